@@ -19,6 +19,8 @@ var triedRows = []int{4, 2, 6}
 const (
 	// worthwhile is the modelled gain that justifies more code.
 	worthwhile = 1.025
+	// forwarding is by how much the model underrates a loop that reloads what it has just stored.
+	forwarding = 1.5
 	// largestTried is the size of a loop, in instructions, past which more chains are not tried.
 	largestTried    = 400
 	mostTriedChains = 12
@@ -214,6 +216,9 @@ func chooseNest(candidates []*ir.Nest, options plan.Options) (best *planner) {
 		cycles := pl.search(p).cycles
 		if root := nest.Body.Root(); root.Limit().Op != ir.OpConst && !root.Body.Has(ir.OpLoop) {
 			cycles *= analysis.OuterTrips / analysis.FlatTrips
+		}
+		if nest.Interchanged {
+			cycles /= forwarding
 		}
 		if cycles*worthwhile < least || options.Rows > 1 && pl.jams() && !best.jams() {
 			best, least = pl, cycles

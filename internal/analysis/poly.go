@@ -153,6 +153,9 @@ func (p Poly) Replace(x *ir.Value, with Poly) Poly {
 	return q.Replace(x, with).Mul(with).Add(r)
 }
 
+// Shift returns p with x + c in place of the factor x.
+func (p Poly) Shift(x *ir.Value, c int64) Poly { return p.Replace(x, Factor(x).Add(Constant(c))) }
+
 // Factors returns the distinct factors of p, in order of ID.
 func (p Poly) Factors() []*ir.Value {
 	var all []*ir.Value

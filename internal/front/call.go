@@ -154,9 +154,35 @@ func (t *translator) builtin(name string, call *ast.CallExpr) []value {
 		return []value{t.expr(call.Args[0])[1:]}
 	case "complex":
 		return []value{slices.Concat(t.list(call.Args)...)}
+	case "clear", "copy":
+		if t.element(t.info.TypeOf(call.Args[0])) != nil {
+			return t.fill(call)
+		}
 	case "append":
 		ir.Refuse(call.Pos(), "append may allocate; size the slice first, then write out[k] = v; k++")
 	}
 	ir.Refuse(call.Pos(), "%s cannot be vectorised here; move it out of the loop", name)
 	return nil
+}
+
+// fill translates copy, or clear of a slice, as a loop over the elements. The
+// guard keeps the slices of a copy apart, so that its direction does not matter.
+func (t *translator) fill(call *ast.CallExpr) []value {
+	var sides []place
+	for _, arg := range call.Args {
+		sides = append(sides, place{typ: t.info.TypeOf(arg), held: t.expr(arg)})
+	}
+	to, from := sides[0], sides[len(sides)-1]
+	if t.at(call); len(sides) == 2 && to.held[refBase] == from.held[refBase] {
+		ir.Refuse(call.Pos(), "this copies within one slice; write the loop, in the direction that you mean")
+	}
+	count := t.Op(ir.OpMin, to.held[refLen], from.held[refLen])
+	i := t.Open(ir.OpLoop, count, t.Int(0)).Counter()
+	element := t.zero(t.element(to.typ))
+	if len(sides) == 2 {
+		element = t.read(t.index(from, i, false))
+	}
+	t.write(t.index(to, i, false), element)
+	t.Close(t.OpImm(ir.OpAdd, i, 1))
+	return []value{{count}}
 }

@@ -83,11 +83,12 @@ type Nest struct {
 	Once *Func
 	// Body is scalar code whose loops have their Role. It returns how many
 	// iterations it did, and then what the loop carries.
-	Body   *Func
-	Names  []string // of Body's inputs
-	MinLen int      // below this many iterations the plain loop is faster
-	Pauses bool     // Body may return early with nothing wrong
-	Panel  int64    // if not zero, Driver has a loop whose steps are independent and take about this many picoseconds
-	Notes  []string // what was done to the loops
-	Guards []string // what Driver checks
+	Body         *Func
+	Names        []string // of Body's inputs
+	MinLen       int      // below this many iterations the plain loop is faster
+	Interchanged bool     // it keeps in registers what the source updates in memory
+	Pauses       bool     // Body may return early with nothing wrong
+	Panel        int64    // if not zero, Driver has a loop whose steps are independent and take about this many picoseconds
+	Notes        []string // what was done to the loops
+	Guards       []string // what Driver checks
 }

@@ -165,21 +165,33 @@ func (a *allocator) enterLoop(r *region) {
 func (a *allocator) enterIf(r *region) {
 	test := r.owner.Args[0]
 	var carried [NumClasses]int
-	var wanted []*ir.Value
+	var wanted, passed []*ir.Value // what is passed is not needed afterwards, so the body reads it from its home
 	for class, all := range a.target.Registers {
 		for _, init := range r.owner.Args[1:] {
 			if a.class(init) == Class(class) && carried[class] < len(all)-workingRegisters[class] {
-				carried[class]++
+				if carried[class]++; !a.usedAfter(init, r.owner) {
+					passed = append(passed, init)
+				}
 			}
 		}
 		kept := slices.SortedFunc(maps.Values(a.held[class]), func(x, y *ir.Value) int { return cmp.Or(cmp.Compare(a.distance(x), a.distance(y)), x.ID-y.ID) })
-		kept = slices.DeleteFunc(kept, func(v *ir.Value) bool { return a.until[v.ID] <= a.now && !slices.Contains(test.Args, v) })
+		kept = slices.DeleteFunc(kept, func(v *ir.Value) bool {
+			return a.until[v.ID] <= a.now && !slices.Contains(test.Args, v) || slices.Contains(passed, v)
+		})
 		wanted = append(wanted, kept[:min(len(kept), len(all)-carried[class])]...)
 	}
 	a.enter(r, wanted, carried)
+	for _, v := range passed {
+		if home := r.homes[slices.Index(r.owner.Args[1:], v)]; a.until[v.ID] > a.now || slices.Contains(test.Args, v) {
+			a.held[home.Class][home.N] = v
+		}
+	}
 	a.test(test, r.homes)
 	a.release(test.Args)
 	r.outer = a.held.clone()
+	for class := range r.outer {
+		maps.DeleteFunc(r.outer[class], func(_ int, v *ir.Value) bool { return slices.Contains(passed, v) })
+	}
 }
 
 // enter arranges the registers for the top of a region: the outer values in

@@ -84,7 +84,7 @@ func (c *compiler) build(v version, roles schedule) *ir.Nest {
 	if tiles == nil && !slices.ContainsFunc(g.counts, func(count *ir.Value) bool { return count.Op == ir.OpConst }) {
 		nest.Once = specialise(nest.Ranged, g.counts)
 	}
-	if v.reordered {
+	if nest.Interchanged = v.reordered; v.reordered {
 		nest.Notes = append(nest.Notes, "loops interchanged")
 	}
 	return nest

@@ -234,6 +234,8 @@ func (w *widener) tail(s *scope, l *layout, lanes int, cargo *cargo, end *ir.Val
 	return w.region(ir.OpIf, w.Op(ir.OpLt, p.at, end), stage{1, "tail"}, p, func(p progress) progress {
 		if !shared {
 			place()
+		} else if t.masked {
+			t.at = p.at // the same, but addresses are at hand for it
 		}
 		state, count := w.run(s, t, cargo, p.state, count)
 		return progress{w.Op(ir.OpAdd, t.at, count), state}

@@ -209,9 +209,20 @@ func (w *widener) along(s *scope, v *ir.Value) (stride, start analysis.Poly, ok 
 
 // scalar computes a polynomial for one instance, with a given value for the counter of the lanes.
 func (w *widener) scalar(s *scope, p analysis.Poly, instance int, counter *ir.Value) *ir.Value {
+	// The rows of a tile then differ by what its loop does not change.
+	firsts := map[*ir.Value]*ir.Value{}
+	for _, f := range p.Factors() {
+		if f.IsCounter() && f.Block.Role == ir.Jammed {
+			if row := w.get(s, f)[instance]; row.Op == ir.OpAdd && row.Args[1].Op == ir.OpConst {
+				p, firsts[f] = p.Shift(f, row.Args[1].Imm), row.Args[0]
+			}
+		}
+	}
 	return p.Build(w.Builder, func(f *ir.Value) *ir.Value {
 		if s.strip != nil && f == s.strip.loop.Counter() {
 			return counter
+		} else if firsts[f] != nil {
+			return firsts[f]
 		}
 		return w.get(s, f)[instance]
 	})

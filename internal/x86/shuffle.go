@@ -137,23 +137,47 @@ func join(e machine.Emitter) *ir.Value {
 	return e.Inst(reading(cost{ir.UnitShuffle, 1, 3}, "VPERM2I128 $, v1, v0, vd", 1), upper[0]|(2+upper[1])<<4, e.OfAll(args)...)
 }
 
-// packInOrder packs, and puts the segments in order. Two rounds of packing share one permutation.
+// packInOrder packs, and puts the segments in order. Rounds of packing share one permutation.
 func packInOrder(e machine.Emitter) *ir.Value {
-	within := func(v *ir.Value, x, y *ir.Value) *ir.Value { return pack(e, v.Args[0].Kind(), v.Kind(), x, y) }
-	var earlier []*ir.Value
-	for _, arg := range e.V.Args {
-		if arg.Op == ir.OpBitcast {
-			arg = arg.Args[0]
+	rounds := packRounds(e.V)
+	var within func(v *ir.Value, rounds int) *ir.Value
+	within = func(v *ir.Value, rounds int) *ir.Value {
+		if v = uncast(v); rounds == 0 {
+			return e.Of(v)
 		}
-		if arg.Op == ir.OpPack || arg.Op == ir.OpPackSat {
-			earlier = append(earlier, within(arg, e.Of(arg.Args[0]), e.Of(arg.Args[1])))
+		return pack(e, v.Args[0].Kind(), v.Kind(), within(v.Args[0], rounds-1), within(v.Args[1], rounds-1))
+	}
+	packed := within(e.V, rounds)
+	if rounds == 2 {
+		return e.Inst(permuteWords(), 0, packed, e.Vector(ir.Type{Kind: ir.I32, Lanes: 8}, func(i int64) int64 { return i/2 + i%2*4 }))
+	}
+	if packed = e.Inst(permuteQuads(), segmentsInOrder, packed); rounds == 1 {
+		return packed
+	}
+	return e.Inst(shuffleBytes(), 0, packed, bytePattern(e, func(i int64) int64 { return i/4*2 + i/2%2*8 + i%2 }))
+}
+
+// packRounds returns how many times every lane of v has been packed, each time to half the size.
+func packRounds(v *ir.Value) int {
+	if v.Op != ir.OpPack && v.Op != ir.OpPackSat {
+		return 0
+	}
+	rounds := 3
+	for _, arg := range v.Args {
+		if earlier := uncast(arg); earlier.Kind().Size() == arg.Kind().Size() {
+			rounds = min(rounds, 1+packRounds(earlier))
+		} else {
+			rounds = 1
 		}
 	}
-	if len(earlier) < 2 {
-		return e.Inst(permuteQuads(), segmentsInOrder, within(e.V, e.Arg(0), e.Arg(1)))
+	return rounds
+}
+
+func uncast(v *ir.Value) *ir.Value {
+	if v.Op == ir.OpBitcast {
+		return v.Args[0]
 	}
-	order := e.Vector(ir.Type{Kind: ir.I32, Lanes: 8}, func(i int64) int64 { return i/2 + i%2*4 })
-	return e.Inst(permuteWords(), 0, within(e.V, earlier[0], earlier[1]), order)
+	return v
 }
 
 func slide(e machine.Emitter) *ir.Value {

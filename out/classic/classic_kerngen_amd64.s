@@ -20,7 +20,6 @@ TEXT ·kerngen_Add_1_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -82,24 +81,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
 	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -123,7 +121,6 @@ TEXT ·kerngen_Add_1_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, BX
 	CMPQ    DI, $+0
 	JLE     L3
 
@@ -209,25 +206,24 @@ L2:
 	JLT       L2
 
 L1:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L3
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	VPBROADCASTQ SI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z0
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
-	MOVQ         SI, AX
+	MOVQ         AX, BX
 
 L3:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -247,7 +243,6 @@ TEXT ·kerngen_Add_1_avx512_c1_peel(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -286,24 +281,23 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
 	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -357,24 +351,23 @@ L4:
 	JLT       L4
 
 L3:
-	MOVQ DX, SI
 	CMPQ DX, BX
 	JGE  L5
 
 	// tail
-	MOVQ         BX, DI
-	SUBQ         DX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z0
 	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (AX)(DX*8)
-	MOVQ         BX, SI
+	MOVQ         BX, DX
 
 L5:
-	MOVQ SI, done+32(FP)
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -423,25 +416,24 @@ L4:
 	JLT       L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	VPBROADCASTQ SI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z0
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
-	MOVQ         SI, AX
+	MOVQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -461,7 +453,6 @@ TEXT ·kerngen_Add_1_avx512_c2_peel(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -517,24 +508,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
 	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -609,24 +599,23 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ DX, SI
 	CMPQ DX, BX
 	JGE  L7
 
 	// tail
-	MOVQ         BX, DI
-	SUBQ         DX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z0
 	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (AX)(DX*8)
-	MOVQ         BX, SI
+	MOVQ         BX, DX
 
 L7:
-	MOVQ SI, done+32(FP)
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -681,25 +670,24 @@ L4:
 	JLT       L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	VPBROADCASTQ SI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z0
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
-	MOVQ         SI, AX
+	MOVQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -719,7 +707,6 @@ TEXT ·kerngen_Add_1_avx512_c4_peel(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -781,24 +768,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
 	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -887,24 +873,23 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ DX, SI
 	CMPQ DX, BX
 	JGE  L7
 
 	// tail
-	MOVQ         BX, DI
-	SUBQ         DX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z0
 	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (AX)(DX*8)
-	MOVQ         BX, SI
+	MOVQ         BX, DX
 
 L7:
-	MOVQ SI, done+32(FP)
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -971,25 +956,24 @@ L4:
 	JLT       L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	VPBROADCASTQ SI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z0
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
-	MOVQ         SI, AX
+	MOVQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -1009,7 +993,6 @@ TEXT ·kerngen_Add_1_avx512_c8_peel(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -1083,24 +1066,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
 	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -1217,24 +1199,23 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ DX, SI
 	CMPQ DX, BX
 	JGE  L7
 
 	// tail
-	MOVQ         BX, DI
-	SUBQ         DX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z0
 	VMOVDQU64.Z  (AX)(DX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (AX)(DX*8)
-	MOVQ         BX, SI
+	MOVQ         BX, DX
 
 L7:
-	MOVQ SI, done+32(FP)
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -1293,7 +1274,6 @@ TEXT ·kerngen_Add_1_avx2_c1_peel(SB), NOSPLIT, $0-40
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, BX
 	CMPQ    DI, $+0
 	JLE     L3
 
@@ -1461,7 +1441,6 @@ TEXT ·kerngen_Add_1_avx2_c2_peel(SB), NOSPLIT, $0-40
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, BX
 	CMPQ    DI, $+0
 	JLE     L3
 
@@ -1674,7 +1653,6 @@ TEXT ·kerngen_Add_1_avx2_c4_peel(SB), NOSPLIT, $0-40
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, BX
 	CMPQ    DI, $+0
 	JLE     L3
 
@@ -1919,7 +1897,6 @@ TEXT ·kerngen_Add_1_avx2_c8_peel(SB), NOSPLIT, $0-40
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, BX
 	CMPQ    DI, $+0
 	JLE     L3
 
@@ -2128,7 +2105,6 @@ TEXT ·kerngen_Sum_1_avx512_c8(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -2199,29 +2175,26 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z8
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z9
-	VMOVDQU64    constants<>+0(SB), Z10
-	VPCMPQ       $0x01, Z9, Z10, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z9
-	VADDPD       Z9, Z1, K1, Z1
 	MOVQ         CX, DX
-	VMOVDQA64    Z1, Z8
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VADDPD       Z8, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD        Z6, Z2, Z1
-	VADDPD        Z7, Z3, Z2
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
-	VADDPD        Z8, Z5, Z3
-	VADDPD        Z0, Z1, Z0
-	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z5, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -2231,7 +2204,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -2251,7 +2224,6 @@ TEXT ·kerngen_Sum_1_avx2_c8(SB), NOSPLIT, $0-48
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -2322,29 +2294,27 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y8
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VMOVQ        SI, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+96(SB), Y9, Y9
-	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
-	VADDPD       Y10, Y1, Y10
-	VBLENDVPD    Y9, Y10, Y1, Y8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+96(SB), Y8, Y8
+	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VADDPD       Y9, Y1, Y9
+	VBLENDVPD    Y8, Y9, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD       Y6, Y2, Y1
-	VADDPD       Y7, Y3, Y2
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
-	VADDPD       Y8, Y5, Y3
-	VADDPD       Y0, Y1, Y0
-	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y5, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -2352,7 +2322,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -2381,33 +2351,30 @@ L2:
 	JLT    L2
 
 L1:
-	MOVQ      DX, AX
-	VMOVDQA64 Z0, Z1
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
-	JGE       L3
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
-	VADDPD       Z2, Z0, K1, Z0
-	MOVQ         BX, AX
-	VMOVDQA64    Z0, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VADDPD       Z1, Z0, K1, Z0
+	MOVQ         AX, DX
 
 L3:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -2427,22 +2394,20 @@ TEXT ·kerngen_Sum_1_avx512_c1_peel(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
 
 	// head
-	LEAQ           -8(DI), R8
-	MOVQ           R8, R9
-	NEGQ           R9
-	VPBROADCASTQ   R9, Z1
-	VMOVDQU64      constants<>+0(SB), Z2
-	VPCMPQ         $0x01, Z1, Z2, K1
-	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
-	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           DI, AX
+	LEAQ         -8(DI), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VPBROADCASTQ R9, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VPCMPQ       $0x05, Z1, Z2, K2
+	VMOVDQU64.Z  (SI)(R8*8), K2, Z1
+	VPBLENDMQ    Z0, Z1, K1, Z0
+	MOVQ         DI, AX
 
 L3:
 L1:
@@ -2464,32 +2429,29 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z1
-	CMPQ      AX, CX
-	JGE       L7
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z2
-	VADDPD       Z2, Z0, K1, Z0
 	MOVQ         CX, DX
-	VMOVDQA64    Z0, Z1
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VADDPD       Z1, Z0, K1, Z0
+	MOVQ         CX, AX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -2538,32 +2500,29 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ      CX, BX
-	VMOVDQA64 Z0, Z1
-	CMPQ      CX, DX
-	JGE       L5
+	CMPQ CX, DX
+	JGE  L5
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (AX)(CX*8), K1, Z2
-	VADDPD       Z2, Z0, K1, Z0
 	MOVQ         DX, BX
-	VMOVDQA64    Z0, Z1
+	SUBQ         CX, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(CX*8), K1, Z1
+	VADDPD       Z1, Z0, K1, Z0
+	MOVQ         DX, CX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          BX, done+32(FP)
+	MOVQ          CX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -2608,33 +2567,30 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ      DX, AX
-	VMOVDQA64 Z0, Z1
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
-	JGE       L5
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
-	VADDPD       Z2, Z0, K1, Z0
-	MOVQ         BX, AX
-	VMOVDQA64    Z0, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VADDPD       Z1, Z0, K1, Z0
+	MOVQ         AX, DX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -2654,7 +2610,6 @@ TEXT ·kerngen_Sum_1_avx512_c2_peel(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -2707,24 +2662,21 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z2
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z3
-	VMOVDQU64    constants<>+0(SB), Z4
-	VPCMPQ       $0x01, Z3, Z4, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z3
-	VADDPD       Z3, Z1, K1, Z1
 	MOVQ         CX, DX
-	VMOVDQA64    Z1, Z2
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z2
+	VADDPD       Z2, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD        Z2, Z0, Z0
+	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -2733,7 +2685,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -2799,32 +2751,29 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ      CX, BX
-	VMOVDQA64 Z0, Z1
-	CMPQ      CX, DX
-	JGE       L7
+	CMPQ CX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (AX)(CX*8), K1, Z2
-	VADDPD       Z2, Z0, K1, Z0
 	MOVQ         DX, BX
-	VMOVDQA64    Z0, Z1
+	SUBQ         CX, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(CX*8), K1, Z1
+	VADDPD       Z1, Z0, K1, Z0
+	MOVQ         DX, CX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          BX, done+32(FP)
+	MOVQ          CX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -2875,33 +2824,30 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ      DX, AX
-	VMOVDQA64 Z0, Z1
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
-	JGE       L5
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
-	VADDPD       Z2, Z0, K1, Z0
-	MOVQ         BX, AX
-	VMOVDQA64    Z0, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VADDPD       Z1, Z0, K1, Z0
+	MOVQ         AX, DX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -2921,7 +2867,6 @@ TEXT ·kerngen_Sum_1_avx512_c4_peel(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -2980,25 +2925,22 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z4
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z5
-	VMOVDQU64    constants<>+0(SB), Z6
-	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
-	VADDPD       Z5, Z1, K1, Z1
 	MOVQ         CX, DX
-	VMOVDQA64    Z1, Z4
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
+	VADDPD       Z4, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
 	VADDPD        Z0, Z2, Z0
-	VADDPD        Z4, Z3, Z1
+	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -3008,7 +2950,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3084,32 +3026,29 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ      CX, BX
-	VMOVDQA64 Z0, Z1
-	CMPQ      CX, DX
-	JGE       L7
+	CMPQ CX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (AX)(CX*8), K1, Z2
-	VADDPD       Z2, Z0, K1, Z0
 	MOVQ         DX, BX
-	VMOVDQA64    Z0, Z1
+	SUBQ         CX, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(CX*8), K1, Z1
+	VADDPD       Z1, Z0, K1, Z0
+	MOVQ         DX, CX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          BX, done+32(FP)
+	MOVQ          CX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3172,33 +3111,30 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ      DX, AX
-	VMOVDQA64 Z0, Z1
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
-	JGE       L5
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
-	VADDPD       Z2, Z0, K1, Z0
-	MOVQ         BX, AX
-	VMOVDQA64    Z0, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
+	VADDPD       Z1, Z0, K1, Z0
+	MOVQ         AX, DX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          DX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3218,7 +3154,6 @@ TEXT ·kerngen_Sum_1_avx512_c8_peel(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -3289,29 +3224,26 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z8
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z9
-	VMOVDQU64    constants<>+0(SB), Z10
-	VPCMPQ       $0x01, Z9, Z10, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z9
-	VADDPD       Z9, Z1, K1, Z1
 	MOVQ         CX, DX
-	VMOVDQA64    Z1, Z8
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VADDPD       Z8, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD        Z6, Z2, Z1
-	VADDPD        Z7, Z3, Z2
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
-	VADDPD        Z8, Z5, Z3
-	VADDPD        Z0, Z1, Z0
-	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z5, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -3321,7 +3253,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3417,32 +3349,29 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ      CX, BX
-	VMOVDQA64 Z0, Z1
-	CMPQ      CX, DX
-	JGE       L7
+	CMPQ CX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (AX)(CX*8), K1, Z2
-	VADDPD       Z2, Z0, K1, Z0
 	MOVQ         DX, BX
-	VMOVDQA64    Z0, Z1
+	SUBQ         CX, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (AX)(CX*8), K1, Z1
+	VADDPD       Z1, Z0, K1, Z0
+	MOVQ         DX, CX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VADDPD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          BX, done+32(FP)
+	MOVQ          CX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3471,31 +3400,29 @@ L2:
 	JLT    L2
 
 L1:
-	MOVQ    DX, AX
-	VMOVDQA Y0, Y1
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
-	JGE     L3
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VMOVQ        SI, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+96(SB), Y2, Y2
-	VPMASKMOVQ   (CX)(DX*8), Y2, Y3
-	VADDPD       Y3, Y0, Y3
-	VBLENDVPD    Y2, Y3, Y0, Y1
-	MOVQ         BX, AX
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPMASKMOVQ   (CX)(DX*8), Y1, Y2
+	VADDPD       Y2, Y0, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         AX, DX
 
 L3:
-	VEXTRACTI128 $0x01, Y1, X0
-	VADDPD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3515,8 +3442,6 @@ TEXT ·kerngen_Sum_1_avx2_c1_peel(SB), NOSPLIT, $0-48
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
 
@@ -3529,7 +3454,7 @@ TEXT ·kerngen_Sum_1_avx2_c1_peel(SB), NOSPLIT, $0-48
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPXOR        constants<>+128(SB), Y1, Y2
 	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
+	VBLENDVPD    Y1, Y0, Y2, Y0
 	MOVQ         DI, AX
 
 L3:
@@ -3552,30 +3477,28 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ    AX, DX
-	VMOVDQA Y0, Y1
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VMOVQ        SI, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+96(SB), Y2, Y2
-	VPMASKMOVQ   (BX)(AX*8), Y2, Y3
-	VADDPD       Y3, Y0, Y3
-	VBLENDVPD    Y2, Y3, Y0, Y1
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPMASKMOVQ   (BX)(AX*8), Y1, Y2
+	VADDPD       Y2, Y0, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         CX, AX
 
 L7:
-	VEXTRACTI128 $0x01, Y1, X0
-	VADDPD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3624,30 +3547,28 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ    CX, BX
-	VMOVDQA Y0, Y1
-	CMPQ    CX, DX
-	JGE     L5
+	CMPQ CX, DX
+	JGE  L5
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	VMOVQ        SI, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+96(SB), Y2, Y2
-	VPMASKMOVQ   (AX)(CX*8), Y2, Y3
-	VADDPD       Y3, Y0, Y3
-	VBLENDVPD    Y2, Y3, Y0, Y1
 	MOVQ         DX, BX
+	SUBQ         CX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPMASKMOVQ   (AX)(CX*8), Y1, Y2
+	VADDPD       Y2, Y0, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         DX, CX
 
 L5:
-	VEXTRACTI128 $0x01, Y1, X0
-	VADDPD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         BX, done+32(FP)
+	MOVQ         CX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3692,31 +3613,29 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ    DX, AX
-	VMOVDQA Y0, Y1
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VMOVQ        SI, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+96(SB), Y2, Y2
-	VPMASKMOVQ   (CX)(DX*8), Y2, Y3
-	VADDPD       Y3, Y0, Y3
-	VBLENDVPD    Y2, Y3, Y0, Y1
-	MOVQ         BX, AX
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPMASKMOVQ   (CX)(DX*8), Y1, Y2
+	VADDPD       Y2, Y0, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         AX, DX
 
 L5:
-	VEXTRACTI128 $0x01, Y1, X0
-	VADDPD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3736,7 +3655,6 @@ TEXT ·kerngen_Sum_1_avx2_c2_peel(SB), NOSPLIT, $0-48
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -3789,31 +3707,29 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y2
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VMOVQ        SI, X3
-	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+96(SB), Y3, Y3
-	VPMASKMOVQ   (BX)(AX*8), Y3, Y4
-	VADDPD       Y4, Y1, Y4
-	VBLENDVPD    Y3, Y4, Y1, Y2
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     constants<>+96(SB), Y2, Y2
+	VPMASKMOVQ   (BX)(AX*8), Y2, Y3
+	VADDPD       Y3, Y1, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD       Y2, Y0, Y0
+	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3879,30 +3795,28 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ    CX, BX
-	VMOVDQA Y0, Y1
-	CMPQ    CX, DX
-	JGE     L7
+	CMPQ CX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	VMOVQ        SI, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+96(SB), Y2, Y2
-	VPMASKMOVQ   (AX)(CX*8), Y2, Y3
-	VADDPD       Y3, Y0, Y3
-	VBLENDVPD    Y2, Y3, Y0, Y1
 	MOVQ         DX, BX
+	SUBQ         CX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPMASKMOVQ   (AX)(CX*8), Y1, Y2
+	VADDPD       Y2, Y0, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         DX, CX
 
 L7:
-	VEXTRACTI128 $0x01, Y1, X0
-	VADDPD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         BX, done+32(FP)
+	MOVQ         CX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3953,31 +3867,29 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ    DX, AX
-	VMOVDQA Y0, Y1
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VMOVQ        SI, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+96(SB), Y2, Y2
-	VPMASKMOVQ   (CX)(DX*8), Y2, Y3
-	VADDPD       Y3, Y0, Y3
-	VBLENDVPD    Y2, Y3, Y0, Y1
-	MOVQ         BX, AX
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPMASKMOVQ   (CX)(DX*8), Y1, Y2
+	VADDPD       Y2, Y0, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         AX, DX
 
 L5:
-	VEXTRACTI128 $0x01, Y1, X0
-	VADDPD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -3997,7 +3909,6 @@ TEXT ·kerngen_Sum_1_avx2_c4_peel(SB), NOSPLIT, $0-48
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -4056,25 +3967,23 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y4
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VMOVQ        SI, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+96(SB), Y5, Y5
-	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
-	VADDPD       Y6, Y1, Y6
-	VBLENDVPD    Y5, Y6, Y1, Y4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     constants<>+96(SB), Y4, Y4
+	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
+	VADDPD       Y5, Y1, Y5
+	VBLENDVPD    Y4, Y5, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
 	VADDPD       Y0, Y2, Y0
-	VADDPD       Y4, Y3, Y1
+	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -4082,7 +3991,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -4158,30 +4067,28 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ    CX, BX
-	VMOVDQA Y0, Y1
-	CMPQ    CX, DX
-	JGE     L7
+	CMPQ CX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	VMOVQ        SI, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+96(SB), Y2, Y2
-	VPMASKMOVQ   (AX)(CX*8), Y2, Y3
-	VADDPD       Y3, Y0, Y3
-	VBLENDVPD    Y2, Y3, Y0, Y1
 	MOVQ         DX, BX
+	SUBQ         CX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPMASKMOVQ   (AX)(CX*8), Y1, Y2
+	VADDPD       Y2, Y0, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         DX, CX
 
 L7:
-	VEXTRACTI128 $0x01, Y1, X0
-	VADDPD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         BX, done+32(FP)
+	MOVQ         CX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -4244,31 +4151,29 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ    DX, AX
-	VMOVDQA Y0, Y1
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VMOVQ        SI, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+96(SB), Y2, Y2
-	VPMASKMOVQ   (CX)(DX*8), Y2, Y3
-	VADDPD       Y3, Y0, Y3
-	VBLENDVPD    Y2, Y3, Y0, Y1
-	MOVQ         BX, AX
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPMASKMOVQ   (CX)(DX*8), Y1, Y2
+	VADDPD       Y2, Y0, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         AX, DX
 
 L5:
-	VEXTRACTI128 $0x01, Y1, X0
-	VADDPD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         DX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -4288,7 +4193,6 @@ TEXT ·kerngen_Sum_1_avx2_c8_peel(SB), NOSPLIT, $0-48
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -4359,29 +4263,27 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y8
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VMOVQ        SI, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+96(SB), Y9, Y9
-	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
-	VADDPD       Y10, Y1, Y10
-	VBLENDVPD    Y9, Y10, Y1, Y8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+96(SB), Y8, Y8
+	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VADDPD       Y9, Y1, Y9
+	VBLENDVPD    Y8, Y9, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD       Y6, Y2, Y1
-	VADDPD       Y7, Y3, Y2
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
-	VADDPD       Y8, Y5, Y3
-	VADDPD       Y0, Y1, Y0
-	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y5, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -4389,7 +4291,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -4485,30 +4387,28 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ    CX, BX
-	VMOVDQA Y0, Y1
-	CMPQ    CX, DX
-	JGE     L7
+	CMPQ CX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	VMOVQ        SI, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+96(SB), Y2, Y2
-	VPMASKMOVQ   (AX)(CX*8), Y2, Y3
-	VADDPD       Y3, Y0, Y3
-	VBLENDVPD    Y2, Y3, Y0, Y1
 	MOVQ         DX, BX
+	SUBQ         CX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPMASKMOVQ   (AX)(CX*8), Y1, Y2
+	VADDPD       Y2, Y0, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         DX, CX
 
 L7:
-	VEXTRACTI128 $0x01, Y1, X0
-	VADDPD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         BX, done+32(FP)
+	MOVQ         CX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -4528,7 +4428,6 @@ TEXT ·kerngen_IntSum_1_avx512_c4(SB), NOSPLIT, $0-44
 	NEGQ   DI
 	ANDQ   $+63, DI
 	SHRQ   $0x02, DI
-	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	CMPQ   DI, $+0
 	JLE    L3
@@ -4582,39 +4481,36 @@ L8:
 	JLT    L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z1
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
-	VPADDD       Z2, Z0, K1, Z0
 	MOVQ         CX, DX
-	VMOVDQA64    Z0, Z1
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VPADDD       Z1, Z0, K1, Z0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          DX, done+32(FP)
-	MOVL          AX, carried1+40(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+32(FP)
+	MOVL          CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -4633,7 +4529,6 @@ TEXT ·kerngen_IntSum_1_avx2_c8(SB), NOSPLIT, $0-44
 	NEGQ  DI
 	ANDQ  $+31, DI
 	SHRQ  $0x02, DI
-	MOVQ  $+0, AX
 	VPXOR X0, X0, X0
 	CMPQ  DI, $+0
 	JLE   L3
@@ -4699,37 +4594,35 @@ L8:
 	JLT    L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y0, Y1
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (BX)(AX*4), Y2, Y3
-	VPADDD       Y3, Y0, Y3
-	VBLENDVPS    Y2, Y3, Y0, Y1
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPMASKMOVD   (BX)(AX*4), Y1, Y2
+	VPADDD       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
-	ADDQ         CX, AX
-	MOVLQSX      AX, AX
-	MOVQ         DX, done+32(FP)
-	MOVL         AX, carried1+40(FP)
+	VMOVQ        X0, CX
+	MOVLQSX      CX, CX
+	MOVLQSX      s_1+8(FP), DX
+	ADDQ         DX, CX
+	MOVLQSX      CX, CX
+	MOVQ         AX, done+32(FP)
+	MOVL         CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -4757,40 +4650,37 @@ L2:
 	JLT    L2
 
 L1:
-	MOVQ      DX, AX
-	VMOVDQA64 Z0, Z1
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
-	JGE       L3
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
-	VPADDD       Z2, Z0, K1, Z0
-	MOVQ         BX, AX
-	VMOVDQA64    Z0, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z1
+	VPADDD       Z1, Z0, K1, Z0
+	MOVQ         AX, DX
 
 L3:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+32(FP)
-	MOVL          CX, carried1+40(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          DX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -4809,8 +4699,6 @@ TEXT ·kerngen_IntSum_1_avx512_c1_peel(SB), NOSPLIT, $0-44
 	NEGQ   DI
 	ANDQ   $+63, DI
 	SHRQ   $0x02, DI
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
 	CMPQ   DI, $+0
 	JLE    L3
 
@@ -4842,39 +4730,36 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z1
-	CMPQ      AX, CX
-	JGE       L7
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
-	VPADDD       Z2, Z0, K1, Z0
 	MOVQ         CX, DX
-	VMOVDQA64    Z0, Z1
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VPADDD       Z1, Z0, K1, Z0
+	MOVQ         CX, AX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          DX, done+32(FP)
-	MOVL          AX, carried1+40(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+32(FP)
+	MOVL          CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -4922,26 +4807,23 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ      CX, BX
-	VMOVDQA64 Z0, Z1
-	CMPQ      CX, DX
-	JGE       L5
+	CMPQ CX, DX
+	JGE  L5
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (AX)(CX*4), K1, Z2
-	VPADDD       Z2, Z0, K1, Z0
 	MOVQ         DX, BX
-	VMOVDQA64    Z0, Z1
+	SUBQ         CX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX)(CX*4), K1, Z1
+	VPADDD       Z1, Z0, K1, Z0
+	MOVQ         DX, CX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
@@ -4950,10 +4832,10 @@ L5:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
 	MOVLQSX       AX, AX
-	MOVQ          BX, done+32(FP)
+	MOVQ          CX, done+32(FP)
 	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -4998,40 +4880,37 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ      DX, AX
-	VMOVDQA64 Z0, Z1
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
-	JGE       L5
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
-	VPADDD       Z2, Z0, K1, Z0
-	MOVQ         BX, AX
-	VMOVDQA64    Z0, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z1
+	VPADDD       Z1, Z0, K1, Z0
+	MOVQ         AX, DX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+32(FP)
-	MOVL          CX, carried1+40(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          DX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -5050,7 +4929,6 @@ TEXT ·kerngen_IntSum_1_avx512_c2_peel(SB), NOSPLIT, $0-44
 	NEGQ   DI
 	ANDQ   $+63, DI
 	SHRQ   $0x02, DI
-	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	CMPQ   DI, $+0
 	JLE    L3
@@ -5098,39 +4976,36 @@ L8:
 	JLT    L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z1
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
-	VPADDD       Z2, Z0, K1, Z0
 	MOVQ         CX, DX
-	VMOVDQA64    Z0, Z1
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VPADDD       Z1, Z0, K1, Z0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          DX, done+32(FP)
-	MOVL          AX, carried1+40(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+32(FP)
+	MOVL          CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -5195,26 +5070,23 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ      CX, BX
-	VMOVDQA64 Z0, Z1
-	CMPQ      CX, DX
-	JGE       L7
+	CMPQ CX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (AX)(CX*4), K1, Z2
-	VPADDD       Z2, Z0, K1, Z0
 	MOVQ         DX, BX
-	VMOVDQA64    Z0, Z1
+	SUBQ         CX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX)(CX*4), K1, Z1
+	VPADDD       Z1, Z0, K1, Z0
+	MOVQ         DX, CX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
@@ -5223,10 +5095,10 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
 	MOVLQSX       AX, AX
-	MOVQ          BX, done+32(FP)
+	MOVQ          CX, done+32(FP)
 	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -5277,40 +5149,37 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ      DX, AX
-	VMOVDQA64 Z0, Z1
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
-	JGE       L5
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
-	VPADDD       Z2, Z0, K1, Z0
-	MOVQ         BX, AX
-	VMOVDQA64    Z0, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z1
+	VPADDD       Z1, Z0, K1, Z0
+	MOVQ         AX, DX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+32(FP)
-	MOVL          CX, carried1+40(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          DX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -5329,7 +5198,6 @@ TEXT ·kerngen_IntSum_1_avx512_c4_peel(SB), NOSPLIT, $0-44
 	NEGQ   DI
 	ANDQ   $+63, DI
 	SHRQ   $0x02, DI
-	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	CMPQ   DI, $+0
 	JLE    L3
@@ -5383,39 +5251,36 @@ L8:
 	JLT    L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z1
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
-	VPADDD       Z2, Z0, K1, Z0
 	MOVQ         CX, DX
-	VMOVDQA64    Z0, Z1
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VPADDD       Z1, Z0, K1, Z0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          DX, done+32(FP)
-	MOVL          AX, carried1+40(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+32(FP)
+	MOVL          CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -5490,26 +5355,23 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ      CX, BX
-	VMOVDQA64 Z0, Z1
-	CMPQ      CX, DX
-	JGE       L7
+	CMPQ CX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (AX)(CX*4), K1, Z2
-	VPADDD       Z2, Z0, K1, Z0
 	MOVQ         DX, BX
-	VMOVDQA64    Z0, Z1
+	SUBQ         CX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX)(CX*4), K1, Z1
+	VPADDD       Z1, Z0, K1, Z0
+	MOVQ         DX, CX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
@@ -5518,10 +5380,10 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
 	MOVLQSX       AX, AX
-	MOVQ          BX, done+32(FP)
+	MOVQ          CX, done+32(FP)
 	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -5584,40 +5446,37 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ      DX, AX
-	VMOVDQA64 Z0, Z1
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
-	JGE       L5
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
-	VPADDD       Z2, Z0, K1, Z0
-	MOVQ         BX, AX
-	VMOVDQA64    Z0, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z1
+	VPADDD       Z1, Z0, K1, Z0
+	MOVQ         AX, DX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+32(FP)
-	MOVL          CX, carried1+40(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          DX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -5636,7 +5495,6 @@ TEXT ·kerngen_IntSum_1_avx512_c8_peel(SB), NOSPLIT, $0-44
 	NEGQ   DI
 	ANDQ   $+63, DI
 	SHRQ   $0x02, DI
-	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	CMPQ   DI, $+0
 	JLE    L3
@@ -5702,39 +5560,36 @@ L8:
 	JLT    L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z1
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
-	VPADDD       Z2, Z0, K1, Z0
 	MOVQ         CX, DX
-	VMOVDQA64    Z0, Z1
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VPADDD       Z1, Z0, K1, Z0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          DX, done+32(FP)
-	MOVL          AX, carried1+40(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+32(FP)
+	MOVL          CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -5829,26 +5684,23 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ      CX, BX
-	VMOVDQA64 Z0, Z1
-	CMPQ      CX, DX
-	JGE       L7
+	CMPQ CX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (AX)(CX*4), K1, Z2
-	VPADDD       Z2, Z0, K1, Z0
 	MOVQ         DX, BX
-	VMOVDQA64    Z0, Z1
+	SUBQ         CX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX)(CX*4), K1, Z1
+	VPADDD       Z1, Z0, K1, Z0
+	MOVQ         DX, CX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
@@ -5857,10 +5709,10 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VMOVQ         X0, AX
 	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, AX
 	MOVLQSX       AX, AX
-	MOVQ          BX, done+32(FP)
+	MOVQ          CX, done+32(FP)
 	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -5889,38 +5741,36 @@ L2:
 	JLT    L2
 
 L1:
-	MOVQ    DX, AX
-	VMOVDQA Y0, Y1
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
-	JGE     L3
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L3
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (CX)(DX*4), Y2, Y3
-	VPADDD       Y3, Y0, Y3
-	VBLENDVPS    Y2, Y3, Y0, Y1
-	MOVQ         BX, AX
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPMASKMOVD   (CX)(DX*4), Y1, Y2
+	VPADDD       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	MOVQ         AX, DX
 
 L3:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
-	MOVLQSX      s_1+8(FP), DX
-	ADDQ         DX, CX
-	MOVLQSX      CX, CX
-	MOVQ         AX, done+32(FP)
-	MOVL         CX, carried1+40(FP)
+	VMOVQ        X0, AX
+	MOVLQSX      AX, AX
+	MOVLQSX      s_1+8(FP), CX
+	ADDQ         CX, AX
+	MOVLQSX      AX, AX
+	MOVQ         DX, done+32(FP)
+	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -5939,8 +5789,6 @@ TEXT ·kerngen_IntSum_1_avx2_c1_peel(SB), NOSPLIT, $0-44
 	NEGQ  DI
 	ANDQ  $+31, DI
 	SHRQ  $0x02, DI
-	MOVQ  $+0, AX
-	VPXOR X0, X0, X0
 	CMPQ  DI, $+0
 	JLE   L3
 
@@ -5972,37 +5820,35 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ    AX, DX
-	VMOVDQA Y0, Y1
-	CMPQ    AX, CX
-	JGE     L7
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (BX)(AX*4), Y2, Y3
-	VPADDD       Y3, Y0, Y3
-	VBLENDVPS    Y2, Y3, Y0, Y1
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPMASKMOVD   (BX)(AX*4), Y1, Y2
+	VPADDD       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	MOVQ         CX, AX
 
 L7:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
-	ADDQ         CX, AX
-	MOVLQSX      AX, AX
-	MOVQ         DX, done+32(FP)
-	MOVL         AX, carried1+40(FP)
+	VMOVQ        X0, CX
+	MOVLQSX      CX, CX
+	MOVLQSX      s_1+8(FP), DX
+	ADDQ         DX, CX
+	MOVLQSX      CX, CX
+	MOVQ         AX, done+32(FP)
+	MOVL         CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -6050,36 +5896,34 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ    CX, BX
-	VMOVDQA Y0, Y1
-	CMPQ    CX, DX
-	JGE     L5
+	CMPQ CX, DX
+	JGE  L5
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (AX)(CX*4), Y2, Y3
-	VPADDD       Y3, Y0, Y3
-	VBLENDVPS    Y2, Y3, Y0, Y1
 	MOVQ         DX, BX
+	SUBQ         CX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPMASKMOVD   (AX)(CX*4), Y1, Y2
+	VPADDD       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	MOVQ         DX, CX
 
 L5:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
-	ADDQ         CX, AX
+	MOVLQSX      s_1+8(FP), DX
+	ADDQ         DX, AX
 	MOVLQSX      AX, AX
-	MOVQ         BX, done+32(FP)
+	MOVQ         CX, done+32(FP)
 	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -6124,38 +5968,36 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ    DX, AX
-	VMOVDQA Y0, Y1
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (CX)(DX*4), Y2, Y3
-	VPADDD       Y3, Y0, Y3
-	VBLENDVPS    Y2, Y3, Y0, Y1
-	MOVQ         BX, AX
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPMASKMOVD   (CX)(DX*4), Y1, Y2
+	VPADDD       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	MOVQ         AX, DX
 
 L5:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
-	MOVLQSX      s_1+8(FP), DX
-	ADDQ         DX, CX
-	MOVLQSX      CX, CX
-	MOVQ         AX, done+32(FP)
-	MOVL         CX, carried1+40(FP)
+	VMOVQ        X0, AX
+	MOVLQSX      AX, AX
+	MOVLQSX      s_1+8(FP), CX
+	ADDQ         CX, AX
+	MOVLQSX      AX, AX
+	MOVQ         DX, done+32(FP)
+	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -6174,7 +6016,6 @@ TEXT ·kerngen_IntSum_1_avx2_c2_peel(SB), NOSPLIT, $0-44
 	NEGQ  DI
 	ANDQ  $+31, DI
 	SHRQ  $0x02, DI
-	MOVQ  $+0, AX
 	VPXOR X0, X0, X0
 	CMPQ  DI, $+0
 	JLE   L3
@@ -6222,37 +6063,35 @@ L8:
 	JLT    L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y0, Y1
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (BX)(AX*4), Y2, Y3
-	VPADDD       Y3, Y0, Y3
-	VBLENDVPS    Y2, Y3, Y0, Y1
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPMASKMOVD   (BX)(AX*4), Y1, Y2
+	VPADDD       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
-	ADDQ         CX, AX
-	MOVLQSX      AX, AX
-	MOVQ         DX, done+32(FP)
-	MOVL         AX, carried1+40(FP)
+	VMOVQ        X0, CX
+	MOVLQSX      CX, CX
+	MOVLQSX      s_1+8(FP), DX
+	ADDQ         DX, CX
+	MOVLQSX      CX, CX
+	MOVQ         AX, done+32(FP)
+	MOVL         CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -6317,36 +6156,34 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ    CX, BX
-	VMOVDQA Y0, Y1
-	CMPQ    CX, DX
-	JGE     L7
+	CMPQ CX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (AX)(CX*4), Y2, Y3
-	VPADDD       Y3, Y0, Y3
-	VBLENDVPS    Y2, Y3, Y0, Y1
 	MOVQ         DX, BX
+	SUBQ         CX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPMASKMOVD   (AX)(CX*4), Y1, Y2
+	VPADDD       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	MOVQ         DX, CX
 
 L7:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
-	ADDQ         CX, AX
+	MOVLQSX      s_1+8(FP), DX
+	ADDQ         DX, AX
 	MOVLQSX      AX, AX
-	MOVQ         BX, done+32(FP)
+	MOVQ         CX, done+32(FP)
 	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -6397,38 +6234,36 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ    DX, AX
-	VMOVDQA Y0, Y1
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (CX)(DX*4), Y2, Y3
-	VPADDD       Y3, Y0, Y3
-	VBLENDVPS    Y2, Y3, Y0, Y1
-	MOVQ         BX, AX
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPMASKMOVD   (CX)(DX*4), Y1, Y2
+	VPADDD       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	MOVQ         AX, DX
 
 L5:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
-	MOVLQSX      s_1+8(FP), DX
-	ADDQ         DX, CX
-	MOVLQSX      CX, CX
-	MOVQ         AX, done+32(FP)
-	MOVL         CX, carried1+40(FP)
+	VMOVQ        X0, AX
+	MOVLQSX      AX, AX
+	MOVLQSX      s_1+8(FP), CX
+	ADDQ         CX, AX
+	MOVLQSX      AX, AX
+	MOVQ         DX, done+32(FP)
+	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -6447,7 +6282,6 @@ TEXT ·kerngen_IntSum_1_avx2_c4_peel(SB), NOSPLIT, $0-44
 	NEGQ  DI
 	ANDQ  $+31, DI
 	SHRQ  $0x02, DI
-	MOVQ  $+0, AX
 	VPXOR X0, X0, X0
 	CMPQ  DI, $+0
 	JLE   L3
@@ -6501,37 +6335,35 @@ L8:
 	JLT    L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y0, Y1
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (BX)(AX*4), Y2, Y3
-	VPADDD       Y3, Y0, Y3
-	VBLENDVPS    Y2, Y3, Y0, Y1
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPMASKMOVD   (BX)(AX*4), Y1, Y2
+	VPADDD       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
-	ADDQ         CX, AX
-	MOVLQSX      AX, AX
-	MOVQ         DX, done+32(FP)
-	MOVL         AX, carried1+40(FP)
+	VMOVQ        X0, CX
+	MOVLQSX      CX, CX
+	MOVLQSX      s_1+8(FP), DX
+	ADDQ         DX, CX
+	MOVLQSX      CX, CX
+	MOVQ         AX, done+32(FP)
+	MOVL         CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -6606,36 +6438,34 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ    CX, BX
-	VMOVDQA Y0, Y1
-	CMPQ    CX, DX
-	JGE     L7
+	CMPQ CX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (AX)(CX*4), Y2, Y3
-	VPADDD       Y3, Y0, Y3
-	VBLENDVPS    Y2, Y3, Y0, Y1
 	MOVQ         DX, BX
+	SUBQ         CX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPMASKMOVD   (AX)(CX*4), Y1, Y2
+	VPADDD       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	MOVQ         DX, CX
 
 L7:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
-	ADDQ         CX, AX
+	MOVLQSX      s_1+8(FP), DX
+	ADDQ         DX, AX
 	MOVLQSX      AX, AX
-	MOVQ         BX, done+32(FP)
+	MOVQ         CX, done+32(FP)
 	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -6698,38 +6528,36 @@ L4:
 	JLT    L4
 
 L3:
-	MOVQ    DX, AX
-	VMOVDQA Y0, Y1
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (CX)(DX*4), Y2, Y3
-	VPADDD       Y3, Y0, Y3
-	VBLENDVPS    Y2, Y3, Y0, Y1
-	MOVQ         BX, AX
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPMASKMOVD   (CX)(DX*4), Y1, Y2
+	VPADDD       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	MOVQ         AX, DX
 
 L5:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
-	MOVLQSX      s_1+8(FP), DX
-	ADDQ         DX, CX
-	MOVLQSX      CX, CX
-	MOVQ         AX, done+32(FP)
-	MOVL         CX, carried1+40(FP)
+	VMOVQ        X0, AX
+	MOVLQSX      AX, AX
+	MOVLQSX      s_1+8(FP), CX
+	ADDQ         CX, AX
+	MOVLQSX      AX, AX
+	MOVQ         DX, done+32(FP)
+	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -6748,7 +6576,6 @@ TEXT ·kerngen_IntSum_1_avx2_c8_peel(SB), NOSPLIT, $0-44
 	NEGQ  DI
 	ANDQ  $+31, DI
 	SHRQ  $0x02, DI
-	MOVQ  $+0, AX
 	VPXOR X0, X0, X0
 	CMPQ  DI, $+0
 	JLE   L3
@@ -6814,37 +6641,35 @@ L8:
 	JLT    L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y0, Y1
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (BX)(AX*4), Y2, Y3
-	VPADDD       Y3, Y0, Y3
-	VBLENDVPS    Y2, Y3, Y0, Y1
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPMASKMOVD   (BX)(AX*4), Y1, Y2
+	VPADDD       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
-	ADDQ         CX, AX
-	MOVLQSX      AX, AX
-	MOVQ         DX, done+32(FP)
-	MOVL         AX, carried1+40(FP)
+	VMOVQ        X0, CX
+	MOVLQSX      CX, CX
+	MOVLQSX      s_1+8(FP), DX
+	ADDQ         DX, CX
+	MOVLQSX      CX, CX
+	MOVQ         AX, done+32(FP)
+	MOVL         CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -6939,36 +6764,34 @@ L6:
 	JLT    L6
 
 L5:
-	MOVQ    CX, BX
-	VMOVDQA Y0, Y1
-	CMPQ    CX, DX
-	JGE     L7
+	CMPQ CX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (AX)(CX*4), Y2, Y3
-	VPADDD       Y3, Y0, Y3
-	VBLENDVPS    Y2, Y3, Y0, Y1
 	MOVQ         DX, BX
+	SUBQ         CX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPMASKMOVD   (AX)(CX*4), Y1, Y2
+	VPADDD       Y2, Y0, Y2
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	MOVQ         DX, CX
 
 L7:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	MOVLQSX      s_1+8(FP), CX
-	ADDQ         CX, AX
+	MOVLQSX      s_1+8(FP), DX
+	ADDQ         DX, AX
 	MOVLQSX      AX, AX
-	MOVQ         BX, done+32(FP)
+	MOVQ         CX, done+32(FP)
 	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -7163,15 +6986,14 @@ L15:
 	JLT       L14
 
 L13:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
@@ -7182,8 +7004,8 @@ L13:
 
 L20:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Z2
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ -8(BX)(CX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -7193,10 +7015,10 @@ L20:
 
 L19:
 	VMOVDQU64 Z0, K1, (DX)(R8*8)
-	MOVQ      R9, AX
+	MOVQ      AX, R8
 
 L17:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -7395,15 +7217,14 @@ L15:
 	JLT     L14
 
 L13:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VMOVQ        R10, X1
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (CX)(R8*8), Y1, Y2
@@ -7414,8 +7235,8 @@ L13:
 
 L20:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Y3
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ -8(BX)(CX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -7425,10 +7246,10 @@ L20:
 
 L19:
 	VPMASKMOVQ Y0, Y1, (DX)(R8*8)
-	MOVQ       R9, AX
+	MOVQ       AX, R8
 
 L17:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -7479,15 +7300,14 @@ L3:
 	JLT       L2
 
 L1:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L5
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
@@ -7498,8 +7318,8 @@ L1:
 
 L8:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Z2
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ -8(BX)(CX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -7509,10 +7329,10 @@ L8:
 
 L7:
 	VMOVDQU64 Z0, K1, (DX)(R8*8)
-	MOVQ      R9, AX
+	MOVQ      AX, R8
 
 L5:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -7612,14 +7432,13 @@ L9:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L11
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
@@ -7641,10 +7460,10 @@ L14:
 
 L13:
 	VMOVDQU64 Z0, K1, (SI)(AX*8)
-	MOVQ      CX, DX
+	MOVQ      CX, AX
 
 L11:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -7735,14 +7554,13 @@ L7:
 	JLT       L6
 
 L5:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L9
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
@@ -7764,10 +7582,10 @@ L12:
 
 L11:
 	VMOVDQU64 Z0, K1, (AX)(R9*8)
-	MOVQ      BX, SI
+	MOVQ      BX, R9
 
 L9:
-	MOVQ SI, done+48(FP)
+	MOVQ R9, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -7855,15 +7673,14 @@ L7:
 	JLT       L6
 
 L5:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L9
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
@@ -7874,8 +7691,8 @@ L5:
 
 L12:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Z2
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ -8(BX)(CX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -7885,10 +7702,10 @@ L12:
 
 L11:
 	VMOVDQU64 Z0, K1, (DX)(R8*8)
-	MOVQ      R9, AX
+	MOVQ      AX, R8
 
 L9:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -8024,14 +7841,13 @@ L13:
 	JLT       L12
 
 L11:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L15
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
@@ -8053,10 +7869,10 @@ L18:
 
 L17:
 	VMOVDQU64 Z0, K1, (SI)(AX*8)
-	MOVQ      CX, DX
+	MOVQ      CX, AX
 
 L15:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -8187,14 +8003,13 @@ L11:
 	JLT       L10
 
 L9:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L13
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
@@ -8216,10 +8031,10 @@ L16:
 
 L15:
 	VMOVDQU64 Z0, K1, (AX)(R9*8)
-	MOVQ      BX, SI
+	MOVQ      BX, R9
 
 L13:
-	MOVQ SI, done+48(FP)
+	MOVQ R9, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -8352,15 +8167,14 @@ L11:
 	JLT       L10
 
 L9:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L13
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
@@ -8371,8 +8185,8 @@ L9:
 
 L16:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Z2
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ -8(BX)(CX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -8382,10 +8196,10 @@ L16:
 
 L15:
 	VMOVDQU64 Z0, K1, (DX)(R8*8)
-	MOVQ      R9, AX
+	MOVQ      AX, R8
 
 L13:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -8565,14 +8379,13 @@ L17:
 	JLT       L16
 
 L15:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L19
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
@@ -8594,10 +8407,10 @@ L22:
 
 L21:
 	VMOVDQU64 Z0, K1, (SI)(AX*8)
-	MOVQ      CX, DX
+	MOVQ      CX, AX
 
 L19:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -8780,14 +8593,13 @@ L15:
 	JLT       L14
 
 L13:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L17
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
@@ -8809,10 +8621,10 @@ L20:
 
 L19:
 	VMOVDQU64 Z0, K1, (AX)(R9*8)
-	MOVQ      BX, SI
+	MOVQ      BX, R9
 
 L17:
-	MOVQ SI, done+48(FP)
+	MOVQ R9, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -9006,15 +8818,14 @@ L15:
 	JLT       L14
 
 L13:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
@@ -9025,8 +8836,8 @@ L13:
 
 L20:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Z2
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ -8(BX)(CX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -9036,10 +8847,10 @@ L20:
 
 L19:
 	VMOVDQU64 Z0, K1, (DX)(R8*8)
-	MOVQ      R9, AX
+	MOVQ      AX, R8
 
 L17:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -9279,14 +9090,13 @@ L21:
 	JLT       L20
 
 L19:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L23
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
@@ -9308,10 +9118,10 @@ L26:
 
 L25:
 	VMOVDQU64 Z0, K1, (SI)(AX*8)
-	MOVQ      CX, DX
+	MOVQ      CX, AX
 
 L23:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -9570,14 +9380,13 @@ L19:
 	JLT       L18
 
 L17:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L21
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(R9*8), K1, Z1
@@ -9599,10 +9408,10 @@ L24:
 
 L23:
 	VMOVDQU64 Z0, K1, (AX)(R9*8)
-	MOVQ      BX, SI
+	MOVQ      BX, R9
 
 L21:
-	MOVQ SI, done+48(FP)
+	MOVQ R9, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -9653,15 +9462,14 @@ L3:
 	JLT     L2
 
 L1:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L5
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VMOVQ        R10, X1
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (CX)(R8*8), Y1, Y2
@@ -9672,8 +9480,8 @@ L1:
 
 L8:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Y3
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ -8(BX)(CX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -9683,10 +9491,10 @@ L8:
 
 L7:
 	VPMASKMOVQ Y0, Y1, (DX)(R8*8)
-	MOVQ       R9, AX
+	MOVQ       AX, R8
 
 L5:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -9788,14 +9596,13 @@ L9:
 	JLT     L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L11
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VMOVQ        R10, X1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (BX)(AX*8), Y1, Y2
@@ -9817,10 +9624,10 @@ L14:
 
 L13:
 	VPMASKMOVQ Y0, Y1, (SI)(AX*8)
-	MOVQ       CX, DX
+	MOVQ       CX, AX
 
 L11:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -9911,14 +9718,13 @@ L7:
 	JLT     L6
 
 L5:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L9
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VMOVQ        R10, X1
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VMOVQ        SI, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (CX)(R9*8), Y1, Y2
@@ -9940,10 +9746,10 @@ L12:
 
 L11:
 	VPMASKMOVQ Y0, Y1, (AX)(R9*8)
-	MOVQ       BX, SI
+	MOVQ       BX, R9
 
 L9:
-	MOVQ SI, done+48(FP)
+	MOVQ R9, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -10031,15 +9837,14 @@ L7:
 	JLT     L6
 
 L5:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L9
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VMOVQ        R10, X1
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (CX)(R8*8), Y1, Y2
@@ -10050,8 +9855,8 @@ L5:
 
 L12:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Y3
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ -8(BX)(CX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -10061,10 +9866,10 @@ L12:
 
 L11:
 	VPMASKMOVQ Y0, Y1, (DX)(R8*8)
-	MOVQ       R9, AX
+	MOVQ       AX, R8
 
 L9:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -10202,14 +10007,13 @@ L13:
 	JLT     L12
 
 L11:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L15
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VMOVQ        R10, X1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (BX)(AX*8), Y1, Y2
@@ -10231,10 +10035,10 @@ L18:
 
 L17:
 	VPMASKMOVQ Y0, Y1, (SI)(AX*8)
-	MOVQ       CX, DX
+	MOVQ       CX, AX
 
 L15:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -10365,14 +10169,13 @@ L11:
 	JLT     L10
 
 L9:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L13
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VMOVQ        R10, X1
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VMOVQ        SI, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (CX)(R9*8), Y1, Y2
@@ -10394,10 +10197,10 @@ L16:
 
 L15:
 	VPMASKMOVQ Y0, Y1, (AX)(R9*8)
-	MOVQ       BX, SI
+	MOVQ       BX, R9
 
 L13:
-	MOVQ SI, done+48(FP)
+	MOVQ R9, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -10530,15 +10333,14 @@ L11:
 	JLT     L10
 
 L9:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L13
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VMOVQ        R10, X1
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (CX)(R8*8), Y1, Y2
@@ -10549,8 +10351,8 @@ L9:
 
 L16:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Y3
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ -8(BX)(CX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -10560,10 +10362,10 @@ L16:
 
 L15:
 	VPMASKMOVQ Y0, Y1, (DX)(R8*8)
-	MOVQ       R9, AX
+	MOVQ       AX, R8
 
 L13:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -10745,14 +10547,13 @@ L17:
 	JLT     L16
 
 L15:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L19
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VMOVQ        R10, X1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (BX)(AX*8), Y1, Y2
@@ -10774,10 +10575,10 @@ L22:
 
 L21:
 	VPMASKMOVQ Y0, Y1, (SI)(AX*8)
-	MOVQ       CX, DX
+	MOVQ       CX, AX
 
 L19:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -10960,14 +10761,13 @@ L15:
 	JLT     L14
 
 L13:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L17
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VMOVQ        R10, X1
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VMOVQ        SI, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (CX)(R9*8), Y1, Y2
@@ -10989,10 +10789,10 @@ L20:
 
 L19:
 	VPMASKMOVQ Y0, Y1, (AX)(R9*8)
-	MOVQ       BX, SI
+	MOVQ       BX, R9
 
 L17:
-	MOVQ SI, done+48(FP)
+	MOVQ R9, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -11191,15 +10991,14 @@ L15:
 	JLT     L14
 
 L13:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VMOVQ        R10, X1
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (CX)(R8*8), Y1, Y2
@@ -11210,8 +11009,8 @@ L13:
 
 L20:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Y3
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ -8(BX)(CX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -11221,10 +11020,10 @@ L20:
 
 L19:
 	VPMASKMOVQ Y0, Y1, (DX)(R8*8)
-	MOVQ       R9, AX
+	MOVQ       AX, R8
 
 L17:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -11471,14 +11270,13 @@ L21:
 	JLT     L20
 
 L19:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L23
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VMOVQ        R10, X1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (BX)(AX*8), Y1, Y2
@@ -11500,10 +11298,10 @@ L26:
 
 L25:
 	VPMASKMOVQ Y0, Y1, (SI)(AX*8)
-	MOVQ       CX, DX
+	MOVQ       CX, AX
 
 L23:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -11769,14 +11567,13 @@ L19:
 	JLT     L18
 
 L17:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L21
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VMOVQ        R10, X1
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VMOVQ        SI, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
 	VPMASKMOVQ   (CX)(R9*8), Y1, Y2
@@ -11798,10 +11595,10 @@ L24:
 
 L23:
 	VPMASKMOVQ Y0, Y1, (AX)(R9*8)
-	MOVQ       BX, SI
+	MOVQ       BX, R9
 
 L21:
-	MOVQ SI, done+48(FP)
+	MOVQ R9, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -11819,7 +11616,6 @@ TEXT ·kerngen_HornerCoefFirst_1_avx512_c4(SB), NOSPLIT, $0-32
 	NEGQ DI
 	ANDQ $+63, DI
 	SHRQ $0x03, DI
-	MOVQ $+0, AX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -11867,21 +11663,20 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (BX)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+24(FP)
+	MOVQ AX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -11902,7 +11697,6 @@ TEXT ·kerngen_HornerCoefFirst_1_avx2_c4(SB), NOSPLIT, $0-32
 	NEGQ DI
 	ANDQ $+31, DI
 	SHRQ $0x03, DI
-	MOVQ $+0, DX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -11976,22 +11770,21 @@ L2:
 	JLT       L2
 
 L1:
-	MOVQ DX, AX
-	MOVQ count_0+0(FP), BX
-	CMPQ DX, BX
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
 	JGE  L3
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VPBROADCASTQ BX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	MOVQ         BX, AX
+	MOVQ         AX, DX
 
 L3:
-	MOVQ AX, done+24(FP)
+	MOVQ DX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -12009,7 +11802,6 @@ TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_peel(SB), NOSPLIT, $0-32
 	NEGQ DI
 	ANDQ $+63, DI
 	SHRQ $0x03, DI
-	MOVQ $+0, AX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -12042,21 +11834,20 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (BX)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+24(FP)
+	MOVQ AX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -12101,21 +11892,20 @@ L4:
 	JLT       L4
 
 L3:
-	MOVQ CX, BX
 	CMPQ CX, DX
 	JGE  L5
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         DX, BX
+	SUBQ         CX, BX
+	VPBROADCASTQ BX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (AX)(CX*8)
-	MOVQ         DX, BX
+	MOVQ         DX, CX
 
 L5:
-	MOVQ BX, done+24(FP)
+	MOVQ CX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -12157,22 +11947,21 @@ L4:
 	JLT       L4
 
 L3:
-	MOVQ DX, AX
-	MOVQ count_0+0(FP), BX
-	CMPQ DX, BX
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
 	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VPBROADCASTQ BX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	MOVQ         BX, AX
+	MOVQ         AX, DX
 
 L5:
-	MOVQ AX, done+24(FP)
+	MOVQ DX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -12190,7 +11979,6 @@ TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_peel(SB), NOSPLIT, $0-32
 	NEGQ DI
 	ANDQ $+63, DI
 	SHRQ $0x03, DI
-	MOVQ $+0, AX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -12236,21 +12024,20 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (BX)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+24(FP)
+	MOVQ AX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -12309,21 +12096,20 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ CX, BX
 	CMPQ CX, DX
 	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         DX, BX
+	SUBQ         CX, BX
+	VPBROADCASTQ BX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (AX)(CX*8)
-	MOVQ         DX, BX
+	MOVQ         DX, CX
 
 L7:
-	MOVQ BX, done+24(FP)
+	MOVQ CX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -12367,22 +12153,21 @@ L4:
 	JLT       L4
 
 L3:
-	MOVQ DX, AX
-	MOVQ count_0+0(FP), BX
-	CMPQ DX, BX
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
 	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VPBROADCASTQ BX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	MOVQ         BX, AX
+	MOVQ         AX, DX
 
 L5:
-	MOVQ AX, done+24(FP)
+	MOVQ DX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -12400,7 +12185,6 @@ TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_peel(SB), NOSPLIT, $0-32
 	NEGQ DI
 	ANDQ $+63, DI
 	SHRQ $0x03, DI
-	MOVQ $+0, AX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -12448,21 +12232,20 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (BX)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+24(FP)
+	MOVQ AX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -12525,21 +12308,20 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ CX, BX
 	CMPQ CX, DX
 	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         DX, BX
+	SUBQ         CX, BX
+	VPBROADCASTQ BX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (AX)(CX*8)
-	MOVQ         DX, BX
+	MOVQ         DX, CX
 
 L7:
-	MOVQ BX, done+24(FP)
+	MOVQ CX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -12587,22 +12369,21 @@ L4:
 	JLT       L4
 
 L3:
-	MOVQ DX, AX
-	MOVQ count_0+0(FP), BX
-	CMPQ DX, BX
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
 	JGE  L5
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VPBROADCASTQ BX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (CX)(DX*8)
-	MOVQ         BX, AX
+	MOVQ         AX, DX
 
 L5:
-	MOVQ AX, done+24(FP)
+	MOVQ DX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -12620,7 +12401,6 @@ TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_peel(SB), NOSPLIT, $0-32
 	NEGQ DI
 	ANDQ $+63, DI
 	SHRQ $0x03, DI
-	MOVQ $+0, AX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -12672,21 +12452,20 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (BX)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+24(FP)
+	MOVQ AX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -12757,21 +12536,20 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ CX, BX
 	CMPQ CX, DX
 	JGE  L7
 
 	// tail
-	MOVQ         DX, SI
-	SUBQ         CX, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         DX, BX
+	SUBQ         CX, BX
+	VPBROADCASTQ BX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64    Z0, K1, (AX)(CX*8)
-	MOVQ         DX, BX
+	MOVQ         DX, CX
 
 L7:
-	MOVQ BX, done+24(FP)
+	MOVQ CX, done+24(FP)
 	VZEROUPPER
 	RET
 
@@ -12822,7 +12600,6 @@ TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_peel(SB), NOSPLIT, $0-32
 	NEGQ DI
 	ANDQ $+31, DI
 	SHRQ $0x03, DI
-	MOVQ $+0, DX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -12966,7 +12743,6 @@ TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_peel(SB), NOSPLIT, $0-32
 	NEGQ DI
 	ANDQ $+31, DI
 	SHRQ $0x03, DI
-	MOVQ $+0, DX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -13140,7 +12916,6 @@ TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_peel(SB), NOSPLIT, $0-32
 	NEGQ DI
 	ANDQ $+31, DI
 	SHRQ $0x03, DI
-	MOVQ $+0, DX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -13324,7 +13099,6 @@ TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_peel(SB), NOSPLIT, $0-32
 	NEGQ DI
 	ANDQ $+31, DI
 	SHRQ $0x03, DI
-	MOVQ $+0, DX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -13643,15 +13417,14 @@ L15:
 	JLT       L14
 
 L13:
-	MOVQ R8, AX
-	MOVQ columns_1+8(FP), R9
-	CMPQ R8, R9
+	MOVQ columns_1+8(FP), AX
+	CMPQ R8, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VPBROADCASTQ R10, Z0
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VPBROADCASTQ R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(R8*8), K1, Z0
@@ -13663,8 +13436,8 @@ L13:
 
 L20:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (BX)(AX*1), Z2
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ (BX)(CX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -13674,10 +13447,10 @@ L20:
 
 L19:
 	VMOVDQU64 Z1, K1, (DX)(R8*8)
-	MOVQ      R9, AX
+	MOVQ      AX, R8
 
 L17:
-	MOVQ AX, done+56(FP)
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -13876,15 +13649,14 @@ L15:
 	JLT     L14
 
 L13:
-	MOVQ R8, AX
-	MOVQ columns_1+8(FP), R9
-	CMPQ R8, R9
+	MOVQ columns_1+8(FP), AX
+	CMPQ R8, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VMOVQ        R10, X0
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VMOVQ        R9, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (CX)(R8*8), Y0, Y1
@@ -13896,8 +13668,8 @@ L13:
 
 L20:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (BX)(AX*1), Y3
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ (BX)(CX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -13907,10 +13679,10 @@ L20:
 
 L19:
 	VPMASKMOVQ Y2, Y0, (DX)(R8*8)
-	MOVQ       R9, AX
+	MOVQ       AX, R8
 
 L17:
-	MOVQ AX, done+56(FP)
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -13961,15 +13733,14 @@ L3:
 	JLT       L2
 
 L1:
-	MOVQ R8, AX
-	MOVQ columns_1+8(FP), R9
-	CMPQ R8, R9
+	MOVQ columns_1+8(FP), AX
+	CMPQ R8, AX
 	JGE  L5
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VPBROADCASTQ R10, Z0
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VPBROADCASTQ R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(R8*8), K1, Z0
@@ -13981,8 +13752,8 @@ L1:
 
 L8:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (BX)(AX*1), Z2
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ (BX)(CX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -13992,10 +13763,10 @@ L8:
 
 L7:
 	VMOVDQU64 Z1, K1, (DX)(R8*8)
-	MOVQ      R9, AX
+	MOVQ      AX, R8
 
 L5:
-	MOVQ AX, done+56(FP)
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -14096,14 +13867,13 @@ L9:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L11
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VPBROADCASTQ R10, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
@@ -14126,10 +13896,10 @@ L14:
 
 L13:
 	VMOVDQU64 Z1, K1, (SI)(AX*8)
-	MOVQ      CX, DX
+	MOVQ      CX, AX
 
 L11:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -14220,14 +13990,13 @@ L7:
 	JLT       L6
 
 L5:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L9
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VPBROADCASTQ R10, Z0
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VPBROADCASTQ SI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(R9*8), K1, Z0
@@ -14250,10 +14019,10 @@ L12:
 
 L11:
 	VMOVDQU64 Z1, K1, (AX)(R9*8)
-	MOVQ      BX, SI
+	MOVQ      BX, R9
 
 L9:
-	MOVQ SI, done+56(FP)
+	MOVQ R9, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -14341,15 +14110,14 @@ L7:
 	JLT       L6
 
 L5:
-	MOVQ R8, AX
-	MOVQ columns_1+8(FP), R9
-	CMPQ R8, R9
+	MOVQ columns_1+8(FP), AX
+	CMPQ R8, AX
 	JGE  L9
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VPBROADCASTQ R10, Z0
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VPBROADCASTQ R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(R8*8), K1, Z0
@@ -14361,8 +14129,8 @@ L5:
 
 L12:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (BX)(AX*1), Z2
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ (BX)(CX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -14372,10 +14140,10 @@ L12:
 
 L11:
 	VMOVDQU64 Z1, K1, (DX)(R8*8)
-	MOVQ      R9, AX
+	MOVQ      AX, R8
 
 L9:
-	MOVQ AX, done+56(FP)
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -14512,14 +14280,13 @@ L13:
 	JLT       L12
 
 L11:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L15
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VPBROADCASTQ R10, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
@@ -14542,10 +14309,10 @@ L18:
 
 L17:
 	VMOVDQU64 Z1, K1, (SI)(AX*8)
-	MOVQ      CX, DX
+	MOVQ      CX, AX
 
 L15:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -14676,14 +14443,13 @@ L11:
 	JLT       L10
 
 L9:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L13
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VPBROADCASTQ R10, Z0
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VPBROADCASTQ SI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(R9*8), K1, Z0
@@ -14706,10 +14472,10 @@ L16:
 
 L15:
 	VMOVDQU64 Z1, K1, (AX)(R9*8)
-	MOVQ      BX, SI
+	MOVQ      BX, R9
 
 L13:
-	MOVQ SI, done+56(FP)
+	MOVQ R9, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -14842,15 +14608,14 @@ L11:
 	JLT       L10
 
 L9:
-	MOVQ R8, AX
-	MOVQ columns_1+8(FP), R9
-	CMPQ R8, R9
+	MOVQ columns_1+8(FP), AX
+	CMPQ R8, AX
 	JGE  L13
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VPBROADCASTQ R10, Z0
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VPBROADCASTQ R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(R8*8), K1, Z0
@@ -14862,8 +14627,8 @@ L9:
 
 L16:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (BX)(AX*1), Z2
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ (BX)(CX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -14873,10 +14638,10 @@ L16:
 
 L15:
 	VMOVDQU64 Z1, K1, (DX)(R8*8)
-	MOVQ      R9, AX
+	MOVQ      AX, R8
 
 L13:
-	MOVQ AX, done+56(FP)
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -15057,14 +14822,13 @@ L17:
 	JLT       L16
 
 L15:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L19
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VPBROADCASTQ R10, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
@@ -15087,10 +14851,10 @@ L22:
 
 L21:
 	VMOVDQU64 Z1, K1, (SI)(AX*8)
-	MOVQ      CX, DX
+	MOVQ      CX, AX
 
 L19:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -15273,14 +15037,13 @@ L15:
 	JLT       L14
 
 L13:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L17
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VPBROADCASTQ R10, Z0
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VPBROADCASTQ SI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(R9*8), K1, Z0
@@ -15303,10 +15066,10 @@ L20:
 
 L19:
 	VMOVDQU64 Z1, K1, (AX)(R9*8)
-	MOVQ      BX, SI
+	MOVQ      BX, R9
 
 L17:
-	MOVQ SI, done+56(FP)
+	MOVQ R9, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -15500,15 +15263,14 @@ L15:
 	JLT       L14
 
 L13:
-	MOVQ R8, AX
-	MOVQ columns_1+8(FP), R9
-	CMPQ R8, R9
+	MOVQ columns_1+8(FP), AX
+	CMPQ R8, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VPBROADCASTQ R10, Z0
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VPBROADCASTQ R9, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(R8*8), K1, Z0
@@ -15520,8 +15282,8 @@ L13:
 
 L20:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (BX)(AX*1), Z2
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ (BX)(CX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -15531,10 +15293,10 @@ L20:
 
 L19:
 	VMOVDQU64 Z1, K1, (DX)(R8*8)
-	MOVQ      R9, AX
+	MOVQ      AX, R8
 
 L17:
-	MOVQ AX, done+56(FP)
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -15775,14 +15537,13 @@ L21:
 	JLT       L20
 
 L19:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L23
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VPBROADCASTQ R10, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
@@ -15805,10 +15566,10 @@ L26:
 
 L25:
 	VMOVDQU64 Z1, K1, (SI)(AX*8)
-	MOVQ      CX, DX
+	MOVQ      CX, AX
 
 L23:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -16067,14 +15828,13 @@ L19:
 	JLT       L18
 
 L17:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L21
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VPBROADCASTQ R10, Z0
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VPBROADCASTQ SI, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (CX)(R9*8), K1, Z0
@@ -16097,10 +15857,10 @@ L24:
 
 L23:
 	VMOVDQU64 Z1, K1, (AX)(R9*8)
-	MOVQ      BX, SI
+	MOVQ      BX, R9
 
 L21:
-	MOVQ SI, done+56(FP)
+	MOVQ R9, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -16151,15 +15911,14 @@ L3:
 	JLT     L2
 
 L1:
-	MOVQ R8, AX
-	MOVQ columns_1+8(FP), R9
-	CMPQ R8, R9
+	MOVQ columns_1+8(FP), AX
+	CMPQ R8, AX
 	JGE  L5
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VMOVQ        R10, X0
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VMOVQ        R9, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (CX)(R8*8), Y0, Y1
@@ -16171,8 +15930,8 @@ L1:
 
 L8:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (BX)(AX*1), Y3
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ (BX)(CX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -16182,10 +15941,10 @@ L8:
 
 L7:
 	VPMASKMOVQ Y2, Y0, (DX)(R8*8)
-	MOVQ       R9, AX
+	MOVQ       AX, R8
 
 L5:
-	MOVQ AX, done+56(FP)
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -16288,14 +16047,13 @@ L9:
 	JLT     L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L11
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VMOVQ        R10, X0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (BX)(AX*8), Y0, Y1
@@ -16318,10 +16076,10 @@ L14:
 
 L13:
 	VPMASKMOVQ Y2, Y0, (SI)(AX*8)
-	MOVQ       CX, DX
+	MOVQ       CX, AX
 
 L11:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -16412,14 +16170,13 @@ L7:
 	JLT     L6
 
 L5:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L9
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VMOVQ        R10, X0
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VMOVQ        SI, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (CX)(R9*8), Y0, Y1
@@ -16442,10 +16199,10 @@ L12:
 
 L11:
 	VPMASKMOVQ Y2, Y0, (AX)(R9*8)
-	MOVQ       BX, SI
+	MOVQ       BX, R9
 
 L9:
-	MOVQ SI, done+56(FP)
+	MOVQ R9, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -16533,15 +16290,14 @@ L7:
 	JLT     L6
 
 L5:
-	MOVQ R8, AX
-	MOVQ columns_1+8(FP), R9
-	CMPQ R8, R9
+	MOVQ columns_1+8(FP), AX
+	CMPQ R8, AX
 	JGE  L9
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VMOVQ        R10, X0
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VMOVQ        R9, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (CX)(R8*8), Y0, Y1
@@ -16553,8 +16309,8 @@ L5:
 
 L12:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (BX)(AX*1), Y3
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ (BX)(CX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -16564,10 +16320,10 @@ L12:
 
 L11:
 	VPMASKMOVQ Y2, Y0, (DX)(R8*8)
-	MOVQ       R9, AX
+	MOVQ       AX, R8
 
 L9:
-	MOVQ AX, done+56(FP)
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -16706,14 +16462,13 @@ L13:
 	JLT     L12
 
 L11:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L15
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VMOVQ        R10, X0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (BX)(AX*8), Y0, Y1
@@ -16736,10 +16491,10 @@ L18:
 
 L17:
 	VPMASKMOVQ Y2, Y0, (SI)(AX*8)
-	MOVQ       CX, DX
+	MOVQ       CX, AX
 
 L15:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -16870,14 +16625,13 @@ L11:
 	JLT     L10
 
 L9:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L13
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VMOVQ        R10, X0
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VMOVQ        SI, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (CX)(R9*8), Y0, Y1
@@ -16900,10 +16654,10 @@ L16:
 
 L15:
 	VPMASKMOVQ Y2, Y0, (AX)(R9*8)
-	MOVQ       BX, SI
+	MOVQ       BX, R9
 
 L13:
-	MOVQ SI, done+56(FP)
+	MOVQ R9, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -17036,15 +16790,14 @@ L11:
 	JLT     L10
 
 L9:
-	MOVQ R8, AX
-	MOVQ columns_1+8(FP), R9
-	CMPQ R8, R9
+	MOVQ columns_1+8(FP), AX
+	CMPQ R8, AX
 	JGE  L13
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VMOVQ        R10, X0
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VMOVQ        R9, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (CX)(R8*8), Y0, Y1
@@ -17056,8 +16809,8 @@ L9:
 
 L16:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (BX)(AX*1), Y3
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ (BX)(CX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -17067,10 +16820,10 @@ L16:
 
 L15:
 	VPMASKMOVQ Y2, Y0, (DX)(R8*8)
-	MOVQ       R9, AX
+	MOVQ       AX, R8
 
 L13:
-	MOVQ AX, done+56(FP)
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -17253,14 +17006,13 @@ L17:
 	JLT     L16
 
 L15:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L19
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VMOVQ        R10, X0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (BX)(AX*8), Y0, Y1
@@ -17283,10 +17035,10 @@ L22:
 
 L21:
 	VPMASKMOVQ Y2, Y0, (SI)(AX*8)
-	MOVQ       CX, DX
+	MOVQ       CX, AX
 
 L19:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -17469,14 +17221,13 @@ L15:
 	JLT     L14
 
 L13:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L17
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VMOVQ        R10, X0
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VMOVQ        SI, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (CX)(R9*8), Y0, Y1
@@ -17499,10 +17250,10 @@ L20:
 
 L19:
 	VPMASKMOVQ Y2, Y0, (AX)(R9*8)
-	MOVQ       BX, SI
+	MOVQ       BX, R9
 
 L17:
-	MOVQ SI, done+56(FP)
+	MOVQ R9, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -17701,15 +17452,14 @@ L15:
 	JLT     L14
 
 L13:
-	MOVQ R8, AX
-	MOVQ columns_1+8(FP), R9
-	CMPQ R8, R9
+	MOVQ columns_1+8(FP), AX
+	CMPQ R8, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VMOVQ        R10, X0
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VMOVQ        R9, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (CX)(R8*8), Y0, Y1
@@ -17721,8 +17471,8 @@ L13:
 
 L20:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ (BX)(AX*1), Y3
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ (BX)(CX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -17732,10 +17482,10 @@ L20:
 
 L19:
 	VPMASKMOVQ Y2, Y0, (DX)(R8*8)
-	MOVQ       R9, AX
+	MOVQ       AX, R8
 
 L17:
-	MOVQ AX, done+56(FP)
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -17983,14 +17733,13 @@ L21:
 	JLT     L20
 
 L19:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L23
 
 	// tail
-	MOVQ         CX, R10
-	SUBQ         AX, R10
-	VMOVQ        R10, X0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (BX)(AX*8), Y0, Y1
@@ -18013,10 +17762,10 @@ L26:
 
 L25:
 	VPMASKMOVQ Y2, Y0, (SI)(AX*8)
-	MOVQ       CX, DX
+	MOVQ       CX, AX
 
 L23:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -18282,14 +18031,13 @@ L19:
 	JLT     L18
 
 L17:
-	MOVQ R9, SI
 	CMPQ R9, BX
 	JGE  L21
 
 	// tail
-	MOVQ         BX, R10
-	SUBQ         R9, R10
-	VMOVQ        R10, X0
+	MOVQ         BX, SI
+	SUBQ         R9, SI
+	VMOVQ        SI, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
 	VPMASKMOVQ   (CX)(R9*8), Y0, Y1
@@ -18312,10 +18060,10 @@ L24:
 
 L23:
 	VPMASKMOVQ Y2, Y0, (AX)(R9*8)
-	MOVQ       BX, SI
+	MOVQ       BX, R9
 
 L21:
-	MOVQ SI, done+56(FP)
+	MOVQ R9, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -18338,7 +18086,6 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c4(SB), NOSPLIT, $0-56
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x03, R8
-	MOVQ         $+0, AX
 	CMPQ         R8, $+0
 	JLE          L3
 
@@ -18402,24 +18149,23 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
 	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -18446,7 +18192,6 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c4(SB), NOSPLIT, $0-56
 	NEGQ         DI
 	ANDQ         $+31, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, BX
 	CMPQ         DI, $+0
 	JLE          L3
 
@@ -18539,25 +18284,24 @@ L2:
 	JLT         L2
 
 L1:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L3
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
-	MOVQ         SI, AX
+	MOVQ         AX, BX
 
 L3:
-	MOVQ AX, done+48(FP)
+	MOVQ BX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -18580,7 +18324,6 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_peel(SB), NOSPLIT, $0-56
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x03, R8
-	MOVQ         $+0, AX
 	CMPQ         R8, $+0
 	JLE          L3
 
@@ -18621,24 +18364,23 @@ L6:
 	JLT         L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
 	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -18697,24 +18439,23 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ DX, SI
 	CMPQ DX, BX
 	JGE  L5
 
 	// tail
-	MOVQ         BX, DI
-	SUBQ         DX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
 	VMOVDQU64.Z  (AX)(DX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(DX*8)
-	MOVQ         BX, SI
+	MOVQ         BX, DX
 
 L5:
-	MOVQ SI, done+48(FP)
+	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -18768,25 +18509,24 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
-	MOVQ         SI, AX
+	MOVQ         AX, BX
 
 L5:
-	MOVQ AX, done+48(FP)
+	MOVQ BX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -18809,7 +18549,6 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c2_peel(SB), NOSPLIT, $0-56
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x03, R8
-	MOVQ         $+0, AX
 	CMPQ         R8, $+0
 	JLE          L3
 
@@ -18867,24 +18606,23 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
 	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -18964,24 +18702,23 @@ L6:
 	JLT         L6
 
 L5:
-	MOVQ DX, SI
 	CMPQ DX, BX
 	JGE  L7
 
 	// tail
-	MOVQ         BX, DI
-	SUBQ         DX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
 	VMOVDQU64.Z  (AX)(DX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(DX*8)
-	MOVQ         BX, SI
+	MOVQ         BX, DX
 
 L7:
-	MOVQ SI, done+48(FP)
+	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -19041,25 +18778,24 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
-	MOVQ         SI, AX
+	MOVQ         AX, BX
 
 L5:
-	MOVQ AX, done+48(FP)
+	MOVQ BX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -19082,7 +18818,6 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c4_peel(SB), NOSPLIT, $0-56
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x03, R8
-	MOVQ         $+0, AX
 	CMPQ         R8, $+0
 	JLE          L3
 
@@ -19146,24 +18881,23 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
 	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -19257,24 +18991,23 @@ L6:
 	JLT         L6
 
 L5:
-	MOVQ DX, SI
 	CMPQ DX, BX
 	JGE  L7
 
 	// tail
-	MOVQ         BX, DI
-	SUBQ         DX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
 	VMOVDQU64.Z  (AX)(DX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(DX*8)
-	MOVQ         BX, SI
+	MOVQ         BX, DX
 
 L7:
-	MOVQ SI, done+48(FP)
+	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -19346,25 +19079,24 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z1
 	VMOVDQU64.Z  (DX)(BX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
-	MOVQ         SI, AX
+	MOVQ         AX, BX
 
 L5:
-	MOVQ AX, done+48(FP)
+	MOVQ BX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -19387,7 +19119,6 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c8_peel(SB), NOSPLIT, $0-56
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x03, R8
-	MOVQ         $+0, AX
 	CMPQ         R8, $+0
 	JLE          L3
 
@@ -19463,24 +19194,23 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
 	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -19602,24 +19332,23 @@ L6:
 	JLT         L6
 
 L5:
-	MOVQ DX, SI
 	CMPQ DX, BX
 	JGE  L7
 
 	// tail
-	MOVQ         BX, DI
-	SUBQ         DX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         BX, SI
+	SUBQ         DX, SI
+	VPBROADCASTQ SI, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
 	VMOVDQU64.Z  (AX)(DX*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	VMOVDQU64    Z0, K1, (AX)(DX*8)
-	MOVQ         BX, SI
+	MOVQ         BX, DX
 
 L7:
-	MOVQ SI, done+48(FP)
+	MOVQ DX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -19686,7 +19415,6 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c1_peel(SB), NOSPLIT, $0-56
 	NEGQ         DI
 	ANDQ         $+31, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, BX
 	CMPQ         DI, $+0
 	JLE          L3
 
@@ -19869,7 +19597,6 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_peel(SB), NOSPLIT, $0-56
 	NEGQ         DI
 	ANDQ         $+31, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, BX
 	CMPQ         DI, $+0
 	JLE          L3
 
@@ -20097,7 +19824,6 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_peel(SB), NOSPLIT, $0-56
 	NEGQ         DI
 	ANDQ         $+31, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, BX
 	CMPQ         DI, $+0
 	JLE          L3
 
@@ -20357,7 +20083,6 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_peel(SB), NOSPLIT, $0-56
 	NEGQ         DI
 	ANDQ         $+31, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, BX
 	CMPQ         DI, $+0
 	JLE          L3
 

@@ -25,7 +25,6 @@ TEXT ·kerngen_Add_1_neon_c4(SB), NOSPLIT, $0-40
 	NEG R1, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R5
 	CMP $0, R6
 	BLE L3
 	// head
@@ -150,7 +149,6 @@ TEXT ·kerngen_Add_1_neon_c1_peel(SB), NOSPLIT, $0-40
 	NEG R1, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R5
 	CMP $0, R6
 	BLE L3
 	// head
@@ -332,7 +330,6 @@ TEXT ·kerngen_Add_1_neon_c2_peel(SB), NOSPLIT, $0-40
 	NEG R1, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R5
 	CMP $0, R6
 	BLE L3
 	// head
@@ -556,7 +553,6 @@ TEXT ·kerngen_Add_1_neon_c4_peel(SB), NOSPLIT, $0-40
 	NEG R1, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R5
 	CMP $0, R6
 	BLE L3
 	// head
@@ -805,7 +801,6 @@ TEXT ·kerngen_Add_1_neon_c8_peel(SB), NOSPLIT, $0-40
 	NEG R1, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R5
 	CMP $0, R6
 	BLE L3
 	// head
@@ -1075,32 +1070,29 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1132,32 +1124,29 @@ L2:
 	BLT L2
 
 L1:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L3
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R0, R3
 
 L3:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1189,32 +1178,29 @@ L2:
 	BLT L2
 
 L1:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L3
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R0, R3
 
 L3:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1263,32 +1249,29 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R2, R3
 	BGE L5
 	// tail
-	ADD $-2, R2, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	SUB R2, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R2<<3, R0, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R2, R1
-	VMOV V2.B16, V1.B16
+	ADD $-2, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	SUB R1, R3, R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R1<<3, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R1, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1337,32 +1320,29 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1411,32 +1391,29 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1503,32 +1480,29 @@ L6:
 	BLT L6
 
 L5:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R2, R3
 	BGE L7
 	// tail
-	ADD $-2, R2, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	SUB R2, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R2<<3, R0, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R2, R1
-	VMOV V2.B16, V1.B16
+	ADD $-2, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	SUB R1, R3, R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R1<<3, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R1, R3
 
 L7:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1584,32 +1558,29 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1665,32 +1636,29 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1767,32 +1735,29 @@ L6:
 	BLT L6
 
 L5:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R2, R3
 	BGE L7
 	// tail
-	ADD $-2, R2, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	SUB R2, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R2<<3, R0, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R2, R1
-	VMOV V2.B16, V1.B16
+	ADD $-2, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	SUB R1, R3, R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R1<<3, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R1, R3
 
 L7:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1862,32 +1827,29 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -1957,32 +1919,29 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -2079,32 +2038,29 @@ L6:
 	BLT L6
 
 L5:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R2, R3
 	BGE L7
 	// tail
-	ADD $-2, R2, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	SUB R2, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R2<<3, R0, R0
-	FMOVQ (R0), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R2, R1
-	VMOV V2.B16, V1.B16
+	ADD $-2, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	SUB R1, R3, R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R1<<3, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R1, R3
 
 L7:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -2123,7 +2079,6 @@ TEXT ·kerngen_IntSum_1_neon_c12(SB), NOSPLIT, $0-44
 	NEG R4, R5
 	AND $15, R5, R5
 	LSR $2, R5, R5
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R5
 	BLE L3
@@ -2216,37 +2171,34 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V1.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-4, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R1<<2, R3, R0
-	FMOVQ (R0), F3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R1, R2
-	VMOV V2.B16, V1.B16
+	SUB R1, R0, R2
+	MOVW R2, R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R1<<2, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R1, R0
 
 L9:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R2, done+32(FP)
-	MOVW R0, carried1+40(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+32(FP)
+	MOVW R1, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
@@ -2277,36 +2229,33 @@ L2:
 	BLT L2
 
 L1:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L3
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R0, R3
 
 L3:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R0, R2, R0
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
 	MOVW R0, R0
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
@@ -2325,8 +2274,6 @@ TEXT ·kerngen_IntSum_1_neon_c1_peel(SB), NOSPLIT, $0-44
 	NEG R4, R5
 	AND $15, R5, R5
 	LSR $2, R5, R5
-	MOVD $0, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R5
 	BLE L3
 	// head
@@ -2362,37 +2309,34 @@ L6:
 	BLT L6
 
 L5:
-	MOVD R0, R2
-	VMOV V0.B16, V1.B16
 	CMP R1, R0
 	BGE L7
 	// tail
 	ADD $-4, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R1<<2, R3, R0
-	FMOVQ (R0), F3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R1, R2
-	VMOV V2.B16, V1.B16
+	SUB R1, R0, R2
+	MOVW R2, R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R1<<2, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R1, R0
 
 L7:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R2, done+32(FP)
-	MOVW R0, carried1+40(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+32(FP)
+	MOVW R1, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
@@ -2440,36 +2384,33 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R2, R3
 	BGE L5
 	// tail
-	ADD $-4, R2, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	SUB R2, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R2<<2, R0, R0
-	FMOVQ (R0), F3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R2, R1
-	VMOV V2.B16, V1.B16
+	ADD $-4, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	SUB R1, R3, R2
+	MOVW R2, R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R1<<2, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R1, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R0, R2, R0
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
 	MOVW R0, R0
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
@@ -2518,36 +2459,33 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R0, R2, R0
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
 	MOVW R0, R0
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
@@ -2566,7 +2504,6 @@ TEXT ·kerngen_IntSum_1_neon_c2_peel(SB), NOSPLIT, $0-44
 	NEG R4, R5
 	AND $15, R5, R5
 	LSR $2, R5, R5
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R5
 	BLE L3
@@ -2620,37 +2557,34 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V1.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-4, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R1<<2, R3, R0
-	FMOVQ (R0), F3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R1, R2
-	VMOV V2.B16, V1.B16
+	SUB R1, R0, R2
+	MOVW R2, R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R1<<2, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R1, R0
 
 L9:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R2, done+32(FP)
-	MOVW R0, carried1+40(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+32(FP)
+	MOVW R1, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
@@ -2716,36 +2650,33 @@ L6:
 	BLT L6
 
 L5:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R2, R3
 	BGE L7
 	// tail
-	ADD $-4, R2, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	SUB R2, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R2<<2, R0, R0
-	FMOVQ (R0), F3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R2, R1
-	VMOV V2.B16, V1.B16
+	ADD $-4, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	SUB R1, R3, R2
+	MOVW R2, R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R1<<2, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R1, R3
 
 L7:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R0, R2, R0
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
 	MOVW R0, R0
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
@@ -2801,36 +2732,33 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R0, R2, R0
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
 	MOVW R0, R0
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
@@ -2849,7 +2777,6 @@ TEXT ·kerngen_IntSum_1_neon_c4_peel(SB), NOSPLIT, $0-44
 	NEG R4, R5
 	AND $15, R5, R5
 	LSR $2, R5, R5
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R5
 	BLE L3
@@ -2910,37 +2837,34 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V1.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-4, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R1<<2, R3, R0
-	FMOVQ (R0), F3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R1, R2
-	VMOV V2.B16, V1.B16
+	SUB R1, R0, R2
+	MOVW R2, R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R1<<2, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R1, R0
 
 L9:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R2, done+32(FP)
-	MOVW R0, carried1+40(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+32(FP)
+	MOVW R1, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
@@ -3016,36 +2940,33 @@ L6:
 	BLT L6
 
 L5:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R2, R3
 	BGE L7
 	// tail
-	ADD $-4, R2, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	SUB R2, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R2<<2, R0, R0
-	FMOVQ (R0), F3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R2, R1
-	VMOV V2.B16, V1.B16
+	ADD $-4, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	SUB R1, R3, R2
+	MOVW R2, R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R1<<2, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R1, R3
 
 L7:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R0, R2, R0
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
 	MOVW R0, R0
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
@@ -3115,36 +3036,33 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R0, R2, R0
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
 	MOVW R0, R0
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
@@ -3163,7 +3081,6 @@ TEXT ·kerngen_IntSum_1_neon_c8_peel(SB), NOSPLIT, $0-44
 	NEG R4, R5
 	AND $15, R5, R5
 	LSR $2, R5, R5
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R5
 	BLE L3
@@ -3238,37 +3155,34 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V1.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-4, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R1<<2, R3, R0
-	FMOVQ (R0), F3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R1, R2
-	VMOV V2.B16, V1.B16
+	SUB R1, R0, R2
+	MOVW R2, R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R1<<2, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R1, R0
 
 L9:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R2, done+32(FP)
-	MOVW R0, carried1+40(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+32(FP)
+	MOVW R1, carried1+40(FP)
 	RET
 
 // func kerngen_IntSum_1_neon_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
@@ -3364,36 +3278,33 @@ L6:
 	BLT L6
 
 L5:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R2, R3
 	BGE L7
 	// tail
-	ADD $-4, R2, R2
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	SUB R2, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R2<<2, R0, R0
-	FMOVQ (R0), F3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R2, R1
-	VMOV V2.B16, V1.B16
+	ADD $-4, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	SUB R1, R3, R2
+	MOVW R2, R2
+	WORD $0x4e040c41 // dup v1.4s, w2
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R1<<2, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R1, R3
 
 L7:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R0, R2, R0
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
 	MOVW R0, R0
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	MOVW R0, carried1+40(FP)
 	RET
 
@@ -3686,19 +3597,18 @@ L19:
 	BLT L18
 
 L17:
-	MOVD R8, R1
 	CMP R0, R8
 	BGE L21
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
+	SUB R0, R8, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
 	CMP R5, R7
 	BGE L23
 	NOP
@@ -3718,14 +3628,14 @@ L24:
 	BLT L24
 
 L23:
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R2)
-	ADD $2, R0, R1
+	FMOVQ F1, (R1)
+	ADD $2, R0, R8
 
 L21:
-	MOVD R1, done+48(FP)
+	MOVD R8, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c1_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -3781,19 +3691,18 @@ L3:
 	BLT L2
 
 L1:
-	MOVD R8, R1
 	CMP R0, R8
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
+	SUB R0, R8, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
 	CMP R5, R7
 	BGE L7
 	NOP
@@ -3813,14 +3722,14 @@ L8:
 	BLT L8
 
 L7:
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R2)
-	ADD $2, R0, R1
+	FMOVQ F1, (R1)
+	ADD $2, R0, R8
 
 L5:
-	MOVD R1, done+48(FP)
+	MOVD R8, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c1_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -3928,19 +3837,18 @@ L9:
 	BLT L8
 
 L7:
-	MOVD R0, R2
 	CMP R1, R0
 	BGE L11
 	// tail
 	ADD $-2, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	WORD $0x4e080c01 // dup v1.2d, x0
+	SUB R1, R0, R2
+	WORD $0x4e080c41 // dup v1.2d, x2
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R1<<3, R3, R0
-	FMOVQ (R0), F2
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F2
 	CMP R6, R8
 	BGE L13
 	NOP
@@ -3960,14 +3868,14 @@ L14:
 	BLT L14
 
 L13:
-	ADD R1<<3, R4, R0
-	FMOVQ (R0), F2
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R0)
-	ADD $2, R1, R2
+	FMOVQ F1, (R2)
+	ADD $2, R1, R0
 
 L11:
-	MOVD R2, done+48(FP)
+	MOVD R0, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c1_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -4064,18 +3972,17 @@ L7:
 	BLT L6
 
 L5:
-	MOVD R8, R2
 	CMP R3, R8
 	BGE L9
 	// tail
-	ADD $-2, R3, R3
-	CMP R3, R8
-	CSEL LT, R8, R3, R3
-	SUB R3, R8, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
+	ADD $-2, R3, R2
+	CMP R2, R8
+	CSEL LT, R8, R2, R2
+	SUB R2, R8, R3
+	WORD $0x4e080c61 // dup v1.2d, x3
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R3<<3, R1, R1
+	ADD R2<<3, R1, R1
 	FMOVQ (R1), F2
 	CMP R6, R4
 	BGE L11
@@ -4096,14 +4003,14 @@ L12:
 	BLT L12
 
 L11:
-	ADD R3<<3, R0, R0
+	ADD R2<<3, R0, R0
 	FMOVQ (R0), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, (R0)
-	ADD $2, R3, R2
+	ADD $2, R2, R8
 
 L9:
-	MOVD R2, done+48(FP)
+	MOVD R8, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c2_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -4199,19 +4106,18 @@ L7:
 	BLT L6
 
 L5:
-	MOVD R8, R1
 	CMP R0, R8
 	BGE L9
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
+	SUB R0, R8, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
 	CMP R5, R7
 	BGE L11
 	NOP
@@ -4231,14 +4137,14 @@ L12:
 	BLT L12
 
 L11:
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R2)
-	ADD $2, R0, R1
+	FMOVQ F1, (R1)
+	ADD $2, R0, R8
 
 L9:
-	MOVD R1, done+48(FP)
+	MOVD R8, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c2_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -4386,19 +4292,18 @@ L13:
 	BLT L12
 
 L11:
-	MOVD R0, R2
 	CMP R1, R0
 	BGE L15
 	// tail
 	ADD $-2, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	WORD $0x4e080c01 // dup v1.2d, x0
+	SUB R1, R0, R2
+	WORD $0x4e080c41 // dup v1.2d, x2
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R1<<3, R3, R0
-	FMOVQ (R0), F2
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F2
 	CMP R6, R8
 	BGE L17
 	NOP
@@ -4418,14 +4323,14 @@ L18:
 	BLT L18
 
 L17:
-	ADD R1<<3, R4, R0
-	FMOVQ (R0), F2
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R0)
-	ADD $2, R1, R2
+	FMOVQ F1, (R2)
+	ADD $2, R1, R0
 
 L15:
-	MOVD R2, done+48(FP)
+	MOVD R0, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c2_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -4566,18 +4471,17 @@ L11:
 	BLT L10
 
 L9:
-	MOVD R8, R2
 	CMP R3, R8
 	BGE L13
 	// tail
-	ADD $-2, R3, R3
-	CMP R3, R8
-	CSEL LT, R8, R3, R3
-	SUB R3, R8, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
+	ADD $-2, R3, R2
+	CMP R2, R8
+	CSEL LT, R8, R2, R2
+	SUB R2, R8, R3
+	WORD $0x4e080c61 // dup v1.2d, x3
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R3<<3, R1, R1
+	ADD R2<<3, R1, R1
 	FMOVQ (R1), F2
 	CMP R6, R4
 	BGE L15
@@ -4598,14 +4502,14 @@ L16:
 	BLT L16
 
 L15:
-	ADD R3<<3, R0, R0
+	ADD R2<<3, R0, R0
 	FMOVQ (R0), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, (R0)
-	ADD $2, R3, R2
+	ADD $2, R2, R8
 
 L13:
-	MOVD R2, done+48(FP)
+	MOVD R8, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c4_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -4751,19 +4655,18 @@ L11:
 	BLT L10
 
 L9:
-	MOVD R8, R1
 	CMP R0, R8
 	BGE L13
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
+	SUB R0, R8, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
 	CMP R5, R7
 	BGE L15
 	NOP
@@ -4783,14 +4686,14 @@ L16:
 	BLT L16
 
 L15:
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R2)
-	ADD $2, R0, R1
+	FMOVQ F1, (R1)
+	ADD $2, R0, R8
 
 L13:
-	MOVD R1, done+48(FP)
+	MOVD R8, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c4_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -4988,19 +4891,18 @@ L17:
 	BLT L16
 
 L15:
-	MOVD R0, R2
 	CMP R1, R0
 	BGE L19
 	// tail
 	ADD $-2, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	WORD $0x4e080c01 // dup v1.2d, x0
+	SUB R1, R0, R2
+	WORD $0x4e080c41 // dup v1.2d, x2
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R1<<3, R3, R0
-	FMOVQ (R0), F2
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F2
 	CMP R6, R8
 	BGE L21
 	NOP
@@ -5020,14 +4922,14 @@ L22:
 	BLT L22
 
 L21:
-	ADD R1<<3, R4, R0
-	FMOVQ (R0), F2
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R0)
-	ADD $2, R1, R2
+	FMOVQ F1, (R2)
+	ADD $2, R1, R0
 
 L19:
-	MOVD R2, done+48(FP)
+	MOVD R0, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c4_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -5228,18 +5130,17 @@ L15:
 	BLT L14
 
 L13:
-	MOVD R8, R2
 	CMP R3, R8
 	BGE L17
 	// tail
-	ADD $-2, R3, R3
-	CMP R3, R8
-	CSEL LT, R8, R3, R3
-	SUB R3, R8, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
+	ADD $-2, R3, R2
+	CMP R2, R8
+	CSEL LT, R8, R2, R2
+	SUB R2, R8, R3
+	WORD $0x4e080c61 // dup v1.2d, x3
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R3<<3, R1, R1
+	ADD R2<<3, R1, R1
 	FMOVQ (R1), F2
 	CMP R6, R4
 	BGE L19
@@ -5260,14 +5161,14 @@ L20:
 	BLT L20
 
 L19:
-	ADD R3<<3, R0, R0
+	ADD R2<<3, R0, R0
 	FMOVQ (R0), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, (R0)
-	ADD $2, R3, R2
+	ADD $2, R2, R8
 
 L17:
-	MOVD R2, done+48(FP)
+	MOVD R8, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c8_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -5483,19 +5384,18 @@ L15:
 	BLT L14
 
 L13:
-	MOVD R8, R1
 	CMP R0, R8
 	BGE L17
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
+	SUB R0, R8, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
 	CMP R5, R7
 	BGE L19
 	NOP
@@ -5515,14 +5415,14 @@ L20:
 	BLT L20
 
 L19:
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R2)
-	ADD $2, R0, R1
+	FMOVQ F1, (R1)
+	ADD $2, R0, R8
 
 L17:
-	MOVD R1, done+48(FP)
+	MOVD R8, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c8_peel(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -5790,19 +5690,18 @@ L21:
 	BLT L20
 
 L19:
-	MOVD R0, R2
 	CMP R1, R0
 	BGE L23
 	// tail
 	ADD $-2, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	WORD $0x4e080c01 // dup v1.2d, x0
+	SUB R1, R0, R2
+	WORD $0x4e080c41 // dup v1.2d, x2
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R1<<3, R3, R0
-	FMOVQ (R0), F2
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F2
 	CMP R6, R8
 	BGE L25
 	NOP
@@ -5822,14 +5721,14 @@ L26:
 	BLT L26
 
 L25:
-	ADD R1<<3, R4, R0
-	FMOVQ (R0), F2
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R0)
-	ADD $2, R1, R2
+	FMOVQ F1, (R2)
+	ADD $2, R1, R0
 
 L23:
-	MOVD R2, done+48(FP)
+	MOVD R0, done+48(FP)
 	RET
 
 // func kerngen_HornerDataFirst_1_neon_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
@@ -6120,18 +6019,17 @@ L19:
 	BLT L18
 
 L17:
-	MOVD R8, R2
 	CMP R3, R8
 	BGE L21
 	// tail
-	ADD $-2, R3, R3
-	CMP R3, R8
-	CSEL LT, R8, R3, R3
-	SUB R3, R8, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
+	ADD $-2, R3, R2
+	CMP R2, R8
+	CSEL LT, R8, R2, R2
+	SUB R2, R8, R3
+	WORD $0x4e080c61 // dup v1.2d, x3
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R3<<3, R1, R1
+	ADD R2<<3, R1, R1
 	FMOVQ (R1), F2
 	CMP R6, R4
 	BGE L23
@@ -6152,14 +6050,14 @@ L24:
 	BLT L24
 
 L23:
-	ADD R3<<3, R0, R0
+	ADD R2<<3, R0, R0
 	FMOVQ (R0), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, (R0)
-	ADD $2, R3, R2
+	ADD $2, R2, R8
 
 L21:
-	MOVD R2, done+48(FP)
+	MOVD R8, done+48(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_1_neon_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
@@ -6177,7 +6075,6 @@ TEXT ·kerngen_HornerCoefFirst_1_neon_c4(SB), NOSPLIT, $0-32
 	NEG R3, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R4
 	CMP $0, R6
 	BLE L3
 	// head
@@ -6272,7 +6169,6 @@ TEXT ·kerngen_HornerCoefFirst_1_neon_c1_peel(SB), NOSPLIT, $0-32
 	NEG R3, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R4
 	CMP $0, R6
 	BLE L3
 	// head
@@ -6413,7 +6309,6 @@ TEXT ·kerngen_HornerCoefFirst_1_neon_c2_peel(SB), NOSPLIT, $0-32
 	NEG R3, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R4
 	CMP $0, R6
 	BLE L3
 	// head
@@ -6581,7 +6476,6 @@ TEXT ·kerngen_HornerCoefFirst_1_neon_c4_peel(SB), NOSPLIT, $0-32
 	NEG R3, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R4
 	CMP $0, R6
 	BLE L3
 	// head
@@ -6754,7 +6648,6 @@ TEXT ·kerngen_HornerCoefFirst_1_neon_c8_peel(SB), NOSPLIT, $0-32
 	NEG R3, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R4
 	CMP $0, R6
 	BLE L3
 	// head
@@ -7148,61 +7041,59 @@ L21:
 	BLT L20
 
 L19:
-	MOVD R13, R2
 	CMP R1, R13
 	BGE L23
 	// tail
-	ADD $-2, R1, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-	SUB R14, R13, R13
-	WORD $0x4e080da0 // dup v0.2d, x13
+	ADD $-2, R1, R2
+	CMP R2, R13
+	CSEL LT, R13, R2, R2
+	SUB R2, R13, R14
+	WORD $0x4e080dc0 // dup v0.2d, x14
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R5, R5
+	ADD R2<<3, R5, R5
 	FMOVQ (R5), F1
-	ADD R14<<3, R7, R5
+	ADD R2<<3, R7, R5
 	FMOVQ (R5), F2
-	MOVD R12, R2
-	CMP R0, R2
+	MOVD R12, R7
+	CMP R0, R7
 	BGE L25
 	NOP
 	PCALIGN $16
 
 L26:
 	// y[i] = y[i]*v + coef[j]
-	MUL R11, R2, R7
-	FMOVD (R10)(R7), F3
+	MUL R11, R7, R13
+	FMOVD (R10)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
+	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
-	CMP R0, R2
+	CMP R0, R7
 	BLT L26
 
 L25:
 	FMOVQ (R5), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	FMOVQ F0, (R5)
-	ADD $2, R14, R2
+	ADD $2, R2, R13
 
 L23:
-	MOVD R2, R0
+	MOVD R13, R0
 
 L1:
-	MOVD R0, R2
 	CMP $2, R1
 	BGE L27
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_3+24(FP), R5
-	ADD R4<<3, R5, R4
-	MOVD coef_6+48(FP), R5
-	MOVD j_5+40(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R2
+	MOVD x_2+16(FP), R2
+	MOVD column_0+0(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD coef_6+48(FP), R4
+	MOVD j_5+40(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD value_4+32(FP), R5
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
@@ -7211,12 +7102,12 @@ L1:
 L30:
 	// one at a time
 	LSL $3, R0, R8
-	FMOVD (R8)(R3), F0
+	FMOVD (R8)(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R4), F1
+	FMOVD (R8)(R3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
-	CMP R2, R9
+	CMP R5, R9
 	BGE L31
 	NOP
 	PCALIGN $16
@@ -7224,26 +7115,25 @@ L30:
 L32:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
-	FMOVD (R10)(R5), F2
+	FMOVD (R10)(R4), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R2, R9
+	CMP R5, R9
 	BLT L32
 
 L31:
-	FMOVD F1, (R8)(R4)
+	FMOVD F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L30
 
 L29:
-	MOVD R0, R2
 
 L27:
-	MOVD R2, done+56(FP)
+	MOVD R0, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c1_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -7301,61 +7191,59 @@ L5:
 	BLT L4
 
 L3:
-	MOVD R13, R2
 	CMP R1, R13
 	BGE L7
 	// tail
-	ADD $-2, R1, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-	SUB R14, R13, R13
-	WORD $0x4e080da0 // dup v0.2d, x13
+	ADD $-2, R1, R2
+	CMP R2, R13
+	CSEL LT, R13, R2, R2
+	SUB R2, R13, R14
+	WORD $0x4e080dc0 // dup v0.2d, x14
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R5, R5
+	ADD R2<<3, R5, R5
 	FMOVQ (R5), F1
-	ADD R14<<3, R7, R5
+	ADD R2<<3, R7, R5
 	FMOVQ (R5), F2
-	MOVD R12, R2
-	CMP R0, R2
+	MOVD R12, R7
+	CMP R0, R7
 	BGE L9
 	NOP
 	PCALIGN $16
 
 L10:
 	// y[i] = y[i]*v + coef[j]
-	MUL R11, R2, R7
-	FMOVD (R10)(R7), F3
+	MUL R11, R7, R13
+	FMOVD (R10)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
+	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
-	CMP R0, R2
+	CMP R0, R7
 	BLT L10
 
 L9:
 	FMOVQ (R5), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	FMOVQ F0, (R5)
-	ADD $2, R14, R2
+	ADD $2, R2, R13
 
 L7:
-	MOVD R2, R0
+	MOVD R13, R0
 
 L1:
-	MOVD R0, R2
 	CMP $2, R1
 	BGE L11
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_3+24(FP), R5
-	ADD R4<<3, R5, R4
-	MOVD coef_6+48(FP), R5
-	MOVD j_5+40(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R2
+	MOVD x_2+16(FP), R2
+	MOVD column_0+0(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD coef_6+48(FP), R4
+	MOVD j_5+40(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD value_4+32(FP), R5
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
@@ -7364,12 +7252,12 @@ L1:
 L14:
 	// one at a time
 	LSL $3, R0, R8
-	FMOVD (R8)(R3), F0
+	FMOVD (R8)(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R4), F1
+	FMOVD (R8)(R3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
-	CMP R2, R9
+	CMP R5, R9
 	BGE L15
 	NOP
 	PCALIGN $16
@@ -7377,26 +7265,25 @@ L14:
 L16:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
-	FMOVD (R10)(R5), F2
+	FMOVD (R10)(R4), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R2, R9
+	CMP R5, R9
 	BLT L16
 
 L15:
-	FMOVD F1, (R8)(R4)
+	FMOVD F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L14
 
 L13:
-	MOVD R0, R2
 
 L11:
-	MOVD R2, done+56(FP)
+	MOVD R0, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c1_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -7506,61 +7393,58 @@ L11:
 	BLT L10
 
 L9:
-	MOVD R0, R2
 	CMP R1, R0
 	BGE L13
 	// tail
-	ADD $-2, R1, R14
-	CMP R14, R0
-	CSEL LT, R0, R14, R14
-	SUB R14, R0, R0
-	WORD $0x4e080c00 // dup v0.2d, x0
+	ADD $-2, R1, R2
+	CMP R2, R0
+	CSEL LT, R0, R2, R2
+	SUB R2, R0, R14
+	WORD $0x4e080dc0 // dup v0.2d, x14
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R5, R0
-	FMOVQ (R0), F1
-	ADD R14<<3, R7, R0
-	FMOVQ (R0), F2
-	MOVD R13, R2
-	CMP R11, R2
+	ADD R2<<3, R5, R5
+	FMOVQ (R5), F1
+	ADD R2<<3, R7, R5
+	FMOVQ (R5), F2
+	MOVD R13, R0
+	CMP R11, R0
 	BGE L15
 	NOP
 	PCALIGN $16
 
 L16:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R2, R5
-	FMOVD (R10)(R5), F3
+	MUL R12, R0, R7
+	FMOVD (R10)(R7), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
+	ADD $1, R0, R0
 	VMOV V3.B16, V2.B16
-	CMP R11, R2
+	CMP R11, R0
 	BLT L16
 
 L15:
-	FMOVQ (R0), F1
+	FMOVQ (R5), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R0)
-	ADD $2, R14, R2
+	FMOVQ F0, (R5)
+	ADD $2, R2, R0
 
 L13:
-	MOVD R2, R0
 
 L1:
-	MOVD R0, R2
 	CMP $2, R1
 	BGE L17
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_3+24(FP), R5
-	ADD R4<<3, R5, R4
-	MOVD coef_6+48(FP), R5
-	MOVD j_5+40(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R2
+	MOVD x_2+16(FP), R2
+	MOVD column_0+0(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD coef_6+48(FP), R4
+	MOVD j_5+40(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD value_4+32(FP), R5
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
@@ -7569,12 +7453,12 @@ L1:
 L20:
 	// one at a time
 	LSL $3, R0, R8
-	FMOVD (R8)(R3), F0
+	FMOVD (R8)(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R4), F1
+	FMOVD (R8)(R3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
-	CMP R2, R9
+	CMP R5, R9
 	BGE L21
 	NOP
 	PCALIGN $16
@@ -7582,26 +7466,25 @@ L20:
 L22:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
-	FMOVD (R10)(R5), F2
+	FMOVD (R10)(R4), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R2, R9
+	CMP R5, R9
 	BLT L22
 
 L21:
-	FMOVD F1, (R8)(R4)
+	FMOVD F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L20
 
 L19:
-	MOVD R0, R2
 
 L17:
-	MOVD R2, done+56(FP)
+	MOVD R0, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c1_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -7699,61 +7582,59 @@ L9:
 	BLT L8
 
 L7:
-	MOVD R13, R5
 	CMP R1, R13
 	BGE L11
 	// tail
-	ADD $-2, R1, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-	SUB R14, R13, R13
-	WORD $0x4e080da0 // dup v0.2d, x13
+	ADD $-2, R1, R5
+	CMP R5, R13
+	CSEL LT, R13, R5, R5
+	SUB R5, R13, R14
+	WORD $0x4e080dc0 // dup v0.2d, x14
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R7, R7
+	ADD R5<<3, R7, R7
 	FMOVQ (R7), F1
-	ADD R14<<3, R4, R4
+	ADD R5<<3, R4, R4
 	FMOVQ (R4), F2
-	MOVD R8, R5
-	CMP R0, R5
+	MOVD R8, R7
+	CMP R0, R7
 	BGE L13
 	NOP
 	PCALIGN $16
 
 L14:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R5, R7
-	FMOVD (R11)(R7), F3
+	MUL R12, R7, R13
+	FMOVD (R11)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R5, R5
+	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
-	CMP R0, R5
+	CMP R0, R7
 	BLT L14
 
 L13:
 	FMOVQ (R4), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	FMOVQ F0, (R4)
-	ADD $2, R14, R5
+	ADD $2, R5, R13
 
 L11:
-	MOVD R5, R0
+	MOVD R13, R0
 
 L1:
-	MOVD R0, R2
 	CMP $2, R1
 	BGE L15
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_3+24(FP), R5
-	ADD R4<<3, R5, R4
-	MOVD coef_6+48(FP), R5
-	MOVD j_5+40(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R2
+	MOVD x_2+16(FP), R2
+	MOVD column_0+0(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD coef_6+48(FP), R4
+	MOVD j_5+40(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD value_4+32(FP), R5
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
@@ -7762,12 +7643,12 @@ L1:
 L18:
 	// one at a time
 	LSL $3, R0, R8
-	FMOVD (R8)(R3), F0
+	FMOVD (R8)(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R4), F1
+	FMOVD (R8)(R3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
-	CMP R2, R9
+	CMP R5, R9
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -7775,26 +7656,25 @@ L18:
 L20:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
-	FMOVD (R10)(R5), F2
+	FMOVD (R10)(R4), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R2, R9
+	CMP R5, R9
 	BLT L20
 
 L19:
-	FMOVD F1, (R8)(R4)
+	FMOVD F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L18
 
 L17:
-	MOVD R0, R2
 
 L15:
-	MOVD R2, done+56(FP)
+	MOVD R0, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c2_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -7890,61 +7770,59 @@ L9:
 	BLT L8
 
 L7:
-	MOVD R13, R2
 	CMP R1, R13
 	BGE L11
 	// tail
-	ADD $-2, R1, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-	SUB R14, R13, R13
-	WORD $0x4e080da0 // dup v0.2d, x13
+	ADD $-2, R1, R2
+	CMP R2, R13
+	CSEL LT, R13, R2, R2
+	SUB R2, R13, R14
+	WORD $0x4e080dc0 // dup v0.2d, x14
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R5, R5
+	ADD R2<<3, R5, R5
 	FMOVQ (R5), F1
-	ADD R14<<3, R7, R5
+	ADD R2<<3, R7, R5
 	FMOVQ (R5), F2
-	MOVD R12, R2
-	CMP R0, R2
+	MOVD R12, R7
+	CMP R0, R7
 	BGE L13
 	NOP
 	PCALIGN $16
 
 L14:
 	// y[i] = y[i]*v + coef[j]
-	MUL R11, R2, R7
-	FMOVD (R10)(R7), F3
+	MUL R11, R7, R13
+	FMOVD (R10)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
+	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
-	CMP R0, R2
+	CMP R0, R7
 	BLT L14
 
 L13:
 	FMOVQ (R5), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	FMOVQ F0, (R5)
-	ADD $2, R14, R2
+	ADD $2, R2, R13
 
 L11:
-	MOVD R2, R0
+	MOVD R13, R0
 
 L1:
-	MOVD R0, R2
 	CMP $2, R1
 	BGE L15
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_3+24(FP), R5
-	ADD R4<<3, R5, R4
-	MOVD coef_6+48(FP), R5
-	MOVD j_5+40(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R2
+	MOVD x_2+16(FP), R2
+	MOVD column_0+0(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD coef_6+48(FP), R4
+	MOVD j_5+40(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD value_4+32(FP), R5
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
@@ -7953,12 +7831,12 @@ L1:
 L18:
 	// one at a time
 	LSL $3, R0, R8
-	FMOVD (R8)(R3), F0
+	FMOVD (R8)(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R4), F1
+	FMOVD (R8)(R3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
-	CMP R2, R9
+	CMP R5, R9
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -7966,26 +7844,25 @@ L18:
 L20:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
-	FMOVD (R10)(R5), F2
+	FMOVD (R10)(R4), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R2, R9
+	CMP R5, R9
 	BLT L20
 
 L19:
-	FMOVD F1, (R8)(R4)
+	FMOVD F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L18
 
 L17:
-	MOVD R0, R2
 
 L15:
-	MOVD R2, done+56(FP)
+	MOVD R0, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c2_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -8133,61 +8010,58 @@ L15:
 	BLT L14
 
 L13:
-	MOVD R0, R2
 	CMP R1, R0
 	BGE L17
 	// tail
-	ADD $-2, R1, R14
-	CMP R14, R0
-	CSEL LT, R0, R14, R14
-	SUB R14, R0, R0
-	WORD $0x4e080c00 // dup v0.2d, x0
+	ADD $-2, R1, R2
+	CMP R2, R0
+	CSEL LT, R0, R2, R2
+	SUB R2, R0, R14
+	WORD $0x4e080dc0 // dup v0.2d, x14
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R5, R0
-	FMOVQ (R0), F1
-	ADD R14<<3, R7, R0
-	FMOVQ (R0), F2
-	MOVD R13, R2
-	CMP R11, R2
+	ADD R2<<3, R5, R5
+	FMOVQ (R5), F1
+	ADD R2<<3, R7, R5
+	FMOVQ (R5), F2
+	MOVD R13, R0
+	CMP R11, R0
 	BGE L19
 	NOP
 	PCALIGN $16
 
 L20:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R2, R5
-	FMOVD (R10)(R5), F3
+	MUL R12, R0, R7
+	FMOVD (R10)(R7), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
+	ADD $1, R0, R0
 	VMOV V3.B16, V2.B16
-	CMP R11, R2
+	CMP R11, R0
 	BLT L20
 
 L19:
-	FMOVQ (R0), F1
+	FMOVQ (R5), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R0)
-	ADD $2, R14, R2
+	FMOVQ F0, (R5)
+	ADD $2, R2, R0
 
 L17:
-	MOVD R2, R0
 
 L1:
-	MOVD R0, R2
 	CMP $2, R1
 	BGE L21
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_3+24(FP), R5
-	ADD R4<<3, R5, R4
-	MOVD coef_6+48(FP), R5
-	MOVD j_5+40(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R2
+	MOVD x_2+16(FP), R2
+	MOVD column_0+0(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD coef_6+48(FP), R4
+	MOVD j_5+40(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD value_4+32(FP), R5
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
@@ -8196,12 +8070,12 @@ L1:
 L24:
 	// one at a time
 	LSL $3, R0, R8
-	FMOVD (R8)(R3), F0
+	FMOVD (R8)(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R4), F1
+	FMOVD (R8)(R3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
-	CMP R2, R9
+	CMP R5, R9
 	BGE L25
 	NOP
 	PCALIGN $16
@@ -8209,26 +8083,25 @@ L24:
 L26:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
-	FMOVD (R10)(R5), F2
+	FMOVD (R10)(R4), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R2, R9
+	CMP R5, R9
 	BLT L26
 
 L25:
-	FMOVD F1, (R8)(R4)
+	FMOVD F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L24
 
 L23:
-	MOVD R0, R2
 
 L21:
-	MOVD R2, done+56(FP)
+	MOVD R0, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c2_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -8367,61 +8240,59 @@ L13:
 	BLT L12
 
 L11:
-	MOVD R13, R5
 	CMP R1, R13
 	BGE L15
 	// tail
-	ADD $-2, R1, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-	SUB R14, R13, R13
-	WORD $0x4e080da0 // dup v0.2d, x13
+	ADD $-2, R1, R5
+	CMP R5, R13
+	CSEL LT, R13, R5, R5
+	SUB R5, R13, R14
+	WORD $0x4e080dc0 // dup v0.2d, x14
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R7, R7
+	ADD R5<<3, R7, R7
 	FMOVQ (R7), F1
-	ADD R14<<3, R4, R4
+	ADD R5<<3, R4, R4
 	FMOVQ (R4), F2
-	MOVD R8, R5
-	CMP R0, R5
+	MOVD R8, R7
+	CMP R0, R7
 	BGE L17
 	NOP
 	PCALIGN $16
 
 L18:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R5, R7
-	FMOVD (R11)(R7), F3
+	MUL R12, R7, R13
+	FMOVD (R11)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R5, R5
+	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
-	CMP R0, R5
+	CMP R0, R7
 	BLT L18
 
 L17:
 	FMOVQ (R4), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	FMOVQ F0, (R4)
-	ADD $2, R14, R5
+	ADD $2, R5, R13
 
 L15:
-	MOVD R5, R0
+	MOVD R13, R0
 
 L1:
-	MOVD R0, R2
 	CMP $2, R1
 	BGE L19
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_3+24(FP), R5
-	ADD R4<<3, R5, R4
-	MOVD coef_6+48(FP), R5
-	MOVD j_5+40(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R2
+	MOVD x_2+16(FP), R2
+	MOVD column_0+0(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD coef_6+48(FP), R4
+	MOVD j_5+40(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD value_4+32(FP), R5
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
@@ -8430,12 +8301,12 @@ L1:
 L22:
 	// one at a time
 	LSL $3, R0, R8
-	FMOVD (R8)(R3), F0
+	FMOVD (R8)(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R4), F1
+	FMOVD (R8)(R3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
-	CMP R2, R9
+	CMP R5, R9
 	BGE L23
 	NOP
 	PCALIGN $16
@@ -8443,26 +8314,25 @@ L22:
 L24:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
-	FMOVD (R10)(R5), F2
+	FMOVD (R10)(R4), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R2, R9
+	CMP R5, R9
 	BLT L24
 
 L23:
-	FMOVD F1, (R8)(R4)
+	FMOVD F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L22
 
 L21:
-	MOVD R0, R2
 
 L19:
-	MOVD R2, done+56(FP)
+	MOVD R0, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c4_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -8605,61 +8475,59 @@ L13:
 	BLT L12
 
 L11:
-	MOVD R13, R2
 	CMP R1, R13
 	BGE L15
 	// tail
-	ADD $-2, R1, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-	SUB R14, R13, R13
-	WORD $0x4e080da0 // dup v0.2d, x13
+	ADD $-2, R1, R2
+	CMP R2, R13
+	CSEL LT, R13, R2, R2
+	SUB R2, R13, R14
+	WORD $0x4e080dc0 // dup v0.2d, x14
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R5, R5
+	ADD R2<<3, R5, R5
 	FMOVQ (R5), F1
-	ADD R14<<3, R7, R5
+	ADD R2<<3, R7, R5
 	FMOVQ (R5), F2
-	MOVD R12, R2
-	CMP R0, R2
+	MOVD R12, R7
+	CMP R0, R7
 	BGE L17
 	NOP
 	PCALIGN $16
 
 L18:
 	// y[i] = y[i]*v + coef[j]
-	MUL R11, R2, R7
-	FMOVD (R10)(R7), F3
+	MUL R11, R7, R13
+	FMOVD (R10)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
+	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
-	CMP R0, R2
+	CMP R0, R7
 	BLT L18
 
 L17:
 	FMOVQ (R5), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	FMOVQ F0, (R5)
-	ADD $2, R14, R2
+	ADD $2, R2, R13
 
 L15:
-	MOVD R2, R0
+	MOVD R13, R0
 
 L1:
-	MOVD R0, R2
 	CMP $2, R1
 	BGE L19
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_3+24(FP), R5
-	ADD R4<<3, R5, R4
-	MOVD coef_6+48(FP), R5
-	MOVD j_5+40(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R2
+	MOVD x_2+16(FP), R2
+	MOVD column_0+0(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD coef_6+48(FP), R4
+	MOVD j_5+40(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD value_4+32(FP), R5
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
@@ -8668,12 +8536,12 @@ L1:
 L22:
 	// one at a time
 	LSL $3, R0, R8
-	FMOVD (R8)(R3), F0
+	FMOVD (R8)(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R4), F1
+	FMOVD (R8)(R3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
-	CMP R2, R9
+	CMP R5, R9
 	BGE L23
 	NOP
 	PCALIGN $16
@@ -8681,26 +8549,25 @@ L22:
 L24:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
-	FMOVD (R10)(R5), F2
+	FMOVD (R10)(R4), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R2, R9
+	CMP R5, R9
 	BLT L24
 
 L23:
-	FMOVD F1, (R8)(R4)
+	FMOVD F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L22
 
 L21:
-	MOVD R0, R2
 
 L19:
-	MOVD R2, done+56(FP)
+	MOVD R0, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c4_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -8895,61 +8762,58 @@ L19:
 	BLT L18
 
 L17:
-	MOVD R0, R2
 	CMP R1, R0
 	BGE L21
 	// tail
-	ADD $-2, R1, R14
-	CMP R14, R0
-	CSEL LT, R0, R14, R14
-	SUB R14, R0, R0
-	WORD $0x4e080c00 // dup v0.2d, x0
+	ADD $-2, R1, R2
+	CMP R2, R0
+	CSEL LT, R0, R2, R2
+	SUB R2, R0, R14
+	WORD $0x4e080dc0 // dup v0.2d, x14
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R5, R0
-	FMOVQ (R0), F1
-	ADD R14<<3, R7, R0
-	FMOVQ (R0), F2
-	MOVD R13, R2
-	CMP R11, R2
+	ADD R2<<3, R5, R5
+	FMOVQ (R5), F1
+	ADD R2<<3, R7, R5
+	FMOVQ (R5), F2
+	MOVD R13, R0
+	CMP R11, R0
 	BGE L23
 	NOP
 	PCALIGN $16
 
 L24:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R2, R5
-	FMOVD (R10)(R5), F3
+	MUL R12, R0, R7
+	FMOVD (R10)(R7), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
+	ADD $1, R0, R0
 	VMOV V3.B16, V2.B16
-	CMP R11, R2
+	CMP R11, R0
 	BLT L24
 
 L23:
-	FMOVQ (R0), F1
+	FMOVQ (R5), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R0)
-	ADD $2, R14, R2
+	FMOVQ F0, (R5)
+	ADD $2, R2, R0
 
 L21:
-	MOVD R2, R0
 
 L1:
-	MOVD R0, R2
 	CMP $2, R1
 	BGE L25
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_3+24(FP), R5
-	ADD R4<<3, R5, R4
-	MOVD coef_6+48(FP), R5
-	MOVD j_5+40(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R2
+	MOVD x_2+16(FP), R2
+	MOVD column_0+0(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD coef_6+48(FP), R4
+	MOVD j_5+40(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD value_4+32(FP), R5
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
@@ -8958,12 +8822,12 @@ L1:
 L28:
 	// one at a time
 	LSL $3, R0, R8
-	FMOVD (R8)(R3), F0
+	FMOVD (R8)(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R4), F1
+	FMOVD (R8)(R3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
-	CMP R2, R9
+	CMP R5, R9
 	BGE L29
 	NOP
 	PCALIGN $16
@@ -8971,26 +8835,25 @@ L28:
 L30:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
-	FMOVD (R10)(R5), F2
+	FMOVD (R10)(R4), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R2, R9
+	CMP R5, R9
 	BLT L30
 
 L29:
-	FMOVD F1, (R8)(R4)
+	FMOVD F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L28
 
 L27:
-	MOVD R0, R2
 
 L25:
-	MOVD R2, done+56(FP)
+	MOVD R0, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c4_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -9185,61 +9048,59 @@ L17:
 	BLT L16
 
 L15:
-	MOVD R13, R5
 	CMP R1, R13
 	BGE L19
 	// tail
-	ADD $-2, R1, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-	SUB R14, R13, R13
-	WORD $0x4e080da0 // dup v0.2d, x13
+	ADD $-2, R1, R5
+	CMP R5, R13
+	CSEL LT, R13, R5, R5
+	SUB R5, R13, R14
+	WORD $0x4e080dc0 // dup v0.2d, x14
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R7, R7
+	ADD R5<<3, R7, R7
 	FMOVQ (R7), F1
-	ADD R14<<3, R4, R4
+	ADD R5<<3, R4, R4
 	FMOVQ (R4), F2
-	MOVD R8, R5
-	CMP R0, R5
+	MOVD R8, R7
+	CMP R0, R7
 	BGE L21
 	NOP
 	PCALIGN $16
 
 L22:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R5, R7
-	FMOVD (R11)(R7), F3
+	MUL R12, R7, R13
+	FMOVD (R11)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R5, R5
+	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
-	CMP R0, R5
+	CMP R0, R7
 	BLT L22
 
 L21:
 	FMOVQ (R4), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	FMOVQ F0, (R4)
-	ADD $2, R14, R5
+	ADD $2, R5, R13
 
 L19:
-	MOVD R5, R0
+	MOVD R13, R0
 
 L1:
-	MOVD R0, R2
 	CMP $2, R1
 	BGE L23
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_3+24(FP), R5
-	ADD R4<<3, R5, R4
-	MOVD coef_6+48(FP), R5
-	MOVD j_5+40(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R2
+	MOVD x_2+16(FP), R2
+	MOVD column_0+0(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD coef_6+48(FP), R4
+	MOVD j_5+40(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD value_4+32(FP), R5
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
@@ -9248,12 +9109,12 @@ L1:
 L26:
 	// one at a time
 	LSL $3, R0, R8
-	FMOVD (R8)(R3), F0
+	FMOVD (R8)(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R4), F1
+	FMOVD (R8)(R3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
-	CMP R2, R9
+	CMP R5, R9
 	BGE L27
 	NOP
 	PCALIGN $16
@@ -9261,26 +9122,25 @@ L26:
 L28:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
-	FMOVD (R10)(R5), F2
+	FMOVD (R10)(R4), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R2, R9
+	CMP R5, R9
 	BLT L28
 
 L27:
-	FMOVD F1, (R8)(R4)
+	FMOVD F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L26
 
 L25:
-	MOVD R0, R2
 
 L23:
-	MOVD R2, done+56(FP)
+	MOVD R0, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c8_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -9488,61 +9348,59 @@ L17:
 	BLT L16
 
 L15:
-	MOVD R13, R2
 	CMP R1, R13
 	BGE L19
 	// tail
-	ADD $-2, R1, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-	SUB R14, R13, R13
-	WORD $0x4e080da0 // dup v0.2d, x13
+	ADD $-2, R1, R2
+	CMP R2, R13
+	CSEL LT, R13, R2, R2
+	SUB R2, R13, R14
+	WORD $0x4e080dc0 // dup v0.2d, x14
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R5, R5
+	ADD R2<<3, R5, R5
 	FMOVQ (R5), F1
-	ADD R14<<3, R7, R5
+	ADD R2<<3, R7, R5
 	FMOVQ (R5), F2
-	MOVD R12, R2
-	CMP R0, R2
+	MOVD R12, R7
+	CMP R0, R7
 	BGE L21
 	NOP
 	PCALIGN $16
 
 L22:
 	// y[i] = y[i]*v + coef[j]
-	MUL R11, R2, R7
-	FMOVD (R10)(R7), F3
+	MUL R11, R7, R13
+	FMOVD (R10)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
+	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
-	CMP R0, R2
+	CMP R0, R7
 	BLT L22
 
 L21:
 	FMOVQ (R5), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	FMOVQ F0, (R5)
-	ADD $2, R14, R2
+	ADD $2, R2, R13
 
 L19:
-	MOVD R2, R0
+	MOVD R13, R0
 
 L1:
-	MOVD R0, R2
 	CMP $2, R1
 	BGE L23
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_3+24(FP), R5
-	ADD R4<<3, R5, R4
-	MOVD coef_6+48(FP), R5
-	MOVD j_5+40(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R2
+	MOVD x_2+16(FP), R2
+	MOVD column_0+0(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD coef_6+48(FP), R4
+	MOVD j_5+40(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD value_4+32(FP), R5
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
@@ -9551,12 +9409,12 @@ L1:
 L26:
 	// one at a time
 	LSL $3, R0, R8
-	FMOVD (R8)(R3), F0
+	FMOVD (R8)(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R4), F1
+	FMOVD (R8)(R3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
-	CMP R2, R9
+	CMP R5, R9
 	BGE L27
 	NOP
 	PCALIGN $16
@@ -9564,26 +9422,25 @@ L26:
 L28:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
-	FMOVD (R10)(R5), F2
+	FMOVD (R10)(R4), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R2, R9
+	CMP R5, R9
 	BLT L28
 
 L27:
-	FMOVD F1, (R8)(R4)
+	FMOVD F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L26
 
 L25:
-	MOVD R0, R2
 
 L23:
-	MOVD R2, done+56(FP)
+	MOVD R0, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c8_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -9843,61 +9700,58 @@ L23:
 	BLT L22
 
 L21:
-	MOVD R0, R2
 	CMP R1, R0
 	BGE L25
 	// tail
-	ADD $-2, R1, R14
-	CMP R14, R0
-	CSEL LT, R0, R14, R14
-	SUB R14, R0, R0
-	WORD $0x4e080c00 // dup v0.2d, x0
+	ADD $-2, R1, R2
+	CMP R2, R0
+	CSEL LT, R0, R2, R2
+	SUB R2, R0, R14
+	WORD $0x4e080dc0 // dup v0.2d, x14
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R5, R0
-	FMOVQ (R0), F1
-	ADD R14<<3, R7, R0
-	FMOVQ (R0), F2
-	MOVD R13, R2
-	CMP R11, R2
+	ADD R2<<3, R5, R5
+	FMOVQ (R5), F1
+	ADD R2<<3, R7, R5
+	FMOVQ (R5), F2
+	MOVD R13, R0
+	CMP R11, R0
 	BGE L27
 	NOP
 	PCALIGN $16
 
 L28:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R2, R5
-	FMOVD (R10)(R5), F3
+	MUL R12, R0, R7
+	FMOVD (R10)(R7), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
+	ADD $1, R0, R0
 	VMOV V3.B16, V2.B16
-	CMP R11, R2
+	CMP R11, R0
 	BLT L28
 
 L27:
-	FMOVQ (R0), F1
+	FMOVQ (R5), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R0)
-	ADD $2, R14, R2
+	FMOVQ F0, (R5)
+	ADD $2, R2, R0
 
 L25:
-	MOVD R2, R0
 
 L1:
-	MOVD R0, R2
 	CMP $2, R1
 	BGE L29
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_3+24(FP), R5
-	ADD R4<<3, R5, R4
-	MOVD coef_6+48(FP), R5
-	MOVD j_5+40(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R2
+	MOVD x_2+16(FP), R2
+	MOVD column_0+0(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD coef_6+48(FP), R4
+	MOVD j_5+40(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD value_4+32(FP), R5
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
@@ -9906,12 +9760,12 @@ L1:
 L32:
 	// one at a time
 	LSL $3, R0, R8
-	FMOVD (R8)(R3), F0
+	FMOVD (R8)(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R4), F1
+	FMOVD (R8)(R3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
-	CMP R2, R9
+	CMP R5, R9
 	BGE L33
 	NOP
 	PCALIGN $16
@@ -9919,26 +9773,25 @@ L32:
 L34:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
-	FMOVD (R10)(R5), F2
+	FMOVD (R10)(R4), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R2, R9
+	CMP R5, R9
 	BLT L34
 
 L33:
-	FMOVD F1, (R8)(R4)
+	FMOVD F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L32
 
 L31:
-	MOVD R0, R2
 
 L29:
-	MOVD R2, done+56(FP)
+	MOVD R0, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c8_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -10216,61 +10069,59 @@ L21:
 	BLT L20
 
 L19:
-	MOVD R13, R5
 	CMP R1, R13
 	BGE L23
 	// tail
-	ADD $-2, R1, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-	SUB R14, R13, R13
-	WORD $0x4e080da0 // dup v0.2d, x13
+	ADD $-2, R1, R5
+	CMP R5, R13
+	CSEL LT, R13, R5, R5
+	SUB R5, R13, R14
+	WORD $0x4e080dc0 // dup v0.2d, x14
 	FMOVQ 16(R17), F1
 	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R14<<3, R7, R7
+	ADD R5<<3, R7, R7
 	FMOVQ (R7), F1
-	ADD R14<<3, R4, R4
+	ADD R5<<3, R4, R4
 	FMOVQ (R4), F2
-	MOVD R8, R5
-	CMP R0, R5
+	MOVD R8, R7
+	CMP R0, R7
 	BGE L25
 	NOP
 	PCALIGN $16
 
 L26:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R5, R7
-	FMOVD (R11)(R7), F3
+	MUL R12, R7, R13
+	FMOVD (R11)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R5, R5
+	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
-	CMP R0, R5
+	CMP R0, R7
 	BLT L26
 
 L25:
 	FMOVQ (R4), F1
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
 	FMOVQ F0, (R4)
-	ADD $2, R14, R5
+	ADD $2, R5, R13
 
 L23:
-	MOVD R5, R0
+	MOVD R13, R0
 
 L1:
-	MOVD R0, R2
 	CMP $2, R1
 	BGE L27
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_3+24(FP), R5
-	ADD R4<<3, R5, R4
-	MOVD coef_6+48(FP), R5
-	MOVD j_5+40(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD value_4+32(FP), R2
+	MOVD x_2+16(FP), R2
+	MOVD column_0+0(FP), R3
+	ADD R3<<3, R2, R2
+	MOVD y_3+24(FP), R4
+	ADD R3<<3, R4, R3
+	MOVD coef_6+48(FP), R4
+	MOVD j_5+40(FP), R5
+	ADD R5<<3, R4, R4
+	MOVD value_4+32(FP), R5
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
@@ -10279,12 +10130,12 @@ L1:
 L30:
 	// one at a time
 	LSL $3, R0, R8
-	FMOVD (R8)(R3), F0
+	FMOVD (R8)(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD (R8)(R4), F1
+	FMOVD (R8)(R3), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
-	CMP R2, R9
+	CMP R5, R9
 	BGE L31
 	NOP
 	PCALIGN $16
@@ -10292,26 +10143,25 @@ L30:
 L32:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
-	FMOVD (R10)(R5), F2
+	FMOVD (R10)(R4), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
-	CMP R2, R9
+	CMP R5, R9
 	BLT L32
 
 L31:
-	FMOVD F1, (R8)(R4)
+	FMOVD F1, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L30
 
 L29:
-	MOVD R0, R2
 
 L27:
-	MOVD R2, done+56(FP)
+	MOVD R0, done+56(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_3_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
@@ -10341,7 +10191,6 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c4(SB), NOSPLIT, $0-56
 	NEG R1, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R5
 	CMP $0, R6
 	BLE L3
 	// head
@@ -10488,7 +10337,6 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c1_peel(SB), NOSPLIT, $0-56
 	NEG R1, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R5
 	CMP $0, R6
 	BLE L3
 	// head
@@ -10699,7 +10547,6 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c2_peel(SB), NOSPLIT, $0-56
 	NEG R1, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R5
 	CMP $0, R6
 	BLE L3
 	// head
@@ -10959,7 +10806,6 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c4_peel(SB), NOSPLIT, $0-56
 	NEG R1, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R5
 	CMP $0, R6
 	BLE L3
 	// head
@@ -11254,7 +11100,6 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c8_peel(SB), NOSPLIT, $0-56
 	NEG R1, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R5
 	CMP $0, R6
 	BLE L3
 	// head

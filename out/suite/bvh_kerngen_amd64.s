@@ -19,7 +19,6 @@ TEXT ·kerngen_TriangleBounds_1_avx512_c1(SB), NOSPLIT, $0-40
 	IMUL3Q    $+24, BX, R8
 	MOVQ      boxes_3+24(FP), R9
 	ADDQ      R9, R8
-	MOVQ      $+0, AX
 	VMOVDQU64 constants<>+0(SB), Z0
 	VMOVDQU64 constants<>+64(SB), Z1
 	VMOVDQU64 constants<>+128(SB), Z2
@@ -191,37 +190,36 @@ L4:
 	JLT       L4
 
 L3:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L5
 
 	// tail
-	LEAQ         -16(CX), R10
-	CMPQ         R10, AX
-	CMOVQGT      AX, R10
-	SUBQ         R10, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z14
+	LEAQ         -16(CX), DX
+	CMPQ         DX, AX
+	CMOVQGT      AX, DX
+	SUBQ         DX, AX
+	MOVLQSX      AX, R10
+	VPBROADCASTD R10, Z14
 	VMOVDQU64    constants<>+896(SB), Z16
 	VPCMPD       $0x01, Z14, Z16, K1
-	IMUL3Q       $+9, R10, AX
-	VMOVDQU64    (SI)(AX*4), Z14
-	VMOVDQU64    64(SI)(AX*4), Z16
+	IMUL3Q       $+9, DX, R10
+	VMOVDQU64    (SI)(R10*4), Z14
+	VMOVDQU64    64(SI)(R10*4), Z16
 	VMOVDQA64    Z14, Z17
 	VPERMT2D     Z16, Z0, Z17
-	VMOVDQU64    128(SI)(AX*4), Z18
+	VMOVDQU64    128(SI)(R10*4), Z18
 	VPERMT2D     Z18, Z1, Z17
-	VMOVDQU64    192(SI)(AX*4), Z19
-	VMOVDQU64    256(SI)(AX*4), Z20
+	VMOVDQU64    192(SI)(R10*4), Z19
+	VMOVDQU64    256(SI)(R10*4), Z20
 	VMOVDQA64    Z19, Z21
 	VPERMT2D     Z20, Z0, Z21
-	VMOVDQU64    320(SI)(AX*4), Z22
+	VMOVDQU64    320(SI)(R10*4), Z22
 	VPERMT2D     Z22, Z1, Z21
-	VMOVDQU64    384(SI)(AX*4), Z23
-	VMOVDQU64    448(SI)(AX*4), Z24
+	VMOVDQU64    384(SI)(R10*4), Z23
+	VMOVDQU64    448(SI)(R10*4), Z24
 	VMOVDQA64    Z23, Z25
 	VPERMT2D     Z24, Z0, Z25
-	VMOVDQU64    512(SI)(AX*4), Z26
+	VMOVDQU64    512(SI)(R10*4), Z26
 	VPERMT2D     Z26, Z1, Z25
 	VMOVDQA64    Z17, Z27
 	VPERMT2D     Z21, Z0, Z27
@@ -310,17 +308,17 @@ L3:
 	VPORQ        Z14, Z18, Z16
 	VPXORQ       Z14, Z18, Z14
 	VSUBPS       Z14, Z16, Z14
-	IMUL3Q       $+3, R10, AX
-	VMOVDQU64    (R8)(AX*8), Z16
-	VMOVDQU64    64(R8)(AX*8), Z18
+	IMUL3Q       $+3, DX, SI
+	VMOVDQU64    (R8)(SI*8), Z16
+	VMOVDQU64    64(R8)(SI*8), Z18
 	VMOVDQU64    constants<>+960(SB), Z23
 	VPERMI2D     Z18, Z16, Z23
-	VMOVDQU64    128(R8)(AX*8), Z24
-	VMOVDQU64    192(R8)(AX*8), Z25
+	VMOVDQU64    128(R8)(SI*8), Z24
+	VMOVDQU64    192(R8)(SI*8), Z25
 	VMOVDQU64    constants<>+960(SB), Z26
 	VPERMI2D     Z25, Z24, Z26
-	VMOVDQU64    256(R8)(AX*8), Z27
-	VMOVDQU64    320(R8)(AX*8), Z28
+	VMOVDQU64    256(R8)(SI*8), Z27
+	VMOVDQU64    320(R8)(SI*8), Z28
 	VMOVDQU64    constants<>+960(SB), Z29
 	VPERMI2D     Z28, Z27, Z29
 	VMOVDQA64    Z23, Z30
@@ -371,58 +369,55 @@ L3:
 	VPERMT2D     Z10, Z7, Z16
 	VPERMI2D     Z0, Z1, Z6
 	VPERMT2D     Z0, Z7, Z1
-	VMOVDQU64    Z2, (R8)(AX*8)
-	VMOVDQU64    Z14, 64(R8)(AX*8)
-	VMOVDQU64    Z3, 128(R8)(AX*8)
-	VMOVDQU64    Z16, 192(R8)(AX*8)
-	VMOVDQU64    Z6, 256(R8)(AX*8)
-	VMOVDQU64    Z1, 320(R8)(AX*8)
-	LEAQ         16(R10), DX
+	VMOVDQU64    Z2, (R8)(SI*8)
+	VMOVDQU64    Z14, 64(R8)(SI*8)
+	VMOVDQU64    Z3, 128(R8)(SI*8)
+	VMOVDQU64    Z16, 192(R8)(SI*8)
+	VMOVDQU64    Z6, 256(R8)(SI*8)
+	VMOVDQU64    Z1, 320(R8)(SI*8)
+	LEAQ         16(DX), AX
 
 L5:
-	MOVQ DX, AX
-
 L1:
-	MOVQ   AX, DX
 	CMPQ   CX, $+16
 	JGE    L7
-	MOVQ   index_1+8(FP), BX
-	IMUL3Q $+36, BX, SI
-	MOVQ   triangles_2+16(FP), DI
-	ADDQ   DI, SI
-	IMUL3Q $+24, BX, BX
-	MOVQ   boxes_3+24(FP), DI
-	ADDQ   DI, BX
+	MOVQ   index_1+8(FP), DX
+	IMUL3Q $+36, DX, BX
+	MOVQ   triangles_2+16(FP), SI
+	ADDQ   SI, BX
+	IMUL3Q $+24, DX, DX
+	MOVQ   boxes_3+24(FP), SI
+	ADDQ   SI, DX
 	CMPQ   AX, CX
 	JGE    L9
 
 L10:
 	// one at a time
-	IMUL3Q       $+9, AX, DX
-	VPBROADCASTD (SI)(DX*4), Z0
-	VPBROADCASTD 12(SI)(DX*4), Z1
+	IMUL3Q       $+9, AX, SI
+	VPBROADCASTD (BX)(SI*4), Z0
+	VPBROADCASTD 12(BX)(SI*4), Z1
 	VMINPS       Z1, Z0, Z2
 	VMINPS       Z0, Z1, Z3
 	VPORQ        Z3, Z2, Z2
-	VPBROADCASTD 24(SI)(DX*4), Z3
+	VPBROADCASTD 24(BX)(SI*4), Z3
 	VMINPS       Z2, Z3, Z4
 	VMINPS       Z3, Z2, Z2
 	VPORQ        Z2, Z4, Z2
-	VPBROADCASTD 4(SI)(DX*4), Z4
-	VPBROADCASTD 16(SI)(DX*4), Z5
+	VPBROADCASTD 4(BX)(SI*4), Z4
+	VPBROADCASTD 16(BX)(SI*4), Z5
 	VMINPS       Z5, Z4, Z6
 	VMINPS       Z4, Z5, Z7
 	VPORQ        Z7, Z6, Z6
-	VPBROADCASTD 28(SI)(DX*4), Z7
+	VPBROADCASTD 28(BX)(SI*4), Z7
 	VMINPS       Z6, Z7, Z8
 	VMINPS       Z7, Z6, Z6
 	VPORQ        Z6, Z8, Z6
-	VPBROADCASTD 8(SI)(DX*4), Z8
-	VPBROADCASTD 20(SI)(DX*4), Z9
+	VPBROADCASTD 8(BX)(SI*4), Z8
+	VPBROADCASTD 20(BX)(SI*4), Z9
 	VMINPS       Z9, Z8, Z10
 	VMINPS       Z8, Z9, Z11
 	VPORQ        Z11, Z10, Z10
-	VPBROADCASTD 32(SI)(DX*4), Z11
+	VPBROADCASTD 32(BX)(SI*4), Z11
 	VMINPS       Z10, Z11, Z12
 	VMINPS       Z11, Z10, Z10
 	VPORQ        Z10, Z12, Z10
@@ -456,22 +451,20 @@ L10:
 	VPORQ        Z3, Z4, Z5
 	VPXORQ       Z3, Z4, Z3
 	VSUBPS       Z3, Z5, Z3
-	IMUL3Q       $+3, AX, DX
-	VMOVD        X2, (BX)(DX*8)
-	VMOVD        X6, 4(BX)(DX*8)
-	VMOVD        X10, 8(BX)(DX*8)
-	VMOVD        X0, 12(BX)(DX*8)
-	VMOVD        X1, 16(BX)(DX*8)
-	VMOVD        X3, 20(BX)(DX*8)
+	IMUL3Q       $+3, AX, SI
+	VMOVD        X2, (DX)(SI*8)
+	VMOVD        X6, 4(DX)(SI*8)
+	VMOVD        X10, 8(DX)(SI*8)
+	VMOVD        X0, 12(DX)(SI*8)
+	VMOVD        X1, 16(DX)(SI*8)
+	VMOVD        X3, 20(DX)(SI*8)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
 	JLT          L10
 
 L9:
-	MOVQ AX, DX
-
 L7:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -802,93 +795,90 @@ TEXT ·kerngen_BitonicPass_1_avx512_c1(SB), $24-48
 	ANDQ         $-16, CX
 	MOVQ         gap_1+8(FP), DX
 	SUBQ         CX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
+	MOVLQSX      DX, CX
+	VPBROADCASTD CX, Z0
 	VMOVDQU64    constants<>+896(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
+	MOVQ         gap_1+8(FP), CX
+	SHLQ         $0x01, CX
 	MOVQ         gap_1+8(FP), DX
-	SHLQ         $0x01, DX
-	MOVQ         DX, (SP)
-	MOVQ         gap_1+8(FP), BX
-	ADDQ         $-15, BX
-	MOVQ         base_2+16(FP), SI
-	SHLQ         $0x02, SI
+	ADDQ         $-15, DX
+	MOVQ         base_2+16(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         BX, 8(SP)
+	MOVQ         gap_1+8(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         SI, (SP)
 	MOVQ         gap_1+8(FP), DI
-	SHLQ         $0x03, DI
-	MOVQ         DI, 8(SP)
-	MOVQ         gap_1+8(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         base_2+16(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         count_0+0(FP), DX
+	SHLQ         $0x02, DI
+	MOVQ         base_2+16(FP), R8
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         DI, 16(SP)
+	MOVQ         AX, R10
+	MOVQ         count_0+0(FP), BX
+	MOVQ         gap_1+8(FP), SI
 	MOVQ         keys_4+32(FP), DI
-	MOVQ         gap_1+8(FP), R9
-	CMPQ         AX, DX
+	MOVQ         run_3+24(FP), R9
+	CMPQ         R10, BX
 	JGE          L1
 
 L2:
-	MOVQ    (SP), R10
-	IMULQ   AX, R10
-	MOVQ    base_2+16(FP), R11
-	ADDQ    R11, R10
-	MOVQ    run_3+24(FP), R12
-	ANDQ    R12, R10
-	CMPQ    R10, $+0
-	SETEQ   R10
-	MOVBLZX R10, R10
-	NEGQ    R10
-	MOVLQSX R10, R10
-	KMOVQ   R10, K2
-	MOVQ    8(SP), R10
-	IMULQ   AX, R10
-	MOVQ    R10, 16(SP)
-	LEAQ    (SI)(R10*1), R13
-	ADDQ    DI, R13
-	LEAQ    (R8)(R10*1), R14
-	ADDQ    DI, R14
-	MOVQ    $+0, R10
-	CMPQ    R10, BX
+	MOVQ    CX, R11
+	IMULQ   R10, R11
+	ADDQ    R8, R11
+	ANDQ    R9, R11
+	CMPQ    R11, $+0
+	SETEQ   R11
+	MOVBLZX R11, R11
+	NEGQ    R11
+	MOVLQSX R11, R11
+	KMOVQ   R11, K2
+	MOVQ    (SP), R11
+	IMULQ   R10, R11
+	MOVQ    8(SP), R12
+	ADDQ    R11, R12
+	ADDQ    DI, R12
+	ADDQ    16(SP), R11
+	ADDQ    DI, R11
+	MOVQ    AX, R13
+	CMPQ    R13, DX
 	JGE     L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (R13)(R10*4), Z0
-	VMOVDQU64 (R14)(R10*4), Z1
+	VMOVDQU64 (R12)(R13*4), Z0
+	VMOVDQU64 (R11)(R13*4), Z1
 	VPMINUD   Z1, Z0, Z2
 	VPMAXUD   Z1, Z0, Z0
 	VPBLENDMD Z2, Z0, K2, Z1
 	VPBLENDMD Z0, Z2, K2, Z0
-	VMOVDQU64 Z1, (R13)(R10*4)
-	VMOVDQU64 Z0, (R14)(R10*4)
-	ADDQ      $+16, R10
-	CMPQ      R10, BX
+	VMOVDQU64 Z1, (R12)(R13*4)
+	VMOVDQU64 Z0, (R11)(R13*4)
+	ADDQ      $+16, R13
+	CMPQ      R13, DX
 	JLT       L4
 
 L3:
-	CMPQ R10, R9
+	CMPQ R13, SI
 	JGE  L5
 
 	// tail
-	MOVQ        16(SP), R10
-	ADDQ        DI, R10
-	LEAQ        (SI)(R10*1), R13
-	VMOVDQU32.Z (R13)(CX*4), K1, Z0
-	ADDQ        R8, R10
-	VMOVDQU32.Z (R10)(CX*4), K1, Z1
+	VMOVDQU32.Z (R12)(R13*4), K1, Z0
+	VMOVDQU32.Z (R11)(R13*4), K1, Z1
 	VPMINUD     Z1, Z0, Z2
 	VPMAXUD     Z1, Z0, Z0
 	VPBLENDMD   Z2, Z0, K2, Z1
 	VPBLENDMD   Z0, Z2, K2, Z0
-	VMOVDQU32   Z1, K1, (R13)(CX*4)
-	VMOVDQU32   Z0, K1, (R10)(CX*4)
+	VMOVDQU32   Z1, K1, (R12)(R13*4)
+	VMOVDQU32   Z0, K1, (R11)(R13*4)
 
 L5:
-	ADDQ $+1, AX
-	CMPQ AX, DX
+	ADDQ $+1, R10
+	CMPQ R10, BX
 	JLT  L2
 
 L1:
-	MOVQ AX, done+40(FP)
+	MOVQ R10, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1043,7 +1033,6 @@ TEXT ·kerngen_BitonicPass_2_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ DI
 	ANDQ $+63, DI
 	SHRQ $0x02, DI
-	MOVQ $+0, AX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -1149,15 +1138,14 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, BX
-	SUBQ         AX, BX
-	MOVLQSX      BX, BX
-	VPBROADCASTD BX, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+896(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K2
 	VMOVDQU32.Z  (DI)(AX*4), K2, Z0
@@ -1168,10 +1156,10 @@ L7:
 	VPBLENDMD    Z0, Z2, K1, Z0
 	VMOVDQU32    Z1, K2, (DI)(AX*4)
 	VMOVDQU32    Z0, K2, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1206,7 +1194,6 @@ TEXT ·kerngen_BitonicPass_2_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ         R10
 	ANDQ         $+31, R10
 	SHRQ         $0x02, R10
-	MOVQ         $+0, R8
 	CMPQ         R10, $+0
 	JLE          L3
 
@@ -1433,16 +1420,15 @@ L3:
 	JLT       L2
 
 L1:
-	MOVQ R10, AX
-	MOVQ count_0+0(FP), R11
-	CMPQ R10, R11
+	MOVQ count_0+0(FP), AX
+	CMPQ R10, AX
 	JGE  L5
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R10, R12
-	MOVLQSX      R12, R12
-	VPBROADCASTD R12, Z4
+	MOVQ         AX, R11
+	SUBQ         R10, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z4
 	VMOVDQU64    constants<>+896(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
 	VMOVDQU32.Z  (CX)(R10*4), K1, Z4
@@ -1456,12 +1442,12 @@ L1:
 
 L8:
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	IMUL3Q       $+3, R9, AX
-	VPBROADCASTD (DI)(AX*8), Z8
+	IMUL3Q       $+3, R9, CX
+	VPBROADCASTD (DI)(CX*8), Z8
 
 	// a, b := lo*inv, hi*inv
 	VMULPS       Z8, Z4, Z8
-	VPBROADCASTD 12(DI)(AX*8), Z9
+	VPBROADCASTD 12(DI)(CX*8), Z9
 	VMULPS       Z9, Z4, Z9
 
 	// return max(near, min(a, b)), min(far, max(a, b))
@@ -1478,9 +1464,9 @@ L8:
 	VMINPS Z8, Z0, Z8
 
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	VPBROADCASTD 4(DI)(AX*8), Z9
+	VPBROADCASTD 4(DI)(CX*8), Z9
 	VMULPS       Z9, Z5, Z9
-	VPBROADCASTD 16(DI)(AX*8), Z11
+	VPBROADCASTD 16(DI)(CX*8), Z11
 	VMULPS       Z11, Z5, Z11
 	VMINPS       Z11, Z9, Z12
 	VMINPS       Z9, Z11, Z13
@@ -1500,9 +1486,9 @@ L8:
 	VPORQ        Z8, Z11, Z8
 
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	VPBROADCASTD 8(DI)(AX*8), Z9
+	VPBROADCASTD 8(DI)(CX*8), Z9
 	VMULPS       Z9, Z6, Z9
-	VPBROADCASTD 20(DI)(AX*8), Z11
+	VPBROADCASTD 20(DI)(CX*8), Z11
 	VMULPS       Z11, Z6, Z11
 	VMINPS       Z11, Z9, Z12
 	VMINPS       Z9, Z11, Z13
@@ -1526,8 +1512,8 @@ L8:
 	VCMPPS $0x11, Z7, Z10, K2, K2
 
 	// best, nearest = int32(k), near
-	MOVLQSX      R9, AX
-	VPBROADCASTD AX, Z8
+	MOVLQSX      R9, CX
+	VPBROADCASTD CX, Z8
 	VPBLENDMD    Z8, Z3, K2, Z3
 	VPBLENDMD    Z10, Z7, K2, Z7
 	ADDQ         $+1, R9
@@ -1536,10 +1522,10 @@ L8:
 
 L7:
 	VMOVDQU32 Z3, K1, (DX)(R10*4)
-	MOVQ      R11, AX
+	MOVQ      AX, R10
 
 L5:
-	MOVQ AX, done+64(FP)
+	MOVQ R10, done+64(FP)
 	VZEROUPPER
 	RET
 
@@ -1848,16 +1834,15 @@ L7:
 	JLT     L6
 
 L5:
-	MOVQ R10, AX
-	MOVQ count_0+0(FP), R11
-	CMPQ R10, R11
+	MOVQ count_0+0(FP), AX
+	CMPQ R10, AX
 	JGE  L9
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R10, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X4
+	MOVQ         AX, R11
+	SUBQ         R10, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+1184(SB), Y4, Y4
 	VPMASKMOVD   (CX)(R10*4), Y4, Y5
@@ -1871,12 +1856,12 @@ L5:
 
 L12:
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	IMUL3Q       $+3, R9, AX
-	VPBROADCASTD (DI)(AX*8), Y9
+	IMUL3Q       $+3, R9, CX
+	VPBROADCASTD (DI)(CX*8), Y9
 
 	// a, b := lo*inv, hi*inv
 	VMULPS       Y9, Y5, Y9
-	VPBROADCASTD 12(DI)(AX*8), Y10
+	VPBROADCASTD 12(DI)(CX*8), Y10
 	VMULPS       Y10, Y5, Y10
 
 	// return max(near, min(a, b)), min(far, max(a, b))
@@ -1893,9 +1878,9 @@ L12:
 	VMINPS Y9, Y0, Y9
 
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	VPBROADCASTD 4(DI)(AX*8), Y10
+	VPBROADCASTD 4(DI)(CX*8), Y10
 	VMULPS       Y10, Y6, Y10
-	VPBROADCASTD 16(DI)(AX*8), Y12
+	VPBROADCASTD 16(DI)(CX*8), Y12
 	VMULPS       Y12, Y6, Y12
 	VMINPS       Y12, Y10, Y13
 	VMINPS       Y10, Y12, Y14
@@ -1915,9 +1900,9 @@ L12:
 	VPOR         Y9, Y12, Y9
 
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	VPBROADCASTD 8(DI)(AX*8), Y10
+	VPBROADCASTD 8(DI)(CX*8), Y10
 	VMULPS       Y10, Y7, Y10
-	VPBROADCASTD 20(DI)(AX*8), Y12
+	VPBROADCASTD 20(DI)(CX*8), Y12
 	VMULPS       Y12, Y7, Y12
 	VMINPS       Y12, Y10, Y13
 	VMINPS       Y10, Y12, Y14
@@ -1942,8 +1927,8 @@ L12:
 	VPAND  Y10, Y9, Y9
 
 	// best, nearest = int32(k), near
-	MOVLQSX      R9, AX
-	VMOVQ        AX, X10
+	MOVLQSX      R9, CX
+	VMOVQ        CX, X10
 	VPBROADCASTD X10, Y10
 	VBLENDVPS    Y9, Y10, Y3, Y3
 	VBLENDVPS    Y9, Y11, Y8, Y8
@@ -1953,10 +1938,10 @@ L12:
 
 L11:
 	VPMASKMOVD Y3, Y4, (DX)(R10*4)
-	MOVQ       R11, AX
+	MOVQ       AX, R10
 
 L9:
-	MOVQ AX, done+64(FP)
+	MOVQ R10, done+64(FP)
 	VZEROUPPER
 	RET
 
@@ -1981,20 +1966,18 @@ TEXT ·kerngen_NearestBox_2_avx512_c1(SB), NOSPLIT, $0-80
 	IMUL3Q       $+24, SI, DI
 	MOVQ         boxes_4+24(FP), R8
 	ADDQ         R8, DI
-	MOVQ         $+0, AX
-	VBROADCASTSS nearest_2+12(FP), Z14
 	VPBROADCASTQ words<>+24(SB), Z16
-	VMOVDQU64    constants<>+960(SB), Z3
-	VMOVDQU64    constants<>+1024(SB), Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VMOVDQU64    constants<>+64(SB), Z6
-	VMOVDQU64    constants<>+128(SB), Z7
-	VMOVDQU64    constants<>+192(SB), Z8
-	VMOVDQU64    constants<>+256(SB), Z9
-	VMOVDQU64    constants<>+320(SB), Z10
-	VPXORQ       X11, X11, X11
-	VPBROADCASTQ words<>+0(SB), Z12
-	VPBROADCASTQ words<>+8(SB), Z13
+	VMOVDQU64    constants<>+960(SB), Z4
+	VMOVDQU64    constants<>+1024(SB), Z5
+	VMOVDQU64    constants<>+0(SB), Z6
+	VMOVDQU64    constants<>+64(SB), Z7
+	VMOVDQU64    constants<>+128(SB), Z8
+	VMOVDQU64    constants<>+192(SB), Z9
+	VMOVDQU64    constants<>+256(SB), Z10
+	VMOVDQU64    constants<>+320(SB), Z11
+	VPXORQ       X12, X12, X12
+	VPBROADCASTQ words<>+0(SB), Z13
+	VPBROADCASTQ words<>+8(SB), Z14
 	CMPQ         AX, BX
 	JGE          L3
 	NOP
@@ -2003,38 +1986,38 @@ TEXT ·kerngen_NearestBox_2_avx512_c1(SB), NOSPLIT, $0-80
 L4:
 	// 1 chain of 16 lanes
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	IMUL3Q    $+3, AX, CX
-	VMOVDQU64 (DI)(CX*8), Z17
-	VMOVDQU64 64(DI)(CX*8), Z18
+	IMUL3Q    $+3, AX, R9
+	VMOVDQU64 (DI)(R9*8), Z17
+	VMOVDQU64 64(DI)(R9*8), Z18
 	VMOVDQA64 Z17, Z19
-	VPERMT2D  Z18, Z3, Z19
-	VMOVDQU64 128(DI)(CX*8), Z20
-	VMOVDQU64 192(DI)(CX*8), Z21
+	VPERMT2D  Z18, Z4, Z19
+	VMOVDQU64 128(DI)(R9*8), Z20
+	VMOVDQU64 192(DI)(R9*8), Z21
 	VMOVDQA64 Z20, Z22
-	VPERMT2D  Z21, Z3, Z22
-	VMOVDQU64 256(DI)(CX*8), Z23
-	VMOVDQU64 320(DI)(CX*8), Z24
+	VPERMT2D  Z21, Z4, Z22
+	VMOVDQU64 256(DI)(R9*8), Z23
+	VMOVDQU64 320(DI)(R9*8), Z24
 	VMOVDQA64 Z23, Z25
-	VPERMT2D  Z24, Z3, Z25
+	VPERMT2D  Z24, Z4, Z25
 	VMOVDQA64 Z19, Z26
-	VPERMT2D  Z22, Z5, Z26
-	VPERMT2D  Z25, Z6, Z26
+	VPERMT2D  Z22, Z6, Z26
+	VPERMT2D  Z25, Z7, Z26
 	VMOVDQA64 Z19, Z27
-	VPERMT2D  Z22, Z7, Z27
-	VPERMT2D  Z25, Z8, Z27
-	VPERMT2D  Z22, Z9, Z19
-	VPERMT2D  Z25, Z10, Z19
-	VPERMT2D  Z18, Z4, Z17
-	VPERMT2D  Z21, Z4, Z20
-	VPERMT2D  Z24, Z4, Z23
+	VPERMT2D  Z22, Z8, Z27
+	VPERMT2D  Z25, Z9, Z27
+	VPERMT2D  Z22, Z10, Z19
+	VPERMT2D  Z25, Z11, Z19
+	VPERMT2D  Z18, Z5, Z17
+	VPERMT2D  Z21, Z5, Z20
+	VPERMT2D  Z24, Z5, Z23
 	VMOVDQA64 Z17, Z18
-	VPERMT2D  Z20, Z5, Z18
-	VPERMT2D  Z23, Z6, Z18
+	VPERMT2D  Z20, Z6, Z18
+	VPERMT2D  Z23, Z7, Z18
 	VMOVDQA64 Z17, Z21
-	VPERMT2D  Z20, Z7, Z21
-	VPERMT2D  Z23, Z8, Z21
-	VPERMT2D  Z20, Z9, Z17
-	VPERMT2D  Z23, Z10, Z17
+	VPERMT2D  Z20, Z8, Z21
+	VPERMT2D  Z23, Z9, Z21
+	VPERMT2D  Z20, Z10, Z17
+	VPERMT2D  Z23, Z11, Z17
 
 	// a, b := lo*inv, hi*inv
 	VMULPS Z26, Z0, Z20
@@ -2044,14 +2027,14 @@ L4:
 	VMINPS Z21, Z20, Z22
 	VMINPS Z20, Z21, Z23
 	VPORQ  Z23, Z22, Z22
-	VMAXPS Z22, Z11, Z22
-	VPANDQ Z13, Z22, Z22
+	VMAXPS Z22, Z12, Z22
+	VPANDQ Z14, Z22, Z22
 	VMAXPS Z21, Z20, Z23
 	VMAXPS Z20, Z21, Z20
 	VPORQ  Z20, Z23, Z21
 	VPXORQ Z20, Z23, Z20
 	VSUBPS Z20, Z21, Z20
-	VMINPS Z20, Z12, Z20
+	VMINPS Z20, Z13, Z20
 	VMULPS Z18, Z1, Z18
 	VMULPS Z19, Z1, Z19
 	VMINPS Z19, Z18, Z21
@@ -2091,128 +2074,125 @@ L4:
 
 	// if near <= far && near < nearest {
 	VCMPPS $0x12, Z17, Z20, K1
-	VCMPPS $0x11, Z14, Z20, K1, K1
+	VCMPPS $0x11, Z3, Z20, K1, K1
 
 	// best, nearest = int32(k), near
-	VPBLENDMD    Z20, Z14, K1, Z14
-	MOVLQSX      AX, CX
-	VPBROADCASTD CX, Z17
+	VPBLENDMD    Z20, Z3, K1, Z3
+	MOVLQSX      AX, R9
+	VPBROADCASTD R9, Z17
 	VPBLENDMD    Z17, Z16, K1, Z16
 	ADDQ         $+16, AX
 	CMPQ         AX, BX
 	JLT          L4
 
 L3:
-	MOVQ      AX, CX
-	VMOVDQA64 Z14, Z17
-	VMOVDQA64 Z16, Z18
-	CMPQ      AX, DX
-	JGE       L5
+	CMPQ AX, DX
+	JGE  L5
 
 	// tail
 	LEAQ         -16(DX), BX
 	CMPQ         BX, AX
 	CMOVQGT      AX, BX
 	SUBQ         BX, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z19
-	IMUL3Q       $+3, BX, AX
-	VMOVDQU64    (DI)(AX*8), Z20
-	VMOVDQU64    64(DI)(AX*8), Z21
-	VMOVDQA64    Z20, Z22
-	VPERMT2D     Z21, Z3, Z22
-	VMOVDQU64    128(DI)(AX*8), Z23
-	VMOVDQU64    192(DI)(AX*8), Z24
-	VMOVDQA64    Z23, Z25
-	VPERMT2D     Z24, Z3, Z25
-	VMOVDQU64    256(DI)(AX*8), Z26
-	VMOVDQU64    320(DI)(AX*8), Z27
-	VPERMI2D     Z27, Z26, Z3
-	VMOVDQA64    Z22, Z28
-	VPERMT2D     Z25, Z5, Z28
-	VPERMT2D     Z3, Z6, Z28
-	VMOVDQA64    Z22, Z29
-	VPERMT2D     Z25, Z7, Z29
-	VPERMT2D     Z3, Z8, Z29
-	VPERMT2D     Z25, Z9, Z22
-	VPERMT2D     Z3, Z10, Z22
-	VPERMT2D     Z21, Z4, Z20
-	VPERMT2D     Z24, Z4, Z23
-	VPERMT2D     Z27, Z4, Z26
-	VPERMI2D     Z23, Z20, Z5
-	VPERMT2D     Z26, Z6, Z5
-	VPERMI2D     Z23, Z20, Z7
-	VPERMT2D     Z26, Z8, Z7
-	VPERMT2D     Z23, Z9, Z20
-	VPERMT2D     Z26, Z10, Z20
-	VMULPS       Z28, Z0, Z3
-	VMULPS       Z7, Z0, Z4
-	VMINPS       Z4, Z3, Z6
-	VMINPS       Z3, Z4, Z7
-	VPORQ        Z7, Z6, Z6
-	VMAXPS       Z6, Z11, Z6
-	VPANDQ       Z13, Z6, Z6
-	VMAXPS       Z4, Z3, Z7
-	VMAXPS       Z3, Z4, Z3
-	VPORQ        Z3, Z7, Z4
-	VPXORQ       Z3, Z7, Z3
-	VSUBPS       Z3, Z4, Z3
-	VMINPS       Z3, Z12, Z3
-	VMULPS       Z5, Z1, Z4
-	VMULPS       Z22, Z1, Z5
+	MOVLQSX      AX, R9
+	VPBROADCASTD R9, Z17
+	IMUL3Q       $+3, BX, R9
+	VMOVDQU64    (DI)(R9*8), Z18
+	VMOVDQU64    64(DI)(R9*8), Z19
+	VMOVDQA64    Z18, Z20
+	VPERMT2D     Z19, Z4, Z20
+	VMOVDQU64    128(DI)(R9*8), Z21
+	VMOVDQU64    192(DI)(R9*8), Z22
+	VMOVDQA64    Z21, Z23
+	VPERMT2D     Z22, Z4, Z23
+	VMOVDQU64    256(DI)(R9*8), Z24
+	VMOVDQU64    320(DI)(R9*8), Z25
+	VPERMI2D     Z25, Z24, Z4
+	VMOVDQA64    Z20, Z26
+	VPERMT2D     Z23, Z6, Z26
+	VPERMT2D     Z4, Z7, Z26
+	VMOVDQA64    Z20, Z27
+	VPERMT2D     Z23, Z8, Z27
+	VPERMT2D     Z4, Z9, Z27
+	VPERMT2D     Z23, Z10, Z20
+	VPERMT2D     Z4, Z11, Z20
+	VPERMT2D     Z19, Z5, Z18
+	VPERMT2D     Z22, Z5, Z21
+	VPERMT2D     Z25, Z5, Z24
+	VPERMI2D     Z21, Z18, Z6
+	VPERMT2D     Z24, Z7, Z6
+	VPERMI2D     Z21, Z18, Z8
+	VPERMT2D     Z24, Z9, Z8
+	VPERMT2D     Z21, Z10, Z18
+	VPERMT2D     Z24, Z11, Z18
+	VMULPS       Z26, Z0, Z4
+	VMULPS       Z8, Z0, Z5
 	VMINPS       Z5, Z4, Z7
 	VMINPS       Z4, Z5, Z8
 	VPORQ        Z8, Z7, Z7
-	VMAXPS       Z7, Z6, Z8
-	VMAXPS       Z6, Z7, Z6
-	VPORQ        Z6, Z8, Z7
-	VPXORQ       Z6, Z8, Z6
-	VSUBPS       Z6, Z7, Z6
-	VMAXPS       Z5, Z4, Z7
+	VMAXPS       Z7, Z12, Z7
+	VPANDQ       Z14, Z7, Z7
+	VMAXPS       Z5, Z4, Z8
 	VMAXPS       Z4, Z5, Z4
-	VPORQ        Z4, Z7, Z5
-	VPXORQ       Z4, Z7, Z4
+	VPORQ        Z4, Z8, Z5
+	VPXORQ       Z4, Z8, Z4
 	VSUBPS       Z4, Z5, Z4
-	VMINPS       Z4, Z3, Z5
-	VMINPS       Z3, Z4, Z3
-	VPORQ        Z3, Z5, Z3
-	VMULPS       Z29, Z2, Z4
-	VMULPS       Z20, Z2, Z5
-	VMINPS       Z5, Z4, Z7
-	VMINPS       Z4, Z5, Z8
-	VPORQ        Z8, Z7, Z7
-	VMAXPS       Z7, Z6, Z8
-	VMAXPS       Z6, Z7, Z6
-	VPORQ        Z6, Z8, Z7
-	VPXORQ       Z6, Z8, Z6
-	VSUBPS       Z6, Z7, Z6
-	VMAXPS       Z5, Z4, Z7
-	VMAXPS       Z4, Z5, Z4
-	VPORQ        Z4, Z7, Z5
-	VPXORQ       Z4, Z7, Z4
-	VSUBPS       Z4, Z5, Z4
-	VMINPS       Z4, Z3, Z5
-	VMINPS       Z3, Z4, Z3
-	VPORQ        Z3, Z5, Z3
-	VCMPPS       $0x12, Z3, Z6, K1
-	VCMPPS       $0x11, Z14, Z6, K1, K1
-	MOVLQSX      BX, AX
-	VPBROADCASTD AX, Z3
-	VMOVDQU64    constants<>+896(SB), Z4
-	VPCMPD       $0x05, Z19, Z4, K1, K1
-	VPBLENDMD    Z6, Z14, K1, Z17
-	VPBLENDMD    Z3, Z16, K1, Z18
-	LEAQ         16(BX), CX
+	VMINPS       Z4, Z13, Z4
+	VMULPS       Z6, Z1, Z5
+	VMULPS       Z20, Z1, Z6
+	VMINPS       Z6, Z5, Z8
+	VMINPS       Z5, Z6, Z9
+	VPORQ        Z9, Z8, Z8
+	VMAXPS       Z8, Z7, Z9
+	VMAXPS       Z7, Z8, Z7
+	VPORQ        Z7, Z9, Z8
+	VPXORQ       Z7, Z9, Z7
+	VSUBPS       Z7, Z8, Z7
+	VMAXPS       Z6, Z5, Z8
+	VMAXPS       Z5, Z6, Z5
+	VPORQ        Z5, Z8, Z6
+	VPXORQ       Z5, Z8, Z5
+	VSUBPS       Z5, Z6, Z5
+	VMINPS       Z5, Z4, Z6
+	VMINPS       Z4, Z5, Z4
+	VPORQ        Z4, Z6, Z4
+	VMULPS       Z27, Z2, Z5
+	VMULPS       Z18, Z2, Z6
+	VMINPS       Z6, Z5, Z8
+	VMINPS       Z5, Z6, Z9
+	VPORQ        Z9, Z8, Z8
+	VMAXPS       Z8, Z7, Z9
+	VMAXPS       Z7, Z8, Z7
+	VPORQ        Z7, Z9, Z8
+	VPXORQ       Z7, Z9, Z7
+	VSUBPS       Z7, Z8, Z7
+	VMAXPS       Z6, Z5, Z8
+	VMAXPS       Z5, Z6, Z5
+	VPORQ        Z5, Z8, Z6
+	VPXORQ       Z5, Z8, Z5
+	VSUBPS       Z5, Z6, Z5
+	VMINPS       Z5, Z4, Z6
+	VMINPS       Z4, Z5, Z4
+	VPORQ        Z4, Z6, Z4
+	VCMPPS       $0x12, Z4, Z7, K1
+	VCMPPS       $0x11, Z3, Z7, K1, K1
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z4
+	VMOVDQU64    constants<>+896(SB), Z5
+	VPCMPD       $0x05, Z17, Z5, K1, K1
+	VPBLENDMD    Z7, Z3, K1, Z3
+	VPBLENDMD    Z4, Z16, K1, Z16
+	LEAQ         16(BX), AX
 
 L5:
-	VPADDD    constants<>+896(SB), Z18, Z4
-	VALIGND   $0x08, Z17, Z17, Z5
+	VPADDD    constants<>+896(SB), Z16, Z4
+	VALIGND   $0x08, Z3, Z3, Z5
 	VALIGND   $0x08, Z4, Z4, Z6
 	VPCMPUD   $0x01, Z4, Z6, K1
-	VCMPPS    $0x11, Z17, Z5, K2
-	VCMPPS    $0x00, Z5, Z17, K1, K1
+	VCMPPS    $0x11, Z3, Z5, K2
+	VCMPPS    $0x00, Z5, Z3, K1, K1
 	KORW      K2, K1, K1
-	VPBLENDMD Z5, Z17, K1, Z5
+	VPBLENDMD Z5, Z3, K1, Z5
 	VPBLENDMD Z6, Z4, K1, Z4
 	VALIGND   $0x04, Z5, Z5, Z6
 	VALIGND   $0x04, Z4, Z4, Z7
@@ -2242,22 +2222,16 @@ L5:
 	MOVLQSX   BX, BX
 	LEAQ      (SI)(BX*1), DI
 	MOVLQSX   DI, DI
-	MOVLQSX   best_1+8(FP), R9
 	CMPQ      BX, $+0
-	CMOVQLT   R9, DI
-	MOVQ      CX, AX
-	MOVQ      DI, CX
+	CMOVQGE   DI, CX
 
 L1:
-	MOVQ         AX, BX
-	MOVQ         CX, SI
-	VMOVDQA64    Z3, Z4
 	CMPQ         DX, $+16
 	JGE          L7
-	MOVQ         index_3+16(FP), DI
-	IMUL3Q       $+24, DI, R8
-	MOVQ         boxes_4+24(FP), R9
-	ADDQ         R9, R8
+	MOVQ         index_3+16(FP), BX
+	IMUL3Q       $+24, BX, SI
+	MOVQ         boxes_4+24(FP), DI
+	ADDQ         DI, SI
 	VPXORQ       X4, X4, X4
 	VPBROADCASTQ words<>+0(SB), Z5
 	VPBROADCASTQ words<>+8(SB), Z6
@@ -2266,10 +2240,10 @@ L1:
 
 L10:
 	// one at a time
-	IMUL3Q       $+3, AX, BX
-	VPBROADCASTD (R8)(BX*8), Z7
+	IMUL3Q       $+3, AX, DI
+	VPBROADCASTD (SI)(DI*8), Z7
 	VMULPS       Z7, Z0, Z7
-	VPBROADCASTD 12(R8)(BX*8), Z8
+	VPBROADCASTD 12(SI)(DI*8), Z8
 	VMULPS       Z8, Z0, Z8
 	VMINPS       Z8, Z7, Z9
 	VMINPS       Z7, Z8, Z10
@@ -2282,9 +2256,9 @@ L10:
 	VPXORQ       Z7, Z10, Z7
 	VSUBPS       Z7, Z8, Z7
 	VMINPS       Z7, Z5, Z7
-	VPBROADCASTD 4(R8)(BX*8), Z8
+	VPBROADCASTD 4(SI)(DI*8), Z8
 	VMULPS       Z8, Z1, Z8
-	VPBROADCASTD 16(R8)(BX*8), Z10
+	VPBROADCASTD 16(SI)(DI*8), Z10
 	VMULPS       Z10, Z1, Z10
 	VMINPS       Z10, Z8, Z11
 	VMINPS       Z8, Z10, Z12
@@ -2302,9 +2276,9 @@ L10:
 	VMINPS       Z8, Z7, Z10
 	VMINPS       Z7, Z8, Z7
 	VPORQ        Z7, Z10, Z7
-	VPBROADCASTD 8(R8)(BX*8), Z8
+	VPBROADCASTD 8(SI)(DI*8), Z8
 	VMULPS       Z8, Z2, Z8
-	VPBROADCASTD 20(R8)(BX*8), Z10
+	VPBROADCASTD 20(SI)(DI*8), Z10
 	VMULPS       Z10, Z2, Z10
 	VMINPS       Z10, Z8, Z11
 	VMINPS       Z8, Z10, Z12
@@ -2324,26 +2298,22 @@ L10:
 	VPORQ        Z7, Z10, Z7
 	VCMPPS       $0x12, Z7, Z9, K1
 	VCMPPS       $0x11, Z3, Z9, K1, K1
-	KMOVW        K1, BX
-	ANDQ         $+1, BX
+	KMOVW        K1, DI
+	ANDQ         $+1, DI
 	VPBLENDMD    Z9, Z3, K1, Z3
-	LEAQ         (DI)(AX*1), SI
-	MOVLQSX      SI, SI
-	CMPQ         BX, $+0
-	CMOVQNE      SI, CX
+	LEAQ         (BX)(AX*1), R8
+	MOVLQSX      R8, R8
+	CMPQ         DI, $+0
+	CMOVQNE      R8, CX
 	ADDQ         $+1, AX
 	CMPQ         AX, DX
 	JLT          L10
 
 L9:
-	MOVQ      AX, BX
-	MOVQ      CX, SI
-	VMOVDQA64 Z3, Z4
-
 L7:
-	MOVQ   BX, done+64(FP)
-	MOVL   SI, carried1+72(FP)
-	VMOVSS X4, carried2+76(FP)
+	MOVQ   AX, done+64(FP)
+	MOVL   CX, carried1+72(FP)
+	VMOVSS X3, carried2+76(FP)
 	VZEROUPPER
 	RET
 
@@ -2704,170 +2674,167 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ    BX, AX
-	VMOVDQA Y0, Y4
-	VMOVDQA Y1, Y5
-	MOVQ    count_0+0(FP), SI
-	CMPQ    BX, SI
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	ADDQ         $-8, SI
-	CMPQ         SI, BX
-	CMOVQGT      BX, SI
-	SUBQ         SI, BX
-	MOVLQSX      BX, BX
-	VMOVQ        BX, X6
-	VPBROADCASTD X6, Y6
-	VPCMPGTD     constants<>+1184(SB), Y6, Y6
-	IMUL3Q       $+3, SI, BX
-	VMOVDQU      (DX)(BX*8), X7
-	VINSERTI128  $0x01, 96(DX)(BX*8), Y7, Y7
-	VMOVDQU      16(DX)(BX*8), X8
-	VINSERTI128  $0x01, 112(DX)(BX*8), Y8, Y8
-	VSHUFPS      $0x88, Y8, Y7, Y9
-	VMOVDQU      32(DX)(BX*8), X10
-	VINSERTI128  $0x01, 128(DX)(BX*8), Y10, Y10
-	VMOVDQU      48(DX)(BX*8), X11
-	VINSERTI128  $0x01, 144(DX)(BX*8), Y11, Y11
-	VSHUFPS      $0x88, Y11, Y10, Y12
-	VMOVDQU      64(DX)(BX*8), X13
-	VINSERTI128  $0x01, 160(DX)(BX*8), Y13, Y13
-	VMOVDQU      80(DX)(BX*8), X14
-	VINSERTI128  $0x01, 176(DX)(BX*8), Y14, Y14
-	VSHUFPS      $0x88, Y14, Y13, Y15
-	VPBLENDD     $0x44, Y12, Y9, Y4
-	VPBLENDD     $0x22, Y15, Y4, Y4
-	VPSHUFD      $0x6c, Y4, Y4
-	VPBLENDD     $0x99, Y12, Y9, Y5
-	VPBLENDD     $0x44, Y15, Y5, Y5
-	VPSHUFD      $0xb1, Y5, Y5
-	VPBLENDD     $0x22, Y12, Y9, Y9
-	VPBLENDD     $0x99, Y15, Y9, Y9
-	VPSHUFD      $0xc6, Y9, Y9
-	VSHUFPS      $0xdd, Y8, Y7, Y7
-	VSHUFPS      $0xdd, Y11, Y10, Y8
-	VSHUFPS      $0xdd, Y14, Y13, Y10
-	VPBLENDD     $0x44, Y8, Y7, Y11
-	VPBLENDD     $0x22, Y10, Y11, Y11
-	VPSHUFD      $0x6c, Y11, Y11
-	VPBLENDD     $0x99, Y8, Y7, Y12
-	VPBLENDD     $0x44, Y10, Y12, Y12
-	VPSHUFD      $0xb1, Y12, Y12
-	VPBLENDD     $0x22, Y8, Y7, Y7
-	VPBLENDD     $0x99, Y10, Y7, Y7
+	ADDQ         $-8, AX
+	CMPQ         AX, BX
+	CMOVQGT      BX, AX
+	SUBQ         AX, BX
+	MOVLQSX      BX, SI
+	VMOVQ        SI, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+1184(SB), Y4, Y4
+	IMUL3Q       $+3, AX, SI
+	VMOVDQU      (DX)(SI*8), X5
+	VINSERTI128  $0x01, 96(DX)(SI*8), Y5, Y5
+	VMOVDQU      16(DX)(SI*8), X6
+	VINSERTI128  $0x01, 112(DX)(SI*8), Y6, Y6
+	VSHUFPS      $0x88, Y6, Y5, Y7
+	VMOVDQU      32(DX)(SI*8), X8
+	VINSERTI128  $0x01, 128(DX)(SI*8), Y8, Y8
+	VMOVDQU      48(DX)(SI*8), X9
+	VINSERTI128  $0x01, 144(DX)(SI*8), Y9, Y9
+	VSHUFPS      $0x88, Y9, Y8, Y10
+	VMOVDQU      64(DX)(SI*8), X11
+	VINSERTI128  $0x01, 160(DX)(SI*8), Y11, Y11
+	VMOVDQU      80(DX)(SI*8), X12
+	VINSERTI128  $0x01, 176(DX)(SI*8), Y12, Y12
+	VSHUFPS      $0x88, Y12, Y11, Y13
+	VPBLENDD     $0x44, Y10, Y7, Y14
+	VPBLENDD     $0x22, Y13, Y14, Y14
+	VPSHUFD      $0x6c, Y14, Y14
+	VPBLENDD     $0x99, Y10, Y7, Y15
+	VPBLENDD     $0x44, Y13, Y15, Y15
+	VPSHUFD      $0xb1, Y15, Y15
+	VPBLENDD     $0x22, Y10, Y7, Y7
+	VPBLENDD     $0x99, Y13, Y7, Y7
 	VPSHUFD      $0xc6, Y7, Y7
-	VMULPS       Y4, Y2, Y8
-	VMULPS       Y12, Y2, Y2
-	VMINPS       Y2, Y8, Y10
-	VMINPS       Y8, Y2, Y12
-	VPOR         Y12, Y10, Y10
-	VPXOR        X12, X12, X12
-	VMAXPS       Y10, Y12, Y10
-	VPAND        constants<>+1152(SB), Y10, Y10
-	VMAXPS       Y2, Y8, Y12
-	VMAXPS       Y8, Y2, Y2
-	VPOR         Y2, Y12, Y8
-	VPXOR        Y2, Y12, Y2
-	VSUBPS       Y2, Y8, Y2
-	VMOVDQU      constants<>+1120(SB), Y8
-	VMINPS       Y2, Y8, Y2
-	VMULPS       Y11, Y3, Y8
-	VMULPS       Y9, Y3, Y3
-	VMINPS       Y3, Y8, Y9
-	VMINPS       Y8, Y3, Y11
-	VPOR         Y11, Y9, Y9
-	VMAXPS       Y9, Y10, Y11
-	VMAXPS       Y10, Y9, Y9
-	VPOR         Y9, Y11, Y10
-	VPXOR        Y9, Y11, Y9
-	VSUBPS       Y9, Y10, Y9
-	VMAXPS       Y3, Y8, Y10
-	VMAXPS       Y8, Y3, Y3
-	VPOR         Y3, Y10, Y8
-	VPXOR        Y3, Y10, Y3
-	VSUBPS       Y3, Y8, Y3
-	VMINPS       Y3, Y2, Y8
-	VMINPS       Y2, Y3, Y2
-	VPOR         Y2, Y8, Y2
-	VMULPS       64(R14), Y5, Y3
-	VMULPS       64(R14), Y7, Y7
-	VMINPS       Y7, Y3, Y8
-	VMINPS       Y3, Y7, Y10
+	VSHUFPS      $0xdd, Y6, Y5, Y5
+	VSHUFPS      $0xdd, Y9, Y8, Y6
+	VSHUFPS      $0xdd, Y12, Y11, Y8
+	VPBLENDD     $0x44, Y6, Y5, Y9
+	VPBLENDD     $0x22, Y8, Y9, Y9
+	VPSHUFD      $0x6c, Y9, Y9
+	VPBLENDD     $0x99, Y6, Y5, Y10
+	VPBLENDD     $0x44, Y8, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y10
+	VPBLENDD     $0x22, Y6, Y5, Y5
+	VPBLENDD     $0x99, Y8, Y5, Y5
+	VPSHUFD      $0xc6, Y5, Y5
+	VMULPS       Y14, Y2, Y6
+	VMULPS       Y10, Y2, Y2
+	VMINPS       Y2, Y6, Y8
+	VMINPS       Y6, Y2, Y10
 	VPOR         Y10, Y8, Y8
-	VMAXPS       Y8, Y9, Y10
-	VMAXPS       Y9, Y8, Y8
-	VPOR         Y8, Y10, Y9
-	VPXOR        Y8, Y10, Y8
-	VSUBPS       Y8, Y9, Y8
-	VMAXPS       Y7, Y3, Y9
-	VMAXPS       Y3, Y7, Y3
-	VPOR         Y3, Y9, Y7
-	VPXOR        Y3, Y9, Y3
-	VSUBPS       Y3, Y7, Y3
-	VMINPS       Y3, Y2, Y7
+	VPXOR        X10, X10, X10
+	VMAXPS       Y8, Y10, Y8
+	VPAND        constants<>+1152(SB), Y8, Y8
+	VMAXPS       Y2, Y6, Y10
+	VMAXPS       Y6, Y2, Y2
+	VPOR         Y2, Y10, Y6
+	VPXOR        Y2, Y10, Y2
+	VSUBPS       Y2, Y6, Y2
+	VMOVDQU      constants<>+1120(SB), Y6
+	VMINPS       Y2, Y6, Y2
+	VMULPS       Y9, Y3, Y6
+	VMULPS       Y7, Y3, Y3
+	VMINPS       Y3, Y6, Y7
+	VMINPS       Y6, Y3, Y9
+	VPOR         Y9, Y7, Y7
+	VMAXPS       Y7, Y8, Y9
+	VMAXPS       Y8, Y7, Y7
+	VPOR         Y7, Y9, Y8
+	VPXOR        Y7, Y9, Y7
+	VSUBPS       Y7, Y8, Y7
+	VMAXPS       Y3, Y6, Y8
+	VMAXPS       Y6, Y3, Y3
+	VPOR         Y3, Y8, Y6
+	VPXOR        Y3, Y8, Y3
+	VSUBPS       Y3, Y6, Y3
+	VMINPS       Y3, Y2, Y6
 	VMINPS       Y2, Y3, Y2
-	VPOR         Y2, Y7, Y2
-	VCMPPS       $0x12, Y2, Y8, Y2
-	VCMPPS       $0x11, Y0, Y8, Y3
+	VPOR         Y2, Y6, Y2
+	VMULPS       64(R14), Y15, Y3
+	VMULPS       64(R14), Y5, Y5
+	VMINPS       Y5, Y3, Y6
+	VMINPS       Y3, Y5, Y8
+	VPOR         Y8, Y6, Y6
+	VMAXPS       Y6, Y7, Y8
+	VMAXPS       Y7, Y6, Y6
+	VPOR         Y6, Y8, Y7
+	VPXOR        Y6, Y8, Y6
+	VSUBPS       Y6, Y7, Y6
+	VMAXPS       Y5, Y3, Y7
+	VMAXPS       Y3, Y5, Y3
+	VPOR         Y3, Y7, Y5
+	VPXOR        Y3, Y7, Y3
+	VSUBPS       Y3, Y5, Y3
+	VMINPS       Y3, Y2, Y5
+	VMINPS       Y2, Y3, Y2
+	VPOR         Y2, Y5, Y2
+	VCMPPS       $0x12, Y2, Y6, Y2
+	VCMPPS       $0x11, Y0, Y6, Y3
 	VPAND        Y3, Y2, Y2
-	MOVLQSX      SI, DX
+	MOVLQSX      AX, DX
 	VMOVQ        DX, X3
 	VPBROADCASTD X3, Y3
-	VPANDN       Y2, Y6, Y2
-	VBLENDVPS    Y2, Y8, Y0, Y4
-	VBLENDVPS    Y2, Y3, Y1, Y5
-	LEAQ         8(SI), AX
+	VPANDN       Y2, Y4, Y2
+	VBLENDVPS    Y2, Y6, Y0, Y0
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	LEAQ         8(AX), BX
 
 L5:
-	VPADDD     constants<>+1184(SB), Y5, Y0
-	VPERM2I128 $0x21, Y4, Y4, Y1
+	VPADDD     constants<>+1184(SB), Y1, Y1
 	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPXOR      constants<>+1280(SB), Y2, Y3
-	VPXOR      constants<>+1280(SB), Y0, Y5
-	VPCMPGTD   Y3, Y5, Y3
-	VCMPPS     $0x11, Y4, Y1, Y5
-	VCMPPS     $0x00, Y1, Y4, Y6
-	VPAND      Y6, Y3, Y3
-	VPOR       Y3, Y5, Y3
-	VBLENDVPS  Y3, Y1, Y4, Y1
-	VBLENDVPS  Y3, Y2, Y0, Y0
-	VPERM2I128 $0x21, Y1, Y1, Y2
-	VPALIGNR   $0x08, Y1, Y2, Y2
-	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPALIGNR   $0x08, Y0, Y3, Y3
+	VPERM2I128 $0x21, Y1, Y1, Y3
 	VPXOR      constants<>+1280(SB), Y3, Y4
-	VPXOR      constants<>+1280(SB), Y0, Y5
+	VPXOR      constants<>+1280(SB), Y1, Y5
 	VPCMPGTD   Y4, Y5, Y4
-	VCMPPS     $0x11, Y1, Y2, Y5
-	VCMPPS     $0x00, Y2, Y1, Y6
+	VCMPPS     $0x11, Y0, Y2, Y5
+	VCMPPS     $0x00, Y2, Y0, Y6
 	VPAND      Y6, Y4, Y4
 	VPOR       Y4, Y5, Y4
-	VBLENDVPS  Y4, Y2, Y1, Y1
-	VBLENDVPS  Y4, Y3, Y0, Y0
-	VPERM2I128 $0x21, Y1, Y1, Y2
-	VPALIGNR   $0x04, Y1, Y2, Y2
-	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPALIGNR   $0x04, Y0, Y3, Y3
+	VBLENDVPS  Y4, Y2, Y0, Y0
+	VBLENDVPS  Y4, Y3, Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPALIGNR   $0x08, Y0, Y2, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x08, Y1, Y3, Y3
 	VPXOR      constants<>+1280(SB), Y3, Y4
-	VPXOR      constants<>+1280(SB), Y0, Y5
+	VPXOR      constants<>+1280(SB), Y1, Y5
 	VPCMPGTD   Y4, Y5, Y4
-	VCMPPS     $0x11, Y1, Y2, Y5
-	VCMPPS     $0x00, Y2, Y1, Y6
+	VCMPPS     $0x11, Y0, Y2, Y5
+	VCMPPS     $0x00, Y2, Y0, Y6
 	VPAND      Y6, Y4, Y4
 	VPOR       Y4, Y5, Y4
-	VBLENDVPS  Y4, Y2, Y1, Y1
-	VBLENDVPS  Y4, Y3, Y0, Y0
-	VMOVQ      X0, DX
-	MOVLQSX    DX, DX
-	ADDQ       DX, CX
+	VBLENDVPS  Y4, Y2, Y0, Y0
+	VBLENDVPS  Y4, Y3, Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPALIGNR   $0x04, Y0, Y2, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x04, Y1, Y3, Y3
+	VPXOR      constants<>+1280(SB), Y3, Y4
+	VPXOR      constants<>+1280(SB), Y1, Y5
+	VPCMPGTD   Y4, Y5, Y4
+	VCMPPS     $0x11, Y0, Y2, Y5
+	VCMPPS     $0x00, Y2, Y0, Y6
+	VPAND      Y6, Y4, Y4
+	VPOR       Y4, Y5, Y4
+	VBLENDVPS  Y4, Y2, Y0, Y0
+	VBLENDVPS  Y4, Y3, Y1, Y1
+	VMOVQ      X1, AX
+	MOVLQSX    AX, AX
+	ADDQ       AX, CX
 	MOVLQSX    CX, CX
-	MOVLQSX    best_1+8(FP), BX
-	CMPQ       DX, $+0
-	CMOVQLT    BX, CX
-	MOVQ       AX, done+64(FP)
+	MOVLQSX    best_1+8(FP), DX
+	CMPQ       AX, $+0
+	CMOVQLT    DX, CX
+	MOVQ       BX, done+64(FP)
 	MOVL       CX, carried1+72(FP)
-	VMOVSS     X1, carried2+76(FP)
+	VMOVSS     X0, carried2+76(FP)
 	VZEROUPPER
 	RET
 

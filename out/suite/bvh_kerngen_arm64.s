@@ -653,7 +653,6 @@ TEXT ·kerngen_BitonicPass_2_neon_c8(SB), NOSPLIT, $0-48
 	NEG R2, R9
 	AND $15, R9, R9
 	LSR $2, R9, R9
-	MOVD $0, R8
 	CMP $0, R9
 	BLE L3
 	// head
@@ -1168,40 +1167,39 @@ L13:
 	BLT L12
 
 L11:
-	MOVD R15, R2
 	CMP R1, R15
 	BGE L15
 	// tail
-	ADD $-4, R1, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-	SUB R16, R15, R15
-	MOVW R15, R15
-	WORD $0x4e040de3 // dup v3.4s, w15
+	ADD $-4, R1, R2
+	CMP R2, R15
+	CSEL LT, R15, R2, R2
+	SUB R2, R15, R16
+	MOVW R16, R16
+	WORD $0x4e040e03 // dup v3.4s, w16
 	FMOVQ 192(R17), F4
 	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
-	ADD R16<<2, R5, R5
+	ADD R2<<2, R5, R5
 	FMOVQ (R5), F4
-	ADD R16<<2, R7, R5
+	ADD R2<<2, R7, R5
 	FMOVQ (R5), F5
-	ADD R16<<2, R9, R5
+	ADD R2<<2, R9, R5
 	FMOVQ (R5), F6
-	MOVD R14, R2
+	MOVD R14, R5
 	VMOV V0.B16, V7.B16
-	CMP R12, R2
+	CMP R12, R5
 	BGE L17
 	NOP
 	PCALIGN $16
 
 L18:
 	// b := &boxes[k]
-	MUL R13, R2, R5
+	MUL R13, R5, R7
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	FMOVS (R0)(R5), F8
+	FMOVS (R0)(R7), F8
 	// a, b := lo*inv, hi*inv
 	WORD $0x4f889088 // fmul v8.4s, v4.4s, v8.s[0]
-	ADD R5, R0, R5
-	FMOVS 12(R5), F9
+	ADD R7, R0, R7
+	FMOVS 12(R7), F9
 	WORD $0x4f899089 // fmul v9.4s, v4.4s, v9.s[0]
 	// return max(near, min(a, b)), min(far, max(a, b))
 	WORD $0x4ea9f50a // fmin v10.4s, v8.4s, v9.4s
@@ -1209,17 +1207,17 @@ L18:
 	WORD $0x4e29f508 // fmax v8.4s, v8.4s, v9.4s
 	WORD $0x4ea0f508 // fmin v8.4s, v8.4s, v0.4s
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	FMOVS 4(R5), F9
+	FMOVS 4(R7), F9
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	FMOVS 20(R5), F11
+	FMOVS 20(R7), F11
 	WORD $0x4f8990a9 // fmul v9.4s, v5.4s, v9.s[0]
-	FMOVS 16(R5), F12
+	FMOVS 16(R7), F12
 	WORD $0x4f8c90ac // fmul v12.4s, v5.4s, v12.s[0]
 	WORD $0x4eacf52d // fmin v13.4s, v9.4s, v12.4s
 	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
 	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
 	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
-	FMOVS 8(R5), F9
+	FMOVS 8(R7), F9
 	WORD $0x4f8990c9 // fmul v9.4s, v6.4s, v9.s[0]
 	WORD $0x4f8b90cb // fmul v11.4s, v6.4s, v11.s[0]
 	WORD $0x4eabf52c // fmin v12.4s, v9.4s, v11.4s
@@ -1231,38 +1229,37 @@ L18:
 	WORD $0x6eaae4e9 // fcmgt v9.4s, v7.4s, v10.4s
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	// best, nearest = int32(k), near
-	MOVW R2, R5
-	WORD $0x4e040ca9 // dup v9.4s, w5
+	MOVW R5, R7
+	WORD $0x4e040ce9 // dup v9.4s, w7
 	WORD $0x6ea81d22 // bit v2.16b, v9.16b, v8.16b
 	WORD $0x6ea81d47 // bit v7.16b, v10.16b, v8.16b
-	ADD $1, R2, R2
-	CMP R12, R2
+	ADD $1, R5, R5
+	CMP R12, R5
 	BLT L18
 
 L17:
-	ADD R16<<2, R11, R5
+	ADD R2<<2, R11, R5
 	FMOVQ (R5), F4
 	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
 	FMOVQ F3, (R5)
-	ADD $4, R16, R2
+	ADD $4, R2, R15
 
 L15:
-	MOVD R2, R0
+	MOVD R15, R0
 
 L1:
-	MOVD R0, R2
 	CMP $4, R1
 	BGE L19
-	MOVD invX_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R3, R3
-	MOVD invY_3+24(FP), R5
-	ADD R4<<2, R5, R5
-	MOVD invZ_4+32(FP), R6
-	ADD R4<<2, R6, R6
-	MOVD hit_7+56(FP), R7
-	ADD R4<<2, R7, R4
-	MOVD boxes_6+48(FP), R2
+	MOVD invX_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD invY_3+24(FP), R4
+	ADD R3<<2, R4, R4
+	MOVD invZ_4+32(FP), R5
+	ADD R3<<2, R5, R5
+	MOVD hit_7+56(FP), R6
+	ADD R3<<2, R6, R3
+	MOVD boxes_6+48(FP), R6
 	MOVD boxesLen_5+40(FP), R7
 	MOVD $24, R8
 	MOVD $0, R9
@@ -1276,11 +1273,11 @@ L1:
 L22:
 	// one at a time
 	LSL $2, R0, R11
-	FMOVS (R11)(R3), F3
+	FMOVS (R11)(R2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS (R11)(R5), F4
+	FMOVS (R11)(R4), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS (R11)(R6), F5
+	FMOVS (R11)(R5), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	MOVD R9, R12
 	MOVD R10, R13
@@ -1294,10 +1291,10 @@ L24:
 	// b := &boxes[k]
 	MUL R8, R12, R14
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	FMOVS (R14)(R2), F7
+	FMOVS (R14)(R6), F7
 	// a, b := lo*inv, hi*inv
 	WORD $0x4f879067 // fmul v7.4s, v3.4s, v7.s[0]
-	ADD R2, R14, R14
+	ADD R6, R14, R14
 	FMOVS 12(R14), F8
 	WORD $0x4f889068 // fmul v8.4s, v3.4s, v8.s[0]
 	// return max(near, min(a, b)), min(far, max(a, b))
@@ -1342,16 +1339,15 @@ L24:
 	BLT L24
 
 L23:
-	MOVW R13, (R11)(R4)
+	MOVW R13, (R11)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L22
 
 L21:
-	MOVD R0, R2
 
 L19:
-	MOVD R2, done+64(FP)
+	MOVD R0, done+64(FP)
 	RET
 
 // func kerngen_NearestBox_2_neon_c2(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 kerngenPointer, invX_5 kerngenPointer, r_6 int64, invY_7 kerngenPointer, invZ_8 kerngenPointer) (done int64, carried1 int32, carried2 float32)
@@ -1599,66 +1595,63 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R5, R1
-	VMOV V13.B16, V11.B16
-	VMOV V15.B16, V12.B16
 	CMP R0, R5
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R5
 	CSEL LT, R5, R0, R0
-	SUB R0, R5, R5
-	MOVW R5, R5
-	WORD $0x4e040cae // dup v14.4s, w5
-	FMOVQ 192(R17), F16
-	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
-	MUL R3, R0, R3
-	ADD R3, R4, R3
-	FLDPQ (R3), (F17, F18)
-	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	FLDPQ 32(R3), (F20, F21)
-	WORD $0x4e951a96 // uzp1 v22.4s, v20.4s, v21.4s
-	FLDPQ 64(R3), (F23, F24)
-	WORD $0x4e981af9 // uzp1 v25.4s, v23.4s, v24.4s
-	VMOV V3.B16, V26.B16
-	WORD $0x6e731eda // bsl v26.16b, v22.16b, v19.16b
-	WORD $0x6ea41f3a // bit v26.16b, v25.16b, v4.16b
-	WORD $0x4e06035a // tbl v26.16b, {v26.16b}, v6.16b
-	VMOV V5.B16, V27.B16
-	WORD $0x6e731edb // bsl v27.16b, v22.16b, v19.16b
-	WORD $0x6ea31f3b // bit v27.16b, v25.16b, v3.16b
-	WORD $0x4e07037b // tbl v27.16b, {v27.16b}, v7.16b
-	WORD $0x6ee41e76 // bif v22.16b, v19.16b, v4.16b
-	WORD $0x6ee51ed9 // bif v25.16b, v22.16b, v5.16b
-	WORD $0x4e080333 // tbl v19.16b, {v25.16b}, v8.16b
-	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	WORD $0x4e955a92 // uzp2 v18.4s, v20.4s, v21.4s
-	WORD $0x4e985af4 // uzp2 v20.4s, v23.4s, v24.4s
-	VMOV V3.B16, V21.B16
-	WORD $0x6e711e55 // bsl v21.16b, v18.16b, v17.16b
-	WORD $0x6ea41e95 // bit v21.16b, v20.16b, v4.16b
-	WORD $0x4e0602a6 // tbl v6.16b, {v21.16b}, v6.16b
-	VMOV V5.B16, V21.B16
-	WORD $0x6e711e55 // bsl v21.16b, v18.16b, v17.16b
-	WORD $0x6e751e83 // bsl v3.16b, v20.16b, v21.16b
+	SUB R0, R5, R1
+	MOVW R1, R1
+	WORD $0x4e040c2b // dup v11.4s, w1
+	FMOVQ 192(R17), F12
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
+	MUL R3, R0, R1
+	ADD R1, R4, R1
+	FLDPQ (R1), (F14, F16)
+	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
+	FLDPQ 32(R1), (F18, F19)
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	FLDPQ 64(R1), (F21, F22)
+	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
+	VMOV V3.B16, V24.B16
+	WORD $0x6e711e98 // bsl v24.16b, v20.16b, v17.16b
+	WORD $0x6ea41ef8 // bit v24.16b, v23.16b, v4.16b
+	WORD $0x4e060318 // tbl v24.16b, {v24.16b}, v6.16b
+	VMOV V5.B16, V25.B16
+	WORD $0x6e711e99 // bsl v25.16b, v20.16b, v17.16b
+	WORD $0x6ea31ef9 // bit v25.16b, v23.16b, v3.16b
+	WORD $0x4e070339 // tbl v25.16b, {v25.16b}, v7.16b
+	WORD $0x6ee41e34 // bif v20.16b, v17.16b, v4.16b
+	WORD $0x6ee51e97 // bif v23.16b, v20.16b, v5.16b
+	WORD $0x4e0802f1 // tbl v17.16b, {v23.16b}, v8.16b
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e935a50 // uzp2 v16.4s, v18.4s, v19.4s
+	WORD $0x4e965ab2 // uzp2 v18.4s, v21.4s, v22.4s
+	VMOV V3.B16, V19.B16
+	WORD $0x6e6e1e13 // bsl v19.16b, v16.16b, v14.16b
+	WORD $0x6ea41e53 // bit v19.16b, v18.16b, v4.16b
+	WORD $0x4e060266 // tbl v6.16b, {v19.16b}, v6.16b
+	VMOV V5.B16, V19.B16
+	WORD $0x6e6e1e13 // bsl v19.16b, v16.16b, v14.16b
+	WORD $0x6e731e43 // bsl v3.16b, v18.16b, v19.16b
 	WORD $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
-	WORD $0x6e711e44 // bsl v4.16b, v18.16b, v17.16b
-	WORD $0x6e641e85 // bsl v5.16b, v20.16b, v4.16b
+	WORD $0x6e6e1e04 // bsl v4.16b, v16.16b, v14.16b
+	WORD $0x6e641e45 // bsl v5.16b, v18.16b, v4.16b
 	WORD $0x4e0800a4 // tbl v4.16b, {v5.16b}, v8.16b
-	WORD $0x6e3adc05 // fmul v5.4s, v0.4s, v26.4s
+	WORD $0x6e38dc05 // fmul v5.4s, v0.4s, v24.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	WORD $0x4ea0f4a3 // fmin v3.4s, v5.4s, v0.4s
 	WORD $0x4e29f463 // fmax v3.4s, v3.4s, v9.4s
 	WORD $0x4e20f4a0 // fmax v0.4s, v5.4s, v0.4s
 	WORD $0x4eaaf400 // fmin v0.4s, v0.4s, v10.4s
 	WORD $0x6e26dc25 // fmul v5.4s, v1.4s, v6.4s
-	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
 	WORD $0x4ea1f4a6 // fmin v6.4s, v5.4s, v1.4s
 	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
 	WORD $0x4e21f4a1 // fmax v1.4s, v5.4s, v1.4s
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0x6e3bdc41 // fmul v1.4s, v2.4s, v27.4s
+	WORD $0x6e39dc41 // fmul v1.4s, v2.4s, v25.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x4ea2f424 // fmin v4.4s, v1.4s, v2.4s
 	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
@@ -1667,26 +1660,24 @@ L3:
 	WORD $0x6e23e400 // fcmge v0.4s, v0.4s, v3.4s
 	WORD $0x6ea3e5a1 // fcmgt v1.4s, v13.4s, v3.4s
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	MOVW R0, R3
-	WORD $0x4e040c61 // dup v1.4s, w3
-	WORD $0x4e6e1c00 // bic v0.16b, v0.16b, v14.16b
-	WORD $0x6ee01da3 // bif v3.16b, v13.16b, v0.16b
-	WORD $0x6e6f1c20 // bsl v0.16b, v1.16b, v15.16b
-	ADD $4, R0, R1
-	VMOV V3.B16, V11.B16
-	VMOV V0.B16, V12.B16
+	MOVW R0, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	WORD $0x4e6b1c00 // bic v0.16b, v0.16b, v11.16b
+	WORD $0x6ea01c6d // bit v13.16b, v3.16b, v0.16b
+	WORD $0x6ea01c2f // bit v15.16b, v1.16b, v0.16b
+	ADD $4, R0, R5
 
 L5:
 	FMOVQ 192(R17), F0
-	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
-	WORD $0x6e0b4161 // ext v1.16b, v11.16b, v11.16b, #8
+	WORD $0x4eaf8400 // add v0.4s, v0.4s, v15.4s
+	WORD $0x6e0d41a1 // ext v1.16b, v13.16b, v13.16b, #8
 	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
 	WORD $0x6ea23403 // cmhi v3.4s, v0.4s, v2.4s
-	WORD $0x6ea1e564 // fcmgt v4.4s, v11.4s, v1.4s
-	WORD $0x4e21e565 // fcmeq v5.4s, v11.4s, v1.4s
+	WORD $0x6ea1e5a4 // fcmgt v4.4s, v13.4s, v1.4s
+	WORD $0x4e21e5a5 // fcmeq v5.4s, v13.4s, v1.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ee31d61 // bif v1.16b, v11.16b, v3.16b
+	WORD $0x6ee31da1 // bif v1.16b, v13.16b, v3.16b
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	WORD $0x6e012020 // ext v0.16b, v1.16b, v1.16b, #4
 	WORD $0x6e032062 // ext v2.16b, v3.16b, v3.16b, #4
@@ -1698,12 +1689,12 @@ L5:
 	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
 	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
 	WORD $0x4e042c80 // smov x0, v4.s[0]
-	ADD R0, R2, R2
-	MOVW R2, R2
-	MOVW best_1+8(FP), R3
+	ADD R0, R2, R1
+	MOVW R1, R1
+	MOVW best_1+8(FP), R2
 	CMP $0, R0
-	CSEL LT, R3, R2, R0
-	MOVD R1, done+64(FP)
+	CSEL LT, R2, R1, R0
+	MOVD R5, done+64(FP)
 	MOVW R0, carried1+72(FP)
 	FMOVS F0, carried2+76(FP)
 	RET

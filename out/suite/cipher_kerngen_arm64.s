@@ -1114,19 +1114,18 @@ L9:
 	BLT L8
 
 L7:
-	MOVD R15, R7
 	CMP R6, R15
 	BGE L11
 	// tail
-	ADD $-16, R6, R16
-	CMP R16, R15
-	CSEL LT, R15, R16, R16
-	SUB R16, R15, R15
-	MOVB R15, R15
-	WORD $0x4e010de9 // dup v9.16b, w15
+	ADD $-16, R6, R7
+	CMP R7, R15
+	CSEL LT, R15, R7, R7
+	SUB R7, R15, R16
+	MOVB R16, R16
+	WORD $0x4e010e09 // dup v9.16b, w16
 	FMOVQ 16(R17), F10
 	WORD $0x4e2a3529 // cmgt v9.16b, v9.16b, v10.16b
-	ADD R16<<3, R10, R10
+	ADD R7<<3, R10, R10
 	FLDPQ (R10), (F10, F11)
 	WORD $0x4e0b194c // uzp1 v12.16b, v10.16b, v11.16b
 	FLDPQ 32(R10), (F13, F14)
@@ -1179,18 +1178,18 @@ L7:
 	WORD $0x4e027942 // zip2 v2.16b, v10.16b, v2.16b
 	WORD $0x4eb31e4a // orr v10.16b, v18.16b, v19.16b
 	WORD $0x4ea21d82 // orr v2.16b, v12.16b, v2.16b
-	MOVD R14, R7
-	CMP R5, R7
+	MOVD R14, R10
+	CMP R5, R10
 	BGE L13
 	NOP
 	PCALIGN $16
 
 L14:
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	MUL R13, R7, R10
-	MOVHU (R0)(R10), R15
+	MUL R13, R10, R15
+	MOVHU (R0)(R15), R16
 	// p := uint32(a) * uint32(b)
-	WORD $0x4e020dec // dup v12.8h, w15
+	WORD $0x4e020e0c // dup v12.8h, w16
 	WORD $0x2e6cc172 // umull v18.4s, v11.4h, v12.4h
 	WORD $0x6e6cc173 // umull2 v19.4s, v11.8h, v12.8h
 	WORD $0x2e6cc1d4 // umull v20.4s, v14.4h, v12.4h
@@ -1203,7 +1202,7 @@ L14:
 	// return 1 - a - b
 	WORD $0x6e6b8439 // sub v25.8h, v1.8h, v11.8h
 	WORD $0x6e6e843a // sub v26.8h, v1.8h, v14.8h
-	WORD $0x4e020dfb // dup v27.8h, w15
+	WORD $0x4e020e1b // dup v27.8h, w16
 	WORD $0x6e7b8739 // sub v25.8h, v25.8h, v27.8h
 	WORD $0x6e7b875a // sub v26.8h, v26.8h, v27.8h
 	// lo, hi := uint16(p), uint16(p>>16)
@@ -1230,17 +1229,17 @@ L14:
 	WORD $0x4e581af2 // uzp1 v18.8h, v23.8h, v24.8h
 	WORD $0x6e7b1f2c // bsl v12.16b, v25.16b, v27.16b
 	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
-	ADD R10, R0, R10
-	MOVHU 2(R10), R15
-	WORD $0x4e020df3 // dup v19.8h, w15
+	ADD R15, R0, R15
+	MOVHU 2(R15), R16
+	WORD $0x4e020e13 // dup v19.8h, w16
 	WORD $0x4e738614 // add v20.8h, v16.8h, v19.8h
 	WORD $0x4e7385b3 // add v19.8h, v13.8h, v19.8h
-	MOVHU 4(R10), R15
-	WORD $0x4e020df5 // dup v21.8h, w15
+	MOVHU 4(R15), R16
+	WORD $0x4e020e15 // dup v21.8h, w16
 	WORD $0x4e758636 // add v22.8h, v17.8h, v21.8h
 	WORD $0x4e7585f5 // add v21.8h, v15.8h, v21.8h
-	MOVHU 6(R10), R15
-	WORD $0x4e020df7 // dup v23.8h, w15
+	MOVHU 6(R15), R16
+	WORD $0x4e020e17 // dup v23.8h, w16
 	WORD $0x2e77c158 // umull v24.4s, v10.4h, v23.4h
 	WORD $0x6e77c159 // umull2 v25.4s, v10.8h, v23.8h
 	WORD $0x2e77c05a // umull v26.4s, v2.4h, v23.4h
@@ -1251,7 +1250,7 @@ L14:
 	WORD $0x6ea08efe // cmeq v30.4s, v23.4s, v0.4s
 	WORD $0x6e6a843f // sub v31.8h, v1.8h, v10.8h
 	WORD $0x6e62842b // sub v11.8h, v1.8h, v2.8h
-	WORD $0x4e020ded // dup v13.8h, w15
+	WORD $0x4e020e0d // dup v13.8h, w16
 	WORD $0x6e6d87ff // sub v31.8h, v31.8h, v13.8h
 	WORD $0x6e6d856b // sub v11.8h, v11.8h, v13.8h
 	WORD $0x4e591b18 // uzp1 v24.8h, v24.8h, v25.8h
@@ -1277,8 +1276,8 @@ L14:
 	// e := times(a^c, key[k+4])
 	WORD $0x6e361d99 // eor v25.16b, v12.16b, v22.16b
 	WORD $0x6e351e5a // eor v26.16b, v18.16b, v21.16b
-	MOVHU 8(R10), R15
-	WORD $0x4e020dfb // dup v27.8h, w15
+	MOVHU 8(R15), R16
+	WORD $0x4e020e1b // dup v27.8h, w16
 	WORD $0x2e7bc33c // umull v28.4s, v25.4h, v27.4h
 	WORD $0x6e7bc33d // umull2 v29.4s, v25.8h, v27.8h
 	WORD $0x2e7bc35e // umull v30.4s, v26.4h, v27.4h
@@ -1289,7 +1288,7 @@ L14:
 	WORD $0x6ea08f6b // cmeq v11.4s, v27.4s, v0.4s
 	WORD $0x6e79842d // sub v13.8h, v1.8h, v25.8h
 	WORD $0x6e7a842e // sub v14.8h, v1.8h, v26.8h
-	WORD $0x4e020def // dup v15.8h, w15
+	WORD $0x4e020e0f // dup v15.8h, w16
 	WORD $0x6e6f85ad // sub v13.8h, v13.8h, v15.8h
 	WORD $0x6e6f85ce // sub v14.8h, v14.8h, v15.8h
 	WORD $0x4e5d1b9c // uzp1 v28.8h, v28.8h, v29.8h
@@ -1317,8 +1316,8 @@ L14:
 	WORD $0x6e381e7c // eor v28.16b, v19.16b, v24.16b
 	WORD $0x4e7b873b // add v27.8h, v25.8h, v27.8h
 	WORD $0x4e7c875c // add v28.8h, v26.8h, v28.8h
-	MOVHU 10(R10), R10
-	WORD $0x4e020d5d // dup v29.8h, w10
+	MOVHU 10(R15), R15
+	WORD $0x4e020dfd // dup v29.8h, w15
 	WORD $0x2e7dc37e // umull v30.4s, v27.4h, v29.4h
 	WORD $0x6e7dc37f // umull2 v31.4s, v27.8h, v29.8h
 	WORD $0x2e7dc382 // umull v2.4s, v28.4h, v29.4h
@@ -1329,7 +1328,7 @@ L14:
 	WORD $0x6ea08fae // cmeq v14.4s, v29.4s, v0.4s
 	WORD $0x6e7b842f // sub v15.8h, v1.8h, v27.8h
 	WORD $0x6e7c8430 // sub v16.8h, v1.8h, v28.8h
-	WORD $0x4e020d51 // dup v17.8h, w10
+	WORD $0x4e020df1 // dup v17.8h, w15
 	WORD $0x6e7185ef // sub v15.8h, v15.8h, v17.8h
 	WORD $0x6e718610 // sub v16.8h, v16.8h, v17.8h
 	WORD $0x4e5f1bde // uzp1 v30.8h, v30.8h, v31.8h
@@ -1365,8 +1364,8 @@ L14:
 	WORD $0x6e391eea // eor v10.16b, v23.16b, v25.16b
 	WORD $0x6e3a1f02 // eor v2.16b, v24.16b, v26.16b
 	// for k := 0; k < 48; k += 6 {
-	ADD $1, R7, R7
-	CMP R5, R7
+	ADD $1, R10, R10
+	CMP R5, R10
 	BLT L14
 
 L13:
@@ -1448,7 +1447,7 @@ L13:
 	WORD $0x4e1219c6 // uzp1 v6.16b, v14.16b, v18.16b
 	WORD $0x4e005828 // uzp2 v8.16b, v1.16b, v0.16b
 	WORD $0x4e001820 // uzp1 v0.16b, v1.16b, v0.16b
-	ADD R16<<3, R12, R10
+	ADD R7<<3, R12, R10
 	FLDPQ (R10), (F1, F10)
 	WORD $0x4e0a182b // uzp1 v11.16b, v1.16b, v10.16b
 	FLDPQ 32(R10), (F12, F13)
@@ -1513,35 +1512,34 @@ L13:
 	FSTPQ (F8, F0), 32(R10)
 	FSTPQ (F3, F2), 64(R10)
 	FSTPQ (F6, F1), 96(R10)
-	ADD $16, R16, R7
+	ADD $16, R7, R15
 
 L11:
-	MOVD R7, R5
+	MOVD R15, R5
 
 L1:
-	MOVD R5, R7
 	CMP $16, R6
 	BGE L15
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c81 // dup v1.8h, w4
-	MOVD i_1+8(FP), R8
-	MOVD src_2+16(FP), R9
-	ADD R9, R8, R9
-	MOVD dst_4+32(FP), R10
-	ADD R10, R8, R8
+	MOVD i_1+8(FP), R7
+	MOVD src_2+16(FP), R8
+	ADD R8, R7, R8
+	MOVD dst_4+32(FP), R9
+	ADD R9, R7, R7
 	MOVD $1, R2
 	MOVD $8, R3
-	MOVD $12, R7
+	MOVD $12, R9
 	CMP R6, R5
 	BGE L17
 
 L18:
 	// one at a time
 	LSL $3, R5, R10
-	MOVBU (R10)(R9), R11
+	MOVBU (R10)(R8), R11
 	LSL $8, R11, R11
 	MOVHU R11, R11
-	ADD R5<<3, R9, R12
+	ADD R5<<3, R8, R12
 	MOVBU 1(R12), R13
 	ORR R13, R11, R11
 	MOVBU 2(R12), R13
@@ -1567,7 +1565,7 @@ L18:
 
 L20:
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	MUL R7, R15, R16
+	MUL R9, R15, R16
 	MOVHU (R16)(R0), R19
 	// lo, hi := uint16(p), uint16(p>>16)
 	WORD $0x4e020e62 // dup v2.8h, w19
@@ -1735,8 +1733,8 @@ L19:
 	LSR $8, R12, R16
 	MOVBU R16, R16
 	MOVBU R12, R12
-	MOVB R15, (R10)(R8)
-	ADD R5<<3, R8, R10
+	MOVB R15, (R10)(R7)
+	ADD R5<<3, R7, R10
 	MOVB R11, 1(R10)
 	MOVD 240(RSP), R11
 	ADD R14, R11, R14
@@ -1761,10 +1759,9 @@ L19:
 	BLT L18
 
 L17:
-	MOVD R5, R7
 
 L15:
-	MOVD R7, done+40(FP)
+	MOVD R5, done+40(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x0001000100010001

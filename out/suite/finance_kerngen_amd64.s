@@ -218,17 +218,16 @@ L2:
 	JLT       L2
 
 L1:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L3
 
 	// tail
-	SUBQ             R8, R9
-	MOVQ             $+8, R10
-	CMPQ             R9, R10
-	CMOVQGT          R10, R9
-	VPBROADCASTQ     R9, Z21
+	SUBQ             R8, AX
+	MOVQ             $+8, R9
+	CMPQ             AX, R9
+	CMOVQGT          R9, AX
+	VPBROADCASTQ     AX, Z21
 	VMOVDQU64        constants<>+0(SB), Z22
 	VPCMPQ           $0x01, Z21, Z22, K1
 	VMOVDQU64.Z      (CX)(R8*8), K1, Z21
@@ -244,9 +243,9 @@ L1:
 	KANDNB           K1, K2, K2
 	KMOVB            K2, CX
 	TZCNTQ           CX, CX
-	CMPQ             R9, CX
-	CMOVQGT          CX, R9
-	VPBROADCASTQ     R9, Z26
+	CMPQ             AX, CX
+	CMOVQGT          CX, AX
+	VPBROADCASTQ     AX, Z26
 	VPCMPQ           $0x01, Z26, Z22, K1, K1
 	VSQRTPD          Z24, Z22
 	VPBROADCASTQ     vol_5+40(FP), Z26
@@ -382,10 +381,10 @@ L1:
 	VSUBPD           Z21, Z12, Z0
 	VADDPD           Z0, Z11, Z0
 	VMOVDQU64        Z0, K1, (DX)(R8*8)
-	LEAQ             (R8)(R9*1), AX
+	ADDQ             AX, R8
 
 L3:
-	MOVQ AX, done+80(FP)
+	MOVQ R8, done+80(FP)
 	VZEROUPPER
 	RET
 
@@ -913,17 +912,16 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L5
 
 	// tail
-	SUBQ         R8, R9
-	MOVQ         $+4, R10
-	CMPQ         R9, R10
-	CMOVQGT      R10, R9
-	VMOVQ        R9, X5
+	SUBQ         R8, AX
+	MOVQ         $+4, R9
+	CMPQ         AX, R9
+	CMOVQGT      R9, AX
+	VMOVQ        AX, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     constants<>+1760(SB), Y5, Y5
 	VPMASKMOVQ   (CX)(R8*8), Y5, Y6
@@ -939,9 +937,9 @@ L3:
 	VPANDN       Y5, Y10, Y10
 	VMOVMSKPD    Y10, CX
 	TZCNTQ       CX, CX
-	CMPQ         R9, CX
-	CMOVQGT      CX, R9
-	VMOVQ        R9, X10
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VMOVQ        AX, X10
 	VPBROADCASTQ X10, Y10
 	VPCMPGTQ     constants<>+1760(SB), Y10, Y10
 	VPAND        Y10, Y5, Y5
@@ -1084,10 +1082,10 @@ L3:
 	VSUBPD       Y6, Y9, Y0
 	VADDPD       Y0, Y7, Y0
 	VPMASKMOVQ   Y0, Y5, (DX)(R8*8)
-	LEAQ         (R8)(R9*1), AX
+	ADDQ         AX, R8
 
 L5:
-	MOVQ AX, done+80(FP)
+	MOVQ R8, done+80(FP)
 	VZEROUPPER
 	RET
 

@@ -292,28 +292,27 @@ L2:
 	BLT L2
 
 L1:
-	MOVD R10, R1
 	CMP R0, R10
 	BGE L3
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R10
 	CSEL LT, R10, R0, R0
-	SUB R0, R10, R10
-	WORD $0x4e080d54 // dup v20.2d, x10
+	SUB R0, R10, R1
+	WORD $0x4e080c34 // dup v20.2d, x1
 	FMOVQ 832(R17), F21
 	WORD $0x4ef53694 // cmgt v20.2d, v20.2d, v21.2d
-	ADD R0<<3, R4, R4
-	FMOVQ (R4), F22
-	ADD R0<<3, R5, R4
-	FMOVQ (R4), F23
+	ADD R0<<3, R4, R1
+	FMOVQ (R1), F22
+	ADD R0<<3, R5, R1
+	FMOVQ (R1), F23
 	WORD $0x6e77fed8 // fdiv v24.2d, v22.2d, v23.2d
 	FMOVQ 320(R17), F25
 	WORD $0x4ef98719 // add v25.2d, v24.2d, v25.2d
 	FMOVQ 336(R17), F26
 	WORD $0x4efa3739 // cmgt v25.2d, v25.2d, v26.2d
-	ADD R0<<3, R6, R4
-	FMOVQ (R4), F26
+	ADD R0<<3, R6, R1
+	FMOVQ (R1), F26
 	FMOVD value_7+56(FP), F27
 	WORD $0x4e08077b // dup v27.2d, v27.d[0]
 	WORD $0x6e7adf7b // fmul v27.2d, v27.2d, v26.2d
@@ -326,13 +325,13 @@ L1:
 	FMOVQ 848(R17), F28
 	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
 	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
-	WORD $0x0e023f24 // umov w4, v25.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R4
-	WORD $0x4e080c99 // dup v25.2d, x4
+	WORD $0x0e023f21 // umov w1, v25.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $2, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	WORD $0x4e080c39 // dup v25.2d, x1
 	WORD $0x4ef53735 // cmgt v21.2d, v25.2d, v21.2d
 	WORD $0x4e741eb4 // bic v20.16b, v21.16b, v20.16b
 	FMOVQ F20, 16(RSP)
@@ -529,20 +528,20 @@ L1:
 	FMOVQ 16(RSP), F0
 	WORD $0x4e3c1c00 // and v0.16b, v0.16b, v28.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	LSL $3, R0, R5
+	LSL $3, R0, R4
 	ADD R0<<3, R3, R3
-	WORD $0x0e023c06 // umov w6, v0.h[0]
-	CMP $3, R6
+	WORD $0x0e023c05 // umov w5, v0.h[0]
+	CMP $3, R5
 	BNE L5
-	ADD R5, R8, R1
-	FMOVQ F11, (R1)
+	ADD R4, R8, R6
+	FMOVQ F11, (R6)
 
 L5:
-	MOVD $32(RSP), R8
-	FMOVQ F11, (R8)
-	MOVD $0, R10
-	CMP $3, R6
-	CSEL EQ, R10, R6, R11
+	MOVD $32(RSP), R6
+	FMOVQ F11, (R6)
+	MOVD $0, R8
+	CMP $3, R5
+	CSEL EQ, R8, R5, R11
 	WORD $0x4e080d60 // dup v0.2d, x11
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -550,9 +549,9 @@ L5:
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R7, R7
 	WORD $0x0e013c0c // umov w12, v0.b[0]
-	MOVD R10, R1
+	MOVD R8, R10
 	MOVD R11, R13
-	CMP R12, R1
+	CMP R12, R10
 	BGE L7
 
 L8:
@@ -560,47 +559,47 @@ L8:
 	RBIT R13, R14
 	CLZ R14, R14
 	LSL $3, R14, R15
-	MOVD (R15)(R8), R15
+	MOVD (R15)(R6), R15
 	MOVD R15, (R7)(R14<<3)
-	ADD $1, R1, R1
+	ADD $1, R10, R10
 	ADD $-1, R13, R14
 	AND R14, R13, R13
-	CMP R12, R1
+	CMP R12, R10
 	BLT L8
 
 L7:
 	WORD $0x4ef6d560 // fsub v0.2d, v11.2d, v22.2d
 	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	CMP $3, R6
+	CMP $3, R5
 	BNE L9
-	ADD R5, R2, R1
-	FMOVQ F0, (R1)
+	ADD R4, R2, R2
+	FMOVQ F0, (R2)
 
 L9:
 	MOVD $48(RSP), R2
 	FMOVQ F0, (R2)
 	ADD R3, R9, R3
-	CMP R12, R10
+	CMP R12, R8
 	BGE L11
 
 L12:
 	// store lane by lane
-	RBIT R11, R1
-	CLZ R1, R1
-	LSL $3, R1, R5
+	RBIT R11, R4
+	CLZ R4, R4
+	LSL $3, R4, R5
 	MOVD (R5)(R2), R5
-	MOVD R5, (R3)(R1<<3)
-	ADD $1, R10, R10
-	ADD $-1, R11, R1
-	AND R1, R11, R11
-	CMP R12, R10
+	MOVD R5, (R3)(R4<<3)
+	ADD $1, R8, R8
+	ADD $-1, R11, R4
+	AND R4, R11, R11
+	CMP R12, R8
 	BLT L12
 
 L11:
-	ADD R4, R0, R1
+	ADD R1, R0, R10
 
 L3:
-	MOVD R1, done+80(FP)
+	MOVD R10, done+80(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x3ff0000000000000

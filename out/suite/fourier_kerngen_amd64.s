@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func kerngen_Series_1_avx512_r4_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 uintptr, value_4 int32, dx_5 float64, a_6 uintptr, b_7 uintptr) (done int64)
-TEXT ·kerngen_Series_1_avx512_r4_c1(SB), $832-72
+TEXT ·kerngen_Series_1_avx512_r4_c1(SB), $768-72
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 
@@ -18,47 +18,44 @@ TEXT ·kerngen_Series_1_avx512_r4_c1(SB), $832-72
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-8, CX
-	MOVQ         CX, 320(R14)
 	MOVQ         fLen_2+16(FP), DX
 	SUBQ         CX, DX
 	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-3, DX
-	MOVQ         fLen_2+16(FP), BX
-	ADDQ         $-7, BX
-	MOVQ         a_6+48(FP), SI
-	MOVQ         index_1+8(FP), DI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         b_7+56(FP), R8
-	LEAQ         (R8)(DI*8), R8
-	MOVQ         f_3+24(FP), CX
-	CMPQ         AX, DX
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-3, CX
+	MOVQ         fLen_2+16(FP), DX
+	ADDQ         $-7, DX
+	MOVQ         a_6+48(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         b_7+56(FP), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         AX, R10
+	MOVQ         f_3+24(FP), R8
+	MOVQ         fLen_2+16(FP), R9
+	CMPQ         R10, CX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ         index_1+8(FP), DI
-	ADDQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z0
+	LEAQ         (SI)(R10*1), R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z0
 	VCVTDQ2PD    Y0, Z0
-	LEAQ         1(AX), DI
-	MOVQ         index_1+8(FP), R9
-	ADDQ         DI, R9
-	MOVLQSX      R9, R9
-	VPBROADCASTD R9, Z1
+	LEAQ         1(R10), R11
+	ADDQ         SI, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z1
 	VCVTDQ2PD    Y1, Z1
-	LEAQ         2(AX), R9
-	MOVQ         index_1+8(FP), R10
-	ADDQ         R9, R10
-	MOVLQSX      R10, R10
-	VPBROADCASTD R10, Z2
+	LEAQ         2(R10), R11
+	ADDQ         SI, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z2
 	VCVTDQ2PD    Y2, Z2
-	LEAQ         3(AX), R10
-	MOVQ         index_1+8(FP), R11
-	ADDQ         R10, R11
+	LEAQ         3(R10), R11
+	ADDQ         SI, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z3
 	VCVTDQ2PD    Y3, Z3
@@ -70,7 +67,7 @@ L2:
 	VMOVDQU64    Z2, 128(R14)
 	VMULPD.BCST  words<>+0(SB), Z3, Z3
 	VMOVDQU64    Z3, 192(R14)
-	MOVQ         $+0, R11
+	MOVQ         AX, R11
 	VPXORQ       X1, X1, X1
 	VPXORQ       X2, X2, X2
 	VPXORQ       X3, X3, X3
@@ -80,7 +77,7 @@ L2:
 	VPXORQ       X7, X7, X7
 	VPXORQ       X8, X8, X8
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         R11, BX
+	CMPQ         R11, DX
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
@@ -120,7 +117,7 @@ L4:
 	KORW        K2, K3, K2
 
 	// for j, v := range f {
-	VMOVDQU64 (CX)(R11*8), Z9
+	VMOVDQU64 (R8)(R11*8), Z9
 
 	// v /= 2
 	VMULPD.BCST      words<>+40(SB), Z9, Z17
@@ -259,247 +256,235 @@ L4:
 	VFMADD231PD Z19, Z9, Z6
 	VFMADD231PD Z20, Z9, Z8
 	ADDQ        $+8, R11
-	CMPQ        R11, BX
+	CMPQ        R11, DX
 	JLT         L4
 
 L3:
-	VMOVDQU64 Z4, 384(R14)
-	VMOVDQU64 Z6, 448(R14)
-	VMOVDQU64 Z8, 512(R14)
-	VMOVDQA64 Z1, Z9
-	VMOVDQA64 Z2, Z10
-	VMOVDQA64 Z3, Z11
-	VMOVDQA64 Z4, Z12
-	VMOVDQA64 Z5, Z13
-	VMOVDQA64 Z6, Z14
-	VMOVDQA64 Z7, Z16
-	VMOVDQA64 Z8, Z17
-	MOVQ      fLen_2+16(FP), R12
-	CMPQ      R11, R12
+	VMOVDQU64 Z4, 320(R14)
+	VMOVDQU64 Z6, 384(R14)
+	VMOVDQU64 Z8, 448(R14)
+	CMPQ      R11, R9
 	JGE       L5
 
 	// tail
-	MOVQ             320(R14), R11
-	MOVLQSX          R11, R13
-	VPBROADCASTD     R13, Z18
-	VPADDD           constants<>+64(SB), Z18, Z18
-	VCVTDQ2PD        Y18, Z19
-	VPBROADCASTQ     dx_5+40(FP), Z20
-	VMULPD           Z20, Z19, Z19
-	VMULPD           (R14), Z19, Z21
-	VMULPD           64(R14), Z19, Z22
-	VMULPD           128(R14), Z19, Z23
-	VMULPD           192(R14), Z19, Z19
-	VPANDQ.BCST      words<>+16(SB), Z21, Z24
-	VPANDQ.BCST      words<>+16(SB), Z22, Z25
-	VPANDQ.BCST      words<>+16(SB), Z23, Z26
-	VPANDQ.BCST      words<>+16(SB), Z19, Z27
-	VCMPPD.BCST      $0x15, words<>+24(SB), Z24, K1, K2
-	VCMPPD.BCST      $0x15, words<>+24(SB), Z25, K1, K3
-	VCMPPD.BCST      $0x15, words<>+24(SB), Z26, K1, K4
-	VCMPPD.BCST      $0x15, words<>+24(SB), Z27, K1, K5
+	MOVLQSX          R11, R12
+	VPBROADCASTD     R12, Z9
+	VPADDD           constants<>+64(SB), Z9, Z9
+	VCVTDQ2PD        Y9, Z10
+	VPBROADCASTQ     dx_5+40(FP), Z11
+	VMULPD           Z11, Z10, Z10
+	VMULPD           (R14), Z10, Z12
+	VMULPD           64(R14), Z10, Z13
+	VMULPD           128(R14), Z10, Z14
+	VMULPD           192(R14), Z10, Z10
+	VPANDQ.BCST      words<>+16(SB), Z12, Z16
+	VPANDQ.BCST      words<>+16(SB), Z13, Z17
+	VPANDQ.BCST      words<>+16(SB), Z14, Z18
+	VPANDQ.BCST      words<>+16(SB), Z10, Z19
+	VCMPPD.BCST      $0x15, words<>+24(SB), Z16, K1, K2
+	VCMPPD.BCST      $0x15, words<>+24(SB), Z17, K1, K3
+	VCMPPD.BCST      $0x15, words<>+24(SB), Z18, K1, K4
+	VCMPPD.BCST      $0x15, words<>+24(SB), Z19, K1, K5
 	KORB             K2, K4, K2
 	KORB             K3, K5, K3
 	KORTESTB         K2, K3
 	JNE              L1
-	VPCMPD.BCST      $0x00, words<>+32(SB), Z18, K2
-	VMOVDQU64        256(R14), Z24
-	VPCMPD           $0x00, Z18, Z24, K3
+	VPCMPD.BCST      $0x00, words<>+32(SB), Z9, K2
+	VMOVDQU64        256(R14), Z16
+	VPCMPD           $0x00, Z9, Z16, K3
 	KORW             K2, K3, K2
-	VMOVDQU64.Z      (CX)(R11*8), K1, Z18
-	VMULPD.BCST      words<>+40(SB), Z18, Z25
-	VPBLENDMQ        Z25, Z18, K2, Z18
-	VPBROADCASTQ     words<>+48(SB), Z25
-	VFMADD231PD.BCST words<>+56(SB), Z21, Z25
-	VPBROADCASTQ     words<>+48(SB), Z26
-	VFMADD231PD.BCST words<>+56(SB), Z22, Z26
-	VPBROADCASTQ     words<>+48(SB), Z27
-	VFMADD231PD.BCST words<>+56(SB), Z23, Z27
-	VPBROADCASTQ     words<>+48(SB), Z28
-	VFMADD231PD.BCST words<>+56(SB), Z19, Z28
-	VSUBPD.BCST      words<>+48(SB), Z25, Z29
-	VSUBPD.BCST      words<>+48(SB), Z26, Z30
-	VSUBPD.BCST      words<>+48(SB), Z27, Z31
-	VSUBPD.BCST      words<>+48(SB), Z28, Z9
-	VFMADD231PD.BCST words<>+64(SB), Z29, Z21
-	VFMADD231PD.BCST words<>+64(SB), Z30, Z22
-	VFMADD231PD.BCST words<>+64(SB), Z31, Z23
-	VFMADD231PD.BCST words<>+64(SB), Z9, Z19
-	VFMADD231PD.BCST words<>+72(SB), Z29, Z21
-	VFMADD231PD.BCST words<>+72(SB), Z30, Z22
-	VFMADD231PD.BCST words<>+72(SB), Z31, Z23
-	VFMADD231PD.BCST words<>+72(SB), Z9, Z19
-	VFMADD231PD.BCST words<>+80(SB), Z29, Z21
-	VFMADD231PD.BCST words<>+80(SB), Z30, Z22
-	VFMADD231PD.BCST words<>+80(SB), Z31, Z23
-	VFMADD231PD.BCST words<>+80(SB), Z9, Z19
-	VMULPD           Z21, Z21, Z29
-	VMULPD           Z22, Z22, Z30
-	VMULPD           Z23, Z23, Z31
-	VMULPD           Z19, Z19, Z9
-	VPBROADCASTQ     words<>+88(SB), Z10
-	VFMADD231PD.BCST words<>+96(SB), Z29, Z10
-	VPBROADCASTQ     words<>+88(SB), Z11
-	VFMADD231PD.BCST words<>+96(SB), Z30, Z11
-	VPBROADCASTQ     words<>+88(SB), Z12
-	VFMADD231PD.BCST words<>+96(SB), Z31, Z12
-	VPBROADCASTQ     words<>+88(SB), Z13
-	VFMADD231PD.BCST words<>+96(SB), Z9, Z13
-	VFMADD213PD.BCST words<>+104(SB), Z29, Z10
-	VFMADD213PD.BCST words<>+104(SB), Z30, Z11
-	VFMADD213PD.BCST words<>+104(SB), Z31, Z12
-	VFMADD213PD.BCST words<>+104(SB), Z9, Z13
-	VFMADD213PD.BCST words<>+112(SB), Z29, Z10
-	VFMADD213PD.BCST words<>+112(SB), Z30, Z11
-	VFMADD213PD.BCST words<>+112(SB), Z31, Z12
-	VFMADD213PD.BCST words<>+112(SB), Z9, Z13
-	VFMADD213PD.BCST words<>+120(SB), Z29, Z10
-	VFMADD213PD.BCST words<>+120(SB), Z30, Z11
-	VFMADD213PD.BCST words<>+120(SB), Z31, Z12
-	VFMADD213PD.BCST words<>+120(SB), Z9, Z13
-	VFMADD213PD.BCST words<>+128(SB), Z29, Z10
-	VFMADD213PD.BCST words<>+128(SB), Z30, Z11
-	VFMADD213PD.BCST words<>+128(SB), Z31, Z12
-	VFMADD213PD.BCST words<>+128(SB), Z9, Z13
-	VPBROADCASTQ     words<>+136(SB), Z14
-	VFMADD231PD.BCST words<>+144(SB), Z29, Z14
+	VMOVDQU64.Z      (R8)(R11*8), K1, Z9
+	VMULPD.BCST      words<>+40(SB), Z9, Z17
+	VPBLENDMQ        Z17, Z9, K2, Z9
+	VPBROADCASTQ     words<>+48(SB), Z17
+	VFMADD231PD.BCST words<>+56(SB), Z12, Z17
+	VPBROADCASTQ     words<>+48(SB), Z18
+	VFMADD231PD.BCST words<>+56(SB), Z13, Z18
+	VPBROADCASTQ     words<>+48(SB), Z19
+	VFMADD231PD.BCST words<>+56(SB), Z14, Z19
+	VPBROADCASTQ     words<>+48(SB), Z20
+	VFMADD231PD.BCST words<>+56(SB), Z10, Z20
+	VSUBPD.BCST      words<>+48(SB), Z17, Z21
+	VSUBPD.BCST      words<>+48(SB), Z18, Z22
+	VSUBPD.BCST      words<>+48(SB), Z19, Z23
+	VSUBPD.BCST      words<>+48(SB), Z20, Z24
+	VFMADD231PD.BCST words<>+64(SB), Z21, Z12
+	VFMADD231PD.BCST words<>+64(SB), Z22, Z13
+	VFMADD231PD.BCST words<>+64(SB), Z23, Z14
+	VFMADD231PD.BCST words<>+64(SB), Z24, Z10
+	VFMADD231PD.BCST words<>+72(SB), Z21, Z12
+	VFMADD231PD.BCST words<>+72(SB), Z22, Z13
+	VFMADD231PD.BCST words<>+72(SB), Z23, Z14
+	VFMADD231PD.BCST words<>+72(SB), Z24, Z10
+	VFMADD231PD.BCST words<>+80(SB), Z21, Z12
+	VFMADD231PD.BCST words<>+80(SB), Z22, Z13
+	VFMADD231PD.BCST words<>+80(SB), Z23, Z14
+	VFMADD231PD.BCST words<>+80(SB), Z24, Z10
+	VMULPD           Z12, Z12, Z21
+	VMULPD           Z13, Z13, Z22
+	VMULPD           Z14, Z14, Z23
+	VMULPD           Z10, Z10, Z24
+	VPBROADCASTQ     words<>+88(SB), Z25
+	VFMADD231PD.BCST words<>+96(SB), Z21, Z25
+	VPBROADCASTQ     words<>+88(SB), Z26
+	VFMADD231PD.BCST words<>+96(SB), Z22, Z26
+	VPBROADCASTQ     words<>+88(SB), Z27
+	VFMADD231PD.BCST words<>+96(SB), Z23, Z27
+	VPBROADCASTQ     words<>+88(SB), Z28
+	VFMADD231PD.BCST words<>+96(SB), Z24, Z28
+	VFMADD213PD.BCST words<>+104(SB), Z21, Z25
+	VFMADD213PD.BCST words<>+104(SB), Z22, Z26
+	VFMADD213PD.BCST words<>+104(SB), Z23, Z27
+	VFMADD213PD.BCST words<>+104(SB), Z24, Z28
+	VFMADD213PD.BCST words<>+112(SB), Z21, Z25
+	VFMADD213PD.BCST words<>+112(SB), Z22, Z26
+	VFMADD213PD.BCST words<>+112(SB), Z23, Z27
+	VFMADD213PD.BCST words<>+112(SB), Z24, Z28
+	VFMADD213PD.BCST words<>+120(SB), Z21, Z25
+	VFMADD213PD.BCST words<>+120(SB), Z22, Z26
+	VFMADD213PD.BCST words<>+120(SB), Z23, Z27
+	VFMADD213PD.BCST words<>+120(SB), Z24, Z28
+	VFMADD213PD.BCST words<>+128(SB), Z21, Z25
+	VFMADD213PD.BCST words<>+128(SB), Z22, Z26
+	VFMADD213PD.BCST words<>+128(SB), Z23, Z27
+	VFMADD213PD.BCST words<>+128(SB), Z24, Z28
+	VPBROADCASTQ     words<>+136(SB), Z29
+	VFMADD231PD.BCST words<>+144(SB), Z21, Z29
+	VPBROADCASTQ     words<>+136(SB), Z30
+	VFMADD231PD.BCST words<>+144(SB), Z22, Z30
+	VPBROADCASTQ     words<>+136(SB), Z31
+	VFMADD231PD.BCST words<>+144(SB), Z23, Z31
 	VPBROADCASTQ     words<>+136(SB), Z16
-	VFMADD231PD.BCST words<>+144(SB), Z30, Z16
-	VPBROADCASTQ     words<>+136(SB), Z17
-	VFMADD231PD.BCST words<>+144(SB), Z31, Z17
-	VPBROADCASTQ     words<>+136(SB), Z24
-	VFMADD231PD.BCST words<>+144(SB), Z9, Z24
-	VFMADD213PD.BCST words<>+152(SB), Z29, Z14
-	VFMADD213PD.BCST words<>+152(SB), Z30, Z16
-	VFMADD213PD.BCST words<>+152(SB), Z31, Z17
-	VFMADD213PD.BCST words<>+152(SB), Z9, Z24
-	VFMADD213PD.BCST words<>+160(SB), Z29, Z14
-	VFMADD213PD.BCST words<>+160(SB), Z30, Z16
-	VFMADD213PD.BCST words<>+160(SB), Z31, Z17
-	VFMADD213PD.BCST words<>+160(SB), Z9, Z24
-	VFMADD213PD.BCST words<>+168(SB), Z29, Z14
-	VFMADD213PD.BCST words<>+168(SB), Z30, Z16
-	VFMADD213PD.BCST words<>+168(SB), Z31, Z17
-	VFMADD213PD.BCST words<>+168(SB), Z9, Z24
-	VFMADD213PD.BCST words<>+176(SB), Z29, Z14
-	VFMADD213PD.BCST words<>+176(SB), Z30, Z16
-	VFMADD213PD.BCST words<>+176(SB), Z31, Z17
-	VFMADD213PD.BCST words<>+176(SB), Z9, Z24
-	VPXORQ           X20, X20, X20
-	VFMADD231PD      Z29, Z21, Z20
+	VFMADD231PD.BCST words<>+144(SB), Z24, Z16
+	VFMADD213PD.BCST words<>+152(SB), Z21, Z29
+	VFMADD213PD.BCST words<>+152(SB), Z22, Z30
+	VFMADD213PD.BCST words<>+152(SB), Z23, Z31
+	VFMADD213PD.BCST words<>+152(SB), Z24, Z16
+	VFMADD213PD.BCST words<>+160(SB), Z21, Z29
+	VFMADD213PD.BCST words<>+160(SB), Z22, Z30
+	VFMADD213PD.BCST words<>+160(SB), Z23, Z31
+	VFMADD213PD.BCST words<>+160(SB), Z24, Z16
+	VFMADD213PD.BCST words<>+168(SB), Z21, Z29
+	VFMADD213PD.BCST words<>+168(SB), Z22, Z30
+	VFMADD213PD.BCST words<>+168(SB), Z23, Z31
+	VFMADD213PD.BCST words<>+168(SB), Z24, Z16
+	VFMADD213PD.BCST words<>+176(SB), Z21, Z29
+	VFMADD213PD.BCST words<>+176(SB), Z22, Z30
+	VFMADD213PD.BCST words<>+176(SB), Z23, Z31
+	VFMADD213PD.BCST words<>+176(SB), Z24, Z16
+	VPXORQ           X11, X11, X11
+	VFMADD231PD      Z21, Z12, Z11
 	VPXORQ           X8, X8, X8
-	VFMADD231PD      Z30, Z22, Z8
+	VFMADD231PD      Z22, Z13, Z8
 	VPXORQ           X6, X6, X6
-	VFMADD231PD      Z31, Z23, Z6
+	VFMADD231PD      Z23, Z14, Z6
 	VPXORQ           X4, X4, X4
-	VFMADD231PD      Z9, Z19, Z4
-	VFMADD231PD      Z10, Z20, Z21
-	VFMADD231PD      Z11, Z8, Z22
-	VFMADD231PD      Z12, Z6, Z23
-	VFMADD231PD      Z13, Z4, Z19
-	VFMADD213PD.BCST words<>+184(SB), Z14, Z29
-	VFMADD213PD.BCST words<>+184(SB), Z16, Z30
-	VFMADD213PD.BCST words<>+184(SB), Z17, Z31
-	VFMADD213PD.BCST words<>+184(SB), Z24, Z9
-	VPSLLQ           $0x3f, Z25, Z4
-	VPSLLQ           $0x3f, Z26, Z6
-	VPSLLQ           $0x3f, Z27, Z8
-	VPSLLQ           $0x3f, Z28, Z20
-	VPCMPQ.BCST      $0x01, words<>+32(SB), Z4, K2
-	VPCMPQ.BCST      $0x01, words<>+32(SB), Z6, K3
-	VPCMPQ.BCST      $0x01, words<>+32(SB), Z8, K4
-	VPSLLQ           $0x3e, Z25, Z24
-	VPSLLQ           $0x3e, Z26, Z25
-	VPSLLQ           $0x3e, Z27, Z26
-	VPSLLQ           $0x3e, Z28, Z27
-	VPANDQ           Z0, Z24, Z28
-	VPBLENDMQ        Z21, Z29, K2, Z10
-	VPBLENDMQ        Z29, Z21, K2, Z21
-	VPTERNLOGQ       $0x96, Z4, Z10, Z28
-	VPCMPQ.BCST      $0x01, words<>+32(SB), Z20, K2
-	VPBLENDMQ        Z30, Z22, K3, Z4
-	VPBLENDMQ        Z22, Z30, K3, Z22
-	VPBLENDMQ        Z31, Z23, K4, Z29
-	VPBLENDMQ        Z9, Z19, K2, Z30
-	VPBLENDMQ        Z23, Z31, K4, Z23
-	VPBLENDMQ        Z19, Z9, K2, Z19
-	VPANDQ           Z0, Z25, Z31
-	VPANDQ           Z0, Z26, Z9
-	VPANDQ           Z0, Z27, Z10
-	VPTERNLOGQ       $0x6a, Z21, Z0, Z24
-	VPTERNLOGQ       $0x6a, Z4, Z0, Z25
-	VPTERNLOGQ       $0x6a, Z29, Z0, Z26
-	VPTERNLOGQ       $0x6a, Z30, Z0, Z27
-	VPTERNLOGQ       $0x96, Z6, Z22, Z31
-	VPTERNLOGQ       $0x96, Z8, Z23, Z9
-	VPTERNLOGQ       $0x96, Z20, Z19, Z10
-	VFMADD213PD      Z1, Z18, Z28
-	VFMADD213PD      Z3, Z18, Z31
-	VFMADD213PD      Z5, Z18, Z9
-	VFMADD213PD      Z7, Z18, Z10
-	VFMADD213PD      Z2, Z18, Z24
-	VFMADD213PD      384(R14), Z18, Z25
-	VFMADD213PD      448(R14), Z18, Z26
-	VFMADD213PD      512(R14), Z27, Z18
-	VPBLENDMQ        Z28, Z1, K1, Z1
-	VPBLENDMQ        Z24, Z2, K1, Z2
-	VPBLENDMQ        Z31, Z3, K1, Z11
-	VMOVDQU64        384(R14), Z3
-	VPBLENDMQ        Z25, Z3, K1, Z12
-	VPBLENDMQ        Z9, Z5, K1, Z13
-	VMOVDQU64        448(R14), Z3
-	VPBLENDMQ        Z26, Z3, K1, Z14
-	VPBLENDMQ        Z10, Z7, K1, Z16
-	VMOVDQU64        512(R14), Z3
-	VPBLENDMQ        Z18, Z3, K1, Z17
-	VMOVDQA64        Z1, Z9
-	VMOVDQA64        Z2, Z10
+	VFMADD231PD      Z24, Z10, Z4
+	VFMADD231PD      Z25, Z11, Z12
+	VFMADD231PD      Z26, Z8, Z13
+	VFMADD231PD      Z27, Z6, Z14
+	VFMADD231PD      Z28, Z4, Z10
+	VFMADD213PD.BCST words<>+184(SB), Z29, Z21
+	VFMADD213PD.BCST words<>+184(SB), Z30, Z22
+	VFMADD213PD.BCST words<>+184(SB), Z31, Z23
+	VFMADD213PD.BCST words<>+184(SB), Z16, Z24
+	VPSLLQ           $0x3f, Z17, Z11
+	VPSLLQ           $0x3f, Z18, Z16
+	VPSLLQ           $0x3f, Z19, Z25
+	VPSLLQ           $0x3f, Z20, Z26
+	VPCMPQ.BCST      $0x01, words<>+32(SB), Z11, K2
+	VPCMPQ.BCST      $0x01, words<>+32(SB), Z16, K3
+	VPCMPQ.BCST      $0x01, words<>+32(SB), Z25, K4
+	VPSLLQ           $0x3e, Z17, Z17
+	VPSLLQ           $0x3e, Z18, Z18
+	VPSLLQ           $0x3e, Z19, Z19
+	VPSLLQ           $0x3e, Z20, Z20
+	VPANDQ           Z0, Z17, Z27
+	VPBLENDMQ        Z12, Z21, K2, Z28
+	VPBLENDMQ        Z21, Z12, K2, Z12
+	VPTERNLOGQ       $0x96, Z11, Z28, Z27
+	VPCMPQ.BCST      $0x01, words<>+32(SB), Z26, K2
+	VPBLENDMQ        Z22, Z13, K3, Z11
+	VPBLENDMQ        Z13, Z22, K3, Z13
+	VPBLENDMQ        Z23, Z14, K4, Z21
+	VPBLENDMQ        Z24, Z10, K2, Z22
+	VPBLENDMQ        Z14, Z23, K4, Z14
+	VPBLENDMQ        Z10, Z24, K2, Z10
+	VPANDQ           Z0, Z18, Z23
+	VPANDQ           Z0, Z19, Z24
+	VPANDQ           Z0, Z20, Z28
+	VPTERNLOGQ       $0x6a, Z12, Z0, Z17
+	VPTERNLOGQ       $0x6a, Z11, Z0, Z18
+	VPTERNLOGQ       $0x6a, Z21, Z0, Z19
+	VPTERNLOGQ       $0x6a, Z22, Z0, Z20
+	VPTERNLOGQ       $0x96, Z16, Z13, Z23
+	VPTERNLOGQ       $0x96, Z25, Z14, Z24
+	VPTERNLOGQ       $0x96, Z26, Z10, Z28
+	VFMADD213PD      Z1, Z9, Z27
+	VFMADD213PD      Z3, Z9, Z23
+	VFMADD213PD      Z5, Z9, Z24
+	VFMADD213PD      Z7, Z9, Z28
+	VFMADD213PD      Z2, Z9, Z17
+	VFMADD213PD      320(R14), Z9, Z18
+	VFMADD213PD      384(R14), Z9, Z19
+	VFMADD213PD      448(R14), Z20, Z9
+	VPBLENDMQ        Z27, Z1, K1, Z1
+	VPBLENDMQ        Z17, Z2, K1, Z2
+	VPBLENDMQ        Z23, Z3, K1, Z3
+	VMOVDQU64        320(R14), Z10
+	VPBLENDMQ        Z18, Z10, K1, Z4
+	VPBLENDMQ        Z24, Z5, K1, Z5
+	VMOVDQU64        384(R14), Z10
+	VPBLENDMQ        Z19, Z10, K1, Z6
+	VPBLENDMQ        Z28, Z7, K1, Z7
+	VMOVDQU64        448(R14), Z10
+	VPBLENDMQ        Z9, Z10, K1, Z8
 
 L5:
-	VEXTRACTI64X4 $0x01, Z9, Y1
-	VADDPD        Z1, Z9, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VADDPD        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VADDPD        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z10, Y2
-	VADDPD        Z2, Z10, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPD        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z11, Y3
-	VADDPD        Z3, Z11, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPD        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPD        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z12, Y4
-	VADDPD        Z4, Z12, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPD        Z5, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z13, Y5
-	VADDPD        Z5, Z13, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPD        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPD        Z6, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z14, Y6
-	VADDPD        Z6, Z14, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VADDPD        Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VADDPD        Z7, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z16, Y7
-	VADDPD        Z7, Z16, Z7
-	VALIGND       $0x04, Z7, Z7, Z8
-	VADDPD        Z8, Z7, Z7
-	VPSRLDQ       $0x08, X7, X8
-	VADDPD        Z8, Z7, Z7
-	VEXTRACTI64X4 $0x01, Z17, Y8
-	VADDPD        Z8, Z17, Z8
+	VEXTRACTI64X4 $0x01, Z1, Y9
+	VADDPD        Z9, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z9
+	VADDPD        Z9, Z1, Z1
+	VPSRLDQ       $0x08, X1, X9
+	VADDPD        Z9, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y9
+	VADDPD        Z9, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z9
+	VADDPD        Z9, Z2, Z2
+	VPSRLDQ       $0x08, X2, X9
+	VADDPD        Z9, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y9
+	VADDPD        Z9, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z9
+	VADDPD        Z9, Z3, Z3
+	VPSRLDQ       $0x08, X3, X9
+	VADDPD        Z9, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y9
+	VADDPD        Z9, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z9
+	VADDPD        Z9, Z4, Z4
+	VPSRLDQ       $0x08, X4, X9
+	VADDPD        Z9, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z5, Y9
+	VADDPD        Z9, Z5, Z5
+	VALIGND       $0x04, Z5, Z5, Z9
+	VADDPD        Z9, Z5, Z5
+	VPSRLDQ       $0x08, X5, X9
+	VADDPD        Z9, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z6, Y9
+	VADDPD        Z9, Z6, Z6
+	VALIGND       $0x04, Z6, Z6, Z9
+	VADDPD        Z9, Z6, Z6
+	VPSRLDQ       $0x08, X6, X9
+	VADDPD        Z9, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z7, Y9
+	VADDPD        Z9, Z7, Z7
+	VALIGND       $0x04, Z7, Z7, Z9
+	VADDPD        Z9, Z7, Z7
+	VPSRLDQ       $0x08, X7, X9
+	VADDPD        Z9, Z7, Z7
+	VEXTRACTI64X4 $0x01, Z8, Y9
+	VADDPD        Z9, Z8, Z8
 	VALIGND       $0x04, Z8, Z8, Z9
 	VADDPD        Z9, Z8, Z8
 	VPSRLDQ       $0x08, X8, X9
@@ -513,23 +498,21 @@ L5:
 	VMULPD        Z4, Z9, Z4
 	VMULPD        Z6, Z9, Z6
 	VMULPD        Z8, Z9, Z8
-	VMOVQ         X1, (SI)(AX*8)
-	VMOVQ         X3, (SI)(DI*8)
-	VMOVQ         X5, (SI)(R9*8)
-	VMOVQ         X7, (SI)(R10*8)
-	VMOVQ         X2, (R8)(AX*8)
-	VMOVQ         X4, (R8)(DI*8)
-	VMOVQ         X6, (R8)(R9*8)
-	VMOVQ         X8, (R8)(R10*8)
-	ADDQ          $+4, AX
-	CMPQ          AX, DX
+	VMOVQ         X1, (BX)(R10*8)
+	VMOVQ         X3, 8(BX)(R10*8)
+	VMOVQ         X5, 16(BX)(R10*8)
+	VMOVQ         X7, 24(BX)(R10*8)
+	VMOVQ         X2, (DI)(R10*8)
+	VMOVQ         X4, 8(DI)(R10*8)
+	VMOVQ         X6, 16(DI)(R10*8)
+	VMOVQ         X8, 24(DI)(R10*8)
+	ADDQ          $+4, R10
+	CMPQ          R10, CX
 	JLT           L2
 
 L1:
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-1, DX
-	MOVQ         320(R14), DI
-	MOVQ         index_1+8(FP), R9
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-1, CX
 	VPBROADCASTQ words<>+8(SB), Z0
 	VPBROADCASTQ words<>+48(SB), Z1
 	VPXORQ       X2, X2, X2
@@ -541,32 +524,32 @@ L1:
 	VPBROADCASTQ words<>+80(SB), Z8
 	VPBROADCASTQ words<>+96(SB), Z9
 	VPBROADCASTQ words<>+88(SB), Z10
-	CMPQ         AX, DX
+	CMPQ         R10, CX
 	JGE          L7
 
 L8:
 	// 2 rows
-	LEAQ         (R9)(AX*1), R10
-	MOVLQSX      R10, R10
-	VPBROADCASTD R10, Z11
+	LEAQ         (SI)(R10*1), R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z11
 	VCVTDQ2PD    Y11, Z11
-	LEAQ         1(AX), R10
-	LEAQ         (R9)(R10*1), R11
+	LEAQ         1(R10), R11
+	ADDQ         SI, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z12
 	VCVTDQ2PD    Y12, Z12
 	VMULPD.BCST  words<>+0(SB), Z11, Z11
-	VMOVDQU64    Z11, 576(R14)
+	VMOVDQU64    Z11, 512(R14)
 	VMULPD.BCST  words<>+0(SB), Z12, Z12
-	VMOVDQU64    Z12, 640(R14)
-	MOVQ         $+0, R11
+	VMOVDQU64    Z12, 576(R14)
+	MOVQ         AX, R11
 	VMOVDQA64    Z2, Z13
 	VMOVDQA64    Z2, Z14
 	VMOVDQA64    Z2, Z16
 	VMOVDQA64    Z2, Z17
 	VPBROADCASTQ words<>+104(SB), Z11
 	VPBROADCASTQ words<>+112(SB), Z12
-	CMPQ         R11, BX
+	CMPQ         R11, DX
 	JGE          L9
 	NOP
 	PCALIGN      $0x20
@@ -584,8 +567,8 @@ L10:
 	VMULPD       Z20, Z19, Z19
 
 	// c += v * math.Cos(omega*x)
-	VMULPD      576(R14), Z19, Z21
-	VMULPD      640(R14), Z19, Z19
+	VMULPD      512(R14), Z19, Z21
+	VMULPD      576(R14), Z19, Z19
 	VPANDQ.BCST words<>+16(SB), Z21, Z22
 	VPANDQ.BCST words<>+16(SB), Z19, Z23
 	VCMPPD      $0x15, Z4, Z22, K2
@@ -597,7 +580,7 @@ L10:
 	KORW        K2, K3, K2
 
 	// for j, v := range f {
-	VMOVDQU64 (CX)(R11*8), Z18
+	VMOVDQU64 (R8)(R11*8), Z18
 
 	// v /= 2
 	VMULPD.BCST      words<>+40(SB), Z18, Z22
@@ -671,131 +654,126 @@ L10:
 	VFMADD231PD Z22, Z18, Z14
 	VFMADD231PD Z23, Z18, Z17
 	ADDQ        $+8, R11
-	CMPQ        R11, BX
+	CMPQ        R11, DX
 	JLT         L10
 
 L9:
-	VMOVDQA64 Z13, Z18
-	VMOVDQA64 Z14, Z19
-	VMOVDQA64 Z16, Z20
-	VMOVDQA64 Z17, Z21
-	MOVQ      fLen_2+16(FP), R12
-	CMPQ      R11, R12
-	JGE       L11
+	CMPQ R11, R9
+	JGE  L11
 
 	// tail
-	MOVLQSX          DI, R11
-	VPBROADCASTD     R11, Z22
-	VPADDD           constants<>+64(SB), Z22, Z22
-	VCVTDQ2PD        Y22, Z23
-	VPBROADCASTQ     dx_5+40(FP), Z24
-	VMULPD           Z24, Z23, Z23
-	VMULPD           576(R14), Z23, Z25
-	VMULPD           640(R14), Z23, Z23
-	VPANDQ.BCST      words<>+16(SB), Z25, Z26
-	VPANDQ.BCST      words<>+16(SB), Z23, Z27
-	VCMPPD           $0x15, Z4, Z26, K1, K2
-	VCMPPD           $0x15, Z4, Z27, K1, K3
+	MOVLQSX          R11, R12
+	VPBROADCASTD     R12, Z18
+	VPADDD           constants<>+64(SB), Z18, Z18
+	VCVTDQ2PD        Y18, Z19
+	VPBROADCASTQ     dx_5+40(FP), Z20
+	VMULPD           Z20, Z19, Z19
+	VMULPD           512(R14), Z19, Z21
+	VMULPD           576(R14), Z19, Z19
+	VPANDQ.BCST      words<>+16(SB), Z21, Z22
+	VPANDQ.BCST      words<>+16(SB), Z19, Z23
+	VCMPPD           $0x15, Z4, Z22, K1, K2
+	VCMPPD           $0x15, Z4, Z23, K1, K3
 	KORTESTB         K2, K3
 	JNE              L7
-	VPCMPD.BCST      $0x00, words<>+32(SB), Z22, K2
-	VPCMPD           $0x00, Z22, Z3, K3
+	VPCMPD.BCST      $0x00, words<>+32(SB), Z18, K2
+	VPCMPD           $0x00, Z18, Z3, K3
 	KORW             K2, K3, K2
-	VMOVDQU64.Z      (CX)(DI*8), K1, Z22
-	VMULPD.BCST      words<>+40(SB), Z22, Z26
-	VPBLENDMQ        Z26, Z22, K2, Z22
-	VMOVDQA64        Z1, Z26
-	VFMADD231PD      Z5, Z25, Z26
-	VMOVDQA64        Z1, Z27
-	VFMADD231PD      Z5, Z23, Z27
-	VSUBPD           Z1, Z26, Z28
-	VSUBPD           Z1, Z27, Z29
-	VFMADD231PD      Z6, Z28, Z25
-	VFMADD231PD      Z6, Z29, Z23
-	VFMADD231PD      Z7, Z28, Z25
-	VFMADD231PD      Z7, Z29, Z23
-	VFMADD231PD      Z8, Z28, Z25
-	VFMADD231PD      Z8, Z29, Z23
-	VMULPD           Z25, Z25, Z28
-	VMULPD           Z23, Z23, Z29
-	VMOVDQA64        Z10, Z30
-	VFMADD231PD      Z9, Z28, Z30
-	VMOVDQA64        Z10, Z31
-	VFMADD231PD      Z9, Z29, Z31
-	VFMADD213PD      Z11, Z28, Z30
-	VFMADD213PD      Z11, Z29, Z31
-	VFMADD213PD      Z12, Z28, Z30
-	VFMADD213PD      Z12, Z29, Z31
-	VFMADD213PD.BCST words<>+120(SB), Z28, Z30
-	VFMADD213PD.BCST words<>+120(SB), Z29, Z31
-	VFMADD213PD.BCST words<>+128(SB), Z28, Z30
-	VFMADD213PD.BCST words<>+128(SB), Z29, Z31
-	VPBROADCASTQ     words<>+136(SB), Z18
-	VFMADD231PD.BCST words<>+144(SB), Z28, Z18
-	VPBROADCASTQ     words<>+136(SB), Z19
-	VFMADD231PD.BCST words<>+144(SB), Z29, Z19
-	VFMADD213PD.BCST words<>+152(SB), Z28, Z18
-	VFMADD213PD.BCST words<>+152(SB), Z29, Z19
-	VFMADD213PD.BCST words<>+160(SB), Z28, Z18
-	VFMADD213PD.BCST words<>+160(SB), Z29, Z19
-	VFMADD213PD.BCST words<>+168(SB), Z28, Z18
-	VFMADD213PD.BCST words<>+168(SB), Z29, Z19
-	VFMADD213PD.BCST words<>+176(SB), Z28, Z18
-	VFMADD213PD.BCST words<>+176(SB), Z29, Z19
-	VMOVDQA64        Z2, Z20
-	VFMADD231PD      Z28, Z25, Z20
-	VMOVDQA64        Z2, Z21
-	VFMADD231PD      Z29, Z23, Z21
-	VFMADD231PD      Z30, Z20, Z25
-	VFMADD231PD      Z31, Z21, Z23
-	VFMADD213PD.BCST words<>+184(SB), Z18, Z28
-	VFMADD213PD.BCST words<>+184(SB), Z19, Z29
-	VPSLLQ           $0x3f, Z26, Z30
-	VPSLLQ           $0x3f, Z27, Z31
-	VPCMPQ.BCST      $0x01, words<>+32(SB), Z30, K2
-	VPCMPQ.BCST      $0x01, words<>+32(SB), Z31, K3
-	VPBLENDMQ        Z28, Z25, K2, Z18
-	VPBLENDMQ        Z29, Z23, K3, Z19
-	VPBLENDMQ        Z25, Z28, K2, Z25
-	VPBLENDMQ        Z23, Z29, K3, Z23
-	VPSLLQ           $0x3e, Z26, Z26
-	VPSLLQ           $0x3e, Z27, Z27
-	VPANDQ           Z0, Z26, Z28
-	VPANDQ           Z0, Z27, Z29
-	VPTERNLOGQ       $0x6a, Z18, Z0, Z26
-	VPTERNLOGQ       $0x6a, Z19, Z0, Z27
-	VPTERNLOGQ       $0x96, Z30, Z25, Z28
-	VPTERNLOGQ       $0x96, Z31, Z23, Z29
-	VFMADD213PD      Z13, Z22, Z28
-	VFMADD213PD      Z16, Z22, Z29
-	VFMADD213PD      Z14, Z22, Z26
-	VFMADD213PD      Z17, Z27, Z22
-	VPBLENDMQ        Z28, Z13, K1, Z18
-	VPBLENDMQ        Z26, Z14, K1, Z19
-	VPBLENDMQ        Z29, Z16, K1, Z20
-	VPBLENDMQ        Z22, Z17, K1, Z21
+	VMOVDQU64.Z      (R8)(R11*8), K1, Z18
+	VMULPD.BCST      words<>+40(SB), Z18, Z22
+	VPBLENDMQ        Z22, Z18, K2, Z18
+	VMOVDQA64        Z1, Z22
+	VFMADD231PD      Z5, Z21, Z22
+	VMOVDQA64        Z1, Z23
+	VFMADD231PD      Z5, Z19, Z23
+	VSUBPD           Z1, Z22, Z24
+	VSUBPD           Z1, Z23, Z25
+	VFMADD231PD      Z6, Z24, Z21
+	VFMADD231PD      Z6, Z25, Z19
+	VFMADD231PD      Z7, Z24, Z21
+	VFMADD231PD      Z7, Z25, Z19
+	VFMADD231PD      Z8, Z24, Z21
+	VFMADD231PD      Z8, Z25, Z19
+	VMULPD           Z21, Z21, Z24
+	VMULPD           Z19, Z19, Z25
+	VMOVDQA64        Z10, Z26
+	VFMADD231PD      Z9, Z24, Z26
+	VMOVDQA64        Z10, Z27
+	VFMADD231PD      Z9, Z25, Z27
+	VFMADD213PD      Z11, Z24, Z26
+	VFMADD213PD      Z11, Z25, Z27
+	VFMADD213PD      Z12, Z24, Z26
+	VFMADD213PD      Z12, Z25, Z27
+	VFMADD213PD.BCST words<>+120(SB), Z24, Z26
+	VFMADD213PD.BCST words<>+120(SB), Z25, Z27
+	VFMADD213PD.BCST words<>+128(SB), Z24, Z26
+	VFMADD213PD.BCST words<>+128(SB), Z25, Z27
+	VPBROADCASTQ     words<>+136(SB), Z28
+	VFMADD231PD.BCST words<>+144(SB), Z24, Z28
+	VPBROADCASTQ     words<>+136(SB), Z29
+	VFMADD231PD.BCST words<>+144(SB), Z25, Z29
+	VFMADD213PD.BCST words<>+152(SB), Z24, Z28
+	VFMADD213PD.BCST words<>+152(SB), Z25, Z29
+	VFMADD213PD.BCST words<>+160(SB), Z24, Z28
+	VFMADD213PD.BCST words<>+160(SB), Z25, Z29
+	VFMADD213PD.BCST words<>+168(SB), Z24, Z28
+	VFMADD213PD.BCST words<>+168(SB), Z25, Z29
+	VFMADD213PD.BCST words<>+176(SB), Z24, Z28
+	VFMADD213PD.BCST words<>+176(SB), Z25, Z29
+	VMOVDQA64        Z2, Z30
+	VFMADD231PD      Z24, Z21, Z30
+	VMOVDQA64        Z2, Z31
+	VFMADD231PD      Z25, Z19, Z31
+	VFMADD231PD      Z26, Z30, Z21
+	VFMADD231PD      Z27, Z31, Z19
+	VFMADD213PD.BCST words<>+184(SB), Z28, Z24
+	VFMADD213PD.BCST words<>+184(SB), Z29, Z25
+	VPSLLQ           $0x3f, Z22, Z26
+	VPSLLQ           $0x3f, Z23, Z27
+	VPCMPQ.BCST      $0x01, words<>+32(SB), Z26, K2
+	VPCMPQ.BCST      $0x01, words<>+32(SB), Z27, K3
+	VPBLENDMQ        Z24, Z21, K2, Z28
+	VPBLENDMQ        Z25, Z19, K3, Z29
+	VPBLENDMQ        Z21, Z24, K2, Z21
+	VPBLENDMQ        Z19, Z25, K3, Z19
+	VPSLLQ           $0x3e, Z22, Z22
+	VPSLLQ           $0x3e, Z23, Z23
+	VPANDQ           Z0, Z22, Z24
+	VPANDQ           Z0, Z23, Z25
+	VPTERNLOGQ       $0x6a, Z28, Z0, Z22
+	VPTERNLOGQ       $0x6a, Z29, Z0, Z23
+	VPTERNLOGQ       $0x96, Z26, Z21, Z24
+	VPTERNLOGQ       $0x96, Z27, Z19, Z25
+	VFMADD213PD      Z13, Z18, Z24
+	VFMADD213PD      Z16, Z18, Z25
+	VFMADD213PD      Z14, Z18, Z22
+	VFMADD213PD      Z17, Z23, Z18
+	VPBLENDMQ        Z24, Z13, K1, Z13
+	VPBLENDMQ        Z22, Z14, K1, Z14
+	VPBLENDMQ        Z25, Z16, K1, Z16
+	VPBLENDMQ        Z18, Z17, K1, Z17
 
 L11:
-	VEXTRACTI64X4 $0x01, Z18, Y13
-	VADDPD        Z13, Z18, Z13
-	VALIGND       $0x04, Z13, Z13, Z14
-	VADDPD        Z14, Z13, Z13
-	VPSRLDQ       $0x08, X13, X14
-	VADDPD        Z14, Z13, Z13
-	VEXTRACTI64X4 $0x01, Z19, Y14
-	VADDPD        Z14, Z19, Z14
-	VALIGND       $0x04, Z14, Z14, Z16
-	VADDPD        Z16, Z14, Z14
-	VPSRLDQ       $0x08, X14, X16
-	VADDPD        Z16, Z14, Z14
-	VEXTRACTI64X4 $0x01, Z20, Y16
-	VADDPD        Z16, Z20, Z16
-	VALIGND       $0x04, Z16, Z16, Z17
-	VADDPD        Z17, Z16, Z16
-	VPSRLDQ       $0x08, X16, X17
-	VADDPD        Z17, Z16, Z16
-	VEXTRACTI64X4 $0x01, Z21, Y17
-	VADDPD        Z17, Z21, Z17
+	VEXTRACTI64X4 $0x01, Z13, Y18
+	VADDPD        Z18, Z13, Z13
+	VALIGND       $0x04, Z13, Z13, Z18
+	VADDPD        Z18, Z13, Z13
+	VPSRLDQ       $0x08, X13, X18
+	VADDPD        Z18, Z13, Z13
+	VEXTRACTI64X4 $0x01, Z14, Y18
+	VADDPD        Z18, Z14, Z14
+	VALIGND       $0x04, Z14, Z14, Z18
+	VADDPD        Z18, Z14, Z14
+	VPSRLDQ       $0x08, X14, X18
+	VADDPD        Z18, Z14, Z14
+	VEXTRACTI64X4 $0x01, Z16, Y18
+	VADDPD        Z18, Z16, Z16
+	VALIGND       $0x04, Z16, Z16, Z18
+	VADDPD        Z18, Z16, Z16
+	VPSRLDQ       $0x08, X16, X18
+	VADDPD        Z18, Z16, Z16
+	VEXTRACTI64X4 $0x01, Z17, Y18
+	VADDPD        Z18, Z17, Z17
 	VALIGND       $0x04, Z17, Z17, Z18
 	VADDPD        Z18, Z17, Z17
 	VPSRLDQ       $0x08, X17, X18
@@ -805,18 +783,16 @@ L11:
 	VMULPD        Z16, Z18, Z16
 	VMULPD        Z14, Z18, Z14
 	VMULPD        Z17, Z18, Z17
-	VMOVQ         X13, (SI)(AX*8)
-	VMOVQ         X16, (SI)(R10*8)
-	VMOVQ         X14, (R8)(AX*8)
-	VMOVQ         X17, (R8)(R10*8)
-	ADDQ          $+2, AX
-	CMPQ          AX, DX
+	VMOVQ         X13, (BX)(R10*8)
+	VMOVQ         X16, 8(BX)(R10*8)
+	VMOVQ         X14, (DI)(R10*8)
+	VMOVQ         X17, 8(DI)(R10*8)
+	ADDQ          $+2, R10
+	CMPQ          R10, CX
 	JLT           L8
 
 L7:
-	MOVQ         count_0+0(FP), DX
-	MOVQ         fLen_2+16(FP), R10
-	MOVQ         $+0, R11
+	MOVQ         count_0+0(FP), CX
 	VPBROADCASTQ dx_5+40(FP), Z11
 	VMOVDQU64    constants<>+64(SB), Z12
 	VPXORQ       X13, X13, X13
@@ -826,22 +802,22 @@ L7:
 	VPBROADCASTQ words<>+120(SB), Z18
 	VPBROADCASTQ words<>+128(SB), Z19
 	VPBROADCASTQ words<>+144(SB), Z20
-	CMPQ         AX, DX
+	CMPQ         R10, CX
 	JGE          L13
 
 L14:
 	// 1 row
-	LEAQ         (R9)(AX*1), R12
-	MOVLQSX      R12, R12
-	VPBROADCASTD R12, Z21
+	LEAQ         (SI)(R10*1), R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z21
 	VCVTDQ2PD    Y21, Z21
 	VMULPD.BCST  words<>+0(SB), Z21, Z21
-	VMOVDQU64    Z21, 704(R14)
-	MOVQ         R11, R12
+	VMOVDQU64    Z21, 640(R14)
+	MOVQ         AX, R11
 	VMOVDQA64    Z2, Z22
 	VMOVDQA64    Z2, Z23
 	VPBROADCASTQ words<>+136(SB), Z21
-	CMPQ         R12, BX
+	CMPQ         R11, DX
 	JGE          L15
 	NOP
 	PCALIGN      $0x20
@@ -849,8 +825,8 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// if j == 0 || j == last {
-	MOVLQSX      R12, R13
-	VPBROADCASTD R13, Z24
+	MOVLQSX      R11, R12
+	VPBROADCASTD R12, Z24
 	VPADDD       Z24, Z12, Z24
 
 	// x := float64(j) * dx
@@ -858,7 +834,7 @@ L16:
 	VMULPD    Z25, Z11, Z25
 
 	// c += v * math.Cos(omega*x)
-	VMULPD      704(R14), Z25, Z25
+	VMULPD      640(R14), Z25, Z25
 	VPANDQ.BCST words<>+16(SB), Z25, Z26
 	VCMPPD      $0x15, Z4, Z26, K2
 	KORTESTB    K2, K2
@@ -868,7 +844,7 @@ L16:
 	KORW        K2, K3, K2
 
 	// for j, v := range f {
-	VMOVDQU64 (CX)(R12*8), Z24
+	VMOVDQU64 (R8)(R11*8), Z24
 
 	// v /= 2
 	VMULPD           Z14, Z24, Z26
@@ -908,97 +884,95 @@ L16:
 
 	// s += v * math.Sin(omega*x)
 	VFMADD231PD Z26, Z24, Z23
-	ADDQ        $+8, R12
-	CMPQ        R12, BX
+	ADDQ        $+8, R11
+	CMPQ        R11, DX
 	JLT         L16
 
 L15:
-	VMOVDQA64 Z22, Z24
-	VMOVDQA64 Z23, Z25
-	CMPQ      R12, R10
-	JGE       L17
+	CMPQ R11, R9
+	JGE  L17
 
 	// tail
-	MOVLQSX          DI, R12
-	VPBROADCASTD     R12, Z26
-	VPADDD           Z26, Z12, Z26
-	VCVTDQ2PD        Y26, Z27
-	VMULPD           Z27, Z11, Z27
-	VMULPD           704(R14), Z27, Z27
-	VPANDQ.BCST      words<>+16(SB), Z27, Z28
-	VCMPPD           $0x15, Z4, Z28, K1, K2
+	MOVLQSX          R11, R12
+	VPBROADCASTD     R12, Z24
+	VPADDD           Z24, Z12, Z24
+	VCVTDQ2PD        Y24, Z25
+	VMULPD           Z25, Z11, Z25
+	VMULPD           640(R14), Z25, Z25
+	VPANDQ.BCST      words<>+16(SB), Z25, Z26
+	VCMPPD           $0x15, Z4, Z26, K1, K2
 	KORTESTB         K2, K2
 	JNE              L13
-	VPCMPD           $0x00, Z13, Z26, K2
-	VPCMPD           $0x00, Z26, Z3, K3
+	VPCMPD           $0x00, Z13, Z24, K2
+	VPCMPD           $0x00, Z24, Z3, K3
 	KORW             K2, K3, K2
-	VMOVDQU64.Z      (CX)(DI*8), K1, Z26
-	VMULPD           Z14, Z26, Z28
-	VPBLENDMQ        Z28, Z26, K2, Z26
-	VMOVDQA64        Z1, Z28
-	VFMADD231PD      Z5, Z27, Z28
-	VSUBPD           Z1, Z28, Z29
-	VFMADD231PD      Z6, Z29, Z27
-	VFMADD231PD      Z7, Z29, Z27
-	VFMADD231PD      Z8, Z29, Z27
-	VMULPD           Z27, Z27, Z29
-	VMOVDQA64        Z10, Z30
-	VFMADD231PD      Z9, Z29, Z30
-	VFMADD213PD      Z16, Z29, Z30
-	VFMADD213PD      Z17, Z29, Z30
-	VFMADD213PD      Z18, Z29, Z30
-	VFMADD213PD      Z19, Z29, Z30
-	VMOVDQA64        Z21, Z31
-	VFMADD231PD      Z20, Z29, Z31
-	VFMADD213PD.BCST words<>+152(SB), Z29, Z31
-	VFMADD213PD.BCST words<>+160(SB), Z29, Z31
-	VFMADD213PD.BCST words<>+168(SB), Z29, Z31
-	VFMADD213PD.BCST words<>+176(SB), Z29, Z31
-	VMOVDQA64        Z2, Z24
-	VFMADD231PD      Z29, Z27, Z24
-	VFMADD231PD      Z30, Z24, Z27
-	VFMADD213PD.BCST words<>+184(SB), Z31, Z29
-	VPSLLQ           $0x3f, Z28, Z30
-	VPCMPQ.BCST      $0x01, words<>+32(SB), Z30, K2
-	VPBLENDMQ        Z29, Z27, K2, Z31
-	VPBLENDMQ        Z27, Z29, K2, Z27
-	VPSLLQ           $0x3e, Z28, Z28
-	VPANDQ           Z0, Z28, Z29
-	VPTERNLOGQ       $0x6a, Z31, Z0, Z28
-	VPTERNLOGQ       $0x96, Z30, Z27, Z29
-	VFMADD213PD      Z22, Z26, Z29
-	VFMADD213PD      Z23, Z28, Z26
-	VPBLENDMQ        Z29, Z22, K1, Z24
-	VPBLENDMQ        Z26, Z23, K1, Z25
+	VMOVDQU64.Z      (R8)(R11*8), K1, Z24
+	VMULPD           Z14, Z24, Z26
+	VPBLENDMQ        Z26, Z24, K2, Z24
+	VMOVDQA64        Z1, Z26
+	VFMADD231PD      Z5, Z25, Z26
+	VSUBPD           Z1, Z26, Z27
+	VFMADD231PD      Z6, Z27, Z25
+	VFMADD231PD      Z7, Z27, Z25
+	VFMADD231PD      Z8, Z27, Z25
+	VMULPD           Z25, Z25, Z27
+	VMOVDQA64        Z10, Z28
+	VFMADD231PD      Z9, Z27, Z28
+	VFMADD213PD      Z16, Z27, Z28
+	VFMADD213PD      Z17, Z27, Z28
+	VFMADD213PD      Z18, Z27, Z28
+	VFMADD213PD      Z19, Z27, Z28
+	VMOVDQA64        Z21, Z29
+	VFMADD231PD      Z20, Z27, Z29
+	VFMADD213PD.BCST words<>+152(SB), Z27, Z29
+	VFMADD213PD.BCST words<>+160(SB), Z27, Z29
+	VFMADD213PD.BCST words<>+168(SB), Z27, Z29
+	VFMADD213PD.BCST words<>+176(SB), Z27, Z29
+	VMOVDQA64        Z2, Z30
+	VFMADD231PD      Z27, Z25, Z30
+	VFMADD231PD      Z28, Z30, Z25
+	VFMADD213PD.BCST words<>+184(SB), Z29, Z27
+	VPSLLQ           $0x3f, Z26, Z28
+	VPCMPQ.BCST      $0x01, words<>+32(SB), Z28, K2
+	VPBLENDMQ        Z27, Z25, K2, Z29
+	VPBLENDMQ        Z25, Z27, K2, Z25
+	VPSLLQ           $0x3e, Z26, Z26
+	VPANDQ           Z0, Z26, Z27
+	VPTERNLOGQ       $0x6a, Z29, Z0, Z26
+	VPTERNLOGQ       $0x96, Z28, Z25, Z27
+	VFMADD213PD      Z22, Z24, Z27
+	VFMADD213PD      Z23, Z26, Z24
+	VPBLENDMQ        Z27, Z22, K1, Z22
+	VPBLENDMQ        Z24, Z23, K1, Z23
 
 L17:
-	VEXTRACTI64X4 $0x01, Z24, Y22
-	VADDPD        Z22, Z24, Z22
-	VALIGND       $0x04, Z22, Z22, Z23
-	VADDPD        Z23, Z22, Z22
-	VPSRLDQ       $0x08, X22, X23
-	VADDPD        Z23, Z22, Z22
-	VEXTRACTI64X4 $0x01, Z25, Y23
-	VADDPD        Z23, Z25, Z23
+	VEXTRACTI64X4 $0x01, Z22, Y24
+	VADDPD        Z24, Z22, Z22
+	VALIGND       $0x04, Z22, Z22, Z24
+	VADDPD        Z24, Z22, Z22
+	VPSRLDQ       $0x08, X22, X24
+	VADDPD        Z24, Z22, Z22
+	VEXTRACTI64X4 $0x01, Z23, Y24
+	VADDPD        Z24, Z23, Z23
 	VALIGND       $0x04, Z23, Z23, Z24
 	VADDPD        Z24, Z23, Z23
 	VPSRLDQ       $0x08, X23, X24
 	VADDPD        Z24, Z23, Z23
 	VMULPD        Z22, Z11, Z22
 	VMULPD        Z23, Z11, Z23
-	VMOVQ         X22, (SI)(AX*8)
-	VMOVQ         X23, (R8)(AX*8)
-	ADDQ          $+1, AX
-	CMPQ          AX, DX
+	VMOVQ         X22, (BX)(R10*8)
+	VMOVQ         X23, (DI)(R10*8)
+	ADDQ          $+1, R10
+	CMPQ          R10, CX
 	JLT           L14
 
 L13:
-	MOVQ AX, done+64(FP)
+	MOVQ R10, done+64(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Series_1_avx2_r4_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 uintptr, value_4 int32, dx_5 float64, a_6 uintptr, b_7 uintptr) (done int64)
-TEXT ·kerngen_Series_1_avx2_r4_c1(SB), $736-72
+TEXT ·kerngen_Series_1_avx2_r4_c1(SB), $704-72
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -1012,51 +986,48 @@ TEXT ·kerngen_Series_1_avx2_r4_c1(SB), $736-72
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-4, CX
-	MOVQ         CX, 224(R14)
 	MOVQ         fLen_2+16(FP), DX
 	SUBQ         CX, DX
 	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+128(SB), Y1, Y1
-	VMOVDQU      Y1, 256(R14)
-	MOVQ         count_0+0(FP), DX
+	VMOVDQU      Y1, 224(R14)
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-3, CX
+	MOVQ         fLen_2+16(FP), DX
 	ADDQ         $-3, DX
-	MOVQ         fLen_2+16(FP), BX
-	ADDQ         $-3, BX
-	MOVQ         a_6+48(FP), SI
-	MOVQ         index_1+8(FP), DI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         b_7+56(FP), R8
-	LEAQ         (R8)(DI*8), R8
-	MOVQ         f_3+24(FP), CX
-	CMPQ         AX, DX
+	MOVQ         a_6+48(FP), BX
+	MOVQ         index_1+8(FP), SI
+	LEAQ         (BX)(SI*8), BX
+	MOVQ         b_7+56(FP), DI
+	LEAQ         (DI)(SI*8), DI
+	MOVQ         AX, R10
+	MOVQ         f_3+24(FP), R8
+	MOVQ         fLen_2+16(FP), R9
+	CMPQ         R10, CX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ         index_1+8(FP), DI
-	ADDQ         AX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X0
+	LEAQ         (SI)(R10*1), R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
 	VCVTDQ2PD    X0, Y0
-	LEAQ         1(AX), DI
-	MOVQ         index_1+8(FP), R9
-	ADDQ         DI, R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X1
+	LEAQ         1(R10), R11
+	ADDQ         SI, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X1
 	VPBROADCASTD X1, Y1
 	VCVTDQ2PD    X1, Y1
-	LEAQ         2(AX), R9
-	MOVQ         index_1+8(FP), R10
-	ADDQ         R9, R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X2
+	LEAQ         2(R10), R11
+	ADDQ         SI, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X2
 	VPBROADCASTD X2, Y2
 	VCVTDQ2PD    X2, Y2
-	LEAQ         3(AX), R10
-	MOVQ         index_1+8(FP), R11
-	ADDQ         R10, R11
+	LEAQ         3(R10), R11
+	ADDQ         SI, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X3
 	VPBROADCASTD X3, Y3
@@ -1069,7 +1040,7 @@ L2:
 	VMOVDQU      Y2, 64(R14)
 	VMULPD       constants<>+160(SB), Y3, Y3
 	VMOVDQU      Y3, 96(R14)
-	MOVQ         $+0, R11
+	MOVQ         AX, R11
 	VPXOR        X0, X0, X0
 	VPXOR        X1, X1, X1
 	VPXOR        X2, X2, X2
@@ -1078,7 +1049,7 @@ L2:
 	VPXOR        X5, X5, X5
 	VPXOR        X6, X6, X6
 	VPXOR        X7, X7, X7
-	CMPQ         R11, BX
+	CMPQ         R11, DX
 	JGE          L3
 	NOP
 	PCALIGN      $0x20
@@ -1126,7 +1097,7 @@ L4:
 	VPMOVSXDQ X8, Y8
 
 	// for j, v := range f {
-	VMOVDQU     (CX)(R11*8), Y10
+	VMOVDQU     (R8)(R11*8), Y10
 	VMULPD      constants<>+320(SB), Y10, Y14
 	VBLENDVPD   Y8, Y14, Y10, Y8
 	VMOVDQU     constants<>+352(SB), Y10
@@ -1265,31 +1236,21 @@ L4:
 	ADDQ        $+4, R11
 	VMOVDQA     Y9, Y6
 	VMOVDQA     Y8, Y7
-	CMPQ        R11, BX
+	CMPQ        R11, DX
 	JLT         L4
 
 L3:
-	VMOVDQU Y3, 288(R14)
-	VMOVDQU Y4, 448(R14)
-	VMOVDQU Y6, 480(R14)
-	VMOVDQU Y5, 512(R14)
-	VMOVDQU Y7, 544(R14)
-	VMOVDQA Y0, Y8
-	VMOVDQA Y1, Y9
-	VMOVDQA Y2, Y10
-	VMOVDQA Y3, Y11
-	VMOVDQA Y4, Y12
-	VMOVDQA Y5, Y13
-	VMOVDQA Y6, Y14
-	VMOVDQA Y7, Y15
-	MOVQ    fLen_2+16(FP), R12
-	CMPQ    R11, R12
+	VMOVDQU Y3, 256(R14)
+	VMOVDQU Y4, 416(R14)
+	VMOVDQU Y6, 448(R14)
+	VMOVDQU Y5, 480(R14)
+	VMOVDQU Y7, 512(R14)
+	CMPQ    R11, R9
 	JGE     L5
 
 	// tail
-	MOVQ         224(R14), R11
-	MOVLQSX      R11, R13
-	VMOVQ        R13, X8
+	MOVLQSX      R11, R12
+	VMOVQ        R12, X8
 	VPBROADCASTD X8, Y8
 	VPADDD       constants<>+192(SB), Y8, Y8
 	VCVTDQ2PD    X8, Y9
@@ -1307,265 +1268,260 @@ L3:
 	VCMPPD       $0x11, constants<>+256(SB), Y15, Y15
 	VCMPPD       $0x11, constants<>+256(SB), Y10, Y10
 	VCMPPD       $0x11, constants<>+256(SB), Y7, Y7
-	VPANDN       256(R14), Y14, Y14
-	VPANDN       256(R14), Y15, Y15
-	VPANDN       256(R14), Y10, Y10
-	VPANDN       256(R14), Y7, Y7
+	VPANDN       224(R14), Y14, Y14
+	VPANDN       224(R14), Y15, Y15
+	VPANDN       224(R14), Y10, Y10
+	VPANDN       224(R14), Y7, Y7
 	VPOR         Y10, Y14, Y10
-	VPOR         Y7, Y15, Y7
-	VPOR         Y7, Y10, Y7
-	VPMOVMSKB    Y7, R13
-	TESTL        R13, R13
+	VPOR         Y7, Y15, Y14
+	VPOR         Y14, Y10, Y10
+	VPMOVMSKB    Y10, R12
+	TESTL        R12, R12
 	JNE          L1
-	VPCMPEQD     constants<>+288(SB), Y8, Y7
+	VPCMPEQD     constants<>+288(SB), Y8, Y10
 	VPCMPEQD     128(R14), Y8, Y8
-	VPOR         Y8, Y7, Y7
-	VMOVDQU      256(R14), Y8
-	VPMASKMOVQ   (CX)(R11*8), Y8, Y10
-	VMULPD       constants<>+320(SB), Y10, Y14
-	VPMOVSXDQ    X7, Y7
-	VBLENDVPD    Y7, Y14, Y10, Y7
-	VMOVDQU      constants<>+352(SB), Y10
-	VFMADD231PD  constants<>+384(SB), Y11, Y10
+	VPOR         Y8, Y10, Y8
+	VMOVDQU      224(R14), Y10
+	VPMASKMOVQ   (R8)(R11*8), Y10, Y14
+	VMULPD       constants<>+320(SB), Y14, Y15
+	VPMOVSXDQ    X8, Y8
+	VBLENDVPD    Y8, Y15, Y14, Y8
 	VMOVDQU      constants<>+352(SB), Y14
-	VFMADD231PD  constants<>+384(SB), Y12, Y14
+	VFMADD231PD  constants<>+384(SB), Y11, Y14
 	VMOVDQU      constants<>+352(SB), Y15
-	VFMADD231PD  constants<>+384(SB), Y13, Y15
-	VMOVDQU      Y15, 384(R14)
+	VFMADD231PD  constants<>+384(SB), Y12, Y15
+	VMOVDQU      constants<>+352(SB), Y7
+	VFMADD231PD  constants<>+384(SB), Y13, Y7
+	VMOVDQU      Y7, 352(R14)
 	VMOVDQU      constants<>+352(SB), Y5
 	VFMADD231PD  constants<>+384(SB), Y9, Y5
-	VMOVDQU      Y5, 416(R14)
-	VSUBPD       constants<>+352(SB), Y10, Y6
-	VSUBPD       constants<>+352(SB), Y14, Y4
-	VSUBPD       constants<>+352(SB), Y15, Y3
-	VSUBPD       constants<>+352(SB), Y5, Y15
+	VMOVDQU      Y5, 384(R14)
+	VSUBPD       constants<>+352(SB), Y14, Y6
+	VSUBPD       constants<>+352(SB), Y15, Y4
+	VSUBPD       constants<>+352(SB), Y7, Y3
+	VSUBPD       constants<>+352(SB), Y5, Y7
 	VFMADD231PD  constants<>+448(SB), Y6, Y11
 	VFMADD231PD  constants<>+448(SB), Y4, Y12
 	VFMADD231PD  constants<>+448(SB), Y3, Y13
-	VFMADD231PD  constants<>+448(SB), Y15, Y9
+	VFMADD231PD  constants<>+448(SB), Y7, Y9
 	VFMADD231PD  constants<>+480(SB), Y6, Y11
 	VFMADD231PD  constants<>+480(SB), Y4, Y12
 	VFMADD231PD  constants<>+480(SB), Y3, Y13
-	VFMADD231PD  constants<>+480(SB), Y15, Y9
+	VFMADD231PD  constants<>+480(SB), Y7, Y9
 	VFMADD231PD  constants<>+512(SB), Y6, Y11
 	VFMADD231PD  constants<>+512(SB), Y4, Y12
 	VFMADD231PD  constants<>+512(SB), Y3, Y13
-	VMOVDQU      Y13, 320(R14)
-	VFMADD231PD  constants<>+512(SB), Y15, Y9
-	VMOVDQU      Y9, 352(R14)
+	VMOVDQU      Y13, 288(R14)
+	VFMADD231PD  constants<>+512(SB), Y7, Y9
+	VMOVDQU      Y9, 320(R14)
 	VMULPD       Y11, Y11, Y3
 	VMULPD       Y12, Y12, Y4
 	VMULPD       Y13, Y13, Y6
-	VMULPD       Y9, Y9, Y15
+	VMULPD       Y9, Y9, Y7
 	VMOVDQU      constants<>+544(SB), Y5
 	VFMADD231PD  constants<>+576(SB), Y3, Y5
 	VFMADD213PD  constants<>+608(SB), Y3, Y5
 	VFMADD213PD  constants<>+640(SB), Y3, Y5
 	VFMADD213PD  constants<>+672(SB), Y3, Y5
 	VFMADD213PD  constants<>+704(SB), Y3, Y5
-	VPSLLQ       $0x3f, Y10, Y9
-	VPSLLQ       $0x3e, Y10, Y10
-	VPAND        constants<>+416(SB), Y10, Y10
+	VPSLLQ       $0x3f, Y14, Y9
+	VPSLLQ       $0x3e, Y14, Y14
+	VPAND        constants<>+416(SB), Y14, Y14
 	VPXOR        X13, X13, X13
 	VFMADD231PD  Y3, Y11, Y13
 	VFMADD231PD  Y5, Y13, Y11
-	VMOVDQU      constants<>+736(SB), Y5
-	VFMADD231PD  constants<>+768(SB), Y3, Y5
-	VFMADD213PD  constants<>+800(SB), Y3, Y5
-	VFMADD213PD  constants<>+832(SB), Y3, Y5
-	VFMADD213PD  constants<>+864(SB), Y3, Y5
-	VFMADD213PD  constants<>+896(SB), Y3, Y5
-	VFMADD213PD  constants<>+928(SB), Y5, Y3
-	VBLENDVPD    Y9, Y11, Y3, Y5
-	VBLENDVPD    Y9, Y3, Y11, Y3
-	VPXOR        Y5, Y10, Y5
-	VPXOR        Y5, Y9, Y5
-	VMOVDQU      constants<>+544(SB), Y9
-	VFMADD231PD  constants<>+576(SB), Y4, Y9
-	VPXOR        Y3, Y10, Y3
-	VMOVDQU      constants<>+544(SB), Y10
-	VFMADD231PD  constants<>+576(SB), Y6, Y10
-	VFMADD213PD  Y0, Y7, Y5
-	VBLENDVPD    Y8, Y5, Y0, Y0
-	VFMADD213PD  Y1, Y7, Y3
-	VBLENDVPD    Y8, Y3, Y1, Y1
-	VFMADD213PD  constants<>+608(SB), Y4, Y9
-	VFMADD213PD  constants<>+640(SB), Y4, Y9
-	VFMADD213PD  constants<>+672(SB), Y4, Y9
-	VFMADD213PD  constants<>+704(SB), Y4, Y9
-	VFMADD213PD  constants<>+608(SB), Y6, Y10
-	VFMADD213PD  constants<>+640(SB), Y6, Y10
-	VFMADD213PD  constants<>+672(SB), Y6, Y10
-	VFMADD213PD  constants<>+704(SB), Y6, Y10
-	VPSLLQ       $0x3f, Y14, Y3
-	VPSLLQ       $0x3e, Y14, Y5
-	VPAND        constants<>+416(SB), Y5, Y5
-	VPXOR        X11, X11, X11
-	VFMADD231PD  Y4, Y12, Y11
-	VFMADD231PD  Y9, Y11, Y12
-	VMOVDQU      constants<>+736(SB), Y9
-	VFMADD231PD  constants<>+768(SB), Y4, Y9
-	VFMADD213PD  constants<>+800(SB), Y4, Y9
-	VFMADD213PD  constants<>+832(SB), Y4, Y9
-	VFMADD213PD  constants<>+864(SB), Y4, Y9
-	VFMADD213PD  constants<>+896(SB), Y4, Y9
-	VFMADD213PD  constants<>+928(SB), Y9, Y4
-	VBLENDVPD    Y3, Y12, Y4, Y9
-	VBLENDVPD    Y3, Y4, Y12, Y4
-	VPXOR        Y9, Y5, Y9
-	VPXOR        Y9, Y3, Y3
-	VMOVDQU      constants<>+544(SB), Y9
-	VFMADD231PD  constants<>+576(SB), Y15, Y9
-	VFMADD213PD  constants<>+608(SB), Y15, Y9
-	VFMADD213PD  constants<>+640(SB), Y15, Y9
-	VFMADD213PD  constants<>+672(SB), Y15, Y9
-	VFMADD213PD  constants<>+704(SB), Y15, Y9
-	VPXOR        Y4, Y5, Y4
-	VMOVDQU      constants<>+736(SB), Y5
-	VFMADD231PD  constants<>+768(SB), Y6, Y5
-	VFMADD213PD  Y2, Y7, Y3
-	VBLENDVPD    Y8, Y3, Y2, Y2
-	VFMADD213PD  288(R14), Y7, Y4
-	VMOVDQU      288(R14), Y3
-	VBLENDVPD    Y8, Y4, Y3, Y11
-	VFMADD213PD  constants<>+800(SB), Y6, Y5
-	VFMADD213PD  constants<>+832(SB), Y6, Y5
-	VFMADD213PD  constants<>+864(SB), Y6, Y5
-	VFMADD213PD  constants<>+896(SB), Y6, Y5
-	VFMADD213PD  constants<>+928(SB), Y6, Y5
-	VPXOR        X3, X3, X3
-	VFMADD231PD  320(R14), Y6, Y3
-	VFMADD213PD  320(R14), Y10, Y3
-	VMOVDQU      constants<>+736(SB), Y4
-	VFMADD231PD  constants<>+768(SB), Y15, Y4
-	VFMADD213PD  constants<>+800(SB), Y15, Y4
-	VFMADD213PD  constants<>+832(SB), Y15, Y4
-	VFMADD213PD  constants<>+864(SB), Y15, Y4
-	VFMADD213PD  constants<>+896(SB), Y15, Y4
-	VPXOR        X6, X6, X6
-	VFMADD231PD  352(R14), Y15, Y6
-	VFMADD213PD  352(R14), Y9, Y6
-	VFMADD213PD  constants<>+928(SB), Y4, Y15
-	VMOVDQU      384(R14), Y4
-	VPSLLQ       $0x3f, Y4, Y9
-	VMOVDQU      416(R14), Y10
-	VPSLLQ       $0x3f, Y10, Y12
-	VBLENDVPD    Y9, Y5, Y3, Y13
-	VBLENDVPD    Y9, Y3, Y5, Y3
-	VBLENDVPD    Y12, Y15, Y6, Y5
-	VBLENDVPD    Y12, Y6, Y15, Y6
-	VPSLLQ       $0x3e, Y4, Y4
-	VPSLLQ       $0x3e, Y10, Y10
-	VPAND        constants<>+416(SB), Y4, Y4
-	VPAND        constants<>+416(SB), Y10, Y10
-	VPXOR        Y13, Y4, Y13
-	VPXOR        Y5, Y10, Y5
-	VPXOR        Y3, Y4, Y3
-	VPXOR        Y6, Y10, Y4
-	VPXOR        Y3, Y9, Y3
-	VPXOR        Y4, Y12, Y4
-	VFMADD213PD  448(R14), Y7, Y3
-	VFMADD213PD  480(R14), Y7, Y4
-	VFMADD213PD  512(R14), Y7, Y13
-	VFMADD213PD  544(R14), Y5, Y7
-	VMOVDQU      448(R14), Y5
-	VBLENDVPD    Y8, Y3, Y5, Y12
-	VMOVDQU      512(R14), Y3
-	VBLENDVPD    Y8, Y13, Y3, Y13
-	VMOVDQU      480(R14), Y3
-	VBLENDVPD    Y8, Y4, Y3, Y14
-	VMOVDQU      544(R14), Y3
-	VBLENDVPD    Y8, Y7, Y3, Y15
-	VMOVDQA      Y0, Y8
-	VMOVDQA      Y1, Y9
-	VMOVDQA      Y2, Y10
+	VMOVDQU      constants<>+736(SB), Y13
+	VFMADD231PD  constants<>+768(SB), Y3, Y13
+	VFMADD213PD  constants<>+800(SB), Y3, Y13
+	VFMADD213PD  constants<>+832(SB), Y3, Y13
+	VFMADD213PD  constants<>+864(SB), Y3, Y13
+	VFMADD213PD  constants<>+896(SB), Y3, Y13
+	VFMADD213PD  constants<>+928(SB), Y13, Y3
+	VBLENDVPD    Y9, Y11, Y3, Y13
+	VBLENDVPD    Y9, Y3, Y11, Y11
+	VPXOR        Y13, Y14, Y13
+	VPXOR        Y13, Y9, Y9
+	VMOVDQU      constants<>+544(SB), Y13
+	VFMADD231PD  constants<>+576(SB), Y4, Y13
+	VPXOR        Y11, Y14, Y11
+	VMOVDQU      constants<>+544(SB), Y14
+	VFMADD231PD  constants<>+576(SB), Y6, Y14
+	VFMADD213PD  Y0, Y8, Y9
+	VBLENDVPD    Y10, Y9, Y0, Y0
+	VFMADD213PD  Y1, Y8, Y11
+	VBLENDVPD    Y10, Y11, Y1, Y1
+	VFMADD213PD  constants<>+608(SB), Y4, Y13
+	VFMADD213PD  constants<>+640(SB), Y4, Y13
+	VFMADD213PD  constants<>+672(SB), Y4, Y13
+	VFMADD213PD  constants<>+704(SB), Y4, Y13
+	VFMADD213PD  constants<>+608(SB), Y6, Y14
+	VFMADD213PD  constants<>+640(SB), Y6, Y14
+	VFMADD213PD  constants<>+672(SB), Y6, Y14
+	VFMADD213PD  constants<>+704(SB), Y6, Y14
+	VPSLLQ       $0x3f, Y15, Y9
+	VPSLLQ       $0x3e, Y15, Y11
+	VPAND        constants<>+416(SB), Y11, Y11
+	VPXOR        X15, X15, X15
+	VFMADD231PD  Y4, Y12, Y15
+	VFMADD231PD  Y13, Y15, Y12
+	VMOVDQU      constants<>+736(SB), Y13
+	VFMADD231PD  constants<>+768(SB), Y4, Y13
+	VFMADD213PD  constants<>+800(SB), Y4, Y13
+	VFMADD213PD  constants<>+832(SB), Y4, Y13
+	VFMADD213PD  constants<>+864(SB), Y4, Y13
+	VFMADD213PD  constants<>+896(SB), Y4, Y13
+	VFMADD213PD  constants<>+928(SB), Y13, Y4
+	VBLENDVPD    Y9, Y12, Y4, Y13
+	VBLENDVPD    Y9, Y4, Y12, Y12
+	VPXOR        Y13, Y11, Y13
+	VPXOR        Y13, Y9, Y9
+	VMOVDQU      constants<>+544(SB), Y13
+	VFMADD231PD  constants<>+576(SB), Y7, Y13
+	VFMADD213PD  constants<>+608(SB), Y7, Y13
+	VFMADD213PD  constants<>+640(SB), Y7, Y13
+	VFMADD213PD  constants<>+672(SB), Y7, Y13
+	VFMADD213PD  constants<>+704(SB), Y7, Y13
+	VPXOR        Y12, Y11, Y11
+	VMOVDQU      constants<>+736(SB), Y12
+	VFMADD231PD  constants<>+768(SB), Y6, Y12
+	VFMADD213PD  Y2, Y8, Y9
+	VBLENDVPD    Y10, Y9, Y2, Y2
+	VFMADD213PD  256(R14), Y8, Y11
+	VMOVDQU      256(R14), Y9
+	VBLENDVPD    Y10, Y11, Y9, Y3
+	VFMADD213PD  constants<>+800(SB), Y6, Y12
+	VFMADD213PD  constants<>+832(SB), Y6, Y12
+	VFMADD213PD  constants<>+864(SB), Y6, Y12
+	VFMADD213PD  constants<>+896(SB), Y6, Y12
+	VFMADD213PD  constants<>+928(SB), Y6, Y12
+	VPXOR        X9, X9, X9
+	VFMADD231PD  288(R14), Y6, Y9
+	VFMADD213PD  288(R14), Y14, Y9
+	VMOVDQU      constants<>+736(SB), Y11
+	VFMADD231PD  constants<>+768(SB), Y7, Y11
+	VFMADD213PD  constants<>+800(SB), Y7, Y11
+	VFMADD213PD  constants<>+832(SB), Y7, Y11
+	VFMADD213PD  constants<>+864(SB), Y7, Y11
+	VFMADD213PD  constants<>+896(SB), Y7, Y11
+	VPXOR        X14, X14, X14
+	VFMADD231PD  320(R14), Y7, Y14
+	VFMADD213PD  320(R14), Y13, Y14
+	VFMADD213PD  constants<>+928(SB), Y11, Y7
+	VMOVDQU      352(R14), Y11
+	VPSLLQ       $0x3f, Y11, Y13
+	VMOVDQU      384(R14), Y15
+	VPSLLQ       $0x3f, Y15, Y4
+	VBLENDVPD    Y13, Y12, Y9, Y5
+	VBLENDVPD    Y13, Y9, Y12, Y9
+	VBLENDVPD    Y4, Y7, Y14, Y12
+	VBLENDVPD    Y4, Y14, Y7, Y14
+	VPSLLQ       $0x3e, Y11, Y11
+	VPSLLQ       $0x3e, Y15, Y15
+	VPAND        constants<>+416(SB), Y11, Y11
+	VPAND        constants<>+416(SB), Y15, Y15
+	VPXOR        Y5, Y11, Y5
+	VPXOR        Y12, Y15, Y12
+	VPXOR        Y9, Y11, Y9
+	VPXOR        Y14, Y15, Y11
+	VPXOR        Y9, Y13, Y9
+	VPXOR        Y11, Y4, Y11
+	VFMADD213PD  416(R14), Y8, Y9
+	VFMADD213PD  448(R14), Y8, Y11
+	VFMADD213PD  480(R14), Y8, Y5
+	VFMADD213PD  512(R14), Y12, Y8
+	VMOVDQU      416(R14), Y12
+	VBLENDVPD    Y10, Y9, Y12, Y4
+	VMOVDQU      480(R14), Y9
+	VBLENDVPD    Y10, Y5, Y9, Y5
+	VMOVDQU      448(R14), Y9
+	VBLENDVPD    Y10, Y11, Y9, Y6
+	VMOVDQU      512(R14), Y9
+	VBLENDVPD    Y10, Y8, Y9, Y7
 
 L5:
-	VEXTRACTI128 $0x01, Y8, X0
-	VADDPD       Y0, Y8, Y0
+	VEXTRACTI128 $0x01, Y0, X8
+	VADDPD       Y8, Y0, Y0
+	VPSRLDQ      $0x08, X0, X8
+	VADDPD       Y8, Y0, Y0
+	VPBROADCASTQ dx_5+40(FP), Y8
+	VMULPD       Y8, Y0, Y0
+	VMOVQ        X0, (BX)(R10*8)
+	VEXTRACTI128 $0x01, Y2, X0
+	VADDPD       Y0, Y2, Y0
+	VPSRLDQ      $0x08, X0, X2
+	VADDPD       Y2, Y0, Y0
+	VMULPD       Y0, Y8, Y0
+	VMOVQ        X0, 8(BX)(R10*8)
+	VEXTRACTI128 $0x01, Y4, X0
+	VADDPD       Y0, Y4, Y0
+	VPSRLDQ      $0x08, X0, X2
+	VADDPD       Y2, Y0, Y0
+	VMULPD       Y0, Y8, Y0
+	VMOVQ        X0, 16(BX)(R10*8)
+	VEXTRACTI128 $0x01, Y6, X0
+	VADDPD       Y0, Y6, Y0
+	VPSRLDQ      $0x08, X0, X2
+	VADDPD       Y2, Y0, Y0
+	VMULPD       Y0, Y8, Y0
+	VMOVQ        X0, 24(BX)(R10*8)
+	VEXTRACTI128 $0x01, Y1, X0
+	VADDPD       Y0, Y1, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ dx_5+40(FP), Y1
-	VMULPD       Y1, Y0, Y0
-	VMOVQ        X0, (SI)(AX*8)
-	VEXTRACTI128 $0x01, Y10, X0
-	VADDPD       Y0, Y10, Y0
-	VPSRLDQ      $0x08, X0, X2
-	VADDPD       Y2, Y0, Y0
-	VMULPD       Y0, Y1, Y0
-	VMOVQ        X0, (SI)(DI*8)
-	VEXTRACTI128 $0x01, Y12, X0
-	VADDPD       Y0, Y12, Y0
-	VPSRLDQ      $0x08, X0, X2
-	VADDPD       Y2, Y0, Y0
-	VMULPD       Y0, Y1, Y0
-	VMOVQ        X0, (SI)(R9*8)
-	VEXTRACTI128 $0x01, Y14, X0
-	VADDPD       Y0, Y14, Y0
-	VPSRLDQ      $0x08, X0, X2
-	VADDPD       Y2, Y0, Y0
-	VMULPD       Y0, Y1, Y0
-	VMOVQ        X0, (SI)(R10*8)
-	VEXTRACTI128 $0x01, Y9, X0
-	VADDPD       Y0, Y9, Y0
-	VPSRLDQ      $0x08, X0, X2
-	VADDPD       Y2, Y0, Y0
-	VMULPD       Y0, Y1, Y0
-	VMOVQ        X0, (R8)(AX*8)
-	VEXTRACTI128 $0x01, Y11, X0
-	VADDPD       Y0, Y11, Y0
-	VPSRLDQ      $0x08, X0, X2
-	VADDPD       Y2, Y0, Y0
-	VMULPD       Y0, Y1, Y0
-	VMOVQ        X0, (R8)(DI*8)
-	VEXTRACTI128 $0x01, Y13, X0
-	VADDPD       Y0, Y13, Y0
-	VPSRLDQ      $0x08, X0, X2
-	VADDPD       Y2, Y0, Y0
-	VMULPD       Y0, Y1, Y0
-	VMOVQ        X0, (R8)(R9*8)
-	VEXTRACTI128 $0x01, Y15, X0
-	VADDPD       Y0, Y15, Y0
-	VPSRLDQ      $0x08, X0, X2
-	VADDPD       Y2, Y0, Y0
-	VMULPD       Y0, Y1, Y0
-	VMOVQ        X0, (R8)(R10*8)
-	ADDQ         $+4, AX
-	CMPQ         AX, DX
+	VMULPD       Y0, Y8, Y0
+	VMOVQ        X0, (DI)(R10*8)
+	VEXTRACTI128 $0x01, Y3, X0
+	VADDPD       Y0, Y3, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VADDPD       Y1, Y0, Y0
+	VMULPD       Y0, Y8, Y0
+	VMOVQ        X0, 8(DI)(R10*8)
+	VEXTRACTI128 $0x01, Y5, X0
+	VADDPD       Y0, Y5, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VADDPD       Y1, Y0, Y0
+	VMULPD       Y0, Y8, Y0
+	VMOVQ        X0, 16(DI)(R10*8)
+	VEXTRACTI128 $0x01, Y7, X0
+	VADDPD       Y0, Y7, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VADDPD       Y1, Y0, Y0
+	VMULPD       Y0, Y8, Y0
+	VMOVQ        X0, 24(DI)(R10*8)
+	ADDQ         $+4, R10
+	CMPQ         R10, CX
 	JLT          L2
 
 L1:
-	MOVQ count_0+0(FP), DX
-	ADDQ $-1, DX
-	MOVQ 224(R14), DI
-	MOVQ index_1+8(FP), R9
-	CMPQ AX, DX
+	MOVQ count_0+0(FP), CX
+	ADDQ $-1, CX
+	CMPQ R10, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	LEAQ         (R9)(AX*1), R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X0
+	LEAQ         (SI)(R10*1), R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
 	VCVTDQ2PD    X0, Y0
-	LEAQ         1(AX), R10
-	LEAQ         (R9)(R10*1), R11
+	LEAQ         1(R10), R11
+	ADDQ         SI, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X1
 	VPBROADCASTD X1, Y1
 	VCVTDQ2PD    X1, Y1
 	VMULPD       constants<>+160(SB), Y0, Y0
-	VMOVDQU      Y0, 576(R14)
+	VMOVDQU      Y0, 544(R14)
 	VMULPD       constants<>+160(SB), Y1, Y1
-	VMOVDQU      Y1, 608(R14)
-	MOVQ         $+0, R11
+	VMOVDQU      Y1, 576(R14)
+	MOVQ         AX, R11
 	VPXOR        X1, X1, X1
 	VPXOR        X2, X2, X2
 	VPXOR        X3, X3, X3
 	VPXOR        X4, X4, X4
 	VMOVDQU      constants<>+352(SB), Y0
-	CMPQ         R11, BX
+	CMPQ         R11, DX
 	JGE          L9
 	NOP
 	PCALIGN      $0x20
@@ -1584,8 +1540,8 @@ L10:
 	VMULPD       Y7, Y6, Y6
 
 	// c += v * math.Cos(omega*x)
-	VMULPD    576(R14), Y6, Y8
-	VMULPD    608(R14), Y6, Y6
+	VMULPD    544(R14), Y6, Y8
+	VMULPD    576(R14), Y6, Y6
 	VPAND     constants<>+224(SB), Y8, Y9
 	VPAND     constants<>+224(SB), Y6, Y10
 	VCMPPD    $0x15, constants<>+256(SB), Y9, Y9
@@ -1599,7 +1555,7 @@ L10:
 	VPOR      Y5, Y9, Y5
 
 	// for j, v := range f {
-	VMOVDQU (CX)(R11*8), Y9
+	VMOVDQU (R8)(R11*8), Y9
 
 	// v /= 2
 	VMULPD      constants<>+320(SB), Y9, Y10
@@ -1673,136 +1629,131 @@ L10:
 	VFMADD231PD Y12, Y5, Y2
 	VFMADD231PD Y14, Y5, Y4
 	ADDQ        $+4, R11
-	CMPQ        R11, BX
+	CMPQ        R11, DX
 	JLT         L10
 
 L9:
-	VMOVDQU Y4, 640(R14)
-	VMOVDQA Y1, Y5
-	VMOVDQA Y2, Y6
-	VMOVDQA Y3, Y7
-	VMOVDQA Y4, Y8
-	MOVQ    fLen_2+16(FP), R12
-	CMPQ    R11, R12
+	VMOVDQU Y4, 608(R14)
+	CMPQ    R11, R9
 	JGE     L11
 
 	// tail
-	MOVLQSX      DI, R11
-	VMOVQ        R11, X9
-	VPBROADCASTD X9, Y9
-	VPADDD       constants<>+192(SB), Y9, Y9
-	VCVTDQ2PD    X9, Y10
-	VPBROADCASTQ dx_5+40(FP), Y11
-	VMULPD       Y11, Y10, Y10
-	VMULPD       576(R14), Y10, Y12
-	VMULPD       608(R14), Y10, Y10
-	VPAND        constants<>+224(SB), Y12, Y13
-	VPAND        constants<>+224(SB), Y10, Y14
-	VCMPPD       $0x11, constants<>+256(SB), Y13, Y13
-	VCMPPD       $0x11, constants<>+256(SB), Y14, Y14
-	VPANDN       256(R14), Y13, Y13
-	VPANDN       256(R14), Y14, Y14
-	VPOR         Y14, Y13, Y13
-	VPMOVMSKB    Y13, R11
-	TESTL        R11, R11
+	MOVLQSX      R11, R12
+	VMOVQ        R12, X5
+	VPBROADCASTD X5, Y5
+	VPADDD       constants<>+192(SB), Y5, Y5
+	VCVTDQ2PD    X5, Y6
+	VPBROADCASTQ dx_5+40(FP), Y7
+	VMULPD       Y7, Y6, Y6
+	VMULPD       544(R14), Y6, Y8
+	VMULPD       576(R14), Y6, Y6
+	VPAND        constants<>+224(SB), Y8, Y9
+	VPAND        constants<>+224(SB), Y6, Y10
+	VCMPPD       $0x11, constants<>+256(SB), Y9, Y9
+	VCMPPD       $0x11, constants<>+256(SB), Y10, Y10
+	VPANDN       224(R14), Y9, Y9
+	VPANDN       224(R14), Y10, Y10
+	VPOR         Y10, Y9, Y9
+	VPMOVMSKB    Y9, R12
+	TESTL        R12, R12
 	JNE          L7
-	VPCMPEQD     constants<>+288(SB), Y9, Y13
-	VPCMPEQD     128(R14), Y9, Y9
-	VPOR         Y9, Y13, Y9
-	VMOVDQU      256(R14), Y13
-	VPMASKMOVQ   (CX)(DI*8), Y13, Y14
-	VMULPD       constants<>+320(SB), Y14, Y15
-	VPMOVSXDQ    X9, Y9
-	VBLENDVPD    Y9, Y15, Y14, Y9
-	VMOVDQA      Y0, Y14
-	VFMADD231PD  constants<>+384(SB), Y12, Y14
-	VMOVDQA      Y0, Y15
-	VFMADD231PD  constants<>+384(SB), Y10, Y15
-	VSUBPD       Y0, Y14, Y5
-	VSUBPD       Y0, Y15, Y6
-	VFMADD231PD  constants<>+448(SB), Y5, Y12
-	VFMADD231PD  constants<>+448(SB), Y6, Y10
-	VFMADD231PD  constants<>+480(SB), Y5, Y12
-	VFMADD231PD  constants<>+480(SB), Y6, Y10
-	VFMADD231PD  constants<>+512(SB), Y5, Y12
-	VFMADD231PD  constants<>+512(SB), Y6, Y10
-	VMULPD       Y12, Y12, Y5
-	VMULPD       Y10, Y10, Y6
-	VMOVDQU      constants<>+544(SB), Y7
-	VFMADD231PD  constants<>+576(SB), Y5, Y7
-	VMOVDQU      constants<>+544(SB), Y8
-	VFMADD231PD  constants<>+576(SB), Y6, Y8
-	VFMADD213PD  constants<>+608(SB), Y5, Y7
-	VFMADD213PD  constants<>+608(SB), Y6, Y8
-	VFMADD213PD  constants<>+640(SB), Y5, Y7
-	VFMADD213PD  constants<>+640(SB), Y6, Y8
-	VFMADD213PD  constants<>+672(SB), Y5, Y7
-	VFMADD213PD  constants<>+672(SB), Y6, Y8
-	VFMADD213PD  constants<>+704(SB), Y5, Y7
-	VFMADD213PD  constants<>+704(SB), Y6, Y8
-	VMOVDQU      constants<>+736(SB), Y11
-	VFMADD231PD  constants<>+768(SB), Y5, Y11
+	VPCMPEQD     constants<>+288(SB), Y5, Y9
+	VPCMPEQD     128(R14), Y5, Y5
+	VPOR         Y5, Y9, Y5
+	VMOVDQU      224(R14), Y9
+	VPMASKMOVQ   (R8)(R11*8), Y9, Y10
+	VMULPD       constants<>+320(SB), Y10, Y11
+	VPMOVSXDQ    X5, Y5
+	VBLENDVPD    Y5, Y11, Y10, Y5
+	VMOVDQA      Y0, Y10
+	VFMADD231PD  constants<>+384(SB), Y8, Y10
+	VMOVDQA      Y0, Y11
+	VFMADD231PD  constants<>+384(SB), Y6, Y11
+	VSUBPD       Y0, Y10, Y12
+	VSUBPD       Y0, Y11, Y13
+	VFMADD231PD  constants<>+448(SB), Y12, Y8
+	VFMADD231PD  constants<>+448(SB), Y13, Y6
+	VFMADD231PD  constants<>+480(SB), Y12, Y8
+	VFMADD231PD  constants<>+480(SB), Y13, Y6
+	VFMADD231PD  constants<>+512(SB), Y12, Y8
+	VFMADD231PD  constants<>+512(SB), Y13, Y6
+	VMULPD       Y8, Y8, Y12
+	VMULPD       Y6, Y6, Y13
+	VMOVDQU      constants<>+544(SB), Y14
+	VFMADD231PD  constants<>+576(SB), Y12, Y14
+	VMOVDQU      constants<>+544(SB), Y15
+	VFMADD231PD  constants<>+576(SB), Y13, Y15
+	VFMADD213PD  constants<>+608(SB), Y12, Y14
+	VFMADD213PD  constants<>+608(SB), Y13, Y15
+	VFMADD213PD  constants<>+640(SB), Y12, Y14
+	VFMADD213PD  constants<>+640(SB), Y13, Y15
+	VFMADD213PD  constants<>+672(SB), Y12, Y14
+	VFMADD213PD  constants<>+672(SB), Y13, Y15
+	VFMADD213PD  constants<>+704(SB), Y12, Y14
+	VFMADD213PD  constants<>+704(SB), Y13, Y15
+	VMOVDQU      constants<>+736(SB), Y7
+	VFMADD231PD  constants<>+768(SB), Y12, Y7
 	VMOVDQU      constants<>+736(SB), Y0
-	VFMADD231PD  constants<>+768(SB), Y6, Y0
-	VFMADD213PD  constants<>+800(SB), Y5, Y11
-	VFMADD213PD  constants<>+800(SB), Y6, Y0
-	VFMADD213PD  constants<>+832(SB), Y5, Y11
-	VFMADD213PD  constants<>+832(SB), Y6, Y0
-	VFMADD213PD  constants<>+864(SB), Y5, Y11
-	VFMADD213PD  constants<>+864(SB), Y6, Y0
-	VFMADD213PD  constants<>+896(SB), Y5, Y11
-	VFMADD213PD  constants<>+896(SB), Y6, Y0
-	VPXOR        X13, X13, X13
-	VFMADD231PD  Y5, Y12, Y13
+	VFMADD231PD  constants<>+768(SB), Y13, Y0
+	VFMADD213PD  constants<>+800(SB), Y12, Y7
+	VFMADD213PD  constants<>+800(SB), Y13, Y0
+	VFMADD213PD  constants<>+832(SB), Y12, Y7
+	VFMADD213PD  constants<>+832(SB), Y13, Y0
+	VFMADD213PD  constants<>+864(SB), Y12, Y7
+	VFMADD213PD  constants<>+864(SB), Y13, Y0
+	VFMADD213PD  constants<>+896(SB), Y12, Y7
+	VFMADD213PD  constants<>+896(SB), Y13, Y0
+	VPXOR        X9, X9, X9
+	VFMADD231PD  Y12, Y8, Y9
 	VPXOR        X4, X4, X4
-	VFMADD231PD  Y6, Y10, Y4
-	VFMADD231PD  Y7, Y13, Y12
-	VFMADD231PD  Y8, Y4, Y10
-	VFMADD213PD  constants<>+928(SB), Y11, Y5
-	VFMADD213PD  constants<>+928(SB), Y0, Y6
-	VPSLLQ       $0x3f, Y14, Y0
-	VPSLLQ       $0x3f, Y15, Y4
-	VBLENDVPD    Y0, Y5, Y12, Y11
-	VBLENDVPD    Y4, Y6, Y10, Y13
-	VBLENDVPD    Y0, Y12, Y5, Y12
-	VBLENDVPD    Y4, Y10, Y6, Y10
-	VPSLLQ       $0x3e, Y14, Y14
-	VPSLLQ       $0x3e, Y15, Y15
-	VPAND        constants<>+416(SB), Y14, Y14
-	VPAND        constants<>+416(SB), Y15, Y15
-	VPXOR        Y11, Y14, Y11
-	VPXOR        Y13, Y15, Y13
-	VPXOR        Y12, Y14, Y12
-	VPXOR        Y10, Y15, Y10
-	VPXOR        Y12, Y0, Y0
-	VPXOR        Y10, Y4, Y4
-	VFMADD213PD  Y1, Y9, Y0
-	VFMADD213PD  Y3, Y9, Y4
-	VFMADD213PD  Y2, Y9, Y11
-	VFMADD213PD  640(R14), Y13, Y9
-	VMOVDQU      256(R14), Y10
-	VBLENDVPD    Y10, Y0, Y1, Y5
-	VBLENDVPD    Y10, Y11, Y2, Y6
-	VBLENDVPD    Y10, Y4, Y3, Y7
-	VMOVDQU      640(R14), Y0
-	VBLENDVPD    Y10, Y9, Y0, Y8
+	VFMADD231PD  Y13, Y6, Y4
+	VFMADD231PD  Y14, Y9, Y8
+	VFMADD231PD  Y15, Y4, Y6
+	VFMADD213PD  constants<>+928(SB), Y7, Y12
+	VFMADD213PD  constants<>+928(SB), Y0, Y13
+	VPSLLQ       $0x3f, Y10, Y0
+	VPSLLQ       $0x3f, Y11, Y7
+	VBLENDVPD    Y0, Y12, Y8, Y9
+	VBLENDVPD    Y7, Y13, Y6, Y14
+	VBLENDVPD    Y0, Y8, Y12, Y8
+	VBLENDVPD    Y7, Y6, Y13, Y6
+	VPSLLQ       $0x3e, Y10, Y10
+	VPSLLQ       $0x3e, Y11, Y11
+	VPAND        constants<>+416(SB), Y10, Y10
+	VPAND        constants<>+416(SB), Y11, Y11
+	VPXOR        Y9, Y10, Y9
+	VPXOR        Y14, Y11, Y12
+	VPXOR        Y8, Y10, Y8
+	VPXOR        Y6, Y11, Y6
+	VPXOR        Y8, Y0, Y0
+	VPXOR        Y6, Y7, Y6
+	VFMADD213PD  Y1, Y5, Y0
+	VFMADD213PD  Y3, Y5, Y6
+	VFMADD213PD  Y2, Y5, Y9
+	VFMADD213PD  608(R14), Y12, Y5
+	VMOVDQU      224(R14), Y7
+	VBLENDVPD    Y7, Y0, Y1, Y1
+	VBLENDVPD    Y7, Y9, Y2, Y2
+	VBLENDVPD    Y7, Y6, Y3, Y3
+	VMOVDQU      608(R14), Y0
+	VBLENDVPD    Y7, Y5, Y0, Y4
 	VMOVDQU      constants<>+352(SB), Y0
 
 L11:
-	VEXTRACTI128 $0x01, Y5, X1
-	VADDPD       Y1, Y5, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPD       Y2, Y1, Y1
-	VEXTRACTI128 $0x01, Y6, X2
-	VADDPD       Y2, Y6, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPD       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y7, X3
-	VADDPD       Y3, Y7, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y8, X4
-	VADDPD       Y4, Y8, Y4
+	VEXTRACTI128 $0x01, Y1, X5
+	VADDPD       Y5, Y1, Y1
+	VPSRLDQ      $0x08, X1, X5
+	VADDPD       Y5, Y1, Y1
+	VEXTRACTI128 $0x01, Y2, X5
+	VADDPD       Y5, Y2, Y2
+	VPSRLDQ      $0x08, X2, X5
+	VADDPD       Y5, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X5
+	VADDPD       Y5, Y3, Y3
+	VPSRLDQ      $0x08, X3, X5
+	VADDPD       Y5, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X5
+	VADDPD       Y5, Y4, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
 	VPBROADCASTQ dx_5+40(FP), Y5
@@ -1810,40 +1761,38 @@ L11:
 	VMULPD       Y3, Y5, Y3
 	VMULPD       Y2, Y5, Y2
 	VMULPD       Y4, Y5, Y4
-	VMOVQ        X1, (SI)(AX*8)
-	VMOVQ        X3, (SI)(R10*8)
-	VMOVQ        X2, (R8)(AX*8)
-	VMOVQ        X4, (R8)(R10*8)
-	ADDQ         $+2, AX
-	CMPQ         AX, DX
+	VMOVQ        X1, (BX)(R10*8)
+	VMOVQ        X3, 8(BX)(R10*8)
+	VMOVQ        X2, (DI)(R10*8)
+	VMOVQ        X4, 8(DI)(R10*8)
+	ADDQ         $+2, R10
+	CMPQ         R10, CX
 	JLT          L8
 
 L7:
-	MOVQ         count_0+0(FP), DX
-	MOVQ         fLen_2+16(FP), R10
-	MOVQ         $+0, R11
+	MOVQ         count_0+0(FP), CX
 	VMOVDQU      constants<>+352(SB), Y0
 	VPXOR        X1, X1, X1
 	VPBROADCASTQ dx_5+40(FP), Y2
 	VMOVDQU      128(R14), Y3
 	VMOVDQU      constants<>+192(SB), Y4
-	CMPQ         AX, DX
+	CMPQ         R10, CX
 	JGE          L13
 
 L14:
 	// 1 row
-	LEAQ         (R9)(AX*1), R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X5
+	LEAQ         (SI)(R10*1), R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X5
 	VPBROADCASTD X5, Y5
 	VCVTDQ2PD    X5, Y5
 	VMULPD       constants<>+160(SB), Y5, Y5
-	VMOVDQU      Y5, 672(R14)
-	MOVQ         R11, R12
+	VMOVDQU      Y5, 640(R14)
+	MOVQ         AX, R11
 	VMOVDQA      Y1, Y6
 	VMOVDQA      Y1, Y7
 	VMOVDQU      constants<>+256(SB), Y5
-	CMPQ         R12, BX
+	CMPQ         R11, DX
 	JGE          L15
 	NOP
 	PCALIGN      $0x20
@@ -1851,8 +1800,8 @@ L14:
 L16:
 	// 1 chain of 4 lanes
 	// if j == 0 || j == last {
-	MOVLQSX      R12, R13
-	VMOVQ        R13, X8
+	MOVLQSX      R11, R12
+	VMOVQ        R12, X8
 	VPBROADCASTD X8, Y8
 	VPADDD       Y8, Y4, Y8
 
@@ -1861,18 +1810,18 @@ L16:
 	VMULPD    Y9, Y2, Y9
 
 	// c += v * math.Cos(omega*x)
-	VMULPD    672(R14), Y9, Y9
+	VMULPD    640(R14), Y9, Y9
 	VPAND     constants<>+224(SB), Y9, Y10
 	VCMPPD    $0x11, Y5, Y10, Y10
-	VPMOVMSKB Y10, R13
-	CMPL      R13, $-1
+	VPMOVMSKB Y10, R12
+	CMPL      R12, $-1
 	JNE       L13
 	VPCMPEQD  constants<>+288(SB), Y8, Y10
 	VPCMPEQD  Y8, Y3, Y8
 	VPOR      Y8, Y10, Y8
 
 	// for j, v := range f {
-	VMOVDQU (CX)(R12*8), Y10
+	VMOVDQU (R8)(R11*8), Y10
 
 	// v /= 2
 	VMULPD      constants<>+320(SB), Y10, Y11
@@ -1913,93 +1862,91 @@ L16:
 
 	// s += v * math.Sin(omega*x)
 	VFMADD231PD Y11, Y8, Y7
-	ADDQ        $+4, R12
-	CMPQ        R12, BX
+	ADDQ        $+4, R11
+	CMPQ        R11, DX
 	JLT         L16
 
 L15:
-	VMOVDQA Y6, Y8
-	VMOVDQA Y7, Y9
-	CMPQ    R12, R10
-	JGE     L17
+	CMPQ R11, R9
+	JGE  L17
 
 	// tail
-	MOVLQSX      DI, R12
-	VMOVQ        R12, X10
-	VPBROADCASTD X10, Y10
-	VPADDD       Y10, Y4, Y10
-	VCVTDQ2PD    X10, Y11
-	VMULPD       Y11, Y2, Y11
-	VMULPD       672(R14), Y11, Y11
-	VPAND        constants<>+224(SB), Y11, Y12
-	VCMPPD       $0x11, Y5, Y12, Y12
-	VPANDN       256(R14), Y12, Y12
-	VPMOVMSKB    Y12, R12
+	MOVLQSX      R11, R12
+	VMOVQ        R12, X8
+	VPBROADCASTD X8, Y8
+	VPADDD       Y8, Y4, Y8
+	VCVTDQ2PD    X8, Y9
+	VMULPD       Y9, Y2, Y9
+	VMULPD       640(R14), Y9, Y9
+	VPAND        constants<>+224(SB), Y9, Y10
+	VCMPPD       $0x11, Y5, Y10, Y10
+	VPANDN       224(R14), Y10, Y10
+	VPMOVMSKB    Y10, R12
 	TESTL        R12, R12
 	JNE          L13
-	VPCMPEQD     constants<>+288(SB), Y10, Y12
-	VPCMPEQD     Y10, Y3, Y10
-	VPOR         Y10, Y12, Y10
-	VMOVDQU      256(R14), Y12
-	VPMASKMOVQ   (CX)(DI*8), Y12, Y13
-	VMULPD       constants<>+320(SB), Y13, Y14
-	VPMOVSXDQ    X10, Y10
-	VBLENDVPD    Y10, Y14, Y13, Y10
-	VMOVDQA      Y0, Y13
-	VFMADD231PD  constants<>+384(SB), Y11, Y13
-	VSUBPD       Y0, Y13, Y14
-	VFMADD231PD  constants<>+448(SB), Y14, Y11
-	VFMADD231PD  constants<>+480(SB), Y14, Y11
-	VFMADD231PD  constants<>+512(SB), Y14, Y11
-	VMULPD       Y11, Y11, Y14
-	VMOVDQU      constants<>+544(SB), Y15
-	VFMADD231PD  constants<>+576(SB), Y14, Y15
-	VFMADD213PD  constants<>+608(SB), Y14, Y15
-	VFMADD213PD  constants<>+640(SB), Y14, Y15
-	VFMADD213PD  constants<>+672(SB), Y14, Y15
-	VFMADD213PD  constants<>+704(SB), Y14, Y15
-	VMOVDQU      constants<>+736(SB), Y8
-	VFMADD231PD  constants<>+768(SB), Y14, Y8
-	VFMADD213PD  constants<>+800(SB), Y14, Y8
-	VFMADD213PD  constants<>+832(SB), Y14, Y8
-	VFMADD213PD  constants<>+864(SB), Y14, Y8
-	VFMADD213PD  constants<>+896(SB), Y14, Y8
-	VMOVDQA      Y1, Y9
-	VFMADD231PD  Y14, Y11, Y9
-	VFMADD231PD  Y15, Y9, Y11
-	VFMADD213PD  constants<>+928(SB), Y8, Y14
-	VPSLLQ       $0x3f, Y13, Y15
-	VBLENDVPD    Y15, Y14, Y11, Y8
-	VBLENDVPD    Y15, Y11, Y14, Y11
-	VPSLLQ       $0x3e, Y13, Y13
-	VPAND        constants<>+416(SB), Y13, Y13
-	VPXOR        Y8, Y13, Y14
-	VPXOR        Y11, Y13, Y11
-	VPXOR        Y11, Y15, Y11
-	VFMADD213PD  Y6, Y10, Y11
-	VFMADD213PD  Y7, Y14, Y10
-	VBLENDVPD    Y12, Y11, Y6, Y8
-	VBLENDVPD    Y12, Y10, Y7, Y9
+	VPCMPEQD     constants<>+288(SB), Y8, Y10
+	VPCMPEQD     Y8, Y3, Y8
+	VPOR         Y8, Y10, Y8
+	VMOVDQU      224(R14), Y10
+	VPMASKMOVQ   (R8)(R11*8), Y10, Y11
+	VMULPD       constants<>+320(SB), Y11, Y12
+	VPMOVSXDQ    X8, Y8
+	VBLENDVPD    Y8, Y12, Y11, Y8
+	VMOVDQA      Y0, Y11
+	VFMADD231PD  constants<>+384(SB), Y9, Y11
+	VSUBPD       Y0, Y11, Y12
+	VFMADD231PD  constants<>+448(SB), Y12, Y9
+	VFMADD231PD  constants<>+480(SB), Y12, Y9
+	VFMADD231PD  constants<>+512(SB), Y12, Y9
+	VMULPD       Y9, Y9, Y12
+	VMOVDQU      constants<>+544(SB), Y13
+	VFMADD231PD  constants<>+576(SB), Y12, Y13
+	VFMADD213PD  constants<>+608(SB), Y12, Y13
+	VFMADD213PD  constants<>+640(SB), Y12, Y13
+	VFMADD213PD  constants<>+672(SB), Y12, Y13
+	VFMADD213PD  constants<>+704(SB), Y12, Y13
+	VMOVDQU      constants<>+736(SB), Y14
+	VFMADD231PD  constants<>+768(SB), Y12, Y14
+	VFMADD213PD  constants<>+800(SB), Y12, Y14
+	VFMADD213PD  constants<>+832(SB), Y12, Y14
+	VFMADD213PD  constants<>+864(SB), Y12, Y14
+	VFMADD213PD  constants<>+896(SB), Y12, Y14
+	VMOVDQA      Y1, Y15
+	VFMADD231PD  Y12, Y9, Y15
+	VFMADD231PD  Y13, Y15, Y9
+	VFMADD213PD  constants<>+928(SB), Y14, Y12
+	VPSLLQ       $0x3f, Y11, Y13
+	VBLENDVPD    Y13, Y12, Y9, Y14
+	VBLENDVPD    Y13, Y9, Y12, Y9
+	VPSLLQ       $0x3e, Y11, Y11
+	VPAND        constants<>+416(SB), Y11, Y11
+	VPXOR        Y14, Y11, Y12
+	VPXOR        Y9, Y11, Y9
+	VPXOR        Y9, Y13, Y9
+	VFMADD213PD  Y6, Y8, Y9
+	VFMADD213PD  Y7, Y12, Y8
+	VBLENDVPD    Y10, Y9, Y6, Y6
+	VBLENDVPD    Y10, Y8, Y7, Y7
 
 L17:
-	VEXTRACTI128 $0x01, Y8, X6
-	VADDPD       Y6, Y8, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VADDPD       Y7, Y6, Y6
-	VEXTRACTI128 $0x01, Y9, X7
-	VADDPD       Y7, Y9, Y7
+	VEXTRACTI128 $0x01, Y6, X8
+	VADDPD       Y8, Y6, Y6
+	VPSRLDQ      $0x08, X6, X8
+	VADDPD       Y8, Y6, Y6
+	VEXTRACTI128 $0x01, Y7, X8
+	VADDPD       Y8, Y7, Y7
 	VPSRLDQ      $0x08, X7, X8
 	VADDPD       Y8, Y7, Y7
 	VMULPD       Y6, Y2, Y6
 	VMULPD       Y7, Y2, Y7
-	VMOVQ        X6, (SI)(AX*8)
-	VMOVQ        X7, (R8)(AX*8)
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
+	VMOVQ        X6, (BX)(R10*8)
+	VMOVQ        X7, (DI)(R10*8)
+	ADDQ         $+1, R10
+	CMPQ         R10, CX
 	JLT          L14
 
 L13:
-	MOVQ AX, done+64(FP)
+	MOVQ R10, done+64(FP)
 	VZEROUPPER
 	RET
 
@@ -2317,36 +2264,33 @@ L4:
 	JLT              L4
 
 L3:
-	MOVQ      BX, AX
-	VMOVDQA64 Z0, Z24
-	VMOVDQA64 Z1, Z25
-	MOVQ      count_0+0(FP), SI
-	CMPQ      BX, SI
-	JGE       L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	SUBQ             BX, SI
-	MOVQ             $+8, DI
-	CMPQ             SI, DI
-	CMOVQGT          DI, SI
-	VPBROADCASTQ     SI, Z26
-	VMOVDQU64        constants<>+0(SB), Z27
-	VPCMPQ           $0x01, Z26, Z27, K1
+	SUBQ             BX, AX
+	MOVQ             $+8, SI
+	CMPQ             AX, SI
+	CMOVQGT          SI, AX
+	VPBROADCASTQ     AX, Z24
+	VMOVDQU64        constants<>+0(SB), Z25
+	VPCMPQ           $0x01, Z24, Z25, K1
 	ADDQ             BX, DX
 	MOVLQSX          DX, DX
-	VPBROADCASTD     DX, Z26
-	VPADDD           Z26, Z7, Z7
-	VCVTDQ2PD        Y7, Z26
-	VMULPD           Z26, Z5, Z5
+	VPBROADCASTD     DX, Z24
+	VPADDD           Z24, Z7, Z7
+	VCVTDQ2PD        Y7, Z24
+	VMULPD           Z24, Z5, Z5
 	VMULPD           Z5, Z6, Z5
 	VPANDQ.BCST      words<>+16(SB), Z5, Z6
 	VCMPPD           $0x15, Z8, Z6, K1, K2
 	KMOVB            K2, DX
 	TZCNTQ           DX, DX
-	CMPQ             SI, DX
-	CMOVQGT          DX, SI
-	VPBROADCASTQ     SI, Z6
-	VPCMPQ           $0x01, Z6, Z27, K1, K2
+	CMPQ             AX, DX
+	CMOVQGT          DX, AX
+	VPBROADCASTQ     AX, Z6
+	VPCMPQ           $0x01, Z6, Z25, K1, K2
 	VMOVDQU64.Z      (CX)(BX*8), K1, Z6
 	VPCMPD           $0x00, Z7, Z3, K1
 	VMULPD           Z9, Z6, Z3
@@ -2381,28 +2325,28 @@ L3:
 	VPTERNLOGQ       $0x96, Z6, Z4, Z8
 	VFMADD213PD      Z0, Z3, Z8
 	VFMADD213PD      Z1, Z5, Z3
-	VPBLENDMQ        Z8, Z0, K2, Z24
-	VPBLENDMQ        Z3, Z1, K2, Z25
-	LEAQ             (BX)(SI*1), AX
+	VPBLENDMQ        Z8, Z0, K2, Z0
+	VPBLENDMQ        Z3, Z1, K2, Z1
+	ADDQ             AX, BX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z24, Y0
-	VADDPD        Z0, Z24, Z0
-	VALIGND       $0x04, Z0, Z0, Z1
-	VADDPD        Z1, Z0, Z0
-	VPSRLDQ       $0x08, X0, X1
-	VADDPD        Z1, Z0, Z0
-	VPBROADCASTQ  c_1+8(FP), Z1
-	VADDPD        Z1, Z0, Z0
-	VEXTRACTI64X4 $0x01, Z25, Y1
-	VADDPD        Z1, Z25, Z1
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VADDPD        Z2, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z2
+	VADDPD        Z2, Z0, Z0
+	VPSRLDQ       $0x08, X0, X2
+	VADDPD        Z2, Z0, Z0
+	VPBROADCASTQ  c_1+8(FP), Z2
+	VADDPD        Z2, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VADDPD        Z2, Z1, Z1
 	VALIGND       $0x04, Z1, Z1, Z2
 	VADDPD        Z2, Z1, Z1
 	VPSRLDQ       $0x08, X1, X2
 	VADDPD        Z2, Z1, Z1
 	VPBROADCASTQ  s_2+16(FP), Z2
 	VADDPD        Z2, Z1, Z1
-	MOVQ          AX, done+64(FP)
+	MOVQ          BX, done+64(FP)
 	VMOVSD        X0, carried1+72(FP)
 	VMOVSD        X1, carried2+80(FP)
 	VZEROUPPER
@@ -2733,41 +2677,38 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ    BX, AX
-	VMOVDQA Y0, Y8
-	VMOVDQA Y1, Y9
-	MOVQ    count_0+0(FP), SI
-	CMPQ    BX, SI
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+4, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VMOVQ        SI, X10
-	VPBROADCASTQ X10, Y10
-	VPCMPGTQ     constants<>+128(SB), Y10, Y10
+	SUBQ         BX, AX
+	MOVQ         $+4, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	VMOVQ        AX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+128(SB), Y8, Y8
 	ADDQ         BX, DX
 	MOVLQSX      DX, DX
-	VMOVQ        DX, X11
-	VPBROADCASTD X11, Y11
-	VPADDD       Y11, Y6, Y6
-	VCVTDQ2PD    X6, Y11
-	VMULPD       Y11, Y3, Y3
+	VMOVQ        DX, X9
+	VPBROADCASTD X9, Y9
+	VPADDD       Y9, Y6, Y6
+	VCVTDQ2PD    X6, Y9
+	VMULPD       Y9, Y3, Y3
 	VMULPD       Y3, Y4, Y3
 	VPAND        constants<>+224(SB), Y3, Y4
 	VCMPPD       $0x11, Y7, Y4, Y4
-	VPANDN       Y10, Y4, Y4
+	VPANDN       Y8, Y4, Y4
 	VMOVMSKPD    Y4, DX
 	TZCNTQ       DX, DX
-	CMPQ         SI, DX
-	CMOVQGT      DX, SI
-	VMOVQ        SI, X4
+	CMPQ         AX, DX
+	CMOVQGT      DX, AX
+	VMOVQ        AX, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+128(SB), Y4, Y4
-	VPAND        Y4, Y10, Y4
-	VPMASKMOVQ   (CX)(BX*8), Y10, Y7
+	VPAND        Y4, Y8, Y4
+	VPMASKMOVQ   (CX)(BX*8), Y8, Y7
 	VPCMPEQD     Y6, Y5, Y5
 	VMULPD       constants<>+320(SB), Y7, Y6
 	VPMOVSXDQ    X5, Y5
@@ -2785,44 +2726,44 @@ L3:
 	VFMADD213PD  constants<>+640(SB), Y2, Y7
 	VFMADD213PD  constants<>+672(SB), Y2, Y7
 	VFMADD213PD  constants<>+704(SB), Y2, Y7
-	VMOVDQU      constants<>+736(SB), Y10
-	VFMADD231PD  constants<>+768(SB), Y2, Y10
-	VFMADD213PD  constants<>+800(SB), Y2, Y10
-	VFMADD213PD  constants<>+832(SB), Y2, Y10
-	VFMADD213PD  constants<>+864(SB), Y2, Y10
-	VFMADD213PD  constants<>+896(SB), Y2, Y10
-	VPXOR        X11, X11, X11
-	VFMADD231PD  Y2, Y3, Y11
-	VFMADD231PD  Y7, Y11, Y3
-	VFMADD213PD  constants<>+928(SB), Y10, Y2
+	VMOVDQU      constants<>+736(SB), Y8
+	VFMADD231PD  constants<>+768(SB), Y2, Y8
+	VFMADD213PD  constants<>+800(SB), Y2, Y8
+	VFMADD213PD  constants<>+832(SB), Y2, Y8
+	VFMADD213PD  constants<>+864(SB), Y2, Y8
+	VFMADD213PD  constants<>+896(SB), Y2, Y8
+	VPXOR        X9, X9, X9
+	VFMADD231PD  Y2, Y3, Y9
+	VFMADD231PD  Y7, Y9, Y3
+	VFMADD213PD  constants<>+928(SB), Y8, Y2
 	VPSLLQ       $0x3f, Y6, Y7
-	VBLENDVPD    Y7, Y2, Y3, Y10
+	VBLENDVPD    Y7, Y2, Y3, Y8
 	VBLENDVPD    Y7, Y3, Y2, Y2
 	VPSLLQ       $0x3e, Y6, Y3
 	VPAND        constants<>+416(SB), Y3, Y3
-	VPXOR        Y10, Y3, Y6
+	VPXOR        Y8, Y3, Y6
 	VPXOR        Y2, Y3, Y2
 	VPXOR        Y2, Y7, Y2
 	VFMADD213PD  Y0, Y5, Y2
 	VFMADD213PD  Y1, Y6, Y5
-	VBLENDVPD    Y4, Y2, Y0, Y8
-	VBLENDVPD    Y4, Y5, Y1, Y9
-	LEAQ         (BX)(SI*1), AX
+	VBLENDVPD    Y4, Y2, Y0, Y0
+	VBLENDVPD    Y4, Y5, Y1, Y1
+	ADDQ         AX, BX
 
 L5:
-	VEXTRACTI128 $0x01, Y8, X0
-	VADDPD       Y0, Y8, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPD       Y1, Y0, Y0
-	VPBROADCASTQ c_1+8(FP), Y1
-	VADDPD       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y9, X1
-	VADDPD       Y1, Y9, Y1
+	VEXTRACTI128 $0x01, Y0, X2
+	VADDPD       Y2, Y0, Y0
+	VPSRLDQ      $0x08, X0, X2
+	VADDPD       Y2, Y0, Y0
+	VPBROADCASTQ c_1+8(FP), Y2
+	VADDPD       Y2, Y0, Y0
+	VEXTRACTI128 $0x01, Y1, X2
+	VADDPD       Y2, Y1, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VADDPD       Y2, Y1, Y1
 	VPBROADCASTQ s_2+16(FP), Y2
 	VADDPD       Y2, Y1, Y1
-	MOVQ         AX, done+64(FP)
+	MOVQ         BX, done+64(FP)
 	VMOVSD       X0, carried1+72(FP)
 	VMOVSD       X1, carried2+80(FP)
 	VZEROUPPER
@@ -3329,18 +3270,17 @@ L11:
 	JLT       L10
 
 L9:
-	MOVQ R11, AX
-	MOVQ count_0+0(FP), R12
-	CMPQ R11, R12
+	MOVQ count_0+0(FP), AX
+	CMPQ R11, AX
 	JGE  L13
 
 	// tail
-	SUBQ         R11, R12
-	MOVQ         $+16, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
-	MOVLQSX      R12, R13
-	VPBROADCASTD R13, Z19
+	SUBQ         R11, AX
+	MOVQ         $+16, R12
+	CMPQ         AX, R12
+	CMOVQGT      R12, AX
+	MOVLQSX      AX, R12
+	VPBROADCASTD R12, Z19
 	VMOVDQU64    Z19, 1152(R14)
 	VMOVDQU64    constants<>+1248(SB), Z20
 	VPCMPD       $0x01, Z19, Z20, K2
@@ -3355,17 +3295,17 @@ L9:
 	PCALIGN      $0x20
 
 L16:
-	MOVQ R10, AX
+	MOVQ R10, CX
 
 	// for _, s := range samples {
-	SHLQ         $0x01, AX
-	VPBROADCASTD (R8)(AX*8), Z25
+	SHLQ         $0x01, CX
+	VPBROADCASTD (R8)(CX*8), Z25
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	VMULPS       Z25, Z21, Z25
-	VPBROADCASTD 4(R8)(AX*8), Z26
+	VPBROADCASTD 4(R8)(CX*8), Z26
 	VFMADD231PS  Z26, Z22, Z25
-	VPBROADCASTD 8(R8)(AX*8), Z26
+	VPBROADCASTD 8(R8)(CX*8), Z26
 	VFMADD231PS  Z26, Z23, Z25
 
 	// sin, cos := math.Sincos(float64(phase))
@@ -3399,7 +3339,7 @@ L16:
 	VPANDQ       Z18, Z25, Z25
 	VCMPPS       $0x15, Z17, Z25, K3
 	KORW         K1, K3, K1
-	VPBROADCASTD 12(R8)(AX*8), Z25
+	VPBROADCASTD 12(R8)(CX*8), Z25
 
 	// qr += s.Magnitude * float32(cos)
 	VFMADD231PS Z28, Z25, Z19
@@ -3414,17 +3354,17 @@ L15:
 	VPCMPD       $0x01, 1152(R14), Z20, K1, K1
 	KMOVW        K1, CX
 	TZCNTQ       CX, CX
-	CMPQ         R12, CX
-	CMOVQGT      CX, R12
-	MOVLQSX      R12, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VPBROADCASTD CX, Z0
 	VPCMPD       $0x01, Z0, Z20, K2, K1
 	VMOVDQU32    Z19, K1, (DI)(R11*4)
 	VMOVDQU32    Z24, K1, (DX)(R11*4)
-	LEAQ         (R11)(R12*1), AX
+	ADDQ         AX, R11
 
 L13:
-	MOVQ AX, done+72(FP)
+	MOVQ R11, done+72(FP)
 	VZEROUPPER
 	RET
 
@@ -3915,18 +3855,17 @@ L11:
 	JLT       L10
 
 L9:
-	MOVQ R11, AX
-	MOVQ count_0+0(FP), R12
-	CMPQ R11, R12
+	MOVQ count_0+0(FP), AX
+	CMPQ R11, AX
 	JGE  L13
 
 	// tail
-	SUBQ         R11, R12
-	MOVQ         $+8, R13
-	CMPQ         R12, R13
-	CMOVQGT      R13, R12
-	MOVLQSX      R12, R13
-	VMOVQ        R13, X2
+	SUBQ         R11, AX
+	MOVQ         $+8, R12
+	CMPQ         AX, R12
+	CMOVQGT      R12, AX
+	MOVLQSX      AX, R12
+	VMOVQ        R12, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+1824(SB), Y2, Y2
 	VMOVDQU      Y2, 928(R14)
@@ -3948,17 +3887,17 @@ L9:
 	PCALIGN      $0x20
 
 L16:
-	MOVQ R10, AX
+	MOVQ R10, CX
 
 	// for _, s := range samples {
-	SHLQ         $0x01, AX
-	VPBROADCASTD (R8)(AX*8), Y8
+	SHLQ         $0x01, CX
+	VPBROADCASTD (R8)(CX*8), Y8
 
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	VMULPS       832(R14), Y8, Y8
-	VPBROADCASTD 4(R8)(AX*8), Y9
+	VPBROADCASTD 4(R8)(CX*8), Y9
 	VFMADD231PS  864(R14), Y9, Y8
-	VPBROADCASTD 8(R8)(AX*8), Y9
+	VPBROADCASTD 8(R8)(CX*8), Y9
 	VFMADD231PS  896(R14), Y9, Y8
 
 	// sin, cos := math.Sincos(float64(phase))
@@ -3992,7 +3931,7 @@ L16:
 	VPAND        constants<>+1344(SB), Y8, Y8
 	VCMPPS       $0x15, constants<>+1376(SB), Y8, Y8
 	VPOR         Y8, Y7, Y7
-	VPBROADCASTD 12(R8)(AX*8), Y8
+	VPBROADCASTD 12(R8)(CX*8), Y8
 
 	// qr += s.Magnitude * float32(cos)
 	VFMADD231PS Y9, Y8, Y5
@@ -4007,19 +3946,19 @@ L15:
 	VPAND        928(R14), Y7, Y0
 	VMOVMSKPS    Y0, CX
 	TZCNTQ       CX, CX
-	CMPQ         R12, CX
-	CMOVQGT      CX, R12
-	MOVLQSX      R12, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+1824(SB), Y0, Y0
 	VPAND        928(R14), Y0, Y0
 	VPMASKMOVD   Y5, Y0, (DI)(R11*4)
 	VPMASKMOVD   Y6, Y0, (DX)(R11*4)
-	LEAQ         (R11)(R12*1), AX
+	ADDQ         AX, R11
 
 L13:
-	MOVQ AX, done+72(FP)
+	MOVQ R11, done+72(FP)
 	VZEROUPPER
 	RET
 
@@ -4050,7 +3989,6 @@ TEXT ·kerngen_MRIQ_2_avx512_c4(SB), $320-80
 	SHLQ         $0x04, BX
 	MOVQ         samples_4+24(FP), SI
 	ADDQ         SI, BX
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+192(SB), Z0
 	VPBROADCASTQ words<>+192(SB), Z1
 	VPBROADCASTQ words<>+192(SB), Z2
@@ -4390,98 +4328,95 @@ L6:
 
 L5:
 	VMOVDQU64 Z1, 192(R14)
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z24
-	VMOVDQA64 Z1, Z25
 	CMPQ      AX, CX
 	JGE       L7
 
 	// tail
-	LEAQ         -16(CX), DI
-	CMPQ         DI, AX
-	CMOVQGT      AX, DI
-	SUBQ         DI, AX
-	MOVLQSX      AX, AX
-	VPBROADCASTD AX, Z26
-	VMOVDQU64    constants<>+1248(SB), Z27
-	VPCMPD       $0x05, Z26, Z27, K1
-	MOVQ         DI, AX
-	SHLQ         $0x01, AX
-	VMOVDQU64    (BX)(AX*8), Z28
-	VMOVDQU64    64(BX)(AX*8), Z29
-	VMOVDQA64    Z28, Z30
-	VPERMT2D     Z29, Z2, Z30
-	VMOVDQU64    128(BX)(AX*8), Z31
-	VMOVDQU64    192(BX)(AX*8), Z24
-	VMOVDQA64    Z31, Z25
-	VPERMT2D     Z24, Z2, Z25
-	VMOVDQA64    Z30, Z1
-	VPERMT2D     Z25, Z2, Z1
-	VPERMT2D     Z25, Z3, Z30
-	VPERMT2D     Z29, Z3, Z28
-	VPERMT2D     Z24, Z3, Z31
-	VPERMI2D     Z31, Z28, Z2
+	LEAQ         -16(CX), DX
+	CMPQ         DX, AX
+	CMOVQGT      AX, DX
+	SUBQ         DX, AX
+	MOVLQSX      AX, DI
+	VPBROADCASTD DI, Z24
+	VMOVDQU64    constants<>+1248(SB), Z25
+	VPCMPD       $0x05, Z24, Z25, K1
+	MOVQ         DX, DI
+	SHLQ         $0x01, DI
+	VMOVDQU64    (BX)(DI*8), Z26
+	VMOVDQU64    64(BX)(DI*8), Z27
+	VMOVDQA64    Z26, Z28
+	VPERMT2D     Z27, Z2, Z28
+	VMOVDQU64    128(BX)(DI*8), Z29
+	VMOVDQU64    192(BX)(DI*8), Z30
+	VMOVDQA64    Z29, Z31
+	VPERMT2D     Z30, Z2, Z31
+	VMOVDQA64    Z28, Z1
+	VPERMT2D     Z31, Z2, Z1
 	VPERMT2D     Z31, Z3, Z28
-	VMULPS       Z1, Z6, Z1
-	VFMADD231PS  Z2, Z7, Z1
-	VFMADD231PS  Z30, Z8, Z1
-	VMULPS       Z9, Z1, Z1
-	VPANDQ.BCST  words<>+280(SB), Z1, Z2
-	VCMPPS       $0x15, Z10, Z2, K1, K1
-	KMOVW        K1, AX
-	TZCNTQ       AX, AX
-	MOVQ         $+16, BX
-	CMPQ         AX, BX
-	CMOVQGT      BX, AX
-	MOVLQSX      AX, BX
-	VPBROADCASTD BX, Z2
-	VPCMPD       $0x01, Z2, Z27, K1
-	VPCMPD       $0x05, Z26, Z27, K1, K1
-	VMOVDQA64    Z5, Z2
-	VFMADD231PS  Z11, Z1, Z2
-	VSUBPS       Z5, Z2, Z3
-	VFMADD231PS  Z12, Z3, Z1
-	VFMADD231PS  Z13, Z3, Z1
-	VFMADD231PS  Z14, Z3, Z1
-	VMULPS       Z1, Z1, Z3
-	VMOVDQA64    Z17, Z26
-	VFMADD231PS  Z16, Z3, Z26
-	VFMADD213PS  Z18, Z3, Z26
+	VPERMT2D     Z27, Z3, Z26
+	VPERMT2D     Z30, Z3, Z29
+	VPERMI2D     Z29, Z26, Z2
+	VPERMT2D     Z29, Z3, Z26
+	VMULPS       Z1, Z6, Z3
+	VFMADD231PS  Z2, Z7, Z3
+	VFMADD231PS  Z28, Z8, Z3
+	VMULPS       Z9, Z3, Z2
+	VPANDQ.BCST  words<>+280(SB), Z2, Z3
+	VCMPPS       $0x15, Z10, Z3, K1, K1
+	KMOVW        K1, BX
+	TZCNTQ       BX, BX
+	MOVQ         $+16, DI
+	CMPQ         BX, DI
+	CMOVQGT      DI, BX
+	MOVLQSX      BX, DI
+	VPBROADCASTD DI, Z3
+	VPCMPD       $0x01, Z3, Z25, K1
+	VPCMPD       $0x05, Z24, Z25, K1, K1
+	VMOVDQA64    Z5, Z3
+	VFMADD231PS  Z11, Z2, Z3
+	VSUBPS       Z5, Z3, Z24
+	VFMADD231PS  Z12, Z24, Z2
+	VFMADD231PS  Z13, Z24, Z2
+	VFMADD231PS  Z14, Z24, Z2
+	VMULPS       Z2, Z2, Z24
+	VMOVDQA64    Z17, Z25
+	VFMADD231PS  Z16, Z24, Z25
+	VFMADD213PS  Z18, Z24, Z25
 	VMOVDQA64    Z20, Z27
-	VFMADD231PS  Z19, Z3, Z27
-	VFMADD213PS  Z21, Z3, Z27
-	VMOVDQA64    Z22, Z29
-	VFMADD231PS  Z3, Z1, Z29
-	VFMADD231PS  Z26, Z29, Z1
-	VFMADD213PS  Z23, Z27, Z3
-	VPSLLD       $0x1f, Z2, Z26
-	VPCMPD.BCST  $0x01, words<>+32(SB), Z26, K2
-	VPBLENDMD    Z3, Z1, K2, Z27
-	VPBLENDMD    Z1, Z3, K2, Z1
-	VPSLLD       $0x1e, Z2, Z2
-	VPANDQ       Z4, Z2, Z3
-	VPTERNLOGQ   $0x6a, Z27, Z4, Z2
-	VPTERNLOGQ   $0x96, Z26, Z1, Z3
-	VFMADD213PS  Z0, Z28, Z3
-	VFMADD213PS  192(R14), Z2, Z28
-	VPBLENDMD    Z3, Z0, K1, Z24
-	VMOVDQU64    192(R14), Z0
-	VPBLENDMD    Z28, Z0, K1, Z25
-	LEAQ         (DI)(AX*1), DX
+	VFMADD231PS  Z19, Z24, Z27
+	VFMADD213PS  Z21, Z24, Z27
+	VMOVDQA64    Z22, Z28
+	VFMADD231PS  Z24, Z2, Z28
+	VFMADD231PS  Z25, Z28, Z2
+	VFMADD213PS  Z23, Z27, Z24
+	VPSLLD       $0x1f, Z3, Z25
+	VPCMPD.BCST  $0x01, words<>+32(SB), Z25, K2
+	VPBLENDMD    Z24, Z2, K2, Z27
+	VPBLENDMD    Z2, Z24, K2, Z2
+	VPSLLD       $0x1e, Z3, Z3
+	VPANDQ       Z4, Z3, Z24
+	VPTERNLOGQ   $0x6a, Z27, Z4, Z3
+	VPTERNLOGQ   $0x96, Z25, Z2, Z24
+	VFMADD213PS  Z0, Z26, Z24
+	VFMADD213PS  192(R14), Z3, Z26
+	VPBLENDMD    Z24, Z0, K1, Z0
+	VMOVDQU64    192(R14), Z2
+	VPBLENDMD    Z26, Z2, K1, Z1
+	LEAQ         (DX)(BX*1), AX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z24, Y0
-	VADDPS        Z0, Z24, Z0
-	VALIGND       $0x04, Z0, Z0, Z1
-	VADDPS        Z1, Z0, Z0
-	VPSRLDQ       $0x08, X0, X1
-	VADDPS        Z1, Z0, Z0
-	VPSRLDQ       $0x04, X0, X1
-	VADDPS        Z1, Z0, Z0
-	VBROADCASTSS  qr_1+8(FP), Z1
-	VADDPS        Z1, Z0, Z3
-	VEXTRACTI64X4 $0x01, Z25, Y0
-	VADDPS        Z0, Z25, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VADDPS        Z2, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z2
+	VADDPS        Z2, Z0, Z0
+	VPSRLDQ       $0x08, X0, X2
+	VADDPS        Z2, Z0, Z0
+	VPSRLDQ       $0x04, X0, X2
+	VADDPS        Z2, Z0, Z0
+	VBROADCASTSS  qr_1+8(FP), Z2
+	VADDPS        Z2, Z0, Z3
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VADDPS        Z0, Z1, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPS        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
@@ -4490,22 +4425,18 @@ L7:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  qi_2+12(FP), Z1
 	VADDPS        Z1, Z0, Z4
-	MOVQ          DX, AX
 	VMOVDQA64     Z6, Z0
 	VMOVDQA64     Z7, Z1
 	VMOVDQA64     Z8, Z2
 
 L1:
-	MOVQ         AX, DX
-	VMOVDQA64    Z3, Z5
-	VMOVDQA64    Z4, Z6
 	CMPQ         CX, $+16
 	JGE          L9
-	MOVQ         index_3+16(FP), BX
-	SHLQ         $0x04, BX
-	MOVQ         samples_4+24(FP), SI
-	ADDQ         SI, BX
-	MOVQ         $+2147483648, DX
+	MOVQ         index_3+16(FP), DX
+	SHLQ         $0x04, DX
+	MOVQ         samples_4+24(FP), BX
+	ADDQ         BX, DX
+	MOVQ         $+2147483648, BX
 	VPBROADCASTQ words<>+200(SB), Z5
 	VPBROADCASTQ words<>+208(SB), Z6
 	VPBROADCASTQ words<>+288(SB), Z7
@@ -4529,11 +4460,11 @@ L12:
 	// one at a time
 	MOVQ         AX, SI
 	SHLQ         $0x01, SI
-	VPBROADCASTD (BX)(SI*8), Z22
+	VPBROADCASTD (DX)(SI*8), Z22
 	VMULPS       Z22, Z0, Z22
-	VPBROADCASTD 4(BX)(SI*8), Z23
+	VPBROADCASTD 4(DX)(SI*8), Z23
 	VFMADD231PS  Z23, Z1, Z22
-	VPBROADCASTD 8(BX)(SI*8), Z23
+	VPBROADCASTD 8(DX)(SI*8), Z23
 	VFMADD231PS  Z23, Z2, Z22
 	VMULPS       Z6, Z22, Z22
 	VPANDQ       Z21, Z22, Z23
@@ -4575,7 +4506,7 @@ L12:
 	VPBLENDMD    Z22, Z24, K1, Z22
 	SHLQ         $0x1e, DI
 	MOVL         DI, DI
-	ANDQ         DX, DI
+	ANDQ         BX, DI
 	VMOVQ        X23, R9
 	MOVL         R9, R9
 	XORQ         DI, R9
@@ -4585,7 +4516,7 @@ L12:
 	XORQ         R9, DI
 	XORQ         DI, R8
 	VPBROADCASTD R8, Z22
-	VPBROADCASTD 12(BX)(SI*8), Z24
+	VPBROADCASTD 12(DX)(SI*8), Z24
 	VFMADD231PS  Z22, Z24, Z3
 	VFMADD231PS  Z23, Z24, Z4
 	ADDQ         $+1, AX
@@ -4593,14 +4524,10 @@ L12:
 	JLT          L12
 
 L11:
-	MOVQ      AX, DX
-	VMOVDQA64 Z3, Z5
-	VMOVDQA64 Z4, Z6
-
 L9:
-	MOVQ   DX, done+64(FP)
-	VMOVSS X5, carried1+72(FP)
-	VMOVSS X6, carried2+76(FP)
+	MOVQ   AX, done+64(FP)
+	VMOVSS X3, carried1+72(FP)
+	VMOVSS X4, carried2+76(FP)
 	VZEROUPPER
 	RET
 
@@ -4951,108 +4878,105 @@ L5:
 
 L4:
 	VMOVDQU Y1, 352(R14)
-	MOVQ    DX, AX
-	VMOVDQA Y0, Y8
-	VMOVDQA Y1, Y9
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
+	MOVQ    count_0+0(FP), AX
+	CMPQ    DX, AX
 	JGE     L6
 
 	// tail
-	ADDQ         $-8, BX
-	CMPQ         BX, DX
-	CMOVQGT      DX, BX
-	SUBQ         BX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+1824(SB), Y10, Y10
-	VPXOR        constants<>+1984(SB), Y10, Y11
-	MOVQ         BX, DX
-	SHLQ         $0x01, DX
-	VMOVDQU      (CX)(DX*8), X12
-	VINSERTI128  $0x01, 64(CX)(DX*8), Y12, Y12
-	VMOVDQU      16(CX)(DX*8), X13
-	VINSERTI128  $0x01, 80(CX)(DX*8), Y13, Y13
-	VSHUFPS      $0x88, Y13, Y12, Y14
-	VMOVDQU      32(CX)(DX*8), X15
-	VINSERTI128  $0x01, 96(CX)(DX*8), Y15, Y15
-	VMOVDQU      48(CX)(DX*8), X8
-	VINSERTI128  $0x01, 112(CX)(DX*8), Y8, Y8
-	VSHUFPS      $0x88, Y8, Y15, Y9
-	VSHUFPS      $0x88, Y9, Y14, Y1
-	VSHUFPS      $0xdd, Y9, Y14, Y14
-	VSHUFPS      $0xdd, Y13, Y12, Y12
-	VSHUFPS      $0xdd, Y8, Y15, Y13
-	VSHUFPS      $0x88, Y13, Y12, Y15
-	VSHUFPS      $0xdd, Y13, Y12, Y12
-	VMULPS       Y1, Y3, Y1
-	VFMADD231PS  Y15, Y4, Y1
-	VFMADD231PS  Y14, Y5, Y1
-	VMULPS       Y6, Y1, Y1
-	VPAND        constants<>+1344(SB), Y1, Y3
-	VCMPPS       $0x11, Y7, Y3, Y3
-	VPANDN       Y11, Y3, Y3
-	VMOVMSKPS    Y3, CX
+	ADDQ         $-8, AX
+	CMPQ         AX, DX
+	CMOVQGT      DX, AX
+	SUBQ         AX, DX
+	MOVLQSX      DX, BX
+	VMOVQ        BX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     constants<>+1824(SB), Y8, Y8
+	VPXOR        constants<>+1984(SB), Y8, Y9
+	MOVQ         AX, BX
+	SHLQ         $0x01, BX
+	VMOVDQU      (CX)(BX*8), X10
+	VINSERTI128  $0x01, 64(CX)(BX*8), Y10, Y10
+	VMOVDQU      16(CX)(BX*8), X11
+	VINSERTI128  $0x01, 80(CX)(BX*8), Y11, Y11
+	VSHUFPS      $0x88, Y11, Y10, Y12
+	VMOVDQU      32(CX)(BX*8), X13
+	VINSERTI128  $0x01, 96(CX)(BX*8), Y13, Y13
+	VMOVDQU      48(CX)(BX*8), X14
+	VINSERTI128  $0x01, 112(CX)(BX*8), Y14, Y14
+	VSHUFPS      $0x88, Y14, Y13, Y15
+	VSHUFPS      $0x88, Y15, Y12, Y1
+	VSHUFPS      $0xdd, Y15, Y12, Y12
+	VSHUFPS      $0xdd, Y11, Y10, Y10
+	VSHUFPS      $0xdd, Y14, Y13, Y11
+	VSHUFPS      $0x88, Y11, Y10, Y13
+	VSHUFPS      $0xdd, Y11, Y10, Y10
+	VMULPS       Y1, Y3, Y3
+	VFMADD231PS  Y13, Y4, Y3
+	VFMADD231PS  Y12, Y5, Y3
+	VMULPS       Y6, Y3, Y3
+	VPAND        constants<>+1344(SB), Y3, Y4
+	VCMPPS       $0x11, Y7, Y4, Y4
+	VPANDN       Y9, Y4, Y4
+	VMOVMSKPS    Y4, CX
 	TZCNTQ       CX, CX
-	MOVQ         $+8, DX
-	CMPQ         CX, DX
-	CMOVQGT      DX, CX
-	MOVLQSX      CX, DX
-	VMOVQ        DX, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     constants<>+1824(SB), Y3, Y3
-	VPANDN       Y3, Y10, Y3
-	VMOVDQA      Y2, Y4
-	VFMADD231PS  constants<>+1440(SB), Y1, Y4
-	VSUBPS       Y2, Y4, Y2
-	VFMADD231PS  constants<>+1504(SB), Y2, Y1
-	VFMADD231PS  constants<>+1536(SB), Y2, Y1
-	VFMADD231PS  constants<>+1568(SB), Y2, Y1
-	VMULPS       Y1, Y1, Y2
-	VMOVDQU      constants<>+1600(SB), Y5
-	VFMADD231PS  constants<>+1632(SB), Y2, Y5
-	VFMADD213PS  constants<>+1664(SB), Y2, Y5
-	VMOVDQU      constants<>+1696(SB), Y6
-	VFMADD231PS  constants<>+1728(SB), Y2, Y6
-	VFMADD213PS  constants<>+1760(SB), Y2, Y6
-	VPXOR        X7, X7, X7
-	VFMADD231PS  Y2, Y1, Y7
-	VFMADD231PS  Y5, Y7, Y1
-	VFMADD213PS  constants<>+1792(SB), Y6, Y2
-	VPSLLD       $0x1f, Y4, Y5
-	VBLENDVPS    Y5, Y2, Y1, Y6
-	VBLENDVPS    Y5, Y1, Y2, Y1
-	VPSLLD       $0x1e, Y4, Y2
-	VPAND        constants<>+1472(SB), Y2, Y2
-	VPXOR        Y6, Y2, Y4
-	VPXOR        Y1, Y2, Y1
-	VPXOR        Y1, Y5, Y1
-	VFMADD213PS  Y0, Y12, Y1
-	VFMADD213PS  352(R14), Y4, Y12
-	VBLENDVPS    Y3, Y1, Y0, Y8
-	VMOVDQU      352(R14), Y0
-	VBLENDVPS    Y3, Y12, Y0, Y9
-	LEAQ         (BX)(CX*1), AX
+	MOVQ         $+8, BX
+	CMPQ         CX, BX
+	CMOVQGT      BX, CX
+	MOVLQSX      CX, BX
+	VMOVQ        BX, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+1824(SB), Y4, Y4
+	VPANDN       Y4, Y8, Y4
+	VMOVDQA      Y2, Y5
+	VFMADD231PS  constants<>+1440(SB), Y3, Y5
+	VSUBPS       Y2, Y5, Y2
+	VFMADD231PS  constants<>+1504(SB), Y2, Y3
+	VFMADD231PS  constants<>+1536(SB), Y2, Y3
+	VFMADD231PS  constants<>+1568(SB), Y2, Y3
+	VMULPS       Y3, Y3, Y2
+	VMOVDQU      constants<>+1600(SB), Y6
+	VFMADD231PS  constants<>+1632(SB), Y2, Y6
+	VFMADD213PS  constants<>+1664(SB), Y2, Y6
+	VMOVDQU      constants<>+1696(SB), Y7
+	VFMADD231PS  constants<>+1728(SB), Y2, Y7
+	VFMADD213PS  constants<>+1760(SB), Y2, Y7
+	VPXOR        X8, X8, X8
+	VFMADD231PS  Y2, Y3, Y8
+	VFMADD231PS  Y6, Y8, Y3
+	VFMADD213PS  constants<>+1792(SB), Y7, Y2
+	VPSLLD       $0x1f, Y5, Y6
+	VBLENDVPS    Y6, Y2, Y3, Y7
+	VBLENDVPS    Y6, Y3, Y2, Y2
+	VPSLLD       $0x1e, Y5, Y3
+	VPAND        constants<>+1472(SB), Y3, Y3
+	VPXOR        Y7, Y3, Y5
+	VPXOR        Y2, Y3, Y2
+	VPXOR        Y2, Y6, Y2
+	VFMADD213PS  Y0, Y10, Y2
+	VFMADD213PS  352(R14), Y5, Y10
+	VBLENDVPS    Y4, Y2, Y0, Y0
+	VMOVDQU      352(R14), Y2
+	VBLENDVPS    Y4, Y10, Y2, Y1
+	LEAQ         (AX)(CX*1), DX
 
 L6:
-	VEXTRACTI128 $0x01, Y8, X0
-	VADDPS       Y0, Y8, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS qr_1+8(FP), Y1
-	VADDPS       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y9, X1
-	VADDPS       Y1, Y9, Y1
+	VEXTRACTI128 $0x01, Y0, X2
+	VADDPS       Y2, Y0, Y0
+	VPSRLDQ      $0x08, X0, X2
+	VADDPS       Y2, Y0, Y0
+	VPSRLDQ      $0x04, X0, X2
+	VADDPS       Y2, Y0, Y0
+	VBROADCASTSS qr_1+8(FP), Y2
+	VADDPS       Y2, Y0, Y0
+	VEXTRACTI128 $0x01, Y1, X2
+	VADDPS       Y2, Y1, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VADDPS       Y2, Y1, Y1
 	VPSRLDQ      $0x04, X1, X2
 	VADDPS       Y2, Y1, Y1
 	VBROADCASTSS qi_2+12(FP), Y2
 	VADDPS       Y2, Y1, Y1
-	MOVQ         AX, done+64(FP)
+	MOVQ         DX, done+64(FP)
 	VMOVSS       X0, carried1+72(FP)
 	VMOVSS       X1, carried2+76(FP)
 	VZEROUPPER

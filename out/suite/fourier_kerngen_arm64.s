@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func kerngen_Series_1_neon_r6_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
-TEXT ·kerngen_Series_1_neon_r6_c1(SB), $632-72
+TEXT ·kerngen_Series_1_neon_r6_c1(SB), $600-72
 	// line 16 in tiles of 6 rows by 1 chain of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -14,60 +14,56 @@ TEXT ·kerngen_Series_1_neon_r6_c1(SB), $632-72
 	MOVD a_6+48(FP), R2
 	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
-	MOVD R2, 528(RSP)
+	MOVD R2, 488(RSP)
 	MOVD b_7+56(FP), R4
 	ADD R3<<3, R4, R4
-	MOVD R4, 536(RSP)
-	MOVD $0, R0
-	CMP R1, R0
+	MOVD R4, 496(RSP)
+	MOVD $0, R2
+	MOVD f_3+24(FP), R0
+	CMP R1, R2
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
 	// 6 rows
-	MOVD R0, 432(RSP)
-	MOVD index_1+8(FP), R2
+	MOVD R2, 432(RSP)
+	MOVD index_1+8(FP), R3
 	// for k := range a {
-	ADD R0, R2, R3
+	ADD R2, R3, R4
 	// omega := math.Pi * float64(k)
-	MOVW R3, R3
-	WORD $0x4e040c60 // dup v0.4s, w3
+	MOVW R4, R4
+	WORD $0x4e040c80 // dup v0.4s, w4
 	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	ADD $1, R0, R3
-	MOVD R3, 488(RSP)
-	ADD R3, R2, R4
+	ADD $1, R2, R4
+	ADD R4, R3, R4
 	MOVW R4, R4
 	WORD $0x4e040c81 // dup v1.4s, w4
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
 	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	ADD $2, R0, R4
-	MOVD R4, 496(RSP)
-	ADD R4, R2, R5
-	MOVW R5, R5
-	WORD $0x4e040ca2 // dup v2.4s, w5
+	ADD $2, R2, R4
+	ADD R4, R3, R4
+	MOVW R4, R4
+	WORD $0x4e040c82 // dup v2.4s, w4
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	ADD $3, R0, R5
-	MOVD R5, 504(RSP)
-	ADD R5, R2, R6
-	MOVW R6, R6
-	WORD $0x4e040cc3 // dup v3.4s, w6
+	ADD $3, R2, R4
+	ADD R4, R3, R4
+	MOVW R4, R4
+	WORD $0x4e040c83 // dup v3.4s, w4
 	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	ADD $4, R0, R6
-	MOVD R6, 512(RSP)
-	ADD R6, R2, R7
-	MOVW R7, R7
-	WORD $0x4e040ce4 // dup v4.4s, w7
+	ADD $4, R2, R4
+	ADD R4, R3, R4
+	MOVW R4, R4
+	WORD $0x4e040c84 // dup v4.4s, w4
 	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	ADD $5, R0, R7
-	MOVD R7, 520(RSP)
-	ADD R7, R2, R8
-	MOVW R8, R8
-	WORD $0x4e040d05 // dup v5.4s, w8
+	ADD $5, R2, R4
+	ADD R4, R3, R4
+	MOVW R4, R4
+	WORD $0x4e040c85 // dup v5.4s, w4
 	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
 	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
 	FMOVQ 0(R17), F6
@@ -83,7 +79,7 @@ L2:
 	FMOVQ F4, 80(RSP)
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	FMOVQ F5, 96(RSP)
-	MOVD $0, R8
+	MOVD $0, R4
 	WORD $0x6f00e407 // movi v7.2d, #0
 	WORD $0x6f00e408 // movi v8.2d, #0
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -96,16 +92,16 @@ L2:
 	WORD $0x6f00e410 // movi v16.2d, #0
 	WORD $0x6f00e411 // movi v17.2d, #0
 	WORD $0x6f00e412 // movi v18.2d, #0
-	MOVD fLen_2+16(FP), R9
+	MOVD fLen_2+16(FP), R5
 	// for j, v := range f {
-	CMP $2, R9
+	CMP $2, R5
 	BLT L3
-	MOVW value_4+32(FP), R10
+	MOVW value_4+32(FP), R6
 	// if j == 0 || j == last {
-	WORD $0x4e040d53 // dup v19.4s, w10
+	WORD $0x4e040cd3 // dup v19.4s, w6
 	FMOVQ F19, 112(RSP)
-	ADD $-1, R9, R11
-	MOVD $0, R12
+	ADD $-1, R5, R7
+	MOVD $0, R4
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -118,8 +114,7 @@ L2:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6f00e40b // movi v11.2d, #0
-	MOVD f_3+24(FP), R8
-	CMP R11, R12
+	CMP R7, R4
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -133,8 +128,8 @@ L6:
 	FMOVQ F9, 192(RSP)
 	FMOVQ F11, 208(RSP)
 	// if j == 0 || j == last {
-	MOVW R12, R13
-	WORD $0x4e040dac // dup v12.4s, w13
+	MOVW R4, R8
+	WORD $0x4e040d0c // dup v12.4s, w8
 	FMOVQ 16(R17), F13
 	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
 	// x := float64(j) * dx
@@ -178,8 +173,8 @@ L6:
 	WORD $0x4ead1f6d // orr v13.16b, v27.16b, v13.16b
 	WORD $0x4ead1f8d // orr v13.16b, v28.16b, v13.16b
 	WORD $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	WORD $0x4e083dad // umov x13, v13.d[0]
-	CMP $0, R13
+	WORD $0x4e083da8 // umov x8, v13.d[0]
+	CMP $0, R8
 	BNE L1
 	WORD $0x6f00e40d // movi v13.2d, #0
 	WORD $0x6ead8d9b // cmeq v27.4s, v12.4s, v13.4s
@@ -187,8 +182,8 @@ L6:
 	WORD $0x6eac8f8c // cmeq v12.4s, v28.4s, v12.4s
 	WORD $0x4eac1f6c // orr v12.16b, v27.16b, v12.16b
 	// for j, v := range f {
-	ADD R12<<3, R8, R13
-	FMOVQ (R13), F27
+	ADD R4<<3, R0, R8
+	FMOVQ (R8), F27
 	FMOVQ 48(R17), F29
 	// v /= 2
 	WORD $0x6e7ddf7e // fmul v30.2d, v27.2d, v29.2d
@@ -474,11 +469,11 @@ L6:
 	WORD $0x4e73cd89 // fmla v9.2d, v12.2d, v19.2d
 	FMOVQ 208(RSP), F14
 	WORD $0x4e76cd8e // fmla v14.2d, v12.2d, v22.2d
-	ADD $2, R12, R12
+	ADD $2, R4, R4
 	VMOV V15.B16, V5.B16
 	VMOV V13.B16, V7.B16
 	VMOV V14.B16, V11.B16
-	CMP R11, R12
+	CMP R7, R4
 	BLT L6
 
 L5:
@@ -494,214 +489,201 @@ L5:
 	FMOVQ F7, 368(RSP)
 	FMOVQ F9, 384(RSP)
 	FMOVQ F11, 400(RSP)
-	MOVD $0, R11
-	CMP R11, R9
-	CSEL GT, R9, R11, R13
-	AND $-2, R13, R13
-	ADD $-2, R9, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-	SUB R14, R13, R13
-	WORD $0x4e080db3 // dup v19.2d, x13
+	MOVD $0, R7
+	CMP R7, R5
+	CSEL GT, R5, R7, R8
+	AND $-2, R8, R8
+	ADD $-2, R5, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	SUB R9, R8, R8
+	WORD $0x4e080d13 // dup v19.2d, x8
 	FMOVQ 368(R17), F20
 	WORD $0x4ef43675 // cmgt v21.2d, v19.2d, v20.2d
 	FMOVQ F21, 416(RSP)
 	WORD $0x4ef33e93 // cmge v19.2d, v20.2d, v19.2d
-	MOVD R12, R13
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V3.B16, V15.B16
-	VMOV V4.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	VMOV V6.B16, V18.B16
-	VMOV V7.B16, V22.B16
-	VMOV V8.B16, V23.B16
-	VMOV V9.B16, V24.B16
-	VMOV V10.B16, V25.B16
-	VMOV V11.B16, V26.B16
-	CMP R9, R12
+	CMP R5, R4
 	BGE L7
 	// tail
-	MOVW R14, R12
-	WORD $0x4e040d9b // dup v27.4s, w12
-	FMOVQ 16(R17), F28
-	WORD $0x4ebb879b // add v27.4s, v28.4s, v27.4s
-	WORD $0x0f20a77d // sxtl v29.2d, v27.2s
-	WORD $0x4e61dbbd // scvtf v29.2d, v29.2d
-	FMOVD dx_5+40(FP), F30
-	WORD $0x4e0807de // dup v30.2d, v30.d[0]
-	WORD $0x6e7ddfdd // fmul v29.2d, v30.2d, v29.2d
-	FMOVQ 16(RSP), F31
-	WORD $0x6e7ddfec // fmul v12.2d, v31.2d, v29.2d
-	FMOVQ 32(RSP), F13
-	WORD $0x6e7dddae // fmul v14.2d, v13.2d, v29.2d
-	FMOVQ 48(RSP), F15
-	WORD $0x6e7dddf0 // fmul v16.2d, v15.2d, v29.2d
-	FMOVQ 64(RSP), F17
-	WORD $0x6e7dde32 // fmul v18.2d, v17.2d, v29.2d
-	FMOVQ 80(RSP), F22
-	WORD $0x6e7dded7 // fmul v23.2d, v22.2d, v29.2d
-	FMOVQ 96(RSP), F24
-	WORD $0x6e7ddf1d // fmul v29.2d, v24.2d, v29.2d
-	WORD $0x4ee0f999 // fabs v25.2d, v12.2d
-	WORD $0x4ee0f9da // fabs v26.2d, v14.2d
-	WORD $0x4ee0fa1c // fabs v28.2d, v16.2d
-	WORD $0x4ee0fa5e // fabs v30.2d, v18.2d
-	WORD $0x4ee0faed // fabs v13.2d, v23.2d
-	WORD $0x4ee0fbaf // fabs v15.2d, v29.2d
-	FMOVQ 32(R17), F17
-	WORD $0x6ef9e639 // fcmgt v25.2d, v17.2d, v25.2d
-	WORD $0x6efae63a // fcmgt v26.2d, v17.2d, v26.2d
-	WORD $0x6efce63c // fcmgt v28.2d, v17.2d, v28.2d
-	WORD $0x6efee63e // fcmgt v30.2d, v17.2d, v30.2d
-	WORD $0x6eede62d // fcmgt v13.2d, v17.2d, v13.2d
-	WORD $0x6eefe62f // fcmgt v15.2d, v17.2d, v15.2d
-	WORD $0x4e791e79 // bic v25.16b, v19.16b, v25.16b
-	WORD $0x4e7a1e7a // bic v26.16b, v19.16b, v26.16b
-	WORD $0x4e7c1e7c // bic v28.16b, v19.16b, v28.16b
+	MOVW R9, R8
+	WORD $0x4e040d0c // dup v12.4s, w8
+	FMOVQ 16(R17), F13
+	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	WORD $0x0f20a58e // sxtl v14.2d, v12.2s
+	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	FMOVD dx_5+40(FP), F15
+	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
+	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
+	FMOVQ 16(RSP), F16
+	WORD $0x6e6ede11 // fmul v17.2d, v16.2d, v14.2d
+	FMOVQ 32(RSP), F18
+	WORD $0x6e6ede56 // fmul v22.2d, v18.2d, v14.2d
+	FMOVQ 48(RSP), F23
+	WORD $0x6e6edef8 // fmul v24.2d, v23.2d, v14.2d
+	FMOVQ 64(RSP), F25
+	WORD $0x6e6edf3a // fmul v26.2d, v25.2d, v14.2d
+	FMOVQ 80(RSP), F27
+	WORD $0x6e6edf7c // fmul v28.2d, v27.2d, v14.2d
+	FMOVQ 96(RSP), F29
+	WORD $0x6e6edfae // fmul v14.2d, v29.2d, v14.2d
+	WORD $0x4ee0fa3e // fabs v30.2d, v17.2d
+	WORD $0x4ee0fadf // fabs v31.2d, v22.2d
+	WORD $0x4ee0fb0d // fabs v13.2d, v24.2d
+	WORD $0x4ee0fb4f // fabs v15.2d, v26.2d
+	WORD $0x4ee0fb90 // fabs v16.2d, v28.2d
+	WORD $0x4ee0f9d2 // fabs v18.2d, v14.2d
+	FMOVQ 32(R17), F23
+	WORD $0x6efee6fe // fcmgt v30.2d, v23.2d, v30.2d
+	WORD $0x6effe6ff // fcmgt v31.2d, v23.2d, v31.2d
+	WORD $0x6eede6ed // fcmgt v13.2d, v23.2d, v13.2d
+	WORD $0x6eefe6ef // fcmgt v15.2d, v23.2d, v15.2d
+	WORD $0x6ef0e6f0 // fcmgt v16.2d, v23.2d, v16.2d
+	WORD $0x6ef2e6f2 // fcmgt v18.2d, v23.2d, v18.2d
 	WORD $0x4e7e1e7e // bic v30.16b, v19.16b, v30.16b
+	WORD $0x4e7f1e7f // bic v31.16b, v19.16b, v31.16b
 	WORD $0x4e6d1e6d // bic v13.16b, v19.16b, v13.16b
-	WORD $0x4e6f1e73 // bic v19.16b, v19.16b, v15.16b
-	WORD $0x4ebe1f3e // orr v30.16b, v25.16b, v30.16b
-	WORD $0x4ead1f4d // orr v13.16b, v26.16b, v13.16b
-	WORD $0x4eb31f93 // orr v19.16b, v28.16b, v19.16b
-	WORD $0x4eb31fd3 // orr v19.16b, v30.16b, v19.16b
-	WORD $0x4eb31db3 // orr v19.16b, v13.16b, v19.16b
-	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
-	WORD $0x4e083e6c // umov x12, v19.d[0]
-	CMP $0, R12
+	WORD $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
+	WORD $0x4e701e70 // bic v16.16b, v19.16b, v16.16b
+	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
+	WORD $0x4eaf1fcf // orr v15.16b, v30.16b, v15.16b
+	WORD $0x4eb01ff0 // orr v16.16b, v31.16b, v16.16b
+	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
+	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
+	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
+	WORD $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
+	WORD $0x4e083da8 // umov x8, v13.d[0]
+	CMP $0, R8
 	BNE L1
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x6eb38f7c // cmeq v28.4s, v27.4s, v19.4s
-	FMOVQ 112(RSP), F30
-	WORD $0x6ebb8fdb // cmeq v27.4s, v30.4s, v27.4s
-	WORD $0x4ebb1f9b // orr v27.16b, v28.16b, v27.16b
-	ADD R14<<3, R8, R12
-	FMOVQ (R12), F28
-	FMOVQ 48(R17), F30
-	WORD $0x6e7edf8d // fmul v13.2d, v28.2d, v30.2d
-	WORD $0x0f20a77b // sxtl v27.2d, v27.2s
-	WORD $0x6e7c1dbb // bsl v27.16b, v13.16b, v28.16b
-	FMOVQ 64(R17), F28
-	FMOVQ 80(R17), F13
-	WORD $0x4e7ccd8d // fmla v13.2d, v12.2d, v28.2d
-	FMOVQ 80(R17), F15
-	WORD $0x4e7ccdcf // fmla v15.2d, v14.2d, v28.2d
-	FMOVQ 80(R17), F25
-	WORD $0x4e7cce19 // fmla v25.2d, v16.2d, v28.2d
-	FMOVQ 80(R17), F26
-	WORD $0x4e7cce5a // fmla v26.2d, v18.2d, v28.2d
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6ead8d8f // cmeq v15.4s, v12.4s, v13.4s
+	FMOVQ 112(RSP), F16
+	WORD $0x6eac8e0c // cmeq v12.4s, v16.4s, v12.4s
+	WORD $0x4eac1dec // orr v12.16b, v15.16b, v12.16b
+	ADD R9<<3, R0, R8
+	FMOVQ (R8), F15
+	FMOVQ 48(R17), F16
+	WORD $0x6e70ddf2 // fmul v18.2d, v15.2d, v16.2d
+	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
+	WORD $0x6e6f1e4c // bsl v12.16b, v18.16b, v15.16b
+	FMOVQ 64(R17), F15
+	FMOVQ 80(R17), F18
+	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
 	FMOVQ 80(R17), F19
-	WORD $0x4e7ccef3 // fmla v19.2d, v23.2d, v28.2d
+	WORD $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
 	FMOVQ 80(R17), F30
-	WORD $0x4e7ccfbe // fmla v30.2d, v29.2d, v28.2d
-	FMOVQ 80(R17), F28
-	WORD $0x4efcd5b1 // fsub v17.2d, v13.2d, v28.2d
-	WORD $0x4efcd5f6 // fsub v22.2d, v15.2d, v28.2d
-	WORD $0x4efcd738 // fsub v24.2d, v25.2d, v28.2d
-	WORD $0x4efcd75f // fsub v31.2d, v26.2d, v28.2d
-	WORD $0x4efcd674 // fsub v20.2d, v19.2d, v28.2d
-	WORD $0x4efcd7d5 // fsub v21.2d, v30.2d, v28.2d
-	FMOVQ 96(R17), F28
-	WORD $0x4e7cce2c // fmla v12.2d, v17.2d, v28.2d
-	WORD $0x4e7ccece // fmla v14.2d, v22.2d, v28.2d
-	WORD $0x4e7ccf10 // fmla v16.2d, v24.2d, v28.2d
-	WORD $0x4e7ccff2 // fmla v18.2d, v31.2d, v28.2d
-	WORD $0x4e7cce97 // fmla v23.2d, v20.2d, v28.2d
-	WORD $0x4e7ccebd // fmla v29.2d, v21.2d, v28.2d
-	FMOVQ 112(R17), F28
-	WORD $0x4e7cce2c // fmla v12.2d, v17.2d, v28.2d
-	WORD $0x4e7ccece // fmla v14.2d, v22.2d, v28.2d
-	WORD $0x4e7ccf10 // fmla v16.2d, v24.2d, v28.2d
-	WORD $0x4e7ccff2 // fmla v18.2d, v31.2d, v28.2d
-	WORD $0x4e7cce97 // fmla v23.2d, v20.2d, v28.2d
-	WORD $0x4e7ccebd // fmla v29.2d, v21.2d, v28.2d
-	FMOVQ 128(R17), F28
-	WORD $0x4e7cce2c // fmla v12.2d, v17.2d, v28.2d
-	WORD $0x4e7ccece // fmla v14.2d, v22.2d, v28.2d
-	WORD $0x4e7ccf10 // fmla v16.2d, v24.2d, v28.2d
-	WORD $0x4e7ccff2 // fmla v18.2d, v31.2d, v28.2d
-	WORD $0x4e7cce97 // fmla v23.2d, v20.2d, v28.2d
-	WORD $0x4e7ccebd // fmla v29.2d, v21.2d, v28.2d
-	WORD $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
-	WORD $0x6e6eddd5 // fmul v21.2d, v14.2d, v14.2d
-	WORD $0x6e70de1f // fmul v31.2d, v16.2d, v16.2d
-	WORD $0x6e72de51 // fmul v17.2d, v18.2d, v18.2d
-	WORD $0x6e77def6 // fmul v22.2d, v23.2d, v23.2d
-	WORD $0x6e7ddfb8 // fmul v24.2d, v29.2d, v29.2d
-	FMOVQ 160(R17), F28
+	WORD $0x4e6fcf1e // fmla v30.2d, v24.2d, v15.2d
+	FMOVQ 80(R17), F31
+	WORD $0x4e6fcf5f // fmla v31.2d, v26.2d, v15.2d
+	FMOVQ 80(R17), F13
+	WORD $0x4e6fcf8d // fmla v13.2d, v28.2d, v15.2d
+	FMOVQ 80(R17), F16
+	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
+	FMOVQ 80(R17), F15
+	WORD $0x4eefd657 // fsub v23.2d, v18.2d, v15.2d
+	WORD $0x4eefd679 // fsub v25.2d, v19.2d, v15.2d
+	WORD $0x4eefd7db // fsub v27.2d, v30.2d, v15.2d
+	WORD $0x4eefd7fd // fsub v29.2d, v31.2d, v15.2d
+	WORD $0x4eefd5b4 // fsub v20.2d, v13.2d, v15.2d
+	WORD $0x4eefd615 // fsub v21.2d, v16.2d, v15.2d
+	FMOVQ 96(R17), F15
+	WORD $0x4e6fcef1 // fmla v17.2d, v23.2d, v15.2d
+	WORD $0x4e6fcf36 // fmla v22.2d, v25.2d, v15.2d
+	WORD $0x4e6fcf78 // fmla v24.2d, v27.2d, v15.2d
+	WORD $0x4e6fcfba // fmla v26.2d, v29.2d, v15.2d
+	WORD $0x4e6fce9c // fmla v28.2d, v20.2d, v15.2d
+	WORD $0x4e6fceae // fmla v14.2d, v21.2d, v15.2d
+	FMOVQ 112(R17), F15
+	WORD $0x4e6fcef1 // fmla v17.2d, v23.2d, v15.2d
+	WORD $0x4e6fcf36 // fmla v22.2d, v25.2d, v15.2d
+	WORD $0x4e6fcf78 // fmla v24.2d, v27.2d, v15.2d
+	WORD $0x4e6fcfba // fmla v26.2d, v29.2d, v15.2d
+	WORD $0x4e6fce9c // fmla v28.2d, v20.2d, v15.2d
+	WORD $0x4e6fceae // fmla v14.2d, v21.2d, v15.2d
+	FMOVQ 128(R17), F15
+	WORD $0x4e6fcef1 // fmla v17.2d, v23.2d, v15.2d
+	WORD $0x4e6fcf36 // fmla v22.2d, v25.2d, v15.2d
+	WORD $0x4e6fcf78 // fmla v24.2d, v27.2d, v15.2d
+	WORD $0x4e6fcfba // fmla v26.2d, v29.2d, v15.2d
+	WORD $0x4e6fce9c // fmla v28.2d, v20.2d, v15.2d
+	WORD $0x4e6fceae // fmla v14.2d, v21.2d, v15.2d
+	WORD $0x6e71de34 // fmul v20.2d, v17.2d, v17.2d
+	WORD $0x6e76ded5 // fmul v21.2d, v22.2d, v22.2d
+	WORD $0x6e78df17 // fmul v23.2d, v24.2d, v24.2d
+	WORD $0x6e7adf59 // fmul v25.2d, v26.2d, v26.2d
+	WORD $0x6e7cdf9b // fmul v27.2d, v28.2d, v28.2d
+	WORD $0x6e6edddd // fmul v29.2d, v14.2d, v14.2d
+	FMOVQ 160(R17), F15
 	FMOVQ 176(R17), F11
-	WORD $0x4e7cce8b // fmla v11.2d, v20.2d, v28.2d
+	WORD $0x4e6fce8b // fmla v11.2d, v20.2d, v15.2d
 	FMOVQ 176(R17), F9
-	WORD $0x4e7ccea9 // fmla v9.2d, v21.2d, v28.2d
+	WORD $0x4e6fcea9 // fmla v9.2d, v21.2d, v15.2d
 	FMOVQ 176(R17), F7
-	WORD $0x4e7ccfe7 // fmla v7.2d, v31.2d, v28.2d
+	WORD $0x4e6fcee7 // fmla v7.2d, v23.2d, v15.2d
 	FMOVQ 176(R17), F5
-	WORD $0x4e7cce25 // fmla v5.2d, v17.2d, v28.2d
+	WORD $0x4e6fcf25 // fmla v5.2d, v25.2d, v15.2d
 	FMOVQ 176(R17), F3
-	WORD $0x4e7ccec3 // fmla v3.2d, v22.2d, v28.2d
+	WORD $0x4e6fcf63 // fmla v3.2d, v27.2d, v15.2d
 	FMOVQ 176(R17), F1
-	WORD $0x4e7ccf01 // fmla v1.2d, v24.2d, v28.2d
-	FMOVQ 192(R17), F28
-	WORD $0x4e74cd7c // fmla v28.2d, v11.2d, v20.2d
+	WORD $0x4e6fcfa1 // fmla v1.2d, v29.2d, v15.2d
+	FMOVQ 192(R17), F15
+	WORD $0x4e74cd6f // fmla v15.2d, v11.2d, v20.2d
 	FMOVQ 192(R17), F11
 	WORD $0x4e75cd2b // fmla v11.2d, v9.2d, v21.2d
 	FMOVQ 192(R17), F9
-	WORD $0x4e7fcce9 // fmla v9.2d, v7.2d, v31.2d
+	WORD $0x4e77cce9 // fmla v9.2d, v7.2d, v23.2d
 	FMOVQ 192(R17), F7
-	WORD $0x4e71cca7 // fmla v7.2d, v5.2d, v17.2d
+	WORD $0x4e79cca7 // fmla v7.2d, v5.2d, v25.2d
 	FMOVQ 192(R17), F5
-	WORD $0x4e76cc65 // fmla v5.2d, v3.2d, v22.2d
+	WORD $0x4e7bcc65 // fmla v5.2d, v3.2d, v27.2d
 	FMOVQ 192(R17), F3
-	WORD $0x4e78cc23 // fmla v3.2d, v1.2d, v24.2d
+	WORD $0x4e7dcc23 // fmla v3.2d, v1.2d, v29.2d
 	FMOVQ 208(R17), F1
-	WORD $0x4e74cf81 // fmla v1.2d, v28.2d, v20.2d
-	FMOVQ 208(R17), F28
-	WORD $0x4e75cd7c // fmla v28.2d, v11.2d, v21.2d
+	WORD $0x4e74cde1 // fmla v1.2d, v15.2d, v20.2d
+	FMOVQ 208(R17), F15
+	WORD $0x4e75cd6f // fmla v15.2d, v11.2d, v21.2d
 	FMOVQ 208(R17), F11
-	WORD $0x4e7fcd2b // fmla v11.2d, v9.2d, v31.2d
+	WORD $0x4e77cd2b // fmla v11.2d, v9.2d, v23.2d
 	FMOVQ 208(R17), F9
-	WORD $0x4e71cce9 // fmla v9.2d, v7.2d, v17.2d
+	WORD $0x4e79cce9 // fmla v9.2d, v7.2d, v25.2d
 	FMOVQ 208(R17), F7
-	WORD $0x4e76cca7 // fmla v7.2d, v5.2d, v22.2d
+	WORD $0x4e7bcca7 // fmla v7.2d, v5.2d, v27.2d
 	FMOVQ 208(R17), F5
-	WORD $0x4e78cc65 // fmla v5.2d, v3.2d, v24.2d
+	WORD $0x4e7dcc65 // fmla v5.2d, v3.2d, v29.2d
 	FMOVQ 224(R17), F3
 	WORD $0x4e74cc23 // fmla v3.2d, v1.2d, v20.2d
 	FMOVQ 224(R17), F1
-	WORD $0x4e75cf81 // fmla v1.2d, v28.2d, v21.2d
-	FMOVQ 224(R17), F28
-	WORD $0x4e7fcd7c // fmla v28.2d, v11.2d, v31.2d
+	WORD $0x4e75cde1 // fmla v1.2d, v15.2d, v21.2d
+	FMOVQ 224(R17), F15
+	WORD $0x4e77cd6f // fmla v15.2d, v11.2d, v23.2d
 	FMOVQ 224(R17), F11
-	WORD $0x4e71cd2b // fmla v11.2d, v9.2d, v17.2d
+	WORD $0x4e79cd2b // fmla v11.2d, v9.2d, v25.2d
 	FMOVQ 224(R17), F9
-	WORD $0x4e76cce9 // fmla v9.2d, v7.2d, v22.2d
+	WORD $0x4e7bcce9 // fmla v9.2d, v7.2d, v27.2d
 	FMOVQ 224(R17), F7
-	WORD $0x4e78cca7 // fmla v7.2d, v5.2d, v24.2d
+	WORD $0x4e7dcca7 // fmla v7.2d, v5.2d, v29.2d
 	FMOVQ 240(R17), F5
 	WORD $0x4e74cc65 // fmla v5.2d, v3.2d, v20.2d
 	FMOVQ 240(R17), F3
 	WORD $0x4e75cc23 // fmla v3.2d, v1.2d, v21.2d
 	FMOVQ 240(R17), F1
-	WORD $0x4e7fcf81 // fmla v1.2d, v28.2d, v31.2d
-	FMOVQ 240(R17), F28
-	WORD $0x4e71cd7c // fmla v28.2d, v11.2d, v17.2d
+	WORD $0x4e77cde1 // fmla v1.2d, v15.2d, v23.2d
+	FMOVQ 240(R17), F15
+	WORD $0x4e79cd6f // fmla v15.2d, v11.2d, v25.2d
 	FMOVQ 240(R17), F11
-	WORD $0x4e76cd2b // fmla v11.2d, v9.2d, v22.2d
+	WORD $0x4e7bcd2b // fmla v11.2d, v9.2d, v27.2d
 	FMOVQ 240(R17), F9
-	WORD $0x4e78cce9 // fmla v9.2d, v7.2d, v24.2d
+	WORD $0x4e7dcce9 // fmla v9.2d, v7.2d, v29.2d
 	FMOVQ 256(R17), F7
 	FMOVQ 272(R17), F10
 	WORD $0x4e67ce8a // fmla v10.2d, v20.2d, v7.2d
 	FMOVQ 272(R17), F8
 	WORD $0x4e67cea8 // fmla v8.2d, v21.2d, v7.2d
 	FMOVQ 272(R17), F6
-	WORD $0x4e67cfe6 // fmla v6.2d, v31.2d, v7.2d
+	WORD $0x4e67cee6 // fmla v6.2d, v23.2d, v7.2d
 	FMOVQ 272(R17), F4
-	WORD $0x4e67ce24 // fmla v4.2d, v17.2d, v7.2d
+	WORD $0x4e67cf24 // fmla v4.2d, v25.2d, v7.2d
 	FMOVQ 272(R17), F2
-	WORD $0x4e67cec2 // fmla v2.2d, v22.2d, v7.2d
+	WORD $0x4e67cf62 // fmla v2.2d, v27.2d, v7.2d
 	FMOVQ 288(R17), F0
 	WORD $0x4e74cd40 // fmla v0.2d, v10.2d, v20.2d
 	FMOVQ 304(R17), F10
@@ -713,226 +695,231 @@ L5:
 	FMOVQ 352(R17), F0
 	WORD $0x4e6ace80 // fmla v0.2d, v20.2d, v10.2d
 	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x4e74cd8a // fmla v10.2d, v12.2d, v20.2d
-	WORD $0x4e65cd4c // fmla v12.2d, v10.2d, v5.2d
-	FMOVQ 272(R17), F5
-	WORD $0x4e67cf05 // fmla v5.2d, v24.2d, v7.2d
-	FMOVQ 288(R17), F10
-	WORD $0x4e75cd0a // fmla v10.2d, v8.2d, v21.2d
+	WORD $0x4e74ce2a // fmla v10.2d, v17.2d, v20.2d
+	WORD $0x4e65cd51 // fmla v17.2d, v10.2d, v5.2d
+	FMOVQ 272(R17), F20
+	WORD $0x4e67cfb4 // fmla v20.2d, v29.2d, v7.2d
+	FMOVQ 288(R17), F5
+	WORD $0x4e75cd05 // fmla v5.2d, v8.2d, v21.2d
 	FMOVQ 288(R17), F8
-	WORD $0x4e7fccc8 // fmla v8.2d, v6.2d, v31.2d
+	WORD $0x4e77ccc8 // fmla v8.2d, v6.2d, v23.2d
 	FMOVQ 288(R17), F6
-	WORD $0x4e71cc86 // fmla v6.2d, v4.2d, v17.2d
+	WORD $0x4e79cc86 // fmla v6.2d, v4.2d, v25.2d
 	FMOVQ 288(R17), F4
-	WORD $0x4e76cc44 // fmla v4.2d, v2.2d, v22.2d
+	WORD $0x4e7bcc44 // fmla v4.2d, v2.2d, v27.2d
 	FMOVQ 288(R17), F2
-	WORD $0x4e78cca2 // fmla v2.2d, v5.2d, v24.2d
+	WORD $0x4e7dce82 // fmla v2.2d, v20.2d, v29.2d
+	FMOVQ 304(R17), F20
+	WORD $0x4e75ccb4 // fmla v20.2d, v5.2d, v21.2d
 	FMOVQ 304(R17), F5
-	WORD $0x4e75cd45 // fmla v5.2d, v10.2d, v21.2d
-	FMOVQ 304(R17), F10
-	WORD $0x4e7fcd0a // fmla v10.2d, v8.2d, v31.2d
+	WORD $0x4e77cd05 // fmla v5.2d, v8.2d, v23.2d
 	FMOVQ 304(R17), F8
-	WORD $0x4e71ccc8 // fmla v8.2d, v6.2d, v17.2d
+	WORD $0x4e79ccc8 // fmla v8.2d, v6.2d, v25.2d
 	FMOVQ 304(R17), F6
-	WORD $0x4e76cc86 // fmla v6.2d, v4.2d, v22.2d
+	WORD $0x4e7bcc86 // fmla v6.2d, v4.2d, v27.2d
 	FMOVQ 304(R17), F4
-	WORD $0x4e78cc44 // fmla v4.2d, v2.2d, v24.2d
+	WORD $0x4e7dcc44 // fmla v4.2d, v2.2d, v29.2d
 	FMOVQ 320(R17), F2
-	WORD $0x4e75cca2 // fmla v2.2d, v5.2d, v21.2d
+	WORD $0x4e75ce82 // fmla v2.2d, v20.2d, v21.2d
+	FMOVQ 320(R17), F20
+	WORD $0x4e77ccb4 // fmla v20.2d, v5.2d, v23.2d
 	FMOVQ 320(R17), F5
-	WORD $0x4e7fcd45 // fmla v5.2d, v10.2d, v31.2d
-	FMOVQ 320(R17), F10
-	WORD $0x4e71cd0a // fmla v10.2d, v8.2d, v17.2d
+	WORD $0x4e79cd05 // fmla v5.2d, v8.2d, v25.2d
 	FMOVQ 320(R17), F8
-	WORD $0x4e76ccc8 // fmla v8.2d, v6.2d, v22.2d
+	WORD $0x4e7bccc8 // fmla v8.2d, v6.2d, v27.2d
 	FMOVQ 320(R17), F6
-	WORD $0x4e78cc86 // fmla v6.2d, v4.2d, v24.2d
+	WORD $0x4e7dcc86 // fmla v6.2d, v4.2d, v29.2d
 	FMOVQ 336(R17), F4
 	WORD $0x4e75cc44 // fmla v4.2d, v2.2d, v21.2d
 	FMOVQ 336(R17), F2
-	WORD $0x4e7fcca2 // fmla v2.2d, v5.2d, v31.2d
+	WORD $0x4e77ce82 // fmla v2.2d, v20.2d, v23.2d
+	FMOVQ 336(R17), F20
+	WORD $0x4e79ccb4 // fmla v20.2d, v5.2d, v25.2d
 	FMOVQ 336(R17), F5
-	WORD $0x4e71cd45 // fmla v5.2d, v10.2d, v17.2d
-	FMOVQ 336(R17), F10
-	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
+	WORD $0x4e7bcd05 // fmla v5.2d, v8.2d, v27.2d
 	FMOVQ 336(R17), F8
-	WORD $0x4e78ccc8 // fmla v8.2d, v6.2d, v24.2d
+	WORD $0x4e7dccc8 // fmla v8.2d, v6.2d, v29.2d
 	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x4e75cdc6 // fmla v6.2d, v14.2d, v21.2d
-	WORD $0x4e63ccce // fmla v14.2d, v6.2d, v3.2d
+	WORD $0x4e75cec6 // fmla v6.2d, v22.2d, v21.2d
+	WORD $0x4e63ccd6 // fmla v22.2d, v6.2d, v3.2d
 	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x4e7fce03 // fmla v3.2d, v16.2d, v31.2d
+	WORD $0x4e77cf03 // fmla v3.2d, v24.2d, v23.2d
 	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x4e71ce46 // fmla v6.2d, v18.2d, v17.2d
-	WORD $0x4e61cc70 // fmla v16.2d, v3.2d, v1.2d
+	WORD $0x4e79cf46 // fmla v6.2d, v26.2d, v25.2d
+	WORD $0x4e61cc78 // fmla v24.2d, v3.2d, v1.2d
 	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x4e76cee1 // fmla v1.2d, v23.2d, v22.2d
+	WORD $0x4e7bcf81 // fmla v1.2d, v28.2d, v27.2d
 	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x4e78cfa3 // fmla v3.2d, v29.2d, v24.2d
-	WORD $0x4e7cccd2 // fmla v18.2d, v6.2d, v28.2d
-	WORD $0x4e6bcc37 // fmla v23.2d, v1.2d, v11.2d
-	WORD $0x4e69cc7d // fmla v29.2d, v3.2d, v9.2d
-	FMOVQ 352(R17), F1
-	WORD $0x4e64cea1 // fmla v1.2d, v21.2d, v4.2d
-	FMOVQ 352(R17), F3
-	WORD $0x4e62cfe3 // fmla v3.2d, v31.2d, v2.2d
-	FMOVQ 352(R17), F2
-	WORD $0x4e65ce22 // fmla v2.2d, v17.2d, v5.2d
-	FMOVQ 352(R17), F4
-	WORD $0x4e6acec4 // fmla v4.2d, v22.2d, v10.2d
-	FMOVQ 352(R17), F5
-	WORD $0x4e68cf05 // fmla v5.2d, v24.2d, v8.2d
-	WORD $0x4f7f55a6 // shl v6.2d, v13.2d, #63
-	WORD $0x4f7f55e8 // shl v8.2d, v15.2d, #63
-	WORD $0x4f7f5729 // shl v9.2d, v25.2d, #63
-	WORD $0x4f7f574a // shl v10.2d, v26.2d, #63
-	WORD $0x4f7f566b // shl v11.2d, v19.2d, #63
-	WORD $0x4f7f57d4 // shl v20.2d, v30.2d, #63
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x4ee636bc // cmgt v28.2d, v21.2d, v6.2d
-	WORD $0x4ee836bf // cmgt v31.2d, v21.2d, v8.2d
-	WORD $0x4ee936b1 // cmgt v17.2d, v21.2d, v9.2d
-	WORD $0x4eea36b6 // cmgt v22.2d, v21.2d, v10.2d
-	WORD $0x4eeb36b8 // cmgt v24.2d, v21.2d, v11.2d
-	WORD $0x4f7e55ad // shl v13.2d, v13.2d, #62
+	WORD $0x4e7dcdc3 // fmla v3.2d, v14.2d, v29.2d
+	WORD $0x4e6fccda // fmla v26.2d, v6.2d, v15.2d
+	WORD $0x4e6bcc3c // fmla v28.2d, v1.2d, v11.2d
+	WORD $0x4e69cc6e // fmla v14.2d, v3.2d, v9.2d
+	FMOVQ 352(R17), F15
+	WORD $0x4e64ceaf // fmla v15.2d, v21.2d, v4.2d
+	FMOVQ 352(R17), F21
+	WORD $0x4e62cef5 // fmla v21.2d, v23.2d, v2.2d
+	FMOVQ 352(R17), F23
+	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
+	FMOVQ 352(R17), F20
+	WORD $0x4e65cf74 // fmla v20.2d, v27.2d, v5.2d
+	FMOVQ 352(R17), F25
+	WORD $0x4e68cfb9 // fmla v25.2d, v29.2d, v8.2d
+	WORD $0x4f7f565b // shl v27.2d, v18.2d, #63
+	WORD $0x4f7f567d // shl v29.2d, v19.2d, #63
+	WORD $0x4f7f57c1 // shl v1.2d, v30.2d, #63
+	WORD $0x4f7f57e2 // shl v2.2d, v31.2d, #63
+	WORD $0x4f7f55a3 // shl v3.2d, v13.2d, #63
+	WORD $0x4f7f5604 // shl v4.2d, v16.2d, #63
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x4efb34a6 // cmgt v6.2d, v5.2d, v27.2d
+	WORD $0x4efd34a8 // cmgt v8.2d, v5.2d, v29.2d
+	WORD $0x4ee134a9 // cmgt v9.2d, v5.2d, v1.2d
+	WORD $0x4ee234aa // cmgt v10.2d, v5.2d, v2.2d
+	WORD $0x4ee334ab // cmgt v11.2d, v5.2d, v3.2d
+	WORD $0x4f7e5652 // shl v18.2d, v18.2d, #62
 	FMOVQ 144(R17), F7
-	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
-	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
-	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
-	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
-	WORD $0x4e271f39 // and v25.16b, v25.16b, v7.16b
-	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
-	WORD $0x4e271f5a // and v26.16b, v26.16b, v7.16b
+	WORD $0x4e271e52 // and v18.16b, v18.16b, v7.16b
 	WORD $0x4f7e5673 // shl v19.2d, v19.2d, #62
 	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
 	WORD $0x4f7e57de // shl v30.2d, v30.2d, #62
 	WORD $0x4e271fde // and v30.16b, v30.16b, v7.16b
-	VMOV V28.B16, V7.B16
-	WORD $0x6e601d87 // bsl v7.16b, v12.16b, v0.16b
-	WORD $0x6e6c1c1c // bsl v28.16b, v0.16b, v12.16b
-	WORD $0x4ef436a0 // cmgt v0.2d, v21.2d, v20.2d
-	WORD $0x6e271da7 // eor v7.16b, v13.16b, v7.16b
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	VMOV V31.B16, V7.B16
-	WORD $0x6e6e1c27 // bsl v7.16b, v1.16b, v14.16b
-	WORD $0x6e611ddf // bsl v31.16b, v14.16b, v1.16b
-	VMOV V17.B16, V1.B16
-	WORD $0x6e701c61 // bsl v1.16b, v3.16b, v16.16b
-	VMOV V22.B16, V12.B16
-	WORD $0x6e721c4c // bsl v12.16b, v2.16b, v18.16b
-	WORD $0x6e631e11 // bsl v17.16b, v16.16b, v3.16b
-	VMOV V24.B16, V3.B16
-	WORD $0x6e771c83 // bsl v3.16b, v4.16b, v23.16b
-	VMOV V0.B16, V14.B16
-	WORD $0x6e7d1cae // bsl v14.16b, v5.16b, v29.16b
-	WORD $0x6e621e56 // bsl v22.16b, v18.16b, v2.16b
-	WORD $0x6e641ef8 // bsl v24.16b, v23.16b, v4.16b
-	WORD $0x6e651fa0 // bsl v0.16b, v29.16b, v5.16b
-	WORD $0x6e3c1da2 // eor v2.16b, v13.16b, v28.16b
-	WORD $0x6e271de4 // eor v4.16b, v15.16b, v7.16b
-	WORD $0x6e211f21 // eor v1.16b, v25.16b, v1.16b
-	WORD $0x6e2c1f45 // eor v5.16b, v26.16b, v12.16b
-	WORD $0x6e231e63 // eor v3.16b, v19.16b, v3.16b
-	WORD $0x6e2e1fc7 // eor v7.16b, v30.16b, v14.16b
-	WORD $0x6e3f1dfc // eor v28.16b, v15.16b, v31.16b
-	WORD $0x6e311f3d // eor v29.16b, v25.16b, v17.16b
-	WORD $0x6e361f5f // eor v31.16b, v26.16b, v22.16b
-	WORD $0x6e381e73 // eor v19.16b, v19.16b, v24.16b
-	WORD $0x6e201fc0 // eor v0.16b, v30.16b, v0.16b
-	WORD $0x6e3c1d08 // eor v8.16b, v8.16b, v28.16b
-	WORD $0x6e3d1d29 // eor v9.16b, v9.16b, v29.16b
-	WORD $0x6e3f1d4a // eor v10.16b, v10.16b, v31.16b
-	WORD $0x6e331d6b // eor v11.16b, v11.16b, v19.16b
-	WORD $0x6e201e80 // eor v0.16b, v20.16b, v0.16b
-	FMOVQ 224(RSP), F19
-	WORD $0x4e66cf73 // fmla v19.2d, v27.2d, v6.2d
-	FMOVQ 240(RSP), F6
-	WORD $0x4e68cf66 // fmla v6.2d, v27.2d, v8.2d
-	FMOVQ 256(RSP), F8
-	WORD $0x4e69cf68 // fmla v8.2d, v27.2d, v9.2d
-	FMOVQ 272(RSP), F9
-	WORD $0x4e6acf69 // fmla v9.2d, v27.2d, v10.2d
-	FMOVQ 288(RSP), F10
-	WORD $0x4e6bcf6a // fmla v10.2d, v27.2d, v11.2d
-	FMOVQ 304(RSP), F11
-	WORD $0x4e60cf6b // fmla v11.2d, v27.2d, v0.2d
-	FMOVQ 320(RSP), F0
-	WORD $0x4e62cf60 // fmla v0.2d, v27.2d, v2.2d
-	FMOVQ 336(RSP), F2
-	WORD $0x4e64cf62 // fmla v2.2d, v27.2d, v4.2d
-	FMOVQ 352(RSP), F4
-	WORD $0x4e61cf64 // fmla v4.2d, v27.2d, v1.2d
-	FMOVQ 368(RSP), F1
-	WORD $0x4e65cf61 // fmla v1.2d, v27.2d, v5.2d
-	FMOVQ 384(RSP), F5
-	WORD $0x4e63cf65 // fmla v5.2d, v27.2d, v3.2d
-	FMOVQ 400(RSP), F3
-	WORD $0x4e67cf63 // fmla v3.2d, v27.2d, v7.2d
-	FMOVQ 224(RSP), F7
-	FMOVQ 416(RSP), F12
-	WORD $0x6e731cec // bsl v12.16b, v7.16b, v19.16b
-	FMOVQ 320(RSP), F7
-	FMOVQ 416(RSP), F13
-	WORD $0x6e601ced // bsl v13.16b, v7.16b, v0.16b
-	FMOVQ 240(RSP), F0
+	WORD $0x4f7e57ff // shl v31.2d, v31.2d, #62
+	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
+	WORD $0x4f7e55ad // shl v13.2d, v13.2d, #62
+	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
+	WORD $0x4f7e5610 // shl v16.2d, v16.2d, #62
+	WORD $0x4e271e10 // and v16.16b, v16.16b, v7.16b
+	VMOV V6.B16, V7.B16
+	WORD $0x6e601e27 // bsl v7.16b, v17.16b, v0.16b
+	WORD $0x6e711c06 // bsl v6.16b, v0.16b, v17.16b
+	WORD $0x4ee434b1 // cmgt v17.2d, v5.2d, v4.2d
+	WORD $0x6e271e40 // eor v0.16b, v18.16b, v7.16b
+	WORD $0x6e201f7b // eor v27.16b, v27.16b, v0.16b
+	VMOV V8.B16, V0.B16
+	WORD $0x6e761de0 // bsl v0.16b, v15.16b, v22.16b
+	WORD $0x6e6f1ec8 // bsl v8.16b, v22.16b, v15.16b
+	VMOV V9.B16, V15.B16
+	WORD $0x6e781eaf // bsl v15.16b, v21.16b, v24.16b
+	VMOV V10.B16, V22.B16
+	WORD $0x6e7a1ef6 // bsl v22.16b, v23.16b, v26.16b
+	WORD $0x6e751f09 // bsl v9.16b, v24.16b, v21.16b
+	VMOV V11.B16, V21.B16
+	WORD $0x6e7c1e95 // bsl v21.16b, v20.16b, v28.16b
+	VMOV V17.B16, V24.B16
+	WORD $0x6e6e1f38 // bsl v24.16b, v25.16b, v14.16b
+	WORD $0x6e771f4a // bsl v10.16b, v26.16b, v23.16b
+	WORD $0x6e741f8b // bsl v11.16b, v28.16b, v20.16b
+	WORD $0x6e791dd1 // bsl v17.16b, v14.16b, v25.16b
+	WORD $0x6e261e4e // eor v14.16b, v18.16b, v6.16b
+	WORD $0x6e201e72 // eor v18.16b, v19.16b, v0.16b
+	WORD $0x6e2f1fcf // eor v15.16b, v30.16b, v15.16b
+	WORD $0x6e361ff4 // eor v20.16b, v31.16b, v22.16b
+	WORD $0x6e351db5 // eor v21.16b, v13.16b, v21.16b
+	WORD $0x6e381e16 // eor v22.16b, v16.16b, v24.16b
+	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
+	WORD $0x6e291fd7 // eor v23.16b, v30.16b, v9.16b
+	WORD $0x6e2a1ff8 // eor v24.16b, v31.16b, v10.16b
+	WORD $0x6e2b1dad // eor v13.16b, v13.16b, v11.16b
+	WORD $0x6e311e10 // eor v16.16b, v16.16b, v17.16b
+	WORD $0x6e331fb1 // eor v17.16b, v29.16b, v19.16b
+	WORD $0x6e371c33 // eor v19.16b, v1.16b, v23.16b
+	WORD $0x6e381c57 // eor v23.16b, v2.16b, v24.16b
+	WORD $0x6e2d1c6d // eor v13.16b, v3.16b, v13.16b
+	WORD $0x6e301c90 // eor v16.16b, v4.16b, v16.16b
+	FMOVQ 224(RSP), F24
+	WORD $0x4e7bcd98 // fmla v24.2d, v12.2d, v27.2d
+	FMOVQ 240(RSP), F25
+	WORD $0x4e71cd99 // fmla v25.2d, v12.2d, v17.2d
+	FMOVQ 256(RSP), F17
+	WORD $0x4e73cd91 // fmla v17.2d, v12.2d, v19.2d
+	FMOVQ 272(RSP), F19
+	WORD $0x4e77cd93 // fmla v19.2d, v12.2d, v23.2d
+	FMOVQ 288(RSP), F23
+	WORD $0x4e6dcd97 // fmla v23.2d, v12.2d, v13.2d
+	FMOVQ 304(RSP), F13
+	WORD $0x4e70cd8d // fmla v13.2d, v12.2d, v16.2d
+	FMOVQ 320(RSP), F16
+	WORD $0x4e6ecd90 // fmla v16.2d, v12.2d, v14.2d
+	FMOVQ 336(RSP), F14
+	WORD $0x4e72cd8e // fmla v14.2d, v12.2d, v18.2d
+	FMOVQ 352(RSP), F18
+	WORD $0x4e6fcd92 // fmla v18.2d, v12.2d, v15.2d
+	FMOVQ 368(RSP), F15
+	WORD $0x4e74cd8f // fmla v15.2d, v12.2d, v20.2d
+	FMOVQ 384(RSP), F20
+	WORD $0x4e75cd94 // fmla v20.2d, v12.2d, v21.2d
+	FMOVQ 400(RSP), F21
+	WORD $0x4e76cd95 // fmla v21.2d, v12.2d, v22.2d
+	FMOVQ 224(RSP), F12
+	FMOVQ 416(RSP), F0
+	WORD $0x6e781d80 // bsl v0.16b, v12.16b, v24.16b
+	FMOVQ 320(RSP), F12
+	FMOVQ 416(RSP), F1
+	WORD $0x6e701d81 // bsl v1.16b, v12.16b, v16.16b
+	FMOVQ 240(RSP), F12
+	FMOVQ 416(RSP), F2
+	WORD $0x6e791d82 // bsl v2.16b, v12.16b, v25.16b
+	FMOVQ 336(RSP), F12
+	FMOVQ 416(RSP), F3
+	WORD $0x6e6e1d83 // bsl v3.16b, v12.16b, v14.16b
+	FMOVQ 256(RSP), F12
+	FMOVQ 416(RSP), F4
+	WORD $0x6e711d84 // bsl v4.16b, v12.16b, v17.16b
+	FMOVQ 352(RSP), F12
 	FMOVQ 416(RSP), F14
-	WORD $0x6e661c0e // bsl v14.16b, v0.16b, v6.16b
-	FMOVQ 336(RSP), F0
-	FMOVQ 416(RSP), F15
-	WORD $0x6e621c0f // bsl v15.16b, v0.16b, v2.16b
-	FMOVQ 256(RSP), F0
-	FMOVQ 416(RSP), F16
-	WORD $0x6e681c10 // bsl v16.16b, v0.16b, v8.16b
-	FMOVQ 352(RSP), F0
-	FMOVQ 416(RSP), F17
-	WORD $0x6e641c11 // bsl v17.16b, v0.16b, v4.16b
-	FMOVQ 272(RSP), F0
-	FMOVQ 416(RSP), F18
-	WORD $0x6e691c12 // bsl v18.16b, v0.16b, v9.16b
-	FMOVQ 368(RSP), F0
-	FMOVQ 416(RSP), F22
-	WORD $0x6e611c16 // bsl v22.16b, v0.16b, v1.16b
-	FMOVQ 288(RSP), F0
-	FMOVQ 416(RSP), F23
-	WORD $0x6e6a1c17 // bsl v23.16b, v0.16b, v10.16b
-	FMOVQ 384(RSP), F0
-	FMOVQ 416(RSP), F24
-	WORD $0x6e651c18 // bsl v24.16b, v0.16b, v5.16b
-	FMOVQ 304(RSP), F0
-	FMOVQ 416(RSP), F25
-	WORD $0x6e6b1c19 // bsl v25.16b, v0.16b, v11.16b
-	FMOVQ 400(RSP), F0
-	FMOVQ 416(RSP), F26
-	WORD $0x6e631c1a // bsl v26.16b, v0.16b, v3.16b
-	ADD $2, R14, R13
+	WORD $0x6e721d8e // bsl v14.16b, v12.16b, v18.16b
+	FMOVQ 272(RSP), F12
+	FMOVQ 416(RSP), F6
+	WORD $0x6e731d86 // bsl v6.16b, v12.16b, v19.16b
+	FMOVQ 368(RSP), F12
+	FMOVQ 416(RSP), F7
+	WORD $0x6e6f1d87 // bsl v7.16b, v12.16b, v15.16b
+	FMOVQ 288(RSP), F12
+	FMOVQ 416(RSP), F8
+	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
+	FMOVQ 384(RSP), F12
+	FMOVQ 416(RSP), F9
+	WORD $0x6e741d89 // bsl v9.16b, v12.16b, v20.16b
+	FMOVQ 304(RSP), F12
+	FMOVQ 416(RSP), F10
+	WORD $0x6e6d1d8a // bsl v10.16b, v12.16b, v13.16b
+	FMOVQ 400(RSP), F12
+	FMOVQ 416(RSP), F11
+	WORD $0x6e751d8b // bsl v11.16b, v12.16b, v21.16b
+	ADD $2, R9, R4
+	VMOV V14.B16, V5.B16
 	FMOVQ 368(R17), F20
 
 L7:
-	WORD $0x6e0c4180 // ext v0.16b, v12.16b, v12.16b, #8
-	WORD $0x4e60d587 // fadd v7.2d, v12.2d, v0.2d
-	WORD $0x6e0d41a0 // ext v0.16b, v13.16b, v13.16b, #8
-	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
-	WORD $0x6e0e41c0 // ext v0.16b, v14.16b, v14.16b, #8
-	WORD $0x4e60d5c8 // fadd v8.2d, v14.2d, v0.2d
-	WORD $0x6e0f41e0 // ext v0.16b, v15.16b, v15.16b, #8
-	WORD $0x4e60d5ee // fadd v14.2d, v15.2d, v0.2d
-	WORD $0x6e104200 // ext v0.16b, v16.16b, v16.16b, #8
-	WORD $0x4e60d609 // fadd v9.2d, v16.2d, v0.2d
-	WORD $0x6e114220 // ext v0.16b, v17.16b, v17.16b, #8
-	WORD $0x4e60d62f // fadd v15.2d, v17.2d, v0.2d
-	WORD $0x6e124240 // ext v0.16b, v18.16b, v18.16b, #8
-	WORD $0x4e60d64a // fadd v10.2d, v18.2d, v0.2d
-	WORD $0x6e1642c0 // ext v0.16b, v22.16b, v22.16b, #8
-	WORD $0x4e60d6d0 // fadd v16.2d, v22.2d, v0.2d
-	WORD $0x6e1742e0 // ext v0.16b, v23.16b, v23.16b, #8
-	WORD $0x4e60d6eb // fadd v11.2d, v23.2d, v0.2d
-	WORD $0x6e184300 // ext v0.16b, v24.16b, v24.16b, #8
-	WORD $0x4e60d711 // fadd v17.2d, v24.2d, v0.2d
-	WORD $0x6e194320 // ext v0.16b, v25.16b, v25.16b, #8
-	WORD $0x4e60d72c // fadd v12.2d, v25.2d, v0.2d
-	WORD $0x6e1a4340 // ext v0.16b, v26.16b, v26.16b, #8
-	WORD $0x4e60d752 // fadd v18.2d, v26.2d, v0.2d
-	MOVD R13, R8
+	WORD $0x6e004013 // ext v19.16b, v0.16b, v0.16b, #8
+	WORD $0x4e73d400 // fadd v0.2d, v0.2d, v19.2d
+	WORD $0x6e014033 // ext v19.16b, v1.16b, v1.16b, #8
+	WORD $0x4e73d42d // fadd v13.2d, v1.2d, v19.2d
+	WORD $0x6e024041 // ext v1.16b, v2.16b, v2.16b, #8
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
+	WORD $0x4e62d46e // fadd v14.2d, v3.2d, v2.2d
+	WORD $0x6e044082 // ext v2.16b, v4.16b, v4.16b, #8
+	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
+	WORD $0x6e0540a3 // ext v3.16b, v5.16b, v5.16b, #8
+	WORD $0x4e63d4af // fadd v15.2d, v5.2d, v3.2d
+	WORD $0x6e0640c3 // ext v3.16b, v6.16b, v6.16b, #8
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x6e0740e4 // ext v4.16b, v7.16b, v7.16b, #8
+	WORD $0x4e64d4f0 // fadd v16.2d, v7.2d, v4.2d
+	WORD $0x6e084104 // ext v4.16b, v8.16b, v8.16b, #8
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	WORD $0x6e094125 // ext v5.16b, v9.16b, v9.16b, #8
+	WORD $0x4e65d531 // fadd v17.2d, v9.2d, v5.2d
+	WORD $0x6e0a4145 // ext v5.16b, v10.16b, v10.16b, #8
+	WORD $0x4e65d54c // fadd v12.2d, v10.2d, v5.2d
+	WORD $0x6e0b4165 // ext v5.16b, v11.16b, v11.16b, #8
+	WORD $0x4e65d572 // fadd v18.2d, v11.2d, v5.2d
+	VMOV V0.B16, V7.B16
+	VMOV V1.B16, V8.B16
+	VMOV V2.B16, V9.B16
+	VMOV V3.B16, V10.B16
+	VMOV V4.B16, V11.B16
 	FMOVQ 16(RSP), F0
 	FMOVQ 32(RSP), F1
 	FMOVQ 48(RSP), F2
@@ -942,31 +929,18 @@ L7:
 	FMOVQ 0(R17), F6
 
 L3:
-	VMOV V7.B16, V19.B16
-	VMOV V8.B16, V20.B16
-	VMOV V9.B16, V21.B16
-	VMOV V10.B16, V22.B16
-	VMOV V11.B16, V23.B16
-	VMOV V12.B16, V24.B16
-	VMOV V13.B16, V25.B16
-	VMOV V14.B16, V26.B16
-	VMOV V15.B16, V27.B16
-	VMOV V16.B16, V28.B16
-	VMOV V17.B16, V29.B16
-	VMOV V18.B16, V30.B16
-	CMP $2, R9
+	CMP $2, R5
 	BGE L9
-	MOVD f_3+24(FP), R0
 	MOVW value_4+32(FP), R1
-	CMP R9, R8
+	CMP R5, R4
 	BGE L11
 
 L12:
 	// one at a time
 	FMOVQ F17, 448(RSP)
 	FMOVQ F18, 464(RSP)
-	MOVW R8, R3
-	WORD $0x4e040c60 // dup v0.4s, w3
+	MOVW R4, R2
+	WORD $0x4e040c40 // dup v0.4s, w2
 	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
 	FMOVD dx_5+40(FP), F1
@@ -1006,52 +980,52 @@ L12:
 	FMOVQ 384(R17), F1
 	WORD $0x4e211f5a // and v26.16b, v26.16b, v1.16b
 	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
-	WORD $0x0e023f44 // umov w4, v26.h[0]
-	AND $1, R4, R4
-	CMP $0, R4
+	WORD $0x0e023f46 // umov w6, v26.h[0]
+	AND $1, R6, R6
+	CMP $0, R6
 	BNE L13
 	WORD $0x4e211fba // and v26.16b, v29.16b, v1.16b
 	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
-	WORD $0x0e023f44 // umov w4, v26.h[0]
-	AND $1, R4, R4
-	CMP $0, R4
+	WORD $0x0e023f46 // umov w6, v26.h[0]
+	AND $1, R6, R6
+	CMP $0, R6
 	BNE L14
 	WORD $0x4e211f39 // and v25.16b, v25.16b, v1.16b
 	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
-	WORD $0x0e023f24 // umov w4, v25.h[0]
-	AND $1, R4, R4
-	CMP $0, R4
+	WORD $0x0e023f26 // umov w6, v25.h[0]
+	AND $1, R6, R6
+	CMP $0, R6
 	BNE L15
 	WORD $0x4e211f99 // and v25.16b, v28.16b, v1.16b
 	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
-	WORD $0x0e023f24 // umov w4, v25.h[0]
-	AND $1, R4, R4
-	CMP $0, R4
+	WORD $0x0e023f26 // umov w6, v25.h[0]
+	AND $1, R6, R6
+	CMP $0, R6
 	BNE L16
 	WORD $0x4e211f79 // and v25.16b, v27.16b, v1.16b
 	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
-	WORD $0x0e023f24 // umov w4, v25.h[0]
-	AND $1, R4, R4
-	CMP $0, R4
+	WORD $0x0e023f26 // umov w6, v25.h[0]
+	AND $1, R6, R6
+	CMP $0, R6
 	BNE L17
 	WORD $0x4e211fd9 // and v25.16b, v30.16b, v1.16b
 	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
-	WORD $0x0e023f24 // umov w4, v25.h[0]
-	AND $1, R4, R4
-	CMP $0, R4
+	WORD $0x0e023f26 // umov w6, v25.h[0]
+	AND $1, R6, R6
+	CMP $0, R6
 	BNE L18
-	LSL $3, R8, R4
-	FMOVD (R4)(R0), F25
+	LSL $3, R4, R6
+	FMOVD (R6)(R0), F25
 	WORD $0x4e08073a // dup v26.2d, v25.d[0]
 	FMOVQ 48(R17), F27
 	WORD $0x4fd99379 // fmul v25.2d, v27.2d, v25.d[0]
-	CMP $0, R3
-	CSET EQ, R4
-	CMP R3, R1
-	CSET EQ, R3
-	ORR R3, R4, R3
-	NEG R3, R3
-	WORD $0x4e080c7c // dup v28.2d, x3
+	CMP $0, R2
+	CSET EQ, R6
+	CMP R2, R1
+	CSET EQ, R2
+	ORR R2, R6, R2
+	NEG R2, R2
+	WORD $0x4e080c5c // dup v28.2d, x2
 	WORD $0x6e7a1f3c // bsl v28.16b, v25.16b, v26.16b
 	FMOVQ 64(R17), F25
 	FMOVQ 80(R17), F26
@@ -1072,7 +1046,7 @@ L12:
 	WORD $0x4ee6d7d8 // fsub v24.2d, v30.2d, v6.2d
 	WORD $0x4ee6d439 // fsub v25.2d, v1.2d, v6.2d
 	WORD $0x4ee6d45b // fsub v27.2d, v2.2d, v6.2d
-	WORD $0x4e083f43 // umov x3, v26.d[0]
+	WORD $0x4e083f42 // umov x2, v26.d[0]
 	WORD $0x4ee6d49a // fsub v26.2d, v4.2d, v6.2d
 	FMOVQ 96(R17), F6
 	WORD $0x4e66ce83 // fmla v3.2d, v20.2d, v6.2d
@@ -1101,25 +1075,25 @@ L12:
 	WORD $0x6e75deb9 // fmul v25.2d, v21.2d, v21.2d
 	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
 	WORD $0x6e60dc1b // fmul v27.2d, v0.2d, v0.2d
-	WORD $0x4e083fa4 // umov x4, v29.d[0]
+	WORD $0x4e083fa6 // umov x6, v29.d[0]
 	FMOVQ 160(R17), F29
 	FMOVQ 176(R17), F6
 	WORD $0x4e7dce86 // fmla v6.2d, v20.2d, v29.2d
-	WORD $0x4e083fc5 // umov x5, v30.d[0]
+	WORD $0x4e083fc7 // umov x7, v30.d[0]
 	FMOVQ 176(R17), F30
 	WORD $0x4e7dcede // fmla v30.2d, v22.2d, v29.2d
-	WORD $0x4e083c26 // umov x6, v1.d[0]
+	WORD $0x4e083c28 // umov x8, v1.d[0]
 	FMOVQ 176(R17), F1
 	WORD $0x4e7dcf01 // fmla v1.2d, v24.2d, v29.2d
-	WORD $0x4e083c47 // umov x7, v2.d[0]
+	WORD $0x4e083c49 // umov x9, v2.d[0]
 	FMOVQ 176(R17), F2
 	WORD $0x4e7dcf22 // fmla v2.2d, v25.2d, v29.2d
 	WORD $0x4e083c8a // umov x10, v4.d[0]
 	FMOVQ 176(R17), F4
 	WORD $0x4e7dcf44 // fmla v4.2d, v26.2d, v29.2d
-	LSL $62, R3, R11
+	LSL $62, R2, R11
 	AND $-9223372036854775808, R11, R11
-	LSL $63, R3, R12
+	LSL $63, R2, R12
 	CMP $0, R12
 	CSET LT, R12
 	NEG R12, R12
@@ -1131,9 +1105,9 @@ L12:
 	WORD $0x4e74ccdf // fmla v31.2d, v6.2d, v20.2d
 	FMOVQ 240(R17), F6
 	WORD $0x4e74cfe6 // fmla v6.2d, v31.2d, v20.2d
-	LSL $62, R4, R13
+	LSL $62, R6, R13
 	AND $-9223372036854775808, R13, R13
-	LSL $63, R4, R14
+	LSL $63, R6, R14
 	CMP $0, R14
 	CSET LT, R14
 	NEG R14, R14
@@ -1145,9 +1119,9 @@ L12:
 	WORD $0x4e76cfdf // fmla v31.2d, v30.2d, v22.2d
 	FMOVQ 240(R17), F30
 	WORD $0x4e76cffe // fmla v30.2d, v31.2d, v22.2d
-	LSL $62, R5, R15
+	LSL $62, R7, R15
 	AND $-9223372036854775808, R15, R15
-	LSL $63, R5, R16
+	LSL $63, R7, R16
 	CMP $0, R16
 	CSET LT, R16
 	NEG R16, R16
@@ -1159,9 +1133,9 @@ L12:
 	WORD $0x4e78cc3f // fmla v31.2d, v1.2d, v24.2d
 	FMOVQ 240(R17), F1
 	WORD $0x4e78cfe1 // fmla v1.2d, v31.2d, v24.2d
-	LSL $62, R6, R19
+	LSL $62, R8, R19
 	AND $-9223372036854775808, R19, R19
-	LSL $63, R6, R20
+	LSL $63, R8, R20
 	CMP $0, R20
 	CSET LT, R20
 	NEG R20, R20
@@ -1173,9 +1147,9 @@ L12:
 	WORD $0x4e79cc5f // fmla v31.2d, v2.2d, v25.2d
 	FMOVQ 240(R17), F2
 	WORD $0x4e79cfe2 // fmla v2.2d, v31.2d, v25.2d
-	LSL $62, R7, R21
+	LSL $62, R9, R21
 	AND $-9223372036854775808, R21, R21
-	LSL $63, R7, R22
+	LSL $63, R9, R22
 	CMP $0, R22
 	CSET LT, R22
 	NEG R22, R22
@@ -1230,7 +1204,7 @@ L12:
 	FMOVQ 272(R17), F31
 	WORD $0x4e66cf1f // fmla v31.2d, v24.2d, v6.2d
 	EOR R12, R11, R12
-	EOR R3<<63, R12, R3
+	EOR R2<<63, R12, R2
 	FMOVQ 288(R17), F17
 	WORD $0x4e76ce91 // fmla v17.2d, v20.2d, v22.2d
 	FMOVQ 304(R17), F20
@@ -1349,16 +1323,16 @@ L12:
 	EOR R14, R21, R14
 	WORD $0x4e083fef // umov x15, v31.d[0]
 	EOR R15, R23, R15
-	EOR R4<<63, R11, R4
-	EOR R5<<63, R12, R5
-	EOR R6<<63, R13, R6
-	EOR R7<<63, R14, R7
+	EOR R6<<63, R11, R6
+	EOR R7<<63, R12, R7
+	EOR R8<<63, R13, R8
+	EOR R9<<63, R14, R9
 	EOR R10<<63, R15, R10
-	WORD $0x4e080c61 // dup v1.2d, x3
-	WORD $0x4e080c94 // dup v20.2d, x4
-	WORD $0x4e080cb5 // dup v21.2d, x5
-	WORD $0x4e080cd6 // dup v22.2d, x6
-	WORD $0x4e080cf7 // dup v23.2d, x7
+	WORD $0x4e080c41 // dup v1.2d, x2
+	WORD $0x4e080cd4 // dup v20.2d, x6
+	WORD $0x4e080cf5 // dup v21.2d, x7
+	WORD $0x4e080d16 // dup v22.2d, x8
+	WORD $0x4e080d37 // dup v23.2d, x9
 	WORD $0x4e080d58 // dup v24.2d, x10
 	WORD $0x4e61cf87 // fmla v7.2d, v28.2d, v1.2d
 	WORD $0x4e74cf88 // fmla v8.2d, v28.2d, v20.2d
@@ -1374,113 +1348,92 @@ L12:
 	WORD $0x4e65cf91 // fmla v17.2d, v28.2d, v5.2d
 	FMOVQ 464(RSP), F18
 	WORD $0x4e73cf92 // fmla v18.2d, v28.2d, v19.2d
-	ADD $1, R8, R8
-	CMP R9, R8
+	ADD $1, R4, R4
+	CMP R5, R4
 	BLT L12
 
 L11:
-	VMOV V7.B16, V19.B16
-	VMOV V8.B16, V20.B16
-	VMOV V9.B16, V21.B16
-	VMOV V10.B16, V22.B16
-	VMOV V11.B16, V23.B16
-	VMOV V12.B16, V24.B16
-	VMOV V13.B16, V25.B16
-	VMOV V14.B16, V26.B16
-	VMOV V15.B16, V27.B16
-	VMOV V16.B16, V28.B16
-	VMOV V17.B16, V29.B16
-	VMOV V18.B16, V30.B16
-	MOVD 432(RSP), R0
 	MOVD 480(RSP), R1
-	MOVD 488(RSP), R3
-	MOVD 496(RSP), R4
-	MOVD 504(RSP), R5
-	MOVD 512(RSP), R6
-	MOVD 520(RSP), R7
+	MOVD 432(RSP), R2
 	FMOVQ 0(R17), F6
 
 L9:
 	FMOVD dx_5+40(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	WORD $0x6e73dc01 // fmul v1.2d, v0.2d, v19.2d
-	WORD $0x6e74dc02 // fmul v2.2d, v0.2d, v20.2d
-	WORD $0x6e75dc03 // fmul v3.2d, v0.2d, v21.2d
-	WORD $0x6e76dc04 // fmul v4.2d, v0.2d, v22.2d
-	WORD $0x6e77dc05 // fmul v5.2d, v0.2d, v23.2d
-	WORD $0x6e78dc07 // fmul v7.2d, v0.2d, v24.2d
-	WORD $0x6e79dc08 // fmul v8.2d, v0.2d, v25.2d
-	WORD $0x6e7adc09 // fmul v9.2d, v0.2d, v26.2d
-	WORD $0x6e7bdc0a // fmul v10.2d, v0.2d, v27.2d
-	WORD $0x6e7cdc0b // fmul v11.2d, v0.2d, v28.2d
-	WORD $0x6e7ddc0c // fmul v12.2d, v0.2d, v29.2d
-	WORD $0x6e7edc0d // fmul v13.2d, v0.2d, v30.2d
-	LSL $3, R0, R8
-	MOVD 528(RSP), R10
-	FMOVD F1, (R8)(R10)
-	FMOVD F2, (R10)(R3<<3)
-	FMOVD F3, (R10)(R4<<3)
-	FMOVD F4, (R10)(R5<<3)
-	FMOVD F5, (R10)(R6<<3)
-	FMOVD F7, (R10)(R7<<3)
-	MOVD 536(RSP), R11
-	FMOVD F8, (R8)(R11)
-	LSL $3, R3, R3
-	FMOVD F9, (R3)(R11)
-	LSL $3, R4, R3
-	FMOVD F10, (R3)(R11)
-	LSL $3, R5, R3
-	FMOVD F11, (R3)(R11)
-	LSL $3, R6, R3
-	FMOVD F12, (R3)(R11)
-	LSL $3, R7, R3
-	FMOVD F13, (R3)(R11)
-	ADD $6, R0, R0
-	CMP R1, R0
+	WORD $0x6e67dc01 // fmul v1.2d, v0.2d, v7.2d
+	WORD $0x6e68dc02 // fmul v2.2d, v0.2d, v8.2d
+	WORD $0x6e69dc03 // fmul v3.2d, v0.2d, v9.2d
+	WORD $0x6e6adc04 // fmul v4.2d, v0.2d, v10.2d
+	WORD $0x6e6bdc05 // fmul v5.2d, v0.2d, v11.2d
+	WORD $0x6e6cdc07 // fmul v7.2d, v0.2d, v12.2d
+	WORD $0x6e6ddc08 // fmul v8.2d, v0.2d, v13.2d
+	WORD $0x6e6edc09 // fmul v9.2d, v0.2d, v14.2d
+	WORD $0x6e6fdc0a // fmul v10.2d, v0.2d, v15.2d
+	WORD $0x6e70dc0b // fmul v11.2d, v0.2d, v16.2d
+	WORD $0x6e71dc0c // fmul v12.2d, v0.2d, v17.2d
+	WORD $0x6e72dc0d // fmul v13.2d, v0.2d, v18.2d
+	LSL $3, R2, R4
+	MOVD 488(RSP), R6
+	FMOVD F1, (R4)(R6)
+	ADD R2<<3, R6, R7
+	FMOVD F2, 8(R7)
+	FMOVD F3, 16(R7)
+	FMOVD F4, 24(R7)
+	FMOVD F5, 32(R7)
+	FMOVD F7, 40(R7)
+	MOVD 496(RSP), R7
+	FMOVD F8, (R4)(R7)
+	ADD R2<<3, R7, R4
+	FMOVD F9, 8(R4)
+	FMOVD F10, 16(R4)
+	FMOVD F11, 24(R4)
+	FMOVD F12, 32(R4)
+	FMOVD F13, 40(R4)
+	ADD $6, R2, R2
+	CMP R1, R2
 	BLT L2
 
 L1:
 	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R2
-	MOVD f_3+24(FP), R3
+	ADD $-2, R1, R3
 	MOVD fLen_2+16(FP), R4
 	MOVD index_1+8(FP), R5
 	MOVD $0, R6
-	MOVD 528(RSP), R7
-	MOVD 536(RSP), R8
+	MOVD 488(RSP), R7
+	MOVD 496(RSP), R8
 	MOVW value_4+32(FP), R9
 	FMOVQ 80(R17), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP R2, R0
+	CMP R3, R2
 	BGE L19
 
 L20:
 	// 3 rows
-	ADD R0, R5, R10
+	ADD R2, R5, R10
 	MOVW R10, R10
 	WORD $0x4e040d42 // dup v2.4s, w10
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	ADD $1, R0, R10
-	ADD R10, R5, R11
-	MOVW R11, R11
-	WORD $0x4e040d63 // dup v3.4s, w11
+	ADD $1, R2, R10
+	ADD R10, R5, R10
+	MOVW R10, R10
+	WORD $0x4e040d43 // dup v3.4s, w10
 	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	ADD $2, R0, R11
-	ADD R11, R5, R12
-	MOVW R12, R12
-	WORD $0x4e040d84 // dup v4.4s, w12
+	ADD $2, R2, R10
+	ADD R10, R5, R10
+	MOVW R10, R10
+	WORD $0x4e040d44 // dup v4.4s, w10
 	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
 	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	FMOVQ 0(R17), F5
 	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	FMOVQ F2, 544(RSP)
+	FMOVQ F2, 512(RSP)
 	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	FMOVQ F3, 560(RSP)
+	FMOVQ F3, 528(RSP)
 	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	FMOVQ F4, 576(RSP)
-	MOVD R6, R12
+	FMOVQ F4, 544(RSP)
+	MOVD R6, R10
 	VMOV V1.B16, V6.B16
 	VMOV V1.B16, V7.B16
 	VMOV V1.B16, V8.B16
@@ -1490,9 +1443,9 @@ L20:
 	CMP $2, R4
 	BLT L21
 	WORD $0x4e040d2c // dup v12.4s, w9
-	FMOVQ F12, 592(RSP)
-	ADD $-1, R4, R13
-	MOVD R6, R12
+	FMOVQ F12, 560(RSP)
+	ADD $-1, R4, R11
+	MOVD R6, R10
 	VMOV V1.B16, V6.B16
 	VMOV V1.B16, V7.B16
 	VMOV V1.B16, V8.B16
@@ -1503,7 +1456,7 @@ L20:
 	FMOVQ 64(R17), F3
 	FMOVQ 96(R17), F4
 	FMOVQ 112(R17), F5
-	CMP R13, R12
+	CMP R11, R10
 	BGE L23
 	NOP
 	PCALIGN $16
@@ -1511,8 +1464,8 @@ L20:
 L24:
 	// 1 chain of 2 lanes
 	// if j == 0 || j == last {
-	MOVW R12, R14
-	WORD $0x4e040dcc // dup v12.4s, w14
+	MOVW R10, R12
+	WORD $0x4e040d8c // dup v12.4s, w12
 	FMOVQ 16(R17), F13
 	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
 	// x := float64(j) * dx
@@ -1521,12 +1474,12 @@ L24:
 	FMOVD dx_5+40(FP), F15
 	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
 	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
-	FMOVQ 544(RSP), F16
+	FMOVQ 512(RSP), F16
 	// c += v * math.Cos(omega*x)
 	WORD $0x6e6ede11 // fmul v17.2d, v16.2d, v14.2d
-	FMOVQ 560(RSP), F18
+	FMOVQ 528(RSP), F18
 	WORD $0x6e6ede53 // fmul v19.2d, v18.2d, v14.2d
-	FMOVQ 576(RSP), F20
+	FMOVQ 544(RSP), F20
 	WORD $0x6e6ede8e // fmul v14.2d, v20.2d, v14.2d
 	WORD $0x4ee0fa35 // fabs v21.2d, v17.2d
 	WORD $0x4ee0fa76 // fabs v22.2d, v19.2d
@@ -1538,17 +1491,17 @@ L24:
 	WORD $0x4ef51ef5 // orn v21.16b, v23.16b, v21.16b
 	WORD $0x4ef61eb5 // orn v21.16b, v21.16b, v22.16b
 	WORD $0x6eb5a6b5 // umaxp v21.4s, v21.4s, v21.4s
-	WORD $0x4e083eae // umov x14, v21.d[0]
-	CMP $0, R14
+	WORD $0x4e083eac // umov x12, v21.d[0]
+	CMP $0, R12
 	BNE L19
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x6eb58d96 // cmeq v22.4s, v12.4s, v21.4s
-	FMOVQ 592(RSP), F23
+	FMOVQ 560(RSP), F23
 	WORD $0x6eac8eec // cmeq v12.4s, v23.4s, v12.4s
 	WORD $0x4eac1ecc // orr v12.16b, v22.16b, v12.16b
 	// for j, v := range f {
-	ADD R12<<3, R3, R14
-	FMOVQ (R14), F22
+	ADD R10<<3, R0, R12
+	FMOVQ (R12), F22
 	FMOVQ 48(R17), F24
 	// v /= 2
 	WORD $0x6e78ded9 // fmul v25.2d, v22.2d, v24.2d
@@ -1692,280 +1645,262 @@ L24:
 	WORD $0x4e71cd87 // fmla v7.2d, v12.2d, v17.2d
 	WORD $0x4e73cd89 // fmla v9.2d, v12.2d, v19.2d
 	WORD $0x4e76cd8b // fmla v11.2d, v12.2d, v22.2d
-	ADD $2, R12, R12
-	CMP R13, R12
+	ADD $2, R10, R10
+	CMP R11, R10
 	BLT L24
 
 L23:
 	CMP R6, R4
-	CSEL GT, R4, R6, R13
-	AND $-2, R13, R13
-	ADD $-2, R4, R14
-	CMP R14, R13
-	CSEL LT, R13, R14, R14
-	SUB R14, R13, R13
-	WORD $0x4e080dac // dup v12.2d, x13
+	CSEL GT, R4, R6, R11
+	AND $-2, R11, R11
+	ADD $-2, R4, R12
+	CMP R12, R11
+	CSEL LT, R11, R12, R12
+	SUB R12, R11, R11
+	WORD $0x4e080d6c // dup v12.2d, x11
 	FMOVQ 368(R17), F13
 	WORD $0x4eed358e // cmgt v14.2d, v12.2d, v13.2d
 	WORD $0x4eec3dac // cmge v12.2d, v13.2d, v12.2d
-	MOVD R12, R13
-	VMOV V6.B16, V15.B16
-	VMOV V7.B16, V16.B16
-	VMOV V8.B16, V17.B16
-	VMOV V9.B16, V18.B16
-	VMOV V10.B16, V19.B16
-	VMOV V11.B16, V20.B16
-	CMP R4, R12
+	CMP R4, R10
 	BGE L25
 	// tail
-	MOVW R14, R12
-	WORD $0x4e040d95 // dup v21.4s, w12
-	FMOVQ 16(R17), F22
-	WORD $0x4eb586d5 // add v21.4s, v22.4s, v21.4s
-	WORD $0x0f20a6b7 // sxtl v23.2d, v21.2s
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	FMOVD dx_5+40(FP), F24
-	WORD $0x4e080718 // dup v24.2d, v24.d[0]
-	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
-	FMOVQ 544(RSP), F25
-	WORD $0x6e77df3a // fmul v26.2d, v25.2d, v23.2d
-	FMOVQ 560(RSP), F27
-	WORD $0x6e77df7c // fmul v28.2d, v27.2d, v23.2d
-	FMOVQ 576(RSP), F29
-	WORD $0x6e77dfb7 // fmul v23.2d, v29.2d, v23.2d
-	WORD $0x4ee0fb5e // fabs v30.2d, v26.2d
-	WORD $0x4ee0fb9f // fabs v31.2d, v28.2d
-	WORD $0x4ee0faef // fabs v15.2d, v23.2d
-	WORD $0x6efee45e // fcmgt v30.2d, v2.2d, v30.2d
-	WORD $0x6effe45f // fcmgt v31.2d, v2.2d, v31.2d
-	WORD $0x6eefe44f // fcmgt v15.2d, v2.2d, v15.2d
-	WORD $0x4e7e1d9e // bic v30.16b, v12.16b, v30.16b
-	WORD $0x4e7f1d9f // bic v31.16b, v12.16b, v31.16b
-	WORD $0x4e6f1d8c // bic v12.16b, v12.16b, v15.16b
-	WORD $0x4eac1fcc // orr v12.16b, v30.16b, v12.16b
-	WORD $0x4eac1fec // orr v12.16b, v31.16b, v12.16b
+	MOVW R12, R11
+	WORD $0x4e040d6f // dup v15.4s, w11
+	FMOVQ 16(R17), F16
+	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
+	WORD $0x0f20a5f1 // sxtl v17.2d, v15.2s
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	FMOVD dx_5+40(FP), F18
+	WORD $0x4e080652 // dup v18.2d, v18.d[0]
+	WORD $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
+	FMOVQ 512(RSP), F19
+	WORD $0x6e71de74 // fmul v20.2d, v19.2d, v17.2d
+	FMOVQ 528(RSP), F21
+	WORD $0x6e71deb6 // fmul v22.2d, v21.2d, v17.2d
+	FMOVQ 544(RSP), F23
+	WORD $0x6e71def1 // fmul v17.2d, v23.2d, v17.2d
+	WORD $0x4ee0fa98 // fabs v24.2d, v20.2d
+	WORD $0x4ee0fad9 // fabs v25.2d, v22.2d
+	WORD $0x4ee0fa3a // fabs v26.2d, v17.2d
+	WORD $0x6ef8e458 // fcmgt v24.2d, v2.2d, v24.2d
+	WORD $0x6ef9e459 // fcmgt v25.2d, v2.2d, v25.2d
+	WORD $0x6efae45a // fcmgt v26.2d, v2.2d, v26.2d
+	WORD $0x4e781d98 // bic v24.16b, v12.16b, v24.16b
+	WORD $0x4e791d99 // bic v25.16b, v12.16b, v25.16b
+	WORD $0x4e7a1d8c // bic v12.16b, v12.16b, v26.16b
+	WORD $0x4eac1f0c // orr v12.16b, v24.16b, v12.16b
+	WORD $0x4eac1f2c // orr v12.16b, v25.16b, v12.16b
 	WORD $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	WORD $0x4e083d8c // umov x12, v12.d[0]
-	CMP $0, R12
+	WORD $0x4e083d8b // umov x11, v12.d[0]
+	CMP $0, R11
 	BNE L19
 	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6eac8ebe // cmeq v30.4s, v21.4s, v12.4s
-	FMOVQ 592(RSP), F31
-	WORD $0x6eb58ff5 // cmeq v21.4s, v31.4s, v21.4s
-	WORD $0x4eb51fd5 // orr v21.16b, v30.16b, v21.16b
-	ADD R14<<3, R3, R12
-	FMOVQ (R12), F30
-	FMOVQ 48(R17), F31
-	WORD $0x6e7fdfcf // fmul v15.2d, v30.2d, v31.2d
-	WORD $0x0f20a6b5 // sxtl v21.2d, v21.2s
-	WORD $0x6e7e1df5 // bsl v21.16b, v15.16b, v30.16b
-	VMOV V0.B16, V30.B16
-	WORD $0x4e63cf5e // fmla v30.2d, v26.2d, v3.2d
-	VMOV V0.B16, V15.B16
-	WORD $0x4e63cf8f // fmla v15.2d, v28.2d, v3.2d
-	VMOV V0.B16, V16.B16
-	WORD $0x4e63cef0 // fmla v16.2d, v23.2d, v3.2d
-	WORD $0x4ee0d7d1 // fsub v17.2d, v30.2d, v0.2d
-	WORD $0x4ee0d5f2 // fsub v18.2d, v15.2d, v0.2d
-	WORD $0x4ee0d613 // fsub v19.2d, v16.2d, v0.2d
-	WORD $0x4e64ce3a // fmla v26.2d, v17.2d, v4.2d
-	WORD $0x4e64ce5c // fmla v28.2d, v18.2d, v4.2d
-	WORD $0x4e64ce77 // fmla v23.2d, v19.2d, v4.2d
-	WORD $0x4e65ce3a // fmla v26.2d, v17.2d, v5.2d
-	WORD $0x4e65ce5c // fmla v28.2d, v18.2d, v5.2d
-	WORD $0x4e65ce77 // fmla v23.2d, v19.2d, v5.2d
-	FMOVQ 128(R17), F20
-	WORD $0x4e74ce3a // fmla v26.2d, v17.2d, v20.2d
-	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
-	WORD $0x4e74ce77 // fmla v23.2d, v19.2d, v20.2d
-	WORD $0x6e7adf51 // fmul v17.2d, v26.2d, v26.2d
-	WORD $0x6e7cdf92 // fmul v18.2d, v28.2d, v28.2d
-	WORD $0x6e77def3 // fmul v19.2d, v23.2d, v23.2d
+	WORD $0x6eac8df8 // cmeq v24.4s, v15.4s, v12.4s
+	FMOVQ 560(RSP), F25
+	WORD $0x6eaf8f2f // cmeq v15.4s, v25.4s, v15.4s
+	WORD $0x4eaf1f0f // orr v15.16b, v24.16b, v15.16b
+	ADD R12<<3, R0, R11
+	FMOVQ (R11), F24
+	FMOVQ 48(R17), F25
+	WORD $0x6e79df1a // fmul v26.2d, v24.2d, v25.2d
+	WORD $0x0f20a5ef // sxtl v15.2d, v15.2s
+	WORD $0x6e781f4f // bsl v15.16b, v26.16b, v24.16b
+	VMOV V0.B16, V24.B16
+	WORD $0x4e63ce98 // fmla v24.2d, v20.2d, v3.2d
+	VMOV V0.B16, V26.B16
+	WORD $0x4e63ceda // fmla v26.2d, v22.2d, v3.2d
+	VMOV V0.B16, V27.B16
+	WORD $0x4e63ce3b // fmla v27.2d, v17.2d, v3.2d
+	WORD $0x4ee0d71c // fsub v28.2d, v24.2d, v0.2d
+	WORD $0x4ee0d75d // fsub v29.2d, v26.2d, v0.2d
+	WORD $0x4ee0d77e // fsub v30.2d, v27.2d, v0.2d
+	WORD $0x4e64cf94 // fmla v20.2d, v28.2d, v4.2d
+	WORD $0x4e64cfb6 // fmla v22.2d, v29.2d, v4.2d
+	WORD $0x4e64cfd1 // fmla v17.2d, v30.2d, v4.2d
+	WORD $0x4e65cf94 // fmla v20.2d, v28.2d, v5.2d
+	WORD $0x4e65cfb6 // fmla v22.2d, v29.2d, v5.2d
+	WORD $0x4e65cfd1 // fmla v17.2d, v30.2d, v5.2d
+	FMOVQ 128(R17), F31
+	WORD $0x4e7fcf94 // fmla v20.2d, v28.2d, v31.2d
+	WORD $0x4e7fcfb6 // fmla v22.2d, v29.2d, v31.2d
+	WORD $0x4e7fcfd1 // fmla v17.2d, v30.2d, v31.2d
+	WORD $0x6e74de9c // fmul v28.2d, v20.2d, v20.2d
+	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
+	WORD $0x6e71de3e // fmul v30.2d, v17.2d, v17.2d
 	FMOVQ 160(R17), F12
-	FMOVQ 176(R17), F22
-	WORD $0x4e6cce36 // fmla v22.2d, v17.2d, v12.2d
-	FMOVQ 176(R17), F20
-	WORD $0x4e6cce54 // fmla v20.2d, v18.2d, v12.2d
+	FMOVQ 176(R17), F16
+	WORD $0x4e6ccf90 // fmla v16.2d, v28.2d, v12.2d
 	FMOVQ 176(R17), F31
-	WORD $0x4e6cce7f // fmla v31.2d, v19.2d, v12.2d
+	WORD $0x4e6ccfbf // fmla v31.2d, v29.2d, v12.2d
+	FMOVQ 176(R17), F25
+	WORD $0x4e6ccfd9 // fmla v25.2d, v30.2d, v12.2d
 	FMOVQ 192(R17), F12
-	WORD $0x4e71cecc // fmla v12.2d, v22.2d, v17.2d
-	FMOVQ 192(R17), F22
-	WORD $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 192(R17), F20
-	WORD $0x4e73cff4 // fmla v20.2d, v31.2d, v19.2d
-	FMOVQ 208(R17), F31
-	WORD $0x4e71cd9f // fmla v31.2d, v12.2d, v17.2d
+	WORD $0x4e7cce0c // fmla v12.2d, v16.2d, v28.2d
+	FMOVQ 192(R17), F16
+	WORD $0x4e7dcff0 // fmla v16.2d, v31.2d, v29.2d
+	FMOVQ 192(R17), F31
+	WORD $0x4e7ecf3f // fmla v31.2d, v25.2d, v30.2d
+	FMOVQ 208(R17), F25
+	WORD $0x4e7ccd99 // fmla v25.2d, v12.2d, v28.2d
 	FMOVQ 208(R17), F12
-	WORD $0x4e72cecc // fmla v12.2d, v22.2d, v18.2d
-	FMOVQ 208(R17), F22
-	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
-	FMOVQ 224(R17), F20
-	WORD $0x4e71cff4 // fmla v20.2d, v31.2d, v17.2d
+	WORD $0x4e7dce0c // fmla v12.2d, v16.2d, v29.2d
+	FMOVQ 208(R17), F16
+	WORD $0x4e7ecff0 // fmla v16.2d, v31.2d, v30.2d
 	FMOVQ 224(R17), F31
-	WORD $0x4e72cd9f // fmla v31.2d, v12.2d, v18.2d
+	WORD $0x4e7ccf3f // fmla v31.2d, v25.2d, v28.2d
+	FMOVQ 224(R17), F25
+	WORD $0x4e7dcd99 // fmla v25.2d, v12.2d, v29.2d
 	FMOVQ 224(R17), F12
-	WORD $0x4e73cecc // fmla v12.2d, v22.2d, v19.2d
-	FMOVQ 240(R17), F22
-	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
-	FMOVQ 240(R17), F20
-	WORD $0x4e72cff4 // fmla v20.2d, v31.2d, v18.2d
+	WORD $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
+	FMOVQ 240(R17), F16
+	WORD $0x4e7ccff0 // fmla v16.2d, v31.2d, v28.2d
 	FMOVQ 240(R17), F31
-	WORD $0x4e73cd9f // fmla v31.2d, v12.2d, v19.2d
+	WORD $0x4e7dcf3f // fmla v31.2d, v25.2d, v29.2d
+	FMOVQ 240(R17), F25
+	WORD $0x4e7ecd99 // fmla v25.2d, v12.2d, v30.2d
 	FMOVQ 256(R17), F12
-	FMOVQ 272(R17), F24
-	WORD $0x4e6cce38 // fmla v24.2d, v17.2d, v12.2d
-	FMOVQ 272(R17), F25
-	WORD $0x4e6cce59 // fmla v25.2d, v18.2d, v12.2d
-	FMOVQ 272(R17), F27
-	WORD $0x4e6cce7b // fmla v27.2d, v19.2d, v12.2d
+	FMOVQ 272(R17), F18
+	WORD $0x4e6ccf92 // fmla v18.2d, v28.2d, v12.2d
+	FMOVQ 272(R17), F19
+	WORD $0x4e6ccfb3 // fmla v19.2d, v29.2d, v12.2d
+	FMOVQ 272(R17), F21
+	WORD $0x4e6ccfd5 // fmla v21.2d, v30.2d, v12.2d
 	FMOVQ 288(R17), F12
-	WORD $0x4e71cf0c // fmla v12.2d, v24.2d, v17.2d
-	FMOVQ 288(R17), F24
-	WORD $0x4e72cf38 // fmla v24.2d, v25.2d, v18.2d
-	FMOVQ 288(R17), F25
-	WORD $0x4e73cf79 // fmla v25.2d, v27.2d, v19.2d
-	FMOVQ 304(R17), F27
-	WORD $0x4e71cd9b // fmla v27.2d, v12.2d, v17.2d
+	WORD $0x4e7cce4c // fmla v12.2d, v18.2d, v28.2d
+	FMOVQ 288(R17), F18
+	WORD $0x4e7dce72 // fmla v18.2d, v19.2d, v29.2d
+	FMOVQ 288(R17), F19
+	WORD $0x4e7eceb3 // fmla v19.2d, v21.2d, v30.2d
+	FMOVQ 304(R17), F21
+	WORD $0x4e7ccd95 // fmla v21.2d, v12.2d, v28.2d
 	FMOVQ 304(R17), F12
-	WORD $0x4e72cf0c // fmla v12.2d, v24.2d, v18.2d
-	FMOVQ 304(R17), F24
-	WORD $0x4e73cf38 // fmla v24.2d, v25.2d, v19.2d
-	FMOVQ 320(R17), F25
-	WORD $0x4e71cf79 // fmla v25.2d, v27.2d, v17.2d
-	FMOVQ 320(R17), F27
-	WORD $0x4e72cd9b // fmla v27.2d, v12.2d, v18.2d
+	WORD $0x4e7dce4c // fmla v12.2d, v18.2d, v29.2d
+	FMOVQ 304(R17), F18
+	WORD $0x4e7ece72 // fmla v18.2d, v19.2d, v30.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e7cceb3 // fmla v19.2d, v21.2d, v28.2d
+	FMOVQ 320(R17), F21
+	WORD $0x4e7dcd95 // fmla v21.2d, v12.2d, v29.2d
 	FMOVQ 320(R17), F12
-	WORD $0x4e73cf0c // fmla v12.2d, v24.2d, v19.2d
-	FMOVQ 336(R17), F24
-	WORD $0x4e71cf38 // fmla v24.2d, v25.2d, v17.2d
-	FMOVQ 336(R17), F25
-	WORD $0x4e72cf79 // fmla v25.2d, v27.2d, v18.2d
-	FMOVQ 336(R17), F27
-	WORD $0x4e73cd9b // fmla v27.2d, v12.2d, v19.2d
+	WORD $0x4e7ece4c // fmla v12.2d, v18.2d, v30.2d
+	FMOVQ 336(R17), F18
+	WORD $0x4e7cce72 // fmla v18.2d, v19.2d, v28.2d
+	FMOVQ 336(R17), F19
+	WORD $0x4e7dceb3 // fmla v19.2d, v21.2d, v29.2d
+	FMOVQ 336(R17), F21
+	WORD $0x4e7ecd95 // fmla v21.2d, v12.2d, v30.2d
 	VMOV V1.B16, V12.B16
-	WORD $0x4e71cf4c // fmla v12.2d, v26.2d, v17.2d
-	VMOV V1.B16, V29.B16
-	WORD $0x4e72cf9d // fmla v29.2d, v28.2d, v18.2d
+	WORD $0x4e7cce8c // fmla v12.2d, v20.2d, v28.2d
+	VMOV V1.B16, V23.B16
+	WORD $0x4e7dced7 // fmla v23.2d, v22.2d, v29.2d
 	VMOV V1.B16, V0.B16
-	WORD $0x4e73cee0 // fmla v0.2d, v23.2d, v19.2d
-	WORD $0x4e76cd9a // fmla v26.2d, v12.2d, v22.2d
-	WORD $0x4e74cfbc // fmla v28.2d, v29.2d, v20.2d
-	WORD $0x4e7fcc17 // fmla v23.2d, v0.2d, v31.2d
+	WORD $0x4e7ece20 // fmla v0.2d, v17.2d, v30.2d
+	WORD $0x4e70cd94 // fmla v20.2d, v12.2d, v16.2d
+	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
+	WORD $0x4e79cc11 // fmla v17.2d, v0.2d, v25.2d
 	FMOVQ 352(R17), F0
-	WORD $0x4e78ce20 // fmla v0.2d, v17.2d, v24.2d
+	WORD $0x4e72cf80 // fmla v0.2d, v28.2d, v18.2d
 	FMOVQ 352(R17), F12
-	WORD $0x4e79ce4c // fmla v12.2d, v18.2d, v25.2d
-	FMOVQ 352(R17), F22
-	WORD $0x4e7bce76 // fmla v22.2d, v19.2d, v27.2d
-	WORD $0x4f7f57d8 // shl v24.2d, v30.2d, #63
-	WORD $0x4f7f55f9 // shl v25.2d, v15.2d, #63
-	WORD $0x4f7f561b // shl v27.2d, v16.2d, #63
-	WORD $0x6f00e41d // movi v29.2d, #0
-	WORD $0x4ef837bf // cmgt v31.2d, v29.2d, v24.2d
-	WORD $0x4ef937b1 // cmgt v17.2d, v29.2d, v25.2d
-	WORD $0x4efb37b2 // cmgt v18.2d, v29.2d, v27.2d
-	VMOV V31.B16, V19.B16
-	WORD $0x6e7a1c13 // bsl v19.16b, v0.16b, v26.16b
-	VMOV V17.B16, V20.B16
-	WORD $0x6e7c1d94 // bsl v20.16b, v12.16b, v28.16b
-	VMOV V18.B16, V29.B16
-	WORD $0x6e771edd // bsl v29.16b, v22.16b, v23.16b
-	WORD $0x6e601f5f // bsl v31.16b, v26.16b, v0.16b
-	WORD $0x6e6c1f91 // bsl v17.16b, v28.16b, v12.16b
-	WORD $0x6e761ef2 // bsl v18.16b, v23.16b, v22.16b
-	WORD $0x4f7e57c0 // shl v0.2d, v30.2d, #62
-	WORD $0x4f7e55ec // shl v12.2d, v15.2d, #62
-	WORD $0x4f7e5616 // shl v22.2d, v16.2d, #62
-	FMOVQ 144(R17), F23
-	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
-	WORD $0x4e371d8c // and v12.16b, v12.16b, v23.16b
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x6e331c1a // eor v26.16b, v0.16b, v19.16b
-	WORD $0x6e341d9c // eor v28.16b, v12.16b, v20.16b
-	WORD $0x6e3d1edd // eor v29.16b, v22.16b, v29.16b
-	WORD $0x6e3f1c00 // eor v0.16b, v0.16b, v31.16b
-	WORD $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
-	WORD $0x6e321ed6 // eor v22.16b, v22.16b, v18.16b
-	WORD $0x6e201f00 // eor v0.16b, v24.16b, v0.16b
-	WORD $0x6e2c1f2c // eor v12.16b, v25.16b, v12.16b
-	WORD $0x6e361f76 // eor v22.16b, v27.16b, v22.16b
-	VMOV V6.B16, V24.B16
-	WORD $0x4e60ceb8 // fmla v24.2d, v21.2d, v0.2d
+	WORD $0x4e73cfac // fmla v12.2d, v29.2d, v19.2d
+	FMOVQ 352(R17), F16
+	WORD $0x4e75cfd0 // fmla v16.2d, v30.2d, v21.2d
+	WORD $0x4f7f5712 // shl v18.2d, v24.2d, #63
+	WORD $0x4f7f5753 // shl v19.2d, v26.2d, #63
+	WORD $0x4f7f5775 // shl v21.2d, v27.2d, #63
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x4ef236f9 // cmgt v25.2d, v23.2d, v18.2d
+	WORD $0x4ef336fc // cmgt v28.2d, v23.2d, v19.2d
+	WORD $0x4ef536fd // cmgt v29.2d, v23.2d, v21.2d
+	VMOV V25.B16, V30.B16
+	WORD $0x6e741c1e // bsl v30.16b, v0.16b, v20.16b
+	VMOV V28.B16, V31.B16
+	WORD $0x6e761d9f // bsl v31.16b, v12.16b, v22.16b
+	VMOV V29.B16, V23.B16
+	WORD $0x6e711e17 // bsl v23.16b, v16.16b, v17.16b
+	WORD $0x6e601e99 // bsl v25.16b, v20.16b, v0.16b
+	WORD $0x6e6c1edc // bsl v28.16b, v22.16b, v12.16b
+	WORD $0x6e701e3d // bsl v29.16b, v17.16b, v16.16b
+	WORD $0x4f7e5700 // shl v0.2d, v24.2d, #62
+	WORD $0x4f7e574c // shl v12.2d, v26.2d, #62
+	WORD $0x4f7e5770 // shl v16.2d, v27.2d, #62
+	FMOVQ 144(R17), F17
+	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
+	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	WORD $0x6e3e1c14 // eor v20.16b, v0.16b, v30.16b
+	WORD $0x6e3f1d96 // eor v22.16b, v12.16b, v31.16b
+	WORD $0x6e371e17 // eor v23.16b, v16.16b, v23.16b
+	WORD $0x6e391c00 // eor v0.16b, v0.16b, v25.16b
+	WORD $0x6e3c1d8c // eor v12.16b, v12.16b, v28.16b
+	WORD $0x6e3d1e10 // eor v16.16b, v16.16b, v29.16b
+	WORD $0x6e201e40 // eor v0.16b, v18.16b, v0.16b
+	WORD $0x6e2c1e6c // eor v12.16b, v19.16b, v12.16b
+	WORD $0x6e301eb0 // eor v16.16b, v21.16b, v16.16b
+	VMOV V6.B16, V18.B16
+	WORD $0x4e60cdf2 // fmla v18.2d, v15.2d, v0.2d
 	VMOV V8.B16, V0.B16
-	WORD $0x4e6ccea0 // fmla v0.2d, v21.2d, v12.2d
+	WORD $0x4e6ccde0 // fmla v0.2d, v15.2d, v12.2d
 	VMOV V10.B16, V12.B16
-	WORD $0x4e76ceac // fmla v12.2d, v21.2d, v22.2d
-	VMOV V7.B16, V22.B16
-	WORD $0x4e7aceb6 // fmla v22.2d, v21.2d, v26.2d
-	VMOV V9.B16, V25.B16
-	WORD $0x4e7cceb9 // fmla v25.2d, v21.2d, v28.2d
-	VMOV V11.B16, V26.B16
-	WORD $0x4e7dceba // fmla v26.2d, v21.2d, v29.2d
-	WORD $0x6eee1f06 // bif v6.16b, v24.16b, v14.16b
-	WORD $0x6eee1ec7 // bif v7.16b, v22.16b, v14.16b
-	WORD $0x6eee1c08 // bif v8.16b, v0.16b, v14.16b
-	WORD $0x6eee1f29 // bif v9.16b, v25.16b, v14.16b
-	WORD $0x6eee1d8a // bif v10.16b, v12.16b, v14.16b
-	WORD $0x6e7a1d6e // bsl v14.16b, v11.16b, v26.16b
-	ADD $2, R14, R13
-	VMOV V6.B16, V15.B16
+	WORD $0x4e70cdec // fmla v12.2d, v15.2d, v16.2d
 	VMOV V7.B16, V16.B16
-	VMOV V8.B16, V17.B16
-	VMOV V9.B16, V18.B16
-	VMOV V10.B16, V19.B16
-	VMOV V14.B16, V20.B16
+	WORD $0x4e74cdf0 // fmla v16.2d, v15.2d, v20.2d
+	VMOV V9.B16, V19.B16
+	WORD $0x4e76cdf3 // fmla v19.2d, v15.2d, v22.2d
+	VMOV V11.B16, V20.B16
+	WORD $0x4e77cdf4 // fmla v20.2d, v15.2d, v23.2d
+	WORD $0x6eee1e46 // bif v6.16b, v18.16b, v14.16b
+	WORD $0x6eee1e07 // bif v7.16b, v16.16b, v14.16b
+	WORD $0x6eee1c08 // bif v8.16b, v0.16b, v14.16b
+	WORD $0x6eee1e69 // bif v9.16b, v19.16b, v14.16b
+	WORD $0x6eee1d8a // bif v10.16b, v12.16b, v14.16b
+	WORD $0x6eee1e8b // bif v11.16b, v20.16b, v14.16b
+	ADD $2, R12, R10
 	FMOVQ 80(R17), F0
 
 L25:
-	WORD $0x6e0f41ec // ext v12.16b, v15.16b, v15.16b, #8
-	WORD $0x4e6cd5e6 // fadd v6.2d, v15.2d, v12.2d
-	WORD $0x6e10420c // ext v12.16b, v16.16b, v16.16b, #8
-	WORD $0x4e6cd609 // fadd v9.2d, v16.2d, v12.2d
-	WORD $0x6e11422c // ext v12.16b, v17.16b, v17.16b, #8
-	WORD $0x4e6cd627 // fadd v7.2d, v17.2d, v12.2d
-	WORD $0x6e12424c // ext v12.16b, v18.16b, v18.16b, #8
-	WORD $0x4e6cd64a // fadd v10.2d, v18.2d, v12.2d
-	WORD $0x6e13426c // ext v12.16b, v19.16b, v19.16b, #8
-	WORD $0x4e6cd668 // fadd v8.2d, v19.2d, v12.2d
-	WORD $0x6e14428c // ext v12.16b, v20.16b, v20.16b, #8
-	WORD $0x4e6cd68b // fadd v11.2d, v20.2d, v12.2d
-	MOVD R13, R12
-	FMOVQ 544(RSP), F2
-	FMOVQ 560(RSP), F3
-	FMOVQ 576(RSP), F4
+	WORD $0x6e0640cc // ext v12.16b, v6.16b, v6.16b, #8
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x6e0740ec // ext v12.16b, v7.16b, v7.16b, #8
+	WORD $0x4e6cd4ec // fadd v12.2d, v7.2d, v12.2d
+	WORD $0x6e08410e // ext v14.16b, v8.16b, v8.16b, #8
+	WORD $0x4e6ed507 // fadd v7.2d, v8.2d, v14.2d
+	WORD $0x6e09412e // ext v14.16b, v9.16b, v9.16b, #8
+	WORD $0x4e6ed52e // fadd v14.2d, v9.2d, v14.2d
+	WORD $0x6e0a414f // ext v15.16b, v10.16b, v10.16b, #8
+	WORD $0x4e6fd548 // fadd v8.2d, v10.2d, v15.2d
+	WORD $0x6e0b416f // ext v15.16b, v11.16b, v11.16b, #8
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	VMOV V12.B16, V9.B16
+	VMOV V14.B16, V10.B16
+	FMOVQ 512(RSP), F2
+	FMOVQ 528(RSP), F3
+	FMOVQ 544(RSP), F4
 	FMOVQ 0(R17), F5
 
 L21:
-	VMOV V6.B16, V12.B16
-	VMOV V7.B16, V13.B16
-	VMOV V8.B16, V14.B16
-	VMOV V9.B16, V15.B16
-	VMOV V10.B16, V16.B16
-	VMOV V11.B16, V17.B16
 	CMP $2, R4
 	BGE L27
 	FMOVQ 32(R17), F2
 	FMOVQ 64(R17), F3
 	FMOVQ 96(R17), F4
 	FMOVQ 112(R17), F5
-	CMP R4, R12
+	CMP R4, R10
 	BGE L29
 
 L30:
 	// one at a time
-	MOVW R12, R13
-	WORD $0x4e040dac // dup v12.4s, w13
+	MOVW R10, R11
+	WORD $0x4e040d6c // dup v12.4s, w11
 	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
 	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
 	FMOVD dx_5+40(FP), F13
 	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
 	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
-	FMOVQ 544(RSP), F14
+	FMOVQ 512(RSP), F14
 	WORD $0x6e6cddcf // fmul v15.2d, v14.2d, v12.2d
-	FMOVQ 560(RSP), F16
+	FMOVQ 528(RSP), F16
 	WORD $0x6e6cde11 // fmul v17.2d, v16.2d, v12.2d
-	FMOVQ 576(RSP), F18
+	FMOVQ 544(RSP), F18
 	WORD $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
 	WORD $0x4ee0f9f3 // fabs v19.2d, v15.2d
 	WORD $0x4ee0fa34 // fabs v20.2d, v17.2d
@@ -1979,34 +1914,34 @@ L30:
 	FMOVQ 384(R17), F22
 	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
 	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
-	WORD $0x0e023e8e // umov w14, v20.h[0]
-	AND $1, R14, R14
-	CMP $0, R14
+	WORD $0x0e023e8c // umov w12, v20.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L19
 	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
 	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
-	WORD $0x0e023e6e // umov w14, v19.h[0]
-	AND $1, R14, R14
-	CMP $0, R14
+	WORD $0x0e023e6c // umov w12, v19.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L19
 	WORD $0x4e361eb3 // and v19.16b, v21.16b, v22.16b
 	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
-	WORD $0x0e023e6e // umov w14, v19.h[0]
-	AND $1, R14, R14
-	CMP $0, R14
+	WORD $0x0e023e6c // umov w12, v19.h[0]
+	AND $1, R12, R12
+	CMP $0, R12
 	BNE L19
-	LSL $3, R12, R14
-	FMOVD (R14)(R3), F19
+	LSL $3, R10, R12
+	FMOVD (R12)(R0), F19
 	WORD $0x4e080674 // dup v20.2d, v19.d[0]
 	FMOVQ 48(R17), F21
 	WORD $0x4fd392b3 // fmul v19.2d, v21.2d, v19.d[0]
-	CMP $0, R13
-	CSET EQ, R14
-	CMP R13, R9
-	CSET EQ, R13
-	ORR R13, R14, R13
-	NEG R13, R13
-	WORD $0x4e080db7 // dup v23.2d, x13
+	CMP $0, R11
+	CSET EQ, R12
+	CMP R11, R9
+	CSET EQ, R11
+	ORR R11, R12, R11
+	NEG R11, R11
+	WORD $0x4e080d77 // dup v23.2d, x11
 	WORD $0x6e741e77 // bsl v23.16b, v19.16b, v20.16b
 	VMOV V0.B16, V19.B16
 	WORD $0x4e63cdf3 // fmla v19.2d, v15.2d, v3.2d
@@ -2107,96 +2042,92 @@ L30:
 	WORD $0x4e72cf4e // fmla v14.2d, v26.2d, v18.2d
 	FMOVQ 352(R17), F16
 	WORD $0x4e75cf70 // fmla v16.2d, v27.2d, v21.2d
-	WORD $0x4e083e6d // umov x13, v19.d[0]
+	WORD $0x4e083e6b // umov x11, v19.d[0]
+	LSL $63, R11, R12
+	WORD $0x4e083e8d // umov x13, v20.d[0]
 	LSL $63, R13, R14
-	WORD $0x4e083e8f // umov x15, v20.d[0]
+	WORD $0x4e083f0f // umov x15, v24.d[0]
 	LSL $63, R15, R16
-	WORD $0x4e083f13 // umov x19, v24.d[0]
-	LSL $63, R19, R20
+	CMP $0, R12
+	CSET LT, R12
 	CMP $0, R14
 	CSET LT, R14
 	CMP $0, R16
 	CSET LT, R16
-	CMP $0, R20
-	CSET LT, R20
-	NEG R14, R14
-	WORD $0x4e080dd2 // dup v18.2d, x14
+	NEG R12, R12
+	WORD $0x4e080d92 // dup v18.2d, x12
 	VMOV V18.B16, V19.B16
 	WORD $0x6e6f1db3 // bsl v19.16b, v13.16b, v15.16b
-	NEG R16, R14
-	WORD $0x4e080dd4 // dup v20.2d, x14
+	NEG R14, R12
+	WORD $0x4e080d94 // dup v20.2d, x12
 	VMOV V20.B16, V21.B16
 	WORD $0x6e711dd5 // bsl v21.16b, v14.16b, v17.16b
-	NEG R20, R14
-	WORD $0x4e080dd6 // dup v22.2d, x14
+	NEG R16, R12
+	WORD $0x4e080d96 // dup v22.2d, x12
 	VMOV V22.B16, V24.B16
 	WORD $0x6e6c1e18 // bsl v24.16b, v16.16b, v12.16b
 	WORD $0x6e6d1df2 // bsl v18.16b, v15.16b, v13.16b
 	WORD $0x6e6e1e34 // bsl v20.16b, v17.16b, v14.16b
 	WORD $0x6e701d96 // bsl v22.16b, v12.16b, v16.16b
+	LSL $62, R11, R12
 	LSL $62, R13, R14
 	LSL $62, R15, R16
-	LSL $62, R19, R20
+	AND $-9223372036854775808, R12, R12
 	AND $-9223372036854775808, R14, R14
 	AND $-9223372036854775808, R16, R16
-	AND $-9223372036854775808, R20, R20
-	WORD $0x4e083e75 // umov x21, v19.d[0]
-	EOR R21, R14, R21
-	WORD $0x4e083eb6 // umov x22, v21.d[0]
-	EOR R22, R16, R22
-	WORD $0x4e083f17 // umov x23, v24.d[0]
-	EOR R23, R20, R23
-	WORD $0x4e080eac // dup v12.2d, x21
-	WORD $0x4e080ecd // dup v13.2d, x22
-	WORD $0x4e080eee // dup v14.2d, x23
-	WORD $0x4e083e55 // umov x21, v18.d[0]
-	EOR R21, R14, R14
-	WORD $0x4e083e95 // umov x21, v20.d[0]
-	EOR R21, R16, R16
-	WORD $0x4e083ed5 // umov x21, v22.d[0]
-	EOR R21, R20, R20
-	EOR R13<<63, R14, R13
-	EOR R15<<63, R16, R14
-	EOR R19<<63, R20, R15
-	WORD $0x4e080daf // dup v15.2d, x13
-	WORD $0x4e080dd0 // dup v16.2d, x14
-	WORD $0x4e080df1 // dup v17.2d, x15
+	WORD $0x4e083e73 // umov x19, v19.d[0]
+	EOR R19, R12, R19
+	WORD $0x4e083eb4 // umov x20, v21.d[0]
+	EOR R20, R14, R20
+	WORD $0x4e083f15 // umov x21, v24.d[0]
+	EOR R21, R16, R21
+	WORD $0x4e080e6c // dup v12.2d, x19
+	WORD $0x4e080e8d // dup v13.2d, x20
+	WORD $0x4e080eae // dup v14.2d, x21
+	WORD $0x4e083e53 // umov x19, v18.d[0]
+	EOR R19, R12, R12
+	WORD $0x4e083e93 // umov x19, v20.d[0]
+	EOR R19, R14, R14
+	WORD $0x4e083ed3 // umov x19, v22.d[0]
+	EOR R19, R16, R16
+	EOR R11<<63, R12, R11
+	EOR R13<<63, R14, R12
+	EOR R15<<63, R16, R13
+	WORD $0x4e080d6f // dup v15.2d, x11
+	WORD $0x4e080d90 // dup v16.2d, x12
+	WORD $0x4e080db1 // dup v17.2d, x13
 	WORD $0x4e6fcee6 // fmla v6.2d, v23.2d, v15.2d
 	WORD $0x4e70cee7 // fmla v7.2d, v23.2d, v16.2d
 	WORD $0x4e71cee8 // fmla v8.2d, v23.2d, v17.2d
 	WORD $0x4e6ccee9 // fmla v9.2d, v23.2d, v12.2d
 	WORD $0x4e6dceea // fmla v10.2d, v23.2d, v13.2d
 	WORD $0x4e6eceeb // fmla v11.2d, v23.2d, v14.2d
-	ADD $1, R12, R12
-	CMP R4, R12
+	ADD $1, R10, R10
+	CMP R4, R10
 	BLT L30
 
 L29:
-	VMOV V6.B16, V12.B16
-	VMOV V7.B16, V13.B16
-	VMOV V8.B16, V14.B16
-	VMOV V9.B16, V15.B16
-	VMOV V10.B16, V16.B16
-	VMOV V11.B16, V17.B16
 	FMOVQ 0(R17), F5
 
 L27:
 	FMOVD dx_5+40(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x6e6cdc43 // fmul v3.2d, v2.2d, v12.2d
-	WORD $0x6e6ddc44 // fmul v4.2d, v2.2d, v13.2d
-	WORD $0x6e6edc46 // fmul v6.2d, v2.2d, v14.2d
-	WORD $0x6e6fdc47 // fmul v7.2d, v2.2d, v15.2d
-	WORD $0x6e70dc48 // fmul v8.2d, v2.2d, v16.2d
-	WORD $0x6e71dc49 // fmul v9.2d, v2.2d, v17.2d
-	FMOVD F3, (R7)(R0<<3)
-	FMOVD F4, (R7)(R10<<3)
-	FMOVD F6, (R7)(R11<<3)
-	FMOVD F7, (R8)(R0<<3)
-	FMOVD F8, (R8)(R10<<3)
-	FMOVD F9, (R8)(R11<<3)
-	ADD $3, R0, R0
-	CMP R2, R0
+	WORD $0x6e66dc43 // fmul v3.2d, v2.2d, v6.2d
+	WORD $0x6e67dc44 // fmul v4.2d, v2.2d, v7.2d
+	WORD $0x6e68dc46 // fmul v6.2d, v2.2d, v8.2d
+	WORD $0x6e69dc47 // fmul v7.2d, v2.2d, v9.2d
+	WORD $0x6e6adc48 // fmul v8.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc49 // fmul v9.2d, v2.2d, v11.2d
+	FMOVD F3, (R7)(R2<<3)
+	ADD R2<<3, R7, R10
+	FMOVD F4, 8(R10)
+	FMOVD F6, 16(R10)
+	FMOVD F7, (R8)(R2<<3)
+	ADD R2<<3, R8, R10
+	FMOVD F8, 8(R10)
+	FMOVD F9, 16(R10)
+	ADD $3, R2, R2
+	CMP R3, R2
 	BLT L20
 
 L19:
@@ -2219,33 +2150,33 @@ L19:
 	FMOVQ 288(R17), F17
 	FMOVQ 304(R17), F18
 	FMOVQ 320(R17), F19
-	CMP R1, R0
+	CMP R1, R2
 	BGE L31
 
 L32:
 	// 1 row
-	ADD R0, R5, R2
-	MOVW R2, R2
-	WORD $0x4e040c54 // dup v20.4s, w2
+	ADD R2, R5, R3
+	MOVW R3, R3
+	WORD $0x4e040c74 // dup v20.4s, w3
 	WORD $0x0f20a694 // sxtl v20.2d, v20.2s
 	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
 	FMOVQ 0(R17), F21
 	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
-	FMOVQ F20, 608(RSP)
-	MOVD R6, R2
+	FMOVQ F20, 576(RSP)
+	MOVD R6, R3
 	VMOV V1.B16, V22.B16
 	VMOV V1.B16, V23.B16
 	CMP $2, R4
 	BLT L33
 	WORD $0x4e040d38 // dup v24.4s, w9
-	FMOVQ F24, 624(RSP)
+	FMOVQ F24, 592(RSP)
 	ADD $-1, R4, R10
-	MOVD R6, R2
+	MOVD R6, R3
 	VMOV V1.B16, V22.B16
 	VMOV V1.B16, V23.B16
 	FMOVQ 16(R17), F20
 	WORD $0x6f00e415 // movi v21.2d, #0
-	CMP R10, R2
+	CMP R10, R3
 	BGE L35
 	NOP
 	PCALIGN $16
@@ -2253,14 +2184,14 @@ L32:
 L36:
 	// 1 chain of 2 lanes
 	// if j == 0 || j == last {
-	MOVW R2, R11
+	MOVW R3, R11
 	WORD $0x4e040d78 // dup v24.4s, w11
 	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
 	// x := float64(j) * dx
 	WORD $0x0f20a719 // sxtl v25.2d, v24.2s
 	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
 	WORD $0x6e79dc59 // fmul v25.2d, v2.2d, v25.2d
-	FMOVQ 608(RSP), F26
+	FMOVQ 576(RSP), F26
 	// c += v * math.Cos(omega*x)
 	WORD $0x6e79df59 // fmul v25.2d, v26.2d, v25.2d
 	WORD $0x4ee0fb3b // fabs v27.2d, v25.2d
@@ -2271,11 +2202,11 @@ L36:
 	CMP $0, R11
 	BNE L31
 	WORD $0x6eb58f1b // cmeq v27.4s, v24.4s, v21.4s
-	FMOVQ 624(RSP), F28
+	FMOVQ 592(RSP), F28
 	WORD $0x6eb88f98 // cmeq v24.4s, v28.4s, v24.4s
 	WORD $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
 	// for j, v := range f {
-	ADD R2<<3, R3, R11
+	ADD R3<<3, R0, R11
 	FMOVQ (R11), F27
 	// v /= 2
 	WORD $0x6e64df7d // fmul v29.2d, v27.2d, v4.2d
@@ -2328,8 +2259,8 @@ L36:
 	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
 	// s += v * math.Sin(omega*x)
 	WORD $0x4e7bcf17 // fmla v23.2d, v24.2d, v27.2d
-	ADD $2, R2, R2
-	CMP R10, R2
+	ADD $2, R3, R3
+	CMP R10, R3
 	BLT L36
 
 L35:
@@ -2344,118 +2275,110 @@ L35:
 	FMOVQ 368(R17), F25
 	WORD $0x4ef9371a // cmgt v26.2d, v24.2d, v25.2d
 	WORD $0x4ef83f38 // cmge v24.2d, v25.2d, v24.2d
-	MOVD R2, R10
-	VMOV V22.B16, V27.B16
-	VMOV V23.B16, V28.B16
-	CMP R4, R2
+	CMP R4, R3
 	BGE L37
 	// tail
-	MOVW R11, R2
-	WORD $0x4e040c5d // dup v29.4s, w2
-	WORD $0x4ebd869d // add v29.4s, v20.4s, v29.4s
-	WORD $0x0f20a7be // sxtl v30.2d, v29.2s
-	WORD $0x4e61dbde // scvtf v30.2d, v30.2d
-	WORD $0x6e7edc5e // fmul v30.2d, v2.2d, v30.2d
-	FMOVQ 608(RSP), F31
-	WORD $0x6e7edffe // fmul v30.2d, v31.2d, v30.2d
-	WORD $0x4ee0fbdb // fabs v27.2d, v30.2d
-	WORD $0x6efbe47b // fcmgt v27.2d, v3.2d, v27.2d
-	WORD $0x4e7b1f18 // bic v24.16b, v24.16b, v27.16b
+	MOVW R11, R10
+	WORD $0x4e040d5b // dup v27.4s, w10
+	WORD $0x4ebb869b // add v27.4s, v20.4s, v27.4s
+	WORD $0x0f20a77c // sxtl v28.2d, v27.2s
+	WORD $0x4e61db9c // scvtf v28.2d, v28.2d
+	WORD $0x6e7cdc5c // fmul v28.2d, v2.2d, v28.2d
+	FMOVQ 576(RSP), F29
+	WORD $0x6e7cdfbc // fmul v28.2d, v29.2d, v28.2d
+	WORD $0x4ee0fb9e // fabs v30.2d, v28.2d
+	WORD $0x6efee47e // fcmgt v30.2d, v3.2d, v30.2d
+	WORD $0x4e7e1f18 // bic v24.16b, v24.16b, v30.16b
 	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
-	WORD $0x4e083f02 // umov x2, v24.d[0]
-	CMP $0, R2
+	WORD $0x4e083f0a // umov x10, v24.d[0]
+	CMP $0, R10
 	BNE L31
-	WORD $0x6eb58fb8 // cmeq v24.4s, v29.4s, v21.4s
-	FMOVQ 624(RSP), F27
-	WORD $0x6ebd8f7d // cmeq v29.4s, v27.4s, v29.4s
-	WORD $0x4ebd1f18 // orr v24.16b, v24.16b, v29.16b
-	ADD R11<<3, R3, R2
-	FMOVQ (R2), F29
-	WORD $0x6e64dfbb // fmul v27.2d, v29.2d, v4.2d
+	WORD $0x6eb58f78 // cmeq v24.4s, v27.4s, v21.4s
+	FMOVQ 592(RSP), F30
+	WORD $0x6ebb8fdb // cmeq v27.4s, v30.4s, v27.4s
+	WORD $0x4ebb1f18 // orr v24.16b, v24.16b, v27.16b
+	ADD R11<<3, R0, R10
+	FMOVQ (R10), F27
+	WORD $0x6e64df7e // fmul v30.2d, v27.2d, v4.2d
 	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
-	WORD $0x6e7d1f78 // bsl v24.16b, v27.16b, v29.16b
-	VMOV V0.B16, V29.B16
-	WORD $0x4e65cfdd // fmla v29.2d, v30.2d, v5.2d
-	WORD $0x4ee0d7bb // fsub v27.2d, v29.2d, v0.2d
-	WORD $0x4e66cf7e // fmla v30.2d, v27.2d, v6.2d
-	WORD $0x4e67cf7e // fmla v30.2d, v27.2d, v7.2d
-	WORD $0x4e68cf7e // fmla v30.2d, v27.2d, v8.2d
-	WORD $0x6e7edfdb // fmul v27.2d, v30.2d, v30.2d
-	VMOV V10.B16, V28.B16
-	WORD $0x4e69cf7c // fmla v28.2d, v27.2d, v9.2d
-	VMOV V11.B16, V31.B16
-	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
-	VMOV V12.B16, V28.B16
-	WORD $0x4e7bcffc // fmla v28.2d, v31.2d, v27.2d
-	VMOV V13.B16, V31.B16
-	WORD $0x4e7bcf9f // fmla v31.2d, v28.2d, v27.2d
-	VMOV V14.B16, V28.B16
-	WORD $0x4e7bcffc // fmla v28.2d, v31.2d, v27.2d
-	VMOV V16.B16, V31.B16
-	WORD $0x4e6fcf7f // fmla v31.2d, v27.2d, v15.2d
+	WORD $0x6e7b1fd8 // bsl v24.16b, v30.16b, v27.16b
+	VMOV V0.B16, V27.B16
+	WORD $0x4e65cf9b // fmla v27.2d, v28.2d, v5.2d
+	WORD $0x4ee0d77e // fsub v30.2d, v27.2d, v0.2d
+	WORD $0x4e66cfdc // fmla v28.2d, v30.2d, v6.2d
+	WORD $0x4e67cfdc // fmla v28.2d, v30.2d, v7.2d
+	WORD $0x4e68cfdc // fmla v28.2d, v30.2d, v8.2d
+	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
+	VMOV V10.B16, V31.B16
+	WORD $0x4e69cfdf // fmla v31.2d, v30.2d, v9.2d
+	VMOV V11.B16, V29.B16
+	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
+	VMOV V12.B16, V31.B16
+	WORD $0x4e7ecfbf // fmla v31.2d, v29.2d, v30.2d
+	VMOV V13.B16, V29.B16
+	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
+	VMOV V14.B16, V31.B16
+	WORD $0x4e7ecfbf // fmla v31.2d, v29.2d, v30.2d
+	VMOV V16.B16, V29.B16
+	WORD $0x4e6fcfdd // fmla v29.2d, v30.2d, v15.2d
 	VMOV V17.B16, V0.B16
-	WORD $0x4e7bcfe0 // fmla v0.2d, v31.2d, v27.2d
-	VMOV V18.B16, V31.B16
-	WORD $0x4e7bcc1f // fmla v31.2d, v0.2d, v27.2d
+	WORD $0x4e7ecfa0 // fmla v0.2d, v29.2d, v30.2d
+	VMOV V18.B16, V29.B16
+	WORD $0x4e7ecc1d // fmla v29.2d, v0.2d, v30.2d
 	VMOV V19.B16, V0.B16
-	WORD $0x4e7bcfe0 // fmla v0.2d, v31.2d, v27.2d
-	FMOVQ 336(R17), F31
-	WORD $0x4e7bcc1f // fmla v31.2d, v0.2d, v27.2d
+	WORD $0x4e7ecfa0 // fmla v0.2d, v29.2d, v30.2d
+	FMOVQ 336(R17), F29
+	WORD $0x4e7ecc1d // fmla v29.2d, v0.2d, v30.2d
 	VMOV V1.B16, V0.B16
-	WORD $0x4e7bcfc0 // fmla v0.2d, v30.2d, v27.2d
-	WORD $0x4e7ccc1e // fmla v30.2d, v0.2d, v28.2d
+	WORD $0x4e7ecf80 // fmla v0.2d, v28.2d, v30.2d
+	WORD $0x4e7fcc1c // fmla v28.2d, v0.2d, v31.2d
 	FMOVQ 352(R17), F0
-	WORD $0x4e7fcf60 // fmla v0.2d, v27.2d, v31.2d
-	WORD $0x4f7f57bf // shl v31.2d, v29.2d, #63
-	WORD $0x6f00e41b // movi v27.2d, #0
-	WORD $0x4eff377c // cmgt v28.2d, v27.2d, v31.2d
-	VMOV V28.B16, V27.B16
-	WORD $0x6e7e1c1b // bsl v27.16b, v0.16b, v30.16b
-	WORD $0x6e601fdc // bsl v28.16b, v30.16b, v0.16b
-	WORD $0x4f7e57a0 // shl v0.2d, v29.2d, #62
-	FMOVQ 144(R17), F29
-	WORD $0x4e3d1c00 // and v0.16b, v0.16b, v29.16b
-	WORD $0x6e3b1c1e // eor v30.16b, v0.16b, v27.16b
-	WORD $0x6e3c1c00 // eor v0.16b, v0.16b, v28.16b
-	WORD $0x6e201fe0 // eor v0.16b, v31.16b, v0.16b
-	VMOV V22.B16, V31.B16
-	WORD $0x4e60cf1f // fmla v31.2d, v24.2d, v0.2d
+	WORD $0x4e7dcfc0 // fmla v0.2d, v30.2d, v29.2d
+	WORD $0x4f7f577d // shl v29.2d, v27.2d, #63
+	WORD $0x6f00e41e // movi v30.2d, #0
+	WORD $0x4efd37df // cmgt v31.2d, v30.2d, v29.2d
+	VMOV V31.B16, V30.B16
+	WORD $0x6e7c1c1e // bsl v30.16b, v0.16b, v28.16b
+	WORD $0x6e601f9f // bsl v31.16b, v28.16b, v0.16b
+	WORD $0x4f7e5760 // shl v0.2d, v27.2d, #62
+	FMOVQ 144(R17), F27
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x6e3e1c1c // eor v28.16b, v0.16b, v30.16b
+	WORD $0x6e3f1c00 // eor v0.16b, v0.16b, v31.16b
+	WORD $0x6e201fa0 // eor v0.16b, v29.16b, v0.16b
+	VMOV V22.B16, V29.B16
+	WORD $0x4e60cf1d // fmla v29.2d, v24.2d, v0.2d
 	VMOV V23.B16, V0.B16
-	WORD $0x4e7ecf00 // fmla v0.2d, v24.2d, v30.2d
-	WORD $0x6efa1ff6 // bif v22.16b, v31.16b, v26.16b
-	WORD $0x6e601efa // bsl v26.16b, v23.16b, v0.16b
-	ADD $2, R11, R10
-	VMOV V22.B16, V27.B16
-	VMOV V26.B16, V28.B16
+	WORD $0x4e7ccf00 // fmla v0.2d, v24.2d, v28.2d
+	WORD $0x6efa1fb6 // bif v22.16b, v29.16b, v26.16b
+	WORD $0x6efa1c17 // bif v23.16b, v0.16b, v26.16b
+	ADD $2, R11, R3
 	FMOVQ 80(R17), F0
 
 L37:
-	WORD $0x6e1b4378 // ext v24.16b, v27.16b, v27.16b, #8
-	WORD $0x4e78d776 // fadd v22.2d, v27.2d, v24.2d
-	WORD $0x6e1c4398 // ext v24.16b, v28.16b, v28.16b, #8
-	WORD $0x4e78d797 // fadd v23.2d, v28.2d, v24.2d
-	MOVD R10, R2
-	FMOVQ 608(RSP), F20
+	WORD $0x6e1642d8 // ext v24.16b, v22.16b, v22.16b, #8
+	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
+	WORD $0x6e1742f8 // ext v24.16b, v23.16b, v23.16b, #8
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	FMOVQ 576(RSP), F20
 	FMOVQ 0(R17), F21
 
 L33:
-	VMOV V22.B16, V24.B16
-	VMOV V23.B16, V25.B16
 	CMP $2, R4
 	BGE L39
 	FMOVQ 336(R17), F20
 	FMOVQ 352(R17), F21
-	CMP R4, R2
+	CMP R4, R3
 	BGE L41
 
 L42:
 	// one at a time
-	MOVW R2, R10
+	MOVW R3, R10
 	WORD $0x4e040d58 // dup v24.4s, w10
 	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
 	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
 	WORD $0x6e78dc58 // fmul v24.2d, v2.2d, v24.2d
-	FMOVQ 608(RSP), F25
+	FMOVQ 576(RSP), F25
 	WORD $0x6e78df38 // fmul v24.2d, v25.2d, v24.2d
 	WORD $0x4ee0fb1a // fabs v26.2d, v24.2d
 	WORD $0x6efae47a // fcmgt v26.2d, v3.2d, v26.2d
@@ -2467,8 +2390,8 @@ L42:
 	AND $1, R11, R11
 	CMP $0, R11
 	BNE L31
-	LSL $3, R2, R11
-	FMOVD (R11)(R3), F26
+	LSL $3, R3, R11
+	FMOVD (R11)(R0), F26
 	WORD $0x4e08075c // dup v28.2d, v26.d[0]
 	WORD $0x4fda909a // fmul v26.2d, v4.2d, v26.d[0]
 	CMP $0, R10
@@ -2531,50 +2454,48 @@ L42:
 	WORD $0x4e080d59 // dup v25.2d, x10
 	WORD $0x4e79cfb6 // fmla v22.2d, v29.2d, v25.2d
 	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
-	ADD $1, R2, R2
-	CMP R4, R2
+	ADD $1, R3, R3
+	CMP R4, R3
 	BLT L42
 
 L41:
-	VMOV V22.B16, V24.B16
-	VMOV V23.B16, V25.B16
 	FMOVQ 0(R17), F21
 
 L39:
-	WORD $0x6e78dc54 // fmul v20.2d, v2.2d, v24.2d
-	WORD $0x6e79dc56 // fmul v22.2d, v2.2d, v25.2d
-	FMOVD F20, (R7)(R0<<3)
-	FMOVD F22, (R8)(R0<<3)
-	ADD $1, R0, R0
-	CMP R1, R0
+	WORD $0x6e76dc54 // fmul v20.2d, v2.2d, v22.2d
+	WORD $0x6e77dc56 // fmul v22.2d, v2.2d, v23.2d
+	FMOVD F20, (R7)(R2<<3)
+	FMOVD F22, (R8)(R2<<3)
+	ADD $1, R2, R2
+	CMP R1, R2
 	BLT L32
 
 L31:
-	MOVD R0, done+64(FP)
+	MOVD R2, done+64(FP)
 	RET
 
 L13:
-	MOVD 432(RSP), R0
+	MOVD 432(RSP), R2
 	B L1
 
 L14:
-	MOVD 432(RSP), R0
+	MOVD 432(RSP), R2
 	B L1
 
 L15:
-	MOVD 432(RSP), R0
+	MOVD 432(RSP), R2
 	B L1
 
 L16:
-	MOVD 432(RSP), R0
+	MOVD 432(RSP), R2
 	B L1
 
 L17:
-	MOVD 432(RSP), R0
+	MOVD 432(RSP), R2
 	B L1
 
 L18:
-	MOVD 432(RSP), R0
+	MOVD 432(RSP), R2
 	B L1
 
 // func kerngen_Series_2_neon_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
@@ -2979,43 +2900,40 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V24.B16
-	VMOV V1.B16, V25.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	WORD $0x4e080c9a // dup v26.2d, x4
-	FMOVQ 368(R17), F27
-	WORD $0x4efb375c // cmgt v28.2d, v26.2d, v27.2d
-	WORD $0x4efa3f7a // cmge v26.2d, v27.2d, v26.2d
-	ADD R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c7d // dup v29.4s, w3
-	WORD $0x4ebd84c6 // add v6.4s, v6.4s, v29.4s
-	WORD $0x0f20a4dd // sxtl v29.2d, v6.2s
-	WORD $0x4e61dbbd // scvtf v29.2d, v29.2d
-	WORD $0x6e7ddc63 // fmul v3.2d, v3.2d, v29.2d
+	SUB R0, R4, R1
+	WORD $0x4e080c38 // dup v24.2d, x1
+	FMOVQ 368(R17), F25
+	WORD $0x4ef9371a // cmgt v26.2d, v24.2d, v25.2d
+	WORD $0x4ef83f38 // cmge v24.2d, v25.2d, v24.2d
+	ADD R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c3b // dup v27.4s, w1
+	WORD $0x4ebb84c6 // add v6.4s, v6.4s, v27.4s
+	WORD $0x0f20a4db // sxtl v27.2d, v6.2s
+	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
+	WORD $0x6e7bdc63 // fmul v3.2d, v3.2d, v27.2d
 	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
 	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
 	WORD $0x6ee4e4e4 // fcmgt v4.2d, v7.2d, v4.2d
-	WORD $0x4e641f44 // bic v4.16b, v26.16b, v4.16b
+	WORD $0x4e641f04 // bic v4.16b, v24.16b, v4.16b
 	FMOVQ 384(R17), F7
 	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
 	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x0e023c83 // umov w3, v4.h[0]
-	RBIT R3, R3
-	CLZ R3, R3
-	MOVD $2, R4
-	CMP R4, R3
-	CSEL LT, R3, R4, R3
-	WORD $0x4e080c64 // dup v4.2d, x3
-	WORD $0x4efb3484 // cmgt v4.2d, v4.2d, v27.2d
-	WORD $0x4e7c1c84 // bic v4.16b, v4.16b, v28.16b
+	WORD $0x0e023c81 // umov w1, v4.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $2, R3
+	CMP R3, R1
+	CSEL LT, R1, R3, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	WORD $0x4ef93484 // cmgt v4.2d, v4.2d, v25.2d
+	WORD $0x4e7a1c84 // bic v4.16b, v4.16b, v26.16b
 	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
 	ADD R0<<3, R2, R2
 	FMOVQ (R2), F6
@@ -3061,24 +2979,22 @@ L3:
 	WORD $0x4e62cca3 // fmla v3.2d, v5.2d, v2.2d
 	VMOV V1.B16, V2.B16
 	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
-	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
-	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	ADD R3, R0, R1
-	VMOV V3.B16, V24.B16
-	VMOV V4.B16, V25.B16
+	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
+	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
+	ADD R1, R0, R4
 
 L5:
-	WORD $0x6e184300 // ext v0.16b, v24.16b, v24.16b, #8
-	WORD $0x4e60d700 // fadd v0.2d, v24.2d, v0.2d
-	FMOVD c_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6e194321 // ext v1.16b, v25.16b, v25.16b, #8
-	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVD c_1+8(FP), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVD s_2+16(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	MOVD R1, done+64(FP)
+	MOVD R4, done+64(FP)
 	FMOVD F0, carried1+72(FP)
 	FMOVD F1, carried2+80(FP)
 	RET
@@ -4156,44 +4072,43 @@ L17:
 	BLT L16
 
 L15:
-	MOVD R19, R2
 	CMP R1, R19
 	BGE L19
 	// tail
-	ADD $-4, R1, R20
-	CMP R20, R19
-	CSEL LT, R19, R20, R20
-	SUB R20, R19, R19
-	MOVW R19, R19
-	WORD $0x4e040e72 // dup v18.4s, w19
+	ADD $-4, R1, R2
+	CMP R2, R19
+	CSEL LT, R19, R2, R2
+	SUB R2, R19, R20
+	MOVW R20, R20
+	WORD $0x4e040e92 // dup v18.4s, w20
 	FMOVQ 688(R17), F19
 	WORD $0x4eb33652 // cmgt v18.4s, v18.4s, v19.4s
-	ADD R20<<2, R6, R6
+	ADD R2<<2, R6, R6
 	FMOVQ (R6), F20
-	ADD R20<<2, R8, R6
+	ADD R2<<2, R8, R6
 	FMOVQ (R6), F21
-	ADD R20<<2, R10, R6
+	ADD R2<<2, R10, R6
 	FMOVQ (R6), F22
-	LSL $2, R20, R6
-	ADD R20<<2, R4, R4
-	MOVD R16, R2
+	LSL $2, R2, R6
+	ADD R2<<2, R4, R4
+	MOVD R16, R8
 	VMOV V1.B16, V23.B16
 	VMOV V1.B16, V24.B16
-	CMP R15, R2
+	CMP R15, R8
 	BGE L21
 	NOP
 	PCALIGN $16
 
 L22:
 	// for _, s := range samples {
-	LSL $4, R2, R8
-	FMOVS (R0)(R8), F25
+	LSL $4, R8, R10
+	FMOVS (R0)(R10), F25
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	WORD $0x4f999299 // fmul v25.4s, v20.4s, v25.s[0]
-	ADD R2<<4, R0, R8
-	FMOVS 4(R8), F26
+	ADD R8<<4, R0, R10
+	FMOVS 4(R10), F26
 	WORD $0x4f9a12b9 // fmla v25.4s, v21.4s, v26.s[0]
-	FMOVS 8(R8), F26
+	FMOVS 8(R10), F26
 	WORD $0x4f9a12d9 // fmla v25.4s, v22.4s, v26.s[0]
 	// sin, cos := math.Sincos(float64(phase))
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
@@ -4231,13 +4146,13 @@ L22:
 	WORD $0x4ea0fb39 // fabs v25.4s, v25.4s
 	WORD $0x6eb9e619 // fcmgt v25.4s, v16.4s, v25.4s
 	WORD $0x4ef91e31 // orn v17.16b, v17.16b, v25.16b
-	FMOVS 12(R8), F25
+	FMOVS 12(R10), F25
 	// qr += s.Magnitude * float32(cos)
 	WORD $0x4f991357 // fmla v23.4s, v26.4s, v25.s[0]
 	// qi += s.Magnitude * float32(sin)
 	WORD $0x4f991398 // fmla v24.4s, v28.4s, v25.s[0]
-	ADD $1, R2, R2
-	CMP R15, R2
+	ADD $1, R8, R8
+	CMP R15, R8
 	BLT L22
 
 L21:
@@ -4262,24 +4177,24 @@ L21:
 	WORD $0x0e023dca // umov w10, v14.h[0]
 	CMP $15, R10
 	BNE L23
-	ADD R6, R12, R2
-	FMOVQ F23, (R2)
+	ADD R6, R12, R12
+	FMOVQ F23, (R12)
 
 L23:
 	MOVD $944(RSP), R12
 	FMOVQ F23, (R12)
 	CMP $15, R10
-	CSEL EQ, R16, R10, R19
-	WORD $0x4e080e6e // dup v14.2d, x19
+	CSEL EQ, R16, R10, R20
+	WORD $0x4e080e8e // dup v14.2d, x20
 	WORD $0x4e2059ce // cnt v14.16b, v14.16b
 	WORD $0x4e2ebdce // addp v14.16b, v14.16b, v14.16b
 	WORD $0x4e2ebdce // addp v14.16b, v14.16b, v14.16b
 	WORD $0x4e2ebdce // addp v14.16b, v14.16b, v14.16b
 	ADD R4, R11, R21
 	WORD $0x0e013dd6 // umov w22, v14.b[0]
-	MOVD R16, R2
-	MOVD R19, R23
-	CMP R22, R2
+	MOVD R16, R19
+	MOVD R20, R23
+	CMP R22, R19
 	BGE L25
 
 L26:
@@ -4289,61 +4204,60 @@ L26:
 	LSL $2, R24, R25
 	MOVWU (R25)(R12), R25
 	MOVW R25, (R21)(R24<<2)
-	ADD $1, R2, R2
+	ADD $1, R19, R19
 	ADD $-1, R23, R24
 	AND R24, R23, R23
-	CMP R22, R2
+	CMP R22, R19
 	BLT L26
 
 L25:
 	CMP $15, R10
 	BNE L27
-	ADD R6, R14, R2
-	FMOVQ F24, (R2)
+	ADD R6, R14, R6
+	FMOVQ F24, (R6)
 
 L27:
 	MOVD $960(RSP), R6
 	FMOVQ F24, (R6)
 	ADD R4, R13, R4
-	MOVD R16, R2
-	CMP R22, R2
+	MOVD R16, R10
+	CMP R22, R10
 	BGE L29
 
 L30:
 	// store lane by lane
-	RBIT R19, R10
-	CLZ R10, R10
-	LSL $2, R10, R12
-	MOVWU (R12)(R6), R12
-	MOVW R12, (R4)(R10<<2)
-	ADD $1, R2, R2
-	ADD $-1, R19, R10
-	AND R10, R19, R19
-	CMP R22, R2
+	RBIT R20, R12
+	CLZ R12, R12
+	LSL $2, R12, R14
+	MOVWU (R14)(R6), R14
+	MOVW R14, (R4)(R12<<2)
+	ADD $1, R10, R10
+	ADD $-1, R20, R12
+	AND R12, R20, R20
+	CMP R22, R10
 	BLT L30
 
 L29:
-	ADD R8, R20, R2
+	ADD R8, R2, R19
 
 L19:
-	MOVD R2, R0
+	MOVD R19, R0
 
 L1:
-	MOVD R0, R2
 	CMP $4, R1
 	BGE L31
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R3, R3
-	MOVD y_3+24(FP), R5
-	ADD R4<<2, R5, R5
-	MOVD z_4+32(FP), R6
-	ADD R4<<2, R6, R6
-	MOVD re_7+56(FP), R7
-	ADD R4<<2, R7, R7
-	MOVD im_8+64(FP), R8
-	ADD R4<<2, R8, R4
-	MOVD samples_6+48(FP), R2
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD y_3+24(FP), R4
+	ADD R3<<2, R4, R4
+	MOVD z_4+32(FP), R5
+	ADD R3<<2, R5, R5
+	MOVD re_7+56(FP), R6
+	ADD R3<<2, R6, R6
+	MOVD im_8+64(FP), R7
+	ADD R3<<2, R7, R3
+	MOVD samples_6+48(FP), R7
 	MOVD samplesLen_5+40(FP), R8
 	MOVD $0, R9
 	MOVD $0, R10
@@ -4369,11 +4283,11 @@ L1:
 L34:
 	// one at a time
 	LSL $2, R0, R11
-	FMOVS (R11)(R3), F16
+	FMOVS (R11)(R2), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS (R11)(R5), F17
+	FMOVS (R11)(R4), F17
 	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	FMOVS (R11)(R6), F18
+	FMOVS (R11)(R5), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	MOVD R9, R12
 	VMOV V1.B16, V19.B16
@@ -4387,10 +4301,10 @@ L34:
 L36:
 	// for _, s := range samples {
 	LSL $4, R12, R14
-	FMOVS (R14)(R2), F21
+	FMOVS (R14)(R7), F21
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	WORD $0x4f959215 // fmul v21.4s, v16.4s, v21.s[0]
-	ADD R12<<4, R2, R14
+	ADD R12<<4, R7, R14
 	FMOVS 4(R14), F22
 	WORD $0x4f961235 // fmla v21.4s, v17.4s, v22.s[0]
 	FMOVS 8(R14), F22
@@ -4463,17 +4377,16 @@ L36:
 L35:
 	CMP $0, R13
 	BNE L33
-	FMOVS F19, (R11)(R7)
-	FMOVS F20, (R11)(R4)
+	FMOVS F19, (R11)(R6)
+	FMOVS F20, (R11)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L34
 
 L33:
-	MOVD R0, R2
 
 L31:
-	MOVD R2, done+72(FP)
+	MOVD R0, done+72(FP)
 	RET
 
 // func kerngen_MRIQ_2_neon_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)
@@ -4802,48 +4715,41 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V20.B16
-	VMOV V1.B16, V21.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c76 // dup v22.4s, w3
-	FMOVQ 688(R17), F23
-	WORD $0x4eb736d8 // cmgt v24.4s, v22.4s, v23.4s
-	WORD $0x4eb63ef6 // cmge v22.4s, v23.4s, v22.4s
-	ADD R0<<4, R2, R2
-	VLD4 (R2), [V28.S4, V29.S4, V30.S4, V31.S4]
-	VMOV V28.B16, V25.B16
-	VMOV V29.B16, V26.B16
-	VMOV V30.B16, V27.B16
-	VMOV V31.B16, V20.B16
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	WORD $0x4e3acc83 // fmla v3.4s, v4.4s, v26.4s
-	WORD $0x4e3bcca3 // fmla v3.4s, v5.4s, v27.4s
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c34 // dup v20.4s, w1
+	FMOVQ 688(R17), F21
+	WORD $0x4eb53696 // cmgt v22.4s, v20.4s, v21.4s
+	WORD $0x4eb43eb4 // cmge v20.4s, v21.4s, v20.4s
+	ADD R0<<4, R2, R1
+	VLD4 (R1), [V23.S4, V24.S4, V25.S4, V26.S4]
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x4e38cc83 // fmla v3.4s, v4.4s, v24.4s
+	WORD $0x4e39cca3 // fmla v3.4s, v5.4s, v25.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
 	WORD $0x6ea4e4e4 // fcmgt v4.4s, v7.4s, v4.4s
-	WORD $0x4e641ec4 // bic v4.16b, v22.16b, v4.16b
+	WORD $0x4e641e84 // bic v4.16b, v20.16b, v4.16b
 	FMOVQ 704(R17), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c82 // umov w2, v4.h[0]
-	RBIT R2, R2
-	CLZ R2, R2
-	MOVD $4, R3
-	CMP R3, R2
-	CSEL LT, R2, R3, R2
-	MOVW R2, R3
-	WORD $0x4e040c64 // dup v4.4s, w3
-	WORD $0x4eb73484 // cmgt v4.4s, v4.4s, v23.4s
-	WORD $0x4e781c84 // bic v4.16b, v4.16b, v24.16b
+	WORD $0x0e023c81 // umov w1, v4.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $4, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R1
+	MOVW R1, R2
+	WORD $0x4e040c44 // dup v4.4s, w2
+	WORD $0x4eb53484 // cmgt v4.4s, v4.4s, v21.4s
+	WORD $0x4e761c84 // bic v4.16b, v4.16b, v22.16b
 	VMOV V2.B16, V5.B16
 	WORD $0x4e28cc65 // fmla v5.4s, v3.4s, v8.4s
 	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
@@ -4871,31 +4777,29 @@ L3:
 	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
 	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
 	VMOV V0.B16, V3.B16
-	WORD $0x4e22ce83 // fmla v3.4s, v20.4s, v2.4s
+	WORD $0x4e22cf43 // fmla v3.4s, v26.4s, v2.4s
 	VMOV V1.B16, V2.B16
-	WORD $0x4e25ce82 // fmla v2.4s, v20.4s, v5.4s
-	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
-	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	ADD R2, R0, R1
-	VMOV V3.B16, V20.B16
-	VMOV V4.B16, V21.B16
+	WORD $0x4e25cf42 // fmla v2.4s, v26.4s, v5.4s
+	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
+	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
+	ADD R1, R0, R3
 
 L5:
-	WORD $0x6e144280 // ext v0.16b, v20.16b, v20.16b, #8
-	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
-	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS qr_1+8(FP), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6e1542a1 // ext v1.16b, v21.16b, v21.16b, #8
-	WORD $0x4e21d6a1 // fadd v1.4s, v21.4s, v1.4s
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e002002 // ext v2.16b, v0.16b, v0.16b, #4
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVS qr_1+8(FP), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	FMOVS qi_2+12(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	MOVD R1, done+64(FP)
+	MOVD R3, done+64(FP)
 	FMOVS F0, carried1+72(FP)
 	FMOVS F1, carried2+76(FP)
 	RET

@@ -1210,146 +1210,148 @@ func kerngen_MatMul_1_go_r2_c3(column_0 int64, columns_1 int64, row_2 int64, row
 	}
 	v16 := rows_3 + -1
 	v17 := columns_1 + -2
-	v18 := n_9 * ((row_2 * 8) + (index_8 * 8))
-	v19 := v3 + v18
-	v20 := int64(0)
-	for v20 < v16 {
+	v18 := (row_2 * 8) + (index_8 * 8)
+	v19 := n_9 * v18
+	v20 := n_9 * (v18 + 8)
+	v21 := v3 + v19
+	v22 := v3 + v20
+	v23 := int64(0)
+	for v23 < v16 {
 		// 2 rows
-		v21 := v1 * v20
-		v22 := v18 + v21
-		v23 := v1 * (v20 + 1)
-		v24 := v18 + v23
-		v25 := v21 + v19
-		v26 := v23 + v19
-		v27 := int64(0)
-		for v27 < v17 {
+		v24 := v1 * v23
+		v25 := v19 + v24
+		v26 := v24 + v20
+		v27 := v24 + v21
+		v28 := v24 + v22
+		v29 := int64(0)
+		for v29 < v17 {
 			// 3 chains of 1 lane
-			v28 := v27 * 8
-			v29 := panelStart_5 + v28
-			v30, v31, v32, v33, v34, v35, v36 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
-			for v30 < n_9 {
-				v37 := v30 * 8
-				v38 := *(*float64)(unsafe.Add(a_10, (v22 + v37)))
-				v39 := *(*float64)(unsafe.Add(a_10, (v37 + v24)))
-				v40 := (panelStride_6 * v30) + v29
-				v41 := *(*float64)(unsafe.Add(panel_4, v40))
-				v42 := *(*float64)(unsafe.Add(panel_4, v40+8))
-				v43 := *(*float64)(unsafe.Add(panel_4, v40+16))
-				v30, v31, v32, v33, v34, v35, v36 = v30+1, v38*v41+v31, v38*v42+v32, v38*v43+v33, v39*v41+v34, v39*v42+v35, v39*v43+v36
+			v30 := v29 * 8
+			v31 := panelStart_5 + v30
+			v32, v33, v34, v35, v36, v37, v38 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
+			for v32 < n_9 {
+				v39 := v32 * 8
+				v40 := *(*float64)(unsafe.Add(a_10, (v25 + v39)))
+				v41 := *(*float64)(unsafe.Add(a_10, (v39 + v26)))
+				v42 := (panelStride_6 * v32) + v31
+				v43 := *(*float64)(unsafe.Add(panel_4, v42))
+				v44 := *(*float64)(unsafe.Add(panel_4, v42+8))
+				v45 := *(*float64)(unsafe.Add(panel_4, v42+16))
+				v32, v33, v34, v35, v36, v37, v38 = v32+1, v40*v43+v33, v40*v44+v34, v40*v45+v35, v41*v43+v36, v41*v44+v37, v41*v45+v38
 			}
-			v44 := v28 + v25
-			v45 := v28 + v26
-			*(*float64)(unsafe.Add(c_12, v44)) = v31
-			*(*float64)(unsafe.Add(c_12, v44+8)) = v32
-			*(*float64)(unsafe.Add(c_12, v44+16)) = v33
-			*(*float64)(unsafe.Add(c_12, v45)) = v34
-			*(*float64)(unsafe.Add(c_12, v45+8)) = v35
-			*(*float64)(unsafe.Add(c_12, v45+16)) = v36
-			v27 = v27 + 3
+			v46 := v30 + v27
+			v47 := v30 + v28
+			*(*float64)(unsafe.Add(c_12, v46)) = v33
+			*(*float64)(unsafe.Add(c_12, v46+8)) = v34
+			*(*float64)(unsafe.Add(c_12, v46+16)) = v35
+			*(*float64)(unsafe.Add(c_12, v47)) = v36
+			*(*float64)(unsafe.Add(c_12, v47+8)) = v37
+			*(*float64)(unsafe.Add(c_12, v47+16)) = v38
+			v29 = v29 + 3
 		}
-		v46 := v27
-		for v46 < v2 {
+		v48 := v29
+		for v48 < v2 {
 			// 2 chains
-			v47 := v46 * 8
-			v48 := panelStart_5 + v47
-			v49, v50, v51, v52, v53 := int64(0), float64(0), float64(0), float64(0), float64(0)
-			for v49 < n_9 {
-				v54 := v49 * 8
-				v55 := *(*float64)(unsafe.Add(a_10, (v22 + v54)))
-				v56 := *(*float64)(unsafe.Add(a_10, (v24 + v54)))
-				v57 := (panelStride_6 * v49) + v48
-				v58 := *(*float64)(unsafe.Add(panel_4, v57))
-				v59 := *(*float64)(unsafe.Add(panel_4, v57+8))
-				v49, v50, v51, v52, v53 = v49+1, v55*v58+v50, v55*v59+v51, v56*v58+v52, v56*v59+v53
+			v49 := v48 * 8
+			v50 := panelStart_5 + v49
+			v51, v52, v53, v54, v55 := int64(0), float64(0), float64(0), float64(0), float64(0)
+			for v51 < n_9 {
+				v56 := v51 * 8
+				v57 := *(*float64)(unsafe.Add(a_10, (v25 + v56)))
+				v58 := *(*float64)(unsafe.Add(a_10, (v26 + v56)))
+				v59 := (panelStride_6 * v51) + v50
+				v60 := *(*float64)(unsafe.Add(panel_4, v59))
+				v61 := *(*float64)(unsafe.Add(panel_4, v59+8))
+				v51, v52, v53, v54, v55 = v51+1, v57*v60+v52, v57*v61+v53, v58*v60+v54, v58*v61+v55
 			}
-			v60 := v25 + v47
-			v61 := v26 + v47
-			*(*float64)(unsafe.Add(c_12, v60)) = v50
-			*(*float64)(unsafe.Add(c_12, v60+8)) = v51
-			*(*float64)(unsafe.Add(c_12, v61)) = v52
-			*(*float64)(unsafe.Add(c_12, v61+8)) = v53
-			v46 = v46 + 2
+			v62 := v27 + v49
+			v63 := v28 + v49
+			*(*float64)(unsafe.Add(c_12, v62)) = v52
+			*(*float64)(unsafe.Add(c_12, v62+8)) = v53
+			*(*float64)(unsafe.Add(c_12, v63)) = v54
+			*(*float64)(unsafe.Add(c_12, v63+8)) = v55
+			v48 = v48 + 2
 		}
-		v62 := v46
-		for v62 < columns_1 {
+		v64 := v48
+		for v64 < columns_1 {
 			// 1 chain
-			v63 := v62 * 8
-			v64 := panelStart_5 + v63
-			v65, v66, v67 := int64(0), float64(0), float64(0)
-			for v65 < n_9 {
-				v68 := v65 * 8
-				v69 := *(*float64)(unsafe.Add(a_10, (v22 + v68)))
-				v70 := *(*float64)(unsafe.Add(a_10, (v24 + v68)))
-				v71 := *(*float64)(unsafe.Add(panel_4, ((panelStride_6 * v65) + v64)))
-				v65, v66, v67 = v65+1, v69*v71+v66, v70*v71+v67
+			v65 := v64 * 8
+			v66 := panelStart_5 + v65
+			v67, v68, v69 := int64(0), float64(0), float64(0)
+			for v67 < n_9 {
+				v70 := v67 * 8
+				v71 := *(*float64)(unsafe.Add(a_10, (v25 + v70)))
+				v72 := *(*float64)(unsafe.Add(a_10, (v26 + v70)))
+				v73 := *(*float64)(unsafe.Add(panel_4, ((panelStride_6 * v67) + v66)))
+				v67, v68, v69 = v67+1, v71*v73+v68, v72*v73+v69
 			}
-			*(*float64)(unsafe.Add(c_12, (v25 + v63))) = v66
-			*(*float64)(unsafe.Add(c_12, (v26 + v63))) = v67
-			v62 = v62 + 1
+			*(*float64)(unsafe.Add(c_12, (v27 + v65))) = v68
+			*(*float64)(unsafe.Add(c_12, (v28 + v65))) = v69
+			v64 = v64 + 1
 		}
-		v20 = v20 + 2
+		v23 = v23 + 2
 	}
-	v72 := v20
-	for v72 < rows_3 {
+	v74 := v23
+	for v74 < rows_3 {
 		// 1 row
-		v73 := v1 * v72
-		v74 := v18 + v73
-		v75 := v19 + v73
-		v76 := int64(0)
-		for v76 < v17 {
+		v75 := v1 * v74
+		v76 := v19 + v75
+		v77 := v21 + v75
+		v78 := int64(0)
+		for v78 < v17 {
 			// 3 chains of 1 lane
-			v77 := v76 * 8
-			v78 := panelStart_5 + v77
-			v79, v80, v81, v82 := int64(0), float64(0), float64(0), float64(0)
-			for v79 < n_9 {
-				v83 := *(*float64)(unsafe.Add(a_10, (v74 + (v79 * 8))))
-				v84 := (panelStride_6 * v79) + v78
-				v85 := *(*float64)(unsafe.Add(panel_4, v84))
-				v86 := *(*float64)(unsafe.Add(panel_4, v84+8))
-				v87 := *(*float64)(unsafe.Add(panel_4, v84+16))
-				v79, v80, v81, v82 = v79+1, v83*v85+v80, v83*v86+v81, v83*v87+v82
+			v79 := v78 * 8
+			v80 := panelStart_5 + v79
+			v81, v82, v83, v84 := int64(0), float64(0), float64(0), float64(0)
+			for v81 < n_9 {
+				v85 := *(*float64)(unsafe.Add(a_10, (v76 + (v81 * 8))))
+				v86 := (panelStride_6 * v81) + v80
+				v87 := *(*float64)(unsafe.Add(panel_4, v86))
+				v88 := *(*float64)(unsafe.Add(panel_4, v86+8))
+				v89 := *(*float64)(unsafe.Add(panel_4, v86+16))
+				v81, v82, v83, v84 = v81+1, v85*v87+v82, v85*v88+v83, v85*v89+v84
 			}
-			v88 := v77 + v75
-			*(*float64)(unsafe.Add(c_12, v88)) = v80
-			*(*float64)(unsafe.Add(c_12, v88+8)) = v81
-			*(*float64)(unsafe.Add(c_12, v88+16)) = v82
-			v76 = v76 + 3
+			v90 := v79 + v77
+			*(*float64)(unsafe.Add(c_12, v90)) = v82
+			*(*float64)(unsafe.Add(c_12, v90+8)) = v83
+			*(*float64)(unsafe.Add(c_12, v90+16)) = v84
+			v78 = v78 + 3
 		}
-		v89 := v76
-		for v89 < v2 {
+		v91 := v78
+		for v91 < v2 {
 			// 2 chains
-			v90 := v89 * 8
-			v91 := panelStart_5 + v90
-			v92, v93, v94 := int64(0), float64(0), float64(0)
-			for v92 < n_9 {
-				v95 := *(*float64)(unsafe.Add(a_10, (v74 + (v92 * 8))))
-				v96 := (panelStride_6 * v92) + v91
-				v97 := *(*float64)(unsafe.Add(panel_4, v96))
-				v98 := *(*float64)(unsafe.Add(panel_4, v96+8))
-				v92, v93, v94 = v92+1, v95*v97+v93, v95*v98+v94
+			v92 := v91 * 8
+			v93 := panelStart_5 + v92
+			v94, v95, v96 := int64(0), float64(0), float64(0)
+			for v94 < n_9 {
+				v97 := *(*float64)(unsafe.Add(a_10, (v76 + (v94 * 8))))
+				v98 := (panelStride_6 * v94) + v93
+				v99 := *(*float64)(unsafe.Add(panel_4, v98))
+				v100 := *(*float64)(unsafe.Add(panel_4, v98+8))
+				v94, v95, v96 = v94+1, v97*v99+v95, v97*v100+v96
 			}
-			v99 := v75 + v90
-			*(*float64)(unsafe.Add(c_12, v99)) = v93
-			*(*float64)(unsafe.Add(c_12, v99+8)) = v94
-			v89 = v89 + 2
+			v101 := v77 + v92
+			*(*float64)(unsafe.Add(c_12, v101)) = v95
+			*(*float64)(unsafe.Add(c_12, v101+8)) = v96
+			v91 = v91 + 2
 		}
-		v100 := v89
-		for v100 < columns_1 {
+		v102 := v91
+		for v102 < columns_1 {
 			// 1 chain
-			v101 := v100 * 8
-			v102 := panelStart_5 + v101
-			v103, v104 := int64(0), float64(0)
-			for v103 < n_9 {
-				v105 := *(*float64)(unsafe.Add(a_10, (v74 + (v103 * 8))))
-				v106 := *(*float64)(unsafe.Add(panel_4, ((panelStride_6 * v103) + v102)))
-				v103, v104 = v103+1, v105*v106+v104
+			v103 := v102 * 8
+			v104 := panelStart_5 + v103
+			v105, v106 := int64(0), float64(0)
+			for v105 < n_9 {
+				v107 := *(*float64)(unsafe.Add(a_10, (v76 + (v105 * 8))))
+				v108 := *(*float64)(unsafe.Add(panel_4, ((panelStride_6 * v105) + v104)))
+				v105, v106 = v105+1, v107*v108+v106
 			}
-			*(*float64)(unsafe.Add(c_12, (v75 + v101))) = v104
-			v100 = v100 + 1
+			*(*float64)(unsafe.Add(c_12, (v77 + v103))) = v106
+			v102 = v102 + 1
 		}
-		v72 = v72 + 1
+		v74 = v74 + 1
 	}
-	return v72
+	return v74
 }
 
 // kerngen_MatMul_2_go_c4 is loop 2 as go: line 8 in 4 chains.
@@ -2775,119 +2777,123 @@ func kerngen_Gemm_1_go_r2_c2(column_0 int64, columns_1 int64, row_2 int64, rows_
 	v16 := rows_3 + -1
 	v17 := (row_2 * 4) + (i_8 * 4)
 	v18 := v3 + (cols_9 * v17)
-	v19 := depth_10 * v17
-	v20 := depth_10 * 4
-	v21 := int64(0)
-	for v21 < v16 {
+	v19 := v17 + 4
+	v20 := v3 + (cols_9 * v19)
+	v21 := depth_10 * v17
+	v22 := depth_10 * 4
+	v23 := depth_10 * v19
+	v24 := int64(0)
+	for v24 < v16 {
 		// 2 rows
-		v22 := v21 + 1
-		v23 := v18 + (v1 * v21)
-		v24 := v18 + (v1 * v22)
-		v25 := v19 + (v21 * v20)
-		v26 := v19 + (v22 * v20)
-		v27 := int64(0)
-		for v27 < v2 {
+		v25 := v1 * v24
+		v26 := v18 + v25
+		v27 := v25 + v20
+		v28 := v24 * v22
+		v29 := v21 + v28
+		v30 := v28 + v23
+		v31 := int64(0)
+		for v31 < v2 {
 			// 2 chains of 1 lane
-			v28 := v27 * 4
-			v29 := v28 + v23
-			v30 := v28 + v24
-			v31 := *(*int32)(unsafe.Add(c_11, v29))
-			v32 := *(*int32)(unsafe.Add(c_11, v29+4))
-			v33 := *(*int32)(unsafe.Add(c_11, v30))
-			v34 := *(*int32)(unsafe.Add(c_11, v30+4))
-			v35 := v31 * beta_12
-			v36 := v32 * beta_12
-			v37 := v33 * beta_12
-			v38 := v34 * beta_12
-			v39 := panelStart_5 + v28
-			v40, v41, v42, v43, v44 := int64(0), v35, v36, v37, v38
-			for v40 < depth_10 {
-				v45 := v40 * 4
-				v46 := *(*int32)(unsafe.Add(a_13, (v25 + v45)))
-				v47 := *(*int32)(unsafe.Add(a_13, (v45 + v26)))
-				v48 := (panelStride_6 * v40) + v39
-				v49 := *(*int32)(unsafe.Add(panel_4, v48))
-				v50 := *(*int32)(unsafe.Add(panel_4, v48+4))
-				v40, v41, v42, v43, v44 = v40+1, v41+(v49*(alpha_14*v46)), v42+(v50*(alpha_14*v46)), v43+(v49*(alpha_14*v47)), v44+(v50*(alpha_14*v47))
+			v32 := v31 * 4
+			v33 := v32 + v26
+			v34 := v32 + v27
+			v35 := *(*int32)(unsafe.Add(c_11, v33))
+			v36 := *(*int32)(unsafe.Add(c_11, v33+4))
+			v37 := *(*int32)(unsafe.Add(c_11, v34))
+			v38 := *(*int32)(unsafe.Add(c_11, v34+4))
+			v39 := v35 * beta_12
+			v40 := v36 * beta_12
+			v41 := v37 * beta_12
+			v42 := v38 * beta_12
+			v43 := panelStart_5 + v32
+			v44, v45, v46, v47, v48 := int64(0), v39, v40, v41, v42
+			for v44 < depth_10 {
+				v49 := v44 * 4
+				v50 := *(*int32)(unsafe.Add(a_13, (v29 + v49)))
+				v51 := *(*int32)(unsafe.Add(a_13, (v49 + v30)))
+				v52 := (panelStride_6 * v44) + v43
+				v53 := *(*int32)(unsafe.Add(panel_4, v52))
+				v54 := *(*int32)(unsafe.Add(panel_4, v52+4))
+				v44, v45, v46, v47, v48 = v44+1, v45+(v53*(alpha_14*v50)), v46+(v54*(alpha_14*v50)), v47+(v53*(alpha_14*v51)), v48+(v54*(alpha_14*v51))
 			}
-			*(*int32)(unsafe.Add(c_11, v29)) = v41
-			*(*int32)(unsafe.Add(c_11, v29+4)) = v42
-			*(*int32)(unsafe.Add(c_11, v30)) = v43
-			*(*int32)(unsafe.Add(c_11, v30+4)) = v44
-			v27 = v27 + 2
+			*(*int32)(unsafe.Add(c_11, v33)) = v45
+			*(*int32)(unsafe.Add(c_11, v33+4)) = v46
+			*(*int32)(unsafe.Add(c_11, v34)) = v47
+			*(*int32)(unsafe.Add(c_11, v34+4)) = v48
+			v31 = v31 + 2
 		}
-		v51 := v27
-		for v51 < columns_1 {
+		v55 := v31
+		for v55 < columns_1 {
 			// 1 chain
-			v52 := v51 * 4
-			v53 := v23 + v52
-			v54 := v24 + v52
-			v55 := *(*int32)(unsafe.Add(c_11, v53))
-			v56 := *(*int32)(unsafe.Add(c_11, v54))
-			v57 := beta_12 * v55
-			v58 := beta_12 * v56
-			v59 := panelStart_5 + v52
-			v60, v61, v62 := int64(0), v57, v58
-			for v60 < depth_10 {
-				v63 := v60 * 4
-				v64 := *(*int32)(unsafe.Add(a_13, (v25 + v63)))
-				v65 := *(*int32)(unsafe.Add(a_13, (v26 + v63)))
-				v66 := *(*int32)(unsafe.Add(panel_4, ((panelStride_6 * v60) + v59)))
-				v60, v61, v62 = v60+1, v61+(v66*(alpha_14*v64)), v62+(v66*(alpha_14*v65))
+			v56 := v55 * 4
+			v57 := v26 + v56
+			v58 := v27 + v56
+			v59 := *(*int32)(unsafe.Add(c_11, v57))
+			v60 := *(*int32)(unsafe.Add(c_11, v58))
+			v61 := beta_12 * v59
+			v62 := beta_12 * v60
+			v63 := panelStart_5 + v56
+			v64, v65, v66 := int64(0), v61, v62
+			for v64 < depth_10 {
+				v67 := v64 * 4
+				v68 := *(*int32)(unsafe.Add(a_13, (v29 + v67)))
+				v69 := *(*int32)(unsafe.Add(a_13, (v30 + v67)))
+				v70 := *(*int32)(unsafe.Add(panel_4, ((panelStride_6 * v64) + v63)))
+				v64, v65, v66 = v64+1, v65+(v70*(alpha_14*v68)), v66+(v70*(alpha_14*v69))
 			}
-			*(*int32)(unsafe.Add(c_11, v53)) = v61
-			*(*int32)(unsafe.Add(c_11, v54)) = v62
-			v51 = v51 + 1
+			*(*int32)(unsafe.Add(c_11, v57)) = v65
+			*(*int32)(unsafe.Add(c_11, v58)) = v66
+			v55 = v55 + 1
 		}
-		v21 = v21 + 2
+		v24 = v24 + 2
 	}
-	v67 := v21
-	for v67 < rows_3 {
+	v71 := v24
+	for v71 < rows_3 {
 		// 1 row
-		v68 := v18 + (v1 * v67)
-		v69 := v19 + (v20 * v67)
-		v70 := int64(0)
-		for v70 < v2 {
+		v72 := v18 + (v1 * v71)
+		v73 := v21 + (v22 * v71)
+		v74 := int64(0)
+		for v74 < v2 {
 			// 2 chains of 1 lane
-			v71 := v70 * 4
-			v72 := v71 + v68
-			v73 := *(*int32)(unsafe.Add(c_11, v72))
-			v74 := *(*int32)(unsafe.Add(c_11, v72+4))
-			v75 := beta_12 * v73
-			v76 := beta_12 * v74
-			v77 := panelStart_5 + v71
-			v78, v79, v80 := int64(0), v75, v76
-			for v78 < depth_10 {
-				v81 := *(*int32)(unsafe.Add(a_13, (v69 + (v78 * 4))))
-				v82 := (panelStride_6 * v78) + v77
-				v83 := *(*int32)(unsafe.Add(panel_4, v82))
-				v84 := *(*int32)(unsafe.Add(panel_4, v82+4))
-				v78, v79, v80 = v78+1, v79+(v83*(alpha_14*v81)), v80+(v84*(alpha_14*v81))
+			v75 := v74 * 4
+			v76 := v75 + v72
+			v77 := *(*int32)(unsafe.Add(c_11, v76))
+			v78 := *(*int32)(unsafe.Add(c_11, v76+4))
+			v79 := beta_12 * v77
+			v80 := beta_12 * v78
+			v81 := panelStart_5 + v75
+			v82, v83, v84 := int64(0), v79, v80
+			for v82 < depth_10 {
+				v85 := *(*int32)(unsafe.Add(a_13, (v73 + (v82 * 4))))
+				v86 := (panelStride_6 * v82) + v81
+				v87 := *(*int32)(unsafe.Add(panel_4, v86))
+				v88 := *(*int32)(unsafe.Add(panel_4, v86+4))
+				v82, v83, v84 = v82+1, v83+(v87*(alpha_14*v85)), v84+(v88*(alpha_14*v85))
 			}
-			*(*int32)(unsafe.Add(c_11, v72)) = v79
-			*(*int32)(unsafe.Add(c_11, v72+4)) = v80
-			v70 = v70 + 2
+			*(*int32)(unsafe.Add(c_11, v76)) = v83
+			*(*int32)(unsafe.Add(c_11, v76+4)) = v84
+			v74 = v74 + 2
 		}
-		v85 := v70
-		for v85 < columns_1 {
+		v89 := v74
+		for v89 < columns_1 {
 			// 1 chain
-			v86 := v85 * 4
-			v87 := v68 + v86
-			v88 := *(*int32)(unsafe.Add(c_11, v87))
-			v89 := beta_12 * v88
-			v90 := panelStart_5 + v86
-			v91, v92 := int64(0), v89
-			for v91 < depth_10 {
-				v93 := *(*int32)(unsafe.Add(a_13, (v69 + (v91 * 4))))
-				v94 := *(*int32)(unsafe.Add(panel_4, ((panelStride_6 * v91) + v90)))
-				v91, v92 = v91+1, v92+(v94*(alpha_14*v93))
+			v90 := v89 * 4
+			v91 := v72 + v90
+			v92 := *(*int32)(unsafe.Add(c_11, v91))
+			v93 := beta_12 * v92
+			v94 := panelStart_5 + v90
+			v95, v96 := int64(0), v93
+			for v95 < depth_10 {
+				v97 := *(*int32)(unsafe.Add(a_13, (v73 + (v95 * 4))))
+				v98 := *(*int32)(unsafe.Add(panel_4, ((panelStride_6 * v95) + v94)))
+				v95, v96 = v95+1, v96+(v98*(alpha_14*v97))
 			}
-			*(*int32)(unsafe.Add(c_11, v87)) = v92
-			v85 = v85 + 1
+			*(*int32)(unsafe.Add(c_11, v91)) = v96
+			v89 = v89 + 1
 		}
-		v67 = v67 + 1
+		v71 = v71 + 1
 	}
-	return v67
+	return v71
 }
 
 // kerngen_Gemm_2_go_c4 is loop 2 as go: line 25 in 4 chains.
@@ -3778,92 +3784,94 @@ func kerngen_Gesummv_1_go_r2_c3(count_0 int64, index_1 int64, n_2 int64, xLen_3 
 	v3 := index_1 * 4
 	v4 := n_2 * v3
 	v5 := n_2 * 4
-	v6 := int64(0)
-	for v6 < v1 {
+	v6 := n_2 * (v3 + 4)
+	v7 := int64(0)
+	for v7 < v1 {
 		// 2 rows
-		v7 := v6 + 1
-		v8 := v4 + (v6 * v5)
-		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22 := int64(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0)
-		for v10 < v2 {
+		v8 := v7 * v5
+		v9 := v4 + v8
+		v10 := v8 + v6
+		v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23 := int64(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0)
+		for v11 < v2 {
 			// 3 chains of 1 lane
-			v23 := v10 * 4
-			v24 := *(*int32)(unsafe.Add(x_4, v23))
-			v25 := *(*int32)(unsafe.Add(x_4, v23+4))
-			v26 := *(*int32)(unsafe.Add(x_4, v23+8))
-			v27 := v23 + v8
-			v28 := v23 + v9
-			v29 := *(*int32)(unsafe.Add(a_5, v27))
-			v30 := *(*int32)(unsafe.Add(a_5, v27+4))
-			v31 := *(*int32)(unsafe.Add(a_5, v27+8))
-			v32 := *(*int32)(unsafe.Add(a_5, v28))
-			v33 := *(*int32)(unsafe.Add(a_5, v28+4))
-			v34 := *(*int32)(unsafe.Add(a_5, v28+8))
-			v35 := *(*int32)(unsafe.Add(b_6, v27))
-			v36 := *(*int32)(unsafe.Add(b_6, v27+4))
-			v37 := *(*int32)(unsafe.Add(b_6, v27+8))
-			v38 := *(*int32)(unsafe.Add(b_6, v28))
-			v39 := *(*int32)(unsafe.Add(b_6, v28+4))
-			v40 := *(*int32)(unsafe.Add(b_6, v28+8))
-			v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22 = v10+3, v11+(v24*v29), v12+(v25*v30), v13+(v26*v31), v14+(v24*v35), v15+(v25*v36), v16+(v26*v37), v17+(v24*v32), v18+(v25*v33), v19+(v26*v34), v20+(v24*v38), v21+(v25*v39), v22+(v26*v40)
+			v24 := v11 * 4
+			v25 := *(*int32)(unsafe.Add(x_4, v24))
+			v26 := *(*int32)(unsafe.Add(x_4, v24+4))
+			v27 := *(*int32)(unsafe.Add(x_4, v24+8))
+			v28 := v24 + v9
+			v29 := v24 + v10
+			v30 := *(*int32)(unsafe.Add(a_5, v28))
+			v31 := *(*int32)(unsafe.Add(a_5, v28+4))
+			v32 := *(*int32)(unsafe.Add(a_5, v28+8))
+			v33 := *(*int32)(unsafe.Add(a_5, v29))
+			v34 := *(*int32)(unsafe.Add(a_5, v29+4))
+			v35 := *(*int32)(unsafe.Add(a_5, v29+8))
+			v36 := *(*int32)(unsafe.Add(b_6, v28))
+			v37 := *(*int32)(unsafe.Add(b_6, v28+4))
+			v38 := *(*int32)(unsafe.Add(b_6, v28+8))
+			v39 := *(*int32)(unsafe.Add(b_6, v29))
+			v40 := *(*int32)(unsafe.Add(b_6, v29+4))
+			v41 := *(*int32)(unsafe.Add(b_6, v29+8))
+			v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23 = v11+3, v12+(v25*v30), v13+(v26*v31), v14+(v27*v32), v15+(v25*v36), v16+(v26*v37), v17+(v27*v38), v18+(v25*v33), v19+(v26*v34), v20+(v27*v35), v21+(v25*v39), v22+(v26*v40), v23+(v27*v41)
 		}
-		v41 := v12 + (v11 + v13)
-		v42 := v15 + (v14 + v16)
-		v43 := v18 + (v17 + v19)
-		v44 := v21 + (v20 + v22)
-		v45, v46, v47, v48, v49 := v10, v41, v42, v43, v44
-		for v45 < xLen_3 {
+		v42 := v13 + (v12 + v14)
+		v43 := v16 + (v15 + v17)
+		v44 := v19 + (v18 + v20)
+		v45 := v22 + (v21 + v23)
+		v46, v47, v48, v49, v50 := v11, v42, v43, v44, v45
+		for v46 < xLen_3 {
 			// 1 chain
-			v50 := v45 * 4
-			v51 := *(*int32)(unsafe.Add(x_4, v50))
-			v52 := v8 + v50
-			v53 := v9 + v50
-			v54 := *(*int32)(unsafe.Add(a_5, v52))
+			v51 := v46 * 4
+			v52 := *(*int32)(unsafe.Add(x_4, v51))
+			v53 := v9 + v51
+			v54 := v10 + v51
 			v55 := *(*int32)(unsafe.Add(a_5, v53))
-			v56 := *(*int32)(unsafe.Add(b_6, v52))
+			v56 := *(*int32)(unsafe.Add(a_5, v54))
 			v57 := *(*int32)(unsafe.Add(b_6, v53))
-			v45, v46, v47, v48, v49 = v45+1, v46+(v51*v54), v47+(v51*v56), v48+(v51*v55), v49+(v51*v57)
+			v58 := *(*int32)(unsafe.Add(b_6, v54))
+			v46, v47, v48, v49, v50 = v46+1, v47+(v52*v55), v48+(v52*v57), v49+(v52*v56), v50+(v52*v58)
 		}
-		*(*int32)(unsafe.Add(y_9, (v3 + (v6 * 4)))) = (alpha_7 * v46) + (beta_8 * v47)
-		*(*int32)(unsafe.Add(y_9, (v3 + (v7 * 4)))) = (alpha_7 * v48) + (beta_8 * v49)
-		v6 = v6 + 2
+		v59 := v3 + (v7 * 4)
+		*(*int32)(unsafe.Add(y_9, v59)) = (alpha_7 * v47) + (beta_8 * v48)
+		*(*int32)(unsafe.Add(y_9, v59+4)) = (alpha_7 * v49) + (beta_8 * v50)
+		v7 = v7 + 2
 	}
-	v58 := v6
-	for v58 < count_0 {
+	v60 := v7
+	for v60 < count_0 {
 		// 1 row
-		v59 := v4 + (v5 * v58)
-		v60, v61, v62, v63, v64, v65, v66 := int64(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0)
-		for v60 < v2 {
+		v61 := v4 + (v5 * v60)
+		v62, v63, v64, v65, v66, v67, v68 := int64(0), int32(0), int32(0), int32(0), int32(0), int32(0), int32(0)
+		for v62 < v2 {
 			// 3 chains of 1 lane
-			v67 := v60 * 4
-			v68 := *(*int32)(unsafe.Add(x_4, v67))
-			v69 := *(*int32)(unsafe.Add(x_4, v67+4))
-			v70 := *(*int32)(unsafe.Add(x_4, v67+8))
-			v71 := v67 + v59
-			v72 := *(*int32)(unsafe.Add(a_5, v71))
-			v73 := *(*int32)(unsafe.Add(a_5, v71+4))
-			v74 := *(*int32)(unsafe.Add(a_5, v71+8))
-			v75 := *(*int32)(unsafe.Add(b_6, v71))
-			v76 := *(*int32)(unsafe.Add(b_6, v71+4))
-			v77 := *(*int32)(unsafe.Add(b_6, v71+8))
-			v60, v61, v62, v63, v64, v65, v66 = v60+3, v61+(v68*v72), v62+(v69*v73), v63+(v70*v74), v64+(v68*v75), v65+(v69*v76), v66+(v70*v77)
+			v69 := v62 * 4
+			v70 := *(*int32)(unsafe.Add(x_4, v69))
+			v71 := *(*int32)(unsafe.Add(x_4, v69+4))
+			v72 := *(*int32)(unsafe.Add(x_4, v69+8))
+			v73 := v69 + v61
+			v74 := *(*int32)(unsafe.Add(a_5, v73))
+			v75 := *(*int32)(unsafe.Add(a_5, v73+4))
+			v76 := *(*int32)(unsafe.Add(a_5, v73+8))
+			v77 := *(*int32)(unsafe.Add(b_6, v73))
+			v78 := *(*int32)(unsafe.Add(b_6, v73+4))
+			v79 := *(*int32)(unsafe.Add(b_6, v73+8))
+			v62, v63, v64, v65, v66, v67, v68 = v62+3, v63+(v70*v74), v64+(v71*v75), v65+(v72*v76), v66+(v70*v77), v67+(v71*v78), v68+(v72*v79)
 		}
-		v78 := v62 + (v61 + v63)
-		v79 := v65 + (v64 + v66)
-		v80, v81, v82 := v60, v78, v79
-		for v80 < xLen_3 {
+		v80 := v64 + (v63 + v65)
+		v81 := v67 + (v66 + v68)
+		v82, v83, v84 := v62, v80, v81
+		for v82 < xLen_3 {
 			// 1 chain
-			v83 := v80 * 4
-			v84 := *(*int32)(unsafe.Add(x_4, v83))
-			v85 := v59 + v83
-			v86 := *(*int32)(unsafe.Add(a_5, v85))
-			v87 := *(*int32)(unsafe.Add(b_6, v85))
-			v80, v81, v82 = v80+1, v81+(v84*v86), v82+(v84*v87)
+			v85 := v82 * 4
+			v86 := *(*int32)(unsafe.Add(x_4, v85))
+			v87 := v61 + v85
+			v88 := *(*int32)(unsafe.Add(a_5, v87))
+			v89 := *(*int32)(unsafe.Add(b_6, v87))
+			v82, v83, v84 = v82+1, v83+(v86*v88), v84+(v86*v89)
 		}
-		*(*int32)(unsafe.Add(y_9, (v3 + (v58 * 4)))) = (alpha_7 * v81) + (beta_8 * v82)
-		v58 = v58 + 1
+		*(*int32)(unsafe.Add(y_9, (v3 + (v60 * 4)))) = (alpha_7 * v83) + (beta_8 * v84)
+		v60 = v60 + 1
 	}
-	return v58
+	return v60
 }
 
 // kerngen_Gesummv_2_go_c4 is loop 2 as go: line 45 in 4 chains.

@@ -5,192 +5,195 @@
 #include "textflag.h"
 
 // func kerngen_MatMul_1_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 uintptr, b_11 uintptr, c_12 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1_avx512_r6_c2(SB), $272-112
+TEXT ·kerngen_MatMul_1_avx512_r6_c2(SB), $288-112
 	// line 8 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         columns_1+8(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-8, CX
-	MOVQ         CX, 112(SP)
 	MOVQ         columns_1+8(FP), DX
 	SUBQ         CX, DX
 	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         n_9+72(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         DX, (SP)
-	MOVQ         columns_1+8(FP), BX
-	ADDQ         $-15, BX
-	MOVQ         BX, 32(SP)
-	MOVQ         column_0+0(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         SI, 8(SP)
-	MOVQ         columns_1+8(FP), DI
-	ADDQ         $-7, DI
-	MOVQ         DI, 96(SP)
-	MOVQ         packRows_7+56(FP), DX
+	MOVQ         n_9+72(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, (SP)
+	MOVQ         columns_1+8(FP), DX
+	ADDQ         $-15, DX
+	MOVQ         DX, 112(SP)
+	MOVQ         column_0+0(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         BX, 8(SP)
 	MOVQ         columns_1+8(FP), SI
-	MOVQ         panel_4+32(FP), R8
-	CMPQ         AX, DX
+	ADDQ         $-7, SI
+	MOVQ         SI, 176(SP)
+	MOVQ         AX, R10
+	MOVQ         packRows_7+56(FP), CX
+	MOVQ         columns_1+8(FP), BX
+	MOVQ         panel_4+32(FP), DI
+	MOVQ         panelStart_5+40(FP), R8
+	MOVQ         panelStride_6+48(FP), R9
+	CMPQ         R10, CX
 	JGE          L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R9
-	IMULQ AX, R9
-	MOVQ  8(SP), R10
-	ADDQ  R9, R10
-	MOVQ  b_11+88(FP), R11
-	ADDQ  R11, R10
-	MOVQ  panelStride_6+48(FP), R12
-	IMULQ AX, R12
-	MOVQ  panelStart_5+40(FP), R13
-	ADDQ  R12, R13
+	MOVQ  (SP), R11
+	IMULQ R10, R11
+	ADDQ  8(SP), R11
+	MOVQ  b_11+88(FP), R12
+	ADDQ  R12, R11
+	MOVQ  R9, R13
+	IMULQ R10, R13
 	ADDQ  R8, R13
-	MOVQ  $+0, R14
-	CMPQ  R14, BX
+	ADDQ  DI, R13
+	MOVQ  AX, R14
+	CMPQ  R14, DX
 	JGE   L3
 
 L4:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (R10)(R14*8), Z0
-	VMOVDQU64 64(R10)(R14*8), Z1
+	VMOVDQU64 (R11)(R14*8), Z0
+	VMOVDQU64 64(R11)(R14*8), Z1
 	VMOVDQU64 Z0, (R13)(R14*8)
 	VMOVDQU64 Z1, 64(R13)(R14*8)
 	ADDQ      $+16, R14
-	CMPQ      R14, BX
+	CMPQ      R14, DX
 	JLT       L4
 
 L3:
-	CMPQ R14, DI
+	CMPQ R14, SI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU64 (R10)(R14*8), Z0
+	VMOVDQU64 (R11)(R14*8), Z0
 	VMOVDQU64 Z0, (R13)(R14*8)
 	ADDQ      $+8, R14
-	CMPQ      R14, DI
+	CMPQ      R14, SI
 	JLT       L6
 
 L5:
-	CMPQ R14, SI
+	CMPQ R14, BX
 	JGE  L7
 
 	// tail
-	ADDQ        R11, R9
-	ADDQ        8(SP), R9
-	VMOVDQU64.Z (R9)(CX*8), K1, Z0
-	ADDQ        R8, R12
-	MOVQ        panelStart_5+40(FP), R9
-	ADDQ        R9, R12
-	VMOVDQU64   Z0, K1, (R12)(CX*8)
+	VMOVDQU64.Z (R11)(R14*8), K1, Z0
+	VMOVDQU64   Z0, K1, (R13)(R14*8)
 
 L7:
-	ADDQ $+1, AX
-	CMPQ AX, DX
+	ADDQ $+1, R10
+	CMPQ R10, CX
 	JLT  L2
 
 L1:
-	MOVQ   rows_3+24(FP), AX
-	ADDQ   $-5, AX
-	MOVQ   AX, 176(SP)
-	MOVQ   index_8+64(FP), DX
-	SHLQ   $0x03, DX
-	MOVQ   row_2+16(FP), R9
-	LEAQ   (DX)(R9*8), DX
-	MOVQ   n_9+72(FP), R9
-	IMULQ  R9, DX
-	MOVQ   DX, 16(SP)
-	MOVQ   column_0+0(FP), R10
-	LEAQ   (DX)(R10*8), R10
-	MOVQ   R10, 24(SP)
-	MOVQ   $+0, CX
+	MOVQ   rows_3+24(FP), CX
+	ADDQ   $-5, CX
+	MOVQ   CX, 208(SP)
+	MOVQ   index_8+64(FP), R10
+	SHLQ   $0x03, R10
+	MOVQ   row_2+16(FP), R11
+	LEAQ   (R10)(R11*8), R10
+	MOVQ   n_9+72(FP), R11
+	IMULQ  R10, R11
+	MOVQ   R11, 16(SP)
+	MOVQ   column_0+0(FP), R12
+	LEAQ   (R11)(R12*8), R13
+	MOVQ   R13, 64(SP)
+	LEAQ   8(R10), R14
+	MOVQ   n_9+72(FP), BX
+	IMULQ  BX, R14
+	MOVQ   R14, 24(SP)
+	LEAQ   (R14)(R12*8), SI
+	MOVQ   SI, 72(SP)
+	LEAQ   16(R10), R9
+	IMULQ  BX, R9
+	MOVQ   R9, 32(SP)
+	LEAQ   (R9)(R12*8), DI
+	MOVQ   DI, 80(SP)
+	LEAQ   24(R10), R8
+	IMULQ  BX, R8
+	MOVQ   R8, 40(SP)
+	LEAQ   (R8)(R12*8), DX
+	MOVQ   DX, 88(SP)
+	LEAQ   32(R10), DX
+	IMULQ  BX, DX
+	MOVQ   DX, 48(SP)
+	LEAQ   (DX)(R12*8), DI
+	MOVQ   DI, 96(SP)
+	ADDQ   $+40, R10
+	IMULQ  BX, R10
+	MOVQ   R10, 56(SP)
+	LEAQ   (R10)(R12*8), R12
+	MOVQ   R12, 104(SP)
 	VPXORQ X0, X0, X0
-	CMPQ   CX, AX
+	CMPQ   AX, CX
 	JGE    L9
 
 L10:
 	// 6 rows
-	MOVQ  CX, 168(SP)
+	MOVQ  AX, 200(SP)
 	MOVQ  (SP), DX
-	IMULQ CX, DX
-	MOVQ  DX, 120(SP)
+	IMULQ AX, DX
 	MOVQ  16(SP), BX
 	ADDQ  DX, BX
 	MOVQ  a_10+80(FP), SI
 	ADDQ  SI, BX
-	LEAQ  1(CX), DI
-	IMULQ (SP), DI
-	MOVQ  DI, 128(SP)
-	MOVQ  16(SP), R8
-	ADDQ  DI, R8
-	ADDQ  SI, R8
-	LEAQ  2(CX), R9
-	IMULQ (SP), R9
-	MOVQ  R9, 136(SP)
-	MOVQ  16(SP), R10
-	ADDQ  R9, R10
-	ADDQ  SI, R10
-	LEAQ  3(CX), R11
-	IMULQ (SP), R11
-	MOVQ  R11, 144(SP)
-	MOVQ  16(SP), R12
-	ADDQ  R11, R12
-	ADDQ  SI, R12
-	LEAQ  4(CX), R13
-	IMULQ (SP), R13
-	MOVQ  R13, 152(SP)
-	MOVQ  16(SP), R14
-	ADDQ  R13, R14
-	ADDQ  SI, R14
-	LEAQ  5(CX), AX
-	IMULQ (SP), AX
-	MOVQ  AX, 160(SP)
-	MOVQ  16(SP), CX
-	ADDQ  AX, CX
-	ADDQ  SI, CX
-	MOVQ  24(SP), SI
-	ADDQ  DX, SI
-	MOVQ  c_12+96(FP), DX
-	ADDQ  DX, SI
-	MOVQ  SI, 48(SP)
-	MOVQ  24(SP), SI
-	ADDQ  DI, SI
-	ADDQ  DX, SI
-	MOVQ  SI, 56(SP)
 	MOVQ  24(SP), DI
-	ADDQ  R9, DI
 	ADDQ  DX, DI
-	MOVQ  DI, 64(SP)
-	MOVQ  24(SP), R9
-	ADDQ  R11, R9
+	ADDQ  SI, DI
+	MOVQ  32(SP), R8
+	ADDQ  DX, R8
+	ADDQ  SI, R8
+	MOVQ  40(SP), R9
 	ADDQ  DX, R9
-	MOVQ  R9, 72(SP)
-	MOVQ  24(SP), R11
-	ADDQ  R13, R11
+	ADDQ  SI, R9
+	MOVQ  48(SP), R10
+	ADDQ  DX, R10
+	ADDQ  SI, R10
+	MOVQ  56(SP), R11
 	ADDQ  DX, R11
-	MOVQ  R11, 80(SP)
-	MOVQ  24(SP), R13
-	ADDQ  AX, R13
-	ADDQ  DX, R13
-	MOVQ  R13, 88(SP)
-	MOVQ  $+0, SI
-	MOVQ  32(SP), AX
-	MOVQ  n_9+72(FP), DX
-	CMPQ  SI, AX
+	ADDQ  SI, R11
+	MOVQ  64(SP), R12
+	ADDQ  DX, R12
+	MOVQ  c_12+96(FP), R13
+	ADDQ  R13, R12
+	MOVQ  R12, 128(SP)
+	MOVQ  72(SP), R14
+	ADDQ  DX, R14
+	ADDQ  R13, R14
+	MOVQ  R14, 136(SP)
+	MOVQ  80(SP), SI
+	ADDQ  DX, SI
+	ADDQ  R13, SI
+	MOVQ  SI, 144(SP)
+	MOVQ  88(SP), CX
+	ADDQ  DX, CX
+	ADDQ  R13, CX
+	MOVQ  CX, 152(SP)
+	MOVQ  96(SP), AX
+	ADDQ  DX, AX
+	ADDQ  R13, AX
+	MOVQ  AX, 160(SP)
+	ADDQ  104(SP), DX
+	ADDQ  R13, DX
+	MOVQ  DX, 168(SP)
+	MOVQ  $+0, DX
+	MOVQ  112(SP), AX
+	MOVQ  n_9+72(FP), CX
+	CMPQ  DX, AX
 	JGE   L11
 
 L12:
 	// 2 chains of 8 lanes
-	MOVQ      SI, 40(SP)
-	MOVQ      panelStart_5+40(FP), DI
-	LEAQ      (DI)(SI*8), R9
-	MOVQ      panel_4+32(FP), R11
-	ADDQ      R11, R9
-	MOVQ      $+0, SI
+	MOVQ      DX, 120(SP)
+	MOVQ      panelStart_5+40(FP), SI
+	LEAQ      (SI)(DX*8), R12
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R12
+	MOVQ      $+0, DX
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
@@ -204,78 +207,78 @@ L12:
 	VMOVDQA64 Z0, Z11
 	VMOVDQA64 Z0, Z12
 	MOVQ      panelStride_6+48(FP), AX
-	CMPQ      SI, DX
+	CMPQ      DX, CX
 	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
 L14:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (BX)(SI*8), Z13
-	MOVQ         AX, R13
-	IMULQ        SI, R13
-	VMOVDQU64    (R9)(R13*1), Z14
+	VPBROADCASTQ (BX)(DX*8), Z13
+	MOVQ         AX, R14
+	IMULQ        DX, R14
+	VMOVDQU64    (R12)(R14*1), Z14
 	VFMADD231PD  Z14, Z13, Z1
-	VMOVDQU64    64(R9)(R13*1), Z16
+	VMOVDQU64    64(R12)(R14*1), Z16
 	VFMADD231PD  Z16, Z13, Z2
-	VPBROADCASTQ (R8)(SI*8), Z13
+	VPBROADCASTQ (DI)(DX*8), Z13
 	VFMADD231PD  Z14, Z13, Z3
 	VFMADD231PD  Z16, Z13, Z4
-	VPBROADCASTQ (R10)(SI*8), Z13
+	VPBROADCASTQ (R8)(DX*8), Z13
 	VFMADD231PD  Z14, Z13, Z5
 	VFMADD231PD  Z16, Z13, Z6
-	VPBROADCASTQ (R12)(SI*8), Z13
+	VPBROADCASTQ (R9)(DX*8), Z13
 	VFMADD231PD  Z14, Z13, Z7
 	VFMADD231PD  Z16, Z13, Z8
-	VPBROADCASTQ (R14)(SI*8), Z13
+	VPBROADCASTQ (R10)(DX*8), Z13
 	VFMADD231PD  Z14, Z13, Z9
 	VFMADD231PD  Z16, Z13, Z10
-	VPBROADCASTQ (CX)(SI*8), Z13
+	VPBROADCASTQ (R11)(DX*8), Z13
 	VFMADD231PD  Z14, Z13, Z11
 	VFMADD231PD  Z16, Z13, Z12
-	ADDQ         $+1, SI
-	CMPQ         SI, DX
+	ADDQ         $+1, DX
+	CMPQ         DX, CX
 	JLT          L14
 
 L13:
-	MOVQ      40(SP), R9
-	MOVQ      48(SP), R13
-	VMOVDQU64 Z1, (R13)(R9*8)
-	VMOVDQU64 Z2, 64(R13)(R9*8)
-	MOVQ      56(SP), SI
-	VMOVDQU64 Z3, (SI)(R9*8)
-	VMOVDQU64 Z4, 64(SI)(R9*8)
-	MOVQ      64(SP), AX
-	VMOVDQU64 Z5, (AX)(R9*8)
-	VMOVDQU64 Z6, 64(AX)(R9*8)
-	MOVQ      72(SP), AX
-	VMOVDQU64 Z7, (AX)(R9*8)
-	VMOVDQU64 Z8, 64(AX)(R9*8)
-	MOVQ      80(SP), AX
-	VMOVDQU64 Z9, (AX)(R9*8)
-	VMOVDQU64 Z10, 64(AX)(R9*8)
-	MOVQ      88(SP), AX
-	VMOVDQU64 Z11, (AX)(R9*8)
-	VMOVDQU64 Z12, 64(AX)(R9*8)
-	LEAQ      16(R9), R9
-	MOVQ      R9, SI
-	MOVQ      32(SP), AX
-	CMPQ      SI, AX
+	MOVQ      120(SP), R12
+	MOVQ      128(SP), R14
+	VMOVDQU64 Z1, (R14)(R12*8)
+	VMOVDQU64 Z2, 64(R14)(R12*8)
+	MOVQ      136(SP), DX
+	VMOVDQU64 Z3, (DX)(R12*8)
+	VMOVDQU64 Z4, 64(DX)(R12*8)
+	MOVQ      144(SP), AX
+	VMOVDQU64 Z5, (AX)(R12*8)
+	VMOVDQU64 Z6, 64(AX)(R12*8)
+	MOVQ      152(SP), AX
+	VMOVDQU64 Z7, (AX)(R12*8)
+	VMOVDQU64 Z8, 64(AX)(R12*8)
+	MOVQ      160(SP), AX
+	VMOVDQU64 Z9, (AX)(R12*8)
+	VMOVDQU64 Z10, 64(AX)(R12*8)
+	MOVQ      168(SP), AX
+	VMOVDQU64 Z11, (AX)(R12*8)
+	VMOVDQU64 Z12, 64(AX)(R12*8)
+	LEAQ      16(R12), R12
+	MOVQ      R12, DX
+	MOVQ      112(SP), AX
+	CMPQ      DX, AX
 	JLT       L12
 
 L11:
-	MOVQ 96(SP), AX
-	CMPQ SI, AX
+	MOVQ 176(SP), AX
+	CMPQ DX, AX
 	JGE  L15
 
 L16:
 	// 1 chain
-	MOVQ      SI, 104(SP)
-	MOVQ      panelStart_5+40(FP), DI
-	LEAQ      (DI)(SI*8), R9
-	MOVQ      panel_4+32(FP), R11
-	ADDQ      R11, R9
-	MOVQ      $+0, SI
+	MOVQ      DX, 184(SP)
+	MOVQ      panelStart_5+40(FP), SI
+	LEAQ      (SI)(DX*8), R12
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R12
+	MOVQ      $+0, DX
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
@@ -283,64 +286,64 @@ L16:
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	MOVQ      panelStride_6+48(FP), AX
-	CMPQ      SI, DX
+	CMPQ      DX, CX
 	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
 L18:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (BX)(SI*8), Z7
-	MOVQ         AX, R13
-	IMULQ        SI, R13
-	VMOVDQU64    (R9)(R13*1), Z8
+	VPBROADCASTQ (BX)(DX*8), Z7
+	MOVQ         AX, R14
+	IMULQ        DX, R14
+	VMOVDQU64    (R12)(R14*1), Z8
 	VFMADD231PD  Z8, Z7, Z1
-	VPBROADCASTQ (R8)(SI*8), Z7
+	VPBROADCASTQ (DI)(DX*8), Z7
 	VFMADD231PD  Z8, Z7, Z2
-	VPBROADCASTQ (R10)(SI*8), Z7
+	VPBROADCASTQ (R8)(DX*8), Z7
 	VFMADD231PD  Z8, Z7, Z3
-	VPBROADCASTQ (R12)(SI*8), Z7
+	VPBROADCASTQ (R9)(DX*8), Z7
 	VFMADD231PD  Z8, Z7, Z4
-	VPBROADCASTQ (R14)(SI*8), Z7
+	VPBROADCASTQ (R10)(DX*8), Z7
 	VFMADD231PD  Z8, Z7, Z5
-	VPBROADCASTQ (CX)(SI*8), Z7
+	VPBROADCASTQ (R11)(DX*8), Z7
 	VFMADD231PD  Z8, Z7, Z6
-	ADDQ         $+1, SI
-	CMPQ         SI, DX
+	ADDQ         $+1, DX
+	CMPQ         DX, CX
 	JLT          L18
 
 L17:
-	MOVQ      104(SP), R9
-	MOVQ      48(SP), R13
-	VMOVDQU64 Z1, (R13)(R9*8)
-	MOVQ      56(SP), SI
-	VMOVDQU64 Z2, (SI)(R9*8)
-	MOVQ      64(SP), AX
-	VMOVDQU64 Z3, (AX)(R9*8)
-	MOVQ      72(SP), AX
-	VMOVDQU64 Z4, (AX)(R9*8)
-	MOVQ      80(SP), AX
-	VMOVDQU64 Z5, (AX)(R9*8)
-	MOVQ      88(SP), AX
-	VMOVDQU64 Z6, (AX)(R9*8)
-	LEAQ      8(R9), R9
-	MOVQ      R9, SI
-	MOVQ      96(SP), AX
-	CMPQ      SI, AX
+	MOVQ      184(SP), R12
+	MOVQ      128(SP), R14
+	VMOVDQU64 Z1, (R14)(R12*8)
+	MOVQ      136(SP), DX
+	VMOVDQU64 Z2, (DX)(R12*8)
+	MOVQ      144(SP), AX
+	VMOVDQU64 Z3, (AX)(R12*8)
+	MOVQ      152(SP), AX
+	VMOVDQU64 Z4, (AX)(R12*8)
+	MOVQ      160(SP), AX
+	VMOVDQU64 Z5, (AX)(R12*8)
+	MOVQ      168(SP), AX
+	VMOVDQU64 Z6, (AX)(R12*8)
+	LEAQ      8(R12), R12
+	MOVQ      R12, DX
+	MOVQ      176(SP), AX
+	CMPQ      DX, AX
 	JLT       L16
 
 L15:
-	MOVQ columns_1+8(FP), DI
-	CMPQ SI, DI
+	MOVQ DX, 192(SP)
+	MOVQ columns_1+8(FP), SI
+	CMPQ DX, SI
 	JGE  L19
 
 	// tail
-	MOVQ      panelStart_5+40(FP), SI
-	MOVQ      112(SP), R9
-	LEAQ      (SI)(R9*8), R11
-	MOVQ      panel_4+32(FP), R13
-	ADDQ      R13, R11
-	MOVQ      $+0, SI
+	MOVQ      panelStart_5+40(FP), R12
+	LEAQ      (R12)(DX*8), R13
+	MOVQ      panel_4+32(FP), R14
+	ADDQ      R14, R13
+	MOVQ      $+0, DX
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
@@ -348,112 +351,92 @@ L15:
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	MOVQ      panelStride_6+48(FP), AX
-	CMPQ      SI, DX
+	CMPQ      DX, CX
 	JGE       L21
 	NOP
 	PCALIGN   $0x20
 
 L22:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (BX)(SI*8), Z7
-	MOVQ         AX, R9
-	IMULQ        SI, R9
-	VMOVDQU64.Z  (R11)(R9*1), K1, Z8
+	VPBROADCASTQ (BX)(DX*8), Z7
+	MOVQ         AX, R12
+	IMULQ        DX, R12
+	VMOVDQU64.Z  (R13)(R12*1), K1, Z8
 	VFMADD231PD  Z8, Z7, Z1
-	VPBROADCASTQ (R8)(SI*8), Z7
+	VPBROADCASTQ (DI)(DX*8), Z7
 	VFMADD231PD  Z8, Z7, Z2
-	VPBROADCASTQ (R10)(SI*8), Z7
+	VPBROADCASTQ (R8)(DX*8), Z7
 	VFMADD231PD  Z8, Z7, Z3
-	VPBROADCASTQ (R12)(SI*8), Z7
+	VPBROADCASTQ (R9)(DX*8), Z7
 	VFMADD231PD  Z8, Z7, Z4
-	VPBROADCASTQ (R14)(SI*8), Z7
+	VPBROADCASTQ (R10)(DX*8), Z7
 	VFMADD231PD  Z8, Z7, Z5
-	VPBROADCASTQ (CX)(SI*8), Z7
+	VPBROADCASTQ (R11)(DX*8), Z7
 	VFMADD231PD  Z8, Z7, Z6
-	ADDQ         $+1, SI
-	CMPQ         SI, DX
+	ADDQ         $+1, DX
+	CMPQ         DX, CX
 	JLT          L22
 
 L21:
-	MOVQ      c_12+96(FP), CX
-	MOVQ      120(SP), BX
-	ADDQ      CX, BX
-	ADDQ      24(SP), BX
-	MOVQ      112(SP), SI
-	VMOVDQU64 Z1, K1, (BX)(SI*8)
+	MOVQ      192(SP), DX
 	MOVQ      128(SP), BX
-	ADDQ      CX, BX
-	ADDQ      24(SP), BX
-	VMOVDQU64 Z2, K1, (BX)(SI*8)
+	VMOVDQU64 Z1, K1, (BX)(DX*8)
 	MOVQ      136(SP), BX
-	ADDQ      CX, BX
-	ADDQ      24(SP), BX
-	VMOVDQU64 Z3, K1, (BX)(SI*8)
+	VMOVDQU64 Z2, K1, (BX)(DX*8)
 	MOVQ      144(SP), BX
-	ADDQ      CX, BX
-	ADDQ      24(SP), BX
-	VMOVDQU64 Z4, K1, (BX)(SI*8)
+	VMOVDQU64 Z3, K1, (BX)(DX*8)
 	MOVQ      152(SP), BX
-	ADDQ      CX, BX
-	ADDQ      24(SP), BX
-	VMOVDQU64 Z5, K1, (BX)(SI*8)
+	VMOVDQU64 Z4, K1, (BX)(DX*8)
 	MOVQ      160(SP), BX
-	ADDQ      CX, BX
-	ADDQ      24(SP), BX
-	VMOVDQU64 Z6, K1, (BX)(SI*8)
-	MOVQ      96(SP), AX
+	VMOVDQU64 Z5, K1, (BX)(DX*8)
+	MOVQ      168(SP), BX
+	VMOVDQU64 Z6, K1, (BX)(DX*8)
+	MOVQ      176(SP), AX
 
 L19:
-	MOVQ 168(SP), CX
-	ADDQ $+6, CX
-	MOVQ 176(SP), AX
-	CMPQ CX, AX
+	MOVQ 200(SP), DX
+	ADDQ $+6, DX
+	MOVQ DX, AX
+	MOVQ 208(SP), CX
+	CMPQ AX, CX
 	JLT  L10
 
 L9:
-	MOVQ rows_3+24(FP), AX
-	ADDQ $-2, AX
-	MOVQ AX, 248(SP)
-	CMPQ CX, AX
+	MOVQ rows_3+24(FP), CX
+	ADDQ $-2, CX
+	MOVQ CX, 264(SP)
+	CMPQ AX, CX
 	JGE  L23
 
 L24:
 	// 3 rows
-	MOVQ  CX, 240(SP)
+	MOVQ  AX, 256(SP)
 	MOVQ  (SP), DX
-	IMULQ CX, DX
-	MOVQ  DX, 216(SP)
+	IMULQ AX, DX
 	MOVQ  16(SP), BX
 	ADDQ  DX, BX
 	MOVQ  a_10+80(FP), SI
 	ADDQ  SI, BX
-	LEAQ  1(CX), DI
-	IMULQ (SP), DI
-	MOVQ  DI, 224(SP)
-	MOVQ  16(SP), R8
-	ADDQ  DI, R8
+	MOVQ  24(SP), DI
+	ADDQ  DX, DI
+	ADDQ  SI, DI
+	MOVQ  32(SP), R8
+	ADDQ  DX, R8
 	ADDQ  SI, R8
-	LEAQ  2(CX), R9
-	IMULQ (SP), R9
+	MOVQ  64(SP), R9
+	ADDQ  DX, R9
+	MOVQ  c_12+96(FP), R10
+	ADDQ  R10, R9
 	MOVQ  R9, 232(SP)
-	MOVQ  16(SP), R10
-	ADDQ  R9, R10
-	ADDQ  SI, R10
-	MOVQ  24(SP), R11
+	MOVQ  72(SP), R11
 	ADDQ  DX, R11
-	MOVQ  c_12+96(FP), R12
-	ADDQ  R12, R11
-	MOVQ  R11, 200(SP)
-	MOVQ  24(SP), R13
-	ADDQ  DI, R13
-	ADDQ  R12, R13
-	MOVQ  R13, 208(SP)
-	MOVQ  24(SP), R14
-	ADDQ  R9, R14
-	ADDQ  R12, R14
-	MOVQ  R14, 192(SP)
+	ADDQ  R10, R11
+	MOVQ  R11, 240(SP)
+	ADDQ  80(SP), DX
+	ADDQ  R10, DX
+	MOVQ  DX, 224(SP)
 	MOVQ  $+0, SI
-	MOVQ  32(SP), AX
+	MOVQ  112(SP), AX
 	MOVQ  n_9+72(FP), CX
 	MOVQ  panelStride_6+48(FP), DX
 	CMPQ  SI, AX
@@ -461,11 +444,11 @@ L24:
 
 L26:
 	// 2 chains of 8 lanes
-	MOVQ      SI, 184(SP)
-	MOVQ      panelStart_5+40(FP), DI
-	LEAQ      (DI)(SI*8), R9
-	MOVQ      panel_4+32(FP), R12
-	ADDQ      R12, R9
+	MOVQ      SI, 216(SP)
+	MOVQ      panelStart_5+40(FP), R10
+	LEAQ      (R10)(SI*8), R12
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R12
 	MOVQ      $+0, SI
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
@@ -483,14 +466,14 @@ L28:
 	VPBROADCASTQ (BX)(SI*8), Z7
 	MOVQ         DX, R14
 	IMULQ        SI, R14
-	VMOVDQU64    (R9)(R14*1), Z8
+	VMOVDQU64    (R12)(R14*1), Z8
 	VFMADD231PD  Z8, Z7, Z1
-	VMOVDQU64    64(R9)(R14*1), Z9
+	VMOVDQU64    64(R12)(R14*1), Z9
 	VFMADD231PD  Z9, Z7, Z2
-	VPBROADCASTQ (R8)(SI*8), Z7
+	VPBROADCASTQ (DI)(SI*8), Z7
 	VFMADD231PD  Z8, Z7, Z3
 	VFMADD231PD  Z9, Z7, Z4
-	VPBROADCASTQ (R10)(SI*8), Z7
+	VPBROADCASTQ (R8)(SI*8), Z7
 	VFMADD231PD  Z8, Z7, Z5
 	VFMADD231PD  Z9, Z7, Z6
 	ADDQ         $+1, SI
@@ -498,31 +481,31 @@ L28:
 	JLT          L28
 
 L27:
-	MOVQ      184(SP), R9
-	VMOVDQU64 Z1, (R11)(R9*8)
-	VMOVDQU64 Z2, 64(R11)(R9*8)
-	VMOVDQU64 Z3, (R13)(R9*8)
-	VMOVDQU64 Z4, 64(R13)(R9*8)
-	MOVQ      192(SP), R14
-	VMOVDQU64 Z5, (R14)(R9*8)
-	VMOVDQU64 Z6, 64(R14)(R9*8)
-	LEAQ      16(R9), SI
+	MOVQ      216(SP), R12
+	VMOVDQU64 Z1, (R9)(R12*8)
+	VMOVDQU64 Z2, 64(R9)(R12*8)
+	VMOVDQU64 Z3, (R11)(R12*8)
+	VMOVDQU64 Z4, 64(R11)(R12*8)
+	MOVQ      224(SP), R14
+	VMOVDQU64 Z5, (R14)(R12*8)
+	VMOVDQU64 Z6, 64(R14)(R12*8)
+	LEAQ      16(R12), SI
 	CMPQ      SI, AX
 	JLT       L26
 
 L25:
-	MOVQ 96(SP), AX
-	MOVQ panelStart_5+40(FP), DI
-	MOVQ $+0, R9
+	MOVQ 176(SP), AX
+	MOVQ panelStart_5+40(FP), R9
+	MOVQ $+0, R10
 	CMPQ SI, AX
 	JGE  L29
 
 L30:
 	// 1 chain
-	LEAQ      (DI)(SI*8), R11
+	LEAQ      (R9)(SI*8), R11
 	MOVQ      panel_4+32(FP), R12
 	ADDQ      R12, R11
-	MOVQ      R9, R13
+	MOVQ      R10, R13
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
@@ -538,36 +521,36 @@ L32:
 	IMULQ        R13, R14
 	VMOVDQU64    (R11)(R14*1), Z5
 	VFMADD231PD  Z5, Z4, Z1
-	VPBROADCASTQ (R8)(R13*8), Z4
+	VPBROADCASTQ (DI)(R13*8), Z4
 	VFMADD231PD  Z5, Z4, Z2
-	VPBROADCASTQ (R10)(R13*8), Z4
+	VPBROADCASTQ (R8)(R13*8), Z4
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
 	JLT          L32
 
 L31:
-	MOVQ      200(SP), R11
+	MOVQ      232(SP), R11
 	VMOVDQU64 Z1, (R11)(SI*8)
-	MOVQ      208(SP), R13
+	MOVQ      240(SP), R13
 	VMOVDQU64 Z2, (R13)(SI*8)
-	MOVQ      192(SP), R14
+	MOVQ      224(SP), R14
 	VMOVDQU64 Z3, (R14)(SI*8)
 	ADDQ      $+8, SI
 	CMPQ      SI, AX
 	JLT       L30
 
 L29:
+	MOVQ SI, 248(SP)
 	MOVQ columns_1+8(FP), R11
 	CMPQ SI, R11
 	JGE  L33
 
 	// tail
-	MOVQ      112(SP), SI
-	LEAQ      (DI)(SI*8), R12
+	LEAQ      (R9)(SI*8), R12
 	MOVQ      panel_4+32(FP), R13
 	ADDQ      R13, R12
-	MOVQ      R9, SI
+	MOVQ      R10, SI
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
@@ -583,70 +566,62 @@ L36:
 	IMULQ        SI, R14
 	VMOVDQU64.Z  (R12)(R14*1), K1, Z5
 	VFMADD231PD  Z5, Z4, Z1
-	VPBROADCASTQ (R8)(SI*8), Z4
+	VPBROADCASTQ (DI)(SI*8), Z4
 	VFMADD231PD  Z5, Z4, Z2
-	VPBROADCASTQ (R10)(SI*8), Z4
+	VPBROADCASTQ (R8)(SI*8), Z4
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $+1, SI
 	CMPQ         SI, CX
 	JLT          L36
 
 L35:
-	MOVQ      c_12+96(FP), BX
-	ADDQ      216(SP), BX
-	ADDQ      24(SP), BX
-	MOVQ      112(SP), SI
-	VMOVDQU64 Z1, K1, (BX)(SI*8)
-	MOVQ      c_12+96(FP), BX
-	ADDQ      224(SP), BX
-	ADDQ      24(SP), BX
-	VMOVDQU64 Z2, K1, (BX)(SI*8)
-	MOVQ      c_12+96(FP), BX
-	ADDQ      232(SP), BX
-	ADDQ      24(SP), BX
-	VMOVDQU64 Z3, K1, (BX)(SI*8)
+	MOVQ      248(SP), BX
+	MOVQ      232(SP), SI
+	VMOVDQU64 Z1, K1, (SI)(BX*8)
+	MOVQ      240(SP), SI
+	VMOVDQU64 Z2, K1, (SI)(BX*8)
+	MOVQ      224(SP), SI
+	VMOVDQU64 Z3, K1, (SI)(BX*8)
 
 L33:
-	MOVQ 240(SP), BX
+	MOVQ 256(SP), BX
 	ADDQ $+3, BX
-	MOVQ BX, CX
-	MOVQ 248(SP), AX
-	CMPQ CX, AX
+	MOVQ BX, AX
+	MOVQ 264(SP), CX
+	CMPQ AX, CX
 	JLT  L24
 
 L23:
-	MOVQ rows_3+24(FP), AX
+	MOVQ rows_3+24(FP), CX
 	MOVQ n_9+72(FP), DX
 	MOVQ panelStride_6+48(FP), BX
 	MOVQ $+0, SI
-	CMPQ CX, AX
+	MOVQ panelStart_5+40(FP), DI
+	CMPQ AX, CX
 	JGE  L37
 
 L38:
 	// 1 row
-	MOVQ  CX, 264(SP)
-	MOVQ  (SP), DI
-	IMULQ CX, DI
-	MOVQ  DI, 256(SP)
-	MOVQ  16(SP), R8
-	ADDQ  DI, R8
-	MOVQ  a_10+80(FP), R9
-	ADDQ  R9, R8
-	MOVQ  24(SP), R10
-	ADDQ  DI, R10
+	MOVQ  AX, 280(SP)
+	MOVQ  (SP), R8
+	IMULQ AX, R8
+	MOVQ  16(SP), R9
+	ADDQ  R8, R9
+	MOVQ  a_10+80(FP), R10
+	ADDQ  R10, R9
+	ADDQ  64(SP), R8
 	MOVQ  c_12+96(FP), R11
-	ADDQ  R11, R10
+	ADDQ  R11, R8
 	MOVQ  SI, R11
-	MOVQ  32(SP), CX
-	MOVQ  panelStart_5+40(FP), DI
-	MOVQ  panel_4+32(FP), R9
-	CMPQ  R11, CX
+	MOVQ  112(SP), AX
+	MOVQ  panel_4+32(FP), R10
+	CMPQ  R11, AX
 	JGE   L39
 
 L40:
 	// 2 chains of 8 lanes
 	LEAQ      (DI)(R11*8), R12
-	ADDQ      R9, R12
+	ADDQ      R10, R12
 	MOVQ      SI, R13
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
@@ -657,7 +632,7 @@ L40:
 
 L42:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (R8)(R13*8), Z3
+	VPBROADCASTQ (R9)(R13*8), Z3
 	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PD  (R12)(R14*1), Z3, Z1
@@ -667,21 +642,21 @@ L42:
 	JLT          L42
 
 L41:
-	VMOVDQU64 Z1, (R10)(R11*8)
-	VMOVDQU64 Z2, 64(R10)(R11*8)
+	VMOVDQU64 Z1, (R8)(R11*8)
+	VMOVDQU64 Z2, 64(R8)(R11*8)
 	ADDQ      $+16, R11
-	CMPQ      R11, CX
+	CMPQ      R11, AX
 	JLT       L40
 
 L39:
-	MOVQ 96(SP), CX
-	CMPQ R11, CX
+	MOVQ 176(SP), AX
+	CMPQ R11, AX
 	JGE  L43
 
 L44:
 	// 1 chain
 	LEAQ      (DI)(R11*8), R12
-	ADDQ      R9, R12
+	ADDQ      R10, R12
 	MOVQ      SI, R13
 	VMOVDQA64 Z0, Z1
 	CMPQ      R13, DX
@@ -691,7 +666,7 @@ L44:
 
 L46:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (R8)(R13*8), Z2
+	VPBROADCASTQ (R9)(R13*8), Z2
 	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PD  (R12)(R14*1), Z2, Z1
@@ -700,58 +675,56 @@ L46:
 	JLT          L46
 
 L45:
-	VMOVDQU64 Z1, (R10)(R11*8)
+	VMOVDQU64 Z1, (R8)(R11*8)
 	ADDQ      $+8, R11
-	CMPQ      R11, CX
+	CMPQ      R11, AX
 	JLT       L44
 
 L43:
-	MOVQ columns_1+8(FP), R10
-	CMPQ R11, R10
+	MOVQ R11, 272(SP)
+	MOVQ columns_1+8(FP), R12
+	CMPQ R11, R12
 	JGE  L47
 
 	// tail
-	MOVQ      112(SP), R11
-	LEAQ      (DI)(R11*8), R12
-	ADDQ      R9, R12
-	MOVQ      SI, R13
+	LEAQ      (DI)(R11*8), R13
+	ADDQ      R10, R13
+	MOVQ      SI, R11
 	VMOVDQA64 Z0, Z1
-	CMPQ      R13, DX
+	CMPQ      R11, DX
 	JGE       L49
 	NOP
 	PCALIGN   $0x20
 
 L50:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (R8)(R13*8), Z2
+	VPBROADCASTQ (R9)(R11*8), Z2
 	MOVQ         BX, R14
-	IMULQ        R13, R14
-	VMOVDQU64.Z  (R12)(R14*1), K1, Z3
+	IMULQ        R11, R14
+	VMOVDQU64.Z  (R13)(R14*1), K1, Z3
 	VFMADD231PD  Z3, Z2, Z1
-	ADDQ         $+1, R13
-	CMPQ         R13, DX
+	ADDQ         $+1, R11
+	CMPQ         R11, DX
 	JLT          L50
 
 L49:
-	MOVQ      c_12+96(FP), R8
-	ADDQ      256(SP), R8
-	ADDQ      24(SP), R8
-	VMOVDQU64 Z1, K1, (R8)(R11*8)
+	MOVQ      272(SP), R9
+	VMOVDQU64 Z1, K1, (R8)(R9*8)
 
 L47:
-	MOVQ 264(SP), R8
+	MOVQ 280(SP), R8
 	ADDQ $+1, R8
-	MOVQ R8, CX
-	CMPQ CX, AX
+	MOVQ R8, AX
+	CMPQ AX, CX
 	JLT  L38
 
 L37:
-	MOVQ CX, done+104(FP)
+	MOVQ AX, done+104(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MatMul_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 uintptr, b_11 uintptr, c_12 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1_avx2_r6_c2(SB), $376-112
+TEXT ·kerngen_MatMul_1_avx2_r6_c2(SB), $384-112
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -851,116 +824,122 @@ L1:
 	CMPQ         AX, DX
 	CMOVQLT      DX, AX
 	ANDQ         $-4, AX
-	MOVQ         AX, 128(R14)
 	MOVQ         CX, BX
 	SUBQ         AX, BX
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+64(SB), Y0, Y0
-	VMOVDQU      Y0, 160(R14)
-	MOVQ         rows_3+24(FP), BX
-	ADDQ         $-5, BX
-	MOVQ         BX, 248(R14)
-	LEAQ         -7(CX), SI
-	MOVQ         SI, 32(R14)
-	MOVQ         index_8+64(FP), DI
-	SHLQ         $0x03, DI
-	MOVQ         row_2+16(FP), R8
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         n_9+72(FP), R8
-	IMULQ        R8, DI
+	VMOVDQU      Y0, 224(R14)
+	MOVQ         rows_3+24(FP), AX
+	ADDQ         $-5, AX
+	MOVQ         AX, 272(R14)
+	LEAQ         -7(CX), BX
+	MOVQ         BX, 112(R14)
+	MOVQ         index_8+64(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         row_2+16(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         n_9+72(FP), DI
+	IMULQ        SI, DI
 	MOVQ         DI, 16(R14)
-	MOVQ         column_0+0(FP), R9
-	LEAQ         (DI)(R9*8), R9
-	MOVQ         R9, 24(R14)
-	LEAQ         -3(CX), R10
-	MOVQ         R10, 112(R14)
-	CMPQ         DX, BX
+	MOVQ         column_0+0(FP), R8
+	LEAQ         (DI)(R8*8), R9
+	MOVQ         R9, 64(R14)
+	LEAQ         8(SI), R10
+	MOVQ         n_9+72(FP), R11
+	IMULQ        R11, R10
+	MOVQ         R10, 24(R14)
+	LEAQ         (R10)(R8*8), R12
+	MOVQ         R12, 72(R14)
+	LEAQ         16(SI), R13
+	IMULQ        R11, R13
+	MOVQ         R13, 32(R14)
+	LEAQ         (R13)(R8*8), BX
+	MOVQ         BX, 80(R14)
+	LEAQ         24(SI), BX
+	IMULQ        R11, BX
+	MOVQ         BX, 40(R14)
+	LEAQ         (BX)(R8*8), R12
+	MOVQ         R12, 88(R14)
+	LEAQ         32(SI), R12
+	IMULQ        R11, R12
+	MOVQ         R12, 48(R14)
+	LEAQ         (R12)(R8*8), R9
+	MOVQ         R9, 96(R14)
+	ADDQ         $+40, SI
+	IMULQ        R11, SI
+	MOVQ         SI, 56(R14)
+	LEAQ         (SI)(R8*8), R8
+	MOVQ         R8, 104(R14)
+	LEAQ         -3(CX), R11
+	MOVQ         R11, 184(R14)
+	CMPQ         DX, AX
 	JGE          L13
 
 L14:
 	// 6 rows
-	MOVQ  DX, 240(R14)
-	MOVQ  (R14), AX
-	IMULQ DX, AX
-	MOVQ  AX, 192(R14)
-	MOVQ  16(R14), CX
-	ADDQ  AX, CX
-	MOVQ  a_10+80(FP), SI
-	ADDQ  SI, CX
-	LEAQ  1(DX), DI
-	IMULQ (R14), DI
-	MOVQ  DI, 200(R14)
-	MOVQ  16(R14), R8
-	ADDQ  DI, R8
-	ADDQ  SI, R8
-	LEAQ  2(DX), R9
-	IMULQ (R14), R9
-	MOVQ  R9, 208(R14)
-	MOVQ  16(R14), R10
-	ADDQ  R9, R10
-	ADDQ  SI, R10
-	LEAQ  3(DX), R11
-	IMULQ (R14), R11
-	MOVQ  R11, 216(R14)
-	MOVQ  16(R14), R12
-	ADDQ  R11, R12
-	ADDQ  SI, R12
-	LEAQ  4(DX), R13
-	IMULQ (R14), R13
-	MOVQ  R13, 224(R14)
+	MOVQ  DX, 264(R14)
+	MOVQ  (R14), CX
+	IMULQ DX, CX
 	MOVQ  16(R14), BX
-	ADDQ  R13, BX
+	ADDQ  CX, BX
+	MOVQ  a_10+80(FP), SI
 	ADDQ  SI, BX
-	MOVQ  BX, 40(R14)
-	LEAQ  5(DX), BX
-	IMULQ (R14), BX
-	MOVQ  BX, 232(R14)
-	MOVQ  16(R14), DX
-	ADDQ  BX, DX
-	ADDQ  SI, DX
-	MOVQ  DX, 48(R14)
-	MOVQ  24(R14), SI
-	ADDQ  AX, SI
-	MOVQ  c_12+96(FP), AX
-	ADDQ  AX, SI
-	MOVQ  SI, 64(R14)
-	MOVQ  24(R14), SI
-	ADDQ  DI, SI
-	ADDQ  AX, SI
-	MOVQ  SI, 72(R14)
 	MOVQ  24(R14), DI
-	ADDQ  R9, DI
-	ADDQ  AX, DI
-	MOVQ  DI, 80(R14)
-	MOVQ  24(R14), R9
-	ADDQ  R11, R9
-	ADDQ  AX, R9
-	MOVQ  R9, 88(R14)
-	MOVQ  24(R14), R11
-	ADDQ  R13, R11
-	ADDQ  AX, R11
-	MOVQ  R11, 96(R14)
-	MOVQ  24(R14), R13
-	ADDQ  BX, R13
-	ADDQ  AX, R13
-	MOVQ  R13, 104(R14)
-	MOVQ  $+0, SI
-	MOVQ  32(R14), AX
-	MOVQ  n_9+72(FP), DX
-	MOVQ  40(R14), BX
+	ADDQ  CX, DI
+	ADDQ  SI, DI
+	MOVQ  32(R14), R8
+	ADDQ  CX, R8
+	ADDQ  SI, R8
+	MOVQ  40(R14), R9
+	ADDQ  CX, R9
+	ADDQ  SI, R9
+	MOVQ  48(R14), R10
+	ADDQ  CX, R10
+	ADDQ  SI, R10
+	MOVQ  56(R14), R11
+	ADDQ  CX, R11
+	ADDQ  SI, R11
+	MOVQ  R11, 120(R14)
+	MOVQ  64(R14), R12
+	ADDQ  CX, R12
+	MOVQ  c_12+96(FP), R13
+	ADDQ  R13, R12
+	MOVQ  R12, 136(R14)
+	MOVQ  72(R14), SI
+	ADDQ  CX, SI
+	ADDQ  R13, SI
+	MOVQ  SI, 144(R14)
+	MOVQ  80(R14), AX
+	ADDQ  CX, AX
+	ADDQ  R13, AX
+	MOVQ  AX, 152(R14)
+	MOVQ  88(R14), DX
+	ADDQ  CX, DX
+	ADDQ  R13, DX
+	MOVQ  DX, 160(R14)
+	MOVQ  96(R14), DX
+	ADDQ  CX, DX
+	ADDQ  R13, DX
+	MOVQ  DX, 168(R14)
+	ADDQ  104(R14), CX
+	ADDQ  R13, CX
+	MOVQ  CX, 176(R14)
+	MOVQ  $+0, DX
+	MOVQ  112(R14), AX
+	MOVQ  n_9+72(FP), CX
 	VPXOR X0, X0, X0
-	CMPQ  SI, AX
+	CMPQ  DX, AX
 	JGE   L15
 
 L16:
 	// 2 chains of 4 lanes
-	MOVQ    SI, 56(R14)
-	MOVQ    panelStart_5+40(FP), DI
-	LEAQ    (DI)(SI*8), R9
-	MOVQ    panel_4+32(FP), R11
-	ADDQ    R11, R9
-	MOVQ    $+0, DI
+	MOVQ    DX, 128(R14)
+	MOVQ    panelStart_5+40(FP), SI
+	LEAQ    (SI)(DX*8), R11
+	MOVQ    panel_4+32(FP), R12
+	ADDQ    R12, R11
+	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -973,264 +952,242 @@ L16:
 	VMOVDQA Y0, Y10
 	VMOVDQA Y0, Y11
 	VMOVDQA Y0, Y12
-	MOVQ    48(R14), AX
-	MOVQ    panelStride_6+48(FP), SI
-	CMPQ    DI, DX
+	MOVQ    120(R14), AX
+	MOVQ    panelStride_6+48(FP), DX
+	CMPQ    SI, CX
 	JGE     L17
 	NOP
 	PCALIGN $0x20
 
 L18:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (CX)(DI*8), Y13
-	MOVQ         SI, R13
-	IMULQ        DI, R13
-	VMOVDQU      (R9)(R13*1), Y14
+	VPBROADCASTQ (BX)(SI*8), Y13
+	MOVQ         DX, R13
+	IMULQ        SI, R13
+	VMOVDQU      (R11)(R13*1), Y14
 	VFMADD231PD  Y14, Y13, Y1
-	VMOVDQU      32(R9)(R13*1), Y15
+	VMOVDQU      32(R11)(R13*1), Y15
 	VFMADD231PD  Y15, Y13, Y2
-	VPBROADCASTQ (R8)(DI*8), Y13
+	VPBROADCASTQ (DI)(SI*8), Y13
 	VFMADD231PD  Y14, Y13, Y3
 	VFMADD231PD  Y15, Y13, Y4
-	VPBROADCASTQ (R10)(DI*8), Y13
+	VPBROADCASTQ (R8)(SI*8), Y13
 	VFMADD231PD  Y14, Y13, Y5
 	VFMADD231PD  Y15, Y13, Y6
-	VPBROADCASTQ (R12)(DI*8), Y13
+	VPBROADCASTQ (R9)(SI*8), Y13
 	VFMADD231PD  Y14, Y13, Y7
 	VFMADD231PD  Y15, Y13, Y8
-	VPBROADCASTQ (BX)(DI*8), Y13
+	VPBROADCASTQ (R10)(SI*8), Y13
 	VFMADD231PD  Y14, Y13, Y9
 	VFMADD231PD  Y15, Y13, Y10
-	VPBROADCASTQ (AX)(DI*8), Y13
+	VPBROADCASTQ (AX)(SI*8), Y13
 	VFMADD231PD  Y14, Y13, Y11
 	VFMADD231PD  Y15, Y13, Y12
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
 	JLT          L18
 
 L17:
-	MOVQ    56(R14), DI
-	MOVQ    64(R14), R9
-	VMOVDQU Y1, (R9)(DI*8)
-	VMOVDQU Y2, 32(R9)(DI*8)
-	MOVQ    72(R14), R13
-	VMOVDQU Y3, (R13)(DI*8)
-	VMOVDQU Y4, 32(R13)(DI*8)
-	MOVQ    80(R14), AX
-	VMOVDQU Y5, (AX)(DI*8)
-	VMOVDQU Y6, 32(AX)(DI*8)
-	MOVQ    88(R14), AX
-	VMOVDQU Y7, (AX)(DI*8)
-	VMOVDQU Y8, 32(AX)(DI*8)
-	MOVQ    96(R14), AX
-	VMOVDQU Y9, (AX)(DI*8)
-	VMOVDQU Y10, 32(AX)(DI*8)
-	MOVQ    104(R14), AX
-	VMOVDQU Y11, (AX)(DI*8)
-	VMOVDQU Y12, 32(AX)(DI*8)
-	LEAQ    8(DI), DI
-	MOVQ    DI, SI
-	MOVQ    32(R14), AX
-	CMPQ    SI, AX
+	MOVQ    128(R14), SI
+	MOVQ    136(R14), R11
+	VMOVDQU Y1, (R11)(SI*8)
+	VMOVDQU Y2, 32(R11)(SI*8)
+	MOVQ    144(R14), R13
+	VMOVDQU Y3, (R13)(SI*8)
+	VMOVDQU Y4, 32(R13)(SI*8)
+	MOVQ    152(R14), AX
+	VMOVDQU Y5, (AX)(SI*8)
+	VMOVDQU Y6, 32(AX)(SI*8)
+	MOVQ    160(R14), AX
+	VMOVDQU Y7, (AX)(SI*8)
+	VMOVDQU Y8, 32(AX)(SI*8)
+	MOVQ    168(R14), AX
+	VMOVDQU Y9, (AX)(SI*8)
+	VMOVDQU Y10, 32(AX)(SI*8)
+	MOVQ    176(R14), AX
+	VMOVDQU Y11, (AX)(SI*8)
+	VMOVDQU Y12, 32(AX)(SI*8)
+	LEAQ    8(SI), SI
+	MOVQ    SI, DX
+	MOVQ    112(R14), AX
+	CMPQ    DX, AX
 	JLT     L16
 
 L15:
-	MOVQ 112(R14), AX
-	CMPQ SI, AX
+	MOVQ 184(R14), AX
+	CMPQ DX, AX
 	JGE  L19
 
 L20:
 	// 1 chain
-	MOVQ    SI, 120(R14)
-	MOVQ    panelStart_5+40(FP), DI
-	LEAQ    (DI)(SI*8), R9
-	MOVQ    panel_4+32(FP), R11
-	ADDQ    R11, R9
-	MOVQ    $+0, DI
+	MOVQ    DX, 192(R14)
+	MOVQ    panelStart_5+40(FP), SI
+	LEAQ    (SI)(DX*8), R11
+	MOVQ    panel_4+32(FP), R12
+	ADDQ    R12, R11
+	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
-	MOVQ    48(R14), AX
-	MOVQ    panelStride_6+48(FP), SI
-	CMPQ    DI, DX
+	MOVQ    120(R14), AX
+	MOVQ    panelStride_6+48(FP), DX
+	CMPQ    SI, CX
 	JGE     L21
 	NOP
 	PCALIGN $0x20
 
 L22:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (CX)(DI*8), Y7
-	MOVQ         SI, R13
-	IMULQ        DI, R13
-	VMOVDQU      (R9)(R13*1), Y8
+	VPBROADCASTQ (BX)(SI*8), Y7
+	MOVQ         DX, R13
+	IMULQ        SI, R13
+	VMOVDQU      (R11)(R13*1), Y8
 	VFMADD231PD  Y8, Y7, Y1
-	VPBROADCASTQ (R8)(DI*8), Y7
+	VPBROADCASTQ (DI)(SI*8), Y7
 	VFMADD231PD  Y8, Y7, Y2
-	VPBROADCASTQ (R10)(DI*8), Y7
+	VPBROADCASTQ (R8)(SI*8), Y7
 	VFMADD231PD  Y8, Y7, Y3
-	VPBROADCASTQ (R12)(DI*8), Y7
+	VPBROADCASTQ (R9)(SI*8), Y7
 	VFMADD231PD  Y8, Y7, Y4
-	VPBROADCASTQ (BX)(DI*8), Y7
+	VPBROADCASTQ (R10)(SI*8), Y7
 	VFMADD231PD  Y8, Y7, Y5
-	VPBROADCASTQ (AX)(DI*8), Y7
+	VPBROADCASTQ (AX)(SI*8), Y7
 	VFMADD231PD  Y8, Y7, Y6
-	ADDQ         $+1, DI
-	CMPQ         DI, DX
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
 	JLT          L22
 
 L21:
-	MOVQ    120(R14), DI
-	MOVQ    64(R14), R9
-	VMOVDQU Y1, (R9)(DI*8)
-	MOVQ    72(R14), R13
-	VMOVDQU Y2, (R13)(DI*8)
-	MOVQ    80(R14), AX
-	VMOVDQU Y3, (AX)(DI*8)
-	MOVQ    88(R14), AX
-	VMOVDQU Y4, (AX)(DI*8)
-	MOVQ    96(R14), AX
-	VMOVDQU Y5, (AX)(DI*8)
-	MOVQ    104(R14), AX
-	VMOVDQU Y6, (AX)(DI*8)
-	LEAQ    4(DI), DI
-	MOVQ    DI, SI
-	MOVQ    112(R14), AX
-	CMPQ    SI, AX
+	MOVQ    192(R14), SI
+	MOVQ    136(R14), R11
+	VMOVDQU Y1, (R11)(SI*8)
+	MOVQ    144(R14), R13
+	VMOVDQU Y2, (R13)(SI*8)
+	MOVQ    152(R14), AX
+	VMOVDQU Y3, (AX)(SI*8)
+	MOVQ    160(R14), AX
+	VMOVDQU Y4, (AX)(SI*8)
+	MOVQ    168(R14), AX
+	VMOVDQU Y5, (AX)(SI*8)
+	MOVQ    176(R14), AX
+	VMOVDQU Y6, (AX)(SI*8)
+	LEAQ    4(SI), SI
+	MOVQ    SI, DX
+	MOVQ    184(R14), AX
+	CMPQ    DX, AX
 	JLT     L20
 
 L19:
-	MOVQ columns_1+8(FP), DI
-	CMPQ SI, DI
+	MOVQ DX, 256(R14)
+	MOVQ columns_1+8(FP), SI
+	CMPQ DX, SI
 	JGE  L23
 
 	// tail
-	MOVQ    panelStart_5+40(FP), SI
-	MOVQ    128(R14), R9
-	LEAQ    (SI)(R9*8), R11
+	MOVQ    panelStart_5+40(FP), R11
+	LEAQ    (R11)(DX*8), R12
 	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, R11
-	MOVQ    $+0, R9
+	ADDQ    R13, R12
+	MOVQ    $+0, R11
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
-	MOVQ    48(R14), AX
-	MOVQ    panelStride_6+48(FP), SI
-	VMOVDQU 160(R14), Y1
-	CMPQ    R9, DX
+	MOVQ    120(R14), AX
+	MOVQ    panelStride_6+48(FP), DX
+	VMOVDQU 224(R14), Y1
+	CMPQ    R11, CX
 	JGE     L25
 	NOP
 	PCALIGN $0x20
 
 L26:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (CX)(R9*8), Y8
-	MOVQ         SI, R13
-	IMULQ        R9, R13
-	VPMASKMOVQ   (R11)(R13*1), Y1, Y9
+	VPBROADCASTQ (BX)(R11*8), Y8
+	MOVQ         DX, R13
+	IMULQ        R11, R13
+	VPMASKMOVQ   (R12)(R13*1), Y1, Y9
 	VFMADD231PD  Y9, Y8, Y2
-	VPBROADCASTQ (R8)(R9*8), Y8
+	VPBROADCASTQ (DI)(R11*8), Y8
 	VFMADD231PD  Y9, Y8, Y3
-	VPBROADCASTQ (R10)(R9*8), Y8
+	VPBROADCASTQ (R8)(R11*8), Y8
 	VFMADD231PD  Y9, Y8, Y4
-	VPBROADCASTQ (R12)(R9*8), Y8
+	VPBROADCASTQ (R9)(R11*8), Y8
 	VFMADD231PD  Y9, Y8, Y5
-	VPBROADCASTQ (BX)(R9*8), Y8
+	VPBROADCASTQ (R10)(R11*8), Y8
 	VFMADD231PD  Y9, Y8, Y6
-	VPBROADCASTQ (AX)(R9*8), Y8
+	VPBROADCASTQ (AX)(R11*8), Y8
 	VFMADD231PD  Y9, Y8, Y7
-	ADDQ         $+1, R9
-	CMPQ         R9, DX
+	ADDQ         $+1, R11
+	CMPQ         R11, CX
 	JLT          L26
 
 L25:
-	MOVQ       c_12+96(FP), AX
-	MOVQ       192(R14), CX
-	ADDQ       AX, CX
-	ADDQ       24(R14), CX
-	MOVQ       128(R14), BX
-	VPMASKMOVQ Y2, Y1, (CX)(BX*8)
-	MOVQ       200(R14), CX
-	ADDQ       AX, CX
-	ADDQ       24(R14), CX
-	VPMASKMOVQ Y3, Y1, (CX)(BX*8)
-	MOVQ       208(R14), CX
-	ADDQ       AX, CX
-	ADDQ       24(R14), CX
-	VPMASKMOVQ Y4, Y1, (CX)(BX*8)
-	MOVQ       216(R14), CX
-	ADDQ       AX, CX
-	ADDQ       24(R14), CX
-	VPMASKMOVQ Y5, Y1, (CX)(BX*8)
-	MOVQ       224(R14), CX
-	ADDQ       AX, CX
-	ADDQ       24(R14), CX
-	VPMASKMOVQ Y6, Y1, (CX)(BX*8)
-	MOVQ       232(R14), CX
-	ADDQ       AX, CX
-	ADDQ       24(R14), CX
-	VPMASKMOVQ Y7, Y1, (CX)(BX*8)
-	MOVQ       112(R14), AX
+	MOVQ       256(R14), AX
+	MOVQ       136(R14), BX
+	VPMASKMOVQ Y2, Y1, (BX)(AX*8)
+	MOVQ       144(R14), BX
+	VPMASKMOVQ Y3, Y1, (BX)(AX*8)
+	MOVQ       152(R14), BX
+	VPMASKMOVQ Y4, Y1, (BX)(AX*8)
+	MOVQ       160(R14), BX
+	VPMASKMOVQ Y5, Y1, (BX)(AX*8)
+	MOVQ       168(R14), BX
+	VPMASKMOVQ Y6, Y1, (BX)(AX*8)
+	MOVQ       176(R14), BX
+	VPMASKMOVQ Y7, Y1, (BX)(AX*8)
+	MOVQ       184(R14), AX
 
 L23:
-	MOVQ 240(R14), CX
-	ADDQ $+6, CX
-	MOVQ CX, DX
-	MOVQ 248(R14), BX
-	CMPQ DX, BX
+	MOVQ 264(R14), DX
+	ADDQ $+6, DX
+	MOVQ 272(R14), AX
+	CMPQ DX, AX
 	JLT  L14
 
 L13:
 	MOVQ    rows_3+24(FP), AX
 	ADDQ    $-2, AX
-	MOVQ    AX, 320(R14)
-	VMOVDQU 160(R14), Y0
+	MOVQ    AX, 328(R14)
+	VMOVDQU 224(R14), Y0
 	VPXOR   X1, X1, X1
 	CMPQ    DX, AX
 	JGE     L27
 
 L28:
 	// 3 rows
-	MOVQ  DX, 312(R14)
+	MOVQ  DX, 320(R14)
 	MOVQ  (R14), CX
 	IMULQ DX, CX
-	MOVQ  CX, 288(R14)
 	MOVQ  16(R14), BX
 	ADDQ  CX, BX
 	MOVQ  a_10+80(FP), SI
 	ADDQ  SI, BX
-	LEAQ  1(DX), DI
-	IMULQ (R14), DI
-	MOVQ  DI, 296(R14)
-	MOVQ  16(R14), R8
-	ADDQ  DI, R8
+	MOVQ  24(R14), DI
+	ADDQ  CX, DI
+	ADDQ  SI, DI
+	MOVQ  32(R14), R8
+	ADDQ  CX, R8
 	ADDQ  SI, R8
-	LEAQ  2(DX), R9
-	IMULQ (R14), R9
+	MOVQ  64(R14), R9
+	ADDQ  CX, R9
+	MOVQ  c_12+96(FP), R10
+	ADDQ  R10, R9
 	MOVQ  R9, 304(R14)
-	MOVQ  16(R14), R10
-	ADDQ  R9, R10
-	ADDQ  SI, R10
-	MOVQ  24(R14), R11
+	MOVQ  72(R14), R11
 	ADDQ  CX, R11
-	MOVQ  c_12+96(FP), R12
-	ADDQ  R12, R11
-	MOVQ  R11, 280(R14)
-	MOVQ  24(R14), R13
-	ADDQ  DI, R13
-	ADDQ  R12, R13
-	MOVQ  R13, 264(R14)
-	MOVQ  24(R14), SI
-	ADDQ  R9, SI
-	ADDQ  R12, SI
-	MOVQ  SI, 272(R14)
+	ADDQ  R10, R11
+	MOVQ  R11, 288(R14)
+	ADDQ  80(R14), CX
+	ADDQ  R10, CX
+	MOVQ  CX, 296(R14)
 	MOVQ  $+0, SI
-	MOVQ  32(R14), AX
+	MOVQ  112(R14), AX
 	MOVQ  n_9+72(FP), CX
 	MOVQ  panelStride_6+48(FP), DX
 	CMPQ  SI, AX
@@ -1238,11 +1195,11 @@ L28:
 
 L30:
 	// 2 chains of 4 lanes
-	MOVQ    SI, 256(R14)
-	MOVQ    panelStart_5+40(FP), DI
-	LEAQ    (DI)(SI*8), R9
+	MOVQ    SI, 280(R14)
+	MOVQ    panelStart_5+40(FP), R10
+	LEAQ    (R10)(SI*8), R11
 	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R9
+	ADDQ    R12, R11
 	MOVQ    $+0, SI
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -1260,14 +1217,14 @@ L32:
 	VPBROADCASTQ (BX)(SI*8), Y8
 	MOVQ         DX, R13
 	IMULQ        SI, R13
-	VMOVDQU      (R9)(R13*1), Y9
+	VMOVDQU      (R11)(R13*1), Y9
 	VFMADD231PD  Y9, Y8, Y2
-	VMOVDQU      32(R9)(R13*1), Y10
+	VMOVDQU      32(R11)(R13*1), Y10
 	VFMADD231PD  Y10, Y8, Y3
-	VPBROADCASTQ (R8)(SI*8), Y8
+	VPBROADCASTQ (DI)(SI*8), Y8
 	VFMADD231PD  Y9, Y8, Y4
 	VFMADD231PD  Y10, Y8, Y5
-	VPBROADCASTQ (R10)(SI*8), Y8
+	VPBROADCASTQ (R8)(SI*8), Y8
 	VFMADD231PD  Y9, Y8, Y6
 	VFMADD231PD  Y10, Y8, Y7
 	ADDQ         $+1, SI
@@ -1275,31 +1232,31 @@ L32:
 	JLT          L32
 
 L31:
-	MOVQ    256(R14), R9
-	VMOVDQU Y2, (R11)(R9*8)
-	VMOVDQU Y3, 32(R11)(R9*8)
-	MOVQ    264(R14), R13
-	VMOVDQU Y4, (R13)(R9*8)
-	VMOVDQU Y5, 32(R13)(R9*8)
-	MOVQ    272(R14), SI
-	VMOVDQU Y6, (SI)(R9*8)
-	VMOVDQU Y7, 32(SI)(R9*8)
-	LEAQ    8(R9), R9
-	MOVQ    R9, SI
+	MOVQ    280(R14), R11
+	VMOVDQU Y2, (R9)(R11*8)
+	VMOVDQU Y3, 32(R9)(R11*8)
+	MOVQ    288(R14), R13
+	VMOVDQU Y4, (R13)(R11*8)
+	VMOVDQU Y5, 32(R13)(R11*8)
+	MOVQ    296(R14), SI
+	VMOVDQU Y6, (SI)(R11*8)
+	VMOVDQU Y7, 32(SI)(R11*8)
+	LEAQ    8(R11), R11
+	MOVQ    R11, SI
 	CMPQ    SI, AX
 	JLT     L30
 
 L29:
-	MOVQ 112(R14), AX
-	MOVQ panelStart_5+40(FP), DI
+	MOVQ 184(R14), AX
+	MOVQ panelStart_5+40(FP), R9
 	CMPQ SI, AX
 	JGE  L33
 
 L34:
 	// 1 chain
-	LEAQ    (DI)(SI*8), R9
+	LEAQ    (R9)(SI*8), R10
 	MOVQ    panel_4+32(FP), R11
-	ADDQ    R11, R9
+	ADDQ    R11, R10
 	MOVQ    $+0, R12
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -1314,35 +1271,35 @@ L36:
 	VPBROADCASTQ (BX)(R12*8), Y5
 	MOVQ         DX, R13
 	IMULQ        R12, R13
-	VMOVDQU      (R9)(R13*1), Y6
+	VMOVDQU      (R10)(R13*1), Y6
 	VFMADD231PD  Y6, Y5, Y2
-	VPBROADCASTQ (R8)(R12*8), Y5
+	VPBROADCASTQ (DI)(R12*8), Y5
 	VFMADD231PD  Y6, Y5, Y3
-	VPBROADCASTQ (R10)(R12*8), Y5
+	VPBROADCASTQ (R8)(R12*8), Y5
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $+1, R12
 	CMPQ         R12, CX
 	JLT          L36
 
 L35:
-	MOVQ    280(R14), R9
-	VMOVDQU Y2, (R9)(SI*8)
-	MOVQ    264(R14), R12
+	MOVQ    304(R14), R10
+	VMOVDQU Y2, (R10)(SI*8)
+	MOVQ    288(R14), R12
 	VMOVDQU Y3, (R12)(SI*8)
-	MOVQ    272(R14), R13
+	MOVQ    296(R14), R13
 	VMOVDQU Y4, (R13)(SI*8)
 	ADDQ    $+4, SI
 	CMPQ    SI, AX
 	JLT     L34
 
 L33:
-	MOVQ columns_1+8(FP), R9
-	CMPQ SI, R9
+	MOVQ SI, 312(R14)
+	MOVQ columns_1+8(FP), R10
+	CMPQ SI, R10
 	JGE  L37
 
 	// tail
-	MOVQ    128(R14), SI
-	LEAQ    (DI)(SI*8), R11
+	LEAQ    (R9)(SI*8), R11
 	MOVQ    panel_4+32(FP), R12
 	ADDQ    R12, R11
 	MOVQ    $+0, SI
@@ -1361,34 +1318,28 @@ L40:
 	IMULQ        SI, R13
 	VPMASKMOVQ   (R11)(R13*1), Y0, Y6
 	VFMADD231PD  Y6, Y5, Y2
-	VPBROADCASTQ (R8)(SI*8), Y5
+	VPBROADCASTQ (DI)(SI*8), Y5
 	VFMADD231PD  Y6, Y5, Y3
-	VPBROADCASTQ (R10)(SI*8), Y5
+	VPBROADCASTQ (R8)(SI*8), Y5
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $+1, SI
 	CMPQ         SI, CX
 	JLT          L40
 
 L39:
-	MOVQ       c_12+96(FP), BX
-	ADDQ       288(R14), BX
-	ADDQ       24(R14), BX
-	MOVQ       128(R14), SI
-	VPMASKMOVQ Y2, Y0, (BX)(SI*8)
-	MOVQ       c_12+96(FP), BX
-	ADDQ       296(R14), BX
-	ADDQ       24(R14), BX
-	VPMASKMOVQ Y3, Y0, (BX)(SI*8)
-	MOVQ       c_12+96(FP), BX
-	ADDQ       304(R14), BX
-	ADDQ       24(R14), BX
-	VPMASKMOVQ Y4, Y0, (BX)(SI*8)
+	MOVQ       312(R14), BX
+	MOVQ       304(R14), SI
+	VPMASKMOVQ Y2, Y0, (SI)(BX*8)
+	MOVQ       288(R14), SI
+	VPMASKMOVQ Y3, Y0, (SI)(BX*8)
+	MOVQ       296(R14), SI
+	VPMASKMOVQ Y4, Y0, (SI)(BX*8)
 
 L37:
-	MOVQ 312(R14), BX
+	MOVQ 320(R14), BX
 	ADDQ $+3, BX
 	MOVQ BX, DX
-	MOVQ 320(R14), AX
+	MOVQ 328(R14), AX
 	CMPQ DX, AX
 	JLT  L28
 
@@ -1396,35 +1347,33 @@ L27:
 	MOVQ rows_3+24(FP), AX
 	MOVQ n_9+72(FP), CX
 	MOVQ panelStride_6+48(FP), BX
+	MOVQ $+0, SI
 	CMPQ DX, AX
 	JGE  L41
 
 L42:
 	// 1 row
-	MOVQ  DX, 336(R14)
-	MOVQ  (R14), SI
-	IMULQ DX, SI
-	MOVQ  SI, 328(R14)
-	MOVQ  16(R14), DI
-	ADDQ  SI, DI
-	MOVQ  a_10+80(FP), R8
-	ADDQ  R8, DI
-	MOVQ  24(R14), R9
-	ADDQ  SI, R9
+	MOVQ  DX, 344(R14)
+	MOVQ  (R14), DI
+	IMULQ DX, DI
+	MOVQ  16(R14), R8
+	ADDQ  DI, R8
+	MOVQ  a_10+80(FP), R9
+	ADDQ  R9, R8
+	ADDQ  64(R14), DI
 	MOVQ  c_12+96(FP), R10
-	ADDQ  R10, R9
-	MOVQ  $+0, R10
-	MOVQ  32(R14), AX
+	ADDQ  R10, DI
+	MOVQ  SI, R10
+	MOVQ  112(R14), AX
 	MOVQ  panelStart_5+40(FP), DX
-	MOVQ  $+0, SI
-	MOVQ  panel_4+32(FP), R8
+	MOVQ  panel_4+32(FP), R9
 	CMPQ  R10, AX
 	JGE   L43
 
 L44:
 	// 2 chains of 4 lanes
 	LEAQ    (DX)(R10*8), R11
-	ADDQ    R8, R11
+	ADDQ    R9, R11
 	MOVQ    SI, R12
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -1435,7 +1384,7 @@ L44:
 
 L46:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DI)(R12*8), Y4
+	VPBROADCASTQ (R8)(R12*8), Y4
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Y4, Y2
@@ -1445,21 +1394,21 @@ L46:
 	JLT          L46
 
 L45:
-	VMOVDQU Y2, (R9)(R10*8)
-	VMOVDQU Y3, 32(R9)(R10*8)
+	VMOVDQU Y2, (DI)(R10*8)
+	VMOVDQU Y3, 32(DI)(R10*8)
 	ADDQ    $+8, R10
 	CMPQ    R10, AX
 	JLT     L44
 
 L43:
-	MOVQ 112(R14), AX
+	MOVQ 184(R14), AX
 	CMPQ R10, AX
 	JGE  L47
 
 L48:
 	// 1 chain
 	LEAQ    (DX)(R10*8), R11
-	ADDQ    R8, R11
+	ADDQ    R9, R11
 	MOVQ    SI, R12
 	VMOVDQA Y1, Y2
 	CMPQ    R12, CX
@@ -1469,7 +1418,7 @@ L48:
 
 L50:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DI)(R12*8), Y3
+	VPBROADCASTQ (R8)(R12*8), Y3
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Y3, Y2
@@ -1478,46 +1427,44 @@ L50:
 	JLT          L50
 
 L49:
-	VMOVDQU Y2, (R9)(R10*8)
+	VMOVDQU Y2, (DI)(R10*8)
 	ADDQ    $+4, R10
 	CMPQ    R10, AX
 	JLT     L48
 
 L47:
-	MOVQ columns_1+8(FP), R9
-	CMPQ R10, R9
+	MOVQ R10, 336(R14)
+	MOVQ columns_1+8(FP), R11
+	CMPQ R10, R11
 	JGE  L51
 
 	// tail
-	MOVQ    128(R14), R10
-	LEAQ    (DX)(R10*8), R11
-	ADDQ    R8, R11
-	MOVQ    SI, R12
+	LEAQ    (DX)(R10*8), R12
+	ADDQ    R9, R12
+	MOVQ    SI, R10
 	VMOVDQA Y1, Y2
-	CMPQ    R12, CX
+	CMPQ    R10, CX
 	JGE     L53
 	NOP
 	PCALIGN $0x20
 
 L54:
 	// s += a[i*n+k] * b[k*n+j]
-	VPBROADCASTQ (DI)(R12*8), Y3
+	VPBROADCASTQ (R8)(R10*8), Y3
 	MOVQ         BX, R13
-	IMULQ        R12, R13
-	VPMASKMOVQ   (R11)(R13*1), Y0, Y4
+	IMULQ        R10, R13
+	VPMASKMOVQ   (R12)(R13*1), Y0, Y4
 	VFMADD231PD  Y4, Y3, Y2
-	ADDQ         $+1, R12
-	CMPQ         R12, CX
+	ADDQ         $+1, R10
+	CMPQ         R10, CX
 	JLT          L54
 
 L53:
-	MOVQ       c_12+96(FP), DI
-	ADDQ       328(R14), DI
-	ADDQ       24(R14), DI
-	VPMASKMOVQ Y2, Y0, (DI)(R10*8)
+	MOVQ       336(R14), R8
+	VPMASKMOVQ Y2, Y0, (DI)(R8*8)
 
 L51:
-	MOVQ 336(R14), DI
+	MOVQ 344(R14), DI
 	ADDQ $+1, DI
 	MOVQ DI, DX
 	MOVQ rows_3+24(FP), AX
@@ -1772,15 +1719,14 @@ L19:
 	JLT       L18
 
 L17:
-	MOVQ R10, AX
-	MOVQ count_0+0(FP), R11
-	CMPQ R10, R11
+	MOVQ count_0+0(FP), AX
+	CMPQ R10, AX
 	JGE  L21
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R10, R12
-	VPBROADCASTQ R12, Z1
+	MOVQ         AX, R11
+	SUBQ         R10, R11
+	VPBROADCASTQ R11, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	LEAQ         (CX)(R10*8), CX
@@ -1793,9 +1739,9 @@ L17:
 L24:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (DI)(R8*8), Z1
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	VMOVDQU64.Z  (R9)(AX*1), K1, Z2
+	MOVQ         DX, CX
+	IMULQ        R8, CX
+	VMOVDQU64.Z  (R9)(CX*1), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         $+1, R8
 	CMPQ         R8, SI
@@ -1803,10 +1749,10 @@ L24:
 
 L23:
 	VMOVDQU64 Z0, K1, (BX)(R10*8)
-	MOVQ      R11, AX
+	MOVQ      AX, R10
 
 L21:
-	MOVQ AX, done+56(FP)
+	MOVQ R10, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -2053,15 +1999,14 @@ L19:
 	JLT     L18
 
 L17:
-	MOVQ R10, AX
-	MOVQ count_0+0(FP), R11
-	CMPQ R10, R11
+	MOVQ count_0+0(FP), AX
+	CMPQ R10, AX
 	JGE  L21
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R10, R12
-	VMOVQ        R12, X1
+	MOVQ         AX, R11
+	SUBQ         R10, R11
+	VMOVQ        R11, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+64(SB), Y1, Y1
 	LEAQ         (CX)(R10*8), CX
@@ -2074,9 +2019,9 @@ L17:
 L24:
 	// s += a[i*n+k] * b[k*n+j]
 	VPBROADCASTQ (DI)(R8*8), Y2
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	VPMASKMOVQ   (R9)(AX*1), Y1, Y3
+	MOVQ         DX, CX
+	IMULQ        R8, CX
+	VPMASKMOVQ   (R9)(CX*1), Y1, Y3
 	VFMADD231PD  Y3, Y2, Y0
 	ADDQ         $+1, R8
 	CMPQ         R8, SI
@@ -2084,10 +2029,10 @@ L24:
 
 L23:
 	VPMASKMOVQ Y0, Y1, (BX)(R10*8)
-	MOVQ       R11, AX
+	MOVQ       AX, R10
 
 L21:
-	MOVQ AX, done+56(FP)
+	MOVQ R10, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -2113,7 +2058,6 @@ TEXT ·kerngen_MatMul_3_avx512_c4(SB), NOSPLIT, $0-80
 	NEGQ         R9
 	ANDQ         $+63, R9
 	SHRQ         $0x03, R9
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         R9, $+0
 	JLE          L3
@@ -2235,30 +2179,28 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, BX
-	VMOVDQA64 Z2, Z5
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	VPBROADCASTQ R8, Z6
-	VMOVDQU64    constants<>+0(SB), Z7
-	VPCMPQ       $0x01, Z6, Z7, K1
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	VPBROADCASTQ BX, Z5
+	VMOVDQU64    constants<>+0(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
 	IMULQ        AX, DX
 	ADDQ         DX, DI
 	KMOVW        K1, K2
-	VPXORQ       X7, X7, X7
-	VPGATHERQQ   (DI)(Z1*1), K2, Z7
-	VFMADD213PD  Z2, Z7, Z6
-	VPBLENDMQ    Z6, Z2, K1, Z5
-	MOVQ         CX, BX
+	VPXORQ       X6, X6, X6
+	VPGATHERQQ   (DI)(Z1*1), K2, Z6
+	VFMADD213PD  Z2, Z6, Z5
+	VPBLENDMQ    Z5, Z2, K1, Z2
+	MOVQ         CX, AX
 
 L9:
 	VADDPD        Z0, Z3, Z0
-	VADDPD        Z5, Z4, Z1
+	VADDPD        Z2, Z4, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -2268,7 +2210,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          BX, done+64(FP)
+	MOVQ          AX, done+64(FP)
 	VMOVSD        X0, carried1+72(FP)
 	VZEROUPPER
 	RET
@@ -2298,7 +2240,6 @@ TEXT ·kerngen_MatMul_3_avx2_c4(SB), $160-80
 	NEGQ    R9
 	ANDQ    $+31, R9
 	SHRQ    $0x03, R9
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+96(SB), Y0
 	CMPQ    R9, $+0
 	JLE     L3
@@ -2488,28 +2429,26 @@ L10:
 	JLT          L10
 
 L9:
-	MOVQ    AX, BX
-	VMOVDQA Y2, Y6
-	CMPQ    AX, CX
-	JGE     L11
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VMOVQ        DI, X7
-	VPBROADCASTQ X7, Y7
-	VPCMPGTQ     Y3, Y7, Y3
-	VPMASKMOVQ   (R8)(AX*8), Y3, Y7
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	VMOVQ        BX, X6
+	VPBROADCASTQ X6, Y6
+	VPCMPGTQ     Y3, Y6, Y3
+	VPMASKMOVQ   (R8)(AX*8), Y3, Y6
 	IMULQ        AX, DX
 	ADDQ         DX, SI
-	VMOVMSKPD    Y3, AX
-	VPXOR        X6, X6, X6
-	CMPQ         AX, $+0
+	VMOVMSKPD    Y3, DX
+	VPXOR        X7, X7, X7
+	CMPQ         DX, $+0
 	JEQ          L13
-	LEAQ         64(R14), DX
-	VMOVDQU      Y1, (DX)
-	TZCNTQ       AX, AX
-	MOVQ         (DX)(AX*8), AX
+	LEAQ         64(R14), AX
+	VMOVDQU      Y1, (AX)
+	TZCNTQ       DX, DX
+	MOVQ         (AX)(DX*8), AX
 	VMOVQ        AX, X8
 	VPBROADCASTQ X8, Y8
 	VBLENDVPD    Y3, Y1, Y8, Y1
@@ -2526,16 +2465,16 @@ L9:
 	MOVQ         24(AX), AX
 	VPBROADCASTQ (R11)(AX*1), Y9
 	VPBLENDD     $0x3f, Y8, Y9, Y8
-	VPBLENDD     $0x0f, Y1, Y8, Y6
+	VPBLENDD     $0x0f, Y1, Y8, Y7
 
 L13:
-	VFMADD213PD Y2, Y6, Y7
-	VBLENDVPD   Y3, Y7, Y2, Y6
-	MOVQ        CX, BX
+	VFMADD213PD Y2, Y7, Y6
+	VBLENDVPD   Y3, Y6, Y2, Y2
+	MOVQ        CX, AX
 
 L11:
 	VADDPD       Y0, Y4, Y0
-	VADDPD       Y6, Y5, Y1
+	VADDPD       Y2, Y5, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -2543,179 +2482,180 @@ L11:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         BX, done+64(FP)
+	MOVQ         AX, done+64(FP)
 	VMOVSD       X0, carried1+72(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Gemm_1_avx512_r4_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
-TEXT ·kerngen_Gemm_1_avx512_r4_c4(SB), $296-136
+TEXT ·kerngen_Gemm_1_avx512_r4_c4(SB), $264-136
 	// line 25 in tiles of 4 rows by 4 chains of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         columns_1+8(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-16, CX
-	MOVQ         CX, 128(SP)
 	MOVQ         columns_1+8(FP), DX
 	SUBQ         CX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
+	MOVLQSX      DX, CX
+	VPBROADCASTD CX, Z0
 	VMOVDQU64    constants<>+160(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         cols_9+72(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         DX, (SP)
-	MOVQ         columns_1+8(FP), BX
-	ADDQ         $-31, BX
-	MOVQ         BX, 88(SP)
-	MOVQ         column_0+0(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         SI, 8(SP)
-	MOVQ         columns_1+8(FP), DI
-	ADDQ         $-15, DI
-	MOVQ         DI, 104(SP)
-	MOVQ         packRows_7+56(FP), DX
+	MOVQ         cols_9+72(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         CX, (SP)
+	MOVQ         columns_1+8(FP), DX
+	ADDQ         $-31, DX
+	MOVQ         DX, 136(SP)
+	MOVQ         column_0+0(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         BX, 8(SP)
 	MOVQ         columns_1+8(FP), SI
-	MOVQ         panel_4+32(FP), R8
-	CMPQ         AX, DX
+	ADDQ         $-15, SI
+	MOVQ         SI, 152(SP)
+	MOVQ         AX, R10
+	MOVQ         packRows_7+56(FP), CX
+	MOVQ         columns_1+8(FP), BX
+	MOVQ         panel_4+32(FP), DI
+	MOVQ         panelStart_5+40(FP), R8
+	MOVQ         panelStride_6+48(FP), R9
+	CMPQ         R10, CX
 	JGE          L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R9
-	IMULQ AX, R9
-	MOVQ  8(SP), R10
-	ADDQ  R9, R10
-	MOVQ  b_15+120(FP), R11
-	ADDQ  R11, R10
-	MOVQ  panelStride_6+48(FP), R12
-	IMULQ AX, R12
-	MOVQ  panelStart_5+40(FP), R13
-	ADDQ  R12, R13
+	MOVQ  (SP), R11
+	IMULQ R10, R11
+	ADDQ  8(SP), R11
+	MOVQ  b_15+120(FP), R12
+	ADDQ  R12, R11
+	MOVQ  R9, R13
+	IMULQ R10, R13
 	ADDQ  R8, R13
-	MOVQ  $+0, R14
-	CMPQ  R14, BX
+	ADDQ  DI, R13
+	MOVQ  AX, R14
+	CMPQ  R14, DX
 	JGE   L3
 
 L4:
 	// 2 chains of 16 lanes
-	VMOVDQU64 (R10)(R14*4), Z0
-	VMOVDQU64 64(R10)(R14*4), Z1
+	VMOVDQU64 (R11)(R14*4), Z0
+	VMOVDQU64 64(R11)(R14*4), Z1
 	VMOVDQU64 Z0, (R13)(R14*4)
 	VMOVDQU64 Z1, 64(R13)(R14*4)
 	ADDQ      $+32, R14
-	CMPQ      R14, BX
+	CMPQ      R14, DX
 	JLT       L4
 
 L3:
-	CMPQ R14, DI
+	CMPQ R14, SI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU64 (R10)(R14*4), Z0
+	VMOVDQU64 (R11)(R14*4), Z0
 	VMOVDQU64 Z0, (R13)(R14*4)
 	ADDQ      $+16, R14
-	CMPQ      R14, DI
+	CMPQ      R14, SI
 	JLT       L6
 
 L5:
-	CMPQ R14, SI
+	CMPQ R14, BX
 	JGE  L7
 
 	// tail
-	ADDQ        R11, R9
-	ADDQ        8(SP), R9
-	VMOVDQU32.Z (R9)(CX*4), K1, Z0
-	ADDQ        R8, R12
-	MOVQ        panelStart_5+40(FP), R9
-	ADDQ        R9, R12
-	VMOVDQU32   Z0, K1, (R12)(CX*4)
+	VMOVDQU32.Z (R11)(R14*4), K1, Z0
+	VMOVDQU32   Z0, K1, (R13)(R14*4)
 
 L7:
-	ADDQ $+1, AX
-	CMPQ AX, DX
+	ADDQ $+1, R10
+	CMPQ R10, CX
 	JLT  L2
 
 L1:
-	MOVLQSX      beta_12+96(FP), AX
-	VPBROADCASTD AX, Z0
-	MOVQ         rows_3+24(FP), AX
-	ADDQ         $-3, AX
-	MOVQ         AX, 192(SP)
-	LEAQ         -63(SI), DX
-	MOVQ         DX, 40(SP)
-	MOVQ         i_8+64(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         row_2+16(FP), R10
-	LEAQ         (R9)(R10*4), R9
-	MOVQ         cols_9+72(FP), R10
-	IMULQ        R9, R10
-	MOVQ         column_0+0(FP), R11
-	LEAQ         (R10)(R11*4), R10
-	MOVQ         R10, 16(SP)
-	MOVQ         depth_10+80(FP), R11
-	IMULQ        R11, R9
-	MOVQ         R9, 32(SP)
-	MOVQ         R11, R12
-	SHLQ         $0x02, R12
-	MOVQ         R12, 24(SP)
-	MOVQ         $+0, CX
-	CMPQ         CX, AX
+	MOVLQSX      beta_12+96(FP), CX
+	VPBROADCASTD CX, Z0
+	MOVQ         rows_3+24(FP), CX
+	ADDQ         $-3, CX
+	MOVQ         CX, 184(SP)
+	LEAQ         -63(BX), R10
+	MOVQ         R10, 88(SP)
+	MOVQ         i_8+64(FP), R11
+	SHLQ         $0x02, R11
+	MOVQ         row_2+16(FP), R12
+	LEAQ         (R11)(R12*4), R11
+	MOVQ         cols_9+72(FP), R12
+	IMULQ        R11, R12
+	MOVQ         column_0+0(FP), R13
+	LEAQ         (R12)(R13*4), R12
+	MOVQ         R12, 16(SP)
+	LEAQ         4(R11), R14
+	MOVQ         cols_9+72(FP), BX
+	IMULQ        R14, BX
+	LEAQ         (BX)(R13*4), BX
+	MOVQ         BX, 24(SP)
+	LEAQ         8(R11), SI
+	MOVQ         cols_9+72(FP), DX
+	IMULQ        SI, DX
+	LEAQ         (DX)(R13*4), DX
+	MOVQ         DX, 32(SP)
+	LEAQ         12(R11), R9
+	MOVQ         cols_9+72(FP), DI
+	IMULQ        R9, DI
+	LEAQ         (DI)(R13*4), DI
+	MOVQ         DI, 40(SP)
+	MOVQ         depth_10+80(FP), R13
+	IMULQ        R13, R11
+	MOVQ         R11, 56(SP)
+	MOVQ         R13, R8
+	SHLQ         $0x02, R8
+	MOVQ         R8, 48(SP)
+	IMULQ        R13, R14
+	MOVQ         R14, 64(SP)
+	IMULQ        R13, SI
+	MOVQ         SI, 72(SP)
+	IMULQ        R13, R9
+	MOVQ         R9, 80(SP)
+	CMPQ         AX, CX
 	JGE          L9
 
 L10:
 	// 4 rows
-	MOVQ    CX, 184(SP)
+	MOVQ    AX, 176(SP)
 	MOVQ    (SP), DX
-	IMULQ   CX, DX
-	MOVQ    DX, 120(SP)
+	IMULQ   AX, DX
 	MOVQ    16(SP), BX
 	ADDQ    DX, BX
 	MOVQ    c_11+88(FP), SI
 	ADDQ    SI, BX
-	MOVQ    BX, 48(SP)
-	LEAQ    1(CX), DI
-	MOVQ    (SP), R8
-	IMULQ   DI, R8
-	MOVQ    R8, 136(SP)
-	MOVQ    16(SP), R9
-	ADDQ    R8, R9
-	ADDQ    SI, R9
-	MOVQ    R9, 56(SP)
-	LEAQ    2(CX), R10
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	MOVQ    R11, 144(SP)
-	MOVQ    16(SP), R12
+	MOVQ    BX, 96(SP)
+	MOVQ    24(SP), DI
+	ADDQ    DX, DI
+	ADDQ    SI, DI
+	MOVQ    DI, 104(SP)
+	MOVQ    32(SP), R8
+	ADDQ    DX, R8
+	ADDQ    SI, R8
+	MOVQ    R8, 112(SP)
+	ADDQ    40(SP), DX
+	ADDQ    SI, DX
+	MOVQ    DX, 120(SP)
+	MOVQ    48(SP), R9
+	IMULQ   AX, R9
+	MOVQ    56(SP), R10
+	ADDQ    R9, R10
+	MOVQ    a_13+104(FP), R11
+	ADDQ    R11, R10
+	MOVQ    64(SP), R12
+	ADDQ    R9, R12
 	ADDQ    R11, R12
-	ADDQ    SI, R12
-	MOVQ    R12, 64(SP)
-	LEAQ    3(CX), R13
-	MOVQ    (SP), R14
-	IMULQ   R13, R14
-	MOVQ    R14, 152(SP)
-	MOVQ    16(SP), AX
-	ADDQ    R14, AX
-	ADDQ    SI, AX
-	MOVQ    AX, 72(SP)
-	MOVQ    24(SP), R14
-	IMULQ   CX, R14
-	ADDQ    32(SP), R14
-	MOVQ    a_13+104(FP), CX
-	ADDQ    CX, R14
-	IMULQ   24(SP), DI
-	ADDQ    32(SP), DI
-	ADDQ    CX, DI
-	IMULQ   24(SP), R10
-	ADDQ    32(SP), R10
-	ADDQ    CX, R10
-	IMULQ   24(SP), R13
-	ADDQ    32(SP), R13
-	ADDQ    CX, R13
+	MOVQ    72(SP), R13
+	ADDQ    R9, R13
+	ADDQ    R11, R13
+	ADDQ    80(SP), R9
+	ADDQ    R11, R9
 	MOVQ    $+0, SI
-	MOVQ    40(SP), AX
+	MOVQ    88(SP), AX
 	MOVLQSX alpha_14+112(FP), CX
 	MOVQ    depth_10+80(FP), DX
 	MOVQ    panelStride_6+48(FP), BX
@@ -2724,31 +2664,31 @@ L10:
 
 L12:
 	// 4 chains of 16 lanes
-	MOVQ    SI, 80(SP)
-	MOVQ    48(SP), R8
-	VPMULLD (R8)(SI*4), Z0, Z1
-	VPMULLD 64(R8)(SI*4), Z0, Z2
-	VPMULLD 128(R8)(SI*4), Z0, Z3
-	VPMULLD 192(R8)(SI*4), Z0, Z4
-	MOVQ    56(SP), R9
-	VPMULLD (R9)(SI*4), Z0, Z5
-	VPMULLD 64(R9)(SI*4), Z0, Z6
-	VPMULLD 128(R9)(SI*4), Z0, Z7
-	VPMULLD 192(R9)(SI*4), Z0, Z8
-	MOVQ    64(SP), R11
+	MOVQ    SI, 128(SP)
+	MOVQ    96(SP), DI
+	VPMULLD (DI)(SI*4), Z0, Z1
+	VPMULLD 64(DI)(SI*4), Z0, Z2
+	VPMULLD 128(DI)(SI*4), Z0, Z3
+	VPMULLD 192(DI)(SI*4), Z0, Z4
+	MOVQ    104(SP), R8
+	VPMULLD (R8)(SI*4), Z0, Z5
+	VPMULLD 64(R8)(SI*4), Z0, Z6
+	VPMULLD 128(R8)(SI*4), Z0, Z7
+	VPMULLD 192(R8)(SI*4), Z0, Z8
+	MOVQ    112(SP), R11
 	VPMULLD (R11)(SI*4), Z0, Z9
 	VPMULLD 64(R11)(SI*4), Z0, Z10
 	VPMULLD 128(R11)(SI*4), Z0, Z11
 	VPMULLD 192(R11)(SI*4), Z0, Z12
-	MOVQ    72(SP), R12
-	VPMULLD (R12)(SI*4), Z0, Z13
-	VPMULLD 64(R12)(SI*4), Z0, Z14
-	VPMULLD 128(R12)(SI*4), Z0, Z16
-	VPMULLD 192(R12)(SI*4), Z0, Z17
+	MOVQ    120(SP), R14
+	VPMULLD (R14)(SI*4), Z0, Z13
+	VPMULLD 64(R14)(SI*4), Z0, Z14
+	VPMULLD 128(R14)(SI*4), Z0, Z16
+	VPMULLD 192(R14)(SI*4), Z0, Z17
 	MOVQ    panelStart_5+40(FP), AX
-	LEAQ    (AX)(SI*4), R12
+	LEAQ    (AX)(SI*4), R14
 	MOVQ    panel_4+32(FP), AX
-	ADDQ    AX, R12
+	ADDQ    AX, R14
 	MOVQ    $+0, SI
 	CMPQ    SI, DX
 	JGE     L13
@@ -2757,33 +2697,33 @@ L12:
 
 L14:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R14)(SI*4), R11
+	MOVLQSX (R10)(SI*4), R11
 	IMULQ   CX, R11
 	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R11, Z18
-	MOVLQSX      (DI)(SI*4), R11
+	MOVLQSX      (R12)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z19
-	MOVLQSX      (R10)(SI*4), R11
+	MOVLQSX      (R13)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z20
-	MOVLQSX      (R13)(SI*4), R11
+	MOVLQSX      (R9)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z21
 	MOVQ         BX, R11
 	IMULQ        SI, R11
-	VMOVDQU64    (R12)(R11*1), Z22
+	VMOVDQU64    (R14)(R11*1), Z22
 	VPMULLD      Z18, Z22, Z23
-	VMOVDQU64    64(R12)(R11*1), Z24
+	VMOVDQU64    64(R14)(R11*1), Z24
 	VPMULLD      Z18, Z24, Z25
-	VMOVDQU64    128(R12)(R11*1), Z26
+	VMOVDQU64    128(R14)(R11*1), Z26
 	VPMULLD      Z18, Z26, Z27
-	VMOVDQU64    192(R12)(R11*1), Z28
+	VMOVDQU64    192(R14)(R11*1), Z28
 	VPMULLD      Z18, Z28, Z18
 	VPMULLD      Z19, Z22, Z29
 	VPMULLD      Z19, Z24, Z30
@@ -2820,55 +2760,55 @@ L14:
 	JLT  L14
 
 L13:
-	MOVQ      80(SP), R11
-	VMOVDQU64 Z1, (R8)(R11*4)
-	VMOVDQU64 Z2, 64(R8)(R11*4)
-	VMOVDQU64 Z3, 128(R8)(R11*4)
-	VMOVDQU64 Z4, 192(R8)(R11*4)
-	VMOVDQU64 Z5, (R9)(R11*4)
-	VMOVDQU64 Z6, 64(R9)(R11*4)
-	VMOVDQU64 Z7, 128(R9)(R11*4)
-	VMOVDQU64 Z8, 192(R9)(R11*4)
-	MOVQ      64(SP), R12
-	VMOVDQU64 Z9, (R12)(R11*4)
-	VMOVDQU64 Z10, 64(R12)(R11*4)
-	VMOVDQU64 Z11, 128(R12)(R11*4)
-	VMOVDQU64 Z12, 192(R12)(R11*4)
-	MOVQ      72(SP), SI
+	MOVQ      128(SP), R11
+	VMOVDQU64 Z1, (DI)(R11*4)
+	VMOVDQU64 Z2, 64(DI)(R11*4)
+	VMOVDQU64 Z3, 128(DI)(R11*4)
+	VMOVDQU64 Z4, 192(DI)(R11*4)
+	VMOVDQU64 Z5, (R8)(R11*4)
+	VMOVDQU64 Z6, 64(R8)(R11*4)
+	VMOVDQU64 Z7, 128(R8)(R11*4)
+	VMOVDQU64 Z8, 192(R8)(R11*4)
+	MOVQ      112(SP), R14
+	VMOVDQU64 Z9, (R14)(R11*4)
+	VMOVDQU64 Z10, 64(R14)(R11*4)
+	VMOVDQU64 Z11, 128(R14)(R11*4)
+	VMOVDQU64 Z12, 192(R14)(R11*4)
+	MOVQ      120(SP), SI
 	VMOVDQU64 Z13, (SI)(R11*4)
 	VMOVDQU64 Z14, 64(SI)(R11*4)
 	VMOVDQU64 Z16, 128(SI)(R11*4)
 	VMOVDQU64 Z17, 192(SI)(R11*4)
 	LEAQ      64(R11), R11
 	MOVQ      R11, SI
-	MOVQ      40(SP), AX
+	MOVQ      88(SP), AX
 	CMPQ      SI, AX
 	JLT       L12
 
 L11:
-	MOVQ 88(SP), AX
+	MOVQ 136(SP), AX
 	CMPQ SI, AX
 	JGE  L15
 
 L16:
 	// 2 chains
-	MOVQ    SI, 96(SP)
-	MOVQ    48(SP), R8
-	VPMULLD (R8)(SI*4), Z0, Z1
-	VPMULLD 64(R8)(SI*4), Z0, Z2
-	MOVQ    56(SP), R9
-	VPMULLD (R9)(SI*4), Z0, Z3
-	VPMULLD 64(R9)(SI*4), Z0, Z4
-	MOVQ    64(SP), R11
+	MOVQ    SI, 144(SP)
+	MOVQ    96(SP), DI
+	VPMULLD (DI)(SI*4), Z0, Z1
+	VPMULLD 64(DI)(SI*4), Z0, Z2
+	MOVQ    104(SP), R8
+	VPMULLD (R8)(SI*4), Z0, Z3
+	VPMULLD 64(R8)(SI*4), Z0, Z4
+	MOVQ    112(SP), R11
 	VPMULLD (R11)(SI*4), Z0, Z5
 	VPMULLD 64(R11)(SI*4), Z0, Z6
-	MOVQ    72(SP), R12
-	VPMULLD (R12)(SI*4), Z0, Z7
-	VPMULLD 64(R12)(SI*4), Z0, Z8
+	MOVQ    120(SP), R14
+	VPMULLD (R14)(SI*4), Z0, Z7
+	VPMULLD 64(R14)(SI*4), Z0, Z8
 	MOVQ    panelStart_5+40(FP), AX
-	LEAQ    (AX)(SI*4), R12
+	LEAQ    (AX)(SI*4), R14
 	MOVQ    panel_4+32(FP), AX
-	ADDQ    AX, R12
+	ADDQ    AX, R14
 	MOVQ    $+0, SI
 	CMPQ    SI, DX
 	JGE     L17
@@ -2877,29 +2817,29 @@ L16:
 
 L18:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R14)(SI*4), R11
+	MOVLQSX (R10)(SI*4), R11
 	IMULQ   CX, R11
 	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R11, Z9
-	MOVLQSX      (DI)(SI*4), R11
+	MOVLQSX      (R12)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z10
-	MOVLQSX      (R10)(SI*4), R11
+	MOVLQSX      (R13)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z11
-	MOVLQSX      (R13)(SI*4), R11
+	MOVLQSX      (R9)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z12
 	MOVQ         BX, R11
 	IMULQ        SI, R11
-	VMOVDQU64    (R12)(R11*1), Z13
+	VMOVDQU64    (R14)(R11*1), Z13
 	VPMULLD      Z9, Z13, Z14
-	VMOVDQU64    64(R12)(R11*1), Z16
+	VMOVDQU64    64(R14)(R11*1), Z16
 	VPMULLD      Z9, Z16, Z9
 	VPMULLD      Z10, Z13, Z17
 	VPMULLD      Z10, Z16, Z10
@@ -2922,43 +2862,43 @@ L18:
 	JLT  L18
 
 L17:
-	MOVQ      96(SP), R11
-	VMOVDQU64 Z1, (R8)(R11*4)
-	VMOVDQU64 Z2, 64(R8)(R11*4)
-	VMOVDQU64 Z3, (R9)(R11*4)
-	VMOVDQU64 Z4, 64(R9)(R11*4)
-	MOVQ      64(SP), R12
-	VMOVDQU64 Z5, (R12)(R11*4)
-	VMOVDQU64 Z6, 64(R12)(R11*4)
-	MOVQ      72(SP), SI
+	MOVQ      144(SP), R11
+	VMOVDQU64 Z1, (DI)(R11*4)
+	VMOVDQU64 Z2, 64(DI)(R11*4)
+	VMOVDQU64 Z3, (R8)(R11*4)
+	VMOVDQU64 Z4, 64(R8)(R11*4)
+	MOVQ      112(SP), R14
+	VMOVDQU64 Z5, (R14)(R11*4)
+	VMOVDQU64 Z6, 64(R14)(R11*4)
+	MOVQ      120(SP), SI
 	VMOVDQU64 Z7, (SI)(R11*4)
 	VMOVDQU64 Z8, 64(SI)(R11*4)
 	LEAQ      32(R11), R11
 	MOVQ      R11, SI
-	MOVQ      88(SP), AX
+	MOVQ      136(SP), AX
 	CMPQ      SI, AX
 	JLT       L16
 
 L15:
-	MOVQ 104(SP), AX
+	MOVQ 152(SP), AX
 	CMPQ SI, AX
 	JGE  L19
 
 L20:
 	// 1 chain
-	MOVQ    SI, 112(SP)
-	MOVQ    48(SP), R8
-	VPMULLD (R8)(SI*4), Z0, Z1
-	MOVQ    56(SP), R9
-	VPMULLD (R9)(SI*4), Z0, Z2
-	MOVQ    64(SP), R11
+	MOVQ    SI, 160(SP)
+	MOVQ    96(SP), DI
+	VPMULLD (DI)(SI*4), Z0, Z1
+	MOVQ    104(SP), R8
+	VPMULLD (R8)(SI*4), Z0, Z2
+	MOVQ    112(SP), R11
 	VPMULLD (R11)(SI*4), Z0, Z3
-	MOVQ    72(SP), R12
-	VPMULLD (R12)(SI*4), Z0, Z4
+	MOVQ    120(SP), R14
+	VPMULLD (R14)(SI*4), Z0, Z4
 	MOVQ    panelStart_5+40(FP), AX
-	LEAQ    (AX)(SI*4), R12
+	LEAQ    (AX)(SI*4), R14
 	MOVQ    panel_4+32(FP), AX
-	ADDQ    AX, R12
+	ADDQ    AX, R14
 	MOVQ    $+0, SI
 	CMPQ    SI, DX
 	JGE     L21
@@ -2967,27 +2907,27 @@ L20:
 
 L22:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R14)(SI*4), R11
+	MOVLQSX (R10)(SI*4), R11
 	IMULQ   CX, R11
 	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R11, Z5
-	MOVLQSX      (DI)(SI*4), R11
+	MOVLQSX      (R12)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z6
-	MOVLQSX      (R10)(SI*4), R11
+	MOVLQSX      (R13)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z7
-	MOVLQSX      (R13)(SI*4), R11
+	MOVLQSX      (R9)(SI*4), R11
 	IMULQ        CX, R11
 	MOVLQSX      R11, R11
 	VPBROADCASTD R11, Z8
 	MOVQ         BX, R11
 	IMULQ        SI, R11
-	VMOVDQU64    (R12)(R11*1), Z9
+	VMOVDQU64    (R14)(R11*1), Z9
 	VPMULLD      Z5, Z9, Z5
 	VPMULLD      Z6, Z9, Z6
 	VPMULLD      Z7, Z9, Z7
@@ -3003,83 +2943,71 @@ L22:
 	JLT  L22
 
 L21:
-	MOVQ      112(SP), R11
-	VMOVDQU64 Z1, (R8)(R11*4)
-	VMOVDQU64 Z2, (R9)(R11*4)
-	MOVQ      64(SP), R12
-	VMOVDQU64 Z3, (R12)(R11*4)
-	MOVQ      72(SP), SI
+	MOVQ      160(SP), R11
+	VMOVDQU64 Z1, (DI)(R11*4)
+	VMOVDQU64 Z2, (R8)(R11*4)
+	MOVQ      112(SP), R14
+	VMOVDQU64 Z3, (R14)(R11*4)
+	MOVQ      120(SP), SI
 	VMOVDQU64 Z4, (SI)(R11*4)
 	LEAQ      16(R11), R11
 	MOVQ      R11, SI
-	MOVQ      104(SP), AX
+	MOVQ      152(SP), AX
 	CMPQ      SI, AX
 	JLT       L20
 
 L19:
-	MOVQ columns_1+8(FP), R8
-	CMPQ SI, R8
+	MOVQ SI, 168(SP)
+	MOVQ columns_1+8(FP), DI
+	CMPQ SI, DI
 	JGE  L23
 
 	// tail
-	MOVQ        c_11+88(FP), SI
-	MOVQ        120(SP), R9
-	ADDQ        SI, R9
-	ADDQ        16(SP), R9
-	MOVQ        128(SP), R11
-	VMOVDQU32.Z (R9)(R11*4), K1, Z1
+	MOVQ        96(SP), R8
+	VMOVDQU32.Z (R8)(SI*4), K1, Z1
 	VPMULLD     Z1, Z0, Z1
-	MOVQ        136(SP), R12
-	ADDQ        SI, R12
-	ADDQ        16(SP), R12
-	MOVQ        R12, 160(SP)
-	VMOVDQU32.Z (R12)(R11*4), K1, Z2
+	MOVQ        104(SP), R11
+	VMOVDQU32.Z (R11)(SI*4), K1, Z2
 	VPMULLD     Z2, Z0, Z2
-	MOVQ        144(SP), AX
-	ADDQ        SI, AX
-	ADDQ        16(SP), AX
-	MOVQ        AX, 168(SP)
-	VMOVDQU32.Z (AX)(R11*4), K1, Z3
+	MOVQ        112(SP), R14
+	VMOVDQU32.Z (R14)(SI*4), K1, Z3
 	VPMULLD     Z3, Z0, Z3
-	MOVQ        152(SP), R8
-	ADDQ        SI, R8
-	ADDQ        16(SP), R8
-	MOVQ        R8, 176(SP)
-	VMOVDQU32.Z (R8)(R11*4), K1, Z4
+	MOVQ        120(SP), AX
+	VMOVDQU32.Z (AX)(SI*4), K1, Z4
 	VPMULLD     Z4, Z0, Z4
-	MOVQ        panelStart_5+40(FP), SI
-	LEAQ        (SI)(R11*4), R8
-	MOVQ        panel_4+32(FP), SI
-	ADDQ        SI, R8
-	MOVQ        $+0, AX
-	CMPQ        AX, DX
+	MOVQ        panelStart_5+40(FP), DI
+	LEAQ        (DI)(SI*4), AX
+	MOVQ        panel_4+32(FP), DI
+	ADDQ        DI, AX
+	MOVQ        $+0, SI
+	CMPQ        SI, DX
 	JGE         L25
 	NOP
 	PCALIGN     $0x20
 
 L26:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R14)(AX*4), R12
-	IMULQ   CX, R12
-	MOVLQSX R12, R12
+	MOVLQSX (R10)(SI*4), R14
+	IMULQ   CX, R14
+	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R12, Z5
-	MOVLQSX      (DI)(AX*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VPBROADCASTD R12, Z6
-	MOVLQSX      (R10)(AX*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VPBROADCASTD R12, Z7
-	MOVLQSX      (R13)(AX*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VPBROADCASTD R12, Z8
-	MOVQ         BX, R12
-	IMULQ        AX, R12
-	VMOVDQU32.Z  (R8)(R12*1), K1, Z9
+	VPBROADCASTD R14, Z5
+	MOVLQSX      (R12)(SI*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z6
+	MOVLQSX      (R13)(SI*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z7
+	MOVLQSX      (R9)(SI*4), R14
+	IMULQ        CX, R14
+	MOVLQSX      R14, R14
+	VPBROADCASTD R14, Z8
+	MOVQ         BX, R14
+	IMULQ        SI, R14
+	VMOVDQU32.Z  (AX)(R14*1), K1, Z9
 	VPMULLD      Z5, Z9, Z5
 	VPMULLD      Z6, Z9, Z6
 	VPMULLD      Z7, Z9, Z7
@@ -3090,86 +3018,81 @@ L26:
 	VPADDD       Z8, Z4, Z4
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, AX
-	CMPQ AX, DX
+	ADDQ $+1, SI
+	CMPQ SI, DX
 	JLT  L26
 
 L25:
-	VMOVDQU32 Z1, K1, (R9)(R11*4)
-	MOVQ      160(SP), AX
-	VMOVDQU32 Z2, K1, (AX)(R11*4)
 	MOVQ      168(SP), AX
-	VMOVDQU32 Z3, K1, (AX)(R11*4)
-	MOVQ      176(SP), AX
-	VMOVDQU32 Z4, K1, (AX)(R11*4)
-	MOVQ      104(SP), AX
-	MOVQ      columns_1+8(FP), R8
+	VMOVDQU32 Z1, K1, (R8)(AX*4)
+	VMOVDQU32 Z2, K1, (R11)(AX*4)
+	MOVQ      112(SP), SI
+	VMOVDQU32 Z3, K1, (SI)(AX*4)
+	MOVQ      120(SP), SI
+	VMOVDQU32 Z4, K1, (SI)(AX*4)
+	MOVQ      152(SP), AX
+	MOVQ      columns_1+8(FP), DI
 
 L23:
-	MOVQ 184(SP), SI
+	MOVQ 176(SP), SI
 	ADDQ $+4, SI
-	MOVQ SI, CX
-	MOVQ 192(SP), AX
-	CMPQ CX, AX
+	MOVQ SI, AX
+	MOVQ 184(SP), CX
+	CMPQ AX, CX
 	JLT  L10
 
 L9:
-	MOVQ rows_3+24(FP), AX
-	ADDQ $-1, AX
-	MOVQ AX, 264(SP)
-	CMPQ CX, AX
-	JGE  L27
+	MOVQ    rows_3+24(FP), CX
+	ADDQ    $-1, CX
+	MOVQ    CX, 240(SP)
+	MOVQ    depth_10+80(FP), DX
+	MOVLQSX alpha_14+112(FP), BX
+	CMPQ    AX, CX
+	JGE     L27
 
 L28:
 	// 2 rows
-	MOVQ    CX, 256(SP)
-	MOVQ    (SP), DX
-	IMULQ   CX, DX
-	MOVQ    DX, 224(SP)
-	MOVQ    16(SP), BX
-	ADDQ    DX, BX
-	MOVQ    c_11+88(FP), SI
-	ADDQ    SI, BX
-	LEAQ    1(CX), DI
-	MOVQ    (SP), R8
-	IMULQ   DI, R8
-	MOVQ    R8, 232(SP)
-	MOVQ    16(SP), R9
-	ADDQ    R8, R9
-	ADDQ    SI, R9
-	MOVQ    24(SP), R10
-	IMULQ   CX, R10
-	ADDQ    32(SP), R10
-	MOVQ    a_13+104(FP), R11
-	ADDQ    R11, R10
-	IMULQ   24(SP), DI
-	ADDQ    32(SP), DI
-	ADDQ    R11, DI
-	MOVQ    $+0, R8
-	MOVQ    40(SP), AX
-	MOVQ    depth_10+80(FP), CX
-	MOVLQSX alpha_14+112(FP), DX
-	MOVQ    panelStride_6+48(FP), SI
-	CMPQ    R8, AX
-	JGE     L29
+	MOVQ  AX, 232(SP)
+	MOVQ  (SP), SI
+	IMULQ AX, SI
+	MOVQ  16(SP), DI
+	ADDQ  SI, DI
+	MOVQ  c_11+88(FP), R8
+	ADDQ  R8, DI
+	ADDQ  24(SP), SI
+	ADDQ  R8, SI
+	MOVQ  SI, 224(SP)
+	MOVQ  48(SP), R9
+	IMULQ AX, R9
+	MOVQ  56(SP), R10
+	ADDQ  R9, R10
+	MOVQ  a_13+104(FP), R11
+	ADDQ  R11, R10
+	ADDQ  64(SP), R9
+	ADDQ  R11, R9
+	MOVQ  $+0, R8
+	MOVQ  88(SP), AX
+	MOVQ  panelStride_6+48(FP), CX
+	CMPQ  R8, AX
+	JGE   L29
 
 L30:
 	// 4 chains of 16 lanes
-	MOVQ    R8, 200(SP)
-	VPMULLD (BX)(R8*4), Z0, Z1
-	VPMULLD 64(BX)(R8*4), Z0, Z2
-	VPMULLD 128(BX)(R8*4), Z0, Z3
-	VPMULLD 192(BX)(R8*4), Z0, Z4
-	VPMULLD (R9)(R8*4), Z0, Z5
-	VPMULLD 64(R9)(R8*4), Z0, Z6
-	VPMULLD 128(R9)(R8*4), Z0, Z7
-	VPMULLD 192(R9)(R8*4), Z0, Z8
+	MOVQ    R8, 192(SP)
+	VPMULLD (DI)(R8*4), Z0, Z1
+	VPMULLD 64(DI)(R8*4), Z0, Z2
+	VPMULLD 128(DI)(R8*4), Z0, Z3
+	VPMULLD 192(DI)(R8*4), Z0, Z4
+	VPMULLD (SI)(R8*4), Z0, Z5
+	VPMULLD 64(SI)(R8*4), Z0, Z6
+	VPMULLD 128(SI)(R8*4), Z0, Z7
+	VPMULLD 192(SI)(R8*4), Z0, Z8
 	MOVQ    panelStart_5+40(FP), R11
 	LEAQ    (R11)(R8*4), R12
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R12
 	MOVQ    $+0, R8
-	CMPQ    R8, CX
+	CMPQ    R8, DX
 	JGE     L31
 	NOP
 	PCALIGN $0x20
@@ -3177,16 +3100,16 @@ L30:
 L32:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R8*4), R14
-	IMULQ   DX, R14
+	IMULQ   BX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z9
-	MOVLQSX      (DI)(R8*4), R14
-	IMULQ        DX, R14
+	MOVLQSX      (R9)(R8*4), R14
+	IMULQ        BX, R14
 	MOVLQSX      R14, R14
 	VPBROADCASTD R14, Z10
-	MOVQ         SI, R14
+	MOVQ         CX, R14
 	IMULQ        R8, R14
 	VMOVDQU64    (R12)(R14*1), Z11
 	VPMULLD      Z9, Z11, Z12
@@ -3211,41 +3134,41 @@ L32:
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R8
-	CMPQ R8, CX
+	CMPQ R8, DX
 	JLT  L32
 
 L31:
-	MOVQ      200(SP), R12
-	VMOVDQU64 Z1, (BX)(R12*4)
-	VMOVDQU64 Z2, 64(BX)(R12*4)
-	VMOVDQU64 Z3, 128(BX)(R12*4)
-	VMOVDQU64 Z4, 192(BX)(R12*4)
-	VMOVDQU64 Z5, (R9)(R12*4)
-	VMOVDQU64 Z6, 64(R9)(R12*4)
-	VMOVDQU64 Z7, 128(R9)(R12*4)
-	VMOVDQU64 Z8, 192(R9)(R12*4)
+	MOVQ      192(SP), R12
+	VMOVDQU64 Z1, (DI)(R12*4)
+	VMOVDQU64 Z2, 64(DI)(R12*4)
+	VMOVDQU64 Z3, 128(DI)(R12*4)
+	VMOVDQU64 Z4, 192(DI)(R12*4)
+	VMOVDQU64 Z5, (SI)(R12*4)
+	VMOVDQU64 Z6, 64(SI)(R12*4)
+	VMOVDQU64 Z7, 128(SI)(R12*4)
+	VMOVDQU64 Z8, 192(SI)(R12*4)
 	LEAQ      64(R12), R8
 	CMPQ      R8, AX
 	JLT       L30
 
 L29:
-	MOVQ 88(SP), AX
+	MOVQ 136(SP), AX
 	CMPQ R8, AX
 	JGE  L33
 
 L34:
 	// 2 chains
-	MOVQ    R8, 208(SP)
-	VPMULLD (BX)(R8*4), Z0, Z1
-	VPMULLD 64(BX)(R8*4), Z0, Z2
-	VPMULLD (R9)(R8*4), Z0, Z3
-	VPMULLD 64(R9)(R8*4), Z0, Z4
+	MOVQ    R8, 200(SP)
+	VPMULLD (DI)(R8*4), Z0, Z1
+	VPMULLD 64(DI)(R8*4), Z0, Z2
+	VPMULLD (SI)(R8*4), Z0, Z3
+	VPMULLD 64(SI)(R8*4), Z0, Z4
 	MOVQ    panelStart_5+40(FP), R11
 	LEAQ    (R11)(R8*4), R12
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R12
 	MOVQ    $+0, R8
-	CMPQ    R8, CX
+	CMPQ    R8, DX
 	JGE     L35
 	NOP
 	PCALIGN $0x20
@@ -3253,16 +3176,16 @@ L34:
 L36:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R8*4), R14
-	IMULQ   DX, R14
+	IMULQ   BX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z5
-	MOVLQSX      (DI)(R8*4), R14
-	IMULQ        DX, R14
+	MOVLQSX      (R9)(R8*4), R14
+	IMULQ        BX, R14
 	MOVLQSX      R14, R14
 	VPBROADCASTD R14, Z6
-	MOVQ         SI, R14
+	MOVQ         CX, R14
 	IMULQ        R8, R14
 	VMOVDQU64    (R12)(R14*1), Z7
 	VPMULLD      Z5, Z7, Z8
@@ -3277,35 +3200,35 @@ L36:
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R8
-	CMPQ R8, CX
+	CMPQ R8, DX
 	JLT  L36
 
 L35:
-	MOVQ      208(SP), R12
-	VMOVDQU64 Z1, (BX)(R12*4)
-	VMOVDQU64 Z2, 64(BX)(R12*4)
-	VMOVDQU64 Z3, (R9)(R12*4)
-	VMOVDQU64 Z4, 64(R9)(R12*4)
+	MOVQ      200(SP), R12
+	VMOVDQU64 Z1, (DI)(R12*4)
+	VMOVDQU64 Z2, 64(DI)(R12*4)
+	VMOVDQU64 Z3, (SI)(R12*4)
+	VMOVDQU64 Z4, 64(SI)(R12*4)
 	LEAQ      32(R12), R8
 	CMPQ      R8, AX
 	JLT       L34
 
 L33:
-	MOVQ 104(SP), AX
+	MOVQ 152(SP), AX
 	CMPQ R8, AX
 	JGE  L37
 
 L38:
 	// 1 chain
-	MOVQ    R8, 216(SP)
-	VPMULLD (BX)(R8*4), Z0, Z1
-	VPMULLD (R9)(R8*4), Z0, Z2
+	MOVQ    R8, 208(SP)
+	VPMULLD (DI)(R8*4), Z0, Z1
+	VPMULLD (SI)(R8*4), Z0, Z2
 	MOVQ    panelStart_5+40(FP), R11
 	LEAQ    (R11)(R8*4), R12
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R12
 	MOVQ    $+0, R8
-	CMPQ    R8, CX
+	CMPQ    R8, DX
 	JGE     L39
 	NOP
 	PCALIGN $0x20
@@ -3313,16 +3236,16 @@ L38:
 L40:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R8*4), R14
-	IMULQ   DX, R14
+	IMULQ   BX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z3
-	MOVLQSX      (DI)(R8*4), R14
-	IMULQ        DX, R14
+	MOVLQSX      (R9)(R8*4), R14
+	IMULQ        BX, R14
 	MOVLQSX      R14, R14
 	VPBROADCASTD R14, Z4
-	MOVQ         SI, R14
+	MOVQ         CX, R14
 	IMULQ        R8, R14
 	VMOVDQU64    (R12)(R14*1), Z5
 	VPMULLD      Z3, Z5, Z3
@@ -3332,112 +3255,100 @@ L40:
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R8
-	CMPQ R8, CX
+	CMPQ R8, DX
 	JLT  L40
 
 L39:
-	MOVQ      216(SP), R12
-	VMOVDQU64 Z1, (BX)(R12*4)
-	VMOVDQU64 Z2, (R9)(R12*4)
+	MOVQ      208(SP), R12
+	VMOVDQU64 Z1, (DI)(R12*4)
+	VMOVDQU64 Z2, (SI)(R12*4)
 	LEAQ      16(R12), R8
 	CMPQ      R8, AX
 	JLT       L38
 
 L37:
-	MOVQ columns_1+8(FP), BX
-	CMPQ R8, BX
+	MOVQ R8, 216(SP)
+	MOVQ columns_1+8(FP), R11
+	CMPQ R8, R11
 	JGE  L41
 
 	// tail
-	MOVQ        c_11+88(FP), R8
-	ADDQ        224(SP), R8
-	ADDQ        16(SP), R8
-	MOVQ        R8, 240(SP)
-	MOVQ        128(SP), R9
-	VMOVDQU32.Z (R8)(R9*4), K1, Z1
+	VMOVDQU32.Z (DI)(R8*4), K1, Z1
 	VPMULLD     Z1, Z0, Z1
-	MOVQ        c_11+88(FP), R11
-	ADDQ        232(SP), R11
-	ADDQ        16(SP), R11
-	MOVQ        R11, 248(SP)
-	VMOVDQU32.Z (R11)(R9*4), K1, Z2
+	VMOVDQU32.Z (SI)(R8*4), K1, Z2
 	VPMULLD     Z2, Z0, Z2
 	MOVQ        panelStart_5+40(FP), R12
-	LEAQ        (R12)(R9*4), R13
+	LEAQ        (R12)(R8*4), R13
 	MOVQ        panel_4+32(FP), R14
 	ADDQ        R14, R13
-	MOVQ        $+0, R8
-	CMPQ        R8, CX
+	MOVQ        $+0, SI
+	CMPQ        SI, DX
 	JGE         L43
 	NOP
 	PCALIGN     $0x20
 
 L44:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R10)(R8*4), R11
-	IMULQ   DX, R11
-	MOVLQSX R11, R11
+	MOVLQSX (R10)(SI*4), R8
+	IMULQ   BX, R8
+	MOVLQSX R8, R8
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD R11, Z3
-	MOVLQSX      (DI)(R8*4), R11
-	IMULQ        DX, R11
-	MOVLQSX      R11, R11
-	VPBROADCASTD R11, Z4
-	MOVQ         SI, R11
-	IMULQ        R8, R11
-	VMOVDQU32.Z  (R13)(R11*1), K1, Z5
+	VPBROADCASTD R8, Z3
+	MOVLQSX      (R9)(SI*4), R8
+	IMULQ        BX, R8
+	MOVLQSX      R8, R8
+	VPBROADCASTD R8, Z4
+	MOVQ         CX, R8
+	IMULQ        SI, R8
+	VMOVDQU32.Z  (R13)(R8*1), K1, Z5
 	VPMULLD      Z3, Z5, Z3
 	VPMULLD      Z4, Z5, Z4
 	VPADDD       Z3, Z1, Z1
 	VPADDD       Z4, Z2, Z2
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R8
-	CMPQ R8, CX
+	ADDQ $+1, SI
+	CMPQ SI, DX
 	JLT  L44
 
 L43:
-	MOVQ      240(SP), DI
-	VMOVDQU32 Z1, K1, (DI)(R9*4)
-	MOVQ      248(SP), DI
-	VMOVDQU32 Z2, K1, (DI)(R9*4)
+	MOVQ      216(SP), SI
+	VMOVDQU32 Z1, K1, (DI)(SI*4)
+	MOVQ      224(SP), DI
+	VMOVDQU32 Z2, K1, (DI)(SI*4)
 
 L41:
-	MOVQ 256(SP), DI
-	ADDQ $+2, DI
-	MOVQ DI, CX
-	MOVQ 264(SP), AX
-	CMPQ CX, AX
+	MOVQ 232(SP), SI
+	ADDQ $+2, SI
+	MOVQ SI, AX
+	MOVQ 240(SP), CX
+	CMPQ AX, CX
 	JLT  L28
 
 L27:
-	MOVQ    rows_3+24(FP), AX
-	MOVQ    depth_10+80(FP), DX
-	MOVQ    panelStride_6+48(FP), BX
-	MOVLQSX alpha_14+112(FP), SI
-	CMPQ    CX, AX
-	JGE     L45
+	MOVQ rows_3+24(FP), CX
+	MOVQ panelStride_6+48(FP), SI
+	MOVQ $+0, DI
+	CMPQ AX, CX
+	JGE  L45
 
 L46:
 	// 1 row
-	MOVQ  CX, 288(SP)
-	MOVQ  (SP), DI
-	IMULQ CX, DI
-	MOVQ  DI, 272(SP)
-	MOVQ  16(SP), R8
-	ADDQ  DI, R8
+	MOVQ  AX, 256(SP)
+	MOVQ  (SP), R8
+	IMULQ AX, R8
+	ADDQ  16(SP), R8
 	MOVQ  c_11+88(FP), R9
 	ADDQ  R9, R8
-	MOVQ  24(SP), R10
-	IMULQ CX, R10
-	ADDQ  32(SP), R10
+	MOVQ  48(SP), R10
+	IMULQ AX, R10
+	ADDQ  56(SP), R10
 	MOVQ  a_13+104(FP), R11
 	ADDQ  R11, R10
-	MOVQ  $+0, R11
-	MOVQ  40(SP), AX
+	MOVQ  DI, R11
+	MOVQ  88(SP), AX
 	MOVQ  panelStart_5+40(FP), CX
-	MOVQ  $+0, DI
 	MOVQ  panel_4+32(FP), R9
 	CMPQ  R11, AX
 	JGE   L47
@@ -3459,12 +3370,12 @@ L48:
 L50:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R13*4), R14
-	IMULQ   SI, R14
+	IMULQ   BX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z5
-	MOVQ         BX, R14
+	MOVQ         SI, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Z5, Z6
 	VPMULLD      64(R12)(R14*1), Z5, Z7
@@ -3490,7 +3401,7 @@ L49:
 	JLT       L48
 
 L47:
-	MOVQ 88(SP), AX
+	MOVQ 136(SP), AX
 	CMPQ R11, AX
 	JGE  L51
 
@@ -3509,12 +3420,12 @@ L52:
 L54:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R13*4), R14
-	IMULQ   SI, R14
+	IMULQ   BX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z3
-	MOVQ         BX, R14
+	MOVQ         SI, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Z3, Z4
 	VPMULLD      64(R12)(R14*1), Z3, Z3
@@ -3534,7 +3445,7 @@ L53:
 	JLT       L52
 
 L51:
-	MOVQ 104(SP), AX
+	MOVQ 152(SP), AX
 	CMPQ R11, AX
 	JGE  L55
 
@@ -3552,12 +3463,12 @@ L56:
 L58:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R13*4), R14
-	IMULQ   SI, R14
+	IMULQ   BX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z2
-	MOVQ         BX, R14
+	MOVQ         SI, R14
 	IMULQ        R13, R14
 	VPMULLD      (R12)(R14*1), Z2, Z2
 	VPADDD       Z2, Z1, Z1
@@ -3574,19 +3485,15 @@ L57:
 	JLT       L56
 
 L55:
-	MOVQ columns_1+8(FP), R8
-	CMPQ R11, R8
+	MOVQ R11, 248(SP)
+	MOVQ columns_1+8(FP), R12
+	CMPQ R11, R12
 	JGE  L59
 
 	// tail
-	MOVQ        c_11+88(FP), R11
-	ADDQ        272(SP), R11
-	ADDQ        16(SP), R11
-	MOVQ        R11, 280(SP)
-	MOVQ        128(SP), R12
-	VMOVDQU32.Z (R11)(R12*4), K1, Z1
+	VMOVDQU32.Z (R8)(R11*4), K1, Z1
 	VPMULLD     Z1, Z0, Z1
-	LEAQ        (CX)(R12*4), R13
+	LEAQ        (CX)(R11*4), R13
 	ADDQ        R9, R13
 	MOVQ        DI, R11
 	CMPQ        R11, DX
@@ -3597,12 +3504,12 @@ L55:
 L62:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R10)(R11*4), R14
-	IMULQ   SI, R14
+	IMULQ   BX, R14
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
 	VPBROADCASTD R14, Z2
-	MOVQ         BX, R14
+	MOVQ         SI, R14
 	IMULQ        R11, R14
 	VMOVDQU32.Z  (R13)(R14*1), K1, Z3
 	VPMULLD      Z2, Z3, Z2
@@ -3614,24 +3521,24 @@ L62:
 	JLT  L62
 
 L61:
-	MOVQ      280(SP), R10
-	VMOVDQU32 Z1, K1, (R10)(R12*4)
+	MOVQ      248(SP), R10
+	VMOVDQU32 Z1, K1, (R8)(R10*4)
 
 L59:
-	MOVQ 288(SP), R10
-	ADDQ $+1, R10
-	MOVQ R10, CX
-	MOVQ rows_3+24(FP), AX
-	CMPQ CX, AX
+	MOVQ 256(SP), R8
+	ADDQ $+1, R8
+	MOVQ R8, AX
+	MOVQ rows_3+24(FP), CX
+	CMPQ AX, CX
 	JLT  L46
 
 L45:
-	MOVQ CX, done+128(FP)
+	MOVQ AX, done+128(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Gemm_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
-TEXT ·kerngen_Gemm_1_avx2_r6_c2(SB), $512-136
+TEXT ·kerngen_Gemm_1_avx2_r6_c2(SB), $456-136
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -3730,186 +3637,200 @@ L1:
 	MOVLQSX      beta_12+96(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	VMOVDQU      Y0, 64(R14)
+	VMOVDQU      Y0, 160(R14)
 	MOVQ         CX, AX
 	CMPQ         AX, DX
 	CMOVQLT      DX, AX
 	ANDQ         $-8, AX
-	MOVQ         AX, 192(R14)
 	MOVQ         CX, BX
 	SUBQ         AX, BX
-	MOVLQSX      BX, BX
-	VMOVQ        BX, X1
+	MOVLQSX      BX, AX
+	VMOVQ        AX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VMOVDQU      Y1, 224(R14)
-	MOVQ         rows_3+24(FP), BX
-	ADDQ         $-5, BX
-	MOVQ         BX, 352(R14)
-	LEAQ         -15(CX), SI
-	MOVQ         SI, 40(R14)
-	MOVQ         i_8+64(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         row_2+16(FP), R8
+	VMOVDQU      Y1, 288(R14)
+	MOVQ         rows_3+24(FP), AX
+	ADDQ         $-5, AX
+	MOVQ         AX, 336(R14)
+	LEAQ         -15(CX), BX
+	MOVQ         BX, 120(R14)
+	MOVQ         i_8+64(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         row_2+16(FP), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         cols_9+72(FP), DI
+	IMULQ        SI, DI
+	MOVQ         column_0+0(FP), R8
 	LEAQ         (DI)(R8*4), DI
-	MOVQ         cols_9+72(FP), R8
-	IMULQ        DI, R8
-	MOVQ         column_0+0(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         R8, 16(R14)
-	MOVQ         depth_10+80(FP), R9
-	IMULQ        R9, DI
-	MOVQ         DI, 32(R14)
-	MOVQ         R9, R10
-	SHLQ         $0x02, R10
+	MOVQ         DI, 16(R14)
+	LEAQ         4(SI), R9
+	MOVQ         cols_9+72(FP), R10
+	IMULQ        R9, R10
+	LEAQ         (R10)(R8*4), R10
 	MOVQ         R10, 24(R14)
-	LEAQ         -7(CX), R11
-	MOVQ         R11, 168(R14)
-	CMPQ         DX, BX
+	LEAQ         8(SI), R11
+	MOVQ         cols_9+72(FP), R12
+	IMULQ        R11, R12
+	LEAQ         (R12)(R8*4), R12
+	MOVQ         R12, 32(R14)
+	LEAQ         12(SI), R13
+	MOVQ         cols_9+72(FP), BX
+	IMULQ        R13, BX
+	LEAQ         (BX)(R8*4), BX
+	MOVQ         BX, 40(R14)
+	LEAQ         16(SI), BX
+	MOVQ         cols_9+72(FP), R12
+	IMULQ        BX, R12
+	LEAQ         (R12)(R8*4), R12
+	MOVQ         R12, 48(R14)
+	LEAQ         20(SI), R12
+	MOVQ         cols_9+72(FP), R10
+	IMULQ        R12, R10
+	LEAQ         (R10)(R8*4), R8
+	MOVQ         R8, 56(R14)
+	MOVQ         depth_10+80(FP), R10
+	IMULQ        R10, SI
+	MOVQ         SI, 72(R14)
+	MOVQ         R10, SI
+	SHLQ         $0x02, SI
+	MOVQ         SI, 64(R14)
+	IMULQ        R10, R9
+	MOVQ         R9, 80(R14)
+	IMULQ        R10, R11
+	MOVQ         R11, 88(R14)
+	IMULQ        R10, R13
+	MOVQ         R13, 96(R14)
+	IMULQ        R10, BX
+	MOVQ         BX, 104(R14)
+	IMULQ        R10, R12
+	MOVQ         R12, 112(R14)
+	LEAQ         -7(CX), R10
+	MOVQ         R10, 264(R14)
+	CMPQ         DX, AX
 	JGE          L13
 
 L14:
 	// 6 rows
-	MOVQ    DX, 344(R14)
-	MOVQ    (R14), AX
-	IMULQ   DX, AX
-	MOVQ    AX, 184(R14)
-	MOVQ    16(R14), CX
-	ADDQ    AX, CX
+	MOVQ    DX, 328(R14)
+	MOVQ    (R14), CX
+	IMULQ   DX, CX
+	MOVQ    16(R14), BX
+	ADDQ    CX, BX
 	MOVQ    c_11+88(FP), SI
-	ADDQ    SI, CX
-	MOVQ    CX, 96(R14)
-	LEAQ    1(DX), DI
-	MOVQ    (R14), R8
-	IMULQ   DI, R8
-	MOVQ    R8, 256(R14)
-	MOVQ    16(R14), R9
-	ADDQ    R8, R9
+	ADDQ    SI, BX
+	MOVQ    BX, 192(R14)
+	MOVQ    24(R14), DI
+	ADDQ    CX, DI
+	ADDQ    SI, DI
+	MOVQ    DI, 200(R14)
+	MOVQ    32(R14), R8
+	ADDQ    CX, R8
+	ADDQ    SI, R8
+	MOVQ    R8, 208(R14)
+	MOVQ    40(R14), R9
+	ADDQ    CX, R9
 	ADDQ    SI, R9
-	MOVQ    R9, 104(R14)
-	LEAQ    2(DX), R10
-	MOVQ    (R14), R11
-	IMULQ   R10, R11
-	MOVQ    R11, 264(R14)
-	MOVQ    16(R14), R12
+	MOVQ    R9, 216(R14)
+	MOVQ    48(R14), R10
+	ADDQ    CX, R10
+	ADDQ    SI, R10
+	MOVQ    R10, 224(R14)
+	ADDQ    56(R14), CX
+	ADDQ    SI, CX
+	MOVQ    CX, 232(R14)
+	MOVQ    64(R14), R11
+	IMULQ   DX, R11
+	MOVQ    72(R14), R12
 	ADDQ    R11, R12
-	ADDQ    SI, R12
-	MOVQ    R12, 112(R14)
-	LEAQ    3(DX), R13
-	MOVQ    (R14), BX
-	IMULQ   R13, BX
-	MOVQ    BX, 272(R14)
-	MOVQ    16(R14), R11
-	ADDQ    BX, R11
-	ADDQ    SI, R11
-	MOVQ    R11, 120(R14)
-	LEAQ    4(DX), BX
-	MOVQ    (R14), R8
-	IMULQ   BX, R8
-	MOVQ    R8, 280(R14)
-	MOVQ    16(R14), AX
-	ADDQ    R8, AX
-	ADDQ    SI, AX
-	MOVQ    AX, 128(R14)
-	LEAQ    5(DX), R8
-	MOVQ    (R14), AX
-	IMULQ   R8, AX
-	MOVQ    AX, 288(R14)
-	MOVQ    16(R14), R11
-	ADDQ    AX, R11
-	ADDQ    SI, R11
-	MOVQ    R11, 136(R14)
-	MOVQ    24(R14), AX
-	IMULQ   DX, AX
-	ADDQ    32(R14), AX
-	MOVQ    a_13+104(FP), DX
-	ADDQ    DX, AX
-	IMULQ   24(R14), DI
-	ADDQ    32(R14), DI
-	ADDQ    DX, DI
-	IMULQ   24(R14), R10
-	ADDQ    32(R14), R10
-	ADDQ    DX, R10
-	IMULQ   24(R14), R13
-	ADDQ    32(R14), R13
-	ADDQ    DX, R13
-	IMULQ   24(R14), BX
-	ADDQ    32(R14), BX
-	ADDQ    DX, BX
-	MOVQ    BX, 144(R14)
-	IMULQ   24(R14), R8
-	ADDQ    32(R14), R8
-	ADDQ    DX, R8
-	MOVQ    R8, 152(R14)
-	MOVQ    $+0, SI
-	MOVQ    40(R14), CX
+	MOVQ    a_13+104(FP), R13
+	ADDQ    R13, R12
+	MOVQ    80(R14), SI
+	ADDQ    R11, SI
+	ADDQ    R13, SI
+	MOVQ    88(R14), AX
+	ADDQ    R11, AX
+	ADDQ    R13, AX
+	MOVQ    96(R14), DX
+	ADDQ    R11, DX
+	ADDQ    R13, DX
+	MOVQ    DX, 128(R14)
+	MOVQ    104(R14), DX
+	ADDQ    R11, DX
+	ADDQ    R13, DX
+	MOVQ    DX, 240(R14)
+	ADDQ    112(R14), R11
+	ADDQ    R13, R11
+	MOVQ    R11, 248(R14)
+	MOVQ    $+0, R8
+	MOVQ    120(R14), CX
 	MOVLQSX alpha_14+112(FP), DX
 	MOVQ    depth_10+80(FP), BX
-	CMPQ    SI, CX
+	MOVQ    128(R14), DI
+	CMPQ    R8, CX
 	JGE     L15
 
 L16:
 	// 2 chains of 8 lanes
-	MOVQ    SI, 160(R14)
-	VMOVDQU 64(R14), Y0
-	MOVQ    96(R14), R8
-	VPMULLD (R8)(SI*4), Y0, Y1
-	VPMULLD 32(R8)(SI*4), Y0, Y2
-	MOVQ    104(R14), R9
-	VPMULLD (R9)(SI*4), Y0, Y3
-	VPMULLD 32(R9)(SI*4), Y0, Y4
-	MOVQ    112(R14), R11
-	VPMULLD (R11)(SI*4), Y0, Y5
-	VPMULLD 32(R11)(SI*4), Y0, Y6
-	MOVQ    120(R14), R12
-	VPMULLD (R12)(SI*4), Y0, Y7
-	VPMULLD 32(R12)(SI*4), Y0, Y8
-	MOVQ    128(R14), CX
-	VPMULLD (CX)(SI*4), Y0, Y9
-	VPMULLD 32(CX)(SI*4), Y0, Y10
-	MOVQ    136(R14), CX
-	VPMULLD (CX)(SI*4), Y0, Y11
-	VPMULLD 32(CX)(SI*4), Y0, Y12
+	MOVQ    R8, 256(R14)
+	VMOVDQU 160(R14), Y0
+	MOVQ    192(R14), R9
+	VPMULLD (R9)(R8*4), Y0, Y1
+	VPMULLD 32(R9)(R8*4), Y0, Y2
+	MOVQ    200(R14), R10
+	VPMULLD (R10)(R8*4), Y0, Y3
+	VPMULLD 32(R10)(R8*4), Y0, Y4
+	MOVQ    208(R14), R11
+	VPMULLD (R11)(R8*4), Y0, Y5
+	VPMULLD 32(R11)(R8*4), Y0, Y6
+	MOVQ    216(R14), R13
+	VPMULLD (R13)(R8*4), Y0, Y7
+	VPMULLD 32(R13)(R8*4), Y0, Y8
+	MOVQ    224(R14), CX
+	VPMULLD (CX)(R8*4), Y0, Y9
+	VPMULLD 32(CX)(R8*4), Y0, Y10
+	MOVQ    232(R14), CX
+	VPMULLD (CX)(R8*4), Y0, Y11
+	VPMULLD 32(CX)(R8*4), Y0, Y12
 	MOVQ    panelStart_5+40(FP), CX
-	LEAQ    (CX)(SI*4), R12
+	LEAQ    (CX)(R8*4), R13
 	MOVQ    panel_4+32(FP), CX
-	ADDQ    CX, R12
-	MOVQ    $+0, R9
-	MOVQ    144(R14), CX
-	MOVQ    152(R14), SI
-	MOVQ    panelStride_6+48(FP), R8
-	CMPQ    R9, BX
+	ADDQ    CX, R13
+	MOVQ    $+0, R10
+	MOVQ    240(R14), CX
+	MOVQ    248(R14), R8
+	MOVQ    panelStride_6+48(FP), R9
+	CMPQ    R10, BX
 	JGE     L17
 	NOP
 	PCALIGN $0x20
 
 L18:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (AX)(R9*4), R11
+	MOVLQSX (R12)(R10*4), R11
 	IMULQ   DX, R11
 	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R11, X0
 	VPBROADCASTD X0, Y0
-	MOVLQSX      (DI)(R9*4), R11
+	MOVLQSX      (SI)(R10*4), R11
 	IMULQ        DX, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X13
 	VPBROADCASTD X13, Y13
-	MOVQ         R8, R11
-	IMULQ        R9, R11
-	VMOVDQU      (R12)(R11*1), Y14
+	MOVQ         R9, R11
+	IMULQ        R10, R11
+	VMOVDQU      (R13)(R11*1), Y14
 	VPMULLD      Y0, Y14, Y15
 	VPADDD       Y15, Y1, Y1
-	VMOVDQU      32(R12)(R11*1), Y15
+	VMOVDQU      32(R13)(R11*1), Y15
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y2, Y2
 	VPMULLD      Y13, Y14, Y0
 	VPADDD       Y0, Y3, Y3
 	VPMULLD      Y13, Y15, Y0
 	VPADDD       Y0, Y4, Y4
-	MOVLQSX      (R10)(R9*4), R11
+	MOVLQSX      (AX)(R10*4), R11
 	IMULQ        DX, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X0
@@ -3918,7 +3839,7 @@ L18:
 	VPADDD       Y13, Y5, Y5
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y6, Y6
-	MOVLQSX      (R13)(R9*4), R11
+	MOVLQSX      (DI)(R10*4), R11
 	IMULQ        DX, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X0
@@ -3927,7 +3848,7 @@ L18:
 	VPADDD       Y13, Y7, Y7
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y8, Y8
-	MOVLQSX      (CX)(R9*4), R11
+	MOVLQSX      (CX)(R10*4), R11
 	IMULQ        DX, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X0
@@ -3936,7 +3857,7 @@ L18:
 	VPADDD       Y13, Y9, Y9
 	VPMULLD      Y0, Y15, Y0
 	VPADDD       Y0, Y10, Y10
-	MOVLQSX      (SI)(R9*4), R11
+	MOVLQSX      (R8)(R10*4), R11
 	IMULQ        DX, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X0
@@ -3947,107 +3868,107 @@ L18:
 	VPADDD       Y0, Y12, Y12
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R9
-	CMPQ R9, BX
+	ADDQ $+1, R10
+	CMPQ R10, BX
 	JLT  L18
 
 L17:
-	MOVQ    160(R14), R9
-	MOVQ    96(R14), R11
-	VMOVDQU Y1, (R11)(R9*4)
-	VMOVDQU Y2, 32(R11)(R9*4)
-	MOVQ    104(R14), R12
-	VMOVDQU Y3, (R12)(R9*4)
-	VMOVDQU Y4, 32(R12)(R9*4)
-	MOVQ    112(R14), CX
-	VMOVDQU Y5, (CX)(R9*4)
-	VMOVDQU Y6, 32(CX)(R9*4)
+	MOVQ    256(R14), R10
+	MOVQ    192(R14), R11
+	VMOVDQU Y1, (R11)(R10*4)
+	VMOVDQU Y2, 32(R11)(R10*4)
+	MOVQ    200(R14), R13
+	VMOVDQU Y3, (R13)(R10*4)
+	VMOVDQU Y4, 32(R13)(R10*4)
+	MOVQ    208(R14), CX
+	VMOVDQU Y5, (CX)(R10*4)
+	VMOVDQU Y6, 32(CX)(R10*4)
+	MOVQ    216(R14), CX
+	VMOVDQU Y7, (CX)(R10*4)
+	VMOVDQU Y8, 32(CX)(R10*4)
+	MOVQ    224(R14), CX
+	VMOVDQU Y9, (CX)(R10*4)
+	VMOVDQU Y10, 32(CX)(R10*4)
+	MOVQ    232(R14), CX
+	VMOVDQU Y11, (CX)(R10*4)
+	VMOVDQU Y12, 32(CX)(R10*4)
+	LEAQ    16(R10), R10
+	MOVQ    R10, R8
 	MOVQ    120(R14), CX
-	VMOVDQU Y7, (CX)(R9*4)
-	VMOVDQU Y8, 32(CX)(R9*4)
-	MOVQ    128(R14), CX
-	VMOVDQU Y9, (CX)(R9*4)
-	VMOVDQU Y10, 32(CX)(R9*4)
-	MOVQ    136(R14), CX
-	VMOVDQU Y11, (CX)(R9*4)
-	VMOVDQU Y12, 32(CX)(R9*4)
-	LEAQ    16(R9), R9
-	MOVQ    R9, SI
-	MOVQ    40(R14), CX
-	CMPQ    SI, CX
+	CMPQ    R8, CX
 	JLT     L16
 
 L15:
-	MOVQ    168(R14), CX
-	VMOVDQU 64(R14), Y0
-	CMPQ    SI, CX
+	MOVQ    264(R14), CX
+	VMOVDQU 160(R14), Y0
+	CMPQ    R8, CX
 	JGE     L19
 
 L20:
 	// 1 chain
-	MOVQ    SI, 176(R14)
-	MOVQ    96(R14), R8
-	VPMULLD (R8)(SI*4), Y0, Y1
-	MOVQ    104(R14), R9
-	VPMULLD (R9)(SI*4), Y0, Y2
-	MOVQ    112(R14), R11
-	VPMULLD (R11)(SI*4), Y0, Y3
-	MOVQ    120(R14), R12
-	VPMULLD (R12)(SI*4), Y0, Y4
-	MOVQ    128(R14), CX
-	VPMULLD (CX)(SI*4), Y0, Y5
-	MOVQ    136(R14), CX
-	VPMULLD (CX)(SI*4), Y0, Y6
+	MOVQ    R8, 272(R14)
+	MOVQ    192(R14), R9
+	VPMULLD (R9)(R8*4), Y0, Y1
+	MOVQ    200(R14), R10
+	VPMULLD (R10)(R8*4), Y0, Y2
+	MOVQ    208(R14), R11
+	VPMULLD (R11)(R8*4), Y0, Y3
+	MOVQ    216(R14), R13
+	VPMULLD (R13)(R8*4), Y0, Y4
+	MOVQ    224(R14), CX
+	VPMULLD (CX)(R8*4), Y0, Y5
+	MOVQ    232(R14), CX
+	VPMULLD (CX)(R8*4), Y0, Y6
 	MOVQ    panelStart_5+40(FP), CX
-	LEAQ    (CX)(SI*4), R12
+	LEAQ    (CX)(R8*4), R13
 	MOVQ    panel_4+32(FP), CX
-	ADDQ    CX, R12
-	MOVQ    $+0, R9
-	MOVQ    144(R14), CX
-	MOVQ    152(R14), SI
-	MOVQ    panelStride_6+48(FP), R8
-	CMPQ    R9, BX
+	ADDQ    CX, R13
+	MOVQ    $+0, R10
+	MOVQ    240(R14), CX
+	MOVQ    248(R14), R8
+	MOVQ    panelStride_6+48(FP), R9
+	CMPQ    R10, BX
 	JGE     L21
 	NOP
 	PCALIGN $0x20
 
 L22:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (AX)(R9*4), R11
+	MOVLQSX (R12)(R10*4), R11
 	IMULQ   DX, R11
 	MOVLQSX R11, R11
 
 	// row[j] += scaled * b[k*cols+j]
 	VMOVQ        R11, X7
 	VPBROADCASTD X7, Y7
-	MOVLQSX      (DI)(R9*4), R11
+	MOVLQSX      (SI)(R10*4), R11
 	IMULQ        DX, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X8
 	VPBROADCASTD X8, Y8
-	MOVLQSX      (R10)(R9*4), R11
+	MOVLQSX      (AX)(R10*4), R11
 	IMULQ        DX, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X9
 	VPBROADCASTD X9, Y9
-	MOVLQSX      (R13)(R9*4), R11
+	MOVLQSX      (DI)(R10*4), R11
 	IMULQ        DX, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X10
 	VPBROADCASTD X10, Y10
-	MOVLQSX      (CX)(R9*4), R11
+	MOVLQSX      (CX)(R10*4), R11
 	IMULQ        DX, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X11
 	VPBROADCASTD X11, Y11
-	MOVLQSX      (SI)(R9*4), R11
+	MOVLQSX      (R8)(R10*4), R11
 	IMULQ        DX, R11
 	MOVLQSX      R11, R11
 	VMOVQ        R11, X12
 	VPBROADCASTD X12, Y12
-	MOVQ         R8, R11
-	IMULQ        R9, R11
-	VMOVDQU      (R12)(R11*1), Y13
+	MOVQ         R9, R11
+	IMULQ        R10, R11
+	VMOVDQU      (R13)(R11*1), Y13
 	VPMULLD      Y7, Y13, Y7
 	VPMULLD      Y8, Y13, Y8
 	VPMULLD      Y9, Y13, Y9
@@ -4062,83 +3983,64 @@ L22:
 	VPADDD       Y12, Y6, Y6
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R9
-	CMPQ R9, BX
+	ADDQ $+1, R10
+	CMPQ R10, BX
 	JLT  L22
 
 L21:
-	MOVQ    176(R14), R9
-	MOVQ    96(R14), R11
-	VMOVDQU Y1, (R11)(R9*4)
-	MOVQ    104(R14), R12
-	VMOVDQU Y2, (R12)(R9*4)
-	MOVQ    112(R14), CX
-	VMOVDQU Y3, (CX)(R9*4)
-	MOVQ    120(R14), CX
-	VMOVDQU Y4, (CX)(R9*4)
-	MOVQ    128(R14), CX
-	VMOVDQU Y5, (CX)(R9*4)
-	MOVQ    136(R14), CX
-	VMOVDQU Y6, (CX)(R9*4)
-	LEAQ    8(R9), R9
-	MOVQ    R9, SI
-	MOVQ    168(R14), CX
-	CMPQ    SI, CX
+	MOVQ    272(R14), R10
+	MOVQ    192(R14), R11
+	VMOVDQU Y1, (R11)(R10*4)
+	MOVQ    200(R14), R13
+	VMOVDQU Y2, (R13)(R10*4)
+	MOVQ    208(R14), CX
+	VMOVDQU Y3, (CX)(R10*4)
+	MOVQ    216(R14), CX
+	VMOVDQU Y4, (CX)(R10*4)
+	MOVQ    224(R14), CX
+	VMOVDQU Y5, (CX)(R10*4)
+	MOVQ    232(R14), CX
+	VMOVDQU Y6, (CX)(R10*4)
+	LEAQ    8(R10), R10
+	MOVQ    R10, R8
+	MOVQ    264(R14), CX
+	CMPQ    R8, CX
 	JLT     L20
 
 L19:
-	MOVQ columns_1+8(FP), R8
-	CMPQ SI, R8
+	MOVQ R8, 320(R14)
+	MOVQ columns_1+8(FP), R9
+	CMPQ R8, R9
 	JGE  L23
 
 	// tail
-	MOVQ       c_11+88(FP), SI
-	MOVQ       184(R14), R9
-	ADDQ       SI, R9
-	ADDQ       16(R14), R9
-	MOVQ       R9, 296(R14)
-	MOVQ       192(R14), R11
-	VMOVDQU    224(R14), Y1
-	VPMASKMOVD (R9)(R11*4), Y1, Y2
+	MOVQ       192(R14), R10
+	VMOVDQU    288(R14), Y1
+	VPMASKMOVD (R10)(R8*4), Y1, Y2
 	VPMULLD    Y2, Y0, Y2
-	MOVQ       256(R14), R12
-	ADDQ       SI, R12
-	ADDQ       16(R14), R12
-	MOVQ       R12, 304(R14)
-	VPMASKMOVD (R12)(R11*4), Y1, Y3
+	MOVQ       200(R14), R11
+	VPMASKMOVD (R11)(R8*4), Y1, Y3
 	VPMULLD    Y3, Y0, Y3
-	MOVQ       264(R14), CX
-	ADDQ       SI, CX
-	ADDQ       16(R14), CX
-	MOVQ       CX, 312(R14)
-	VPMASKMOVD (CX)(R11*4), Y1, Y4
+	MOVQ       208(R14), R13
+	VPMASKMOVD (R13)(R8*4), Y1, Y4
 	VPMULLD    Y4, Y0, Y4
-	MOVQ       272(R14), R8
-	ADDQ       SI, R8
-	ADDQ       16(R14), R8
-	MOVQ       R8, 320(R14)
-	VPMASKMOVD (R8)(R11*4), Y1, Y5
+	MOVQ       216(R14), CX
+	VPMASKMOVD (CX)(R8*4), Y1, Y5
 	VPMULLD    Y5, Y0, Y5
-	MOVQ       280(R14), R8
-	ADDQ       SI, R8
-	ADDQ       16(R14), R8
-	MOVQ       R8, 328(R14)
-	VPMASKMOVD (R8)(R11*4), Y1, Y6
+	MOVQ       224(R14), R9
+	VPMASKMOVD (R9)(R8*4), Y1, Y6
 	VPMULLD    Y6, Y0, Y6
-	MOVQ       288(R14), R8
-	ADDQ       SI, R8
-	ADDQ       16(R14), R8
-	MOVQ       R8, 336(R14)
-	VPMASKMOVD (R8)(R11*4), Y1, Y7
+	MOVQ       232(R14), R9
+	VPMASKMOVD (R9)(R8*4), Y1, Y7
 	VPMULLD    Y7, Y0, Y7
-	MOVQ       panelStart_5+40(FP), SI
-	LEAQ       (SI)(R11*4), R8
-	MOVQ       panel_4+32(FP), SI
-	ADDQ       SI, R8
+	MOVQ       panelStart_5+40(FP), R9
+	LEAQ       (R9)(R8*4), CX
+	MOVQ       panel_4+32(FP), R9
+	ADDQ       R9, CX
 	MOVQ       $+0, R11
-	MOVQ       144(R14), CX
-	MOVQ       152(R14), SI
-	MOVQ       panelStride_6+48(FP), R9
+	MOVQ       240(R14), R8
+	MOVQ       248(R14), R9
+	MOVQ       panelStride_6+48(FP), R10
 	CMPQ       R11, BX
 	JGE        L25
 	NOP
@@ -4146,41 +4048,41 @@ L19:
 
 L26:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (AX)(R11*4), R12
-	IMULQ   DX, R12
-	MOVLQSX R12, R12
+	MOVLQSX (R12)(R11*4), R13
+	IMULQ   DX, R13
+	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R12, X8
+	VMOVQ        R13, X8
 	VPBROADCASTD X8, Y8
-	MOVLQSX      (DI)(R11*4), R12
-	IMULQ        DX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X9
+	MOVLQSX      (SI)(R11*4), R13
+	IMULQ        DX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X9
 	VPBROADCASTD X9, Y9
-	MOVLQSX      (R10)(R11*4), R12
-	IMULQ        DX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X10
+	MOVLQSX      (AX)(R11*4), R13
+	IMULQ        DX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X10
 	VPBROADCASTD X10, Y10
-	MOVLQSX      (R13)(R11*4), R12
-	IMULQ        DX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X11
+	MOVLQSX      (DI)(R11*4), R13
+	IMULQ        DX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X11
 	VPBROADCASTD X11, Y11
-	MOVLQSX      (CX)(R11*4), R12
-	IMULQ        DX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X12
+	MOVLQSX      (R8)(R11*4), R13
+	IMULQ        DX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X12
 	VPBROADCASTD X12, Y12
-	MOVLQSX      (SI)(R11*4), R12
-	IMULQ        DX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X13
+	MOVLQSX      (R9)(R11*4), R13
+	IMULQ        DX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X13
 	VPBROADCASTD X13, Y13
-	MOVQ         R9, R12
-	IMULQ        R11, R12
-	VPMASKMOVD   (R8)(R12*1), Y1, Y14
+	MOVQ         R10, R13
+	IMULQ        R11, R13
+	VPMASKMOVD   (CX)(R13*1), Y1, Y14
 	VPMULLD      Y8, Y14, Y8
 	VPMULLD      Y9, Y14, Y9
 	VPMULLD      Y10, Y14, Y10
@@ -4200,79 +4102,69 @@ L26:
 	JLT  L26
 
 L25:
-	MOVQ       192(R14), AX
-	MOVQ       296(R14), CX
+	MOVQ       320(R14), AX
+	MOVQ       192(R14), CX
 	VPMASKMOVD Y2, Y1, (CX)(AX*4)
-	MOVQ       304(R14), CX
+	MOVQ       200(R14), CX
 	VPMASKMOVD Y3, Y1, (CX)(AX*4)
-	MOVQ       312(R14), CX
+	MOVQ       208(R14), CX
 	VPMASKMOVD Y4, Y1, (CX)(AX*4)
-	MOVQ       320(R14), CX
+	MOVQ       216(R14), CX
 	VPMASKMOVD Y5, Y1, (CX)(AX*4)
-	MOVQ       328(R14), CX
+	MOVQ       224(R14), CX
 	VPMASKMOVD Y6, Y1, (CX)(AX*4)
-	MOVQ       336(R14), CX
+	MOVQ       232(R14), CX
 	VPMASKMOVD Y7, Y1, (CX)(AX*4)
-	MOVQ       168(R14), CX
-	MOVQ       columns_1+8(FP), R8
+	MOVQ       264(R14), CX
+	MOVQ       columns_1+8(FP), R9
 
 L23:
-	MOVQ 344(R14), AX
+	MOVQ 328(R14), AX
 	ADDQ $+6, AX
 	MOVQ AX, DX
-	MOVQ 352(R14), BX
-	CMPQ DX, BX
+	MOVQ 336(R14), AX
+	CMPQ DX, AX
 	JLT  L14
 
 L13:
 	MOVQ    rows_3+24(FP), AX
 	ADDQ    $-2, AX
-	MOVQ    AX, 448(R14)
-	VMOVDQU 224(R14), Y0
-	VMOVDQU 64(R14), Y1
+	MOVQ    AX, 400(R14)
+	VMOVDQU 288(R14), Y0
+	VMOVDQU 160(R14), Y1
 	CMPQ    DX, AX
 	JGE     L27
 
 L28:
 	// 3 rows
-	MOVQ    DX, 440(R14)
+	MOVQ    DX, 392(R14)
 	MOVQ    (R14), CX
 	IMULQ   DX, CX
-	MOVQ    CX, 400(R14)
 	MOVQ    16(R14), BX
 	ADDQ    CX, BX
 	MOVQ    c_11+88(FP), SI
 	ADDQ    SI, BX
-	MOVQ    BX, 360(R14)
-	LEAQ    1(DX), DI
-	MOVQ    (R14), R8
-	IMULQ   DI, R8
-	MOVQ    R8, 408(R14)
-	MOVQ    16(R14), R9
+	MOVQ    BX, 344(R14)
+	MOVQ    24(R14), DI
+	ADDQ    CX, DI
+	ADDQ    SI, DI
+	MOVQ    DI, 352(R14)
+	ADDQ    32(R14), CX
+	ADDQ    SI, CX
+	MOVQ    CX, 360(R14)
+	MOVQ    64(R14), R8
+	IMULQ   DX, R8
+	MOVQ    72(R14), R9
 	ADDQ    R8, R9
-	ADDQ    SI, R9
-	MOVQ    R9, 368(R14)
-	LEAQ    2(DX), R10
-	MOVQ    (R14), R11
-	IMULQ   R10, R11
-	MOVQ    R11, 416(R14)
-	MOVQ    16(R14), R12
-	ADDQ    R11, R12
-	ADDQ    SI, R12
-	MOVQ    R12, 376(R14)
-	MOVQ    24(R14), R13
-	IMULQ   DX, R13
-	ADDQ    32(R14), R13
-	MOVQ    a_13+104(FP), AX
-	ADDQ    AX, R13
-	IMULQ   24(R14), DI
-	ADDQ    32(R14), DI
-	ADDQ    AX, DI
-	IMULQ   24(R14), R10
-	ADDQ    32(R14), R10
-	ADDQ    AX, R10
+	MOVQ    a_13+104(FP), R10
+	ADDQ    R10, R9
+	MOVQ    80(R14), R11
+	ADDQ    R8, R11
+	ADDQ    R10, R11
+	ADDQ    88(R14), R8
+	ADDQ    R10, R8
 	MOVQ    $+0, SI
-	MOVQ    40(R14), AX
+	MOVQ    120(R14), AX
 	MOVLQSX alpha_14+112(FP), CX
 	MOVQ    depth_10+80(FP), DX
 	MOVQ    panelStride_6+48(FP), BX
@@ -4281,20 +4173,20 @@ L28:
 
 L30:
 	// 2 chains of 8 lanes
-	MOVQ    SI, 384(R14)
-	MOVQ    360(R14), R8
-	VPMULLD (R8)(SI*4), Y1, Y2
-	VPMULLD 32(R8)(SI*4), Y1, Y3
-	MOVQ    368(R14), R9
-	VPMULLD (R9)(SI*4), Y1, Y4
-	VPMULLD 32(R9)(SI*4), Y1, Y5
-	MOVQ    376(R14), R11
-	VPMULLD (R11)(SI*4), Y1, Y6
-	VPMULLD 32(R11)(SI*4), Y1, Y7
-	MOVQ    panelStart_5+40(FP), R12
-	LEAQ    (R12)(SI*4), AX
-	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, AX
+	MOVQ    SI, 368(R14)
+	MOVQ    344(R14), DI
+	VPMULLD (DI)(SI*4), Y1, Y2
+	VPMULLD 32(DI)(SI*4), Y1, Y3
+	MOVQ    352(R14), R10
+	VPMULLD (R10)(SI*4), Y1, Y4
+	VPMULLD 32(R10)(SI*4), Y1, Y5
+	MOVQ    360(R14), R12
+	VPMULLD (R12)(SI*4), Y1, Y6
+	VPMULLD 32(R12)(SI*4), Y1, Y7
+	MOVQ    panelStart_5+40(FP), R13
+	LEAQ    (R13)(SI*4), AX
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, AX
 	MOVQ    $+0, SI
 	CMPQ    SI, DX
 	JGE     L31
@@ -4303,28 +4195,28 @@ L30:
 
 L32:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R13)(SI*4), R11
-	IMULQ   CX, R11
-	MOVLQSX R11, R11
+	MOVLQSX (R9)(SI*4), R12
+	IMULQ   CX, R12
+	MOVLQSX R12, R12
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R11, X8
+	VMOVQ        R12, X8
 	VPBROADCASTD X8, Y8
-	MOVLQSX      (DI)(SI*4), R11
-	IMULQ        CX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X9
+	MOVLQSX      (R11)(SI*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X9
 	VPBROADCASTD X9, Y9
-	MOVLQSX      (R10)(SI*4), R11
-	IMULQ        CX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X10
+	MOVLQSX      (R8)(SI*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X10
 	VPBROADCASTD X10, Y10
-	MOVQ         BX, R11
-	IMULQ        SI, R11
-	VMOVDQU      (AX)(R11*1), Y11
+	MOVQ         BX, R12
+	IMULQ        SI, R12
+	VMOVDQU      (AX)(R12*1), Y11
 	VPMULLD      Y8, Y11, Y12
-	VMOVDQU      32(AX)(R11*1), Y13
+	VMOVDQU      32(AX)(R12*1), Y13
 	VPMULLD      Y8, Y13, Y8
 	VPMULLD      Y9, Y11, Y14
 	VPMULLD      Y9, Y13, Y9
@@ -4343,37 +4235,37 @@ L32:
 	JLT  L32
 
 L31:
-	MOVQ    384(R14), AX
-	VMOVDQU Y2, (R8)(AX*4)
-	VMOVDQU Y3, 32(R8)(AX*4)
-	VMOVDQU Y4, (R9)(AX*4)
-	VMOVDQU Y5, 32(R9)(AX*4)
-	MOVQ    376(R14), R11
-	VMOVDQU Y6, (R11)(AX*4)
-	VMOVDQU Y7, 32(R11)(AX*4)
+	MOVQ    368(R14), AX
+	VMOVDQU Y2, (DI)(AX*4)
+	VMOVDQU Y3, 32(DI)(AX*4)
+	VMOVDQU Y4, (R10)(AX*4)
+	VMOVDQU Y5, 32(R10)(AX*4)
+	MOVQ    360(R14), R12
+	VMOVDQU Y6, (R12)(AX*4)
+	VMOVDQU Y7, 32(R12)(AX*4)
 	LEAQ    16(AX), SI
-	MOVQ    40(R14), AX
+	MOVQ    120(R14), AX
 	CMPQ    SI, AX
 	JLT     L30
 
 L29:
-	MOVQ 168(R14), AX
+	MOVQ 264(R14), AX
 	CMPQ SI, AX
 	JGE  L33
 
 L34:
 	// 1 chain
-	MOVQ    SI, 392(R14)
-	MOVQ    360(R14), R8
-	VPMULLD (R8)(SI*4), Y1, Y2
-	MOVQ    368(R14), R9
-	VPMULLD (R9)(SI*4), Y1, Y3
-	MOVQ    376(R14), R11
-	VPMULLD (R11)(SI*4), Y1, Y4
-	MOVQ    panelStart_5+40(FP), R12
-	LEAQ    (R12)(SI*4), AX
-	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, AX
+	MOVQ    SI, 376(R14)
+	MOVQ    344(R14), DI
+	VPMULLD (DI)(SI*4), Y1, Y2
+	MOVQ    352(R14), R10
+	VPMULLD (R10)(SI*4), Y1, Y3
+	MOVQ    360(R14), R12
+	VPMULLD (R12)(SI*4), Y1, Y4
+	MOVQ    panelStart_5+40(FP), R13
+	LEAQ    (R13)(SI*4), AX
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, AX
 	MOVQ    $+0, SI
 	CMPQ    SI, DX
 	JGE     L35
@@ -4382,26 +4274,26 @@ L34:
 
 L36:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R13)(SI*4), R11
-	IMULQ   CX, R11
-	MOVLQSX R11, R11
+	MOVLQSX (R9)(SI*4), R12
+	IMULQ   CX, R12
+	MOVLQSX R12, R12
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R11, X5
+	VMOVQ        R12, X5
 	VPBROADCASTD X5, Y5
-	MOVLQSX      (DI)(SI*4), R11
-	IMULQ        CX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X6
+	MOVLQSX      (R11)(SI*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X6
 	VPBROADCASTD X6, Y6
-	MOVLQSX      (R10)(SI*4), R11
-	IMULQ        CX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X7
+	MOVLQSX      (R8)(SI*4), R12
+	IMULQ        CX, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X7
 	VPBROADCASTD X7, Y7
-	MOVQ         BX, R11
-	IMULQ        SI, R11
-	VMOVDQU      (AX)(R11*1), Y8
+	MOVQ         BX, R12
+	IMULQ        SI, R12
+	VMOVDQU      (AX)(R12*1), Y8
 	VPMULLD      Y5, Y8, Y5
 	VPMULLD      Y6, Y8, Y6
 	VPMULLD      Y7, Y8, Y7
@@ -4415,72 +4307,64 @@ L36:
 	JLT  L36
 
 L35:
-	MOVQ    392(R14), AX
-	VMOVDQU Y2, (R8)(AX*4)
-	VMOVDQU Y3, (R9)(AX*4)
-	MOVQ    376(R14), R11
-	VMOVDQU Y4, (R11)(AX*4)
+	MOVQ    376(R14), AX
+	VMOVDQU Y2, (DI)(AX*4)
+	VMOVDQU Y3, (R10)(AX*4)
+	MOVQ    360(R14), R12
+	VMOVDQU Y4, (R12)(AX*4)
 	LEAQ    8(AX), SI
-	MOVQ    168(R14), AX
+	MOVQ    264(R14), AX
 	CMPQ    SI, AX
 	JLT     L34
 
 L33:
-	MOVQ columns_1+8(FP), R8
-	CMPQ SI, R8
+	MOVQ SI, 384(R14)
+	MOVQ columns_1+8(FP), DI
+	CMPQ SI, DI
 	JGE  L37
 
 	// tail
-	MOVQ       c_11+88(FP), SI
-	ADDQ       400(R14), SI
-	ADDQ       16(R14), SI
-	MOVQ       192(R14), R9
-	VPMASKMOVD (SI)(R9*4), Y0, Y2
+	MOVQ       344(R14), R10
+	VPMASKMOVD (R10)(SI*4), Y0, Y2
 	VPMULLD    Y2, Y1, Y2
-	MOVQ       c_11+88(FP), R11
-	ADDQ       408(R14), R11
-	ADDQ       16(R14), R11
-	MOVQ       R11, 424(R14)
-	VPMASKMOVD (R11)(R9*4), Y0, Y3
+	MOVQ       352(R14), R12
+	VPMASKMOVD (R12)(SI*4), Y0, Y3
 	VPMULLD    Y3, Y1, Y3
-	MOVQ       c_11+88(FP), R12
-	ADDQ       416(R14), R12
-	ADDQ       16(R14), R12
-	MOVQ       R12, 432(R14)
-	VPMASKMOVD (R12)(R9*4), Y0, Y4
+	MOVQ       360(R14), R13
+	VPMASKMOVD (R13)(SI*4), Y0, Y4
 	VPMULLD    Y4, Y1, Y4
 	MOVQ       panelStart_5+40(FP), AX
-	LEAQ       (AX)(R9*4), R8
+	LEAQ       (AX)(SI*4), DI
 	MOVQ       panel_4+32(FP), AX
-	ADDQ       AX, R8
-	MOVQ       $+0, R11
-	CMPQ       R11, DX
+	ADDQ       AX, DI
+	MOVQ       $+0, SI
+	CMPQ       SI, DX
 	JGE        L39
 	NOP
 	PCALIGN    $0x20
 
 L40:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R13)(R11*4), R12
-	IMULQ   CX, R12
-	MOVLQSX R12, R12
+	MOVLQSX (R9)(SI*4), R13
+	IMULQ   CX, R13
+	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R12, X5
+	VMOVQ        R13, X5
 	VPBROADCASTD X5, Y5
-	MOVLQSX      (DI)(R11*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X6
+	MOVLQSX      (R11)(SI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X6
 	VPBROADCASTD X6, Y6
-	MOVLQSX      (R10)(R11*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X7
+	MOVLQSX      (R8)(SI*4), R13
+	IMULQ        CX, R13
+	MOVLQSX      R13, R13
+	VMOVQ        R13, X7
 	VPBROADCASTD X7, Y7
-	MOVQ         BX, R12
-	IMULQ        R11, R12
-	VPMASKMOVD   (R8)(R12*1), Y0, Y8
+	MOVQ         BX, R13
+	IMULQ        SI, R13
+	VPMASKMOVD   (DI)(R13*1), Y0, Y8
 	VPMULLD      Y5, Y8, Y5
 	VPMULLD      Y6, Y8, Y6
 	VPMULLD      Y7, Y8, Y7
@@ -4489,61 +4373,59 @@ L40:
 	VPADDD       Y7, Y4, Y4
 
 	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R11
-	CMPQ R11, DX
+	ADDQ $+1, SI
+	CMPQ SI, DX
 	JLT  L40
 
 L39:
-	VPMASKMOVD Y2, Y0, (SI)(R9*4)
-	MOVQ       424(R14), SI
-	VPMASKMOVD Y3, Y0, (SI)(R9*4)
-	MOVQ       432(R14), SI
-	VPMASKMOVD Y4, Y0, (SI)(R9*4)
-	MOVQ       168(R14), AX
-	MOVQ       columns_1+8(FP), R8
+	MOVQ       384(R14), SI
+	VPMASKMOVD Y2, Y0, (R10)(SI*4)
+	VPMASKMOVD Y3, Y0, (R12)(SI*4)
+	MOVQ       360(R14), DI
+	VPMASKMOVD Y4, Y0, (DI)(SI*4)
+	MOVQ       264(R14), AX
+	MOVQ       columns_1+8(FP), DI
 
 L37:
-	MOVQ 440(R14), SI
+	MOVQ 392(R14), SI
 	ADDQ $+3, SI
 	MOVQ SI, DX
-	MOVQ 448(R14), AX
+	MOVQ 400(R14), AX
 	CMPQ DX, AX
 	JLT  L28
 
 L27:
-	MOVQ rows_3+24(FP), AX
-	MOVQ depth_10+80(FP), CX
-	MOVQ panelStride_6+48(FP), BX
-	CMPQ DX, AX
-	JGE  L41
+	MOVQ    rows_3+24(FP), AX
+	MOVQ    depth_10+80(FP), CX
+	MOVQ    panelStride_6+48(FP), BX
+	MOVLQSX alpha_14+112(FP), SI
+	CMPQ    DX, AX
+	JGE     L41
 
 L42:
 	// 1 row
-	MOVQ    DX, 472(R14)
-	MOVQ    (R14), SI
-	IMULQ   DX, SI
-	MOVQ    SI, 456(R14)
-	MOVQ    16(R14), DI
-	ADDQ    SI, DI
-	MOVQ    c_11+88(FP), R8
-	ADDQ    R8, DI
-	MOVQ    24(R14), R9
-	IMULQ   DX, R9
-	ADDQ    32(R14), R9
-	MOVQ    a_13+104(FP), R10
-	ADDQ    R10, R9
-	MOVQ    $+0, R8
-	MOVQ    40(R14), AX
-	MOVLQSX alpha_14+112(FP), DX
-	MOVQ    panelStart_5+40(FP), SI
-	CMPQ    R8, AX
-	JGE     L43
+	MOVQ  DX, 416(R14)
+	MOVQ  (R14), DI
+	IMULQ DX, DI
+	ADDQ  16(R14), DI
+	MOVQ  c_11+88(FP), R8
+	ADDQ  R8, DI
+	MOVQ  64(R14), R9
+	IMULQ DX, R9
+	ADDQ  72(R14), R9
+	MOVQ  a_13+104(FP), R10
+	ADDQ  R10, R9
+	MOVQ  $+0, R8
+	MOVQ  120(R14), AX
+	MOVQ  panelStart_5+40(FP), DX
+	CMPQ  R8, AX
+	JGE   L43
 
 L44:
 	// 2 chains of 8 lanes
 	VPMULLD (DI)(R8*4), Y1, Y2
 	VPMULLD 32(DI)(R8*4), Y1, Y3
-	LEAQ    (SI)(R8*4), R10
+	LEAQ    (DX)(R8*4), R10
 	MOVQ    panel_4+32(FP), R11
 	ADDQ    R11, R10
 	MOVQ    $+0, R12
@@ -4555,7 +4437,7 @@ L44:
 L46:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R9)(R12*4), R13
-	IMULQ   DX, R13
+	IMULQ   SI, R13
 	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
@@ -4581,14 +4463,14 @@ L45:
 	JLT     L44
 
 L43:
-	MOVQ 168(R14), AX
+	MOVQ 264(R14), AX
 	CMPQ R8, AX
 	JGE  L47
 
 L48:
 	// 1 chain
 	VPMULLD (DI)(R8*4), Y1, Y2
-	LEAQ    (SI)(R8*4), R10
+	LEAQ    (DX)(R8*4), R10
 	MOVQ    panel_4+32(FP), R11
 	ADDQ    R11, R10
 	MOVQ    $+0, R12
@@ -4600,7 +4482,7 @@ L48:
 L50:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R9)(R12*4), R13
-	IMULQ   DX, R13
+	IMULQ   SI, R13
 	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
@@ -4623,19 +4505,15 @@ L49:
 	JLT     L48
 
 L47:
-	MOVQ columns_1+8(FP), DI
-	CMPQ R8, DI
+	MOVQ R8, 408(R14)
+	MOVQ columns_1+8(FP), R10
+	CMPQ R8, R10
 	JGE  L51
 
 	// tail
-	MOVQ       c_11+88(FP), R8
-	ADDQ       456(R14), R8
-	ADDQ       16(R14), R8
-	MOVQ       R8, 464(R14)
-	MOVQ       192(R14), R10
-	VPMASKMOVD (R8)(R10*4), Y0, Y2
+	VPMASKMOVD (DI)(R8*4), Y0, Y2
 	VPMULLD    Y2, Y1, Y2
-	LEAQ       (SI)(R10*4), R11
+	LEAQ       (DX)(R8*4), R11
 	MOVQ       panel_4+32(FP), R12
 	ADDQ       R12, R11
 	MOVQ       $+0, R8
@@ -4647,7 +4525,7 @@ L47:
 L54:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (R9)(R8*4), R13
-	IMULQ   DX, R13
+	IMULQ   SI, R13
 	MOVLQSX R13, R13
 
 	// row[j] += scaled * b[k*cols+j]
@@ -4665,13 +4543,13 @@ L54:
 	JLT  L54
 
 L53:
-	MOVQ       464(R14), R8
-	VPMASKMOVD Y2, Y0, (R8)(R10*4)
+	MOVQ       408(R14), R8
+	VPMASKMOVD Y2, Y0, (DI)(R8*4)
 
 L51:
-	MOVQ 472(R14), R8
-	ADDQ $+1, R8
-	MOVQ R8, DX
+	MOVQ 416(R14), DI
+	ADDQ $+1, DI
+	MOVQ DI, DX
 	MOVQ rows_3+24(FP), AX
 	CMPQ DX, AX
 	JLT  L42
@@ -4695,7 +4573,6 @@ TEXT ·kerngen_Gemm_2_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ DI
 	ANDQ $+63, DI
 	SHRQ $0x02, DI
-	MOVQ $+0, AX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -4752,24 +4629,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
 	VPMULLD      Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (BX)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -4793,7 +4669,6 @@ TEXT ·kerngen_Gemm_2_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ         SI
 	ANDQ         $+31, SI
 	SHRQ         $0x02, SI
-	MOVQ         $+0, DX
 	CMPQ         SI, $+0
 	JLE          L3
 
@@ -5078,16 +4953,15 @@ L15:
 	JLT       L14
 
 L13:
-	MOVQ R11, AX
-	MOVQ columns_1+8(FP), R12
-	CMPQ R11, R12
+	MOVQ columns_1+8(FP), AX
+	CMPQ R11, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R12, R13
-	SUBQ         R11, R13
-	MOVLQSX      R13, R13
-	VPBROADCASTD R13, Z0
+	MOVQ         AX, R12
+	SUBQ         R11, R12
+	MOVLQSX      R12, R12
+	VPBROADCASTD R12, Z0
 	VMOVDQU64    constants<>+160(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	VMOVDQU32.Z  (BX)(R11*4), K1, Z0
@@ -5100,15 +4974,15 @@ L13:
 
 L20:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (SI)(R9*4), AX
-	IMULQ   R8, AX
-	MOVLQSX AX, AX
+	MOVLQSX (SI)(R9*4), CX
+	IMULQ   R8, CX
+	MOVLQSX CX, CX
 
 	// row[j] += scaled * b[k*cols+j]
-	VPBROADCASTD AX, Z1
-	MOVQ         DX, AX
-	IMULQ        R9, AX
-	VMOVDQU32.Z  (R10)(AX*1), K1, Z2
+	VPBROADCASTD CX, Z1
+	MOVQ         DX, CX
+	IMULQ        R9, CX
+	VMOVDQU32.Z  (R10)(CX*1), K1, Z2
 	VPMULLD      Z1, Z2, Z1
 	VPADDD       Z1, Z0, Z0
 
@@ -5119,10 +4993,10 @@ L20:
 
 L19:
 	VMOVDQU32 Z0, K1, (BX)(R11*4)
-	MOVQ      R12, AX
+	MOVQ      AX, R11
 
 L17:
-	MOVQ AX, done+88(FP)
+	MOVQ R11, done+88(FP)
 	VZEROUPPER
 	RET
 
@@ -5363,16 +5237,15 @@ L15:
 	JLT     L14
 
 L13:
-	MOVQ R11, AX
-	MOVQ columns_1+8(FP), R12
-	CMPQ R11, R12
+	MOVQ columns_1+8(FP), AX
+	CMPQ R11, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R12, R13
-	SUBQ         R11, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X0
+	MOVQ         AX, R12
+	SUBQ         R11, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+224(SB), Y0, Y0
 	VPMASKMOVD   (BX)(R11*4), Y0, Y1
@@ -5385,16 +5258,16 @@ L13:
 
 L20:
 	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (SI)(R9*4), AX
-	IMULQ   R8, AX
-	MOVLQSX AX, AX
+	MOVLQSX (SI)(R9*4), CX
+	IMULQ   R8, CX
+	MOVLQSX CX, CX
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        AX, X2
+	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
-	MOVQ         DX, AX
-	IMULQ        R9, AX
-	VPMASKMOVD   (R10)(AX*1), Y0, Y3
+	MOVQ         DX, CX
+	IMULQ        R9, CX
+	VPMASKMOVD   (R10)(CX*1), Y0, Y3
 	VPMULLD      Y2, Y3, Y2
 	VPADDD       Y2, Y1, Y1
 
@@ -5405,10 +5278,10 @@ L20:
 
 L19:
 	VPMASKMOVD Y1, Y0, (BX)(R11*4)
-	MOVQ       R12, AX
+	MOVQ       AX, R11
 
 L17:
-	MOVQ AX, done+88(FP)
+	MOVQ R11, done+88(FP)
 	VZEROUPPER
 	RET
 
@@ -5428,7 +5301,6 @@ TEXT ·kerngen_Gemm_4_avx512_c4(SB), NOSPLIT, $0-64
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -5504,15 +5376,14 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
@@ -5520,10 +5391,10 @@ L7:
 	VMOVDQU32.Z  (SI)(AX*4), K1, Z1
 	VPADDD       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+56(FP)
+	MOVQ AX, done+56(FP)
 	VZEROUPPER
 	RET
 
@@ -5556,7 +5427,6 @@ TEXT ·kerngen_Gemm_4_avx2_c4(SB), NOSPLIT, $0-64
 	NEGQ         R10
 	ANDQ         $+31, R10
 	SHRQ         $0x02, R10
-	MOVQ         $+0, R8
 	CMPQ         R10, $+0
 	JLE          L3
 
@@ -5619,82 +5489,75 @@ L7:
 	RET
 
 // func kerngen_Gesummv_1_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, b_6 uintptr, alpha_7 int32, beta_8 int32, y_9 uintptr) (done int64)
-TEXT ·kerngen_Gesummv_1_avx512_r4_c1(SB), $120-80
+TEXT ·kerngen_Gesummv_1_avx512_r4_c1(SB), $72-80
 	// line 45 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-16, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
+	MOVLQSX      DX, CX
+	VPBROADCASTD CX, Z0
 	VMOVDQU64    constants<>+160(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-3, DX
-	MOVQ         DX, 104(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-15, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-3, CX
+	MOVQ         CX, 64(SP)
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-15, DX
+	MOVQ         DX, 40(SP)
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         DI, (SP)
-	MOVQ         y_9+64(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         R8, 72(SP)
+	LEAQ         4(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         8(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	ADDQ         $+12, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 32(SP)
+	MOVQ         y_9+64(FP), BX
+	MOVQ         index_1+8(FP), R11
+	LEAQ         (BX)(R11*4), BX
+	MOVQ         BX, 56(SP)
 	VPXORQ       X0, X0, X0
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      AX, 64(SP)
-	MOVQ      (SP), CX
-	IMULQ     AX, CX
-	MOVQ      CX, 32(SP)
-	MOVQ      8(SP), BX
-	ADDQ      CX, BX
-	MOVQ      a_5+40(FP), SI
-	MOVQ      BX, DI
-	ADDQ      SI, DI
-	LEAQ      1(AX), R8
-	MOVQ      R8, 80(SP)
-	MOVQ      (SP), R9
-	IMULQ     R8, R9
-	MOVQ      R9, 40(SP)
-	MOVQ      8(SP), R10
-	ADDQ      R9, R10
-	LEAQ      (R10)(SI*1), R11
-	LEAQ      2(AX), R12
-	MOVQ      R12, 88(SP)
-	MOVQ      (SP), R13
-	IMULQ     R12, R13
-	MOVQ      R13, 48(SP)
-	MOVQ      8(SP), R14
-	ADDQ      R13, R14
-	LEAQ      (R14)(SI*1), DX
-	LEAQ      3(AX), R12
-	MOVQ      R12, 96(SP)
-	MOVQ      (SP), R8
-	IMULQ     R12, R8
-	MOVQ      R8, 56(SP)
-	MOVQ      8(SP), R12
-	ADDQ      R8, R12
-	LEAQ      (R12)(SI*1), AX
-	MOVQ      b_6+48(FP), R8
-	ADDQ      R8, BX
-	ADDQ      R8, R10
-	ADDQ      R8, R14
-	ADDQ      R8, R12
-	MOVQ      $+0, R13
+	MOVQ      AX, 48(SP)
+	MOVQ      (SP), DX
+	IMULQ     AX, DX
+	MOVQ      8(SP), SI
+	ADDQ      DX, SI
+	MOVQ      a_5+40(FP), DI
+	MOVQ      SI, R8
+	ADDQ      DI, R8
+	MOVQ      16(SP), R9
+	ADDQ      DX, R9
+	LEAQ      (R9)(DI*1), R10
+	MOVQ      24(SP), R11
+	ADDQ      DX, R11
+	LEAQ      (R11)(DI*1), R12
+	ADDQ      32(SP), DX
+	LEAQ      (DX)(DI*1), R13
+	MOVQ      b_6+48(FP), R14
+	ADDQ      R14, SI
+	ADDQ      R14, R9
+	ADDQ      R14, R11
+	ADDQ      R14, DX
+	MOVQ      $+0, BX
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
@@ -5703,466 +5566,384 @@ L2:
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
-	MOVQ      16(SP), CX
-	MOVQ      x_4+32(FP), R9
-	CMPQ      R13, CX
+	MOVQ      40(SP), AX
+	MOVQ      x_4+32(FP), CX
+	CMPQ      BX, AX
 	JGE       L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (R9)(R13*4), Z9
-	VPMULLD   (DI)(R13*4), Z9, Z10
-	VPMULLD   (R11)(R13*4), Z9, Z11
-	VPMULLD   (DX)(R13*4), Z9, Z12
-	VPMULLD   (AX)(R13*4), Z9, Z13
+	VMOVDQU64 (CX)(BX*4), Z9
+	VPMULLD   (R8)(BX*4), Z9, Z10
+	VPMULLD   (R10)(BX*4), Z9, Z11
+	VPMULLD   (R12)(BX*4), Z9, Z12
+	VPMULLD   (R13)(BX*4), Z9, Z13
 	VPADDD    Z10, Z1, Z1
 	VPADDD    Z11, Z3, Z3
 	VPADDD    Z12, Z5, Z5
 	VPADDD    Z13, Z7, Z7
-	VPMULLD   (BX)(R13*4), Z9, Z10
-	VPMULLD   (R10)(R13*4), Z9, Z11
-	VPMULLD   (R14)(R13*4), Z9, Z12
-	VPMULLD   (R12)(R13*4), Z9, Z9
+	VPMULLD   (SI)(BX*4), Z9, Z10
+	VPMULLD   (R9)(BX*4), Z9, Z11
+	VPMULLD   (R11)(BX*4), Z9, Z12
+	VPMULLD   (DX)(BX*4), Z9, Z9
 	VPADDD    Z10, Z2, Z2
 	VPADDD    Z11, Z4, Z4
 	VPADDD    Z12, Z6, Z6
 	VPADDD    Z9, Z8, Z8
-	ADDQ      $+16, R13
-	CMPQ      R13, CX
+	ADDQ      $+16, BX
+	CMPQ      BX, AX
 	JLT       L4
 
 L3:
-	VMOVDQA64 Z1, Z9
-	VMOVDQA64 Z2, Z10
-	VMOVDQA64 Z3, Z11
-	VMOVDQA64 Z4, Z12
-	VMOVDQA64 Z5, Z13
-	VMOVDQA64 Z6, Z14
-	VMOVDQA64 Z7, Z16
-	VMOVDQA64 Z8, Z17
-	MOVQ      xLen_3+24(FP), DX
-	CMPQ      R13, DX
-	JGE       L5
+	MOVQ xLen_3+24(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	MOVQ        24(SP), AX
-	VMOVDQU32.Z (R9)(AX*4), K1, Z18
-	MOVQ        32(SP), BX
-	ADDQ        SI, BX
-	ADDQ        8(SP), BX
-	VMOVDQU32.Z (BX)(AX*4), K1, Z19
-	VPMULLD     Z19, Z18, Z19
-	MOVQ        40(SP), BX
-	ADDQ        SI, BX
-	ADDQ        8(SP), BX
-	VMOVDQU32.Z (BX)(AX*4), K1, Z20
-	VPMULLD     Z20, Z18, Z20
-	MOVQ        48(SP), BX
-	ADDQ        SI, BX
-	ADDQ        8(SP), BX
-	VMOVDQU32.Z (BX)(AX*4), K1, Z21
-	VPMULLD     Z21, Z18, Z21
-	MOVQ        56(SP), BX
-	ADDQ        SI, BX
-	ADDQ        8(SP), BX
-	VMOVDQU32.Z (BX)(AX*4), K1, Z22
-	VPMULLD     Z22, Z18, Z22
-	MOVQ        32(SP), BX
-	ADDQ        R8, BX
-	ADDQ        8(SP), BX
-	VMOVDQU32.Z (BX)(AX*4), K1, Z23
-	VPMULLD     Z23, Z18, Z23
-	MOVQ        40(SP), BX
-	ADDQ        R8, BX
-	ADDQ        8(SP), BX
-	VMOVDQU32.Z (BX)(AX*4), K1, Z24
-	VPMULLD     Z24, Z18, Z24
-	MOVQ        48(SP), BX
-	ADDQ        R8, BX
-	ADDQ        8(SP), BX
-	VMOVDQU32.Z (BX)(AX*4), K1, Z25
-	VPMULLD     Z25, Z18, Z25
-	MOVQ        56(SP), BX
-	ADDQ        R8, BX
-	ADDQ        8(SP), BX
-	VMOVDQU32.Z (BX)(AX*4), K1, Z26
-	VPMULLD     Z26, Z18, Z18
-	VPADDD      Z19, Z1, K1, Z1
-	VPADDD      Z23, Z2, K1, Z2
-	VPADDD      Z20, Z3, K1, Z3
-	VPADDD      Z24, Z4, K1, Z4
-	VPADDD      Z21, Z5, K1, Z5
-	VPADDD      Z25, Z6, K1, Z6
-	VPADDD      Z22, Z7, K1, Z7
-	VPADDD      Z18, Z8, K1, Z8
-	VMOVDQA64   Z1, Z9
-	VMOVDQA64   Z2, Z10
-	VMOVDQA64   Z3, Z11
-	VMOVDQA64   Z4, Z12
-	VMOVDQA64   Z5, Z13
-	VMOVDQA64   Z6, Z14
-	VMOVDQA64   Z7, Z16
-	VMOVDQA64   Z8, Z17
+	VMOVDQU32.Z (CX)(BX*4), K1, Z9
+	VMOVDQU32.Z (R8)(BX*4), K1, Z10
+	VPMULLD     Z10, Z9, Z10
+	VMOVDQU32.Z (R10)(BX*4), K1, Z11
+	VPMULLD     Z11, Z9, Z11
+	VMOVDQU32.Z (R12)(BX*4), K1, Z12
+	VPMULLD     Z12, Z9, Z12
+	VMOVDQU32.Z (R13)(BX*4), K1, Z13
+	VPMULLD     Z13, Z9, Z13
+	VMOVDQU32.Z (SI)(BX*4), K1, Z14
+	VPMULLD     Z14, Z9, Z14
+	VMOVDQU32.Z (R9)(BX*4), K1, Z16
+	VPMULLD     Z16, Z9, Z16
+	VMOVDQU32.Z (R11)(BX*4), K1, Z17
+	VPMULLD     Z17, Z9, Z17
+	VMOVDQU32.Z (DX)(BX*4), K1, Z18
+	VPMULLD     Z18, Z9, Z9
+	VPADDD      Z10, Z1, K1, Z1
+	VPADDD      Z14, Z2, K1, Z2
+	VPADDD      Z11, Z3, K1, Z3
+	VPADDD      Z16, Z4, K1, Z4
+	VPADDD      Z12, Z5, K1, Z5
+	VPADDD      Z17, Z6, K1, Z6
+	VPADDD      Z13, Z7, K1, Z7
+	VPADDD      Z9, Z8, K1, Z8
 
 L5:
-	VEXTRACTI64X4 $0x01, Z9, Y1
-	VPADDD        Z1, Z9, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VPADDD        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VPADDD        Z2, Z1, Z1
-	VPSRLDQ       $0x04, X1, X2
-	VPADDD        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z10, Y2
-	VPADDD        Z2, Z10, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VPADDD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VPADDD        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VPADDD        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z11, Y3
-	VPADDD        Z3, Z11, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VPADDD        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VPADDD        Z4, Z3, Z3
-	VPSRLDQ       $0x04, X3, X4
-	VPADDD        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z12, Y4
-	VPADDD        Z4, Z12, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VPADDD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VPADDD        Z5, Z4, Z4
-	VPSRLDQ       $0x04, X4, X5
-	VPADDD        Z5, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z13, Y5
-	VPADDD        Z5, Z13, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VPADDD        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VPADDD        Z6, Z5, Z5
-	VPSRLDQ       $0x04, X5, X6
-	VPADDD        Z6, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z14, Y6
-	VPADDD        Z6, Z14, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VPADDD        Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VPADDD        Z7, Z6, Z6
-	VPSRLDQ       $0x04, X6, X7
-	VPADDD        Z7, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z16, Y7
-	VPADDD        Z7, Z16, Z7
-	VALIGND       $0x04, Z7, Z7, Z8
-	VPADDD        Z8, Z7, Z7
-	VPSRLDQ       $0x08, X7, X8
-	VPADDD        Z8, Z7, Z7
-	VPSRLDQ       $0x04, X7, X8
-	VPADDD        Z8, Z7, Z7
-	VEXTRACTI64X4 $0x01, Z17, Y8
-	VPADDD        Z8, Z17, Z8
+	VEXTRACTI64X4 $0x01, Z1, Y9
+	VPADDD        Z9, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z9
+	VPADDD        Z9, Z1, Z1
+	VPSRLDQ       $0x08, X1, X9
+	VPADDD        Z9, Z1, Z1
+	VPSRLDQ       $0x04, X1, X9
+	VPADDD        Z9, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y9
+	VPADDD        Z9, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z9
+	VPADDD        Z9, Z2, Z2
+	VPSRLDQ       $0x08, X2, X9
+	VPADDD        Z9, Z2, Z2
+	VPSRLDQ       $0x04, X2, X9
+	VPADDD        Z9, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y9
+	VPADDD        Z9, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z9
+	VPADDD        Z9, Z3, Z3
+	VPSRLDQ       $0x08, X3, X9
+	VPADDD        Z9, Z3, Z3
+	VPSRLDQ       $0x04, X3, X9
+	VPADDD        Z9, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y9
+	VPADDD        Z9, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z9
+	VPADDD        Z9, Z4, Z4
+	VPSRLDQ       $0x08, X4, X9
+	VPADDD        Z9, Z4, Z4
+	VPSRLDQ       $0x04, X4, X9
+	VPADDD        Z9, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z5, Y9
+	VPADDD        Z9, Z5, Z5
+	VALIGND       $0x04, Z5, Z5, Z9
+	VPADDD        Z9, Z5, Z5
+	VPSRLDQ       $0x08, X5, X9
+	VPADDD        Z9, Z5, Z5
+	VPSRLDQ       $0x04, X5, X9
+	VPADDD        Z9, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z6, Y9
+	VPADDD        Z9, Z6, Z6
+	VALIGND       $0x04, Z6, Z6, Z9
+	VPADDD        Z9, Z6, Z6
+	VPSRLDQ       $0x08, X6, X9
+	VPADDD        Z9, Z6, Z6
+	VPSRLDQ       $0x04, X6, X9
+	VPADDD        Z9, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z7, Y9
+	VPADDD        Z9, Z7, Z7
+	VALIGND       $0x04, Z7, Z7, Z9
+	VPADDD        Z9, Z7, Z7
+	VPSRLDQ       $0x08, X7, X9
+	VPADDD        Z9, Z7, Z7
+	VPSRLDQ       $0x04, X7, X9
+	VPADDD        Z9, Z7, Z7
+	VEXTRACTI64X4 $0x01, Z8, Y9
+	VPADDD        Z9, Z8, Z8
 	VALIGND       $0x04, Z8, Z8, Z9
 	VPADDD        Z9, Z8, Z8
 	VPSRLDQ       $0x08, X8, X9
 	VPADDD        Z9, Z8, Z8
 	VPSRLDQ       $0x04, X8, X9
 	VPADDD        Z9, Z8, Z8
-	VMOVQ         X1, BX
-	MOVLQSX       BX, BX
-	MOVLQSX       alpha_7+56(FP), DI
-	IMULQ         DI, BX
-	MOVLQSX       BX, BX
-	VMOVQ         X3, R10
-	MOVLQSX       R10, R10
-	IMULQ         DI, R10
-	MOVLQSX       R10, R10
-	VMOVQ         X5, R11
-	MOVLQSX       R11, R11
-	IMULQ         DI, R11
-	MOVLQSX       R11, R11
-	VMOVQ         X7, R12
-	MOVLQSX       R12, R12
-	IMULQ         DI, R12
-	MOVLQSX       R12, R12
-	VMOVQ         X2, R13
-	MOVLQSX       R13, R13
-	MOVLQSX       beta_8+60(FP), R14
-	IMULQ         R14, R13
-	MOVLQSX       R13, R13
-	VMOVQ         X4, AX
-	MOVLQSX       AX, AX
-	IMULQ         R14, AX
-	MOVLQSX       AX, AX
-	VMOVQ         X6, CX
-	MOVLQSX       CX, CX
-	IMULQ         R14, CX
-	MOVLQSX       CX, CX
-	VMOVQ         X8, DX
+	VMOVQ         X1, DX
 	MOVLQSX       DX, DX
-	IMULQ         R14, DX
+	MOVLQSX       alpha_7+56(FP), BX
+	IMULQ         BX, DX
 	MOVLQSX       DX, DX
-	ADDQ          R13, BX
-	MOVLQSX       BX, BX
-	ADDQ          AX, R10
+	VMOVQ         X3, SI
+	MOVLQSX       SI, SI
+	IMULQ         BX, SI
+	MOVLQSX       SI, SI
+	VMOVQ         X5, R8
+	MOVLQSX       R8, R8
+	IMULQ         BX, R8
+	MOVLQSX       R8, R8
+	VMOVQ         X7, R9
+	MOVLQSX       R9, R9
+	IMULQ         BX, R9
+	MOVLQSX       R9, R9
+	VMOVQ         X2, R10
 	MOVLQSX       R10, R10
-	ADDQ          CX, R11
-	MOVLQSX       R11, CX
-	ADDQ          DX, R12
-	MOVLQSX       R12, DX
-	MOVQ          64(SP), R11
-	MOVQ          72(SP), R12
-	MOVL          BX, (R12)(R11*4)
-	MOVQ          80(SP), BX
-	MOVL          R10, (R12)(BX*4)
-	MOVQ          88(SP), BX
-	MOVL          CX, (R12)(BX*4)
-	MOVQ          96(SP), CX
-	MOVL          DX, (R12)(CX*4)
-	LEAQ          4(R11), AX
-	MOVQ          104(SP), DX
-	CMPQ          AX, DX
+	MOVLQSX       beta_8+60(FP), R11
+	IMULQ         R11, R10
+	MOVLQSX       R10, R10
+	VMOVQ         X4, R12
+	MOVLQSX       R12, R12
+	IMULQ         R11, R12
+	MOVLQSX       R12, R12
+	VMOVQ         X6, R13
+	MOVLQSX       R13, R13
+	IMULQ         R11, R13
+	MOVLQSX       R13, R13
+	VMOVQ         X8, AX
+	MOVLQSX       AX, AX
+	IMULQ         R11, AX
+	MOVLQSX       AX, AX
+	ADDQ          R10, DX
+	MOVLQSX       DX, DX
+	ADDQ          R12, SI
+	MOVLQSX       SI, SI
+	ADDQ          R13, R8
+	MOVLQSX       R8, R8
+	ADDQ          AX, R9
+	MOVLQSX       R9, R9
+	MOVQ          48(SP), R10
+	MOVQ          56(SP), R12
+	MOVL          DX, (R12)(R10*4)
+	MOVL          SI, 4(R12)(R10*4)
+	MOVL          R8, 8(R12)(R10*4)
+	MOVL          R9, 12(R12)(R10*4)
+	LEAQ          4(R10), AX
+	MOVQ          64(SP), CX
+	MOVQ          R12, BX
+	CMPQ          AX, CX
 	JLT           L2
 
 L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-1, CX
-	MOVQ 24(SP), DX
-	MOVQ x_4+32(FP), BX
+	MOVQ x_4+32(FP), DX
+	MOVQ 40(SP), SI
+	MOVQ xLen_3+24(FP), DI
+	MOVQ a_5+40(FP), R8
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), SI
-	IMULQ     AX, SI
-	MOVQ      8(SP), DI
-	ADDQ      SI, DI
-	MOVQ      a_5+40(FP), R8
-	ADDQ      DI, R8
-	LEAQ      1(AX), R9
-	MOVQ      (SP), R10
-	IMULQ     R9, R10
-	MOVQ      R10, 112(SP)
-	MOVQ      8(SP), R11
-	ADDQ      R10, R11
-	MOVQ      a_5+40(FP), R12
-	ADDQ      R11, R12
+	MOVQ      (SP), R9
+	IMULQ     AX, R9
+	MOVQ      8(SP), R10
+	ADDQ      R9, R10
+	LEAQ      (R8)(R10*1), R11
+	ADDQ      16(SP), R9
+	LEAQ      (R8)(R9*1), R12
 	MOVQ      b_6+48(FP), R13
-	ADDQ      R13, DI
-	ADDQ      R13, R11
+	ADDQ      R13, R10
+	ADDQ      R13, R9
 	MOVQ      $+0, R14
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	MOVQ      16(SP), R10
-	CMPQ      R14, R10
+	CMPQ      R14, SI
 	JGE       L9
 
 L10:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (BX)(R14*4), Z5
-	VPMULLD   (R8)(R14*4), Z5, Z6
+	VMOVDQU64 (DX)(R14*4), Z5
+	VPMULLD   (R11)(R14*4), Z5, Z6
 	VPMULLD   (R12)(R14*4), Z5, Z7
 	VPADDD    Z6, Z1, Z1
 	VPADDD    Z7, Z3, Z3
-	VPMULLD   (DI)(R14*4), Z5, Z6
-	VPMULLD   (R11)(R14*4), Z5, Z5
+	VPMULLD   (R10)(R14*4), Z5, Z6
+	VPMULLD   (R9)(R14*4), Z5, Z5
 	VPADDD    Z6, Z2, Z2
 	VPADDD    Z5, Z4, Z4
 	ADDQ      $+16, R14
-	CMPQ      R14, R10
+	CMPQ      R14, SI
 	JLT       L10
 
 L9:
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z2, Z6
-	VMOVDQA64 Z3, Z7
-	VMOVDQA64 Z4, Z8
-	MOVQ      xLen_3+24(FP), DI
-	CMPQ      R14, DI
-	JGE       L11
+	CMPQ R14, DI
+	JGE  L11
 
 	// tail
-	VMOVDQU32.Z (BX)(DX*4), K1, Z9
-	MOVQ        a_5+40(FP), R8
-	ADDQ        SI, R8
-	ADDQ        8(SP), R8
-	VMOVDQU32.Z (R8)(DX*4), K1, Z10
-	VPMULLD     Z10, Z9, Z10
-	MOVQ        a_5+40(FP), R8
-	ADDQ        112(SP), R8
-	ADDQ        8(SP), R8
-	VMOVDQU32.Z (R8)(DX*4), K1, Z11
-	VPMULLD     Z11, Z9, Z11
-	ADDQ        R13, SI
-	ADDQ        8(SP), SI
-	VMOVDQU32.Z (SI)(DX*4), K1, Z12
-	VPMULLD     Z12, Z9, Z12
-	MOVQ        R13, SI
-	ADDQ        112(SP), SI
-	ADDQ        8(SP), SI
-	VMOVDQU32.Z (SI)(DX*4), K1, Z13
-	VPMULLD     Z13, Z9, Z9
-	VPADDD      Z10, Z1, K1, Z1
-	VPADDD      Z12, Z2, K1, Z2
-	VPADDD      Z11, Z3, K1, Z3
-	VPADDD      Z9, Z4, K1, Z4
-	VMOVDQA64   Z1, Z5
-	VMOVDQA64   Z2, Z6
-	VMOVDQA64   Z3, Z7
-	VMOVDQA64   Z4, Z8
+	VMOVDQU32.Z (DX)(R14*4), K1, Z5
+	VMOVDQU32.Z (R11)(R14*4), K1, Z6
+	VPMULLD     Z6, Z5, Z6
+	VMOVDQU32.Z (R12)(R14*4), K1, Z7
+	VPMULLD     Z7, Z5, Z7
+	VMOVDQU32.Z (R10)(R14*4), K1, Z8
+	VPMULLD     Z8, Z5, Z8
+	VMOVDQU32.Z (R9)(R14*4), K1, Z9
+	VPMULLD     Z9, Z5, Z5
+	VPADDD      Z6, Z1, K1, Z1
+	VPADDD      Z8, Z2, K1, Z2
+	VPADDD      Z7, Z3, K1, Z3
+	VPADDD      Z5, Z4, K1, Z4
 
 L11:
-	VEXTRACTI64X4 $0x01, Z5, Y1
-	VPADDD        Z1, Z5, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VPADDD        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VPADDD        Z2, Z1, Z1
-	VPSRLDQ       $0x04, X1, X2
-	VPADDD        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z6, Y2
-	VPADDD        Z2, Z6, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VPADDD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VPADDD        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VPADDD        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z7, Y3
-	VPADDD        Z3, Z7, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VPADDD        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VPADDD        Z4, Z3, Z3
-	VPSRLDQ       $0x04, X3, X4
-	VPADDD        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z8, Y4
-	VPADDD        Z4, Z8, Z4
+	VEXTRACTI64X4 $0x01, Z1, Y5
+	VPADDD        Z5, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z5
+	VPADDD        Z5, Z1, Z1
+	VPSRLDQ       $0x08, X1, X5
+	VPADDD        Z5, Z1, Z1
+	VPSRLDQ       $0x04, X1, X5
+	VPADDD        Z5, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y5
+	VPADDD        Z5, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z5
+	VPADDD        Z5, Z2, Z2
+	VPSRLDQ       $0x08, X2, X5
+	VPADDD        Z5, Z2, Z2
+	VPSRLDQ       $0x04, X2, X5
+	VPADDD        Z5, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y5
+	VPADDD        Z5, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z5
+	VPADDD        Z5, Z3, Z3
+	VPSRLDQ       $0x08, X3, X5
+	VPADDD        Z5, Z3, Z3
+	VPSRLDQ       $0x04, X3, X5
+	VPADDD        Z5, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y5
+	VPADDD        Z5, Z4, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VPADDD        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
 	VPADDD        Z5, Z4, Z4
 	VPSRLDQ       $0x04, X4, X5
 	VPADDD        Z5, Z4, Z4
-	VMOVQ         X1, SI
-	MOVLQSX       SI, SI
-	MOVLQSX       alpha_7+56(FP), R8
-	IMULQ         R8, SI
-	MOVLQSX       SI, SI
+	VMOVQ         X1, R9
+	MOVLQSX       R9, R9
+	MOVLQSX       alpha_7+56(FP), R10
+	IMULQ         R10, R9
+	MOVLQSX       R9, R9
 	VMOVQ         X3, R11
 	MOVLQSX       R11, R11
-	IMULQ         R8, R11
+	IMULQ         R10, R11
 	MOVLQSX       R11, R11
 	VMOVQ         X2, R12
 	MOVLQSX       R12, R12
 	MOVLQSX       beta_8+60(FP), R14
 	IMULQ         R14, R12
 	MOVLQSX       R12, R12
-	VMOVQ         X4, DI
-	MOVLQSX       DI, DI
-	IMULQ         R14, DI
-	MOVLQSX       DI, DI
-	ADDQ          R12, SI
-	MOVLQSX       SI, SI
-	ADDQ          DI, R11
-	MOVLQSX       R11, DI
-	MOVQ          72(SP), R11
-	MOVL          SI, (R11)(AX*4)
-	MOVL          DI, (R11)(R9*4)
+	VMOVQ         X4, R10
+	MOVLQSX       R10, R10
+	IMULQ         R14, R10
+	MOVLQSX       R10, R10
+	ADDQ          R12, R9
+	MOVLQSX       R9, R9
+	ADDQ          R10, R11
+	MOVLQSX       R11, R10
+	MOVL          R9, (BX)(AX*4)
+	MOVL          R10, 4(BX)(AX*4)
 	ADDQ          $+2, AX
 	CMPQ          AX, CX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ 16(SP), SI
-	MOVQ 8(SP), DI
-	MOVQ xLen_3+24(FP), R8
-	MOVQ a_5+40(FP), R9
+	MOVQ $+0, R9
+	MOVQ b_6+48(FP), R10
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R10
-	IMULQ     AX, R10
-	LEAQ      (DI)(R10*1), R11
-	LEAQ      (R9)(R11*1), R12
-	MOVQ      b_6+48(FP), R13
-	ADDQ      R13, R11
-	MOVQ      $+0, R14
+	MOVQ      (SP), R11
+	IMULQ     AX, R11
+	ADDQ      8(SP), R11
+	LEAQ      (R8)(R11*1), R12
+	ADDQ      R10, R11
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
-	CMPQ      R14, SI
+	CMPQ      R13, SI
 	JGE       L15
 
 L16:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (BX)(R14*4), Z3
-	VPMULLD   (R12)(R14*4), Z3, Z4
+	VMOVDQU64 (DX)(R13*4), Z3
+	VPMULLD   (R12)(R13*4), Z3, Z4
 	VPADDD    Z4, Z1, Z1
-	VPMULLD   (R11)(R14*4), Z3, Z3
+	VPMULLD   (R11)(R13*4), Z3, Z3
 	VPADDD    Z3, Z2, Z2
-	ADDQ      $+16, R14
-	CMPQ      R14, SI
+	ADDQ      $+16, R13
+	CMPQ      R13, SI
 	JLT       L16
 
 L15:
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z2, Z4
-	CMPQ      R14, R8
-	JGE       L17
+	CMPQ R13, DI
+	JGE  L17
 
 	// tail
-	VMOVDQU32.Z (BX)(DX*4), K1, Z5
-	LEAQ        (R9)(R10*1), R11
-	ADDQ        DI, R11
-	VMOVDQU32.Z (R11)(DX*4), K1, Z6
-	VPMULLD     Z6, Z5, Z6
-	ADDQ        R13, R10
-	ADDQ        DI, R10
-	VMOVDQU32.Z (R10)(DX*4), K1, Z7
-	VPMULLD     Z7, Z5, Z5
-	VPADDD      Z6, Z1, K1, Z1
-	VPADDD      Z5, Z2, K1, Z2
-	VMOVDQA64   Z1, Z3
-	VMOVDQA64   Z2, Z4
+	VMOVDQU32.Z (DX)(R13*4), K1, Z3
+	VMOVDQU32.Z (R12)(R13*4), K1, Z4
+	VPMULLD     Z4, Z3, Z4
+	VMOVDQU32.Z (R11)(R13*4), K1, Z5
+	VPMULLD     Z5, Z3, Z3
+	VPADDD      Z4, Z1, K1, Z1
+	VPADDD      Z3, Z2, K1, Z2
 
 L17:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VPADDD        Z1, Z3, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VPADDD        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VPADDD        Z2, Z1, Z1
-	VPSRLDQ       $0x04, X1, X2
-	VPADDD        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VPADDD        Z2, Z4, Z2
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VPADDD        Z3, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z3
+	VPADDD        Z3, Z1, Z1
+	VPSRLDQ       $0x08, X1, X3
+	VPADDD        Z3, Z1, Z1
+	VPSRLDQ       $0x04, X1, X3
+	VPADDD        Z3, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VPADDD        Z3, Z2, Z2
 	VALIGND       $0x04, Z2, Z2, Z3
 	VPADDD        Z3, Z2, Z2
 	VPSRLDQ       $0x08, X2, X3
 	VPADDD        Z3, Z2, Z2
 	VPSRLDQ       $0x04, X2, X3
 	VPADDD        Z3, Z2, Z2
-	VMOVQ         X1, R10
-	MOVLQSX       R10, R10
-	MOVLQSX       alpha_7+56(FP), R11
-	IMULQ         R11, R10
-	MOVLQSX       R10, R10
-	VMOVQ         X2, R12
-	MOVLQSX       R12, R12
+	VMOVQ         X1, R11
+	MOVLQSX       R11, R11
+	MOVLQSX       alpha_7+56(FP), R12
+	IMULQ         R12, R11
+	MOVLQSX       R11, R11
+	VMOVQ         X2, R13
+	MOVLQSX       R13, R13
 	MOVLQSX       beta_8+60(FP), R14
-	IMULQ         R14, R12
-	MOVLQSX       R12, R12
-	ADDQ          R12, R10
-	MOVLQSX       R10, R10
-	MOVQ          72(SP), R12
-	MOVL          R10, (R12)(AX*4)
+	IMULQ         R14, R13
+	MOVLQSX       R13, R13
+	ADDQ          R13, R11
+	MOVLQSX       R11, R11
+	MOVL          R11, (BX)(AX*4)
 	ADDQ          $+1, AX
 	CMPQ          AX, CX
 	JLT           L14
@@ -6173,7 +5954,7 @@ L13:
 	RET
 
 // func kerngen_Gesummv_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, b_6 uintptr, alpha_7 int32, beta_8 int32, y_9 uintptr) (done int64)
-TEXT ·kerngen_Gesummv_1_avx2_r4_c1(SB), $248-80
+TEXT ·kerngen_Gesummv_1_avx2_r4_c1(SB), $216-80
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -6183,74 +5964,67 @@ TEXT ·kerngen_Gesummv_1_avx2_r4_c1(SB), $248-80
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-8, CX
-	MOVQ         CX, 24(R14)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X0
+	MOVLQSX      DX, CX
+	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+224(SB), Y0, Y0
-	VMOVDQU      Y0, 32(R14)
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-3, DX
-	MOVQ         DX, 200(R14)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-7, BX
-	MOVQ         BX, 16(R14)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	VMOVDQU      Y0, 64(R14)
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-3, CX
+	MOVQ         CX, 176(R14)
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-7, DX
+	MOVQ         DX, 40(R14)
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(R14)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         DI, (R14)
-	MOVQ         y_9+64(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         R8, 168(R14)
-	CMPQ         AX, DX
+	LEAQ         4(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(R14)
+	LEAQ         8(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(R14)
+	ADDQ         $+12, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 32(R14)
+	MOVQ         y_9+64(FP), BX
+	MOVQ         index_1+8(FP), R11
+	LEAQ         (BX)(R11*4), BX
+	MOVQ         BX, 168(R14)
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 4 rows
 	MOVQ    AX, 160(R14)
-	MOVQ    (R14), CX
-	IMULQ   AX, CX
-	MOVQ    CX, 64(R14)
+	MOVQ    (R14), DX
+	IMULQ   AX, DX
 	MOVQ    8(R14), BX
-	ADDQ    CX, BX
+	ADDQ    DX, BX
 	MOVQ    a_5+40(FP), SI
 	MOVQ    BX, DI
 	ADDQ    SI, DI
-	LEAQ    1(AX), R8
-	MOVQ    R8, 176(R14)
-	MOVQ    (R14), R9
-	IMULQ   R8, R9
-	MOVQ    R9, 72(R14)
-	MOVQ    8(R14), R10
-	ADDQ    R9, R10
+	MOVQ    16(R14), R8
+	ADDQ    DX, R8
+	LEAQ    (R8)(SI*1), R9
+	MOVQ    24(R14), R10
+	ADDQ    DX, R10
 	LEAQ    (R10)(SI*1), R11
-	LEAQ    2(AX), R12
-	MOVQ    R12, 184(R14)
-	MOVQ    (R14), R13
-	IMULQ   R12, R13
-	MOVQ    R13, 80(R14)
-	MOVQ    8(R14), DX
-	ADDQ    R13, DX
+	ADDQ    32(R14), DX
 	LEAQ    (DX)(SI*1), R12
-	LEAQ    3(AX), R8
-	MOVQ    R8, 192(R14)
-	MOVQ    (R14), AX
-	IMULQ   R8, AX
-	MOVQ    AX, 88(R14)
-	MOVQ    8(R14), R8
-	ADDQ    AX, R8
-	LEAQ    (R8)(SI*1), AX
 	MOVQ    b_6+48(FP), R13
 	ADDQ    R13, BX
+	ADDQ    R13, R8
 	ADDQ    R13, R10
 	ADDQ    R13, DX
-	ADDQ    R13, R8
 	MOVQ    $+0, R13
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
@@ -6260,9 +6034,9 @@ L2:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	MOVQ    16(R14), CX
-	MOVQ    x_4+32(FP), R9
-	CMPQ    R13, CX
+	MOVQ    40(R14), AX
+	MOVQ    x_4+32(FP), CX
+	CMPQ    R13, AX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -6270,13 +6044,13 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for j, v := range x {
-	VMOVDQU (R9)(R13*4), Y8
+	VMOVDQU (CX)(R13*4), Y8
 
 	// ax += a[i*n+j] * v
 	VPMULLD (DI)(R13*4), Y8, Y9
-	VPMULLD (R11)(R13*4), Y8, Y10
-	VPMULLD (R12)(R13*4), Y8, Y11
-	VPMULLD (AX)(R13*4), Y8, Y12
+	VPMULLD (R9)(R13*4), Y8, Y10
+	VPMULLD (R11)(R13*4), Y8, Y11
+	VPMULLD (R12)(R13*4), Y8, Y12
 	VPADDD  Y9, Y0, Y0
 	VPADDD  Y10, Y2, Y2
 	VPADDD  Y11, Y4, Y4
@@ -6284,237 +6058,195 @@ L4:
 
 	// bx += b[i*n+j] * v
 	VPMULLD (BX)(R13*4), Y8, Y9
-	VPMULLD (R10)(R13*4), Y8, Y10
-	VPMULLD (DX)(R13*4), Y8, Y11
-	VPMULLD (R8)(R13*4), Y8, Y8
+	VPMULLD (R8)(R13*4), Y8, Y10
+	VPMULLD (R10)(R13*4), Y8, Y11
+	VPMULLD (DX)(R13*4), Y8, Y8
 	VPADDD  Y9, Y1, Y1
 	VPADDD  Y10, Y3, Y3
 	VPADDD  Y11, Y5, Y5
 	VPADDD  Y8, Y7, Y7
 	ADDQ    $+8, R13
-	CMPQ    R13, CX
+	CMPQ    R13, AX
 	JLT     L4
 
 L3:
 	VMOVDQU Y6, 96(R14)
-	VMOVDQA Y0, Y8
-	VMOVDQA Y1, Y9
-	VMOVDQA Y2, Y10
-	VMOVDQA Y3, Y11
-	VMOVDQA Y4, Y12
-	VMOVDQA Y5, Y13
-	VMOVDQA Y6, Y14
-	VMOVDQA Y7, Y15
-	MOVQ    xLen_3+24(FP), DX
-	CMPQ    R13, DX
+	MOVQ    xLen_3+24(FP), AX
+	CMPQ    R13, AX
 	JGE     L5
 
 	// tail
-	MOVQ       24(R14), AX
-	VMOVDQU    32(R14), Y8
-	VPMASKMOVD (R9)(AX*4), Y8, Y9
-	MOVQ       64(R14), BX
-	ADDQ       SI, BX
-	ADDQ       8(R14), BX
-	VPMASKMOVD (BX)(AX*4), Y8, Y10
+	VMOVDQU    64(R14), Y8
+	VPMASKMOVD (CX)(R13*4), Y8, Y9
+	VPMASKMOVD (DI)(R13*4), Y8, Y10
 	VPMULLD    Y10, Y9, Y10
-	MOVQ       72(R14), BX
-	ADDQ       SI, BX
-	ADDQ       8(R14), BX
-	VPMASKMOVD (BX)(AX*4), Y8, Y11
+	VPMASKMOVD (R9)(R13*4), Y8, Y11
 	VPMULLD    Y11, Y9, Y11
-	MOVQ       80(R14), BX
-	ADDQ       SI, BX
-	ADDQ       8(R14), BX
-	VPMASKMOVD (BX)(AX*4), Y8, Y12
+	VPMASKMOVD (R11)(R13*4), Y8, Y12
 	VPMULLD    Y12, Y9, Y12
-	MOVQ       88(R14), BX
-	ADDQ       SI, BX
-	ADDQ       8(R14), BX
-	VPMASKMOVD (BX)(AX*4), Y8, Y13
+	VPMASKMOVD (R12)(R13*4), Y8, Y13
 	VPMULLD    Y13, Y9, Y13
 	VPADDD     Y10, Y0, Y10
 	VPADDD     Y11, Y2, Y11
 	VPADDD     Y12, Y4, Y12
 	VPADDD     Y13, Y6, Y13
 	VMOVDQU    Y13, 128(R14)
-	MOVQ       b_6+48(FP), BX
-	MOVQ       64(R14), DI
-	ADDQ       BX, DI
-	ADDQ       8(R14), DI
-	VPMASKMOVD (DI)(AX*4), Y8, Y14
+	VPMASKMOVD (BX)(R13*4), Y8, Y14
 	VPMULLD    Y14, Y9, Y14
-	MOVQ       72(R14), DI
-	ADDQ       BX, DI
-	ADDQ       8(R14), DI
-	VPMASKMOVD (DI)(AX*4), Y8, Y15
+	VPMASKMOVD (R8)(R13*4), Y8, Y15
 	VPMULLD    Y15, Y9, Y15
-	MOVQ       80(R14), DI
-	ADDQ       BX, DI
-	ADDQ       8(R14), DI
-	VPMASKMOVD (DI)(AX*4), Y8, Y6
+	VPMASKMOVD (R10)(R13*4), Y8, Y6
 	VPMULLD    Y6, Y9, Y6
-	MOVQ       88(R14), DI
-	ADDQ       BX, DI
-	ADDQ       8(R14), DI
-	VPMASKMOVD (DI)(AX*4), Y8, Y13
+	VPMASKMOVD (DX)(R13*4), Y8, Y13
 	VPMULLD    Y13, Y9, Y9
 	VPADDD     Y14, Y1, Y13
 	VPADDD     Y15, Y3, Y14
-	VPADDD     Y6, Y5, Y6
+	VPADDD     Y6, Y5, Y15
 	VPADDD     Y9, Y7, Y9
 	VBLENDVPS  Y8, Y10, Y0, Y0
 	VBLENDVPS  Y8, Y13, Y1, Y1
-	VBLENDVPS  Y8, Y11, Y2, Y10
-	VBLENDVPS  Y8, Y14, Y3, Y11
-	VBLENDVPS  Y8, Y12, Y4, Y12
-	VBLENDVPS  Y8, Y6, Y5, Y13
-	VMOVDQU    96(R14), Y2
-	VBLENDVPS  Y8, 128(R14), Y2, Y14
-	VBLENDVPS  Y8, Y9, Y7, Y15
-	VMOVDQA    Y0, Y8
-	VMOVDQA    Y1, Y9
+	VBLENDVPS  Y8, Y11, Y2, Y2
+	VBLENDVPS  Y8, Y14, Y3, Y3
+	VBLENDVPS  Y8, Y12, Y4, Y4
+	VBLENDVPS  Y8, Y15, Y5, Y5
+	VMOVDQU    96(R14), Y10
+	VBLENDVPS  Y8, 128(R14), Y10, Y6
+	VBLENDVPS  Y8, Y9, Y7, Y7
 
 L5:
-	VEXTRACTI128 $0x01, Y8, X0
-	VPADDD       Y0, Y8, Y0
+	VEXTRACTI128 $0x01, Y0, X8
+	VPADDD       Y8, Y0, Y0
+	VPSRLDQ      $0x08, X0, X8
+	VPADDD       Y8, Y0, Y0
+	VPSRLDQ      $0x04, X0, X8
+	VPADDD       Y8, Y0, Y0
+	VMOVQ        X0, DX
+	MOVLQSX      DX, DX
+	MOVLQSX      alpha_7+56(FP), BX
+	IMULQ        BX, DX
+	MOVLQSX      DX, DX
+	VEXTRACTI128 $0x01, Y1, X0
+	VPADDD       Y0, Y1, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, BX
-	MOVLQSX      BX, BX
-	MOVLQSX      alpha_7+56(FP), DI
-	IMULQ        DI, BX
-	MOVLQSX      BX, BX
-	VEXTRACTI128 $0x01, Y9, X0
-	VPADDD       Y0, Y9, Y0
+	VMOVQ        X0, DI
+	MOVLQSX      DI, DI
+	MOVLQSX      beta_8+60(FP), R8
+	IMULQ        R8, DI
+	MOVLQSX      DI, DI
+	ADDQ         DI, DX
+	MOVLQSX      DX, DX
+	MOVQ         160(R14), DI
+	MOVQ         168(R14), R9
+	MOVL         DX, (R9)(DI*4)
+	VEXTRACTI128 $0x01, Y2, X0
+	VPADDD       Y0, Y2, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, R8
-	MOVLQSX      R8, R8
-	MOVLQSX      beta_8+60(FP), R10
-	IMULQ        R10, R8
-	MOVLQSX      R8, R8
-	ADDQ         R8, BX
-	MOVLQSX      BX, BX
-	MOVQ         160(R14), R8
-	MOVQ         168(R14), R11
-	MOVL         BX, (R11)(R8*4)
-	VEXTRACTI128 $0x01, Y10, X0
-	VPADDD       Y0, Y10, Y0
+	VMOVQ        X0, DX
+	VEXTRACTI128 $0x01, Y3, X0
+	VPADDD       Y0, Y3, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, BX
-	VEXTRACTI128 $0x01, Y11, X0
-	VPADDD       Y0, Y11, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y12, X1
-	VPADDD       Y1, Y12, Y1
+	VEXTRACTI128 $0x01, Y4, X1
+	VPADDD       Y1, Y4, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VPADDD       Y2, Y1, Y1
 	VPSRLDQ      $0x04, X1, X2
 	VPADDD       Y2, Y1, Y1
-	VEXTRACTI128 $0x01, Y13, X2
-	VPADDD       Y2, Y13, Y2
+	VEXTRACTI128 $0x01, Y5, X2
+	VPADDD       Y2, Y5, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VPADDD       Y3, Y2, Y2
 	VPSRLDQ      $0x04, X2, X3
 	VPADDD       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y14, X3
-	VPADDD       Y3, Y14, Y3
+	VEXTRACTI128 $0x01, Y6, X3
+	VPADDD       Y3, Y6, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VPADDD       Y4, Y3, Y3
 	VPSRLDQ      $0x04, X3, X4
 	VPADDD       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y15, X4
-	VPADDD       Y4, Y15, Y4
+	VEXTRACTI128 $0x01, Y7, X4
+	VPADDD       Y4, Y7, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VPADDD       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VPADDD       Y5, Y4, Y4
-	MOVLQSX      BX, BX
-	IMULQ        DI, BX
-	MOVLQSX      BX, BX
-	VMOVQ        X1, R12
-	MOVLQSX      R12, R12
-	IMULQ        DI, R12
-	MOVLQSX      R12, R12
-	VMOVQ        X3, R13
-	MOVLQSX      R13, R13
-	IMULQ        DI, R13
-	MOVLQSX      R13, R13
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	IMULQ        R10, AX
-	MOVLQSX      AX, AX
-	VMOVQ        X2, CX
-	MOVLQSX      CX, CX
-	IMULQ        R10, CX
-	MOVLQSX      CX, CX
-	VMOVQ        X4, DX
 	MOVLQSX      DX, DX
-	IMULQ        R10, DX
+	IMULQ        BX, DX
 	MOVLQSX      DX, DX
-	ADDQ         AX, BX
-	MOVLQSX      BX, BX
-	ADDQ         CX, R12
-	MOVLQSX      R12, CX
-	ADDQ         DX, R13
-	MOVLQSX      R13, DX
-	MOVQ         176(R14), R12
-	MOVL         BX, (R11)(R12*4)
-	MOVQ         184(R14), BX
-	MOVL         CX, (R11)(BX*4)
-	MOVQ         192(R14), CX
-	MOVL         DX, (R11)(CX*4)
-	LEAQ         4(R8), AX
-	MOVQ         200(R14), DX
-	CMPQ         AX, DX
+	VMOVQ        X1, R10
+	MOVLQSX      R10, R10
+	IMULQ        BX, R10
+	MOVLQSX      R10, R10
+	VMOVQ        X3, R11
+	MOVLQSX      R11, R11
+	IMULQ        BX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        X0, R12
+	MOVLQSX      R12, R12
+	IMULQ        R8, R12
+	MOVLQSX      R12, R12
+	VMOVQ        X2, R13
+	MOVLQSX      R13, R13
+	IMULQ        R8, R13
+	MOVLQSX      R13, R13
+	VMOVQ        X4, AX
+	MOVLQSX      AX, AX
+	IMULQ        R8, AX
+	MOVLQSX      AX, AX
+	ADDQ         R12, DX
+	MOVLQSX      DX, DX
+	ADDQ         R13, R10
+	MOVLQSX      R10, R10
+	ADDQ         AX, R11
+	MOVLQSX      R11, R11
+	MOVL         DX, 4(R9)(DI*4)
+	MOVL         R10, 8(R9)(DI*4)
+	MOVL         R11, 12(R9)(DI*4)
+	LEAQ         4(DI), AX
+	MOVQ         176(R14), CX
+	CMPQ         AX, CX
 	JLT          L2
 
 L1:
 	MOVQ    count_0+0(FP), CX
 	ADDQ    $-1, CX
 	MOVQ    x_4+32(FP), DX
-	VMOVDQU 32(R14), Y0
+	MOVQ    40(R14), BX
+	MOVQ    168(R14), SI
+	MOVQ    xLen_3+24(FP), DI
+	VMOVDQU 64(R14), Y0
 	VPXOR   X1, X1, X1
 	CMPQ    AX, CX
 	JGE     L7
 
 L8:
 	// 2 rows
-	MOVQ    (R14), BX
-	IMULQ   AX, BX
-	MOVQ    8(R14), SI
-	ADDQ    BX, SI
-	MOVQ    a_5+40(FP), DI
-	ADDQ    SI, DI
-	LEAQ    1(AX), R8
-	MOVQ    (R14), R9
-	IMULQ   R8, R9
-	MOVQ    R9, 208(R14)
-	MOVQ    8(R14), R10
+	MOVQ    (R14), R8
+	IMULQ   AX, R8
+	MOVQ    8(R14), R9
+	ADDQ    R8, R9
+	MOVQ    a_5+40(FP), R10
 	ADDQ    R9, R10
+	ADDQ    16(R14), R8
 	MOVQ    a_5+40(FP), R11
-	ADDQ    R10, R11
+	ADDQ    R8, R11
 	MOVQ    b_6+48(FP), R12
-	ADDQ    R12, SI
-	ADDQ    R12, R10
+	ADDQ    R12, R9
+	ADDQ    R12, R8
 	MOVQ    $+0, R13
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
-	MOVQ    16(R14), R9
-	CMPQ    R13, R9
+	CMPQ    R13, BX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -6525,133 +6257,112 @@ L10:
 	VMOVDQU (DX)(R13*4), Y6
 
 	// ax += a[i*n+j] * v
-	VPMULLD (DI)(R13*4), Y6, Y7
+	VPMULLD (R10)(R13*4), Y6, Y7
 	VPMULLD (R11)(R13*4), Y6, Y8
 	VPADDD  Y7, Y2, Y2
 	VPADDD  Y8, Y4, Y4
 
 	// bx += b[i*n+j] * v
-	VPMULLD (SI)(R13*4), Y6, Y7
-	VPMULLD (R10)(R13*4), Y6, Y6
+	VPMULLD (R9)(R13*4), Y6, Y7
+	VPMULLD (R8)(R13*4), Y6, Y6
 	VPADDD  Y7, Y3, Y3
 	VPADDD  Y6, Y5, Y5
 	ADDQ    $+8, R13
-	CMPQ    R13, R9
+	CMPQ    R13, BX
 	JLT     L10
 
 L9:
-	VMOVDQA Y2, Y6
-	VMOVDQA Y3, Y7
-	VMOVDQA Y4, Y8
-	VMOVDQA Y5, Y9
-	MOVQ    xLen_3+24(FP), SI
-	CMPQ    R13, SI
-	JGE     L11
+	CMPQ R13, DI
+	JGE  L11
 
 	// tail
-	MOVQ       24(R14), DI
-	VPMASKMOVD (DX)(DI*4), Y0, Y10
-	MOVQ       a_5+40(FP), R10
-	ADDQ       BX, R10
-	ADDQ       8(R14), R10
-	VPMASKMOVD (R10)(DI*4), Y0, Y11
-	VPMULLD    Y11, Y10, Y11
-	MOVQ       a_5+40(FP), R10
-	ADDQ       208(R14), R10
-	ADDQ       8(R14), R10
-	VPMASKMOVD (R10)(DI*4), Y0, Y12
-	VPMULLD    Y12, Y10, Y12
-	VPADDD     Y11, Y2, Y11
-	VPADDD     Y12, Y4, Y12
-	ADDQ       R12, BX
-	ADDQ       8(R14), BX
-	VPMASKMOVD (BX)(DI*4), Y0, Y13
-	VPMULLD    Y13, Y10, Y13
-	MOVQ       R12, BX
-	ADDQ       208(R14), BX
-	ADDQ       8(R14), BX
-	VPMASKMOVD (BX)(DI*4), Y0, Y14
-	VPMULLD    Y14, Y10, Y10
-	VPADDD     Y13, Y3, Y13
-	VPADDD     Y10, Y5, Y10
-	VBLENDVPS  Y0, Y11, Y2, Y6
-	VBLENDVPS  Y0, Y13, Y3, Y7
-	VBLENDVPS  Y0, Y12, Y4, Y8
-	VBLENDVPS  Y0, Y10, Y5, Y9
+	VPMASKMOVD (DX)(R13*4), Y0, Y6
+	VPMASKMOVD (R10)(R13*4), Y0, Y7
+	VPMULLD    Y7, Y6, Y7
+	VPMASKMOVD (R11)(R13*4), Y0, Y8
+	VPMULLD    Y8, Y6, Y8
+	VPADDD     Y7, Y2, Y7
+	VPADDD     Y8, Y4, Y8
+	VPMASKMOVD (R9)(R13*4), Y0, Y9
+	VPMULLD    Y9, Y6, Y9
+	VPMASKMOVD (R8)(R13*4), Y0, Y10
+	VPMULLD    Y10, Y6, Y6
+	VPADDD     Y9, Y3, Y9
+	VPADDD     Y6, Y5, Y6
+	VBLENDVPS  Y0, Y7, Y2, Y2
+	VBLENDVPS  Y0, Y9, Y3, Y3
+	VBLENDVPS  Y0, Y8, Y4, Y4
+	VBLENDVPS  Y0, Y6, Y5, Y5
 
 L11:
-	VEXTRACTI128 $0x01, Y6, X2
-	VPADDD       Y2, Y6, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VPADDD       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VPADDD       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y7, X3
-	VPADDD       Y3, Y7, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VPADDD       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VPADDD       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y8, X4
-	VPADDD       Y4, Y8, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VPADDD       Y5, Y4, Y4
-	VPSRLDQ      $0x04, X4, X5
-	VPADDD       Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y9, X5
-	VPADDD       Y5, Y9, Y5
+	VEXTRACTI128 $0x01, Y2, X6
+	VPADDD       Y6, Y2, Y2
+	VPSRLDQ      $0x08, X2, X6
+	VPADDD       Y6, Y2, Y2
+	VPSRLDQ      $0x04, X2, X6
+	VPADDD       Y6, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X6
+	VPADDD       Y6, Y3, Y3
+	VPSRLDQ      $0x08, X3, X6
+	VPADDD       Y6, Y3, Y3
+	VPSRLDQ      $0x04, X3, X6
+	VPADDD       Y6, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X6
+	VPADDD       Y6, Y4, Y4
+	VPSRLDQ      $0x08, X4, X6
+	VPADDD       Y6, Y4, Y4
+	VPSRLDQ      $0x04, X4, X6
+	VPADDD       Y6, Y4, Y4
+	VEXTRACTI128 $0x01, Y5, X6
+	VPADDD       Y6, Y5, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VPADDD       Y6, Y5, Y5
 	VPSRLDQ      $0x04, X5, X6
 	VPADDD       Y6, Y5, Y5
-	VMOVQ        X2, BX
-	MOVLQSX      BX, BX
-	MOVLQSX      alpha_7+56(FP), DI
-	IMULQ        DI, BX
-	MOVLQSX      BX, BX
+	VMOVQ        X2, R8
+	MOVLQSX      R8, R8
+	MOVLQSX      alpha_7+56(FP), R9
+	IMULQ        R9, R8
+	MOVLQSX      R8, R8
 	VMOVQ        X4, R10
 	MOVLQSX      R10, R10
-	IMULQ        DI, R10
+	IMULQ        R9, R10
 	MOVLQSX      R10, R10
 	VMOVQ        X3, R11
 	MOVLQSX      R11, R11
 	MOVLQSX      beta_8+60(FP), R13
 	IMULQ        R13, R11
 	MOVLQSX      R11, R11
-	VMOVQ        X5, SI
-	MOVLQSX      SI, SI
-	IMULQ        R13, SI
-	MOVLQSX      SI, SI
-	ADDQ         R11, BX
-	MOVLQSX      BX, BX
-	ADDQ         SI, R10
-	MOVLQSX      R10, SI
-	MOVQ         168(R14), R10
-	MOVL         BX, (R10)(AX*4)
-	MOVL         SI, (R10)(R8*4)
+	VMOVQ        X5, R9
+	MOVLQSX      R9, R9
+	IMULQ        R13, R9
+	MOVLQSX      R9, R9
+	ADDQ         R11, R8
+	MOVLQSX      R8, R8
+	ADDQ         R9, R10
+	MOVLQSX      R10, R9
+	MOVL         R8, (SI)(AX*4)
+	MOVL         R9, 4(SI)(AX*4)
 	ADDQ         $+2, AX
 	CMPQ         AX, CX
 	JLT          L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ 16(R14), BX
-	MOVQ 24(R14), SI
-	MOVQ 8(R14), DI
-	MOVQ xLen_3+24(FP), R8
+	MOVQ $+0, R8
+	MOVQ a_5+40(FP), R9
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (R14), R9
-	IMULQ   AX, R9
-	LEAQ    (DI)(R9*1), R10
-	MOVQ    a_5+40(FP), R11
-	ADDQ    R10, R11
+	MOVQ    (R14), R10
+	IMULQ   AX, R10
+	ADDQ    8(R14), R10
+	LEAQ    (R9)(R10*1), R11
 	MOVQ    b_6+48(FP), R12
 	ADDQ    R12, R10
-	MOVQ    $+0, R13
+	MOVQ    R8, R13
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	CMPQ    R13, BX
@@ -6676,54 +6387,46 @@ L16:
 	JLT     L16
 
 L15:
-	VMOVDQA Y2, Y4
-	VMOVDQA Y3, Y5
-	CMPQ    R13, R8
-	JGE     L17
+	CMPQ R13, DI
+	JGE  L17
 
 	// tail
-	VPMASKMOVD (DX)(SI*4), Y0, Y6
-	MOVQ       a_5+40(FP), R10
-	ADDQ       R9, R10
-	ADDQ       DI, R10
-	VPMASKMOVD (R10)(SI*4), Y0, Y7
-	VPMULLD    Y7, Y6, Y7
-	VPADDD     Y7, Y2, Y7
-	ADDQ       R12, R9
-	ADDQ       DI, R9
-	VPMASKMOVD (R9)(SI*4), Y0, Y8
-	VPMULLD    Y8, Y6, Y6
-	VPADDD     Y6, Y3, Y6
-	VBLENDVPS  Y0, Y7, Y2, Y4
-	VBLENDVPS  Y0, Y6, Y3, Y5
+	VPMASKMOVD (DX)(R13*4), Y0, Y4
+	VPMASKMOVD (R11)(R13*4), Y0, Y5
+	VPMULLD    Y5, Y4, Y5
+	VPADDD     Y5, Y2, Y5
+	VPMASKMOVD (R10)(R13*4), Y0, Y6
+	VPMULLD    Y6, Y4, Y4
+	VPADDD     Y4, Y3, Y4
+	VBLENDVPS  Y0, Y5, Y2, Y2
+	VBLENDVPS  Y0, Y4, Y3, Y3
 
 L17:
-	VEXTRACTI128 $0x01, Y4, X2
-	VPADDD       Y2, Y4, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VPADDD       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VPADDD       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y5, X3
-	VPADDD       Y3, Y5, Y3
+	VEXTRACTI128 $0x01, Y2, X4
+	VPADDD       Y4, Y2, Y2
+	VPSRLDQ      $0x08, X2, X4
+	VPADDD       Y4, Y2, Y2
+	VPSRLDQ      $0x04, X2, X4
+	VPADDD       Y4, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       Y4, Y3, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VPADDD       Y4, Y3, Y3
 	VPSRLDQ      $0x04, X3, X4
 	VPADDD       Y4, Y3, Y3
-	VMOVQ        X2, R9
-	MOVLQSX      R9, R9
-	MOVLQSX      alpha_7+56(FP), R10
-	IMULQ        R10, R9
-	MOVLQSX      R9, R9
-	VMOVQ        X3, R11
-	MOVLQSX      R11, R11
-	MOVLQSX      beta_8+60(FP), R13
-	IMULQ        R13, R11
-	MOVLQSX      R11, R11
-	ADDQ         R11, R9
-	MOVLQSX      R9, R9
-	MOVQ         168(R14), R11
-	MOVL         R9, (R11)(AX*4)
+	VMOVQ        X2, R10
+	MOVLQSX      R10, R10
+	MOVLQSX      alpha_7+56(FP), R11
+	IMULQ        R11, R10
+	MOVLQSX      R10, R10
+	VMOVQ        X3, R13
+	MOVLQSX      R13, R13
+	MOVLQSX      beta_8+60(FP), R11
+	IMULQ        R11, R13
+	MOVLQSX      R13, R13
+	ADDQ         R13, R10
+	MOVLQSX      R10, R10
+	MOVL         R10, (SI)(AX*4)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
 	JLT          L14
@@ -6751,7 +6454,6 @@ TEXT ·kerngen_Gesummv_2_avx512_c2(SB), NOSPLIT, $0-80
 	NEGQ   R8
 	ANDQ   $+63, R8
 	SHRQ   $0x02, R8
-	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	VPXORQ X1, X1, X1
 	CMPQ   R8, $+0
@@ -6841,60 +6543,55 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z1, Z3
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z4
-	VMOVDQU64    constants<>+160(SB), Z5
-	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z4
-	VMOVDQU32.Z  (R8)(AX*4), K1, Z5
-	VPMULLD      Z5, Z4, Z5
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
-	VPMULLD      Z6, Z4, Z4
-	VPADDD       Z5, Z0, K1, Z0
-	VPADDD       Z4, Z1, K1, Z1
 	MOVQ         CX, DX
-	VMOVDQA64    Z0, Z2
-	VMOVDQA64    Z1, Z3
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
+	VMOVDQU32.Z  (R8)(AX*4), K1, Z3
+	VPMULLD      Z3, Z2, Z3
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z4
+	VPMULLD      Z4, Z2, Z2
+	VPADDD       Z3, Z0, K1, Z0
+	VPADDD       Z2, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI64X4 $0x01, Z2, Y0
-	VPADDD        Z0, Z2, Z0
-	VALIGND       $0x04, Z0, Z0, Z1
-	VPADDD        Z1, Z0, Z0
-	VPSRLDQ       $0x08, X0, X1
-	VPADDD        Z1, Z0, Z0
-	VPSRLDQ       $0x04, X0, X1
-	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       ax_1+8(FP), CX
-	ADDQ          CX, AX
-	VEXTRACTI64X4 $0x01, Z3, Y0
-	VPADDD        Z0, Z3, Z0
-	VALIGND       $0x04, Z0, Z0, Z1
-	VPADDD        Z1, Z0, Z0
-	VPSRLDQ       $0x08, X0, X1
-	VPADDD        Z1, Z0, Z0
-	VPSRLDQ       $0x04, X0, X1
-	VPADDD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VPADDD        Z2, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z2
+	VPADDD        Z2, Z0, Z0
+	VPSRLDQ       $0x08, X0, X2
+	VPADDD        Z2, Z0, Z0
+	VPSRLDQ       $0x04, X0, X2
+	VPADDD        Z2, Z0, Z0
 	VMOVQ         X0, CX
 	MOVLQSX       CX, CX
+	MOVLQSX       ax_1+8(FP), DX
+	ADDQ          DX, CX
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDD        Z0, Z1, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VPADDD        Z1, Z0, Z0
+	VMOVQ         X0, DX
+	MOVLQSX       DX, DX
 	MOVLQSX       bx_2+12(FP), BX
-	ADDQ          BX, CX
-	MOVLQSX       AX, AX
+	ADDQ          BX, DX
 	MOVLQSX       CX, CX
-	MOVQ          DX, done+64(FP)
-	MOVL          AX, carried1+72(FP)
-	MOVL          CX, carried2+76(FP)
+	MOVLQSX       DX, DX
+	MOVQ          AX, done+64(FP)
+	MOVL          CX, carried1+72(FP)
+	MOVL          DX, carried2+76(FP)
 	VZEROUPPER
 	RET
 
@@ -6916,7 +6613,6 @@ TEXT ·kerngen_Gesummv_2_avx2_c4(SB), NOSPLIT, $0-80
 	NEGQ  R8
 	ANDQ  $+31, R8
 	SHRQ  $0x02, R8
-	MOVQ  $+0, AX
 	VPXOR X0, X0, X0
 	VPXOR X1, X1, X1
 	CMPQ  R8, $+0
@@ -7024,70 +6720,68 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y0, Y2
-	VMOVDQA Y1, Y3
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+224(SB), Y4, Y4
-	VPMASKMOVD   (BX)(AX*4), Y4, Y5
-	VPMASKMOVD   (R8)(AX*4), Y4, Y6
-	VPMULLD      Y6, Y5, Y6
-	VPADDD       Y6, Y0, Y6
-	VPMASKMOVD   (SI)(AX*4), Y4, Y7
-	VPMULLD      Y7, Y5, Y5
-	VPADDD       Y5, Y1, Y5
-	VBLENDVPS    Y4, Y6, Y0, Y2
-	VBLENDVPS    Y4, Y5, Y1, Y3
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     constants<>+224(SB), Y2, Y2
+	VPMASKMOVD   (BX)(AX*4), Y2, Y3
+	VPMASKMOVD   (R8)(AX*4), Y2, Y4
+	VPMULLD      Y4, Y3, Y4
+	VPADDD       Y4, Y0, Y4
+	VPMASKMOVD   (SI)(AX*4), Y2, Y5
+	VPMULLD      Y5, Y3, Y3
+	VPADDD       Y3, Y1, Y3
+	VBLENDVPS    Y2, Y4, Y0, Y0
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI128 $0x01, Y2, X0
-	VPADDD       Y0, Y2, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	MOVLQSX      ax_1+8(FP), CX
-	ADDQ         CX, AX
-	VEXTRACTI128 $0x01, Y3, X0
-	VPADDD       Y0, Y3, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X2
+	VPADDD       Y2, Y0, Y0
+	VPSRLDQ      $0x08, X0, X2
+	VPADDD       Y2, Y0, Y0
+	VPSRLDQ      $0x04, X0, X2
+	VPADDD       Y2, Y0, Y0
 	VMOVQ        X0, CX
 	MOVLQSX      CX, CX
+	MOVLQSX      ax_1+8(FP), DX
+	ADDQ         DX, CX
+	VEXTRACTI128 $0x01, Y1, X0
+	VPADDD       Y0, Y1, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VPADDD       Y1, Y0, Y0
+	VPSRLDQ      $0x04, X0, X1
+	VPADDD       Y1, Y0, Y0
+	VMOVQ        X0, DX
+	MOVLQSX      DX, DX
 	MOVLQSX      bx_2+12(FP), BX
-	ADDQ         BX, CX
-	MOVLQSX      AX, AX
+	ADDQ         BX, DX
 	MOVLQSX      CX, CX
-	MOVQ         DX, done+64(FP)
-	MOVL         AX, carried1+72(FP)
-	MOVL         CX, carried2+76(FP)
+	MOVLQSX      DX, DX
+	MOVQ         AX, done+64(FP)
+	MOVL         CX, carried1+72(FP)
+	MOVL         DX, carried2+76(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_SparseMul_1_avx512_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
-TEXT ·kerngen_SparseMul_1_avx512_c1(SB), $16-104
+TEXT ·kerngen_SparseMul_1_avx512_c1(SB), $24-104
 	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVLQZX      value_9+72(FP), AX
 	VPBROADCASTD AX, Z0
 	MOVQ         rowStart_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, 8(SP)
 	MOVQ         y_11+88(FP), DX
 	LEAQ         (DX)(CX*8), CX
-	MOVQ         CX, 8(SP)
+	MOVQ         CX, 16(SP)
 	MOVQ         $+0, SI
 	MOVQ         $+0, DI
 	MOVQ         count_0+0(FP), CX
@@ -7158,52 +6852,48 @@ L6:
 	JLT           L6
 
 L5:
-	MOVQ      R9, R10
-	VMOVDQA64 Z3, Z5
-	VMOVDQA64 Z4, Z6
-	MOVQ      R14, R11
-	MOVQ      (SP), R13
-	CMPQ      R9, R13
-	JGE       L7
+	MOVQ (SP), R10
+	CMPQ R9, R10
+	JGE  L7
 
 	// tail
-	MOVQ          R13, R10
-	SUBQ          R9, R10
-	MOVLQSX       R10, R10
-	VPBROADCASTD  R10, Z7
-	VPCMPD        $0x01, Z7, Z2, K2
-	VMOVDQU32.Z   (R12)(R9*4), K2, Z7
-	VPCMPUD       $0x01, Z7, Z0, K2, K3
+	MOVQ          R10, AX
+	SUBQ          R9, AX
+	MOVLQSX       AX, AX
+	VPBROADCASTD  AX, Z5
+	VPCMPD        $0x01, Z5, Z2, K2
+	VMOVDQU32.Z   (R12)(R9*4), K2, Z5
+	VPCMPUD       $0x01, Z5, Z0, K2, K3
 	KORTESTW      K3, K3
 	JNE           L1
 	KSHIFTRW      $0x08, K2, K3
-	VMOVDQU64.Z   (R8)(R9*8), K2, Z8
-	VMOVDQU64.Z   64(R8)(R9*8), K3, Z9
-	VEXTRACTI64X4 $0x01, Z7, Y10
+	VMOVDQU64.Z   (R8)(R9*8), K2, Z6
+	VMOVDQU64.Z   64(R8)(R9*8), K3, Z7
+	VEXTRACTI64X4 $0x01, Z5, Y8
 	KMOVW         K2, K4
-	VPXORQ        X11, X11, X11
-	VPGATHERDQ    (DX)(Y7*8), K4, Z11
+	VPXORQ        X9, X9, X9
+	VPGATHERDQ    (DX)(Y5*8), K4, Z9
 	KMOVW         K3, K4
-	VPXORQ        X7, X7, X7
-	VPGATHERDQ    (DX)(Y10*8), K4, Z7
-	VFMADD213PD   Z3, Z11, Z8
-	VFMADD213PD   Z4, Z7, Z9
-	VPBLENDMQ     Z8, Z3, K2, Z5
-	VPBLENDMQ     Z9, Z4, K3, Z6
-	MOVQ          R13, R10
-	MOVQ          R14, R11
+	VPXORQ        X5, X5, X5
+	VPGATHERDQ    (DX)(Y8*8), K4, Z5
+	VFMADD213PD   Z3, Z9, Z6
+	VFMADD213PD   Z4, Z5, Z7
+	VPBLENDMQ     Z6, Z3, K2, Z3
+	VPBLENDMQ     Z7, Z4, K3, Z4
+	MOVQ          R10, R9
+	MOVQ          8(SP), AX
 
 L7:
-	VADDPD        Z6, Z5, Z3
+	VADDPD        Z4, Z3, Z3
 	VEXTRACTI64X4 $0x01, Z3, Y4
 	VADDPD        Z4, Z3, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
 	VADDPD        Z4, Z3, Z3
 	VPSRLDQ       $0x08, X3, X4
 	VADDPD        Z4, Z3, Z3
-	MOVQ          8(SP), R8
+	MOVQ          16(SP), R8
 	VMOVQ         X3, (R8)(SI*8)
-	LEAQ          (R10)(R11*1), DI
+	LEAQ          (R9)(R14*1), DI
 	ADDQ          $+1, SI
 	CMPQ          SI, CX
 	JLT           L2
@@ -7326,79 +7016,74 @@ L6:
 	JLT          L6
 
 L5:
-	MOVQ    DI, R8
-	VMOVDQA Y4, Y6
-	VMOVDQA Y5, Y7
-	MOVQ    DX, R12
-	MOVQ    24(R14), R13
-	CMPQ    DI, R13
-	JGE     L8
+	MOVQ 24(R14), R8
+	CMPQ DI, R8
+	JGE  L8
 
 	// tail
-	MOVQ         R13, R8
-	SUBQ         DI, R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     Y3, Y8, Y8
-	VPMASKMOVD   (R10)(DI*4), Y8, Y9
-	VPXOR        Y1, Y9, Y10
-	VPCMPGTD     Y0, Y10, Y10
-	VPAND        Y10, Y8, Y10
-	VPMOVMSKB    Y10, R10
+	MOVQ         R8, R12
+	SUBQ         DI, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     Y3, Y6, Y6
+	VPMASKMOVD   (R10)(DI*4), Y6, Y7
+	VPXOR        Y1, Y7, Y8
+	VPCMPGTD     Y0, Y8, Y8
+	VPAND        Y8, Y6, Y8
+	VPMOVMSKB    Y8, R10
 	TESTL        R10, R10
 	JNE          L10
-	VPMOVSXDQ    X8, Y10
-	VEXTRACTI128 $0x01, Y8, X11
-	VPMOVSXDQ    X11, Y11
-	VPMASKMOVQ   (SI)(DI*8), Y10, Y12
-	VPMASKMOVQ   32(SI)(DI*8), Y11, Y13
-	VPAND        Y8, Y9, Y8
+	VPMOVSXDQ    X6, Y8
+	VEXTRACTI128 $0x01, Y6, X9
+	VPMOVSXDQ    X9, Y9
+	VPMASKMOVQ   (SI)(DI*8), Y8, Y10
+	VPMASKMOVQ   32(SI)(DI*8), Y9, Y11
+	VPAND        Y6, Y7, Y6
 	LEAQ         32(R14), SI
-	VMOVDQU      Y8, (SI)
-	MOVQ         (SI), DI
-	MOVLQSX      DI, R10
-	VPBROADCASTQ (CX)(R10*8), Y8
-	SARQ         $0x20, DI
-	VPBROADCASTQ (CX)(DI*8), Y9
-	VPBLENDD     $0x03, Y8, Y9, Y8
-	MOVQ         8(SI), DI
-	MOVLQSX      DI, R10
-	VPBROADCASTQ (CX)(R10*8), Y9
-	SARQ         $0x20, DI
-	VPBROADCASTQ (CX)(DI*8), Y14
-	VPBLENDD     $0x3f, Y9, Y14, Y9
-	VPBLENDD     $0x0f, Y8, Y9, Y8
-	MOVQ         16(SI), DI
-	MOVLQSX      DI, R10
-	VPBROADCASTQ (CX)(R10*8), Y9
-	SARQ         $0x20, DI
-	VPBROADCASTQ (CX)(DI*8), Y14
-	VPBLENDD     $0x03, Y9, Y14, Y9
-	MOVQ         24(SI), DI
-	MOVLQSX      DI, R10
-	VPBROADCASTQ (CX)(R10*8), Y14
-	SARQ         $0x20, DI
-	VPBROADCASTQ (CX)(DI*8), Y15
-	VPBLENDD     $0x3f, Y14, Y15, Y14
-	VPBLENDD     $0x0f, Y9, Y14, Y9
-	VFMADD213PD  Y4, Y8, Y12
-	VFMADD213PD  Y5, Y9, Y13
-	VBLENDVPD    Y10, Y12, Y4, Y6
-	VBLENDVPD    Y11, Y13, Y5, Y7
-	MOVQ         R13, R8
-	MOVQ         DX, R12
+	VMOVDQU      Y6, (SI)
+	MOVQ         (SI), R10
+	MOVLQSX      R10, R12
+	VPBROADCASTQ (CX)(R12*8), Y6
+	SARQ         $0x20, R10
+	VPBROADCASTQ (CX)(R10*8), Y7
+	VPBLENDD     $0x03, Y6, Y7, Y6
+	MOVQ         8(SI), R10
+	MOVLQSX      R10, R12
+	VPBROADCASTQ (CX)(R12*8), Y7
+	SARQ         $0x20, R10
+	VPBROADCASTQ (CX)(R10*8), Y12
+	VPBLENDD     $0x3f, Y7, Y12, Y7
+	VPBLENDD     $0x0f, Y6, Y7, Y6
+	MOVQ         16(SI), R10
+	MOVLQSX      R10, R12
+	VPBROADCASTQ (CX)(R12*8), Y7
+	SARQ         $0x20, R10
+	VPBROADCASTQ (CX)(R10*8), Y12
+	VPBLENDD     $0x03, Y7, Y12, Y7
+	MOVQ         24(SI), R10
+	MOVLQSX      R10, R12
+	VPBROADCASTQ (CX)(R12*8), Y12
+	SARQ         $0x20, R10
+	VPBROADCASTQ (CX)(R10*8), Y13
+	VPBLENDD     $0x3f, Y12, Y13, Y12
+	VPBLENDD     $0x0f, Y7, Y12, Y7
+	VFMADD213PD  Y4, Y6, Y10
+	VFMADD213PD  Y5, Y7, Y11
+	VBLENDVPD    Y8, Y10, Y4, Y4
+	VBLENDVPD    Y9, Y11, Y5, Y5
+	MOVQ         R8, DI
 
 L8:
-	VADDPD       Y7, Y6, Y4
+	VADDPD       Y5, Y4, Y4
 	VEXTRACTI128 $0x01, Y4, X5
 	VADDPD       Y5, Y4, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
 	MOVQ         8(R14), SI
-	MOVQ         64(R14), DI
-	VMOVQ        X4, (DI)(SI*8)
-	LEAQ         (R8)(R12*1), DX
+	MOVQ         64(R14), R8
+	VMOVQ        X4, (R8)(SI*8)
+	ADDQ         DI, DX
 	LEAQ         1(SI), SI
 	MOVQ         SI, CX
 	CMPQ         CX, AX
@@ -7504,52 +7189,49 @@ L4:
 	JLT           L4
 
 L3:
-	MOVQ      SI, AX
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z2, Z4
-	MOVQ      count_0+0(FP), DI
-	CMPQ      SI, DI
-	JGE       L5
+	MOVQ count_0+0(FP), AX
+	CMPQ SI, AX
+	JGE  L5
 
 	// tail
-	SUBQ          SI, DI
-	MOVQ          $+16, R8
-	CMPQ          DI, R8
-	CMOVQGT       R8, DI
-	MOVLQSX       DI, R8
-	VPBROADCASTD  R8, Z5
-	VMOVDQU64     constants<>+160(SB), Z6
-	VPCMPD        $0x01, Z5, Z6, K1
-	VMOVDQU32.Z   (CX)(SI*4), K1, Z5
-	VPCMPUD       $0x01, Z5, Z0, K1, K2
+	SUBQ          SI, AX
+	MOVQ          $+16, DI
+	CMPQ          AX, DI
+	CMOVQGT       DI, AX
+	MOVLQSX       AX, DI
+	VPBROADCASTD  DI, Z3
+	VMOVDQU64     constants<>+160(SB), Z4
+	VPCMPD        $0x01, Z3, Z4, K1
+	VMOVDQU32.Z   (CX)(SI*4), K1, Z3
+	VPCMPUD       $0x01, Z3, Z0, K1, K2
 	KMOVW         K2, CX
 	TZCNTQ        CX, CX
-	CMPQ          DI, CX
-	CMOVQGT       CX, DI
-	MOVLQSX       DI, CX
-	VPBROADCASTD  CX, Z7
-	VPCMPD        $0x01, Z7, Z6, K1, K2
+	CMPQ          AX, CX
+	CMOVQGT       CX, AX
+	MOVLQSX       AX, CX
+	VPBROADCASTD  CX, Z5
+	VPCMPD        $0x01, Z5, Z4, K1, K2
 	KSHIFTRW      $0x08, K1, K3
-	VMOVDQU64.Z   (DX)(SI*8), K1, Z6
-	VMOVDQU64.Z   64(DX)(SI*8), K3, Z7
-	VPCMPUD       $0x05, Z5, Z0, K1, K1
-	VEXTRACTI64X4 $0x01, Z5, Y0
+	VMOVDQU64.Z   (DX)(SI*8), K1, Z4
+	VMOVDQU64.Z   64(DX)(SI*8), K3, Z5
+	VPCMPUD       $0x05, Z3, Z0, K1, K1
+	VEXTRACTI64X4 $0x01, Z3, Y0
 	KSHIFTRW      $0x08, K1, K3
 	KMOVW         K1, K4
-	VPXORQ        X8, X8, X8
-	VPGATHERDQ    (BX)(Y5*8), K4, Z8
+	VPXORQ        X6, X6, X6
+	VPGATHERDQ    (BX)(Y3*8), K4, Z6
 	KMOVW         K3, K1
-	VPXORQ        X5, X5, X5
-	VPGATHERDQ    (BX)(Y0*8), K1, Z5
-	VFMADD213PD   Z1, Z8, Z6
-	VFMADD213PD   Z2, Z5, Z7
+	VPXORQ        X3, X3, X3
+	VPGATHERDQ    (BX)(Y0*8), K1, Z3
+	VFMADD213PD   Z1, Z6, Z4
+	VFMADD213PD   Z2, Z3, Z5
 	KSHIFTRW      $0x08, K2, K1
-	VPBLENDMQ     Z6, Z1, K2, Z3
-	VPBLENDMQ     Z7, Z2, K1, Z4
-	LEAQ          (SI)(DI*1), AX
+	VPBLENDMQ     Z4, Z1, K2, Z1
+	VPBLENDMQ     Z5, Z2, K1, Z2
+	ADDQ          AX, SI
 
 L5:
-	VADDPD        Z4, Z3, Z0
+	VADDPD        Z2, Z1, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -7558,7 +7240,7 @@ L5:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+56(FP)
+	MOVQ          SI, done+56(FP)
 	VMOVSD        X0, carried1+64(FP)
 	VZEROUPPER
 	RET
@@ -7725,88 +7407,85 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ    SI, AX
-	VMOVDQA Y2, Y4
-	VMOVDQA Y3, Y5
-	MOVQ    count_0+0(FP), DI
-	CMPQ    SI, DI
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ SI, AX
+	JGE  L5
 
 	// tail
-	SUBQ         SI, DI
-	MOVQ         $+8, R8
-	CMPQ         DI, R8
-	CMOVQGT      R8, DI
-	MOVLQSX      DI, R8
-	VMOVQ        R8, X6
-	VPBROADCASTD X6, Y6
-	VPCMPGTD     constants<>+224(SB), Y6, Y6
-	VPMASKMOVD   (CX)(SI*4), Y6, Y7
-	VPXOR        Y1, Y7, Y1
+	SUBQ         SI, AX
+	MOVQ         $+8, DI
+	CMPQ         AX, DI
+	CMOVQGT      DI, AX
+	MOVLQSX      AX, DI
+	VMOVQ        DI, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+224(SB), Y4, Y4
+	VPMASKMOVD   (CX)(SI*4), Y4, Y5
+	VPXOR        Y1, Y5, Y1
 	VPCMPGTD     Y0, Y1, Y0
-	VPAND        Y0, Y6, Y1
+	VPAND        Y0, Y4, Y1
 	VMOVMSKPS    Y1, CX
 	TZCNTQ       CX, CX
-	CMPQ         DI, CX
-	CMOVQGT      CX, DI
-	MOVLQSX      DI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPAND        Y1, Y6, Y1
-	VPMOVSXDQ    X6, Y8
-	VEXTRACTI128 $0x01, Y6, X9
-	VPMOVSXDQ    X9, Y9
-	VPMASKMOVQ   (DX)(SI*8), Y8, Y8
-	VPMASKMOVQ   32(DX)(SI*8), Y9, Y9
-	VPANDN       Y6, Y0, Y0
-	VPAND        Y0, Y7, Y0
+	VPAND        Y1, Y4, Y1
+	VPMOVSXDQ    X4, Y6
+	VEXTRACTI128 $0x01, Y4, X7
+	VPMOVSXDQ    X7, Y7
+	VPMASKMOVQ   (DX)(SI*8), Y6, Y6
+	VPMASKMOVQ   32(DX)(SI*8), Y7, Y7
+	VPANDN       Y4, Y0, Y0
+	VPAND        Y0, Y5, Y0
 	LEAQ         (R14), CX
 	VMOVDQU      Y0, (CX)
 	MOVQ         (CX), DX
-	MOVLQSX      DX, R8
-	VPBROADCASTQ (BX)(R8*8), Y0
+	MOVLQSX      DX, DI
+	VPBROADCASTQ (BX)(DI*8), Y0
 	SARQ         $0x20, DX
-	VPBROADCASTQ (BX)(DX*8), Y6
-	VPBLENDD     $0x03, Y0, Y6, Y0
+	VPBROADCASTQ (BX)(DX*8), Y4
+	VPBLENDD     $0x03, Y0, Y4, Y0
 	MOVQ         8(CX), DX
-	MOVLQSX      DX, R8
-	VPBROADCASTQ (BX)(R8*8), Y6
+	MOVLQSX      DX, DI
+	VPBROADCASTQ (BX)(DI*8), Y4
 	SARQ         $0x20, DX
-	VPBROADCASTQ (BX)(DX*8), Y7
-	VPBLENDD     $0x3f, Y6, Y7, Y6
-	VPBLENDD     $0x0f, Y0, Y6, Y0
+	VPBROADCASTQ (BX)(DX*8), Y5
+	VPBLENDD     $0x3f, Y4, Y5, Y4
+	VPBLENDD     $0x0f, Y0, Y4, Y0
 	MOVQ         16(CX), DX
-	MOVLQSX      DX, R8
-	VPBROADCASTQ (BX)(R8*8), Y6
+	MOVLQSX      DX, DI
+	VPBROADCASTQ (BX)(DI*8), Y4
 	SARQ         $0x20, DX
-	VPBROADCASTQ (BX)(DX*8), Y7
-	VPBLENDD     $0x03, Y6, Y7, Y6
+	VPBROADCASTQ (BX)(DX*8), Y5
+	VPBLENDD     $0x03, Y4, Y5, Y4
 	MOVQ         24(CX), CX
 	MOVLQSX      CX, DX
-	VPBROADCASTQ (BX)(DX*8), Y7
+	VPBROADCASTQ (BX)(DX*8), Y5
 	SARQ         $0x20, CX
-	VPBROADCASTQ (BX)(CX*8), Y10
-	VPBLENDD     $0x3f, Y7, Y10, Y7
-	VPBLENDD     $0x0f, Y6, Y7, Y6
-	VFMADD213PD  Y2, Y0, Y8
-	VFMADD213PD  Y3, Y6, Y9
+	VPBROADCASTQ (BX)(CX*8), Y8
+	VPBLENDD     $0x3f, Y5, Y8, Y5
+	VPBLENDD     $0x0f, Y4, Y5, Y4
+	VFMADD213PD  Y2, Y0, Y6
+	VFMADD213PD  Y3, Y4, Y7
 	VPMOVSXDQ    X1, Y0
 	VEXTRACTI128 $0x01, Y1, X1
 	VPMOVSXDQ    X1, Y1
-	VBLENDVPD    Y0, Y8, Y2, Y4
-	VBLENDVPD    Y1, Y9, Y3, Y5
-	LEAQ         (SI)(DI*1), AX
+	VBLENDVPD    Y0, Y6, Y2, Y2
+	VBLENDVPD    Y1, Y7, Y3, Y3
+	ADDQ         AX, SI
 
 L5:
-	VADDPD       Y5, Y4, Y0
+	VADDPD       Y3, Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+56(FP)
+	MOVQ         SI, done+56(FP)
 	VMOVSD       X0, carried1+64(FP)
 	VZEROUPPER
 	RET
@@ -7871,8 +7550,6 @@ L6:
 	JLT      L6
 
 L5:
-	MOVQ R13, R11
-	MOVQ R14, R12
 	CMPQ R13, R10
 	JGE  L7
 
@@ -7886,11 +7563,10 @@ L5:
 	VPCMPUD      $0x01, Z2, Z0, K1, K1
 	KORTESTW     K1, K1
 	JNE          L1
-	MOVQ         R10, R11
-	MOVQ         R14, R12
+	MOVQ         R10, R13
 
 L7:
-	LEAQ (R11)(R12*1), R8
+	LEAQ (R13)(R14*1), R8
 	ADDQ $+1, DI
 	CMPQ DI, CX
 	JLT  L2
@@ -7967,8 +7643,6 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ R13, R11
-	MOVQ R14, R12
 	CMPQ R13, R10
 	JGE  L7
 
@@ -7986,11 +7660,10 @@ L5:
 	VPMOVMSKB    Y3, R9
 	TESTL        R9, R9
 	JNE          L1
-	MOVQ         R10, R11
-	MOVQ         R14, R12
+	MOVQ         R10, R13
 
 L7:
-	LEAQ (R11)(R12*1), R8
+	LEAQ (R13)(R14*1), R8
 	ADDQ $+1, DI
 	CMPQ DI, CX
 	JLT  L2

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func kerngen_MatMul_1_neon_r6_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, n_9 int64, a_10 kerngenPointer, b_11 kerngenPointer, c_12 kerngenPointer) (done int64)
-TEXT ·kerngen_MatMul_1_neon_r6_c4(SB), $104-112
+TEXT ·kerngen_MatMul_1_neon_r6_c4(SB), $48-112
 	// line 8 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD n_9+72(FP), R0
@@ -103,90 +103,87 @@ L9:
 L1:
 	MOVD rows_3+24(FP), R2
 	ADD $-5, R2, R4
-	MOVD R4, 56(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R5, R1
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 0(R17), F1
-	CMP R4, R5
+	CMP R4, R1
 	BGE L13
 	NOP
 	PCALIGN $16
 
 L14:
 	// 6 rows
-	MOVD R5, 64(RSP)
-	// for i := range n {
-	ADD $1, R5, R0
-	MOVD R0, 24(RSP)
-	ADD $2, R5, R1
-	MOVD R1, 32(RSP)
-	ADD $3, R5, R2
-	MOVD R2, 40(RSP)
-	ADD $4, R5, R3
-	MOVD R3, 48(RSP)
-	ADD $5, R5, R6
-	MOVD R6, 72(RSP)
-	MOVD $0, R7
-	MOVD columns_1+8(FP), R8
-	CMP $2, R8
+	MOVD R1, 24(RSP)
+	MOVD R5, R2
+	MOVD columns_1+8(FP), R3
+	CMP $2, R3
 	BLT L15
 	// for j := range n {
-	ADD $-7, R8, R9
-	MOVD index_8+64(FP), R10
+	ADD $-7, R3, R6
+	MOVD index_8+64(FP), R7
 	// s += a[i*n+k] * b[k*n+j]
-	LSL $3, R10, R11
-	MOVD row_2+16(FP), R12
-	ADD R12<<3, R11, R11
-	MOVD n_9+72(FP), R13
-	MUL R11, R13, R11
-	MOVD 16(RSP), R14
-	MUL R5, R14, R15
-	ADD R15, R11, R16
-	MOVD a_10+80(FP), R19
-	ADD R19, R16, R16
-	MUL R0, R14, R20
-	ADD R20, R11, R21
-	ADD R19, R21, R21
-	MUL R1, R14, R22
-	ADD R22, R11, R23
-	ADD R19, R23, R23
-	MUL R2, R14, R24
-	ADD R24, R11, R25
-	ADD R19, R25, R25
-	MUL R3, R14, R7
-	ADD R7, R11, R12
-	ADD R19, R12, R12
-	MUL R6, R14, R10
-	ADD R10, R11, R14
-	ADD R19, R14, R14
-	MOVD column_0+0(FP), R19
+	LSL $3, R7, R8
+	MOVD row_2+16(FP), R10
+	ADD R10<<3, R8, R8
+	MUL R8, R0, R11
+	MOVD 16(RSP), R12
+	MUL R1, R12, R13
+	ADD R13, R11, R14
+	MOVD a_10+80(FP), R15
+	ADD R15, R14, R14
+	ADD $8, R8, R16
+	MUL R16, R0, R16
+	ADD R16, R13, R19
+	ADD R15, R19, R19
+	ADD $16, R8, R20
+	MUL R20, R0, R20
+	ADD R20, R13, R21
+	ADD R15, R21, R21
+	ADD $24, R8, R22
+	MUL R22, R0, R22
+	ADD R22, R13, R23
+	ADD R15, R23, R23
+	ADD $32, R8, R24
+	MUL R24, R0, R24
+	ADD R24, R13, R25
+	ADD R15, R25, R25
+	ADD $40, R8, R8
+	MUL R8, R0, R8
+	ADD R8, R13, R2
+	ADD R15, R2, R2
+	MOVD column_0+0(FP), R15
 	// c[i*n+j] = s
-	ADD R19<<3, R11, R11
-	ADD R11, R15, R15
-	MOVD c_12+96(FP), R19
-	ADD R19, R15, R15
-	ADD R11, R20, R20
-	ADD R19, R20, R20
-	ADD R11, R22, R22
-	ADD R19, R22, R22
-	ADD R11, R24, R24
-	ADD R19, R24, R24
-	ADD R11, R7, R7
-	ADD R19, R7, R7
-	ADD R11, R10, R10
-	ADD R19, R10, R10
-	MOVD $0, R4
-	MOVD panelStride_6+48(FP), R0
+	ADD R15<<3, R11, R11
+	ADD R11, R13, R11
+	MOVD c_12+96(FP), R12
+	ADD R12, R11, R11
+	ADD R15<<3, R16, R16
+	ADD R16, R13, R16
+	ADD R12, R16, R16
+	ADD R15<<3, R20, R20
+	ADD R20, R13, R20
+	ADD R12, R20, R20
+	ADD R15<<3, R22, R22
+	ADD R22, R13, R22
+	ADD R12, R22, R22
+	ADD R15<<3, R24, R24
+	ADD R24, R13, R24
+	ADD R12, R24, R24
+	ADD R15<<3, R8, R8
+	ADD R8, R13, R8
+	ADD R12, R8, R8
+	MOVD R5, R4
 	MOVD panel_4+32(FP), R1
-	MOVD panelStart_5+40(FP), R2
-	MOVD $0, R3
-	CMP R9, R4
+	MOVD panelStart_5+40(FP), R3
+	CMP R6, R4
 	BGE L17
 
 L18:
 	// 4 chains of 2 lanes
-	ADD R4<<3, R2, R5
-	ADD R1, R5, R5
-	MOVD R3, R6
+	ADD R4<<3, R3, R7
+	ADD R1, R7, R7
+	MOVD R5, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -211,85 +208,86 @@ L18:
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
-	CMP R13, R6
+	CMP R0, R10
 	BGE L19
 	NOP
 	PCALIGN $16
 
 L20:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R6, R0, R11
-	ADD R5, R11, R11
-	FLDPQ (R11), (F26, F27)
-	LSL $3, R6, R19
-	FMOVD (R19)(R16), F28
+	MUL R10, R9, R12
+	ADD R7, R12, R12
+	FLDPQ (R12), (F26, F27)
+	LSL $3, R10, R13
+	FMOVD (R13)(R14), F28
 	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
-	FLDPQ 32(R11), (F29, F30)
+	FLDPQ 32(R12), (F29, F30)
 	WORD $0x4fdc13a4 // fmla v4.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13c5 // fmla v5.2d, v30.2d, v28.d[0]
-	FMOVD (R19)(R21), F28
+	FMOVD (R13)(R19), F28
 	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13a8 // fmla v8.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13c9 // fmla v9.2d, v30.2d, v28.d[0]
-	FMOVD (R19)(R23), F28
+	FMOVD (R13)(R21), F28
 	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13ac // fmla v12.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13cd // fmla v13.2d, v30.2d, v28.d[0]
-	FMOVD (R19)(R25), F28
+	FMOVD (R13)(R23), F28
 	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13b0 // fmla v16.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13d1 // fmla v17.2d, v30.2d, v28.d[0]
-	FMOVD (R19)(R12), F28
+	FMOVD (R13)(R25), F28
 	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13b4 // fmla v20.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13d5 // fmla v21.2d, v30.2d, v28.d[0]
-	FMOVD (R19)(R14), F28
+	FMOVD (R13)(R2), F28
 	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13b8 // fmla v24.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13d9 // fmla v25.2d, v30.2d, v28.d[0]
-	ADD $1, R6, R6
-	CMP R13, R6
+	ADD $1, R10, R10
+	CMP R0, R10
 	BLT L20
 
 L19:
-	ADD R4<<3, R15, R5
-	FSTPQ (F2, F3), (R5)
-	FSTPQ (F4, F5), 32(R5)
-	ADD R4<<3, R20, R5
-	FSTPQ (F6, F7), (R5)
-	FSTPQ (F8, F9), 32(R5)
-	ADD R4<<3, R22, R5
-	FSTPQ (F10, F11), (R5)
-	FSTPQ (F12, F13), 32(R5)
-	ADD R4<<3, R24, R5
-	FSTPQ (F14, F15), (R5)
-	FSTPQ (F16, F17), 32(R5)
-	ADD R4<<3, R7, R5
-	FSTPQ (F18, F19), (R5)
-	FSTPQ (F20, F21), 32(R5)
-	ADD R4<<3, R10, R5
-	FSTPQ (F22, F23), (R5)
-	FSTPQ (F24, F25), 32(R5)
+	ADD R4<<3, R11, R7
+	FSTPQ (F2, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
+	ADD R4<<3, R16, R7
+	FSTPQ (F6, F7), (R7)
+	FSTPQ (F8, F9), 32(R7)
+	ADD R4<<3, R20, R7
+	FSTPQ (F10, F11), (R7)
+	FSTPQ (F12, F13), 32(R7)
+	ADD R4<<3, R22, R7
+	FSTPQ (F14, F15), (R7)
+	FSTPQ (F16, F17), 32(R7)
+	ADD R4<<3, R24, R7
+	FSTPQ (F18, F19), (R7)
+	FSTPQ (F20, F21), 32(R7)
+	ADD R4<<3, R8, R7
+	FSTPQ (F22, F23), (R7)
+	FSTPQ (F24, F25), 32(R7)
 	ADD $8, R4, R4
-	CMP R9, R4
+	CMP R6, R4
 	BLT L18
 
 L17:
-	ADD $-3, R8, R5
-	CMP R5, R4
+	MOVD columns_1+8(FP), R6
+	ADD $-3, R6, R7
+	CMP R7, R4
 	BGE L21
 
 L22:
 	// 2 chains
-	ADD R4<<3, R2, R6
-	ADD R6, R1, R6
-	MOVD R3, R9
+	ADD R4<<3, R3, R10
+	ADD R10, R1, R10
+	MOVD R5, R12
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -302,368 +300,367 @@ L22:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	CMP R13, R9
+	CMP R0, R12
 	BGE L23
 	NOP
 	PCALIGN $16
 
 L24:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R9, R0, R11
-	ADD R6, R11, R11
-	FLDPQ (R11), (F14, F15)
-	FMOVD (R16)(R9<<3), F16
+	MUL R12, R9, R13
+	ADD R10, R13, R13
+	FLDPQ (R13), (F14, F15)
+	FMOVD (R14)(R12<<3), F16
 	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	FMOVD (R21)(R9<<3), F16
+	FMOVD (R19)(R12<<3), F16
 	WORD $0x4fd011c4 // fmla v4.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e5 // fmla v5.2d, v15.2d, v16.d[0]
-	FMOVD (R23)(R9<<3), F16
+	FMOVD (R21)(R12<<3), F16
 	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
-	FMOVD (R25)(R9<<3), F16
+	FMOVD (R23)(R12<<3), F16
 	WORD $0x4fd011c8 // fmla v8.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e9 // fmla v9.2d, v15.2d, v16.d[0]
-	FMOVD (R12)(R9<<3), F16
+	FMOVD (R25)(R12<<3), F16
 	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
-	FMOVD (R14)(R9<<3), F16
+	FMOVD (R2)(R12<<3), F16
 	WORD $0x4fd011cc // fmla v12.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011ed // fmla v13.2d, v15.2d, v16.d[0]
-	ADD $1, R9, R9
-	CMP R13, R9
+	ADD $1, R12, R12
+	CMP R0, R12
 	BLT L24
 
 L23:
-	ADD R4<<3, R15, R6
-	FSTPQ (F2, F3), (R6)
-	ADD R4<<3, R20, R6
-	FSTPQ (F4, F5), (R6)
-	ADD R4<<3, R22, R6
-	FSTPQ (F6, F7), (R6)
-	ADD R4<<3, R24, R6
-	FSTPQ (F8, F9), (R6)
-	ADD R4<<3, R7, R6
-	FSTPQ (F10, F11), (R6)
-	ADD R4<<3, R10, R6
-	FSTPQ (F12, F13), (R6)
+	ADD R4<<3, R11, R10
+	FSTPQ (F2, F3), (R10)
+	ADD R4<<3, R16, R10
+	FSTPQ (F4, F5), (R10)
+	ADD R4<<3, R20, R10
+	FSTPQ (F6, F7), (R10)
+	ADD R4<<3, R22, R10
+	FSTPQ (F8, F9), (R10)
+	ADD R4<<3, R24, R10
+	FSTPQ (F10, F11), (R10)
+	ADD R4<<3, R8, R10
+	FSTPQ (F12, F13), (R10)
 	ADD $4, R4, R4
-	CMP R5, R4
+	CMP R7, R4
 	BLT L22
 
 L21:
-	ADD $-1, R8, R5
-	CMP R5, R4
+	ADD $-1, R6, R7
+	CMP R7, R4
 	BGE L25
 
 L26:
 	// 1 chain
-	ADD R4<<3, R2, R6
-	ADD R6, R1, R6
-	MOVD R3, R9
+	ADD R4<<3, R3, R10
+	ADD R10, R1, R10
+	MOVD R5, R12
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R13, R9
+	CMP R0, R12
 	BGE L27
 	NOP
 	PCALIGN $16
 
 L28:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R9, R0, R11
-	ADD R6, R11, R11
-	FMOVQ (R11), F8
-	FMOVD (R16)(R9<<3), F9
+	MUL R12, R9, R13
+	ADD R10, R13, R13
+	FMOVQ (R13), F8
+	FMOVD (R14)(R12<<3), F9
 	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R21)(R9<<3), F9
+	FMOVD (R19)(R12<<3), F9
 	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R23)(R9<<3), F9
+	FMOVD (R21)(R12<<3), F9
 	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R9<<3), F9
+	FMOVD (R23)(R12<<3), F9
 	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R12)(R9<<3), F9
+	FMOVD (R25)(R12<<3), F9
 	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R14)(R9<<3), F9
+	FMOVD (R2)(R12<<3), F9
 	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD $1, R9, R9
-	CMP R13, R9
+	ADD $1, R12, R12
+	CMP R0, R12
 	BLT L28
 
 L27:
-	ADD R4<<3, R15, R6
-	FMOVQ F2, (R6)
-	ADD R4<<3, R20, R6
-	FMOVQ F3, (R6)
-	ADD R4<<3, R22, R6
-	FMOVQ F4, (R6)
-	ADD R4<<3, R24, R6
-	FMOVQ F5, (R6)
-	ADD R4<<3, R7, R6
-	FMOVQ F6, (R6)
-	ADD R4<<3, R10, R6
-	FMOVQ F7, (R6)
+	ADD R4<<3, R11, R10
+	FMOVQ F2, (R10)
+	ADD R4<<3, R16, R10
+	FMOVQ F3, (R10)
+	ADD R4<<3, R20, R10
+	FMOVQ F4, (R10)
+	ADD R4<<3, R22, R10
+	FMOVQ F5, (R10)
+	ADD R4<<3, R24, R10
+	FMOVQ F6, (R10)
+	ADD R4<<3, R8, R10
+	FMOVQ F7, (R10)
 	ADD $2, R4, R4
-	CMP R5, R4
+	CMP R7, R4
 	BLT L26
 
 L25:
-	CMP R3, R8
-	CSEL GT, R8, R3, R5
-	AND $-2, R5, R5
-	ADD $-2, R8, R6
-	CMP R6, R5
-	CSEL LT, R5, R6, R6
-	SUB R6, R5, R5
-	WORD $0x4e080ca2 // dup v2.2d, x5
+	CMP R5, R6
+	CSEL GT, R6, R5, R7
+	AND $-2, R7, R7
+	ADD $-2, R6, R10
+	CMP R10, R7
+	CSEL LT, R7, R10, R10
+	SUB R10, R7, R7
+	WORD $0x4e080ce2 // dup v2.2d, x7
 	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	MOVD R4, R5
-	CMP R8, R4
+	CMP R6, R4
 	BGE L29
 	// tail
-	ADD R6<<3, R2, R4
-	ADD R4, R1, R4
-	MOVD R3, R5
+	ADD R10<<3, R3, R7
+	ADD R7, R1, R7
+	MOVD R5, R4
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R13, R5
+	CMP R0, R4
 	BGE L31
 	NOP
 	PCALIGN $16
 
 L32:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R5, R0, R9
-	ADD R4, R9, R9
-	FMOVQ (R9), F9
-	FMOVD (R16)(R5<<3), F10
+	MUL R4, R9, R12
+	ADD R7, R12, R12
+	FMOVQ (R12), F9
+	FMOVD (R14)(R4<<3), F10
 	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
-	FMOVD (R21)(R5<<3), F10
+	FMOVD (R19)(R4<<3), F10
 	WORD $0x4fca1124 // fmla v4.2d, v9.2d, v10.d[0]
-	FMOVD (R23)(R5<<3), F10
+	FMOVD (R21)(R4<<3), F10
 	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
-	FMOVD (R25)(R5<<3), F10
+	FMOVD (R23)(R4<<3), F10
 	WORD $0x4fca1126 // fmla v6.2d, v9.2d, v10.d[0]
-	FMOVD (R12)(R5<<3), F10
+	FMOVD (R25)(R4<<3), F10
 	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
-	FMOVD (R14)(R5<<3), F10
+	FMOVD (R2)(R4<<3), F10
 	WORD $0x4fca1128 // fmla v8.2d, v9.2d, v10.d[0]
-	ADD $1, R5, R5
-	CMP R13, R5
+	ADD $1, R4, R4
+	CMP R0, R4
 	BLT L32
 
 L31:
-	ADD R6<<3, R15, R4
-	FMOVQ (R4), F9
+	ADD R10<<3, R11, R2
+	FMOVQ (R2), F9
 	WORD $0x6ee21c69 // bif v9.16b, v3.16b, v2.16b
-	FMOVQ F9, (R4)
-	ADD R6<<3, R20, R4
-	FMOVQ (R4), F3
+	FMOVQ F9, (R2)
+	ADD R10<<3, R16, R2
+	FMOVQ (R2), F3
 	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	FMOVQ F3, (R4)
-	ADD R6<<3, R22, R4
-	FMOVQ (R4), F3
+	FMOVQ F3, (R2)
+	ADD R10<<3, R20, R2
+	FMOVQ (R2), F3
 	WORD $0x6ee21ca3 // bif v3.16b, v5.16b, v2.16b
-	FMOVQ F3, (R4)
-	ADD R6<<3, R24, R4
-	FMOVQ (R4), F3
+	FMOVQ F3, (R2)
+	ADD R10<<3, R22, R2
+	FMOVQ (R2), F3
 	WORD $0x6ee21cc3 // bif v3.16b, v6.16b, v2.16b
-	FMOVQ F3, (R4)
-	ADD R6<<3, R7, R4
-	FMOVQ (R4), F3
+	FMOVQ F3, (R2)
+	ADD R10<<3, R24, R2
+	FMOVQ (R2), F3
 	WORD $0x6ee21ce3 // bif v3.16b, v7.16b, v2.16b
-	FMOVQ F3, (R4)
-	ADD R6<<3, R10, R4
-	FMOVQ (R4), F3
+	FMOVQ F3, (R2)
+	ADD R10<<3, R8, R2
+	FMOVQ (R2), F3
 	WORD $0x6e681c62 // bsl v2.16b, v3.16b, v8.16b
-	FMOVQ F2, (R4)
-	ADD $2, R6, R5
+	FMOVQ F2, (R2)
+	ADD $2, R10, R4
 
 L29:
-	MOVD R5, R7
-	MOVD 24(RSP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD 72(RSP), R6
+	MOVD R4, R2
+	MOVD 24(RSP), R1
+	MOVD R6, R3
+	MOVD 32(RSP), R4
 
 L15:
-	CMP $2, R8
+	CMP $2, R3
 	BGE L33
-	MOVD index_8+64(FP), R9
-	LSL $3, R9, R10
-	MOVD row_2+16(FP), R11
-	ADD R11<<3, R10, R10
-	MOVD n_9+72(FP), R12
-	MUL R10, R12, R10
-	MOVD 16(RSP), R13
-	MUL R5, R13, R14
-	ADD R14, R10, R15
-	MOVD a_10+80(FP), R16
-	ADD R16, R15, R15
-	MUL R0, R13, R0
-	ADD R0, R10, R19
-	ADD R16, R19, R19
-	MUL R1, R13, R1
-	ADD R1, R10, R20
-	ADD R16, R20, R20
-	MUL R2, R13, R2
-	ADD R2, R10, R21
-	ADD R16, R21, R21
-	MUL R3, R13, R3
-	ADD R3, R10, R22
-	ADD R16, R22, R22
-	MUL R6, R13, R6
-	ADD R6, R10, R23
-	ADD R16, R23, R23
-	MOVD column_0+0(FP), R24
-	ADD R24<<3, R10, R10
-	ADD R10, R14, R14
-	MOVD c_12+96(FP), R25
-	ADD R25, R14, R14
-	ADD R10, R0, R0
-	ADD R25, R0, R0
-	ADD R10, R1, R1
-	ADD R25, R1, R1
-	ADD R10, R2, R2
-	ADD R25, R2, R2
-	ADD R10, R3, R3
-	ADD R25, R3, R3
-	ADD R10, R6, R6
-	ADD R25, R6, R6
-	MOVD panelStride_6+48(FP), R4
-	MOVD panel_4+32(FP), R5
-	MOVD panelStart_5+40(FP), R9
-	MOVD $0, R10
-	CMP R8, R7
+	MOVD index_8+64(FP), R6
+	LSL $3, R6, R7
+	MOVD row_2+16(FP), R8
+	ADD R8<<3, R7, R7
+	MUL R7, R0, R10
+	MOVD 16(RSP), R11
+	MUL R1, R11, R12
+	ADD R12, R10, R13
+	MOVD a_10+80(FP), R14
+	ADD R14, R13, R13
+	ADD $8, R7, R15
+	MUL R15, R0, R15
+	ADD R15, R12, R16
+	ADD R14, R16, R16
+	ADD $16, R7, R19
+	MUL R19, R0, R19
+	ADD R19, R12, R20
+	ADD R14, R20, R20
+	ADD $24, R7, R21
+	MUL R21, R0, R21
+	ADD R21, R12, R22
+	ADD R14, R22, R22
+	ADD $32, R7, R23
+	MUL R23, R0, R23
+	ADD R23, R12, R24
+	ADD R14, R24, R24
+	ADD $40, R7, R7
+	MUL R7, R0, R7
+	ADD R7, R12, R25
+	ADD R14, R25, R25
+	MOVD column_0+0(FP), R6
+	ADD R6<<3, R10, R10
+	ADD R10, R12, R10
+	MOVD c_12+96(FP), R8
+	ADD R8, R10, R10
+	ADD R6<<3, R15, R15
+	ADD R15, R12, R15
+	ADD R8, R15, R15
+	ADD R6<<3, R19, R19
+	ADD R19, R12, R19
+	ADD R8, R19, R19
+	ADD R6<<3, R21, R21
+	ADD R21, R12, R21
+	ADD R8, R21, R21
+	ADD R6<<3, R23, R23
+	ADD R23, R12, R23
+	ADD R8, R23, R23
+	ADD R6<<3, R7, R7
+	ADD R7, R12, R7
+	ADD R8, R7, R7
+	MOVD panel_4+32(FP), R1
+	MOVD panelStart_5+40(FP), R4
+	CMP R3, R2
 	BGE L35
 
 L36:
 	// one at a time
-	LSL $3, R7, R11
-	ADD R7<<3, R9, R13
-	ADD R5, R13, R13
-	MOVD R10, R16
+	LSL $3, R2, R8
+	ADD R2<<3, R4, R11
+	ADD R1, R11, R11
+	MOVD R5, R12
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R12, R16
+	CMP R0, R12
 	BGE L37
 	NOP
 	PCALIGN $16
 
 L38:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R16, R4, R25
-	FMOVD (R25)(R13), F8
+	MUL R12, R9, R14
+	FMOVD (R14)(R11), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	LSL $3, R16, R25
-	FMOVD (R25)(R15), F9
+	LSL $3, R12, R14
+	FMOVD (R14)(R13), F9
 	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R19), F9
+	FMOVD (R14)(R16), F9
 	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R20), F9
+	FMOVD (R14)(R20), F9
 	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R21), F9
+	FMOVD (R14)(R22), F9
 	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R22), F9
+	FMOVD (R14)(R24), F9
 	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R25)(R23), F9
+	FMOVD (R14)(R25), F9
 	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD $1, R16, R16
-	CMP R12, R16
+	ADD $1, R12, R12
+	CMP R0, R12
 	BLT L38
 
 L37:
-	FMOVD F2, (R11)(R14)
-	FMOVD F3, (R11)(R0)
-	FMOVD F4, (R11)(R1)
-	FMOVD F5, (R11)(R2)
-	FMOVD F6, (R11)(R3)
-	FMOVD F7, (R11)(R6)
-	ADD $1, R7, R7
-	CMP R8, R7
+	FMOVD F2, (R8)(R10)
+	FMOVD F3, (R8)(R15)
+	FMOVD F4, (R8)(R19)
+	FMOVD F5, (R8)(R21)
+	FMOVD F6, (R8)(R23)
+	FMOVD F7, (R8)(R7)
+	ADD $1, R2, R2
+	CMP R3, R2
 	BLT L36
 
 L35:
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
+	MOVD 24(RSP), R1
+	MOVD 32(RSP), R4
 
 L33:
-	ADD $6, R5, R5
-	CMP R4, R5
+	ADD $6, R1, R1
+	CMP R4, R1
 	BLT L14
 
 L13:
-	MOVD rows_3+24(FP), R0
-	ADD $-2, R0, R1
-	MOVD R1, 80(RSP)
-	MOVD n_9+72(FP), R0
-	MOVD panelStride_6+48(FP), R2
-	MOVD $0, R3
-	MOVD columns_1+8(FP), R4
-	MOVD panel_4+32(FP), R6
-	MOVD panelStart_5+40(FP), R7
+	MOVD rows_3+24(FP), R2
+	ADD $-2, R2, R3
+	MOVD R3, 48(RSP)
+	MOVD columns_1+8(FP), R2
+	MOVD panel_4+32(FP), R4
+	MOVD panelStart_5+40(FP), R6
+	MOVD column_0+0(FP), R7
 	MOVD a_10+80(FP), R8
-	CMP R1, R5
+	MOVD c_12+96(FP), R10
+	CMP R3, R1
 	BGE L39
 
 L40:
 	// 3 rows
-	MOVD R5, 88(RSP)
-	ADD $1, R5, R9
-	MOVD R9, 96(RSP)
-	ADD $2, R5, R10
-	MOVD R10, 104(RSP)
-	MOVD R3, R11
-	CMP $2, R4
+	MOVD R1, 40(RSP)
+	MOVD R5, R11
+	CMP $2, R2
 	BLT L41
-	ADD $-7, R4, R12
+	ADD $-7, R2, R12
 	MOVD index_8+64(FP), R13
 	LSL $3, R13, R14
 	MOVD row_2+16(FP), R15
 	ADD R15<<3, R14, R14
+	MUL R14, R0, R16
+	MOVD 16(RSP), R19
+	MUL R1, R19, R20
+	ADD R20, R16, R21
+	ADD R8, R21, R21
+	ADD $8, R14, R22
+	MUL R22, R0, R22
+	ADD R22, R20, R23
+	ADD R8, R23, R23
+	ADD $16, R14, R14
 	MUL R14, R0, R14
-	MOVD 16(RSP), R16
-	MUL R5, R16, R19
-	ADD R19, R14, R20
-	ADD R8, R20, R20
-	MUL R9, R16, R21
-	ADD R21, R14, R22
-	ADD R8, R22, R22
-	MUL R10, R16, R23
-	ADD R23, R14, R24
+	ADD R14, R20, R24
 	ADD R8, R24, R24
-	MOVD column_0+0(FP), R25
-	ADD R25<<3, R14, R14
-	ADD R14, R19, R19
-	MOVD c_12+96(FP), R11
-	ADD R11, R19, R19
-	ADD R14, R21, R21
-	ADD R11, R21, R21
-	ADD R14, R23, R14
-	ADD R11, R14, R14
-	MOVD R3, R1
+	ADD R7<<3, R16, R16
+	ADD R16, R20, R16
+	ADD R10, R16, R16
+	ADD R7<<3, R22, R22
+	ADD R22, R20, R22
+	ADD R10, R22, R22
+	ADD R7<<3, R14, R14
+	ADD R14, R20, R14
+	ADD R10, R14, R14
+	MOVD R5, R1
 	CMP R12, R1
 	BGE L43
 
 L44:
 	// 4 chains of 2 lanes
-	ADD R1<<3, R7, R5
-	ADD R6, R5, R5
-	MOVD R3, R9
+	ADD R1<<3, R6, R3
+	ADD R4, R3, R3
+	MOVD R5, R11
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -676,243 +673,242 @@ L44:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	CMP R0, R9
+	CMP R0, R11
 	BGE L45
 	NOP
 	PCALIGN $16
 
 L46:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R9, R2, R10
-	ADD R5, R10, R10
-	FLDPQ (R10), (F14, F15)
-	LSL $3, R9, R23
-	FMOVD (R23)(R20), F16
+	MUL R11, R9, R20
+	ADD R3, R20, R20
+	FLDPQ (R20), (F14, F15)
+	LSL $3, R11, R25
+	FMOVD (R25)(R21), F16
 	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	FLDPQ 32(R10), (F17, F18)
+	FLDPQ 32(R20), (F17, F18)
 	WORD $0x4fd01224 // fmla v4.2d, v17.2d, v16.d[0]
 	WORD $0x4fd01245 // fmla v5.2d, v18.2d, v16.d[0]
-	FMOVD (R23)(R22), F16
+	FMOVD (R25)(R23), F16
 	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
 	WORD $0x4fd01228 // fmla v8.2d, v17.2d, v16.d[0]
 	WORD $0x4fd01249 // fmla v9.2d, v18.2d, v16.d[0]
-	FMOVD (R23)(R24), F16
+	FMOVD (R25)(R24), F16
 	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
 	WORD $0x4fd0122c // fmla v12.2d, v17.2d, v16.d[0]
 	WORD $0x4fd0124d // fmla v13.2d, v18.2d, v16.d[0]
-	ADD $1, R9, R9
-	CMP R0, R9
+	ADD $1, R11, R11
+	CMP R0, R11
 	BLT L46
 
 L45:
-	ADD R1<<3, R19, R5
-	FSTPQ (F2, F3), (R5)
-	FSTPQ (F4, F5), 32(R5)
-	ADD R1<<3, R21, R5
-	FSTPQ (F6, F7), (R5)
-	FSTPQ (F8, F9), 32(R5)
-	ADD R1<<3, R14, R5
-	FSTPQ (F10, F11), (R5)
-	FSTPQ (F12, F13), 32(R5)
+	ADD R1<<3, R16, R3
+	FSTPQ (F2, F3), (R3)
+	FSTPQ (F4, F5), 32(R3)
+	ADD R1<<3, R22, R3
+	FSTPQ (F6, F7), (R3)
+	FSTPQ (F8, F9), 32(R3)
+	ADD R1<<3, R14, R3
+	FSTPQ (F10, F11), (R3)
+	FSTPQ (F12, F13), 32(R3)
 	ADD $8, R1, R1
 	CMP R12, R1
 	BLT L44
 
 L43:
-	ADD $-3, R4, R5
-	CMP R5, R1
+	ADD $-3, R2, R3
+	CMP R3, R1
 	BGE L47
 
 L48:
 	// 2 chains
-	ADD R1<<3, R7, R9
-	ADD R9, R6, R9
-	MOVD R3, R10
+	ADD R1<<3, R6, R11
+	ADD R11, R4, R11
+	MOVD R5, R12
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R0, R10
+	CMP R0, R12
 	BGE L49
 	NOP
 	PCALIGN $16
 
 L50:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R10, R2, R12
-	ADD R9, R12, R12
-	FLDPQ (R12), (F8, F9)
-	FMOVD (R20)(R10<<3), F10
+	MUL R12, R9, R20
+	ADD R11, R20, R20
+	FLDPQ (R20), (F8, F9)
+	FMOVD (R21)(R12<<3), F10
 	WORD $0x4fca1102 // fmla v2.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
-	FMOVD (R22)(R10<<3), F10
+	FMOVD (R23)(R12<<3), F10
 	WORD $0x4fca1104 // fmla v4.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
-	FMOVD (R24)(R10<<3), F10
+	FMOVD (R24)(R12<<3), F10
 	WORD $0x4fca1106 // fmla v6.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
-	ADD $1, R10, R10
-	CMP R0, R10
+	ADD $1, R12, R12
+	CMP R0, R12
 	BLT L50
 
 L49:
-	ADD R1<<3, R19, R9
-	FSTPQ (F2, F3), (R9)
-	ADD R1<<3, R21, R9
-	FSTPQ (F4, F5), (R9)
-	ADD R1<<3, R14, R9
-	FSTPQ (F6, F7), (R9)
+	ADD R1<<3, R16, R11
+	FSTPQ (F2, F3), (R11)
+	ADD R1<<3, R22, R11
+	FSTPQ (F4, F5), (R11)
+	ADD R1<<3, R14, R11
+	FSTPQ (F6, F7), (R11)
 	ADD $4, R1, R1
-	CMP R5, R1
+	CMP R3, R1
 	BLT L48
 
 L47:
-	ADD $-1, R4, R5
-	CMP R5, R1
+	ADD $-1, R2, R3
+	CMP R3, R1
 	BGE L51
 
 L52:
 	// 1 chain
-	ADD R1<<3, R7, R9
-	ADD R9, R6, R9
-	MOVD R3, R10
+	ADD R1<<3, R6, R11
+	ADD R11, R4, R11
+	MOVD R5, R12
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R0, R10
+	CMP R0, R12
 	BGE L53
 	NOP
 	PCALIGN $16
 
 L54:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R10, R2, R12
-	ADD R9, R12, R12
-	FMOVQ (R12), F5
-	FMOVD (R20)(R10<<3), F6
+	MUL R12, R9, R20
+	ADD R11, R20, R20
+	FMOVQ (R20), F5
+	FMOVD (R21)(R12<<3), F6
 	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVD (R22)(R10<<3), F6
+	FMOVD (R23)(R12<<3), F6
 	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	FMOVD (R24)(R10<<3), F6
+	FMOVD (R24)(R12<<3), F6
 	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
-	ADD $1, R10, R10
-	CMP R0, R10
+	ADD $1, R12, R12
+	CMP R0, R12
 	BLT L54
 
 L53:
-	ADD R1<<3, R19, R9
-	FMOVQ F2, (R9)
-	ADD R1<<3, R21, R9
-	FMOVQ F3, (R9)
-	ADD R1<<3, R14, R9
-	FMOVQ F4, (R9)
+	ADD R1<<3, R16, R11
+	FMOVQ F2, (R11)
+	ADD R1<<3, R22, R11
+	FMOVQ F3, (R11)
+	ADD R1<<3, R14, R11
+	FMOVQ F4, (R11)
 	ADD $2, R1, R1
-	CMP R5, R1
+	CMP R3, R1
 	BLT L52
 
 L51:
-	CMP R3, R4
-	CSEL GT, R4, R3, R5
-	AND $-2, R5, R5
-	ADD $-2, R4, R9
-	CMP R9, R5
-	CSEL LT, R5, R9, R9
-	SUB R9, R5, R5
-	WORD $0x4e080ca2 // dup v2.2d, x5
+	CMP R5, R2
+	CSEL GT, R2, R5, R3
+	AND $-2, R3, R3
+	ADD $-2, R2, R12
+	CMP R12, R3
+	CSEL LT, R3, R12, R12
+	SUB R12, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	MOVD R1, R5
-	CMP R4, R1
+	CMP R2, R1
 	BGE L55
 	// tail
-	ADD R9<<3, R7, R1
-	ADD R1, R6, R1
-	MOVD R3, R5
+	ADD R12<<3, R6, R3
+	ADD R3, R4, R3
+	MOVD R5, R1
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP R0, R5
+	CMP R0, R1
 	BGE L57
 	NOP
 	PCALIGN $16
 
 L58:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R5, R2, R10
-	ADD R1, R10, R10
-	FMOVQ (R10), F6
-	FMOVD (R20)(R5<<3), F7
+	MUL R1, R9, R11
+	ADD R3, R11, R11
+	FMOVQ (R11), F6
+	FMOVD (R21)(R1<<3), F7
 	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
-	FMOVD (R22)(R5<<3), F7
+	FMOVD (R23)(R1<<3), F7
 	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
-	FMOVD (R24)(R5<<3), F7
+	FMOVD (R24)(R1<<3), F7
 	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R1, R1
+	CMP R0, R1
 	BLT L58
 
 L57:
-	ADD R9<<3, R19, R1
-	FMOVQ (R1), F6
+	ADD R12<<3, R16, R3
+	FMOVQ (R3), F6
 	WORD $0x6ee21c66 // bif v6.16b, v3.16b, v2.16b
-	FMOVQ F6, (R1)
-	ADD R9<<3, R21, R1
-	FMOVQ (R1), F3
+	FMOVQ F6, (R3)
+	ADD R12<<3, R22, R3
+	FMOVQ (R3), F3
 	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	FMOVQ F3, (R1)
-	ADD R9<<3, R14, R1
-	FMOVQ (R1), F3
+	FMOVQ F3, (R3)
+	ADD R12<<3, R14, R3
+	FMOVQ (R3), F3
 	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
-	FMOVQ F2, (R1)
-	ADD $2, R9, R5
+	FMOVQ F2, (R3)
+	ADD $2, R12, R1
 
 L55:
-	MOVD R5, R11
-	MOVD 80(RSP), R1
-	MOVD 88(RSP), R5
-	MOVD 96(RSP), R9
-	MOVD 104(RSP), R10
+	MOVD R1, R11
+	MOVD 40(RSP), R1
+	MOVD 48(RSP), R3
 
 L41:
-	CMP $2, R4
+	CMP $2, R2
 	BGE L59
 	MOVD index_8+64(FP), R12
 	LSL $3, R12, R13
 	MOVD row_2+16(FP), R14
 	ADD R14<<3, R13, R13
-	MUL R13, R0, R13
-	MOVD 16(RSP), R15
-	MUL R5, R15, R16
-	ADD R16, R13, R19
-	ADD R8, R19, R19
-	MUL R9, R15, R9
-	ADD R9, R13, R20
+	MUL R13, R0, R15
+	MOVD 16(RSP), R16
+	MUL R1, R16, R19
+	ADD R19, R15, R20
 	ADD R8, R20, R20
-	MUL R10, R15, R10
-	ADD R10, R13, R21
-	ADD R8, R21, R21
-	MOVD column_0+0(FP), R22
-	ADD R22<<3, R13, R13
-	ADD R13, R16, R16
-	MOVD c_12+96(FP), R23
-	ADD R23, R16, R16
-	ADD R13, R9, R9
-	ADD R23, R9, R9
-	ADD R13, R10, R10
-	ADD R23, R10, R10
-	CMP R4, R11
+	ADD $8, R13, R21
+	MUL R21, R0, R21
+	ADD R21, R19, R22
+	ADD R8, R22, R22
+	ADD $16, R13, R13
+	MUL R13, R0, R13
+	ADD R13, R19, R23
+	ADD R8, R23, R23
+	ADD R7<<3, R15, R15
+	ADD R15, R19, R15
+	ADD R10, R15, R15
+	ADD R7<<3, R21, R21
+	ADD R21, R19, R21
+	ADD R10, R21, R21
+	ADD R7<<3, R13, R13
+	ADD R13, R19, R13
+	ADD R10, R13, R13
+	CMP R2, R11
 	BGE L61
 
 L62:
 	// one at a time
-	LSL $3, R11, R5
-	ADD R11<<3, R7, R13
-	ADD R6, R13, R13
-	MOVD R3, R24
+	LSL $3, R11, R1
+	ADD R11<<3, R6, R19
+	ADD R4, R19, R19
+	MOVD R5, R24
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -923,70 +919,68 @@ L62:
 
 L64:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R24, R2, R25
-	FMOVD (R25)(R13), F5
+	MUL R24, R9, R25
+	FMOVD (R25)(R19), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	LSL $3, R24, R25
-	FMOVD (R25)(R19), F6
-	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
 	FMOVD (R25)(R20), F6
+	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
+	FMOVD (R25)(R22), F6
 	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	FMOVD (R25)(R21), F6
+	FMOVD (R25)(R23), F6
 	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
 	ADD $1, R24, R24
 	CMP R0, R24
 	BLT L64
 
 L63:
-	FMOVD F2, (R5)(R16)
-	FMOVD F3, (R5)(R9)
-	FMOVD F4, (R5)(R10)
+	FMOVD F2, (R1)(R15)
+	FMOVD F3, (R1)(R21)
+	FMOVD F4, (R1)(R13)
 	ADD $1, R11, R11
-	CMP R4, R11
+	CMP R2, R11
 	BLT L62
 
 L61:
-	MOVD 88(RSP), R5
+	MOVD 40(RSP), R1
 
 L59:
-	ADD $3, R5, R5
-	CMP R1, R5
+	ADD $3, R1, R1
+	CMP R3, R1
 	BLT L40
 
 L39:
-	MOVD rows_3+24(FP), R1
-	MOVD column_0+0(FP), R9
-	MOVD row_2+16(FP), R10
-	MOVD index_8+64(FP), R11
-	MOVD c_12+96(FP), R12
+	MOVD rows_3+24(FP), R3
+	MOVD row_2+16(FP), R11
+	MOVD index_8+64(FP), R12
 	MOVD 16(RSP), R13
-	CMP R1, R5
+	CMP R3, R1
 	BGE L65
 
 L66:
 	// 1 row
-	MOVD R3, R14
-	CMP $2, R4
+	MOVD R5, R14
+	CMP $2, R2
 	BLT L67
-	ADD $-7, R4, R15
-	LSL $3, R11, R16
-	ADD R10<<3, R16, R16
+	ADD $-7, R2, R15
+	LSL $3, R12, R16
+	ADD R11<<3, R16, R16
 	MUL R16, R0, R16
-	MUL R5, R13, R19
+	MUL R1, R13, R19
 	ADD R19, R16, R20
 	ADD R8, R20, R20
-	ADD R9<<3, R16, R16
+	ADD R7<<3, R16, R16
 	ADD R16, R19, R16
-	ADD R12, R16, R16
-	MOVD R3, R14
+	ADD R10, R16, R16
+	MOVD R5, R14
 	CMP R15, R14
 	BGE L69
 
 L70:
 	// 4 chains of 2 lanes
-	ADD R14<<3, R7, R19
-	ADD R6, R19, R19
-	MOVD R3, R21
+	ADD R14<<3, R6, R19
+	ADD R4, R19, R19
+	MOVD R5, R21
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -998,7 +992,7 @@ L70:
 
 L72:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R21, R2, R22
+	MUL R21, R9, R22
 	ADD R19, R22, R22
 	FLDPQ (R22), (F6, F7)
 	LSL $3, R21, R23
@@ -1021,15 +1015,15 @@ L71:
 	BLT L70
 
 L69:
-	ADD $-3, R4, R15
+	ADD $-3, R2, R15
 	CMP R15, R14
 	BGE L73
 
 L74:
 	// 2 chains
-	ADD R14<<3, R7, R19
-	ADD R19, R6, R19
-	MOVD R3, R21
+	ADD R14<<3, R6, R19
+	ADD R19, R4, R19
+	MOVD R5, R21
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	CMP R0, R21
@@ -1039,7 +1033,7 @@ L74:
 
 L76:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R21, R2, R22
+	MUL R21, R9, R22
 	ADD R19, R22, R22
 	FLDPQ (R22), (F4, F5)
 	FMOVD (R20)(R21<<3), F6
@@ -1057,15 +1051,15 @@ L75:
 	BLT L74
 
 L73:
-	ADD $-1, R4, R15
+	ADD $-1, R2, R15
 	CMP R15, R14
 	BGE L77
 
 L78:
 	// 1 chain
-	ADD R14<<3, R7, R19
-	ADD R19, R6, R19
-	MOVD R3, R21
+	ADD R14<<3, R6, R19
+	ADD R19, R4, R19
+	MOVD R5, R21
 	VMOV V0.B16, V2.B16
 	CMP R0, R21
 	BGE L79
@@ -1074,7 +1068,7 @@ L78:
 
 L80:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R21, R2, R22
+	MUL R21, R9, R22
 	ADD R19, R22, R22
 	FMOVQ (R22), F3
 	FMOVD (R20)(R21<<3), F4
@@ -1091,70 +1085,68 @@ L79:
 	BLT L78
 
 L77:
-	CMP R3, R4
-	CSEL GT, R4, R3, R15
+	CMP R5, R2
+	CSEL GT, R2, R5, R15
 	AND $-2, R15, R15
-	ADD $-2, R4, R19
+	ADD $-2, R2, R19
 	CMP R19, R15
 	CSEL LT, R15, R19, R19
 	SUB R19, R15, R15
 	WORD $0x4e080de2 // dup v2.2d, x15
 	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	MOVD R14, R15
-	CMP R4, R14
+	CMP R2, R14
 	BGE L81
 	// tail
-	ADD R19<<3, R7, R14
-	ADD R14, R6, R14
-	MOVD R3, R15
+	ADD R19<<3, R6, R15
+	ADD R15, R4, R15
+	MOVD R5, R14
 	VMOV V0.B16, V3.B16
-	CMP R0, R15
+	CMP R0, R14
 	BGE L83
 	NOP
 	PCALIGN $16
 
 L84:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R15, R2, R21
-	ADD R14, R21, R21
+	MUL R14, R9, R21
+	ADD R15, R21, R21
 	FMOVQ (R21), F4
-	FMOVD (R20)(R15<<3), F5
+	FMOVD (R20)(R14<<3), F5
 	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
-	ADD $1, R15, R15
-	CMP R0, R15
+	ADD $1, R14, R14
+	CMP R0, R14
 	BLT L84
 
 L83:
-	ADD R19<<3, R16, R14
-	FMOVQ (R14), F4
+	ADD R19<<3, R16, R15
+	FMOVQ (R15), F4
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
-	FMOVQ F2, (R14)
-	ADD $2, R19, R15
+	FMOVQ F2, (R15)
+	ADD $2, R19, R14
 
 L81:
-	MOVD R15, R14
 
 L67:
-	CMP $2, R4
+	CMP $2, R2
 	BGE L85
-	LSL $3, R11, R15
-	ADD R10<<3, R15, R15
+	LSL $3, R12, R15
+	ADD R11<<3, R15, R15
 	MUL R15, R0, R15
-	MUL R5, R13, R16
+	MUL R1, R13, R16
 	ADD R16, R15, R19
 	ADD R8, R19, R19
-	ADD R9<<3, R15, R15
+	ADD R7<<3, R15, R15
 	ADD R15, R16, R15
-	ADD R12, R15, R15
-	CMP R4, R14
+	ADD R10, R15, R15
+	CMP R2, R14
 	BGE L87
 
 L88:
 	// one at a time
 	LSL $3, R14, R16
-	ADD R14<<3, R7, R20
-	ADD R6, R20, R20
-	MOVD R3, R21
+	ADD R14<<3, R6, R20
+	ADD R4, R20, R20
+	MOVD R5, R21
 	VMOV V0.B16, V2.B16
 	CMP R0, R21
 	BGE L89
@@ -1163,7 +1155,7 @@ L88:
 
 L90:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R21, R2, R22
+	MUL R21, R9, R22
 	FMOVD (R22)(R20), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	LSL $3, R21, R22
@@ -1176,18 +1168,18 @@ L90:
 L89:
 	FMOVD F2, (R16)(R15)
 	ADD $1, R14, R14
-	CMP R4, R14
+	CMP R2, R14
 	BLT L88
 
 L87:
 
 L85:
-	ADD $1, R5, R5
-	CMP R1, R5
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L66
 
 L65:
-	MOVD R5, done+104(FP)
+	MOVD R1, done+104(FP)
 	RET
 
 // func kerngen_MatMul_2_neon_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64)
@@ -1435,19 +1427,18 @@ L19:
 	BLT L18
 
 L17:
-	MOVD R9, R1
 	CMP R0, R9
 	BGE L21
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R9
 	CSEL LT, R9, R0, R0
-	SUB R0, R9, R9
-	WORD $0x4e080d21 // dup v1.2d, x9
+	SUB R0, R9, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
 	FMOVQ 0(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R0<<3, R3, R3
-	ADD R3, R6, R3
+	ADD R0<<3, R3, R1
+	ADD R1, R6, R1
 	CMP R4, R8
 	BGE L23
 	NOP
@@ -1455,9 +1446,9 @@ L17:
 
 L24:
 	// s += a[i*n+k] * b[k*n+j]
-	MUL R8, R5, R1
-	ADD R3, R1, R1
-	FMOVQ (R1), F2
+	MUL R8, R5, R3
+	ADD R1, R3, R3
+	FMOVQ (R3), F2
 	FMOVD (R7)(R8<<3), F3
 	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
 	ADD $1, R8, R8
@@ -1465,14 +1456,14 @@ L24:
 	BLT L24
 
 L23:
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R2)
-	ADD $2, R0, R1
+	FMOVQ F1, (R1)
+	ADD $2, R0, R9
 
 L21:
-	MOVD R1, done+56(FP)
+	MOVD R9, done+56(FP)
 	RET
 
 // func kerngen_MatMul_3_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
@@ -1612,44 +1603,41 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R6, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R6
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R6
-	WORD $0x4e080cc2 // dup v2.2d, x6
-	FMOVQ 0(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	MUL R0, R5, R6
-	ADD R6, R3, R3
-	FMOVD (R4)(R3), F3
-	ADD R3, R4, R3
-	FMOVD (R5)(R3), F4
-	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R6, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 0(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	MUL R0, R5, R1
+	ADD R1, R3, R1
+	FMOVD (R4)(R1), F2
+	ADD R1, R4, R1
+	FMOVD (R5)(R1), F3
+	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	ADD $2, R0, R6
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+64(FP)
+	MOVD R6, done+64(FP)
 	FMOVD F0, carried1+72(FP)
 	RET
 
 // func kerngen_Gemm_1_neon_r4_c6(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 kerngenPointer, beta_12 int32, a_13 kerngenPointer, alpha_14 int32, b_15 kerngenPointer) (done int64)
-TEXT ·kerngen_Gemm_1_neon_r4_c6(SB), $112-136
+TEXT ·kerngen_Gemm_1_neon_r4_c6(SB), $80-136
 	// line 25 in tiles of 4 rows by 6 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD cols_9+72(FP), R0
@@ -1744,7 +1732,9 @@ L9:
 L1:
 	MOVD rows_3+24(FP), R2
 	ADD $-3, R2, R4
-	MOVD R4, 48(RSP)
+	MOVD R4, 24(RSP)
+	MOVW alpha_14+112(FP), R0
+	MOVD depth_10+80(FP), R1
 	CMP R4, R5
 	BGE L13
 	NOP
@@ -1752,163 +1742,160 @@ L1:
 
 L14:
 	// 4 rows
-	MOVD R5, 56(RSP)
-	// for i := 0; i < rows; i++ {
-	ADD $1, R5, R0
-	MOVD R0, 24(RSP)
-	ADD $2, R5, R1
-	MOVD R1, 32(RSP)
-	ADD $3, R5, R2
-	MOVD R2, 40(RSP)
-	MOVD $0, R3
-	MOVD columns_1+8(FP), R6
-	CMP $4, R6
+	MOVD R5, 32(RSP)
+	MOVD $0, R2
+	MOVD columns_1+8(FP), R3
+	CMP $4, R3
 	BLT L15
-	MOVW beta_12+96(FP), R7
+	MOVW beta_12+96(FP), R6
 	// row[j] *= beta
-	WORD $0x4e040ce0 // dup v0.4s, w7
+	WORD $0x4e040cc0 // dup v0.4s, w6
 	// for j := range row {
-	ADD $-23, R6, R8
-	MOVD i_8+64(FP), R9
-	LSL $2, R9, R10
-	MOVD row_2+16(FP), R11
-	ADD R11<<2, R10, R10
-	MOVD cols_9+72(FP), R12
-	MUL R10, R12, R13
-	MOVD column_0+0(FP), R14
-	ADD R14<<2, R13, R13
-	MOVD 16(RSP), R15
-	MUL R5, R15, R16
-	ADD R16, R13, R16
-	MOVD c_11+88(FP), R19
-	ADD R19, R16, R16
-	MUL R0, R15, R20
-	ADD R20, R13, R20
-	ADD R19, R20, R20
-	MUL R1, R15, R21
-	ADD R21, R13, R21
-	ADD R19, R21, R21
-	MUL R2, R15, R22
-	ADD R22, R13, R13
-	ADD R19, R13, R13
-	MOVD depth_10+80(FP), R22
+	ADD $-23, R3, R7
+	MOVD i_8+64(FP), R8
+	LSL $2, R8, R9
+	MOVD row_2+16(FP), R10
+	ADD R10<<2, R9, R9
+	MOVD cols_9+72(FP), R11
+	MUL R9, R11, R12
+	MOVD column_0+0(FP), R13
+	ADD R13<<2, R12, R12
+	MOVD 16(RSP), R14
+	MUL R5, R14, R15
+	ADD R15, R12, R12
+	MOVD c_11+88(FP), R16
+	ADD R16, R12, R12
+	ADD $4, R9, R19
+	MUL R19, R11, R20
+	ADD R13<<2, R20, R20
+	ADD R20, R15, R20
+	ADD R16, R20, R20
+	ADD $8, R9, R21
+	MUL R21, R11, R22
+	ADD R13<<2, R22, R22
+	ADD R22, R15, R22
+	ADD R16, R22, R22
+	ADD $12, R9, R23
+	MUL R23, R11, R24
+	ADD R13<<2, R24, R24
+	ADD R24, R15, R15
+	ADD R16, R15, R15
 	// scaled := alpha * a[i*depth+k]
-	MUL R10, R22, R10
-	LSL $2, R22, R23
-	MUL R23, R5, R24
-	ADD R24, R10, R24
+	MUL R9, R1, R9
+	LSL $2, R1, R24
+	MUL R24, R5, R24
+	ADD R24, R9, R9
 	MOVD a_13+104(FP), R25
-	ADD R25, R24, R24
-	MUL R23, R0, R3
-	ADD R3, R10, R3
-	ADD R25, R3, R3
-	MUL R23, R1, R7
-	ADD R7, R10, R7
-	ADD R25, R7, R7
-	MUL R23, R2, R23
-	ADD R23, R10, R10
-	ADD R25, R10, R10
+	ADD R25, R9, R9
+	MUL R19, R1, R19
+	ADD R19, R24, R19
+	ADD R25, R19, R19
+	MUL R21, R1, R21
+	ADD R21, R24, R21
+	ADD R25, R21, R21
+	MUL R23, R1, R23
+	ADD R23, R24, R23
+	ADD R25, R23, R23
 	MOVD $0, R6
-	MOVW alpha_14+112(FP), R0
-	MOVD panelStride_6+48(FP), R1
-	MOVD panel_4+32(FP), R2
+	MOVD panelStride_6+48(FP), R2
+	MOVD panel_4+32(FP), R3
 	MOVD panelStart_5+40(FP), R4
 	MOVD $0, R5
-	CMP R8, R6
+	CMP R7, R6
 	BGE L17
 
 L18:
 	// 6 chains of 4 lanes
-	ADD R6<<2, R16, R9
-	FLDPQ (R9), (F1, F2)
+	ADD R6<<2, R12, R8
+	FLDPQ (R8), (F1, F2)
 	WORD $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
 	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	FLDPQ 32(R9), (F3, F4)
+	FLDPQ 32(R8), (F3, F4)
 	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
 	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	FLDPQ 64(R9), (F5, F6)
+	FLDPQ 64(R8), (F5, F6)
 	WORD $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
 	WORD $0x4ea69c06 // mul v6.4s, v0.4s, v6.4s
-	ADD R6<<2, R20, R11
-	FLDPQ (R11), (F7, F8)
+	ADD R6<<2, R20, R10
+	FLDPQ (R10), (F7, F8)
 	WORD $0x4ea79c07 // mul v7.4s, v0.4s, v7.4s
 	WORD $0x4ea89c08 // mul v8.4s, v0.4s, v8.4s
-	FLDPQ 32(R11), (F9, F10)
+	FLDPQ 32(R10), (F9, F10)
 	WORD $0x4ea99c09 // mul v9.4s, v0.4s, v9.4s
 	WORD $0x4eaa9c0a // mul v10.4s, v0.4s, v10.4s
-	FLDPQ 64(R11), (F11, F12)
+	FLDPQ 64(R10), (F11, F12)
 	WORD $0x4eab9c0b // mul v11.4s, v0.4s, v11.4s
 	WORD $0x4eac9c0c // mul v12.4s, v0.4s, v12.4s
-	ADD R6<<2, R21, R12
-	FLDPQ (R12), (F13, F14)
+	ADD R6<<2, R22, R11
+	FLDPQ (R11), (F13, F14)
 	WORD $0x4ead9c0d // mul v13.4s, v0.4s, v13.4s
 	WORD $0x4eae9c0e // mul v14.4s, v0.4s, v14.4s
-	FLDPQ 32(R12), (F15, F16)
+	FLDPQ 32(R11), (F15, F16)
 	WORD $0x4eaf9c0f // mul v15.4s, v0.4s, v15.4s
 	WORD $0x4eb09c10 // mul v16.4s, v0.4s, v16.4s
-	FLDPQ 64(R12), (F17, F18)
+	FLDPQ 64(R11), (F17, F18)
 	WORD $0x4eb19c11 // mul v17.4s, v0.4s, v17.4s
 	WORD $0x4eb29c12 // mul v18.4s, v0.4s, v18.4s
-	ADD R6<<2, R13, R14
-	FLDPQ (R14), (F19, F20)
+	ADD R6<<2, R15, R13
+	FLDPQ (R13), (F19, F20)
 	WORD $0x4eb39c13 // mul v19.4s, v0.4s, v19.4s
 	WORD $0x4eb49c14 // mul v20.4s, v0.4s, v20.4s
-	FLDPQ 32(R14), (F21, F22)
+	FLDPQ 32(R13), (F21, F22)
 	WORD $0x4eb59c15 // mul v21.4s, v0.4s, v21.4s
 	WORD $0x4eb69c16 // mul v22.4s, v0.4s, v22.4s
-	FLDPQ 64(R14), (F23, F24)
+	FLDPQ 64(R13), (F23, F24)
 	WORD $0x4eb79c17 // mul v23.4s, v0.4s, v23.4s
 	WORD $0x4eb89c18 // mul v24.4s, v0.4s, v24.4s
-	ADD R6<<2, R4, R15
-	ADD R2, R15, R15
-	MOVD R5, R19
-	CMP R22, R19
+	ADD R6<<2, R4, R14
+	ADD R3, R14, R14
+	MOVD R5, R16
+	CMP R1, R16
 	BGE L19
 	NOP
 	PCALIGN $16
 
 L20:
 	// scaled := alpha * a[i*depth+k]
-	LSL $2, R19, R23
-	MOVW (R23)(R24), R25
+	LSL $2, R16, R24
+	MOVW (R24)(R9), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f39 // dup v25.4s, w25
-	MOVW (R23)(R3), R25
+	MOVW (R24)(R19), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f3a // dup v26.4s, w25
-	MOVW (R23)(R7), R25
+	MOVW (R24)(R21), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f3b // dup v27.4s, w25
-	MOVW (R23)(R10), R23
-	MUL R23, R0, R23
-	MOVW R23, R23
-	WORD $0x4e040efc // dup v28.4s, w23
-	MUL R19, R1, R23
-	ADD R15, R23, R23
-	FLDPQ (R23), (F29, F30)
+	MOVW (R24)(R23), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	WORD $0x4e040f1c // dup v28.4s, w24
+	MUL R16, R2, R24
+	ADD R14, R24, R24
+	FLDPQ (R24), (F29, F30)
 	WORD $0x4eb997a1 // mla v1.4s, v29.4s, v25.4s
 	WORD $0x4eb997c2 // mla v2.4s, v30.4s, v25.4s
 	WORD $0x4eba97a7 // mla v7.4s, v29.4s, v26.4s
 	WORD $0x4eba97c8 // mla v8.4s, v30.4s, v26.4s
 	WORD $0x4ebb97ad // mla v13.4s, v29.4s, v27.4s
 	WORD $0x4ebc97b3 // mla v19.4s, v29.4s, v28.4s
-	FMOVQ 32(R23), F29
+	FMOVQ 32(R24), F29
 	WORD $0x4eb997a3 // mla v3.4s, v29.4s, v25.4s
 	WORD $0x4eba97a9 // mla v9.4s, v29.4s, v26.4s
 	WORD $0x4ebb97ce // mla v14.4s, v30.4s, v27.4s
 	WORD $0x4ebc97d4 // mla v20.4s, v30.4s, v28.4s
-	FMOVQ 48(R23), F30
+	FMOVQ 48(R24), F30
 	WORD $0x4eb997c4 // mla v4.4s, v30.4s, v25.4s
 	WORD $0x4eba97ca // mla v10.4s, v30.4s, v26.4s
 	WORD $0x4ebb97af // mla v15.4s, v29.4s, v27.4s
 	WORD $0x4ebc97b5 // mla v21.4s, v29.4s, v28.4s
-	FMOVQ 64(R23), F29
+	FMOVQ 64(R24), F29
 	WORD $0x4eb997a5 // mla v5.4s, v29.4s, v25.4s
-	FMOVQ 80(R23), F31
+	FMOVQ 80(R24), F31
 	WORD $0x4eb997e6 // mla v6.4s, v31.4s, v25.4s
 	WORD $0x4eba97ab // mla v11.4s, v29.4s, v26.4s
 	WORD $0x4eba97ec // mla v12.4s, v31.4s, v26.4s
@@ -1919,88 +1906,88 @@ L20:
 	WORD $0x4ebc97b7 // mla v23.4s, v29.4s, v28.4s
 	WORD $0x4ebc97f8 // mla v24.4s, v31.4s, v28.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R19, R19
-	CMP R22, R19
+	ADD $1, R16, R16
+	CMP R1, R16
 	BLT L20
 
 L19:
-	FSTPQ (F1, F2), (R9)
-	FSTPQ (F3, F4), 32(R9)
-	FSTPQ (F5, F6), 64(R9)
-	FSTPQ (F7, F8), (R11)
-	FSTPQ (F9, F10), 32(R11)
-	FSTPQ (F11, F12), 64(R11)
-	FSTPQ (F13, F14), (R12)
-	FSTPQ (F15, F16), 32(R12)
-	FSTPQ (F17, F18), 64(R12)
-	FSTPQ (F19, F20), (R14)
-	FSTPQ (F21, F22), 32(R14)
-	FSTPQ (F23, F24), 64(R14)
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	FSTPQ (F5, F6), 64(R8)
+	FSTPQ (F7, F8), (R10)
+	FSTPQ (F9, F10), 32(R10)
+	FSTPQ (F11, F12), 64(R10)
+	FSTPQ (F13, F14), (R11)
+	FSTPQ (F15, F16), 32(R11)
+	FSTPQ (F17, F18), 64(R11)
+	FSTPQ (F19, F20), (R13)
+	FSTPQ (F21, F22), 32(R13)
+	FSTPQ (F23, F24), 64(R13)
 	ADD $24, R6, R6
-	CMP R8, R6
+	CMP R7, R6
 	BLT L18
 
 L17:
-	MOVD columns_1+8(FP), R8
-	ADD $-11, R8, R9
-	CMP R9, R6
+	MOVD columns_1+8(FP), R7
+	ADD $-11, R7, R8
+	CMP R8, R6
 	BGE L21
 
 L22:
 	// 3 chains
-	ADD R6<<2, R16, R11
-	FLDPQ (R11), (F1, F2)
+	ADD R6<<2, R12, R10
+	FLDPQ (R10), (F1, F2)
 	WORD $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
 	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	FMOVQ 32(R11), F3
+	FMOVQ 32(R10), F3
 	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
-	ADD R6<<2, R20, R12
-	FLDPQ (R12), (F4, F5)
+	ADD R6<<2, R20, R11
+	FLDPQ (R11), (F4, F5)
 	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
 	WORD $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
-	FMOVQ 32(R12), F6
+	FMOVQ 32(R11), F6
 	WORD $0x4ea69c06 // mul v6.4s, v0.4s, v6.4s
-	ADD R6<<2, R21, R14
-	FLDPQ (R14), (F7, F8)
+	ADD R6<<2, R22, R13
+	FLDPQ (R13), (F7, F8)
 	WORD $0x4ea79c07 // mul v7.4s, v0.4s, v7.4s
 	WORD $0x4ea89c08 // mul v8.4s, v0.4s, v8.4s
-	FMOVQ 32(R14), F9
+	FMOVQ 32(R13), F9
 	WORD $0x4ea99c09 // mul v9.4s, v0.4s, v9.4s
-	ADD R6<<2, R13, R15
-	FLDPQ (R15), (F10, F11)
+	ADD R6<<2, R15, R14
+	FLDPQ (R14), (F10, F11)
 	WORD $0x4eaa9c0a // mul v10.4s, v0.4s, v10.4s
 	WORD $0x4eab9c0b // mul v11.4s, v0.4s, v11.4s
-	FMOVQ 32(R15), F12
+	FMOVQ 32(R14), F12
 	WORD $0x4eac9c0c // mul v12.4s, v0.4s, v12.4s
-	ADD R6<<2, R4, R19
-	ADD R19, R2, R19
-	MOVD R5, R23
-	CMP R22, R23
+	ADD R6<<2, R4, R16
+	ADD R16, R3, R16
+	MOVD R5, R24
+	CMP R1, R24
 	BGE L23
 	NOP
 	PCALIGN $16
 
 L24:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R24)(R23<<2), R25
+	MOVW (R9)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f2d // dup v13.4s, w25
-	MOVW (R3)(R23<<2), R25
+	MOVW (R19)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f2e // dup v14.4s, w25
-	MOVW (R7)(R23<<2), R25
+	MOVW (R21)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f2f // dup v15.4s, w25
-	MOVW (R10)(R23<<2), R25
+	MOVW (R23)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f30 // dup v16.4s, w25
-	MUL R23, R1, R25
-	ADD R19, R25, R25
+	MUL R24, R2, R25
+	ADD R16, R25, R25
 	FLDPQ (R25), (F17, F18)
 	WORD $0x4ead9621 // mla v1.4s, v17.4s, v13.4s
 	WORD $0x4ead9642 // mla v2.4s, v18.4s, v13.4s
@@ -2016,75 +2003,75 @@ L24:
 	WORD $0x4eb0964b // mla v11.4s, v18.4s, v16.4s
 	WORD $0x4eb0966c // mla v12.4s, v19.4s, v16.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R23, R23
-	CMP R22, R23
+	ADD $1, R24, R24
+	CMP R1, R24
 	BLT L24
 
 L23:
-	FSTPQ (F1, F2), (R11)
-	FMOVQ F3, 32(R11)
-	FSTPQ (F4, F5), (R12)
-	FMOVQ F6, 32(R12)
-	FSTPQ (F7, F8), (R14)
-	FMOVQ F9, 32(R14)
-	FSTPQ (F10, F11), (R15)
-	FMOVQ F12, 32(R15)
+	FSTPQ (F1, F2), (R10)
+	FMOVQ F3, 32(R10)
+	FSTPQ (F4, F5), (R11)
+	FMOVQ F6, 32(R11)
+	FSTPQ (F7, F8), (R13)
+	FMOVQ F9, 32(R13)
+	FSTPQ (F10, F11), (R14)
+	FMOVQ F12, 32(R14)
 	ADD $12, R6, R6
-	CMP R9, R6
+	CMP R8, R6
 	BLT L22
 
 L21:
-	ADD $-7, R8, R9
-	CMP R9, R6
+	ADD $-7, R7, R8
+	CMP R8, R6
 	BGE L25
 
 L26:
 	// 2 chains
-	ADD R6<<2, R16, R11
-	FLDPQ (R11), (F1, F2)
+	ADD R6<<2, R12, R10
+	FLDPQ (R10), (F1, F2)
 	WORD $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
 	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	ADD R6<<2, R20, R12
-	FLDPQ (R12), (F3, F4)
+	ADD R6<<2, R20, R11
+	FLDPQ (R11), (F3, F4)
 	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
 	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	ADD R6<<2, R21, R14
-	FLDPQ (R14), (F5, F6)
+	ADD R6<<2, R22, R13
+	FLDPQ (R13), (F5, F6)
 	WORD $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
 	WORD $0x4ea69c06 // mul v6.4s, v0.4s, v6.4s
-	ADD R6<<2, R13, R15
-	FLDPQ (R15), (F7, F8)
+	ADD R6<<2, R15, R14
+	FLDPQ (R14), (F7, F8)
 	WORD $0x4ea79c07 // mul v7.4s, v0.4s, v7.4s
 	WORD $0x4ea89c08 // mul v8.4s, v0.4s, v8.4s
-	ADD R6<<2, R4, R19
-	ADD R19, R2, R19
-	MOVD R5, R23
-	CMP R22, R23
+	ADD R6<<2, R4, R16
+	ADD R16, R3, R16
+	MOVD R5, R24
+	CMP R1, R24
 	BGE L27
 	NOP
 	PCALIGN $16
 
 L28:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R24)(R23<<2), R25
+	MOVW (R9)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f29 // dup v9.4s, w25
-	MOVW (R3)(R23<<2), R25
+	MOVW (R19)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f2a // dup v10.4s, w25
-	MOVW (R7)(R23<<2), R25
+	MOVW (R21)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f2b // dup v11.4s, w25
-	MOVW (R10)(R23<<2), R25
+	MOVW (R23)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f2c // dup v12.4s, w25
-	MUL R23, R1, R25
-	ADD R19, R25, R25
+	MUL R24, R2, R25
+	ADD R16, R25, R25
 	FLDPQ (R25), (F13, F14)
 	WORD $0x4ea995a1 // mla v1.4s, v13.4s, v9.4s
 	WORD $0x4ea995c2 // mla v2.4s, v14.4s, v9.4s
@@ -2095,306 +2082,306 @@ L28:
 	WORD $0x4eac95a7 // mla v7.4s, v13.4s, v12.4s
 	WORD $0x4eac95c8 // mla v8.4s, v14.4s, v12.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R23, R23
-	CMP R22, R23
+	ADD $1, R24, R24
+	CMP R1, R24
 	BLT L28
 
 L27:
-	FSTPQ (F1, F2), (R11)
-	FSTPQ (F3, F4), (R12)
-	FSTPQ (F5, F6), (R14)
-	FSTPQ (F7, F8), (R15)
+	FSTPQ (F1, F2), (R10)
+	FSTPQ (F3, F4), (R11)
+	FSTPQ (F5, F6), (R13)
+	FSTPQ (F7, F8), (R14)
 	ADD $8, R6, R6
-	CMP R9, R6
+	CMP R8, R6
 	BLT L26
 
 L25:
-	ADD $-3, R8, R9
-	CMP R9, R6
+	ADD $-3, R7, R8
+	CMP R8, R6
 	BGE L29
 
 L30:
 	// 1 chain
-	ADD R6<<2, R16, R11
-	FMOVQ (R11), F1
+	ADD R6<<2, R12, R10
+	FMOVQ (R10), F1
 	WORD $0x4ea19c01 // mul v1.4s, v0.4s, v1.4s
-	ADD R6<<2, R20, R12
-	FMOVQ (R12), F2
+	ADD R6<<2, R20, R11
+	FMOVQ (R11), F2
 	WORD $0x4ea29c02 // mul v2.4s, v0.4s, v2.4s
-	ADD R6<<2, R21, R14
-	FMOVQ (R14), F3
+	ADD R6<<2, R22, R13
+	FMOVQ (R13), F3
 	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
-	ADD R6<<2, R13, R15
-	FMOVQ (R15), F4
+	ADD R6<<2, R15, R14
+	FMOVQ (R14), F4
 	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	ADD R6<<2, R4, R19
-	ADD R19, R2, R19
-	MOVD R5, R23
-	CMP R22, R23
+	ADD R6<<2, R4, R16
+	ADD R16, R3, R16
+	MOVD R5, R24
+	CMP R1, R24
 	BGE L31
 	NOP
 	PCALIGN $16
 
 L32:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R24)(R23<<2), R25
+	MOVW (R9)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f25 // dup v5.4s, w25
-	MOVW (R3)(R23<<2), R25
+	MOVW (R19)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f26 // dup v6.4s, w25
-	MOVW (R7)(R23<<2), R25
+	MOVW (R21)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f27 // dup v7.4s, w25
-	MOVW (R10)(R23<<2), R25
+	MOVW (R23)(R24<<2), R25
 	MUL R25, R0, R25
 	MOVW R25, R25
 	WORD $0x4e040f28 // dup v8.4s, w25
-	MUL R23, R1, R25
-	ADD R19, R25, R25
+	MUL R24, R2, R25
+	ADD R16, R25, R25
 	FMOVQ (R25), F9
 	WORD $0x4ea59521 // mla v1.4s, v9.4s, v5.4s
 	WORD $0x4ea69522 // mla v2.4s, v9.4s, v6.4s
 	WORD $0x4ea79523 // mla v3.4s, v9.4s, v7.4s
 	WORD $0x4ea89524 // mla v4.4s, v9.4s, v8.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R23, R23
-	CMP R22, R23
+	ADD $1, R24, R24
+	CMP R1, R24
 	BLT L32
 
 L31:
-	FMOVQ F1, (R11)
-	FMOVQ F2, (R12)
-	FMOVQ F3, (R14)
-	FMOVQ F4, (R15)
+	FMOVQ F1, (R10)
+	FMOVQ F2, (R11)
+	FMOVQ F3, (R13)
+	FMOVQ F4, (R14)
 	ADD $4, R6, R6
-	CMP R9, R6
+	CMP R8, R6
 	BLT L30
 
 L29:
-	CMP R5, R8
-	CSEL GT, R8, R5, R9
-	AND $-4, R9, R9
-	ADD $-4, R8, R11
-	CMP R11, R9
-	CSEL LT, R9, R11, R11
-	SUB R11, R9, R9
-	MOVW R9, R9
-	WORD $0x4e040d21 // dup v1.4s, w9
+	CMP R5, R7
+	CSEL GT, R7, R5, R8
+	AND $-4, R8, R8
+	ADD $-4, R7, R10
+	CMP R10, R8
+	CSEL LT, R8, R10, R10
+	SUB R10, R8, R8
+	MOVW R8, R8
+	WORD $0x4e040d01 // dup v1.4s, w8
 	FMOVQ 32(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	MOVD R6, R9
-	CMP R8, R6
+	CMP R7, R6
 	BGE L33
 	// tail
-	ADD R11<<2, R16, R6
-	FMOVQ (R6), F3
+	ADD R10<<2, R12, R8
+	FMOVQ (R8), F3
 	WORD $0x4ea39c03 // mul v3.4s, v0.4s, v3.4s
-	ADD R11<<2, R20, R12
-	FMOVQ (R12), F4
+	ADD R10<<2, R20, R11
+	FMOVQ (R11), F4
 	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	ADD R11<<2, R21, R14
-	FMOVQ (R14), F5
+	ADD R10<<2, R22, R12
+	FMOVQ (R12), F5
 	WORD $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
-	ADD R11<<2, R13, R13
+	ADD R10<<2, R15, R13
 	FMOVQ (R13), F6
 	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
-	ADD R11<<2, R4, R15
-	ADD R15, R2, R15
-	MOVD R5, R9
-	CMP R22, R9
+	ADD R10<<2, R4, R14
+	ADD R14, R3, R14
+	MOVD R5, R6
+	CMP R1, R6
 	BGE L35
 	NOP
 	PCALIGN $16
 
 L36:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R24)(R9<<2), R16
-	MUL R16, R0, R16
-	MOVW R16, R16
+	MOVW (R9)(R6<<2), R15
+	MUL R15, R0, R15
+	MOVW R15, R15
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040e06 // dup v6.4s, w16
-	MOVW (R3)(R9<<2), R16
-	MUL R16, R0, R16
-	MOVW R16, R16
-	WORD $0x4e040e07 // dup v7.4s, w16
-	MOVW (R7)(R9<<2), R16
-	MUL R16, R0, R16
-	MOVW R16, R16
-	WORD $0x4e040e08 // dup v8.4s, w16
-	MOVW (R10)(R9<<2), R16
-	MUL R16, R0, R16
-	MOVW R16, R16
-	WORD $0x4e040e09 // dup v9.4s, w16
-	MUL R9, R1, R16
-	ADD R15, R16, R16
-	FMOVQ (R16), F10
+	WORD $0x4e040de6 // dup v6.4s, w15
+	MOVW (R19)(R6<<2), R15
+	MUL R15, R0, R15
+	MOVW R15, R15
+	WORD $0x4e040de7 // dup v7.4s, w15
+	MOVW (R21)(R6<<2), R15
+	MUL R15, R0, R15
+	MOVW R15, R15
+	WORD $0x4e040de8 // dup v8.4s, w15
+	MOVW (R23)(R6<<2), R15
+	MUL R15, R0, R15
+	MOVW R15, R15
+	WORD $0x4e040de9 // dup v9.4s, w15
+	MUL R6, R2, R15
+	ADD R14, R15, R15
+	FMOVQ (R15), F10
 	WORD $0x4ea69543 // mla v3.4s, v10.4s, v6.4s
 	WORD $0x4ea79544 // mla v4.4s, v10.4s, v7.4s
 	WORD $0x4ea89545 // mla v5.4s, v10.4s, v8.4s
 	WORD $0x4ea99540 // mla v0.4s, v10.4s, v9.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R9, R9
-	CMP R22, R9
+	ADD $1, R6, R6
+	CMP R1, R6
 	BLT L36
 
 L35:
-	FMOVQ (R6), F6
+	FMOVQ (R8), F6
 	WORD $0x6ee11c66 // bif v6.16b, v3.16b, v1.16b
-	FMOVQ F6, (R6)
-	FMOVQ (R12), F3
+	FMOVQ F6, (R8)
+	FMOVQ (R11), F3
 	WORD $0x6ee11c83 // bif v3.16b, v4.16b, v1.16b
-	FMOVQ F3, (R12)
-	FMOVQ (R14), F3
+	FMOVQ F3, (R11)
+	FMOVQ (R12), F3
 	WORD $0x6ee11ca3 // bif v3.16b, v5.16b, v1.16b
-	FMOVQ F3, (R14)
+	FMOVQ F3, (R12)
 	FMOVQ (R13), F3
 	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
 	FMOVQ F1, (R13)
-	ADD $4, R11, R9
+	ADD $4, R10, R6
 
 L33:
-	MOVD R9, R3
-	MOVD 24(RSP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R4
-	MOVD 56(RSP), R5
-	MOVD R8, R6
+	MOVD R6, R2
+	MOVD R7, R3
+	MOVD 24(RSP), R4
+	MOVD 32(RSP), R5
 
 L15:
-	CMP $4, R6
+	CMP $4, R3
 	BGE L37
-	MOVD i_8+64(FP), R7
-	LSL $2, R7, R8
-	MOVD row_2+16(FP), R9
-	ADD R9<<2, R8, R8
-	MOVD cols_9+72(FP), R10
-	MUL R8, R10, R11
-	MOVD column_0+0(FP), R12
-	ADD R12<<2, R11, R11
-	MOVD 16(RSP), R13
-	MUL R5, R13, R14
-	ADD R14, R11, R14
-	MOVD c_11+88(FP), R15
-	ADD R15, R14, R14
-	MUL R0, R13, R16
-	ADD R16, R11, R16
-	ADD R15, R16, R16
-	MUL R1, R13, R19
-	ADD R19, R11, R19
-	ADD R15, R19, R19
-	MUL R2, R13, R20
-	ADD R20, R11, R11
-	ADD R15, R11, R11
-	MOVD R11, 64(RSP)
-	MOVD depth_10+80(FP), R20
-	MUL R8, R20, R8
-	LSL $2, R20, R21
-	MUL R21, R5, R22
-	ADD R22, R8, R22
+	MOVD i_8+64(FP), R6
+	LSL $2, R6, R7
+	MOVD row_2+16(FP), R8
+	ADD R8<<2, R7, R7
+	MOVD cols_9+72(FP), R9
+	MUL R7, R9, R10
+	MOVD column_0+0(FP), R11
+	ADD R11<<2, R10, R10
+	MOVD 16(RSP), R12
+	MUL R5, R12, R13
+	ADD R13, R10, R10
+	MOVD c_11+88(FP), R14
+	ADD R14, R10, R10
+	ADD $4, R7, R15
+	MUL R15, R9, R16
+	ADD R11<<2, R16, R16
+	ADD R16, R13, R16
+	ADD R14, R16, R16
+	ADD $8, R7, R19
+	MUL R19, R9, R20
+	ADD R11<<2, R20, R20
+	ADD R20, R13, R20
+	ADD R14, R20, R20
+	ADD $12, R7, R21
+	MUL R21, R9, R22
+	ADD R11<<2, R22, R22
+	ADD R22, R13, R13
+	ADD R14, R13, R13
+	MOVD R13, 40(RSP)
+	MUL R7, R1, R7
+	LSL $2, R1, R22
+	MUL R22, R5, R22
+	ADD R22, R7, R7
 	MOVD a_13+104(FP), R23
-	ADD R23, R22, R22
-	MUL R21, R0, R0
-	ADD R0, R8, R0
-	ADD R23, R0, R0
-	MUL R21, R1, R1
-	ADD R1, R8, R1
-	ADD R23, R1, R1
-	MUL R21, R2, R2
-	ADD R2, R8, R2
-	ADD R23, R2, R2
-	MOVW alpha_14+112(FP), R4
-	MOVD panelStride_6+48(FP), R5
-	MOVW beta_12+96(FP), R7
-	CMP R6, R3
+	ADD R23, R7, R7
+	MUL R15, R1, R15
+	ADD R15, R22, R15
+	ADD R23, R15, R15
+	MUL R19, R1, R19
+	ADD R19, R22, R19
+	ADD R23, R19, R19
+	MUL R21, R1, R21
+	ADD R21, R22, R21
+	ADD R23, R21, R21
+	MOVD panelStride_6+48(FP), R4
+	MOVW beta_12+96(FP), R5
+	CMP R3, R2
 	BGE L39
 
 L40:
 	// one at a time
-	MOVD R3, 80(RSP)
-	LSL $2, R3, R8
-	MOVD R8, 72(RSP)
-	MOVW (R8)(R14), R9
-	MUL R9, R7, R9
+	MOVD R2, 56(RSP)
+	LSL $2, R2, R6
+	MOVD R6, 48(RSP)
+	MOVW (R6)(R10), R8
+	MUL R8, R5, R8
+	MOVW R8, R8
+	MOVW (R6)(R16), R9
+	MUL R9, R5, R9
 	MOVW R9, R9
-	MOVW (R8)(R16), R10
-	MUL R10, R7, R10
-	MOVW R10, R10
-	MOVW (R8)(R19), R11
-	MUL R11, R7, R11
+	MOVW (R6)(R20), R11
+	MUL R11, R5, R11
 	MOVW R11, R11
-	MOVD 64(RSP), R12
-	MOVW (R8)(R12), R13
-	MUL R13, R7, R13
+	MOVD 40(RSP), R12
+	MOVW (R6)(R12), R13
+	MUL R13, R5, R13
 	MOVW R13, R13
-	MOVD panelStart_5+40(FP), R15
-	ADD R3<<2, R15, R21
+	MOVD panelStart_5+40(FP), R14
+	ADD R2<<2, R14, R22
 	MOVD panel_4+32(FP), R23
-	ADD R23, R21, R21
-	MOVD $0, R3
-	CMP R20, R3
+	ADD R23, R22, R22
+	MOVD $0, R2
+	CMP R1, R2
 	BGE L41
 	NOP
 	PCALIGN $16
 
 L42:
 	// scaled := alpha * a[i*depth+k]
-	LSL $2, R3, R8
-	MOVW (R8)(R22), R24
-	MUL R24, R4, R24
+	LSL $2, R2, R6
+	MOVW (R6)(R7), R24
+	MUL R24, R0, R24
 	MOVW R24, R24
 	// row[j] += scaled * b[k*cols+j]
-	MUL R3, R5, R25
-	MOVW (R25)(R21), R25
+	MUL R2, R4, R25
+	MOVW (R25)(R22), R25
+	MUL R25, R24, R24
+	MOVW R24, R24
+	ADD R24, R8, R24
+	MOVW R24, R8
+	MOVW (R6)(R15), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
 	MUL R25, R24, R24
 	MOVW R24, R24
 	ADD R24, R9, R24
 	MOVW R24, R9
-	MOVW (R8)(R0), R24
-	MUL R24, R4, R24
-	MOVW R24, R24
-	MUL R25, R24, R24
-	MOVW R24, R24
-	ADD R24, R10, R24
-	MOVW R24, R10
-	MOVW (R8)(R1), R24
-	MUL R24, R4, R24
+	MOVW (R6)(R19), R24
+	MUL R24, R0, R24
 	MOVW R24, R24
 	MUL R25, R24, R24
 	MOVW R24, R24
 	ADD R24, R11, R24
 	MOVW R24, R11
-	MOVW (R8)(R2), R8
-	MUL R8, R4, R8
-	MOVW R8, R8
-	MUL R25, R8, R8
-	MOVW R8, R8
-	ADD R8, R13, R8
-	MOVW R8, R13
+	MOVW (R6)(R21), R6
+	MUL R6, R0, R6
+	MOVW R6, R6
+	MUL R25, R6, R6
+	MOVW R6, R6
+	ADD R6, R13, R6
+	MOVW R6, R13
 	// for k := 0; k < depth; k++ {
-	ADD $1, R3, R3
-	CMP R20, R3
+	ADD $1, R2, R2
+	CMP R1, R2
 	BLT L42
 
 L41:
-	MOVD 72(RSP), R8
-	MOVW R9, (R8)(R14)
-	MOVW R10, (R8)(R16)
-	MOVW R11, (R8)(R19)
-	MOVW R13, (R8)(R12)
-	MOVD 80(RSP), R8
-	ADD $1, R8, R3
-	CMP R6, R3
+	MOVD 48(RSP), R6
+	MOVW R8, (R6)(R10)
+	MOVW R9, (R6)(R16)
+	MOVW R11, (R6)(R20)
+	MOVW R13, (R6)(R12)
+	MOVD 56(RSP), R6
+	ADD $1, R6, R2
+	CMP R3, R2
 	BLT L40
 
 L39:
-	MOVD 48(RSP), R4
-	MOVD 56(RSP), R5
+	MOVD 24(RSP), R4
+	MOVD 32(RSP), R5
 
 L37:
 	ADD $4, R5, R5
@@ -2402,63 +2389,61 @@ L37:
 	BLT L14
 
 L13:
-	MOVD rows_3+24(FP), R0
-	ADD $-1, R0, R1
-	MOVD R1, 88(RSP)
-	MOVW alpha_14+112(FP), R0
-	MOVD depth_10+80(FP), R2
-	MOVD panelStride_6+48(FP), R3
+	MOVD rows_3+24(FP), R2
+	ADD $-1, R2, R3
+	MOVD R3, 64(RSP)
+	MOVD panelStride_6+48(FP), R2
 	MOVD columns_1+8(FP), R4
 	MOVD $0, R6
 	MOVD panel_4+32(FP), R7
 	MOVD panelStart_5+40(FP), R8
-	MOVD c_11+88(FP), R9
+	MOVD column_0+0(FP), R9
 	FMOVQ 32(R17), F0
-	CMP R1, R5
+	CMP R3, R5
 	BGE L43
 
 L44:
 	// 2 rows
-	MOVD R5, 96(RSP)
-	ADD $1, R5, R10
-	MOVD R10, 104(RSP)
-	MOVD R6, R11
+	MOVD R5, 72(RSP)
+	MOVD R6, R10
 	CMP $4, R4
 	BLT L45
-	MOVW beta_12+96(FP), R12
-	WORD $0x4e040d81 // dup v1.4s, w12
-	ADD $-23, R4, R13
-	MOVD i_8+64(FP), R14
-	LSL $2, R14, R15
-	MOVD row_2+16(FP), R16
-	ADD R16<<2, R15, R15
-	MOVD cols_9+72(FP), R19
-	MUL R15, R19, R20
-	MOVD column_0+0(FP), R21
-	ADD R21<<2, R20, R20
-	MOVD 16(RSP), R22
-	MUL R5, R22, R23
-	ADD R23, R20, R23
-	ADD R9, R23, R23
-	MUL R10, R22, R24
-	ADD R24, R20, R20
-	ADD R9, R20, R20
-	MUL R15, R2, R15
-	LSL $2, R2, R24
-	MUL R24, R5, R25
-	ADD R25, R15, R25
-	MOVD a_13+104(FP), R11
-	ADD R11, R25, R25
-	MUL R24, R10, R24
-	ADD R24, R15, R15
-	ADD R11, R15, R15
-	MOVD R6, R1
-	CMP R13, R1
+	MOVW beta_12+96(FP), R11
+	WORD $0x4e040d61 // dup v1.4s, w11
+	ADD $-23, R4, R12
+	MOVD i_8+64(FP), R13
+	LSL $2, R13, R14
+	MOVD row_2+16(FP), R15
+	ADD R15<<2, R14, R14
+	MOVD cols_9+72(FP), R16
+	MUL R14, R16, R19
+	ADD R9<<2, R19, R19
+	MOVD 16(RSP), R20
+	MUL R5, R20, R21
+	ADD R21, R19, R19
+	MOVD c_11+88(FP), R22
+	ADD R22, R19, R19
+	ADD $4, R14, R23
+	MUL R23, R16, R24
+	ADD R9<<2, R24, R24
+	ADD R24, R21, R21
+	ADD R22, R21, R21
+	MUL R14, R1, R14
+	LSL $2, R1, R24
+	MUL R24, R5, R24
+	ADD R24, R14, R14
+	MOVD a_13+104(FP), R25
+	ADD R25, R14, R14
+	MUL R23, R1, R23
+	ADD R23, R24, R23
+	ADD R25, R23, R23
+	MOVD R6, R3
+	CMP R12, R3
 	BGE L47
 
 L48:
 	// 6 chains of 4 lanes
-	ADD R1<<2, R23, R5
+	ADD R3<<2, R19, R5
 	FLDPQ (R5), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
@@ -2468,7 +2453,7 @@ L48:
 	FLDPQ 64(R5), (F6, F7)
 	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
 	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
-	ADD R1<<2, R20, R10
+	ADD R3<<2, R21, R10
 	FLDPQ (R10), (F8, F9)
 	WORD $0x4ea89c28 // mul v8.4s, v1.4s, v8.4s
 	WORD $0x4ea99c29 // mul v9.4s, v1.4s, v9.4s
@@ -2478,35 +2463,35 @@ L48:
 	FLDPQ 64(R10), (F12, F13)
 	WORD $0x4eac9c2c // mul v12.4s, v1.4s, v12.4s
 	WORD $0x4ead9c2d // mul v13.4s, v1.4s, v13.4s
-	ADD R1<<2, R8, R11
+	ADD R3<<2, R8, R11
 	ADD R7, R11, R11
-	MOVD R6, R12
-	CMP R2, R12
+	MOVD R6, R20
+	CMP R1, R20
 	BGE L49
 	NOP
 	PCALIGN $16
 
 L50:
 	// scaled := alpha * a[i*depth+k]
-	LSL $2, R12, R22
-	MOVW (R22)(R25), R24
+	LSL $2, R20, R24
+	MOVW (R24)(R14), R25
+	MUL R25, R0, R25
+	MOVW R25, R25
+	// row[j] += scaled * b[k*cols+j]
+	WORD $0x4e040f2e // dup v14.4s, w25
+	MOVW (R24)(R23), R24
 	MUL R24, R0, R24
 	MOVW R24, R24
-	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040f0e // dup v14.4s, w24
-	MOVW (R22)(R15), R22
-	MUL R22, R0, R22
-	MOVW R22, R22
-	WORD $0x4e040ecf // dup v15.4s, w22
-	MUL R12, R3, R22
-	ADD R11, R22, R22
-	FLDPQ (R22), (F16, F17)
+	WORD $0x4e040f0f // dup v15.4s, w24
+	MUL R20, R2, R24
+	ADD R11, R24, R24
+	FLDPQ (R24), (F16, F17)
 	WORD $0x4eae9602 // mla v2.4s, v16.4s, v14.4s
 	WORD $0x4eae9623 // mla v3.4s, v17.4s, v14.4s
-	FLDPQ 32(R22), (F18, F19)
+	FLDPQ 32(R24), (F18, F19)
 	WORD $0x4eae9644 // mla v4.4s, v18.4s, v14.4s
 	WORD $0x4eae9665 // mla v5.4s, v19.4s, v14.4s
-	FLDPQ 64(R22), (F20, F21)
+	FLDPQ 64(R24), (F20, F21)
 	WORD $0x4eae9686 // mla v6.4s, v20.4s, v14.4s
 	WORD $0x4eae96a7 // mla v7.4s, v21.4s, v14.4s
 	WORD $0x4eaf9608 // mla v8.4s, v16.4s, v15.4s
@@ -2516,8 +2501,8 @@ L50:
 	WORD $0x4eaf968c // mla v12.4s, v20.4s, v15.4s
 	WORD $0x4eaf96ad // mla v13.4s, v21.4s, v15.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R12, R12
-	CMP R2, R12
+	ADD $1, R20, R20
+	CMP R1, R20
 	BLT L50
 
 L49:
@@ -2527,61 +2512,61 @@ L49:
 	FSTPQ (F8, F9), (R10)
 	FSTPQ (F10, F11), 32(R10)
 	FSTPQ (F12, F13), 64(R10)
-	ADD $24, R1, R1
-	CMP R13, R1
+	ADD $24, R3, R3
+	CMP R12, R3
 	BLT L48
 
 L47:
 	ADD $-11, R4, R5
-	CMP R5, R1
+	CMP R5, R3
 	BGE L51
 
 L52:
 	// 3 chains
-	ADD R1<<2, R23, R10
+	ADD R3<<2, R19, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
 	FMOVQ 32(R10), F4
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
-	ADD R1<<2, R20, R11
+	ADD R3<<2, R21, R11
 	FLDPQ (R11), (F5, F6)
 	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
 	WORD $0x4ea69c26 // mul v6.4s, v1.4s, v6.4s
 	FMOVQ 32(R11), F7
 	WORD $0x4ea79c27 // mul v7.4s, v1.4s, v7.4s
-	ADD R1<<2, R8, R12
+	ADD R3<<2, R8, R12
 	ADD R12, R7, R12
-	MOVD R6, R13
-	CMP R2, R13
+	MOVD R6, R20
+	CMP R1, R20
 	BGE L53
 	NOP
 	PCALIGN $16
 
 L54:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R25)(R13<<2), R22
-	MUL R22, R0, R22
-	MOVW R22, R22
+	MOVW (R14)(R20<<2), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040ec8 // dup v8.4s, w22
-	MOVW (R15)(R13<<2), R22
-	MUL R22, R0, R22
-	MOVW R22, R22
-	WORD $0x4e040ec9 // dup v9.4s, w22
-	MUL R13, R3, R22
-	ADD R12, R22, R22
-	FLDPQ (R22), (F10, F11)
+	WORD $0x4e040f08 // dup v8.4s, w24
+	MOVW (R23)(R20<<2), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	WORD $0x4e040f09 // dup v9.4s, w24
+	MUL R20, R2, R24
+	ADD R12, R24, R24
+	FLDPQ (R24), (F10, F11)
 	WORD $0x4ea89542 // mla v2.4s, v10.4s, v8.4s
 	WORD $0x4ea89563 // mla v3.4s, v11.4s, v8.4s
-	FMOVQ 32(R22), F12
+	FMOVQ 32(R24), F12
 	WORD $0x4ea89584 // mla v4.4s, v12.4s, v8.4s
 	WORD $0x4ea99545 // mla v5.4s, v10.4s, v9.4s
 	WORD $0x4ea99566 // mla v6.4s, v11.4s, v9.4s
 	WORD $0x4ea99587 // mla v7.4s, v12.4s, v9.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R13, R13
-	CMP R2, R13
+	ADD $1, R20, R20
+	CMP R1, R20
 	BLT L54
 
 L53:
@@ -2589,295 +2574,294 @@ L53:
 	FMOVQ F4, 32(R10)
 	FSTPQ (F5, F6), (R11)
 	FMOVQ F7, 32(R11)
-	ADD $12, R1, R1
-	CMP R5, R1
+	ADD $12, R3, R3
+	CMP R5, R3
 	BLT L52
 
 L51:
 	ADD $-7, R4, R5
-	CMP R5, R1
+	CMP R5, R3
 	BGE L55
 
 L56:
 	// 2 chains
-	ADD R1<<2, R23, R10
+	ADD R3<<2, R19, R10
 	FLDPQ (R10), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	ADD R1<<2, R20, R11
+	ADD R3<<2, R21, R11
 	FLDPQ (R11), (F4, F5)
 	WORD $0x4ea49c24 // mul v4.4s, v1.4s, v4.4s
 	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
-	ADD R1<<2, R8, R12
+	ADD R3<<2, R8, R12
 	ADD R12, R7, R12
-	MOVD R6, R13
-	CMP R2, R13
+	MOVD R6, R20
+	CMP R1, R20
 	BGE L57
 	NOP
 	PCALIGN $16
 
 L58:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R25)(R13<<2), R22
-	MUL R22, R0, R22
-	MOVW R22, R22
+	MOVW (R14)(R20<<2), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040ec6 // dup v6.4s, w22
-	MOVW (R15)(R13<<2), R22
-	MUL R22, R0, R22
-	MOVW R22, R22
-	WORD $0x4e040ec7 // dup v7.4s, w22
-	MUL R13, R3, R22
-	ADD R12, R22, R22
-	FLDPQ (R22), (F8, F9)
+	WORD $0x4e040f06 // dup v6.4s, w24
+	MOVW (R23)(R20<<2), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	WORD $0x4e040f07 // dup v7.4s, w24
+	MUL R20, R2, R24
+	ADD R12, R24, R24
+	FLDPQ (R24), (F8, F9)
 	WORD $0x4ea69502 // mla v2.4s, v8.4s, v6.4s
 	WORD $0x4ea69523 // mla v3.4s, v9.4s, v6.4s
 	WORD $0x4ea79504 // mla v4.4s, v8.4s, v7.4s
 	WORD $0x4ea79525 // mla v5.4s, v9.4s, v7.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R13, R13
-	CMP R2, R13
+	ADD $1, R20, R20
+	CMP R1, R20
 	BLT L58
 
 L57:
 	FSTPQ (F2, F3), (R10)
 	FSTPQ (F4, F5), (R11)
-	ADD $8, R1, R1
-	CMP R5, R1
+	ADD $8, R3, R3
+	CMP R5, R3
 	BLT L56
 
 L55:
 	ADD $-3, R4, R5
-	CMP R5, R1
+	CMP R5, R3
 	BGE L59
 
 L60:
 	// 1 chain
-	ADD R1<<2, R23, R10
+	ADD R3<<2, R19, R10
 	FMOVQ (R10), F2
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	ADD R1<<2, R20, R11
+	ADD R3<<2, R21, R11
 	FMOVQ (R11), F3
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	ADD R1<<2, R8, R12
+	ADD R3<<2, R8, R12
 	ADD R12, R7, R12
-	MOVD R6, R13
-	CMP R2, R13
+	MOVD R6, R20
+	CMP R1, R20
 	BGE L61
 	NOP
 	PCALIGN $16
 
 L62:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R25)(R13<<2), R22
-	MUL R22, R0, R22
-	MOVW R22, R22
+	MOVW (R14)(R20<<2), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040ec4 // dup v4.4s, w22
-	MOVW (R15)(R13<<2), R22
-	MUL R22, R0, R22
-	MOVW R22, R22
-	WORD $0x4e040ec5 // dup v5.4s, w22
-	MUL R13, R3, R22
-	ADD R12, R22, R22
-	FMOVQ (R22), F6
+	WORD $0x4e040f04 // dup v4.4s, w24
+	MOVW (R23)(R20<<2), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	WORD $0x4e040f05 // dup v5.4s, w24
+	MUL R20, R2, R24
+	ADD R12, R24, R24
+	FMOVQ (R24), F6
 	WORD $0x4ea494c2 // mla v2.4s, v6.4s, v4.4s
 	WORD $0x4ea594c3 // mla v3.4s, v6.4s, v5.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R13, R13
-	CMP R2, R13
+	ADD $1, R20, R20
+	CMP R1, R20
 	BLT L62
 
 L61:
 	FMOVQ F2, (R10)
 	FMOVQ F3, (R11)
-	ADD $4, R1, R1
-	CMP R5, R1
+	ADD $4, R3, R3
+	CMP R5, R3
 	BLT L60
 
 L59:
 	CMP R6, R4
 	CSEL GT, R4, R6, R5
 	AND $-4, R5, R5
-	ADD $-4, R4, R10
-	CMP R10, R5
-	CSEL LT, R5, R10, R10
-	SUB R10, R5, R5
+	ADD $-4, R4, R11
+	CMP R11, R5
+	CSEL LT, R5, R11, R11
+	SUB R11, R5, R5
 	MOVW R5, R5
 	WORD $0x4e040ca2 // dup v2.4s, w5
 	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
-	MOVD R1, R5
-	CMP R4, R1
+	CMP R4, R3
 	BGE L63
 	// tail
-	ADD R10<<2, R23, R1
-	FMOVQ (R1), F3
+	ADD R11<<2, R19, R5
+	FMOVQ (R5), F3
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	ADD R10<<2, R20, R11
-	FMOVQ (R11), F4
+	ADD R11<<2, R21, R10
+	FMOVQ (R10), F4
 	WORD $0x4ea49c21 // mul v1.4s, v1.4s, v4.4s
-	ADD R10<<2, R8, R12
+	ADD R11<<2, R8, R12
 	ADD R12, R7, R12
-	MOVD R6, R5
-	CMP R2, R5
+	MOVD R6, R3
+	CMP R1, R3
 	BGE L65
 	NOP
 	PCALIGN $16
 
 L66:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R25)(R5<<2), R13
-	MUL R13, R0, R13
-	MOVW R13, R13
+	MOVW (R14)(R3<<2), R19
+	MUL R19, R0, R19
+	MOVW R19, R19
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040da4 // dup v4.4s, w13
-	MOVW (R15)(R5<<2), R13
-	MUL R13, R0, R13
-	MOVW R13, R13
-	WORD $0x4e040da5 // dup v5.4s, w13
-	MUL R5, R3, R13
-	ADD R12, R13, R13
-	FMOVQ (R13), F6
+	WORD $0x4e040e64 // dup v4.4s, w19
+	MOVW (R23)(R3<<2), R19
+	MUL R19, R0, R19
+	MOVW R19, R19
+	WORD $0x4e040e65 // dup v5.4s, w19
+	MUL R3, R2, R19
+	ADD R12, R19, R19
+	FMOVQ (R19), F6
 	WORD $0x4ea494c3 // mla v3.4s, v6.4s, v4.4s
 	WORD $0x4ea594c1 // mla v1.4s, v6.4s, v5.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R5, R5
-	CMP R2, R5
+	ADD $1, R3, R3
+	CMP R1, R3
 	BLT L66
 
 L65:
-	FMOVQ (R1), F4
+	FMOVQ (R5), F4
 	WORD $0x6ee21c64 // bif v4.16b, v3.16b, v2.16b
-	FMOVQ F4, (R1)
-	FMOVQ (R11), F3
+	FMOVQ F4, (R5)
+	FMOVQ (R10), F3
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	FMOVQ F2, (R11)
-	ADD $4, R10, R5
+	FMOVQ F2, (R10)
+	ADD $4, R11, R3
 
 L63:
-	MOVD R5, R11
-	MOVD 88(RSP), R1
-	MOVD 96(RSP), R5
-	MOVD 104(RSP), R10
+	MOVD R3, R10
+	MOVD 64(RSP), R3
+	MOVD 72(RSP), R5
 
 L45:
 	CMP $4, R4
 	BGE L67
-	MOVD i_8+64(FP), R12
-	LSL $2, R12, R13
-	MOVD row_2+16(FP), R14
-	ADD R14<<2, R13, R13
-	MOVD cols_9+72(FP), R15
-	MUL R13, R15, R16
-	MOVD column_0+0(FP), R19
-	ADD R19<<2, R16, R16
-	MOVD 16(RSP), R20
-	MUL R5, R20, R21
-	ADD R21, R16, R21
-	ADD R9, R21, R21
-	MUL R10, R20, R22
-	ADD R22, R16, R16
-	ADD R9, R16, R16
-	MUL R13, R2, R13
-	LSL $2, R2, R22
-	MUL R22, R5, R23
-	ADD R23, R13, R23
-	MOVD a_13+104(FP), R24
-	ADD R24, R23, R23
-	MUL R22, R10, R10
-	ADD R10, R13, R10
-	ADD R24, R10, R10
-	MOVW beta_12+96(FP), R1
-	CMP R4, R11
+	MOVD i_8+64(FP), R11
+	LSL $2, R11, R12
+	MOVD row_2+16(FP), R13
+	ADD R13<<2, R12, R12
+	MOVD cols_9+72(FP), R14
+	MUL R12, R14, R15
+	ADD R9<<2, R15, R15
+	MOVD 16(RSP), R16
+	MUL R5, R16, R19
+	ADD R19, R15, R15
+	MOVD c_11+88(FP), R20
+	ADD R20, R15, R15
+	ADD $4, R12, R21
+	MUL R21, R14, R22
+	ADD R9<<2, R22, R22
+	ADD R22, R19, R19
+	ADD R20, R19, R19
+	MUL R12, R1, R12
+	LSL $2, R1, R22
+	MUL R22, R5, R22
+	ADD R22, R12, R12
+	MOVD a_13+104(FP), R23
+	ADD R23, R12, R12
+	MUL R21, R1, R21
+	ADD R21, R22, R21
+	ADD R23, R21, R21
+	MOVW beta_12+96(FP), R3
+	CMP R4, R10
 	BGE L69
 
 L70:
 	// one at a time
-	LSL $2, R11, R5
-	MOVW (R5)(R21), R9
-	MUL R9, R1, R9
-	MOVW R9, R9
-	MOVW (R5)(R16), R13
-	MUL R13, R1, R13
-	MOVW R13, R13
-	ADD R11<<2, R8, R15
-	ADD R7, R15, R15
-	MOVD R6, R20
-	CMP R2, R20
+	LSL $2, R10, R5
+	MOVW (R5)(R15), R14
+	MUL R14, R3, R14
+	MOVW R14, R14
+	MOVW (R5)(R19), R16
+	MUL R16, R3, R16
+	MOVW R16, R16
+	ADD R10<<2, R8, R20
+	ADD R7, R20, R20
+	MOVD R6, R22
+	CMP R1, R22
 	BGE L71
 	NOP
 	PCALIGN $16
 
 L72:
 	// scaled := alpha * a[i*depth+k]
-	LSL $2, R20, R22
-	MOVW (R22)(R23), R24
+	LSL $2, R22, R23
+	MOVW (R23)(R12), R24
 	MUL R24, R0, R24
 	MOVW R24, R24
 	// row[j] += scaled * b[k*cols+j]
-	MUL R20, R3, R25
-	MOVW (R25)(R15), R25
+	MUL R22, R2, R25
+	MOVW (R25)(R20), R25
 	MUL R25, R24, R24
 	MOVW R24, R24
-	ADD R24, R9, R24
-	MOVW R24, R9
-	MOVW (R22)(R10), R22
-	MUL R22, R0, R22
-	MOVW R22, R22
-	MUL R25, R22, R22
-	MOVW R22, R22
-	ADD R22, R13, R22
-	MOVW R22, R13
+	ADD R24, R14, R24
+	MOVW R24, R14
+	MOVW (R23)(R21), R23
+	MUL R23, R0, R23
+	MOVW R23, R23
+	MUL R25, R23, R23
+	MOVW R23, R23
+	ADD R23, R16, R23
+	MOVW R23, R16
 	// for k := 0; k < depth; k++ {
-	ADD $1, R20, R20
-	CMP R2, R20
+	ADD $1, R22, R22
+	CMP R1, R22
 	BLT L72
 
 L71:
-	MOVW R9, (R5)(R21)
-	MOVW R13, (R5)(R16)
-	ADD $1, R11, R11
-	CMP R4, R11
+	MOVW R14, (R5)(R15)
+	MOVW R16, (R5)(R19)
+	ADD $1, R10, R10
+	CMP R4, R10
 	BLT L70
 
 L69:
-	MOVD 88(RSP), R1
-	MOVD 96(RSP), R5
-	MOVD c_11+88(FP), R9
+	MOVD 64(RSP), R3
+	MOVD 72(RSP), R5
 
 L67:
 	ADD $2, R5, R5
-	CMP R1, R5
+	CMP R3, R5
 	BLT L44
 
 L43:
-	MOVD rows_3+24(FP), R1
-	MOVD column_0+0(FP), R10
-	MOVD row_2+16(FP), R11
-	MOVD i_8+64(FP), R12
-	MOVD cols_9+72(FP), R13
-	CMP R1, R5
+	MOVD rows_3+24(FP), R3
+	MOVD row_2+16(FP), R10
+	MOVD i_8+64(FP), R11
+	MOVD cols_9+72(FP), R12
+	MOVD c_11+88(FP), R13
+	CMP R3, R5
 	BGE L73
 
 L74:
 	// 1 row
-	MOVD R5, 112(RSP)
+	MOVD R5, 80(RSP)
 	MOVD R6, R14
 	CMP $4, R4
 	BLT L75
 	MOVW beta_12+96(FP), R15
 	WORD $0x4e040de1 // dup v1.4s, w15
 	ADD $-23, R4, R16
-	LSL $2, R12, R19
-	ADD R11<<2, R19, R19
-	MUL R19, R13, R20
-	ADD R10<<2, R20, R20
+	LSL $2, R11, R19
+	ADD R10<<2, R19, R19
+	MUL R19, R12, R20
+	ADD R9<<2, R20, R20
 	MOVD 16(RSP), R21
 	MUL R5, R21, R22
 	ADD R22, R20, R20
-	ADD R9, R20, R20
-	MUL R19, R2, R19
-	LSL $2, R2, R22
+	ADD R13, R20, R20
+	MUL R19, R1, R19
+	LSL $2, R1, R22
 	MUL R22, R5, R22
 	ADD R22, R19, R19
 	MOVD a_13+104(FP), R22
@@ -2901,7 +2885,7 @@ L78:
 	ADD R5<<2, R8, R23
 	ADD R7, R23, R23
 	MOVD R6, R24
-	CMP R2, R24
+	CMP R1, R24
 	BGE L79
 	NOP
 	PCALIGN $16
@@ -2914,7 +2898,7 @@ L80:
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f28 // dup v8.4s, w25
-	MUL R24, R3, R25
+	MUL R24, R2, R25
 	ADD R23, R25, R25
 	FLDPQ (R25), (F9, F10)
 	WORD $0x4ea89522 // mla v2.4s, v9.4s, v8.4s
@@ -2927,7 +2911,7 @@ L80:
 	WORD $0x4ea89547 // mla v7.4s, v10.4s, v8.4s
 	// for k := 0; k < depth; k++ {
 	ADD $1, R24, R24
-	CMP R2, R24
+	CMP R1, R24
 	BLT L80
 
 L79:
@@ -2954,7 +2938,7 @@ L82:
 	ADD R5<<2, R8, R23
 	ADD R23, R7, R23
 	MOVD R6, R24
-	CMP R2, R24
+	CMP R1, R24
 	BGE L83
 	NOP
 	PCALIGN $16
@@ -2966,7 +2950,7 @@ L84:
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f25 // dup v5.4s, w25
-	MUL R24, R3, R25
+	MUL R24, R2, R25
 	ADD R23, R25, R25
 	FLDPQ (R25), (F6, F7)
 	WORD $0x4ea594c2 // mla v2.4s, v6.4s, v5.4s
@@ -2975,7 +2959,7 @@ L84:
 	WORD $0x4ea594c4 // mla v4.4s, v6.4s, v5.4s
 	// for k := 0; k < depth; k++ {
 	ADD $1, R24, R24
-	CMP R2, R24
+	CMP R1, R24
 	BLT L84
 
 L83:
@@ -2999,7 +2983,7 @@ L86:
 	ADD R5<<2, R8, R23
 	ADD R23, R7, R23
 	MOVD R6, R24
-	CMP R2, R24
+	CMP R1, R24
 	BGE L87
 	NOP
 	PCALIGN $16
@@ -3011,14 +2995,14 @@ L88:
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f24 // dup v4.4s, w25
-	MUL R24, R3, R25
+	MUL R24, R2, R25
 	ADD R23, R25, R25
 	FLDPQ (R25), (F5, F6)
 	WORD $0x4ea494a2 // mla v2.4s, v5.4s, v4.4s
 	WORD $0x4ea494c3 // mla v3.4s, v6.4s, v4.4s
 	// for k := 0; k < depth; k++ {
 	ADD $1, R24, R24
-	CMP R2, R24
+	CMP R1, R24
 	BLT L88
 
 L87:
@@ -3040,7 +3024,7 @@ L90:
 	ADD R5<<2, R8, R23
 	ADD R23, R7, R23
 	MOVD R6, R24
-	CMP R2, R24
+	CMP R1, R24
 	BGE L91
 	NOP
 	PCALIGN $16
@@ -3052,13 +3036,13 @@ L92:
 	MOVW R25, R25
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040f23 // dup v3.4s, w25
-	MUL R24, R3, R25
+	MUL R24, R2, R25
 	ADD R23, R25, R25
 	FMOVQ (R25), F4
 	WORD $0x4ea39482 // mla v2.4s, v4.4s, v3.4s
 	// for k := 0; k < depth; k++ {
 	ADD $1, R24, R24
-	CMP R2, R24
+	CMP R1, R24
 	BLT L92
 
 L91:
@@ -3078,59 +3062,59 @@ L89:
 	MOVW R16, R16
 	WORD $0x4e040e02 // dup v2.4s, w16
 	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
-	MOVD R5, R14
 	CMP R4, R5
 	BGE L93
 	// tail
-	ADD R23<<2, R20, R5
-	FMOVQ (R5), F3
+	ADD R23<<2, R20, R14
+	FMOVQ (R14), F3
 	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
 	ADD R23<<2, R8, R16
 	ADD R16, R7, R16
-	MOVD R6, R14
-	CMP R2, R14
+	MOVD R6, R5
+	CMP R1, R5
 	BGE L95
 	NOP
 	PCALIGN $16
 
 L96:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R19)(R14<<2), R20
+	MOVW (R19)(R5<<2), R20
 	MUL R20, R0, R20
 	MOVW R20, R20
 	// row[j] += scaled * b[k*cols+j]
 	WORD $0x4e040e83 // dup v3.4s, w20
-	MUL R14, R3, R20
+	MUL R5, R2, R20
 	ADD R16, R20, R20
 	FMOVQ (R20), F4
 	WORD $0x4ea39481 // mla v1.4s, v4.4s, v3.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R14, R14
-	CMP R2, R14
+	ADD $1, R5, R5
+	CMP R1, R5
 	BLT L96
 
 L95:
-	FMOVQ (R5), F3
+	FMOVQ (R14), F3
 	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	FMOVQ F2, (R5)
-	ADD $4, R23, R14
+	FMOVQ F2, (R14)
+	ADD $4, R23, R5
 
 L93:
-	MOVD 112(RSP), R5
+	MOVD R5, R14
+	MOVD 80(RSP), R5
 
 L75:
 	CMP $4, R4
 	BGE L97
-	LSL $2, R12, R15
-	ADD R11<<2, R15, R15
-	MUL R15, R13, R16
-	ADD R10<<2, R16, R16
+	LSL $2, R11, R15
+	ADD R10<<2, R15, R15
+	MUL R15, R12, R16
+	ADD R9<<2, R16, R16
 	MOVD 16(RSP), R19
 	MUL R5, R19, R20
 	ADD R20, R16, R16
-	ADD R9, R16, R16
-	MUL R15, R2, R15
-	LSL $2, R2, R20
+	ADD R13, R16, R16
+	MUL R15, R1, R15
+	LSL $2, R1, R20
 	MUL R20, R5, R20
 	ADD R20, R15, R15
 	MOVD a_13+104(FP), R20
@@ -3148,7 +3132,7 @@ L100:
 	ADD R14<<2, R8, R22
 	ADD R7, R22, R22
 	MOVD R6, R23
-	CMP R2, R23
+	CMP R1, R23
 	BGE L101
 	NOP
 	PCALIGN $16
@@ -3160,7 +3144,7 @@ L102:
 	MUL R24, R0, R24
 	MOVW R24, R24
 	// row[j] += scaled * b[k*cols+j]
-	MUL R23, R3, R25
+	MUL R23, R2, R25
 	MOVW (R25)(R22), R25
 	MUL R25, R24, R24
 	MOVW R24, R24
@@ -3168,7 +3152,7 @@ L102:
 	MOVW R24, R21
 	// for k := 0; k < depth; k++ {
 	ADD $1, R23, R23
-	CMP R2, R23
+	CMP R1, R23
 	BLT L102
 
 L101:
@@ -3178,11 +3162,11 @@ L101:
 	BLT L100
 
 L99:
-	MOVD 112(RSP), R5
+	MOVD 80(RSP), R5
 
 L97:
 	ADD $1, R5, R5
-	CMP R1, R5
+	CMP R3, R5
 	BLT L74
 
 L73:
@@ -3208,7 +3192,6 @@ TEXT ·kerngen_Gemm_2_neon_c4(SB), NOSPLIT, $0-40
 	NEG R0, R5
 	AND $15, R5, R5
 	LSR $2, R5, R5
-	MOVD $0, R4
 	CMP $0, R5
 	BLE L3
 	// head
@@ -3533,74 +3516,72 @@ L21:
 	BLT L20
 
 L19:
-	MOVD R19, R2
 	CMP R1, R19
 	BGE L23
 	// tail
-	ADD $-4, R1, R20
-	CMP R20, R19
-	CSEL LT, R19, R20, R20
-	SUB R20, R19, R19
-	MOVW R19, R19
-	WORD $0x4e040e60 // dup v0.4s, w19
+	ADD $-4, R1, R2
+	CMP R2, R19
+	CSEL LT, R19, R2, R2
+	SUB R2, R19, R20
+	MOVW R20, R20
+	WORD $0x4e040e80 // dup v0.4s, w20
 	FMOVQ 32(R17), F1
 	WORD $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
-	ADD R20<<2, R9, R9
+	ADD R2<<2, R9, R9
 	FMOVQ (R9), F1
-	ADD R20<<2, R4, R4
+	ADD R2<<2, R4, R4
 	ADD R4, R15, R4
-	MOVD R16, R2
-	CMP R0, R2
+	MOVD R16, R19
+	CMP R0, R19
 	BGE L25
 	NOP
 	PCALIGN $16
 
 L26:
 	// scaled := alpha * a[i*depth+k]
-	MOVW (R11)(R2<<2), R19
-	MUL R19, R14, R19
-	MOVW R19, R19
+	MOVW (R11)(R19<<2), R20
+	MUL R20, R14, R20
+	MOVW R20, R20
 	// row[j] += scaled * b[k*cols+j]
-	WORD $0x4e040e62 // dup v2.4s, w19
-	MUL R2, R7, R19
-	ADD R4, R19, R19
-	FMOVQ (R19), F3
+	WORD $0x4e040e82 // dup v2.4s, w20
+	MUL R19, R7, R20
+	ADD R4, R20, R20
+	FMOVQ (R20), F3
 	WORD $0x4ea29461 // mla v1.4s, v3.4s, v2.4s
 	// for k := 0; k < depth; k++ {
-	ADD $1, R2, R2
-	CMP R0, R2
+	ADD $1, R19, R19
+	CMP R0, R19
 	BLT L26
 
 L25:
 	FMOVQ (R9), F2
 	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
 	FMOVQ F0, (R9)
-	ADD $4, R20, R2
+	ADD $4, R2, R19
 
 L23:
-	MOVD R2, R0
+	MOVD R19, R0
 
 L1:
-	MOVD R0, R2
 	CMP $4, R1
 	BGE L27
-	MOVD k_4+32(FP), R3
-	LSL $2, R3, R4
-	MOVD cols_9+72(FP), R5
-	MUL R4, R5, R4
-	MOVD column_0+0(FP), R6
-	ADD R6<<2, R4, R4
-	LSL $2, R5, R5
-	MOVD row_2+16(FP), R7
-	ADD R6<<2, R7, R6
-	MOVD depth_5+40(FP), R7
-	LSL $2, R7, R7
-	MOVD i_6+48(FP), R8
-	MUL R7, R8, R7
-	ADD R3<<2, R7, R3
-	MOVD a_7+56(FP), R7
-	ADD R7, R3, R3
-	MOVD value_3+24(FP), R2
+	MOVD k_4+32(FP), R2
+	LSL $2, R2, R3
+	MOVD cols_9+72(FP), R4
+	MUL R3, R4, R3
+	MOVD column_0+0(FP), R5
+	ADD R5<<2, R3, R3
+	LSL $2, R4, R4
+	MOVD row_2+16(FP), R6
+	ADD R5<<2, R6, R5
+	MOVD depth_5+40(FP), R6
+	LSL $2, R6, R6
+	MOVD i_6+48(FP), R7
+	MUL R6, R7, R6
+	ADD R2<<2, R6, R2
+	MOVD a_7+56(FP), R6
+	ADD R6, R2, R2
+	MOVD value_3+24(FP), R6
 	MOVW alpha_8+64(FP), R7
 	MOVD b_10+80(FP), R8
 	MOVD $0, R9
@@ -3610,11 +3591,11 @@ L1:
 L30:
 	// one at a time
 	LSL $2, R0, R10
-	MOVW (R10)(R6), R11
-	ADD R0<<2, R4, R12
+	MOVW (R10)(R5), R11
+	ADD R0<<2, R3, R12
 	ADD R8, R12, R12
 	MOVD R9, R13
-	CMP R2, R13
+	CMP R6, R13
 	BGE L31
 	NOP
 	PCALIGN $16
@@ -3622,11 +3603,11 @@ L30:
 L32:
 	// scaled := alpha * a[i*depth+k]
 	LSL $2, R13, R14
-	MOVW (R14)(R3), R14
+	MOVW (R14)(R2), R14
 	MUL R14, R7, R14
 	MOVW R14, R14
 	// row[j] += scaled * b[k*cols+j]
-	MUL R13, R5, R15
+	MUL R13, R4, R15
 	MOVW (R15)(R12), R15
 	MUL R15, R14, R14
 	MOVW R14, R14
@@ -3634,20 +3615,19 @@ L32:
 	MOVW R14, R11
 	// for k := 0; k < depth; k++ {
 	ADD $1, R13, R13
-	CMP R2, R13
+	CMP R6, R13
 	BLT L32
 
 L31:
-	MOVW R11, (R10)(R6)
+	MOVW R11, (R10)(R5)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L30
 
 L29:
-	MOVD R0, R2
 
 L27:
-	MOVD R2, done+88(FP)
+	MOVD R0, done+88(FP)
 	RET
 
 // func kerngen_Gemm_4_neon_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64)
@@ -3679,7 +3659,6 @@ TEXT ·kerngen_Gemm_4_neon_c4(SB), NOSPLIT, $0-64
 	NEG R0, R9
 	AND $15, R9, R9
 	LSR $2, R9, R9
-	MOVD $0, R7
 	CMP $0, R9
 	BLE L3
 	// head
@@ -3749,35 +3728,32 @@ L7:
 	RET
 
 // func kerngen_Gesummv_1_neon_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, b_6 kerngenPointer, alpha_7 int32, beta_8 int32, y_9 kerngenPointer) (done int64)
-TEXT ·kerngen_Gesummv_1_neon_r4_c1(SB), $56-80
+TEXT ·kerngen_Gesummv_1_neon_r4_c1(SB), $40-80
 	// line 45 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-3, R0, R1
+	MOVD R1, 24(RSP)
 	MOVD index_1+8(FP), R2
 	LSL $2, R2, R3
 	MOVD R3, 16(RSP)
 	MOVD y_9+64(FP), R4
 	ADD R2<<2, R4, R2
-	MOVD R2, 56(RSP)
-	MOVD $0, R0
+	MOVD R2, 40(RSP)
+	MOVD $0, R2
+	MOVD x_4+32(FP), R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 32(R17), F1
-	CMP R1, R0
+	CMP R1, R2
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
 	// 4 rows
-	MOVD R0, 24(RSP)
-	// for i := range y {
-	ADD $1, R0, R2
 	MOVD R2, 32(RSP)
-	ADD $2, R0, R3
-	MOVD R3, 40(RSP)
-	ADD $3, R0, R4
-	MOVD R4, 48(RSP)
+	MOVD $0, R3
+	MOVD $0, R4
 	MOVD $0, R5
 	MOVD $0, R6
 	MOVD $0, R7
@@ -3785,38 +3761,39 @@ L2:
 	MOVD $0, R9
 	MOVD $0, R10
 	MOVD $0, R11
-	MOVD $0, R12
-	MOVD $0, R13
-	MOVD xLen_3+24(FP), R14
+	MOVD xLen_3+24(FP), R12
 	// for j, v := range x {
-	CMP $4, R14
+	CMP $4, R12
 	BLT L3
-	ADD $-3, R14, R15
-	MOVD n_2+16(FP), R16
-	MOVD 16(RSP), R19
+	ADD $-3, R12, R13
+	MOVD n_2+16(FP), R14
+	MOVD 16(RSP), R15
 	// ax += a[i*n+j] * v
-	MUL R19, R16, R20
-	LSL $2, R16, R21
-	MUL R21, R0, R22
-	ADD R22, R20, R22
-	MOVD a_5+40(FP), R23
-	ADD R23, R22, R24
-	MUL R21, R2, R25
-	ADD R25, R20, R25
-	ADD R23, R25, R5
-	MUL R21, R3, R6
-	ADD R6, R20, R6
-	ADD R23, R6, R7
-	MUL R21, R4, R21
-	ADD R21, R20, R20
-	ADD R23, R20, R21
-	MOVD b_6+48(FP), R8
+	MUL R15, R14, R16
+	LSL $2, R14, R19
+	MUL R19, R2, R19
+	ADD R19, R16, R16
+	MOVD a_5+40(FP), R20
+	ADD R20, R16, R21
+	ADD $4, R15, R22
+	MUL R22, R14, R22
+	ADD R22, R19, R22
+	ADD R20, R22, R23
+	ADD $8, R15, R24
+	MUL R24, R14, R24
+	ADD R24, R19, R24
+	ADD R20, R24, R25
+	ADD $12, R15, R3
+	MUL R3, R14, R3
+	ADD R3, R19, R19
+	ADD R20, R19, R3
+	MOVD b_6+48(FP), R4
 	// bx += b[i*n+j] * v
-	ADD R8, R22, R22
-	ADD R8, R25, R25
-	ADD R8, R6, R6
-	ADD R8, R20, R20
-	MOVD $0, R10
+	ADD R4, R16, R16
+	ADD R4, R22, R22
+	ADD R4, R24, R24
+	ADD R4, R19, R19
+	MOVD $0, R5
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -3825,8 +3802,7 @@ L2:
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
-	MOVD x_4+32(FP), R9
-	CMP R15, R10
+	CMP R13, R5
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -3834,333 +3810,299 @@ L2:
 L6:
 	// 1 chain of 4 lanes
 	// for j, v := range x {
-	ADD R10<<2, R9, R11
-	FMOVQ (R11), F10
+	ADD R5<<2, R0, R6
+	FMOVQ (R6), F10
 	// ax += a[i*n+j] * v
-	ADD R10<<2, R24, R11
-	FMOVQ (R11), F11
+	ADD R5<<2, R21, R6
+	FMOVQ (R6), F11
 	WORD $0x4eab9542 // mla v2.4s, v10.4s, v11.4s
-	ADD R10<<2, R5, R11
-	FMOVQ (R11), F11
+	ADD R5<<2, R23, R6
+	FMOVQ (R6), F11
 	WORD $0x4eab9544 // mla v4.4s, v10.4s, v11.4s
-	ADD R10<<2, R7, R11
-	FMOVQ (R11), F11
+	ADD R5<<2, R25, R6
+	FMOVQ (R6), F11
 	WORD $0x4eab9546 // mla v6.4s, v10.4s, v11.4s
-	ADD R10<<2, R21, R11
-	FMOVQ (R11), F11
+	ADD R5<<2, R3, R6
+	FMOVQ (R6), F11
 	WORD $0x4eab9548 // mla v8.4s, v10.4s, v11.4s
 	// bx += b[i*n+j] * v
-	ADD R10<<2, R22, R11
-	FMOVQ (R11), F11
+	ADD R5<<2, R16, R6
+	FMOVQ (R6), F11
 	WORD $0x4eab9543 // mla v3.4s, v10.4s, v11.4s
-	ADD R10<<2, R25, R11
-	FMOVQ (R11), F11
+	ADD R5<<2, R22, R6
+	FMOVQ (R6), F11
 	WORD $0x4eab9545 // mla v5.4s, v10.4s, v11.4s
-	ADD R10<<2, R6, R11
-	FMOVQ (R11), F11
+	ADD R5<<2, R24, R6
+	FMOVQ (R6), F11
 	WORD $0x4eab9547 // mla v7.4s, v10.4s, v11.4s
-	ADD R10<<2, R20, R11
-	FMOVQ (R11), F11
+	ADD R5<<2, R19, R6
+	FMOVQ (R6), F11
 	WORD $0x4eab9549 // mla v9.4s, v10.4s, v11.4s
-	ADD $4, R10, R10
-	CMP R15, R10
+	ADD $4, R5, R5
+	CMP R13, R5
 	BLT L6
 
 L5:
-	MOVD $0, R15
-	CMP R15, R14
-	CSEL GT, R14, R15, R11
-	AND $-4, R11, R11
-	ADD $-4, R14, R12
-	CMP R12, R11
-	CSEL LT, R11, R12, R12
-	SUB R12, R11, R11
-	MOVW R11, R11
-	WORD $0x4e040d6a // dup v10.4s, w11
+	MOVD $0, R13
+	CMP R13, R12
+	CSEL GT, R12, R13, R6
+	AND $-4, R6, R6
+	ADD $-4, R12, R7
+	CMP R7, R6
+	CSEL LT, R6, R7, R7
+	SUB R7, R6, R6
+	MOVW R6, R6
+	WORD $0x4e040cca // dup v10.4s, w6
 	WORD $0x4ea1354a // cmgt v10.4s, v10.4s, v1.4s
-	MOVD R10, R11
-	VMOV V2.B16, V11.B16
-	VMOV V3.B16, V12.B16
-	VMOV V4.B16, V13.B16
-	VMOV V5.B16, V14.B16
-	VMOV V6.B16, V15.B16
-	VMOV V7.B16, V16.B16
-	VMOV V8.B16, V17.B16
-	VMOV V9.B16, V18.B16
-	CMP R14, R10
+	CMP R12, R5
 	BGE L7
 	// tail
-	ADD R12<<2, R9, R10
-	FMOVQ (R10), F19
-	ADD R12<<2, R24, R10
-	FMOVQ (R10), F20
-	VMOV V2.B16, V21.B16
-	WORD $0x4eb49675 // mla v21.4s, v19.4s, v20.4s
-	ADD R12<<2, R5, R5
-	FMOVQ (R5), F20
-	VMOV V4.B16, V22.B16
-	WORD $0x4eb49676 // mla v22.4s, v19.4s, v20.4s
-	ADD R12<<2, R7, R5
-	FMOVQ (R5), F20
-	VMOV V6.B16, V23.B16
-	WORD $0x4eb49677 // mla v23.4s, v19.4s, v20.4s
-	ADD R12<<2, R21, R5
-	FMOVQ (R5), F20
-	VMOV V8.B16, V24.B16
-	WORD $0x4eb49678 // mla v24.4s, v19.4s, v20.4s
-	ADD R12<<2, R22, R5
-	FMOVQ (R5), F20
-	VMOV V3.B16, V25.B16
-	WORD $0x4eb49679 // mla v25.4s, v19.4s, v20.4s
-	ADD R12<<2, R25, R5
-	FMOVQ (R5), F20
-	VMOV V5.B16, V26.B16
-	WORD $0x4eb4967a // mla v26.4s, v19.4s, v20.4s
-	ADD R12<<2, R6, R5
-	FMOVQ (R5), F20
-	VMOV V7.B16, V27.B16
-	WORD $0x4eb4967b // mla v27.4s, v19.4s, v20.4s
-	ADD R12<<2, R20, R5
-	FMOVQ (R5), F20
-	VMOV V9.B16, V28.B16
-	WORD $0x4eb4967c // mla v28.4s, v19.4s, v20.4s
-	WORD $0x6eea1ea2 // bif v2.16b, v21.16b, v10.16b
-	WORD $0x6eea1f23 // bif v3.16b, v25.16b, v10.16b
-	WORD $0x6eea1ec4 // bif v4.16b, v22.16b, v10.16b
-	WORD $0x6eea1f45 // bif v5.16b, v26.16b, v10.16b
-	WORD $0x6eea1ee6 // bif v6.16b, v23.16b, v10.16b
-	WORD $0x6eea1f67 // bif v7.16b, v27.16b, v10.16b
-	WORD $0x6eea1f08 // bif v8.16b, v24.16b, v10.16b
-	WORD $0x6e7c1d2a // bsl v10.16b, v9.16b, v28.16b
-	ADD $4, R12, R11
-	VMOV V2.B16, V11.B16
-	VMOV V3.B16, V12.B16
-	VMOV V4.B16, V13.B16
-	VMOV V5.B16, V14.B16
+	ADD R7<<2, R0, R6
+	FMOVQ (R6), F11
+	ADD R7<<2, R21, R6
+	FMOVQ (R6), F12
+	VMOV V2.B16, V13.B16
+	WORD $0x4eac956d // mla v13.4s, v11.4s, v12.4s
+	ADD R7<<2, R23, R6
+	FMOVQ (R6), F12
+	VMOV V4.B16, V14.B16
+	WORD $0x4eac956e // mla v14.4s, v11.4s, v12.4s
+	ADD R7<<2, R25, R6
+	FMOVQ (R6), F12
 	VMOV V6.B16, V15.B16
-	VMOV V7.B16, V16.B16
-	VMOV V8.B16, V17.B16
-	VMOV V10.B16, V18.B16
+	WORD $0x4eac956f // mla v15.4s, v11.4s, v12.4s
+	ADD R7<<2, R3, R3
+	FMOVQ (R3), F12
+	VMOV V8.B16, V16.B16
+	WORD $0x4eac9570 // mla v16.4s, v11.4s, v12.4s
+	ADD R7<<2, R16, R3
+	FMOVQ (R3), F12
+	VMOV V3.B16, V17.B16
+	WORD $0x4eac9571 // mla v17.4s, v11.4s, v12.4s
+	ADD R7<<2, R22, R3
+	FMOVQ (R3), F12
+	VMOV V5.B16, V18.B16
+	WORD $0x4eac9572 // mla v18.4s, v11.4s, v12.4s
+	ADD R7<<2, R24, R3
+	FMOVQ (R3), F12
+	VMOV V7.B16, V19.B16
+	WORD $0x4eac9573 // mla v19.4s, v11.4s, v12.4s
+	ADD R7<<2, R19, R3
+	FMOVQ (R3), F12
+	VMOV V9.B16, V20.B16
+	WORD $0x4eac9574 // mla v20.4s, v11.4s, v12.4s
+	WORD $0x6eea1da2 // bif v2.16b, v13.16b, v10.16b
+	WORD $0x6eea1e23 // bif v3.16b, v17.16b, v10.16b
+	WORD $0x6eea1dc4 // bif v4.16b, v14.16b, v10.16b
+	WORD $0x6eea1e45 // bif v5.16b, v18.16b, v10.16b
+	WORD $0x6eea1de6 // bif v6.16b, v15.16b, v10.16b
+	WORD $0x6eea1e67 // bif v7.16b, v19.16b, v10.16b
+	WORD $0x6eea1e08 // bif v8.16b, v16.16b, v10.16b
+	WORD $0x6eea1e89 // bif v9.16b, v20.16b, v10.16b
+	ADD $4, R7, R5
 
 L7:
-	WORD $0x6e0b4162 // ext v2.16b, v11.16b, v11.16b, #8
-	WORD $0x4ea28562 // add v2.4s, v11.4s, v2.4s
-	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x6e0c4183 // ext v3.16b, v12.16b, v12.16b, #8
-	WORD $0x4ea38583 // add v3.4s, v12.4s, v3.4s
-	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x6e0d41a4 // ext v4.16b, v13.16b, v13.16b, #8
-	WORD $0x4ea485a4 // add v4.4s, v13.4s, v4.4s
-	WORD $0x6e042085 // ext v5.16b, v4.16b, v4.16b, #4
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6e0e41c5 // ext v5.16b, v14.16b, v14.16b, #8
-	WORD $0x4ea585c5 // add v5.4s, v14.4s, v5.4s
-	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6e0f41e6 // ext v6.16b, v15.16b, v15.16b, #8
-	WORD $0x4ea685e6 // add v6.4s, v15.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	WORD $0x6e104207 // ext v7.16b, v16.16b, v16.16b, #8
-	WORD $0x4ea78607 // add v7.4s, v16.4s, v7.4s
-	WORD $0x6e0720e8 // ext v8.16b, v7.16b, v7.16b, #4
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0x6e114228 // ext v8.16b, v17.16b, v17.16b, #8
-	WORD $0x4ea88628 // add v8.4s, v17.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x6e124249 // ext v9.16b, v18.16b, v18.16b, #8
-	WORD $0x4ea98649 // add v9.4s, v18.4s, v9.4s
+	WORD $0x6e02404a // ext v10.16b, v2.16b, v2.16b, #8
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x6e02204a // ext v10.16b, v2.16b, v2.16b, #4
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x6e03406a // ext v10.16b, v3.16b, v3.16b, #8
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x6e03206a // ext v10.16b, v3.16b, v3.16b, #4
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x6e04408a // ext v10.16b, v4.16b, v4.16b, #8
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x6e04208a // ext v10.16b, v4.16b, v4.16b, #4
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x6e0540aa // ext v10.16b, v5.16b, v5.16b, #8
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x6e0520aa // ext v10.16b, v5.16b, v5.16b, #4
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x6e0640ca // ext v10.16b, v6.16b, v6.16b, #8
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x6e0620ca // ext v10.16b, v6.16b, v6.16b, #4
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x6e0740ea // ext v10.16b, v7.16b, v7.16b, #8
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x6e0720ea // ext v10.16b, v7.16b, v7.16b, #4
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x6e08410a // ext v10.16b, v8.16b, v8.16b, #8
+	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
+	WORD $0x6e08210a // ext v10.16b, v8.16b, v8.16b, #4
+	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
+	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
 	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
 	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
-	WORD $0x4e042c46 // smov x6, v2.s[0]
-	WORD $0x4e042c87 // smov x7, v4.s[0]
-	WORD $0x4e042cd4 // smov x20, v6.s[0]
-	WORD $0x4e042d15 // smov x21, v8.s[0]
-	WORD $0x4e042c6a // smov x10, v3.s[0]
-	WORD $0x4e042cb6 // smov x22, v5.s[0]
-	WORD $0x4e042cec // smov x12, v7.s[0]
-	WORD $0x4e042d2d // smov x13, v9.s[0]
-	MOVD R11, R5
-	MOVD R20, R8
-	MOVD R21, R9
-	MOVD R22, R11
+	WORD $0x4e042c50 // smov x16, v2.s[0]
+	WORD $0x4e042c93 // smov x19, v4.s[0]
+	WORD $0x4e042cc6 // smov x6, v6.s[0]
+	WORD $0x4e042d07 // smov x7, v8.s[0]
+	WORD $0x4e042c68 // smov x8, v3.s[0]
+	WORD $0x4e042ca9 // smov x9, v5.s[0]
+	WORD $0x4e042cea // smov x10, v7.s[0]
+	WORD $0x4e042d2b // smov x11, v9.s[0]
+	MOVD R5, R3
+	MOVD R16, R4
+	MOVD R19, R5
 
 L3:
-	MOVD R6, R15
-	MOVD R7, R16
-	MOVD R8, R19
-	MOVD R9, R20
-	MOVD R10, R21
-	MOVD R11, R22
-	MOVD R12, R23
-	MOVD R13, R24
-	CMP $4, R14
+	CMP $4, R12
 	BGE L9
-	MOVD n_2+16(FP), R25
-	MOVD 16(RSP), R15
-	MUL R15, R25, R16
-	LSL $2, R25, R19
-	MUL R19, R0, R20
-	ADD R20, R16, R20
-	MOVD a_5+40(FP), R21
-	ADD R21, R20, R22
-	MUL R19, R2, R23
+	MOVD n_2+16(FP), R13
+	MOVD 16(RSP), R14
+	MUL R14, R13, R15
+	LSL $2, R13, R16
+	MUL R16, R2, R16
+	ADD R16, R15, R15
+	MOVD a_5+40(FP), R19
+	ADD R19, R15, R20
+	ADD $4, R14, R21
+	MUL R21, R13, R21
+	ADD R21, R16, R21
+	ADD R19, R21, R22
+	ADD $8, R14, R23
+	MUL R23, R13, R23
 	ADD R23, R16, R23
-	ADD R21, R23, R24
-	MUL R19, R3, R15
-	ADD R15, R16, R15
-	ADD R21, R15, R25
-	MUL R19, R4, R19
-	ADD R19, R16, R16
-	ADD R21, R16, R19
-	MOVD b_6+48(FP), R21
-	ADD R21, R20, R20
-	ADD R21, R23, R23
-	ADD R21, R15, R15
-	ADD R21, R16, R16
-	MOVD x_4+32(FP), R0
-	CMP R14, R5
+	ADD R19, R23, R24
+	ADD $12, R14, R25
+	MUL R25, R13, R25
+	ADD R25, R16, R16
+	ADD R19, R16, R25
+	MOVD b_6+48(FP), R13
+	ADD R13, R15, R15
+	ADD R13, R21, R21
+	ADD R13, R23, R23
+	ADD R13, R16, R16
+	CMP R12, R3
 	BGE L11
 
 L12:
 	// one at a time
-	LSL $2, R5, R2
-	MOVW (R2)(R0), R3
-	MOVW (R2)(R22), R4
-	MUL R4, R3, R4
-	MOVW R4, R4
-	ADD R4, R6, R4
-	MOVW R4, R6
-	MOVW (R2)(R24), R4
-	MUL R4, R3, R4
-	MOVW R4, R4
-	ADD R4, R7, R4
-	MOVW R4, R7
-	MOVW (R2)(R25), R4
-	MUL R4, R3, R4
-	MOVW R4, R4
-	ADD R4, R8, R4
-	MOVW R4, R8
-	MOVW (R2)(R19), R4
-	MUL R4, R3, R4
-	MOVW R4, R4
-	ADD R4, R9, R4
-	MOVW R4, R9
-	MOVW (R2)(R20), R4
-	MUL R4, R3, R4
-	MOVW R4, R4
-	ADD R4, R10, R4
-	MOVW R4, R10
-	MOVW (R2)(R23), R4
-	MUL R4, R3, R4
-	MOVW R4, R4
-	ADD R4, R11, R4
-	MOVW R4, R11
-	MOVW (R2)(R15), R4
-	MUL R4, R3, R4
-	MOVW R4, R4
-	ADD R4, R12, R4
-	MOVW R4, R12
-	MOVW (R2)(R16), R2
-	MUL R2, R3, R2
-	MOVW R2, R2
-	ADD R2, R13, R2
-	MOVW R2, R13
-	ADD $1, R5, R5
-	CMP R14, R5
+	LSL $2, R3, R1
+	MOVW (R1)(R0), R2
+	MOVW (R1)(R20), R14
+	MUL R14, R2, R14
+	MOVW R14, R14
+	ADD R14, R4, R14
+	MOVW R14, R4
+	MOVW (R1)(R22), R14
+	MUL R14, R2, R14
+	MOVW R14, R14
+	ADD R14, R5, R14
+	MOVW R14, R5
+	MOVW (R1)(R24), R14
+	MUL R14, R2, R14
+	MOVW R14, R14
+	ADD R14, R6, R14
+	MOVW R14, R6
+	MOVW (R1)(R25), R14
+	MUL R14, R2, R14
+	MOVW R14, R14
+	ADD R14, R7, R14
+	MOVW R14, R7
+	MOVW (R1)(R15), R14
+	MUL R14, R2, R14
+	MOVW R14, R14
+	ADD R14, R8, R14
+	MOVW R14, R8
+	MOVW (R1)(R21), R14
+	MUL R14, R2, R14
+	MOVW R14, R14
+	ADD R14, R9, R14
+	MOVW R14, R9
+	MOVW (R1)(R23), R14
+	MUL R14, R2, R14
+	MOVW R14, R14
+	ADD R14, R10, R14
+	MOVW R14, R10
+	MOVW (R1)(R16), R1
+	MUL R1, R2, R1
+	MOVW R1, R1
+	ADD R1, R11, R1
+	MOVW R1, R11
+	ADD $1, R3, R3
+	CMP R12, R3
 	BLT L12
 
 L11:
-	MOVD R6, R15
-	MOVD R7, R16
-	MOVD R8, R19
-	MOVD R9, R20
-	MOVD R10, R21
-	MOVD R11, R22
-	MOVD R12, R23
-	MOVD R13, R24
-	MOVD 24(RSP), R0
+	MOVD 24(RSP), R1
 	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
 
 L9:
-	MOVW alpha_7+56(FP), R5
-	MUL R15, R5, R6
-	MOVW R6, R6
-	MOVW beta_8+60(FP), R7
-	MUL R21, R7, R8
+	MOVW alpha_7+56(FP), R3
+	MUL R4, R3, R4
+	MOVW R4, R4
+	MOVW beta_8+60(FP), R13
+	MUL R8, R13, R8
 	MOVW R8, R8
-	ADD R8, R6, R6
+	ADD R8, R4, R4
+	MOVW R4, R4
+	LSL $2, R2, R8
+	MOVD 40(RSP), R14
+	MOVW R4, (R8)(R14)
+	MUL R5, R3, R4
+	MOVW R4, R4
+	MUL R9, R13, R5
+	MOVW R5, R5
+	ADD R5, R4, R4
+	MOVW R4, R4
+	ADD R2<<2, R14, R5
+	MOVW R4, 4(R5)
+	MUL R6, R3, R4
+	MOVW R4, R4
+	MUL R10, R13, R6
 	MOVW R6, R6
-	LSL $2, R0, R8
-	MOVD 56(RSP), R9
-	MOVW R6, (R8)(R9)
-	MUL R16, R5, R6
+	ADD R6, R4, R4
+	MOVW R4, R4
+	MOVW R4, 8(R5)
+	MUL R7, R3, R4
+	MOVW R4, R4
+	MUL R11, R13, R6
 	MOVW R6, R6
-	MUL R22, R7, R8
-	MOVW R8, R8
-	ADD R8, R6, R6
-	MOVW R6, R6
-	MOVW R6, (R9)(R2<<2)
-	MUL R19, R5, R2
-	MOVW R2, R2
-	MUL R23, R7, R6
-	MOVW R6, R6
-	ADD R6, R2, R2
-	MOVW R2, R2
-	MOVW R2, (R9)(R3<<2)
-	MUL R20, R5, R2
-	MOVW R2, R2
-	MUL R24, R7, R3
-	MOVW R3, R3
-	ADD R3, R2, R2
-	MOVW R2, R2
-	MOVW R2, (R9)(R4<<2)
-	ADD $4, R0, R0
-	CMP R1, R0
+	ADD R6, R4, R4
+	MOVW R4, R4
+	MOVW R4, 12(R5)
+	ADD $4, R2, R2
+	CMP R1, R2
 	BLT L2
 
 L1:
 	MOVD count_0+0(FP), R1
-	ADD $-1, R1, R2
-	MOVD x_4+32(FP), R1
-	MOVD xLen_3+24(FP), R3
+	ADD $-1, R1, R3
+	MOVD xLen_3+24(FP), R1
 	MOVD $0, R4
-	MOVD $0, R5
-	MOVD n_2+16(FP), R6
+	MOVD n_2+16(FP), R5
+	MOVD $0, R6
 	MOVD a_5+40(FP), R7
 	MOVD b_6+48(FP), R8
-	MOVW alpha_7+56(FP), R9
-	CMP R2, R0
+	MOVD 16(RSP), R9
+	MOVW alpha_7+56(FP), R10
+	CMP R3, R2
 	BGE L13
 
 L14:
 	// 2 rows
-	ADD $1, R0, R10
-	MOVD R5, R11
+	MOVD R6, R11
 	MOVD R4, R12
 	MOVD R4, R13
 	MOVD R4, R14
 	MOVD R4, R15
-	CMP $4, R3
+	CMP $4, R1
 	BLT L15
-	ADD $-3, R3, R16
-	MOVD 16(RSP), R19
-	MUL R19, R6, R20
-	LSL $2, R6, R21
-	MUL R21, R0, R22
-	ADD R22, R20, R22
-	ADD R7, R22, R23
-	MUL R21, R10, R21
-	ADD R21, R20, R20
-	ADD R7, R20, R21
-	ADD R8, R22, R22
+	ADD $-3, R1, R16
+	MUL R9, R5, R19
+	LSL $2, R5, R20
+	MUL R20, R2, R20
+	ADD R20, R19, R19
+	ADD R7, R19, R21
+	ADD $4, R9, R22
+	MUL R22, R5, R22
+	ADD R22, R20, R20
+	ADD R7, R20, R22
+	ADD R8, R19, R19
 	ADD R8, R20, R20
-	MOVD R5, R11
+	MOVD R6, R11
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -4173,17 +4115,17 @@ L14:
 L18:
 	// 1 chain of 4 lanes
 	// for j, v := range x {
-	ADD R11<<2, R1, R12
+	ADD R11<<2, R0, R12
 	FMOVQ (R12), F6
 	// ax += a[i*n+j] * v
-	ADD R11<<2, R23, R12
+	ADD R11<<2, R21, R12
 	FMOVQ (R12), F7
 	WORD $0x4ea794c2 // mla v2.4s, v6.4s, v7.4s
-	ADD R11<<2, R21, R12
+	ADD R11<<2, R22, R12
 	FMOVQ (R12), F7
 	WORD $0x4ea794c4 // mla v4.4s, v6.4s, v7.4s
 	// bx += b[i*n+j] * v
-	ADD R11<<2, R22, R12
+	ADD R11<<2, R19, R12
 	FMOVQ (R12), F7
 	WORD $0x4ea794c3 // mla v3.4s, v6.4s, v7.4s
 	ADD R11<<2, R20, R12
@@ -4194,175 +4136,156 @@ L18:
 	BLT L18
 
 L17:
-	CMP R5, R3
-	CSEL GT, R3, R5, R16
+	CMP R6, R1
+	CSEL GT, R1, R6, R16
 	AND $-4, R16, R16
-	ADD $-4, R3, R24
-	CMP R24, R16
-	CSEL LT, R16, R24, R24
-	SUB R24, R16, R16
+	ADD $-4, R1, R23
+	CMP R23, R16
+	CSEL LT, R16, R23, R23
+	SUB R23, R16, R16
 	MOVW R16, R16
 	WORD $0x4e040e06 // dup v6.4s, w16
 	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
-	MOVD R11, R12
-	VMOV V2.B16, V7.B16
-	VMOV V3.B16, V8.B16
-	VMOV V4.B16, V9.B16
-	VMOV V5.B16, V10.B16
-	CMP R3, R11
+	CMP R1, R11
 	BGE L19
 	// tail
-	ADD R24<<2, R1, R11
-	FMOVQ (R11), F11
-	ADD R24<<2, R23, R11
-	FMOVQ (R11), F12
-	VMOV V2.B16, V13.B16
-	WORD $0x4eac956d // mla v13.4s, v11.4s, v12.4s
-	ADD R24<<2, R21, R11
-	FMOVQ (R11), F12
-	VMOV V4.B16, V14.B16
-	WORD $0x4eac956e // mla v14.4s, v11.4s, v12.4s
-	ADD R24<<2, R22, R11
-	FMOVQ (R11), F12
-	VMOV V3.B16, V15.B16
-	WORD $0x4eac956f // mla v15.4s, v11.4s, v12.4s
-	ADD R24<<2, R20, R11
-	FMOVQ (R11), F12
-	VMOV V5.B16, V16.B16
-	WORD $0x4eac9570 // mla v16.4s, v11.4s, v12.4s
-	WORD $0x6ee61da2 // bif v2.16b, v13.16b, v6.16b
-	WORD $0x6ee61de3 // bif v3.16b, v15.16b, v6.16b
-	WORD $0x6ee61dc4 // bif v4.16b, v14.16b, v6.16b
-	WORD $0x6e701ca6 // bsl v6.16b, v5.16b, v16.16b
-	ADD $4, R24, R12
-	VMOV V2.B16, V7.B16
-	VMOV V3.B16, V8.B16
-	VMOV V4.B16, V9.B16
-	VMOV V6.B16, V10.B16
+	ADD R23<<2, R0, R12
+	FMOVQ (R12), F7
+	ADD R23<<2, R21, R12
+	FMOVQ (R12), F8
+	VMOV V2.B16, V9.B16
+	WORD $0x4ea894e9 // mla v9.4s, v7.4s, v8.4s
+	ADD R23<<2, R22, R12
+	FMOVQ (R12), F8
+	VMOV V4.B16, V10.B16
+	WORD $0x4ea894ea // mla v10.4s, v7.4s, v8.4s
+	ADD R23<<2, R19, R12
+	FMOVQ (R12), F8
+	VMOV V3.B16, V11.B16
+	WORD $0x4ea894eb // mla v11.4s, v7.4s, v8.4s
+	ADD R23<<2, R20, R12
+	FMOVQ (R12), F8
+	VMOV V5.B16, V12.B16
+	WORD $0x4ea894ec // mla v12.4s, v7.4s, v8.4s
+	WORD $0x6ee61d22 // bif v2.16b, v9.16b, v6.16b
+	WORD $0x6ee61d63 // bif v3.16b, v11.16b, v6.16b
+	WORD $0x6ee61d44 // bif v4.16b, v10.16b, v6.16b
+	WORD $0x6ee61d85 // bif v5.16b, v12.16b, v6.16b
+	ADD $4, R23, R11
 
 L19:
-	WORD $0x6e0740e2 // ext v2.16b, v7.16b, v7.16b, #8
-	WORD $0x4ea284e2 // add v2.4s, v7.4s, v2.4s
-	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x6e084103 // ext v3.16b, v8.16b, v8.16b, #8
-	WORD $0x4ea38503 // add v3.4s, v8.4s, v3.4s
-	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x6e094124 // ext v4.16b, v9.16b, v9.16b, #8
-	WORD $0x4ea48524 // add v4.4s, v9.4s, v4.4s
-	WORD $0x6e042085 // ext v5.16b, v4.16b, v4.16b, #4
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6e0a4145 // ext v5.16b, v10.16b, v10.16b, #8
-	WORD $0x4ea58545 // add v5.4s, v10.4s, v5.4s
+	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x6e022046 // ext v6.16b, v2.16b, v2.16b, #4
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x6e032066 // ext v6.16b, v3.16b, v3.16b, #4
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	WORD $0x6e042086 // ext v6.16b, v4.16b, v4.16b, #4
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
 	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
 	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x4e042c50 // smov x16, v2.s[0]
+	WORD $0x4e042c4c // smov x12, v2.s[0]
 	WORD $0x4e042c8d // smov x13, v4.s[0]
 	WORD $0x4e042c6e // smov x14, v3.s[0]
 	WORD $0x4e042caf // smov x15, v5.s[0]
-	MOVD R12, R11
-	MOVD R16, R12
 
 L15:
-	MOVD R12, R16
-	MOVD R13, R19
-	MOVD R14, R20
-	MOVD R15, R21
-	CMP $4, R3
+	CMP $4, R1
 	BGE L21
-	MOVD 16(RSP), R22
-	MUL R22, R6, R23
-	LSL $2, R6, R24
-	MUL R24, R0, R25
-	ADD R25, R23, R25
-	ADD R7, R25, R16
-	MUL R24, R10, R24
-	ADD R24, R23, R23
-	ADD R7, R23, R24
-	ADD R8, R25, R25
-	ADD R8, R23, R23
-	CMP R3, R11
+	MUL R9, R5, R16
+	LSL $2, R5, R19
+	MUL R19, R2, R19
+	ADD R19, R16, R16
+	ADD R7, R16, R20
+	ADD $4, R9, R21
+	MUL R21, R5, R21
+	ADD R21, R19, R19
+	ADD R7, R19, R21
+	ADD R8, R16, R16
+	ADD R8, R19, R19
+	CMP R1, R11
 	BGE L23
 
 L24:
 	// one at a time
-	LSL $2, R11, R19
-	MOVW (R19)(R1), R20
-	MOVW (R19)(R16), R21
-	MUL R21, R20, R21
-	MOVW R21, R21
-	ADD R21, R12, R21
-	MOVW R21, R12
-	MOVW (R19)(R24), R21
-	MUL R21, R20, R21
-	MOVW R21, R21
-	ADD R21, R13, R21
-	MOVW R21, R13
-	MOVW (R19)(R25), R21
-	MUL R21, R20, R21
-	MOVW R21, R21
-	ADD R21, R14, R21
-	MOVW R21, R14
-	MOVW (R19)(R23), R19
-	MUL R19, R20, R19
-	MOVW R19, R19
-	ADD R19, R15, R19
-	MOVW R19, R15
+	LSL $2, R11, R22
+	MOVW (R22)(R0), R23
+	MOVW (R22)(R20), R24
+	MUL R24, R23, R24
+	MOVW R24, R24
+	ADD R24, R12, R24
+	MOVW R24, R12
+	MOVW (R22)(R21), R24
+	MUL R24, R23, R24
+	MOVW R24, R24
+	ADD R24, R13, R24
+	MOVW R24, R13
+	MOVW (R22)(R16), R24
+	MUL R24, R23, R24
+	MOVW R24, R24
+	ADD R24, R14, R24
+	MOVW R24, R14
+	MOVW (R22)(R19), R22
+	MUL R22, R23, R22
+	MOVW R22, R22
+	ADD R22, R15, R22
+	MOVW R22, R15
 	ADD $1, R11, R11
-	CMP R3, R11
+	CMP R1, R11
 	BLT L24
 
 L23:
-	MOVD R12, R16
-	MOVD R13, R19
-	MOVD R14, R20
-	MOVD R15, R21
 
 L21:
-	MUL R16, R9, R11
+	MUL R12, R10, R11
 	MOVW R11, R11
 	MOVW beta_8+60(FP), R12
-	MUL R20, R12, R13
-	MOVW R13, R13
-	ADD R13, R11, R11
-	MOVW R11, R11
-	MOVD 56(RSP), R13
-	MOVW R11, (R13)(R0<<2)
-	MUL R19, R9, R11
-	MOVW R11, R11
-	MUL R21, R12, R14
+	MUL R14, R12, R14
 	MOVW R14, R14
 	ADD R14, R11, R11
 	MOVW R11, R11
-	MOVW R11, (R13)(R10<<2)
-	ADD $2, R0, R0
-	CMP R2, R0
+	MOVD 40(RSP), R14
+	MOVW R11, (R14)(R2<<2)
+	MUL R13, R10, R11
+	MOVW R11, R11
+	MUL R15, R12, R13
+	MOVW R13, R13
+	ADD R13, R11, R11
+	MOVW R11, R11
+	ADD R2<<2, R14, R13
+	MOVW R11, 4(R13)
+	ADD $2, R2, R2
+	CMP R3, R2
 	BLT L14
 
 L13:
-	MOVD count_0+0(FP), R2
-	MOVD 16(RSP), R10
+	MOVD count_0+0(FP), R3
 	MOVW beta_8+60(FP), R11
-	MOVD 56(RSP), R12
-	CMP R2, R0
+	MOVD 40(RSP), R12
+	CMP R3, R2
 	BGE L25
 
 L26:
 	// 1 row
-	MOVD R5, R13
+	MOVD R6, R13
 	MOVD R4, R14
 	MOVD R4, R15
-	CMP $4, R3
+	CMP $4, R1
 	BLT L27
-	ADD $-3, R3, R16
-	MUL R10, R6, R19
-	LSL $2, R6, R20
-	MUL R20, R0, R20
+	ADD $-3, R1, R16
+	MUL R9, R5, R19
+	LSL $2, R5, R20
+	MUL R20, R2, R20
 	ADD R20, R19, R19
 	ADD R7, R19, R20
 	ADD R8, R19, R19
-	MOVD R5, R13
+	MOVD R6, R13
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	CMP R16, R13
@@ -4373,7 +4296,7 @@ L26:
 L30:
 	// 1 chain of 4 lanes
 	// for j, v := range x {
-	ADD R13<<2, R1, R14
+	ADD R13<<2, R0, R14
 	FMOVQ (R14), F4
 	// ax += a[i*n+j] * v
 	ADD R13<<2, R20, R14
@@ -4388,102 +4311,91 @@ L30:
 	BLT L30
 
 L29:
-	CMP R5, R3
-	CSEL GT, R3, R5, R16
+	CMP R6, R1
+	CSEL GT, R1, R6, R16
 	AND $-4, R16, R16
-	ADD $-4, R3, R21
+	ADD $-4, R1, R21
 	CMP R21, R16
 	CSEL LT, R16, R21, R21
 	SUB R21, R16, R16
 	MOVW R16, R16
 	WORD $0x4e040e04 // dup v4.4s, w16
 	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
-	MOVD R13, R14
-	VMOV V2.B16, V5.B16
-	VMOV V3.B16, V6.B16
-	CMP R3, R13
+	CMP R1, R13
 	BGE L31
 	// tail
-	ADD R21<<2, R1, R13
-	FMOVQ (R13), F7
-	ADD R21<<2, R20, R13
-	FMOVQ (R13), F8
-	VMOV V2.B16, V9.B16
-	WORD $0x4ea894e9 // mla v9.4s, v7.4s, v8.4s
-	ADD R21<<2, R19, R13
-	FMOVQ (R13), F8
-	VMOV V3.B16, V10.B16
-	WORD $0x4ea894ea // mla v10.4s, v7.4s, v8.4s
-	WORD $0x6ee41d22 // bif v2.16b, v9.16b, v4.16b
-	WORD $0x6e6a1c64 // bsl v4.16b, v3.16b, v10.16b
-	ADD $4, R21, R14
-	VMOV V2.B16, V5.B16
-	VMOV V4.B16, V6.B16
+	ADD R21<<2, R0, R14
+	FMOVQ (R14), F5
+	ADD R21<<2, R20, R14
+	FMOVQ (R14), F6
+	VMOV V2.B16, V7.B16
+	WORD $0x4ea694a7 // mla v7.4s, v5.4s, v6.4s
+	ADD R21<<2, R19, R14
+	FMOVQ (R14), F6
+	VMOV V3.B16, V8.B16
+	WORD $0x4ea694a8 // mla v8.4s, v5.4s, v6.4s
+	WORD $0x6ee41ce2 // bif v2.16b, v7.16b, v4.16b
+	WORD $0x6ee41d03 // bif v3.16b, v8.16b, v4.16b
+	ADD $4, R21, R13
 
 L31:
-	WORD $0x6e0540a2 // ext v2.16b, v5.16b, v5.16b, #8
-	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
-	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x6e0640c3 // ext v3.16b, v6.16b, v6.16b, #8
-	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x6e022044 // ext v4.16b, v2.16b, v2.16b, #4
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x4e042c50 // smov x16, v2.s[0]
+	WORD $0x4e042c4e // smov x14, v2.s[0]
 	WORD $0x4e042c6f // smov x15, v3.s[0]
-	MOVD R14, R13
-	MOVD R16, R14
 
 L27:
-	MOVD R14, R16
-	MOVD R15, R19
-	CMP $4, R3
+	CMP $4, R1
 	BGE L33
-	MUL R10, R6, R20
-	LSL $2, R6, R21
-	MUL R21, R0, R21
-	ADD R21, R20, R20
-	ADD R7, R20, R21
-	ADD R8, R20, R20
-	CMP R3, R13
+	MUL R9, R5, R16
+	LSL $2, R5, R19
+	MUL R19, R2, R19
+	ADD R19, R16, R16
+	ADD R7, R16, R19
+	ADD R8, R16, R16
+	CMP R1, R13
 	BGE L35
 
 L36:
 	// one at a time
-	LSL $2, R13, R16
-	MOVW (R16)(R1), R19
-	MOVW (R16)(R21), R22
-	MUL R22, R19, R22
+	LSL $2, R13, R20
+	MOVW (R20)(R0), R21
+	MOVW (R20)(R19), R22
+	MUL R22, R21, R22
 	MOVW R22, R22
 	ADD R22, R14, R22
 	MOVW R22, R14
-	MOVW (R16)(R20), R16
-	MUL R16, R19, R16
-	MOVW R16, R16
-	ADD R16, R15, R16
-	MOVW R16, R15
+	MOVW (R20)(R16), R20
+	MUL R20, R21, R20
+	MOVW R20, R20
+	ADD R20, R15, R20
+	MOVW R20, R15
 	ADD $1, R13, R13
-	CMP R3, R13
+	CMP R1, R13
 	BLT L36
 
 L35:
-	MOVD R14, R16
-	MOVD R15, R19
 
 L33:
-	MUL R16, R9, R13
+	MUL R14, R10, R13
 	MOVW R13, R13
-	MUL R19, R11, R14
+	MUL R15, R11, R14
 	MOVW R14, R14
 	ADD R14, R13, R13
 	MOVW R13, R13
-	MOVW R13, (R12)(R0<<2)
-	ADD $1, R0, R0
-	CMP R2, R0
+	MOVW R13, (R12)(R2<<2)
+	ADD $1, R2, R2
+	CMP R3, R2
 	BLT L26
 
 L25:
-	MOVD R0, done+72(FP)
+	MOVD R2, done+72(FP)
 	RET
 
 // func kerngen_Gesummv_2_neon_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32)
@@ -4503,7 +4415,6 @@ TEXT ·kerngen_Gesummv_2_neon_c4(SB), NOSPLIT, $0-80
 	NEG R5, R6
 	AND $15, R6, R6
 	LSR $2, R6, R6
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	CMP $0, R6
@@ -4611,56 +4522,51 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-4, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	MOVW R0, R0
-	WORD $0x4e040c04 // dup v4.4s, w0
-	FMOVQ 32(R17), F5
-	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
-	ADD R1<<2, R3, R0
-	FMOVQ (R0), F5
-	ADD R1<<2, R5, R0
-	FMOVQ (R0), F6
-	VMOV V0.B16, V7.B16
-	WORD $0x4ea694a7 // mla v7.4s, v5.4s, v6.4s
-	ADD R1<<2, R4, R0
-	FMOVQ (R0), F6
-	VMOV V1.B16, V8.B16
-	WORD $0x4ea694a8 // mla v8.4s, v5.4s, v6.4s
-	WORD $0x6ee41ce0 // bif v0.16b, v7.16b, v4.16b
-	WORD $0x6e681c24 // bsl v4.16b, v1.16b, v8.16b
-	ADD $4, R1, R2
-	VMOV V0.B16, V2.B16
-	VMOV V4.B16, V3.B16
+	SUB R1, R0, R2
+	MOVW R2, R2
+	WORD $0x4e040c42 // dup v2.4s, w2
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	ADD R1<<2, R3, R2
+	FMOVQ (R2), F3
+	ADD R1<<2, R5, R2
+	FMOVQ (R2), F4
+	VMOV V0.B16, V5.B16
+	WORD $0x4ea49465 // mla v5.4s, v3.4s, v4.4s
+	ADD R1<<2, R4, R2
+	FMOVQ (R2), F4
+	VMOV V1.B16, V6.B16
+	WORD $0x4ea49466 // mla v6.4s, v3.4s, v4.4s
+	WORD $0x6ee21ca0 // bif v0.16b, v5.16b, v2.16b
+	WORD $0x6ee21cc1 // bif v1.16b, v6.16b, v2.16b
+	ADD $4, R1, R0
 
 L9:
-	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW ax_1+8(FP), R1
-	ADD R0, R1, R0
-	WORD $0x6e034060 // ext v0.16b, v3.16b, v3.16b, #8
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x6e002002 // ext v2.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW ax_1+8(FP), R2
+	ADD R1, R2, R1
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4e042c02 // smov x2, v0.s[0]
 	MOVW bx_2+12(FP), R3
-	ADD R1, R3, R1
-	MOVW R0, R0
+	ADD R2, R3, R2
 	MOVW R1, R1
-	MOVD R2, done+64(FP)
-	MOVW R0, carried1+72(FP)
-	MOVW R1, carried2+76(FP)
+	MOVW R2, R2
+	MOVD R0, done+64(FP)
+	MOVW R1, carried1+72(FP)
+	MOVW R2, carried2+76(FP)
 	RET
 
 // func kerngen_SparseMul_1_neon_c2(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
@@ -4834,63 +4740,51 @@ L9:
 	MOVW R19, R19
 	WORD $0x4e040e66 // dup v6.4s, w19
 	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
-	MOVD R15, R19
-	VMOV V5.B16, V2.B16
-	VMOV V4.B16, V7.B16
-	MOVD R16, R23
 	CMP R14, R15
 	BGE L11
 	// tail
-	ADD R22<<2, R20, R15
-	FMOVQ (R15), F8
-	WORD $0x6ea33503 // cmhi v3.4s, v8.4s, v3.4s
-	WORD $0x4e661c63 // bic v3.16b, v3.16b, v6.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	LSL $2, R22, R24
-	WORD $0x4e083c79 // umov x25, v3.d[0]
-	CMP $0, R25
+	ADD R22<<2, R20, R19
+	FMOVQ (R19), F2
+	WORD $0x6ea33442 // cmhi v2.4s, v2.4s, v3.4s
+	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
+	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	LSL $2, R22, R23
+	WORD $0x4e083c58 // umov x24, v2.d[0]
+	CMP $0, R24
 	BNE L1
-	MOVD (R20)(R24), R20
-	MOVW R20, R24
-	FMOVD (R2)(R24<<3), F3
+	MOVD (R20)(R23), R20
+	MOVW R20, R23
+	FMOVD (R2)(R23<<3), F2
 	ASR $32, R20, R20
-	FMOVD (R2)(R20<<3), F8
-	WORD $0x4ec83863 // zip1 v3.2d, v3.2d, v8.2d
-	MOVD 8(R15), R15
-	MOVW R15, R20
-	FMOVD (R2)(R20<<3), F8
-	ASR $32, R15, R15
-	FMOVD (R2)(R15<<3), F9
-	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
-	ADD R22<<3, R21, R15
-	FLDPQ (R15), (F9, F10)
-	VMOV V5.B16, V11.B16
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
-	VMOV V4.B16, V3.B16
-	WORD $0x4e68cd43 // fmla v3.2d, v10.2d, v8.2d
-	WORD $0x0f20a4c8 // sxtl v8.2d, v6.2s
-	WORD $0x6e6b1ca8 // bsl v8.16b, v5.16b, v11.16b
-	WORD $0x4f20a4c5 // sxtl2 v5.2d, v6.4s
-	WORD $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
-	ADD $4, R22, R19
-	VMOV V8.B16, V2.B16
-	VMOV V5.B16, V7.B16
-	MOVD R16, R23
+	FMOVD (R2)(R20<<3), F3
+	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
+	MOVD 8(R19), R19
+	MOVW R19, R20
+	FMOVD (R2)(R20<<3), F3
+	ASR $32, R19, R19
+	FMOVD (R2)(R19<<3), F7
+	WORD $0x4ec73863 // zip1 v3.2d, v3.2d, v7.2d
+	ADD R22<<3, R21, R19
+	FLDPQ (R19), (F7, F8)
+	VMOV V5.B16, V9.B16
+	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
+	VMOV V4.B16, V2.B16
+	WORD $0x4e63cd02 // fmla v2.2d, v8.2d, v3.2d
+	WORD $0x0f20a4c3 // sxtl v3.2d, v6.2s
+	WORD $0x6ee31d25 // bif v5.16b, v9.16b, v3.16b
+	WORD $0x4f20a4c3 // sxtl2 v3.2d, v6.4s
+	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
+	ADD $4, R22, R15
 
 L11:
-	WORD $0x4e67d443 // fadd v3.2d, v2.2d, v7.2d
+	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
-	MOVD R19, R15
-	MOVD R23, R16
 
 L5:
-	MOVD R15, R19
-	VMOV V2.B16, V3.B16
-	MOVD R16, R20
 	CMP $4, R14
 	BGE L13
-	ADD R13<<2, R6, R21
+	ADD R13<<2, R6, R19
 	ADD R13<<3, R5, R13
 	CMP R14, R15
 	BGE L15
@@ -4898,9 +4792,9 @@ L5:
 L16:
 	// one at a time
 	LSL $2, R15, R12
-	MOVW (R12)(R21), R12
-	MOVWU R12, R19
-	CMP R19, R7
+	MOVW (R12)(R19), R12
+	MOVWU R12, R20
+	CMP R20, R7
 	BLO L17
 	LSL $3, R12, R12
 	FMOVD (R12)(R2), F3
@@ -4913,15 +4807,12 @@ L16:
 	BLT L16
 
 L15:
-	MOVD R15, R19
-	VMOV V2.B16, V3.B16
-	MOVD R16, R20
 
 L13:
 	LSL $3, R11, R13
 	MOVD 24(RSP), R14
-	FMOVD F3, (R13)(R14)
-	ADD R20, R19, R12
+	FMOVD F2, (R13)(R14)
+	ADD R16, R15, R12
 	ADD $1, R11, R11
 	CMP R1, R11
 	BLT L2
@@ -5176,75 +5067,70 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R5, R1
-	VMOV V1.B16, V3.B16
-	VMOV V2.B16, V4.B16
 	CMP R0, R5
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R5
 	CSEL LT, R5, R0, R0
-	SUB R0, R5, R5
-	MOVW R5, R5
-	WORD $0x4e040ca5 // dup v5.4s, w5
-	FMOVQ 32(R17), F6
-	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F7
-	WORD $0x6ea034e0 // cmhi v0.4s, v7.4s, v0.4s
-	WORD $0x4e651c08 // bic v8.16b, v0.16b, v5.16b
-	FMOVQ 48(R17), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
-	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
-	WORD $0x0e023d02 // umov w2, v8.h[0]
-	RBIT R2, R2
-	CLZ R2, R2
-	MOVD $4, R5
-	CMP R5, R2
-	CSEL LT, R2, R5, R2
-	MOVW R2, R5
-	WORD $0x4e040ca8 // dup v8.4s, w5
-	WORD $0x4ea63506 // cmgt v6.4s, v8.4s, v6.4s
-	WORD $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
-	WORD $0x4e601ce0 // bic v0.16b, v7.16b, v0.16b
-	ADD R0<<3, R3, R3
-	FLDPQ (R3), (F6, F7)
-	MOVD $16(RSP), R3
-	FMOVQ F0, (R3)
-	MOVD (R3), R5
-	MOVW R5, R6
+	SUB R0, R5, R1
+	MOVW R1, R1
+	WORD $0x4e040c23 // dup v3.4s, w1
+	FMOVQ 32(R17), F4
+	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F5
+	WORD $0x6ea034a0 // cmhi v0.4s, v5.4s, v0.4s
+	WORD $0x4e631c06 // bic v6.16b, v0.16b, v3.16b
+	FMOVQ 48(R17), F7
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
+	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
+	WORD $0x0e023cc1 // umov w1, v6.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $4, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R1
+	MOVW R1, R2
+	WORD $0x4e040c46 // dup v6.4s, w2
+	WORD $0x4ea434c4 // cmgt v4.4s, v6.4s, v4.4s
+	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
+	WORD $0x4e601ca0 // bic v0.16b, v5.16b, v0.16b
+	ADD R0<<3, R3, R2
+	FLDPQ (R2), (F4, F5)
+	MOVD $16(RSP), R2
+	FMOVQ F0, (R2)
+	MOVD (R2), R3
+	MOVW R3, R6
 	FMOVD (R4)(R6<<3), F0
-	ASR $32, R5, R5
-	FMOVD (R4)(R5<<3), F8
-	WORD $0x4ec83800 // zip1 v0.2d, v0.2d, v8.2d
-	MOVD 8(R3), R3
-	MOVW R3, R5
-	FMOVD (R4)(R5<<3), F8
 	ASR $32, R3, R3
-	FMOVD (R4)(R3<<3), F9
-	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
-	VMOV V1.B16, V9.B16
-	WORD $0x4e60ccc9 // fmla v9.2d, v6.2d, v0.2d
+	FMOVD (R4)(R3<<3), F6
+	WORD $0x4ec63800 // zip1 v0.2d, v0.2d, v6.2d
+	MOVD 8(R2), R2
+	MOVW R2, R3
+	FMOVD (R4)(R3<<3), F6
+	ASR $32, R2, R2
+	FMOVD (R4)(R2<<3), F7
+	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
+	VMOV V1.B16, V7.B16
+	WORD $0x4e60cc87 // fmla v7.2d, v4.2d, v0.2d
 	VMOV V2.B16, V0.B16
-	WORD $0x4e68cce0 // fmla v0.2d, v7.2d, v8.2d
-	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
-	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
-	WORD $0x6e611d26 // bsl v6.16b, v9.16b, v1.16b
-	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
-	ADD R2, R0, R1
-	VMOV V6.B16, V3.B16
-	VMOV V5.B16, V4.B16
+	WORD $0x4e66cca0 // fmla v0.2d, v5.2d, v6.2d
+	WORD $0x0f20a464 // sxtl v4.2d, v3.2s
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD $0x6ea41ce1 // bit v1.16b, v7.16b, v4.16b
+	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	ADD R1, R0, R5
 
 L5:
-	WORD $0x4e64d460 // fadd v0.2d, v3.2d, v4.2d
+	WORD $0x4e62d420 // fadd v0.2d, v1.2d, v2.2d
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+56(FP)
+	MOVD R5, done+56(FP)
 	FMOVD F0, carried1+64(FP)
 	RET
 
@@ -5361,29 +5247,22 @@ L9:
 	MOVW R16, R16
 	WORD $0x4e040e02 // dup v2.4s, w16
 	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
-	MOVD R14, R16
-	MOVD R15, R21
 	CMP R13, R14
 	BGE L11
 	// tail
-	ADD R20<<2, R19, R14
-	FMOVQ (R14), F3
+	ADD R20<<2, R19, R16
+	FMOVQ (R16), F3
 	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	WORD $0x4e083c2e // umov x14, v1.d[0]
-	CMP $0, R14
+	WORD $0x4e083c30 // umov x16, v1.d[0]
+	CMP $0, R16
 	BNE L1
-	ADD $4, R20, R16
-	MOVD R15, R21
+	ADD $4, R20, R14
 
 L11:
-	MOVD R16, R14
-	MOVD R21, R15
 
 L5:
-	MOVD R14, R16
-	MOVD R15, R19
 	CMP $4, R13
 	BGE L13
 	ADD R12<<2, R4, R12
@@ -5402,11 +5281,9 @@ L16:
 	BLT L16
 
 L15:
-	MOVD R14, R16
-	MOVD R15, R19
 
 L13:
-	ADD R19, R16, R11
+	ADD R15, R14, R11
 	ADD $1, R10, R10
 	CMP R1, R10
 	BLT L2

@@ -20,7 +20,6 @@ TEXT ·kerngen_Add_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -88,25 +87,24 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
 	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -134,7 +132,6 @@ TEXT ·kerngen_Add_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ    R10
 	ANDQ    $+31, R10
 	SHRQ    $0x02, R10
-	MOVQ    $+0, DI
 	CMPQ    R10, $+0
 	JLE     L3
 
@@ -211,7 +208,6 @@ TEXT ·kerngen_Add_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -278,24 +274,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	VPBROADCASTQ R8, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
 	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -323,7 +318,6 @@ TEXT ·kerngen_Add_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ    R10
 	ANDQ    $+31, R10
 	SHRQ    $0x03, R10
-	MOVQ    $+0, DI
 	CMPQ    R10, $+0
 	JLE     L3
 
@@ -400,7 +394,6 @@ TEXT ·kerngen_Sub_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -468,25 +461,24 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
 	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
 	VSUBPS       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -514,7 +506,6 @@ TEXT ·kerngen_Sub_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ    R10
 	ANDQ    $+31, R10
 	SHRQ    $0x02, R10
-	MOVQ    $+0, DI
 	CMPQ    R10, $+0
 	JLE     L3
 
@@ -591,7 +582,6 @@ TEXT ·kerngen_Sub_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -658,24 +648,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	VPBROADCASTQ R8, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
 	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
 	VSUBPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -703,7 +692,6 @@ TEXT ·kerngen_Sub_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ    R10
 	ANDQ    $+31, R10
 	SHRQ    $0x03, R10
-	MOVQ    $+0, DI
 	CMPQ    R10, $+0
 	JLE     L3
 
@@ -780,7 +768,6 @@ TEXT ·kerngen_Mul_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -848,25 +835,24 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
 	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
 	VMULPS       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -894,7 +880,6 @@ TEXT ·kerngen_Mul_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ    R10
 	ANDQ    $+31, R10
 	SHRQ    $0x02, R10
-	MOVQ    $+0, DI
 	CMPQ    R10, $+0
 	JLE     L3
 
@@ -971,7 +956,6 @@ TEXT ·kerngen_Mul_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -1038,24 +1022,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	VPBROADCASTQ R8, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
 	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
 	VMULPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1083,7 +1066,6 @@ TEXT ·kerngen_Mul_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ    R10
 	ANDQ    $+31, R10
 	SHRQ    $0x03, R10
-	MOVQ    $+0, DI
 	CMPQ    R10, $+0
 	JLE     L3
 
@@ -1160,7 +1142,6 @@ TEXT ·kerngen_Div_1float32_avx512_c1(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -1205,25 +1186,24 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
 	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
 	VDIVPS       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1251,7 +1231,6 @@ TEXT ·kerngen_Div_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	NEGQ    R10
 	ANDQ    $+31, R10
 	SHRQ    $0x02, R10
-	MOVQ    $+0, DI
 	CMPQ    R10, $+0
 	JLE     L3
 
@@ -1322,7 +1301,6 @@ TEXT ·kerngen_Div_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -1366,24 +1344,23 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	VPBROADCASTQ R8, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
 	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
 	VDIVPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1411,7 +1388,6 @@ TEXT ·kerngen_Div_1float64_avx2_c2(SB), NOSPLIT, $0-48
 	NEGQ    R10
 	ANDQ    $+31, R10
 	SHRQ    $0x03, R10
-	MOVQ    $+0, DI
 	CMPQ    R10, $+0
 	JLE     L3
 
@@ -1482,7 +1458,6 @@ TEXT ·kerngen_AddScalar_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -1541,24 +1516,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1584,7 +1558,6 @@ TEXT ·kerngen_AddScalar_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ         R9
 	ANDQ         $+31, R9
 	SHRQ         $0x02, R9
-	MOVQ         $+0, SI
 	CMPQ         R9, $+0
 	JLE          L3
 
@@ -1654,7 +1627,6 @@ TEXT ·kerngen_AddScalar_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -1712,23 +1684,22 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1754,7 +1725,6 @@ TEXT ·kerngen_AddScalar_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ         R9
 	ANDQ         $+31, R9
 	SHRQ         $0x03, R9
-	MOVQ         $+0, SI
 	CMPQ         R9, $+0
 	JLE          L3
 
@@ -1824,7 +1794,6 @@ TEXT ·kerngen_Scale_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -1883,24 +1852,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
 	VMULPS       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1926,7 +1894,6 @@ TEXT ·kerngen_Scale_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ         R9
 	ANDQ         $+31, R9
 	SHRQ         $0x02, R9
-	MOVQ         $+0, SI
 	CMPQ         R9, $+0
 	JLE          L3
 
@@ -1996,7 +1963,6 @@ TEXT ·kerngen_Scale_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -2054,23 +2020,22 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
 	VMULPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2096,7 +2061,6 @@ TEXT ·kerngen_Scale_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ         R9
 	ANDQ         $+31, R9
 	SHRQ         $0x03, R9
-	MOVQ         $+0, SI
 	CMPQ         R9, $+0
 	JLE          L3
 
@@ -2166,7 +2130,6 @@ TEXT ·kerngen_Axpy_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -2231,25 +2194,24 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
 	VMOVDQU32.Z  (SI)(AX*4), K1, Z2
 	VFMADD231PS  Z1, Z0, Z2
 	VMOVDQU32    Z2, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2274,7 +2236,6 @@ TEXT ·kerngen_Axpy_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	ANDQ         $+31, DI
 	SHRQ         $0x02, DI
-	MOVQ         $+0, BX
 	CMPQ         DI, $+0
 	JLE          L3
 
@@ -2352,7 +2313,6 @@ TEXT ·kerngen_Axpy_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -2416,24 +2376,23 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
 	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
 	VFMADD231PD  Z1, Z0, Z2
 	VMOVDQU64    Z2, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2458,7 +2417,6 @@ TEXT ·kerngen_Axpy_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	ANDQ         $+31, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, BX
 	CMPQ         DI, $+0
 	JLE          L3
 
@@ -2536,7 +2494,6 @@ TEXT ·kerngen_MulAdd_1float32_avx512_c4(SB), NOSPLIT, $0-56
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -2615,15 +2572,14 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, R9
-	SUBQ         AX, R9
-	MOVLQSX      R9, R9
-	VPBROADCASTD R9, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
@@ -2631,10 +2587,10 @@ L7:
 	VMOVDQU32.Z  (R8)(AX*4), K1, Z2
 	VFMADD231PS  Z1, Z0, Z2
 	VMOVDQU32    Z2, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -2665,7 +2621,6 @@ TEXT ·kerngen_MulAdd_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	NEGQ        R11
 	ANDQ        $+31, R11
 	SHRQ        $0x02, R11
-	MOVQ        $+0, R8
 	CMPQ        R11, $+0
 	JLE         L3
 
@@ -2749,7 +2704,6 @@ TEXT ·kerngen_MulAdd_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -2827,14 +2781,13 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, R9
-	SUBQ         AX, R9
-	VPBROADCASTQ R9, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
@@ -2842,10 +2795,10 @@ L7:
 	VMOVDQU64.Z  (R8)(AX*8), K1, Z2
 	VFMADD231PD  Z1, Z0, Z2
 	VMOVDQU64    Z2, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -2876,7 +2829,6 @@ TEXT ·kerngen_MulAdd_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	NEGQ        R11
 	ANDQ        $+31, R11
 	SHRQ        $0x03, R11
-	MOVQ        $+0, R8
 	CMPQ        R11, $+0
 	JLE         L3
 
@@ -2960,7 +2912,6 @@ TEXT ·kerngen_Neg_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -3019,24 +2970,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
 	VPXORQ       Z0, Z1, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -3062,7 +3012,6 @@ TEXT ·kerngen_Neg_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ    R9
 	ANDQ    $+31, R9
 	SHRQ    $0x02, R9
-	MOVQ    $+0, SI
 	CMPQ    R9, $+0
 	JLE     L3
 
@@ -3132,7 +3081,6 @@ TEXT ·kerngen_Neg_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -3190,23 +3138,22 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
 	VPXORQ       Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -3232,7 +3179,6 @@ TEXT ·kerngen_Neg_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ    R9
 	ANDQ    $+31, R9
 	SHRQ    $0x03, R9
-	MOVQ    $+0, SI
 	CMPQ    R9, $+0
 	JLE     L3
 
@@ -3302,7 +3248,6 @@ TEXT ·kerngen_Abs_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -3361,24 +3306,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
 	VPANDQ       Z0, Z1, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -3404,7 +3348,6 @@ TEXT ·kerngen_Abs_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ    R9
 	ANDQ    $+31, R9
 	SHRQ    $0x02, R9
-	MOVQ    $+0, SI
 	CMPQ    R9, $+0
 	JLE     L3
 
@@ -3474,7 +3417,6 @@ TEXT ·kerngen_Abs_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -3532,23 +3474,22 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
 	VPANDQ       Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -3574,7 +3515,6 @@ TEXT ·kerngen_Abs_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ    R9
 	ANDQ    $+31, R9
 	SHRQ    $0x03, R9
-	MOVQ    $+0, SI
 	CMPQ    R9, $+0
 	JLE     L3
 
@@ -3644,7 +3584,6 @@ TEXT ·kerngen_Sqrt_1float32_avx512_c1(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -3682,24 +3621,23 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
 	VSQRTPS      Z0, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -3724,7 +3662,6 @@ TEXT ·kerngen_Sqrt_1float32_avx2_c2(SB), NOSPLIT, $0-40
 	NEGQ    R9
 	ANDQ    $+31, R9
 	SHRQ    $0x02, R9
-	MOVQ    $+0, SI
 	CMPQ    R9, $+0
 	JLE     L3
 
@@ -3790,7 +3727,6 @@ TEXT ·kerngen_Sqrt_1float64_avx512_c1(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -3827,23 +3763,22 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
 	VSQRTPD      Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -3868,7 +3803,6 @@ TEXT ·kerngen_Sqrt_1float64_avx2_c1(SB), NOSPLIT, $0-40
 	NEGQ    R9
 	ANDQ    $+31, R9
 	SHRQ    $0x03, R9
-	MOVQ    $+0, SI
 	CMPQ    R9, $+0
 	JLE     L3
 
@@ -3919,7 +3853,6 @@ TEXT ·kerngen_Minimum_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -4005,15 +3938,14 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
@@ -4022,10 +3954,10 @@ L7:
 	VMINPS       Z0, Z1, Z0
 	VPORQ        Z0, Z2, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -4056,7 +3988,6 @@ TEXT ·kerngen_Minimum_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ    R10
 	ANDQ    $+31, R10
 	SHRQ    $0x02, R10
-	MOVQ    $+0, DI
 	CMPQ    R10, $+0
 	JLE     L3
 
@@ -4154,7 +4085,6 @@ TEXT ·kerngen_Minimum_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -4239,14 +4169,13 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	VPBROADCASTQ R8, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
@@ -4255,10 +4184,10 @@ L7:
 	VMINPD       Z0, Z1, Z0
 	VPORQ        Z0, Z2, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -4289,7 +4218,6 @@ TEXT ·kerngen_Minimum_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ    R10
 	ANDQ    $+31, R10
 	SHRQ    $0x03, R10
-	MOVQ    $+0, DI
 	CMPQ    R10, $+0
 	JLE     L3
 
@@ -4387,7 +4315,6 @@ TEXT ·kerngen_Maximum_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -4485,15 +4412,14 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
@@ -4504,10 +4430,10 @@ L7:
 	VPXORQ       Z0, Z2, Z0
 	VSUBPS       Z0, Z1, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -4540,7 +4466,6 @@ TEXT ·kerngen_Maximum_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ    R10
 	ANDQ    $+31, R10
 	SHRQ    $0x02, R10
-	MOVQ    $+0, DI
 	CMPQ    R10, $+0
 	JLE     L3
 
@@ -4652,7 +4577,6 @@ TEXT ·kerngen_Maximum_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -4749,14 +4673,13 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	VPBROADCASTQ R8, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
@@ -4767,10 +4690,10 @@ L7:
 	VPXORQ       Z0, Z2, Z0
 	VSUBPD       Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -4803,7 +4726,6 @@ TEXT ·kerngen_Maximum_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ    R10
 	ANDQ    $+31, R10
 	SHRQ    $0x03, R10
-	MOVQ    $+0, DI
 	CMPQ    R10, $+0
 	JLE     L3
 
@@ -4915,7 +4837,6 @@ TEXT ·kerngen_Clamp_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -4986,25 +4907,24 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z2
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
 	VMAXPS       Z2, Z0, Z0
 	VMINPS       Z0, Z1, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -5032,7 +4952,6 @@ TEXT ·kerngen_Clamp_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	NEGQ         R9
 	ANDQ         $+31, R9
 	SHRQ         $0x02, R9
-	MOVQ         $+0, SI
 	CMPQ         R9, $+0
 	JLE          L3
 
@@ -5113,7 +5032,6 @@ TEXT ·kerngen_Clamp_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -5183,24 +5101,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z2
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z2
 	VMOVDQU64    constants<>+64(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z2
 	VMAXPD       Z2, Z0, Z0
 	VMINPD       Z0, Z1, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -5228,7 +5145,6 @@ TEXT ·kerngen_Clamp_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	NEGQ         R9
 	ANDQ         $+31, R9
 	SHRQ         $0x03, R9
-	MOVQ         $+0, SI
 	CMPQ         R9, $+0
 	JLE          L3
 
@@ -5309,7 +5225,6 @@ TEXT ·kerngen_Floor_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -5366,24 +5281,23 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
 	VRNDSCALEPS  $0x09, Z0, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -5408,7 +5322,6 @@ TEXT ·kerngen_Floor_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ     R9
 	ANDQ     $+31, R9
 	SHRQ     $0x02, R9
-	MOVQ     $+0, SI
 	CMPQ     R9, $+0
 	JLE      L3
 
@@ -5478,7 +5391,6 @@ TEXT ·kerngen_Floor_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -5534,23 +5446,22 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
 	VRNDSCALEPD  $0x09, Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -5575,7 +5486,6 @@ TEXT ·kerngen_Floor_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ     R9
 	ANDQ     $+31, R9
 	SHRQ     $0x03, R9
-	MOVQ     $+0, SI
 	CMPQ     R9, $+0
 	JLE      L3
 
@@ -5645,7 +5555,6 @@ TEXT ·kerngen_Ceil_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -5702,24 +5611,23 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
 	VRNDSCALEPS  $0x0a, Z0, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -5744,7 +5652,6 @@ TEXT ·kerngen_Ceil_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ     R9
 	ANDQ     $+31, R9
 	SHRQ     $0x02, R9
-	MOVQ     $+0, SI
 	CMPQ     R9, $+0
 	JLE      L3
 
@@ -5814,7 +5721,6 @@ TEXT ·kerngen_Ceil_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -5870,23 +5776,22 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
 	VRNDSCALEPD  $0x0a, Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -5911,7 +5816,6 @@ TEXT ·kerngen_Ceil_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ     R9
 	ANDQ     $+31, R9
 	SHRQ     $0x03, R9
-	MOVQ     $+0, SI
 	CMPQ     R9, $+0
 	JLE      L3
 
@@ -5981,7 +5885,6 @@ TEXT ·kerngen_Round_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -6065,15 +5968,14 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z2
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
@@ -6082,10 +5984,10 @@ L7:
 	VADDPS       Z3, Z2, Z0
 	VRNDSCALEPS  $0x0b, Z0, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -6114,7 +6016,6 @@ TEXT ·kerngen_Round_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ     R9
 	ANDQ     $+31, R9
 	SHRQ     $0x02, R9
-	MOVQ     $+0, SI
 	CMPQ     R9, $+0
 	JLE      L3
 
@@ -6214,7 +6115,6 @@ TEXT ·kerngen_Round_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -6297,14 +6197,13 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z2
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z2
 	VMOVDQU64    constants<>+64(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z2
@@ -6313,10 +6212,10 @@ L7:
 	VADDPD       Z3, Z2, Z0
 	VRNDSCALEPD  $0x0b, Z0, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -6345,7 +6244,6 @@ TEXT ·kerngen_Round_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ     R9
 	ANDQ     $+31, R9
 	SHRQ     $0x03, R9
-	MOVQ     $+0, SI
 	CMPQ     R9, $+0
 	JLE      L3
 

@@ -28,7 +28,6 @@ TEXT ·kerngen_Add_1float32_neon_c4(SB), NOSPLIT, $0-48
 	NEG R5, R8
 	AND $15, R8, R8
 	LSR $2, R8, R8
-	MOVD $0, R6
 	CMP $0, R8
 	BLE L3
 	// head
@@ -123,7 +122,6 @@ TEXT ·kerngen_Add_1float64_neon_c4(SB), NOSPLIT, $0-48
 	NEG R5, R8
 	AND $15, R8, R8
 	LSR $3, R8, R8
-	MOVD $0, R6
 	CMP $0, R8
 	BLE L3
 	// head
@@ -218,7 +216,6 @@ TEXT ·kerngen_Sub_1float32_neon_c4(SB), NOSPLIT, $0-48
 	NEG R5, R8
 	AND $15, R8, R8
 	LSR $2, R8, R8
-	MOVD $0, R6
 	CMP $0, R8
 	BLE L3
 	// head
@@ -313,7 +310,6 @@ TEXT ·kerngen_Sub_1float64_neon_c4(SB), NOSPLIT, $0-48
 	NEG R5, R8
 	AND $15, R8, R8
 	LSR $3, R8, R8
-	MOVD $0, R6
 	CMP $0, R8
 	BLE L3
 	// head
@@ -408,7 +404,6 @@ TEXT ·kerngen_Mul_1float32_neon_c4(SB), NOSPLIT, $0-48
 	NEG R5, R8
 	AND $15, R8, R8
 	LSR $2, R8, R8
-	MOVD $0, R6
 	CMP $0, R8
 	BLE L3
 	// head
@@ -503,7 +498,6 @@ TEXT ·kerngen_Mul_1float64_neon_c4(SB), NOSPLIT, $0-48
 	NEG R5, R8
 	AND $15, R8, R8
 	LSR $3, R8, R8
-	MOVD $0, R6
 	CMP $0, R8
 	BLE L3
 	// head
@@ -598,7 +592,6 @@ TEXT ·kerngen_Div_1float32_neon_c2(SB), NOSPLIT, $0-48
 	NEG R5, R8
 	AND $15, R8, R8
 	LSR $2, R8, R8
-	MOVD $0, R6
 	CMP $0, R8
 	BLE L3
 	// head
@@ -688,7 +681,6 @@ TEXT ·kerngen_Div_1float64_neon_c2(SB), NOSPLIT, $0-48
 	NEG R5, R8
 	AND $15, R8, R8
 	LSR $3, R8, R8
-	MOVD $0, R6
 	CMP $0, R8
 	BLE L3
 	// head
@@ -776,7 +768,6 @@ TEXT ·kerngen_AddScalar_1float32_neon_c4(SB), NOSPLIT, $0-48
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $2, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -861,7 +852,6 @@ TEXT ·kerngen_AddScalar_1float64_neon_c4(SB), NOSPLIT, $0-48
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $3, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -946,7 +936,6 @@ TEXT ·kerngen_Scale_1float32_neon_c4(SB), NOSPLIT, $0-48
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $2, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -1031,7 +1020,6 @@ TEXT ·kerngen_Scale_1float64_neon_c4(SB), NOSPLIT, $0-48
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $3, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -1117,7 +1105,6 @@ TEXT ·kerngen_Axpy_1float32_neon_c4(SB), NOSPLIT, $0-48
 	NEG R0, R6
 	AND $15, R6, R6
 	LSR $2, R6, R6
-	MOVD $0, R5
 	CMP $0, R6
 	BLE L3
 	// head
@@ -1205,7 +1192,6 @@ TEXT ·kerngen_Axpy_1float64_neon_c4(SB), NOSPLIT, $0-48
 	NEG R0, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R5
 	CMP $0, R6
 	BLE L3
 	// head
@@ -1298,7 +1284,6 @@ TEXT ·kerngen_MulAdd_1float32_neon_c4(SB), NOSPLIT, $0-56
 	NEG R6, R9
 	AND $15, R9, R9
 	LSR $2, R9, R9
-	MOVD $0, R7
 	CMP $0, R9
 	BLE L3
 	// head
@@ -1405,7 +1390,6 @@ TEXT ·kerngen_MulAdd_1float64_neon_c4(SB), NOSPLIT, $0-56
 	NEG R6, R9
 	AND $15, R9, R9
 	LSR $3, R9, R9
-	MOVD $0, R7
 	CMP $0, R9
 	BLE L3
 	// head
@@ -1504,7 +1488,6 @@ TEXT ·kerngen_Neg_1float32_neon_c4(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $2, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -1587,7 +1570,6 @@ TEXT ·kerngen_Neg_1float64_neon_c4(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $3, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -1670,7 +1652,6 @@ TEXT ·kerngen_Abs_1float32_neon_c4(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $2, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -1753,7 +1734,6 @@ TEXT ·kerngen_Abs_1float64_neon_c4(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $3, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -1836,7 +1816,6 @@ TEXT ·kerngen_Sqrt_1float32_neon_c2(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $2, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -1915,7 +1894,6 @@ TEXT ·kerngen_Sqrt_1float64_neon_c2(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $3, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -1998,7 +1976,6 @@ TEXT ·kerngen_Minimum_1float32_neon_c4(SB), NOSPLIT, $0-48
 	NEG R5, R8
 	AND $15, R8, R8
 	LSR $2, R8, R8
-	MOVD $0, R6
 	CMP $0, R8
 	BLE L3
 	// head
@@ -2093,7 +2070,6 @@ TEXT ·kerngen_Minimum_1float64_neon_c4(SB), NOSPLIT, $0-48
 	NEG R5, R8
 	AND $15, R8, R8
 	LSR $3, R8, R8
-	MOVD $0, R6
 	CMP $0, R8
 	BLE L3
 	// head
@@ -2188,7 +2164,6 @@ TEXT ·kerngen_Maximum_1float32_neon_c4(SB), NOSPLIT, $0-48
 	NEG R5, R8
 	AND $15, R8, R8
 	LSR $2, R8, R8
-	MOVD $0, R6
 	CMP $0, R8
 	BLE L3
 	// head
@@ -2283,7 +2258,6 @@ TEXT ·kerngen_Maximum_1float64_neon_c4(SB), NOSPLIT, $0-48
 	NEG R5, R8
 	AND $15, R8, R8
 	LSR $3, R8, R8
-	MOVD $0, R6
 	CMP $0, R8
 	BLE L3
 	// head
@@ -2381,7 +2355,6 @@ TEXT ·kerngen_Clamp_1float32_neon_c4(SB), NOSPLIT, $0-48
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $2, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -2495,7 +2468,6 @@ TEXT ·kerngen_Clamp_1float64_neon_c4(SB), NOSPLIT, $0-56
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $3, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -2602,7 +2574,6 @@ TEXT ·kerngen_Floor_1float32_neon_c4(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $2, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -2685,7 +2656,6 @@ TEXT ·kerngen_Floor_1float64_neon_c4(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $3, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -2768,7 +2738,6 @@ TEXT ·kerngen_Ceil_1float32_neon_c4(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $2, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -2851,7 +2820,6 @@ TEXT ·kerngen_Ceil_1float64_neon_c4(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $3, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -2940,7 +2908,6 @@ TEXT ·kerngen_Round_1float32_neon_c4(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $2, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -3050,7 +3017,6 @@ TEXT ·kerngen_Round_1float64_neon_c4(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $3, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head

@@ -1371,11 +1371,11 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+4)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV17)+-1) < uint64(((kgV16+4)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_ManhattanMany_1float32_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float32_avx512_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 2:
-						_ = kerngen_ManhattanMany_1float32_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float32_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 3:
-						_ = kerngen_ManhattanMany_1float32_neon_r4_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float32_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
 						_ = kerngen_ManhattanMany_1float32_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
@@ -1424,11 +1424,11 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 				if ((kgV13 | ((kgV2 | kgV3) | kgV12)) >= 0) && !(uint64((kgV17+(int64(uintptr(kerngenData(dst))-uintptr(kerngenData(rows)))+(kgV15-kgV20)))+-1) < uint64((kgV17+((((kgV16+(kgV9*max(kgV18, 0)))+kgV19)+8)-kgV20))+-1)) && (uint64(kgV18+536870912) < uint64(1073741825)) && !(uint64(((kgV15+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x))))+kgV17)+-1) < uint64(((kgV16+8)+kgV17)+-1)) && (uint64(kgV11+536870912) < uint64(1073741825)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV3) < uint64(131072)) && (kgV14 >= kgV1) && (kgV10 >= kgV1) && (kgV6 >= kgV1) && (int64(1073741824) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_ManhattanMany_1float64_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float64_avx512_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 2:
-						_ = kerngen_ManhattanMany_1float64_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float64_avx2_r6_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 3:
-						_ = kerngen_ManhattanMany_1float64_neon_r4_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float64_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
 						_ = kerngen_ManhattanMany_1float64_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
@@ -1489,11 +1489,11 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					switch kgVariant {
 					case 1:
-						_ = kerngen_ManhattanMany_1float32_avx512_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float32_avx512_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 2:
-						_ = kerngen_ManhattanMany_1float32_avx2_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float32_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 3:
-						_ = kerngen_ManhattanMany_1float32_neon_r4_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float32_neon_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
 						_ = kerngen_ManhattanMany_1float32_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
@@ -1549,11 +1549,11 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					}
 					switch kgVariant {
 					case 1:
-						_ = kerngen_ManhattanMany_1float64_avx512_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float64_avx512_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 2:
-						_ = kerngen_ManhattanMany_1float64_avx2_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float64_avx2_r6_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 3:
-						_ = kerngen_ManhattanMany_1float64_neon_r4_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_ManhattanMany_1float64_neon_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
 						_ = kerngen_ManhattanMany_1float64_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
@@ -1651,79 +1651,81 @@ func kerngen_ManhattanMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 	v3 := index_1 * 4
 	v4 := n_2 * v3
 	v5 := n_2 * 4
-	v6 := int64(0)
-	for v6 < v1 {
+	v6 := n_2 * (v3 + 4)
+	v7 := int64(0)
+	for v7 < v1 {
 		// 2 rows
-		v7 := v6 + 1
-		v8 := v4 + (v6 * v5)
-		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
-		for v10 < v2 {
+		v8 := v7 * v5
+		v9 := v4 + v8
+		v10 := v8 + v6
+		v11, v12, v13, v14, v15, v16, v17, v18, v19 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
+		for v11 < v2 {
 			// 4 chains of 1 lane
-			v19 := v10 * 4
-			v20 := *(*float32)(unsafe.Add(x_4, v19))
-			v21 := *(*float32)(unsafe.Add(x_4, v19+4))
-			v22 := *(*float32)(unsafe.Add(x_4, v19+8))
-			v23 := *(*float32)(unsafe.Add(x_4, v19+12))
-			v24 := v19 + v8
-			v25 := v19 + v9
-			v26 := *(*float32)(unsafe.Add(rows_5, v24))
-			v27 := *(*float32)(unsafe.Add(rows_5, v24+4))
-			v28 := *(*float32)(unsafe.Add(rows_5, v24+8))
-			v29 := *(*float32)(unsafe.Add(rows_5, v24+12))
-			v30 := *(*float32)(unsafe.Add(rows_5, v25))
-			v31 := *(*float32)(unsafe.Add(rows_5, v25+4))
-			v32 := *(*float32)(unsafe.Add(rows_5, v25+8))
-			v33 := *(*float32)(unsafe.Add(rows_5, v25+12))
-			v10, v11, v12, v13, v14, v15, v16, v17, v18 = v10+4, v11+float32(math.Abs(float64(v20-v26))), v12+float32(math.Abs(float64(v21-v27))), v13+float32(math.Abs(float64(v22-v28))), v14+float32(math.Abs(float64(v23-v29))), v15+float32(math.Abs(float64(v20-v30))), v16+float32(math.Abs(float64(v21-v31))), v17+float32(math.Abs(float64(v22-v32))), v18+float32(math.Abs(float64(v23-v33)))
+			v20 := v11 * 4
+			v21 := *(*float32)(unsafe.Add(x_4, v20))
+			v22 := *(*float32)(unsafe.Add(x_4, v20+4))
+			v23 := *(*float32)(unsafe.Add(x_4, v20+8))
+			v24 := *(*float32)(unsafe.Add(x_4, v20+12))
+			v25 := v20 + v9
+			v26 := v20 + v10
+			v27 := *(*float32)(unsafe.Add(rows_5, v25))
+			v28 := *(*float32)(unsafe.Add(rows_5, v25+4))
+			v29 := *(*float32)(unsafe.Add(rows_5, v25+8))
+			v30 := *(*float32)(unsafe.Add(rows_5, v25+12))
+			v31 := *(*float32)(unsafe.Add(rows_5, v26))
+			v32 := *(*float32)(unsafe.Add(rows_5, v26+4))
+			v33 := *(*float32)(unsafe.Add(rows_5, v26+8))
+			v34 := *(*float32)(unsafe.Add(rows_5, v26+12))
+			v11, v12, v13, v14, v15, v16, v17, v18, v19 = v11+4, v12+float32(math.Abs(float64(v21-v27))), v13+float32(math.Abs(float64(v22-v28))), v14+float32(math.Abs(float64(v23-v29))), v15+float32(math.Abs(float64(v24-v30))), v16+float32(math.Abs(float64(v21-v31))), v17+float32(math.Abs(float64(v22-v32))), v18+float32(math.Abs(float64(v23-v33))), v19+float32(math.Abs(float64(v24-v34)))
 		}
-		v34 := (v11 + v13) + (v12 + v14)
-		v35 := (v15 + v17) + (v16 + v18)
-		v36, v37, v38 := v10, v34, v35
-		for v36 < xLen_3 {
+		v35 := (v12 + v14) + (v13 + v15)
+		v36 := (v16 + v18) + (v17 + v19)
+		v37, v38, v39 := v11, v35, v36
+		for v37 < xLen_3 {
 			// 1 chain
-			v39 := v36 * 4
-			v40 := *(*float32)(unsafe.Add(x_4, v39))
-			v41 := *(*float32)(unsafe.Add(rows_5, (v8 + v39)))
-			v42 := *(*float32)(unsafe.Add(rows_5, (v9 + v39)))
-			v36, v37, v38 = v36+1, v37+float32(math.Abs(float64(v40-v41))), v38+float32(math.Abs(float64(v40-v42)))
+			v40 := v37 * 4
+			v41 := *(*float32)(unsafe.Add(x_4, v40))
+			v42 := *(*float32)(unsafe.Add(rows_5, (v9 + v40)))
+			v43 := *(*float32)(unsafe.Add(rows_5, (v10 + v40)))
+			v37, v38, v39 = v37+1, v38+float32(math.Abs(float64(v41-v42))), v39+float32(math.Abs(float64(v41-v43)))
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v6 * 4)))) = v37
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v7 * 4)))) = v38
-		v6 = v6 + 2
+		v44 := v3 + (v7 * 4)
+		*(*float32)(unsafe.Add(dst_6, v44)) = v38
+		*(*float32)(unsafe.Add(dst_6, v44+4)) = v39
+		v7 = v7 + 2
 	}
-	v43 := v6
-	for v43 < count_0 {
+	v45 := v7
+	for v45 < count_0 {
 		// 1 row
-		v44 := v4 + (v5 * v43)
-		v45, v46, v47, v48, v49 := int64(0), float32(0), float32(0), float32(0), float32(0)
-		for v45 < v2 {
+		v46 := v4 + (v5 * v45)
+		v47, v48, v49, v50, v51 := int64(0), float32(0), float32(0), float32(0), float32(0)
+		for v47 < v2 {
 			// 4 chains of 1 lane
-			v50 := v45 * 4
-			v51 := *(*float32)(unsafe.Add(x_4, v50))
-			v52 := *(*float32)(unsafe.Add(x_4, v50+4))
-			v53 := *(*float32)(unsafe.Add(x_4, v50+8))
-			v54 := *(*float32)(unsafe.Add(x_4, v50+12))
-			v55 := v50 + v44
-			v56 := *(*float32)(unsafe.Add(rows_5, v55))
-			v57 := *(*float32)(unsafe.Add(rows_5, v55+4))
-			v58 := *(*float32)(unsafe.Add(rows_5, v55+8))
-			v59 := *(*float32)(unsafe.Add(rows_5, v55+12))
-			v45, v46, v47, v48, v49 = v45+4, v46+float32(math.Abs(float64(v51-v56))), v47+float32(math.Abs(float64(v52-v57))), v48+float32(math.Abs(float64(v53-v58))), v49+float32(math.Abs(float64(v54-v59)))
+			v52 := v47 * 4
+			v53 := *(*float32)(unsafe.Add(x_4, v52))
+			v54 := *(*float32)(unsafe.Add(x_4, v52+4))
+			v55 := *(*float32)(unsafe.Add(x_4, v52+8))
+			v56 := *(*float32)(unsafe.Add(x_4, v52+12))
+			v57 := v52 + v46
+			v58 := *(*float32)(unsafe.Add(rows_5, v57))
+			v59 := *(*float32)(unsafe.Add(rows_5, v57+4))
+			v60 := *(*float32)(unsafe.Add(rows_5, v57+8))
+			v61 := *(*float32)(unsafe.Add(rows_5, v57+12))
+			v47, v48, v49, v50, v51 = v47+4, v48+float32(math.Abs(float64(v53-v58))), v49+float32(math.Abs(float64(v54-v59))), v50+float32(math.Abs(float64(v55-v60))), v51+float32(math.Abs(float64(v56-v61)))
 		}
-		v60 := (v46 + v48) + (v47 + v49)
-		v61, v62 := v45, v60
-		for v61 < xLen_3 {
+		v62 := (v48 + v50) + (v49 + v51)
+		v63, v64 := v47, v62
+		for v63 < xLen_3 {
 			// 1 chain
-			v63 := v61 * 4
-			v64 := *(*float32)(unsafe.Add(x_4, v63))
-			v65 := *(*float32)(unsafe.Add(rows_5, (v44 + v63)))
-			v61, v62 = v61+1, v62+float32(math.Abs(float64(v64-v65)))
+			v65 := v63 * 4
+			v66 := *(*float32)(unsafe.Add(x_4, v65))
+			v67 := *(*float32)(unsafe.Add(rows_5, (v46 + v65)))
+			v63, v64 = v63+1, v64+float32(math.Abs(float64(v66-v67)))
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v43 * 4)))) = v62
-		v43 = v43 + 1
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v45 * 4)))) = v64
+		v45 = v45 + 1
 	}
-	return v43
+	return v45
 }
 
 // kerngen_ManhattanMany_2float32_go_c4 is loop 2 as go: line 84 in 4 chains.
@@ -1766,79 +1768,81 @@ func kerngen_ManhattanMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 i
 	v3 := index_1 * 8
 	v4 := n_2 * v3
 	v5 := n_2 * 8
-	v6 := int64(0)
-	for v6 < v1 {
+	v6 := n_2 * (v3 + 8)
+	v7 := int64(0)
+	for v7 < v1 {
 		// 2 rows
-		v7 := v6 + 1
-		v8 := v4 + (v6 * v5)
-		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
-		for v10 < v2 {
+		v8 := v7 * v5
+		v9 := v4 + v8
+		v10 := v8 + v6
+		v11, v12, v13, v14, v15, v16, v17, v18, v19 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
+		for v11 < v2 {
 			// 4 chains of 1 lane
-			v19 := v10 * 8
-			v20 := *(*float64)(unsafe.Add(x_4, v19))
-			v21 := *(*float64)(unsafe.Add(x_4, v19+8))
-			v22 := *(*float64)(unsafe.Add(x_4, v19+16))
-			v23 := *(*float64)(unsafe.Add(x_4, v19+24))
-			v24 := v19 + v8
-			v25 := v19 + v9
-			v26 := *(*float64)(unsafe.Add(rows_5, v24))
-			v27 := *(*float64)(unsafe.Add(rows_5, v24+8))
-			v28 := *(*float64)(unsafe.Add(rows_5, v24+16))
-			v29 := *(*float64)(unsafe.Add(rows_5, v24+24))
-			v30 := *(*float64)(unsafe.Add(rows_5, v25))
-			v31 := *(*float64)(unsafe.Add(rows_5, v25+8))
-			v32 := *(*float64)(unsafe.Add(rows_5, v25+16))
-			v33 := *(*float64)(unsafe.Add(rows_5, v25+24))
-			v10, v11, v12, v13, v14, v15, v16, v17, v18 = v10+4, v11+math.Abs(v20-v26), v12+math.Abs(v21-v27), v13+math.Abs(v22-v28), v14+math.Abs(v23-v29), v15+math.Abs(v20-v30), v16+math.Abs(v21-v31), v17+math.Abs(v22-v32), v18+math.Abs(v23-v33)
+			v20 := v11 * 8
+			v21 := *(*float64)(unsafe.Add(x_4, v20))
+			v22 := *(*float64)(unsafe.Add(x_4, v20+8))
+			v23 := *(*float64)(unsafe.Add(x_4, v20+16))
+			v24 := *(*float64)(unsafe.Add(x_4, v20+24))
+			v25 := v20 + v9
+			v26 := v20 + v10
+			v27 := *(*float64)(unsafe.Add(rows_5, v25))
+			v28 := *(*float64)(unsafe.Add(rows_5, v25+8))
+			v29 := *(*float64)(unsafe.Add(rows_5, v25+16))
+			v30 := *(*float64)(unsafe.Add(rows_5, v25+24))
+			v31 := *(*float64)(unsafe.Add(rows_5, v26))
+			v32 := *(*float64)(unsafe.Add(rows_5, v26+8))
+			v33 := *(*float64)(unsafe.Add(rows_5, v26+16))
+			v34 := *(*float64)(unsafe.Add(rows_5, v26+24))
+			v11, v12, v13, v14, v15, v16, v17, v18, v19 = v11+4, v12+math.Abs(v21-v27), v13+math.Abs(v22-v28), v14+math.Abs(v23-v29), v15+math.Abs(v24-v30), v16+math.Abs(v21-v31), v17+math.Abs(v22-v32), v18+math.Abs(v23-v33), v19+math.Abs(v24-v34)
 		}
-		v34 := (v11 + v13) + (v12 + v14)
-		v35 := (v15 + v17) + (v16 + v18)
-		v36, v37, v38 := v10, v34, v35
-		for v36 < xLen_3 {
+		v35 := (v12 + v14) + (v13 + v15)
+		v36 := (v16 + v18) + (v17 + v19)
+		v37, v38, v39 := v11, v35, v36
+		for v37 < xLen_3 {
 			// 1 chain
-			v39 := v36 * 8
-			v40 := *(*float64)(unsafe.Add(x_4, v39))
-			v41 := *(*float64)(unsafe.Add(rows_5, (v8 + v39)))
-			v42 := *(*float64)(unsafe.Add(rows_5, (v9 + v39)))
-			v36, v37, v38 = v36+1, v37+math.Abs(v40-v41), v38+math.Abs(v40-v42)
+			v40 := v37 * 8
+			v41 := *(*float64)(unsafe.Add(x_4, v40))
+			v42 := *(*float64)(unsafe.Add(rows_5, (v9 + v40)))
+			v43 := *(*float64)(unsafe.Add(rows_5, (v10 + v40)))
+			v37, v38, v39 = v37+1, v38+math.Abs(v41-v42), v39+math.Abs(v41-v43)
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v6 * 8)))) = v37
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v7 * 8)))) = v38
-		v6 = v6 + 2
+		v44 := v3 + (v7 * 8)
+		*(*float64)(unsafe.Add(dst_6, v44)) = v38
+		*(*float64)(unsafe.Add(dst_6, v44+8)) = v39
+		v7 = v7 + 2
 	}
-	v43 := v6
-	for v43 < count_0 {
+	v45 := v7
+	for v45 < count_0 {
 		// 1 row
-		v44 := v4 + (v5 * v43)
-		v45, v46, v47, v48, v49 := int64(0), float64(0), float64(0), float64(0), float64(0)
-		for v45 < v2 {
+		v46 := v4 + (v5 * v45)
+		v47, v48, v49, v50, v51 := int64(0), float64(0), float64(0), float64(0), float64(0)
+		for v47 < v2 {
 			// 4 chains of 1 lane
-			v50 := v45 * 8
-			v51 := *(*float64)(unsafe.Add(x_4, v50))
-			v52 := *(*float64)(unsafe.Add(x_4, v50+8))
-			v53 := *(*float64)(unsafe.Add(x_4, v50+16))
-			v54 := *(*float64)(unsafe.Add(x_4, v50+24))
-			v55 := v50 + v44
-			v56 := *(*float64)(unsafe.Add(rows_5, v55))
-			v57 := *(*float64)(unsafe.Add(rows_5, v55+8))
-			v58 := *(*float64)(unsafe.Add(rows_5, v55+16))
-			v59 := *(*float64)(unsafe.Add(rows_5, v55+24))
-			v45, v46, v47, v48, v49 = v45+4, v46+math.Abs(v51-v56), v47+math.Abs(v52-v57), v48+math.Abs(v53-v58), v49+math.Abs(v54-v59)
+			v52 := v47 * 8
+			v53 := *(*float64)(unsafe.Add(x_4, v52))
+			v54 := *(*float64)(unsafe.Add(x_4, v52+8))
+			v55 := *(*float64)(unsafe.Add(x_4, v52+16))
+			v56 := *(*float64)(unsafe.Add(x_4, v52+24))
+			v57 := v52 + v46
+			v58 := *(*float64)(unsafe.Add(rows_5, v57))
+			v59 := *(*float64)(unsafe.Add(rows_5, v57+8))
+			v60 := *(*float64)(unsafe.Add(rows_5, v57+16))
+			v61 := *(*float64)(unsafe.Add(rows_5, v57+24))
+			v47, v48, v49, v50, v51 = v47+4, v48+math.Abs(v53-v58), v49+math.Abs(v54-v59), v50+math.Abs(v55-v60), v51+math.Abs(v56-v61)
 		}
-		v60 := (v46 + v48) + (v47 + v49)
-		v61, v62 := v45, v60
-		for v61 < xLen_3 {
+		v62 := (v48 + v50) + (v49 + v51)
+		v63, v64 := v47, v62
+		for v63 < xLen_3 {
 			// 1 chain
-			v63 := v61 * 8
-			v64 := *(*float64)(unsafe.Add(x_4, v63))
-			v65 := *(*float64)(unsafe.Add(rows_5, (v44 + v63)))
-			v61, v62 = v61+1, v62+math.Abs(v64-v65)
+			v65 := v63 * 8
+			v66 := *(*float64)(unsafe.Add(x_4, v65))
+			v67 := *(*float64)(unsafe.Add(rows_5, (v46 + v65)))
+			v63, v64 = v63+1, v64+math.Abs(v66-v67)
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v43 * 8)))) = v62
-		v43 = v43 + 1
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v45 * 8)))) = v64
+		v45 = v45 + 1
 	}
-	return v43
+	return v45
 }
 
 // kerngen_ManhattanMany_2float64_go_c4 is loop 2 as go: line 84 in 4 chains.
@@ -2014,7 +2018,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					case 1:
 						_ = kerngen_DistanceMany_1float64_avx512_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 2:
-						_ = kerngen_DistanceMany_1float64_avx2_r4_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_DistanceMany_1float64_avx2_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 3:
 						_ = kerngen_DistanceMany_1float64_neon_r6_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
@@ -2139,7 +2143,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					case 1:
 						_ = kerngen_DistanceMany_1float64_avx512_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 2:
-						_ = kerngen_DistanceMany_1float64_avx2_r4_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_DistanceMany_1float64_avx2_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 3:
 						_ = kerngen_DistanceMany_1float64_neon_r6_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
@@ -2240,94 +2244,96 @@ func kerngen_DistanceMany_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 	v3 := index_1 * 4
 	v4 := n_2 * v3
 	v5 := n_2 * 4
-	v6 := int64(0)
-	for v6 < v1 {
+	v6 := n_2 * (v3 + 4)
+	v7 := int64(0)
+	for v7 < v1 {
 		// 2 rows
-		v7 := v6 + 1
-		v8 := v4 + (v6 * v5)
-		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
-		for v10 < v2 {
+		v8 := v7 * v5
+		v9 := v4 + v8
+		v10 := v8 + v6
+		v11, v12, v13, v14, v15, v16, v17, v18, v19 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
+		for v11 < v2 {
 			// 4 chains of 1 lane
-			v19 := v10 * 4
-			v20 := *(*float32)(unsafe.Add(x_4, v19))
-			v21 := *(*float32)(unsafe.Add(x_4, v19+4))
-			v22 := *(*float32)(unsafe.Add(x_4, v19+8))
-			v23 := *(*float32)(unsafe.Add(x_4, v19+12))
-			v24 := v19 + v8
-			v25 := v19 + v9
-			v26 := *(*float32)(unsafe.Add(rows_5, v24))
-			v27 := *(*float32)(unsafe.Add(rows_5, v24+4))
-			v28 := *(*float32)(unsafe.Add(rows_5, v24+8))
-			v29 := *(*float32)(unsafe.Add(rows_5, v24+12))
-			v30 := *(*float32)(unsafe.Add(rows_5, v25))
-			v31 := *(*float32)(unsafe.Add(rows_5, v25+4))
-			v32 := *(*float32)(unsafe.Add(rows_5, v25+8))
-			v33 := *(*float32)(unsafe.Add(rows_5, v25+12))
-			v34 := v20 - v26
+			v20 := v11 * 4
+			v21 := *(*float32)(unsafe.Add(x_4, v20))
+			v22 := *(*float32)(unsafe.Add(x_4, v20+4))
+			v23 := *(*float32)(unsafe.Add(x_4, v20+8))
+			v24 := *(*float32)(unsafe.Add(x_4, v20+12))
+			v25 := v20 + v9
+			v26 := v20 + v10
+			v27 := *(*float32)(unsafe.Add(rows_5, v25))
+			v28 := *(*float32)(unsafe.Add(rows_5, v25+4))
+			v29 := *(*float32)(unsafe.Add(rows_5, v25+8))
+			v30 := *(*float32)(unsafe.Add(rows_5, v25+12))
+			v31 := *(*float32)(unsafe.Add(rows_5, v26))
+			v32 := *(*float32)(unsafe.Add(rows_5, v26+4))
+			v33 := *(*float32)(unsafe.Add(rows_5, v26+8))
+			v34 := *(*float32)(unsafe.Add(rows_5, v26+12))
 			v35 := v21 - v27
 			v36 := v22 - v28
 			v37 := v23 - v29
-			v38 := v20 - v30
+			v38 := v24 - v30
 			v39 := v21 - v31
 			v40 := v22 - v32
 			v41 := v23 - v33
-			v10, v11, v12, v13, v14, v15, v16, v17, v18 = v10+4, v34*v34+v11, v35*v35+v12, v36*v36+v13, v37*v37+v14, v38*v38+v15, v39*v39+v16, v40*v40+v17, v41*v41+v18
+			v42 := v24 - v34
+			v11, v12, v13, v14, v15, v16, v17, v18, v19 = v11+4, v35*v35+v12, v36*v36+v13, v37*v37+v14, v38*v38+v15, v39*v39+v16, v40*v40+v17, v41*v41+v18, v42*v42+v19
 		}
-		v42 := (v11 + v13) + (v12 + v14)
-		v43 := (v15 + v17) + (v16 + v18)
-		v44, v45, v46 := v10, v42, v43
-		for v44 < xLen_3 {
+		v43 := (v12 + v14) + (v13 + v15)
+		v44 := (v16 + v18) + (v17 + v19)
+		v45, v46, v47 := v11, v43, v44
+		for v45 < xLen_3 {
 			// 1 chain
-			v47 := v44 * 4
-			v48 := *(*float32)(unsafe.Add(x_4, v47))
-			v49 := *(*float32)(unsafe.Add(rows_5, (v8 + v47)))
-			v50 := *(*float32)(unsafe.Add(rows_5, (v9 + v47)))
-			v51 := v48 - v49
-			v52 := v48 - v50
-			v44, v45, v46 = v44+1, v51*v51+v45, v52*v52+v46
+			v48 := v45 * 4
+			v49 := *(*float32)(unsafe.Add(x_4, v48))
+			v50 := *(*float32)(unsafe.Add(rows_5, (v9 + v48)))
+			v51 := *(*float32)(unsafe.Add(rows_5, (v10 + v48)))
+			v52 := v49 - v50
+			v53 := v49 - v51
+			v45, v46, v47 = v45+1, v52*v52+v46, v53*v53+v47
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v6 * 4)))) = float32(math.Sqrt(float64(v45)))
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v7 * 4)))) = float32(math.Sqrt(float64(v46)))
-		v6 = v6 + 2
+		v54 := v3 + (v7 * 4)
+		*(*float32)(unsafe.Add(dst_6, v54)) = float32(math.Sqrt(float64(v46)))
+		*(*float32)(unsafe.Add(dst_6, v54+4)) = float32(math.Sqrt(float64(v47)))
+		v7 = v7 + 2
 	}
-	v53 := v6
-	for v53 < count_0 {
+	v55 := v7
+	for v55 < count_0 {
 		// 1 row
-		v54 := v4 + (v5 * v53)
-		v55, v56, v57, v58, v59 := int64(0), float32(0), float32(0), float32(0), float32(0)
-		for v55 < v2 {
+		v56 := v4 + (v5 * v55)
+		v57, v58, v59, v60, v61 := int64(0), float32(0), float32(0), float32(0), float32(0)
+		for v57 < v2 {
 			// 4 chains of 1 lane
-			v60 := v55 * 4
-			v61 := *(*float32)(unsafe.Add(x_4, v60))
-			v62 := *(*float32)(unsafe.Add(x_4, v60+4))
-			v63 := *(*float32)(unsafe.Add(x_4, v60+8))
-			v64 := *(*float32)(unsafe.Add(x_4, v60+12))
-			v65 := v60 + v54
-			v66 := *(*float32)(unsafe.Add(rows_5, v65))
-			v67 := *(*float32)(unsafe.Add(rows_5, v65+4))
-			v68 := *(*float32)(unsafe.Add(rows_5, v65+8))
-			v69 := *(*float32)(unsafe.Add(rows_5, v65+12))
-			v70 := v61 - v66
-			v71 := v62 - v67
+			v62 := v57 * 4
+			v63 := *(*float32)(unsafe.Add(x_4, v62))
+			v64 := *(*float32)(unsafe.Add(x_4, v62+4))
+			v65 := *(*float32)(unsafe.Add(x_4, v62+8))
+			v66 := *(*float32)(unsafe.Add(x_4, v62+12))
+			v67 := v62 + v56
+			v68 := *(*float32)(unsafe.Add(rows_5, v67))
+			v69 := *(*float32)(unsafe.Add(rows_5, v67+4))
+			v70 := *(*float32)(unsafe.Add(rows_5, v67+8))
+			v71 := *(*float32)(unsafe.Add(rows_5, v67+12))
 			v72 := v63 - v68
 			v73 := v64 - v69
-			v55, v56, v57, v58, v59 = v55+4, v70*v70+v56, v71*v71+v57, v72*v72+v58, v73*v73+v59
+			v74 := v65 - v70
+			v75 := v66 - v71
+			v57, v58, v59, v60, v61 = v57+4, v72*v72+v58, v73*v73+v59, v74*v74+v60, v75*v75+v61
 		}
-		v74 := (v56 + v58) + (v57 + v59)
-		v75, v76 := v55, v74
-		for v75 < xLen_3 {
+		v76 := (v58 + v60) + (v59 + v61)
+		v77, v78 := v57, v76
+		for v77 < xLen_3 {
 			// 1 chain
-			v77 := v75 * 4
-			v78 := *(*float32)(unsafe.Add(x_4, v77))
-			v79 := *(*float32)(unsafe.Add(rows_5, (v54 + v77)))
-			v80 := v78 - v79
-			v75, v76 = v75+1, v80*v80+v76
+			v79 := v77 * 4
+			v80 := *(*float32)(unsafe.Add(x_4, v79))
+			v81 := *(*float32)(unsafe.Add(rows_5, (v56 + v79)))
+			v82 := v80 - v81
+			v77, v78 = v77+1, v82*v82+v78
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v53 * 4)))) = float32(math.Sqrt(float64(v76)))
-		v53 = v53 + 1
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v55 * 4)))) = float32(math.Sqrt(float64(v78)))
+		v55 = v55 + 1
 	}
-	return v53
+	return v55
 }
 
 // kerngen_DistanceMany_2float32_go_c4 is loop 2 as go: line 99 in 4 chains.
@@ -2375,94 +2381,96 @@ func kerngen_DistanceMany_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 in
 	v3 := index_1 * 8
 	v4 := n_2 * v3
 	v5 := n_2 * 8
-	v6 := int64(0)
-	for v6 < v1 {
+	v6 := n_2 * (v3 + 8)
+	v7 := int64(0)
+	for v7 < v1 {
 		// 2 rows
-		v7 := v6 + 1
-		v8 := v4 + (v6 * v5)
-		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
-		for v10 < v2 {
+		v8 := v7 * v5
+		v9 := v4 + v8
+		v10 := v8 + v6
+		v11, v12, v13, v14, v15, v16, v17, v18, v19 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
+		for v11 < v2 {
 			// 4 chains of 1 lane
-			v19 := v10 * 8
-			v20 := *(*float64)(unsafe.Add(x_4, v19))
-			v21 := *(*float64)(unsafe.Add(x_4, v19+8))
-			v22 := *(*float64)(unsafe.Add(x_4, v19+16))
-			v23 := *(*float64)(unsafe.Add(x_4, v19+24))
-			v24 := v19 + v8
-			v25 := v19 + v9
-			v26 := *(*float64)(unsafe.Add(rows_5, v24))
-			v27 := *(*float64)(unsafe.Add(rows_5, v24+8))
-			v28 := *(*float64)(unsafe.Add(rows_5, v24+16))
-			v29 := *(*float64)(unsafe.Add(rows_5, v24+24))
-			v30 := *(*float64)(unsafe.Add(rows_5, v25))
-			v31 := *(*float64)(unsafe.Add(rows_5, v25+8))
-			v32 := *(*float64)(unsafe.Add(rows_5, v25+16))
-			v33 := *(*float64)(unsafe.Add(rows_5, v25+24))
-			v34 := v20 - v26
+			v20 := v11 * 8
+			v21 := *(*float64)(unsafe.Add(x_4, v20))
+			v22 := *(*float64)(unsafe.Add(x_4, v20+8))
+			v23 := *(*float64)(unsafe.Add(x_4, v20+16))
+			v24 := *(*float64)(unsafe.Add(x_4, v20+24))
+			v25 := v20 + v9
+			v26 := v20 + v10
+			v27 := *(*float64)(unsafe.Add(rows_5, v25))
+			v28 := *(*float64)(unsafe.Add(rows_5, v25+8))
+			v29 := *(*float64)(unsafe.Add(rows_5, v25+16))
+			v30 := *(*float64)(unsafe.Add(rows_5, v25+24))
+			v31 := *(*float64)(unsafe.Add(rows_5, v26))
+			v32 := *(*float64)(unsafe.Add(rows_5, v26+8))
+			v33 := *(*float64)(unsafe.Add(rows_5, v26+16))
+			v34 := *(*float64)(unsafe.Add(rows_5, v26+24))
 			v35 := v21 - v27
 			v36 := v22 - v28
 			v37 := v23 - v29
-			v38 := v20 - v30
+			v38 := v24 - v30
 			v39 := v21 - v31
 			v40 := v22 - v32
 			v41 := v23 - v33
-			v10, v11, v12, v13, v14, v15, v16, v17, v18 = v10+4, v34*v34+v11, v35*v35+v12, v36*v36+v13, v37*v37+v14, v38*v38+v15, v39*v39+v16, v40*v40+v17, v41*v41+v18
+			v42 := v24 - v34
+			v11, v12, v13, v14, v15, v16, v17, v18, v19 = v11+4, v35*v35+v12, v36*v36+v13, v37*v37+v14, v38*v38+v15, v39*v39+v16, v40*v40+v17, v41*v41+v18, v42*v42+v19
 		}
-		v42 := (v11 + v13) + (v12 + v14)
-		v43 := (v15 + v17) + (v16 + v18)
-		v44, v45, v46 := v10, v42, v43
-		for v44 < xLen_3 {
+		v43 := (v12 + v14) + (v13 + v15)
+		v44 := (v16 + v18) + (v17 + v19)
+		v45, v46, v47 := v11, v43, v44
+		for v45 < xLen_3 {
 			// 1 chain
-			v47 := v44 * 8
-			v48 := *(*float64)(unsafe.Add(x_4, v47))
-			v49 := *(*float64)(unsafe.Add(rows_5, (v8 + v47)))
-			v50 := *(*float64)(unsafe.Add(rows_5, (v9 + v47)))
-			v51 := v48 - v49
-			v52 := v48 - v50
-			v44, v45, v46 = v44+1, v51*v51+v45, v52*v52+v46
+			v48 := v45 * 8
+			v49 := *(*float64)(unsafe.Add(x_4, v48))
+			v50 := *(*float64)(unsafe.Add(rows_5, (v9 + v48)))
+			v51 := *(*float64)(unsafe.Add(rows_5, (v10 + v48)))
+			v52 := v49 - v50
+			v53 := v49 - v51
+			v45, v46, v47 = v45+1, v52*v52+v46, v53*v53+v47
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v6 * 8)))) = math.Sqrt(v45)
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v7 * 8)))) = math.Sqrt(v46)
-		v6 = v6 + 2
+		v54 := v3 + (v7 * 8)
+		*(*float64)(unsafe.Add(dst_6, v54)) = math.Sqrt(v46)
+		*(*float64)(unsafe.Add(dst_6, v54+8)) = math.Sqrt(v47)
+		v7 = v7 + 2
 	}
-	v53 := v6
-	for v53 < count_0 {
+	v55 := v7
+	for v55 < count_0 {
 		// 1 row
-		v54 := v4 + (v5 * v53)
-		v55, v56, v57, v58, v59 := int64(0), float64(0), float64(0), float64(0), float64(0)
-		for v55 < v2 {
+		v56 := v4 + (v5 * v55)
+		v57, v58, v59, v60, v61 := int64(0), float64(0), float64(0), float64(0), float64(0)
+		for v57 < v2 {
 			// 4 chains of 1 lane
-			v60 := v55 * 8
-			v61 := *(*float64)(unsafe.Add(x_4, v60))
-			v62 := *(*float64)(unsafe.Add(x_4, v60+8))
-			v63 := *(*float64)(unsafe.Add(x_4, v60+16))
-			v64 := *(*float64)(unsafe.Add(x_4, v60+24))
-			v65 := v60 + v54
-			v66 := *(*float64)(unsafe.Add(rows_5, v65))
-			v67 := *(*float64)(unsafe.Add(rows_5, v65+8))
-			v68 := *(*float64)(unsafe.Add(rows_5, v65+16))
-			v69 := *(*float64)(unsafe.Add(rows_5, v65+24))
-			v70 := v61 - v66
-			v71 := v62 - v67
+			v62 := v57 * 8
+			v63 := *(*float64)(unsafe.Add(x_4, v62))
+			v64 := *(*float64)(unsafe.Add(x_4, v62+8))
+			v65 := *(*float64)(unsafe.Add(x_4, v62+16))
+			v66 := *(*float64)(unsafe.Add(x_4, v62+24))
+			v67 := v62 + v56
+			v68 := *(*float64)(unsafe.Add(rows_5, v67))
+			v69 := *(*float64)(unsafe.Add(rows_5, v67+8))
+			v70 := *(*float64)(unsafe.Add(rows_5, v67+16))
+			v71 := *(*float64)(unsafe.Add(rows_5, v67+24))
 			v72 := v63 - v68
 			v73 := v64 - v69
-			v55, v56, v57, v58, v59 = v55+4, v70*v70+v56, v71*v71+v57, v72*v72+v58, v73*v73+v59
+			v74 := v65 - v70
+			v75 := v66 - v71
+			v57, v58, v59, v60, v61 = v57+4, v72*v72+v58, v73*v73+v59, v74*v74+v60, v75*v75+v61
 		}
-		v74 := (v56 + v58) + (v57 + v59)
-		v75, v76 := v55, v74
-		for v75 < xLen_3 {
+		v76 := (v58 + v60) + (v59 + v61)
+		v77, v78 := v57, v76
+		for v77 < xLen_3 {
 			// 1 chain
-			v77 := v75 * 8
-			v78 := *(*float64)(unsafe.Add(x_4, v77))
-			v79 := *(*float64)(unsafe.Add(rows_5, (v54 + v77)))
-			v80 := v78 - v79
-			v75, v76 = v75+1, v80*v80+v76
+			v79 := v77 * 8
+			v80 := *(*float64)(unsafe.Add(x_4, v79))
+			v81 := *(*float64)(unsafe.Add(rows_5, (v56 + v79)))
+			v82 := v80 - v81
+			v77, v78 = v77+1, v82*v82+v78
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v53 * 8)))) = math.Sqrt(v76)
-		v53 = v53 + 1
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v55 * 8)))) = math.Sqrt(v78)
+		v55 = v55 + 1
 	}
-	return v53
+	return v55
 }
 
 // kerngen_DistanceMany_2float64_go_c4 is loop 2 as go: line 99 in 4 chains.
@@ -3017,77 +3025,79 @@ func kerngen_CosineMany_2float32_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 	v3 := index_1 * 4
 	v4 := n_2 * v3
 	v5 := n_2 * 4
-	v6 := int64(0)
-	for v6 < v1 {
+	v6 := n_2 * (v3 + 4)
+	v7 := int64(0)
+	for v7 < v1 {
 		// 2 rows
-		v7 := v6 + 1
-		v8 := v4 + (v6 * v5)
-		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
-		for v10 < v2 {
+		v8 := v7 * v5
+		v9 := v4 + v8
+		v10 := v8 + v6
+		v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
+		for v11 < v2 {
 			// 3 chains of 1 lane
-			v23 := v10 * 4
-			v24 := *(*float32)(unsafe.Add(x_4, v23))
-			v25 := *(*float32)(unsafe.Add(x_4, v23+4))
-			v26 := *(*float32)(unsafe.Add(x_4, v23+8))
-			v27 := v23 + v8
-			v28 := v23 + v9
-			v29 := *(*float32)(unsafe.Add(rows_5, v27))
-			v30 := *(*float32)(unsafe.Add(rows_5, v27+4))
-			v31 := *(*float32)(unsafe.Add(rows_5, v27+8))
-			v32 := *(*float32)(unsafe.Add(rows_5, v28))
-			v33 := *(*float32)(unsafe.Add(rows_5, v28+4))
-			v34 := *(*float32)(unsafe.Add(rows_5, v28+8))
-			v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22 = v10+3, v24*v29+v11, v25*v30+v12, v26*v31+v13, v29*v29+v14, v30*v30+v15, v31*v31+v16, v24*v32+v17, v25*v33+v18, v26*v34+v19, v32*v32+v20, v33*v33+v21, v34*v34+v22
+			v24 := v11 * 4
+			v25 := *(*float32)(unsafe.Add(x_4, v24))
+			v26 := *(*float32)(unsafe.Add(x_4, v24+4))
+			v27 := *(*float32)(unsafe.Add(x_4, v24+8))
+			v28 := v24 + v9
+			v29 := v24 + v10
+			v30 := *(*float32)(unsafe.Add(rows_5, v28))
+			v31 := *(*float32)(unsafe.Add(rows_5, v28+4))
+			v32 := *(*float32)(unsafe.Add(rows_5, v28+8))
+			v33 := *(*float32)(unsafe.Add(rows_5, v29))
+			v34 := *(*float32)(unsafe.Add(rows_5, v29+4))
+			v35 := *(*float32)(unsafe.Add(rows_5, v29+8))
+			v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23 = v11+3, v25*v30+v12, v26*v31+v13, v27*v32+v14, v30*v30+v15, v31*v31+v16, v32*v32+v17, v25*v33+v18, v26*v34+v19, v27*v35+v20, v33*v33+v21, v34*v34+v22, v35*v35+v23
 		}
-		v35 := v12 + (v11 + v13)
-		v36 := v15 + (v14 + v16)
-		v37 := v18 + (v17 + v19)
-		v38 := v21 + (v20 + v22)
-		v39, v40, v41, v42, v43 := v10, v35, v36, v37, v38
-		for v39 < xLen_3 {
+		v36 := v13 + (v12 + v14)
+		v37 := v16 + (v15 + v17)
+		v38 := v19 + (v18 + v20)
+		v39 := v22 + (v21 + v23)
+		v40, v41, v42, v43, v44 := v11, v36, v37, v38, v39
+		for v40 < xLen_3 {
 			// 1 chain
-			v44 := v39 * 4
-			v45 := *(*float32)(unsafe.Add(x_4, v44))
-			v46 := *(*float32)(unsafe.Add(rows_5, (v8 + v44)))
-			v47 := *(*float32)(unsafe.Add(rows_5, (v9 + v44)))
-			v39, v40, v41, v42, v43 = v39+1, v45*v46+v40, v46*v46+v41, v45*v47+v42, v47*v47+v43
+			v45 := v40 * 4
+			v46 := *(*float32)(unsafe.Add(x_4, v45))
+			v47 := *(*float32)(unsafe.Add(rows_5, (v9 + v45)))
+			v48 := *(*float32)(unsafe.Add(rows_5, (v10 + v45)))
+			v40, v41, v42, v43, v44 = v40+1, v46*v47+v41, v47*v47+v42, v46*v48+v43, v48*v48+v44
 		}
-		*(*float32)(unsafe.Add(dst_7, (v3 + (v6 * 4)))) = v40 / (float32(value_6 * float32(math.Sqrt(float64(v41)))))
-		*(*float32)(unsafe.Add(dst_7, (v3 + (v7 * 4)))) = v42 / (float32(value_6 * float32(math.Sqrt(float64(v43)))))
-		v6 = v6 + 2
+		v49 := v3 + (v7 * 4)
+		*(*float32)(unsafe.Add(dst_7, v49)) = v41 / (float32(value_6 * float32(math.Sqrt(float64(v42)))))
+		*(*float32)(unsafe.Add(dst_7, v49+4)) = v43 / (float32(value_6 * float32(math.Sqrt(float64(v44)))))
+		v7 = v7 + 2
 	}
-	v48 := v6
-	for v48 < count_0 {
+	v50 := v7
+	for v50 < count_0 {
 		// 1 row
-		v49 := v4 + (v5 * v48)
-		v50, v51, v52, v53, v54, v55, v56 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
-		for v50 < v2 {
+		v51 := v4 + (v5 * v50)
+		v52, v53, v54, v55, v56, v57, v58 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
+		for v52 < v2 {
 			// 3 chains of 1 lane
-			v57 := v50 * 4
-			v58 := *(*float32)(unsafe.Add(x_4, v57))
-			v59 := *(*float32)(unsafe.Add(x_4, v57+4))
-			v60 := *(*float32)(unsafe.Add(x_4, v57+8))
-			v61 := v57 + v49
-			v62 := *(*float32)(unsafe.Add(rows_5, v61))
-			v63 := *(*float32)(unsafe.Add(rows_5, v61+4))
-			v64 := *(*float32)(unsafe.Add(rows_5, v61+8))
-			v50, v51, v52, v53, v54, v55, v56 = v50+3, v58*v62+v51, v59*v63+v52, v60*v64+v53, v62*v62+v54, v63*v63+v55, v64*v64+v56
+			v59 := v52 * 4
+			v60 := *(*float32)(unsafe.Add(x_4, v59))
+			v61 := *(*float32)(unsafe.Add(x_4, v59+4))
+			v62 := *(*float32)(unsafe.Add(x_4, v59+8))
+			v63 := v59 + v51
+			v64 := *(*float32)(unsafe.Add(rows_5, v63))
+			v65 := *(*float32)(unsafe.Add(rows_5, v63+4))
+			v66 := *(*float32)(unsafe.Add(rows_5, v63+8))
+			v52, v53, v54, v55, v56, v57, v58 = v52+3, v60*v64+v53, v61*v65+v54, v62*v66+v55, v64*v64+v56, v65*v65+v57, v66*v66+v58
 		}
-		v65 := v52 + (v51 + v53)
-		v66 := v55 + (v54 + v56)
-		v67, v68, v69 := v50, v65, v66
-		for v67 < xLen_3 {
+		v67 := v54 + (v53 + v55)
+		v68 := v57 + (v56 + v58)
+		v69, v70, v71 := v52, v67, v68
+		for v69 < xLen_3 {
 			// 1 chain
-			v70 := v67 * 4
-			v71 := *(*float32)(unsafe.Add(x_4, v70))
-			v72 := *(*float32)(unsafe.Add(rows_5, (v49 + v70)))
-			v67, v68, v69 = v67+1, v71*v72+v68, v72*v72+v69
+			v72 := v69 * 4
+			v73 := *(*float32)(unsafe.Add(x_4, v72))
+			v74 := *(*float32)(unsafe.Add(rows_5, (v51 + v72)))
+			v69, v70, v71 = v69+1, v73*v74+v70, v74*v74+v71
 		}
-		*(*float32)(unsafe.Add(dst_7, (v3 + (v48 * 4)))) = v68 / (float32(value_6 * float32(math.Sqrt(float64(v69)))))
-		v48 = v48 + 1
+		*(*float32)(unsafe.Add(dst_7, (v3 + (v50 * 4)))) = v70 / (float32(value_6 * float32(math.Sqrt(float64(v71)))))
+		v50 = v50 + 1
 	}
-	return v48
+	return v50
 }
 
 // kerngen_CosineMany_3float32_go_c4 is loop 3 as go: line 119 in 4 chains.
@@ -3155,77 +3165,79 @@ func kerngen_CosineMany_2float64_go_r2_c3(count_0 int64, index_1 int64, n_2 int6
 	v3 := index_1 * 8
 	v4 := n_2 * v3
 	v5 := n_2 * 8
-	v6 := int64(0)
-	for v6 < v1 {
+	v6 := n_2 * (v3 + 8)
+	v7 := int64(0)
+	for v7 < v1 {
 		// 2 rows
-		v7 := v6 + 1
-		v8 := v4 + (v6 * v5)
-		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
-		for v10 < v2 {
+		v8 := v7 * v5
+		v9 := v4 + v8
+		v10 := v8 + v6
+		v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
+		for v11 < v2 {
 			// 3 chains of 1 lane
-			v23 := v10 * 8
-			v24 := *(*float64)(unsafe.Add(x_4, v23))
-			v25 := *(*float64)(unsafe.Add(x_4, v23+8))
-			v26 := *(*float64)(unsafe.Add(x_4, v23+16))
-			v27 := v23 + v8
-			v28 := v23 + v9
-			v29 := *(*float64)(unsafe.Add(rows_5, v27))
-			v30 := *(*float64)(unsafe.Add(rows_5, v27+8))
-			v31 := *(*float64)(unsafe.Add(rows_5, v27+16))
-			v32 := *(*float64)(unsafe.Add(rows_5, v28))
-			v33 := *(*float64)(unsafe.Add(rows_5, v28+8))
-			v34 := *(*float64)(unsafe.Add(rows_5, v28+16))
-			v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22 = v10+3, v24*v29+v11, v25*v30+v12, v26*v31+v13, v29*v29+v14, v30*v30+v15, v31*v31+v16, v24*v32+v17, v25*v33+v18, v26*v34+v19, v32*v32+v20, v33*v33+v21, v34*v34+v22
+			v24 := v11 * 8
+			v25 := *(*float64)(unsafe.Add(x_4, v24))
+			v26 := *(*float64)(unsafe.Add(x_4, v24+8))
+			v27 := *(*float64)(unsafe.Add(x_4, v24+16))
+			v28 := v24 + v9
+			v29 := v24 + v10
+			v30 := *(*float64)(unsafe.Add(rows_5, v28))
+			v31 := *(*float64)(unsafe.Add(rows_5, v28+8))
+			v32 := *(*float64)(unsafe.Add(rows_5, v28+16))
+			v33 := *(*float64)(unsafe.Add(rows_5, v29))
+			v34 := *(*float64)(unsafe.Add(rows_5, v29+8))
+			v35 := *(*float64)(unsafe.Add(rows_5, v29+16))
+			v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23 = v11+3, v25*v30+v12, v26*v31+v13, v27*v32+v14, v30*v30+v15, v31*v31+v16, v32*v32+v17, v25*v33+v18, v26*v34+v19, v27*v35+v20, v33*v33+v21, v34*v34+v22, v35*v35+v23
 		}
-		v35 := v12 + (v11 + v13)
-		v36 := v15 + (v14 + v16)
-		v37 := v18 + (v17 + v19)
-		v38 := v21 + (v20 + v22)
-		v39, v40, v41, v42, v43 := v10, v35, v36, v37, v38
-		for v39 < xLen_3 {
+		v36 := v13 + (v12 + v14)
+		v37 := v16 + (v15 + v17)
+		v38 := v19 + (v18 + v20)
+		v39 := v22 + (v21 + v23)
+		v40, v41, v42, v43, v44 := v11, v36, v37, v38, v39
+		for v40 < xLen_3 {
 			// 1 chain
-			v44 := v39 * 8
-			v45 := *(*float64)(unsafe.Add(x_4, v44))
-			v46 := *(*float64)(unsafe.Add(rows_5, (v8 + v44)))
-			v47 := *(*float64)(unsafe.Add(rows_5, (v9 + v44)))
-			v39, v40, v41, v42, v43 = v39+1, v45*v46+v40, v46*v46+v41, v45*v47+v42, v47*v47+v43
+			v45 := v40 * 8
+			v46 := *(*float64)(unsafe.Add(x_4, v45))
+			v47 := *(*float64)(unsafe.Add(rows_5, (v9 + v45)))
+			v48 := *(*float64)(unsafe.Add(rows_5, (v10 + v45)))
+			v40, v41, v42, v43, v44 = v40+1, v46*v47+v41, v47*v47+v42, v46*v48+v43, v48*v48+v44
 		}
-		*(*float64)(unsafe.Add(dst_7, (v3 + (v6 * 8)))) = v40 / (float64(value_6 * math.Sqrt(v41)))
-		*(*float64)(unsafe.Add(dst_7, (v3 + (v7 * 8)))) = v42 / (float64(value_6 * math.Sqrt(v43)))
-		v6 = v6 + 2
+		v49 := v3 + (v7 * 8)
+		*(*float64)(unsafe.Add(dst_7, v49)) = v41 / (float64(value_6 * math.Sqrt(v42)))
+		*(*float64)(unsafe.Add(dst_7, v49+8)) = v43 / (float64(value_6 * math.Sqrt(v44)))
+		v7 = v7 + 2
 	}
-	v48 := v6
-	for v48 < count_0 {
+	v50 := v7
+	for v50 < count_0 {
 		// 1 row
-		v49 := v4 + (v5 * v48)
-		v50, v51, v52, v53, v54, v55, v56 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
-		for v50 < v2 {
+		v51 := v4 + (v5 * v50)
+		v52, v53, v54, v55, v56, v57, v58 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
+		for v52 < v2 {
 			// 3 chains of 1 lane
-			v57 := v50 * 8
-			v58 := *(*float64)(unsafe.Add(x_4, v57))
-			v59 := *(*float64)(unsafe.Add(x_4, v57+8))
-			v60 := *(*float64)(unsafe.Add(x_4, v57+16))
-			v61 := v57 + v49
-			v62 := *(*float64)(unsafe.Add(rows_5, v61))
-			v63 := *(*float64)(unsafe.Add(rows_5, v61+8))
-			v64 := *(*float64)(unsafe.Add(rows_5, v61+16))
-			v50, v51, v52, v53, v54, v55, v56 = v50+3, v58*v62+v51, v59*v63+v52, v60*v64+v53, v62*v62+v54, v63*v63+v55, v64*v64+v56
+			v59 := v52 * 8
+			v60 := *(*float64)(unsafe.Add(x_4, v59))
+			v61 := *(*float64)(unsafe.Add(x_4, v59+8))
+			v62 := *(*float64)(unsafe.Add(x_4, v59+16))
+			v63 := v59 + v51
+			v64 := *(*float64)(unsafe.Add(rows_5, v63))
+			v65 := *(*float64)(unsafe.Add(rows_5, v63+8))
+			v66 := *(*float64)(unsafe.Add(rows_5, v63+16))
+			v52, v53, v54, v55, v56, v57, v58 = v52+3, v60*v64+v53, v61*v65+v54, v62*v66+v55, v64*v64+v56, v65*v65+v57, v66*v66+v58
 		}
-		v65 := v52 + (v51 + v53)
-		v66 := v55 + (v54 + v56)
-		v67, v68, v69 := v50, v65, v66
-		for v67 < xLen_3 {
+		v67 := v54 + (v53 + v55)
+		v68 := v57 + (v56 + v58)
+		v69, v70, v71 := v52, v67, v68
+		for v69 < xLen_3 {
 			// 1 chain
-			v70 := v67 * 8
-			v71 := *(*float64)(unsafe.Add(x_4, v70))
-			v72 := *(*float64)(unsafe.Add(rows_5, (v49 + v70)))
-			v67, v68, v69 = v67+1, v71*v72+v68, v72*v72+v69
+			v72 := v69 * 8
+			v73 := *(*float64)(unsafe.Add(x_4, v72))
+			v74 := *(*float64)(unsafe.Add(rows_5, (v51 + v72)))
+			v69, v70, v71 = v69+1, v73*v74+v70, v74*v74+v71
 		}
-		*(*float64)(unsafe.Add(dst_7, (v3 + (v48 * 8)))) = v68 / (float64(value_6 * math.Sqrt(v69)))
-		v48 = v48 + 1
+		*(*float64)(unsafe.Add(dst_7, (v3 + (v50 * 8)))) = v70 / (float64(value_6 * math.Sqrt(v71)))
+		v50 = v50 + 1
 	}
-	return v48
+	return v50
 }
 
 // kerngen_CosineMany_3float64_go_c4 is loop 3 as go: line 119 in 4 chains.
@@ -3355,7 +3367,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					case 3:
 						_ = kerngen_HammingMany_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
-						_ = kerngen_HammingMany_1_neondot_r4_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_HammingMany_1_neondot_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 5:
 						_ = kerngen_HammingMany_1_neon_r4_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 6:
@@ -3424,7 +3436,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					case 3:
 						_ = kerngen_HammingMany_1_avx2_r4_c1(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 4:
-						_ = kerngen_HammingMany_1_neondot_r4_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_HammingMany_1_neondot_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 5:
 						_ = kerngen_HammingMany_1_neon_r4_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 6:
@@ -3501,79 +3513,81 @@ func kerngen_HammingMany_1_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, xLe
 	v3 := index_1 * 8
 	v4 := n_2 * v3
 	v5 := n_2 * 8
-	v6 := int64(0)
-	for v6 < v1 {
+	v6 := n_2 * (v3 + 8)
+	v7 := int64(0)
+	for v7 < v1 {
 		// 2 rows
-		v7 := v6 + 1
-		v8 := v4 + (v6 * v5)
-		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), int64(0), int64(0), int64(0), int64(0), int64(0), int64(0), int64(0), int64(0)
-		for v10 < v2 {
+		v8 := v7 * v5
+		v9 := v4 + v8
+		v10 := v8 + v6
+		v11, v12, v13, v14, v15, v16, v17, v18, v19 := int64(0), int64(0), int64(0), int64(0), int64(0), int64(0), int64(0), int64(0), int64(0)
+		for v11 < v2 {
 			// 4 chains of 1 lane
-			v19 := v10 * 8
-			v20 := *(*uint64)(unsafe.Add(x_4, v19))
-			v21 := *(*uint64)(unsafe.Add(x_4, v19+8))
-			v22 := *(*uint64)(unsafe.Add(x_4, v19+16))
-			v23 := *(*uint64)(unsafe.Add(x_4, v19+24))
-			v24 := v19 + v8
-			v25 := v19 + v9
-			v26 := *(*uint64)(unsafe.Add(rows_5, v24))
-			v27 := *(*uint64)(unsafe.Add(rows_5, v24+8))
-			v28 := *(*uint64)(unsafe.Add(rows_5, v24+16))
-			v29 := *(*uint64)(unsafe.Add(rows_5, v24+24))
-			v30 := *(*uint64)(unsafe.Add(rows_5, v25))
-			v31 := *(*uint64)(unsafe.Add(rows_5, v25+8))
-			v32 := *(*uint64)(unsafe.Add(rows_5, v25+16))
-			v33 := *(*uint64)(unsafe.Add(rows_5, v25+24))
-			v10, v11, v12, v13, v14, v15, v16, v17, v18 = v10+4, v11+int64(uint64(bits.OnesCount64(v20^v26))), v12+int64(uint64(bits.OnesCount64(v21^v27))), v13+int64(uint64(bits.OnesCount64(v22^v28))), v14+int64(uint64(bits.OnesCount64(v23^v29))), v15+int64(uint64(bits.OnesCount64(v20^v30))), v16+int64(uint64(bits.OnesCount64(v21^v31))), v17+int64(uint64(bits.OnesCount64(v22^v32))), v18+int64(uint64(bits.OnesCount64(v23^v33)))
+			v20 := v11 * 8
+			v21 := *(*uint64)(unsafe.Add(x_4, v20))
+			v22 := *(*uint64)(unsafe.Add(x_4, v20+8))
+			v23 := *(*uint64)(unsafe.Add(x_4, v20+16))
+			v24 := *(*uint64)(unsafe.Add(x_4, v20+24))
+			v25 := v20 + v9
+			v26 := v20 + v10
+			v27 := *(*uint64)(unsafe.Add(rows_5, v25))
+			v28 := *(*uint64)(unsafe.Add(rows_5, v25+8))
+			v29 := *(*uint64)(unsafe.Add(rows_5, v25+16))
+			v30 := *(*uint64)(unsafe.Add(rows_5, v25+24))
+			v31 := *(*uint64)(unsafe.Add(rows_5, v26))
+			v32 := *(*uint64)(unsafe.Add(rows_5, v26+8))
+			v33 := *(*uint64)(unsafe.Add(rows_5, v26+16))
+			v34 := *(*uint64)(unsafe.Add(rows_5, v26+24))
+			v11, v12, v13, v14, v15, v16, v17, v18, v19 = v11+4, v12+int64(uint64(bits.OnesCount64(v21^v27))), v13+int64(uint64(bits.OnesCount64(v22^v28))), v14+int64(uint64(bits.OnesCount64(v23^v29))), v15+int64(uint64(bits.OnesCount64(v24^v30))), v16+int64(uint64(bits.OnesCount64(v21^v31))), v17+int64(uint64(bits.OnesCount64(v22^v32))), v18+int64(uint64(bits.OnesCount64(v23^v33))), v19+int64(uint64(bits.OnesCount64(v24^v34)))
 		}
-		v34 := (v11 + v13) + (v12 + v14)
-		v35 := (v15 + v17) + (v16 + v18)
-		v36, v37, v38 := v10, v34, v35
-		for v36 < xLen_3 {
+		v35 := (v12 + v14) + (v13 + v15)
+		v36 := (v16 + v18) + (v17 + v19)
+		v37, v38, v39 := v11, v35, v36
+		for v37 < xLen_3 {
 			// 1 chain
-			v39 := v36 * 8
-			v40 := *(*uint64)(unsafe.Add(x_4, v39))
-			v41 := *(*uint64)(unsafe.Add(rows_5, (v8 + v39)))
-			v42 := *(*uint64)(unsafe.Add(rows_5, (v9 + v39)))
-			v36, v37, v38 = v36+1, v37+int64(uint64(bits.OnesCount64(v40^v41))), v38+int64(uint64(bits.OnesCount64(v40^v42)))
+			v40 := v37 * 8
+			v41 := *(*uint64)(unsafe.Add(x_4, v40))
+			v42 := *(*uint64)(unsafe.Add(rows_5, (v9 + v40)))
+			v43 := *(*uint64)(unsafe.Add(rows_5, (v10 + v40)))
+			v37, v38, v39 = v37+1, v38+int64(uint64(bits.OnesCount64(v41^v42))), v39+int64(uint64(bits.OnesCount64(v41^v43)))
 		}
-		*(*int64)(unsafe.Add(dst_6, (v3 + (v6 * 8)))) = v37
-		*(*int64)(unsafe.Add(dst_6, (v3 + (v7 * 8)))) = v38
-		v6 = v6 + 2
+		v44 := v3 + (v7 * 8)
+		*(*int64)(unsafe.Add(dst_6, v44)) = v38
+		*(*int64)(unsafe.Add(dst_6, v44+8)) = v39
+		v7 = v7 + 2
 	}
-	v43 := v6
-	for v43 < count_0 {
+	v45 := v7
+	for v45 < count_0 {
 		// 1 row
-		v44 := v4 + (v5 * v43)
-		v45, v46, v47, v48, v49 := int64(0), int64(0), int64(0), int64(0), int64(0)
-		for v45 < v2 {
+		v46 := v4 + (v5 * v45)
+		v47, v48, v49, v50, v51 := int64(0), int64(0), int64(0), int64(0), int64(0)
+		for v47 < v2 {
 			// 4 chains of 1 lane
-			v50 := v45 * 8
-			v51 := *(*uint64)(unsafe.Add(x_4, v50))
-			v52 := *(*uint64)(unsafe.Add(x_4, v50+8))
-			v53 := *(*uint64)(unsafe.Add(x_4, v50+16))
-			v54 := *(*uint64)(unsafe.Add(x_4, v50+24))
-			v55 := v50 + v44
-			v56 := *(*uint64)(unsafe.Add(rows_5, v55))
-			v57 := *(*uint64)(unsafe.Add(rows_5, v55+8))
-			v58 := *(*uint64)(unsafe.Add(rows_5, v55+16))
-			v59 := *(*uint64)(unsafe.Add(rows_5, v55+24))
-			v45, v46, v47, v48, v49 = v45+4, v46+int64(uint64(bits.OnesCount64(v51^v56))), v47+int64(uint64(bits.OnesCount64(v52^v57))), v48+int64(uint64(bits.OnesCount64(v53^v58))), v49+int64(uint64(bits.OnesCount64(v54^v59)))
+			v52 := v47 * 8
+			v53 := *(*uint64)(unsafe.Add(x_4, v52))
+			v54 := *(*uint64)(unsafe.Add(x_4, v52+8))
+			v55 := *(*uint64)(unsafe.Add(x_4, v52+16))
+			v56 := *(*uint64)(unsafe.Add(x_4, v52+24))
+			v57 := v52 + v46
+			v58 := *(*uint64)(unsafe.Add(rows_5, v57))
+			v59 := *(*uint64)(unsafe.Add(rows_5, v57+8))
+			v60 := *(*uint64)(unsafe.Add(rows_5, v57+16))
+			v61 := *(*uint64)(unsafe.Add(rows_5, v57+24))
+			v47, v48, v49, v50, v51 = v47+4, v48+int64(uint64(bits.OnesCount64(v53^v58))), v49+int64(uint64(bits.OnesCount64(v54^v59))), v50+int64(uint64(bits.OnesCount64(v55^v60))), v51+int64(uint64(bits.OnesCount64(v56^v61)))
 		}
-		v60 := (v46 + v48) + (v47 + v49)
-		v61, v62 := v45, v60
-		for v61 < xLen_3 {
+		v62 := (v48 + v50) + (v49 + v51)
+		v63, v64 := v47, v62
+		for v63 < xLen_3 {
 			// 1 chain
-			v63 := v61 * 8
-			v64 := *(*uint64)(unsafe.Add(x_4, v63))
-			v65 := *(*uint64)(unsafe.Add(rows_5, (v44 + v63)))
-			v61, v62 = v61+1, v62+int64(uint64(bits.OnesCount64(v64^v65)))
+			v65 := v63 * 8
+			v66 := *(*uint64)(unsafe.Add(x_4, v65))
+			v67 := *(*uint64)(unsafe.Add(rows_5, (v46 + v65)))
+			v63, v64 = v63+1, v64+int64(uint64(bits.OnesCount64(v66^v67)))
 		}
-		*(*int64)(unsafe.Add(dst_6, (v3 + (v43 * 8)))) = v62
-		v43 = v43 + 1
+		*(*int64)(unsafe.Add(dst_6, (v3 + (v45 * 8)))) = v64
+		v45 = v45 + 1
 	}
-	return v43
+	return v45
 }
 
 // kerngen_HammingMany_2_go_c4 is loop 2 as go: line 136 in 4 chains.

@@ -21,7 +21,6 @@ TEXT ·kerngen_Dot_1float32_avx512_c4(SB), NOSPLIT, $0-52
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x02, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         R8, $+0
 	JLE          L3
@@ -95,27 +94,25 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z4
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z5
-	VMOVDQU64    constants<>+0(SB), Z6
-	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
-	VFMADD213PS  Z1, Z6, Z5
-	VPBLENDMD    Z5, Z1, K1, Z4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z4
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z5
+	VFMADD213PS  Z1, Z5, Z4
+	VPBLENDMD    Z4, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
 	VADDPS        Z0, Z2, Z0
-	VADDPS        Z4, Z3, Z1
+	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
@@ -127,7 +124,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          DX, done+40(FP)
+	MOVQ          AX, done+40(FP)
 	VMOVSS        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -149,7 +146,6 @@ TEXT ·kerngen_Dot_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x02, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    R8, $+0
 	JLE     L3
@@ -223,27 +219,25 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y4
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     constants<>+96(SB), Y5, Y5
-	VPMASKMOVD   (BX)(AX*4), Y5, Y6
-	VPMASKMOVD   (SI)(AX*4), Y5, Y7
-	VFMADD213PS  Y1, Y7, Y6
-	VBLENDVPS    Y5, Y6, Y1, Y4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+96(SB), Y4, Y4
+	VPMASKMOVD   (BX)(AX*4), Y4, Y5
+	VPMASKMOVD   (SI)(AX*4), Y4, Y6
+	VFMADD213PS  Y1, Y6, Y5
+	VBLENDVPS    Y4, Y5, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
 	VADDPS       Y0, Y2, Y0
-	VADDPS       Y4, Y3, Y1
+	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -253,7 +247,7 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         DX, done+40(FP)
+	MOVQ         AX, done+40(FP)
 	VMOVSS       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -275,7 +269,6 @@ TEXT ·kerngen_Dot_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x03, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	CMPQ         R8, $+0
 	JLE          L3
@@ -348,26 +341,24 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z4
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z5
-	VMOVDQU64    constants<>+160(SB), Z6
-	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
-	VFMADD213PD  Z1, Z6, Z5
-	VPBLENDMQ    Z5, Z1, K1, Z4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    constants<>+160(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
+	VFMADD213PD  Z1, Z5, Z4
+	VPBLENDMQ    Z4, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
 	VADDPD        Z0, Z2, Z0
-	VADDPD        Z4, Z3, Z1
+	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -377,7 +368,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+40(FP)
+	MOVQ          AX, done+40(FP)
 	VMOVSD        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -399,7 +390,6 @@ TEXT ·kerngen_Dot_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x03, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    R8, $+0
 	JLE     L3
@@ -472,26 +462,24 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y4
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VMOVQ        DI, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+256(SB), Y5, Y5
-	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
-	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
-	VFMADD213PD  Y1, Y7, Y6
-	VBLENDVPD    Y5, Y6, Y1, Y4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     constants<>+256(SB), Y4, Y4
+	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
+	VPMASKMOVQ   (SI)(AX*8), Y4, Y6
+	VFMADD213PD  Y1, Y6, Y5
+	VBLENDVPD    Y4, Y5, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
 	VADDPD       Y0, Y2, Y0
-	VADDPD       Y4, Y3, Y1
+	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -499,7 +487,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+40(FP)
+	MOVQ         AX, done+40(FP)
 	VMOVSD       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -519,7 +507,6 @@ TEXT ·kerngen_Norm_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x02, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -604,30 +591,28 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z8
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z9
-	VMOVDQU64    constants<>+0(SB), Z10
-	VPCMPD       $0x01, Z9, Z10, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z9
-	VFMADD213PS  Z1, Z9, Z9
-	VPBLENDMD    Z9, Z1, K1, Z8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPD       $0x01, Z8, Z9, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z8
+	VFMADD213PS  Z1, Z8, Z8
+	VPBLENDMD    Z8, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
-	VADDPS        Z6, Z2, Z1
-	VADDPS        Z7, Z3, Z2
+	VADDPS        Z6, Z2, Z2
+	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
-	VADDPS        Z8, Z5, Z3
-	VADDPS        Z0, Z1, Z0
-	VADDPS        Z3, Z2, Z1
+	VADDPS        Z1, Z5, Z1
+	VADDPS        Z0, Z2, Z0
+	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
@@ -639,7 +624,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -659,7 +644,6 @@ TEXT ·kerngen_Norm_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x02, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -744,30 +728,28 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y8
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     constants<>+96(SB), Y9, Y9
-	VPMASKMOVD   (BX)(AX*4), Y9, Y10
-	VFMADD213PS  Y1, Y10, Y10
-	VBLENDVPS    Y9, Y10, Y1, Y8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     constants<>+96(SB), Y8, Y8
+	VPMASKMOVD   (BX)(AX*4), Y8, Y9
+	VFMADD213PS  Y1, Y9, Y9
+	VBLENDVPS    Y8, Y9, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
-	VADDPS       Y6, Y2, Y1
-	VADDPS       Y7, Y3, Y2
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
-	VADDPS       Y8, Y5, Y3
-	VADDPS       Y0, Y1, Y0
-	VADDPS       Y3, Y2, Y1
+	VADDPS       Y1, Y5, Y1
+	VADDPS       Y0, Y2, Y0
+	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -777,7 +759,7 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -797,7 +779,6 @@ TEXT ·kerngen_Norm_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -881,29 +862,27 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z8
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z9
-	VMOVDQU64    constants<>+160(SB), Z10
-	VPCMPQ       $0x01, Z9, Z10, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z9
-	VFMADD213PD  Z1, Z9, Z9
-	VPBLENDMQ    Z9, Z1, K1, Z8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+160(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VFMADD213PD  Z1, Z8, Z8
+	VPBLENDMQ    Z8, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD        Z6, Z2, Z1
-	VADDPD        Z7, Z3, Z2
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
-	VADDPD        Z8, Z5, Z3
-	VADDPD        Z0, Z1, Z0
-	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z5, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -913,7 +892,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -933,7 +912,6 @@ TEXT ·kerngen_Norm_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -1017,29 +995,27 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y8
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VMOVQ        SI, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+256(SB), Y9, Y9
-	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
-	VFMADD213PD  Y1, Y10, Y10
-	VBLENDVPD    Y9, Y10, Y1, Y8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+256(SB), Y8, Y8
+	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VFMADD213PD  Y1, Y9, Y9
+	VBLENDVPD    Y8, Y9, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD       Y6, Y2, Y1
-	VADDPD       Y7, Y3, Y2
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
-	VADDPD       Y8, Y5, Y3
-	VADDPD       Y0, Y1, Y0
-	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y5, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -1047,7 +1023,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -1069,7 +1045,6 @@ TEXT ·kerngen_Manhattan_1float32_avx512_c4(SB), NOSPLIT, $0-52
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x02, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         R8, $+0
 	JLE          L3
@@ -1154,29 +1129,26 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z2, Z5
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z6
-	VMOVDQU64    constants<>+0(SB), Z7
-	VPCMPD       $0x01, Z6, Z7, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z6
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z7
-	VSUBPS       Z7, Z6, Z6
-	VPANDQ       Z1, Z6, Z1
-	VADDPS       Z1, Z2, K1, Z2
 	MOVQ         CX, DX
-	VMOVDQA64    Z2, Z5
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z5
+	VMOVDQU64    constants<>+0(SB), Z6
+	VPCMPD       $0x01, Z5, Z6, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
+	VSUBPS       Z6, Z5, Z5
+	VPANDQ       Z1, Z5, Z1
+	VADDPS       Z1, Z2, K1, Z2
+	MOVQ         CX, AX
 
 L9:
 	VADDPS        Z0, Z3, Z0
-	VADDPS        Z5, Z4, Z1
+	VADDPS        Z2, Z4, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
@@ -1188,7 +1160,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          DX, done+40(FP)
+	MOVQ          AX, done+40(FP)
 	VMOVSS        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1210,7 +1182,6 @@ TEXT ·kerngen_Manhattan_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x02, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    R8, $+0
 	JLE     L3
@@ -1295,29 +1266,27 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y2, Y5
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X6
-	VPBROADCASTD X6, Y6
-	VPCMPGTD     constants<>+96(SB), Y6, Y6
-	VPMASKMOVD   (BX)(AX*4), Y6, Y7
-	VPMASKMOVD   (SI)(AX*4), Y6, Y8
-	VSUBPS       Y8, Y7, Y7
-	VPAND        Y1, Y7, Y1
-	VADDPS       Y1, Y2, Y1
-	VBLENDVPS    Y6, Y1, Y2, Y5
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     constants<>+96(SB), Y5, Y5
+	VPMASKMOVD   (BX)(AX*4), Y5, Y6
+	VPMASKMOVD   (SI)(AX*4), Y5, Y7
+	VSUBPS       Y7, Y6, Y6
+	VPAND        Y1, Y6, Y1
+	VADDPS       Y1, Y2, Y1
+	VBLENDVPS    Y5, Y1, Y2, Y2
+	MOVQ         CX, AX
 
 L9:
 	VADDPS       Y0, Y3, Y0
-	VADDPS       Y5, Y4, Y1
+	VADDPS       Y2, Y4, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -1327,7 +1296,7 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         DX, done+40(FP)
+	MOVQ         AX, done+40(FP)
 	VMOVSS       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1349,7 +1318,6 @@ TEXT ·kerngen_Manhattan_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x03, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	CMPQ         R8, $+0
 	JLE          L3
@@ -1433,28 +1401,25 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z2, Z5
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z6
-	VMOVDQU64    constants<>+160(SB), Z7
-	VPCMPQ       $0x01, Z6, Z7, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z6
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z7
-	VSUBPD       Z7, Z6, Z6
-	VPANDQ       Z1, Z6, Z1
-	VADDPD       Z1, Z2, K1, Z2
 	MOVQ         CX, DX
-	VMOVDQA64    Z2, Z5
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z5
+	VMOVDQU64    constants<>+160(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
+	VSUBPD       Z6, Z5, Z5
+	VPANDQ       Z1, Z5, Z1
+	VADDPD       Z1, Z2, K1, Z2
+	MOVQ         CX, AX
 
 L9:
 	VADDPD        Z0, Z3, Z0
-	VADDPD        Z5, Z4, Z1
+	VADDPD        Z2, Z4, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -1464,7 +1429,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+40(FP)
+	MOVQ          AX, done+40(FP)
 	VMOVSD        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1486,7 +1451,6 @@ TEXT ·kerngen_Manhattan_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x03, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    R8, $+0
 	JLE     L3
@@ -1570,28 +1534,26 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y2, Y5
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VMOVQ        DI, X6
-	VPBROADCASTQ X6, Y6
-	VPCMPGTQ     constants<>+256(SB), Y6, Y6
-	VPMASKMOVQ   (BX)(AX*8), Y6, Y7
-	VPMASKMOVQ   (SI)(AX*8), Y6, Y8
-	VSUBPD       Y8, Y7, Y7
-	VPAND        Y1, Y7, Y1
-	VADDPD       Y1, Y2, Y1
-	VBLENDVPD    Y6, Y1, Y2, Y5
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     constants<>+256(SB), Y5, Y5
+	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
+	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
+	VSUBPD       Y7, Y6, Y6
+	VPAND        Y1, Y6, Y1
+	VADDPD       Y1, Y2, Y1
+	VBLENDVPD    Y5, Y1, Y2, Y2
+	MOVQ         CX, AX
 
 L9:
 	VADDPD       Y0, Y3, Y0
-	VADDPD       Y5, Y4, Y1
+	VADDPD       Y2, Y4, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -1599,7 +1561,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+40(FP)
+	MOVQ         AX, done+40(FP)
 	VMOVSD       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1621,7 +1583,6 @@ TEXT ·kerngen_Distance_1float32_avx512_c4(SB), NOSPLIT, $0-52
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x02, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         R8, $+0
 	JLE          L3
@@ -1701,28 +1662,26 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z4
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z5
-	VMOVDQU64    constants<>+0(SB), Z6
-	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
-	VSUBPS       Z6, Z5, Z5
-	VFMADD213PS  Z1, Z5, Z5
-	VPBLENDMD    Z5, Z1, K1, Z4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z4
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z5
+	VSUBPS       Z5, Z4, Z4
+	VFMADD213PS  Z1, Z4, Z4
+	VPBLENDMD    Z4, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
 	VADDPS        Z0, Z2, Z0
-	VADDPS        Z4, Z3, Z1
+	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
@@ -1734,7 +1693,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          DX, done+40(FP)
+	MOVQ          AX, done+40(FP)
 	VMOVSS        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1756,7 +1715,6 @@ TEXT ·kerngen_Distance_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x02, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    R8, $+0
 	JLE     L3
@@ -1836,28 +1794,26 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y4
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     constants<>+96(SB), Y5, Y5
-	VPMASKMOVD   (BX)(AX*4), Y5, Y6
-	VPMASKMOVD   (SI)(AX*4), Y5, Y7
-	VSUBPS       Y7, Y6, Y6
-	VFMADD213PS  Y1, Y6, Y6
-	VBLENDVPS    Y5, Y6, Y1, Y4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+96(SB), Y4, Y4
+	VPMASKMOVD   (BX)(AX*4), Y4, Y5
+	VPMASKMOVD   (SI)(AX*4), Y4, Y6
+	VSUBPS       Y6, Y5, Y5
+	VFMADD213PS  Y1, Y5, Y5
+	VBLENDVPS    Y4, Y5, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
 	VADDPS       Y0, Y2, Y0
-	VADDPS       Y4, Y3, Y1
+	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -1867,7 +1823,7 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         DX, done+40(FP)
+	MOVQ         AX, done+40(FP)
 	VMOVSS       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1889,7 +1845,6 @@ TEXT ·kerngen_Distance_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x03, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	CMPQ         R8, $+0
 	JLE          L3
@@ -1968,27 +1923,25 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z4
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z5
-	VMOVDQU64    constants<>+160(SB), Z6
-	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
-	VSUBPD       Z6, Z5, Z5
-	VFMADD213PD  Z1, Z5, Z5
-	VPBLENDMQ    Z5, Z1, K1, Z4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    constants<>+160(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
+	VSUBPD       Z5, Z4, Z4
+	VFMADD213PD  Z1, Z4, Z4
+	VPBLENDMQ    Z4, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
 	VADDPD        Z0, Z2, Z0
-	VADDPD        Z4, Z3, Z1
+	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -1998,7 +1951,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+40(FP)
+	MOVQ          AX, done+40(FP)
 	VMOVSD        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -2020,7 +1973,6 @@ TEXT ·kerngen_Distance_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x03, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    R8, $+0
 	JLE     L3
@@ -2099,27 +2051,25 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y4
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VMOVQ        DI, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+256(SB), Y5, Y5
-	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
-	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
-	VSUBPD       Y7, Y6, Y6
-	VFMADD213PD  Y1, Y6, Y6
-	VBLENDVPD    Y5, Y6, Y1, Y4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     constants<>+256(SB), Y4, Y4
+	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
+	VPMASKMOVQ   (SI)(AX*8), Y4, Y6
+	VSUBPD       Y6, Y5, Y5
+	VFMADD213PD  Y1, Y5, Y5
+	VBLENDVPD    Y4, Y5, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
 	VADDPD       Y0, Y2, Y0
-	VADDPD       Y4, Y3, Y1
+	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -2127,7 +2077,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+40(FP)
+	MOVQ         AX, done+40(FP)
 	VMOVSD       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -2151,7 +2101,6 @@ TEXT ·kerngen_Cosine_1float32_avx512_c4(SB), NOSPLIT, $0-68
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x02, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPBROADCASTQ words<>+0(SB), Z2
@@ -2267,40 +2216,36 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z3, Z12
-	VMOVDQA64 Z6, Z13
-	VMOVDQA64 Z9, Z14
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z16
-	VMOVDQU64    constants<>+0(SB), Z17
-	VPCMPD       $0x01, Z16, Z17, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z16
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z17
-	VMOVDQA64    Z3, Z18
-	VFMADD231PS  Z17, Z16, Z18
-	VFMADD213PS  Z6, Z16, Z16
-	VFMADD213PS  Z9, Z17, Z17
-	VPBLENDMD    Z18, Z3, K1, Z12
-	VPBLENDMD    Z16, Z6, K1, Z13
-	VPBLENDMD    Z17, Z9, K1, Z14
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z12
+	VMOVDQU64    constants<>+0(SB), Z13
+	VPCMPD       $0x01, Z12, Z13, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z12
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z13
+	VMOVDQA64    Z3, Z14
+	VFMADD231PS  Z13, Z12, Z14
+	VFMADD213PS  Z6, Z12, Z12
+	VFMADD213PS  Z9, Z13, Z13
+	VPBLENDMD    Z14, Z3, K1, Z3
+	VPBLENDMD    Z12, Z6, K1, Z6
+	VPBLENDMD    Z13, Z9, K1, Z9
+	MOVQ         CX, AX
 
 L9:
 	VADDPS        Z0, Z4, Z0
-	VADDPS        Z12, Z5, Z3
+	VADDPS        Z3, Z5, Z3
 	VADDPS        Z3, Z0, Z0
 	VADDPS        Z1, Z7, Z1
-	VADDPS        Z13, Z8, Z3
+	VADDPS        Z6, Z8, Z3
 	VADDPS        Z3, Z1, Z1
 	VADDPS        Z2, Z10, Z2
-	VADDPS        Z14, Z11, Z3
+	VADDPS        Z9, Z11, Z3
 	VADDPS        Z3, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z0, Y3
 	VADDPS        Z3, Z0, Z0
@@ -2332,7 +2277,7 @@ L9:
 	VADDPS        Z3, Z2, Z2
 	VBROADCASTSS  yy_3+16(FP), Z3
 	VADDPS        Z3, Z2, Z2
-	MOVQ          DX, done+48(FP)
+	MOVQ          AX, done+48(FP)
 	VMOVSS        X0, carried1+56(FP)
 	VMOVSS        X1, carried2+60(FP)
 	VMOVSS        X2, carried3+64(FP)
@@ -2358,7 +2303,6 @@ TEXT ·kerngen_Cosine_1float32_avx2_c4(SB), NOSPLIT, $0-68
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x02, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+64(SB), Y2
@@ -2474,42 +2418,36 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y3, Y12
-	VMOVDQA Y6, Y13
-	VMOVDQA Y9, Y14
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X15
-	VPBROADCASTD X15, Y15
-	VPCMPGTD     constants<>+96(SB), Y15, Y15
-	VPMASKMOVD   (BX)(AX*4), Y15, Y12
-	VPMASKMOVD   (SI)(AX*4), Y15, Y13
-	VMOVDQA      Y3, Y14
-	VFMADD231PS  Y13, Y12, Y14
-	VFMADD213PS  Y6, Y12, Y12
-	VFMADD213PS  Y9, Y13, Y13
-	VBLENDVPS    Y15, Y14, Y3, Y3
-	VBLENDVPS    Y15, Y12, Y6, Y6
-	VBLENDVPS    Y15, Y13, Y9, Y14
 	MOVQ         CX, DX
-	VMOVDQA      Y3, Y12
-	VMOVDQA      Y6, Y13
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X12
+	VPBROADCASTD X12, Y12
+	VPCMPGTD     constants<>+96(SB), Y12, Y12
+	VPMASKMOVD   (BX)(AX*4), Y12, Y13
+	VPMASKMOVD   (SI)(AX*4), Y12, Y14
+	VMOVDQA      Y3, Y15
+	VFMADD231PS  Y14, Y13, Y15
+	VFMADD213PS  Y6, Y13, Y13
+	VFMADD213PS  Y9, Y14, Y14
+	VBLENDVPS    Y12, Y15, Y3, Y3
+	VBLENDVPS    Y12, Y13, Y6, Y6
+	VBLENDVPS    Y12, Y14, Y9, Y9
+	MOVQ         CX, AX
 
 L9:
 	VADDPS       Y0, Y4, Y0
-	VADDPS       Y12, Y5, Y3
+	VADDPS       Y3, Y5, Y3
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y1, Y7, Y1
-	VADDPS       Y13, Y8, Y3
+	VADDPS       Y6, Y8, Y3
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y2, Y10, Y2
-	VADDPS       Y14, Y11, Y3
+	VADDPS       Y9, Y11, Y3
 	VADDPS       Y3, Y2, Y2
 	VEXTRACTI128 $0x01, Y0, X3
 	VADDPS       Y3, Y0, Y0
@@ -2535,7 +2473,7 @@ L9:
 	VADDPS       Y3, Y2, Y2
 	VBROADCASTSS yy_3+16(FP), Y3
 	VADDPS       Y3, Y2, Y2
-	MOVQ         DX, done+48(FP)
+	MOVQ         AX, done+48(FP)
 	VMOVSS       X0, carried1+56(FP)
 	VMOVSS       X1, carried2+60(FP)
 	VMOVSS       X2, carried3+64(FP)
@@ -2561,7 +2499,6 @@ TEXT ·kerngen_Cosine_1float64_avx512_c4(SB), NOSPLIT, $0-88
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x03, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	VPBROADCASTQ words<>+8(SB), Z1
 	VPBROADCASTQ words<>+8(SB), Z2
@@ -2676,39 +2613,35 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z3, Z12
-	VMOVDQA64 Z6, Z13
-	VMOVDQA64 Z9, Z14
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z16
-	VMOVDQU64    constants<>+160(SB), Z17
-	VPCMPQ       $0x01, Z16, Z17, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z16
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z17
-	VMOVDQA64    Z3, Z18
-	VFMADD231PD  Z17, Z16, Z18
-	VFMADD213PD  Z6, Z16, Z16
-	VFMADD213PD  Z9, Z17, Z17
-	VPBLENDMQ    Z18, Z3, K1, Z12
-	VPBLENDMQ    Z16, Z6, K1, Z13
-	VPBLENDMQ    Z17, Z9, K1, Z14
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z12
+	VMOVDQU64    constants<>+160(SB), Z13
+	VPCMPQ       $0x01, Z12, Z13, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z12
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z13
+	VMOVDQA64    Z3, Z14
+	VFMADD231PD  Z13, Z12, Z14
+	VFMADD213PD  Z6, Z12, Z12
+	VFMADD213PD  Z9, Z13, Z13
+	VPBLENDMQ    Z14, Z3, K1, Z3
+	VPBLENDMQ    Z12, Z6, K1, Z6
+	VPBLENDMQ    Z13, Z9, K1, Z9
+	MOVQ         CX, AX
 
 L9:
 	VADDPD        Z0, Z4, Z0
-	VADDPD        Z12, Z5, Z3
+	VADDPD        Z3, Z5, Z3
 	VADDPD        Z3, Z0, Z0
 	VADDPD        Z1, Z7, Z1
-	VADDPD        Z13, Z8, Z3
+	VADDPD        Z6, Z8, Z3
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z2, Z10, Z2
-	VADDPD        Z14, Z11, Z3
+	VADDPD        Z9, Z11, Z3
 	VADDPD        Z3, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z0, Y3
 	VADDPD        Z3, Z0, Z0
@@ -2734,7 +2667,7 @@ L9:
 	VADDPD        Z3, Z2, Z2
 	VPBROADCASTQ  yy_3+24(FP), Z3
 	VADDPD        Z3, Z2, Z2
-	MOVQ          DX, done+56(FP)
+	MOVQ          AX, done+56(FP)
 	VMOVSD        X0, carried1+64(FP)
 	VMOVSD        X1, carried2+72(FP)
 	VMOVSD        X2, carried3+80(FP)
@@ -2760,7 +2693,6 @@ TEXT ·kerngen_Cosine_1float64_avx2_c4(SB), NOSPLIT, $0-88
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x03, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	VMOVDQU constants<>+224(SB), Y1
 	VMOVDQU constants<>+224(SB), Y2
@@ -2875,41 +2807,35 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y3, Y12
-	VMOVDQA Y6, Y13
-	VMOVDQA Y9, Y14
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VMOVQ        DI, X15
-	VPBROADCASTQ X15, Y15
-	VPCMPGTQ     constants<>+256(SB), Y15, Y15
-	VPMASKMOVQ   (BX)(AX*8), Y15, Y12
-	VPMASKMOVQ   (SI)(AX*8), Y15, Y13
-	VMOVDQA      Y3, Y14
-	VFMADD231PD  Y13, Y12, Y14
-	VFMADD213PD  Y6, Y12, Y12
-	VFMADD213PD  Y9, Y13, Y13
-	VBLENDVPD    Y15, Y14, Y3, Y3
-	VBLENDVPD    Y15, Y12, Y6, Y6
-	VBLENDVPD    Y15, Y13, Y9, Y14
 	MOVQ         CX, DX
-	VMOVDQA      Y3, Y12
-	VMOVDQA      Y6, Y13
+	SUBQ         AX, DX
+	VMOVQ        DX, X12
+	VPBROADCASTQ X12, Y12
+	VPCMPGTQ     constants<>+256(SB), Y12, Y12
+	VPMASKMOVQ   (BX)(AX*8), Y12, Y13
+	VPMASKMOVQ   (SI)(AX*8), Y12, Y14
+	VMOVDQA      Y3, Y15
+	VFMADD231PD  Y14, Y13, Y15
+	VFMADD213PD  Y6, Y13, Y13
+	VFMADD213PD  Y9, Y14, Y14
+	VBLENDVPD    Y12, Y15, Y3, Y3
+	VBLENDVPD    Y12, Y13, Y6, Y6
+	VBLENDVPD    Y12, Y14, Y9, Y9
+	MOVQ         CX, AX
 
 L9:
 	VADDPD       Y0, Y4, Y0
-	VADDPD       Y12, Y5, Y3
+	VADDPD       Y3, Y5, Y3
 	VADDPD       Y3, Y0, Y0
 	VADDPD       Y1, Y7, Y1
-	VADDPD       Y13, Y8, Y3
+	VADDPD       Y6, Y8, Y3
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y2, Y10, Y2
-	VADDPD       Y14, Y11, Y3
+	VADDPD       Y9, Y11, Y3
 	VADDPD       Y3, Y2, Y2
 	VEXTRACTI128 $0x01, Y0, X3
 	VADDPD       Y3, Y0, Y0
@@ -2929,7 +2855,7 @@ L9:
 	VADDPD       Y3, Y2, Y2
 	VPBROADCASTQ yy_3+24(FP), Y3
 	VADDPD       Y3, Y2, Y2
-	MOVQ         DX, done+56(FP)
+	MOVQ         AX, done+56(FP)
 	VMOVSD       X0, carried1+64(FP)
 	VMOVSD       X1, carried2+72(FP)
 	VMOVSD       X2, carried3+80(FP)
@@ -2953,7 +2879,6 @@ TEXT ·kerngen_Hamming_1_avx512ext_c4(SB), NOSPLIT, $0-56
 	NEGQ   R8
 	ANDQ   $+63, R8
 	SHRQ   $0x03, R8
-	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	CMPQ   R8, $+0
 	JLE    L3
@@ -3030,37 +2955,34 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z1
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z2
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z3
-	VPXORQ       Z3, Z2, Z2
-	VPOPCNTQ     Z2, Z2
-	VPADDQ       Z2, Z0, K1, Z0
 	MOVQ         CX, DX
-	VMOVDQA64    Z0, Z1
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
+	VPXORQ       Z2, Z1, Z1
+	VPOPCNTQ     Z1, Z1
+	VPADDQ       Z1, Z0, K1, Z0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDQ        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDQ        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDQ        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVQ          s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVQ          DX, done+40(FP)
-	MOVQ          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVQ          s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVQ          AX, done+40(FP)
+	MOVQ          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
@@ -3081,7 +3003,6 @@ TEXT ·kerngen_Hamming_1_avx512_c2(SB), NOSPLIT, $0-56
 	NEGQ   R8
 	ANDQ   $+63, R8
 	SHRQ   $0x03, R8
-	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	CMPQ   R8, $+0
 	JLE    L3
@@ -3174,43 +3095,40 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z4
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z5
-	VMOVDQU64    constants<>+160(SB), Z6
-	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
-	VPXORQ       Z6, Z5, Z5
-	VPANDQ       Z2, Z5, Z6
-	VPSRLW       $0x04, Z5, Z5
-	VPANDQ       Z2, Z5, Z2
-	VPSHUFB      Z6, Z1, Z5
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    constants<>+160(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
+	VPXORQ       Z5, Z4, Z4
+	VPANDQ       Z2, Z4, Z5
+	VPSRLW       $0x04, Z4, Z4
+	VPANDQ       Z2, Z4, Z2
+	VPSHUFB      Z5, Z1, Z4
 	VPSHUFB      Z2, Z1, Z1
-	VPADDB       Z1, Z5, Z1
+	VPADDB       Z1, Z4, Z1
 	VPSADBW      Z3, Z1, Z1
 	VPADDQ       Z1, Z0, K1, Z0
-	MOVQ         CX, DX
-	VMOVDQA64    Z0, Z4
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI64X4 $0x01, Z4, Y0
-	VPADDQ        Z0, Z4, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDQ        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDQ        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVQ          s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVQ          DX, done+40(FP)
-	MOVQ          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVQ          s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVQ          AX, done+40(FP)
+	MOVQ          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
@@ -3231,7 +3149,6 @@ TEXT ·kerngen_Hamming_1_avx2_c4(SB), NOSPLIT, $0-56
 	NEGQ  R8
 	ANDQ  $+31, R8
 	SHRQ  $0x03, R8
-	MOVQ  $+0, AX
 	VPXOR X0, X0, X0
 	CMPQ  R8, $+0
 	JLE   L3
@@ -3348,371 +3265,385 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y0, Y4
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VMOVQ        DI, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+256(SB), Y5, Y5
-	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
-	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
-	VPXOR        Y7, Y6, Y6
-	VPAND        Y2, Y6, Y7
-	VPSRLW       $0x04, Y6, Y6
-	VPAND        Y2, Y6, Y2
-	VPSHUFB      Y7, Y1, Y6
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     constants<>+256(SB), Y4, Y4
+	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
+	VPMASKMOVQ   (SI)(AX*8), Y4, Y6
+	VPXOR        Y6, Y5, Y5
+	VPAND        Y2, Y5, Y6
+	VPSRLW       $0x04, Y5, Y5
+	VPAND        Y2, Y5, Y2
+	VPSHUFB      Y6, Y1, Y5
 	VPSHUFB      Y2, Y1, Y1
-	VPADDB       Y1, Y6, Y1
+	VPADDB       Y1, Y5, Y1
 	VPSADBW      Y3, Y1, Y1
 	VPADDQ       Y1, Y0, Y1
-	VBLENDVPD    Y5, Y1, Y0, Y4
-	MOVQ         CX, DX
+	VBLENDVPD    Y4, Y1, Y0, Y0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI128 $0x01, Y4, X0
-	VPADDQ       Y0, Y4, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDQ       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDQ       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVQ         s_1+8(FP), CX
-	ADDQ         CX, AX
-	MOVQ         DX, done+40(FP)
-	MOVQ         AX, carried1+48(FP)
+	VMOVQ        X0, CX
+	MOVQ         s_1+8(FP), DX
+	ADDQ         DX, CX
+	MOVQ         AX, done+40(FP)
+	MOVQ         CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_ManhattanMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float32_avx512_r4_c1(SB), $72-64
-	// line 84 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
+// func kerngen_ManhattanMany_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_ManhattanMany_1float32_avx512_r6_c1(SB), $56-64
+	// line 84 in tiles of 6 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-16, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
+	MOVLQSX      DX, CX
+	VPBROADCASTD CX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-3, DX
-	MOVQ         DX, 64(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-15, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-5, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-15, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_6+48(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         R8, 56(SP)
+	LEAQ         4(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         8(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	LEAQ         12(BX), R11
+	IMULQ        R9, R11
+	MOVQ         R11, 32(SP)
+	LEAQ         16(BX), R12
+	IMULQ        R9, R12
+	MOVQ         R12, 40(SP)
+	ADDQ         $+20, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 48(SP)
+	MOVQ         dst_6+48(FP), BX
+	MOVQ         index_1+8(FP), R13
+	LEAQ         (BX)(R13*4), BX
+	MOVQ         x_4+32(FP), SI
 	VPBROADCASTQ words<>+16(SB), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
-	// 4 rows
-	MOVQ      (SP), CX
-	IMULQ     AX, CX
-	MOVQ      8(SP), BX
-	ADDQ      CX, BX
-	MOVQ      rows_5+40(FP), SI
-	ADDQ      SI, BX
-	LEAQ      1(AX), DI
-	MOVQ      (SP), R8
-	IMULQ     DI, R8
-	MOVQ      R8, 32(SP)
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      SI, R9
-	LEAQ      2(AX), R10
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      R11, 40(SP)
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
-	ADDQ      SI, R12
-	LEAQ      3(AX), R13
-	MOVQ      (SP), R14
-	IMULQ     R13, R14
-	MOVQ      R14, 48(SP)
-	MOVQ      8(SP), DX
-	ADDQ      R14, DX
-	ADDQ      SI, DX
+	// 6 rows
+	MOVQ      (SP), DI
+	IMULQ     AX, DI
+	MOVQ      8(SP), R8
+	ADDQ      DI, R8
+	MOVQ      rows_5+40(FP), R9
+	ADDQ      R9, R8
+	MOVQ      16(SP), R10
+	ADDQ      DI, R10
+	ADDQ      R9, R10
+	MOVQ      24(SP), R11
+	ADDQ      DI, R11
+	ADDQ      R9, R11
+	MOVQ      32(SP), R12
+	ADDQ      DI, R12
+	ADDQ      R9, R12
+	MOVQ      40(SP), R13
+	ADDQ      DI, R13
+	ADDQ      R9, R13
+	ADDQ      48(SP), DI
+	ADDQ      R9, DI
 	MOVQ      $+0, R14
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
 	VMOVDQA64 Z1, Z4
 	VMOVDQA64 Z1, Z5
-	MOVQ      16(SP), R8
-	MOVQ      x_4+32(FP), R11
-	CMPQ      R14, R8
+	VMOVDQA64 Z1, Z6
+	VMOVDQA64 Z1, Z7
+	CMPQ      R14, DX
 	JGE       L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (R11)(R14*4), Z6
-	VSUBPS    (BX)(R14*4), Z6, Z7
-	VSUBPS    (R9)(R14*4), Z6, Z8
-	VSUBPS    (R12)(R14*4), Z6, Z9
-	VSUBPS    (DX)(R14*4), Z6, Z6
-	VPANDQ    Z0, Z7, Z7
-	VPANDQ    Z0, Z8, Z8
+	VMOVDQU64 (SI)(R14*4), Z8
+	VSUBPS    (R8)(R14*4), Z8, Z9
+	VSUBPS    (R10)(R14*4), Z8, Z10
+	VSUBPS    (R11)(R14*4), Z8, Z11
+	VSUBPS    (R12)(R14*4), Z8, Z12
+	VSUBPS    (R13)(R14*4), Z8, Z13
+	VSUBPS    (DI)(R14*4), Z8, Z8
 	VPANDQ    Z0, Z9, Z9
-	VPANDQ    Z0, Z6, Z6
-	VADDPS    Z7, Z2, Z2
-	VADDPS    Z8, Z3, Z3
-	VADDPS    Z9, Z4, Z4
-	VADDPS    Z6, Z5, Z5
+	VPANDQ    Z0, Z10, Z10
+	VPANDQ    Z0, Z11, Z11
+	VPANDQ    Z0, Z12, Z12
+	VPANDQ    Z0, Z13, Z13
+	VPANDQ    Z0, Z8, Z8
+	VADDPS    Z9, Z2, Z2
+	VADDPS    Z10, Z3, Z3
+	VADDPS    Z11, Z4, Z4
+	VADDPS    Z12, Z5, Z5
+	VADDPS    Z13, Z6, Z6
+	VADDPS    Z8, Z7, Z7
 	ADDQ      $+16, R14
-	CMPQ      R14, R8
+	CMPQ      R14, DX
 	JLT       L4
 
 L3:
-	VMOVDQA64 Z2, Z6
-	VMOVDQA64 Z3, Z7
-	VMOVDQA64 Z4, Z8
-	VMOVDQA64 Z5, Z9
-	MOVQ      xLen_3+24(FP), DX
-	CMPQ      R14, DX
-	JGE       L5
+	MOVQ xLen_3+24(FP), R9
+	CMPQ R14, R9
+	JGE  L5
 
 	// tail
-	MOVQ        24(SP), BX
-	VMOVDQU32.Z (R11)(BX*4), K1, Z10
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z11
-	VSUBPS      Z11, Z10, Z11
-	MOVQ        32(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z12
-	VSUBPS      Z12, Z10, Z12
-	MOVQ        40(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z13
-	VSUBPS      Z13, Z10, Z13
-	MOVQ        48(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z14
-	VSUBPS      Z14, Z10, Z10
+	VMOVDQU32.Z (SI)(R14*4), K1, Z8
+	VMOVDQU32.Z (R8)(R14*4), K1, Z9
+	VSUBPS      Z9, Z8, Z9
+	VMOVDQU32.Z (R10)(R14*4), K1, Z10
+	VSUBPS      Z10, Z8, Z10
+	VMOVDQU32.Z (R11)(R14*4), K1, Z11
+	VSUBPS      Z11, Z8, Z11
+	VMOVDQU32.Z (R12)(R14*4), K1, Z12
+	VSUBPS      Z12, Z8, Z12
+	VMOVDQU32.Z (R13)(R14*4), K1, Z13
+	VSUBPS      Z13, Z8, Z13
+	VMOVDQU32.Z (DI)(R14*4), K1, Z14
+	VSUBPS      Z14, Z8, Z8
+	VPANDQ      Z0, Z9, Z9
+	VPANDQ      Z0, Z10, Z10
 	VPANDQ      Z0, Z11, Z11
 	VPANDQ      Z0, Z12, Z12
 	VPANDQ      Z0, Z13, Z13
-	VPANDQ      Z0, Z10, Z10
-	VADDPS      Z11, Z2, K1, Z2
-	VADDPS      Z12, Z3, K1, Z3
-	VADDPS      Z13, Z4, K1, Z4
-	VADDPS      Z10, Z5, K1, Z5
-	VMOVDQA64   Z2, Z6
-	VMOVDQA64   Z3, Z7
-	VMOVDQA64   Z4, Z8
-	VMOVDQA64   Z5, Z9
+	VPANDQ      Z0, Z8, Z8
+	VADDPS      Z9, Z2, K1, Z2
+	VADDPS      Z10, Z3, K1, Z3
+	VADDPS      Z11, Z4, K1, Z4
+	VADDPS      Z12, Z5, K1, Z5
+	VADDPS      Z13, Z6, K1, Z6
+	VADDPS      Z8, Z7, K1, Z7
 
 L5:
-	VEXTRACTI64X4 $0x01, Z6, Y2
-	VADDPS        Z2, Z6, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z7, Y3
-	VADDPS        Z3, Z7, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x04, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z8, Y4
-	VADDPS        Z4, Z8, Z4
+	VEXTRACTI64X4 $0x01, Z2, Y8
+	VADDPS        Z8, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z8
+	VADDPS        Z8, Z2, Z2
+	VPSRLDQ       $0x08, X2, X8
+	VADDPS        Z8, Z2, Z2
+	VPSRLDQ       $0x04, X2, X8
+	VADDPS        Z8, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y8
+	VADDPS        Z8, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z8
+	VADDPS        Z8, Z3, Z3
+	VPSRLDQ       $0x08, X3, X8
+	VADDPS        Z8, Z3, Z3
+	VPSRLDQ       $0x04, X3, X8
+	VADDPS        Z8, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y8
+	VADDPS        Z8, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z8
+	VADDPS        Z8, Z4, Z4
+	VPSRLDQ       $0x08, X4, X8
+	VADDPS        Z8, Z4, Z4
+	VPSRLDQ       $0x04, X4, X8
+	VADDPS        Z8, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z5, Y8
+	VADDPS        Z8, Z5, Z5
+	VALIGND       $0x04, Z5, Z5, Z8
+	VADDPS        Z8, Z5, Z5
+	VPSRLDQ       $0x08, X5, X8
+	VADDPS        Z8, Z5, Z5
+	VPSRLDQ       $0x04, X5, X8
+	VADDPS        Z8, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z6, Y8
+	VADDPS        Z8, Z6, Z6
+	VALIGND       $0x04, Z6, Z6, Z8
+	VADDPS        Z8, Z6, Z6
+	VPSRLDQ       $0x08, X6, X8
+	VADDPS        Z8, Z6, Z6
+	VPSRLDQ       $0x04, X6, X8
+	VADDPS        Z8, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z7, Y8
+	VADDPS        Z8, Z7, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VADDPS        Z8, Z7, Z7
+	VPSRLDQ       $0x08, X7, X8
+	VADDPS        Z8, Z7, Z7
+	VPSRLDQ       $0x04, X7, X8
+	VADDPS        Z8, Z7, Z7
+	VMOVD         X2, (BX)(AX*4)
+	VMOVD         X3, 4(BX)(AX*4)
+	VMOVD         X4, 8(BX)(AX*4)
+	VMOVD         X5, 12(BX)(AX*4)
+	VMOVD         X6, 16(BX)(AX*4)
+	VMOVD         X7, 20(BX)(AX*4)
+	ADDQ          $+6, AX
+	CMPQ          AX, CX
+	JLT           L2
+
+L1:
+	MOVQ count_0+0(FP), CX
+	ADDQ $-2, CX
+	MOVQ rows_5+40(FP), DI
+	MOVQ xLen_3+24(FP), R8
+	MOVQ $+0, R9
+	CMPQ AX, CX
+	JGE  L7
+
+L8:
+	// 3 rows
+	MOVQ      (SP), R10
+	IMULQ     AX, R10
+	MOVQ      8(SP), R11
+	ADDQ      R10, R11
+	ADDQ      DI, R11
+	MOVQ      16(SP), R12
+	ADDQ      R10, R12
+	ADDQ      DI, R12
+	ADDQ      24(SP), R10
+	ADDQ      DI, R10
+	MOVQ      R9, R13
+	VMOVDQA64 Z1, Z2
+	VMOVDQA64 Z1, Z3
+	VMOVDQA64 Z1, Z4
+	CMPQ      R13, DX
+	JGE       L9
+
+L10:
+	// 1 chain of 16 lanes
+	VMOVDQU64 (SI)(R13*4), Z5
+	VSUBPS    (R11)(R13*4), Z5, Z6
+	VSUBPS    (R12)(R13*4), Z5, Z7
+	VSUBPS    (R10)(R13*4), Z5, Z5
+	VPANDQ    Z0, Z6, Z6
+	VPANDQ    Z0, Z7, Z7
+	VPANDQ    Z0, Z5, Z5
+	VADDPS    Z6, Z2, Z2
+	VADDPS    Z7, Z3, Z3
+	VADDPS    Z5, Z4, Z4
+	ADDQ      $+16, R13
+	CMPQ      R13, DX
+	JLT       L10
+
+L9:
+	CMPQ R13, R8
+	JGE  L11
+
+	// tail
+	VMOVDQU32.Z (SI)(R13*4), K1, Z5
+	VMOVDQU32.Z (R11)(R13*4), K1, Z6
+	VSUBPS      Z6, Z5, Z6
+	VMOVDQU32.Z (R12)(R13*4), K1, Z7
+	VSUBPS      Z7, Z5, Z7
+	VMOVDQU32.Z (R10)(R13*4), K1, Z8
+	VSUBPS      Z8, Z5, Z5
+	VPANDQ      Z0, Z6, Z6
+	VPANDQ      Z0, Z7, Z7
+	VPANDQ      Z0, Z5, Z5
+	VADDPS      Z6, Z2, K1, Z2
+	VADDPS      Z7, Z3, K1, Z3
+	VADDPS      Z5, Z4, K1, Z4
+
+L11:
+	VEXTRACTI64X4 $0x01, Z2, Y5
+	VADDPS        Z5, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z5
+	VADDPS        Z5, Z2, Z2
+	VPSRLDQ       $0x08, X2, X5
+	VADDPS        Z5, Z2, Z2
+	VPSRLDQ       $0x04, X2, X5
+	VADDPS        Z5, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y5
+	VADDPS        Z5, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z5
+	VADDPS        Z5, Z3, Z3
+	VPSRLDQ       $0x08, X3, X5
+	VADDPS        Z5, Z3, Z3
+	VPSRLDQ       $0x04, X3, X5
+	VADDPS        Z5, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y5
+	VADDPS        Z5, Z4, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VADDPS        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
 	VADDPS        Z5, Z4, Z4
 	VPSRLDQ       $0x04, X4, X5
 	VADDPS        Z5, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z9, Y5
-	VADDPS        Z5, Z9, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x04, X5, X6
-	VADDPS        Z6, Z5, Z5
-	MOVQ          56(SP), CX
-	VMOVD         X2, (CX)(AX*4)
-	VMOVD         X3, (CX)(DI*4)
-	VMOVD         X4, (CX)(R10*4)
-	VMOVD         X5, (CX)(R13*4)
-	ADDQ          $+4, AX
-	MOVQ          64(SP), DX
-	CMPQ          AX, DX
-	JLT           L2
-
-L1:
-	MOVQ count_0+0(FP), CX
-	ADDQ $-1, CX
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
-	MOVQ rows_5+40(FP), DI
-	CMPQ AX, CX
-	JGE  L7
-
-L8:
-	// 2 rows
-	MOVQ      (SP), R8
-	IMULQ     AX, R8
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      DI, R9
-	LEAQ      1(AX), R10
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
-	ADDQ      DI, R12
-	MOVQ      $+0, R13
-	VMOVDQA64 Z1, Z2
-	VMOVDQA64 Z1, Z3
-	CMPQ      R13, BX
-	JGE       L9
-
-L10:
-	// 1 chain of 16 lanes
-	VMOVDQU64 (DX)(R13*4), Z4
-	VSUBPS    (R9)(R13*4), Z4, Z5
-	VSUBPS    (R12)(R13*4), Z4, Z4
-	VPANDQ    Z0, Z5, Z5
-	VPANDQ    Z0, Z4, Z4
-	VADDPS    Z5, Z2, Z2
-	VADDPS    Z4, Z3, Z3
-	ADDQ      $+16, R13
-	CMPQ      R13, BX
-	JLT       L10
-
-L9:
-	VMOVDQA64 Z2, Z4
-	VMOVDQA64 Z3, Z5
-	MOVQ      xLen_3+24(FP), R9
-	CMPQ      R13, R9
-	JGE       L11
-
-	// tail
-	VMOVDQU32.Z (DX)(SI*4), K1, Z6
-	ADDQ        DI, R8
-	ADDQ        8(SP), R8
-	VMOVDQU32.Z (R8)(SI*4), K1, Z7
-	VSUBPS      Z7, Z6, Z7
-	ADDQ        DI, R11
-	ADDQ        8(SP), R11
-	VMOVDQU32.Z (R11)(SI*4), K1, Z8
-	VSUBPS      Z8, Z6, Z6
-	VPANDQ      Z0, Z7, Z7
-	VPANDQ      Z0, Z6, Z6
-	VADDPS      Z7, Z2, K1, Z2
-	VADDPS      Z6, Z3, K1, Z3
-	VMOVDQA64   Z2, Z4
-	VMOVDQA64   Z3, Z5
-
-L11:
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPS        Z2, Z4, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPS        Z3, Z5, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x04, X3, X4
-	VADDPS        Z4, Z3, Z3
-	MOVQ          56(SP), R8
-	VMOVD         X2, (R8)(AX*4)
-	VMOVD         X3, (R8)(R10*4)
-	ADDQ          $+2, AX
+	VMOVD         X2, (BX)(AX*4)
+	VMOVD         X3, 4(BX)(AX*4)
+	VMOVD         X4, 8(BX)(AX*4)
+	ADDQ          $+3, AX
 	CMPQ          AX, CX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ xLen_3+24(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     AX, R11
-	LEAQ      (R9)(R11*1), R12
+	MOVQ      R11, R12
+	IMULQ     AX, R12
+	ADDQ      R10, R12
 	ADDQ      DI, R12
-	MOVQ      R10, R13
+	MOVQ      R9, R13
 	VMOVDQA64 Z1, Z2
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L15
 
 L16:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (DX)(R13*4), Z3
+	VMOVDQU64 (SI)(R13*4), Z3
 	VSUBPS    (R12)(R13*4), Z3, Z3
 	VPANDQ    Z0, Z3, Z3
 	VADDPS    Z3, Z2, Z2
 	ADDQ      $+16, R13
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JLT       L16
 
 L15:
-	VMOVDQA64 Z2, Z3
-	CMPQ      R13, R8
-	JGE       L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VMOVDQU32.Z (DX)(SI*4), K1, Z4
-	ADDQ        DI, R11
-	ADDQ        R9, R11
-	VMOVDQU32.Z (R11)(SI*4), K1, Z5
-	VSUBPS      Z5, Z4, Z4
-	VPANDQ      Z0, Z4, Z4
-	VADDPS      Z4, Z2, K1, Z2
-	VMOVDQA64   Z2, Z3
+	VMOVDQU32.Z (SI)(R13*4), K1, Z3
+	VMOVDQU32.Z (R12)(R13*4), K1, Z4
+	VSUBPS      Z4, Z3, Z3
+	VPANDQ      Z0, Z3, Z3
+	VADDPS      Z3, Z2, K1, Z2
 
 L17:
-	VEXTRACTI64X4 $0x01, Z3, Y2
-	VADDPS        Z2, Z3, Z2
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VADDPS        Z3, Z2, Z2
 	VALIGND       $0x04, Z2, Z2, Z3
 	VADDPS        Z3, Z2, Z2
 	VPSRLDQ       $0x08, X2, X3
 	VADDPS        Z3, Z2, Z2
 	VPSRLDQ       $0x04, X2, X3
 	VADDPS        Z3, Z2, Z2
-	MOVQ          56(SP), R11
-	VMOVD         X2, (R11)(AX*4)
+	VMOVD         X2, (BX)(AX*4)
 	ADDQ          $+1, AX
 	CMPQ          AX, CX
 	JLT           L14
@@ -3722,80 +3653,87 @@ L13:
 	VZEROUPPER
 	RET
 
-// func kerngen_ManhattanMany_1float32_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float32_avx2_r4_c1(SB), $72-64
-	// line 84 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
+// func kerngen_ManhattanMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_ManhattanMany_1float32_avx2_r6_c1(SB), $56-64
+	// line 84 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-8, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X0
+	MOVLQSX      DX, CX
+	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+96(SB), Y0, Y0
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-3, DX
-	MOVQ         DX, 64(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-7, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-5, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-7, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_6+48(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         R8, 56(SP)
+	LEAQ         4(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         8(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	LEAQ         12(BX), R11
+	IMULQ        R9, R11
+	MOVQ         R11, 32(SP)
+	LEAQ         16(BX), R12
+	IMULQ        R9, R12
+	MOVQ         R12, 40(SP)
+	ADDQ         $+20, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 48(SP)
+	MOVQ         dst_6+48(FP), BX
+	MOVQ         index_1+8(FP), R13
+	LEAQ         (BX)(R13*4), BX
+	MOVQ         x_4+32(FP), SI
 	VMOVDQU      constants<>+288(SB), Y1
 	VPXOR        X2, X2, X2
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
-	// 4 rows
-	MOVQ    (SP), CX
-	IMULQ   AX, CX
-	MOVQ    8(SP), BX
-	ADDQ    CX, BX
-	MOVQ    rows_5+40(FP), SI
-	ADDQ    SI, BX
-	LEAQ    1(AX), DI
-	MOVQ    (SP), R8
-	IMULQ   DI, R8
-	MOVQ    R8, 32(SP)
-	MOVQ    8(SP), R9
-	ADDQ    R8, R9
-	ADDQ    SI, R9
-	LEAQ    2(AX), R10
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	MOVQ    R11, 40(SP)
-	MOVQ    8(SP), R12
-	ADDQ    R11, R12
-	ADDQ    SI, R12
-	LEAQ    3(AX), R13
-	MOVQ    (SP), R14
-	IMULQ   R13, R14
-	MOVQ    R14, 48(SP)
-	MOVQ    8(SP), DX
-	ADDQ    R14, DX
-	ADDQ    SI, DX
+	// 6 rows
+	MOVQ    (SP), DI
+	IMULQ   AX, DI
+	MOVQ    8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    rows_5+40(FP), R9
+	ADDQ    R9, R8
+	MOVQ    16(SP), R10
+	ADDQ    DI, R10
+	ADDQ    R9, R10
+	MOVQ    24(SP), R11
+	ADDQ    DI, R11
+	ADDQ    R9, R11
+	MOVQ    32(SP), R12
+	ADDQ    DI, R12
+	ADDQ    R9, R12
+	MOVQ    40(SP), R13
+	ADDQ    DI, R13
+	ADDQ    R9, R13
+	ADDQ    48(SP), DI
+	ADDQ    R9, DI
 	MOVQ    $+0, R14
 	VMOVDQA Y2, Y3
 	VMOVDQA Y2, Y4
 	VMOVDQA Y2, Y5
 	VMOVDQA Y2, Y6
-	MOVQ    16(SP), R8
-	MOVQ    x_4+32(FP), R11
-	CMPQ    R14, R8
+	VMOVDQA Y2, Y7
+	VMOVDQA Y2, Y8
+	CMPQ    R14, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -3803,131 +3741,142 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (R11)(R14*4), Y7
+	VMOVDQU (SI)(R14*4), Y9
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS (BX)(R14*4), Y7, Y8
-	VSUBPS (R9)(R14*4), Y7, Y9
-	VSUBPS (R12)(R14*4), Y7, Y10
-	VSUBPS (DX)(R14*4), Y7, Y7
-	VPAND  Y1, Y8, Y8
-	VPAND  Y1, Y9, Y9
+	VSUBPS (R8)(R14*4), Y9, Y10
+	VSUBPS (R10)(R14*4), Y9, Y11
+	VSUBPS (R11)(R14*4), Y9, Y12
+	VSUBPS (R12)(R14*4), Y9, Y13
+	VSUBPS (R13)(R14*4), Y9, Y14
+	VSUBPS (DI)(R14*4), Y9, Y9
 	VPAND  Y1, Y10, Y10
-	VPAND  Y1, Y7, Y7
-	VADDPS Y8, Y3, Y3
-	VADDPS Y9, Y4, Y4
-	VADDPS Y10, Y5, Y5
-	VADDPS Y7, Y6, Y6
+	VPAND  Y1, Y11, Y11
+	VPAND  Y1, Y12, Y12
+	VPAND  Y1, Y13, Y13
+	VPAND  Y1, Y14, Y14
+	VPAND  Y1, Y9, Y9
+	VADDPS Y10, Y3, Y3
+	VADDPS Y11, Y4, Y4
+	VADDPS Y12, Y5, Y5
+	VADDPS Y13, Y6, Y6
+	VADDPS Y14, Y7, Y7
+	VADDPS Y9, Y8, Y8
 	ADDQ   $+8, R14
-	CMPQ   R14, R8
+	CMPQ   R14, DX
 	JLT    L4
 
 L3:
-	VMOVDQA Y3, Y7
-	VMOVDQA Y4, Y8
-	VMOVDQA Y5, Y9
-	VMOVDQA Y6, Y10
-	MOVQ    xLen_3+24(FP), DX
-	CMPQ    R14, DX
-	JGE     L5
+	MOVQ xLen_3+24(FP), R9
+	CMPQ R14, R9
+	JGE  L5
 
 	// tail
-	MOVQ       24(SP), BX
-	VPMASKMOVD (R11)(BX*4), Y0, Y11
-	ADDQ       SI, CX
-	ADDQ       8(SP), CX
-	VPMASKMOVD (CX)(BX*4), Y0, Y12
-	VSUBPS     Y12, Y11, Y12
-	MOVQ       32(SP), CX
-	ADDQ       SI, CX
-	ADDQ       8(SP), CX
-	VPMASKMOVD (CX)(BX*4), Y0, Y13
-	VSUBPS     Y13, Y11, Y13
-	MOVQ       40(SP), CX
-	ADDQ       SI, CX
-	ADDQ       8(SP), CX
-	VPMASKMOVD (CX)(BX*4), Y0, Y14
-	VSUBPS     Y14, Y11, Y14
-	MOVQ       48(SP), CX
-	ADDQ       SI, CX
-	ADDQ       8(SP), CX
-	VPMASKMOVD (CX)(BX*4), Y0, Y15
-	VSUBPS     Y15, Y11, Y11
+	VPMASKMOVD (SI)(R14*4), Y0, Y9
+	VPMASKMOVD (R8)(R14*4), Y0, Y10
+	VSUBPS     Y10, Y9, Y10
+	VPMASKMOVD (R10)(R14*4), Y0, Y11
+	VSUBPS     Y11, Y9, Y11
+	VPMASKMOVD (R11)(R14*4), Y0, Y12
+	VSUBPS     Y12, Y9, Y12
+	VPMASKMOVD (R12)(R14*4), Y0, Y13
+	VSUBPS     Y13, Y9, Y13
+	VPMASKMOVD (R13)(R14*4), Y0, Y14
+	VSUBPS     Y14, Y9, Y14
+	VPMASKMOVD (DI)(R14*4), Y0, Y15
+	VSUBPS     Y15, Y9, Y9
+	VPAND      Y1, Y10, Y10
+	VPAND      Y1, Y11, Y11
 	VPAND      Y1, Y12, Y12
 	VPAND      Y1, Y13, Y13
 	VPAND      Y1, Y14, Y14
-	VPAND      Y1, Y11, Y11
-	VADDPS     Y12, Y3, Y12
-	VADDPS     Y13, Y4, Y13
-	VADDPS     Y14, Y5, Y14
-	VADDPS     Y11, Y6, Y11
-	VBLENDVPS  Y0, Y12, Y3, Y7
-	VBLENDVPS  Y0, Y13, Y4, Y8
-	VBLENDVPS  Y0, Y14, Y5, Y9
-	VBLENDVPS  Y0, Y11, Y6, Y10
+	VPAND      Y1, Y9, Y9
+	VADDPS     Y10, Y3, Y10
+	VADDPS     Y11, Y4, Y11
+	VADDPS     Y12, Y5, Y12
+	VADDPS     Y13, Y6, Y13
+	VADDPS     Y14, Y7, Y14
+	VADDPS     Y9, Y8, Y9
+	VBLENDVPS  Y0, Y10, Y3, Y3
+	VBLENDVPS  Y0, Y11, Y4, Y4
+	VBLENDVPS  Y0, Y12, Y5, Y5
+	VBLENDVPS  Y0, Y13, Y6, Y6
+	VBLENDVPS  Y0, Y14, Y7, Y7
+	VBLENDVPS  Y0, Y9, Y8, Y8
 
 L5:
-	VEXTRACTI128 $0x01, Y7, X3
-	VADDPS       Y3, Y7, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y8, X4
-	VADDPS       Y4, Y8, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VPSRLDQ      $0x04, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y9, X5
-	VADDPS       Y5, Y9, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VPSRLDQ      $0x04, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y10, X6
-	VADDPS       Y6, Y10, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VADDPS       Y7, Y6, Y6
-	VPSRLDQ      $0x04, X6, X7
-	VADDPS       Y7, Y6, Y6
-	MOVQ         56(SP), CX
-	VMOVD        X3, (CX)(AX*4)
-	VMOVD        X4, (CX)(DI*4)
-	VMOVD        X5, (CX)(R10*4)
-	VMOVD        X6, (CX)(R13*4)
-	ADDQ         $+4, AX
-	MOVQ         64(SP), DX
-	CMPQ         AX, DX
+	VEXTRACTI128 $0x01, Y3, X9
+	VADDPS       Y9, Y3, Y3
+	VPSRLDQ      $0x08, X3, X9
+	VADDPS       Y9, Y3, Y3
+	VPSRLDQ      $0x04, X3, X9
+	VADDPS       Y9, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X9
+	VADDPS       Y9, Y4, Y4
+	VPSRLDQ      $0x08, X4, X9
+	VADDPS       Y9, Y4, Y4
+	VPSRLDQ      $0x04, X4, X9
+	VADDPS       Y9, Y4, Y4
+	VEXTRACTI128 $0x01, Y5, X9
+	VADDPS       Y9, Y5, Y5
+	VPSRLDQ      $0x08, X5, X9
+	VADDPS       Y9, Y5, Y5
+	VPSRLDQ      $0x04, X5, X9
+	VADDPS       Y9, Y5, Y5
+	VEXTRACTI128 $0x01, Y6, X9
+	VADDPS       Y9, Y6, Y6
+	VPSRLDQ      $0x08, X6, X9
+	VADDPS       Y9, Y6, Y6
+	VPSRLDQ      $0x04, X6, X9
+	VADDPS       Y9, Y6, Y6
+	VEXTRACTI128 $0x01, Y7, X9
+	VADDPS       Y9, Y7, Y7
+	VPSRLDQ      $0x08, X7, X9
+	VADDPS       Y9, Y7, Y7
+	VPSRLDQ      $0x04, X7, X9
+	VADDPS       Y9, Y7, Y7
+	VEXTRACTI128 $0x01, Y8, X9
+	VADDPS       Y9, Y8, Y8
+	VPSRLDQ      $0x08, X8, X9
+	VADDPS       Y9, Y8, Y8
+	VPSRLDQ      $0x04, X8, X9
+	VADDPS       Y9, Y8, Y8
+	VMOVD        X3, (BX)(AX*4)
+	VMOVD        X4, 4(BX)(AX*4)
+	VMOVD        X5, 8(BX)(AX*4)
+	VMOVD        X6, 12(BX)(AX*4)
+	VMOVD        X7, 16(BX)(AX*4)
+	VMOVD        X8, 20(BX)(AX*4)
+	ADDQ         $+6, AX
+	CMPQ         AX, CX
 	JLT          L2
 
 L1:
 	MOVQ count_0+0(FP), CX
-	ADDQ $-1, CX
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
+	ADDQ $-2, CX
 	MOVQ rows_5+40(FP), DI
+	MOVQ xLen_3+24(FP), R8
+	MOVQ $+0, R9
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
-	// 2 rows
-	MOVQ    (SP), R8
-	IMULQ   AX, R8
-	MOVQ    8(SP), R9
-	ADDQ    R8, R9
-	ADDQ    DI, R9
-	LEAQ    1(AX), R10
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	MOVQ    8(SP), R12
-	ADDQ    R11, R12
+	// 3 rows
+	MOVQ    (SP), R10
+	IMULQ   AX, R10
+	MOVQ    8(SP), R11
+	ADDQ    R10, R11
+	ADDQ    DI, R11
+	MOVQ    16(SP), R12
+	ADDQ    R10, R12
 	ADDQ    DI, R12
-	MOVQ    $+0, R13
+	ADDQ    24(SP), R10
+	ADDQ    DI, R10
+	MOVQ    R9, R13
 	VMOVDQA Y2, Y3
 	VMOVDQA Y2, Y4
-	CMPQ    R13, BX
+	VMOVDQA Y2, Y5
+	CMPQ    R13, DX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -3935,80 +3884,86 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*4), Y5
+	VMOVDQU (SI)(R13*4), Y6
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS (R9)(R13*4), Y5, Y6
-	VSUBPS (R12)(R13*4), Y5, Y5
+	VSUBPS (R11)(R13*4), Y6, Y7
+	VSUBPS (R12)(R13*4), Y6, Y8
+	VSUBPS (R10)(R13*4), Y6, Y6
+	VPAND  Y1, Y7, Y7
+	VPAND  Y1, Y8, Y8
 	VPAND  Y1, Y6, Y6
-	VPAND  Y1, Y5, Y5
-	VADDPS Y6, Y3, Y3
-	VADDPS Y5, Y4, Y4
+	VADDPS Y7, Y3, Y3
+	VADDPS Y8, Y4, Y4
+	VADDPS Y6, Y5, Y5
 	ADDQ   $+8, R13
-	CMPQ   R13, BX
+	CMPQ   R13, DX
 	JLT    L10
 
 L9:
-	VMOVDQA Y3, Y5
-	VMOVDQA Y4, Y6
-	MOVQ    xLen_3+24(FP), R9
-	CMPQ    R13, R9
-	JGE     L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	VPMASKMOVD (DX)(SI*4), Y0, Y7
-	ADDQ       DI, R8
-	ADDQ       8(SP), R8
-	VPMASKMOVD (R8)(SI*4), Y0, Y8
-	VSUBPS     Y8, Y7, Y8
-	ADDQ       DI, R11
-	ADDQ       8(SP), R11
-	VPMASKMOVD (R11)(SI*4), Y0, Y9
-	VSUBPS     Y9, Y7, Y7
-	VPAND      Y1, Y8, Y8
+	VPMASKMOVD (SI)(R13*4), Y0, Y6
+	VPMASKMOVD (R11)(R13*4), Y0, Y7
+	VSUBPS     Y7, Y6, Y7
+	VPMASKMOVD (R12)(R13*4), Y0, Y8
+	VSUBPS     Y8, Y6, Y8
+	VPMASKMOVD (R10)(R13*4), Y0, Y9
+	VSUBPS     Y9, Y6, Y6
 	VPAND      Y1, Y7, Y7
-	VADDPS     Y8, Y3, Y8
-	VADDPS     Y7, Y4, Y7
-	VBLENDVPS  Y0, Y8, Y3, Y5
-	VBLENDVPS  Y0, Y7, Y4, Y6
+	VPAND      Y1, Y8, Y8
+	VPAND      Y1, Y6, Y6
+	VADDPS     Y7, Y3, Y7
+	VADDPS     Y8, Y4, Y8
+	VADDPS     Y6, Y5, Y6
+	VBLENDVPS  Y0, Y7, Y3, Y3
+	VBLENDVPS  Y0, Y8, Y4, Y4
+	VBLENDVPS  Y0, Y6, Y5, Y5
 
 L11:
-	VEXTRACTI128 $0x01, Y5, X3
-	VADDPS       Y3, Y5, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y6, X4
-	VADDPS       Y4, Y6, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VPSRLDQ      $0x04, X4, X5
-	VADDPS       Y5, Y4, Y4
-	MOVQ         56(SP), R8
-	VMOVD        X3, (R8)(AX*4)
-	VMOVD        X4, (R8)(R10*4)
-	ADDQ         $+2, AX
+	VEXTRACTI128 $0x01, Y3, X6
+	VADDPS       Y6, Y3, Y3
+	VPSRLDQ      $0x08, X3, X6
+	VADDPS       Y6, Y3, Y3
+	VPSRLDQ      $0x04, X3, X6
+	VADDPS       Y6, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X6
+	VADDPS       Y6, Y4, Y4
+	VPSRLDQ      $0x08, X4, X6
+	VADDPS       Y6, Y4, Y4
+	VPSRLDQ      $0x04, X4, X6
+	VADDPS       Y6, Y4, Y4
+	VEXTRACTI128 $0x01, Y5, X6
+	VADDPS       Y6, Y5, Y5
+	VPSRLDQ      $0x08, X5, X6
+	VADDPS       Y6, Y5, Y5
+	VPSRLDQ      $0x04, X5, X6
+	VADDPS       Y6, Y5, Y5
+	VMOVD        X3, (BX)(AX*4)
+	VMOVD        X4, 4(BX)(AX*4)
+	VMOVD        X5, 8(BX)(AX*4)
+	ADDQ         $+3, AX
 	CMPQ         AX, CX
 	JLT          L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ xLen_3+24(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R11
-	IMULQ   AX, R11
-	LEAQ    (R9)(R11*1), R12
+	MOVQ    R11, R12
+	IMULQ   AX, R12
+	ADDQ    R10, R12
 	ADDQ    DI, R12
-	MOVQ    R10, R13
+	MOVQ    R9, R13
 	VMOVDQA Y2, Y3
-	CMPQ    R13, BX
+	CMPQ    R13, DX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -4016,40 +3971,36 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*4), Y4
+	VMOVDQU (SI)(R13*4), Y4
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
 	VSUBPS (R12)(R13*4), Y4, Y4
 	VPAND  Y1, Y4, Y4
 	VADDPS Y4, Y3, Y3
 	ADDQ   $+8, R13
-	CMPQ   R13, BX
+	CMPQ   R13, DX
 	JLT    L16
 
 L15:
-	VMOVDQA Y3, Y4
-	CMPQ    R13, R8
-	JGE     L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VPMASKMOVD (DX)(SI*4), Y0, Y5
-	ADDQ       DI, R11
-	ADDQ       R9, R11
-	VPMASKMOVD (R11)(SI*4), Y0, Y6
-	VSUBPS     Y6, Y5, Y5
-	VPAND      Y1, Y5, Y5
-	VADDPS     Y5, Y3, Y5
-	VBLENDVPS  Y0, Y5, Y3, Y4
+	VPMASKMOVD (SI)(R13*4), Y0, Y4
+	VPMASKMOVD (R12)(R13*4), Y0, Y5
+	VSUBPS     Y5, Y4, Y4
+	VPAND      Y1, Y4, Y4
+	VADDPS     Y4, Y3, Y4
+	VBLENDVPS  Y0, Y4, Y3, Y3
 
 L17:
-	VEXTRACTI128 $0x01, Y4, X3
-	VADDPS       Y3, Y4, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VADDPS       Y4, Y3, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPS       Y4, Y3, Y3
 	VPSRLDQ      $0x04, X3, X4
 	VADDPS       Y4, Y3, Y3
-	MOVQ         56(SP), R11
-	VMOVD        X3, (R11)(AX*4)
+	VMOVD        X3, (BX)(AX*4)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
 	JLT          L14
@@ -4076,7 +4027,6 @@ TEXT ·kerngen_ManhattanMany_2float32_avx512_c4(SB), NOSPLIT, $0-68
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x02, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         R8, $+0
 	JLE          L3
@@ -4171,29 +4121,26 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z2, Z5
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z6
-	VMOVDQU64    constants<>+0(SB), Z7
-	VPCMPD       $0x01, Z6, Z7, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z6
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z7
-	VSUBPS       Z7, Z6, Z6
-	VPANDQ       Z1, Z6, Z1
-	VADDPS       Z1, Z2, K1, Z2
 	MOVQ         CX, DX
-	VMOVDQA64    Z2, Z5
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z5
+	VMOVDQU64    constants<>+0(SB), Z6
+	VPCMPD       $0x01, Z5, Z6, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
+	VSUBPS       Z6, Z5, Z5
+	VPANDQ       Z1, Z5, Z1
+	VADDPS       Z1, Z2, K1, Z2
+	MOVQ         CX, AX
 
 L9:
 	VADDPS        Z0, Z3, Z0
-	VADDPS        Z5, Z4, Z1
+	VADDPS        Z2, Z4, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
@@ -4205,7 +4152,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          DX, done+56(FP)
+	MOVQ          AX, done+56(FP)
 	VMOVSS        X0, carried1+64(FP)
 	VZEROUPPER
 	RET
@@ -4227,7 +4174,6 @@ TEXT ·kerngen_ManhattanMany_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x02, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    R8, $+0
 	JLE     L3
@@ -4322,29 +4268,27 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y2, Y5
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X6
-	VPBROADCASTD X6, Y6
-	VPCMPGTD     constants<>+96(SB), Y6, Y6
-	VPMASKMOVD   (BX)(AX*4), Y6, Y7
-	VPMASKMOVD   (SI)(AX*4), Y6, Y8
-	VSUBPS       Y8, Y7, Y7
-	VPAND        Y1, Y7, Y1
-	VADDPS       Y1, Y2, Y1
-	VBLENDVPS    Y6, Y1, Y2, Y5
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X5
+	VPBROADCASTD X5, Y5
+	VPCMPGTD     constants<>+96(SB), Y5, Y5
+	VPMASKMOVD   (BX)(AX*4), Y5, Y6
+	VPMASKMOVD   (SI)(AX*4), Y5, Y7
+	VSUBPS       Y7, Y6, Y6
+	VPAND        Y1, Y6, Y1
+	VADDPS       Y1, Y2, Y1
+	VBLENDVPS    Y5, Y1, Y2, Y2
+	MOVQ         CX, AX
 
 L9:
 	VADDPS       Y0, Y3, Y0
-	VADDPS       Y5, Y4, Y1
+	VADDPS       Y2, Y4, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -4354,84 +4298,91 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         DX, done+56(FP)
+	MOVQ         AX, done+56(FP)
 	VMOVSS       X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_ManhattanMany_1float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float64_avx512_r4_c1(SB), $72-64
-	// line 84 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
+// func kerngen_ManhattanMany_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_ManhattanMany_1float64_avx512_r6_c1(SB), $56-64
+	// line 84 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-8, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
 	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+160(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-3, DX
-	MOVQ         DX, 64(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-7, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-5, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-7, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_6+48(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*8), R8
-	MOVQ         R8, 56(SP)
+	LEAQ         8(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         16(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	LEAQ         24(BX), R11
+	IMULQ        R9, R11
+	MOVQ         R11, 32(SP)
+	LEAQ         32(BX), R12
+	IMULQ        R9, R12
+	MOVQ         R12, 40(SP)
+	ADDQ         $+40, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 48(SP)
+	MOVQ         dst_6+48(FP), BX
+	MOVQ         index_1+8(FP), R13
+	LEAQ         (BX)(R13*8), BX
+	MOVQ         x_4+32(FP), SI
 	VPBROADCASTQ words<>+24(SB), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
-	// 4 rows
-	MOVQ      (SP), CX
-	IMULQ     AX, CX
-	MOVQ      8(SP), BX
-	ADDQ      CX, BX
-	MOVQ      rows_5+40(FP), SI
-	ADDQ      SI, BX
-	LEAQ      1(AX), DI
-	MOVQ      (SP), R8
-	IMULQ     DI, R8
-	MOVQ      R8, 32(SP)
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      SI, R9
-	LEAQ      2(AX), R10
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      R11, 40(SP)
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
-	ADDQ      SI, R12
-	LEAQ      3(AX), R13
-	MOVQ      (SP), R14
-	IMULQ     R13, R14
-	MOVQ      R14, 48(SP)
-	MOVQ      8(SP), DX
-	ADDQ      R14, DX
-	ADDQ      SI, DX
+	// 6 rows
+	MOVQ      (SP), DI
+	IMULQ     AX, DI
+	MOVQ      8(SP), R8
+	ADDQ      DI, R8
+	MOVQ      rows_5+40(FP), R9
+	ADDQ      R9, R8
+	MOVQ      16(SP), R10
+	ADDQ      DI, R10
+	ADDQ      R9, R10
+	MOVQ      24(SP), R11
+	ADDQ      DI, R11
+	ADDQ      R9, R11
+	MOVQ      32(SP), R12
+	ADDQ      DI, R12
+	ADDQ      R9, R12
+	MOVQ      40(SP), R13
+	ADDQ      DI, R13
+	ADDQ      R9, R13
+	ADDQ      48(SP), DI
+	ADDQ      R9, DI
 	MOVQ      $+0, R14
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
 	VMOVDQA64 Z1, Z4
 	VMOVDQA64 Z1, Z5
-	MOVQ      16(SP), R8
-	MOVQ      x_4+32(FP), R11
-	CMPQ      R14, R8
+	VMOVDQA64 Z1, Z6
+	VMOVDQA64 Z1, Z7
+	CMPQ      R14, DX
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -4439,131 +4390,136 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (R11)(R14*8), Z6
+	VMOVDQU64 (SI)(R14*8), Z8
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (BX)(R14*8), Z6, Z7
-	VSUBPD (R9)(R14*8), Z6, Z8
-	VSUBPD (R12)(R14*8), Z6, Z9
-	VSUBPD (DX)(R14*8), Z6, Z6
-	VPANDQ Z0, Z7, Z7
-	VPANDQ Z0, Z8, Z8
+	VSUBPD (R8)(R14*8), Z8, Z9
+	VSUBPD (R10)(R14*8), Z8, Z10
+	VSUBPD (R11)(R14*8), Z8, Z11
+	VSUBPD (R12)(R14*8), Z8, Z12
+	VSUBPD (R13)(R14*8), Z8, Z13
+	VSUBPD (DI)(R14*8), Z8, Z8
 	VPANDQ Z0, Z9, Z9
-	VPANDQ Z0, Z6, Z6
-	VADDPD Z7, Z2, Z2
-	VADDPD Z8, Z3, Z3
-	VADDPD Z9, Z4, Z4
-	VADDPD Z6, Z5, Z5
+	VPANDQ Z0, Z10, Z10
+	VPANDQ Z0, Z11, Z11
+	VPANDQ Z0, Z12, Z12
+	VPANDQ Z0, Z13, Z13
+	VPANDQ Z0, Z8, Z8
+	VADDPD Z9, Z2, Z2
+	VADDPD Z10, Z3, Z3
+	VADDPD Z11, Z4, Z4
+	VADDPD Z12, Z5, Z5
+	VADDPD Z13, Z6, Z6
+	VADDPD Z8, Z7, Z7
 	ADDQ   $+8, R14
-	CMPQ   R14, R8
+	CMPQ   R14, DX
 	JLT    L4
 
 L3:
-	VMOVDQA64 Z2, Z6
-	VMOVDQA64 Z3, Z7
-	VMOVDQA64 Z4, Z8
-	VMOVDQA64 Z5, Z9
-	MOVQ      xLen_3+24(FP), DX
-	CMPQ      R14, DX
-	JGE       L5
+	MOVQ xLen_3+24(FP), R9
+	CMPQ R14, R9
+	JGE  L5
 
 	// tail
-	MOVQ        24(SP), BX
-	VMOVDQU64.Z (R11)(BX*8), K1, Z10
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z11
-	VSUBPD      Z11, Z10, Z11
-	MOVQ        32(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z12
-	VSUBPD      Z12, Z10, Z12
-	MOVQ        40(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z13
-	VSUBPD      Z13, Z10, Z13
-	MOVQ        48(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z14
-	VSUBPD      Z14, Z10, Z10
+	VMOVDQU64.Z (SI)(R14*8), K1, Z8
+	VMOVDQU64.Z (R8)(R14*8), K1, Z9
+	VSUBPD      Z9, Z8, Z9
+	VMOVDQU64.Z (R10)(R14*8), K1, Z10
+	VSUBPD      Z10, Z8, Z10
+	VMOVDQU64.Z (R11)(R14*8), K1, Z11
+	VSUBPD      Z11, Z8, Z11
+	VMOVDQU64.Z (R12)(R14*8), K1, Z12
+	VSUBPD      Z12, Z8, Z12
+	VMOVDQU64.Z (R13)(R14*8), K1, Z13
+	VSUBPD      Z13, Z8, Z13
+	VMOVDQU64.Z (DI)(R14*8), K1, Z14
+	VSUBPD      Z14, Z8, Z8
+	VPANDQ      Z0, Z9, Z9
+	VPANDQ      Z0, Z10, Z10
 	VPANDQ      Z0, Z11, Z11
 	VPANDQ      Z0, Z12, Z12
 	VPANDQ      Z0, Z13, Z13
-	VPANDQ      Z0, Z10, Z10
-	VADDPD      Z11, Z2, K1, Z2
-	VADDPD      Z12, Z3, K1, Z3
-	VADDPD      Z13, Z4, K1, Z4
-	VADDPD      Z10, Z5, K1, Z5
-	VMOVDQA64   Z2, Z6
-	VMOVDQA64   Z3, Z7
-	VMOVDQA64   Z4, Z8
-	VMOVDQA64   Z5, Z9
+	VPANDQ      Z0, Z8, Z8
+	VADDPD      Z9, Z2, K1, Z2
+	VADDPD      Z10, Z3, K1, Z3
+	VADDPD      Z11, Z4, K1, Z4
+	VADDPD      Z12, Z5, K1, Z5
+	VADDPD      Z13, Z6, K1, Z6
+	VADDPD      Z8, Z7, K1, Z7
 
 L5:
-	VEXTRACTI64X4 $0x01, Z6, Y2
-	VADDPD        Z2, Z6, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPD        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z7, Y3
-	VADDPD        Z3, Z7, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPD        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPD        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z8, Y4
-	VADDPD        Z4, Z8, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPD        Z5, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z9, Y5
-	VADDPD        Z5, Z9, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPD        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPD        Z6, Z5, Z5
-	MOVQ          56(SP), CX
-	VMOVQ         X2, (CX)(AX*8)
-	VMOVQ         X3, (CX)(DI*8)
-	VMOVQ         X4, (CX)(R10*8)
-	VMOVQ         X5, (CX)(R13*8)
-	ADDQ          $+4, AX
-	MOVQ          64(SP), DX
-	CMPQ          AX, DX
+	VEXTRACTI64X4 $0x01, Z2, Y8
+	VADDPD        Z8, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z8
+	VADDPD        Z8, Z2, Z2
+	VPSRLDQ       $0x08, X2, X8
+	VADDPD        Z8, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y8
+	VADDPD        Z8, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z8
+	VADDPD        Z8, Z3, Z3
+	VPSRLDQ       $0x08, X3, X8
+	VADDPD        Z8, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y8
+	VADDPD        Z8, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z8
+	VADDPD        Z8, Z4, Z4
+	VPSRLDQ       $0x08, X4, X8
+	VADDPD        Z8, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z5, Y8
+	VADDPD        Z8, Z5, Z5
+	VALIGND       $0x04, Z5, Z5, Z8
+	VADDPD        Z8, Z5, Z5
+	VPSRLDQ       $0x08, X5, X8
+	VADDPD        Z8, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z6, Y8
+	VADDPD        Z8, Z6, Z6
+	VALIGND       $0x04, Z6, Z6, Z8
+	VADDPD        Z8, Z6, Z6
+	VPSRLDQ       $0x08, X6, X8
+	VADDPD        Z8, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z7, Y8
+	VADDPD        Z8, Z7, Z7
+	VALIGND       $0x04, Z7, Z7, Z8
+	VADDPD        Z8, Z7, Z7
+	VPSRLDQ       $0x08, X7, X8
+	VADDPD        Z8, Z7, Z7
+	VMOVQ         X2, (BX)(AX*8)
+	VMOVQ         X3, 8(BX)(AX*8)
+	VMOVQ         X4, 16(BX)(AX*8)
+	VMOVQ         X5, 24(BX)(AX*8)
+	VMOVQ         X6, 32(BX)(AX*8)
+	VMOVQ         X7, 40(BX)(AX*8)
+	ADDQ          $+6, AX
+	CMPQ          AX, CX
 	JLT           L2
 
 L1:
 	MOVQ count_0+0(FP), CX
-	ADDQ $-1, CX
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
+	ADDQ $-2, CX
 	MOVQ rows_5+40(FP), DI
+	MOVQ xLen_3+24(FP), R8
+	MOVQ $+0, R9
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
-	// 2 rows
-	MOVQ      (SP), R8
-	IMULQ     AX, R8
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      DI, R9
-	LEAQ      1(AX), R10
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
+	// 3 rows
+	MOVQ      (SP), R10
+	IMULQ     AX, R10
+	MOVQ      8(SP), R11
+	ADDQ      R10, R11
+	ADDQ      DI, R11
+	MOVQ      16(SP), R12
+	ADDQ      R10, R12
 	ADDQ      DI, R12
-	MOVQ      $+0, R13
+	ADDQ      24(SP), R10
+	ADDQ      DI, R10
+	MOVQ      R9, R13
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
-	CMPQ      R13, BX
+	VMOVDQA64 Z1, Z4
+	CMPQ      R13, DX
 	JGE       L9
 	NOP
 	PCALIGN   $0x20
@@ -4571,80 +4527,83 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R13*8), Z4
+	VMOVDQU64 (SI)(R13*8), Z5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (R9)(R13*8), Z4, Z5
-	VSUBPD (R12)(R13*8), Z4, Z4
+	VSUBPD (R11)(R13*8), Z5, Z6
+	VSUBPD (R12)(R13*8), Z5, Z7
+	VSUBPD (R10)(R13*8), Z5, Z5
+	VPANDQ Z0, Z6, Z6
+	VPANDQ Z0, Z7, Z7
 	VPANDQ Z0, Z5, Z5
-	VPANDQ Z0, Z4, Z4
-	VADDPD Z5, Z2, Z2
-	VADDPD Z4, Z3, Z3
+	VADDPD Z6, Z2, Z2
+	VADDPD Z7, Z3, Z3
+	VADDPD Z5, Z4, Z4
 	ADDQ   $+8, R13
-	CMPQ   R13, BX
+	CMPQ   R13, DX
 	JLT    L10
 
 L9:
-	VMOVDQA64 Z2, Z4
-	VMOVDQA64 Z3, Z5
-	MOVQ      xLen_3+24(FP), R9
-	CMPQ      R13, R9
-	JGE       L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	VMOVDQU64.Z (DX)(SI*8), K1, Z6
-	ADDQ        DI, R8
-	ADDQ        8(SP), R8
-	VMOVDQU64.Z (R8)(SI*8), K1, Z7
-	VSUBPD      Z7, Z6, Z7
-	ADDQ        DI, R11
-	ADDQ        8(SP), R11
-	VMOVDQU64.Z (R11)(SI*8), K1, Z8
-	VSUBPD      Z8, Z6, Z6
-	VPANDQ      Z0, Z7, Z7
+	VMOVDQU64.Z (SI)(R13*8), K1, Z5
+	VMOVDQU64.Z (R11)(R13*8), K1, Z6
+	VSUBPD      Z6, Z5, Z6
+	VMOVDQU64.Z (R12)(R13*8), K1, Z7
+	VSUBPD      Z7, Z5, Z7
+	VMOVDQU64.Z (R10)(R13*8), K1, Z8
+	VSUBPD      Z8, Z5, Z5
 	VPANDQ      Z0, Z6, Z6
-	VADDPD      Z7, Z2, K1, Z2
-	VADDPD      Z6, Z3, K1, Z3
-	VMOVDQA64   Z2, Z4
-	VMOVDQA64   Z3, Z5
+	VPANDQ      Z0, Z7, Z7
+	VPANDQ      Z0, Z5, Z5
+	VADDPD      Z6, Z2, K1, Z2
+	VADDPD      Z7, Z3, K1, Z3
+	VADDPD      Z5, Z4, K1, Z4
 
 L11:
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Z2, Z4, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPD        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPD        Z3, Z5, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPD        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPD        Z4, Z3, Z3
-	MOVQ          56(SP), R8
-	VMOVQ         X2, (R8)(AX*8)
-	VMOVQ         X3, (R8)(R10*8)
-	ADDQ          $+2, AX
+	VEXTRACTI64X4 $0x01, Z2, Y5
+	VADDPD        Z5, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z5
+	VADDPD        Z5, Z2, Z2
+	VPSRLDQ       $0x08, X2, X5
+	VADDPD        Z5, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y5
+	VADDPD        Z5, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z5
+	VADDPD        Z5, Z3, Z3
+	VPSRLDQ       $0x08, X3, X5
+	VADDPD        Z5, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y5
+	VADDPD        Z5, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPD        Z5, Z4, Z4
+	VPSRLDQ       $0x08, X4, X5
+	VADDPD        Z5, Z4, Z4
+	VMOVQ         X2, (BX)(AX*8)
+	VMOVQ         X3, 8(BX)(AX*8)
+	VMOVQ         X4, 16(BX)(AX*8)
+	ADDQ          $+3, AX
 	CMPQ          AX, CX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ xLen_3+24(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     AX, R11
-	LEAQ      (R9)(R11*1), R12
+	MOVQ      R11, R12
+	IMULQ     AX, R12
+	ADDQ      R10, R12
 	ADDQ      DI, R12
-	MOVQ      R10, R13
+	MOVQ      R9, R13
 	VMOVDQA64 Z1, Z2
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
@@ -4652,40 +4611,35 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R13*8), Z3
+	VMOVDQU64 (SI)(R13*8), Z3
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
 	VSUBPD (R12)(R13*8), Z3, Z3
 	VPANDQ Z0, Z3, Z3
 	VADDPD Z3, Z2, Z2
 	ADDQ   $+8, R13
-	CMPQ   R13, BX
+	CMPQ   R13, DX
 	JLT    L16
 
 L15:
-	VMOVDQA64 Z2, Z3
-	CMPQ      R13, R8
-	JGE       L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VMOVDQU64.Z (DX)(SI*8), K1, Z4
-	ADDQ        DI, R11
-	ADDQ        R9, R11
-	VMOVDQU64.Z (R11)(SI*8), K1, Z5
-	VSUBPD      Z5, Z4, Z4
-	VPANDQ      Z0, Z4, Z4
-	VADDPD      Z4, Z2, K1, Z2
-	VMOVDQA64   Z2, Z3
+	VMOVDQU64.Z (SI)(R13*8), K1, Z3
+	VMOVDQU64.Z (R12)(R13*8), K1, Z4
+	VSUBPD      Z4, Z3, Z3
+	VPANDQ      Z0, Z3, Z3
+	VADDPD      Z3, Z2, K1, Z2
 
 L17:
-	VEXTRACTI64X4 $0x01, Z3, Y2
-	VADDPD        Z2, Z3, Z2
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VADDPD        Z3, Z2, Z2
 	VALIGND       $0x04, Z2, Z2, Z3
 	VADDPD        Z3, Z2, Z2
 	VPSRLDQ       $0x08, X2, X3
 	VADDPD        Z3, Z2, Z2
-	MOVQ          56(SP), R11
-	VMOVQ         X2, (R11)(AX*8)
+	VMOVQ         X2, (BX)(AX*8)
 	ADDQ          $+1, AX
 	CMPQ          AX, CX
 	JLT           L14
@@ -4695,79 +4649,86 @@ L13:
 	VZEROUPPER
 	RET
 
-// func kerngen_ManhattanMany_1float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float64_avx2_r4_c1(SB), $72-64
-	// line 84 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail
+// func kerngen_ManhattanMany_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_ManhattanMany_1float64_avx2_r6_c1(SB), $56-64
+	// line 84 in tiles of 6 rows by 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-4, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+256(SB), Y0, Y0
-	MOVQ         count_0+0(FP), DX
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-5, CX
+	MOVQ         xLen_3+24(FP), DX
 	ADDQ         $-3, DX
-	MOVQ         DX, 64(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-3, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_6+48(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*8), R8
-	MOVQ         R8, 56(SP)
+	LEAQ         8(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         16(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	LEAQ         24(BX), R11
+	IMULQ        R9, R11
+	MOVQ         R11, 32(SP)
+	LEAQ         32(BX), R12
+	IMULQ        R9, R12
+	MOVQ         R12, 40(SP)
+	ADDQ         $+40, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 48(SP)
+	MOVQ         dst_6+48(FP), BX
+	MOVQ         index_1+8(FP), R13
+	LEAQ         (BX)(R13*8), BX
+	MOVQ         x_4+32(FP), SI
 	VMOVDQU      constants<>+320(SB), Y1
 	VPXOR        X2, X2, X2
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
-	// 4 rows
-	MOVQ    (SP), CX
-	IMULQ   AX, CX
-	MOVQ    8(SP), BX
-	ADDQ    CX, BX
-	MOVQ    rows_5+40(FP), SI
-	ADDQ    SI, BX
-	LEAQ    1(AX), DI
-	MOVQ    (SP), R8
-	IMULQ   DI, R8
-	MOVQ    R8, 32(SP)
-	MOVQ    8(SP), R9
-	ADDQ    R8, R9
-	ADDQ    SI, R9
-	LEAQ    2(AX), R10
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	MOVQ    R11, 40(SP)
-	MOVQ    8(SP), R12
-	ADDQ    R11, R12
-	ADDQ    SI, R12
-	LEAQ    3(AX), R13
-	MOVQ    (SP), R14
-	IMULQ   R13, R14
-	MOVQ    R14, 48(SP)
-	MOVQ    8(SP), DX
-	ADDQ    R14, DX
-	ADDQ    SI, DX
+	// 6 rows
+	MOVQ    (SP), DI
+	IMULQ   AX, DI
+	MOVQ    8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    rows_5+40(FP), R9
+	ADDQ    R9, R8
+	MOVQ    16(SP), R10
+	ADDQ    DI, R10
+	ADDQ    R9, R10
+	MOVQ    24(SP), R11
+	ADDQ    DI, R11
+	ADDQ    R9, R11
+	MOVQ    32(SP), R12
+	ADDQ    DI, R12
+	ADDQ    R9, R12
+	MOVQ    40(SP), R13
+	ADDQ    DI, R13
+	ADDQ    R9, R13
+	ADDQ    48(SP), DI
+	ADDQ    R9, DI
 	MOVQ    $+0, R14
 	VMOVDQA Y2, Y3
 	VMOVDQA Y2, Y4
 	VMOVDQA Y2, Y5
 	VMOVDQA Y2, Y6
-	MOVQ    16(SP), R8
-	MOVQ    x_4+32(FP), R11
-	CMPQ    R14, R8
+	VMOVDQA Y2, Y7
+	VMOVDQA Y2, Y8
+	CMPQ    R14, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -4775,123 +4736,130 @@ L2:
 L4:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (R11)(R14*8), Y7
+	VMOVDQU (SI)(R14*8), Y9
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (BX)(R14*8), Y7, Y8
-	VSUBPD (R9)(R14*8), Y7, Y9
-	VSUBPD (R12)(R14*8), Y7, Y10
-	VSUBPD (DX)(R14*8), Y7, Y7
-	VPAND  Y1, Y8, Y8
-	VPAND  Y1, Y9, Y9
+	VSUBPD (R8)(R14*8), Y9, Y10
+	VSUBPD (R10)(R14*8), Y9, Y11
+	VSUBPD (R11)(R14*8), Y9, Y12
+	VSUBPD (R12)(R14*8), Y9, Y13
+	VSUBPD (R13)(R14*8), Y9, Y14
+	VSUBPD (DI)(R14*8), Y9, Y9
 	VPAND  Y1, Y10, Y10
-	VPAND  Y1, Y7, Y7
-	VADDPD Y8, Y3, Y3
-	VADDPD Y9, Y4, Y4
-	VADDPD Y10, Y5, Y5
-	VADDPD Y7, Y6, Y6
+	VPAND  Y1, Y11, Y11
+	VPAND  Y1, Y12, Y12
+	VPAND  Y1, Y13, Y13
+	VPAND  Y1, Y14, Y14
+	VPAND  Y1, Y9, Y9
+	VADDPD Y10, Y3, Y3
+	VADDPD Y11, Y4, Y4
+	VADDPD Y12, Y5, Y5
+	VADDPD Y13, Y6, Y6
+	VADDPD Y14, Y7, Y7
+	VADDPD Y9, Y8, Y8
 	ADDQ   $+4, R14
-	CMPQ   R14, R8
+	CMPQ   R14, DX
 	JLT    L4
 
 L3:
-	VMOVDQA Y3, Y7
-	VMOVDQA Y4, Y8
-	VMOVDQA Y5, Y9
-	VMOVDQA Y6, Y10
-	MOVQ    xLen_3+24(FP), DX
-	CMPQ    R14, DX
-	JGE     L5
+	MOVQ xLen_3+24(FP), R9
+	CMPQ R14, R9
+	JGE  L5
 
 	// tail
-	MOVQ       24(SP), BX
-	VPMASKMOVQ (R11)(BX*8), Y0, Y11
-	ADDQ       SI, CX
-	ADDQ       8(SP), CX
-	VPMASKMOVQ (CX)(BX*8), Y0, Y12
-	VSUBPD     Y12, Y11, Y12
-	MOVQ       32(SP), CX
-	ADDQ       SI, CX
-	ADDQ       8(SP), CX
-	VPMASKMOVQ (CX)(BX*8), Y0, Y13
-	VSUBPD     Y13, Y11, Y13
-	MOVQ       40(SP), CX
-	ADDQ       SI, CX
-	ADDQ       8(SP), CX
-	VPMASKMOVQ (CX)(BX*8), Y0, Y14
-	VSUBPD     Y14, Y11, Y14
-	MOVQ       48(SP), CX
-	ADDQ       SI, CX
-	ADDQ       8(SP), CX
-	VPMASKMOVQ (CX)(BX*8), Y0, Y15
-	VSUBPD     Y15, Y11, Y11
+	VPMASKMOVQ (SI)(R14*8), Y0, Y9
+	VPMASKMOVQ (R8)(R14*8), Y0, Y10
+	VSUBPD     Y10, Y9, Y10
+	VPMASKMOVQ (R10)(R14*8), Y0, Y11
+	VSUBPD     Y11, Y9, Y11
+	VPMASKMOVQ (R11)(R14*8), Y0, Y12
+	VSUBPD     Y12, Y9, Y12
+	VPMASKMOVQ (R12)(R14*8), Y0, Y13
+	VSUBPD     Y13, Y9, Y13
+	VPMASKMOVQ (R13)(R14*8), Y0, Y14
+	VSUBPD     Y14, Y9, Y14
+	VPMASKMOVQ (DI)(R14*8), Y0, Y15
+	VSUBPD     Y15, Y9, Y9
+	VPAND      Y1, Y10, Y10
+	VPAND      Y1, Y11, Y11
 	VPAND      Y1, Y12, Y12
 	VPAND      Y1, Y13, Y13
 	VPAND      Y1, Y14, Y14
-	VPAND      Y1, Y11, Y11
-	VADDPD     Y12, Y3, Y12
-	VADDPD     Y13, Y4, Y13
-	VADDPD     Y14, Y5, Y14
-	VADDPD     Y11, Y6, Y11
-	VBLENDVPD  Y0, Y12, Y3, Y7
-	VBLENDVPD  Y0, Y13, Y4, Y8
-	VBLENDVPD  Y0, Y14, Y5, Y9
-	VBLENDVPD  Y0, Y11, Y6, Y10
+	VPAND      Y1, Y9, Y9
+	VADDPD     Y10, Y3, Y10
+	VADDPD     Y11, Y4, Y11
+	VADDPD     Y12, Y5, Y12
+	VADDPD     Y13, Y6, Y13
+	VADDPD     Y14, Y7, Y14
+	VADDPD     Y9, Y8, Y9
+	VBLENDVPD  Y0, Y10, Y3, Y3
+	VBLENDVPD  Y0, Y11, Y4, Y4
+	VBLENDVPD  Y0, Y12, Y5, Y5
+	VBLENDVPD  Y0, Y13, Y6, Y6
+	VBLENDVPD  Y0, Y14, Y7, Y7
+	VBLENDVPD  Y0, Y9, Y8, Y8
 
 L5:
-	VEXTRACTI128 $0x01, Y7, X3
-	VADDPD       Y3, Y7, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y8, X4
-	VADDPD       Y4, Y8, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y9, X5
-	VADDPD       Y5, Y9, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y10, X6
-	VADDPD       Y6, Y10, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VADDPD       Y7, Y6, Y6
-	MOVQ         56(SP), CX
-	VMOVQ        X3, (CX)(AX*8)
-	VMOVQ        X4, (CX)(DI*8)
-	VMOVQ        X5, (CX)(R10*8)
-	VMOVQ        X6, (CX)(R13*8)
-	ADDQ         $+4, AX
-	MOVQ         64(SP), DX
-	CMPQ         AX, DX
+	VEXTRACTI128 $0x01, Y3, X9
+	VADDPD       Y9, Y3, Y3
+	VPSRLDQ      $0x08, X3, X9
+	VADDPD       Y9, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X9
+	VADDPD       Y9, Y4, Y4
+	VPSRLDQ      $0x08, X4, X9
+	VADDPD       Y9, Y4, Y4
+	VEXTRACTI128 $0x01, Y5, X9
+	VADDPD       Y9, Y5, Y5
+	VPSRLDQ      $0x08, X5, X9
+	VADDPD       Y9, Y5, Y5
+	VEXTRACTI128 $0x01, Y6, X9
+	VADDPD       Y9, Y6, Y6
+	VPSRLDQ      $0x08, X6, X9
+	VADDPD       Y9, Y6, Y6
+	VEXTRACTI128 $0x01, Y7, X9
+	VADDPD       Y9, Y7, Y7
+	VPSRLDQ      $0x08, X7, X9
+	VADDPD       Y9, Y7, Y7
+	VEXTRACTI128 $0x01, Y8, X9
+	VADDPD       Y9, Y8, Y8
+	VPSRLDQ      $0x08, X8, X9
+	VADDPD       Y9, Y8, Y8
+	VMOVQ        X3, (BX)(AX*8)
+	VMOVQ        X4, 8(BX)(AX*8)
+	VMOVQ        X5, 16(BX)(AX*8)
+	VMOVQ        X6, 24(BX)(AX*8)
+	VMOVQ        X7, 32(BX)(AX*8)
+	VMOVQ        X8, 40(BX)(AX*8)
+	ADDQ         $+6, AX
+	CMPQ         AX, CX
 	JLT          L2
 
 L1:
 	MOVQ count_0+0(FP), CX
-	ADDQ $-1, CX
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
+	ADDQ $-2, CX
 	MOVQ rows_5+40(FP), DI
+	MOVQ xLen_3+24(FP), R8
+	MOVQ $+0, R9
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
-	// 2 rows
-	MOVQ    (SP), R8
-	IMULQ   AX, R8
-	MOVQ    8(SP), R9
-	ADDQ    R8, R9
-	ADDQ    DI, R9
-	LEAQ    1(AX), R10
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	MOVQ    8(SP), R12
-	ADDQ    R11, R12
+	// 3 rows
+	MOVQ    (SP), R10
+	IMULQ   AX, R10
+	MOVQ    8(SP), R11
+	ADDQ    R10, R11
+	ADDQ    DI, R11
+	MOVQ    16(SP), R12
+	ADDQ    R10, R12
 	ADDQ    DI, R12
-	MOVQ    $+0, R13
+	ADDQ    24(SP), R10
+	ADDQ    DI, R10
+	MOVQ    R9, R13
 	VMOVDQA Y2, Y3
 	VMOVDQA Y2, Y4
-	CMPQ    R13, BX
+	VMOVDQA Y2, Y5
+	CMPQ    R13, DX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -4899,76 +4867,80 @@ L8:
 L10:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*8), Y5
+	VMOVDQU (SI)(R13*8), Y6
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD (R9)(R13*8), Y5, Y6
-	VSUBPD (R12)(R13*8), Y5, Y5
+	VSUBPD (R11)(R13*8), Y6, Y7
+	VSUBPD (R12)(R13*8), Y6, Y8
+	VSUBPD (R10)(R13*8), Y6, Y6
+	VPAND  Y1, Y7, Y7
+	VPAND  Y1, Y8, Y8
 	VPAND  Y1, Y6, Y6
-	VPAND  Y1, Y5, Y5
-	VADDPD Y6, Y3, Y3
-	VADDPD Y5, Y4, Y4
+	VADDPD Y7, Y3, Y3
+	VADDPD Y8, Y4, Y4
+	VADDPD Y6, Y5, Y5
 	ADDQ   $+4, R13
-	CMPQ   R13, BX
+	CMPQ   R13, DX
 	JLT    L10
 
 L9:
-	VMOVDQA Y3, Y5
-	VMOVDQA Y4, Y6
-	MOVQ    xLen_3+24(FP), R9
-	CMPQ    R13, R9
-	JGE     L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	VPMASKMOVQ (DX)(SI*8), Y0, Y7
-	ADDQ       DI, R8
-	ADDQ       8(SP), R8
-	VPMASKMOVQ (R8)(SI*8), Y0, Y8
-	VSUBPD     Y8, Y7, Y8
-	ADDQ       DI, R11
-	ADDQ       8(SP), R11
-	VPMASKMOVQ (R11)(SI*8), Y0, Y9
-	VSUBPD     Y9, Y7, Y7
-	VPAND      Y1, Y8, Y8
+	VPMASKMOVQ (SI)(R13*8), Y0, Y6
+	VPMASKMOVQ (R11)(R13*8), Y0, Y7
+	VSUBPD     Y7, Y6, Y7
+	VPMASKMOVQ (R12)(R13*8), Y0, Y8
+	VSUBPD     Y8, Y6, Y8
+	VPMASKMOVQ (R10)(R13*8), Y0, Y9
+	VSUBPD     Y9, Y6, Y6
 	VPAND      Y1, Y7, Y7
-	VADDPD     Y8, Y3, Y8
-	VADDPD     Y7, Y4, Y7
-	VBLENDVPD  Y0, Y8, Y3, Y5
-	VBLENDVPD  Y0, Y7, Y4, Y6
+	VPAND      Y1, Y8, Y8
+	VPAND      Y1, Y6, Y6
+	VADDPD     Y7, Y3, Y7
+	VADDPD     Y8, Y4, Y8
+	VADDPD     Y6, Y5, Y6
+	VBLENDVPD  Y0, Y7, Y3, Y3
+	VBLENDVPD  Y0, Y8, Y4, Y4
+	VBLENDVPD  Y0, Y6, Y5, Y5
 
 L11:
-	VEXTRACTI128 $0x01, Y5, X3
-	VADDPD       Y3, Y5, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y6, X4
-	VADDPD       Y4, Y6, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
-	MOVQ         56(SP), R8
-	VMOVQ        X3, (R8)(AX*8)
-	VMOVQ        X4, (R8)(R10*8)
-	ADDQ         $+2, AX
+	VEXTRACTI128 $0x01, Y3, X6
+	VADDPD       Y6, Y3, Y3
+	VPSRLDQ      $0x08, X3, X6
+	VADDPD       Y6, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X6
+	VADDPD       Y6, Y4, Y4
+	VPSRLDQ      $0x08, X4, X6
+	VADDPD       Y6, Y4, Y4
+	VEXTRACTI128 $0x01, Y5, X6
+	VADDPD       Y6, Y5, Y5
+	VPSRLDQ      $0x08, X5, X6
+	VADDPD       Y6, Y5, Y5
+	VMOVQ        X3, (BX)(AX*8)
+	VMOVQ        X4, 8(BX)(AX*8)
+	VMOVQ        X5, 16(BX)(AX*8)
+	ADDQ         $+3, AX
 	CMPQ         AX, CX
 	JLT          L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ xLen_3+24(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R11
-	IMULQ   AX, R11
-	LEAQ    (R9)(R11*1), R12
+	MOVQ    R11, R12
+	IMULQ   AX, R12
+	ADDQ    R10, R12
 	ADDQ    DI, R12
-	MOVQ    R10, R13
+	MOVQ    R9, R13
 	VMOVDQA Y2, Y3
-	CMPQ    R13, BX
+	CMPQ    R13, DX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -4976,38 +4948,34 @@ L14:
 L16:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*8), Y4
+	VMOVDQU (SI)(R13*8), Y4
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
 	VSUBPD (R12)(R13*8), Y4, Y4
 	VPAND  Y1, Y4, Y4
 	VADDPD Y4, Y3, Y3
 	ADDQ   $+4, R13
-	CMPQ   R13, BX
+	CMPQ   R13, DX
 	JLT    L16
 
 L15:
-	VMOVDQA Y3, Y4
-	CMPQ    R13, R8
-	JGE     L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VPMASKMOVQ (DX)(SI*8), Y0, Y5
-	ADDQ       DI, R11
-	ADDQ       R9, R11
-	VPMASKMOVQ (R11)(SI*8), Y0, Y6
-	VSUBPD     Y6, Y5, Y5
-	VPAND      Y1, Y5, Y5
-	VADDPD     Y5, Y3, Y5
-	VBLENDVPD  Y0, Y5, Y3, Y4
+	VPMASKMOVQ (SI)(R13*8), Y0, Y4
+	VPMASKMOVQ (R12)(R13*8), Y0, Y5
+	VSUBPD     Y5, Y4, Y4
+	VPAND      Y1, Y4, Y4
+	VADDPD     Y4, Y3, Y4
+	VBLENDVPD  Y0, Y4, Y3, Y3
 
 L17:
-	VEXTRACTI128 $0x01, Y4, X3
-	VADDPD       Y3, Y4, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VADDPD       Y4, Y3, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPD       Y4, Y3, Y3
-	MOVQ         56(SP), R11
-	VMOVQ        X3, (R11)(AX*8)
+	VMOVQ        X3, (BX)(AX*8)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
 	JLT          L14
@@ -5034,7 +5002,6 @@ TEXT ·kerngen_ManhattanMany_2float64_avx512_c4(SB), NOSPLIT, $0-72
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x03, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	CMPQ         R8, $+0
 	JLE          L3
@@ -5128,28 +5095,25 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z2, Z5
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z6
-	VMOVDQU64    constants<>+160(SB), Z7
-	VPCMPQ       $0x01, Z6, Z7, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z6
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z7
-	VSUBPD       Z7, Z6, Z6
-	VPANDQ       Z1, Z6, Z1
-	VADDPD       Z1, Z2, K1, Z2
 	MOVQ         CX, DX
-	VMOVDQA64    Z2, Z5
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z5
+	VMOVDQU64    constants<>+160(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
+	VSUBPD       Z6, Z5, Z5
+	VPANDQ       Z1, Z5, Z1
+	VADDPD       Z1, Z2, K1, Z2
+	MOVQ         CX, AX
 
 L9:
 	VADDPD        Z0, Z3, Z0
-	VADDPD        Z5, Z4, Z1
+	VADDPD        Z2, Z4, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -5159,7 +5123,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+56(FP)
+	MOVQ          AX, done+56(FP)
 	VMOVSD        X0, carried1+64(FP)
 	VZEROUPPER
 	RET
@@ -5181,7 +5145,6 @@ TEXT ·kerngen_ManhattanMany_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x03, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    R8, $+0
 	JLE     L3
@@ -5275,28 +5238,26 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y2, Y5
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VMOVQ        DI, X6
-	VPBROADCASTQ X6, Y6
-	VPCMPGTQ     constants<>+256(SB), Y6, Y6
-	VPMASKMOVQ   (BX)(AX*8), Y6, Y7
-	VPMASKMOVQ   (SI)(AX*8), Y6, Y8
-	VSUBPD       Y8, Y7, Y7
-	VPAND        Y1, Y7, Y1
-	VADDPD       Y1, Y2, Y1
-	VBLENDVPD    Y6, Y1, Y2, Y5
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X5
+	VPBROADCASTQ X5, Y5
+	VPCMPGTQ     constants<>+256(SB), Y5, Y5
+	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
+	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
+	VSUBPD       Y7, Y6, Y6
+	VPAND        Y1, Y6, Y1
+	VADDPD       Y1, Y2, Y1
+	VBLENDVPD    Y5, Y1, Y2, Y2
+	MOVQ         CX, AX
 
 L9:
 	VADDPD       Y0, Y3, Y0
-	VADDPD       Y5, Y4, Y1
+	VADDPD       Y2, Y4, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -5304,168 +5265,145 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+56(FP)
+	MOVQ         AX, done+56(FP)
 	VMOVSD       X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_DistanceMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float32_avx512_r4_c1(SB), $72-64
+TEXT ·kerngen_DistanceMany_1float32_avx512_r4_c1(SB), $40-64
 	// line 99 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-16, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
+	MOVLQSX      DX, CX
+	VPBROADCASTD CX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-3, DX
-	MOVQ         DX, 64(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-15, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-3, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-15, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_6+48(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         R8, 56(SP)
+	LEAQ         4(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         8(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	ADDQ         $+12, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 32(SP)
+	MOVQ         dst_6+48(FP), BX
+	MOVQ         index_1+8(FP), R11
+	LEAQ         (BX)(R11*4), BX
+	MOVQ         x_4+32(FP), SI
+	MOVQ         rows_5+40(FP), DI
+	MOVQ         xLen_3+24(FP), R8
 	VPXORQ       X0, X0, X0
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      (SP), CX
-	IMULQ     AX, CX
-	MOVQ      8(SP), BX
-	ADDQ      CX, BX
-	MOVQ      rows_5+40(FP), SI
-	ADDQ      SI, BX
-	LEAQ      1(AX), DI
-	MOVQ      (SP), R8
-	IMULQ     DI, R8
-	MOVQ      R8, 32(SP)
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      SI, R9
-	LEAQ      2(AX), R10
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      R11, 40(SP)
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
-	ADDQ      SI, R12
-	LEAQ      3(AX), R13
-	MOVQ      (SP), R14
-	IMULQ     R13, R14
-	MOVQ      R14, 48(SP)
-	MOVQ      8(SP), DX
-	ADDQ      R14, DX
-	ADDQ      SI, DX
-	MOVQ      $+0, R14
+	MOVQ      (SP), R9
+	IMULQ     AX, R9
+	MOVQ      8(SP), R10
+	ADDQ      R9, R10
+	ADDQ      DI, R10
+	MOVQ      16(SP), R11
+	ADDQ      R9, R11
+	ADDQ      DI, R11
+	MOVQ      24(SP), R12
+	ADDQ      R9, R12
+	ADDQ      DI, R12
+	ADDQ      32(SP), R9
+	ADDQ      DI, R9
+	MOVQ      $+0, R13
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	MOVQ      16(SP), R8
-	MOVQ      x_4+32(FP), R11
-	CMPQ      R14, R8
+	CMPQ      R13, DX
 	JGE       L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (R11)(R14*4), Z5
-	VSUBPS      (BX)(R14*4), Z5, Z6
-	VSUBPS      (R9)(R14*4), Z5, Z7
-	VSUBPS      (R12)(R14*4), Z5, Z8
-	VSUBPS      (DX)(R14*4), Z5, Z5
+	VMOVDQU64   (SI)(R13*4), Z5
+	VSUBPS      (R10)(R13*4), Z5, Z6
+	VSUBPS      (R11)(R13*4), Z5, Z7
+	VSUBPS      (R12)(R13*4), Z5, Z8
+	VSUBPS      (R9)(R13*4), Z5, Z5
 	VFMADD231PS Z6, Z6, Z1
 	VFMADD231PS Z7, Z7, Z2
 	VFMADD231PS Z8, Z8, Z3
 	VFMADD231PS Z5, Z5, Z4
-	ADDQ        $+16, R14
-	CMPQ        R14, R8
+	ADDQ        $+16, R13
+	CMPQ        R13, DX
 	JLT         L4
 
 L3:
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z2, Z6
-	VMOVDQA64 Z3, Z7
-	VMOVDQA64 Z4, Z8
-	MOVQ      xLen_3+24(FP), DX
-	CMPQ      R14, DX
-	JGE       L5
+	CMPQ R13, R8
+	JGE  L5
 
 	// tail
-	MOVQ        24(SP), BX
-	VMOVDQU32.Z (R11)(BX*4), K1, Z9
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z10
-	VSUBPS      Z10, Z9, Z10
-	MOVQ        32(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z11
-	VSUBPS      Z11, Z9, Z11
-	MOVQ        40(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z12
-	VSUBPS      Z12, Z9, Z12
-	MOVQ        48(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z13
-	VSUBPS      Z13, Z9, Z9
-	VFMADD213PS Z1, Z10, Z10
-	VFMADD213PS Z2, Z11, Z11
-	VFMADD213PS Z3, Z12, Z12
-	VFMADD213PS Z4, Z9, Z9
-	VPBLENDMD   Z10, Z1, K1, Z5
-	VPBLENDMD   Z11, Z2, K1, Z6
-	VPBLENDMD   Z12, Z3, K1, Z7
-	VPBLENDMD   Z9, Z4, K1, Z8
+	VMOVDQU32.Z (SI)(R13*4), K1, Z5
+	VMOVDQU32.Z (R10)(R13*4), K1, Z6
+	VSUBPS      Z6, Z5, Z6
+	VMOVDQU32.Z (R11)(R13*4), K1, Z7
+	VSUBPS      Z7, Z5, Z7
+	VMOVDQU32.Z (R12)(R13*4), K1, Z8
+	VSUBPS      Z8, Z5, Z8
+	VMOVDQU32.Z (R9)(R13*4), K1, Z9
+	VSUBPS      Z9, Z5, Z5
+	VFMADD213PS Z1, Z6, Z6
+	VFMADD213PS Z2, Z7, Z7
+	VFMADD213PS Z3, Z8, Z8
+	VFMADD213PS Z4, Z5, Z5
+	VPBLENDMD   Z6, Z1, K1, Z1
+	VPBLENDMD   Z7, Z2, K1, Z2
+	VPBLENDMD   Z8, Z3, K1, Z3
+	VPBLENDMD   Z5, Z4, K1, Z4
 
 L5:
-	VEXTRACTI64X4 $0x01, Z5, Y1
-	VADDPS        Z1, Z5, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VADDPS        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VADDPS        Z2, Z1, Z1
-	VPSRLDQ       $0x04, X1, X2
-	VADDPS        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z6, Y2
-	VADDPS        Z2, Z6, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z7, Y3
-	VADDPS        Z3, Z7, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x04, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z8, Y4
-	VADDPS        Z4, Z8, Z4
+	VEXTRACTI64X4 $0x01, Z1, Y5
+	VADDPS        Z5, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z5
+	VADDPS        Z5, Z1, Z1
+	VPSRLDQ       $0x08, X1, X5
+	VADDPS        Z5, Z1, Z1
+	VPSRLDQ       $0x04, X1, X5
+	VADDPS        Z5, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y5
+	VADDPS        Z5, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z5
+	VADDPS        Z5, Z2, Z2
+	VPSRLDQ       $0x08, X2, X5
+	VADDPS        Z5, Z2, Z2
+	VPSRLDQ       $0x04, X2, X5
+	VADDPS        Z5, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y5
+	VADDPS        Z5, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z5
+	VADDPS        Z5, Z3, Z3
+	VPSRLDQ       $0x08, X3, X5
+	VADDPS        Z5, Z3, Z3
+	VPSRLDQ       $0x04, X3, X5
+	VADDPS        Z5, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y5
+	VADDPS        Z5, Z4, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VADDPS        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
@@ -5476,89 +5414,73 @@ L5:
 	VSQRTPS       Z2, Z2
 	VSQRTPS       Z3, Z3
 	VSQRTPS       Z4, Z4
-	MOVQ          56(SP), CX
-	VMOVD         X1, (CX)(AX*4)
-	VMOVD         X2, (CX)(DI*4)
-	VMOVD         X3, (CX)(R10*4)
-	VMOVD         X4, (CX)(R13*4)
+	VMOVD         X1, (BX)(AX*4)
+	VMOVD         X2, 4(BX)(AX*4)
+	VMOVD         X3, 8(BX)(AX*4)
+	VMOVD         X4, 12(BX)(AX*4)
 	ADDQ          $+4, AX
-	MOVQ          64(SP), DX
-	CMPQ          AX, DX
+	CMPQ          AX, CX
 	JLT           L2
 
 L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-1, CX
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
-	MOVQ rows_5+40(FP), DI
+	MOVQ $+0, R9
+	MOVQ 8(SP), R10
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), R8
-	IMULQ     AX, R8
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      DI, R9
-	LEAQ      1(AX), R10
 	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
+	IMULQ     AX, R11
+	LEAQ      (R10)(R11*1), R12
 	ADDQ      DI, R12
-	MOVQ      $+0, R13
+	ADDQ      16(SP), R11
+	ADDQ      DI, R11
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L9
 
 L10:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (DX)(R13*4), Z3
-	VSUBPS      (R9)(R13*4), Z3, Z4
-	VSUBPS      (R12)(R13*4), Z3, Z3
+	VMOVDQU64   (SI)(R13*4), Z3
+	VSUBPS      (R12)(R13*4), Z3, Z4
+	VSUBPS      (R11)(R13*4), Z3, Z3
 	VFMADD231PS Z4, Z4, Z1
 	VFMADD231PS Z3, Z3, Z2
 	ADDQ        $+16, R13
-	CMPQ        R13, BX
+	CMPQ        R13, DX
 	JLT         L10
 
 L9:
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z2, Z4
-	MOVQ      xLen_3+24(FP), R9
-	CMPQ      R13, R9
-	JGE       L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	VMOVDQU32.Z (DX)(SI*4), K1, Z5
-	ADDQ        DI, R8
-	ADDQ        8(SP), R8
-	VMOVDQU32.Z (R8)(SI*4), K1, Z6
-	VSUBPS      Z6, Z5, Z6
-	ADDQ        DI, R11
-	ADDQ        8(SP), R11
-	VMOVDQU32.Z (R11)(SI*4), K1, Z7
-	VSUBPS      Z7, Z5, Z5
-	VFMADD213PS Z1, Z6, Z6
-	VFMADD213PS Z2, Z5, Z5
-	VPBLENDMD   Z6, Z1, K1, Z3
-	VPBLENDMD   Z5, Z2, K1, Z4
+	VMOVDQU32.Z (SI)(R13*4), K1, Z3
+	VMOVDQU32.Z (R12)(R13*4), K1, Z4
+	VSUBPS      Z4, Z3, Z4
+	VMOVDQU32.Z (R11)(R13*4), K1, Z5
+	VSUBPS      Z5, Z3, Z3
+	VFMADD213PS Z1, Z4, Z4
+	VFMADD213PS Z2, Z3, Z3
+	VPBLENDMD   Z4, Z1, K1, Z1
+	VPBLENDMD   Z3, Z2, K1, Z2
 
 L11:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VADDPS        Z1, Z3, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VADDPS        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VADDPS        Z2, Z1, Z1
-	VPSRLDQ       $0x04, X1, X2
-	VADDPS        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPS        Z2, Z4, Z2
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VADDPS        Z3, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z3
+	VADDPS        Z3, Z1, Z1
+	VPSRLDQ       $0x08, X1, X3
+	VADDPS        Z3, Z1, Z1
+	VPSRLDQ       $0x04, X1, X3
+	VADDPS        Z3, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VADDPS        Z3, Z2, Z2
 	VALIGND       $0x04, Z2, Z2, Z3
 	VADDPS        Z3, Z2, Z2
 	VPSRLDQ       $0x08, X2, X3
@@ -5567,58 +5489,52 @@ L11:
 	VADDPS        Z3, Z2, Z2
 	VSQRTPS       Z1, Z1
 	VSQRTPS       Z2, Z2
-	MOVQ          56(SP), R8
-	VMOVD         X1, (R8)(AX*4)
-	VMOVD         X2, (R8)(R10*4)
+	VMOVD         X1, (BX)(AX*4)
+	VMOVD         X2, 4(BX)(AX*4)
 	ADDQ          $+2, AX
 	CMPQ          AX, CX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ xLen_3+24(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     AX, R11
-	LEAQ      (R9)(R11*1), R12
+	MOVQ      R11, R12
+	IMULQ     AX, R12
+	ADDQ      R10, R12
 	ADDQ      DI, R12
-	MOVQ      R10, R13
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z1
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L15
 
 L16:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (DX)(R13*4), Z2
+	VMOVDQU64   (SI)(R13*4), Z2
 	VSUBPS      (R12)(R13*4), Z2, Z2
 	VFMADD231PS Z2, Z2, Z1
 	ADDQ        $+16, R13
-	CMPQ        R13, BX
+	CMPQ        R13, DX
 	JLT         L16
 
 L15:
-	VMOVDQA64 Z1, Z2
-	CMPQ      R13, R8
-	JGE       L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VMOVDQU32.Z (DX)(SI*4), K1, Z3
-	ADDQ        DI, R11
-	ADDQ        R9, R11
-	VMOVDQU32.Z (R11)(SI*4), K1, Z4
-	VSUBPS      Z4, Z3, Z3
-	VFMADD213PS Z1, Z3, Z3
-	VPBLENDMD   Z3, Z1, K1, Z2
+	VMOVDQU32.Z (SI)(R13*4), K1, Z2
+	VMOVDQU32.Z (R12)(R13*4), K1, Z3
+	VSUBPS      Z3, Z2, Z2
+	VFMADD213PS Z1, Z2, Z2
+	VPBLENDMD   Z2, Z1, K1, Z1
 
 L17:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VADDPS        Z1, Z2, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VADDPS        Z2, Z1, Z1
 	VALIGND       $0x04, Z1, Z1, Z2
 	VADDPS        Z2, Z1, Z1
 	VPSRLDQ       $0x08, X1, X2
@@ -5626,8 +5542,7 @@ L17:
 	VPSRLDQ       $0x04, X1, X2
 	VADDPS        Z2, Z1, Z1
 	VSQRTPS       Z1, Z1
-	MOVQ          56(SP), R11
-	VMOVD         X1, (R11)(AX*4)
+	VMOVD         X1, (BX)(AX*4)
 	ADDQ          $+1, AX
 	CMPQ          AX, CX
 	JLT           L14
@@ -5638,88 +5553,77 @@ L13:
 	RET
 
 // func kerngen_DistanceMany_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float32_avx2_r6_c1(SB), $128-64
+TEXT ·kerngen_DistanceMany_1float32_avx2_r6_c1(SB), $56-64
 	// line 99 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-8, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X0
+	MOVLQSX      DX, CX
+	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+96(SB), Y0, Y0
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-5, DX
-	MOVQ         DX, 112(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-7, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-5, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-7, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_6+48(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         R8, 64(SP)
+	LEAQ         4(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         8(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	LEAQ         12(BX), R11
+	IMULQ        R9, R11
+	MOVQ         R11, 32(SP)
+	LEAQ         16(BX), R12
+	IMULQ        R9, R12
+	MOVQ         R12, 40(SP)
+	ADDQ         $+20, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 48(SP)
+	MOVQ         dst_6+48(FP), BX
+	MOVQ         index_1+8(FP), R13
+	LEAQ         (BX)(R13*4), BX
+	MOVQ         x_4+32(FP), SI
 	VPXOR        X1, X1, X1
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 6 rows
-	MOVQ    AX, 56(SP)
-	MOVQ    (SP), CX
-	IMULQ   AX, CX
-	MOVQ    8(SP), BX
-	ADDQ    CX, BX
-	MOVQ    rows_5+40(FP), SI
-	ADDQ    SI, BX
-	LEAQ    1(AX), DI
-	MOVQ    DI, 72(SP)
-	MOVQ    (SP), R8
-	IMULQ   DI, R8
-	MOVQ    8(SP), R9
-	ADDQ    R8, R9
-	ADDQ    SI, R9
-	LEAQ    2(AX), R10
-	MOVQ    R10, 80(SP)
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	MOVQ    8(SP), R12
-	ADDQ    R11, R12
-	ADDQ    SI, R12
-	LEAQ    3(AX), R13
-	MOVQ    R13, 88(SP)
-	MOVQ    (SP), R14
-	IMULQ   R13, R14
-	MOVQ    R14, 32(SP)
-	MOVQ    8(SP), DX
-	ADDQ    R14, DX
-	ADDQ    SI, DX
-	LEAQ    4(AX), R13
-	MOVQ    R13, 96(SP)
-	MOVQ    (SP), R10
-	IMULQ   R13, R10
-	MOVQ    R10, 40(SP)
-	MOVQ    8(SP), R13
-	ADDQ    R10, R13
-	ADDQ    SI, R13
-	LEAQ    5(AX), DI
-	MOVQ    DI, 104(SP)
-	MOVQ    (SP), AX
-	IMULQ   DI, AX
-	MOVQ    AX, 48(SP)
-	MOVQ    8(SP), DI
-	ADDQ    AX, DI
-	ADDQ    SI, DI
+	MOVQ    (SP), DI
+	IMULQ   AX, DI
+	MOVQ    8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    rows_5+40(FP), R9
+	ADDQ    R9, R8
+	MOVQ    16(SP), R10
+	ADDQ    DI, R10
+	ADDQ    R9, R10
+	MOVQ    24(SP), R11
+	ADDQ    DI, R11
+	ADDQ    R9, R11
+	MOVQ    32(SP), R12
+	ADDQ    DI, R12
+	ADDQ    R9, R12
+	MOVQ    40(SP), R13
+	ADDQ    DI, R13
+	ADDQ    R9, R13
+	ADDQ    48(SP), DI
+	ADDQ    R9, DI
 	MOVQ    $+0, R14
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -5727,9 +5631,7 @@ L2:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	MOVQ    16(SP), AX
-	MOVQ    x_4+32(FP), R10
-	CMPQ    R14, AX
+	CMPQ    R14, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -5737,13 +5639,13 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (R10)(R14*4), Y8
+	VMOVDQU (SI)(R14*4), Y8
 
 	// d := v - rows[r*n+i]
-	VSUBPS (BX)(R14*4), Y8, Y9
-	VSUBPS (R9)(R14*4), Y8, Y10
-	VSUBPS (R12)(R14*4), Y8, Y11
-	VSUBPS (DX)(R14*4), Y8, Y12
+	VSUBPS (R8)(R14*4), Y8, Y9
+	VSUBPS (R10)(R14*4), Y8, Y10
+	VSUBPS (R11)(R14*4), Y8, Y11
+	VSUBPS (R12)(R14*4), Y8, Y12
 	VSUBPS (R13)(R14*4), Y8, Y13
 	VSUBPS (DI)(R14*4), Y8, Y8
 
@@ -5755,100 +5657,74 @@ L4:
 	VFMADD231PS Y13, Y13, Y6
 	VFMADD231PS Y8, Y8, Y7
 	ADDQ        $+8, R14
-	CMPQ        R14, AX
+	CMPQ        R14, DX
 	JLT         L4
 
 L3:
-	VMOVDQA Y2, Y8
-	VMOVDQA Y3, Y9
-	VMOVDQA Y4, Y10
-	VMOVDQA Y5, Y11
-	VMOVDQA Y6, Y12
-	VMOVDQA Y7, Y13
-	MOVQ    xLen_3+24(FP), DX
-	CMPQ    R14, DX
-	JGE     L5
+	MOVQ xLen_3+24(FP), R9
+	CMPQ R14, R9
+	JGE  L5
 
 	// tail
-	MOVQ        24(SP), BX
-	VPMASKMOVD  (R10)(BX*4), Y0, Y14
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VPMASKMOVD  (CX)(BX*4), Y0, Y15
-	VSUBPS      Y15, Y14, Y15
-	ADDQ        SI, R8
-	ADDQ        8(SP), R8
-	VPMASKMOVD  (R8)(BX*4), Y0, Y8
-	VSUBPS      Y8, Y14, Y8
-	ADDQ        SI, R11
-	ADDQ        8(SP), R11
-	VPMASKMOVD  (R11)(BX*4), Y0, Y9
-	VSUBPS      Y9, Y14, Y9
-	MOVQ        32(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VPMASKMOVD  (CX)(BX*4), Y0, Y10
-	VSUBPS      Y10, Y14, Y10
-	MOVQ        40(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VPMASKMOVD  (CX)(BX*4), Y0, Y11
-	VSUBPS      Y11, Y14, Y11
-	MOVQ        48(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VPMASKMOVD  (CX)(BX*4), Y0, Y12
-	VSUBPS      Y12, Y14, Y14
-	VFMADD213PS Y2, Y15, Y15
-	VFMADD213PS Y3, Y8, Y8
-	VFMADD213PS Y4, Y9, Y9
-	VFMADD213PS Y5, Y10, Y10
-	VFMADD213PS Y6, Y11, Y11
-	VFMADD213PS Y7, Y14, Y14
-	VBLENDVPS   Y0, Y15, Y2, Y2
-	VBLENDVPS   Y0, Y8, Y3, Y3
-	VBLENDVPS   Y0, Y9, Y4, Y4
-	VBLENDVPS   Y0, Y10, Y5, Y5
-	VBLENDVPS   Y0, Y11, Y6, Y12
-	VBLENDVPS   Y0, Y14, Y7, Y13
-	VMOVDQA     Y2, Y8
-	VMOVDQA     Y3, Y9
-	VMOVDQA     Y4, Y10
-	VMOVDQA     Y5, Y11
+	VPMASKMOVD  (SI)(R14*4), Y0, Y8
+	VPMASKMOVD  (R8)(R14*4), Y0, Y9
+	VSUBPS      Y9, Y8, Y9
+	VPMASKMOVD  (R10)(R14*4), Y0, Y10
+	VSUBPS      Y10, Y8, Y10
+	VPMASKMOVD  (R11)(R14*4), Y0, Y11
+	VSUBPS      Y11, Y8, Y11
+	VPMASKMOVD  (R12)(R14*4), Y0, Y12
+	VSUBPS      Y12, Y8, Y12
+	VPMASKMOVD  (R13)(R14*4), Y0, Y13
+	VSUBPS      Y13, Y8, Y13
+	VPMASKMOVD  (DI)(R14*4), Y0, Y14
+	VSUBPS      Y14, Y8, Y8
+	VFMADD213PS Y2, Y9, Y9
+	VFMADD213PS Y3, Y10, Y10
+	VFMADD213PS Y4, Y11, Y11
+	VFMADD213PS Y5, Y12, Y12
+	VFMADD213PS Y6, Y13, Y13
+	VFMADD213PS Y7, Y8, Y8
+	VBLENDVPS   Y0, Y9, Y2, Y2
+	VBLENDVPS   Y0, Y10, Y3, Y3
+	VBLENDVPS   Y0, Y11, Y4, Y4
+	VBLENDVPS   Y0, Y12, Y5, Y5
+	VBLENDVPS   Y0, Y13, Y6, Y6
+	VBLENDVPS   Y0, Y8, Y7, Y7
 
 L5:
-	VEXTRACTI128 $0x01, Y8, X2
-	VADDPS       Y2, Y8, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y9, X3
-	VADDPS       Y3, Y9, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y10, X4
-	VADDPS       Y4, Y10, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VPSRLDQ      $0x04, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y11, X5
-	VADDPS       Y5, Y11, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VPSRLDQ      $0x04, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y12, X6
-	VADDPS       Y6, Y12, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VADDPS       Y7, Y6, Y6
-	VPSRLDQ      $0x04, X6, X7
-	VADDPS       Y7, Y6, Y6
-	VEXTRACTI128 $0x01, Y13, X7
-	VADDPS       Y7, Y13, Y7
+	VEXTRACTI128 $0x01, Y2, X8
+	VADDPS       Y8, Y2, Y2
+	VPSRLDQ      $0x08, X2, X8
+	VADDPS       Y8, Y2, Y2
+	VPSRLDQ      $0x04, X2, X8
+	VADDPS       Y8, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X8
+	VADDPS       Y8, Y3, Y3
+	VPSRLDQ      $0x08, X3, X8
+	VADDPS       Y8, Y3, Y3
+	VPSRLDQ      $0x04, X3, X8
+	VADDPS       Y8, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X8
+	VADDPS       Y8, Y4, Y4
+	VPSRLDQ      $0x08, X4, X8
+	VADDPS       Y8, Y4, Y4
+	VPSRLDQ      $0x04, X4, X8
+	VADDPS       Y8, Y4, Y4
+	VEXTRACTI128 $0x01, Y5, X8
+	VADDPS       Y8, Y5, Y5
+	VPSRLDQ      $0x08, X5, X8
+	VADDPS       Y8, Y5, Y5
+	VPSRLDQ      $0x04, X5, X8
+	VADDPS       Y8, Y5, Y5
+	VEXTRACTI128 $0x01, Y6, X8
+	VADDPS       Y8, Y6, Y6
+	VPSRLDQ      $0x08, X6, X8
+	VADDPS       Y8, Y6, Y6
+	VPSRLDQ      $0x04, X6, X8
+	VADDPS       Y8, Y6, Y6
+	VEXTRACTI128 $0x01, Y7, X8
+	VADDPS       Y8, Y7, Y7
 	VPSRLDQ      $0x08, X7, X8
 	VADDPS       Y8, Y7, Y7
 	VPSRLDQ      $0x04, X7, X8
@@ -5859,59 +5735,42 @@ L5:
 	VSQRTPS      Y5, Y5
 	VSQRTPS      Y6, Y6
 	VSQRTPS      Y7, Y7
-	MOVQ         56(SP), CX
-	MOVQ         64(SP), BX
-	VMOVD        X2, (BX)(CX*4)
-	MOVQ         72(SP), DI
-	VMOVD        X3, (BX)(DI*4)
-	MOVQ         80(SP), DI
-	VMOVD        X4, (BX)(DI*4)
-	MOVQ         88(SP), DI
-	VMOVD        X5, (BX)(DI*4)
-	MOVQ         96(SP), DI
-	VMOVD        X6, (BX)(DI*4)
-	MOVQ         104(SP), DI
-	VMOVD        X7, (BX)(DI*4)
-	LEAQ         6(CX), CX
-	MOVQ         CX, AX
-	MOVQ         112(SP), DX
-	CMPQ         AX, DX
+	VMOVD        X2, (BX)(AX*4)
+	VMOVD        X3, 4(BX)(AX*4)
+	VMOVD        X4, 8(BX)(AX*4)
+	VMOVD        X5, 12(BX)(AX*4)
+	VMOVD        X6, 16(BX)(AX*4)
+	VMOVD        X7, 20(BX)(AX*4)
+	ADDQ         $+6, AX
+	CMPQ         AX, CX
 	JLT          L2
 
 L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-2, CX
-	MOVQ x_4+32(FP), DX
+	MOVQ rows_5+40(FP), DI
+	MOVQ xLen_3+24(FP), R8
+	MOVQ $+0, R9
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 3 rows
-	MOVQ    (SP), BX
-	IMULQ   AX, BX
-	MOVQ    8(SP), SI
-	ADDQ    BX, SI
-	MOVQ    rows_5+40(FP), DI
-	ADDQ    DI, SI
-	LEAQ    1(AX), R8
-	MOVQ    (SP), R9
-	IMULQ   R8, R9
-	MOVQ    8(SP), R10
-	ADDQ    R9, R10
+	MOVQ    (SP), R10
+	IMULQ   AX, R10
+	MOVQ    8(SP), R11
+	ADDQ    R10, R11
+	ADDQ    DI, R11
+	MOVQ    16(SP), R12
+	ADDQ    R10, R12
+	ADDQ    DI, R12
+	ADDQ    24(SP), R10
 	ADDQ    DI, R10
-	LEAQ    2(AX), R11
-	MOVQ    (SP), R12
-	IMULQ   R11, R12
-	MOVQ    R12, 120(SP)
-	MOVQ    8(SP), R13
-	ADDQ    R12, R13
-	ADDQ    DI, R13
-	MOVQ    $+0, R14
+	MOVQ    R9, R13
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
-	MOVQ    16(SP), R12
-	CMPQ    R14, R12
+	CMPQ    R13, DX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -5919,67 +5778,55 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R14*4), Y5
+	VMOVDQU (SI)(R13*4), Y5
 
 	// d := v - rows[r*n+i]
-	VSUBPS (SI)(R14*4), Y5, Y6
-	VSUBPS (R10)(R14*4), Y5, Y7
-	VSUBPS (R13)(R14*4), Y5, Y5
+	VSUBPS (R11)(R13*4), Y5, Y6
+	VSUBPS (R12)(R13*4), Y5, Y7
+	VSUBPS (R10)(R13*4), Y5, Y5
 
 	// s += d * d
 	VFMADD231PS Y6, Y6, Y2
 	VFMADD231PS Y7, Y7, Y3
 	VFMADD231PS Y5, Y5, Y4
-	ADDQ        $+8, R14
-	CMPQ        R14, R12
+	ADDQ        $+8, R13
+	CMPQ        R13, DX
 	JLT         L10
 
 L9:
-	VMOVDQA Y2, Y5
-	VMOVDQA Y3, Y6
-	VMOVDQA Y4, Y7
-	MOVQ    xLen_3+24(FP), SI
-	CMPQ    R14, SI
-	JGE     L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	MOVQ        24(SP), R10
-	VPMASKMOVD  (DX)(R10*4), Y0, Y8
-	ADDQ        DI, BX
-	ADDQ        8(SP), BX
-	VPMASKMOVD  (BX)(R10*4), Y0, Y9
-	VSUBPS      Y9, Y8, Y9
-	ADDQ        DI, R9
-	ADDQ        8(SP), R9
-	VPMASKMOVD  (R9)(R10*4), Y0, Y10
-	VSUBPS      Y10, Y8, Y10
-	MOVQ        DI, BX
-	ADDQ        120(SP), BX
-	ADDQ        8(SP), BX
-	VPMASKMOVD  (BX)(R10*4), Y0, Y11
-	VSUBPS      Y11, Y8, Y8
-	VFMADD213PS Y2, Y9, Y9
-	VFMADD213PS Y3, Y10, Y10
-	VFMADD213PS Y4, Y8, Y8
-	VBLENDVPS   Y0, Y9, Y2, Y5
-	VBLENDVPS   Y0, Y10, Y3, Y6
-	VBLENDVPS   Y0, Y8, Y4, Y7
+	VPMASKMOVD  (SI)(R13*4), Y0, Y5
+	VPMASKMOVD  (R11)(R13*4), Y0, Y6
+	VSUBPS      Y6, Y5, Y6
+	VPMASKMOVD  (R12)(R13*4), Y0, Y7
+	VSUBPS      Y7, Y5, Y7
+	VPMASKMOVD  (R10)(R13*4), Y0, Y8
+	VSUBPS      Y8, Y5, Y5
+	VFMADD213PS Y2, Y6, Y6
+	VFMADD213PS Y3, Y7, Y7
+	VFMADD213PS Y4, Y5, Y5
+	VBLENDVPS   Y0, Y6, Y2, Y2
+	VBLENDVPS   Y0, Y7, Y3, Y3
+	VBLENDVPS   Y0, Y5, Y4, Y4
 
 L11:
-	VEXTRACTI128 $0x01, Y5, X2
-	VADDPS       Y2, Y5, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y6, X3
-	VADDPS       Y3, Y6, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y7, X4
-	VADDPS       Y4, Y7, Y4
+	VEXTRACTI128 $0x01, Y2, X5
+	VADDPS       Y5, Y2, Y2
+	VPSRLDQ      $0x08, X2, X5
+	VADDPS       Y5, Y2, Y2
+	VPSRLDQ      $0x04, X2, X5
+	VADDPS       Y5, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X5
+	VADDPS       Y5, Y3, Y3
+	VPSRLDQ      $0x08, X3, X5
+	VADDPS       Y5, Y3, Y3
+	VPSRLDQ      $0x04, X3, X5
+	VADDPS       Y5, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X5
+	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
@@ -5987,34 +5834,29 @@ L11:
 	VSQRTPS      Y2, Y2
 	VSQRTPS      Y3, Y3
 	VSQRTPS      Y4, Y4
-	MOVQ         64(SP), BX
 	VMOVD        X2, (BX)(AX*4)
-	VMOVD        X3, (BX)(R8*4)
-	VMOVD        X4, (BX)(R11*4)
+	VMOVD        X3, 4(BX)(AX*4)
+	VMOVD        X4, 8(BX)(AX*4)
 	ADDQ         $+3, AX
 	CMPQ         AX, CX
 	JLT          L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
-	MOVQ xLen_3+24(FP), DI
-	MOVQ rows_5+40(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R11
-	IMULQ   AX, R11
-	LEAQ    (R9)(R11*1), R12
-	ADDQ    R8, R12
-	MOVQ    R10, R13
+	MOVQ    R11, R12
+	IMULQ   AX, R12
+	ADDQ    R10, R12
+	ADDQ    DI, R12
+	MOVQ    R9, R13
 	VMOVDQA Y1, Y2
-	CMPQ    R13, BX
+	CMPQ    R13, DX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -6022,7 +5864,7 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*4), Y3
+	VMOVDQU (SI)(R13*4), Y3
 
 	// d := v - rows[r*n+i]
 	VSUBPS (R12)(R13*4), Y3, Y3
@@ -6030,33 +5872,29 @@ L16:
 	// s += d * d
 	VFMADD231PS Y3, Y3, Y2
 	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	CMPQ        R13, DX
 	JLT         L16
 
 L15:
-	VMOVDQA Y2, Y3
-	CMPQ    R13, DI
-	JGE     L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VPMASKMOVD  (DX)(SI*4), Y0, Y4
-	ADDQ        R8, R11
-	ADDQ        R9, R11
-	VPMASKMOVD  (R11)(SI*4), Y0, Y5
-	VSUBPS      Y5, Y4, Y4
-	VFMADD213PS Y2, Y4, Y4
-	VBLENDVPS   Y0, Y4, Y2, Y3
+	VPMASKMOVD  (SI)(R13*4), Y0, Y3
+	VPMASKMOVD  (R12)(R13*4), Y0, Y4
+	VSUBPS      Y4, Y3, Y3
+	VFMADD213PS Y2, Y3, Y3
+	VBLENDVPS   Y0, Y3, Y2, Y2
 
 L17:
-	VEXTRACTI128 $0x01, Y3, X2
-	VADDPS       Y2, Y3, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VADDPS       Y3, Y2, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VADDPS       Y3, Y2, Y2
 	VPSRLDQ      $0x04, X2, X3
 	VADDPS       Y3, Y2, Y2
 	VSQRTPS      Y2, Y2
-	MOVQ         64(SP), R11
-	VMOVD        X2, (R11)(AX*4)
+	VMOVD        X2, (BX)(AX*4)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
 	JLT          L14
@@ -6083,7 +5921,6 @@ TEXT ·kerngen_DistanceMany_2float32_avx512_c4(SB), NOSPLIT, $0-68
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x02, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         R8, $+0
 	JLE          L3
@@ -6175,28 +6012,26 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z4
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z5
-	VMOVDQU64    constants<>+0(SB), Z6
-	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
-	VSUBPS       Z6, Z5, Z5
-	VFMADD213PS  Z1, Z5, Z5
-	VPBLENDMD    Z5, Z1, K1, Z4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z4
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z5
+	VSUBPS       Z5, Z4, Z4
+	VFMADD213PS  Z1, Z4, Z4
+	VPBLENDMD    Z4, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
 	VADDPS        Z0, Z2, Z0
-	VADDPS        Z4, Z3, Z1
+	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
@@ -6208,7 +6043,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          DX, done+56(FP)
+	MOVQ          AX, done+56(FP)
 	VMOVSS        X0, carried1+64(FP)
 	VZEROUPPER
 	RET
@@ -6230,7 +6065,6 @@ TEXT ·kerngen_DistanceMany_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x02, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    R8, $+0
 	JLE     L3
@@ -6322,28 +6156,26 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y4
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     constants<>+96(SB), Y5, Y5
-	VPMASKMOVD   (BX)(AX*4), Y5, Y6
-	VPMASKMOVD   (SI)(AX*4), Y5, Y7
-	VSUBPS       Y7, Y6, Y6
-	VFMADD213PS  Y1, Y6, Y6
-	VBLENDVPS    Y5, Y6, Y1, Y4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+96(SB), Y4, Y4
+	VPMASKMOVD   (BX)(AX*4), Y4, Y5
+	VPMASKMOVD   (SI)(AX*4), Y4, Y6
+	VSUBPS       Y6, Y5, Y5
+	VFMADD213PS  Y1, Y5, Y5
+	VBLENDVPS    Y4, Y5, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
 	VADDPS       Y0, Y2, Y0
-	VADDPS       Y4, Y3, Y1
+	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -6353,83 +6185,77 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         DX, done+56(FP)
+	MOVQ         AX, done+56(FP)
 	VMOVSS       X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_DistanceMany_1float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), $72-64
+TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), $40-64
 	// line 99 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-8, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
 	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+160(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-3, DX
-	MOVQ         DX, 64(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-7, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-3, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-7, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_6+48(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*8), R8
-	MOVQ         R8, 56(SP)
+	LEAQ         8(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         16(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	ADDQ         $+24, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 32(SP)
+	MOVQ         dst_6+48(FP), BX
+	MOVQ         index_1+8(FP), R11
+	LEAQ         (BX)(R11*8), BX
+	MOVQ         x_4+32(FP), SI
+	MOVQ         rows_5+40(FP), DI
+	MOVQ         xLen_3+24(FP), R8
 	VPXORQ       X0, X0, X0
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      (SP), CX
-	IMULQ     AX, CX
-	MOVQ      8(SP), BX
-	ADDQ      CX, BX
-	MOVQ      rows_5+40(FP), SI
-	ADDQ      SI, BX
-	LEAQ      1(AX), DI
-	MOVQ      (SP), R8
-	IMULQ     DI, R8
-	MOVQ      R8, 32(SP)
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      SI, R9
-	LEAQ      2(AX), R10
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      R11, 40(SP)
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
-	ADDQ      SI, R12
-	LEAQ      3(AX), R13
-	MOVQ      (SP), R14
-	IMULQ     R13, R14
-	MOVQ      R14, 48(SP)
-	MOVQ      8(SP), DX
-	ADDQ      R14, DX
-	ADDQ      SI, DX
-	MOVQ      $+0, R14
+	MOVQ      (SP), R9
+	IMULQ     AX, R9
+	MOVQ      8(SP), R10
+	ADDQ      R9, R10
+	ADDQ      DI, R10
+	MOVQ      16(SP), R11
+	ADDQ      R9, R11
+	ADDQ      DI, R11
+	MOVQ      24(SP), R12
+	ADDQ      R9, R12
+	ADDQ      DI, R12
+	ADDQ      32(SP), R9
+	ADDQ      DI, R9
+	MOVQ      $+0, R13
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	MOVQ      16(SP), R8
-	MOVQ      x_4+32(FP), R11
-	CMPQ      R14, R8
+	CMPQ      R13, DX
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -6437,84 +6263,67 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (R11)(R14*8), Z5
+	VMOVDQU64 (SI)(R13*8), Z5
 
 	// d := v - rows[r*n+i]
-	VSUBPD (BX)(R14*8), Z5, Z6
-	VSUBPD (R9)(R14*8), Z5, Z7
-	VSUBPD (R12)(R14*8), Z5, Z8
-	VSUBPD (DX)(R14*8), Z5, Z5
+	VSUBPD (R10)(R13*8), Z5, Z6
+	VSUBPD (R11)(R13*8), Z5, Z7
+	VSUBPD (R12)(R13*8), Z5, Z8
+	VSUBPD (R9)(R13*8), Z5, Z5
 
 	// s += d * d
 	VFMADD231PD Z6, Z6, Z1
 	VFMADD231PD Z7, Z7, Z2
 	VFMADD231PD Z8, Z8, Z3
 	VFMADD231PD Z5, Z5, Z4
-	ADDQ        $+8, R14
-	CMPQ        R14, R8
+	ADDQ        $+8, R13
+	CMPQ        R13, DX
 	JLT         L4
 
 L3:
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z2, Z6
-	VMOVDQA64 Z3, Z7
-	VMOVDQA64 Z4, Z8
-	MOVQ      xLen_3+24(FP), DX
-	CMPQ      R14, DX
-	JGE       L5
+	CMPQ R13, R8
+	JGE  L5
 
 	// tail
-	MOVQ        24(SP), BX
-	VMOVDQU64.Z (R11)(BX*8), K1, Z9
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z10
-	VSUBPD      Z10, Z9, Z10
-	MOVQ        32(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z11
-	VSUBPD      Z11, Z9, Z11
-	MOVQ        40(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z12
-	VSUBPD      Z12, Z9, Z12
-	MOVQ        48(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z13
-	VSUBPD      Z13, Z9, Z9
-	VFMADD213PD Z1, Z10, Z10
-	VFMADD213PD Z2, Z11, Z11
-	VFMADD213PD Z3, Z12, Z12
-	VFMADD213PD Z4, Z9, Z9
-	VPBLENDMQ   Z10, Z1, K1, Z5
-	VPBLENDMQ   Z11, Z2, K1, Z6
-	VPBLENDMQ   Z12, Z3, K1, Z7
-	VPBLENDMQ   Z9, Z4, K1, Z8
+	VMOVDQU64.Z (SI)(R13*8), K1, Z5
+	VMOVDQU64.Z (R10)(R13*8), K1, Z6
+	VSUBPD      Z6, Z5, Z6
+	VMOVDQU64.Z (R11)(R13*8), K1, Z7
+	VSUBPD      Z7, Z5, Z7
+	VMOVDQU64.Z (R12)(R13*8), K1, Z8
+	VSUBPD      Z8, Z5, Z8
+	VMOVDQU64.Z (R9)(R13*8), K1, Z9
+	VSUBPD      Z9, Z5, Z5
+	VFMADD213PD Z1, Z6, Z6
+	VFMADD213PD Z2, Z7, Z7
+	VFMADD213PD Z3, Z8, Z8
+	VFMADD213PD Z4, Z5, Z5
+	VPBLENDMQ   Z6, Z1, K1, Z1
+	VPBLENDMQ   Z7, Z2, K1, Z2
+	VPBLENDMQ   Z8, Z3, K1, Z3
+	VPBLENDMQ   Z5, Z4, K1, Z4
 
 L5:
-	VEXTRACTI64X4 $0x01, Z5, Y1
-	VADDPD        Z1, Z5, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VADDPD        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VADDPD        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z6, Y2
-	VADDPD        Z2, Z6, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPD        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z7, Y3
-	VADDPD        Z3, Z7, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPD        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPD        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z8, Y4
-	VADDPD        Z4, Z8, Z4
+	VEXTRACTI64X4 $0x01, Z1, Y5
+	VADDPD        Z5, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z5
+	VADDPD        Z5, Z1, Z1
+	VPSRLDQ       $0x08, X1, X5
+	VADDPD        Z5, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y5
+	VADDPD        Z5, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z5
+	VADDPD        Z5, Z2, Z2
+	VPSRLDQ       $0x08, X2, X5
+	VADDPD        Z5, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y5
+	VADDPD        Z5, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z5
+	VADDPD        Z5, Z3, Z3
+	VPSRLDQ       $0x08, X3, X5
+	VADDPD        Z5, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y5
+	VADDPD        Z5, Z4, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VADDPD        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
@@ -6523,43 +6332,34 @@ L5:
 	VSQRTPD       Z2, Z2
 	VSQRTPD       Z3, Z3
 	VSQRTPD       Z4, Z4
-	MOVQ          56(SP), CX
-	VMOVQ         X1, (CX)(AX*8)
-	VMOVQ         X2, (CX)(DI*8)
-	VMOVQ         X3, (CX)(R10*8)
-	VMOVQ         X4, (CX)(R13*8)
+	VMOVQ         X1, (BX)(AX*8)
+	VMOVQ         X2, 8(BX)(AX*8)
+	VMOVQ         X3, 16(BX)(AX*8)
+	VMOVQ         X4, 24(BX)(AX*8)
 	ADDQ          $+4, AX
-	MOVQ          64(SP), DX
-	CMPQ          AX, DX
+	CMPQ          AX, CX
 	JLT           L2
 
 L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-1, CX
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
-	MOVQ rows_5+40(FP), DI
+	MOVQ $+0, R9
+	MOVQ 8(SP), R10
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), R8
-	IMULQ     AX, R8
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      DI, R9
-	LEAQ      1(AX), R10
 	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
+	IMULQ     AX, R11
+	LEAQ      (R10)(R11*1), R12
 	ADDQ      DI, R12
-	MOVQ      $+0, R13
+	ADDQ      16(SP), R11
+	ADDQ      DI, R11
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L9
 	NOP
 	PCALIGN   $0x20
@@ -6567,80 +6367,70 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R13*8), Z3
+	VMOVDQU64 (SI)(R13*8), Z3
 
 	// d := v - rows[r*n+i]
-	VSUBPD (R9)(R13*8), Z3, Z4
-	VSUBPD (R12)(R13*8), Z3, Z3
+	VSUBPD (R12)(R13*8), Z3, Z4
+	VSUBPD (R11)(R13*8), Z3, Z3
 
 	// s += d * d
 	VFMADD231PD Z4, Z4, Z1
 	VFMADD231PD Z3, Z3, Z2
 	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	CMPQ        R13, DX
 	JLT         L10
 
 L9:
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z2, Z4
-	MOVQ      xLen_3+24(FP), R9
-	CMPQ      R13, R9
-	JGE       L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	VMOVDQU64.Z (DX)(SI*8), K1, Z5
-	ADDQ        DI, R8
-	ADDQ        8(SP), R8
-	VMOVDQU64.Z (R8)(SI*8), K1, Z6
-	VSUBPD      Z6, Z5, Z6
-	ADDQ        DI, R11
-	ADDQ        8(SP), R11
-	VMOVDQU64.Z (R11)(SI*8), K1, Z7
-	VSUBPD      Z7, Z5, Z5
-	VFMADD213PD Z1, Z6, Z6
-	VFMADD213PD Z2, Z5, Z5
-	VPBLENDMQ   Z6, Z1, K1, Z3
-	VPBLENDMQ   Z5, Z2, K1, Z4
+	VMOVDQU64.Z (SI)(R13*8), K1, Z3
+	VMOVDQU64.Z (R12)(R13*8), K1, Z4
+	VSUBPD      Z4, Z3, Z4
+	VMOVDQU64.Z (R11)(R13*8), K1, Z5
+	VSUBPD      Z5, Z3, Z3
+	VFMADD213PD Z1, Z4, Z4
+	VFMADD213PD Z2, Z3, Z3
+	VPBLENDMQ   Z4, Z1, K1, Z1
+	VPBLENDMQ   Z3, Z2, K1, Z2
 
 L11:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VADDPD        Z1, Z3, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VADDPD        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VADDPD        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Z2, Z4, Z2
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VADDPD        Z3, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z3
+	VADDPD        Z3, Z1, Z1
+	VPSRLDQ       $0x08, X1, X3
+	VADDPD        Z3, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VADDPD        Z3, Z2, Z2
 	VALIGND       $0x04, Z2, Z2, Z3
 	VADDPD        Z3, Z2, Z2
 	VPSRLDQ       $0x08, X2, X3
 	VADDPD        Z3, Z2, Z2
 	VSQRTPD       Z1, Z1
 	VSQRTPD       Z2, Z2
-	MOVQ          56(SP), R8
-	VMOVQ         X1, (R8)(AX*8)
-	VMOVQ         X2, (R8)(R10*8)
+	VMOVQ         X1, (BX)(AX*8)
+	VMOVQ         X2, 8(BX)(AX*8)
 	ADDQ          $+2, AX
 	CMPQ          AX, CX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ xLen_3+24(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     AX, R11
-	LEAQ      (R9)(R11*1), R12
+	MOVQ      R11, R12
+	IMULQ     AX, R12
+	ADDQ      R10, R12
 	ADDQ      DI, R12
-	MOVQ      R10, R13
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z1
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
@@ -6648,7 +6438,7 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R13*8), Z2
+	VMOVDQU64 (SI)(R13*8), Z2
 
 	// d := v - rows[r*n+i]
 	VSUBPD (R12)(R13*8), Z2, Z2
@@ -6656,33 +6446,29 @@ L16:
 	// s += d * d
 	VFMADD231PD Z2, Z2, Z1
 	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	CMPQ        R13, DX
 	JLT         L16
 
 L15:
-	VMOVDQA64 Z1, Z2
-	CMPQ      R13, R8
-	JGE       L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VMOVDQU64.Z (DX)(SI*8), K1, Z3
-	ADDQ        DI, R11
-	ADDQ        R9, R11
-	VMOVDQU64.Z (R11)(SI*8), K1, Z4
-	VSUBPD      Z4, Z3, Z3
-	VFMADD213PD Z1, Z3, Z3
-	VPBLENDMQ   Z3, Z1, K1, Z2
+	VMOVDQU64.Z (SI)(R13*8), K1, Z2
+	VMOVDQU64.Z (R12)(R13*8), K1, Z3
+	VSUBPD      Z3, Z2, Z2
+	VFMADD213PD Z1, Z2, Z2
+	VPBLENDMQ   Z2, Z1, K1, Z1
 
 L17:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VADDPD        Z1, Z2, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VADDPD        Z2, Z1, Z1
 	VALIGND       $0x04, Z1, Z1, Z2
 	VADDPD        Z2, Z1, Z1
 	VPSRLDQ       $0x08, X1, X2
 	VADDPD        Z2, Z1, Z1
 	VSQRTPD       Z1, Z1
-	MOVQ          56(SP), R11
-	VMOVQ         X1, (R11)(AX*8)
+	VMOVQ         X1, (BX)(AX*8)
 	ADDQ          $+1, AX
 	CMPQ          AX, CX
 	JLT           L14
@@ -6692,86 +6478,99 @@ L13:
 	VZEROUPPER
 	RET
 
-// func kerngen_DistanceMany_1float64_avx2_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float64_avx2_r4_c2(SB), $88-64
-	// line 99 in tiles of 4 rows by 2 chains of 4 lanes, unaligned, masked tail
+// func kerngen_DistanceMany_1float64_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_DistanceMany_1float64_avx2_r6_c2(SB), $144-64
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
+	// line 99 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-4, CX
-	MOVQ         CX, 32(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+256(SB), Y0, Y0
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-3, DX
-	MOVQ         DX, 80(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-7, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x03, SI
+	VMOVDQU      Y0, 64(R14)
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-5, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-7, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
+	MOVQ         SI, 8(R14)
 	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
-	MOVQ         SI, 8(SP)
 	SHLQ         $0x03, DI
-	MOVQ         DI, (SP)
-	MOVQ         xLen_3+24(FP), R8
-	ADDQ         $-3, R8
-	MOVQ         R8, 24(SP)
-	MOVQ         dst_6+48(FP), R9
-	MOVQ         index_1+8(FP), R10
-	LEAQ         (R9)(R10*8), R9
-	MOVQ         R9, 72(SP)
-	VPXOR        X1, X1, X1
-	CMPQ         AX, DX
+	MOVQ         DI, (R14)
+	LEAQ         8(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(R14)
+	LEAQ         16(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(R14)
+	LEAQ         24(BX), R11
+	IMULQ        R9, R11
+	MOVQ         R11, 32(R14)
+	LEAQ         32(BX), R12
+	IMULQ        R9, R12
+	MOVQ         R12, 40(R14)
+	ADDQ         $+40, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 48(R14)
+	MOVQ         xLen_3+24(FP), BX
+	ADDQ         $-3, BX
+	MOVQ         BX, 56(R14)
+	MOVQ         dst_6+48(FP), R13
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (R13)(BX*8), BX
+	MOVQ         BX, 104(R14)
+	MOVQ         x_4+32(FP), BX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
-	// 4 rows
-	MOVQ    (SP), CX
-	IMULQ   AX, CX
-	MOVQ    CX, 40(SP)
-	MOVQ    8(SP), BX
-	ADDQ    CX, BX
-	MOVQ    rows_5+40(FP), SI
-	ADDQ    SI, BX
-	LEAQ    1(AX), DI
-	MOVQ    (SP), R8
-	IMULQ   DI, R8
-	MOVQ    R8, 48(SP)
-	MOVQ    8(SP), R9
-	ADDQ    R8, R9
+	// 6 rows
+	MOVQ    AX, 96(R14)
+	MOVQ    (R14), SI
+	IMULQ   AX, SI
+	MOVQ    8(R14), DI
+	ADDQ    SI, DI
+	MOVQ    rows_5+40(FP), R8
+	ADDQ    R8, DI
+	MOVQ    16(R14), R9
 	ADDQ    SI, R9
-	LEAQ    2(AX), R10
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	MOVQ    R11, 56(SP)
-	MOVQ    8(SP), R12
-	ADDQ    R11, R12
+	ADDQ    R8, R9
+	MOVQ    24(R14), R10
+	ADDQ    SI, R10
+	ADDQ    R8, R10
+	MOVQ    32(R14), R11
+	ADDQ    SI, R11
+	ADDQ    R8, R11
+	MOVQ    40(R14), R12
 	ADDQ    SI, R12
-	LEAQ    3(AX), R13
-	MOVQ    (SP), R14
-	IMULQ   R13, R14
-	MOVQ    R14, 64(SP)
-	MOVQ    8(SP), DX
-	ADDQ    R14, DX
-	ADDQ    SI, DX
-	MOVQ    $+0, R14
-	VMOVDQA Y1, Y2
-	VMOVDQA Y1, Y3
-	VMOVDQA Y1, Y4
-	VMOVDQA Y1, Y5
-	VMOVDQA Y1, Y6
-	VMOVDQA Y1, Y7
-	VMOVDQA Y1, Y8
-	VMOVDQA Y1, Y9
-	MOVQ    16(SP), R8
-	MOVQ    x_4+32(FP), R11
-	CMPQ    R14, R8
+	ADDQ    R8, R12
+	ADDQ    48(R14), SI
+	ADDQ    R8, SI
+	MOVQ    $+0, R13
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
+	VPXOR   X4, X4, X4
+	VPXOR   X5, X5, X5
+	VPXOR   X6, X6, X6
+	VPXOR   X7, X7, X7
+	VPXOR   X8, X8, X8
+	VPXOR   X9, X9, X9
+	VPXOR   X10, X10, X10
+	VPXOR   X11, X11, X11
+	CMPQ    R13, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -6779,157 +6578,178 @@ L2:
 L4:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (R11)(R14*8), Y10
+	VMOVDQU (BX)(R13*8), Y12
 
 	// d := v - rows[r*n+i]
-	VSUBPD  (BX)(R14*8), Y10, Y11
-	VMOVDQU 32(R11)(R14*8), Y12
-	VSUBPD  32(BX)(R14*8), Y12, Y13
-	VSUBPD  (R9)(R14*8), Y10, Y14
-	VSUBPD  32(R9)(R14*8), Y12, Y15
+	VSUBPD (DI)(R13*8), Y12, Y13
 
 	// s += d * d
-	VFMADD231PD Y11, Y11, Y2
-	VSUBPD      (R12)(R14*8), Y10, Y11
-	VFMADD231PD Y13, Y13, Y3
-	VSUBPD      32(R12)(R14*8), Y12, Y13
-	VSUBPD      (DX)(R14*8), Y10, Y10
-	VSUBPD      32(DX)(R14*8), Y12, Y12
+	VFMADD231PD Y13, Y13, Y0
+	VMOVDQU     32(BX)(R13*8), Y13
+	VSUBPD      32(DI)(R13*8), Y13, Y14
+	VFMADD231PD Y14, Y14, Y1
+	VSUBPD      (R9)(R13*8), Y12, Y14
+	VFMADD231PD Y14, Y14, Y2
+	VSUBPD      32(R9)(R13*8), Y13, Y14
+	VFMADD231PD Y14, Y14, Y3
+	VSUBPD      (R10)(R13*8), Y12, Y14
 	VFMADD231PD Y14, Y14, Y4
-	VFMADD231PD Y15, Y15, Y5
-	VFMADD231PD Y11, Y11, Y6
-	VFMADD231PD Y13, Y13, Y7
-	VFMADD231PD Y10, Y10, Y8
+	VSUBPD      32(R10)(R13*8), Y13, Y14
+	VFMADD231PD Y14, Y14, Y5
+	VSUBPD      (R11)(R13*8), Y12, Y14
+	VFMADD231PD Y14, Y14, Y6
+	VSUBPD      32(R11)(R13*8), Y13, Y14
+	VFMADD231PD Y14, Y14, Y7
+	VSUBPD      (R12)(R13*8), Y12, Y14
+	VFMADD231PD Y14, Y14, Y8
+	VSUBPD      (SI)(R13*8), Y12, Y12
+	VFMADD231PD Y12, Y12, Y10
+	VSUBPD      32(R12)(R13*8), Y13, Y12
+	VSUBPD      32(SI)(R13*8), Y13, Y13
 	VFMADD231PD Y12, Y12, Y9
-	ADDQ        $+8, R14
-	CMPQ        R14, R8
+	VFMADD231PD Y13, Y13, Y11
+	ADDQ        $+8, R13
+	CMPQ        R13, DX
 	JLT         L4
 
 L3:
-	VADDPD Y3, Y2, Y2
-	VADDPD Y5, Y4, Y3
-	VADDPD Y7, Y6, Y4
-	VADDPD Y9, Y8, Y5
-	MOVQ   24(SP), CX
-	CMPQ   R14, CX
+	VADDPD Y1, Y0, Y0
+	VADDPD Y3, Y2, Y1
+	VADDPD Y5, Y4, Y2
+	VADDPD Y7, Y6, Y3
+	VADDPD Y9, Y8, Y4
+	VADDPD Y11, Y10, Y5
+	MOVQ   56(R14), AX
+	CMPQ   R13, AX
 	JGE    L5
 
 L6:
 	// 1 chain
-	VMOVDQU     (R11)(R14*8), Y6
-	VSUBPD      (BX)(R14*8), Y6, Y7
-	VSUBPD      (R9)(R14*8), Y6, Y8
-	VSUBPD      (R12)(R14*8), Y6, Y9
-	VSUBPD      (DX)(R14*8), Y6, Y6
-	VFMADD231PD Y7, Y7, Y2
-	VFMADD231PD Y8, Y8, Y3
-	VFMADD231PD Y9, Y9, Y4
+	VMOVDQU     (BX)(R13*8), Y6
+	VSUBPD      (DI)(R13*8), Y6, Y7
+	VSUBPD      (R9)(R13*8), Y6, Y8
+	VSUBPD      (R10)(R13*8), Y6, Y9
+	VSUBPD      (R11)(R13*8), Y6, Y10
+	VSUBPD      (R12)(R13*8), Y6, Y11
+	VSUBPD      (SI)(R13*8), Y6, Y6
+	VFMADD231PD Y7, Y7, Y0
+	VFMADD231PD Y8, Y8, Y1
+	VFMADD231PD Y9, Y9, Y2
+	VFMADD231PD Y10, Y10, Y3
+	VFMADD231PD Y11, Y11, Y4
 	VFMADD231PD Y6, Y6, Y5
-	ADDQ        $+4, R14
-	CMPQ        R14, CX
+	ADDQ        $+4, R13
+	CMPQ        R13, AX
 	JLT         L6
 
 L5:
-	VMOVDQA Y2, Y6
-	VMOVDQA Y3, Y7
-	VMOVDQA Y4, Y8
-	VMOVDQA Y5, Y9
-	MOVQ    xLen_3+24(FP), DX
-	CMPQ    R14, DX
-	JGE     L7
+	MOVQ xLen_3+24(FP), AX
+	CMPQ R13, AX
+	JGE  L7
 
 	// tail
-	MOVQ        32(SP), BX
-	VPMASKMOVQ  (R11)(BX*8), Y0, Y10
-	MOVQ        40(SP), R9
-	ADDQ        SI, R9
-	ADDQ        8(SP), R9
-	VPMASKMOVQ  (R9)(BX*8), Y0, Y11
-	VSUBPD      Y11, Y10, Y11
-	MOVQ        48(SP), R9
-	ADDQ        SI, R9
-	ADDQ        8(SP), R9
-	VPMASKMOVQ  (R9)(BX*8), Y0, Y12
-	VSUBPD      Y12, Y10, Y12
-	MOVQ        56(SP), R9
-	ADDQ        SI, R9
-	ADDQ        8(SP), R9
-	VPMASKMOVQ  (R9)(BX*8), Y0, Y13
-	VSUBPD      Y13, Y10, Y13
-	MOVQ        64(SP), R9
-	ADDQ        SI, R9
-	ADDQ        8(SP), R9
-	VPMASKMOVQ  (R9)(BX*8), Y0, Y14
-	VSUBPD      Y14, Y10, Y10
-	VFMADD213PD Y2, Y11, Y11
-	VFMADD213PD Y3, Y12, Y12
-	VFMADD213PD Y4, Y13, Y13
-	VFMADD213PD Y5, Y10, Y10
-	VBLENDVPD   Y0, Y11, Y2, Y6
-	VBLENDVPD   Y0, Y12, Y3, Y7
-	VBLENDVPD   Y0, Y13, Y4, Y8
-	VBLENDVPD   Y0, Y10, Y5, Y9
+	VMOVDQU     64(R14), Y6
+	VPMASKMOVQ  (BX)(R13*8), Y6, Y7
+	VPMASKMOVQ  (DI)(R13*8), Y6, Y8
+	VSUBPD      Y8, Y7, Y8
+	VPMASKMOVQ  (R9)(R13*8), Y6, Y9
+	VSUBPD      Y9, Y7, Y9
+	VPMASKMOVQ  (R10)(R13*8), Y6, Y10
+	VSUBPD      Y10, Y7, Y10
+	VPMASKMOVQ  (R11)(R13*8), Y6, Y11
+	VSUBPD      Y11, Y7, Y11
+	VPMASKMOVQ  (R12)(R13*8), Y6, Y12
+	VSUBPD      Y12, Y7, Y12
+	VPMASKMOVQ  (SI)(R13*8), Y6, Y13
+	VSUBPD      Y13, Y7, Y7
+	VFMADD213PD Y0, Y8, Y8
+	VFMADD213PD Y1, Y9, Y9
+	VFMADD213PD Y2, Y10, Y10
+	VFMADD213PD Y3, Y11, Y11
+	VFMADD213PD Y4, Y12, Y12
+	VFMADD213PD Y5, Y7, Y7
+	VBLENDVPD   Y6, Y8, Y0, Y0
+	VBLENDVPD   Y6, Y9, Y1, Y1
+	VBLENDVPD   Y6, Y10, Y2, Y2
+	VBLENDVPD   Y6, Y11, Y3, Y3
+	VBLENDVPD   Y6, Y12, Y4, Y4
+	VBLENDVPD   Y6, Y7, Y5, Y5
 
 L7:
-	VEXTRACTI128 $0x01, Y6, X2
-	VADDPD       Y2, Y6, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPD       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y7, X3
-	VADDPD       Y3, Y7, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y8, X4
-	VADDPD       Y4, Y8, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y9, X5
-	VADDPD       Y5, Y9, Y5
+	VEXTRACTI128 $0x01, Y0, X6
+	VADDPD       Y6, Y0, Y0
+	VPSRLDQ      $0x08, X0, X6
+	VADDPD       Y6, Y0, Y0
+	VEXTRACTI128 $0x01, Y1, X6
+	VADDPD       Y6, Y1, Y1
+	VPSRLDQ      $0x08, X1, X6
+	VADDPD       Y6, Y1, Y1
+	VEXTRACTI128 $0x01, Y2, X6
+	VADDPD       Y6, Y2, Y2
+	VPSRLDQ      $0x08, X2, X6
+	VADDPD       Y6, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X6
+	VADDPD       Y6, Y3, Y3
+	VPSRLDQ      $0x08, X3, X6
+	VADDPD       Y6, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X6
+	VADDPD       Y6, Y4, Y4
+	VPSRLDQ      $0x08, X4, X6
+	VADDPD       Y6, Y4, Y4
+	VEXTRACTI128 $0x01, Y5, X6
+	VADDPD       Y6, Y5, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y5
+	VSQRTPD      Y0, Y0
+	VSQRTPD      Y1, Y1
 	VSQRTPD      Y2, Y2
 	VSQRTPD      Y3, Y3
 	VSQRTPD      Y4, Y4
 	VSQRTPD      Y5, Y5
-	MOVQ         72(SP), BX
-	VMOVQ        X2, (BX)(AX*8)
-	VMOVQ        X3, (BX)(DI*8)
-	VMOVQ        X4, (BX)(R10*8)
-	VMOVQ        X5, (BX)(R13*8)
-	ADDQ         $+4, AX
-	MOVQ         80(SP), DX
-	CMPQ         AX, DX
+	MOVQ         96(R14), SI
+	MOVQ         104(R14), DI
+	VMOVQ        X0, (DI)(SI*8)
+	VMOVQ        X1, 8(DI)(SI*8)
+	VMOVQ        X2, 16(DI)(SI*8)
+	VMOVQ        X3, 24(DI)(SI*8)
+	VMOVQ        X4, 32(DI)(SI*8)
+	VMOVQ        X5, 40(DI)(SI*8)
+	LEAQ         6(SI), SI
+	MOVQ         SI, AX
+	CMPQ         AX, CX
 	JLT          L2
 
 L1:
-	MOVQ count_0+0(FP), CX
-	ADDQ $-1, CX
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ 32(SP), SI
-	MOVQ rows_5+40(FP), DI
-	CMPQ AX, CX
-	JGE  L9
+	MOVQ    count_0+0(FP), CX
+	ADDQ    $-2, CX
+	MOVQ    104(R14), SI
+	MOVQ    rows_5+40(FP), DI
+	MOVQ    56(R14), R8
+	VMOVDQU 64(R14), Y0
+	VPXOR   X1, X1, X1
+	CMPQ    AX, CX
+	JGE     L9
 
 L10:
-	// 2 rows
-	MOVQ    (SP), R8
-	IMULQ   AX, R8
-	MOVQ    8(SP), R9
-	ADDQ    R8, R9
+	// 3 rows
+	MOVQ    (R14), R9
+	IMULQ   AX, R9
+	MOVQ    8(R14), R10
+	ADDQ    R9, R10
+	ADDQ    DI, R10
+	MOVQ    16(R14), R11
+	ADDQ    R9, R11
+	ADDQ    DI, R11
+	ADDQ    24(R14), R9
 	ADDQ    DI, R9
-	LEAQ    1(AX), R10
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	MOVQ    8(SP), R12
-	ADDQ    R11, R12
-	ADDQ    DI, R12
-	MOVQ    $+0, R13
+	MOVQ    $+0, R12
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
-	CMPQ    R13, BX
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    R12, DX
 	JGE     L11
 	NOP
 	PCALIGN $0x20
@@ -6937,100 +6757,108 @@ L10:
 L12:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*8), Y6
+	VMOVDQU (BX)(R12*8), Y8
 
 	// d := v - rows[r*n+i]
-	VSUBPD  (R9)(R13*8), Y6, Y7
-	VMOVDQU 32(DX)(R13*8), Y8
-	VSUBPD  32(R9)(R13*8), Y8, Y9
-	VSUBPD  (R12)(R13*8), Y6, Y6
-	VSUBPD  32(R12)(R13*8), Y8, Y8
+	VSUBPD  (R10)(R12*8), Y8, Y9
+	VMOVDQU 32(BX)(R12*8), Y10
+	VSUBPD  32(R10)(R12*8), Y10, Y11
+	VSUBPD  (R11)(R12*8), Y8, Y12
+	VSUBPD  32(R11)(R12*8), Y10, Y13
+	VSUBPD  (R9)(R12*8), Y8, Y8
+	VSUBPD  32(R9)(R12*8), Y10, Y10
 
 	// s += d * d
-	VFMADD231PD Y7, Y7, Y2
-	VFMADD231PD Y9, Y9, Y3
-	VFMADD231PD Y6, Y6, Y4
-	VFMADD231PD Y8, Y8, Y5
-	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	VFMADD231PD Y9, Y9, Y2
+	VFMADD231PD Y11, Y11, Y3
+	VFMADD231PD Y12, Y12, Y4
+	VFMADD231PD Y13, Y13, Y5
+	VFMADD231PD Y8, Y8, Y6
+	VFMADD231PD Y10, Y10, Y7
+	ADDQ        $+8, R12
+	CMPQ        R12, DX
 	JLT         L12
 
 L11:
 	VADDPD Y3, Y2, Y2
 	VADDPD Y5, Y4, Y3
-	MOVQ   24(SP), R14
-	CMPQ   R13, R14
+	VADDPD Y7, Y6, Y4
+	CMPQ   R12, R8
 	JGE    L13
 
 L14:
 	// 1 chain
-	VMOVDQU     (DX)(R13*8), Y4
-	VSUBPD      (R9)(R13*8), Y4, Y5
-	VSUBPD      (R12)(R13*8), Y4, Y4
-	VFMADD231PD Y5, Y5, Y2
-	VFMADD231PD Y4, Y4, Y3
-	ADDQ        $+4, R13
-	CMPQ        R13, R14
+	VMOVDQU     (BX)(R12*8), Y5
+	VSUBPD      (R10)(R12*8), Y5, Y6
+	VSUBPD      (R11)(R12*8), Y5, Y7
+	VSUBPD      (R9)(R12*8), Y5, Y5
+	VFMADD231PD Y6, Y6, Y2
+	VFMADD231PD Y7, Y7, Y3
+	VFMADD231PD Y5, Y5, Y4
+	ADDQ        $+4, R12
+	CMPQ        R12, R8
 	JLT         L14
 
 L13:
-	VMOVDQA Y2, Y4
-	VMOVDQA Y3, Y5
-	MOVQ    xLen_3+24(FP), R9
-	CMPQ    R13, R9
-	JGE     L15
+	MOVQ xLen_3+24(FP), R13
+	CMPQ R12, R13
+	JGE  L15
 
 	// tail
-	VPMASKMOVQ  (DX)(SI*8), Y0, Y6
-	ADDQ        DI, R8
-	ADDQ        8(SP), R8
-	VPMASKMOVQ  (R8)(SI*8), Y0, Y7
-	VSUBPD      Y7, Y6, Y7
-	ADDQ        DI, R11
-	ADDQ        8(SP), R11
-	VPMASKMOVQ  (R11)(SI*8), Y0, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD213PD Y2, Y7, Y7
-	VFMADD213PD Y3, Y6, Y6
-	VBLENDVPD   Y0, Y7, Y2, Y4
-	VBLENDVPD   Y0, Y6, Y3, Y5
+	VPMASKMOVQ  (BX)(R12*8), Y0, Y5
+	VPMASKMOVQ  (R10)(R12*8), Y0, Y6
+	VSUBPD      Y6, Y5, Y6
+	VPMASKMOVQ  (R11)(R12*8), Y0, Y7
+	VSUBPD      Y7, Y5, Y7
+	VPMASKMOVQ  (R9)(R12*8), Y0, Y8
+	VSUBPD      Y8, Y5, Y5
+	VFMADD213PD Y2, Y6, Y6
+	VFMADD213PD Y3, Y7, Y7
+	VFMADD213PD Y4, Y5, Y5
+	VBLENDVPD   Y0, Y6, Y2, Y2
+	VBLENDVPD   Y0, Y7, Y3, Y3
+	VBLENDVPD   Y0, Y5, Y4, Y4
 
 L15:
-	VEXTRACTI128 $0x01, Y4, X2
-	VADDPD       Y2, Y4, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPD       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y5, X3
-	VADDPD       Y3, Y5, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
+	VEXTRACTI128 $0x01, Y2, X5
+	VADDPD       Y5, Y2, Y2
+	VPSRLDQ      $0x08, X2, X5
+	VADDPD       Y5, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X5
+	VADDPD       Y5, Y3, Y3
+	VPSRLDQ      $0x08, X3, X5
+	VADDPD       Y5, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X5
+	VADDPD       Y5, Y4, Y4
+	VPSRLDQ      $0x08, X4, X5
+	VADDPD       Y5, Y4, Y4
 	VSQRTPD      Y2, Y2
 	VSQRTPD      Y3, Y3
-	MOVQ         72(SP), R8
-	VMOVQ        X2, (R8)(AX*8)
-	VMOVQ        X3, (R8)(R10*8)
-	ADDQ         $+2, AX
+	VSQRTPD      Y4, Y4
+	VMOVQ        X2, (SI)(AX*8)
+	VMOVQ        X3, 8(SI)(AX*8)
+	VMOVQ        X4, 16(SI)(AX*8)
+	ADDQ         $+3, AX
 	CMPQ         AX, CX
 	JLT          L10
 
 L9:
 	MOVQ count_0+0(FP), CX
-	MOVQ 24(SP), R8
 	MOVQ xLen_3+24(FP), R9
-	MOVQ 8(SP), R10
+	MOVQ $+0, R10
 	CMPQ AX, CX
 	JGE  L17
 
 L18:
 	// 1 row
-	MOVQ    (SP), R11
+	MOVQ    (R14), R11
 	IMULQ   AX, R11
-	LEAQ    (R10)(R11*1), R12
-	ADDQ    DI, R12
-	MOVQ    $+0, R13
+	ADDQ    8(R14), R11
+	ADDQ    DI, R11
+	MOVQ    R10, R12
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R13, BX
+	CMPQ    R12, DX
 	JGE     L19
 	NOP
 	PCALIGN $0x20
@@ -7038,56 +6866,52 @@ L18:
 L20:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*8), Y4
+	VMOVDQU (BX)(R12*8), Y4
 
 	// d := v - rows[r*n+i]
-	VSUBPD  (R12)(R13*8), Y4, Y4
-	VMOVDQU 32(DX)(R13*8), Y5
-	VSUBPD  32(R12)(R13*8), Y5, Y5
+	VSUBPD  (R11)(R12*8), Y4, Y4
+	VMOVDQU 32(BX)(R12*8), Y5
+	VSUBPD  32(R11)(R12*8), Y5, Y5
 
 	// s += d * d
 	VFMADD231PD Y4, Y4, Y2
 	VFMADD231PD Y5, Y5, Y3
-	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	ADDQ        $+8, R12
+	CMPQ        R12, DX
 	JLT         L20
 
 L19:
 	VADDPD Y3, Y2, Y2
-	CMPQ   R13, R8
+	CMPQ   R12, R8
 	JGE    L21
 
 L22:
 	// 1 chain
-	VMOVDQU     (DX)(R13*8), Y3
-	VSUBPD      (R12)(R13*8), Y3, Y3
+	VMOVDQU     (BX)(R12*8), Y3
+	VSUBPD      (R11)(R12*8), Y3, Y3
 	VFMADD231PD Y3, Y3, Y2
-	ADDQ        $+4, R13
-	CMPQ        R13, R8
+	ADDQ        $+4, R12
+	CMPQ        R12, R8
 	JLT         L22
 
 L21:
-	VMOVDQA Y2, Y3
-	CMPQ    R13, R9
-	JGE     L23
+	CMPQ R12, R9
+	JGE  L23
 
 	// tail
-	VPMASKMOVQ  (DX)(SI*8), Y0, Y4
-	ADDQ        DI, R11
-	ADDQ        R10, R11
-	VPMASKMOVQ  (R11)(SI*8), Y0, Y5
-	VSUBPD      Y5, Y4, Y4
-	VFMADD213PD Y2, Y4, Y4
-	VBLENDVPD   Y0, Y4, Y2, Y3
+	VPMASKMOVQ  (BX)(R12*8), Y0, Y3
+	VPMASKMOVQ  (R11)(R12*8), Y0, Y4
+	VSUBPD      Y4, Y3, Y3
+	VFMADD213PD Y2, Y3, Y3
+	VBLENDVPD   Y0, Y3, Y2, Y2
 
 L23:
-	VEXTRACTI128 $0x01, Y3, X2
-	VADDPD       Y2, Y3, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VADDPD       Y3, Y2, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VADDPD       Y3, Y2, Y2
 	VSQRTPD      Y2, Y2
-	MOVQ         72(SP), R11
-	VMOVQ        X2, (R11)(AX*8)
+	VMOVQ        X2, (SI)(AX*8)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
 	JLT          L18
@@ -7114,7 +6938,6 @@ TEXT ·kerngen_DistanceMany_2float64_avx512_c4(SB), NOSPLIT, $0-72
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x03, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	CMPQ         R8, $+0
 	JLE          L3
@@ -7205,27 +7028,25 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z4
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z5
-	VMOVDQU64    constants<>+160(SB), Z6
-	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
-	VSUBPD       Z6, Z5, Z5
-	VFMADD213PD  Z1, Z5, Z5
-	VPBLENDMQ    Z5, Z1, K1, Z4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    constants<>+160(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
+	VSUBPD       Z5, Z4, Z4
+	VFMADD213PD  Z1, Z4, Z4
+	VPBLENDMQ    Z4, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
 	VADDPD        Z0, Z2, Z0
-	VADDPD        Z4, Z3, Z1
+	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -7235,7 +7056,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+56(FP)
+	MOVQ          AX, done+56(FP)
 	VMOVSD        X0, carried1+64(FP)
 	VZEROUPPER
 	RET
@@ -7257,7 +7078,6 @@ TEXT ·kerngen_DistanceMany_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x03, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    R8, $+0
 	JLE     L3
@@ -7348,27 +7168,25 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y4
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VMOVQ        DI, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+256(SB), Y5, Y5
-	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
-	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
-	VSUBPD       Y7, Y6, Y6
-	VFMADD213PD  Y1, Y6, Y6
-	VBLENDVPD    Y5, Y6, Y1, Y4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     constants<>+256(SB), Y4, Y4
+	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
+	VPMASKMOVQ   (SI)(AX*8), Y4, Y6
+	VSUBPD       Y6, Y5, Y5
+	VFMADD213PD  Y1, Y5, Y5
+	VBLENDVPD    Y4, Y5, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
 	VADDPD       Y0, Y2, Y0
-	VADDPD       Y4, Y3, Y1
+	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -7376,7 +7194,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+56(FP)
+	MOVQ         AX, done+56(FP)
 	VMOVSD       X0, carried1+64(FP)
 	VZEROUPPER
 	RET
@@ -7396,7 +7214,6 @@ TEXT ·kerngen_CosineMany_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x02, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -7481,30 +7298,28 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z8
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z9
-	VMOVDQU64    constants<>+0(SB), Z10
-	VPCMPD       $0x01, Z9, Z10, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z9
-	VFMADD213PS  Z1, Z9, Z9
-	VPBLENDMD    Z9, Z1, K1, Z8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPD       $0x01, Z8, Z9, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z8
+	VFMADD213PS  Z1, Z8, Z8
+	VPBLENDMD    Z8, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
-	VADDPS        Z6, Z2, Z1
-	VADDPS        Z7, Z3, Z2
+	VADDPS        Z6, Z2, Z2
+	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
-	VADDPS        Z8, Z5, Z3
-	VADDPS        Z0, Z1, Z0
-	VADDPS        Z3, Z2, Z1
+	VADDPS        Z1, Z5, Z1
+	VADDPS        Z0, Z2, Z0
+	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
@@ -7516,7 +7331,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  xx_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -7536,7 +7351,6 @@ TEXT ·kerngen_CosineMany_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x02, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -7621,30 +7435,28 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y8
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     constants<>+96(SB), Y9, Y9
-	VPMASKMOVD   (BX)(AX*4), Y9, Y10
-	VFMADD213PS  Y1, Y10, Y10
-	VBLENDVPS    Y9, Y10, Y1, Y8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     constants<>+96(SB), Y8, Y8
+	VPMASKMOVD   (BX)(AX*4), Y8, Y9
+	VFMADD213PS  Y1, Y9, Y9
+	VBLENDVPS    Y8, Y9, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
-	VADDPS       Y6, Y2, Y1
-	VADDPS       Y7, Y3, Y2
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
-	VADDPS       Y8, Y5, Y3
-	VADDPS       Y0, Y1, Y0
-	VADDPS       Y3, Y2, Y1
+	VADDPS       Y1, Y5, Y1
+	VADDPS       Y0, Y2, Y0
+	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -7654,78 +7466,74 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS xx_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_CosineMany_2float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), $72-72
+TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), $40-72
 	// line 119 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-16, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
+	MOVLQSX      DX, CX
+	VPBROADCASTD CX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-3, DX
-	MOVQ         DX, 64(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-15, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-3, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-15, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_7+56(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         R8, 56(SP)
+	LEAQ         4(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         8(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	ADDQ         $+12, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 32(SP)
+	MOVQ         dst_7+56(FP), BX
+	MOVQ         index_1+8(FP), R11
+	LEAQ         (BX)(R11*4), BX
+	MOVQ         x_4+32(FP), SI
+	MOVQ         rows_5+40(FP), DI
+	MOVQ         xLen_3+24(FP), R8
 	VPXORQ       X0, X0, X0
 	VBROADCASTSS value_6+48(FP), Z1
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      (SP), CX
-	IMULQ     AX, CX
-	MOVQ      8(SP), BX
-	ADDQ      CX, BX
-	MOVQ      rows_5+40(FP), SI
-	ADDQ      SI, BX
-	LEAQ      1(AX), DI
-	MOVQ      (SP), R8
-	IMULQ     DI, R8
-	MOVQ      R8, 32(SP)
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      SI, R9
-	LEAQ      2(AX), R10
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      R11, 40(SP)
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
-	ADDQ      SI, R12
-	LEAQ      3(AX), R13
-	MOVQ      (SP), R14
-	IMULQ     R13, R14
-	MOVQ      R14, 48(SP)
-	MOVQ      8(SP), DX
-	ADDQ      R14, DX
-	ADDQ      SI, DX
-	MOVQ      $+0, R14
+	MOVQ      (SP), R9
+	IMULQ     AX, R9
+	MOVQ      8(SP), R10
+	ADDQ      R9, R10
+	ADDQ      DI, R10
+	MOVQ      16(SP), R11
+	ADDQ      R9, R11
+	ADDQ      DI, R11
+	MOVQ      24(SP), R12
+	ADDQ      R9, R12
+	ADDQ      DI, R12
+	ADDQ      32(SP), R9
+	ADDQ      DI, R9
+	MOVQ      $+0, R13
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
@@ -7734,140 +7542,117 @@ L2:
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
 	VMOVDQA64 Z0, Z9
-	MOVQ      16(SP), R8
-	MOVQ      x_4+32(FP), R11
-	CMPQ      R14, R8
+	CMPQ      R13, DX
 	JGE       L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (R11)(R14*4), Z10
-	VMOVDQU64   (BX)(R14*4), Z11
+	VMOVDQU64   (SI)(R13*4), Z10
+	VMOVDQU64   (R10)(R13*4), Z11
 	VFMADD231PS Z11, Z10, Z2
-	VMOVDQU64   (R9)(R14*4), Z12
+	VMOVDQU64   (R11)(R13*4), Z12
 	VFMADD231PS Z12, Z10, Z4
-	VMOVDQU64   (R12)(R14*4), Z13
+	VMOVDQU64   (R12)(R13*4), Z13
 	VFMADD231PS Z13, Z10, Z6
-	VMOVDQU64   (DX)(R14*4), Z14
+	VMOVDQU64   (R9)(R13*4), Z14
 	VFMADD231PS Z14, Z10, Z8
 	VFMADD231PS Z11, Z11, Z3
 	VFMADD231PS Z12, Z12, Z5
 	VFMADD231PS Z13, Z13, Z7
 	VFMADD231PS Z14, Z14, Z9
-	ADDQ        $+16, R14
-	CMPQ        R14, R8
+	ADDQ        $+16, R13
+	CMPQ        R13, DX
 	JLT         L4
 
 L3:
-	VMOVDQA64 Z2, Z10
-	VMOVDQA64 Z3, Z11
-	VMOVDQA64 Z4, Z12
-	VMOVDQA64 Z5, Z13
-	VMOVDQA64 Z6, Z14
-	VMOVDQA64 Z7, Z16
-	VMOVDQA64 Z8, Z17
-	VMOVDQA64 Z9, Z18
-	MOVQ      xLen_3+24(FP), DX
-	CMPQ      R14, DX
-	JGE       L5
+	CMPQ R13, R8
+	JGE  L5
 
 	// tail
-	MOVQ        24(SP), BX
-	VMOVDQU32.Z (R11)(BX*4), K1, Z19
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z20
-	VMOVDQA64   Z2, Z21
-	VFMADD231PS Z20, Z19, Z21
-	MOVQ        32(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z22
-	VMOVDQA64   Z4, Z23
-	VFMADD231PS Z22, Z19, Z23
-	MOVQ        40(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z24
-	VMOVDQA64   Z6, Z25
-	VFMADD231PS Z24, Z19, Z25
-	MOVQ        48(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z26
-	VFMADD213PS Z8, Z26, Z19
-	VFMADD213PS Z3, Z20, Z20
-	VFMADD213PS Z5, Z22, Z22
-	VFMADD213PS Z7, Z24, Z24
-	VFMADD213PS Z9, Z26, Z26
-	VPBLENDMD   Z21, Z2, K1, Z10
-	VPBLENDMD   Z20, Z3, K1, Z11
-	VPBLENDMD   Z23, Z4, K1, Z12
-	VPBLENDMD   Z22, Z5, K1, Z13
-	VPBLENDMD   Z25, Z6, K1, Z14
-	VPBLENDMD   Z24, Z7, K1, Z16
-	VPBLENDMD   Z19, Z8, K1, Z17
-	VPBLENDMD   Z26, Z9, K1, Z18
+	VMOVDQU32.Z (SI)(R13*4), K1, Z10
+	VMOVDQU32.Z (R10)(R13*4), K1, Z11
+	VMOVDQA64   Z2, Z12
+	VFMADD231PS Z11, Z10, Z12
+	VMOVDQU32.Z (R11)(R13*4), K1, Z13
+	VMOVDQA64   Z4, Z14
+	VFMADD231PS Z13, Z10, Z14
+	VMOVDQU32.Z (R12)(R13*4), K1, Z16
+	VMOVDQA64   Z6, Z17
+	VFMADD231PS Z16, Z10, Z17
+	VMOVDQU32.Z (R9)(R13*4), K1, Z18
+	VFMADD213PS Z8, Z18, Z10
+	VFMADD213PS Z3, Z11, Z11
+	VFMADD213PS Z5, Z13, Z13
+	VFMADD213PS Z7, Z16, Z16
+	VFMADD213PS Z9, Z18, Z18
+	VPBLENDMD   Z12, Z2, K1, Z2
+	VPBLENDMD   Z11, Z3, K1, Z3
+	VPBLENDMD   Z14, Z4, K1, Z4
+	VPBLENDMD   Z13, Z5, K1, Z5
+	VPBLENDMD   Z17, Z6, K1, Z6
+	VPBLENDMD   Z16, Z7, K1, Z7
+	VPBLENDMD   Z10, Z8, K1, Z8
+	VPBLENDMD   Z18, Z9, K1, Z9
 
 L5:
-	VEXTRACTI64X4 $0x01, Z10, Y2
-	VADDPS        Z2, Z10, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z11, Y3
-	VADDPS        Z3, Z11, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x04, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z12, Y4
-	VADDPS        Z4, Z12, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x04, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z13, Y5
-	VADDPS        Z5, Z13, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x04, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z14, Y6
-	VADDPS        Z6, Z14, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VADDPS        Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VADDPS        Z7, Z6, Z6
-	VPSRLDQ       $0x04, X6, X7
-	VADDPS        Z7, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z16, Y7
-	VADDPS        Z7, Z16, Z7
-	VALIGND       $0x04, Z7, Z7, Z8
-	VADDPS        Z8, Z7, Z7
-	VPSRLDQ       $0x08, X7, X8
-	VADDPS        Z8, Z7, Z7
-	VPSRLDQ       $0x04, X7, X8
-	VADDPS        Z8, Z7, Z7
-	VEXTRACTI64X4 $0x01, Z17, Y8
-	VADDPS        Z8, Z17, Z8
-	VALIGND       $0x04, Z8, Z8, Z9
-	VADDPS        Z9, Z8, Z8
-	VPSRLDQ       $0x08, X8, X9
-	VADDPS        Z9, Z8, Z8
-	VPSRLDQ       $0x04, X8, X9
-	VADDPS        Z9, Z8, Z8
-	VEXTRACTI64X4 $0x01, Z18, Y9
-	VADDPS        Z9, Z18, Z9
+	VEXTRACTI64X4 $0x01, Z2, Y10
+	VADDPS        Z10, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z10
+	VADDPS        Z10, Z2, Z2
+	VPSRLDQ       $0x08, X2, X10
+	VADDPS        Z10, Z2, Z2
+	VPSRLDQ       $0x04, X2, X10
+	VADDPS        Z10, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y10
+	VADDPS        Z10, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z10
+	VADDPS        Z10, Z3, Z3
+	VPSRLDQ       $0x08, X3, X10
+	VADDPS        Z10, Z3, Z3
+	VPSRLDQ       $0x04, X3, X10
+	VADDPS        Z10, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y10
+	VADDPS        Z10, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z10
+	VADDPS        Z10, Z4, Z4
+	VPSRLDQ       $0x08, X4, X10
+	VADDPS        Z10, Z4, Z4
+	VPSRLDQ       $0x04, X4, X10
+	VADDPS        Z10, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z5, Y10
+	VADDPS        Z10, Z5, Z5
+	VALIGND       $0x04, Z5, Z5, Z10
+	VADDPS        Z10, Z5, Z5
+	VPSRLDQ       $0x08, X5, X10
+	VADDPS        Z10, Z5, Z5
+	VPSRLDQ       $0x04, X5, X10
+	VADDPS        Z10, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z6, Y10
+	VADDPS        Z10, Z6, Z6
+	VALIGND       $0x04, Z6, Z6, Z10
+	VADDPS        Z10, Z6, Z6
+	VPSRLDQ       $0x08, X6, X10
+	VADDPS        Z10, Z6, Z6
+	VPSRLDQ       $0x04, X6, X10
+	VADDPS        Z10, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z7, Y10
+	VADDPS        Z10, Z7, Z7
+	VALIGND       $0x04, Z7, Z7, Z10
+	VADDPS        Z10, Z7, Z7
+	VPSRLDQ       $0x08, X7, X10
+	VADDPS        Z10, Z7, Z7
+	VPSRLDQ       $0x04, X7, X10
+	VADDPS        Z10, Z7, Z7
+	VEXTRACTI64X4 $0x01, Z8, Y10
+	VADDPS        Z10, Z8, Z8
+	VALIGND       $0x04, Z8, Z8, Z10
+	VADDPS        Z10, Z8, Z8
+	VPSRLDQ       $0x08, X8, X10
+	VADDPS        Z10, Z8, Z8
+	VPSRLDQ       $0x04, X8, X10
+	VADDPS        Z10, Z8, Z8
+	VEXTRACTI64X4 $0x01, Z9, Y10
+	VADDPS        Z10, Z9, Z9
 	VALIGND       $0x04, Z9, Z9, Z10
 	VADDPS        Z10, Z9, Z9
 	VPSRLDQ       $0x08, X9, X10
@@ -7886,114 +7671,96 @@ L5:
 	VDIVPS        Z5, Z4, Z3
 	VDIVPS        Z7, Z6, Z4
 	VDIVPS        Z9, Z8, Z5
-	MOVQ          56(SP), CX
-	VMOVD         X2, (CX)(AX*4)
-	VMOVD         X3, (CX)(DI*4)
-	VMOVD         X4, (CX)(R10*4)
-	VMOVD         X5, (CX)(R13*4)
+	VMOVD         X2, (BX)(AX*4)
+	VMOVD         X3, 4(BX)(AX*4)
+	VMOVD         X4, 8(BX)(AX*4)
+	VMOVD         X5, 12(BX)(AX*4)
 	ADDQ          $+4, AX
-	MOVQ          64(SP), DX
-	CMPQ          AX, DX
+	CMPQ          AX, CX
 	JLT           L2
 
 L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-1, CX
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
-	MOVQ rows_5+40(FP), DI
+	MOVQ $+0, R9
+	MOVQ 8(SP), R10
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), R8
-	IMULQ     AX, R8
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      DI, R9
-	LEAQ      1(AX), R10
 	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
+	IMULQ     AX, R11
+	LEAQ      (R10)(R11*1), R12
 	ADDQ      DI, R12
-	MOVQ      $+0, R13
+	ADDQ      16(SP), R11
+	ADDQ      DI, R11
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L9
 
 L10:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (DX)(R13*4), Z6
-	VMOVDQU64   (R9)(R13*4), Z7
+	VMOVDQU64   (SI)(R13*4), Z6
+	VMOVDQU64   (R12)(R13*4), Z7
 	VFMADD231PS Z7, Z6, Z2
-	VMOVDQU64   (R12)(R13*4), Z8
+	VMOVDQU64   (R11)(R13*4), Z8
 	VFMADD231PS Z8, Z6, Z4
 	VFMADD231PS Z7, Z7, Z3
 	VFMADD231PS Z8, Z8, Z5
 	ADDQ        $+16, R13
-	CMPQ        R13, BX
+	CMPQ        R13, DX
 	JLT         L10
 
 L9:
-	VMOVDQA64 Z2, Z6
-	VMOVDQA64 Z3, Z7
-	VMOVDQA64 Z4, Z8
-	VMOVDQA64 Z5, Z9
-	MOVQ      xLen_3+24(FP), R9
-	CMPQ      R13, R9
-	JGE       L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	VMOVDQU32.Z (DX)(SI*4), K1, Z10
-	ADDQ        DI, R8
-	ADDQ        8(SP), R8
-	VMOVDQU32.Z (R8)(SI*4), K1, Z11
-	VMOVDQA64   Z2, Z12
-	VFMADD231PS Z11, Z10, Z12
-	ADDQ        DI, R11
-	ADDQ        8(SP), R11
-	VMOVDQU32.Z (R11)(SI*4), K1, Z13
-	VFMADD213PS Z4, Z13, Z10
-	VFMADD213PS Z3, Z11, Z11
-	VFMADD213PS Z5, Z13, Z13
-	VPBLENDMD   Z12, Z2, K1, Z6
-	VPBLENDMD   Z11, Z3, K1, Z7
-	VPBLENDMD   Z10, Z4, K1, Z8
-	VPBLENDMD   Z13, Z5, K1, Z9
+	VMOVDQU32.Z (SI)(R13*4), K1, Z6
+	VMOVDQU32.Z (R12)(R13*4), K1, Z7
+	VMOVDQA64   Z2, Z8
+	VFMADD231PS Z7, Z6, Z8
+	VMOVDQU32.Z (R11)(R13*4), K1, Z9
+	VFMADD213PS Z4, Z9, Z6
+	VFMADD213PS Z3, Z7, Z7
+	VFMADD213PS Z5, Z9, Z9
+	VPBLENDMD   Z8, Z2, K1, Z2
+	VPBLENDMD   Z7, Z3, K1, Z3
+	VPBLENDMD   Z6, Z4, K1, Z4
+	VPBLENDMD   Z9, Z5, K1, Z5
 
 L11:
-	VEXTRACTI64X4 $0x01, Z6, Y2
-	VADDPS        Z2, Z6, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z7, Y3
-	VADDPS        Z3, Z7, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x04, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z8, Y4
-	VADDPS        Z4, Z8, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x04, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z9, Y5
-	VADDPS        Z5, Z9, Z5
+	VEXTRACTI64X4 $0x01, Z2, Y6
+	VADDPS        Z6, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z6
+	VADDPS        Z6, Z2, Z2
+	VPSRLDQ       $0x08, X2, X6
+	VADDPS        Z6, Z2, Z2
+	VPSRLDQ       $0x04, X2, X6
+	VADDPS        Z6, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y6
+	VADDPS        Z6, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z6
+	VADDPS        Z6, Z3, Z3
+	VPSRLDQ       $0x08, X3, X6
+	VADDPS        Z6, Z3, Z3
+	VPSRLDQ       $0x04, X3, X6
+	VADDPS        Z6, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y6
+	VADDPS        Z6, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z6
+	VADDPS        Z6, Z4, Z4
+	VPSRLDQ       $0x08, X4, X6
+	VADDPS        Z6, Z4, Z4
+	VPSRLDQ       $0x04, X4, X6
+	VADDPS        Z6, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z5, Y6
+	VADDPS        Z6, Z5, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
 	VADDPS        Z6, Z5, Z5
 	VPSRLDQ       $0x08, X5, X6
@@ -8006,69 +7773,62 @@ L11:
 	VMULPS        Z5, Z1, Z5
 	VDIVPS        Z3, Z2, Z2
 	VDIVPS        Z5, Z4, Z3
-	MOVQ          56(SP), R8
-	VMOVD         X2, (R8)(AX*4)
-	VMOVD         X3, (R8)(R10*4)
+	VMOVD         X2, (BX)(AX*4)
+	VMOVD         X3, 4(BX)(AX*4)
 	ADDQ          $+2, AX
 	CMPQ          AX, CX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ xLen_3+24(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     AX, R11
-	LEAQ      (R9)(R11*1), R12
+	MOVQ      R11, R12
+	IMULQ     AX, R12
+	ADDQ      R10, R12
 	ADDQ      DI, R12
-	MOVQ      R10, R13
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L15
 
 L16:
 	// 1 chain of 16 lanes
 	VMOVDQU64   (R12)(R13*4), Z4
-	VFMADD231PS (DX)(R13*4), Z4, Z2
+	VFMADD231PS (SI)(R13*4), Z4, Z2
 	VFMADD231PS Z4, Z4, Z3
 	ADDQ        $+16, R13
-	CMPQ        R13, BX
+	CMPQ        R13, DX
 	JLT         L16
 
 L15:
-	VMOVDQA64 Z2, Z4
-	VMOVDQA64 Z3, Z5
-	CMPQ      R13, R8
-	JGE       L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VMOVDQU32.Z (DX)(SI*4), K1, Z6
-	ADDQ        DI, R11
-	ADDQ        R9, R11
-	VMOVDQU32.Z (R11)(SI*4), K1, Z7
-	VFMADD213PS Z2, Z7, Z6
-	VFMADD213PS Z3, Z7, Z7
-	VPBLENDMD   Z6, Z2, K1, Z4
-	VPBLENDMD   Z7, Z3, K1, Z5
+	VMOVDQU32.Z (SI)(R13*4), K1, Z4
+	VMOVDQU32.Z (R12)(R13*4), K1, Z5
+	VFMADD213PS Z2, Z5, Z4
+	VFMADD213PS Z3, Z5, Z5
+	VPBLENDMD   Z4, Z2, K1, Z2
+	VPBLENDMD   Z5, Z3, K1, Z3
 
 L17:
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPS        Z2, Z4, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPS        Z3, Z5, Z3
+	VEXTRACTI64X4 $0x01, Z2, Y4
+	VADDPS        Z4, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z4
+	VADDPS        Z4, Z2, Z2
+	VPSRLDQ       $0x08, X2, X4
+	VADDPS        Z4, Z2, Z2
+	VPSRLDQ       $0x04, X2, X4
+	VADDPS        Z4, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y4
+	VADDPS        Z4, Z3, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
 	VADDPS        Z4, Z3, Z3
 	VPSRLDQ       $0x08, X3, X4
@@ -8078,8 +7838,7 @@ L17:
 	VSQRTPS       Z3, Z3
 	VMULPS        Z3, Z1, Z3
 	VDIVPS        Z3, Z2, Z2
-	MOVQ          56(SP), R11
-	VMOVD         X2, (R11)(AX*4)
+	VMOVD         X2, (BX)(AX*4)
 	ADDQ          $+1, AX
 	CMPQ          AX, CX
 	JLT           L14
@@ -8090,7 +7849,7 @@ L13:
 	RET
 
 // func kerngen_CosineMany_2float32_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float32_avx2_r4_c1(SB), $184-72
+TEXT ·kerngen_CosineMany_2float32_avx2_r4_c1(SB), $160-72
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -8100,65 +7859,59 @@ TEXT ·kerngen_CosineMany_2float32_avx2_r4_c1(SB), $184-72
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-8, CX
-	MOVQ         CX, 24(R14)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X0
+	MOVLQSX      DX, CX
+	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+96(SB), Y0, Y0
-	VMOVDQU      Y0, 32(R14)
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-3, DX
-	MOVQ         DX, 144(R14)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-7, BX
-	MOVQ         BX, 16(R14)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	VMOVDQU      Y0, 64(R14)
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-3, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-7, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(R14)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         DI, (R14)
-	MOVQ         dst_7+56(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         R8, 128(R14)
-	CMPQ         AX, DX
+	LEAQ         4(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(R14)
+	LEAQ         8(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(R14)
+	ADDQ         $+12, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 32(R14)
+	MOVQ         dst_7+56(FP), BX
+	MOVQ         index_1+8(FP), R11
+	LEAQ         (BX)(R11*4), BX
+	MOVQ         x_4+32(FP), SI
+	MOVQ         rows_5+40(FP), DI
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ    (R14), CX
-	IMULQ   AX, CX
-	MOVQ    8(R14), BX
-	ADDQ    CX, BX
-	MOVQ    rows_5+40(FP), SI
-	ADDQ    SI, BX
-	LEAQ    1(AX), DI
 	MOVQ    (R14), R8
-	IMULQ   DI, R8
-	MOVQ    R8, 64(R14)
+	IMULQ   AX, R8
 	MOVQ    8(R14), R9
 	ADDQ    R8, R9
-	ADDQ    SI, R9
-	LEAQ    2(AX), R10
-	MOVQ    (R14), R11
-	IMULQ   R10, R11
-	MOVQ    R11, 72(R14)
-	MOVQ    8(R14), R12
-	ADDQ    R11, R12
-	ADDQ    SI, R12
-	LEAQ    3(AX), R13
-	MOVQ    R13, 136(R14)
-	MOVQ    (R14), DX
-	IMULQ   R13, DX
-	MOVQ    DX, 80(R14)
-	MOVQ    8(R14), R13
-	ADDQ    DX, R13
-	ADDQ    SI, R13
-	MOVQ    $+0, R11
+	ADDQ    DI, R9
+	MOVQ    16(R14), R10
+	ADDQ    R8, R10
+	ADDQ    DI, R10
+	MOVQ    24(R14), R11
+	ADDQ    R8, R11
+	ADDQ    DI, R11
+	ADDQ    32(R14), R8
+	ADDQ    DI, R8
+	MOVQ    $+0, R12
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
@@ -8167,9 +7920,7 @@ L2:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	MOVQ    16(R14), DX
-	MOVQ    x_4+32(FP), R8
-	CMPQ    R11, DX
+	CMPQ    R12, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -8177,18 +7928,18 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (R8)(R11*4), Y8
+	VMOVDQU (SI)(R12*4), Y8
 
 	// y := rows[r*n+i]
-	VMOVDQU (BX)(R11*4), Y9
+	VMOVDQU (R9)(R12*4), Y9
 
 	// xy += v * y
 	VFMADD231PS Y9, Y8, Y0
-	VMOVDQU     (R9)(R11*4), Y10
+	VMOVDQU     (R10)(R12*4), Y10
 	VFMADD231PS Y10, Y8, Y2
-	VMOVDQU     (R12)(R11*4), Y11
+	VMOVDQU     (R11)(R12*4), Y11
 	VFMADD231PS Y11, Y8, Y4
-	VMOVDQU     (R13)(R11*4), Y12
+	VMOVDQU     (R8)(R12*4), Y12
 	VFMADD231PS Y12, Y8, Y6
 
 	// yy += y * y
@@ -8196,49 +7947,29 @@ L4:
 	VFMADD231PS Y10, Y10, Y3
 	VFMADD231PS Y11, Y11, Y5
 	VFMADD231PS Y12, Y12, Y7
-	ADDQ        $+8, R11
-	CMPQ        R11, DX
+	ADDQ        $+8, R12
+	CMPQ        R12, DX
 	JLT         L4
 
 L3:
 	VMOVDQU Y4, 96(R14)
-	VMOVDQA Y0, Y8
-	VMOVDQA Y1, Y9
-	VMOVDQA Y2, Y10
-	VMOVDQA Y3, Y11
-	VMOVDQA Y4, Y12
-	VMOVDQA Y5, Y13
-	VMOVDQA Y6, Y14
-	VMOVDQA Y7, Y15
-	MOVQ    xLen_3+24(FP), BX
-	CMPQ    R11, BX
+	MOVQ    xLen_3+24(FP), R13
+	CMPQ    R12, R13
 	JGE     L5
 
 	// tail
-	MOVQ        24(R14), R9
-	VMOVDQU     32(R14), Y8
-	VPMASKMOVD  (R8)(R9*4), Y8, Y9
-	ADDQ        SI, CX
-	ADDQ        8(R14), CX
-	VPMASKMOVD  (CX)(R9*4), Y8, Y10
+	VMOVDQU     64(R14), Y8
+	VPMASKMOVD  (SI)(R12*4), Y8, Y9
+	VPMASKMOVD  (R9)(R12*4), Y8, Y10
 	VMOVDQA     Y0, Y11
 	VFMADD231PS Y10, Y9, Y11
-	MOVQ        64(R14), CX
-	ADDQ        SI, CX
-	ADDQ        8(R14), CX
-	VPMASKMOVD  (CX)(R9*4), Y8, Y12
+	VPMASKMOVD  (R10)(R12*4), Y8, Y12
 	VMOVDQA     Y2, Y13
 	VFMADD231PS Y12, Y9, Y13
-	MOVQ        72(R14), CX
-	ADDQ        SI, CX
-	ADDQ        8(R14), CX
-	VPMASKMOVD  (CX)(R9*4), Y8, Y14
+	VPMASKMOVD  (R11)(R12*4), Y8, Y14
 	VMOVDQA     Y4, Y15
 	VFMADD231PS Y14, Y9, Y15
-	MOVQ        80(R14), CX
-	ADDQ        SI, CX
-	ADDQ        8(R14), CX
-	VPMASKMOVD  (CX)(R9*4), Y8, Y4
+	VPMASKMOVD  (R8)(R12*4), Y8, Y4
 	VFMADD213PS Y6, Y4, Y9
 	VFMADD213PS Y1, Y10, Y10
 	VFMADD213PS Y3, Y12, Y12
@@ -8246,96 +7977,91 @@ L3:
 	VFMADD213PS Y7, Y4, Y4
 	VBLENDVPS   Y8, Y11, Y0, Y0
 	VBLENDVPS   Y8, Y10, Y1, Y1
-	VBLENDVPS   Y8, Y13, Y2, Y10
-	VBLENDVPS   Y8, Y12, Y3, Y11
-	VMOVDQU     96(R14), Y2
-	VBLENDVPS   Y8, Y15, Y2, Y12
-	VBLENDVPS   Y8, Y14, Y5, Y13
-	VBLENDVPS   Y8, Y9, Y6, Y14
-	VBLENDVPS   Y8, Y4, Y7, Y15
-	VMOVDQA     Y0, Y8
-	VMOVDQA     Y1, Y9
+	VBLENDVPS   Y8, Y13, Y2, Y2
+	VBLENDVPS   Y8, Y12, Y3, Y3
+	VMOVDQU     96(R14), Y10
+	VBLENDVPS   Y8, Y15, Y10, Y10
+	VBLENDVPS   Y8, Y14, Y5, Y5
+	VBLENDVPS   Y8, Y9, Y6, Y6
+	VBLENDVPS   Y8, Y4, Y7, Y7
+	VMOVDQA     Y10, Y4
 
 L5:
-	VEXTRACTI128 $0x01, Y8, X0
-	VADDPS       Y0, Y8, Y0
+	VEXTRACTI128 $0x01, Y0, X8
+	VADDPS       Y8, Y0, Y0
+	VPSRLDQ      $0x08, X0, X8
+	VADDPS       Y8, Y0, Y0
+	VPSRLDQ      $0x04, X0, X8
+	VADDPS       Y8, Y0, Y0
+	VEXTRACTI128 $0x01, Y1, X8
+	VADDPS       Y8, Y1, Y1
+	VPSRLDQ      $0x08, X1, X8
+	VADDPS       Y8, Y1, Y1
+	VPSRLDQ      $0x04, X1, X8
+	VADDPS       Y8, Y1, Y1
+	VSQRTPS      Y1, Y1
+	VBROADCASTSS value_6+48(FP), Y8
+	VMULPS       Y8, Y1, Y1
+	VDIVPS       Y1, Y0, Y0
+	VMOVD        X0, (BX)(AX*4)
+	VEXTRACTI128 $0x01, Y2, X0
+	VADDPS       Y0, Y2, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y9, X1
-	VADDPS       Y1, Y9, Y1
+	VEXTRACTI128 $0x01, Y3, X1
+	VADDPS       Y1, Y3, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VADDPS       Y2, Y1, Y1
 	VPSRLDQ      $0x04, X1, X2
 	VADDPS       Y2, Y1, Y1
 	VSQRTPS      Y1, Y1
-	VBROADCASTSS value_6+48(FP), Y2
-	VMULPS       Y2, Y1, Y1
+	VMULPS       Y1, Y8, Y1
 	VDIVPS       Y1, Y0, Y0
-	MOVQ         128(R14), CX
-	VMOVD        X0, (CX)(AX*4)
-	VEXTRACTI128 $0x01, Y10, X0
-	VADDPS       Y0, Y10, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y11, X1
-	VADDPS       Y1, Y11, Y1
-	VPSRLDQ      $0x08, X1, X3
-	VADDPS       Y3, Y1, Y1
-	VPSRLDQ      $0x04, X1, X3
-	VADDPS       Y3, Y1, Y1
-	VSQRTPS      Y1, Y1
-	VMULPS       Y1, Y2, Y1
-	VDIVPS       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y12, X1
-	VADDPS       Y1, Y12, Y1
-	VPSRLDQ      $0x08, X1, X3
-	VADDPS       Y3, Y1, Y1
-	VPSRLDQ      $0x04, X1, X3
-	VADDPS       Y3, Y1, Y1
-	VEXTRACTI128 $0x01, Y13, X3
-	VADDPS       Y3, Y13, Y3
+	VEXTRACTI128 $0x01, Y4, X1
+	VADDPS       Y1, Y4, Y1
+	VPSRLDQ      $0x08, X1, X2
+	VADDPS       Y2, Y1, Y1
+	VPSRLDQ      $0x04, X1, X2
+	VADDPS       Y2, Y1, Y1
+	VEXTRACTI128 $0x01, Y5, X2
+	VADDPS       Y2, Y5, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VADDPS       Y3, Y2, Y2
+	VPSRLDQ      $0x04, X2, X3
+	VADDPS       Y3, Y2, Y2
+	VEXTRACTI128 $0x01, Y6, X3
+	VADDPS       Y3, Y6, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPS       Y4, Y3, Y3
 	VPSRLDQ      $0x04, X3, X4
 	VADDPS       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y14, X4
-	VADDPS       Y4, Y14, Y4
+	VEXTRACTI128 $0x01, Y7, X4
+	VADDPS       Y4, Y7, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y15, X5
-	VADDPS       Y5, Y15, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VPSRLDQ      $0x04, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VSQRTPS      Y3, Y3
-	VSQRTPS      Y5, Y5
-	VMULPS       Y3, Y2, Y3
-	VMULPS       Y5, Y2, Y5
-	VDIVPS       Y3, Y1, Y1
-	VDIVPS       Y5, Y4, Y3
-	VMOVD        X0, (CX)(DI*4)
-	VMOVD        X1, (CX)(R10*4)
-	MOVQ         136(R14), DI
-	VMOVD        X3, (CX)(DI*4)
+	VSQRTPS      Y2, Y2
+	VSQRTPS      Y4, Y4
+	VMULPS       Y2, Y8, Y2
+	VMULPS       Y4, Y8, Y4
+	VDIVPS       Y2, Y1, Y1
+	VDIVPS       Y4, Y3, Y2
+	VMOVD        X0, 4(BX)(AX*4)
+	VMOVD        X1, 8(BX)(AX*4)
+	VMOVD        X2, 12(BX)(AX*4)
 	ADDQ         $+4, AX
-	MOVQ         144(R14), DX
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JLT          L2
 
 L1:
 	MOVQ         count_0+0(FP), CX
 	ADDQ         $-1, CX
-	MOVQ         x_4+32(FP), DX
-	MOVQ         16(R14), BX
-	MOVQ         24(R14), SI
-	VMOVDQU      32(R14), Y0
+	MOVQ         xLen_3+24(FP), R8
+	MOVQ         $+0, R9
+	VMOVDQU      64(R14), Y0
 	VPXOR        X1, X1, X1
 	VBROADCASTSS value_6+48(FP), Y2
 	CMPQ         AX, CX
@@ -8343,24 +8069,19 @@ L1:
 
 L8:
 	// 2 rows
-	MOVQ    (R14), DI
-	IMULQ   AX, DI
-	MOVQ    8(R14), R8
-	ADDQ    DI, R8
-	MOVQ    rows_5+40(FP), R9
-	ADDQ    R9, R8
-	LEAQ    1(AX), R10
-	MOVQ    (R14), R11
-	IMULQ   R10, R11
-	MOVQ    8(R14), R12
-	ADDQ    R11, R12
-	ADDQ    R9, R12
-	MOVQ    $+0, R13
+	MOVQ    (R14), R10
+	IMULQ   AX, R10
+	MOVQ    8(R14), R11
+	ADDQ    R10, R11
+	ADDQ    DI, R11
+	ADDQ    16(R14), R10
+	ADDQ    DI, R10
+	MOVQ    R9, R12
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
-	CMPQ    R13, BX
+	CMPQ    R12, DX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -8368,71 +8089,62 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*4), Y7
+	VMOVDQU (SI)(R12*4), Y7
 
 	// y := rows[r*n+i]
-	VMOVDQU (R8)(R13*4), Y8
+	VMOVDQU (R11)(R12*4), Y8
 
 	// xy += v * y
 	VFMADD231PS Y8, Y7, Y3
-	VMOVDQU     (R12)(R13*4), Y9
+	VMOVDQU     (R10)(R12*4), Y9
 	VFMADD231PS Y9, Y7, Y5
 
 	// yy += y * y
 	VFMADD231PS Y8, Y8, Y4
 	VFMADD231PS Y9, Y9, Y6
-	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	ADDQ        $+8, R12
+	CMPQ        R12, DX
 	JLT         L10
 
 L9:
-	VMOVDQA Y3, Y7
-	VMOVDQA Y4, Y8
-	VMOVDQA Y5, Y9
-	VMOVDQA Y6, Y10
-	MOVQ    xLen_3+24(FP), R8
-	CMPQ    R13, R8
-	JGE     L11
+	CMPQ R12, R8
+	JGE  L11
 
 	// tail
-	VPMASKMOVD  (DX)(SI*4), Y0, Y11
-	ADDQ        R9, DI
-	ADDQ        8(R14), DI
-	VPMASKMOVD  (DI)(SI*4), Y0, Y12
-	VMOVDQA     Y3, Y13
-	VFMADD231PS Y12, Y11, Y13
-	ADDQ        R9, R11
-	ADDQ        8(R14), R11
-	VPMASKMOVD  (R11)(SI*4), Y0, Y14
-	VFMADD213PS Y5, Y14, Y11
-	VFMADD213PS Y4, Y12, Y12
-	VFMADD213PS Y6, Y14, Y14
-	VBLENDVPS   Y0, Y13, Y3, Y7
-	VBLENDVPS   Y0, Y12, Y4, Y8
-	VBLENDVPS   Y0, Y11, Y5, Y9
-	VBLENDVPS   Y0, Y14, Y6, Y10
+	VPMASKMOVD  (SI)(R12*4), Y0, Y7
+	VPMASKMOVD  (R11)(R12*4), Y0, Y8
+	VMOVDQA     Y3, Y9
+	VFMADD231PS Y8, Y7, Y9
+	VPMASKMOVD  (R10)(R12*4), Y0, Y10
+	VFMADD213PS Y5, Y10, Y7
+	VFMADD213PS Y4, Y8, Y8
+	VFMADD213PS Y6, Y10, Y10
+	VBLENDVPS   Y0, Y9, Y3, Y3
+	VBLENDVPS   Y0, Y8, Y4, Y4
+	VBLENDVPS   Y0, Y7, Y5, Y5
+	VBLENDVPS   Y0, Y10, Y6, Y6
 
 L11:
-	VEXTRACTI128 $0x01, Y7, X3
-	VADDPS       Y3, Y7, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y8, X4
-	VADDPS       Y4, Y8, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VPSRLDQ      $0x04, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y9, X5
-	VADDPS       Y5, Y9, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VPSRLDQ      $0x04, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y10, X6
-	VADDPS       Y6, Y10, Y6
+	VEXTRACTI128 $0x01, Y3, X7
+	VADDPS       Y7, Y3, Y3
+	VPSRLDQ      $0x08, X3, X7
+	VADDPS       Y7, Y3, Y3
+	VPSRLDQ      $0x04, X3, X7
+	VADDPS       Y7, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X7
+	VADDPS       Y7, Y4, Y4
+	VPSRLDQ      $0x08, X4, X7
+	VADDPS       Y7, Y4, Y4
+	VPSRLDQ      $0x04, X4, X7
+	VADDPS       Y7, Y4, Y4
+	VEXTRACTI128 $0x01, Y5, X7
+	VADDPS       Y7, Y5, Y5
+	VPSRLDQ      $0x08, X5, X7
+	VADDPS       Y7, Y5, Y5
+	VPSRLDQ      $0x04, X5, X7
+	VADDPS       Y7, Y5, Y5
+	VEXTRACTI128 $0x01, Y6, X7
+	VADDPS       Y7, Y6, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPS       Y7, Y6, Y6
 	VPSRLDQ      $0x04, X6, X7
@@ -8443,31 +8155,29 @@ L11:
 	VMULPS       Y6, Y2, Y6
 	VDIVPS       Y4, Y3, Y3
 	VDIVPS       Y6, Y5, Y4
-	MOVQ         128(R14), DI
-	VMOVD        X3, (DI)(AX*4)
-	VMOVD        X4, (DI)(R10*4)
+	VMOVD        X3, (BX)(AX*4)
+	VMOVD        X4, 4(BX)(AX*4)
 	ADDQ         $+2, AX
 	CMPQ         AX, CX
 	JLT          L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ xLen_3+24(FP), DI
-	MOVQ rows_5+40(FP), R8
-	MOVQ 8(R14), R9
+	MOVQ 8(R14), R10
+	MOVQ (R14), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (R14), R10
-	IMULQ   AX, R10
-	LEAQ    (R9)(R10*1), R11
-	ADDQ    R8, R11
-	MOVQ    $+0, R12
+	MOVQ    R11, R12
+	IMULQ   AX, R12
+	ADDQ    R10, R12
+	ADDQ    DI, R12
+	MOVQ    R9, R13
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
-	CMPQ    R12, BX
+	CMPQ    R13, DX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -8475,42 +8185,38 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// y := rows[r*n+i]
-	VMOVDQU (R11)(R12*4), Y5
+	VMOVDQU (R12)(R13*4), Y5
 
 	// xy += v * y
-	VFMADD231PS (DX)(R12*4), Y5, Y3
+	VFMADD231PS (SI)(R13*4), Y5, Y3
 
 	// yy += y * y
 	VFMADD231PS Y5, Y5, Y4
-	ADDQ        $+8, R12
-	CMPQ        R12, BX
+	ADDQ        $+8, R13
+	CMPQ        R13, DX
 	JLT         L16
 
 L15:
-	VMOVDQA Y3, Y5
-	VMOVDQA Y4, Y6
-	CMPQ    R12, DI
-	JGE     L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VPMASKMOVD  (DX)(SI*4), Y0, Y7
-	ADDQ        R8, R10
-	ADDQ        R9, R10
-	VPMASKMOVD  (R10)(SI*4), Y0, Y8
-	VFMADD213PS Y3, Y8, Y7
-	VFMADD213PS Y4, Y8, Y8
-	VBLENDVPS   Y0, Y7, Y3, Y5
-	VBLENDVPS   Y0, Y8, Y4, Y6
+	VPMASKMOVD  (SI)(R13*4), Y0, Y5
+	VPMASKMOVD  (R12)(R13*4), Y0, Y6
+	VFMADD213PS Y3, Y6, Y5
+	VFMADD213PS Y4, Y6, Y6
+	VBLENDVPS   Y0, Y5, Y3, Y3
+	VBLENDVPS   Y0, Y6, Y4, Y4
 
 L17:
-	VEXTRACTI128 $0x01, Y5, X3
-	VADDPS       Y3, Y5, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y6, X4
-	VADDPS       Y4, Y6, Y4
+	VEXTRACTI128 $0x01, Y3, X5
+	VADDPS       Y5, Y3, Y3
+	VPSRLDQ      $0x08, X3, X5
+	VADDPS       Y5, Y3, Y3
+	VPSRLDQ      $0x04, X3, X5
+	VADDPS       Y5, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X5
+	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
@@ -8518,8 +8224,7 @@ L17:
 	VSQRTPS      Y4, Y4
 	VMULPS       Y4, Y2, Y4
 	VDIVPS       Y4, Y3, Y3
-	MOVQ         128(R14), R10
-	VMOVD        X3, (R10)(AX*4)
+	VMOVD        X3, (BX)(AX*4)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
 	JLT          L14
@@ -8547,7 +8252,6 @@ TEXT ·kerngen_CosineMany_3float32_avx512_c4(SB), NOSPLIT, $0-72
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x02, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+0(SB), Z1
 	CMPQ         R8, $+0
@@ -8649,33 +8353,30 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z2, Z8
-	VMOVDQA64 Z5, Z9
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z10
-	VMOVDQU64    constants<>+0(SB), Z11
-	VPCMPD       $0x01, Z10, Z11, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z10
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z11
-	VFMADD213PS  Z2, Z11, Z10
-	VFMADD213PS  Z5, Z11, Z11
-	VPBLENDMD    Z10, Z2, K1, Z8
-	VPBLENDMD    Z11, Z5, K1, Z9
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPD       $0x01, Z8, Z9, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z8
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z9
+	VFMADD213PS  Z2, Z9, Z8
+	VFMADD213PS  Z5, Z9, Z9
+	VPBLENDMD    Z8, Z2, K1, Z2
+	VPBLENDMD    Z9, Z5, K1, Z5
+	MOVQ         CX, AX
 
 L9:
 	VADDPS        Z0, Z3, Z0
-	VADDPS        Z8, Z4, Z2
+	VADDPS        Z2, Z4, Z2
 	VADDPS        Z2, Z0, Z0
 	VADDPS        Z1, Z6, Z1
-	VADDPS        Z9, Z7, Z2
+	VADDPS        Z5, Z7, Z2
 	VADDPS        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z0, Y2
 	VADDPS        Z2, Z0, Z0
@@ -8697,7 +8398,7 @@ L9:
 	VADDPS        Z2, Z1, Z1
 	VBROADCASTSS  yy_2+12(FP), Z2
 	VADDPS        Z2, Z1, Z1
-	MOVQ          DX, done+56(FP)
+	MOVQ          AX, done+56(FP)
 	VMOVSS        X0, carried1+64(FP)
 	VMOVSS        X1, carried2+68(FP)
 	VZEROUPPER
@@ -8721,7 +8422,6 @@ TEXT ·kerngen_CosineMany_3float32_avx2_c4(SB), NOSPLIT, $0-72
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x02, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	VMOVDQU constants<>+64(SB), Y1
 	CMPQ    R8, $+0
@@ -8823,33 +8523,30 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y2, Y8
-	VMOVDQA Y5, Y9
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+96(SB), Y10, Y10
-	VPMASKMOVD   (BX)(AX*4), Y10, Y11
-	VPMASKMOVD   (SI)(AX*4), Y10, Y12
-	VFMADD213PS  Y2, Y12, Y11
-	VFMADD213PS  Y5, Y12, Y12
-	VBLENDVPS    Y10, Y11, Y2, Y8
-	VBLENDVPS    Y10, Y12, Y5, Y9
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     constants<>+96(SB), Y8, Y8
+	VPMASKMOVD   (BX)(AX*4), Y8, Y9
+	VPMASKMOVD   (SI)(AX*4), Y8, Y10
+	VFMADD213PS  Y2, Y10, Y9
+	VFMADD213PS  Y5, Y10, Y10
+	VBLENDVPS    Y8, Y9, Y2, Y2
+	VBLENDVPS    Y8, Y10, Y5, Y5
+	MOVQ         CX, AX
 
 L9:
 	VADDPS       Y0, Y3, Y0
-	VADDPS       Y8, Y4, Y2
+	VADDPS       Y2, Y4, Y2
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y1, Y6, Y1
-	VADDPS       Y9, Y7, Y2
+	VADDPS       Y5, Y7, Y2
 	VADDPS       Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y0, X2
 	VADDPS       Y2, Y0, Y0
@@ -8867,7 +8564,7 @@ L9:
 	VADDPS       Y2, Y1, Y1
 	VBROADCASTSS yy_2+12(FP), Y2
 	VADDPS       Y2, Y1, Y1
-	MOVQ         DX, done+56(FP)
+	MOVQ         AX, done+56(FP)
 	VMOVSS       X0, carried1+64(FP)
 	VMOVSS       X1, carried2+68(FP)
 	VZEROUPPER
@@ -8888,7 +8585,6 @@ TEXT ·kerngen_CosineMany_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -8972,29 +8668,27 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z8
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z9
-	VMOVDQU64    constants<>+160(SB), Z10
-	VPCMPQ       $0x01, Z9, Z10, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z9
-	VFMADD213PD  Z1, Z9, Z9
-	VPBLENDMQ    Z9, Z1, K1, Z8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+160(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VFMADD213PD  Z1, Z8, Z8
+	VPBLENDMQ    Z8, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD        Z6, Z2, Z1
-	VADDPD        Z7, Z3, Z2
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
-	VADDPD        Z8, Z5, Z3
-	VADDPD        Z0, Z1, Z0
-	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z5, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -9004,7 +8698,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  xx_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -9024,7 +8718,6 @@ TEXT ·kerngen_CosineMany_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -9108,29 +8801,27 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y8
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VMOVQ        SI, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+256(SB), Y9, Y9
-	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
-	VFMADD213PD  Y1, Y10, Y10
-	VBLENDVPD    Y9, Y10, Y1, Y8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+256(SB), Y8, Y8
+	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VFMADD213PD  Y1, Y9, Y9
+	VBLENDVPD    Y8, Y9, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD       Y6, Y2, Y1
-	VADDPD       Y7, Y3, Y2
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
-	VADDPD       Y8, Y5, Y3
-	VADDPD       Y0, Y1, Y0
-	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y5, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -9138,77 +8829,73 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ xx_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_CosineMany_2float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), $72-72
+TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), $40-72
 	// line 119 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-8, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
 	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+160(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-3, DX
-	MOVQ         DX, 64(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-7, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-3, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-7, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_7+56(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*8), R8
-	MOVQ         R8, 56(SP)
+	LEAQ         8(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         16(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	ADDQ         $+24, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 32(SP)
+	MOVQ         dst_7+56(FP), BX
+	MOVQ         index_1+8(FP), R11
+	LEAQ         (BX)(R11*8), BX
+	MOVQ         x_4+32(FP), SI
+	MOVQ         rows_5+40(FP), DI
+	MOVQ         xLen_3+24(FP), R8
 	VPXORQ       X0, X0, X0
 	VPBROADCASTQ value_6+48(FP), Z1
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      (SP), CX
-	IMULQ     AX, CX
-	MOVQ      8(SP), BX
-	ADDQ      CX, BX
-	MOVQ      rows_5+40(FP), SI
-	ADDQ      SI, BX
-	LEAQ      1(AX), DI
-	MOVQ      (SP), R8
-	IMULQ     DI, R8
-	MOVQ      R8, 32(SP)
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      SI, R9
-	LEAQ      2(AX), R10
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      R11, 40(SP)
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
-	ADDQ      SI, R12
-	LEAQ      3(AX), R13
-	MOVQ      (SP), R14
-	IMULQ     R13, R14
-	MOVQ      R14, 48(SP)
-	MOVQ      8(SP), DX
-	ADDQ      R14, DX
-	ADDQ      SI, DX
-	MOVQ      $+0, R14
+	MOVQ      (SP), R9
+	IMULQ     AX, R9
+	MOVQ      8(SP), R10
+	ADDQ      R9, R10
+	ADDQ      DI, R10
+	MOVQ      16(SP), R11
+	ADDQ      R9, R11
+	ADDQ      DI, R11
+	MOVQ      24(SP), R12
+	ADDQ      R9, R12
+	ADDQ      DI, R12
+	ADDQ      32(SP), R9
+	ADDQ      DI, R9
+	MOVQ      $+0, R13
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
@@ -9217,9 +8904,7 @@ L2:
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
 	VMOVDQA64 Z0, Z9
-	MOVQ      16(SP), R8
-	MOVQ      x_4+32(FP), R11
-	CMPQ      R14, R8
+	CMPQ      R13, DX
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -9227,18 +8912,18 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (R11)(R14*8), Z10
+	VMOVDQU64 (SI)(R13*8), Z10
 
 	// y := rows[r*n+i]
-	VMOVDQU64 (BX)(R14*8), Z11
+	VMOVDQU64 (R10)(R13*8), Z11
 
 	// xy += v * y
 	VFMADD231PD Z11, Z10, Z2
-	VMOVDQU64   (R9)(R14*8), Z12
+	VMOVDQU64   (R11)(R13*8), Z12
 	VFMADD231PD Z12, Z10, Z4
-	VMOVDQU64   (R12)(R14*8), Z13
+	VMOVDQU64   (R12)(R13*8), Z13
 	VFMADD231PD Z13, Z10, Z6
-	VMOVDQU64   (DX)(R14*8), Z14
+	VMOVDQU64   (R9)(R13*8), Z14
 	VFMADD231PD Z14, Z10, Z8
 
 	// yy += y * y
@@ -9246,106 +8931,85 @@ L4:
 	VFMADD231PD Z12, Z12, Z5
 	VFMADD231PD Z13, Z13, Z7
 	VFMADD231PD Z14, Z14, Z9
-	ADDQ        $+8, R14
-	CMPQ        R14, R8
+	ADDQ        $+8, R13
+	CMPQ        R13, DX
 	JLT         L4
 
 L3:
-	VMOVDQA64 Z2, Z10
-	VMOVDQA64 Z3, Z11
-	VMOVDQA64 Z4, Z12
-	VMOVDQA64 Z5, Z13
-	VMOVDQA64 Z6, Z14
-	VMOVDQA64 Z7, Z16
-	VMOVDQA64 Z8, Z17
-	VMOVDQA64 Z9, Z18
-	MOVQ      xLen_3+24(FP), DX
-	CMPQ      R14, DX
-	JGE       L5
+	CMPQ R13, R8
+	JGE  L5
 
 	// tail
-	MOVQ        24(SP), BX
-	VMOVDQU64.Z (R11)(BX*8), K1, Z19
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z20
-	VMOVDQA64   Z2, Z21
-	VFMADD231PD Z20, Z19, Z21
-	MOVQ        32(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z22
-	VMOVDQA64   Z4, Z23
-	VFMADD231PD Z22, Z19, Z23
-	MOVQ        40(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z24
-	VMOVDQA64   Z6, Z25
-	VFMADD231PD Z24, Z19, Z25
-	MOVQ        48(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z26
-	VFMADD213PD Z8, Z26, Z19
-	VFMADD213PD Z3, Z20, Z20
-	VFMADD213PD Z5, Z22, Z22
-	VFMADD213PD Z7, Z24, Z24
-	VFMADD213PD Z9, Z26, Z26
-	VPBLENDMQ   Z21, Z2, K1, Z10
-	VPBLENDMQ   Z20, Z3, K1, Z11
-	VPBLENDMQ   Z23, Z4, K1, Z12
-	VPBLENDMQ   Z22, Z5, K1, Z13
-	VPBLENDMQ   Z25, Z6, K1, Z14
-	VPBLENDMQ   Z24, Z7, K1, Z16
-	VPBLENDMQ   Z19, Z8, K1, Z17
-	VPBLENDMQ   Z26, Z9, K1, Z18
+	VMOVDQU64.Z (SI)(R13*8), K1, Z10
+	VMOVDQU64.Z (R10)(R13*8), K1, Z11
+	VMOVDQA64   Z2, Z12
+	VFMADD231PD Z11, Z10, Z12
+	VMOVDQU64.Z (R11)(R13*8), K1, Z13
+	VMOVDQA64   Z4, Z14
+	VFMADD231PD Z13, Z10, Z14
+	VMOVDQU64.Z (R12)(R13*8), K1, Z16
+	VMOVDQA64   Z6, Z17
+	VFMADD231PD Z16, Z10, Z17
+	VMOVDQU64.Z (R9)(R13*8), K1, Z18
+	VFMADD213PD Z8, Z18, Z10
+	VFMADD213PD Z3, Z11, Z11
+	VFMADD213PD Z5, Z13, Z13
+	VFMADD213PD Z7, Z16, Z16
+	VFMADD213PD Z9, Z18, Z18
+	VPBLENDMQ   Z12, Z2, K1, Z2
+	VPBLENDMQ   Z11, Z3, K1, Z3
+	VPBLENDMQ   Z14, Z4, K1, Z4
+	VPBLENDMQ   Z13, Z5, K1, Z5
+	VPBLENDMQ   Z17, Z6, K1, Z6
+	VPBLENDMQ   Z16, Z7, K1, Z7
+	VPBLENDMQ   Z10, Z8, K1, Z8
+	VPBLENDMQ   Z18, Z9, K1, Z9
 
 L5:
-	VEXTRACTI64X4 $0x01, Z10, Y2
-	VADDPD        Z2, Z10, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPD        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z11, Y3
-	VADDPD        Z3, Z11, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPD        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPD        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z12, Y4
-	VADDPD        Z4, Z12, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPD        Z5, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z13, Y5
-	VADDPD        Z5, Z13, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPD        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPD        Z6, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z14, Y6
-	VADDPD        Z6, Z14, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VADDPD        Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VADDPD        Z7, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z16, Y7
-	VADDPD        Z7, Z16, Z7
-	VALIGND       $0x04, Z7, Z7, Z8
-	VADDPD        Z8, Z7, Z7
-	VPSRLDQ       $0x08, X7, X8
-	VADDPD        Z8, Z7, Z7
-	VEXTRACTI64X4 $0x01, Z17, Y8
-	VADDPD        Z8, Z17, Z8
-	VALIGND       $0x04, Z8, Z8, Z9
-	VADDPD        Z9, Z8, Z8
-	VPSRLDQ       $0x08, X8, X9
-	VADDPD        Z9, Z8, Z8
-	VEXTRACTI64X4 $0x01, Z18, Y9
-	VADDPD        Z9, Z18, Z9
+	VEXTRACTI64X4 $0x01, Z2, Y10
+	VADDPD        Z10, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z10
+	VADDPD        Z10, Z2, Z2
+	VPSRLDQ       $0x08, X2, X10
+	VADDPD        Z10, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y10
+	VADDPD        Z10, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z10
+	VADDPD        Z10, Z3, Z3
+	VPSRLDQ       $0x08, X3, X10
+	VADDPD        Z10, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y10
+	VADDPD        Z10, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z10
+	VADDPD        Z10, Z4, Z4
+	VPSRLDQ       $0x08, X4, X10
+	VADDPD        Z10, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z5, Y10
+	VADDPD        Z10, Z5, Z5
+	VALIGND       $0x04, Z5, Z5, Z10
+	VADDPD        Z10, Z5, Z5
+	VPSRLDQ       $0x08, X5, X10
+	VADDPD        Z10, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z6, Y10
+	VADDPD        Z10, Z6, Z6
+	VALIGND       $0x04, Z6, Z6, Z10
+	VADDPD        Z10, Z6, Z6
+	VPSRLDQ       $0x08, X6, X10
+	VADDPD        Z10, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z7, Y10
+	VADDPD        Z10, Z7, Z7
+	VALIGND       $0x04, Z7, Z7, Z10
+	VADDPD        Z10, Z7, Z7
+	VPSRLDQ       $0x08, X7, X10
+	VADDPD        Z10, Z7, Z7
+	VEXTRACTI64X4 $0x01, Z8, Y10
+	VADDPD        Z10, Z8, Z8
+	VALIGND       $0x04, Z8, Z8, Z10
+	VADDPD        Z10, Z8, Z8
+	VPSRLDQ       $0x08, X8, X10
+	VADDPD        Z10, Z8, Z8
+	VEXTRACTI64X4 $0x01, Z9, Y10
+	VADDPD        Z10, Z9, Z9
 	VALIGND       $0x04, Z9, Z9, Z10
 	VADDPD        Z10, Z9, Z9
 	VPSRLDQ       $0x08, X9, X10
@@ -9362,45 +9026,36 @@ L5:
 	VDIVPD        Z5, Z4, Z3
 	VDIVPD        Z7, Z6, Z4
 	VDIVPD        Z9, Z8, Z5
-	MOVQ          56(SP), CX
-	VMOVQ         X2, (CX)(AX*8)
-	VMOVQ         X3, (CX)(DI*8)
-	VMOVQ         X4, (CX)(R10*8)
-	VMOVQ         X5, (CX)(R13*8)
+	VMOVQ         X2, (BX)(AX*8)
+	VMOVQ         X3, 8(BX)(AX*8)
+	VMOVQ         X4, 16(BX)(AX*8)
+	VMOVQ         X5, 24(BX)(AX*8)
 	ADDQ          $+4, AX
-	MOVQ          64(SP), DX
-	CMPQ          AX, DX
+	CMPQ          AX, CX
 	JLT           L2
 
 L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-1, CX
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
-	MOVQ rows_5+40(FP), DI
+	MOVQ $+0, R9
+	MOVQ 8(SP), R10
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), R8
-	IMULQ     AX, R8
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      DI, R9
-	LEAQ      1(AX), R10
 	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
+	IMULQ     AX, R11
+	LEAQ      (R10)(R11*1), R12
 	ADDQ      DI, R12
-	MOVQ      $+0, R13
+	ADDQ      16(SP), R11
+	ADDQ      DI, R11
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L9
 	NOP
 	PCALIGN   $0x20
@@ -9408,71 +9063,62 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R13*8), Z6
+	VMOVDQU64 (SI)(R13*8), Z6
 
 	// y := rows[r*n+i]
-	VMOVDQU64 (R9)(R13*8), Z7
+	VMOVDQU64 (R12)(R13*8), Z7
 
 	// xy += v * y
 	VFMADD231PD Z7, Z6, Z2
-	VMOVDQU64   (R12)(R13*8), Z8
+	VMOVDQU64   (R11)(R13*8), Z8
 	VFMADD231PD Z8, Z6, Z4
 
 	// yy += y * y
 	VFMADD231PD Z7, Z7, Z3
 	VFMADD231PD Z8, Z8, Z5
 	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	CMPQ        R13, DX
 	JLT         L10
 
 L9:
-	VMOVDQA64 Z2, Z6
-	VMOVDQA64 Z3, Z7
-	VMOVDQA64 Z4, Z8
-	VMOVDQA64 Z5, Z9
-	MOVQ      xLen_3+24(FP), R9
-	CMPQ      R13, R9
-	JGE       L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	VMOVDQU64.Z (DX)(SI*8), K1, Z10
-	ADDQ        DI, R8
-	ADDQ        8(SP), R8
-	VMOVDQU64.Z (R8)(SI*8), K1, Z11
-	VMOVDQA64   Z2, Z12
-	VFMADD231PD Z11, Z10, Z12
-	ADDQ        DI, R11
-	ADDQ        8(SP), R11
-	VMOVDQU64.Z (R11)(SI*8), K1, Z13
-	VFMADD213PD Z4, Z13, Z10
-	VFMADD213PD Z3, Z11, Z11
-	VFMADD213PD Z5, Z13, Z13
-	VPBLENDMQ   Z12, Z2, K1, Z6
-	VPBLENDMQ   Z11, Z3, K1, Z7
-	VPBLENDMQ   Z10, Z4, K1, Z8
-	VPBLENDMQ   Z13, Z5, K1, Z9
+	VMOVDQU64.Z (SI)(R13*8), K1, Z6
+	VMOVDQU64.Z (R12)(R13*8), K1, Z7
+	VMOVDQA64   Z2, Z8
+	VFMADD231PD Z7, Z6, Z8
+	VMOVDQU64.Z (R11)(R13*8), K1, Z9
+	VFMADD213PD Z4, Z9, Z6
+	VFMADD213PD Z3, Z7, Z7
+	VFMADD213PD Z5, Z9, Z9
+	VPBLENDMQ   Z8, Z2, K1, Z2
+	VPBLENDMQ   Z7, Z3, K1, Z3
+	VPBLENDMQ   Z6, Z4, K1, Z4
+	VPBLENDMQ   Z9, Z5, K1, Z5
 
 L11:
-	VEXTRACTI64X4 $0x01, Z6, Y2
-	VADDPD        Z2, Z6, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPD        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z7, Y3
-	VADDPD        Z3, Z7, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPD        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPD        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z8, Y4
-	VADDPD        Z4, Z8, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPD        Z5, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z9, Y5
-	VADDPD        Z5, Z9, Z5
+	VEXTRACTI64X4 $0x01, Z2, Y6
+	VADDPD        Z6, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z6
+	VADDPD        Z6, Z2, Z2
+	VPSRLDQ       $0x08, X2, X6
+	VADDPD        Z6, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y6
+	VADDPD        Z6, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z6
+	VADDPD        Z6, Z3, Z3
+	VPSRLDQ       $0x08, X3, X6
+	VADDPD        Z6, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y6
+	VADDPD        Z6, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z6
+	VADDPD        Z6, Z4, Z4
+	VPSRLDQ       $0x08, X4, X6
+	VADDPD        Z6, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z5, Y6
+	VADDPD        Z6, Z5, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
 	VADDPD        Z6, Z5, Z5
 	VPSRLDQ       $0x08, X5, X6
@@ -9483,31 +9129,28 @@ L11:
 	VMULPD        Z5, Z1, Z5
 	VDIVPD        Z3, Z2, Z2
 	VDIVPD        Z5, Z4, Z3
-	MOVQ          56(SP), R8
-	VMOVQ         X2, (R8)(AX*8)
-	VMOVQ         X3, (R8)(R10*8)
+	VMOVQ         X2, (BX)(AX*8)
+	VMOVQ         X3, 8(BX)(AX*8)
 	ADDQ          $+2, AX
 	CMPQ          AX, CX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ xLen_3+24(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     AX, R11
-	LEAQ      (R9)(R11*1), R12
+	MOVQ      R11, R12
+	IMULQ     AX, R12
+	ADDQ      R10, R12
 	ADDQ      DI, R12
-	MOVQ      R10, R13
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
@@ -9518,39 +9161,35 @@ L16:
 	VMOVDQU64 (R12)(R13*8), Z4
 
 	// xy += v * y
-	VFMADD231PD (DX)(R13*8), Z4, Z2
+	VFMADD231PD (SI)(R13*8), Z4, Z2
 
 	// yy += y * y
 	VFMADD231PD Z4, Z4, Z3
 	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	CMPQ        R13, DX
 	JLT         L16
 
 L15:
-	VMOVDQA64 Z2, Z4
-	VMOVDQA64 Z3, Z5
-	CMPQ      R13, R8
-	JGE       L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VMOVDQU64.Z (DX)(SI*8), K1, Z6
-	ADDQ        DI, R11
-	ADDQ        R9, R11
-	VMOVDQU64.Z (R11)(SI*8), K1, Z7
-	VFMADD213PD Z2, Z7, Z6
-	VFMADD213PD Z3, Z7, Z7
-	VPBLENDMQ   Z6, Z2, K1, Z4
-	VPBLENDMQ   Z7, Z3, K1, Z5
+	VMOVDQU64.Z (SI)(R13*8), K1, Z4
+	VMOVDQU64.Z (R12)(R13*8), K1, Z5
+	VFMADD213PD Z2, Z5, Z4
+	VFMADD213PD Z3, Z5, Z5
+	VPBLENDMQ   Z4, Z2, K1, Z2
+	VPBLENDMQ   Z5, Z3, K1, Z3
 
 L17:
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VADDPD        Z2, Z4, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPD        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z5, Y3
-	VADDPD        Z3, Z5, Z3
+	VEXTRACTI64X4 $0x01, Z2, Y4
+	VADDPD        Z4, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z4
+	VADDPD        Z4, Z2, Z2
+	VPSRLDQ       $0x08, X2, X4
+	VADDPD        Z4, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y4
+	VADDPD        Z4, Z3, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
 	VADDPD        Z4, Z3, Z3
 	VPSRLDQ       $0x08, X3, X4
@@ -9558,8 +9197,7 @@ L17:
 	VSQRTPD       Z3, Z3
 	VMULPD        Z3, Z1, Z3
 	VDIVPD        Z3, Z2, Z2
-	MOVQ          56(SP), R11
-	VMOVQ         X2, (R11)(AX*8)
+	VMOVQ         X2, (BX)(AX*8)
 	ADDQ          $+1, AX
 	CMPQ          AX, CX
 	JLT           L14
@@ -9570,7 +9208,7 @@ L13:
 	RET
 
 // func kerngen_CosineMany_2float64_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
-TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $184-72
+TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $160-72
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -9580,64 +9218,58 @@ TEXT ·kerngen_CosineMany_2float64_avx2_r4_c1(SB), $184-72
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-4, CX
-	MOVQ         CX, 24(R14)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+256(SB), Y0, Y0
-	VMOVDQU      Y0, 32(R14)
-	MOVQ         count_0+0(FP), DX
+	VMOVDQU      Y0, 64(R14)
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-3, CX
+	MOVQ         xLen_3+24(FP), DX
 	ADDQ         $-3, DX
-	MOVQ         DX, 144(R14)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-3, BX
-	MOVQ         BX, 16(R14)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(R14)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         DI, (R14)
-	MOVQ         dst_7+56(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*8), R8
-	MOVQ         R8, 128(R14)
-	CMPQ         AX, DX
+	LEAQ         8(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(R14)
+	LEAQ         16(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(R14)
+	ADDQ         $+24, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 32(R14)
+	MOVQ         dst_7+56(FP), BX
+	MOVQ         index_1+8(FP), R11
+	LEAQ         (BX)(R11*8), BX
+	MOVQ         x_4+32(FP), SI
+	MOVQ         rows_5+40(FP), DI
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ    (R14), CX
-	IMULQ   AX, CX
-	MOVQ    8(R14), BX
-	ADDQ    CX, BX
-	MOVQ    rows_5+40(FP), SI
-	ADDQ    SI, BX
-	LEAQ    1(AX), DI
 	MOVQ    (R14), R8
-	IMULQ   DI, R8
-	MOVQ    R8, 64(R14)
+	IMULQ   AX, R8
 	MOVQ    8(R14), R9
 	ADDQ    R8, R9
-	ADDQ    SI, R9
-	LEAQ    2(AX), R10
-	MOVQ    (R14), R11
-	IMULQ   R10, R11
-	MOVQ    R11, 72(R14)
-	MOVQ    8(R14), R12
-	ADDQ    R11, R12
-	ADDQ    SI, R12
-	LEAQ    3(AX), R13
-	MOVQ    R13, 136(R14)
-	MOVQ    (R14), DX
-	IMULQ   R13, DX
-	MOVQ    DX, 80(R14)
-	MOVQ    8(R14), R13
-	ADDQ    DX, R13
-	ADDQ    SI, R13
-	MOVQ    $+0, R11
+	ADDQ    DI, R9
+	MOVQ    16(R14), R10
+	ADDQ    R8, R10
+	ADDQ    DI, R10
+	MOVQ    24(R14), R11
+	ADDQ    R8, R11
+	ADDQ    DI, R11
+	ADDQ    32(R14), R8
+	ADDQ    DI, R8
+	MOVQ    $+0, R12
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
@@ -9646,9 +9278,7 @@ L2:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	MOVQ    16(R14), DX
-	MOVQ    x_4+32(FP), R8
-	CMPQ    R11, DX
+	CMPQ    R12, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -9656,18 +9286,18 @@ L2:
 L4:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (R8)(R11*8), Y8
+	VMOVDQU (SI)(R12*8), Y8
 
 	// y := rows[r*n+i]
-	VMOVDQU (BX)(R11*8), Y9
+	VMOVDQU (R9)(R12*8), Y9
 
 	// xy += v * y
 	VFMADD231PD Y9, Y8, Y0
-	VMOVDQU     (R9)(R11*8), Y10
+	VMOVDQU     (R10)(R12*8), Y10
 	VFMADD231PD Y10, Y8, Y2
-	VMOVDQU     (R12)(R11*8), Y11
+	VMOVDQU     (R11)(R12*8), Y11
 	VFMADD231PD Y11, Y8, Y4
-	VMOVDQU     (R13)(R11*8), Y12
+	VMOVDQU     (R8)(R12*8), Y12
 	VFMADD231PD Y12, Y8, Y6
 
 	// yy += y * y
@@ -9675,49 +9305,29 @@ L4:
 	VFMADD231PD Y10, Y10, Y3
 	VFMADD231PD Y11, Y11, Y5
 	VFMADD231PD Y12, Y12, Y7
-	ADDQ        $+4, R11
-	CMPQ        R11, DX
+	ADDQ        $+4, R12
+	CMPQ        R12, DX
 	JLT         L4
 
 L3:
 	VMOVDQU Y4, 96(R14)
-	VMOVDQA Y0, Y8
-	VMOVDQA Y1, Y9
-	VMOVDQA Y2, Y10
-	VMOVDQA Y3, Y11
-	VMOVDQA Y4, Y12
-	VMOVDQA Y5, Y13
-	VMOVDQA Y6, Y14
-	VMOVDQA Y7, Y15
-	MOVQ    xLen_3+24(FP), BX
-	CMPQ    R11, BX
+	MOVQ    xLen_3+24(FP), R13
+	CMPQ    R12, R13
 	JGE     L5
 
 	// tail
-	MOVQ        24(R14), R9
-	VMOVDQU     32(R14), Y8
-	VPMASKMOVQ  (R8)(R9*8), Y8, Y9
-	ADDQ        SI, CX
-	ADDQ        8(R14), CX
-	VPMASKMOVQ  (CX)(R9*8), Y8, Y10
+	VMOVDQU     64(R14), Y8
+	VPMASKMOVQ  (SI)(R12*8), Y8, Y9
+	VPMASKMOVQ  (R9)(R12*8), Y8, Y10
 	VMOVDQA     Y0, Y11
 	VFMADD231PD Y10, Y9, Y11
-	MOVQ        64(R14), CX
-	ADDQ        SI, CX
-	ADDQ        8(R14), CX
-	VPMASKMOVQ  (CX)(R9*8), Y8, Y12
+	VPMASKMOVQ  (R10)(R12*8), Y8, Y12
 	VMOVDQA     Y2, Y13
 	VFMADD231PD Y12, Y9, Y13
-	MOVQ        72(R14), CX
-	ADDQ        SI, CX
-	ADDQ        8(R14), CX
-	VPMASKMOVQ  (CX)(R9*8), Y8, Y14
+	VPMASKMOVQ  (R11)(R12*8), Y8, Y14
 	VMOVDQA     Y4, Y15
 	VFMADD231PD Y14, Y9, Y15
-	MOVQ        80(R14), CX
-	ADDQ        SI, CX
-	ADDQ        8(R14), CX
-	VPMASKMOVQ  (CX)(R9*8), Y8, Y4
+	VPMASKMOVQ  (R8)(R12*8), Y8, Y4
 	VFMADD213PD Y6, Y4, Y9
 	VFMADD213PD Y1, Y10, Y10
 	VFMADD213PD Y3, Y12, Y12
@@ -9725,80 +9335,75 @@ L3:
 	VFMADD213PD Y7, Y4, Y4
 	VBLENDVPD   Y8, Y11, Y0, Y0
 	VBLENDVPD   Y8, Y10, Y1, Y1
-	VBLENDVPD   Y8, Y13, Y2, Y10
-	VBLENDVPD   Y8, Y12, Y3, Y11
-	VMOVDQU     96(R14), Y2
-	VBLENDVPD   Y8, Y15, Y2, Y12
-	VBLENDVPD   Y8, Y14, Y5, Y13
-	VBLENDVPD   Y8, Y9, Y6, Y14
-	VBLENDVPD   Y8, Y4, Y7, Y15
-	VMOVDQA     Y0, Y8
-	VMOVDQA     Y1, Y9
+	VBLENDVPD   Y8, Y13, Y2, Y2
+	VBLENDVPD   Y8, Y12, Y3, Y3
+	VMOVDQU     96(R14), Y10
+	VBLENDVPD   Y8, Y15, Y10, Y10
+	VBLENDVPD   Y8, Y14, Y5, Y5
+	VBLENDVPD   Y8, Y9, Y6, Y6
+	VBLENDVPD   Y8, Y4, Y7, Y7
+	VMOVDQA     Y10, Y4
 
 L5:
-	VEXTRACTI128 $0x01, Y8, X0
-	VADDPD       Y0, Y8, Y0
+	VEXTRACTI128 $0x01, Y0, X8
+	VADDPD       Y8, Y0, Y0
+	VPSRLDQ      $0x08, X0, X8
+	VADDPD       Y8, Y0, Y0
+	VEXTRACTI128 $0x01, Y1, X8
+	VADDPD       Y8, Y1, Y1
+	VPSRLDQ      $0x08, X1, X8
+	VADDPD       Y8, Y1, Y1
+	VSQRTPD      Y1, Y1
+	VPBROADCASTQ value_6+48(FP), Y8
+	VMULPD       Y8, Y1, Y1
+	VDIVPD       Y1, Y0, Y0
+	VMOVQ        X0, (BX)(AX*8)
+	VEXTRACTI128 $0x01, Y2, X0
+	VADDPD       Y0, Y2, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y9, X1
-	VADDPD       Y1, Y9, Y1
+	VEXTRACTI128 $0x01, Y3, X1
+	VADDPD       Y1, Y3, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VADDPD       Y2, Y1, Y1
 	VSQRTPD      Y1, Y1
-	VPBROADCASTQ value_6+48(FP), Y2
-	VMULPD       Y2, Y1, Y1
+	VMULPD       Y1, Y8, Y1
 	VDIVPD       Y1, Y0, Y0
-	MOVQ         128(R14), CX
-	VMOVQ        X0, (CX)(AX*8)
-	VEXTRACTI128 $0x01, Y10, X0
-	VADDPD       Y0, Y10, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPD       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y11, X1
-	VADDPD       Y1, Y11, Y1
-	VPSRLDQ      $0x08, X1, X3
-	VADDPD       Y3, Y1, Y1
-	VSQRTPD      Y1, Y1
-	VMULPD       Y1, Y2, Y1
-	VDIVPD       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y12, X1
-	VADDPD       Y1, Y12, Y1
-	VPSRLDQ      $0x08, X1, X3
-	VADDPD       Y3, Y1, Y1
-	VEXTRACTI128 $0x01, Y13, X3
-	VADDPD       Y3, Y13, Y3
+	VEXTRACTI128 $0x01, Y4, X1
+	VADDPD       Y1, Y4, Y1
+	VPSRLDQ      $0x08, X1, X2
+	VADDPD       Y2, Y1, Y1
+	VEXTRACTI128 $0x01, Y5, X2
+	VADDPD       Y2, Y5, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VADDPD       Y3, Y2, Y2
+	VEXTRACTI128 $0x01, Y6, X3
+	VADDPD       Y3, Y6, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPD       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y14, X4
-	VADDPD       Y4, Y14, Y4
+	VEXTRACTI128 $0x01, Y7, X4
+	VADDPD       Y4, Y7, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y15, X5
-	VADDPD       Y5, Y15, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
-	VSQRTPD      Y3, Y3
-	VSQRTPD      Y5, Y5
-	VMULPD       Y3, Y2, Y3
-	VMULPD       Y5, Y2, Y5
-	VDIVPD       Y3, Y1, Y1
-	VDIVPD       Y5, Y4, Y3
-	VMOVQ        X0, (CX)(DI*8)
-	VMOVQ        X1, (CX)(R10*8)
-	MOVQ         136(R14), DI
-	VMOVQ        X3, (CX)(DI*8)
+	VSQRTPD      Y2, Y2
+	VSQRTPD      Y4, Y4
+	VMULPD       Y2, Y8, Y2
+	VMULPD       Y4, Y8, Y4
+	VDIVPD       Y2, Y1, Y1
+	VDIVPD       Y4, Y3, Y2
+	VMOVQ        X0, 8(BX)(AX*8)
+	VMOVQ        X1, 16(BX)(AX*8)
+	VMOVQ        X2, 24(BX)(AX*8)
 	ADDQ         $+4, AX
-	MOVQ         144(R14), DX
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JLT          L2
 
 L1:
 	MOVQ         count_0+0(FP), CX
 	ADDQ         $-1, CX
-	MOVQ         x_4+32(FP), DX
-	MOVQ         16(R14), BX
-	MOVQ         24(R14), SI
-	VMOVDQU      32(R14), Y0
+	MOVQ         xLen_3+24(FP), R8
+	MOVQ         $+0, R9
+	VMOVDQU      64(R14), Y0
 	VPXOR        X1, X1, X1
 	VPBROADCASTQ value_6+48(FP), Y2
 	CMPQ         AX, CX
@@ -9806,24 +9411,19 @@ L1:
 
 L8:
 	// 2 rows
-	MOVQ    (R14), DI
-	IMULQ   AX, DI
-	MOVQ    8(R14), R8
-	ADDQ    DI, R8
-	MOVQ    rows_5+40(FP), R9
-	ADDQ    R9, R8
-	LEAQ    1(AX), R10
-	MOVQ    (R14), R11
-	IMULQ   R10, R11
-	MOVQ    8(R14), R12
-	ADDQ    R11, R12
-	ADDQ    R9, R12
-	MOVQ    $+0, R13
+	MOVQ    (R14), R10
+	IMULQ   AX, R10
+	MOVQ    8(R14), R11
+	ADDQ    R10, R11
+	ADDQ    DI, R11
+	ADDQ    16(R14), R10
+	ADDQ    DI, R10
+	MOVQ    R9, R12
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
-	CMPQ    R13, BX
+	CMPQ    R12, DX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -9831,65 +9431,56 @@ L8:
 L10:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*8), Y7
+	VMOVDQU (SI)(R12*8), Y7
 
 	// y := rows[r*n+i]
-	VMOVDQU (R8)(R13*8), Y8
+	VMOVDQU (R11)(R12*8), Y8
 
 	// xy += v * y
 	VFMADD231PD Y8, Y7, Y3
-	VMOVDQU     (R12)(R13*8), Y9
+	VMOVDQU     (R10)(R12*8), Y9
 	VFMADD231PD Y9, Y7, Y5
 
 	// yy += y * y
 	VFMADD231PD Y8, Y8, Y4
 	VFMADD231PD Y9, Y9, Y6
-	ADDQ        $+4, R13
-	CMPQ        R13, BX
+	ADDQ        $+4, R12
+	CMPQ        R12, DX
 	JLT         L10
 
 L9:
-	VMOVDQA Y3, Y7
-	VMOVDQA Y4, Y8
-	VMOVDQA Y5, Y9
-	VMOVDQA Y6, Y10
-	MOVQ    xLen_3+24(FP), R8
-	CMPQ    R13, R8
-	JGE     L11
+	CMPQ R12, R8
+	JGE  L11
 
 	// tail
-	VPMASKMOVQ  (DX)(SI*8), Y0, Y11
-	ADDQ        R9, DI
-	ADDQ        8(R14), DI
-	VPMASKMOVQ  (DI)(SI*8), Y0, Y12
-	VMOVDQA     Y3, Y13
-	VFMADD231PD Y12, Y11, Y13
-	ADDQ        R9, R11
-	ADDQ        8(R14), R11
-	VPMASKMOVQ  (R11)(SI*8), Y0, Y14
-	VFMADD213PD Y5, Y14, Y11
-	VFMADD213PD Y4, Y12, Y12
-	VFMADD213PD Y6, Y14, Y14
-	VBLENDVPD   Y0, Y13, Y3, Y7
-	VBLENDVPD   Y0, Y12, Y4, Y8
-	VBLENDVPD   Y0, Y11, Y5, Y9
-	VBLENDVPD   Y0, Y14, Y6, Y10
+	VPMASKMOVQ  (SI)(R12*8), Y0, Y7
+	VPMASKMOVQ  (R11)(R12*8), Y0, Y8
+	VMOVDQA     Y3, Y9
+	VFMADD231PD Y8, Y7, Y9
+	VPMASKMOVQ  (R10)(R12*8), Y0, Y10
+	VFMADD213PD Y5, Y10, Y7
+	VFMADD213PD Y4, Y8, Y8
+	VFMADD213PD Y6, Y10, Y10
+	VBLENDVPD   Y0, Y9, Y3, Y3
+	VBLENDVPD   Y0, Y8, Y4, Y4
+	VBLENDVPD   Y0, Y7, Y5, Y5
+	VBLENDVPD   Y0, Y10, Y6, Y6
 
 L11:
-	VEXTRACTI128 $0x01, Y7, X3
-	VADDPD       Y3, Y7, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y8, X4
-	VADDPD       Y4, Y8, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y9, X5
-	VADDPD       Y5, Y9, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y10, X6
-	VADDPD       Y6, Y10, Y6
+	VEXTRACTI128 $0x01, Y3, X7
+	VADDPD       Y7, Y3, Y3
+	VPSRLDQ      $0x08, X3, X7
+	VADDPD       Y7, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X7
+	VADDPD       Y7, Y4, Y4
+	VPSRLDQ      $0x08, X4, X7
+	VADDPD       Y7, Y4, Y4
+	VEXTRACTI128 $0x01, Y5, X7
+	VADDPD       Y7, Y5, Y5
+	VPSRLDQ      $0x08, X5, X7
+	VADDPD       Y7, Y5, Y5
+	VEXTRACTI128 $0x01, Y6, X7
+	VADDPD       Y7, Y6, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VADDPD       Y7, Y6, Y6
 	VSQRTPD      Y4, Y4
@@ -9898,31 +9489,29 @@ L11:
 	VMULPD       Y6, Y2, Y6
 	VDIVPD       Y4, Y3, Y3
 	VDIVPD       Y6, Y5, Y4
-	MOVQ         128(R14), DI
-	VMOVQ        X3, (DI)(AX*8)
-	VMOVQ        X4, (DI)(R10*8)
+	VMOVQ        X3, (BX)(AX*8)
+	VMOVQ        X4, 8(BX)(AX*8)
 	ADDQ         $+2, AX
 	CMPQ         AX, CX
 	JLT          L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ xLen_3+24(FP), DI
-	MOVQ rows_5+40(FP), R8
-	MOVQ 8(R14), R9
+	MOVQ 8(R14), R10
+	MOVQ (R14), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (R14), R10
-	IMULQ   AX, R10
-	LEAQ    (R9)(R10*1), R11
-	ADDQ    R8, R11
-	MOVQ    $+0, R12
+	MOVQ    R11, R12
+	IMULQ   AX, R12
+	ADDQ    R10, R12
+	ADDQ    DI, R12
+	MOVQ    R9, R13
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
-	CMPQ    R12, BX
+	CMPQ    R13, DX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -9930,47 +9519,42 @@ L14:
 L16:
 	// 1 chain of 4 lanes
 	// y := rows[r*n+i]
-	VMOVDQU (R11)(R12*8), Y5
+	VMOVDQU (R12)(R13*8), Y5
 
 	// xy += v * y
-	VFMADD231PD (DX)(R12*8), Y5, Y3
+	VFMADD231PD (SI)(R13*8), Y5, Y3
 
 	// yy += y * y
 	VFMADD231PD Y5, Y5, Y4
-	ADDQ        $+4, R12
-	CMPQ        R12, BX
+	ADDQ        $+4, R13
+	CMPQ        R13, DX
 	JLT         L16
 
 L15:
-	VMOVDQA Y3, Y5
-	VMOVDQA Y4, Y6
-	CMPQ    R12, DI
-	JGE     L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VPMASKMOVQ  (DX)(SI*8), Y0, Y7
-	ADDQ        R8, R10
-	ADDQ        R9, R10
-	VPMASKMOVQ  (R10)(SI*8), Y0, Y8
-	VFMADD213PD Y3, Y8, Y7
-	VFMADD213PD Y4, Y8, Y8
-	VBLENDVPD   Y0, Y7, Y3, Y5
-	VBLENDVPD   Y0, Y8, Y4, Y6
+	VPMASKMOVQ  (SI)(R13*8), Y0, Y5
+	VPMASKMOVQ  (R12)(R13*8), Y0, Y6
+	VFMADD213PD Y3, Y6, Y5
+	VFMADD213PD Y4, Y6, Y6
+	VBLENDVPD   Y0, Y5, Y3, Y3
+	VBLENDVPD   Y0, Y6, Y4, Y4
 
 L17:
-	VEXTRACTI128 $0x01, Y5, X3
-	VADDPD       Y3, Y5, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y6, X4
-	VADDPD       Y4, Y6, Y4
+	VEXTRACTI128 $0x01, Y3, X5
+	VADDPD       Y5, Y3, Y3
+	VPSRLDQ      $0x08, X3, X5
+	VADDPD       Y5, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X5
+	VADDPD       Y5, Y4, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
 	VSQRTPD      Y4, Y4
 	VMULPD       Y4, Y2, Y4
 	VDIVPD       Y4, Y3, Y3
-	MOVQ         128(R14), R10
-	VMOVQ        X3, (R10)(AX*8)
+	VMOVQ        X3, (BX)(AX*8)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
 	JLT          L14
@@ -9998,7 +9582,6 @@ TEXT ·kerngen_CosineMany_3float64_avx512_c4(SB), NOSPLIT, $0-88
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x03, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	VPBROADCASTQ words<>+8(SB), Z1
 	CMPQ         R8, $+0
@@ -10099,32 +9682,29 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z2, Z8
-	VMOVDQA64 Z5, Z9
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z10
-	VMOVDQU64    constants<>+160(SB), Z11
-	VPCMPQ       $0x01, Z10, Z11, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z10
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z11
-	VFMADD213PD  Z2, Z11, Z10
-	VFMADD213PD  Z5, Z11, Z11
-	VPBLENDMQ    Z10, Z2, K1, Z8
-	VPBLENDMQ    Z11, Z5, K1, Z9
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+160(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z9
+	VFMADD213PD  Z2, Z9, Z8
+	VFMADD213PD  Z5, Z9, Z9
+	VPBLENDMQ    Z8, Z2, K1, Z2
+	VPBLENDMQ    Z9, Z5, K1, Z5
+	MOVQ         CX, AX
 
 L9:
 	VADDPD        Z0, Z3, Z0
-	VADDPD        Z8, Z4, Z2
+	VADDPD        Z2, Z4, Z2
 	VADDPD        Z2, Z0, Z0
 	VADDPD        Z1, Z6, Z1
-	VADDPD        Z9, Z7, Z2
+	VADDPD        Z5, Z7, Z2
 	VADDPD        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z0, Y2
 	VADDPD        Z2, Z0, Z0
@@ -10142,7 +9722,7 @@ L9:
 	VADDPD        Z2, Z1, Z1
 	VPBROADCASTQ  yy_2+16(FP), Z2
 	VADDPD        Z2, Z1, Z1
-	MOVQ          DX, done+64(FP)
+	MOVQ          AX, done+64(FP)
 	VMOVSD        X0, carried1+72(FP)
 	VMOVSD        X1, carried2+80(FP)
 	VZEROUPPER
@@ -10166,7 +9746,6 @@ TEXT ·kerngen_CosineMany_3float64_avx2_c4(SB), NOSPLIT, $0-88
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x03, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	VMOVDQU constants<>+224(SB), Y1
 	CMPQ    R8, $+0
@@ -10267,32 +9846,29 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y2, Y8
-	VMOVDQA Y5, Y9
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VMOVQ        DI, X10
-	VPBROADCASTQ X10, Y10
-	VPCMPGTQ     constants<>+256(SB), Y10, Y10
-	VPMASKMOVQ   (BX)(AX*8), Y10, Y11
-	VPMASKMOVQ   (SI)(AX*8), Y10, Y12
-	VFMADD213PD  Y2, Y12, Y11
-	VFMADD213PD  Y5, Y12, Y12
-	VBLENDVPD    Y10, Y11, Y2, Y8
-	VBLENDVPD    Y10, Y12, Y5, Y9
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+256(SB), Y8, Y8
+	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VPMASKMOVQ   (SI)(AX*8), Y8, Y10
+	VFMADD213PD  Y2, Y10, Y9
+	VFMADD213PD  Y5, Y10, Y10
+	VBLENDVPD    Y8, Y9, Y2, Y2
+	VBLENDVPD    Y8, Y10, Y5, Y5
+	MOVQ         CX, AX
 
 L9:
 	VADDPD       Y0, Y3, Y0
-	VADDPD       Y8, Y4, Y2
+	VADDPD       Y2, Y4, Y2
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y1, Y6, Y1
-	VADDPD       Y9, Y7, Y2
+	VADDPD       Y5, Y7, Y2
 	VADDPD       Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y0, X2
 	VADDPD       Y2, Y0, Y0
@@ -10306,84 +9882,78 @@ L9:
 	VADDPD       Y2, Y1, Y1
 	VPBROADCASTQ yy_2+16(FP), Y2
 	VADDPD       Y2, Y1, Y1
-	MOVQ         DX, done+64(FP)
+	MOVQ         AX, done+64(FP)
 	VMOVSD       X0, carried1+72(FP)
 	VMOVSD       X1, carried2+80(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_HammingMany_1_avx512ext_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_HammingMany_1_avx512ext_r4_c1(SB), $72-64
+TEXT ·kerngen_HammingMany_1_avx512ext_r4_c1(SB), $40-64
 	// line 136 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-8, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
 	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+160(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-3, DX
-	MOVQ         DX, 64(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-7, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-3, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-7, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_6+48(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*8), R8
-	MOVQ         R8, 56(SP)
+	LEAQ         8(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         16(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	ADDQ         $+24, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 32(SP)
+	MOVQ         dst_6+48(FP), BX
+	MOVQ         index_1+8(FP), R11
+	LEAQ         (BX)(R11*8), BX
+	MOVQ         x_4+32(FP), SI
+	MOVQ         rows_5+40(FP), DI
+	MOVQ         xLen_3+24(FP), R8
 	VPXORQ       X0, X0, X0
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      (SP), CX
-	IMULQ     AX, CX
-	MOVQ      8(SP), BX
-	ADDQ      CX, BX
-	MOVQ      rows_5+40(FP), SI
-	ADDQ      SI, BX
-	LEAQ      1(AX), DI
-	MOVQ      (SP), R8
-	IMULQ     DI, R8
-	MOVQ      R8, 32(SP)
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      SI, R9
-	LEAQ      2(AX), R10
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      R11, 40(SP)
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
-	ADDQ      SI, R12
-	LEAQ      3(AX), R13
-	MOVQ      (SP), R14
-	IMULQ     R13, R14
-	MOVQ      R14, 48(SP)
-	MOVQ      8(SP), DX
-	ADDQ      R14, DX
-	ADDQ      SI, DX
-	MOVQ      $+0, R14
+	MOVQ      (SP), R9
+	IMULQ     AX, R9
+	MOVQ      8(SP), R10
+	ADDQ      R9, R10
+	ADDQ      DI, R10
+	MOVQ      16(SP), R11
+	ADDQ      R9, R11
+	ADDQ      DI, R11
+	MOVQ      24(SP), R12
+	ADDQ      R9, R12
+	ADDQ      DI, R12
+	ADDQ      32(SP), R9
+	ADDQ      DI, R9
+	MOVQ      $+0, R13
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	MOVQ      16(SP), R8
-	MOVQ      x_4+32(FP), R11
-	CMPQ      R14, R8
+	CMPQ      R13, DX
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -10391,13 +9961,13 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (R11)(R14*8), Z5
+	VMOVDQU64 (SI)(R13*8), Z5
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ   (BX)(R14*8), Z5, Z6
-	VPXORQ   (R9)(R14*8), Z5, Z7
-	VPXORQ   (R12)(R14*8), Z5, Z8
-	VPXORQ   (DX)(R14*8), Z5, Z5
+	VPXORQ   (R10)(R13*8), Z5, Z6
+	VPXORQ   (R11)(R13*8), Z5, Z7
+	VPXORQ   (R12)(R13*8), Z5, Z8
+	VPXORQ   (R9)(R13*8), Z5, Z5
 	VPOPCNTQ Z6, Z6
 	VPOPCNTQ Z7, Z7
 	VPOPCNTQ Z8, Z8
@@ -10406,120 +9976,90 @@ L4:
 	VPADDQ   Z7, Z2, Z2
 	VPADDQ   Z8, Z3, Z3
 	VPADDQ   Z5, Z4, Z4
-	ADDQ     $+8, R14
-	CMPQ     R14, R8
+	ADDQ     $+8, R13
+	CMPQ     R13, DX
 	JLT      L4
 
 L3:
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z2, Z6
-	VMOVDQA64 Z3, Z7
-	VMOVDQA64 Z4, Z8
-	MOVQ      xLen_3+24(FP), DX
-	CMPQ      R14, DX
-	JGE       L5
+	CMPQ R13, R8
+	JGE  L5
 
 	// tail
-	MOVQ        24(SP), BX
-	VMOVDQU64.Z (R11)(BX*8), K1, Z9
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z10
-	VPXORQ      Z10, Z9, Z10
-	MOVQ        32(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z11
-	VPXORQ      Z11, Z9, Z11
-	MOVQ        40(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z12
-	VPXORQ      Z12, Z9, Z12
-	MOVQ        48(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z13
-	VPXORQ      Z13, Z9, Z9
-	VPOPCNTQ    Z10, Z10
-	VPOPCNTQ    Z11, Z11
-	VPOPCNTQ    Z12, Z12
-	VPOPCNTQ    Z9, Z9
-	VPADDQ      Z10, Z1, K1, Z1
-	VPADDQ      Z11, Z2, K1, Z2
-	VPADDQ      Z12, Z3, K1, Z3
-	VPADDQ      Z9, Z4, K1, Z4
-	VMOVDQA64   Z1, Z5
-	VMOVDQA64   Z2, Z6
-	VMOVDQA64   Z3, Z7
-	VMOVDQA64   Z4, Z8
+	VMOVDQU64.Z (SI)(R13*8), K1, Z5
+	VMOVDQU64.Z (R10)(R13*8), K1, Z6
+	VPXORQ      Z6, Z5, Z6
+	VMOVDQU64.Z (R11)(R13*8), K1, Z7
+	VPXORQ      Z7, Z5, Z7
+	VMOVDQU64.Z (R12)(R13*8), K1, Z8
+	VPXORQ      Z8, Z5, Z8
+	VMOVDQU64.Z (R9)(R13*8), K1, Z9
+	VPXORQ      Z9, Z5, Z5
+	VPOPCNTQ    Z6, Z6
+	VPOPCNTQ    Z7, Z7
+	VPOPCNTQ    Z8, Z8
+	VPOPCNTQ    Z5, Z5
+	VPADDQ      Z6, Z1, K1, Z1
+	VPADDQ      Z7, Z2, K1, Z2
+	VPADDQ      Z8, Z3, K1, Z3
+	VPADDQ      Z5, Z4, K1, Z4
 
 L5:
-	VEXTRACTI64X4 $0x01, Z5, Y1
-	VPADDQ        Z1, Z5, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VPADDQ        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VPADDQ        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z6, Y2
-	VPADDQ        Z2, Z6, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VPADDQ        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VPADDQ        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z7, Y3
-	VPADDQ        Z3, Z7, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VPADDQ        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VPADDQ        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z8, Y4
-	VPADDQ        Z4, Z8, Z4
+	VEXTRACTI64X4 $0x01, Z1, Y5
+	VPADDQ        Z5, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z5
+	VPADDQ        Z5, Z1, Z1
+	VPSRLDQ       $0x08, X1, X5
+	VPADDQ        Z5, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y5
+	VPADDQ        Z5, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z5
+	VPADDQ        Z5, Z2, Z2
+	VPSRLDQ       $0x08, X2, X5
+	VPADDQ        Z5, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y5
+	VPADDQ        Z5, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z5
+	VPADDQ        Z5, Z3, Z3
+	VPSRLDQ       $0x08, X3, X5
+	VPADDQ        Z5, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y5
+	VPADDQ        Z5, Z4, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VPADDQ        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
 	VPADDQ        Z5, Z4, Z4
-	VMOVQ         X1, CX
-	MOVQ          56(SP), BX
-	MOVQ          CX, (BX)(AX*8)
-	VMOVQ         X2, CX
-	MOVQ          CX, (BX)(DI*8)
-	VMOVQ         X3, CX
-	MOVQ          CX, (BX)(R10*8)
-	VMOVQ         X4, CX
-	MOVQ          CX, (BX)(R13*8)
+	VMOVQ         X1, R9
+	MOVQ          R9, (BX)(AX*8)
+	VMOVQ         X2, R9
+	MOVQ          R9, 8(BX)(AX*8)
+	VMOVQ         X3, R9
+	MOVQ          R9, 16(BX)(AX*8)
+	VMOVQ         X4, R9
+	MOVQ          R9, 24(BX)(AX*8)
 	ADDQ          $+4, AX
-	MOVQ          64(SP), DX
-	CMPQ          AX, DX
+	CMPQ          AX, CX
 	JLT           L2
 
 L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-1, CX
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
-	MOVQ rows_5+40(FP), DI
+	MOVQ $+0, R9
+	MOVQ 8(SP), R10
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), R8
-	IMULQ     AX, R8
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      DI, R9
-	LEAQ      1(AX), R10
 	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
+	IMULQ     AX, R11
+	LEAQ      (R10)(R11*1), R12
 	ADDQ      DI, R12
-	MOVQ      $+0, R13
+	ADDQ      16(SP), R11
+	ADDQ      DI, R11
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L9
 	NOP
 	PCALIGN   $0x20
@@ -10527,82 +10067,70 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R13*8), Z3
+	VMOVDQU64 (SI)(R13*8), Z3
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ   (R9)(R13*8), Z3, Z4
-	VPXORQ   (R12)(R13*8), Z3, Z3
+	VPXORQ   (R12)(R13*8), Z3, Z4
+	VPXORQ   (R11)(R13*8), Z3, Z3
 	VPOPCNTQ Z4, Z4
 	VPOPCNTQ Z3, Z3
 	VPADDQ   Z4, Z1, Z1
 	VPADDQ   Z3, Z2, Z2
 	ADDQ     $+8, R13
-	CMPQ     R13, BX
+	CMPQ     R13, DX
 	JLT      L10
 
 L9:
-	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z2, Z4
-	MOVQ      xLen_3+24(FP), R9
-	CMPQ      R13, R9
-	JGE       L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	VMOVDQU64.Z (DX)(SI*8), K1, Z5
-	ADDQ        DI, R8
-	ADDQ        8(SP), R8
-	VMOVDQU64.Z (R8)(SI*8), K1, Z6
-	VPXORQ      Z6, Z5, Z6
-	ADDQ        DI, R11
-	ADDQ        8(SP), R11
-	VMOVDQU64.Z (R11)(SI*8), K1, Z7
-	VPXORQ      Z7, Z5, Z5
-	VPOPCNTQ    Z6, Z6
-	VPOPCNTQ    Z5, Z5
-	VPADDQ      Z6, Z1, K1, Z1
-	VPADDQ      Z5, Z2, K1, Z2
-	VMOVDQA64   Z1, Z3
-	VMOVDQA64   Z2, Z4
+	VMOVDQU64.Z (SI)(R13*8), K1, Z3
+	VMOVDQU64.Z (R12)(R13*8), K1, Z4
+	VPXORQ      Z4, Z3, Z4
+	VMOVDQU64.Z (R11)(R13*8), K1, Z5
+	VPXORQ      Z5, Z3, Z3
+	VPOPCNTQ    Z4, Z4
+	VPOPCNTQ    Z3, Z3
+	VPADDQ      Z4, Z1, K1, Z1
+	VPADDQ      Z3, Z2, K1, Z2
 
 L11:
-	VEXTRACTI64X4 $0x01, Z3, Y1
-	VPADDQ        Z1, Z3, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VPADDQ        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VPADDQ        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z4, Y2
-	VPADDQ        Z2, Z4, Z2
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VPADDQ        Z3, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z3
+	VPADDQ        Z3, Z1, Z1
+	VPSRLDQ       $0x08, X1, X3
+	VPADDQ        Z3, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VPADDQ        Z3, Z2, Z2
 	VALIGND       $0x04, Z2, Z2, Z3
 	VPADDQ        Z3, Z2, Z2
 	VPSRLDQ       $0x08, X2, X3
 	VPADDQ        Z3, Z2, Z2
-	VMOVQ         X1, R8
-	MOVQ          56(SP), R11
-	MOVQ          R8, (R11)(AX*8)
-	VMOVQ         X2, R8
-	MOVQ          R8, (R11)(R10*8)
+	VMOVQ         X1, R11
+	MOVQ          R11, (BX)(AX*8)
+	VMOVQ         X2, R11
+	MOVQ          R11, 8(BX)(AX*8)
 	ADDQ          $+2, AX
 	CMPQ          AX, CX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ xLen_3+24(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     AX, R11
-	LEAQ      (R9)(R11*1), R12
+	MOVQ      R11, R12
+	IMULQ     AX, R12
+	ADDQ      R10, R12
 	ADDQ      DI, R12
-	MOVQ      R10, R13
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z1
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
@@ -10610,41 +10138,36 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R13*8), Z2
+	VMOVDQU64 (SI)(R13*8), Z2
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
 	VPXORQ   (R12)(R13*8), Z2, Z2
 	VPOPCNTQ Z2, Z2
 	VPADDQ   Z2, Z1, Z1
 	ADDQ     $+8, R13
-	CMPQ     R13, BX
+	CMPQ     R13, DX
 	JLT      L16
 
 L15:
-	VMOVDQA64 Z1, Z2
-	CMPQ      R13, R8
-	JGE       L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VMOVDQU64.Z (DX)(SI*8), K1, Z3
-	ADDQ        DI, R11
-	ADDQ        R9, R11
-	VMOVDQU64.Z (R11)(SI*8), K1, Z4
-	VPXORQ      Z4, Z3, Z3
-	VPOPCNTQ    Z3, Z3
-	VPADDQ      Z3, Z1, K1, Z1
-	VMOVDQA64   Z1, Z2
+	VMOVDQU64.Z (SI)(R13*8), K1, Z2
+	VMOVDQU64.Z (R12)(R13*8), K1, Z3
+	VPXORQ      Z3, Z2, Z2
+	VPOPCNTQ    Z2, Z2
+	VPADDQ      Z2, Z1, K1, Z1
 
 L17:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VPADDQ        Z1, Z2, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VPADDQ        Z2, Z1, Z1
 	VALIGND       $0x04, Z1, Z1, Z2
 	VPADDQ        Z2, Z1, Z1
 	VPSRLDQ       $0x08, X1, X2
 	VPADDQ        Z2, Z1, Z1
-	VMOVQ         X1, R11
-	MOVQ          56(SP), R12
-	MOVQ          R11, (R12)(AX*8)
+	VMOVQ         X1, R12
+	MOVQ          R12, (BX)(AX*8)
 	ADDQ          $+1, AX
 	CMPQ          AX, CX
 	JLT           L14
@@ -10655,80 +10178,74 @@ L13:
 	RET
 
 // func kerngen_HammingMany_1_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_HammingMany_1_avx512_r4_c1(SB), $72-64
+TEXT ·kerngen_HammingMany_1_avx512_r4_c1(SB), $40-64
 	// line 136 in tiles of 4 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-8, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
 	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+160(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-3, DX
-	MOVQ         DX, 64(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-7, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-3, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-7, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_6+48(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*8), R8
-	MOVQ         R8, 56(SP)
+	LEAQ         8(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         16(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	ADDQ         $+24, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 32(SP)
+	MOVQ         dst_6+48(FP), BX
+	MOVQ         index_1+8(FP), R11
+	LEAQ         (BX)(R11*8), BX
+	MOVQ         x_4+32(FP), SI
+	MOVQ         rows_5+40(FP), DI
+	MOVQ         xLen_3+24(FP), R8
 	VMOVDQU64    constants<>+352(SB), Z0
 	VPBROADCASTQ words<>+32(SB), Z1
 	VPXORQ       X2, X2, X2
 	VPXORQ       X3, X3, X3
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ      (SP), CX
-	IMULQ     AX, CX
-	MOVQ      8(SP), BX
-	ADDQ      CX, BX
-	MOVQ      rows_5+40(FP), SI
-	ADDQ      SI, BX
-	LEAQ      1(AX), DI
-	MOVQ      (SP), R8
-	IMULQ     DI, R8
-	MOVQ      R8, 32(SP)
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      SI, R9
-	LEAQ      2(AX), R10
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      R11, 40(SP)
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
-	ADDQ      SI, R12
-	LEAQ      3(AX), R13
-	MOVQ      (SP), R14
-	IMULQ     R13, R14
-	MOVQ      R14, 48(SP)
-	MOVQ      8(SP), DX
-	ADDQ      R14, DX
-	ADDQ      SI, DX
-	MOVQ      $+0, R14
+	MOVQ      (SP), R9
+	IMULQ     AX, R9
+	MOVQ      8(SP), R10
+	ADDQ      R9, R10
+	ADDQ      DI, R10
+	MOVQ      16(SP), R11
+	ADDQ      R9, R11
+	ADDQ      DI, R11
+	MOVQ      24(SP), R12
+	ADDQ      R9, R12
+	ADDQ      DI, R12
+	ADDQ      32(SP), R9
+	ADDQ      DI, R9
+	MOVQ      $+0, R13
 	VMOVDQA64 Z3, Z4
 	VMOVDQA64 Z3, Z5
 	VMOVDQA64 Z3, Z6
 	VMOVDQA64 Z3, Z7
-	MOVQ      16(SP), R8
-	MOVQ      x_4+32(FP), R11
-	CMPQ      R14, R8
+	CMPQ      R13, DX
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -10736,13 +10253,13 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (R11)(R14*8), Z8
+	VMOVDQU64 (SI)(R13*8), Z8
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ  (BX)(R14*8), Z8, Z9
-	VPXORQ  (R9)(R14*8), Z8, Z10
-	VPXORQ  (R12)(R14*8), Z8, Z11
-	VPXORQ  (DX)(R14*8), Z8, Z8
+	VPXORQ  (R10)(R13*8), Z8, Z9
+	VPXORQ  (R11)(R13*8), Z8, Z10
+	VPXORQ  (R12)(R13*8), Z8, Z11
+	VPXORQ  (R9)(R13*8), Z8, Z8
 	VPANDQ  Z1, Z9, Z12
 	VPSRLW  $0x04, Z9, Z9
 	VPANDQ  Z1, Z9, Z9
@@ -10775,144 +10292,114 @@ L4:
 	VPADDQ  Z10, Z5, Z5
 	VPADDQ  Z11, Z6, Z6
 	VPADDQ  Z8, Z7, Z7
-	ADDQ    $+8, R14
-	CMPQ    R14, R8
+	ADDQ    $+8, R13
+	CMPQ    R13, DX
 	JLT     L4
 
 L3:
-	VMOVDQA64 Z4, Z8
-	VMOVDQA64 Z5, Z9
-	VMOVDQA64 Z6, Z10
-	VMOVDQA64 Z7, Z11
-	MOVQ      xLen_3+24(FP), DX
-	CMPQ      R14, DX
-	JGE       L5
+	CMPQ R13, R8
+	JGE  L5
 
 	// tail
-	MOVQ        24(SP), BX
-	VMOVDQU64.Z (R11)(BX*8), K1, Z12
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z13
-	VPXORQ      Z13, Z12, Z13
-	MOVQ        32(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z14
-	VPXORQ      Z14, Z12, Z14
-	MOVQ        40(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z16
-	VPXORQ      Z16, Z12, Z16
-	MOVQ        48(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z17
-	VPXORQ      Z17, Z12, Z12
-	VPANDQ      Z1, Z13, Z17
-	VPSRLW      $0x04, Z13, Z13
-	VPANDQ      Z1, Z13, Z13
-	VPSHUFB     Z17, Z0, Z17
-	VPSHUFB     Z13, Z0, Z13
-	VPADDB      Z13, Z17, Z13
-	VPSADBW     Z2, Z13, Z13
-	VPANDQ      Z1, Z14, Z17
-	VPSRLW      $0x04, Z14, Z14
-	VPANDQ      Z1, Z14, Z14
-	VPSHUFB     Z17, Z0, Z17
-	VPSHUFB     Z14, Z0, Z14
-	VPADDB      Z14, Z17, Z14
-	VPSADBW     Z2, Z14, Z14
-	VPANDQ      Z1, Z16, Z17
-	VPSRLW      $0x04, Z16, Z16
-	VPANDQ      Z1, Z16, Z16
-	VPSHUFB     Z17, Z0, Z17
-	VPSHUFB     Z16, Z0, Z16
-	VPADDB      Z16, Z17, Z16
-	VPSADBW     Z2, Z16, Z16
-	VPANDQ      Z1, Z12, Z17
-	VPSRLW      $0x04, Z12, Z12
-	VPANDQ      Z1, Z12, Z12
-	VPSHUFB     Z17, Z0, Z17
+	VMOVDQU64.Z (SI)(R13*8), K1, Z8
+	VMOVDQU64.Z (R10)(R13*8), K1, Z9
+	VPXORQ      Z9, Z8, Z9
+	VMOVDQU64.Z (R11)(R13*8), K1, Z10
+	VPXORQ      Z10, Z8, Z10
+	VMOVDQU64.Z (R12)(R13*8), K1, Z11
+	VPXORQ      Z11, Z8, Z11
+	VMOVDQU64.Z (R9)(R13*8), K1, Z12
+	VPXORQ      Z12, Z8, Z8
+	VPANDQ      Z1, Z9, Z12
+	VPSRLW      $0x04, Z9, Z9
+	VPANDQ      Z1, Z9, Z9
 	VPSHUFB     Z12, Z0, Z12
-	VPADDB      Z12, Z17, Z12
-	VPSADBW     Z2, Z12, Z12
-	VPADDQ      Z13, Z4, K1, Z4
-	VPADDQ      Z14, Z5, K1, Z5
-	VPADDQ      Z16, Z6, K1, Z6
-	VPADDQ      Z12, Z7, K1, Z7
-	VMOVDQA64   Z4, Z8
-	VMOVDQA64   Z5, Z9
-	VMOVDQA64   Z6, Z10
-	VMOVDQA64   Z7, Z11
+	VPSHUFB     Z9, Z0, Z9
+	VPADDB      Z9, Z12, Z9
+	VPSADBW     Z2, Z9, Z9
+	VPANDQ      Z1, Z10, Z12
+	VPSRLW      $0x04, Z10, Z10
+	VPANDQ      Z1, Z10, Z10
+	VPSHUFB     Z12, Z0, Z12
+	VPSHUFB     Z10, Z0, Z10
+	VPADDB      Z10, Z12, Z10
+	VPSADBW     Z2, Z10, Z10
+	VPANDQ      Z1, Z11, Z12
+	VPSRLW      $0x04, Z11, Z11
+	VPANDQ      Z1, Z11, Z11
+	VPSHUFB     Z12, Z0, Z12
+	VPSHUFB     Z11, Z0, Z11
+	VPADDB      Z11, Z12, Z11
+	VPSADBW     Z2, Z11, Z11
+	VPANDQ      Z1, Z8, Z12
+	VPSRLW      $0x04, Z8, Z8
+	VPANDQ      Z1, Z8, Z8
+	VPSHUFB     Z12, Z0, Z12
+	VPSHUFB     Z8, Z0, Z8
+	VPADDB      Z8, Z12, Z8
+	VPSADBW     Z2, Z8, Z8
+	VPADDQ      Z9, Z4, K1, Z4
+	VPADDQ      Z10, Z5, K1, Z5
+	VPADDQ      Z11, Z6, K1, Z6
+	VPADDQ      Z8, Z7, K1, Z7
 
 L5:
-	VEXTRACTI64X4 $0x01, Z8, Y4
-	VPADDQ        Z4, Z8, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VPADDQ        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VPADDQ        Z5, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z9, Y5
-	VPADDQ        Z5, Z9, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VPADDQ        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VPADDQ        Z6, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z10, Y6
-	VPADDQ        Z6, Z10, Z6
-	VALIGND       $0x04, Z6, Z6, Z7
-	VPADDQ        Z7, Z6, Z6
-	VPSRLDQ       $0x08, X6, X7
-	VPADDQ        Z7, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z11, Y7
-	VPADDQ        Z7, Z11, Z7
+	VEXTRACTI64X4 $0x01, Z4, Y8
+	VPADDQ        Z8, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z8
+	VPADDQ        Z8, Z4, Z4
+	VPSRLDQ       $0x08, X4, X8
+	VPADDQ        Z8, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z5, Y8
+	VPADDQ        Z8, Z5, Z5
+	VALIGND       $0x04, Z5, Z5, Z8
+	VPADDQ        Z8, Z5, Z5
+	VPSRLDQ       $0x08, X5, X8
+	VPADDQ        Z8, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z6, Y8
+	VPADDQ        Z8, Z6, Z6
+	VALIGND       $0x04, Z6, Z6, Z8
+	VPADDQ        Z8, Z6, Z6
+	VPSRLDQ       $0x08, X6, X8
+	VPADDQ        Z8, Z6, Z6
+	VEXTRACTI64X4 $0x01, Z7, Y8
+	VPADDQ        Z8, Z7, Z7
 	VALIGND       $0x04, Z7, Z7, Z8
 	VPADDQ        Z8, Z7, Z7
 	VPSRLDQ       $0x08, X7, X8
 	VPADDQ        Z8, Z7, Z7
-	VMOVQ         X4, CX
-	MOVQ          56(SP), BX
-	MOVQ          CX, (BX)(AX*8)
-	VMOVQ         X5, CX
-	MOVQ          CX, (BX)(DI*8)
-	VMOVQ         X6, CX
-	MOVQ          CX, (BX)(R10*8)
-	VMOVQ         X7, CX
-	MOVQ          CX, (BX)(R13*8)
+	VMOVQ         X4, R9
+	MOVQ          R9, (BX)(AX*8)
+	VMOVQ         X5, R9
+	MOVQ          R9, 8(BX)(AX*8)
+	VMOVQ         X6, R9
+	MOVQ          R9, 16(BX)(AX*8)
+	VMOVQ         X7, R9
+	MOVQ          R9, 24(BX)(AX*8)
 	ADDQ          $+4, AX
-	MOVQ          64(SP), DX
-	CMPQ          AX, DX
+	CMPQ          AX, CX
 	JLT           L2
 
 L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-1, CX
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
-	MOVQ rows_5+40(FP), DI
+	MOVQ $+0, R9
+	MOVQ 8(SP), R10
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ      (SP), R8
-	IMULQ     AX, R8
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      DI, R9
-	LEAQ      1(AX), R10
 	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
+	IMULQ     AX, R11
+	LEAQ      (R10)(R11*1), R12
 	ADDQ      DI, R12
-	MOVQ      $+0, R13
+	ADDQ      16(SP), R11
+	ADDQ      DI, R11
+	MOVQ      R9, R13
 	VMOVDQA64 Z3, Z4
 	VMOVDQA64 Z3, Z5
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L9
 	NOP
 	PCALIGN   $0x20
@@ -10920,11 +10407,11 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R13*8), Z6
+	VMOVDQU64 (SI)(R13*8), Z6
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ  (R9)(R13*8), Z6, Z7
-	VPXORQ  (R12)(R13*8), Z6, Z6
+	VPXORQ  (R12)(R13*8), Z6, Z7
+	VPXORQ  (R11)(R13*8), Z6, Z6
 	VPANDQ  Z1, Z7, Z8
 	VPSRLW  $0x04, Z7, Z7
 	VPANDQ  Z1, Z7, Z7
@@ -10942,84 +10429,72 @@ L10:
 	VPADDQ  Z7, Z4, Z4
 	VPADDQ  Z6, Z5, Z5
 	ADDQ    $+8, R13
-	CMPQ    R13, BX
+	CMPQ    R13, DX
 	JLT     L10
 
 L9:
-	VMOVDQA64 Z4, Z6
-	VMOVDQA64 Z5, Z7
-	MOVQ      xLen_3+24(FP), R9
-	CMPQ      R13, R9
-	JGE       L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	VMOVDQU64.Z (DX)(SI*8), K1, Z8
-	ADDQ        DI, R8
-	ADDQ        8(SP), R8
-	VMOVDQU64.Z (R8)(SI*8), K1, Z9
-	VPXORQ      Z9, Z8, Z9
-	ADDQ        DI, R11
-	ADDQ        8(SP), R11
-	VMOVDQU64.Z (R11)(SI*8), K1, Z10
-	VPXORQ      Z10, Z8, Z8
-	VPANDQ      Z1, Z9, Z10
-	VPSRLW      $0x04, Z9, Z9
-	VPANDQ      Z1, Z9, Z9
-	VPSHUFB     Z10, Z0, Z10
-	VPSHUFB     Z9, Z0, Z9
-	VPADDB      Z9, Z10, Z9
-	VPSADBW     Z2, Z9, Z9
-	VPANDQ      Z1, Z8, Z10
-	VPSRLW      $0x04, Z8, Z8
-	VPANDQ      Z1, Z8, Z8
-	VPSHUFB     Z10, Z0, Z10
+	VMOVDQU64.Z (SI)(R13*8), K1, Z6
+	VMOVDQU64.Z (R12)(R13*8), K1, Z7
+	VPXORQ      Z7, Z6, Z7
+	VMOVDQU64.Z (R11)(R13*8), K1, Z8
+	VPXORQ      Z8, Z6, Z6
+	VPANDQ      Z1, Z7, Z8
+	VPSRLW      $0x04, Z7, Z7
+	VPANDQ      Z1, Z7, Z7
 	VPSHUFB     Z8, Z0, Z8
-	VPADDB      Z8, Z10, Z8
-	VPSADBW     Z2, Z8, Z8
-	VPADDQ      Z9, Z4, K1, Z4
-	VPADDQ      Z8, Z5, K1, Z5
-	VMOVDQA64   Z4, Z6
-	VMOVDQA64   Z5, Z7
+	VPSHUFB     Z7, Z0, Z7
+	VPADDB      Z7, Z8, Z7
+	VPSADBW     Z2, Z7, Z7
+	VPANDQ      Z1, Z6, Z8
+	VPSRLW      $0x04, Z6, Z6
+	VPANDQ      Z1, Z6, Z6
+	VPSHUFB     Z8, Z0, Z8
+	VPSHUFB     Z6, Z0, Z6
+	VPADDB      Z6, Z8, Z6
+	VPSADBW     Z2, Z6, Z6
+	VPADDQ      Z7, Z4, K1, Z4
+	VPADDQ      Z6, Z5, K1, Z5
 
 L11:
-	VEXTRACTI64X4 $0x01, Z6, Y4
-	VPADDQ        Z4, Z6, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VPADDQ        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VPADDQ        Z5, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z7, Y5
-	VPADDQ        Z5, Z7, Z5
+	VEXTRACTI64X4 $0x01, Z4, Y6
+	VPADDQ        Z6, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z6
+	VPADDQ        Z6, Z4, Z4
+	VPSRLDQ       $0x08, X4, X6
+	VPADDQ        Z6, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z5, Y6
+	VPADDQ        Z6, Z5, Z5
 	VALIGND       $0x04, Z5, Z5, Z6
 	VPADDQ        Z6, Z5, Z5
 	VPSRLDQ       $0x08, X5, X6
 	VPADDQ        Z6, Z5, Z5
-	VMOVQ         X4, R8
-	MOVQ          56(SP), R11
-	MOVQ          R8, (R11)(AX*8)
-	VMOVQ         X5, R8
-	MOVQ          R8, (R11)(R10*8)
+	VMOVQ         X4, R11
+	MOVQ          R11, (BX)(AX*8)
+	VMOVQ         X5, R11
+	MOVQ          R11, 8(BX)(AX*8)
 	ADDQ          $+2, AX
 	CMPQ          AX, CX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ xLen_3+24(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     AX, R11
-	LEAQ      (R9)(R11*1), R12
+	MOVQ      R11, R12
+	IMULQ     AX, R12
+	ADDQ      R10, R12
 	ADDQ      DI, R12
-	MOVQ      R10, R13
+	MOVQ      R9, R13
 	VMOVDQA64 Z3, Z4
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
@@ -11027,7 +10502,7 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R13*8), Z5
+	VMOVDQU64 (SI)(R13*8), Z5
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
 	VPXORQ  (R12)(R13*8), Z5, Z5
@@ -11040,40 +10515,35 @@ L16:
 	VPSADBW Z2, Z5, Z5
 	VPADDQ  Z5, Z4, Z4
 	ADDQ    $+8, R13
-	CMPQ    R13, BX
+	CMPQ    R13, DX
 	JLT     L16
 
 L15:
-	VMOVDQA64 Z4, Z5
-	CMPQ      R13, R8
-	JGE       L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VMOVDQU64.Z (DX)(SI*8), K1, Z6
-	ADDQ        DI, R11
-	ADDQ        R9, R11
-	VMOVDQU64.Z (R11)(SI*8), K1, Z7
-	VPXORQ      Z7, Z6, Z6
-	VPANDQ      Z1, Z6, Z7
-	VPSRLW      $0x04, Z6, Z6
-	VPANDQ      Z1, Z6, Z6
-	VPSHUFB     Z7, Z0, Z7
+	VMOVDQU64.Z (SI)(R13*8), K1, Z5
+	VMOVDQU64.Z (R12)(R13*8), K1, Z6
+	VPXORQ      Z6, Z5, Z5
+	VPANDQ      Z1, Z5, Z6
+	VPSRLW      $0x04, Z5, Z5
+	VPANDQ      Z1, Z5, Z5
 	VPSHUFB     Z6, Z0, Z6
-	VPADDB      Z6, Z7, Z6
-	VPSADBW     Z2, Z6, Z6
-	VPADDQ      Z6, Z4, K1, Z4
-	VMOVDQA64   Z4, Z5
+	VPSHUFB     Z5, Z0, Z5
+	VPADDB      Z5, Z6, Z5
+	VPSADBW     Z2, Z5, Z5
+	VPADDQ      Z5, Z4, K1, Z4
 
 L17:
-	VEXTRACTI64X4 $0x01, Z5, Y4
-	VPADDQ        Z4, Z5, Z4
+	VEXTRACTI64X4 $0x01, Z4, Y5
+	VPADDQ        Z5, Z4, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VPADDQ        Z5, Z4, Z4
 	VPSRLDQ       $0x08, X4, X5
 	VPADDQ        Z5, Z4, Z4
-	VMOVQ         X4, R11
-	MOVQ          56(SP), R12
-	MOVQ          R11, (R12)(AX*8)
+	VMOVQ         X4, R12
+	MOVQ          R12, (BX)(AX*8)
 	ADDQ          $+1, AX
 	CMPQ          AX, CX
 	JLT           L14
@@ -11084,80 +10554,74 @@ L13:
 	RET
 
 // func kerngen_HammingMany_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $72-64
+TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $40-64
 	// line 136 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-4, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+256(SB), Y0, Y0
-	MOVQ         count_0+0(FP), DX
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-3, CX
+	MOVQ         xLen_3+24(FP), DX
 	ADDQ         $-3, DX
-	MOVQ         DX, 64(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-3, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_6+48(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*8), R8
-	MOVQ         R8, 56(SP)
+	LEAQ         8(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         16(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	ADDQ         $+24, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 32(SP)
+	MOVQ         dst_6+48(FP), BX
+	MOVQ         index_1+8(FP), R11
+	LEAQ         (BX)(R11*8), BX
+	MOVQ         x_4+32(FP), SI
+	MOVQ         rows_5+40(FP), DI
+	MOVQ         xLen_3+24(FP), R8
 	VMOVDQU      constants<>+512(SB), Y1
 	VMOVDQU      constants<>+480(SB), Y2
 	VPXOR        X3, X3, X3
 	VPXOR        X4, X4, X4
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ    (SP), CX
-	IMULQ   AX, CX
-	MOVQ    8(SP), BX
-	ADDQ    CX, BX
-	MOVQ    rows_5+40(FP), SI
-	ADDQ    SI, BX
-	LEAQ    1(AX), DI
-	MOVQ    (SP), R8
-	IMULQ   DI, R8
-	MOVQ    R8, 32(SP)
-	MOVQ    8(SP), R9
-	ADDQ    R8, R9
-	ADDQ    SI, R9
-	LEAQ    2(AX), R10
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	MOVQ    R11, 40(SP)
-	MOVQ    8(SP), R12
-	ADDQ    R11, R12
-	ADDQ    SI, R12
-	LEAQ    3(AX), R13
-	MOVQ    (SP), R14
-	IMULQ   R13, R14
-	MOVQ    R14, 48(SP)
-	MOVQ    8(SP), DX
-	ADDQ    R14, DX
-	ADDQ    SI, DX
-	MOVQ    $+0, R14
+	MOVQ    (SP), R9
+	IMULQ   AX, R9
+	MOVQ    8(SP), R10
+	ADDQ    R9, R10
+	ADDQ    DI, R10
+	MOVQ    16(SP), R11
+	ADDQ    R9, R11
+	ADDQ    DI, R11
+	MOVQ    24(SP), R12
+	ADDQ    R9, R12
+	ADDQ    DI, R12
+	ADDQ    32(SP), R9
+	ADDQ    DI, R9
+	MOVQ    $+0, R13
 	VMOVDQA Y4, Y5
 	VMOVDQA Y4, Y6
 	VMOVDQA Y4, Y7
 	VMOVDQA Y4, Y8
-	MOVQ    16(SP), R8
-	MOVQ    x_4+32(FP), R11
-	CMPQ    R14, R8
+	CMPQ    R13, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -11165,13 +10629,13 @@ L2:
 L4:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (R11)(R14*8), Y9
+	VMOVDQU (SI)(R13*8), Y9
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXOR   (BX)(R14*8), Y9, Y10
-	VPXOR   (R9)(R14*8), Y9, Y11
-	VPXOR   (R12)(R14*8), Y9, Y12
-	VPXOR   (DX)(R14*8), Y9, Y9
+	VPXOR   (R10)(R13*8), Y9, Y10
+	VPXOR   (R11)(R13*8), Y9, Y11
+	VPXOR   (R12)(R13*8), Y9, Y12
+	VPXOR   (R9)(R13*8), Y9, Y9
 	VPAND   Y2, Y10, Y13
 	VPSRLW  $0x04, Y10, Y10
 	VPAND   Y2, Y10, Y10
@@ -11204,137 +10668,110 @@ L4:
 	VPADDQ  Y11, Y6, Y6
 	VPADDQ  Y12, Y7, Y7
 	VPADDQ  Y9, Y8, Y8
-	ADDQ    $+4, R14
-	CMPQ    R14, R8
+	ADDQ    $+4, R13
+	CMPQ    R13, DX
 	JLT     L4
 
 L3:
-	VMOVDQA Y5, Y9
-	VMOVDQA Y6, Y10
-	VMOVDQA Y7, Y11
-	VMOVDQA Y8, Y12
-	MOVQ    xLen_3+24(FP), DX
-	CMPQ    R14, DX
-	JGE     L5
+	CMPQ R13, R8
+	JGE  L5
 
 	// tail
-	MOVQ       24(SP), BX
-	VPMASKMOVQ (R11)(BX*8), Y0, Y13
-	ADDQ       SI, CX
-	ADDQ       8(SP), CX
-	VPMASKMOVQ (CX)(BX*8), Y0, Y14
-	VPXOR      Y14, Y13, Y14
-	MOVQ       32(SP), CX
-	ADDQ       SI, CX
-	ADDQ       8(SP), CX
-	VPMASKMOVQ (CX)(BX*8), Y0, Y15
-	VPXOR      Y15, Y13, Y15
-	MOVQ       40(SP), CX
-	ADDQ       SI, CX
-	ADDQ       8(SP), CX
-	VPMASKMOVQ (CX)(BX*8), Y0, Y9
-	VPXOR      Y9, Y13, Y9
-	MOVQ       48(SP), CX
-	ADDQ       SI, CX
-	ADDQ       8(SP), CX
-	VPMASKMOVQ (CX)(BX*8), Y0, Y10
-	VPXOR      Y10, Y13, Y13
-	VPAND      Y2, Y14, Y10
-	VPSRLW     $0x04, Y14, Y14
-	VPAND      Y2, Y14, Y14
+	VPMASKMOVQ (SI)(R13*8), Y0, Y9
+	VPMASKMOVQ (R10)(R13*8), Y0, Y10
+	VPXOR      Y10, Y9, Y10
+	VPMASKMOVQ (R11)(R13*8), Y0, Y11
+	VPXOR      Y11, Y9, Y11
+	VPMASKMOVQ (R12)(R13*8), Y0, Y12
+	VPXOR      Y12, Y9, Y12
+	VPMASKMOVQ (R9)(R13*8), Y0, Y13
+	VPXOR      Y13, Y9, Y9
+	VPAND      Y2, Y10, Y13
+	VPSRLW     $0x04, Y10, Y10
+	VPAND      Y2, Y10, Y10
+	VPSHUFB    Y13, Y1, Y13
 	VPSHUFB    Y10, Y1, Y10
-	VPSHUFB    Y14, Y1, Y14
-	VPADDB     Y14, Y10, Y14
-	VPSADBW    Y3, Y14, Y14
-	VPAND      Y2, Y15, Y10
-	VPSRLW     $0x04, Y15, Y15
-	VPAND      Y2, Y15, Y15
-	VPSHUFB    Y10, Y1, Y10
-	VPSHUFB    Y15, Y1, Y15
-	VPADDB     Y15, Y10, Y15
-	VPSADBW    Y3, Y15, Y15
-	VPAND      Y2, Y9, Y10
+	VPADDB     Y10, Y13, Y10
+	VPSADBW    Y3, Y10, Y10
+	VPAND      Y2, Y11, Y13
+	VPSRLW     $0x04, Y11, Y11
+	VPAND      Y2, Y11, Y11
+	VPSHUFB    Y13, Y1, Y13
+	VPSHUFB    Y11, Y1, Y11
+	VPADDB     Y11, Y13, Y11
+	VPSADBW    Y3, Y11, Y11
+	VPAND      Y2, Y12, Y13
+	VPSRLW     $0x04, Y12, Y12
+	VPAND      Y2, Y12, Y12
+	VPSHUFB    Y13, Y1, Y13
+	VPSHUFB    Y12, Y1, Y12
+	VPADDB     Y12, Y13, Y12
+	VPSADBW    Y3, Y12, Y12
+	VPAND      Y2, Y9, Y13
 	VPSRLW     $0x04, Y9, Y9
 	VPAND      Y2, Y9, Y9
-	VPSHUFB    Y10, Y1, Y10
-	VPSHUFB    Y9, Y1, Y9
-	VPADDB     Y9, Y10, Y9
-	VPSADBW    Y3, Y9, Y9
-	VPAND      Y2, Y13, Y10
-	VPSRLW     $0x04, Y13, Y13
-	VPAND      Y2, Y13, Y13
-	VPSHUFB    Y10, Y1, Y10
 	VPSHUFB    Y13, Y1, Y13
-	VPADDB     Y13, Y10, Y13
-	VPSADBW    Y3, Y13, Y13
-	VPADDQ     Y14, Y5, Y14
-	VPADDQ     Y15, Y6, Y15
-	VPADDQ     Y9, Y7, Y9
-	VPADDQ     Y13, Y8, Y13
-	VBLENDVPD  Y0, Y14, Y5, Y5
-	VBLENDVPD  Y0, Y15, Y6, Y10
-	VBLENDVPD  Y0, Y9, Y7, Y11
-	VBLENDVPD  Y0, Y13, Y8, Y12
-	VMOVDQA    Y5, Y9
+	VPSHUFB    Y9, Y1, Y9
+	VPADDB     Y9, Y13, Y9
+	VPSADBW    Y3, Y9, Y9
+	VPADDQ     Y10, Y5, Y10
+	VPADDQ     Y11, Y6, Y11
+	VPADDQ     Y12, Y7, Y12
+	VPADDQ     Y9, Y8, Y9
+	VBLENDVPD  Y0, Y10, Y5, Y5
+	VBLENDVPD  Y0, Y11, Y6, Y6
+	VBLENDVPD  Y0, Y12, Y7, Y7
+	VBLENDVPD  Y0, Y9, Y8, Y8
 
 L5:
-	VEXTRACTI128 $0x01, Y9, X5
-	VPADDQ       Y5, Y9, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VPADDQ       Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y10, X6
-	VPADDQ       Y6, Y10, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VPADDQ       Y7, Y6, Y6
-	VEXTRACTI128 $0x01, Y11, X7
-	VPADDQ       Y7, Y11, Y7
-	VPSRLDQ      $0x08, X7, X8
-	VPADDQ       Y8, Y7, Y7
-	VEXTRACTI128 $0x01, Y12, X8
-	VPADDQ       Y8, Y12, Y8
+	VEXTRACTI128 $0x01, Y5, X9
+	VPADDQ       Y9, Y5, Y5
+	VPSRLDQ      $0x08, X5, X9
+	VPADDQ       Y9, Y5, Y5
+	VEXTRACTI128 $0x01, Y6, X9
+	VPADDQ       Y9, Y6, Y6
+	VPSRLDQ      $0x08, X6, X9
+	VPADDQ       Y9, Y6, Y6
+	VEXTRACTI128 $0x01, Y7, X9
+	VPADDQ       Y9, Y7, Y7
+	VPSRLDQ      $0x08, X7, X9
+	VPADDQ       Y9, Y7, Y7
+	VEXTRACTI128 $0x01, Y8, X9
+	VPADDQ       Y9, Y8, Y8
 	VPSRLDQ      $0x08, X8, X9
 	VPADDQ       Y9, Y8, Y8
-	VMOVQ        X5, CX
-	MOVQ         56(SP), BX
-	MOVQ         CX, (BX)(AX*8)
-	VMOVQ        X6, CX
-	MOVQ         CX, (BX)(DI*8)
-	VMOVQ        X7, CX
-	MOVQ         CX, (BX)(R10*8)
-	VMOVQ        X8, CX
-	MOVQ         CX, (BX)(R13*8)
+	VMOVQ        X5, R9
+	MOVQ         R9, (BX)(AX*8)
+	VMOVQ        X6, R9
+	MOVQ         R9, 8(BX)(AX*8)
+	VMOVQ        X7, R9
+	MOVQ         R9, 16(BX)(AX*8)
+	VMOVQ        X8, R9
+	MOVQ         R9, 24(BX)(AX*8)
 	ADDQ         $+4, AX
-	MOVQ         64(SP), DX
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JLT          L2
 
 L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-1, CX
-	MOVQ x_4+32(FP), DX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
-	MOVQ rows_5+40(FP), DI
+	MOVQ $+0, R9
+	MOVQ 8(SP), R10
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 2 rows
-	MOVQ    (SP), R8
-	IMULQ   AX, R8
-	MOVQ    8(SP), R9
-	ADDQ    R8, R9
-	ADDQ    DI, R9
-	LEAQ    1(AX), R10
 	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	MOVQ    8(SP), R12
-	ADDQ    R11, R12
+	IMULQ   AX, R11
+	LEAQ    (R10)(R11*1), R12
 	ADDQ    DI, R12
-	MOVQ    $+0, R13
+	ADDQ    16(SP), R11
+	ADDQ    DI, R11
+	MOVQ    R9, R13
 	VMOVDQA Y4, Y5
 	VMOVDQA Y4, Y6
-	CMPQ    R13, BX
+	CMPQ    R13, DX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -11342,11 +10779,11 @@ L8:
 L10:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*8), Y7
+	VMOVDQU (SI)(R13*8), Y7
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXOR   (R9)(R13*8), Y7, Y8
-	VPXOR   (R12)(R13*8), Y7, Y7
+	VPXOR   (R12)(R13*8), Y7, Y8
+	VPXOR   (R11)(R13*8), Y7, Y7
 	VPAND   Y2, Y8, Y9
 	VPSRLW  $0x04, Y8, Y8
 	VPAND   Y2, Y8, Y8
@@ -11364,80 +10801,70 @@ L10:
 	VPADDQ  Y8, Y5, Y5
 	VPADDQ  Y7, Y6, Y6
 	ADDQ    $+4, R13
-	CMPQ    R13, BX
+	CMPQ    R13, DX
 	JLT     L10
 
 L9:
-	VMOVDQA Y5, Y7
-	VMOVDQA Y6, Y8
-	MOVQ    xLen_3+24(FP), R9
-	CMPQ    R13, R9
-	JGE     L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	VPMASKMOVQ (DX)(SI*8), Y0, Y9
-	ADDQ       DI, R8
-	ADDQ       8(SP), R8
-	VPMASKMOVQ (R8)(SI*8), Y0, Y10
-	VPXOR      Y10, Y9, Y10
-	ADDQ       DI, R11
-	ADDQ       8(SP), R11
-	VPMASKMOVQ (R11)(SI*8), Y0, Y11
-	VPXOR      Y11, Y9, Y9
-	VPAND      Y2, Y10, Y11
-	VPSRLW     $0x04, Y10, Y10
-	VPAND      Y2, Y10, Y10
-	VPSHUFB    Y11, Y1, Y11
-	VPSHUFB    Y10, Y1, Y10
-	VPADDB     Y10, Y11, Y10
-	VPSADBW    Y3, Y10, Y10
-	VPAND      Y2, Y9, Y11
-	VPSRLW     $0x04, Y9, Y9
-	VPAND      Y2, Y9, Y9
-	VPSHUFB    Y11, Y1, Y11
+	VPMASKMOVQ (SI)(R13*8), Y0, Y7
+	VPMASKMOVQ (R12)(R13*8), Y0, Y8
+	VPXOR      Y8, Y7, Y8
+	VPMASKMOVQ (R11)(R13*8), Y0, Y9
+	VPXOR      Y9, Y7, Y7
+	VPAND      Y2, Y8, Y9
+	VPSRLW     $0x04, Y8, Y8
+	VPAND      Y2, Y8, Y8
 	VPSHUFB    Y9, Y1, Y9
-	VPADDB     Y9, Y11, Y9
-	VPSADBW    Y3, Y9, Y9
-	VPADDQ     Y10, Y5, Y10
-	VPADDQ     Y9, Y6, Y9
-	VBLENDVPD  Y0, Y10, Y5, Y7
-	VBLENDVPD  Y0, Y9, Y6, Y8
+	VPSHUFB    Y8, Y1, Y8
+	VPADDB     Y8, Y9, Y8
+	VPSADBW    Y3, Y8, Y8
+	VPAND      Y2, Y7, Y9
+	VPSRLW     $0x04, Y7, Y7
+	VPAND      Y2, Y7, Y7
+	VPSHUFB    Y9, Y1, Y9
+	VPSHUFB    Y7, Y1, Y7
+	VPADDB     Y7, Y9, Y7
+	VPSADBW    Y3, Y7, Y7
+	VPADDQ     Y8, Y5, Y8
+	VPADDQ     Y7, Y6, Y7
+	VBLENDVPD  Y0, Y8, Y5, Y5
+	VBLENDVPD  Y0, Y7, Y6, Y6
 
 L11:
-	VEXTRACTI128 $0x01, Y7, X5
-	VPADDQ       Y5, Y7, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VPADDQ       Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y8, X6
-	VPADDQ       Y6, Y8, Y6
+	VEXTRACTI128 $0x01, Y5, X7
+	VPADDQ       Y7, Y5, Y5
+	VPSRLDQ      $0x08, X5, X7
+	VPADDQ       Y7, Y5, Y5
+	VEXTRACTI128 $0x01, Y6, X7
+	VPADDQ       Y7, Y6, Y6
 	VPSRLDQ      $0x08, X6, X7
 	VPADDQ       Y7, Y6, Y6
-	VMOVQ        X5, R8
-	MOVQ         56(SP), R11
-	MOVQ         R8, (R11)(AX*8)
-	VMOVQ        X6, R8
-	MOVQ         R8, (R11)(R10*8)
+	VMOVQ        X5, R11
+	MOVQ         R11, (BX)(AX*8)
+	VMOVQ        X6, R11
+	MOVQ         R11, 8(BX)(AX*8)
 	ADDQ         $+2, AX
 	CMPQ         AX, CX
 	JLT          L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ xLen_3+24(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R11
-	IMULQ   AX, R11
-	LEAQ    (R9)(R11*1), R12
+	MOVQ    R11, R12
+	IMULQ   AX, R12
+	ADDQ    R10, R12
 	ADDQ    DI, R12
-	MOVQ    R10, R13
+	MOVQ    R9, R13
 	VMOVDQA Y4, Y5
-	CMPQ    R13, BX
+	CMPQ    R13, DX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -11445,7 +10872,7 @@ L14:
 L16:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*8), Y6
+	VMOVDQU (SI)(R13*8), Y6
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
 	VPXOR   (R12)(R13*8), Y6, Y6
@@ -11458,38 +10885,34 @@ L16:
 	VPSADBW Y3, Y6, Y6
 	VPADDQ  Y6, Y5, Y5
 	ADDQ    $+4, R13
-	CMPQ    R13, BX
+	CMPQ    R13, DX
 	JLT     L16
 
 L15:
-	VMOVDQA Y5, Y6
-	CMPQ    R13, R8
-	JGE     L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VPMASKMOVQ (DX)(SI*8), Y0, Y7
-	ADDQ       DI, R11
-	ADDQ       R9, R11
-	VPMASKMOVQ (R11)(SI*8), Y0, Y8
-	VPXOR      Y8, Y7, Y7
-	VPAND      Y2, Y7, Y8
-	VPSRLW     $0x04, Y7, Y7
-	VPAND      Y2, Y7, Y7
-	VPSHUFB    Y8, Y1, Y8
+	VPMASKMOVQ (SI)(R13*8), Y0, Y6
+	VPMASKMOVQ (R12)(R13*8), Y0, Y7
+	VPXOR      Y7, Y6, Y6
+	VPAND      Y2, Y6, Y7
+	VPSRLW     $0x04, Y6, Y6
+	VPAND      Y2, Y6, Y6
 	VPSHUFB    Y7, Y1, Y7
-	VPADDB     Y7, Y8, Y7
-	VPSADBW    Y3, Y7, Y7
-	VPADDQ     Y7, Y5, Y7
-	VBLENDVPD  Y0, Y7, Y5, Y6
+	VPSHUFB    Y6, Y1, Y6
+	VPADDB     Y6, Y7, Y6
+	VPSADBW    Y3, Y6, Y6
+	VPADDQ     Y6, Y5, Y6
+	VBLENDVPD  Y0, Y6, Y5, Y5
 
 L17:
-	VEXTRACTI128 $0x01, Y6, X5
-	VPADDQ       Y5, Y6, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPADDQ       Y6, Y5, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VPADDQ       Y6, Y5, Y5
-	VMOVQ        X5, R11
-	MOVQ         56(SP), R12
-	MOVQ         R11, (R12)(AX*8)
+	VMOVQ        X5, R12
+	MOVQ         R12, (BX)(AX*8)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
 	JLT          L14
@@ -11516,7 +10939,6 @@ TEXT ·kerngen_HammingMany_2_avx512ext_c4(SB), NOSPLIT, $0-72
 	NEGQ   R8
 	ANDQ   $+63, R8
 	SHRQ   $0x03, R8
-	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	CMPQ   R8, $+0
 	JLE    L3
@@ -11602,37 +11024,34 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z1
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z2
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z3
-	VPXORQ       Z3, Z2, Z2
-	VPOPCNTQ     Z2, Z2
-	VPADDQ       Z2, Z0, K1, Z0
 	MOVQ         CX, DX
-	VMOVDQA64    Z0, Z1
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
+	VPXORQ       Z2, Z1, Z1
+	VPOPCNTQ     Z1, Z1
+	VPADDQ       Z1, Z0, K1, Z0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDQ        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDQ        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDQ        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVQ          s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVQ          DX, done+56(FP)
-	MOVQ          AX, carried1+64(FP)
+	VMOVQ         X0, CX
+	MOVQ          s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVQ          AX, done+56(FP)
+	MOVQ          CX, carried1+64(FP)
 	VZEROUPPER
 	RET
 
@@ -11653,7 +11072,6 @@ TEXT ·kerngen_HammingMany_2_avx512_c2(SB), NOSPLIT, $0-72
 	NEGQ   R8
 	ANDQ   $+63, R8
 	SHRQ   $0x03, R8
-	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	CMPQ   R8, $+0
 	JLE    L3
@@ -11755,43 +11173,40 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z4
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z5
-	VMOVDQU64    constants<>+160(SB), Z6
-	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
-	VPXORQ       Z6, Z5, Z5
-	VPANDQ       Z2, Z5, Z6
-	VPSRLW       $0x04, Z5, Z5
-	VPANDQ       Z2, Z5, Z2
-	VPSHUFB      Z6, Z1, Z5
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    constants<>+160(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
+	VPXORQ       Z5, Z4, Z4
+	VPANDQ       Z2, Z4, Z5
+	VPSRLW       $0x04, Z4, Z4
+	VPANDQ       Z2, Z4, Z2
+	VPSHUFB      Z5, Z1, Z4
 	VPSHUFB      Z2, Z1, Z1
-	VPADDB       Z1, Z5, Z1
+	VPADDB       Z1, Z4, Z1
 	VPSADBW      Z3, Z1, Z1
 	VPADDQ       Z1, Z0, K1, Z0
-	MOVQ         CX, DX
-	VMOVDQA64    Z0, Z4
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI64X4 $0x01, Z4, Y0
-	VPADDQ        Z0, Z4, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDQ        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDQ        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVQ          s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVQ          DX, done+56(FP)
-	MOVQ          AX, carried1+64(FP)
+	VMOVQ         X0, CX
+	MOVQ          s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVQ          AX, done+56(FP)
+	MOVQ          CX, carried1+64(FP)
 	VZEROUPPER
 	RET
 
@@ -11812,7 +11227,6 @@ TEXT ·kerngen_HammingMany_2_avx2_c4(SB), NOSPLIT, $0-72
 	NEGQ  R8
 	ANDQ  $+31, R8
 	SHRQ  $0x03, R8
-	MOVQ  $+0, AX
 	VPXOR X0, X0, X0
 	CMPQ  R8, $+0
 	JLE   L3
@@ -11938,41 +11352,39 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y0, Y4
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VMOVQ        DI, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+256(SB), Y5, Y5
-	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
-	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
-	VPXOR        Y7, Y6, Y6
-	VPAND        Y2, Y6, Y7
-	VPSRLW       $0x04, Y6, Y6
-	VPAND        Y2, Y6, Y2
-	VPSHUFB      Y7, Y1, Y6
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     constants<>+256(SB), Y4, Y4
+	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
+	VPMASKMOVQ   (SI)(AX*8), Y4, Y6
+	VPXOR        Y6, Y5, Y5
+	VPAND        Y2, Y5, Y6
+	VPSRLW       $0x04, Y5, Y5
+	VPAND        Y2, Y5, Y2
+	VPSHUFB      Y6, Y1, Y5
 	VPSHUFB      Y2, Y1, Y1
-	VPADDB       Y1, Y6, Y1
+	VPADDB       Y1, Y5, Y1
 	VPSADBW      Y3, Y1, Y1
 	VPADDQ       Y1, Y0, Y1
-	VBLENDVPD    Y5, Y1, Y0, Y4
-	MOVQ         CX, DX
+	VBLENDVPD    Y4, Y1, Y0, Y0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI128 $0x01, Y4, X0
-	VPADDQ       Y0, Y4, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDQ       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDQ       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVQ         s_1+8(FP), CX
-	ADDQ         CX, AX
-	MOVQ         DX, done+56(FP)
-	MOVQ         AX, carried1+64(FP)
+	VMOVQ        X0, CX
+	MOVQ         s_1+8(FP), DX
+	ADDQ         DX, CX
+	MOVQ         AX, done+56(FP)
+	MOVQ         CX, carried1+64(FP)
 	VZEROUPPER
 	RET
 

@@ -78,20 +78,20 @@ func kerngen_Hamming_1_neon_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kern
 
 const kerngen_ManhattanMany_has_arm64 = true
 
-// kerngen_ManhattanMany_1float32_neon_r4_c2 is loop 1 as neon: line 84 in tiles of 4 rows by 2 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_ManhattanMany_1float32_neon_r6_c2 is loop 1 as neon: line 84 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_ManhattanMany_1float32_neon_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+func kerngen_ManhattanMany_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
 
 // kerngen_ManhattanMany_2float32_neon_c12 is loop 2 as neon: line 84 in 12 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
 func kerngen_ManhattanMany_2float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
 
-// kerngen_ManhattanMany_1float64_neon_r4_c4 is loop 1 as neon: line 84 in tiles of 4 rows by 4 chains of 2 lanes, unaligned, overlapped tail.
+// kerngen_ManhattanMany_1float64_neon_r6_c2 is loop 1 as neon: line 84 in tiles of 6 rows by 2 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_ManhattanMany_1float64_neon_r4_c4(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+func kerngen_ManhattanMany_1float64_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
 
 // kerngen_ManhattanMany_2float64_neon_c12 is loop 2 as neon: line 84 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
@@ -154,10 +154,10 @@ func kerngen_CosineMany_3float64_neon_c12(count_0 int64, xy_1 float64, yy_2 floa
 
 const kerngen_HammingMany_has_arm64 = true
 
-// kerngen_HammingMany_1_neondot_r4_c2 is loop 1 as neondot: line 136 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail.
+// kerngen_HammingMany_1_neondot_r6_c2 is loop 1 as neondot: line 136 in tiles of 6 rows by 2 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_HammingMany_1_neondot_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+func kerngen_HammingMany_1_neondot_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
 
 // kerngen_HammingMany_1_neon_r4_c2 is loop 1 as neon: line 136 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail.
 //

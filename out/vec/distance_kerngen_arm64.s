@@ -79,38 +79,35 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	MOVW R4, R4
-	WORD $0x4e040c82 // dup v2.4s, w4
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	ADD R0<<2, R3, R2
-	FMOVQ (R2), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R4, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	ADD R0<<2, R3, R1
+	FMOVQ (R1), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	ADD $4, R0, R4
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+40(FP)
+	MOVD R4, done+40(FP)
 	FMOVS F0, carried1+48(FP)
 	RET
 
@@ -189,35 +186,32 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R4, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	ADD $2, R0, R4
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+40(FP)
+	MOVD R4, done+40(FP)
 	FMOVD F0, carried1+48(FP)
 	RET
 
@@ -305,36 +299,33 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	VMOV V0.B16, V4.B16
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	VMOV V0.B16, V3.B16
+	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	ADD $4, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVS F0, carried1+40(FP)
 	RET
 
@@ -422,33 +413,30 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	VMOV V0.B16, V4.B16
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	VMOV V0.B16, V3.B16
+	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	ADD $2, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -560,38 +548,35 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	MOVW R4, R4
-	WORD $0x4e040c82 // dup v2.4s, w4
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	ADD R0<<2, R3, R2
-	FMOVQ (R2), F4
-	WORD $0x6ea4d463 // fabd v3.4s, v3.4s, v4.4s
-	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R4, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	ADD R0<<2, R3, R1
+	FMOVQ (R1), F3
+	WORD $0x6ea3d442 // fabd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R0, R4
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+40(FP)
+	MOVD R4, done+40(FP)
 	FMOVS F0, carried1+48(FP)
 	RET
 
@@ -703,35 +688,32 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F4
-	WORD $0x6ee4d463 // fabd v3.2d, v3.2d, v4.2d
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R4, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F3
+	WORD $0x6ee3d442 // fabd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R0, R4
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+40(FP)
+	MOVD R4, done+40(FP)
 	FMOVD F0, carried1+48(FP)
 	RET
 
@@ -843,39 +825,36 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	MOVW R4, R4
-	WORD $0x4e040c82 // dup v2.4s, w4
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	ADD R0<<2, R3, R2
-	FMOVQ (R2), F4
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	VMOV V0.B16, V4.B16
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R4, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	ADD R0<<2, R3, R1
+	FMOVQ (R1), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V0.B16, V3.B16
+	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	ADD $4, R0, R4
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+40(FP)
+	MOVD R4, done+40(FP)
 	FMOVS F0, carried1+48(FP)
 	RET
 
@@ -987,36 +966,33 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F4
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	VMOV V0.B16, V4.B16
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R4, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F3
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	VMOV V0.B16, V3.B16
+	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	ADD $2, R0, R4
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+40(FP)
+	MOVD R4, done+40(FP)
 	FMOVD F0, carried1+48(FP)
 	RET
 
@@ -1148,62 +1124,55 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V2.B16, V5.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	MOVW R4, R4
-	WORD $0x4e040c86 // dup v6.4s, w4
-	FMOVQ 16(R17), F7
-	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F7
-	ADD R0<<2, R3, R2
-	FMOVQ (R2), F8
-	VMOV V0.B16, V9.B16
-	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	VMOV V1.B16, V10.B16
-	WORD $0x4e27ccea // fmla v10.4s, v7.4s, v7.4s
-	VMOV V2.B16, V7.B16
-	WORD $0x4e28cd07 // fmla v7.4s, v8.4s, v8.4s
-	WORD $0x6ee61d20 // bif v0.16b, v9.16b, v6.16b
-	WORD $0x6ee61d41 // bif v1.16b, v10.16b, v6.16b
-	WORD $0x6e671c46 // bsl v6.16b, v2.16b, v7.16b
-	ADD $4, R0, R1
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V6.B16, V5.B16
+	SUB R0, R4, R1
+	MOVW R1, R1
+	WORD $0x4e040c23 // dup v3.4s, w1
+	FMOVQ 16(R17), F4
+	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F4
+	ADD R0<<2, R3, R1
+	FMOVQ (R1), F5
+	VMOV V0.B16, V6.B16
+	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
+	VMOV V1.B16, V7.B16
+	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
+	VMOV V2.B16, V4.B16
+	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
+	WORD $0x6ee31cc0 // bif v0.16b, v6.16b, v3.16b
+	WORD $0x6ee31ce1 // bif v1.16b, v7.16b, v3.16b
+	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
+	ADD $4, R0, R4
 
 L5:
-	WORD $0x6e034060 // ext v0.16b, v3.16b, v3.16b, #8
+	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e002003 // ext v3.16b, v0.16b, v0.16b, #4
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVS xy_1+8(FP), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS xy_1+8(FP), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6e044081 // ext v1.16b, v4.16b, v4.16b, #8
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVS xx_2+12(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x6e0540a2 // ext v2.16b, v5.16b, v5.16b, #8
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e012023 // ext v3.16b, v1.16b, v1.16b, #4
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVS xx_2+12(FP), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	FMOVS yy_3+16(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	MOVD R1, done+48(FP)
+	MOVD R4, done+48(FP)
 	FMOVS F0, carried1+56(FP)
 	FMOVS F1, carried2+60(FP)
 	FMOVS F2, carried3+64(FP)
@@ -1337,55 +1306,48 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V2.B16, V5.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	WORD $0x4e080c86 // dup v6.2d, x4
-	FMOVQ 48(R17), F7
-	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F7
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F8
-	VMOV V0.B16, V9.B16
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	VMOV V1.B16, V10.B16
-	WORD $0x4e67ccea // fmla v10.2d, v7.2d, v7.2d
-	VMOV V2.B16, V7.B16
-	WORD $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
-	WORD $0x6ee61d20 // bif v0.16b, v9.16b, v6.16b
-	WORD $0x6ee61d41 // bif v1.16b, v10.16b, v6.16b
-	WORD $0x6e671c46 // bsl v6.16b, v2.16b, v7.16b
-	ADD $2, R0, R1
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V6.B16, V5.B16
+	SUB R0, R4, R1
+	WORD $0x4e080c23 // dup v3.2d, x1
+	FMOVQ 48(R17), F4
+	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F4
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F5
+	VMOV V0.B16, V6.B16
+	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
+	VMOV V1.B16, V7.B16
+	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
+	VMOV V2.B16, V4.B16
+	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
+	WORD $0x6ee31cc0 // bif v0.16b, v6.16b, v3.16b
+	WORD $0x6ee31ce1 // bif v1.16b, v7.16b, v3.16b
+	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
+	ADD $2, R0, R4
 
 L5:
-	WORD $0x6e034060 // ext v0.16b, v3.16b, v3.16b, #8
+	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FMOVD xy_1+8(FP), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	FMOVD xy_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6e044081 // ext v1.16b, v4.16b, v4.16b, #8
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	FMOVD xx_2+16(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x6e0540a2 // ext v2.16b, v5.16b, v5.16b, #8
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
+	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FMOVD xx_2+16(FP), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVD yy_3+24(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	MOVD R1, done+56(FP)
+	MOVD R4, done+56(FP)
 	FMOVD F0, carried1+64(FP)
 	FMOVD F1, carried2+72(FP)
 	FMOVD F2, carried3+80(FP)
@@ -1407,7 +1369,6 @@ TEXT ·kerngen_Hamming_1_neondot_c12(SB), NOSPLIT, $0-56
 	NEG R5, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R6
 	BLE L3
@@ -1572,40 +1533,37 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V2.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-2, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	WORD $0x4e080c03 // dup v3.2d, x0
-	FMOVQ 48(R17), F4
-	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
-	ADD R1<<3, R3, R0
-	FMOVQ (R0), F4
-	ADD R1<<3, R4, R0
-	FMOVQ (R0), F5
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6e819485 // udot v5.4s, v4.16b, v1.16b
+	SUB R1, R0, R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F3
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F4
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6e819464 // udot v4.4s, v3.16b, v1.16b
 	VMOV V0.B16, V1.B16
-	WORD $0x4ea068a1 // sadalp v1.2d, v5.4s
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	ADD $2, R1, R2
-	VMOV V3.B16, V2.B16
+	WORD $0x4ea06881 // sadalp v1.2d, v4.4s
+	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
+	ADD $2, R1, R0
 
 L9:
-	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c00 // umov x0, v0.d[0]
-	MOVD s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVD R2, done+40(FP)
-	MOVD R0, carried1+48(FP)
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD $0x4e083c01 // umov x1, v0.d[0]
+	MOVD s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVD R0, done+40(FP)
+	MOVD R1, carried1+48(FP)
 	RET
 
 // func kerngen_Hamming_1_neon_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
@@ -1624,7 +1582,6 @@ TEXT ·kerngen_Hamming_1_neon_c8(SB), NOSPLIT, $0-56
 	NEG R5, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R6
 	BLE L3
@@ -1751,58 +1708,55 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V1.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-2, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R1<<3, R3, R0
-	FMOVQ (R0), F3
-	ADD R1<<3, R4, R0
-	FMOVQ (R0), F4
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD $0x4e602863 // saddlp v3.4s, v3.8h
-	VMOV V0.B16, V4.B16
-	WORD $0x4ea06864 // sadalp v4.2d, v3.4s
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD $2, R1, R2
-	VMOV V2.B16, V1.B16
+	SUB R1, R0, R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F2
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F3
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
+	WORD $0x4e602842 // saddlp v2.4s, v2.8h
+	VMOV V0.B16, V3.B16
+	WORD $0x4ea06843 // sadalp v3.2d, v2.4s
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	ADD $2, R1, R0
 
 L9:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	WORD $0x4e083c00 // umov x0, v0.d[0]
-	MOVD s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVD R2, done+40(FP)
-	MOVD R0, carried1+48(FP)
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD $0x4e083c01 // umov x1, v0.d[0]
+	MOVD s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVD R0, done+40(FP)
+	MOVD R1, carried1+48(FP)
 	RET
 
-// func kerngen_ManhattanMany_1float32_neon_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_ManhattanMany_1float32_neon_r4_c2(SB), NOSPLIT, $0-64
-	// line 84 in tiles of 4 rows by 2 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_ManhattanMany_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+TEXT ·kerngen_ManhattanMany_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
+	// line 84 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-3, R0, R1
+	ADD $-5, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $2, R2, R3
 	MOVD dst_6+48(FP), R4
 	ADD R2<<2, R4, R2
 	MOVD $0, R9
-	MOVD xLen_3+24(FP), R4
-	MOVD x_4+32(FP), R5
-	MOVD rows_5+40(FP), R6
-	MOVD $0, R7
-	MOVD n_2+16(FP), R8
+	MOVD n_2+16(FP), R4
+	MOVD xLen_3+24(FP), R5
+	MOVD x_4+32(FP), R6
+	MOVD rows_5+40(FP), R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 16(R17), F1
 	CMP R1, R9
@@ -1811,36 +1765,45 @@ TEXT ·kerngen_ManhattanMany_1float32_neon_r4_c2(SB), NOSPLIT, $0-64
 	PCALIGN $16
 
 L2:
-	// 4 rows
-	// for r := range dst {
-	ADD $1, R9, R10
-	ADD $2, R9, R11
-	ADD $3, R9, R12
-	MOVD R7, R13
+	// 6 rows
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	// for i, v := range x {
-	CMP $4, R4
+	CMP $4, R5
 	BLT L3
-	ADD $-7, R4, R14
+	ADD $-7, R5, R11
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	MUL R3, R8, R15
-	LSL $2, R8, R16
-	MUL R16, R9, R19
-	ADD R19, R15, R19
-	ADD R6, R19, R19
-	MUL R16, R10, R20
-	ADD R20, R15, R20
-	ADD R6, R20, R20
-	MUL R16, R11, R21
-	ADD R21, R15, R21
-	ADD R6, R21, R21
-	MUL R16, R12, R16
-	ADD R16, R15, R15
-	ADD R6, R15, R15
-	MOVD R7, R13
+	MUL R3, R4, R12
+	LSL $2, R4, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $4, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R13, R14
+	ADD R7, R14, R14
+	ADD $8, R3, R15
+	MUL R15, R4, R15
+	ADD R15, R13, R15
+	ADD R7, R15, R15
+	ADD $12, R3, R16
+	MUL R16, R4, R16
+	ADD R16, R13, R16
+	ADD R7, R16, R16
+	ADD $16, R3, R19
+	MUL R19, R4, R19
+	ADD R19, R13, R19
+	ADD R7, R19, R19
+	ADD $20, R3, R20
+	MUL R20, R4, R20
+	ADD R20, R13, R13
+	ADD R7, R13, R13
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -1849,7 +1812,11 @@ L2:
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
-	CMP R14, R13
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	CMP R11, R10
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -1857,229 +1824,280 @@ L2:
 L6:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R13<<2, R5, R16
-	FLDPQ (R16), (F10, F11)
+	ADD R10<<2, R6, R20
+	FLDPQ (R20), (F14, F15)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R13<<2, R19, R16
-	FLDPQ (R16), (F12, F13)
-	WORD $0x6eacd54c // fabd v12.4s, v10.4s, v12.4s
-	WORD $0x6eadd56d // fabd v13.4s, v11.4s, v13.4s
-	ADD R13<<2, R20, R16
-	FLDPQ (R16), (F14, F15)
-	WORD $0x6eaed54e // fabd v14.4s, v10.4s, v14.4s
-	WORD $0x6eafd56f // fabd v15.4s, v11.4s, v15.4s
-	ADD R13<<2, R21, R16
-	FLDPQ (R16), (F16, F17)
-	WORD $0x6eb0d550 // fabd v16.4s, v10.4s, v16.4s
-	WORD $0x6eb1d571 // fabd v17.4s, v11.4s, v17.4s
-	ADD R13<<2, R15, R16
-	FLDPQ (R16), (F18, F19)
-	WORD $0x6eb2d54a // fabd v10.4s, v10.4s, v18.4s
-	WORD $0x6eb3d56b // fabd v11.4s, v11.4s, v19.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	ADD $8, R13, R13
-	CMP R14, R13
+	ADD R10<<2, R12, R20
+	FLDPQ (R20), (F16, F17)
+	WORD $0x6eb0d5d0 // fabd v16.4s, v14.4s, v16.4s
+	WORD $0x6eb1d5f1 // fabd v17.4s, v15.4s, v17.4s
+	ADD R10<<2, R14, R20
+	FLDPQ (R20), (F18, F19)
+	WORD $0x6eb2d5d2 // fabd v18.4s, v14.4s, v18.4s
+	WORD $0x6eb3d5f3 // fabd v19.4s, v15.4s, v19.4s
+	ADD R10<<2, R15, R20
+	FLDPQ (R20), (F20, F21)
+	WORD $0x6eb4d5d4 // fabd v20.4s, v14.4s, v20.4s
+	WORD $0x6eb5d5f5 // fabd v21.4s, v15.4s, v21.4s
+	ADD R10<<2, R16, R20
+	FLDPQ (R20), (F22, F23)
+	WORD $0x6eb6d5d6 // fabd v22.4s, v14.4s, v22.4s
+	WORD $0x6eb7d5f7 // fabd v23.4s, v15.4s, v23.4s
+	ADD R10<<2, R19, R20
+	FLDPQ (R20), (F24, F25)
+	WORD $0x6eb8d5d8 // fabd v24.4s, v14.4s, v24.4s
+	WORD $0x6eb9d5f9 // fabd v25.4s, v15.4s, v25.4s
+	ADD R10<<2, R13, R20
+	FLDPQ (R20), (F26, F27)
+	WORD $0x6ebad5ce // fabd v14.4s, v14.4s, v26.4s
+	WORD $0x6ebbd5ef // fabd v15.4s, v15.4s, v27.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	ADD $8, R10, R10
+	CMP R11, R10
 	BLT L6
 
 L5:
-	WORD $0x4e23d44a // fadd v10.4s, v2.4s, v3.4s
-	WORD $0x4e25d48b // fadd v11.4s, v4.4s, v5.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e29d507 // fadd v7.4s, v8.4s, v9.4s
-	ADD $-3, R4, R14
-	CMP R14, R13
+	WORD $0x4e23d44e // fadd v14.4s, v2.4s, v3.4s
+	WORD $0x4e25d48f // fadd v15.4s, v4.4s, v5.4s
+	WORD $0x4e27d4d0 // fadd v16.4s, v6.4s, v7.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2bd549 // fadd v9.4s, v10.4s, v11.4s
+	WORD $0x4e2dd58a // fadd v10.4s, v12.4s, v13.4s
+	ADD $-3, R5, R11
+	CMP R11, R10
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R13<<2, R5, R16
-	FMOVQ (R16), F2
-	ADD R13<<2, R19, R16
-	FMOVQ (R16), F3
+	ADD R10<<2, R6, R20
+	FMOVQ (R20), F2
+	ADD R10<<2, R12, R20
+	FMOVQ (R20), F3
 	WORD $0x6ea3d443 // fabd v3.4s, v2.4s, v3.4s
-	ADD R13<<2, R20, R16
-	FMOVQ (R16), F4
+	ADD R10<<2, R14, R20
+	FMOVQ (R20), F4
 	WORD $0x6ea4d444 // fabd v4.4s, v2.4s, v4.4s
-	ADD R13<<2, R21, R16
-	FMOVQ (R16), F5
+	ADD R10<<2, R15, R20
+	FMOVQ (R20), F5
 	WORD $0x6ea5d445 // fabd v5.4s, v2.4s, v5.4s
-	ADD R13<<2, R15, R16
-	FMOVQ (R16), F8
-	WORD $0x6ea8d442 // fabd v2.4s, v2.4s, v8.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	ADD $4, R13, R13
-	CMP R14, R13
+	ADD R10<<2, R16, R20
+	FMOVQ (R20), F6
+	WORD $0x6ea6d446 // fabd v6.4s, v2.4s, v6.4s
+	ADD R10<<2, R19, R20
+	FMOVQ (R20), F7
+	WORD $0x6ea7d447 // fabd v7.4s, v2.4s, v7.4s
+	ADD R10<<2, R13, R20
+	FMOVQ (R20), F11
+	WORD $0x6eabd442 // fabd v2.4s, v2.4s, v11.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	ADD $4, R10, R10
+	CMP R11, R10
 	BLT L8
 
 L7:
-	CMP R7, R4
-	CSEL GT, R4, R7, R14
-	AND $-4, R14, R14
-	ADD $-4, R4, R16
-	CMP R16, R14
-	CSEL LT, R14, R16, R16
-	SUB R16, R14, R14
-	MOVW R14, R14
-	WORD $0x4e040dc8 // dup v8.4s, w14
-	WORD $0x4ea13508 // cmgt v8.4s, v8.4s, v1.4s
-	MOVD R13, R14
-	VMOV V10.B16, V2.B16
-	VMOV V11.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	VMOV V7.B16, V5.B16
-	CMP R4, R13
+	CMP R8, R5
+	CSEL GT, R5, R8, R11
+	AND $-4, R11, R11
+	ADD $-4, R5, R20
+	CMP R20, R11
+	CSEL LT, R11, R20, R20
+	SUB R20, R11, R11
+	MOVW R11, R11
+	WORD $0x4e040d6b // dup v11.4s, w11
+	WORD $0x4ea1356b // cmgt v11.4s, v11.4s, v1.4s
+	CMP R5, R10
 	BGE L9
 	// tail
-	ADD R16<<2, R5, R13
-	FMOVQ (R13), F9
-	ADD R16<<2, R19, R13
-	FMOVQ (R13), F12
-	WORD $0x6eacd52c // fabd v12.4s, v9.4s, v12.4s
-	ADD R16<<2, R20, R13
-	FMOVQ (R13), F13
-	WORD $0x6eadd52d // fabd v13.4s, v9.4s, v13.4s
-	ADD R16<<2, R21, R13
-	FMOVQ (R13), F14
-	WORD $0x6eaed52e // fabd v14.4s, v9.4s, v14.4s
-	ADD R16<<2, R15, R13
-	FMOVQ (R13), F15
-	WORD $0x6eafd529 // fabd v9.4s, v9.4s, v15.4s
-	WORD $0x4e2cd54c // fadd v12.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56d // fadd v13.4s, v11.4s, v13.4s
-	WORD $0x4e2ed4ce // fadd v14.4s, v6.4s, v14.4s
-	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
-	WORD $0x6ee81d8a // bif v10.16b, v12.16b, v8.16b
-	WORD $0x6ee81dab // bif v11.16b, v13.16b, v8.16b
-	WORD $0x6ee81dc6 // bif v6.16b, v14.16b, v8.16b
-	WORD $0x6e691ce8 // bsl v8.16b, v7.16b, v9.16b
-	ADD $4, R16, R14
-	VMOV V10.B16, V2.B16
-	VMOV V11.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	VMOV V8.B16, V5.B16
+	ADD R20<<2, R6, R11
+	FMOVQ (R11), F2
+	ADD R20<<2, R12, R11
+	FMOVQ (R11), F3
+	WORD $0x6ea3d443 // fabd v3.4s, v2.4s, v3.4s
+	ADD R20<<2, R14, R11
+	FMOVQ (R11), F4
+	WORD $0x6ea4d444 // fabd v4.4s, v2.4s, v4.4s
+	ADD R20<<2, R15, R11
+	FMOVQ (R11), F5
+	WORD $0x6ea5d445 // fabd v5.4s, v2.4s, v5.4s
+	ADD R20<<2, R16, R11
+	FMOVQ (R11), F6
+	WORD $0x6ea6d446 // fabd v6.4s, v2.4s, v6.4s
+	ADD R20<<2, R19, R11
+	FMOVQ (R11), F7
+	WORD $0x6ea7d447 // fabd v7.4s, v2.4s, v7.4s
+	ADD R20<<2, R13, R11
+	FMOVQ (R11), F12
+	WORD $0x6eacd442 // fabd v2.4s, v2.4s, v12.4s
+	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
+	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
+	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x6eeb1c6e // bif v14.16b, v3.16b, v11.16b
+	WORD $0x6eeb1c8f // bif v15.16b, v4.16b, v11.16b
+	WORD $0x6eeb1cb0 // bif v16.16b, v5.16b, v11.16b
+	WORD $0x6eeb1cc8 // bif v8.16b, v6.16b, v11.16b
+	WORD $0x6eeb1ce9 // bif v9.16b, v7.16b, v11.16b
+	WORD $0x6eeb1c4a // bif v10.16b, v2.16b, v11.16b
+	ADD $4, R20, R10
 
 L9:
-	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c2 // fadd v2.4s, v6.4s, v7.4s
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c3 // fadd v3.4s, v6.4s, v7.4s
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c4 // fadd v4.4s, v6.4s, v7.4s
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c5 // fadd v5.4s, v6.4s, v7.4s
-	MOVD R14, R13
+	WORD $0x6e0e41cb // ext v11.16b, v14.16b, v14.16b, #8
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
+	WORD $0x4e2cd562 // fadd v2.4s, v11.4s, v12.4s
+	WORD $0x6e0f41eb // ext v11.16b, v15.16b, v15.16b, #8
+	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
+	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
+	WORD $0x4e2cd563 // fadd v3.4s, v11.4s, v12.4s
+	WORD $0x6e10420b // ext v11.16b, v16.16b, v16.16b, #8
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
+	WORD $0x4e2cd564 // fadd v4.4s, v11.4s, v12.4s
+	WORD $0x6e08410b // ext v11.16b, v8.16b, v8.16b, #8
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e08210b // ext v11.16b, v8.16b, v8.16b, #4
+	WORD $0x4e2bd505 // fadd v5.4s, v8.4s, v11.4s
+	WORD $0x6e094128 // ext v8.16b, v9.16b, v9.16b, #8
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
+	WORD $0x6e0a4148 // ext v8.16b, v10.16b, v10.16b, #8
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
+	WORD $0x4e29d507 // fadd v7.4s, v8.4s, v9.4s
 
 L3:
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	VMOV V4.B16, V8.B16
-	VMOV V5.B16, V9.B16
-	CMP $4, R4
+	CMP $4, R5
 	BGE L11
-	MUL R3, R8, R14
-	LSL $2, R8, R15
-	MUL R15, R9, R16
-	ADD R16, R14, R16
-	ADD R6, R16, R16
-	MUL R15, R10, R19
-	ADD R19, R14, R19
-	ADD R6, R19, R19
-	MUL R15, R11, R20
-	ADD R20, R14, R20
-	ADD R6, R20, R20
-	MUL R15, R12, R15
-	ADD R15, R14, R14
-	ADD R6, R14, R14
-	CMP R4, R13
+	MUL R3, R4, R11
+	LSL $2, R4, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R4, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $8, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $12, R3, R15
+	MUL R15, R4, R15
+	ADD R15, R12, R15
+	ADD R7, R15, R15
+	ADD $16, R3, R16
+	MUL R16, R4, R16
+	ADD R16, R12, R16
+	ADD R7, R16, R16
+	ADD $20, R3, R19
+	MUL R19, R4, R19
+	ADD R19, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
 	BGE L13
 
 L14:
 	// one at a time
-	LSL $2, R13, R15
-	FMOVS (R15)(R5), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS (R15)(R16), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R15)(R19), F8
+	LSL $2, R10, R19
+	FMOVS (R19)(R6), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS (R15)(R20), F9
+	FMOVS (R19)(R11), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R15)(R14), F10
+	FMOVS (R19)(R13), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x6ea7d4c7 // fabd v7.4s, v6.4s, v7.4s
-	WORD $0x6ea8d4c8 // fabd v8.4s, v6.4s, v8.4s
-	WORD $0x6ea9d4c9 // fabd v9.4s, v6.4s, v9.4s
-	WORD $0x6eaad4c6 // fabd v6.4s, v6.4s, v10.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	ADD $1, R13, R13
-	CMP R4, R13
+	FMOVS (R19)(R14), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS (R19)(R15), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS (R19)(R16), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS (R19)(R12), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6ea9d509 // fabd v9.4s, v8.4s, v9.4s
+	WORD $0x6eaad50a // fabd v10.4s, v8.4s, v10.4s
+	WORD $0x6eabd50b // fabd v11.4s, v8.4s, v11.4s
+	WORD $0x6eacd50c // fabd v12.4s, v8.4s, v12.4s
+	WORD $0x6eadd50d // fabd v13.4s, v8.4s, v13.4s
+	WORD $0x6eaed508 // fabd v8.4s, v8.4s, v14.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	ADD $1, R10, R10
+	CMP R5, R10
 	BLT L14
 
 L13:
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	VMOV V4.B16, V8.B16
-	VMOV V5.B16, V9.B16
 
 L11:
-	LSL $2, R9, R13
-	FMOVS F6, (R13)(R2)
-	FMOVS F7, (R2)(R10<<2)
-	FMOVS F8, (R2)(R11<<2)
-	FMOVS F9, (R2)(R12<<2)
-	ADD $4, R9, R9
+	LSL $2, R9, R10
+	FMOVS F2, (R10)(R2)
+	ADD R9<<2, R2, R10
+	FMOVS F3, 4(R10)
+	FMOVS F4, 8(R10)
+	FMOVS F5, 12(R10)
+	FMOVS F6, 16(R10)
+	FMOVS F7, 20(R10)
+	ADD $6, R9, R9
 	CMP R1, R9
 	BLT L2
 
 L1:
-	ADD $-1, R0, R1
+	ADD $-2, R0, R1
 	CMP R1, R9
 	BGE L15
 
 L16:
-	// 2 rows
-	ADD $1, R9, R10
-	MOVD R7, R11
+	// 3 rows
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	CMP $4, R4
+	VMOV V0.B16, V4.B16
+	CMP $4, R5
 	BLT L17
-	ADD $-7, R4, R12
-	MUL R3, R8, R13
-	LSL $2, R8, R14
-	MUL R14, R9, R15
-	ADD R15, R13, R15
-	ADD R6, R15, R15
-	MUL R14, R10, R14
-	ADD R14, R13, R13
-	ADD R6, R13, R13
-	MOVD R7, R11
+	ADD $-7, R5, R11
+	MUL R3, R4, R12
+	LSL $2, R4, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $4, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R13, R14
+	ADD R7, R14, R14
+	ADD $8, R3, R15
+	MUL R15, R4, R15
+	ADD R15, R13, R13
+	ADD R7, R13, R13
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP R12, R11
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	CMP R11, R10
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -2087,133 +2105,154 @@ L16:
 L20:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R11<<2, R5, R14
-	FLDPQ (R14), (F6, F7)
+	ADD R10<<2, R6, R15
+	FLDPQ (R15), (F8, F9)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R11<<2, R15, R14
-	FLDPQ (R14), (F8, F9)
-	WORD $0x6ea8d4c8 // fabd v8.4s, v6.4s, v8.4s
-	WORD $0x6ea9d4e9 // fabd v9.4s, v7.4s, v9.4s
-	ADD R11<<2, R13, R14
-	FLDPQ (R14), (F10, F11)
-	WORD $0x6eaad4c6 // fabd v6.4s, v6.4s, v10.4s
-	WORD $0x6eabd4e7 // fabd v7.4s, v7.4s, v11.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	ADD $8, R11, R11
-	CMP R12, R11
+	ADD R10<<2, R12, R15
+	FLDPQ (R15), (F10, F11)
+	WORD $0x6eaad50a // fabd v10.4s, v8.4s, v10.4s
+	WORD $0x6eabd52b // fabd v11.4s, v9.4s, v11.4s
+	ADD R10<<2, R14, R15
+	FLDPQ (R15), (F12, F13)
+	WORD $0x6eacd50c // fabd v12.4s, v8.4s, v12.4s
+	WORD $0x6eadd52d // fabd v13.4s, v9.4s, v13.4s
+	ADD R10<<2, R13, R15
+	FLDPQ (R15), (F14, F15)
+	WORD $0x6eaed508 // fabd v8.4s, v8.4s, v14.4s
+	WORD $0x6eafd529 // fabd v9.4s, v9.4s, v15.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	ADD $8, R10, R10
+	CMP R11, R10
 	BLT L20
 
 L19:
-	WORD $0x4e23d446 // fadd v6.4s, v2.4s, v3.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD $-3, R4, R12
-	CMP R12, R11
+	WORD $0x4e23d448 // fadd v8.4s, v2.4s, v3.4s
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD $-3, R5, R11
+	CMP R11, R10
 	BGE L21
 
 L22:
 	// 1 chain
-	ADD R11<<2, R5, R14
-	FMOVQ (R14), F2
-	ADD R11<<2, R15, R14
-	FMOVQ (R14), F3
+	ADD R10<<2, R6, R15
+	FMOVQ (R15), F2
+	ADD R10<<2, R12, R15
+	FMOVQ (R15), F3
 	WORD $0x6ea3d443 // fabd v3.4s, v2.4s, v3.4s
-	ADD R11<<2, R13, R14
-	FMOVQ (R14), F5
-	WORD $0x6ea5d442 // fabd v2.4s, v2.4s, v5.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	ADD $4, R11, R11
-	CMP R12, R11
+	ADD R10<<2, R14, R15
+	FMOVQ (R15), F4
+	WORD $0x6ea4d444 // fabd v4.4s, v2.4s, v4.4s
+	ADD R10<<2, R13, R15
+	FMOVQ (R15), F7
+	WORD $0x6ea7d442 // fabd v2.4s, v2.4s, v7.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	ADD $4, R10, R10
+	CMP R11, R10
 	BLT L22
 
 L21:
-	CMP R7, R4
-	CSEL GT, R4, R7, R12
-	AND $-4, R12, R12
-	ADD $-4, R4, R14
-	CMP R14, R12
-	CSEL LT, R12, R14, R14
-	SUB R14, R12, R12
-	MOVW R12, R12
-	WORD $0x4e040d85 // dup v5.4s, w12
-	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
-	MOVD R11, R12
-	VMOV V6.B16, V2.B16
-	VMOV V4.B16, V3.B16
-	CMP R4, R11
+	CMP R8, R5
+	CSEL GT, R5, R8, R11
+	AND $-4, R11, R11
+	ADD $-4, R5, R15
+	CMP R15, R11
+	CSEL LT, R11, R15, R15
+	SUB R15, R11, R11
+	MOVW R11, R11
+	WORD $0x4e040d67 // dup v7.4s, w11
+	WORD $0x4ea134e7 // cmgt v7.4s, v7.4s, v1.4s
+	CMP R5, R10
 	BGE L23
 	// tail
-	ADD R14<<2, R5, R11
-	FMOVQ (R11), F7
-	ADD R14<<2, R15, R11
-	FMOVQ (R11), F8
-	WORD $0x6ea8d4e8 // fabd v8.4s, v7.4s, v8.4s
-	ADD R14<<2, R13, R11
+	ADD R15<<2, R6, R11
+	FMOVQ (R11), F2
+	ADD R15<<2, R12, R11
+	FMOVQ (R11), F3
+	WORD $0x6ea3d443 // fabd v3.4s, v2.4s, v3.4s
+	ADD R15<<2, R14, R11
+	FMOVQ (R11), F4
+	WORD $0x6ea4d444 // fabd v4.4s, v2.4s, v4.4s
+	ADD R15<<2, R13, R11
 	FMOVQ (R11), F9
-	WORD $0x6ea9d4e7 // fabd v7.4s, v7.4s, v9.4s
-	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
-	WORD $0x4e27d487 // fadd v7.4s, v4.4s, v7.4s
-	WORD $0x6ee51d06 // bif v6.16b, v8.16b, v5.16b
-	WORD $0x6e671c85 // bsl v5.16b, v4.16b, v7.16b
-	ADD $4, R14, R12
-	VMOV V6.B16, V2.B16
-	VMOV V5.B16, V3.B16
+	WORD $0x6ea9d442 // fabd v2.4s, v2.4s, v9.4s
+	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x6ee71c68 // bif v8.16b, v3.16b, v7.16b
+	WORD $0x6ee71c85 // bif v5.16b, v4.16b, v7.16b
+	WORD $0x6ee71c46 // bif v6.16b, v2.16b, v7.16b
+	ADD $4, R15, R10
 
 L23:
-	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
-	WORD $0x4e24d444 // fadd v4.4s, v2.4s, v4.4s
-	WORD $0x6e042085 // ext v5.16b, v4.16b, v4.16b, #4
-	WORD $0x4e25d482 // fadd v2.4s, v4.4s, v5.4s
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e24d464 // fadd v4.4s, v3.4s, v4.4s
-	WORD $0x6e042085 // ext v5.16b, v4.16b, v4.16b, #4
-	WORD $0x4e25d483 // fadd v3.4s, v4.4s, v5.4s
-	MOVD R12, R11
+	WORD $0x6e084107 // ext v7.16b, v8.16b, v8.16b, #8
+	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
+	WORD $0x6e0720e8 // ext v8.16b, v7.16b, v7.16b, #4
+	WORD $0x4e28d4e2 // fadd v2.4s, v7.4s, v8.4s
+	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e0520a7 // ext v7.16b, v5.16b, v5.16b, #4
+	WORD $0x4e27d4a3 // fadd v3.4s, v5.4s, v7.4s
+	WORD $0x6e0640c5 // ext v5.16b, v6.16b, v6.16b, #8
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
+	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
 
 L17:
-	VMOV V2.B16, V4.B16
-	VMOV V3.B16, V5.B16
-	CMP $4, R4
+	CMP $4, R5
 	BGE L25
-	MUL R3, R8, R12
-	LSL $2, R8, R13
-	MUL R13, R9, R14
-	ADD R14, R12, R14
-	ADD R6, R14, R14
-	MUL R13, R10, R13
-	ADD R13, R12, R12
-	ADD R6, R12, R12
-	CMP R4, R11
+	MUL R3, R4, R11
+	LSL $2, R4, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R4, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $8, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
 	BGE L27
 
 L28:
 	// one at a time
-	LSL $2, R11, R13
-	FMOVS (R13)(R5), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS (R13)(R14), F5
+	LSL $2, R10, R14
+	FMOVS (R14)(R6), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS (R13)(R12), F6
+	FMOVS (R14)(R11), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6ea5d485 // fabd v5.4s, v4.4s, v5.4s
-	WORD $0x6ea6d484 // fabd v4.4s, v4.4s, v6.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	ADD $1, R11, R11
-	CMP R4, R11
+	FMOVS (R14)(R13), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS (R14)(R12), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x6ea6d4a6 // fabd v6.4s, v5.4s, v6.4s
+	WORD $0x6ea7d4a7 // fabd v7.4s, v5.4s, v7.4s
+	WORD $0x6ea8d4a5 // fabd v5.4s, v5.4s, v8.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD $1, R10, R10
+	CMP R5, R10
 	BLT L28
 
 L27:
-	VMOV V2.B16, V4.B16
-	VMOV V3.B16, V5.B16
 
 L25:
-	FMOVS F4, (R2)(R9<<2)
-	FMOVS F5, (R2)(R10<<2)
-	ADD $2, R9, R9
+	FMOVS F2, (R2)(R9<<2)
+	ADD R9<<2, R2, R10
+	FMOVS F3, 4(R10)
+	FMOVS F4, 8(R10)
+	ADD $3, R9, R9
 	CMP R1, R9
 	BLT L16
 
@@ -2223,17 +2262,17 @@ L15:
 
 L30:
 	// 1 row
-	MOVD R7, R1
+	MOVD R8, R1
 	VMOV V0.B16, V2.B16
-	CMP $4, R4
+	CMP $4, R5
 	BLT L31
-	ADD $-7, R4, R10
-	MUL R3, R8, R11
-	LSL $2, R8, R12
+	ADD $-7, R5, R10
+	MUL R3, R4, R11
+	LSL $2, R4, R12
 	MUL R12, R9, R12
 	ADD R12, R11, R11
-	ADD R6, R11, R11
-	MOVD R7, R1
+	ADD R7, R11, R11
+	MOVD R8, R1
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	CMP R10, R1
@@ -2244,7 +2283,7 @@ L30:
 L34:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R1<<2, R5, R12
+	ADD R1<<2, R6, R12
 	FLDPQ (R12), (F4, F5)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
 	ADD R1<<2, R11, R12
@@ -2259,13 +2298,13 @@ L34:
 
 L33:
 	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
-	ADD $-3, R4, R10
+	ADD $-3, R5, R10
 	CMP R10, R1
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R1<<2, R5, R12
+	ADD R1<<2, R6, R12
 	FMOVQ (R12), F2
 	ADD R1<<2, R11, R12
 	FMOVQ (R12), F4
@@ -2276,68 +2315,62 @@ L36:
 	BLT L36
 
 L35:
-	CMP R7, R4
-	CSEL GT, R4, R7, R10
+	CMP R8, R5
+	CSEL GT, R5, R8, R10
 	AND $-4, R10, R10
-	ADD $-4, R4, R12
+	ADD $-4, R5, R12
 	CMP R12, R10
 	CSEL LT, R10, R12, R12
 	SUB R12, R10, R10
 	MOVW R10, R10
 	WORD $0x4e040d44 // dup v4.4s, w10
 	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
-	MOVD R1, R10
-	VMOV V3.B16, V2.B16
-	CMP R4, R1
+	CMP R5, R1
 	BGE L37
 	// tail
-	ADD R12<<2, R5, R1
-	FMOVQ (R1), F5
-	ADD R12<<2, R11, R1
-	FMOVQ (R1), F6
-	WORD $0x6ea6d4a5 // fabd v5.4s, v5.4s, v6.4s
-	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
-	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	ADD $4, R12, R10
-	VMOV V4.B16, V2.B16
+	ADD R12<<2, R6, R10
+	FMOVQ (R10), F2
+	ADD R12<<2, R11, R10
+	FMOVQ (R10), F5
+	WORD $0x6ea5d442 // fabd v2.4s, v2.4s, v5.4s
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	WORD $0x6ee41c43 // bif v3.16b, v2.16b, v4.16b
+	ADD $4, R12, R1
 
 L37:
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
 	WORD $0x4e24d462 // fadd v2.4s, v3.4s, v4.4s
-	MOVD R10, R1
 
 L31:
-	VMOV V2.B16, V3.B16
-	CMP $4, R4
+	CMP $4, R5
 	BGE L39
-	MUL R3, R8, R10
-	LSL $2, R8, R11
+	MUL R3, R4, R10
+	LSL $2, R4, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
-	ADD R6, R10, R10
-	CMP R4, R1
+	ADD R7, R10, R10
+	CMP R5, R1
 	BGE L41
 
 L42:
 	// one at a time
 	LSL $2, R1, R11
-	FMOVS (R11)(R5), F3
+	FMOVS (R11)(R6), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVS (R11)(R10), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6ea4d463 // fabd v3.4s, v3.4s, v4.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	ADD $1, R1, R1
-	CMP R4, R1
+	CMP R5, R1
 	BLT L42
 
 L41:
-	VMOV V2.B16, V3.B16
 
 L39:
-	FMOVS F3, (R2)(R9<<2)
+	FMOVS F2, (R2)(R9<<2)
 	ADD $1, R9, R9
 	CMP R0, R9
 	BLT L30
@@ -2459,361 +2492,101 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	MOVW R4, R4
-	WORD $0x4e040c82 // dup v2.4s, w4
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	ADD R0<<2, R3, R2
-	FMOVQ (R2), F4
-	WORD $0x6ea4d463 // fabd v3.4s, v3.4s, v4.4s
-	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R4, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	ADD R0<<2, R3, R1
+	FMOVQ (R1), F3
+	WORD $0x6ea3d442 // fabd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R0, R4
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+56(FP)
+	MOVD R4, done+56(FP)
 	FMOVS F0, carried1+64(FP)
 	RET
 
-// func kerngen_ManhattanMany_1float64_neon_r4_c4(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_ManhattanMany_1float64_neon_r4_c4(SB), NOSPLIT, $0-64
-	// line 84 in tiles of 4 rows by 4 chains of 2 lanes, unaligned, overlapped tail
+// func kerngen_ManhattanMany_1float64_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+TEXT ·kerngen_ManhattanMany_1float64_neon_r6_c2(SB), NOSPLIT, $0-64
+	// line 84 in tiles of 6 rows by 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-3, R0, R1
+	ADD $-5, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $3, R2, R3
 	MOVD dst_6+48(FP), R4
 	ADD R2<<3, R4, R2
 	MOVD $0, R9
 	MOVD x_4+32(FP), R4
-	MOVD xLen_3+24(FP), R5
-	MOVD rows_5+40(FP), R6
-	MOVD $0, R7
-	MOVD n_2+16(FP), R8
+	MOVD n_2+16(FP), R5
+	MOVD xLen_3+24(FP), R6
+	MOVD rows_5+40(FP), R7
+	MOVD $0, R8
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ 48(R17), F1
 	CMP R1, R9
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 4 rows
-	// for r := range dst {
-	ADD $1, R9, R10
-	ADD $2, R9, R11
-	ADD $3, R9, R12
-	MOVD R7, R13
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	// for i, v := range x {
-	CMP $2, R5
-	BLT L3
-	ADD $-7, R5, R14
-	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	MUL R3, R8, R15
-	LSL $3, R8, R16
-	MUL R16, R9, R19
-	ADD R19, R15, R19
-	ADD R6, R19, R19
-	MUL R16, R10, R20
-	ADD R20, R15, R20
-	ADD R6, R20, R20
-	MUL R16, R11, R21
-	ADD R21, R15, R21
-	ADD R6, R21, R21
-	MUL R16, R12, R16
-	ADD R16, R15, R15
-	ADD R6, R15, R15
-	MOVD R7, R13
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40f // movi v15.2d, #0
-	CMP R14, R13
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	// 4 chains of 2 lanes
-	// for i, v := range x {
-	ADD R13<<3, R4, R16
-	FLDPQ (R16), (F16, F17)
-	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R13<<3, R19, R22
-	FLDPQ (R22), (F18, F19)
-	WORD $0x6ef2d612 // fabd v18.2d, v16.2d, v18.2d
-	WORD $0x6ef3d633 // fabd v19.2d, v17.2d, v19.2d
-	FLDPQ 32(R16), (F20, F21)
-	FLDPQ 32(R22), (F22, F23)
-	WORD $0x6ef6d696 // fabd v22.2d, v20.2d, v22.2d
-	WORD $0x6ef7d6b7 // fabd v23.2d, v21.2d, v23.2d
-	ADD R13<<3, R20, R16
-	FLDPQ (R16), (F24, F25)
-	WORD $0x6ef8d618 // fabd v24.2d, v16.2d, v24.2d
-	WORD $0x6ef9d639 // fabd v25.2d, v17.2d, v25.2d
-	FLDPQ 32(R16), (F26, F27)
-	WORD $0x6efad69a // fabd v26.2d, v20.2d, v26.2d
-	WORD $0x6efbd6bb // fabd v27.2d, v21.2d, v27.2d
-	ADD R13<<3, R21, R16
-	FLDPQ (R16), (F28, F29)
-	WORD $0x6efcd61c // fabd v28.2d, v16.2d, v28.2d
-	WORD $0x6efdd63d // fabd v29.2d, v17.2d, v29.2d
-	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
-	FMOVQ 32(R16), F18
-	WORD $0x6ef2d692 // fabd v18.2d, v20.2d, v18.2d
-	WORD $0x4e73d421 // fadd v1.2d, v1.2d, v19.2d
-	FMOVQ 48(R16), F19
-	WORD $0x6ef3d6b3 // fabd v19.2d, v21.2d, v19.2d
-	ADD R13<<3, R15, R16
-	FMOVQ (R16), F30
-	WORD $0x6efed610 // fabd v16.2d, v16.2d, v30.2d
-	FMOVQ 16(R16), F30
-	WORD $0x6efed631 // fabd v17.2d, v17.2d, v30.2d
-	FMOVQ 32(R16), F30
-	WORD $0x6efed694 // fabd v20.2d, v20.2d, v30.2d
-	FMOVQ 48(R16), F30
-	WORD $0x6efed6b5 // fabd v21.2d, v21.2d, v30.2d
-	WORD $0x4e76d442 // fadd v2.2d, v2.2d, v22.2d
-	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
-	WORD $0x4e78d484 // fadd v4.2d, v4.2d, v24.2d
-	WORD $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
-	WORD $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
-	WORD $0x4e7bd4e7 // fadd v7.2d, v7.2d, v27.2d
-	WORD $0x4e7cd508 // fadd v8.2d, v8.2d, v28.2d
-	WORD $0x4e7dd529 // fadd v9.2d, v9.2d, v29.2d
-	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
-	ADD $8, R13, R13
-	CMP R14, R13
-	BLT L6
-
-L5:
-	WORD $0x4e62d410 // fadd v16.2d, v0.2d, v2.2d
-	WORD $0x4e63d431 // fadd v17.2d, v1.2d, v3.2d
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4e6ad505 // fadd v5.2d, v8.2d, v10.2d
-	WORD $0x4e6bd526 // fadd v6.2d, v9.2d, v11.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e6ed586 // fadd v6.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5a7 // fadd v7.2d, v13.2d, v15.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	ADD $-1, R5, R14
-	CMP R14, R13
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R13<<3, R4, R16
-	FMOVQ (R16), F0
-	ADD R13<<3, R19, R16
-	FMOVQ (R16), F1
-	WORD $0x6ee1d401 // fabd v1.2d, v0.2d, v1.2d
-	ADD R13<<3, R20, R16
-	FMOVQ (R16), F2
-	WORD $0x6ee2d402 // fabd v2.2d, v0.2d, v2.2d
-	ADD R13<<3, R21, R16
-	FMOVQ (R16), F3
-	WORD $0x6ee3d403 // fabd v3.2d, v0.2d, v3.2d
-	ADD R13<<3, R15, R16
-	FMOVQ (R16), F7
-	WORD $0x6ee7d400 // fabd v0.2d, v0.2d, v7.2d
-	WORD $0x4e61d610 // fadd v16.2d, v16.2d, v1.2d
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	WORD $0x4e60d4c6 // fadd v6.2d, v6.2d, v0.2d
-	ADD $2, R13, R13
-	CMP R14, R13
-	BLT L8
-
-L7:
-	CMP R7, R5
-	CSEL GT, R5, R7, R14
-	AND $-2, R14, R14
-	ADD $-2, R5, R16
-	CMP R16, R14
-	CSEL LT, R14, R16, R16
-	SUB R16, R14, R14
-	WORD $0x4e080dc7 // dup v7.2d, x14
-	FMOVQ 48(R17), F8
-	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
-	MOVD R13, R14
-	VMOV V16.B16, V0.B16
-	VMOV V4.B16, V1.B16
-	VMOV V5.B16, V2.B16
-	VMOV V6.B16, V3.B16
-	CMP R5, R13
-	BGE L9
-	// tail
-	ADD R16<<3, R4, R13
-	FMOVQ (R13), F9
-	ADD R16<<3, R19, R13
-	FMOVQ (R13), F10
-	WORD $0x6eead52a // fabd v10.2d, v9.2d, v10.2d
-	ADD R16<<3, R20, R13
-	FMOVQ (R13), F11
-	WORD $0x6eebd52b // fabd v11.2d, v9.2d, v11.2d
-	ADD R16<<3, R21, R13
-	FMOVQ (R13), F12
-	WORD $0x6eecd52c // fabd v12.2d, v9.2d, v12.2d
-	ADD R16<<3, R15, R13
-	FMOVQ (R13), F13
-	WORD $0x6eedd529 // fabd v9.2d, v9.2d, v13.2d
-	WORD $0x4e6ad60a // fadd v10.2d, v16.2d, v10.2d
-	WORD $0x4e6bd48b // fadd v11.2d, v4.2d, v11.2d
-	WORD $0x4e6cd4ac // fadd v12.2d, v5.2d, v12.2d
-	WORD $0x4e69d4c9 // fadd v9.2d, v6.2d, v9.2d
-	WORD $0x6ee71d50 // bif v16.16b, v10.16b, v7.16b
-	WORD $0x6ee71d64 // bif v4.16b, v11.16b, v7.16b
-	WORD $0x6ee71d85 // bif v5.16b, v12.16b, v7.16b
-	WORD $0x6e691cc7 // bsl v7.16b, v6.16b, v9.16b
-	ADD $2, R16, R14
-	VMOV V16.B16, V0.B16
-	VMOV V4.B16, V1.B16
-	VMOV V5.B16, V2.B16
-	VMOV V7.B16, V3.B16
-
-L9:
-	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x6e014024 // ext v4.16b, v1.16b, v1.16b, #8
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	MOVD R14, R13
-
-L3:
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	CMP $2, R5
-	BGE L11
-	MUL R3, R8, R14
-	LSL $3, R8, R15
-	MUL R15, R9, R16
-	ADD R16, R14, R16
-	ADD R6, R16, R16
-	MUL R15, R10, R19
-	ADD R19, R14, R19
-	ADD R6, R19, R19
-	MUL R15, R11, R20
-	ADD R20, R14, R20
-	ADD R6, R20, R20
-	MUL R15, R12, R15
-	ADD R15, R14, R14
-	ADD R6, R14, R14
-	CMP R5, R13
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $3, R13, R15
-	FMOVD (R15)(R4), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVD (R15)(R16), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	FMOVD (R15)(R19), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R15)(R20), F7
-	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R15)(R14), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x6ee5d485 // fabd v5.2d, v4.2d, v5.2d
-	WORD $0x6ee6d486 // fabd v6.2d, v4.2d, v6.2d
-	WORD $0x6ee7d487 // fabd v7.2d, v4.2d, v7.2d
-	WORD $0x6ee8d484 // fabd v4.2d, v4.2d, v8.2d
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	ADD $1, R13, R13
-	CMP R5, R13
-	BLT L14
-
-L13:
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-
-L11:
-	LSL $3, R9, R13
-	FMOVD F4, (R13)(R2)
-	FMOVD F5, (R2)(R10<<3)
-	FMOVD F6, (R2)(R11<<3)
-	FMOVD F7, (R2)(R12<<3)
-	ADD $4, R9, R9
-	CMP R1, R9
-	BLT L2
-
-L1:
-	ADD $-1, R0, R1
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ 48(R17), F1
-	CMP R1, R9
-	BGE L15
-
-L16:
-	// 2 rows
-	ADD $1, R9, R10
-	MOVD R7, R11
+	// 6 rows
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	CMP $2, R5
-	BLT L17
-	ADD $-7, R5, R12
-	MUL R3, R8, R13
-	LSL $3, R8, R14
-	MUL R14, R9, R15
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	// for i, v := range x {
+	CMP $2, R6
+	BLT L3
+	ADD $-3, R6, R11
+	// s += T(math.Abs(float64(v - rows[r*n+i])))
+	MUL R3, R5, R12
+	LSL $3, R5, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $8, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R13, R14
+	ADD R7, R14, R14
+	ADD $16, R3, R15
+	MUL R15, R5, R15
 	ADD R15, R13, R15
-	ADD R6, R15, R15
-	MUL R14, R10, R14
-	ADD R14, R13, R13
-	ADD R6, R13, R13
-	MOVD R7, R11
+	ADD R7, R15, R15
+	ADD $24, R3, R16
+	MUL R16, R5, R16
+	ADD R16, R13, R16
+	ADD R7, R16, R16
+	ADD $32, R3, R19
+	MUL R19, R5, R19
+	ADD R19, R13, R19
+	ADD R7, R19, R19
+	ADD $40, R3, R20
+	MUL R20, R5, R20
+	ADD R20, R13, R13
+	ADD R7, R13, R13
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -2822,151 +2595,427 @@ L16:
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
-	CMP R12, R11
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	CMP R11, R10
+	BGE L5
+	NOP
+	PCALIGN $16
+
+L6:
+	// 2 chains of 2 lanes
+	// for i, v := range x {
+	ADD R10<<3, R4, R20
+	FLDPQ (R20), (F14, F15)
+	// s += T(math.Abs(float64(v - rows[r*n+i])))
+	ADD R10<<3, R12, R20
+	FLDPQ (R20), (F16, F17)
+	WORD $0x6ef0d5d0 // fabd v16.2d, v14.2d, v16.2d
+	WORD $0x6ef1d5f1 // fabd v17.2d, v15.2d, v17.2d
+	ADD R10<<3, R14, R20
+	FLDPQ (R20), (F18, F19)
+	WORD $0x6ef2d5d2 // fabd v18.2d, v14.2d, v18.2d
+	WORD $0x6ef3d5f3 // fabd v19.2d, v15.2d, v19.2d
+	ADD R10<<3, R15, R20
+	FLDPQ (R20), (F20, F21)
+	WORD $0x6ef4d5d4 // fabd v20.2d, v14.2d, v20.2d
+	WORD $0x6ef5d5f5 // fabd v21.2d, v15.2d, v21.2d
+	ADD R10<<3, R16, R20
+	FLDPQ (R20), (F22, F23)
+	WORD $0x6ef6d5d6 // fabd v22.2d, v14.2d, v22.2d
+	WORD $0x6ef7d5f7 // fabd v23.2d, v15.2d, v23.2d
+	ADD R10<<3, R19, R20
+	FLDPQ (R20), (F24, F25)
+	WORD $0x6ef8d5d8 // fabd v24.2d, v14.2d, v24.2d
+	WORD $0x6ef9d5f9 // fabd v25.2d, v15.2d, v25.2d
+	ADD R10<<3, R13, R20
+	FLDPQ (R20), (F26, F27)
+	WORD $0x6efad5ce // fabd v14.2d, v14.2d, v26.2d
+	WORD $0x6efbd5ef // fabd v15.2d, v15.2d, v27.2d
+	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
+	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
+	WORD $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
+	WORD $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
+	WORD $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
+	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
+	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
+	WORD $0x4e78d54a // fadd v10.2d, v10.2d, v24.2d
+	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	ADD $4, R10, R10
+	CMP R11, R10
+	BLT L6
+
+L5:
+	WORD $0x4e63d44e // fadd v14.2d, v2.2d, v3.2d
+	WORD $0x4e65d48f // fadd v15.2d, v4.2d, v5.2d
+	WORD $0x4e67d4d0 // fadd v16.2d, v6.2d, v7.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e6bd549 // fadd v9.2d, v10.2d, v11.2d
+	WORD $0x4e6dd58a // fadd v10.2d, v12.2d, v13.2d
+	ADD $-1, R6, R11
+	CMP R11, R10
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R10<<3, R4, R20
+	FMOVQ (R20), F2
+	ADD R10<<3, R12, R20
+	FMOVQ (R20), F3
+	WORD $0x6ee3d443 // fabd v3.2d, v2.2d, v3.2d
+	ADD R10<<3, R14, R20
+	FMOVQ (R20), F4
+	WORD $0x6ee4d444 // fabd v4.2d, v2.2d, v4.2d
+	ADD R10<<3, R15, R20
+	FMOVQ (R20), F5
+	WORD $0x6ee5d445 // fabd v5.2d, v2.2d, v5.2d
+	ADD R10<<3, R16, R20
+	FMOVQ (R20), F6
+	WORD $0x6ee6d446 // fabd v6.2d, v2.2d, v6.2d
+	ADD R10<<3, R19, R20
+	FMOVQ (R20), F7
+	WORD $0x6ee7d447 // fabd v7.2d, v2.2d, v7.2d
+	ADD R10<<3, R13, R20
+	FMOVQ (R20), F11
+	WORD $0x6eebd442 // fabd v2.2d, v2.2d, v11.2d
+	WORD $0x4e63d5ce // fadd v14.2d, v14.2d, v3.2d
+	WORD $0x4e64d5ef // fadd v15.2d, v15.2d, v4.2d
+	WORD $0x4e65d610 // fadd v16.2d, v16.2d, v5.2d
+	WORD $0x4e66d508 // fadd v8.2d, v8.2d, v6.2d
+	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
+	ADD $2, R10, R10
+	CMP R11, R10
+	BLT L8
+
+L7:
+	CMP R8, R6
+	CSEL GT, R6, R8, R11
+	AND $-2, R11, R11
+	ADD $-2, R6, R20
+	CMP R20, R11
+	CSEL LT, R11, R20, R20
+	SUB R20, R11, R11
+	WORD $0x4e080d6b // dup v11.2d, x11
+	WORD $0x4ee1356b // cmgt v11.2d, v11.2d, v1.2d
+	CMP R6, R10
+	BGE L9
+	// tail
+	ADD R20<<3, R4, R11
+	FMOVQ (R11), F2
+	ADD R20<<3, R12, R11
+	FMOVQ (R11), F3
+	WORD $0x6ee3d443 // fabd v3.2d, v2.2d, v3.2d
+	ADD R20<<3, R14, R11
+	FMOVQ (R11), F4
+	WORD $0x6ee4d444 // fabd v4.2d, v2.2d, v4.2d
+	ADD R20<<3, R15, R11
+	FMOVQ (R11), F5
+	WORD $0x6ee5d445 // fabd v5.2d, v2.2d, v5.2d
+	ADD R20<<3, R16, R11
+	FMOVQ (R11), F6
+	WORD $0x6ee6d446 // fabd v6.2d, v2.2d, v6.2d
+	ADD R20<<3, R19, R11
+	FMOVQ (R11), F7
+	WORD $0x6ee7d447 // fabd v7.2d, v2.2d, v7.2d
+	ADD R20<<3, R13, R11
+	FMOVQ (R11), F12
+	WORD $0x6eecd442 // fabd v2.2d, v2.2d, v12.2d
+	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
+	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
+	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
+	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
+	WORD $0x6eeb1c6e // bif v14.16b, v3.16b, v11.16b
+	WORD $0x6eeb1c8f // bif v15.16b, v4.16b, v11.16b
+	WORD $0x6eeb1cb0 // bif v16.16b, v5.16b, v11.16b
+	WORD $0x6eeb1cc8 // bif v8.16b, v6.16b, v11.16b
+	WORD $0x6eeb1ce9 // bif v9.16b, v7.16b, v11.16b
+	WORD $0x6eeb1c4a // bif v10.16b, v2.16b, v11.16b
+	ADD $2, R20, R10
+
+L9:
+	WORD $0x6e0e41cb // ext v11.16b, v14.16b, v14.16b, #8
+	WORD $0x4e6bd5c2 // fadd v2.2d, v14.2d, v11.2d
+	WORD $0x6e0f41eb // ext v11.16b, v15.16b, v15.16b, #8
+	WORD $0x4e6bd5e3 // fadd v3.2d, v15.2d, v11.2d
+	WORD $0x6e10420b // ext v11.16b, v16.16b, v16.16b, #8
+	WORD $0x4e6bd604 // fadd v4.2d, v16.2d, v11.2d
+	WORD $0x6e08410b // ext v11.16b, v8.16b, v8.16b, #8
+	WORD $0x4e6bd505 // fadd v5.2d, v8.2d, v11.2d
+	WORD $0x6e094128 // ext v8.16b, v9.16b, v9.16b, #8
+	WORD $0x4e68d526 // fadd v6.2d, v9.2d, v8.2d
+	WORD $0x6e0a4148 // ext v8.16b, v10.16b, v10.16b, #8
+	WORD $0x4e68d547 // fadd v7.2d, v10.2d, v8.2d
+
+L3:
+	CMP $2, R6
+	BGE L11
+	MUL R3, R5, R11
+	LSL $3, R5, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R5, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $16, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $24, R3, R15
+	MUL R15, R5, R15
+	ADD R15, R12, R15
+	ADD R7, R15, R15
+	ADD $32, R3, R16
+	MUL R16, R5, R16
+	ADD R16, R12, R16
+	ADD R7, R16, R16
+	ADD $40, R3, R19
+	MUL R19, R5, R19
+	ADD R19, R12, R12
+	ADD R7, R12, R12
+	CMP R6, R10
+	BGE L13
+
+L14:
+	// one at a time
+	LSL $3, R10, R19
+	FMOVD (R19)(R4), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	FMOVD (R19)(R11), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	FMOVD (R19)(R13), F10
+	WORD $0x4e08054a // dup v10.2d, v10.d[0]
+	FMOVD (R19)(R14), F11
+	WORD $0x4e08056b // dup v11.2d, v11.d[0]
+	FMOVD (R19)(R15), F12
+	WORD $0x4e08058c // dup v12.2d, v12.d[0]
+	FMOVD (R19)(R16), F13
+	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
+	FMOVD (R19)(R12), F14
+	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
+	WORD $0x6ee9d509 // fabd v9.2d, v8.2d, v9.2d
+	WORD $0x6eead50a // fabd v10.2d, v8.2d, v10.2d
+	WORD $0x6eebd50b // fabd v11.2d, v8.2d, v11.2d
+	WORD $0x6eecd50c // fabd v12.2d, v8.2d, v12.2d
+	WORD $0x6eedd50d // fabd v13.2d, v8.2d, v13.2d
+	WORD $0x6eeed508 // fabd v8.2d, v8.2d, v14.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT L14
+
+L13:
+
+L11:
+	LSL $3, R9, R10
+	FMOVD F2, (R10)(R2)
+	ADD R9<<3, R2, R10
+	FMOVD F3, 8(R10)
+	FMOVD F4, 16(R10)
+	FMOVD F5, 24(R10)
+	FMOVD F6, 32(R10)
+	FMOVD F7, 40(R10)
+	ADD $6, R9, R9
+	CMP R1, R9
+	BLT L2
+
+L1:
+	ADD $-2, R0, R1
+	CMP R1, R9
+	BGE L15
+
+L16:
+	// 3 rows
+	MOVD R8, R10
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	CMP $2, R6
+	BLT L17
+	ADD $-3, R6, R11
+	MUL R3, R5, R12
+	LSL $3, R5, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $8, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R13, R14
+	ADD R7, R14, R14
+	ADD $16, R3, R15
+	MUL R15, R5, R15
+	ADD R15, R13, R13
+	ADD R7, R13, R13
+	MOVD R8, R10
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	CMP R11, R10
 	BGE L19
 	NOP
 	PCALIGN $16
 
 L20:
-	// 4 chains of 2 lanes
+	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R11<<3, R4, R14
-	FLDPQ (R14), (F10, F11)
+	ADD R10<<3, R4, R15
+	FLDPQ (R15), (F8, F9)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R11<<3, R15, R16
-	FLDPQ (R16), (F12, F13)
-	WORD $0x6eecd54c // fabd v12.2d, v10.2d, v12.2d
-	WORD $0x6eedd56d // fabd v13.2d, v11.2d, v13.2d
-	FLDPQ 32(R14), (F14, F15)
-	FLDPQ 32(R16), (F16, F17)
-	WORD $0x6ef0d5d0 // fabd v16.2d, v14.2d, v16.2d
-	WORD $0x6ef1d5f1 // fabd v17.2d, v15.2d, v17.2d
-	ADD R11<<3, R13, R14
-	FLDPQ (R14), (F18, F19)
-	WORD $0x6ef2d54a // fabd v10.2d, v10.2d, v18.2d
-	WORD $0x6ef3d56b // fabd v11.2d, v11.2d, v19.2d
-	FLDPQ 32(R14), (F18, F19)
-	WORD $0x6ef2d5ce // fabd v14.2d, v14.2d, v18.2d
-	WORD $0x6ef3d5ef // fabd v15.2d, v15.2d, v19.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
-	ADD $8, R11, R11
-	CMP R12, R11
+	ADD R10<<3, R12, R15
+	FLDPQ (R15), (F10, F11)
+	WORD $0x6eead50a // fabd v10.2d, v8.2d, v10.2d
+	WORD $0x6eebd52b // fabd v11.2d, v9.2d, v11.2d
+	ADD R10<<3, R14, R15
+	FLDPQ (R15), (F12, F13)
+	WORD $0x6eecd50c // fabd v12.2d, v8.2d, v12.2d
+	WORD $0x6eedd52d // fabd v13.2d, v9.2d, v13.2d
+	ADD R10<<3, R13, R15
+	FLDPQ (R15), (F14, F15)
+	WORD $0x6eeed508 // fabd v8.2d, v8.2d, v14.2d
+	WORD $0x6eefd529 // fabd v9.2d, v9.2d, v15.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	ADD $4, R10, R10
+	CMP R11, R10
 	BLT L20
 
 L19:
-	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
-	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4e68d4c5 // fadd v5.2d, v6.2d, v8.2d
-	WORD $0x4e69d4e6 // fadd v6.2d, v7.2d, v9.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	ADD $-1, R5, R12
-	CMP R12, R11
+	WORD $0x4e63d448 // fadd v8.2d, v2.2d, v3.2d
+	WORD $0x4e65d485 // fadd v5.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	ADD $-1, R6, R11
+	CMP R11, R10
 	BGE L21
 
 L22:
 	// 1 chain
-	ADD R11<<3, R4, R14
-	FMOVQ (R14), F2
-	ADD R11<<3, R15, R14
-	FMOVQ (R14), F3
+	ADD R10<<3, R4, R15
+	FMOVQ (R15), F2
+	ADD R10<<3, R12, R15
+	FMOVQ (R15), F3
 	WORD $0x6ee3d443 // fabd v3.2d, v2.2d, v3.2d
-	ADD R11<<3, R13, R14
-	FMOVQ (R14), F6
-	WORD $0x6ee6d442 // fabd v2.2d, v2.2d, v6.2d
-	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
-	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
-	ADD $2, R11, R11
-	CMP R12, R11
+	ADD R10<<3, R14, R15
+	FMOVQ (R15), F4
+	WORD $0x6ee4d444 // fabd v4.2d, v2.2d, v4.2d
+	ADD R10<<3, R13, R15
+	FMOVQ (R15), F7
+	WORD $0x6ee7d442 // fabd v2.2d, v2.2d, v7.2d
+	WORD $0x4e63d508 // fadd v8.2d, v8.2d, v3.2d
+	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
+	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
+	ADD $2, R10, R10
+	CMP R11, R10
 	BLT L22
 
 L21:
-	CMP R7, R5
-	CSEL GT, R5, R7, R12
-	AND $-2, R12, R12
-	ADD $-2, R5, R14
-	CMP R14, R12
-	CSEL LT, R12, R14, R14
-	SUB R14, R12, R12
-	WORD $0x4e080d86 // dup v6.2d, x12
-	WORD $0x4ee134c6 // cmgt v6.2d, v6.2d, v1.2d
-	MOVD R11, R12
-	VMOV V4.B16, V2.B16
-	VMOV V5.B16, V3.B16
-	CMP R5, R11
+	CMP R8, R6
+	CSEL GT, R6, R8, R11
+	AND $-2, R11, R11
+	ADD $-2, R6, R15
+	CMP R15, R11
+	CSEL LT, R11, R15, R15
+	SUB R15, R11, R11
+	WORD $0x4e080d67 // dup v7.2d, x11
+	WORD $0x4ee134e7 // cmgt v7.2d, v7.2d, v1.2d
+	CMP R6, R10
 	BGE L23
 	// tail
-	ADD R14<<3, R4, R11
-	FMOVQ (R11), F7
-	ADD R14<<3, R15, R11
-	FMOVQ (R11), F8
-	WORD $0x6ee8d4e8 // fabd v8.2d, v7.2d, v8.2d
-	ADD R14<<3, R13, R11
+	ADD R15<<3, R4, R11
+	FMOVQ (R11), F2
+	ADD R15<<3, R12, R11
+	FMOVQ (R11), F3
+	WORD $0x6ee3d443 // fabd v3.2d, v2.2d, v3.2d
+	ADD R15<<3, R14, R11
+	FMOVQ (R11), F4
+	WORD $0x6ee4d444 // fabd v4.2d, v2.2d, v4.2d
+	ADD R15<<3, R13, R11
 	FMOVQ (R11), F9
-	WORD $0x6ee9d4e7 // fabd v7.2d, v7.2d, v9.2d
-	WORD $0x4e68d488 // fadd v8.2d, v4.2d, v8.2d
-	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
-	WORD $0x6ee61d04 // bif v4.16b, v8.16b, v6.16b
-	WORD $0x6e671ca6 // bsl v6.16b, v5.16b, v7.16b
-	ADD $2, R14, R12
-	VMOV V4.B16, V2.B16
-	VMOV V6.B16, V3.B16
+	WORD $0x6ee9d442 // fabd v2.2d, v2.2d, v9.2d
+	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
+	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x6ee71c68 // bif v8.16b, v3.16b, v7.16b
+	WORD $0x6ee71c85 // bif v5.16b, v4.16b, v7.16b
+	WORD $0x6ee71c46 // bif v6.16b, v2.16b, v7.16b
+	ADD $2, R15, R10
 
 L23:
-	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	MOVD R12, R11
+	WORD $0x6e084107 // ext v7.16b, v8.16b, v8.16b, #8
+	WORD $0x4e67d502 // fadd v2.2d, v8.2d, v7.2d
+	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
+	WORD $0x4e67d4a3 // fadd v3.2d, v5.2d, v7.2d
+	WORD $0x6e0640c5 // ext v5.16b, v6.16b, v6.16b, #8
+	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
 
 L17:
-	VMOV V2.B16, V4.B16
-	VMOV V3.B16, V5.B16
-	CMP $2, R5
+	CMP $2, R6
 	BGE L25
-	MUL R3, R8, R12
-	LSL $3, R8, R13
-	MUL R13, R9, R14
-	ADD R14, R12, R14
-	ADD R6, R14, R14
-	MUL R13, R10, R13
-	ADD R13, R12, R12
-	ADD R6, R12, R12
-	CMP R5, R11
+	MUL R3, R5, R11
+	LSL $3, R5, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R5, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $16, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R12, R12
+	ADD R7, R12, R12
+	CMP R6, R10
 	BGE L27
 
 L28:
 	// one at a time
-	LSL $3, R11, R13
-	FMOVD (R13)(R4), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVD (R13)(R14), F5
+	LSL $3, R10, R14
+	FMOVD (R14)(R4), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	FMOVD (R13)(R12), F6
+	FMOVD (R14)(R11), F6
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x6ee5d485 // fabd v5.2d, v4.2d, v5.2d
-	WORD $0x6ee6d484 // fabd v4.2d, v4.2d, v6.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	ADD $1, R11, R11
-	CMP R5, R11
+	FMOVD (R14)(R13), F7
+	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
+	FMOVD (R14)(R12), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x6ee6d4a6 // fabd v6.2d, v5.2d, v6.2d
+	WORD $0x6ee7d4a7 // fabd v7.2d, v5.2d, v7.2d
+	WORD $0x6ee8d4a5 // fabd v5.2d, v5.2d, v8.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	ADD $1, R10, R10
+	CMP R6, R10
 	BLT L28
 
 L27:
-	VMOV V2.B16, V4.B16
-	VMOV V3.B16, V5.B16
 
 L25:
-	FMOVD F4, (R2)(R9<<3)
-	FMOVD F5, (R2)(R10<<3)
-	ADD $2, R9, R9
+	FMOVD F2, (R2)(R9<<3)
+	ADD R9<<3, R2, R10
+	FMOVD F3, 8(R10)
+	FMOVD F4, 16(R10)
+	ADD $3, R9, R9
 	CMP R1, R9
 	BLT L16
 
@@ -2976,53 +3025,43 @@ L15:
 
 L30:
 	// 1 row
-	MOVD R7, R1
+	MOVD R8, R1
 	VMOV V0.B16, V2.B16
-	CMP $2, R5
+	CMP $2, R6
 	BLT L31
-	ADD $-7, R5, R10
-	MUL R3, R8, R11
-	LSL $3, R8, R12
+	ADD $-3, R6, R10
+	MUL R3, R5, R11
+	LSL $3, R5, R12
 	MUL R12, R9, R12
 	ADD R12, R11, R11
-	ADD R6, R11, R11
-	MOVD R7, R1
+	ADD R7, R11, R11
+	MOVD R8, R1
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
 	CMP R10, R1
 	BGE L33
 	NOP
 	PCALIGN $16
 
 L34:
-	// 4 chains of 2 lanes
+	// 2 chains of 2 lanes
 	// for i, v := range x {
 	ADD R1<<3, R4, R12
-	FLDPQ (R12), (F6, F7)
+	FLDPQ (R12), (F4, F5)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	ADD R1<<3, R11, R13
-	FLDPQ (R13), (F8, F9)
-	WORD $0x6ee8d4c6 // fabd v6.2d, v6.2d, v8.2d
-	WORD $0x6ee9d4e7 // fabd v7.2d, v7.2d, v9.2d
-	FLDPQ 32(R12), (F8, F9)
-	FLDPQ 32(R13), (F10, F11)
-	WORD $0x6eead508 // fabd v8.2d, v8.2d, v10.2d
-	WORD $0x6eebd529 // fabd v9.2d, v9.2d, v11.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	ADD $8, R1, R1
+	ADD R1<<3, R11, R12
+	FLDPQ (R12), (F6, F7)
+	WORD $0x6ee6d484 // fabd v4.2d, v4.2d, v6.2d
+	WORD $0x6ee7d4a5 // fabd v5.2d, v5.2d, v7.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	ADD $4, R1, R1
 	CMP R10, R1
 	BLT L34
 
 L33:
-	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	ADD $-1, R5, R10
+	WORD $0x4e63d443 // fadd v3.2d, v2.2d, v3.2d
+	ADD $-1, R6, R10
 	CMP R10, R1
 	BGE L35
 
@@ -3039,45 +3078,40 @@ L36:
 	BLT L36
 
 L35:
-	CMP R7, R5
-	CSEL GT, R5, R7, R10
+	CMP R8, R6
+	CSEL GT, R6, R8, R10
 	AND $-2, R10, R10
-	ADD $-2, R5, R12
+	ADD $-2, R6, R12
 	CMP R12, R10
 	CSEL LT, R10, R12, R12
 	SUB R12, R10, R10
 	WORD $0x4e080d44 // dup v4.2d, x10
 	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
-	MOVD R1, R10
-	VMOV V3.B16, V2.B16
-	CMP R5, R1
+	CMP R6, R1
 	BGE L37
 	// tail
-	ADD R12<<3, R4, R1
-	FMOVQ (R1), F5
-	ADD R12<<3, R11, R1
-	FMOVQ (R1), F6
-	WORD $0x6ee6d4a5 // fabd v5.2d, v5.2d, v6.2d
-	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
-	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	ADD $2, R12, R10
-	VMOV V4.B16, V2.B16
+	ADD R12<<3, R4, R10
+	FMOVQ (R10), F2
+	ADD R12<<3, R11, R10
+	FMOVQ (R10), F5
+	WORD $0x6ee5d442 // fabd v2.2d, v2.2d, v5.2d
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x6ee41c43 // bif v3.16b, v2.16b, v4.16b
+	ADD $2, R12, R1
 
 L37:
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	MOVD R10, R1
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
 
 L31:
-	VMOV V2.B16, V3.B16
-	CMP $2, R5
+	CMP $2, R6
 	BGE L39
-	MUL R3, R8, R10
-	LSL $3, R8, R11
+	MUL R3, R5, R10
+	LSL $3, R5, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
-	ADD R6, R10, R10
-	CMP R5, R1
+	ADD R7, R10, R10
+	CMP R6, R1
 	BGE L41
 
 L42:
@@ -3090,14 +3124,13 @@ L42:
 	WORD $0x6ee4d463 // fabd v3.2d, v3.2d, v4.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	ADD $1, R1, R1
-	CMP R5, R1
+	CMP R6, R1
 	BLT L42
 
 L41:
-	VMOV V2.B16, V3.B16
 
 L39:
-	FMOVD F3, (R2)(R9<<3)
+	FMOVD F2, (R2)(R9<<3)
 	ADD $1, R9, R9
 	CMP R0, R9
 	BLT L30
@@ -3219,35 +3252,32 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F4
-	WORD $0x6ee4d463 // fabd v3.2d, v3.2d, v4.2d
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R4, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F3
+	WORD $0x6ee3d442 // fabd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R0, R4
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+56(FP)
+	MOVD R4, done+56(FP)
 	FMOVD F0, carried1+64(FP)
 	RET
 
@@ -3262,11 +3292,11 @@ TEXT ·kerngen_DistanceMany_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
 	MOVD dst_6+48(FP), R4
 	ADD R2<<2, R4, R2
 	MOVD $0, R9
-	MOVD xLen_3+24(FP), R4
-	MOVD x_4+32(FP), R5
-	MOVD rows_5+40(FP), R6
-	MOVD $0, R7
-	MOVD n_2+16(FP), R8
+	MOVD n_2+16(FP), R4
+	MOVD xLen_3+24(FP), R5
+	MOVD x_4+32(FP), R6
+	MOVD rows_5+40(FP), R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 16(R17), F1
 	CMP R1, R9
@@ -3276,13 +3306,7 @@ TEXT ·kerngen_DistanceMany_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
 
 L2:
 	// 6 rows
-	// for r := range dst {
-	ADD $1, R9, R10
-	ADD $2, R9, R11
-	ADD $3, R9, R12
-	ADD $4, R9, R13
-	ADD $5, R9, R14
-	MOVD R7, R15
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -3290,31 +3314,36 @@ L2:
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	// for i, v := range x {
-	CMP $4, R4
+	CMP $4, R5
 	BLT L3
-	ADD $-7, R4, R16
+	ADD $-7, R5, R11
 	// d := v - rows[r*n+i]
-	MUL R3, R8, R19
-	LSL $2, R8, R20
-	MUL R20, R9, R21
-	ADD R21, R19, R21
-	ADD R6, R21, R21
-	MUL R20, R10, R22
-	ADD R22, R19, R22
-	ADD R6, R22, R22
-	MUL R20, R11, R23
-	ADD R23, R19, R23
-	ADD R6, R23, R23
-	MUL R20, R12, R24
-	ADD R24, R19, R24
-	ADD R6, R24, R24
-	MUL R20, R13, R25
-	ADD R25, R19, R25
-	ADD R6, R25, R25
-	MUL R20, R14, R20
-	ADD R20, R19, R19
-	ADD R6, R19, R19
-	MOVD R7, R15
+	MUL R3, R4, R12
+	LSL $2, R4, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $4, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R13, R14
+	ADD R7, R14, R14
+	ADD $8, R3, R15
+	MUL R15, R4, R15
+	ADD R15, R13, R15
+	ADD R7, R15, R15
+	ADD $12, R3, R16
+	MUL R16, R4, R16
+	ADD R16, R13, R16
+	ADD R7, R16, R16
+	ADD $16, R3, R19
+	MUL R19, R4, R19
+	ADD R19, R13, R19
+	ADD R7, R19, R19
+	ADD $20, R3, R20
+	MUL R20, R4, R20
+	ADD R20, R13, R13
+	ADD R7, R13, R13
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -3327,7 +3356,7 @@ L2:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	CMP R16, R15
+	CMP R11, R10
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -3335,30 +3364,30 @@ L2:
 L6:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R15<<2, R5, R20
+	ADD R10<<2, R6, R20
 	FLDPQ (R20), (F14, F15)
 	// d := v - rows[r*n+i]
-	ADD R15<<2, R21, R20
+	ADD R10<<2, R12, R20
 	FLDPQ (R20), (F16, F17)
 	WORD $0x4eb0d5d0 // fsub v16.4s, v14.4s, v16.4s
 	WORD $0x4eb1d5f1 // fsub v17.4s, v15.4s, v17.4s
-	ADD R15<<2, R22, R20
+	ADD R10<<2, R14, R20
 	FLDPQ (R20), (F18, F19)
 	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
 	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
-	ADD R15<<2, R23, R20
+	ADD R10<<2, R15, R20
 	FLDPQ (R20), (F20, F21)
 	WORD $0x4eb4d5d4 // fsub v20.4s, v14.4s, v20.4s
 	WORD $0x4eb5d5f5 // fsub v21.4s, v15.4s, v21.4s
-	ADD R15<<2, R24, R20
+	ADD R10<<2, R16, R20
 	FLDPQ (R20), (F22, F23)
 	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
 	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
-	ADD R15<<2, R25, R20
+	ADD R10<<2, R19, R20
 	FLDPQ (R20), (F24, F25)
 	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
 	WORD $0x4eb9d5f9 // fsub v25.4s, v15.4s, v25.4s
-	ADD R15<<2, R19, R20
+	ADD R10<<2, R13, R20
 	FLDPQ (R20), (F26, F27)
 	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
 	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
@@ -3375,8 +3404,8 @@ L6:
 	WORD $0x4e39cf2b // fmla v11.4s, v25.4s, v25.4s
 	WORD $0x4e2ecdcc // fmla v12.4s, v14.4s, v14.4s
 	WORD $0x4e2fcded // fmla v13.4s, v15.4s, v15.4s
-	ADD $8, R15, R15
-	CMP R16, R15
+	ADD $8, R10, R10
+	CMP R11, R10
 	BLT L6
 
 L5:
@@ -3386,30 +3415,30 @@ L5:
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x4e2bd549 // fadd v9.4s, v10.4s, v11.4s
 	WORD $0x4e2dd58a // fadd v10.4s, v12.4s, v13.4s
-	ADD $-3, R4, R16
-	CMP R16, R15
+	ADD $-3, R5, R11
+	CMP R11, R10
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R15<<2, R5, R20
+	ADD R10<<2, R6, R20
 	FMOVQ (R20), F2
-	ADD R15<<2, R21, R20
+	ADD R10<<2, R12, R20
 	FMOVQ (R20), F3
 	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	ADD R15<<2, R22, R20
+	ADD R10<<2, R14, R20
 	FMOVQ (R20), F4
 	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
-	ADD R15<<2, R23, R20
+	ADD R10<<2, R15, R20
 	FMOVQ (R20), F5
 	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
-	ADD R15<<2, R24, R20
+	ADD R10<<2, R16, R20
 	FMOVQ (R20), F6
 	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	ADD R15<<2, R25, R20
+	ADD R10<<2, R19, R20
 	FMOVQ (R20), F7
 	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
-	ADD R15<<2, R19, R20
+	ADD R10<<2, R13, R20
 	FMOVQ (R20), F11
 	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
 	WORD $0x4e23cc6e // fmla v14.4s, v3.4s, v3.4s
@@ -3418,152 +3447,137 @@ L8:
 	WORD $0x4e26ccc8 // fmla v8.4s, v6.4s, v6.4s
 	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
 	WORD $0x4e22cc4a // fmla v10.4s, v2.4s, v2.4s
-	ADD $4, R15, R15
-	CMP R16, R15
+	ADD $4, R10, R10
+	CMP R11, R10
 	BLT L8
 
 L7:
-	CMP R7, R4
-	CSEL GT, R4, R7, R16
-	AND $-4, R16, R16
-	ADD $-4, R4, R20
-	CMP R20, R16
-	CSEL LT, R16, R20, R20
-	SUB R20, R16, R16
-	MOVW R16, R16
-	WORD $0x4e040e0b // dup v11.4s, w16
+	CMP R8, R5
+	CSEL GT, R5, R8, R11
+	AND $-4, R11, R11
+	ADD $-4, R5, R20
+	CMP R20, R11
+	CSEL LT, R11, R20, R20
+	SUB R20, R11, R11
+	MOVW R11, R11
+	WORD $0x4e040d6b // dup v11.4s, w11
 	WORD $0x4ea1356b // cmgt v11.4s, v11.4s, v1.4s
-	MOVD R15, R16
-	VMOV V14.B16, V2.B16
-	VMOV V15.B16, V3.B16
-	VMOV V16.B16, V4.B16
-	VMOV V8.B16, V5.B16
-	VMOV V9.B16, V6.B16
-	VMOV V10.B16, V7.B16
-	CMP R4, R15
+	CMP R5, R10
 	BGE L9
 	// tail
-	ADD R20<<2, R5, R15
-	FMOVQ (R15), F12
-	ADD R20<<2, R21, R15
-	FMOVQ (R15), F13
-	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
-	ADD R20<<2, R22, R15
-	FMOVQ (R15), F17
-	WORD $0x4eb1d591 // fsub v17.4s, v12.4s, v17.4s
-	ADD R20<<2, R23, R15
-	FMOVQ (R15), F18
-	WORD $0x4eb2d592 // fsub v18.4s, v12.4s, v18.4s
-	ADD R20<<2, R24, R15
-	FMOVQ (R15), F19
-	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
-	ADD R20<<2, R25, R15
-	FMOVQ (R15), F20
-	WORD $0x4eb4d594 // fsub v20.4s, v12.4s, v20.4s
-	ADD R20<<2, R19, R15
-	FMOVQ (R15), F21
-	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
-	VMOV V14.B16, V21.B16
-	WORD $0x4e2dcdb5 // fmla v21.4s, v13.4s, v13.4s
-	VMOV V15.B16, V13.B16
-	WORD $0x4e31ce2d // fmla v13.4s, v17.4s, v17.4s
-	VMOV V16.B16, V17.B16
-	WORD $0x4e32ce51 // fmla v17.4s, v18.4s, v18.4s
-	VMOV V8.B16, V18.B16
-	WORD $0x4e33ce72 // fmla v18.4s, v19.4s, v19.4s
-	VMOV V9.B16, V19.B16
-	WORD $0x4e34ce93 // fmla v19.4s, v20.4s, v20.4s
-	VMOV V10.B16, V20.B16
-	WORD $0x4e2ccd94 // fmla v20.4s, v12.4s, v12.4s
-	WORD $0x6eeb1eae // bif v14.16b, v21.16b, v11.16b
-	WORD $0x6eeb1daf // bif v15.16b, v13.16b, v11.16b
-	WORD $0x6eeb1e30 // bif v16.16b, v17.16b, v11.16b
-	WORD $0x6eeb1e48 // bif v8.16b, v18.16b, v11.16b
-	WORD $0x6eeb1e69 // bif v9.16b, v19.16b, v11.16b
-	WORD $0x6e741d4b // bsl v11.16b, v10.16b, v20.16b
-	ADD $4, R20, R16
-	VMOV V14.B16, V2.B16
+	ADD R20<<2, R6, R11
+	FMOVQ (R11), F2
+	ADD R20<<2, R12, R11
+	FMOVQ (R11), F3
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
+	ADD R20<<2, R14, R11
+	FMOVQ (R11), F4
+	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
+	ADD R20<<2, R15, R11
+	FMOVQ (R11), F5
+	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	ADD R20<<2, R16, R11
+	FMOVQ (R11), F6
+	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
+	ADD R20<<2, R19, R11
+	FMOVQ (R11), F7
+	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
+	ADD R20<<2, R13, R11
+	FMOVQ (R11), F12
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	VMOV V14.B16, V12.B16
+	WORD $0x4e23cc6c // fmla v12.4s, v3.4s, v3.4s
 	VMOV V15.B16, V3.B16
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
 	VMOV V16.B16, V4.B16
+	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
 	VMOV V8.B16, V5.B16
+	WORD $0x4e26ccc5 // fmla v5.4s, v6.4s, v6.4s
 	VMOV V9.B16, V6.B16
-	VMOV V11.B16, V7.B16
+	WORD $0x4e27cce6 // fmla v6.4s, v7.4s, v7.4s
+	VMOV V10.B16, V7.B16
+	WORD $0x4e22cc47 // fmla v7.4s, v2.4s, v2.4s
+	WORD $0x6eeb1d8e // bif v14.16b, v12.16b, v11.16b
+	WORD $0x6eeb1c6f // bif v15.16b, v3.16b, v11.16b
+	WORD $0x6eeb1c90 // bif v16.16b, v4.16b, v11.16b
+	WORD $0x6eeb1ca8 // bif v8.16b, v5.16b, v11.16b
+	WORD $0x6eeb1cc9 // bif v9.16b, v6.16b, v11.16b
+	WORD $0x6eeb1cea // bif v10.16b, v7.16b, v11.16b
+	ADD $4, R20, R10
 
 L9:
-	WORD $0x6e024048 // ext v8.16b, v2.16b, v2.16b, #8
-	WORD $0x4e28d448 // fadd v8.4s, v2.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d502 // fadd v2.4s, v8.4s, v9.4s
-	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
-	WORD $0x4e28d468 // fadd v8.4s, v3.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d503 // fadd v3.4s, v8.4s, v9.4s
-	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
-	WORD $0x4e28d488 // fadd v8.4s, v4.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d504 // fadd v4.4s, v8.4s, v9.4s
-	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
-	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d505 // fadd v5.4s, v8.4s, v9.4s
-	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
-	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
+	WORD $0x6e0e41cb // ext v11.16b, v14.16b, v14.16b, #8
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
+	WORD $0x4e2cd562 // fadd v2.4s, v11.4s, v12.4s
+	WORD $0x6e0f41eb // ext v11.16b, v15.16b, v15.16b, #8
+	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
+	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
+	WORD $0x4e2cd563 // fadd v3.4s, v11.4s, v12.4s
+	WORD $0x6e10420b // ext v11.16b, v16.16b, v16.16b, #8
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
+	WORD $0x4e2cd564 // fadd v4.4s, v11.4s, v12.4s
+	WORD $0x6e08410b // ext v11.16b, v8.16b, v8.16b, #8
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e08210b // ext v11.16b, v8.16b, v8.16b, #4
+	WORD $0x4e2bd505 // fadd v5.4s, v8.4s, v11.4s
+	WORD $0x6e094128 // ext v8.16b, v9.16b, v9.16b, #8
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
 	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
 	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
-	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
-	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
+	WORD $0x6e0a4148 // ext v8.16b, v10.16b, v10.16b, #8
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
 	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
 	WORD $0x4e29d507 // fadd v7.4s, v8.4s, v9.4s
-	MOVD R16, R15
 
 L3:
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V6.B16, V12.B16
-	VMOV V7.B16, V13.B16
-	CMP $4, R4
+	CMP $4, R5
 	BGE L11
-	MUL R3, R8, R16
-	LSL $2, R8, R19
-	MUL R19, R9, R20
-	ADD R20, R16, R20
-	ADD R6, R20, R20
-	MUL R19, R10, R21
-	ADD R21, R16, R21
-	ADD R6, R21, R21
-	MUL R19, R11, R22
-	ADD R22, R16, R22
-	ADD R6, R22, R22
-	MUL R19, R12, R23
-	ADD R23, R16, R23
-	ADD R6, R23, R23
-	MUL R19, R13, R24
-	ADD R24, R16, R24
-	ADD R6, R24, R24
-	MUL R19, R14, R19
-	ADD R19, R16, R16
-	ADD R6, R16, R16
-	CMP R4, R15
+	MUL R3, R4, R11
+	LSL $2, R4, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R4, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $8, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $12, R3, R15
+	MUL R15, R4, R15
+	ADD R15, R12, R15
+	ADD R7, R15, R15
+	ADD $16, R3, R16
+	MUL R16, R4, R16
+	ADD R16, R12, R16
+	ADD R7, R16, R16
+	ADD $20, R3, R19
+	MUL R19, R4, R19
+	ADD R19, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
 	BGE L13
 
 L14:
 	// one at a time
-	LSL $2, R15, R19
-	FMOVS (R19)(R5), F8
+	LSL $2, R10, R19
+	FMOVS (R19)(R6), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS (R19)(R20), F9
+	FMOVS (R19)(R11), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R19)(R21), F10
+	FMOVS (R19)(R13), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS (R19)(R22), F11
+	FMOVS (R19)(R14), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS (R19)(R23), F12
+	FMOVS (R19)(R15), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS (R19)(R24), F13
+	FMOVS (R19)(R16), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R19)(R16), F14
+	FMOVS (R19)(R12), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x4ea9d509 // fsub v9.4s, v8.4s, v9.4s
 	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
@@ -3577,32 +3591,27 @@ L14:
 	WORD $0x4e2ccd85 // fmla v5.4s, v12.4s, v12.4s
 	WORD $0x4e2dcda6 // fmla v6.4s, v13.4s, v13.4s
 	WORD $0x4e28cd07 // fmla v7.4s, v8.4s, v8.4s
-	ADD $1, R15, R15
-	CMP R4, R15
+	ADD $1, R10, R10
+	CMP R5, R10
 	BLT L14
 
 L13:
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V6.B16, V12.B16
-	VMOV V7.B16, V13.B16
 
 L11:
-	WORD $0x6ea1f902 // fsqrt v2.4s, v8.4s
-	WORD $0x6ea1f923 // fsqrt v3.4s, v9.4s
-	WORD $0x6ea1f944 // fsqrt v4.4s, v10.4s
-	WORD $0x6ea1f965 // fsqrt v5.4s, v11.4s
-	WORD $0x6ea1f986 // fsqrt v6.4s, v12.4s
-	WORD $0x6ea1f9a7 // fsqrt v7.4s, v13.4s
-	LSL $2, R9, R15
-	FMOVS F2, (R15)(R2)
-	FMOVS F3, (R2)(R10<<2)
-	FMOVS F4, (R2)(R11<<2)
-	FMOVS F5, (R2)(R12<<2)
-	FMOVS F6, (R2)(R13<<2)
-	FMOVS F7, (R2)(R14<<2)
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	LSL $2, R9, R10
+	FMOVS F2, (R10)(R2)
+	ADD R9<<2, R2, R10
+	FMOVS F3, 4(R10)
+	FMOVS F4, 8(R10)
+	FMOVS F5, 12(R10)
+	FMOVS F6, 16(R10)
+	FMOVS F7, 20(R10)
 	ADD $6, R9, R9
 	CMP R1, R9
 	BLT L2
@@ -3614,34 +3623,34 @@ L1:
 
 L16:
 	// 3 rows
-	ADD $1, R9, R10
-	ADD $2, R9, R11
-	MOVD R7, R12
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP $4, R4
+	CMP $4, R5
 	BLT L17
-	ADD $-7, R4, R13
-	MUL R3, R8, R14
-	LSL $2, R8, R15
-	MUL R15, R9, R16
-	ADD R16, R14, R16
-	ADD R6, R16, R16
-	MUL R15, R10, R19
-	ADD R19, R14, R19
-	ADD R6, R19, R19
-	MUL R15, R11, R15
-	ADD R15, R14, R14
-	ADD R6, R14, R14
-	MOVD R7, R12
+	ADD $-7, R5, R11
+	MUL R3, R4, R12
+	LSL $2, R4, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $4, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R13, R14
+	ADD R7, R14, R14
+	ADD $8, R3, R15
+	MUL R15, R4, R15
+	ADD R15, R13, R13
+	ADD R7, R13, R13
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R13, R12
+	CMP R11, R10
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -3649,18 +3658,18 @@ L16:
 L20:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R12<<2, R5, R15
+	ADD R10<<2, R6, R15
 	FLDPQ (R15), (F8, F9)
 	// d := v - rows[r*n+i]
-	ADD R12<<2, R16, R15
+	ADD R10<<2, R12, R15
 	FLDPQ (R15), (F10, F11)
 	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
 	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
-	ADD R12<<2, R19, R15
+	ADD R10<<2, R14, R15
 	FLDPQ (R15), (F12, F13)
 	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
 	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
-	ADD R12<<2, R14, R15
+	ADD R10<<2, R13, R15
 	FLDPQ (R15), (F14, F15)
 	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
 	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
@@ -3671,126 +3680,117 @@ L20:
 	WORD $0x4e2dcda5 // fmla v5.4s, v13.4s, v13.4s
 	WORD $0x4e28cd06 // fmla v6.4s, v8.4s, v8.4s
 	WORD $0x4e29cd27 // fmla v7.4s, v9.4s, v9.4s
-	ADD $8, R12, R12
-	CMP R13, R12
+	ADD $8, R10, R10
+	CMP R11, R10
 	BLT L20
 
 L19:
 	WORD $0x4e23d448 // fadd v8.4s, v2.4s, v3.4s
 	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $-3, R4, R13
-	CMP R13, R12
+	ADD $-3, R5, R11
+	CMP R11, R10
 	BGE L21
 
 L22:
 	// 1 chain
-	ADD R12<<2, R5, R15
+	ADD R10<<2, R6, R15
 	FMOVQ (R15), F2
-	ADD R12<<2, R16, R15
+	ADD R10<<2, R12, R15
 	FMOVQ (R15), F3
 	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	ADD R12<<2, R19, R15
+	ADD R10<<2, R14, R15
 	FMOVQ (R15), F4
 	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
-	ADD R12<<2, R14, R15
+	ADD R10<<2, R13, R15
 	FMOVQ (R15), F7
 	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
 	WORD $0x4e23cc68 // fmla v8.4s, v3.4s, v3.4s
 	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
 	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
-	ADD $4, R12, R12
-	CMP R13, R12
+	ADD $4, R10, R10
+	CMP R11, R10
 	BLT L22
 
 L21:
-	CMP R7, R4
-	CSEL GT, R4, R7, R13
-	AND $-4, R13, R13
-	ADD $-4, R4, R15
-	CMP R15, R13
-	CSEL LT, R13, R15, R15
-	SUB R15, R13, R13
-	MOVW R13, R13
-	WORD $0x4e040da7 // dup v7.4s, w13
+	CMP R8, R5
+	CSEL GT, R5, R8, R11
+	AND $-4, R11, R11
+	ADD $-4, R5, R15
+	CMP R15, R11
+	CSEL LT, R11, R15, R15
+	SUB R15, R11, R11
+	MOVW R11, R11
+	WORD $0x4e040d67 // dup v7.4s, w11
 	WORD $0x4ea134e7 // cmgt v7.4s, v7.4s, v1.4s
-	MOVD R12, R13
-	VMOV V8.B16, V2.B16
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	CMP R4, R12
+	CMP R5, R10
 	BGE L23
 	// tail
-	ADD R15<<2, R5, R12
-	FMOVQ (R12), F9
-	ADD R15<<2, R16, R12
-	FMOVQ (R12), F10
-	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
-	ADD R15<<2, R19, R12
-	FMOVQ (R12), F11
-	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
-	ADD R15<<2, R14, R12
-	FMOVQ (R12), F12
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	VMOV V8.B16, V12.B16
-	WORD $0x4e2acd4c // fmla v12.4s, v10.4s, v10.4s
-	VMOV V5.B16, V10.B16
-	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
-	VMOV V6.B16, V11.B16
-	WORD $0x4e29cd2b // fmla v11.4s, v9.4s, v9.4s
-	WORD $0x6ee71d88 // bif v8.16b, v12.16b, v7.16b
-	WORD $0x6ee71d45 // bif v5.16b, v10.16b, v7.16b
-	WORD $0x6e6b1cc7 // bsl v7.16b, v6.16b, v11.16b
-	ADD $4, R15, R13
-	VMOV V8.B16, V2.B16
+	ADD R15<<2, R6, R11
+	FMOVQ (R11), F2
+	ADD R15<<2, R12, R11
+	FMOVQ (R11), F3
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
+	ADD R15<<2, R14, R11
+	FMOVQ (R11), F4
+	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
+	ADD R15<<2, R13, R11
+	FMOVQ (R11), F9
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	VMOV V8.B16, V9.B16
+	WORD $0x4e23cc69 // fmla v9.4s, v3.4s, v3.4s
 	VMOV V5.B16, V3.B16
-	VMOV V7.B16, V4.B16
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	VMOV V6.B16, V4.B16
+	WORD $0x4e22cc44 // fmla v4.4s, v2.4s, v2.4s
+	WORD $0x6ee71d28 // bif v8.16b, v9.16b, v7.16b
+	WORD $0x6ee71c65 // bif v5.16b, v3.16b, v7.16b
+	WORD $0x6ee71c86 // bif v6.16b, v4.16b, v7.16b
+	ADD $4, R15, R10
 
 L23:
-	WORD $0x6e024045 // ext v5.16b, v2.16b, v2.16b, #8
-	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
-	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
-	WORD $0x4e26d4a2 // fadd v2.4s, v5.4s, v6.4s
-	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
-	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
-	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
-	WORD $0x4e26d4a3 // fadd v3.4s, v5.4s, v6.4s
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x6e084107 // ext v7.16b, v8.16b, v8.16b, #8
+	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
+	WORD $0x6e0720e8 // ext v8.16b, v7.16b, v7.16b, #4
+	WORD $0x4e28d4e2 // fadd v2.4s, v7.4s, v8.4s
+	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e0520a7 // ext v7.16b, v5.16b, v5.16b, #4
+	WORD $0x4e27d4a3 // fadd v3.4s, v5.4s, v7.4s
+	WORD $0x6e0640c5 // ext v5.16b, v6.16b, v6.16b, #8
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
 	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
-	MOVD R13, R12
 
 L17:
-	VMOV V2.B16, V5.B16
-	VMOV V3.B16, V6.B16
-	VMOV V4.B16, V7.B16
-	CMP $4, R4
+	CMP $4, R5
 	BGE L25
-	MUL R3, R8, R13
-	LSL $2, R8, R14
-	MUL R14, R9, R15
-	ADD R15, R13, R15
-	ADD R6, R15, R15
-	MUL R14, R10, R16
-	ADD R16, R13, R16
-	ADD R6, R16, R16
-	MUL R14, R11, R14
-	ADD R14, R13, R13
-	ADD R6, R13, R13
-	CMP R4, R12
+	MUL R3, R4, R11
+	LSL $2, R4, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R4, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $8, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
 	BGE L27
 
 L28:
 	// one at a time
-	LSL $2, R12, R14
-	FMOVS (R14)(R5), F5
+	LSL $2, R10, R14
+	FMOVS (R14)(R6), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS (R14)(R15), F6
+	FMOVS (R14)(R11), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS (R14)(R16), F7
+	FMOVS (R14)(R13), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R14)(R13), F8
+	FMOVS (R14)(R12), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
 	WORD $0x4ea7d4a7 // fsub v7.4s, v5.4s, v7.4s
@@ -3798,22 +3798,20 @@ L28:
 	WORD $0x4e26ccc2 // fmla v2.4s, v6.4s, v6.4s
 	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
 	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
-	ADD $1, R12, R12
-	CMP R4, R12
+	ADD $1, R10, R10
+	CMP R5, R10
 	BLT L28
 
 L27:
-	VMOV V2.B16, V5.B16
-	VMOV V3.B16, V6.B16
-	VMOV V4.B16, V7.B16
 
 L25:
-	WORD $0x6ea1f8a2 // fsqrt v2.4s, v5.4s
-	WORD $0x6ea1f8c3 // fsqrt v3.4s, v6.4s
-	WORD $0x6ea1f8e4 // fsqrt v4.4s, v7.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	FMOVS F2, (R2)(R9<<2)
-	FMOVS F3, (R2)(R10<<2)
-	FMOVS F4, (R2)(R11<<2)
+	ADD R9<<2, R2, R10
+	FMOVS F3, 4(R10)
+	FMOVS F4, 8(R10)
 	ADD $3, R9, R9
 	CMP R1, R9
 	BLT L16
@@ -3824,17 +3822,17 @@ L15:
 
 L30:
 	// 1 row
-	MOVD R7, R1
+	MOVD R8, R1
 	VMOV V0.B16, V2.B16
-	CMP $4, R4
+	CMP $4, R5
 	BLT L31
-	ADD $-7, R4, R10
-	MUL R3, R8, R11
-	LSL $2, R8, R12
+	ADD $-7, R5, R10
+	MUL R3, R4, R11
+	LSL $2, R4, R12
 	MUL R12, R9, R12
 	ADD R12, R11, R11
-	ADD R6, R11, R11
-	MOVD R7, R1
+	ADD R7, R11, R11
+	MOVD R8, R1
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	CMP R10, R1
@@ -3845,7 +3843,7 @@ L30:
 L34:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R1<<2, R5, R12
+	ADD R1<<2, R6, R12
 	FLDPQ (R12), (F4, F5)
 	// d := v - rows[r*n+i]
 	ADD R1<<2, R11, R12
@@ -3861,13 +3859,13 @@ L34:
 
 L33:
 	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
-	ADD $-3, R4, R10
+	ADD $-3, R5, R10
 	CMP R10, R1
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R1<<2, R5, R12
+	ADD R1<<2, R6, R12
 	FMOVQ (R12), F2
 	ADD R1<<2, R11, R12
 	FMOVQ (R12), F4
@@ -3878,69 +3876,63 @@ L36:
 	BLT L36
 
 L35:
-	CMP R7, R4
-	CSEL GT, R4, R7, R10
+	CMP R8, R5
+	CSEL GT, R5, R8, R10
 	AND $-4, R10, R10
-	ADD $-4, R4, R12
+	ADD $-4, R5, R12
 	CMP R12, R10
 	CSEL LT, R10, R12, R12
 	SUB R12, R10, R10
 	MOVW R10, R10
 	WORD $0x4e040d44 // dup v4.4s, w10
 	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
-	MOVD R1, R10
-	VMOV V3.B16, V2.B16
-	CMP R4, R1
+	CMP R5, R1
 	BGE L37
 	// tail
-	ADD R12<<2, R5, R1
-	FMOVQ (R1), F5
-	ADD R12<<2, R11, R1
-	FMOVQ (R1), F6
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	VMOV V3.B16, V6.B16
-	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
-	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
-	ADD $4, R12, R10
-	VMOV V4.B16, V2.B16
+	ADD R12<<2, R6, R10
+	FMOVQ (R10), F2
+	ADD R12<<2, R11, R10
+	FMOVQ (R10), F5
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	VMOV V3.B16, V5.B16
+	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
+	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
+	ADD $4, R12, R1
 
 L37:
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
 	WORD $0x4e24d462 // fadd v2.4s, v3.4s, v4.4s
-	MOVD R10, R1
 
 L31:
-	VMOV V2.B16, V3.B16
-	CMP $4, R4
+	CMP $4, R5
 	BGE L39
-	MUL R3, R8, R10
-	LSL $2, R8, R11
+	MUL R3, R4, R10
+	LSL $2, R4, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
-	ADD R6, R10, R10
-	CMP R4, R1
+	ADD R7, R10, R10
+	CMP R5, R1
 	BGE L41
 
 L42:
 	// one at a time
 	LSL $2, R1, R11
-	FMOVS (R11)(R5), F3
+	FMOVS (R11)(R6), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVS (R11)(R10), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	WORD $0x4e23cc62 // fmla v2.4s, v3.4s, v3.4s
 	ADD $1, R1, R1
-	CMP R4, R1
+	CMP R5, R1
 	BLT L42
 
 L41:
-	VMOV V2.B16, V3.B16
 
 L39:
-	WORD $0x6ea1f862 // fsqrt v2.4s, v3.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	FMOVS F2, (R2)(R9<<2)
 	ADD $1, R9, R9
 	CMP R0, R9
@@ -4065,39 +4057,36 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	MOVW R4, R4
-	WORD $0x4e040c82 // dup v2.4s, w4
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	ADD R0<<2, R3, R2
-	FMOVQ (R2), F4
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	VMOV V0.B16, V4.B16
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R4, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	ADD R0<<2, R3, R1
+	FMOVQ (R1), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	VMOV V0.B16, V3.B16
+	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	ADD $4, R0, R4
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+56(FP)
+	MOVD R4, done+56(FP)
 	FMOVS F0, carried1+64(FP)
 	RET
 
@@ -4111,26 +4100,20 @@ TEXT ·kerngen_DistanceMany_1float64_neon_r6_c4(SB), NOSPLIT, $0-64
 	LSL $3, R2, R3
 	MOVD dst_6+48(FP), R4
 	ADD R2<<3, R4, R2
+	MOVD $0, R9
+	MOVD x_4+32(FP), R4
+	MOVD n_2+16(FP), R5
+	MOVD xLen_3+24(FP), R6
+	MOVD rows_5+40(FP), R7
 	MOVD $0, R8
-	MOVD x_4+32(FP), R0
-	MOVD xLen_3+24(FP), R4
-	MOVD rows_5+40(FP), R5
-	MOVD $0, R6
-	MOVD n_2+16(FP), R7
-	CMP R1, R8
+	CMP R1, R9
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
 	// 6 rows
-	// for r := range dst {
-	ADD $1, R8, R9
-	ADD $2, R8, R10
-	ADD $3, R8, R11
-	ADD $4, R8, R12
-	ADD $5, R8, R13
-	MOVD R6, R14
+	MOVD R8, R10
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -4138,31 +4121,36 @@ L2:
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	// for i, v := range x {
-	CMP $2, R4
+	CMP $2, R6
 	BLT L3
-	ADD $-7, R4, R15
+	ADD $-7, R6, R11
 	// d := v - rows[r*n+i]
-	MUL R3, R7, R16
-	LSL $3, R7, R19
-	MUL R19, R8, R20
-	ADD R20, R16, R20
-	ADD R5, R20, R20
-	MUL R19, R9, R21
-	ADD R21, R16, R21
-	ADD R5, R21, R21
-	MUL R19, R10, R22
-	ADD R22, R16, R22
-	ADD R5, R22, R22
-	MUL R19, R11, R23
-	ADD R23, R16, R23
-	ADD R5, R23, R23
-	MUL R19, R12, R24
-	ADD R24, R16, R24
-	ADD R5, R24, R24
-	MUL R19, R13, R19
-	ADD R19, R16, R16
-	ADD R5, R16, R16
-	MOVD R6, R14
+	MUL R3, R5, R12
+	LSL $3, R5, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $8, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R13, R14
+	ADD R7, R14, R14
+	ADD $16, R3, R15
+	MUL R15, R5, R15
+	ADD R15, R13, R15
+	ADD R7, R15, R15
+	ADD $24, R3, R16
+	MUL R16, R5, R16
+	ADD R16, R13, R16
+	ADD R7, R16, R16
+	ADD $32, R3, R19
+	MUL R19, R5, R19
+	ADD R19, R13, R19
+	ADD R7, R19, R19
+	ADD $40, R3, R20
+	MUL R20, R5, R20
+	ADD R20, R13, R13
+	ADD R7, R13, R13
+	MOVD R8, R10
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -4187,7 +4175,7 @@ L2:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x6f00e416 // movi v22.2d, #0
 	WORD $0x6f00e417 // movi v23.2d, #0
-	CMP R15, R14
+	CMP R11, R10
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -4195,81 +4183,81 @@ L2:
 L6:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R14<<3, R0, R19
-	FLDPQ (R19), (F24, F25)
+	ADD R10<<3, R4, R20
+	FLDPQ (R20), (F24, F25)
 	// d := v - rows[r*n+i]
-	ADD R14<<3, R20, R25
-	FLDPQ (R25), (F26, F27)
+	ADD R10<<3, R12, R21
+	FLDPQ (R21), (F26, F27)
 	WORD $0x4efad71a // fsub v26.2d, v24.2d, v26.2d
 	WORD $0x4efbd73b // fsub v27.2d, v25.2d, v27.2d
-	FLDPQ 32(R19), (F28, F29)
-	FMOVQ 32(R25), F30
+	FLDPQ 32(R20), (F28, F29)
+	FMOVQ 32(R21), F30
 	WORD $0x4efed79e // fsub v30.2d, v28.2d, v30.2d
 	// s += d * d
 	WORD $0x4e7acf40 // fmla v0.2d, v26.2d, v26.2d
 	WORD $0x4e7bcf61 // fmla v1.2d, v27.2d, v27.2d
-	FMOVQ 48(R25), F26
+	FMOVQ 48(R21), F26
 	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
 	WORD $0x4e7ecfc2 // fmla v2.2d, v30.2d, v30.2d
-	ADD R14<<3, R21, R19
-	FMOVQ (R19), F27
+	ADD R10<<3, R14, R20
+	FMOVQ (R20), F27
 	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
 	WORD $0x4e7acf43 // fmla v3.2d, v26.2d, v26.2d
-	FMOVQ 16(R19), F26
+	FMOVQ 16(R20), F26
 	WORD $0x4efad73a // fsub v26.2d, v25.2d, v26.2d
 	WORD $0x4e7bcf64 // fmla v4.2d, v27.2d, v27.2d
-	FMOVQ 32(R19), F27
+	FMOVQ 32(R20), F27
 	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
 	WORD $0x4e7acf45 // fmla v5.2d, v26.2d, v26.2d
-	FMOVQ 48(R19), F26
+	FMOVQ 48(R20), F26
 	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
 	WORD $0x4e7bcf66 // fmla v6.2d, v27.2d, v27.2d
-	ADD R14<<3, R22, R19
-	FMOVQ (R19), F27
+	ADD R10<<3, R15, R20
+	FMOVQ (R20), F27
 	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
 	WORD $0x4e7acf47 // fmla v7.2d, v26.2d, v26.2d
-	FMOVQ 16(R19), F26
+	FMOVQ 16(R20), F26
 	WORD $0x4efad73a // fsub v26.2d, v25.2d, v26.2d
 	WORD $0x4e7bcf68 // fmla v8.2d, v27.2d, v27.2d
-	FMOVQ 32(R19), F27
+	FMOVQ 32(R20), F27
 	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
 	WORD $0x4e7acf49 // fmla v9.2d, v26.2d, v26.2d
-	FMOVQ 48(R19), F26
+	FMOVQ 48(R20), F26
 	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
 	WORD $0x4e7bcf6a // fmla v10.2d, v27.2d, v27.2d
-	ADD R14<<3, R23, R19
-	FMOVQ (R19), F27
+	ADD R10<<3, R16, R20
+	FMOVQ (R20), F27
 	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
 	WORD $0x4e7acf4b // fmla v11.2d, v26.2d, v26.2d
-	FMOVQ 16(R19), F26
+	FMOVQ 16(R20), F26
 	WORD $0x4efad73a // fsub v26.2d, v25.2d, v26.2d
 	WORD $0x4e7bcf6c // fmla v12.2d, v27.2d, v27.2d
-	FMOVQ 32(R19), F27
+	FMOVQ 32(R20), F27
 	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
 	WORD $0x4e7acf4d // fmla v13.2d, v26.2d, v26.2d
-	FMOVQ 48(R19), F26
+	FMOVQ 48(R20), F26
 	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
 	WORD $0x4e7bcf6e // fmla v14.2d, v27.2d, v27.2d
-	ADD R14<<3, R24, R19
-	FMOVQ (R19), F27
+	ADD R10<<3, R19, R20
+	FMOVQ (R20), F27
 	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
 	WORD $0x4e7acf4f // fmla v15.2d, v26.2d, v26.2d
-	FMOVQ 16(R19), F26
+	FMOVQ 16(R20), F26
 	WORD $0x4efad73a // fsub v26.2d, v25.2d, v26.2d
 	WORD $0x4e7bcf70 // fmla v16.2d, v27.2d, v27.2d
-	FMOVQ 32(R19), F27
+	FMOVQ 32(R20), F27
 	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
 	WORD $0x4e7acf51 // fmla v17.2d, v26.2d, v26.2d
-	FMOVQ 48(R19), F26
+	FMOVQ 48(R20), F26
 	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
-	ADD R14<<3, R16, R19
-	FMOVQ (R19), F30
+	ADD R10<<3, R13, R20
+	FMOVQ (R20), F30
 	WORD $0x4efed718 // fsub v24.2d, v24.2d, v30.2d
-	FMOVQ 16(R19), F30
+	FMOVQ 16(R20), F30
 	WORD $0x4efed739 // fsub v25.2d, v25.2d, v30.2d
-	FMOVQ 32(R19), F30
+	FMOVQ 32(R20), F30
 	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	FMOVQ 48(R19), F30
+	FMOVQ 48(R20), F30
 	WORD $0x4efed7bd // fsub v29.2d, v29.2d, v30.2d
 	WORD $0x4e7bcf72 // fmla v18.2d, v27.2d, v27.2d
 	WORD $0x4e7acf53 // fmla v19.2d, v26.2d, v26.2d
@@ -4277,8 +4265,8 @@ L6:
 	WORD $0x4e79cf35 // fmla v21.2d, v25.2d, v25.2d
 	WORD $0x4e7ccf96 // fmla v22.2d, v28.2d, v28.2d
 	WORD $0x4e7dcfb7 // fmla v23.2d, v29.2d, v29.2d
-	ADD $8, R14, R14
-	CMP R15, R14
+	ADD $8, R10, R10
+	CMP R11, R10
 	BLT L6
 
 L5:
@@ -4300,31 +4288,31 @@ L5:
 	WORD $0x4e76d68a // fadd v10.2d, v20.2d, v22.2d
 	WORD $0x4e77d6ab // fadd v11.2d, v21.2d, v23.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	ADD $-1, R4, R15
-	CMP R15, R14
+	ADD $-1, R6, R11
+	CMP R11, R10
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R14<<3, R0, R19
-	FMOVQ (R19), F0
-	ADD R14<<3, R20, R19
-	FMOVQ (R19), F1
+	ADD R10<<3, R4, R20
+	FMOVQ (R20), F0
+	ADD R10<<3, R12, R20
+	FMOVQ (R20), F1
 	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	ADD R14<<3, R21, R19
-	FMOVQ (R19), F2
+	ADD R10<<3, R14, R20
+	FMOVQ (R20), F2
 	WORD $0x4ee2d402 // fsub v2.2d, v0.2d, v2.2d
-	ADD R14<<3, R22, R19
-	FMOVQ (R19), F3
+	ADD R10<<3, R15, R20
+	FMOVQ (R20), F3
 	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
-	ADD R14<<3, R23, R19
-	FMOVQ (R19), F4
+	ADD R10<<3, R16, R20
+	FMOVQ (R20), F4
 	WORD $0x4ee4d404 // fsub v4.2d, v0.2d, v4.2d
-	ADD R14<<3, R24, R19
-	FMOVQ (R19), F5
+	ADD R10<<3, R19, R20
+	FMOVQ (R20), F5
 	WORD $0x4ee5d405 // fsub v5.2d, v0.2d, v5.2d
-	ADD R14<<3, R16, R19
-	FMOVQ (R19), F11
+	ADD R10<<3, R13, R20
+	FMOVQ (R20), F11
 	WORD $0x4eebd400 // fsub v0.2d, v0.2d, v11.2d
 	WORD $0x4e61cc38 // fmla v24.2d, v1.2d, v1.2d
 	WORD $0x4e62cc46 // fmla v6.2d, v2.2d, v2.2d
@@ -4332,140 +4320,125 @@ L8:
 	WORD $0x4e64cc88 // fmla v8.2d, v4.2d, v4.2d
 	WORD $0x4e65cca9 // fmla v9.2d, v5.2d, v5.2d
 	WORD $0x4e60cc0a // fmla v10.2d, v0.2d, v0.2d
-	ADD $2, R14, R14
-	CMP R15, R14
+	ADD $2, R10, R10
+	CMP R11, R10
 	BLT L8
 
 L7:
-	CMP R6, R4
-	CSEL GT, R4, R6, R15
-	AND $-2, R15, R15
-	ADD $-2, R4, R19
-	CMP R19, R15
-	CSEL LT, R15, R19, R19
-	SUB R19, R15, R15
-	WORD $0x4e080deb // dup v11.2d, x15
+	CMP R8, R6
+	CSEL GT, R6, R8, R11
+	AND $-2, R11, R11
+	ADD $-2, R6, R20
+	CMP R20, R11
+	CSEL LT, R11, R20, R20
+	SUB R20, R11, R11
+	WORD $0x4e080d6b // dup v11.2d, x11
 	FMOVQ 48(R17), F12
 	WORD $0x4eec356b // cmgt v11.2d, v11.2d, v12.2d
-	MOVD R14, R15
-	VMOV V24.B16, V0.B16
-	VMOV V6.B16, V1.B16
-	VMOV V7.B16, V2.B16
-	VMOV V8.B16, V3.B16
-	VMOV V9.B16, V4.B16
-	VMOV V10.B16, V5.B16
-	CMP R4, R14
+	CMP R6, R10
 	BGE L9
 	// tail
-	ADD R19<<3, R0, R14
-	FMOVQ (R14), F13
-	ADD R19<<3, R20, R14
-	FMOVQ (R14), F14
-	WORD $0x4eeed5ae // fsub v14.2d, v13.2d, v14.2d
-	ADD R19<<3, R21, R14
-	FMOVQ (R14), F15
-	WORD $0x4eefd5af // fsub v15.2d, v13.2d, v15.2d
-	ADD R19<<3, R22, R14
-	FMOVQ (R14), F16
-	WORD $0x4ef0d5b0 // fsub v16.2d, v13.2d, v16.2d
-	ADD R19<<3, R23, R14
-	FMOVQ (R14), F17
-	WORD $0x4ef1d5b1 // fsub v17.2d, v13.2d, v17.2d
-	ADD R19<<3, R24, R14
-	FMOVQ (R14), F18
-	WORD $0x4ef2d5b2 // fsub v18.2d, v13.2d, v18.2d
-	ADD R19<<3, R16, R14
-	FMOVQ (R14), F19
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
-	VMOV V24.B16, V19.B16
-	WORD $0x4e6ecdd3 // fmla v19.2d, v14.2d, v14.2d
-	VMOV V6.B16, V14.B16
-	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
-	VMOV V7.B16, V15.B16
-	WORD $0x4e70ce0f // fmla v15.2d, v16.2d, v16.2d
-	VMOV V8.B16, V16.B16
-	WORD $0x4e71ce30 // fmla v16.2d, v17.2d, v17.2d
-	VMOV V9.B16, V17.B16
-	WORD $0x4e72ce51 // fmla v17.2d, v18.2d, v18.2d
-	VMOV V10.B16, V18.B16
-	WORD $0x4e6dcdb2 // fmla v18.2d, v13.2d, v13.2d
-	WORD $0x6eeb1e78 // bif v24.16b, v19.16b, v11.16b
-	WORD $0x6eeb1dc6 // bif v6.16b, v14.16b, v11.16b
-	WORD $0x6eeb1de7 // bif v7.16b, v15.16b, v11.16b
-	WORD $0x6eeb1e08 // bif v8.16b, v16.16b, v11.16b
-	WORD $0x6eeb1e29 // bif v9.16b, v17.16b, v11.16b
-	WORD $0x6e721d4b // bsl v11.16b, v10.16b, v18.16b
-	ADD $2, R19, R15
-	VMOV V24.B16, V0.B16
+	ADD R20<<3, R4, R11
+	FMOVQ (R11), F0
+	ADD R20<<3, R12, R11
+	FMOVQ (R11), F1
+	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
+	ADD R20<<3, R14, R11
+	FMOVQ (R11), F2
+	WORD $0x4ee2d402 // fsub v2.2d, v0.2d, v2.2d
+	ADD R20<<3, R15, R11
+	FMOVQ (R11), F3
+	WORD $0x4ee3d403 // fsub v3.2d, v0.2d, v3.2d
+	ADD R20<<3, R16, R11
+	FMOVQ (R11), F4
+	WORD $0x4ee4d404 // fsub v4.2d, v0.2d, v4.2d
+	ADD R20<<3, R19, R11
+	FMOVQ (R11), F5
+	WORD $0x4ee5d405 // fsub v5.2d, v0.2d, v5.2d
+	ADD R20<<3, R13, R11
+	FMOVQ (R11), F13
+	WORD $0x4eedd400 // fsub v0.2d, v0.2d, v13.2d
+	VMOV V24.B16, V13.B16
+	WORD $0x4e61cc2d // fmla v13.2d, v1.2d, v1.2d
 	VMOV V6.B16, V1.B16
+	WORD $0x4e62cc41 // fmla v1.2d, v2.2d, v2.2d
 	VMOV V7.B16, V2.B16
+	WORD $0x4e63cc62 // fmla v2.2d, v3.2d, v3.2d
 	VMOV V8.B16, V3.B16
+	WORD $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
 	VMOV V9.B16, V4.B16
-	VMOV V11.B16, V5.B16
+	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
+	VMOV V10.B16, V5.B16
+	WORD $0x4e60cc05 // fmla v5.2d, v0.2d, v0.2d
+	WORD $0x6eeb1db8 // bif v24.16b, v13.16b, v11.16b
+	WORD $0x6eeb1c26 // bif v6.16b, v1.16b, v11.16b
+	WORD $0x6eeb1c47 // bif v7.16b, v2.16b, v11.16b
+	WORD $0x6eeb1c68 // bif v8.16b, v3.16b, v11.16b
+	WORD $0x6eeb1c89 // bif v9.16b, v4.16b, v11.16b
+	WORD $0x6eeb1caa // bif v10.16b, v5.16b, v11.16b
+	ADD $2, R20, R10
 
 L9:
-	WORD $0x6e004006 // ext v6.16b, v0.16b, v0.16b, #8
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x6e014026 // ext v6.16b, v1.16b, v1.16b, #8
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	MOVD R15, R14
+	WORD $0x6e18430b // ext v11.16b, v24.16b, v24.16b, #8
+	WORD $0x4e6bd700 // fadd v0.2d, v24.2d, v11.2d
+	WORD $0x6e0640cb // ext v11.16b, v6.16b, v6.16b, #8
+	WORD $0x4e6bd4c1 // fadd v1.2d, v6.2d, v11.2d
+	WORD $0x6e0740e6 // ext v6.16b, v7.16b, v7.16b, #8
+	WORD $0x4e66d4e2 // fadd v2.2d, v7.2d, v6.2d
+	WORD $0x6e084106 // ext v6.16b, v8.16b, v8.16b, #8
+	WORD $0x4e66d503 // fadd v3.2d, v8.2d, v6.2d
+	WORD $0x6e094126 // ext v6.16b, v9.16b, v9.16b, #8
+	WORD $0x4e66d524 // fadd v4.2d, v9.2d, v6.2d
+	WORD $0x6e0a4146 // ext v6.16b, v10.16b, v10.16b, #8
+	WORD $0x4e66d545 // fadd v5.2d, v10.2d, v6.2d
 
 L3:
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	CMP $2, R4
+	CMP $2, R6
 	BGE L11
-	MUL R3, R7, R15
-	LSL $3, R7, R16
-	MUL R16, R8, R19
-	ADD R19, R15, R19
-	ADD R5, R19, R19
-	MUL R16, R9, R20
-	ADD R20, R15, R20
-	ADD R5, R20, R20
-	MUL R16, R10, R21
-	ADD R21, R15, R21
-	ADD R5, R21, R21
-	MUL R16, R11, R22
-	ADD R22, R15, R22
-	ADD R5, R22, R22
-	MUL R16, R12, R23
-	ADD R23, R15, R23
-	ADD R5, R23, R23
-	MUL R16, R13, R16
-	ADD R16, R15, R15
-	ADD R5, R15, R15
-	CMP R4, R14
+	MUL R3, R5, R11
+	LSL $3, R5, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R5, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $16, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $24, R3, R15
+	MUL R15, R5, R15
+	ADD R15, R12, R15
+	ADD R7, R15, R15
+	ADD $32, R3, R16
+	MUL R16, R5, R16
+	ADD R16, R12, R16
+	ADD R7, R16, R16
+	ADD $40, R3, R19
+	MUL R19, R5, R19
+	ADD R19, R12, R12
+	ADD R7, R12, R12
+	CMP R6, R10
 	BGE L13
 
 L14:
 	// one at a time
-	LSL $3, R14, R16
-	FMOVD (R16)(R0), F6
+	LSL $3, R10, R19
+	FMOVD (R19)(R4), F6
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R16)(R19), F7
+	FMOVD (R19)(R11), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R16)(R20), F8
+	FMOVD (R19)(R13), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R16)(R21), F9
+	FMOVD (R19)(R14), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
-	FMOVD (R16)(R22), F10
+	FMOVD (R19)(R15), F10
 	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	FMOVD (R16)(R23), F11
+	FMOVD (R19)(R16), F11
 	WORD $0x4e08056b // dup v11.2d, v11.d[0]
-	FMOVD (R16)(R15), F12
+	FMOVD (R19)(R12), F12
 	WORD $0x4e08058c // dup v12.2d, v12.d[0]
 	WORD $0x4ee7d4c7 // fsub v7.2d, v6.2d, v7.2d
 	WORD $0x4ee8d4c8 // fsub v8.2d, v6.2d, v8.2d
@@ -4479,67 +4452,61 @@ L14:
 	WORD $0x4e6acd43 // fmla v3.2d, v10.2d, v10.2d
 	WORD $0x4e6bcd64 // fmla v4.2d, v11.2d, v11.2d
 	WORD $0x4e66ccc5 // fmla v5.2d, v6.2d, v6.2d
-	ADD $1, R14, R14
-	CMP R4, R14
+	ADD $1, R10, R10
+	CMP R6, R10
 	BLT L14
 
 L13:
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
 
 L11:
-	WORD $0x6ee1f8c0 // fsqrt v0.2d, v6.2d
-	WORD $0x6ee1f8e1 // fsqrt v1.2d, v7.2d
-	WORD $0x6ee1f902 // fsqrt v2.2d, v8.2d
-	WORD $0x6ee1f923 // fsqrt v3.2d, v9.2d
-	WORD $0x6ee1f944 // fsqrt v4.2d, v10.2d
-	WORD $0x6ee1f965 // fsqrt v5.2d, v11.2d
-	LSL $3, R8, R14
-	FMOVD F0, (R14)(R2)
-	FMOVD F1, (R2)(R9<<3)
-	FMOVD F2, (R2)(R10<<3)
-	FMOVD F3, (R2)(R11<<3)
-	FMOVD F4, (R2)(R12<<3)
-	FMOVD F5, (R2)(R13<<3)
-	ADD $6, R8, R8
-	CMP R1, R8
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	LSL $3, R9, R10
+	FMOVD F0, (R10)(R2)
+	ADD R9<<3, R2, R10
+	FMOVD F1, 8(R10)
+	FMOVD F2, 16(R10)
+	FMOVD F3, 24(R10)
+	FMOVD F4, 32(R10)
+	FMOVD F5, 40(R10)
+	ADD $6, R9, R9
+	CMP R1, R9
 	BLT L2
 
 L1:
-	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R9
+	ADD $-2, R0, R1
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 48(R17), F1
-	CMP R9, R8
+	CMP R1, R9
 	BGE L15
 
 L16:
 	// 3 rows
-	ADD $1, R8, R10
-	ADD $2, R8, R11
-	MOVD R6, R12
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP $2, R4
+	CMP $2, R6
 	BLT L17
-	ADD $-7, R4, R13
-	MUL R3, R7, R14
-	LSL $3, R7, R15
-	MUL R15, R8, R16
-	ADD R16, R14, R16
-	ADD R5, R16, R16
-	MUL R15, R10, R19
-	ADD R19, R14, R19
-	ADD R5, R19, R19
-	MUL R15, R11, R15
-	ADD R15, R14, R14
-	ADD R5, R14, R14
-	MOVD R6, R12
+	ADD $-7, R6, R11
+	MUL R3, R5, R12
+	LSL $3, R5, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $8, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R13, R14
+	ADD R7, R14, R14
+	ADD $16, R3, R15
+	MUL R15, R5, R15
+	ADD R15, R13, R13
+	ADD R7, R13, R13
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -4552,7 +4519,7 @@ L16:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	CMP R13, R12
+	CMP R11, R10
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -4560,25 +4527,25 @@ L16:
 L20:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R12<<3, R0, R15
+	ADD R10<<3, R4, R15
 	FLDPQ (R15), (F14, F15)
 	// d := v - rows[r*n+i]
-	ADD R12<<3, R16, R20
-	FLDPQ (R20), (F16, F17)
+	ADD R10<<3, R12, R16
+	FLDPQ (R16), (F16, F17)
 	WORD $0x4ef0d5d0 // fsub v16.2d, v14.2d, v16.2d
 	WORD $0x4ef1d5f1 // fsub v17.2d, v15.2d, v17.2d
 	FLDPQ 32(R15), (F18, F19)
-	FLDPQ 32(R20), (F20, F21)
+	FLDPQ 32(R16), (F20, F21)
 	WORD $0x4ef4d654 // fsub v20.2d, v18.2d, v20.2d
 	WORD $0x4ef5d675 // fsub v21.2d, v19.2d, v21.2d
-	ADD R12<<3, R19, R15
+	ADD R10<<3, R14, R15
 	FLDPQ (R15), (F22, F23)
 	WORD $0x4ef6d5d6 // fsub v22.2d, v14.2d, v22.2d
 	WORD $0x4ef7d5f7 // fsub v23.2d, v15.2d, v23.2d
 	FLDPQ 32(R15), (F24, F25)
 	WORD $0x4ef8d658 // fsub v24.2d, v18.2d, v24.2d
 	WORD $0x4ef9d679 // fsub v25.2d, v19.2d, v25.2d
-	ADD R12<<3, R14, R15
+	ADD R10<<3, R13, R15
 	FLDPQ (R15), (F26, F27)
 	WORD $0x4efad5ce // fsub v14.2d, v14.2d, v26.2d
 	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
@@ -4598,8 +4565,8 @@ L20:
 	WORD $0x4e6fcdeb // fmla v11.2d, v15.2d, v15.2d
 	WORD $0x4e72ce4c // fmla v12.2d, v18.2d, v18.2d
 	WORD $0x4e73ce6d // fmla v13.2d, v19.2d, v19.2d
-	ADD $8, R12, R12
-	CMP R13, R12
+	ADD $8, R10, R10
+	CMP R11, R10
 	BLT L20
 
 L19:
@@ -4612,111 +4579,102 @@ L19:
 	WORD $0x4e6cd547 // fadd v7.2d, v10.2d, v12.2d
 	WORD $0x4e6dd568 // fadd v8.2d, v11.2d, v13.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	ADD $-1, R4, R13
-	CMP R13, R12
+	ADD $-1, R6, R11
+	CMP R11, R10
 	BGE L21
 
 L22:
 	// 1 chain
-	ADD R12<<3, R0, R15
+	ADD R10<<3, R4, R15
 	FMOVQ (R15), F2
-	ADD R12<<3, R16, R15
+	ADD R10<<3, R12, R15
 	FMOVQ (R15), F3
 	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	ADD R12<<3, R19, R15
+	ADD R10<<3, R14, R15
 	FMOVQ (R15), F4
 	WORD $0x4ee4d444 // fsub v4.2d, v2.2d, v4.2d
-	ADD R12<<3, R14, R15
+	ADD R10<<3, R13, R15
 	FMOVQ (R15), F8
 	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
 	WORD $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
 	WORD $0x4e64cc86 // fmla v6.2d, v4.2d, v4.2d
 	WORD $0x4e62cc47 // fmla v7.2d, v2.2d, v2.2d
-	ADD $2, R12, R12
-	CMP R13, R12
+	ADD $2, R10, R10
+	CMP R11, R10
 	BLT L22
 
 L21:
-	CMP R6, R4
-	CSEL GT, R4, R6, R13
-	AND $-2, R13, R13
-	ADD $-2, R4, R15
-	CMP R15, R13
-	CSEL LT, R13, R15, R15
-	SUB R15, R13, R13
-	WORD $0x4e080da8 // dup v8.2d, x13
+	CMP R8, R6
+	CSEL GT, R6, R8, R11
+	AND $-2, R11, R11
+	ADD $-2, R6, R15
+	CMP R15, R11
+	CSEL LT, R11, R15, R15
+	SUB R15, R11, R11
+	WORD $0x4e080d68 // dup v8.2d, x11
 	WORD $0x4ee13508 // cmgt v8.2d, v8.2d, v1.2d
-	MOVD R12, R13
-	VMOV V5.B16, V2.B16
-	VMOV V6.B16, V3.B16
-	VMOV V7.B16, V4.B16
-	CMP R4, R12
+	CMP R6, R10
 	BGE L23
 	// tail
-	ADD R15<<3, R0, R12
-	FMOVQ (R12), F9
-	ADD R15<<3, R16, R12
-	FMOVQ (R12), F10
-	WORD $0x4eead52a // fsub v10.2d, v9.2d, v10.2d
-	ADD R15<<3, R19, R12
-	FMOVQ (R12), F11
-	WORD $0x4eebd52b // fsub v11.2d, v9.2d, v11.2d
-	ADD R15<<3, R14, R12
-	FMOVQ (R12), F12
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	VMOV V5.B16, V12.B16
-	WORD $0x4e6acd4c // fmla v12.2d, v10.2d, v10.2d
-	VMOV V6.B16, V10.B16
-	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
-	VMOV V7.B16, V11.B16
-	WORD $0x4e69cd2b // fmla v11.2d, v9.2d, v9.2d
-	WORD $0x6ee81d85 // bif v5.16b, v12.16b, v8.16b
-	WORD $0x6ee81d46 // bif v6.16b, v10.16b, v8.16b
-	WORD $0x6e6b1ce8 // bsl v8.16b, v7.16b, v11.16b
-	ADD $2, R15, R13
-	VMOV V5.B16, V2.B16
+	ADD R15<<3, R4, R11
+	FMOVQ (R11), F2
+	ADD R15<<3, R12, R11
+	FMOVQ (R11), F3
+	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
+	ADD R15<<3, R14, R11
+	FMOVQ (R11), F4
+	WORD $0x4ee4d444 // fsub v4.2d, v2.2d, v4.2d
+	ADD R15<<3, R13, R11
+	FMOVQ (R11), F9
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	VMOV V5.B16, V9.B16
+	WORD $0x4e63cc69 // fmla v9.2d, v3.2d, v3.2d
 	VMOV V6.B16, V3.B16
-	VMOV V8.B16, V4.B16
+	WORD $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
+	VMOV V7.B16, V4.B16
+	WORD $0x4e62cc44 // fmla v4.2d, v2.2d, v2.2d
+	WORD $0x6ee81d25 // bif v5.16b, v9.16b, v8.16b
+	WORD $0x6ee81c66 // bif v6.16b, v3.16b, v8.16b
+	WORD $0x6ee81c87 // bif v7.16b, v4.16b, v8.16b
+	ADD $2, R15, R10
 
 L23:
-	WORD $0x6e024045 // ext v5.16b, v2.16b, v2.16b, #8
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	MOVD R13, R12
+	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
+	WORD $0x4e68d4a2 // fadd v2.2d, v5.2d, v8.2d
+	WORD $0x6e0640c5 // ext v5.16b, v6.16b, v6.16b, #8
+	WORD $0x4e65d4c3 // fadd v3.2d, v6.2d, v5.2d
+	WORD $0x6e0740e5 // ext v5.16b, v7.16b, v7.16b, #8
+	WORD $0x4e65d4e4 // fadd v4.2d, v7.2d, v5.2d
 
 L17:
-	VMOV V2.B16, V5.B16
-	VMOV V3.B16, V6.B16
-	VMOV V4.B16, V7.B16
-	CMP $2, R4
+	CMP $2, R6
 	BGE L25
-	MUL R3, R7, R13
-	LSL $3, R7, R14
-	MUL R14, R8, R15
-	ADD R15, R13, R15
-	ADD R5, R15, R15
-	MUL R14, R10, R16
-	ADD R16, R13, R16
-	ADD R5, R16, R16
-	MUL R14, R11, R14
-	ADD R14, R13, R13
-	ADD R5, R13, R13
-	CMP R4, R12
+	MUL R3, R5, R11
+	LSL $3, R5, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R5, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $16, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R12, R12
+	ADD R7, R12, R12
+	CMP R6, R10
 	BGE L27
 
 L28:
 	// one at a time
-	LSL $3, R12, R14
-	FMOVD (R14)(R0), F5
+	LSL $3, R10, R14
+	FMOVD (R14)(R4), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	FMOVD (R14)(R15), F6
+	FMOVD (R14)(R11), F6
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R14)(R16), F7
+	FMOVD (R14)(R13), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R14)(R13), F8
+	FMOVD (R14)(R12), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	WORD $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
 	WORD $0x4ee7d4a7 // fsub v7.2d, v5.2d, v7.2d
@@ -4724,48 +4682,46 @@ L28:
 	WORD $0x4e66ccc2 // fmla v2.2d, v6.2d, v6.2d
 	WORD $0x4e67cce3 // fmla v3.2d, v7.2d, v7.2d
 	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
-	ADD $1, R12, R12
-	CMP R4, R12
+	ADD $1, R10, R10
+	CMP R6, R10
 	BLT L28
 
 L27:
-	VMOV V2.B16, V5.B16
-	VMOV V3.B16, V6.B16
-	VMOV V4.B16, V7.B16
 
 L25:
-	WORD $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
-	WORD $0x6ee1f8c3 // fsqrt v3.2d, v6.2d
-	WORD $0x6ee1f8e4 // fsqrt v4.2d, v7.2d
-	FMOVD F2, (R2)(R8<<3)
-	FMOVD F3, (R2)(R10<<3)
-	FMOVD F4, (R2)(R11<<3)
-	ADD $3, R8, R8
-	CMP R9, R8
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	FMOVD F2, (R2)(R9<<3)
+	ADD R9<<3, R2, R10
+	FMOVD F3, 8(R10)
+	FMOVD F4, 16(R10)
+	ADD $3, R9, R9
+	CMP R1, R9
 	BLT L16
 
 L15:
-	CMP R1, R8
+	CMP R0, R9
 	BGE L29
 
 L30:
 	// 1 row
-	MOVD R6, R9
+	MOVD R8, R1
 	VMOV V0.B16, V2.B16
-	CMP $2, R4
+	CMP $2, R6
 	BLT L31
-	ADD $-7, R4, R10
-	MUL R3, R7, R11
-	LSL $3, R7, R12
-	MUL R12, R8, R12
+	ADD $-7, R6, R10
+	MUL R3, R5, R11
+	LSL $3, R5, R12
+	MUL R12, R9, R12
 	ADD R12, R11, R11
-	ADD R5, R11, R11
-	MOVD R6, R9
+	ADD R7, R11, R11
+	MOVD R8, R1
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP R10, R9
+	CMP R10, R1
 	BGE L33
 	NOP
 	PCALIGN $16
@@ -4773,10 +4729,10 @@ L30:
 L34:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R9<<3, R0, R12
+	ADD R1<<3, R4, R12
 	FLDPQ (R12), (F6, F7)
 	// d := v - rows[r*n+i]
-	ADD R9<<3, R11, R13
+	ADD R1<<3, R11, R13
 	FLDPQ (R13), (F8, F9)
 	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
 	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
@@ -4789,98 +4745,92 @@ L34:
 	WORD $0x4e67cce3 // fmla v3.2d, v7.2d, v7.2d
 	WORD $0x4e68cd04 // fmla v4.2d, v8.2d, v8.2d
 	WORD $0x4e69cd25 // fmla v5.2d, v9.2d, v9.2d
-	ADD $8, R9, R9
-	CMP R10, R9
+	ADD $8, R1, R1
+	CMP R10, R1
 	BLT L34
 
 L33:
 	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	ADD $-1, R4, R10
-	CMP R10, R9
+	ADD $-1, R6, R10
+	CMP R10, R1
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R9<<3, R0, R12
+	ADD R1<<3, R4, R12
 	FMOVQ (R12), F2
-	ADD R9<<3, R11, R12
+	ADD R1<<3, R11, R12
 	FMOVQ (R12), F4
 	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
 	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
-	ADD $2, R9, R9
-	CMP R10, R9
+	ADD $2, R1, R1
+	CMP R10, R1
 	BLT L36
 
 L35:
-	CMP R6, R4
-	CSEL GT, R4, R6, R10
+	CMP R8, R6
+	CSEL GT, R6, R8, R10
 	AND $-2, R10, R10
-	ADD $-2, R4, R12
+	ADD $-2, R6, R12
 	CMP R12, R10
 	CSEL LT, R10, R12, R12
 	SUB R12, R10, R10
 	WORD $0x4e080d44 // dup v4.2d, x10
 	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
-	MOVD R9, R10
-	VMOV V3.B16, V2.B16
-	CMP R4, R9
+	CMP R6, R1
 	BGE L37
 	// tail
-	ADD R12<<3, R0, R9
-	FMOVQ (R9), F5
-	ADD R12<<3, R11, R9
-	FMOVQ (R9), F6
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	VMOV V3.B16, V6.B16
-	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
-	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
-	ADD $2, R12, R10
-	VMOV V4.B16, V2.B16
+	ADD R12<<3, R4, R10
+	FMOVQ (R10), F2
+	ADD R12<<3, R11, R10
+	FMOVQ (R10), F5
+	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
+	VMOV V3.B16, V5.B16
+	WORD $0x4e62cc45 // fmla v5.2d, v2.2d, v2.2d
+	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
+	ADD $2, R12, R1
 
 L37:
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	MOVD R10, R9
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
 
 L31:
-	VMOV V2.B16, V3.B16
-	CMP $2, R4
+	CMP $2, R6
 	BGE L39
-	MUL R3, R7, R10
-	LSL $3, R7, R11
-	MUL R11, R8, R11
+	MUL R3, R5, R10
+	LSL $3, R5, R11
+	MUL R11, R9, R11
 	ADD R11, R10, R10
-	ADD R5, R10, R10
-	CMP R4, R9
+	ADD R7, R10, R10
+	CMP R6, R1
 	BGE L41
 
 L42:
 	// one at a time
-	LSL $3, R9, R11
-	FMOVD (R11)(R0), F3
+	LSL $3, R1, R11
+	FMOVD (R11)(R4), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	FMOVD (R11)(R10), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
 	WORD $0x4e63cc62 // fmla v2.2d, v3.2d, v3.2d
-	ADD $1, R9, R9
-	CMP R4, R9
+	ADD $1, R1, R1
+	CMP R6, R1
 	BLT L42
 
 L41:
-	VMOV V2.B16, V3.B16
 
 L39:
-	WORD $0x6ee1f862 // fsqrt v2.2d, v3.2d
-	FMOVD F2, (R2)(R8<<3)
-	ADD $1, R8, R8
-	CMP R1, R8
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	FMOVD F2, (R2)(R9<<3)
+	ADD $1, R9, R9
+	CMP R0, R9
 	BLT L30
 
 L29:
-	MOVD R8, done+56(FP)
+	MOVD R9, done+56(FP)
 	RET
 
 // func kerngen_DistanceMany_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
@@ -4998,36 +4948,33 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F4
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	VMOV V0.B16, V4.B16
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R4, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F3
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	VMOV V0.B16, V3.B16
+	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	ADD $2, R0, R4
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+56(FP)
+	MOVD R4, done+56(FP)
 	FMOVD F0, carried1+64(FP)
 	RET
 
@@ -5115,36 +5062,33 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	VMOV V0.B16, V4.B16
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	VMOV V0.B16, V3.B16
+	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	ADD $4, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS xx_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVS F0, carried1+40(FP)
 	RET
 
@@ -5161,9 +5105,9 @@ TEXT ·kerngen_CosineMany_2float32_neon_r4_c2(SB), NOSPLIT, $0-72
 	MOVD $0, R9
 	MOVD xLen_3+24(FP), R4
 	MOVD x_4+32(FP), R5
-	MOVD rows_5+40(FP), R6
-	MOVD $0, R7
-	MOVD n_2+16(FP), R8
+	MOVD n_2+16(FP), R6
+	MOVD rows_5+40(FP), R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVS value_6+48(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
@@ -5175,11 +5119,7 @@ TEXT ·kerngen_CosineMany_2float32_neon_r4_c2(SB), NOSPLIT, $0-72
 
 L2:
 	// 4 rows
-	// for r := range dst {
-	ADD $1, R9, R10
-	ADD $2, R9, R11
-	ADD $3, R9, R12
-	MOVD R7, R13
+	MOVD R8, R10
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -5191,23 +5131,26 @@ L2:
 	// for i, v := range x {
 	CMP $4, R4
 	BLT L3
-	ADD $-7, R4, R14
+	ADD $-7, R4, R11
 	// y := rows[r*n+i]
-	MUL R3, R8, R15
-	LSL $2, R8, R16
-	MUL R16, R9, R19
-	ADD R19, R15, R19
-	ADD R6, R19, R19
-	MUL R16, R10, R20
-	ADD R20, R15, R20
-	ADD R6, R20, R20
-	MUL R16, R11, R21
-	ADD R21, R15, R21
-	ADD R6, R21, R21
-	MUL R16, R12, R16
-	ADD R16, R15, R15
-	ADD R6, R15, R15
-	MOVD R7, R13
+	MUL R3, R6, R12
+	LSL $2, R6, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $4, R3, R14
+	MUL R14, R6, R14
+	ADD R14, R13, R14
+	ADD R7, R14, R14
+	ADD $8, R3, R15
+	MUL R15, R6, R15
+	ADD R15, R13, R15
+	ADD R7, R15, R15
+	ADD $12, R3, R16
+	MUL R16, R6, R16
+	ADD R16, R13, R13
+	ADD R7, R13, R13
+	MOVD R8, R10
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -5224,7 +5167,7 @@ L2:
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
-	CMP R14, R13
+	CMP R11, R10
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -5232,23 +5175,23 @@ L2:
 L6:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R13<<2, R5, R16
+	ADD R10<<2, R5, R16
 	FLDPQ (R16), (F19, F20)
 	// y := rows[r*n+i]
-	ADD R13<<2, R19, R16
+	ADD R10<<2, R12, R16
 	FLDPQ (R16), (F21, F22)
 	// xy += v * y
 	WORD $0x4e35ce63 // fmla v3.4s, v19.4s, v21.4s
 	WORD $0x4e36ce84 // fmla v4.4s, v20.4s, v22.4s
-	ADD R13<<2, R20, R16
+	ADD R10<<2, R14, R16
 	FLDPQ (R16), (F23, F24)
 	WORD $0x4e37ce67 // fmla v7.4s, v19.4s, v23.4s
 	WORD $0x4e38ce88 // fmla v8.4s, v20.4s, v24.4s
-	ADD R13<<2, R21, R16
+	ADD R10<<2, R15, R16
 	FLDPQ (R16), (F25, F26)
 	WORD $0x4e39ce6b // fmla v11.4s, v19.4s, v25.4s
 	WORD $0x4e3ace8c // fmla v12.4s, v20.4s, v26.4s
-	ADD R13<<2, R15, R16
+	ADD R10<<2, R13, R16
 	FLDPQ (R16), (F27, F28)
 	WORD $0x4e3bce6f // fmla v15.4s, v19.4s, v27.4s
 	WORD $0x4e3cce90 // fmla v16.4s, v20.4s, v28.4s
@@ -5261,8 +5204,8 @@ L6:
 	WORD $0x4e3acf4e // fmla v14.4s, v26.4s, v26.4s
 	WORD $0x4e3bcf71 // fmla v17.4s, v27.4s, v27.4s
 	WORD $0x4e3ccf92 // fmla v18.4s, v28.4s, v28.4s
-	ADD $8, R13, R13
-	CMP R14, R13
+	ADD $8, R10, R10
+	CMP R11, R10
 	BLT L6
 
 L5:
@@ -5274,177 +5217,151 @@ L5:
 	WORD $0x4e2ed5ac // fadd v12.4s, v13.4s, v14.4s
 	WORD $0x4e30d5ed // fadd v13.4s, v15.4s, v16.4s
 	WORD $0x4e32d62e // fadd v14.4s, v17.4s, v18.4s
-	ADD $-3, R4, R14
-	CMP R14, R13
+	ADD $-3, R4, R11
+	CMP R11, R10
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R13<<2, R5, R16
+	ADD R10<<2, R5, R16
 	FMOVQ (R16), F3
-	ADD R13<<2, R19, R16
+	ADD R10<<2, R12, R16
 	FMOVQ (R16), F4
 	WORD $0x4e24cc73 // fmla v19.4s, v3.4s, v4.4s
-	ADD R13<<2, R20, R16
+	ADD R10<<2, R14, R16
 	FMOVQ (R16), F5
 	WORD $0x4e25cc75 // fmla v21.4s, v3.4s, v5.4s
-	ADD R13<<2, R21, R16
+	ADD R10<<2, R15, R16
 	FMOVQ (R16), F6
 	WORD $0x4e26cc6b // fmla v11.4s, v3.4s, v6.4s
-	ADD R13<<2, R15, R16
+	ADD R10<<2, R13, R16
 	FMOVQ (R16), F7
 	WORD $0x4e27cc6d // fmla v13.4s, v3.4s, v7.4s
 	WORD $0x4e24cc94 // fmla v20.4s, v4.4s, v4.4s
 	WORD $0x4e25ccb6 // fmla v22.4s, v5.4s, v5.4s
 	WORD $0x4e26cccc // fmla v12.4s, v6.4s, v6.4s
 	WORD $0x4e27ccee // fmla v14.4s, v7.4s, v7.4s
-	ADD $4, R13, R13
-	CMP R14, R13
+	ADD $4, R10, R10
+	CMP R11, R10
 	BLT L8
 
 L7:
-	CMP R7, R4
-	CSEL GT, R4, R7, R14
-	AND $-4, R14, R14
+	CMP R8, R4
+	CSEL GT, R4, R8, R11
+	AND $-4, R11, R11
 	ADD $-4, R4, R16
-	CMP R16, R14
-	CSEL LT, R14, R16, R16
-	SUB R16, R14, R14
-	MOVW R14, R14
-	WORD $0x4e040dcf // dup v15.4s, w14
+	CMP R16, R11
+	CSEL LT, R11, R16, R16
+	SUB R16, R11, R11
+	MOVW R11, R11
+	WORD $0x4e040d6f // dup v15.4s, w11
 	WORD $0x4ea235ef // cmgt v15.4s, v15.4s, v2.4s
-	MOVD R13, R14
-	VMOV V19.B16, V3.B16
-	VMOV V20.B16, V4.B16
-	VMOV V21.B16, V5.B16
-	VMOV V22.B16, V6.B16
-	VMOV V11.B16, V7.B16
-	VMOV V12.B16, V8.B16
-	VMOV V13.B16, V9.B16
-	VMOV V14.B16, V10.B16
-	CMP R4, R13
+	CMP R4, R10
 	BGE L9
 	// tail
-	ADD R16<<2, R5, R13
-	FMOVQ (R13), F16
-	ADD R16<<2, R19, R13
-	FMOVQ (R13), F17
-	VMOV V19.B16, V18.B16
-	WORD $0x4e31ce12 // fmla v18.4s, v16.4s, v17.4s
-	ADD R16<<2, R20, R13
-	FMOVQ (R13), F23
-	VMOV V21.B16, V24.B16
-	WORD $0x4e37ce18 // fmla v24.4s, v16.4s, v23.4s
-	ADD R16<<2, R21, R13
-	FMOVQ (R13), F25
-	VMOV V11.B16, V26.B16
-	WORD $0x4e39ce1a // fmla v26.4s, v16.4s, v25.4s
-	ADD R16<<2, R15, R13
-	FMOVQ (R13), F27
-	VMOV V13.B16, V28.B16
-	WORD $0x4e3bce1c // fmla v28.4s, v16.4s, v27.4s
-	VMOV V20.B16, V16.B16
-	WORD $0x4e31ce30 // fmla v16.4s, v17.4s, v17.4s
-	VMOV V22.B16, V17.B16
-	WORD $0x4e37cef1 // fmla v17.4s, v23.4s, v23.4s
-	VMOV V12.B16, V23.B16
-	WORD $0x4e39cf37 // fmla v23.4s, v25.4s, v25.4s
-	VMOV V14.B16, V25.B16
-	WORD $0x4e3bcf79 // fmla v25.4s, v27.4s, v27.4s
-	WORD $0x6eef1e53 // bif v19.16b, v18.16b, v15.16b
-	WORD $0x6eef1e14 // bif v20.16b, v16.16b, v15.16b
-	WORD $0x6eef1f15 // bif v21.16b, v24.16b, v15.16b
-	WORD $0x6eef1e36 // bif v22.16b, v17.16b, v15.16b
-	WORD $0x6eef1f4b // bif v11.16b, v26.16b, v15.16b
-	WORD $0x6eef1eec // bif v12.16b, v23.16b, v15.16b
-	WORD $0x6eef1f8d // bif v13.16b, v28.16b, v15.16b
-	WORD $0x6e791dcf // bsl v15.16b, v14.16b, v25.16b
-	ADD $4, R16, R14
-	VMOV V19.B16, V3.B16
-	VMOV V20.B16, V4.B16
-	VMOV V21.B16, V5.B16
-	VMOV V22.B16, V6.B16
-	VMOV V11.B16, V7.B16
-	VMOV V12.B16, V8.B16
-	VMOV V13.B16, V9.B16
-	VMOV V15.B16, V10.B16
+	ADD R16<<2, R5, R11
+	FMOVQ (R11), F3
+	ADD R16<<2, R12, R11
+	FMOVQ (R11), F4
+	VMOV V19.B16, V5.B16
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	ADD R16<<2, R14, R11
+	FMOVQ (R11), F6
+	VMOV V21.B16, V7.B16
+	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
+	ADD R16<<2, R15, R11
+	FMOVQ (R11), F8
+	VMOV V11.B16, V9.B16
+	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
+	ADD R16<<2, R13, R11
+	FMOVQ (R11), F10
+	VMOV V13.B16, V16.B16
+	WORD $0x4e2acc70 // fmla v16.4s, v3.4s, v10.4s
+	VMOV V20.B16, V3.B16
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	VMOV V22.B16, V4.B16
+	WORD $0x4e26ccc4 // fmla v4.4s, v6.4s, v6.4s
+	VMOV V12.B16, V6.B16
+	WORD $0x4e28cd06 // fmla v6.4s, v8.4s, v8.4s
+	VMOV V14.B16, V8.B16
+	WORD $0x4e2acd48 // fmla v8.4s, v10.4s, v10.4s
+	WORD $0x6eef1cb3 // bif v19.16b, v5.16b, v15.16b
+	WORD $0x6eef1c74 // bif v20.16b, v3.16b, v15.16b
+	WORD $0x6eef1cf5 // bif v21.16b, v7.16b, v15.16b
+	WORD $0x6eef1c96 // bif v22.16b, v4.16b, v15.16b
+	WORD $0x6eef1d2b // bif v11.16b, v9.16b, v15.16b
+	WORD $0x6eef1ccc // bif v12.16b, v6.16b, v15.16b
+	WORD $0x6eef1e0d // bif v13.16b, v16.16b, v15.16b
+	WORD $0x6eef1d0e // bif v14.16b, v8.16b, v15.16b
+	ADD $4, R16, R10
 
 L9:
-	WORD $0x6e03406b // ext v11.16b, v3.16b, v3.16b, #8
-	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
+	WORD $0x6e13426f // ext v15.16b, v19.16b, v19.16b, #8
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+	WORD $0x6e0f21f0 // ext v16.16b, v15.16b, v15.16b, #4
+	WORD $0x4e30d5e3 // fadd v3.4s, v15.4s, v16.4s
+	WORD $0x6e14428f // ext v15.16b, v20.16b, v20.16b, #8
+	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
+	WORD $0x6e0f21f0 // ext v16.16b, v15.16b, v15.16b, #4
+	WORD $0x4e30d5e7 // fadd v7.4s, v15.4s, v16.4s
+	WORD $0x6e1542af // ext v15.16b, v21.16b, v21.16b, #8
+	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
+	WORD $0x6e0f21f0 // ext v16.16b, v15.16b, v15.16b, #4
+	WORD $0x4e30d5e4 // fadd v4.4s, v15.4s, v16.4s
+	WORD $0x6e1642cf // ext v15.16b, v22.16b, v22.16b, #8
+	WORD $0x4e2fd6cf // fadd v15.4s, v22.4s, v15.4s
+	WORD $0x6e0f21f0 // ext v16.16b, v15.16b, v15.16b, #4
+	WORD $0x4e30d5e8 // fadd v8.4s, v15.4s, v16.4s
+	WORD $0x6e0b416f // ext v15.16b, v11.16b, v11.16b, #8
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x6e0b216f // ext v15.16b, v11.16b, v11.16b, #4
+	WORD $0x4e2fd565 // fadd v5.4s, v11.4s, v15.4s
+	WORD $0x6e0c418b // ext v11.16b, v12.16b, v12.16b, #8
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
 	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd563 // fadd v3.4s, v11.4s, v12.4s
-	WORD $0x6e04408b // ext v11.16b, v4.16b, v4.16b, #8
-	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
+	WORD $0x4e2cd569 // fadd v9.4s, v11.4s, v12.4s
+	WORD $0x6e0d41ab // ext v11.16b, v13.16b, v13.16b, #8
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
 	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e0540ac // ext v12.16b, v5.16b, v5.16b, #8
-	WORD $0x4e2cd4ac // fadd v12.4s, v5.4s, v12.4s
-	WORD $0x6e0c218d // ext v13.16b, v12.16b, v12.16b, #4
-	WORD $0x4e2dd584 // fadd v4.4s, v12.4s, v13.4s
-	WORD $0x6e0640cc // ext v12.16b, v6.16b, v6.16b, #8
-	WORD $0x4e2cd4cc // fadd v12.4s, v6.4s, v12.4s
-	WORD $0x6e0c218d // ext v13.16b, v12.16b, v12.16b, #4
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e0740ed // ext v13.16b, v7.16b, v7.16b, #8
-	WORD $0x4e2dd4ed // fadd v13.4s, v7.4s, v13.4s
-	WORD $0x6e0d21ae // ext v14.16b, v13.16b, v13.16b, #4
-	WORD $0x4e2ed5a5 // fadd v5.4s, v13.4s, v14.4s
-	WORD $0x6e08410d // ext v13.16b, v8.16b, v8.16b, #8
-	WORD $0x4e2dd50d // fadd v13.4s, v8.4s, v13.4s
-	WORD $0x6e0d21ae // ext v14.16b, v13.16b, v13.16b, #4
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6e09412e // ext v14.16b, v9.16b, v9.16b, #8
-	WORD $0x4e2ed52e // fadd v14.4s, v9.4s, v14.4s
-	WORD $0x6e0e21cf // ext v15.16b, v14.16b, v14.16b, #4
-	WORD $0x4e2fd5c6 // fadd v6.4s, v14.4s, v15.4s
-	WORD $0x6e0a414e // ext v14.16b, v10.16b, v10.16b, #8
-	WORD $0x4e2ed54e // fadd v14.4s, v10.4s, v14.4s
-	WORD $0x6e0e21cf // ext v15.16b, v14.16b, v14.16b, #4
-	WORD $0x4e2fd5ca // fadd v10.4s, v14.4s, v15.4s
-	MOVD R14, R13
-	VMOV V11.B16, V7.B16
-	VMOV V12.B16, V8.B16
-	VMOV V13.B16, V9.B16
+	WORD $0x4e2cd566 // fadd v6.4s, v11.4s, v12.4s
+	WORD $0x6e0e41cb // ext v11.16b, v14.16b, v14.16b, #8
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
+	WORD $0x4e2cd56a // fadd v10.4s, v11.4s, v12.4s
 
 L3:
-	VMOV V3.B16, V11.B16
-	VMOV V4.B16, V12.B16
-	VMOV V5.B16, V13.B16
-	VMOV V6.B16, V14.B16
-	VMOV V7.B16, V15.B16
-	VMOV V8.B16, V16.B16
-	VMOV V9.B16, V17.B16
-	VMOV V10.B16, V18.B16
 	CMP $4, R4
 	BGE L11
-	MUL R3, R8, R14
-	LSL $2, R8, R15
-	MUL R15, R9, R16
-	ADD R16, R14, R16
-	ADD R6, R16, R16
-	MUL R15, R10, R19
-	ADD R19, R14, R19
-	ADD R6, R19, R19
-	MUL R15, R11, R20
-	ADD R20, R14, R20
-	ADD R6, R20, R20
-	MUL R15, R12, R15
-	ADD R15, R14, R14
-	ADD R6, R14, R14
-	CMP R4, R13
+	MUL R3, R6, R11
+	LSL $2, R6, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R6, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $8, R3, R14
+	MUL R14, R6, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $12, R3, R15
+	MUL R15, R6, R15
+	ADD R15, R12, R12
+	ADD R7, R12, R12
+	CMP R4, R10
 	BGE L13
 
 L14:
 	// one at a time
-	LSL $2, R13, R15
-	FMOVS (R15)(R16), F11
+	LSL $2, R10, R15
+	FMOVS (R15)(R11), F11
 	WORD $0x4e04056c // dup v12.4s, v11.s[0]
-	FMOVS (R15)(R19), F13
+	FMOVS (R15)(R13), F13
 	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
-	FMOVS (R15)(R20), F15
+	FMOVS (R15)(R14), F15
 	WORD $0x4e0405f0 // dup v16.4s, v15.s[0]
-	FMOVS (R15)(R14), F17
+	FMOVS (R15)(R12), F17
 	WORD $0x4e040632 // dup v18.4s, v17.s[0]
 	FMOVS (R15)(R5), F19
 	WORD $0x4f931183 // fmla v3.4s, v12.4s, v19.s[0]
@@ -5455,38 +5372,31 @@ L14:
 	WORD $0x4f8d11c8 // fmla v8.4s, v14.4s, v13.s[0]
 	WORD $0x4f8f1209 // fmla v9.4s, v16.4s, v15.s[0]
 	WORD $0x4f91124a // fmla v10.4s, v18.4s, v17.s[0]
-	ADD $1, R13, R13
-	CMP R4, R13
+	ADD $1, R10, R10
+	CMP R4, R10
 	BLT L14
 
 L13:
-	VMOV V3.B16, V11.B16
-	VMOV V4.B16, V12.B16
-	VMOV V5.B16, V13.B16
-	VMOV V6.B16, V14.B16
-	VMOV V7.B16, V15.B16
-	VMOV V8.B16, V16.B16
-	VMOV V9.B16, V17.B16
-	VMOV V10.B16, V18.B16
 
 L11:
-	WORD $0x6ea1f9e3 // fsqrt v3.4s, v15.4s
-	WORD $0x6ea1fa04 // fsqrt v4.4s, v16.4s
-	WORD $0x6ea1fa25 // fsqrt v5.4s, v17.4s
-	WORD $0x6ea1fa46 // fsqrt v6.4s, v18.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x6e23fd63 // fdiv v3.4s, v11.4s, v3.4s
-	WORD $0x6e24fd84 // fdiv v4.4s, v12.4s, v4.4s
-	WORD $0x6e25fda5 // fdiv v5.4s, v13.4s, v5.4s
-	WORD $0x6e26fdc6 // fdiv v6.4s, v14.4s, v6.4s
-	LSL $2, R9, R13
-	FMOVS F3, (R13)(R2)
-	FMOVS F4, (R2)(R10<<2)
-	FMOVS F5, (R2)(R11<<2)
-	FMOVS F6, (R2)(R12<<2)
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
+	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
+	WORD $0x6e28fc84 // fdiv v4.4s, v4.4s, v8.4s
+	WORD $0x6e29fca5 // fdiv v5.4s, v5.4s, v9.4s
+	WORD $0x6e2afcc6 // fdiv v6.4s, v6.4s, v10.4s
+	LSL $2, R9, R10
+	FMOVS F3, (R10)(R2)
+	ADD R9<<2, R2, R10
+	FMOVS F4, 4(R10)
+	FMOVS F5, 8(R10)
+	FMOVS F6, 12(R10)
 	ADD $4, R9, R9
 	CMP R1, R9
 	BLT L2
@@ -5498,24 +5408,24 @@ L1:
 
 L16:
 	// 2 rows
-	ADD $1, R9, R10
-	MOVD R7, R11
+	MOVD R8, R10
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	CMP $4, R4
 	BLT L17
-	ADD $-7, R4, R12
-	MUL R3, R8, R13
-	LSL $2, R8, R14
-	MUL R14, R9, R15
-	ADD R15, R13, R15
-	ADD R6, R15, R15
-	MUL R14, R10, R14
+	ADD $-7, R4, R11
+	MUL R3, R6, R12
+	LSL $2, R6, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $4, R3, R14
+	MUL R14, R6, R14
 	ADD R14, R13, R13
-	ADD R6, R13, R13
-	MOVD R7, R11
+	ADD R7, R13, R13
+	MOVD R8, R10
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -5524,7 +5434,7 @@ L16:
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
-	CMP R12, R11
+	CMP R11, R10
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -5532,15 +5442,15 @@ L16:
 L20:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R11<<2, R5, R14
+	ADD R10<<2, R5, R14
 	FLDPQ (R14), (F11, F12)
 	// y := rows[r*n+i]
-	ADD R11<<2, R15, R14
+	ADD R10<<2, R12, R14
 	FLDPQ (R14), (F13, F14)
 	// xy += v * y
 	WORD $0x4e2dcd63 // fmla v3.4s, v11.4s, v13.4s
 	WORD $0x4e2ecd84 // fmla v4.4s, v12.4s, v14.4s
-	ADD R11<<2, R13, R14
+	ADD R10<<2, R13, R14
 	FLDPQ (R14), (F15, F16)
 	WORD $0x4e2fcd67 // fmla v7.4s, v11.4s, v15.4s
 	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
@@ -5549,8 +5459,8 @@ L20:
 	WORD $0x4e2ecdc6 // fmla v6.4s, v14.4s, v14.4s
 	WORD $0x4e2fcde9 // fmla v9.4s, v15.4s, v15.4s
 	WORD $0x4e30ce0a // fmla v10.4s, v16.4s, v16.4s
-	ADD $8, R11, R11
-	CMP R12, R11
+	ADD $8, R10, R10
+	CMP R11, R10
 	BLT L20
 
 L19:
@@ -5558,111 +5468,97 @@ L19:
 	WORD $0x4e26d4ac // fadd v12.4s, v5.4s, v6.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e2ad528 // fadd v8.4s, v9.4s, v10.4s
-	ADD $-3, R4, R12
-	CMP R12, R11
+	ADD $-3, R4, R11
+	CMP R11, R10
 	BGE L21
 
 L22:
 	// 1 chain
-	ADD R11<<2, R5, R14
+	ADD R10<<2, R5, R14
 	FMOVQ (R14), F3
-	ADD R11<<2, R15, R14
+	ADD R10<<2, R12, R14
 	FMOVQ (R14), F4
 	WORD $0x4e24cc6b // fmla v11.4s, v3.4s, v4.4s
-	ADD R11<<2, R13, R14
+	ADD R10<<2, R13, R14
 	FMOVQ (R14), F5
 	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
 	WORD $0x4e24cc8c // fmla v12.4s, v4.4s, v4.4s
 	WORD $0x4e25cca8 // fmla v8.4s, v5.4s, v5.4s
-	ADD $4, R11, R11
-	CMP R12, R11
+	ADD $4, R10, R10
+	CMP R11, R10
 	BLT L22
 
 L21:
-	CMP R7, R4
-	CSEL GT, R4, R7, R12
-	AND $-4, R12, R12
+	CMP R8, R4
+	CSEL GT, R4, R8, R11
+	AND $-4, R11, R11
 	ADD $-4, R4, R14
-	CMP R14, R12
-	CSEL LT, R12, R14, R14
-	SUB R14, R12, R12
-	MOVW R12, R12
-	WORD $0x4e040d89 // dup v9.4s, w12
+	CMP R14, R11
+	CSEL LT, R11, R14, R14
+	SUB R14, R11, R11
+	MOVW R11, R11
+	WORD $0x4e040d69 // dup v9.4s, w11
 	WORD $0x4ea23529 // cmgt v9.4s, v9.4s, v2.4s
-	MOVD R11, R12
-	VMOV V11.B16, V3.B16
-	VMOV V12.B16, V4.B16
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CMP R4, R11
+	CMP R4, R10
 	BGE L23
 	// tail
 	ADD R14<<2, R5, R11
-	FMOVQ (R11), F10
-	ADD R14<<2, R15, R11
-	FMOVQ (R11), F13
-	VMOV V11.B16, V14.B16
-	WORD $0x4e2dcd4e // fmla v14.4s, v10.4s, v13.4s
+	FMOVQ (R11), F3
+	ADD R14<<2, R12, R11
+	FMOVQ (R11), F4
+	VMOV V11.B16, V5.B16
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
 	ADD R14<<2, R13, R11
-	FMOVQ (R11), F15
-	VMOV V7.B16, V16.B16
-	WORD $0x4e2fcd50 // fmla v16.4s, v10.4s, v15.4s
-	VMOV V12.B16, V10.B16
-	WORD $0x4e2dcdaa // fmla v10.4s, v13.4s, v13.4s
-	VMOV V8.B16, V13.B16
-	WORD $0x4e2fcded // fmla v13.4s, v15.4s, v15.4s
-	WORD $0x6ee91dcb // bif v11.16b, v14.16b, v9.16b
-	WORD $0x6ee91d4c // bif v12.16b, v10.16b, v9.16b
-	WORD $0x6ee91e07 // bif v7.16b, v16.16b, v9.16b
-	WORD $0x6e6d1d09 // bsl v9.16b, v8.16b, v13.16b
-	ADD $4, R14, R12
-	VMOV V11.B16, V3.B16
-	VMOV V12.B16, V4.B16
-	VMOV V7.B16, V5.B16
-	VMOV V9.B16, V6.B16
+	FMOVQ (R11), F6
+	VMOV V7.B16, V10.B16
+	WORD $0x4e26cc6a // fmla v10.4s, v3.4s, v6.4s
+	VMOV V12.B16, V3.B16
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	VMOV V8.B16, V4.B16
+	WORD $0x4e26ccc4 // fmla v4.4s, v6.4s, v6.4s
+	WORD $0x6ee91cab // bif v11.16b, v5.16b, v9.16b
+	WORD $0x6ee91c6c // bif v12.16b, v3.16b, v9.16b
+	WORD $0x6ee91d47 // bif v7.16b, v10.16b, v9.16b
+	WORD $0x6ee91c88 // bif v8.16b, v4.16b, v9.16b
+	ADD $4, R14, R10
 
 L23:
-	WORD $0x6e034067 // ext v7.16b, v3.16b, v3.16b, #8
-	WORD $0x4e27d467 // fadd v7.4s, v3.4s, v7.4s
+	WORD $0x6e0b4169 // ext v9.16b, v11.16b, v11.16b, #8
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
+	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
+	WORD $0x4e2ad523 // fadd v3.4s, v9.4s, v10.4s
+	WORD $0x6e0c4189 // ext v9.16b, v12.16b, v12.16b, #8
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
+	WORD $0x4e2ad525 // fadd v5.4s, v9.4s, v10.4s
+	WORD $0x6e0740e9 // ext v9.16b, v7.16b, v7.16b, #8
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e0720e9 // ext v9.16b, v7.16b, v7.16b, #4
+	WORD $0x4e29d4e4 // fadd v4.4s, v7.4s, v9.4s
+	WORD $0x6e084107 // ext v7.16b, v8.16b, v8.16b, #8
+	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
 	WORD $0x6e0720e8 // ext v8.16b, v7.16b, v7.16b, #4
-	WORD $0x4e28d4e3 // fadd v3.4s, v7.4s, v8.4s
-	WORD $0x6e044087 // ext v7.16b, v4.16b, v4.16b, #8
-	WORD $0x4e27d487 // fadd v7.4s, v4.4s, v7.4s
-	WORD $0x6e0720e8 // ext v8.16b, v7.16b, v7.16b, #4
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
-	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d504 // fadd v4.4s, v8.4s, v9.4s
-	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
-	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
-	MOVD R12, R11
-	VMOV V7.B16, V5.B16
+	WORD $0x4e28d4e6 // fadd v6.4s, v7.4s, v8.4s
 
 L17:
-	VMOV V3.B16, V7.B16
-	VMOV V4.B16, V8.B16
-	VMOV V5.B16, V9.B16
-	VMOV V6.B16, V10.B16
 	CMP $4, R4
 	BGE L25
-	MUL R3, R8, R12
-	LSL $2, R8, R13
-	MUL R13, R9, R14
-	ADD R14, R12, R14
-	ADD R6, R14, R14
-	MUL R13, R10, R13
+	MUL R3, R6, R11
+	LSL $2, R6, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R6, R13
 	ADD R13, R12, R12
-	ADD R6, R12, R12
-	CMP R4, R11
+	ADD R7, R12, R12
+	CMP R4, R10
 	BGE L27
 
 L28:
 	// one at a time
-	LSL $2, R11, R13
-	FMOVS (R13)(R14), F7
+	LSL $2, R10, R13
+	FMOVS (R13)(R11), F7
 	WORD $0x4e0404e8 // dup v8.4s, v7.s[0]
 	FMOVS (R13)(R12), F9
 	WORD $0x4e04052a // dup v10.4s, v9.s[0]
@@ -5671,25 +5567,22 @@ L28:
 	WORD $0x4f8b1144 // fmla v4.4s, v10.4s, v11.s[0]
 	WORD $0x4f871105 // fmla v5.4s, v8.4s, v7.s[0]
 	WORD $0x4f891146 // fmla v6.4s, v10.4s, v9.s[0]
-	ADD $1, R11, R11
-	CMP R4, R11
+	ADD $1, R10, R10
+	CMP R4, R10
 	BLT L28
 
 L27:
-	VMOV V3.B16, V7.B16
-	VMOV V4.B16, V8.B16
-	VMOV V5.B16, V9.B16
-	VMOV V6.B16, V10.B16
 
 L25:
-	WORD $0x6ea1f923 // fsqrt v3.4s, v9.4s
-	WORD $0x6ea1f944 // fsqrt v4.4s, v10.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x6e23fce3 // fdiv v3.4s, v7.4s, v3.4s
-	WORD $0x6e24fd04 // fdiv v4.4s, v8.4s, v4.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
+	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
 	FMOVS F3, (R2)(R9<<2)
-	FMOVS F4, (R2)(R10<<2)
+	ADD R9<<2, R2, R10
+	FMOVS F4, 4(R10)
 	ADD $2, R9, R9
 	CMP R1, R9
 	BLT L16
@@ -5700,18 +5593,18 @@ L15:
 
 L30:
 	// 1 row
-	MOVD R7, R1
+	MOVD R8, R1
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	CMP $4, R4
 	BLT L31
 	ADD $-7, R4, R10
-	MUL R3, R8, R11
-	LSL $2, R8, R12
+	MUL R3, R6, R11
+	LSL $2, R6, R12
 	MUL R12, R9, R12
 	ADD R12, R11, R11
-	ADD R6, R11, R11
-	MOVD R7, R1
+	ADD R7, R11, R11
+	MOVD R8, R1
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -5759,8 +5652,8 @@ L36:
 	BLT L36
 
 L35:
-	CMP R7, R4
-	CSEL GT, R4, R7, R10
+	CMP R8, R4
+	CSEL GT, R4, R8, R10
 	AND $-4, R10, R10
 	ADD $-4, R4, R12
 	CMP R12, R10
@@ -5769,47 +5662,39 @@ L35:
 	MOVW R10, R10
 	WORD $0x4e040d46 // dup v6.4s, w10
 	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
-	MOVD R1, R10
-	VMOV V7.B16, V3.B16
-	VMOV V5.B16, V4.B16
 	CMP R4, R1
 	BGE L37
 	// tail
-	ADD R12<<2, R5, R1
-	FMOVQ (R1), F8
-	ADD R12<<2, R11, R1
-	FMOVQ (R1), F9
-	VMOV V7.B16, V10.B16
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	VMOV V5.B16, V8.B16
-	WORD $0x4e29cd28 // fmla v8.4s, v9.4s, v9.4s
-	WORD $0x6ee61d47 // bif v7.16b, v10.16b, v6.16b
-	WORD $0x6e681ca6 // bsl v6.16b, v5.16b, v8.16b
-	ADD $4, R12, R10
-	VMOV V7.B16, V3.B16
-	VMOV V6.B16, V4.B16
+	ADD R12<<2, R5, R10
+	FMOVQ (R10), F3
+	ADD R12<<2, R11, R10
+	FMOVQ (R10), F4
+	VMOV V7.B16, V8.B16
+	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
+	VMOV V5.B16, V3.B16
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	WORD $0x6ee61d07 // bif v7.16b, v8.16b, v6.16b
+	WORD $0x6ee61c65 // bif v5.16b, v3.16b, v6.16b
+	ADD $4, R12, R1
 
 L37:
-	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
-	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
-	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
-	WORD $0x4e26d4a3 // fadd v3.4s, v5.4s, v6.4s
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x6e0740e6 // ext v6.16b, v7.16b, v7.16b, #8
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
+	WORD $0x4e27d4c3 // fadd v3.4s, v6.4s, v7.4s
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
 	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
-	MOVD R10, R1
 
 L31:
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
 	CMP $4, R4
 	BGE L39
-	MUL R3, R8, R10
-	LSL $2, R8, R11
+	MUL R3, R6, R10
+	LSL $2, R6, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
-	ADD R6, R10, R10
+	ADD R7, R10, R10
 	CMP R4, R1
 	BGE L41
 
@@ -5826,13 +5711,11 @@ L42:
 	BLT L42
 
 L41:
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
 
 L39:
-	WORD $0x6ea1f8c3 // fsqrt v3.4s, v6.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x6e23fca3 // fdiv v3.4s, v5.4s, v3.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
 	FMOVS F3, (R2)(R9<<2)
 	ADD $1, R9, R9
 	CMP R0, R9
@@ -5948,50 +5831,45 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	MOVW R4, R4
-	WORD $0x4e040c84 // dup v4.4s, w4
-	FMOVQ 16(R17), F5
-	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F5
-	ADD R0<<2, R3, R2
-	FMOVQ (R2), F6
-	VMOV V0.B16, V7.B16
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	VMOV V1.B16, V5.B16
-	WORD $0x4e26ccc5 // fmla v5.4s, v6.4s, v6.4s
-	WORD $0x6ee41ce0 // bif v0.16b, v7.16b, v4.16b
-	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	ADD $4, R0, R1
-	VMOV V0.B16, V2.B16
-	VMOV V4.B16, V3.B16
+	SUB R0, R4, R1
+	MOVW R1, R1
+	WORD $0x4e040c22 // dup v2.4s, w1
+	FMOVQ 16(R17), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F3
+	ADD R0<<2, R3, R1
+	FMOVQ (R1), F4
+	VMOV V0.B16, V5.B16
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	WORD $0x6ee21ca0 // bif v0.16b, v5.16b, v2.16b
+	WORD $0x6ee21c61 // bif v1.16b, v3.16b, v2.16b
+	ADD $4, R0, R4
 
 L5:
-	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e002002 // ext v2.16b, v0.16b, v0.16b, #4
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVS xy_1+8(FP), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS xy_1+8(FP), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6e034061 // ext v1.16b, v3.16b, v3.16b, #8
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	FMOVS yy_2+12(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	MOVD R1, done+56(FP)
+	MOVD R4, done+56(FP)
 	FMOVS F0, carried1+64(FP)
 	FMOVS F1, carried2+68(FP)
 	RET
@@ -6080,33 +5958,30 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	VMOV V0.B16, V4.B16
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	VMOV V0.B16, V3.B16
+	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	ADD $2, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD xx_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -6123,9 +5998,9 @@ TEXT ·kerngen_CosineMany_2float64_neon_r4_c2(SB), NOSPLIT, $0-72
 	MOVD $0, R9
 	MOVD x_4+32(FP), R4
 	MOVD xLen_3+24(FP), R5
-	MOVD rows_5+40(FP), R6
-	MOVD $0, R7
-	MOVD n_2+16(FP), R8
+	MOVD n_2+16(FP), R6
+	MOVD rows_5+40(FP), R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVD value_6+48(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
@@ -6137,11 +6012,7 @@ TEXT ·kerngen_CosineMany_2float64_neon_r4_c2(SB), NOSPLIT, $0-72
 
 L2:
 	// 4 rows
-	// for r := range dst {
-	ADD $1, R9, R10
-	ADD $2, R9, R11
-	ADD $3, R9, R12
-	MOVD R7, R13
+	MOVD R8, R10
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -6153,23 +6024,26 @@ L2:
 	// for i, v := range x {
 	CMP $2, R5
 	BLT L3
-	ADD $-3, R5, R14
+	ADD $-3, R5, R11
 	// y := rows[r*n+i]
-	MUL R3, R8, R15
-	LSL $3, R8, R16
-	MUL R16, R9, R19
-	ADD R19, R15, R19
-	ADD R6, R19, R19
-	MUL R16, R10, R20
-	ADD R20, R15, R20
-	ADD R6, R20, R20
-	MUL R16, R11, R21
-	ADD R21, R15, R21
-	ADD R6, R21, R21
-	MUL R16, R12, R16
-	ADD R16, R15, R15
-	ADD R6, R15, R15
-	MOVD R7, R13
+	MUL R3, R6, R12
+	LSL $3, R6, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $8, R3, R14
+	MUL R14, R6, R14
+	ADD R14, R13, R14
+	ADD R7, R14, R14
+	ADD $16, R3, R15
+	MUL R15, R6, R15
+	ADD R15, R13, R15
+	ADD R7, R15, R15
+	ADD $24, R3, R16
+	MUL R16, R6, R16
+	ADD R16, R13, R13
+	ADD R7, R13, R13
+	MOVD R8, R10
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -6186,7 +6060,7 @@ L2:
 	VMOV V0.B16, V16.B16
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
-	CMP R14, R13
+	CMP R11, R10
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -6194,23 +6068,23 @@ L2:
 L6:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R13<<3, R4, R16
+	ADD R10<<3, R4, R16
 	FLDPQ (R16), (F19, F20)
 	// y := rows[r*n+i]
-	ADD R13<<3, R19, R16
+	ADD R10<<3, R12, R16
 	FLDPQ (R16), (F21, F22)
 	// xy += v * y
 	WORD $0x4e75ce63 // fmla v3.2d, v19.2d, v21.2d
 	WORD $0x4e76ce84 // fmla v4.2d, v20.2d, v22.2d
-	ADD R13<<3, R20, R16
+	ADD R10<<3, R14, R16
 	FLDPQ (R16), (F23, F24)
 	WORD $0x4e77ce67 // fmla v7.2d, v19.2d, v23.2d
 	WORD $0x4e78ce88 // fmla v8.2d, v20.2d, v24.2d
-	ADD R13<<3, R21, R16
+	ADD R10<<3, R15, R16
 	FLDPQ (R16), (F25, F26)
 	WORD $0x4e79ce6b // fmla v11.2d, v19.2d, v25.2d
 	WORD $0x4e7ace8c // fmla v12.2d, v20.2d, v26.2d
-	ADD R13<<3, R15, R16
+	ADD R10<<3, R13, R16
 	FLDPQ (R16), (F27, F28)
 	WORD $0x4e7bce6f // fmla v15.2d, v19.2d, v27.2d
 	WORD $0x4e7cce90 // fmla v16.2d, v20.2d, v28.2d
@@ -6223,8 +6097,8 @@ L6:
 	WORD $0x4e7acf4e // fmla v14.2d, v26.2d, v26.2d
 	WORD $0x4e7bcf71 // fmla v17.2d, v27.2d, v27.2d
 	WORD $0x4e7ccf92 // fmla v18.2d, v28.2d, v28.2d
-	ADD $4, R13, R13
-	CMP R14, R13
+	ADD $4, R10, R10
+	CMP R11, R10
 	BLT L6
 
 L5:
@@ -6236,160 +6110,134 @@ L5:
 	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
 	WORD $0x4e70d5ed // fadd v13.2d, v15.2d, v16.2d
 	WORD $0x4e72d62e // fadd v14.2d, v17.2d, v18.2d
-	ADD $-1, R5, R14
-	CMP R14, R13
+	ADD $-1, R5, R11
+	CMP R11, R10
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R13<<3, R4, R16
+	ADD R10<<3, R4, R16
 	FMOVQ (R16), F3
-	ADD R13<<3, R19, R16
+	ADD R10<<3, R12, R16
 	FMOVQ (R16), F4
 	WORD $0x4e64cc73 // fmla v19.2d, v3.2d, v4.2d
-	ADD R13<<3, R20, R16
+	ADD R10<<3, R14, R16
 	FMOVQ (R16), F5
 	WORD $0x4e65cc75 // fmla v21.2d, v3.2d, v5.2d
-	ADD R13<<3, R21, R16
+	ADD R10<<3, R15, R16
 	FMOVQ (R16), F6
 	WORD $0x4e66cc6b // fmla v11.2d, v3.2d, v6.2d
-	ADD R13<<3, R15, R16
+	ADD R10<<3, R13, R16
 	FMOVQ (R16), F7
 	WORD $0x4e67cc6d // fmla v13.2d, v3.2d, v7.2d
 	WORD $0x4e64cc94 // fmla v20.2d, v4.2d, v4.2d
 	WORD $0x4e65ccb6 // fmla v22.2d, v5.2d, v5.2d
 	WORD $0x4e66cccc // fmla v12.2d, v6.2d, v6.2d
 	WORD $0x4e67ccee // fmla v14.2d, v7.2d, v7.2d
-	ADD $2, R13, R13
-	CMP R14, R13
+	ADD $2, R10, R10
+	CMP R11, R10
 	BLT L8
 
 L7:
-	CMP R7, R5
-	CSEL GT, R5, R7, R14
-	AND $-2, R14, R14
+	CMP R8, R5
+	CSEL GT, R5, R8, R11
+	AND $-2, R11, R11
 	ADD $-2, R5, R16
-	CMP R16, R14
-	CSEL LT, R14, R16, R16
-	SUB R16, R14, R14
-	WORD $0x4e080dcf // dup v15.2d, x14
+	CMP R16, R11
+	CSEL LT, R11, R16, R16
+	SUB R16, R11, R11
+	WORD $0x4e080d6f // dup v15.2d, x11
 	WORD $0x4ee235ef // cmgt v15.2d, v15.2d, v2.2d
-	MOVD R13, R14
-	VMOV V19.B16, V3.B16
-	VMOV V20.B16, V4.B16
-	VMOV V21.B16, V5.B16
-	VMOV V22.B16, V6.B16
-	VMOV V11.B16, V7.B16
-	VMOV V12.B16, V8.B16
-	VMOV V13.B16, V9.B16
-	VMOV V14.B16, V10.B16
-	CMP R5, R13
+	CMP R5, R10
 	BGE L9
 	// tail
-	ADD R16<<3, R4, R13
-	FMOVQ (R13), F16
-	ADD R16<<3, R19, R13
-	FMOVQ (R13), F17
-	VMOV V19.B16, V18.B16
-	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
-	ADD R16<<3, R20, R13
-	FMOVQ (R13), F23
-	VMOV V21.B16, V24.B16
-	WORD $0x4e77ce18 // fmla v24.2d, v16.2d, v23.2d
-	ADD R16<<3, R21, R13
-	FMOVQ (R13), F25
-	VMOV V11.B16, V26.B16
-	WORD $0x4e79ce1a // fmla v26.2d, v16.2d, v25.2d
-	ADD R16<<3, R15, R13
-	FMOVQ (R13), F27
-	VMOV V13.B16, V28.B16
-	WORD $0x4e7bce1c // fmla v28.2d, v16.2d, v27.2d
-	VMOV V20.B16, V16.B16
-	WORD $0x4e71ce30 // fmla v16.2d, v17.2d, v17.2d
-	VMOV V22.B16, V17.B16
-	WORD $0x4e77cef1 // fmla v17.2d, v23.2d, v23.2d
-	VMOV V12.B16, V23.B16
-	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
-	VMOV V14.B16, V25.B16
-	WORD $0x4e7bcf79 // fmla v25.2d, v27.2d, v27.2d
-	WORD $0x6eef1e53 // bif v19.16b, v18.16b, v15.16b
-	WORD $0x6eef1e14 // bif v20.16b, v16.16b, v15.16b
-	WORD $0x6eef1f15 // bif v21.16b, v24.16b, v15.16b
-	WORD $0x6eef1e36 // bif v22.16b, v17.16b, v15.16b
-	WORD $0x6eef1f4b // bif v11.16b, v26.16b, v15.16b
-	WORD $0x6eef1eec // bif v12.16b, v23.16b, v15.16b
-	WORD $0x6eef1f8d // bif v13.16b, v28.16b, v15.16b
-	WORD $0x6e791dcf // bsl v15.16b, v14.16b, v25.16b
-	ADD $2, R16, R14
-	VMOV V19.B16, V3.B16
-	VMOV V20.B16, V4.B16
-	VMOV V21.B16, V5.B16
-	VMOV V22.B16, V6.B16
-	VMOV V11.B16, V7.B16
-	VMOV V12.B16, V8.B16
-	VMOV V13.B16, V9.B16
-	VMOV V15.B16, V10.B16
+	ADD R16<<3, R4, R11
+	FMOVQ (R11), F3
+	ADD R16<<3, R12, R11
+	FMOVQ (R11), F4
+	VMOV V19.B16, V5.B16
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	ADD R16<<3, R14, R11
+	FMOVQ (R11), F6
+	VMOV V21.B16, V7.B16
+	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
+	ADD R16<<3, R15, R11
+	FMOVQ (R11), F8
+	VMOV V11.B16, V9.B16
+	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
+	ADD R16<<3, R13, R11
+	FMOVQ (R11), F10
+	VMOV V13.B16, V16.B16
+	WORD $0x4e6acc70 // fmla v16.2d, v3.2d, v10.2d
+	VMOV V20.B16, V3.B16
+	WORD $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
+	VMOV V22.B16, V4.B16
+	WORD $0x4e66ccc4 // fmla v4.2d, v6.2d, v6.2d
+	VMOV V12.B16, V6.B16
+	WORD $0x4e68cd06 // fmla v6.2d, v8.2d, v8.2d
+	VMOV V14.B16, V8.B16
+	WORD $0x4e6acd48 // fmla v8.2d, v10.2d, v10.2d
+	WORD $0x6eef1cb3 // bif v19.16b, v5.16b, v15.16b
+	WORD $0x6eef1c74 // bif v20.16b, v3.16b, v15.16b
+	WORD $0x6eef1cf5 // bif v21.16b, v7.16b, v15.16b
+	WORD $0x6eef1c96 // bif v22.16b, v4.16b, v15.16b
+	WORD $0x6eef1d2b // bif v11.16b, v9.16b, v15.16b
+	WORD $0x6eef1ccc // bif v12.16b, v6.16b, v15.16b
+	WORD $0x6eef1e0d // bif v13.16b, v16.16b, v15.16b
+	WORD $0x6eef1d0e // bif v14.16b, v8.16b, v15.16b
+	ADD $2, R16, R10
 
 L9:
-	WORD $0x6e03406b // ext v11.16b, v3.16b, v3.16b, #8
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x6e04408b // ext v11.16b, v4.16b, v4.16b, #8
-	WORD $0x4e6bd48b // fadd v11.2d, v4.2d, v11.2d
-	WORD $0x6e0540ac // ext v12.16b, v5.16b, v5.16b, #8
-	WORD $0x4e6cd4a4 // fadd v4.2d, v5.2d, v12.2d
-	WORD $0x6e0640cc // ext v12.16b, v6.16b, v6.16b, #8
-	WORD $0x4e6cd4cc // fadd v12.2d, v6.2d, v12.2d
-	WORD $0x6e0740ed // ext v13.16b, v7.16b, v7.16b, #8
-	WORD $0x4e6dd4e5 // fadd v5.2d, v7.2d, v13.2d
-	WORD $0x6e08410d // ext v13.16b, v8.16b, v8.16b, #8
-	WORD $0x4e6dd50d // fadd v13.2d, v8.2d, v13.2d
-	WORD $0x6e09412e // ext v14.16b, v9.16b, v9.16b, #8
-	WORD $0x4e6ed526 // fadd v6.2d, v9.2d, v14.2d
-	WORD $0x6e0a414e // ext v14.16b, v10.16b, v10.16b, #8
-	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	MOVD R14, R13
-	VMOV V11.B16, V7.B16
-	VMOV V12.B16, V8.B16
-	VMOV V13.B16, V9.B16
+	WORD $0x6e13426f // ext v15.16b, v19.16b, v19.16b, #8
+	WORD $0x4e6fd663 // fadd v3.2d, v19.2d, v15.2d
+	WORD $0x6e14428f // ext v15.16b, v20.16b, v20.16b, #8
+	WORD $0x4e6fd687 // fadd v7.2d, v20.2d, v15.2d
+	WORD $0x6e1542af // ext v15.16b, v21.16b, v21.16b, #8
+	WORD $0x4e6fd6a4 // fadd v4.2d, v21.2d, v15.2d
+	WORD $0x6e1642cf // ext v15.16b, v22.16b, v22.16b, #8
+	WORD $0x4e6fd6c8 // fadd v8.2d, v22.2d, v15.2d
+	WORD $0x6e0b416f // ext v15.16b, v11.16b, v11.16b, #8
+	WORD $0x4e6fd565 // fadd v5.2d, v11.2d, v15.2d
+	WORD $0x6e0c418b // ext v11.16b, v12.16b, v12.16b, #8
+	WORD $0x4e6bd589 // fadd v9.2d, v12.2d, v11.2d
+	WORD $0x6e0d41ab // ext v11.16b, v13.16b, v13.16b, #8
+	WORD $0x4e6bd5a6 // fadd v6.2d, v13.2d, v11.2d
+	WORD $0x6e0e41cb // ext v11.16b, v14.16b, v14.16b, #8
+	WORD $0x4e6bd5ca // fadd v10.2d, v14.2d, v11.2d
 
 L3:
-	VMOV V3.B16, V11.B16
-	VMOV V4.B16, V12.B16
-	VMOV V5.B16, V13.B16
-	VMOV V6.B16, V14.B16
-	VMOV V7.B16, V15.B16
-	VMOV V8.B16, V16.B16
-	VMOV V9.B16, V17.B16
-	VMOV V10.B16, V18.B16
 	CMP $2, R5
 	BGE L11
-	MUL R3, R8, R14
-	LSL $3, R8, R15
-	MUL R15, R9, R16
-	ADD R16, R14, R16
-	ADD R6, R16, R16
-	MUL R15, R10, R19
-	ADD R19, R14, R19
-	ADD R6, R19, R19
-	MUL R15, R11, R20
-	ADD R20, R14, R20
-	ADD R6, R20, R20
-	MUL R15, R12, R15
-	ADD R15, R14, R14
-	ADD R6, R14, R14
-	CMP R5, R13
+	MUL R3, R6, R11
+	LSL $3, R6, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R6, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $16, R3, R14
+	MUL R14, R6, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $24, R3, R15
+	MUL R15, R6, R15
+	ADD R15, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
 	BGE L13
 
 L14:
 	// one at a time
-	LSL $3, R13, R15
-	FMOVD (R15)(R16), F11
+	LSL $3, R10, R15
+	FMOVD (R15)(R11), F11
 	WORD $0x4e08056c // dup v12.2d, v11.d[0]
-	FMOVD (R15)(R19), F13
+	FMOVD (R15)(R13), F13
 	WORD $0x4e0805ae // dup v14.2d, v13.d[0]
-	FMOVD (R15)(R20), F15
+	FMOVD (R15)(R14), F15
 	WORD $0x4e0805f0 // dup v16.2d, v15.d[0]
-	FMOVD (R15)(R14), F17
+	FMOVD (R15)(R12), F17
 	WORD $0x4e080632 // dup v18.2d, v17.d[0]
 	FMOVD (R15)(R4), F19
 	WORD $0x4fd31183 // fmla v3.2d, v12.2d, v19.d[0]
@@ -6400,38 +6248,31 @@ L14:
 	WORD $0x4fcd11c8 // fmla v8.2d, v14.2d, v13.d[0]
 	WORD $0x4fcf1209 // fmla v9.2d, v16.2d, v15.d[0]
 	WORD $0x4fd1124a // fmla v10.2d, v18.2d, v17.d[0]
-	ADD $1, R13, R13
-	CMP R5, R13
+	ADD $1, R10, R10
+	CMP R5, R10
 	BLT L14
 
 L13:
-	VMOV V3.B16, V11.B16
-	VMOV V4.B16, V12.B16
-	VMOV V5.B16, V13.B16
-	VMOV V6.B16, V14.B16
-	VMOV V7.B16, V15.B16
-	VMOV V8.B16, V16.B16
-	VMOV V9.B16, V17.B16
-	VMOV V10.B16, V18.B16
 
 L11:
-	WORD $0x6ee1f9e3 // fsqrt v3.2d, v15.2d
-	WORD $0x6ee1fa04 // fsqrt v4.2d, v16.2d
-	WORD $0x6ee1fa25 // fsqrt v5.2d, v17.2d
-	WORD $0x6ee1fa46 // fsqrt v6.2d, v18.2d
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
-	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
-	WORD $0x6e63fd63 // fdiv v3.2d, v11.2d, v3.2d
-	WORD $0x6e64fd84 // fdiv v4.2d, v12.2d, v4.2d
-	WORD $0x6e65fda5 // fdiv v5.2d, v13.2d, v5.2d
-	WORD $0x6e66fdc6 // fdiv v6.2d, v14.2d, v6.2d
-	LSL $3, R9, R13
-	FMOVD F3, (R13)(R2)
-	FMOVD F4, (R2)(R10<<3)
-	FMOVD F5, (R2)(R11<<3)
-	FMOVD F6, (R2)(R12<<3)
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
+	WORD $0x6e68dc28 // fmul v8.2d, v1.2d, v8.2d
+	WORD $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
+	WORD $0x6e6adc2a // fmul v10.2d, v1.2d, v10.2d
+	WORD $0x6e67fc63 // fdiv v3.2d, v3.2d, v7.2d
+	WORD $0x6e68fc84 // fdiv v4.2d, v4.2d, v8.2d
+	WORD $0x6e69fca5 // fdiv v5.2d, v5.2d, v9.2d
+	WORD $0x6e6afcc6 // fdiv v6.2d, v6.2d, v10.2d
+	LSL $3, R9, R10
+	FMOVD F3, (R10)(R2)
+	ADD R9<<3, R2, R10
+	FMOVD F4, 8(R10)
+	FMOVD F5, 16(R10)
+	FMOVD F6, 24(R10)
 	ADD $4, R9, R9
 	CMP R1, R9
 	BLT L2
@@ -6443,24 +6284,24 @@ L1:
 
 L16:
 	// 2 rows
-	ADD $1, R9, R10
-	MOVD R7, R11
+	MOVD R8, R10
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	CMP $2, R5
 	BLT L17
-	ADD $-3, R5, R12
-	MUL R3, R8, R13
-	LSL $3, R8, R14
-	MUL R14, R9, R15
-	ADD R15, R13, R15
-	ADD R6, R15, R15
-	MUL R14, R10, R14
+	ADD $-3, R5, R11
+	MUL R3, R6, R12
+	LSL $3, R6, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $8, R3, R14
+	MUL R14, R6, R14
 	ADD R14, R13, R13
-	ADD R6, R13, R13
-	MOVD R7, R11
+	ADD R7, R13, R13
+	MOVD R8, R10
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -6469,7 +6310,7 @@ L16:
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
-	CMP R12, R11
+	CMP R11, R10
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -6477,15 +6318,15 @@ L16:
 L20:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R11<<3, R4, R14
+	ADD R10<<3, R4, R14
 	FLDPQ (R14), (F11, F12)
 	// y := rows[r*n+i]
-	ADD R11<<3, R15, R14
+	ADD R10<<3, R12, R14
 	FLDPQ (R14), (F13, F14)
 	// xy += v * y
 	WORD $0x4e6dcd63 // fmla v3.2d, v11.2d, v13.2d
 	WORD $0x4e6ecd84 // fmla v4.2d, v12.2d, v14.2d
-	ADD R11<<3, R13, R14
+	ADD R10<<3, R13, R14
 	FLDPQ (R14), (F15, F16)
 	WORD $0x4e6fcd67 // fmla v7.2d, v11.2d, v15.2d
 	WORD $0x4e70cd88 // fmla v8.2d, v12.2d, v16.2d
@@ -6494,8 +6335,8 @@ L20:
 	WORD $0x4e6ecdc6 // fmla v6.2d, v14.2d, v14.2d
 	WORD $0x4e6fcde9 // fmla v9.2d, v15.2d, v15.2d
 	WORD $0x4e70ce0a // fmla v10.2d, v16.2d, v16.2d
-	ADD $4, R11, R11
-	CMP R12, R11
+	ADD $4, R10, R10
+	CMP R11, R10
 	BLT L20
 
 L19:
@@ -6503,102 +6344,88 @@ L19:
 	WORD $0x4e66d4ac // fadd v12.2d, v5.2d, v6.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
 	WORD $0x4e6ad528 // fadd v8.2d, v9.2d, v10.2d
-	ADD $-1, R5, R12
-	CMP R12, R11
+	ADD $-1, R5, R11
+	CMP R11, R10
 	BGE L21
 
 L22:
 	// 1 chain
-	ADD R11<<3, R4, R14
+	ADD R10<<3, R4, R14
 	FMOVQ (R14), F3
-	ADD R11<<3, R15, R14
+	ADD R10<<3, R12, R14
 	FMOVQ (R14), F4
 	WORD $0x4e64cc6b // fmla v11.2d, v3.2d, v4.2d
-	ADD R11<<3, R13, R14
+	ADD R10<<3, R13, R14
 	FMOVQ (R14), F5
 	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
 	WORD $0x4e64cc8c // fmla v12.2d, v4.2d, v4.2d
 	WORD $0x4e65cca8 // fmla v8.2d, v5.2d, v5.2d
-	ADD $2, R11, R11
-	CMP R12, R11
+	ADD $2, R10, R10
+	CMP R11, R10
 	BLT L22
 
 L21:
-	CMP R7, R5
-	CSEL GT, R5, R7, R12
-	AND $-2, R12, R12
+	CMP R8, R5
+	CSEL GT, R5, R8, R11
+	AND $-2, R11, R11
 	ADD $-2, R5, R14
-	CMP R14, R12
-	CSEL LT, R12, R14, R14
-	SUB R14, R12, R12
-	WORD $0x4e080d89 // dup v9.2d, x12
+	CMP R14, R11
+	CSEL LT, R11, R14, R14
+	SUB R14, R11, R11
+	WORD $0x4e080d69 // dup v9.2d, x11
 	WORD $0x4ee23529 // cmgt v9.2d, v9.2d, v2.2d
-	MOVD R11, R12
-	VMOV V11.B16, V3.B16
-	VMOV V12.B16, V4.B16
-	VMOV V7.B16, V5.B16
-	VMOV V8.B16, V6.B16
-	CMP R5, R11
+	CMP R5, R10
 	BGE L23
 	// tail
 	ADD R14<<3, R4, R11
-	FMOVQ (R11), F10
-	ADD R14<<3, R15, R11
-	FMOVQ (R11), F13
-	VMOV V11.B16, V14.B16
-	WORD $0x4e6dcd4e // fmla v14.2d, v10.2d, v13.2d
+	FMOVQ (R11), F3
+	ADD R14<<3, R12, R11
+	FMOVQ (R11), F4
+	VMOV V11.B16, V5.B16
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	ADD R14<<3, R13, R11
-	FMOVQ (R11), F15
-	VMOV V7.B16, V16.B16
-	WORD $0x4e6fcd50 // fmla v16.2d, v10.2d, v15.2d
-	VMOV V12.B16, V10.B16
-	WORD $0x4e6dcdaa // fmla v10.2d, v13.2d, v13.2d
-	VMOV V8.B16, V13.B16
-	WORD $0x4e6fcded // fmla v13.2d, v15.2d, v15.2d
-	WORD $0x6ee91dcb // bif v11.16b, v14.16b, v9.16b
-	WORD $0x6ee91d4c // bif v12.16b, v10.16b, v9.16b
-	WORD $0x6ee91e07 // bif v7.16b, v16.16b, v9.16b
-	WORD $0x6e6d1d09 // bsl v9.16b, v8.16b, v13.16b
-	ADD $2, R14, R12
-	VMOV V11.B16, V3.B16
-	VMOV V12.B16, V4.B16
-	VMOV V7.B16, V5.B16
-	VMOV V9.B16, V6.B16
+	FMOVQ (R11), F6
+	VMOV V7.B16, V10.B16
+	WORD $0x4e66cc6a // fmla v10.2d, v3.2d, v6.2d
+	VMOV V12.B16, V3.B16
+	WORD $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
+	VMOV V8.B16, V4.B16
+	WORD $0x4e66ccc4 // fmla v4.2d, v6.2d, v6.2d
+	WORD $0x6ee91cab // bif v11.16b, v5.16b, v9.16b
+	WORD $0x6ee91c6c // bif v12.16b, v3.16b, v9.16b
+	WORD $0x6ee91d47 // bif v7.16b, v10.16b, v9.16b
+	WORD $0x6ee91c88 // bif v8.16b, v4.16b, v9.16b
+	ADD $2, R14, R10
 
 L23:
-	WORD $0x6e034067 // ext v7.16b, v3.16b, v3.16b, #8
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x6e044087 // ext v7.16b, v4.16b, v4.16b, #8
-	WORD $0x4e67d487 // fadd v7.2d, v4.2d, v7.2d
-	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
-	WORD $0x4e68d4a4 // fadd v4.2d, v5.2d, v8.2d
-	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	MOVD R12, R11
-	VMOV V7.B16, V5.B16
+	WORD $0x6e0b4169 // ext v9.16b, v11.16b, v11.16b, #8
+	WORD $0x4e69d563 // fadd v3.2d, v11.2d, v9.2d
+	WORD $0x6e0c4189 // ext v9.16b, v12.16b, v12.16b, #8
+	WORD $0x4e69d585 // fadd v5.2d, v12.2d, v9.2d
+	WORD $0x6e0740e9 // ext v9.16b, v7.16b, v7.16b, #8
+	WORD $0x4e69d4e4 // fadd v4.2d, v7.2d, v9.2d
+	WORD $0x6e084107 // ext v7.16b, v8.16b, v8.16b, #8
+	WORD $0x4e67d506 // fadd v6.2d, v8.2d, v7.2d
 
 L17:
-	VMOV V3.B16, V7.B16
-	VMOV V4.B16, V8.B16
-	VMOV V5.B16, V9.B16
-	VMOV V6.B16, V10.B16
 	CMP $2, R5
 	BGE L25
-	MUL R3, R8, R12
-	LSL $3, R8, R13
-	MUL R13, R9, R14
-	ADD R14, R12, R14
-	ADD R6, R14, R14
-	MUL R13, R10, R13
+	MUL R3, R6, R11
+	LSL $3, R6, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R6, R13
 	ADD R13, R12, R12
-	ADD R6, R12, R12
-	CMP R5, R11
+	ADD R7, R12, R12
+	CMP R5, R10
 	BGE L27
 
 L28:
 	// one at a time
-	LSL $3, R11, R13
-	FMOVD (R13)(R14), F7
+	LSL $3, R10, R13
+	FMOVD (R13)(R11), F7
 	WORD $0x4e0804e8 // dup v8.2d, v7.d[0]
 	FMOVD (R13)(R12), F9
 	WORD $0x4e08052a // dup v10.2d, v9.d[0]
@@ -6607,25 +6434,22 @@ L28:
 	WORD $0x4fcb1144 // fmla v4.2d, v10.2d, v11.d[0]
 	WORD $0x4fc71105 // fmla v5.2d, v8.2d, v7.d[0]
 	WORD $0x4fc91146 // fmla v6.2d, v10.2d, v9.d[0]
-	ADD $1, R11, R11
-	CMP R5, R11
+	ADD $1, R10, R10
+	CMP R5, R10
 	BLT L28
 
 L27:
-	VMOV V3.B16, V7.B16
-	VMOV V4.B16, V8.B16
-	VMOV V5.B16, V9.B16
-	VMOV V6.B16, V10.B16
 
 L25:
-	WORD $0x6ee1f923 // fsqrt v3.2d, v9.2d
-	WORD $0x6ee1f944 // fsqrt v4.2d, v10.2d
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
-	WORD $0x6e63fce3 // fdiv v3.2d, v7.2d, v3.2d
-	WORD $0x6e64fd04 // fdiv v4.2d, v8.2d, v4.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
+	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
 	FMOVD F3, (R2)(R9<<3)
-	FMOVD F4, (R2)(R10<<3)
+	ADD R9<<3, R2, R10
+	FMOVD F4, 8(R10)
 	ADD $2, R9, R9
 	CMP R1, R9
 	BLT L16
@@ -6636,18 +6460,18 @@ L15:
 
 L30:
 	// 1 row
-	MOVD R7, R1
+	MOVD R8, R1
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	CMP $2, R5
 	BLT L31
 	ADD $-3, R5, R10
-	MUL R3, R8, R11
-	LSL $3, R8, R12
+	MUL R3, R6, R11
+	LSL $3, R6, R12
 	MUL R12, R9, R12
 	ADD R12, R11, R11
-	ADD R6, R11, R11
-	MOVD R7, R1
+	ADD R7, R11, R11
+	MOVD R8, R1
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -6695,8 +6519,8 @@ L36:
 	BLT L36
 
 L35:
-	CMP R7, R5
-	CSEL GT, R5, R7, R10
+	CMP R8, R5
+	CSEL GT, R5, R8, R10
 	AND $-2, R10, R10
 	ADD $-2, R5, R12
 	CMP R12, R10
@@ -6704,43 +6528,35 @@ L35:
 	SUB R12, R10, R10
 	WORD $0x4e080d46 // dup v6.2d, x10
 	WORD $0x4ee234c6 // cmgt v6.2d, v6.2d, v2.2d
-	MOVD R1, R10
-	VMOV V7.B16, V3.B16
-	VMOV V5.B16, V4.B16
 	CMP R5, R1
 	BGE L37
 	// tail
-	ADD R12<<3, R4, R1
-	FMOVQ (R1), F8
-	ADD R12<<3, R11, R1
-	FMOVQ (R1), F9
-	VMOV V7.B16, V10.B16
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	VMOV V5.B16, V8.B16
-	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
-	WORD $0x6ee61d47 // bif v7.16b, v10.16b, v6.16b
-	WORD $0x6e681ca6 // bsl v6.16b, v5.16b, v8.16b
-	ADD $2, R12, R10
-	VMOV V7.B16, V3.B16
-	VMOV V6.B16, V4.B16
+	ADD R12<<3, R4, R10
+	FMOVQ (R10), F3
+	ADD R12<<3, R11, R10
+	FMOVQ (R10), F4
+	VMOV V7.B16, V8.B16
+	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
+	VMOV V5.B16, V3.B16
+	WORD $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
+	WORD $0x6ee61d07 // bif v7.16b, v8.16b, v6.16b
+	WORD $0x6ee61c65 // bif v5.16b, v3.16b, v6.16b
+	ADD $2, R12, R1
 
 L37:
-	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	MOVD R10, R1
+	WORD $0x6e0740e6 // ext v6.16b, v7.16b, v7.16b, #8
+	WORD $0x4e66d4e3 // fadd v3.2d, v7.2d, v6.2d
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4e66d4a4 // fadd v4.2d, v5.2d, v6.2d
 
 L31:
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
 	CMP $2, R5
 	BGE L39
-	MUL R3, R8, R10
-	LSL $3, R8, R11
+	MUL R3, R6, R10
+	LSL $3, R6, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
-	ADD R6, R10, R10
+	ADD R7, R10, R10
 	CMP R5, R1
 	BGE L41
 
@@ -6757,13 +6573,11 @@ L42:
 	BLT L42
 
 L41:
-	VMOV V3.B16, V5.B16
-	VMOV V4.B16, V6.B16
 
 L39:
-	WORD $0x6ee1f8c3 // fsqrt v3.2d, v6.2d
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	WORD $0x6e63fca3 // fdiv v3.2d, v5.2d, v3.2d
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
 	FMOVD F3, (R2)(R9<<3)
 	ADD $1, R9, R9
 	CMP R0, R9
@@ -6920,108 +6734,112 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	WORD $0x4e080c84 // dup v4.2d, x4
-	FMOVQ 48(R17), F5
-	WORD $0x4ee53484 // cmgt v4.2d, v4.2d, v5.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F5
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F6
-	VMOV V0.B16, V7.B16
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	VMOV V1.B16, V5.B16
-	WORD $0x4e66ccc5 // fmla v5.2d, v6.2d, v6.2d
-	WORD $0x6ee41ce0 // bif v0.16b, v7.16b, v4.16b
-	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	ADD $2, R0, R1
-	VMOV V0.B16, V2.B16
-	VMOV V4.B16, V3.B16
+	SUB R0, R4, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F3
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F4
+	VMOV V0.B16, V5.B16
+	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
+	WORD $0x6ee21ca0 // bif v0.16b, v5.16b, v2.16b
+	WORD $0x6ee21c61 // bif v1.16b, v3.16b, v2.16b
+	ADD $2, R0, R4
 
 L5:
-	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	FMOVD xy_1+8(FP), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	FMOVD xy_1+8(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6e034061 // ext v1.16b, v3.16b, v3.16b, #8
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVD yy_2+16(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	MOVD R1, done+64(FP)
+	MOVD R4, done+64(FP)
 	FMOVD F0, carried1+72(FP)
 	FMOVD F1, carried2+80(FP)
 	RET
 
-// func kerngen_HammingMany_1_neondot_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_HammingMany_1_neondot_r4_c2(SB), $32-64
-	// line 136 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail
+// func kerngen_HammingMany_1_neondot_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+TEXT ·kerngen_HammingMany_1_neondot_r6_c2(SB), $40-64
+	// line 136 in tiles of 6 rows by 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-3, R0, R1
+	ADD $-5, R0, R1
+	MOVD R1, 24(RSP)
 	MOVD index_1+8(FP), R2
 	LSL $3, R2, R3
 	MOVD R3, 16(RSP)
 	MOVD dst_6+48(FP), R4
 	ADD R2<<3, R4, R2
-	MOVD R2, 32(RSP)
-	MOVD $0, R5
+	MOVD R2, 40(RSP)
+	MOVD $0, R2
 	MOVD x_4+32(FP), R0
-	MOVD xLen_3+24(FP), R2
-	MOVD $0, R3
-	MOVD rows_5+40(FP), R4
 	VMOVI $1, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 48(R17), F2
-	CMP R1, R5
+	CMP R1, R2
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 4 rows
-	// for r := range dst {
-	ADD $1, R5, R6
-	ADD $2, R5, R7
-	ADD $3, R5, R8
-	MOVD R8, 24(RSP)
-	MOVD R3, R9
-	MOVD R3, R10
-	MOVD R3, R11
-	MOVD R3, R12
-	MOVD R3, R13
+	// 6 rows
+	MOVD R2, 32(RSP)
+	MOVD $0, R3
+	MOVD $0, R4
+	MOVD $0, R5
+	MOVD $0, R6
+	MOVD $0, R7
+	MOVD $0, R8
+	MOVD $0, R9
+	MOVD xLen_3+24(FP), R10
 	// for i, v := range x {
-	CMP $2, R2
+	CMP $2, R10
 	BLT L3
-	ADD $-3, R2, R14
-	MOVD n_2+16(FP), R15
-	MOVD 16(RSP), R16
+	ADD $-3, R10, R11
+	MOVD n_2+16(FP), R12
+	MOVD 16(RSP), R13
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	MUL R16, R15, R19
-	LSL $3, R15, R20
-	MUL R20, R5, R21
-	ADD R21, R19, R21
-	ADD R4, R21, R21
-	MUL R20, R6, R22
-	ADD R22, R19, R22
-	ADD R4, R22, R22
-	MUL R20, R7, R23
-	ADD R23, R19, R23
-	ADD R4, R23, R23
-	MUL R20, R8, R20
-	ADD R20, R19, R19
-	ADD R4, R19, R19
-	MOVD R3, R9
+	MUL R13, R12, R14
+	LSL $3, R12, R15
+	MUL R15, R2, R15
+	ADD R15, R14, R14
+	MOVD rows_5+40(FP), R16
+	ADD R16, R14, R14
+	ADD $8, R13, R19
+	MUL R19, R12, R19
+	ADD R19, R15, R19
+	ADD R16, R19, R19
+	ADD $16, R13, R20
+	MUL R20, R12, R20
+	ADD R20, R15, R20
+	ADD R16, R20, R20
+	ADD $24, R13, R21
+	MUL R21, R12, R21
+	ADD R21, R15, R21
+	ADD R16, R21, R21
+	ADD $32, R13, R22
+	MUL R22, R12, R22
+	ADD R22, R15, R22
+	ADD R16, R22, R22
+	ADD $40, R13, R23
+	MUL R23, R12, R23
+	ADD R23, R15, R15
+	ADD R16, R15, R15
+	MOVD $0, R3
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
@@ -7030,7 +6848,11 @@ L2:
 	VMOV V1.B16, V8.B16
 	VMOV V1.B16, V9.B16
 	VMOV V1.B16, V10.B16
-	CMP R14, R9
+	VMOV V1.B16, V11.B16
+	VMOV V1.B16, V12.B16
+	VMOV V1.B16, V13.B16
+	VMOV V1.B16, V14.B16
+	CMP R11, R3
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -7038,59 +6860,83 @@ L2:
 L6:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R9<<3, R0, R10
-	FLDPQ (R10), (F11, F12)
+	ADD R3<<3, R0, R4
+	FLDPQ (R4), (F15, F16)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R9<<3, R21, R10
-	FLDPQ (R10), (F13, F14)
-	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
-	WORD $0x6e2e1d8e // eor v14.16b, v12.16b, v14.16b
-	ADD R9<<3, R22, R10
-	FLDPQ (R10), (F15, F16)
-	WORD $0x6e2f1d6f // eor v15.16b, v11.16b, v15.16b
-	WORD $0x6e301d90 // eor v16.16b, v12.16b, v16.16b
-	ADD R9<<3, R23, R10
-	FLDPQ (R10), (F17, F18)
-	WORD $0x6e311d71 // eor v17.16b, v11.16b, v17.16b
-	WORD $0x6e321d92 // eor v18.16b, v12.16b, v18.16b
-	ADD R9<<3, R19, R10
-	FLDPQ (R10), (F19, F20)
-	WORD $0x6e331d6b // eor v11.16b, v11.16b, v19.16b
-	WORD $0x6e341d8c // eor v12.16b, v12.16b, v20.16b
-	WORD $0x4e2059ad // cnt v13.16b, v13.16b
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x6e8095b3 // udot v19.4s, v13.16b, v0.16b
-	WORD $0x4e2059cd // cnt v13.16b, v14.16b
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6e8095ae // udot v14.4s, v13.16b, v0.16b
-	WORD $0x4e2059ed // cnt v13.16b, v15.16b
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6e8095af // udot v15.4s, v13.16b, v0.16b
-	WORD $0x4e205a0d // cnt v13.16b, v16.16b
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6e8095b0 // udot v16.4s, v13.16b, v0.16b
-	WORD $0x4e205a2d // cnt v13.16b, v17.16b
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x6e8095b1 // udot v17.4s, v13.16b, v0.16b
-	WORD $0x4e205a4d // cnt v13.16b, v18.16b
+	ADD R3<<3, R14, R4
+	FLDPQ (R4), (F17, F18)
+	WORD $0x6e311df1 // eor v17.16b, v15.16b, v17.16b
+	WORD $0x6e321e12 // eor v18.16b, v16.16b, v18.16b
+	ADD R3<<3, R19, R4
+	FLDPQ (R4), (F19, F20)
+	WORD $0x6e331df3 // eor v19.16b, v15.16b, v19.16b
+	WORD $0x6e341e14 // eor v20.16b, v16.16b, v20.16b
+	ADD R3<<3, R20, R4
+	FLDPQ (R4), (F21, F22)
+	WORD $0x6e351df5 // eor v21.16b, v15.16b, v21.16b
+	WORD $0x6e361e16 // eor v22.16b, v16.16b, v22.16b
+	ADD R3<<3, R21, R4
+	FLDPQ (R4), (F23, F24)
+	WORD $0x6e371df7 // eor v23.16b, v15.16b, v23.16b
+	WORD $0x6e381e18 // eor v24.16b, v16.16b, v24.16b
+	ADD R3<<3, R22, R4
+	FLDPQ (R4), (F25, F26)
+	WORD $0x6e391df9 // eor v25.16b, v15.16b, v25.16b
+	WORD $0x6e3a1e1a // eor v26.16b, v16.16b, v26.16b
+	ADD R3<<3, R15, R4
+	FLDPQ (R4), (F27, F28)
+	WORD $0x6e3b1def // eor v15.16b, v15.16b, v27.16b
+	WORD $0x6e3c1e10 // eor v16.16b, v16.16b, v28.16b
+	WORD $0x4e205a31 // cnt v17.16b, v17.16b
+	WORD $0x6f00e41b // movi v27.2d, #0
+	WORD $0x6e80963b // udot v27.4s, v17.16b, v0.16b
+	WORD $0x4e205a51 // cnt v17.16b, v18.16b
 	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6e8095b2 // udot v18.4s, v13.16b, v0.16b
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6e80956d // udot v13.4s, v11.16b, v0.16b
-	WORD $0x4e20598b // cnt v11.16b, v12.16b
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6e80956c // udot v12.4s, v11.16b, v0.16b
-	WORD $0x4ea06a63 // sadalp v3.2d, v19.4s
-	WORD $0x4ea069c4 // sadalp v4.2d, v14.4s
-	WORD $0x4ea069e5 // sadalp v5.2d, v15.4s
-	WORD $0x4ea06a06 // sadalp v6.2d, v16.4s
-	WORD $0x4ea06a27 // sadalp v7.2d, v17.4s
-	WORD $0x4ea06a48 // sadalp v8.2d, v18.4s
-	WORD $0x4ea069a9 // sadalp v9.2d, v13.4s
-	WORD $0x4ea0698a // sadalp v10.2d, v12.4s
-	ADD $4, R9, R9
-	CMP R14, R9
+	WORD $0x6e809632 // udot v18.4s, v17.16b, v0.16b
+	WORD $0x4e205a71 // cnt v17.16b, v19.16b
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6e809633 // udot v19.4s, v17.16b, v0.16b
+	WORD $0x4e205a91 // cnt v17.16b, v20.16b
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6e809634 // udot v20.4s, v17.16b, v0.16b
+	WORD $0x4e205ab1 // cnt v17.16b, v21.16b
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6e809635 // udot v21.4s, v17.16b, v0.16b
+	WORD $0x4e205ad1 // cnt v17.16b, v22.16b
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6e809636 // udot v22.4s, v17.16b, v0.16b
+	WORD $0x4e205af1 // cnt v17.16b, v23.16b
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x6e809637 // udot v23.4s, v17.16b, v0.16b
+	WORD $0x4e205b11 // cnt v17.16b, v24.16b
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x6e809638 // udot v24.4s, v17.16b, v0.16b
+	WORD $0x4e205b31 // cnt v17.16b, v25.16b
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x6e809639 // udot v25.4s, v17.16b, v0.16b
+	WORD $0x4e205b51 // cnt v17.16b, v26.16b
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x6e80963a // udot v26.4s, v17.16b, v0.16b
+	WORD $0x4e2059ef // cnt v15.16b, v15.16b
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6e8095f1 // udot v17.4s, v15.16b, v0.16b
+	WORD $0x4e205a0f // cnt v15.16b, v16.16b
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6e8095f0 // udot v16.4s, v15.16b, v0.16b
+	WORD $0x4ea06b63 // sadalp v3.2d, v27.4s
+	WORD $0x4ea06a44 // sadalp v4.2d, v18.4s
+	WORD $0x4ea06a65 // sadalp v5.2d, v19.4s
+	WORD $0x4ea06a86 // sadalp v6.2d, v20.4s
+	WORD $0x4ea06aa7 // sadalp v7.2d, v21.4s
+	WORD $0x4ea06ac8 // sadalp v8.2d, v22.4s
+	WORD $0x4ea06ae9 // sadalp v9.2d, v23.4s
+	WORD $0x4ea06b0a // sadalp v10.2d, v24.4s
+	WORD $0x4ea06b2b // sadalp v11.2d, v25.4s
+	WORD $0x4ea06b4c // sadalp v12.2d, v26.4s
+	WORD $0x4ea06a2d // sadalp v13.2d, v17.4s
+	WORD $0x4ea06a0e // sadalp v14.2d, v16.4s
+	ADD $4, R3, R3
+	CMP R11, R3
 	BLT L6
 
 L5:
@@ -7098,244 +6944,310 @@ L5:
 	WORD $0x4ee684a4 // add v4.2d, v5.2d, v6.2d
 	WORD $0x4ee884e5 // add v5.2d, v7.2d, v8.2d
 	WORD $0x4eea8526 // add v6.2d, v9.2d, v10.2d
-	ADD $-1, R2, R14
-	CMP R14, R9
+	WORD $0x4eec8567 // add v7.2d, v11.2d, v12.2d
+	WORD $0x4eee85a8 // add v8.2d, v13.2d, v14.2d
+	ADD $-1, R10, R11
+	CMP R11, R3
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R9<<3, R0, R10
-	FMOVQ (R10), F7
-	ADD R9<<3, R21, R10
-	FMOVQ (R10), F8
-	WORD $0x6e281ce8 // eor v8.16b, v7.16b, v8.16b
-	ADD R9<<3, R22, R10
-	FMOVQ (R10), F9
-	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
-	ADD R9<<3, R23, R10
-	FMOVQ (R10), F10
-	WORD $0x6e2a1cea // eor v10.16b, v7.16b, v10.16b
-	ADD R9<<3, R19, R10
-	FMOVQ (R10), F11
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	ADD R3<<3, R0, R4
+	FMOVQ (R4), F9
+	ADD R3<<3, R14, R4
+	FMOVQ (R4), F10
+	WORD $0x6e2a1d2a // eor v10.16b, v9.16b, v10.16b
+	ADD R3<<3, R19, R4
+	FMOVQ (R4), F11
+	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+	ADD R3<<3, R20, R4
+	FMOVQ (R4), F12
+	WORD $0x6e2c1d2c // eor v12.16b, v9.16b, v12.16b
+	ADD R3<<3, R21, R4
+	FMOVQ (R4), F13
+	WORD $0x6e2d1d2d // eor v13.16b, v9.16b, v13.16b
+	ADD R3<<3, R22, R4
+	FMOVQ (R4), F14
+	WORD $0x6e2e1d2e // eor v14.16b, v9.16b, v14.16b
+	ADD R3<<3, R15, R4
+	FMOVQ (R4), F15
+	WORD $0x6e2f1d29 // eor v9.16b, v9.16b, v15.16b
+	WORD $0x4e20594a // cnt v10.16b, v10.16b
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6e80954f // udot v15.4s, v10.16b, v0.16b
+	WORD $0x4e20596a // cnt v10.16b, v11.16b
 	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6e80950b // udot v11.4s, v8.16b, v0.16b
-	WORD $0x4e205928 // cnt v8.16b, v9.16b
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x6e809509 // udot v9.4s, v8.16b, v0.16b
-	WORD $0x4e205948 // cnt v8.16b, v10.16b
+	WORD $0x6e80954b // udot v11.4s, v10.16b, v0.16b
+	WORD $0x4e20598a // cnt v10.16b, v12.16b
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6e80954c // udot v12.4s, v10.16b, v0.16b
+	WORD $0x4e2059aa // cnt v10.16b, v13.16b
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6e80954d // udot v13.4s, v10.16b, v0.16b
+	WORD $0x4e2059ca // cnt v10.16b, v14.16b
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6e80954e // udot v14.4s, v10.16b, v0.16b
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
 	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6e80950a // udot v10.4s, v8.16b, v0.16b
-	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x6e8094e8 // udot v8.4s, v7.16b, v0.16b
-	WORD $0x4ea06963 // sadalp v3.2d, v11.4s
-	WORD $0x4ea06924 // sadalp v4.2d, v9.4s
-	WORD $0x4ea06945 // sadalp v5.2d, v10.4s
-	WORD $0x4ea06906 // sadalp v6.2d, v8.4s
-	ADD $2, R9, R9
-	CMP R14, R9
+	WORD $0x6e80952a // udot v10.4s, v9.16b, v0.16b
+	WORD $0x4ea069e3 // sadalp v3.2d, v15.4s
+	WORD $0x4ea06964 // sadalp v4.2d, v11.4s
+	WORD $0x4ea06985 // sadalp v5.2d, v12.4s
+	WORD $0x4ea069a6 // sadalp v6.2d, v13.4s
+	WORD $0x4ea069c7 // sadalp v7.2d, v14.4s
+	WORD $0x4ea06948 // sadalp v8.2d, v10.4s
+	ADD $2, R3, R3
+	CMP R11, R3
 	BLT L8
 
 L7:
-	CMP R3, R2
-	CSEL GT, R2, R3, R14
-	AND $-2, R14, R14
-	ADD $-2, R2, R20
-	CMP R20, R14
-	CSEL LT, R14, R20, R20
-	SUB R20, R14, R14
-	WORD $0x4e080dc7 // dup v7.2d, x14
-	WORD $0x4ee234e7 // cmgt v7.2d, v7.2d, v2.2d
-	MOVD R9, R10
-	VMOV V3.B16, V8.B16
-	VMOV V4.B16, V9.B16
-	VMOV V5.B16, V10.B16
-	VMOV V6.B16, V11.B16
-	CMP R2, R9
+	MOVD $0, R11
+	CMP R11, R10
+	CSEL GT, R10, R11, R23
+	AND $-2, R23, R23
+	ADD $-2, R10, R24
+	CMP R24, R23
+	CSEL LT, R23, R24, R24
+	SUB R24, R23, R23
+	WORD $0x4e080ee9 // dup v9.2d, x23
+	WORD $0x4ee23529 // cmgt v9.2d, v9.2d, v2.2d
+	CMP R10, R3
 	BGE L9
 	// tail
-	ADD R20<<3, R0, R9
-	FMOVQ (R9), F12
-	ADD R20<<3, R21, R9
-	FMOVQ (R9), F13
-	WORD $0x6e2d1d8d // eor v13.16b, v12.16b, v13.16b
-	ADD R20<<3, R22, R9
-	FMOVQ (R9), F14
-	WORD $0x6e2e1d8e // eor v14.16b, v12.16b, v14.16b
-	ADD R20<<3, R23, R9
-	FMOVQ (R9), F15
-	WORD $0x6e2f1d8f // eor v15.16b, v12.16b, v15.16b
-	ADD R20<<3, R19, R9
-	FMOVQ (R9), F16
-	WORD $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
-	WORD $0x4e2059ad // cnt v13.16b, v13.16b
+	ADD R24<<3, R0, R4
+	FMOVQ (R4), F10
+	ADD R24<<3, R14, R4
+	FMOVQ (R4), F11
+	WORD $0x6e2b1d4b // eor v11.16b, v10.16b, v11.16b
+	ADD R24<<3, R19, R4
+	FMOVQ (R4), F12
+	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
+	ADD R24<<3, R20, R4
+	FMOVQ (R4), F13
+	WORD $0x6e2d1d4d // eor v13.16b, v10.16b, v13.16b
+	ADD R24<<3, R21, R4
+	FMOVQ (R4), F14
+	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
+	ADD R24<<3, R22, R4
+	FMOVQ (R4), F15
+	WORD $0x6e2f1d4f // eor v15.16b, v10.16b, v15.16b
+	ADD R24<<3, R15, R4
+	FMOVQ (R4), F16
+	WORD $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
+	WORD $0x4e20596b // cnt v11.16b, v11.16b
 	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6e8095b0 // udot v16.4s, v13.16b, v0.16b
-	WORD $0x4e2059cd // cnt v13.16b, v14.16b
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6e8095ae // udot v14.4s, v13.16b, v0.16b
-	WORD $0x4e2059ed // cnt v13.16b, v15.16b
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6e8095af // udot v15.4s, v13.16b, v0.16b
-	WORD $0x4e20598c // cnt v12.16b, v12.16b
+	WORD $0x6e809570 // udot v16.4s, v11.16b, v0.16b
+	WORD $0x4e20598b // cnt v11.16b, v12.16b
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6e80956c // udot v12.4s, v11.16b, v0.16b
+	WORD $0x4e2059ab // cnt v11.16b, v13.16b
 	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6e80958d // udot v13.4s, v12.16b, v0.16b
-	VMOV V3.B16, V12.B16
-	WORD $0x4ea06a0c // sadalp v12.2d, v16.4s
+	WORD $0x6e80956d // udot v13.4s, v11.16b, v0.16b
+	WORD $0x4e2059cb // cnt v11.16b, v14.16b
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6e80956e // udot v14.4s, v11.16b, v0.16b
+	WORD $0x4e2059eb // cnt v11.16b, v15.16b
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6e80956f // udot v15.4s, v11.16b, v0.16b
+	WORD $0x4e20594a // cnt v10.16b, v10.16b
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6e80954b // udot v11.4s, v10.16b, v0.16b
+	VMOV V3.B16, V10.B16
+	WORD $0x4ea06a0a // sadalp v10.2d, v16.4s
 	VMOV V4.B16, V16.B16
-	WORD $0x4ea069d0 // sadalp v16.2d, v14.4s
-	VMOV V5.B16, V14.B16
+	WORD $0x4ea06990 // sadalp v16.2d, v12.4s
+	VMOV V5.B16, V12.B16
+	WORD $0x4ea069ac // sadalp v12.2d, v13.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x4ea069cd // sadalp v13.2d, v14.4s
+	VMOV V7.B16, V14.B16
 	WORD $0x4ea069ee // sadalp v14.2d, v15.4s
-	VMOV V6.B16, V15.B16
-	WORD $0x4ea069af // sadalp v15.2d, v13.4s
-	WORD $0x6ee71d83 // bif v3.16b, v12.16b, v7.16b
-	WORD $0x6ee71e04 // bif v4.16b, v16.16b, v7.16b
-	WORD $0x6ee71dc5 // bif v5.16b, v14.16b, v7.16b
-	WORD $0x6e6f1cc7 // bsl v7.16b, v6.16b, v15.16b
-	ADD $2, R20, R10
-	VMOV V3.B16, V8.B16
-	VMOV V4.B16, V9.B16
-	VMOV V5.B16, V10.B16
-	VMOV V7.B16, V11.B16
+	VMOV V8.B16, V15.B16
+	WORD $0x4ea0696f // sadalp v15.2d, v11.4s
+	WORD $0x6ee91d43 // bif v3.16b, v10.16b, v9.16b
+	WORD $0x6ee91e04 // bif v4.16b, v16.16b, v9.16b
+	WORD $0x6ee91d85 // bif v5.16b, v12.16b, v9.16b
+	WORD $0x6ee91da6 // bif v6.16b, v13.16b, v9.16b
+	WORD $0x6ee91dc7 // bif v7.16b, v14.16b, v9.16b
+	WORD $0x6ee91de8 // bif v8.16b, v15.16b, v9.16b
+	ADD $2, R24, R3
 
 L9:
-	WORD $0x6e084103 // ext v3.16b, v8.16b, v8.16b, #8
-	WORD $0x4ee38503 // add v3.2d, v8.2d, v3.2d
-	WORD $0x6e094124 // ext v4.16b, v9.16b, v9.16b, #8
-	WORD $0x4ee48524 // add v4.2d, v9.2d, v4.2d
-	WORD $0x6e0a4145 // ext v5.16b, v10.16b, v10.16b, #8
-	WORD $0x4ee58545 // add v5.2d, v10.2d, v5.2d
-	WORD $0x6e0b4166 // ext v6.16b, v11.16b, v11.16b, #8
-	WORD $0x4ee68566 // add v6.2d, v11.2d, v6.2d
-	WORD $0x4e083c6e // umov x14, v3.d[0]
-	WORD $0x4e083c8b // umov x11, v4.d[0]
-	WORD $0x4e083cac // umov x12, v5.d[0]
-	WORD $0x4e083ccd // umov x13, v6.d[0]
-	MOVD R10, R9
-	MOVD R14, R10
+	WORD $0x6e034069 // ext v9.16b, v3.16b, v3.16b, #8
+	WORD $0x4ee98463 // add v3.2d, v3.2d, v9.2d
+	WORD $0x6e044089 // ext v9.16b, v4.16b, v4.16b, #8
+	WORD $0x4ee98484 // add v4.2d, v4.2d, v9.2d
+	WORD $0x6e0540a9 // ext v9.16b, v5.16b, v5.16b, #8
+	WORD $0x4ee984a5 // add v5.2d, v5.2d, v9.2d
+	WORD $0x6e0640c9 // ext v9.16b, v6.16b, v6.16b, #8
+	WORD $0x4ee984c6 // add v6.2d, v6.2d, v9.2d
+	WORD $0x6e0740e9 // ext v9.16b, v7.16b, v7.16b, #8
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	WORD $0x6e084109 // ext v9.16b, v8.16b, v8.16b, #8
+	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x4e083c64 // umov x4, v3.d[0]
+	WORD $0x4e083c85 // umov x5, v4.d[0]
+	WORD $0x4e083ca6 // umov x6, v5.d[0]
+	WORD $0x4e083cc7 // umov x7, v6.d[0]
+	WORD $0x4e083ce8 // umov x8, v7.d[0]
+	WORD $0x4e083d09 // umov x9, v8.d[0]
 
 L3:
-	MOVD R10, R14
-	MOVD R11, R15
-	MOVD R12, R16
-	MOVD R13, R19
-	CMP $2, R2
+	CMP $2, R10
 	BGE L11
-	MOVD n_2+16(FP), R20
-	MOVD 16(RSP), R21
-	MUL R21, R20, R22
-	LSL $3, R20, R23
-	MUL R23, R5, R24
-	ADD R24, R22, R24
-	ADD R4, R24, R24
-	MUL R23, R6, R25
-	ADD R25, R22, R25
-	ADD R4, R25, R25
-	MUL R23, R7, R14
-	ADD R14, R22, R14
-	ADD R4, R14, R14
-	MUL R23, R8, R23
-	ADD R23, R22, R22
-	ADD R4, R22, R22
-	CMP R2, R9
+	MOVD n_2+16(FP), R11
+	MOVD 16(RSP), R12
+	MUL R12, R11, R13
+	LSL $3, R11, R14
+	MUL R14, R2, R14
+	ADD R14, R13, R13
+	MOVD rows_5+40(FP), R15
+	ADD R15, R13, R13
+	ADD $8, R12, R16
+	MUL R16, R11, R16
+	ADD R16, R14, R16
+	ADD R15, R16, R16
+	ADD $16, R12, R19
+	MUL R19, R11, R19
+	ADD R19, R14, R19
+	ADD R15, R19, R19
+	ADD $24, R12, R20
+	MUL R20, R11, R20
+	ADD R20, R14, R20
+	ADD R15, R20, R20
+	ADD $32, R12, R21
+	MUL R21, R11, R21
+	ADD R21, R14, R21
+	ADD R15, R21, R21
+	ADD $40, R12, R22
+	MUL R22, R11, R22
+	ADD R22, R14, R14
+	ADD R15, R14, R14
+	CMP R10, R3
 	BGE L13
 
 L14:
 	// one at a time
-	LSL $3, R9, R8
-	MOVD (R8)(R0), R15
-	MOVD (R8)(R24), R16
-	EOR R16, R15, R16
-	WORD $0x4e080e03 // dup v3.2d, x16
+	LSL $3, R3, R1
+	MOVD (R1)(R0), R2
+	MOVD (R1)(R13), R12
+	EOR R12, R2, R12
+	WORD $0x4e080d83 // dup v3.2d, x12
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c70 // umov w16, v3.b[0]
-	MOVD (R8)(R25), R19
-	EOR R19, R15, R19
-	WORD $0x4e080e63 // dup v3.2d, x19
+	WORD $0x0e013c6c // umov w12, v3.b[0]
+	MOVD (R1)(R16), R22
+	EOR R22, R2, R22
+	WORD $0x4e080ec3 // dup v3.2d, x22
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c73 // umov w19, v3.b[0]
-	MOVD (R8)(R14), R23
-	EOR R23, R15, R23
+	WORD $0x0e013c76 // umov w22, v3.b[0]
+	MOVD (R1)(R19), R23
+	EOR R23, R2, R23
 	WORD $0x4e080ee3 // dup v3.2d, x23
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x0e013c77 // umov w23, v3.b[0]
-	MOVD (R8)(R22), R8
-	EOR R8, R15, R8
-	WORD $0x4e080d03 // dup v3.2d, x8
+	MOVD (R1)(R20), R24
+	EOR R24, R2, R24
+	WORD $0x4e080f03 // dup v3.2d, x24
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c68 // umov w8, v3.b[0]
-	ADD R16, R10, R10
-	ADD R19, R11, R11
-	ADD R23, R12, R12
-	ADD R8, R13, R13
-	ADD $1, R9, R9
-	CMP R2, R9
+	WORD $0x0e013c78 // umov w24, v3.b[0]
+	MOVD (R1)(R21), R25
+	EOR R25, R2, R25
+	WORD $0x4e080f23 // dup v3.2d, x25
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x0e013c79 // umov w25, v3.b[0]
+	MOVD (R1)(R14), R1
+	EOR R1, R2, R1
+	WORD $0x4e080c23 // dup v3.2d, x1
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x0e013c61 // umov w1, v3.b[0]
+	ADD R12, R4, R4
+	ADD R22, R5, R5
+	ADD R23, R6, R6
+	ADD R24, R7, R7
+	ADD R25, R8, R8
+	ADD R1, R9, R9
+	ADD $1, R3, R3
+	CMP R10, R3
 	BLT L14
 
 L13:
-	MOVD R10, R14
-	MOVD R11, R15
-	MOVD R12, R16
-	MOVD R13, R19
-	MOVD 24(RSP), R8
+	MOVD 24(RSP), R1
+	MOVD 32(RSP), R2
 
 L11:
-	LSL $3, R5, R9
-	MOVD 32(RSP), R10
-	MOVD R14, (R9)(R10)
-	MOVD R15, (R10)(R6<<3)
-	MOVD R16, (R10)(R7<<3)
-	MOVD R19, (R10)(R8<<3)
-	ADD $4, R5, R5
-	CMP R1, R5
+	LSL $3, R2, R3
+	MOVD 40(RSP), R11
+	MOVD R4, (R3)(R11)
+	ADD R2<<3, R11, R3
+	MOVD R5, 8(R3)
+	MOVD R6, 16(R3)
+	MOVD R7, 24(R3)
+	MOVD R8, 32(R3)
+	MOVD R9, 40(R3)
+	ADD $6, R2, R2
+	CMP R1, R2
 	BLT L2
 
 L1:
 	MOVD count_0+0(FP), R1
-	ADD $-1, R1, R6
-	MOVD n_2+16(FP), R7
-	MOVD 32(RSP), R8
-	MOVD 16(RSP), R9
-	CMP R6, R5
+	ADD $-2, R1, R3
+	MOVD xLen_3+24(FP), R4
+	MOVD $0, R5
+	MOVD n_2+16(FP), R6
+	MOVD rows_5+40(FP), R7
+	MOVD 16(RSP), R8
+	MOVD 40(RSP), R9
+	CMP R3, R2
 	BGE L15
 
 L16:
-	// 2 rows
-	ADD $1, R5, R10
-	MOVD R3, R11
-	MOVD R3, R12
-	MOVD R3, R13
-	CMP $2, R2
+	// 3 rows
+	MOVD R5, R10
+	MOVD R5, R11
+	MOVD R5, R12
+	MOVD R5, R13
+	CMP $2, R4
 	BLT L17
-	ADD $-3, R2, R14
-	MUL R9, R7, R15
-	LSL $3, R7, R16
-	MUL R16, R5, R19
-	ADD R19, R15, R19
-	ADD R4, R19, R19
-	MUL R16, R10, R16
+	ADD $-3, R4, R14
+	MUL R8, R6, R15
+	LSL $3, R6, R16
+	MUL R16, R2, R16
 	ADD R16, R15, R15
-	ADD R4, R15, R15
-	MOVD R3, R11
+	ADD R7, R15, R15
+	ADD $8, R8, R19
+	MUL R19, R6, R19
+	ADD R19, R16, R19
+	ADD R7, R19, R19
+	ADD $16, R8, R20
+	MUL R20, R6, R20
+	ADD R20, R16, R16
+	ADD R7, R16, R16
+	MOVD R5, R10
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V1.B16, V6.B16
-	CMP R14, R11
+	VMOV V1.B16, V7.B16
+	VMOV V1.B16, V8.B16
+	CMP R14, R10
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -7343,189 +7255,226 @@ L16:
 L20:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R11<<3, R0, R12
-	FLDPQ (R12), (F7, F8)
+	ADD R10<<3, R0, R11
+	FLDPQ (R11), (F9, F10)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R11<<3, R19, R12
-	FLDPQ (R12), (F9, F10)
-	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
-	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
-	ADD R11<<3, R15, R12
-	FLDPQ (R12), (F11, F12)
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	ADD R10<<3, R15, R11
+	FLDPQ (R11), (F11, F12)
+	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
+	ADD R10<<3, R19, R11
+	FLDPQ (R11), (F13, F14)
+	WORD $0x6e2d1d2d // eor v13.16b, v9.16b, v13.16b
+	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
+	ADD R10<<3, R16, R11
+	FLDPQ (R11), (F15, F16)
+	WORD $0x6e2f1d29 // eor v9.16b, v9.16b, v15.16b
+	WORD $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
+	WORD $0x4e20596b // cnt v11.16b, v11.16b
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6e80956f // udot v15.4s, v11.16b, v0.16b
+	WORD $0x4e20598b // cnt v11.16b, v12.16b
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6e80956c // udot v12.4s, v11.16b, v0.16b
+	WORD $0x4e2059ab // cnt v11.16b, v13.16b
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6e80956d // udot v13.4s, v11.16b, v0.16b
+	WORD $0x4e2059cb // cnt v11.16b, v14.16b
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6e80956e // udot v14.4s, v11.16b, v0.16b
 	WORD $0x4e205929 // cnt v9.16b, v9.16b
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x6e80952b // udot v11.4s, v9.16b, v0.16b
 	WORD $0x4e205949 // cnt v9.16b, v10.16b
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6e80952a // udot v10.4s, v9.16b, v0.16b
+	WORD $0x4ea069e3 // sadalp v3.2d, v15.4s
+	WORD $0x4ea06984 // sadalp v4.2d, v12.4s
+	WORD $0x4ea069a5 // sadalp v5.2d, v13.4s
+	WORD $0x4ea069c6 // sadalp v6.2d, v14.4s
+	WORD $0x4ea06967 // sadalp v7.2d, v11.4s
+	WORD $0x4ea06948 // sadalp v8.2d, v10.4s
+	ADD $4, R10, R10
+	CMP R14, R10
+	BLT L20
+
+L19:
+	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
+	WORD $0x4ee684a4 // add v4.2d, v5.2d, v6.2d
+	WORD $0x4ee884e5 // add v5.2d, v7.2d, v8.2d
+	ADD $-1, R4, R14
+	CMP R14, R10
+	BGE L21
+
+L22:
+	// 1 chain
+	ADD R10<<3, R0, R11
+	FMOVQ (R11), F6
+	ADD R10<<3, R15, R11
+	FMOVQ (R11), F7
+	WORD $0x6e271cc7 // eor v7.16b, v6.16b, v7.16b
+	ADD R10<<3, R19, R11
+	FMOVQ (R11), F8
+	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
+	ADD R10<<3, R16, R11
+	FMOVQ (R11), F9
+	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
 	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6e8094e9 // udot v9.4s, v7.16b, v0.16b
 	WORD $0x4e205907 // cnt v7.16b, v8.16b
 	WORD $0x6f00e408 // movi v8.2d, #0
 	WORD $0x6e8094e8 // udot v8.4s, v7.16b, v0.16b
-	WORD $0x4ea06963 // sadalp v3.2d, v11.4s
-	WORD $0x4ea06944 // sadalp v4.2d, v10.4s
-	WORD $0x4ea06925 // sadalp v5.2d, v9.4s
-	WORD $0x4ea06906 // sadalp v6.2d, v8.4s
-	ADD $4, R11, R11
-	CMP R14, R11
-	BLT L20
-
-L19:
-	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	WORD $0x4ee684a4 // add v4.2d, v5.2d, v6.2d
-	ADD $-1, R2, R14
-	CMP R14, R11
-	BGE L21
-
-L22:
-	// 1 chain
-	ADD R11<<3, R0, R12
-	FMOVQ (R12), F5
-	ADD R11<<3, R19, R12
-	FMOVQ (R12), F6
-	WORD $0x6e261ca6 // eor v6.16b, v5.16b, v6.16b
-	ADD R11<<3, R15, R12
-	FMOVQ (R12), F7
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x6f00e407 // movi v7.2d, #0
 	WORD $0x6e8094c7 // udot v7.4s, v6.16b, v0.16b
-	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6e8094a6 // udot v6.4s, v5.16b, v0.16b
-	WORD $0x4ea068e3 // sadalp v3.2d, v7.4s
-	WORD $0x4ea068c4 // sadalp v4.2d, v6.4s
-	ADD $2, R11, R11
-	CMP R14, R11
+	WORD $0x4ea06923 // sadalp v3.2d, v9.4s
+	WORD $0x4ea06904 // sadalp v4.2d, v8.4s
+	WORD $0x4ea068e5 // sadalp v5.2d, v7.4s
+	ADD $2, R10, R10
+	CMP R14, R10
 	BLT L22
 
 L21:
-	CMP R3, R2
-	CSEL GT, R2, R3, R14
+	CMP R5, R4
+	CSEL GT, R4, R5, R14
 	AND $-2, R14, R14
-	ADD $-2, R2, R16
-	CMP R16, R14
-	CSEL LT, R14, R16, R16
-	SUB R16, R14, R14
-	WORD $0x4e080dc5 // dup v5.2d, x14
-	WORD $0x4ee234a5 // cmgt v5.2d, v5.2d, v2.2d
-	MOVD R11, R12
-	VMOV V3.B16, V6.B16
-	VMOV V4.B16, V7.B16
-	CMP R2, R11
+	ADD $-2, R4, R20
+	CMP R20, R14
+	CSEL LT, R14, R20, R20
+	SUB R20, R14, R14
+	WORD $0x4e080dc6 // dup v6.2d, x14
+	WORD $0x4ee234c6 // cmgt v6.2d, v6.2d, v2.2d
+	CMP R4, R10
 	BGE L23
 	// tail
-	ADD R16<<3, R0, R11
+	ADD R20<<3, R0, R11
+	FMOVQ (R11), F7
+	ADD R20<<3, R15, R11
 	FMOVQ (R11), F8
-	ADD R16<<3, R19, R11
+	WORD $0x6e281ce8 // eor v8.16b, v7.16b, v8.16b
+	ADD R20<<3, R19, R11
 	FMOVQ (R11), F9
-	WORD $0x6e291d09 // eor v9.16b, v8.16b, v9.16b
-	ADD R16<<3, R15, R11
+	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
+	ADD R20<<3, R16, R11
 	FMOVQ (R11), F10
-	WORD $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6e80952a // udot v10.4s, v9.16b, v0.16b
+	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6e80950a // udot v10.4s, v8.16b, v0.16b
+	WORD $0x4e205928 // cnt v8.16b, v9.16b
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6e809509 // udot v9.4s, v8.16b, v0.16b
-	VMOV V3.B16, V8.B16
-	WORD $0x4ea06948 // sadalp v8.2d, v10.4s
+	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6e8094e8 // udot v8.4s, v7.16b, v0.16b
+	VMOV V3.B16, V7.B16
+	WORD $0x4ea06947 // sadalp v7.2d, v10.4s
 	VMOV V4.B16, V10.B16
 	WORD $0x4ea0692a // sadalp v10.2d, v9.4s
-	WORD $0x6ee51d03 // bif v3.16b, v8.16b, v5.16b
-	WORD $0x6e6a1c85 // bsl v5.16b, v4.16b, v10.16b
-	ADD $2, R16, R12
-	VMOV V3.B16, V6.B16
-	VMOV V5.B16, V7.B16
+	VMOV V5.B16, V9.B16
+	WORD $0x4ea06909 // sadalp v9.2d, v8.4s
+	WORD $0x6ee61ce3 // bif v3.16b, v7.16b, v6.16b
+	WORD $0x6ee61d44 // bif v4.16b, v10.16b, v6.16b
+	WORD $0x6ee61d25 // bif v5.16b, v9.16b, v6.16b
+	ADD $2, R20, R10
 
 L23:
-	WORD $0x6e0640c3 // ext v3.16b, v6.16b, v6.16b, #8
-	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
-	WORD $0x6e0740e4 // ext v4.16b, v7.16b, v7.16b, #8
-	WORD $0x4ee484e4 // add v4.2d, v7.2d, v4.2d
-	WORD $0x4e083c6e // umov x14, v3.d[0]
-	WORD $0x4e083c8d // umov x13, v4.d[0]
-	MOVD R12, R11
-	MOVD R14, R12
+	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
+	WORD $0x4ee68463 // add v3.2d, v3.2d, v6.2d
+	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
+	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x4e083c6b // umov x11, v3.d[0]
+	WORD $0x4e083c8c // umov x12, v4.d[0]
+	WORD $0x4e083cad // umov x13, v5.d[0]
 
 L17:
-	MOVD R12, R14
-	MOVD R13, R15
-	CMP $2, R2
+	CMP $2, R4
 	BGE L25
-	MUL R9, R7, R16
-	LSL $3, R7, R19
-	MUL R19, R5, R20
-	ADD R20, R16, R20
-	ADD R4, R20, R20
-	MUL R19, R10, R19
-	ADD R19, R16, R16
-	ADD R4, R16, R16
-	CMP R2, R11
+	MUL R8, R6, R14
+	LSL $3, R6, R15
+	MUL R15, R2, R15
+	ADD R15, R14, R14
+	ADD R7, R14, R14
+	ADD $8, R8, R16
+	MUL R16, R6, R16
+	ADD R16, R15, R16
+	ADD R7, R16, R16
+	ADD $16, R8, R19
+	MUL R19, R6, R19
+	ADD R19, R15, R15
+	ADD R7, R15, R15
+	CMP R4, R10
 	BGE L27
 
 L28:
 	// one at a time
-	LSL $3, R11, R14
-	MOVD (R14)(R0), R15
-	MOVD (R14)(R20), R19
-	EOR R19, R15, R19
+	LSL $3, R10, R19
+	MOVD (R19)(R0), R20
+	MOVD (R19)(R14), R21
+	EOR R21, R20, R21
+	WORD $0x4e080ea3 // dup v3.2d, x21
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x0e013c75 // umov w21, v3.b[0]
+	MOVD (R19)(R16), R22
+	EOR R22, R20, R22
+	WORD $0x4e080ec3 // dup v3.2d, x22
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x0e013c76 // umov w22, v3.b[0]
+	MOVD (R19)(R15), R19
+	EOR R19, R20, R19
 	WORD $0x4e080e63 // dup v3.2d, x19
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x0e013c73 // umov w19, v3.b[0]
-	MOVD (R14)(R16), R14
-	EOR R14, R15, R14
-	WORD $0x4e080dc3 // dup v3.2d, x14
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c6e // umov w14, v3.b[0]
-	ADD R19, R12, R12
-	ADD R14, R13, R13
-	ADD $1, R11, R11
-	CMP R2, R11
+	ADD R21, R11, R11
+	ADD R22, R12, R12
+	ADD R19, R13, R13
+	ADD $1, R10, R10
+	CMP R4, R10
 	BLT L28
 
 L27:
-	MOVD R12, R14
-	MOVD R13, R15
 
 L25:
-	MOVD R14, (R8)(R5<<3)
-	MOVD R15, (R8)(R10<<3)
-	ADD $2, R5, R5
-	CMP R6, R5
+	MOVD R11, (R9)(R2<<3)
+	ADD R2<<3, R9, R10
+	MOVD R12, 8(R10)
+	MOVD R13, 16(R10)
+	ADD $3, R2, R2
+	CMP R3, R2
 	BLT L16
 
 L15:
-	CMP R1, R5
+	CMP R1, R2
 	BGE L29
 
 L30:
 	// 1 row
-	MOVD R3, R6
-	MOVD R3, R10
-	CMP $2, R2
+	MOVD R5, R3
+	MOVD R5, R10
+	CMP $2, R4
 	BLT L31
-	ADD $-3, R2, R11
-	MUL R9, R7, R12
-	LSL $3, R7, R13
-	MUL R13, R5, R13
+	ADD $-3, R4, R11
+	MUL R8, R6, R12
+	LSL $3, R6, R13
+	MUL R13, R2, R13
 	ADD R13, R12, R12
-	ADD R4, R12, R12
-	MOVD R3, R6
+	ADD R7, R12, R12
+	MOVD R5, R3
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
-	CMP R11, R6
+	CMP R11, R3
 	BGE L33
 	NOP
 	PCALIGN $16
@@ -7533,10 +7482,10 @@ L30:
 L34:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R6<<3, R0, R10
+	ADD R3<<3, R0, R10
 	FLDPQ (R10), (F5, F6)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R6<<3, R12, R10
+	ADD R3<<3, R12, R10
 	FLDPQ (R10), (F7, F8)
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
@@ -7548,167 +7497,155 @@ L34:
 	WORD $0x6e8094a6 // udot v6.4s, v5.16b, v0.16b
 	WORD $0x4ea068e3 // sadalp v3.2d, v7.4s
 	WORD $0x4ea068c4 // sadalp v4.2d, v6.4s
-	ADD $4, R6, R6
-	CMP R11, R6
+	ADD $4, R3, R3
+	CMP R11, R3
 	BLT L34
 
 L33:
 	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	ADD $-1, R2, R11
-	CMP R11, R6
+	ADD $-1, R4, R11
+	CMP R11, R3
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R6<<3, R0, R10
+	ADD R3<<3, R0, R10
 	FMOVQ (R10), F4
-	ADD R6<<3, R12, R10
+	ADD R3<<3, R12, R10
 	FMOVQ (R10), F5
 	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6e809485 // udot v5.4s, v4.16b, v0.16b
 	WORD $0x4ea068a3 // sadalp v3.2d, v5.4s
-	ADD $2, R6, R6
-	CMP R11, R6
+	ADD $2, R3, R3
+	CMP R11, R3
 	BLT L36
 
 L35:
-	CMP R3, R2
-	CSEL GT, R2, R3, R11
+	CMP R5, R4
+	CSEL GT, R4, R5, R11
 	AND $-2, R11, R11
-	ADD $-2, R2, R13
+	ADD $-2, R4, R13
 	CMP R13, R11
 	CSEL LT, R11, R13, R13
 	SUB R13, R11, R11
 	WORD $0x4e080d64 // dup v4.2d, x11
 	WORD $0x4ee23484 // cmgt v4.2d, v4.2d, v2.2d
-	MOVD R6, R10
-	VMOV V3.B16, V5.B16
-	CMP R2, R6
+	CMP R4, R3
 	BGE L37
 	// tail
-	ADD R13<<3, R0, R6
-	FMOVQ (R6), F6
-	ADD R13<<3, R12, R6
-	FMOVQ (R6), F7
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6e8094c7 // udot v7.4s, v6.16b, v0.16b
-	VMOV V3.B16, V6.B16
-	WORD $0x4ea068e6 // sadalp v6.2d, v7.4s
-	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
-	ADD $2, R13, R10
-	VMOV V4.B16, V5.B16
+	ADD R13<<3, R0, R10
+	FMOVQ (R10), F5
+	ADD R13<<3, R12, R10
+	FMOVQ (R10), F6
+	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
+	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6e8094a6 // udot v6.4s, v5.16b, v0.16b
+	VMOV V3.B16, V5.B16
+	WORD $0x4ea068c5 // sadalp v5.2d, v6.4s
+	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
+	ADD $2, R13, R3
 
 L37:
-	WORD $0x6e0540a3 // ext v3.16b, v5.16b, v5.16b, #8
-	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
-	WORD $0x4e083c6b // umov x11, v3.d[0]
-	MOVD R10, R6
-	MOVD R11, R10
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
+	WORD $0x4e083c6a // umov x10, v3.d[0]
 
 L31:
-	MOVD R10, R11
-	CMP $2, R2
+	CMP $2, R4
 	BGE L39
-	MUL R9, R7, R12
-	LSL $3, R7, R13
-	MUL R13, R5, R13
-	ADD R13, R12, R12
-	ADD R4, R12, R12
-	CMP R2, R6
+	MUL R8, R6, R11
+	LSL $3, R6, R12
+	MUL R12, R2, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	CMP R4, R3
 	BGE L41
 
 L42:
 	// one at a time
-	LSL $3, R6, R11
-	MOVD (R11)(R0), R13
-	MOVD (R11)(R12), R11
-	EOR R11, R13, R11
-	WORD $0x4e080d63 // dup v3.2d, x11
+	LSL $3, R3, R12
+	MOVD (R12)(R0), R13
+	MOVD (R12)(R11), R12
+	EOR R12, R13, R12
+	WORD $0x4e080d83 // dup v3.2d, x12
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c6b // umov w11, v3.b[0]
-	ADD R11, R10, R10
-	ADD $1, R6, R6
-	CMP R2, R6
+	WORD $0x0e013c6c // umov w12, v3.b[0]
+	ADD R12, R10, R10
+	ADD $1, R3, R3
+	CMP R4, R3
 	BLT L42
 
 L41:
-	MOVD R10, R11
 
 L39:
-	MOVD R11, (R8)(R5<<3)
-	ADD $1, R5, R5
-	CMP R1, R5
+	MOVD R10, (R9)(R2<<3)
+	ADD $1, R2, R2
+	CMP R1, R2
 	BLT L30
 
 L29:
-	MOVD R5, done+56(FP)
+	MOVD R2, done+56(FP)
 	RET
 
 // func kerngen_HammingMany_1_neon_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_HammingMany_1_neon_r4_c2(SB), $32-64
+TEXT ·kerngen_HammingMany_1_neon_r4_c2(SB), NOSPLIT, $0-64
 	// line 136 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-3, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $3, R2, R3
-	MOVD R3, 16(RSP)
 	MOVD dst_6+48(FP), R4
 	ADD R2<<3, R4, R2
-	MOVD R2, 32(RSP)
-	MOVD $0, R5
-	MOVD x_4+32(FP), R0
-	MOVD xLen_3+24(FP), R2
-	MOVD $0, R3
-	MOVD rows_5+40(FP), R4
+	MOVD $0, R9
+	MOVD x_4+32(FP), R4
+	MOVD xLen_3+24(FP), R5
+	MOVD $0, R6
+	MOVD n_2+16(FP), R7
+	MOVD rows_5+40(FP), R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 48(R17), F1
-	CMP R1, R5
+	CMP R1, R9
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
 	// 4 rows
-	// for r := range dst {
-	ADD $1, R5, R6
-	ADD $2, R5, R7
-	ADD $3, R5, R8
-	MOVD R8, 24(RSP)
-	MOVD R3, R9
-	MOVD R3, R10
-	MOVD R3, R11
-	MOVD R3, R12
-	MOVD R3, R13
+	MOVD R6, R10
+	MOVD R6, R11
+	MOVD R6, R12
+	MOVD R6, R13
+	MOVD R6, R14
 	// for i, v := range x {
-	CMP $2, R2
+	CMP $2, R5
 	BLT L3
-	ADD $-3, R2, R14
-	MOVD n_2+16(FP), R15
-	MOVD 16(RSP), R16
+	ADD $-3, R5, R15
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	MUL R16, R15, R19
-	LSL $3, R15, R20
-	MUL R20, R5, R21
+	MUL R3, R7, R16
+	LSL $3, R7, R19
+	MUL R19, R9, R19
+	ADD R19, R16, R16
+	ADD R8, R16, R16
+	ADD $8, R3, R20
+	MUL R20, R7, R20
+	ADD R20, R19, R20
+	ADD R8, R20, R20
+	ADD $16, R3, R21
+	MUL R21, R7, R21
 	ADD R21, R19, R21
-	ADD R4, R21, R21
-	MUL R20, R6, R22
-	ADD R22, R19, R22
-	ADD R4, R22, R22
-	MUL R20, R7, R23
-	ADD R23, R19, R23
-	ADD R4, R23, R23
-	MUL R20, R8, R20
-	ADD R20, R19, R19
-	ADD R4, R19, R19
-	MOVD R3, R9
+	ADD R8, R21, R21
+	ADD $24, R3, R22
+	MUL R22, R7, R22
+	ADD R22, R19, R19
+	ADD R8, R19, R19
+	MOVD R6, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -7717,7 +7654,7 @@ L2:
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
-	CMP R14, R9
+	CMP R15, R10
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -7725,23 +7662,23 @@ L2:
 L6:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R9<<3, R0, R10
-	FLDPQ (R10), (F10, F11)
+	ADD R10<<3, R4, R11
+	FLDPQ (R11), (F10, F11)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R9<<3, R21, R10
-	FLDPQ (R10), (F12, F13)
+	ADD R10<<3, R16, R11
+	FLDPQ (R11), (F12, F13)
 	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
 	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
-	ADD R9<<3, R22, R10
-	FLDPQ (R10), (F14, F15)
+	ADD R10<<3, R20, R11
+	FLDPQ (R11), (F14, F15)
 	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
 	WORD $0x6e2f1d6f // eor v15.16b, v11.16b, v15.16b
-	ADD R9<<3, R23, R10
-	FLDPQ (R10), (F16, F17)
+	ADD R10<<3, R21, R11
+	FLDPQ (R11), (F16, F17)
 	WORD $0x6e301d50 // eor v16.16b, v10.16b, v16.16b
 	WORD $0x6e311d71 // eor v17.16b, v11.16b, v17.16b
-	ADD R9<<3, R19, R10
-	FLDPQ (R10), (F18, F19)
+	ADD R10<<3, R19, R11
+	FLDPQ (R11), (F18, F19)
 	WORD $0x6e321d4a // eor v10.16b, v10.16b, v18.16b
 	WORD $0x6e331d6b // eor v11.16b, v11.16b, v19.16b
 	WORD $0x4e20598c // cnt v12.16b, v12.16b
@@ -7776,8 +7713,8 @@ L6:
 	WORD $0x4ea06a27 // sadalp v7.2d, v17.4s
 	WORD $0x4ea06948 // sadalp v8.2d, v10.4s
 	WORD $0x4ea06969 // sadalp v9.2d, v11.4s
-	ADD $4, R9, R9
-	CMP R14, R9
+	ADD $4, R10, R10
+	CMP R15, R10
 	BLT L6
 
 L5:
@@ -7785,25 +7722,25 @@ L5:
 	WORD $0x4ee58483 // add v3.2d, v4.2d, v5.2d
 	WORD $0x4ee784c4 // add v4.2d, v6.2d, v7.2d
 	WORD $0x4ee98505 // add v5.2d, v8.2d, v9.2d
-	ADD $-1, R2, R14
-	CMP R14, R9
+	ADD $-1, R5, R15
+	CMP R15, R10
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R9<<3, R0, R10
-	FMOVQ (R10), F6
-	ADD R9<<3, R21, R10
-	FMOVQ (R10), F7
+	ADD R10<<3, R4, R11
+	FMOVQ (R11), F6
+	ADD R10<<3, R16, R11
+	FMOVQ (R11), F7
 	WORD $0x6e271cc7 // eor v7.16b, v6.16b, v7.16b
-	ADD R9<<3, R22, R10
-	FMOVQ (R10), F8
+	ADD R10<<3, R20, R11
+	FMOVQ (R11), F8
 	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
-	ADD R9<<3, R23, R10
-	FMOVQ (R10), F9
+	ADD R10<<3, R21, R11
+	FMOVQ (R11), F9
 	WORD $0x6e291cc9 // eor v9.16b, v6.16b, v9.16b
-	ADD R9<<3, R19, R10
-	FMOVQ (R10), F10
+	ADD R10<<3, R19, R11
+	FMOVQ (R11), F10
 	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
 	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
 	WORD $0x6e2028e7 // uaddlp v7.8h, v7.16b
@@ -7821,208 +7758,185 @@ L8:
 	WORD $0x4ea06903 // sadalp v3.2d, v8.4s
 	WORD $0x4ea06924 // sadalp v4.2d, v9.4s
 	WORD $0x4ea068c5 // sadalp v5.2d, v6.4s
-	ADD $2, R9, R9
-	CMP R14, R9
+	ADD $2, R10, R10
+	CMP R15, R10
 	BLT L8
 
 L7:
-	CMP R3, R2
-	CSEL GT, R2, R3, R14
-	AND $-2, R14, R14
-	ADD $-2, R2, R20
-	CMP R20, R14
-	CSEL LT, R14, R20, R20
-	SUB R20, R14, R14
-	WORD $0x4e080dc6 // dup v6.2d, x14
+	CMP R6, R5
+	CSEL GT, R5, R6, R15
+	AND $-2, R15, R15
+	ADD $-2, R5, R22
+	CMP R22, R15
+	CSEL LT, R15, R22, R22
+	SUB R22, R15, R15
+	WORD $0x4e080de6 // dup v6.2d, x15
 	WORD $0x4ee134c6 // cmgt v6.2d, v6.2d, v1.2d
-	MOVD R9, R10
-	VMOV V2.B16, V7.B16
-	VMOV V3.B16, V8.B16
-	VMOV V4.B16, V9.B16
-	VMOV V5.B16, V10.B16
-	CMP R2, R9
+	CMP R5, R10
 	BGE L9
 	// tail
-	ADD R20<<3, R0, R9
-	FMOVQ (R9), F11
-	ADD R20<<3, R21, R9
-	FMOVQ (R9), F12
-	WORD $0x6e2c1d6c // eor v12.16b, v11.16b, v12.16b
-	ADD R20<<3, R22, R9
-	FMOVQ (R9), F13
-	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
-	ADD R20<<3, R23, R9
-	FMOVQ (R9), F14
-	WORD $0x6e2e1d6e // eor v14.16b, v11.16b, v14.16b
-	ADD R20<<3, R19, R9
-	FMOVQ (R9), F15
-	WORD $0x6e2f1d6b // eor v11.16b, v11.16b, v15.16b
-	WORD $0x4e20598c // cnt v12.16b, v12.16b
-	WORD $0x6e20298c // uaddlp v12.8h, v12.16b
-	WORD $0x4e60298c // saddlp v12.4s, v12.8h
-	WORD $0x4e2059ad // cnt v13.16b, v13.16b
-	WORD $0x6e2029ad // uaddlp v13.8h, v13.16b
-	WORD $0x4e6029ad // saddlp v13.4s, v13.8h
-	WORD $0x4e2059ce // cnt v14.16b, v14.16b
-	WORD $0x6e2029ce // uaddlp v14.8h, v14.16b
-	WORD $0x4e6029ce // saddlp v14.4s, v14.8h
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x6e20296b // uaddlp v11.8h, v11.16b
-	WORD $0x4e60296b // saddlp v11.4s, v11.8h
-	VMOV V2.B16, V15.B16
-	WORD $0x4ea0698f // sadalp v15.2d, v12.4s
-	VMOV V3.B16, V12.B16
-	WORD $0x4ea069ac // sadalp v12.2d, v13.4s
-	VMOV V4.B16, V13.B16
-	WORD $0x4ea069cd // sadalp v13.2d, v14.4s
-	VMOV V5.B16, V14.B16
-	WORD $0x4ea0696e // sadalp v14.2d, v11.4s
-	WORD $0x6ee61de2 // bif v2.16b, v15.16b, v6.16b
-	WORD $0x6ee61d83 // bif v3.16b, v12.16b, v6.16b
-	WORD $0x6ee61da4 // bif v4.16b, v13.16b, v6.16b
-	WORD $0x6e6e1ca6 // bsl v6.16b, v5.16b, v14.16b
-	ADD $2, R20, R10
-	VMOV V2.B16, V7.B16
+	ADD R22<<3, R4, R11
+	FMOVQ (R11), F7
+	ADD R22<<3, R16, R11
+	FMOVQ (R11), F8
+	WORD $0x6e281ce8 // eor v8.16b, v7.16b, v8.16b
+	ADD R22<<3, R20, R11
+	FMOVQ (R11), F9
+	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
+	ADD R22<<3, R21, R11
+	FMOVQ (R11), F10
+	WORD $0x6e2a1cea // eor v10.16b, v7.16b, v10.16b
+	ADD R22<<3, R19, R11
+	FMOVQ (R11), F11
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x6e202908 // uaddlp v8.8h, v8.16b
+	WORD $0x4e602908 // saddlp v8.4s, v8.8h
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x6e202929 // uaddlp v9.8h, v9.16b
+	WORD $0x4e602929 // saddlp v9.4s, v9.8h
+	WORD $0x4e20594a // cnt v10.16b, v10.16b
+	WORD $0x6e20294a // uaddlp v10.8h, v10.16b
+	WORD $0x4e60294a // saddlp v10.4s, v10.8h
+	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
+	WORD $0x6e2028e7 // uaddlp v7.8h, v7.16b
+	WORD $0x4e6028e7 // saddlp v7.4s, v7.8h
+	VMOV V2.B16, V11.B16
+	WORD $0x4ea0690b // sadalp v11.2d, v8.4s
 	VMOV V3.B16, V8.B16
+	WORD $0x4ea06928 // sadalp v8.2d, v9.4s
 	VMOV V4.B16, V9.B16
-	VMOV V6.B16, V10.B16
+	WORD $0x4ea06949 // sadalp v9.2d, v10.4s
+	VMOV V5.B16, V10.B16
+	WORD $0x4ea068ea // sadalp v10.2d, v7.4s
+	WORD $0x6ee61d62 // bif v2.16b, v11.16b, v6.16b
+	WORD $0x6ee61d03 // bif v3.16b, v8.16b, v6.16b
+	WORD $0x6ee61d24 // bif v4.16b, v9.16b, v6.16b
+	WORD $0x6ee61d45 // bif v5.16b, v10.16b, v6.16b
+	ADD $2, R22, R10
 
 L9:
-	WORD $0x6e0740e2 // ext v2.16b, v7.16b, v7.16b, #8
-	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
-	WORD $0x6e084103 // ext v3.16b, v8.16b, v8.16b, #8
-	WORD $0x4ee38503 // add v3.2d, v8.2d, v3.2d
-	WORD $0x6e094124 // ext v4.16b, v9.16b, v9.16b, #8
-	WORD $0x4ee48524 // add v4.2d, v9.2d, v4.2d
-	WORD $0x6e0a4145 // ext v5.16b, v10.16b, v10.16b, #8
-	WORD $0x4ee58545 // add v5.2d, v10.2d, v5.2d
-	WORD $0x4e083c4e // umov x14, v2.d[0]
-	WORD $0x4e083c6b // umov x11, v3.d[0]
-	WORD $0x4e083c8c // umov x12, v4.d[0]
-	WORD $0x4e083cad // umov x13, v5.d[0]
-	MOVD R10, R9
-	MOVD R14, R10
+	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
+	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
+	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
+	WORD $0x4ee68463 // add v3.2d, v3.2d, v6.2d
+	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
+	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x4e083c4b // umov x11, v2.d[0]
+	WORD $0x4e083c6c // umov x12, v3.d[0]
+	WORD $0x4e083c8d // umov x13, v4.d[0]
+	WORD $0x4e083cae // umov x14, v5.d[0]
 
 L3:
-	MOVD R10, R14
-	MOVD R11, R15
-	MOVD R12, R16
-	MOVD R13, R19
-	CMP $2, R2
+	CMP $2, R5
 	BGE L11
-	MOVD n_2+16(FP), R20
-	MOVD 16(RSP), R21
-	MUL R21, R20, R22
-	LSL $3, R20, R23
-	MUL R23, R5, R24
-	ADD R24, R22, R24
-	ADD R4, R24, R24
-	MUL R23, R6, R25
-	ADD R25, R22, R25
-	ADD R4, R25, R25
-	MUL R23, R7, R14
-	ADD R14, R22, R14
-	ADD R4, R14, R14
-	MUL R23, R8, R23
-	ADD R23, R22, R22
-	ADD R4, R22, R22
-	CMP R2, R9
+	MUL R3, R7, R15
+	LSL $3, R7, R16
+	MUL R16, R9, R16
+	ADD R16, R15, R15
+	ADD R8, R15, R15
+	ADD $8, R3, R19
+	MUL R19, R7, R19
+	ADD R19, R16, R19
+	ADD R8, R19, R19
+	ADD $16, R3, R20
+	MUL R20, R7, R20
+	ADD R20, R16, R20
+	ADD R8, R20, R20
+	ADD $24, R3, R21
+	MUL R21, R7, R21
+	ADD R21, R16, R16
+	ADD R8, R16, R16
+	CMP R5, R10
 	BGE L13
 
 L14:
 	// one at a time
-	LSL $3, R9, R8
-	MOVD (R8)(R0), R15
-	MOVD (R8)(R24), R16
-	EOR R16, R15, R16
-	WORD $0x4e080e02 // dup v2.2d, x16
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c50 // umov w16, v2.b[0]
-	MOVD (R8)(R25), R19
-	EOR R19, R15, R19
-	WORD $0x4e080e62 // dup v2.2d, x19
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c53 // umov w19, v2.b[0]
-	MOVD (R8)(R14), R23
-	EOR R23, R15, R23
+	LSL $3, R10, R21
+	MOVD (R21)(R4), R22
+	MOVD (R21)(R15), R23
+	EOR R23, R22, R23
 	WORD $0x4e080ee2 // dup v2.2d, x23
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x0e013c57 // umov w23, v2.b[0]
-	MOVD (R8)(R22), R8
-	EOR R8, R15, R8
-	WORD $0x4e080d02 // dup v2.2d, x8
+	MOVD (R21)(R19), R24
+	EOR R24, R22, R24
+	WORD $0x4e080f02 // dup v2.2d, x24
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c48 // umov w8, v2.b[0]
-	ADD R16, R10, R10
-	ADD R19, R11, R11
-	ADD R23, R12, R12
-	ADD R8, R13, R13
-	ADD $1, R9, R9
-	CMP R2, R9
+	WORD $0x0e013c58 // umov w24, v2.b[0]
+	MOVD (R21)(R20), R25
+	EOR R25, R22, R25
+	WORD $0x4e080f22 // dup v2.2d, x25
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x0e013c59 // umov w25, v2.b[0]
+	MOVD (R21)(R16), R21
+	EOR R21, R22, R21
+	WORD $0x4e080ea2 // dup v2.2d, x21
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x0e013c55 // umov w21, v2.b[0]
+	ADD R23, R11, R11
+	ADD R24, R12, R12
+	ADD R25, R13, R13
+	ADD R21, R14, R14
+	ADD $1, R10, R10
+	CMP R5, R10
 	BLT L14
 
 L13:
-	MOVD R10, R14
-	MOVD R11, R15
-	MOVD R12, R16
-	MOVD R13, R19
-	MOVD 24(RSP), R8
 
 L11:
-	LSL $3, R5, R9
-	MOVD 32(RSP), R10
-	MOVD R14, (R9)(R10)
-	MOVD R15, (R10)(R6<<3)
-	MOVD R16, (R10)(R7<<3)
-	MOVD R19, (R10)(R8<<3)
-	ADD $4, R5, R5
-	CMP R1, R5
+	LSL $3, R9, R10
+	MOVD R11, (R10)(R2)
+	ADD R9<<3, R2, R10
+	MOVD R12, 8(R10)
+	MOVD R13, 16(R10)
+	MOVD R14, 24(R10)
+	ADD $4, R9, R9
+	CMP R1, R9
 	BLT L2
 
 L1:
-	MOVD count_0+0(FP), R1
-	ADD $-1, R1, R6
-	MOVD n_2+16(FP), R7
-	MOVD 32(RSP), R8
-	MOVD 16(RSP), R9
-	CMP R6, R5
+	ADD $-1, R0, R1
+	CMP R1, R9
 	BGE L15
 
 L16:
 	// 2 rows
-	ADD $1, R5, R10
-	MOVD R3, R11
-	MOVD R3, R12
-	MOVD R3, R13
-	CMP $2, R2
+	MOVD R6, R10
+	MOVD R6, R11
+	MOVD R6, R12
+	CMP $2, R5
 	BLT L17
-	ADD $-3, R2, R14
-	MUL R9, R7, R15
-	LSL $3, R7, R16
-	MUL R16, R5, R19
-	ADD R19, R15, R19
-	ADD R4, R19, R19
-	MUL R16, R10, R16
+	ADD $-3, R5, R13
+	MUL R3, R7, R14
+	LSL $3, R7, R15
+	MUL R15, R9, R15
+	ADD R15, R14, R14
+	ADD R8, R14, R14
+	ADD $8, R3, R16
+	MUL R16, R7, R16
 	ADD R16, R15, R15
-	ADD R4, R15, R15
-	MOVD R3, R11
+	ADD R8, R15, R15
+	MOVD R6, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP R14, R11
+	CMP R13, R10
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -8030,15 +7944,15 @@ L16:
 L20:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R11<<3, R0, R12
-	FLDPQ (R12), (F6, F7)
+	ADD R10<<3, R4, R11
+	FLDPQ (R11), (F6, F7)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R11<<3, R19, R12
-	FLDPQ (R12), (F8, F9)
+	ADD R10<<3, R14, R11
+	FLDPQ (R11), (F8, F9)
 	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
 	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
-	ADD R11<<3, R15, R12
-	FLDPQ (R12), (F10, F11)
+	ADD R10<<3, R15, R11
+	FLDPQ (R11), (F10, F11)
 	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
 	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
@@ -8057,26 +7971,26 @@ L20:
 	WORD $0x4ea06923 // sadalp v3.2d, v9.4s
 	WORD $0x4ea068c4 // sadalp v4.2d, v6.4s
 	WORD $0x4ea068e5 // sadalp v5.2d, v7.4s
-	ADD $4, R11, R11
-	CMP R14, R11
+	ADD $4, R10, R10
+	CMP R13, R10
 	BLT L20
 
 L19:
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	WORD $0x4ee58483 // add v3.2d, v4.2d, v5.2d
-	ADD $-1, R2, R14
-	CMP R14, R11
+	ADD $-1, R5, R13
+	CMP R13, R10
 	BGE L21
 
 L22:
 	// 1 chain
-	ADD R11<<3, R0, R12
-	FMOVQ (R12), F4
-	ADD R11<<3, R19, R12
-	FMOVQ (R12), F5
+	ADD R10<<3, R4, R11
+	FMOVQ (R11), F4
+	ADD R10<<3, R14, R11
+	FMOVQ (R11), F5
 	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	ADD R11<<3, R15, R12
-	FMOVQ (R12), F6
+	ADD R10<<3, R15, R11
+	FMOVQ (R11), F6
 	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
 	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
 	WORD $0x6e2028a5 // uaddlp v5.8h, v5.16b
@@ -8086,133 +8000,124 @@ L22:
 	WORD $0x4e602884 // saddlp v4.4s, v4.8h
 	WORD $0x4ea068a2 // sadalp v2.2d, v5.4s
 	WORD $0x4ea06883 // sadalp v3.2d, v4.4s
-	ADD $2, R11, R11
-	CMP R14, R11
+	ADD $2, R10, R10
+	CMP R13, R10
 	BLT L22
 
 L21:
-	CMP R3, R2
-	CSEL GT, R2, R3, R14
-	AND $-2, R14, R14
-	ADD $-2, R2, R16
-	CMP R16, R14
-	CSEL LT, R14, R16, R16
-	SUB R16, R14, R14
-	WORD $0x4e080dc4 // dup v4.2d, x14
+	CMP R6, R5
+	CSEL GT, R5, R6, R13
+	AND $-2, R13, R13
+	ADD $-2, R5, R16
+	CMP R16, R13
+	CSEL LT, R13, R16, R16
+	SUB R16, R13, R13
+	WORD $0x4e080da4 // dup v4.2d, x13
 	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
-	MOVD R11, R12
-	VMOV V2.B16, V5.B16
-	VMOV V3.B16, V6.B16
-	CMP R2, R11
+	CMP R5, R10
 	BGE L23
 	// tail
-	ADD R16<<3, R0, R11
-	FMOVQ (R11), F7
-	ADD R16<<3, R19, R11
-	FMOVQ (R11), F8
-	WORD $0x6e281ce8 // eor v8.16b, v7.16b, v8.16b
+	ADD R16<<3, R4, R11
+	FMOVQ (R11), F5
+	ADD R16<<3, R14, R11
+	FMOVQ (R11), F6
+	WORD $0x6e261ca6 // eor v6.16b, v5.16b, v6.16b
 	ADD R16<<3, R15, R11
-	FMOVQ (R11), F9
-	WORD $0x6e291ce7 // eor v7.16b, v7.16b, v9.16b
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x6e202908 // uaddlp v8.8h, v8.16b
-	WORD $0x4e602908 // saddlp v8.4s, v8.8h
-	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
-	WORD $0x6e2028e7 // uaddlp v7.8h, v7.16b
-	WORD $0x4e6028e7 // saddlp v7.4s, v7.8h
-	VMOV V2.B16, V9.B16
-	WORD $0x4ea06909 // sadalp v9.2d, v8.4s
-	VMOV V3.B16, V8.B16
-	WORD $0x4ea068e8 // sadalp v8.2d, v7.4s
-	WORD $0x6ee41d22 // bif v2.16b, v9.16b, v4.16b
-	WORD $0x6e681c64 // bsl v4.16b, v3.16b, v8.16b
-	ADD $2, R16, R12
-	VMOV V2.B16, V5.B16
-	VMOV V4.B16, V6.B16
+	FMOVQ (R11), F7
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
+	WORD $0x6e2028c6 // uaddlp v6.8h, v6.16b
+	WORD $0x4e6028c6 // saddlp v6.4s, v6.8h
+	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x6e2028a5 // uaddlp v5.8h, v5.16b
+	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
+	VMOV V2.B16, V7.B16
+	WORD $0x4ea068c7 // sadalp v7.2d, v6.4s
+	VMOV V3.B16, V6.B16
+	WORD $0x4ea068a6 // sadalp v6.2d, v5.4s
+	WORD $0x6ee41ce2 // bif v2.16b, v7.16b, v4.16b
+	WORD $0x6ee41cc3 // bif v3.16b, v6.16b, v4.16b
+	ADD $2, R16, R10
 
 L23:
-	WORD $0x6e0540a2 // ext v2.16b, v5.16b, v5.16b, #8
-	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
-	WORD $0x6e0640c3 // ext v3.16b, v6.16b, v6.16b, #8
-	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
-	WORD $0x4e083c4e // umov x14, v2.d[0]
-	WORD $0x4e083c6d // umov x13, v3.d[0]
-	MOVD R12, R11
-	MOVD R14, R12
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
+	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
+	WORD $0x4e083c4b // umov x11, v2.d[0]
+	WORD $0x4e083c6c // umov x12, v3.d[0]
 
 L17:
-	MOVD R12, R14
-	MOVD R13, R15
-	CMP $2, R2
+	CMP $2, R5
 	BGE L25
-	MUL R9, R7, R16
-	LSL $3, R7, R19
-	MUL R19, R5, R20
-	ADD R20, R16, R20
-	ADD R4, R20, R20
-	MUL R19, R10, R19
-	ADD R19, R16, R16
-	ADD R4, R16, R16
-	CMP R2, R11
+	MUL R3, R7, R13
+	LSL $3, R7, R14
+	MUL R14, R9, R14
+	ADD R14, R13, R13
+	ADD R8, R13, R13
+	ADD $8, R3, R15
+	MUL R15, R7, R15
+	ADD R15, R14, R14
+	ADD R8, R14, R14
+	CMP R5, R10
 	BGE L27
 
 L28:
 	// one at a time
-	LSL $3, R11, R14
-	MOVD (R14)(R0), R15
-	MOVD (R14)(R20), R19
-	EOR R19, R15, R19
+	LSL $3, R10, R15
+	MOVD (R15)(R4), R16
+	MOVD (R15)(R13), R19
+	EOR R19, R16, R19
 	WORD $0x4e080e62 // dup v2.2d, x19
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x0e013c53 // umov w19, v2.b[0]
-	MOVD (R14)(R16), R14
-	EOR R14, R15, R14
-	WORD $0x4e080dc2 // dup v2.2d, x14
+	MOVD (R15)(R14), R15
+	EOR R15, R16, R15
+	WORD $0x4e080de2 // dup v2.2d, x15
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c4e // umov w14, v2.b[0]
-	ADD R19, R12, R12
-	ADD R14, R13, R13
-	ADD $1, R11, R11
-	CMP R2, R11
+	WORD $0x0e013c4f // umov w15, v2.b[0]
+	ADD R19, R11, R11
+	ADD R15, R12, R12
+	ADD $1, R10, R10
+	CMP R5, R10
 	BLT L28
 
 L27:
-	MOVD R12, R14
-	MOVD R13, R15
 
 L25:
-	MOVD R14, (R8)(R5<<3)
-	MOVD R15, (R8)(R10<<3)
-	ADD $2, R5, R5
-	CMP R6, R5
+	MOVD R11, (R2)(R9<<3)
+	ADD R9<<3, R2, R10
+	MOVD R12, 8(R10)
+	ADD $2, R9, R9
+	CMP R1, R9
 	BLT L16
 
 L15:
-	CMP R1, R5
+	CMP R0, R9
 	BGE L29
 
 L30:
 	// 1 row
-	MOVD R3, R6
-	MOVD R3, R10
-	CMP $2, R2
+	MOVD R6, R1
+	MOVD R6, R10
+	CMP $2, R5
 	BLT L31
-	ADD $-3, R2, R11
-	MUL R9, R7, R12
+	ADD $-3, R5, R11
+	MUL R3, R7, R12
 	LSL $3, R7, R13
-	MUL R13, R5, R13
+	MUL R13, R9, R13
 	ADD R13, R12, R12
-	ADD R4, R12, R12
-	MOVD R3, R6
+	ADD R8, R12, R12
+	MOVD R6, R1
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	CMP R11, R6
+	CMP R11, R1
 	BGE L33
 	NOP
 	PCALIGN $16
@@ -8220,10 +8125,10 @@ L30:
 L34:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R6<<3, R0, R10
+	ADD R1<<3, R4, R10
 	FLDPQ (R10), (F4, F5)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R6<<3, R12, R10
+	ADD R1<<3, R12, R10
 	FLDPQ (R10), (F6, F7)
 	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
@@ -8235,107 +8140,100 @@ L34:
 	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
 	WORD $0x4ea06882 // sadalp v2.2d, v4.4s
 	WORD $0x4ea068a3 // sadalp v3.2d, v5.4s
-	ADD $4, R6, R6
-	CMP R11, R6
+	ADD $4, R1, R1
+	CMP R11, R1
 	BLT L34
 
 L33:
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	ADD $-1, R2, R11
-	CMP R11, R6
+	ADD $-1, R5, R11
+	CMP R11, R1
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R6<<3, R0, R10
+	ADD R1<<3, R4, R10
 	FMOVQ (R10), F3
-	ADD R6<<3, R12, R10
+	ADD R1<<3, R12, R10
 	FMOVQ (R10), F4
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
 	WORD $0x4e602863 // saddlp v3.4s, v3.8h
 	WORD $0x4ea06862 // sadalp v2.2d, v3.4s
-	ADD $2, R6, R6
-	CMP R11, R6
+	ADD $2, R1, R1
+	CMP R11, R1
 	BLT L36
 
 L35:
-	CMP R3, R2
-	CSEL GT, R2, R3, R11
+	CMP R6, R5
+	CSEL GT, R5, R6, R11
 	AND $-2, R11, R11
-	ADD $-2, R2, R13
+	ADD $-2, R5, R13
 	CMP R13, R11
 	CSEL LT, R11, R13, R13
 	SUB R13, R11, R11
 	WORD $0x4e080d63 // dup v3.2d, x11
 	WORD $0x4ee13463 // cmgt v3.2d, v3.2d, v1.2d
-	MOVD R6, R10
-	VMOV V2.B16, V4.B16
-	CMP R2, R6
+	CMP R5, R1
 	BGE L37
 	// tail
-	ADD R13<<3, R0, R6
-	FMOVQ (R6), F5
-	ADD R13<<3, R12, R6
-	FMOVQ (R6), F6
-	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
-	WORD $0x6e2028a5 // uaddlp v5.8h, v5.16b
-	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
-	VMOV V2.B16, V6.B16
-	WORD $0x4ea068a6 // sadalp v6.2d, v5.4s
-	WORD $0x6e661c43 // bsl v3.16b, v2.16b, v6.16b
-	ADD $2, R13, R10
-	VMOV V3.B16, V4.B16
+	ADD R13<<3, R4, R10
+	FMOVQ (R10), F4
+	ADD R13<<3, R12, R10
+	FMOVQ (R10), F5
+	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
+	WORD $0x4e602884 // saddlp v4.4s, v4.8h
+	VMOV V2.B16, V5.B16
+	WORD $0x4ea06885 // sadalp v5.2d, v4.4s
+	WORD $0x6ee31ca2 // bif v2.16b, v5.16b, v3.16b
+	ADD $2, R13, R1
 
 L37:
-	WORD $0x6e044082 // ext v2.16b, v4.16b, v4.16b, #8
-	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	WORD $0x4e083c4b // umov x11, v2.d[0]
-	MOVD R10, R6
-	MOVD R11, R10
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
+	WORD $0x4e083c4a // umov x10, v2.d[0]
 
 L31:
-	MOVD R10, R11
-	CMP $2, R2
+	CMP $2, R5
 	BGE L39
-	MUL R9, R7, R12
-	LSL $3, R7, R13
-	MUL R13, R5, R13
-	ADD R13, R12, R12
-	ADD R4, R12, R12
-	CMP R2, R6
+	MUL R3, R7, R11
+	LSL $3, R7, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R8, R11, R11
+	CMP R5, R1
 	BGE L41
 
 L42:
 	// one at a time
-	LSL $3, R6, R11
-	MOVD (R11)(R0), R13
-	MOVD (R11)(R12), R11
-	EOR R11, R13, R11
-	WORD $0x4e080d62 // dup v2.2d, x11
+	LSL $3, R1, R12
+	MOVD (R12)(R4), R13
+	MOVD (R12)(R11), R12
+	EOR R12, R13, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c4b // umov w11, v2.b[0]
-	ADD R11, R10, R10
-	ADD $1, R6, R6
-	CMP R2, R6
+	WORD $0x0e013c4c // umov w12, v2.b[0]
+	ADD R12, R10, R10
+	ADD $1, R1, R1
+	CMP R5, R1
 	BLT L42
 
 L41:
-	MOVD R10, R11
 
 L39:
-	MOVD R11, (R8)(R5<<3)
-	ADD $1, R5, R5
-	CMP R1, R5
+	MOVD R10, (R2)(R9<<3)
+	ADD $1, R9, R9
+	CMP R0, R9
 	BLT L30
 
 L29:
-	MOVD R5, done+56(FP)
+	MOVD R9, done+56(FP)
 	RET
 
 // func kerngen_HammingMany_2_neondot_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
@@ -8354,7 +8252,6 @@ TEXT ·kerngen_HammingMany_2_neondot_c12(SB), NOSPLIT, $0-72
 	NEG R5, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R6
 	BLE L3
@@ -8529,40 +8426,37 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V2.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-2, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	WORD $0x4e080c03 // dup v3.2d, x0
-	FMOVQ 48(R17), F4
-	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
-	ADD R1<<3, R3, R0
-	FMOVQ (R0), F4
-	ADD R1<<3, R4, R0
-	FMOVQ (R0), F5
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6e819485 // udot v5.4s, v4.16b, v1.16b
+	SUB R1, R0, R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F3
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F4
+	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6e819464 // udot v4.4s, v3.16b, v1.16b
 	VMOV V0.B16, V1.B16
-	WORD $0x4ea068a1 // sadalp v1.2d, v5.4s
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	ADD $2, R1, R2
-	VMOV V3.B16, V2.B16
+	WORD $0x4ea06881 // sadalp v1.2d, v4.4s
+	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
+	ADD $2, R1, R0
 
 L9:
-	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c00 // umov x0, v0.d[0]
-	MOVD s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVD R2, done+56(FP)
-	MOVD R0, carried1+64(FP)
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD $0x4e083c01 // umov x1, v0.d[0]
+	MOVD s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVD R0, done+56(FP)
+	MOVD R1, carried1+64(FP)
 	RET
 
 // func kerngen_HammingMany_2_neon_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
@@ -8581,7 +8475,6 @@ TEXT ·kerngen_HammingMany_2_neon_c8(SB), NOSPLIT, $0-72
 	NEG R5, R6
 	AND $15, R6, R6
 	LSR $3, R6, R6
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R6
 	BLE L3
@@ -8718,40 +8611,37 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V1.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-2, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	WORD $0x4e080c02 // dup v2.2d, x0
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R1<<3, R3, R0
-	FMOVQ (R0), F3
-	ADD R1<<3, R4, R0
-	FMOVQ (R0), F4
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD $0x4e602863 // saddlp v3.4s, v3.8h
-	VMOV V0.B16, V4.B16
-	WORD $0x4ea06864 // sadalp v4.2d, v3.4s
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD $2, R1, R2
-	VMOV V2.B16, V1.B16
+	SUB R1, R0, R2
+	WORD $0x4e080c41 // dup v1.2d, x2
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R1<<3, R3, R2
+	FMOVQ (R2), F2
+	ADD R1<<3, R4, R2
+	FMOVQ (R2), F3
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
+	WORD $0x4e602842 // saddlp v2.4s, v2.8h
+	VMOV V0.B16, V3.B16
+	WORD $0x4ea06843 // sadalp v3.2d, v2.4s
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	ADD $2, R1, R0
 
 L9:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	WORD $0x4e083c00 // umov x0, v0.d[0]
-	MOVD s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVD R2, done+56(FP)
-	MOVD R0, carried1+64(FP)
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD $0x4e083c01 // umov x1, v0.d[0]
+	MOVD s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVD R0, done+56(FP)
+	MOVD R1, carried1+64(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x8000000080000000

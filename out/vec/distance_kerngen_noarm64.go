@@ -66,7 +66,7 @@ func kerngen_Hamming_1_neon_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kern
 
 const kerngen_ManhattanMany_has_arm64 = false
 
-func kerngen_ManhattanMany_1float32_neon_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+func kerngen_ManhattanMany_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -74,7 +74,7 @@ func kerngen_ManhattanMany_2float32_neon_c12(count_0 int64, s_1 float32, index_2
 	panic("not in this build")
 }
 
-func kerngen_ManhattanMany_1float64_neon_r4_c4(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+func kerngen_ManhattanMany_1float64_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -128,7 +128,7 @@ func kerngen_CosineMany_3float64_neon_c12(count_0 int64, xy_1 float64, yy_2 floa
 
 const kerngen_HammingMany_has_arm64 = false
 
-func kerngen_HammingMany_1_neondot_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+func kerngen_HammingMany_1_neondot_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

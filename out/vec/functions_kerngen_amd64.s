@@ -143,27 +143,26 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+16, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	MOVLQSX      SI, DI
-	VPBROADCASTD DI, Z12
+	SUBQ         BX, AX
+	MOVQ         $+16, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	MOVLQSX      AX, SI
+	VPBROADCASTD SI, Z12
 	VMOVDQU64    constants<>+0(SB), Z13
 	VPCMPD       $0x01, Z12, Z13, K1
 	VMOVDQU32.Z  (CX)(BX*4), K1, Z12
 	VCMPPS       $0x15, Z2, Z12, K1, K2
 	KMOVW        K2, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	MOVLQSX      SI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VPBROADCASTD CX, Z2
 	VPCMPD       $0x01, Z2, Z13, K1, K1
 	VMAXPS       Z12, Z0, Z0
@@ -179,10 +178,10 @@ L3:
 	VPSLLD       $0x17, Z3, Z0
 	VMULPS       Z0, Z11, Z0
 	VMOVDQU32    Z0, K1, (DX)(BX*4)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -364,18 +363,17 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	MOVLQSX      SI, DI
-	VMOVQ        DI, X12
+	SUBQ         BX, AX
+	MOVQ         $+8, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	MOVLQSX      AX, SI
+	VMOVQ        SI, X12
 	VPBROADCASTD X12, Y12
 	VPCMPGTD     constants<>+448(SB), Y12, Y12
 	VPMASKMOVD   (CX)(BX*4), Y12, Y13
@@ -383,9 +381,9 @@ L3:
 	VPANDN       Y12, Y2, Y2
 	VMOVMSKPS    Y2, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	MOVLQSX      SI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+448(SB), Y2, Y2
@@ -403,10 +401,10 @@ L3:
 	VPSLLD       $0x17, Y3, Y0
 	VMULPS       Y0, Y11, Y0
 	VPMASKMOVD   Y0, Y2, (DX)(BX*4)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -527,26 +525,25 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VPBROADCASTQ SI, Z14
+	SUBQ         BX, AX
+	MOVQ         $+8, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	VPBROADCASTQ AX, Z14
 	VMOVDQU64    constants<>+480(SB), Z16
 	VPCMPQ       $0x01, Z14, Z16, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z14
 	VCMPPD       $0x15, Z3, Z14, K1, K2
 	KMOVB        K2, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	VPBROADCASTQ SI, Z3
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VPBROADCASTQ AX, Z3
 	VPCMPQ       $0x01, Z3, Z16, K1, K1
 	VMAXPD       Z14, Z0, Z0
 	VFMADD213PD  Z1, Z0, Z4
@@ -565,10 +562,10 @@ L3:
 	VPSLLQ       $0x34, Z4, Z0
 	VMULPD       Z0, Z13, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -837,17 +834,16 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+4, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VMOVQ        SI, X11
+	SUBQ         BX, AX
+	MOVQ         $+4, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	VMOVQ        AX, X11
 	VPBROADCASTQ X11, Y11
 	VPCMPGTQ     constants<>+992(SB), Y11, Y11
 	VPMASKMOVQ   (CX)(BX*8), Y11, Y12
@@ -855,9 +851,9 @@ L3:
 	VPANDN       Y11, Y3, Y3
 	VMOVMSKPD    Y3, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	VMOVQ        SI, X3
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VMOVQ        AX, X3
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     constants<>+992(SB), Y3, Y3
 	VPAND        Y3, Y11, Y3
@@ -879,10 +875,10 @@ L3:
 	VPSLLQ       $0x34, Y4, Y0
 	VMULPD       Y0, Y1, Y0
 	VPMASKMOVQ   Y0, Y3, (DX)(BX*8)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -994,18 +990,17 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+16, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	MOVLQSX      SI, DI
-	VPBROADCASTD DI, Z10
+	SUBQ         BX, AX
+	MOVQ         $+16, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	MOVLQSX      AX, SI
+	VPBROADCASTD SI, Z10
 	VMOVDQU64    constants<>+0(SB), Z11
 	VPCMPD       $0x01, Z10, Z11, K1
 	VMOVDQU32.Z  (CX)(BX*4), K1, Z10
@@ -1013,9 +1008,9 @@ L3:
 	VPCMPD       $0x05, Z2, Z0, K1, K2
 	KMOVW        K2, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	MOVLQSX      SI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VPBROADCASTD CX, Z0
 	VPCMPD       $0x01, Z0, Z11, K1, K1
 	VPADDD       Z3, Z10, Z0
@@ -1033,10 +1028,10 @@ L3:
 	VFMADD231PS  Z1, Z0, Z3
 	VFMADD231PS  Z9, Z2, Z3
 	VMOVDQU32    Z3, K1, (DX)(BX*4)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -1275,18 +1270,17 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	MOVLQSX      SI, DI
-	VMOVQ        DI, X10
+	SUBQ         BX, AX
+	MOVQ         $+8, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	MOVLQSX      AX, SI
+	VMOVQ        SI, X10
 	VPBROADCASTD X10, Y10
 	VPCMPGTD     constants<>+448(SB), Y10, Y10
 	VPMASKMOVD   (CX)(BX*4), Y10, Y11
@@ -1295,9 +1289,9 @@ L3:
 	VPANDN       Y10, Y1, Y1
 	VMOVMSKPS    Y1, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	MOVLQSX      SI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+448(SB), Y1, Y1
@@ -1317,10 +1311,10 @@ L3:
 	VFMADD231PS  Y2, Y0, Y4
 	VFMADD231PS  Y9, Y3, Y4
 	VPMASKMOVD   Y4, Y1, (DX)(BX*4)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -1453,17 +1447,16 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VPBROADCASTQ SI, Z17
+	SUBQ         BX, AX
+	MOVQ         $+8, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	VPBROADCASTQ AX, Z17
 	VMOVDQU64    constants<>+480(SB), Z18
 	VPCMPQ       $0x01, Z17, Z18, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z17
@@ -1471,9 +1464,9 @@ L3:
 	VPCMPQ       $0x05, Z2, Z0, K1, K2
 	KMOVB        K2, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	VPBROADCASTQ SI, Z0
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VPBROADCASTQ AX, Z0
 	VPCMPQ       $0x01, Z0, Z18, K1, K1
 	VPADDQ       Z3, Z17, Z0
 	VPSRLQ       $0x34, Z0, Z2
@@ -1495,10 +1488,10 @@ L3:
 	VFMADD231PD  Z1, Z0, Z3
 	VFMADD231PD  Z16, Z2, Z3
 	VMOVDQU64    Z3, K1, (DX)(BX*8)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -1782,17 +1775,16 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+4, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VMOVQ        SI, X10
+	SUBQ         BX, AX
+	MOVQ         $+4, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	VMOVQ        AX, X10
 	VPBROADCASTQ X10, Y10
 	VPCMPGTQ     constants<>+992(SB), Y10, Y10
 	VPMASKMOVQ   (CX)(BX*8), Y10, Y11
@@ -1801,9 +1793,9 @@ L3:
 	VPANDN       Y10, Y1, Y1
 	VMOVMSKPD    Y1, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	VMOVQ        SI, X1
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VMOVQ        AX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+992(SB), Y1, Y1
 	VPAND        Y1, Y10, Y1
@@ -1827,10 +1819,10 @@ L3:
 	VFMADD231PD  Y2, Y0, Y4
 	VFMADD231PD  constants<>+1824(SB), Y3, Y4
 	VPMASKMOVQ   Y4, Y1, (DX)(BX*8)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -1995,18 +1987,17 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+16, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	MOVLQSX      SI, DI
-	VPBROADCASTD DI, Z14
+	SUBQ         BX, AX
+	MOVQ         $+16, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	MOVLQSX      AX, SI
+	VPBROADCASTD SI, Z14
 	VMOVDQU64    constants<>+0(SB), Z16
 	VPCMPD       $0x01, Z14, Z16, K1
 	VMOVDQU32.Z  (CX)(BX*4), K1, Z14
@@ -2014,9 +2005,9 @@ L3:
 	VCMPPS       $0x15, Z3, Z13, K1, K2
 	KMOVW        K2, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	MOVLQSX      SI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VPBROADCASTD CX, Z3
 	VPCMPD       $0x01, Z3, Z16, K1, K1
 	VFMADD213PS  Z0, Z14, Z4
@@ -2035,10 +2026,10 @@ L3:
 	VPSLLD       $0x1f, Z4, Z1
 	VPXORQ       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (DX)(BX*4)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -2256,18 +2247,17 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	MOVLQSX      SI, DI
-	VMOVQ        DI, X11
+	SUBQ         BX, AX
+	MOVQ         $+8, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	MOVLQSX      AX, SI
+	VMOVQ        SI, X11
 	VPBROADCASTD X11, Y11
 	VPCMPGTD     constants<>+448(SB), Y11, Y11
 	VPMASKMOVD   (CX)(BX*4), Y11, Y12
@@ -2276,9 +2266,9 @@ L3:
 	VPANDN       Y11, Y3, Y3
 	VMOVMSKPS    Y3, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	MOVLQSX      SI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VMOVQ        CX, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     constants<>+448(SB), Y3, Y3
@@ -2299,10 +2289,10 @@ L3:
 	VPSLLD       $0x1f, Y4, Y1
 	VPXOR        Y1, Y0, Y0
 	VPMASKMOVD   Y0, Y3, (DX)(BX*4)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -2491,17 +2481,16 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VPBROADCASTQ SI, Z19
+	SUBQ         BX, AX
+	MOVQ         $+8, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	VPBROADCASTQ AX, Z19
 	VMOVDQU64    constants<>+480(SB), Z20
 	VPCMPQ       $0x01, Z19, Z20, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z19
@@ -2509,9 +2498,9 @@ L3:
 	VCMPPD       $0x15, Z3, Z18, K1, K2
 	KMOVB        K2, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	VPBROADCASTQ SI, Z3
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VPBROADCASTQ AX, Z3
 	VPCMPQ       $0x01, Z3, Z20, K1, K1
 	VFMADD213PD  Z0, Z19, Z4
 	VSUBPD       Z0, Z4, Z0
@@ -2533,10 +2522,10 @@ L3:
 	VPSLLQ       $0x3f, Z4, Z1
 	VPXORQ       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -2842,17 +2831,16 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+4, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VMOVQ        SI, X11
+	SUBQ         BX, AX
+	MOVQ         $+4, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	VMOVQ        AX, X11
 	VPBROADCASTQ X11, Y11
 	VPCMPGTQ     constants<>+992(SB), Y11, Y11
 	VPMASKMOVQ   (CX)(BX*8), Y11, Y12
@@ -2861,9 +2849,9 @@ L3:
 	VPANDN       Y11, Y3, Y3
 	VMOVMSKPD    Y3, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	VMOVQ        SI, X3
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VMOVQ        AX, X3
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     constants<>+992(SB), Y3, Y3
 	VPAND        Y3, Y11, Y3
@@ -2887,10 +2875,10 @@ L3:
 	VPSLLQ       $0x3f, Y4, Y1
 	VPXOR        Y1, Y0, Y0
 	VPMASKMOVQ   Y0, Y3, (DX)(BX*8)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -3066,18 +3054,17 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+16, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	MOVLQSX      SI, DI
-	VPBROADCASTD DI, Z16
+	SUBQ         BX, AX
+	MOVQ         $+16, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	MOVLQSX      AX, SI
+	VPBROADCASTD SI, Z16
 	VMOVDQU64    constants<>+0(SB), Z17
 	VPCMPD       $0x01, Z16, Z17, K1
 	VMOVDQU32.Z  (CX)(BX*4), K1, Z16
@@ -3085,9 +3072,9 @@ L3:
 	VCMPPS       $0x15, Z4, Z14, K1, K2
 	KMOVW        K2, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	MOVLQSX      SI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VPBROADCASTD CX, Z4
 	VPCMPD       $0x01, Z4, Z17, K1, K1
 	VFMADD213PS  Z0, Z16, Z5
@@ -3108,10 +3095,10 @@ L3:
 	VPSLLD       $0x1f, Z4, Z1
 	VPXORQ       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (DX)(BX*4)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -3399,18 +3386,17 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	MOVLQSX      SI, DI
-	VMOVQ        DI, X11
+	SUBQ         BX, AX
+	MOVQ         $+8, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	MOVLQSX      AX, SI
+	VMOVQ        SI, X11
 	VPBROADCASTD X11, Y11
 	VPCMPGTD     constants<>+448(SB), Y11, Y11
 	VPMASKMOVD   (CX)(BX*4), Y11, Y12
@@ -3419,9 +3405,9 @@ L3:
 	VPANDN       Y11, Y4, Y4
 	VMOVMSKPS    Y4, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	MOVLQSX      SI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VMOVQ        CX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+448(SB), Y4, Y4
@@ -3444,10 +3430,10 @@ L3:
 	VPSLLD       $0x1f, Y5, Y1
 	VPXOR        Y1, Y0, Y0
 	VPMASKMOVD   Y0, Y4, (DX)(BX*4)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -3762,17 +3748,16 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VPBROADCASTQ SI, Z20
+	SUBQ         BX, AX
+	MOVQ         $+8, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	VPBROADCASTQ AX, Z20
 	VMOVDQU64    constants<>+480(SB), Z21
 	VPCMPQ       $0x01, Z20, Z21, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z20
@@ -3780,9 +3765,9 @@ L3:
 	VCMPPD       $0x15, Z4, Z19, K1, K2
 	KMOVB        K2, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	VPBROADCASTQ SI, Z4
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VPBROADCASTQ AX, Z4
 	VPCMPQ       $0x01, Z4, Z21, K1, K1
 	VFMADD213PD  Z0, Z20, Z5
 	VADDPD       Z1, Z5, Z4
@@ -3806,10 +3791,10 @@ L3:
 	VPSLLQ       $0x3f, Z4, Z1
 	VPXORQ       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -4133,17 +4118,16 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+4, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VMOVQ        SI, X11
+	SUBQ         BX, AX
+	MOVQ         $+4, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	VMOVQ        AX, X11
 	VPBROADCASTQ X11, Y11
 	VPCMPGTQ     constants<>+992(SB), Y11, Y11
 	VPMASKMOVQ   (CX)(BX*8), Y11, Y12
@@ -4152,9 +4136,9 @@ L3:
 	VPANDN       Y11, Y4, Y4
 	VMOVMSKPD    Y4, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	VMOVQ        SI, X4
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VMOVQ        AX, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+992(SB), Y4, Y4
 	VPAND        Y4, Y11, Y4
@@ -4180,10 +4164,10 @@ L3:
 	VPSLLQ       $0x3f, Y5, Y1
 	VPXOR        Y1, Y0, Y0
 	VPMASKMOVQ   Y0, Y4, (DX)(BX*8)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -4203,7 +4187,6 @@ TEXT ·kerngen_Tanh_1float32_avx512_c2(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -4341,15 +4324,14 @@ L8:
 	JLT          L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z10
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z10
 	VMOVDQU64    constants<>+0(SB), Z11
 	VPCMPD       $0x01, Z10, Z11, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z10
@@ -4371,10 +4353,10 @@ L7:
 	VFNMADD231PS Z1, Z3, Z0
 	VDIVPS       Z0, Z2, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -4417,7 +4399,6 @@ TEXT ·kerngen_Tanh_1float32_avx2_c8(SB), $224-40
 	VMOVDQU      Y1, 160(R14)
 	MOVQ         BX, R8
 	SHLQ         $0x02, R8
-	MOVQ         $+0, AX
 	CMPQ         CX, $+192
 	JLT          L3
 	MOVQ         dst_3+24(FP), R9
@@ -4426,7 +4407,6 @@ TEXT ·kerngen_Tanh_1float32_avx2_c8(SB), $224-40
 	NEGQ         R10
 	ANDQ         $+31, R10
 	SHRQ         $0x02, R10
-	MOVQ         $+0, AX
 	CMPQ         R10, $+0
 	JLE          L5
 
@@ -4712,14 +4692,13 @@ L9:
 	MOVQ    CX, AX
 
 L1:
-	MOVQ    AX, DX
 	CMPQ    CX, $+8
 	JGE     L11
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*4), SI
+	MOVQ    x_2+16(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*4), DX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(BX*4), BX
 	VMOVDQU constants<>+1184(SB), Y0
 	VMOVDQU constants<>+2848(SB), Y1
 	VMOVDQU constants<>+2880(SB), Y2
@@ -4735,7 +4714,7 @@ L1:
 
 L14:
 	// one at a time
-	VPBROADCASTD (BX)(AX*4), Y10
+	VPBROADCASTD (DX)(AX*4), Y10
 	VMINPS       Y10, Y1, Y10
 	VMAXPS       Y10, Y2, Y10
 	VMOVDQA      Y3, Y11
@@ -4748,11 +4727,11 @@ L14:
 	VFMADD213PS  Y8, Y12, Y13
 	VFMADD213PS  Y9, Y10, Y12
 	VFMADD231PS  Y13, Y12, Y10
-	VMOVQ        X11, DX
-	MOVL         DX, DX
-	SHLQ         $0x17, DX
-	MOVL         DX, DX
-	VMOVQ        DX, X11
+	VMOVQ        X11, SI
+	MOVL         SI, SI
+	SHLQ         $0x17, SI
+	MOVL         SI, SI
+	VMOVQ        SI, X11
 	VPBROADCASTD X11, Y11
 	VSUBPS       Y11, Y0, Y12
 	VADDPS       Y0, Y11, Y11
@@ -4760,16 +4739,14 @@ L14:
 	VFMSUB231PS  Y10, Y11, Y13
 	VFNMADD231PS Y10, Y12, Y11
 	VDIVPS       Y11, Y13, Y10
-	VMOVD        X10, (SI)(AX*4)
+	VMOVD        X10, (BX)(AX*4)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
 	JLT          L14
 
 L13:
-	MOVQ AX, DX
-
 L11:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -4789,7 +4766,6 @@ TEXT ·kerngen_Tanh_1float64_avx512_c2(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -4941,14 +4917,13 @@ L8:
 	JLT          L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z13
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z13
 	VMOVDQU64    constants<>+480(SB), Z14
 	VPCMPQ       $0x01, Z13, Z14, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z13
@@ -4973,10 +4948,10 @@ L7:
 	VFNMADD231PD Z1, Z3, Z0
 	VDIVPD       Z0, Z2, Z0
 	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -5029,7 +5004,6 @@ TEXT ·kerngen_Tanh_1float64_avx2_c8(SB), $224-40
 	NEGQ         R9
 	ANDQ         $+31, R9
 	SHRQ         $0x03, R9
-	MOVQ         $+0, SI
 	CMPQ         R9, $+0
 	JLE          L3
 
@@ -5760,18 +5734,17 @@ L4:
 	JLT              L4
 
 L3:
-	MOVQ SI, AX
-	MOVQ count_0+0(FP), DI
-	CMPQ SI, DI
+	MOVQ count_0+0(FP), AX
+	CMPQ SI, AX
 	JGE  L5
 
 	// tail
-	SUBQ             SI, DI
-	MOVQ             $+16, R8
-	CMPQ             DI, R8
-	CMOVQGT          R8, DI
-	MOVLQSX          DI, R8
-	VPBROADCASTD     R8, Z20
+	SUBQ             SI, AX
+	MOVQ             $+16, DI
+	CMPQ             AX, DI
+	CMOVQGT          DI, AX
+	MOVLQSX          AX, DI
+	VPBROADCASTD     DI, Z20
 	VMOVDQU64        constants<>+0(SB), Z21
 	VPCMPD           $0x01, Z20, Z21, K1
 	VMOVDQU32.Z      (CX)(SI*4), K1, Z20
@@ -5817,9 +5790,9 @@ L3:
 	KANDNW           K1, K3, K3
 	KMOVW            K3, CX
 	TZCNTQ           CX, CX
-	CMPQ             DI, CX
-	CMOVQGT          CX, DI
-	MOVLQSX          DI, CX
+	CMPQ             AX, CX
+	CMOVQGT          CX, AX
+	MOVLQSX          AX, CX
 	VPBROADCASTD     CX, Z1
 	VPCMPD           $0x01, Z1, Z21, K1, K1
 	VMULPS           Z7, Z22, Z1
@@ -5845,10 +5818,10 @@ L3:
 	VPBLENDMD        Z0, Z3, K2, Z0
 	VPTERNLOGQ       $0xea, Z0, Z1, Z20
 	VMOVDQU32        Z20, K1, (DX)(SI*4)
-	LEAQ             (SI)(DI*1), AX
+	ADDQ             AX, SI
 
 L5:
-	MOVQ AX, done+40(FP)
+	MOVQ SI, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -6299,18 +6272,17 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ SI, AX
-	MOVQ count_0+0(FP), DI
-	CMPQ SI, DI
+	MOVQ count_0+0(FP), AX
+	CMPQ SI, AX
 	JGE  L5
 
 	// tail
-	SUBQ         SI, DI
-	MOVQ         $+8, R8
-	CMPQ         DI, R8
-	CMOVQGT      R8, DI
-	MOVLQSX      DI, R8
-	VMOVQ        R8, X3
+	SUBQ         SI, AX
+	MOVQ         $+8, DI
+	CMPQ         AX, DI
+	CMOVQGT      DI, AX
+	MOVLQSX      AX, DI
+	VMOVQ        DI, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     constants<>+448(SB), Y3, Y3
 	VPMASKMOVD   (CX)(SI*4), Y3, Y4
@@ -6364,9 +6336,9 @@ L3:
 	VPANDN       Y3, Y7, Y7
 	VMOVMSKPS    Y7, CX
 	TZCNTQ       CX, CX
-	CMPQ         DI, CX
-	CMOVQGT      CX, DI
-	MOVLQSX      DI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VMOVQ        CX, X7
 	VPBROADCASTD X7, Y7
 	VPCMPGTD     constants<>+448(SB), Y7, Y7
@@ -6396,10 +6368,10 @@ L3:
 	VPAND        Y6, Y4, Y1
 	VPOR         Y1, Y0, Y0
 	VPMASKMOVD   Y0, Y3, (DX)(SI*4)
-	LEAQ         (SI)(DI*1), AX
+	ADDQ         AX, SI
 
 L5:
-	MOVQ AX, done+40(FP)
+	MOVQ SI, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -6869,17 +6841,16 @@ L4:
 	JLT              L4
 
 L3:
-	MOVQ SI, AX
-	MOVQ count_0+0(FP), DI
-	CMPQ SI, DI
+	MOVQ count_0+0(FP), AX
+	CMPQ SI, AX
 	JGE  L5
 
 	// tail
-	SUBQ             SI, DI
-	MOVQ             $+8, R8
-	CMPQ             DI, R8
-	CMOVQGT          R8, DI
-	VPBROADCASTQ     DI, Z20
+	SUBQ             SI, AX
+	MOVQ             $+8, DI
+	CMPQ             AX, DI
+	CMOVQGT          DI, AX
+	VPBROADCASTQ     AX, Z20
 	VMOVDQU64        constants<>+480(SB), Z21
 	VPCMPQ           $0x01, Z20, Z21, K1
 	VMOVDQU64.Z      (CX)(SI*8), K1, Z20
@@ -6931,9 +6902,9 @@ L3:
 	KANDNB           K1, K3, K3
 	KMOVB            K3, CX
 	TZCNTQ           CX, CX
-	CMPQ             DI, CX
-	CMOVQGT          CX, DI
-	VPBROADCASTQ     DI, Z1
+	CMPQ             AX, CX
+	CMOVQGT          CX, AX
+	VPBROADCASTQ     AX, Z1
 	VPCMPQ           $0x01, Z1, Z21, K1, K1
 	VMULPD           Z7, Z22, Z1
 	VRNDSCALEPD      $0x08, Z1, Z3
@@ -6964,10 +6935,10 @@ L3:
 	VPBLENDMQ        Z0, Z3, K2, Z0
 	VPTERNLOGQ       $0xea, Z0, Z1, Z20
 	VMOVDQU64        Z20, K1, (DX)(SI*8)
-	LEAQ             (SI)(DI*1), AX
+	ADDQ             AX, SI
 
 L5:
-	MOVQ AX, done+40(FP)
+	MOVQ SI, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -7476,17 +7447,16 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ SI, AX
-	MOVQ count_0+0(FP), DI
-	CMPQ SI, DI
+	MOVQ count_0+0(FP), AX
+	CMPQ SI, AX
 	JGE  L5
 
 	// tail
-	SUBQ         SI, DI
-	MOVQ         $+4, R8
-	CMPQ         DI, R8
-	CMOVQGT      R8, DI
-	VMOVQ        DI, X3
+	SUBQ         SI, AX
+	MOVQ         $+4, DI
+	CMPQ         AX, DI
+	CMOVQGT      DI, AX
+	VMOVQ        AX, X3
 	VPBROADCASTQ X3, Y3
 	VPCMPGTQ     constants<>+992(SB), Y3, Y3
 	VPMASKMOVQ   (CX)(SI*8), Y3, Y4
@@ -7545,9 +7515,9 @@ L3:
 	VPANDN       Y3, Y7, Y7
 	VMOVMSKPD    Y7, CX
 	TZCNTQ       CX, CX
-	CMPQ         DI, CX
-	CMOVQGT      CX, DI
-	VMOVQ        DI, X7
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VMOVQ        AX, X7
 	VPBROADCASTQ X7, Y7
 	VPCMPGTQ     constants<>+992(SB), Y7, Y7
 	VPAND        Y7, Y3, Y3
@@ -7583,10 +7553,10 @@ L3:
 	VPAND        Y6, Y4, Y1
 	VPOR         Y1, Y0, Y0
 	VPMASKMOVQ   Y0, Y3, (DX)(SI*8)
-	LEAQ         (SI)(DI*1), AX
+	ADDQ         AX, SI
 
 L5:
-	MOVQ AX, done+40(FP)
+	MOVQ SI, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -7741,18 +7711,17 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+16, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	MOVLQSX      SI, DI
-	VPBROADCASTD DI, Z14
+	SUBQ         BX, AX
+	MOVQ         $+16, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	MOVLQSX      AX, SI
+	VPBROADCASTD SI, Z14
 	VMOVDQU64    constants<>+0(SB), Z16
 	VPCMPD       $0x01, Z14, Z16, K1
 	VMOVDQU32.Z  (CX)(BX*4), K1, Z14
@@ -7760,9 +7729,9 @@ L3:
 	VCMPPS       $0x15, Z4, Z3, K1, K2
 	KMOVW        K2, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	MOVLQSX      SI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VPBROADCASTD CX, Z4
 	VPCMPD       $0x01, Z4, Z16, K1, K1
 	VMAXPS       Z3, Z1, Z1
@@ -7780,10 +7749,10 @@ L3:
 	VADDPS       Z0, Z1, Z1
 	VDIVPS       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (DX)(BX*4)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -8023,18 +7992,17 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	MOVLQSX      SI, DI
-	VMOVQ        DI, X12
+	SUBQ         BX, AX
+	MOVQ         $+8, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	MOVLQSX      AX, SI
+	VMOVQ        SI, X12
 	VPBROADCASTD X12, Y12
 	VPCMPGTD     constants<>+448(SB), Y12, Y12
 	VPMASKMOVD   (CX)(BX*4), Y12, Y13
@@ -8043,9 +8011,9 @@ L3:
 	VPANDN       Y12, Y4, Y4
 	VMOVMSKPS    Y4, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	MOVLQSX      SI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VMOVQ        CX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+448(SB), Y4, Y4
@@ -8065,10 +8033,10 @@ L3:
 	VADDPS       Y0, Y1, Y1
 	VDIVPS       Y1, Y0, Y0
 	VPMASKMOVD   Y0, Y4, (DX)(BX*4)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -8137,17 +8105,16 @@ L2:
 	JLT         L2
 
 L1:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L3
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VPBROADCASTQ SI, Z17
+	SUBQ         BX, AX
+	MOVQ         $+8, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	VPBROADCASTQ AX, Z17
 	VMOVDQU64    constants<>+480(SB), Z18
 	VPCMPQ       $0x01, Z17, Z18, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z17
@@ -8155,9 +8122,9 @@ L1:
 	VCMPPD       $0x15, Z5, Z4, K1, K2
 	KMOVB        K2, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	VPBROADCASTQ SI, Z5
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VPBROADCASTQ AX, Z5
 	VPCMPQ       $0x01, Z5, Z18, K1, K1
 	VMAXPD       Z4, Z1, Z1
 	VFMADD213PD  Z2, Z1, Z6
@@ -8178,10 +8145,10 @@ L1:
 	VADDPD       Z0, Z1, Z1
 	VDIVPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L3:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -8474,17 +8441,16 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ BX, AX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+4, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VMOVQ        SI, X11
+	SUBQ         BX, AX
+	MOVQ         $+4, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	VMOVQ        AX, X11
 	VPBROADCASTQ X11, Y11
 	VPCMPGTQ     constants<>+992(SB), Y11, Y11
 	VPMASKMOVQ   (CX)(BX*8), Y11, Y12
@@ -8493,9 +8459,9 @@ L3:
 	VPANDN       Y11, Y5, Y5
 	VMOVMSKPD    Y5, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	VMOVQ        SI, X5
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VMOVQ        AX, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     constants<>+992(SB), Y5, Y5
 	VPAND        Y5, Y11, Y5
@@ -8519,10 +8485,10 @@ L3:
 	VADDPD       Y0, Y1, Y1
 	VDIVPD       Y1, Y0, Y0
 	VPMASKMOVQ   Y0, Y5, (DX)(BX*8)
-	LEAQ         (BX)(SI*1), AX
+	ADDQ         AX, BX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -8604,98 +8570,88 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ      DX, AX
-	VMOVDQA64 Z10, Z0
-	VMOVDQA64 Z11, Z1
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
-	JGE       L7
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
-	VMAXPS       Z10, Z2, K1, Z10
-	MOVQ         BX, AX
-	VMOVDQA64    Z10, Z0
-	VMOVDQA64    Z11, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z0
+	VMAXPS       Z10, Z0, K1, Z10
+	MOVQ         AX, DX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z0, Y2
-	VMAXPS        Z2, Z0, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VMAXPS        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VMAXPS        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VMAXPS        Z3, Z2, Z2
-	VCMPPS.BCST   $0x00, words<>+640(SB), Z2, K1
-	KMOVW         K1, DX
-	ANDQ          $+1, DX
-	VMOVDQA64     Z2, Z3
-	CMPQ          DX, $+0
+	VEXTRACTI64X4 $0x01, Z10, Y0
+	VMAXPS        Z0, Z10, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VMAXPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VMAXPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VMAXPS        Z1, Z0, Z0
+	VCMPPS.BCST   $0x00, words<>+640(SB), Z0, K1
+	KMOVW         K1, AX
+	ANDQ          $+1, AX
+	CMPQ          AX, $+0
 	JEQ           L9
 
 	// zeros may tie
-	VALIGND     $0x08, Z0, Z0, Z4
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z5
-	VMOVDQU32.Z Z5, K1, Z5
-	VMAXPS      Z4, Z0, Z0
-	VALIGND     $0x08, Z1, Z1, Z4
-	VPTERNLOGQ  $0xfe, Z5, Z4, Z1
-	VALIGND     $0x04, Z0, Z0, Z4
-	VALIGND     $0x04, Z1, Z1, Z5
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z6
-	VMOVDQU32.Z Z6, K1, Z6
-	VMAXPS      Z4, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
-	VALIGND     $0x02, Z0, Z0, Z4
-	VALIGND     $0x02, Z1, Z1, Z5
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z6
-	VMOVDQU32.Z Z6, K1, Z6
-	VMAXPS      Z4, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
-	VALIGND     $0x01, Z0, Z0, Z4
-	VALIGND     $0x01, Z1, Z1, Z5
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z0
-	VMOVDQU32.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
-	VMOVQ       X1, DX
-	MOVLQSX     DX, DX
-	CMPQ        DX, $+0
+	VALIGND     $0x08, Z10, Z10, Z1
+	VCMPPS      $0x00, Z1, Z10, K1
+	VPXORQ      Z1, Z10, Z2
+	VMOVDQU32.Z Z2, K1, Z2
+	VMAXPS      Z1, Z10, Z1
+	VALIGND     $0x08, Z11, Z11, Z3
+	VPTERNLOGQ  $0xfe, Z2, Z3, Z11
+	VALIGND     $0x04, Z1, Z1, Z2
+	VALIGND     $0x04, Z11, Z11, Z3
+	VCMPPS      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z2, Z1, Z1
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z11
+	VALIGND     $0x02, Z1, Z1, Z2
+	VALIGND     $0x02, Z11, Z11, Z3
+	VCMPPS      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z2, Z1, Z1
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z11
+	VALIGND     $0x01, Z1, Z1, Z2
+	VALIGND     $0x01, Z11, Z11, Z3
+	VCMPPS      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z1
+	VMOVDQU32.Z Z1, K1, Z1
+	VPTERNLOGQ  $0xfe, Z1, Z3, Z11
+	VMOVQ       X11, AX
+	MOVLQSX     AX, AX
+	CMPQ        AX, $+0
 	JGE         L11
 
 	// zeros of both signs tie
-	MOVQ         $+0, DX
+	MOVQ         $+0, AX
 	VBROADCASTSS top_1+8(FP), Z0
-	CMPQ         DX, AX
+	CMPQ         AX, DX
 	JGE          L13
 
 L14:
-	VPBROADCASTD (CX)(DX*4), Z1
+	VPBROADCASTD (CX)(AX*4), Z1
 	VCMPPS       $0x11, Z1, Z0, K1
 	VPBLENDMD    Z1, Z0, K1, Z0
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
 	JLT          L14
 
 L13:
-	VMOVDQA64 Z0, Z2
-
 L11:
-	VMOVDQA64 Z2, Z3
-
 L9:
-	MOVQ   AX, done+32(FP)
-	VMOVSS X3, carried1+40(FP)
+	MOVQ   DX, done+32(FP)
+	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -8780,96 +8736,87 @@ L6:
 	JLT     L6
 
 L5:
-	MOVQ    DX, AX
-	VMOVDQA Y10, Y0
-	VMOVDQA Y12, Y1
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
-	JGE     L7
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+448(SB), Y2, Y2
-	VPMASKMOVD   (CX)(DX*4), Y2, Y3
-	VMAXPS       Y10, Y3, Y3
-	VBLENDVPS    Y2, Y3, Y10, Y0
-	MOVQ         BX, AX
-	VMOVDQA      Y12, Y1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+448(SB), Y0, Y0
+	VPMASKMOVD   (CX)(DX*4), Y0, Y1
+	VMAXPS       Y10, Y1, Y1
+	VBLENDVPS    Y0, Y1, Y10, Y10
+	MOVQ         AX, DX
 
 L7:
-	VEXTRACTI128 $0x01, Y0, X2
-	VMAXPS       Y2, Y0, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VMAXPS       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VMAXPS       Y3, Y2, Y2
-	VCMPPS       $0x00, constants<>+2240(SB), Y2, Y3
-	VMOVMSKPS    Y3, DX
-	ANDQ         $+1, DX
-	VMOVDQA      Y2, Y3
-	CMPQ         DX, $+0
+	VEXTRACTI128 $0x01, Y10, X0
+	VMAXPS       Y0, Y10, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VMAXPS       Y1, Y0, Y0
+	VPSRLDQ      $0x04, X0, X1
+	VMAXPS       Y1, Y0, Y0
+	VCMPPS       $0x00, constants<>+2240(SB), Y0, Y1
+	VMOVMSKPS    Y1, AX
+	ANDQ         $+1, AX
+	CMPQ         AX, $+0
 	JEQ          L9
 
 	// zeros may tie
-	VPERM2I128 $0x21, Y0, Y0, Y4
-	VCMPPS     $0x00, Y4, Y0, Y5
-	VPXOR      Y4, Y0, Y6
+	VPERM2I128 $0x21, Y10, Y10, Y1
+	VCMPPS     $0x00, Y1, Y10, Y2
+	VPXOR      Y1, Y10, Y3
+	VPAND      Y2, Y3, Y2
+	VMAXPS     Y1, Y10, Y1
+	VPERM2I128 $0x21, Y12, Y12, Y3
+	VPOR       Y3, Y12, Y3
+	VPOR       Y3, Y2, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x08, Y1, Y3, Y3
+	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPALIGNR   $0x08, Y2, Y4, Y4
+	VCMPPS     $0x00, Y3, Y1, Y5
+	VPXOR      Y3, Y1, Y6
 	VPAND      Y5, Y6, Y5
-	VMAXPS     Y4, Y0, Y0
-	VPERM2I128 $0x21, Y1, Y1, Y4
-	VPOR       Y4, Y1, Y1
-	VPOR       Y1, Y5, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y4
-	VPALIGNR   $0x08, Y0, Y4, Y4
-	VPERM2I128 $0x21, Y1, Y1, Y5
-	VPALIGNR   $0x08, Y1, Y5, Y5
-	VCMPPS     $0x00, Y4, Y0, Y6
-	VPXOR      Y4, Y0, Y7
-	VPAND      Y6, Y7, Y6
-	VMAXPS     Y4, Y0, Y0
-	VPOR       Y5, Y1, Y1
-	VPOR       Y1, Y6, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y4
-	VPALIGNR   $0x04, Y0, Y4, Y4
-	VPERM2I128 $0x21, Y1, Y1, Y5
-	VPALIGNR   $0x04, Y1, Y5, Y5
-	VCMPPS     $0x00, Y4, Y0, Y6
-	VPXOR      Y4, Y0, Y0
-	VPAND      Y6, Y0, Y0
-	VPOR       Y5, Y1, Y1
-	VPOR       Y1, Y0, Y0
-	VMOVQ      X0, DX
-	MOVLQSX    DX, DX
-	CMPQ       DX, $+0
+	VMAXPS     Y3, Y1, Y1
+	VPOR       Y4, Y2, Y2
+	VPOR       Y2, Y5, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x04, Y1, Y3, Y3
+	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPALIGNR   $0x04, Y2, Y4, Y4
+	VCMPPS     $0x00, Y3, Y1, Y5
+	VPXOR      Y3, Y1, Y1
+	VPAND      Y5, Y1, Y1
+	VPOR       Y4, Y2, Y2
+	VPOR       Y2, Y1, Y1
+	VMOVQ      X1, AX
+	MOVLQSX    AX, AX
+	CMPQ       AX, $+0
 	JGE        L11
 
 	// zeros of both signs tie
-	MOVQ         $+0, DX
+	MOVQ         $+0, AX
 	VBROADCASTSS top_1+8(FP), Y0
-	CMPQ         DX, AX
+	CMPQ         AX, DX
 	JGE          L13
 
 L14:
-	VPBROADCASTD (CX)(DX*4), Y1
+	VPBROADCASTD (CX)(AX*4), Y1
 	VCMPPS       $0x11, Y1, Y0, Y2
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
 	JLT          L14
 
 L13:
-	VMOVDQA Y0, Y2
-
 L11:
-	VMOVDQA Y2, Y3
-
 L9:
-	MOVQ   AX, done+32(FP)
-	VMOVSS X3, carried1+40(FP)
+	MOVQ   DX, done+32(FP)
+	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -9032,31 +8979,29 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ      BX, AX
-	VMOVDQA64 Z13, Z14
-	MOVQ      count_0+0(FP), SI
-	CMPQ      BX, SI
-	JGE       L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+16, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	MOVLQSX      SI, DI
-	VPBROADCASTD DI, Z16
-	VMOVDQU64    constants<>+0(SB), Z17
-	VPCMPD       $0x01, Z16, Z17, K1
-	VMOVDQU32.Z  (CX)(BX*4), K1, Z16
-	VSUBPS       Z2, Z16, Z2
+	SUBQ         BX, AX
+	MOVQ         $+16, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	MOVLQSX      AX, SI
+	VPBROADCASTD SI, Z14
+	VMOVDQU64    constants<>+0(SB), Z16
+	VPCMPD       $0x01, Z14, Z16, K1
+	VMOVDQU32.Z  (CX)(BX*4), K1, Z14
+	VSUBPS       Z2, Z14, Z2
 	VCMPPS       $0x15, Z3, Z2, K1, K2
 	KMOVW        K2, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	MOVLQSX      SI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VPBROADCASTD CX, Z3
-	VPCMPD       $0x01, Z3, Z17, K1, K1
+	VPCMPD       $0x01, Z3, Z16, K1, K1
 	VMAXPS       Z2, Z0, Z0
 	VFMADD213PS  Z1, Z0, Z4
 	VSUBPS       Z1, Z4, Z1
@@ -9071,12 +9016,11 @@ L3:
 	VMULPS       Z0, Z12, Z0
 	VMOVDQU32    Z0, K1, (DX)(BX*4)
 	VADDPS       Z0, Z13, K1, Z13
-	LEAQ         (BX)(SI*1), AX
-	VMOVDQA64    Z13, Z14
+	ADDQ         AX, BX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z14, Y0
-	VADDPS        Z0, Z14, Z0
+	VEXTRACTI64X4 $0x01, Z13, Y0
+	VADDPS        Z0, Z13, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPS        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
@@ -9085,7 +9029,7 @@ L5:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+48(FP)
+	MOVQ          BX, done+48(FP)
 	VMOVSS        X0, carried1+56(FP)
 	VZEROUPPER
 	RET
@@ -9350,34 +9294,32 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ    BX, AX
-	VMOVDQA Y0, Y12
-	MOVQ    count_0+0(FP), SI
-	CMPQ    BX, SI
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	MOVLQSX      SI, DI
-	VMOVQ        DI, X13
-	VPBROADCASTD X13, Y13
-	VPCMPGTD     constants<>+448(SB), Y13, Y13
-	VPMASKMOVD   (CX)(BX*4), Y13, Y14
-	VSUBPS       Y3, Y14, Y3
+	SUBQ         BX, AX
+	MOVQ         $+8, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	MOVLQSX      AX, SI
+	VMOVQ        SI, X12
+	VPBROADCASTD X12, Y12
+	VPCMPGTD     constants<>+448(SB), Y12, Y12
+	VPMASKMOVD   (CX)(BX*4), Y12, Y13
+	VSUBPS       Y3, Y13, Y3
 	VCMPPS       $0x11, Y4, Y3, Y4
-	VPANDN       Y13, Y4, Y4
+	VPANDN       Y12, Y4, Y4
 	VMOVMSKPS    Y4, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	MOVLQSX      SI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VMOVQ        CX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+448(SB), Y4, Y4
-	VPAND        Y4, Y13, Y4
+	VPAND        Y4, Y12, Y4
 	VMAXPS       Y3, Y1, Y1
 	VFMADD213PS  Y2, Y1, Y5
 	VSUBPS       Y2, Y5, Y2
@@ -9392,19 +9334,19 @@ L3:
 	VMULPS       Y1, Y11, Y1
 	VPMASKMOVD   Y1, Y4, (DX)(BX*4)
 	VADDPS       Y1, Y0, Y1
-	VBLENDVPS    Y4, Y1, Y0, Y12
-	LEAQ         (BX)(SI*1), AX
+	VBLENDVPS    Y4, Y1, Y0, Y0
+	ADDQ         AX, BX
 
 L5:
-	VEXTRACTI128 $0x01, Y12, X0
-	VADDPS       Y0, Y12, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+48(FP)
+	MOVQ         BX, done+48(FP)
 	VMOVSS       X0, carried1+56(FP)
 	VZEROUPPER
 	RET
@@ -9423,7 +9365,6 @@ TEXT ·kerngen_Softmax_3float32_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ DI
 	ANDQ $+63, DI
 	SHRQ $0x02, DI
-	MOVQ $+0, AX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -9478,24 +9419,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
 	VMULPS       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (BX)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -9517,7 +9457,6 @@ TEXT ·kerngen_Softmax_3float32_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ         SI
 	ANDQ         $+31, SI
 	SHRQ         $0x02, SI
-	MOVQ         $+0, DX
 	CMPQ         SI, $+0
 	JLE          L3
 
@@ -9683,87 +9622,77 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ      DX, AX
-	VMOVDQA64 Z23, Z0
-	VMOVDQA64 Z24, Z1
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
-	JGE       L7
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    constants<>+480(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
-	VMAXPD       Z23, Z2, K1, Z23
-	MOVQ         BX, AX
-	VMOVDQA64    Z23, Z0
-	VMOVDQA64    Z24, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+480(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z0
+	VMAXPD       Z23, Z0, K1, Z23
+	MOVQ         AX, DX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z0, Y2
-	VMAXPD        Z2, Z0, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VMAXPD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VMAXPD        Z3, Z2, Z2
-	VCMPPD.BCST   $0x00, words<>+640(SB), Z2, K1
-	KMOVB         K1, DX
-	ANDQ          $+1, DX
-	VMOVDQA64     Z2, Z3
-	CMPQ          DX, $+0
+	VEXTRACTI64X4 $0x01, Z23, Y0
+	VMAXPD        Z0, Z23, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VMAXPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VMAXPD        Z1, Z0, Z0
+	VCMPPD.BCST   $0x00, words<>+640(SB), Z0, K1
+	KMOVB         K1, AX
+	ANDQ          $+1, AX
+	CMPQ          AX, $+0
 	JEQ           L9
 
 	// zeros may tie
-	VALIGND     $0x08, Z0, Z0, Z4
-	VCMPPD      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z5
-	VMOVDQU64.Z Z5, K1, Z5
-	VMAXPD      Z4, Z0, Z0
-	VALIGND     $0x08, Z1, Z1, Z4
-	VPTERNLOGQ  $0xfe, Z5, Z4, Z1
-	VALIGND     $0x04, Z0, Z0, Z4
-	VALIGND     $0x04, Z1, Z1, Z5
-	VCMPPD      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z6
-	VMOVDQU64.Z Z6, K1, Z6
-	VMAXPD      Z4, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
-	VALIGND     $0x02, Z0, Z0, Z4
-	VALIGND     $0x02, Z1, Z1, Z5
-	VCMPPD      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
-	VMOVQ       X1, DX
-	CMPQ        DX, $+0
+	VALIGND     $0x08, Z23, Z23, Z1
+	VCMPPD      $0x00, Z1, Z23, K1
+	VPXORQ      Z1, Z23, Z2
+	VMOVDQU64.Z Z2, K1, Z2
+	VMAXPD      Z1, Z23, Z1
+	VALIGND     $0x08, Z24, Z24, Z3
+	VPTERNLOGQ  $0xfe, Z2, Z3, Z24
+	VALIGND     $0x04, Z1, Z1, Z2
+	VALIGND     $0x04, Z24, Z24, Z3
+	VCMPPD      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMAXPD      Z2, Z1, Z1
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z24
+	VALIGND     $0x02, Z1, Z1, Z2
+	VALIGND     $0x02, Z24, Z24, Z3
+	VCMPPD      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z1
+	VMOVDQU64.Z Z1, K1, Z1
+	VPTERNLOGQ  $0xfe, Z1, Z3, Z24
+	VMOVQ       X24, AX
+	CMPQ        AX, $+0
 	JGE         L11
 
 	// zeros of both signs tie
-	MOVQ         $+0, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ top_1+8(FP), Z0
-	CMPQ         DX, AX
+	CMPQ         AX, DX
 	JGE          L13
 
 L14:
-	VPBROADCASTQ (CX)(DX*8), Z1
+	VPBROADCASTQ (CX)(AX*8), Z1
 	VCMPPD       $0x11, Z1, Z0, K1
 	VPBLENDMQ    Z1, Z0, K1, Z0
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
 	JLT          L14
 
 L13:
-	VMOVDQA64 Z0, Z2
-
 L11:
-	VMOVDQA64 Z2, Z3
-
 L9:
-	MOVQ   AX, done+32(FP)
-	VMOVSD X3, carried1+40(FP)
+	MOVQ   DX, done+32(FP)
+	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -9877,80 +9806,75 @@ L6:
 	JLT     L6
 
 L5:
-	MOVQ    DX, AX
-	VMOVDQA Y0, Y1
-	VMOVDQA Y12, Y2
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
-	JGE     L7
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VMOVQ        SI, X3
-	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+992(SB), Y3, Y3
-	VPMASKMOVQ   (CX)(DX*8), Y3, Y4
-	VMAXPD       Y0, Y4, Y4
-	VBLENDVPD    Y3, Y4, Y0, Y1
-	MOVQ         BX, AX
-	VMOVDQA      Y12, Y2
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+992(SB), Y1, Y1
+	VPMASKMOVQ   (CX)(DX*8), Y1, Y2
+	VMAXPD       Y0, Y2, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         AX, DX
 
 L7:
-	VEXTRACTI128 $0x01, Y1, X0
-	VMAXPD       Y0, Y1, Y0
-	VPSRLDQ      $0x08, X0, X3
-	VMAXPD       Y3, Y0, Y0
-	VCMPPD       $0x00, constants<>+2240(SB), Y0, Y3
-	VMOVMSKPD    Y3, DX
-	ANDQ         $+1, DX
-	VMOVDQA      Y0, Y3
-	CMPQ         DX, $+0
+	VEXTRACTI128 $0x01, Y0, X1
+	VMAXPD       Y1, Y0, Y1
+	VPSRLDQ      $0x08, X1, X2
+	VMAXPD       Y2, Y1, Y1
+	VCMPPD       $0x00, constants<>+2240(SB), Y1, Y2
+	VMOVMSKPD    Y2, AX
+	ANDQ         $+1, AX
+	CMPQ         AX, $+0
 	JEQ          L9
 
 	// zeros may tie
-	VPERM2I128 $0x21, Y1, Y1, Y4
-	VCMPPD     $0x00, Y4, Y1, Y5
-	VPXOR      Y4, Y1, Y6
-	VPAND      Y5, Y6, Y5
-	VMAXPD     Y4, Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VCMPPD     $0x00, Y2, Y0, Y3
+	VPXOR      Y2, Y0, Y4
+	VPAND      Y3, Y4, Y3
+	VMAXPD     Y2, Y0, Y0
+	VPERM2I128 $0x21, Y12, Y12, Y2
+	VPOR       Y2, Y12, Y2
+	VPOR       Y2, Y3, Y2
+	VPERM2I128 $0x21, Y0, Y0, Y3
+	VPALIGNR   $0x08, Y0, Y3, Y3
 	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPALIGNR   $0x08, Y2, Y4, Y4
+	VCMPPD     $0x00, Y3, Y0, Y5
+	VPXOR      Y3, Y0, Y0
+	VPAND      Y5, Y0, Y0
 	VPOR       Y4, Y2, Y2
-	VPOR       Y2, Y5, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y4
-	VPALIGNR   $0x08, Y1, Y4, Y4
-	VPERM2I128 $0x21, Y2, Y2, Y5
-	VPALIGNR   $0x08, Y2, Y5, Y5
-	VCMPPD     $0x00, Y4, Y1, Y6
-	VPXOR      Y4, Y1, Y1
-	VPAND      Y6, Y1, Y1
-	VPOR       Y5, Y2, Y2
-	VPOR       Y2, Y1, Y1
-	VMOVQ      X1, DX
-	CMPQ       DX, $+0
+	VPOR       Y2, Y0, Y0
+	VMOVQ      X0, AX
+	CMPQ       AX, $+0
 	JGE        L11
 
 	// zeros of both signs tie
-	MOVQ         $+0, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ top_1+8(FP), Y0
-	CMPQ         DX, AX
+	CMPQ         AX, DX
 	JGE          L13
 
 L14:
-	VPBROADCASTQ (CX)(DX*8), Y1
+	VPBROADCASTQ (CX)(AX*8), Y1
 	VCMPPD       $0x11, Y1, Y0, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
 	JLT          L14
 
 L13:
-L11:
-	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y1
 
+L11:
 L9:
-	MOVQ   AX, done+32(FP)
-	VMOVSD X3, carried1+40(FP)
+	MOVQ   DX, done+32(FP)
+	VMOVSD X1, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -10139,29 +10063,27 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ      BX, AX
-	VMOVDQA64 Z10, Z17
-	MOVQ      count_0+0(FP), SI
-	CMPQ      BX, SI
-	JGE       L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+8, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VPBROADCASTQ SI, Z18
-	VMOVDQU64    constants<>+480(SB), Z19
-	VPCMPQ       $0x01, Z18, Z19, K1
-	VMOVDQU64.Z  (CX)(BX*8), K1, Z18
-	VSUBPD       Z3, Z18, Z3
+	SUBQ         BX, AX
+	MOVQ         $+8, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	VPBROADCASTQ AX, Z17
+	VMOVDQU64    constants<>+480(SB), Z18
+	VPCMPQ       $0x01, Z17, Z18, K1
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z17
+	VSUBPD       Z3, Z17, Z3
 	VCMPPD       $0x15, Z4, Z3, K1, K2
 	KMOVB        K2, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	VPBROADCASTQ SI, Z4
-	VPCMPQ       $0x01, Z4, Z19, K1, K1
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VPBROADCASTQ AX, Z4
+	VPCMPQ       $0x01, Z4, Z18, K1, K1
 	VMAXPD       Z3, Z0, Z0
 	VFMADD213PD  Z1, Z0, Z5
 	VSUBPD       Z1, Z5, Z1
@@ -10180,19 +10102,18 @@ L3:
 	VMULPD       Z0, Z16, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
 	VADDPD       Z0, Z10, K1, Z10
-	LEAQ         (BX)(SI*1), AX
-	VMOVDQA64    Z10, Z17
+	ADDQ         AX, BX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z17, Y0
-	VADDPD        Z0, Z17, Z0
+	VEXTRACTI64X4 $0x01, Z10, Y0
+	VADDPD        Z0, Z10, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+48(FP)
+	MOVQ          BX, done+48(FP)
 	VMOVSD        X0, carried1+56(FP)
 	VZEROUPPER
 	RET
@@ -10504,32 +10425,30 @@ L4:
 	JLT         L4
 
 L3:
-	MOVQ    BX, AX
-	VMOVDQA Y0, Y11
-	MOVQ    count_0+0(FP), SI
-	CMPQ    BX, SI
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	SUBQ         BX, SI
-	MOVQ         $+4, DI
-	CMPQ         SI, DI
-	CMOVQGT      DI, SI
-	VMOVQ        SI, X12
-	VPBROADCASTQ X12, Y12
-	VPCMPGTQ     constants<>+992(SB), Y12, Y12
-	VPMASKMOVQ   (CX)(BX*8), Y12, Y13
-	VSUBPD       Y4, Y13, Y4
+	SUBQ         BX, AX
+	MOVQ         $+4, SI
+	CMPQ         AX, SI
+	CMOVQGT      SI, AX
+	VMOVQ        AX, X11
+	VPBROADCASTQ X11, Y11
+	VPCMPGTQ     constants<>+992(SB), Y11, Y11
+	VPMASKMOVQ   (CX)(BX*8), Y11, Y12
+	VSUBPD       Y4, Y12, Y4
 	VCMPPD       $0x11, Y5, Y4, Y5
-	VPANDN       Y12, Y5, Y5
+	VPANDN       Y11, Y5, Y5
 	VMOVMSKPD    Y5, CX
 	TZCNTQ       CX, CX
-	CMPQ         SI, CX
-	CMOVQGT      CX, SI
-	VMOVQ        SI, X5
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	VMOVQ        AX, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     constants<>+992(SB), Y5, Y5
-	VPAND        Y5, Y12, Y5
+	VPAND        Y5, Y11, Y5
 	VMAXPD       Y4, Y1, Y1
 	VFMADD213PD  Y2, Y1, Y6
 	VSUBPD       Y2, Y6, Y2
@@ -10549,17 +10468,17 @@ L3:
 	VMULPD       Y1, Y2, Y1
 	VPMASKMOVQ   Y1, Y5, (DX)(BX*8)
 	VADDPD       Y1, Y0, Y1
-	VBLENDVPD    Y5, Y1, Y0, Y11
-	LEAQ         (BX)(SI*1), AX
+	VBLENDVPD    Y5, Y1, Y0, Y0
+	ADDQ         AX, BX
 
 L5:
-	VEXTRACTI128 $0x01, Y11, X0
-	VADDPD       Y0, Y11, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+48(FP)
+	MOVQ         BX, done+48(FP)
 	VMOVSD       X0, carried1+56(FP)
 	VZEROUPPER
 	RET
@@ -10578,7 +10497,6 @@ TEXT ·kerngen_Softmax_3float64_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ DI
 	ANDQ $+63, DI
 	SHRQ $0x03, DI
-	MOVQ $+0, AX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -10632,23 +10550,22 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z1
 	VMOVDQU64    constants<>+480(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
 	VMULPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (BX)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -10670,7 +10587,6 @@ TEXT ·kerngen_Softmax_3float64_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ         SI
 	ANDQ         $+31, SI
 	SHRQ         $0x03, SI
-	MOVQ         $+0, DX
 	CMPQ         SI, $+0
 	JLE          L3
 

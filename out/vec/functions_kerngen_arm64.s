@@ -370,35 +370,34 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R6, R1
 	CMP R0, R6
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R6
-	MOVW R6, R6
-	WORD $0x4e040ccc // dup v12.4s, w6
+	SUB R0, R6, R1
+	MOVW R1, R1
+	WORD $0x4e040c2c // dup v12.4s, w1
 	FMOVQ 192(R17), F13
 	WORD $0x4ead358e // cmgt v14.4s, v12.4s, v13.4s
 	WORD $0x4eac3dac // cmge v12.4s, v13.4s, v12.4s
-	ADD R0<<2, R4, R4
-	FMOVQ (R4), F15
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F15
 	WORD $0x6eafe442 // fcmgt v2.4s, v2.4s, v15.4s
 	WORD $0x4e621d82 // bic v2.16b, v12.16b, v2.16b
 	FMOVQ 208(R17), F12
 	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
-	WORD $0x0e023c44 // umov w4, v2.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $4, R6
-	CMP R6, R4
-	CSEL LT, R4, R6, R4
-	MOVW R4, R6
-	WORD $0x4e040cc2 // dup v2.4s, w6
+	WORD $0x0e023c41 // umov w1, v2.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $4, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	MOVW R1, R4
+	WORD $0x4e040c82 // dup v2.4s, w4
 	WORD $0x4ead3442 // cmgt v2.4s, v2.4s, v13.4s
 	WORD $0x4e6e1c42 // bic v2.16b, v2.16b, v14.16b
 	WORD $0x6eafe40d // fcmgt v13.4s, v0.4s, v15.4s
@@ -418,20 +417,20 @@ L3:
 	WORD $0x4e2c1c41 // and v1.16b, v2.16b, v12.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	LSL $2, R0, R6
+	LSL $2, R0, R4
 	ADD R0<<2, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $15, R7
 	BNE L7
-	ADD R6, R2, R1
-	FMOVQ F0, (R1)
+	ADD R4, R2, R2
+	FMOVQ F0, (R2)
 
 L7:
 	MOVD $32(RSP), R2
 	FMOVQ F0, (R2)
-	MOVD $0, R6
+	MOVD $0, R4
 	CMP $15, R7
-	CSEL EQ, R6, R7, R7
+	CSEL EQ, R4, R7, R7
 	WORD $0x4e080ce0 // dup v0.2d, x7
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -439,27 +438,27 @@ L7:
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R6
+	CMP R5, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $2, R1, R8
+	RBIT R7, R6
+	CLZ R6, R6
+	LSL $2, R6, R8
 	MOVWU (R8)(R2), R8
-	MOVW R8, (R3)(R1<<2)
-	ADD $1, R6, R6
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R5, R6
+	MOVW R8, (R3)(R6<<2)
+	ADD $1, R4, R4
+	ADD $-1, R7, R6
+	AND R6, R7, R7
+	CMP R5, R4
 	BLT L10
 
 L9:
-	ADD R4, R0, R1
+	ADD R1, R0, R6
 
 L5:
-	MOVD R1, done+32(FP)
+	MOVD R6, done+32(FP)
 	RET
 
 // func kerngen_Exp_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -904,32 +903,31 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R6, R1
 	CMP R0, R6
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R6
-	WORD $0x4e080cce // dup v14.2d, x6
+	SUB R0, R6, R1
+	WORD $0x4e080c2e // dup v14.2d, x1
 	FMOVQ 448(R17), F15
 	WORD $0x4eef35d0 // cmgt v16.2d, v14.2d, v15.2d
 	WORD $0x4eee3dee // cmge v14.2d, v15.2d, v14.2d
-	ADD R0<<3, R4, R4
-	FMOVQ (R4), F17
+	ADD R0<<3, R4, R1
+	FMOVQ (R1), F17
 	WORD $0x6ef1e442 // fcmgt v2.2d, v2.2d, v17.2d
 	WORD $0x4e621dc2 // bic v2.16b, v14.16b, v2.16b
 	FMOVQ 464(R17), F14
 	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
 	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
-	WORD $0x0e023c44 // umov w4, v2.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $2, R6
-	CMP R6, R4
-	CSEL LT, R4, R6, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
+	WORD $0x0e023c41 // umov w1, v2.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $2, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
 	WORD $0x4eef3442 // cmgt v2.2d, v2.2d, v15.2d
 	WORD $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
 	WORD $0x6ef1e40f // fcmgt v15.2d, v0.2d, v17.2d
@@ -953,20 +951,20 @@ L3:
 	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
 	WORD $0x4e2e1c41 // and v1.16b, v2.16b, v14.16b
 	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	LSL $3, R0, R6
+	LSL $3, R0, R4
 	ADD R0<<3, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $3, R7
 	BNE L7
-	ADD R6, R2, R1
-	FMOVQ F0, (R1)
+	ADD R4, R2, R2
+	FMOVQ F0, (R2)
 
 L7:
 	MOVD $80(RSP), R2
 	FMOVQ F0, (R2)
-	MOVD $0, R6
+	MOVD $0, R4
 	CMP $3, R7
-	CSEL EQ, R6, R7, R7
+	CSEL EQ, R4, R7, R7
 	WORD $0x4e080ce0 // dup v0.2d, x7
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -974,27 +972,27 @@ L7:
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R6
+	CMP R5, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $3, R1, R8
+	RBIT R7, R6
+	CLZ R6, R6
+	LSL $3, R6, R8
 	MOVD (R8)(R2), R8
-	MOVD R8, (R3)(R1<<3)
-	ADD $1, R6, R6
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R5, R6
+	MOVD R8, (R3)(R6<<3)
+	ADD $1, R4, R4
+	ADD $-1, R7, R6
+	AND R6, R7, R7
+	CMP R5, R4
 	BLT L10
 
 L9:
-	ADD R4, R0, R1
+	ADD R1, R0, R6
 
 L5:
-	MOVD R1, done+32(FP)
+	MOVD R6, done+32(FP)
 	RET
 
 // func kerngen_Log_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -1258,20 +1256,19 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R6, R1
 	CMP R0, R6
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R6
-	MOVW R6, R6
-	WORD $0x4e040cca // dup v10.4s, w6
+	SUB R0, R6, R1
+	MOVW R1, R1
+	WORD $0x4e040c2a // dup v10.4s, w1
 	FMOVQ 192(R17), F11
 	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
-	ADD R0<<2, R4, R4
-	FMOVQ (R4), F12
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F12
 	WORD $0x4ea18581 // add v1.4s, v12.4s, v1.4s
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
@@ -1280,14 +1277,14 @@ L3:
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c24 // umov w4, v1.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $4, R6
-	CMP R6, R4
-	CSEL LT, R4, R6, R4
-	MOVW R4, R6
-	WORD $0x4e040cc1 // dup v1.4s, w6
+	WORD $0x0e023c21 // umov w1, v1.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $4, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	MOVW R1, R4
+	WORD $0x4e040c81 // dup v1.4s, w4
 	WORD $0x4eab3421 // cmgt v1.4s, v1.4s, v11.4s
 	WORD $0x4e6a1c21 // bic v1.16b, v1.16b, v10.16b
 	WORD $0x4ea38583 // add v3.4s, v12.4s, v3.4s
@@ -1308,20 +1305,20 @@ L3:
 	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
 	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
 	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	LSL $2, R0, R6
+	LSL $2, R0, R4
 	ADD R0<<2, R3, R3
 	WORD $0x0e023c07 // umov w7, v0.h[0]
 	CMP $15, R7
 	BNE L7
-	ADD R6, R2, R1
-	FMOVQ F4, (R1)
+	ADD R4, R2, R2
+	FMOVQ F4, (R2)
 
 L7:
 	MOVD $48(RSP), R2
 	FMOVQ F4, (R2)
-	MOVD $0, R6
+	MOVD $0, R4
 	CMP $15, R7
-	CSEL EQ, R6, R7, R7
+	CSEL EQ, R4, R7, R7
 	WORD $0x4e080ce0 // dup v0.2d, x7
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -1329,27 +1326,27 @@ L7:
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R6
+	CMP R5, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $2, R1, R8
+	RBIT R7, R6
+	CLZ R6, R6
+	LSL $2, R6, R8
 	MOVWU (R8)(R2), R8
-	MOVW R8, (R3)(R1<<2)
-	ADD $1, R6, R6
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R5, R6
+	MOVW R8, (R3)(R6<<2)
+	ADD $1, R4, R4
+	ADD $-1, R7, R6
+	AND R6, R7, R7
+	CMP R5, R4
 	BLT L10
 
 L9:
-	ADD R4, R0, R1
+	ADD R1, R0, R6
 
 L5:
-	MOVD R1, done+32(FP)
+	MOVD R6, done+32(FP)
 	RET
 
 // func kerngen_Log_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -1702,19 +1699,18 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R6, R1
 	CMP R0, R6
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R6
-	WORD $0x4e080cd0 // dup v16.2d, x6
+	SUB R0, R6, R1
+	WORD $0x4e080c30 // dup v16.2d, x1
 	FMOVQ 448(R17), F17
 	WORD $0x4ef13610 // cmgt v16.2d, v16.2d, v17.2d
-	ADD R0<<3, R4, R4
-	FMOVQ (R4), F18
+	ADD R0<<3, R4, R1
+	FMOVQ (R1), F18
 	WORD $0x4ee18641 // add v1.2d, v18.2d, v1.2d
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x4ea11e01 // orr v1.16b, v16.16b, v1.16b
@@ -1722,13 +1718,13 @@ L3:
 	FMOVQ 464(R17), F2
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c24 // umov w4, v1.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $2, R6
-	CMP R6, R4
-	CSEL LT, R4, R6, R4
-	WORD $0x4e080c81 // dup v1.2d, x4
+	WORD $0x0e023c21 // umov w1, v1.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $2, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
 	WORD $0x4ef13421 // cmgt v1.2d, v1.2d, v17.2d
 	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
 	WORD $0x4ee38643 // add v3.2d, v18.2d, v3.2d
@@ -1753,20 +1749,20 @@ L3:
 	WORD $0x4e6fcc85 // fmla v5.2d, v4.2d, v15.2d
 	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	LSL $3, R0, R6
+	LSL $3, R0, R4
 	ADD R0<<3, R3, R3
 	WORD $0x0e023c07 // umov w7, v0.h[0]
 	CMP $3, R7
 	BNE L7
-	ADD R6, R2, R1
-	FMOVQ F5, (R1)
+	ADD R4, R2, R2
+	FMOVQ F5, (R2)
 
 L7:
 	MOVD $48(RSP), R2
 	FMOVQ F5, (R2)
-	MOVD $0, R6
+	MOVD $0, R4
 	CMP $3, R7
-	CSEL EQ, R6, R7, R7
+	CSEL EQ, R4, R7, R7
 	WORD $0x4e080ce0 // dup v0.2d, x7
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -1774,27 +1770,27 @@ L7:
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R6
+	CMP R5, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $3, R1, R8
+	RBIT R7, R6
+	CLZ R6, R6
+	LSL $3, R6, R8
 	MOVD (R8)(R2), R8
-	MOVD R8, (R3)(R1<<3)
-	ADD $1, R6, R6
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R5, R6
+	MOVD R8, (R3)(R6<<3)
+	ADD $1, R4, R4
+	ADD $-1, R7, R6
+	AND R6, R7, R7
+	CMP R5, R4
 	BLT L10
 
 L9:
-	ADD R4, R0, R1
+	ADD R1, R0, R6
 
 L5:
-	MOVD R1, done+32(FP)
+	MOVD R6, done+32(FP)
 	RET
 
 // func kerngen_Sin_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -2106,21 +2102,20 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R6, R1
 	CMP R0, R6
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R6
-	MOVW R6, R6
-	WORD $0x4e040ccd // dup v13.4s, w6
+	SUB R0, R6, R1
+	MOVW R1, R1
+	WORD $0x4e040c2d // dup v13.4s, w1
 	FMOVQ 192(R17), F14
 	WORD $0x4eae35af // cmgt v15.4s, v13.4s, v14.4s
 	WORD $0x4ead3dcd // cmge v13.4s, v14.4s, v13.4s
-	ADD R0<<2, R4, R4
-	FMOVQ (R4), F16
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F16
 	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
 	WORD $0x6eb1e463 // fcmgt v3.4s, v3.4s, v17.4s
 	WORD $0x4e631da3 // bic v3.16b, v13.16b, v3.16b
@@ -2128,14 +2123,14 @@ L3:
 	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c64 // umov w4, v3.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $4, R6
-	CMP R6, R4
-	CSEL LT, R4, R6, R4
-	MOVW R4, R6
-	WORD $0x4e040cc3 // dup v3.4s, w6
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $4, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	MOVW R1, R4
+	WORD $0x4e040c83 // dup v3.4s, w4
 	WORD $0x4eae3463 // cmgt v3.4s, v3.4s, v14.4s
 	WORD $0x4e6f1c63 // bic v3.16b, v3.16b, v15.16b
 	VMOV V0.B16, V14.B16
@@ -2159,20 +2154,20 @@ L3:
 	WORD $0x4e2d1c61 // and v1.16b, v3.16b, v13.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	LSL $2, R0, R6
+	LSL $2, R0, R4
 	ADD R0<<2, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $15, R7
 	BNE L7
-	ADD R6, R2, R1
-	FMOVQ F0, (R1)
+	ADD R4, R2, R2
+	FMOVQ F0, (R2)
 
 L7:
 	MOVD $16(RSP), R2
 	FMOVQ F0, (R2)
-	MOVD $0, R6
+	MOVD $0, R4
 	CMP $15, R7
-	CSEL EQ, R6, R7, R7
+	CSEL EQ, R4, R7, R7
 	WORD $0x4e080ce0 // dup v0.2d, x7
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -2180,27 +2175,27 @@ L7:
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R6
+	CMP R5, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $2, R1, R8
+	RBIT R7, R6
+	CLZ R6, R6
+	LSL $2, R6, R8
 	MOVWU (R8)(R2), R8
-	MOVW R8, (R3)(R1<<2)
-	ADD $1, R6, R6
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R5, R6
+	MOVW R8, (R3)(R6<<2)
+	ADD $1, R4, R4
+	ADD $-1, R7, R6
+	AND R6, R7, R7
+	CMP R5, R4
 	BLT L10
 
 L9:
-	ADD R4, R0, R1
+	ADD R1, R0, R6
 
 L5:
-	MOVD R1, done+32(FP)
+	MOVD R6, done+32(FP)
 	RET
 
 // func kerngen_Sin_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -2588,33 +2583,32 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R6, R1
 	CMP R0, R6
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R6
-	WORD $0x4e080cd1 // dup v17.2d, x6
+	SUB R0, R6, R1
+	WORD $0x4e080c31 // dup v17.2d, x1
 	FMOVQ 448(R17), F18
 	WORD $0x4ef23633 // cmgt v19.2d, v17.2d, v18.2d
 	WORD $0x4ef13e51 // cmge v17.2d, v18.2d, v17.2d
-	ADD R0<<3, R4, R4
-	FMOVQ (R4), F20
+	ADD R0<<3, R4, R1
+	FMOVQ (R1), F20
 	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
 	WORD $0x6ef5e463 // fcmgt v3.2d, v3.2d, v21.2d
 	WORD $0x4e631e23 // bic v3.16b, v17.16b, v3.16b
 	FMOVQ 464(R17), F17
 	WORD $0x4e311c63 // and v3.16b, v3.16b, v17.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c64 // umov w4, v3.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $2, R6
-	CMP R6, R4
-	CSEL LT, R4, R6, R4
-	WORD $0x4e080c83 // dup v3.2d, x4
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $2, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	WORD $0x4e080c23 // dup v3.2d, x1
 	WORD $0x4ef23463 // cmgt v3.2d, v3.2d, v18.2d
 	WORD $0x4e731c63 // bic v3.16b, v3.16b, v19.16b
 	VMOV V0.B16, V18.B16
@@ -2641,20 +2635,20 @@ L3:
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0x4e311c61 // and v1.16b, v3.16b, v17.16b
 	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	LSL $3, R0, R6
+	LSL $3, R0, R4
 	ADD R0<<3, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $3, R7
 	BNE L7
-	ADD R6, R2, R1
-	FMOVQ F0, (R1)
+	ADD R4, R2, R2
+	FMOVQ F0, (R2)
 
 L7:
 	MOVD $16(RSP), R2
 	FMOVQ F0, (R2)
-	MOVD $0, R6
+	MOVD $0, R4
 	CMP $3, R7
-	CSEL EQ, R6, R7, R7
+	CSEL EQ, R4, R7, R7
 	WORD $0x4e080ce0 // dup v0.2d, x7
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -2662,27 +2656,27 @@ L7:
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R6
+	CMP R5, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $3, R1, R8
+	RBIT R7, R6
+	CLZ R6, R6
+	LSL $3, R6, R8
 	MOVD (R8)(R2), R8
-	MOVD R8, (R3)(R1<<3)
-	ADD $1, R6, R6
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R5, R6
+	MOVD R8, (R3)(R6<<3)
+	ADD $1, R4, R4
+	ADD $-1, R7, R6
+	AND R6, R7, R7
+	CMP R5, R4
 	BLT L10
 
 L9:
-	ADD R4, R0, R1
+	ADD R1, R0, R6
 
 L5:
-	MOVD R1, done+32(FP)
+	MOVD R6, done+32(FP)
 	RET
 
 // func kerngen_Cos_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -3147,21 +3141,20 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R6, R1
 	CMP R0, R6
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R6
-	MOVW R6, R6
-	WORD $0x4e040cce // dup v14.4s, w6
+	SUB R0, R6, R1
+	MOVW R1, R1
+	WORD $0x4e040c2e // dup v14.4s, w1
 	FMOVQ 192(R17), F15
 	WORD $0x4eaf35d0 // cmgt v16.4s, v14.4s, v15.4s
 	WORD $0x4eae3dee // cmge v14.4s, v15.4s, v14.4s
-	ADD R0<<2, R4, R4
-	FMOVQ (R4), F17
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F17
 	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
 	WORD $0x6eb2e484 // fcmgt v4.4s, v4.4s, v18.4s
 	WORD $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
@@ -3169,14 +3162,14 @@ L3:
 	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c84 // umov w4, v4.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $4, R6
-	CMP R6, R4
-	CSEL LT, R4, R6, R4
-	MOVW R4, R6
-	WORD $0x4e040cc4 // dup v4.4s, w6
+	WORD $0x0e023c81 // umov w1, v4.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $4, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	MOVW R1, R4
+	WORD $0x4e040c84 // dup v4.4s, w4
 	WORD $0x4eaf3484 // cmgt v4.4s, v4.4s, v15.4s
 	WORD $0x4e701c84 // bic v4.16b, v4.16b, v16.16b
 	VMOV V0.B16, V15.B16
@@ -3202,20 +3195,20 @@ L3:
 	WORD $0x4e2e1c81 // and v1.16b, v4.16b, v14.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	LSL $2, R0, R6
+	LSL $2, R0, R4
 	ADD R0<<2, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $15, R7
 	BNE L7
-	ADD R6, R2, R1
-	FMOVQ F0, (R1)
+	ADD R4, R2, R2
+	FMOVQ F0, (R2)
 
 L7:
 	MOVD $128(RSP), R2
 	FMOVQ F0, (R2)
-	MOVD $0, R6
+	MOVD $0, R4
 	CMP $15, R7
-	CSEL EQ, R6, R7, R7
+	CSEL EQ, R4, R7, R7
 	WORD $0x4e080ce0 // dup v0.2d, x7
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -3223,27 +3216,27 @@ L7:
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R6
+	CMP R5, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $2, R1, R8
+	RBIT R7, R6
+	CLZ R6, R6
+	LSL $2, R6, R8
 	MOVWU (R8)(R2), R8
-	MOVW R8, (R3)(R1<<2)
-	ADD $1, R6, R6
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R5, R6
+	MOVW R8, (R3)(R6<<2)
+	ADD $1, R4, R4
+	ADD $-1, R7, R6
+	AND R6, R7, R7
+	CMP R5, R4
 	BLT L10
 
 L9:
-	ADD R4, R0, R1
+	ADD R1, R0, R6
 
 L5:
-	MOVD R1, done+32(FP)
+	MOVD R6, done+32(FP)
 	RET
 
 // func kerngen_Cos_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -3651,33 +3644,32 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R6, R1
 	CMP R0, R6
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R6
-	WORD $0x4e080cd2 // dup v18.2d, x6
+	SUB R0, R6, R1
+	WORD $0x4e080c32 // dup v18.2d, x1
 	FMOVQ 448(R17), F19
 	WORD $0x4ef33654 // cmgt v20.2d, v18.2d, v19.2d
 	WORD $0x4ef23e72 // cmge v18.2d, v19.2d, v18.2d
-	ADD R0<<3, R4, R4
-	FMOVQ (R4), F21
+	ADD R0<<3, R4, R1
+	FMOVQ (R1), F21
 	WORD $0x4ee0fab6 // fabs v22.2d, v21.2d
 	WORD $0x6ef6e484 // fcmgt v4.2d, v4.2d, v22.2d
 	WORD $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
 	FMOVQ 464(R17), F18
 	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
 	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x0e023c84 // umov w4, v4.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $2, R6
-	CMP R6, R4
-	CSEL LT, R4, R6, R4
-	WORD $0x4e080c84 // dup v4.2d, x4
+	WORD $0x0e023c81 // umov w1, v4.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $2, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
 	WORD $0x4ef33484 // cmgt v4.2d, v4.2d, v19.2d
 	WORD $0x4e741c84 // bic v4.16b, v4.16b, v20.16b
 	VMOV V0.B16, V19.B16
@@ -3706,20 +3698,20 @@ L3:
 	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
 	WORD $0x4e321c81 // and v1.16b, v4.16b, v18.16b
 	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	LSL $3, R0, R6
+	LSL $3, R0, R4
 	ADD R0<<3, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $3, R7
 	BNE L7
-	ADD R6, R2, R1
-	FMOVQ F0, (R1)
+	ADD R4, R2, R2
+	FMOVQ F0, (R2)
 
 L7:
 	MOVD $16(RSP), R2
 	FMOVQ F0, (R2)
-	MOVD $0, R6
+	MOVD $0, R4
 	CMP $3, R7
-	CSEL EQ, R6, R7, R7
+	CSEL EQ, R4, R7, R7
 	WORD $0x4e080ce0 // dup v0.2d, x7
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -3727,27 +3719,27 @@ L7:
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R6
+	CMP R5, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $3, R1, R8
+	RBIT R7, R6
+	CLZ R6, R6
+	LSL $3, R6, R8
 	MOVD (R8)(R2), R8
-	MOVD R8, (R3)(R1<<3)
-	ADD $1, R6, R6
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R5, R6
+	MOVD R8, (R3)(R6<<3)
+	ADD $1, R4, R4
+	ADD $-1, R7, R6
+	AND R6, R7, R7
+	CMP R5, R4
 	BLT L10
 
 L9:
-	ADD R4, R0, R1
+	ADD R1, R0, R6
 
 L5:
-	MOVD R1, done+32(FP)
+	MOVD R6, done+32(FP)
 	RET
 
 // func kerngen_Tanh_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -3801,7 +3793,6 @@ TEXT ·kerngen_Tanh_1float32_neon_c12(SB), $104-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $2, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -4300,7 +4291,6 @@ TEXT ·kerngen_Tanh_1float64_neon_c12(SB), $104-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $3, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -5363,25 +5353,24 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R7, R1
 	CMP R0, R7
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R7
 	CSEL LT, R7, R0, R0
-	SUB R0, R7, R7
-	MOVW R7, R7
-	WORD $0x4e040cf3 // dup v19.4s, w7
+	SUB R0, R7, R1
+	MOVW R1, R1
+	WORD $0x4e040c33 // dup v19.4s, w1
 	FMOVQ 192(R17), F20
 	WORD $0x4eb43673 // cmgt v19.4s, v19.4s, v20.4s
-	ADD R0<<2, R5, R5
-	FMOVQ (R5), F21
+	ADD R0<<2, R5, R1
+	FMOVQ (R1), F21
 	WORD $0x4e218ab6 // frintn v22.4s, v21.4s
 	WORD $0x4e36e6b6 // fcmeq v22.4s, v21.4s, v22.4s
 	WORD $0x6ef61ce6 // bif v6.16b, v7.16b, v22.16b
-	ADD R0<<2, R4, R4
-	FMOVQ (R4), F7
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	WORD $0x4ea884c8 // add v8.4s, v6.4s, v8.4s
 	WORD $0x4f290517 // sshr v23.4s, v8.4s, #23
@@ -5429,14 +5418,14 @@ L3:
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
 	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
-	WORD $0x0e023cc4 // umov w4, v6.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $4, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R4
-	MOVW R4, R5
-	WORD $0x4e040ca6 // dup v6.4s, w5
+	WORD $0x0e023cc1 // umov w1, v6.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $4, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	MOVW R1, R4
+	WORD $0x4e040c86 // dup v6.4s, w4
 	WORD $0x4eb434c6 // cmgt v6.4s, v6.4s, v20.4s
 	WORD $0x4e731cc6 // bic v6.16b, v6.16b, v19.16b
 	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
@@ -5473,48 +5462,48 @@ L3:
 	WORD $0x4e281cc1 // and v1.16b, v6.16b, v8.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	LSL $2, R0, R5
+	LSL $2, R0, R4
 	ADD R0<<2, R3, R3
-	WORD $0x0e023c27 // umov w7, v1.h[0]
-	CMP $15, R7
+	WORD $0x0e023c25 // umov w5, v1.h[0]
+	CMP $15, R5
 	BNE L7
-	ADD R5, R2, R1
-	FMOVQ F0, (R1)
+	ADD R4, R2, R2
+	FMOVQ F0, (R2)
 
 L7:
 	MOVD $240(RSP), R2
 	FMOVQ F0, (R2)
-	MOVD $0, R5
-	CMP $15, R7
-	CSEL EQ, R5, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
+	MOVD $0, R4
+	CMP $15, R5
+	CSEL EQ, R4, R5, R5
+	WORD $0x4e080ca0 // dup v0.2d, x5
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R6, R3
 	WORD $0x0e013c06 // umov w6, v0.b[0]
-	CMP R6, R5
+	CMP R6, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $2, R1, R8
+	RBIT R5, R7
+	CLZ R7, R7
+	LSL $2, R7, R8
 	MOVWU (R8)(R2), R8
-	MOVW R8, (R3)(R1<<2)
-	ADD $1, R5, R5
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R6, R5
+	MOVW R8, (R3)(R7<<2)
+	ADD $1, R4, R4
+	ADD $-1, R5, R7
+	AND R7, R5, R5
+	CMP R6, R4
 	BLT L10
 
 L9:
-	ADD R4, R0, R1
+	ADD R1, R0, R7
 
 L5:
-	MOVD R1, done+40(FP)
+	MOVD R7, done+40(FP)
 	RET
 
 // func kerngen_Pow_1float64_neon_c3(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
@@ -6015,24 +6004,23 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R7, R1
 	CMP R0, R7
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R7
 	CSEL LT, R7, R0, R0
-	SUB R0, R7, R7
-	WORD $0x4e080cf3 // dup v19.2d, x7
+	SUB R0, R7, R1
+	WORD $0x4e080c33 // dup v19.2d, x1
 	FMOVQ 448(R17), F20
 	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
-	ADD R0<<3, R5, R5
-	FMOVQ (R5), F21
+	ADD R0<<3, R5, R1
+	FMOVQ (R1), F21
 	WORD $0x4e618ab6 // frintn v22.2d, v21.2d
 	WORD $0x4e76e6b6 // fcmeq v22.2d, v21.2d, v22.2d
 	WORD $0x6ef61ce6 // bif v6.16b, v7.16b, v22.16b
-	ADD R0<<3, R4, R4
-	FMOVQ (R4), F7
+	ADD R0<<3, R4, R1
+	FMOVQ (R1), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	WORD $0x4ee884c8 // add v8.2d, v6.2d, v8.2d
 	WORD $0x6f4c0517 // ushr v23.2d, v8.2d, #52
@@ -6090,13 +6078,13 @@ L3:
 	FMOVQ 464(R17), F8
 	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
 	WORD $0x4ee6bcc6 // addp v6.2d, v6.2d, v6.2d
-	WORD $0x0e023cc4 // umov w4, v6.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $2, R5
-	CMP R5, R4
-	CSEL LT, R4, R5, R4
-	WORD $0x4e080c86 // dup v6.2d, x4
+	WORD $0x0e023cc1 // umov w1, v6.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $2, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	WORD $0x4e080c26 // dup v6.2d, x1
 	WORD $0x4ef434c6 // cmgt v6.2d, v6.2d, v20.2d
 	WORD $0x4e731cc6 // bic v6.16b, v6.16b, v19.16b
 	WORD $0x6e63dea3 // fmul v3.2d, v21.2d, v3.2d
@@ -6141,48 +6129,48 @@ L3:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4e281cc1 // and v1.16b, v6.16b, v8.16b
 	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	LSL $3, R0, R5
+	LSL $3, R0, R4
 	ADD R0<<3, R3, R3
-	WORD $0x0e023c27 // umov w7, v1.h[0]
-	CMP $3, R7
+	WORD $0x0e023c25 // umov w5, v1.h[0]
+	CMP $3, R5
 	BNE L7
-	ADD R5, R2, R1
-	FMOVQ F0, (R1)
+	ADD R4, R2, R2
+	FMOVQ F0, (R2)
 
 L7:
 	MOVD $80(RSP), R2
 	FMOVQ F0, (R2)
-	MOVD $0, R5
-	CMP $3, R7
-	CSEL EQ, R5, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
+	MOVD $0, R4
+	CMP $3, R5
+	CSEL EQ, R4, R5, R5
+	WORD $0x4e080ca0 // dup v0.2d, x5
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R6, R3
 	WORD $0x0e013c06 // umov w6, v0.b[0]
-	CMP R6, R5
+	CMP R6, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $3, R1, R8
+	RBIT R5, R7
+	CLZ R7, R7
+	LSL $3, R7, R8
 	MOVD (R8)(R2), R8
-	MOVD R8, (R3)(R1<<3)
-	ADD $1, R5, R5
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R6, R5
+	MOVD R8, (R3)(R7<<3)
+	ADD $1, R4, R4
+	ADD $-1, R5, R7
+	AND R7, R5, R5
+	CMP R6, R4
 	BLT L10
 
 L9:
-	ADD R4, R0, R1
+	ADD R1, R0, R7
 
 L5:
-	MOVD R1, done+40(FP)
+	MOVD R7, done+40(FP)
 	RET
 
 // func kerngen_Sigmoid_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -6592,21 +6580,20 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R6, R1
 	CMP R0, R6
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R6
-	MOVW R6, R6
-	WORD $0x4e040ccd // dup v13.4s, w6
+	SUB R0, R6, R1
+	MOVW R1, R1
+	WORD $0x4e040c2d // dup v13.4s, w1
 	FMOVQ 192(R17), F14
 	WORD $0x4eae35af // cmgt v15.4s, v13.4s, v14.4s
 	WORD $0x4ead3dcd // cmge v13.4s, v14.4s, v13.4s
-	ADD R0<<2, R4, R4
-	FMOVQ (R4), F16
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F16
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
 	WORD $0x6eb0e463 // fcmgt v3.4s, v3.4s, v16.4s
 	WORD $0x4e631da3 // bic v3.16b, v13.16b, v3.16b
@@ -6614,14 +6601,14 @@ L3:
 	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c64 // umov w4, v3.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $4, R6
-	CMP R6, R4
-	CSEL LT, R4, R6, R4
-	MOVW R4, R6
-	WORD $0x4e040cc3 // dup v3.4s, w6
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $4, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	MOVW R1, R4
+	WORD $0x4e040c83 // dup v3.4s, w4
 	WORD $0x4eae3463 // cmgt v3.4s, v3.4s, v14.4s
 	WORD $0x4e6f1c63 // bic v3.16b, v3.16b, v15.16b
 	WORD $0x6eb0e40e // fcmgt v14.4s, v0.4s, v16.4s
@@ -6643,20 +6630,20 @@ L3:
 	WORD $0x4e2d1c61 // and v1.16b, v3.16b, v13.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	LSL $2, R0, R6
+	LSL $2, R0, R4
 	ADD R0<<2, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $15, R7
 	BNE L7
-	ADD R6, R2, R1
-	FMOVQ F0, (R1)
+	ADD R4, R2, R2
+	FMOVQ F0, (R2)
 
 L7:
 	MOVD $32(RSP), R2
 	FMOVQ F0, (R2)
-	MOVD $0, R6
+	MOVD $0, R4
 	CMP $15, R7
-	CSEL EQ, R6, R7, R7
+	CSEL EQ, R4, R7, R7
 	WORD $0x4e080ce0 // dup v0.2d, x7
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -6664,27 +6651,27 @@ L7:
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R6
+	CMP R5, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $2, R1, R8
+	RBIT R7, R6
+	CLZ R6, R6
+	LSL $2, R6, R8
 	MOVWU (R8)(R2), R8
-	MOVW R8, (R3)(R1<<2)
-	ADD $1, R6, R6
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R5, R6
+	MOVW R8, (R3)(R6<<2)
+	ADD $1, R4, R4
+	ADD $-1, R7, R6
+	AND R6, R7, R7
+	CMP R5, R4
 	BLT L10
 
 L9:
-	ADD R4, R0, R1
+	ADD R1, R0, R6
 
 L5:
-	MOVD R1, done+32(FP)
+	MOVD R6, done+32(FP)
 	RET
 
 // func kerngen_Sigmoid_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -7035,33 +7022,32 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R6, R1
 	CMP R0, R6
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R6
-	WORD $0x4e080ccf // dup v15.2d, x6
+	SUB R0, R6, R1
+	WORD $0x4e080c2f // dup v15.2d, x1
 	FMOVQ 448(R17), F16
 	WORD $0x4ef035f1 // cmgt v17.2d, v15.2d, v16.2d
 	WORD $0x4eef3e0f // cmge v15.2d, v16.2d, v15.2d
-	ADD R0<<3, R4, R4
-	FMOVQ (R4), F18
+	ADD R0<<3, R4, R1
+	FMOVQ (R1), F18
 	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
 	WORD $0x6ef2e463 // fcmgt v3.2d, v3.2d, v18.2d
 	WORD $0x4e631de3 // bic v3.16b, v15.16b, v3.16b
 	FMOVQ 464(R17), F15
 	WORD $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c64 // umov w4, v3.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $2, R6
-	CMP R6, R4
-	CSEL LT, R4, R6, R4
-	WORD $0x4e080c83 // dup v3.2d, x4
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $2, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	WORD $0x4e080c23 // dup v3.2d, x1
 	WORD $0x4ef03463 // cmgt v3.2d, v3.2d, v16.2d
 	WORD $0x4e711c63 // bic v3.16b, v3.16b, v17.16b
 	WORD $0x6ef2e410 // fcmgt v16.2d, v0.2d, v18.2d
@@ -7087,20 +7073,20 @@ L3:
 	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
 	WORD $0x4e2f1c61 // and v1.16b, v3.16b, v15.16b
 	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	LSL $3, R0, R6
+	LSL $3, R0, R4
 	ADD R0<<3, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $3, R7
 	BNE L7
-	ADD R6, R2, R1
-	FMOVQ F0, (R1)
+	ADD R4, R2, R2
+	FMOVQ F0, (R2)
 
 L7:
 	MOVD $16(RSP), R2
 	FMOVQ F0, (R2)
-	MOVD $0, R6
+	MOVD $0, R4
 	CMP $3, R7
-	CSEL EQ, R6, R7, R7
+	CSEL EQ, R4, R7, R7
 	WORD $0x4e080ce0 // dup v0.2d, x7
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -7108,27 +7094,27 @@ L7:
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R6
+	CMP R5, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $3, R1, R8
+	RBIT R7, R6
+	CLZ R6, R6
+	LSL $3, R6, R8
 	MOVD (R8)(R2), R8
-	MOVD R8, (R3)(R1<<3)
-	ADD $1, R6, R6
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R5, R6
+	MOVD R8, (R3)(R6<<3)
+	ADD $1, R4, R4
+	ADD $-1, R7, R6
+	AND R6, R7, R7
+	CMP R5, R4
 	BLT L10
 
 L9:
-	ADD R4, R0, R1
+	ADD R1, R0, R6
 
 L5:
-	MOVD R1, done+32(FP)
+	MOVD R6, done+32(FP)
 	RET
 
 // func kerngen_Softmax_1float32_neon_c8(count_0 int64, top_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
@@ -7274,59 +7260,53 @@ L6:
 	BLT L6
 
 L5:
-	MOVD R3, R1
-	VMOV V22.B16, V0.B16
-	VMOV V24.B16, V1.B16
 	CMP R0, R3
 	BGE L7
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	ADD R0<<2, R2, R3
-	FMOVQ (R3), F3
-	WORD $0x6eb6e464 // fcmgt v4.4s, v3.4s, v22.4s
-	FMOVQ 192(R17), F5
-	WORD $0x4ea23ca2 // cmge v2.4s, v5.4s, v2.4s
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x6e761c62 // bsl v2.16b, v3.16b, v22.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V0.B16
-	VMOV V24.B16, V1.B16
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c20 // dup v0.4s, w1
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F1
+	WORD $0x6eb6e422 // fcmgt v2.4s, v1.4s, v22.4s
+	FMOVQ 192(R17), F3
+	WORD $0x4ea03c60 // cmge v0.4s, v3.4s, v0.4s
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6ea01c36 // bit v22.16b, v1.16b, v0.16b
+	ADD $4, R0, R3
 
 L7:
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
-	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x4e37e4a6 // fcmeq v6.4s, v5.4s, v23.4s
-	FMOVQ 208(R17), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
-	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
-	WORD $0x0e023cc0 // umov w0, v6.h[0]
+	WORD $0x6e1642c0 // ext v0.16b, v22.16b, v22.16b, #8
+	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
+	WORD $0x6e601ec1 // bsl v1.16b, v22.16b, v0.16b
+	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x4e37e464 // fcmeq v4.4s, v3.4s, v23.4s
+	FMOVQ 208(R17), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x0e023c80 // umov w0, v4.h[0]
 	AND $1, R0, R0
-	VMOV V5.B16, V6.B16
 	CMP $0, R0
 	BEQ L9
 	// zeros may tie
-	WORD $0x6e221c07 // eor v7.16b, v0.16b, v2.16b
-	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
-	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x6e241c62 // eor v2.16b, v3.16b, v4.16b
-	WORD $0x4e24e463 // fcmeq v3.4s, v3.4s, v4.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6e201ec4 // eor v4.16b, v22.16b, v0.16b
+	WORD $0x4e20e6c0 // fcmeq v0.4s, v22.4s, v0.4s
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x6e184304 // ext v4.16b, v24.16b, v24.16b, #8
+	WORD $0x4ea41f04 // orr v4.16b, v24.16b, v4.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x6e002004 // ext v4.16b, v0.16b, v0.16b, #4
+	WORD $0x6e221c25 // eor v5.16b, v1.16b, v2.16b
+	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x4e042c00 // smov x0, v0.s[0]
 	CMP $0, R0
 	BGE L11
@@ -7334,7 +7314,7 @@ L7:
 	MOVD $0, R0
 	FMOVS top_1+8(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R1, R0
+	CMP R3, R0
 	BGE L13
 
 L14:
@@ -7343,18 +7323,17 @@ L14:
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	ADD $1, R0, R0
-	CMP R1, R0
+	CMP R3, R0
 	BLT L14
 
 L13:
-	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V3.B16
 
 L11:
-	VMOV V5.B16, V6.B16
 
 L9:
-	MOVD R1, done+32(FP)
-	FMOVS F6, carried1+40(FP)
+	MOVD R3, done+32(FP)
+	FMOVS F3, carried1+40(FP)
 	RET
 
 // func kerngen_Softmax_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
@@ -7667,70 +7646,68 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R6, R1
-	VMOV V1.B16, V14.B16
 	CMP R0, R6
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R6
-	MOVW R6, R6
-	WORD $0x4e040ccf // dup v15.4s, w6
-	FMOVQ 192(R17), F16
-	WORD $0x4eb035f1 // cmgt v17.4s, v15.4s, v16.4s
-	WORD $0x4eaf3e0f // cmge v15.4s, v16.4s, v15.4s
-	ADD R0<<2, R4, R4
-	FMOVQ (R4), F18
-	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
+	SUB R0, R6, R1
+	MOVW R1, R1
+	WORD $0x4e040c2e // dup v14.4s, w1
+	FMOVQ 192(R17), F15
+	WORD $0x4eaf35d0 // cmgt v16.4s, v14.4s, v15.4s
+	WORD $0x4eae3dee // cmge v14.4s, v15.4s, v14.4s
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F17
+	WORD $0x4ea3d623 // fsub v3.4s, v17.4s, v3.4s
 	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-	WORD $0x4e641de4 // bic v4.16b, v15.16b, v4.16b
-	FMOVQ 208(R17), F15
-	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	WORD $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
+	FMOVQ 208(R17), F14
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c84 // umov w4, v4.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $4, R6
-	CMP R6, R4
-	CSEL LT, R4, R6, R4
-	MOVW R4, R6
-	WORD $0x4e040cc4 // dup v4.4s, w6
-	WORD $0x4eb03484 // cmgt v4.4s, v4.4s, v16.4s
-	WORD $0x4e711c84 // bic v4.16b, v4.16b, v17.16b
-	WORD $0x6ea3e410 // fcmgt v16.4s, v0.4s, v3.4s
-	WORD $0x6e631c10 // bsl v16.16b, v0.16b, v3.16b
+	WORD $0x0e023c81 // umov w1, v4.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $4, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	MOVW R1, R4
+	WORD $0x4e040c84 // dup v4.4s, w4
+	WORD $0x4eaf3484 // cmgt v4.4s, v4.4s, v15.4s
+	WORD $0x4e701c84 // bic v4.16b, v4.16b, v16.16b
+	WORD $0x6ea3e40f // fcmgt v15.4s, v0.4s, v3.4s
+	WORD $0x6e631c0f // bsl v15.16b, v0.16b, v3.16b
 	VMOV V2.B16, V0.B16
-	WORD $0x4e25ce00 // fmla v0.4s, v16.4s, v5.4s
+	WORD $0x4e25cde0 // fmla v0.4s, v15.4s, v5.4s
 	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	WORD $0x4e26cc50 // fmla v16.4s, v2.4s, v6.4s
-	WORD $0x4e27cc50 // fmla v16.4s, v2.4s, v7.4s
-	WORD $0x4e28ce09 // fmla v9.4s, v16.4s, v8.4s
-	WORD $0x4e30cd2a // fmla v10.4s, v9.4s, v16.4s
-	WORD $0x4e30cd4b // fmla v11.4s, v10.4s, v16.4s
-	WORD $0x4e30cd6c // fmla v12.4s, v11.4s, v16.4s
-	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
+	WORD $0x4e26cc4f // fmla v15.4s, v2.4s, v6.4s
+	WORD $0x4e27cc4f // fmla v15.4s, v2.4s, v7.4s
+	WORD $0x4e28cde9 // fmla v9.4s, v15.4s, v8.4s
+	WORD $0x4e2fcd2a // fmla v10.4s, v9.4s, v15.4s
+	WORD $0x4e2fcd4b // fmla v11.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd6c // fmla v12.4s, v11.4s, v15.4s
+	WORD $0x4e2fcd8d // fmla v13.4s, v12.4s, v15.4s
 	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
 	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
-	WORD $0x4e2f1c82 // and v2.16b, v4.16b, v15.16b
+	WORD $0x4e2e1c82 // and v2.16b, v4.16b, v14.16b
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
-	LSL $2, R0, R6
+	LSL $2, R0, R4
 	ADD R0<<2, R3, R3
 	WORD $0x0e023c47 // umov w7, v2.h[0]
 	CMP $15, R7
 	BNE L7
-	ADD R6, R2, R1
-	FMOVQ F0, (R1)
+	ADD R4, R2, R2
+	FMOVQ F0, (R2)
 
 L7:
 	MOVD $32(RSP), R2
 	FMOVQ F0, (R2)
-	MOVD $0, R6
+	MOVD $0, R4
 	CMP $15, R7
-	CSEL EQ, R6, R7, R7
+	CSEL EQ, R4, R7, R7
 	WORD $0x4e080ce2 // dup v2.2d, x7
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
@@ -7738,37 +7715,36 @@ L7:
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c45 // umov w5, v2.b[0]
-	CMP R5, R6
+	CMP R5, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $2, R1, R8
+	RBIT R7, R6
+	CLZ R6, R6
+	LSL $2, R6, R8
 	MOVWU (R8)(R2), R8
-	MOVW R8, (R3)(R1<<2)
-	ADD $1, R6, R6
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R5, R6
+	MOVW R8, (R3)(R6<<2)
+	ADD $1, R4, R4
+	ADD $-1, R7, R6
+	AND R6, R7, R7
+	CMP R5, R4
 	BLT L10
 
 L9:
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	ADD R4, R0, R1
-	VMOV V4.B16, V14.B16
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	ADD R1, R0, R6
 
 L5:
-	WORD $0x6e0e41c0 // ext v0.16b, v14.16b, v14.16b, #8
-	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+48(FP)
+	MOVD R6, done+48(FP)
 	FMOVS F0, carried1+56(FP)
 	RET
 
@@ -7791,7 +7767,6 @@ TEXT ·kerngen_Softmax_3float32_neon_c4(SB), NOSPLIT, $0-40
 	NEG R0, R5
 	AND $15, R5, R5
 	LSR $2, R5, R5
-	MOVD $0, R4
 	CMP $0, R5
 	BLE L3
 	// head
@@ -8055,48 +8030,42 @@ L6:
 	BLT L6
 
 L5:
-	MOVD R3, R1
-	VMOV V25.B16, V0.B16
-	VMOV V31.B16, V1.B16
 	CMP R0, R3
 	BGE L7
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	ADD R0<<3, R2, R3
-	FMOVQ (R3), F3
-	WORD $0x6ef9e464 // fcmgt v4.2d, v3.2d, v25.2d
-	FMOVQ 448(R17), F5
-	WORD $0x4ee23ca2 // cmge v2.2d, v5.2d, v2.2d
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x6e791c62 // bsl v2.16b, v3.16b, v25.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V0.B16
-	VMOV V31.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c20 // dup v0.2d, x1
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F1
+	WORD $0x6ef9e422 // fcmgt v2.2d, v1.2d, v25.2d
+	FMOVQ 448(R17), F3
+	WORD $0x4ee03c60 // cmge v0.2d, v3.2d, v0.2d
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6ea01c39 // bit v25.16b, v1.16b, v0.16b
+	ADD $2, R0, R3
 
 L7:
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD $0x4e7ae464 // fcmeq v4.2d, v3.2d, v26.2d
-	FMOVQ 464(R17), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x0e023c80 // umov w0, v4.h[0]
+	WORD $0x6e194320 // ext v0.16b, v25.16b, v25.16b, #8
+	WORD $0x6ee0e721 // fcmgt v1.2d, v25.2d, v0.2d
+	WORD $0x6e601f21 // bsl v1.16b, v25.16b, v0.16b
+	WORD $0x4e7ae422 // fcmeq v2.2d, v1.2d, v26.2d
+	FMOVQ 464(R17), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
+	WORD $0x0e023c40 // umov w0, v2.h[0]
 	AND $1, R0, R0
-	VMOV V3.B16, V4.B16
 	CMP $0, R0
 	BEQ L9
 	// zeros may tie
-	WORD $0x6e221c05 // eor v5.16b, v0.16b, v2.16b
-	WORD $0x4e62e400 // fcmeq v0.2d, v0.2d, v2.2d
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e201f22 // eor v2.16b, v25.16b, v0.16b
+	WORD $0x4e60e720 // fcmeq v0.2d, v25.2d, v0.2d
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6e1f43e2 // ext v2.16b, v31.16b, v31.16b, #8
+	WORD $0x4ea21fe2 // orr v2.16b, v31.16b, v2.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	WORD $0x4e083c00 // umov x0, v0.d[0]
 	CMP $0, R0
 	BGE L11
@@ -8104,7 +8073,7 @@ L7:
 	MOVD $0, R0
 	FMOVD top_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R1, R0
+	CMP R3, R0
 	BGE L13
 
 L14:
@@ -8113,18 +8082,17 @@ L14:
 	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	ADD $1, R0, R0
-	CMP R1, R0
+	CMP R3, R0
 	BLT L14
 
 L13:
-	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V1.B16
 
 L11:
-	VMOV V3.B16, V4.B16
 
 L9:
-	MOVD R1, done+32(FP)
-	FMOVD F4, carried1+40(FP)
+	MOVD R3, done+32(FP)
+	FMOVD F1, carried1+40(FP)
 	RET
 
 // func kerngen_Softmax_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
@@ -8490,71 +8458,69 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R6, R1
-	VMOV V0.B16, V16.B16
 	CMP R0, R6
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R6
-	WORD $0x4e080cd1 // dup v17.2d, x6
-	FMOVQ 448(R17), F18
-	WORD $0x4ef23633 // cmgt v19.2d, v17.2d, v18.2d
-	WORD $0x4ef13e51 // cmge v17.2d, v18.2d, v17.2d
-	ADD R0<<3, R4, R4
-	FMOVQ (R4), F20
-	WORD $0x4ee3d683 // fsub v3.2d, v20.2d, v3.2d
+	SUB R0, R6, R1
+	WORD $0x4e080c30 // dup v16.2d, x1
+	FMOVQ 448(R17), F17
+	WORD $0x4ef13612 // cmgt v18.2d, v16.2d, v17.2d
+	WORD $0x4ef03e30 // cmge v16.2d, v17.2d, v16.2d
+	ADD R0<<3, R4, R1
+	FMOVQ (R1), F19
+	WORD $0x4ee3d663 // fsub v3.2d, v19.2d, v3.2d
 	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
-	WORD $0x4e641e24 // bic v4.16b, v17.16b, v4.16b
-	FMOVQ 464(R17), F17
-	WORD $0x4e311c84 // and v4.16b, v4.16b, v17.16b
+	WORD $0x4e641e04 // bic v4.16b, v16.16b, v4.16b
+	FMOVQ 464(R17), F16
+	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
 	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x0e023c84 // umov w4, v4.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $2, R6
-	CMP R6, R4
-	CSEL LT, R4, R6, R4
-	WORD $0x4e080c84 // dup v4.2d, x4
-	WORD $0x4ef23484 // cmgt v4.2d, v4.2d, v18.2d
-	WORD $0x4e731c84 // bic v4.16b, v4.16b, v19.16b
-	WORD $0x6ee3e432 // fcmgt v18.2d, v1.2d, v3.2d
-	WORD $0x6e631c32 // bsl v18.16b, v1.16b, v3.16b
+	WORD $0x0e023c81 // umov w1, v4.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $2, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	WORD $0x4ef13484 // cmgt v4.2d, v4.2d, v17.2d
+	WORD $0x4e721c84 // bic v4.16b, v4.16b, v18.16b
+	WORD $0x6ee3e431 // fcmgt v17.2d, v1.2d, v3.2d
+	WORD $0x6e631c31 // bsl v17.16b, v1.16b, v3.16b
 	VMOV V2.B16, V1.B16
-	WORD $0x4e65ce41 // fmla v1.2d, v18.2d, v5.2d
+	WORD $0x4e65ce21 // fmla v1.2d, v17.2d, v5.2d
 	WORD $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
-	WORD $0x4e66cc52 // fmla v18.2d, v2.2d, v6.2d
-	WORD $0x4e67cc52 // fmla v18.2d, v2.2d, v7.2d
-	WORD $0x6e72de42 // fmul v2.2d, v18.2d, v18.2d
+	WORD $0x4e66cc51 // fmla v17.2d, v2.2d, v6.2d
+	WORD $0x4e67cc51 // fmla v17.2d, v2.2d, v7.2d
+	WORD $0x6e71de22 // fmul v2.2d, v17.2d, v17.2d
 	WORD $0x4e68cc49 // fmla v9.2d, v2.2d, v8.2d
 	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
 	WORD $0x4e62cd4b // fmla v11.2d, v10.2d, v2.2d
 	WORD $0x4e62cd6c // fmla v12.2d, v11.2d, v2.2d
-	VMOV V18.B16, V3.B16
+	VMOV V17.B16, V3.B16
 	WORD $0x4e6ccc43 // fmla v3.2d, v2.2d, v12.2d
 	WORD $0x4ee3d5a2 // fsub v2.2d, v13.2d, v3.2d
-	WORD $0x6e62fe42 // fdiv v2.2d, v18.2d, v2.2d
+	WORD $0x6e62fe22 // fdiv v2.2d, v17.2d, v2.2d
 	WORD $0x4e6ecc4f // fmla v15.2d, v2.2d, v14.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x6e61dde1 // fmul v1.2d, v15.2d, v1.2d
-	WORD $0x4e311c82 // and v2.16b, v4.16b, v17.16b
+	WORD $0x4e301c82 // and v2.16b, v4.16b, v16.16b
 	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
-	LSL $3, R0, R6
+	LSL $3, R0, R4
 	ADD R0<<3, R3, R3
 	WORD $0x0e023c47 // umov w7, v2.h[0]
 	CMP $3, R7
 	BNE L7
-	ADD R6, R2, R1
-	FMOVQ F1, (R1)
+	ADD R4, R2, R2
+	FMOVQ F1, (R2)
 
 L7:
 	MOVD $48(RSP), R2
 	FMOVQ F1, (R2)
-	MOVD $0, R6
+	MOVD $0, R4
 	CMP $3, R7
-	CSEL EQ, R6, R7, R7
+	CSEL EQ, R4, R7, R7
 	WORD $0x4e080ce2 // dup v2.2d, x7
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
@@ -8562,35 +8528,34 @@ L7:
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c45 // umov w5, v2.b[0]
-	CMP R5, R6
+	CMP R5, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $3, R1, R8
+	RBIT R7, R6
+	CLZ R6, R6
+	LSL $3, R6, R8
 	MOVD (R8)(R2), R8
-	MOVD R8, (R3)(R1<<3)
-	ADD $1, R6, R6
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R5, R6
+	MOVD R8, (R3)(R6<<3)
+	ADD $1, R4, R4
+	ADD $-1, R7, R6
+	AND R6, R7, R7
+	CMP R5, R4
 	BLT L10
 
 L9:
 	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	WORD $0x6e601c24 // bsl v4.16b, v1.16b, v0.16b
-	ADD R4, R0, R1
-	VMOV V4.B16, V16.B16
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	ADD R1, R0, R6
 
 L5:
-	WORD $0x6e104200 // ext v0.16b, v16.16b, v16.16b, #8
-	WORD $0x4e60d600 // fadd v0.2d, v16.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+48(FP)
+	MOVD R6, done+48(FP)
 	FMOVD F0, carried1+56(FP)
 	RET
 
@@ -8613,7 +8578,6 @@ TEXT ·kerngen_Softmax_3float64_neon_c4(SB), NOSPLIT, $0-40
 	NEG R0, R5
 	AND $15, R5, R5
 	LSR $3, R5, R5
-	MOVD $0, R4
 	CMP $0, R5
 	BLE L3
 	// head

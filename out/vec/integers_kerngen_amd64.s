@@ -18,7 +18,6 @@ TEXT ·kerngen_DotInt8_1_avx512ext_c4(SB), NOSPLIT, $0-52
 	MOVQ   BX, SI
 	NEGQ   SI
 	ANDQ   $+63, SI
-	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	CMPQ   SI, $+0
 	JLE    L3
@@ -114,45 +113,43 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z3
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVBQSX      SI, SI
-	VPBROADCASTB SI, Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VPCMPB       $0x01, Z4, Z5, K1
-	MOVQ         index_2+16(FP), SI
-	ADDQ         SI, AX
-	VMOVDQU8.Z   (BX)(AX*1), K1, Z4
-	VMOVDQU8.Z   (DI)(AX*1), K1, Z5
-	VMOVDQU8.Z   Z4, K1, Z4
-	VPXORQ       Z1, Z5, Z5
-	VPDPBUSD     Z4, Z5, Z0
-	VPDPBUSD     Z4, Z1, Z2
-	VPSUBD       Z2, Z0, Z3
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z3
+	VMOVDQU64    constants<>+0(SB), Z4
+	VPCMPB       $0x01, Z3, Z4, K1
+	MOVQ         index_2+16(FP), DX
+	ADDQ         DX, AX
+	VMOVDQU8.Z   (BX)(AX*1), K1, Z3
+	VMOVDQU8.Z   (DI)(AX*1), K1, Z4
+	VMOVDQU8.Z   Z3, K1, Z3
+	VPXORQ       Z1, Z4, Z4
+	VPDPBUSD     Z3, Z4, Z0
+	VPDPBUSD     Z3, Z1, Z2
+	VPSUBD       Z2, Z0, Z0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI64X4 $0x01, Z3, Y0
-	VPADDD        Z0, Z3, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          DX, done+40(FP)
-	MOVL          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+40(FP)
+	MOVL          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
@@ -170,8 +167,6 @@ TEXT ·kerngen_DotInt8_1_avx512_c1(SB), NOSPLIT, $0-52
 	MOVQ   BX, SI
 	NEGQ   SI
 	ANDQ   $+63, SI
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
 	CMPQ   SI, $+0
 	JLE    L3
 
@@ -189,7 +184,7 @@ TEXT ·kerngen_DotInt8_1_avx512_c1(SB), NOSPLIT, $0-52
 	ADDQ          BX, DI
 	VPMOVSXBW     (DI), Z4
 	VPMADDWD      Z4, Z3, Z3
-	VPADDD.BCST   words<>+8(SB), Z3, Z3
+	VPADDD        Z3, Z0, Z3
 	VPMOVSXBW     32(DI), Z4
 	VPMADDWD      Z4, Z1, Z1
 	VPADDD        Z1, Z3, Z0
@@ -225,51 +220,49 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z1
-	CMPQ      AX, CX
-	JGE       L7
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ          CX, SI
-	SUBQ          AX, SI
-	MOVBQSX       SI, SI
-	VPBROADCASTB  SI, Z2
-	VMOVDQU64     constants<>+0(SB), Z3
-	VPCMPB        $0x01, Z2, Z3, K1
-	MOVQ          index_2+16(FP), SI
-	ADDQ          SI, AX
-	VMOVDQU8.Z    (BX)(AX*1), K1, Z2
-	VMOVDQU8.Z    (DI)(AX*1), K1, Z3
-	VMOVDQU8.Z    Z2, K1, Z2
+	MOVQ          CX, DX
+	SUBQ          AX, DX
+	MOVBQSX       DL, DX
+	VPBROADCASTB  DX, Z1
+	VMOVDQU64     constants<>+0(SB), Z2
+	VPCMPB        $0x01, Z1, Z2, K1
+	MOVQ          index_2+16(FP), DX
+	ADDQ          DX, AX
+	VMOVDQU8.Z    (BX)(AX*1), K1, Z1
+	VMOVDQU8.Z    (DI)(AX*1), K1, Z2
+	VMOVDQU8.Z    Z1, K1, Z1
+	VPMOVSXBW     Y1, Z3
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VPMOVSXBW     Y1, Z1
 	VPMOVSXBW     Y2, Z4
 	VEXTRACTI64X4 $0x01, Z2, Y2
 	VPMOVSXBW     Y2, Z2
-	VPMOVSXBW     Y3, Z5
-	VEXTRACTI64X4 $0x01, Z3, Y3
-	VPMOVSXBW     Y3, Z3
-	VPMADDWD      Z5, Z4, Z4
-	VPADDD        Z4, Z0, Z0
-	VPMADDWD      Z3, Z2, Z2
-	VPADDD        Z2, Z0, Z1
-	MOVQ          CX, DX
+	VPMADDWD      Z4, Z3, Z3
+	VPADDD        Z3, Z0, Z3
+	VPMADDWD      Z2, Z1, Z1
+	VPADDD        Z1, Z3, Z0
+	MOVQ          CX, AX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          DX, done+40(FP)
-	MOVL          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+40(FP)
+	MOVL          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
@@ -281,40 +274,38 @@ TEXT ·kerngen_DotInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
-	MOVQ    $+0, AX
 	VPXOR   X0, X0, X0
 	CMPQ    DX, $+768
 	JLT     L3
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), BX
-	ADDQ    CX, BX
-	MOVQ    BX, SI
-	NEGQ    SI
-	ANDQ    $+31, SI
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	ADDQ    BX, SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	VPXOR   X0, X0, X0
-	CMPQ    SI, $+0
+	CMPQ    DI, $+0
 	JLE     L5
 
 	// head
-	MOVBQSX      SI, DI
-	VMOVQ        DI, X1
+	MOVBQSX      DI, R8
+	VMOVQ        R8, X1
 	VPBROADCASTB X1, Y1
 	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VPAND        (BX), Y1, Y1
+	VPAND        (SI), Y1, Y1
 	VPMOVSXBW    X1, Y2
 	VEXTRACTI128 $0x01, Y1, X1
 	VPMOVSXBW    X1, Y1
-	MOVQ         y_4+32(FP), BX
-	MOVQ         index_2+16(FP), DI
-	ADDQ         BX, DI
-	VPMOVSXBW    (DI), Y3
+	MOVQ         y_4+32(FP), SI
+	MOVQ         index_2+16(FP), R8
+	ADDQ         SI, R8
+	VPMOVSXBW    (R8), Y3
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       constants<>+96(SB), Y2, Y2
-	VPMOVSXBW    16(DI), Y3
+	VPMOVSXBW    16(R8), Y3
 	VPMADDWD     Y3, Y1, Y1
 	VPADDD       Y1, Y2, Y0
-	MOVQ         SI, AX
+	MOVQ         DI, AX
 
 L5:
 L3:
@@ -375,64 +366,57 @@ L10:
 	JLT       L10
 
 L9:
-	MOVQ    AX, CX
-	VMOVDQA Y0, Y1
-	CMPQ    AX, DX
-	JGE     L11
+	CMPQ AX, DX
+	JGE  L11
 
 	// tail
 	LEAQ         -32(DX), BX
 	CMPQ         BX, AX
 	CMOVQGT      AX, BX
 	SUBQ         BX, AX
-	MOVBQSX      AL, AX
-	VMOVQ        AX, X2
-	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+64(SB), Y2, Y2
-	VPANDN       (DI)(BX*1), Y2, Y2
-	VPMOVSXBW    X2, Y3
-	VEXTRACTI128 $0x01, Y2, X2
-	VPMOVSXBW    X2, Y2
-	VPMOVSXBW    (R9)(BX*1), Y4
-	VPMADDWD     Y4, Y3, Y3
-	VPADDD       Y3, Y0, Y0
-	VPMOVSXBW    16(R9)(BX*1), Y3
+	MOVBQSX      AL, R10
+	VMOVQ        R10, X1
+	VPBROADCASTB X1, Y1
+	VPCMPGTB     constants<>+64(SB), Y1, Y1
+	VPANDN       (DI)(BX*1), Y1, Y1
+	VPMOVSXBW    X1, Y2
+	VEXTRACTI128 $0x01, Y1, X1
+	VPMOVSXBW    X1, Y1
+	VPMOVSXBW    (R9)(BX*1), Y3
 	VPMADDWD     Y3, Y2, Y2
-	VPADDD       Y2, Y0, Y1
-	LEAQ         32(BX), CX
+	VPADDD       Y2, Y0, Y2
+	VPMOVSXBW    16(R9)(BX*1), Y3
+	VPMADDWD     Y3, Y1, Y1
+	VPADDD       Y1, Y2, Y0
+	LEAQ         32(BX), AX
 
 L11:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, BX
 	MOVLQSX      BX, BX
-	MOVLQSX      s_1+8(FP), DI
-	ADDQ         DI, BX
-	MOVLQSX      BX, BX
-	MOVQ         CX, AX
-	MOVQ         BX, CX
+	ADDQ         BX, CX
+	MOVLQSX      CX, CX
 
 L1:
-	MOVQ AX, BX
-	MOVQ CX, SI
 	CMPQ DX, $+32
 	JGE  L13
 
 	// too short for whole vectors
-	LEAQ    -7(DX), DI
-	MOVQ    x_3+24(FP), R8
-	MOVQ    index_2+16(FP), R9
-	ADDQ    R8, R9
-	MOVQ    y_4+32(FP), R8
-	MOVQ    index_2+16(FP), R10
-	ADDQ    R8, R10
+	LEAQ    -7(DX), BX
+	MOVQ    x_3+24(FP), SI
+	MOVQ    index_2+16(FP), DI
+	ADDQ    SI, DI
+	MOVQ    y_4+32(FP), SI
+	MOVQ    index_2+16(FP), R8
+	ADDQ    SI, R8
 	VPXOR   X1, X1, X1
 	VPXOR   X0, X0, X0
-	CMPQ    AX, DI
+	CMPQ    AX, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -440,11 +424,11 @@ L1:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VPBROADCASTQ (R9)(AX*1), Y2
+	VPBROADCASTQ (DI)(AX*1), Y2
 
 	// s += int32(v) * int32(y[i])
 	VPMOVSXBW    X2, Y2
-	VPBROADCASTQ (R10)(AX*1), Y3
+	VPBROADCASTQ (R8)(AX*1), Y3
 	VPMOVSXBW    X3, Y3
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       Y2, Y0, Y2
@@ -452,47 +436,45 @@ L16:
 	VPADDD       Y3, Y2, Y2
 	VPADDD       Y2, Y1, Y1
 	ADDQ         $+8, AX
-	CMPQ         AX, DI
+	CMPQ         AX, BX
 	JLT          L16
 
 L15:
-	MOVQ    AX, BX
-	VMOVDQA Y1, Y2
-	CMPQ    AX, DX
-	JGE     L17
+	CMPQ AX, DX
+	JGE  L17
 
 	// tail
 	ADDQ         $-8, DX
 	CMPQ         DX, AX
 	CMOVQGT      AX, DX
 	SUBQ         DX, AX
-	MOVBQSX      AL, AX
-	VMOVQ        AX, X3
-	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+128(SB), Y3, Y3
-	VPBROADCASTQ (R9)(DX*1), Y4
-	VPANDN       Y4, Y3, Y3
+	MOVBQSX      AL, BX
+	VMOVQ        BX, X2
+	VPBROADCASTB X2, Y2
+	VPCMPGTB     constants<>+128(SB), Y2, Y2
+	VPBROADCASTQ (DI)(DX*1), Y3
+	VPANDN       Y3, Y2, Y2
+	VPMOVSXBW    X2, Y2
+	VPBROADCASTQ (R8)(DX*1), Y3
 	VPMOVSXBW    X3, Y3
-	VPBROADCASTQ (R10)(DX*1), Y4
-	VPMOVSXBW    X4, Y4
-	VPMADDWD     Y4, Y3, Y3
-	VPADDD       Y3, Y0, Y0
-	VPSRLDQ      $0x08, X0, X3
-	VPADDD       Y3, Y0, Y0
-	VPADDD       Y0, Y1, Y2
-	LEAQ         8(DX), BX
+	VPMADDWD     Y3, Y2, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSRLDQ      $0x08, X0, X2
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y0, Y1, Y1
+	LEAQ         8(DX), AX
 
 L17:
-	VPSRLDQ $0x04, X2, X0
-	VPADDD  Y0, Y2, Y0
-	VMOVQ   X0, AX
-	MOVLQSX AX, AX
-	ADDQ    AX, CX
-	MOVLQSX CX, SI
+	VPSRLDQ $0x04, X1, X0
+	VPADDD  Y0, Y1, Y0
+	VMOVQ   X0, DX
+	MOVLQSX DX, DX
+	ADDQ    DX, CX
+	MOVLQSX CX, CX
 
 L13:
-	MOVQ BX, done+40(FP)
-	MOVL SI, carried1+48(FP)
+	MOVQ AX, done+40(FP)
+	MOVL CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
@@ -510,7 +492,6 @@ TEXT ·kerngen_DotUint8_1_avx512ext_c4(SB), NOSPLIT, $0-52
 	MOVQ   BX, SI
 	NEGQ   SI
 	ANDQ   $+63, SI
-	MOVQ   $+0, AX
 	VPXORQ X0, X0, X0
 	CMPQ   SI, $+0
 	JLE    L3
@@ -606,45 +587,43 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z3
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVBQSX      SI, SI
-	VPBROADCASTB SI, Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VPCMPB       $0x01, Z4, Z5, K1
-	MOVQ         index_2+16(FP), SI
-	ADDQ         SI, AX
-	VMOVDQU8.Z   (BX)(AX*1), K1, Z4
-	VMOVDQU8.Z   (DI)(AX*1), K1, Z5
-	VMOVDQU8.Z   Z4, K1, Z4
-	VPXORQ       Z1, Z5, Z5
-	VPDPBUSD     Z5, Z4, Z0
-	VPDPBUSD     Z1, Z4, Z2
-	VPSUBD       Z2, Z0, Z3
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z3
+	VMOVDQU64    constants<>+0(SB), Z4
+	VPCMPB       $0x01, Z3, Z4, K1
+	MOVQ         index_2+16(FP), DX
+	ADDQ         DX, AX
+	VMOVDQU8.Z   (BX)(AX*1), K1, Z3
+	VMOVDQU8.Z   (DI)(AX*1), K1, Z4
+	VMOVDQU8.Z   Z3, K1, Z3
+	VPXORQ       Z1, Z4, Z4
+	VPDPBUSD     Z4, Z3, Z0
+	VPDPBUSD     Z1, Z3, Z2
+	VPSUBD       Z2, Z0, Z0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI64X4 $0x01, Z3, Y0
-	VPADDD        Z0, Z3, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          DX, done+40(FP)
-	MOVL          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+40(FP)
+	MOVL          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
@@ -662,8 +641,6 @@ TEXT ·kerngen_DotUint8_1_avx512_c1(SB), NOSPLIT, $0-52
 	MOVQ   BX, SI
 	NEGQ   SI
 	ANDQ   $+63, SI
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
 	CMPQ   SI, $+0
 	JLE    L3
 
@@ -681,7 +658,7 @@ TEXT ·kerngen_DotUint8_1_avx512_c1(SB), NOSPLIT, $0-52
 	ADDQ          BX, DI
 	VPMOVZXBW     (DI), Z4
 	VPMADDWD      Z4, Z3, Z3
-	VPADDD.BCST   words<>+8(SB), Z3, Z3
+	VPADDD        Z3, Z0, Z3
 	VPMOVZXBW     32(DI), Z4
 	VPMADDWD      Z4, Z1, Z1
 	VPADDD        Z1, Z3, Z0
@@ -717,51 +694,49 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z1
-	CMPQ      AX, CX
-	JGE       L7
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ          CX, SI
-	SUBQ          AX, SI
-	MOVBQSX       SI, SI
-	VPBROADCASTB  SI, Z2
-	VMOVDQU64     constants<>+0(SB), Z3
-	VPCMPB        $0x01, Z2, Z3, K1
-	MOVQ          index_2+16(FP), SI
-	ADDQ          SI, AX
-	VMOVDQU8.Z    (BX)(AX*1), K1, Z2
-	VMOVDQU8.Z    (DI)(AX*1), K1, Z3
-	VMOVDQU8.Z    Z2, K1, Z2
+	MOVQ          CX, DX
+	SUBQ          AX, DX
+	MOVBQSX       DL, DX
+	VPBROADCASTB  DX, Z1
+	VMOVDQU64     constants<>+0(SB), Z2
+	VPCMPB        $0x01, Z1, Z2, K1
+	MOVQ          index_2+16(FP), DX
+	ADDQ          DX, AX
+	VMOVDQU8.Z    (BX)(AX*1), K1, Z1
+	VMOVDQU8.Z    (DI)(AX*1), K1, Z2
+	VMOVDQU8.Z    Z1, K1, Z1
+	VPMOVZXBW     Y1, Z3
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VPMOVZXBW     Y1, Z1
 	VPMOVZXBW     Y2, Z4
 	VEXTRACTI64X4 $0x01, Z2, Y2
 	VPMOVZXBW     Y2, Z2
-	VPMOVZXBW     Y3, Z5
-	VEXTRACTI64X4 $0x01, Z3, Y3
-	VPMOVZXBW     Y3, Z3
-	VPMADDWD      Z5, Z4, Z4
-	VPADDD        Z4, Z0, Z0
-	VPMADDWD      Z3, Z2, Z2
-	VPADDD        Z2, Z0, Z1
-	MOVQ          CX, DX
+	VPMADDWD      Z4, Z3, Z3
+	VPADDD        Z3, Z0, Z3
+	VPMADDWD      Z2, Z1, Z1
+	VPADDD        Z1, Z3, Z0
+	MOVQ          CX, AX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          DX, done+40(FP)
-	MOVL          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+40(FP)
+	MOVL          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
@@ -773,40 +748,38 @@ TEXT ·kerngen_DotUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
-	MOVQ    $+0, AX
 	VPXOR   X0, X0, X0
 	CMPQ    DX, $+768
 	JLT     L3
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), BX
-	ADDQ    CX, BX
-	MOVQ    BX, SI
-	NEGQ    SI
-	ANDQ    $+31, SI
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	ADDQ    BX, SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	VPXOR   X0, X0, X0
-	CMPQ    SI, $+0
+	CMPQ    DI, $+0
 	JLE     L5
 
 	// head
-	MOVBQSX      SI, DI
-	VMOVQ        DI, X1
+	MOVBQSX      DI, R8
+	VMOVQ        R8, X1
 	VPBROADCASTB X1, Y1
 	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VPAND        (BX), Y1, Y1
+	VPAND        (SI), Y1, Y1
 	VPMOVZXBW    X1, Y2
 	VEXTRACTI128 $0x01, Y1, X1
 	VPMOVZXBW    X1, Y1
-	MOVQ         y_4+32(FP), BX
-	MOVQ         index_2+16(FP), DI
-	ADDQ         BX, DI
-	VPMOVZXBW    (DI), Y3
+	MOVQ         y_4+32(FP), SI
+	MOVQ         index_2+16(FP), R8
+	ADDQ         SI, R8
+	VPMOVZXBW    (R8), Y3
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       constants<>+96(SB), Y2, Y2
-	VPMOVZXBW    16(DI), Y3
+	VPMOVZXBW    16(R8), Y3
 	VPMADDWD     Y3, Y1, Y1
 	VPADDD       Y1, Y2, Y0
-	MOVQ         SI, AX
+	MOVQ         DI, AX
 
 L5:
 L3:
@@ -867,64 +840,57 @@ L10:
 	JLT       L10
 
 L9:
-	MOVQ    AX, CX
-	VMOVDQA Y0, Y1
-	CMPQ    AX, DX
-	JGE     L11
+	CMPQ AX, DX
+	JGE  L11
 
 	// tail
 	LEAQ         -32(DX), BX
 	CMPQ         BX, AX
 	CMOVQGT      AX, BX
 	SUBQ         BX, AX
-	MOVBQSX      AL, AX
-	VMOVQ        AX, X2
-	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+64(SB), Y2, Y2
-	VPANDN       (DI)(BX*1), Y2, Y2
-	VPMOVZXBW    X2, Y3
-	VEXTRACTI128 $0x01, Y2, X2
-	VPMOVZXBW    X2, Y2
-	VPMOVZXBW    (R9)(BX*1), Y4
-	VPMADDWD     Y4, Y3, Y3
-	VPADDD       Y3, Y0, Y0
-	VPMOVZXBW    16(R9)(BX*1), Y3
+	MOVBQSX      AL, R10
+	VMOVQ        R10, X1
+	VPBROADCASTB X1, Y1
+	VPCMPGTB     constants<>+64(SB), Y1, Y1
+	VPANDN       (DI)(BX*1), Y1, Y1
+	VPMOVZXBW    X1, Y2
+	VEXTRACTI128 $0x01, Y1, X1
+	VPMOVZXBW    X1, Y1
+	VPMOVZXBW    (R9)(BX*1), Y3
 	VPMADDWD     Y3, Y2, Y2
-	VPADDD       Y2, Y0, Y1
-	LEAQ         32(BX), CX
+	VPADDD       Y2, Y0, Y2
+	VPMOVZXBW    16(R9)(BX*1), Y3
+	VPMADDWD     Y3, Y1, Y1
+	VPADDD       Y1, Y2, Y0
+	LEAQ         32(BX), AX
 
 L11:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, BX
 	MOVLQSX      BX, BX
-	MOVLQSX      s_1+8(FP), DI
-	ADDQ         DI, BX
-	MOVLQSX      BX, BX
-	MOVQ         CX, AX
-	MOVQ         BX, CX
+	ADDQ         BX, CX
+	MOVLQSX      CX, CX
 
 L1:
-	MOVQ AX, BX
-	MOVQ CX, SI
 	CMPQ DX, $+32
 	JGE  L13
 
 	// too short for whole vectors
-	LEAQ    -7(DX), DI
-	MOVQ    x_3+24(FP), R8
-	MOVQ    index_2+16(FP), R9
-	ADDQ    R8, R9
-	MOVQ    y_4+32(FP), R8
-	MOVQ    index_2+16(FP), R10
-	ADDQ    R8, R10
+	LEAQ    -7(DX), BX
+	MOVQ    x_3+24(FP), SI
+	MOVQ    index_2+16(FP), DI
+	ADDQ    SI, DI
+	MOVQ    y_4+32(FP), SI
+	MOVQ    index_2+16(FP), R8
+	ADDQ    SI, R8
 	VPXOR   X1, X1, X1
 	VPXOR   X0, X0, X0
-	CMPQ    AX, DI
+	CMPQ    AX, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -932,11 +898,11 @@ L1:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VPBROADCASTQ (R9)(AX*1), Y2
+	VPBROADCASTQ (DI)(AX*1), Y2
 
 	// s += int32(v) * int32(y[i])
 	VPMOVZXBW    X2, Y2
-	VPBROADCASTQ (R10)(AX*1), Y3
+	VPBROADCASTQ (R8)(AX*1), Y3
 	VPMOVZXBW    X3, Y3
 	VPMADDWD     Y3, Y2, Y2
 	VPADDD       Y2, Y0, Y2
@@ -944,74 +910,70 @@ L16:
 	VPADDD       Y3, Y2, Y2
 	VPADDD       Y2, Y1, Y1
 	ADDQ         $+8, AX
-	CMPQ         AX, DI
+	CMPQ         AX, BX
 	JLT          L16
 
 L15:
-	MOVQ    AX, BX
-	VMOVDQA Y1, Y2
-	CMPQ    AX, DX
-	JGE     L17
+	CMPQ AX, DX
+	JGE  L17
 
 	// tail
 	ADDQ         $-8, DX
 	CMPQ         DX, AX
 	CMOVQGT      AX, DX
 	SUBQ         DX, AX
-	MOVBQSX      AL, AX
-	VMOVQ        AX, X3
-	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+128(SB), Y3, Y3
-	VPBROADCASTQ (R9)(DX*1), Y4
-	VPANDN       Y4, Y3, Y3
+	MOVBQSX      AL, BX
+	VMOVQ        BX, X2
+	VPBROADCASTB X2, Y2
+	VPCMPGTB     constants<>+128(SB), Y2, Y2
+	VPBROADCASTQ (DI)(DX*1), Y3
+	VPANDN       Y3, Y2, Y2
+	VPMOVZXBW    X2, Y2
+	VPBROADCASTQ (R8)(DX*1), Y3
 	VPMOVZXBW    X3, Y3
-	VPBROADCASTQ (R10)(DX*1), Y4
-	VPMOVZXBW    X4, Y4
-	VPMADDWD     Y4, Y3, Y3
-	VPADDD       Y3, Y0, Y0
-	VPSRLDQ      $0x08, X0, X3
-	VPADDD       Y3, Y0, Y0
-	VPADDD       Y0, Y1, Y2
-	LEAQ         8(DX), BX
+	VPMADDWD     Y3, Y2, Y2
+	VPADDD       Y2, Y0, Y0
+	VPSRLDQ      $0x08, X0, X2
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y0, Y1, Y1
+	LEAQ         8(DX), AX
 
 L17:
-	VPSRLDQ $0x04, X2, X0
-	VPADDD  Y0, Y2, Y0
-	VMOVQ   X0, AX
-	MOVLQSX AX, AX
-	ADDQ    AX, CX
-	MOVLQSX CX, SI
+	VPSRLDQ $0x04, X1, X0
+	VPADDD  Y0, Y1, Y0
+	VMOVQ   X0, DX
+	MOVLQSX DX, DX
+	ADDQ    DX, CX
+	MOVLQSX CX, CX
 
 L13:
-	MOVQ BX, done+40(FP)
-	MOVL SI, carried1+48(FP)
+	MOVQ AX, done+40(FP)
+	MOVL CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_SquaredDistanceInt8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_avx512_c1(SB), NOSPLIT, $0-52
 	// line 30 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	VPXORQ X1, X1, X1
-	VPXORQ X2, X2, X2
-	VPXORQ X3, X3, X3
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+1536
-	JLT    L1
-	MOVQ   x_3+24(FP), DX
-	MOVQ   index_2+16(FP), BX
-	ADDQ   DX, BX
-	MOVQ   BX, SI
-	NEGQ   SI
-	ANDQ   $+63, SI
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	VPXORQ X1, X1, X1
-	VPXORQ X2, X2, X2
-	VPXORQ X3, X3, X3
-	CMPQ   SI, $+0
-	JLE    L3
+	MOVQ      $+0, AX
+	VPXORQ    X0, X0, X0
+	VPXORQ    X1, X1, X1
+	VPXORQ    X2, X2, X2
+	VPXORQ    X3, X3, X3
+	MOVQ      count_0+0(FP), CX
+	CMPQ      CX, $+1536
+	JLT       L1
+	MOVQ      x_3+24(FP), DX
+	MOVQ      index_2+16(FP), BX
+	ADDQ      DX, BX
+	MOVQ      BX, SI
+	NEGQ      SI
+	ANDQ      $+63, SI
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	CMPQ      SI, $+0
+	JLE       L3
 
 	// head
 	MOVBQSX       SI, DI
@@ -1086,57 +1048,48 @@ L6:
 	JLT           L6
 
 L5:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z4
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z2, Z6
-	VMOVDQA64 Z3, Z7
-	CMPQ      AX, CX
-	JGE       L7
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ          CX, SI
-	SUBQ          AX, SI
-	MOVBQSX       SI, SI
-	VPBROADCASTB  SI, Z8
-	VMOVDQU64     constants<>+0(SB), Z9
-	VPCMPB        $0x01, Z8, Z9, K1
-	MOVQ          index_2+16(FP), SI
-	ADDQ          SI, AX
-	VMOVDQU8.Z    (BX)(AX*1), K1, Z8
-	VMOVDQU8.Z    (DI)(AX*1), K1, Z9
-	VPMOVSXBW     Y8, Z10
-	VEXTRACTI64X4 $0x01, Z8, Y8
-	VPMOVSXBW     Y8, Z8
-	VPMOVSXBW     Y9, Z11
-	VEXTRACTI64X4 $0x01, Z9, Y9
-	VPMOVSXBW     Y9, Z9
-	VPSUBW        Z11, Z10, Z10
-	VPSUBW        Z9, Z8, Z8
-	VPMULLW       Z10, Z10, Z9
-	VPMULLW       Z8, Z8, Z8
-	VPMOVZXWD     Y9, Z10
-	VEXTRACTI64X4 $0x01, Z9, Y9
-	VPMOVZXWD     Y9, Z9
-	VPMOVZXWD     Y8, Z11
-	VEXTRACTI64X4 $0x01, Z8, Y8
-	VPMOVZXWD     Y8, Z8
+	MOVQ          CX, DX
+	SUBQ          AX, DX
+	MOVBQSX       DL, DX
+	VPBROADCASTB  DX, Z4
+	VMOVDQU64     constants<>+0(SB), Z5
+	VPCMPB        $0x01, Z4, Z5, K1
+	MOVQ          index_2+16(FP), DX
+	ADDQ          DX, AX
+	VMOVDQU8.Z    (BX)(AX*1), K1, Z4
+	VMOVDQU8.Z    (DI)(AX*1), K1, Z5
+	VPMOVSXBW     Y4, Z6
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VPMOVSXBW     Y4, Z4
+	VPMOVSXBW     Y5, Z7
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VPMOVSXBW     Y5, Z5
+	VPSUBW        Z7, Z6, Z6
+	VPSUBW        Z5, Z4, Z4
+	VPMULLW       Z6, Z6, Z5
+	VPMULLW       Z4, Z4, Z4
+	VPMOVZXWD     Y5, Z6
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VPMOVZXWD     Y5, Z5
+	VPMOVZXWD     Y4, Z7
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VPMOVZXWD     Y4, Z4
 	KSHIFTRQ      $0x10, K1, K2
 	KSHIFTRQ      $0x20, K1, K3
 	KSHIFTRQ      $0x30, K1, K4
-	VPADDD        Z10, Z0, K1, Z0
-	VPADDD        Z9, Z1, K2, Z1
-	VPADDD        Z11, Z2, K3, Z2
-	VPADDD        Z8, Z3, K4, Z3
-	MOVQ          CX, DX
-	VMOVDQA64     Z0, Z4
-	VMOVDQA64     Z1, Z5
-	VMOVDQA64     Z2, Z6
-	VMOVDQA64     Z3, Z7
+	VPADDD        Z6, Z0, K1, Z0
+	VPADDD        Z5, Z1, K2, Z1
+	VPADDD        Z7, Z2, K3, Z2
+	VPADDD        Z4, Z3, K4, Z3
+	MOVQ          CX, AX
 
 L7:
-	VPADDD        Z6, Z4, Z0
-	VPADDD        Z7, Z5, Z1
+	VPADDD        Z2, Z0, Z0
+	VPADDD        Z3, Z1, Z1
 	VPADDD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
@@ -1146,13 +1099,13 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          DX, done+40(FP)
-	MOVL          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+40(FP)
+	MOVL          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1164,40 +1117,38 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c1(SB), NOSPLIT, $0-52
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
-	MOVQ    $+0, AX
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
 	CMPQ    DX, $+768
 	JLT     L3
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), BX
-	ADDQ    CX, BX
-	MOVQ    BX, SI
-	NEGQ    SI
-	ANDQ    $+31, SI
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	ADDQ    BX, SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	CMPQ    SI, $+0
+	CMPQ    DI, $+0
 	JLE     L5
 
 	// head
-	MOVBQSX      SI, DI
-	VMOVQ        DI, X4
+	MOVBQSX      DI, R8
+	VMOVQ        R8, X4
 	VPBROADCASTB X4, Y4
 	VPCMPGTB     constants<>+64(SB), Y4, Y4
-	VPMOVSXBW    (BX), Y5
-	MOVQ         y_4+32(FP), DI
-	MOVQ         index_2+16(FP), R8
-	ADDQ         DI, R8
-	VPMOVSXBW    (R8), Y6
+	VPMOVSXBW    (SI), Y5
+	MOVQ         y_4+32(FP), R8
+	MOVQ         index_2+16(FP), R9
+	ADDQ         R8, R9
+	VPMOVSXBW    (R9), Y6
 	VPSUBW       Y6, Y5, Y5
-	VPMOVSXBW    16(BX), Y6
-	VPMOVSXBW    16(R8), Y7
+	VPMOVSXBW    16(SI), Y6
+	VPMOVSXBW    16(R9), Y7
 	VPSUBW       Y7, Y6, Y6
 	VPMULLW      Y5, Y5, Y5
 	VPMULLW      Y6, Y6, Y6
@@ -1218,7 +1169,7 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c1(SB), NOSPLIT, $0-52
 	VPAND        Y10, Y5, Y1
 	VPAND        Y11, Y8, Y2
 	VPAND        Y4, Y6, Y3
-	MOVQ         SI, AX
+	MOVQ         DI, AX
 
 L5:
 L3:
@@ -1262,57 +1213,52 @@ L8:
 	JLT          L8
 
 L7:
-	MOVQ    AX, CX
-	VMOVDQA Y0, Y4
-	VMOVDQA Y1, Y5
-	VMOVDQA Y2, Y6
-	VMOVDQA Y3, Y7
-	CMPQ    AX, DX
-	JGE     L9
+	CMPQ AX, DX
+	JGE  L9
 
 	// tail
 	LEAQ         -32(DX), BX
 	CMPQ         BX, AX
 	CMOVQGT      AX, BX
 	SUBQ         BX, AX
-	MOVBQSX      AL, AX
-	VMOVQ        AX, X8
-	VPBROADCASTB X8, Y8
-	VPCMPGTB     constants<>+64(SB), Y8, Y8
-	VPMOVSXBW    (DI)(BX*1), Y9
-	VPMOVSXBW    (R9)(BX*1), Y10
-	VPSUBW       Y10, Y9, Y9
-	VPMOVSXBW    16(DI)(BX*1), Y10
-	VPMOVSXBW    16(R9)(BX*1), Y11
-	VPSUBW       Y11, Y10, Y10
-	VPMULLW      Y9, Y9, Y9
-	VPMULLW      Y10, Y10, Y10
-	VPMOVZXWD    X9, Y11
-	VEXTRACTI128 $0x01, Y9, X9
-	VPMOVZXWD    X9, Y9
-	VPMOVZXWD    X10, Y12
-	VEXTRACTI128 $0x01, Y10, X10
-	VPMOVZXWD    X10, Y10
-	VPADDD       Y11, Y0, Y11
-	VPADDD       Y9, Y1, Y9
-	VPADDD       Y12, Y2, Y12
-	VPADDD       Y10, Y3, Y10
-	VPMOVSXBD    X8, Y13
-	VPSRLDQ      $0x08, X8, X14
-	VPMOVSXBD    X14, Y14
-	VEXTRACTI128 $0x01, Y8, X8
-	VPMOVSXBD    X8, Y15
-	VPSRLDQ      $0x08, X8, X8
-	VPMOVSXBD    X8, Y8
-	VBLENDVPS    Y13, Y0, Y11, Y4
-	VBLENDVPS    Y14, Y1, Y9, Y5
-	VBLENDVPS    Y15, Y2, Y12, Y6
-	VBLENDVPS    Y8, Y3, Y10, Y7
-	LEAQ         32(BX), CX
+	MOVBQSX      AL, R10
+	VMOVQ        R10, X4
+	VPBROADCASTB X4, Y4
+	VPCMPGTB     constants<>+64(SB), Y4, Y4
+	VPMOVSXBW    (DI)(BX*1), Y5
+	VPMOVSXBW    (R9)(BX*1), Y6
+	VPSUBW       Y6, Y5, Y5
+	VPMOVSXBW    16(DI)(BX*1), Y6
+	VPMOVSXBW    16(R9)(BX*1), Y7
+	VPSUBW       Y7, Y6, Y6
+	VPMULLW      Y5, Y5, Y5
+	VPMULLW      Y6, Y6, Y6
+	VPMOVZXWD    X5, Y7
+	VEXTRACTI128 $0x01, Y5, X5
+	VPMOVZXWD    X5, Y5
+	VPMOVZXWD    X6, Y8
+	VEXTRACTI128 $0x01, Y6, X6
+	VPMOVZXWD    X6, Y6
+	VPADDD       Y7, Y0, Y7
+	VPADDD       Y5, Y1, Y5
+	VPADDD       Y8, Y2, Y8
+	VPADDD       Y6, Y3, Y6
+	VPMOVSXBD    X4, Y9
+	VPSRLDQ      $0x08, X4, X10
+	VPMOVSXBD    X10, Y10
+	VEXTRACTI128 $0x01, Y4, X4
+	VPMOVSXBD    X4, Y11
+	VPSRLDQ      $0x08, X4, X4
+	VPMOVSXBD    X4, Y4
+	VBLENDVPS    Y9, Y0, Y7, Y0
+	VBLENDVPS    Y10, Y1, Y5, Y1
+	VBLENDVPS    Y11, Y2, Y8, Y2
+	VBLENDVPS    Y4, Y3, Y6, Y3
+	LEAQ         32(BX), AX
 
 L9:
-	VPADDD       Y6, Y4, Y0
-	VPADDD       Y7, Y5, Y1
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y3, Y1, Y1
 	VPADDD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
@@ -1322,28 +1268,23 @@ L9:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, BX
 	MOVLQSX      BX, BX
-	MOVLQSX      s_1+8(FP), DI
-	ADDQ         DI, BX
-	MOVLQSX      BX, BX
-	MOVQ         CX, AX
-	MOVQ         BX, CX
+	ADDQ         BX, CX
+	MOVLQSX      CX, CX
 
 L1:
-	MOVQ AX, BX
-	MOVQ CX, SI
 	CMPQ DX, $+32
 	JGE  L11
 
 	// too short for whole vectors
-	LEAQ    -7(DX), DI
-	MOVQ    x_3+24(FP), R8
-	MOVQ    index_2+16(FP), R9
-	ADDQ    R8, R9
-	MOVQ    y_4+32(FP), R8
-	MOVQ    index_2+16(FP), R10
-	ADDQ    R8, R10
+	LEAQ    -7(DX), BX
+	MOVQ    x_3+24(FP), SI
+	MOVQ    index_2+16(FP), DI
+	ADDQ    SI, DI
+	MOVQ    y_4+32(FP), SI
+	MOVQ    index_2+16(FP), R8
+	ADDQ    SI, R8
 	VPXOR   X0, X0, X0
-	CMPQ    AX, DI
+	CMPQ    AX, BX
 	JGE     L13
 	NOP
 	PCALIGN $0x20
@@ -1351,11 +1292,11 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VPBROADCASTQ (R9)(AX*1), Y1
+	VPBROADCASTQ (DI)(AX*1), Y1
 
 	// d := int32(v) - int32(y[i])
 	VPMOVSXBW    X1, Y1
-	VPBROADCASTQ (R10)(AX*1), Y2
+	VPBROADCASTQ (R8)(AX*1), Y2
 	VPMOVSXBW    X2, Y2
 	VPSUBW       Y2, Y1, Y1
 
@@ -1364,78 +1305,74 @@ L14:
 	VPMOVZXWD X1, Y1
 	VPADDD    Y1, Y0, Y0
 	ADDQ      $+8, AX
-	CMPQ      AX, DI
+	CMPQ      AX, BX
 	JLT       L14
 
 L13:
-	MOVQ    AX, BX
-	VMOVDQA Y0, Y1
-	CMPQ    AX, DX
-	JGE     L15
+	CMPQ AX, DX
+	JGE  L15
 
 	// tail
 	ADDQ         $-8, DX
 	CMPQ         DX, AX
 	CMOVQGT      AX, DX
 	SUBQ         DX, AX
-	MOVBQSX      AL, AX
-	VMOVQ        AX, X2
-	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+128(SB), Y2, Y2
-	VPBROADCASTQ (R9)(DX*1), Y3
+	MOVBQSX      AL, BX
+	VMOVQ        BX, X1
+	VPBROADCASTB X1, Y1
+	VPCMPGTB     constants<>+128(SB), Y1, Y1
+	VPBROADCASTQ (DI)(DX*1), Y2
+	VPMOVSXBW    X2, Y2
+	VPBROADCASTQ (R8)(DX*1), Y3
 	VPMOVSXBW    X3, Y3
-	VPBROADCASTQ (R10)(DX*1), Y4
-	VPMOVSXBW    X4, Y4
-	VPSUBW       Y4, Y3, Y3
-	VPMULLW      Y3, Y3, Y3
-	VPMOVZXWD    X3, Y3
-	VPADDD       Y3, Y0, Y3
-	VPMOVSXBD    X2, Y2
-	VBLENDVPS    Y2, Y0, Y3, Y1
-	LEAQ         8(DX), BX
+	VPSUBW       Y3, Y2, Y2
+	VPMULLW      Y2, Y2, Y2
+	VPMOVZXWD    X2, Y2
+	VPADDD       Y2, Y0, Y2
+	VPMOVSXBD    X1, Y1
+	VBLENDVPS    Y1, Y0, Y2, Y0
+	LEAQ         8(DX), AX
 
 L15:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	ADDQ         AX, CX
-	MOVLQSX      CX, SI
+	VMOVQ        X0, DX
+	MOVLQSX      DX, DX
+	ADDQ         DX, CX
+	MOVLQSX      CX, CX
 
 L11:
-	MOVQ BX, done+40(FP)
-	MOVL SI, carried1+48(FP)
+	MOVQ AX, done+40(FP)
+	MOVL CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_SquaredDistanceUint8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_avx512_c1(SB), NOSPLIT, $0-52
 	// line 42 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	VPXORQ X1, X1, X1
-	VPXORQ X2, X2, X2
-	VPXORQ X3, X3, X3
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+1536
-	JLT    L1
-	MOVQ   x_3+24(FP), DX
-	MOVQ   index_2+16(FP), BX
-	ADDQ   DX, BX
-	MOVQ   BX, SI
-	NEGQ   SI
-	ANDQ   $+63, SI
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	VPXORQ X1, X1, X1
-	VPXORQ X2, X2, X2
-	VPXORQ X3, X3, X3
-	CMPQ   SI, $+0
-	JLE    L3
+	MOVQ      $+0, AX
+	VPXORQ    X0, X0, X0
+	VPXORQ    X1, X1, X1
+	VPXORQ    X2, X2, X2
+	VPXORQ    X3, X3, X3
+	MOVQ      count_0+0(FP), CX
+	CMPQ      CX, $+1536
+	JLT       L1
+	MOVQ      x_3+24(FP), DX
+	MOVQ      index_2+16(FP), BX
+	ADDQ      DX, BX
+	MOVQ      BX, SI
+	NEGQ      SI
+	ANDQ      $+63, SI
+	VMOVDQA64 Z0, Z1
+	VMOVDQA64 Z0, Z2
+	VMOVDQA64 Z0, Z3
+	CMPQ      SI, $+0
+	JLE       L3
 
 	// head
 	MOVBQSX       SI, DI
@@ -1510,57 +1447,48 @@ L6:
 	JLT           L6
 
 L5:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z4
-	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z2, Z6
-	VMOVDQA64 Z3, Z7
-	CMPQ      AX, CX
-	JGE       L7
+	CMPQ AX, CX
+	JGE  L7
 
 	// tail
-	MOVQ          CX, SI
-	SUBQ          AX, SI
-	MOVBQSX       SI, SI
-	VPBROADCASTB  SI, Z8
-	VMOVDQU64     constants<>+0(SB), Z9
-	VPCMPB        $0x01, Z8, Z9, K1
-	MOVQ          index_2+16(FP), SI
-	ADDQ          SI, AX
-	VMOVDQU8.Z    (BX)(AX*1), K1, Z8
-	VMOVDQU8.Z    (DI)(AX*1), K1, Z9
-	VPMOVZXBW     Y8, Z10
-	VEXTRACTI64X4 $0x01, Z8, Y8
-	VPMOVZXBW     Y8, Z8
-	VPMOVZXBW     Y9, Z11
-	VEXTRACTI64X4 $0x01, Z9, Y9
-	VPMOVZXBW     Y9, Z9
-	VPSUBW        Z11, Z10, Z10
-	VPSUBW        Z9, Z8, Z8
-	VPMULLW       Z10, Z10, Z9
-	VPMULLW       Z8, Z8, Z8
-	VPMOVZXWD     Y9, Z10
-	VEXTRACTI64X4 $0x01, Z9, Y9
-	VPMOVZXWD     Y9, Z9
-	VPMOVZXWD     Y8, Z11
-	VEXTRACTI64X4 $0x01, Z8, Y8
-	VPMOVZXWD     Y8, Z8
+	MOVQ          CX, DX
+	SUBQ          AX, DX
+	MOVBQSX       DL, DX
+	VPBROADCASTB  DX, Z4
+	VMOVDQU64     constants<>+0(SB), Z5
+	VPCMPB        $0x01, Z4, Z5, K1
+	MOVQ          index_2+16(FP), DX
+	ADDQ          DX, AX
+	VMOVDQU8.Z    (BX)(AX*1), K1, Z4
+	VMOVDQU8.Z    (DI)(AX*1), K1, Z5
+	VPMOVZXBW     Y4, Z6
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VPMOVZXBW     Y4, Z4
+	VPMOVZXBW     Y5, Z7
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VPMOVZXBW     Y5, Z5
+	VPSUBW        Z7, Z6, Z6
+	VPSUBW        Z5, Z4, Z4
+	VPMULLW       Z6, Z6, Z5
+	VPMULLW       Z4, Z4, Z4
+	VPMOVZXWD     Y5, Z6
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VPMOVZXWD     Y5, Z5
+	VPMOVZXWD     Y4, Z7
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VPMOVZXWD     Y4, Z4
 	KSHIFTRQ      $0x10, K1, K2
 	KSHIFTRQ      $0x20, K1, K3
 	KSHIFTRQ      $0x30, K1, K4
-	VPADDD        Z10, Z0, K1, Z0
-	VPADDD        Z9, Z1, K2, Z1
-	VPADDD        Z11, Z2, K3, Z2
-	VPADDD        Z8, Z3, K4, Z3
-	MOVQ          CX, DX
-	VMOVDQA64     Z0, Z4
-	VMOVDQA64     Z1, Z5
-	VMOVDQA64     Z2, Z6
-	VMOVDQA64     Z3, Z7
+	VPADDD        Z6, Z0, K1, Z0
+	VPADDD        Z5, Z1, K2, Z1
+	VPADDD        Z7, Z2, K3, Z2
+	VPADDD        Z4, Z3, K4, Z3
+	MOVQ          CX, AX
 
 L7:
-	VPADDD        Z6, Z4, Z0
-	VPADDD        Z7, Z5, Z1
+	VPADDD        Z2, Z0, Z0
+	VPADDD        Z3, Z1, Z1
 	VPADDD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
@@ -1570,13 +1498,13 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVLQSX       s_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVLQSX       AX, AX
-	MOVQ          DX, done+40(FP)
-	MOVL          AX, carried1+48(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVLQSX       s_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       CX, CX
+	MOVQ          AX, done+40(FP)
+	MOVL          CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1588,40 +1516,38 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c1(SB), NOSPLIT, $0-52
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
-	MOVQ    $+0, AX
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
 	CMPQ    DX, $+768
 	JLT     L3
-	MOVQ    x_3+24(FP), CX
-	MOVQ    index_2+16(FP), BX
-	ADDQ    CX, BX
-	MOVQ    BX, SI
-	NEGQ    SI
-	ANDQ    $+31, SI
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	ADDQ    BX, SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	CMPQ    SI, $+0
+	CMPQ    DI, $+0
 	JLE     L5
 
 	// head
-	MOVBQSX      SI, DI
-	VMOVQ        DI, X4
+	MOVBQSX      DI, R8
+	VMOVQ        R8, X4
 	VPBROADCASTB X4, Y4
 	VPCMPGTB     constants<>+64(SB), Y4, Y4
-	VPMOVZXBW    (BX), Y5
-	MOVQ         y_4+32(FP), DI
-	MOVQ         index_2+16(FP), R8
-	ADDQ         DI, R8
-	VPMOVZXBW    (R8), Y6
+	VPMOVZXBW    (SI), Y5
+	MOVQ         y_4+32(FP), R8
+	MOVQ         index_2+16(FP), R9
+	ADDQ         R8, R9
+	VPMOVZXBW    (R9), Y6
 	VPSUBW       Y6, Y5, Y5
-	VPMOVZXBW    16(BX), Y6
-	VPMOVZXBW    16(R8), Y7
+	VPMOVZXBW    16(SI), Y6
+	VPMOVZXBW    16(R9), Y7
 	VPSUBW       Y7, Y6, Y6
 	VPMULLW      Y5, Y5, Y5
 	VPMULLW      Y6, Y6, Y6
@@ -1642,7 +1568,7 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c1(SB), NOSPLIT, $0-52
 	VPAND        Y10, Y5, Y1
 	VPAND        Y11, Y8, Y2
 	VPAND        Y4, Y6, Y3
-	MOVQ         SI, AX
+	MOVQ         DI, AX
 
 L5:
 L3:
@@ -1686,57 +1612,52 @@ L8:
 	JLT          L8
 
 L7:
-	MOVQ    AX, CX
-	VMOVDQA Y0, Y4
-	VMOVDQA Y1, Y5
-	VMOVDQA Y2, Y6
-	VMOVDQA Y3, Y7
-	CMPQ    AX, DX
-	JGE     L9
+	CMPQ AX, DX
+	JGE  L9
 
 	// tail
 	LEAQ         -32(DX), BX
 	CMPQ         BX, AX
 	CMOVQGT      AX, BX
 	SUBQ         BX, AX
-	MOVBQSX      AL, AX
-	VMOVQ        AX, X8
-	VPBROADCASTB X8, Y8
-	VPCMPGTB     constants<>+64(SB), Y8, Y8
-	VPMOVZXBW    (DI)(BX*1), Y9
-	VPMOVZXBW    (R9)(BX*1), Y10
-	VPSUBW       Y10, Y9, Y9
-	VPMOVZXBW    16(DI)(BX*1), Y10
-	VPMOVZXBW    16(R9)(BX*1), Y11
-	VPSUBW       Y11, Y10, Y10
-	VPMULLW      Y9, Y9, Y9
-	VPMULLW      Y10, Y10, Y10
-	VPMOVZXWD    X9, Y11
-	VEXTRACTI128 $0x01, Y9, X9
-	VPMOVZXWD    X9, Y9
-	VPMOVZXWD    X10, Y12
-	VEXTRACTI128 $0x01, Y10, X10
-	VPMOVZXWD    X10, Y10
-	VPADDD       Y11, Y0, Y11
-	VPADDD       Y9, Y1, Y9
-	VPADDD       Y12, Y2, Y12
-	VPADDD       Y10, Y3, Y10
-	VPMOVSXBD    X8, Y13
-	VPSRLDQ      $0x08, X8, X14
-	VPMOVSXBD    X14, Y14
-	VEXTRACTI128 $0x01, Y8, X8
-	VPMOVSXBD    X8, Y15
-	VPSRLDQ      $0x08, X8, X8
-	VPMOVSXBD    X8, Y8
-	VBLENDVPS    Y13, Y0, Y11, Y4
-	VBLENDVPS    Y14, Y1, Y9, Y5
-	VBLENDVPS    Y15, Y2, Y12, Y6
-	VBLENDVPS    Y8, Y3, Y10, Y7
-	LEAQ         32(BX), CX
+	MOVBQSX      AL, R10
+	VMOVQ        R10, X4
+	VPBROADCASTB X4, Y4
+	VPCMPGTB     constants<>+64(SB), Y4, Y4
+	VPMOVZXBW    (DI)(BX*1), Y5
+	VPMOVZXBW    (R9)(BX*1), Y6
+	VPSUBW       Y6, Y5, Y5
+	VPMOVZXBW    16(DI)(BX*1), Y6
+	VPMOVZXBW    16(R9)(BX*1), Y7
+	VPSUBW       Y7, Y6, Y6
+	VPMULLW      Y5, Y5, Y5
+	VPMULLW      Y6, Y6, Y6
+	VPMOVZXWD    X5, Y7
+	VEXTRACTI128 $0x01, Y5, X5
+	VPMOVZXWD    X5, Y5
+	VPMOVZXWD    X6, Y8
+	VEXTRACTI128 $0x01, Y6, X6
+	VPMOVZXWD    X6, Y6
+	VPADDD       Y7, Y0, Y7
+	VPADDD       Y5, Y1, Y5
+	VPADDD       Y8, Y2, Y8
+	VPADDD       Y6, Y3, Y6
+	VPMOVSXBD    X4, Y9
+	VPSRLDQ      $0x08, X4, X10
+	VPMOVSXBD    X10, Y10
+	VEXTRACTI128 $0x01, Y4, X4
+	VPMOVSXBD    X4, Y11
+	VPSRLDQ      $0x08, X4, X4
+	VPMOVSXBD    X4, Y4
+	VBLENDVPS    Y9, Y0, Y7, Y0
+	VBLENDVPS    Y10, Y1, Y5, Y1
+	VBLENDVPS    Y11, Y2, Y8, Y2
+	VBLENDVPS    Y4, Y3, Y6, Y3
+	LEAQ         32(BX), AX
 
 L9:
-	VPADDD       Y6, Y4, Y0
-	VPADDD       Y7, Y5, Y1
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y3, Y1, Y1
 	VPADDD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
@@ -1746,28 +1667,23 @@ L9:
 	VPADDD       Y1, Y0, Y0
 	VMOVQ        X0, BX
 	MOVLQSX      BX, BX
-	MOVLQSX      s_1+8(FP), DI
-	ADDQ         DI, BX
-	MOVLQSX      BX, BX
-	MOVQ         CX, AX
-	MOVQ         BX, CX
+	ADDQ         BX, CX
+	MOVLQSX      CX, CX
 
 L1:
-	MOVQ AX, BX
-	MOVQ CX, SI
 	CMPQ DX, $+32
 	JGE  L11
 
 	// too short for whole vectors
-	LEAQ    -7(DX), DI
-	MOVQ    x_3+24(FP), R8
-	MOVQ    index_2+16(FP), R9
-	ADDQ    R8, R9
-	MOVQ    y_4+32(FP), R8
-	MOVQ    index_2+16(FP), R10
-	ADDQ    R8, R10
+	LEAQ    -7(DX), BX
+	MOVQ    x_3+24(FP), SI
+	MOVQ    index_2+16(FP), DI
+	ADDQ    SI, DI
+	MOVQ    y_4+32(FP), SI
+	MOVQ    index_2+16(FP), R8
+	ADDQ    SI, R8
 	VPXOR   X0, X0, X0
-	CMPQ    AX, DI
+	CMPQ    AX, BX
 	JGE     L13
 	NOP
 	PCALIGN $0x20
@@ -1775,11 +1691,11 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VPBROADCASTQ (R9)(AX*1), Y1
+	VPBROADCASTQ (DI)(AX*1), Y1
 
 	// d := int32(v) - int32(y[i])
 	VPMOVZXBW    X1, Y1
-	VPBROADCASTQ (R10)(AX*1), Y2
+	VPBROADCASTQ (R8)(AX*1), Y2
 	VPMOVZXBW    X2, Y2
 	VPSUBW       Y2, Y1, Y1
 
@@ -1788,51 +1704,49 @@ L14:
 	VPMOVZXWD X1, Y1
 	VPADDD    Y1, Y0, Y0
 	ADDQ      $+8, AX
-	CMPQ      AX, DI
+	CMPQ      AX, BX
 	JLT       L14
 
 L13:
-	MOVQ    AX, BX
-	VMOVDQA Y0, Y1
-	CMPQ    AX, DX
-	JGE     L15
+	CMPQ AX, DX
+	JGE  L15
 
 	// tail
 	ADDQ         $-8, DX
 	CMPQ         DX, AX
 	CMOVQGT      AX, DX
 	SUBQ         DX, AX
-	MOVBQSX      AL, AX
-	VMOVQ        AX, X2
-	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+128(SB), Y2, Y2
-	VPBROADCASTQ (R9)(DX*1), Y3
+	MOVBQSX      AL, BX
+	VMOVQ        BX, X1
+	VPBROADCASTB X1, Y1
+	VPCMPGTB     constants<>+128(SB), Y1, Y1
+	VPBROADCASTQ (DI)(DX*1), Y2
+	VPMOVZXBW    X2, Y2
+	VPBROADCASTQ (R8)(DX*1), Y3
 	VPMOVZXBW    X3, Y3
-	VPBROADCASTQ (R10)(DX*1), Y4
-	VPMOVZXBW    X4, Y4
-	VPSUBW       Y4, Y3, Y3
-	VPMULLW      Y3, Y3, Y3
-	VPMOVZXWD    X3, Y3
-	VPADDD       Y3, Y0, Y3
-	VPMOVSXBD    X2, Y2
-	VBLENDVPS    Y2, Y0, Y3, Y1
-	LEAQ         8(DX), BX
+	VPSUBW       Y3, Y2, Y2
+	VPMULLW      Y2, Y2, Y2
+	VPMOVZXWD    X2, Y2
+	VPADDD       Y2, Y0, Y2
+	VPMOVSXBD    X1, Y1
+	VBLENDVPS    Y1, Y0, Y2, Y0
+	LEAQ         8(DX), AX
 
 L15:
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	ADDQ         AX, CX
-	MOVLQSX      CX, SI
+	VMOVQ        X0, DX
+	MOVLQSX      DX, DX
+	ADDQ         DX, CX
+	MOVLQSX      CX, CX
 
 L11:
-	MOVQ BX, done+40(FP)
-	MOVL SI, carried1+48(FP)
+	MOVQ AX, done+40(FP)
+	MOVL CX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1849,7 +1763,6 @@ TEXT ·kerngen_Quantize_1_avx512_c1(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	NEGQ SI
 	ANDQ $+63, SI
-	MOVQ $+0, AX
 	CMPQ SI, $+0
 	JLE  L3
 
@@ -1862,14 +1775,14 @@ TEXT ·kerngen_Quantize_1_avx512_c1(SB), NOSPLIT, $0-48
 	MOVQ         index_1+8(FP), DI
 	MOVQ         x_2+16(FP), R8
 	VMULPS       (R8)(DI*4), Z0, Z2
-	VMAXPS.BCST  words<>+16(SB), Z2, Z2
+	VMAXPS.BCST  words<>+8(SB), Z2, Z2
 	VMULPS       64(R8)(DI*4), Z0, Z3
-	VMAXPS.BCST  words<>+16(SB), Z3, Z3
+	VMAXPS.BCST  words<>+8(SB), Z3, Z3
 	VMULPS       128(R8)(DI*4), Z0, Z4
-	VMAXPS.BCST  words<>+16(SB), Z4, Z4
+	VMAXPS.BCST  words<>+8(SB), Z4, Z4
 	VMULPS       192(R8)(DI*4), Z0, Z5
-	VMAXPS.BCST  words<>+16(SB), Z5, Z5
-	VPBROADCASTQ words<>+24(SB), Z6
+	VMAXPS.BCST  words<>+8(SB), Z5, Z5
+	VPBROADCASTQ words<>+16(SB), Z6
 	VMINPS       Z2, Z6, Z2
 	VMINPS       Z3, Z6, Z3
 	VMINPS       Z4, Z6, Z4
@@ -1882,10 +1795,10 @@ TEXT ·kerngen_Quantize_1_avx512_c1(SB), NOSPLIT, $0-48
 	VCVTTPS2DQ   Z3, Z3
 	VCVTTPS2DQ   Z4, Z4
 	VCVTTPS2DQ   Z5, Z5
-	VPANDQ.BCST  words<>+32(SB), Z2, Z2
-	VPANDQ.BCST  words<>+32(SB), Z3, Z3
-	VPANDQ.BCST  words<>+32(SB), Z4, Z4
-	VPANDQ.BCST  words<>+32(SB), Z5, Z5
+	VPANDQ.BCST  words<>+24(SB), Z2, Z2
+	VPANDQ.BCST  words<>+24(SB), Z3, Z3
+	VPANDQ.BCST  words<>+24(SB), Z4, Z4
+	VPANDQ.BCST  words<>+24(SB), Z5, Z5
 	VPACKUSDW    Z3, Z2, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPERMQ       Z2, Z3, Z2
@@ -1905,11 +1818,11 @@ L1:
 	MOVQ         dst_4+32(FP), DI
 	MOVQ         SI, R8
 	ADDQ         DI, R8
-	VPBROADCASTQ words<>+24(SB), Z0
+	VPBROADCASTQ words<>+16(SB), Z0
 	VMOVDQU64    constants<>+160(SB), Z1
 	VBROADCASTSS scale_3+24(FP), Z2
-	VPBROADCASTQ words<>+16(SB), Z3
-	VPBROADCASTQ words<>+32(SB), Z4
+	VPBROADCASTQ words<>+8(SB), Z3
+	VPBROADCASTQ words<>+24(SB), Z4
 	CMPQ         AX, DX
 	JGE          L5
 	NOP
@@ -1960,15 +1873,14 @@ L6:
 	JLT         L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	MOVBQSX      R8, R8
-	VPBROADCASTB R8, Z5
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPB       $0x01, Z5, Z6, K1
 	KSHIFTRQ     $0x10, K1, K2
@@ -2010,10 +1922,10 @@ L5:
 	VPERMQ       Z0, Z1, Z0
 	ADDQ         AX, SI
 	VMOVDQU8     Z0, K1, (DI)(SI*1)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2059,7 +1971,6 @@ TEXT ·kerngen_Quantize_1_avx2_c1(SB), NOSPLIT, $0-48
 	VPACKUSWB    Y2, Y1, Y1
 	VMOVDQU      constants<>+320(SB), Y2
 	VPERMD       Y1, Y2, Y1
-	MOVQ         $+0, AX
 	CMPQ         CX, $+768
 	JLT          L3
 	MOVQ         dst_4+32(FP), R8
@@ -2068,7 +1979,6 @@ TEXT ·kerngen_Quantize_1_avx2_c1(SB), NOSPLIT, $0-48
 	MOVQ         R9, R10
 	NEGQ         R10
 	ANDQ         $+31, R10
-	MOVQ         $+0, AX
 	CMPQ         R10, $+0
 	JLE          L5
 
@@ -2193,17 +2103,16 @@ L7:
 	MOVQ    CX, AX
 
 L1:
-	MOVQ AX, DX
 	CMPQ CX, $+32
 	JGE  L9
 
 	// too short for whole vectors
-	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	LEAQ         -8(CX), DI
+	MOVQ         x_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), DX
+	LEAQ         -8(CX), SI
 	VBROADCASTSS scale_3+24(FP), Y0
-	VMULPS       (BX)(DI*4), Y0, Y1
+	VMULPS       (DX)(SI*4), Y0, Y1
 	VMAXPS       constants<>+224(SB), Y1, Y1
 	VMOVDQU      constants<>+256(SB), Y2
 	VMINPS       Y1, Y2, Y1
@@ -2214,11 +2123,11 @@ L1:
 	VPACKUSWB    Y1, Y1, Y1
 	VMOVDQU      constants<>+320(SB), Y3
 	VPERMD       Y1, Y3, Y1
-	MOVQ         dst_4+32(FP), R8
-	ADDQ         R8, SI
+	MOVQ         dst_4+32(FP), DI
+	ADDQ         DI, BX
 	VMOVDQU      constants<>+224(SB), Y4
 	VMOVDQU      constants<>+288(SB), Y5
-	CMPQ         AX, DI
+	CMPQ         AX, SI
 	JGE          L11
 	NOP
 	PCALIGN      $0x20
@@ -2226,7 +2135,7 @@ L1:
 L12:
 	// 1 chain of 8 lanes
 	// v := x[i] * scale
-	VMULPS (BX)(AX*4), Y0, Y6
+	VMULPS (DX)(AX*4), Y0, Y6
 
 	// v = math.MinInt8
 	VMAXPS Y4, Y6, Y6
@@ -2241,17 +2150,17 @@ L12:
 	VPACKUSDW  Y6, Y6, Y6
 	VPACKUSWB  Y6, Y6, Y6
 	VPERMD     Y6, Y3, Y6
-	VMOVQ      X6, (SI)(AX*1)
+	VMOVQ      X6, (BX)(AX*1)
 	ADDQ       $+8, AX
-	CMPQ       AX, DI
+	CMPQ       AX, SI
 	JLT        L12
 
 L11:
-	VMOVQ X1, (SI)(DI*1)
-	MOVQ  CX, DX
+	VMOVQ X1, (BX)(SI*1)
+	MOVQ  CX, AX
 
 L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2269,7 +2178,6 @@ TEXT ·kerngen_Dequantize_1_avx512_c1(SB), NOSPLIT, $0-48
 	NEGQ DI
 	ANDQ $+63, DI
 	SHRQ $0x02, DI
-	MOVQ $+0, AX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -2342,15 +2250,14 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ          CX, SI
-	SUBQ          AX, SI
-	MOVBQSX       SI, SI
-	VPBROADCASTB  SI, Z1
+	MOVQ          CX, DX
+	SUBQ          AX, DX
+	MOVBQSX       DL, DX
+	VPBROADCASTB  DX, Z1
 	VMOVDQU64     constants<>+0(SB), Z2
 	VPCMPB        $0x01, Z1, Z2, K1
 	ADDQ          AX, R8
@@ -2377,10 +2284,10 @@ L5:
 	VMOVDQU32     Z3, K2, 64(DI)(AX*4)
 	VMOVDQU32     Z4, K3, 128(DI)(AX*4)
 	VMOVDQU32     Z0, K4, 192(DI)(AX*4)
-	MOVQ          CX, DX
+	MOVQ          CX, AX
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2410,7 +2317,6 @@ TEXT ·kerngen_Dequantize_1_avx2_c2(SB), NOSPLIT, $0-48
 	VMULPS       Y3, Y4, Y3
 	MOVQ         index_1+8(FP), DI
 	SHLQ         $0x02, DI
-	MOVQ         $+0, AX
 	CMPQ         CX, $+768
 	JLT          L3
 	MOVQ         dst_4+32(FP), R8
@@ -2419,7 +2325,6 @@ TEXT ·kerngen_Dequantize_1_avx2_c2(SB), NOSPLIT, $0-48
 	NEGQ         R9
 	ANDQ         $+31, R9
 	SHRQ         $0x02, R9
-	MOVQ         $+0, AX
 	CMPQ         R9, $+0
 	JLE          L5
 
@@ -2543,23 +2448,22 @@ L9:
 	MOVQ    CX, AX
 
 L1:
-	MOVQ AX, DX
 	CMPQ CX, $+32
 	JGE  L11
 
 	// too short for whole vectors
-	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	ADDQ         BX, SI
-	LEAQ         -8(CX), BX
-	VPMOVSXBD    (SI)(BX*1), Y0
+	MOVQ         x_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	LEAQ         -8(CX), DX
+	VPMOVSXBD    (BX)(DX*1), Y0
 	VCVTDQ2PS    Y0, Y0
 	VBROADCASTSS scale_3+24(FP), Y1
 	VMULPS       Y1, Y0, Y0
-	MOVQ         dst_4+32(FP), DI
-	MOVQ         index_1+8(FP), R8
-	LEAQ         (DI)(R8*4), DI
-	CMPQ         AX, BX
+	MOVQ         dst_4+32(FP), SI
+	MOVQ         index_1+8(FP), DI
+	LEAQ         (SI)(DI*4), SI
+	CMPQ         AX, DX
 	JGE          L13
 	NOP
 	PCALIGN      $0x20
@@ -2567,20 +2471,20 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// dst[i] = float32(x[i]) * scale
-	VPMOVSXBD (SI)(AX*1), Y2
+	VPMOVSXBD (BX)(AX*1), Y2
 	VCVTDQ2PS Y2, Y2
 	VMULPS    Y2, Y1, Y2
-	VMOVDQU   Y2, (DI)(AX*4)
+	VMOVDQU   Y2, (SI)(AX*4)
 	ADDQ      $+8, AX
-	CMPQ      AX, BX
+	CMPQ      AX, DX
 	JLT       L14
 
 L13:
-	VMOVDQU Y0, (DI)(BX*4)
-	MOVQ    CX, DX
+	VMOVDQU Y0, (SI)(DX*4)
+	MOVQ    CX, AX
 
 L11:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2600,7 +2504,6 @@ TEXT ·kerngen_FromInt32_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -2657,24 +2560,23 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+352(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
 	VCVTDQ2PS    Z0, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -2699,7 +2601,6 @@ TEXT ·kerngen_FromInt32_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ      R9
 	ANDQ      $+31, R9
 	SHRQ      $0x02, R9
-	MOVQ      $+0, SI
 	CMPQ      R9, $+0
 	JLE       L3
 
@@ -2767,7 +2668,6 @@ TEXT ·kerngen_FromInt32_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ DI
 	ANDQ $+63, DI
 	SHRQ $0x03, DI
-	MOVQ $+0, AX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -2836,15 +2736,14 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ          CX, DI
-	SUBQ          AX, DI
-	MOVLQSX       DI, DI
-	VPBROADCASTD  DI, Z0
+	MOVQ          CX, DX
+	SUBQ          AX, DX
+	MOVLQSX       DX, DX
+	VPBROADCASTD  DX, Z0
 	VMOVDQU64     constants<>+352(SB), Z1
 	VPCMPD        $0x01, Z0, Z1, K1
 	VMOVDQU32.Z   (BX)(AX*4), K1, Z0
@@ -2854,10 +2753,10 @@ L7:
 	KSHIFTRW      $0x08, K1, K2
 	VMOVDQU64     Z1, K1, (SI)(AX*8)
 	VMOVDQU64     Z0, K2, 64(SI)(AX*8)
-	MOVQ          CX, DX
+	MOVQ          CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -2883,7 +2782,6 @@ TEXT ·kerngen_FromInt32_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ      R9
 	ANDQ      $+31, R9
 	SHRQ      $0x03, R9
-	MOVQ      $+0, SI
 	CMPQ      R9, $+0
 	JLE       L3
 
@@ -2966,7 +2864,6 @@ TEXT ·kerngen_ToFloat32_1_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ DI
 	ANDQ $+63, DI
 	SHRQ $0x02, DI
-	MOVQ $+0, AX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -3046,15 +2943,14 @@ L8:
 	JLT          L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z0
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z0
 	VMOVDQU64    constants<>+352(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	KSHIFTRW     $0x08, K1, K2
@@ -3064,10 +2960,10 @@ L7:
 	VCVTPD2PS    Z1, Y1
 	VINSERTI64X4 $0x01, Y1, Z0, Z0
 	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -3096,7 +2992,6 @@ TEXT ·kerngen_ToFloat32_1_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ        R9
 	ANDQ        $+31, R9
 	SHRQ        $0x02, R9
-	MOVQ        $+0, SI
 	CMPQ        R9, $+0
 	JLE         L3
 
@@ -3192,7 +3087,6 @@ TEXT ·kerngen_ToFloat64_1_avx512_c4(SB), NOSPLIT, $0-40
 	NEGQ DI
 	ANDQ $+63, DI
 	SHRQ $0x03, DI
-	MOVQ $+0, AX
 	CMPQ DI, $+0
 	JLE  L3
 
@@ -3261,15 +3155,14 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ          CX, DI
-	SUBQ          AX, DI
-	MOVLQSX       DI, DI
-	VPBROADCASTD  DI, Z0
+	MOVQ          CX, DX
+	SUBQ          AX, DX
+	MOVLQSX       DX, DX
+	VPBROADCASTD  DX, Z0
 	VMOVDQU64     constants<>+352(SB), Z1
 	VPCMPD        $0x01, Z0, Z1, K1
 	VMOVDQU32.Z   (BX)(AX*4), K1, Z0
@@ -3279,10 +3172,10 @@ L7:
 	KSHIFTRW      $0x08, K1, K2
 	VMOVDQU64     Z1, K1, (SI)(AX*8)
 	VMOVDQU64     Z0, K2, 64(SI)(AX*8)
-	MOVQ          CX, DX
+	MOVQ          CX, AX
 
 L9:
-	MOVQ DX, done+32(FP)
+	MOVQ AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -3308,7 +3201,6 @@ TEXT ·kerngen_ToFloat64_1_avx2_c4(SB), NOSPLIT, $0-40
 	NEGQ      R9
 	ANDQ      $+31, R9
 	SHRQ      $0x03, R9
-	MOVQ      $+0, SI
 	CMPQ      R9, $+0
 	JLE       L3
 
@@ -3432,8 +3324,7 @@ DATA constants<>+408(SB)/8, $0x0000000f0000000e
 GLOBL constants<>(SB), RODATA|NOPTR, $416
 
 DATA words<>+0(SB)/8, $0x8080808080808080
-DATA words<>+8(SB)/8, $0x0000000000000000
-DATA words<>+16(SB)/8, $0xc3000000c3000000
-DATA words<>+24(SB)/8, $0x42fe000042fe0000
-DATA words<>+32(SB)/8, $0x000000ff000000ff
-GLOBL words<>(SB), RODATA|NOPTR, $40
+DATA words<>+8(SB)/8, $0xc3000000c3000000
+DATA words<>+16(SB)/8, $0x42fe000042fe0000
+DATA words<>+24(SB)/8, $0x000000ff000000ff
+GLOBL words<>(SB), RODATA|NOPTR, $32

@@ -18,7 +18,6 @@ TEXT ·kerngen_DotInt8_1_neondot_c4(SB), NOSPLIT, $0-52
 	ADD R3, R2, R4
 	NEG R4, R5
 	AND $15, R5, R5
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R5
 	BLE L3
@@ -91,39 +90,36 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V1.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-16, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	MOVB R0, R0
-	WORD $0x4e010c02 // dup v2.16b, w0
-	FMOVQ 0(R17), F3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	ADD R1, R4, R0
-	FMOVQ (R0), F3
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-	ADD R1, R3, R0
-	FMOVQ (R0), F3
-	WORD $0x4e839440 // sdot v0.4s, v2.16b, v3.16b
-	ADD $16, R1, R2
-	VMOV V0.B16, V1.B16
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	FMOVQ 0(R17), F2
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	ADD R1, R4, R2
+	FMOVQ (R2), F2
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	ADD R1, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
+	ADD $16, R1, R0
 
 L9:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R2, done+40(FP)
-	MOVW R0, carried1+48(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+40(FP)
+	MOVW R1, carried1+48(FP)
 	RET
 
 // func kerngen_DotInt8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
@@ -140,7 +136,6 @@ TEXT ·kerngen_DotInt8_1_neon_c4(SB), NOSPLIT, $0-52
 	ADD R3, R2, R4
 	NEG R4, R5
 	AND $15, R5, R5
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R5
 	BLE L3
@@ -232,42 +227,39 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V1.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-16, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	MOVB R0, R0
-	WORD $0x4e010c02 // dup v2.16b, w0
-	FMOVQ 0(R17), F3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	ADD R1, R4, R0
-	FMOVQ (R0), F3
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-	ADD R1, R3, R0
-	FMOVQ (R0), F3
-	WORD $0x0e23c044 // smull v4.8h, v2.8b, v3.8b
-	WORD $0x4e23c042 // smull2 v2.8h, v2.16b, v3.16b
-	WORD $0x4e606880 // sadalp v0.4s, v4.8h
-	WORD $0x4e606840 // sadalp v0.4s, v2.8h
-	ADD $16, R1, R2
-	VMOV V0.B16, V1.B16
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	FMOVQ 0(R17), F2
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	ADD R1, R4, R2
+	FMOVQ (R2), F2
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	ADD R1, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
+	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
+	WORD $0x4e606860 // sadalp v0.4s, v3.8h
+	WORD $0x4e606820 // sadalp v0.4s, v1.8h
+	ADD $16, R1, R0
 
 L9:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R2, done+40(FP)
-	MOVW R0, carried1+48(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+40(FP)
+	MOVW R1, carried1+48(FP)
 	RET
 
 // func kerngen_DotUint8_1_neondot_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
@@ -284,7 +276,6 @@ TEXT ·kerngen_DotUint8_1_neondot_c4(SB), NOSPLIT, $0-52
 	ADD R3, R2, R4
 	NEG R4, R5
 	AND $15, R5, R5
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R5
 	BLE L3
@@ -357,39 +348,36 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V1.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-16, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	MOVB R0, R0
-	WORD $0x4e010c02 // dup v2.16b, w0
-	FMOVQ 0(R17), F3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	ADD R1, R4, R0
-	FMOVQ (R0), F3
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-	ADD R1, R3, R0
-	FMOVQ (R0), F3
-	WORD $0x6e839440 // udot v0.4s, v2.16b, v3.16b
-	ADD $16, R1, R2
-	VMOV V0.B16, V1.B16
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	FMOVQ 0(R17), F2
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	ADD R1, R4, R2
+	FMOVQ (R2), F2
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	ADD R1, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
+	ADD $16, R1, R0
 
 L9:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R2, done+40(FP)
-	MOVW R0, carried1+48(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+40(FP)
+	MOVW R1, carried1+48(FP)
 	RET
 
 // func kerngen_DotUint8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
@@ -406,7 +394,6 @@ TEXT ·kerngen_DotUint8_1_neon_c4(SB), NOSPLIT, $0-52
 	ADD R3, R2, R4
 	NEG R4, R5
 	AND $15, R5, R5
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R5
 	BLE L3
@@ -498,42 +485,39 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V1.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-16, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	MOVB R0, R0
-	WORD $0x4e010c02 // dup v2.16b, w0
-	FMOVQ 0(R17), F3
-	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	ADD R1, R4, R0
-	FMOVQ (R0), F3
-	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
-	ADD R1, R3, R0
-	FMOVQ (R0), F3
-	WORD $0x2e23c044 // umull v4.8h, v2.8b, v3.8b
-	WORD $0x6e23c042 // umull2 v2.8h, v2.16b, v3.16b
-	WORD $0x6e606880 // uadalp v0.4s, v4.8h
-	WORD $0x6e606840 // uadalp v0.4s, v2.8h
-	ADD $16, R1, R2
-	VMOV V0.B16, V1.B16
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c41 // dup v1.16b, w2
+	FMOVQ 0(R17), F2
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	ADD R1, R4, R2
+	FMOVQ (R2), F2
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	ADD R1, R3, R2
+	FMOVQ (R2), F2
+	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
+	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
+	WORD $0x6e606860 // uadalp v0.4s, v3.8h
+	WORD $0x6e606820 // uadalp v0.4s, v1.8h
+	ADD $16, R1, R0
 
 L9:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R2, done+40(FP)
-	MOVW R0, carried1+48(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+40(FP)
+	MOVW R1, carried1+48(FP)
 	RET
 
 // func kerngen_SquaredDistanceInt8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
@@ -553,7 +537,6 @@ TEXT ·kerngen_SquaredDistanceInt8_1_neon_c4(SB), NOSPLIT, $0-52
 	ADD R3, R2, R4
 	NEG R4, R5
 	AND $15, R5, R5
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -699,64 +682,55 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-16, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	MOVB R0, R0
-	WORD $0x4e010c08 // dup v8.16b, w0
-	FMOVQ 0(R17), F9
-	WORD $0x4e293508 // cmgt v8.16b, v8.16b, v9.16b
-	ADD R1, R4, R0
-	FMOVQ (R0), F9
-	ADD R1, R3, R0
-	FMOVQ (R0), F10
-	WORD $0x0e2a212b // ssubl v11.8h, v9.8b, v10.8b
-	WORD $0x4e2a2129 // ssubl2 v9.8h, v9.16b, v10.16b
-	WORD $0x4e6b9d6a // mul v10.8h, v11.8h, v11.8h
-	WORD $0x4e699d29 // mul v9.8h, v9.8h, v9.8h
-	WORD $0x2e6a100b // uaddw v11.4s, v0.4s, v10.4h
-	WORD $0x6e6a102a // uaddw2 v10.4s, v1.4s, v10.8h
-	WORD $0x2e69104c // uaddw v12.4s, v2.4s, v9.4h
-	WORD $0x6e691069 // uaddw2 v9.4s, v3.4s, v9.8h
-	WORD $0x0f08a50d // sxtl v13.8h, v8.8b
-	WORD $0x0f10a5ae // sxtl v14.4s, v13.4h
-	WORD $0x4f10a5ad // sxtl2 v13.4s, v13.8h
-	WORD $0x4f08a508 // sxtl2 v8.8h, v8.16b
-	WORD $0x0f10a50f // sxtl v15.4s, v8.4h
-	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
-	WORD $0x6e6b1c0e // bsl v14.16b, v0.16b, v11.16b
-	WORD $0x6e6a1c2d // bsl v13.16b, v1.16b, v10.16b
-	WORD $0x6e6c1c4f // bsl v15.16b, v2.16b, v12.16b
-	WORD $0x6e691c68 // bsl v8.16b, v3.16b, v9.16b
-	ADD $16, R1, R2
-	VMOV V14.B16, V4.B16
-	VMOV V13.B16, V5.B16
-	VMOV V15.B16, V6.B16
-	VMOV V8.B16, V7.B16
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c44 // dup v4.16b, w2
+	FMOVQ 0(R17), F5
+	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
+	ADD R1, R4, R2
+	FMOVQ (R2), F5
+	ADD R1, R3, R2
+	FMOVQ (R2), F6
+	WORD $0x0e2620a7 // ssubl v7.8h, v5.8b, v6.8b
+	WORD $0x4e2620a5 // ssubl2 v5.8h, v5.16b, v6.16b
+	WORD $0x4e679ce6 // mul v6.8h, v7.8h, v7.8h
+	WORD $0x4e659ca5 // mul v5.8h, v5.8h, v5.8h
+	WORD $0x2e661007 // uaddw v7.4s, v0.4s, v6.4h
+	WORD $0x6e661026 // uaddw2 v6.4s, v1.4s, v6.8h
+	WORD $0x2e651048 // uaddw v8.4s, v2.4s, v5.4h
+	WORD $0x6e651065 // uaddw2 v5.4s, v3.4s, v5.8h
+	WORD $0x0f08a489 // sxtl v9.8h, v4.8b
+	WORD $0x0f10a52a // sxtl v10.4s, v9.4h
+	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
+	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
+	WORD $0x0f10a48b // sxtl v11.4s, v4.4h
+	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
+	WORD $0x6eea1ce0 // bif v0.16b, v7.16b, v10.16b
+	WORD $0x6ee91cc1 // bif v1.16b, v6.16b, v9.16b
+	WORD $0x6eeb1d02 // bif v2.16b, v8.16b, v11.16b
+	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
+	ADD $16, R1, R0
 
 L9:
-	WORD $0x4ea68480 // add v0.4s, v4.4s, v6.4s
-	WORD $0x4ea784a1 // add v1.4s, v5.4s, v7.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R2, done+40(FP)
-	MOVW R0, carried1+48(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+40(FP)
+	MOVW R1, carried1+48(FP)
 	RET
 
 // func kerngen_SquaredDistanceUint8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
@@ -776,7 +750,6 @@ TEXT ·kerngen_SquaredDistanceUint8_1_neon_c4(SB), NOSPLIT, $0-52
 	ADD R3, R2, R4
 	NEG R4, R5
 	AND $15, R5, R5
-	MOVD $0, R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -922,64 +895,55 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-16, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	MOVB R0, R0
-	WORD $0x4e010c08 // dup v8.16b, w0
-	FMOVQ 0(R17), F9
-	WORD $0x4e293508 // cmgt v8.16b, v8.16b, v9.16b
-	ADD R1, R4, R0
-	FMOVQ (R0), F9
-	ADD R1, R3, R0
-	FMOVQ (R0), F10
-	WORD $0x2e2a212b // usubl v11.8h, v9.8b, v10.8b
-	WORD $0x6e2a2129 // usubl2 v9.8h, v9.16b, v10.16b
-	WORD $0x4e6b9d6a // mul v10.8h, v11.8h, v11.8h
-	WORD $0x4e699d29 // mul v9.8h, v9.8h, v9.8h
-	WORD $0x2e6a100b // uaddw v11.4s, v0.4s, v10.4h
-	WORD $0x6e6a102a // uaddw2 v10.4s, v1.4s, v10.8h
-	WORD $0x2e69104c // uaddw v12.4s, v2.4s, v9.4h
-	WORD $0x6e691069 // uaddw2 v9.4s, v3.4s, v9.8h
-	WORD $0x0f08a50d // sxtl v13.8h, v8.8b
-	WORD $0x0f10a5ae // sxtl v14.4s, v13.4h
-	WORD $0x4f10a5ad // sxtl2 v13.4s, v13.8h
-	WORD $0x4f08a508 // sxtl2 v8.8h, v8.16b
-	WORD $0x0f10a50f // sxtl v15.4s, v8.4h
-	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
-	WORD $0x6e6b1c0e // bsl v14.16b, v0.16b, v11.16b
-	WORD $0x6e6a1c2d // bsl v13.16b, v1.16b, v10.16b
-	WORD $0x6e6c1c4f // bsl v15.16b, v2.16b, v12.16b
-	WORD $0x6e691c68 // bsl v8.16b, v3.16b, v9.16b
-	ADD $16, R1, R2
-	VMOV V14.B16, V4.B16
-	VMOV V13.B16, V5.B16
-	VMOV V15.B16, V6.B16
-	VMOV V8.B16, V7.B16
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c44 // dup v4.16b, w2
+	FMOVQ 0(R17), F5
+	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
+	ADD R1, R4, R2
+	FMOVQ (R2), F5
+	ADD R1, R3, R2
+	FMOVQ (R2), F6
+	WORD $0x2e2620a7 // usubl v7.8h, v5.8b, v6.8b
+	WORD $0x6e2620a5 // usubl2 v5.8h, v5.16b, v6.16b
+	WORD $0x4e679ce6 // mul v6.8h, v7.8h, v7.8h
+	WORD $0x4e659ca5 // mul v5.8h, v5.8h, v5.8h
+	WORD $0x2e661007 // uaddw v7.4s, v0.4s, v6.4h
+	WORD $0x6e661026 // uaddw2 v6.4s, v1.4s, v6.8h
+	WORD $0x2e651048 // uaddw v8.4s, v2.4s, v5.4h
+	WORD $0x6e651065 // uaddw2 v5.4s, v3.4s, v5.8h
+	WORD $0x0f08a489 // sxtl v9.8h, v4.8b
+	WORD $0x0f10a52a // sxtl v10.4s, v9.4h
+	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
+	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
+	WORD $0x0f10a48b // sxtl v11.4s, v4.4h
+	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
+	WORD $0x6eea1ce0 // bif v0.16b, v7.16b, v10.16b
+	WORD $0x6ee91cc1 // bif v1.16b, v6.16b, v9.16b
+	WORD $0x6eeb1d02 // bif v2.16b, v8.16b, v11.16b
+	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
+	ADD $16, R1, R0
 
 L9:
-	WORD $0x4ea68480 // add v0.4s, v4.4s, v6.4s
-	WORD $0x4ea784a1 // add v1.4s, v5.4s, v7.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVW s_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVW R0, R0
-	MOVD R2, done+40(FP)
-	MOVW R0, carried1+48(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVW s_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVW R1, R1
+	MOVD R0, done+40(FP)
+	MOVW R1, carried1+48(FP)
 	RET
 
 // func kerngen_Quantize_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
@@ -1032,14 +996,12 @@ TEXT ·kerngen_Quantize_1_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e461863 // uzp1 v3.8h, v3.8h, v6.8h
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e001860 // uzp1 v0.16b, v3.16b, v0.16b
-	MOVD $0, R0
 	CMP $384, R1
 	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R7
 	NEG R7, R8
 	AND $15, R8, R8
-	MOVD $0, R0
 	CMP $0, R8
 	BLE L5
 	// head
@@ -1324,16 +1286,15 @@ L9:
 	MOVD R1, R0
 
 L1:
-	MOVD R0, R2
 	CMP $16, R1
 	BGE L11
 	// too short for whole vectors
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R3, R3
-	ADD $-8, R1, R5
-	ADD R5<<2, R3, R6
-	FLDPQ (R6), (F0, F1)
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R2
+	ADD $-8, R1, R4
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F0, F1)
 	FMOVS scale_3+24(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
@@ -1354,9 +1315,9 @@ L1:
 	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
 	WORD $0x4e441800 // uzp1 v0.8h, v0.8h, v4.8h
 	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R4, R4
-	CMP R5, R0
+	MOVD dst_4+32(FP), R5
+	ADD R5, R3, R3
+	CMP R4, R0
 	BGE L13
 	NOP
 	PCALIGN $16
@@ -1364,8 +1325,8 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// v := x[i] * scale
-	ADD R0<<2, R3, R2
-	FLDPQ (R2), (F4, F5)
+	ADD R0<<2, R2, R5
+	FLDPQ (R5), (F4, F5)
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
 	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
 	// v = math.MinInt8
@@ -1385,17 +1346,17 @@ L14:
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
 	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
 	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
-	FMOVD F4, (R0)(R4)
+	FMOVD F4, (R0)(R3)
 	ADD $8, R0, R0
-	CMP R5, R0
+	CMP R4, R0
 	BLT L14
 
 L13:
-	FMOVD F0, (R5)(R4)
-	MOVD R1, R2
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
 
 L11:
-	MOVD R2, done+40(FP)
+	MOVD R0, done+40(FP)
 	RET
 
 // func kerngen_Dequantize_1_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
@@ -1428,7 +1389,6 @@ TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-48
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
 	LSL $2, R3, R6
-	MOVD $0, R0
 	CMP $384, R1
 	BLT L3
 	MOVD dst_4+32(FP), R7
@@ -1436,7 +1396,6 @@ TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-48
 	NEG R6, R8
 	AND $15, R8, R8
 	LSR $2, R8, R8
-	MOVD $0, R0
 	CMP $0, R8
 	BLE L5
 	// head
@@ -1567,15 +1526,14 @@ L9:
 	MOVD R1, R0
 
 L1:
-	MOVD R0, R2
 	CMP $16, R1
 	BGE L11
 	// too short for whole vectors
-	ADD $-8, R1, R3
-	MOVD index_1+8(FP), R4
-	MOVD x_2+16(FP), R5
-	ADD R5, R4, R5
-	FMOVD (R3)(R5), F0
+	ADD $-8, R1, R2
+	MOVD index_1+8(FP), R3
+	MOVD x_2+16(FP), R4
+	ADD R4, R3, R4
+	FMOVD (R2)(R4), F0
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
 	WORD $0x0f10a401 // sxtl v1.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
@@ -1585,9 +1543,9 @@ L1:
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	MOVD dst_4+32(FP), R6
-	ADD R4<<2, R6, R4
-	CMP R3, R0
+	MOVD dst_4+32(FP), R5
+	ADD R3<<2, R5, R3
+	CMP R2, R0
 	BGE L13
 	NOP
 	PCALIGN $16
@@ -1595,7 +1553,7 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// dst[i] = float32(x[i]) * scale
-	FMOVD (R5)(R0), F3
+	FMOVD (R4)(R0), F3
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f10a464 // sxtl v4.4s, v3.4h
 	WORD $0x4f10a463 // sxtl2 v3.4s, v3.8h
@@ -1603,19 +1561,19 @@ L14:
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	ADD R0<<2, R4, R2
-	FSTPQ (F4, F3), (R2)
+	ADD R0<<2, R3, R5
+	FSTPQ (F4, F3), (R5)
 	ADD $8, R0, R0
-	CMP R3, R0
+	CMP R2, R0
 	BLT L14
 
 L13:
-	ADD R3<<2, R4, R0
-	FSTPQ (F1, F0), (R0)
-	MOVD R1, R2
+	ADD R2<<2, R3, R2
+	FSTPQ (F1, F0), (R2)
+	MOVD R1, R0
 
 L11:
-	MOVD R2, done+40(FP)
+	MOVD R0, done+40(FP)
 	RET
 
 // func kerngen_FromInt32_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
@@ -1638,7 +1596,6 @@ TEXT ·kerngen_FromInt32_1float32_neon_c4(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $2, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -1724,7 +1681,6 @@ TEXT ·kerngen_FromInt32_1float64_neon_c4(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $3, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -1831,7 +1787,6 @@ TEXT ·kerngen_ToFloat32_1_neon_c4(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $2, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head
@@ -1924,7 +1879,6 @@ TEXT ·kerngen_ToFloat64_1_neon_c4(SB), NOSPLIT, $0-40
 	NEG R4, R7
 	AND $15, R7, R7
 	LSR $3, R7, R7
-	MOVD $0, R5
 	CMP $0, R7
 	BLE L3
 	// head

@@ -1245,79 +1245,81 @@ func kerngen_MatVec_1float32_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 	v3 := index_1 * 4
 	v4 := n_2 * v3
 	v5 := n_2 * 4
-	v6 := int64(0)
-	for v6 < v1 {
+	v6 := n_2 * (v3 + 4)
+	v7 := int64(0)
+	for v7 < v1 {
 		// 2 rows
-		v7 := v6 + 1
-		v8 := v4 + (v6 * v5)
-		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
-		for v10 < v2 {
+		v8 := v7 * v5
+		v9 := v4 + v8
+		v10 := v8 + v6
+		v11, v12, v13, v14, v15, v16, v17, v18, v19 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
+		for v11 < v2 {
 			// 4 chains of 1 lane
-			v19 := v10 * 4
-			v20 := *(*float32)(unsafe.Add(x_4, v19))
-			v21 := *(*float32)(unsafe.Add(x_4, v19+4))
-			v22 := *(*float32)(unsafe.Add(x_4, v19+8))
-			v23 := *(*float32)(unsafe.Add(x_4, v19+12))
-			v24 := v19 + v8
-			v25 := v19 + v9
-			v26 := *(*float32)(unsafe.Add(a_5, v24))
-			v27 := *(*float32)(unsafe.Add(a_5, v24+4))
-			v28 := *(*float32)(unsafe.Add(a_5, v24+8))
-			v29 := *(*float32)(unsafe.Add(a_5, v24+12))
-			v30 := *(*float32)(unsafe.Add(a_5, v25))
-			v31 := *(*float32)(unsafe.Add(a_5, v25+4))
-			v32 := *(*float32)(unsafe.Add(a_5, v25+8))
-			v33 := *(*float32)(unsafe.Add(a_5, v25+12))
-			v10, v11, v12, v13, v14, v15, v16, v17, v18 = v10+4, v20*v26+v11, v21*v27+v12, v22*v28+v13, v23*v29+v14, v20*v30+v15, v21*v31+v16, v22*v32+v17, v23*v33+v18
+			v20 := v11 * 4
+			v21 := *(*float32)(unsafe.Add(x_4, v20))
+			v22 := *(*float32)(unsafe.Add(x_4, v20+4))
+			v23 := *(*float32)(unsafe.Add(x_4, v20+8))
+			v24 := *(*float32)(unsafe.Add(x_4, v20+12))
+			v25 := v20 + v9
+			v26 := v20 + v10
+			v27 := *(*float32)(unsafe.Add(a_5, v25))
+			v28 := *(*float32)(unsafe.Add(a_5, v25+4))
+			v29 := *(*float32)(unsafe.Add(a_5, v25+8))
+			v30 := *(*float32)(unsafe.Add(a_5, v25+12))
+			v31 := *(*float32)(unsafe.Add(a_5, v26))
+			v32 := *(*float32)(unsafe.Add(a_5, v26+4))
+			v33 := *(*float32)(unsafe.Add(a_5, v26+8))
+			v34 := *(*float32)(unsafe.Add(a_5, v26+12))
+			v11, v12, v13, v14, v15, v16, v17, v18, v19 = v11+4, v21*v27+v12, v22*v28+v13, v23*v29+v14, v24*v30+v15, v21*v31+v16, v22*v32+v17, v23*v33+v18, v24*v34+v19
 		}
-		v34 := (v11 + v13) + (v12 + v14)
-		v35 := (v15 + v17) + (v16 + v18)
-		v36, v37, v38 := v10, v34, v35
-		for v36 < xLen_3 {
+		v35 := (v12 + v14) + (v13 + v15)
+		v36 := (v16 + v18) + (v17 + v19)
+		v37, v38, v39 := v11, v35, v36
+		for v37 < xLen_3 {
 			// 1 chain
-			v39 := v36 * 4
-			v40 := *(*float32)(unsafe.Add(x_4, v39))
-			v41 := *(*float32)(unsafe.Add(a_5, (v8 + v39)))
-			v42 := *(*float32)(unsafe.Add(a_5, (v9 + v39)))
-			v36, v37, v38 = v36+1, v40*v41+v37, v40*v42+v38
+			v40 := v37 * 4
+			v41 := *(*float32)(unsafe.Add(x_4, v40))
+			v42 := *(*float32)(unsafe.Add(a_5, (v9 + v40)))
+			v43 := *(*float32)(unsafe.Add(a_5, (v10 + v40)))
+			v37, v38, v39 = v37+1, v41*v42+v38, v41*v43+v39
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v6 * 4)))) = v37
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v7 * 4)))) = v38
-		v6 = v6 + 2
+		v44 := v3 + (v7 * 4)
+		*(*float32)(unsafe.Add(dst_6, v44)) = v38
+		*(*float32)(unsafe.Add(dst_6, v44+4)) = v39
+		v7 = v7 + 2
 	}
-	v43 := v6
-	for v43 < count_0 {
+	v45 := v7
+	for v45 < count_0 {
 		// 1 row
-		v44 := v4 + (v5 * v43)
-		v45, v46, v47, v48, v49 := int64(0), float32(0), float32(0), float32(0), float32(0)
-		for v45 < v2 {
+		v46 := v4 + (v5 * v45)
+		v47, v48, v49, v50, v51 := int64(0), float32(0), float32(0), float32(0), float32(0)
+		for v47 < v2 {
 			// 4 chains of 1 lane
-			v50 := v45 * 4
-			v51 := *(*float32)(unsafe.Add(x_4, v50))
-			v52 := *(*float32)(unsafe.Add(x_4, v50+4))
-			v53 := *(*float32)(unsafe.Add(x_4, v50+8))
-			v54 := *(*float32)(unsafe.Add(x_4, v50+12))
-			v55 := v50 + v44
-			v56 := *(*float32)(unsafe.Add(a_5, v55))
-			v57 := *(*float32)(unsafe.Add(a_5, v55+4))
-			v58 := *(*float32)(unsafe.Add(a_5, v55+8))
-			v59 := *(*float32)(unsafe.Add(a_5, v55+12))
-			v45, v46, v47, v48, v49 = v45+4, v51*v56+v46, v52*v57+v47, v53*v58+v48, v54*v59+v49
+			v52 := v47 * 4
+			v53 := *(*float32)(unsafe.Add(x_4, v52))
+			v54 := *(*float32)(unsafe.Add(x_4, v52+4))
+			v55 := *(*float32)(unsafe.Add(x_4, v52+8))
+			v56 := *(*float32)(unsafe.Add(x_4, v52+12))
+			v57 := v52 + v46
+			v58 := *(*float32)(unsafe.Add(a_5, v57))
+			v59 := *(*float32)(unsafe.Add(a_5, v57+4))
+			v60 := *(*float32)(unsafe.Add(a_5, v57+8))
+			v61 := *(*float32)(unsafe.Add(a_5, v57+12))
+			v47, v48, v49, v50, v51 = v47+4, v53*v58+v48, v54*v59+v49, v55*v60+v50, v56*v61+v51
 		}
-		v60 := (v46 + v48) + (v47 + v49)
-		v61, v62 := v45, v60
-		for v61 < xLen_3 {
+		v62 := (v48 + v50) + (v49 + v51)
+		v63, v64 := v47, v62
+		for v63 < xLen_3 {
 			// 1 chain
-			v63 := v61 * 4
-			v64 := *(*float32)(unsafe.Add(x_4, v63))
-			v65 := *(*float32)(unsafe.Add(a_5, (v44 + v63)))
-			v61, v62 = v61+1, v64*v65+v62
+			v65 := v63 * 4
+			v66 := *(*float32)(unsafe.Add(x_4, v65))
+			v67 := *(*float32)(unsafe.Add(a_5, (v46 + v65)))
+			v63, v64 = v63+1, v66*v67+v64
 		}
-		*(*float32)(unsafe.Add(dst_6, (v3 + (v43 * 4)))) = v62
-		v43 = v43 + 1
+		*(*float32)(unsafe.Add(dst_6, (v3 + (v45 * 4)))) = v64
+		v45 = v45 + 1
 	}
-	return v43
+	return v45
 }
 
 // kerngen_MatVec_2float32_go_c4 is loop 2 as go: line 40 in 4 chains.
@@ -1360,79 +1362,81 @@ func kerngen_MatVec_1float64_go_r2_c4(count_0 int64, index_1 int64, n_2 int64, x
 	v3 := index_1 * 8
 	v4 := n_2 * v3
 	v5 := n_2 * 8
-	v6 := int64(0)
-	for v6 < v1 {
+	v6 := n_2 * (v3 + 8)
+	v7 := int64(0)
+	for v7 < v1 {
 		// 2 rows
-		v7 := v6 + 1
-		v8 := v4 + (v6 * v5)
-		v9 := v4 + (v7 * v5)
-		v10, v11, v12, v13, v14, v15, v16, v17, v18 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
-		for v10 < v2 {
+		v8 := v7 * v5
+		v9 := v4 + v8
+		v10 := v8 + v6
+		v11, v12, v13, v14, v15, v16, v17, v18, v19 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
+		for v11 < v2 {
 			// 4 chains of 1 lane
-			v19 := v10 * 8
-			v20 := *(*float64)(unsafe.Add(x_4, v19))
-			v21 := *(*float64)(unsafe.Add(x_4, v19+8))
-			v22 := *(*float64)(unsafe.Add(x_4, v19+16))
-			v23 := *(*float64)(unsafe.Add(x_4, v19+24))
-			v24 := v19 + v8
-			v25 := v19 + v9
-			v26 := *(*float64)(unsafe.Add(a_5, v24))
-			v27 := *(*float64)(unsafe.Add(a_5, v24+8))
-			v28 := *(*float64)(unsafe.Add(a_5, v24+16))
-			v29 := *(*float64)(unsafe.Add(a_5, v24+24))
-			v30 := *(*float64)(unsafe.Add(a_5, v25))
-			v31 := *(*float64)(unsafe.Add(a_5, v25+8))
-			v32 := *(*float64)(unsafe.Add(a_5, v25+16))
-			v33 := *(*float64)(unsafe.Add(a_5, v25+24))
-			v10, v11, v12, v13, v14, v15, v16, v17, v18 = v10+4, v20*v26+v11, v21*v27+v12, v22*v28+v13, v23*v29+v14, v20*v30+v15, v21*v31+v16, v22*v32+v17, v23*v33+v18
+			v20 := v11 * 8
+			v21 := *(*float64)(unsafe.Add(x_4, v20))
+			v22 := *(*float64)(unsafe.Add(x_4, v20+8))
+			v23 := *(*float64)(unsafe.Add(x_4, v20+16))
+			v24 := *(*float64)(unsafe.Add(x_4, v20+24))
+			v25 := v20 + v9
+			v26 := v20 + v10
+			v27 := *(*float64)(unsafe.Add(a_5, v25))
+			v28 := *(*float64)(unsafe.Add(a_5, v25+8))
+			v29 := *(*float64)(unsafe.Add(a_5, v25+16))
+			v30 := *(*float64)(unsafe.Add(a_5, v25+24))
+			v31 := *(*float64)(unsafe.Add(a_5, v26))
+			v32 := *(*float64)(unsafe.Add(a_5, v26+8))
+			v33 := *(*float64)(unsafe.Add(a_5, v26+16))
+			v34 := *(*float64)(unsafe.Add(a_5, v26+24))
+			v11, v12, v13, v14, v15, v16, v17, v18, v19 = v11+4, v21*v27+v12, v22*v28+v13, v23*v29+v14, v24*v30+v15, v21*v31+v16, v22*v32+v17, v23*v33+v18, v24*v34+v19
 		}
-		v34 := (v11 + v13) + (v12 + v14)
-		v35 := (v15 + v17) + (v16 + v18)
-		v36, v37, v38 := v10, v34, v35
-		for v36 < xLen_3 {
+		v35 := (v12 + v14) + (v13 + v15)
+		v36 := (v16 + v18) + (v17 + v19)
+		v37, v38, v39 := v11, v35, v36
+		for v37 < xLen_3 {
 			// 1 chain
-			v39 := v36 * 8
-			v40 := *(*float64)(unsafe.Add(x_4, v39))
-			v41 := *(*float64)(unsafe.Add(a_5, (v8 + v39)))
-			v42 := *(*float64)(unsafe.Add(a_5, (v9 + v39)))
-			v36, v37, v38 = v36+1, v40*v41+v37, v40*v42+v38
+			v40 := v37 * 8
+			v41 := *(*float64)(unsafe.Add(x_4, v40))
+			v42 := *(*float64)(unsafe.Add(a_5, (v9 + v40)))
+			v43 := *(*float64)(unsafe.Add(a_5, (v10 + v40)))
+			v37, v38, v39 = v37+1, v41*v42+v38, v41*v43+v39
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v6 * 8)))) = v37
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v7 * 8)))) = v38
-		v6 = v6 + 2
+		v44 := v3 + (v7 * 8)
+		*(*float64)(unsafe.Add(dst_6, v44)) = v38
+		*(*float64)(unsafe.Add(dst_6, v44+8)) = v39
+		v7 = v7 + 2
 	}
-	v43 := v6
-	for v43 < count_0 {
+	v45 := v7
+	for v45 < count_0 {
 		// 1 row
-		v44 := v4 + (v5 * v43)
-		v45, v46, v47, v48, v49 := int64(0), float64(0), float64(0), float64(0), float64(0)
-		for v45 < v2 {
+		v46 := v4 + (v5 * v45)
+		v47, v48, v49, v50, v51 := int64(0), float64(0), float64(0), float64(0), float64(0)
+		for v47 < v2 {
 			// 4 chains of 1 lane
-			v50 := v45 * 8
-			v51 := *(*float64)(unsafe.Add(x_4, v50))
-			v52 := *(*float64)(unsafe.Add(x_4, v50+8))
-			v53 := *(*float64)(unsafe.Add(x_4, v50+16))
-			v54 := *(*float64)(unsafe.Add(x_4, v50+24))
-			v55 := v50 + v44
-			v56 := *(*float64)(unsafe.Add(a_5, v55))
-			v57 := *(*float64)(unsafe.Add(a_5, v55+8))
-			v58 := *(*float64)(unsafe.Add(a_5, v55+16))
-			v59 := *(*float64)(unsafe.Add(a_5, v55+24))
-			v45, v46, v47, v48, v49 = v45+4, v51*v56+v46, v52*v57+v47, v53*v58+v48, v54*v59+v49
+			v52 := v47 * 8
+			v53 := *(*float64)(unsafe.Add(x_4, v52))
+			v54 := *(*float64)(unsafe.Add(x_4, v52+8))
+			v55 := *(*float64)(unsafe.Add(x_4, v52+16))
+			v56 := *(*float64)(unsafe.Add(x_4, v52+24))
+			v57 := v52 + v46
+			v58 := *(*float64)(unsafe.Add(a_5, v57))
+			v59 := *(*float64)(unsafe.Add(a_5, v57+8))
+			v60 := *(*float64)(unsafe.Add(a_5, v57+16))
+			v61 := *(*float64)(unsafe.Add(a_5, v57+24))
+			v47, v48, v49, v50, v51 = v47+4, v53*v58+v48, v54*v59+v49, v55*v60+v50, v56*v61+v51
 		}
-		v60 := (v46 + v48) + (v47 + v49)
-		v61, v62 := v45, v60
-		for v61 < xLen_3 {
+		v62 := (v48 + v50) + (v49 + v51)
+		v63, v64 := v47, v62
+		for v63 < xLen_3 {
 			// 1 chain
-			v63 := v61 * 8
-			v64 := *(*float64)(unsafe.Add(x_4, v63))
-			v65 := *(*float64)(unsafe.Add(a_5, (v44 + v63)))
-			v61, v62 = v61+1, v64*v65+v62
+			v65 := v63 * 8
+			v66 := *(*float64)(unsafe.Add(x_4, v65))
+			v67 := *(*float64)(unsafe.Add(a_5, (v46 + v65)))
+			v63, v64 = v63+1, v66*v67+v64
 		}
-		*(*float64)(unsafe.Add(dst_6, (v3 + (v43 * 8)))) = v62
-		v43 = v43 + 1
+		*(*float64)(unsafe.Add(dst_6, (v3 + (v45 * 8)))) = v64
+		v45 = v45 + 1
 	}
-	return v43
+	return v45
 }
 
 // kerngen_MatVec_2float64_go_c4 is loop 2 as go: line 40 in 4 chains.
@@ -2033,143 +2037,147 @@ func kerngen_MatMul_1float32_go_r2_c3(column_0 int64, columns_1 int64, row_2 int
 	v18 := (row_2 * 4) + (index_8 * 4)
 	v19 := depth_9 * v18
 	v20 := depth_9 * 4
-	v21 := v3 + (cols_10 * v18)
-	v22 := int64(0)
-	for v22 < v16 {
+	v21 := v18 + 4
+	v22 := depth_9 * v21
+	v23 := v3 + (cols_10 * v18)
+	v24 := v3 + (cols_10 * v21)
+	v25 := int64(0)
+	for v25 < v16 {
 		// 2 rows
-		v23 := v22 + 1
-		v24 := v19 + (v22 * v20)
-		v25 := v19 + (v23 * v20)
-		v26 := v21 + (v1 * v22)
-		v27 := v21 + (v1 * v23)
-		v28 := int64(0)
-		for v28 < v17 {
+		v26 := v25 * v20
+		v27 := v19 + v26
+		v28 := v26 + v22
+		v29 := v1 * v25
+		v30 := v23 + v29
+		v31 := v29 + v24
+		v32 := int64(0)
+		for v32 < v17 {
 			// 3 chains of 1 lane
-			v29 := v28 * 4
-			v30 := panelStart_5 + v29
-			v31, v32, v33, v34, v35, v36, v37 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
-			for v31 < depth_9 {
-				v38 := v31 * 4
-				v39 := *(*float32)(unsafe.Add(a_11, (v24 + v38)))
-				v40 := *(*float32)(unsafe.Add(a_11, (v38 + v25)))
-				v41 := (panelStride_6 * v31) + v30
-				v42 := *(*float32)(unsafe.Add(panel_4, v41))
-				v43 := *(*float32)(unsafe.Add(panel_4, v41+4))
-				v44 := *(*float32)(unsafe.Add(panel_4, v41+8))
-				v31, v32, v33, v34, v35, v36, v37 = v31+1, v39*v42+v32, v39*v43+v33, v39*v44+v34, v40*v42+v35, v40*v43+v36, v40*v44+v37
+			v33 := v32 * 4
+			v34 := panelStart_5 + v33
+			v35, v36, v37, v38, v39, v40, v41 := int64(0), float32(0), float32(0), float32(0), float32(0), float32(0), float32(0)
+			for v35 < depth_9 {
+				v42 := v35 * 4
+				v43 := *(*float32)(unsafe.Add(a_11, (v27 + v42)))
+				v44 := *(*float32)(unsafe.Add(a_11, (v42 + v28)))
+				v45 := (panelStride_6 * v35) + v34
+				v46 := *(*float32)(unsafe.Add(panel_4, v45))
+				v47 := *(*float32)(unsafe.Add(panel_4, v45+4))
+				v48 := *(*float32)(unsafe.Add(panel_4, v45+8))
+				v35, v36, v37, v38, v39, v40, v41 = v35+1, v43*v46+v36, v43*v47+v37, v43*v48+v38, v44*v46+v39, v44*v47+v40, v44*v48+v41
 			}
-			v45 := v29 + v26
-			v46 := v29 + v27
-			*(*float32)(unsafe.Add(dst_13, v45)) = v32
-			*(*float32)(unsafe.Add(dst_13, v45+4)) = v33
-			*(*float32)(unsafe.Add(dst_13, v45+8)) = v34
-			*(*float32)(unsafe.Add(dst_13, v46)) = v35
-			*(*float32)(unsafe.Add(dst_13, v46+4)) = v36
-			*(*float32)(unsafe.Add(dst_13, v46+8)) = v37
-			v28 = v28 + 3
+			v49 := v33 + v30
+			v50 := v33 + v31
+			*(*float32)(unsafe.Add(dst_13, v49)) = v36
+			*(*float32)(unsafe.Add(dst_13, v49+4)) = v37
+			*(*float32)(unsafe.Add(dst_13, v49+8)) = v38
+			*(*float32)(unsafe.Add(dst_13, v50)) = v39
+			*(*float32)(unsafe.Add(dst_13, v50+4)) = v40
+			*(*float32)(unsafe.Add(dst_13, v50+8)) = v41
+			v32 = v32 + 3
 		}
-		v47 := v28
-		for v47 < v2 {
+		v51 := v32
+		for v51 < v2 {
 			// 2 chains
-			v48 := v47 * 4
-			v49 := panelStart_5 + v48
-			v50, v51, v52, v53, v54 := int64(0), float32(0), float32(0), float32(0), float32(0)
-			for v50 < depth_9 {
-				v55 := v50 * 4
-				v56 := *(*float32)(unsafe.Add(a_11, (v24 + v55)))
-				v57 := *(*float32)(unsafe.Add(a_11, (v25 + v55)))
-				v58 := (panelStride_6 * v50) + v49
-				v59 := *(*float32)(unsafe.Add(panel_4, v58))
-				v60 := *(*float32)(unsafe.Add(panel_4, v58+4))
-				v50, v51, v52, v53, v54 = v50+1, v56*v59+v51, v56*v60+v52, v57*v59+v53, v57*v60+v54
+			v52 := v51 * 4
+			v53 := panelStart_5 + v52
+			v54, v55, v56, v57, v58 := int64(0), float32(0), float32(0), float32(0), float32(0)
+			for v54 < depth_9 {
+				v59 := v54 * 4
+				v60 := *(*float32)(unsafe.Add(a_11, (v27 + v59)))
+				v61 := *(*float32)(unsafe.Add(a_11, (v28 + v59)))
+				v62 := (panelStride_6 * v54) + v53
+				v63 := *(*float32)(unsafe.Add(panel_4, v62))
+				v64 := *(*float32)(unsafe.Add(panel_4, v62+4))
+				v54, v55, v56, v57, v58 = v54+1, v60*v63+v55, v60*v64+v56, v61*v63+v57, v61*v64+v58
 			}
-			v61 := v26 + v48
-			v62 := v27 + v48
-			*(*float32)(unsafe.Add(dst_13, v61)) = v51
-			*(*float32)(unsafe.Add(dst_13, v61+4)) = v52
-			*(*float32)(unsafe.Add(dst_13, v62)) = v53
-			*(*float32)(unsafe.Add(dst_13, v62+4)) = v54
-			v47 = v47 + 2
+			v65 := v30 + v52
+			v66 := v31 + v52
+			*(*float32)(unsafe.Add(dst_13, v65)) = v55
+			*(*float32)(unsafe.Add(dst_13, v65+4)) = v56
+			*(*float32)(unsafe.Add(dst_13, v66)) = v57
+			*(*float32)(unsafe.Add(dst_13, v66+4)) = v58
+			v51 = v51 + 2
 		}
-		v63 := v47
-		for v63 < columns_1 {
+		v67 := v51
+		for v67 < columns_1 {
 			// 1 chain
-			v64 := v63 * 4
-			v65 := panelStart_5 + v64
-			v66, v67, v68 := int64(0), float32(0), float32(0)
-			for v66 < depth_9 {
-				v69 := v66 * 4
-				v70 := *(*float32)(unsafe.Add(a_11, (v24 + v69)))
-				v71 := *(*float32)(unsafe.Add(a_11, (v25 + v69)))
-				v72 := *(*float32)(unsafe.Add(panel_4, ((panelStride_6 * v66) + v65)))
-				v66, v67, v68 = v66+1, v70*v72+v67, v71*v72+v68
+			v68 := v67 * 4
+			v69 := panelStart_5 + v68
+			v70, v71, v72 := int64(0), float32(0), float32(0)
+			for v70 < depth_9 {
+				v73 := v70 * 4
+				v74 := *(*float32)(unsafe.Add(a_11, (v27 + v73)))
+				v75 := *(*float32)(unsafe.Add(a_11, (v28 + v73)))
+				v76 := *(*float32)(unsafe.Add(panel_4, ((panelStride_6 * v70) + v69)))
+				v70, v71, v72 = v70+1, v74*v76+v71, v75*v76+v72
 			}
-			*(*float32)(unsafe.Add(dst_13, (v26 + v64))) = v67
-			*(*float32)(unsafe.Add(dst_13, (v27 + v64))) = v68
-			v63 = v63 + 1
+			*(*float32)(unsafe.Add(dst_13, (v30 + v68))) = v71
+			*(*float32)(unsafe.Add(dst_13, (v31 + v68))) = v72
+			v67 = v67 + 1
 		}
-		v22 = v22 + 2
+		v25 = v25 + 2
 	}
-	v73 := v22
-	for v73 < rows_3 {
+	v77 := v25
+	for v77 < rows_3 {
 		// 1 row
-		v74 := v19 + (v20 * v73)
-		v75 := v21 + (v1 * v73)
-		v76 := int64(0)
-		for v76 < v17 {
+		v78 := v19 + (v20 * v77)
+		v79 := v23 + (v1 * v77)
+		v80 := int64(0)
+		for v80 < v17 {
 			// 3 chains of 1 lane
-			v77 := v76 * 4
-			v78 := panelStart_5 + v77
-			v79, v80, v81, v82 := int64(0), float32(0), float32(0), float32(0)
-			for v79 < depth_9 {
-				v83 := *(*float32)(unsafe.Add(a_11, (v74 + (v79 * 4))))
-				v84 := (panelStride_6 * v79) + v78
-				v85 := *(*float32)(unsafe.Add(panel_4, v84))
-				v86 := *(*float32)(unsafe.Add(panel_4, v84+4))
-				v87 := *(*float32)(unsafe.Add(panel_4, v84+8))
-				v79, v80, v81, v82 = v79+1, v83*v85+v80, v83*v86+v81, v83*v87+v82
+			v81 := v80 * 4
+			v82 := panelStart_5 + v81
+			v83, v84, v85, v86 := int64(0), float32(0), float32(0), float32(0)
+			for v83 < depth_9 {
+				v87 := *(*float32)(unsafe.Add(a_11, (v78 + (v83 * 4))))
+				v88 := (panelStride_6 * v83) + v82
+				v89 := *(*float32)(unsafe.Add(panel_4, v88))
+				v90 := *(*float32)(unsafe.Add(panel_4, v88+4))
+				v91 := *(*float32)(unsafe.Add(panel_4, v88+8))
+				v83, v84, v85, v86 = v83+1, v87*v89+v84, v87*v90+v85, v87*v91+v86
 			}
-			v88 := v77 + v75
-			*(*float32)(unsafe.Add(dst_13, v88)) = v80
-			*(*float32)(unsafe.Add(dst_13, v88+4)) = v81
-			*(*float32)(unsafe.Add(dst_13, v88+8)) = v82
-			v76 = v76 + 3
+			v92 := v81 + v79
+			*(*float32)(unsafe.Add(dst_13, v92)) = v84
+			*(*float32)(unsafe.Add(dst_13, v92+4)) = v85
+			*(*float32)(unsafe.Add(dst_13, v92+8)) = v86
+			v80 = v80 + 3
 		}
-		v89 := v76
-		for v89 < v2 {
+		v93 := v80
+		for v93 < v2 {
 			// 2 chains
-			v90 := v89 * 4
-			v91 := panelStart_5 + v90
-			v92, v93, v94 := int64(0), float32(0), float32(0)
-			for v92 < depth_9 {
-				v95 := *(*float32)(unsafe.Add(a_11, (v74 + (v92 * 4))))
-				v96 := (panelStride_6 * v92) + v91
-				v97 := *(*float32)(unsafe.Add(panel_4, v96))
-				v98 := *(*float32)(unsafe.Add(panel_4, v96+4))
-				v92, v93, v94 = v92+1, v95*v97+v93, v95*v98+v94
+			v94 := v93 * 4
+			v95 := panelStart_5 + v94
+			v96, v97, v98 := int64(0), float32(0), float32(0)
+			for v96 < depth_9 {
+				v99 := *(*float32)(unsafe.Add(a_11, (v78 + (v96 * 4))))
+				v100 := (panelStride_6 * v96) + v95
+				v101 := *(*float32)(unsafe.Add(panel_4, v100))
+				v102 := *(*float32)(unsafe.Add(panel_4, v100+4))
+				v96, v97, v98 = v96+1, v99*v101+v97, v99*v102+v98
 			}
-			v99 := v75 + v90
-			*(*float32)(unsafe.Add(dst_13, v99)) = v93
-			*(*float32)(unsafe.Add(dst_13, v99+4)) = v94
-			v89 = v89 + 2
+			v103 := v79 + v94
+			*(*float32)(unsafe.Add(dst_13, v103)) = v97
+			*(*float32)(unsafe.Add(dst_13, v103+4)) = v98
+			v93 = v93 + 2
 		}
-		v100 := v89
-		for v100 < columns_1 {
+		v104 := v93
+		for v104 < columns_1 {
 			// 1 chain
-			v101 := v100 * 4
-			v102 := panelStart_5 + v101
-			v103, v104 := int64(0), float32(0)
-			for v103 < depth_9 {
-				v105 := *(*float32)(unsafe.Add(a_11, (v74 + (v103 * 4))))
-				v106 := *(*float32)(unsafe.Add(panel_4, ((panelStride_6 * v103) + v102)))
-				v103, v104 = v103+1, v105*v106+v104
+			v105 := v104 * 4
+			v106 := panelStart_5 + v105
+			v107, v108 := int64(0), float32(0)
+			for v107 < depth_9 {
+				v109 := *(*float32)(unsafe.Add(a_11, (v78 + (v107 * 4))))
+				v110 := *(*float32)(unsafe.Add(panel_4, ((panelStride_6 * v107) + v106)))
+				v107, v108 = v107+1, v109*v110+v108
 			}
-			*(*float32)(unsafe.Add(dst_13, (v75 + v101))) = v104
-			v100 = v100 + 1
+			*(*float32)(unsafe.Add(dst_13, (v79 + v105))) = v108
+			v104 = v104 + 1
 		}
-		v73 = v73 + 1
+		v77 = v77 + 1
 	}
-	return v73
+	return v77
 }
 
 // kerngen_MatMul_2float32_go_c4 is loop 2 as go: line 53 in 4 chains.
@@ -2306,143 +2314,147 @@ func kerngen_MatMul_1float64_go_r2_c3(column_0 int64, columns_1 int64, row_2 int
 	v18 := (row_2 * 8) + (index_8 * 8)
 	v19 := depth_9 * v18
 	v20 := depth_9 * 8
-	v21 := v3 + (cols_10 * v18)
-	v22 := int64(0)
-	for v22 < v16 {
+	v21 := v18 + 8
+	v22 := depth_9 * v21
+	v23 := v3 + (cols_10 * v18)
+	v24 := v3 + (cols_10 * v21)
+	v25 := int64(0)
+	for v25 < v16 {
 		// 2 rows
-		v23 := v22 + 1
-		v24 := v19 + (v22 * v20)
-		v25 := v19 + (v23 * v20)
-		v26 := v21 + (v1 * v22)
-		v27 := v21 + (v1 * v23)
-		v28 := int64(0)
-		for v28 < v17 {
+		v26 := v25 * v20
+		v27 := v19 + v26
+		v28 := v26 + v22
+		v29 := v1 * v25
+		v30 := v23 + v29
+		v31 := v29 + v24
+		v32 := int64(0)
+		for v32 < v17 {
 			// 3 chains of 1 lane
-			v29 := v28 * 8
-			v30 := panelStart_5 + v29
-			v31, v32, v33, v34, v35, v36, v37 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
-			for v31 < depth_9 {
-				v38 := v31 * 8
-				v39 := *(*float64)(unsafe.Add(a_11, (v24 + v38)))
-				v40 := *(*float64)(unsafe.Add(a_11, (v38 + v25)))
-				v41 := (panelStride_6 * v31) + v30
-				v42 := *(*float64)(unsafe.Add(panel_4, v41))
-				v43 := *(*float64)(unsafe.Add(panel_4, v41+8))
-				v44 := *(*float64)(unsafe.Add(panel_4, v41+16))
-				v31, v32, v33, v34, v35, v36, v37 = v31+1, v39*v42+v32, v39*v43+v33, v39*v44+v34, v40*v42+v35, v40*v43+v36, v40*v44+v37
+			v33 := v32 * 8
+			v34 := panelStart_5 + v33
+			v35, v36, v37, v38, v39, v40, v41 := int64(0), float64(0), float64(0), float64(0), float64(0), float64(0), float64(0)
+			for v35 < depth_9 {
+				v42 := v35 * 8
+				v43 := *(*float64)(unsafe.Add(a_11, (v27 + v42)))
+				v44 := *(*float64)(unsafe.Add(a_11, (v42 + v28)))
+				v45 := (panelStride_6 * v35) + v34
+				v46 := *(*float64)(unsafe.Add(panel_4, v45))
+				v47 := *(*float64)(unsafe.Add(panel_4, v45+8))
+				v48 := *(*float64)(unsafe.Add(panel_4, v45+16))
+				v35, v36, v37, v38, v39, v40, v41 = v35+1, v43*v46+v36, v43*v47+v37, v43*v48+v38, v44*v46+v39, v44*v47+v40, v44*v48+v41
 			}
-			v45 := v29 + v26
-			v46 := v29 + v27
-			*(*float64)(unsafe.Add(dst_13, v45)) = v32
-			*(*float64)(unsafe.Add(dst_13, v45+8)) = v33
-			*(*float64)(unsafe.Add(dst_13, v45+16)) = v34
-			*(*float64)(unsafe.Add(dst_13, v46)) = v35
-			*(*float64)(unsafe.Add(dst_13, v46+8)) = v36
-			*(*float64)(unsafe.Add(dst_13, v46+16)) = v37
-			v28 = v28 + 3
+			v49 := v33 + v30
+			v50 := v33 + v31
+			*(*float64)(unsafe.Add(dst_13, v49)) = v36
+			*(*float64)(unsafe.Add(dst_13, v49+8)) = v37
+			*(*float64)(unsafe.Add(dst_13, v49+16)) = v38
+			*(*float64)(unsafe.Add(dst_13, v50)) = v39
+			*(*float64)(unsafe.Add(dst_13, v50+8)) = v40
+			*(*float64)(unsafe.Add(dst_13, v50+16)) = v41
+			v32 = v32 + 3
 		}
-		v47 := v28
-		for v47 < v2 {
+		v51 := v32
+		for v51 < v2 {
 			// 2 chains
-			v48 := v47 * 8
-			v49 := panelStart_5 + v48
-			v50, v51, v52, v53, v54 := int64(0), float64(0), float64(0), float64(0), float64(0)
-			for v50 < depth_9 {
-				v55 := v50 * 8
-				v56 := *(*float64)(unsafe.Add(a_11, (v24 + v55)))
-				v57 := *(*float64)(unsafe.Add(a_11, (v25 + v55)))
-				v58 := (panelStride_6 * v50) + v49
-				v59 := *(*float64)(unsafe.Add(panel_4, v58))
-				v60 := *(*float64)(unsafe.Add(panel_4, v58+8))
-				v50, v51, v52, v53, v54 = v50+1, v56*v59+v51, v56*v60+v52, v57*v59+v53, v57*v60+v54
+			v52 := v51 * 8
+			v53 := panelStart_5 + v52
+			v54, v55, v56, v57, v58 := int64(0), float64(0), float64(0), float64(0), float64(0)
+			for v54 < depth_9 {
+				v59 := v54 * 8
+				v60 := *(*float64)(unsafe.Add(a_11, (v27 + v59)))
+				v61 := *(*float64)(unsafe.Add(a_11, (v28 + v59)))
+				v62 := (panelStride_6 * v54) + v53
+				v63 := *(*float64)(unsafe.Add(panel_4, v62))
+				v64 := *(*float64)(unsafe.Add(panel_4, v62+8))
+				v54, v55, v56, v57, v58 = v54+1, v60*v63+v55, v60*v64+v56, v61*v63+v57, v61*v64+v58
 			}
-			v61 := v26 + v48
-			v62 := v27 + v48
-			*(*float64)(unsafe.Add(dst_13, v61)) = v51
-			*(*float64)(unsafe.Add(dst_13, v61+8)) = v52
-			*(*float64)(unsafe.Add(dst_13, v62)) = v53
-			*(*float64)(unsafe.Add(dst_13, v62+8)) = v54
-			v47 = v47 + 2
+			v65 := v30 + v52
+			v66 := v31 + v52
+			*(*float64)(unsafe.Add(dst_13, v65)) = v55
+			*(*float64)(unsafe.Add(dst_13, v65+8)) = v56
+			*(*float64)(unsafe.Add(dst_13, v66)) = v57
+			*(*float64)(unsafe.Add(dst_13, v66+8)) = v58
+			v51 = v51 + 2
 		}
-		v63 := v47
-		for v63 < columns_1 {
+		v67 := v51
+		for v67 < columns_1 {
 			// 1 chain
-			v64 := v63 * 8
-			v65 := panelStart_5 + v64
-			v66, v67, v68 := int64(0), float64(0), float64(0)
-			for v66 < depth_9 {
-				v69 := v66 * 8
-				v70 := *(*float64)(unsafe.Add(a_11, (v24 + v69)))
-				v71 := *(*float64)(unsafe.Add(a_11, (v25 + v69)))
-				v72 := *(*float64)(unsafe.Add(panel_4, ((panelStride_6 * v66) + v65)))
-				v66, v67, v68 = v66+1, v70*v72+v67, v71*v72+v68
+			v68 := v67 * 8
+			v69 := panelStart_5 + v68
+			v70, v71, v72 := int64(0), float64(0), float64(0)
+			for v70 < depth_9 {
+				v73 := v70 * 8
+				v74 := *(*float64)(unsafe.Add(a_11, (v27 + v73)))
+				v75 := *(*float64)(unsafe.Add(a_11, (v28 + v73)))
+				v76 := *(*float64)(unsafe.Add(panel_4, ((panelStride_6 * v70) + v69)))
+				v70, v71, v72 = v70+1, v74*v76+v71, v75*v76+v72
 			}
-			*(*float64)(unsafe.Add(dst_13, (v26 + v64))) = v67
-			*(*float64)(unsafe.Add(dst_13, (v27 + v64))) = v68
-			v63 = v63 + 1
+			*(*float64)(unsafe.Add(dst_13, (v30 + v68))) = v71
+			*(*float64)(unsafe.Add(dst_13, (v31 + v68))) = v72
+			v67 = v67 + 1
 		}
-		v22 = v22 + 2
+		v25 = v25 + 2
 	}
-	v73 := v22
-	for v73 < rows_3 {
+	v77 := v25
+	for v77 < rows_3 {
 		// 1 row
-		v74 := v19 + (v20 * v73)
-		v75 := v21 + (v1 * v73)
-		v76 := int64(0)
-		for v76 < v17 {
+		v78 := v19 + (v20 * v77)
+		v79 := v23 + (v1 * v77)
+		v80 := int64(0)
+		for v80 < v17 {
 			// 3 chains of 1 lane
-			v77 := v76 * 8
-			v78 := panelStart_5 + v77
-			v79, v80, v81, v82 := int64(0), float64(0), float64(0), float64(0)
-			for v79 < depth_9 {
-				v83 := *(*float64)(unsafe.Add(a_11, (v74 + (v79 * 8))))
-				v84 := (panelStride_6 * v79) + v78
-				v85 := *(*float64)(unsafe.Add(panel_4, v84))
-				v86 := *(*float64)(unsafe.Add(panel_4, v84+8))
-				v87 := *(*float64)(unsafe.Add(panel_4, v84+16))
-				v79, v80, v81, v82 = v79+1, v83*v85+v80, v83*v86+v81, v83*v87+v82
+			v81 := v80 * 8
+			v82 := panelStart_5 + v81
+			v83, v84, v85, v86 := int64(0), float64(0), float64(0), float64(0)
+			for v83 < depth_9 {
+				v87 := *(*float64)(unsafe.Add(a_11, (v78 + (v83 * 8))))
+				v88 := (panelStride_6 * v83) + v82
+				v89 := *(*float64)(unsafe.Add(panel_4, v88))
+				v90 := *(*float64)(unsafe.Add(panel_4, v88+8))
+				v91 := *(*float64)(unsafe.Add(panel_4, v88+16))
+				v83, v84, v85, v86 = v83+1, v87*v89+v84, v87*v90+v85, v87*v91+v86
 			}
-			v88 := v77 + v75
-			*(*float64)(unsafe.Add(dst_13, v88)) = v80
-			*(*float64)(unsafe.Add(dst_13, v88+8)) = v81
-			*(*float64)(unsafe.Add(dst_13, v88+16)) = v82
-			v76 = v76 + 3
+			v92 := v81 + v79
+			*(*float64)(unsafe.Add(dst_13, v92)) = v84
+			*(*float64)(unsafe.Add(dst_13, v92+8)) = v85
+			*(*float64)(unsafe.Add(dst_13, v92+16)) = v86
+			v80 = v80 + 3
 		}
-		v89 := v76
-		for v89 < v2 {
+		v93 := v80
+		for v93 < v2 {
 			// 2 chains
-			v90 := v89 * 8
-			v91 := panelStart_5 + v90
-			v92, v93, v94 := int64(0), float64(0), float64(0)
-			for v92 < depth_9 {
-				v95 := *(*float64)(unsafe.Add(a_11, (v74 + (v92 * 8))))
-				v96 := (panelStride_6 * v92) + v91
-				v97 := *(*float64)(unsafe.Add(panel_4, v96))
-				v98 := *(*float64)(unsafe.Add(panel_4, v96+8))
-				v92, v93, v94 = v92+1, v95*v97+v93, v95*v98+v94
+			v94 := v93 * 8
+			v95 := panelStart_5 + v94
+			v96, v97, v98 := int64(0), float64(0), float64(0)
+			for v96 < depth_9 {
+				v99 := *(*float64)(unsafe.Add(a_11, (v78 + (v96 * 8))))
+				v100 := (panelStride_6 * v96) + v95
+				v101 := *(*float64)(unsafe.Add(panel_4, v100))
+				v102 := *(*float64)(unsafe.Add(panel_4, v100+8))
+				v96, v97, v98 = v96+1, v99*v101+v97, v99*v102+v98
 			}
-			v99 := v75 + v90
-			*(*float64)(unsafe.Add(dst_13, v99)) = v93
-			*(*float64)(unsafe.Add(dst_13, v99+8)) = v94
-			v89 = v89 + 2
+			v103 := v79 + v94
+			*(*float64)(unsafe.Add(dst_13, v103)) = v97
+			*(*float64)(unsafe.Add(dst_13, v103+8)) = v98
+			v93 = v93 + 2
 		}
-		v100 := v89
-		for v100 < columns_1 {
+		v104 := v93
+		for v104 < columns_1 {
 			// 1 chain
-			v101 := v100 * 8
-			v102 := panelStart_5 + v101
-			v103, v104 := int64(0), float64(0)
-			for v103 < depth_9 {
-				v105 := *(*float64)(unsafe.Add(a_11, (v74 + (v103 * 8))))
-				v106 := *(*float64)(unsafe.Add(panel_4, ((panelStride_6 * v103) + v102)))
-				v103, v104 = v103+1, v105*v106+v104
+			v105 := v104 * 8
+			v106 := panelStart_5 + v105
+			v107, v108 := int64(0), float64(0)
+			for v107 < depth_9 {
+				v109 := *(*float64)(unsafe.Add(a_11, (v78 + (v107 * 8))))
+				v110 := *(*float64)(unsafe.Add(panel_4, ((panelStride_6 * v107) + v106)))
+				v107, v108 = v107+1, v109*v110+v108
 			}
-			*(*float64)(unsafe.Add(dst_13, (v75 + v101))) = v104
-			v100 = v100 + 1
+			*(*float64)(unsafe.Add(dst_13, (v79 + v105))) = v108
+			v104 = v104 + 1
 		}
-		v73 = v73 + 1
+		v77 = v77 + 1
 	}
-	return v73
+	return v77
 }
 
 // kerngen_MatMul_2float64_go_c4 is loop 2 as go: line 53 in 4 chains.

@@ -194,16 +194,15 @@ L15:
 	JLT       L14
 
 L13:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	MOVLQSX      R10, R10
-	VPBROADCASTD R10, Z1
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	MOVLQSX      R9, R9
+	VPBROADCASTD R9, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VMOVDQU32.Z  (CX)(R8*4), K1, Z1
@@ -214,8 +213,8 @@ L13:
 
 L20:
 	// r = r*v + coef[j]
-	IMUL3Q       $-4, DI, AX
-	VPBROADCASTD -4(BX)(AX*1), Z2
+	IMUL3Q       $-4, DI, CX
+	VPBROADCASTD -4(BX)(CX*1), Z2
 	VFMADD213PS  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -225,10 +224,10 @@ L20:
 
 L19:
 	VMOVDQU32 Z0, K1, (DX)(R8*4)
-	MOVQ      R9, AX
+	MOVQ      AX, R8
 
 L17:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -427,16 +426,15 @@ L15:
 	JLT     L14
 
 L13:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X1
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
 	VPMASKMOVD   (CX)(R8*4), Y1, Y2
@@ -447,8 +445,8 @@ L13:
 
 L20:
 	// r = r*v + coef[j]
-	IMUL3Q       $-4, DI, AX
-	VPBROADCASTD -4(BX)(AX*1), Y3
+	IMUL3Q       $-4, DI, CX
+	VPBROADCASTD -4(BX)(CX*1), Y3
 	VFMADD213PS  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -458,10 +456,10 @@ L20:
 
 L19:
 	VPMASKMOVD Y0, Y1, (DX)(R8*4)
-	MOVQ       R9, AX
+	MOVQ       AX, R8
 
 L17:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -655,15 +653,14 @@ L15:
 	JLT       L14
 
 L13:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VPBROADCASTQ R10, Z1
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VPBROADCASTQ R9, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
@@ -674,8 +671,8 @@ L13:
 
 L20:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Z2
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ -8(BX)(CX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -685,10 +682,10 @@ L20:
 
 L19:
 	VMOVDQU64 Z0, K1, (DX)(R8*8)
-	MOVQ      R9, AX
+	MOVQ      AX, R8
 
 L17:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -887,15 +884,14 @@ L15:
 	JLT     L14
 
 L13:
-	MOVQ R8, AX
-	MOVQ count_0+0(FP), R9
-	CMPQ R8, R9
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R9, R10
-	SUBQ         R8, R10
-	VMOVQ        R10, X1
+	MOVQ         AX, R9
+	SUBQ         R8, R9
+	VMOVQ        R9, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+160(SB), Y1, Y1
 	VPMASKMOVQ   (CX)(R8*8), Y1, Y2
@@ -906,8 +902,8 @@ L13:
 
 L20:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, DI, AX
-	VPBROADCASTQ -8(BX)(AX*1), Y3
+	IMUL3Q       $-8, DI, CX
+	VPBROADCASTQ -8(BX)(CX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
@@ -917,10 +913,10 @@ L20:
 
 L19:
 	VPMASKMOVQ Y0, Y1, (DX)(R8*8)
-	MOVQ       R9, AX
+	MOVQ       AX, R8
 
 L17:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1103,16 +1099,15 @@ L15:
 	JLT       L14
 
 L13:
-	MOVQ R9, AX
-	MOVQ count_0+0(FP), R10
-	CMPQ R9, R10
+	MOVQ count_0+0(FP), AX
+	CMPQ R9, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R10, R11
-	SUBQ         R9, R11
-	MOVLQSX      R11, R11
-	VPBROADCASTD R11, Z1
+	MOVQ         AX, R10
+	SUBQ         R9, R10
+	MOVLQSX      R10, R10
+	VPBROADCASTD R10, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	LEAQ         (CX)(R9*4), CX
@@ -1135,10 +1130,10 @@ L20:
 
 L19:
 	VMOVDQU32 Z0, K1, (DX)(R9*4)
-	MOVQ      R10, AX
+	MOVQ      AX, R9
 
 L17:
-	MOVQ AX, done+48(FP)
+	MOVQ R9, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1378,16 +1373,15 @@ L19:
 	JLT     L18
 
 L17:
-	MOVQ R9, AX
-	MOVQ count_0+0(FP), R10
-	CMPQ R9, R10
+	MOVQ count_0+0(FP), AX
+	CMPQ R9, AX
 	JGE  L21
 
 	// tail
-	MOVQ         R10, R11
-	SUBQ         R9, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X1
+	MOVQ         AX, R10
+	SUBQ         R9, R10
+	MOVLQSX      R10, R10
+	VMOVQ        R10, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
 	LEAQ         (CX)(R9*4), CX
@@ -1410,10 +1404,10 @@ L24:
 
 L23:
 	VPMASKMOVD Y0, Y1, (DX)(R9*4)
-	MOVQ       R10, AX
+	MOVQ       AX, R9
 
 L21:
-	MOVQ AX, done+48(FP)
+	MOVQ R9, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1434,7 +1428,6 @@ TEXT ·kerngen_Convolve_2float32_avx512_c4(SB), NOSPLIT, $0-60
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x02, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         R8, $+0
 	JLE          L3
@@ -1513,27 +1506,25 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z4
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z5
-	VMOVDQU64    constants<>+0(SB), Z6
-	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
-	VFMADD213PS  Z1, Z6, Z5
-	VPBLENDMD    Z5, Z1, K1, Z4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z4
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z5
+	VFMADD213PS  Z1, Z5, Z4
+	VPBLENDMD    Z4, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
 	VADDPS        Z0, Z2, Z0
-	VADDPS        Z4, Z3, Z1
+	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
@@ -1545,7 +1536,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          DX, done+48(FP)
+	MOVQ          AX, done+48(FP)
 	VMOVSS        X0, carried1+56(FP)
 	VZEROUPPER
 	RET
@@ -1567,7 +1558,6 @@ TEXT ·kerngen_Convolve_2float32_avx2_c4(SB), NOSPLIT, $0-60
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x02, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+192(SB), Y0
 	CMPQ    R8, $+0
 	JLE     L3
@@ -1646,27 +1636,25 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y4
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     constants<>+64(SB), Y5, Y5
-	VPMASKMOVD   (BX)(AX*4), Y5, Y6
-	VPMASKMOVD   (SI)(AX*4), Y5, Y7
-	VFMADD213PS  Y1, Y7, Y6
-	VBLENDVPS    Y5, Y6, Y1, Y4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+64(SB), Y4, Y4
+	VPMASKMOVD   (BX)(AX*4), Y4, Y5
+	VPMASKMOVD   (SI)(AX*4), Y4, Y6
+	VFMADD213PS  Y1, Y6, Y5
+	VBLENDVPS    Y4, Y5, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
 	VADDPS       Y0, Y2, Y0
-	VADDPS       Y4, Y3, Y1
+	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -1676,7 +1664,7 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         DX, done+48(FP)
+	MOVQ         AX, done+48(FP)
 	VMOVSS       X0, carried1+56(FP)
 	VZEROUPPER
 	RET
@@ -1917,15 +1905,14 @@ L19:
 	JLT       L18
 
 L17:
-	MOVQ R9, AX
-	MOVQ count_0+0(FP), R10
-	CMPQ R9, R10
+	MOVQ count_0+0(FP), AX
+	CMPQ R9, AX
 	JGE  L21
 
 	// tail
-	MOVQ         R10, R11
-	SUBQ         R9, R11
-	VPBROADCASTQ R11, Z1
+	MOVQ         AX, R10
+	SUBQ         R9, R10
+	VPBROADCASTQ R10, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	LEAQ         (CX)(R9*8), CX
@@ -1948,10 +1935,10 @@ L24:
 
 L23:
 	VMOVDQU64 Z0, K1, (DX)(R9*8)
-	MOVQ      R10, AX
+	MOVQ      AX, R9
 
 L21:
-	MOVQ AX, done+48(FP)
+	MOVQ R9, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -2191,15 +2178,14 @@ L19:
 	JLT     L18
 
 L17:
-	MOVQ R9, AX
-	MOVQ count_0+0(FP), R10
-	CMPQ R9, R10
+	MOVQ count_0+0(FP), AX
+	CMPQ R9, AX
 	JGE  L21
 
 	// tail
-	MOVQ         R10, R11
-	SUBQ         R9, R11
-	VMOVQ        R11, X1
+	MOVQ         AX, R10
+	SUBQ         R9, R10
+	VMOVQ        R10, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+160(SB), Y1, Y1
 	LEAQ         (CX)(R9*8), CX
@@ -2222,10 +2208,10 @@ L24:
 
 L23:
 	VPMASKMOVQ Y0, Y1, (DX)(R9*8)
-	MOVQ       R10, AX
+	MOVQ       AX, R9
 
 L21:
-	MOVQ AX, done+48(FP)
+	MOVQ R9, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -2246,7 +2232,6 @@ TEXT ·kerngen_Convolve_2float64_avx512_c4(SB), NOSPLIT, $0-64
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x03, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	CMPQ         R8, $+0
 	JLE          L3
@@ -2324,26 +2309,24 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z4
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z5
-	VMOVDQU64    constants<>+96(SB), Z6
-	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
-	VFMADD213PD  Z1, Z6, Z5
-	VPBLENDMQ    Z5, Z1, K1, Z4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    constants<>+96(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
+	VFMADD213PD  Z1, Z5, Z4
+	VPBLENDMQ    Z4, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
 	VADDPD        Z0, Z2, Z0
-	VADDPD        Z4, Z3, Z1
+	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -2353,7 +2336,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+48(FP)
+	MOVQ          AX, done+48(FP)
 	VMOVSD        X0, carried1+56(FP)
 	VZEROUPPER
 	RET
@@ -2375,7 +2358,6 @@ TEXT ·kerngen_Convolve_2float64_avx2_c4(SB), NOSPLIT, $0-64
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x03, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+256(SB), Y0
 	CMPQ    R8, $+0
 	JLE     L3
@@ -2453,26 +2435,24 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y4
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VMOVQ        DI, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+160(SB), Y5, Y5
-	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
-	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
-	VFMADD213PD  Y1, Y7, Y6
-	VBLENDVPD    Y5, Y6, Y1, Y4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     constants<>+160(SB), Y4, Y4
+	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
+	VPMASKMOVQ   (SI)(AX*8), Y4, Y6
+	VFMADD213PD  Y1, Y6, Y5
+	VBLENDVPD    Y4, Y5, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
 	VADDPD       Y0, Y2, Y0
-	VADDPD       Y4, Y3, Y1
+	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -2480,94 +2460,83 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+48(FP)
+	MOVQ         AX, done+48(FP)
 	VMOVSD       X0, carried1+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MatVec_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), $136-64
+TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), $56-64
 	// line 40 in tiles of 6 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-16, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
+	MOVLQSX      DX, CX
+	VPBROADCASTD CX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-5, DX
-	MOVQ         DX, 112(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-15, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-5, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-15, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_6+48(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         R8, 64(SP)
+	LEAQ         4(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         8(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	LEAQ         12(BX), R11
+	IMULQ        R9, R11
+	MOVQ         R11, 32(SP)
+	LEAQ         16(BX), R12
+	IMULQ        R9, R12
+	MOVQ         R12, 40(SP)
+	ADDQ         $+20, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 48(SP)
+	MOVQ         dst_6+48(FP), BX
+	MOVQ         index_1+8(FP), R13
+	LEAQ         (BX)(R13*4), BX
+	MOVQ         x_4+32(FP), SI
 	VPXORQ       X0, X0, X0
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 6 rows
-	MOVQ      AX, 56(SP)
-	MOVQ      (SP), CX
-	IMULQ     AX, CX
-	MOVQ      8(SP), BX
-	ADDQ      CX, BX
-	MOVQ      a_5+40(FP), SI
-	ADDQ      SI, BX
-	LEAQ      1(AX), DI
-	MOVQ      DI, 72(SP)
-	MOVQ      (SP), R8
-	IMULQ     DI, R8
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      SI, R9
-	LEAQ      2(AX), R10
-	MOVQ      R10, 80(SP)
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
-	ADDQ      SI, R12
-	LEAQ      3(AX), R13
-	MOVQ      R13, 88(SP)
-	MOVQ      (SP), R14
-	IMULQ     R13, R14
-	MOVQ      R14, 32(SP)
-	MOVQ      8(SP), DX
-	ADDQ      R14, DX
-	ADDQ      SI, DX
-	LEAQ      4(AX), R13
-	MOVQ      R13, 96(SP)
-	MOVQ      (SP), R10
-	IMULQ     R13, R10
-	MOVQ      R10, 40(SP)
-	MOVQ      8(SP), R13
-	ADDQ      R10, R13
-	ADDQ      SI, R13
-	LEAQ      5(AX), DI
-	MOVQ      DI, 104(SP)
-	MOVQ      (SP), AX
-	IMULQ     DI, AX
-	MOVQ      AX, 48(SP)
-	MOVQ      8(SP), DI
-	ADDQ      AX, DI
-	ADDQ      SI, DI
+	MOVQ      (SP), DI
+	IMULQ     AX, DI
+	MOVQ      8(SP), R8
+	ADDQ      DI, R8
+	MOVQ      a_5+40(FP), R9
+	ADDQ      R9, R8
+	MOVQ      16(SP), R10
+	ADDQ      DI, R10
+	ADDQ      R9, R10
+	MOVQ      24(SP), R11
+	ADDQ      DI, R11
+	ADDQ      R9, R11
+	MOVQ      32(SP), R12
+	ADDQ      DI, R12
+	ADDQ      R9, R12
+	MOVQ      40(SP), R13
+	ADDQ      DI, R13
+	ADDQ      R9, R13
+	ADDQ      48(SP), DI
+	ADDQ      R9, DI
 	MOVQ      $+0, R14
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
@@ -2575,303 +2544,239 @@ L2:
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	MOVQ      16(SP), AX
-	MOVQ      x_4+32(FP), R10
-	CMPQ      R14, AX
+	CMPQ      R14, DX
 	JGE       L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (R10)(R14*4), Z7
-	VFMADD231PS (BX)(R14*4), Z7, Z1
-	VFMADD231PS (R9)(R14*4), Z7, Z2
-	VFMADD231PS (R12)(R14*4), Z7, Z3
-	VFMADD231PS (DX)(R14*4), Z7, Z4
+	VMOVDQU64   (SI)(R14*4), Z7
+	VFMADD231PS (R8)(R14*4), Z7, Z1
+	VFMADD231PS (R10)(R14*4), Z7, Z2
+	VFMADD231PS (R11)(R14*4), Z7, Z3
+	VFMADD231PS (R12)(R14*4), Z7, Z4
 	VFMADD231PS (R13)(R14*4), Z7, Z5
 	VFMADD231PS (DI)(R14*4), Z7, Z6
 	ADDQ        $+16, R14
-	CMPQ        R14, AX
+	CMPQ        R14, DX
 	JLT         L4
 
 L3:
-	VMOVDQA64 Z1, Z7
-	VMOVDQA64 Z2, Z8
-	VMOVDQA64 Z3, Z9
-	VMOVDQA64 Z4, Z10
-	VMOVDQA64 Z5, Z11
-	VMOVDQA64 Z6, Z12
-	MOVQ      xLen_3+24(FP), DX
-	CMPQ      R14, DX
-	JGE       L5
+	MOVQ xLen_3+24(FP), R9
+	CMPQ R14, R9
+	JGE  L5
 
 	// tail
-	MOVQ        24(SP), BX
-	VMOVDQU32.Z (R10)(BX*4), K1, Z13
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z14
-	VFMADD213PS Z1, Z13, Z14
-	ADDQ        SI, R8
-	ADDQ        8(SP), R8
-	VMOVDQU32.Z (R8)(BX*4), K1, Z16
-	VFMADD213PS Z2, Z13, Z16
-	ADDQ        SI, R11
-	ADDQ        8(SP), R11
-	VMOVDQU32.Z (R11)(BX*4), K1, Z17
-	VFMADD213PS Z3, Z13, Z17
-	MOVQ        32(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z18
-	VFMADD213PS Z4, Z13, Z18
-	MOVQ        40(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z19
-	VFMADD213PS Z5, Z13, Z19
-	MOVQ        48(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU32.Z (CX)(BX*4), K1, Z20
-	VFMADD213PS Z6, Z20, Z13
-	VPBLENDMD   Z14, Z1, K1, Z7
-	VPBLENDMD   Z16, Z2, K1, Z8
-	VPBLENDMD   Z17, Z3, K1, Z9
-	VPBLENDMD   Z18, Z4, K1, Z10
-	VPBLENDMD   Z19, Z5, K1, Z11
-	VPBLENDMD   Z13, Z6, K1, Z12
+	VMOVDQU32.Z (SI)(R14*4), K1, Z7
+	VMOVDQU32.Z (R8)(R14*4), K1, Z8
+	VFMADD213PS Z1, Z7, Z8
+	VMOVDQU32.Z (R10)(R14*4), K1, Z9
+	VFMADD213PS Z2, Z7, Z9
+	VMOVDQU32.Z (R11)(R14*4), K1, Z10
+	VFMADD213PS Z3, Z7, Z10
+	VMOVDQU32.Z (R12)(R14*4), K1, Z11
+	VFMADD213PS Z4, Z7, Z11
+	VMOVDQU32.Z (R13)(R14*4), K1, Z12
+	VFMADD213PS Z5, Z7, Z12
+	VMOVDQU32.Z (DI)(R14*4), K1, Z13
+	VFMADD213PS Z6, Z13, Z7
+	VPBLENDMD   Z8, Z1, K1, Z1
+	VPBLENDMD   Z9, Z2, K1, Z2
+	VPBLENDMD   Z10, Z3, K1, Z3
+	VPBLENDMD   Z11, Z4, K1, Z4
+	VPBLENDMD   Z12, Z5, K1, Z5
+	VPBLENDMD   Z7, Z6, K1, Z6
 
 L5:
-	VEXTRACTI64X4 $0x01, Z7, Y1
-	VADDPS        Z1, Z7, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VADDPS        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VADDPS        Z2, Z1, Z1
-	VPSRLDQ       $0x04, X1, X2
-	VADDPS        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z8, Y2
-	VADDPS        Z2, Z8, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z9, Y3
-	VADDPS        Z3, Z9, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x04, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z10, Y4
-	VADDPS        Z4, Z10, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x04, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z11, Y5
-	VADDPS        Z5, Z11, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x04, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z12, Y6
-	VADDPS        Z6, Z12, Z6
+	VEXTRACTI64X4 $0x01, Z1, Y7
+	VADDPS        Z7, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z7
+	VADDPS        Z7, Z1, Z1
+	VPSRLDQ       $0x08, X1, X7
+	VADDPS        Z7, Z1, Z1
+	VPSRLDQ       $0x04, X1, X7
+	VADDPS        Z7, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y7
+	VADDPS        Z7, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z7
+	VADDPS        Z7, Z2, Z2
+	VPSRLDQ       $0x08, X2, X7
+	VADDPS        Z7, Z2, Z2
+	VPSRLDQ       $0x04, X2, X7
+	VADDPS        Z7, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y7
+	VADDPS        Z7, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z7
+	VADDPS        Z7, Z3, Z3
+	VPSRLDQ       $0x08, X3, X7
+	VADDPS        Z7, Z3, Z3
+	VPSRLDQ       $0x04, X3, X7
+	VADDPS        Z7, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y7
+	VADDPS        Z7, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z7
+	VADDPS        Z7, Z4, Z4
+	VPSRLDQ       $0x08, X4, X7
+	VADDPS        Z7, Z4, Z4
+	VPSRLDQ       $0x04, X4, X7
+	VADDPS        Z7, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z5, Y7
+	VADDPS        Z7, Z5, Z5
+	VALIGND       $0x04, Z5, Z5, Z7
+	VADDPS        Z7, Z5, Z5
+	VPSRLDQ       $0x08, X5, X7
+	VADDPS        Z7, Z5, Z5
+	VPSRLDQ       $0x04, X5, X7
+	VADDPS        Z7, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z6, Y7
+	VADDPS        Z7, Z6, Z6
 	VALIGND       $0x04, Z6, Z6, Z7
 	VADDPS        Z7, Z6, Z6
 	VPSRLDQ       $0x08, X6, X7
 	VADDPS        Z7, Z6, Z6
 	VPSRLDQ       $0x04, X6, X7
 	VADDPS        Z7, Z6, Z6
-	MOVQ          56(SP), CX
-	MOVQ          64(SP), BX
-	VMOVD         X1, (BX)(CX*4)
-	MOVQ          72(SP), DI
-	VMOVD         X2, (BX)(DI*4)
-	MOVQ          80(SP), DI
-	VMOVD         X3, (BX)(DI*4)
-	MOVQ          88(SP), DI
-	VMOVD         X4, (BX)(DI*4)
-	MOVQ          96(SP), DI
-	VMOVD         X5, (BX)(DI*4)
-	MOVQ          104(SP), DI
-	VMOVD         X6, (BX)(DI*4)
-	LEAQ          6(CX), CX
-	MOVQ          CX, AX
-	MOVQ          112(SP), DX
-	CMPQ          AX, DX
+	VMOVD         X1, (BX)(AX*4)
+	VMOVD         X2, 4(BX)(AX*4)
+	VMOVD         X3, 8(BX)(AX*4)
+	VMOVD         X4, 12(BX)(AX*4)
+	VMOVD         X5, 16(BX)(AX*4)
+	VMOVD         X6, 20(BX)(AX*4)
+	ADDQ          $+6, AX
+	CMPQ          AX, CX
 	JLT           L2
 
 L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-2, CX
-	MOVQ 24(SP), DX
+	MOVQ a_5+40(FP), DI
+	MOVQ xLen_3+24(FP), R8
+	MOVQ $+0, R9
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 3 rows
-	MOVQ      (SP), BX
-	IMULQ     AX, BX
-	MOVQ      8(SP), SI
-	ADDQ      BX, SI
-	MOVQ      a_5+40(FP), DI
-	ADDQ      DI, SI
-	LEAQ      1(AX), R8
-	MOVQ      (SP), R9
-	IMULQ     R8, R9
-	MOVQ      R9, 120(SP)
-	MOVQ      8(SP), R10
-	ADDQ      R9, R10
+	MOVQ      (SP), R10
+	IMULQ     AX, R10
+	MOVQ      8(SP), R11
+	ADDQ      R10, R11
+	ADDQ      DI, R11
+	MOVQ      16(SP), R12
+	ADDQ      R10, R12
+	ADDQ      DI, R12
+	ADDQ      24(SP), R10
 	ADDQ      DI, R10
-	LEAQ      2(AX), R11
-	MOVQ      (SP), R12
-	IMULQ     R11, R12
-	MOVQ      R12, 128(SP)
-	MOVQ      8(SP), R13
-	ADDQ      R12, R13
-	ADDQ      DI, R13
-	MOVQ      $+0, R14
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	MOVQ      16(SP), R9
-	MOVQ      x_4+32(FP), R12
-	CMPQ      R14, R9
+	CMPQ      R13, DX
 	JGE       L9
 
 L10:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (R12)(R14*4), Z4
-	VFMADD231PS (SI)(R14*4), Z4, Z1
-	VFMADD231PS (R10)(R14*4), Z4, Z2
-	VFMADD231PS (R13)(R14*4), Z4, Z3
-	ADDQ        $+16, R14
-	CMPQ        R14, R9
+	VMOVDQU64   (SI)(R13*4), Z4
+	VFMADD231PS (R11)(R13*4), Z4, Z1
+	VFMADD231PS (R12)(R13*4), Z4, Z2
+	VFMADD231PS (R10)(R13*4), Z4, Z3
+	ADDQ        $+16, R13
+	CMPQ        R13, DX
 	JLT         L10
 
 L9:
-	VMOVDQA64 Z1, Z4
-	VMOVDQA64 Z2, Z5
-	VMOVDQA64 Z3, Z6
-	MOVQ      xLen_3+24(FP), SI
-	CMPQ      R14, SI
-	JGE       L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	VMOVDQU32.Z (R12)(DX*4), K1, Z7
-	ADDQ        DI, BX
-	ADDQ        8(SP), BX
-	VMOVDQU32.Z (BX)(DX*4), K1, Z8
-	VFMADD213PS Z1, Z7, Z8
-	MOVQ        DI, BX
-	ADDQ        120(SP), BX
-	ADDQ        8(SP), BX
-	VMOVDQU32.Z (BX)(DX*4), K1, Z9
-	VFMADD213PS Z2, Z7, Z9
-	MOVQ        DI, BX
-	ADDQ        128(SP), BX
-	ADDQ        8(SP), BX
-	VMOVDQU32.Z (BX)(DX*4), K1, Z10
-	VFMADD213PS Z3, Z10, Z7
-	VPBLENDMD   Z8, Z1, K1, Z4
-	VPBLENDMD   Z9, Z2, K1, Z5
-	VPBLENDMD   Z7, Z3, K1, Z6
+	VMOVDQU32.Z (SI)(R13*4), K1, Z4
+	VMOVDQU32.Z (R11)(R13*4), K1, Z5
+	VFMADD213PS Z1, Z4, Z5
+	VMOVDQU32.Z (R12)(R13*4), K1, Z6
+	VFMADD213PS Z2, Z4, Z6
+	VMOVDQU32.Z (R10)(R13*4), K1, Z7
+	VFMADD213PS Z3, Z7, Z4
+	VPBLENDMD   Z5, Z1, K1, Z1
+	VPBLENDMD   Z6, Z2, K1, Z2
+	VPBLENDMD   Z4, Z3, K1, Z3
 
 L11:
-	VEXTRACTI64X4 $0x01, Z4, Y1
-	VADDPS        Z1, Z4, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VADDPS        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VADDPS        Z2, Z1, Z1
-	VPSRLDQ       $0x04, X1, X2
-	VADDPS        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z5, Y2
-	VADDPS        Z2, Z5, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z6, Y3
-	VADDPS        Z3, Z6, Z3
+	VEXTRACTI64X4 $0x01, Z1, Y4
+	VADDPS        Z4, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z4
+	VADDPS        Z4, Z1, Z1
+	VPSRLDQ       $0x08, X1, X4
+	VADDPS        Z4, Z1, Z1
+	VPSRLDQ       $0x04, X1, X4
+	VADDPS        Z4, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y4
+	VADDPS        Z4, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z4
+	VADDPS        Z4, Z2, Z2
+	VPSRLDQ       $0x08, X2, X4
+	VADDPS        Z4, Z2, Z2
+	VPSRLDQ       $0x04, X2, X4
+	VADDPS        Z4, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y4
+	VADDPS        Z4, Z3, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
 	VADDPS        Z4, Z3, Z3
 	VPSRLDQ       $0x08, X3, X4
 	VADDPS        Z4, Z3, Z3
 	VPSRLDQ       $0x04, X3, X4
 	VADDPS        Z4, Z3, Z3
-	MOVQ          64(SP), BX
 	VMOVD         X1, (BX)(AX*4)
-	VMOVD         X2, (BX)(R8*4)
-	VMOVD         X3, (BX)(R11*4)
+	VMOVD         X2, 4(BX)(AX*4)
+	VMOVD         X3, 8(BX)(AX*4)
 	ADDQ          $+3, AX
 	CMPQ          AX, CX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ x_4+32(FP), BX
-	MOVQ 16(SP), SI
-	MOVQ xLen_3+24(FP), DI
-	MOVQ a_5+40(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     AX, R11
-	LEAQ      (R9)(R11*1), R12
-	ADDQ      R8, R12
-	MOVQ      R10, R13
+	MOVQ      R11, R12
+	IMULQ     AX, R12
+	ADDQ      R10, R12
+	ADDQ      DI, R12
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z1
-	CMPQ      R13, SI
+	CMPQ      R13, DX
 	JGE       L15
 
 L16:
 	// 1 chain of 16 lanes
-	VMOVDQU64   (BX)(R13*4), Z2
+	VMOVDQU64   (SI)(R13*4), Z2
 	VFMADD231PS (R12)(R13*4), Z2, Z1
 	ADDQ        $+16, R13
-	CMPQ        R13, SI
+	CMPQ        R13, DX
 	JLT         L16
 
 L15:
-	VMOVDQA64 Z1, Z2
-	CMPQ      R13, DI
-	JGE       L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VMOVDQU32.Z (BX)(DX*4), K1, Z3
-	ADDQ        R8, R11
-	ADDQ        R9, R11
-	VMOVDQU32.Z (R11)(DX*4), K1, Z4
-	VFMADD213PS Z1, Z4, Z3
-	VPBLENDMD   Z3, Z1, K1, Z2
+	VMOVDQU32.Z (SI)(R13*4), K1, Z2
+	VMOVDQU32.Z (R12)(R13*4), K1, Z3
+	VFMADD213PS Z1, Z3, Z2
+	VPBLENDMD   Z2, Z1, K1, Z1
 
 L17:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VADDPS        Z1, Z2, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VADDPS        Z2, Z1, Z1
 	VALIGND       $0x04, Z1, Z1, Z2
 	VADDPS        Z2, Z1, Z1
 	VPSRLDQ       $0x08, X1, X2
 	VADDPS        Z2, Z1, Z1
 	VPSRLDQ       $0x04, X1, X2
 	VADDPS        Z2, Z1, Z1
-	MOVQ          64(SP), R11
-	VMOVD         X1, (R11)(AX*4)
+	VMOVD         X1, (BX)(AX*4)
 	ADDQ          $+1, AX
 	CMPQ          AX, CX
 	JLT           L14
@@ -2882,88 +2787,77 @@ L13:
 	RET
 
 // func kerngen_MatVec_1float32_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float32_avx2_r6_c1(SB), $128-64
+TEXT ·kerngen_MatVec_1float32_avx2_r6_c1(SB), $56-64
 	// line 40 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-8, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X0
+	MOVLQSX      DX, CX
+	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+64(SB), Y0, Y0
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-5, DX
-	MOVQ         DX, 112(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-7, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-5, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-7, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_6+48(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         R8, 64(SP)
+	LEAQ         4(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         8(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	LEAQ         12(BX), R11
+	IMULQ        R9, R11
+	MOVQ         R11, 32(SP)
+	LEAQ         16(BX), R12
+	IMULQ        R9, R12
+	MOVQ         R12, 40(SP)
+	ADDQ         $+20, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 48(SP)
+	MOVQ         dst_6+48(FP), BX
+	MOVQ         index_1+8(FP), R13
+	LEAQ         (BX)(R13*4), BX
+	MOVQ         x_4+32(FP), SI
 	VPXOR        X1, X1, X1
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 6 rows
-	MOVQ    AX, 56(SP)
-	MOVQ    (SP), CX
-	IMULQ   AX, CX
-	MOVQ    8(SP), BX
-	ADDQ    CX, BX
-	MOVQ    a_5+40(FP), SI
-	ADDQ    SI, BX
-	LEAQ    1(AX), DI
-	MOVQ    DI, 72(SP)
-	MOVQ    (SP), R8
-	IMULQ   DI, R8
-	MOVQ    8(SP), R9
-	ADDQ    R8, R9
-	ADDQ    SI, R9
-	LEAQ    2(AX), R10
-	MOVQ    R10, 80(SP)
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	MOVQ    8(SP), R12
-	ADDQ    R11, R12
-	ADDQ    SI, R12
-	LEAQ    3(AX), R13
-	MOVQ    R13, 88(SP)
-	MOVQ    (SP), R14
-	IMULQ   R13, R14
-	MOVQ    R14, 32(SP)
-	MOVQ    8(SP), DX
-	ADDQ    R14, DX
-	ADDQ    SI, DX
-	LEAQ    4(AX), R13
-	MOVQ    R13, 96(SP)
-	MOVQ    (SP), R10
-	IMULQ   R13, R10
-	MOVQ    R10, 40(SP)
-	MOVQ    8(SP), R13
-	ADDQ    R10, R13
-	ADDQ    SI, R13
-	LEAQ    5(AX), DI
-	MOVQ    DI, 104(SP)
-	MOVQ    (SP), AX
-	IMULQ   DI, AX
-	MOVQ    AX, 48(SP)
-	MOVQ    8(SP), DI
-	ADDQ    AX, DI
-	ADDQ    SI, DI
+	MOVQ    (SP), DI
+	IMULQ   AX, DI
+	MOVQ    8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    a_5+40(FP), R9
+	ADDQ    R9, R8
+	MOVQ    16(SP), R10
+	ADDQ    DI, R10
+	ADDQ    R9, R10
+	MOVQ    24(SP), R11
+	ADDQ    DI, R11
+	ADDQ    R9, R11
+	MOVQ    32(SP), R12
+	ADDQ    DI, R12
+	ADDQ    R9, R12
+	MOVQ    40(SP), R13
+	ADDQ    DI, R13
+	ADDQ    R9, R13
+	ADDQ    48(SP), DI
+	ADDQ    R9, DI
 	MOVQ    $+0, R14
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -2971,9 +2865,7 @@ L2:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	MOVQ    16(SP), AX
-	MOVQ    x_4+32(FP), R10
-	CMPQ    R14, AX
+	CMPQ    R14, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -2981,161 +2873,118 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (R10)(R14*4), Y8
+	VMOVDQU (SI)(R14*4), Y8
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (BX)(R14*4), Y8, Y2
-	VFMADD231PS (R9)(R14*4), Y8, Y3
-	VFMADD231PS (R12)(R14*4), Y8, Y4
-	VFMADD231PS (DX)(R14*4), Y8, Y5
+	VFMADD231PS (R8)(R14*4), Y8, Y2
+	VFMADD231PS (R10)(R14*4), Y8, Y3
+	VFMADD231PS (R11)(R14*4), Y8, Y4
+	VFMADD231PS (R12)(R14*4), Y8, Y5
 	VFMADD231PS (R13)(R14*4), Y8, Y6
 	VFMADD231PS (DI)(R14*4), Y8, Y7
 	ADDQ        $+8, R14
-	CMPQ        R14, AX
+	CMPQ        R14, DX
 	JLT         L4
 
 L3:
-	VMOVDQA Y2, Y8
-	VMOVDQA Y3, Y9
-	VMOVDQA Y4, Y10
-	VMOVDQA Y5, Y11
-	VMOVDQA Y6, Y12
-	VMOVDQA Y7, Y13
-	MOVQ    xLen_3+24(FP), DX
-	CMPQ    R14, DX
-	JGE     L5
+	MOVQ xLen_3+24(FP), R9
+	CMPQ R14, R9
+	JGE  L5
 
 	// tail
-	MOVQ        24(SP), BX
-	VPMASKMOVD  (R10)(BX*4), Y0, Y14
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VPMASKMOVD  (CX)(BX*4), Y0, Y15
-	VFMADD213PS Y2, Y14, Y15
-	ADDQ        SI, R8
-	ADDQ        8(SP), R8
-	VPMASKMOVD  (R8)(BX*4), Y0, Y8
-	VFMADD213PS Y3, Y14, Y8
-	ADDQ        SI, R11
-	ADDQ        8(SP), R11
-	VPMASKMOVD  (R11)(BX*4), Y0, Y9
-	VFMADD213PS Y4, Y14, Y9
-	MOVQ        32(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VPMASKMOVD  (CX)(BX*4), Y0, Y10
-	VFMADD213PS Y5, Y14, Y10
-	MOVQ        40(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VPMASKMOVD  (CX)(BX*4), Y0, Y11
-	VFMADD213PS Y6, Y14, Y11
-	MOVQ        48(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VPMASKMOVD  (CX)(BX*4), Y0, Y12
-	VFMADD213PS Y7, Y12, Y14
-	VBLENDVPS   Y0, Y15, Y2, Y2
-	VBLENDVPS   Y0, Y8, Y3, Y3
-	VBLENDVPS   Y0, Y9, Y4, Y4
-	VBLENDVPS   Y0, Y10, Y5, Y5
-	VBLENDVPS   Y0, Y11, Y6, Y12
-	VBLENDVPS   Y0, Y14, Y7, Y13
-	VMOVDQA     Y2, Y8
-	VMOVDQA     Y3, Y9
-	VMOVDQA     Y4, Y10
-	VMOVDQA     Y5, Y11
+	VPMASKMOVD  (SI)(R14*4), Y0, Y8
+	VPMASKMOVD  (R8)(R14*4), Y0, Y9
+	VFMADD213PS Y2, Y8, Y9
+	VPMASKMOVD  (R10)(R14*4), Y0, Y10
+	VFMADD213PS Y3, Y8, Y10
+	VPMASKMOVD  (R11)(R14*4), Y0, Y11
+	VFMADD213PS Y4, Y8, Y11
+	VPMASKMOVD  (R12)(R14*4), Y0, Y12
+	VFMADD213PS Y5, Y8, Y12
+	VPMASKMOVD  (R13)(R14*4), Y0, Y13
+	VFMADD213PS Y6, Y8, Y13
+	VPMASKMOVD  (DI)(R14*4), Y0, Y14
+	VFMADD213PS Y7, Y14, Y8
+	VBLENDVPS   Y0, Y9, Y2, Y2
+	VBLENDVPS   Y0, Y10, Y3, Y3
+	VBLENDVPS   Y0, Y11, Y4, Y4
+	VBLENDVPS   Y0, Y12, Y5, Y5
+	VBLENDVPS   Y0, Y13, Y6, Y6
+	VBLENDVPS   Y0, Y8, Y7, Y7
 
 L5:
-	VEXTRACTI128 $0x01, Y8, X2
-	VADDPS       Y2, Y8, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y9, X3
-	VADDPS       Y3, Y9, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y10, X4
-	VADDPS       Y4, Y10, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VPSRLDQ      $0x04, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y11, X5
-	VADDPS       Y5, Y11, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VPSRLDQ      $0x04, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y12, X6
-	VADDPS       Y6, Y12, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VADDPS       Y7, Y6, Y6
-	VPSRLDQ      $0x04, X6, X7
-	VADDPS       Y7, Y6, Y6
-	VEXTRACTI128 $0x01, Y13, X7
-	VADDPS       Y7, Y13, Y7
+	VEXTRACTI128 $0x01, Y2, X8
+	VADDPS       Y8, Y2, Y2
+	VPSRLDQ      $0x08, X2, X8
+	VADDPS       Y8, Y2, Y2
+	VPSRLDQ      $0x04, X2, X8
+	VADDPS       Y8, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X8
+	VADDPS       Y8, Y3, Y3
+	VPSRLDQ      $0x08, X3, X8
+	VADDPS       Y8, Y3, Y3
+	VPSRLDQ      $0x04, X3, X8
+	VADDPS       Y8, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X8
+	VADDPS       Y8, Y4, Y4
+	VPSRLDQ      $0x08, X4, X8
+	VADDPS       Y8, Y4, Y4
+	VPSRLDQ      $0x04, X4, X8
+	VADDPS       Y8, Y4, Y4
+	VEXTRACTI128 $0x01, Y5, X8
+	VADDPS       Y8, Y5, Y5
+	VPSRLDQ      $0x08, X5, X8
+	VADDPS       Y8, Y5, Y5
+	VPSRLDQ      $0x04, X5, X8
+	VADDPS       Y8, Y5, Y5
+	VEXTRACTI128 $0x01, Y6, X8
+	VADDPS       Y8, Y6, Y6
+	VPSRLDQ      $0x08, X6, X8
+	VADDPS       Y8, Y6, Y6
+	VPSRLDQ      $0x04, X6, X8
+	VADDPS       Y8, Y6, Y6
+	VEXTRACTI128 $0x01, Y7, X8
+	VADDPS       Y8, Y7, Y7
 	VPSRLDQ      $0x08, X7, X8
 	VADDPS       Y8, Y7, Y7
 	VPSRLDQ      $0x04, X7, X8
 	VADDPS       Y8, Y7, Y7
-	MOVQ         56(SP), CX
-	MOVQ         64(SP), BX
-	VMOVD        X2, (BX)(CX*4)
-	MOVQ         72(SP), DI
-	VMOVD        X3, (BX)(DI*4)
-	MOVQ         80(SP), DI
-	VMOVD        X4, (BX)(DI*4)
-	MOVQ         88(SP), DI
-	VMOVD        X5, (BX)(DI*4)
-	MOVQ         96(SP), DI
-	VMOVD        X6, (BX)(DI*4)
-	MOVQ         104(SP), DI
-	VMOVD        X7, (BX)(DI*4)
-	LEAQ         6(CX), CX
-	MOVQ         CX, AX
-	MOVQ         112(SP), DX
-	CMPQ         AX, DX
+	VMOVD        X2, (BX)(AX*4)
+	VMOVD        X3, 4(BX)(AX*4)
+	VMOVD        X4, 8(BX)(AX*4)
+	VMOVD        X5, 12(BX)(AX*4)
+	VMOVD        X6, 16(BX)(AX*4)
+	VMOVD        X7, 20(BX)(AX*4)
+	ADDQ         $+6, AX
+	CMPQ         AX, CX
 	JLT          L2
 
 L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-2, CX
-	MOVQ x_4+32(FP), DX
+	MOVQ a_5+40(FP), DI
+	MOVQ xLen_3+24(FP), R8
+	MOVQ $+0, R9
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 3 rows
-	MOVQ    (SP), BX
-	IMULQ   AX, BX
-	MOVQ    8(SP), SI
-	ADDQ    BX, SI
-	MOVQ    a_5+40(FP), DI
-	ADDQ    DI, SI
-	LEAQ    1(AX), R8
-	MOVQ    (SP), R9
-	IMULQ   R8, R9
-	MOVQ    8(SP), R10
-	ADDQ    R9, R10
+	MOVQ    (SP), R10
+	IMULQ   AX, R10
+	MOVQ    8(SP), R11
+	ADDQ    R10, R11
+	ADDQ    DI, R11
+	MOVQ    16(SP), R12
+	ADDQ    R10, R12
+	ADDQ    DI, R12
+	ADDQ    24(SP), R10
 	ADDQ    DI, R10
-	LEAQ    2(AX), R11
-	MOVQ    (SP), R12
-	IMULQ   R11, R12
-	MOVQ    R12, 120(SP)
-	MOVQ    8(SP), R13
-	ADDQ    R12, R13
-	ADDQ    DI, R13
-	MOVQ    $+0, R14
+	MOVQ    R9, R13
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
-	MOVQ    16(SP), R12
-	CMPQ    R14, R12
+	CMPQ    R13, DX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -3143,91 +2992,74 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R14*4), Y5
+	VMOVDQU (SI)(R13*4), Y5
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (SI)(R14*4), Y5, Y2
-	VFMADD231PS (R10)(R14*4), Y5, Y3
-	VFMADD231PS (R13)(R14*4), Y5, Y4
-	ADDQ        $+8, R14
-	CMPQ        R14, R12
+	VFMADD231PS (R11)(R13*4), Y5, Y2
+	VFMADD231PS (R12)(R13*4), Y5, Y3
+	VFMADD231PS (R10)(R13*4), Y5, Y4
+	ADDQ        $+8, R13
+	CMPQ        R13, DX
 	JLT         L10
 
 L9:
-	VMOVDQA Y2, Y5
-	VMOVDQA Y3, Y6
-	VMOVDQA Y4, Y7
-	MOVQ    xLen_3+24(FP), SI
-	CMPQ    R14, SI
-	JGE     L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	MOVQ        24(SP), R10
-	VPMASKMOVD  (DX)(R10*4), Y0, Y8
-	ADDQ        DI, BX
-	ADDQ        8(SP), BX
-	VPMASKMOVD  (BX)(R10*4), Y0, Y9
-	VFMADD213PS Y2, Y8, Y9
-	ADDQ        DI, R9
-	ADDQ        8(SP), R9
-	VPMASKMOVD  (R9)(R10*4), Y0, Y10
-	VFMADD213PS Y3, Y8, Y10
-	MOVQ        DI, BX
-	ADDQ        120(SP), BX
-	ADDQ        8(SP), BX
-	VPMASKMOVD  (BX)(R10*4), Y0, Y11
-	VFMADD213PS Y4, Y11, Y8
-	VBLENDVPS   Y0, Y9, Y2, Y5
-	VBLENDVPS   Y0, Y10, Y3, Y6
-	VBLENDVPS   Y0, Y8, Y4, Y7
+	VPMASKMOVD  (SI)(R13*4), Y0, Y5
+	VPMASKMOVD  (R11)(R13*4), Y0, Y6
+	VFMADD213PS Y2, Y5, Y6
+	VPMASKMOVD  (R12)(R13*4), Y0, Y7
+	VFMADD213PS Y3, Y5, Y7
+	VPMASKMOVD  (R10)(R13*4), Y0, Y8
+	VFMADD213PS Y4, Y8, Y5
+	VBLENDVPS   Y0, Y6, Y2, Y2
+	VBLENDVPS   Y0, Y7, Y3, Y3
+	VBLENDVPS   Y0, Y5, Y4, Y4
 
 L11:
-	VEXTRACTI128 $0x01, Y5, X2
-	VADDPS       Y2, Y5, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y6, X3
-	VADDPS       Y3, Y6, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y7, X4
-	VADDPS       Y4, Y7, Y4
+	VEXTRACTI128 $0x01, Y2, X5
+	VADDPS       Y5, Y2, Y2
+	VPSRLDQ      $0x08, X2, X5
+	VADDPS       Y5, Y2, Y2
+	VPSRLDQ      $0x04, X2, X5
+	VADDPS       Y5, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X5
+	VADDPS       Y5, Y3, Y3
+	VPSRLDQ      $0x08, X3, X5
+	VADDPS       Y5, Y3, Y3
+	VPSRLDQ      $0x04, X3, X5
+	VADDPS       Y5, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X5
+	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPS       Y5, Y4, Y4
 	VPSRLDQ      $0x04, X4, X5
 	VADDPS       Y5, Y4, Y4
-	MOVQ         64(SP), BX
 	VMOVD        X2, (BX)(AX*4)
-	VMOVD        X3, (BX)(R8*4)
-	VMOVD        X4, (BX)(R11*4)
+	VMOVD        X3, 4(BX)(AX*4)
+	VMOVD        X4, 8(BX)(AX*4)
 	ADDQ         $+3, AX
 	CMPQ         AX, CX
 	JLT          L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
-	MOVQ xLen_3+24(FP), DI
-	MOVQ a_5+40(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R11
-	IMULQ   AX, R11
-	LEAQ    (R9)(R11*1), R12
-	ADDQ    R8, R12
-	MOVQ    R10, R13
+	MOVQ    R11, R12
+	IMULQ   AX, R12
+	ADDQ    R10, R12
+	ADDQ    DI, R12
+	MOVQ    R9, R13
 	VMOVDQA Y1, Y2
-	CMPQ    R13, BX
+	CMPQ    R13, DX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -3235,36 +3067,32 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*4), Y3
+	VMOVDQU (SI)(R13*4), Y3
 
 	// s += a[r*n+i] * v
 	VFMADD231PS (R12)(R13*4), Y3, Y2
 	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	CMPQ        R13, DX
 	JLT         L16
 
 L15:
-	VMOVDQA Y2, Y3
-	CMPQ    R13, DI
-	JGE     L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VPMASKMOVD  (DX)(SI*4), Y0, Y4
-	ADDQ        R8, R11
-	ADDQ        R9, R11
-	VPMASKMOVD  (R11)(SI*4), Y0, Y5
-	VFMADD213PS Y2, Y5, Y4
-	VBLENDVPS   Y0, Y4, Y2, Y3
+	VPMASKMOVD  (SI)(R13*4), Y0, Y3
+	VPMASKMOVD  (R12)(R13*4), Y0, Y4
+	VFMADD213PS Y2, Y4, Y3
+	VBLENDVPS   Y0, Y3, Y2, Y2
 
 L17:
-	VEXTRACTI128 $0x01, Y3, X2
-	VADDPS       Y2, Y3, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VADDPS       Y3, Y2, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VADDPS       Y3, Y2, Y2
 	VPSRLDQ      $0x04, X2, X3
 	VADDPS       Y3, Y2, Y2
-	MOVQ         64(SP), R11
-	VMOVD        X2, (R11)(AX*4)
+	VMOVD        X2, (BX)(AX*4)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
 	JLT          L14
@@ -3291,7 +3119,6 @@ TEXT ·kerngen_MatVec_2float32_avx512_c4(SB), NOSPLIT, $0-68
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x02, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         R8, $+0
 	JLE          L3
@@ -3375,27 +3202,25 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z4
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z5
-	VMOVDQU64    constants<>+0(SB), Z6
-	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
-	VFMADD213PS  Z1, Z6, Z5
-	VPBLENDMD    Z5, Z1, K1, Z4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z4
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z5
+	VFMADD213PS  Z1, Z5, Z4
+	VPBLENDMD    Z4, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
 	VADDPS        Z0, Z2, Z0
-	VADDPS        Z4, Z3, Z1
+	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
@@ -3407,7 +3232,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          DX, done+56(FP)
+	MOVQ          AX, done+56(FP)
 	VMOVSS        X0, carried1+64(FP)
 	VZEROUPPER
 	RET
@@ -3429,7 +3254,6 @@ TEXT ·kerngen_MatVec_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x02, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+192(SB), Y0
 	CMPQ    R8, $+0
 	JLE     L3
@@ -3513,27 +3337,25 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y4
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     constants<>+64(SB), Y5, Y5
-	VPMASKMOVD   (BX)(AX*4), Y5, Y6
-	VPMASKMOVD   (SI)(AX*4), Y5, Y7
-	VFMADD213PS  Y1, Y7, Y6
-	VBLENDVPS    Y5, Y6, Y1, Y4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+64(SB), Y4, Y4
+	VPMASKMOVD   (BX)(AX*4), Y4, Y5
+	VPMASKMOVD   (SI)(AX*4), Y4, Y6
+	VFMADD213PS  Y1, Y6, Y5
+	VBLENDVPS    Y4, Y5, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
 	VADDPS       Y0, Y2, Y0
-	VADDPS       Y4, Y3, Y1
+	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -3543,93 +3365,82 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         DX, done+56(FP)
+	MOVQ         AX, done+56(FP)
 	VMOVSS       X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MatVec_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), $128-64
+TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), $56-64
 	// line 40 in tiles of 6 rows by 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-8, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
 	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+96(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-5, DX
-	MOVQ         DX, 112(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-7, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-5, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-7, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_6+48(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*8), R8
-	MOVQ         R8, 64(SP)
+	LEAQ         8(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         16(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	LEAQ         24(BX), R11
+	IMULQ        R9, R11
+	MOVQ         R11, 32(SP)
+	LEAQ         32(BX), R12
+	IMULQ        R9, R12
+	MOVQ         R12, 40(SP)
+	ADDQ         $+40, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 48(SP)
+	MOVQ         dst_6+48(FP), BX
+	MOVQ         index_1+8(FP), R13
+	LEAQ         (BX)(R13*8), BX
+	MOVQ         x_4+32(FP), SI
 	VPXORQ       X0, X0, X0
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 6 rows
-	MOVQ      AX, 56(SP)
-	MOVQ      (SP), CX
-	IMULQ     AX, CX
-	MOVQ      8(SP), BX
-	ADDQ      CX, BX
-	MOVQ      a_5+40(FP), SI
-	ADDQ      SI, BX
-	LEAQ      1(AX), DI
-	MOVQ      DI, 72(SP)
-	MOVQ      (SP), R8
-	IMULQ     DI, R8
-	MOVQ      8(SP), R9
-	ADDQ      R8, R9
-	ADDQ      SI, R9
-	LEAQ      2(AX), R10
-	MOVQ      R10, 80(SP)
-	MOVQ      (SP), R11
-	IMULQ     R10, R11
-	MOVQ      8(SP), R12
-	ADDQ      R11, R12
-	ADDQ      SI, R12
-	LEAQ      3(AX), R13
-	MOVQ      R13, 88(SP)
-	MOVQ      (SP), R14
-	IMULQ     R13, R14
-	MOVQ      R14, 32(SP)
-	MOVQ      8(SP), DX
-	ADDQ      R14, DX
-	ADDQ      SI, DX
-	LEAQ      4(AX), R13
-	MOVQ      R13, 96(SP)
-	MOVQ      (SP), R10
-	IMULQ     R13, R10
-	MOVQ      R10, 40(SP)
-	MOVQ      8(SP), R13
-	ADDQ      R10, R13
-	ADDQ      SI, R13
-	LEAQ      5(AX), DI
-	MOVQ      DI, 104(SP)
-	MOVQ      (SP), AX
-	IMULQ     DI, AX
-	MOVQ      AX, 48(SP)
-	MOVQ      8(SP), DI
-	ADDQ      AX, DI
-	ADDQ      SI, DI
+	MOVQ      (SP), DI
+	IMULQ     AX, DI
+	MOVQ      8(SP), R8
+	ADDQ      DI, R8
+	MOVQ      a_5+40(FP), R9
+	ADDQ      R9, R8
+	MOVQ      16(SP), R10
+	ADDQ      DI, R10
+	ADDQ      R9, R10
+	MOVQ      24(SP), R11
+	ADDQ      DI, R11
+	ADDQ      R9, R11
+	MOVQ      32(SP), R12
+	ADDQ      DI, R12
+	ADDQ      R9, R12
+	MOVQ      40(SP), R13
+	ADDQ      DI, R13
+	ADDQ      R9, R13
+	ADDQ      48(SP), DI
+	ADDQ      R9, DI
 	MOVQ      $+0, R14
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
@@ -3637,9 +3448,7 @@ L2:
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	MOVQ      16(SP), AX
-	MOVQ      x_4+32(FP), R10
-	CMPQ      R14, AX
+	CMPQ      R14, DX
 	JGE       L3
 	NOP
 	PCALIGN   $0x20
@@ -3647,157 +3456,118 @@ L2:
 L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (R10)(R14*8), Z7
+	VMOVDQU64 (SI)(R14*8), Z7
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (BX)(R14*8), Z7, Z1
-	VFMADD231PD (R9)(R14*8), Z7, Z2
-	VFMADD231PD (R12)(R14*8), Z7, Z3
-	VFMADD231PD (DX)(R14*8), Z7, Z4
+	VFMADD231PD (R8)(R14*8), Z7, Z1
+	VFMADD231PD (R10)(R14*8), Z7, Z2
+	VFMADD231PD (R11)(R14*8), Z7, Z3
+	VFMADD231PD (R12)(R14*8), Z7, Z4
 	VFMADD231PD (R13)(R14*8), Z7, Z5
 	VFMADD231PD (DI)(R14*8), Z7, Z6
 	ADDQ        $+8, R14
-	CMPQ        R14, AX
+	CMPQ        R14, DX
 	JLT         L4
 
 L3:
-	VMOVDQA64 Z1, Z7
-	VMOVDQA64 Z2, Z8
-	VMOVDQA64 Z3, Z9
-	VMOVDQA64 Z4, Z10
-	VMOVDQA64 Z5, Z11
-	VMOVDQA64 Z6, Z12
-	MOVQ      xLen_3+24(FP), DX
-	CMPQ      R14, DX
-	JGE       L5
+	MOVQ xLen_3+24(FP), R9
+	CMPQ R14, R9
+	JGE  L5
 
 	// tail
-	MOVQ        24(SP), BX
-	VMOVDQU64.Z (R10)(BX*8), K1, Z13
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z14
-	VFMADD213PD Z1, Z13, Z14
-	ADDQ        SI, R8
-	ADDQ        8(SP), R8
-	VMOVDQU64.Z (R8)(BX*8), K1, Z16
-	VFMADD213PD Z2, Z13, Z16
-	ADDQ        SI, R11
-	ADDQ        8(SP), R11
-	VMOVDQU64.Z (R11)(BX*8), K1, Z17
-	VFMADD213PD Z3, Z13, Z17
-	MOVQ        32(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z18
-	VFMADD213PD Z4, Z13, Z18
-	MOVQ        40(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z19
-	VFMADD213PD Z5, Z13, Z19
-	MOVQ        48(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VMOVDQU64.Z (CX)(BX*8), K1, Z20
-	VFMADD213PD Z6, Z20, Z13
-	VPBLENDMQ   Z14, Z1, K1, Z7
-	VPBLENDMQ   Z16, Z2, K1, Z8
-	VPBLENDMQ   Z17, Z3, K1, Z9
-	VPBLENDMQ   Z18, Z4, K1, Z10
-	VPBLENDMQ   Z19, Z5, K1, Z11
-	VPBLENDMQ   Z13, Z6, K1, Z12
+	VMOVDQU64.Z (SI)(R14*8), K1, Z7
+	VMOVDQU64.Z (R8)(R14*8), K1, Z8
+	VFMADD213PD Z1, Z7, Z8
+	VMOVDQU64.Z (R10)(R14*8), K1, Z9
+	VFMADD213PD Z2, Z7, Z9
+	VMOVDQU64.Z (R11)(R14*8), K1, Z10
+	VFMADD213PD Z3, Z7, Z10
+	VMOVDQU64.Z (R12)(R14*8), K1, Z11
+	VFMADD213PD Z4, Z7, Z11
+	VMOVDQU64.Z (R13)(R14*8), K1, Z12
+	VFMADD213PD Z5, Z7, Z12
+	VMOVDQU64.Z (DI)(R14*8), K1, Z13
+	VFMADD213PD Z6, Z13, Z7
+	VPBLENDMQ   Z8, Z1, K1, Z1
+	VPBLENDMQ   Z9, Z2, K1, Z2
+	VPBLENDMQ   Z10, Z3, K1, Z3
+	VPBLENDMQ   Z11, Z4, K1, Z4
+	VPBLENDMQ   Z12, Z5, K1, Z5
+	VPBLENDMQ   Z7, Z6, K1, Z6
 
 L5:
-	VEXTRACTI64X4 $0x01, Z7, Y1
-	VADDPD        Z1, Z7, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VADDPD        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VADDPD        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z8, Y2
-	VADDPD        Z2, Z8, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPD        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z9, Y3
-	VADDPD        Z3, Z9, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPD        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPD        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z10, Y4
-	VADDPD        Z4, Z10, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPD        Z5, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z11, Y5
-	VADDPD        Z5, Z11, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPD        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPD        Z6, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z12, Y6
-	VADDPD        Z6, Z12, Z6
+	VEXTRACTI64X4 $0x01, Z1, Y7
+	VADDPD        Z7, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z7
+	VADDPD        Z7, Z1, Z1
+	VPSRLDQ       $0x08, X1, X7
+	VADDPD        Z7, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y7
+	VADDPD        Z7, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z7
+	VADDPD        Z7, Z2, Z2
+	VPSRLDQ       $0x08, X2, X7
+	VADDPD        Z7, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y7
+	VADDPD        Z7, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z7
+	VADDPD        Z7, Z3, Z3
+	VPSRLDQ       $0x08, X3, X7
+	VADDPD        Z7, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y7
+	VADDPD        Z7, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z7
+	VADDPD        Z7, Z4, Z4
+	VPSRLDQ       $0x08, X4, X7
+	VADDPD        Z7, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z5, Y7
+	VADDPD        Z7, Z5, Z5
+	VALIGND       $0x04, Z5, Z5, Z7
+	VADDPD        Z7, Z5, Z5
+	VPSRLDQ       $0x08, X5, X7
+	VADDPD        Z7, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z6, Y7
+	VADDPD        Z7, Z6, Z6
 	VALIGND       $0x04, Z6, Z6, Z7
 	VADDPD        Z7, Z6, Z6
 	VPSRLDQ       $0x08, X6, X7
 	VADDPD        Z7, Z6, Z6
-	MOVQ          56(SP), CX
-	MOVQ          64(SP), BX
-	VMOVQ         X1, (BX)(CX*8)
-	MOVQ          72(SP), DI
-	VMOVQ         X2, (BX)(DI*8)
-	MOVQ          80(SP), DI
-	VMOVQ         X3, (BX)(DI*8)
-	MOVQ          88(SP), DI
-	VMOVQ         X4, (BX)(DI*8)
-	MOVQ          96(SP), DI
-	VMOVQ         X5, (BX)(DI*8)
-	MOVQ          104(SP), DI
-	VMOVQ         X6, (BX)(DI*8)
-	LEAQ          6(CX), CX
-	MOVQ          CX, AX
-	MOVQ          112(SP), DX
-	CMPQ          AX, DX
+	VMOVQ         X1, (BX)(AX*8)
+	VMOVQ         X2, 8(BX)(AX*8)
+	VMOVQ         X3, 16(BX)(AX*8)
+	VMOVQ         X4, 24(BX)(AX*8)
+	VMOVQ         X5, 32(BX)(AX*8)
+	VMOVQ         X6, 40(BX)(AX*8)
+	ADDQ          $+6, AX
+	CMPQ          AX, CX
 	JLT           L2
 
 L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-2, CX
-	MOVQ x_4+32(FP), DX
+	MOVQ a_5+40(FP), DI
+	MOVQ xLen_3+24(FP), R8
+	MOVQ $+0, R9
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 3 rows
-	MOVQ      (SP), BX
-	IMULQ     AX, BX
-	MOVQ      8(SP), SI
-	ADDQ      BX, SI
-	MOVQ      a_5+40(FP), DI
-	ADDQ      DI, SI
-	LEAQ      1(AX), R8
-	MOVQ      (SP), R9
-	IMULQ     R8, R9
-	MOVQ      8(SP), R10
-	ADDQ      R9, R10
+	MOVQ      (SP), R10
+	IMULQ     AX, R10
+	MOVQ      8(SP), R11
+	ADDQ      R10, R11
+	ADDQ      DI, R11
+	MOVQ      16(SP), R12
+	ADDQ      R10, R12
+	ADDQ      DI, R12
+	ADDQ      24(SP), R10
 	ADDQ      DI, R10
-	LEAQ      2(AX), R11
-	MOVQ      (SP), R12
-	IMULQ     R11, R12
-	MOVQ      R12, 120(SP)
-	MOVQ      8(SP), R13
-	ADDQ      R12, R13
-	ADDQ      DI, R13
-	MOVQ      $+0, R14
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	MOVQ      16(SP), R12
-	CMPQ      R14, R12
+	CMPQ      R13, DX
 	JGE       L9
 	NOP
 	PCALIGN   $0x20
@@ -3805,91 +3575,74 @@ L8:
 L10:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R14*8), Z4
+	VMOVDQU64 (SI)(R13*8), Z4
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (SI)(R14*8), Z4, Z1
-	VFMADD231PD (R10)(R14*8), Z4, Z2
-	VFMADD231PD (R13)(R14*8), Z4, Z3
-	ADDQ        $+8, R14
-	CMPQ        R14, R12
+	VFMADD231PD (R11)(R13*8), Z4, Z1
+	VFMADD231PD (R12)(R13*8), Z4, Z2
+	VFMADD231PD (R10)(R13*8), Z4, Z3
+	ADDQ        $+8, R13
+	CMPQ        R13, DX
 	JLT         L10
 
 L9:
-	VMOVDQA64 Z1, Z4
-	VMOVDQA64 Z2, Z5
-	VMOVDQA64 Z3, Z6
-	MOVQ      xLen_3+24(FP), SI
-	CMPQ      R14, SI
-	JGE       L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	MOVQ        24(SP), R10
-	VMOVDQU64.Z (DX)(R10*8), K1, Z7
-	ADDQ        DI, BX
-	ADDQ        8(SP), BX
-	VMOVDQU64.Z (BX)(R10*8), K1, Z8
-	VFMADD213PD Z1, Z7, Z8
-	ADDQ        DI, R9
-	ADDQ        8(SP), R9
-	VMOVDQU64.Z (R9)(R10*8), K1, Z9
-	VFMADD213PD Z2, Z7, Z9
-	MOVQ        DI, BX
-	ADDQ        120(SP), BX
-	ADDQ        8(SP), BX
-	VMOVDQU64.Z (BX)(R10*8), K1, Z10
-	VFMADD213PD Z3, Z10, Z7
-	VPBLENDMQ   Z8, Z1, K1, Z4
-	VPBLENDMQ   Z9, Z2, K1, Z5
-	VPBLENDMQ   Z7, Z3, K1, Z6
+	VMOVDQU64.Z (SI)(R13*8), K1, Z4
+	VMOVDQU64.Z (R11)(R13*8), K1, Z5
+	VFMADD213PD Z1, Z4, Z5
+	VMOVDQU64.Z (R12)(R13*8), K1, Z6
+	VFMADD213PD Z2, Z4, Z6
+	VMOVDQU64.Z (R10)(R13*8), K1, Z7
+	VFMADD213PD Z3, Z7, Z4
+	VPBLENDMQ   Z5, Z1, K1, Z1
+	VPBLENDMQ   Z6, Z2, K1, Z2
+	VPBLENDMQ   Z4, Z3, K1, Z3
 
 L11:
-	VEXTRACTI64X4 $0x01, Z4, Y1
-	VADDPD        Z1, Z4, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VADDPD        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VADDPD        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z5, Y2
-	VADDPD        Z2, Z5, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPD        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z6, Y3
-	VADDPD        Z3, Z6, Z3
+	VEXTRACTI64X4 $0x01, Z1, Y4
+	VADDPD        Z4, Z1, Z1
+	VALIGND       $0x04, Z1, Z1, Z4
+	VADDPD        Z4, Z1, Z1
+	VPSRLDQ       $0x08, X1, X4
+	VADDPD        Z4, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z2, Y4
+	VADDPD        Z4, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z4
+	VADDPD        Z4, Z2, Z2
+	VPSRLDQ       $0x08, X2, X4
+	VADDPD        Z4, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y4
+	VADDPD        Z4, Z3, Z3
 	VALIGND       $0x04, Z3, Z3, Z4
 	VADDPD        Z4, Z3, Z3
 	VPSRLDQ       $0x08, X3, X4
 	VADDPD        Z4, Z3, Z3
-	MOVQ          64(SP), BX
 	VMOVQ         X1, (BX)(AX*8)
-	VMOVQ         X2, (BX)(R8*8)
-	VMOVQ         X3, (BX)(R11*8)
+	VMOVQ         X2, 8(BX)(AX*8)
+	VMOVQ         X3, 16(BX)(AX*8)
 	ADDQ          $+3, AX
 	CMPQ          AX, CX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
-	MOVQ xLen_3+24(FP), DI
-	MOVQ a_5+40(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ      (SP), R11
-	IMULQ     AX, R11
-	LEAQ      (R9)(R11*1), R12
-	ADDQ      R8, R12
-	MOVQ      R10, R13
+	MOVQ      R11, R12
+	IMULQ     AX, R12
+	ADDQ      R10, R12
+	ADDQ      DI, R12
+	MOVQ      R9, R13
 	VMOVDQA64 Z0, Z1
-	CMPQ      R13, BX
+	CMPQ      R13, DX
 	JGE       L15
 	NOP
 	PCALIGN   $0x20
@@ -3897,36 +3650,32 @@ L14:
 L16:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (DX)(R13*8), Z2
+	VMOVDQU64 (SI)(R13*8), Z2
 
 	// s += a[r*n+i] * v
 	VFMADD231PD (R12)(R13*8), Z2, Z1
 	ADDQ        $+8, R13
-	CMPQ        R13, BX
+	CMPQ        R13, DX
 	JLT         L16
 
 L15:
-	VMOVDQA64 Z1, Z2
-	CMPQ      R13, DI
-	JGE       L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VMOVDQU64.Z (DX)(SI*8), K1, Z3
-	ADDQ        R8, R11
-	ADDQ        R9, R11
-	VMOVDQU64.Z (R11)(SI*8), K1, Z4
-	VFMADD213PD Z1, Z4, Z3
-	VPBLENDMQ   Z3, Z1, K1, Z2
+	VMOVDQU64.Z (SI)(R13*8), K1, Z2
+	VMOVDQU64.Z (R12)(R13*8), K1, Z3
+	VFMADD213PD Z1, Z3, Z2
+	VPBLENDMQ   Z2, Z1, K1, Z1
 
 L17:
-	VEXTRACTI64X4 $0x01, Z2, Y1
-	VADDPD        Z1, Z2, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VADDPD        Z2, Z1, Z1
 	VALIGND       $0x04, Z1, Z1, Z2
 	VADDPD        Z2, Z1, Z1
 	VPSRLDQ       $0x08, X1, X2
 	VADDPD        Z2, Z1, Z1
-	MOVQ          64(SP), R11
-	VMOVQ         X1, (R11)(AX*8)
+	VMOVQ         X1, (BX)(AX*8)
 	ADDQ          $+1, AX
 	CMPQ          AX, CX
 	JLT           L14
@@ -3937,87 +3686,76 @@ L13:
 	RET
 
 // func kerngen_MatVec_1float64_avx2_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_MatVec_1float64_avx2_r6_c1(SB), $128-64
+TEXT ·kerngen_MatVec_1float64_avx2_r6_c1(SB), $56-64
 	// line 40 in tiles of 6 rows by 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-4, CX
-	MOVQ         CX, 24(SP)
 	MOVQ         xLen_3+24(FP), DX
 	SUBQ         CX, DX
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+160(SB), Y0, Y0
-	MOVQ         count_0+0(FP), DX
-	ADDQ         $-5, DX
-	MOVQ         DX, 112(SP)
-	MOVQ         xLen_3+24(FP), BX
-	ADDQ         $-3, BX
-	MOVQ         BX, 16(SP)
-	MOVQ         index_1+8(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         n_2+16(FP), DI
-	IMULQ        DI, SI
+	MOVQ         count_0+0(FP), CX
+	ADDQ         $-5, CX
+	MOVQ         xLen_3+24(FP), DX
+	ADDQ         $-3, DX
+	MOVQ         index_1+8(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         n_2+16(FP), SI
+	IMULQ        BX, SI
 	MOVQ         SI, 8(SP)
+	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x03, DI
 	MOVQ         DI, (SP)
-	MOVQ         dst_6+48(FP), R8
-	MOVQ         index_1+8(FP), R9
-	LEAQ         (R8)(R9*8), R8
-	MOVQ         R8, 64(SP)
+	LEAQ         8(BX), R8
+	MOVQ         n_2+16(FP), R9
+	IMULQ        R9, R8
+	MOVQ         R8, 16(SP)
+	LEAQ         16(BX), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 24(SP)
+	LEAQ         24(BX), R11
+	IMULQ        R9, R11
+	MOVQ         R11, 32(SP)
+	LEAQ         32(BX), R12
+	IMULQ        R9, R12
+	MOVQ         R12, 40(SP)
+	ADDQ         $+40, BX
+	IMULQ        BX, R9
+	MOVQ         R9, 48(SP)
+	MOVQ         dst_6+48(FP), BX
+	MOVQ         index_1+8(FP), R13
+	LEAQ         (BX)(R13*8), BX
+	MOVQ         x_4+32(FP), SI
 	VPXOR        X1, X1, X1
-	CMPQ         AX, DX
+	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 6 rows
-	MOVQ    AX, 56(SP)
-	MOVQ    (SP), CX
-	IMULQ   AX, CX
-	MOVQ    8(SP), BX
-	ADDQ    CX, BX
-	MOVQ    a_5+40(FP), SI
-	ADDQ    SI, BX
-	LEAQ    1(AX), DI
-	MOVQ    DI, 72(SP)
-	MOVQ    (SP), R8
-	IMULQ   DI, R8
-	MOVQ    8(SP), R9
-	ADDQ    R8, R9
-	ADDQ    SI, R9
-	LEAQ    2(AX), R10
-	MOVQ    R10, 80(SP)
-	MOVQ    (SP), R11
-	IMULQ   R10, R11
-	MOVQ    8(SP), R12
-	ADDQ    R11, R12
-	ADDQ    SI, R12
-	LEAQ    3(AX), R13
-	MOVQ    R13, 88(SP)
-	MOVQ    (SP), R14
-	IMULQ   R13, R14
-	MOVQ    R14, 32(SP)
-	MOVQ    8(SP), DX
-	ADDQ    R14, DX
-	ADDQ    SI, DX
-	LEAQ    4(AX), R13
-	MOVQ    R13, 96(SP)
-	MOVQ    (SP), R10
-	IMULQ   R13, R10
-	MOVQ    R10, 40(SP)
-	MOVQ    8(SP), R13
-	ADDQ    R10, R13
-	ADDQ    SI, R13
-	LEAQ    5(AX), DI
-	MOVQ    DI, 104(SP)
-	MOVQ    (SP), AX
-	IMULQ   DI, AX
-	MOVQ    AX, 48(SP)
-	MOVQ    8(SP), DI
-	ADDQ    AX, DI
-	ADDQ    SI, DI
+	MOVQ    (SP), DI
+	IMULQ   AX, DI
+	MOVQ    8(SP), R8
+	ADDQ    DI, R8
+	MOVQ    a_5+40(FP), R9
+	ADDQ    R9, R8
+	MOVQ    16(SP), R10
+	ADDQ    DI, R10
+	ADDQ    R9, R10
+	MOVQ    24(SP), R11
+	ADDQ    DI, R11
+	ADDQ    R9, R11
+	MOVQ    32(SP), R12
+	ADDQ    DI, R12
+	ADDQ    R9, R12
+	MOVQ    40(SP), R13
+	ADDQ    DI, R13
+	ADDQ    R9, R13
+	ADDQ    48(SP), DI
+	ADDQ    R9, DI
 	MOVQ    $+0, R14
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -4025,9 +3763,7 @@ L2:
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	MOVQ    16(SP), AX
-	MOVQ    x_4+32(FP), R10
-	CMPQ    R14, AX
+	CMPQ    R14, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -4035,149 +3771,106 @@ L2:
 L4:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (R10)(R14*8), Y8
+	VMOVDQU (SI)(R14*8), Y8
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (BX)(R14*8), Y8, Y2
-	VFMADD231PD (R9)(R14*8), Y8, Y3
-	VFMADD231PD (R12)(R14*8), Y8, Y4
-	VFMADD231PD (DX)(R14*8), Y8, Y5
+	VFMADD231PD (R8)(R14*8), Y8, Y2
+	VFMADD231PD (R10)(R14*8), Y8, Y3
+	VFMADD231PD (R11)(R14*8), Y8, Y4
+	VFMADD231PD (R12)(R14*8), Y8, Y5
 	VFMADD231PD (R13)(R14*8), Y8, Y6
 	VFMADD231PD (DI)(R14*8), Y8, Y7
 	ADDQ        $+4, R14
-	CMPQ        R14, AX
+	CMPQ        R14, DX
 	JLT         L4
 
 L3:
-	VMOVDQA Y2, Y8
-	VMOVDQA Y3, Y9
-	VMOVDQA Y4, Y10
-	VMOVDQA Y5, Y11
-	VMOVDQA Y6, Y12
-	VMOVDQA Y7, Y13
-	MOVQ    xLen_3+24(FP), DX
-	CMPQ    R14, DX
-	JGE     L5
+	MOVQ xLen_3+24(FP), R9
+	CMPQ R14, R9
+	JGE  L5
 
 	// tail
-	MOVQ        24(SP), BX
-	VPMASKMOVQ  (R10)(BX*8), Y0, Y14
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VPMASKMOVQ  (CX)(BX*8), Y0, Y15
-	VFMADD213PD Y2, Y14, Y15
-	ADDQ        SI, R8
-	ADDQ        8(SP), R8
-	VPMASKMOVQ  (R8)(BX*8), Y0, Y8
-	VFMADD213PD Y3, Y14, Y8
-	ADDQ        SI, R11
-	ADDQ        8(SP), R11
-	VPMASKMOVQ  (R11)(BX*8), Y0, Y9
-	VFMADD213PD Y4, Y14, Y9
-	MOVQ        32(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VPMASKMOVQ  (CX)(BX*8), Y0, Y10
-	VFMADD213PD Y5, Y14, Y10
-	MOVQ        40(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VPMASKMOVQ  (CX)(BX*8), Y0, Y11
-	VFMADD213PD Y6, Y14, Y11
-	MOVQ        48(SP), CX
-	ADDQ        SI, CX
-	ADDQ        8(SP), CX
-	VPMASKMOVQ  (CX)(BX*8), Y0, Y12
-	VFMADD213PD Y7, Y12, Y14
-	VBLENDVPD   Y0, Y15, Y2, Y2
-	VBLENDVPD   Y0, Y8, Y3, Y3
-	VBLENDVPD   Y0, Y9, Y4, Y4
-	VBLENDVPD   Y0, Y10, Y5, Y5
-	VBLENDVPD   Y0, Y11, Y6, Y12
-	VBLENDVPD   Y0, Y14, Y7, Y13
-	VMOVDQA     Y2, Y8
-	VMOVDQA     Y3, Y9
-	VMOVDQA     Y4, Y10
-	VMOVDQA     Y5, Y11
+	VPMASKMOVQ  (SI)(R14*8), Y0, Y8
+	VPMASKMOVQ  (R8)(R14*8), Y0, Y9
+	VFMADD213PD Y2, Y8, Y9
+	VPMASKMOVQ  (R10)(R14*8), Y0, Y10
+	VFMADD213PD Y3, Y8, Y10
+	VPMASKMOVQ  (R11)(R14*8), Y0, Y11
+	VFMADD213PD Y4, Y8, Y11
+	VPMASKMOVQ  (R12)(R14*8), Y0, Y12
+	VFMADD213PD Y5, Y8, Y12
+	VPMASKMOVQ  (R13)(R14*8), Y0, Y13
+	VFMADD213PD Y6, Y8, Y13
+	VPMASKMOVQ  (DI)(R14*8), Y0, Y14
+	VFMADD213PD Y7, Y14, Y8
+	VBLENDVPD   Y0, Y9, Y2, Y2
+	VBLENDVPD   Y0, Y10, Y3, Y3
+	VBLENDVPD   Y0, Y11, Y4, Y4
+	VBLENDVPD   Y0, Y12, Y5, Y5
+	VBLENDVPD   Y0, Y13, Y6, Y6
+	VBLENDVPD   Y0, Y8, Y7, Y7
 
 L5:
-	VEXTRACTI128 $0x01, Y8, X2
-	VADDPD       Y2, Y8, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPD       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y9, X3
-	VADDPD       Y3, Y9, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y10, X4
-	VADDPD       Y4, Y10, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y11, X5
-	VADDPD       Y5, Y11, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
-	VEXTRACTI128 $0x01, Y12, X6
-	VADDPD       Y6, Y12, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VADDPD       Y7, Y6, Y6
-	VEXTRACTI128 $0x01, Y13, X7
-	VADDPD       Y7, Y13, Y7
+	VEXTRACTI128 $0x01, Y2, X8
+	VADDPD       Y8, Y2, Y2
+	VPSRLDQ      $0x08, X2, X8
+	VADDPD       Y8, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X8
+	VADDPD       Y8, Y3, Y3
+	VPSRLDQ      $0x08, X3, X8
+	VADDPD       Y8, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X8
+	VADDPD       Y8, Y4, Y4
+	VPSRLDQ      $0x08, X4, X8
+	VADDPD       Y8, Y4, Y4
+	VEXTRACTI128 $0x01, Y5, X8
+	VADDPD       Y8, Y5, Y5
+	VPSRLDQ      $0x08, X5, X8
+	VADDPD       Y8, Y5, Y5
+	VEXTRACTI128 $0x01, Y6, X8
+	VADDPD       Y8, Y6, Y6
+	VPSRLDQ      $0x08, X6, X8
+	VADDPD       Y8, Y6, Y6
+	VEXTRACTI128 $0x01, Y7, X8
+	VADDPD       Y8, Y7, Y7
 	VPSRLDQ      $0x08, X7, X8
 	VADDPD       Y8, Y7, Y7
-	MOVQ         56(SP), CX
-	MOVQ         64(SP), BX
-	VMOVQ        X2, (BX)(CX*8)
-	MOVQ         72(SP), DI
-	VMOVQ        X3, (BX)(DI*8)
-	MOVQ         80(SP), DI
-	VMOVQ        X4, (BX)(DI*8)
-	MOVQ         88(SP), DI
-	VMOVQ        X5, (BX)(DI*8)
-	MOVQ         96(SP), DI
-	VMOVQ        X6, (BX)(DI*8)
-	MOVQ         104(SP), DI
-	VMOVQ        X7, (BX)(DI*8)
-	LEAQ         6(CX), CX
-	MOVQ         CX, AX
-	MOVQ         112(SP), DX
-	CMPQ         AX, DX
+	VMOVQ        X2, (BX)(AX*8)
+	VMOVQ        X3, 8(BX)(AX*8)
+	VMOVQ        X4, 16(BX)(AX*8)
+	VMOVQ        X5, 24(BX)(AX*8)
+	VMOVQ        X6, 32(BX)(AX*8)
+	VMOVQ        X7, 40(BX)(AX*8)
+	ADDQ         $+6, AX
+	CMPQ         AX, CX
 	JLT          L2
 
 L1:
 	MOVQ count_0+0(FP), CX
 	ADDQ $-2, CX
-	MOVQ x_4+32(FP), DX
+	MOVQ a_5+40(FP), DI
+	MOVQ xLen_3+24(FP), R8
+	MOVQ $+0, R9
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
 	// 3 rows
-	MOVQ    (SP), BX
-	IMULQ   AX, BX
-	MOVQ    8(SP), SI
-	ADDQ    BX, SI
-	MOVQ    a_5+40(FP), DI
-	ADDQ    DI, SI
-	LEAQ    1(AX), R8
-	MOVQ    (SP), R9
-	IMULQ   R8, R9
-	MOVQ    8(SP), R10
-	ADDQ    R9, R10
+	MOVQ    (SP), R10
+	IMULQ   AX, R10
+	MOVQ    8(SP), R11
+	ADDQ    R10, R11
+	ADDQ    DI, R11
+	MOVQ    16(SP), R12
+	ADDQ    R10, R12
+	ADDQ    DI, R12
+	ADDQ    24(SP), R10
 	ADDQ    DI, R10
-	LEAQ    2(AX), R11
-	MOVQ    (SP), R12
-	IMULQ   R11, R12
-	MOVQ    R12, 120(SP)
-	MOVQ    8(SP), R13
-	ADDQ    R12, R13
-	ADDQ    DI, R13
-	MOVQ    $+0, R14
+	MOVQ    R9, R13
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
-	MOVQ    16(SP), R12
-	CMPQ    R14, R12
+	CMPQ    R13, DX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -4185,85 +3878,68 @@ L8:
 L10:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R14*8), Y5
+	VMOVDQU (SI)(R13*8), Y5
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (SI)(R14*8), Y5, Y2
-	VFMADD231PD (R10)(R14*8), Y5, Y3
-	VFMADD231PD (R13)(R14*8), Y5, Y4
-	ADDQ        $+4, R14
-	CMPQ        R14, R12
+	VFMADD231PD (R11)(R13*8), Y5, Y2
+	VFMADD231PD (R12)(R13*8), Y5, Y3
+	VFMADD231PD (R10)(R13*8), Y5, Y4
+	ADDQ        $+4, R13
+	CMPQ        R13, DX
 	JLT         L10
 
 L9:
-	VMOVDQA Y2, Y5
-	VMOVDQA Y3, Y6
-	VMOVDQA Y4, Y7
-	MOVQ    xLen_3+24(FP), SI
-	CMPQ    R14, SI
-	JGE     L11
+	CMPQ R13, R8
+	JGE  L11
 
 	// tail
-	MOVQ        24(SP), R10
-	VPMASKMOVQ  (DX)(R10*8), Y0, Y8
-	ADDQ        DI, BX
-	ADDQ        8(SP), BX
-	VPMASKMOVQ  (BX)(R10*8), Y0, Y9
-	VFMADD213PD Y2, Y8, Y9
-	ADDQ        DI, R9
-	ADDQ        8(SP), R9
-	VPMASKMOVQ  (R9)(R10*8), Y0, Y10
-	VFMADD213PD Y3, Y8, Y10
-	MOVQ        DI, BX
-	ADDQ        120(SP), BX
-	ADDQ        8(SP), BX
-	VPMASKMOVQ  (BX)(R10*8), Y0, Y11
-	VFMADD213PD Y4, Y11, Y8
-	VBLENDVPD   Y0, Y9, Y2, Y5
-	VBLENDVPD   Y0, Y10, Y3, Y6
-	VBLENDVPD   Y0, Y8, Y4, Y7
+	VPMASKMOVQ  (SI)(R13*8), Y0, Y5
+	VPMASKMOVQ  (R11)(R13*8), Y0, Y6
+	VFMADD213PD Y2, Y5, Y6
+	VPMASKMOVQ  (R12)(R13*8), Y0, Y7
+	VFMADD213PD Y3, Y5, Y7
+	VPMASKMOVQ  (R10)(R13*8), Y0, Y8
+	VFMADD213PD Y4, Y8, Y5
+	VBLENDVPD   Y0, Y6, Y2, Y2
+	VBLENDVPD   Y0, Y7, Y3, Y3
+	VBLENDVPD   Y0, Y5, Y4, Y4
 
 L11:
-	VEXTRACTI128 $0x01, Y5, X2
-	VADDPD       Y2, Y5, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPD       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y6, X3
-	VADDPD       Y3, Y6, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y7, X4
-	VADDPD       Y4, Y7, Y4
+	VEXTRACTI128 $0x01, Y2, X5
+	VADDPD       Y5, Y2, Y2
+	VPSRLDQ      $0x08, X2, X5
+	VADDPD       Y5, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X5
+	VADDPD       Y5, Y3, Y3
+	VPSRLDQ      $0x08, X3, X5
+	VADDPD       Y5, Y3, Y3
+	VEXTRACTI128 $0x01, Y4, X5
+	VADDPD       Y5, Y4, Y4
 	VPSRLDQ      $0x08, X4, X5
 	VADDPD       Y5, Y4, Y4
-	MOVQ         64(SP), BX
 	VMOVQ        X2, (BX)(AX*8)
-	VMOVQ        X3, (BX)(R8*8)
-	VMOVQ        X4, (BX)(R11*8)
+	VMOVQ        X3, 8(BX)(AX*8)
+	VMOVQ        X4, 16(BX)(AX*8)
 	ADDQ         $+3, AX
 	CMPQ         AX, CX
 	JLT          L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ 16(SP), BX
-	MOVQ 24(SP), SI
-	MOVQ xLen_3+24(FP), DI
-	MOVQ a_5+40(FP), R8
-	MOVQ 8(SP), R9
-	MOVQ $+0, R10
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
 
 L14:
 	// 1 row
-	MOVQ    (SP), R11
-	IMULQ   AX, R11
-	LEAQ    (R9)(R11*1), R12
-	ADDQ    R8, R12
-	MOVQ    R10, R13
+	MOVQ    R11, R12
+	IMULQ   AX, R12
+	ADDQ    R10, R12
+	ADDQ    DI, R12
+	MOVQ    R9, R13
 	VMOVDQA Y1, Y2
-	CMPQ    R13, BX
+	CMPQ    R13, DX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -4271,34 +3947,30 @@ L14:
 L16:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (DX)(R13*8), Y3
+	VMOVDQU (SI)(R13*8), Y3
 
 	// s += a[r*n+i] * v
 	VFMADD231PD (R12)(R13*8), Y3, Y2
 	ADDQ        $+4, R13
-	CMPQ        R13, BX
+	CMPQ        R13, DX
 	JLT         L16
 
 L15:
-	VMOVDQA Y2, Y3
-	CMPQ    R13, DI
-	JGE     L17
+	CMPQ R13, R8
+	JGE  L17
 
 	// tail
-	VPMASKMOVQ  (DX)(SI*8), Y0, Y4
-	ADDQ        R8, R11
-	ADDQ        R9, R11
-	VPMASKMOVQ  (R11)(SI*8), Y0, Y5
-	VFMADD213PD Y2, Y5, Y4
-	VBLENDVPD   Y0, Y4, Y2, Y3
+	VPMASKMOVQ  (SI)(R13*8), Y0, Y3
+	VPMASKMOVQ  (R12)(R13*8), Y0, Y4
+	VFMADD213PD Y2, Y4, Y3
+	VBLENDVPD   Y0, Y3, Y2, Y2
 
 L17:
-	VEXTRACTI128 $0x01, Y3, X2
-	VADDPD       Y2, Y3, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VADDPD       Y3, Y2, Y2
 	VPSRLDQ      $0x08, X2, X3
 	VADDPD       Y3, Y2, Y2
-	MOVQ         64(SP), R11
-	VMOVQ        X2, (R11)(AX*8)
+	VMOVQ        X2, (BX)(AX*8)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
 	JLT          L14
@@ -4325,7 +3997,6 @@ TEXT ·kerngen_MatVec_2float64_avx512_c4(SB), NOSPLIT, $0-72
 	NEGQ         R8
 	ANDQ         $+63, R8
 	SHRQ         $0x03, R8
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	CMPQ         R8, $+0
 	JLE          L3
@@ -4408,26 +4079,24 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z4
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VPBROADCASTQ DI, Z5
-	VMOVDQU64    constants<>+96(SB), Z6
-	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
-	VFMADD213PD  Z1, Z6, Z5
-	VPBLENDMQ    Z5, Z1, K1, Z4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z4
+	VMOVDQU64    constants<>+96(SB), Z5
+	VPCMPQ       $0x01, Z4, Z5, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
+	VFMADD213PD  Z1, Z5, Z4
+	VPBLENDMQ    Z4, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
 	VADDPD        Z0, Z2, Z0
-	VADDPD        Z4, Z3, Z1
+	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -4437,7 +4106,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+56(FP)
+	MOVQ          AX, done+56(FP)
 	VMOVSD        X0, carried1+64(FP)
 	VZEROUPPER
 	RET
@@ -4459,7 +4128,6 @@ TEXT ·kerngen_MatVec_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	NEGQ    R8
 	ANDQ    $+31, R8
 	SHRQ    $0x03, R8
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+256(SB), Y0
 	CMPQ    R8, $+0
 	JLE     L3
@@ -4542,26 +4210,24 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y4
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VMOVQ        DI, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+160(SB), Y5, Y5
-	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
-	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
-	VFMADD213PD  Y1, Y7, Y6
-	VBLENDVPD    Y5, Y6, Y1, Y4
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTQ X4, Y4
+	VPCMPGTQ     constants<>+160(SB), Y4, Y4
+	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
+	VPMASKMOVQ   (SI)(AX*8), Y4, Y6
+	VFMADD213PD  Y1, Y6, Y5
+	VBLENDVPD    Y4, Y5, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
 	VADDPD       Y0, Y2, Y0
-	VADDPD       Y4, Y3, Y1
+	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -4569,209 +4235,216 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+56(FP)
+	MOVQ         AX, done+56(FP)
 	VMOVSD       X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MatMul_1float32_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1float32_avx512_r6_c2(SB), $280-120
+TEXT ·kerngen_MatMul_1float32_avx512_r6_c2(SB), $296-120
 	// line 53 in tiles of 6 rows by 2 chains of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         columns_1+8(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-16, CX
-	MOVQ         CX, 120(SP)
 	MOVQ         columns_1+8(FP), DX
 	SUBQ         CX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
+	MOVLQSX      DX, CX
+	VPBROADCASTD CX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         cols_10+80(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         DX, (SP)
-	MOVQ         columns_1+8(FP), BX
-	ADDQ         $-31, BX
-	MOVQ         BX, 40(SP)
-	MOVQ         column_0+0(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         SI, 8(SP)
-	MOVQ         columns_1+8(FP), DI
-	ADDQ         $-15, DI
-	MOVQ         DI, 104(SP)
-	MOVQ         packRows_7+56(FP), DX
+	MOVQ         cols_10+80(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         CX, (SP)
+	MOVQ         columns_1+8(FP), DX
+	ADDQ         $-31, DX
+	MOVQ         DX, 120(SP)
+	MOVQ         column_0+0(FP), BX
+	SHLQ         $0x02, BX
+	MOVQ         BX, 8(SP)
 	MOVQ         columns_1+8(FP), SI
-	MOVQ         panel_4+32(FP), R8
-	CMPQ         AX, DX
+	ADDQ         $-15, SI
+	MOVQ         SI, 184(SP)
+	MOVQ         AX, R10
+	MOVQ         packRows_7+56(FP), CX
+	MOVQ         columns_1+8(FP), BX
+	MOVQ         panel_4+32(FP), DI
+	MOVQ         panelStart_5+40(FP), R8
+	MOVQ         panelStride_6+48(FP), R9
+	CMPQ         R10, CX
 	JGE          L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R9
-	IMULQ AX, R9
-	MOVQ  8(SP), R10
-	ADDQ  R9, R10
-	MOVQ  b_12+96(FP), R11
-	ADDQ  R11, R10
-	MOVQ  panelStride_6+48(FP), R12
-	IMULQ AX, R12
-	MOVQ  panelStart_5+40(FP), R13
-	ADDQ  R12, R13
+	MOVQ  (SP), R11
+	IMULQ R10, R11
+	ADDQ  8(SP), R11
+	MOVQ  b_12+96(FP), R12
+	ADDQ  R12, R11
+	MOVQ  R9, R13
+	IMULQ R10, R13
 	ADDQ  R8, R13
-	MOVQ  $+0, R14
-	CMPQ  R14, BX
+	ADDQ  DI, R13
+	MOVQ  AX, R14
+	CMPQ  R14, DX
 	JGE   L3
 
 L4:
 	// 2 chains of 16 lanes
-	VMOVDQU64 (R10)(R14*4), Z0
-	VMOVDQU64 64(R10)(R14*4), Z1
+	VMOVDQU64 (R11)(R14*4), Z0
+	VMOVDQU64 64(R11)(R14*4), Z1
 	VMOVDQU64 Z0, (R13)(R14*4)
 	VMOVDQU64 Z1, 64(R13)(R14*4)
 	ADDQ      $+32, R14
-	CMPQ      R14, BX
+	CMPQ      R14, DX
 	JLT       L4
 
 L3:
-	CMPQ R14, DI
+	CMPQ R14, SI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU64 (R10)(R14*4), Z0
+	VMOVDQU64 (R11)(R14*4), Z0
 	VMOVDQU64 Z0, (R13)(R14*4)
 	ADDQ      $+16, R14
-	CMPQ      R14, DI
+	CMPQ      R14, SI
 	JLT       L6
 
 L5:
-	CMPQ R14, SI
+	CMPQ R14, BX
 	JGE  L7
 
 	// tail
-	ADDQ        R11, R9
-	ADDQ        8(SP), R9
-	VMOVDQU32.Z (R9)(CX*4), K1, Z0
-	ADDQ        R8, R12
-	MOVQ        panelStart_5+40(FP), R9
-	ADDQ        R9, R12
-	VMOVDQU32   Z0, K1, (R12)(CX*4)
+	VMOVDQU32.Z (R11)(R14*4), K1, Z0
+	VMOVDQU32   Z0, K1, (R13)(R14*4)
 
 L7:
-	ADDQ $+1, AX
-	CMPQ AX, DX
+	ADDQ $+1, R10
+	CMPQ R10, CX
 	JLT  L2
 
 L1:
-	MOVQ   rows_3+24(FP), AX
-	ADDQ   $-5, AX
-	MOVQ   AX, 184(SP)
-	MOVQ   index_8+64(FP), DX
-	SHLQ   $0x02, DX
-	MOVQ   row_2+16(FP), R9
-	LEAQ   (DX)(R9*4), DX
-	MOVQ   depth_9+72(FP), R9
-	IMULQ  DX, R9
-	MOVQ   R9, 24(SP)
-	MOVQ   depth_9+72(FP), R10
+	MOVQ   rows_3+24(FP), CX
+	ADDQ   $-5, CX
+	MOVQ   CX, 216(SP)
+	MOVQ   index_8+64(FP), R10
 	SHLQ   $0x02, R10
-	MOVQ   R10, 16(SP)
-	MOVQ   cols_10+80(FP), R11
-	IMULQ  R11, DX
-	MOVQ   column_0+0(FP), R11
-	LEAQ   (DX)(R11*4), DX
-	MOVQ   DX, 32(SP)
-	MOVQ   $+0, CX
+	MOVQ   row_2+16(FP), R11
+	LEAQ   (R10)(R11*4), R10
+	MOVQ   depth_9+72(FP), R11
+	IMULQ  R10, R11
+	MOVQ   R11, 24(SP)
+	MOVQ   depth_9+72(FP), R12
+	SHLQ   $0x02, R12
+	MOVQ   R12, 16(SP)
+	LEAQ   4(R10), R13
+	MOVQ   depth_9+72(FP), R14
+	IMULQ  R13, R14
+	MOVQ   R14, 32(SP)
+	LEAQ   8(R10), BX
+	MOVQ   depth_9+72(FP), SI
+	IMULQ  BX, SI
+	MOVQ   SI, 40(SP)
+	LEAQ   12(R10), R9
+	MOVQ   depth_9+72(FP), DI
+	IMULQ  R9, DI
+	MOVQ   DI, 48(SP)
+	LEAQ   16(R10), R8
+	MOVQ   depth_9+72(FP), DX
+	IMULQ  R8, DX
+	MOVQ   DX, 56(SP)
+	LEAQ   20(R10), DX
+	MOVQ   depth_9+72(FP), DI
+	IMULQ  DX, DI
+	MOVQ   DI, 64(SP)
+	MOVQ   cols_10+80(FP), DI
+	IMULQ  DI, R10
+	MOVQ   column_0+0(FP), SI
+	LEAQ   (R10)(SI*4), R10
+	MOVQ   R10, 72(SP)
+	IMULQ  DI, R13
+	LEAQ   (R13)(SI*4), R13
+	MOVQ   R13, 80(SP)
+	IMULQ  DI, BX
+	LEAQ   (BX)(SI*4), BX
+	MOVQ   BX, 88(SP)
+	IMULQ  DI, R9
+	LEAQ   (R9)(SI*4), R9
+	MOVQ   R9, 96(SP)
+	IMULQ  DI, R8
+	LEAQ   (R8)(SI*4), R8
+	MOVQ   R8, 104(SP)
+	IMULQ  DX, DI
+	LEAQ   (DI)(SI*4), DX
+	MOVQ   DX, 112(SP)
 	VPXORQ X0, X0, X0
-	CMPQ   CX, AX
+	CMPQ   AX, CX
 	JGE    L9
 
 L10:
 	// 6 rows
-	MOVQ  CX, 176(SP)
+	MOVQ  AX, 208(SP)
 	MOVQ  16(SP), DX
-	IMULQ CX, DX
-	ADDQ  24(SP), DX
-	MOVQ  a_11+88(FP), BX
-	ADDQ  BX, DX
-	LEAQ  1(CX), SI
-	MOVQ  16(SP), DI
-	IMULQ SI, DI
-	ADDQ  24(SP), DI
-	ADDQ  BX, DI
-	LEAQ  2(CX), R8
-	MOVQ  16(SP), R9
-	IMULQ R8, R9
-	ADDQ  24(SP), R9
-	ADDQ  BX, R9
-	LEAQ  3(CX), R10
-	MOVQ  16(SP), R11
-	IMULQ R10, R11
-	ADDQ  24(SP), R11
-	ADDQ  BX, R11
-	LEAQ  4(CX), R12
-	MOVQ  16(SP), R13
-	IMULQ R12, R13
-	ADDQ  24(SP), R13
-	ADDQ  BX, R13
-	LEAQ  5(CX), R14
-	MOVQ  16(SP), AX
-	IMULQ R14, AX
-	ADDQ  24(SP), AX
-	ADDQ  BX, AX
-	MOVQ  (SP), BX
-	IMULQ CX, BX
-	MOVQ  BX, 128(SP)
-	MOVQ  32(SP), CX
-	ADDQ  BX, CX
-	MOVQ  dst_13+104(FP), BX
-	ADDQ  BX, CX
-	MOVQ  CX, 56(SP)
-	IMULQ (SP), SI
-	MOVQ  SI, 136(SP)
-	MOVQ  32(SP), CX
-	ADDQ  SI, CX
-	ADDQ  BX, CX
-	MOVQ  CX, 64(SP)
-	IMULQ (SP), R8
-	MOVQ  R8, 144(SP)
-	MOVQ  32(SP), SI
-	ADDQ  R8, SI
-	ADDQ  BX, SI
-	MOVQ  SI, 72(SP)
-	IMULQ (SP), R10
-	MOVQ  R10, 152(SP)
-	MOVQ  32(SP), R8
-	ADDQ  R10, R8
-	ADDQ  BX, R8
-	MOVQ  R8, 80(SP)
-	IMULQ (SP), R12
-	MOVQ  R12, 160(SP)
-	MOVQ  32(SP), R10
-	ADDQ  R12, R10
-	ADDQ  BX, R10
-	MOVQ  R10, 88(SP)
-	IMULQ (SP), R14
-	MOVQ  R14, 168(SP)
-	MOVQ  32(SP), R12
-	ADDQ  R14, R12
-	ADDQ  BX, R12
-	MOVQ  R12, 96(SP)
+	IMULQ AX, DX
+	MOVQ  24(SP), BX
+	ADDQ  DX, BX
+	MOVQ  a_11+88(FP), SI
+	ADDQ  SI, BX
+	MOVQ  32(SP), DI
+	ADDQ  DX, DI
+	ADDQ  SI, DI
+	MOVQ  40(SP), R8
+	ADDQ  DX, R8
+	ADDQ  SI, R8
+	MOVQ  48(SP), R9
+	ADDQ  DX, R9
+	ADDQ  SI, R9
+	MOVQ  56(SP), R10
+	ADDQ  DX, R10
+	ADDQ  SI, R10
+	ADDQ  64(SP), DX
+	ADDQ  SI, DX
+	MOVQ  (SP), R11
+	IMULQ AX, R11
+	MOVQ  72(SP), R12
+	ADDQ  R11, R12
+	MOVQ  dst_13+104(FP), R13
+	ADDQ  R13, R12
+	MOVQ  R12, 136(SP)
+	MOVQ  80(SP), R14
+	ADDQ  R11, R14
+	ADDQ  R13, R14
+	MOVQ  R14, 144(SP)
+	MOVQ  88(SP), SI
+	ADDQ  R11, SI
+	ADDQ  R13, SI
+	MOVQ  SI, 152(SP)
+	MOVQ  96(SP), CX
+	ADDQ  R11, CX
+	ADDQ  R13, CX
+	MOVQ  CX, 160(SP)
+	MOVQ  104(SP), AX
+	ADDQ  R11, AX
+	ADDQ  R13, AX
+	MOVQ  AX, 168(SP)
+	ADDQ  112(SP), R11
+	ADDQ  R13, R11
+	MOVQ  R11, 176(SP)
 	MOVQ  $+0, SI
-	MOVQ  40(SP), CX
-	MOVQ  depth_9+72(FP), BX
-	CMPQ  SI, CX
+	MOVQ  120(SP), AX
+	MOVQ  depth_9+72(FP), CX
+	CMPQ  SI, AX
 	JGE   L11
 
 L12:
 	// 2 chains of 16 lanes
-	MOVQ      SI, 48(SP)
-	MOVQ      panelStart_5+40(FP), R8
-	LEAQ      (R8)(SI*4), R10
-	MOVQ      panel_4+32(FP), R12
-	ADDQ      R12, R10
+	MOVQ      SI, 128(SP)
+	MOVQ      panelStart_5+40(FP), R11
+	LEAQ      (R11)(SI*4), R12
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R12
 	MOVQ      $+0, SI
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
@@ -4785,78 +4458,78 @@ L12:
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
 	VMOVDQA64 Z0, Z12
-	MOVQ      panelStride_6+48(FP), CX
-	CMPQ      SI, BX
+	MOVQ      panelStride_6+48(FP), AX
+	CMPQ      SI, CX
 	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
 L14:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(SI*4), Z13
-	MOVQ         CX, R14
+	VPBROADCASTD (BX)(SI*4), Z13
+	MOVQ         AX, R14
 	IMULQ        SI, R14
-	VMOVDQU64    (R10)(R14*1), Z14
+	VMOVDQU64    (R12)(R14*1), Z14
 	VFMADD231PS  Z14, Z13, Z1
-	VMOVDQU64    64(R10)(R14*1), Z16
+	VMOVDQU64    64(R12)(R14*1), Z16
 	VFMADD231PS  Z16, Z13, Z2
 	VPBROADCASTD (DI)(SI*4), Z13
 	VFMADD231PS  Z14, Z13, Z3
 	VFMADD231PS  Z16, Z13, Z4
-	VPBROADCASTD (R9)(SI*4), Z13
+	VPBROADCASTD (R8)(SI*4), Z13
 	VFMADD231PS  Z14, Z13, Z5
 	VFMADD231PS  Z16, Z13, Z6
-	VPBROADCASTD (R11)(SI*4), Z13
+	VPBROADCASTD (R9)(SI*4), Z13
 	VFMADD231PS  Z14, Z13, Z7
 	VFMADD231PS  Z16, Z13, Z8
-	VPBROADCASTD (R13)(SI*4), Z13
+	VPBROADCASTD (R10)(SI*4), Z13
 	VFMADD231PS  Z14, Z13, Z9
 	VFMADD231PS  Z16, Z13, Z10
-	VPBROADCASTD (AX)(SI*4), Z13
+	VPBROADCASTD (DX)(SI*4), Z13
 	VFMADD231PS  Z14, Z13, Z11
 	VFMADD231PS  Z16, Z13, Z12
 	ADDQ         $+1, SI
-	CMPQ         SI, BX
+	CMPQ         SI, CX
 	JLT          L14
 
 L13:
-	MOVQ      48(SP), R10
-	MOVQ      56(SP), R14
-	VMOVDQU64 Z1, (R14)(R10*4)
-	VMOVDQU64 Z2, 64(R14)(R10*4)
-	MOVQ      64(SP), SI
-	VMOVDQU64 Z3, (SI)(R10*4)
-	VMOVDQU64 Z4, 64(SI)(R10*4)
-	MOVQ      72(SP), CX
-	VMOVDQU64 Z5, (CX)(R10*4)
-	VMOVDQU64 Z6, 64(CX)(R10*4)
-	MOVQ      80(SP), CX
-	VMOVDQU64 Z7, (CX)(R10*4)
-	VMOVDQU64 Z8, 64(CX)(R10*4)
-	MOVQ      88(SP), CX
-	VMOVDQU64 Z9, (CX)(R10*4)
-	VMOVDQU64 Z10, 64(CX)(R10*4)
-	MOVQ      96(SP), CX
-	VMOVDQU64 Z11, (CX)(R10*4)
-	VMOVDQU64 Z12, 64(CX)(R10*4)
-	LEAQ      32(R10), R10
-	MOVQ      R10, SI
-	MOVQ      40(SP), CX
-	CMPQ      SI, CX
+	MOVQ      128(SP), R12
+	MOVQ      136(SP), R14
+	VMOVDQU64 Z1, (R14)(R12*4)
+	VMOVDQU64 Z2, 64(R14)(R12*4)
+	MOVQ      144(SP), SI
+	VMOVDQU64 Z3, (SI)(R12*4)
+	VMOVDQU64 Z4, 64(SI)(R12*4)
+	MOVQ      152(SP), AX
+	VMOVDQU64 Z5, (AX)(R12*4)
+	VMOVDQU64 Z6, 64(AX)(R12*4)
+	MOVQ      160(SP), AX
+	VMOVDQU64 Z7, (AX)(R12*4)
+	VMOVDQU64 Z8, 64(AX)(R12*4)
+	MOVQ      168(SP), AX
+	VMOVDQU64 Z9, (AX)(R12*4)
+	VMOVDQU64 Z10, 64(AX)(R12*4)
+	MOVQ      176(SP), AX
+	VMOVDQU64 Z11, (AX)(R12*4)
+	VMOVDQU64 Z12, 64(AX)(R12*4)
+	LEAQ      32(R12), R12
+	MOVQ      R12, SI
+	MOVQ      120(SP), AX
+	CMPQ      SI, AX
 	JLT       L12
 
 L11:
-	MOVQ 104(SP), CX
-	CMPQ SI, CX
+	MOVQ 184(SP), AX
+	CMPQ SI, AX
 	JGE  L15
 
 L16:
 	// 1 chain
-	MOVQ      SI, 112(SP)
-	MOVQ      panelStart_5+40(FP), R8
-	LEAQ      (R8)(SI*4), R10
-	MOVQ      panel_4+32(FP), R12
-	ADDQ      R12, R10
+	MOVQ      SI, 192(SP)
+	MOVQ      panelStart_5+40(FP), R11
+	LEAQ      (R11)(SI*4), R12
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R12
 	MOVQ      $+0, SI
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
@@ -4864,64 +4537,64 @@ L16:
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	MOVQ      panelStride_6+48(FP), CX
-	CMPQ      SI, BX
+	MOVQ      panelStride_6+48(FP), AX
+	CMPQ      SI, CX
 	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
 L18:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(SI*4), Z7
-	MOVQ         CX, R14
+	VPBROADCASTD (BX)(SI*4), Z7
+	MOVQ         AX, R14
 	IMULQ        SI, R14
-	VMOVDQU64    (R10)(R14*1), Z8
+	VMOVDQU64    (R12)(R14*1), Z8
 	VFMADD231PS  Z8, Z7, Z1
 	VPBROADCASTD (DI)(SI*4), Z7
 	VFMADD231PS  Z8, Z7, Z2
-	VPBROADCASTD (R9)(SI*4), Z7
+	VPBROADCASTD (R8)(SI*4), Z7
 	VFMADD231PS  Z8, Z7, Z3
-	VPBROADCASTD (R11)(SI*4), Z7
+	VPBROADCASTD (R9)(SI*4), Z7
 	VFMADD231PS  Z8, Z7, Z4
-	VPBROADCASTD (R13)(SI*4), Z7
+	VPBROADCASTD (R10)(SI*4), Z7
 	VFMADD231PS  Z8, Z7, Z5
-	VPBROADCASTD (AX)(SI*4), Z7
+	VPBROADCASTD (DX)(SI*4), Z7
 	VFMADD231PS  Z8, Z7, Z6
 	ADDQ         $+1, SI
-	CMPQ         SI, BX
+	CMPQ         SI, CX
 	JLT          L18
 
 L17:
-	MOVQ      112(SP), R10
-	MOVQ      56(SP), R14
-	VMOVDQU64 Z1, (R14)(R10*4)
-	MOVQ      64(SP), SI
-	VMOVDQU64 Z2, (SI)(R10*4)
-	MOVQ      72(SP), CX
-	VMOVDQU64 Z3, (CX)(R10*4)
-	MOVQ      80(SP), CX
-	VMOVDQU64 Z4, (CX)(R10*4)
-	MOVQ      88(SP), CX
-	VMOVDQU64 Z5, (CX)(R10*4)
-	MOVQ      96(SP), CX
-	VMOVDQU64 Z6, (CX)(R10*4)
-	LEAQ      16(R10), R10
-	MOVQ      R10, SI
-	MOVQ      104(SP), CX
-	CMPQ      SI, CX
+	MOVQ      192(SP), R12
+	MOVQ      136(SP), R14
+	VMOVDQU64 Z1, (R14)(R12*4)
+	MOVQ      144(SP), SI
+	VMOVDQU64 Z2, (SI)(R12*4)
+	MOVQ      152(SP), AX
+	VMOVDQU64 Z3, (AX)(R12*4)
+	MOVQ      160(SP), AX
+	VMOVDQU64 Z4, (AX)(R12*4)
+	MOVQ      168(SP), AX
+	VMOVDQU64 Z5, (AX)(R12*4)
+	MOVQ      176(SP), AX
+	VMOVDQU64 Z6, (AX)(R12*4)
+	LEAQ      16(R12), R12
+	MOVQ      R12, SI
+	MOVQ      184(SP), AX
+	CMPQ      SI, AX
 	JLT       L16
 
 L15:
-	MOVQ columns_1+8(FP), R8
-	CMPQ SI, R8
+	MOVQ SI, 200(SP)
+	MOVQ columns_1+8(FP), R11
+	CMPQ SI, R11
 	JGE  L19
 
 	// tail
-	MOVQ      panelStart_5+40(FP), SI
-	MOVQ      120(SP), R10
-	LEAQ      (SI)(R10*4), R12
+	MOVQ      panelStart_5+40(FP), R12
+	LEAQ      (R12)(SI*4), R13
 	MOVQ      panel_4+32(FP), R14
-	ADDQ      R14, R12
+	ADDQ      R14, R13
 	MOVQ      $+0, SI
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
@@ -4929,183 +4602,160 @@ L15:
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	MOVQ      panelStride_6+48(FP), CX
-	CMPQ      SI, BX
+	MOVQ      panelStride_6+48(FP), AX
+	CMPQ      SI, CX
 	JGE       L21
 	NOP
 	PCALIGN   $0x20
 
 L22:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(SI*4), Z7
-	MOVQ         CX, R10
-	IMULQ        SI, R10
-	VMOVDQU32.Z  (R12)(R10*1), K1, Z8
+	VPBROADCASTD (BX)(SI*4), Z7
+	MOVQ         AX, R12
+	IMULQ        SI, R12
+	VMOVDQU32.Z  (R13)(R12*1), K1, Z8
 	VFMADD231PS  Z8, Z7, Z1
 	VPBROADCASTD (DI)(SI*4), Z7
 	VFMADD231PS  Z8, Z7, Z2
-	VPBROADCASTD (R9)(SI*4), Z7
+	VPBROADCASTD (R8)(SI*4), Z7
 	VFMADD231PS  Z8, Z7, Z3
-	VPBROADCASTD (R11)(SI*4), Z7
+	VPBROADCASTD (R9)(SI*4), Z7
 	VFMADD231PS  Z8, Z7, Z4
-	VPBROADCASTD (R13)(SI*4), Z7
+	VPBROADCASTD (R10)(SI*4), Z7
 	VFMADD231PS  Z8, Z7, Z5
-	VPBROADCASTD (AX)(SI*4), Z7
+	VPBROADCASTD (DX)(SI*4), Z7
 	VFMADD231PS  Z8, Z7, Z6
 	ADDQ         $+1, SI
-	CMPQ         SI, BX
+	CMPQ         SI, CX
 	JLT          L22
 
 L21:
-	MOVQ      dst_13+104(FP), AX
-	MOVQ      128(SP), DX
-	ADDQ      AX, DX
-	ADDQ      32(SP), DX
-	MOVQ      120(SP), SI
-	VMOVDQU32 Z1, K1, (DX)(SI*4)
-	MOVQ      136(SP), DX
-	ADDQ      AX, DX
-	ADDQ      32(SP), DX
-	VMOVDQU32 Z2, K1, (DX)(SI*4)
-	MOVQ      144(SP), DX
-	ADDQ      AX, DX
-	ADDQ      32(SP), DX
-	VMOVDQU32 Z3, K1, (DX)(SI*4)
-	MOVQ      152(SP), DX
-	ADDQ      AX, DX
-	ADDQ      32(SP), DX
-	VMOVDQU32 Z4, K1, (DX)(SI*4)
-	MOVQ      160(SP), DX
-	ADDQ      AX, DX
-	ADDQ      32(SP), DX
-	VMOVDQU32 Z5, K1, (DX)(SI*4)
-	MOVQ      168(SP), DX
-	ADDQ      AX, DX
-	ADDQ      32(SP), DX
-	VMOVDQU32 Z6, K1, (DX)(SI*4)
-	MOVQ      104(SP), CX
+	MOVQ      200(SP), DX
+	MOVQ      136(SP), BX
+	VMOVDQU32 Z1, K1, (BX)(DX*4)
+	MOVQ      144(SP), BX
+	VMOVDQU32 Z2, K1, (BX)(DX*4)
+	MOVQ      152(SP), BX
+	VMOVDQU32 Z3, K1, (BX)(DX*4)
+	MOVQ      160(SP), BX
+	VMOVDQU32 Z4, K1, (BX)(DX*4)
+	MOVQ      168(SP), BX
+	VMOVDQU32 Z5, K1, (BX)(DX*4)
+	MOVQ      176(SP), BX
+	VMOVDQU32 Z6, K1, (BX)(DX*4)
+	MOVQ      184(SP), AX
 
 L19:
-	MOVQ 176(SP), AX
-	ADDQ $+6, AX
-	MOVQ AX, CX
-	MOVQ 184(SP), AX
-	CMPQ CX, AX
+	MOVQ 208(SP), DX
+	ADDQ $+6, DX
+	MOVQ DX, AX
+	MOVQ 216(SP), CX
+	CMPQ AX, CX
 	JLT  L10
 
 L9:
-	MOVQ rows_3+24(FP), AX
-	ADDQ $-2, AX
-	MOVQ AX, 256(SP)
-	CMPQ CX, AX
+	MOVQ rows_3+24(FP), CX
+	ADDQ $-2, CX
+	MOVQ CX, 272(SP)
+	CMPQ AX, CX
 	JGE  L23
 
 L24:
 	// 3 rows
-	MOVQ  CX, 248(SP)
+	MOVQ  AX, 264(SP)
 	MOVQ  16(SP), DX
-	IMULQ CX, DX
-	ADDQ  24(SP), DX
-	MOVQ  a_11+88(FP), BX
-	ADDQ  BX, DX
-	LEAQ  1(CX), SI
-	MOVQ  16(SP), DI
-	IMULQ SI, DI
-	ADDQ  24(SP), DI
-	ADDQ  BX, DI
-	LEAQ  2(CX), R8
-	MOVQ  16(SP), R9
-	IMULQ R8, R9
-	ADDQ  24(SP), R9
-	ADDQ  BX, R9
-	MOVQ  (SP), R10
-	IMULQ CX, R10
-	MOVQ  R10, 224(SP)
-	MOVQ  32(SP), R11
+	IMULQ AX, DX
+	MOVQ  24(SP), BX
+	ADDQ  DX, BX
+	MOVQ  a_11+88(FP), SI
+	ADDQ  SI, BX
+	MOVQ  32(SP), DI
+	ADDQ  DX, DI
+	ADDQ  SI, DI
+	ADDQ  40(SP), DX
+	ADDQ  SI, DX
+	MOVQ  (SP), R8
+	IMULQ AX, R8
+	MOVQ  72(SP), R9
+	ADDQ  R8, R9
+	MOVQ  dst_13+104(FP), R10
+	ADDQ  R10, R9
+	MOVQ  R9, 240(SP)
+	MOVQ  80(SP), R11
+	ADDQ  R8, R11
 	ADDQ  R10, R11
-	MOVQ  dst_13+104(FP), R12
-	ADDQ  R12, R11
-	MOVQ  R11, 208(SP)
-	IMULQ (SP), SI
-	MOVQ  SI, 232(SP)
-	MOVQ  32(SP), R13
-	ADDQ  SI, R13
-	ADDQ  R12, R13
-	MOVQ  R13, 216(SP)
-	IMULQ (SP), R8
-	MOVQ  R8, 240(SP)
-	MOVQ  32(SP), R14
-	ADDQ  R8, R14
-	ADDQ  R12, R14
-	MOVQ  R14, 200(SP)
-	MOVQ  $+0, SI
-	MOVQ  40(SP), AX
+	MOVQ  R11, 248(SP)
+	ADDQ  88(SP), R8
+	ADDQ  R10, R8
+	MOVQ  R8, 232(SP)
+	MOVQ  $+0, R8
+	MOVQ  120(SP), AX
 	MOVQ  depth_9+72(FP), CX
-	MOVQ  panelStride_6+48(FP), BX
-	CMPQ  SI, AX
+	MOVQ  panelStride_6+48(FP), SI
+	CMPQ  R8, AX
 	JGE   L25
 
 L26:
 	// 2 chains of 16 lanes
-	MOVQ      SI, 192(SP)
-	MOVQ      panelStart_5+40(FP), R8
-	LEAQ      (R8)(SI*4), R10
-	MOVQ      panel_4+32(FP), R12
-	ADDQ      R12, R10
-	MOVQ      $+0, SI
+	MOVQ      R8, 224(SP)
+	MOVQ      panelStart_5+40(FP), R10
+	LEAQ      (R10)(R8*4), R12
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R12
+	MOVQ      $+0, R8
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	CMPQ      SI, CX
+	CMPQ      R8, CX
 	JGE       L27
 	NOP
 	PCALIGN   $0x20
 
 L28:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(SI*4), Z7
-	MOVQ         BX, R14
-	IMULQ        SI, R14
-	VMOVDQU64    (R10)(R14*1), Z8
+	VPBROADCASTD (BX)(R8*4), Z7
+	MOVQ         SI, R14
+	IMULQ        R8, R14
+	VMOVDQU64    (R12)(R14*1), Z8
 	VFMADD231PS  Z8, Z7, Z1
-	VMOVDQU64    64(R10)(R14*1), Z9
+	VMOVDQU64    64(R12)(R14*1), Z9
 	VFMADD231PS  Z9, Z7, Z2
-	VPBROADCASTD (DI)(SI*4), Z7
+	VPBROADCASTD (DI)(R8*4), Z7
 	VFMADD231PS  Z8, Z7, Z3
 	VFMADD231PS  Z9, Z7, Z4
-	VPBROADCASTD (R9)(SI*4), Z7
+	VPBROADCASTD (DX)(R8*4), Z7
 	VFMADD231PS  Z8, Z7, Z5
 	VFMADD231PS  Z9, Z7, Z6
-	ADDQ         $+1, SI
-	CMPQ         SI, CX
+	ADDQ         $+1, R8
+	CMPQ         R8, CX
 	JLT          L28
 
 L27:
-	MOVQ      192(SP), R10
-	VMOVDQU64 Z1, (R11)(R10*4)
-	VMOVDQU64 Z2, 64(R11)(R10*4)
-	VMOVDQU64 Z3, (R13)(R10*4)
-	VMOVDQU64 Z4, 64(R13)(R10*4)
-	MOVQ      200(SP), R14
-	VMOVDQU64 Z5, (R14)(R10*4)
-	VMOVDQU64 Z6, 64(R14)(R10*4)
-	LEAQ      32(R10), SI
-	CMPQ      SI, AX
+	MOVQ      224(SP), R12
+	VMOVDQU64 Z1, (R9)(R12*4)
+	VMOVDQU64 Z2, 64(R9)(R12*4)
+	VMOVDQU64 Z3, (R11)(R12*4)
+	VMOVDQU64 Z4, 64(R11)(R12*4)
+	MOVQ      232(SP), R14
+	VMOVDQU64 Z5, (R14)(R12*4)
+	VMOVDQU64 Z6, 64(R14)(R12*4)
+	LEAQ      32(R12), R8
+	CMPQ      R8, AX
 	JLT       L26
 
 L25:
-	MOVQ 104(SP), AX
-	MOVQ panelStart_5+40(FP), R8
+	MOVQ 184(SP), AX
+	MOVQ panelStart_5+40(FP), R9
 	MOVQ $+0, R10
-	CMPQ SI, AX
+	CMPQ R8, AX
 	JGE  L29
 
 L30:
 	// 1 chain
-	LEAQ      (R8)(SI*4), R11
+	LEAQ      (R9)(R8*4), R11
 	MOVQ      panel_4+32(FP), R12
 	ADDQ      R12, R11
 	MOVQ      R10, R13
@@ -5119,120 +4769,112 @@ L30:
 
 L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(R13*4), Z4
-	MOVQ         BX, R14
+	VPBROADCASTD (BX)(R13*4), Z4
+	MOVQ         SI, R14
 	IMULQ        R13, R14
 	VMOVDQU64    (R11)(R14*1), Z5
 	VFMADD231PS  Z5, Z4, Z1
 	VPBROADCASTD (DI)(R13*4), Z4
 	VFMADD231PS  Z5, Z4, Z2
-	VPBROADCASTD (R9)(R13*4), Z4
+	VPBROADCASTD (DX)(R13*4), Z4
 	VFMADD231PS  Z5, Z4, Z3
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
 	JLT          L32
 
 L31:
-	MOVQ      208(SP), R11
-	VMOVDQU64 Z1, (R11)(SI*4)
-	MOVQ      216(SP), R13
-	VMOVDQU64 Z2, (R13)(SI*4)
-	MOVQ      200(SP), R14
-	VMOVDQU64 Z3, (R14)(SI*4)
-	ADDQ      $+16, SI
-	CMPQ      SI, AX
+	MOVQ      240(SP), R11
+	VMOVDQU64 Z1, (R11)(R8*4)
+	MOVQ      248(SP), R13
+	VMOVDQU64 Z2, (R13)(R8*4)
+	MOVQ      232(SP), R14
+	VMOVDQU64 Z3, (R14)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
 	JLT       L30
 
 L29:
+	MOVQ R8, 256(SP)
 	MOVQ columns_1+8(FP), R11
-	CMPQ SI, R11
+	CMPQ R8, R11
 	JGE  L33
 
 	// tail
-	MOVQ      120(SP), SI
-	LEAQ      (R8)(SI*4), R12
+	LEAQ      (R9)(R8*4), R12
 	MOVQ      panel_4+32(FP), R13
 	ADDQ      R13, R12
-	MOVQ      R10, SI
+	MOVQ      R10, R8
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	CMPQ      SI, CX
+	CMPQ      R8, CX
 	JGE       L35
 	NOP
 	PCALIGN   $0x20
 
 L36:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DX)(SI*4), Z4
-	MOVQ         BX, R14
-	IMULQ        SI, R14
+	VPBROADCASTD (BX)(R8*4), Z4
+	MOVQ         SI, R14
+	IMULQ        R8, R14
 	VMOVDQU32.Z  (R12)(R14*1), K1, Z5
 	VFMADD231PS  Z5, Z4, Z1
-	VPBROADCASTD (DI)(SI*4), Z4
+	VPBROADCASTD (DI)(R8*4), Z4
 	VFMADD231PS  Z5, Z4, Z2
-	VPBROADCASTD (R9)(SI*4), Z4
+	VPBROADCASTD (DX)(R8*4), Z4
 	VFMADD231PS  Z5, Z4, Z3
-	ADDQ         $+1, SI
-	CMPQ         SI, CX
+	ADDQ         $+1, R8
+	CMPQ         R8, CX
 	JLT          L36
 
 L35:
-	MOVQ      dst_13+104(FP), DX
-	ADDQ      224(SP), DX
-	ADDQ      32(SP), DX
-	MOVQ      120(SP), SI
-	VMOVDQU32 Z1, K1, (DX)(SI*4)
-	MOVQ      dst_13+104(FP), DX
-	ADDQ      232(SP), DX
-	ADDQ      32(SP), DX
-	VMOVDQU32 Z2, K1, (DX)(SI*4)
-	MOVQ      dst_13+104(FP), DX
-	ADDQ      240(SP), DX
-	ADDQ      32(SP), DX
-	VMOVDQU32 Z3, K1, (DX)(SI*4)
+	MOVQ      256(SP), DX
+	MOVQ      240(SP), BX
+	VMOVDQU32 Z1, K1, (BX)(DX*4)
+	MOVQ      248(SP), BX
+	VMOVDQU32 Z2, K1, (BX)(DX*4)
+	MOVQ      232(SP), BX
+	VMOVDQU32 Z3, K1, (BX)(DX*4)
 
 L33:
-	MOVQ 248(SP), DX
+	MOVQ 264(SP), DX
 	ADDQ $+3, DX
-	MOVQ DX, CX
-	MOVQ 256(SP), AX
-	CMPQ CX, AX
+	MOVQ DX, AX
+	MOVQ 272(SP), CX
+	CMPQ AX, CX
 	JLT  L24
 
 L23:
-	MOVQ rows_3+24(FP), AX
+	MOVQ rows_3+24(FP), CX
 	MOVQ depth_9+72(FP), DX
 	MOVQ panelStride_6+48(FP), BX
 	MOVQ $+0, SI
-	CMPQ CX, AX
+	MOVQ panelStart_5+40(FP), DI
+	CMPQ AX, CX
 	JGE  L37
 
 L38:
 	// 1 row
-	MOVQ  CX, 272(SP)
-	MOVQ  16(SP), DI
-	IMULQ CX, DI
-	ADDQ  24(SP), DI
-	MOVQ  a_11+88(FP), R8
-	ADDQ  R8, DI
-	MOVQ  (SP), R9
-	IMULQ CX, R9
-	MOVQ  R9, 264(SP)
-	MOVQ  32(SP), R10
-	ADDQ  R9, R10
+	MOVQ  AX, 288(SP)
+	MOVQ  16(SP), R8
+	IMULQ AX, R8
+	ADDQ  24(SP), R8
+	MOVQ  a_11+88(FP), R9
+	ADDQ  R9, R8
+	MOVQ  (SP), R10
+	IMULQ AX, R10
+	ADDQ  72(SP), R10
 	MOVQ  dst_13+104(FP), R11
 	ADDQ  R11, R10
 	MOVQ  SI, R11
-	MOVQ  40(SP), CX
-	MOVQ  panelStart_5+40(FP), R8
+	MOVQ  120(SP), AX
 	MOVQ  panel_4+32(FP), R9
-	CMPQ  R11, CX
+	CMPQ  R11, AX
 	JGE   L39
 
 L40:
 	// 2 chains of 16 lanes
-	LEAQ      (R8)(R11*4), R12
+	LEAQ      (DI)(R11*4), R12
 	ADDQ      R9, R12
 	MOVQ      SI, R13
 	VMOVDQA64 Z0, Z1
@@ -5244,7 +4886,7 @@ L40:
 
 L42:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DI)(R13*4), Z3
+	VPBROADCASTD (R8)(R13*4), Z3
 	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PS  (R12)(R14*1), Z3, Z1
@@ -5257,17 +4899,17 @@ L41:
 	VMOVDQU64 Z1, (R10)(R11*4)
 	VMOVDQU64 Z2, 64(R10)(R11*4)
 	ADDQ      $+32, R11
-	CMPQ      R11, CX
+	CMPQ      R11, AX
 	JLT       L40
 
 L39:
-	MOVQ 104(SP), CX
-	CMPQ R11, CX
+	MOVQ 184(SP), AX
+	CMPQ R11, AX
 	JGE  L43
 
 L44:
 	// 1 chain
-	LEAQ      (R8)(R11*4), R12
+	LEAQ      (DI)(R11*4), R12
 	ADDQ      R9, R12
 	MOVQ      SI, R13
 	VMOVDQA64 Z0, Z1
@@ -5278,7 +4920,7 @@ L44:
 
 L46:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DI)(R13*4), Z2
+	VPBROADCASTD (R8)(R13*4), Z2
 	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PS  (R12)(R14*1), Z2, Z1
@@ -5289,56 +4931,54 @@ L46:
 L45:
 	VMOVDQU64 Z1, (R10)(R11*4)
 	ADDQ      $+16, R11
-	CMPQ      R11, CX
+	CMPQ      R11, AX
 	JLT       L44
 
 L43:
-	MOVQ columns_1+8(FP), R10
-	CMPQ R11, R10
+	MOVQ R11, 280(SP)
+	MOVQ columns_1+8(FP), R12
+	CMPQ R11, R12
 	JGE  L47
 
 	// tail
-	MOVQ      120(SP), R11
-	LEAQ      (R8)(R11*4), R12
-	ADDQ      R9, R12
-	MOVQ      SI, R13
+	LEAQ      (DI)(R11*4), R13
+	ADDQ      R9, R13
+	MOVQ      SI, R11
 	VMOVDQA64 Z0, Z1
-	CMPQ      R13, DX
+	CMPQ      R11, DX
 	JGE       L49
 	NOP
 	PCALIGN   $0x20
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (DI)(R13*4), Z2
+	VPBROADCASTD (R8)(R11*4), Z2
 	MOVQ         BX, R14
-	IMULQ        R13, R14
-	VMOVDQU32.Z  (R12)(R14*1), K1, Z3
+	IMULQ        R11, R14
+	VMOVDQU32.Z  (R13)(R14*1), K1, Z3
 	VFMADD231PS  Z3, Z2, Z1
-	ADDQ         $+1, R13
-	CMPQ         R13, DX
+	ADDQ         $+1, R11
+	CMPQ         R11, DX
 	JLT          L50
 
 L49:
-	MOVQ      dst_13+104(FP), DI
-	ADDQ      264(SP), DI
-	ADDQ      32(SP), DI
-	VMOVDQU32 Z1, K1, (DI)(R11*4)
+	MOVQ      280(SP), R8
+	VMOVDQU32 Z1, K1, (R10)(R8*4)
 
 L47:
-	MOVQ 272(SP), DI
-	ADDQ $+1, DI
-	MOVQ DI, CX
-	CMPQ CX, AX
+	MOVQ 288(SP), R8
+	ADDQ $+1, R8
+	MOVQ R8, AX
+	CMPQ AX, CX
 	JLT  L38
 
 L37:
-	MOVQ CX, done+112(FP)
+	MOVQ AX, done+112(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MatMul_1float32_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1float32_avx2_r6_c2(SB), $376-120
+TEXT ·kerngen_MatMul_1float32_avx2_r6_c2(SB), $384-120
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -5438,128 +5078,138 @@ L1:
 	CMPQ         AX, DX
 	CMOVQLT      DX, AX
 	ANDQ         $-8, AX
-	MOVQ         AX, 136(R14)
 	MOVQ         CX, BX
 	SUBQ         AX, BX
-	MOVLQSX      BX, BX
-	VMOVQ        BX, X0
+	MOVLQSX      BX, AX
+	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     constants<>+64(SB), Y0, Y0
-	VMOVDQU      Y0, 160(R14)
-	MOVQ         rows_3+24(FP), BX
-	ADDQ         $-5, BX
-	MOVQ         BX, 248(R14)
-	LEAQ         -15(CX), SI
-	MOVQ         SI, 40(R14)
-	MOVQ         index_8+64(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         row_2+16(FP), R8
-	LEAQ         (DI)(R8*4), DI
+	VMOVDQU      Y0, 224(R14)
+	MOVQ         rows_3+24(FP), AX
+	ADDQ         $-5, AX
+	MOVQ         AX, 272(R14)
+	LEAQ         -15(CX), BX
+	MOVQ         BX, 120(R14)
+	MOVQ         index_8+64(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         row_2+16(FP), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         depth_9+72(FP), DI
+	IMULQ        SI, DI
+	MOVQ         DI, 24(R14)
 	MOVQ         depth_9+72(FP), R8
-	IMULQ        DI, R8
-	MOVQ         R8, 24(R14)
-	MOVQ         depth_9+72(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         R9, 16(R14)
+	SHLQ         $0x02, R8
+	MOVQ         R8, 16(R14)
+	LEAQ         4(SI), R9
+	MOVQ         depth_9+72(FP), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 32(R14)
+	LEAQ         8(SI), R11
+	MOVQ         depth_9+72(FP), R12
+	IMULQ        R11, R12
+	MOVQ         R12, 40(R14)
+	LEAQ         12(SI), R13
+	MOVQ         depth_9+72(FP), BX
+	IMULQ        R13, BX
+	MOVQ         BX, 48(R14)
+	LEAQ         16(SI), BX
+	MOVQ         depth_9+72(FP), R12
+	IMULQ        BX, R12
+	MOVQ         R12, 56(R14)
+	LEAQ         20(SI), R12
+	MOVQ         depth_9+72(FP), R10
+	IMULQ        R12, R10
+	MOVQ         R10, 64(R14)
 	MOVQ         cols_10+80(FP), R10
-	IMULQ        R10, DI
-	MOVQ         column_0+0(FP), R10
-	LEAQ         (DI)(R10*4), DI
-	MOVQ         DI, 32(R14)
+	IMULQ        R10, SI
+	MOVQ         column_0+0(FP), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         SI, 72(R14)
+	IMULQ        R10, R9
+	LEAQ         (R9)(DI*4), R9
+	MOVQ         R9, 80(R14)
+	IMULQ        R10, R11
+	LEAQ         (R11)(DI*4), R11
+	MOVQ         R11, 88(R14)
+	IMULQ        R10, R13
+	LEAQ         (R13)(DI*4), R13
+	MOVQ         R13, 96(R14)
+	IMULQ        R10, BX
+	LEAQ         (BX)(DI*4), BX
+	MOVQ         BX, 104(R14)
+	IMULQ        R12, R10
+	LEAQ         (R10)(DI*4), DI
+	MOVQ         DI, 112(R14)
 	LEAQ         -7(CX), R10
-	MOVQ         R10, 120(R14)
-	CMPQ         DX, BX
+	MOVQ         R10, 192(R14)
+	CMPQ         DX, AX
 	JGE          L13
 
 L14:
 	// 6 rows
-	MOVQ  DX, 240(R14)
-	MOVQ  16(R14), AX
-	IMULQ DX, AX
-	ADDQ  24(R14), AX
-	MOVQ  a_11+88(FP), CX
-	ADDQ  CX, AX
-	LEAQ  1(DX), SI
-	MOVQ  16(R14), DI
-	IMULQ SI, DI
-	ADDQ  24(R14), DI
-	ADDQ  CX, DI
-	LEAQ  2(DX), R8
-	MOVQ  16(R14), R9
-	IMULQ R8, R9
-	ADDQ  24(R14), R9
-	ADDQ  CX, R9
-	LEAQ  3(DX), R10
-	MOVQ  16(R14), R11
-	IMULQ R10, R11
-	ADDQ  24(R14), R11
-	ADDQ  CX, R11
-	LEAQ  4(DX), R12
-	MOVQ  16(R14), R13
-	IMULQ R12, R13
-	ADDQ  24(R14), R13
-	ADDQ  CX, R13
-	MOVQ  R13, 48(R14)
-	LEAQ  5(DX), BX
-	MOVQ  16(R14), R13
-	IMULQ BX, R13
-	ADDQ  24(R14), R13
-	ADDQ  CX, R13
-	MOVQ  R13, 56(R14)
-	MOVQ  (R14), CX
+	MOVQ  DX, 264(R14)
+	MOVQ  16(R14), CX
 	IMULQ DX, CX
-	MOVQ  CX, 192(R14)
-	MOVQ  32(R14), DX
-	ADDQ  CX, DX
-	MOVQ  dst_13+104(FP), CX
-	ADDQ  CX, DX
-	MOVQ  DX, 72(R14)
-	IMULQ (R14), SI
-	MOVQ  SI, 200(R14)
-	MOVQ  32(R14), DX
-	ADDQ  SI, DX
-	ADDQ  CX, DX
-	MOVQ  DX, 80(R14)
-	IMULQ (R14), R8
-	MOVQ  R8, 208(R14)
-	MOVQ  32(R14), SI
-	ADDQ  R8, SI
-	ADDQ  CX, SI
-	MOVQ  SI, 88(R14)
-	IMULQ (R14), R10
-	MOVQ  R10, 216(R14)
-	MOVQ  32(R14), R8
-	ADDQ  R10, R8
+	MOVQ  24(R14), BX
+	ADDQ  CX, BX
+	MOVQ  a_11+88(FP), SI
+	ADDQ  SI, BX
+	MOVQ  32(R14), DI
+	ADDQ  CX, DI
+	ADDQ  SI, DI
+	MOVQ  40(R14), R8
 	ADDQ  CX, R8
-	MOVQ  R8, 96(R14)
-	IMULQ (R14), R12
-	MOVQ  R12, 224(R14)
-	MOVQ  32(R14), R10
-	ADDQ  R12, R10
+	ADDQ  SI, R8
+	MOVQ  48(R14), R9
+	ADDQ  CX, R9
+	ADDQ  SI, R9
+	MOVQ  56(R14), R10
 	ADDQ  CX, R10
-	MOVQ  R10, 104(R14)
-	IMULQ (R14), BX
-	MOVQ  BX, 232(R14)
-	MOVQ  32(R14), R12
-	ADDQ  BX, R12
-	ADDQ  CX, R12
-	MOVQ  R12, 112(R14)
-	MOVQ  $+0, SI
-	MOVQ  40(R14), CX
-	MOVQ  depth_9+72(FP), DX
-	MOVQ  48(R14), BX
+	ADDQ  SI, R10
+	ADDQ  64(R14), CX
+	ADDQ  SI, CX
+	MOVQ  CX, 128(R14)
+	MOVQ  (R14), R11
+	IMULQ DX, R11
+	MOVQ  72(R14), R12
+	ADDQ  R11, R12
+	MOVQ  dst_13+104(FP), R13
+	ADDQ  R13, R12
+	MOVQ  R12, 144(R14)
+	MOVQ  80(R14), SI
+	ADDQ  R11, SI
+	ADDQ  R13, SI
+	MOVQ  SI, 152(R14)
+	MOVQ  88(R14), AX
+	ADDQ  R11, AX
+	ADDQ  R13, AX
+	MOVQ  AX, 160(R14)
+	MOVQ  96(R14), DX
+	ADDQ  R11, DX
+	ADDQ  R13, DX
+	MOVQ  DX, 168(R14)
+	MOVQ  104(R14), DX
+	ADDQ  R11, DX
+	ADDQ  R13, DX
+	MOVQ  DX, 176(R14)
+	ADDQ  112(R14), R11
+	ADDQ  R13, R11
+	MOVQ  R11, 184(R14)
+	MOVQ  $+0, DX
+	MOVQ  120(R14), AX
+	MOVQ  depth_9+72(FP), CX
 	VPXOR X0, X0, X0
-	CMPQ  SI, CX
+	CMPQ  DX, AX
 	JGE   L15
 
 L16:
 	// 2 chains of 8 lanes
-	MOVQ    SI, 64(R14)
-	MOVQ    panelStart_5+40(FP), R8
-	LEAQ    (R8)(SI*4), R10
+	MOVQ    DX, 136(R14)
+	MOVQ    panelStart_5+40(FP), SI
+	LEAQ    (SI)(DX*4), R11
 	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R10
-	MOVQ    $+0, R8
+	ADDQ    R12, R11
+	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -5572,334 +5222,310 @@ L16:
 	VMOVDQA Y0, Y10
 	VMOVDQA Y0, Y11
 	VMOVDQA Y0, Y12
-	MOVQ    56(R14), CX
-	MOVQ    panelStride_6+48(FP), SI
-	CMPQ    R8, DX
+	MOVQ    128(R14), AX
+	MOVQ    panelStride_6+48(FP), DX
+	CMPQ    SI, CX
 	JGE     L17
 	NOP
 	PCALIGN $0x20
 
 L18:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (AX)(R8*4), Y13
-	MOVQ         SI, R13
-	IMULQ        R8, R13
-	VMOVDQU      (R10)(R13*1), Y14
+	VPBROADCASTD (BX)(SI*4), Y13
+	MOVQ         DX, R13
+	IMULQ        SI, R13
+	VMOVDQU      (R11)(R13*1), Y14
 	VFMADD231PS  Y14, Y13, Y1
-	VMOVDQU      32(R10)(R13*1), Y15
+	VMOVDQU      32(R11)(R13*1), Y15
 	VFMADD231PS  Y15, Y13, Y2
-	VPBROADCASTD (DI)(R8*4), Y13
+	VPBROADCASTD (DI)(SI*4), Y13
 	VFMADD231PS  Y14, Y13, Y3
 	VFMADD231PS  Y15, Y13, Y4
-	VPBROADCASTD (R9)(R8*4), Y13
+	VPBROADCASTD (R8)(SI*4), Y13
 	VFMADD231PS  Y14, Y13, Y5
 	VFMADD231PS  Y15, Y13, Y6
-	VPBROADCASTD (R11)(R8*4), Y13
+	VPBROADCASTD (R9)(SI*4), Y13
 	VFMADD231PS  Y14, Y13, Y7
 	VFMADD231PS  Y15, Y13, Y8
-	VPBROADCASTD (BX)(R8*4), Y13
+	VPBROADCASTD (R10)(SI*4), Y13
 	VFMADD231PS  Y14, Y13, Y9
 	VFMADD231PS  Y15, Y13, Y10
-	VPBROADCASTD (CX)(R8*4), Y13
+	VPBROADCASTD (AX)(SI*4), Y13
 	VFMADD231PS  Y14, Y13, Y11
 	VFMADD231PS  Y15, Y13, Y12
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
 	JLT          L18
 
 L17:
-	MOVQ    64(R14), R8
-	MOVQ    72(R14), R10
-	VMOVDQU Y1, (R10)(R8*4)
-	VMOVDQU Y2, 32(R10)(R8*4)
-	MOVQ    80(R14), R13
-	VMOVDQU Y3, (R13)(R8*4)
-	VMOVDQU Y4, 32(R13)(R8*4)
-	MOVQ    88(R14), CX
-	VMOVDQU Y5, (CX)(R8*4)
-	VMOVDQU Y6, 32(CX)(R8*4)
-	MOVQ    96(R14), CX
-	VMOVDQU Y7, (CX)(R8*4)
-	VMOVDQU Y8, 32(CX)(R8*4)
-	MOVQ    104(R14), CX
-	VMOVDQU Y9, (CX)(R8*4)
-	VMOVDQU Y10, 32(CX)(R8*4)
-	MOVQ    112(R14), CX
-	VMOVDQU Y11, (CX)(R8*4)
-	VMOVDQU Y12, 32(CX)(R8*4)
-	LEAQ    16(R8), R8
-	MOVQ    R8, SI
-	MOVQ    40(R14), CX
-	CMPQ    SI, CX
+	MOVQ    136(R14), SI
+	MOVQ    144(R14), R11
+	VMOVDQU Y1, (R11)(SI*4)
+	VMOVDQU Y2, 32(R11)(SI*4)
+	MOVQ    152(R14), R13
+	VMOVDQU Y3, (R13)(SI*4)
+	VMOVDQU Y4, 32(R13)(SI*4)
+	MOVQ    160(R14), AX
+	VMOVDQU Y5, (AX)(SI*4)
+	VMOVDQU Y6, 32(AX)(SI*4)
+	MOVQ    168(R14), AX
+	VMOVDQU Y7, (AX)(SI*4)
+	VMOVDQU Y8, 32(AX)(SI*4)
+	MOVQ    176(R14), AX
+	VMOVDQU Y9, (AX)(SI*4)
+	VMOVDQU Y10, 32(AX)(SI*4)
+	MOVQ    184(R14), AX
+	VMOVDQU Y11, (AX)(SI*4)
+	VMOVDQU Y12, 32(AX)(SI*4)
+	LEAQ    16(SI), SI
+	MOVQ    SI, DX
+	MOVQ    120(R14), AX
+	CMPQ    DX, AX
 	JLT     L16
 
 L15:
-	MOVQ 120(R14), CX
-	CMPQ SI, CX
+	MOVQ 192(R14), AX
+	CMPQ DX, AX
 	JGE  L19
 
 L20:
 	// 1 chain
-	MOVQ    SI, 128(R14)
-	MOVQ    panelStart_5+40(FP), R8
-	LEAQ    (R8)(SI*4), R10
+	MOVQ    DX, 200(R14)
+	MOVQ    panelStart_5+40(FP), SI
+	LEAQ    (SI)(DX*4), R11
 	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R10
-	MOVQ    $+0, R8
+	ADDQ    R12, R11
+	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
-	MOVQ    56(R14), CX
-	MOVQ    panelStride_6+48(FP), SI
-	CMPQ    R8, DX
+	MOVQ    128(R14), AX
+	MOVQ    panelStride_6+48(FP), DX
+	CMPQ    SI, CX
 	JGE     L21
 	NOP
 	PCALIGN $0x20
 
 L22:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (AX)(R8*4), Y7
-	MOVQ         SI, R13
-	IMULQ        R8, R13
-	VMOVDQU      (R10)(R13*1), Y8
+	VPBROADCASTD (BX)(SI*4), Y7
+	MOVQ         DX, R13
+	IMULQ        SI, R13
+	VMOVDQU      (R11)(R13*1), Y8
 	VFMADD231PS  Y8, Y7, Y1
-	VPBROADCASTD (DI)(R8*4), Y7
+	VPBROADCASTD (DI)(SI*4), Y7
 	VFMADD231PS  Y8, Y7, Y2
-	VPBROADCASTD (R9)(R8*4), Y7
+	VPBROADCASTD (R8)(SI*4), Y7
 	VFMADD231PS  Y8, Y7, Y3
-	VPBROADCASTD (R11)(R8*4), Y7
+	VPBROADCASTD (R9)(SI*4), Y7
 	VFMADD231PS  Y8, Y7, Y4
-	VPBROADCASTD (BX)(R8*4), Y7
+	VPBROADCASTD (R10)(SI*4), Y7
 	VFMADD231PS  Y8, Y7, Y5
-	VPBROADCASTD (CX)(R8*4), Y7
+	VPBROADCASTD (AX)(SI*4), Y7
 	VFMADD231PS  Y8, Y7, Y6
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
 	JLT          L22
 
 L21:
-	MOVQ    128(R14), R8
-	MOVQ    72(R14), R10
-	VMOVDQU Y1, (R10)(R8*4)
-	MOVQ    80(R14), R13
-	VMOVDQU Y2, (R13)(R8*4)
-	MOVQ    88(R14), CX
-	VMOVDQU Y3, (CX)(R8*4)
-	MOVQ    96(R14), CX
-	VMOVDQU Y4, (CX)(R8*4)
-	MOVQ    104(R14), CX
-	VMOVDQU Y5, (CX)(R8*4)
-	MOVQ    112(R14), CX
-	VMOVDQU Y6, (CX)(R8*4)
-	LEAQ    8(R8), R8
-	MOVQ    R8, SI
-	MOVQ    120(R14), CX
-	CMPQ    SI, CX
+	MOVQ    200(R14), SI
+	MOVQ    144(R14), R11
+	VMOVDQU Y1, (R11)(SI*4)
+	MOVQ    152(R14), R13
+	VMOVDQU Y2, (R13)(SI*4)
+	MOVQ    160(R14), AX
+	VMOVDQU Y3, (AX)(SI*4)
+	MOVQ    168(R14), AX
+	VMOVDQU Y4, (AX)(SI*4)
+	MOVQ    176(R14), AX
+	VMOVDQU Y5, (AX)(SI*4)
+	MOVQ    184(R14), AX
+	VMOVDQU Y6, (AX)(SI*4)
+	LEAQ    8(SI), SI
+	MOVQ    SI, DX
+	MOVQ    192(R14), AX
+	CMPQ    DX, AX
 	JLT     L20
 
 L19:
-	MOVQ columns_1+8(FP), R8
-	CMPQ SI, R8
+	MOVQ DX, 256(R14)
+	MOVQ columns_1+8(FP), SI
+	CMPQ DX, SI
 	JGE  L23
 
 	// tail
-	MOVQ    panelStart_5+40(FP), SI
-	MOVQ    136(R14), R10
-	LEAQ    (SI)(R10*4), R12
+	MOVQ    panelStart_5+40(FP), R11
+	LEAQ    (R11)(DX*4), R12
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R12
-	MOVQ    $+0, R10
+	MOVQ    $+0, R11
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
-	MOVQ    56(R14), CX
-	MOVQ    panelStride_6+48(FP), SI
-	VMOVDQU 160(R14), Y1
-	CMPQ    R10, DX
+	MOVQ    128(R14), AX
+	MOVQ    panelStride_6+48(FP), DX
+	VMOVDQU 224(R14), Y1
+	CMPQ    R11, CX
 	JGE     L25
 	NOP
 	PCALIGN $0x20
 
 L26:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (AX)(R10*4), Y8
-	MOVQ         SI, R13
-	IMULQ        R10, R13
+	VPBROADCASTD (BX)(R11*4), Y8
+	MOVQ         DX, R13
+	IMULQ        R11, R13
 	VPMASKMOVD   (R12)(R13*1), Y1, Y9
 	VFMADD231PS  Y9, Y8, Y2
-	VPBROADCASTD (DI)(R10*4), Y8
+	VPBROADCASTD (DI)(R11*4), Y8
 	VFMADD231PS  Y9, Y8, Y3
-	VPBROADCASTD (R9)(R10*4), Y8
+	VPBROADCASTD (R8)(R11*4), Y8
 	VFMADD231PS  Y9, Y8, Y4
-	VPBROADCASTD (R11)(R10*4), Y8
+	VPBROADCASTD (R9)(R11*4), Y8
 	VFMADD231PS  Y9, Y8, Y5
-	VPBROADCASTD (BX)(R10*4), Y8
+	VPBROADCASTD (R10)(R11*4), Y8
 	VFMADD231PS  Y9, Y8, Y6
-	VPBROADCASTD (CX)(R10*4), Y8
+	VPBROADCASTD (AX)(R11*4), Y8
 	VFMADD231PS  Y9, Y8, Y7
-	ADDQ         $+1, R10
-	CMPQ         R10, DX
+	ADDQ         $+1, R11
+	CMPQ         R11, CX
 	JLT          L26
 
 L25:
-	MOVQ       dst_13+104(FP), AX
-	MOVQ       192(R14), CX
-	ADDQ       AX, CX
-	ADDQ       32(R14), CX
-	MOVQ       136(R14), BX
-	VPMASKMOVD Y2, Y1, (CX)(BX*4)
-	MOVQ       200(R14), CX
-	ADDQ       AX, CX
-	ADDQ       32(R14), CX
-	VPMASKMOVD Y3, Y1, (CX)(BX*4)
-	MOVQ       208(R14), CX
-	ADDQ       AX, CX
-	ADDQ       32(R14), CX
-	VPMASKMOVD Y4, Y1, (CX)(BX*4)
-	MOVQ       216(R14), CX
-	ADDQ       AX, CX
-	ADDQ       32(R14), CX
-	VPMASKMOVD Y5, Y1, (CX)(BX*4)
-	MOVQ       224(R14), CX
-	ADDQ       AX, CX
-	ADDQ       32(R14), CX
-	VPMASKMOVD Y6, Y1, (CX)(BX*4)
-	MOVQ       232(R14), CX
-	ADDQ       AX, CX
-	ADDQ       32(R14), CX
-	VPMASKMOVD Y7, Y1, (CX)(BX*4)
-	MOVQ       120(R14), CX
+	MOVQ       256(R14), AX
+	MOVQ       144(R14), BX
+	VPMASKMOVD Y2, Y1, (BX)(AX*4)
+	MOVQ       152(R14), BX
+	VPMASKMOVD Y3, Y1, (BX)(AX*4)
+	MOVQ       160(R14), BX
+	VPMASKMOVD Y4, Y1, (BX)(AX*4)
+	MOVQ       168(R14), BX
+	VPMASKMOVD Y5, Y1, (BX)(AX*4)
+	MOVQ       176(R14), BX
+	VPMASKMOVD Y6, Y1, (BX)(AX*4)
+	MOVQ       184(R14), BX
+	VPMASKMOVD Y7, Y1, (BX)(AX*4)
+	MOVQ       192(R14), AX
 
 L23:
-	MOVQ 240(R14), AX
-	ADDQ $+6, AX
-	MOVQ AX, DX
-	MOVQ 248(R14), BX
-	CMPQ DX, BX
+	MOVQ 264(R14), DX
+	ADDQ $+6, DX
+	MOVQ 272(R14), AX
+	CMPQ DX, AX
 	JLT  L14
 
 L13:
 	MOVQ    rows_3+24(FP), AX
 	ADDQ    $-2, AX
-	MOVQ    AX, 320(R14)
-	VMOVDQU 160(R14), Y0
+	MOVQ    AX, 328(R14)
+	VMOVDQU 224(R14), Y0
 	VPXOR   X1, X1, X1
 	CMPQ    DX, AX
 	JGE     L27
 
 L28:
 	// 3 rows
-	MOVQ  DX, 312(R14)
+	MOVQ  DX, 320(R14)
 	MOVQ  16(R14), CX
 	IMULQ DX, CX
-	ADDQ  24(R14), CX
-	MOVQ  a_11+88(FP), BX
-	ADDQ  BX, CX
-	LEAQ  1(DX), SI
-	MOVQ  16(R14), DI
-	IMULQ SI, DI
-	ADDQ  24(R14), DI
-	ADDQ  BX, DI
-	LEAQ  2(DX), R8
-	MOVQ  16(R14), R9
-	IMULQ R8, R9
-	ADDQ  24(R14), R9
-	ADDQ  BX, R9
-	MOVQ  (R14), R10
-	IMULQ DX, R10
-	MOVQ  R10, 288(R14)
-	MOVQ  32(R14), R11
+	MOVQ  24(R14), BX
+	ADDQ  CX, BX
+	MOVQ  a_11+88(FP), SI
+	ADDQ  SI, BX
+	MOVQ  32(R14), DI
+	ADDQ  CX, DI
+	ADDQ  SI, DI
+	ADDQ  40(R14), CX
+	ADDQ  SI, CX
+	MOVQ  (R14), R8
+	IMULQ DX, R8
+	MOVQ  72(R14), R9
+	ADDQ  R8, R9
+	MOVQ  dst_13+104(FP), R10
+	ADDQ  R10, R9
+	MOVQ  R9, 304(R14)
+	MOVQ  80(R14), R11
+	ADDQ  R8, R11
 	ADDQ  R10, R11
-	MOVQ  dst_13+104(FP), R12
-	ADDQ  R12, R11
-	MOVQ  R11, 280(R14)
-	IMULQ (R14), SI
-	MOVQ  SI, 296(R14)
-	MOVQ  32(R14), R13
-	ADDQ  SI, R13
-	ADDQ  R12, R13
-	MOVQ  R13, 264(R14)
-	IMULQ (R14), R8
-	MOVQ  R8, 304(R14)
-	MOVQ  32(R14), BX
-	ADDQ  R8, BX
-	ADDQ  R12, BX
-	MOVQ  BX, 272(R14)
-	MOVQ  $+0, SI
-	MOVQ  40(R14), AX
+	MOVQ  R11, 288(R14)
+	ADDQ  88(R14), R8
+	ADDQ  R10, R8
+	MOVQ  R8, 296(R14)
+	MOVQ  $+0, R8
+	MOVQ  120(R14), AX
 	MOVQ  depth_9+72(FP), DX
-	MOVQ  panelStride_6+48(FP), BX
-	CMPQ  SI, AX
+	MOVQ  panelStride_6+48(FP), SI
+	CMPQ  R8, AX
 	JGE   L29
 
 L30:
 	// 2 chains of 8 lanes
-	MOVQ    SI, 256(R14)
-	MOVQ    panelStart_5+40(FP), R8
-	LEAQ    (R8)(SI*4), R10
+	MOVQ    R8, 280(R14)
+	MOVQ    panelStart_5+40(FP), R10
+	LEAQ    (R10)(R8*4), R11
 	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R10
-	MOVQ    $+0, SI
+	ADDQ    R12, R11
+	MOVQ    $+0, R8
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    SI, DX
+	CMPQ    R8, DX
 	JGE     L31
 	NOP
 	PCALIGN $0x20
 
 L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(SI*4), Y8
-	MOVQ         BX, R13
-	IMULQ        SI, R13
-	VMOVDQU      (R10)(R13*1), Y9
+	VPBROADCASTD (BX)(R8*4), Y8
+	MOVQ         SI, R13
+	IMULQ        R8, R13
+	VMOVDQU      (R11)(R13*1), Y9
 	VFMADD231PS  Y9, Y8, Y2
-	VMOVDQU      32(R10)(R13*1), Y10
+	VMOVDQU      32(R11)(R13*1), Y10
 	VFMADD231PS  Y10, Y8, Y3
-	VPBROADCASTD (DI)(SI*4), Y8
+	VPBROADCASTD (DI)(R8*4), Y8
 	VFMADD231PS  Y9, Y8, Y4
 	VFMADD231PS  Y10, Y8, Y5
-	VPBROADCASTD (R9)(SI*4), Y8
+	VPBROADCASTD (CX)(R8*4), Y8
 	VFMADD231PS  Y9, Y8, Y6
 	VFMADD231PS  Y10, Y8, Y7
-	ADDQ         $+1, SI
-	CMPQ         SI, DX
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
 	JLT          L32
 
 L31:
-	MOVQ    256(R14), R10
-	VMOVDQU Y2, (R11)(R10*4)
-	VMOVDQU Y3, 32(R11)(R10*4)
-	MOVQ    264(R14), R13
-	VMOVDQU Y4, (R13)(R10*4)
-	VMOVDQU Y5, 32(R13)(R10*4)
-	MOVQ    272(R14), SI
-	VMOVDQU Y6, (SI)(R10*4)
-	VMOVDQU Y7, 32(SI)(R10*4)
-	LEAQ    16(R10), R10
-	MOVQ    R10, SI
-	CMPQ    SI, AX
+	MOVQ    280(R14), R11
+	VMOVDQU Y2, (R9)(R11*4)
+	VMOVDQU Y3, 32(R9)(R11*4)
+	MOVQ    288(R14), R13
+	VMOVDQU Y4, (R13)(R11*4)
+	VMOVDQU Y5, 32(R13)(R11*4)
+	MOVQ    296(R14), R8
+	VMOVDQU Y6, (R8)(R11*4)
+	VMOVDQU Y7, 32(R8)(R11*4)
+	LEAQ    16(R11), R11
+	MOVQ    R11, R8
+	CMPQ    R8, AX
 	JLT     L30
 
 L29:
-	MOVQ 120(R14), AX
-	MOVQ panelStart_5+40(FP), R8
-	CMPQ SI, AX
+	MOVQ 192(R14), AX
+	MOVQ panelStart_5+40(FP), R9
+	CMPQ R8, AX
 	JGE  L33
 
 L34:
 	// 1 chain
-	LEAQ    (R8)(SI*4), R10
+	LEAQ    (R9)(R8*4), R10
 	MOVQ    panel_4+32(FP), R11
 	ADDQ    R11, R10
 	MOVQ    $+0, R12
@@ -5913,84 +5539,78 @@ L34:
 
 L36:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(R12*4), Y5
-	MOVQ         BX, R13
+	VPBROADCASTD (BX)(R12*4), Y5
+	MOVQ         SI, R13
 	IMULQ        R12, R13
 	VMOVDQU      (R10)(R13*1), Y6
 	VFMADD231PS  Y6, Y5, Y2
 	VPBROADCASTD (DI)(R12*4), Y5
 	VFMADD231PS  Y6, Y5, Y3
-	VPBROADCASTD (R9)(R12*4), Y5
+	VPBROADCASTD (CX)(R12*4), Y5
 	VFMADD231PS  Y6, Y5, Y4
 	ADDQ         $+1, R12
 	CMPQ         R12, DX
 	JLT          L36
 
 L35:
-	MOVQ    280(R14), R10
-	VMOVDQU Y2, (R10)(SI*4)
-	MOVQ    264(R14), R12
-	VMOVDQU Y3, (R12)(SI*4)
-	MOVQ    272(R14), R13
-	VMOVDQU Y4, (R13)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, AX
+	MOVQ    304(R14), R10
+	VMOVDQU Y2, (R10)(R8*4)
+	MOVQ    288(R14), R12
+	VMOVDQU Y3, (R12)(R8*4)
+	MOVQ    296(R14), R13
+	VMOVDQU Y4, (R13)(R8*4)
+	ADDQ    $+8, R8
+	CMPQ    R8, AX
 	JLT     L34
 
 L33:
+	MOVQ R8, 312(R14)
 	MOVQ columns_1+8(FP), R10
-	CMPQ SI, R10
+	CMPQ R8, R10
 	JGE  L37
 
 	// tail
-	MOVQ    136(R14), SI
-	LEAQ    (R8)(SI*4), R11
+	LEAQ    (R9)(R8*4), R11
 	MOVQ    panel_4+32(FP), R12
 	ADDQ    R12, R11
-	MOVQ    $+0, SI
+	MOVQ    $+0, R8
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
-	CMPQ    SI, DX
+	CMPQ    R8, DX
 	JGE     L39
 	NOP
 	PCALIGN $0x20
 
 L40:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (CX)(SI*4), Y5
-	MOVQ         BX, R13
-	IMULQ        SI, R13
+	VPBROADCASTD (BX)(R8*4), Y5
+	MOVQ         SI, R13
+	IMULQ        R8, R13
 	VPMASKMOVD   (R11)(R13*1), Y0, Y6
 	VFMADD231PS  Y6, Y5, Y2
-	VPBROADCASTD (DI)(SI*4), Y5
+	VPBROADCASTD (DI)(R8*4), Y5
 	VFMADD231PS  Y6, Y5, Y3
-	VPBROADCASTD (R9)(SI*4), Y5
+	VPBROADCASTD (CX)(R8*4), Y5
 	VFMADD231PS  Y6, Y5, Y4
-	ADDQ         $+1, SI
-	CMPQ         SI, DX
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
 	JLT          L40
 
 L39:
-	MOVQ       dst_13+104(FP), CX
-	ADDQ       288(R14), CX
-	ADDQ       32(R14), CX
-	MOVQ       136(R14), SI
-	VPMASKMOVD Y2, Y0, (CX)(SI*4)
-	MOVQ       dst_13+104(FP), CX
-	ADDQ       296(R14), CX
-	ADDQ       32(R14), CX
-	VPMASKMOVD Y3, Y0, (CX)(SI*4)
-	MOVQ       dst_13+104(FP), CX
-	ADDQ       304(R14), CX
-	ADDQ       32(R14), CX
-	VPMASKMOVD Y4, Y0, (CX)(SI*4)
+	MOVQ       312(R14), CX
+	MOVQ       304(R14), BX
+	VPMASKMOVD Y2, Y0, (BX)(CX*4)
+	MOVQ       288(R14), BX
+	VPMASKMOVD Y3, Y0, (BX)(CX*4)
+	MOVQ       296(R14), BX
+	VPMASKMOVD Y4, Y0, (BX)(CX*4)
 
 L37:
-	MOVQ 312(R14), CX
+	MOVQ 320(R14), CX
 	ADDQ $+3, CX
 	MOVQ CX, DX
-	MOVQ 320(R14), AX
+	MOVQ 328(R14), AX
 	CMPQ DX, AX
 	JLT  L28
 
@@ -5998,28 +5618,26 @@ L27:
 	MOVQ rows_3+24(FP), AX
 	MOVQ depth_9+72(FP), CX
 	MOVQ panelStride_6+48(FP), BX
+	MOVQ $+0, SI
 	CMPQ DX, AX
 	JGE  L41
 
 L42:
 	// 1 row
-	MOVQ  DX, 336(R14)
-	MOVQ  16(R14), SI
-	IMULQ DX, SI
-	ADDQ  24(R14), SI
-	MOVQ  a_11+88(FP), DI
-	ADDQ  DI, SI
-	MOVQ  (R14), R8
-	IMULQ DX, R8
-	MOVQ  R8, 328(R14)
-	MOVQ  32(R14), R9
-	ADDQ  R8, R9
+	MOVQ  DX, 344(R14)
+	MOVQ  16(R14), DI
+	IMULQ DX, DI
+	ADDQ  24(R14), DI
+	MOVQ  a_11+88(FP), R8
+	ADDQ  R8, DI
+	MOVQ  (R14), R9
+	IMULQ DX, R9
+	ADDQ  72(R14), R9
 	MOVQ  dst_13+104(FP), R10
 	ADDQ  R10, R9
-	MOVQ  $+0, R10
-	MOVQ  40(R14), AX
+	MOVQ  SI, R10
+	MOVQ  120(R14), AX
 	MOVQ  panelStart_5+40(FP), DX
-	MOVQ  $+0, DI
 	MOVQ  panel_4+32(FP), R8
 	CMPQ  R10, AX
 	JGE   L43
@@ -6028,7 +5646,7 @@ L44:
 	// 2 chains of 8 lanes
 	LEAQ    (DX)(R10*4), R11
 	ADDQ    R8, R11
-	MOVQ    DI, R12
+	MOVQ    SI, R12
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	CMPQ    R12, CX
@@ -6038,7 +5656,7 @@ L44:
 
 L46:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (SI)(R12*4), Y4
+	VPBROADCASTD (DI)(R12*4), Y4
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	VFMADD231PS  (R11)(R13*1), Y4, Y2
@@ -6055,7 +5673,7 @@ L45:
 	JLT     L44
 
 L43:
-	MOVQ 120(R14), AX
+	MOVQ 192(R14), AX
 	CMPQ R10, AX
 	JGE  L47
 
@@ -6063,7 +5681,7 @@ L48:
 	// 1 chain
 	LEAQ    (DX)(R10*4), R11
 	ADDQ    R8, R11
-	MOVQ    DI, R12
+	MOVQ    SI, R12
 	VMOVDQA Y1, Y2
 	CMPQ    R12, CX
 	JGE     L49
@@ -6072,7 +5690,7 @@ L48:
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (SI)(R12*4), Y3
+	VPBROADCASTD (DI)(R12*4), Y3
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	VFMADD231PS  (R11)(R13*1), Y3, Y2
@@ -6087,42 +5705,40 @@ L49:
 	JLT     L48
 
 L47:
-	MOVQ columns_1+8(FP), R9
-	CMPQ R10, R9
+	MOVQ R10, 336(R14)
+	MOVQ columns_1+8(FP), R11
+	CMPQ R10, R11
 	JGE  L51
 
 	// tail
-	MOVQ    136(R14), R10
-	LEAQ    (DX)(R10*4), R11
-	ADDQ    R8, R11
-	MOVQ    DI, R12
+	LEAQ    (DX)(R10*4), R12
+	ADDQ    R8, R12
+	MOVQ    SI, R10
 	VMOVDQA Y1, Y2
-	CMPQ    R12, CX
+	CMPQ    R10, CX
 	JGE     L53
 	NOP
 	PCALIGN $0x20
 
 L54:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTD (SI)(R12*4), Y3
+	VPBROADCASTD (DI)(R10*4), Y3
 	MOVQ         BX, R13
-	IMULQ        R12, R13
-	VPMASKMOVD   (R11)(R13*1), Y0, Y4
+	IMULQ        R10, R13
+	VPMASKMOVD   (R12)(R13*1), Y0, Y4
 	VFMADD231PS  Y4, Y3, Y2
-	ADDQ         $+1, R12
-	CMPQ         R12, CX
+	ADDQ         $+1, R10
+	CMPQ         R10, CX
 	JLT          L54
 
 L53:
-	MOVQ       dst_13+104(FP), SI
-	ADDQ       328(R14), SI
-	ADDQ       32(R14), SI
-	VPMASKMOVD Y2, Y0, (SI)(R10*4)
+	MOVQ       336(R14), DI
+	VPMASKMOVD Y2, Y0, (R9)(DI*4)
 
 L51:
-	MOVQ 336(R14), SI
-	ADDQ $+1, SI
-	MOVQ SI, DX
+	MOVQ 344(R14), DI
+	ADDQ $+1, DI
+	MOVQ DI, DX
 	MOVQ rows_3+24(FP), AX
 	CMPQ DX, AX
 	JLT  L42
@@ -6322,16 +5938,15 @@ L15:
 	JLT       L14
 
 L13:
-	MOVQ R10, AX
-	MOVQ count_0+0(FP), R11
-	CMPQ R10, R11
+	MOVQ count_0+0(FP), AX
+	CMPQ R10, AX
 	JGE  L17
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R10, R12
-	MOVLQSX      R12, R12
-	VPBROADCASTD R12, Z1
+	MOVQ         AX, R11
+	SUBQ         R10, R11
+	MOVLQSX      R11, R11
+	VPBROADCASTD R11, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	LEAQ         (CX)(R10*4), CX
@@ -6344,9 +5959,9 @@ L13:
 L20:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (BX)(R8*4), Z1
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	VMOVDQU32.Z  (R9)(AX*1), K1, Z2
+	MOVQ         DX, CX
+	IMULQ        R8, CX
+	VMOVDQU32.Z  (R9)(CX*1), K1, Z2
 	VFMADD231PS  Z2, Z1, Z0
 	ADDQ         $+1, R8
 	CMPQ         R8, DI
@@ -6354,10 +5969,10 @@ L20:
 
 L19:
 	VMOVDQU32 Z0, K1, (SI)(R10*4)
-	MOVQ      R11, AX
+	MOVQ      AX, R10
 
 L17:
-	MOVQ AX, done+64(FP)
+	MOVQ R10, done+64(FP)
 	VZEROUPPER
 	RET
 
@@ -6608,16 +6223,15 @@ L19:
 	JLT     L18
 
 L17:
-	MOVQ R10, AX
-	MOVQ count_0+0(FP), R11
-	CMPQ R10, R11
+	MOVQ count_0+0(FP), AX
+	CMPQ R10, AX
 	JGE  L21
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R10, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X1
+	MOVQ         AX, R11
+	SUBQ         R10, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+64(SB), Y1, Y1
 	LEAQ         (CX)(R10*4), CX
@@ -6630,9 +6244,9 @@ L17:
 L24:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTD (BX)(R8*4), Y2
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	VPMASKMOVD   (R9)(AX*1), Y1, Y3
+	MOVQ         DX, CX
+	IMULQ        R8, CX
+	VPMASKMOVD   (R9)(CX*1), Y1, Y3
 	VFMADD231PS  Y3, Y2, Y0
 	ADDQ         $+1, R8
 	CMPQ         R8, DI
@@ -6640,10 +6254,10 @@ L24:
 
 L23:
 	VPMASKMOVD Y0, Y1, (SI)(R10*4)
-	MOVQ       R11, AX
+	MOVQ       AX, R10
 
 L21:
-	MOVQ AX, done+64(FP)
+	MOVQ R10, done+64(FP)
 	VZEROUPPER
 	RET
 
@@ -6669,7 +6283,6 @@ TEXT ·kerngen_MatMul_3float32_avx512_c2(SB), NOSPLIT, $0-84
 	NEGQ         R9
 	ANDQ         $+63, R9
 	SHRQ         $0x02, R9
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         R9, $+0
 	JLE          L3
@@ -6798,35 +6411,33 @@ L8:
 	JLT          L8
 
 L7:
-	MOVQ      AX, BX
-	VMOVDQA64 Z3, Z4
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z5
-	VMOVDQU64    constants<>+0(SB), Z6
-	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z5
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	VMOVDQU32.Z  (SI)(AX*4), K1, Z4
 	IMULQ        AX, DX
 	ADDQ         DX, DI
 	KMOVW        K1, K2
-	VPXORQ       X6, X6, X6
-	VPGATHERQD   (DI)(Z2*1), K2, Y6
+	VPXORQ       X5, X5, X5
+	VPGATHERQD   (DI)(Z2*1), K2, Y5
 	KSHIFTRW     $0x08, K1, K2
 	KMOVW        K2, K3
 	VPXORQ       X2, X2, X2
 	VPGATHERQD   (DI)(Z1*1), K3, Y2
-	VINSERTI64X4 $0x01, Y2, Z6, Z1
-	VFMADD213PS  Z3, Z1, Z5
-	VPBLENDMD    Z5, Z3, K1, Z4
-	MOVQ         CX, BX
+	VINSERTI64X4 $0x01, Y2, Z5, Z1
+	VFMADD213PS  Z3, Z1, Z4
+	VPBLENDMD    Z4, Z3, K1, Z3
+	MOVQ         CX, AX
 
 L9:
-	VADDPS        Z4, Z0, Z0
+	VADDPS        Z3, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -6837,7 +6448,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          BX, done+72(FP)
+	MOVQ          AX, done+72(FP)
 	VMOVSS        X0, carried1+80(FP)
 	VZEROUPPER
 	RET
@@ -6867,7 +6478,6 @@ TEXT ·kerngen_MatMul_3float32_avx2_c2(SB), $288-84
 	NEGQ    R9
 	ANDQ    $+31, R9
 	SHRQ    $0x02, R9
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+192(SB), Y0
 	CMPQ    R9, $+0
 	JLE     L3
@@ -7093,36 +6703,34 @@ L10:
 	JLT          L10
 
 L9:
-	MOVQ    AX, BX
-	VMOVDQA Y3, Y4
-	MOVQ    count_0+0(FP), DI
-	CMPQ    AX, DI
-	JGE     L11
+	MOVQ count_0+0(FP), BX
+	CMPQ AX, BX
+	JGE  L11
 
 	// tail
-	MOVQ         DI, R9
-	SUBQ         AX, R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     constants<>+64(SB), Y5, Y5
-	VPMASKMOVD   (R8)(AX*4), Y5, Y6
+	MOVQ         BX, DI
+	SUBQ         AX, DI
+	MOVLQSX      DI, DI
+	VMOVQ        DI, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     constants<>+64(SB), Y4, Y4
+	VPMASKMOVD   (R8)(AX*4), Y4, Y5
 	IMULQ        AX, DX
 	ADDQ         DX, SI
-	VMOVMSKPS    Y5, AX
-	VPXOR        X4, X4, X4
-	CMPQ         AX, $+0
+	VMOVMSKPS    Y4, DX
+	VPXOR        X6, X6, X6
+	CMPQ         DX, $+0
 	JEQ          L13
-	LEAQ         128(R14), DX
-	VMOVDQU      Y2, (DX)
-	VMOVDQU      Y1, 32(DX)
-	TZCNTQ       AX, AX
-	MOVQ         (DX)(AX*8), AX
+	LEAQ         128(R14), AX
+	VMOVDQU      Y2, (AX)
+	VMOVDQU      Y1, 32(AX)
+	TZCNTQ       DX, DX
+	MOVQ         (AX)(DX*8), AX
 	VMOVQ        AX, X7
 	VPBROADCASTQ X7, Y7
-	VEXTRACTI128 $0x01, Y5, X8
+	VEXTRACTI128 $0x01, Y4, X8
 	VPMOVSXDQ    X8, Y8
-	VPMOVSXDQ    X5, Y9
+	VPMOVSXDQ    X4, Y9
 	VBLENDVPD    Y9, Y2, Y7, Y2
 	VBLENDVPD    Y8, Y1, Y7, Y1
 	LEAQ         192(R14), AX
@@ -7151,15 +6759,15 @@ L9:
 	VPBROADCASTD (CX)(AX*1), Y8
 	VPBLENDD     $0x7f, Y7, Y8, Y7
 	VPBLENDD     $0x3f, Y2, Y7, Y2
-	VPBLENDD     $0x0f, Y1, Y2, Y4
+	VPBLENDD     $0x0f, Y1, Y2, Y6
 
 L13:
-	VFMADD213PS Y3, Y4, Y6
-	VBLENDVPS   Y5, Y6, Y3, Y4
-	MOVQ        DI, BX
+	VFMADD213PS Y3, Y6, Y5
+	VBLENDVPS   Y4, Y5, Y3, Y3
+	MOVQ        BX, AX
 
 L11:
-	VADDPS       Y4, Y0, Y0
+	VADDPS       Y3, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -7168,208 +6776,215 @@ L11:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         BX, done+72(FP)
+	MOVQ         AX, done+72(FP)
 	VMOVSS       X0, carried1+80(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MatMul_1float64_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1float64_avx512_r6_c2(SB), $280-120
+TEXT ·kerngen_MatMul_1float64_avx512_r6_c2(SB), $296-120
 	// line 53 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         columns_1+8(FP), CX
 	CMPQ         CX, AX
 	CMOVQLT      AX, CX
 	ANDQ         $-8, CX
-	MOVQ         CX, 120(SP)
 	MOVQ         columns_1+8(FP), DX
 	SUBQ         CX, DX
 	VPBROADCASTQ DX, Z0
 	VMOVDQU64    constants<>+96(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         cols_10+80(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         DX, (SP)
-	MOVQ         columns_1+8(FP), BX
-	ADDQ         $-15, BX
-	MOVQ         BX, 40(SP)
-	MOVQ         column_0+0(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         SI, 8(SP)
-	MOVQ         columns_1+8(FP), DI
-	ADDQ         $-7, DI
-	MOVQ         DI, 104(SP)
-	MOVQ         packRows_7+56(FP), DX
+	MOVQ         cols_10+80(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         CX, (SP)
+	MOVQ         columns_1+8(FP), DX
+	ADDQ         $-15, DX
+	MOVQ         DX, 120(SP)
+	MOVQ         column_0+0(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         BX, 8(SP)
 	MOVQ         columns_1+8(FP), SI
-	MOVQ         panel_4+32(FP), R8
-	CMPQ         AX, DX
+	ADDQ         $-7, SI
+	MOVQ         SI, 184(SP)
+	MOVQ         AX, R10
+	MOVQ         packRows_7+56(FP), CX
+	MOVQ         columns_1+8(FP), BX
+	MOVQ         panel_4+32(FP), DI
+	MOVQ         panelStart_5+40(FP), R8
+	MOVQ         panelStride_6+48(FP), R9
+	CMPQ         R10, CX
 	JGE          L1
 
 L2:
 	// pack b
-	MOVQ  (SP), R9
-	IMULQ AX, R9
-	MOVQ  8(SP), R10
-	ADDQ  R9, R10
-	MOVQ  b_12+96(FP), R11
-	ADDQ  R11, R10
-	MOVQ  panelStride_6+48(FP), R12
-	IMULQ AX, R12
-	MOVQ  panelStart_5+40(FP), R13
-	ADDQ  R12, R13
+	MOVQ  (SP), R11
+	IMULQ R10, R11
+	ADDQ  8(SP), R11
+	MOVQ  b_12+96(FP), R12
+	ADDQ  R12, R11
+	MOVQ  R9, R13
+	IMULQ R10, R13
 	ADDQ  R8, R13
-	MOVQ  $+0, R14
-	CMPQ  R14, BX
+	ADDQ  DI, R13
+	MOVQ  AX, R14
+	CMPQ  R14, DX
 	JGE   L3
 
 L4:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (R10)(R14*8), Z0
-	VMOVDQU64 64(R10)(R14*8), Z1
+	VMOVDQU64 (R11)(R14*8), Z0
+	VMOVDQU64 64(R11)(R14*8), Z1
 	VMOVDQU64 Z0, (R13)(R14*8)
 	VMOVDQU64 Z1, 64(R13)(R14*8)
 	ADDQ      $+16, R14
-	CMPQ      R14, BX
+	CMPQ      R14, DX
 	JLT       L4
 
 L3:
-	CMPQ R14, DI
+	CMPQ R14, SI
 	JGE  L5
 
 L6:
 	// 1 chain
-	VMOVDQU64 (R10)(R14*8), Z0
+	VMOVDQU64 (R11)(R14*8), Z0
 	VMOVDQU64 Z0, (R13)(R14*8)
 	ADDQ      $+8, R14
-	CMPQ      R14, DI
+	CMPQ      R14, SI
 	JLT       L6
 
 L5:
-	CMPQ R14, SI
+	CMPQ R14, BX
 	JGE  L7
 
 	// tail
-	ADDQ        R11, R9
-	ADDQ        8(SP), R9
-	VMOVDQU64.Z (R9)(CX*8), K1, Z0
-	ADDQ        R8, R12
-	MOVQ        panelStart_5+40(FP), R9
-	ADDQ        R9, R12
-	VMOVDQU64   Z0, K1, (R12)(CX*8)
+	VMOVDQU64.Z (R11)(R14*8), K1, Z0
+	VMOVDQU64   Z0, K1, (R13)(R14*8)
 
 L7:
-	ADDQ $+1, AX
-	CMPQ AX, DX
+	ADDQ $+1, R10
+	CMPQ R10, CX
 	JLT  L2
 
 L1:
-	MOVQ   rows_3+24(FP), AX
-	ADDQ   $-5, AX
-	MOVQ   AX, 184(SP)
-	MOVQ   index_8+64(FP), DX
-	SHLQ   $0x03, DX
-	MOVQ   row_2+16(FP), R9
-	LEAQ   (DX)(R9*8), DX
-	MOVQ   depth_9+72(FP), R9
-	IMULQ  DX, R9
-	MOVQ   R9, 24(SP)
-	MOVQ   depth_9+72(FP), R10
+	MOVQ   rows_3+24(FP), CX
+	ADDQ   $-5, CX
+	MOVQ   CX, 216(SP)
+	MOVQ   index_8+64(FP), R10
 	SHLQ   $0x03, R10
-	MOVQ   R10, 16(SP)
-	MOVQ   cols_10+80(FP), R11
-	IMULQ  R11, DX
-	MOVQ   column_0+0(FP), R11
-	LEAQ   (DX)(R11*8), DX
-	MOVQ   DX, 32(SP)
-	MOVQ   $+0, CX
+	MOVQ   row_2+16(FP), R11
+	LEAQ   (R10)(R11*8), R10
+	MOVQ   depth_9+72(FP), R11
+	IMULQ  R10, R11
+	MOVQ   R11, 24(SP)
+	MOVQ   depth_9+72(FP), R12
+	SHLQ   $0x03, R12
+	MOVQ   R12, 16(SP)
+	LEAQ   8(R10), R13
+	MOVQ   depth_9+72(FP), R14
+	IMULQ  R13, R14
+	MOVQ   R14, 32(SP)
+	LEAQ   16(R10), BX
+	MOVQ   depth_9+72(FP), SI
+	IMULQ  BX, SI
+	MOVQ   SI, 40(SP)
+	LEAQ   24(R10), R9
+	MOVQ   depth_9+72(FP), DI
+	IMULQ  R9, DI
+	MOVQ   DI, 48(SP)
+	LEAQ   32(R10), R8
+	MOVQ   depth_9+72(FP), DX
+	IMULQ  R8, DX
+	MOVQ   DX, 56(SP)
+	LEAQ   40(R10), DX
+	MOVQ   depth_9+72(FP), DI
+	IMULQ  DX, DI
+	MOVQ   DI, 64(SP)
+	MOVQ   cols_10+80(FP), DI
+	IMULQ  DI, R10
+	MOVQ   column_0+0(FP), SI
+	LEAQ   (R10)(SI*8), R10
+	MOVQ   R10, 72(SP)
+	IMULQ  DI, R13
+	LEAQ   (R13)(SI*8), R13
+	MOVQ   R13, 80(SP)
+	IMULQ  DI, BX
+	LEAQ   (BX)(SI*8), BX
+	MOVQ   BX, 88(SP)
+	IMULQ  DI, R9
+	LEAQ   (R9)(SI*8), R9
+	MOVQ   R9, 96(SP)
+	IMULQ  DI, R8
+	LEAQ   (R8)(SI*8), R8
+	MOVQ   R8, 104(SP)
+	IMULQ  DX, DI
+	LEAQ   (DI)(SI*8), DX
+	MOVQ   DX, 112(SP)
 	VPXORQ X0, X0, X0
-	CMPQ   CX, AX
+	CMPQ   AX, CX
 	JGE    L9
 
 L10:
 	// 6 rows
-	MOVQ  CX, 176(SP)
+	MOVQ  AX, 208(SP)
 	MOVQ  16(SP), DX
-	IMULQ CX, DX
-	ADDQ  24(SP), DX
-	MOVQ  a_11+88(FP), BX
-	ADDQ  BX, DX
-	LEAQ  1(CX), SI
-	MOVQ  16(SP), DI
-	IMULQ SI, DI
-	ADDQ  24(SP), DI
-	ADDQ  BX, DI
-	LEAQ  2(CX), R8
-	MOVQ  16(SP), R9
-	IMULQ R8, R9
-	ADDQ  24(SP), R9
-	ADDQ  BX, R9
-	LEAQ  3(CX), R10
-	MOVQ  16(SP), R11
-	IMULQ R10, R11
-	ADDQ  24(SP), R11
-	ADDQ  BX, R11
-	LEAQ  4(CX), R12
-	MOVQ  16(SP), R13
-	IMULQ R12, R13
-	ADDQ  24(SP), R13
-	ADDQ  BX, R13
-	LEAQ  5(CX), R14
-	MOVQ  16(SP), AX
-	IMULQ R14, AX
-	ADDQ  24(SP), AX
-	ADDQ  BX, AX
-	MOVQ  (SP), BX
-	IMULQ CX, BX
-	MOVQ  BX, 128(SP)
-	MOVQ  32(SP), CX
-	ADDQ  BX, CX
-	MOVQ  dst_13+104(FP), BX
-	ADDQ  BX, CX
-	MOVQ  CX, 56(SP)
-	IMULQ (SP), SI
-	MOVQ  SI, 136(SP)
-	MOVQ  32(SP), CX
-	ADDQ  SI, CX
-	ADDQ  BX, CX
-	MOVQ  CX, 64(SP)
-	IMULQ (SP), R8
-	MOVQ  R8, 144(SP)
-	MOVQ  32(SP), SI
-	ADDQ  R8, SI
-	ADDQ  BX, SI
-	MOVQ  SI, 72(SP)
-	IMULQ (SP), R10
-	MOVQ  R10, 152(SP)
-	MOVQ  32(SP), R8
-	ADDQ  R10, R8
-	ADDQ  BX, R8
-	MOVQ  R8, 80(SP)
-	IMULQ (SP), R12
-	MOVQ  R12, 160(SP)
-	MOVQ  32(SP), R10
-	ADDQ  R12, R10
-	ADDQ  BX, R10
-	MOVQ  R10, 88(SP)
-	IMULQ (SP), R14
-	MOVQ  R14, 168(SP)
-	MOVQ  32(SP), R12
-	ADDQ  R14, R12
-	ADDQ  BX, R12
-	MOVQ  R12, 96(SP)
+	IMULQ AX, DX
+	MOVQ  24(SP), BX
+	ADDQ  DX, BX
+	MOVQ  a_11+88(FP), SI
+	ADDQ  SI, BX
+	MOVQ  32(SP), DI
+	ADDQ  DX, DI
+	ADDQ  SI, DI
+	MOVQ  40(SP), R8
+	ADDQ  DX, R8
+	ADDQ  SI, R8
+	MOVQ  48(SP), R9
+	ADDQ  DX, R9
+	ADDQ  SI, R9
+	MOVQ  56(SP), R10
+	ADDQ  DX, R10
+	ADDQ  SI, R10
+	ADDQ  64(SP), DX
+	ADDQ  SI, DX
+	MOVQ  (SP), R11
+	IMULQ AX, R11
+	MOVQ  72(SP), R12
+	ADDQ  R11, R12
+	MOVQ  dst_13+104(FP), R13
+	ADDQ  R13, R12
+	MOVQ  R12, 136(SP)
+	MOVQ  80(SP), R14
+	ADDQ  R11, R14
+	ADDQ  R13, R14
+	MOVQ  R14, 144(SP)
+	MOVQ  88(SP), SI
+	ADDQ  R11, SI
+	ADDQ  R13, SI
+	MOVQ  SI, 152(SP)
+	MOVQ  96(SP), CX
+	ADDQ  R11, CX
+	ADDQ  R13, CX
+	MOVQ  CX, 160(SP)
+	MOVQ  104(SP), AX
+	ADDQ  R11, AX
+	ADDQ  R13, AX
+	MOVQ  AX, 168(SP)
+	ADDQ  112(SP), R11
+	ADDQ  R13, R11
+	MOVQ  R11, 176(SP)
 	MOVQ  $+0, SI
-	MOVQ  40(SP), CX
-	MOVQ  depth_9+72(FP), BX
-	CMPQ  SI, CX
+	MOVQ  120(SP), AX
+	MOVQ  depth_9+72(FP), CX
+	CMPQ  SI, AX
 	JGE   L11
 
 L12:
 	// 2 chains of 8 lanes
-	MOVQ      SI, 48(SP)
-	MOVQ      panelStart_5+40(FP), R8
-	LEAQ      (R8)(SI*8), R10
-	MOVQ      panel_4+32(FP), R12
-	ADDQ      R12, R10
+	MOVQ      SI, 128(SP)
+	MOVQ      panelStart_5+40(FP), R11
+	LEAQ      (R11)(SI*8), R12
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R12
 	MOVQ      $+0, SI
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
@@ -7383,78 +6998,78 @@ L12:
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
 	VMOVDQA64 Z0, Z12
-	MOVQ      panelStride_6+48(FP), CX
-	CMPQ      SI, BX
+	MOVQ      panelStride_6+48(FP), AX
+	CMPQ      SI, CX
 	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
 L14:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(SI*8), Z13
-	MOVQ         CX, R14
+	VPBROADCASTQ (BX)(SI*8), Z13
+	MOVQ         AX, R14
 	IMULQ        SI, R14
-	VMOVDQU64    (R10)(R14*1), Z14
+	VMOVDQU64    (R12)(R14*1), Z14
 	VFMADD231PD  Z14, Z13, Z1
-	VMOVDQU64    64(R10)(R14*1), Z16
+	VMOVDQU64    64(R12)(R14*1), Z16
 	VFMADD231PD  Z16, Z13, Z2
 	VPBROADCASTQ (DI)(SI*8), Z13
 	VFMADD231PD  Z14, Z13, Z3
 	VFMADD231PD  Z16, Z13, Z4
-	VPBROADCASTQ (R9)(SI*8), Z13
+	VPBROADCASTQ (R8)(SI*8), Z13
 	VFMADD231PD  Z14, Z13, Z5
 	VFMADD231PD  Z16, Z13, Z6
-	VPBROADCASTQ (R11)(SI*8), Z13
+	VPBROADCASTQ (R9)(SI*8), Z13
 	VFMADD231PD  Z14, Z13, Z7
 	VFMADD231PD  Z16, Z13, Z8
-	VPBROADCASTQ (R13)(SI*8), Z13
+	VPBROADCASTQ (R10)(SI*8), Z13
 	VFMADD231PD  Z14, Z13, Z9
 	VFMADD231PD  Z16, Z13, Z10
-	VPBROADCASTQ (AX)(SI*8), Z13
+	VPBROADCASTQ (DX)(SI*8), Z13
 	VFMADD231PD  Z14, Z13, Z11
 	VFMADD231PD  Z16, Z13, Z12
 	ADDQ         $+1, SI
-	CMPQ         SI, BX
+	CMPQ         SI, CX
 	JLT          L14
 
 L13:
-	MOVQ      48(SP), R10
-	MOVQ      56(SP), R14
-	VMOVDQU64 Z1, (R14)(R10*8)
-	VMOVDQU64 Z2, 64(R14)(R10*8)
-	MOVQ      64(SP), SI
-	VMOVDQU64 Z3, (SI)(R10*8)
-	VMOVDQU64 Z4, 64(SI)(R10*8)
-	MOVQ      72(SP), CX
-	VMOVDQU64 Z5, (CX)(R10*8)
-	VMOVDQU64 Z6, 64(CX)(R10*8)
-	MOVQ      80(SP), CX
-	VMOVDQU64 Z7, (CX)(R10*8)
-	VMOVDQU64 Z8, 64(CX)(R10*8)
-	MOVQ      88(SP), CX
-	VMOVDQU64 Z9, (CX)(R10*8)
-	VMOVDQU64 Z10, 64(CX)(R10*8)
-	MOVQ      96(SP), CX
-	VMOVDQU64 Z11, (CX)(R10*8)
-	VMOVDQU64 Z12, 64(CX)(R10*8)
-	LEAQ      16(R10), R10
-	MOVQ      R10, SI
-	MOVQ      40(SP), CX
-	CMPQ      SI, CX
+	MOVQ      128(SP), R12
+	MOVQ      136(SP), R14
+	VMOVDQU64 Z1, (R14)(R12*8)
+	VMOVDQU64 Z2, 64(R14)(R12*8)
+	MOVQ      144(SP), SI
+	VMOVDQU64 Z3, (SI)(R12*8)
+	VMOVDQU64 Z4, 64(SI)(R12*8)
+	MOVQ      152(SP), AX
+	VMOVDQU64 Z5, (AX)(R12*8)
+	VMOVDQU64 Z6, 64(AX)(R12*8)
+	MOVQ      160(SP), AX
+	VMOVDQU64 Z7, (AX)(R12*8)
+	VMOVDQU64 Z8, 64(AX)(R12*8)
+	MOVQ      168(SP), AX
+	VMOVDQU64 Z9, (AX)(R12*8)
+	VMOVDQU64 Z10, 64(AX)(R12*8)
+	MOVQ      176(SP), AX
+	VMOVDQU64 Z11, (AX)(R12*8)
+	VMOVDQU64 Z12, 64(AX)(R12*8)
+	LEAQ      16(R12), R12
+	MOVQ      R12, SI
+	MOVQ      120(SP), AX
+	CMPQ      SI, AX
 	JLT       L12
 
 L11:
-	MOVQ 104(SP), CX
-	CMPQ SI, CX
+	MOVQ 184(SP), AX
+	CMPQ SI, AX
 	JGE  L15
 
 L16:
 	// 1 chain
-	MOVQ      SI, 112(SP)
-	MOVQ      panelStart_5+40(FP), R8
-	LEAQ      (R8)(SI*8), R10
-	MOVQ      panel_4+32(FP), R12
-	ADDQ      R12, R10
+	MOVQ      SI, 192(SP)
+	MOVQ      panelStart_5+40(FP), R11
+	LEAQ      (R11)(SI*8), R12
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R12
 	MOVQ      $+0, SI
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
@@ -7462,64 +7077,64 @@ L16:
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	MOVQ      panelStride_6+48(FP), CX
-	CMPQ      SI, BX
+	MOVQ      panelStride_6+48(FP), AX
+	CMPQ      SI, CX
 	JGE       L17
 	NOP
 	PCALIGN   $0x20
 
 L18:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(SI*8), Z7
-	MOVQ         CX, R14
+	VPBROADCASTQ (BX)(SI*8), Z7
+	MOVQ         AX, R14
 	IMULQ        SI, R14
-	VMOVDQU64    (R10)(R14*1), Z8
+	VMOVDQU64    (R12)(R14*1), Z8
 	VFMADD231PD  Z8, Z7, Z1
 	VPBROADCASTQ (DI)(SI*8), Z7
 	VFMADD231PD  Z8, Z7, Z2
-	VPBROADCASTQ (R9)(SI*8), Z7
+	VPBROADCASTQ (R8)(SI*8), Z7
 	VFMADD231PD  Z8, Z7, Z3
-	VPBROADCASTQ (R11)(SI*8), Z7
+	VPBROADCASTQ (R9)(SI*8), Z7
 	VFMADD231PD  Z8, Z7, Z4
-	VPBROADCASTQ (R13)(SI*8), Z7
+	VPBROADCASTQ (R10)(SI*8), Z7
 	VFMADD231PD  Z8, Z7, Z5
-	VPBROADCASTQ (AX)(SI*8), Z7
+	VPBROADCASTQ (DX)(SI*8), Z7
 	VFMADD231PD  Z8, Z7, Z6
 	ADDQ         $+1, SI
-	CMPQ         SI, BX
+	CMPQ         SI, CX
 	JLT          L18
 
 L17:
-	MOVQ      112(SP), R10
-	MOVQ      56(SP), R14
-	VMOVDQU64 Z1, (R14)(R10*8)
-	MOVQ      64(SP), SI
-	VMOVDQU64 Z2, (SI)(R10*8)
-	MOVQ      72(SP), CX
-	VMOVDQU64 Z3, (CX)(R10*8)
-	MOVQ      80(SP), CX
-	VMOVDQU64 Z4, (CX)(R10*8)
-	MOVQ      88(SP), CX
-	VMOVDQU64 Z5, (CX)(R10*8)
-	MOVQ      96(SP), CX
-	VMOVDQU64 Z6, (CX)(R10*8)
-	LEAQ      8(R10), R10
-	MOVQ      R10, SI
-	MOVQ      104(SP), CX
-	CMPQ      SI, CX
+	MOVQ      192(SP), R12
+	MOVQ      136(SP), R14
+	VMOVDQU64 Z1, (R14)(R12*8)
+	MOVQ      144(SP), SI
+	VMOVDQU64 Z2, (SI)(R12*8)
+	MOVQ      152(SP), AX
+	VMOVDQU64 Z3, (AX)(R12*8)
+	MOVQ      160(SP), AX
+	VMOVDQU64 Z4, (AX)(R12*8)
+	MOVQ      168(SP), AX
+	VMOVDQU64 Z5, (AX)(R12*8)
+	MOVQ      176(SP), AX
+	VMOVDQU64 Z6, (AX)(R12*8)
+	LEAQ      8(R12), R12
+	MOVQ      R12, SI
+	MOVQ      184(SP), AX
+	CMPQ      SI, AX
 	JLT       L16
 
 L15:
-	MOVQ columns_1+8(FP), R8
-	CMPQ SI, R8
+	MOVQ SI, 200(SP)
+	MOVQ columns_1+8(FP), R11
+	CMPQ SI, R11
 	JGE  L19
 
 	// tail
-	MOVQ      panelStart_5+40(FP), SI
-	MOVQ      120(SP), R10
-	LEAQ      (SI)(R10*8), R12
+	MOVQ      panelStart_5+40(FP), R12
+	LEAQ      (R12)(SI*8), R13
 	MOVQ      panel_4+32(FP), R14
-	ADDQ      R14, R12
+	ADDQ      R14, R13
 	MOVQ      $+0, SI
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
@@ -7527,183 +7142,160 @@ L15:
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	MOVQ      panelStride_6+48(FP), CX
-	CMPQ      SI, BX
+	MOVQ      panelStride_6+48(FP), AX
+	CMPQ      SI, CX
 	JGE       L21
 	NOP
 	PCALIGN   $0x20
 
 L22:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(SI*8), Z7
-	MOVQ         CX, R10
-	IMULQ        SI, R10
-	VMOVDQU64.Z  (R12)(R10*1), K1, Z8
+	VPBROADCASTQ (BX)(SI*8), Z7
+	MOVQ         AX, R12
+	IMULQ        SI, R12
+	VMOVDQU64.Z  (R13)(R12*1), K1, Z8
 	VFMADD231PD  Z8, Z7, Z1
 	VPBROADCASTQ (DI)(SI*8), Z7
 	VFMADD231PD  Z8, Z7, Z2
-	VPBROADCASTQ (R9)(SI*8), Z7
+	VPBROADCASTQ (R8)(SI*8), Z7
 	VFMADD231PD  Z8, Z7, Z3
-	VPBROADCASTQ (R11)(SI*8), Z7
+	VPBROADCASTQ (R9)(SI*8), Z7
 	VFMADD231PD  Z8, Z7, Z4
-	VPBROADCASTQ (R13)(SI*8), Z7
+	VPBROADCASTQ (R10)(SI*8), Z7
 	VFMADD231PD  Z8, Z7, Z5
-	VPBROADCASTQ (AX)(SI*8), Z7
+	VPBROADCASTQ (DX)(SI*8), Z7
 	VFMADD231PD  Z8, Z7, Z6
 	ADDQ         $+1, SI
-	CMPQ         SI, BX
+	CMPQ         SI, CX
 	JLT          L22
 
 L21:
-	MOVQ      dst_13+104(FP), AX
-	MOVQ      128(SP), DX
-	ADDQ      AX, DX
-	ADDQ      32(SP), DX
-	MOVQ      120(SP), SI
-	VMOVDQU64 Z1, K1, (DX)(SI*8)
-	MOVQ      136(SP), DX
-	ADDQ      AX, DX
-	ADDQ      32(SP), DX
-	VMOVDQU64 Z2, K1, (DX)(SI*8)
-	MOVQ      144(SP), DX
-	ADDQ      AX, DX
-	ADDQ      32(SP), DX
-	VMOVDQU64 Z3, K1, (DX)(SI*8)
-	MOVQ      152(SP), DX
-	ADDQ      AX, DX
-	ADDQ      32(SP), DX
-	VMOVDQU64 Z4, K1, (DX)(SI*8)
-	MOVQ      160(SP), DX
-	ADDQ      AX, DX
-	ADDQ      32(SP), DX
-	VMOVDQU64 Z5, K1, (DX)(SI*8)
-	MOVQ      168(SP), DX
-	ADDQ      AX, DX
-	ADDQ      32(SP), DX
-	VMOVDQU64 Z6, K1, (DX)(SI*8)
-	MOVQ      104(SP), CX
+	MOVQ      200(SP), DX
+	MOVQ      136(SP), BX
+	VMOVDQU64 Z1, K1, (BX)(DX*8)
+	MOVQ      144(SP), BX
+	VMOVDQU64 Z2, K1, (BX)(DX*8)
+	MOVQ      152(SP), BX
+	VMOVDQU64 Z3, K1, (BX)(DX*8)
+	MOVQ      160(SP), BX
+	VMOVDQU64 Z4, K1, (BX)(DX*8)
+	MOVQ      168(SP), BX
+	VMOVDQU64 Z5, K1, (BX)(DX*8)
+	MOVQ      176(SP), BX
+	VMOVDQU64 Z6, K1, (BX)(DX*8)
+	MOVQ      184(SP), AX
 
 L19:
-	MOVQ 176(SP), AX
-	ADDQ $+6, AX
-	MOVQ AX, CX
-	MOVQ 184(SP), AX
-	CMPQ CX, AX
+	MOVQ 208(SP), DX
+	ADDQ $+6, DX
+	MOVQ DX, AX
+	MOVQ 216(SP), CX
+	CMPQ AX, CX
 	JLT  L10
 
 L9:
-	MOVQ rows_3+24(FP), AX
-	ADDQ $-2, AX
-	MOVQ AX, 256(SP)
-	CMPQ CX, AX
+	MOVQ rows_3+24(FP), CX
+	ADDQ $-2, CX
+	MOVQ CX, 272(SP)
+	CMPQ AX, CX
 	JGE  L23
 
 L24:
 	// 3 rows
-	MOVQ  CX, 248(SP)
+	MOVQ  AX, 264(SP)
 	MOVQ  16(SP), DX
-	IMULQ CX, DX
-	ADDQ  24(SP), DX
-	MOVQ  a_11+88(FP), BX
-	ADDQ  BX, DX
-	LEAQ  1(CX), SI
-	MOVQ  16(SP), DI
-	IMULQ SI, DI
-	ADDQ  24(SP), DI
-	ADDQ  BX, DI
-	LEAQ  2(CX), R8
-	MOVQ  16(SP), R9
-	IMULQ R8, R9
-	ADDQ  24(SP), R9
-	ADDQ  BX, R9
-	MOVQ  (SP), R10
-	IMULQ CX, R10
-	MOVQ  R10, 224(SP)
-	MOVQ  32(SP), R11
+	IMULQ AX, DX
+	MOVQ  24(SP), BX
+	ADDQ  DX, BX
+	MOVQ  a_11+88(FP), SI
+	ADDQ  SI, BX
+	MOVQ  32(SP), DI
+	ADDQ  DX, DI
+	ADDQ  SI, DI
+	ADDQ  40(SP), DX
+	ADDQ  SI, DX
+	MOVQ  (SP), R8
+	IMULQ AX, R8
+	MOVQ  72(SP), R9
+	ADDQ  R8, R9
+	MOVQ  dst_13+104(FP), R10
+	ADDQ  R10, R9
+	MOVQ  R9, 240(SP)
+	MOVQ  80(SP), R11
+	ADDQ  R8, R11
 	ADDQ  R10, R11
-	MOVQ  dst_13+104(FP), R12
-	ADDQ  R12, R11
-	MOVQ  R11, 208(SP)
-	IMULQ (SP), SI
-	MOVQ  SI, 232(SP)
-	MOVQ  32(SP), R13
-	ADDQ  SI, R13
-	ADDQ  R12, R13
-	MOVQ  R13, 216(SP)
-	IMULQ (SP), R8
-	MOVQ  R8, 240(SP)
-	MOVQ  32(SP), R14
-	ADDQ  R8, R14
-	ADDQ  R12, R14
-	MOVQ  R14, 200(SP)
-	MOVQ  $+0, SI
-	MOVQ  40(SP), AX
+	MOVQ  R11, 248(SP)
+	ADDQ  88(SP), R8
+	ADDQ  R10, R8
+	MOVQ  R8, 232(SP)
+	MOVQ  $+0, R8
+	MOVQ  120(SP), AX
 	MOVQ  depth_9+72(FP), CX
-	MOVQ  panelStride_6+48(FP), BX
-	CMPQ  SI, AX
+	MOVQ  panelStride_6+48(FP), SI
+	CMPQ  R8, AX
 	JGE   L25
 
 L26:
 	// 2 chains of 8 lanes
-	MOVQ      SI, 192(SP)
-	MOVQ      panelStart_5+40(FP), R8
-	LEAQ      (R8)(SI*8), R10
-	MOVQ      panel_4+32(FP), R12
-	ADDQ      R12, R10
-	MOVQ      $+0, SI
+	MOVQ      R8, 224(SP)
+	MOVQ      panelStart_5+40(FP), R10
+	LEAQ      (R10)(R8*8), R12
+	MOVQ      panel_4+32(FP), R13
+	ADDQ      R13, R12
+	MOVQ      $+0, R8
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
-	CMPQ      SI, CX
+	CMPQ      R8, CX
 	JGE       L27
 	NOP
 	PCALIGN   $0x20
 
 L28:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(SI*8), Z7
-	MOVQ         BX, R14
-	IMULQ        SI, R14
-	VMOVDQU64    (R10)(R14*1), Z8
+	VPBROADCASTQ (BX)(R8*8), Z7
+	MOVQ         SI, R14
+	IMULQ        R8, R14
+	VMOVDQU64    (R12)(R14*1), Z8
 	VFMADD231PD  Z8, Z7, Z1
-	VMOVDQU64    64(R10)(R14*1), Z9
+	VMOVDQU64    64(R12)(R14*1), Z9
 	VFMADD231PD  Z9, Z7, Z2
-	VPBROADCASTQ (DI)(SI*8), Z7
+	VPBROADCASTQ (DI)(R8*8), Z7
 	VFMADD231PD  Z8, Z7, Z3
 	VFMADD231PD  Z9, Z7, Z4
-	VPBROADCASTQ (R9)(SI*8), Z7
+	VPBROADCASTQ (DX)(R8*8), Z7
 	VFMADD231PD  Z8, Z7, Z5
 	VFMADD231PD  Z9, Z7, Z6
-	ADDQ         $+1, SI
-	CMPQ         SI, CX
+	ADDQ         $+1, R8
+	CMPQ         R8, CX
 	JLT          L28
 
 L27:
-	MOVQ      192(SP), R10
-	VMOVDQU64 Z1, (R11)(R10*8)
-	VMOVDQU64 Z2, 64(R11)(R10*8)
-	VMOVDQU64 Z3, (R13)(R10*8)
-	VMOVDQU64 Z4, 64(R13)(R10*8)
-	MOVQ      200(SP), R14
-	VMOVDQU64 Z5, (R14)(R10*8)
-	VMOVDQU64 Z6, 64(R14)(R10*8)
-	LEAQ      16(R10), SI
-	CMPQ      SI, AX
+	MOVQ      224(SP), R12
+	VMOVDQU64 Z1, (R9)(R12*8)
+	VMOVDQU64 Z2, 64(R9)(R12*8)
+	VMOVDQU64 Z3, (R11)(R12*8)
+	VMOVDQU64 Z4, 64(R11)(R12*8)
+	MOVQ      232(SP), R14
+	VMOVDQU64 Z5, (R14)(R12*8)
+	VMOVDQU64 Z6, 64(R14)(R12*8)
+	LEAQ      16(R12), R8
+	CMPQ      R8, AX
 	JLT       L26
 
 L25:
-	MOVQ 104(SP), AX
-	MOVQ panelStart_5+40(FP), R8
+	MOVQ 184(SP), AX
+	MOVQ panelStart_5+40(FP), R9
 	MOVQ $+0, R10
-	CMPQ SI, AX
+	CMPQ R8, AX
 	JGE  L29
 
 L30:
 	// 1 chain
-	LEAQ      (R8)(SI*8), R11
+	LEAQ      (R9)(R8*8), R11
 	MOVQ      panel_4+32(FP), R12
 	ADDQ      R12, R11
 	MOVQ      R10, R13
@@ -7717,120 +7309,112 @@ L30:
 
 L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(R13*8), Z4
-	MOVQ         BX, R14
+	VPBROADCASTQ (BX)(R13*8), Z4
+	MOVQ         SI, R14
 	IMULQ        R13, R14
 	VMOVDQU64    (R11)(R14*1), Z5
 	VFMADD231PD  Z5, Z4, Z1
 	VPBROADCASTQ (DI)(R13*8), Z4
 	VFMADD231PD  Z5, Z4, Z2
-	VPBROADCASTQ (R9)(R13*8), Z4
+	VPBROADCASTQ (DX)(R13*8), Z4
 	VFMADD231PD  Z5, Z4, Z3
 	ADDQ         $+1, R13
 	CMPQ         R13, CX
 	JLT          L32
 
 L31:
-	MOVQ      208(SP), R11
-	VMOVDQU64 Z1, (R11)(SI*8)
-	MOVQ      216(SP), R13
-	VMOVDQU64 Z2, (R13)(SI*8)
-	MOVQ      200(SP), R14
-	VMOVDQU64 Z3, (R14)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, AX
+	MOVQ      240(SP), R11
+	VMOVDQU64 Z1, (R11)(R8*8)
+	MOVQ      248(SP), R13
+	VMOVDQU64 Z2, (R13)(R8*8)
+	MOVQ      232(SP), R14
+	VMOVDQU64 Z3, (R14)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
 	JLT       L30
 
 L29:
+	MOVQ R8, 256(SP)
 	MOVQ columns_1+8(FP), R11
-	CMPQ SI, R11
+	CMPQ R8, R11
 	JGE  L33
 
 	// tail
-	MOVQ      120(SP), SI
-	LEAQ      (R8)(SI*8), R12
+	LEAQ      (R9)(R8*8), R12
 	MOVQ      panel_4+32(FP), R13
 	ADDQ      R13, R12
-	MOVQ      R10, SI
+	MOVQ      R10, R8
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z0, Z2
 	VMOVDQA64 Z0, Z3
-	CMPQ      SI, CX
+	CMPQ      R8, CX
 	JGE       L35
 	NOP
 	PCALIGN   $0x20
 
 L36:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DX)(SI*8), Z4
-	MOVQ         BX, R14
-	IMULQ        SI, R14
+	VPBROADCASTQ (BX)(R8*8), Z4
+	MOVQ         SI, R14
+	IMULQ        R8, R14
 	VMOVDQU64.Z  (R12)(R14*1), K1, Z5
 	VFMADD231PD  Z5, Z4, Z1
-	VPBROADCASTQ (DI)(SI*8), Z4
+	VPBROADCASTQ (DI)(R8*8), Z4
 	VFMADD231PD  Z5, Z4, Z2
-	VPBROADCASTQ (R9)(SI*8), Z4
+	VPBROADCASTQ (DX)(R8*8), Z4
 	VFMADD231PD  Z5, Z4, Z3
-	ADDQ         $+1, SI
-	CMPQ         SI, CX
+	ADDQ         $+1, R8
+	CMPQ         R8, CX
 	JLT          L36
 
 L35:
-	MOVQ      dst_13+104(FP), DX
-	ADDQ      224(SP), DX
-	ADDQ      32(SP), DX
-	MOVQ      120(SP), SI
-	VMOVDQU64 Z1, K1, (DX)(SI*8)
-	MOVQ      dst_13+104(FP), DX
-	ADDQ      232(SP), DX
-	ADDQ      32(SP), DX
-	VMOVDQU64 Z2, K1, (DX)(SI*8)
-	MOVQ      dst_13+104(FP), DX
-	ADDQ      240(SP), DX
-	ADDQ      32(SP), DX
-	VMOVDQU64 Z3, K1, (DX)(SI*8)
+	MOVQ      256(SP), DX
+	MOVQ      240(SP), BX
+	VMOVDQU64 Z1, K1, (BX)(DX*8)
+	MOVQ      248(SP), BX
+	VMOVDQU64 Z2, K1, (BX)(DX*8)
+	MOVQ      232(SP), BX
+	VMOVDQU64 Z3, K1, (BX)(DX*8)
 
 L33:
-	MOVQ 248(SP), DX
+	MOVQ 264(SP), DX
 	ADDQ $+3, DX
-	MOVQ DX, CX
-	MOVQ 256(SP), AX
-	CMPQ CX, AX
+	MOVQ DX, AX
+	MOVQ 272(SP), CX
+	CMPQ AX, CX
 	JLT  L24
 
 L23:
-	MOVQ rows_3+24(FP), AX
+	MOVQ rows_3+24(FP), CX
 	MOVQ depth_9+72(FP), DX
 	MOVQ panelStride_6+48(FP), BX
 	MOVQ $+0, SI
-	CMPQ CX, AX
+	MOVQ panelStart_5+40(FP), DI
+	CMPQ AX, CX
 	JGE  L37
 
 L38:
 	// 1 row
-	MOVQ  CX, 272(SP)
-	MOVQ  16(SP), DI
-	IMULQ CX, DI
-	ADDQ  24(SP), DI
-	MOVQ  a_11+88(FP), R8
-	ADDQ  R8, DI
-	MOVQ  (SP), R9
-	IMULQ CX, R9
-	MOVQ  R9, 264(SP)
-	MOVQ  32(SP), R10
-	ADDQ  R9, R10
+	MOVQ  AX, 288(SP)
+	MOVQ  16(SP), R8
+	IMULQ AX, R8
+	ADDQ  24(SP), R8
+	MOVQ  a_11+88(FP), R9
+	ADDQ  R9, R8
+	MOVQ  (SP), R10
+	IMULQ AX, R10
+	ADDQ  72(SP), R10
 	MOVQ  dst_13+104(FP), R11
 	ADDQ  R11, R10
 	MOVQ  SI, R11
-	MOVQ  40(SP), CX
-	MOVQ  panelStart_5+40(FP), R8
+	MOVQ  120(SP), AX
 	MOVQ  panel_4+32(FP), R9
-	CMPQ  R11, CX
+	CMPQ  R11, AX
 	JGE   L39
 
 L40:
 	// 2 chains of 8 lanes
-	LEAQ      (R8)(R11*8), R12
+	LEAQ      (DI)(R11*8), R12
 	ADDQ      R9, R12
 	MOVQ      SI, R13
 	VMOVDQA64 Z0, Z1
@@ -7842,7 +7426,7 @@ L40:
 
 L42:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DI)(R13*8), Z3
+	VPBROADCASTQ (R8)(R13*8), Z3
 	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PD  (R12)(R14*1), Z3, Z1
@@ -7855,17 +7439,17 @@ L41:
 	VMOVDQU64 Z1, (R10)(R11*8)
 	VMOVDQU64 Z2, 64(R10)(R11*8)
 	ADDQ      $+16, R11
-	CMPQ      R11, CX
+	CMPQ      R11, AX
 	JLT       L40
 
 L39:
-	MOVQ 104(SP), CX
-	CMPQ R11, CX
+	MOVQ 184(SP), AX
+	CMPQ R11, AX
 	JGE  L43
 
 L44:
 	// 1 chain
-	LEAQ      (R8)(R11*8), R12
+	LEAQ      (DI)(R11*8), R12
 	ADDQ      R9, R12
 	MOVQ      SI, R13
 	VMOVDQA64 Z0, Z1
@@ -7876,7 +7460,7 @@ L44:
 
 L46:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DI)(R13*8), Z2
+	VPBROADCASTQ (R8)(R13*8), Z2
 	MOVQ         BX, R14
 	IMULQ        R13, R14
 	VFMADD231PD  (R12)(R14*1), Z2, Z1
@@ -7887,56 +7471,54 @@ L46:
 L45:
 	VMOVDQU64 Z1, (R10)(R11*8)
 	ADDQ      $+8, R11
-	CMPQ      R11, CX
+	CMPQ      R11, AX
 	JLT       L44
 
 L43:
-	MOVQ columns_1+8(FP), R10
-	CMPQ R11, R10
+	MOVQ R11, 280(SP)
+	MOVQ columns_1+8(FP), R12
+	CMPQ R11, R12
 	JGE  L47
 
 	// tail
-	MOVQ      120(SP), R11
-	LEAQ      (R8)(R11*8), R12
-	ADDQ      R9, R12
-	MOVQ      SI, R13
+	LEAQ      (DI)(R11*8), R13
+	ADDQ      R9, R13
+	MOVQ      SI, R11
 	VMOVDQA64 Z0, Z1
-	CMPQ      R13, DX
+	CMPQ      R11, DX
 	JGE       L49
 	NOP
 	PCALIGN   $0x20
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (DI)(R13*8), Z2
+	VPBROADCASTQ (R8)(R11*8), Z2
 	MOVQ         BX, R14
-	IMULQ        R13, R14
-	VMOVDQU64.Z  (R12)(R14*1), K1, Z3
+	IMULQ        R11, R14
+	VMOVDQU64.Z  (R13)(R14*1), K1, Z3
 	VFMADD231PD  Z3, Z2, Z1
-	ADDQ         $+1, R13
-	CMPQ         R13, DX
+	ADDQ         $+1, R11
+	CMPQ         R11, DX
 	JLT          L50
 
 L49:
-	MOVQ      dst_13+104(FP), DI
-	ADDQ      264(SP), DI
-	ADDQ      32(SP), DI
-	VMOVDQU64 Z1, K1, (DI)(R11*8)
+	MOVQ      280(SP), R8
+	VMOVDQU64 Z1, K1, (R10)(R8*8)
 
 L47:
-	MOVQ 272(SP), DI
-	ADDQ $+1, DI
-	MOVQ DI, CX
-	CMPQ CX, AX
+	MOVQ 288(SP), R8
+	ADDQ $+1, R8
+	MOVQ R8, AX
+	CMPQ AX, CX
 	JLT  L38
 
 L37:
-	MOVQ CX, done+112(FP)
+	MOVQ AX, done+112(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_MatMul_1float64_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
-TEXT ·kerngen_MatMul_1float64_avx2_r6_c2(SB), $376-120
+TEXT ·kerngen_MatMul_1float64_avx2_r6_c2(SB), $384-120
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -8036,127 +7618,137 @@ L1:
 	CMPQ         AX, DX
 	CMOVQLT      DX, AX
 	ANDQ         $-4, AX
-	MOVQ         AX, 136(R14)
 	MOVQ         CX, BX
 	SUBQ         AX, BX
 	VMOVQ        BX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+160(SB), Y0, Y0
-	VMOVDQU      Y0, 160(R14)
-	MOVQ         rows_3+24(FP), BX
-	ADDQ         $-5, BX
-	MOVQ         BX, 248(R14)
-	LEAQ         -7(CX), SI
-	MOVQ         SI, 40(R14)
-	MOVQ         index_8+64(FP), DI
-	SHLQ         $0x03, DI
-	MOVQ         row_2+16(FP), R8
-	LEAQ         (DI)(R8*8), DI
+	VMOVDQU      Y0, 224(R14)
+	MOVQ         rows_3+24(FP), AX
+	ADDQ         $-5, AX
+	MOVQ         AX, 272(R14)
+	LEAQ         -7(CX), BX
+	MOVQ         BX, 120(R14)
+	MOVQ         index_8+64(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         row_2+16(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         depth_9+72(FP), DI
+	IMULQ        SI, DI
+	MOVQ         DI, 24(R14)
 	MOVQ         depth_9+72(FP), R8
-	IMULQ        DI, R8
-	MOVQ         R8, 24(R14)
-	MOVQ         depth_9+72(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         R9, 16(R14)
+	SHLQ         $0x03, R8
+	MOVQ         R8, 16(R14)
+	LEAQ         8(SI), R9
+	MOVQ         depth_9+72(FP), R10
+	IMULQ        R9, R10
+	MOVQ         R10, 32(R14)
+	LEAQ         16(SI), R11
+	MOVQ         depth_9+72(FP), R12
+	IMULQ        R11, R12
+	MOVQ         R12, 40(R14)
+	LEAQ         24(SI), R13
+	MOVQ         depth_9+72(FP), BX
+	IMULQ        R13, BX
+	MOVQ         BX, 48(R14)
+	LEAQ         32(SI), BX
+	MOVQ         depth_9+72(FP), R12
+	IMULQ        BX, R12
+	MOVQ         R12, 56(R14)
+	LEAQ         40(SI), R12
+	MOVQ         depth_9+72(FP), R10
+	IMULQ        R12, R10
+	MOVQ         R10, 64(R14)
 	MOVQ         cols_10+80(FP), R10
-	IMULQ        R10, DI
-	MOVQ         column_0+0(FP), R10
-	LEAQ         (DI)(R10*8), DI
-	MOVQ         DI, 32(R14)
+	IMULQ        R10, SI
+	MOVQ         column_0+0(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         SI, 72(R14)
+	IMULQ        R10, R9
+	LEAQ         (R9)(DI*8), R9
+	MOVQ         R9, 80(R14)
+	IMULQ        R10, R11
+	LEAQ         (R11)(DI*8), R11
+	MOVQ         R11, 88(R14)
+	IMULQ        R10, R13
+	LEAQ         (R13)(DI*8), R13
+	MOVQ         R13, 96(R14)
+	IMULQ        R10, BX
+	LEAQ         (BX)(DI*8), BX
+	MOVQ         BX, 104(R14)
+	IMULQ        R12, R10
+	LEAQ         (R10)(DI*8), DI
+	MOVQ         DI, 112(R14)
 	LEAQ         -3(CX), R10
-	MOVQ         R10, 120(R14)
-	CMPQ         DX, BX
+	MOVQ         R10, 192(R14)
+	CMPQ         DX, AX
 	JGE          L13
 
 L14:
 	// 6 rows
-	MOVQ  DX, 240(R14)
-	MOVQ  16(R14), AX
-	IMULQ DX, AX
-	ADDQ  24(R14), AX
-	MOVQ  a_11+88(FP), CX
-	ADDQ  CX, AX
-	LEAQ  1(DX), SI
-	MOVQ  16(R14), DI
-	IMULQ SI, DI
-	ADDQ  24(R14), DI
-	ADDQ  CX, DI
-	LEAQ  2(DX), R8
-	MOVQ  16(R14), R9
-	IMULQ R8, R9
-	ADDQ  24(R14), R9
-	ADDQ  CX, R9
-	LEAQ  3(DX), R10
-	MOVQ  16(R14), R11
-	IMULQ R10, R11
-	ADDQ  24(R14), R11
-	ADDQ  CX, R11
-	LEAQ  4(DX), R12
-	MOVQ  16(R14), R13
-	IMULQ R12, R13
-	ADDQ  24(R14), R13
-	ADDQ  CX, R13
-	MOVQ  R13, 48(R14)
-	LEAQ  5(DX), BX
-	MOVQ  16(R14), R13
-	IMULQ BX, R13
-	ADDQ  24(R14), R13
-	ADDQ  CX, R13
-	MOVQ  R13, 56(R14)
-	MOVQ  (R14), CX
+	MOVQ  DX, 264(R14)
+	MOVQ  16(R14), CX
 	IMULQ DX, CX
-	MOVQ  CX, 192(R14)
-	MOVQ  32(R14), DX
-	ADDQ  CX, DX
-	MOVQ  dst_13+104(FP), CX
-	ADDQ  CX, DX
-	MOVQ  DX, 72(R14)
-	IMULQ (R14), SI
-	MOVQ  SI, 200(R14)
-	MOVQ  32(R14), DX
-	ADDQ  SI, DX
-	ADDQ  CX, DX
-	MOVQ  DX, 80(R14)
-	IMULQ (R14), R8
-	MOVQ  R8, 208(R14)
-	MOVQ  32(R14), SI
-	ADDQ  R8, SI
-	ADDQ  CX, SI
-	MOVQ  SI, 88(R14)
-	IMULQ (R14), R10
-	MOVQ  R10, 216(R14)
-	MOVQ  32(R14), R8
-	ADDQ  R10, R8
+	MOVQ  24(R14), BX
+	ADDQ  CX, BX
+	MOVQ  a_11+88(FP), SI
+	ADDQ  SI, BX
+	MOVQ  32(R14), DI
+	ADDQ  CX, DI
+	ADDQ  SI, DI
+	MOVQ  40(R14), R8
 	ADDQ  CX, R8
-	MOVQ  R8, 96(R14)
-	IMULQ (R14), R12
-	MOVQ  R12, 224(R14)
-	MOVQ  32(R14), R10
-	ADDQ  R12, R10
+	ADDQ  SI, R8
+	MOVQ  48(R14), R9
+	ADDQ  CX, R9
+	ADDQ  SI, R9
+	MOVQ  56(R14), R10
 	ADDQ  CX, R10
-	MOVQ  R10, 104(R14)
-	IMULQ (R14), BX
-	MOVQ  BX, 232(R14)
-	MOVQ  32(R14), R12
-	ADDQ  BX, R12
-	ADDQ  CX, R12
-	MOVQ  R12, 112(R14)
-	MOVQ  $+0, SI
-	MOVQ  40(R14), CX
-	MOVQ  depth_9+72(FP), DX
-	MOVQ  48(R14), BX
+	ADDQ  SI, R10
+	ADDQ  64(R14), CX
+	ADDQ  SI, CX
+	MOVQ  CX, 128(R14)
+	MOVQ  (R14), R11
+	IMULQ DX, R11
+	MOVQ  72(R14), R12
+	ADDQ  R11, R12
+	MOVQ  dst_13+104(FP), R13
+	ADDQ  R13, R12
+	MOVQ  R12, 144(R14)
+	MOVQ  80(R14), SI
+	ADDQ  R11, SI
+	ADDQ  R13, SI
+	MOVQ  SI, 152(R14)
+	MOVQ  88(R14), AX
+	ADDQ  R11, AX
+	ADDQ  R13, AX
+	MOVQ  AX, 160(R14)
+	MOVQ  96(R14), DX
+	ADDQ  R11, DX
+	ADDQ  R13, DX
+	MOVQ  DX, 168(R14)
+	MOVQ  104(R14), DX
+	ADDQ  R11, DX
+	ADDQ  R13, DX
+	MOVQ  DX, 176(R14)
+	ADDQ  112(R14), R11
+	ADDQ  R13, R11
+	MOVQ  R11, 184(R14)
+	MOVQ  $+0, DX
+	MOVQ  120(R14), AX
+	MOVQ  depth_9+72(FP), CX
 	VPXOR X0, X0, X0
-	CMPQ  SI, CX
+	CMPQ  DX, AX
 	JGE   L15
 
 L16:
 	// 2 chains of 4 lanes
-	MOVQ    SI, 64(R14)
-	MOVQ    panelStart_5+40(FP), R8
-	LEAQ    (R8)(SI*8), R10
+	MOVQ    DX, 136(R14)
+	MOVQ    panelStart_5+40(FP), SI
+	LEAQ    (SI)(DX*8), R11
 	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R10
-	MOVQ    $+0, R8
+	ADDQ    R12, R11
+	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -8169,334 +7761,310 @@ L16:
 	VMOVDQA Y0, Y10
 	VMOVDQA Y0, Y11
 	VMOVDQA Y0, Y12
-	MOVQ    56(R14), CX
-	MOVQ    panelStride_6+48(FP), SI
-	CMPQ    R8, DX
+	MOVQ    128(R14), AX
+	MOVQ    panelStride_6+48(FP), DX
+	CMPQ    SI, CX
 	JGE     L17
 	NOP
 	PCALIGN $0x20
 
 L18:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (AX)(R8*8), Y13
-	MOVQ         SI, R13
-	IMULQ        R8, R13
-	VMOVDQU      (R10)(R13*1), Y14
+	VPBROADCASTQ (BX)(SI*8), Y13
+	MOVQ         DX, R13
+	IMULQ        SI, R13
+	VMOVDQU      (R11)(R13*1), Y14
 	VFMADD231PD  Y14, Y13, Y1
-	VMOVDQU      32(R10)(R13*1), Y15
+	VMOVDQU      32(R11)(R13*1), Y15
 	VFMADD231PD  Y15, Y13, Y2
-	VPBROADCASTQ (DI)(R8*8), Y13
+	VPBROADCASTQ (DI)(SI*8), Y13
 	VFMADD231PD  Y14, Y13, Y3
 	VFMADD231PD  Y15, Y13, Y4
-	VPBROADCASTQ (R9)(R8*8), Y13
+	VPBROADCASTQ (R8)(SI*8), Y13
 	VFMADD231PD  Y14, Y13, Y5
 	VFMADD231PD  Y15, Y13, Y6
-	VPBROADCASTQ (R11)(R8*8), Y13
+	VPBROADCASTQ (R9)(SI*8), Y13
 	VFMADD231PD  Y14, Y13, Y7
 	VFMADD231PD  Y15, Y13, Y8
-	VPBROADCASTQ (BX)(R8*8), Y13
+	VPBROADCASTQ (R10)(SI*8), Y13
 	VFMADD231PD  Y14, Y13, Y9
 	VFMADD231PD  Y15, Y13, Y10
-	VPBROADCASTQ (CX)(R8*8), Y13
+	VPBROADCASTQ (AX)(SI*8), Y13
 	VFMADD231PD  Y14, Y13, Y11
 	VFMADD231PD  Y15, Y13, Y12
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
 	JLT          L18
 
 L17:
-	MOVQ    64(R14), R8
-	MOVQ    72(R14), R10
-	VMOVDQU Y1, (R10)(R8*8)
-	VMOVDQU Y2, 32(R10)(R8*8)
-	MOVQ    80(R14), R13
-	VMOVDQU Y3, (R13)(R8*8)
-	VMOVDQU Y4, 32(R13)(R8*8)
-	MOVQ    88(R14), CX
-	VMOVDQU Y5, (CX)(R8*8)
-	VMOVDQU Y6, 32(CX)(R8*8)
-	MOVQ    96(R14), CX
-	VMOVDQU Y7, (CX)(R8*8)
-	VMOVDQU Y8, 32(CX)(R8*8)
-	MOVQ    104(R14), CX
-	VMOVDQU Y9, (CX)(R8*8)
-	VMOVDQU Y10, 32(CX)(R8*8)
-	MOVQ    112(R14), CX
-	VMOVDQU Y11, (CX)(R8*8)
-	VMOVDQU Y12, 32(CX)(R8*8)
-	LEAQ    8(R8), R8
-	MOVQ    R8, SI
-	MOVQ    40(R14), CX
-	CMPQ    SI, CX
+	MOVQ    136(R14), SI
+	MOVQ    144(R14), R11
+	VMOVDQU Y1, (R11)(SI*8)
+	VMOVDQU Y2, 32(R11)(SI*8)
+	MOVQ    152(R14), R13
+	VMOVDQU Y3, (R13)(SI*8)
+	VMOVDQU Y4, 32(R13)(SI*8)
+	MOVQ    160(R14), AX
+	VMOVDQU Y5, (AX)(SI*8)
+	VMOVDQU Y6, 32(AX)(SI*8)
+	MOVQ    168(R14), AX
+	VMOVDQU Y7, (AX)(SI*8)
+	VMOVDQU Y8, 32(AX)(SI*8)
+	MOVQ    176(R14), AX
+	VMOVDQU Y9, (AX)(SI*8)
+	VMOVDQU Y10, 32(AX)(SI*8)
+	MOVQ    184(R14), AX
+	VMOVDQU Y11, (AX)(SI*8)
+	VMOVDQU Y12, 32(AX)(SI*8)
+	LEAQ    8(SI), SI
+	MOVQ    SI, DX
+	MOVQ    120(R14), AX
+	CMPQ    DX, AX
 	JLT     L16
 
 L15:
-	MOVQ 120(R14), CX
-	CMPQ SI, CX
+	MOVQ 192(R14), AX
+	CMPQ DX, AX
 	JGE  L19
 
 L20:
 	// 1 chain
-	MOVQ    SI, 128(R14)
-	MOVQ    panelStart_5+40(FP), R8
-	LEAQ    (R8)(SI*8), R10
+	MOVQ    DX, 200(R14)
+	MOVQ    panelStart_5+40(FP), SI
+	LEAQ    (SI)(DX*8), R11
 	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R10
-	MOVQ    $+0, R8
+	ADDQ    R12, R11
+	MOVQ    $+0, SI
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
-	MOVQ    56(R14), CX
-	MOVQ    panelStride_6+48(FP), SI
-	CMPQ    R8, DX
+	MOVQ    128(R14), AX
+	MOVQ    panelStride_6+48(FP), DX
+	CMPQ    SI, CX
 	JGE     L21
 	NOP
 	PCALIGN $0x20
 
 L22:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (AX)(R8*8), Y7
-	MOVQ         SI, R13
-	IMULQ        R8, R13
-	VMOVDQU      (R10)(R13*1), Y8
+	VPBROADCASTQ (BX)(SI*8), Y7
+	MOVQ         DX, R13
+	IMULQ        SI, R13
+	VMOVDQU      (R11)(R13*1), Y8
 	VFMADD231PD  Y8, Y7, Y1
-	VPBROADCASTQ (DI)(R8*8), Y7
+	VPBROADCASTQ (DI)(SI*8), Y7
 	VFMADD231PD  Y8, Y7, Y2
-	VPBROADCASTQ (R9)(R8*8), Y7
+	VPBROADCASTQ (R8)(SI*8), Y7
 	VFMADD231PD  Y8, Y7, Y3
-	VPBROADCASTQ (R11)(R8*8), Y7
+	VPBROADCASTQ (R9)(SI*8), Y7
 	VFMADD231PD  Y8, Y7, Y4
-	VPBROADCASTQ (BX)(R8*8), Y7
+	VPBROADCASTQ (R10)(SI*8), Y7
 	VFMADD231PD  Y8, Y7, Y5
-	VPBROADCASTQ (CX)(R8*8), Y7
+	VPBROADCASTQ (AX)(SI*8), Y7
 	VFMADD231PD  Y8, Y7, Y6
-	ADDQ         $+1, R8
-	CMPQ         R8, DX
+	ADDQ         $+1, SI
+	CMPQ         SI, CX
 	JLT          L22
 
 L21:
-	MOVQ    128(R14), R8
-	MOVQ    72(R14), R10
-	VMOVDQU Y1, (R10)(R8*8)
-	MOVQ    80(R14), R13
-	VMOVDQU Y2, (R13)(R8*8)
-	MOVQ    88(R14), CX
-	VMOVDQU Y3, (CX)(R8*8)
-	MOVQ    96(R14), CX
-	VMOVDQU Y4, (CX)(R8*8)
-	MOVQ    104(R14), CX
-	VMOVDQU Y5, (CX)(R8*8)
-	MOVQ    112(R14), CX
-	VMOVDQU Y6, (CX)(R8*8)
-	LEAQ    4(R8), R8
-	MOVQ    R8, SI
-	MOVQ    120(R14), CX
-	CMPQ    SI, CX
+	MOVQ    200(R14), SI
+	MOVQ    144(R14), R11
+	VMOVDQU Y1, (R11)(SI*8)
+	MOVQ    152(R14), R13
+	VMOVDQU Y2, (R13)(SI*8)
+	MOVQ    160(R14), AX
+	VMOVDQU Y3, (AX)(SI*8)
+	MOVQ    168(R14), AX
+	VMOVDQU Y4, (AX)(SI*8)
+	MOVQ    176(R14), AX
+	VMOVDQU Y5, (AX)(SI*8)
+	MOVQ    184(R14), AX
+	VMOVDQU Y6, (AX)(SI*8)
+	LEAQ    4(SI), SI
+	MOVQ    SI, DX
+	MOVQ    192(R14), AX
+	CMPQ    DX, AX
 	JLT     L20
 
 L19:
-	MOVQ columns_1+8(FP), R8
-	CMPQ SI, R8
+	MOVQ DX, 256(R14)
+	MOVQ columns_1+8(FP), SI
+	CMPQ DX, SI
 	JGE  L23
 
 	// tail
-	MOVQ    panelStart_5+40(FP), SI
-	MOVQ    136(R14), R10
-	LEAQ    (SI)(R10*8), R12
+	MOVQ    panelStart_5+40(FP), R11
+	LEAQ    (R11)(DX*8), R12
 	MOVQ    panel_4+32(FP), R13
 	ADDQ    R13, R12
-	MOVQ    $+0, R10
+	MOVQ    $+0, R11
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
-	MOVQ    56(R14), CX
-	MOVQ    panelStride_6+48(FP), SI
-	VMOVDQU 160(R14), Y1
-	CMPQ    R10, DX
+	MOVQ    128(R14), AX
+	MOVQ    panelStride_6+48(FP), DX
+	VMOVDQU 224(R14), Y1
+	CMPQ    R11, CX
 	JGE     L25
 	NOP
 	PCALIGN $0x20
 
 L26:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (AX)(R10*8), Y8
-	MOVQ         SI, R13
-	IMULQ        R10, R13
+	VPBROADCASTQ (BX)(R11*8), Y8
+	MOVQ         DX, R13
+	IMULQ        R11, R13
 	VPMASKMOVQ   (R12)(R13*1), Y1, Y9
 	VFMADD231PD  Y9, Y8, Y2
-	VPBROADCASTQ (DI)(R10*8), Y8
+	VPBROADCASTQ (DI)(R11*8), Y8
 	VFMADD231PD  Y9, Y8, Y3
-	VPBROADCASTQ (R9)(R10*8), Y8
+	VPBROADCASTQ (R8)(R11*8), Y8
 	VFMADD231PD  Y9, Y8, Y4
-	VPBROADCASTQ (R11)(R10*8), Y8
+	VPBROADCASTQ (R9)(R11*8), Y8
 	VFMADD231PD  Y9, Y8, Y5
-	VPBROADCASTQ (BX)(R10*8), Y8
+	VPBROADCASTQ (R10)(R11*8), Y8
 	VFMADD231PD  Y9, Y8, Y6
-	VPBROADCASTQ (CX)(R10*8), Y8
+	VPBROADCASTQ (AX)(R11*8), Y8
 	VFMADD231PD  Y9, Y8, Y7
-	ADDQ         $+1, R10
-	CMPQ         R10, DX
+	ADDQ         $+1, R11
+	CMPQ         R11, CX
 	JLT          L26
 
 L25:
-	MOVQ       dst_13+104(FP), AX
-	MOVQ       192(R14), CX
-	ADDQ       AX, CX
-	ADDQ       32(R14), CX
-	MOVQ       136(R14), BX
-	VPMASKMOVQ Y2, Y1, (CX)(BX*8)
-	MOVQ       200(R14), CX
-	ADDQ       AX, CX
-	ADDQ       32(R14), CX
-	VPMASKMOVQ Y3, Y1, (CX)(BX*8)
-	MOVQ       208(R14), CX
-	ADDQ       AX, CX
-	ADDQ       32(R14), CX
-	VPMASKMOVQ Y4, Y1, (CX)(BX*8)
-	MOVQ       216(R14), CX
-	ADDQ       AX, CX
-	ADDQ       32(R14), CX
-	VPMASKMOVQ Y5, Y1, (CX)(BX*8)
-	MOVQ       224(R14), CX
-	ADDQ       AX, CX
-	ADDQ       32(R14), CX
-	VPMASKMOVQ Y6, Y1, (CX)(BX*8)
-	MOVQ       232(R14), CX
-	ADDQ       AX, CX
-	ADDQ       32(R14), CX
-	VPMASKMOVQ Y7, Y1, (CX)(BX*8)
-	MOVQ       120(R14), CX
+	MOVQ       256(R14), AX
+	MOVQ       144(R14), BX
+	VPMASKMOVQ Y2, Y1, (BX)(AX*8)
+	MOVQ       152(R14), BX
+	VPMASKMOVQ Y3, Y1, (BX)(AX*8)
+	MOVQ       160(R14), BX
+	VPMASKMOVQ Y4, Y1, (BX)(AX*8)
+	MOVQ       168(R14), BX
+	VPMASKMOVQ Y5, Y1, (BX)(AX*8)
+	MOVQ       176(R14), BX
+	VPMASKMOVQ Y6, Y1, (BX)(AX*8)
+	MOVQ       184(R14), BX
+	VPMASKMOVQ Y7, Y1, (BX)(AX*8)
+	MOVQ       192(R14), AX
 
 L23:
-	MOVQ 240(R14), AX
-	ADDQ $+6, AX
-	MOVQ AX, DX
-	MOVQ 248(R14), BX
-	CMPQ DX, BX
+	MOVQ 264(R14), DX
+	ADDQ $+6, DX
+	MOVQ 272(R14), AX
+	CMPQ DX, AX
 	JLT  L14
 
 L13:
 	MOVQ    rows_3+24(FP), AX
 	ADDQ    $-2, AX
-	MOVQ    AX, 320(R14)
-	VMOVDQU 160(R14), Y0
+	MOVQ    AX, 328(R14)
+	VMOVDQU 224(R14), Y0
 	VPXOR   X1, X1, X1
 	CMPQ    DX, AX
 	JGE     L27
 
 L28:
 	// 3 rows
-	MOVQ  DX, 312(R14)
+	MOVQ  DX, 320(R14)
 	MOVQ  16(R14), CX
 	IMULQ DX, CX
-	ADDQ  24(R14), CX
-	MOVQ  a_11+88(FP), BX
-	ADDQ  BX, CX
-	LEAQ  1(DX), SI
-	MOVQ  16(R14), DI
-	IMULQ SI, DI
-	ADDQ  24(R14), DI
-	ADDQ  BX, DI
-	LEAQ  2(DX), R8
-	MOVQ  16(R14), R9
-	IMULQ R8, R9
-	ADDQ  24(R14), R9
-	ADDQ  BX, R9
-	MOVQ  (R14), R10
-	IMULQ DX, R10
-	MOVQ  R10, 288(R14)
-	MOVQ  32(R14), R11
+	MOVQ  24(R14), BX
+	ADDQ  CX, BX
+	MOVQ  a_11+88(FP), SI
+	ADDQ  SI, BX
+	MOVQ  32(R14), DI
+	ADDQ  CX, DI
+	ADDQ  SI, DI
+	ADDQ  40(R14), CX
+	ADDQ  SI, CX
+	MOVQ  (R14), R8
+	IMULQ DX, R8
+	MOVQ  72(R14), R9
+	ADDQ  R8, R9
+	MOVQ  dst_13+104(FP), R10
+	ADDQ  R10, R9
+	MOVQ  R9, 304(R14)
+	MOVQ  80(R14), R11
+	ADDQ  R8, R11
 	ADDQ  R10, R11
-	MOVQ  dst_13+104(FP), R12
-	ADDQ  R12, R11
-	MOVQ  R11, 280(R14)
-	IMULQ (R14), SI
-	MOVQ  SI, 296(R14)
-	MOVQ  32(R14), R13
-	ADDQ  SI, R13
-	ADDQ  R12, R13
-	MOVQ  R13, 264(R14)
-	IMULQ (R14), R8
-	MOVQ  R8, 304(R14)
-	MOVQ  32(R14), BX
-	ADDQ  R8, BX
-	ADDQ  R12, BX
-	MOVQ  BX, 272(R14)
-	MOVQ  $+0, SI
-	MOVQ  40(R14), AX
+	MOVQ  R11, 288(R14)
+	ADDQ  88(R14), R8
+	ADDQ  R10, R8
+	MOVQ  R8, 296(R14)
+	MOVQ  $+0, R8
+	MOVQ  120(R14), AX
 	MOVQ  depth_9+72(FP), DX
-	MOVQ  panelStride_6+48(FP), BX
-	CMPQ  SI, AX
+	MOVQ  panelStride_6+48(FP), SI
+	CMPQ  R8, AX
 	JGE   L29
 
 L30:
 	// 2 chains of 4 lanes
-	MOVQ    SI, 256(R14)
-	MOVQ    panelStart_5+40(FP), R8
-	LEAQ    (R8)(SI*8), R10
+	MOVQ    R8, 280(R14)
+	MOVQ    panelStart_5+40(FP), R10
+	LEAQ    (R10)(R8*8), R11
 	MOVQ    panel_4+32(FP), R12
-	ADDQ    R12, R10
-	MOVQ    $+0, SI
+	ADDQ    R12, R11
+	MOVQ    $+0, R8
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
 	VMOVDQA Y1, Y5
 	VMOVDQA Y1, Y6
 	VMOVDQA Y1, Y7
-	CMPQ    SI, DX
+	CMPQ    R8, DX
 	JGE     L31
 	NOP
 	PCALIGN $0x20
 
 L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(SI*8), Y8
-	MOVQ         BX, R13
-	IMULQ        SI, R13
-	VMOVDQU      (R10)(R13*1), Y9
+	VPBROADCASTQ (BX)(R8*8), Y8
+	MOVQ         SI, R13
+	IMULQ        R8, R13
+	VMOVDQU      (R11)(R13*1), Y9
 	VFMADD231PD  Y9, Y8, Y2
-	VMOVDQU      32(R10)(R13*1), Y10
+	VMOVDQU      32(R11)(R13*1), Y10
 	VFMADD231PD  Y10, Y8, Y3
-	VPBROADCASTQ (DI)(SI*8), Y8
+	VPBROADCASTQ (DI)(R8*8), Y8
 	VFMADD231PD  Y9, Y8, Y4
 	VFMADD231PD  Y10, Y8, Y5
-	VPBROADCASTQ (R9)(SI*8), Y8
+	VPBROADCASTQ (CX)(R8*8), Y8
 	VFMADD231PD  Y9, Y8, Y6
 	VFMADD231PD  Y10, Y8, Y7
-	ADDQ         $+1, SI
-	CMPQ         SI, DX
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
 	JLT          L32
 
 L31:
-	MOVQ    256(R14), R10
-	VMOVDQU Y2, (R11)(R10*8)
-	VMOVDQU Y3, 32(R11)(R10*8)
-	MOVQ    264(R14), R13
-	VMOVDQU Y4, (R13)(R10*8)
-	VMOVDQU Y5, 32(R13)(R10*8)
-	MOVQ    272(R14), SI
-	VMOVDQU Y6, (SI)(R10*8)
-	VMOVDQU Y7, 32(SI)(R10*8)
-	LEAQ    8(R10), R10
-	MOVQ    R10, SI
-	CMPQ    SI, AX
+	MOVQ    280(R14), R11
+	VMOVDQU Y2, (R9)(R11*8)
+	VMOVDQU Y3, 32(R9)(R11*8)
+	MOVQ    288(R14), R13
+	VMOVDQU Y4, (R13)(R11*8)
+	VMOVDQU Y5, 32(R13)(R11*8)
+	MOVQ    296(R14), R8
+	VMOVDQU Y6, (R8)(R11*8)
+	VMOVDQU Y7, 32(R8)(R11*8)
+	LEAQ    8(R11), R11
+	MOVQ    R11, R8
+	CMPQ    R8, AX
 	JLT     L30
 
 L29:
-	MOVQ 120(R14), AX
-	MOVQ panelStart_5+40(FP), R8
-	CMPQ SI, AX
+	MOVQ 192(R14), AX
+	MOVQ panelStart_5+40(FP), R9
+	CMPQ R8, AX
 	JGE  L33
 
 L34:
 	// 1 chain
-	LEAQ    (R8)(SI*8), R10
+	LEAQ    (R9)(R8*8), R10
 	MOVQ    panel_4+32(FP), R11
 	ADDQ    R11, R10
 	MOVQ    $+0, R12
@@ -8510,84 +8078,78 @@ L34:
 
 L36:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(R12*8), Y5
-	MOVQ         BX, R13
+	VPBROADCASTQ (BX)(R12*8), Y5
+	MOVQ         SI, R13
 	IMULQ        R12, R13
 	VMOVDQU      (R10)(R13*1), Y6
 	VFMADD231PD  Y6, Y5, Y2
 	VPBROADCASTQ (DI)(R12*8), Y5
 	VFMADD231PD  Y6, Y5, Y3
-	VPBROADCASTQ (R9)(R12*8), Y5
+	VPBROADCASTQ (CX)(R12*8), Y5
 	VFMADD231PD  Y6, Y5, Y4
 	ADDQ         $+1, R12
 	CMPQ         R12, DX
 	JLT          L36
 
 L35:
-	MOVQ    280(R14), R10
-	VMOVDQU Y2, (R10)(SI*8)
-	MOVQ    264(R14), R12
-	VMOVDQU Y3, (R12)(SI*8)
-	MOVQ    272(R14), R13
-	VMOVDQU Y4, (R13)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, AX
+	MOVQ    304(R14), R10
+	VMOVDQU Y2, (R10)(R8*8)
+	MOVQ    288(R14), R12
+	VMOVDQU Y3, (R12)(R8*8)
+	MOVQ    296(R14), R13
+	VMOVDQU Y4, (R13)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, AX
 	JLT     L34
 
 L33:
+	MOVQ R8, 312(R14)
 	MOVQ columns_1+8(FP), R10
-	CMPQ SI, R10
+	CMPQ R8, R10
 	JGE  L37
 
 	// tail
-	MOVQ    136(R14), SI
-	LEAQ    (R8)(SI*8), R11
+	LEAQ    (R9)(R8*8), R11
 	MOVQ    panel_4+32(FP), R12
 	ADDQ    R12, R11
-	MOVQ    $+0, SI
+	MOVQ    $+0, R8
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	VMOVDQA Y1, Y4
-	CMPQ    SI, DX
+	CMPQ    R8, DX
 	JGE     L39
 	NOP
 	PCALIGN $0x20
 
 L40:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (CX)(SI*8), Y5
-	MOVQ         BX, R13
-	IMULQ        SI, R13
+	VPBROADCASTQ (BX)(R8*8), Y5
+	MOVQ         SI, R13
+	IMULQ        R8, R13
 	VPMASKMOVQ   (R11)(R13*1), Y0, Y6
 	VFMADD231PD  Y6, Y5, Y2
-	VPBROADCASTQ (DI)(SI*8), Y5
+	VPBROADCASTQ (DI)(R8*8), Y5
 	VFMADD231PD  Y6, Y5, Y3
-	VPBROADCASTQ (R9)(SI*8), Y5
+	VPBROADCASTQ (CX)(R8*8), Y5
 	VFMADD231PD  Y6, Y5, Y4
-	ADDQ         $+1, SI
-	CMPQ         SI, DX
+	ADDQ         $+1, R8
+	CMPQ         R8, DX
 	JLT          L40
 
 L39:
-	MOVQ       dst_13+104(FP), CX
-	ADDQ       288(R14), CX
-	ADDQ       32(R14), CX
-	MOVQ       136(R14), SI
-	VPMASKMOVQ Y2, Y0, (CX)(SI*8)
-	MOVQ       dst_13+104(FP), CX
-	ADDQ       296(R14), CX
-	ADDQ       32(R14), CX
-	VPMASKMOVQ Y3, Y0, (CX)(SI*8)
-	MOVQ       dst_13+104(FP), CX
-	ADDQ       304(R14), CX
-	ADDQ       32(R14), CX
-	VPMASKMOVQ Y4, Y0, (CX)(SI*8)
+	MOVQ       312(R14), CX
+	MOVQ       304(R14), BX
+	VPMASKMOVQ Y2, Y0, (BX)(CX*8)
+	MOVQ       288(R14), BX
+	VPMASKMOVQ Y3, Y0, (BX)(CX*8)
+	MOVQ       296(R14), BX
+	VPMASKMOVQ Y4, Y0, (BX)(CX*8)
 
 L37:
-	MOVQ 312(R14), CX
+	MOVQ 320(R14), CX
 	ADDQ $+3, CX
 	MOVQ CX, DX
-	MOVQ 320(R14), AX
+	MOVQ 328(R14), AX
 	CMPQ DX, AX
 	JLT  L28
 
@@ -8595,28 +8157,26 @@ L27:
 	MOVQ rows_3+24(FP), AX
 	MOVQ depth_9+72(FP), CX
 	MOVQ panelStride_6+48(FP), BX
+	MOVQ $+0, SI
 	CMPQ DX, AX
 	JGE  L41
 
 L42:
 	// 1 row
-	MOVQ  DX, 336(R14)
-	MOVQ  16(R14), SI
-	IMULQ DX, SI
-	ADDQ  24(R14), SI
-	MOVQ  a_11+88(FP), DI
-	ADDQ  DI, SI
-	MOVQ  (R14), R8
-	IMULQ DX, R8
-	MOVQ  R8, 328(R14)
-	MOVQ  32(R14), R9
-	ADDQ  R8, R9
+	MOVQ  DX, 344(R14)
+	MOVQ  16(R14), DI
+	IMULQ DX, DI
+	ADDQ  24(R14), DI
+	MOVQ  a_11+88(FP), R8
+	ADDQ  R8, DI
+	MOVQ  (R14), R9
+	IMULQ DX, R9
+	ADDQ  72(R14), R9
 	MOVQ  dst_13+104(FP), R10
 	ADDQ  R10, R9
-	MOVQ  $+0, R10
-	MOVQ  40(R14), AX
+	MOVQ  SI, R10
+	MOVQ  120(R14), AX
 	MOVQ  panelStart_5+40(FP), DX
-	MOVQ  $+0, DI
 	MOVQ  panel_4+32(FP), R8
 	CMPQ  R10, AX
 	JGE   L43
@@ -8625,7 +8185,7 @@ L44:
 	// 2 chains of 4 lanes
 	LEAQ    (DX)(R10*8), R11
 	ADDQ    R8, R11
-	MOVQ    DI, R12
+	MOVQ    SI, R12
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
 	CMPQ    R12, CX
@@ -8635,7 +8195,7 @@ L44:
 
 L46:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (SI)(R12*8), Y4
+	VPBROADCASTQ (DI)(R12*8), Y4
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Y4, Y2
@@ -8652,7 +8212,7 @@ L45:
 	JLT     L44
 
 L43:
-	MOVQ 120(R14), AX
+	MOVQ 192(R14), AX
 	CMPQ R10, AX
 	JGE  L47
 
@@ -8660,7 +8220,7 @@ L48:
 	// 1 chain
 	LEAQ    (DX)(R10*8), R11
 	ADDQ    R8, R11
-	MOVQ    DI, R12
+	MOVQ    SI, R12
 	VMOVDQA Y1, Y2
 	CMPQ    R12, CX
 	JGE     L49
@@ -8669,7 +8229,7 @@ L48:
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (SI)(R12*8), Y3
+	VPBROADCASTQ (DI)(R12*8), Y3
 	MOVQ         BX, R13
 	IMULQ        R12, R13
 	VFMADD231PD  (R11)(R13*1), Y3, Y2
@@ -8684,42 +8244,40 @@ L49:
 	JLT     L48
 
 L47:
-	MOVQ columns_1+8(FP), R9
-	CMPQ R10, R9
+	MOVQ R10, 336(R14)
+	MOVQ columns_1+8(FP), R11
+	CMPQ R10, R11
 	JGE  L51
 
 	// tail
-	MOVQ    136(R14), R10
-	LEAQ    (DX)(R10*8), R11
-	ADDQ    R8, R11
-	MOVQ    DI, R12
+	LEAQ    (DX)(R10*8), R12
+	ADDQ    R8, R12
+	MOVQ    SI, R10
 	VMOVDQA Y1, Y2
-	CMPQ    R12, CX
+	CMPQ    R10, CX
 	JGE     L53
 	NOP
 	PCALIGN $0x20
 
 L54:
 	// s += a[i*depth+k] * b[k*cols+j]
-	VPBROADCASTQ (SI)(R12*8), Y3
+	VPBROADCASTQ (DI)(R10*8), Y3
 	MOVQ         BX, R13
-	IMULQ        R12, R13
-	VPMASKMOVQ   (R11)(R13*1), Y0, Y4
+	IMULQ        R10, R13
+	VPMASKMOVQ   (R12)(R13*1), Y0, Y4
 	VFMADD231PD  Y4, Y3, Y2
-	ADDQ         $+1, R12
-	CMPQ         R12, CX
+	ADDQ         $+1, R10
+	CMPQ         R10, CX
 	JLT          L54
 
 L53:
-	MOVQ       dst_13+104(FP), SI
-	ADDQ       328(R14), SI
-	ADDQ       32(R14), SI
-	VPMASKMOVQ Y2, Y0, (SI)(R10*8)
+	MOVQ       336(R14), DI
+	VPMASKMOVQ Y2, Y0, (R9)(DI*8)
 
 L51:
-	MOVQ 336(R14), SI
-	ADDQ $+1, SI
-	MOVQ SI, DX
+	MOVQ 344(R14), DI
+	ADDQ $+1, DI
+	MOVQ DI, DX
 	MOVQ rows_3+24(FP), AX
 	CMPQ DX, AX
 	JLT  L42
@@ -8976,15 +8534,14 @@ L19:
 	JLT       L18
 
 L17:
-	MOVQ R10, AX
-	MOVQ count_0+0(FP), R11
-	CMPQ R10, R11
+	MOVQ count_0+0(FP), AX
+	CMPQ R10, AX
 	JGE  L21
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R10, R12
-	VPBROADCASTQ R12, Z1
+	MOVQ         AX, R11
+	SUBQ         R10, R11
+	VPBROADCASTQ R11, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	LEAQ         (CX)(R10*8), CX
@@ -8997,9 +8554,9 @@ L17:
 L24:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (BX)(R8*8), Z1
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	VMOVDQU64.Z  (R9)(AX*1), K1, Z2
+	MOVQ         DX, CX
+	IMULQ        R8, CX
+	VMOVDQU64.Z  (R9)(CX*1), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         $+1, R8
 	CMPQ         R8, DI
@@ -9007,10 +8564,10 @@ L24:
 
 L23:
 	VMOVDQU64 Z0, K1, (SI)(R10*8)
-	MOVQ      R11, AX
+	MOVQ      AX, R10
 
 L21:
-	MOVQ AX, done+64(FP)
+	MOVQ R10, done+64(FP)
 	VZEROUPPER
 	RET
 
@@ -9261,15 +8818,14 @@ L19:
 	JLT     L18
 
 L17:
-	MOVQ R10, AX
-	MOVQ count_0+0(FP), R11
-	CMPQ R10, R11
+	MOVQ count_0+0(FP), AX
+	CMPQ R10, AX
 	JGE  L21
 
 	// tail
-	MOVQ         R11, R12
-	SUBQ         R10, R12
-	VMOVQ        R12, X1
+	MOVQ         AX, R11
+	SUBQ         R10, R11
+	VMOVQ        R11, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+160(SB), Y1, Y1
 	LEAQ         (CX)(R10*8), CX
@@ -9282,9 +8838,9 @@ L17:
 L24:
 	// s += a[i*depth+k] * b[k*cols+j]
 	VPBROADCASTQ (BX)(R8*8), Y2
-	MOVQ         DX, AX
-	IMULQ        R8, AX
-	VPMASKMOVQ   (R9)(AX*1), Y1, Y3
+	MOVQ         DX, CX
+	IMULQ        R8, CX
+	VPMASKMOVQ   (R9)(CX*1), Y1, Y3
 	VFMADD231PD  Y3, Y2, Y0
 	ADDQ         $+1, R8
 	CMPQ         R8, DI
@@ -9292,10 +8848,10 @@ L24:
 
 L23:
 	VPMASKMOVQ Y0, Y1, (SI)(R10*8)
-	MOVQ       R11, AX
+	MOVQ       AX, R10
 
 L21:
-	MOVQ AX, done+64(FP)
+	MOVQ R10, done+64(FP)
 	VZEROUPPER
 	RET
 
@@ -9321,7 +8877,6 @@ TEXT ·kerngen_MatMul_3float64_avx512_c4(SB), NOSPLIT, $0-88
 	NEGQ         R9
 	ANDQ         $+63, R9
 	SHRQ         $0x03, R9
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	CMPQ         R9, $+0
 	JLE          L3
@@ -9445,30 +9000,28 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, BX
-	VMOVDQA64 Z2, Z5
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	VPBROADCASTQ R8, Z6
-	VMOVDQU64    constants<>+96(SB), Z7
-	VPCMPQ       $0x01, Z6, Z7, K1
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	VPBROADCASTQ BX, Z5
+	VMOVDQU64    constants<>+96(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
 	IMULQ        AX, DX
 	ADDQ         DX, DI
 	KMOVW        K1, K2
-	VPXORQ       X7, X7, X7
-	VPGATHERQQ   (DI)(Z1*1), K2, Z7
-	VFMADD213PD  Z2, Z7, Z6
-	VPBLENDMQ    Z6, Z2, K1, Z5
-	MOVQ         CX, BX
+	VPXORQ       X6, X6, X6
+	VPGATHERQQ   (DI)(Z1*1), K2, Z6
+	VFMADD213PD  Z2, Z6, Z5
+	VPBLENDMQ    Z5, Z2, K1, Z2
+	MOVQ         CX, AX
 
 L9:
 	VADDPD        Z0, Z3, Z0
-	VADDPD        Z5, Z4, Z1
+	VADDPD        Z2, Z4, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -9478,7 +9031,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          BX, done+72(FP)
+	MOVQ          AX, done+72(FP)
 	VMOVSD        X0, carried1+80(FP)
 	VZEROUPPER
 	RET
@@ -9508,7 +9061,6 @@ TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), $160-88
 	NEGQ    R9
 	ANDQ    $+31, R9
 	SHRQ    $0x03, R9
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+256(SB), Y0
 	CMPQ    R9, $+0
 	JLE     L3
@@ -9700,28 +9252,26 @@ L10:
 	JLT          L10
 
 L9:
-	MOVQ    AX, BX
-	VMOVDQA Y2, Y6
-	CMPQ    AX, CX
-	JGE     L11
+	CMPQ AX, CX
+	JGE  L11
 
 	// tail
-	MOVQ         CX, DI
-	SUBQ         AX, DI
-	VMOVQ        DI, X7
-	VPBROADCASTQ X7, Y7
-	VPCMPGTQ     Y3, Y7, Y3
-	VPMASKMOVQ   (R8)(AX*8), Y3, Y7
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	VMOVQ        BX, X6
+	VPBROADCASTQ X6, Y6
+	VPCMPGTQ     Y3, Y6, Y3
+	VPMASKMOVQ   (R8)(AX*8), Y3, Y6
 	IMULQ        AX, DX
 	ADDQ         DX, SI
-	VMOVMSKPD    Y3, AX
-	VPXOR        X6, X6, X6
-	CMPQ         AX, $+0
+	VMOVMSKPD    Y3, DX
+	VPXOR        X7, X7, X7
+	CMPQ         DX, $+0
 	JEQ          L13
-	LEAQ         64(R14), DX
-	VMOVDQU      Y1, (DX)
-	TZCNTQ       AX, AX
-	MOVQ         (DX)(AX*8), AX
+	LEAQ         64(R14), AX
+	VMOVDQU      Y1, (AX)
+	TZCNTQ       DX, DX
+	MOVQ         (AX)(DX*8), AX
 	VMOVQ        AX, X8
 	VPBROADCASTQ X8, Y8
 	VBLENDVPD    Y3, Y1, Y8, Y1
@@ -9738,16 +9288,16 @@ L9:
 	MOVQ         24(AX), AX
 	VPBROADCASTQ (R11)(AX*1), Y9
 	VPBLENDD     $0x3f, Y8, Y9, Y8
-	VPBLENDD     $0x0f, Y1, Y8, Y6
+	VPBLENDD     $0x0f, Y1, Y8, Y7
 
 L13:
-	VFMADD213PD Y2, Y6, Y7
-	VBLENDVPD   Y3, Y7, Y2, Y6
-	MOVQ        CX, BX
+	VFMADD213PD Y2, Y7, Y6
+	VBLENDVPD   Y3, Y6, Y2, Y2
+	MOVQ        CX, AX
 
 L11:
 	VADDPD       Y0, Y4, Y0
-	VADDPD       Y6, Y5, Y1
+	VADDPD       Y2, Y5, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -9755,7 +9305,7 @@ L11:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         BX, done+72(FP)
+	MOVQ         AX, done+72(FP)
 	VMOVSD       X0, carried1+80(FP)
 	VZEROUPPER
 	RET

@@ -296,63 +296,61 @@ L21:
 	BLT L20
 
 L19:
-	MOVD R12, R2
 	CMP R1, R12
 	BGE L23
 	// tail
-	ADD $-4, R1, R13
-	CMP R13, R12
-	CSEL LT, R12, R13, R13
-	SUB R13, R12, R12
-	MOVW R12, R12
-	WORD $0x4e040d81 // dup v1.4s, w12
+	ADD $-4, R1, R2
+	CMP R2, R12
+	CSEL LT, R12, R2, R2
+	SUB R2, R12, R13
+	MOVW R13, R13
+	WORD $0x4e040da1 // dup v1.4s, w13
 	FMOVQ 0(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R13<<2, R5, R5
+	ADD R2<<2, R5, R5
 	FMOVQ (R5), F2
-	MOVD R11, R2
+	MOVD R11, R5
 	VMOV V0.B16, V3.B16
-	CMP R7, R2
+	CMP R7, R5
 	BGE L25
 	NOP
 	PCALIGN $16
 
 L26:
 	// r = r*v + coef[j]
-	MUL R0, R2, R5
-	ADD R5, R8, R5
-	FMOVS -4(R5), F4
+	MUL R0, R5, R12
+	ADD R12, R8, R12
+	FMOVS -4(R12), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R2, R2
+	ADD $1, R5, R5
 	VMOV V4.B16, V3.B16
-	CMP R7, R2
+	CMP R7, R5
 	BLT L26
 
 L25:
-	ADD R13<<2, R10, R5
+	ADD R2<<2, R10, R5
 	FMOVQ (R5), F2
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
 	FMOVQ F1, (R5)
-	ADD $4, R13, R2
+	ADD $4, R2, R12
 
 L23:
-	MOVD R2, R0
+	MOVD R12, R0
 
 L1:
-	MOVD R0, R2
 	CMP $4, R1
 	BGE L27
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R3, R3
-	MOVD coef_4+32(FP), R5
-	MOVD coefLen_3+24(FP), R6
-	ADD R6<<2, R5, R5
-	MOVD dst_5+40(FP), R7
-	ADD R4<<2, R7, R4
-	MOVD $-4, R2
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R2
+	MOVD coef_4+32(FP), R4
+	MOVD coefLen_3+24(FP), R5
+	ADD R5<<2, R4, R4
+	MOVD dst_5+40(FP), R6
+	ADD R3<<2, R6, R3
+	MOVD $-4, R6
 	MOVD $0, R7
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R1, R0
@@ -361,39 +359,38 @@ L1:
 L30:
 	// one at a time
 	LSL $2, R0, R8
-	FMOVS (R8)(R3), F1
+	FMOVS (R8)(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	MOVD R7, R9
 	VMOV V0.B16, V2.B16
-	CMP R6, R9
+	CMP R5, R9
 	BGE L31
 	NOP
 	PCALIGN $16
 
 L32:
 	// r = r*v + coef[j]
-	MUL R2, R9, R10
-	ADD R5, R10, R10
+	MUL R6, R9, R10
+	ADD R4, R10, R10
 	FMOVS -4(R10), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R6, R9
+	CMP R5, R9
 	BLT L32
 
 L31:
-	FMOVS F2, (R8)(R4)
+	FMOVS F2, (R8)(R3)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L30
 
 L29:
-	MOVD R0, R2
 
 L27:
-	MOVD R2, done+48(FP)
+	MOVD R0, done+48(FP)
 	RET
 
 // func kerngen_Polynomial_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
@@ -685,19 +682,18 @@ L19:
 	BLT L18
 
 L17:
-	MOVD R8, R1
 	CMP R0, R8
 	BGE L21
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
+	SUB R0, R8, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
 	CMP R5, R7
 	BGE L23
 	NOP
@@ -717,14 +713,14 @@ L24:
 	BLT L24
 
 L23:
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R2)
-	ADD $2, R0, R1
+	FMOVQ F1, (R1)
+	ADD $2, R0, R8
 
 L21:
-	MOVD R1, done+48(FP)
+	MOVD R8, done+48(FP)
 	RET
 
 // func kerngen_Convolve_1float32_neon_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
@@ -970,57 +966,55 @@ L21:
 	BLT L20
 
 L19:
-	MOVD R10, R2
 	CMP R1, R10
 	BGE L23
 	// tail
-	ADD $-4, R1, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-	SUB R11, R10, R10
-	MOVW R10, R10
-	WORD $0x4e040d41 // dup v1.4s, w10
+	ADD $-4, R1, R2
+	CMP R2, R10
+	CSEL LT, R10, R2, R2
+	SUB R2, R10, R11
+	MOVW R11, R11
+	WORD $0x4e040d61 // dup v1.4s, w11
 	FMOVQ 0(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R11<<2, R4, R4
+	ADD R2<<2, R4, R4
 	ADD R4, R8, R4
-	MOVD R9, R2
+	MOVD R9, R10
 	VMOV V0.B16, V2.B16
-	CMP R0, R2
+	CMP R0, R10
 	BGE L25
 	NOP
 	PCALIGN $16
 
 L26:
 	// s += x[i+j] * tap
-	ADD R2<<2, R4, R10
-	FMOVQ (R10), F3
+	ADD R10<<2, R4, R11
+	FMOVQ (R11), F3
 	// for j, tap := range taps {
-	FMOVS (R7)(R2<<2), F4
+	FMOVS (R7)(R10<<2), F4
 	WORD $0x4f841062 // fmla v2.4s, v3.4s, v4.s[0]
-	ADD $1, R2, R2
-	CMP R0, R2
+	ADD $1, R10, R10
+	CMP R0, R10
 	BLT L26
 
 L25:
-	ADD R11<<2, R6, R4
+	ADD R2<<2, R6, R4
 	FMOVQ (R4), F3
 	WORD $0x6e621c61 // bsl v1.16b, v3.16b, v2.16b
 	FMOVQ F1, (R4)
-	ADD $4, R11, R2
+	ADD $4, R2, R10
 
 L23:
-	MOVD R2, R0
+	MOVD R10, R0
 
 L1:
-	MOVD R0, R2
 	CMP $4, R1
 	BGE L27
-	MOVD index_1+8(FP), R3
-	LSL $2, R3, R4
-	MOVD dst_5+40(FP), R5
-	ADD R3<<2, R5, R3
-	MOVD tapsLen_2+16(FP), R2
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD dst_5+40(FP), R4
+	ADD R2<<2, R4, R2
+	MOVD tapsLen_2+16(FP), R4
 	MOVD taps_3+24(FP), R5
 	MOVD x_4+32(FP), R6
 	MOVD $0, R7
@@ -1031,11 +1025,11 @@ L1:
 L30:
 	// one at a time
 	LSL $2, R0, R8
-	ADD R0<<2, R4, R9
+	ADD R0<<2, R3, R9
 	ADD R6, R9, R9
 	MOVD R7, R10
 	VMOV V0.B16, V1.B16
-	CMP R2, R10
+	CMP R4, R10
 	BGE L31
 	NOP
 	PCALIGN $16
@@ -1049,20 +1043,19 @@ L32:
 	FMOVS (R11)(R5), F3
 	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
 	ADD $1, R10, R10
-	CMP R2, R10
+	CMP R4, R10
 	BLT L32
 
 L31:
-	FMOVS F1, (R8)(R3)
+	FMOVS F1, (R8)(R2)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L30
 
 L29:
-	MOVD R0, R2
 
 L27:
-	MOVD R2, done+48(FP)
+	MOVD R0, done+48(FP)
 	RET
 
 // func kerngen_Convolve_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32)
@@ -1143,38 +1136,35 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	MOVW R4, R4
-	WORD $0x4e040c82 // dup v2.4s, w4
-	FMOVQ 0(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	ADD R0<<2, R3, R2
-	FMOVQ (R2), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R4, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 0(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	ADD R0<<2, R3, R1
+	FMOVQ (R1), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	ADD $4, R0, R4
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+48(FP)
+	MOVD R4, done+48(FP)
 	FMOVS F0, carried1+56(FP)
 	RET
 
@@ -1418,19 +1408,18 @@ L19:
 	BLT L18
 
 L17:
-	MOVD R8, R1
 	CMP R0, R8
 	BGE L21
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R8
-	WORD $0x4e080d01 // dup v1.2d, x8
+	SUB R0, R8, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R0<<3, R3, R3
-	ADD R3, R6, R3
+	ADD R0<<3, R3, R1
+	ADD R1, R6, R1
 	CMP R4, R7
 	BGE L23
 	NOP
@@ -1438,8 +1427,8 @@ L17:
 
 L24:
 	// s += x[i+j] * tap
-	ADD R7<<3, R3, R1
-	FMOVQ (R1), F2
+	ADD R7<<3, R1, R3
+	FMOVQ (R3), F2
 	// for j, tap := range taps {
 	FMOVD (R5)(R7<<3), F3
 	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
@@ -1448,14 +1437,14 @@ L24:
 	BLT L24
 
 L23:
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R2)
-	ADD $2, R0, R1
+	FMOVQ F1, (R1)
+	ADD $2, R0, R8
 
 L21:
-	MOVD R1, done+48(FP)
+	MOVD R8, done+48(FP)
 	RET
 
 // func kerngen_Convolve_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float64)
@@ -1536,35 +1525,32 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R4, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	ADD $2, R0, R4
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+48(FP)
+	MOVD R4, done+48(FP)
 	FMOVD F0, carried1+56(FP)
 	RET
 
@@ -1579,11 +1565,11 @@ TEXT ·kerngen_MatVec_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
 	MOVD dst_6+48(FP), R4
 	ADD R2<<2, R4, R2
 	MOVD $0, R9
-	MOVD xLen_3+24(FP), R4
-	MOVD x_4+32(FP), R5
-	MOVD a_5+40(FP), R6
-	MOVD $0, R7
-	MOVD n_2+16(FP), R8
+	MOVD n_2+16(FP), R4
+	MOVD xLen_3+24(FP), R5
+	MOVD x_4+32(FP), R6
+	MOVD a_5+40(FP), R7
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 0(R17), F1
 	CMP R1, R9
@@ -1593,13 +1579,7 @@ TEXT ·kerngen_MatVec_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
 
 L2:
 	// 6 rows
-	// for r := range dst {
-	ADD $1, R9, R10
-	ADD $2, R9, R11
-	ADD $3, R9, R12
-	ADD $4, R9, R13
-	ADD $5, R9, R14
-	MOVD R7, R15
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -1607,31 +1587,36 @@ L2:
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	// for i, v := range x {
-	CMP $4, R4
+	CMP $4, R5
 	BLT L3
-	ADD $-7, R4, R16
+	ADD $-7, R5, R11
 	// s += a[r*n+i] * v
-	MUL R3, R8, R19
-	LSL $2, R8, R20
-	MUL R20, R9, R21
-	ADD R21, R19, R21
-	ADD R6, R21, R21
-	MUL R20, R10, R22
-	ADD R22, R19, R22
-	ADD R6, R22, R22
-	MUL R20, R11, R23
-	ADD R23, R19, R23
-	ADD R6, R23, R23
-	MUL R20, R12, R24
-	ADD R24, R19, R24
-	ADD R6, R24, R24
-	MUL R20, R13, R25
-	ADD R25, R19, R25
-	ADD R6, R25, R25
-	MUL R20, R14, R20
-	ADD R20, R19, R19
-	ADD R6, R19, R19
-	MOVD R7, R15
+	MUL R3, R4, R12
+	LSL $2, R4, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $4, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R13, R14
+	ADD R7, R14, R14
+	ADD $8, R3, R15
+	MUL R15, R4, R15
+	ADD R15, R13, R15
+	ADD R7, R15, R15
+	ADD $12, R3, R16
+	MUL R16, R4, R16
+	ADD R16, R13, R16
+	ADD R7, R16, R16
+	ADD $16, R3, R19
+	MUL R19, R4, R19
+	ADD R19, R13, R19
+	ADD R7, R19, R19
+	ADD $20, R3, R20
+	MUL R20, R4, R20
+	ADD R20, R13, R13
+	ADD R7, R13, R13
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -1644,7 +1629,7 @@ L2:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	CMP R16, R15
+	CMP R11, R10
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -1652,35 +1637,35 @@ L2:
 L6:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R15<<2, R5, R20
+	ADD R10<<2, R6, R20
 	FLDPQ (R20), (F14, F15)
 	// s += a[r*n+i] * v
-	ADD R15<<2, R21, R20
+	ADD R10<<2, R12, R20
 	FLDPQ (R20), (F16, F17)
 	WORD $0x4e30cdc2 // fmla v2.4s, v14.4s, v16.4s
 	WORD $0x4e31cde3 // fmla v3.4s, v15.4s, v17.4s
-	ADD R15<<2, R22, R20
+	ADD R10<<2, R14, R20
 	FLDPQ (R20), (F16, F17)
 	WORD $0x4e30cdc4 // fmla v4.4s, v14.4s, v16.4s
 	WORD $0x4e31cde5 // fmla v5.4s, v15.4s, v17.4s
-	ADD R15<<2, R23, R20
+	ADD R10<<2, R15, R20
 	FLDPQ (R20), (F16, F17)
 	WORD $0x4e30cdc6 // fmla v6.4s, v14.4s, v16.4s
 	WORD $0x4e31cde7 // fmla v7.4s, v15.4s, v17.4s
-	ADD R15<<2, R24, R20
+	ADD R10<<2, R16, R20
 	FLDPQ (R20), (F16, F17)
 	WORD $0x4e30cdc8 // fmla v8.4s, v14.4s, v16.4s
 	WORD $0x4e31cde9 // fmla v9.4s, v15.4s, v17.4s
-	ADD R15<<2, R25, R20
+	ADD R10<<2, R19, R20
 	FLDPQ (R20), (F16, F17)
 	WORD $0x4e30cdca // fmla v10.4s, v14.4s, v16.4s
 	WORD $0x4e31cdeb // fmla v11.4s, v15.4s, v17.4s
-	ADD R15<<2, R19, R20
+	ADD R10<<2, R13, R20
 	FLDPQ (R20), (F16, F17)
 	WORD $0x4e30cdcc // fmla v12.4s, v14.4s, v16.4s
 	WORD $0x4e31cded // fmla v13.4s, v15.4s, v17.4s
-	ADD $8, R15, R15
-	CMP R16, R15
+	ADD $8, R10, R10
+	CMP R11, R10
 	BLT L6
 
 L5:
@@ -1690,198 +1675,178 @@ L5:
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x4e2bd549 // fadd v9.4s, v10.4s, v11.4s
 	WORD $0x4e2dd58a // fadd v10.4s, v12.4s, v13.4s
-	ADD $-3, R4, R16
-	CMP R16, R15
+	ADD $-3, R5, R11
+	CMP R11, R10
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R15<<2, R5, R20
+	ADD R10<<2, R6, R20
 	FMOVQ (R20), F2
-	ADD R15<<2, R21, R20
+	ADD R10<<2, R12, R20
 	FMOVQ (R20), F3
 	WORD $0x4e23cc4e // fmla v14.4s, v2.4s, v3.4s
-	ADD R15<<2, R22, R20
+	ADD R10<<2, R14, R20
 	FMOVQ (R20), F3
 	WORD $0x4e23cc4f // fmla v15.4s, v2.4s, v3.4s
-	ADD R15<<2, R23, R20
+	ADD R10<<2, R15, R20
 	FMOVQ (R20), F3
 	WORD $0x4e23cc50 // fmla v16.4s, v2.4s, v3.4s
-	ADD R15<<2, R24, R20
+	ADD R10<<2, R16, R20
 	FMOVQ (R20), F3
 	WORD $0x4e23cc48 // fmla v8.4s, v2.4s, v3.4s
-	ADD R15<<2, R25, R20
+	ADD R10<<2, R19, R20
 	FMOVQ (R20), F3
 	WORD $0x4e23cc49 // fmla v9.4s, v2.4s, v3.4s
-	ADD R15<<2, R19, R20
+	ADD R10<<2, R13, R20
 	FMOVQ (R20), F3
 	WORD $0x4e23cc4a // fmla v10.4s, v2.4s, v3.4s
-	ADD $4, R15, R15
-	CMP R16, R15
+	ADD $4, R10, R10
+	CMP R11, R10
 	BLT L8
 
 L7:
-	CMP R7, R4
-	CSEL GT, R4, R7, R16
-	AND $-4, R16, R16
-	ADD $-4, R4, R20
-	CMP R20, R16
-	CSEL LT, R16, R20, R20
-	SUB R20, R16, R16
-	MOVW R16, R16
-	WORD $0x4e040e0b // dup v11.4s, w16
+	CMP R8, R5
+	CSEL GT, R5, R8, R11
+	AND $-4, R11, R11
+	ADD $-4, R5, R20
+	CMP R20, R11
+	CSEL LT, R11, R20, R20
+	SUB R20, R11, R11
+	MOVW R11, R11
+	WORD $0x4e040d6b // dup v11.4s, w11
 	WORD $0x4ea1356b // cmgt v11.4s, v11.4s, v1.4s
-	MOVD R15, R16
-	VMOV V14.B16, V2.B16
-	VMOV V15.B16, V3.B16
-	VMOV V16.B16, V4.B16
-	VMOV V8.B16, V5.B16
-	VMOV V9.B16, V6.B16
-	VMOV V10.B16, V7.B16
-	CMP R4, R15
+	CMP R5, R10
 	BGE L9
 	// tail
-	ADD R20<<2, R5, R15
-	FMOVQ (R15), F12
-	ADD R20<<2, R21, R15
-	FMOVQ (R15), F13
-	VMOV V14.B16, V17.B16
-	WORD $0x4e2dcd91 // fmla v17.4s, v12.4s, v13.4s
-	ADD R20<<2, R22, R15
-	FMOVQ (R15), F13
-	VMOV V15.B16, V18.B16
-	WORD $0x4e2dcd92 // fmla v18.4s, v12.4s, v13.4s
-	ADD R20<<2, R23, R15
-	FMOVQ (R15), F13
-	VMOV V16.B16, V19.B16
-	WORD $0x4e2dcd93 // fmla v19.4s, v12.4s, v13.4s
-	ADD R20<<2, R24, R15
-	FMOVQ (R15), F13
-	VMOV V8.B16, V20.B16
-	WORD $0x4e2dcd94 // fmla v20.4s, v12.4s, v13.4s
-	ADD R20<<2, R25, R15
-	FMOVQ (R15), F13
-	VMOV V9.B16, V21.B16
-	WORD $0x4e2dcd95 // fmla v21.4s, v12.4s, v13.4s
-	ADD R20<<2, R19, R15
-	FMOVQ (R15), F13
-	VMOV V10.B16, V22.B16
-	WORD $0x4e2dcd96 // fmla v22.4s, v12.4s, v13.4s
-	WORD $0x6eeb1e2e // bif v14.16b, v17.16b, v11.16b
-	WORD $0x6eeb1e4f // bif v15.16b, v18.16b, v11.16b
-	WORD $0x6eeb1e70 // bif v16.16b, v19.16b, v11.16b
-	WORD $0x6eeb1e88 // bif v8.16b, v20.16b, v11.16b
-	WORD $0x6eeb1ea9 // bif v9.16b, v21.16b, v11.16b
-	WORD $0x6e761d4b // bsl v11.16b, v10.16b, v22.16b
-	ADD $4, R20, R16
-	VMOV V14.B16, V2.B16
-	VMOV V15.B16, V3.B16
-	VMOV V16.B16, V4.B16
-	VMOV V8.B16, V5.B16
-	VMOV V9.B16, V6.B16
-	VMOV V11.B16, V7.B16
+	ADD R20<<2, R6, R11
+	FMOVQ (R11), F2
+	ADD R20<<2, R12, R11
+	FMOVQ (R11), F3
+	VMOV V14.B16, V4.B16
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	ADD R20<<2, R14, R11
+	FMOVQ (R11), F3
+	VMOV V15.B16, V5.B16
+	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
+	ADD R20<<2, R15, R11
+	FMOVQ (R11), F3
+	VMOV V16.B16, V6.B16
+	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
+	ADD R20<<2, R16, R11
+	FMOVQ (R11), F3
+	VMOV V8.B16, V7.B16
+	WORD $0x4e23cc47 // fmla v7.4s, v2.4s, v3.4s
+	ADD R20<<2, R19, R11
+	FMOVQ (R11), F3
+	VMOV V9.B16, V12.B16
+	WORD $0x4e23cc4c // fmla v12.4s, v2.4s, v3.4s
+	ADD R20<<2, R13, R11
+	FMOVQ (R11), F3
+	VMOV V10.B16, V13.B16
+	WORD $0x4e23cc4d // fmla v13.4s, v2.4s, v3.4s
+	WORD $0x6eeb1c8e // bif v14.16b, v4.16b, v11.16b
+	WORD $0x6eeb1caf // bif v15.16b, v5.16b, v11.16b
+	WORD $0x6eeb1cd0 // bif v16.16b, v6.16b, v11.16b
+	WORD $0x6eeb1ce8 // bif v8.16b, v7.16b, v11.16b
+	WORD $0x6eeb1d89 // bif v9.16b, v12.16b, v11.16b
+	WORD $0x6eeb1daa // bif v10.16b, v13.16b, v11.16b
+	ADD $4, R20, R10
 
 L9:
-	WORD $0x6e024048 // ext v8.16b, v2.16b, v2.16b, #8
-	WORD $0x4e28d448 // fadd v8.4s, v2.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d502 // fadd v2.4s, v8.4s, v9.4s
-	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
-	WORD $0x4e28d468 // fadd v8.4s, v3.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d503 // fadd v3.4s, v8.4s, v9.4s
-	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
-	WORD $0x4e28d488 // fadd v8.4s, v4.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d504 // fadd v4.4s, v8.4s, v9.4s
-	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
-	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d505 // fadd v5.4s, v8.4s, v9.4s
-	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
-	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
+	WORD $0x6e0e41cb // ext v11.16b, v14.16b, v14.16b, #8
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
+	WORD $0x4e2cd562 // fadd v2.4s, v11.4s, v12.4s
+	WORD $0x6e0f41eb // ext v11.16b, v15.16b, v15.16b, #8
+	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
+	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
+	WORD $0x4e2cd563 // fadd v3.4s, v11.4s, v12.4s
+	WORD $0x6e10420b // ext v11.16b, v16.16b, v16.16b, #8
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
+	WORD $0x4e2cd564 // fadd v4.4s, v11.4s, v12.4s
+	WORD $0x6e08410b // ext v11.16b, v8.16b, v8.16b, #8
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e08210b // ext v11.16b, v8.16b, v8.16b, #4
+	WORD $0x4e2bd505 // fadd v5.4s, v8.4s, v11.4s
+	WORD $0x6e094128 // ext v8.16b, v9.16b, v9.16b, #8
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
 	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
 	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
-	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
-	WORD $0x4e28d4e8 // fadd v8.4s, v7.4s, v8.4s
+	WORD $0x6e0a4148 // ext v8.16b, v10.16b, v10.16b, #8
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
 	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
 	WORD $0x4e29d507 // fadd v7.4s, v8.4s, v9.4s
-	MOVD R16, R15
 
 L3:
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V6.B16, V12.B16
-	VMOV V7.B16, V13.B16
-	CMP $4, R4
+	CMP $4, R5
 	BGE L11
-	MUL R3, R8, R16
-	LSL $2, R8, R19
-	MUL R19, R9, R20
-	ADD R20, R16, R20
-	ADD R6, R20, R20
-	MUL R19, R10, R21
-	ADD R21, R16, R21
-	ADD R6, R21, R21
-	MUL R19, R11, R22
-	ADD R22, R16, R22
-	ADD R6, R22, R22
-	MUL R19, R12, R23
-	ADD R23, R16, R23
-	ADD R6, R23, R23
-	MUL R19, R13, R24
-	ADD R24, R16, R24
-	ADD R6, R24, R24
-	MUL R19, R14, R19
-	ADD R19, R16, R16
-	ADD R6, R16, R16
-	CMP R4, R15
+	MUL R3, R4, R11
+	LSL $2, R4, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R4, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $8, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $12, R3, R15
+	MUL R15, R4, R15
+	ADD R15, R12, R15
+	ADD R7, R15, R15
+	ADD $16, R3, R16
+	MUL R16, R4, R16
+	ADD R16, R12, R16
+	ADD R7, R16, R16
+	ADD $20, R3, R19
+	MUL R19, R4, R19
+	ADD R19, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
 	BGE L13
 
 L14:
 	// one at a time
-	LSL $2, R15, R19
-	FMOVS (R19)(R20), F8
+	LSL $2, R10, R19
+	FMOVS (R19)(R11), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS (R19)(R21), F9
+	FMOVS (R19)(R13), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R19)(R22), F10
+	FMOVS (R19)(R14), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS (R19)(R23), F11
+	FMOVS (R19)(R15), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS (R19)(R24), F12
+	FMOVS (R19)(R16), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS (R19)(R16), F13
+	FMOVS (R19)(R12), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R19)(R5), F14
+	FMOVS (R19)(R6), F14
 	WORD $0x4f8e1102 // fmla v2.4s, v8.4s, v14.s[0]
 	WORD $0x4f8e1123 // fmla v3.4s, v9.4s, v14.s[0]
 	WORD $0x4f8e1144 // fmla v4.4s, v10.4s, v14.s[0]
 	WORD $0x4f8e1165 // fmla v5.4s, v11.4s, v14.s[0]
 	WORD $0x4f8e1186 // fmla v6.4s, v12.4s, v14.s[0]
 	WORD $0x4f8e11a7 // fmla v7.4s, v13.4s, v14.s[0]
-	ADD $1, R15, R15
-	CMP R4, R15
+	ADD $1, R10, R10
+	CMP R5, R10
 	BLT L14
 
 L13:
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V6.B16, V12.B16
-	VMOV V7.B16, V13.B16
 
 L11:
-	LSL $2, R9, R15
-	FMOVS F8, (R15)(R2)
-	FMOVS F9, (R2)(R10<<2)
-	FMOVS F10, (R2)(R11<<2)
-	FMOVS F11, (R2)(R12<<2)
-	FMOVS F12, (R2)(R13<<2)
-	FMOVS F13, (R2)(R14<<2)
+	LSL $2, R9, R10
+	FMOVS F2, (R10)(R2)
+	ADD R9<<2, R2, R10
+	FMOVS F3, 4(R10)
+	FMOVS F4, 8(R10)
+	FMOVS F5, 12(R10)
+	FMOVS F6, 16(R10)
+	FMOVS F7, 20(R10)
 	ADD $6, R9, R9
 	CMP R1, R9
 	BLT L2
@@ -1893,34 +1858,34 @@ L1:
 
 L16:
 	// 3 rows
-	ADD $1, R9, R10
-	ADD $2, R9, R11
-	MOVD R7, R12
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP $4, R4
+	CMP $4, R5
 	BLT L17
-	ADD $-7, R4, R13
-	MUL R3, R8, R14
-	LSL $2, R8, R15
-	MUL R15, R9, R16
-	ADD R16, R14, R16
-	ADD R6, R16, R16
-	MUL R15, R10, R19
-	ADD R19, R14, R19
-	ADD R6, R19, R19
-	MUL R15, R11, R15
-	ADD R15, R14, R14
-	ADD R6, R14, R14
-	MOVD R7, R12
+	ADD $-7, R5, R11
+	MUL R3, R4, R12
+	LSL $2, R4, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $4, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R13, R14
+	ADD R7, R14, R14
+	ADD $8, R3, R15
+	MUL R15, R4, R15
+	ADD R15, R13, R13
+	ADD R7, R13, R13
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R13, R12
+	CMP R11, R10
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -1928,151 +1893,140 @@ L16:
 L20:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R12<<2, R5, R15
+	ADD R10<<2, R6, R15
 	FLDPQ (R15), (F8, F9)
 	// s += a[r*n+i] * v
-	ADD R12<<2, R16, R15
+	ADD R10<<2, R12, R15
 	FLDPQ (R15), (F10, F11)
 	WORD $0x4e2acd02 // fmla v2.4s, v8.4s, v10.4s
 	WORD $0x4e2bcd23 // fmla v3.4s, v9.4s, v11.4s
-	ADD R12<<2, R19, R15
+	ADD R10<<2, R14, R15
 	FLDPQ (R15), (F10, F11)
 	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
 	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
-	ADD R12<<2, R14, R15
+	ADD R10<<2, R13, R15
 	FLDPQ (R15), (F10, F11)
 	WORD $0x4e2acd06 // fmla v6.4s, v8.4s, v10.4s
 	WORD $0x4e2bcd27 // fmla v7.4s, v9.4s, v11.4s
-	ADD $8, R12, R12
-	CMP R13, R12
+	ADD $8, R10, R10
+	CMP R11, R10
 	BLT L20
 
 L19:
 	WORD $0x4e23d448 // fadd v8.4s, v2.4s, v3.4s
 	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	ADD $-3, R4, R13
-	CMP R13, R12
+	ADD $-3, R5, R11
+	CMP R11, R10
 	BGE L21
 
 L22:
 	// 1 chain
-	ADD R12<<2, R5, R15
+	ADD R10<<2, R6, R15
 	FMOVQ (R15), F2
-	ADD R12<<2, R16, R15
+	ADD R10<<2, R12, R15
 	FMOVQ (R15), F3
 	WORD $0x4e23cc48 // fmla v8.4s, v2.4s, v3.4s
-	ADD R12<<2, R19, R15
+	ADD R10<<2, R14, R15
 	FMOVQ (R15), F3
 	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
-	ADD R12<<2, R14, R15
+	ADD R10<<2, R13, R15
 	FMOVQ (R15), F3
 	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
-	ADD $4, R12, R12
-	CMP R13, R12
+	ADD $4, R10, R10
+	CMP R11, R10
 	BLT L22
 
 L21:
-	CMP R7, R4
-	CSEL GT, R4, R7, R13
-	AND $-4, R13, R13
-	ADD $-4, R4, R15
-	CMP R15, R13
-	CSEL LT, R13, R15, R15
-	SUB R15, R13, R13
-	MOVW R13, R13
-	WORD $0x4e040da7 // dup v7.4s, w13
+	CMP R8, R5
+	CSEL GT, R5, R8, R11
+	AND $-4, R11, R11
+	ADD $-4, R5, R15
+	CMP R15, R11
+	CSEL LT, R11, R15, R15
+	SUB R15, R11, R11
+	MOVW R11, R11
+	WORD $0x4e040d67 // dup v7.4s, w11
 	WORD $0x4ea134e7 // cmgt v7.4s, v7.4s, v1.4s
-	MOVD R12, R13
-	VMOV V8.B16, V2.B16
-	VMOV V5.B16, V3.B16
-	VMOV V6.B16, V4.B16
-	CMP R4, R12
+	CMP R5, R10
 	BGE L23
 	// tail
-	ADD R15<<2, R5, R12
-	FMOVQ (R12), F9
-	ADD R15<<2, R16, R12
-	FMOVQ (R12), F10
-	VMOV V8.B16, V11.B16
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	ADD R15<<2, R19, R12
-	FMOVQ (R12), F10
-	VMOV V5.B16, V12.B16
-	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
-	ADD R15<<2, R14, R12
-	FMOVQ (R12), F10
-	VMOV V6.B16, V13.B16
-	WORD $0x4e2acd2d // fmla v13.4s, v9.4s, v10.4s
-	WORD $0x6ee71d68 // bif v8.16b, v11.16b, v7.16b
-	WORD $0x6ee71d85 // bif v5.16b, v12.16b, v7.16b
-	WORD $0x6e6d1cc7 // bsl v7.16b, v6.16b, v13.16b
-	ADD $4, R15, R13
-	VMOV V8.B16, V2.B16
-	VMOV V5.B16, V3.B16
-	VMOV V7.B16, V4.B16
+	ADD R15<<2, R6, R11
+	FMOVQ (R11), F2
+	ADD R15<<2, R12, R11
+	FMOVQ (R11), F3
+	VMOV V8.B16, V4.B16
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	ADD R15<<2, R14, R11
+	FMOVQ (R11), F3
+	VMOV V5.B16, V9.B16
+	WORD $0x4e23cc49 // fmla v9.4s, v2.4s, v3.4s
+	ADD R15<<2, R13, R11
+	FMOVQ (R11), F3
+	VMOV V6.B16, V10.B16
+	WORD $0x4e23cc4a // fmla v10.4s, v2.4s, v3.4s
+	WORD $0x6ee71c88 // bif v8.16b, v4.16b, v7.16b
+	WORD $0x6ee71d25 // bif v5.16b, v9.16b, v7.16b
+	WORD $0x6ee71d46 // bif v6.16b, v10.16b, v7.16b
+	ADD $4, R15, R10
 
 L23:
-	WORD $0x6e024045 // ext v5.16b, v2.16b, v2.16b, #8
-	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
-	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
-	WORD $0x4e26d4a2 // fadd v2.4s, v5.4s, v6.4s
-	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
-	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
-	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
-	WORD $0x4e26d4a3 // fadd v3.4s, v5.4s, v6.4s
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x6e084107 // ext v7.16b, v8.16b, v8.16b, #8
+	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
+	WORD $0x6e0720e8 // ext v8.16b, v7.16b, v7.16b, #4
+	WORD $0x4e28d4e2 // fadd v2.4s, v7.4s, v8.4s
+	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e0520a7 // ext v7.16b, v5.16b, v5.16b, #4
+	WORD $0x4e27d4a3 // fadd v3.4s, v5.4s, v7.4s
+	WORD $0x6e0640c5 // ext v5.16b, v6.16b, v6.16b, #8
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
 	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
 	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
-	MOVD R13, R12
 
 L17:
-	VMOV V2.B16, V5.B16
-	VMOV V3.B16, V6.B16
-	VMOV V4.B16, V7.B16
-	CMP $4, R4
+	CMP $4, R5
 	BGE L25
-	MUL R3, R8, R13
-	LSL $2, R8, R14
-	MUL R14, R9, R15
-	ADD R15, R13, R15
-	ADD R6, R15, R15
-	MUL R14, R10, R16
-	ADD R16, R13, R16
-	ADD R6, R16, R16
-	MUL R14, R11, R14
-	ADD R14, R13, R13
-	ADD R6, R13, R13
-	CMP R4, R12
+	MUL R3, R4, R11
+	LSL $2, R4, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R4, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $8, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
 	BGE L27
 
 L28:
 	// one at a time
-	LSL $2, R12, R14
-	FMOVS (R14)(R15), F5
+	LSL $2, R10, R14
+	FMOVS (R14)(R11), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS (R14)(R16), F6
+	FMOVS (R14)(R13), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS (R14)(R13), F7
+	FMOVS (R14)(R12), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R14)(R5), F8
+	FMOVS (R14)(R6), F8
 	WORD $0x4f8810a2 // fmla v2.4s, v5.4s, v8.s[0]
 	WORD $0x4f8810c3 // fmla v3.4s, v6.4s, v8.s[0]
 	WORD $0x4f8810e4 // fmla v4.4s, v7.4s, v8.s[0]
-	ADD $1, R12, R12
-	CMP R4, R12
+	ADD $1, R10, R10
+	CMP R5, R10
 	BLT L28
 
 L27:
-	VMOV V2.B16, V5.B16
-	VMOV V3.B16, V6.B16
-	VMOV V4.B16, V7.B16
 
 L25:
-	FMOVS F5, (R2)(R9<<2)
-	FMOVS F6, (R2)(R10<<2)
-	FMOVS F7, (R2)(R11<<2)
+	FMOVS F2, (R2)(R9<<2)
+	ADD R9<<2, R2, R10
+	FMOVS F3, 4(R10)
+	FMOVS F4, 8(R10)
 	ADD $3, R9, R9
 	CMP R1, R9
 	BLT L16
@@ -2083,17 +2037,17 @@ L15:
 
 L30:
 	// 1 row
-	MOVD R7, R1
+	MOVD R8, R1
 	VMOV V0.B16, V2.B16
-	CMP $4, R4
+	CMP $4, R5
 	BLT L31
-	ADD $-7, R4, R10
-	MUL R3, R8, R11
-	LSL $2, R8, R12
+	ADD $-7, R5, R10
+	MUL R3, R4, R11
+	LSL $2, R4, R12
 	MUL R12, R9, R12
 	ADD R12, R11, R11
-	ADD R6, R11, R11
-	MOVD R7, R1
+	ADD R7, R11, R11
+	MOVD R8, R1
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	CMP R10, R1
@@ -2104,7 +2058,7 @@ L30:
 L34:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	ADD R1<<2, R5, R12
+	ADD R1<<2, R6, R12
 	FLDPQ (R12), (F4, F5)
 	// s += a[r*n+i] * v
 	ADD R1<<2, R11, R12
@@ -2117,13 +2071,13 @@ L34:
 
 L33:
 	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
-	ADD $-3, R4, R10
+	ADD $-3, R5, R10
 	CMP R10, R1
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R1<<2, R5, R12
+	ADD R1<<2, R6, R12
 	FMOVQ (R12), F2
 	ADD R1<<2, R11, R12
 	FMOVQ (R12), F4
@@ -2133,48 +2087,43 @@ L36:
 	BLT L36
 
 L35:
-	CMP R7, R4
-	CSEL GT, R4, R7, R10
+	CMP R8, R5
+	CSEL GT, R5, R8, R10
 	AND $-4, R10, R10
-	ADD $-4, R4, R12
+	ADD $-4, R5, R12
 	CMP R12, R10
 	CSEL LT, R10, R12, R12
 	SUB R12, R10, R10
 	MOVW R10, R10
 	WORD $0x4e040d44 // dup v4.4s, w10
 	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
-	MOVD R1, R10
-	VMOV V3.B16, V2.B16
-	CMP R4, R1
+	CMP R5, R1
 	BGE L37
 	// tail
-	ADD R12<<2, R5, R1
-	FMOVQ (R1), F5
-	ADD R12<<2, R11, R1
-	FMOVQ (R1), F6
-	VMOV V3.B16, V7.B16
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	WORD $0x6e671c64 // bsl v4.16b, v3.16b, v7.16b
-	ADD $4, R12, R10
-	VMOV V4.B16, V2.B16
+	ADD R12<<2, R6, R10
+	FMOVQ (R10), F2
+	ADD R12<<2, R11, R10
+	FMOVQ (R10), F5
+	VMOV V3.B16, V6.B16
+	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
+	WORD $0x6ee41cc3 // bif v3.16b, v6.16b, v4.16b
+	ADD $4, R12, R1
 
 L37:
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
 	WORD $0x4e24d462 // fadd v2.4s, v3.4s, v4.4s
-	MOVD R10, R1
 
 L31:
-	VMOV V2.B16, V3.B16
-	CMP $4, R4
+	CMP $4, R5
 	BGE L39
-	MUL R3, R8, R10
-	LSL $2, R8, R11
+	MUL R3, R4, R10
+	LSL $2, R4, R11
 	MUL R11, R9, R11
 	ADD R11, R10, R10
-	ADD R6, R10, R10
-	CMP R4, R1
+	ADD R7, R10, R10
+	CMP R5, R1
 	BGE L41
 
 L42:
@@ -2182,17 +2131,16 @@ L42:
 	LSL $2, R1, R11
 	FMOVS (R11)(R10), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS (R11)(R5), F4
+	FMOVS (R11)(R6), F4
 	WORD $0x4f841062 // fmla v2.4s, v3.4s, v4.s[0]
 	ADD $1, R1, R1
-	CMP R4, R1
+	CMP R5, R1
 	BLT L42
 
 L41:
-	VMOV V2.B16, V3.B16
 
 L39:
-	FMOVS F3, (R2)(R9<<2)
+	FMOVS F2, (R2)(R9<<2)
 	ADD $1, R9, R9
 	CMP R0, R9
 	BLT L30
@@ -2281,38 +2229,35 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	MOVW R4, R4
-	WORD $0x4e040c82 // dup v2.4s, w4
-	FMOVQ 0(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	ADD R0<<2, R3, R2
-	FMOVQ (R2), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R4, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 0(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	ADD R0<<2, R3, R1
+	FMOVQ (R1), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	ADD $4, R0, R4
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+56(FP)
+	MOVD R4, done+56(FP)
 	FMOVS F0, carried1+64(FP)
 	RET
 
@@ -2326,28 +2271,22 @@ TEXT ·kerngen_MatVec_1float64_neon_r6_c4(SB), NOSPLIT, $0-64
 	LSL $3, R2, R3
 	MOVD dst_6+48(FP), R4
 	ADD R2<<3, R4, R2
+	MOVD $0, R9
+	MOVD x_4+32(FP), R4
+	MOVD n_2+16(FP), R5
+	MOVD xLen_3+24(FP), R6
+	MOVD a_5+40(FP), R7
 	MOVD $0, R8
-	MOVD x_4+32(FP), R0
-	MOVD xLen_3+24(FP), R4
-	MOVD a_5+40(FP), R5
-	MOVD $0, R6
-	MOVD n_2+16(FP), R7
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 16(R17), F1
-	CMP R1, R8
+	CMP R1, R9
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
 	// 6 rows
-	// for r := range dst {
-	ADD $1, R8, R9
-	ADD $2, R8, R10
-	ADD $3, R8, R11
-	ADD $4, R8, R12
-	ADD $5, R8, R13
-	MOVD R6, R14
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -2355,31 +2294,36 @@ L2:
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	// for i, v := range x {
-	CMP $2, R4
+	CMP $2, R6
 	BLT L3
-	ADD $-7, R4, R15
+	ADD $-7, R6, R11
 	// s += a[r*n+i] * v
-	MUL R3, R7, R16
-	LSL $3, R7, R19
-	MUL R19, R8, R20
-	ADD R20, R16, R20
-	ADD R5, R20, R20
-	MUL R19, R9, R21
-	ADD R21, R16, R21
-	ADD R5, R21, R21
-	MUL R19, R10, R22
-	ADD R22, R16, R22
-	ADD R5, R22, R22
-	MUL R19, R11, R23
-	ADD R23, R16, R23
-	ADD R5, R23, R23
-	MUL R19, R12, R24
-	ADD R24, R16, R24
-	ADD R5, R24, R24
-	MUL R19, R13, R19
-	ADD R19, R16, R16
-	ADD R5, R16, R16
-	MOVD R6, R14
+	MUL R3, R5, R12
+	LSL $3, R5, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $8, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R13, R14
+	ADD R7, R14, R14
+	ADD $16, R3, R15
+	MUL R15, R5, R15
+	ADD R15, R13, R15
+	ADD R7, R15, R15
+	ADD $24, R3, R16
+	MUL R16, R5, R16
+	ADD R16, R13, R16
+	ADD R7, R16, R16
+	ADD $32, R3, R19
+	MUL R19, R5, R19
+	ADD R19, R13, R19
+	ADD R7, R19, R19
+	ADD $40, R3, R20
+	MUL R20, R5, R20
+	ADD R20, R13, R13
+	ADD R7, R13, R13
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -2404,7 +2348,7 @@ L2:
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
-	CMP R15, R14
+	CMP R11, R10
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -2412,54 +2356,54 @@ L2:
 L6:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R14<<3, R0, R19
-	FLDPQ (R19), (F26, F27)
+	ADD R10<<3, R4, R20
+	FLDPQ (R20), (F26, F27)
 	// s += a[r*n+i] * v
-	ADD R14<<3, R20, R25
-	FLDPQ (R25), (F28, F29)
+	ADD R10<<3, R12, R21
+	FLDPQ (R21), (F28, F29)
 	WORD $0x4e7ccf42 // fmla v2.2d, v26.2d, v28.2d
 	WORD $0x4e7dcf63 // fmla v3.2d, v27.2d, v29.2d
-	FLDPQ 32(R19), (F28, F29)
-	FLDPQ 32(R25), (F30, F31)
+	FLDPQ 32(R20), (F28, F29)
+	FLDPQ 32(R21), (F30, F31)
 	WORD $0x4e7ecf84 // fmla v4.2d, v28.2d, v30.2d
 	WORD $0x4e7fcfa5 // fmla v5.2d, v29.2d, v31.2d
-	ADD R14<<3, R21, R19
-	FLDPQ (R19), (F30, F31)
+	ADD R10<<3, R14, R20
+	FLDPQ (R20), (F30, F31)
 	WORD $0x4e7ecf46 // fmla v6.2d, v26.2d, v30.2d
 	WORD $0x4e7fcf67 // fmla v7.2d, v27.2d, v31.2d
-	FLDPQ 32(R19), (F30, F31)
+	FLDPQ 32(R20), (F30, F31)
 	WORD $0x4e7ecf88 // fmla v8.2d, v28.2d, v30.2d
 	WORD $0x4e7fcfa9 // fmla v9.2d, v29.2d, v31.2d
-	ADD R14<<3, R22, R19
-	FLDPQ (R19), (F30, F31)
+	ADD R10<<3, R15, R20
+	FLDPQ (R20), (F30, F31)
 	WORD $0x4e7ecf4a // fmla v10.2d, v26.2d, v30.2d
 	WORD $0x4e7fcf6b // fmla v11.2d, v27.2d, v31.2d
-	FLDPQ 32(R19), (F30, F31)
+	FLDPQ 32(R20), (F30, F31)
 	WORD $0x4e7ecf8c // fmla v12.2d, v28.2d, v30.2d
 	WORD $0x4e7fcfad // fmla v13.2d, v29.2d, v31.2d
-	ADD R14<<3, R23, R19
-	FLDPQ (R19), (F30, F31)
+	ADD R10<<3, R16, R20
+	FLDPQ (R20), (F30, F31)
 	WORD $0x4e7ecf4e // fmla v14.2d, v26.2d, v30.2d
 	WORD $0x4e7fcf6f // fmla v15.2d, v27.2d, v31.2d
-	FLDPQ 32(R19), (F30, F31)
+	FLDPQ 32(R20), (F30, F31)
 	WORD $0x4e7ecf90 // fmla v16.2d, v28.2d, v30.2d
 	WORD $0x4e7fcfb1 // fmla v17.2d, v29.2d, v31.2d
-	ADD R14<<3, R24, R19
-	FLDPQ (R19), (F30, F31)
+	ADD R10<<3, R19, R20
+	FLDPQ (R20), (F30, F31)
 	WORD $0x4e7ecf52 // fmla v18.2d, v26.2d, v30.2d
 	WORD $0x4e7fcf73 // fmla v19.2d, v27.2d, v31.2d
-	FLDPQ 32(R19), (F30, F31)
+	FLDPQ 32(R20), (F30, F31)
 	WORD $0x4e7ecf94 // fmla v20.2d, v28.2d, v30.2d
 	WORD $0x4e7fcfb5 // fmla v21.2d, v29.2d, v31.2d
-	ADD R14<<3, R16, R19
-	FLDPQ (R19), (F30, F31)
+	ADD R10<<3, R13, R20
+	FLDPQ (R20), (F30, F31)
 	WORD $0x4e7ecf56 // fmla v22.2d, v26.2d, v30.2d
 	WORD $0x4e7fcf77 // fmla v23.2d, v27.2d, v31.2d
-	FLDPQ 32(R19), (F26, F27)
+	FLDPQ 32(R20), (F26, F27)
 	WORD $0x4e7acf98 // fmla v24.2d, v28.2d, v26.2d
 	WORD $0x4e7bcfb9 // fmla v25.2d, v29.2d, v27.2d
-	ADD $8, R14, R14
-	CMP R15, R14
+	ADD $8, R10, R10
+	CMP R11, R10
 	BLT L6
 
 L5:
@@ -2481,218 +2425,197 @@ L5:
 	WORD $0x4e78d6cc // fadd v12.2d, v22.2d, v24.2d
 	WORD $0x4e79d6ed // fadd v13.2d, v23.2d, v25.2d
 	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	ADD $-1, R4, R15
-	CMP R15, R14
+	ADD $-1, R6, R11
+	CMP R11, R10
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R14<<3, R0, R19
-	FMOVQ (R19), F2
-	ADD R14<<3, R20, R19
-	FMOVQ (R19), F3
+	ADD R10<<3, R4, R20
+	FMOVQ (R20), F2
+	ADD R10<<3, R12, R20
+	FMOVQ (R20), F3
 	WORD $0x4e63cc5a // fmla v26.2d, v2.2d, v3.2d
-	ADD R14<<3, R21, R19
-	FMOVQ (R19), F3
+	ADD R10<<3, R14, R20
+	FMOVQ (R20), F3
 	WORD $0x4e63cc48 // fmla v8.2d, v2.2d, v3.2d
-	ADD R14<<3, R22, R19
-	FMOVQ (R19), F3
+	ADD R10<<3, R15, R20
+	FMOVQ (R20), F3
 	WORD $0x4e63cc49 // fmla v9.2d, v2.2d, v3.2d
-	ADD R14<<3, R23, R19
-	FMOVQ (R19), F3
+	ADD R10<<3, R16, R20
+	FMOVQ (R20), F3
 	WORD $0x4e63cc4a // fmla v10.2d, v2.2d, v3.2d
-	ADD R14<<3, R24, R19
-	FMOVQ (R19), F3
+	ADD R10<<3, R19, R20
+	FMOVQ (R20), F3
 	WORD $0x4e63cc4b // fmla v11.2d, v2.2d, v3.2d
-	ADD R14<<3, R16, R19
-	FMOVQ (R19), F3
+	ADD R10<<3, R13, R20
+	FMOVQ (R20), F3
 	WORD $0x4e63cc4c // fmla v12.2d, v2.2d, v3.2d
-	ADD $2, R14, R14
-	CMP R15, R14
+	ADD $2, R10, R10
+	CMP R11, R10
 	BLT L8
 
 L7:
-	CMP R6, R4
-	CSEL GT, R4, R6, R15
-	AND $-2, R15, R15
-	ADD $-2, R4, R19
-	CMP R19, R15
-	CSEL LT, R15, R19, R19
-	SUB R19, R15, R15
-	WORD $0x4e080ded // dup v13.2d, x15
+	CMP R8, R6
+	CSEL GT, R6, R8, R11
+	AND $-2, R11, R11
+	ADD $-2, R6, R20
+	CMP R20, R11
+	CSEL LT, R11, R20, R20
+	SUB R20, R11, R11
+	WORD $0x4e080d6d // dup v13.2d, x11
 	WORD $0x4ee135ad // cmgt v13.2d, v13.2d, v1.2d
-	MOVD R14, R15
-	VMOV V26.B16, V2.B16
-	VMOV V8.B16, V3.B16
-	VMOV V9.B16, V4.B16
-	VMOV V10.B16, V5.B16
-	VMOV V11.B16, V6.B16
-	VMOV V12.B16, V7.B16
-	CMP R4, R14
+	CMP R6, R10
 	BGE L9
 	// tail
-	ADD R19<<3, R0, R14
-	FMOVQ (R14), F14
-	ADD R19<<3, R20, R14
-	FMOVQ (R14), F15
-	VMOV V26.B16, V16.B16
-	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
-	ADD R19<<3, R21, R14
-	FMOVQ (R14), F15
-	VMOV V8.B16, V17.B16
-	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
-	ADD R19<<3, R22, R14
-	FMOVQ (R14), F15
-	VMOV V9.B16, V18.B16
-	WORD $0x4e6fcdd2 // fmla v18.2d, v14.2d, v15.2d
-	ADD R19<<3, R23, R14
-	FMOVQ (R14), F15
-	VMOV V10.B16, V19.B16
-	WORD $0x4e6fcdd3 // fmla v19.2d, v14.2d, v15.2d
-	ADD R19<<3, R24, R14
-	FMOVQ (R14), F15
-	VMOV V11.B16, V20.B16
-	WORD $0x4e6fcdd4 // fmla v20.2d, v14.2d, v15.2d
-	ADD R19<<3, R16, R14
-	FMOVQ (R14), F15
-	VMOV V12.B16, V21.B16
-	WORD $0x4e6fcdd5 // fmla v21.2d, v14.2d, v15.2d
-	WORD $0x6eed1e1a // bif v26.16b, v16.16b, v13.16b
-	WORD $0x6eed1e28 // bif v8.16b, v17.16b, v13.16b
-	WORD $0x6eed1e49 // bif v9.16b, v18.16b, v13.16b
-	WORD $0x6eed1e6a // bif v10.16b, v19.16b, v13.16b
-	WORD $0x6eed1e8b // bif v11.16b, v20.16b, v13.16b
-	WORD $0x6e751d8d // bsl v13.16b, v12.16b, v21.16b
-	ADD $2, R19, R15
-	VMOV V26.B16, V2.B16
-	VMOV V8.B16, V3.B16
-	VMOV V9.B16, V4.B16
-	VMOV V10.B16, V5.B16
-	VMOV V11.B16, V6.B16
-	VMOV V13.B16, V7.B16
+	ADD R20<<3, R4, R11
+	FMOVQ (R11), F2
+	ADD R20<<3, R12, R11
+	FMOVQ (R11), F3
+	VMOV V26.B16, V4.B16
+	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	ADD R20<<3, R14, R11
+	FMOVQ (R11), F3
+	VMOV V8.B16, V5.B16
+	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
+	ADD R20<<3, R15, R11
+	FMOVQ (R11), F3
+	VMOV V9.B16, V6.B16
+	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
+	ADD R20<<3, R16, R11
+	FMOVQ (R11), F3
+	VMOV V10.B16, V7.B16
+	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
+	ADD R20<<3, R19, R11
+	FMOVQ (R11), F3
+	VMOV V11.B16, V14.B16
+	WORD $0x4e63cc4e // fmla v14.2d, v2.2d, v3.2d
+	ADD R20<<3, R13, R11
+	FMOVQ (R11), F3
+	VMOV V12.B16, V15.B16
+	WORD $0x4e63cc4f // fmla v15.2d, v2.2d, v3.2d
+	WORD $0x6eed1c9a // bif v26.16b, v4.16b, v13.16b
+	WORD $0x6eed1ca8 // bif v8.16b, v5.16b, v13.16b
+	WORD $0x6eed1cc9 // bif v9.16b, v6.16b, v13.16b
+	WORD $0x6eed1cea // bif v10.16b, v7.16b, v13.16b
+	WORD $0x6eed1dcb // bif v11.16b, v14.16b, v13.16b
+	WORD $0x6eed1dec // bif v12.16b, v15.16b, v13.16b
+	ADD $2, R20, R10
 
 L9:
-	WORD $0x6e024048 // ext v8.16b, v2.16b, v2.16b, #8
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	MOVD R15, R14
+	WORD $0x6e1a434d // ext v13.16b, v26.16b, v26.16b, #8
+	WORD $0x4e6dd742 // fadd v2.2d, v26.2d, v13.2d
+	WORD $0x6e08410d // ext v13.16b, v8.16b, v8.16b, #8
+	WORD $0x4e6dd503 // fadd v3.2d, v8.2d, v13.2d
+	WORD $0x6e094128 // ext v8.16b, v9.16b, v9.16b, #8
+	WORD $0x4e68d524 // fadd v4.2d, v9.2d, v8.2d
+	WORD $0x6e0a4148 // ext v8.16b, v10.16b, v10.16b, #8
+	WORD $0x4e68d545 // fadd v5.2d, v10.2d, v8.2d
+	WORD $0x6e0b4168 // ext v8.16b, v11.16b, v11.16b, #8
+	WORD $0x4e68d566 // fadd v6.2d, v11.2d, v8.2d
+	WORD $0x6e0c4188 // ext v8.16b, v12.16b, v12.16b, #8
+	WORD $0x4e68d587 // fadd v7.2d, v12.2d, v8.2d
 
 L3:
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V6.B16, V12.B16
-	VMOV V7.B16, V13.B16
-	CMP $2, R4
+	CMP $2, R6
 	BGE L11
-	MUL R3, R7, R15
-	LSL $3, R7, R16
-	MUL R16, R8, R19
-	ADD R19, R15, R19
-	ADD R5, R19, R19
-	MUL R16, R9, R20
-	ADD R20, R15, R20
-	ADD R5, R20, R20
-	MUL R16, R10, R21
-	ADD R21, R15, R21
-	ADD R5, R21, R21
-	MUL R16, R11, R22
-	ADD R22, R15, R22
-	ADD R5, R22, R22
-	MUL R16, R12, R23
-	ADD R23, R15, R23
-	ADD R5, R23, R23
-	MUL R16, R13, R16
-	ADD R16, R15, R15
-	ADD R5, R15, R15
-	CMP R4, R14
+	MUL R3, R5, R11
+	LSL $3, R5, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R5, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $16, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $24, R3, R15
+	MUL R15, R5, R15
+	ADD R15, R12, R15
+	ADD R7, R15, R15
+	ADD $32, R3, R16
+	MUL R16, R5, R16
+	ADD R16, R12, R16
+	ADD R7, R16, R16
+	ADD $40, R3, R19
+	MUL R19, R5, R19
+	ADD R19, R12, R12
+	ADD R7, R12, R12
+	CMP R6, R10
 	BGE L13
 
 L14:
 	// one at a time
-	LSL $3, R14, R16
-	FMOVD (R16)(R19), F8
+	LSL $3, R10, R19
+	FMOVD (R19)(R11), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R16)(R20), F9
+	FMOVD (R19)(R13), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
-	FMOVD (R16)(R21), F10
+	FMOVD (R19)(R14), F10
 	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	FMOVD (R16)(R22), F11
+	FMOVD (R19)(R15), F11
 	WORD $0x4e08056b // dup v11.2d, v11.d[0]
-	FMOVD (R16)(R23), F12
+	FMOVD (R19)(R16), F12
 	WORD $0x4e08058c // dup v12.2d, v12.d[0]
-	FMOVD (R16)(R15), F13
+	FMOVD (R19)(R12), F13
 	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
-	FMOVD (R16)(R0), F14
+	FMOVD (R19)(R4), F14
 	WORD $0x4fce1102 // fmla v2.2d, v8.2d, v14.d[0]
 	WORD $0x4fce1123 // fmla v3.2d, v9.2d, v14.d[0]
 	WORD $0x4fce1144 // fmla v4.2d, v10.2d, v14.d[0]
 	WORD $0x4fce1165 // fmla v5.2d, v11.2d, v14.d[0]
 	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
 	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
-	ADD $1, R14, R14
-	CMP R4, R14
+	ADD $1, R10, R10
+	CMP R6, R10
 	BLT L14
 
 L13:
-	VMOV V2.B16, V8.B16
-	VMOV V3.B16, V9.B16
-	VMOV V4.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V6.B16, V12.B16
-	VMOV V7.B16, V13.B16
 
 L11:
-	LSL $3, R8, R14
-	FMOVD F8, (R14)(R2)
-	FMOVD F9, (R2)(R9<<3)
-	FMOVD F10, (R2)(R10<<3)
-	FMOVD F11, (R2)(R11<<3)
-	FMOVD F12, (R2)(R12<<3)
-	FMOVD F13, (R2)(R13<<3)
-	ADD $6, R8, R8
-	CMP R1, R8
+	LSL $3, R9, R10
+	FMOVD F2, (R10)(R2)
+	ADD R9<<3, R2, R10
+	FMOVD F3, 8(R10)
+	FMOVD F4, 16(R10)
+	FMOVD F5, 24(R10)
+	FMOVD F6, 32(R10)
+	FMOVD F7, 40(R10)
+	ADD $6, R9, R9
+	CMP R1, R9
 	BLT L2
 
 L1:
-	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R9
-	CMP R9, R8
+	ADD $-2, R0, R1
+	CMP R1, R9
 	BGE L15
 
 L16:
 	// 3 rows
-	ADD $1, R8, R10
-	ADD $2, R8, R11
-	MOVD R6, R12
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP $2, R4
+	CMP $2, R6
 	BLT L17
-	ADD $-7, R4, R13
-	MUL R3, R7, R14
-	LSL $3, R7, R15
-	MUL R15, R8, R16
-	ADD R16, R14, R16
-	ADD R5, R16, R16
-	MUL R15, R10, R19
-	ADD R19, R14, R19
-	ADD R5, R19, R19
-	MUL R15, R11, R15
-	ADD R15, R14, R14
-	ADD R5, R14, R14
-	MOVD R6, R12
+	ADD $-7, R6, R11
+	MUL R3, R5, R12
+	LSL $3, R5, R13
+	MUL R13, R9, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	ADD $8, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R13, R14
+	ADD R7, R14, R14
+	ADD $16, R3, R15
+	MUL R15, R5, R15
+	ADD R15, R13, R13
+	ADD R7, R13, R13
+	MOVD R8, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -2705,7 +2628,7 @@ L16:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	CMP R13, R12
+	CMP R11, R10
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -2713,33 +2636,33 @@ L16:
 L20:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R12<<3, R0, R15
+	ADD R10<<3, R4, R15
 	FLDPQ (R15), (F14, F15)
 	// s += a[r*n+i] * v
-	ADD R12<<3, R16, R20
-	FLDPQ (R20), (F16, F17)
+	ADD R10<<3, R12, R16
+	FLDPQ (R16), (F16, F17)
 	WORD $0x4e70cdc2 // fmla v2.2d, v14.2d, v16.2d
 	WORD $0x4e71cde3 // fmla v3.2d, v15.2d, v17.2d
 	FLDPQ 32(R15), (F16, F17)
-	FLDPQ 32(R20), (F18, F19)
+	FLDPQ 32(R16), (F18, F19)
 	WORD $0x4e72ce04 // fmla v4.2d, v16.2d, v18.2d
 	WORD $0x4e73ce25 // fmla v5.2d, v17.2d, v19.2d
-	ADD R12<<3, R19, R15
+	ADD R10<<3, R14, R15
 	FLDPQ (R15), (F18, F19)
 	WORD $0x4e72cdc6 // fmla v6.2d, v14.2d, v18.2d
 	WORD $0x4e73cde7 // fmla v7.2d, v15.2d, v19.2d
 	FLDPQ 32(R15), (F18, F19)
 	WORD $0x4e72ce08 // fmla v8.2d, v16.2d, v18.2d
 	WORD $0x4e73ce29 // fmla v9.2d, v17.2d, v19.2d
-	ADD R12<<3, R14, R15
+	ADD R10<<3, R13, R15
 	FLDPQ (R15), (F18, F19)
 	WORD $0x4e72cdca // fmla v10.2d, v14.2d, v18.2d
 	WORD $0x4e73cdeb // fmla v11.2d, v15.2d, v19.2d
 	FLDPQ 32(R15), (F14, F15)
 	WORD $0x4e6ece0c // fmla v12.2d, v16.2d, v14.2d
 	WORD $0x4e6fce2d // fmla v13.2d, v17.2d, v15.2d
-	ADD $8, R12, R12
-	CMP R13, R12
+	ADD $8, R10, R10
+	CMP R11, R10
 	BLT L20
 
 L19:
@@ -2752,147 +2675,136 @@ L19:
 	WORD $0x4e6cd547 // fadd v7.2d, v10.2d, v12.2d
 	WORD $0x4e6dd568 // fadd v8.2d, v11.2d, v13.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	ADD $-1, R4, R13
-	CMP R13, R12
+	ADD $-1, R6, R11
+	CMP R11, R10
 	BGE L21
 
 L22:
 	// 1 chain
-	ADD R12<<3, R0, R15
+	ADD R10<<3, R4, R15
 	FMOVQ (R15), F2
-	ADD R12<<3, R16, R15
+	ADD R10<<3, R12, R15
 	FMOVQ (R15), F3
 	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	ADD R12<<3, R19, R15
+	ADD R10<<3, R14, R15
 	FMOVQ (R15), F3
 	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
-	ADD R12<<3, R14, R15
+	ADD R10<<3, R13, R15
 	FMOVQ (R15), F3
 	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
-	ADD $2, R12, R12
-	CMP R13, R12
+	ADD $2, R10, R10
+	CMP R11, R10
 	BLT L22
 
 L21:
-	CMP R6, R4
-	CSEL GT, R4, R6, R13
-	AND $-2, R13, R13
-	ADD $-2, R4, R15
-	CMP R15, R13
-	CSEL LT, R13, R15, R15
-	SUB R15, R13, R13
-	WORD $0x4e080da8 // dup v8.2d, x13
+	CMP R8, R6
+	CSEL GT, R6, R8, R11
+	AND $-2, R11, R11
+	ADD $-2, R6, R15
+	CMP R15, R11
+	CSEL LT, R11, R15, R15
+	SUB R15, R11, R11
+	WORD $0x4e080d68 // dup v8.2d, x11
 	WORD $0x4ee13508 // cmgt v8.2d, v8.2d, v1.2d
-	MOVD R12, R13
-	VMOV V5.B16, V2.B16
-	VMOV V6.B16, V3.B16
-	VMOV V7.B16, V4.B16
-	CMP R4, R12
+	CMP R6, R10
 	BGE L23
 	// tail
-	ADD R15<<3, R0, R12
-	FMOVQ (R12), F9
-	ADD R15<<3, R16, R12
-	FMOVQ (R12), F10
-	VMOV V5.B16, V11.B16
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	ADD R15<<3, R19, R12
-	FMOVQ (R12), F10
-	VMOV V6.B16, V12.B16
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
-	ADD R15<<3, R14, R12
-	FMOVQ (R12), F10
-	VMOV V7.B16, V13.B16
-	WORD $0x4e6acd2d // fmla v13.2d, v9.2d, v10.2d
-	WORD $0x6ee81d65 // bif v5.16b, v11.16b, v8.16b
-	WORD $0x6ee81d86 // bif v6.16b, v12.16b, v8.16b
-	WORD $0x6e6d1ce8 // bsl v8.16b, v7.16b, v13.16b
-	ADD $2, R15, R13
-	VMOV V5.B16, V2.B16
-	VMOV V6.B16, V3.B16
-	VMOV V8.B16, V4.B16
+	ADD R15<<3, R4, R11
+	FMOVQ (R11), F2
+	ADD R15<<3, R12, R11
+	FMOVQ (R11), F3
+	VMOV V5.B16, V4.B16
+	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	ADD R15<<3, R14, R11
+	FMOVQ (R11), F3
+	VMOV V6.B16, V9.B16
+	WORD $0x4e63cc49 // fmla v9.2d, v2.2d, v3.2d
+	ADD R15<<3, R13, R11
+	FMOVQ (R11), F3
+	VMOV V7.B16, V10.B16
+	WORD $0x4e63cc4a // fmla v10.2d, v2.2d, v3.2d
+	WORD $0x6ee81c85 // bif v5.16b, v4.16b, v8.16b
+	WORD $0x6ee81d26 // bif v6.16b, v9.16b, v8.16b
+	WORD $0x6ee81d47 // bif v7.16b, v10.16b, v8.16b
+	ADD $2, R15, R10
 
 L23:
-	WORD $0x6e024045 // ext v5.16b, v2.16b, v2.16b, #8
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	MOVD R13, R12
+	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
+	WORD $0x4e68d4a2 // fadd v2.2d, v5.2d, v8.2d
+	WORD $0x6e0640c5 // ext v5.16b, v6.16b, v6.16b, #8
+	WORD $0x4e65d4c3 // fadd v3.2d, v6.2d, v5.2d
+	WORD $0x6e0740e5 // ext v5.16b, v7.16b, v7.16b, #8
+	WORD $0x4e65d4e4 // fadd v4.2d, v7.2d, v5.2d
 
 L17:
-	VMOV V2.B16, V5.B16
-	VMOV V3.B16, V6.B16
-	VMOV V4.B16, V7.B16
-	CMP $2, R4
+	CMP $2, R6
 	BGE L25
-	MUL R3, R7, R13
-	LSL $3, R7, R14
-	MUL R14, R8, R15
-	ADD R15, R13, R15
-	ADD R5, R15, R15
-	MUL R14, R10, R16
-	ADD R16, R13, R16
-	ADD R5, R16, R16
-	MUL R14, R11, R14
-	ADD R14, R13, R13
-	ADD R5, R13, R13
-	CMP R4, R12
+	MUL R3, R5, R11
+	LSL $3, R5, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R5, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $16, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R12, R12
+	ADD R7, R12, R12
+	CMP R6, R10
 	BGE L27
 
 L28:
 	// one at a time
-	LSL $3, R12, R14
-	FMOVD (R14)(R15), F5
+	LSL $3, R10, R14
+	FMOVD (R14)(R11), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	FMOVD (R14)(R16), F6
+	FMOVD (R14)(R13), F6
 	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R14)(R13), F7
+	FMOVD (R14)(R12), F7
 	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R14)(R0), F8
+	FMOVD (R14)(R4), F8
 	WORD $0x4fc810a2 // fmla v2.2d, v5.2d, v8.d[0]
 	WORD $0x4fc810c3 // fmla v3.2d, v6.2d, v8.d[0]
 	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
-	ADD $1, R12, R12
-	CMP R4, R12
+	ADD $1, R10, R10
+	CMP R6, R10
 	BLT L28
 
 L27:
-	VMOV V2.B16, V5.B16
-	VMOV V3.B16, V6.B16
-	VMOV V4.B16, V7.B16
 
 L25:
-	FMOVD F5, (R2)(R8<<3)
-	FMOVD F6, (R2)(R10<<3)
-	FMOVD F7, (R2)(R11<<3)
-	ADD $3, R8, R8
-	CMP R9, R8
+	FMOVD F2, (R2)(R9<<3)
+	ADD R9<<3, R2, R10
+	FMOVD F3, 8(R10)
+	FMOVD F4, 16(R10)
+	ADD $3, R9, R9
+	CMP R1, R9
 	BLT L16
 
 L15:
-	CMP R1, R8
+	CMP R0, R9
 	BGE L29
 
 L30:
 	// 1 row
-	MOVD R6, R9
+	MOVD R8, R1
 	VMOV V0.B16, V2.B16
-	CMP $2, R4
+	CMP $2, R6
 	BLT L31
-	ADD $-7, R4, R10
-	MUL R3, R7, R11
-	LSL $3, R7, R12
-	MUL R12, R8, R12
+	ADD $-7, R6, R10
+	MUL R3, R5, R11
+	LSL $3, R5, R12
+	MUL R12, R9, R12
 	ADD R12, R11, R11
-	ADD R5, R11, R11
-	MOVD R6, R9
+	ADD R7, R11, R11
+	MOVD R8, R1
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP R10, R9
+	CMP R10, R1
 	BGE L33
 	NOP
 	PCALIGN $16
@@ -2900,10 +2812,10 @@ L30:
 L34:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R9<<3, R0, R12
+	ADD R1<<3, R4, R12
 	FLDPQ (R12), (F6, F7)
 	// s += a[r*n+i] * v
-	ADD R9<<3, R11, R13
+	ADD R1<<3, R11, R13
 	FLDPQ (R13), (F8, F9)
 	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
 	WORD $0x4e69cce3 // fmla v3.2d, v7.2d, v9.2d
@@ -2911,93 +2823,87 @@ L34:
 	FLDPQ 32(R13), (F8, F9)
 	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	ADD $8, R9, R9
-	CMP R10, R9
+	ADD $8, R1, R1
+	CMP R10, R1
 	BLT L34
 
 L33:
 	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	ADD $-1, R4, R10
-	CMP R10, R9
+	ADD $-1, R6, R10
+	CMP R10, R1
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R9<<3, R0, R12
+	ADD R1<<3, R4, R12
 	FMOVQ (R12), F2
-	ADD R9<<3, R11, R12
+	ADD R1<<3, R11, R12
 	FMOVQ (R12), F4
 	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	ADD $2, R9, R9
-	CMP R10, R9
+	ADD $2, R1, R1
+	CMP R10, R1
 	BLT L36
 
 L35:
-	CMP R6, R4
-	CSEL GT, R4, R6, R10
+	CMP R8, R6
+	CSEL GT, R6, R8, R10
 	AND $-2, R10, R10
-	ADD $-2, R4, R12
+	ADD $-2, R6, R12
 	CMP R12, R10
 	CSEL LT, R10, R12, R12
 	SUB R12, R10, R10
 	WORD $0x4e080d44 // dup v4.2d, x10
 	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
-	MOVD R9, R10
-	VMOV V3.B16, V2.B16
-	CMP R4, R9
+	CMP R6, R1
 	BGE L37
 	// tail
-	ADD R12<<3, R0, R9
-	FMOVQ (R9), F5
-	ADD R12<<3, R11, R9
-	FMOVQ (R9), F6
-	VMOV V3.B16, V7.B16
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x6e671c64 // bsl v4.16b, v3.16b, v7.16b
-	ADD $2, R12, R10
-	VMOV V4.B16, V2.B16
+	ADD R12<<3, R4, R10
+	FMOVQ (R10), F2
+	ADD R12<<3, R11, R10
+	FMOVQ (R10), F5
+	VMOV V3.B16, V6.B16
+	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
+	WORD $0x6ee41cc3 // bif v3.16b, v6.16b, v4.16b
+	ADD $2, R12, R1
 
 L37:
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	MOVD R10, R9
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
 
 L31:
-	VMOV V2.B16, V3.B16
-	CMP $2, R4
+	CMP $2, R6
 	BGE L39
-	MUL R3, R7, R10
-	LSL $3, R7, R11
-	MUL R11, R8, R11
+	MUL R3, R5, R10
+	LSL $3, R5, R11
+	MUL R11, R9, R11
 	ADD R11, R10, R10
-	ADD R5, R10, R10
-	CMP R4, R9
+	ADD R7, R10, R10
+	CMP R6, R1
 	BGE L41
 
 L42:
 	// one at a time
-	LSL $3, R9, R11
+	LSL $3, R1, R11
 	FMOVD (R11)(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD (R11)(R0), F4
+	FMOVD (R11)(R4), F4
 	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
-	ADD $1, R9, R9
-	CMP R4, R9
+	ADD $1, R1, R1
+	CMP R6, R1
 	BLT L42
 
 L41:
-	VMOV V2.B16, V3.B16
 
 L39:
-	FMOVD F3, (R2)(R8<<3)
-	ADD $1, R8, R8
-	CMP R1, R8
+	FMOVD F2, (R2)(R9<<3)
+	ADD $1, R9, R9
+	CMP R0, R9
 	BLT L30
 
 L29:
-	MOVD R8, done+56(FP)
+	MOVD R9, done+56(FP)
 	RET
 
 // func kerngen_MatVec_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64)
@@ -3080,40 +2986,37 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	WORD $0x4e080c82 // dup v2.2d, x4
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	ADD R0<<3, R3, R2
-	FMOVQ (R2), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R4, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	ADD R0<<3, R3, R1
+	FMOVQ (R1), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	ADD $2, R0, R4
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+56(FP)
+	MOVD R4, done+56(FP)
 	FMOVD F0, carried1+64(FP)
 	RET
 
 // func kerngen_MatMul_1float32_neon_r6_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64)
-TEXT ·kerngen_MatMul_1float32_neon_r6_c4(SB), $104-120
+TEXT ·kerngen_MatMul_1float32_neon_r6_c4(SB), $48-120
 	// line 53 in tiles of 6 rows by 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD cols_10+80(FP), R0
@@ -3209,7 +3112,8 @@ L9:
 L1:
 	MOVD rows_3+24(FP), R2
 	ADD $-5, R2, R4
-	MOVD R4, 56(RSP)
+	MOVD R4, 24(RSP)
+	MOVD depth_9+72(FP), R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 0(R17), F1
 	CMP R4, R5
@@ -3219,89 +3123,85 @@ L1:
 
 L14:
 	// 6 rows
-	MOVD R5, 64(RSP)
-	// for i := range rows {
-	ADD $1, R5, R0
-	MOVD R0, 24(RSP)
-	ADD $2, R5, R1
-	MOVD R1, 32(RSP)
-	ADD $3, R5, R2
-	MOVD R2, 40(RSP)
-	ADD $4, R5, R3
-	MOVD R3, 48(RSP)
-	ADD $5, R5, R6
-	MOVD R6, 72(RSP)
-	MOVD $0, R7
-	MOVD columns_1+8(FP), R8
-	CMP $4, R8
+	MOVD R5, 32(RSP)
+	MOVD $0, R1
+	CMP $4, R3
 	BLT L15
 	// for j := range cols {
-	ADD $-15, R8, R9
-	MOVD index_8+64(FP), R10
+	ADD $-15, R3, R2
+	MOVD index_8+64(FP), R6
 	// s += a[i*depth+k] * b[k*cols+j]
-	LSL $2, R10, R11
-	MOVD row_2+16(FP), R12
-	ADD R12<<2, R11, R11
-	MOVD depth_9+72(FP), R13
-	MUL R11, R13, R14
-	LSL $2, R13, R15
-	MUL R15, R5, R16
-	ADD R16, R14, R16
-	MOVD a_11+88(FP), R19
-	ADD R19, R16, R16
-	MUL R15, R0, R20
-	ADD R20, R14, R20
-	ADD R19, R20, R20
-	MUL R15, R1, R21
-	ADD R21, R14, R21
-	ADD R19, R21, R21
-	MUL R15, R2, R22
-	ADD R22, R14, R22
-	ADD R19, R22, R22
-	MUL R15, R3, R23
-	ADD R23, R14, R23
-	ADD R19, R23, R23
-	MUL R15, R6, R15
-	ADD R15, R14, R14
-	ADD R19, R14, R14
-	MOVD cols_10+80(FP), R15
+	LSL $2, R6, R7
+	MOVD row_2+16(FP), R8
+	ADD R8<<2, R7, R7
+	MUL R7, R0, R10
+	LSL $2, R0, R11
+	MUL R11, R5, R11
+	ADD R11, R10, R10
+	MOVD a_11+88(FP), R12
+	ADD R12, R10, R10
+	ADD $4, R7, R13
+	MUL R13, R0, R14
+	ADD R14, R11, R14
+	ADD R12, R14, R14
+	ADD $8, R7, R15
+	MUL R15, R0, R16
+	ADD R16, R11, R16
+	ADD R12, R16, R16
+	ADD $12, R7, R19
+	MUL R19, R0, R20
+	ADD R20, R11, R20
+	ADD R12, R20, R20
+	ADD $16, R7, R21
+	MUL R21, R0, R22
+	ADD R22, R11, R22
+	ADD R12, R22, R22
+	ADD $20, R7, R23
+	MUL R23, R0, R24
+	ADD R24, R11, R11
+	ADD R12, R11, R11
+	MOVD cols_10+80(FP), R24
 	// dst[i*cols+j] = s
-	MUL R11, R15, R11
-	MOVD column_0+0(FP), R24
-	ADD R24<<2, R11, R11
-	MOVD 16(RSP), R25
-	MUL R5, R25, R7
-	ADD R7, R11, R7
-	MOVD dst_13+104(FP), R24
-	ADD R24, R7, R7
-	MUL R0, R25, R15
-	ADD R15, R11, R15
-	ADD R24, R15, R15
-	MUL R1, R25, R19
-	ADD R19, R11, R19
-	ADD R24, R19, R19
-	MUL R2, R25, R12
-	ADD R12, R11, R12
-	ADD R24, R12, R12
-	MUL R3, R25, R10
-	ADD R10, R11, R10
-	ADD R24, R10, R10
-	MUL R6, R25, R0
-	ADD R0, R11, R0
-	ADD R24, R0, R0
+	MUL R7, R24, R7
+	MOVD column_0+0(FP), R25
+	ADD R25<<2, R7, R7
+	MOVD 16(RSP), R1
+	MUL R5, R1, R12
+	ADD R12, R7, R7
+	MOVD dst_13+104(FP), R1
+	ADD R1, R7, R7
+	MUL R13, R24, R13
+	ADD R25<<2, R13, R13
+	ADD R13, R12, R13
+	ADD R1, R13, R13
+	MUL R15, R24, R15
+	ADD R25<<2, R15, R15
+	ADD R15, R12, R15
+	ADD R1, R15, R15
+	MUL R19, R24, R19
+	ADD R25<<2, R19, R19
+	ADD R19, R12, R19
+	ADD R1, R19, R19
+	MUL R21, R24, R21
+	ADD R25<<2, R21, R21
+	ADD R21, R12, R21
+	ADD R1, R21, R21
+	MUL R23, R24, R23
+	ADD R25<<2, R23, R23
+	ADD R23, R12, R12
+	ADD R1, R12, R12
 	MOVD $0, R5
-	MOVD panelStride_6+48(FP), R1
-	MOVD panel_4+32(FP), R2
+	MOVD panel_4+32(FP), R1
 	MOVD panelStart_5+40(FP), R3
 	MOVD $0, R4
-	CMP R9, R5
+	CMP R2, R5
 	BGE L17
 
 L18:
 	// 4 chains of 4 lanes
 	ADD R5<<2, R3, R6
-	ADD R2, R6, R6
-	MOVD R4, R11
+	ADD R1, R6, R6
+	MOVD R4, R8
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -3326,85 +3226,86 @@ L18:
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
-	CMP R13, R11
+	CMP R0, R8
 	BGE L19
 	NOP
 	PCALIGN $16
 
 L20:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R11, R1, R24
-	ADD R6, R24, R24
-	FLDPQ (R24), (F26, F27)
-	LSL $2, R11, R25
-	FMOVS (R25)(R16), F28
+	MUL R8, R9, R23
+	ADD R6, R23, R23
+	FLDPQ (R23), (F26, F27)
+	LSL $2, R8, R24
+	FMOVS (R24)(R10), F28
 	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
-	FLDPQ 32(R24), (F29, F30)
+	FLDPQ 32(R23), (F29, F30)
 	WORD $0x4f9c13a4 // fmla v4.4s, v29.4s, v28.s[0]
 	WORD $0x4f9c13c5 // fmla v5.4s, v30.4s, v28.s[0]
-	FMOVS (R25)(R20), F28
+	FMOVS (R24)(R14), F28
 	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
 	WORD $0x4f9c13a8 // fmla v8.4s, v29.4s, v28.s[0]
 	WORD $0x4f9c13c9 // fmla v9.4s, v30.4s, v28.s[0]
-	FMOVS (R25)(R21), F28
+	FMOVS (R24)(R16), F28
 	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
 	WORD $0x4f9c13ac // fmla v12.4s, v29.4s, v28.s[0]
 	WORD $0x4f9c13cd // fmla v13.4s, v30.4s, v28.s[0]
-	FMOVS (R25)(R22), F28
+	FMOVS (R24)(R20), F28
 	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
 	WORD $0x4f9c13b0 // fmla v16.4s, v29.4s, v28.s[0]
 	WORD $0x4f9c13d1 // fmla v17.4s, v30.4s, v28.s[0]
-	FMOVS (R25)(R23), F28
+	FMOVS (R24)(R22), F28
 	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
 	WORD $0x4f9c13b4 // fmla v20.4s, v29.4s, v28.s[0]
 	WORD $0x4f9c13d5 // fmla v21.4s, v30.4s, v28.s[0]
-	FMOVS (R25)(R14), F28
+	FMOVS (R24)(R11), F28
 	WORD $0x4f9c1356 // fmla v22.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1377 // fmla v23.4s, v27.4s, v28.s[0]
 	WORD $0x4f9c13b8 // fmla v24.4s, v29.4s, v28.s[0]
 	WORD $0x4f9c13d9 // fmla v25.4s, v30.4s, v28.s[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R8, R8
+	CMP R0, R8
 	BLT L20
 
 L19:
 	ADD R5<<2, R7, R6
 	FSTPQ (F2, F3), (R6)
 	FSTPQ (F4, F5), 32(R6)
-	ADD R5<<2, R15, R6
+	ADD R5<<2, R13, R6
 	FSTPQ (F6, F7), (R6)
 	FSTPQ (F8, F9), 32(R6)
-	ADD R5<<2, R19, R6
+	ADD R5<<2, R15, R6
 	FSTPQ (F10, F11), (R6)
 	FSTPQ (F12, F13), 32(R6)
-	ADD R5<<2, R12, R6
+	ADD R5<<2, R19, R6
 	FSTPQ (F14, F15), (R6)
 	FSTPQ (F16, F17), 32(R6)
-	ADD R5<<2, R10, R6
+	ADD R5<<2, R21, R6
 	FSTPQ (F18, F19), (R6)
 	FSTPQ (F20, F21), 32(R6)
-	ADD R5<<2, R0, R6
+	ADD R5<<2, R12, R6
 	FSTPQ (F22, F23), (R6)
 	FSTPQ (F24, F25), 32(R6)
 	ADD $16, R5, R5
-	CMP R9, R5
+	CMP R2, R5
 	BLT L18
 
 L17:
-	ADD $-7, R8, R6
+	MOVD columns_1+8(FP), R2
+	ADD $-7, R2, R6
 	CMP R6, R5
 	BGE L21
 
 L22:
 	// 2 chains
-	ADD R5<<2, R3, R9
-	ADD R9, R2, R9
-	MOVD R4, R11
+	ADD R5<<2, R3, R8
+	ADD R8, R1, R8
+	MOVD R4, R23
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -3417,314 +3318,317 @@ L22:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	CMP R13, R11
+	CMP R0, R23
 	BGE L23
 	NOP
 	PCALIGN $16
 
 L24:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R11, R1, R24
-	ADD R9, R24, R24
+	MUL R23, R9, R24
+	ADD R8, R24, R24
 	FLDPQ (R24), (F14, F15)
-	FMOVS (R16)(R11<<2), F16
+	FMOVS (R10)(R23<<2), F16
 	WORD $0x4f9011c2 // fmla v2.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011e3 // fmla v3.4s, v15.4s, v16.s[0]
-	FMOVS (R20)(R11<<2), F16
+	FMOVS (R14)(R23<<2), F16
 	WORD $0x4f9011c4 // fmla v4.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011e5 // fmla v5.4s, v15.4s, v16.s[0]
-	FMOVS (R21)(R11<<2), F16
+	FMOVS (R16)(R23<<2), F16
 	WORD $0x4f9011c6 // fmla v6.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011e7 // fmla v7.4s, v15.4s, v16.s[0]
-	FMOVS (R22)(R11<<2), F16
+	FMOVS (R20)(R23<<2), F16
 	WORD $0x4f9011c8 // fmla v8.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011e9 // fmla v9.4s, v15.4s, v16.s[0]
-	FMOVS (R23)(R11<<2), F16
+	FMOVS (R22)(R23<<2), F16
 	WORD $0x4f9011ca // fmla v10.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011eb // fmla v11.4s, v15.4s, v16.s[0]
-	FMOVS (R14)(R11<<2), F16
+	FMOVS (R11)(R23<<2), F16
 	WORD $0x4f9011cc // fmla v12.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011ed // fmla v13.4s, v15.4s, v16.s[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R23, R23
+	CMP R0, R23
 	BLT L24
 
 L23:
-	ADD R5<<2, R7, R9
-	FSTPQ (F2, F3), (R9)
-	ADD R5<<2, R15, R9
-	FSTPQ (F4, F5), (R9)
-	ADD R5<<2, R19, R9
-	FSTPQ (F6, F7), (R9)
-	ADD R5<<2, R12, R9
-	FSTPQ (F8, F9), (R9)
-	ADD R5<<2, R10, R9
-	FSTPQ (F10, F11), (R9)
-	ADD R5<<2, R0, R9
-	FSTPQ (F12, F13), (R9)
+	ADD R5<<2, R7, R8
+	FSTPQ (F2, F3), (R8)
+	ADD R5<<2, R13, R8
+	FSTPQ (F4, F5), (R8)
+	ADD R5<<2, R15, R8
+	FSTPQ (F6, F7), (R8)
+	ADD R5<<2, R19, R8
+	FSTPQ (F8, F9), (R8)
+	ADD R5<<2, R21, R8
+	FSTPQ (F10, F11), (R8)
+	ADD R5<<2, R12, R8
+	FSTPQ (F12, F13), (R8)
 	ADD $8, R5, R5
 	CMP R6, R5
 	BLT L22
 
 L21:
-	ADD $-3, R8, R6
+	ADD $-3, R2, R6
 	CMP R6, R5
 	BGE L25
 
 L26:
 	// 1 chain
-	ADD R5<<2, R3, R9
-	ADD R9, R2, R9
-	MOVD R4, R11
+	ADD R5<<2, R3, R8
+	ADD R8, R1, R8
+	MOVD R4, R23
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R13, R11
+	CMP R0, R23
 	BGE L27
 	NOP
 	PCALIGN $16
 
 L28:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R11, R1, R24
-	ADD R9, R24, R24
+	MUL R23, R9, R24
+	ADD R8, R24, R24
 	FMOVQ (R24), F8
-	FMOVS (R16)(R11<<2), F9
+	FMOVS (R10)(R23<<2), F9
 	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
-	FMOVS (R20)(R11<<2), F9
+	FMOVS (R14)(R23<<2), F9
 	WORD $0x4f891103 // fmla v3.4s, v8.4s, v9.s[0]
-	FMOVS (R21)(R11<<2), F9
+	FMOVS (R16)(R23<<2), F9
 	WORD $0x4f891104 // fmla v4.4s, v8.4s, v9.s[0]
-	FMOVS (R22)(R11<<2), F9
+	FMOVS (R20)(R23<<2), F9
 	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
-	FMOVS (R23)(R11<<2), F9
+	FMOVS (R22)(R23<<2), F9
 	WORD $0x4f891106 // fmla v6.4s, v8.4s, v9.s[0]
-	FMOVS (R14)(R11<<2), F9
+	FMOVS (R11)(R23<<2), F9
 	WORD $0x4f891107 // fmla v7.4s, v8.4s, v9.s[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R23, R23
+	CMP R0, R23
 	BLT L28
 
 L27:
-	ADD R5<<2, R7, R9
-	FMOVQ F2, (R9)
-	ADD R5<<2, R15, R9
-	FMOVQ F3, (R9)
-	ADD R5<<2, R19, R9
-	FMOVQ F4, (R9)
-	ADD R5<<2, R12, R9
-	FMOVQ F5, (R9)
-	ADD R5<<2, R10, R9
-	FMOVQ F6, (R9)
-	ADD R5<<2, R0, R9
-	FMOVQ F7, (R9)
+	ADD R5<<2, R7, R8
+	FMOVQ F2, (R8)
+	ADD R5<<2, R13, R8
+	FMOVQ F3, (R8)
+	ADD R5<<2, R15, R8
+	FMOVQ F4, (R8)
+	ADD R5<<2, R19, R8
+	FMOVQ F5, (R8)
+	ADD R5<<2, R21, R8
+	FMOVQ F6, (R8)
+	ADD R5<<2, R12, R8
+	FMOVQ F7, (R8)
 	ADD $4, R5, R5
 	CMP R6, R5
 	BLT L26
 
 L25:
-	CMP R4, R8
-	CSEL GT, R8, R4, R6
+	CMP R4, R2
+	CSEL GT, R2, R4, R6
 	AND $-4, R6, R6
-	ADD $-4, R8, R9
-	CMP R9, R6
-	CSEL LT, R6, R9, R9
-	SUB R9, R6, R6
+	ADD $-4, R2, R8
+	CMP R8, R6
+	CSEL LT, R6, R8, R8
+	SUB R8, R6, R6
 	MOVW R6, R6
 	WORD $0x4e040cc2 // dup v2.4s, w6
 	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	MOVD R5, R6
-	CMP R8, R5
+	CMP R2, R5
 	BGE L29
 	// tail
-	ADD R9<<2, R3, R5
-	ADD R5, R2, R5
-	MOVD R4, R6
+	ADD R8<<2, R3, R6
+	ADD R6, R1, R6
+	MOVD R4, R5
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R13, R6
+	CMP R0, R5
 	BGE L31
 	NOP
 	PCALIGN $16
 
 L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R6, R1, R11
-	ADD R5, R11, R11
-	FMOVQ (R11), F9
-	FMOVS (R16)(R6<<2), F10
+	MUL R5, R9, R23
+	ADD R6, R23, R23
+	FMOVQ (R23), F9
+	FMOVS (R10)(R5<<2), F10
 	WORD $0x4f8a1123 // fmla v3.4s, v9.4s, v10.s[0]
-	FMOVS (R20)(R6<<2), F10
+	FMOVS (R14)(R5<<2), F10
 	WORD $0x4f8a1124 // fmla v4.4s, v9.4s, v10.s[0]
-	FMOVS (R21)(R6<<2), F10
+	FMOVS (R16)(R5<<2), F10
 	WORD $0x4f8a1125 // fmla v5.4s, v9.4s, v10.s[0]
-	FMOVS (R22)(R6<<2), F10
+	FMOVS (R20)(R5<<2), F10
 	WORD $0x4f8a1126 // fmla v6.4s, v9.4s, v10.s[0]
-	FMOVS (R23)(R6<<2), F10
+	FMOVS (R22)(R5<<2), F10
 	WORD $0x4f8a1127 // fmla v7.4s, v9.4s, v10.s[0]
-	FMOVS (R14)(R6<<2), F10
+	FMOVS (R11)(R5<<2), F10
 	WORD $0x4f8a1128 // fmla v8.4s, v9.4s, v10.s[0]
-	ADD $1, R6, R6
-	CMP R13, R6
+	ADD $1, R5, R5
+	CMP R0, R5
 	BLT L32
 
 L31:
-	ADD R9<<2, R7, R5
-	FMOVQ (R5), F9
+	ADD R8<<2, R7, R6
+	FMOVQ (R6), F9
 	WORD $0x6ee21c69 // bif v9.16b, v3.16b, v2.16b
-	FMOVQ F9, (R5)
-	ADD R9<<2, R15, R5
-	FMOVQ (R5), F3
+	FMOVQ F9, (R6)
+	ADD R8<<2, R13, R6
+	FMOVQ (R6), F3
 	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	FMOVQ F3, (R5)
-	ADD R9<<2, R19, R5
-	FMOVQ (R5), F3
+	FMOVQ F3, (R6)
+	ADD R8<<2, R15, R6
+	FMOVQ (R6), F3
 	WORD $0x6ee21ca3 // bif v3.16b, v5.16b, v2.16b
-	FMOVQ F3, (R5)
-	ADD R9<<2, R12, R5
-	FMOVQ (R5), F3
+	FMOVQ F3, (R6)
+	ADD R8<<2, R19, R6
+	FMOVQ (R6), F3
 	WORD $0x6ee21cc3 // bif v3.16b, v6.16b, v2.16b
-	FMOVQ F3, (R5)
-	ADD R9<<2, R10, R5
-	FMOVQ (R5), F3
+	FMOVQ F3, (R6)
+	ADD R8<<2, R21, R6
+	FMOVQ (R6), F3
 	WORD $0x6ee21ce3 // bif v3.16b, v7.16b, v2.16b
-	FMOVQ F3, (R5)
-	ADD R9<<2, R0, R0
-	FMOVQ (R0), F3
+	FMOVQ F3, (R6)
+	ADD R8<<2, R12, R6
+	FMOVQ (R6), F3
 	WORD $0x6e681c62 // bsl v2.16b, v3.16b, v8.16b
-	FMOVQ F2, (R0)
-	ADD $4, R9, R6
+	FMOVQ F2, (R6)
+	ADD $4, R8, R5
 
 L29:
-	MOVD R6, R7
-	MOVD 24(RSP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD 72(RSP), R6
+	MOVD R5, R1
+	MOVD R2, R3
+	MOVD 24(RSP), R4
+	MOVD 32(RSP), R5
 
 L15:
-	CMP $4, R8
+	CMP $4, R3
 	BGE L33
-	MOVD index_8+64(FP), R9
-	LSL $2, R9, R10
-	MOVD row_2+16(FP), R11
-	ADD R11<<2, R10, R10
-	MOVD depth_9+72(FP), R12
-	MUL R10, R12, R13
-	LSL $2, R12, R14
-	MUL R14, R5, R15
-	ADD R15, R13, R15
-	MOVD a_11+88(FP), R16
-	ADD R16, R15, R15
-	MUL R14, R0, R19
-	ADD R19, R13, R19
-	ADD R16, R19, R19
-	MUL R14, R1, R20
-	ADD R20, R13, R20
-	ADD R16, R20, R20
-	MUL R14, R2, R21
-	ADD R21, R13, R21
-	ADD R16, R21, R21
-	MUL R14, R3, R22
-	ADD R22, R13, R22
-	ADD R16, R22, R22
-	MUL R14, R6, R14
-	ADD R14, R13, R13
-	ADD R16, R13, R13
-	MOVD cols_10+80(FP), R14
-	MUL R10, R14, R10
-	MOVD column_0+0(FP), R23
-	ADD R23<<2, R10, R10
-	MOVD 16(RSP), R24
-	MUL R5, R24, R25
-	ADD R25, R10, R25
-	MOVD dst_13+104(FP), R9
-	ADD R9, R25, R25
-	MUL R0, R24, R0
-	ADD R0, R10, R0
-	ADD R9, R0, R0
-	MUL R1, R24, R1
-	ADD R1, R10, R1
-	ADD R9, R1, R1
-	MUL R2, R24, R2
-	ADD R2, R10, R2
-	ADD R9, R2, R2
-	MUL R3, R24, R3
-	ADD R3, R10, R3
-	ADD R9, R3, R3
-	MUL R6, R24, R6
-	ADD R6, R10, R6
-	ADD R9, R6, R6
-	MOVD panelStride_6+48(FP), R4
-	MOVD panel_4+32(FP), R5
-	MOVD panelStart_5+40(FP), R9
-	MOVD $0, R10
-	CMP R8, R7
+	MOVD index_8+64(FP), R2
+	LSL $2, R2, R6
+	MOVD row_2+16(FP), R7
+	ADD R7<<2, R6, R6
+	MUL R6, R0, R8
+	LSL $2, R0, R10
+	MUL R10, R5, R10
+	ADD R10, R8, R8
+	MOVD a_11+88(FP), R11
+	ADD R11, R8, R8
+	ADD $4, R6, R12
+	MUL R12, R0, R13
+	ADD R13, R10, R13
+	ADD R11, R13, R13
+	ADD $8, R6, R14
+	MUL R14, R0, R15
+	ADD R15, R10, R15
+	ADD R11, R15, R15
+	ADD $12, R6, R16
+	MUL R16, R0, R19
+	ADD R19, R10, R19
+	ADD R11, R19, R19
+	ADD $16, R6, R20
+	MUL R20, R0, R21
+	ADD R21, R10, R21
+	ADD R11, R21, R21
+	ADD $20, R6, R22
+	MUL R22, R0, R23
+	ADD R23, R10, R10
+	ADD R11, R10, R10
+	MOVD cols_10+80(FP), R23
+	MUL R6, R23, R6
+	MOVD column_0+0(FP), R24
+	ADD R24<<2, R6, R6
+	MOVD 16(RSP), R25
+	MUL R5, R25, R2
+	ADD R2, R6, R6
+	MOVD dst_13+104(FP), R7
+	ADD R7, R6, R6
+	MUL R12, R23, R12
+	ADD R24<<2, R12, R12
+	ADD R12, R2, R12
+	ADD R7, R12, R12
+	MUL R14, R23, R14
+	ADD R24<<2, R14, R14
+	ADD R14, R2, R14
+	ADD R7, R14, R14
+	MUL R16, R23, R16
+	ADD R24<<2, R16, R16
+	ADD R16, R2, R16
+	ADD R7, R16, R16
+	MUL R20, R23, R20
+	ADD R24<<2, R20, R20
+	ADD R20, R2, R20
+	ADD R7, R20, R20
+	MUL R22, R23, R22
+	ADD R24<<2, R22, R22
+	ADD R22, R2, R2
+	ADD R7, R2, R2
+	MOVD panel_4+32(FP), R4
+	MOVD panelStart_5+40(FP), R5
+	MOVD $0, R7
+	CMP R3, R1
 	BGE L35
 
 L36:
 	// one at a time
-	LSL $2, R7, R11
-	ADD R7<<2, R9, R14
-	ADD R5, R14, R14
-	MOVD R10, R16
+	LSL $2, R1, R11
+	ADD R1<<2, R5, R22
+	ADD R4, R22, R22
+	MOVD R7, R23
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R12, R16
+	CMP R0, R23
 	BGE L37
 	NOP
 	PCALIGN $16
 
 L38:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R16, R4, R24
-	FMOVS (R24)(R14), F8
+	MUL R23, R9, R25
+	FMOVS (R25)(R22), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	LSL $2, R16, R24
-	FMOVS (R24)(R15), F9
+	LSL $2, R23, R25
+	FMOVS (R25)(R8), F9
 	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
-	FMOVS (R24)(R19), F9
+	FMOVS (R25)(R13), F9
 	WORD $0x4f891103 // fmla v3.4s, v8.4s, v9.s[0]
-	FMOVS (R24)(R20), F9
+	FMOVS (R25)(R15), F9
 	WORD $0x4f891104 // fmla v4.4s, v8.4s, v9.s[0]
-	FMOVS (R24)(R21), F9
+	FMOVS (R25)(R19), F9
 	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
-	FMOVS (R24)(R22), F9
+	FMOVS (R25)(R21), F9
 	WORD $0x4f891106 // fmla v6.4s, v8.4s, v9.s[0]
-	FMOVS (R24)(R13), F9
+	FMOVS (R25)(R10), F9
 	WORD $0x4f891107 // fmla v7.4s, v8.4s, v9.s[0]
-	ADD $1, R16, R16
-	CMP R12, R16
+	ADD $1, R23, R23
+	CMP R0, R23
 	BLT L38
 
 L37:
-	FMOVS F2, (R11)(R25)
-	FMOVS F3, (R11)(R0)
-	FMOVS F4, (R11)(R1)
-	FMOVS F5, (R11)(R2)
-	FMOVS F6, (R11)(R3)
-	FMOVS F7, (R11)(R6)
-	ADD $1, R7, R7
-	CMP R8, R7
+	FMOVS F2, (R11)(R6)
+	FMOVS F3, (R11)(R12)
+	FMOVS F4, (R11)(R14)
+	FMOVS F5, (R11)(R16)
+	FMOVS F6, (R11)(R20)
+	FMOVS F7, (R11)(R2)
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L36
 
 L35:
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
+	MOVD 24(RSP), R4
+	MOVD 32(RSP), R5
 
 L33:
 	ADD $6, R5, R5
@@ -3732,27 +3636,22 @@ L33:
 	BLT L14
 
 L13:
-	MOVD rows_3+24(FP), R0
-	ADD $-2, R0, R1
-	MOVD R1, 80(RSP)
-	MOVD depth_9+72(FP), R0
-	MOVD panelStride_6+48(FP), R2
-	MOVD columns_1+8(FP), R3
-	MOVD $0, R4
-	MOVD panel_4+32(FP), R6
-	MOVD panelStart_5+40(FP), R7
-	MOVD a_11+88(FP), R8
-	CMP R1, R5
+	MOVD rows_3+24(FP), R1
+	ADD $-2, R1, R2
+	MOVD R2, 40(RSP)
+	MOVD $0, R1
+	MOVD panel_4+32(FP), R4
+	MOVD panelStart_5+40(FP), R6
+	MOVD column_0+0(FP), R7
+	MOVD cols_10+80(FP), R8
+	MOVD a_11+88(FP), R10
+	CMP R2, R5
 	BGE L39
 
 L40:
 	// 3 rows
-	MOVD R5, 88(RSP)
-	ADD $1, R5, R9
-	MOVD R9, 96(RSP)
-	ADD $2, R5, R10
-	MOVD R10, 104(RSP)
-	MOVD R4, R11
+	MOVD R5, 48(RSP)
+	MOVD R1, R11
 	CMP $4, R3
 	BLT L41
 	ADD $-15, R3, R12
@@ -3762,39 +3661,41 @@ L40:
 	ADD R15<<2, R14, R14
 	MUL R14, R0, R16
 	LSL $2, R0, R19
-	MUL R19, R5, R20
-	ADD R20, R16, R20
-	ADD R8, R20, R20
-	MUL R19, R9, R21
-	ADD R21, R16, R21
-	ADD R8, R21, R21
-	MUL R19, R10, R19
+	MUL R19, R5, R19
 	ADD R19, R16, R16
-	ADD R8, R16, R16
-	MOVD cols_10+80(FP), R19
-	MUL R14, R19, R14
-	MOVD column_0+0(FP), R22
-	ADD R22<<2, R14, R14
+	ADD R10, R16, R16
+	ADD $4, R14, R20
+	MUL R20, R0, R21
+	ADD R21, R19, R21
+	ADD R10, R21, R21
+	ADD $8, R14, R22
+	MUL R22, R0, R23
+	ADD R23, R19, R19
+	ADD R10, R19, R19
+	MUL R14, R8, R14
+	ADD R7<<2, R14, R14
 	MOVD 16(RSP), R23
 	MUL R5, R23, R24
-	ADD R24, R14, R24
+	ADD R24, R14, R14
 	MOVD dst_13+104(FP), R25
-	ADD R25, R24, R24
-	MUL R9, R23, R11
-	ADD R11, R14, R11
-	ADD R25, R11, R11
-	MUL R10, R23, R22
-	ADD R22, R14, R14
 	ADD R25, R14, R14
-	MOVD R4, R1
-	CMP R12, R1
+	MUL R20, R8, R20
+	ADD R7<<2, R20, R20
+	ADD R20, R24, R20
+	ADD R25, R20, R20
+	MUL R22, R8, R22
+	ADD R7<<2, R22, R22
+	ADD R22, R24, R22
+	ADD R25, R22, R22
+	MOVD R1, R2
+	CMP R12, R2
 	BGE L43
 
 L44:
 	// 4 chains of 4 lanes
-	ADD R1<<2, R7, R5
-	ADD R6, R5, R5
-	MOVD R4, R9
+	ADD R2<<2, R6, R5
+	ADD R4, R5, R5
+	MOVD R1, R11
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -3807,207 +3708,204 @@ L44:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	CMP R0, R9
+	CMP R0, R11
 	BGE L45
 	NOP
 	PCALIGN $16
 
 L46:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R9, R2, R10
-	ADD R5, R10, R10
-	FLDPQ (R10), (F14, F15)
-	LSL $2, R9, R22
-	FMOVS (R22)(R20), F16
+	MUL R11, R9, R23
+	ADD R5, R23, R23
+	FLDPQ (R23), (F14, F15)
+	LSL $2, R11, R24
+	FMOVS (R24)(R16), F16
 	WORD $0x4f9011c2 // fmla v2.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011e3 // fmla v3.4s, v15.4s, v16.s[0]
-	FLDPQ 32(R10), (F17, F18)
+	FLDPQ 32(R23), (F17, F18)
 	WORD $0x4f901224 // fmla v4.4s, v17.4s, v16.s[0]
 	WORD $0x4f901245 // fmla v5.4s, v18.4s, v16.s[0]
-	FMOVS (R22)(R21), F16
+	FMOVS (R24)(R21), F16
 	WORD $0x4f9011c6 // fmla v6.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011e7 // fmla v7.4s, v15.4s, v16.s[0]
 	WORD $0x4f901228 // fmla v8.4s, v17.4s, v16.s[0]
 	WORD $0x4f901249 // fmla v9.4s, v18.4s, v16.s[0]
-	FMOVS (R22)(R16), F16
+	FMOVS (R24)(R19), F16
 	WORD $0x4f9011ca // fmla v10.4s, v14.4s, v16.s[0]
 	WORD $0x4f9011eb // fmla v11.4s, v15.4s, v16.s[0]
 	WORD $0x4f90122c // fmla v12.4s, v17.4s, v16.s[0]
 	WORD $0x4f90124d // fmla v13.4s, v18.4s, v16.s[0]
-	ADD $1, R9, R9
-	CMP R0, R9
+	ADD $1, R11, R11
+	CMP R0, R11
 	BLT L46
 
 L45:
-	ADD R1<<2, R24, R5
+	ADD R2<<2, R14, R5
 	FSTPQ (F2, F3), (R5)
 	FSTPQ (F4, F5), 32(R5)
-	ADD R1<<2, R11, R5
+	ADD R2<<2, R20, R5
 	FSTPQ (F6, F7), (R5)
 	FSTPQ (F8, F9), 32(R5)
-	ADD R1<<2, R14, R5
+	ADD R2<<2, R22, R5
 	FSTPQ (F10, F11), (R5)
 	FSTPQ (F12, F13), 32(R5)
-	ADD $16, R1, R1
-	CMP R12, R1
+	ADD $16, R2, R2
+	CMP R12, R2
 	BLT L44
 
 L43:
 	ADD $-7, R3, R5
-	CMP R5, R1
+	CMP R5, R2
 	BGE L47
 
 L48:
 	// 2 chains
-	ADD R1<<2, R7, R9
-	ADD R9, R6, R9
-	MOVD R4, R10
+	ADD R2<<2, R6, R11
+	ADD R11, R4, R11
+	MOVD R1, R12
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R0, R10
+	CMP R0, R12
 	BGE L49
 	NOP
 	PCALIGN $16
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R10, R2, R12
-	ADD R9, R12, R12
-	FLDPQ (R12), (F8, F9)
-	FMOVS (R20)(R10<<2), F10
+	MUL R12, R9, R23
+	ADD R11, R23, R23
+	FLDPQ (R23), (F8, F9)
+	FMOVS (R16)(R12<<2), F10
 	WORD $0x4f8a1102 // fmla v2.4s, v8.4s, v10.s[0]
 	WORD $0x4f8a1123 // fmla v3.4s, v9.4s, v10.s[0]
-	FMOVS (R21)(R10<<2), F10
+	FMOVS (R21)(R12<<2), F10
 	WORD $0x4f8a1104 // fmla v4.4s, v8.4s, v10.s[0]
 	WORD $0x4f8a1125 // fmla v5.4s, v9.4s, v10.s[0]
-	FMOVS (R16)(R10<<2), F10
+	FMOVS (R19)(R12<<2), F10
 	WORD $0x4f8a1106 // fmla v6.4s, v8.4s, v10.s[0]
 	WORD $0x4f8a1127 // fmla v7.4s, v9.4s, v10.s[0]
-	ADD $1, R10, R10
-	CMP R0, R10
+	ADD $1, R12, R12
+	CMP R0, R12
 	BLT L50
 
 L49:
-	ADD R1<<2, R24, R9
-	FSTPQ (F2, F3), (R9)
-	ADD R1<<2, R11, R9
-	FSTPQ (F4, F5), (R9)
-	ADD R1<<2, R14, R9
-	FSTPQ (F6, F7), (R9)
-	ADD $8, R1, R1
-	CMP R5, R1
+	ADD R2<<2, R14, R11
+	FSTPQ (F2, F3), (R11)
+	ADD R2<<2, R20, R11
+	FSTPQ (F4, F5), (R11)
+	ADD R2<<2, R22, R11
+	FSTPQ (F6, F7), (R11)
+	ADD $8, R2, R2
+	CMP R5, R2
 	BLT L48
 
 L47:
 	ADD $-3, R3, R5
-	CMP R5, R1
+	CMP R5, R2
 	BGE L51
 
 L52:
 	// 1 chain
-	ADD R1<<2, R7, R9
-	ADD R9, R6, R9
-	MOVD R4, R10
+	ADD R2<<2, R6, R11
+	ADD R11, R4, R11
+	MOVD R1, R12
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R0, R10
+	CMP R0, R12
 	BGE L53
 	NOP
 	PCALIGN $16
 
 L54:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R10, R2, R12
-	ADD R9, R12, R12
-	FMOVQ (R12), F5
-	FMOVS (R20)(R10<<2), F6
+	MUL R12, R9, R23
+	ADD R11, R23, R23
+	FMOVQ (R23), F5
+	FMOVS (R16)(R12<<2), F6
 	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
-	FMOVS (R21)(R10<<2), F6
+	FMOVS (R21)(R12<<2), F6
 	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
-	FMOVS (R16)(R10<<2), F6
+	FMOVS (R19)(R12<<2), F6
 	WORD $0x4f8610a4 // fmla v4.4s, v5.4s, v6.s[0]
-	ADD $1, R10, R10
-	CMP R0, R10
+	ADD $1, R12, R12
+	CMP R0, R12
 	BLT L54
 
 L53:
-	ADD R1<<2, R24, R9
-	FMOVQ F2, (R9)
-	ADD R1<<2, R11, R9
-	FMOVQ F3, (R9)
-	ADD R1<<2, R14, R9
-	FMOVQ F4, (R9)
-	ADD $4, R1, R1
-	CMP R5, R1
+	ADD R2<<2, R14, R11
+	FMOVQ F2, (R11)
+	ADD R2<<2, R20, R11
+	FMOVQ F3, (R11)
+	ADD R2<<2, R22, R11
+	FMOVQ F4, (R11)
+	ADD $4, R2, R2
+	CMP R5, R2
 	BLT L52
 
 L51:
-	CMP R4, R3
-	CSEL GT, R3, R4, R5
+	CMP R1, R3
+	CSEL GT, R3, R1, R5
 	AND $-4, R5, R5
-	ADD $-4, R3, R9
-	CMP R9, R5
-	CSEL LT, R5, R9, R9
-	SUB R9, R5, R5
+	ADD $-4, R3, R12
+	CMP R12, R5
+	CSEL LT, R5, R12, R12
+	SUB R12, R5, R5
 	MOVW R5, R5
 	WORD $0x4e040ca2 // dup v2.4s, w5
 	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	MOVD R1, R5
-	CMP R3, R1
+	CMP R3, R2
 	BGE L55
 	// tail
-	ADD R9<<2, R7, R1
-	ADD R1, R6, R1
-	MOVD R4, R5
+	ADD R12<<2, R6, R5
+	ADD R5, R4, R5
+	MOVD R1, R2
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP R0, R5
+	CMP R0, R2
 	BGE L57
 	NOP
 	PCALIGN $16
 
 L58:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R5, R2, R10
-	ADD R1, R10, R10
-	FMOVQ (R10), F6
-	FMOVS (R20)(R5<<2), F7
+	MUL R2, R9, R11
+	ADD R5, R11, R11
+	FMOVQ (R11), F6
+	FMOVS (R16)(R2<<2), F7
 	WORD $0x4f8710c3 // fmla v3.4s, v6.4s, v7.s[0]
-	FMOVS (R21)(R5<<2), F7
+	FMOVS (R21)(R2<<2), F7
 	WORD $0x4f8710c4 // fmla v4.4s, v6.4s, v7.s[0]
-	FMOVS (R16)(R5<<2), F7
+	FMOVS (R19)(R2<<2), F7
 	WORD $0x4f8710c5 // fmla v5.4s, v6.4s, v7.s[0]
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R2, R2
+	CMP R0, R2
 	BLT L58
 
 L57:
-	ADD R9<<2, R24, R1
-	FMOVQ (R1), F6
+	ADD R12<<2, R14, R5
+	FMOVQ (R5), F6
 	WORD $0x6ee21c66 // bif v6.16b, v3.16b, v2.16b
-	FMOVQ F6, (R1)
-	ADD R9<<2, R11, R1
-	FMOVQ (R1), F3
+	FMOVQ F6, (R5)
+	ADD R12<<2, R20, R5
+	FMOVQ (R5), F3
 	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	FMOVQ F3, (R1)
-	ADD R9<<2, R14, R1
-	FMOVQ (R1), F3
+	FMOVQ F3, (R5)
+	ADD R12<<2, R22, R5
+	FMOVQ (R5), F3
 	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
-	FMOVQ F2, (R1)
-	ADD $4, R9, R5
+	FMOVQ F2, (R5)
+	ADD $4, R12, R2
 
 L55:
-	MOVD R5, R11
-	MOVD 80(RSP), R1
-	MOVD 88(RSP), R5
-	MOVD 96(RSP), R9
-	MOVD 104(RSP), R10
+	MOVD R2, R11
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R5
 
 L41:
 	CMP $4, R3
@@ -4018,118 +3916,118 @@ L41:
 	ADD R14<<2, R13, R13
 	MUL R13, R0, R15
 	LSL $2, R0, R16
-	MUL R16, R5, R19
-	ADD R19, R15, R19
-	ADD R8, R19, R19
-	MUL R16, R9, R20
-	ADD R20, R15, R20
-	ADD R8, R20, R20
-	MUL R16, R10, R16
+	MUL R16, R5, R16
 	ADD R16, R15, R15
-	ADD R8, R15, R15
-	MOVD cols_10+80(FP), R16
-	MUL R13, R16, R13
-	MOVD column_0+0(FP), R21
-	ADD R21<<2, R13, R13
+	ADD R10, R15, R15
+	ADD $4, R13, R19
+	MUL R19, R0, R20
+	ADD R20, R16, R20
+	ADD R10, R20, R20
+	ADD $8, R13, R21
+	MUL R21, R0, R22
+	ADD R22, R16, R16
+	ADD R10, R16, R16
+	MUL R13, R8, R13
+	ADD R7<<2, R13, R13
 	MOVD 16(RSP), R22
 	MUL R5, R22, R23
-	ADD R23, R13, R23
+	ADD R23, R13, R13
 	MOVD dst_13+104(FP), R24
-	ADD R24, R23, R23
-	MUL R9, R22, R9
-	ADD R9, R13, R9
-	ADD R24, R9, R9
-	MUL R10, R22, R10
-	ADD R10, R13, R10
-	ADD R24, R10, R10
+	ADD R24, R13, R13
+	MUL R19, R8, R19
+	ADD R7<<2, R19, R19
+	ADD R19, R23, R19
+	ADD R24, R19, R19
+	MUL R21, R8, R21
+	ADD R7<<2, R21, R21
+	ADD R21, R23, R21
+	ADD R24, R21, R21
 	CMP R3, R11
 	BGE L61
 
 L62:
 	// one at a time
-	LSL $2, R11, R1
-	ADD R11<<2, R7, R5
-	ADD R6, R5, R5
-	MOVD R4, R13
+	LSL $2, R11, R2
+	ADD R11<<2, R6, R5
+	ADD R4, R5, R5
+	MOVD R1, R23
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R0, R13
+	CMP R0, R23
 	BGE L63
 	NOP
 	PCALIGN $16
 
 L64:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R13, R2, R25
+	MUL R23, R9, R25
 	FMOVS (R25)(R5), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	LSL $2, R13, R25
-	FMOVS (R25)(R19), F6
+	LSL $2, R23, R25
+	FMOVS (R25)(R15), F6
 	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
 	FMOVS (R25)(R20), F6
 	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
-	FMOVS (R25)(R15), F6
+	FMOVS (R25)(R16), F6
 	WORD $0x4f8610a4 // fmla v4.4s, v5.4s, v6.s[0]
-	ADD $1, R13, R13
-	CMP R0, R13
+	ADD $1, R23, R23
+	CMP R0, R23
 	BLT L64
 
 L63:
-	FMOVS F2, (R1)(R23)
-	FMOVS F3, (R1)(R9)
-	FMOVS F4, (R1)(R10)
+	FMOVS F2, (R2)(R13)
+	FMOVS F3, (R2)(R19)
+	FMOVS F4, (R2)(R21)
 	ADD $1, R11, R11
 	CMP R3, R11
 	BLT L62
 
 L61:
-	MOVD 80(RSP), R1
-	MOVD 88(RSP), R5
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R5
 
 L59:
 	ADD $3, R5, R5
-	CMP R1, R5
+	CMP R2, R5
 	BLT L40
 
 L39:
-	MOVD rows_3+24(FP), R1
-	MOVD column_0+0(FP), R9
-	MOVD row_2+16(FP), R10
-	MOVD index_8+64(FP), R11
-	MOVD cols_10+80(FP), R12
+	MOVD rows_3+24(FP), R2
+	MOVD row_2+16(FP), R11
+	MOVD index_8+64(FP), R12
 	MOVD dst_13+104(FP), R13
 	MOVD 16(RSP), R14
-	CMP R1, R5
+	CMP R2, R5
 	BGE L65
 
 L66:
 	// 1 row
-	MOVD R4, R15
+	MOVD R1, R15
 	CMP $4, R3
 	BLT L67
 	ADD $-15, R3, R16
-	LSL $2, R11, R19
-	ADD R10<<2, R19, R19
+	LSL $2, R12, R19
+	ADD R11<<2, R19, R19
 	MUL R19, R0, R20
 	LSL $2, R0, R21
 	MUL R21, R5, R21
 	ADD R21, R20, R20
-	ADD R8, R20, R20
-	MUL R19, R12, R19
-	ADD R9<<2, R19, R19
+	ADD R10, R20, R20
+	MUL R19, R8, R19
+	ADD R7<<2, R19, R19
 	MUL R5, R14, R21
 	ADD R21, R19, R19
 	ADD R13, R19, R19
-	MOVD R4, R15
+	MOVD R1, R15
 	CMP R16, R15
 	BGE L69
 
 L70:
 	// 4 chains of 4 lanes
-	ADD R15<<2, R7, R21
-	ADD R6, R21, R21
-	MOVD R4, R22
+	ADD R15<<2, R6, R21
+	ADD R4, R21, R21
+	MOVD R1, R22
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -4141,7 +4039,7 @@ L70:
 
 L72:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R22, R2, R23
+	MUL R22, R9, R23
 	ADD R21, R23, R23
 	FLDPQ (R23), (F6, F7)
 	LSL $2, R22, R24
@@ -4170,9 +4068,9 @@ L69:
 
 L74:
 	// 2 chains
-	ADD R15<<2, R7, R21
-	ADD R21, R6, R21
-	MOVD R4, R22
+	ADD R15<<2, R6, R21
+	ADD R21, R4, R21
+	MOVD R1, R22
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	CMP R0, R22
@@ -4182,7 +4080,7 @@ L74:
 
 L76:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R22, R2, R23
+	MUL R22, R9, R23
 	ADD R21, R23, R23
 	FLDPQ (R23), (F4, F5)
 	FMOVS (R20)(R22<<2), F6
@@ -4206,9 +4104,9 @@ L73:
 
 L78:
 	// 1 chain
-	ADD R15<<2, R7, R21
-	ADD R21, R6, R21
-	MOVD R4, R22
+	ADD R15<<2, R6, R21
+	ADD R21, R4, R21
+	MOVD R1, R22
 	VMOV V0.B16, V2.B16
 	CMP R0, R22
 	BGE L79
@@ -4217,7 +4115,7 @@ L78:
 
 L80:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R22, R2, R23
+	MUL R22, R9, R23
 	ADD R21, R23, R23
 	FMOVQ (R23), F3
 	FMOVS (R20)(R22<<2), F4
@@ -4234,8 +4132,8 @@ L79:
 	BLT L78
 
 L77:
-	CMP R4, R3
-	CSEL GT, R3, R4, R16
+	CMP R1, R3
+	CSEL GT, R3, R1, R16
 	AND $-4, R16, R16
 	ADD $-4, R3, R21
 	CMP R21, R16
@@ -4244,52 +4142,50 @@ L77:
 	MOVW R16, R16
 	WORD $0x4e040e02 // dup v2.4s, w16
 	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	MOVD R15, R16
 	CMP R3, R15
 	BGE L81
 	// tail
-	ADD R21<<2, R7, R15
-	ADD R15, R6, R15
-	MOVD R4, R16
+	ADD R21<<2, R6, R16
+	ADD R16, R4, R16
+	MOVD R1, R15
 	VMOV V0.B16, V3.B16
-	CMP R0, R16
+	CMP R0, R15
 	BGE L83
 	NOP
 	PCALIGN $16
 
 L84:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R16, R2, R22
-	ADD R15, R22, R22
+	MUL R15, R9, R22
+	ADD R16, R22, R22
 	FMOVQ (R22), F4
-	FMOVS (R20)(R16<<2), F5
+	FMOVS (R20)(R15<<2), F5
 	WORD $0x4f851083 // fmla v3.4s, v4.4s, v5.s[0]
-	ADD $1, R16, R16
-	CMP R0, R16
+	ADD $1, R15, R15
+	CMP R0, R15
 	BLT L84
 
 L83:
-	ADD R21<<2, R19, R15
-	FMOVQ (R15), F4
+	ADD R21<<2, R19, R16
+	FMOVQ (R16), F4
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
-	FMOVQ F2, (R15)
-	ADD $4, R21, R16
+	FMOVQ F2, (R16)
+	ADD $4, R21, R15
 
 L81:
-	MOVD R16, R15
 
 L67:
 	CMP $4, R3
 	BGE L85
-	LSL $2, R11, R16
-	ADD R10<<2, R16, R16
+	LSL $2, R12, R16
+	ADD R11<<2, R16, R16
 	MUL R16, R0, R19
 	LSL $2, R0, R20
 	MUL R20, R5, R20
 	ADD R20, R19, R19
-	ADD R8, R19, R19
-	MUL R16, R12, R16
-	ADD R9<<2, R16, R16
+	ADD R10, R19, R19
+	MUL R16, R8, R16
+	ADD R7<<2, R16, R16
 	MUL R5, R14, R20
 	ADD R20, R16, R16
 	ADD R13, R16, R16
@@ -4299,9 +4195,9 @@ L67:
 L88:
 	// one at a time
 	LSL $2, R15, R20
-	ADD R15<<2, R7, R21
-	ADD R6, R21, R21
-	MOVD R4, R22
+	ADD R15<<2, R6, R21
+	ADD R4, R21, R21
+	MOVD R1, R22
 	VMOV V0.B16, V2.B16
 	CMP R0, R22
 	BGE L89
@@ -4310,7 +4206,7 @@ L88:
 
 L90:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R22, R2, R23
+	MUL R22, R9, R23
 	FMOVS (R23)(R21), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	LSL $2, R22, R23
@@ -4330,7 +4226,7 @@ L87:
 
 L85:
 	ADD $1, R5, R5
-	CMP R1, R5
+	CMP R2, R5
 	BLT L66
 
 L65:
@@ -4589,69 +4485,67 @@ L21:
 	BLT L20
 
 L19:
-	MOVD R14, R2
 	CMP R1, R14
 	BGE L23
 	// tail
-	ADD $-4, R1, R15
-	CMP R15, R14
-	CSEL LT, R14, R15, R15
-	SUB R15, R14, R14
-	MOVW R14, R14
-	WORD $0x4e040dc1 // dup v1.4s, w14
+	ADD $-4, R1, R2
+	CMP R2, R14
+	CSEL LT, R14, R2, R2
+	SUB R2, R14, R15
+	MOVW R15, R15
+	WORD $0x4e040de1 // dup v1.4s, w15
 	FMOVQ 0(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R15<<2, R4, R4
+	ADD R2<<2, R4, R4
 	ADD R4, R0, R4
-	MOVD R13, R2
+	MOVD R13, R14
 	VMOV V0.B16, V2.B16
-	CMP R7, R2
+	CMP R7, R14
 	BGE L25
 	NOP
 	PCALIGN $16
 
 L26:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R2, R6, R14
-	ADD R4, R14, R14
-	FMOVQ (R14), F3
-	FMOVS (R8)(R2<<2), F4
+	MUL R14, R6, R15
+	ADD R4, R15, R15
+	FMOVQ (R15), F3
+	FMOVS (R8)(R14<<2), F4
 	WORD $0x4f841062 // fmla v2.4s, v3.4s, v4.s[0]
-	ADD $1, R2, R2
-	CMP R7, R2
+	ADD $1, R14, R14
+	CMP R7, R14
 	BLT L26
 
 L25:
-	ADD R15<<2, R11, R4
+	ADD R2<<2, R11, R4
 	FMOVQ (R4), F3
 	WORD $0x6e621c61 // bsl v1.16b, v3.16b, v2.16b
 	FMOVQ F1, (R4)
-	ADD $4, R15, R2
+	ADD $4, R2, R14
 
 L23:
-	MOVD R2, R0
+	MOVD R14, R0
 
 L1:
-	MOVD R0, R2
 	CMP $4, R1
 	BGE L27
-	MOVD index_1+8(FP), R3
-	LSL $2, R3, R4
-	MOVD cols_5+40(FP), R5
-	LSL $2, R5, R6
-	MOVD depth_2+16(FP), R7
-	LSL $2, R7, R8
-	MOVD i_3+24(FP), R9
-	MUL R8, R9, R8
-	MOVD a_4+32(FP), R10
-	ADD R10, R8, R8
-	LSL $2, R9, R9
-	MUL R9, R5, R5
-	ADD R3<<2, R5, R3
-	MOVD dst_7+56(FP), R5
-	ADD R5, R3, R3
-	MOVD b_6+48(FP), R2
-	MOVD $0, R5
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD cols_5+40(FP), R4
+	LSL $2, R4, R5
+	MOVD depth_2+16(FP), R6
+	LSL $2, R6, R7
+	MOVD i_3+24(FP), R8
+	MUL R7, R8, R7
+	MOVD a_4+32(FP), R9
+	ADD R9, R7, R7
+	LSL $2, R8, R8
+	MUL R8, R4, R4
+	ADD R2<<2, R4, R2
+	MOVD dst_7+56(FP), R4
+	ADD R4, R2, R2
+	MOVD b_6+48(FP), R4
+	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R1, R0
 	BGE L29
@@ -4659,38 +4553,37 @@ L1:
 L30:
 	// one at a time
 	LSL $2, R0, R9
-	ADD R0<<2, R4, R10
-	ADD R2, R10, R10
-	MOVD R5, R11
+	ADD R0<<2, R3, R10
+	ADD R4, R10, R10
+	MOVD R8, R11
 	VMOV V0.B16, V1.B16
-	CMP R7, R11
+	CMP R6, R11
 	BGE L31
 	NOP
 	PCALIGN $16
 
 L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R11, R6, R12
+	MUL R11, R5, R12
 	FMOVS (R12)(R10), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	LSL $2, R11, R12
-	FMOVS (R12)(R8), F3
+	FMOVS (R12)(R7), F3
 	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
 	ADD $1, R11, R11
-	CMP R7, R11
+	CMP R6, R11
 	BLT L32
 
 L31:
-	FMOVS F1, (R9)(R3)
+	FMOVS F1, (R9)(R2)
 	ADD $1, R0, R0
 	CMP R1, R0
 	BLT L30
 
 L29:
-	MOVD R0, R2
 
 L27:
-	MOVD R2, done+64(FP)
+	MOVD R0, done+64(FP)
 	RET
 
 // func kerngen_MatMul_3float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
@@ -4870,51 +4763,48 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R8, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R8
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R8
-	MOVW R8, R8
-	WORD $0x4e040d02 // dup v2.4s, w8
-	FMOVQ 0(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	MUL R0, R5, R8
-	ADD R8, R3, R3
-	FMOVS (R7)(R3), F3
-	ADD R3, R7, R3
-	FMOVS (R5)(R3), F4
+	SUB R0, R8, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 0(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	MUL R0, R5, R1
+	ADD R1, R3, R1
+	FMOVS (R7)(R1), F2
+	ADD R1, R7, R1
+	FMOVS (R5)(R1), F3
+	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
+	FMOVS (R6)(R1), F3
+	FMOVS (R4)(R1), F4
 	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
-	FMOVS (R6)(R3), F4
-	FMOVS (R4)(R3), F5
-	WORD $0x4e853884 // zip1 v4.4s, v4.4s, v5.4s
-	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
-	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	ADD $4, R0, R8
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+72(FP)
+	MOVD R8, done+72(FP)
 	FMOVS F0, carried1+80(FP)
 	RET
 
 // func kerngen_MatMul_1float64_neon_r6_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 kerngenPointer, b_12 kerngenPointer, dst_13 kerngenPointer) (done int64)
-TEXT ·kerngen_MatMul_1float64_neon_r6_c4(SB), $104-120
+TEXT ·kerngen_MatMul_1float64_neon_r6_c4(SB), $48-120
 	// line 53 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD cols_10+80(FP), R0
@@ -5012,99 +4902,97 @@ L9:
 L1:
 	MOVD rows_3+24(FP), R2
 	ADD $-5, R2, R4
-	MOVD R4, 56(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R5, R1
+	MOVD depth_9+72(FP), R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 16(R17), F1
-	CMP R4, R5
+	CMP R4, R1
 	BGE L13
 	NOP
 	PCALIGN $16
 
 L14:
 	// 6 rows
-	MOVD R5, 64(RSP)
-	// for i := range rows {
-	ADD $1, R5, R0
-	MOVD R0, 24(RSP)
-	ADD $2, R5, R1
-	MOVD R1, 32(RSP)
-	ADD $3, R5, R2
-	MOVD R2, 40(RSP)
-	ADD $4, R5, R3
-	MOVD R3, 48(RSP)
-	ADD $5, R5, R6
-	MOVD R6, 72(RSP)
-	MOVD $0, R7
-	MOVD columns_1+8(FP), R8
-	CMP $2, R8
+	MOVD R1, 24(RSP)
+	MOVD R5, R2
+	MOVD columns_1+8(FP), R3
+	CMP $2, R3
 	BLT L15
 	// for j := range cols {
-	ADD $-7, R8, R9
-	MOVD index_8+64(FP), R10
+	ADD $-7, R3, R6
+	MOVD index_8+64(FP), R7
 	// s += a[i*depth+k] * b[k*cols+j]
-	LSL $3, R10, R11
-	MOVD row_2+16(FP), R12
-	ADD R12<<3, R11, R11
-	MOVD depth_9+72(FP), R13
-	MUL R11, R13, R14
-	LSL $3, R13, R15
-	MUL R15, R5, R16
-	ADD R16, R14, R16
-	MOVD a_11+88(FP), R19
-	ADD R19, R16, R16
-	MUL R15, R0, R20
-	ADD R20, R14, R20
-	ADD R19, R20, R20
-	MUL R15, R1, R21
-	ADD R21, R14, R21
-	ADD R19, R21, R21
-	MUL R15, R2, R22
-	ADD R22, R14, R22
-	ADD R19, R22, R22
-	MUL R15, R3, R23
-	ADD R23, R14, R23
-	ADD R19, R23, R23
-	MUL R15, R6, R15
-	ADD R15, R14, R14
-	ADD R19, R14, R14
-	MOVD cols_10+80(FP), R15
+	LSL $3, R7, R8
+	MOVD row_2+16(FP), R10
+	ADD R10<<3, R8, R8
+	MUL R8, R0, R11
+	LSL $3, R0, R12
+	MUL R12, R1, R12
+	ADD R12, R11, R11
+	MOVD a_11+88(FP), R13
+	ADD R13, R11, R11
+	ADD $8, R8, R14
+	MUL R14, R0, R15
+	ADD R15, R12, R15
+	ADD R13, R15, R15
+	ADD $16, R8, R16
+	MUL R16, R0, R19
+	ADD R19, R12, R19
+	ADD R13, R19, R19
+	ADD $24, R8, R20
+	MUL R20, R0, R21
+	ADD R21, R12, R21
+	ADD R13, R21, R21
+	ADD $32, R8, R22
+	MUL R22, R0, R23
+	ADD R23, R12, R23
+	ADD R13, R23, R23
+	ADD $40, R8, R24
+	MUL R24, R0, R25
+	ADD R25, R12, R12
+	ADD R13, R12, R12
+	MOVD cols_10+80(FP), R25
 	// dst[i*cols+j] = s
-	MUL R11, R15, R11
-	MOVD column_0+0(FP), R24
-	ADD R24<<3, R11, R11
-	MOVD 16(RSP), R25
-	MUL R5, R25, R7
-	ADD R7, R11, R7
-	MOVD dst_13+104(FP), R24
-	ADD R24, R7, R7
-	MUL R0, R25, R15
-	ADD R15, R11, R15
-	ADD R24, R15, R15
-	MUL R1, R25, R19
-	ADD R19, R11, R19
-	ADD R24, R19, R19
-	MUL R2, R25, R12
-	ADD R12, R11, R12
-	ADD R24, R12, R12
-	MUL R3, R25, R10
-	ADD R10, R11, R10
+	MUL R8, R25, R8
+	MOVD column_0+0(FP), R2
+	ADD R2<<3, R8, R8
+	MOVD 16(RSP), R13
+	MUL R1, R13, R10
+	ADD R10, R8, R8
+	MOVD dst_13+104(FP), R13
+	ADD R13, R8, R8
+	MUL R14, R25, R14
+	ADD R2<<3, R14, R14
+	ADD R14, R10, R14
+	ADD R13, R14, R14
+	MUL R16, R25, R16
+	ADD R2<<3, R16, R16
+	ADD R16, R10, R16
+	ADD R13, R16, R16
+	MUL R20, R25, R20
+	ADD R2<<3, R20, R20
+	ADD R20, R10, R20
+	ADD R13, R20, R20
+	MUL R22, R25, R22
+	ADD R2<<3, R22, R22
+	ADD R22, R10, R22
+	ADD R13, R22, R22
+	MUL R24, R25, R24
+	ADD R2<<3, R24, R24
 	ADD R24, R10, R10
-	MUL R6, R25, R0
-	ADD R0, R11, R0
-	ADD R24, R0, R0
-	MOVD $0, R5
-	MOVD panelStride_6+48(FP), R1
-	MOVD panel_4+32(FP), R2
+	ADD R13, R10, R10
+	MOVD R5, R4
+	MOVD panel_4+32(FP), R1
 	MOVD panelStart_5+40(FP), R3
-	MOVD $0, R4
-	CMP R9, R5
+	CMP R6, R4
 	BGE L17
 
 L18:
 	// 4 chains of 2 lanes
-	ADD R5<<3, R3, R6
-	ADD R2, R6, R6
-	MOVD R4, R11
+	ADD R4<<3, R3, R7
+	ADD R1, R7, R7
+	MOVD R5, R13
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -5129,34 +5017,34 @@ L18:
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
 	VMOV V0.B16, V25.B16
-	CMP R13, R11
+	CMP R0, R13
 	BGE L19
 	NOP
 	PCALIGN $16
 
 L20:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R11, R1, R24
-	ADD R6, R24, R24
+	MUL R13, R9, R24
+	ADD R7, R24, R24
 	FLDPQ (R24), (F26, F27)
-	LSL $3, R11, R25
-	FMOVD (R25)(R16), F28
+	LSL $3, R13, R25
+	FMOVD (R25)(R11), F28
 	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
 	FLDPQ 32(R24), (F29, F30)
 	WORD $0x4fdc13a4 // fmla v4.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13c5 // fmla v5.2d, v30.2d, v28.d[0]
-	FMOVD (R25)(R20), F28
+	FMOVD (R25)(R15), F28
 	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13a8 // fmla v8.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13c9 // fmla v9.2d, v30.2d, v28.d[0]
-	FMOVD (R25)(R21), F28
+	FMOVD (R25)(R19), F28
 	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13ac // fmla v12.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13cd // fmla v13.2d, v30.2d, v28.d[0]
-	FMOVD (R25)(R22), F28
+	FMOVD (R25)(R21), F28
 	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13b0 // fmla v16.2d, v29.2d, v28.d[0]
@@ -5166,48 +5054,49 @@ L20:
 	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13b4 // fmla v20.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13d5 // fmla v21.2d, v30.2d, v28.d[0]
-	FMOVD (R25)(R14), F28
+	FMOVD (R25)(R12), F28
 	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
 	WORD $0x4fdc13b8 // fmla v24.2d, v29.2d, v28.d[0]
 	WORD $0x4fdc13d9 // fmla v25.2d, v30.2d, v28.d[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R13, R13
+	CMP R0, R13
 	BLT L20
 
 L19:
-	ADD R5<<3, R7, R6
-	FSTPQ (F2, F3), (R6)
-	FSTPQ (F4, F5), 32(R6)
-	ADD R5<<3, R15, R6
-	FSTPQ (F6, F7), (R6)
-	FSTPQ (F8, F9), 32(R6)
-	ADD R5<<3, R19, R6
-	FSTPQ (F10, F11), (R6)
-	FSTPQ (F12, F13), 32(R6)
-	ADD R5<<3, R12, R6
-	FSTPQ (F14, F15), (R6)
-	FSTPQ (F16, F17), 32(R6)
-	ADD R5<<3, R10, R6
-	FSTPQ (F18, F19), (R6)
-	FSTPQ (F20, F21), 32(R6)
-	ADD R5<<3, R0, R6
-	FSTPQ (F22, F23), (R6)
-	FSTPQ (F24, F25), 32(R6)
-	ADD $8, R5, R5
-	CMP R9, R5
+	ADD R4<<3, R8, R7
+	FSTPQ (F2, F3), (R7)
+	FSTPQ (F4, F5), 32(R7)
+	ADD R4<<3, R14, R7
+	FSTPQ (F6, F7), (R7)
+	FSTPQ (F8, F9), 32(R7)
+	ADD R4<<3, R16, R7
+	FSTPQ (F10, F11), (R7)
+	FSTPQ (F12, F13), 32(R7)
+	ADD R4<<3, R20, R7
+	FSTPQ (F14, F15), (R7)
+	FSTPQ (F16, F17), 32(R7)
+	ADD R4<<3, R22, R7
+	FSTPQ (F18, F19), (R7)
+	FSTPQ (F20, F21), 32(R7)
+	ADD R4<<3, R10, R7
+	FSTPQ (F22, F23), (R7)
+	FSTPQ (F24, F25), 32(R7)
+	ADD $8, R4, R4
+	CMP R6, R4
 	BLT L18
 
 L17:
-	ADD $-3, R8, R6
-	CMP R6, R5
+	MOVD columns_1+8(FP), R6
+	ADD $-3, R6, R7
+	CMP R7, R4
 	BGE L21
 
 L22:
 	// 2 chains
-	ADD R5<<3, R3, R9
-	ADD R9, R2, R9
-	MOVD R4, R11
+	ADD R4<<3, R3, R13
+	ADD R13, R1, R13
+	MOVD R5, R24
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -5220,383 +5109,382 @@ L22:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	CMP R13, R11
+	CMP R0, R24
 	BGE L23
 	NOP
 	PCALIGN $16
 
 L24:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R11, R1, R24
-	ADD R9, R24, R24
-	FLDPQ (R24), (F14, F15)
-	FMOVD (R16)(R11<<3), F16
+	MUL R24, R9, R25
+	ADD R13, R25, R25
+	FLDPQ (R25), (F14, F15)
+	FMOVD (R11)(R24<<3), F16
 	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	FMOVD (R20)(R11<<3), F16
+	FMOVD (R15)(R24<<3), F16
 	WORD $0x4fd011c4 // fmla v4.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e5 // fmla v5.2d, v15.2d, v16.d[0]
-	FMOVD (R21)(R11<<3), F16
+	FMOVD (R19)(R24<<3), F16
 	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
-	FMOVD (R22)(R11<<3), F16
+	FMOVD (R21)(R24<<3), F16
 	WORD $0x4fd011c8 // fmla v8.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e9 // fmla v9.2d, v15.2d, v16.d[0]
-	FMOVD (R23)(R11<<3), F16
+	FMOVD (R23)(R24<<3), F16
 	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
-	FMOVD (R14)(R11<<3), F16
+	FMOVD (R12)(R24<<3), F16
 	WORD $0x4fd011cc // fmla v12.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011ed // fmla v13.2d, v15.2d, v16.d[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R24, R24
+	CMP R0, R24
 	BLT L24
 
 L23:
-	ADD R5<<3, R7, R9
-	FSTPQ (F2, F3), (R9)
-	ADD R5<<3, R15, R9
-	FSTPQ (F4, F5), (R9)
-	ADD R5<<3, R19, R9
-	FSTPQ (F6, F7), (R9)
-	ADD R5<<3, R12, R9
-	FSTPQ (F8, F9), (R9)
-	ADD R5<<3, R10, R9
-	FSTPQ (F10, F11), (R9)
-	ADD R5<<3, R0, R9
-	FSTPQ (F12, F13), (R9)
-	ADD $4, R5, R5
-	CMP R6, R5
+	ADD R4<<3, R8, R13
+	FSTPQ (F2, F3), (R13)
+	ADD R4<<3, R14, R13
+	FSTPQ (F4, F5), (R13)
+	ADD R4<<3, R16, R13
+	FSTPQ (F6, F7), (R13)
+	ADD R4<<3, R20, R13
+	FSTPQ (F8, F9), (R13)
+	ADD R4<<3, R22, R13
+	FSTPQ (F10, F11), (R13)
+	ADD R4<<3, R10, R13
+	FSTPQ (F12, F13), (R13)
+	ADD $4, R4, R4
+	CMP R7, R4
 	BLT L22
 
 L21:
-	ADD $-1, R8, R6
-	CMP R6, R5
+	ADD $-1, R6, R7
+	CMP R7, R4
 	BGE L25
 
 L26:
 	// 1 chain
-	ADD R5<<3, R3, R9
-	ADD R9, R2, R9
-	MOVD R4, R11
+	ADD R4<<3, R3, R13
+	ADD R13, R1, R13
+	MOVD R5, R24
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R13, R11
+	CMP R0, R24
 	BGE L27
 	NOP
 	PCALIGN $16
 
 L28:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R11, R1, R24
-	ADD R9, R24, R24
-	FMOVQ (R24), F8
-	FMOVD (R16)(R11<<3), F9
+	MUL R24, R9, R25
+	ADD R13, R25, R25
+	FMOVQ (R25), F8
+	FMOVD (R11)(R24<<3), F9
 	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R20)(R11<<3), F9
+	FMOVD (R15)(R24<<3), F9
 	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R21)(R11<<3), F9
+	FMOVD (R19)(R24<<3), F9
 	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R22)(R11<<3), F9
+	FMOVD (R21)(R24<<3), F9
 	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R23)(R11<<3), F9
+	FMOVD (R23)(R24<<3), F9
 	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R14)(R11<<3), F9
+	FMOVD (R12)(R24<<3), F9
 	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD $1, R11, R11
-	CMP R13, R11
+	ADD $1, R24, R24
+	CMP R0, R24
 	BLT L28
 
 L27:
-	ADD R5<<3, R7, R9
-	FMOVQ F2, (R9)
-	ADD R5<<3, R15, R9
-	FMOVQ F3, (R9)
-	ADD R5<<3, R19, R9
-	FMOVQ F4, (R9)
-	ADD R5<<3, R12, R9
-	FMOVQ F5, (R9)
-	ADD R5<<3, R10, R9
-	FMOVQ F6, (R9)
-	ADD R5<<3, R0, R9
-	FMOVQ F7, (R9)
-	ADD $2, R5, R5
-	CMP R6, R5
+	ADD R4<<3, R8, R13
+	FMOVQ F2, (R13)
+	ADD R4<<3, R14, R13
+	FMOVQ F3, (R13)
+	ADD R4<<3, R16, R13
+	FMOVQ F4, (R13)
+	ADD R4<<3, R20, R13
+	FMOVQ F5, (R13)
+	ADD R4<<3, R22, R13
+	FMOVQ F6, (R13)
+	ADD R4<<3, R10, R13
+	FMOVQ F7, (R13)
+	ADD $2, R4, R4
+	CMP R7, R4
 	BLT L26
 
 L25:
-	CMP R4, R8
-	CSEL GT, R8, R4, R6
-	AND $-2, R6, R6
-	ADD $-2, R8, R9
-	CMP R9, R6
-	CSEL LT, R6, R9, R9
-	SUB R9, R6, R6
-	WORD $0x4e080cc2 // dup v2.2d, x6
+	CMP R5, R6
+	CSEL GT, R6, R5, R7
+	AND $-2, R7, R7
+	ADD $-2, R6, R13
+	CMP R13, R7
+	CSEL LT, R7, R13, R13
+	SUB R13, R7, R7
+	WORD $0x4e080ce2 // dup v2.2d, x7
 	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	MOVD R5, R6
-	CMP R8, R5
+	CMP R6, R4
 	BGE L29
 	// tail
-	ADD R9<<3, R3, R5
-	ADD R5, R2, R5
-	MOVD R4, R6
+	ADD R13<<3, R3, R7
+	ADD R7, R1, R7
+	MOVD R5, R4
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R13, R6
+	CMP R0, R4
 	BGE L31
 	NOP
 	PCALIGN $16
 
 L32:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R6, R1, R11
-	ADD R5, R11, R11
-	FMOVQ (R11), F9
-	FMOVD (R16)(R6<<3), F10
+	MUL R4, R9, R24
+	ADD R7, R24, R24
+	FMOVQ (R24), F9
+	FMOVD (R11)(R4<<3), F10
 	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
-	FMOVD (R20)(R6<<3), F10
+	FMOVD (R15)(R4<<3), F10
 	WORD $0x4fca1124 // fmla v4.2d, v9.2d, v10.d[0]
-	FMOVD (R21)(R6<<3), F10
+	FMOVD (R19)(R4<<3), F10
 	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
-	FMOVD (R22)(R6<<3), F10
+	FMOVD (R21)(R4<<3), F10
 	WORD $0x4fca1126 // fmla v6.2d, v9.2d, v10.d[0]
-	FMOVD (R23)(R6<<3), F10
+	FMOVD (R23)(R4<<3), F10
 	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
-	FMOVD (R14)(R6<<3), F10
+	FMOVD (R12)(R4<<3), F10
 	WORD $0x4fca1128 // fmla v8.2d, v9.2d, v10.d[0]
-	ADD $1, R6, R6
-	CMP R13, R6
+	ADD $1, R4, R4
+	CMP R0, R4
 	BLT L32
 
 L31:
-	ADD R9<<3, R7, R5
-	FMOVQ (R5), F9
+	ADD R13<<3, R8, R7
+	FMOVQ (R7), F9
 	WORD $0x6ee21c69 // bif v9.16b, v3.16b, v2.16b
-	FMOVQ F9, (R5)
-	ADD R9<<3, R15, R5
-	FMOVQ (R5), F3
+	FMOVQ F9, (R7)
+	ADD R13<<3, R14, R7
+	FMOVQ (R7), F3
 	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	FMOVQ F3, (R5)
-	ADD R9<<3, R19, R5
-	FMOVQ (R5), F3
+	FMOVQ F3, (R7)
+	ADD R13<<3, R16, R7
+	FMOVQ (R7), F3
 	WORD $0x6ee21ca3 // bif v3.16b, v5.16b, v2.16b
-	FMOVQ F3, (R5)
-	ADD R9<<3, R12, R5
-	FMOVQ (R5), F3
+	FMOVQ F3, (R7)
+	ADD R13<<3, R20, R7
+	FMOVQ (R7), F3
 	WORD $0x6ee21cc3 // bif v3.16b, v6.16b, v2.16b
-	FMOVQ F3, (R5)
-	ADD R9<<3, R10, R5
-	FMOVQ (R5), F3
+	FMOVQ F3, (R7)
+	ADD R13<<3, R22, R7
+	FMOVQ (R7), F3
 	WORD $0x6ee21ce3 // bif v3.16b, v7.16b, v2.16b
-	FMOVQ F3, (R5)
-	ADD R9<<3, R0, R0
-	FMOVQ (R0), F3
+	FMOVQ F3, (R7)
+	ADD R13<<3, R10, R7
+	FMOVQ (R7), F3
 	WORD $0x6e681c62 // bsl v2.16b, v3.16b, v8.16b
-	FMOVQ F2, (R0)
-	ADD $2, R9, R6
+	FMOVQ F2, (R7)
+	ADD $2, R13, R4
 
 L29:
-	MOVD R6, R7
-	MOVD 24(RSP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD 72(RSP), R6
+	MOVD R4, R2
+	MOVD 24(RSP), R1
+	MOVD R6, R3
+	MOVD 32(RSP), R4
 
 L15:
-	CMP $2, R8
+	CMP $2, R3
 	BGE L33
-	MOVD index_8+64(FP), R9
-	LSL $3, R9, R10
-	MOVD row_2+16(FP), R11
-	ADD R11<<3, R10, R10
-	MOVD depth_9+72(FP), R12
-	MUL R10, R12, R13
-	LSL $3, R12, R14
-	MUL R14, R5, R15
-	ADD R15, R13, R15
-	MOVD a_11+88(FP), R16
-	ADD R16, R15, R15
-	MUL R14, R0, R19
-	ADD R19, R13, R19
-	ADD R16, R19, R19
-	MUL R14, R1, R20
-	ADD R20, R13, R20
-	ADD R16, R20, R20
-	MUL R14, R2, R21
-	ADD R21, R13, R21
-	ADD R16, R21, R21
-	MUL R14, R3, R22
-	ADD R22, R13, R22
-	ADD R16, R22, R22
-	MUL R14, R6, R14
-	ADD R14, R13, R13
-	ADD R16, R13, R13
-	MOVD cols_10+80(FP), R14
-	MUL R10, R14, R10
-	MOVD column_0+0(FP), R23
-	ADD R23<<3, R10, R10
-	MOVD 16(RSP), R24
-	MUL R5, R24, R25
-	ADD R25, R10, R25
-	MOVD dst_13+104(FP), R9
-	ADD R9, R25, R25
-	MUL R0, R24, R0
-	ADD R0, R10, R0
-	ADD R9, R0, R0
-	MUL R1, R24, R1
-	ADD R1, R10, R1
-	ADD R9, R1, R1
-	MUL R2, R24, R2
-	ADD R2, R10, R2
-	ADD R9, R2, R2
-	MUL R3, R24, R3
-	ADD R3, R10, R3
-	ADD R9, R3, R3
-	MUL R6, R24, R6
-	ADD R6, R10, R6
-	ADD R9, R6, R6
-	MOVD panelStride_6+48(FP), R4
-	MOVD panel_4+32(FP), R5
-	MOVD panelStart_5+40(FP), R9
-	MOVD $0, R10
-	CMP R8, R7
+	MOVD index_8+64(FP), R6
+	LSL $3, R6, R7
+	MOVD row_2+16(FP), R8
+	ADD R8<<3, R7, R7
+	MUL R7, R0, R10
+	LSL $3, R0, R11
+	MUL R11, R1, R11
+	ADD R11, R10, R10
+	MOVD a_11+88(FP), R12
+	ADD R12, R10, R10
+	ADD $8, R7, R13
+	MUL R13, R0, R14
+	ADD R14, R11, R14
+	ADD R12, R14, R14
+	ADD $16, R7, R15
+	MUL R15, R0, R16
+	ADD R16, R11, R16
+	ADD R12, R16, R16
+	ADD $24, R7, R19
+	MUL R19, R0, R20
+	ADD R20, R11, R20
+	ADD R12, R20, R20
+	ADD $32, R7, R21
+	MUL R21, R0, R22
+	ADD R22, R11, R22
+	ADD R12, R22, R22
+	ADD $40, R7, R23
+	MUL R23, R0, R24
+	ADD R24, R11, R11
+	ADD R12, R11, R11
+	MOVD cols_10+80(FP), R24
+	MUL R7, R24, R7
+	MOVD column_0+0(FP), R25
+	ADD R25<<3, R7, R7
+	MOVD 16(RSP), R6
+	MUL R1, R6, R8
+	ADD R8, R7, R7
+	MOVD dst_13+104(FP), R6
+	ADD R6, R7, R7
+	MUL R13, R24, R13
+	ADD R25<<3, R13, R13
+	ADD R13, R8, R13
+	ADD R6, R13, R13
+	MUL R15, R24, R15
+	ADD R25<<3, R15, R15
+	ADD R15, R8, R15
+	ADD R6, R15, R15
+	MUL R19, R24, R19
+	ADD R25<<3, R19, R19
+	ADD R19, R8, R19
+	ADD R6, R19, R19
+	MUL R21, R24, R21
+	ADD R25<<3, R21, R21
+	ADD R21, R8, R21
+	ADD R6, R21, R21
+	MUL R23, R24, R23
+	ADD R25<<3, R23, R23
+	ADD R23, R8, R8
+	ADD R6, R8, R8
+	MOVD panel_4+32(FP), R1
+	MOVD panelStart_5+40(FP), R4
+	CMP R3, R2
 	BGE L35
 
 L36:
 	// one at a time
-	LSL $3, R7, R11
-	ADD R7<<3, R9, R14
-	ADD R5, R14, R14
-	MOVD R10, R16
+	LSL $3, R2, R6
+	ADD R2<<3, R4, R12
+	ADD R1, R12, R12
+	MOVD R5, R23
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R12, R16
+	CMP R0, R23
 	BGE L37
 	NOP
 	PCALIGN $16
 
 L38:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R16, R4, R24
-	FMOVD (R24)(R14), F8
+	MUL R23, R9, R24
+	FMOVD (R24)(R12), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	LSL $3, R16, R24
-	FMOVD (R24)(R15), F9
+	LSL $3, R23, R24
+	FMOVD (R24)(R10), F9
 	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R24)(R19), F9
+	FMOVD (R24)(R14), F9
 	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R24)(R20), F9
+	FMOVD (R24)(R16), F9
 	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R24)(R21), F9
+	FMOVD (R24)(R20), F9
 	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
 	FMOVD (R24)(R22), F9
 	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R24)(R13), F9
+	FMOVD (R24)(R11), F9
 	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD $1, R16, R16
-	CMP R12, R16
+	ADD $1, R23, R23
+	CMP R0, R23
 	BLT L38
 
 L37:
-	FMOVD F2, (R11)(R25)
-	FMOVD F3, (R11)(R0)
-	FMOVD F4, (R11)(R1)
-	FMOVD F5, (R11)(R2)
-	FMOVD F6, (R11)(R3)
-	FMOVD F7, (R11)(R6)
-	ADD $1, R7, R7
-	CMP R8, R7
+	FMOVD F2, (R6)(R7)
+	FMOVD F3, (R6)(R13)
+	FMOVD F4, (R6)(R15)
+	FMOVD F5, (R6)(R19)
+	FMOVD F6, (R6)(R21)
+	FMOVD F7, (R6)(R8)
+	ADD $1, R2, R2
+	CMP R3, R2
 	BLT L36
 
 L35:
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
+	MOVD 24(RSP), R1
+	MOVD 32(RSP), R4
 
 L33:
-	ADD $6, R5, R5
-	CMP R4, R5
+	ADD $6, R1, R1
+	CMP R4, R1
 	BLT L14
 
 L13:
-	MOVD rows_3+24(FP), R0
-	ADD $-2, R0, R1
-	MOVD R1, 80(RSP)
-	MOVD depth_9+72(FP), R0
-	MOVD panelStride_6+48(FP), R2
-	MOVD $0, R3
-	MOVD columns_1+8(FP), R4
-	MOVD panel_4+32(FP), R6
-	MOVD panelStart_5+40(FP), R7
-	MOVD a_11+88(FP), R8
-	CMP R1, R5
+	MOVD rows_3+24(FP), R2
+	ADD $-2, R2, R3
+	MOVD R3, 48(RSP)
+	MOVD columns_1+8(FP), R2
+	MOVD panel_4+32(FP), R4
+	MOVD panelStart_5+40(FP), R6
+	MOVD column_0+0(FP), R7
+	MOVD cols_10+80(FP), R8
+	MOVD a_11+88(FP), R10
+	CMP R3, R1
 	BGE L39
 
 L40:
 	// 3 rows
-	MOVD R5, 88(RSP)
-	ADD $1, R5, R9
-	MOVD R9, 96(RSP)
-	ADD $2, R5, R10
-	MOVD R10, 104(RSP)
-	MOVD R3, R11
-	CMP $2, R4
+	MOVD R1, 40(RSP)
+	MOVD R5, R11
+	CMP $2, R2
 	BLT L41
-	ADD $-7, R4, R12
+	ADD $-7, R2, R12
 	MOVD index_8+64(FP), R13
 	LSL $3, R13, R14
 	MOVD row_2+16(FP), R15
 	ADD R15<<3, R14, R14
 	MUL R14, R0, R16
 	LSL $3, R0, R19
-	MUL R19, R5, R20
-	ADD R20, R16, R20
-	ADD R8, R20, R20
-	MUL R19, R9, R21
-	ADD R21, R16, R21
-	ADD R8, R21, R21
-	MUL R19, R10, R19
+	MUL R19, R1, R19
 	ADD R19, R16, R16
-	ADD R8, R16, R16
-	MOVD cols_10+80(FP), R19
-	MUL R14, R19, R14
-	MOVD column_0+0(FP), R22
-	ADD R22<<3, R14, R14
+	ADD R10, R16, R16
+	ADD $8, R14, R20
+	MUL R20, R0, R21
+	ADD R21, R19, R21
+	ADD R10, R21, R21
+	ADD $16, R14, R22
+	MUL R22, R0, R23
+	ADD R23, R19, R19
+	ADD R10, R19, R19
+	MUL R14, R8, R14
+	ADD R7<<3, R14, R14
 	MOVD 16(RSP), R23
-	MUL R5, R23, R24
-	ADD R24, R14, R24
+	MUL R1, R23, R24
+	ADD R24, R14, R14
 	MOVD dst_13+104(FP), R25
-	ADD R25, R24, R24
-	MUL R9, R23, R11
-	ADD R11, R14, R11
-	ADD R25, R11, R11
-	MUL R10, R23, R22
-	ADD R22, R14, R14
 	ADD R25, R14, R14
-	MOVD R3, R1
+	MUL R20, R8, R20
+	ADD R7<<3, R20, R20
+	ADD R20, R24, R20
+	ADD R25, R20, R20
+	MUL R22, R8, R22
+	ADD R7<<3, R22, R22
+	ADD R22, R24, R22
+	ADD R25, R22, R22
+	MOVD R5, R1
 	CMP R12, R1
 	BGE L43
 
 L44:
 	// 4 chains of 2 lanes
-	ADD R1<<3, R7, R5
-	ADD R6, R5, R5
-	MOVD R3, R9
+	ADD R1<<3, R6, R3
+	ADD R4, R3, R3
+	MOVD R5, R11
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -5609,209 +5497,206 @@ L44:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
-	CMP R0, R9
+	CMP R0, R11
 	BGE L45
 	NOP
 	PCALIGN $16
 
 L46:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R9, R2, R10
-	ADD R5, R10, R10
-	FLDPQ (R10), (F14, F15)
-	LSL $3, R9, R22
-	FMOVD (R22)(R20), F16
+	MUL R11, R9, R23
+	ADD R3, R23, R23
+	FLDPQ (R23), (F14, F15)
+	LSL $3, R11, R24
+	FMOVD (R24)(R16), F16
 	WORD $0x4fd011c2 // fmla v2.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e3 // fmla v3.2d, v15.2d, v16.d[0]
-	FLDPQ 32(R10), (F17, F18)
+	FLDPQ 32(R23), (F17, F18)
 	WORD $0x4fd01224 // fmla v4.2d, v17.2d, v16.d[0]
 	WORD $0x4fd01245 // fmla v5.2d, v18.2d, v16.d[0]
-	FMOVD (R22)(R21), F16
+	FMOVD (R24)(R21), F16
 	WORD $0x4fd011c6 // fmla v6.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011e7 // fmla v7.2d, v15.2d, v16.d[0]
 	WORD $0x4fd01228 // fmla v8.2d, v17.2d, v16.d[0]
 	WORD $0x4fd01249 // fmla v9.2d, v18.2d, v16.d[0]
-	FMOVD (R22)(R16), F16
+	FMOVD (R24)(R19), F16
 	WORD $0x4fd011ca // fmla v10.2d, v14.2d, v16.d[0]
 	WORD $0x4fd011eb // fmla v11.2d, v15.2d, v16.d[0]
 	WORD $0x4fd0122c // fmla v12.2d, v17.2d, v16.d[0]
 	WORD $0x4fd0124d // fmla v13.2d, v18.2d, v16.d[0]
-	ADD $1, R9, R9
-	CMP R0, R9
+	ADD $1, R11, R11
+	CMP R0, R11
 	BLT L46
 
 L45:
-	ADD R1<<3, R24, R5
-	FSTPQ (F2, F3), (R5)
-	FSTPQ (F4, F5), 32(R5)
-	ADD R1<<3, R11, R5
-	FSTPQ (F6, F7), (R5)
-	FSTPQ (F8, F9), 32(R5)
-	ADD R1<<3, R14, R5
-	FSTPQ (F10, F11), (R5)
-	FSTPQ (F12, F13), 32(R5)
+	ADD R1<<3, R14, R3
+	FSTPQ (F2, F3), (R3)
+	FSTPQ (F4, F5), 32(R3)
+	ADD R1<<3, R20, R3
+	FSTPQ (F6, F7), (R3)
+	FSTPQ (F8, F9), 32(R3)
+	ADD R1<<3, R22, R3
+	FSTPQ (F10, F11), (R3)
+	FSTPQ (F12, F13), 32(R3)
 	ADD $8, R1, R1
 	CMP R12, R1
 	BLT L44
 
 L43:
-	ADD $-3, R4, R5
-	CMP R5, R1
+	ADD $-3, R2, R3
+	CMP R3, R1
 	BGE L47
 
 L48:
 	// 2 chains
-	ADD R1<<3, R7, R9
-	ADD R9, R6, R9
-	MOVD R3, R10
+	ADD R1<<3, R6, R11
+	ADD R11, R4, R11
+	MOVD R5, R12
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	CMP R0, R10
+	CMP R0, R12
 	BGE L49
 	NOP
 	PCALIGN $16
 
 L50:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R10, R2, R12
-	ADD R9, R12, R12
-	FLDPQ (R12), (F8, F9)
-	FMOVD (R20)(R10<<3), F10
+	MUL R12, R9, R23
+	ADD R11, R23, R23
+	FLDPQ (R23), (F8, F9)
+	FMOVD (R16)(R12<<3), F10
 	WORD $0x4fca1102 // fmla v2.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
-	FMOVD (R21)(R10<<3), F10
+	FMOVD (R21)(R12<<3), F10
 	WORD $0x4fca1104 // fmla v4.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
-	FMOVD (R16)(R10<<3), F10
+	FMOVD (R19)(R12<<3), F10
 	WORD $0x4fca1106 // fmla v6.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
-	ADD $1, R10, R10
-	CMP R0, R10
+	ADD $1, R12, R12
+	CMP R0, R12
 	BLT L50
 
 L49:
-	ADD R1<<3, R24, R9
-	FSTPQ (F2, F3), (R9)
-	ADD R1<<3, R11, R9
-	FSTPQ (F4, F5), (R9)
-	ADD R1<<3, R14, R9
-	FSTPQ (F6, F7), (R9)
+	ADD R1<<3, R14, R11
+	FSTPQ (F2, F3), (R11)
+	ADD R1<<3, R20, R11
+	FSTPQ (F4, F5), (R11)
+	ADD R1<<3, R22, R11
+	FSTPQ (F6, F7), (R11)
 	ADD $4, R1, R1
-	CMP R5, R1
+	CMP R3, R1
 	BLT L48
 
 L47:
-	ADD $-1, R4, R5
-	CMP R5, R1
+	ADD $-1, R2, R3
+	CMP R3, R1
 	BGE L51
 
 L52:
 	// 1 chain
-	ADD R1<<3, R7, R9
-	ADD R9, R6, R9
-	MOVD R3, R10
+	ADD R1<<3, R6, R11
+	ADD R11, R4, R11
+	MOVD R5, R12
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R0, R10
+	CMP R0, R12
 	BGE L53
 	NOP
 	PCALIGN $16
 
 L54:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R10, R2, R12
-	ADD R9, R12, R12
-	FMOVQ (R12), F5
-	FMOVD (R20)(R10<<3), F6
+	MUL R12, R9, R23
+	ADD R11, R23, R23
+	FMOVQ (R23), F5
+	FMOVD (R16)(R12<<3), F6
 	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVD (R21)(R10<<3), F6
+	FMOVD (R21)(R12<<3), F6
 	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	FMOVD (R16)(R10<<3), F6
+	FMOVD (R19)(R12<<3), F6
 	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
-	ADD $1, R10, R10
-	CMP R0, R10
+	ADD $1, R12, R12
+	CMP R0, R12
 	BLT L54
 
 L53:
-	ADD R1<<3, R24, R9
-	FMOVQ F2, (R9)
-	ADD R1<<3, R11, R9
-	FMOVQ F3, (R9)
-	ADD R1<<3, R14, R9
-	FMOVQ F4, (R9)
+	ADD R1<<3, R14, R11
+	FMOVQ F2, (R11)
+	ADD R1<<3, R20, R11
+	FMOVQ F3, (R11)
+	ADD R1<<3, R22, R11
+	FMOVQ F4, (R11)
 	ADD $2, R1, R1
-	CMP R5, R1
+	CMP R3, R1
 	BLT L52
 
 L51:
-	CMP R3, R4
-	CSEL GT, R4, R3, R5
-	AND $-2, R5, R5
-	ADD $-2, R4, R9
-	CMP R9, R5
-	CSEL LT, R5, R9, R9
-	SUB R9, R5, R5
-	WORD $0x4e080ca2 // dup v2.2d, x5
+	CMP R5, R2
+	CSEL GT, R2, R5, R3
+	AND $-2, R3, R3
+	ADD $-2, R2, R12
+	CMP R12, R3
+	CSEL LT, R3, R12, R12
+	SUB R12, R3, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
 	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	MOVD R1, R5
-	CMP R4, R1
+	CMP R2, R1
 	BGE L55
 	// tail
-	ADD R9<<3, R7, R1
-	ADD R1, R6, R1
-	MOVD R3, R5
+	ADD R12<<3, R6, R3
+	ADD R3, R4, R3
+	MOVD R5, R1
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP R0, R5
+	CMP R0, R1
 	BGE L57
 	NOP
 	PCALIGN $16
 
 L58:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R5, R2, R10
-	ADD R1, R10, R10
-	FMOVQ (R10), F6
-	FMOVD (R20)(R5<<3), F7
+	MUL R1, R9, R11
+	ADD R3, R11, R11
+	FMOVQ (R11), F6
+	FMOVD (R16)(R1<<3), F7
 	WORD $0x4fc710c3 // fmla v3.2d, v6.2d, v7.d[0]
-	FMOVD (R21)(R5<<3), F7
+	FMOVD (R21)(R1<<3), F7
 	WORD $0x4fc710c4 // fmla v4.2d, v6.2d, v7.d[0]
-	FMOVD (R16)(R5<<3), F7
+	FMOVD (R19)(R1<<3), F7
 	WORD $0x4fc710c5 // fmla v5.2d, v6.2d, v7.d[0]
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R1, R1
+	CMP R0, R1
 	BLT L58
 
 L57:
-	ADD R9<<3, R24, R1
-	FMOVQ (R1), F6
+	ADD R12<<3, R14, R3
+	FMOVQ (R3), F6
 	WORD $0x6ee21c66 // bif v6.16b, v3.16b, v2.16b
-	FMOVQ F6, (R1)
-	ADD R9<<3, R11, R1
-	FMOVQ (R1), F3
+	FMOVQ F6, (R3)
+	ADD R12<<3, R20, R3
+	FMOVQ (R3), F3
 	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	FMOVQ F3, (R1)
-	ADD R9<<3, R14, R1
-	FMOVQ (R1), F3
+	FMOVQ F3, (R3)
+	ADD R12<<3, R22, R3
+	FMOVQ (R3), F3
 	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
-	FMOVQ F2, (R1)
-	ADD $2, R9, R5
+	FMOVQ F2, (R3)
+	ADD $2, R12, R1
 
 L55:
-	MOVD R5, R11
-	MOVD 80(RSP), R1
-	MOVD 88(RSP), R5
-	MOVD 96(RSP), R9
-	MOVD 104(RSP), R10
+	MOVD R1, R11
+	MOVD 40(RSP), R1
+	MOVD 48(RSP), R3
 
 L41:
-	CMP $2, R4
+	CMP $2, R2
 	BGE L59
 	MOVD index_8+64(FP), R12
 	LSL $3, R12, R13
@@ -5819,118 +5704,118 @@ L41:
 	ADD R14<<3, R13, R13
 	MUL R13, R0, R15
 	LSL $3, R0, R16
-	MUL R16, R5, R19
-	ADD R19, R15, R19
-	ADD R8, R19, R19
-	MUL R16, R9, R20
-	ADD R20, R15, R20
-	ADD R8, R20, R20
-	MUL R16, R10, R16
+	MUL R16, R1, R16
 	ADD R16, R15, R15
-	ADD R8, R15, R15
-	MOVD cols_10+80(FP), R16
-	MUL R13, R16, R13
-	MOVD column_0+0(FP), R21
-	ADD R21<<3, R13, R13
+	ADD R10, R15, R15
+	ADD $8, R13, R19
+	MUL R19, R0, R20
+	ADD R20, R16, R20
+	ADD R10, R20, R20
+	ADD $16, R13, R21
+	MUL R21, R0, R22
+	ADD R22, R16, R16
+	ADD R10, R16, R16
+	MUL R13, R8, R13
+	ADD R7<<3, R13, R13
 	MOVD 16(RSP), R22
-	MUL R5, R22, R23
-	ADD R23, R13, R23
+	MUL R1, R22, R23
+	ADD R23, R13, R13
 	MOVD dst_13+104(FP), R24
-	ADD R24, R23, R23
-	MUL R9, R22, R9
-	ADD R9, R13, R9
-	ADD R24, R9, R9
-	MUL R10, R22, R10
-	ADD R10, R13, R10
-	ADD R24, R10, R10
-	CMP R4, R11
+	ADD R24, R13, R13
+	MUL R19, R8, R19
+	ADD R7<<3, R19, R19
+	ADD R19, R23, R19
+	ADD R24, R19, R19
+	MUL R21, R8, R21
+	ADD R7<<3, R21, R21
+	ADD R21, R23, R21
+	ADD R24, R21, R21
+	CMP R2, R11
 	BGE L61
 
 L62:
 	// one at a time
 	LSL $3, R11, R1
-	ADD R11<<3, R7, R5
-	ADD R6, R5, R5
-	MOVD R3, R13
+	ADD R11<<3, R6, R3
+	ADD R4, R3, R3
+	MOVD R5, R23
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R0, R13
+	CMP R0, R23
 	BGE L63
 	NOP
 	PCALIGN $16
 
 L64:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R13, R2, R25
-	FMOVD (R25)(R5), F5
+	MUL R23, R9, R25
+	FMOVD (R25)(R3), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	LSL $3, R13, R25
-	FMOVD (R25)(R19), F6
+	LSL $3, R23, R25
+	FMOVD (R25)(R15), F6
 	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
 	FMOVD (R25)(R20), F6
 	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	FMOVD (R25)(R15), F6
+	FMOVD (R25)(R16), F6
 	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
-	ADD $1, R13, R13
-	CMP R0, R13
+	ADD $1, R23, R23
+	CMP R0, R23
 	BLT L64
 
 L63:
-	FMOVD F2, (R1)(R23)
-	FMOVD F3, (R1)(R9)
-	FMOVD F4, (R1)(R10)
+	FMOVD F2, (R1)(R13)
+	FMOVD F3, (R1)(R19)
+	FMOVD F4, (R1)(R21)
 	ADD $1, R11, R11
-	CMP R4, R11
+	CMP R2, R11
 	BLT L62
 
 L61:
-	MOVD 80(RSP), R1
-	MOVD 88(RSP), R5
+	MOVD 40(RSP), R1
+	MOVD 48(RSP), R3
 
 L59:
-	ADD $3, R5, R5
-	CMP R1, R5
+	ADD $3, R1, R1
+	CMP R3, R1
 	BLT L40
 
 L39:
-	MOVD rows_3+24(FP), R1
-	MOVD column_0+0(FP), R9
-	MOVD row_2+16(FP), R10
-	MOVD index_8+64(FP), R11
-	MOVD cols_10+80(FP), R12
+	MOVD rows_3+24(FP), R3
+	MOVD row_2+16(FP), R11
+	MOVD index_8+64(FP), R12
 	MOVD dst_13+104(FP), R13
 	MOVD 16(RSP), R14
-	CMP R1, R5
+	CMP R3, R1
 	BGE L65
 
 L66:
 	// 1 row
-	MOVD R3, R15
-	CMP $2, R4
+	MOVD R5, R15
+	CMP $2, R2
 	BLT L67
-	ADD $-7, R4, R16
-	LSL $3, R11, R19
-	ADD R10<<3, R19, R19
+	ADD $-7, R2, R16
+	LSL $3, R12, R19
+	ADD R11<<3, R19, R19
 	MUL R19, R0, R20
 	LSL $3, R0, R21
-	MUL R21, R5, R21
+	MUL R21, R1, R21
 	ADD R21, R20, R20
-	ADD R8, R20, R20
-	MUL R19, R12, R19
-	ADD R9<<3, R19, R19
-	MUL R5, R14, R21
+	ADD R10, R20, R20
+	MUL R19, R8, R19
+	ADD R7<<3, R19, R19
+	MUL R1, R14, R21
 	ADD R21, R19, R19
 	ADD R13, R19, R19
-	MOVD R3, R15
+	MOVD R5, R15
 	CMP R16, R15
 	BGE L69
 
 L70:
 	// 4 chains of 2 lanes
-	ADD R15<<3, R7, R21
-	ADD R6, R21, R21
-	MOVD R3, R22
+	ADD R15<<3, R6, R21
+	ADD R4, R21, R21
+	MOVD R5, R22
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -5942,7 +5827,7 @@ L70:
 
 L72:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R22, R2, R23
+	MUL R22, R9, R23
 	ADD R21, R23, R23
 	FLDPQ (R23), (F6, F7)
 	LSL $3, R22, R24
@@ -5965,15 +5850,15 @@ L71:
 	BLT L70
 
 L69:
-	ADD $-3, R4, R16
+	ADD $-3, R2, R16
 	CMP R16, R15
 	BGE L73
 
 L74:
 	// 2 chains
-	ADD R15<<3, R7, R21
-	ADD R21, R6, R21
-	MOVD R3, R22
+	ADD R15<<3, R6, R21
+	ADD R21, R4, R21
+	MOVD R5, R22
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	CMP R0, R22
@@ -5983,7 +5868,7 @@ L74:
 
 L76:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R22, R2, R23
+	MUL R22, R9, R23
 	ADD R21, R23, R23
 	FLDPQ (R23), (F4, F5)
 	FMOVD (R20)(R22<<3), F6
@@ -6001,15 +5886,15 @@ L75:
 	BLT L74
 
 L73:
-	ADD $-1, R4, R16
+	ADD $-1, R2, R16
 	CMP R16, R15
 	BGE L77
 
 L78:
 	// 1 chain
-	ADD R15<<3, R7, R21
-	ADD R21, R6, R21
-	MOVD R3, R22
+	ADD R15<<3, R6, R21
+	ADD R21, R4, R21
+	MOVD R5, R22
 	VMOV V0.B16, V2.B16
 	CMP R0, R22
 	BGE L79
@@ -6018,7 +5903,7 @@ L78:
 
 L80:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R22, R2, R23
+	MUL R22, R9, R23
 	ADD R21, R23, R23
 	FMOVQ (R23), F3
 	FMOVD (R20)(R22<<3), F4
@@ -6035,73 +5920,71 @@ L79:
 	BLT L78
 
 L77:
-	CMP R3, R4
-	CSEL GT, R4, R3, R16
+	CMP R5, R2
+	CSEL GT, R2, R5, R16
 	AND $-2, R16, R16
-	ADD $-2, R4, R21
+	ADD $-2, R2, R21
 	CMP R21, R16
 	CSEL LT, R16, R21, R21
 	SUB R21, R16, R16
 	WORD $0x4e080e02 // dup v2.2d, x16
 	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	MOVD R15, R16
-	CMP R4, R15
+	CMP R2, R15
 	BGE L81
 	// tail
-	ADD R21<<3, R7, R15
-	ADD R15, R6, R15
-	MOVD R3, R16
+	ADD R21<<3, R6, R16
+	ADD R16, R4, R16
+	MOVD R5, R15
 	VMOV V0.B16, V3.B16
-	CMP R0, R16
+	CMP R0, R15
 	BGE L83
 	NOP
 	PCALIGN $16
 
 L84:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R16, R2, R22
-	ADD R15, R22, R22
+	MUL R15, R9, R22
+	ADD R16, R22, R22
 	FMOVQ (R22), F4
-	FMOVD (R20)(R16<<3), F5
+	FMOVD (R20)(R15<<3), F5
 	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
-	ADD $1, R16, R16
-	CMP R0, R16
+	ADD $1, R15, R15
+	CMP R0, R15
 	BLT L84
 
 L83:
-	ADD R21<<3, R19, R15
-	FMOVQ (R15), F4
+	ADD R21<<3, R19, R16
+	FMOVQ (R16), F4
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
-	FMOVQ F2, (R15)
-	ADD $2, R21, R16
+	FMOVQ F2, (R16)
+	ADD $2, R21, R15
 
 L81:
-	MOVD R16, R15
 
 L67:
-	CMP $2, R4
+	CMP $2, R2
 	BGE L85
-	LSL $3, R11, R16
-	ADD R10<<3, R16, R16
+	LSL $3, R12, R16
+	ADD R11<<3, R16, R16
 	MUL R16, R0, R19
 	LSL $3, R0, R20
-	MUL R20, R5, R20
+	MUL R20, R1, R20
 	ADD R20, R19, R19
-	ADD R8, R19, R19
-	MUL R16, R12, R16
-	ADD R9<<3, R16, R16
-	MUL R5, R14, R20
+	ADD R10, R19, R19
+	MUL R16, R8, R16
+	ADD R7<<3, R16, R16
+	MUL R1, R14, R20
 	ADD R20, R16, R16
 	ADD R13, R16, R16
-	CMP R4, R15
+	CMP R2, R15
 	BGE L87
 
 L88:
 	// one at a time
 	LSL $3, R15, R20
-	ADD R15<<3, R7, R21
-	ADD R6, R21, R21
-	MOVD R3, R22
+	ADD R15<<3, R6, R21
+	ADD R4, R21, R21
+	MOVD R5, R22
 	VMOV V0.B16, V2.B16
 	CMP R0, R22
 	BGE L89
@@ -6110,7 +5993,7 @@ L88:
 
 L90:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R22, R2, R23
+	MUL R22, R9, R23
 	FMOVD (R23)(R21), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	LSL $3, R22, R23
@@ -6123,18 +6006,18 @@ L90:
 L89:
 	FMOVD F2, (R20)(R16)
 	ADD $1, R15, R15
-	CMP R4, R15
+	CMP R2, R15
 	BLT L88
 
 L87:
 
 L85:
-	ADD $1, R5, R5
-	CMP R1, R5
+	ADD $1, R1, R1
+	CMP R3, R1
 	BLT L66
 
 L65:
-	MOVD R5, done+112(FP)
+	MOVD R1, done+112(FP)
 	RET
 
 // func kerngen_MatMul_2float64_neon_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
@@ -6386,19 +6269,18 @@ L19:
 	BLT L18
 
 L17:
-	MOVD R9, R1
 	CMP R0, R9
 	BGE L21
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R9
 	CSEL LT, R9, R0, R0
-	SUB R0, R9, R9
-	WORD $0x4e080d21 // dup v1.2d, x9
+	SUB R0, R9, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
 	FMOVQ 16(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R0<<3, R3, R3
-	ADD R3, R4, R3
+	ADD R0<<3, R3, R1
+	ADD R1, R4, R1
 	CMP R6, R8
 	BGE L23
 	NOP
@@ -6406,9 +6288,9 @@ L17:
 
 L24:
 	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R8, R5, R1
-	ADD R3, R1, R1
-	FMOVQ (R1), F2
+	MUL R8, R5, R3
+	ADD R1, R3, R3
+	FMOVQ (R3), F2
 	FMOVD (R7)(R8<<3), F3
 	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
 	ADD $1, R8, R8
@@ -6416,14 +6298,14 @@ L24:
 	BLT L24
 
 L23:
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R2)
-	ADD $2, R0, R1
+	FMOVQ F1, (R1)
+	ADD $2, R0, R9
 
 L21:
-	MOVD R1, done+64(FP)
+	MOVD R9, done+64(FP)
 	RET
 
 // func kerngen_MatMul_3float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
@@ -6564,39 +6446,36 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R6, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R6
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R6
-	WORD $0x4e080cc2 // dup v2.2d, x6
-	FMOVQ 16(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	MUL R0, R4, R6
-	ADD R6, R3, R3
-	FMOVD (R5)(R3), F3
-	ADD R3, R5, R3
-	FMOVD (R4)(R3), F4
-	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R6, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	MUL R0, R4, R1
+	ADD R1, R3, R1
+	FMOVD (R5)(R1), F2
+	ADD R1, R5, R1
+	FMOVD (R4)(R1), F3
+	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F3
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	ADD $2, R0, R6
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+72(FP)
+	MOVD R6, done+72(FP)
 	FMOVD F0, carried1+80(FP)
 	RET
 

@@ -89,7 +89,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					case 1:
 						_ = kerngen_Less_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 2:
-						_ = kerngen_Less_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Less_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 3:
 						_ = kerngen_Less_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					}
@@ -152,7 +152,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					case 1:
 						_ = kerngen_Less_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 2:
-						_ = kerngen_Less_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Less_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 3:
 						_ = kerngen_Less_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					}
@@ -258,7 +258,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					case 1:
 						_ = kerngen_LessOrEqual_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 2:
-						_ = kerngen_LessOrEqual_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_LessOrEqual_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 3:
 						_ = kerngen_LessOrEqual_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					}
@@ -321,7 +321,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					case 1:
 						_ = kerngen_LessOrEqual_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 2:
-						_ = kerngen_LessOrEqual_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_LessOrEqual_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 3:
 						_ = kerngen_LessOrEqual_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					}
@@ -427,7 +427,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					case 1:
 						_ = kerngen_Equal_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 2:
-						_ = kerngen_Equal_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Equal_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 3:
 						_ = kerngen_Equal_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					}
@@ -490,7 +490,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					case 1:
 						_ = kerngen_Equal_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 2:
-						_ = kerngen_Equal_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Equal_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 3:
 						_ = kerngen_Equal_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					}
@@ -592,7 +592,7 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 					case 1:
 						_ = kerngen_Above_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 					case 2:
-						_ = kerngen_Above_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Above_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 					case 3:
 						_ = kerngen_Above_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 					}
@@ -651,7 +651,7 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 					case 1:
 						_ = kerngen_Above_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 					case 2:
-						_ = kerngen_Above_1float64_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Above_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 					case 3:
 						_ = kerngen_Above_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
 					}

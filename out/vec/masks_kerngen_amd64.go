@@ -21,10 +21,10 @@ func kerngen_Less_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPoin
 //go:noescape
 func kerngen_Less_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 
-// kerngen_Less_1float64_avx2_c1 is loop 1 as avx2: line 7 in 1 chain of 16 lanes, peel, early tail.
+// kerngen_Less_1float64_avx2_c2 is loop 1 as avx2: line 7 in 2 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Less_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Less_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 
 const kerngen_LessOrEqual_has_amd64 = true
 
@@ -43,10 +43,10 @@ func kerngen_LessOrEqual_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kern
 //go:noescape
 func kerngen_LessOrEqual_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 
-// kerngen_LessOrEqual_1float64_avx2_c1 is loop 1 as avx2: line 16 in 1 chain of 16 lanes, peel, early tail.
+// kerngen_LessOrEqual_1float64_avx2_c2 is loop 1 as avx2: line 16 in 2 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_LessOrEqual_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_LessOrEqual_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 
 const kerngen_Equal_has_amd64 = true
 
@@ -65,10 +65,10 @@ func kerngen_Equal_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPoi
 //go:noescape
 func kerngen_Equal_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 
-// kerngen_Equal_1float64_avx2_c1 is loop 1 as avx2: line 25 in 1 chain of 16 lanes, peel, early tail.
+// kerngen_Equal_1float64_avx2_c2 is loop 1 as avx2: line 25 in 2 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Equal_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Equal_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 
 const kerngen_Above_has_amd64 = true
 
@@ -87,10 +87,10 @@ func kerngen_Above_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPoi
 //go:noescape
 func kerngen_Above_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
 
-// kerngen_Above_1float64_avx2_c1 is loop 1 as avx2: line 34 in 1 chain of 16 lanes, peel, early tail.
+// kerngen_Above_1float64_avx2_c2 is loop 1 as avx2: line 34 in 2 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Above_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
+func kerngen_Above_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
 
 const kerngen_Count_has_amd64 = true
 

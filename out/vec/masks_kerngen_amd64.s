@@ -17,7 +17,6 @@ TEXT ·kerngen_Less_1float32_avx512_c1(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	NEGQ SI
 	ANDQ $+63, SI
-	MOVQ $+0, AX
 	CMPQ SI, $+0
 	JLE  L3
 
@@ -85,15 +84,14 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, R9
-	SUBQ         AX, R9
-	MOVBQSX      R9, R9
-	VPBROADCASTB R9, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
@@ -118,10 +116,10 @@ L5:
 	VPSUBB       Z1, Z0, Z0
 	ADDQ         AX, SI
 	VMOVDQU8     Z0, K1, (R8)(SI*1)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -153,7 +151,6 @@ TEXT ·kerngen_Less_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      $+0, AX
 	CMPQ      CX, $+768
 	JLT       L3
 	MOVQ      dst_4+32(FP), R10
@@ -162,7 +159,6 @@ TEXT ·kerngen_Less_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	MOVQ      R11, R12
 	NEGQ      R12
 	ANDQ      $+31, R12
-	MOVQ      $+0, AX
 	CMPQ      R12, $+0
 	JLE       L5
 
@@ -273,28 +269,27 @@ L9:
 	MOVQ    CX, AX
 
 L1:
-	MOVQ AX, DX
 	CMPQ CX, $+32
 	JGE  L11
 
 	// too short for whole vectors
-	MOVQ      x_2+16(FP), BX
-	MOVQ      index_1+8(FP), SI
-	LEAQ      (BX)(SI*4), BX
-	LEAQ      -8(CX), DI
-	VMOVDQU   (BX)(DI*4), Y0
-	MOVQ      y_3+24(FP), R8
-	LEAQ      (R8)(SI*4), R8
-	VCMPPS    $0x11, (R8)(DI*4), Y0, Y0
+	MOVQ      x_2+16(FP), DX
+	MOVQ      index_1+8(FP), BX
+	LEAQ      (DX)(BX*4), DX
+	LEAQ      -8(CX), SI
+	VMOVDQU   (DX)(SI*4), Y0
+	MOVQ      y_3+24(FP), DI
+	LEAQ      (DI)(BX*4), DI
+	VCMPPS    $0x11, (DI)(SI*4), Y0, Y0
 	VPACKSSDW Y0, Y0, Y0
 	VPACKSSWB Y0, Y0, Y0
 	VMOVDQU   constants<>+64(SB), Y1
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      dst_4+32(FP), R9
-	ADDQ      R9, SI
-	CMPQ      AX, DI
+	MOVQ      dst_4+32(FP), R8
+	ADDQ      R8, BX
+	CMPQ      AX, SI
 	JGE       L13
 	NOP
 	PCALIGN   $0x20
@@ -302,23 +297,23 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU   (BX)(AX*4), Y3
-	VCMPPS    $0x11, (R8)(AX*4), Y3, Y3
+	VMOVDQU   (DX)(AX*4), Y3
+	VCMPPS    $0x11, (DI)(AX*4), Y3, Y3
 	VPACKSSDW Y3, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVQ     X3, (SI)(AX*1)
+	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
-	CMPQ      AX, DI
+	CMPQ      AX, SI
 	JLT       L14
 
 L13:
-	VMOVQ X0, (SI)(DI*1)
-	MOVQ  CX, DX
+	VMOVQ X0, (BX)(SI*1)
+	MOVQ  CX, AX
 
 L11:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -335,7 +330,6 @@ TEXT ·kerngen_Less_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	NEGQ SI
 	ANDQ $+31, SI
-	MOVQ $+0, AX
 	CMPQ SI, $+0
 	JLE  L3
 
@@ -407,15 +401,14 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, R9
-	SUBQ         AX, R9
-	MOVBQSX      R9, R9
-	VPBROADCASTB R9, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x08, K1, K2
@@ -439,21 +432,21 @@ L5:
 	KUNPCKDQ     K1, K1, K1
 	VPMOVM2B     K1, Z3
 	VPSUBB       Z3, Z0, Z0
-	MOVQ         $+4294967295, BX
-	KMOVQ        BX, K1
+	MOVQ         $+4294967295, DX
+	KMOVQ        DX, K1
 	VPCMPB       $0x01, Z1, Z2, K1, K1
 	ADDQ         AX, SI
 	VMOVDQU8     Z0, K1, (R8)(SI*1)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Less_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Less_1float64_avx2_c1(SB), NOSPLIT, $0-48
-	// line 7 in 1 chain of 16 lanes, peel, early tail
+// func kerngen_Less_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Less_1float64_avx2_c2(SB), NOSPLIT, $0-48
+	// line 7 in 2 chains of 16 lanes, peel, early tail
 	MOVQ      $+0, AX
 	MOVQ      count_0+0(FP), CX
 	CMPQ      CX, $+16
@@ -473,16 +466,13 @@ TEXT ·kerngen_Less_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VMOVDQU   96(SI)(DI*8), Y3
 	VCMPPD    $0x11, 96(R9)(DI*8), Y3, Y3
 	VSHUFPS   $0x88, Y1, Y0, Y0
-	VPERMQ    $0xd8, Y0, Y0
 	VSHUFPS   $0x88, Y3, Y2, Y1
-	VPERMQ    $0xd8, Y1, Y1
 	VPACKSSDW Y1, Y0, Y0
 	VPACKSSWB Y0, Y0, Y0
-	VMOVDQU   constants<>+64(SB), Y1
-	VPERMD    Y0, Y1, Y0
-	VPXOR     X2, X2, X2
-	VPSUBB    Y0, Y2, Y0
-	MOVQ      $+0, AX
+	VPERMQ    $0xd8, Y0, Y0
+	VPSHUFB   constants<>+160(SB), Y0, Y0
+	VPXOR     X1, X1, X1
+	VPSUBB    Y0, Y1, Y0
 	CMPQ      CX, $+384
 	JLT       L3
 	MOVQ      dst_4+32(FP), R10
@@ -491,60 +481,59 @@ TEXT ·kerngen_Less_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	MOVQ      R11, R12
 	NEGQ      R12
 	ANDQ      $+15, R12
-	MOVQ      $+0, AX
 	CMPQ      R12, $+0
 	JLE       L5
 
 	// head
-	VMOVDQU   (SI), Y3
-	VCMPPD    $0x11, (R9), Y3, Y3
-	VMOVDQU   32(SI), Y4
-	VCMPPD    $0x11, 32(R9), Y4, Y4
-	VMOVDQU   64(SI), Y5
-	VCMPPD    $0x11, 64(R9), Y5, Y5
-	VMOVDQU   96(SI), Y6
-	VCMPPD    $0x11, 96(R9), Y6, Y6
+	VMOVDQU   (SI), Y2
+	VCMPPD    $0x11, (R9), Y2, Y2
+	VMOVDQU   32(SI), Y3
+	VCMPPD    $0x11, 32(R9), Y3, Y3
+	VMOVDQU   64(SI), Y4
+	VCMPPD    $0x11, 64(R9), Y4, Y4
+	VMOVDQU   96(SI), Y5
+	VCMPPD    $0x11, 96(R9), Y5, Y5
+	VSHUFPS   $0x88, Y3, Y2, Y2
+	VSHUFPS   $0x88, Y5, Y4, Y3
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSWB Y2, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   constants<>+160(SB), Y2, Y2
+	VPSUBB    Y2, Y1, Y2
+	VMOVDQU   (SI)(R12*8), Y3
+	VCMPPD    $0x11, (R9)(R12*8), Y3, Y3
+	VMOVDQU   32(SI)(R12*8), Y4
+	VCMPPD    $0x11, 32(R9)(R12*8), Y4, Y4
+	VMOVDQU   64(SI)(R12*8), Y5
+	VCMPPD    $0x11, 64(R9)(R12*8), Y5, Y5
+	VMOVDQU   96(SI)(R12*8), Y6
+	VCMPPD    $0x11, 96(R9)(R12*8), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
-	VPERMQ    $0xd8, Y4, Y4
 	VPACKSSDW Y4, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
-	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   (SI)(R12*8), Y4
-	VCMPPD    $0x11, (R9)(R12*8), Y4, Y4
-	VMOVDQU   32(SI)(R12*8), Y5
-	VCMPPD    $0x11, 32(R9)(R12*8), Y5, Y5
-	VMOVDQU   64(SI)(R12*8), Y6
-	VCMPPD    $0x11, 64(R9)(R12*8), Y6, Y6
-	VMOVDQU   96(SI)(R12*8), Y7
-	VCMPPD    $0x11, 96(R9)(R12*8), Y7, Y7
-	VSHUFPS   $0x88, Y5, Y4, Y4
-	VPERMQ    $0xd8, Y4, Y4
-	VSHUFPS   $0x88, Y7, Y6, Y5
-	VPERMQ    $0xd8, Y5, Y5
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSWB Y4, Y4, Y4
-	VPERMD    Y4, Y1, Y4
-	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   X3, (R11)
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   constants<>+160(SB), Y3, Y3
+	VPSUBB    Y3, Y1, Y3
+	VMOVDQU   X2, (R11)
 	ADDQ      R12, R11
-	VMOVDQU   X4, (R11)
+	VMOVDQU   X3, (R11)
 	LEAQ      16(R12), AX
 
 L5:
 L3:
-	MOVQ    dst_4+32(FP), R10
-	MOVQ    BX, R11
-	ADDQ    R10, R11
-	CMPQ    AX, DI
+	LEAQ    -32(CX), R10
+	MOVQ    dst_4+32(FP), R11
+	MOVQ    BX, R12
+	ADDQ    R11, R12
+	VMOVDQU constants<>+160(SB), Y2
+	CMPQ    AX, R10
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 1 chain of 16 lanes
+	// 2 chains of 16 lanes
 	// dst[i] = x[i] < y[i]
 	VMOVDQU   (SI)(AX*8), Y3
 	VCMPPD    $0x11, (R9)(AX*8), Y3, Y3
@@ -554,78 +543,118 @@ L8:
 	VCMPPD    $0x11, 64(R9)(AX*8), Y5, Y5
 	VMOVDQU   96(SI)(AX*8), Y6
 	VCMPPD    $0x11, 96(R9)(AX*8), Y6, Y6
+	VMOVDQU   128(SI)(AX*8), Y7
+	VCMPPD    $0x11, 128(R9)(AX*8), Y7, Y7
+	VMOVDQU   160(SI)(AX*8), Y8
+	VCMPPD    $0x11, 160(R9)(AX*8), Y8, Y8
+	VMOVDQU   192(SI)(AX*8), Y9
+	VCMPPD    $0x11, 192(R9)(AX*8), Y9, Y9
+	VMOVDQU   224(SI)(AX*8), Y10
+	VCMPPD    $0x11, 224(R9)(AX*8), Y10, Y10
 	VSHUFPS   $0x88, Y4, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
-	VPERMQ    $0xd8, Y4, Y4
 	VPACKSSDW Y4, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
-	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   X3, (R11)(AX*1)
-	ADDQ      $+16, AX
-	CMPQ      AX, DI
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   Y2, Y3, Y3
+	VPSUBB    Y3, Y1, Y3
+	VSHUFPS   $0x88, Y8, Y7, Y4
+	VSHUFPS   $0x88, Y10, Y9, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VPSHUFB   Y2, Y4, Y4
+	VPSUBB    Y4, Y1, Y4
+	VMOVDQU   X3, (R12)(AX*1)
+	VMOVDQU   X4, 16(R12)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, R10
 	JLT       L8
 
 L7:
-	VMOVDQU X0, (R11)(DI*1)
+	CMPQ AX, DI
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU   (SI)(AX*8), Y3
+	VCMPPD    $0x11, (R9)(AX*8), Y3, Y3
+	VMOVDQU   32(SI)(AX*8), Y4
+	VCMPPD    $0x11, 32(R9)(AX*8), Y4, Y4
+	VMOVDQU   64(SI)(AX*8), Y5
+	VCMPPD    $0x11, 64(R9)(AX*8), Y5, Y5
+	VMOVDQU   96(SI)(AX*8), Y6
+	VCMPPD    $0x11, 96(R9)(AX*8), Y6, Y6
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VSHUFPS   $0x88, Y6, Y5, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   Y2, Y3, Y3
+	VPSUBB    Y3, Y1, Y3
+	VMOVDQU   X3, (R12)(AX*1)
+	ADDQ      $+16, AX
+	CMPQ      AX, DI
+	JLT       L10
+
+L9:
+	VMOVDQU X0, (R12)(DI*1)
 	MOVQ    CX, AX
 
 L1:
-	MOVQ AX, DX
 	CMPQ CX, $+16
-	JGE  L9
+	JGE  L11
 
 	// too short for whole vectors
-	MOVQ      x_2+16(FP), BX
-	MOVQ      index_1+8(FP), SI
-	LEAQ      (BX)(SI*8), BX
-	LEAQ      -8(CX), DI
-	VMOVDQU   (BX)(DI*8), Y0
-	MOVQ      y_3+24(FP), R8
-	LEAQ      (R8)(SI*8), R8
-	VCMPPD    $0x11, (R8)(DI*8), Y0, Y0
-	VMOVDQU   32(BX)(DI*8), Y1
-	VCMPPD    $0x11, 32(R8)(DI*8), Y1, Y1
+	MOVQ      x_2+16(FP), DX
+	MOVQ      index_1+8(FP), BX
+	LEAQ      (DX)(BX*8), DX
+	LEAQ      -8(CX), SI
+	VMOVDQU   (DX)(SI*8), Y0
+	MOVQ      y_3+24(FP), DI
+	LEAQ      (DI)(BX*8), DI
+	VCMPPD    $0x11, (DI)(SI*8), Y0, Y0
+	VMOVDQU   32(DX)(SI*8), Y1
+	VCMPPD    $0x11, 32(DI)(SI*8), Y1, Y1
 	VSHUFPS   $0x88, Y1, Y0, Y0
-	VPERMQ    $0xd8, Y0, Y0
 	VPACKSSDW Y0, Y0, Y0
 	VPACKSSWB Y0, Y0, Y0
-	VMOVDQU   constants<>+64(SB), Y1
-	VPERMD    Y0, Y1, Y0
-	VPXOR     X2, X2, X2
-	VPSUBB    Y0, Y2, Y0
-	MOVQ      dst_4+32(FP), R9
-	ADDQ      R9, SI
-	CMPQ      AX, DI
-	JGE       L11
+	VPERMQ    $0xd8, Y0, Y0
+	VPSHUFB   constants<>+160(SB), Y0, Y0
+	VPXOR     X1, X1, X1
+	VPSUBB    Y0, Y1, Y0
+	MOVQ      dst_4+32(FP), R8
+	ADDQ      R8, BX
+	VMOVDQU   constants<>+160(SB), Y2
+	CMPQ      AX, SI
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU   (BX)(AX*8), Y3
-	VCMPPD    $0x11, (R8)(AX*8), Y3, Y3
-	VMOVDQU   32(BX)(AX*8), Y4
-	VCMPPD    $0x11, 32(R8)(AX*8), Y4, Y4
+	VMOVDQU   (DX)(AX*8), Y3
+	VCMPPD    $0x11, (DI)(AX*8), Y3, Y3
+	VMOVDQU   32(DX)(AX*8), Y4
+	VCMPPD    $0x11, 32(DI)(AX*8), Y4, Y4
 	VSHUFPS   $0x88, Y4, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
 	VPACKSSDW Y3, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
-	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVQ     X3, (SI)(AX*1)
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   Y2, Y3, Y3
+	VPSUBB    Y3, Y1, Y3
+	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
-	CMPQ      AX, DI
-	JLT       L12
+	CMPQ      AX, SI
+	JLT       L14
+
+L13:
+	VMOVQ X0, (BX)(SI*1)
+	MOVQ  CX, AX
 
 L11:
-	VMOVQ X0, (SI)(DI*1)
-	MOVQ  CX, DX
-
-L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -642,7 +671,6 @@ TEXT ·kerngen_LessOrEqual_1float32_avx512_c1(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	NEGQ SI
 	ANDQ $+63, SI
-	MOVQ $+0, AX
 	CMPQ SI, $+0
 	JLE  L3
 
@@ -710,15 +738,14 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, R9
-	SUBQ         AX, R9
-	MOVBQSX      R9, R9
-	VPBROADCASTB R9, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
@@ -743,10 +770,10 @@ L5:
 	VPSUBB       Z1, Z0, Z0
 	ADDQ         AX, SI
 	VMOVDQU8     Z0, K1, (R8)(SI*1)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -778,7 +805,6 @@ TEXT ·kerngen_LessOrEqual_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      $+0, AX
 	CMPQ      CX, $+768
 	JLT       L3
 	MOVQ      dst_4+32(FP), R10
@@ -787,7 +813,6 @@ TEXT ·kerngen_LessOrEqual_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	MOVQ      R11, R12
 	NEGQ      R12
 	ANDQ      $+31, R12
-	MOVQ      $+0, AX
 	CMPQ      R12, $+0
 	JLE       L5
 
@@ -898,28 +923,27 @@ L9:
 	MOVQ    CX, AX
 
 L1:
-	MOVQ AX, DX
 	CMPQ CX, $+32
 	JGE  L11
 
 	// too short for whole vectors
-	MOVQ      x_2+16(FP), BX
-	MOVQ      index_1+8(FP), SI
-	LEAQ      (BX)(SI*4), BX
-	LEAQ      -8(CX), DI
-	VMOVDQU   (BX)(DI*4), Y0
-	MOVQ      y_3+24(FP), R8
-	LEAQ      (R8)(SI*4), R8
-	VCMPPS    $0x12, (R8)(DI*4), Y0, Y0
+	MOVQ      x_2+16(FP), DX
+	MOVQ      index_1+8(FP), BX
+	LEAQ      (DX)(BX*4), DX
+	LEAQ      -8(CX), SI
+	VMOVDQU   (DX)(SI*4), Y0
+	MOVQ      y_3+24(FP), DI
+	LEAQ      (DI)(BX*4), DI
+	VCMPPS    $0x12, (DI)(SI*4), Y0, Y0
 	VPACKSSDW Y0, Y0, Y0
 	VPACKSSWB Y0, Y0, Y0
 	VMOVDQU   constants<>+64(SB), Y1
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      dst_4+32(FP), R9
-	ADDQ      R9, SI
-	CMPQ      AX, DI
+	MOVQ      dst_4+32(FP), R8
+	ADDQ      R8, BX
+	CMPQ      AX, SI
 	JGE       L13
 	NOP
 	PCALIGN   $0x20
@@ -927,23 +951,23 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU   (BX)(AX*4), Y3
-	VCMPPS    $0x12, (R8)(AX*4), Y3, Y3
+	VMOVDQU   (DX)(AX*4), Y3
+	VCMPPS    $0x12, (DI)(AX*4), Y3, Y3
 	VPACKSSDW Y3, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVQ     X3, (SI)(AX*1)
+	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
-	CMPQ      AX, DI
+	CMPQ      AX, SI
 	JLT       L14
 
 L13:
-	VMOVQ X0, (SI)(DI*1)
-	MOVQ  CX, DX
+	VMOVQ X0, (BX)(SI*1)
+	MOVQ  CX, AX
 
 L11:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -960,7 +984,6 @@ TEXT ·kerngen_LessOrEqual_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	NEGQ SI
 	ANDQ $+31, SI
-	MOVQ $+0, AX
 	CMPQ SI, $+0
 	JLE  L3
 
@@ -1032,15 +1055,14 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, R9
-	SUBQ         AX, R9
-	MOVBQSX      R9, R9
-	VPBROADCASTB R9, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x08, K1, K2
@@ -1064,21 +1086,21 @@ L5:
 	KUNPCKDQ     K1, K1, K1
 	VPMOVM2B     K1, Z3
 	VPSUBB       Z3, Z0, Z0
-	MOVQ         $+4294967295, BX
-	KMOVQ        BX, K1
+	MOVQ         $+4294967295, DX
+	KMOVQ        DX, K1
 	VPCMPB       $0x01, Z1, Z2, K1, K1
 	ADDQ         AX, SI
 	VMOVDQU8     Z0, K1, (R8)(SI*1)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_LessOrEqual_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_LessOrEqual_1float64_avx2_c1(SB), NOSPLIT, $0-48
-	// line 16 in 1 chain of 16 lanes, peel, early tail
+// func kerngen_LessOrEqual_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_LessOrEqual_1float64_avx2_c2(SB), NOSPLIT, $0-48
+	// line 16 in 2 chains of 16 lanes, peel, early tail
 	MOVQ      $+0, AX
 	MOVQ      count_0+0(FP), CX
 	CMPQ      CX, $+16
@@ -1098,16 +1120,13 @@ TEXT ·kerngen_LessOrEqual_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VMOVDQU   96(SI)(DI*8), Y3
 	VCMPPD    $0x12, 96(R9)(DI*8), Y3, Y3
 	VSHUFPS   $0x88, Y1, Y0, Y0
-	VPERMQ    $0xd8, Y0, Y0
 	VSHUFPS   $0x88, Y3, Y2, Y1
-	VPERMQ    $0xd8, Y1, Y1
 	VPACKSSDW Y1, Y0, Y0
 	VPACKSSWB Y0, Y0, Y0
-	VMOVDQU   constants<>+64(SB), Y1
-	VPERMD    Y0, Y1, Y0
-	VPXOR     X2, X2, X2
-	VPSUBB    Y0, Y2, Y0
-	MOVQ      $+0, AX
+	VPERMQ    $0xd8, Y0, Y0
+	VPSHUFB   constants<>+160(SB), Y0, Y0
+	VPXOR     X1, X1, X1
+	VPSUBB    Y0, Y1, Y0
 	CMPQ      CX, $+384
 	JLT       L3
 	MOVQ      dst_4+32(FP), R10
@@ -1116,60 +1135,59 @@ TEXT ·kerngen_LessOrEqual_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	MOVQ      R11, R12
 	NEGQ      R12
 	ANDQ      $+15, R12
-	MOVQ      $+0, AX
 	CMPQ      R12, $+0
 	JLE       L5
 
 	// head
-	VMOVDQU   (SI), Y3
-	VCMPPD    $0x12, (R9), Y3, Y3
-	VMOVDQU   32(SI), Y4
-	VCMPPD    $0x12, 32(R9), Y4, Y4
-	VMOVDQU   64(SI), Y5
-	VCMPPD    $0x12, 64(R9), Y5, Y5
-	VMOVDQU   96(SI), Y6
-	VCMPPD    $0x12, 96(R9), Y6, Y6
+	VMOVDQU   (SI), Y2
+	VCMPPD    $0x12, (R9), Y2, Y2
+	VMOVDQU   32(SI), Y3
+	VCMPPD    $0x12, 32(R9), Y3, Y3
+	VMOVDQU   64(SI), Y4
+	VCMPPD    $0x12, 64(R9), Y4, Y4
+	VMOVDQU   96(SI), Y5
+	VCMPPD    $0x12, 96(R9), Y5, Y5
+	VSHUFPS   $0x88, Y3, Y2, Y2
+	VSHUFPS   $0x88, Y5, Y4, Y3
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSWB Y2, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   constants<>+160(SB), Y2, Y2
+	VPSUBB    Y2, Y1, Y2
+	VMOVDQU   (SI)(R12*8), Y3
+	VCMPPD    $0x12, (R9)(R12*8), Y3, Y3
+	VMOVDQU   32(SI)(R12*8), Y4
+	VCMPPD    $0x12, 32(R9)(R12*8), Y4, Y4
+	VMOVDQU   64(SI)(R12*8), Y5
+	VCMPPD    $0x12, 64(R9)(R12*8), Y5, Y5
+	VMOVDQU   96(SI)(R12*8), Y6
+	VCMPPD    $0x12, 96(R9)(R12*8), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
-	VPERMQ    $0xd8, Y4, Y4
 	VPACKSSDW Y4, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
-	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   (SI)(R12*8), Y4
-	VCMPPD    $0x12, (R9)(R12*8), Y4, Y4
-	VMOVDQU   32(SI)(R12*8), Y5
-	VCMPPD    $0x12, 32(R9)(R12*8), Y5, Y5
-	VMOVDQU   64(SI)(R12*8), Y6
-	VCMPPD    $0x12, 64(R9)(R12*8), Y6, Y6
-	VMOVDQU   96(SI)(R12*8), Y7
-	VCMPPD    $0x12, 96(R9)(R12*8), Y7, Y7
-	VSHUFPS   $0x88, Y5, Y4, Y4
-	VPERMQ    $0xd8, Y4, Y4
-	VSHUFPS   $0x88, Y7, Y6, Y5
-	VPERMQ    $0xd8, Y5, Y5
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSWB Y4, Y4, Y4
-	VPERMD    Y4, Y1, Y4
-	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   X3, (R11)
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   constants<>+160(SB), Y3, Y3
+	VPSUBB    Y3, Y1, Y3
+	VMOVDQU   X2, (R11)
 	ADDQ      R12, R11
-	VMOVDQU   X4, (R11)
+	VMOVDQU   X3, (R11)
 	LEAQ      16(R12), AX
 
 L5:
 L3:
-	MOVQ    dst_4+32(FP), R10
-	MOVQ    BX, R11
-	ADDQ    R10, R11
-	CMPQ    AX, DI
+	LEAQ    -32(CX), R10
+	MOVQ    dst_4+32(FP), R11
+	MOVQ    BX, R12
+	ADDQ    R11, R12
+	VMOVDQU constants<>+160(SB), Y2
+	CMPQ    AX, R10
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 1 chain of 16 lanes
+	// 2 chains of 16 lanes
 	// dst[i] = x[i] <= y[i]
 	VMOVDQU   (SI)(AX*8), Y3
 	VCMPPD    $0x12, (R9)(AX*8), Y3, Y3
@@ -1179,78 +1197,118 @@ L8:
 	VCMPPD    $0x12, 64(R9)(AX*8), Y5, Y5
 	VMOVDQU   96(SI)(AX*8), Y6
 	VCMPPD    $0x12, 96(R9)(AX*8), Y6, Y6
+	VMOVDQU   128(SI)(AX*8), Y7
+	VCMPPD    $0x12, 128(R9)(AX*8), Y7, Y7
+	VMOVDQU   160(SI)(AX*8), Y8
+	VCMPPD    $0x12, 160(R9)(AX*8), Y8, Y8
+	VMOVDQU   192(SI)(AX*8), Y9
+	VCMPPD    $0x12, 192(R9)(AX*8), Y9, Y9
+	VMOVDQU   224(SI)(AX*8), Y10
+	VCMPPD    $0x12, 224(R9)(AX*8), Y10, Y10
 	VSHUFPS   $0x88, Y4, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
-	VPERMQ    $0xd8, Y4, Y4
 	VPACKSSDW Y4, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
-	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   X3, (R11)(AX*1)
-	ADDQ      $+16, AX
-	CMPQ      AX, DI
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   Y2, Y3, Y3
+	VPSUBB    Y3, Y1, Y3
+	VSHUFPS   $0x88, Y8, Y7, Y4
+	VSHUFPS   $0x88, Y10, Y9, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VPSHUFB   Y2, Y4, Y4
+	VPSUBB    Y4, Y1, Y4
+	VMOVDQU   X3, (R12)(AX*1)
+	VMOVDQU   X4, 16(R12)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, R10
 	JLT       L8
 
 L7:
-	VMOVDQU X0, (R11)(DI*1)
+	CMPQ AX, DI
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU   (SI)(AX*8), Y3
+	VCMPPD    $0x12, (R9)(AX*8), Y3, Y3
+	VMOVDQU   32(SI)(AX*8), Y4
+	VCMPPD    $0x12, 32(R9)(AX*8), Y4, Y4
+	VMOVDQU   64(SI)(AX*8), Y5
+	VCMPPD    $0x12, 64(R9)(AX*8), Y5, Y5
+	VMOVDQU   96(SI)(AX*8), Y6
+	VCMPPD    $0x12, 96(R9)(AX*8), Y6, Y6
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VSHUFPS   $0x88, Y6, Y5, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   Y2, Y3, Y3
+	VPSUBB    Y3, Y1, Y3
+	VMOVDQU   X3, (R12)(AX*1)
+	ADDQ      $+16, AX
+	CMPQ      AX, DI
+	JLT       L10
+
+L9:
+	VMOVDQU X0, (R12)(DI*1)
 	MOVQ    CX, AX
 
 L1:
-	MOVQ AX, DX
 	CMPQ CX, $+16
-	JGE  L9
+	JGE  L11
 
 	// too short for whole vectors
-	MOVQ      x_2+16(FP), BX
-	MOVQ      index_1+8(FP), SI
-	LEAQ      (BX)(SI*8), BX
-	LEAQ      -8(CX), DI
-	VMOVDQU   (BX)(DI*8), Y0
-	MOVQ      y_3+24(FP), R8
-	LEAQ      (R8)(SI*8), R8
-	VCMPPD    $0x12, (R8)(DI*8), Y0, Y0
-	VMOVDQU   32(BX)(DI*8), Y1
-	VCMPPD    $0x12, 32(R8)(DI*8), Y1, Y1
+	MOVQ      x_2+16(FP), DX
+	MOVQ      index_1+8(FP), BX
+	LEAQ      (DX)(BX*8), DX
+	LEAQ      -8(CX), SI
+	VMOVDQU   (DX)(SI*8), Y0
+	MOVQ      y_3+24(FP), DI
+	LEAQ      (DI)(BX*8), DI
+	VCMPPD    $0x12, (DI)(SI*8), Y0, Y0
+	VMOVDQU   32(DX)(SI*8), Y1
+	VCMPPD    $0x12, 32(DI)(SI*8), Y1, Y1
 	VSHUFPS   $0x88, Y1, Y0, Y0
-	VPERMQ    $0xd8, Y0, Y0
 	VPACKSSDW Y0, Y0, Y0
 	VPACKSSWB Y0, Y0, Y0
-	VMOVDQU   constants<>+64(SB), Y1
-	VPERMD    Y0, Y1, Y0
-	VPXOR     X2, X2, X2
-	VPSUBB    Y0, Y2, Y0
-	MOVQ      dst_4+32(FP), R9
-	ADDQ      R9, SI
-	CMPQ      AX, DI
-	JGE       L11
+	VPERMQ    $0xd8, Y0, Y0
+	VPSHUFB   constants<>+160(SB), Y0, Y0
+	VPXOR     X1, X1, X1
+	VPSUBB    Y0, Y1, Y0
+	MOVQ      dst_4+32(FP), R8
+	ADDQ      R8, BX
+	VMOVDQU   constants<>+160(SB), Y2
+	CMPQ      AX, SI
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU   (BX)(AX*8), Y3
-	VCMPPD    $0x12, (R8)(AX*8), Y3, Y3
-	VMOVDQU   32(BX)(AX*8), Y4
-	VCMPPD    $0x12, 32(R8)(AX*8), Y4, Y4
+	VMOVDQU   (DX)(AX*8), Y3
+	VCMPPD    $0x12, (DI)(AX*8), Y3, Y3
+	VMOVDQU   32(DX)(AX*8), Y4
+	VCMPPD    $0x12, 32(DI)(AX*8), Y4, Y4
 	VSHUFPS   $0x88, Y4, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
 	VPACKSSDW Y3, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
-	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVQ     X3, (SI)(AX*1)
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   Y2, Y3, Y3
+	VPSUBB    Y3, Y1, Y3
+	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
-	CMPQ      AX, DI
-	JLT       L12
+	CMPQ      AX, SI
+	JLT       L14
+
+L13:
+	VMOVQ X0, (BX)(SI*1)
+	MOVQ  CX, AX
 
 L11:
-	VMOVQ X0, (SI)(DI*1)
-	MOVQ  CX, DX
-
-L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1267,7 +1325,6 @@ TEXT ·kerngen_Equal_1float32_avx512_c1(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	NEGQ SI
 	ANDQ $+63, SI
-	MOVQ $+0, AX
 	CMPQ SI, $+0
 	JLE  L3
 
@@ -1335,15 +1392,14 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, R9
-	SUBQ         AX, R9
-	MOVBQSX      R9, R9
-	VPBROADCASTB R9, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
@@ -1368,10 +1424,10 @@ L5:
 	VPSUBB       Z1, Z0, Z0
 	ADDQ         AX, SI
 	VMOVDQU8     Z0, K1, (R8)(SI*1)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1403,7 +1459,6 @@ TEXT ·kerngen_Equal_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      $+0, AX
 	CMPQ      CX, $+768
 	JLT       L3
 	MOVQ      dst_4+32(FP), R10
@@ -1412,7 +1467,6 @@ TEXT ·kerngen_Equal_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	MOVQ      R11, R12
 	NEGQ      R12
 	ANDQ      $+31, R12
-	MOVQ      $+0, AX
 	CMPQ      R12, $+0
 	JLE       L5
 
@@ -1523,28 +1577,27 @@ L9:
 	MOVQ    CX, AX
 
 L1:
-	MOVQ AX, DX
 	CMPQ CX, $+32
 	JGE  L11
 
 	// too short for whole vectors
-	MOVQ      x_2+16(FP), BX
-	MOVQ      index_1+8(FP), SI
-	LEAQ      (BX)(SI*4), BX
-	LEAQ      -8(CX), DI
-	VMOVDQU   (BX)(DI*4), Y0
-	MOVQ      y_3+24(FP), R8
-	LEAQ      (R8)(SI*4), R8
-	VCMPPS    $0x00, (R8)(DI*4), Y0, Y0
+	MOVQ      x_2+16(FP), DX
+	MOVQ      index_1+8(FP), BX
+	LEAQ      (DX)(BX*4), DX
+	LEAQ      -8(CX), SI
+	VMOVDQU   (DX)(SI*4), Y0
+	MOVQ      y_3+24(FP), DI
+	LEAQ      (DI)(BX*4), DI
+	VCMPPS    $0x00, (DI)(SI*4), Y0, Y0
 	VPACKSSDW Y0, Y0, Y0
 	VPACKSSWB Y0, Y0, Y0
 	VMOVDQU   constants<>+64(SB), Y1
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
-	MOVQ      dst_4+32(FP), R9
-	ADDQ      R9, SI
-	CMPQ      AX, DI
+	MOVQ      dst_4+32(FP), R8
+	ADDQ      R8, BX
+	CMPQ      AX, SI
 	JGE       L13
 	NOP
 	PCALIGN   $0x20
@@ -1552,23 +1605,23 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU   (BX)(AX*4), Y3
-	VCMPPS    $0x00, (R8)(AX*4), Y3, Y3
+	VMOVDQU   (DX)(AX*4), Y3
+	VCMPPS    $0x00, (DI)(AX*4), Y3, Y3
 	VPACKSSDW Y3, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
 	VPERMD    Y3, Y1, Y3
 	VPSUBB    Y3, Y2, Y3
-	VMOVQ     X3, (SI)(AX*1)
+	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
-	CMPQ      AX, DI
+	CMPQ      AX, SI
 	JLT       L14
 
 L13:
-	VMOVQ X0, (SI)(DI*1)
-	MOVQ  CX, DX
+	VMOVQ X0, (BX)(SI*1)
+	MOVQ  CX, AX
 
 L11:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1585,7 +1638,6 @@ TEXT ·kerngen_Equal_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	NEGQ SI
 	ANDQ $+31, SI
-	MOVQ $+0, AX
 	CMPQ SI, $+0
 	JLE  L3
 
@@ -1657,15 +1709,14 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, R9
-	SUBQ         AX, R9
-	MOVBQSX      R9, R9
-	VPBROADCASTB R9, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x08, K1, K2
@@ -1689,21 +1740,21 @@ L5:
 	KUNPCKDQ     K1, K1, K1
 	VPMOVM2B     K1, Z3
 	VPSUBB       Z3, Z0, Z0
-	MOVQ         $+4294967295, BX
-	KMOVQ        BX, K1
+	MOVQ         $+4294967295, DX
+	KMOVQ        DX, K1
 	VPCMPB       $0x01, Z1, Z2, K1, K1
 	ADDQ         AX, SI
 	VMOVDQU8     Z0, K1, (R8)(SI*1)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Equal_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Equal_1float64_avx2_c1(SB), NOSPLIT, $0-48
-	// line 25 in 1 chain of 16 lanes, peel, early tail
+// func kerngen_Equal_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Equal_1float64_avx2_c2(SB), NOSPLIT, $0-48
+	// line 25 in 2 chains of 16 lanes, peel, early tail
 	MOVQ      $+0, AX
 	MOVQ      count_0+0(FP), CX
 	CMPQ      CX, $+16
@@ -1723,16 +1774,13 @@ TEXT ·kerngen_Equal_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VMOVDQU   96(SI)(DI*8), Y3
 	VCMPPD    $0x00, 96(R9)(DI*8), Y3, Y3
 	VSHUFPS   $0x88, Y1, Y0, Y0
-	VPERMQ    $0xd8, Y0, Y0
 	VSHUFPS   $0x88, Y3, Y2, Y1
-	VPERMQ    $0xd8, Y1, Y1
 	VPACKSSDW Y1, Y0, Y0
 	VPACKSSWB Y0, Y0, Y0
-	VMOVDQU   constants<>+64(SB), Y1
-	VPERMD    Y0, Y1, Y0
-	VPXOR     X2, X2, X2
-	VPSUBB    Y0, Y2, Y0
-	MOVQ      $+0, AX
+	VPERMQ    $0xd8, Y0, Y0
+	VPSHUFB   constants<>+160(SB), Y0, Y0
+	VPXOR     X1, X1, X1
+	VPSUBB    Y0, Y1, Y0
 	CMPQ      CX, $+384
 	JLT       L3
 	MOVQ      dst_4+32(FP), R10
@@ -1741,60 +1789,59 @@ TEXT ·kerngen_Equal_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	MOVQ      R11, R12
 	NEGQ      R12
 	ANDQ      $+15, R12
-	MOVQ      $+0, AX
 	CMPQ      R12, $+0
 	JLE       L5
 
 	// head
-	VMOVDQU   (SI), Y3
-	VCMPPD    $0x00, (R9), Y3, Y3
-	VMOVDQU   32(SI), Y4
-	VCMPPD    $0x00, 32(R9), Y4, Y4
-	VMOVDQU   64(SI), Y5
-	VCMPPD    $0x00, 64(R9), Y5, Y5
-	VMOVDQU   96(SI), Y6
-	VCMPPD    $0x00, 96(R9), Y6, Y6
+	VMOVDQU   (SI), Y2
+	VCMPPD    $0x00, (R9), Y2, Y2
+	VMOVDQU   32(SI), Y3
+	VCMPPD    $0x00, 32(R9), Y3, Y3
+	VMOVDQU   64(SI), Y4
+	VCMPPD    $0x00, 64(R9), Y4, Y4
+	VMOVDQU   96(SI), Y5
+	VCMPPD    $0x00, 96(R9), Y5, Y5
+	VSHUFPS   $0x88, Y3, Y2, Y2
+	VSHUFPS   $0x88, Y5, Y4, Y3
+	VPACKSSDW Y3, Y2, Y2
+	VPACKSSWB Y2, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   constants<>+160(SB), Y2, Y2
+	VPSUBB    Y2, Y1, Y2
+	VMOVDQU   (SI)(R12*8), Y3
+	VCMPPD    $0x00, (R9)(R12*8), Y3, Y3
+	VMOVDQU   32(SI)(R12*8), Y4
+	VCMPPD    $0x00, 32(R9)(R12*8), Y4, Y4
+	VMOVDQU   64(SI)(R12*8), Y5
+	VCMPPD    $0x00, 64(R9)(R12*8), Y5, Y5
+	VMOVDQU   96(SI)(R12*8), Y6
+	VCMPPD    $0x00, 96(R9)(R12*8), Y6, Y6
 	VSHUFPS   $0x88, Y4, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
-	VPERMQ    $0xd8, Y4, Y4
 	VPACKSSDW Y4, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
-	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   (SI)(R12*8), Y4
-	VCMPPD    $0x00, (R9)(R12*8), Y4, Y4
-	VMOVDQU   32(SI)(R12*8), Y5
-	VCMPPD    $0x00, 32(R9)(R12*8), Y5, Y5
-	VMOVDQU   64(SI)(R12*8), Y6
-	VCMPPD    $0x00, 64(R9)(R12*8), Y6, Y6
-	VMOVDQU   96(SI)(R12*8), Y7
-	VCMPPD    $0x00, 96(R9)(R12*8), Y7, Y7
-	VSHUFPS   $0x88, Y5, Y4, Y4
-	VPERMQ    $0xd8, Y4, Y4
-	VSHUFPS   $0x88, Y7, Y6, Y5
-	VPERMQ    $0xd8, Y5, Y5
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSWB Y4, Y4, Y4
-	VPERMD    Y4, Y1, Y4
-	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   X3, (R11)
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   constants<>+160(SB), Y3, Y3
+	VPSUBB    Y3, Y1, Y3
+	VMOVDQU   X2, (R11)
 	ADDQ      R12, R11
-	VMOVDQU   X4, (R11)
+	VMOVDQU   X3, (R11)
 	LEAQ      16(R12), AX
 
 L5:
 L3:
-	MOVQ    dst_4+32(FP), R10
-	MOVQ    BX, R11
-	ADDQ    R10, R11
-	CMPQ    AX, DI
+	LEAQ    -32(CX), R10
+	MOVQ    dst_4+32(FP), R11
+	MOVQ    BX, R12
+	ADDQ    R11, R12
+	VMOVDQU constants<>+160(SB), Y2
+	CMPQ    AX, R10
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 1 chain of 16 lanes
+	// 2 chains of 16 lanes
 	// dst[i] = x[i] == y[i]
 	VMOVDQU   (SI)(AX*8), Y3
 	VCMPPD    $0x00, (R9)(AX*8), Y3, Y3
@@ -1804,78 +1851,118 @@ L8:
 	VCMPPD    $0x00, 64(R9)(AX*8), Y5, Y5
 	VMOVDQU   96(SI)(AX*8), Y6
 	VCMPPD    $0x00, 96(R9)(AX*8), Y6, Y6
+	VMOVDQU   128(SI)(AX*8), Y7
+	VCMPPD    $0x00, 128(R9)(AX*8), Y7, Y7
+	VMOVDQU   160(SI)(AX*8), Y8
+	VCMPPD    $0x00, 160(R9)(AX*8), Y8, Y8
+	VMOVDQU   192(SI)(AX*8), Y9
+	VCMPPD    $0x00, 192(R9)(AX*8), Y9, Y9
+	VMOVDQU   224(SI)(AX*8), Y10
+	VCMPPD    $0x00, 224(R9)(AX*8), Y10, Y10
 	VSHUFPS   $0x88, Y4, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
 	VSHUFPS   $0x88, Y6, Y5, Y4
-	VPERMQ    $0xd8, Y4, Y4
 	VPACKSSDW Y4, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
-	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   X3, (R11)(AX*1)
-	ADDQ      $+16, AX
-	CMPQ      AX, DI
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   Y2, Y3, Y3
+	VPSUBB    Y3, Y1, Y3
+	VSHUFPS   $0x88, Y8, Y7, Y4
+	VSHUFPS   $0x88, Y10, Y9, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VPSHUFB   Y2, Y4, Y4
+	VPSUBB    Y4, Y1, Y4
+	VMOVDQU   X3, (R12)(AX*1)
+	VMOVDQU   X4, 16(R12)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, R10
 	JLT       L8
 
 L7:
-	VMOVDQU X0, (R11)(DI*1)
+	CMPQ AX, DI
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU   (SI)(AX*8), Y3
+	VCMPPD    $0x00, (R9)(AX*8), Y3, Y3
+	VMOVDQU   32(SI)(AX*8), Y4
+	VCMPPD    $0x00, 32(R9)(AX*8), Y4, Y4
+	VMOVDQU   64(SI)(AX*8), Y5
+	VCMPPD    $0x00, 64(R9)(AX*8), Y5, Y5
+	VMOVDQU   96(SI)(AX*8), Y6
+	VCMPPD    $0x00, 96(R9)(AX*8), Y6, Y6
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VSHUFPS   $0x88, Y6, Y5, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   Y2, Y3, Y3
+	VPSUBB    Y3, Y1, Y3
+	VMOVDQU   X3, (R12)(AX*1)
+	ADDQ      $+16, AX
+	CMPQ      AX, DI
+	JLT       L10
+
+L9:
+	VMOVDQU X0, (R12)(DI*1)
 	MOVQ    CX, AX
 
 L1:
-	MOVQ AX, DX
 	CMPQ CX, $+16
-	JGE  L9
+	JGE  L11
 
 	// too short for whole vectors
-	MOVQ      x_2+16(FP), BX
-	MOVQ      index_1+8(FP), SI
-	LEAQ      (BX)(SI*8), BX
-	LEAQ      -8(CX), DI
-	VMOVDQU   (BX)(DI*8), Y0
-	MOVQ      y_3+24(FP), R8
-	LEAQ      (R8)(SI*8), R8
-	VCMPPD    $0x00, (R8)(DI*8), Y0, Y0
-	VMOVDQU   32(BX)(DI*8), Y1
-	VCMPPD    $0x00, 32(R8)(DI*8), Y1, Y1
+	MOVQ      x_2+16(FP), DX
+	MOVQ      index_1+8(FP), BX
+	LEAQ      (DX)(BX*8), DX
+	LEAQ      -8(CX), SI
+	VMOVDQU   (DX)(SI*8), Y0
+	MOVQ      y_3+24(FP), DI
+	LEAQ      (DI)(BX*8), DI
+	VCMPPD    $0x00, (DI)(SI*8), Y0, Y0
+	VMOVDQU   32(DX)(SI*8), Y1
+	VCMPPD    $0x00, 32(DI)(SI*8), Y1, Y1
 	VSHUFPS   $0x88, Y1, Y0, Y0
-	VPERMQ    $0xd8, Y0, Y0
 	VPACKSSDW Y0, Y0, Y0
 	VPACKSSWB Y0, Y0, Y0
-	VMOVDQU   constants<>+64(SB), Y1
-	VPERMD    Y0, Y1, Y0
-	VPXOR     X2, X2, X2
-	VPSUBB    Y0, Y2, Y0
-	MOVQ      dst_4+32(FP), R9
-	ADDQ      R9, SI
-	CMPQ      AX, DI
-	JGE       L11
+	VPERMQ    $0xd8, Y0, Y0
+	VPSHUFB   constants<>+160(SB), Y0, Y0
+	VPXOR     X1, X1, X1
+	VPSUBB    Y0, Y1, Y0
+	MOVQ      dst_4+32(FP), R8
+	ADDQ      R8, BX
+	VMOVDQU   constants<>+160(SB), Y2
+	CMPQ      AX, SI
+	JGE       L13
 	NOP
 	PCALIGN   $0x20
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU   (BX)(AX*8), Y3
-	VCMPPD    $0x00, (R8)(AX*8), Y3, Y3
-	VMOVDQU   32(BX)(AX*8), Y4
-	VCMPPD    $0x00, 32(R8)(AX*8), Y4, Y4
+	VMOVDQU   (DX)(AX*8), Y3
+	VCMPPD    $0x00, (DI)(AX*8), Y3, Y3
+	VMOVDQU   32(DX)(AX*8), Y4
+	VCMPPD    $0x00, 32(DI)(AX*8), Y4, Y4
 	VSHUFPS   $0x88, Y4, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
 	VPACKSSDW Y3, Y3, Y3
 	VPACKSSWB Y3, Y3, Y3
-	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVQ     X3, (SI)(AX*1)
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   Y2, Y3, Y3
+	VPSUBB    Y3, Y1, Y3
+	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
-	CMPQ      AX, DI
-	JLT       L12
+	CMPQ      AX, SI
+	JLT       L14
+
+L13:
+	VMOVQ X0, (BX)(SI*1)
+	MOVQ  CX, AX
 
 L11:
-	VMOVQ X0, (SI)(DI*1)
-	MOVQ  CX, DX
-
-L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -1892,7 +1979,6 @@ TEXT ·kerngen_Above_1float32_avx512_c1(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	NEGQ SI
 	ANDQ $+63, SI
-	MOVQ $+0, AX
 	CMPQ SI, $+0
 	JLE  L3
 
@@ -1951,15 +2037,14 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	MOVBQSX      R8, R8
-	VPBROADCASTB R8, Z2
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
 	KSHIFTRQ     $0x10, K1, K2
@@ -1980,10 +2065,10 @@ L5:
 	VPSUBB       Z0, Z1, Z0
 	ADDQ         AX, SI
 	VMOVDQU8     Z0, K1, (DI)(SI*1)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2010,7 +2095,6 @@ TEXT ·kerngen_Above_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VPERMD       Y1, Y2, Y1
 	VPXOR        X3, X3, X3
 	VPSUBB       Y1, Y3, Y1
-	MOVQ         $+0, AX
 	CMPQ         CX, $+768
 	JLT          L3
 	MOVQ         dst_4+32(FP), R8
@@ -2019,7 +2103,6 @@ TEXT ·kerngen_Above_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	MOVQ         R9, R10
 	NEGQ         R10
 	ANDQ         $+31, R10
-	MOVQ         $+0, AX
 	CMPQ         R10, $+0
 	JLE          L5
 
@@ -2110,26 +2193,25 @@ L9:
 	MOVQ    CX, AX
 
 L1:
-	MOVQ AX, DX
 	CMPQ CX, $+32
 	JGE  L11
 
 	// too short for whole vectors
-	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	LEAQ         -8(CX), DI
+	MOVQ         x_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*4), DX
+	LEAQ         -8(CX), SI
 	VBROADCASTSS a_3+24(FP), Y0
-	VCMPPS       $0x11, (BX)(DI*4), Y0, Y1
+	VCMPPS       $0x11, (DX)(SI*4), Y0, Y1
 	VPACKSSDW    Y1, Y1, Y1
 	VPACKSSWB    Y1, Y1, Y1
 	VMOVDQU      constants<>+64(SB), Y2
 	VPERMD       Y1, Y2, Y1
 	VPXOR        X3, X3, X3
 	VPSUBB       Y1, Y3, Y1
-	MOVQ         dst_4+32(FP), R8
-	ADDQ         R8, SI
-	CMPQ         AX, DI
+	MOVQ         dst_4+32(FP), DI
+	ADDQ         DI, BX
+	CMPQ         AX, SI
 	JGE          L13
 	NOP
 	PCALIGN      $0x20
@@ -2137,22 +2219,22 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
-	VCMPPS    $0x11, (BX)(AX*4), Y0, Y4
+	VCMPPS    $0x11, (DX)(AX*4), Y0, Y4
 	VPACKSSDW Y4, Y4, Y4
 	VPACKSSWB Y4, Y4, Y4
 	VPERMD    Y4, Y2, Y4
 	VPSUBB    Y4, Y3, Y4
-	VMOVQ     X4, (SI)(AX*1)
+	VMOVQ     X4, (BX)(AX*1)
 	ADDQ      $+8, AX
-	CMPQ      AX, DI
+	CMPQ      AX, SI
 	JLT       L14
 
 L13:
-	VMOVQ X1, (SI)(DI*1)
-	MOVQ  CX, DX
+	VMOVQ X1, (BX)(SI*1)
+	MOVQ  CX, AX
 
 L11:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2169,7 +2251,6 @@ TEXT ·kerngen_Above_1float64_avx512_c1(SB), NOSPLIT, $0-48
 	MOVQ BX, SI
 	NEGQ SI
 	ANDQ $+31, SI
-	MOVQ $+0, AX
 	CMPQ SI, $+0
 	JLE  L3
 
@@ -2232,15 +2313,14 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, R8
-	SUBQ         AX, R8
-	MOVBQSX      R8, R8
-	VPBROADCASTB R8, Z2
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z2
 	VMOVDQU64    constants<>+96(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
 	KSHIFTRQ     $0x08, K1, K2
@@ -2260,21 +2340,21 @@ L5:
 	KUNPCKDQ     K1, K1, K1
 	VPMOVM2B     K1, Z0
 	VPSUBB       Z0, Z1, Z0
-	MOVQ         $+4294967295, BX
-	KMOVQ        BX, K1
+	MOVQ         $+4294967295, DX
+	KMOVQ        DX, K1
 	VPCMPB       $0x01, Z2, Z3, K1, K1
 	ADDQ         AX, SI
 	VMOVDQU8     Z0, K1, (DI)(SI*1)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Above_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Above_1float64_avx2_c1(SB), NOSPLIT, $0-48
-	// line 34 in 1 chain of 16 lanes, peel, early tail
+// func kerngen_Above_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Above_1float64_avx2_c2(SB), NOSPLIT, $0-48
+	// line 34 in 2 chains of 16 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+16
@@ -2289,16 +2369,13 @@ TEXT ·kerngen_Above_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	VCMPPD       $0x11, 64(SI)(DI*8), Y0, Y3
 	VCMPPD       $0x11, 96(SI)(DI*8), Y0, Y4
 	VSHUFPS      $0x88, Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
 	VSHUFPS      $0x88, Y4, Y3, Y2
-	VPERMQ       $0xd8, Y2, Y2
 	VPACKSSDW    Y2, Y1, Y1
 	VPACKSSWB    Y1, Y1, Y1
-	VMOVDQU      constants<>+64(SB), Y2
-	VPERMD       Y1, Y2, Y1
-	VPXOR        X3, X3, X3
-	VPSUBB       Y1, Y3, Y1
-	MOVQ         $+0, AX
+	VPERMQ       $0xd8, Y1, Y1
+	VPSHUFB      constants<>+160(SB), Y1, Y1
+	VPXOR        X2, X2, X2
+	VPSUBB       Y1, Y2, Y1
 	CMPQ         CX, $+384
 	JLT          L3
 	MOVQ         dst_4+32(FP), R8
@@ -2307,124 +2384,155 @@ TEXT ·kerngen_Above_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	MOVQ         R9, R10
 	NEGQ         R10
 	ANDQ         $+15, R10
-	MOVQ         $+0, AX
 	CMPQ         R10, $+0
 	JLE          L5
 
 	// head
-	VCMPPD    $0x11, (SI), Y0, Y4
-	VCMPPD    $0x11, 32(SI), Y0, Y5
+	VCMPPD    $0x11, (SI), Y0, Y3
+	VCMPPD    $0x11, 32(SI), Y0, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VCMPPD    $0x11, 64(SI), Y0, Y4
+	VCMPPD    $0x11, 96(SI), Y0, Y5
 	VSHUFPS   $0x88, Y5, Y4, Y4
-	VPERMQ    $0xd8, Y4, Y4
-	VCMPPD    $0x11, 64(SI), Y0, Y5
-	VCMPPD    $0x11, 96(SI), Y0, Y6
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSWB Y3, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   constants<>+160(SB), Y3, Y3
+	VPSUBB    Y3, Y2, Y3
+	VCMPPD    $0x11, (SI)(R10*8), Y0, Y4
+	VCMPPD    $0x11, 32(SI)(R10*8), Y0, Y5
+	VSHUFPS   $0x88, Y5, Y4, Y4
+	VCMPPD    $0x11, 64(SI)(R10*8), Y0, Y5
+	VCMPPD    $0x11, 96(SI)(R10*8), Y0, Y6
 	VSHUFPS   $0x88, Y6, Y5, Y5
-	VPERMQ    $0xd8, Y5, Y5
 	VPACKSSDW Y5, Y4, Y4
 	VPACKSSWB Y4, Y4, Y4
-	VPERMD    Y4, Y2, Y4
-	VPSUBB    Y4, Y3, Y4
-	VCMPPD    $0x11, (SI)(R10*8), Y0, Y5
-	VCMPPD    $0x11, 32(SI)(R10*8), Y0, Y6
-	VSHUFPS   $0x88, Y6, Y5, Y5
-	VPERMQ    $0xd8, Y5, Y5
-	VCMPPD    $0x11, 64(SI)(R10*8), Y0, Y6
-	VCMPPD    $0x11, 96(SI)(R10*8), Y0, Y7
-	VSHUFPS   $0x88, Y7, Y6, Y6
-	VPERMQ    $0xd8, Y6, Y6
-	VPACKSSDW Y6, Y5, Y5
-	VPACKSSWB Y5, Y5, Y5
-	VPERMD    Y5, Y2, Y5
-	VPSUBB    Y5, Y3, Y5
-	VMOVDQU   X4, (R9)
+	VPERMQ    $0xd8, Y4, Y4
+	VPSHUFB   constants<>+160(SB), Y4, Y4
+	VPSUBB    Y4, Y2, Y4
+	VMOVDQU   X3, (R9)
 	ADDQ      R10, R9
-	VMOVDQU   X5, (R9)
+	VMOVDQU   X4, (R9)
 	LEAQ      16(R10), AX
 
 L5:
 L3:
-	MOVQ    dst_4+32(FP), R8
-	MOVQ    BX, R9
-	ADDQ    R8, R9
-	CMPQ    AX, DI
+	LEAQ    -32(CX), R8
+	MOVQ    dst_4+32(FP), R9
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	VMOVDQU constants<>+160(SB), Y3
+	CMPQ    AX, R8
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 1 chain of 16 lanes
+	// 2 chains of 16 lanes
 	// dst[i] = x[i] > a
 	VCMPPD    $0x11, (SI)(AX*8), Y0, Y4
 	VCMPPD    $0x11, 32(SI)(AX*8), Y0, Y5
 	VSHUFPS   $0x88, Y5, Y4, Y4
-	VPERMQ    $0xd8, Y4, Y4
 	VCMPPD    $0x11, 64(SI)(AX*8), Y0, Y5
 	VCMPPD    $0x11, 96(SI)(AX*8), Y0, Y6
 	VSHUFPS   $0x88, Y6, Y5, Y5
-	VPERMQ    $0xd8, Y5, Y5
 	VPACKSSDW Y5, Y4, Y4
 	VPACKSSWB Y4, Y4, Y4
-	VPERMD    Y4, Y2, Y4
-	VPSUBB    Y4, Y3, Y4
-	VMOVDQU   X4, (R9)(AX*1)
-	ADDQ      $+16, AX
-	CMPQ      AX, DI
+	VPERMQ    $0xd8, Y4, Y4
+	VPSHUFB   Y3, Y4, Y4
+	VPSUBB    Y4, Y2, Y4
+	VCMPPD    $0x11, 128(SI)(AX*8), Y0, Y5
+	VCMPPD    $0x11, 160(SI)(AX*8), Y0, Y6
+	VSHUFPS   $0x88, Y6, Y5, Y5
+	VCMPPD    $0x11, 192(SI)(AX*8), Y0, Y6
+	VCMPPD    $0x11, 224(SI)(AX*8), Y0, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSWB Y5, Y5, Y5
+	VPERMQ    $0xd8, Y5, Y5
+	VPSHUFB   Y3, Y5, Y5
+	VPSUBB    Y5, Y2, Y5
+	VMOVDQU   X4, (R10)(AX*1)
+	VMOVDQU   X5, 16(R10)(AX*1)
+	ADDQ      $+32, AX
+	CMPQ      AX, R8
 	JLT       L8
 
 L7:
-	VMOVDQU X1, (R9)(DI*1)
+	CMPQ AX, DI
+	JGE  L9
+
+L10:
+	// 1 chain
+	VCMPPD    $0x11, (SI)(AX*8), Y0, Y4
+	VCMPPD    $0x11, 32(SI)(AX*8), Y0, Y5
+	VSHUFPS   $0x88, Y5, Y4, Y4
+	VCMPPD    $0x11, 64(SI)(AX*8), Y0, Y5
+	VCMPPD    $0x11, 96(SI)(AX*8), Y0, Y6
+	VSHUFPS   $0x88, Y6, Y5, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSWB Y4, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VPSHUFB   Y3, Y4, Y4
+	VPSUBB    Y4, Y2, Y4
+	VMOVDQU   X4, (R10)(AX*1)
+	ADDQ      $+16, AX
+	CMPQ      AX, DI
+	JLT       L10
+
+L9:
+	VMOVDQU X1, (R10)(DI*1)
 	MOVQ    CX, AX
 
 L1:
-	MOVQ AX, DX
 	CMPQ CX, $+16
-	JGE  L9
+	JGE  L11
 
 	// too short for whole vectors
-	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	LEAQ         -8(CX), DI
+	MOVQ         x_2+16(FP), DX
+	MOVQ         index_1+8(FP), BX
+	LEAQ         (DX)(BX*8), DX
+	LEAQ         -8(CX), SI
 	VPBROADCASTQ a_3+24(FP), Y0
-	VCMPPD       $0x11, (BX)(DI*8), Y0, Y1
-	VCMPPD       $0x11, 32(BX)(DI*8), Y0, Y2
+	VCMPPD       $0x11, (DX)(SI*8), Y0, Y1
+	VCMPPD       $0x11, 32(DX)(SI*8), Y0, Y2
 	VSHUFPS      $0x88, Y2, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
 	VPACKSSDW    Y1, Y1, Y1
 	VPACKSSWB    Y1, Y1, Y1
-	VMOVDQU      constants<>+64(SB), Y2
-	VPERMD       Y1, Y2, Y1
-	VPXOR        X3, X3, X3
-	VPSUBB       Y1, Y3, Y1
-	MOVQ         dst_4+32(FP), R8
-	ADDQ         R8, SI
-	CMPQ         AX, DI
-	JGE          L11
+	VPERMQ       $0xd8, Y1, Y1
+	VPSHUFB      constants<>+160(SB), Y1, Y1
+	VPXOR        X2, X2, X2
+	VPSUBB       Y1, Y2, Y1
+	MOVQ         dst_4+32(FP), DI
+	ADDQ         DI, BX
+	VMOVDQU      constants<>+160(SB), Y3
+	CMPQ         AX, SI
+	JGE          L13
 	NOP
 	PCALIGN      $0x20
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
-	VCMPPD    $0x11, (BX)(AX*8), Y0, Y4
-	VCMPPD    $0x11, 32(BX)(AX*8), Y0, Y5
+	VCMPPD    $0x11, (DX)(AX*8), Y0, Y4
+	VCMPPD    $0x11, 32(DX)(AX*8), Y0, Y5
 	VSHUFPS   $0x88, Y5, Y4, Y4
-	VPERMQ    $0xd8, Y4, Y4
 	VPACKSSDW Y4, Y4, Y4
 	VPACKSSWB Y4, Y4, Y4
-	VPERMD    Y4, Y2, Y4
-	VPSUBB    Y4, Y3, Y4
-	VMOVQ     X4, (SI)(AX*1)
+	VPERMQ    $0xd8, Y4, Y4
+	VPSHUFB   Y3, Y4, Y4
+	VPSUBB    Y4, Y2, Y4
+	VMOVQ     X4, (BX)(AX*1)
 	ADDQ      $+8, AX
-	CMPQ      AX, DI
-	JLT       L12
+	CMPQ      AX, SI
+	JLT       L14
+
+L13:
+	VMOVQ X1, (BX)(SI*1)
+	MOVQ  CX, AX
 
 L11:
-	VMOVQ X1, (SI)(DI*1)
-	MOVQ  CX, DX
-
-L9:
-	MOVQ DX, done+40(FP)
+	MOVQ AX, done+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2442,8 +2550,6 @@ TEXT ·kerngen_Count_1_avx512_c8(SB), NOSPLIT, $0-48
 	MOVQ   BX, SI
 	NEGQ   SI
 	ANDQ   $+63, SI
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
 	CMPQ   SI, $+0
 	JLE    L3
 
@@ -2453,10 +2559,10 @@ TEXT ·kerngen_Count_1_avx512_c8(SB), NOSPLIT, $0-48
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	VMOVDQU64    (BX), Z1
-	VPCMPUB      $0x04, constants<>+160(SB), Z1, K2
-	VMOVDQU8.Z   constants<>+224(SB), K2, Z1
+	VPCMPUB      $0x04, constants<>+192(SB), Z1, K2
+	VMOVDQU8.Z   constants<>+256(SB), K2, Z1
 	VMOVDQU8.Z   Z1, K1, Z1
-	VPSADBW      constants<>+160(SB), Z1, Z0
+	VPSADBW      constants<>+192(SB), Z1, Z0
 	MOVQ         SI, AX
 
 L3:
@@ -2520,43 +2626,41 @@ L8:
 	JLT        L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z0, Z2
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVBQSX      SI, SI
-	VPBROADCASTB SI, Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VPCMPB       $0x01, Z4, Z5, K1
-	MOVQ         index_2+16(FP), SI
-	ADDQ         SI, AX
-	VMOVDQU8.Z   (BX)(AX*1), K1, Z4
-	VPCMPUB      $0x04, Z1, Z4, K2
-	VMOVDQU8.Z   Z3, K2, Z3
-	VMOVDQU8.Z   Z3, K1, Z3
-	VPSADBW      Z1, Z3, Z1
-	VPADDD       Z1, Z0, Z2
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z2
+	VMOVDQU64    constants<>+0(SB), Z4
+	VPCMPB       $0x01, Z2, Z4, K1
+	MOVQ         index_2+16(FP), DX
+	ADDQ         DX, AX
+	VMOVDQU8.Z   (BX)(AX*1), K1, Z2
+	VPCMPUB      $0x04, Z1, Z2, K2
+	VMOVDQU8.Z   Z3, K2, Z2
+	VMOVDQU8.Z   Z2, K1, Z2
+	VPSADBW      Z1, Z2, Z1
+	VPADDD       Z1, Z0, Z0
+	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI64X4 $0x01, Z2, Y0
-	VPADDD        Z0, Z2, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, AX
-	MOVLQSX       AX, AX
-	MOVQ          n_1+8(FP), CX
-	ADDQ          CX, AX
-	MOVQ          DX, done+32(FP)
-	MOVQ          AX, carried1+40(FP)
+	VMOVQ         X0, CX
+	MOVLQSX       CX, CX
+	MOVQ          n_1+8(FP), DX
+	ADDQ          DX, CX
+	MOVQ          AX, done+32(FP)
+	MOVQ          CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2568,33 +2672,31 @@ TEXT ·kerngen_Count_1_avx2_c8(SB), NOSPLIT, $0-48
 	MOVQ  count_0+0(FP), DX
 	CMPQ  DX, $+32
 	JLT   L1
-	MOVQ  $+0, AX
 	VPXOR X0, X0, X0
 	CMPQ  DX, $+768
 	JLT   L3
-	MOVQ  mask_3+24(FP), CX
-	MOVQ  index_2+16(FP), BX
-	ADDQ  CX, BX
-	MOVQ  BX, SI
-	NEGQ  SI
-	ANDQ  $+31, SI
-	MOVQ  $+0, AX
+	MOVQ  mask_3+24(FP), BX
+	MOVQ  index_2+16(FP), SI
+	ADDQ  BX, SI
+	MOVQ  SI, DI
+	NEGQ  DI
+	ANDQ  $+31, DI
 	VPXOR X0, X0, X0
-	CMPQ  SI, $+0
+	CMPQ  DI, $+0
 	JLE   L5
 
 	// head
-	MOVBQSX      SI, DI
-	VMOVQ        DI, X1
+	MOVBQSX      DI, R8
+	VMOVQ        R8, X1
 	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+288(SB), Y1, Y1
+	VPCMPGTB     constants<>+320(SB), Y1, Y1
 	VPXOR        X2, X2, X2
-	VPCMPEQB     (BX), Y2, Y3
-	VPXOR        constants<>+320(SB), Y3, Y3
+	VPCMPEQB     (SI), Y2, Y3
+	VPXOR        constants<>+352(SB), Y3, Y3
 	VPSUBB       Y3, Y2, Y3
 	VPAND        Y1, Y3, Y1
 	VPSADBW      Y2, Y1, Y0
-	MOVQ         SI, AX
+	MOVQ         DI, AX
 
 L5:
 L3:
@@ -2603,7 +2705,7 @@ L3:
 	MOVQ    index_2+16(FP), DI
 	ADDQ    SI, DI
 	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+320(SB), Y2
+	VMOVDQU constants<>+352(SB), Y2
 	CMPQ    AX, BX
 	JGE     L7
 	NOP
@@ -2661,57 +2763,50 @@ L10:
 	JLT      L10
 
 L9:
-	MOVQ    AX, CX
-	VMOVDQA Y0, Y3
-	CMPQ    AX, DX
-	JGE     L11
+	CMPQ AX, DX
+	JGE  L11
 
 	// tail
 	LEAQ         -32(DX), BX
 	CMPQ         BX, AX
 	CMOVQGT      AX, BX
 	SUBQ         BX, AX
-	MOVBQSX      AL, AX
-	VMOVQ        AX, X4
-	VPBROADCASTB X4, Y4
-	VPCMPGTB     constants<>+288(SB), Y4, Y4
-	VPCMPEQB     (DI)(BX*1), Y1, Y5
-	VPXOR        Y2, Y5, Y5
-	VPSUBB       Y5, Y1, Y5
-	VPANDN       Y5, Y4, Y4
-	VPSADBW      Y1, Y4, Y4
-	VPADDD       Y4, Y0, Y3
-	LEAQ         32(BX), CX
+	MOVBQSX      AL, R8
+	VMOVQ        R8, X3
+	VPBROADCASTB X3, Y3
+	VPCMPGTB     constants<>+320(SB), Y3, Y3
+	VPCMPEQB     (DI)(BX*1), Y1, Y4
+	VPXOR        Y2, Y4, Y4
+	VPSUBB       Y4, Y1, Y4
+	VPANDN       Y4, Y3, Y3
+	VPSADBW      Y1, Y3, Y3
+	VPADDD       Y3, Y0, Y0
+	LEAQ         32(BX), AX
 
 L11:
-	VEXTRACTI128 $0x01, Y3, X0
-	VPADDD       Y0, Y3, Y0
+	VEXTRACTI128 $0x01, Y0, X3
+	VPADDD       Y3, Y0, Y0
 	VPSRLDQ      $0x08, X0, X3
 	VPADDD       Y3, Y0, Y0
 	VPSRLDQ      $0x04, X0, X3
 	VPADDD       Y3, Y0, Y0
 	VMOVQ        X0, BX
 	MOVLQSX      BX, BX
-	MOVQ         n_1+8(FP), DI
-	ADDQ         DI, BX
-	MOVQ         CX, AX
-	MOVQ         BX, CX
+	ADDQ         BX, CX
 
 L1:
-	MOVQ AX, BX
-	MOVQ CX, SI
 	CMPQ DX, $+32
 	JGE  L13
 
 	// too short for whole vectors
-	LEAQ    -7(DX), DI
-	MOVQ    mask_3+24(FP), R8
-	MOVQ    index_2+16(FP), R9
-	ADDQ    R8, R9
+	LEAQ    -7(DX), BX
+	MOVQ    mask_3+24(FP), SI
+	MOVQ    index_2+16(FP), DI
+	ADDQ    SI, DI
 	VPXOR   X2, X2, X2
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+320(SB), Y1
-	CMPQ    AX, DI
+	VMOVDQU constants<>+352(SB), Y1
+	CMPQ    AX, BX
 	JGE     L15
 	NOP
 	PCALIGN $0x20
@@ -2719,7 +2814,7 @@ L1:
 L16:
 	// 1 chain of 8 lanes
 	// for _, set := range mask {
-	VPBROADCASTQ (R9)(AX*1), Y3
+	VPBROADCASTQ (DI)(AX*1), Y3
 	VPCMPEQB     Y0, Y3, Y3
 
 	// n++
@@ -2728,43 +2823,41 @@ L16:
 	VPSADBW Y0, Y3, Y3
 	VPADDD  Y3, Y2, Y2
 	ADDQ    $+8, AX
-	CMPQ    AX, DI
+	CMPQ    AX, BX
 	JLT     L16
 
 L15:
-	MOVQ    AX, BX
-	VMOVDQA Y2, Y3
-	CMPQ    AX, DX
-	JGE     L17
+	CMPQ AX, DX
+	JGE  L17
 
 	// tail
 	ADDQ         $-8, DX
 	CMPQ         DX, AX
 	CMOVQGT      AX, DX
 	SUBQ         DX, AX
-	MOVBQSX      AL, AX
-	VMOVQ        AX, X4
-	VPBROADCASTB X4, Y4
-	VPCMPGTB     constants<>+352(SB), Y4, Y4
-	VPBROADCASTQ (R9)(DX*1), Y5
-	VPCMPEQB     Y0, Y5, Y5
-	VPXOR        Y1, Y5, Y1
+	MOVBQSX      AL, BX
+	VMOVQ        BX, X3
+	VPBROADCASTB X3, Y3
+	VPCMPGTB     constants<>+384(SB), Y3, Y3
+	VPBROADCASTQ (DI)(DX*1), Y4
+	VPCMPEQB     Y0, Y4, Y4
+	VPXOR        Y1, Y4, Y1
 	VPSUBB       Y1, Y0, Y1
-	VPANDN       Y1, Y4, Y1
+	VPANDN       Y1, Y3, Y1
 	VPSADBW      Y0, Y1, Y0
-	VPADDD       Y0, Y2, Y3
-	LEAQ         8(DX), BX
+	VPADDD       Y0, Y2, Y2
+	LEAQ         8(DX), AX
 
 L17:
-	VPSRLDQ $0x04, X3, X0
-	VPADDD  Y0, Y3, Y0
-	VMOVQ   X0, AX
-	MOVLQSX AX, AX
-	LEAQ    (CX)(AX*1), SI
+	VPSRLDQ $0x04, X2, X0
+	VPADDD  Y0, Y2, Y0
+	VMOVQ   X0, DX
+	MOVLQSX DX, DX
+	ADDQ    DX, CX
 
 L13:
-	MOVQ BX, done+32(FP)
-	MOVQ SI, carried1+40(FP)
+	MOVQ AX, done+32(FP)
+	MOVQ CX, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2784,7 +2877,6 @@ TEXT ·kerngen_Where_1float32_avx512_c1(SB), NOSPLIT, $0-56
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x02, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -2797,7 +2889,7 @@ TEXT ·kerngen_Where_1float32_avx512_c1(SB), NOSPLIT, $0-56
 	MOVQ         SI, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Z0
-	VPCMPUB      $0x00, constants<>+160(SB), Z0, K2
+	VPCMPUB      $0x00, constants<>+192(SB), Z0, K2
 	KSHIFTRQ     $0x10, K2, K3
 	KSHIFTRQ     $0x20, K2, K4
 	KSHIFTRQ     $0x30, K2, K5
@@ -2873,15 +2965,14 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L7
 
 	// tail
-	MOVQ         CX, R9
-	SUBQ         AX, R9
-	MOVBQSX      R9, R9
-	VPBROADCASTB R9, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
@@ -2909,10 +3000,10 @@ L5:
 	VMOVDQU32    Z0, K2, 64(R10)(AX*4)
 	VMOVDQU32    Z1, K3, 128(R10)(AX*4)
 	VMOVDQU32    Z2, K4, 192(R10)(AX*4)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L7:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -2951,7 +3042,6 @@ TEXT ·kerngen_Where_1float32_avx2_c1(SB), NOSPLIT, $0-56
 	VBLENDVPS    Y1, 96(R9)(SI*4), Y5, Y1
 	MOVQ         R8, R12
 	SHLQ         $0x02, R12
-	MOVQ         $+0, AX
 	CMPQ         CX, $+768
 	JLT          L3
 	MOVQ         dst_5+40(FP), R13
@@ -2960,7 +3050,6 @@ TEXT ·kerngen_Where_1float32_avx2_c1(SB), NOSPLIT, $0-56
 	NEGQ         R14
 	ANDQ         $+31, R14
 	SHRQ         $0x02, R14
-	MOVQ         $+0, AX
 	CMPQ         R14, $+0
 	JLE          L5
 
@@ -3058,29 +3147,28 @@ L7:
 	MOVQ    CX, AX
 
 L1:
-	MOVQ AX, DX
 	CMPQ CX, $+32
 	JGE  L9
 
 	// too short for whole vectors
-	MOVQ         mask_4+32(FP), BX
-	MOVQ         index_1+8(FP), SI
-	ADDQ         BX, SI
-	LEAQ         -8(CX), BX
-	VPBROADCASTQ (SI)(BX*1), Y0
-	VPCMPEQB     constants<>+384(SB), Y0, Y0
+	MOVQ         mask_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	LEAQ         -8(CX), DX
+	VPBROADCASTQ (BX)(DX*1), Y0
+	VPCMPEQB     constants<>+416(SB), Y0, Y0
 	VPMOVSXBD    X0, Y0
-	MOVQ         y_3+24(FP), DI
-	MOVQ         index_1+8(FP), R8
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         x_2+16(FP), R9
-	LEAQ         (R9)(R8*4), R9
-	VMOVDQU      (R9)(BX*4), Y1
-	VBLENDVPS    Y0, (DI)(BX*4), Y1, Y0
-	MOVQ         dst_5+40(FP), R10
-	LEAQ         (R10)(R8*4), R8
+	MOVQ         y_3+24(FP), SI
+	MOVQ         index_1+8(FP), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         x_2+16(FP), R8
+	LEAQ         (R8)(DI*4), R8
+	VMOVDQU      (R8)(DX*4), Y1
+	VBLENDVPS    Y0, (SI)(DX*4), Y1, Y0
+	MOVQ         dst_5+40(FP), R9
+	LEAQ         (R9)(DI*4), DI
 	VPXOR        X1, X1, X1
-	CMPQ         AX, BX
+	CMPQ         AX, DX
 	JGE          L11
 	NOP
 	PCALIGN      $0x20
@@ -3088,28 +3176,28 @@ L1:
 L12:
 	// 1 chain of 8 lanes
 	// if !mask[i] {
-	VPBROADCASTQ (SI)(AX*1), Y2
+	VPBROADCASTQ (BX)(AX*1), Y2
 	VPCMPEQB     Y1, Y2, Y2
 
 	// v = other
 	VPMOVSXBD X2, Y2
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (R9)(AX*4), Y3
-	VBLENDVPS Y2, (DI)(AX*4), Y3, Y2
+	VMOVDQU   (R8)(AX*4), Y3
+	VBLENDVPS Y2, (SI)(AX*4), Y3, Y2
 
 	// dst[i] = v
-	VMOVDQU Y2, (R8)(AX*4)
+	VMOVDQU Y2, (DI)(AX*4)
 	ADDQ    $+8, AX
-	CMPQ    AX, BX
+	CMPQ    AX, DX
 	JLT     L12
 
 L11:
-	VMOVDQU Y0, (R8)(BX*4)
-	MOVQ    CX, DX
+	VMOVDQU Y0, (DI)(DX*4)
+	MOVQ    CX, AX
 
 L9:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -3129,7 +3217,6 @@ TEXT ·kerngen_Where_1float64_avx512_c2(SB), NOSPLIT, $0-56
 	NEGQ R8
 	ANDQ $+63, R8
 	SHRQ $0x03, R8
-	MOVQ $+0, AX
 	CMPQ R8, $+0
 	JLE  L3
 
@@ -3142,7 +3229,7 @@ TEXT ·kerngen_Where_1float64_avx512_c2(SB), NOSPLIT, $0-56
 	MOVQ         SI, R10
 	ADDQ         R9, R10
 	VMOVDQU64    (R10), Y0
-	VPCMPUB      $0x00, constants<>+160(SB), Z0, K2
+	VPCMPUB      $0x00, constants<>+192(SB), Z0, K2
 	KSHIFTRQ     $0x08, K2, K3
 	KSHIFTRQ     $0x10, K2, K4
 	KSHIFTRQ     $0x08, K4, K5
@@ -3263,15 +3350,14 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ AX, DX
 	CMPQ AX, CX
 	JGE  L9
 
 	// tail
-	MOVQ         CX, R9
-	SUBQ         AX, R9
-	MOVBQSX      R9, R9
-	VPBROADCASTB R9, Z1
+	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x08, K1, K2
@@ -3285,8 +3371,8 @@ L7:
 	VMOVDQU64.Z  64(DI)(AX*8), K2, Z8
 	VMOVDQU64.Z  128(DI)(AX*8), K3, Z9
 	VMOVDQU64.Z  192(DI)(AX*8), K4, Z10
-	MOVQ         $+4294967295, BX
-	KMOVQ        BX, K5
+	MOVQ         $+4294967295, DX
+	KMOVQ        DX, K5
 	VPCMPB       $0x01, Z1, Z2, K5, K5
 	ADDQ         AX, SI
 	VMOVDQU8.Z   (R8)(SI*1), K5, Z1
@@ -3302,10 +3388,10 @@ L7:
 	VMOVDQU64    Z0, K2, 64(R10)(AX*8)
 	VMOVDQU64    Z1, K3, 128(R10)(AX*8)
 	VMOVDQU64    Z2, K4, 192(R10)(AX*8)
-	MOVQ         CX, DX
+	MOVQ         CX, AX
 
 L9:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -3321,7 +3407,7 @@ TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-56
 	ADDQ      DX, BX
 	LEAQ      -16(CX), SI
 	VMOVDQU   (BX)(SI*1), X0
-	VPCMPEQB  constants<>+384(SB), Y0, Y0
+	VPCMPEQB  constants<>+416(SB), Y0, Y0
 	VPMOVSXBQ X0, Y1
 	VPSRLDQ   $0x04, X0, X2
 	VPMOVSXBQ X2, Y2
@@ -3344,7 +3430,6 @@ TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-56
 	VBLENDVPD Y0, 96(R9)(SI*8), Y4, Y0
 	MOVQ      R8, R12
 	SHLQ      $0x03, R12
-	MOVQ      $+0, AX
 	CMPQ      CX, $+384
 	JLT       L3
 	MOVQ      dst_5+40(FP), R13
@@ -3353,13 +3438,12 @@ TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-56
 	NEGQ      R14
 	ANDQ      $+31, R14
 	SHRQ      $0x03, R14
-	MOVQ      $+0, AX
 	CMPQ      R14, $+0
 	JLE       L5
 
 	// head
 	VMOVDQU   (BX), X4
-	VPCMPEQB  constants<>+384(SB), Y4, Y4
+	VPCMPEQB  constants<>+416(SB), Y4, Y4
 	VPMOVSXBQ X4, Y5
 	VPSRLDQ   $0x04, X4, X6
 	VPMOVSXBQ X6, Y6
@@ -3377,7 +3461,7 @@ TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-56
 	VBLENDVPD Y4, 96(R9), Y8, Y4
 	LEAQ      (BX)(R14*1), AX
 	VMOVDQU   (AX), X8
-	VPCMPEQB  constants<>+384(SB), Y8, Y8
+	VPCMPEQB  constants<>+416(SB), Y8, Y8
 	VPMOVSXBQ X8, Y9
 	VPSRLDQ   $0x04, X8, X10
 	VPMOVSXBQ X10, Y10
@@ -3455,33 +3539,32 @@ L7:
 	MOVQ    CX, AX
 
 L1:
-	MOVQ AX, DX
 	CMPQ CX, $+16
 	JGE  L9
 
 	// too short for whole vectors
-	MOVQ         mask_4+32(FP), BX
-	MOVQ         index_1+8(FP), SI
-	ADDQ         BX, SI
-	LEAQ         -8(CX), BX
-	VPBROADCASTQ (SI)(BX*1), Y0
-	VPCMPEQB     constants<>+384(SB), Y0, Y0
+	MOVQ         mask_4+32(FP), DX
+	MOVQ         index_1+8(FP), BX
+	ADDQ         DX, BX
+	LEAQ         -8(CX), DX
+	VPBROADCASTQ (BX)(DX*1), Y0
+	VPCMPEQB     constants<>+416(SB), Y0, Y0
 	VPMOVSXBQ    X0, Y1
 	VPSRLDQ      $0x04, X0, X0
 	VPMOVSXBQ    X0, Y0
-	MOVQ         y_3+24(FP), DI
-	MOVQ         index_1+8(FP), R8
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         x_2+16(FP), R9
-	LEAQ         (R9)(R8*8), R9
-	VMOVDQU      (R9)(BX*8), Y2
-	VBLENDVPD    Y1, (DI)(BX*8), Y2, Y1
-	VMOVDQU      32(R9)(BX*8), Y2
-	VBLENDVPD    Y0, 32(DI)(BX*8), Y2, Y0
-	MOVQ         dst_5+40(FP), R10
-	LEAQ         (R10)(R8*8), R8
+	MOVQ         y_3+24(FP), SI
+	MOVQ         index_1+8(FP), DI
+	LEAQ         (SI)(DI*8), SI
+	MOVQ         x_2+16(FP), R8
+	LEAQ         (R8)(DI*8), R8
+	VMOVDQU      (R8)(DX*8), Y2
+	VBLENDVPD    Y1, (SI)(DX*8), Y2, Y1
+	VMOVDQU      32(R8)(DX*8), Y2
+	VBLENDVPD    Y0, 32(SI)(DX*8), Y2, Y0
+	MOVQ         dst_5+40(FP), R9
+	LEAQ         (R9)(DI*8), DI
 	VPXOR        X2, X2, X2
-	CMPQ         AX, BX
+	CMPQ         AX, DX
 	JGE          L11
 	NOP
 	PCALIGN      $0x20
@@ -3489,7 +3572,7 @@ L1:
 L12:
 	// 1 chain of 8 lanes
 	// if !mask[i] {
-	VPBROADCASTQ (SI)(AX*1), Y3
+	VPBROADCASTQ (BX)(AX*1), Y3
 	VPCMPEQB     Y2, Y3, Y3
 
 	// v = other
@@ -3498,25 +3581,25 @@ L12:
 	VPMOVSXBQ X3, Y3
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (R9)(AX*8), Y5
-	VBLENDVPD Y4, (DI)(AX*8), Y5, Y4
-	VMOVDQU   32(R9)(AX*8), Y5
-	VBLENDVPD Y3, 32(DI)(AX*8), Y5, Y3
+	VMOVDQU   (R8)(AX*8), Y5
+	VBLENDVPD Y4, (SI)(AX*8), Y5, Y4
+	VMOVDQU   32(R8)(AX*8), Y5
+	VBLENDVPD Y3, 32(SI)(AX*8), Y5, Y3
 
 	// dst[i] = v
-	VMOVDQU Y4, (R8)(AX*8)
-	VMOVDQU Y3, 32(R8)(AX*8)
+	VMOVDQU Y4, (DI)(AX*8)
+	VMOVDQU Y3, 32(DI)(AX*8)
 	ADDQ    $+8, AX
-	CMPQ    AX, BX
+	CMPQ    AX, DX
 	JLT     L12
 
 L11:
-	VMOVDQU Y1, (R8)(BX*8)
-	VMOVDQU Y0, 32(R8)(BX*8)
-	MOVQ    CX, DX
+	VMOVDQU Y1, (DI)(DX*8)
+	VMOVDQU Y0, 32(DI)(DX*8)
+	MOVQ    CX, AX
 
 L9:
-	MOVQ DX, done+48(FP)
+	MOVQ AX, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -3627,7 +3710,7 @@ L2:
 L1:
 	MOVQ      count_0+0(FP), AX
 	ADDQ      $-63, AX
-	VMOVDQU64 constants<>+416(SB), Z1
+	VMOVDQU64 constants<>+448(SB), Z1
 	CMPQ      R8, AX
 	JGE       L3
 
@@ -3685,22 +3768,20 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ R8, AX
-	MOVQ R9, CX
-	MOVQ count_0+0(FP), DX
-	CMPQ R8, DX
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L5
 
 	// tail
-	MOVQ         DX, R10
-	SUBQ         R8, R10
-	MOVBQSX      R10, R10
-	VPBROADCASTB R10, Z2
+	MOVQ         AX, CX
+	SUBQ         R8, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
 	ADDQ         R8, SI
-	MOVQ         mask_3+24(FP), R10
-	VMOVDQU8.Z   (R10)(SI*1), K1, Z2
+	MOVQ         mask_3+24(FP), CX
+	VMOVDQU8.Z   (CX)(SI*1), K1, Z2
 	VPCMPUB      $0x04, Z0, Z2, K1, K2
 	KSHIFTRQ     $0x10, K1, K3
 	KSHIFTRQ     $0x20, K1, K4
@@ -3709,52 +3790,52 @@ L3:
 	VMOVDQU32.Z  64(BX)(R8*4), K3, Z2
 	VMOVDQU32.Z  128(BX)(R8*4), K4, Z3
 	VMOVDQU32.Z  192(BX)(R8*4), K5, Z4
-	KMOVQ        K2, BX
-	POPCNTQ      BX, BX
+	KMOVQ        K2, CX
+	POPCNTQ      CX, CX
 	KSHIFTRQ     $0x10, K2, K1
 	KSHIFTRQ     $0x20, K2, K3
 	KSHIFTRQ     $0x30, K2, K4
-	KMOVW        K2, SI
-	POPCNTQ      SI, SI
-	MOVLQSX      SI, R8
-	VPBROADCASTD R8, Z5
+	KMOVW        K2, DX
+	POPCNTQ      DX, DX
+	MOVLQSX      DX, BX
+	VPBROADCASTD BX, Z5
 	VPCMPD       $0x01, Z5, Z1, K5
 	VPCOMPRESSD  Z0, K2, Z0
 	VMOVDQU32    Z0, K5, (DI)(R9*4)
-	MOVQ         SI, R8
-	SHLQ         $0x02, R8
-	LEAQ         (R8)(R9*4), R8
-	KMOVW        K1, R10
+	MOVQ         DX, BX
+	SHLQ         $0x02, BX
+	LEAQ         (BX)(R9*4), BX
+	KMOVW        K1, SI
+	POPCNTQ      SI, SI
+	MOVLQSX      SI, R10
+	VPBROADCASTD R10, Z0
+	VPCMPD       $0x01, Z0, Z1, K2
+	VPCOMPRESSD  Z2, K1, Z2
+	LEAQ         (DI)(R9*4), R10
+	VMOVDQU32    Z2, K2, (R10)(DX*4)
+	LEAQ         (BX)(SI*4), DX
+	KMOVW        K3, R10
 	POPCNTQ      R10, R10
 	MOVLQSX      R10, R11
 	VPBROADCASTD R11, Z0
-	VPCMPD       $0x01, Z0, Z1, K2
-	VPCOMPRESSD  Z2, K1, Z2
-	LEAQ         (DI)(R9*4), R11
-	VMOVDQU32    Z2, K2, (R11)(SI*4)
-	LEAQ         (R8)(R10*4), SI
-	KMOVW        K3, R11
-	POPCNTQ      R11, R11
-	MOVLQSX      R11, R12
-	VPBROADCASTD R12, Z0
 	VPCMPD       $0x01, Z0, Z1, K1
 	VPCOMPRESSD  Z3, K3, Z3
-	ADDQ         DI, R8
-	VMOVDQU32    Z3, K1, (R8)(R10*4)
-	KMOVW        K4, R8
-	POPCNTQ      R8, R8
-	MOVLQSX      R8, R8
-	VPBROADCASTD R8, Z0
+	ADDQ         DI, BX
+	VMOVDQU32    Z3, K1, (BX)(SI*4)
+	KMOVW        K4, BX
+	POPCNTQ      BX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z0
 	VPCMPD       $0x01, Z0, Z1, K1
 	VPCOMPRESSD  Z4, K4, Z4
-	ADDQ         SI, DI
-	VMOVDQU32    Z4, K1, (DI)(R11*4)
-	LEAQ         (R9)(BX*1), CX
-	MOVQ         DX, AX
+	ADDQ         DX, DI
+	VMOVDQU32    Z4, K1, (DI)(R10*4)
+	ADDQ         CX, R9
+	MOVQ         AX, R8
 
 L5:
-	MOVQ AX, done+48(FP)
-	MOVQ CX, carried1+56(FP)
+	MOVQ R8, done+48(FP)
+	MOVQ R9, carried1+56(FP)
 	VZEROUPPER
 	RET
 
@@ -3776,13 +3857,11 @@ TEXT ·kerngen_Compress_1float32_avx2_c1(SB), $16-64
 	MOVQ    x_4+32(FP), R9
 	MOVQ    index_2+16(FP), R10
 	LEAQ    (R9)(R10*4), R11
-	MOVQ    $+0, BX
-	MOVQ    n_1+8(FP), DI
-	MOVQ    dst_5+40(FP), AX
-	LEAQ    constants<>+480(SB), CX
+	MOVQ    dst_5+40(FP), BX
+	LEAQ    constants<>+512(SB), DI
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+320(SB), Y1
-	CMPQ    BX, SI
+	VMOVDQU constants<>+352(SB), Y1
+	CMPQ    AX, SI
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -3790,17 +3869,17 @@ TEXT ·kerngen_Compress_1float32_avx2_c1(SB), $16-64
 L4:
 	// 1 chain of 32 lanes
 	// if mask[i] {
-	VPCMPEQB (R8)(BX*1), Y0, Y2
+	VPCMPEQB (R8)(AX*1), Y0, Y2
 	VPXOR    Y1, Y2, Y2
 
 	// dst[n] = x[i]
 	VPMOVMSKB    Y2, R9
 	POPCNTQ      R9, R9
-	LEAQ         (DI)(R9*1), R9
-	VMOVDQU      (AX)(R9*4), Y3
-	VMOVDQU      32(AX)(R9*4), Y4
-	VMOVDQU      64(AX)(R9*4), Y5
-	VMOVDQU      96(AX)(R9*4), Y6
+	LEAQ         (CX)(R9*1), R9
+	VMOVDQU      (BX)(R9*4), Y3
+	VMOVDQU      32(BX)(R9*4), Y4
+	VMOVDQU      64(BX)(R9*4), Y5
+	VMOVDQU      96(BX)(R9*4), Y6
 	VPMOVSXBD    X2, Y7
 	VPSRLDQ      $0x08, X2, X8
 	VPMOVSXBD    X8, Y8
@@ -3810,55 +3889,55 @@ L4:
 	VPMOVSXBD    X2, Y2
 	VMOVMSKPS    Y7, R10
 	POPCNTQ      R10, R12
-	VPMOVZXBD    (CX)(R10*8), Y7
-	VPERMD       (R11)(BX*4), Y7, Y7
-	VMOVDQU      32(R11)(BX*4), Y10
-	VMOVDQU      64(R11)(BX*4), Y11
-	VMOVDQU      96(R11)(BX*4), Y12
-	VMOVDQU      Y7, (AX)(DI*4)
+	VPMOVZXBD    (DI)(R10*8), Y7
+	VPERMD       (R11)(AX*4), Y7, Y7
+	VMOVDQU      32(R11)(AX*4), Y10
+	VMOVDQU      64(R11)(AX*4), Y11
+	VMOVDQU      96(R11)(AX*4), Y12
+	VMOVDQU      Y7, (BX)(CX*4)
 	MOVQ         R12, R10
 	SHLQ         $0x02, R10
-	LEAQ         (R10)(DI*4), R10
+	LEAQ         (R10)(CX*4), R10
 	VMOVMSKPS    Y8, R13
 	POPCNTQ      R13, R14
-	VPMOVZXBD    (CX)(R13*8), Y7
+	VPMOVZXBD    (DI)(R13*8), Y7
 	VPERMD       Y10, Y7, Y7
-	LEAQ         (AX)(DI*4), R13
+	LEAQ         (BX)(CX*4), R13
 	VMOVDQU      Y7, (R13)(R12*4)
 	LEAQ         (R10)(R14*4), R12
 	VMOVMSKPS    Y9, R13
-	POPCNTQ      R13, DI
-	VPMOVZXBD    (CX)(R13*8), Y7
+	POPCNTQ      R13, CX
+	VPMOVZXBD    (DI)(R13*8), Y7
 	VPERMD       Y11, Y7, Y7
-	ADDQ         AX, R10
+	ADDQ         BX, R10
 	VMOVDQU      Y7, (R10)(R14*4)
 	VMOVMSKPS    Y2, R10
-	VPMOVZXBD    (CX)(R10*8), Y2
+	VPMOVZXBD    (DI)(R10*8), Y2
 	VPERMD       Y12, Y2, Y2
-	ADDQ         AX, R12
-	VMOVDQU      Y2, (R12)(DI*4)
-	VMOVDQU      Y3, (AX)(R9*4)
-	VMOVDQU      Y4, 32(AX)(R9*4)
-	VMOVDQU      Y5, 64(AX)(R9*4)
-	VMOVDQU      Y6, 96(AX)(R9*4)
-	ADDQ         $+32, BX
-	MOVQ         R9, DI
-	CMPQ         BX, SI
+	ADDQ         BX, R12
+	VMOVDQU      Y2, (R12)(CX*4)
+	VMOVDQU      Y3, (BX)(R9*4)
+	VMOVDQU      Y4, 32(BX)(R9*4)
+	VMOVDQU      Y5, 64(BX)(R9*4)
+	VMOVDQU      Y6, 96(BX)(R9*4)
+	ADDQ         $+32, AX
+	MOVQ         R9, CX
+	CMPQ         AX, SI
 	JLT          L4
 
 L3:
 	LEAQ    -31(DX), SI
-	VMOVDQU constants<>+2528(SB), Y2
-	CMPQ    BX, SI
+	VMOVDQU constants<>+2560(SB), Y2
+	CMPQ    AX, SI
 	JGE     L5
 
 L6:
 	// 1 chain
-	MOVQ         (SP), AX
-	VPCMPEQB     (AX)(BX*1), Y0, Y3
+	MOVQ         (SP), DX
+	VPCMPEQB     (DX)(AX*1), Y0, Y3
 	VPXOR        Y1, Y3, Y3
-	VPMOVMSKB    Y3, DX
-	POPCNTQ      DX, DX
+	VPMOVMSKB    Y3, BX
+	POPCNTQ      BX, BX
 	VPMOVSXBD    X3, Y4
 	VPSRLDQ      $0x08, X3, X5
 	VPMOVSXBD    X5, Y5
@@ -3872,74 +3951,72 @@ L6:
 	VMOVQ        R10, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (CX)(R8*8), Y7
-	VPERMD       (R11)(BX*4), Y7, Y7
-	VMOVDQU      32(R11)(BX*4), Y8
-	VMOVDQU      64(R11)(BX*4), Y9
-	VMOVDQU      96(R11)(BX*4), Y10
+	VPMOVZXBD    (DI)(R8*8), Y7
+	VPERMD       (R11)(AX*4), Y7, Y7
+	VMOVDQU      32(R11)(AX*4), Y8
+	VMOVDQU      64(R11)(AX*4), Y9
+	VMOVDQU      96(R11)(AX*4), Y10
 	MOVQ         dst_5+40(FP), R8
-	VPMASKMOVD   Y7, Y4, (R8)(DI*4)
+	VPMASKMOVD   Y7, Y4, (R8)(CX*4)
 	MOVQ         R9, R10
 	SHLQ         $0x02, R10
-	LEAQ         (R10)(DI*4), R10
+	LEAQ         (R10)(CX*4), R10
 	VMOVMSKPS    Y5, R12
 	POPCNTQ      R12, R13
 	MOVLQSX      R13, R14
 	VMOVQ        R14, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (CX)(R12*8), Y5
+	VPMOVZXBD    (DI)(R12*8), Y5
 	VPERMD       Y8, Y5, Y5
-	LEAQ         (R8)(DI*4), R12
+	LEAQ         (R8)(CX*4), R12
 	VPMASKMOVD   Y5, Y4, (R12)(R9*4)
 	LEAQ         (R10)(R13*4), R9
 	VMOVMSKPS    Y6, R12
 	POPCNTQ      R12, R14
-	MOVLQSX      R14, AX
-	VMOVQ        AX, X4
+	MOVLQSX      R14, DX
+	VMOVQ        DX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (CX)(R12*8), Y5
+	VPMOVZXBD    (DI)(R12*8), Y5
 	VPERMD       Y9, Y5, Y5
 	ADDQ         R8, R10
 	VPMASKMOVD   Y5, Y4, (R10)(R13*4)
-	VMOVMSKPS    Y3, AX
-	POPCNTQ      AX, R10
+	VMOVMSKPS    Y3, DX
+	POPCNTQ      DX, R10
 	MOVLQSX      R10, R10
 	VMOVQ        R10, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y3
-	VPMOVZXBD    (CX)(AX*8), Y4
+	VPMOVZXBD    (DI)(DX*8), Y4
 	VPERMD       Y10, Y4, Y4
 	ADDQ         R8, R9
 	VPMASKMOVD   Y4, Y3, (R9)(R14*4)
-	ADDQ         DX, DI
-	ADDQ         $+32, BX
-	CMPQ         BX, SI
+	ADDQ         BX, CX
+	ADDQ         $+32, AX
+	CMPQ         AX, SI
 	JLT          L6
 
 L5:
-	MOVQ BX, AX
-	MOVQ DI, DX
-	MOVQ count_0+0(FP), SI
-	CMPQ BX, SI
+	MOVQ count_0+0(FP), DX
+	CMPQ AX, DX
 	JGE  L7
 
 	// tail
-	MOVQ         8(SP), R8
-	CMPQ         R8, BX
-	CMOVQGT      BX, R8
-	SUBQ         R8, BX
-	MOVBQSX      BL, BX
-	VMOVQ        BX, X3
+	MOVQ         8(SP), BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	SUBQ         BX, AX
+	MOVBQSX      AL, SI
+	VMOVQ        SI, X3
 	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+288(SB), Y3, Y3
-	MOVQ         (SP), BX
-	VPCMPEQB     (BX)(R8*1), Y0, Y4
+	VPCMPGTB     constants<>+320(SB), Y3, Y3
+	MOVQ         (SP), SI
+	VPCMPEQB     (SI)(BX*1), Y0, Y4
 	VPOR         Y4, Y3, Y3
 	VPXOR        Y1, Y3, Y3
-	VPMOVMSKB    Y3, BX
-	POPCNTQ      BX, BX
+	VPMOVMSKB    Y3, SI
+	POPCNTQ      SI, SI
 	VPMOVSXBD    X3, Y4
 	VPSRLDQ      $0x08, X3, X5
 	VPMOVSXBD    X5, Y5
@@ -3947,80 +4024,75 @@ L5:
 	VPMOVSXBD    X3, Y6
 	VPSRLDQ      $0x08, X3, X3
 	VPMOVSXBD    X3, Y3
-	VMOVMSKPS    Y4, R9
-	POPCNTQ      R9, R10
-	MOVLQSX      R10, R12
-	VMOVQ        R12, X4
+	VMOVMSKPS    Y4, R8
+	POPCNTQ      R8, R9
+	MOVLQSX      R9, R10
+	VMOVQ        R10, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (CX)(R9*8), Y7
-	VPERMD       (R11)(R8*4), Y7, Y7
-	VMOVDQU      32(R11)(R8*4), Y8
-	VMOVDQU      64(R11)(R8*4), Y9
-	VMOVDQU      96(R11)(R8*4), Y10
-	MOVQ         dst_5+40(FP), R9
-	VPMASKMOVD   Y7, Y4, (R9)(DI*4)
-	MOVQ         R10, R11
-	SHLQ         $0x02, R11
-	LEAQ         (R11)(DI*4), R11
-	VMOVMSKPS    Y5, R12
-	POPCNTQ      R12, R13
+	VPMOVZXBD    (DI)(R8*8), Y7
+	VPERMD       (R11)(BX*4), Y7, Y7
+	VMOVDQU      32(R11)(BX*4), Y8
+	VMOVDQU      64(R11)(BX*4), Y9
+	VMOVDQU      96(R11)(BX*4), Y10
+	MOVQ         dst_5+40(FP), R8
+	VPMASKMOVD   Y7, Y4, (R8)(CX*4)
+	MOVQ         R9, R10
+	SHLQ         $0x02, R10
+	LEAQ         (R10)(CX*4), R10
+	VMOVMSKPS    Y5, R11
+	POPCNTQ      R11, R12
+	MOVLQSX      R12, R13
+	VMOVQ        R13, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     Y2, Y4, Y4
+	VPMOVZXBD    (DI)(R11*8), Y5
+	VPERMD       Y8, Y5, Y5
+	LEAQ         (R8)(CX*4), R11
+	VPMASKMOVD   Y5, Y4, (R11)(R9*4)
+	LEAQ         (R10)(R12*4), R9
+	VMOVMSKPS    Y6, R11
+	POPCNTQ      R11, R13
 	MOVLQSX      R13, R14
 	VMOVQ        R14, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (CX)(R12*8), Y5
-	VPERMD       Y8, Y5, Y5
-	LEAQ         (R9)(DI*4), R12
-	VPMASKMOVD   Y5, Y4, (R12)(R10*4)
-	LEAQ         (R11)(R13*4), R10
-	VMOVMSKPS    Y6, R12
-	POPCNTQ      R12, R14
-	MOVLQSX      R14, AX
-	VMOVQ        AX, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (CX)(R12*8), Y5
+	VPMOVZXBD    (DI)(R11*8), Y5
 	VPERMD       Y9, Y5, Y5
-	ADDQ         R9, R11
-	VPMASKMOVD   Y5, Y4, (R11)(R13*4)
-	VMOVMSKPS    Y3, R11
-	POPCNTQ      R11, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X3
+	ADDQ         R8, R10
+	VPMASKMOVD   Y5, Y4, (R10)(R12*4)
+	VMOVMSKPS    Y3, R10
+	POPCNTQ      R10, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y3
-	VPMOVZXBD    (CX)(R11*8), Y4
+	VPMOVZXBD    (DI)(R10*8), Y4
 	VPERMD       Y10, Y4, Y4
-	ADDQ         R9, R10
-	VPMASKMOVD   Y4, Y3, (R10)(R14*4)
-	LEAQ         (DI)(BX*1), DX
-	LEAQ         32(R8), AX
+	ADDQ         R8, R9
+	VPMASKMOVD   Y4, Y3, (R9)(R13*4)
+	ADDQ         SI, CX
+	LEAQ         32(BX), AX
 
 L7:
-	MOVQ DX, CX
-	MOVQ SI, DX
-
 L1:
-	MOVQ AX, BX
-	MOVQ CX, SI
 	CMPQ DX, $+32
 	JGE  L9
 
 	// too short for whole vectors
-	LEAQ    -8(DX), DI
-	LEAQ    -15(DX), R8
-	MOVQ    mask_3+24(FP), R9
-	MOVQ    index_2+16(FP), R10
-	ADDQ    R9, R10
-	MOVQ    x_4+32(FP), R9
-	MOVQ    index_2+16(FP), R11
-	LEAQ    (R9)(R11*4), R9
-	MOVQ    dst_5+40(FP), BX
-	LEAQ    constants<>+480(SB), SI
+	LEAQ    -8(DX), BX
+	LEAQ    -15(DX), SI
+	MOVQ    mask_3+24(FP), DI
+	MOVQ    index_2+16(FP), R8
+	ADDQ    DI, R8
+	MOVQ    x_4+32(FP), DI
+	MOVQ    index_2+16(FP), R9
+	LEAQ    (DI)(R9*4), DI
+	MOVQ    dst_5+40(FP), R9
+	LEAQ    constants<>+512(SB), R10
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+320(SB), Y1
-	CMPQ    AX, R8
+	VMOVDQU constants<>+352(SB), Y1
+	CMPQ    AX, SI
 	JGE     L11
 	NOP
 	PCALIGN $0x20
@@ -4028,7 +4100,7 @@ L1:
 L12:
 	// 1 chain of 8 lanes
 	// if mask[i] {
-	VPBROADCASTQ (R10)(AX*1), Y2
+	VPBROADCASTQ (R8)(AX*1), Y2
 	VPCMPEQB     Y0, Y2, Y2
 	VPXOR        Y1, Y2, Y2
 
@@ -4037,27 +4109,27 @@ L12:
 	ANDQ      $+255, R11
 	POPCNTQ   R11, R11
 	LEAQ      (CX)(R11*1), R11
-	VMOVDQU   (BX)(R11*4), Y3
+	VMOVDQU   (R9)(R11*4), Y3
 	VPMOVSXBD X2, Y2
 	VMOVMSKPS Y2, R12
-	VPMOVZXBD (SI)(R12*8), Y2
-	VPERMD    (R9)(AX*4), Y2, Y2
-	VMOVDQU   Y2, (BX)(CX*4)
-	VMOVDQU   Y3, (BX)(R11*4)
+	VPMOVZXBD (R10)(R12*8), Y2
+	VPERMD    (DI)(AX*4), Y2, Y2
+	VMOVDQU   Y2, (R9)(CX*4)
+	VMOVDQU   Y3, (R9)(R11*4)
 	ADDQ      $+8, AX
 	MOVQ      R11, CX
-	CMPQ      AX, R8
+	CMPQ      AX, SI
 	JLT       L12
 
 L11:
-	LEAQ    -7(DX), R8
-	VMOVDQU constants<>+2528(SB), Y2
-	CMPQ    AX, R8
+	LEAQ    -7(DX), SI
+	VMOVDQU constants<>+2560(SB), Y2
+	CMPQ    AX, SI
 	JGE     L13
 
 L14:
 	// 1 chain
-	VPBROADCASTQ (R10)(AX*1), Y3
+	VPBROADCASTQ (R8)(AX*1), Y3
 	VPCMPEQB     Y0, Y3, Y3
 	VPXOR        Y1, Y3, Y3
 	VPMOVMSKB    Y3, R11
@@ -4070,55 +4142,50 @@ L14:
 	VMOVQ        R13, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     Y2, Y3, Y3
-	VPMOVZXBD    (SI)(R12*8), Y4
-	VPERMD       (R9)(AX*4), Y4, Y4
-	VPMASKMOVD   Y4, Y3, (BX)(CX*4)
+	VPMOVZXBD    (R10)(R12*8), Y4
+	VPERMD       (DI)(AX*4), Y4, Y4
+	VPMASKMOVD   Y4, Y3, (R9)(CX*4)
 	ADDQ         R11, CX
 	ADDQ         $+8, AX
-	CMPQ         AX, R8
+	CMPQ         AX, SI
 	JLT          L14
 
 L13:
-	MOVQ AX, R8
-	MOVQ CX, R11
 	CMPQ AX, DX
 	JGE  L15
 
 	// tail
-	CMPQ         DI, AX
-	CMOVQGT      AX, DI
-	SUBQ         DI, AX
-	MOVBQSX      AL, AX
-	VMOVQ        AX, X3
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	SUBQ         BX, AX
+	MOVBQSX      AL, DX
+	VMOVQ        DX, X3
 	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+352(SB), Y3, Y3
-	VPBROADCASTQ (R10)(DI*1), Y4
+	VPCMPGTB     constants<>+384(SB), Y3, Y3
+	VPBROADCASTQ (R8)(BX*1), Y4
 	VPCMPEQB     Y0, Y4, Y0
 	VPOR         Y0, Y3, Y0
 	VPXOR        Y1, Y0, Y0
-	VPMOVMSKB    Y0, AX
-	ANDQ         $+255, AX
-	POPCNTQ      AX, AX
+	VPMOVMSKB    Y0, DX
+	ANDQ         $+255, DX
+	POPCNTQ      DX, DX
 	VPMOVSXBD    X0, Y0
-	VMOVMSKPS    Y0, DX
-	POPCNTQ      DX, R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X0
+	VMOVMSKPS    Y0, SI
+	POPCNTQ      SI, R8
+	MOVLQSX      R8, R8
+	VMOVQ        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     Y2, Y0, Y0
-	VPMOVZXBD    (SI)(DX*8), Y1
-	VPERMD       (R9)(DI*4), Y1, Y1
-	VPMASKMOVD   Y1, Y0, (BX)(CX*4)
-	LEAQ         (CX)(AX*1), R11
-	LEAQ         8(DI), R8
+	VPMOVZXBD    (R10)(SI*8), Y1
+	VPERMD       (DI)(BX*4), Y1, Y1
+	VPMASKMOVD   Y1, Y0, (R9)(CX*4)
+	ADDQ         DX, CX
+	LEAQ         8(BX), AX
 
 L15:
-	MOVQ R8, BX
-	MOVQ R11, SI
-
 L9:
-	MOVQ BX, done+48(FP)
-	MOVQ SI, carried1+56(FP)
+	MOVQ AX, done+48(FP)
+	MOVQ CX, carried1+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4232,7 +4299,7 @@ L2:
 L1:
 	MOVQ      count_0+0(FP), AX
 	ADDQ      $-31, AX
-	VMOVDQU64 constants<>+2560(SB), Z1
+	VMOVDQU64 constants<>+2592(SB), Z1
 	CMPQ      R8, AX
 	JGE       L3
 
@@ -4287,24 +4354,22 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ R8, AX
-	MOVQ R9, DX
-	MOVQ count_0+0(FP), R10
-	CMPQ R8, R10
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L5
 
 	// tail
-	MOVQ         R10, R11
-	SUBQ         R8, R11
-	MOVBQSX      R11, R11
-	VPBROADCASTB R11, Z2
+	MOVQ         AX, DX
+	SUBQ         R8, DX
+	MOVBQSX      DL, DX
+	VPBROADCASTB DX, Z2
 	VMOVDQU64    constants<>+96(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
 	KMOVQ        DI, K2
 	VPCMPB       $0x01, Z2, Z3, K2, K2
 	ADDQ         R8, SI
-	MOVQ         mask_3+24(FP), R11
-	VMOVDQU8.Z   (R11)(SI*1), K2, Z2
+	MOVQ         mask_3+24(FP), DX
+	VMOVDQU8.Z   (DX)(SI*1), K2, Z2
 	VPCMPUB      $0x04, Z0, Z2, K1, K2
 	KSHIFTRQ     $0x08, K1, K3
 	KSHIFTRQ     $0x10, K1, K4
@@ -4313,49 +4378,49 @@ L3:
 	VMOVDQU64.Z  64(BX)(R8*8), K3, Z2
 	VMOVDQU64.Z  128(BX)(R8*8), K4, Z3
 	VMOVDQU64.Z  192(BX)(R8*8), K5, Z4
-	KMOVQ        K2, BX
-	ANDQ         DI, BX
-	POPCNTQ      BX, BX
+	KMOVQ        K2, DX
+	ANDQ         DI, DX
+	POPCNTQ      DX, DX
 	KSHIFTRQ     $0x08, K2, K1
 	KSHIFTRQ     $0x10, K2, K3
 	KSHIFTRQ     $0x08, K3, K4
-	KMOVB        K2, SI
-	POPCNTQ      SI, SI
-	VPBROADCASTQ SI, Z5
+	KMOVB        K2, BX
+	POPCNTQ      BX, BX
+	VPBROADCASTQ BX, Z5
 	VPCMPQ       $0x01, Z5, Z1, K5
 	VPCOMPRESSQ  Z0, K2, Z0
 	VMOVDQU64    Z0, K5, (CX)(R9*8)
-	MOVQ         SI, DI
-	SHLQ         $0x03, DI
-	LEAQ         (DI)(R9*8), DI
-	KMOVB        K1, R8
-	POPCNTQ      R8, R8
-	VPBROADCASTQ R8, Z0
-	VPCMPQ       $0x01, Z0, Z1, K2
-	VPCOMPRESSQ  Z2, K1, Z2
-	LEAQ         (CX)(R9*8), R11
-	VMOVDQU64    Z2, K2, (R11)(SI*8)
-	LEAQ         (DI)(R8*8), SI
-	KMOVB        K3, R11
-	POPCNTQ      R11, R11
-	VPBROADCASTQ R11, Z0
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VPCOMPRESSQ  Z3, K3, Z3
-	ADDQ         CX, DI
-	VMOVDQU64    Z3, K1, (DI)(R8*8)
-	KMOVB        K4, DI
+	MOVQ         BX, SI
+	SHLQ         $0x03, SI
+	LEAQ         (SI)(R9*8), SI
+	KMOVB        K1, DI
 	POPCNTQ      DI, DI
 	VPBROADCASTQ DI, Z0
+	VPCMPQ       $0x01, Z0, Z1, K2
+	VPCOMPRESSQ  Z2, K1, Z2
+	LEAQ         (CX)(R9*8), R10
+	VMOVDQU64    Z2, K2, (R10)(BX*8)
+	LEAQ         (SI)(DI*8), BX
+	KMOVB        K3, R10
+	POPCNTQ      R10, R10
+	VPBROADCASTQ R10, Z0
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPCOMPRESSQ  Z3, K3, Z3
+	ADDQ         CX, SI
+	VMOVDQU64    Z3, K1, (SI)(DI*8)
+	KMOVB        K4, SI
+	POPCNTQ      SI, SI
+	VPBROADCASTQ SI, Z0
 	VPCMPQ       $0x01, Z0, Z1, K1
 	VPCOMPRESSQ  Z4, K4, Z4
-	ADDQ         SI, CX
-	VMOVDQU64    Z4, K1, (CX)(R11*8)
-	LEAQ         (R9)(BX*1), DX
-	MOVQ         R10, AX
+	ADDQ         BX, CX
+	VMOVDQU64    Z4, K1, (CX)(R10*8)
+	ADDQ         DX, R9
+	MOVQ         AX, R8
 
 L5:
-	MOVQ AX, done+48(FP)
-	MOVQ DX, carried1+56(FP)
+	MOVQ R8, done+48(FP)
+	MOVQ R9, carried1+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4376,9 +4441,9 @@ TEXT ·kerngen_Compress_1float64_avx2_c1(SB), $8-64
 	MOVQ    $+0, R8
 	MOVQ    n_1+8(FP), R9
 	MOVQ    dst_5+40(FP), SI
-	LEAQ    constants<>+480(SB), DI
+	LEAQ    constants<>+512(SB), DI
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+320(SB), Y1
+	VMOVDQU constants<>+352(SB), Y1
 	CMPQ    R8, CX
 	JGE     L1
 	NOP
@@ -4451,7 +4516,7 @@ L2:
 L1:
 	MOVQ    count_0+0(FP), CX
 	ADDQ    $-15, CX
-	VMOVDQU constants<>+2624(SB), Y2
+	VMOVDQU constants<>+2656(SB), Y2
 	CMPQ    R8, CX
 	JGE     L3
 
@@ -4522,28 +4587,26 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ R8, AX
-	MOVQ R9, CX
-	MOVQ count_0+0(FP), R10
-	CMPQ R8, R10
+	MOVQ count_0+0(FP), AX
+	CMPQ R8, AX
 	JGE  L5
 
 	// tail
-	MOVQ         (SP), R10
-	CMPQ         R10, R8
-	CMOVQGT      R8, R10
-	SUBQ         R10, R8
-	MOVBQSX      R8, R8
-	VMOVQ        R8, X3
+	MOVQ         (SP), AX
+	CMPQ         AX, R8
+	CMOVQGT      R8, AX
+	SUBQ         AX, R8
+	MOVBQSX      R8, CX
+	VMOVQ        CX, X3
 	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+2656(SB), Y3, Y3
-	VMOVDQU      (BX)(R10*1), X4
+	VPCMPGTB     constants<>+2688(SB), Y3, Y3
+	VMOVDQU      (BX)(AX*1), X4
 	VPCMPEQB     Y0, Y4, Y0
 	VPOR         Y0, Y3, Y0
 	VPXOR        Y1, Y0, Y0
-	VPMOVMSKB    Y0, BX
-	ANDQ         $+65535, BX
-	POPCNTQ      BX, BX
+	VPMOVMSKB    Y0, CX
+	ANDQ         $+65535, CX
+	POPCNTQ      CX, CX
 	VPMOVSXBQ    X0, Y1
 	VPSRLDQ      $0x04, X0, X3
 	VPMOVSXBQ    X3, Y3
@@ -4551,42 +4614,42 @@ L3:
 	VPMOVSXBQ    X4, Y4
 	VPSRLDQ      $0x0c, X0, X0
 	VPMOVSXBQ    X0, Y0
-	VMOVMSKPD    Y1, R8
-	POPCNTQ      R8, R8
-	VMOVQ        R8, X5
+	VMOVMSKPD    Y1, BX
+	POPCNTQ      BX, BX
+	VMOVQ        BX, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     Y2, Y5, Y5
-	VMOVMSKPS    Y1, R11
-	VPMOVZXBD    (DI)(R11*8), Y1
-	VPERMD       (DX)(R10*8), Y1, Y1
-	VMOVDQU      32(DX)(R10*8), Y6
-	VMOVDQU      64(DX)(R10*8), Y7
-	VMOVDQU      96(DX)(R10*8), Y8
+	VMOVMSKPS    Y1, R10
+	VPMOVZXBD    (DI)(R10*8), Y1
+	VPERMD       (DX)(AX*8), Y1, Y1
+	VMOVDQU      32(DX)(AX*8), Y6
+	VMOVDQU      64(DX)(AX*8), Y7
+	VMOVDQU      96(DX)(AX*8), Y8
 	VPMASKMOVQ   Y1, Y5, (SI)(R9*8)
-	MOVQ         R8, DX
+	MOVQ         BX, DX
 	SHLQ         $0x03, DX
 	LEAQ         (DX)(R9*8), DX
-	VMOVMSKPD    Y3, R11
+	VMOVMSKPD    Y3, R10
+	POPCNTQ      R10, R10
+	VMOVQ        R10, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     Y2, Y1, Y1
+	VMOVMSKPS    Y3, R11
+	VPMOVZXBD    (DI)(R11*8), Y3
+	VPERMD       Y6, Y3, Y3
+	LEAQ         (SI)(R9*8), R11
+	VPMASKMOVQ   Y3, Y1, (R11)(BX*8)
+	LEAQ         (DX)(R10*8), BX
+	VMOVMSKPD    Y4, R11
 	POPCNTQ      R11, R11
 	VMOVQ        R11, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     Y2, Y1, Y1
-	VMOVMSKPS    Y3, R12
+	VMOVMSKPS    Y4, R12
 	VPMOVZXBD    (DI)(R12*8), Y3
-	VPERMD       Y6, Y3, Y3
-	LEAQ         (SI)(R9*8), R12
-	VPMASKMOVQ   Y3, Y1, (R12)(R8*8)
-	LEAQ         (DX)(R11*8), R8
-	VMOVMSKPD    Y4, R12
-	POPCNTQ      R12, R12
-	VMOVQ        R12, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     Y2, Y1, Y1
-	VMOVMSKPS    Y4, R13
-	VPMOVZXBD    (DI)(R13*8), Y3
 	VPERMD       Y7, Y3, Y3
 	ADDQ         SI, DX
-	VPMASKMOVQ   Y3, Y1, (DX)(R11*8)
+	VPMASKMOVQ   Y3, Y1, (DX)(R10*8)
 	VMOVMSKPD    Y0, DX
 	POPCNTQ      DX, DX
 	VMOVQ        DX, X1
@@ -4595,14 +4658,14 @@ L3:
 	VMOVMSKPS    Y0, DX
 	VPMOVZXBD    (DI)(DX*8), Y0
 	VPERMD       Y8, Y0, Y0
-	ADDQ         R8, SI
-	VPMASKMOVQ   Y0, Y1, (SI)(R12*8)
-	LEAQ         (R9)(BX*1), CX
-	LEAQ         16(R10), AX
+	ADDQ         BX, SI
+	VPMASKMOVQ   Y0, Y1, (SI)(R11*8)
+	ADDQ         CX, R9
+	LEAQ         16(AX), R8
 
 L5:
-	MOVQ AX, done+48(FP)
-	MOVQ CX, carried1+56(FP)
+	MOVQ R8, done+48(FP)
+	MOVQ R9, carried1+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4654,30 +4717,29 @@ L4:
 	JLT      L4
 
 L3:
-	MOVQ DX, AX
-	MOVQ count_0+0(FP), BX
-	CMPQ DX, BX
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+16, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
-	VPBROADCASTD SI, Z1
-	VMOVDQU64    constants<>+416(SB), Z2
+	SUBQ         DX, AX
+	MOVQ         $+16, BX
+	CMPQ         AX, BX
+	CMOVQGT      BX, AX
+	MOVLQSX      AX, BX
+	VPBROADCASTD BX, Z1
+	VMOVDQU64    constants<>+448(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VMOVDQU32.Z  (CX)(DX*4), K1, Z1
 	VCMPPS       $0x00, Z1, Z0, K1, K1
 	KMOVW        K1, CX
 	TZCNTQ       CX, CX
-	CMPQ         BX, CX
-	CMOVQGT      CX, BX
-	LEAQ         (DX)(BX*1), AX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	ADDQ         AX, DX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -4732,31 +4794,30 @@ L4:
 	JLT       L4
 
 L3:
-	MOVQ DX, AX
-	MOVQ count_0+0(FP), BX
-	CMPQ DX, BX
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	MOVLQSX      BX, SI
-	VMOVQ        SI, X1
+	SUBQ         DX, AX
+	MOVQ         $+8, BX
+	CMPQ         AX, BX
+	CMOVQGT      BX, AX
+	MOVLQSX      AX, BX
+	VMOVQ        BX, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+2528(SB), Y1, Y1
+	VPCMPGTD     constants<>+2560(SB), Y1, Y1
 	VPMASKMOVD   (CX)(DX*4), Y1, Y2
 	VCMPPS       $0x00, Y2, Y0, Y0
 	VPAND        Y0, Y1, Y0
 	VMOVMSKPS    Y0, CX
 	TZCNTQ       CX, CX
-	CMPQ         BX, CX
-	CMOVQGT      CX, BX
-	LEAQ         (DX)(BX*1), AX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	ADDQ         AX, DX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -4808,29 +4869,28 @@ L4:
 	JLT      L4
 
 L3:
-	MOVQ DX, AX
-	MOVQ count_0+0(FP), BX
-	CMPQ DX, BX
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+8, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VPBROADCASTQ BX, Z1
-	VMOVDQU64    constants<>+2560(SB), Z2
+	SUBQ         DX, AX
+	MOVQ         $+8, BX
+	CMPQ         AX, BX
+	CMOVQGT      BX, AX
+	VPBROADCASTQ AX, Z1
+	VMOVDQU64    constants<>+2592(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
 	VMOVDQU64.Z  (CX)(DX*8), K1, Z1
 	VCMPPD       $0x00, Z1, Z0, K1, K1
 	KMOVB        K1, CX
 	TZCNTQ       CX, CX
-	CMPQ         BX, CX
-	CMOVQGT      CX, BX
-	LEAQ         (DX)(BX*1), AX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	ADDQ         AX, DX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -4885,30 +4945,29 @@ L4:
 	JLT       L4
 
 L3:
-	MOVQ DX, AX
-	MOVQ count_0+0(FP), BX
-	CMPQ DX, BX
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
 	JGE  L5
 
 	// tail
-	SUBQ         DX, BX
-	MOVQ         $+4, SI
-	CMPQ         BX, SI
-	CMOVQGT      SI, BX
-	VMOVQ        BX, X1
+	SUBQ         DX, AX
+	MOVQ         $+4, BX
+	CMPQ         AX, BX
+	CMOVQGT      BX, AX
+	VMOVQ        AX, X1
 	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+2624(SB), Y1, Y1
+	VPCMPGTQ     constants<>+2656(SB), Y1, Y1
 	VPMASKMOVQ   (CX)(DX*8), Y1, Y2
 	VCMPPD       $0x00, Y2, Y0, Y0
 	VPAND        Y0, Y1, Y0
 	VMOVMSKPD    Y0, CX
 	TZCNTQ       CX, CX
-	CMPQ         BX, CX
-	CMOVQGT      CX, BX
-	LEAQ         (DX)(BX*1), AX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	ADDQ         AX, DX
 
 L5:
-	MOVQ AX, done+32(FP)
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -4948,27 +5007,26 @@ L2:
 	JLT        L2
 
 L1:
-	MOVQ SI, AX
-	MOVQ count_0+0(FP), DI
-	CMPQ SI, DI
+	MOVQ count_0+0(FP), AX
+	CMPQ SI, AX
 	JGE  L3
 
 	// tail
-	SUBQ         SI, DI
-	MOVQ         $+16, R8
-	CMPQ         DI, R8
-	CMOVQGT      R8, DI
-	MOVLQSX      DI, R8
-	VPBROADCASTD R8, Z1
-	VMOVDQU64    constants<>+416(SB), Z2
+	SUBQ         SI, AX
+	MOVQ         $+16, DI
+	CMPQ         AX, DI
+	CMOVQGT      DI, AX
+	MOVLQSX      AX, DI
+	VPBROADCASTD DI, Z1
+	VMOVDQU64    constants<>+448(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VMOVDQU32.Z  (CX)(SI*4), K1, Z1
 	VPCMPUD      $0x01, Z1, Z0, K1, K2
 	KMOVW        K2, CX
 	TZCNTQ       CX, CX
-	CMPQ         DI, CX
-	CMOVQGT      CX, DI
-	MOVLQSX      DI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VPBROADCASTD CX, Z3
 	VPCMPD       $0x01, Z3, Z2, K1, K2
 	VPCMPUD      $0x05, Z1, Z0, K1, K1
@@ -4976,10 +5034,10 @@ L1:
 	VPXORQ       X0, X0, X0
 	VPGATHERDD   (BX)(Z1*4), K3, Z0
 	VMOVDQU32    Z0, K2, (DX)(SI*4)
-	LEAQ         (SI)(DI*1), AX
+	ADDQ         AX, SI
 
 L3:
-	MOVQ AX, done+48(FP)
+	MOVQ SI, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -4992,7 +5050,7 @@ TEXT ·kerngen_Gather_1float32_avx2_c2(SB), $64-56
 	MOVLQZX      value_3+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	VPXOR        constants<>+2688(SB), Y0, Y0
+	VPXOR        constants<>+2720(SB), Y0, Y0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
 	MOVQ         index_2+16(FP), CX
@@ -5002,7 +5060,7 @@ TEXT ·kerngen_Gather_1float32_avx2_c2(SB), $64-56
 	LEAQ         (BX)(DX*4), DX
 	MOVQ         $+0, SI
 	MOVQ         table_4+32(FP), BX
-	VMOVDQU      constants<>+2688(SB), Y1
+	VMOVDQU      constants<>+2720(SB), Y1
 	CMPQ         SI, AX
 	JGE          L1
 	NOP
@@ -5137,69 +5195,68 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ SI, AX
-	MOVQ count_0+0(FP), DI
-	CMPQ SI, DI
+	MOVQ count_0+0(FP), AX
+	CMPQ SI, AX
 	JGE  L5
 
 	// tail
-	SUBQ         SI, DI
-	MOVQ         $+8, R8
-	CMPQ         DI, R8
-	CMOVQGT      R8, DI
-	MOVLQSX      DI, R8
-	VMOVQ        R8, X2
+	SUBQ         SI, AX
+	MOVQ         $+8, DI
+	CMPQ         AX, DI
+	CMOVQGT      DI, AX
+	MOVLQSX      AX, DI
+	VMOVQ        DI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+2528(SB), Y2, Y2
+	VPCMPGTD     constants<>+2560(SB), Y2, Y2
 	VPMASKMOVD   (CX)(SI*4), Y2, Y3
 	VPXOR        Y1, Y3, Y1
 	VPCMPGTD     Y0, Y1, Y0
 	VPAND        Y0, Y2, Y1
 	VMOVMSKPS    Y1, CX
 	TZCNTQ       CX, CX
-	CMPQ         DI, CX
-	CMOVQGT      CX, DI
-	MOVLQSX      DI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+2528(SB), Y1, Y1
+	VPCMPGTD     constants<>+2560(SB), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPANDN       Y2, Y0, Y0
 	VPAND        Y0, Y3, Y0
 	LEAQ         (R14), CX
 	VMOVDQU      Y0, (CX)
-	MOVQ         (CX), R8
-	MOVLQSX      R8, R9
-	VPBROADCASTD (BX)(R9*4), Y0
-	SARQ         $0x20, R8
-	VPBROADCASTD (BX)(R8*4), Y2
+	MOVQ         (CX), DI
+	MOVLQSX      DI, R8
+	VPBROADCASTD (BX)(R8*4), Y0
+	SARQ         $0x20, DI
+	VPBROADCASTD (BX)(DI*4), Y2
 	VPBLENDD     $0x01, Y0, Y2, Y0
-	MOVQ         8(CX), R8
-	MOVLQSX      R8, R9
-	VPBROADCASTD (BX)(R9*4), Y2
-	SARQ         $0x20, R8
-	VPBROADCASTD (BX)(R8*4), Y3
+	MOVQ         8(CX), DI
+	MOVLQSX      DI, R8
+	VPBROADCASTD (BX)(R8*4), Y2
+	SARQ         $0x20, DI
+	VPBROADCASTD (BX)(DI*4), Y3
 	VPBLENDD     $0x07, Y2, Y3, Y2
 	VPBLENDD     $0x03, Y0, Y2, Y0
-	MOVQ         16(CX), R8
-	MOVLQSX      R8, R9
-	VPBROADCASTD (BX)(R9*4), Y2
-	SARQ         $0x20, R8
-	VPBROADCASTD (BX)(R8*4), Y3
+	MOVQ         16(CX), DI
+	MOVLQSX      DI, R8
+	VPBROADCASTD (BX)(R8*4), Y2
+	SARQ         $0x20, DI
+	VPBROADCASTD (BX)(DI*4), Y3
 	VPBLENDD     $0x1f, Y2, Y3, Y2
 	MOVQ         24(CX), CX
-	MOVLQSX      CX, R8
-	VPBROADCASTD (BX)(R8*4), Y3
+	MOVLQSX      CX, DI
+	VPBROADCASTD (BX)(DI*4), Y3
 	SARQ         $0x20, CX
 	VPBROADCASTD (BX)(CX*4), Y4
 	VPBLENDD     $0x7f, Y3, Y4, Y3
 	VPBLENDD     $0x3f, Y2, Y3, Y2
 	VPBLENDD     $0x0f, Y0, Y2, Y0
 	VPMASKMOVD   Y0, Y1, (DX)(SI*4)
-	LEAQ         (SI)(DI*1), AX
+	ADDQ         AX, SI
 
 L5:
-	MOVQ AX, done+48(FP)
+	MOVQ SI, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -5280,27 +5337,26 @@ L4:
 	JLT           L4
 
 L3:
-	MOVQ SI, AX
-	MOVQ count_0+0(FP), DI
-	CMPQ SI, DI
+	MOVQ count_0+0(FP), AX
+	CMPQ SI, AX
 	JGE  L5
 
 	// tail
-	SUBQ          SI, DI
-	MOVQ          $+16, R8
-	CMPQ          DI, R8
-	CMOVQGT       R8, DI
-	MOVLQSX       DI, R8
-	VPBROADCASTD  R8, Z1
-	VMOVDQU64     constants<>+416(SB), Z2
+	SUBQ          SI, AX
+	MOVQ          $+16, DI
+	CMPQ          AX, DI
+	CMOVQGT       DI, AX
+	MOVLQSX       AX, DI
+	VPBROADCASTD  DI, Z1
+	VMOVDQU64     constants<>+448(SB), Z2
 	VPCMPD        $0x01, Z1, Z2, K1
 	VMOVDQU32.Z   (CX)(SI*4), K1, Z1
 	VPCMPUD       $0x01, Z1, Z0, K1, K2
 	KMOVW         K2, CX
 	TZCNTQ        CX, CX
-	CMPQ          DI, CX
-	CMOVQGT       CX, DI
-	MOVLQSX       DI, CX
+	CMPQ          AX, CX
+	CMOVQGT       CX, AX
+	MOVLQSX       AX, CX
 	VPBROADCASTD  CX, Z3
 	VPCMPD        $0x01, Z3, Z2, K1, K2
 	VPCMPUD       $0x05, Z1, Z0, K1, K1
@@ -5315,10 +5371,10 @@ L3:
 	KSHIFTRW      $0x08, K2, K1
 	VMOVDQU64     Z2, K2, (DX)(SI*8)
 	VMOVDQU64     Z1, K1, 64(DX)(SI*8)
-	LEAQ          (SI)(DI*1), AX
+	ADDQ          AX, SI
 
 L5:
-	MOVQ AX, done+48(FP)
+	MOVQ SI, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -5331,7 +5387,7 @@ TEXT ·kerngen_Gather_1float64_avx2_c2(SB), $64-56
 	MOVLQZX      value_3+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	VPXOR        constants<>+2688(SB), Y0, Y0
+	VPXOR        constants<>+2720(SB), Y0, Y0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
 	MOVQ         index_2+16(FP), CX
@@ -5341,7 +5397,7 @@ TEXT ·kerngen_Gather_1float64_avx2_c2(SB), $64-56
 	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, SI
 	MOVQ         table_4+32(FP), BX
-	VMOVDQU      constants<>+2688(SB), Y1
+	VMOVDQU      constants<>+2720(SB), Y1
 	CMPQ         SI, AX
 	JGE          L1
 	NOP
@@ -5476,59 +5532,58 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ SI, AX
-	MOVQ count_0+0(FP), DI
-	CMPQ SI, DI
+	MOVQ count_0+0(FP), AX
+	CMPQ SI, AX
 	JGE  L5
 
 	// tail
-	SUBQ         SI, DI
-	MOVQ         $+8, R8
-	CMPQ         DI, R8
-	CMOVQGT      R8, DI
-	MOVLQSX      DI, R8
-	VMOVQ        R8, X2
+	SUBQ         SI, AX
+	MOVQ         $+8, DI
+	CMPQ         AX, DI
+	CMOVQGT      DI, AX
+	MOVLQSX      AX, DI
+	VMOVQ        DI, X2
 	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+2528(SB), Y2, Y2
+	VPCMPGTD     constants<>+2560(SB), Y2, Y2
 	VPMASKMOVD   (CX)(SI*4), Y2, Y3
 	VPXOR        Y1, Y3, Y1
 	VPCMPGTD     Y0, Y1, Y0
 	VPAND        Y0, Y2, Y1
 	VMOVMSKPS    Y1, CX
 	TZCNTQ       CX, CX
-	CMPQ         DI, CX
-	CMOVQGT      CX, DI
-	MOVLQSX      DI, CX
+	CMPQ         AX, CX
+	CMOVQGT      CX, AX
+	MOVLQSX      AX, CX
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+2528(SB), Y1, Y1
+	VPCMPGTD     constants<>+2560(SB), Y1, Y1
 	VPAND        Y1, Y2, Y1
 	VPANDN       Y2, Y0, Y0
 	VPAND        Y0, Y3, Y0
 	LEAQ         (R14), CX
 	VMOVDQU      Y0, (CX)
-	MOVQ         (CX), R8
-	MOVLQSX      R8, R9
-	VPBROADCASTQ (BX)(R9*8), Y0
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y2
+	MOVQ         (CX), DI
+	MOVLQSX      DI, R8
+	VPBROADCASTQ (BX)(R8*8), Y0
+	SARQ         $0x20, DI
+	VPBROADCASTQ (BX)(DI*8), Y2
 	VPBLENDD     $0x03, Y0, Y2, Y0
-	MOVQ         8(CX), R8
-	MOVLQSX      R8, R9
-	VPBROADCASTQ (BX)(R9*8), Y2
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y3
+	MOVQ         8(CX), DI
+	MOVLQSX      DI, R8
+	VPBROADCASTQ (BX)(R8*8), Y2
+	SARQ         $0x20, DI
+	VPBROADCASTQ (BX)(DI*8), Y3
 	VPBLENDD     $0x3f, Y2, Y3, Y2
 	VPBLENDD     $0x0f, Y0, Y2, Y0
-	MOVQ         16(CX), R8
-	MOVLQSX      R8, R9
-	VPBROADCASTQ (BX)(R9*8), Y2
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y3
+	MOVQ         16(CX), DI
+	MOVLQSX      DI, R8
+	VPBROADCASTQ (BX)(R8*8), Y2
+	SARQ         $0x20, DI
+	VPBROADCASTQ (BX)(DI*8), Y3
 	VPBLENDD     $0x03, Y2, Y3, Y2
 	MOVQ         24(CX), CX
-	MOVLQSX      CX, R8
-	VPBROADCASTQ (BX)(R8*8), Y3
+	MOVLQSX      CX, DI
+	VPBROADCASTQ (BX)(DI*8), Y3
 	SARQ         $0x20, CX
 	VPBROADCASTQ (BX)(CX*8), Y4
 	VPBLENDD     $0x3f, Y3, Y4, Y3
@@ -5538,10 +5593,10 @@ L3:
 	VPMOVSXDQ    X1, Y1
 	VPMASKMOVQ   Y0, Y3, (DX)(SI*8)
 	VPMASKMOVQ   Y2, Y1, 32(DX)(SI*8)
-	LEAQ         (SI)(DI*1), AX
+	ADDQ         AX, SI
 
 L5:
-	MOVQ AX, done+48(FP)
+	MOVQ SI, done+48(FP)
 	VZEROUPPER
 	RET
 
@@ -5565,327 +5620,331 @@ DATA constants<>+128(SB)/8, $0x0706050403020100
 DATA constants<>+136(SB)/8, $0x0f0e0d0c0b0a0908
 DATA constants<>+144(SB)/8, $0x1716151413121110
 DATA constants<>+152(SB)/8, $0x1f1e1d1c1b1a1918
-DATA constants<>+160(SB)/8, $0x0000000000000000
-DATA constants<>+168(SB)/8, $0x0000000000000000
-DATA constants<>+176(SB)/8, $0x0000000000000000
-DATA constants<>+184(SB)/8, $0x0000000000000000
+DATA constants<>+160(SB)/8, $0x0b0a030209080100
+DATA constants<>+168(SB)/8, $0x0f0e07060d0c0504
+DATA constants<>+176(SB)/8, $0x0b0a030209080100
+DATA constants<>+184(SB)/8, $0x0f0e07060d0c0504
 DATA constants<>+192(SB)/8, $0x0000000000000000
 DATA constants<>+200(SB)/8, $0x0000000000000000
 DATA constants<>+208(SB)/8, $0x0000000000000000
 DATA constants<>+216(SB)/8, $0x0000000000000000
-DATA constants<>+224(SB)/8, $0x0101010101010101
-DATA constants<>+232(SB)/8, $0x0101010101010101
-DATA constants<>+240(SB)/8, $0x0101010101010101
-DATA constants<>+248(SB)/8, $0x0101010101010101
+DATA constants<>+224(SB)/8, $0x0000000000000000
+DATA constants<>+232(SB)/8, $0x0000000000000000
+DATA constants<>+240(SB)/8, $0x0000000000000000
+DATA constants<>+248(SB)/8, $0x0000000000000000
 DATA constants<>+256(SB)/8, $0x0101010101010101
 DATA constants<>+264(SB)/8, $0x0101010101010101
 DATA constants<>+272(SB)/8, $0x0101010101010101
 DATA constants<>+280(SB)/8, $0x0101010101010101
-DATA constants<>+288(SB)/8, $0x0706050403020100
-DATA constants<>+296(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+304(SB)/8, $0x1716151413121110
-DATA constants<>+312(SB)/8, $0x1f1e1d1c1b1a1918
-DATA constants<>+320(SB)/8, $0xffffffffffffffff
-DATA constants<>+328(SB)/8, $0xffffffffffffffff
-DATA constants<>+336(SB)/8, $0xffffffffffffffff
-DATA constants<>+344(SB)/8, $0xffffffffffffffff
-DATA constants<>+352(SB)/8, $0x0706050403020100
-DATA constants<>+360(SB)/8, $0x0706050403020100
-DATA constants<>+368(SB)/8, $0x0706050403020100
-DATA constants<>+376(SB)/8, $0x0706050403020100
-DATA constants<>+384(SB)/8, $0x0000000000000000
-DATA constants<>+392(SB)/8, $0x0000000000000000
-DATA constants<>+400(SB)/8, $0x0000000000000000
-DATA constants<>+408(SB)/8, $0x0000000000000000
-DATA constants<>+416(SB)/8, $0x0000000100000000
-DATA constants<>+424(SB)/8, $0x0000000300000002
-DATA constants<>+432(SB)/8, $0x0000000500000004
-DATA constants<>+440(SB)/8, $0x0000000700000006
-DATA constants<>+448(SB)/8, $0x0000000900000008
-DATA constants<>+456(SB)/8, $0x0000000b0000000a
-DATA constants<>+464(SB)/8, $0x0000000d0000000c
-DATA constants<>+472(SB)/8, $0x0000000f0000000e
-DATA constants<>+480(SB)/8, $0x0808080808080808
-DATA constants<>+488(SB)/8, $0x0808080808080800
-DATA constants<>+496(SB)/8, $0x0808080808080801
-DATA constants<>+504(SB)/8, $0x0808080808080100
-DATA constants<>+512(SB)/8, $0x0808080808080802
-DATA constants<>+520(SB)/8, $0x0808080808080200
-DATA constants<>+528(SB)/8, $0x0808080808080201
-DATA constants<>+536(SB)/8, $0x0808080808020100
-DATA constants<>+544(SB)/8, $0x0808080808080803
-DATA constants<>+552(SB)/8, $0x0808080808080300
-DATA constants<>+560(SB)/8, $0x0808080808080301
-DATA constants<>+568(SB)/8, $0x0808080808030100
-DATA constants<>+576(SB)/8, $0x0808080808080302
-DATA constants<>+584(SB)/8, $0x0808080808030200
-DATA constants<>+592(SB)/8, $0x0808080808030201
-DATA constants<>+600(SB)/8, $0x0808080803020100
-DATA constants<>+608(SB)/8, $0x0808080808080804
-DATA constants<>+616(SB)/8, $0x0808080808080400
-DATA constants<>+624(SB)/8, $0x0808080808080401
-DATA constants<>+632(SB)/8, $0x0808080808040100
-DATA constants<>+640(SB)/8, $0x0808080808080402
-DATA constants<>+648(SB)/8, $0x0808080808040200
-DATA constants<>+656(SB)/8, $0x0808080808040201
-DATA constants<>+664(SB)/8, $0x0808080804020100
-DATA constants<>+672(SB)/8, $0x0808080808080403
-DATA constants<>+680(SB)/8, $0x0808080808040300
-DATA constants<>+688(SB)/8, $0x0808080808040301
-DATA constants<>+696(SB)/8, $0x0808080804030100
-DATA constants<>+704(SB)/8, $0x0808080808040302
-DATA constants<>+712(SB)/8, $0x0808080804030200
-DATA constants<>+720(SB)/8, $0x0808080804030201
-DATA constants<>+728(SB)/8, $0x0808080403020100
-DATA constants<>+736(SB)/8, $0x0808080808080805
-DATA constants<>+744(SB)/8, $0x0808080808080500
-DATA constants<>+752(SB)/8, $0x0808080808080501
-DATA constants<>+760(SB)/8, $0x0808080808050100
-DATA constants<>+768(SB)/8, $0x0808080808080502
-DATA constants<>+776(SB)/8, $0x0808080808050200
-DATA constants<>+784(SB)/8, $0x0808080808050201
-DATA constants<>+792(SB)/8, $0x0808080805020100
-DATA constants<>+800(SB)/8, $0x0808080808080503
-DATA constants<>+808(SB)/8, $0x0808080808050300
-DATA constants<>+816(SB)/8, $0x0808080808050301
-DATA constants<>+824(SB)/8, $0x0808080805030100
-DATA constants<>+832(SB)/8, $0x0808080808050302
-DATA constants<>+840(SB)/8, $0x0808080805030200
-DATA constants<>+848(SB)/8, $0x0808080805030201
-DATA constants<>+856(SB)/8, $0x0808080503020100
-DATA constants<>+864(SB)/8, $0x0808080808080504
-DATA constants<>+872(SB)/8, $0x0808080808050400
-DATA constants<>+880(SB)/8, $0x0808080808050401
-DATA constants<>+888(SB)/8, $0x0808080805040100
-DATA constants<>+896(SB)/8, $0x0808080808050402
-DATA constants<>+904(SB)/8, $0x0808080805040200
-DATA constants<>+912(SB)/8, $0x0808080805040201
-DATA constants<>+920(SB)/8, $0x0808080504020100
-DATA constants<>+928(SB)/8, $0x0808080808050403
-DATA constants<>+936(SB)/8, $0x0808080805040300
-DATA constants<>+944(SB)/8, $0x0808080805040301
-DATA constants<>+952(SB)/8, $0x0808080504030100
-DATA constants<>+960(SB)/8, $0x0808080805040302
-DATA constants<>+968(SB)/8, $0x0808080504030200
-DATA constants<>+976(SB)/8, $0x0808080504030201
-DATA constants<>+984(SB)/8, $0x0808050403020100
-DATA constants<>+992(SB)/8, $0x0808080808080806
-DATA constants<>+1000(SB)/8, $0x0808080808080600
-DATA constants<>+1008(SB)/8, $0x0808080808080601
-DATA constants<>+1016(SB)/8, $0x0808080808060100
-DATA constants<>+1024(SB)/8, $0x0808080808080602
-DATA constants<>+1032(SB)/8, $0x0808080808060200
-DATA constants<>+1040(SB)/8, $0x0808080808060201
-DATA constants<>+1048(SB)/8, $0x0808080806020100
-DATA constants<>+1056(SB)/8, $0x0808080808080603
-DATA constants<>+1064(SB)/8, $0x0808080808060300
-DATA constants<>+1072(SB)/8, $0x0808080808060301
-DATA constants<>+1080(SB)/8, $0x0808080806030100
-DATA constants<>+1088(SB)/8, $0x0808080808060302
-DATA constants<>+1096(SB)/8, $0x0808080806030200
-DATA constants<>+1104(SB)/8, $0x0808080806030201
-DATA constants<>+1112(SB)/8, $0x0808080603020100
-DATA constants<>+1120(SB)/8, $0x0808080808080604
-DATA constants<>+1128(SB)/8, $0x0808080808060400
-DATA constants<>+1136(SB)/8, $0x0808080808060401
-DATA constants<>+1144(SB)/8, $0x0808080806040100
-DATA constants<>+1152(SB)/8, $0x0808080808060402
-DATA constants<>+1160(SB)/8, $0x0808080806040200
-DATA constants<>+1168(SB)/8, $0x0808080806040201
-DATA constants<>+1176(SB)/8, $0x0808080604020100
-DATA constants<>+1184(SB)/8, $0x0808080808060403
-DATA constants<>+1192(SB)/8, $0x0808080806040300
-DATA constants<>+1200(SB)/8, $0x0808080806040301
-DATA constants<>+1208(SB)/8, $0x0808080604030100
-DATA constants<>+1216(SB)/8, $0x0808080806040302
-DATA constants<>+1224(SB)/8, $0x0808080604030200
-DATA constants<>+1232(SB)/8, $0x0808080604030201
-DATA constants<>+1240(SB)/8, $0x0808060403020100
-DATA constants<>+1248(SB)/8, $0x0808080808080605
-DATA constants<>+1256(SB)/8, $0x0808080808060500
-DATA constants<>+1264(SB)/8, $0x0808080808060501
-DATA constants<>+1272(SB)/8, $0x0808080806050100
-DATA constants<>+1280(SB)/8, $0x0808080808060502
-DATA constants<>+1288(SB)/8, $0x0808080806050200
-DATA constants<>+1296(SB)/8, $0x0808080806050201
-DATA constants<>+1304(SB)/8, $0x0808080605020100
-DATA constants<>+1312(SB)/8, $0x0808080808060503
-DATA constants<>+1320(SB)/8, $0x0808080806050300
-DATA constants<>+1328(SB)/8, $0x0808080806050301
-DATA constants<>+1336(SB)/8, $0x0808080605030100
-DATA constants<>+1344(SB)/8, $0x0808080806050302
-DATA constants<>+1352(SB)/8, $0x0808080605030200
-DATA constants<>+1360(SB)/8, $0x0808080605030201
-DATA constants<>+1368(SB)/8, $0x0808060503020100
-DATA constants<>+1376(SB)/8, $0x0808080808060504
-DATA constants<>+1384(SB)/8, $0x0808080806050400
-DATA constants<>+1392(SB)/8, $0x0808080806050401
-DATA constants<>+1400(SB)/8, $0x0808080605040100
-DATA constants<>+1408(SB)/8, $0x0808080806050402
-DATA constants<>+1416(SB)/8, $0x0808080605040200
-DATA constants<>+1424(SB)/8, $0x0808080605040201
-DATA constants<>+1432(SB)/8, $0x0808060504020100
-DATA constants<>+1440(SB)/8, $0x0808080806050403
-DATA constants<>+1448(SB)/8, $0x0808080605040300
-DATA constants<>+1456(SB)/8, $0x0808080605040301
-DATA constants<>+1464(SB)/8, $0x0808060504030100
-DATA constants<>+1472(SB)/8, $0x0808080605040302
-DATA constants<>+1480(SB)/8, $0x0808060504030200
-DATA constants<>+1488(SB)/8, $0x0808060504030201
-DATA constants<>+1496(SB)/8, $0x0806050403020100
-DATA constants<>+1504(SB)/8, $0x0808080808080807
-DATA constants<>+1512(SB)/8, $0x0808080808080700
-DATA constants<>+1520(SB)/8, $0x0808080808080701
-DATA constants<>+1528(SB)/8, $0x0808080808070100
-DATA constants<>+1536(SB)/8, $0x0808080808080702
-DATA constants<>+1544(SB)/8, $0x0808080808070200
-DATA constants<>+1552(SB)/8, $0x0808080808070201
-DATA constants<>+1560(SB)/8, $0x0808080807020100
-DATA constants<>+1568(SB)/8, $0x0808080808080703
-DATA constants<>+1576(SB)/8, $0x0808080808070300
-DATA constants<>+1584(SB)/8, $0x0808080808070301
-DATA constants<>+1592(SB)/8, $0x0808080807030100
-DATA constants<>+1600(SB)/8, $0x0808080808070302
-DATA constants<>+1608(SB)/8, $0x0808080807030200
-DATA constants<>+1616(SB)/8, $0x0808080807030201
-DATA constants<>+1624(SB)/8, $0x0808080703020100
-DATA constants<>+1632(SB)/8, $0x0808080808080704
-DATA constants<>+1640(SB)/8, $0x0808080808070400
-DATA constants<>+1648(SB)/8, $0x0808080808070401
-DATA constants<>+1656(SB)/8, $0x0808080807040100
-DATA constants<>+1664(SB)/8, $0x0808080808070402
-DATA constants<>+1672(SB)/8, $0x0808080807040200
-DATA constants<>+1680(SB)/8, $0x0808080807040201
-DATA constants<>+1688(SB)/8, $0x0808080704020100
-DATA constants<>+1696(SB)/8, $0x0808080808070403
-DATA constants<>+1704(SB)/8, $0x0808080807040300
-DATA constants<>+1712(SB)/8, $0x0808080807040301
-DATA constants<>+1720(SB)/8, $0x0808080704030100
-DATA constants<>+1728(SB)/8, $0x0808080807040302
-DATA constants<>+1736(SB)/8, $0x0808080704030200
-DATA constants<>+1744(SB)/8, $0x0808080704030201
-DATA constants<>+1752(SB)/8, $0x0808070403020100
-DATA constants<>+1760(SB)/8, $0x0808080808080705
-DATA constants<>+1768(SB)/8, $0x0808080808070500
-DATA constants<>+1776(SB)/8, $0x0808080808070501
-DATA constants<>+1784(SB)/8, $0x0808080807050100
-DATA constants<>+1792(SB)/8, $0x0808080808070502
-DATA constants<>+1800(SB)/8, $0x0808080807050200
-DATA constants<>+1808(SB)/8, $0x0808080807050201
-DATA constants<>+1816(SB)/8, $0x0808080705020100
-DATA constants<>+1824(SB)/8, $0x0808080808070503
-DATA constants<>+1832(SB)/8, $0x0808080807050300
-DATA constants<>+1840(SB)/8, $0x0808080807050301
-DATA constants<>+1848(SB)/8, $0x0808080705030100
-DATA constants<>+1856(SB)/8, $0x0808080807050302
-DATA constants<>+1864(SB)/8, $0x0808080705030200
-DATA constants<>+1872(SB)/8, $0x0808080705030201
-DATA constants<>+1880(SB)/8, $0x0808070503020100
-DATA constants<>+1888(SB)/8, $0x0808080808070504
-DATA constants<>+1896(SB)/8, $0x0808080807050400
-DATA constants<>+1904(SB)/8, $0x0808080807050401
-DATA constants<>+1912(SB)/8, $0x0808080705040100
-DATA constants<>+1920(SB)/8, $0x0808080807050402
-DATA constants<>+1928(SB)/8, $0x0808080705040200
-DATA constants<>+1936(SB)/8, $0x0808080705040201
-DATA constants<>+1944(SB)/8, $0x0808070504020100
-DATA constants<>+1952(SB)/8, $0x0808080807050403
-DATA constants<>+1960(SB)/8, $0x0808080705040300
-DATA constants<>+1968(SB)/8, $0x0808080705040301
-DATA constants<>+1976(SB)/8, $0x0808070504030100
-DATA constants<>+1984(SB)/8, $0x0808080705040302
-DATA constants<>+1992(SB)/8, $0x0808070504030200
-DATA constants<>+2000(SB)/8, $0x0808070504030201
-DATA constants<>+2008(SB)/8, $0x0807050403020100
-DATA constants<>+2016(SB)/8, $0x0808080808080706
-DATA constants<>+2024(SB)/8, $0x0808080808070600
-DATA constants<>+2032(SB)/8, $0x0808080808070601
-DATA constants<>+2040(SB)/8, $0x0808080807060100
-DATA constants<>+2048(SB)/8, $0x0808080808070602
-DATA constants<>+2056(SB)/8, $0x0808080807060200
-DATA constants<>+2064(SB)/8, $0x0808080807060201
-DATA constants<>+2072(SB)/8, $0x0808080706020100
-DATA constants<>+2080(SB)/8, $0x0808080808070603
-DATA constants<>+2088(SB)/8, $0x0808080807060300
-DATA constants<>+2096(SB)/8, $0x0808080807060301
-DATA constants<>+2104(SB)/8, $0x0808080706030100
-DATA constants<>+2112(SB)/8, $0x0808080807060302
-DATA constants<>+2120(SB)/8, $0x0808080706030200
-DATA constants<>+2128(SB)/8, $0x0808080706030201
-DATA constants<>+2136(SB)/8, $0x0808070603020100
-DATA constants<>+2144(SB)/8, $0x0808080808070604
-DATA constants<>+2152(SB)/8, $0x0808080807060400
-DATA constants<>+2160(SB)/8, $0x0808080807060401
-DATA constants<>+2168(SB)/8, $0x0808080706040100
-DATA constants<>+2176(SB)/8, $0x0808080807060402
-DATA constants<>+2184(SB)/8, $0x0808080706040200
-DATA constants<>+2192(SB)/8, $0x0808080706040201
-DATA constants<>+2200(SB)/8, $0x0808070604020100
-DATA constants<>+2208(SB)/8, $0x0808080807060403
-DATA constants<>+2216(SB)/8, $0x0808080706040300
-DATA constants<>+2224(SB)/8, $0x0808080706040301
-DATA constants<>+2232(SB)/8, $0x0808070604030100
-DATA constants<>+2240(SB)/8, $0x0808080706040302
-DATA constants<>+2248(SB)/8, $0x0808070604030200
-DATA constants<>+2256(SB)/8, $0x0808070604030201
-DATA constants<>+2264(SB)/8, $0x0807060403020100
-DATA constants<>+2272(SB)/8, $0x0808080808070605
-DATA constants<>+2280(SB)/8, $0x0808080807060500
-DATA constants<>+2288(SB)/8, $0x0808080807060501
-DATA constants<>+2296(SB)/8, $0x0808080706050100
-DATA constants<>+2304(SB)/8, $0x0808080807060502
-DATA constants<>+2312(SB)/8, $0x0808080706050200
-DATA constants<>+2320(SB)/8, $0x0808080706050201
-DATA constants<>+2328(SB)/8, $0x0808070605020100
-DATA constants<>+2336(SB)/8, $0x0808080807060503
-DATA constants<>+2344(SB)/8, $0x0808080706050300
-DATA constants<>+2352(SB)/8, $0x0808080706050301
-DATA constants<>+2360(SB)/8, $0x0808070605030100
-DATA constants<>+2368(SB)/8, $0x0808080706050302
-DATA constants<>+2376(SB)/8, $0x0808070605030200
-DATA constants<>+2384(SB)/8, $0x0808070605030201
-DATA constants<>+2392(SB)/8, $0x0807060503020100
-DATA constants<>+2400(SB)/8, $0x0808080807060504
-DATA constants<>+2408(SB)/8, $0x0808080706050400
-DATA constants<>+2416(SB)/8, $0x0808080706050401
-DATA constants<>+2424(SB)/8, $0x0808070605040100
-DATA constants<>+2432(SB)/8, $0x0808080706050402
-DATA constants<>+2440(SB)/8, $0x0808070605040200
-DATA constants<>+2448(SB)/8, $0x0808070605040201
-DATA constants<>+2456(SB)/8, $0x0807060504020100
-DATA constants<>+2464(SB)/8, $0x0808080706050403
-DATA constants<>+2472(SB)/8, $0x0808070605040300
-DATA constants<>+2480(SB)/8, $0x0808070605040301
-DATA constants<>+2488(SB)/8, $0x0807060504030100
-DATA constants<>+2496(SB)/8, $0x0808070605040302
-DATA constants<>+2504(SB)/8, $0x0807060504030200
-DATA constants<>+2512(SB)/8, $0x0807060504030201
-DATA constants<>+2520(SB)/8, $0x0706050403020100
-DATA constants<>+2528(SB)/8, $0x0000000100000000
-DATA constants<>+2536(SB)/8, $0x0000000300000002
-DATA constants<>+2544(SB)/8, $0x0000000500000004
-DATA constants<>+2552(SB)/8, $0x0000000700000006
-DATA constants<>+2560(SB)/8, $0x0000000000000000
-DATA constants<>+2568(SB)/8, $0x0000000000000001
-DATA constants<>+2576(SB)/8, $0x0000000000000002
-DATA constants<>+2584(SB)/8, $0x0000000000000003
-DATA constants<>+2592(SB)/8, $0x0000000000000004
-DATA constants<>+2600(SB)/8, $0x0000000000000005
-DATA constants<>+2608(SB)/8, $0x0000000000000006
-DATA constants<>+2616(SB)/8, $0x0000000000000007
-DATA constants<>+2624(SB)/8, $0x0000000000000000
-DATA constants<>+2632(SB)/8, $0x0000000000000001
-DATA constants<>+2640(SB)/8, $0x0000000000000002
-DATA constants<>+2648(SB)/8, $0x0000000000000003
-DATA constants<>+2656(SB)/8, $0x0706050403020100
-DATA constants<>+2664(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+2672(SB)/8, $0x0706050403020100
-DATA constants<>+2680(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+2688(SB)/8, $0x8000000080000000
-DATA constants<>+2696(SB)/8, $0x8000000080000000
-DATA constants<>+2704(SB)/8, $0x8000000080000000
-DATA constants<>+2712(SB)/8, $0x8000000080000000
-GLOBL constants<>(SB), RODATA|NOPTR, $2720
+DATA constants<>+288(SB)/8, $0x0101010101010101
+DATA constants<>+296(SB)/8, $0x0101010101010101
+DATA constants<>+304(SB)/8, $0x0101010101010101
+DATA constants<>+312(SB)/8, $0x0101010101010101
+DATA constants<>+320(SB)/8, $0x0706050403020100
+DATA constants<>+328(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+336(SB)/8, $0x1716151413121110
+DATA constants<>+344(SB)/8, $0x1f1e1d1c1b1a1918
+DATA constants<>+352(SB)/8, $0xffffffffffffffff
+DATA constants<>+360(SB)/8, $0xffffffffffffffff
+DATA constants<>+368(SB)/8, $0xffffffffffffffff
+DATA constants<>+376(SB)/8, $0xffffffffffffffff
+DATA constants<>+384(SB)/8, $0x0706050403020100
+DATA constants<>+392(SB)/8, $0x0706050403020100
+DATA constants<>+400(SB)/8, $0x0706050403020100
+DATA constants<>+408(SB)/8, $0x0706050403020100
+DATA constants<>+416(SB)/8, $0x0000000000000000
+DATA constants<>+424(SB)/8, $0x0000000000000000
+DATA constants<>+432(SB)/8, $0x0000000000000000
+DATA constants<>+440(SB)/8, $0x0000000000000000
+DATA constants<>+448(SB)/8, $0x0000000100000000
+DATA constants<>+456(SB)/8, $0x0000000300000002
+DATA constants<>+464(SB)/8, $0x0000000500000004
+DATA constants<>+472(SB)/8, $0x0000000700000006
+DATA constants<>+480(SB)/8, $0x0000000900000008
+DATA constants<>+488(SB)/8, $0x0000000b0000000a
+DATA constants<>+496(SB)/8, $0x0000000d0000000c
+DATA constants<>+504(SB)/8, $0x0000000f0000000e
+DATA constants<>+512(SB)/8, $0x0808080808080808
+DATA constants<>+520(SB)/8, $0x0808080808080800
+DATA constants<>+528(SB)/8, $0x0808080808080801
+DATA constants<>+536(SB)/8, $0x0808080808080100
+DATA constants<>+544(SB)/8, $0x0808080808080802
+DATA constants<>+552(SB)/8, $0x0808080808080200
+DATA constants<>+560(SB)/8, $0x0808080808080201
+DATA constants<>+568(SB)/8, $0x0808080808020100
+DATA constants<>+576(SB)/8, $0x0808080808080803
+DATA constants<>+584(SB)/8, $0x0808080808080300
+DATA constants<>+592(SB)/8, $0x0808080808080301
+DATA constants<>+600(SB)/8, $0x0808080808030100
+DATA constants<>+608(SB)/8, $0x0808080808080302
+DATA constants<>+616(SB)/8, $0x0808080808030200
+DATA constants<>+624(SB)/8, $0x0808080808030201
+DATA constants<>+632(SB)/8, $0x0808080803020100
+DATA constants<>+640(SB)/8, $0x0808080808080804
+DATA constants<>+648(SB)/8, $0x0808080808080400
+DATA constants<>+656(SB)/8, $0x0808080808080401
+DATA constants<>+664(SB)/8, $0x0808080808040100
+DATA constants<>+672(SB)/8, $0x0808080808080402
+DATA constants<>+680(SB)/8, $0x0808080808040200
+DATA constants<>+688(SB)/8, $0x0808080808040201
+DATA constants<>+696(SB)/8, $0x0808080804020100
+DATA constants<>+704(SB)/8, $0x0808080808080403
+DATA constants<>+712(SB)/8, $0x0808080808040300
+DATA constants<>+720(SB)/8, $0x0808080808040301
+DATA constants<>+728(SB)/8, $0x0808080804030100
+DATA constants<>+736(SB)/8, $0x0808080808040302
+DATA constants<>+744(SB)/8, $0x0808080804030200
+DATA constants<>+752(SB)/8, $0x0808080804030201
+DATA constants<>+760(SB)/8, $0x0808080403020100
+DATA constants<>+768(SB)/8, $0x0808080808080805
+DATA constants<>+776(SB)/8, $0x0808080808080500
+DATA constants<>+784(SB)/8, $0x0808080808080501
+DATA constants<>+792(SB)/8, $0x0808080808050100
+DATA constants<>+800(SB)/8, $0x0808080808080502
+DATA constants<>+808(SB)/8, $0x0808080808050200
+DATA constants<>+816(SB)/8, $0x0808080808050201
+DATA constants<>+824(SB)/8, $0x0808080805020100
+DATA constants<>+832(SB)/8, $0x0808080808080503
+DATA constants<>+840(SB)/8, $0x0808080808050300
+DATA constants<>+848(SB)/8, $0x0808080808050301
+DATA constants<>+856(SB)/8, $0x0808080805030100
+DATA constants<>+864(SB)/8, $0x0808080808050302
+DATA constants<>+872(SB)/8, $0x0808080805030200
+DATA constants<>+880(SB)/8, $0x0808080805030201
+DATA constants<>+888(SB)/8, $0x0808080503020100
+DATA constants<>+896(SB)/8, $0x0808080808080504
+DATA constants<>+904(SB)/8, $0x0808080808050400
+DATA constants<>+912(SB)/8, $0x0808080808050401
+DATA constants<>+920(SB)/8, $0x0808080805040100
+DATA constants<>+928(SB)/8, $0x0808080808050402
+DATA constants<>+936(SB)/8, $0x0808080805040200
+DATA constants<>+944(SB)/8, $0x0808080805040201
+DATA constants<>+952(SB)/8, $0x0808080504020100
+DATA constants<>+960(SB)/8, $0x0808080808050403
+DATA constants<>+968(SB)/8, $0x0808080805040300
+DATA constants<>+976(SB)/8, $0x0808080805040301
+DATA constants<>+984(SB)/8, $0x0808080504030100
+DATA constants<>+992(SB)/8, $0x0808080805040302
+DATA constants<>+1000(SB)/8, $0x0808080504030200
+DATA constants<>+1008(SB)/8, $0x0808080504030201
+DATA constants<>+1016(SB)/8, $0x0808050403020100
+DATA constants<>+1024(SB)/8, $0x0808080808080806
+DATA constants<>+1032(SB)/8, $0x0808080808080600
+DATA constants<>+1040(SB)/8, $0x0808080808080601
+DATA constants<>+1048(SB)/8, $0x0808080808060100
+DATA constants<>+1056(SB)/8, $0x0808080808080602
+DATA constants<>+1064(SB)/8, $0x0808080808060200
+DATA constants<>+1072(SB)/8, $0x0808080808060201
+DATA constants<>+1080(SB)/8, $0x0808080806020100
+DATA constants<>+1088(SB)/8, $0x0808080808080603
+DATA constants<>+1096(SB)/8, $0x0808080808060300
+DATA constants<>+1104(SB)/8, $0x0808080808060301
+DATA constants<>+1112(SB)/8, $0x0808080806030100
+DATA constants<>+1120(SB)/8, $0x0808080808060302
+DATA constants<>+1128(SB)/8, $0x0808080806030200
+DATA constants<>+1136(SB)/8, $0x0808080806030201
+DATA constants<>+1144(SB)/8, $0x0808080603020100
+DATA constants<>+1152(SB)/8, $0x0808080808080604
+DATA constants<>+1160(SB)/8, $0x0808080808060400
+DATA constants<>+1168(SB)/8, $0x0808080808060401
+DATA constants<>+1176(SB)/8, $0x0808080806040100
+DATA constants<>+1184(SB)/8, $0x0808080808060402
+DATA constants<>+1192(SB)/8, $0x0808080806040200
+DATA constants<>+1200(SB)/8, $0x0808080806040201
+DATA constants<>+1208(SB)/8, $0x0808080604020100
+DATA constants<>+1216(SB)/8, $0x0808080808060403
+DATA constants<>+1224(SB)/8, $0x0808080806040300
+DATA constants<>+1232(SB)/8, $0x0808080806040301
+DATA constants<>+1240(SB)/8, $0x0808080604030100
+DATA constants<>+1248(SB)/8, $0x0808080806040302
+DATA constants<>+1256(SB)/8, $0x0808080604030200
+DATA constants<>+1264(SB)/8, $0x0808080604030201
+DATA constants<>+1272(SB)/8, $0x0808060403020100
+DATA constants<>+1280(SB)/8, $0x0808080808080605
+DATA constants<>+1288(SB)/8, $0x0808080808060500
+DATA constants<>+1296(SB)/8, $0x0808080808060501
+DATA constants<>+1304(SB)/8, $0x0808080806050100
+DATA constants<>+1312(SB)/8, $0x0808080808060502
+DATA constants<>+1320(SB)/8, $0x0808080806050200
+DATA constants<>+1328(SB)/8, $0x0808080806050201
+DATA constants<>+1336(SB)/8, $0x0808080605020100
+DATA constants<>+1344(SB)/8, $0x0808080808060503
+DATA constants<>+1352(SB)/8, $0x0808080806050300
+DATA constants<>+1360(SB)/8, $0x0808080806050301
+DATA constants<>+1368(SB)/8, $0x0808080605030100
+DATA constants<>+1376(SB)/8, $0x0808080806050302
+DATA constants<>+1384(SB)/8, $0x0808080605030200
+DATA constants<>+1392(SB)/8, $0x0808080605030201
+DATA constants<>+1400(SB)/8, $0x0808060503020100
+DATA constants<>+1408(SB)/8, $0x0808080808060504
+DATA constants<>+1416(SB)/8, $0x0808080806050400
+DATA constants<>+1424(SB)/8, $0x0808080806050401
+DATA constants<>+1432(SB)/8, $0x0808080605040100
+DATA constants<>+1440(SB)/8, $0x0808080806050402
+DATA constants<>+1448(SB)/8, $0x0808080605040200
+DATA constants<>+1456(SB)/8, $0x0808080605040201
+DATA constants<>+1464(SB)/8, $0x0808060504020100
+DATA constants<>+1472(SB)/8, $0x0808080806050403
+DATA constants<>+1480(SB)/8, $0x0808080605040300
+DATA constants<>+1488(SB)/8, $0x0808080605040301
+DATA constants<>+1496(SB)/8, $0x0808060504030100
+DATA constants<>+1504(SB)/8, $0x0808080605040302
+DATA constants<>+1512(SB)/8, $0x0808060504030200
+DATA constants<>+1520(SB)/8, $0x0808060504030201
+DATA constants<>+1528(SB)/8, $0x0806050403020100
+DATA constants<>+1536(SB)/8, $0x0808080808080807
+DATA constants<>+1544(SB)/8, $0x0808080808080700
+DATA constants<>+1552(SB)/8, $0x0808080808080701
+DATA constants<>+1560(SB)/8, $0x0808080808070100
+DATA constants<>+1568(SB)/8, $0x0808080808080702
+DATA constants<>+1576(SB)/8, $0x0808080808070200
+DATA constants<>+1584(SB)/8, $0x0808080808070201
+DATA constants<>+1592(SB)/8, $0x0808080807020100
+DATA constants<>+1600(SB)/8, $0x0808080808080703
+DATA constants<>+1608(SB)/8, $0x0808080808070300
+DATA constants<>+1616(SB)/8, $0x0808080808070301
+DATA constants<>+1624(SB)/8, $0x0808080807030100
+DATA constants<>+1632(SB)/8, $0x0808080808070302
+DATA constants<>+1640(SB)/8, $0x0808080807030200
+DATA constants<>+1648(SB)/8, $0x0808080807030201
+DATA constants<>+1656(SB)/8, $0x0808080703020100
+DATA constants<>+1664(SB)/8, $0x0808080808080704
+DATA constants<>+1672(SB)/8, $0x0808080808070400
+DATA constants<>+1680(SB)/8, $0x0808080808070401
+DATA constants<>+1688(SB)/8, $0x0808080807040100
+DATA constants<>+1696(SB)/8, $0x0808080808070402
+DATA constants<>+1704(SB)/8, $0x0808080807040200
+DATA constants<>+1712(SB)/8, $0x0808080807040201
+DATA constants<>+1720(SB)/8, $0x0808080704020100
+DATA constants<>+1728(SB)/8, $0x0808080808070403
+DATA constants<>+1736(SB)/8, $0x0808080807040300
+DATA constants<>+1744(SB)/8, $0x0808080807040301
+DATA constants<>+1752(SB)/8, $0x0808080704030100
+DATA constants<>+1760(SB)/8, $0x0808080807040302
+DATA constants<>+1768(SB)/8, $0x0808080704030200
+DATA constants<>+1776(SB)/8, $0x0808080704030201
+DATA constants<>+1784(SB)/8, $0x0808070403020100
+DATA constants<>+1792(SB)/8, $0x0808080808080705
+DATA constants<>+1800(SB)/8, $0x0808080808070500
+DATA constants<>+1808(SB)/8, $0x0808080808070501
+DATA constants<>+1816(SB)/8, $0x0808080807050100
+DATA constants<>+1824(SB)/8, $0x0808080808070502
+DATA constants<>+1832(SB)/8, $0x0808080807050200
+DATA constants<>+1840(SB)/8, $0x0808080807050201
+DATA constants<>+1848(SB)/8, $0x0808080705020100
+DATA constants<>+1856(SB)/8, $0x0808080808070503
+DATA constants<>+1864(SB)/8, $0x0808080807050300
+DATA constants<>+1872(SB)/8, $0x0808080807050301
+DATA constants<>+1880(SB)/8, $0x0808080705030100
+DATA constants<>+1888(SB)/8, $0x0808080807050302
+DATA constants<>+1896(SB)/8, $0x0808080705030200
+DATA constants<>+1904(SB)/8, $0x0808080705030201
+DATA constants<>+1912(SB)/8, $0x0808070503020100
+DATA constants<>+1920(SB)/8, $0x0808080808070504
+DATA constants<>+1928(SB)/8, $0x0808080807050400
+DATA constants<>+1936(SB)/8, $0x0808080807050401
+DATA constants<>+1944(SB)/8, $0x0808080705040100
+DATA constants<>+1952(SB)/8, $0x0808080807050402
+DATA constants<>+1960(SB)/8, $0x0808080705040200
+DATA constants<>+1968(SB)/8, $0x0808080705040201
+DATA constants<>+1976(SB)/8, $0x0808070504020100
+DATA constants<>+1984(SB)/8, $0x0808080807050403
+DATA constants<>+1992(SB)/8, $0x0808080705040300
+DATA constants<>+2000(SB)/8, $0x0808080705040301
+DATA constants<>+2008(SB)/8, $0x0808070504030100
+DATA constants<>+2016(SB)/8, $0x0808080705040302
+DATA constants<>+2024(SB)/8, $0x0808070504030200
+DATA constants<>+2032(SB)/8, $0x0808070504030201
+DATA constants<>+2040(SB)/8, $0x0807050403020100
+DATA constants<>+2048(SB)/8, $0x0808080808080706
+DATA constants<>+2056(SB)/8, $0x0808080808070600
+DATA constants<>+2064(SB)/8, $0x0808080808070601
+DATA constants<>+2072(SB)/8, $0x0808080807060100
+DATA constants<>+2080(SB)/8, $0x0808080808070602
+DATA constants<>+2088(SB)/8, $0x0808080807060200
+DATA constants<>+2096(SB)/8, $0x0808080807060201
+DATA constants<>+2104(SB)/8, $0x0808080706020100
+DATA constants<>+2112(SB)/8, $0x0808080808070603
+DATA constants<>+2120(SB)/8, $0x0808080807060300
+DATA constants<>+2128(SB)/8, $0x0808080807060301
+DATA constants<>+2136(SB)/8, $0x0808080706030100
+DATA constants<>+2144(SB)/8, $0x0808080807060302
+DATA constants<>+2152(SB)/8, $0x0808080706030200
+DATA constants<>+2160(SB)/8, $0x0808080706030201
+DATA constants<>+2168(SB)/8, $0x0808070603020100
+DATA constants<>+2176(SB)/8, $0x0808080808070604
+DATA constants<>+2184(SB)/8, $0x0808080807060400
+DATA constants<>+2192(SB)/8, $0x0808080807060401
+DATA constants<>+2200(SB)/8, $0x0808080706040100
+DATA constants<>+2208(SB)/8, $0x0808080807060402
+DATA constants<>+2216(SB)/8, $0x0808080706040200
+DATA constants<>+2224(SB)/8, $0x0808080706040201
+DATA constants<>+2232(SB)/8, $0x0808070604020100
+DATA constants<>+2240(SB)/8, $0x0808080807060403
+DATA constants<>+2248(SB)/8, $0x0808080706040300
+DATA constants<>+2256(SB)/8, $0x0808080706040301
+DATA constants<>+2264(SB)/8, $0x0808070604030100
+DATA constants<>+2272(SB)/8, $0x0808080706040302
+DATA constants<>+2280(SB)/8, $0x0808070604030200
+DATA constants<>+2288(SB)/8, $0x0808070604030201
+DATA constants<>+2296(SB)/8, $0x0807060403020100
+DATA constants<>+2304(SB)/8, $0x0808080808070605
+DATA constants<>+2312(SB)/8, $0x0808080807060500
+DATA constants<>+2320(SB)/8, $0x0808080807060501
+DATA constants<>+2328(SB)/8, $0x0808080706050100
+DATA constants<>+2336(SB)/8, $0x0808080807060502
+DATA constants<>+2344(SB)/8, $0x0808080706050200
+DATA constants<>+2352(SB)/8, $0x0808080706050201
+DATA constants<>+2360(SB)/8, $0x0808070605020100
+DATA constants<>+2368(SB)/8, $0x0808080807060503
+DATA constants<>+2376(SB)/8, $0x0808080706050300
+DATA constants<>+2384(SB)/8, $0x0808080706050301
+DATA constants<>+2392(SB)/8, $0x0808070605030100
+DATA constants<>+2400(SB)/8, $0x0808080706050302
+DATA constants<>+2408(SB)/8, $0x0808070605030200
+DATA constants<>+2416(SB)/8, $0x0808070605030201
+DATA constants<>+2424(SB)/8, $0x0807060503020100
+DATA constants<>+2432(SB)/8, $0x0808080807060504
+DATA constants<>+2440(SB)/8, $0x0808080706050400
+DATA constants<>+2448(SB)/8, $0x0808080706050401
+DATA constants<>+2456(SB)/8, $0x0808070605040100
+DATA constants<>+2464(SB)/8, $0x0808080706050402
+DATA constants<>+2472(SB)/8, $0x0808070605040200
+DATA constants<>+2480(SB)/8, $0x0808070605040201
+DATA constants<>+2488(SB)/8, $0x0807060504020100
+DATA constants<>+2496(SB)/8, $0x0808080706050403
+DATA constants<>+2504(SB)/8, $0x0808070605040300
+DATA constants<>+2512(SB)/8, $0x0808070605040301
+DATA constants<>+2520(SB)/8, $0x0807060504030100
+DATA constants<>+2528(SB)/8, $0x0808070605040302
+DATA constants<>+2536(SB)/8, $0x0807060504030200
+DATA constants<>+2544(SB)/8, $0x0807060504030201
+DATA constants<>+2552(SB)/8, $0x0706050403020100
+DATA constants<>+2560(SB)/8, $0x0000000100000000
+DATA constants<>+2568(SB)/8, $0x0000000300000002
+DATA constants<>+2576(SB)/8, $0x0000000500000004
+DATA constants<>+2584(SB)/8, $0x0000000700000006
+DATA constants<>+2592(SB)/8, $0x0000000000000000
+DATA constants<>+2600(SB)/8, $0x0000000000000001
+DATA constants<>+2608(SB)/8, $0x0000000000000002
+DATA constants<>+2616(SB)/8, $0x0000000000000003
+DATA constants<>+2624(SB)/8, $0x0000000000000004
+DATA constants<>+2632(SB)/8, $0x0000000000000005
+DATA constants<>+2640(SB)/8, $0x0000000000000006
+DATA constants<>+2648(SB)/8, $0x0000000000000007
+DATA constants<>+2656(SB)/8, $0x0000000000000000
+DATA constants<>+2664(SB)/8, $0x0000000000000001
+DATA constants<>+2672(SB)/8, $0x0000000000000002
+DATA constants<>+2680(SB)/8, $0x0000000000000003
+DATA constants<>+2688(SB)/8, $0x0706050403020100
+DATA constants<>+2696(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+2704(SB)/8, $0x0706050403020100
+DATA constants<>+2712(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+2720(SB)/8, $0x8000000080000000
+DATA constants<>+2728(SB)/8, $0x8000000080000000
+DATA constants<>+2736(SB)/8, $0x8000000080000000
+DATA constants<>+2744(SB)/8, $0x8000000080000000
+GLOBL constants<>(SB), RODATA|NOPTR, $2752
 
 DATA words<>+0(SB)/8, $0xffffffffffffffff
 DATA words<>+8(SB)/8, $0x0101010101010101

@@ -31,14 +31,12 @@ TEXT ·kerngen_Less_1float32_neon_c8(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD $0, R0
 	CMP $384, R1
 	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R9
 	NEG R9, R10
 	AND $15, R10, R10
-	MOVD $0, R0
 	CMP $0, R10
 	BLE L5
 	// head
@@ -229,28 +227,27 @@ L9:
 	MOVD R1, R0
 
 L1:
-	MOVD R0, R2
 	CMP $16, R1
 	BGE L11
 	// too short for whole vectors
-	MOVD y_3+24(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R3, R3
-	ADD $-8, R1, R5
-	ADD R5<<2, R3, R6
-	FLDPQ (R6), (F0, F1)
-	MOVD x_2+16(FP), R6
-	ADD R4<<2, R6, R6
-	ADD R5<<2, R6, R7
-	FLDPQ (R7), (F2, F3)
+	MOVD y_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R2
+	ADD $-8, R1, R4
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F0, F1)
+	MOVD x_2+16(FP), R5
+	ADD R3<<2, R5, R5
+	ADD R4<<2, R5, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R7
-	ADD R7, R4, R4
-	CMP R5, R0
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R3
+	CMP R4, R0
 	BGE L13
 	NOP
 	PCALIGN $16
@@ -258,26 +255,26 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
-	ADD R0<<2, R3, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R0<<2, R6, R2
-	FLDPQ (R2), (F3, F4)
+	ADD R0<<2, R2, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R0<<2, R5, R6
+	FLDPQ (R6), (F3, F4)
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R0)(R4)
+	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
-	CMP R5, R0
+	CMP R4, R0
 	BLT L14
 
 L13:
-	FMOVD F0, (R5)(R4)
-	MOVD R1, R2
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
 
 L11:
-	MOVD R2, done+40(FP)
+	MOVD R0, done+40(FP)
 	RET
 
 // func kerngen_Less_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
@@ -319,14 +316,12 @@ TEXT ·kerngen_Less_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD $0, R0
 	CMP $384, R1
 	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R9
 	NEG R9, R10
 	AND $15, R10, R10
-	MOVD $0, R0
 	CMP $0, R10
 	BLE L5
 	// head
@@ -551,24 +546,23 @@ L9:
 	MOVD R1, R0
 
 L1:
-	MOVD R0, R2
 	CMP $16, R1
 	BGE L11
 	// too short for whole vectors
-	MOVD y_3+24(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	ADD $-8, R1, R5
-	ADD R5<<3, R3, R6
-	FLDPQ (R6), (F0, F1)
-	MOVD x_2+16(FP), R7
-	ADD R4<<3, R7, R7
-	ADD R5<<3, R7, R8
-	FLDPQ (R8), (F2, F3)
+	MOVD y_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	ADD $-8, R1, R4
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F0, F1)
+	MOVD x_2+16(FP), R6
+	ADD R3<<3, R6, R6
+	ADD R4<<3, R6, R7
+	FLDPQ (R7), (F2, F3)
 	WORD $0x6ee2e400 // fcmgt v0.2d, v0.2d, v2.2d
 	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R5), (F2, F3)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
 	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
@@ -576,9 +570,9 @@ L1:
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R4, R4
-	CMP R5, R0
+	MOVD dst_4+32(FP), R5
+	ADD R5, R3, R3
+	CMP R4, R0
 	BGE L13
 	NOP
 	PCALIGN $16
@@ -586,14 +580,14 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
-	ADD R0<<3, R3, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R0<<3, R7, R6
-	FLDPQ (R6), (F3, F4)
+	ADD R0<<3, R2, R5
+	FLDPQ (R5), (F1, F2)
+	ADD R0<<3, R6, R7
+	FLDPQ (R7), (F3, F4)
 	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R6), (F5, F6)
+	FLDPQ 32(R5), (F3, F4)
+	FLDPQ 32(R7), (F5, F6)
 	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
 	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -601,17 +595,17 @@ L14:
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R0)(R4)
+	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
-	CMP R5, R0
+	CMP R4, R0
 	BLT L14
 
 L13:
-	FMOVD F0, (R5)(R4)
-	MOVD R1, R2
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
 
 L11:
-	MOVD R2, done+40(FP)
+	MOVD R0, done+40(FP)
 	RET
 
 // func kerngen_LessOrEqual_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
@@ -641,14 +635,12 @@ TEXT ·kerngen_LessOrEqual_1float32_neon_c8(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD $0, R0
 	CMP $384, R1
 	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R9
 	NEG R9, R10
 	AND $15, R10, R10
-	MOVD $0, R0
 	CMP $0, R10
 	BLE L5
 	// head
@@ -839,28 +831,27 @@ L9:
 	MOVD R1, R0
 
 L1:
-	MOVD R0, R2
 	CMP $16, R1
 	BGE L11
 	// too short for whole vectors
-	MOVD y_3+24(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R3, R3
-	ADD $-8, R1, R5
-	ADD R5<<2, R3, R6
-	FLDPQ (R6), (F0, F1)
-	MOVD x_2+16(FP), R6
-	ADD R4<<2, R6, R6
-	ADD R5<<2, R6, R7
-	FLDPQ (R7), (F2, F3)
+	MOVD y_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R2
+	ADD $-8, R1, R4
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F0, F1)
+	MOVD x_2+16(FP), R5
+	ADD R3<<2, R5, R5
+	ADD R4<<2, R5, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x6e22e400 // fcmge v0.4s, v0.4s, v2.4s
 	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R7
-	ADD R7, R4, R4
-	CMP R5, R0
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R3
+	CMP R4, R0
 	BGE L13
 	NOP
 	PCALIGN $16
@@ -868,26 +859,26 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
-	ADD R0<<2, R3, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R0<<2, R6, R2
-	FLDPQ (R2), (F3, F4)
+	ADD R0<<2, R2, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R0<<2, R5, R6
+	FLDPQ (R6), (F3, F4)
 	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
 	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R0)(R4)
+	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
-	CMP R5, R0
+	CMP R4, R0
 	BLT L14
 
 L13:
-	FMOVD F0, (R5)(R4)
-	MOVD R1, R2
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
 
 L11:
-	MOVD R2, done+40(FP)
+	MOVD R0, done+40(FP)
 	RET
 
 // func kerngen_LessOrEqual_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
@@ -929,14 +920,12 @@ TEXT ·kerngen_LessOrEqual_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD $0, R0
 	CMP $384, R1
 	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R9
 	NEG R9, R10
 	AND $15, R10, R10
-	MOVD $0, R0
 	CMP $0, R10
 	BLE L5
 	// head
@@ -1161,24 +1150,23 @@ L9:
 	MOVD R1, R0
 
 L1:
-	MOVD R0, R2
 	CMP $16, R1
 	BGE L11
 	// too short for whole vectors
-	MOVD y_3+24(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	ADD $-8, R1, R5
-	ADD R5<<3, R3, R6
-	FLDPQ (R6), (F0, F1)
-	MOVD x_2+16(FP), R7
-	ADD R4<<3, R7, R7
-	ADD R5<<3, R7, R8
-	FLDPQ (R8), (F2, F3)
+	MOVD y_3+24(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	ADD $-8, R1, R4
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F0, F1)
+	MOVD x_2+16(FP), R6
+	ADD R3<<3, R6, R6
+	ADD R4<<3, R6, R7
+	FLDPQ (R7), (F2, F3)
 	WORD $0x6e62e400 // fcmge v0.2d, v0.2d, v2.2d
 	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R5), (F2, F3)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
 	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
@@ -1186,9 +1174,9 @@ L1:
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R4, R4
-	CMP R5, R0
+	MOVD dst_4+32(FP), R5
+	ADD R5, R3, R3
+	CMP R4, R0
 	BGE L13
 	NOP
 	PCALIGN $16
@@ -1196,14 +1184,14 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
-	ADD R0<<3, R3, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R0<<3, R7, R6
-	FLDPQ (R6), (F3, F4)
+	ADD R0<<3, R2, R5
+	FLDPQ (R5), (F1, F2)
+	ADD R0<<3, R6, R7
+	FLDPQ (R7), (F3, F4)
 	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
 	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R6), (F5, F6)
+	FLDPQ 32(R5), (F3, F4)
+	FLDPQ 32(R7), (F5, F6)
 	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
 	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -1211,17 +1199,17 @@ L14:
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R0)(R4)
+	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
-	CMP R5, R0
+	CMP R4, R0
 	BLT L14
 
 L13:
-	FMOVD F0, (R5)(R4)
-	MOVD R1, R2
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
 
 L11:
-	MOVD R2, done+40(FP)
+	MOVD R0, done+40(FP)
 	RET
 
 // func kerngen_Equal_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
@@ -1251,14 +1239,12 @@ TEXT ·kerngen_Equal_1float32_neon_c8(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD $0, R0
 	CMP $384, R1
 	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R9
 	NEG R9, R10
 	AND $15, R10, R10
-	MOVD $0, R0
 	CMP $0, R10
 	BLE L5
 	// head
@@ -1449,28 +1435,27 @@ L9:
 	MOVD R1, R0
 
 L1:
-	MOVD R0, R2
 	CMP $16, R1
 	BGE L11
 	// too short for whole vectors
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R3, R3
-	ADD $-8, R1, R5
-	ADD R5<<2, R3, R6
-	FLDPQ (R6), (F0, F1)
-	MOVD y_3+24(FP), R6
-	ADD R4<<2, R6, R6
-	ADD R5<<2, R6, R7
-	FLDPQ (R7), (F2, F3)
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R2
+	ADD $-8, R1, R4
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F0, F1)
+	MOVD y_3+24(FP), R5
+	ADD R3<<2, R5, R5
+	ADD R4<<2, R5, R6
+	FLDPQ (R6), (F2, F3)
 	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
 	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R7
-	ADD R7, R4, R4
-	CMP R5, R0
+	MOVD dst_4+32(FP), R6
+	ADD R6, R3, R3
+	CMP R4, R0
 	BGE L13
 	NOP
 	PCALIGN $16
@@ -1478,26 +1463,26 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
-	ADD R0<<2, R3, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R0<<2, R6, R2
-	FLDPQ (R2), (F3, F4)
+	ADD R0<<2, R2, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R0<<2, R5, R6
+	FLDPQ (R6), (F3, F4)
 	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
 	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R0)(R4)
+	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
-	CMP R5, R0
+	CMP R4, R0
 	BLT L14
 
 L13:
-	FMOVD F0, (R5)(R4)
-	MOVD R1, R2
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
 
 L11:
-	MOVD R2, done+40(FP)
+	MOVD R0, done+40(FP)
 	RET
 
 // func kerngen_Equal_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
@@ -1539,14 +1524,12 @@ TEXT ·kerngen_Equal_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD $0, R0
 	CMP $384, R1
 	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R9
 	NEG R9, R10
 	AND $15, R10, R10
-	MOVD $0, R0
 	CMP $0, R10
 	BLE L5
 	// head
@@ -1771,24 +1754,23 @@ L9:
 	MOVD R1, R0
 
 L1:
-	MOVD R0, R2
 	CMP $16, R1
 	BGE L11
 	// too short for whole vectors
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	ADD $-8, R1, R5
-	ADD R5<<3, R3, R6
-	FLDPQ (R6), (F0, F1)
-	MOVD y_3+24(FP), R7
-	ADD R4<<3, R7, R7
-	ADD R5<<3, R7, R8
-	FLDPQ (R8), (F2, F3)
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	ADD $-8, R1, R4
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F0, F1)
+	MOVD y_3+24(FP), R6
+	ADD R3<<3, R6, R6
+	ADD R4<<3, R6, R7
+	FLDPQ (R7), (F2, F3)
 	WORD $0x4e62e400 // fcmeq v0.2d, v0.2d, v2.2d
 	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
+	FLDPQ 32(R5), (F2, F3)
+	FLDPQ 32(R7), (F4, F5)
 	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
@@ -1796,9 +1778,9 @@ L1:
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R4, R4
-	CMP R5, R0
+	MOVD dst_4+32(FP), R5
+	ADD R5, R3, R3
+	CMP R4, R0
 	BGE L13
 	NOP
 	PCALIGN $16
@@ -1806,14 +1788,14 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
-	ADD R0<<3, R3, R2
-	FLDPQ (R2), (F1, F2)
-	ADD R0<<3, R7, R6
-	FLDPQ (R6), (F3, F4)
+	ADD R0<<3, R2, R5
+	FLDPQ (R5), (F1, F2)
+	ADD R0<<3, R6, R7
+	FLDPQ (R7), (F3, F4)
 	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
 	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 32(R6), (F5, F6)
+	FLDPQ 32(R5), (F3, F4)
+	FLDPQ 32(R7), (F5, F6)
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
 	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
 	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
@@ -1821,17 +1803,17 @@ L14:
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R0)(R4)
+	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
-	CMP R5, R0
+	CMP R4, R0
 	BLT L14
 
 L13:
-	FMOVD F0, (R5)(R4)
-	MOVD R1, R2
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
 
 L11:
-	MOVD R2, done+40(FP)
+	MOVD R0, done+40(FP)
 	RET
 
 // func kerngen_Above_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
@@ -1858,14 +1840,12 @@ TEXT ·kerngen_Above_1float32_neon_c8(SB), NOSPLIT, $0-48
 	WORD $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD $0, R0
 	CMP $384, R1
 	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R7
 	NEG R7, R8
 	AND $15, R8, R8
-	MOVD $0, R0
 	CMP $0, R8
 	BLE L5
 	// head
@@ -2029,16 +2009,15 @@ L9:
 	MOVD R1, R0
 
 L1:
-	MOVD R0, R2
 	CMP $16, R1
 	BGE L11
 	// too short for whole vectors
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<2, R3, R3
-	ADD $-8, R1, R5
-	ADD R5<<2, R3, R6
-	FLDPQ (R6), (F0, F1)
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<2, R2, R2
+	ADD $-8, R1, R4
+	ADD R4<<2, R2, R5
+	FLDPQ (R5), (F0, F1)
 	FMOVS a_3+24(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
@@ -2046,9 +2025,9 @@ L1:
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R4, R4
-	CMP R5, R0
+	MOVD dst_4+32(FP), R5
+	ADD R5, R3, R3
+	CMP R4, R0
 	BGE L13
 	NOP
 	PCALIGN $16
@@ -2056,24 +2035,24 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
-	ADD R0<<2, R3, R2
-	FLDPQ (R2), (F1, F3)
+	ADD R0<<2, R2, R5
+	FLDPQ (R5), (F1, F3)
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
 	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
 	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R0)(R4)
+	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
-	CMP R5, R0
+	CMP R4, R0
 	BLT L14
 
 L13:
-	FMOVD F0, (R5)(R4)
-	MOVD R1, R2
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
 
 L11:
-	MOVD R2, done+40(FP)
+	MOVD R0, done+40(FP)
 	RET
 
 // func kerngen_Above_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
@@ -2110,14 +2089,12 @@ TEXT ·kerngen_Above_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD $0, R0
 	CMP $384, R1
 	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R7
 	NEG R7, R8
 	AND $15, R8, R8
-	MOVD $0, R0
 	CMP $0, R8
 	BLE L5
 	// head
@@ -2309,21 +2286,20 @@ L9:
 	MOVD R1, R0
 
 L1:
-	MOVD R0, R2
 	CMP $16, R1
 	BGE L11
 	// too short for whole vectors
-	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	ADD $-8, R1, R5
-	ADD R5<<3, R3, R6
-	FLDPQ (R6), (F0, F1)
+	MOVD x_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	ADD $-8, R1, R4
+	ADD R4<<3, R2, R5
+	FLDPQ (R5), (F0, F1)
 	FMOVD a_3+24(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x6ee2e400 // fcmgt v0.2d, v0.2d, v2.2d
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
-	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R5), (F3, F4)
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
 	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
@@ -2331,9 +2307,9 @@ L1:
 	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
 	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	MOVD dst_4+32(FP), R6
-	ADD R6, R4, R4
-	CMP R5, R0
+	MOVD dst_4+32(FP), R5
+	ADD R5, R3, R3
+	CMP R4, R0
 	BGE L13
 	NOP
 	PCALIGN $16
@@ -2341,11 +2317,11 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
-	ADD R0<<3, R3, R2
-	FLDPQ (R2), (F1, F3)
+	ADD R0<<3, R2, R5
+	FLDPQ (R5), (F1, F3)
 	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
-	FLDPQ 32(R2), (F4, F5)
+	FLDPQ 32(R5), (F4, F5)
 	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
 	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
 	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
@@ -2353,17 +2329,17 @@ L14:
 	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
 	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	FMOVD F1, (R0)(R4)
+	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
-	CMP R5, R0
+	CMP R4, R0
 	BLT L14
 
 L13:
-	FMOVD F0, (R5)(R4)
-	MOVD R1, R2
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
 
 L11:
-	MOVD R2, done+40(FP)
+	MOVD R0, done+40(FP)
 	RET
 
 // func kerngen_Count_1_neondot_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
@@ -2380,8 +2356,6 @@ TEXT ·kerngen_Count_1_neondot_c4(SB), NOSPLIT, $0-48
 	ADD R3, R2, R4
 	NEG R4, R5
 	AND $15, R5, R5
-	MOVD $0, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R5
 	BLE L3
 	// head
@@ -2396,7 +2370,6 @@ TEXT ·kerngen_Count_1_neondot_c4(SB), NOSPLIT, $0-48
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
 	VMOVI $1, V3.B16
-	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6e839420 // udot v0.4s, v1.16b, v3.16b
 	MOVD R5, R0
 
@@ -2456,39 +2429,36 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V3.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-16, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	MOVB R0, R0
-	WORD $0x4e010c04 // dup v4.16b, w0
-	FMOVQ 0(R17), F5
-	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
-	ADD R1, R3, R0
-	FMOVQ (R0), F5
-	WORD $0x6e218ca1 // cmeq v1.16b, v5.16b, v1.16b
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c43 // dup v3.16b, w2
+	FMOVQ 0(R17), F4
+	WORD $0x4e243463 // cmgt v3.16b, v3.16b, v4.16b
+	ADD R1, R3, R2
+	FMOVQ (R2), F4
+	WORD $0x6e218c81 // cmeq v1.16b, v4.16b, v1.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x4e641c21 // bic v1.16b, v1.16b, v4.16b
+	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
 	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
-	ADD $16, R1, R2
-	VMOV V0.B16, V3.B16
+	ADD $16, R1, R0
 
 L9:
-	WORD $0x6e034060 // ext v0.16b, v3.16b, v3.16b, #8
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVD n_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVD R2, done+32(FP)
-	MOVD R0, carried1+40(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVD n_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVD R0, done+32(FP)
+	MOVD R1, carried1+40(FP)
 	RET
 
 // func kerngen_Count_1_neon_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
@@ -2505,8 +2475,6 @@ TEXT ·kerngen_Count_1_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3, R2, R4
 	NEG R4, R5
 	AND $15, R5, R5
-	MOVD $0, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP $0, R5
 	BLE L3
 	// head
@@ -2521,7 +2489,6 @@ TEXT ·kerngen_Count_1_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
-	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6e606820 // uadalp v0.4s, v1.8h
 	MOVD R5, R0
 
@@ -2582,40 +2549,37 @@ L8:
 	BLT L8
 
 L7:
-	MOVD R0, R2
-	VMOV V0.B16, V2.B16
 	CMP R1, R0
 	BGE L9
 	// tail
 	ADD $-16, R1, R1
 	CMP R1, R0
 	CSEL LT, R0, R1, R1
-	SUB R1, R0, R0
-	MOVB R0, R0
-	WORD $0x4e010c03 // dup v3.16b, w0
-	FMOVQ 0(R17), F4
-	WORD $0x4e243463 // cmgt v3.16b, v3.16b, v4.16b
-	ADD R1, R3, R0
-	FMOVQ (R0), F4
-	WORD $0x6e218c81 // cmeq v1.16b, v4.16b, v1.16b
+	SUB R1, R0, R2
+	MOVB R2, R2
+	WORD $0x4e010c42 // dup v2.16b, w2
+	FMOVQ 0(R17), F3
+	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
+	ADD R1, R3, R2
+	FMOVQ (R2), F3
+	WORD $0x6e218c61 // cmeq v1.16b, v3.16b, v1.16b
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	ADD $16, R1, R2
-	VMOV V0.B16, V2.B16
+	ADD $16, R1, R0
 
 L9:
-	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	MOVD n_1+8(FP), R1
-	ADD R0, R1, R0
-	MOVD R2, done+32(FP)
-	MOVD R0, carried1+40(FP)
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	MOVD n_1+8(FP), R2
+	ADD R1, R2, R1
+	MOVD R0, done+32(FP)
+	MOVD R1, carried1+40(FP)
 	RET
 
 // func kerngen_Where_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
@@ -2654,7 +2618,6 @@ TEXT ·kerngen_Where_1float32_neon_c4(SB), NOSPLIT, $0-56
 	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
 	WORD $0x6e681cc0 // bsl v0.16b, v6.16b, v8.16b
 	LSL $2, R3, R8
-	MOVD $0, R0
 	CMP $384, R1
 	BLT L3
 	MOVD dst_5+40(FP), R11
@@ -2662,7 +2625,6 @@ TEXT ·kerngen_Where_1float32_neon_c4(SB), NOSPLIT, $0-56
 	NEG R8, R12
 	AND $15, R12, R12
 	LSR $2, R12, R12
-	MOVD $0, R0
 	CMP $0, R12
 	BLE L5
 	// head
@@ -2842,33 +2804,32 @@ L9:
 	MOVD R1, R0
 
 L1:
-	MOVD R0, R2
 	CMP $16, R1
 	BGE L11
 	// too short for whole vectors
-	ADD $-8, R1, R3
-	MOVD index_1+8(FP), R4
-	MOVD mask_4+32(FP), R5
-	ADD R5, R4, R5
-	FMOVD (R3)(R5), F0
+	ADD $-8, R1, R2
+	MOVD index_1+8(FP), R3
+	MOVD mask_4+32(FP), R4
+	ADD R4, R3, R4
+	FMOVD (R2)(R4), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
 	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	MOVD y_3+24(FP), R6
-	ADD R4<<2, R6, R6
-	ADD R3<<2, R6, R7
-	FLDPQ (R7), (F3, F4)
-	MOVD x_2+16(FP), R7
-	ADD R4<<2, R7, R7
-	ADD R3<<2, R7, R8
-	FLDPQ (R8), (F5, F6)
+	MOVD y_3+24(FP), R5
+	ADD R3<<2, R5, R5
+	ADD R2<<2, R5, R6
+	FLDPQ (R6), (F3, F4)
+	MOVD x_2+16(FP), R6
+	ADD R3<<2, R6, R6
+	ADD R2<<2, R6, R7
+	FLDPQ (R7), (F5, F6)
 	WORD $0x6e651c62 // bsl v2.16b, v3.16b, v5.16b
 	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
-	MOVD dst_5+40(FP), R8
-	ADD R4<<2, R8, R4
-	CMP R3, R0
+	MOVD dst_5+40(FP), R7
+	ADD R3<<2, R7, R3
+	CMP R2, R0
 	BGE L13
 	NOP
 	PCALIGN $16
@@ -2876,33 +2837,33 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// if !mask[i] {
-	FMOVD (R5)(R0), F3
+	FMOVD (R4)(R0), F3
 	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
 	// v = other
 	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
 	WORD $0x0f10a464 // sxtl v4.4s, v3.4h
 	WORD $0x4f10a463 // sxtl2 v3.4s, v3.8h
 	// v, other := x[i], y[i]
-	ADD R0<<2, R6, R2
-	FLDPQ (R2), (F5, F6)
-	ADD R0<<2, R7, R2
-	FLDPQ (R2), (F7, F8)
+	ADD R0<<2, R5, R7
+	FLDPQ (R7), (F5, F6)
+	ADD R0<<2, R6, R7
+	FLDPQ (R7), (F7, F8)
 	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
 	WORD $0x6e681cc3 // bsl v3.16b, v6.16b, v8.16b
 	// dst[i] = v
-	ADD R0<<2, R4, R2
-	FSTPQ (F4, F3), (R2)
+	ADD R0<<2, R3, R7
+	FSTPQ (F4, F3), (R7)
 	ADD $8, R0, R0
-	CMP R3, R0
+	CMP R2, R0
 	BLT L14
 
 L13:
-	ADD R3<<2, R4, R0
-	FSTPQ (F2, F0), (R0)
-	MOVD R1, R2
+	ADD R2<<2, R3, R2
+	FSTPQ (F2, F0), (R2)
+	MOVD R1, R0
 
 L11:
-	MOVD R2, done+48(FP)
+	MOVD R0, done+48(FP)
 	RET
 
 // func kerngen_Where_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
@@ -2957,7 +2918,6 @@ TEXT ·kerngen_Where_1float64_neon_c2(SB), NOSPLIT, $0-56
 	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d40 // bsl v0.16b, v10.16b, v12.16b
 	LSL $3, R3, R8
-	MOVD $0, R0
 	CMP $384, R1
 	BLT L3
 	MOVD dst_5+40(FP), R11
@@ -2965,7 +2925,6 @@ TEXT ·kerngen_Where_1float64_neon_c2(SB), NOSPLIT, $0-56
 	NEG R8, R12
 	AND $15, R12, R12
 	LSR $3, R12, R12
-	MOVD $0, R0
 	CMP $0, R12
 	BLE L5
 	// head
@@ -3202,15 +3161,14 @@ L9:
 	MOVD R1, R0
 
 L1:
-	MOVD R0, R2
 	CMP $16, R1
 	BGE L11
 	// too short for whole vectors
-	ADD $-8, R1, R3
-	MOVD index_1+8(FP), R4
-	MOVD mask_4+32(FP), R5
-	ADD R5, R4, R5
-	FMOVD (R3)(R5), F0
+	ADD $-8, R1, R2
+	MOVD index_1+8(FP), R3
+	MOVD mask_4+32(FP), R4
+	ADD R4, R3, R4
+	FMOVD (R2)(R4), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
@@ -3220,23 +3178,23 @@ L1:
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x0f20a404 // sxtl v4.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	MOVD y_3+24(FP), R6
-	ADD R4<<3, R6, R6
-	ADD R3<<3, R6, R7
-	FLDPQ (R7), (F5, F6)
-	MOVD x_2+16(FP), R8
-	ADD R4<<3, R8, R8
-	ADD R3<<3, R8, R9
-	FLDPQ (R9), (F7, F8)
+	MOVD y_3+24(FP), R5
+	ADD R3<<3, R5, R5
+	ADD R2<<3, R5, R6
+	FLDPQ (R6), (F5, F6)
+	MOVD x_2+16(FP), R7
+	ADD R3<<3, R7, R7
+	ADD R2<<3, R7, R8
+	FLDPQ (R8), (F7, F8)
 	WORD $0x6e671ca3 // bsl v3.16b, v5.16b, v7.16b
 	WORD $0x6e681cc2 // bsl v2.16b, v6.16b, v8.16b
-	FLDPQ 32(R7), (F5, F6)
-	FLDPQ 32(R9), (F7, F8)
+	FLDPQ 32(R6), (F5, F6)
+	FLDPQ 32(R8), (F7, F8)
 	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
 	WORD $0x6e681cc0 // bsl v0.16b, v6.16b, v8.16b
-	MOVD dst_5+40(FP), R7
-	ADD R4<<3, R7, R4
-	CMP R3, R0
+	MOVD dst_5+40(FP), R6
+	ADD R3<<3, R6, R3
+	CMP R2, R0
 	BGE L13
 	NOP
 	PCALIGN $16
@@ -3244,7 +3202,7 @@ L1:
 L14:
 	// 1 chain of 8 lanes
 	// if !mask[i] {
-	FMOVD (R5)(R0), F5
+	FMOVD (R4)(R0), F5
 	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
 	// v = other
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
@@ -3255,32 +3213,32 @@ L14:
 	WORD $0x0f20a4a8 // sxtl v8.2d, v5.2s
 	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
 	// v, other := x[i], y[i]
-	ADD R0<<3, R6, R2
-	FLDPQ (R2), (F9, F10)
-	ADD R0<<3, R8, R7
-	FLDPQ (R7), (F11, F12)
+	ADD R0<<3, R5, R6
+	FLDPQ (R6), (F9, F10)
+	ADD R0<<3, R7, R8
+	FLDPQ (R8), (F11, F12)
 	WORD $0x6e6b1d27 // bsl v7.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d46 // bsl v6.16b, v10.16b, v12.16b
-	FLDPQ 32(R2), (F9, F10)
-	FLDPQ 32(R7), (F11, F12)
+	FLDPQ 32(R6), (F9, F10)
+	FLDPQ 32(R8), (F11, F12)
 	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
 	WORD $0x6e6c1d45 // bsl v5.16b, v10.16b, v12.16b
 	// dst[i] = v
-	ADD R0<<3, R4, R2
-	FSTPQ (F7, F6), (R2)
-	FSTPQ (F8, F5), 32(R2)
+	ADD R0<<3, R3, R6
+	FSTPQ (F7, F6), (R6)
+	FSTPQ (F8, F5), 32(R6)
 	ADD $8, R0, R0
-	CMP R3, R0
+	CMP R2, R0
 	BLT L14
 
 L13:
-	ADD R3<<3, R4, R0
-	FSTPQ (F3, F2), (R0)
-	FSTPQ (F4, F0), 32(R0)
-	MOVD R1, R2
+	ADD R2<<3, R3, R2
+	FSTPQ (F3, F2), (R2)
+	FSTPQ (F4, F0), 32(R2)
+	MOVD R1, R0
 
 L11:
-	MOVD R2, done+48(FP)
+	MOVD R0, done+48(FP)
 	RET
 
 // func kerngen_Compress_1float32_neon_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
@@ -3665,8 +3623,6 @@ L5:
 	BLT L4
 
 L3:
-	MOVD R7, R2
-	MOVD R8, R5
 	CMP R0, R7
 	BGE L7
 	// tail
@@ -3692,15 +3648,15 @@ L3:
 	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
 	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
 	WORD $0x0e013c21 // umov w1, v1.b[0]
-	ADD R0<<2, R3, R3
-	FLDPQ (R3), (F1, F2)
-	FLDPQ 32(R3), (F3, F4)
-	MOVD $80(RSP), R3
-	FSTPQ (F1, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	WORD $0x0e023c04 // umov w4, v0.h[0]
-	ADD R1, R8, R5
-	ADD R8<<2, R6, R6
+	ADD R0<<2, R3, R2
+	FLDPQ (R2), (F1, F2)
+	FLDPQ 32(R2), (F3, F4)
+	MOVD $80(RSP), R2
+	FSTPQ (F1, F2), (R2)
+	FSTPQ (F3, F4), 32(R2)
+	WORD $0x0e023c03 // umov w3, v0.h[0]
+	ADD R1, R8, R4
+	ADD R8<<2, R6, R5
 	CMP R1, R9
 	BGE L9
 	NOP
@@ -3709,23 +3665,24 @@ L3:
 L10:
 	// store lane by lane
 	// dst[n] = x[i]
-	RBIT R4, R2
-	CLZ R2, R2
-	LSL $2, R2, R2
-	MOVWU (R2)(R3), R2
-	MOVW R2, (R6)(R9<<2)
+	RBIT R3, R6
+	CLZ R6, R6
+	LSL $2, R6, R6
+	MOVWU (R6)(R2), R6
+	MOVW R6, (R5)(R9<<2)
 	ADD $1, R9, R9
-	ADD $-1, R4, R2
-	AND R2, R4, R4
+	ADD $-1, R3, R6
+	AND R6, R3, R3
 	CMP R1, R9
 	BLT L10
 
 L9:
-	ADD $16, R0, R2
+	ADD $16, R0, R7
+	MOVD R4, R8
 
 L7:
-	MOVD R2, done+48(FP)
-	MOVD R5, carried1+56(FP)
+	MOVD R7, done+48(FP)
+	MOVD R8, carried1+56(FP)
 	RET
 
 // func kerngen_Compress_1float64_neon_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
@@ -4092,8 +4049,6 @@ L5:
 	BLT L4
 
 L3:
-	MOVD R7, R2
-	MOVD R8, R5
 	CMP R0, R7
 	BGE L7
 	// tail
@@ -4119,19 +4074,19 @@ L3:
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x0e013c01 // umov w1, v0.b[0]
-	ADD R0<<3, R3, R3
-	FLDPQ (R3), (F0, F2)
-	FLDPQ 32(R3), (F3, F4)
-	FLDPQ 64(R3), (F5, F6)
-	FLDPQ 96(R3), (F7, F8)
-	MOVD $160(RSP), R3
-	FSTPQ (F0, F2), (R3)
-	FSTPQ (F3, F4), 32(R3)
-	FSTPQ (F5, F6), 64(R3)
-	FSTPQ (F7, F8), 96(R3)
-	WORD $0x0e023c24 // umov w4, v1.h[0]
-	ADD R1, R8, R5
-	ADD R8<<3, R6, R6
+	ADD R0<<3, R3, R2
+	FLDPQ (R2), (F0, F2)
+	FLDPQ 32(R2), (F3, F4)
+	FLDPQ 64(R2), (F5, F6)
+	FLDPQ 96(R2), (F7, F8)
+	MOVD $160(RSP), R2
+	FSTPQ (F0, F2), (R2)
+	FSTPQ (F3, F4), 32(R2)
+	FSTPQ (F5, F6), 64(R2)
+	FSTPQ (F7, F8), 96(R2)
+	WORD $0x0e023c23 // umov w3, v1.h[0]
+	ADD R1, R8, R4
+	ADD R8<<3, R6, R5
 	CMP R1, R9
 	BGE L9
 	NOP
@@ -4140,23 +4095,24 @@ L3:
 L10:
 	// store lane by lane
 	// dst[n] = x[i]
-	RBIT R4, R2
-	CLZ R2, R2
-	LSL $3, R2, R2
-	MOVD (R2)(R3), R2
-	MOVD R2, (R6)(R9<<3)
+	RBIT R3, R6
+	CLZ R6, R6
+	LSL $3, R6, R6
+	MOVD (R6)(R2), R6
+	MOVD R6, (R5)(R9<<3)
 	ADD $1, R9, R9
-	ADD $-1, R4, R2
-	AND R2, R4, R4
+	ADD $-1, R3, R6
+	AND R6, R3, R3
 	CMP R1, R9
 	BLT L10
 
 L9:
-	ADD $16, R0, R2
+	ADD $16, R0, R7
+	MOVD R4, R8
 
 L7:
-	MOVD R2, done+48(FP)
-	MOVD R5, carried1+56(FP)
+	MOVD R7, done+48(FP)
+	MOVD R8, carried1+56(FP)
 	RET
 
 // func kerngen_Find_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32) (done int64)
@@ -4243,36 +4199,35 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c61 // dup v1.4s, w3
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
 	FMOVQ 416(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F2
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
 	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	FMOVQ 272(R17), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
 	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	WORD $0x0e023c02 // umov w2, v0.h[0]
-	RBIT R2, R2
-	CLZ R2, R2
-	MOVD $4, R3
-	CMP R3, R2
-	CSEL LT, R2, R3, R2
-	ADD R2, R0, R1
+	WORD $0x0e023c01 // umov w1, v0.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $4, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R1
+	ADD R1, R0, R3
 
 L5:
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	RET
 
 // func kerngen_Find_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64) (done int64)
@@ -4359,34 +4314,33 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c61 // dup v1.2d, x3
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
 	FMOVQ 432(R17), F2
 	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F2
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
 	WORD $0x4e62e400 // fcmeq v0.2d, v0.2d, v2.2d
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	FMOVQ 400(R17), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c02 // umov w2, v0.h[0]
-	RBIT R2, R2
-	CLZ R2, R2
-	MOVD $2, R3
-	CMP R3, R2
-	CSEL LT, R2, R3, R2
-	ADD R2, R0, R1
+	WORD $0x0e023c01 // umov w1, v0.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R1
+	ADD R1, R0, R3
 
 L5:
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	RET
 
 // func kerngen_Gather_1float32_neon_c8(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
@@ -4586,97 +4540,96 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R7, R1
 	CMP R0, R7
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R7
 	CSEL LT, R7, R0, R0
-	SUB R0, R7, R7
-	MOVW R7, R7
-	WORD $0x4e040ce1 // dup v1.4s, w7
+	SUB R0, R7, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
 	FMOVQ 416(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R0<<2, R4, R4
-	FMOVQ (R4), F3
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F3
 	WORD $0x6ea03460 // cmhi v0.4s, v3.4s, v0.4s
 	WORD $0x4e611c04 // bic v4.16b, v0.16b, v1.16b
 	FMOVQ 272(R17), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c84 // umov w4, v4.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $4, R7
-	CMP R7, R4
-	CSEL LT, R4, R7, R4
-	MOVW R4, R7
-	WORD $0x4e040ce4 // dup v4.4s, w7
+	WORD $0x0e023c81 // umov w1, v4.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $4, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	MOVW R1, R4
+	WORD $0x4e040c84 // dup v4.4s, w4
 	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
-	MOVD $16(RSP), R7
-	FMOVQ F0, (R7)
-	MOVD (R7), R8
+	MOVD $16(RSP), R4
+	FMOVQ F0, (R4)
+	MOVD (R4), R8
 	MOVW R8, R9
 	FMOVS (R6)(R9<<2), F0
 	ASR $32, R8, R8
 	FMOVS (R6)(R8<<2), F2
 	WORD $0x4e823800 // zip1 v0.4s, v0.4s, v2.4s
-	MOVD 8(R7), R7
-	MOVW R7, R8
+	MOVD 8(R4), R4
+	MOVW R4, R8
 	FMOVS (R6)(R8<<2), F2
-	ASR $32, R7, R7
-	FMOVS (R6)(R7<<2), F3
+	ASR $32, R4, R4
+	FMOVS (R6)(R4<<2), F3
 	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
 	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	LSL $2, R0, R6
+	LSL $2, R0, R4
 	ADD R0<<2, R3, R3
-	WORD $0x0e023c27 // umov w7, v1.h[0]
-	CMP $15, R7
+	WORD $0x0e023c26 // umov w6, v1.h[0]
+	CMP $15, R6
 	BNE L7
-	ADD R6, R2, R1
-	FMOVQ F0, (R1)
+	ADD R4, R2, R2
+	FMOVQ F0, (R2)
 
 L7:
 	MOVD $32(RSP), R2
 	FMOVQ F0, (R2)
-	MOVD $0, R6
-	CMP $15, R7
-	CSEL EQ, R6, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
+	MOVD $0, R4
+	CMP $15, R6
+	CSEL EQ, R4, R6, R6
+	WORD $0x4e080cc0 // dup v0.2d, x6
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R6
+	CMP R5, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $2, R1, R8
+	RBIT R6, R7
+	CLZ R7, R7
+	LSL $2, R7, R8
 	MOVWU (R8)(R2), R8
-	MOVW R8, (R3)(R1<<2)
-	ADD $1, R6, R6
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R5, R6
+	MOVW R8, (R3)(R7<<2)
+	ADD $1, R4, R4
+	ADD $-1, R6, R7
+	AND R7, R6, R6
+	CMP R5, R4
 	BLT L10
 
 L9:
-	ADD R4, R0, R1
+	ADD R1, R0, R7
 
 L5:
-	MOVD R1, done+48(FP)
+	MOVD R7, done+48(FP)
 	RET
 
 // func kerngen_Gather_1float64_neon_c8(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
@@ -4871,96 +4824,95 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R7, R1
 	CMP R0, R7
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R7
 	CSEL LT, R7, R0, R0
-	SUB R0, R7, R7
-	MOVW R7, R7
-	WORD $0x4e040ce1 // dup v1.4s, w7
+	SUB R0, R7, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
 	FMOVQ 416(R17), F2
 	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R0<<2, R4, R4
-	FMOVQ (R4), F3
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F3
 	WORD $0x6ea03460 // cmhi v0.4s, v3.4s, v0.4s
 	WORD $0x4e611c04 // bic v4.16b, v0.16b, v1.16b
 	FMOVQ 272(R17), F5
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c84 // umov w4, v4.h[0]
-	RBIT R4, R4
-	CLZ R4, R4
-	MOVD $4, R7
-	CMP R7, R4
-	CSEL LT, R4, R7, R4
-	MOVW R4, R7
-	WORD $0x4e040ce4 // dup v4.4s, w7
+	WORD $0x0e023c81 // umov w1, v4.h[0]
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $4, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	MOVW R1, R4
+	WORD $0x4e040c84 // dup v4.4s, w4
 	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
-	MOVD $16(RSP), R7
-	FMOVQ F0, (R7)
-	MOVD (R7), R8
+	MOVD $16(RSP), R4
+	FMOVQ F0, (R4)
+	MOVD (R4), R8
 	MOVW R8, R9
 	FMOVD (R6)(R9<<3), F0
 	ASR $32, R8, R8
 	FMOVD (R6)(R8<<3), F2
 	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
-	MOVD 8(R7), R7
-	MOVW R7, R8
+	MOVD 8(R4), R4
+	MOVW R4, R8
 	FMOVD (R6)(R8<<3), F2
-	ASR $32, R7, R7
-	FMOVD (R6)(R7<<3), F3
+	ASR $32, R4, R4
+	FMOVD (R6)(R4<<3), F3
 	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	LSL $3, R0, R6
+	LSL $3, R0, R4
 	ADD R0<<3, R3, R3
-	WORD $0x0e023c27 // umov w7, v1.h[0]
-	CMP $15, R7
+	WORD $0x0e023c26 // umov w6, v1.h[0]
+	CMP $15, R6
 	BNE L7
-	ADD R6, R2, R1
-	FSTPQ (F0, F2), (R1)
+	ADD R4, R2, R2
+	FSTPQ (F0, F2), (R2)
 
 L7:
 	MOVD $32(RSP), R2
 	FSTPQ (F0, F2), (R2)
-	MOVD $0, R6
-	CMP $15, R7
-	CSEL EQ, R6, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
+	MOVD $0, R4
+	CMP $15, R6
+	CSEL EQ, R4, R6, R6
+	WORD $0x4e080cc0 // dup v0.2d, x6
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R6
+	CMP R5, R4
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R1
-	CLZ R1, R1
-	LSL $3, R1, R8
+	RBIT R6, R7
+	CLZ R7, R7
+	LSL $3, R7, R8
 	MOVD (R8)(R2), R8
-	MOVD R8, (R3)(R1<<3)
-	ADD $1, R6, R6
-	ADD $-1, R7, R1
-	AND R1, R7, R7
-	CMP R5, R6
+	MOVD R8, (R3)(R7<<3)
+	ADD $1, R4, R4
+	ADD $-1, R6, R7
+	AND R7, R6, R6
+	CMP R5, R4
 	BLT L10
 
 L9:
-	ADD R4, R0, R1
+	ADD R1, R0, R7
 
 L5:
-	MOVD R1, done+48(FP)
+	MOVD R7, done+48(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x0706050403020100

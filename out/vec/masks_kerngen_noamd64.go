@@ -18,7 +18,7 @@ func kerngen_Less_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPo
 	panic("not in this build")
 }
 
-func kerngen_Less_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Less_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -36,7 +36,7 @@ func kerngen_LessOrEqual_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 ke
 	panic("not in this build")
 }
 
-func kerngen_LessOrEqual_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_LessOrEqual_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -54,7 +54,7 @@ func kerngen_Equal_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenP
 	panic("not in this build")
 }
 
-func kerngen_Equal_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Equal_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
@@ -72,7 +72,7 @@ func kerngen_Above_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenP
 	panic("not in this build")
 }
 
-func kerngen_Above_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
+func kerngen_Above_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

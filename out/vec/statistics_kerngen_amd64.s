@@ -19,7 +19,6 @@ TEXT ·kerngen_Sum_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x02, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -91,30 +90,27 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z8
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z9
-	VMOVDQU64    constants<>+0(SB), Z10
-	VPCMPD       $0x01, Z9, Z10, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z9
-	VADDPS       Z9, Z1, K1, Z1
 	MOVQ         CX, DX
-	VMOVDQA64    Z1, Z8
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPD       $0x01, Z8, Z9, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z8
+	VADDPS       Z8, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
-	VADDPS        Z6, Z2, Z1
-	VADDPS        Z7, Z3, Z2
+	VADDPS        Z6, Z2, Z2
+	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
-	VADDPS        Z8, Z5, Z3
-	VADDPS        Z0, Z1, Z0
-	VADDPS        Z3, Z2, Z1
+	VADDPS        Z1, Z5, Z1
+	VADDPS        Z0, Z2, Z0
+	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
@@ -126,7 +122,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -146,7 +142,6 @@ TEXT ·kerngen_Sum_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x02, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -218,30 +213,28 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y8
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     constants<>+96(SB), Y9, Y9
-	VPMASKMOVD   (BX)(AX*4), Y9, Y10
-	VADDPS       Y10, Y1, Y10
-	VBLENDVPS    Y9, Y10, Y1, Y8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     constants<>+96(SB), Y8, Y8
+	VPMASKMOVD   (BX)(AX*4), Y8, Y9
+	VADDPS       Y9, Y1, Y9
+	VBLENDVPS    Y8, Y9, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
-	VADDPS       Y6, Y2, Y1
-	VADDPS       Y7, Y3, Y2
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
-	VADDPS       Y8, Y5, Y3
-	VADDPS       Y0, Y1, Y0
-	VADDPS       Y3, Y2, Y1
+	VADDPS       Y1, Y5, Y1
+	VADDPS       Y0, Y2, Y0
+	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -251,7 +244,7 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -271,7 +264,6 @@ TEXT ·kerngen_Sum_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -342,29 +334,26 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z8
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z9
-	VMOVDQU64    constants<>+160(SB), Z10
-	VPCMPQ       $0x01, Z9, Z10, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z9
-	VADDPD       Z9, Z1, K1, Z1
 	MOVQ         CX, DX
-	VMOVDQA64    Z1, Z8
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+160(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VADDPD       Z8, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD        Z6, Z2, Z1
-	VADDPD        Z7, Z3, Z2
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
-	VADDPD        Z8, Z5, Z3
-	VADDPD        Z0, Z1, Z0
-	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z5, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -374,7 +363,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -394,7 +383,6 @@ TEXT ·kerngen_Sum_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -465,29 +453,27 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y8
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VMOVQ        SI, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+256(SB), Y9, Y9
-	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
-	VADDPD       Y10, Y1, Y10
-	VBLENDVPD    Y9, Y10, Y1, Y8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+256(SB), Y8, Y8
+	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VADDPD       Y9, Y1, Y9
+	VBLENDVPD    Y8, Y9, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD       Y6, Y2, Y1
-	VADDPD       Y7, Y3, Y2
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
-	VADDPD       Y8, Y5, Y3
-	VADDPD       Y0, Y1, Y0
-	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y5, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -495,7 +481,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -515,7 +501,6 @@ TEXT ·kerngen_Mean_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x02, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -587,30 +572,27 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z8
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z9
-	VMOVDQU64    constants<>+0(SB), Z10
-	VPCMPD       $0x01, Z9, Z10, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z9
-	VADDPS       Z9, Z1, K1, Z1
 	MOVQ         CX, DX
-	VMOVDQA64    Z1, Z8
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPD       $0x01, Z8, Z9, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z8
+	VADDPS       Z8, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
-	VADDPS        Z6, Z2, Z1
-	VADDPS        Z7, Z3, Z2
+	VADDPS        Z6, Z2, Z2
+	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
-	VADDPS        Z8, Z5, Z3
-	VADDPS        Z0, Z1, Z0
-	VADDPS        Z3, Z2, Z1
+	VADDPS        Z1, Z5, Z1
+	VADDPS        Z0, Z2, Z0
+	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
@@ -622,7 +604,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -642,7 +624,6 @@ TEXT ·kerngen_Mean_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x02, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -714,30 +695,28 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y8
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     constants<>+96(SB), Y9, Y9
-	VPMASKMOVD   (BX)(AX*4), Y9, Y10
-	VADDPS       Y10, Y1, Y10
-	VBLENDVPS    Y9, Y10, Y1, Y8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     constants<>+96(SB), Y8, Y8
+	VPMASKMOVD   (BX)(AX*4), Y8, Y9
+	VADDPS       Y9, Y1, Y9
+	VBLENDVPS    Y8, Y9, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
-	VADDPS       Y6, Y2, Y1
-	VADDPS       Y7, Y3, Y2
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
-	VADDPS       Y8, Y5, Y3
-	VADDPS       Y0, Y1, Y0
-	VADDPS       Y3, Y2, Y1
+	VADDPS       Y1, Y5, Y1
+	VADDPS       Y0, Y2, Y0
+	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -747,7 +726,7 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -767,7 +746,6 @@ TEXT ·kerngen_Mean_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -838,29 +816,26 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z8
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z9
-	VMOVDQU64    constants<>+160(SB), Z10
-	VPCMPQ       $0x01, Z9, Z10, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z9
-	VADDPD       Z9, Z1, K1, Z1
 	MOVQ         CX, DX
-	VMOVDQA64    Z1, Z8
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+160(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VADDPD       Z8, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD        Z6, Z2, Z1
-	VADDPD        Z7, Z3, Z2
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
-	VADDPD        Z8, Z5, Z3
-	VADDPD        Z0, Z1, Z0
-	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z5, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -870,7 +845,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -890,7 +865,6 @@ TEXT ·kerngen_Mean_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -961,29 +935,27 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y8
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VMOVQ        SI, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+256(SB), Y9, Y9
-	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
-	VADDPD       Y10, Y1, Y10
-	VBLENDVPD    Y9, Y10, Y1, Y8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+256(SB), Y8, Y8
+	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VADDPD       Y9, Y1, Y9
+	VBLENDVPD    Y8, Y9, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD       Y6, Y2, Y1
-	VADDPD       Y7, Y3, Y2
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
-	VADDPD       Y8, Y5, Y3
-	VADDPD       Y0, Y1, Y0
-	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y5, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -991,7 +963,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -1011,7 +983,6 @@ TEXT ·kerngen_Variance_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x02, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -1083,30 +1054,27 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z8
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z9
-	VMOVDQU64    constants<>+0(SB), Z10
-	VPCMPD       $0x01, Z9, Z10, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z9
-	VADDPS       Z9, Z1, K1, Z1
 	MOVQ         CX, DX
-	VMOVDQA64    Z1, Z8
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z8
+	VMOVDQU64    constants<>+0(SB), Z9
+	VPCMPD       $0x01, Z8, Z9, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z8
+	VADDPS       Z8, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
-	VADDPS        Z6, Z2, Z1
-	VADDPS        Z7, Z3, Z2
+	VADDPS        Z6, Z2, Z2
+	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
-	VADDPS        Z8, Z5, Z3
-	VADDPS        Z0, Z1, Z0
-	VADDPS        Z3, Z2, Z1
+	VADDPS        Z1, Z5, Z1
+	VADDPS        Z0, Z2, Z0
+	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
@@ -1118,7 +1086,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  m_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -1138,7 +1106,6 @@ TEXT ·kerngen_Variance_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x02, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -1210,30 +1177,28 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y8
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     constants<>+96(SB), Y9, Y9
-	VPMASKMOVD   (BX)(AX*4), Y9, Y10
-	VADDPS       Y10, Y1, Y10
-	VBLENDVPS    Y9, Y10, Y1, Y8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTD X8, Y8
+	VPCMPGTD     constants<>+96(SB), Y8, Y8
+	VPMASKMOVD   (BX)(AX*4), Y8, Y9
+	VADDPS       Y9, Y1, Y9
+	VBLENDVPS    Y8, Y9, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
-	VADDPS       Y6, Y2, Y1
-	VADDPS       Y7, Y3, Y2
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
-	VADDPS       Y8, Y5, Y3
-	VADDPS       Y0, Y1, Y0
-	VADDPS       Y3, Y2, Y1
+	VADDPS       Y1, Y5, Y1
+	VADDPS       Y0, Y2, Y0
+	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -1243,7 +1208,7 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS m_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -1263,7 +1228,6 @@ TEXT ·kerngen_Variance_2float32_avx512_c4(SB), NOSPLIT, $0-52
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x02, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -1340,27 +1304,25 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z2, Z5
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z6
-	VMOVDQU64    constants<>+0(SB), Z7
-	VPCMPD       $0x01, Z6, Z7, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z6
-	VSUBPS       Z1, Z6, Z1
-	VFMADD213PS  Z2, Z1, Z1
-	VPBLENDMD    Z1, Z2, K1, Z5
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z5
+	VMOVDQU64    constants<>+0(SB), Z6
+	VPCMPD       $0x01, Z5, Z6, K1
+	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
+	VSUBPS       Z1, Z5, Z1
+	VFMADD213PS  Z2, Z1, Z1
+	VPBLENDMD    Z1, Z2, K1, Z2
+	MOVQ         CX, AX
 
 L9:
 	VADDPS        Z0, Z3, Z0
-	VADDPS        Z5, Z4, Z1
+	VADDPS        Z2, Z4, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
@@ -1372,7 +1334,7 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          DX, done+40(FP)
+	MOVQ          AX, done+40(FP)
 	VMOVSS        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1392,7 +1354,6 @@ TEXT ·kerngen_Variance_2float32_avx2_c8(SB), NOSPLIT, $0-52
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x02, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+64(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -1489,31 +1450,29 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y2, Y9
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     constants<>+96(SB), Y10, Y10
-	VPMASKMOVD   (BX)(AX*4), Y10, Y11
-	VSUBPS       Y1, Y11, Y1
-	VFMADD213PS  Y2, Y1, Y1
-	VBLENDVPS    Y10, Y1, Y2, Y9
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     constants<>+96(SB), Y9, Y9
+	VPMASKMOVD   (BX)(AX*4), Y9, Y10
+	VSUBPS       Y1, Y10, Y1
+	VFMADD213PS  Y2, Y1, Y1
+	VBLENDVPS    Y9, Y1, Y2, Y2
+	MOVQ         CX, AX
 
 L9:
 	VADDPS       Y7, Y3, Y1
-	VADDPS       Y8, Y4, Y2
+	VADDPS       Y8, Y4, Y3
 	VADDPS       Y0, Y5, Y0
-	VADDPS       Y9, Y6, Y3
+	VADDPS       Y2, Y6, Y2
 	VADDPS       Y0, Y1, Y0
-	VADDPS       Y3, Y2, Y1
+	VADDPS       Y2, Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
@@ -1523,7 +1482,7 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         DX, done+40(FP)
+	MOVQ         AX, done+40(FP)
 	VMOVSS       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1543,7 +1502,6 @@ TEXT ·kerngen_Variance_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -1614,29 +1572,26 @@ L8:
 	JLT       L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z1, Z8
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z9
-	VMOVDQU64    constants<>+160(SB), Z10
-	VPCMPQ       $0x01, Z9, Z10, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z9
-	VADDPD       Z9, Z1, K1, Z1
 	MOVQ         CX, DX
-	VMOVDQA64    Z1, Z8
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z8
+	VMOVDQU64    constants<>+160(SB), Z9
+	VPCMPQ       $0x01, Z8, Z9, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VADDPD       Z8, Z1, K1, Z1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD        Z6, Z2, Z1
-	VADDPD        Z7, Z3, Z2
+	VADDPD        Z6, Z2, Z2
+	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
-	VADDPD        Z8, Z5, Z3
-	VADDPD        Z0, Z1, Z0
-	VADDPD        Z3, Z2, Z1
+	VADDPD        Z1, Z5, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -1646,7 +1601,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  m_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+32(FP)
+	MOVQ          AX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -1666,7 +1621,6 @@ TEXT ·kerngen_Variance_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -1737,29 +1691,27 @@ L8:
 	JLT     L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y1, Y8
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VMOVQ        SI, X9
-	VPBROADCASTQ X9, Y9
-	VPCMPGTQ     constants<>+256(SB), Y9, Y9
-	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
-	VADDPD       Y10, Y1, Y10
-	VBLENDVPD    Y9, Y10, Y1, Y8
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X8
+	VPBROADCASTQ X8, Y8
+	VPCMPGTQ     constants<>+256(SB), Y8, Y8
+	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VADDPD       Y9, Y1, Y9
+	VBLENDVPD    Y8, Y9, Y1, Y1
+	MOVQ         CX, AX
 
 L9:
-	VADDPD       Y6, Y2, Y1
-	VADDPD       Y7, Y3, Y2
+	VADDPD       Y6, Y2, Y2
+	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
-	VADDPD       Y8, Y5, Y3
-	VADDPD       Y0, Y1, Y0
-	VADDPD       Y3, Y2, Y1
+	VADDPD       Y1, Y5, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -1767,7 +1719,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ m_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+32(FP)
+	MOVQ         AX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
@@ -1787,7 +1739,6 @@ TEXT ·kerngen_Variance_2float64_avx512_c4(SB), NOSPLIT, $0-56
 	NEGQ         DI
 	ANDQ         $+63, DI
 	SHRQ         $0x03, DI
-	MOVQ         $+0, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	CMPQ         DI, $+0
 	JLE          L3
@@ -1863,26 +1814,24 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ      AX, DX
-	VMOVDQA64 Z2, Z5
-	CMPQ      AX, CX
-	JGE       L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VPBROADCASTQ SI, Z6
-	VMOVDQU64    constants<>+160(SB), Z7
-	VPCMPQ       $0x01, Z6, Z7, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z6
-	VSUBPD       Z1, Z6, Z1
-	VFMADD213PD  Z2, Z1, Z1
-	VPBLENDMQ    Z1, Z2, K1, Z5
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VPBROADCASTQ DX, Z5
+	VMOVDQU64    constants<>+160(SB), Z6
+	VPCMPQ       $0x01, Z5, Z6, K1
+	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
+	VSUBPD       Z1, Z5, Z1
+	VFMADD213PD  Z2, Z1, Z1
+	VPBLENDMQ    Z1, Z2, K1, Z2
+	MOVQ         CX, AX
 
 L9:
 	VADDPD        Z0, Z3, Z0
-	VADDPD        Z5, Z4, Z1
+	VADDPD        Z2, Z4, Z1
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -1892,7 +1841,7 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          DX, done+40(FP)
+	MOVQ          AX, done+40(FP)
 	VMOVSD        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -1912,7 +1861,6 @@ TEXT ·kerngen_Variance_2float64_avx2_c8(SB), NOSPLIT, $0-56
 	NEGQ    DI
 	ANDQ    $+31, DI
 	SHRQ    $0x03, DI
-	MOVQ    $+0, AX
 	VMOVDQU constants<>+224(SB), Y0
 	CMPQ    DI, $+0
 	JLE     L3
@@ -2008,30 +1956,28 @@ L8:
 	JLT         L8
 
 L7:
-	MOVQ    AX, DX
-	VMOVDQA Y2, Y9
-	CMPQ    AX, CX
-	JGE     L9
+	CMPQ AX, CX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, SI
-	SUBQ         AX, SI
-	VMOVQ        SI, X10
-	VPBROADCASTQ X10, Y10
-	VPCMPGTQ     constants<>+256(SB), Y10, Y10
-	VPMASKMOVQ   (BX)(AX*8), Y10, Y11
-	VSUBPD       Y1, Y11, Y1
-	VFMADD213PD  Y2, Y1, Y1
-	VBLENDVPD    Y10, Y1, Y2, Y9
 	MOVQ         CX, DX
+	SUBQ         AX, DX
+	VMOVQ        DX, X9
+	VPBROADCASTQ X9, Y9
+	VPCMPGTQ     constants<>+256(SB), Y9, Y9
+	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
+	VSUBPD       Y1, Y10, Y1
+	VFMADD213PD  Y2, Y1, Y1
+	VBLENDVPD    Y9, Y1, Y2, Y2
+	MOVQ         CX, AX
 
 L9:
 	VADDPD       Y7, Y3, Y1
-	VADDPD       Y8, Y4, Y2
+	VADDPD       Y8, Y4, Y3
 	VADDPD       Y0, Y5, Y0
-	VADDPD       Y9, Y6, Y3
+	VADDPD       Y2, Y6, Y2
 	VADDPD       Y0, Y1, Y0
-	VADDPD       Y3, Y2, Y1
+	VADDPD       Y2, Y3, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -2039,7 +1985,7 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         DX, done+40(FP)
+	MOVQ         AX, done+40(FP)
 	VMOVSD       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
@@ -2122,98 +2068,88 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ      DX, AX
-	VMOVDQA64 Z10, Z0
-	VMOVDQA64 Z11, Z1
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
-	JGE       L7
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
-	VMINPS       Z10, Z2, K1, Z10
-	MOVQ         BX, AX
-	VMOVDQA64    Z10, Z0
-	VMOVDQA64    Z11, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z0
+	VMINPS       Z10, Z0, K1, Z10
+	MOVQ         AX, DX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z0, Y2
-	VMINPS        Z2, Z0, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VMINPS        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VMINPS        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VMINPS        Z3, Z2, Z2
-	VCMPPS.BCST   $0x00, words<>+16(SB), Z2, K1
-	KMOVW         K1, DX
-	ANDQ          $+1, DX
-	VMOVDQA64     Z2, Z3
-	CMPQ          DX, $+0
+	VEXTRACTI64X4 $0x01, Z10, Y0
+	VMINPS        Z0, Z10, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VMINPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VMINPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VMINPS        Z1, Z0, Z0
+	VCMPPS.BCST   $0x00, words<>+16(SB), Z0, K1
+	KMOVW         K1, AX
+	ANDQ          $+1, AX
+	CMPQ          AX, $+0
 	JEQ           L9
 
 	// zeros may tie
-	VALIGND     $0x08, Z0, Z0, Z4
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z5
-	VMOVDQU32.Z Z5, K1, Z5
-	VMINPS      Z4, Z0, Z0
-	VALIGND     $0x08, Z1, Z1, Z4
-	VPTERNLOGQ  $0xfe, Z5, Z4, Z1
-	VALIGND     $0x04, Z0, Z0, Z4
-	VALIGND     $0x04, Z1, Z1, Z5
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z6
-	VMOVDQU32.Z Z6, K1, Z6
-	VMINPS      Z4, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
-	VALIGND     $0x02, Z0, Z0, Z4
-	VALIGND     $0x02, Z1, Z1, Z5
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z6
-	VMOVDQU32.Z Z6, K1, Z6
-	VMINPS      Z4, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
-	VALIGND     $0x01, Z0, Z0, Z4
-	VALIGND     $0x01, Z1, Z1, Z5
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z0
-	VMOVDQU32.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
-	VMOVQ       X1, DX
-	MOVLQSX     DX, DX
-	CMPQ        DX, $+0
+	VALIGND     $0x08, Z10, Z10, Z1
+	VCMPPS      $0x00, Z1, Z10, K1
+	VPXORQ      Z1, Z10, Z2
+	VMOVDQU32.Z Z2, K1, Z2
+	VMINPS      Z1, Z10, Z1
+	VALIGND     $0x08, Z11, Z11, Z3
+	VPTERNLOGQ  $0xfe, Z2, Z3, Z11
+	VALIGND     $0x04, Z1, Z1, Z2
+	VALIGND     $0x04, Z11, Z11, Z3
+	VCMPPS      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMINPS      Z2, Z1, Z1
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z11
+	VALIGND     $0x02, Z1, Z1, Z2
+	VALIGND     $0x02, Z11, Z11, Z3
+	VCMPPS      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMINPS      Z2, Z1, Z1
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z11
+	VALIGND     $0x01, Z1, Z1, Z2
+	VALIGND     $0x01, Z11, Z11, Z3
+	VCMPPS      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z1
+	VMOVDQU32.Z Z1, K1, Z1
+	VPTERNLOGQ  $0xfe, Z1, Z3, Z11
+	VMOVQ       X11, AX
+	MOVLQSX     AX, AX
+	CMPQ        AX, $+0
 	JGE         L11
 
 	// zeros of both signs tie
-	MOVQ         $+0, DX
+	MOVQ         $+0, AX
 	VBROADCASTSS best_1+8(FP), Z0
-	CMPQ         DX, AX
+	CMPQ         AX, DX
 	JGE          L13
 
 L14:
-	VPBROADCASTD (CX)(DX*4), Z1
+	VPBROADCASTD (CX)(AX*4), Z1
 	VCMPPS       $0x11, Z0, Z1, K1
 	VPBLENDMD    Z1, Z0, K1, Z0
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
 	JLT          L14
 
 L13:
-	VMOVDQA64 Z0, Z2
-
 L11:
-	VMOVDQA64 Z2, Z3
-
 L9:
-	MOVQ   AX, done+32(FP)
-	VMOVSS X3, carried1+40(FP)
+	MOVQ   DX, done+32(FP)
+	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2298,96 +2234,87 @@ L6:
 	JLT     L6
 
 L5:
-	MOVQ    DX, AX
-	VMOVDQA Y10, Y0
-	VMOVDQA Y12, Y1
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
-	JGE     L7
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
-	VPMASKMOVD   (CX)(DX*4), Y2, Y3
-	VMINPS       Y10, Y3, Y3
-	VBLENDVPS    Y2, Y3, Y10, Y0
-	MOVQ         BX, AX
-	VMOVDQA      Y12, Y1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+96(SB), Y0, Y0
+	VPMASKMOVD   (CX)(DX*4), Y0, Y1
+	VMINPS       Y10, Y1, Y1
+	VBLENDVPS    Y0, Y1, Y10, Y10
+	MOVQ         AX, DX
 
 L7:
-	VEXTRACTI128 $0x01, Y0, X2
-	VMINPS       Y2, Y0, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VMINPS       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VMINPS       Y3, Y2, Y2
-	VCMPPS       $0x00, constants<>+288(SB), Y2, Y3
-	VMOVMSKPS    Y3, DX
-	ANDQ         $+1, DX
-	VMOVDQA      Y2, Y3
-	CMPQ         DX, $+0
+	VEXTRACTI128 $0x01, Y10, X0
+	VMINPS       Y0, Y10, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VMINPS       Y1, Y0, Y0
+	VPSRLDQ      $0x04, X0, X1
+	VMINPS       Y1, Y0, Y0
+	VCMPPS       $0x00, constants<>+288(SB), Y0, Y1
+	VMOVMSKPS    Y1, AX
+	ANDQ         $+1, AX
+	CMPQ         AX, $+0
 	JEQ          L9
 
 	// zeros may tie
-	VPERM2I128 $0x21, Y0, Y0, Y4
-	VCMPPS     $0x00, Y4, Y0, Y5
-	VPXOR      Y4, Y0, Y6
+	VPERM2I128 $0x21, Y10, Y10, Y1
+	VCMPPS     $0x00, Y1, Y10, Y2
+	VPXOR      Y1, Y10, Y3
+	VPAND      Y2, Y3, Y2
+	VMINPS     Y1, Y10, Y1
+	VPERM2I128 $0x21, Y12, Y12, Y3
+	VPOR       Y3, Y12, Y3
+	VPOR       Y3, Y2, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x08, Y1, Y3, Y3
+	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPALIGNR   $0x08, Y2, Y4, Y4
+	VCMPPS     $0x00, Y3, Y1, Y5
+	VPXOR      Y3, Y1, Y6
 	VPAND      Y5, Y6, Y5
-	VMINPS     Y4, Y0, Y0
-	VPERM2I128 $0x21, Y1, Y1, Y4
-	VPOR       Y4, Y1, Y1
-	VPOR       Y1, Y5, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y4
-	VPALIGNR   $0x08, Y0, Y4, Y4
-	VPERM2I128 $0x21, Y1, Y1, Y5
-	VPALIGNR   $0x08, Y1, Y5, Y5
-	VCMPPS     $0x00, Y4, Y0, Y6
-	VPXOR      Y4, Y0, Y7
-	VPAND      Y6, Y7, Y6
-	VMINPS     Y4, Y0, Y0
-	VPOR       Y5, Y1, Y1
-	VPOR       Y1, Y6, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y4
-	VPALIGNR   $0x04, Y0, Y4, Y4
-	VPERM2I128 $0x21, Y1, Y1, Y5
-	VPALIGNR   $0x04, Y1, Y5, Y5
-	VCMPPS     $0x00, Y4, Y0, Y6
-	VPXOR      Y4, Y0, Y0
-	VPAND      Y6, Y0, Y0
-	VPOR       Y5, Y1, Y1
-	VPOR       Y1, Y0, Y0
-	VMOVQ      X0, DX
-	MOVLQSX    DX, DX
-	CMPQ       DX, $+0
+	VMINPS     Y3, Y1, Y1
+	VPOR       Y4, Y2, Y2
+	VPOR       Y2, Y5, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x04, Y1, Y3, Y3
+	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPALIGNR   $0x04, Y2, Y4, Y4
+	VCMPPS     $0x00, Y3, Y1, Y5
+	VPXOR      Y3, Y1, Y1
+	VPAND      Y5, Y1, Y1
+	VPOR       Y4, Y2, Y2
+	VPOR       Y2, Y1, Y1
+	VMOVQ      X1, AX
+	MOVLQSX    AX, AX
+	CMPQ       AX, $+0
 	JGE        L11
 
 	// zeros of both signs tie
-	MOVQ         $+0, DX
+	MOVQ         $+0, AX
 	VBROADCASTSS best_1+8(FP), Y0
-	CMPQ         DX, AX
+	CMPQ         AX, DX
 	JGE          L13
 
 L14:
-	VPBROADCASTD (CX)(DX*4), Y1
+	VPBROADCASTD (CX)(AX*4), Y1
 	VCMPPS       $0x11, Y0, Y1, Y2
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
 	JLT          L14
 
 L13:
-	VMOVDQA Y0, Y2
-
 L11:
-	VMOVDQA Y2, Y3
-
 L9:
-	MOVQ   AX, done+32(FP)
-	VMOVSS X3, carried1+40(FP)
+	MOVQ   DX, done+32(FP)
+	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2505,87 +2432,77 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ      DX, AX
-	VMOVDQA64 Z23, Z0
-	VMOVDQA64 Z24, Z1
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
-	JGE       L7
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
-	VMINPD       Z23, Z2, K1, Z23
-	MOVQ         BX, AX
-	VMOVDQA64    Z23, Z0
-	VMOVDQA64    Z24, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z0
+	VMINPD       Z23, Z0, K1, Z23
+	MOVQ         AX, DX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z0, Y2
-	VMINPD        Z2, Z0, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VMINPD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VMINPD        Z3, Z2, Z2
-	VCMPPD.BCST   $0x00, words<>+16(SB), Z2, K1
-	KMOVB         K1, DX
-	ANDQ          $+1, DX
-	VMOVDQA64     Z2, Z3
-	CMPQ          DX, $+0
+	VEXTRACTI64X4 $0x01, Z23, Y0
+	VMINPD        Z0, Z23, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VMINPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VMINPD        Z1, Z0, Z0
+	VCMPPD.BCST   $0x00, words<>+16(SB), Z0, K1
+	KMOVB         K1, AX
+	ANDQ          $+1, AX
+	CMPQ          AX, $+0
 	JEQ           L9
 
 	// zeros may tie
-	VALIGND     $0x08, Z0, Z0, Z4
-	VCMPPD      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z5
-	VMOVDQU64.Z Z5, K1, Z5
-	VMINPD      Z4, Z0, Z0
-	VALIGND     $0x08, Z1, Z1, Z4
-	VPTERNLOGQ  $0xfe, Z5, Z4, Z1
-	VALIGND     $0x04, Z0, Z0, Z4
-	VALIGND     $0x04, Z1, Z1, Z5
-	VCMPPD      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z6
-	VMOVDQU64.Z Z6, K1, Z6
-	VMINPD      Z4, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
-	VALIGND     $0x02, Z0, Z0, Z4
-	VALIGND     $0x02, Z1, Z1, Z5
-	VCMPPD      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
-	VMOVQ       X1, DX
-	CMPQ        DX, $+0
+	VALIGND     $0x08, Z23, Z23, Z1
+	VCMPPD      $0x00, Z1, Z23, K1
+	VPXORQ      Z1, Z23, Z2
+	VMOVDQU64.Z Z2, K1, Z2
+	VMINPD      Z1, Z23, Z1
+	VALIGND     $0x08, Z24, Z24, Z3
+	VPTERNLOGQ  $0xfe, Z2, Z3, Z24
+	VALIGND     $0x04, Z1, Z1, Z2
+	VALIGND     $0x04, Z24, Z24, Z3
+	VCMPPD      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMINPD      Z2, Z1, Z1
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z24
+	VALIGND     $0x02, Z1, Z1, Z2
+	VALIGND     $0x02, Z24, Z24, Z3
+	VCMPPD      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z1
+	VMOVDQU64.Z Z1, K1, Z1
+	VPTERNLOGQ  $0xfe, Z1, Z3, Z24
+	VMOVQ       X24, AX
+	CMPQ        AX, $+0
 	JGE         L11
 
 	// zeros of both signs tie
-	MOVQ         $+0, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ best_1+8(FP), Z0
-	CMPQ         DX, AX
+	CMPQ         AX, DX
 	JGE          L13
 
 L14:
-	VPBROADCASTQ (CX)(DX*8), Z1
+	VPBROADCASTQ (CX)(AX*8), Z1
 	VCMPPD       $0x11, Z0, Z1, K1
 	VPBLENDMQ    Z1, Z0, K1, Z0
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
 	JLT          L14
 
 L13:
-	VMOVDQA64 Z0, Z2
-
 L11:
-	VMOVDQA64 Z2, Z3
-
 L9:
-	MOVQ   AX, done+32(FP)
-	VMOVSD X3, carried1+40(FP)
+	MOVQ   DX, done+32(FP)
+	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2699,80 +2616,75 @@ L6:
 	JLT     L6
 
 L5:
-	MOVQ    DX, AX
-	VMOVDQA Y0, Y1
-	VMOVDQA Y12, Y2
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
-	JGE     L7
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VMOVQ        SI, X3
-	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+256(SB), Y3, Y3
-	VPMASKMOVQ   (CX)(DX*8), Y3, Y4
-	VMINPD       Y0, Y4, Y4
-	VBLENDVPD    Y3, Y4, Y0, Y1
-	MOVQ         BX, AX
-	VMOVDQA      Y12, Y2
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPMASKMOVQ   (CX)(DX*8), Y1, Y2
+	VMINPD       Y0, Y2, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         AX, DX
 
 L7:
-	VEXTRACTI128 $0x01, Y1, X0
-	VMINPD       Y0, Y1, Y0
-	VPSRLDQ      $0x08, X0, X3
-	VMINPD       Y3, Y0, Y0
-	VCMPPD       $0x00, constants<>+288(SB), Y0, Y3
-	VMOVMSKPD    Y3, DX
-	ANDQ         $+1, DX
-	VMOVDQA      Y0, Y3
-	CMPQ         DX, $+0
+	VEXTRACTI128 $0x01, Y0, X1
+	VMINPD       Y1, Y0, Y1
+	VPSRLDQ      $0x08, X1, X2
+	VMINPD       Y2, Y1, Y1
+	VCMPPD       $0x00, constants<>+288(SB), Y1, Y2
+	VMOVMSKPD    Y2, AX
+	ANDQ         $+1, AX
+	CMPQ         AX, $+0
 	JEQ          L9
 
 	// zeros may tie
-	VPERM2I128 $0x21, Y1, Y1, Y4
-	VCMPPD     $0x00, Y4, Y1, Y5
-	VPXOR      Y4, Y1, Y6
-	VPAND      Y5, Y6, Y5
-	VMINPD     Y4, Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VCMPPD     $0x00, Y2, Y0, Y3
+	VPXOR      Y2, Y0, Y4
+	VPAND      Y3, Y4, Y3
+	VMINPD     Y2, Y0, Y0
+	VPERM2I128 $0x21, Y12, Y12, Y2
+	VPOR       Y2, Y12, Y2
+	VPOR       Y2, Y3, Y2
+	VPERM2I128 $0x21, Y0, Y0, Y3
+	VPALIGNR   $0x08, Y0, Y3, Y3
 	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPALIGNR   $0x08, Y2, Y4, Y4
+	VCMPPD     $0x00, Y3, Y0, Y5
+	VPXOR      Y3, Y0, Y0
+	VPAND      Y5, Y0, Y0
 	VPOR       Y4, Y2, Y2
-	VPOR       Y2, Y5, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y4
-	VPALIGNR   $0x08, Y1, Y4, Y4
-	VPERM2I128 $0x21, Y2, Y2, Y5
-	VPALIGNR   $0x08, Y2, Y5, Y5
-	VCMPPD     $0x00, Y4, Y1, Y6
-	VPXOR      Y4, Y1, Y1
-	VPAND      Y6, Y1, Y1
-	VPOR       Y5, Y2, Y2
-	VPOR       Y2, Y1, Y1
-	VMOVQ      X1, DX
-	CMPQ       DX, $+0
+	VPOR       Y2, Y0, Y0
+	VMOVQ      X0, AX
+	CMPQ       AX, $+0
 	JGE        L11
 
 	// zeros of both signs tie
-	MOVQ         $+0, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ best_1+8(FP), Y0
-	CMPQ         DX, AX
+	CMPQ         AX, DX
 	JGE          L13
 
 L14:
-	VPBROADCASTQ (CX)(DX*8), Y1
+	VPBROADCASTQ (CX)(AX*8), Y1
 	VCMPPD       $0x11, Y0, Y1, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
 	JLT          L14
 
 L13:
-L11:
-	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y1
 
+L11:
 L9:
-	MOVQ   AX, done+32(FP)
-	VMOVSD X3, carried1+40(FP)
+	MOVQ   DX, done+32(FP)
+	VMOVSD X1, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -2854,98 +2766,88 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ      DX, AX
-	VMOVDQA64 Z10, Z0
-	VMOVDQA64 Z11, Z1
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
-	JGE       L7
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (CX)(DX*4), K1, Z2
-	VMAXPS       Z10, Z2, K1, Z10
-	MOVQ         BX, AX
-	VMOVDQA64    Z10, Z0
-	VMOVDQA64    Z11, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	MOVLQSX      BX, BX
+	VPBROADCASTD BX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (CX)(DX*4), K1, Z0
+	VMAXPS       Z10, Z0, K1, Z10
+	MOVQ         AX, DX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z0, Y2
-	VMAXPS        Z2, Z0, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VMAXPS        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VMAXPS        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VMAXPS        Z3, Z2, Z2
-	VCMPPS.BCST   $0x00, words<>+16(SB), Z2, K1
-	KMOVW         K1, DX
-	ANDQ          $+1, DX
-	VMOVDQA64     Z2, Z3
-	CMPQ          DX, $+0
+	VEXTRACTI64X4 $0x01, Z10, Y0
+	VMAXPS        Z0, Z10, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VMAXPS        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VMAXPS        Z1, Z0, Z0
+	VPSRLDQ       $0x04, X0, X1
+	VMAXPS        Z1, Z0, Z0
+	VCMPPS.BCST   $0x00, words<>+16(SB), Z0, K1
+	KMOVW         K1, AX
+	ANDQ          $+1, AX
+	CMPQ          AX, $+0
 	JEQ           L9
 
 	// zeros may tie
-	VALIGND     $0x08, Z0, Z0, Z4
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z5
-	VMOVDQU32.Z Z5, K1, Z5
-	VMAXPS      Z4, Z0, Z0
-	VALIGND     $0x08, Z1, Z1, Z4
-	VPTERNLOGQ  $0xfe, Z5, Z4, Z1
-	VALIGND     $0x04, Z0, Z0, Z4
-	VALIGND     $0x04, Z1, Z1, Z5
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z6
-	VMOVDQU32.Z Z6, K1, Z6
-	VMAXPS      Z4, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
-	VALIGND     $0x02, Z0, Z0, Z4
-	VALIGND     $0x02, Z1, Z1, Z5
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z6
-	VMOVDQU32.Z Z6, K1, Z6
-	VMAXPS      Z4, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
-	VALIGND     $0x01, Z0, Z0, Z4
-	VALIGND     $0x01, Z1, Z1, Z5
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z0
-	VMOVDQU32.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
-	VMOVQ       X1, DX
-	MOVLQSX     DX, DX
-	CMPQ        DX, $+0
+	VALIGND     $0x08, Z10, Z10, Z1
+	VCMPPS      $0x00, Z1, Z10, K1
+	VPXORQ      Z1, Z10, Z2
+	VMOVDQU32.Z Z2, K1, Z2
+	VMAXPS      Z1, Z10, Z1
+	VALIGND     $0x08, Z11, Z11, Z3
+	VPTERNLOGQ  $0xfe, Z2, Z3, Z11
+	VALIGND     $0x04, Z1, Z1, Z2
+	VALIGND     $0x04, Z11, Z11, Z3
+	VCMPPS      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z2, Z1, Z1
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z11
+	VALIGND     $0x02, Z1, Z1, Z2
+	VALIGND     $0x02, Z11, Z11, Z3
+	VCMPPS      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VMAXPS      Z2, Z1, Z1
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z11
+	VALIGND     $0x01, Z1, Z1, Z2
+	VALIGND     $0x01, Z11, Z11, Z3
+	VCMPPS      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z1
+	VMOVDQU32.Z Z1, K1, Z1
+	VPTERNLOGQ  $0xfe, Z1, Z3, Z11
+	VMOVQ       X11, AX
+	MOVLQSX     AX, AX
+	CMPQ        AX, $+0
 	JGE         L11
 
 	// zeros of both signs tie
-	MOVQ         $+0, DX
+	MOVQ         $+0, AX
 	VBROADCASTSS best_1+8(FP), Z0
-	CMPQ         DX, AX
+	CMPQ         AX, DX
 	JGE          L13
 
 L14:
-	VPBROADCASTD (CX)(DX*4), Z1
+	VPBROADCASTD (CX)(AX*4), Z1
 	VCMPPS       $0x11, Z1, Z0, K1
 	VPBLENDMD    Z1, Z0, K1, Z0
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
 	JLT          L14
 
 L13:
-	VMOVDQA64 Z0, Z2
-
 L11:
-	VMOVDQA64 Z2, Z3
-
 L9:
-	MOVQ   AX, done+32(FP)
-	VMOVSS X3, carried1+40(FP)
+	MOVQ   DX, done+32(FP)
+	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -3030,96 +2932,87 @@ L6:
 	JLT     L6
 
 L5:
-	MOVQ    DX, AX
-	VMOVDQA Y10, Y0
-	VMOVDQA Y12, Y1
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
-	JGE     L7
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
-	VPMASKMOVD   (CX)(DX*4), Y2, Y3
-	VMAXPS       Y10, Y3, Y3
-	VBLENDVPS    Y2, Y3, Y10, Y0
-	MOVQ         BX, AX
-	VMOVDQA      Y12, Y1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	MOVLQSX      BX, BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+96(SB), Y0, Y0
+	VPMASKMOVD   (CX)(DX*4), Y0, Y1
+	VMAXPS       Y10, Y1, Y1
+	VBLENDVPS    Y0, Y1, Y10, Y10
+	MOVQ         AX, DX
 
 L7:
-	VEXTRACTI128 $0x01, Y0, X2
-	VMAXPS       Y2, Y0, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VMAXPS       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VMAXPS       Y3, Y2, Y2
-	VCMPPS       $0x00, constants<>+288(SB), Y2, Y3
-	VMOVMSKPS    Y3, DX
-	ANDQ         $+1, DX
-	VMOVDQA      Y2, Y3
-	CMPQ         DX, $+0
+	VEXTRACTI128 $0x01, Y10, X0
+	VMAXPS       Y0, Y10, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VMAXPS       Y1, Y0, Y0
+	VPSRLDQ      $0x04, X0, X1
+	VMAXPS       Y1, Y0, Y0
+	VCMPPS       $0x00, constants<>+288(SB), Y0, Y1
+	VMOVMSKPS    Y1, AX
+	ANDQ         $+1, AX
+	CMPQ         AX, $+0
 	JEQ          L9
 
 	// zeros may tie
-	VPERM2I128 $0x21, Y0, Y0, Y4
-	VCMPPS     $0x00, Y4, Y0, Y5
-	VPXOR      Y4, Y0, Y6
+	VPERM2I128 $0x21, Y10, Y10, Y1
+	VCMPPS     $0x00, Y1, Y10, Y2
+	VPXOR      Y1, Y10, Y3
+	VPAND      Y2, Y3, Y2
+	VMAXPS     Y1, Y10, Y1
+	VPERM2I128 $0x21, Y12, Y12, Y3
+	VPOR       Y3, Y12, Y3
+	VPOR       Y3, Y2, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x08, Y1, Y3, Y3
+	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPALIGNR   $0x08, Y2, Y4, Y4
+	VCMPPS     $0x00, Y3, Y1, Y5
+	VPXOR      Y3, Y1, Y6
 	VPAND      Y5, Y6, Y5
-	VMAXPS     Y4, Y0, Y0
-	VPERM2I128 $0x21, Y1, Y1, Y4
-	VPOR       Y4, Y1, Y1
-	VPOR       Y1, Y5, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y4
-	VPALIGNR   $0x08, Y0, Y4, Y4
-	VPERM2I128 $0x21, Y1, Y1, Y5
-	VPALIGNR   $0x08, Y1, Y5, Y5
-	VCMPPS     $0x00, Y4, Y0, Y6
-	VPXOR      Y4, Y0, Y7
-	VPAND      Y6, Y7, Y6
-	VMAXPS     Y4, Y0, Y0
-	VPOR       Y5, Y1, Y1
-	VPOR       Y1, Y6, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y4
-	VPALIGNR   $0x04, Y0, Y4, Y4
-	VPERM2I128 $0x21, Y1, Y1, Y5
-	VPALIGNR   $0x04, Y1, Y5, Y5
-	VCMPPS     $0x00, Y4, Y0, Y6
-	VPXOR      Y4, Y0, Y0
-	VPAND      Y6, Y0, Y0
-	VPOR       Y5, Y1, Y1
-	VPOR       Y1, Y0, Y0
-	VMOVQ      X0, DX
-	MOVLQSX    DX, DX
-	CMPQ       DX, $+0
+	VMAXPS     Y3, Y1, Y1
+	VPOR       Y4, Y2, Y2
+	VPOR       Y2, Y5, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x04, Y1, Y3, Y3
+	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPALIGNR   $0x04, Y2, Y4, Y4
+	VCMPPS     $0x00, Y3, Y1, Y5
+	VPXOR      Y3, Y1, Y1
+	VPAND      Y5, Y1, Y1
+	VPOR       Y4, Y2, Y2
+	VPOR       Y2, Y1, Y1
+	VMOVQ      X1, AX
+	MOVLQSX    AX, AX
+	CMPQ       AX, $+0
 	JGE        L11
 
 	// zeros of both signs tie
-	MOVQ         $+0, DX
+	MOVQ         $+0, AX
 	VBROADCASTSS best_1+8(FP), Y0
-	CMPQ         DX, AX
+	CMPQ         AX, DX
 	JGE          L13
 
 L14:
-	VPBROADCASTD (CX)(DX*4), Y1
+	VPBROADCASTD (CX)(AX*4), Y1
 	VCMPPS       $0x11, Y1, Y0, Y2
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
 	JLT          L14
 
 L13:
-	VMOVDQA Y0, Y2
-
 L11:
-	VMOVDQA Y2, Y3
-
 L9:
-	MOVQ   AX, done+32(FP)
-	VMOVSS X3, carried1+40(FP)
+	MOVQ   DX, done+32(FP)
+	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -3237,87 +3130,77 @@ L6:
 	JLT       L6
 
 L5:
-	MOVQ      DX, AX
-	VMOVDQA64 Z23, Z0
-	VMOVDQA64 Z24, Z1
-	MOVQ      count_0+0(FP), BX
-	CMPQ      DX, BX
-	JGE       L7
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z2
-	VMAXPD       Z23, Z2, K1, Z23
-	MOVQ         BX, AX
-	VMOVDQA64    Z23, Z0
-	VMOVDQA64    Z24, Z1
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VPBROADCASTQ BX, Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (CX)(DX*8), K1, Z0
+	VMAXPD       Z23, Z0, K1, Z23
+	MOVQ         AX, DX
 
 L7:
-	VEXTRACTI64X4 $0x01, Z0, Y2
-	VMAXPD        Z2, Z0, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VMAXPD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VMAXPD        Z3, Z2, Z2
-	VCMPPD.BCST   $0x00, words<>+16(SB), Z2, K1
-	KMOVB         K1, DX
-	ANDQ          $+1, DX
-	VMOVDQA64     Z2, Z3
-	CMPQ          DX, $+0
+	VEXTRACTI64X4 $0x01, Z23, Y0
+	VMAXPD        Z0, Z23, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VMAXPD        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VMAXPD        Z1, Z0, Z0
+	VCMPPD.BCST   $0x00, words<>+16(SB), Z0, K1
+	KMOVB         K1, AX
+	ANDQ          $+1, AX
+	CMPQ          AX, $+0
 	JEQ           L9
 
 	// zeros may tie
-	VALIGND     $0x08, Z0, Z0, Z4
-	VCMPPD      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z5
-	VMOVDQU64.Z Z5, K1, Z5
-	VMAXPD      Z4, Z0, Z0
-	VALIGND     $0x08, Z1, Z1, Z4
-	VPTERNLOGQ  $0xfe, Z5, Z4, Z1
-	VALIGND     $0x04, Z0, Z0, Z4
-	VALIGND     $0x04, Z1, Z1, Z5
-	VCMPPD      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z6
-	VMOVDQU64.Z Z6, K1, Z6
-	VMAXPD      Z4, Z0, Z0
-	VPTERNLOGQ  $0xfe, Z6, Z5, Z1
-	VALIGND     $0x02, Z0, Z0, Z4
-	VALIGND     $0x02, Z1, Z1, Z5
-	VCMPPD      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
-	VMOVQ       X1, DX
-	CMPQ        DX, $+0
+	VALIGND     $0x08, Z23, Z23, Z1
+	VCMPPD      $0x00, Z1, Z23, K1
+	VPXORQ      Z1, Z23, Z2
+	VMOVDQU64.Z Z2, K1, Z2
+	VMAXPD      Z1, Z23, Z1
+	VALIGND     $0x08, Z24, Z24, Z3
+	VPTERNLOGQ  $0xfe, Z2, Z3, Z24
+	VALIGND     $0x04, Z1, Z1, Z2
+	VALIGND     $0x04, Z24, Z24, Z3
+	VCMPPD      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VMAXPD      Z2, Z1, Z1
+	VPTERNLOGQ  $0xfe, Z4, Z3, Z24
+	VALIGND     $0x02, Z1, Z1, Z2
+	VALIGND     $0x02, Z24, Z24, Z3
+	VCMPPD      $0x00, Z2, Z1, K1
+	VPXORQ      Z2, Z1, Z1
+	VMOVDQU64.Z Z1, K1, Z1
+	VPTERNLOGQ  $0xfe, Z1, Z3, Z24
+	VMOVQ       X24, AX
+	CMPQ        AX, $+0
 	JGE         L11
 
 	// zeros of both signs tie
-	MOVQ         $+0, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ best_1+8(FP), Z0
-	CMPQ         DX, AX
+	CMPQ         AX, DX
 	JGE          L13
 
 L14:
-	VPBROADCASTQ (CX)(DX*8), Z1
+	VPBROADCASTQ (CX)(AX*8), Z1
 	VCMPPD       $0x11, Z1, Z0, K1
 	VPBLENDMQ    Z1, Z0, K1, Z0
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
 	JLT          L14
 
 L13:
-	VMOVDQA64 Z0, Z2
-
 L11:
-	VMOVDQA64 Z2, Z3
-
 L9:
-	MOVQ   AX, done+32(FP)
-	VMOVSD X3, carried1+40(FP)
+	MOVQ   DX, done+32(FP)
+	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -3431,80 +3314,75 @@ L6:
 	JLT     L6
 
 L5:
-	MOVQ    DX, AX
-	VMOVDQA Y0, Y1
-	VMOVDQA Y12, Y2
-	MOVQ    count_0+0(FP), BX
-	CMPQ    DX, BX
-	JGE     L7
+	MOVQ count_0+0(FP), AX
+	CMPQ DX, AX
+	JGE  L7
 
 	// tail
-	MOVQ         BX, SI
-	SUBQ         DX, SI
-	VMOVQ        SI, X3
-	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+256(SB), Y3, Y3
-	VPMASKMOVQ   (CX)(DX*8), Y3, Y4
-	VMAXPD       Y0, Y4, Y4
-	VBLENDVPD    Y3, Y4, Y0, Y1
-	MOVQ         BX, AX
-	VMOVDQA      Y12, Y2
+	MOVQ         AX, BX
+	SUBQ         DX, BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPMASKMOVQ   (CX)(DX*8), Y1, Y2
+	VMAXPD       Y0, Y2, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         AX, DX
 
 L7:
-	VEXTRACTI128 $0x01, Y1, X0
-	VMAXPD       Y0, Y1, Y0
-	VPSRLDQ      $0x08, X0, X3
-	VMAXPD       Y3, Y0, Y0
-	VCMPPD       $0x00, constants<>+288(SB), Y0, Y3
-	VMOVMSKPD    Y3, DX
-	ANDQ         $+1, DX
-	VMOVDQA      Y0, Y3
-	CMPQ         DX, $+0
+	VEXTRACTI128 $0x01, Y0, X1
+	VMAXPD       Y1, Y0, Y1
+	VPSRLDQ      $0x08, X1, X2
+	VMAXPD       Y2, Y1, Y1
+	VCMPPD       $0x00, constants<>+288(SB), Y1, Y2
+	VMOVMSKPD    Y2, AX
+	ANDQ         $+1, AX
+	CMPQ         AX, $+0
 	JEQ          L9
 
 	// zeros may tie
-	VPERM2I128 $0x21, Y1, Y1, Y4
-	VCMPPD     $0x00, Y4, Y1, Y5
-	VPXOR      Y4, Y1, Y6
-	VPAND      Y5, Y6, Y5
-	VMAXPD     Y4, Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VCMPPD     $0x00, Y2, Y0, Y3
+	VPXOR      Y2, Y0, Y4
+	VPAND      Y3, Y4, Y3
+	VMAXPD     Y2, Y0, Y0
+	VPERM2I128 $0x21, Y12, Y12, Y2
+	VPOR       Y2, Y12, Y2
+	VPOR       Y2, Y3, Y2
+	VPERM2I128 $0x21, Y0, Y0, Y3
+	VPALIGNR   $0x08, Y0, Y3, Y3
 	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPALIGNR   $0x08, Y2, Y4, Y4
+	VCMPPD     $0x00, Y3, Y0, Y5
+	VPXOR      Y3, Y0, Y0
+	VPAND      Y5, Y0, Y0
 	VPOR       Y4, Y2, Y2
-	VPOR       Y2, Y5, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y4
-	VPALIGNR   $0x08, Y1, Y4, Y4
-	VPERM2I128 $0x21, Y2, Y2, Y5
-	VPALIGNR   $0x08, Y2, Y5, Y5
-	VCMPPD     $0x00, Y4, Y1, Y6
-	VPXOR      Y4, Y1, Y1
-	VPAND      Y6, Y1, Y1
-	VPOR       Y5, Y2, Y2
-	VPOR       Y2, Y1, Y1
-	VMOVQ      X1, DX
-	CMPQ       DX, $+0
+	VPOR       Y2, Y0, Y0
+	VMOVQ      X0, AX
+	CMPQ       AX, $+0
 	JGE        L11
 
 	// zeros of both signs tie
-	MOVQ         $+0, DX
+	MOVQ         $+0, AX
 	VPBROADCASTQ best_1+8(FP), Y0
-	CMPQ         DX, AX
+	CMPQ         AX, DX
 	JGE          L13
 
 L14:
-	VPBROADCASTQ (CX)(DX*8), Y1
+	VPBROADCASTQ (CX)(AX*8), Y1
 	VCMPPD       $0x11, Y1, Y0, Y2
 	VBLENDVPD    Y2, Y1, Y0, Y0
-	ADDQ         $+1, DX
-	CMPQ         DX, AX
+	ADDQ         $+1, AX
+	CMPQ         AX, DX
 	JLT          L14
 
 L13:
-L11:
-	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y1
 
+L11:
 L9:
-	MOVQ   AX, done+32(FP)
-	VMOVSD X3, carried1+40(FP)
+	MOVQ   DX, done+32(FP)
+	VMOVSD X1, carried1+40(FP)
 	VZEROUPPER
 	RET
 
@@ -3599,71 +3477,68 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ      BX, AX
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z1, Z3
-	MOVQ      count_0+0(FP), SI
-	CMPQ      BX, SI
-	JGE       L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (CX)(BX*4), K1, Z4
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	MOVLQSX      SI, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (CX)(BX*4), K1, Z2
 	MOVLQSX      BX, CX
-	VPBROADCASTD CX, Z6
-	VCMPPS       $0x11, Z0, Z4, K1, K1
-	VPBLENDMD    Z4, Z0, K1, Z2
-	VPBLENDMD    Z6, Z1, K1, Z3
-	MOVQ         SI, AX
+	VPBROADCASTD CX, Z4
+	VCMPPS       $0x11, Z0, Z2, K1, K1
+	VPBLENDMD    Z2, Z0, K1, Z0
+	VPBLENDMD    Z4, Z1, K1, Z1
+	MOVQ         AX, BX
 
 L5:
-	VPADDD    constants<>+0(SB), Z3, Z0
-	VALIGND   $0x08, Z2, Z2, Z1
-	VALIGND   $0x08, Z0, Z0, Z3
-	VPCMPUD   $0x01, Z0, Z3, K1
-	VCMPPS    $0x11, Z2, Z1, K2
-	VCMPPS    $0x00, Z1, Z2, K1, K1
+	VPADDD    constants<>+0(SB), Z1, Z1
+	VALIGND   $0x08, Z0, Z0, Z2
+	VALIGND   $0x08, Z1, Z1, Z3
+	VPCMPUD   $0x01, Z1, Z3, K1
+	VCMPPS    $0x11, Z0, Z2, K2
+	VCMPPS    $0x00, Z2, Z0, K1, K1
 	KORW      K2, K1, K1
-	VPBLENDMD Z1, Z2, K1, Z1
-	VPBLENDMD Z3, Z0, K1, Z0
-	VALIGND   $0x04, Z1, Z1, Z2
-	VALIGND   $0x04, Z0, Z0, Z3
-	VPCMPUD   $0x01, Z0, Z3, K1
-	VCMPPS    $0x11, Z1, Z2, K2
-	VCMPPS    $0x00, Z2, Z1, K1, K1
+	VPBLENDMD Z2, Z0, K1, Z0
+	VPBLENDMD Z3, Z1, K1, Z1
+	VALIGND   $0x04, Z0, Z0, Z2
+	VALIGND   $0x04, Z1, Z1, Z3
+	VPCMPUD   $0x01, Z1, Z3, K1
+	VCMPPS    $0x11, Z0, Z2, K2
+	VCMPPS    $0x00, Z2, Z0, K1, K1
 	KORW      K2, K1, K1
-	VPBLENDMD Z2, Z1, K1, Z1
-	VPBLENDMD Z3, Z0, K1, Z0
-	VALIGND   $0x02, Z1, Z1, Z2
-	VALIGND   $0x02, Z0, Z0, Z3
-	VPCMPUD   $0x01, Z0, Z3, K1
-	VCMPPS    $0x11, Z1, Z2, K2
-	VCMPPS    $0x00, Z2, Z1, K1, K1
+	VPBLENDMD Z2, Z0, K1, Z0
+	VPBLENDMD Z3, Z1, K1, Z1
+	VALIGND   $0x02, Z0, Z0, Z2
+	VALIGND   $0x02, Z1, Z1, Z3
+	VPCMPUD   $0x01, Z1, Z3, K1
+	VCMPPS    $0x11, Z0, Z2, K2
+	VCMPPS    $0x00, Z2, Z0, K1, K1
 	KORW      K2, K1, K1
-	VPBLENDMD Z2, Z1, K1, Z1
-	VPBLENDMD Z3, Z0, K1, Z0
-	VALIGND   $0x01, Z1, Z1, Z2
-	VALIGND   $0x01, Z0, Z0, Z3
-	VPCMPUD   $0x01, Z0, Z3, K1
-	VCMPPS    $0x11, Z1, Z2, K2
-	VCMPPS    $0x00, Z2, Z1, K1, K1
+	VPBLENDMD Z2, Z0, K1, Z0
+	VPBLENDMD Z3, Z1, K1, Z1
+	VALIGND   $0x01, Z0, Z0, Z2
+	VALIGND   $0x01, Z1, Z1, Z3
+	VPCMPUD   $0x01, Z1, Z3, K1
+	VCMPPS    $0x11, Z0, Z2, K2
+	VCMPPS    $0x00, Z2, Z0, K1, K1
 	KORW      K2, K1, K1
-	VPBLENDMD Z2, Z1, K1, Z1
-	VPBLENDMD Z3, Z0, K1, Z0
-	VMOVQ     X0, CX
-	MOVLQSX   CX, CX
-	ADDQ      CX, DX
-	MOVQ      at_1+8(FP), BX
-	CMPQ      CX, $+0
-	CMOVQLT   BX, DX
-	MOVQ      AX, done+40(FP)
+	VPBLENDMD Z2, Z0, K1, Z0
+	VPBLENDMD Z3, Z1, K1, Z1
+	VMOVQ     X1, AX
+	MOVLQSX   AX, AX
+	ADDQ      AX, DX
+	MOVQ      at_1+8(FP), CX
+	CMPQ      AX, $+0
+	CMOVQLT   CX, DX
+	MOVQ      BX, done+40(FP)
 	MOVQ      DX, carried1+48(FP)
-	VMOVSS    X1, carried2+56(FP)
+	VMOVSS    X0, carried2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -3769,78 +3644,75 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ    BX, AX
-	VMOVDQA Y0, Y2
-	VMOVDQA Y1, Y3
-	MOVQ    count_0+0(FP), SI
-	CMPQ    BX, SI
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+96(SB), Y4, Y4
-	VPMASKMOVD   (CX)(BX*4), Y4, Y5
-	VCMPPS       $0x11, Y0, Y5, Y6
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	MOVLQSX      SI, SI
+	VMOVQ        SI, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPMASKMOVD   (CX)(BX*4), Y2, Y3
+	VCMPPS       $0x11, Y0, Y3, Y4
 	MOVLQSX      BX, CX
-	VMOVQ        CX, X7
-	VPBROADCASTD X7, Y7
-	VPAND        Y6, Y4, Y4
-	VBLENDVPS    Y4, Y5, Y0, Y2
-	VBLENDVPS    Y4, Y7, Y1, Y3
-	MOVQ         SI, AX
+	VMOVQ        CX, X5
+	VPBROADCASTD X5, Y5
+	VPAND        Y4, Y2, Y2
+	VBLENDVPS    Y2, Y3, Y0, Y0
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	MOVQ         AX, BX
 
 L5:
-	VPADDD     constants<>+96(SB), Y3, Y0
-	VPERM2I128 $0x21, Y2, Y2, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y3
+	VPADDD     constants<>+96(SB), Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
 	VPXOR      constants<>+64(SB), Y3, Y4
-	VPXOR      constants<>+64(SB), Y0, Y5
+	VPXOR      constants<>+64(SB), Y1, Y5
 	VPCMPGTD   Y4, Y5, Y4
-	VCMPPS     $0x11, Y2, Y1, Y5
-	VCMPPS     $0x00, Y1, Y2, Y6
+	VCMPPS     $0x11, Y0, Y2, Y5
+	VCMPPS     $0x00, Y2, Y0, Y6
 	VPAND      Y6, Y4, Y4
 	VPOR       Y4, Y5, Y4
-	VBLENDVPS  Y4, Y1, Y2, Y1
-	VBLENDVPS  Y4, Y3, Y0, Y0
-	VPERM2I128 $0x21, Y1, Y1, Y2
-	VPALIGNR   $0x08, Y1, Y2, Y2
-	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPALIGNR   $0x08, Y0, Y3, Y3
+	VBLENDVPS  Y4, Y2, Y0, Y0
+	VBLENDVPS  Y4, Y3, Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPALIGNR   $0x08, Y0, Y2, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x08, Y1, Y3, Y3
 	VPXOR      constants<>+64(SB), Y3, Y4
-	VPXOR      constants<>+64(SB), Y0, Y5
+	VPXOR      constants<>+64(SB), Y1, Y5
 	VPCMPGTD   Y4, Y5, Y4
-	VCMPPS     $0x11, Y1, Y2, Y5
-	VCMPPS     $0x00, Y2, Y1, Y6
+	VCMPPS     $0x11, Y0, Y2, Y5
+	VCMPPS     $0x00, Y2, Y0, Y6
 	VPAND      Y6, Y4, Y4
 	VPOR       Y4, Y5, Y4
-	VBLENDVPS  Y4, Y2, Y1, Y1
-	VBLENDVPS  Y4, Y3, Y0, Y0
-	VPERM2I128 $0x21, Y1, Y1, Y2
-	VPALIGNR   $0x04, Y1, Y2, Y2
-	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPALIGNR   $0x04, Y0, Y3, Y3
+	VBLENDVPS  Y4, Y2, Y0, Y0
+	VBLENDVPS  Y4, Y3, Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPALIGNR   $0x04, Y0, Y2, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x04, Y1, Y3, Y3
 	VPXOR      constants<>+64(SB), Y3, Y4
-	VPXOR      constants<>+64(SB), Y0, Y5
+	VPXOR      constants<>+64(SB), Y1, Y5
 	VPCMPGTD   Y4, Y5, Y4
-	VCMPPS     $0x11, Y1, Y2, Y5
-	VCMPPS     $0x00, Y2, Y1, Y6
+	VCMPPS     $0x11, Y0, Y2, Y5
+	VCMPPS     $0x00, Y2, Y0, Y6
 	VPAND      Y6, Y4, Y4
 	VPOR       Y4, Y5, Y4
-	VBLENDVPS  Y4, Y2, Y1, Y1
-	VBLENDVPS  Y4, Y3, Y0, Y0
-	VMOVQ      X0, CX
-	MOVLQSX    CX, CX
-	ADDQ       CX, DX
-	MOVQ       at_1+8(FP), BX
-	CMPQ       CX, $+0
-	CMOVQLT    BX, DX
-	MOVQ       AX, done+40(FP)
+	VBLENDVPS  Y4, Y2, Y0, Y0
+	VBLENDVPS  Y4, Y3, Y1, Y1
+	VMOVQ      X1, AX
+	MOVLQSX    AX, AX
+	ADDQ       AX, DX
+	MOVQ       at_1+8(FP), CX
+	CMPQ       AX, $+0
+	CMOVQLT    CX, DX
+	MOVQ       BX, done+40(FP)
 	MOVQ       DX, carried1+48(FP)
-	VMOVSS     X1, carried2+56(FP)
+	VMOVSS     X0, carried2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -3985,60 +3857,57 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ      BX, AX
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z1, Z3
-	MOVQ      count_0+0(FP), SI
-	CMPQ      BX, SI
-	JGE       L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	VPBROADCASTQ DI, Z4
-	VMOVDQU64    constants<>+160(SB), Z5
-	VPCMPQ       $0x01, Z4, Z5, K1
-	VMOVDQU64.Z  (CX)(BX*8), K1, Z4
-	VCMPPD       $0x11, Z0, Z4, K1, K1
-	VPBLENDMQ    Z4, Z0, K1, Z2
-	VPBROADCASTQ BX, Z0
-	VPBLENDMQ    Z0, Z1, K1, Z3
-	MOVQ         SI, AX
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	VPBROADCASTQ SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z2
+	VCMPPD       $0x11, Z0, Z2, K1, K1
+	VPBLENDMQ    Z2, Z0, K1, Z0
+	VPBROADCASTQ BX, Z2
+	VPBLENDMQ    Z2, Z1, K1, Z1
+	MOVQ         AX, BX
 
 L5:
-	VPADDQ    constants<>+160(SB), Z3, Z0
-	VALIGND   $0x08, Z2, Z2, Z1
-	VALIGND   $0x08, Z0, Z0, Z3
-	VPCMPUQ   $0x01, Z0, Z3, K1
-	VCMPPD    $0x11, Z2, Z1, K2
-	VCMPPD    $0x00, Z1, Z2, K1, K1
+	VPADDQ    constants<>+160(SB), Z1, Z1
+	VALIGND   $0x08, Z0, Z0, Z2
+	VALIGND   $0x08, Z1, Z1, Z3
+	VPCMPUQ   $0x01, Z1, Z3, K1
+	VCMPPD    $0x11, Z0, Z2, K2
+	VCMPPD    $0x00, Z2, Z0, K1, K1
 	KORB      K2, K1, K1
-	VPBLENDMQ Z1, Z2, K1, Z1
-	VPBLENDMQ Z3, Z0, K1, Z0
-	VALIGND   $0x04, Z1, Z1, Z2
-	VALIGND   $0x04, Z0, Z0, Z3
-	VPCMPUQ   $0x01, Z0, Z3, K1
-	VCMPPD    $0x11, Z1, Z2, K2
-	VCMPPD    $0x00, Z2, Z1, K1, K1
+	VPBLENDMQ Z2, Z0, K1, Z0
+	VPBLENDMQ Z3, Z1, K1, Z1
+	VALIGND   $0x04, Z0, Z0, Z2
+	VALIGND   $0x04, Z1, Z1, Z3
+	VPCMPUQ   $0x01, Z1, Z3, K1
+	VCMPPD    $0x11, Z0, Z2, K2
+	VCMPPD    $0x00, Z2, Z0, K1, K1
 	KORB      K2, K1, K1
-	VPBLENDMQ Z2, Z1, K1, Z1
-	VPBLENDMQ Z3, Z0, K1, Z0
-	VALIGND   $0x02, Z1, Z1, Z2
-	VALIGND   $0x02, Z0, Z0, Z3
-	VPCMPUQ   $0x01, Z0, Z3, K1
-	VCMPPD    $0x11, Z1, Z2, K2
-	VCMPPD    $0x00, Z2, Z1, K1, K1
+	VPBLENDMQ Z2, Z0, K1, Z0
+	VPBLENDMQ Z3, Z1, K1, Z1
+	VALIGND   $0x02, Z0, Z0, Z2
+	VALIGND   $0x02, Z1, Z1, Z3
+	VPCMPUQ   $0x01, Z1, Z3, K1
+	VCMPPD    $0x11, Z0, Z2, K2
+	VCMPPD    $0x00, Z2, Z0, K1, K1
 	KORB      K2, K1, K1
-	VPBLENDMQ Z2, Z1, K1, Z1
-	VPBLENDMQ Z3, Z0, K1, Z0
-	VMOVQ     X0, CX
-	ADDQ      CX, DX
-	MOVQ      at_1+8(FP), BX
-	CMPQ      CX, $+0
-	CMOVQLT   BX, DX
-	MOVQ      AX, done+40(FP)
+	VPBLENDMQ Z2, Z0, K1, Z0
+	VPBLENDMQ Z3, Z1, K1, Z1
+	VMOVQ     X1, AX
+	ADDQ      AX, DX
+	MOVQ      at_1+8(FP), CX
+	CMPQ      AX, $+0
+	CMOVQLT   CX, DX
+	MOVQ      BX, done+40(FP)
 	MOVQ      DX, carried1+48(FP)
-	VMOVSD    X1, carried2+56(FP)
+	VMOVSD    X0, carried2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4142,62 +4011,59 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ    BX, AX
-	VMOVDQA Y0, Y2
-	VMOVDQA Y1, Y3
-	MOVQ    count_0+0(FP), SI
-	CMPQ    BX, SI
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	VMOVQ        DI, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+256(SB), Y4, Y4
-	VPMASKMOVQ   (CX)(BX*8), Y4, Y5
-	VCMPPD       $0x11, Y0, Y5, Y6
-	VPAND        Y6, Y4, Y4
-	VBLENDVPD    Y4, Y5, Y0, Y2
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VBLENDVPD    Y4, Y0, Y1, Y3
-	MOVQ         SI, AX
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	VMOVQ        SI, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     constants<>+256(SB), Y2, Y2
+	VPMASKMOVQ   (CX)(BX*8), Y2, Y3
+	VCMPPD       $0x11, Y0, Y3, Y4
+	VPAND        Y4, Y2, Y2
+	VBLENDVPD    Y2, Y3, Y0, Y0
+	VMOVQ        BX, X3
+	VPBROADCASTQ X3, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y1
+	MOVQ         AX, BX
 
 L5:
-	VPADDQ     constants<>+256(SB), Y3, Y0
-	VPERM2I128 $0x21, Y2, Y2, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y3
+	VPADDQ     constants<>+256(SB), Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
 	VPXOR      constants<>+224(SB), Y3, Y4
-	VPXOR      constants<>+224(SB), Y0, Y5
+	VPXOR      constants<>+224(SB), Y1, Y5
 	VPCMPGTQ   Y4, Y5, Y4
-	VCMPPD     $0x11, Y2, Y1, Y5
-	VCMPPD     $0x00, Y1, Y2, Y6
+	VCMPPD     $0x11, Y0, Y2, Y5
+	VCMPPD     $0x00, Y2, Y0, Y6
 	VPAND      Y6, Y4, Y4
 	VPOR       Y4, Y5, Y4
-	VBLENDVPD  Y4, Y1, Y2, Y1
-	VBLENDVPD  Y4, Y3, Y0, Y0
-	VPERM2I128 $0x21, Y1, Y1, Y2
-	VPALIGNR   $0x08, Y1, Y2, Y2
-	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPALIGNR   $0x08, Y0, Y3, Y3
+	VBLENDVPD  Y4, Y2, Y0, Y0
+	VBLENDVPD  Y4, Y3, Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPALIGNR   $0x08, Y0, Y2, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x08, Y1, Y3, Y3
 	VPXOR      constants<>+224(SB), Y3, Y4
-	VPXOR      constants<>+224(SB), Y0, Y5
+	VPXOR      constants<>+224(SB), Y1, Y5
 	VPCMPGTQ   Y4, Y5, Y4
-	VCMPPD     $0x11, Y1, Y2, Y5
-	VCMPPD     $0x00, Y2, Y1, Y6
+	VCMPPD     $0x11, Y0, Y2, Y5
+	VCMPPD     $0x00, Y2, Y0, Y6
 	VPAND      Y6, Y4, Y4
 	VPOR       Y4, Y5, Y4
-	VBLENDVPD  Y4, Y2, Y1, Y1
-	VBLENDVPD  Y4, Y3, Y0, Y0
-	VMOVQ      X0, CX
-	ADDQ       CX, DX
-	MOVQ       at_1+8(FP), BX
-	CMPQ       CX, $+0
-	CMOVQLT    BX, DX
-	MOVQ       AX, done+40(FP)
+	VBLENDVPD  Y4, Y2, Y0, Y0
+	VBLENDVPD  Y4, Y3, Y1, Y1
+	VMOVQ      X1, AX
+	ADDQ       AX, DX
+	MOVQ       at_1+8(FP), CX
+	CMPQ       AX, $+0
+	CMOVQLT    CX, DX
+	MOVQ       BX, done+40(FP)
 	MOVQ       DX, carried1+48(FP)
-	VMOVSD     X1, carried2+56(FP)
+	VMOVSD     X0, carried2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4292,71 +4158,68 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ      BX, AX
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z1, Z3
-	MOVQ      count_0+0(FP), SI
-	CMPQ      BX, SI
-	JGE       L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	MOVLQSX      DI, DI
-	VPBROADCASTD DI, Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (CX)(BX*4), K1, Z4
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	MOVLQSX      SI, SI
+	VPBROADCASTD SI, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (CX)(BX*4), K1, Z2
 	MOVLQSX      BX, CX
-	VPBROADCASTD CX, Z6
-	VCMPPS       $0x11, Z4, Z0, K1, K1
-	VPBLENDMD    Z4, Z0, K1, Z2
-	VPBLENDMD    Z6, Z1, K1, Z3
-	MOVQ         SI, AX
+	VPBROADCASTD CX, Z4
+	VCMPPS       $0x11, Z2, Z0, K1, K1
+	VPBLENDMD    Z2, Z0, K1, Z0
+	VPBLENDMD    Z4, Z1, K1, Z1
+	MOVQ         AX, BX
 
 L5:
-	VPADDD    constants<>+0(SB), Z3, Z0
-	VALIGND   $0x08, Z2, Z2, Z1
-	VALIGND   $0x08, Z0, Z0, Z3
-	VPCMPUD   $0x01, Z0, Z3, K1
-	VCMPPS    $0x11, Z1, Z2, K2
-	VCMPPS    $0x00, Z1, Z2, K1, K1
+	VPADDD    constants<>+0(SB), Z1, Z1
+	VALIGND   $0x08, Z0, Z0, Z2
+	VALIGND   $0x08, Z1, Z1, Z3
+	VPCMPUD   $0x01, Z1, Z3, K1
+	VCMPPS    $0x11, Z2, Z0, K2
+	VCMPPS    $0x00, Z2, Z0, K1, K1
 	KORW      K2, K1, K1
-	VPBLENDMD Z1, Z2, K1, Z1
-	VPBLENDMD Z3, Z0, K1, Z0
-	VALIGND   $0x04, Z1, Z1, Z2
-	VALIGND   $0x04, Z0, Z0, Z3
-	VPCMPUD   $0x01, Z0, Z3, K1
-	VCMPPS    $0x11, Z2, Z1, K2
-	VCMPPS    $0x00, Z2, Z1, K1, K1
+	VPBLENDMD Z2, Z0, K1, Z0
+	VPBLENDMD Z3, Z1, K1, Z1
+	VALIGND   $0x04, Z0, Z0, Z2
+	VALIGND   $0x04, Z1, Z1, Z3
+	VPCMPUD   $0x01, Z1, Z3, K1
+	VCMPPS    $0x11, Z2, Z0, K2
+	VCMPPS    $0x00, Z2, Z0, K1, K1
 	KORW      K2, K1, K1
-	VPBLENDMD Z2, Z1, K1, Z1
-	VPBLENDMD Z3, Z0, K1, Z0
-	VALIGND   $0x02, Z1, Z1, Z2
-	VALIGND   $0x02, Z0, Z0, Z3
-	VPCMPUD   $0x01, Z0, Z3, K1
-	VCMPPS    $0x11, Z2, Z1, K2
-	VCMPPS    $0x00, Z2, Z1, K1, K1
+	VPBLENDMD Z2, Z0, K1, Z0
+	VPBLENDMD Z3, Z1, K1, Z1
+	VALIGND   $0x02, Z0, Z0, Z2
+	VALIGND   $0x02, Z1, Z1, Z3
+	VPCMPUD   $0x01, Z1, Z3, K1
+	VCMPPS    $0x11, Z2, Z0, K2
+	VCMPPS    $0x00, Z2, Z0, K1, K1
 	KORW      K2, K1, K1
-	VPBLENDMD Z2, Z1, K1, Z1
-	VPBLENDMD Z3, Z0, K1, Z0
-	VALIGND   $0x01, Z1, Z1, Z2
-	VALIGND   $0x01, Z0, Z0, Z3
-	VPCMPUD   $0x01, Z0, Z3, K1
-	VCMPPS    $0x11, Z2, Z1, K2
-	VCMPPS    $0x00, Z2, Z1, K1, K1
+	VPBLENDMD Z2, Z0, K1, Z0
+	VPBLENDMD Z3, Z1, K1, Z1
+	VALIGND   $0x01, Z0, Z0, Z2
+	VALIGND   $0x01, Z1, Z1, Z3
+	VPCMPUD   $0x01, Z1, Z3, K1
+	VCMPPS    $0x11, Z2, Z0, K2
+	VCMPPS    $0x00, Z2, Z0, K1, K1
 	KORW      K2, K1, K1
-	VPBLENDMD Z2, Z1, K1, Z1
-	VPBLENDMD Z3, Z0, K1, Z0
-	VMOVQ     X0, CX
-	MOVLQSX   CX, CX
-	ADDQ      CX, DX
-	MOVQ      at_1+8(FP), BX
-	CMPQ      CX, $+0
-	CMOVQLT   BX, DX
-	MOVQ      AX, done+40(FP)
+	VPBLENDMD Z2, Z0, K1, Z0
+	VPBLENDMD Z3, Z1, K1, Z1
+	VMOVQ     X1, AX
+	MOVLQSX   AX, AX
+	ADDQ      AX, DX
+	MOVQ      at_1+8(FP), CX
+	CMPQ      AX, $+0
+	CMOVQLT   CX, DX
+	MOVQ      BX, done+40(FP)
 	MOVQ      DX, carried1+48(FP)
-	VMOVSS    X1, carried2+56(FP)
+	VMOVSS    X0, carried2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4462,78 +4325,75 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ    BX, AX
-	VMOVDQA Y0, Y2
-	VMOVDQA Y1, Y3
-	MOVQ    count_0+0(FP), SI
-	CMPQ    BX, SI
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+96(SB), Y4, Y4
-	VPMASKMOVD   (CX)(BX*4), Y4, Y5
-	VCMPPS       $0x11, Y5, Y0, Y6
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	MOVLQSX      SI, SI
+	VMOVQ        SI, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPMASKMOVD   (CX)(BX*4), Y2, Y3
+	VCMPPS       $0x11, Y3, Y0, Y4
 	MOVLQSX      BX, CX
-	VMOVQ        CX, X7
-	VPBROADCASTD X7, Y7
-	VPAND        Y6, Y4, Y4
-	VBLENDVPS    Y4, Y5, Y0, Y2
-	VBLENDVPS    Y4, Y7, Y1, Y3
-	MOVQ         SI, AX
+	VMOVQ        CX, X5
+	VPBROADCASTD X5, Y5
+	VPAND        Y4, Y2, Y2
+	VBLENDVPS    Y2, Y3, Y0, Y0
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	MOVQ         AX, BX
 
 L5:
-	VPADDD     constants<>+96(SB), Y3, Y0
-	VPERM2I128 $0x21, Y2, Y2, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y3
+	VPADDD     constants<>+96(SB), Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
 	VPXOR      constants<>+64(SB), Y3, Y4
-	VPXOR      constants<>+64(SB), Y0, Y5
+	VPXOR      constants<>+64(SB), Y1, Y5
 	VPCMPGTD   Y4, Y5, Y4
-	VCMPPS     $0x11, Y1, Y2, Y5
-	VCMPPS     $0x00, Y1, Y2, Y6
+	VCMPPS     $0x11, Y2, Y0, Y5
+	VCMPPS     $0x00, Y2, Y0, Y6
 	VPAND      Y6, Y4, Y4
 	VPOR       Y4, Y5, Y4
-	VBLENDVPS  Y4, Y1, Y2, Y1
-	VBLENDVPS  Y4, Y3, Y0, Y0
-	VPERM2I128 $0x21, Y1, Y1, Y2
-	VPALIGNR   $0x08, Y1, Y2, Y2
-	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPALIGNR   $0x08, Y0, Y3, Y3
+	VBLENDVPS  Y4, Y2, Y0, Y0
+	VBLENDVPS  Y4, Y3, Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPALIGNR   $0x08, Y0, Y2, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x08, Y1, Y3, Y3
 	VPXOR      constants<>+64(SB), Y3, Y4
-	VPXOR      constants<>+64(SB), Y0, Y5
+	VPXOR      constants<>+64(SB), Y1, Y5
 	VPCMPGTD   Y4, Y5, Y4
-	VCMPPS     $0x11, Y2, Y1, Y5
-	VCMPPS     $0x00, Y2, Y1, Y6
+	VCMPPS     $0x11, Y2, Y0, Y5
+	VCMPPS     $0x00, Y2, Y0, Y6
 	VPAND      Y6, Y4, Y4
 	VPOR       Y4, Y5, Y4
-	VBLENDVPS  Y4, Y2, Y1, Y1
-	VBLENDVPS  Y4, Y3, Y0, Y0
-	VPERM2I128 $0x21, Y1, Y1, Y2
-	VPALIGNR   $0x04, Y1, Y2, Y2
-	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPALIGNR   $0x04, Y0, Y3, Y3
+	VBLENDVPS  Y4, Y2, Y0, Y0
+	VBLENDVPS  Y4, Y3, Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPALIGNR   $0x04, Y0, Y2, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x04, Y1, Y3, Y3
 	VPXOR      constants<>+64(SB), Y3, Y4
-	VPXOR      constants<>+64(SB), Y0, Y5
+	VPXOR      constants<>+64(SB), Y1, Y5
 	VPCMPGTD   Y4, Y5, Y4
-	VCMPPS     $0x11, Y2, Y1, Y5
-	VCMPPS     $0x00, Y2, Y1, Y6
+	VCMPPS     $0x11, Y2, Y0, Y5
+	VCMPPS     $0x00, Y2, Y0, Y6
 	VPAND      Y6, Y4, Y4
 	VPOR       Y4, Y5, Y4
-	VBLENDVPS  Y4, Y2, Y1, Y1
-	VBLENDVPS  Y4, Y3, Y0, Y0
-	VMOVQ      X0, CX
-	MOVLQSX    CX, CX
-	ADDQ       CX, DX
-	MOVQ       at_1+8(FP), BX
-	CMPQ       CX, $+0
-	CMOVQLT    BX, DX
-	MOVQ       AX, done+40(FP)
+	VBLENDVPS  Y4, Y2, Y0, Y0
+	VBLENDVPS  Y4, Y3, Y1, Y1
+	VMOVQ      X1, AX
+	MOVLQSX    AX, AX
+	ADDQ       AX, DX
+	MOVQ       at_1+8(FP), CX
+	CMPQ       AX, $+0
+	CMOVQLT    CX, DX
+	MOVQ       BX, done+40(FP)
 	MOVQ       DX, carried1+48(FP)
-	VMOVSS     X1, carried2+56(FP)
+	VMOVSS     X0, carried2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4678,60 +4538,57 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ      BX, AX
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z1, Z3
-	MOVQ      count_0+0(FP), SI
-	CMPQ      BX, SI
-	JGE       L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	VPBROADCASTQ DI, Z4
-	VMOVDQU64    constants<>+160(SB), Z5
-	VPCMPQ       $0x01, Z4, Z5, K1
-	VMOVDQU64.Z  (CX)(BX*8), K1, Z4
-	VCMPPD       $0x11, Z4, Z0, K1, K1
-	VPBLENDMQ    Z4, Z0, K1, Z2
-	VPBROADCASTQ BX, Z0
-	VPBLENDMQ    Z0, Z1, K1, Z3
-	MOVQ         SI, AX
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	VPBROADCASTQ SI, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (CX)(BX*8), K1, Z2
+	VCMPPD       $0x11, Z2, Z0, K1, K1
+	VPBLENDMQ    Z2, Z0, K1, Z0
+	VPBROADCASTQ BX, Z2
+	VPBLENDMQ    Z2, Z1, K1, Z1
+	MOVQ         AX, BX
 
 L5:
-	VPADDQ    constants<>+160(SB), Z3, Z0
-	VALIGND   $0x08, Z2, Z2, Z1
-	VALIGND   $0x08, Z0, Z0, Z3
-	VPCMPUQ   $0x01, Z0, Z3, K1
-	VCMPPD    $0x11, Z1, Z2, K2
-	VCMPPD    $0x00, Z1, Z2, K1, K1
+	VPADDQ    constants<>+160(SB), Z1, Z1
+	VALIGND   $0x08, Z0, Z0, Z2
+	VALIGND   $0x08, Z1, Z1, Z3
+	VPCMPUQ   $0x01, Z1, Z3, K1
+	VCMPPD    $0x11, Z2, Z0, K2
+	VCMPPD    $0x00, Z2, Z0, K1, K1
 	KORB      K2, K1, K1
-	VPBLENDMQ Z1, Z2, K1, Z1
-	VPBLENDMQ Z3, Z0, K1, Z0
-	VALIGND   $0x04, Z1, Z1, Z2
-	VALIGND   $0x04, Z0, Z0, Z3
-	VPCMPUQ   $0x01, Z0, Z3, K1
-	VCMPPD    $0x11, Z2, Z1, K2
-	VCMPPD    $0x00, Z2, Z1, K1, K1
+	VPBLENDMQ Z2, Z0, K1, Z0
+	VPBLENDMQ Z3, Z1, K1, Z1
+	VALIGND   $0x04, Z0, Z0, Z2
+	VALIGND   $0x04, Z1, Z1, Z3
+	VPCMPUQ   $0x01, Z1, Z3, K1
+	VCMPPD    $0x11, Z2, Z0, K2
+	VCMPPD    $0x00, Z2, Z0, K1, K1
 	KORB      K2, K1, K1
-	VPBLENDMQ Z2, Z1, K1, Z1
-	VPBLENDMQ Z3, Z0, K1, Z0
-	VALIGND   $0x02, Z1, Z1, Z2
-	VALIGND   $0x02, Z0, Z0, Z3
-	VPCMPUQ   $0x01, Z0, Z3, K1
-	VCMPPD    $0x11, Z2, Z1, K2
-	VCMPPD    $0x00, Z2, Z1, K1, K1
+	VPBLENDMQ Z2, Z0, K1, Z0
+	VPBLENDMQ Z3, Z1, K1, Z1
+	VALIGND   $0x02, Z0, Z0, Z2
+	VALIGND   $0x02, Z1, Z1, Z3
+	VPCMPUQ   $0x01, Z1, Z3, K1
+	VCMPPD    $0x11, Z2, Z0, K2
+	VCMPPD    $0x00, Z2, Z0, K1, K1
 	KORB      K2, K1, K1
-	VPBLENDMQ Z2, Z1, K1, Z1
-	VPBLENDMQ Z3, Z0, K1, Z0
-	VMOVQ     X0, CX
-	ADDQ      CX, DX
-	MOVQ      at_1+8(FP), BX
-	CMPQ      CX, $+0
-	CMOVQLT   BX, DX
-	MOVQ      AX, done+40(FP)
+	VPBLENDMQ Z2, Z0, K1, Z0
+	VPBLENDMQ Z3, Z1, K1, Z1
+	VMOVQ     X1, AX
+	ADDQ      AX, DX
+	MOVQ      at_1+8(FP), CX
+	CMPQ      AX, $+0
+	CMOVQLT   CX, DX
+	MOVQ      BX, done+40(FP)
 	MOVQ      DX, carried1+48(FP)
-	VMOVSD    X1, carried2+56(FP)
+	VMOVSD    X0, carried2+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4835,62 +4692,59 @@ L4:
 	JLT          L4
 
 L3:
-	MOVQ    BX, AX
-	VMOVDQA Y0, Y2
-	VMOVDQA Y1, Y3
-	MOVQ    count_0+0(FP), SI
-	CMPQ    BX, SI
-	JGE     L5
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
-	MOVQ         SI, DI
-	SUBQ         BX, DI
-	VMOVQ        DI, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+256(SB), Y4, Y4
-	VPMASKMOVQ   (CX)(BX*8), Y4, Y5
-	VCMPPD       $0x11, Y5, Y0, Y6
-	VPAND        Y6, Y4, Y4
-	VBLENDVPD    Y4, Y5, Y0, Y2
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	VBLENDVPD    Y4, Y0, Y1, Y3
-	MOVQ         SI, AX
+	MOVQ         AX, SI
+	SUBQ         BX, SI
+	VMOVQ        SI, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     constants<>+256(SB), Y2, Y2
+	VPMASKMOVQ   (CX)(BX*8), Y2, Y3
+	VCMPPD       $0x11, Y3, Y0, Y4
+	VPAND        Y4, Y2, Y2
+	VBLENDVPD    Y2, Y3, Y0, Y0
+	VMOVQ        BX, X3
+	VPBROADCASTQ X3, Y3
+	VBLENDVPD    Y2, Y3, Y1, Y1
+	MOVQ         AX, BX
 
 L5:
-	VPADDQ     constants<>+256(SB), Y3, Y0
-	VPERM2I128 $0x21, Y2, Y2, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y3
+	VPADDQ     constants<>+256(SB), Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
 	VPXOR      constants<>+224(SB), Y3, Y4
-	VPXOR      constants<>+224(SB), Y0, Y5
+	VPXOR      constants<>+224(SB), Y1, Y5
 	VPCMPGTQ   Y4, Y5, Y4
-	VCMPPD     $0x11, Y1, Y2, Y5
-	VCMPPD     $0x00, Y1, Y2, Y6
+	VCMPPD     $0x11, Y2, Y0, Y5
+	VCMPPD     $0x00, Y2, Y0, Y6
 	VPAND      Y6, Y4, Y4
 	VPOR       Y4, Y5, Y4
-	VBLENDVPD  Y4, Y1, Y2, Y1
-	VBLENDVPD  Y4, Y3, Y0, Y0
-	VPERM2I128 $0x21, Y1, Y1, Y2
-	VPALIGNR   $0x08, Y1, Y2, Y2
-	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPALIGNR   $0x08, Y0, Y3, Y3
+	VBLENDVPD  Y4, Y2, Y0, Y0
+	VBLENDVPD  Y4, Y3, Y1, Y1
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VPALIGNR   $0x08, Y0, Y2, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPALIGNR   $0x08, Y1, Y3, Y3
 	VPXOR      constants<>+224(SB), Y3, Y4
-	VPXOR      constants<>+224(SB), Y0, Y5
+	VPXOR      constants<>+224(SB), Y1, Y5
 	VPCMPGTQ   Y4, Y5, Y4
-	VCMPPD     $0x11, Y2, Y1, Y5
-	VCMPPD     $0x00, Y2, Y1, Y6
+	VCMPPD     $0x11, Y2, Y0, Y5
+	VCMPPD     $0x00, Y2, Y0, Y6
 	VPAND      Y6, Y4, Y4
 	VPOR       Y4, Y5, Y4
-	VBLENDVPD  Y4, Y2, Y1, Y1
-	VBLENDVPD  Y4, Y3, Y0, Y0
-	VMOVQ      X0, CX
-	ADDQ       CX, DX
-	MOVQ       at_1+8(FP), BX
-	CMPQ       CX, $+0
-	CMOVQLT    BX, DX
-	MOVQ       AX, done+40(FP)
+	VBLENDVPD  Y4, Y2, Y0, Y0
+	VBLENDVPD  Y4, Y3, Y1, Y1
+	VMOVQ      X1, AX
+	ADDQ       AX, DX
+	MOVQ       at_1+8(FP), CX
+	CMPQ       AX, $+0
+	CMOVQLT    CX, DX
+	MOVQ       BX, done+40(FP)
 	MOVQ       DX, carried1+48(FP)
-	VMOVSD     X1, carried2+56(FP)
+	VMOVSD     X0, carried2+56(FP)
 	VZEROUPPER
 	RET
 

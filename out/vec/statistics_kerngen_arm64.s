@@ -88,35 +88,32 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVS F0, carried1+40(FP)
 	RET
 
@@ -204,32 +201,29 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -317,35 +311,32 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVS F0, carried1+40(FP)
 	RET
 
@@ -433,32 +424,29 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -546,35 +534,32 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $4, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS m_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVS F0, carried1+40(FP)
 	RET
 
@@ -655,37 +640,34 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V1.B16, V2.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c63 // dup v3.4s, w3
-	FMOVQ 16(R17), F4
-	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F4
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	VMOV V1.B16, V4.B16
-	WORD $0x4e20cc04 // fmla v4.4s, v0.4s, v0.4s
-	WORD $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
-	ADD $4, R0, R1
-	VMOV V3.B16, V2.B16
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c22 // dup v2.4s, w1
+	FMOVQ 16(R17), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F3
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	VMOV V1.B16, V3.B16
+	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
+	WORD $0x6ee21c61 // bif v1.16b, v3.16b, v2.16b
+	ADD $4, R0, R3
 
 L5:
-	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVS s_1+8(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	MOVD R1, done+40(FP)
+	MOVD R3, done+40(FP)
 	FMOVS F0, carried1+48(FP)
 	RET
 
@@ -773,32 +755,29 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V0.B16, V1.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F3
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	ADD $2, R0, R3
 
 L5:
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVD m_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+32(FP)
+	MOVD R3, done+32(FP)
 	FMOVD F0, carried1+40(FP)
 	RET
 
@@ -901,34 +880,31 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R3, R1
-	VMOV V1.B16, V2.B16
 	CMP R0, R3
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c63 // dup v3.2d, x3
-	FMOVQ 48(R17), F4
-	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F4
-	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
-	VMOV V1.B16, V4.B16
-	WORD $0x4e60cc04 // fmla v4.2d, v0.2d, v0.2d
-	WORD $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
-	ADD $2, R0, R1
-	VMOV V3.B16, V2.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F3
+	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
+	VMOV V1.B16, V3.B16
+	WORD $0x4e60cc03 // fmla v3.2d, v0.2d, v0.2d
+	WORD $0x6ee21c61 // bif v1.16b, v3.16b, v2.16b
+	ADD $2, R0, R3
 
 L5:
-	WORD $0x6e024040 // ext v0.16b, v2.16b, v2.16b, #8
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD R1, done+40(FP)
+	MOVD R3, done+40(FP)
 	FMOVD F0, carried1+48(FP)
 	RET
 
@@ -1075,59 +1051,53 @@ L6:
 	BLT L6
 
 L5:
-	MOVD R3, R1
-	VMOV V22.B16, V0.B16
-	VMOV V24.B16, V1.B16
 	CMP R0, R3
 	BGE L7
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	ADD R0<<2, R2, R3
-	FMOVQ (R3), F3
-	WORD $0x6ea3e6c4 // fcmgt v4.4s, v22.4s, v3.4s
-	FMOVQ 16(R17), F5
-	WORD $0x4ea23ca2 // cmge v2.4s, v5.4s, v2.4s
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x6e761c62 // bsl v2.16b, v3.16b, v22.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V0.B16
-	VMOV V24.B16, V1.B16
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c20 // dup v0.4s, w1
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F1
+	WORD $0x6ea1e6c2 // fcmgt v2.4s, v22.4s, v1.4s
+	FMOVQ 16(R17), F3
+	WORD $0x4ea03c60 // cmge v0.4s, v3.4s, v0.4s
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6ea01c36 // bit v22.16b, v1.16b, v0.16b
+	ADD $4, R0, R3
 
 L7:
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
-	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x4e37e4a6 // fcmeq v6.4s, v5.4s, v23.4s
-	FMOVQ 64(R17), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
-	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
-	WORD $0x0e023cc0 // umov w0, v6.h[0]
+	WORD $0x6e1642c0 // ext v0.16b, v22.16b, v22.16b, #8
+	WORD $0x6eb6e401 // fcmgt v1.4s, v0.4s, v22.4s
+	WORD $0x6e601ec1 // bsl v1.16b, v22.16b, v0.16b
+	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
+	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x4e37e464 // fcmeq v4.4s, v3.4s, v23.4s
+	FMOVQ 64(R17), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x0e023c80 // umov w0, v4.h[0]
 	AND $1, R0, R0
-	VMOV V5.B16, V6.B16
 	CMP $0, R0
 	BEQ L9
 	// zeros may tie
-	WORD $0x6e221c07 // eor v7.16b, v0.16b, v2.16b
-	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
-	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x6e241c62 // eor v2.16b, v3.16b, v4.16b
-	WORD $0x4e24e463 // fcmeq v3.4s, v3.4s, v4.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6e201ec4 // eor v4.16b, v22.16b, v0.16b
+	WORD $0x4e20e6c0 // fcmeq v0.4s, v22.4s, v0.4s
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x6e184304 // ext v4.16b, v24.16b, v24.16b, #8
+	WORD $0x4ea41f04 // orr v4.16b, v24.16b, v4.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x6e002004 // ext v4.16b, v0.16b, v0.16b, #4
+	WORD $0x6e221c25 // eor v5.16b, v1.16b, v2.16b
+	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x4e042c00 // smov x0, v0.s[0]
 	CMP $0, R0
 	BGE L11
@@ -1135,7 +1105,7 @@ L7:
 	MOVD $0, R0
 	FMOVS best_1+8(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R1, R0
+	CMP R3, R0
 	BGE L13
 
 L14:
@@ -1144,18 +1114,17 @@ L14:
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	ADD $1, R0, R0
-	CMP R1, R0
+	CMP R3, R0
 	BLT L14
 
 L13:
-	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V3.B16
 
 L11:
-	VMOV V5.B16, V6.B16
 
 L9:
-	MOVD R1, done+32(FP)
-	FMOVS F6, carried1+40(FP)
+	MOVD R3, done+32(FP)
+	FMOVS F3, carried1+40(FP)
 	RET
 
 // func kerngen_Min_1float64_neon_c12(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
@@ -1365,48 +1334,42 @@ L6:
 	BLT L6
 
 L5:
-	MOVD R3, R1
-	VMOV V25.B16, V0.B16
-	VMOV V31.B16, V1.B16
 	CMP R0, R3
 	BGE L7
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	ADD R0<<3, R2, R3
-	FMOVQ (R3), F3
-	WORD $0x6ee3e724 // fcmgt v4.2d, v25.2d, v3.2d
-	FMOVQ 48(R17), F5
-	WORD $0x4ee23ca2 // cmge v2.2d, v5.2d, v2.2d
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x6e791c62 // bsl v2.16b, v3.16b, v25.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V0.B16
-	VMOV V31.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c20 // dup v0.2d, x1
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F1
+	WORD $0x6ee1e722 // fcmgt v2.2d, v25.2d, v1.2d
+	FMOVQ 48(R17), F3
+	WORD $0x4ee03c60 // cmge v0.2d, v3.2d, v0.2d
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6ea01c39 // bit v25.16b, v1.16b, v0.16b
+	ADD $2, R0, R3
 
 L7:
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6ee0e443 // fcmgt v3.2d, v2.2d, v0.2d
-	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD $0x4e7ae464 // fcmeq v4.2d, v3.2d, v26.2d
-	FMOVQ 80(R17), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x0e023c80 // umov w0, v4.h[0]
+	WORD $0x6e194320 // ext v0.16b, v25.16b, v25.16b, #8
+	WORD $0x6ef9e401 // fcmgt v1.2d, v0.2d, v25.2d
+	WORD $0x6e601f21 // bsl v1.16b, v25.16b, v0.16b
+	WORD $0x4e7ae422 // fcmeq v2.2d, v1.2d, v26.2d
+	FMOVQ 80(R17), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
+	WORD $0x0e023c40 // umov w0, v2.h[0]
 	AND $1, R0, R0
-	VMOV V3.B16, V4.B16
 	CMP $0, R0
 	BEQ L9
 	// zeros may tie
-	WORD $0x6e221c05 // eor v5.16b, v0.16b, v2.16b
-	WORD $0x4e62e400 // fcmeq v0.2d, v0.2d, v2.2d
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e201f22 // eor v2.16b, v25.16b, v0.16b
+	WORD $0x4e60e720 // fcmeq v0.2d, v25.2d, v0.2d
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6e1f43e2 // ext v2.16b, v31.16b, v31.16b, #8
+	WORD $0x4ea21fe2 // orr v2.16b, v31.16b, v2.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	WORD $0x4e083c00 // umov x0, v0.d[0]
 	CMP $0, R0
 	BGE L11
@@ -1414,7 +1377,7 @@ L7:
 	MOVD $0, R0
 	FMOVD best_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R1, R0
+	CMP R3, R0
 	BGE L13
 
 L14:
@@ -1423,18 +1386,17 @@ L14:
 	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	ADD $1, R0, R0
-	CMP R1, R0
+	CMP R3, R0
 	BLT L14
 
 L13:
-	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V1.B16
 
 L11:
-	VMOV V3.B16, V4.B16
 
 L9:
-	MOVD R1, done+32(FP)
-	FMOVD F4, carried1+40(FP)
+	MOVD R3, done+32(FP)
+	FMOVD F1, carried1+40(FP)
 	RET
 
 // func kerngen_Max_1float32_neon_c8(count_0 int64, best_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
@@ -1580,59 +1542,53 @@ L6:
 	BLT L6
 
 L5:
-	MOVD R3, R1
-	VMOV V22.B16, V0.B16
-	VMOV V24.B16, V1.B16
 	CMP R0, R3
 	BGE L7
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	MOVW R3, R3
-	WORD $0x4e040c62 // dup v2.4s, w3
-	ADD R0<<2, R2, R3
-	FMOVQ (R3), F3
-	WORD $0x6eb6e464 // fcmgt v4.4s, v3.4s, v22.4s
-	FMOVQ 16(R17), F5
-	WORD $0x4ea23ca2 // cmge v2.4s, v5.4s, v2.4s
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x6e761c62 // bsl v2.16b, v3.16b, v22.16b
-	ADD $4, R0, R1
-	VMOV V2.B16, V0.B16
-	VMOV V24.B16, V1.B16
+	SUB R0, R3, R1
+	MOVW R1, R1
+	WORD $0x4e040c20 // dup v0.4s, w1
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F1
+	WORD $0x6eb6e422 // fcmgt v2.4s, v1.4s, v22.4s
+	FMOVQ 16(R17), F3
+	WORD $0x4ea03c60 // cmge v0.4s, v3.4s, v0.4s
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6ea01c36 // bit v22.16b, v1.16b, v0.16b
+	ADD $4, R0, R3
 
 L7:
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
-	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x4e37e4a6 // fcmeq v6.4s, v5.4s, v23.4s
-	FMOVQ 64(R17), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
-	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
-	WORD $0x0e023cc0 // umov w0, v6.h[0]
+	WORD $0x6e1642c0 // ext v0.16b, v22.16b, v22.16b, #8
+	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
+	WORD $0x6e601ec1 // bsl v1.16b, v22.16b, v0.16b
+	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x4e37e464 // fcmeq v4.4s, v3.4s, v23.4s
+	FMOVQ 64(R17), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	WORD $0x0e023c80 // umov w0, v4.h[0]
 	AND $1, R0, R0
-	VMOV V5.B16, V6.B16
 	CMP $0, R0
 	BEQ L9
 	// zeros may tie
-	WORD $0x6e221c07 // eor v7.16b, v0.16b, v2.16b
-	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
-	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x6e241c62 // eor v2.16b, v3.16b, v4.16b
-	WORD $0x4e24e463 // fcmeq v3.4s, v3.4s, v4.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x6e201ec4 // eor v4.16b, v22.16b, v0.16b
+	WORD $0x4e20e6c0 // fcmeq v0.4s, v22.4s, v0.4s
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD $0x6e184304 // ext v4.16b, v24.16b, v24.16b, #8
+	WORD $0x4ea41f04 // orr v4.16b, v24.16b, v4.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x6e002004 // ext v4.16b, v0.16b, v0.16b, #4
+	WORD $0x6e221c25 // eor v5.16b, v1.16b, v2.16b
+	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
 	WORD $0x4e042c00 // smov x0, v0.s[0]
 	CMP $0, R0
 	BGE L11
@@ -1640,7 +1596,7 @@ L7:
 	MOVD $0, R0
 	FMOVS best_1+8(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R1, R0
+	CMP R3, R0
 	BGE L13
 
 L14:
@@ -1649,18 +1605,17 @@ L14:
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	ADD $1, R0, R0
-	CMP R1, R0
+	CMP R3, R0
 	BLT L14
 
 L13:
-	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V3.B16
 
 L11:
-	VMOV V5.B16, V6.B16
 
 L9:
-	MOVD R1, done+32(FP)
-	FMOVS F6, carried1+40(FP)
+	MOVD R3, done+32(FP)
+	FMOVS F3, carried1+40(FP)
 	RET
 
 // func kerngen_Max_1float64_neon_c12(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
@@ -1870,48 +1825,42 @@ L6:
 	BLT L6
 
 L5:
-	MOVD R3, R1
-	VMOV V25.B16, V0.B16
-	VMOV V31.B16, V1.B16
 	CMP R0, R3
 	BGE L7
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R3
-	WORD $0x4e080c62 // dup v2.2d, x3
-	ADD R0<<3, R2, R3
-	FMOVQ (R3), F3
-	WORD $0x6ef9e464 // fcmgt v4.2d, v3.2d, v25.2d
-	FMOVQ 48(R17), F5
-	WORD $0x4ee23ca2 // cmge v2.2d, v5.2d, v2.2d
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x6e791c62 // bsl v2.16b, v3.16b, v25.16b
-	ADD $2, R0, R1
-	VMOV V2.B16, V0.B16
-	VMOV V31.B16, V1.B16
+	SUB R0, R3, R1
+	WORD $0x4e080c20 // dup v0.2d, x1
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F1
+	WORD $0x6ef9e422 // fcmgt v2.2d, v1.2d, v25.2d
+	FMOVQ 48(R17), F3
+	WORD $0x4ee03c60 // cmge v0.2d, v3.2d, v0.2d
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6ea01c39 // bit v25.16b, v1.16b, v0.16b
+	ADD $2, R0, R3
 
 L7:
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	WORD $0x4e7ae464 // fcmeq v4.2d, v3.2d, v26.2d
-	FMOVQ 80(R17), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x0e023c80 // umov w0, v4.h[0]
+	WORD $0x6e194320 // ext v0.16b, v25.16b, v25.16b, #8
+	WORD $0x6ee0e721 // fcmgt v1.2d, v25.2d, v0.2d
+	WORD $0x6e601f21 // bsl v1.16b, v25.16b, v0.16b
+	WORD $0x4e7ae422 // fcmeq v2.2d, v1.2d, v26.2d
+	FMOVQ 80(R17), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
+	WORD $0x0e023c40 // umov w0, v2.h[0]
 	AND $1, R0, R0
-	VMOV V3.B16, V4.B16
 	CMP $0, R0
 	BEQ L9
 	// zeros may tie
-	WORD $0x6e221c05 // eor v5.16b, v0.16b, v2.16b
-	WORD $0x4e62e400 // fcmeq v0.2d, v0.2d, v2.2d
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e201f22 // eor v2.16b, v25.16b, v0.16b
+	WORD $0x4e60e720 // fcmeq v0.2d, v25.2d, v0.2d
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6e1f43e2 // ext v2.16b, v31.16b, v31.16b, #8
+	WORD $0x4ea21fe2 // orr v2.16b, v31.16b, v2.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	WORD $0x4e083c00 // umov x0, v0.d[0]
 	CMP $0, R0
 	BGE L11
@@ -1919,7 +1868,7 @@ L7:
 	MOVD $0, R0
 	FMOVD best_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R1, R0
+	CMP R3, R0
 	BGE L13
 
 L14:
@@ -1928,18 +1877,17 @@ L14:
 	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
 	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
 	ADD $1, R0, R0
-	CMP R1, R0
+	CMP R3, R0
 	BLT L14
 
 L13:
-	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V1.B16
 
 L11:
-	VMOV V3.B16, V4.B16
 
 L9:
-	MOVD R1, done+32(FP)
-	FMOVD F4, carried1+40(FP)
+	MOVD R3, done+32(FP)
+	FMOVD F1, carried1+40(FP)
 	RET
 
 // func kerngen_ArgMin_1float32_neon_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
@@ -2103,59 +2051,54 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V14.B16, V1.B16
-	VMOV V0.B16, V2.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	MOVW R4, R4
-	WORD $0x4e040c83 // dup v3.4s, w4
-	FMOVQ 16(R17), F4
-	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F5
-	WORD $0x6ea5e5c6 // fcmgt v6.4s, v14.4s, v5.4s
-	MOVW R0, R2
-	WORD $0x4e040c47 // dup v7.4s, w2
-	WORD $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	WORD $0x6ee31dc5 // bif v5.16b, v14.16b, v3.16b
-	WORD $0x6e601ce3 // bsl v3.16b, v7.16b, v0.16b
-	ADD $4, R0, R1
-	VMOV V5.B16, V1.B16
-	VMOV V3.B16, V2.B16
+	SUB R0, R4, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F3
+	WORD $0x6ea3e5c4 // fcmgt v4.4s, v14.4s, v3.4s
+	MOVW R0, R1
+	WORD $0x4e040c25 // dup v5.4s, w1
+	WORD $0x4e611c81 // bic v1.16b, v4.16b, v1.16b
+	WORD $0x6ea11c6e // bit v14.16b, v3.16b, v1.16b
+	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
+	ADD $4, R0, R4
 
 L5:
-	FMOVQ 16(R17), F0
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x6ea33404 // cmhi v4.4s, v0.4s, v3.4s
-	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
-	WORD $0x4e22e426 // fcmeq v6.4s, v1.4s, v2.4s
+	FMOVQ 16(R17), F1
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e0e41c1 // ext v1.16b, v14.16b, v14.16b, #8
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x6ea23403 // cmhi v3.4s, v0.4s, v2.4s
+	WORD $0x6ea1e5c4 // fcmgt v4.4s, v14.4s, v1.4s
+	WORD $0x4e21e5c5 // fcmeq v5.4s, v14.4s, v1.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x6ee31dc1 // bif v1.16b, v14.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x6e012020 // ext v0.16b, v1.16b, v1.16b, #4
+	WORD $0x6e032062 // ext v2.16b, v3.16b, v3.16b, #4
+	WORD $0x6ea23464 // cmhi v4.4s, v3.4s, v2.4s
+	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
+	WORD $0x4e20e426 // fcmeq v6.4s, v1.4s, v0.4s
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ee41c22 // bif v2.16b, v1.16b, v4.16b
-	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
-	WORD $0x6e022040 // ext v0.16b, v2.16b, v2.16b, #4
-	WORD $0x6e042081 // ext v1.16b, v4.16b, v4.16b, #4
-	WORD $0x6ea13483 // cmhi v3.4s, v4.4s, v1.4s
-	WORD $0x6ea0e445 // fcmgt v5.4s, v2.4s, v0.4s
-	WORD $0x4e20e446 // fcmeq v6.4s, v2.4s, v0.4s
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
-	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
-	WORD $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
-	WORD $0x4e042c60 // smov x0, v3.s[0]
-	ADD R0, R3, R2
-	MOVD at_1+8(FP), R3
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	WORD $0x4e042c80 // smov x0, v4.s[0]
+	ADD R0, R3, R1
+	MOVD at_1+8(FP), R2
 	CMP $0, R0
-	CSEL LT, R3, R2, R0
-	MOVD R1, done+40(FP)
+	CSEL LT, R2, R1, R0
+	MOVD R4, done+40(FP)
 	MOVD R0, carried1+48(FP)
 	FMOVS F0, carried2+56(FP)
 	RET
@@ -2319,50 +2262,45 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V14.B16, V1.B16
-	VMOV V0.B16, V2.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	WORD $0x4e080c83 // dup v3.2d, x4
-	FMOVQ 48(R17), F4
-	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
-	WORD $0x4e080c05 // dup v5.2d, x0
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F6
-	WORD $0x6ee6e5c7 // fcmgt v7.2d, v14.2d, v6.2d
-	WORD $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
-	WORD $0x6ee31dc6 // bif v6.16b, v14.16b, v3.16b
-	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
-	ADD $2, R0, R1
-	VMOV V6.B16, V1.B16
-	VMOV V3.B16, V2.B16
+	SUB R0, R4, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	WORD $0x4e080c03 // dup v3.2d, x0
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F4
+	WORD $0x6ee4e5c5 // fcmgt v5.2d, v14.2d, v4.2d
+	WORD $0x4e611ca1 // bic v1.16b, v5.16b, v1.16b
+	WORD $0x6ea11c8e // bit v14.16b, v4.16b, v1.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	ADD $2, R0, R4
 
 L5:
-	FMOVQ 48(R17), F0
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x6ee33404 // cmhi v4.2d, v0.2d, v3.2d
-	WORD $0x6ee2e425 // fcmgt v5.2d, v1.2d, v2.2d
-	WORD $0x4e62e426 // fcmeq v6.2d, v1.2d, v2.2d
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ee41c22 // bif v2.16b, v1.16b, v4.16b
-	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
-	WORD $0x4e083c80 // umov x0, v4.d[0]
-	ADD R0, R3, R2
-	MOVD at_1+8(FP), R3
+	FMOVQ 48(R17), F1
+	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	WORD $0x6e0e41c1 // ext v1.16b, v14.16b, v14.16b, #8
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x6ee23403 // cmhi v3.2d, v0.2d, v2.2d
+	WORD $0x6ee1e5c4 // fcmgt v4.2d, v14.2d, v1.2d
+	WORD $0x4e61e5c5 // fcmeq v5.2d, v14.2d, v1.2d
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x6ee31dc1 // bif v1.16b, v14.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x4e083c60 // umov x0, v3.d[0]
+	ADD R0, R3, R1
+	MOVD at_1+8(FP), R2
 	CMP $0, R0
-	CSEL LT, R3, R2, R0
-	MOVD R1, done+40(FP)
+	CSEL LT, R2, R1, R0
+	MOVD R4, done+40(FP)
 	MOVD R0, carried1+48(FP)
-	FMOVD F2, carried2+56(FP)
+	FMOVD F1, carried2+56(FP)
 	RET
 
 // func kerngen_ArgMax_1float32_neon_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
@@ -2526,59 +2464,54 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V14.B16, V1.B16
-	VMOV V0.B16, V2.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	MOVW R4, R4
-	WORD $0x4e040c83 // dup v3.4s, w4
-	FMOVQ 16(R17), F4
-	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
-	ADD R0<<2, R2, R2
-	FMOVQ (R2), F5
-	WORD $0x6eaee4a6 // fcmgt v6.4s, v5.4s, v14.4s
-	MOVW R0, R2
-	WORD $0x4e040c47 // dup v7.4s, w2
-	WORD $0x4e631cc3 // bic v3.16b, v6.16b, v3.16b
-	WORD $0x6ee31dc5 // bif v5.16b, v14.16b, v3.16b
-	WORD $0x6e601ce3 // bsl v3.16b, v7.16b, v0.16b
-	ADD $4, R0, R1
-	VMOV V5.B16, V1.B16
-	VMOV V3.B16, V2.B16
+	SUB R0, R4, R1
+	MOVW R1, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F3
+	WORD $0x6eaee464 // fcmgt v4.4s, v3.4s, v14.4s
+	MOVW R0, R1
+	WORD $0x4e040c25 // dup v5.4s, w1
+	WORD $0x4e611c81 // bic v1.16b, v4.16b, v1.16b
+	WORD $0x6ea11c6e // bit v14.16b, v3.16b, v1.16b
+	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
+	ADD $4, R0, R4
 
 L5:
-	FMOVQ 16(R17), F0
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x6ea33404 // cmhi v4.4s, v0.4s, v3.4s
-	WORD $0x6ea1e445 // fcmgt v5.4s, v2.4s, v1.4s
-	WORD $0x4e22e426 // fcmeq v6.4s, v1.4s, v2.4s
+	FMOVQ 16(R17), F1
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	WORD $0x6e0e41c1 // ext v1.16b, v14.16b, v14.16b, #8
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x6ea23403 // cmhi v3.4s, v0.4s, v2.4s
+	WORD $0x6eaee424 // fcmgt v4.4s, v1.4s, v14.4s
+	WORD $0x4e21e5c5 // fcmeq v5.4s, v14.4s, v1.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x6ee31dc1 // bif v1.16b, v14.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x6e012020 // ext v0.16b, v1.16b, v1.16b, #4
+	WORD $0x6e032062 // ext v2.16b, v3.16b, v3.16b, #4
+	WORD $0x6ea23464 // cmhi v4.4s, v3.4s, v2.4s
+	WORD $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
+	WORD $0x4e20e426 // fcmeq v6.4s, v1.4s, v0.4s
 	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
 	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ee41c22 // bif v2.16b, v1.16b, v4.16b
-	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
-	WORD $0x6e022040 // ext v0.16b, v2.16b, v2.16b, #4
-	WORD $0x6e042081 // ext v1.16b, v4.16b, v4.16b, #4
-	WORD $0x6ea13483 // cmhi v3.4s, v4.4s, v1.4s
-	WORD $0x6ea2e405 // fcmgt v5.4s, v0.4s, v2.4s
-	WORD $0x4e20e446 // fcmeq v6.4s, v2.4s, v0.4s
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
-	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
-	WORD $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
-	WORD $0x4e042c60 // smov x0, v3.s[0]
-	ADD R0, R3, R2
-	MOVD at_1+8(FP), R3
+	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	WORD $0x4e042c80 // smov x0, v4.s[0]
+	ADD R0, R3, R1
+	MOVD at_1+8(FP), R2
 	CMP $0, R0
-	CSEL LT, R3, R2, R0
-	MOVD R1, done+40(FP)
+	CSEL LT, R2, R1, R0
+	MOVD R4, done+40(FP)
 	MOVD R0, carried1+48(FP)
 	FMOVS F0, carried2+56(FP)
 	RET
@@ -2742,50 +2675,45 @@ L4:
 	BLT L4
 
 L3:
-	MOVD R4, R1
-	VMOV V14.B16, V1.B16
-	VMOV V0.B16, V2.B16
 	CMP R0, R4
 	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R4
-	WORD $0x4e080c83 // dup v3.2d, x4
-	FMOVQ 48(R17), F4
-	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
-	WORD $0x4e080c05 // dup v5.2d, x0
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F6
-	WORD $0x6eeee4c7 // fcmgt v7.2d, v6.2d, v14.2d
-	WORD $0x4e631ce3 // bic v3.16b, v7.16b, v3.16b
-	WORD $0x6ee31dc6 // bif v6.16b, v14.16b, v3.16b
-	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
-	ADD $2, R0, R1
-	VMOV V6.B16, V1.B16
-	VMOV V3.B16, V2.B16
+	SUB R0, R4, R1
+	WORD $0x4e080c21 // dup v1.2d, x1
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	WORD $0x4e080c03 // dup v3.2d, x0
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F4
+	WORD $0x6eeee485 // fcmgt v5.2d, v4.2d, v14.2d
+	WORD $0x4e611ca1 // bic v1.16b, v5.16b, v1.16b
+	WORD $0x6ea11c8e // bit v14.16b, v4.16b, v1.16b
+	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
+	ADD $2, R0, R4
 
 L5:
-	FMOVQ 48(R17), F0
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x6ee33404 // cmhi v4.2d, v0.2d, v3.2d
-	WORD $0x6ee1e445 // fcmgt v5.2d, v2.2d, v1.2d
-	WORD $0x4e62e426 // fcmeq v6.2d, v1.2d, v2.2d
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ee41c22 // bif v2.16b, v1.16b, v4.16b
-	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
-	WORD $0x4e083c80 // umov x0, v4.d[0]
-	ADD R0, R3, R2
-	MOVD at_1+8(FP), R3
+	FMOVQ 48(R17), F1
+	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	WORD $0x6e0e41c1 // ext v1.16b, v14.16b, v14.16b, #8
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x6ee23403 // cmhi v3.2d, v0.2d, v2.2d
+	WORD $0x6eeee424 // fcmgt v4.2d, v1.2d, v14.2d
+	WORD $0x4e61e5c5 // fcmeq v5.2d, v14.2d, v1.2d
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x6ee31dc1 // bif v1.16b, v14.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x4e083c60 // umov x0, v3.d[0]
+	ADD R0, R3, R1
+	MOVD at_1+8(FP), R2
 	CMP $0, R0
-	CSEL LT, R3, R2, R0
-	MOVD R1, done+40(FP)
+	CSEL LT, R2, R1, R0
+	MOVD R4, done+40(FP)
 	MOVD R0, carried1+48(FP)
-	FMOVD F2, carried2+56(FP)
+	FMOVD F1, carried2+56(FP)
 	RET
 
 // func kerngen_CumSum_1float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32)

@@ -561,3 +561,17 @@ func widen(e *extent, readings []float32, missing float32, first bool) bool {
 	}
 	return first
 }
+
+// Neural networks: start each row from a bias, and clear its padding.
+//
+//kerngen:kernel
+func biasRows(dst, bias, x []int32, stride int) {
+	for r, v := range x {
+		row := dst[r*stride:][:stride]
+		n := copy(row, bias)
+		for j := range row[:n] {
+			row[j] += v
+		}
+		clear(row[n:])
+	}
+}
