@@ -75,6 +75,14 @@ func (v *Value) Const() (int64, bool) { return v.Imm, v.Op == OpConst }
 // Is reports whether every lane of v has the constant bits c.
 func (v *Value) Is(c int64) bool { return v.Op == OpConst && v.Imm == v.Kind().Wrap(c) }
 
+// Uncast looks through a cast that keeps the size of the lanes.
+func (v *Value) Uncast() *Value {
+	if v.Op == OpBitcast && v.Args[0].Kind().Size() == v.Kind().Size() {
+		return v.Args[0]
+	}
+	return v
+}
+
 // Writes reports whether v itself stores to memory. A prefetch counts, being ordered like a store.
 func (v *Value) Writes() bool {
 	switch v.Op {

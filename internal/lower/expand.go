@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/machine"
 )
 
 // expand computes v, whose arguments are registers, from simpler operations.
@@ -188,4 +189,28 @@ func (b builder) expandMove(v *ir.Value) *ir.Value {
 		return b.Bitcast(k, b.Op(ir.OpAdd, even, odd))
 	}
 	return nil
+}
+
+// legalise expands operations until the target has them all. An expansion may
+// use others that need expanding, or simplify to some.
+func legalise(f *ir.Func, t *machine.Target) *ir.Func {
+	lacks := func(v *ir.Value) bool {
+		free := v.Op == ir.OpYield || v.Op == ir.OpReturn || v.Op == ir.OpBitcast && v.Type.Lanes > 0 && t.Class(v.Type) == t.Class(v.Args[0].Type)
+		return !free && !machine.Structural(v) && t.Select(v) == nil
+	}
+	for range 12 {
+		if f.Body.Find(lacks) == nil {
+			return f
+		}
+		f = ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+			if !lacks(v) {
+				return nil
+			}
+			like := *v
+			like.Args = r.OfAll(v.Args)
+			return builder{r.Builder, t}.expand(&like)
+		})
+	}
+	v := f.Body.Find(lacks)
+	panic(fmt.Sprintf("cannot expand %s %s", v.Type, v.Op))
 }

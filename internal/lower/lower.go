@@ -5,7 +5,6 @@
 package lower
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
@@ -290,28 +289,4 @@ func (s *splitter) region(v *ir.Value) {
 		nexts = append(nexts, s.carried(next, sizes[i])...)
 	}
 	s.results[v] = regroup(s.Close(nexts...))
-}
-
-// legalise expands operations until the target has them all. An expansion may
-// use others that need expanding, or simplify to some.
-func legalise(f *ir.Func, t *machine.Target) *ir.Func {
-	lacks := func(v *ir.Value) bool {
-		free := v.Op == ir.OpYield || v.Op == ir.OpReturn || v.Op == ir.OpBitcast && v.Type.Lanes > 0 && t.Class(v.Type) == t.Class(v.Args[0].Type)
-		return !free && !machine.Structural(v) && t.Select(v) == nil
-	}
-	for range 12 {
-		if f.Body.Find(lacks) == nil {
-			return f
-		}
-		f = ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
-			if !lacks(v) {
-				return nil
-			}
-			like := *v
-			like.Args = r.OfAll(v.Args)
-			return builder{r.Builder, t}.expand(&like)
-		})
-	}
-	v := f.Body.Find(lacks)
-	panic(fmt.Sprintf("cannot expand %s %s", v.Type, v.Op))
 }

@@ -72,7 +72,7 @@ func (s *splitter) load(v *ir.Value) registers {
 
 // mayLoadAgain reports whether v is a plain load that no store has followed.
 func (s *splitter) mayLoadAgain(v *ir.Value) bool {
-	return v.Op == ir.OpLoad && v.Args[2].Is(1) && v.ID > s.stored && v.Block == s.source
+	return (v.Op == ir.OpLoadGroup || v.Op == ir.OpLoad && v.Args[2].Is(1)) && v.ID > s.stored && v.Block == s.source
 }
 
 // loadWide converts while loading, if it can.

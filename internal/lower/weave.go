@@ -176,11 +176,3 @@ func (xs fields) split(keep func(x *ir.Value) bool) (kept, rest fields) {
 
 // isAlike reports whether v can be had with any number of lanes.
 func isAlike(v *ir.Value) bool { return v.Op == ir.OpConst || v.Op == ir.OpSplat }
-
-// bitsOf returns the value of which x is a cast.
-func bitsOf(x *ir.Value) *ir.Value {
-	if x.Op == ir.OpBitcast && x.Type.Lanes == x.Args[0].Type.Lanes {
-		return x.Args[0]
-	}
-	return x
-}

@@ -9,7 +9,7 @@ import (
 // weave returns a vector that holds some fields, in any kind of their size, or nil.
 // It takes the fields that are made like the latest one, and blends them with the rest.
 func (w *weaver) weave(xs fields) *woven {
-	xs = xs.apply(bitsOf)
+	xs = xs.apply((*ir.Value).Uncast)
 	t, n := xs.first().Type, len(xs)
 	if w.budget--; w.budget < 0 || n&(n-1) != 0 && t.Kind != ir.Bool && t.Bytes()%w.vectorBytes != 0 {
 		return nil

@@ -117,11 +117,3 @@ func sign(k ir.Kind, signed, unsigned string) string {
 
 // signed returns a mnemonic with the prefix for a kind.
 func signed(k ir.Kind, name string) string { return sign(k, "s", "u") + name }
-
-// uncast looks through a cast that keeps the size of the lanes.
-func uncast(v *ir.Value) *ir.Value {
-	if v.Op == ir.OpBitcast && v.Args[0].Kind().Size() == v.Kind().Size() {
-		return v.Args[0]
-	}
-	return v
-}

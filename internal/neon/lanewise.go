@@ -111,7 +111,7 @@ func shiftLanes(e emitter) *ir.Value {
 	k, count := e.V.Kind(), e.V.Args[1]
 	switch {
 	case count.Is(k.Bits()/2) && e.V.Op == ir.OpShl && isExtension(e.V.Args[0]):
-		h := e.lastHalf(uncast(e.V.Args[0]))
+		h := e.lastHalf(e.V.Args[0].Uncast())
 		return e.do(h.zip(), h.kind.Size(), e.zero(), h.of)
 	case count.Op == ir.OpConst && e.V.Op == ir.OpShl:
 		return e.emit(opcode{name: "shl", size: k.Size(), imm: count.Imm}, e.Arg(0))
@@ -134,7 +134,7 @@ func choose(e emitter) *ir.Value {
 		return e.do("and", 1, e.Arg(1), e.Arg(0))
 	case yes.Is(0):
 		return e.do("bic", 1, e.Arg(2), e.Arg(0))
-	case no.Op == ir.OpSplat && no.Args[0].Type.Lanes == 0 && uncast(cond).Op == ir.OpVector && slices.Equal(uncast(cond).Data, []int64{-1, 0}):
+	case no.Op == ir.OpSplat && no.Args[0].Type.Lanes == 0 && cond.Uncast().Op == ir.OpVector && slices.Equal(cond.Uncast().Data, []int64{-1, 0}):
 		return e.update(opcode{name: "ins", size: 8, imm: 1}, e.Arg(1), e.Of(no.Args[0]))
 	}
 	return e.vector(define("select", logic, func(inst *ir.Inst) {

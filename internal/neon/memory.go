@@ -106,8 +106,8 @@ func (e emitter) displaced(by int64) *ir.Value {
 func gathered(v *ir.Value) (loads []*ir.Value) {
 	for lane := range v.Type.Lanes {
 		x := v
-		for x.Op == ir.OpSelect && uncast(x.Args[0]).Op == ir.OpVector {
-			x = x.Args[2+uncast(x.Args[0]).Data[lane]]
+		for x.Op == ir.OpSelect && x.Args[0].Uncast().Op == ir.OpVector {
+			x = x.Args[2+x.Args[0].Uncast().Data[lane]]
 		}
 		if x.Op != ir.OpLoadSplat || x.Kind().Size() < 4 {
 			return nil

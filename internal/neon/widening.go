@@ -55,7 +55,7 @@ func (e emitter) lastHalf(widen *ir.Value) half {
 	return h
 }
 
-func isExtension(v *ir.Value) bool { return uncast(v).Op == ir.OpWiden && uncast(v).Kind().IsInt() }
+func isExtension(v *ir.Value) bool { return v.Uncast().Op == ir.OpWiden && v.Uncast().Kind().IsInt() }
 
 // halves reports whether x and y are extended from like halves, and returns
 // those. A small constant, or a repeated narrow scalar, will do for y.
@@ -63,17 +63,17 @@ func (e emitter) halves(x, y *ir.Value) (h half, other *ir.Value, ok bool) {
 	if !isExtension(x) {
 		return h, nil, false
 	}
-	h = e.lastHalf(uncast(x))
+	h = e.lastHalf(x.Uncast())
 	if y.Op == ir.OpConst && h.kind.Wrap(y.Imm) == y.Imm {
 		return h, e.Const(lanesOf(h.kind), y.Imm), true
 	}
-	if y = uncast(y); y.Op == ir.OpSplat && y.Args[0].Type.Lanes == 0 && y.Args[0].Kind() == y.Kind() && analysis.NewRanges().Of(y.Args[0]).Fits(h.kind) {
+	if y = y.Uncast(); y.Op == ir.OpSplat && y.Args[0].Type.Lanes == 0 && y.Args[0].Kind() == y.Kind() && analysis.NewRanges().Of(y.Args[0]).Fits(h.kind) {
 		return h, e.do("dup", h.kind.Size(), e.Of(y.Args[0])), true
 	}
 	if !isExtension(y) {
 		return h, nil, false
 	}
-	g := e.lastHalf(uncast(y))
+	g := e.lastHalf(y.Uncast())
 	return h, g.of, g.kind == h.kind && g.upper == h.upper
 }
 
@@ -96,7 +96,7 @@ func addOrSubtract(e emitter) *ir.Value {
 		return e.emit(h.opcode(name+"l"), h.of, other)
 	}
 	for _, order := range orders {
-		sum, term := e.Of(order[0]), uncast(order[1])
+		sum, term := e.Of(order[0]), order[1].Uncast()
 		if term.Block != e.V.Block {
 			continue // it is made less often than this
 		}
@@ -125,7 +125,7 @@ func addOrSubtract(e emitter) *ir.Value {
 
 // lowWords returns the low 32 bits of two 64-bit lanes, side by side.
 func (e emitter) lowWords(v *ir.Value) *ir.Value {
-	switch v = uncast(v); {
+	switch v = v.Uncast(); {
 	case v.Op == ir.OpConst:
 		return e.Const(lanesOf(ir.U32), v.Imm)
 	case v.Op == ir.OpShr && v.Args[1].Is(32):
@@ -225,14 +225,14 @@ func isIntSum(v *ir.Value) bool {
 
 // pack narrows two registers into one, together with a shift that both have had.
 func pack(e emitter) *ir.Value {
-	k, x, y := e.V.Kind(), uncast(e.V.Args[0]), uncast(e.V.Args[1])
+	k, x, y := e.V.Kind(), e.V.Args[0].Uncast(), e.V.Args[1].Uncast()
 	o := opcode{name: sign(k, "sqxtn", "sqxtun"), size: k.Size()}
 	if e.V.Op == ir.OpPack {
 		if x.Op != ir.OpShr || y.Op != ir.OpShr || x.Args[1] != y.Args[1] || x.Args[1].Op != ir.OpConst || x.Args[1].Imm > k.Bits() {
 			return e.do("uzp1", k.Size(), e.Arg(0), e.Arg(1))
 		}
 		o.name, o.imm, x, y = "shrn", x.Args[1].Imm, x.Args[0], y.Args[0]
-		if x, y := uncast(x), uncast(y); o.imm == k.Bits() && isIntSum(x) && isIntSum(y) {
+		if x, y := x.Uncast(), y.Uncast(); o.imm == k.Bits() && isIntSum(x) && isIntSum(y) {
 			o = opcode{name: "addhn", size: k.Size()}
 			lower := e.emit(o, e.OfAll(x.Args)...)
 			o.upper = true

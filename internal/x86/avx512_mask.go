@@ -147,6 +147,11 @@ func selectMasked(v *ir.Value) machine.Rule {
 		if inst := update(yes); inst != nil && yes.Block == v.Block && slices.Contains(yes.Args, no) {
 			return e.Inst(inst, 0, e.Of(yes.Args[0]), e.Of(yes.Args[1]), e.Arg(0), e.Of(no))
 		}
+		if inst, cond := update(no), v.Args[0]; inst != nil && no.Block == v.Block && slices.Contains(no.Args, yes) && cond.Op.Compares() {
+			opposite := e
+			opposite.V = &ir.Value{Op: ir.OpNot, Type: cond.Type, Args: v.Args[:1]}
+			return e.Inst(inst, 0, e.Of(no.Args[0]), e.Of(no.Args[1]), selectAVX512(opposite.V)(opposite), e.Of(yes))
+		}
 		return e.Inst(reading(logic, "VPBLENDM"+suffix(lane)+" v1, v2, k0, vd", 1), 0, e.OfAll(v.Args)...)
 	}
 }
@@ -154,7 +159,7 @@ func selectMasked(v *ir.Value) machine.Rule {
 // update returns the instruction that computes v only in the lanes of argument 2,
 // and keeps argument 3 in the others. It is nil unless v is as cheap as a blend.
 func update(v *ir.Value) *ir.Inst {
-	if !slices.Contains([]ir.Op{ir.OpAdd, ir.OpSub, ir.OpMin, ir.OpMax, ir.OpLesser, ir.OpGreater}, v.Op) {
+	if !slices.Contains([]ir.Op{ir.OpAdd, ir.OpSub, ir.OpMin, ir.OpMax, ir.OpLesser, ir.OpGreater}, v.Op) && (v.Op != ir.OpMul || !v.Kind().IsFloat()) {
 		return nil
 	}
 	whole := intInst(v.Op, v.Kind())

@@ -12,9 +12,6 @@ func permuteQuads() *ir.Inst { return reading(crossing, "VPERMQ $, v0, vd", 0) }
 func shuffleBytes() *ir.Inst { return binary(shuffle, "VPSHUFB") }
 func permuteWords() *ir.Inst { return reading(crossing, "VPERMD v0, v1, vd", 0) }
 
-// segmentsInOrder undoes the way that a pack alternates between its arguments by segment.
-const segmentsInOrder = 0b11_01_10_00
-
 func bytePattern(e machine.Emitter, source func(i int64) int64) *ir.Value {
 	return e.Vector(ir.Type{Kind: ir.I8, Lanes: e.V.Type.Bytes()}, func(i int64) int64 { return source(i % 16) })
 }
@@ -137,49 +134,6 @@ func join(e machine.Emitter) *ir.Value {
 	return e.Inst(reading(cost{ir.UnitShuffle, 1, 3}, "VPERM2I128 $, v1, v0, vd", 1), upper[0]|(2+upper[1])<<4, e.OfAll(args)...)
 }
 
-// packInOrder packs, and puts the segments in order. Rounds of packing share one permutation.
-func packInOrder(e machine.Emitter) *ir.Value {
-	rounds := packRounds(e.V)
-	var within func(v *ir.Value, rounds int) *ir.Value
-	within = func(v *ir.Value, rounds int) *ir.Value {
-		if v = uncast(v); rounds == 0 {
-			return e.Of(v)
-		}
-		return pack(e, v.Args[0].Kind(), v.Kind(), within(v.Args[0], rounds-1), within(v.Args[1], rounds-1))
-	}
-	packed := within(e.V, rounds)
-	if rounds == 2 {
-		return e.Inst(permuteWords(), 0, packed, e.Vector(ir.Type{Kind: ir.I32, Lanes: 8}, func(i int64) int64 { return i/2 + i%2*4 }))
-	}
-	if packed = e.Inst(permuteQuads(), segmentsInOrder, packed); rounds == 1 {
-		return packed
-	}
-	return e.Inst(shuffleBytes(), 0, packed, bytePattern(e, func(i int64) int64 { return i/4*2 + i/2%2*8 + i%2 }))
-}
-
-// packRounds returns how many times every lane of v has been packed, each time to half the size.
-func packRounds(v *ir.Value) int {
-	if v.Op != ir.OpPack && v.Op != ir.OpPackSat {
-		return 0
-	}
-	rounds := 3
-	for _, arg := range v.Args {
-		if earlier := uncast(arg); earlier.Kind().Size() == arg.Kind().Size() {
-			rounds = min(rounds, 1+packRounds(earlier))
-		} else {
-			rounds = 1
-		}
-	}
-	return rounds
-}
-
-func uncast(v *ir.Value) *ir.Value {
-	if v.Op == ir.OpBitcast {
-		return v.Args[0]
-	}
-	return v
-}
-
 func slide(e machine.Emitter) *ir.Value {
 	x, y, by := e.Arg(0), e.Arg(1), e.V.Imm
 	middle := e.Inst(reading(crossing, "VPERM2I128 $, v1, v0, vd", 1), 0x21, x, y)
@@ -201,14 +155,6 @@ func reverse(e machine.Emitter) *ir.Value {
 	}
 	within := e.Inst(shuffleBytes(), 0, e.Arg(0), bytePattern(e, func(i int64) int64 { return i ^ (16 - size) }))
 	return e.Inst(plain(crossing, "VPERM2I128 $, y0, y0, yd"), 0x01, within)
-}
-
-// pack narrows the lanes of x and y within each segment.
-func pack(e machine.Emitter, from, to ir.Kind, x, y *ir.Value) *ir.Value {
-	if from.Size() == 8 {
-		return e.Inst(reading(shuffle, "VSHUFPS $, v1, v0, vd", 1), 0b10_00_10_00, x, y)
-	}
-	return e.Inst(binary(shuffle, sign(to, "VPACKSS", "VPACKUS")+suffix(from)+suffix(to)), 0, x, y)
 }
 
 // shuffleWithin uses an immediate where whole 32-bit lanes move, which spares a constant.

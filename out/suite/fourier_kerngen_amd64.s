@@ -120,8 +120,7 @@ L4:
 	VMOVDQU64 (R8)(R11*8), Z9
 
 	// v /= 2
-	VMULPD.BCST      words<>+40(SB), Z9, Z17
-	VPBLENDMQ        Z17, Z9, K2, Z9
+	VMULPD.BCST      words<>+40(SB), Z9, K2, Z9
 	VPBROADCASTQ     words<>+48(SB), Z17
 	VFMADD231PD.BCST words<>+56(SB), Z12, Z17
 	VPBROADCASTQ     words<>+48(SB), Z18
@@ -294,8 +293,7 @@ L3:
 	VPCMPD           $0x00, Z9, Z16, K3
 	KORW             K2, K3, K2
 	VMOVDQU64.Z      (R8)(R11*8), K1, Z9
-	VMULPD.BCST      words<>+40(SB), Z9, Z17
-	VPBLENDMQ        Z17, Z9, K2, Z9
+	VMULPD.BCST      words<>+40(SB), Z9, K2, Z9
 	VPBROADCASTQ     words<>+48(SB), Z17
 	VFMADD231PD.BCST words<>+56(SB), Z12, Z17
 	VPBROADCASTQ     words<>+48(SB), Z18
@@ -583,8 +581,7 @@ L10:
 	VMOVDQU64 (R8)(R11*8), Z18
 
 	// v /= 2
-	VMULPD.BCST      words<>+40(SB), Z18, Z22
-	VPBLENDMQ        Z22, Z18, K2, Z18
+	VMULPD.BCST      words<>+40(SB), Z18, K2, Z18
 	VMOVDQA64        Z1, Z22
 	VFMADD231PD      Z5, Z21, Z22
 	VMOVDQA64        Z1, Z23
@@ -680,8 +677,7 @@ L9:
 	VPCMPD           $0x00, Z18, Z3, K3
 	KORW             K2, K3, K2
 	VMOVDQU64.Z      (R8)(R11*8), K1, Z18
-	VMULPD.BCST      words<>+40(SB), Z18, Z22
-	VPBLENDMQ        Z22, Z18, K2, Z18
+	VMULPD.BCST      words<>+40(SB), Z18, K2, Z18
 	VMOVDQA64        Z1, Z22
 	VFMADD231PD      Z5, Z21, Z22
 	VMOVDQA64        Z1, Z23
@@ -847,8 +843,7 @@ L16:
 	VMOVDQU64 (R8)(R11*8), Z24
 
 	// v /= 2
-	VMULPD           Z14, Z24, Z26
-	VPBLENDMQ        Z26, Z24, K2, Z24
+	VMULPD           Z14, Z24, K2, Z24
 	VMOVDQA64        Z1, Z26
 	VFMADD231PD      Z5, Z25, Z26
 	VSUBPD           Z1, Z26, Z27
@@ -907,8 +902,7 @@ L15:
 	VPCMPD           $0x00, Z24, Z3, K3
 	KORW             K2, K3, K2
 	VMOVDQU64.Z      (R8)(R11*8), K1, Z24
-	VMULPD           Z14, Z24, Z26
-	VPBLENDMQ        Z26, Z24, K2, Z24
+	VMULPD           Z14, Z24, K2, Z24
 	VMOVDQA64        Z1, Z26
 	VFMADD231PD      Z5, Z25, Z26
 	VSUBPD           Z1, Z26, Z27
@@ -2030,17 +2024,13 @@ L2:
 	VMOVDQU64   (CX)(BX*8), Z8
 
 	// v /= 2
-	VMULPD.BCST      words<>+40(SB), Z8, Z9
-	VPBLENDMQ        Z9, Z8, K1, Z8
+	VMULPD.BCST      words<>+40(SB), Z8, K1, Z8
 	VMOVDQU64        64(CX)(BX*8), Z9
-	VMULPD.BCST      words<>+40(SB), Z9, Z10
-	VMOVDQU64        128(CX)(BX*8), Z11
-	VMULPD.BCST      words<>+40(SB), Z11, Z20
-	VPBLENDMQ        Z10, Z9, K2, Z9
-	VMOVDQU64        192(CX)(BX*8), Z10
-	VMULPD.BCST      words<>+40(SB), Z10, Z21
-	VPBLENDMQ        Z20, Z11, K3, Z11
-	VPBLENDMQ        Z21, Z10, K4, Z10
+	VMULPD.BCST      words<>+40(SB), Z9, K2, Z9
+	VMOVDQU64        128(CX)(BX*8), Z10
+	VMULPD.BCST      words<>+40(SB), Z10, K3, Z10
+	VMOVDQU64        192(CX)(BX*8), Z11
+	VMULPD.BCST      words<>+40(SB), Z11, K4, Z11
 	VPBROADCASTQ     words<>+48(SB), Z20
 	VFMADD231PD.BCST words<>+56(SB), Z12, Z20
 	VPBROADCASTQ     words<>+48(SB), Z21
@@ -2167,11 +2157,11 @@ L2:
 	VPTERNLOGQ       $0x6a, Z13, Z17, Z23
 	VPTERNLOGQ       $0x96, Z29, Z12, Z16
 	VPTERNLOGQ       $0x96, Z30, Z14, Z18
-	VFMADD231PD      Z16, Z11, Z2
-	VFMADD231PD      Z18, Z10, Z3
+	VFMADD231PD      Z16, Z10, Z2
+	VFMADD231PD      Z18, Z11, Z3
 	VFMADD231PD      Z21, Z9, Z5
-	VFMADD231PD      Z22, Z11, Z6
-	VFMADD231PD      Z23, Z10, Z7
+	VFMADD231PD      Z22, Z10, Z6
+	VFMADD231PD      Z23, Z11, Z7
 	ADDQ             $+32, BX
 	CMPQ             BX, AX
 	JLT              L2
@@ -2224,8 +2214,7 @@ L4:
 	JNE              L3
 	VPCMPD           $0x00, Z24, Z3, K1
 	VMOVDQU64        (CX)(BX*8), Z24
-	VMULPD           Z9, Z24, Z26
-	VPBLENDMQ        Z26, Z24, K1, Z24
+	VMULPD           Z9, Z24, K1, Z24
 	VMOVDQA64        Z4, Z26
 	VFMADD231PD      Z10, Z25, Z26
 	VSUBPD           Z4, Z26, Z27
@@ -2293,40 +2282,39 @@ L3:
 	VPCMPQ           $0x01, Z6, Z25, K1, K2
 	VMOVDQU64.Z      (CX)(BX*8), K1, Z6
 	VPCMPD           $0x00, Z7, Z3, K1
-	VMULPD           Z9, Z6, Z3
-	VPBLENDMQ        Z3, Z6, K1, Z3
+	VMULPD           Z9, Z6, K1, Z6
 	VFMADD213PD      Z4, Z5, Z10
-	VSUBPD           Z4, Z10, Z4
-	VFMADD231PD      Z11, Z4, Z5
-	VFMADD231PD      Z12, Z4, Z5
-	VFMADD231PD      Z13, Z4, Z5
-	VMULPD           Z5, Z5, Z4
-	VFMADD231PD      Z14, Z4, Z16
-	VFMADD231PD      Z4, Z16, Z17
-	VFMADD231PD      Z4, Z17, Z18
-	VFMADD231PD      Z4, Z18, Z19
-	VFMADD231PD      Z4, Z19, Z20
-	VFMADD231PD      Z21, Z4, Z22
-	VFMADD231PD      Z4, Z22, Z23
-	VFMADD213PD.BCST words<>+160(SB), Z4, Z23
-	VFMADD213PD.BCST words<>+168(SB), Z4, Z23
-	VFMADD213PD.BCST words<>+176(SB), Z4, Z23
-	VPXORQ           X6, X6, X6
-	VFMADD231PD      Z4, Z5, Z6
-	VFMADD231PD      Z20, Z6, Z5
-	VFMADD213PD.BCST words<>+184(SB), Z23, Z4
-	VPSLLQ           $0x3f, Z10, Z6
-	VPCMPQ.BCST      $0x01, words<>+32(SB), Z6, K1
-	VPBLENDMQ        Z4, Z5, K1, Z7
-	VPBLENDMQ        Z5, Z4, K1, Z4
+	VSUBPD           Z4, Z10, Z3
+	VFMADD231PD      Z11, Z3, Z5
+	VFMADD231PD      Z12, Z3, Z5
+	VFMADD231PD      Z13, Z3, Z5
+	VMULPD           Z5, Z5, Z3
+	VFMADD231PD      Z14, Z3, Z16
+	VFMADD231PD      Z3, Z16, Z17
+	VFMADD231PD      Z3, Z17, Z18
+	VFMADD231PD      Z3, Z18, Z19
+	VFMADD231PD      Z3, Z19, Z20
+	VFMADD231PD      Z21, Z3, Z22
+	VFMADD231PD      Z3, Z22, Z23
+	VFMADD213PD.BCST words<>+160(SB), Z3, Z23
+	VFMADD213PD.BCST words<>+168(SB), Z3, Z23
+	VFMADD213PD.BCST words<>+176(SB), Z3, Z23
+	VPXORQ           X4, X4, X4
+	VFMADD231PD      Z3, Z5, Z4
+	VFMADD231PD      Z20, Z4, Z5
+	VFMADD213PD.BCST words<>+184(SB), Z23, Z3
+	VPSLLQ           $0x3f, Z10, Z4
+	VPCMPQ.BCST      $0x01, words<>+32(SB), Z4, K1
+	VPBLENDMQ        Z3, Z5, K1, Z7
+	VPBLENDMQ        Z5, Z3, K1, Z3
 	VPSLLQ           $0x3e, Z10, Z5
 	VPANDQ           Z2, Z5, Z8
 	VPTERNLOGQ       $0x6a, Z7, Z2, Z5
-	VPTERNLOGQ       $0x96, Z6, Z4, Z8
-	VFMADD213PD      Z0, Z3, Z8
-	VFMADD213PD      Z1, Z5, Z3
+	VPTERNLOGQ       $0x96, Z4, Z3, Z8
+	VFMADD213PD      Z0, Z6, Z8
+	VFMADD213PD      Z1, Z5, Z6
 	VPBLENDMQ        Z8, Z0, K2, Z0
-	VPBLENDMQ        Z3, Z1, K2, Z1
+	VPBLENDMQ        Z6, Z1, K2, Z1
 	ADDQ             AX, BX
 
 L5:

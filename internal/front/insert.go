@@ -1,0 +1,98 @@
+package front
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/kerngen/kerngen/internal/generated"
+)
+
+func (l *Loop) operandName() string { return fmt.Sprint(generated.LocalPrefix, "Range", l.Number) }
+
+func (l *Loop) indexName() string { return fmt.Sprint(generated.LocalPrefix, "Index", l.Number) }
+
+// Body returns the statements of the kernel with insertions made, by loop number.
+// A range loop that gets one is rewritten with an index that the insertion can advance.
+func (k *Kernel) Body(insertions map[int]generated.Insertion) string {
+	body := k.text(k.kernel.Decl.Body, k.insertAll(k.Loops, insertions)...)
+	return strings.TrimSpace(body[1 : len(body)-1])
+}
+
+func (k *Kernel) insertAll(loops []*Loop, insertions map[int]generated.Insertion) (edits []edit) {
+	for _, l := range loops {
+		if in, ok := insertions[l.Number]; ok {
+			edits = append(edits, k.insert(l, in)...)
+		}
+		edits = append(edits, k.insertAll(l.Inner, insertions)...)
+	}
+	return edits
+}
+
+func (k *Kernel) insert(l *Loop, in generated.Insertion) []edit {
+	var edits []edit
+	var init string
+	// A jump to the loop's label could not enter the block that holds its init statement.
+	hoists := in.First != "" && !k.jumps()
+	kept := func() string { return map[bool]string{false: init}[hoists] }
+	switch s := l.stmt.(type) {
+	case *ast.ForStmt:
+		if s.Init != nil {
+			init = k.text(s.Init)
+			edits = append(edits, edit{s.Init.Pos(), s.Init.End(), kept()})
+		}
+		edits = append(edits, edit{s.Body.Lbrace, s.Body.Lbrace + 1, "{\n" + in.Top + "\n"})
+	case *ast.RangeStmt:
+		var cond string
+		init, cond = k.rangeClauses(l, s)
+		edits = k.rangeBody(l, fmt.Sprintf("for %s; %s; %s++ {\n%s\n", kept(), cond, l.indexName(), in.Top))
+	}
+	if hoists {
+		in.Before = fmt.Sprintf("{\n%s\n%s\n%s", init, in.First, in.Before)
+		edits = append(edits, edit{l.stmt.End(), l.stmt.End(), "\n" + in.Done + ":\n}"})
+	}
+	return append(edits, edit{l.start, l.start, in.Before + "\n"})
+}
+
+// jumps reports whether the kernel has a goto.
+func (k *Kernel) jumps() bool {
+	return slices.ContainsFunc(slices.Collect(ast.Preorder(k.kernel.Decl.Body)), func(n ast.Node) bool {
+		s, ok := n.(*ast.BranchStmt)
+		return ok && s.Tok == token.GOTO
+	})
+}
+
+// rangeClauses returns the init statement and the condition of a range loop with a hidden index.
+func (k *Kernel) rangeClauses(l *Loop, s *ast.RangeStmt) (init, cond string) {
+	x, count, zero := s.X, "len("+l.operandName()+")", "0"
+	if call, ok := ast.Unparen(x).(*ast.CallExpr); ok && isBytesOfString(k.pkg.Info, call) {
+		x = call.Args[0]
+	}
+	operand := k.text(x)
+	if typ := types.Default(k.pkg.Info.TypeOf(x)); isInteger(typ) {
+		count, zero, operand = l.operandName(), k.typeText(typ)+"(0)", k.typeText(typ)+"("+operand+")"
+	} else if tv := k.pkg.Info.Types[x]; tv.Value == nil && !hasValue(s) && isArray(tv.Type) {
+		// The operand is not evaluated, so all that may be taken from it is its length.
+		operand = "[len(" + operand + ")]struct{}{}"
+	}
+	return fmt.Sprintf("%s, %s := (%s), %s", l.operandName(), l.indexName(), operand, zero), l.indexName() + " < " + count
+}
+
+// rangeBody gives a range loop a new header, and sets its variables from the hidden index.
+func (k *Kernel) rangeBody(l *Loop, header string) []edit {
+	s := l.stmt.(*ast.RangeStmt)
+	var names, values []string
+	if blank, _ := s.Key.(*ast.Ident); s.Key != nil && (blank == nil || blank.Name != "_") {
+		names, values = append(names, k.text(s.Key)), append(values, l.indexName())
+	}
+	if hasValue(s) {
+		names, values = append(names, k.text(s.Value)), append(values, l.operandName()+"["+l.indexName()+"]")
+	}
+	if len(names) > 0 {
+		header += fmt.Sprintf("%s %s %s\n", strings.Join(names, ", "), s.Tok, strings.Join(values, ", "))
+	}
+	return []edit{{s.Pos(), s.Body.Lbrace, header}, {s.Body.Rbrace, s.Body.Rbrace + 1, "}\n}"}}
+}
