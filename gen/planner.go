@@ -42,11 +42,12 @@ type planner struct {
 	reproducible bool
 	attempts     map[plan.Plan]*attempt
 	sketches     map[plan.Plan]sketch
-	weaves       map[plan.ISA]bool // whether fields are better left interleaved
+
+	rearrangements map[plan.ISA][]lower.Rearrangement
 }
 
 func newPlanner(nest *ir.Nest, reproducible bool) *planner {
-	return &planner{nest, reproducible, map[plan.Plan]*attempt{}, map[plan.Plan]sketch{}, map[plan.ISA]bool{}}
+	return &planner{nest, reproducible, map[plan.Plan]*attempt{}, map[plan.Plan]sketch{}, map[plan.ISA][]lower.Rearrangement{}}
 }
 
 func (pl *planner) compile(p plan.Plan) *attempt {
@@ -61,25 +62,26 @@ func (pl *planner) compile(p plan.Plan) *attempt {
 	return pl.attempts[p]
 }
 
-// assemble compiles vector code. The first for each ISA decides whether to weave.
+// assemble compiles vector code. The first for each ISA decides which rearrangements gain.
 func (pl *planner) assemble(f *ir.Func, isa plan.ISA) *machine.Code {
 	t := machines[isa]
 	compile := func(f *ir.Func) *machine.Code { return machine.Compile(lower.Lower(f, t), t) }
-	weaves, decided := pl.weaves[isa]
-	var woven *ir.Func
-	if weaves || !decided {
-		woven = lower.Weave(f, t.VectorBytes)
-	}
-	if woven == nil {
+	gaining, decided := pl.rearrangements[isa]
+	if decided {
+		for _, rearrange := range gaining {
+			f = cmp.Or(rearrange(f, t.VectorBytes), f)
+		}
 		return compile(f)
 	}
-	code := compile(woven)
-	if !decided {
-		apart := compile(f)
-		if pl.weaves[isa] = code.Cycles < apart.Cycles; !pl.weaves[isa] {
-			return apart
+	code := compile(f)
+	for _, rearrange := range lower.Rearrangements {
+		if other := rearrange(f, t.VectorBytes); other != nil {
+			if tried := compile(other); tried.Cycles < code.Cycles {
+				f, code, gaining = other, tried, append(gaining, rearrange)
+			}
 		}
 	}
+	pl.rearrangements[isa] = gaining
 	return code
 }
 

@@ -51,7 +51,7 @@ func (k *Kernel) insert(l *Loop, in generated.Insertion) []edit {
 		edits = k.rangeBody(l, fmt.Sprintf("for %s; %s; %s++ {\n%s\n", kept(), cond, l.indexName(), in.Top))
 	}
 	if hoists {
-		in.Before = fmt.Sprintf("{\n%s\n%s\n%s", init, in.First, in.Before)
+		in.Before = fmt.Sprintf("{\n%s\n%s\n%s", init, in.Before, in.First)
 		edits = append(edits, edit{l.stmt.End(), l.stmt.End(), "\n" + in.Done + ":\n}"})
 	}
 	return append(edits, edit{l.start, l.start, in.Before + "\n"})

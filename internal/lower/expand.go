@@ -43,7 +43,8 @@ func (b builder) halves(x *ir.Value) (even, odd *ir.Value) {
 	k := x.Kind()
 	wide := k.Resized(2 * k.Size())
 	if x.Op == ir.OpConst {
-		return b.constant(wide, x.Imm), b.constant(wide, x.Imm)
+		t := ir.Type{Kind: wide, Lanes: x.Type.Lanes / 2}
+		return b.Const(t, x.Imm), b.Const(t, x.Imm)
 	}
 	x = b.Bitcast(wide, x)
 	if even = b.OpImm(ir.OpAnd, x, k.Greatest()); k.IsSigned() {

@@ -107,14 +107,18 @@ func (s *splitter) convert(v *ir.Value, to ir.Kind) registers {
 	case from == ir.F64 && to == ir.F32:
 		return s.narrowFloats(s.vector(v), to)
 	case from.IsFloat() && to.Size() <= 4 && to != ir.U32:
-		ints := same(s.vector(v), ir.OpConvert, ir.I32)
-		if from == ir.F64 {
-			ints = s.narrowFloats(s.vector(v), ir.I32)
+		truncate := func(all registers) registers {
+			if from == ir.F64 {
+				return s.narrowFloats(all, ir.I32)
+			}
+			return same(all, ir.OpConvert, ir.I32)
 		}
-		if lo, hi := floatBounds(v); !to.IsSigned() && to.Size() < 4 && lo >= 0 && hi <= float64(to.Greatest()) && !s.has(ir.OpPack, ir.U16, ir.I32, ir.I32) {
-			return s.saturate(ints, to) // a NaN becomes 0 either way
+		x, lo, hi := unclampFloat(v)
+		if to.IsSigned() || to.Size() == 4 || lo != 0 || hi < 0 || hi > float64(to.Greatest()) || s.has(ir.OpPack, ir.U16, ir.I32, ir.I32) {
+			return s.resize(truncate(s.vector(v)), lanes, to, analysis.Whole(ir.I32))
 		}
-		return s.resize(ints, lanes, to, analysis.Whole(ir.I32))
+		// Packing is the lower clamp, and a NaN becomes 0 either way.
+		return s.saturate(truncate(apply(s.vector(x), func(r *ir.Value) *ir.Value { return s.Op(ir.OpLesser, s.Float(r.Type, hi), r) })), to)
 	case from.IsFloat():
 		// The front end has made sure that the value is under 2^51.
 		return s.resize(same(s.convertOrKeep(v, ir.F64), ir.OpConvert, ir.I64), lanes, to, analysis.Whole(ir.I64))
@@ -139,18 +143,18 @@ func (s *splitter) convert(v *ir.Value, to ir.Kind) registers {
 	return same(s.vector(v), ir.OpConvert, to)
 }
 
-// floatBounds returns the constants that a float is clamped between, unless it is a NaN.
-func floatBounds(v *ir.Value) (lo, hi float64) {
-	if v.Op != ir.OpMin && v.Op != ir.OpMax || v.Args[1].Op != ir.OpConst {
-		return math.Inf(-1), math.Inf(1)
+// unclampFloat returns the float that v clamps, unless that is a NaN, and between which constants.
+func unclampFloat(v *ir.Value) (x *ir.Value, lo, hi float64) {
+	bound, clamps := map[ir.Op]int{ir.OpLesser: 0, ir.OpGreater: 0, ir.OpMin: 1, ir.OpMax: 1}[v.Op]
+	if !clamps || v.Args[bound].Op != ir.OpConst || math.IsNaN(v.Kind().Decode(v.Args[bound].Imm)) {
+		return v, math.Inf(-1), math.Inf(1)
 	}
-	lo, hi = floatBounds(v.Args[0])
-	if c := v.Kind().Decode(v.Args[1].Imm); v.Op == ir.OpMin {
-		lo, hi = min(lo, c), min(hi, c)
-	} else {
-		lo, hi = max(lo, c), max(hi, c)
+	x, lo, hi = unclampFloat(v.Args[1-bound])
+	c := v.Kind().Decode(v.Args[bound].Imm)
+	if v.Op == ir.OpMin || v.Op == ir.OpLesser {
+		return x, min(lo, c), min(hi, c)
 	}
-	return lo, hi
+	return x, max(lo, c), max(hi, c)
 }
 
 func (s *splitter) convertOrKeep(v *ir.Value, to ir.Kind) registers {

@@ -6,11 +6,10 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// Weave computes on interleaved fields as they lie in memory, where the same is
+// weave computes on interleaved fields as they lie in memory, where the same is
 // done to several of them, instead of separating them and interleaving the
-// results. It returns nil if there is no such place. Whether that gains is for
-// the cost model to say.
-func Weave(f *ir.Func, vectorBytes int) *ir.Func {
+// results.
+func weave(f *ir.Func, vectorBytes int) *ir.Func {
 	if f.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoadGroup }) == nil {
 		return nil
 	}

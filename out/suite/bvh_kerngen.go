@@ -55,6 +55,7 @@ func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (triangles), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(triangles)) {
 			kgV1 := int64(len(triangles)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -77,10 +78,10 @@ func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
 					if !(kgIndex1 < len(triangles)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -150,6 +151,7 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (triangles), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kerngenCanRun && (kgIndex1 < len(triangles)) {
 			kgG1 := int64(len(triangles)) - int64(kgIndex1)
 			if (min(kgG1, 2147483647) * 58885) < kgThreshold {
@@ -175,12 +177,12 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 							if !(kgIndex1 < len(triangles)) {
 								goto kgDone1
 							}
+							kgWait1 = 1
 						}
 					}
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -440,6 +442,7 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	{
 		base := 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (base+2*gap <= len(keys)) {
 			kgV1 := int64(gap) * 2
 			kgV2 := int64(base) + kgV1
@@ -510,10 +513,10 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 					if !(base+2*gap <= len(keys)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; base+2*gap <= len(keys); base += 2 * gap {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -671,6 +674,7 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	{
 		base := 0
+		kgWait1, kgDelay1 = 0, 0
 		if kerngenCanRun && (base+2*gap <= len(keys)) {
 			kgG1 := int64(gap) * 2
 			kgG2 := int64(base) + kgG1
@@ -750,12 +754,12 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 							if !(base+2*gap <= len(keys)) {
 								goto kgDone1
 							}
+							kgWait1 = 1
 						}
 					}
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; base+2*gap <= len(keys); base += 2 * gap {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1252,6 +1256,7 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (hit), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(hit)) {
 			kgV1 := int64(len(hit)) - int64(kgIndex1)
 			if kgV1 >= 2 {
@@ -1289,10 +1294,10 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 					if !(kgIndex1 < len(hit)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1431,6 +1436,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (hit), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kerngenCanRun && (kgIndex1 < len(hit)) {
 			kgG1 := int64(len(hit)) - int64(kgIndex1)
 			kgG2 := min((max(min(int64(len(boxes)), 131072), 1)*1001)+2001, 4294967295)
@@ -1472,12 +1478,12 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 							if !(kgIndex1 < len(hit)) {
 								goto kgDone1
 							}
+							kgWait1 = 1
 						}
 					}
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever

@@ -53,6 +53,7 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 	var kgWait1, kgDelay1 int
 	{
 		i := 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (i+8 <= len(src)) {
 			kgV1 := int64(i) + 8
 			kgV2 := int64(min((uint64(int64(len(src)))-uint64(kgV1))>>3, 4611686018427387903)) + 1
@@ -78,10 +79,10 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 					if !(i+8 <= len(src)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; i+8 <= len(src); i += 8 {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -162,6 +163,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 	var kgWait1, kgDelay1 int
 	{
 		i := 0
+		kgWait1, kgDelay1 = 0, 0
 		if kerngenCanRun && (i+8 <= len(src)) {
 			kgG1 := int64(i) + 8
 			kgG2 := int64(min((uint64(int64(len(src)))-uint64(kgG1))>>3, 4611686018427387903)) + 1
@@ -194,12 +196,12 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 							if !(i+8 <= len(src)) {
 								goto kgDone1
 							}
+							kgWait1 = 1
 						}
 					}
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; i+8 <= len(src); i += 8 {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever

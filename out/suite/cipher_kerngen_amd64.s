@@ -1472,38 +1472,38 @@ L11:
 	RET
 
 // func kerngen_Crypt_1_avx2_c1(count_0 int64, i_1 int64, src_2 uintptr, key_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Crypt_1_avx2_c1(SB), $960-48
+TEXT ·kerngen_Crypt_1_avx2_c1(SB), $1120-48
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 24 in 1 chain of 32 lanes, unaligned, overlapped tail
 	MOVQ         key_3+24(FP), AX
 	MOVWQZX      96(AX), CX
-	MOVQ         CX, 864(R14)
+	MOVQ         CX, 1024(R14)
 	MOVWQZX      98(AX), DX
-	MOVQ         DX, 872(R14)
+	MOVQ         DX, 1032(R14)
 	MOVWQZX      100(AX), BX
-	MOVQ         BX, 880(R14)
+	MOVQ         BX, 1040(R14)
 	MOVWQZX      102(AX), SI
-	MOVQ         SI, 888(R14)
+	MOVQ         SI, 1048(R14)
 	MOVQ         $+0, DI
 	MOVQ         count_0+0(FP), R8
 	CMPQ         R8, $+32
 	JLT          L1
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
-	VMOVDQU      Y0, 192(R14)
+	VMOVDQU      Y0, 256(R14)
 	VPBROADCASTW 96(AX), Y1
-	VMOVDQU      Y1, 224(R14)
+	VMOVDQU      Y1, 288(R14)
 	VPBROADCASTW 98(AX), Y2
-	VMOVDQU      Y2, 288(R14)
+	VMOVDQU      Y2, 352(R14)
 	VPBROADCASTW 100(AX), Y3
-	VMOVDQU      Y3, 256(R14)
+	VMOVDQU      Y3, 320(R14)
 	VMOVQ        SI, X4
 	VPBROADCASTD X4, Y4
-	VMOVDQU      Y4, 320(R14)
+	VMOVDQU      Y4, 384(R14)
 	VPBROADCASTW 102(AX), Y5
-	VMOVDQU      Y5, 352(R14)
+	VMOVDQU      Y5, 416(R14)
 	LEAQ         -31(R8), R9
 	MOVQ         src_2+16(FP), R10
 	MOVQ         i_1+8(FP), R11
@@ -1630,6 +1630,8 @@ L4:
 	PCALIGN      $0x20
 
 L6:
+	VMOVDQU Y0, (R14)
+
 	// p := uint32(a) * uint32(b)
 	VPMOVZXWD    X3, Y2
 	VEXTRACTI128 $0x01, Y3, X9
@@ -1649,246 +1651,273 @@ L6:
 	VPMULLD      Y12, Y11, Y11
 
 	// if p == 0 {
-	VPCMPEQD constants<>+224(SB), Y2, Y12
-	VPCMPEQD constants<>+224(SB), Y9, Y13
-
-	// return lo - hi
-	VPACKSSDW Y13, Y12, Y12
-	VPCMPEQD  constants<>+224(SB), Y10, Y13
-	VPERMQ    $0xd8, Y12, Y12
-
-	// lo, hi := uint16(p), uint16(p>>16)
-	VPAND     constants<>+256(SB), Y2, Y2
-	VPAND     constants<>+256(SB), Y9, Y9
-	VPACKUSDW Y9, Y2, Y2
-	VPCMPEQD  constants<>+224(SB), Y11, Y9
-	VPACKSSDW Y9, Y13, Y9
-	VMOVDQU   constants<>+288(SB), Y13
+	VPCMPEQD constants<>+224(SB), Y2, Y2
+	VPCMPEQD constants<>+224(SB), Y9, Y9
+	VPCMPEQD constants<>+224(SB), Y10, Y10
+	VPCMPEQD constants<>+224(SB), Y11, Y11
+	VMOVDQU  constants<>+256(SB), Y13
 
 	// return 1 - a - b
-	VPSUBW       Y3, Y13, Y14
+	VPSUBW Y3, Y13, Y14
+
+	// return lo - hi
+	VPACKSSDW    Y9, Y2, Y2
+	VPSUBW       Y1, Y13, Y9
+	VPACKSSDW    Y11, Y10, Y10
+	VPBROADCASTW (AX)(DI*4), Y11
+	VPSUBW       Y11, Y14, Y14
+	VPSUBW       Y11, Y9, Y9
 	VPERMQ       $0xd8, Y2, Y2
-	VPERMQ       $0xd8, Y9, Y9
-	VPAND        constants<>+256(SB), Y10, Y10
-	VPAND        constants<>+256(SB), Y11, Y11
-	VPACKUSDW    Y11, Y10, Y10
-	VPSUBW       Y1, Y13, Y11
 	VPERMQ       $0xd8, Y10, Y10
-	VPBROADCASTW (AX)(DI*4), Y15
-	VPSUBW       Y15, Y14, Y14
-	VPMULHUW     Y15, Y3, Y3
-	VPSUBW       Y15, Y11, Y11
-	VPMULHUW     Y15, Y1, Y15
+
+	// lo, hi := uint16(p), uint16(p>>16)
+	VPAND    constants<>+288(SB), Y3, Y15
+	VPMULLD  Y15, Y12, Y15
+	VPAND    constants<>+288(SB), Y15, Y15
+	VPSRLD   $0x10, Y3, Y0
+	VPMULLD  Y0, Y12, Y0
+	VPSLLD   $0x10, Y0, Y0
+	VPOR     Y0, Y15, Y15
+	VPMULHUW Y11, Y3, Y0
+	VPMULHUW Y11, Y1, Y11
 
 	// if lo < hi {
-	VPXOR constants<>+320(SB), Y2, Y1
+	VPXOR constants<>+320(SB), Y15, Y3
 
 	// return lo - hi + 1
-	VPSUBW       Y3, Y2, Y2
-	VPXOR        constants<>+320(SB), Y3, Y3
-	VPCMPGTW     Y1, Y3, Y1
-	VPADDW       Y13, Y2, Y3
-	VPBLENDVB    Y1, Y3, Y2, Y2
-	VPXOR        constants<>+320(SB), Y10, Y1
-	VPBLENDVB    Y12, Y14, Y2, Y2
-	VPXOR        constants<>+320(SB), Y15, Y12
-	VPCMPGTW     Y1, Y12, Y12
-	VPSUBW       Y15, Y10, Y10
-	VPADDW       Y13, Y10, Y14
-	VPBLENDVB    Y12, Y14, Y10, Y10
-	VPBLENDVB    Y9, Y11, Y10, Y9
-	VMOVDQU      Y9, (R14)
+	VPSUBW       Y0, Y15, Y15
+	VPXOR        constants<>+320(SB), Y0, Y0
+	VPCMPGTW     Y3, Y0, Y0
+	VPADDW       Y13, Y15, Y3
+	VPBLENDVB    Y0, Y3, Y15, Y15
+	VPBLENDVB    Y2, Y14, Y15, Y2
+	VPAND        constants<>+288(SB), Y1, Y14
+	VPSRLD       $0x10, Y1, Y15
+	VPMULLD      Y14, Y12, Y14
+	VPMULLD      Y15, Y12, Y12
+	VPAND        constants<>+288(SB), Y14, Y14
+	VPSLLD       $0x10, Y12, Y12
+	VPOR         Y12, Y14, Y12
+	VPXOR        constants<>+320(SB), Y12, Y14
+	VPXOR        constants<>+320(SB), Y11, Y15
+	VPCMPGTW     Y14, Y15, Y14
+	VPSUBW       Y11, Y12, Y11
+	VPADDW       Y13, Y11, Y12
+	VPBLENDVB    Y14, Y12, Y11, Y11
+	VPBLENDVB    Y10, Y9, Y11, Y9
+	VMOVDQU      Y9, 64(R14)
 	VPBROADCASTW 2(AX)(DI*4), Y10
 	VPADDW       Y10, Y5, Y11
 	VPADDW       Y10, Y4, Y10
-	VMOVDQU      Y10, 160(R14)
+	VMOVDQU      Y10, 224(R14)
 	VPBROADCASTW 4(AX)(DI*4), Y12
 	VPADDW       Y12, Y7, Y14
+	VMOVDQU      Y14, 32(R14)
 	VPADDW       Y12, Y6, Y12
+	VMOVDQU      Y12, 96(R14)
 	VPMOVZXWD    X8, Y15
-	VEXTRACTI128 $0x01, Y8, X1
-	VPMOVZXWD    X1, Y1
-	VPMOVZXWD    X0, Y3
-	VEXTRACTI128 $0x01, Y0, X4
+	VEXTRACTI128 $0x01, Y8, X0
+	VPMOVZXWD    X0, Y0
+	VMOVDQU      (R14), Y1
+	VPMOVZXWD    X1, Y3
+	VEXTRACTI128 $0x01, Y1, X4
 	VPMOVZXWD    X4, Y4
 	MOVWQZX      6(AX)(DI*4), R12
 	VMOVQ        R12, X5
 	VPBROADCASTD X5, Y5
 	VPMULLD      Y5, Y15, Y15
-	VPMULLD      Y5, Y1, Y1
+	VPMULLD      Y5, Y0, Y0
 	VPMULLD      Y5, Y3, Y3
 	VPMULLD      Y5, Y4, Y4
-	VPCMPEQD     constants<>+224(SB), Y15, Y5
-	VPCMPEQD     constants<>+224(SB), Y1, Y6
-	VPACKSSDW    Y6, Y5, Y5
-	VPCMPEQD     constants<>+224(SB), Y3, Y6
-	VPERMQ       $0xd8, Y5, Y5
-	VPAND        constants<>+256(SB), Y15, Y15
-	VPAND        constants<>+256(SB), Y1, Y1
-	VPACKUSDW    Y1, Y15, Y15
-	VPCMPEQD     constants<>+224(SB), Y4, Y1
-	VPACKSSDW    Y1, Y6, Y1
+	VPCMPEQD     constants<>+224(SB), Y15, Y15
+	VPCMPEQD     constants<>+224(SB), Y0, Y0
+	VPCMPEQD     constants<>+224(SB), Y3, Y3
+	VPCMPEQD     constants<>+224(SB), Y4, Y4
 	VPSUBW       Y8, Y13, Y6
+	VPACKSSDW    Y0, Y15, Y15
+	VPSUBW       Y1, Y13, Y0
+	VPACKSSDW    Y4, Y3, Y3
+	VPBROADCASTW 6(AX)(DI*4), Y4
+	VPSUBW       Y4, Y6, Y6
+	VPSUBW       Y4, Y0, Y0
+	VMOVDQU      Y0, 192(R14)
 	VPERMQ       $0xd8, Y15, Y15
-	VPERMQ       $0xd8, Y1, Y1
-	VMOVDQU      Y1, 128(R14)
-	VPAND        constants<>+256(SB), Y3, Y3
-	VPAND        constants<>+256(SB), Y4, Y4
-	VPACKUSDW    Y4, Y3, Y3
-	VPSUBW       Y0, Y13, Y4
 	VPERMQ       $0xd8, Y3, Y3
-	VMOVDQU      Y3, 96(R14)
+	VMOVDQU      Y3, 160(R14)
 
 	// e := times(a^c, key[k+4])
 	VPXOR        Y14, Y2, Y7
 	VPMOVZXWD    X7, Y10
 	MOVWQZX      8(AX)(DI*4), R12
-	VMOVQ        R12, X1
-	VPBROADCASTD X1, Y1
-	VMOVDQU      Y1, 32(R14)
-	VPMULLD      Y1, Y10, Y10
-	VPCMPEQD     constants<>+224(SB), Y10, Y3
-	VPAND        constants<>+256(SB), Y10, Y10
-	VEXTRACTI128 $0x01, Y7, X9
-	VPMOVZXWD    X9, Y9
-	VPMULLD      Y1, Y9, Y9
-	VPCMPEQD     constants<>+224(SB), Y9, Y1
-	VPACKSSDW    Y1, Y3, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPAND        constants<>+256(SB), Y9, Y9
-	VPACKUSDW    Y9, Y10, Y9
-	VPERMQ       $0xd8, Y9, Y9
-	VPSUBW       Y7, Y13, Y10
-	VPBROADCASTW 8(AX)(DI*4), Y3
-	VMOVDQU      Y3, 64(R14)
-	VPSUBW       Y3, Y10, Y10
-	VPMULHUW     Y3, Y7, Y7
-	VPXOR        constants<>+320(SB), Y9, Y3
-	VPSUBW       Y7, Y9, Y9
-	VPXOR        constants<>+320(SB), Y7, Y7
-	VPCMPGTW     Y3, Y7, Y3
-	VPADDW       Y13, Y9, Y7
-	VPBLENDVB    Y3, Y7, Y9, Y9
-	VPBLENDVB    Y1, Y10, Y9, Y9
-	VPBROADCASTW 6(AX)(DI*4), Y10
-	VPSUBW       Y10, Y6, Y1
-	VPMULHUW     Y10, Y8, Y3
-	VPSUBW       Y10, Y4, Y4
-	VPMULHUW     Y10, Y0, Y10
-	VPXOR        constants<>+320(SB), Y15, Y0
-	VPSUBW       Y3, Y15, Y15
-	VPXOR        constants<>+320(SB), Y3, Y3
-	VPCMPGTW     Y0, Y3, Y0
-	VPADDW       Y13, Y15, Y3
-	VPBLENDVB    Y0, Y3, Y15, Y15
-	VPBLENDVB    Y5, Y1, Y15, Y15
+	VMOVQ        R12, X0
+	VPBROADCASTD X0, Y0
+	VPMULLD      Y0, Y10, Y10
+	VPCMPEQD     constants<>+224(SB), Y10, Y10
+	VEXTRACTI128 $0x01, Y7, X3
+	VPMOVZXWD    X3, Y3
+	VPMULLD      Y0, Y3, Y3
+	VPCMPEQD     constants<>+224(SB), Y3, Y3
+	VPACKSSDW    Y3, Y10, Y10
+	VPERMQ       $0xd8, Y10, Y10
+	VPSUBW       Y7, Y13, Y3
+	VPBROADCASTW 8(AX)(DI*4), Y9
+	VPSUBW       Y9, Y3, Y3
+	VPAND        constants<>+288(SB), Y7, Y12
+	VPMULLD      Y12, Y0, Y12
+	VPAND        constants<>+288(SB), Y12, Y12
+	VPSRLD       $0x10, Y7, Y14
+	VPMULLD      Y14, Y0, Y14
+	VPSLLD       $0x10, Y14, Y14
+	VPOR         Y14, Y12, Y12
+	VPMULHUW     Y9, Y7, Y14
+	VPXOR        constants<>+320(SB), Y12, Y7
+	VPSUBW       Y14, Y12, Y12
+	VPXOR        constants<>+320(SB), Y14, Y14
+	VPCMPGTW     Y7, Y14, Y14
+	VPADDW       Y13, Y12, Y7
+	VPBLENDVB    Y14, Y7, Y12, Y12
+	VPBLENDVB    Y10, Y3, Y12, Y10
+	VPAND        constants<>+288(SB), Y8, Y12
+	VPMULLD      Y12, Y5, Y12
+	VPAND        constants<>+288(SB), Y12, Y12
+	VPSRLD       $0x10, Y8, Y14
+	VPMULLD      Y14, Y5, Y14
+	VPSLLD       $0x10, Y14, Y14
+	VPOR         Y14, Y12, Y12
+	VPMULHUW     Y4, Y8, Y14
+	VPMULHUW     Y4, Y1, Y3
+	VMOVDQU      Y3, 128(R14)
+	VPXOR        constants<>+320(SB), Y12, Y4
+	VPSUBW       Y14, Y12, Y12
+	VPXOR        constants<>+320(SB), Y14, Y14
+	VPCMPGTW     Y4, Y14, Y14
+	VPADDW       Y13, Y12, Y4
+	VPBLENDVB    Y14, Y4, Y12, Y12
+	VPBLENDVB    Y15, Y6, Y12, Y12
 
 	// f := times((b^d)+e, key[k+5])
-	VPXOR        Y15, Y11, Y0
-	VPADDW       Y0, Y9, Y0
-	VPMOVZXWD    X0, Y1
+	VPXOR        Y12, Y11, Y14
+	VPADDW       Y14, Y10, Y14
+	VPMOVZXWD    X14, Y15
 	MOVWQZX      10(AX)(DI*4), R12
-	VMOVQ        R12, X3
-	VPBROADCASTD X3, Y3
-	VPMULLD      Y3, Y1, Y1
-	VPCMPEQD     constants<>+224(SB), Y1, Y5
-	VPAND        constants<>+256(SB), Y1, Y1
-	VEXTRACTI128 $0x01, Y0, X6
+	VMOVQ        R12, X4
+	VPBROADCASTD X4, Y4
+	VPMULLD      Y4, Y15, Y15
+	VPCMPEQD     constants<>+224(SB), Y15, Y15
+	VEXTRACTI128 $0x01, Y14, X6
 	VPMOVZXWD    X6, Y6
-	VPMULLD      Y3, Y6, Y6
-	VPCMPEQD     constants<>+224(SB), Y6, Y7
-	VPACKSSDW    Y7, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPAND        constants<>+256(SB), Y6, Y6
-	VPACKUSDW    Y6, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPSUBW       Y0, Y13, Y6
+	VPMULLD      Y4, Y6, Y6
+	VPCMPEQD     constants<>+224(SB), Y6, Y6
+	VPACKSSDW    Y6, Y15, Y15
+	VPERMQ       $0xd8, Y15, Y15
+	VPSUBW       Y14, Y13, Y6
 	VPBROADCASTW 10(AX)(DI*4), Y7
 	VPSUBW       Y7, Y6, Y6
-	VPMULHUW     Y7, Y0, Y0
-	VPXOR        constants<>+320(SB), Y1, Y8
-	VPSUBW       Y0, Y1, Y1
-	VPXOR        constants<>+320(SB), Y0, Y0
-	VPCMPGTW     Y8, Y0, Y0
-	VPADDW       Y13, Y1, Y8
-	VPBLENDVB    Y0, Y8, Y1, Y0
-	VPBLENDVB    Y5, Y6, Y0, Y0
+	VPAND        constants<>+288(SB), Y14, Y8
+	VPMULLD      Y8, Y4, Y8
+	VPAND        constants<>+288(SB), Y8, Y8
+	VPSRLD       $0x10, Y14, Y3
+	VPMULLD      Y3, Y4, Y3
+	VPSLLD       $0x10, Y3, Y3
+	VPOR         Y3, Y8, Y3
+	VPMULHUW     Y7, Y14, Y14
+	VPXOR        constants<>+320(SB), Y3, Y8
+	VPSUBW       Y14, Y3, Y3
+	VPXOR        constants<>+320(SB), Y14, Y14
+	VPCMPGTW     Y8, Y14, Y14
+	VPADDW       Y13, Y3, Y8
+	VPBLENDVB    Y14, Y8, Y3, Y14
+	VPBLENDVB    Y15, Y6, Y14, Y14
 
 	// a, b, c, d = a^f, c^f, b^e, d^e
-	VPXOR Y0, Y2, Y2
-	VPXOR Y0, Y14, Y5
+	VPXOR Y14, Y2, Y3
+	VPXOR 32(R14), Y14, Y2
 
 	// e += f
-	VPADDW       Y0, Y9, Y9
-	VPXOR        Y9, Y11, Y11
-	VPXOR        Y9, Y15, Y8
-	VPXOR        (R14), Y12, Y9
-	VPMOVZXWD    X9, Y14
-	VPMULLD      32(R14), Y14, Y14
-	VPCMPEQD     constants<>+224(SB), Y14, Y15
-	VPAND        constants<>+256(SB), Y14, Y14
-	VEXTRACTI128 $0x01, Y9, X0
-	VPMOVZXWD    X0, Y0
-	VPMULLD      32(R14), Y0, Y0
-	VPCMPEQD     constants<>+224(SB), Y0, Y1
-	VPACKSSDW    Y1, Y15, Y15
-	VPERMQ       $0xd8, Y15, Y15
-	VPAND        constants<>+256(SB), Y0, Y0
-	VPACKUSDW    Y0, Y14, Y14
+	VPADDW       Y14, Y10, Y10
+	VPXOR        Y10, Y11, Y11
+	VPXOR        Y10, Y12, Y8
+	VMOVDQU      64(R14), Y10
+	VPXOR        96(R14), Y10, Y12
+	VPMOVZXWD    X12, Y14
+	VPMULLD      Y0, Y14, Y14
+	VPCMPEQD     constants<>+224(SB), Y14, Y14
+	VEXTRACTI128 $0x01, Y12, X15
+	VPMOVZXWD    X15, Y15
+	VPMULLD      Y0, Y15, Y15
+	VPCMPEQD     constants<>+224(SB), Y15, Y15
+	VPACKSSDW    Y15, Y14, Y14
 	VPERMQ       $0xd8, Y14, Y14
-	VPSUBW       Y9, Y13, Y0
-	VPSUBW       64(R14), Y0, Y0
-	VPMULHUW     64(R14), Y9, Y9
-	VPXOR        constants<>+320(SB), Y14, Y1
-	VPSUBW       Y9, Y14, Y14
+	VPSUBW       Y12, Y13, Y15
+	VPSUBW       Y9, Y15, Y15
+	VPMULHUW     Y9, Y12, Y9
+	VPAND        constants<>+288(SB), Y12, Y6
+	VPMULLD      Y6, Y0, Y6
+	VPAND        constants<>+288(SB), Y6, Y6
+	VPSRLD       $0x10, Y12, Y12
+	VPMULLD      Y12, Y0, Y12
+	VPSLLD       $0x10, Y12, Y12
+	VPOR         Y12, Y6, Y12
+	VPXOR        constants<>+320(SB), Y12, Y0
+	VPSUBW       Y9, Y12, Y12
 	VPXOR        constants<>+320(SB), Y9, Y9
-	VPCMPGTW     Y1, Y9, Y9
-	VPADDW       Y13, Y14, Y1
-	VPBLENDVB    Y9, Y1, Y14, Y9
-	VPBLENDVB    Y15, Y0, Y9, Y9
-	VMOVDQU      96(R14), Y14
-	VPXOR        constants<>+320(SB), Y14, Y15
-	VPSUBW       Y10, Y14, Y14
-	VPXOR        constants<>+320(SB), Y10, Y10
-	VPCMPGTW     Y15, Y10, Y10
-	VPADDW       Y13, Y14, Y15
-	VPBLENDVB    Y10, Y15, Y14, Y10
-	VMOVDQU      128(R14), Y14
-	VPBLENDVB    Y14, Y4, Y10, Y10
-	VPXOR        160(R14), Y10, Y14
+	VPCMPGTW     Y0, Y9, Y9
+	VPADDW       Y13, Y12, Y0
+	VPBLENDVB    Y9, Y0, Y12, Y9
+	VPBLENDVB    Y14, Y15, Y9, Y9
+	VPAND        constants<>+288(SB), Y1, Y12
+	VPMULLD      Y12, Y5, Y12
+	VPAND        constants<>+288(SB), Y12, Y12
+	VPSRLD       $0x10, Y1, Y14
+	VPMULLD      Y14, Y5, Y14
+	VPSLLD       $0x10, Y14, Y14
+	VPOR         Y14, Y12, Y12
+	VPXOR        constants<>+320(SB), Y12, Y14
+	VPSUBW       128(R14), Y12, Y12
+	VMOVDQU      128(R14), Y15
+	VPXOR        constants<>+320(SB), Y15, Y15
+	VPCMPGTW     Y14, Y15, Y14
+	VPADDW       Y13, Y12, Y15
+	VPBLENDVB    Y14, Y15, Y12, Y12
+	VMOVDQU      160(R14), Y14
+	VPBLENDVB    Y14, 192(R14), Y12, Y12
+	VPXOR        224(R14), Y12, Y14
 	VPADDW       Y14, Y9, Y14
 	VPMOVZXWD    X14, Y15
 	VEXTRACTI128 $0x01, Y14, X0
 	VPMOVZXWD    X0, Y0
-	VPMULLD      Y3, Y15, Y15
-	VPMULLD      Y3, Y0, Y0
-	VPCMPEQD     constants<>+224(SB), Y15, Y1
-	VPAND        constants<>+256(SB), Y15, Y15
-	VPCMPEQD     constants<>+224(SB), Y0, Y3
-	VPACKSSDW    Y3, Y1, Y1
-	VPERMQ       $0xd8, Y1, Y1
-	VPAND        constants<>+256(SB), Y0, Y0
-	VPACKUSDW    Y0, Y15, Y15
+	VPMULLD      Y4, Y15, Y15
+	VPMULLD      Y4, Y0, Y0
+	VPCMPEQD     constants<>+224(SB), Y15, Y15
+	VPCMPEQD     constants<>+224(SB), Y0, Y0
+	VPACKSSDW    Y0, Y15, Y15
 	VPSUBW       Y14, Y13, Y0
 	VPSUBW       Y7, Y0, Y0
 	VPERMQ       $0xd8, Y15, Y15
-	VPMULHUW     Y7, Y14, Y14
-	VPXOR        constants<>+320(SB), Y15, Y3
-	VPSUBW       Y14, Y15, Y15
-	VPXOR        constants<>+320(SB), Y14, Y14
-	VPCMPGTW     Y3, Y14, Y14
-	VPADDW       Y13, Y15, Y3
-	VPBLENDVB    Y14, Y3, Y15, Y14
-	VPBLENDVB    Y1, Y0, Y14, Y14
+	VPMULHUW     Y7, Y14, Y1
+	VPAND        constants<>+288(SB), Y14, Y5
+	VPMULLD      Y5, Y4, Y5
+	VPAND        constants<>+288(SB), Y5, Y5
+	VPSRLD       $0x10, Y14, Y14
+	VPMULLD      Y14, Y4, Y14
+	VPSLLD       $0x10, Y14, Y14
+	VPOR         Y14, Y5, Y14
+	VPXOR        constants<>+320(SB), Y14, Y4
+	VPSUBW       Y1, Y14, Y14
+	VPXOR        constants<>+320(SB), Y1, Y1
+	VPCMPGTW     Y4, Y1, Y1
+	VPADDW       Y13, Y14, Y4
+	VPBLENDVB    Y1, Y4, Y14, Y14
+	VPBLENDVB    Y15, Y0, Y14, Y14
 	VPADDW       Y14, Y9, Y9
-	VPXOR        (R14), Y14, Y1
-	VPXOR        Y14, Y12, Y4
-	VPXOR        160(R14), Y9, Y6
-	VPXOR        Y9, Y10, Y0
+	VPXOR        Y14, Y10, Y1
+	VPXOR        96(R14), Y14, Y4
+	VPXOR        224(R14), Y9, Y6
+	VPXOR        Y9, Y12, Y0
 
 	// for k := 0; k < 48; k += 6 {
 	ADDQ    $+1, SI
-	VMOVDQA Y2, Y3
+	VMOVDQA Y2, Y5
 	VMOVDQA Y11, Y7
 	CMPQ    SI, CX
 	JLT     L6
@@ -1900,89 +1929,91 @@ L5:
 	VPMOVZXWD    X1, Y10
 	VEXTRACTI128 $0x01, Y1, X11
 	VPMOVZXWD    X11, Y11
-	VPMULLD      192(R14), Y2, Y2
-	VPMULLD      192(R14), Y9, Y9
-	VPMULLD      192(R14), Y10, Y10
-	VPMULLD      192(R14), Y11, Y11
-	VPCMPEQD     constants<>+224(SB), Y2, Y12
-	VPCMPEQD     constants<>+224(SB), Y9, Y13
-	VPACKSSDW    Y13, Y12, Y12
-	VPCMPEQD     constants<>+224(SB), Y10, Y13
-	VPERMQ       $0xd8, Y12, Y12
-	VPAND        constants<>+256(SB), Y2, Y2
-	VPAND        constants<>+256(SB), Y9, Y9
-	VPACKUSDW    Y9, Y2, Y2
-	VPCMPEQD     constants<>+224(SB), Y11, Y9
-	VPACKSSDW    Y9, Y13, Y9
-	VMOVDQU      constants<>+288(SB), Y13
-	VPSUBW       Y3, Y13, Y14
-	VPSUBW       224(R14), Y14, Y14
+	VPMULLD      256(R14), Y2, Y2
+	VPMULLD      256(R14), Y9, Y9
+	VPMULLD      256(R14), Y10, Y10
+	VPMULLD      256(R14), Y11, Y11
+	VPCMPEQD     constants<>+224(SB), Y2, Y2
+	VPCMPEQD     constants<>+224(SB), Y9, Y9
+	VPCMPEQD     constants<>+224(SB), Y10, Y10
+	VPCMPEQD     constants<>+224(SB), Y11, Y11
+	VMOVDQU      constants<>+256(SB), Y12
+	VPSUBW       Y3, Y12, Y13
+	VPSUBW       Y1, Y12, Y14
+	VPSUBW       288(R14), Y13, Y13
+	VPSUBW       288(R14), Y14, Y14
+	VPACKSSDW    Y9, Y2, Y2
+	VPAND        constants<>+288(SB), Y3, Y9
+	VPACKSSDW    Y11, Y10, Y10
+	VPAND        constants<>+288(SB), Y1, Y11
 	VPERMQ       $0xd8, Y2, Y2
-	VPMULHUW     224(R14), Y3, Y3
-	VPERMQ       $0xd8, Y9, Y9
-	VPAND        constants<>+256(SB), Y10, Y10
-	VPAND        constants<>+256(SB), Y11, Y11
-	VPACKUSDW    Y11, Y10, Y10
-	VPSUBW       Y1, Y13, Y11
-	VPSUBW       224(R14), Y11, Y11
+	VPMULLD      256(R14), Y9, Y9
+	VPAND        constants<>+288(SB), Y9, Y9
 	VPERMQ       $0xd8, Y10, Y10
-	VPMULHUW     224(R14), Y1, Y1
-	VPADDW       256(R14), Y5, Y5
-	VPADDW       256(R14), Y4, Y4
-	VPADDW       288(R14), Y7, Y7
-	VPADDW       288(R14), Y6, Y6
-	VPXOR        constants<>+320(SB), Y2, Y15
-	VPSUBW       Y3, Y2, Y2
+	VPMULLD      256(R14), Y11, Y11
+	VPAND        constants<>+288(SB), Y11, Y11
+	VPADDW       320(R14), Y5, Y5
+	VPADDW       320(R14), Y4, Y4
+	VPADDW       352(R14), Y7, Y7
+	VPADDW       352(R14), Y6, Y6
+	VPSRLD       $0x10, Y3, Y15
+	VPMULLD      256(R14), Y15, Y15
+	VPSLLD       $0x10, Y15, Y15
+	VPOR         Y15, Y9, Y9
+	VPMULHUW     288(R14), Y3, Y3
+	VPXOR        constants<>+320(SB), Y9, Y15
+	VPSUBW       Y3, Y9, Y9
 	VPXOR        constants<>+320(SB), Y3, Y3
 	VPCMPGTW     Y15, Y3, Y3
-	VPADDW       Y13, Y2, Y15
-	VPBLENDVB    Y3, Y15, Y2, Y2
-	VPXOR        constants<>+320(SB), Y10, Y3
-	VPBLENDVB    Y12, Y14, Y2, Y2
-	VPXOR        constants<>+320(SB), Y1, Y12
-	VPCMPGTW     Y3, Y12, Y3
-	VPSUBW       Y1, Y10, Y1
-	VPADDW       Y13, Y1, Y10
-	VPBLENDVB    Y3, Y10, Y1, Y1
-	VPBLENDVB    Y9, Y11, Y1, Y1
+	VPADDW       Y12, Y9, Y15
+	VPBLENDVB    Y3, Y15, Y9, Y3
+	VPSRLD       $0x10, Y1, Y9
+	VPMULLD      256(R14), Y9, Y9
+	VPSLLD       $0x10, Y9, Y9
+	VPOR         Y9, Y11, Y9
+	VPMULHUW     288(R14), Y1, Y1
+	VPXOR        constants<>+320(SB), Y9, Y11
+	VPBLENDVB    Y2, Y13, Y3, Y2
+	VPXOR        constants<>+320(SB), Y1, Y3
+	VPCMPGTW     Y11, Y3, Y3
+	VPSUBW       Y1, Y9, Y1
+	VPADDW       Y12, Y1, Y9
+	VPBLENDVB    Y3, Y9, Y1, Y1
+	VPBLENDVB    Y10, Y14, Y1, Y1
 	VPMOVZXWD    X8, Y3
 	VEXTRACTI128 $0x01, Y8, X9
 	VPMOVZXWD    X9, Y9
 	VPMOVZXWD    X0, Y10
 	VEXTRACTI128 $0x01, Y0, X11
 	VPMOVZXWD    X11, Y11
-	VPMULLD      320(R14), Y3, Y3
-	VPMULLD      320(R14), Y9, Y9
-	VPMULLD      320(R14), Y10, Y10
-	VPMULLD      320(R14), Y11, Y11
-	VPCMPEQD     constants<>+224(SB), Y3, Y12
-	VPCMPEQD     constants<>+224(SB), Y9, Y14
-	VPACKSSDW    Y14, Y12, Y12
-	VPCMPEQD     constants<>+224(SB), Y10, Y14
-	VPERMQ       $0xd8, Y12, Y12
-	VPAND        constants<>+256(SB), Y3, Y3
-	VPAND        constants<>+256(SB), Y9, Y9
-	VPACKUSDW    Y9, Y3, Y3
-	VPCMPEQD     constants<>+224(SB), Y11, Y9
-	VPACKSSDW    Y9, Y14, Y9
-	VPSUBW       Y8, Y13, Y14
-	VPSUBW       352(R14), Y14, Y14
+	VPMULLD      384(R14), Y3, Y3
+	VPMULLD      384(R14), Y9, Y9
+	VPMULLD      384(R14), Y10, Y10
+	VPMULLD      384(R14), Y11, Y11
+	VPCMPEQD     constants<>+224(SB), Y3, Y3
+	VPCMPEQD     constants<>+224(SB), Y9, Y9
+	VPCMPEQD     constants<>+224(SB), Y10, Y10
+	VPCMPEQD     constants<>+224(SB), Y11, Y11
+	VPSUBW       Y8, Y12, Y13
+	VPSUBW       Y0, Y12, Y14
+	VPSUBW       416(R14), Y13, Y13
+	VPSUBW       416(R14), Y14, Y14
+	VPACKSSDW    Y9, Y3, Y3
+	VPAND        constants<>+288(SB), Y8, Y9
+	VPACKSSDW    Y11, Y10, Y10
+	VPAND        constants<>+288(SB), Y0, Y11
 	VPERMQ       $0xd8, Y3, Y3
-	VPMULHUW     352(R14), Y8, Y8
-	VPERMQ       $0xd8, Y9, Y9
-	VMOVDQU      Y9, 384(R14)
-	VPAND        constants<>+256(SB), Y10, Y10
-	VPAND        constants<>+256(SB), Y11, Y11
-	VPACKUSDW    Y11, Y10, Y10
-	VPSUBW       Y0, Y13, Y11
-	VPSUBW       352(R14), Y11, Y11
+	VPMULLD      384(R14), Y9, Y9
+	VPAND        constants<>+288(SB), Y9, Y9
 	VPERMQ       $0xd8, Y10, Y10
-	VPMULHUW     352(R14), Y0, Y0
+	VMOVDQU      Y10, 448(R14)
+	VPMULLD      384(R14), Y11, Y11
+	VPAND        constants<>+288(SB), Y11, Y11
 	VPSRLW       $0x08, Y2, Y15
 	VPAND        constants<>+352(SB), Y2, Y2
-	VPSRLW       $0x08, Y1, Y9
-	VPACKUSWB    Y9, Y15, Y9
-	VPERMQ       $0xd8, Y9, Y9
+	VPSRLW       $0x08, Y1, Y10
+	VPACKUSWB    Y10, Y15, Y10
+	VPERMQ       $0xd8, Y10, Y10
 	VPAND        constants<>+352(SB), Y1, Y1
 	VPACKUSWB    Y1, Y2, Y1
 	VPERMQ       $0xd8, Y1, Y1
@@ -1994,31 +2025,41 @@ L5:
 	VPAND        constants<>+352(SB), Y4, Y4
 	VPACKUSWB    Y4, Y5, Y4
 	VPERMQ       $0xd8, Y4, Y4
-	VPUNPCKLBW   Y2, Y9, Y5
-	VPUNPCKHBW   Y2, Y9, Y2
-	VPSRLW       $0x08, Y7, Y9
+	VPUNPCKLBW   Y2, Y10, Y5
+	VPUNPCKHBW   Y2, Y10, Y2
+	VPSRLW       $0x08, Y7, Y10
 	VPAND        constants<>+352(SB), Y7, Y7
 	VPSRLW       $0x08, Y6, Y15
-	VPACKUSWB    Y15, Y9, Y9
-	VPERMQ       $0xd8, Y9, Y9
+	VPACKUSWB    Y15, Y10, Y10
+	VPERMQ       $0xd8, Y10, Y10
 	VPAND        constants<>+352(SB), Y6, Y6
 	VPACKUSWB    Y6, Y7, Y6
 	VPERMQ       $0xd8, Y6, Y6
-	VPXOR        constants<>+320(SB), Y3, Y7
-	VPSUBW       Y8, Y3, Y3
+	VPSRLD       $0x10, Y8, Y7
+	VPMULLD      384(R14), Y7, Y7
+	VPSLLD       $0x10, Y7, Y7
+	VPOR         Y7, Y9, Y7
+	VPMULHUW     416(R14), Y8, Y8
+	VPXOR        constants<>+320(SB), Y7, Y9
+	VPSUBW       Y8, Y7, Y7
 	VPXOR        constants<>+320(SB), Y8, Y8
-	VPCMPGTW     Y7, Y8, Y7
-	VPADDW       Y13, Y3, Y8
-	VPBLENDVB    Y7, Y8, Y3, Y3
-	VPXOR        constants<>+320(SB), Y10, Y7
-	VPBLENDVB    Y12, Y14, Y3, Y3
-	VPXOR        constants<>+320(SB), Y0, Y8
-	VPCMPGTW     Y7, Y8, Y7
-	VPSUBW       Y0, Y10, Y0
-	VPADDW       Y13, Y0, Y8
+	VPCMPGTW     Y9, Y8, Y8
+	VPADDW       Y12, Y7, Y9
+	VPBLENDVB    Y8, Y9, Y7, Y7
+	VPSRLD       $0x10, Y0, Y8
+	VPMULLD      384(R14), Y8, Y8
+	VPSLLD       $0x10, Y8, Y8
+	VPOR         Y8, Y11, Y8
+	VPMULHUW     416(R14), Y0, Y0
+	VPXOR        constants<>+320(SB), Y8, Y9
+	VPBLENDVB    Y3, Y13, Y7, Y3
+	VPXOR        constants<>+320(SB), Y0, Y7
+	VPCMPGTW     Y9, Y7, Y7
+	VPSUBW       Y0, Y8, Y0
+	VPADDW       Y12, Y0, Y8
 	VPBLENDVB    Y7, Y8, Y0, Y0
-	VMOVDQU      384(R14), Y7
-	VPBLENDVB    Y7, Y11, Y0, Y0
+	VMOVDQU      448(R14), Y7
+	VPBLENDVB    Y7, Y14, Y0, Y0
 	VPSRLW       $0x08, Y3, Y7
 	VPSRLW       $0x08, Y0, Y8
 	VPACKUSWB    Y8, Y7, Y7
@@ -2027,8 +2068,8 @@ L5:
 	VPAND        constants<>+352(SB), Y0, Y0
 	VPACKUSWB    Y0, Y3, Y0
 	VPERMQ       $0xd8, Y0, Y0
-	VPUNPCKLBW   Y7, Y9, Y3
-	VPUNPCKHBW   Y7, Y9, Y7
+	VPUNPCKLBW   Y7, Y10, Y3
+	VPUNPCKHBW   Y7, Y10, Y7
 	VPUNPCKLBW   Y3, Y5, Y8
 	VPUNPCKHBW   Y3, Y5, Y3
 	VPUNPCKLBW   Y7, Y2, Y5
@@ -2082,7 +2123,7 @@ L3:
 	VMOVQ        DI, X0
 	VPBROADCASTB X0, Y0
 	VPCMPGTB     constants<>+384(SB), Y0, Y0
-	VMOVDQU      Y0, 608(R14)
+	VMOVDQU      Y0, 736(R14)
 	VMOVDQU      (R11)(SI*8), X1
 	VINSERTI128  $0x01, 128(R11)(SI*8), Y1, Y1
 	VPSHUFB      constants<>+192(SB), Y1, Y1
@@ -2194,6 +2235,8 @@ L3:
 	PCALIGN      $0x20
 
 L10:
+	VMOVDQU Y1, 480(R14)
+
 	// p := uint32(a) * uint32(b)
 	VPMOVZXWD    X4, Y0
 	VEXTRACTI128 $0x01, Y4, X3
@@ -2213,502 +2256,543 @@ L10:
 	VPMULLD      Y12, Y11, Y11
 
 	// if p == 0 {
-	VPCMPEQD constants<>+224(SB), Y0, Y12
-	VPCMPEQD constants<>+224(SB), Y3, Y13
-
-	// return lo - hi
-	VPACKSSDW Y13, Y12, Y12
-	VPCMPEQD  constants<>+224(SB), Y10, Y13
-	VPERMQ    $0xd8, Y12, Y12
-
-	// lo, hi := uint16(p), uint16(p>>16)
-	VPAND     constants<>+256(SB), Y0, Y0
-	VPAND     constants<>+256(SB), Y3, Y3
-	VPACKUSDW Y3, Y0, Y0
-	VPCMPEQD  constants<>+224(SB), Y11, Y3
-	VPACKSSDW Y3, Y13, Y3
-	VMOVDQU   constants<>+288(SB), Y13
+	VPCMPEQD constants<>+224(SB), Y0, Y0
+	VPCMPEQD constants<>+224(SB), Y3, Y3
+	VPCMPEQD constants<>+224(SB), Y10, Y10
+	VPCMPEQD constants<>+224(SB), Y11, Y11
+	VMOVDQU  constants<>+256(SB), Y13
 
 	// return 1 - a - b
-	VPSUBW       Y4, Y13, Y14
+	VPSUBW Y4, Y13, Y14
+
+	// return lo - hi
+	VPACKSSDW    Y3, Y0, Y0
+	VPSUBW       Y5, Y13, Y3
+	VPACKSSDW    Y11, Y10, Y10
+	VPBROADCASTW (AX)(DI*4), Y11
+	VPSUBW       Y11, Y14, Y14
+	VPSUBW       Y11, Y3, Y3
 	VPERMQ       $0xd8, Y0, Y0
-	VPERMQ       $0xd8, Y3, Y3
-	VPAND        constants<>+256(SB), Y10, Y10
-	VPAND        constants<>+256(SB), Y11, Y11
-	VPACKUSDW    Y11, Y10, Y10
-	VPSUBW       Y5, Y13, Y11
 	VPERMQ       $0xd8, Y10, Y10
-	VPBROADCASTW (AX)(DI*4), Y15
-	VPSUBW       Y15, Y14, Y14
-	VPMULHUW     Y15, Y4, Y4
-	VPSUBW       Y15, Y11, Y11
-	VPMULHUW     Y15, Y5, Y15
+
+	// lo, hi := uint16(p), uint16(p>>16)
+	VPAND    constants<>+288(SB), Y4, Y15
+	VPMULLD  Y15, Y12, Y15
+	VPAND    constants<>+288(SB), Y15, Y15
+	VPSRLD   $0x10, Y4, Y1
+	VPMULLD  Y1, Y12, Y1
+	VPSLLD   $0x10, Y1, Y1
+	VPOR     Y1, Y15, Y15
+	VPMULHUW Y11, Y4, Y1
+	VPMULHUW Y11, Y5, Y11
 
 	// if lo < hi {
-	VPXOR constants<>+320(SB), Y0, Y5
+	VPXOR constants<>+320(SB), Y15, Y4
 
 	// return lo - hi + 1
-	VPSUBW       Y4, Y0, Y0
-	VPXOR        constants<>+320(SB), Y4, Y4
-	VPCMPGTW     Y5, Y4, Y4
-	VPADDW       Y13, Y0, Y5
-	VPBLENDVB    Y4, Y5, Y0, Y0
-	VPXOR        constants<>+320(SB), Y10, Y4
-	VPBLENDVB    Y12, Y14, Y0, Y0
-	VPXOR        constants<>+320(SB), Y15, Y12
-	VPCMPGTW     Y4, Y12, Y12
-	VPSUBW       Y15, Y10, Y10
-	VPADDW       Y13, Y10, Y14
-	VPBLENDVB    Y12, Y14, Y10, Y10
-	VPBLENDVB    Y3, Y11, Y10, Y3
-	VMOVDQU      Y3, 416(R14)
+	VPSUBW       Y1, Y15, Y15
+	VPXOR        constants<>+320(SB), Y1, Y1
+	VPCMPGTW     Y4, Y1, Y1
+	VPADDW       Y13, Y15, Y4
+	VPBLENDVB    Y1, Y4, Y15, Y15
+	VPBLENDVB    Y0, Y14, Y15, Y0
+	VPAND        constants<>+288(SB), Y5, Y14
+	VPSRLD       $0x10, Y5, Y15
+	VPMULLD      Y14, Y12, Y14
+	VPMULLD      Y15, Y12, Y12
+	VPAND        constants<>+288(SB), Y14, Y14
+	VPSLLD       $0x10, Y12, Y12
+	VPOR         Y12, Y14, Y12
+	VPXOR        constants<>+320(SB), Y12, Y14
+	VPXOR        constants<>+320(SB), Y11, Y15
+	VPCMPGTW     Y14, Y15, Y14
+	VPSUBW       Y11, Y12, Y11
+	VPADDW       Y13, Y11, Y12
+	VPBLENDVB    Y14, Y12, Y11, Y11
+	VPBLENDVB    Y10, Y3, Y11, Y3
+	VMOVDQU      Y3, 544(R14)
 	VPBROADCASTW 2(AX)(DI*4), Y10
 	VPADDW       Y10, Y7, Y11
 	VPADDW       Y10, Y6, Y10
-	VMOVDQU      Y10, 576(R14)
+	VMOVDQU      Y10, 704(R14)
 	VPBROADCASTW 4(AX)(DI*4), Y12
 	VPADDW       Y12, Y9, Y14
+	VMOVDQU      Y14, 512(R14)
 	VPADDW       Y12, Y2, Y12
+	VMOVDQU      Y12, 576(R14)
 	VPMOVZXWD    X8, Y15
-	VEXTRACTI128 $0x01, Y8, X2
-	VPMOVZXWD    X2, Y2
-	VPMOVZXWD    X1, Y4
-	VEXTRACTI128 $0x01, Y1, X5
+	VEXTRACTI128 $0x01, Y8, X1
+	VPMOVZXWD    X1, Y1
+	VMOVDQU      480(R14), Y2
+	VPMOVZXWD    X2, Y4
+	VEXTRACTI128 $0x01, Y2, X5
 	VPMOVZXWD    X5, Y5
 	MOVWQZX      6(AX)(DI*4), R9
 	VMOVQ        R9, X6
 	VPBROADCASTD X6, Y6
 	VPMULLD      Y6, Y15, Y15
-	VPMULLD      Y6, Y2, Y2
+	VPMULLD      Y6, Y1, Y1
 	VPMULLD      Y6, Y4, Y4
 	VPMULLD      Y6, Y5, Y5
-	VPCMPEQD     constants<>+224(SB), Y15, Y6
-	VPCMPEQD     constants<>+224(SB), Y2, Y7
-	VPACKSSDW    Y7, Y6, Y6
-	VPCMPEQD     constants<>+224(SB), Y4, Y7
-	VPERMQ       $0xd8, Y6, Y6
-	VPAND        constants<>+256(SB), Y15, Y15
-	VPAND        constants<>+256(SB), Y2, Y2
-	VPACKUSDW    Y2, Y15, Y15
-	VPCMPEQD     constants<>+224(SB), Y5, Y2
-	VPACKSSDW    Y2, Y7, Y2
+	VPCMPEQD     constants<>+224(SB), Y15, Y15
+	VPCMPEQD     constants<>+224(SB), Y1, Y1
+	VPCMPEQD     constants<>+224(SB), Y4, Y4
+	VPCMPEQD     constants<>+224(SB), Y5, Y5
 	VPSUBW       Y8, Y13, Y7
+	VPACKSSDW    Y1, Y15, Y15
+	VPSUBW       Y2, Y13, Y1
+	VPACKSSDW    Y5, Y4, Y4
+	VPBROADCASTW 6(AX)(DI*4), Y5
+	VPSUBW       Y5, Y7, Y7
+	VPSUBW       Y5, Y1, Y1
+	VMOVDQU      Y1, 672(R14)
 	VPERMQ       $0xd8, Y15, Y15
-	VPERMQ       $0xd8, Y2, Y2
-	VMOVDQU      Y2, 544(R14)
-	VPAND        constants<>+256(SB), Y4, Y4
-	VPAND        constants<>+256(SB), Y5, Y5
-	VPACKUSDW    Y5, Y4, Y4
-	VPSUBW       Y1, Y13, Y5
 	VPERMQ       $0xd8, Y4, Y4
-	VMOVDQU      Y4, 512(R14)
+	VMOVDQU      Y4, 640(R14)
 
 	// e := times(a^c, key[k+4])
 	VPXOR        Y14, Y0, Y9
 	VPMOVZXWD    X9, Y10
 	MOVWQZX      8(AX)(DI*4), R9
-	VMOVQ        R9, X2
-	VPBROADCASTD X2, Y2
-	VMOVDQU      Y2, 448(R14)
-	VPMULLD      Y2, Y10, Y10
-	VPCMPEQD     constants<>+224(SB), Y10, Y4
-	VPAND        constants<>+256(SB), Y10, Y10
-	VEXTRACTI128 $0x01, Y9, X3
-	VPMOVZXWD    X3, Y3
-	VPMULLD      Y2, Y3, Y3
-	VPCMPEQD     constants<>+224(SB), Y3, Y2
-	VPACKSSDW    Y2, Y4, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPAND        constants<>+256(SB), Y3, Y3
-	VPACKUSDW    Y3, Y10, Y3
-	VPERMQ       $0xd8, Y3, Y3
-	VPSUBW       Y9, Y13, Y10
-	VPBROADCASTW 8(AX)(DI*4), Y4
-	VMOVDQU      Y4, 480(R14)
-	VPSUBW       Y4, Y10, Y10
-	VPMULHUW     Y4, Y9, Y9
-	VPXOR        constants<>+320(SB), Y3, Y4
-	VPSUBW       Y9, Y3, Y3
-	VPXOR        constants<>+320(SB), Y9, Y9
-	VPCMPGTW     Y4, Y9, Y4
-	VPADDW       Y13, Y3, Y9
-	VPBLENDVB    Y4, Y9, Y3, Y3
-	VPBLENDVB    Y2, Y10, Y3, Y3
-	VPBROADCASTW 6(AX)(DI*4), Y10
-	VPSUBW       Y10, Y7, Y2
-	VPMULHUW     Y10, Y8, Y4
-	VPSUBW       Y10, Y5, Y5
-	VPMULHUW     Y10, Y1, Y10
-	VPXOR        constants<>+320(SB), Y15, Y1
-	VPSUBW       Y4, Y15, Y15
-	VPXOR        constants<>+320(SB), Y4, Y4
-	VPCMPGTW     Y1, Y4, Y1
-	VPADDW       Y13, Y15, Y4
-	VPBLENDVB    Y1, Y4, Y15, Y15
-	VPBLENDVB    Y6, Y2, Y15, Y15
+	VMOVQ        R9, X1
+	VPBROADCASTD X1, Y1
+	VPMULLD      Y1, Y10, Y10
+	VPCMPEQD     constants<>+224(SB), Y10, Y10
+	VEXTRACTI128 $0x01, Y9, X4
+	VPMOVZXWD    X4, Y4
+	VPMULLD      Y1, Y4, Y4
+	VPCMPEQD     constants<>+224(SB), Y4, Y4
+	VPACKSSDW    Y4, Y10, Y10
+	VPERMQ       $0xd8, Y10, Y10
+	VPSUBW       Y9, Y13, Y4
+	VPBROADCASTW 8(AX)(DI*4), Y3
+	VPSUBW       Y3, Y4, Y4
+	VPAND        constants<>+288(SB), Y9, Y12
+	VPMULLD      Y12, Y1, Y12
+	VPAND        constants<>+288(SB), Y12, Y12
+	VPSRLD       $0x10, Y9, Y14
+	VPMULLD      Y14, Y1, Y14
+	VPSLLD       $0x10, Y14, Y14
+	VPOR         Y14, Y12, Y12
+	VPMULHUW     Y3, Y9, Y14
+	VPXOR        constants<>+320(SB), Y12, Y9
+	VPSUBW       Y14, Y12, Y12
+	VPXOR        constants<>+320(SB), Y14, Y14
+	VPCMPGTW     Y9, Y14, Y14
+	VPADDW       Y13, Y12, Y9
+	VPBLENDVB    Y14, Y9, Y12, Y12
+	VPBLENDVB    Y10, Y4, Y12, Y10
+	VPAND        constants<>+288(SB), Y8, Y12
+	VPMULLD      Y12, Y6, Y12
+	VPAND        constants<>+288(SB), Y12, Y12
+	VPSRLD       $0x10, Y8, Y14
+	VPMULLD      Y14, Y6, Y14
+	VPSLLD       $0x10, Y14, Y14
+	VPOR         Y14, Y12, Y12
+	VPMULHUW     Y5, Y8, Y14
+	VPMULHUW     Y5, Y2, Y4
+	VMOVDQU      Y4, 608(R14)
+	VPXOR        constants<>+320(SB), Y12, Y5
+	VPSUBW       Y14, Y12, Y12
+	VPXOR        constants<>+320(SB), Y14, Y14
+	VPCMPGTW     Y5, Y14, Y14
+	VPADDW       Y13, Y12, Y5
+	VPBLENDVB    Y14, Y5, Y12, Y12
+	VPBLENDVB    Y15, Y7, Y12, Y12
 
 	// f := times((b^d)+e, key[k+5])
-	VPXOR        Y15, Y11, Y1
-	VPADDW       Y1, Y3, Y1
-	VPMOVZXWD    X1, Y2
+	VPXOR        Y12, Y11, Y14
+	VPADDW       Y14, Y10, Y14
+	VPMOVZXWD    X14, Y15
 	MOVWQZX      10(AX)(DI*4), R9
-	VMOVQ        R9, X4
-	VPBROADCASTD X4, Y4
-	VPMULLD      Y4, Y2, Y2
-	VPCMPEQD     constants<>+224(SB), Y2, Y6
-	VPAND        constants<>+256(SB), Y2, Y2
-	VEXTRACTI128 $0x01, Y1, X7
+	VMOVQ        R9, X5
+	VPBROADCASTD X5, Y5
+	VPMULLD      Y5, Y15, Y15
+	VPCMPEQD     constants<>+224(SB), Y15, Y15
+	VEXTRACTI128 $0x01, Y14, X7
 	VPMOVZXWD    X7, Y7
-	VPMULLD      Y4, Y7, Y7
-	VPCMPEQD     constants<>+224(SB), Y7, Y8
-	VPACKSSDW    Y8, Y6, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPAND        constants<>+256(SB), Y7, Y7
-	VPACKUSDW    Y7, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPSUBW       Y1, Y13, Y7
+	VPMULLD      Y5, Y7, Y7
+	VPCMPEQD     constants<>+224(SB), Y7, Y7
+	VPACKSSDW    Y7, Y15, Y15
+	VPERMQ       $0xd8, Y15, Y15
+	VPSUBW       Y14, Y13, Y7
 	VPBROADCASTW 10(AX)(DI*4), Y8
 	VPSUBW       Y8, Y7, Y7
-	VPMULHUW     Y8, Y1, Y1
-	VPXOR        constants<>+320(SB), Y2, Y9
-	VPSUBW       Y1, Y2, Y2
-	VPXOR        constants<>+320(SB), Y1, Y1
-	VPCMPGTW     Y9, Y1, Y1
-	VPADDW       Y13, Y2, Y9
-	VPBLENDVB    Y1, Y9, Y2, Y1
-	VPBLENDVB    Y6, Y7, Y1, Y1
+	VPAND        constants<>+288(SB), Y14, Y9
+	VPMULLD      Y9, Y5, Y9
+	VPAND        constants<>+288(SB), Y9, Y9
+	VPSRLD       $0x10, Y14, Y4
+	VPMULLD      Y4, Y5, Y4
+	VPSLLD       $0x10, Y4, Y4
+	VPOR         Y4, Y9, Y4
+	VPMULHUW     Y8, Y14, Y14
+	VPXOR        constants<>+320(SB), Y4, Y9
+	VPSUBW       Y14, Y4, Y4
+	VPXOR        constants<>+320(SB), Y14, Y14
+	VPCMPGTW     Y9, Y14, Y14
+	VPADDW       Y13, Y4, Y9
+	VPBLENDVB    Y14, Y9, Y4, Y14
+	VPBLENDVB    Y15, Y7, Y14, Y14
 
 	// a, b, c, d = a^f, c^f, b^e, d^e
-	VPXOR Y1, Y0, Y0
-	VPXOR Y1, Y14, Y7
+	VPXOR Y14, Y0, Y4
+	VPXOR 512(R14), Y14, Y7
 
 	// e += f
-	VPADDW       Y1, Y3, Y3
-	VPXOR        Y3, Y11, Y9
-	VPXOR        Y3, Y15, Y3
-	VPXOR        416(R14), Y12, Y11
-	VPMOVZXWD    X11, Y14
-	VPMULLD      448(R14), Y14, Y14
-	VPCMPEQD     constants<>+224(SB), Y14, Y15
-	VPAND        constants<>+256(SB), Y14, Y14
-	VEXTRACTI128 $0x01, Y11, X1
-	VPMOVZXWD    X1, Y1
-	VPMULLD      448(R14), Y1, Y1
-	VPCMPEQD     constants<>+224(SB), Y1, Y2
-	VPACKSSDW    Y2, Y15, Y15
-	VPERMQ       $0xd8, Y15, Y15
-	VPAND        constants<>+256(SB), Y1, Y1
-	VPACKUSDW    Y1, Y14, Y14
-	VPERMQ       $0xd8, Y14, Y14
-	VPSUBW       Y11, Y13, Y1
-	VPSUBW       480(R14), Y1, Y1
-	VPMULHUW     480(R14), Y11, Y11
-	VPXOR        constants<>+320(SB), Y14, Y2
-	VPSUBW       Y11, Y14, Y14
-	VPXOR        constants<>+320(SB), Y11, Y11
-	VPCMPGTW     Y2, Y11, Y11
-	VPADDW       Y13, Y14, Y2
-	VPBLENDVB    Y11, Y2, Y14, Y11
-	VPBLENDVB    Y15, Y1, Y11, Y11
-	VMOVDQU      512(R14), Y14
-	VPXOR        constants<>+320(SB), Y14, Y15
-	VPSUBW       Y10, Y14, Y14
-	VPXOR        constants<>+320(SB), Y10, Y10
-	VPCMPGTW     Y15, Y10, Y10
-	VPADDW       Y13, Y14, Y15
-	VPBLENDVB    Y10, Y15, Y14, Y10
-	VMOVDQU      544(R14), Y14
-	VPBLENDVB    Y14, Y5, Y10, Y10
-	VPXOR        576(R14), Y10, Y14
-	VPADDW       Y14, Y11, Y14
-	VPMOVZXWD    X14, Y15
-	VEXTRACTI128 $0x01, Y14, X1
-	VPMOVZXWD    X1, Y1
-	VPMULLD      Y4, Y15, Y15
-	VPMULLD      Y4, Y1, Y1
-	VPCMPEQD     constants<>+224(SB), Y15, Y2
-	VPAND        constants<>+256(SB), Y15, Y15
-	VPCMPEQD     constants<>+224(SB), Y1, Y4
-	VPACKSSDW    Y4, Y2, Y2
-	VPERMQ       $0xd8, Y2, Y2
-	VPAND        constants<>+256(SB), Y1, Y1
-	VPACKUSDW    Y1, Y15, Y15
-	VPSUBW       Y14, Y13, Y1
-	VPSUBW       Y8, Y1, Y1
-	VPERMQ       $0xd8, Y15, Y15
-	VPMULHUW     Y8, Y14, Y14
-	VPXOR        constants<>+320(SB), Y15, Y4
-	VPSUBW       Y14, Y15, Y15
+	VPADDW       Y14, Y10, Y0
+	VPXOR        Y0, Y11, Y9
+	VPXOR        Y0, Y12, Y0
+	VMOVDQU      544(R14), Y10
+	VPXOR        576(R14), Y10, Y11
+	VPMOVZXWD    X11, Y12
+	VPMULLD      Y1, Y12, Y12
+	VPCMPEQD     constants<>+224(SB), Y12, Y12
+	VEXTRACTI128 $0x01, Y11, X14
+	VPMOVZXWD    X14, Y14
+	VPMULLD      Y1, Y14, Y14
+	VPCMPEQD     constants<>+224(SB), Y14, Y14
+	VPACKSSDW    Y14, Y12, Y12
+	VPERMQ       $0xd8, Y12, Y12
+	VPSUBW       Y11, Y13, Y14
+	VPSUBW       Y3, Y14, Y14
+	VPMULHUW     Y3, Y11, Y3
+	VPAND        constants<>+288(SB), Y11, Y15
+	VPMULLD      Y15, Y1, Y15
+	VPAND        constants<>+288(SB), Y15, Y15
+	VPSRLD       $0x10, Y11, Y11
+	VPMULLD      Y11, Y1, Y11
+	VPSLLD       $0x10, Y11, Y11
+	VPOR         Y11, Y15, Y11
+	VPXOR        constants<>+320(SB), Y11, Y15
+	VPSUBW       Y3, Y11, Y11
+	VPXOR        constants<>+320(SB), Y3, Y3
+	VPCMPGTW     Y15, Y3, Y3
+	VPADDW       Y13, Y11, Y15
+	VPBLENDVB    Y3, Y15, Y11, Y3
+	VPBLENDVB    Y12, Y14, Y3, Y3
+	VPAND        constants<>+288(SB), Y2, Y11
+	VPMULLD      Y11, Y6, Y11
+	VPAND        constants<>+288(SB), Y11, Y11
+	VPSRLD       $0x10, Y2, Y12
+	VPMULLD      Y12, Y6, Y12
+	VPSLLD       $0x10, Y12, Y12
+	VPOR         Y12, Y11, Y11
+	VPXOR        constants<>+320(SB), Y11, Y12
+	VPSUBW       608(R14), Y11, Y11
+	VMOVDQU      608(R14), Y14
 	VPXOR        constants<>+320(SB), Y14, Y14
-	VPCMPGTW     Y4, Y14, Y14
-	VPADDW       Y13, Y15, Y4
-	VPBLENDVB    Y14, Y4, Y15, Y14
-	VPBLENDVB    Y2, Y1, Y14, Y14
-	VPADDW       Y14, Y11, Y11
-	VPXOR        416(R14), Y14, Y5
-	VPXOR        Y14, Y12, Y6
-	VPXOR        576(R14), Y11, Y2
-	VPXOR        Y11, Y10, Y1
+	VPCMPGTW     Y12, Y14, Y12
+	VPADDW       Y13, Y11, Y14
+	VPBLENDVB    Y12, Y14, Y11, Y11
+	VMOVDQU      640(R14), Y12
+	VPBLENDVB    Y12, 672(R14), Y11, Y11
+	VPXOR        704(R14), Y11, Y12
+	VPADDW       Y12, Y3, Y12
+	VPMOVZXWD    X12, Y14
+	VEXTRACTI128 $0x01, Y12, X15
+	VPMOVZXWD    X15, Y15
+	VPMULLD      Y5, Y14, Y14
+	VPMULLD      Y5, Y15, Y15
+	VPCMPEQD     constants<>+224(SB), Y14, Y14
+	VPCMPEQD     constants<>+224(SB), Y15, Y15
+	VPACKSSDW    Y15, Y14, Y14
+	VPSUBW       Y12, Y13, Y15
+	VPSUBW       Y8, Y15, Y15
+	VPERMQ       $0xd8, Y14, Y14
+	VPMULHUW     Y8, Y12, Y1
+	VPAND        constants<>+288(SB), Y12, Y2
+	VPMULLD      Y2, Y5, Y2
+	VPAND        constants<>+288(SB), Y2, Y2
+	VPSRLD       $0x10, Y12, Y12
+	VPMULLD      Y12, Y5, Y12
+	VPSLLD       $0x10, Y12, Y12
+	VPOR         Y12, Y2, Y12
+	VPXOR        constants<>+320(SB), Y12, Y2
+	VPSUBW       Y1, Y12, Y12
+	VPXOR        constants<>+320(SB), Y1, Y1
+	VPCMPGTW     Y2, Y1, Y1
+	VPADDW       Y13, Y12, Y2
+	VPBLENDVB    Y1, Y2, Y12, Y12
+	VPBLENDVB    Y14, Y15, Y12, Y12
+	VPADDW       Y12, Y3, Y3
+	VPXOR        Y12, Y10, Y5
+	VPXOR        576(R14), Y12, Y6
+	VPXOR        704(R14), Y3, Y2
+	VPXOR        Y3, Y11, Y1
 
 	// for k := 0; k < 48; k += 6 {
 	ADDQ    $+1, BX
-	VMOVDQA Y0, Y4
-	VMOVDQA Y3, Y8
+	VMOVDQA Y0, Y8
 	CMPQ    BX, CX
 	JLT     L10
 
 L9:
-	VMOVDQU      Y8, 672(R14)
-	VMOVDQU      Y1, 704(R14)
+	VMOVDQU      Y8, 832(R14)
+	VMOVDQU      Y1, 864(R14)
 	VPMOVZXWD    X4, Y0
 	VEXTRACTI128 $0x01, Y4, X3
 	VPMOVZXWD    X3, Y3
 	VPMOVZXWD    X5, Y10
 	VEXTRACTI128 $0x01, Y5, X11
 	VPMOVZXWD    X11, Y11
-	VPMULLD      192(R14), Y0, Y0
-	VPMULLD      192(R14), Y3, Y3
-	VPMULLD      192(R14), Y10, Y10
-	VPMULLD      192(R14), Y11, Y11
-	VPCMPEQD     constants<>+224(SB), Y0, Y12
-	VPAND        constants<>+256(SB), Y0, Y0
-	VPADDW       256(R14), Y7, Y7
-	VPADDW       256(R14), Y6, Y6
-	VPADDW       288(R14), Y9, Y9
-	VPADDW       288(R14), Y2, Y2
-	VMOVDQU      Y2, 640(R14)
-	VMOVDQU      (R13)(SI*8), X13
-	VINSERTI128  $0x01, 128(R13)(SI*8), Y13, Y13
-	VPSHUFB      constants<>+192(SB), Y13, Y13
-	VMOVDQU      16(R13)(SI*8), X14
-	VINSERTI128  $0x01, 144(R13)(SI*8), Y14, Y14
+	VPMULLD      256(R14), Y0, Y0
+	VPMULLD      256(R14), Y3, Y3
+	VPMULLD      256(R14), Y10, Y10
+	VPMULLD      256(R14), Y11, Y11
+	VPCMPEQD     constants<>+224(SB), Y0, Y0
+	VPCMPEQD     constants<>+224(SB), Y3, Y3
+	VPCMPEQD     constants<>+224(SB), Y10, Y10
+	VPCMPEQD     constants<>+224(SB), Y11, Y11
+	VMOVDQU      constants<>+256(SB), Y12
+	VPSUBW       Y4, Y12, Y13
+	VPACKSSDW    Y3, Y0, Y0
+	VPSUBW       Y5, Y12, Y3
+	VPSUBW       288(R14), Y13, Y13
+	VPSUBW       288(R14), Y3, Y3
+	VPACKSSDW    Y11, Y10, Y10
+	VPAND        constants<>+288(SB), Y4, Y11
+	VPERMQ       $0xd8, Y0, Y0
+	VPMULLD      256(R14), Y11, Y11
+	VPAND        constants<>+288(SB), Y11, Y11
+	VPERMQ       $0xd8, Y10, Y10
+	VPADDW       320(R14), Y7, Y7
+	VPADDW       320(R14), Y6, Y6
+	VPADDW       352(R14), Y9, Y9
+	VMOVDQU      Y9, 768(R14)
+	VPADDW       352(R14), Y2, Y2
+	VMOVDQU      Y2, 800(R14)
+	VMOVDQU      (R13)(SI*8), X14
+	VINSERTI128  $0x01, 128(R13)(SI*8), Y14, Y14
 	VPSHUFB      constants<>+192(SB), Y14, Y14
-	VPUNPCKLQDQ  Y14, Y13, Y15
-	VPUNPCKHQDQ  Y14, Y13, Y13
-	VPSHUFB      constants<>+192(SB), Y15, Y14
-	VPSHUFB      constants<>+192(SB), Y13, Y13
-	VMOVDQU      Y13, 736(R14)
+	VMOVDQU      16(R13)(SI*8), X15
+	VINSERTI128  $0x01, 144(R13)(SI*8), Y15, Y15
+	VPSHUFB      constants<>+192(SB), Y15, Y15
+	VPUNPCKLQDQ  Y15, Y14, Y1
+	VPUNPCKHQDQ  Y15, Y14, Y14
+	VPSHUFB      constants<>+192(SB), Y1, Y1
+	VPSHUFB      constants<>+192(SB), Y14, Y14
+	VMOVDQU      Y14, 896(R14)
 	VMOVDQU      32(R13)(SI*8), X15
 	VINSERTI128  $0x01, 160(R13)(SI*8), Y15, Y15
 	VPSHUFB      constants<>+192(SB), Y15, Y15
-	VMOVDQU      48(R13)(SI*8), X13
-	VINSERTI128  $0x01, 176(R13)(SI*8), Y13, Y13
-	VPSHUFB      constants<>+192(SB), Y13, Y13
-	VPUNPCKLQDQ  Y13, Y15, Y1
-	VPUNPCKHQDQ  Y13, Y15, Y13
-	VPSHUFB      constants<>+192(SB), Y1, Y1
-	VPSHUFB      constants<>+192(SB), Y13, Y13
-	VMOVDQU      Y13, 768(R14)
-	VPUNPCKLQDQ  Y1, Y14, Y15
-	VPUNPCKHQDQ  Y1, Y14, Y1
-	VPSHUFB      constants<>+192(SB), Y15, Y14
+	VMOVDQU      48(R13)(SI*8), X14
+	VINSERTI128  $0x01, 176(R13)(SI*8), Y14, Y14
+	VPSHUFB      constants<>+192(SB), Y14, Y14
+	VPUNPCKLQDQ  Y14, Y15, Y8
+	VPUNPCKHQDQ  Y14, Y15, Y14
+	VPSHUFB      constants<>+192(SB), Y8, Y8
+	VPSHUFB      constants<>+192(SB), Y14, Y14
+	VMOVDQU      Y14, 928(R14)
+	VPUNPCKLQDQ  Y8, Y1, Y15
+	VPUNPCKHQDQ  Y8, Y1, Y1
+	VPSHUFB      constants<>+192(SB), Y15, Y8
 	VPSHUFB      constants<>+192(SB), Y1, Y1
 	VMOVDQU      64(R13)(SI*8), X15
 	VINSERTI128  $0x01, 192(R13)(SI*8), Y15, Y15
 	VPSHUFB      constants<>+192(SB), Y15, Y15
-	VMOVDQU      80(R13)(SI*8), X13
-	VINSERTI128  $0x01, 208(R13)(SI*8), Y13, Y13
-	VPSHUFB      constants<>+192(SB), Y13, Y13
-	VPUNPCKLQDQ  Y13, Y15, Y8
-	VPUNPCKHQDQ  Y13, Y15, Y13
-	VPSHUFB      constants<>+192(SB), Y8, Y8
-	VPSHUFB      constants<>+192(SB), Y13, Y13
-	VMOVDQU      Y13, 800(R14)
+	VMOVDQU      80(R13)(SI*8), X14
+	VINSERTI128  $0x01, 208(R13)(SI*8), Y14, Y14
+	VPSHUFB      constants<>+192(SB), Y14, Y14
+	VPUNPCKLQDQ  Y14, Y15, Y2
+	VPUNPCKHQDQ  Y14, Y15, Y14
+	VPSHUFB      constants<>+192(SB), Y2, Y2
+	VPSHUFB      constants<>+192(SB), Y14, Y14
+	VMOVDQU      Y14, 960(R14)
 	VMOVDQU      96(R13)(SI*8), X15
 	VINSERTI128  $0x01, 224(R13)(SI*8), Y15, Y15
 	VPSHUFB      constants<>+192(SB), Y15, Y15
-	VMOVDQU      112(R13)(SI*8), X13
-	VINSERTI128  $0x01, 240(R13)(SI*8), Y13, Y13
-	VPSHUFB      constants<>+192(SB), Y13, Y13
-	VPUNPCKLQDQ  Y13, Y15, Y2
-	VPUNPCKHQDQ  Y13, Y15, Y13
+	VMOVDQU      112(R13)(SI*8), X14
+	VINSERTI128  $0x01, 240(R13)(SI*8), Y14, Y14
+	VPSHUFB      constants<>+192(SB), Y14, Y14
+	VPUNPCKLQDQ  Y14, Y15, Y9
+	VPUNPCKHQDQ  Y14, Y15, Y14
+	VPSHUFB      constants<>+192(SB), Y9, Y9
+	VPSHUFB      constants<>+192(SB), Y14, Y14
+	VPUNPCKLQDQ  Y9, Y2, Y15
+	VPUNPCKHQDQ  Y9, Y2, Y2
+	VPSHUFB      constants<>+192(SB), Y15, Y9
 	VPSHUFB      constants<>+192(SB), Y2, Y2
-	VPSHUFB      constants<>+192(SB), Y13, Y13
-	VMOVDQU      Y13, 832(R14)
-	VPUNPCKLQDQ  Y2, Y8, Y15
-	VPUNPCKHQDQ  Y2, Y8, Y2
-	VPSHUFB      constants<>+192(SB), Y15, Y8
-	VPSHUFB      constants<>+192(SB), Y2, Y2
-	VPUNPCKLQDQ  Y8, Y14, Y15
-	VPUNPCKHQDQ  Y8, Y14, Y8
-	VPCMPEQD     constants<>+224(SB), Y3, Y14
-	VPACKSSDW    Y14, Y12, Y12
-	VPERMQ       $0xd8, Y12, Y12
-	VPAND        constants<>+256(SB), Y3, Y3
-	VPACKUSDW    Y3, Y0, Y0
-	VPERMQ       $0xd8, Y0, Y0
-	VMOVDQU      constants<>+288(SB), Y3
-	VPSUBW       Y4, Y3, Y14
-	VPSUBW       224(R14), Y14, Y14
-	VPMULHUW     224(R14), Y4, Y4
-	VPXOR        constants<>+320(SB), Y0, Y13
-	VPSUBW       Y4, Y0, Y0
+	VPUNPCKLQDQ  Y9, Y8, Y15
+	VPUNPCKHQDQ  Y9, Y8, Y8
+	VPSRLD       $0x10, Y4, Y9
+	VPMULLD      256(R14), Y9, Y9
+	VPSLLD       $0x10, Y9, Y9
+	VPOR         Y9, Y11, Y9
+	VPMULHUW     288(R14), Y4, Y4
+	VPXOR        constants<>+320(SB), Y9, Y11
+	VPSUBW       Y4, Y9, Y9
 	VPXOR        constants<>+320(SB), Y4, Y4
-	VPCMPGTW     Y13, Y4, Y4
-	VPADDW       Y3, Y0, Y13
-	VPBLENDVB    Y4, Y13, Y0, Y0
-	VPBLENDVB    Y12, Y14, Y0, Y0
+	VPCMPGTW     Y11, Y4, Y4
+	VPADDW       Y12, Y9, Y11
+	VPBLENDVB    Y4, Y11, Y9, Y4
+	VPBLENDVB    Y0, Y13, Y4, Y0
 	VPSRLW       $0x08, Y0, Y4
 	VPAND        constants<>+352(SB), Y0, Y0
-	VPCMPEQD     constants<>+224(SB), Y10, Y12
-	VPAND        constants<>+256(SB), Y10, Y10
-	VPCMPEQD     constants<>+224(SB), Y11, Y13
-	VPACKSSDW    Y13, Y12, Y12
-	VPERMQ       $0xd8, Y12, Y12
-	VPAND        constants<>+256(SB), Y11, Y11
-	VPACKUSDW    Y11, Y10, Y10
-	VPERMQ       $0xd8, Y10, Y10
-	VPSUBW       Y5, Y3, Y11
-	VPSUBW       224(R14), Y11, Y11
-	VPMULHUW     224(R14), Y5, Y5
-	VPXOR        constants<>+320(SB), Y10, Y13
-	VPSUBW       Y5, Y10, Y10
+	VPAND        constants<>+288(SB), Y5, Y9
+	VPMULLD      256(R14), Y9, Y9
+	VPAND        constants<>+288(SB), Y9, Y9
+	VPSRLD       $0x10, Y5, Y11
+	VPMULLD      256(R14), Y11, Y11
+	VPSLLD       $0x10, Y11, Y11
+	VPOR         Y11, Y9, Y9
+	VPMULHUW     288(R14), Y5, Y5
+	VPXOR        constants<>+320(SB), Y9, Y11
+	VPSUBW       Y5, Y9, Y9
 	VPXOR        constants<>+320(SB), Y5, Y5
-	VPCMPGTW     Y13, Y5, Y5
-	VPADDW       Y3, Y10, Y13
-	VPBLENDVB    Y5, Y13, Y10, Y5
-	VPBLENDVB    Y12, Y11, Y5, Y5
-	VPSRLW       $0x08, Y5, Y10
-	VPACKUSWB    Y10, Y4, Y4
+	VPCMPGTW     Y11, Y5, Y5
+	VPADDW       Y12, Y9, Y11
+	VPBLENDVB    Y5, Y11, Y9, Y5
+	VPBLENDVB    Y10, Y3, Y5, Y3
+	VPSRLW       $0x08, Y3, Y5
+	VPACKUSWB    Y5, Y4, Y4
 	VPERMQ       $0xd8, Y4, Y4
-	VMOVDQU      608(R14), Y10
-	VPBLENDVB    Y10, Y15, Y4, Y4
-	VPAND        constants<>+352(SB), Y5, Y5
-	VPACKUSWB    Y5, Y0, Y0
+	VMOVDQU      736(R14), Y5
+	VPBLENDVB    Y5, Y15, Y4, Y4
+	VPAND        constants<>+352(SB), Y3, Y3
+	VPACKUSWB    Y3, Y0, Y0
 	VPERMQ       $0xd8, Y0, Y0
-	VPSRLW       $0x08, Y7, Y5
+	VPSRLW       $0x08, Y7, Y3
 	VPAND        constants<>+352(SB), Y7, Y7
-	VPSRLW       $0x08, Y6, Y11
-	VPACKUSWB    Y11, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPBLENDVB    Y10, Y8, Y5, Y5
+	VPSRLW       $0x08, Y6, Y9
+	VPACKUSWB    Y9, Y3, Y3
+	VPERMQ       $0xd8, Y3, Y3
+	VPBLENDVB    Y5, Y8, Y3, Y3
 	VPAND        constants<>+352(SB), Y6, Y6
 	VPACKUSWB    Y6, Y7, Y6
 	VPERMQ       $0xd8, Y6, Y6
-	VPUNPCKLBW   Y5, Y4, Y7
-	VPUNPCKHBW   Y5, Y4, Y4
-	VPUNPCKLQDQ  Y2, Y1, Y5
+	VPUNPCKLBW   Y3, Y4, Y7
+	VPUNPCKHBW   Y3, Y4, Y3
+	VMOVDQU      Y3, 992(R14)
+	VPUNPCKLQDQ  Y2, Y1, Y4
 	VPUNPCKHQDQ  Y2, Y1, Y1
-	VPSRLW       $0x08, Y9, Y2
+	VMOVDQU      768(R14), Y2
+	VPSRLW       $0x08, Y2, Y8
+	VPAND        constants<>+352(SB), Y2, Y2
+	VMOVDQU      800(R14), Y9
+	VPSRLW       $0x08, Y9, Y10
+	VPACKUSWB    Y10, Y8, Y8
+	VPERMQ       $0xd8, Y8, Y8
+	VPBLENDVB    Y5, Y4, Y8, Y4
 	VPAND        constants<>+352(SB), Y9, Y8
-	VMOVDQU      640(R14), Y9
-	VPSRLW       $0x08, Y9, Y11
-	VPACKUSWB    Y11, Y2, Y2
+	VPACKUSWB    Y8, Y2, Y2
 	VPERMQ       $0xd8, Y2, Y2
-	VPBLENDVB    Y10, Y5, Y2, Y2
-	VPAND        constants<>+352(SB), Y9, Y5
-	VPACKUSWB    Y5, Y8, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VMOVDQU      672(R14), Y8
+	VMOVDQU      832(R14), Y8
 	VPMOVZXWD    X8, Y9
-	VPMULLD      320(R14), Y9, Y9
-	VPCMPEQD     constants<>+224(SB), Y9, Y11
-	VPAND        constants<>+256(SB), Y9, Y9
-	VEXTRACTI128 $0x01, Y8, X12
-	VPMOVZXWD    X12, Y12
-	VPMULLD      320(R14), Y12, Y12
-	VPCMPEQD     constants<>+224(SB), Y12, Y13
-	VPACKSSDW    Y13, Y11, Y11
-	VPERMQ       $0xd8, Y11, Y11
-	VPAND        constants<>+256(SB), Y12, Y12
-	VPACKUSDW    Y12, Y9, Y9
+	VPMULLD      384(R14), Y9, Y9
+	VPCMPEQD     constants<>+224(SB), Y9, Y9
+	VEXTRACTI128 $0x01, Y8, X10
+	VPMOVZXWD    X10, Y10
+	VPMULLD      384(R14), Y10, Y10
+	VPCMPEQD     constants<>+224(SB), Y10, Y10
+	VPACKSSDW    Y10, Y9, Y9
 	VPERMQ       $0xd8, Y9, Y9
-	VPSUBW       Y8, Y3, Y12
-	VPSUBW       352(R14), Y12, Y12
-	VPMULHUW     352(R14), Y8, Y8
-	VPXOR        constants<>+320(SB), Y9, Y13
-	VPSUBW       Y8, Y9, Y9
+	VPSUBW       Y8, Y12, Y10
+	VPSUBW       416(R14), Y10, Y10
+	VPAND        constants<>+288(SB), Y8, Y11
+	VPMULLD      384(R14), Y11, Y11
+	VPAND        constants<>+288(SB), Y11, Y11
+	VPSRLD       $0x10, Y8, Y13
+	VPMULLD      384(R14), Y13, Y13
+	VPSLLD       $0x10, Y13, Y13
+	VPOR         Y13, Y11, Y11
+	VPMULHUW     416(R14), Y8, Y8
+	VPXOR        constants<>+320(SB), Y11, Y13
+	VPSUBW       Y8, Y11, Y11
 	VPXOR        constants<>+320(SB), Y8, Y8
 	VPCMPGTW     Y13, Y8, Y8
-	VPADDW       Y3, Y9, Y13
-	VPBLENDVB    Y8, Y13, Y9, Y8
-	VPBLENDVB    Y11, Y12, Y8, Y8
+	VPADDW       Y12, Y11, Y13
+	VPBLENDVB    Y8, Y13, Y11, Y8
+	VPBLENDVB    Y9, Y10, Y8, Y8
 	VPSRLW       $0x08, Y8, Y9
 	VPAND        constants<>+352(SB), Y8, Y8
-	VMOVDQU      704(R14), Y11
-	VPMOVZXWD    X11, Y12
-	VPMULLD      320(R14), Y12, Y12
-	VPCMPEQD     constants<>+224(SB), Y12, Y13
-	VPAND        constants<>+256(SB), Y12, Y12
-	VEXTRACTI128 $0x01, Y11, X14
-	VPMOVZXWD    X14, Y14
-	VPMULLD      320(R14), Y14, Y14
-	VPCMPEQD     constants<>+224(SB), Y14, Y15
-	VPACKSSDW    Y15, Y13, Y13
-	VPERMQ       $0xd8, Y13, Y13
-	VPAND        constants<>+256(SB), Y14, Y14
-	VPACKUSDW    Y14, Y12, Y12
-	VPERMQ       $0xd8, Y12, Y12
-	VPSUBW       Y11, Y3, Y14
-	VPSUBW       352(R14), Y14, Y14
-	VPMULHUW     352(R14), Y11, Y11
-	VPXOR        constants<>+320(SB), Y12, Y15
-	VPSUBW       Y11, Y12, Y12
-	VPXOR        constants<>+320(SB), Y11, Y11
-	VPCMPGTW     Y15, Y11, Y11
-	VPADDW       Y3, Y12, Y3
-	VPBLENDVB    Y11, Y3, Y12, Y3
-	VPBLENDVB    Y13, Y14, Y3, Y3
-	VPSRLW       $0x08, Y3, Y11
-	VPACKUSWB    Y11, Y9, Y9
+	VMOVDQU      864(R14), Y10
+	VPMOVZXWD    X10, Y11
+	VPMULLD      384(R14), Y11, Y11
+	VPCMPEQD     constants<>+224(SB), Y11, Y11
+	VEXTRACTI128 $0x01, Y10, X13
+	VPMOVZXWD    X13, Y13
+	VPMULLD      384(R14), Y13, Y13
+	VPCMPEQD     constants<>+224(SB), Y13, Y13
+	VPACKSSDW    Y13, Y11, Y11
+	VPERMQ       $0xd8, Y11, Y11
+	VPSUBW       Y10, Y12, Y13
+	VPSUBW       416(R14), Y13, Y13
+	VPAND        constants<>+288(SB), Y10, Y15
+	VPMULLD      384(R14), Y15, Y15
+	VPAND        constants<>+288(SB), Y15, Y15
+	VPSRLD       $0x10, Y10, Y3
+	VPMULLD      384(R14), Y3, Y3
+	VPSLLD       $0x10, Y3, Y3
+	VPOR         Y3, Y15, Y3
+	VPMULHUW     416(R14), Y10, Y10
+	VPXOR        constants<>+320(SB), Y3, Y15
+	VPSUBW       Y10, Y3, Y3
+	VPXOR        constants<>+320(SB), Y10, Y10
+	VPCMPGTW     Y15, Y10, Y10
+	VPADDW       Y12, Y3, Y12
+	VPBLENDVB    Y10, Y12, Y3, Y3
+	VPBLENDVB    Y11, Y13, Y3, Y3
+	VPSRLW       $0x08, Y3, Y10
+	VPACKUSWB    Y10, Y9, Y9
 	VPERMQ       $0xd8, Y9, Y9
-	VPBLENDVB    Y10, Y1, Y9, Y1
+	VPBLENDVB    Y5, Y1, Y9, Y1
 	VPAND        constants<>+352(SB), Y3, Y3
 	VPACKUSWB    Y3, Y8, Y3
 	VPERMQ       $0xd8, Y3, Y3
-	VMOVDQU      736(R14), Y8
-	VPUNPCKLQDQ  768(R14), Y8, Y9
-	VPUNPCKHQDQ  768(R14), Y8, Y8
-	VMOVDQU      800(R14), Y11
-	VPUNPCKLQDQ  832(R14), Y11, Y12
+	VMOVDQU      896(R14), Y8
+	VPUNPCKLQDQ  928(R14), Y8, Y9
+	VPUNPCKHQDQ  928(R14), Y8, Y8
+	VMOVDQU      960(R14), Y10
+	VPUNPCKLQDQ  Y14, Y10, Y11
 	VPSHUFB      constants<>+192(SB), Y9, Y9
-	VPSHUFB      constants<>+192(SB), Y12, Y12
-	VPUNPCKHQDQ  832(R14), Y11, Y11
-	VPUNPCKLQDQ  Y12, Y9, Y13
-	VPUNPCKHQDQ  Y12, Y9, Y9
-	VPSHUFB      constants<>+192(SB), Y8, Y8
 	VPSHUFB      constants<>+192(SB), Y11, Y11
-	VPUNPCKLQDQ  Y11, Y8, Y12
-	VPUNPCKHQDQ  Y11, Y8, Y8
-	VPBLENDVB    Y10, Y13, Y0, Y0
-	VPBLENDVB    Y10, Y12, Y5, Y5
-	VPBLENDVB    Y10, Y9, Y6, Y6
-	VPBLENDVB    Y10, Y8, Y3, Y3
-	VPUNPCKLBW   Y1, Y2, Y8
-	VPUNPCKHBW   Y1, Y2, Y1
-	VPUNPCKLBW   Y8, Y7, Y2
-	VPUNPCKHBW   Y8, Y7, Y7
-	VPUNPCKLBW   Y1, Y4, Y8
+	VPUNPCKHQDQ  Y14, Y10, Y10
+	VPUNPCKLQDQ  Y11, Y9, Y12
+	VPUNPCKHQDQ  Y11, Y9, Y9
+	VPSHUFB      constants<>+192(SB), Y8, Y8
+	VPSHUFB      constants<>+192(SB), Y10, Y10
+	VPUNPCKLQDQ  Y10, Y8, Y11
+	VPUNPCKHQDQ  Y10, Y8, Y8
+	VPBLENDVB    Y5, Y12, Y0, Y0
+	VPBLENDVB    Y5, Y11, Y2, Y2
+	VPBLENDVB    Y5, Y9, Y6, Y6
+	VPBLENDVB    Y5, Y8, Y3, Y3
+	VPUNPCKLBW   Y1, Y4, Y5
 	VPUNPCKHBW   Y1, Y4, Y1
-	VPUNPCKLBW   Y6, Y0, Y4
+	VPUNPCKLBW   Y5, Y7, Y4
+	VPUNPCKHBW   Y5, Y7, Y5
+	VMOVDQU      992(R14), Y7
+	VPUNPCKLBW   Y1, Y7, Y8
+	VPUNPCKHBW   Y1, Y7, Y1
+	VPUNPCKLBW   Y6, Y0, Y7
 	VPUNPCKHBW   Y6, Y0, Y0
-	VPUNPCKLBW   Y3, Y5, Y6
-	VPUNPCKHBW   Y3, Y5, Y3
-	VPUNPCKLBW   Y6, Y4, Y5
-	VPUNPCKHBW   Y6, Y4, Y4
-	VPUNPCKLBW   Y3, Y0, Y6
-	VPUNPCKHBW   Y3, Y0, Y0
-	VPUNPCKLBW   Y5, Y2, Y3
-	VPUNPCKHBW   Y5, Y2, Y2
-	VPUNPCKLBW   Y4, Y7, Y5
-	VPUNPCKHBW   Y4, Y7, Y4
-	VPUNPCKLBW   Y6, Y8, Y7
-	VPUNPCKHBW   Y6, Y8, Y6
+	VPUNPCKLBW   Y3, Y2, Y6
+	VPUNPCKHBW   Y3, Y2, Y2
+	VPUNPCKLBW   Y6, Y7, Y3
+	VPUNPCKHBW   Y6, Y7, Y6
+	VPUNPCKLBW   Y2, Y0, Y7
+	VPUNPCKHBW   Y2, Y0, Y0
+	VPUNPCKLBW   Y3, Y4, Y2
+	VPUNPCKHBW   Y3, Y4, Y3
+	VPUNPCKLBW   Y6, Y5, Y4
+	VPUNPCKHBW   Y6, Y5, Y5
+	VPUNPCKLBW   Y7, Y8, Y6
+	VPUNPCKHBW   Y7, Y8, Y7
 	VPUNPCKLBW   Y0, Y1, Y8
 	VPUNPCKHBW   Y0, Y1, Y0
-	VINSERTI128  $0x01, X2, Y3, Y1
+	VINSERTI128  $0x01, X3, Y2, Y1
 	VMOVDQU      Y1, (R13)(SI*8)
-	VINSERTI128  $0x01, X4, Y5, Y1
+	VINSERTI128  $0x01, X5, Y4, Y1
 	VMOVDQU      Y1, 32(R13)(SI*8)
-	VINSERTI128  $0x01, X6, Y7, Y1
+	VINSERTI128  $0x01, X7, Y6, Y1
 	VMOVDQU      Y1, 64(R13)(SI*8)
 	VINSERTI128  $0x01, X0, Y8, Y1
 	VMOVDQU      Y1, 96(R13)(SI*8)
-	VPERM2I128   $0x31, Y2, Y3, Y1
+	VPERM2I128   $0x31, Y3, Y2, Y1
 	VMOVDQU      Y1, 128(R13)(SI*8)
-	VPERM2I128   $0x31, Y4, Y5, Y1
+	VPERM2I128   $0x31, Y5, Y4, Y1
 	VMOVDQU      Y1, 160(R13)(SI*8)
-	VPERM2I128   $0x31, Y6, Y7, Y1
+	VPERM2I128   $0x31, Y7, Y6, Y1
 	VMOVDQU      Y1, 192(R13)(SI*8)
 	VPERM2I128   $0x31, Y0, Y8, Y0
 	VMOVDQU      Y0, 224(R13)(SI*8)
@@ -2716,10 +2800,10 @@ L9:
 
 L7:
 	MOVQ BX, DI
-	MOVQ 864(R14), CX
-	MOVQ 872(R14), DX
-	MOVQ 880(R14), BX
-	MOVQ 888(R14), SI
+	MOVQ 1024(R14), CX
+	MOVQ 1032(R14), DX
+	MOVQ 1040(R14), BX
+	MOVQ 1048(R14), SI
 
 L1:
 	CMPQ         R8, $+32
@@ -2731,18 +2815,18 @@ L1:
 	MOVQ         src_2+16(FP), R9
 	MOVQ         i_1+8(FP), R10
 	ADDQ         R9, R10
-	MOVQ         R10, 896(R14)
+	MOVQ         R10, 1056(R14)
 	MOVQ         dst_4+32(FP), R9
 	MOVQ         i_1+8(FP), R11
 	ADDQ         R9, R11
-	MOVQ         R11, 920(R14)
+	MOVQ         R11, 1080(R14)
 	CMPQ         DI, R8
 	JGE          L13
 
 L14:
 	// one at a time
-	MOVQ    DI, 912(R14)
-	MOVQ    896(R14), AX
+	MOVQ    DI, 1072(R14)
+	MOVQ    1056(R14), AX
 	MOVBQZX (AX)(DI*8), CX
 	SHLQ    $0x08, CX
 	MOVWQZX CX, CX
@@ -2771,7 +2855,7 @@ L14:
 	PCALIGN $0x20
 
 L16:
-	MOVQ DI, 904(R14)
+	MOVQ DI, 1064(R14)
 
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
 	IMUL3Q  $+3, DI, R8
@@ -2918,7 +3002,7 @@ L16:
 	XORQ R13, R10
 	XORQ R8, R11
 	XORQ R8, CX
-	MOVQ 904(R14), DI
+	MOVQ 1064(R14), DI
 
 	// for k := 0; k < 48; k += 6 {
 	ADDQ $+1, DI
@@ -2936,7 +3020,7 @@ L15:
 	VPMULHUW     Y2, Y0, Y2
 	VMOVQ        X2, R8
 	MOVWQZX      R8, R8
-	MOVQ         864(R14), R9
+	MOVQ         1024(R14), R9
 	IMULQ        CX, R9
 	MOVL         R9, R9
 	MOVWQZX      R9, R10
@@ -2950,7 +3034,7 @@ L15:
 	MOVQ         $+1, R8
 	SUBQ         CX, R8
 	MOVWQZX      R8, CX
-	SUBQ         864(R14), CX
+	SUBQ         1024(R14), CX
 	MOVWQZX      CX, CX
 	CMPQ         R9, $+0
 	CMOVQEQ      CX, R11
@@ -2959,7 +3043,7 @@ L15:
 	VPMULHUW     Y2, Y1, Y2
 	VMOVQ        X2, CX
 	MOVWQZX      CX, CX
-	MOVQ         888(R14), R8
+	MOVQ         1048(R14), R8
 	IMULQ        SI, R8
 	MOVL         R8, R8
 	MOVWQZX      R8, R9
@@ -2973,7 +3057,7 @@ L15:
 	MOVQ         $+1, CX
 	SUBQ         SI, CX
 	MOVWQZX      CX, CX
-	SUBQ         888(R14), CX
+	SUBQ         1048(R14), CX
 	MOVWQZX      CX, CX
 	CMPQ         R8, $+0
 	CMOVQEQ      CX, R10
@@ -2987,11 +3071,11 @@ L15:
 	MOVWQZX      R8, R8
 	MOVBQZX      R8, R8
 	MOVBQZX      R10, R9
-	MOVQ         912(R14), R10
-	MOVQ         920(R14), R11
+	MOVQ         1072(R14), R10
+	MOVQ         1080(R14), R11
 	MOVB         CL, (R11)(R10*8)
 	MOVB         SI, 1(R11)(R10*8)
-	ADDQ         872(R14), BX
+	ADDQ         1032(R14), BX
 	MOVWQZX      BX, CX
 	MOVQ         CX, BX
 	SHRQ         $0x08, BX
@@ -3000,7 +3084,7 @@ L15:
 	MOVB         BL, 2(R11)(R10*8)
 	MOVBQZX      CL, CX
 	MOVB         CL, 3(R11)(R10*8)
-	ADDQ         880(R14), DX
+	ADDQ         1040(R14), DX
 	MOVWQZX      DX, CX
 	MOVQ         CX, DX
 	SHRQ         $0x08, DX
@@ -3054,14 +3138,14 @@ DATA constants<>+224(SB)/8, $0x0000000000000000
 DATA constants<>+232(SB)/8, $0x0000000000000000
 DATA constants<>+240(SB)/8, $0x0000000000000000
 DATA constants<>+248(SB)/8, $0x0000000000000000
-DATA constants<>+256(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+264(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+272(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+280(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+288(SB)/8, $0x0001000100010001
-DATA constants<>+296(SB)/8, $0x0001000100010001
-DATA constants<>+304(SB)/8, $0x0001000100010001
-DATA constants<>+312(SB)/8, $0x0001000100010001
+DATA constants<>+256(SB)/8, $0x0001000100010001
+DATA constants<>+264(SB)/8, $0x0001000100010001
+DATA constants<>+272(SB)/8, $0x0001000100010001
+DATA constants<>+280(SB)/8, $0x0001000100010001
+DATA constants<>+288(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+296(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+304(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+312(SB)/8, $0x0000ffff0000ffff
 DATA constants<>+320(SB)/8, $0x8000800080008000
 DATA constants<>+328(SB)/8, $0x8000800080008000
 DATA constants<>+336(SB)/8, $0x8000800080008000

@@ -54,6 +54,7 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (spot), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(spot)) {
 			kgV1 := int64(len(spot)) - int64(kgIndex1)
 			if kgV1 >= 4 {
@@ -80,10 +81,10 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 					if !(kgIndex1 < len(spot)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -193,6 +194,7 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (spot), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kerngenCanRun && (kgIndex1 < len(spot)) {
 			kgG1 := int64(len(spot)) - int64(kgIndex1)
 			if (min(kgG1, 2147483647) * 15761) < kgThreshold {
@@ -222,12 +224,12 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 							if !(kgIndex1 < len(spot)) {
 								goto kgDone1
 							}
+							kgWait1 = 1
 						}
 					}
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever

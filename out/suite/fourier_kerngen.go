@@ -57,6 +57,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 	dx := 2 / float64(last)
 	{
 		kgRange1, kgIndex1 := (a), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(a)) {
 			kgV1 := int64(len(a)) - int64(kgIndex1)
 			if kgV1 >= 1 {
@@ -92,10 +93,10 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 					if !(kgIndex1 < len(a)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -230,6 +231,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 	dx := 2 / float64(last)
 	{
 		kgRange1, kgIndex1 := (a), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kerngenCanRun && (kgIndex1 < len(a)) {
 			kgG1 := int64(len(a)) - int64(kgIndex1)
 			kgG2 := min((max(min(int64(len(f)), 131072), 1)*4009)+3601, 4294967295)
@@ -269,12 +271,12 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 							if !(kgIndex1 < len(a)) {
 								goto kgDone1
 							}
+							kgWait1 = 1
 						}
 					}
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -676,6 +678,7 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 2 {
@@ -720,10 +723,10 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -891,6 +894,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kerngenCanRun && (kgIndex1 < len(x)) {
 			kgG1 := int64(len(x)) - int64(kgIndex1)
 			kgG2 := min((max(min(int64(len(samples)), 131072), 1)*2113)+2501, 4294967295)
@@ -939,12 +943,12 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 							if !(kgIndex1 < len(x)) {
 								goto kgDone1
 							}
+							kgWait1 = 1
 						}
 					}
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever

@@ -3085,6 +3085,7 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (y), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(y)) {
 			kgV1 := int64(len(y)) - int64(kgIndex1)
 			if kgV1 >= 1 {
@@ -3144,10 +3145,10 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 					if !(kgIndex1 < len(y)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -3297,6 +3298,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (y), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kerngenCanRun && (kgIndex1 < len(y)) {
 			kgG1 := int64(len(y)) - int64(kgIndex1)
 			kgG2 := min((max(min(int64(len(x)), 131072), 1)*1177)+1701, 4294967295)
@@ -3360,12 +3362,12 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 							if !(kgIndex1 < len(y)) {
 								goto kgDone1
 							}
+							kgWait1 = 1
 						}
 					}
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -3961,6 +3963,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (y), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(y)) {
 			kgV1 := int64(len(y)) - int64(kgIndex1)
 			if kgV1 >= 1 {
@@ -3988,10 +3991,10 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 					if !(kgIndex1 < len(y)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -4113,6 +4116,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (y), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kerngenCanRun && (kgIndex1 < len(y)) {
 			kgG1 := int64(len(y)) - int64(kgIndex1)
 			if (min(kgG1, 2147483647) * 455952) < kgThreshold {
@@ -4143,12 +4147,12 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 							if !(kgIndex1 < len(y)) {
 								goto kgDone1
 							}
+							kgWait1 = 1
 						}
 					}
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever

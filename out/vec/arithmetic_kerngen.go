@@ -55,6 +55,7 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -75,6 +76,7 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -99,10 +101,10 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -309,6 +311,7 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -329,6 +332,7 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -353,10 +357,10 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -563,6 +567,7 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -583,6 +588,7 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -607,10 +613,10 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -817,6 +823,7 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -837,6 +844,7 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -861,10 +869,10 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1071,6 +1079,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -1090,6 +1099,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -1113,10 +1123,10 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1301,6 +1311,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -1320,6 +1331,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -1343,10 +1355,10 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1531,6 +1543,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -1550,6 +1563,7 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -1573,10 +1587,10 @@ func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1771,6 +1785,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -1792,6 +1807,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -1817,10 +1833,10 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -2049,6 +2065,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -2068,6 +2085,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -2091,10 +2109,10 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -2279,6 +2297,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -2298,6 +2317,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -2321,10 +2341,10 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -2509,6 +2529,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -2528,6 +2549,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -2551,10 +2573,10 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -2739,6 +2761,7 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -2759,6 +2782,7 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -2783,10 +2807,10 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -2993,6 +3017,7 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -3013,6 +3038,7 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -3037,10 +3063,10 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -3246,6 +3272,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -3263,6 +3290,7 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -3284,10 +3312,10 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -3417,6 +3445,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -3436,6 +3465,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -3459,10 +3489,10 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -3647,6 +3677,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -3666,6 +3697,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -3689,10 +3721,10 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -3877,6 +3909,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -3896,6 +3929,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -3919,10 +3953,10 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever

@@ -55,6 +55,7 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -74,6 +75,7 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -97,10 +99,10 @@ func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -277,6 +279,7 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -296,6 +299,7 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -319,10 +323,10 @@ func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -487,6 +491,7 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -506,6 +511,7 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -529,10 +535,10 @@ func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -709,6 +715,7 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -728,6 +735,7 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -751,10 +759,10 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -943,6 +951,7 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 	var xy, xx, yy T
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -964,6 +973,7 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -989,10 +999,10 @@ func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1181,6 +1191,7 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -1204,10 +1215,10 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1334,6 +1345,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 1 {
@@ -1383,6 +1395,7 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -1436,10 +1449,10 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1926,6 +1939,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 1 {
@@ -1975,6 +1989,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -2028,10 +2043,10 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -2559,6 +2574,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 	var xx T
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -2578,6 +2594,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -2601,10 +2618,10 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -2676,6 +2693,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 	n := len(x)
 	{
 		kgRange2, kgIndex2 := (dst), 0
+		kgWait2, kgDelay2 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex2)
 			if kgV1 >= 1 {
@@ -2726,6 +2744,7 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if !(kgIndex2 < len(dst)) {
 						goto kgDone2
 					}
+					kgWait2 = 1
 				}
 			}
 		}
@@ -2780,10 +2799,10 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 					if !(kgIndex2 < len(dst)) {
 						goto kgDone2
 					}
+					kgWait2 = 1
 				}
 			}
 		}
-		kgWait2, kgDelay2 = 0, 0
 		for ; kgIndex2 < len(kgRange2); kgIndex2++ {
 			if kgWait2--; kgWait2 < 0 {
 				kgWait2 = kerngenNever
@@ -3324,6 +3343,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 1 {
@@ -3377,10 +3397,10 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever

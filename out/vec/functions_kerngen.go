@@ -54,6 +54,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 4 {
@@ -72,6 +73,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -94,10 +96,10 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -229,6 +231,7 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 4 {
@@ -247,6 +250,7 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -269,10 +273,10 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -404,6 +408,7 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 4 {
@@ -422,6 +427,7 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -444,10 +450,10 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -579,6 +585,7 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 4 {
@@ -597,6 +604,7 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -619,10 +627,10 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -754,6 +762,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 4 {
@@ -771,6 +780,7 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -792,10 +802,10 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -917,6 +927,7 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 4 {
@@ -936,6 +947,7 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -959,10 +971,10 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1106,6 +1118,7 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 4 {
@@ -1124,6 +1137,7 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -1146,10 +1160,10 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1284,6 +1298,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 	top := T(math.Inf(-1))
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -1301,6 +1316,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -1322,10 +1338,10 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1395,6 +1411,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 	var s T
 	{
 		kgRange2, kgIndex2 := (dst), 0
+		kgWait2, kgDelay2 = 0, 0
 		if kgVariant != 0 && kgVariant != 4 && kerngenIsFloat[T](4) && (kgIndex2 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex2)
 			if kgV1 >= 5 {
@@ -1414,6 +1431,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex2 < len(dst)) {
 						goto kgDone2
 					}
+					kgWait2 = 1
 				}
 			}
 		}
@@ -1437,10 +1455,10 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex2 < len(dst)) {
 						goto kgDone2
 					}
+					kgWait2 = 1
 				}
 			}
 		}
-		kgWait2, kgDelay2 = 0, 0
 		for ; kgIndex2 < len(kgRange2); kgIndex2++ {
 			if kgWait2--; kgWait2 < 0 {
 				kgWait2 = kerngenNever
@@ -1531,6 +1549,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 	s = 1 / s
 	{
 		kgRange3, kgIndex3 := (dst), 0
+		kgWait3, kgDelay3 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex3 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex3)
 			if kgV1 >= 8 {
@@ -1549,6 +1568,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex3 < len(dst)) {
 						goto kgDone3
 					}
+					kgWait3 = 1
 				}
 			}
 		}
@@ -1571,10 +1591,10 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex3 < len(dst)) {
 						goto kgDone3
 					}
+					kgWait3 = 1
 				}
 			}
 		}
-		kgWait3, kgDelay3 = 0, 0
 		for ; kgIndex3 < len(kgRange3); kgIndex3++ {
 			if kgWait3--; kgWait3 < 0 {
 				kgWait3 = kerngenNever

@@ -56,6 +56,7 @@ func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -79,10 +80,10 @@ func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -207,6 +208,7 @@ func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -230,10 +232,10 @@ func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -357,6 +359,7 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -376,10 +379,10 @@ func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -505,6 +508,7 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -524,10 +528,10 @@ func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32)
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -653,6 +657,7 @@ func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -672,10 +677,10 @@ func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -772,6 +777,7 @@ func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) 
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -793,10 +799,10 @@ func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) 
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -917,6 +923,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -936,6 +943,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -962,10 +970,10 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1149,6 +1157,7 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -1171,10 +1180,10 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1297,6 +1306,7 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -1319,10 +1329,10 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever

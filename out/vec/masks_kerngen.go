@@ -51,6 +51,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -72,6 +73,7 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -97,10 +99,10 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -220,6 +222,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -241,6 +244,7 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -266,10 +270,10 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -389,6 +393,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -410,6 +415,7 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -435,10 +441,10 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -558,6 +564,7 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -577,6 +584,7 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -600,10 +608,10 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -719,6 +727,7 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (mask), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && (kgIndex1 < len(mask)) {
 			kgV1 := int64(len(mask)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -738,10 +747,10 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 					if !(kgIndex1 < len(mask)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -833,6 +842,7 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -854,6 +864,7 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -879,10 +890,10 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1026,6 +1037,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -1047,6 +1059,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -1072,10 +1085,10 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1208,6 +1221,7 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -1225,6 +1239,7 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -1246,10 +1261,10 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1372,6 +1387,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 8 {
@@ -1394,6 +1410,7 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -1421,10 +1438,10 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever

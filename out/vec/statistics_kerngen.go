@@ -54,6 +54,7 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -73,6 +74,7 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -96,10 +98,10 @@ func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -264,6 +266,7 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 	var kgWait1, kgDelay1 int
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -283,6 +286,7 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -306,10 +310,10 @@ func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -476,6 +480,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 	var m T
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -495,6 +500,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -518,10 +524,10 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -593,6 +599,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 	m /= T(len(x))
 	{
 		kgRange2, kgIndex2 := (x), 0
+		kgWait2, kgDelay2 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex2 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex2)
 			if kgV1 >= 16 {
@@ -612,6 +619,7 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					if !(kgIndex2 < len(x)) {
 						goto kgDone2
 					}
+					kgWait2 = 1
 				}
 			}
 		}
@@ -635,10 +643,10 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 					if !(kgIndex2 < len(x)) {
 						goto kgDone2
 					}
+					kgWait2 = 1
 				}
 			}
 		}
-		kgWait2, kgDelay2 = 0, 0
 		for ; kgIndex2 < len(kgRange2); kgIndex2++ {
 			if kgWait2--; kgWait2 < 0 {
 				kgWait2 = kerngenNever
@@ -862,6 +870,7 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 	best := T(math.Inf(1))
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -879,6 +888,7 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -900,10 +910,10 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1019,6 +1029,7 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 	best := T(math.Inf(-1))
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -1036,6 +1047,7 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -1057,10 +1069,10 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1176,6 +1188,7 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 	at, best := min(len(x)-1, 0), T(math.Inf(1))
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -1194,6 +1207,7 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -1216,10 +1230,10 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1337,6 +1351,7 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 	at, best := min(len(x)-1, 0), T(math.Inf(-1))
 	{
 		kgRange1, kgIndex1 := (x), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(x)) {
 			kgV1 := int64(len(x)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -1355,6 +1370,7 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -1377,10 +1393,10 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 					if !(kgIndex1 < len(x)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
@@ -1499,6 +1515,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 	var s T
 	{
 		kgRange1, kgIndex1 := (dst), 0
+		kgWait1, kgDelay1 = 0, 0
 		if kgVariant != 0 && kerngenIsFloat[T](4) && (kgIndex1 < len(dst)) {
 			kgV1 := int64(len(dst)) - int64(kgIndex1)
 			if kgV1 >= 16 {
@@ -1519,6 +1536,7 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
@@ -1543,10 +1561,10 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 					if !(kgIndex1 < len(dst)) {
 						goto kgDone1
 					}
+					kgWait1 = 1
 				}
 			}
 		}
-		kgWait1, kgDelay1 = 0, 0
 		for ; kgIndex1 < len(kgRange1); kgIndex1++ {
 			if kgWait1--; kgWait1 < 0 {
 				kgWait1 = kerngenNever
