@@ -22,6 +22,18 @@ func (g *generator) sumVariable(t *scalar) string {
 	return g.carry(t, g.invariant(t))
 }
 
+// accumulator is carry, or now and then a cell in memory, which starts as it is found.
+func (g *generator) accumulator(t *scalar, initial *node) string {
+	if g.chance(80) {
+		return g.carry(t, initial)
+	}
+	cell := access{typ: t, write: true}
+	if g.chance(50) {
+		return g.parameter(cell.param("*[1]"+t.name, "", 0)).Name + "[0]"
+	}
+	return g.parameter(cell.param("[]"+t.name, "o+1", 0)).Name + "[" + g.dimension(trial.Stride, "o") + "]"
+}
+
 func (g *generator) reduction() *node {
 	t := g.anyType()
 	if t.class == boolean {
@@ -35,7 +47,8 @@ func (g *generator) reduction() *node {
 			return over(g.sumVariable(t), "if $0 {\nS += $1\n} else {\nS -= $2\n}", g.condition(0), g.addend(t), g.addend(t))
 		}},
 		choice{3, func() *node {
-			return over(g.sumVariable(g.integerType()), "if $0 {\nS++\n}", g.condition(pick(g, 0, 1)))
+			t := g.integerType()
+			return over(g.accumulator(t, g.invariant(t)), "if $0 {\nS++\n}", g.condition(pick(g, 0, 1)))
 		}},
 		choice{when(t.isInteger(), 4), func() *node {
 			return over(g.carry(t, g.invariant(t)), "S "+pick(g, "|=", "&=", "^=", "^=", "&^=")+" $0", g.value(t))
@@ -61,14 +74,13 @@ func (g *generator) extremum() *node {
 	if t == float64Type && g.chance(20) {
 		form = "S = math." + pick(g, "Min", "Max") + "(S, $0)"
 	}
-	return over(g.carry(t, g.invariant(t)), form, g.value(t))
+	return over(g.accumulator(t, g.invariant(t)), form, g.value(t))
 }
 
 func (g *generator) argExtremum() *node {
 	t, l := g.realType(), g.innermost()
-	if g.chance(25) {
-		x := g.parameter(access{}.param("[]"+t.name, l.length, 0)).Name
-		return over(g.carry(intType, syntax("0")), "if "+x+"["+l.index+"] "+g.comparison()+" "+x+"[S] {\nS = "+l.index+"\n}")
+	if g.chance(55) {
+		return pick(g, g.bestLookup, g.firstTime)()
 	}
 	best, at := g.carry(t, g.invariant(t)), g.carry(intType, syntax("-1"))
 	assignment := pick(g, "S, "+at+" = e, "+l.index, at+" = "+l.index+"\nS = e")
@@ -96,8 +108,9 @@ func (g *generator) orderedCarry() *node {
 		choice{3, func() *node { // a prefix sum
 			return over(g.sumVariable(t), pick(g, "S += $0\n$1 = S", "$1 = S\nS += $0"), g.addend(t), g.target(t, trial.Any))
 		}},
-		choice{1, func() *node { // another scan
-			return over(g.carry(t, g.invariant(t)), "S = "+pick(g, "min", "max")+"(S, $0)\n$1 = S", g.value(t), g.target(t, trial.Any))
+		choice{3, func() *node { // a running extreme
+			step := pick(g, "S = min(S, $0)", "S = max(S, $0)", "if e := $0; e "+g.comparison()+" S {\nS = e\n}", "if e := $0; S "+g.comparison()+" e {\nS = e\n}")
+			return over(g.carry(t, g.invariant(t)), pick(g, step+"\n$1 = S", "$1 = S\n"+step), g.value(t), g.target(t, trial.Any))
 		}},
 		choice{3, func() *node { // the previous element
 			return over(g.carry(t, g.invariant(t)), "{\ne := $0\n$1 = "+pick(g, "e - S", "max(e, S)", "S")+"\nS = e\n}", g.expr(t, 1), g.target(t, trial.Any))

@@ -147,8 +147,6 @@ func (g *generator) condition(depth int) *node {
 		}},
 		choice{when(!g.inHelper, 5), func() *node { return g.leaf(boolType) }},
 		choice{when(!g.inHelper, 2), func() *node { return g.uniform(boolType, trial.Any) }},
-		choice{when(!g.inHelper, 3), func() *node {
-			return expression(boolType, "("+pick(g, g.loops...).index+pick(g, " > 0", "%2 == 0", " < 20", " != 5")+")")
-		}},
+		choice{when(!g.inHelper, 8), g.indexCondition},
 	)
 }

@@ -22,6 +22,9 @@ func (g *generator) idiom() *node {
 		choice{6, g.popcountSum},
 		choice{8, func() *node { return g.storeOrSum(g.floatClamp(g.floatType(), g.r.IntN(2))) }},
 		choice{8, func() *node { return g.storeOrSum(g.hashStep(pick(g, uint64Type, uint64Type, int64Type), g.r.IntN(3))) }},
+		choice{25, g.positional},
+		choice{15, func() *node { return pick(g, g.argExtremum, g.argExtremum, g.orderedCarry)() }},
+		choice{6, func() *node { return g.storeOrSum(g.convertingClamp()) }},
 		choice{when(nested, 70), func() *node { return pick(g, g.reduction, g.reduction, g.extremum, g.argExtremum)() }},
 	)
 }

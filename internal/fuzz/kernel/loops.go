@@ -121,7 +121,7 @@ func (g *generator) header(l *loop) *node {
 		choice{when(g.Depth == 1, 6), func() *node { return g.advancingHeader(l) }},
 		choice{when(inner, 20), func() *node { return g.rowHeader(l) }},
 		choice{when(inner, 20), func() *node {
-			l.length = fmt.Sprint(pick(g, 2, 3, 3, 4, 4, 5, 8, 6+g.r.IntN(28)))
+			l.length = fmt.Sprint(pick(g, 2, 3, 3, 4, 4, 5, 8, 16, 32, 8+g.r.IntN(9), 6+g.r.IntN(28)))
 			l.size = l.length
 			return syntax(fmt.Sprintf("for %[1]s := 0; %[1]s < %s; %[1]s++", l.index, l.size))
 		}},

@@ -177,11 +177,13 @@ func (g *generator) flatSubscript(l *loop) subscript {
 	case roll == 28:
 		return subscript{syntax(i + "*" + g.dimension(trial.Stride, "d")), product(n, "d") + "+1", 0}
 	case roll == 29:
-		return subscript{syntax(i + pick(g, "/2", ">>1", "&7", "%3")), n, 0}
+		return g.quotientSubscript(l)
 	case roll == 30:
 		return subscript{syntax("0"), n, 1}
 	case 31 <= roll && roll < 35:
 		return g.loadedSubscript(l)
+	case roll == 35:
+		return g.edgeSubscript(l)
 	}
 	return l.subscript()
 }

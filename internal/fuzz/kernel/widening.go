@@ -71,3 +71,17 @@ func (g *generator) rescaled(t *scalar, operands []*node) *node {
 	}
 	return convert(t, sum)
 }
+
+// convertingClamp narrows a value in one arm of a branch, and gives constants in the others.
+func (g *generator) convertingClamp() *node {
+	t, wide := g.narrowType(), pick(g, int32Type, int32Type, intType, float32Type, float64Type)
+	low, high := -when(t.class == signed, 1<<t.valueBits()), 1<<t.valueBits()-1
+	operand, slip := g.leaf(wide), pick(g, 0, 0, 0, 1)
+	if wide.class == floating {
+		operand = g.number(wide, 0)
+	}
+	name := g.fresh(ownName + "_saturate")
+	g.declareOnce(name, fmt.Sprintf("func %s(x %s) %s {\nif x %s %d {\nreturn %[5]d\n}\nif x %s %d {\nreturn %d\n}\nreturn %[3]s(x)\n}",
+		name, wide.name, t.name, pick(g, "<", "<", "<="), low, pick(g, ">", ">", ">="), high-slip, high))
+	return expression(t, name+"($0)", operand)
+}

@@ -1,0 +1,101 @@
+package kernel
+
+import (
+	"fmt"
+	"strings"
+)
+
+// The shapes in this file behave differently in a loop's first or last
+// iterations, or repeat with its index.
+
+// spell puts the loop's index for I and its size for N. A loop without a size gets a constant.
+func (l *loop) spell(text string) string {
+	size := l.size
+	if size == "" {
+		size = "20"
+	}
+	return strings.NewReplacer("I", l.index, "N", size).Replace(text)
+}
+
+// indexCondition compares an index with something near either end of its loop, or tests its low bits.
+func (g *generator) indexCondition() *node {
+	near := pick(g, 0, 0, 1, 1, 2, 5, 8, 9, 20)
+	operator := pick(g, g.comparison(), "==", "!=")
+	text := pick(g, fmt.Sprint("I ", operator, near), fmt.Sprint("I ", operator, " N-", near), fmt.Sprint("I+", near, operator, "N"),
+		fmt.Sprint("(I-", near, ")", pick(g, "%2", "%4", "&1", "&5", "&63", "/4"), operator, g.r.IntN(2)))
+	return expression(boolType, "("+pick(g, g.loops...).spell(text)+")")
+}
+
+// edgeSubscript is a neighbour's index, held within the loop's range.
+func (g *generator) edgeSubscript(l *loop) subscript {
+	reach := pick(g, 1, 1, 2, 8, 9)
+	text := fmt.Sprintf("max(I-%d, 0)", reach)
+	if l.size != "" && g.chance(60) {
+		text = fmt.Sprintf(pick(g, "min(I+%d, N-1)", "max(min(I+%d, N-1), 0)", "max(N-%d-I, 0)"), reach)
+	}
+	return subscript{index: syntax(l.spell(text)), length: l.length}
+}
+
+// quotientSubscript divides the index, which may start off a multiple of the divisor.
+func (g *generator) quotientSubscript(l *loop) subscript {
+	offset := pick(g, 0, 0, 1, 3, 8)
+	dividend := fmt.Sprintf(pick(g, "(I+%d)", "(I+%d)", "uint(I+%d)", "(2*I+%d)"), offset)
+	return subscript{syntax(l.spell(dividend + pick(g, "/2", "/2", ">>1", "/4", ">>3", "/64", "/128", "/3", "%2", "&7", "%3"))), l.length + "+" + l.length, offset}
+}
+
+// positional stores or sums something that depends on where the loop is.
+func (g *generator) positional() *node {
+	t, l := g.realType(), g.innermost()
+	at := func(t *scalar, s subscript) *node {
+		return expression(t, "$0", g.indexed(access{typ: t}, "[]"+t.name, s, ""))
+	}
+	return g.choose(
+		choice{3, func() *node { return g.storeOrSum(expression(t, "($0 - $1)", at(t, g.edgeSubscript(l)), g.leaf(t))) }},
+		choice{3, func() *node {
+			return g.storeOrSum(expression(t, "($0 + $1)", at(t, g.quotientSubscript(l)), g.leaf(t)))
+		}},
+		choice{3, func() *node {
+			return syntax(pick(g, "if $0 {\n$1\n}", "if $0 {\n$1\n} else {\n$2\n}"), g.indexCondition(), g.storeOrSum(g.value(t)), g.storeOrSum(g.leaf(t)))
+		}},
+		choice{2, func() *node { // a bitmap
+			word := unsignedOfWidth[pick(g, 8, 8, 32, 64)]
+			bits := at(word, subscript{index: syntax(fmt.Sprint(l.index, "/", word.width)), length: l.length})
+			bit := fmt.Sprintf(pick(g, "$0>>(I%%%d)&1 != 0", "$0&(1<<(I&(%d-1))) == 0", "$0>>(%d-1-I&7)&1 != 0"), word.width)
+			return syntax("if "+l.spell(bit)+" {\n$1\n}", bits, g.storeOrSum(g.leaf(t)))
+		}},
+		choice{3, func() *node { // an index that follows the loop's, or moves against it
+			first := pick(g, "0", "N-1")
+			other := g.carry(intType, syntax(l.spell(first)))
+			step := map[string]string{"0": "S = I", "N-1": pick(g, "S = I", "S--", "if I >= S {\nbreak\n}\nS--")}[first]
+			element := at(t, subscript{syntax(other), l.length, 1})
+			return over(other, "$0\n"+l.spell(step), g.storeOrSum(expression(t, "($0 - $1)", g.leaf(t), element)))
+		}},
+	)
+}
+
+// firstTime keeps an extreme that the first candidate sets, as told by a flag or a negative index.
+func (g *generator) firstTime() *node {
+	t := g.realType()
+	best, unset, set := g.carry(t, g.invariant(t)), "", ""
+	if g.chance(50) {
+		flag := g.accumulator(boolType, g.constant(boolType))
+		unset, set = pick(g, "", "!")+flag, flag+" = "+pick(g, "true", "false", "true", "false", "!"+flag)
+	} else {
+		at := g.accumulator(intType, syntax(pick(g, "-1", "-1", "-2", "0")))
+		unset, set = at+pick(g, " < 0", " < 0", " == -1", " <= 0"), at+" = "+g.innermost().index+pick(g, "", "", "", "-3")
+	}
+	return over(best, "if e := $0; "+pick(g, "", "", "$1 && ")+"("+unset+" || e "+g.comparison()+" S) {\nS = e\n"+set+"\n}", g.value(t), g.condition(0))
+}
+
+// bestLookup compares a function of each element with that of the best so far.
+func (g *generator) bestLookup() *node {
+	t, l := g.realType(), g.innermost()
+	x := g.parameter(access{}.param("[]"+t.name, l.length, 0)).Name
+	key := pick(g, "X", "X", "max(X, -X)", t.name+"(X*X)", "(X - $0)", "($0 / X)")
+	of := func(index string) string { return strings.ReplaceAll(key, "X", x+"["+index+"]") }
+	first, unset := "0", ""
+	if g.chance(30) {
+		first, unset = "-1", "S < 0 || "
+	}
+	return over(g.carry(intType, syntax(first)), "if "+unset+of(l.index)+" "+g.comparison()+" "+of("S")+" {\nS = "+l.index+"\n}", g.invariant(t))
+}
