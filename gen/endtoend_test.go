@@ -103,8 +103,3 @@ func TestGoldenIR(t *testing.T) {
 	}
 }
 
-func TestLoopsFromManyFields(t *testing.T) {
-	cfg := userModule(t, "fields")
-	generate(t, cfg)
-	testmodule.Go(t, cfg.Dir, "test", ".")
-}

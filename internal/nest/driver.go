@@ -30,7 +30,7 @@ func copyPrelude(r *ir.Rewriter, f *ir.Func) {
 func (c *compiler) build(v version, roles schedule) *ir.Nest {
 	g, root := c.newGuard(v, roles), v.Root()
 	at := slices.Index(v.Body.Values, root)
-	nest := &ir.Nest{Site: c.site, MinLen: c.minLen(v, roles), Pauses: root.Body.Has(ir.OpPause)}
+	nest := &ir.Nest{Site: c.site, Notes: slices.Clone(c.notes), MinLen: c.minLen(v, roles), Pauses: root.Body.Has(ir.OpPause)}
 	if c.site.LooksAhead {
 		nest.MinLen = 1
 	}

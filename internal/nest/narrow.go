@@ -84,7 +84,20 @@ func (n *narrower) demand(v *ir.Value, i int) int64 {
 
 // skips reports whether v is computed once, or is part of an index, whose form must stay visible.
 func (n *narrower) skips(v *ir.Value) bool {
-	return v.Block.Depth == 0 || !v.Op.Lanewise() || v.Kind().IsInt() && slices.ContainsFunc(n.polys.Of(v).Factors(), (*ir.Value).IsCounter)
+	return v.Block.Depth == 0 || !v.Op.Lanewise() || n.scales(v) || v.Kind().IsInt() && slices.ContainsFunc(n.polys.Of(v).Factors(), (*ir.Value).IsCounter)
+}
+
+// scales reports whether v turns an index into an offset in bytes, which an address can do itself.
+func (n *narrower) scales(v *ir.Value) bool {
+	fixed := len(v.Args) == 2 && v.Args[1].Op == ir.OpConst
+	return fixed && (v.Op == ir.OpMul && n.isOffset(v) || v.Op == ir.OpAdd && n.scales(v.Args[0]))
+}
+
+// isOffset reports whether v serves only to address memory.
+func (n *narrower) isOffset(v *ir.Value) bool {
+	return !slices.ContainsFunc(n.users[v.ID], func(u *ir.Value) bool {
+		return (!isAccess(u) || u.Args[1] != v) && (u.Op != ir.OpAdd || u.Args[1].Op != ir.OpConst || !n.isOffset(u))
+	})
 }
 
 // floor returns the size of the widest operand that cannot be had in any width for free.

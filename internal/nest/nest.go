@@ -5,6 +5,7 @@ package nest
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/plan"
@@ -18,6 +19,13 @@ type compiler struct {
 	site    *ir.Site
 	options plan.Options
 	order   accessOrder
+	notes   []string // what has been done to the loops, for explain
+}
+
+func (c *compiler) transformed(note string) {
+	if !slices.Contains(c.notes, note) {
+		c.notes = append(c.notes, note)
+	}
 }
 
 // version is one order of a nest's loops.
@@ -91,9 +99,9 @@ func (c *compiler) count(f *ir.Func) *ir.Func {
 // prepare runs the passes that every order of the loops needs.
 func (c *compiler) prepare(f *ir.Func) *ir.Func {
 	if f = run(c.count(f), followCounter, splitQuotients); !c.options.Reproducible {
-		f = run(f, trimEdges)
+		f = run(f, c.trimEdges)
 	}
-	return run(f, sinkStores, settleFlags, carryLookups, c.simplifyCarried, widenIndices, hoistBounds)
+	return run(f, sinkStores, c.settleFlags, carryLookups, c.simplifyCarried, widenIndices, hoistBounds)
 }
 
 // reorder interchanges every loop that accumulates in memory with the loop inside it.
@@ -111,7 +119,7 @@ func (c *compiler) reorder(f *ir.Func) (version, bool) {
 
 // finish runs the passes that depend on the order of the loops.
 func (c *compiler) finish(v version) *ir.Func {
-	f := run(v.Func, c.promote, settleFlags)
+	f := run(v.Func, c.promote, c.settleFlags)
 	if v.reordered {
 		f = run(f, c.promote, join)
 	}

@@ -13,6 +13,8 @@ import (
 // maxEdge is how many iterations at either end of a loop may differ.
 const maxEdge = 8
 
+const untilSettled = "the plain loop runs until a flag or an index has its lasting value"
+
 // assumeNonNegative has the guard prove that an affine value is at least zero.
 func assumeNonNegative(b *ir.Builder, v *ir.Value) {
 	b.Effect(ir.OpAssume, b.Convert(ir.I64, v), b.Int(1<<62))
@@ -20,7 +22,7 @@ func assumeNonNegative(b *ir.Builder, v *ir.Value) {
 
 // trimEdges settles the comparisons of the index that come out the same way but
 // for the first or last few iterations, as in i > 0 or min(i+1, n-1).
-func trimEdges(f *ir.Func) *ir.Func {
+func (c *compiler) trimEdges(f *ir.Func) *ir.Func {
 	polys, root := analysis.Polys{}, f.Root()
 	// side returns the sign of the difference of some arguments away from the edges, or 0.
 	side := func(v *ir.Value) int64 {
@@ -32,7 +34,7 @@ func trimEdges(f *ir.Func) *ir.Func {
 		if end, ends := start.Add(polys.Of(root.Limit()).Mul(stride)).Const(); ends && -maxEdge <= end && end <= maxEdge {
 			return -step
 		}
-		if c, index := start.Split(); -maxEdge <= c && c <= maxEdge && len(index) == 1 && index[0].Coef == step && isPosition(f, polys, index[0].Factors) {
+		if near, index := start.Split(); -maxEdge <= near && near <= maxEdge && len(index) == 1 && index[0].Coef == step && isPosition(f, polys, index[0].Factors) {
 			return step
 		}
 		return 0
@@ -47,6 +49,7 @@ func trimEdges(f *ir.Func) *ir.Func {
 		} else if sign > 0 {
 			lo, hi = hi, lo
 		}
+		c.transformed("the plain loop does the iterations at either end that differ")
 		gap := r.Op(ir.OpSub, hi, lo)
 		if v.Op == ir.OpEq || v.Op == ir.OpLt && sign < 0 {
 			gap = r.OpImm(ir.OpSub, gap, 1)
@@ -82,9 +85,9 @@ func isPosition(f *ir.Func, polys analysis.Polys, factors []*ir.Value) bool {
 
 // settleFlags settles what other carried values ask about whether the loop has
 // got going: a flag that changes once, or an index that is negative until it is set.
-func settleFlags(f *ir.Func) *ir.Func {
+func (c *compiler) settleFlags(f *ir.Func) *ir.Func {
 	polys, root := analysis.Polys{}, f.Root()
-	if !slices.ContainsFunc(analysis.Classify(root), func(c *analysis.Carried) bool { return c.Class == analysis.Serial }) {
+	if !slices.ContainsFunc(analysis.Classify(root), func(each *analysis.Carried) bool { return each.Class == analysis.Serial }) {
 		return f
 	}
 	// lasts reports whether a flag keeps a value once it has it.
@@ -120,6 +123,7 @@ func settleFlags(f *ir.Func) *ir.Func {
 			for _, p := range root.Body.Params {
 				if value, ok := settled[p]; ok {
 					at[p] = func(*ir.Value) *ir.Value { return r.Const(p.Type, value) }
+					c.transformed(untilSettled)
 					r.Effect(ir.OpStop, r.Op(ir.OpXor, r.Of(p.Init()), at[p](nil)))
 				}
 			}
@@ -128,6 +132,7 @@ func settleFlags(f *ir.Func) *ir.Func {
 		if v.Op != ir.OpLt && v.Op != ir.OpEq || positions[v.Args[0]] == nil || v.Args[1].Op != ir.OpConst || v.Args[1].Imm > 0 || v.Op == ir.OpEq && v.Args[1].Imm == 0 {
 			return nil
 		}
+		c.transformed(untilSettled)
 		assumeNonNegative(r.Builder, r.Of(v.Args[0].Init()))
 		assumeNonNegative(r.Builder, polys.Of(positions[v.Args[0]]).Build(r.Builder, r.Of))
 		return r.False()
