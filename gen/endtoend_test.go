@@ -102,4 +102,3 @@ func TestGoldenIR(t *testing.T) {
 		}
 	}
 }
-

@@ -86,7 +86,11 @@ func (k *Kernel) typeText(typ types.Type) string {
 
 // text returns the source of a node as it stands in the copy, with further edits.
 func (k *Kernel) text(n ast.Node, edits ...edit) string {
+	replacements := slices.Clone(edits)
 	ast.Inspect(n, func(n ast.Node) bool {
+		if n != nil && slices.ContainsFunc(replacements, func(e edit) bool { return e.from <= n.Pos() && n.End() <= e.to }) {
+			return false
+		}
 		if k.kernel.Options.Reproducible {
 			edits = append(edits, k.roundProduct(n)...)
 		}

@@ -233,7 +233,7 @@ func (t *translator) index(p place, i *ir.Value, check bool) place {
 		t.Effect(ir.OpStop, t.Op(ir.OpNot, valid))
 	}
 	if access.Element = int32(min(t.size(elem), 1<<20)); length.Op == ir.OpConst && uint64(length.Imm) < 1<<20 && length.Imm*t.size(elem) < 1<<20 {
-		if origin, fixed := ref[refOffset].Const(); fixed && uint64(origin) < 1<<20 && (origin == 0 || ref[refValid].Is(1)) {
+		if origin, fixed := ref[refOffset].Const(); fixed && uint64(origin) < 1<<20 {
 			access.Origin, access.Reach = int32(origin), int32(length.Imm*t.size(elem))
 		}
 	}

@@ -32,7 +32,7 @@ type Access struct {
 	RowElement int32 // if it reads the header of a row of a slice of slices, the size of the row's elements
 	Before     int32 // bytes of the same slice element that lie before the access
 	Origin     int32 // the offset of the indexed array, if Reach is set
-	Reach      int32 // the bytes of that array, if they are few and surely exist; of a gather, those that it may read from Disp on
+	Reach      int32 // the bytes of that array, if they are few, which the guard sees exist; of a gather, those that it may read from Disp on
 	Element    int32 // the size of that element
 }
 

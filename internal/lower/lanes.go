@@ -39,7 +39,7 @@ const mostLaneOperations = 4
 
 // indexReader reads constant lanes of an index.
 func (s *splitter) indexReader(index *ir.Value) laneReader {
-	key, budget := indexIn{index, s.Block()}, mostLaneOperations
+	key, budget := indexIn{index, s.Block(), s.stored}, mostLaneOperations
 	if s.indices[key] == nil {
 		s.indices[key] = s.recomputed(index, &budget)
 	}
@@ -49,10 +49,11 @@ func (s *splitter) indexReader(index *ir.Value) laneReader {
 	return s.indices[key]
 }
 
-// indexIn is an index as it is read in some block.
+// indexIn is an index as it is read in some block, between two stores.
 type indexIn struct {
-	index *ir.Value
-	block *ir.Block
+	index  *ir.Value
+	block  *ir.Block
+	stored int
 }
 
 // recomputed computes constant lanes of v anew in integer registers, or returns nil if that takes too much.

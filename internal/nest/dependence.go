@@ -191,12 +191,15 @@ func (g *guard) checkNested(store *ir.Value, width int64, dims []dimension) {
 	}
 }
 
-func (g *guard) name(ptr *ir.Value) string {
+// arrayOf returns the input that a pointer is, or was loaded from.
+func arrayOf(ptr *ir.Value) *ir.Value {
 	for ptr.Op != ir.OpInput {
 		ptr = ptr.Args[0]
 	}
-	return g.site.Inputs[ptr.Imm].Name
+	return ptr
 }
+
+func (g *guard) name(ptr *ir.Value) string { return g.site.Inputs[arrayOf(ptr).Imm].Name }
 
 // checkPair guards a stored stream against another.
 func (g *guard) checkPair(a, b *stream) {
@@ -208,7 +211,8 @@ func (g *guard) checkPair(a, b *stream) {
 		return
 	}
 	shift, window := a.base.Sub(b.base), a.window
-	together := window != nil && window == b.window && !b.lagging && shift.All(func(f *ir.Value) bool { return f.Block.Depth == 0 })
+	together := window != nil && window == b.window && !b.lagging && !slices.Contains(g.lookedUp, b.ptr.Imm) &&
+		shift.All(func(f *ir.Value) bool { return f.Block.Depth == 0 })
 	var dims []dimension
 	if together {
 		dims, together = g.inWindow(a.base, window)

@@ -27,7 +27,11 @@ func narrowComplex(f *ir.Func) *ir.Func {
 
 // fuse joins each product that may be fused to the sums that use it. Deciding
 // this once keeps the arithmetic of heads, main loops and tails the same.
-func fuse(f *ir.Func) *ir.Func {
+func (c *compiler) fuse(f *ir.Func) *ir.Func {
+	// A lookup's first value is computed before the loop, and must tie with its equals inside.
+	if len(c.lookedUp) > 0 {
+		return f
+	}
 	users := f.Users()
 	fusable := func(product, sum *ir.Value) bool {
 		return product.Op == ir.OpMul && product.Imm == ir.Fusable && product.Block == sum.Block && sum.Block.Depth > 0 &&
@@ -35,8 +39,8 @@ func fuse(f *ir.Func) *ir.Func {
 	}
 	scans := map[*ir.Value]bool{}
 	for _, loop := range f.Body.Loops() {
-		for _, c := range analysis.Classify(loop) {
-			scans[c.Param.Next()] = c.Class == analysis.Scan
+		for _, each := range analysis.Classify(loop) {
+			scans[each.Param.Next()] = each.Class == analysis.Scan
 		}
 	}
 	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {

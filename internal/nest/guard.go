@@ -135,6 +135,10 @@ func (g *guard) checkAssumptions() {
 		}
 	}
 	for v := range g.Body.All() {
+		if v.Op == ir.OpLoad && v.Reach > 0 && v.Args[0].Op == ir.OpInput && !isAffine(g.Polys.Of(v.Args[1])) {
+			// A small table may be read whole.
+			g.require(g.Op(ir.OpLe, g.Int(int64(v.Origin+v.Reach)), g.Of(g.extent(v.Args[0]))))
+		}
 		switch {
 		case v.Op == ir.OpStop && v.Block.Depth == 0:
 			g.require(g.Op(ir.OpNot, g.Of(v.Args[0])))

@@ -3,13 +3,14 @@ package nest
 import (
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
 // carryLookups carries what a loop looks up through a picked value, such as
 // x[best], beside that value. Since f(select(c, new, p)) is select(c, f(new), f(p)),
 // the lookup becomes one more member of the pick.
-func carryLookups(f *ir.Func) *ir.Func {
+func (c *compiler) carryLookups(f *ir.Func) *ir.Func {
 	return ir.Rewrite(f, func(r *ir.Rewriter, loop *ir.Value) *ir.Value {
 		if loop.Op != ir.OpLoop {
 			return nil
@@ -29,6 +30,11 @@ func carryLookups(f *ir.Func) *ir.Func {
 		inits := r.OfAll(loop.Args[1:])
 		for _, l := range lookups {
 			inits = append(inits, at(l, r.Of(l.param.Init())))
+		}
+		for _, load := range loop.Body.Each(ir.OpLoad) {
+			if slices.ContainsFunc(lookups, func(l lookup) bool { return analysis.Dependents(loop, l.param)[load] }) {
+				c.lookedUp = append(c.lookedUp, arrayOf(load.Args[0]).Imm)
+			}
 		}
 		own := len(loop.Body.Params)
 		params := r.OpenLike(loop, r.Of(loop.Limit()), inits).Body.Params[own:]

@@ -16,10 +16,11 @@ const maxCandidates = 8
 
 // compiler holds what every schedule of one site shares.
 type compiler struct {
-	site    *ir.Site
-	options plan.Options
-	order   accessOrder
-	notes   []string // what has been done to the loops, for explain
+	site     *ir.Site
+	options  plan.Options
+	order    accessOrder
+	notes    []string // what has been done to the loops, for explain
+	lookedUp []int64  // the inputs whose elements are carried from one iteration to the next
 }
 
 func (c *compiler) transformed(note string) {
@@ -101,7 +102,7 @@ func (c *compiler) prepare(f *ir.Func) *ir.Func {
 	if f = run(c.count(f), followCounter, splitQuotients); !c.options.Reproducible {
 		f = run(f, c.trimEdges)
 	}
-	return run(f, sinkStores, c.settleFlags, carryLookups, c.simplifyCarried, widenIndices, hoistBounds)
+	return run(f, sinkStores, c.settleFlags, c.carryLookups, c.simplifyCarried, widenIndices, hoistBounds)
 }
 
 // reorder interchanges every loop that accumulates in memory with the loop inside it.
@@ -119,13 +120,13 @@ func (c *compiler) reorder(f *ir.Func) (version, bool) {
 
 // finish runs the passes that depend on the order of the loops.
 func (c *compiler) finish(v version) *ir.Func {
-	f := run(v.Func, c.promote, c.settleFlags)
+	f := run(v.Func, c.settleFlags, c.promote)
 	if v.reordered {
 		f = run(f, c.promote, join)
 	}
 	f = run(f, sinkStores, c.simplifyCarried, narrowCounters, expandDivisions, narrow, capLoops, assumeFixedStops, checkStops)
 	if !c.options.Exact {
-		f = run(f, narrowComplex, fuse)
+		f = run(f, narrowComplex, c.fuse)
 	}
 	return f
 }

@@ -32,7 +32,7 @@ func Split(site *ir.Site, options plan.Options) *ir.Split {
 
 // prepareSplit is like prepare, but leaves accesses in the order of the source.
 func (c *compiler) prepareSplit() *ir.Func {
-	return run(c.count(c.site.Func), carryLookups, c.simplifyCarried, widenIndices, hoistBounds, assumeFixedStops)
+	return run(c.count(c.site.Func), c.carryLookups, c.simplifyCarried, widenIndices, hoistBounds, assumeFixedStops)
 }
 
 func (c *compiler) guardSplit(split *ir.Split, f *ir.Func, inPlace bool) {
@@ -135,7 +135,7 @@ func (g *guard) checkUnshared(a, b *stream, inPlace bool) {
 		bLow, bHigh := g.firstSpan(b)
 		width, stride := g.Op(ir.OpSub, g.Op(ir.OpMax, aHigh, bHigh), g.Op(ir.OpMin, aLow, bLow)), g.value(g.rootStride(a))
 		safe = g.Op(ir.OpOr, safe, g.Op(ir.OpLe, width, g.Op(ir.OpMax, stride, g.Op(ir.OpNeg, stride))))
-	case inPlace && !b.stored && order != never && a.lo <= b.lo && b.hi <= a.hi && shift.Outside(g.Root()):
+	case inPlace && !b.stored && !slices.Contains(g.lookedUp, b.ptr.Imm) && order != never && a.lo <= b.lo && b.hi <= a.hi && shift.Outside(g.Root()):
 		// Each element must be loaded before its one store, since the loads are free to move.
 		same := g.OpImm(ir.OpEq, g.Op(ir.OpAdd, g.distance(a, b), g.value(shift)), 0)
 		if dims, _ := g.dimensions(a.base, anyLoop); len(dims) >= order {

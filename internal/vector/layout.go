@@ -52,7 +52,8 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 	}
 	align := plan.Unaligned
 	cycles := loop.Body.Find(func(v *ir.Value) bool { return w.cycles(&scope{strip: &strip{layout: l}}, v) }) != nil
-	canPeel := !loop.Body.Has(ir.OpStop) && !loop.Body.Has(ir.OpPause) && !positions && l.width > 1 && (l.tail != plan.EarlyTail || w.plan.Align == plan.Peel || w.plan.Stream || isLight(loop)) && (l.tail == plan.MaskedTail || l.tail != plan.ScalarTail && !l.regroups)
+	leaves := loop.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpStop || v.Op == ir.OpPause }) != nil
+	canPeel := !leaves && !positions && l.width > 1 && (l.tail != plan.EarlyTail || w.plan.Align == plan.Peel || w.plan.Stream || isLight(loop)) && (l.tail == plan.MaskedTail || l.tail != plan.ScalarTail && !l.regroups)
 	if streams := w.alignable(l); len(streams) > 0 && w.plan.Align == plan.Aligned {
 		align = plan.Aligned
 	} else if len(streams) > 0 && canPeel && (!w.shape.Sketch || l.regroups) && (w.plan.Align == plan.Peel || w.plan.Stream || w.plan.Align == "" && loop.Block.Depth == 0 && !loop.Body.Has(ir.OpLoop) && !cycles) {

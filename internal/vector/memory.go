@@ -19,14 +19,14 @@ func (w *widener) access(op ir.Op, t ir.Type, like *ir.Value, ptr, offset *ir.Va
 	if disp < -maxDisp || disp > maxDisp {
 		offset, disp = w.OpImm(ir.OpAdd, offset, disp), 0
 	}
-	return ir.Value{Op: op, Type: t, Args: append([]*ir.Value{ptr, offset}, rest...), Access: ir.Access{Disp: disp, ReadOnly: like.ReadOnly && !w.pinned(like)}}
+	args := append([]*ir.Value{ptr, offset}, rest...)
+	return ir.Value{Op: op, Type: t, Args: args, Access: ir.Access{Disp: disp, ReadOnly: like.ReadOnly && !w.pinned(like, args)}}
 }
 
-// pinned reports whether only its condition keeps a load in its loop. A Stop
-// there may make that condition true, but the load must stay behind it.
-func (w *widener) pinned(load *ir.Value) bool {
-	loop := load.Block.Owner
-	return loop != nil && !load.Args[0].In(loop) && w.polys.Of(load.Args[1]).Outside(loop)
+// pinned reports whether the address of a checked load would let it leave the
+// current block. A Stop there may have replaced the check, so it must stay behind that.
+func (w *widener) pinned(load *ir.Value, args []*ir.Value) bool {
+	return !load.Args[2].Is(1) && !slices.ContainsFunc(args, func(arg *ir.Value) bool { return arg.Kind() != ir.Bool && arg.Block == w.Block() })
 }
 
 // lowest returns an operation at the lowest address that an instance's lanes cover.

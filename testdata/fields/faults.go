@@ -176,3 +176,93 @@ func smear(counts *[20]int32, x []int32) (sum int32) {
 	}
 	return sum
 }
+
+// The scatter must use the index as it was before the store.
+//
+//kerngen:kernel
+func relabel(labels []uint8, next *[256]uint32, lastSeen *[256]int32) {
+	for i := range labels {
+		label := labels[i]
+		labels[i] = uint8(next[label])
+		lastSeen[label] = int32(i)
+	}
+}
+
+// The best element so far changes if cleared is x.
+//
+//kerngen:kernel
+func takePeaks(at []int, cleared, x []int32, width int) {
+	for r := range at {
+		best := 0
+		for j := 1; j < width; j++ {
+			if x[r*width+j] > x[r*width+best] {
+				best = j
+			}
+			cleared[r*width+j] = 0
+		}
+		at[r] = best
+	}
+}
+
+// Equal elements tie, also where a long call resumes.
+//
+//kerngen:kernel
+func farthest(x, y []float32) (best int) {
+	for i := range x {
+		if x[i]*x[i]+y[i]*y[i] > x[best]*x[best]+y[best]*y[best] {
+			best = i
+		}
+	}
+	return best
+}
+
+// The gather is the same for every row, yet must follow its check.
+//
+//kerngen:kernel
+func weighChosen(out, m, x, chosen []int32) {
+	for i := range out {
+		var sum int32
+		for j := range 32 {
+			sum += m[i*32+j] * x[chosen[j]]
+		}
+		out[i] = sum
+	}
+}
+
+// The lanes of an aligning head need their checks too.
+//
+//kerngen:kernel align=peel
+func followLinks(out, starts, links []int32, n int) {
+	for i := range out {
+		var sum int32
+		for j := range n {
+			at := starts[i*n+j]
+			for range 20 {
+				at = links[at]
+			}
+			sum += at
+		}
+		out[i] = sum
+	}
+}
+
+// The table exists only under the condition.
+//
+//kerngen:kernel
+func translateIfAble(out, x, table []uint8) {
+	for i, v := range x {
+		if len(table) >= 64 {
+			v = (*[64]uint8)(table)[v&63]
+		}
+		out[i] = v
+	}
+}
+
+// A product ends the init statement, which is moved.
+//
+//kerngen:kernel reproducible
+func addProduct(x []float32, a, b float32) {
+	for i, product := 0, a*b; i < len(x); i++ {
+		x[i] += product
+	}
+}
