@@ -120,7 +120,7 @@ func (c *compiler) reorder(f *ir.Func) (version, bool) {
 
 // finish runs the passes that depend on the order of the loops.
 func (c *compiler) finish(v version) *ir.Func {
-	f := run(v.Func, c.settleFlags, c.promote)
+	f := run(v.Func, c.promote, c.settleFlags)
 	if v.reordered {
 		f = run(f, c.promote, join)
 	}
