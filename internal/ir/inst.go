@@ -4,10 +4,8 @@ package ir
 // The address of a load or store comes last among the arguments of its value:
 // a base, and then an index if the value has a Scale.
 type Inst struct {
+	Cost
 	Forms  []Form
-	Unit   Unit
-	Busy   float64 // cycles for which it keeps one of its units busy
-	Delay  float64 // cycles until its result is ready
 	Loads  bool
 	Stores bool
 	Plain  bool      // a load of a whole register, which its user may absorb
@@ -23,6 +21,19 @@ type Form struct {
 	Tied int    // the argument whose register the result overwrites, or -1
 	Mem  int    // the argument that may be in memory, or -1
 }
+
+// Cost is what an instruction asks of the machine.
+type Cost struct {
+	Unit  Unit
+	Busy  float64 // cycles for which it keeps one of its units busy
+	Delay float64 // cycles until its result is ready
+}
+
+// Takes returns the cost of an instruction that runs on u.
+func (u Unit) Takes(busy, delay float64) Cost { return Cost{u, busy, delay} }
+
+// Times returns the cost of n such instructions, each waiting for the last.
+func (c Cost) Times(n float64) Cost { return Cost{c.Unit, c.Busy * n, c.Delay * n} }
 
 // Unit is a class of execution ports.
 type Unit uint8

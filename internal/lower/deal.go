@@ -88,7 +88,7 @@ func (d *dealer) raise(x *ir.Value, by int64) *ir.Value {
 // deal returns the hands of a value that is computed lane by lane from lanes of some size, or nil.
 func (d *dealer) deal(v *ir.Value, size int) *hands {
 	both, known := d.hands[dealt{v, size}]
-	if !known || both != nil && !(d.Sees(both[0]) && d.Sees(both[1])) {
+	if !known || both != nil && (!d.Sees(both[0]) || !d.Sees(both[1])) {
 		both = d.dealAnew(v, size)
 		d.hands[dealt{v, size}] = both
 	}

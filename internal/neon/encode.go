@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"strconv"
 	"strings"
+
+	"github.com/kerngen/kerngen/internal/ir"
 )
 
 // row is how one mnemonic is encoded.
@@ -12,7 +14,7 @@ type row struct {
 	opcode uint32 // with every variable field zero
 	shape  shape
 	lanes  string // the letters of the lanes that it takes; of the narrower, if there are two
-	cost   cost
+	cost   ir.Cost
 }
 
 // shape is a list of operands, and where the lane's size and the immediate go.
@@ -71,8 +73,8 @@ var rows = map[string]row{
 	"cmgt": {0x4e203400, three, "bhsd", logic}, "cmhi": {0x6e203400, three, "bhsd", logic},
 	"cmge": {0x4e203c00, three, "bhsd", logic}, "cmhs": {0x6e203c00, three, "bhsd", logic},
 	"cnt": {0x4e205800, two, "b", logic}, "clz": {0x6e204800, two, "bhs", logic},
-	"mul": {0x4e209c00, three, "bhs", multiply.times(2)},
-	"mla": {0x4e209400, three, "bhs", accumulate.times(2)}, "mls": {0x6e209400, three, "bhs", accumulate.times(2)},
+	"mul": {0x4e209c00, three, "bhs", multiply.Times(2)},
+	"mla": {0x4e209400, three, "bhs", accumulate.Times(2)}, "mls": {0x6e209400, three, "bhs", accumulate.Times(2)},
 
 	"shl":  {0x4f005400, left, "bhsd", shift},
 	"sshr": {0x4f000400, right, "bhsd", shift}, "ushr": {0x6f000400, right, "bhsd", shift},

@@ -7,38 +7,30 @@ import (
 	"github.com/kerngen/kerngen/internal/machine"
 )
 
-// cost is what an instruction asks of the machine.
-type cost struct {
-	unit        ir.Unit
-	busy, delay float64
-}
-
 // UnitShuffle stands for the half of the vector pipes that shift, multiply integers and convert.
 var (
-	scalar     = cost{ir.UnitScalar, 1, 1}
-	logic      = cost{ir.UnitLogic, 1, 2}
-	floatAdd   = cost{ir.UnitAdd, 1, 3}
-	floatMul   = cost{ir.UnitMul, 1, 4}
-	shift      = cost{ir.UnitShuffle, 1, 2}
-	multiply   = cost{ir.UnitShuffle, 1, 3}
-	accumulate = cost{ir.UnitShuffle, 1, 2}
-	convert    = cost{ir.UnitShuffle, 1.5, 4}
-	crossing   = cost{ir.UnitShuffle, 1.5, 3} // between register files
-	divide     = cost{ir.UnitDivide, 5, 11}
-	load       = cost{ir.UnitLoad, 1, 6}
-	store      = cost{ir.UnitStore, 1, 1}
+	scalar     = ir.UnitScalar.Takes(1, 1)
+	logic      = ir.UnitLogic.Takes(1, 2)
+	floatAdd   = ir.UnitAdd.Takes(1, 3)
+	floatMul   = ir.UnitMul.Takes(1, 4)
+	shift      = ir.UnitShuffle.Takes(1, 2)
+	multiply   = ir.UnitShuffle.Takes(1, 3)
+	accumulate = ir.UnitShuffle.Takes(1, 2)
+	convert    = ir.UnitShuffle.Takes(1.5, 4)
+	crossing   = ir.UnitShuffle.Takes(1.5, 3) // between register files
+	divide     = ir.UnitDivide.Takes(5, 11)
+	load       = ir.UnitLoad.Takes(1, 6)
+	store      = ir.UnitStore.Takes(1, 1)
 )
-
-func (c cost) times(n float64) cost { return cost{c.unit, c.busy * n, c.delay * n} }
 
 // insts holds one Inst for each key, since the builder shares values by their Inst.
 var insts sync.Map
 
 // define returns the instruction for a key, and has describe fill in a new one.
-func define[Key comparable](key Key, c cost, describe func(*ir.Inst)) *ir.Inst {
+func define[Key comparable](key Key, c ir.Cost, describe func(*ir.Inst)) *ir.Inst {
 	shared, ok := insts.Load(key)
 	if !ok {
-		inst := &ir.Inst{Unit: c.unit, Busy: c.busy, Delay: c.delay}
+		inst := &ir.Inst{Cost: c}
 		describe(inst)
 		shared, _ = insts.LoadOrStore(key, inst)
 	}
@@ -48,9 +40,9 @@ func define[Key comparable](key Key, c cost, describe func(*ir.Inst)) *ir.Inst {
 func form(text string, tied int) ir.Form { return ir.Form{Text: text, Tied: tied, Mem: -1} }
 
 // plain is an instruction in Go's syntax.
-func plain(c cost, text string) *ir.Inst {
+func plain(c ir.Cost, text string) *ir.Inst {
 	return define(text, c, func(inst *ir.Inst) {
-		inst.Forms, inst.Loads, inst.Stores = []ir.Form{form(text, -1)}, c.unit == ir.UnitLoad, c.unit == ir.UnitStore
+		inst.Forms, inst.Loads, inst.Stores = []ir.Form{form(text, -1)}, c.Unit == ir.UnitLoad, c.Unit == ir.UnitStore
 	})
 }
 

@@ -49,7 +49,7 @@ func selectMemory(v *ir.Value) machine.Rule {
 }
 
 func (e emitter) loadInteger(k ir.Kind) *ir.Value {
-	return e.access(ir.Scalar(k), plain(cost{ir.UnitLoad, 1, 4}, moveName(k)+" %a, R%d"), k.Size())
+	return e.access(ir.Scalar(k), plain(ir.UnitLoad.Takes(1, 4), moveName(k)+" %a, R%d"), k.Size())
 }
 
 // loadBytes loads the first bytes of a register. One or two are repeated throughout.
@@ -143,7 +143,7 @@ const (
 )
 
 // ordered emits an instruction on an address that counts as a load if it has a result, and else as a store.
-func (e emitter) ordered(t ir.Type, c cost, text string, imm int64, args ...*ir.Value) *ir.Value {
+func (e emitter) ordered(t ir.Type, c ir.Cost, text string, imm int64, args ...*ir.Value) *ir.Value {
 	return e.Typed(t, define(text, c, func(inst *ir.Inst) {
 		inst.Forms, inst.Loads, inst.Stores = []ir.Form{form(text, -1)}, t.Kind != ir.Void, t.Kind == ir.Void
 	}), imm, args...)
@@ -153,7 +153,7 @@ func accessGroup(e emitter) *ir.Value {
 	base, k := e.displaced(e.V.Disp), e.V.Kind()
 	for i, field := range e.V.Args[2:] {
 		k = field.Kind()
-		e.ordered(ir.Type{}, cost{}, putField, firstGroupRegister+int64(i), e.Of(field), base)
+		e.ordered(ir.Type{}, ir.Cost{}, putField, firstGroupRegister+int64(i), e.Of(field), base)
 	}
 	list := make([]string, e.V.Imm)
 	for i := range list {
@@ -163,10 +163,10 @@ func accessGroup(e emitter) *ir.Value {
 	if e.V.Op == ir.OpStoreGroup {
 		format = "VST%d [%s], %%a"
 	}
-	return e.ordered(ir.Type{}, logic.times(float64(len(list))), fmt.Sprintf(format, len(list), strings.Join(list, ", ")), firstGroupRegister, base)
+	return e.ordered(ir.Type{}, logic.Times(float64(len(list))), fmt.Sprintf(format, len(list), strings.Join(list, ", ")), firstGroupRegister, base)
 }
 
 // takeField selects a result of a grouped load, which it directly follows.
 func takeField(e emitter) *ir.Value {
-	return e.ordered(e.V.Type, cost{delay: load.delay}, getField, firstGroupRegister+e.V.Imm, e.Arg(0).Args...)
+	return e.ordered(e.V.Type, ir.Cost{Delay: load.Delay}, getField, firstGroupRegister+e.V.Imm, e.Arg(0).Args...)
 }

@@ -51,10 +51,10 @@ var scalarNames = map[ir.Op]string{ir.OpAdd: "ADD", ir.OpSub: "SUB", ir.OpAnd: "
 
 func selectScalar(v *ir.Value) machine.Rule {
 	x, y, name := v.Args[0], v.Args[len(v.Args)-1], scalarNames[v.Op]
-	exact := func(c cost, text string, imm int64, args ...*ir.Value) machine.Rule {
+	exact := func(c ir.Cost, text string, imm int64, args ...*ir.Value) machine.Rule {
 		return func(e machine.Emitter) *ir.Value { return e.Inst(plain(c, text), imm, e.OfAll(args)...) }
 	}
-	wrapped := func(c cost, text string, imm int64, args ...*ir.Value) machine.Rule {
+	wrapped := func(c ir.Cost, text string, imm int64, args ...*ir.Value) machine.Rule {
 		return func(e machine.Emitter) *ir.Value { return extend(e, exact(c, text, imm, args...)(e)) }
 	}
 	switch v.Op {
@@ -77,7 +77,7 @@ func selectScalar(v *ir.Value) machine.Rule {
 		if from, by := shifted(v); by > 0 {
 			return exact(scalar, "LSL $%i, R%0, R%d", by, from)
 		}
-		return wrapped(scalar.times(2), "MUL R%1, R%0, R%d", 0, x, y)
+		return wrapped(scalar.Times(2), "MUL R%1, R%0, R%d", 0, x, y)
 	case ir.OpNeg, ir.OpNot:
 		if v.Kind() != ir.Bool {
 			return wrapped(scalar, name+" R%0, R%d", 0, x)
@@ -96,9 +96,9 @@ func selectScalar(v *ir.Value) machine.Rule {
 		}
 		return apply(scalar, name+" R%1, R%0, R%d", 0, x, y)
 	case ir.OpMin:
-		return exact(scalar.times(2), "CMP R%1, R%0; CSEL "+sign(v.Kind(), "LT", "LO")+", R%0, R%1, R%d", 0, x, y)
+		return exact(scalar.Times(2), "CMP R%1, R%0; CSEL "+sign(v.Kind(), "LT", "LO")+", R%0, R%1, R%d", 0, x, y)
 	case ir.OpMax:
-		return exact(scalar.times(2), "CMP R%1, R%0; CSEL "+sign(v.Kind(), "GT", "HI")+", R%0, R%1, R%d", 0, x, y)
+		return exact(scalar.Times(2), "CMP R%1, R%0; CSEL "+sign(v.Kind(), "GT", "HI")+", R%0, R%1, R%d", 0, x, y)
 	case ir.OpEq, ir.OpLt, ir.OpInRange:
 		return setFlag
 	case ir.OpSelect:
@@ -108,7 +108,7 @@ func selectScalar(v *ir.Value) machine.Rule {
 	case ir.OpPopCount:
 		return rule(countBits)
 	case ir.OpTrailingZeros:
-		return exact(scalar.times(2), "RBIT R%0, R%d; CLZ R%d, R%d", 0, x)
+		return exact(scalar.Times(2), "RBIT R%0, R%d; CLZ R%d, R%d", 0, x)
 	}
 	return nil
 }
@@ -180,11 +180,11 @@ func test(e machine.Emitter, cond *ir.Value) *ir.Value {
 
 func setFlag(e machine.Emitter) *ir.Value {
 	c := compare(emitter{e}, e.V)
-	return e.Inst(plain(scalar.times(2), c.text+"; CSET "+c.code+", R%d"), c.imm, c.args...)
+	return e.Inst(plain(scalar.Times(2), c.text+"; CSET "+c.code+", R%d"), c.imm, c.args...)
 }
 
 func conditionalMove(e machine.Emitter) *ir.Value {
 	c := compare(emitter{e}, e.V.Args[0])
 	choices := []string{1: "R%1, R%2", 2: "R%2, R%3"}[len(c.args)]
-	return e.Inst(plain(scalar.times(2), c.text+"; CSEL "+c.code+", "+choices+", R%d"), c.imm, append(c.args, e.Arg(1), e.Arg(2))...)
+	return e.Inst(plain(scalar.Times(2), c.text+"; CSEL "+c.code+", "+choices+", R%d"), c.imm, append(c.args, e.Arg(1), e.Arg(2))...)
 }

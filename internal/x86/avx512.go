@@ -110,7 +110,7 @@ func selectLanewise512(v *ir.Value) machine.Rule {
 	case v.Op == ir.OpAbs:
 		return direct(unary(logic, "VPABSQ"), 0)
 	case v.Op == ir.OpMul:
-		return direct(commutative(cost{ir.UnitMul, 3, 15}, "VPMULLQ"), 0)
+		return direct(commutative(ir.UnitMul.Takes(3, 15), "VPMULLQ"), 0)
 	}
 	return nil
 }
@@ -228,7 +228,7 @@ func segments(e machine.Emitter) (made *ir.Value) {
 		case e.V.Reads() && i == 0:
 			made = e.Access(plain(load, "VMOVDQU @, xd", loads), at)
 		case e.V.Reads():
-			made = e.Access(plain(cost{ir.UnitLogic, 1, 2}, fmt.Sprintf("VINSERTI32X4 $%d, @, v0, vd", i), loads), at, made)
+			made = e.Access(plain(ir.UnitLogic.Takes(1, 2), fmt.Sprintf("VINSERTI32X4 $%d, @, v0, vd", i), loads), at, made)
 		case i == 0:
 			made = e.Access(plain(store, "VMOVDQU x0, @", stores), at, e.Arg(2))
 		default:
@@ -249,9 +249,9 @@ func selectIndexed(v *ir.Value) machine.Rule {
 	}
 	lanes := zmmBytes / max(element, index)
 	fill := strings.NewReplacer("{sizes}", suffix(ir.Signed(index))+suffix(ir.Signed(element)), "{index}", widthOf(lanes*index), "{data}", widthOf(lanes*element))
-	inst := plain(cost{ir.UnitLoad, 1.25 * float64(lanes), 26}, fill.Replace("KMOVW k0, kt; VPXOR xd, xd, xd; VPGATHER{sizes} @{index}, kt, {data}d"), loads, early, needs(maskTemp))
+	inst := plain(ir.UnitLoad.Takes(1.25*float64(lanes), 26), fill.Replace("KMOVW k0, kt; VPXOR xd, xd, xd; VPGATHER{sizes} @{index}, kt, {data}d"), loads, early, needs(maskTemp))
 	if v.Writes() {
-		inst = plain(store.times(float64(lanes)), fill.Replace("KMOVW k0, kt; VPSCATTER{sizes} {data}2, kt, @{index}"), stores, needs(maskTemp))
+		inst = plain(store.Times(float64(lanes)), fill.Replace("KMOVW k0, kt; VPSCATTER{sizes} {data}2, kt, @{index}"), stores, needs(maskTemp))
 	}
 	return func(e machine.Emitter) *ir.Value {
 		return e.Make(ir.Value{Op: ir.OpInst, Type: v.Type, Inst: inst, Imm: v.Imm, Access: v.Access, Args: append(e.OfAll(v.Args[2:]), e.Arg(0))})

@@ -13,8 +13,8 @@ import (
 // so each instruction on masks is taken at the width of its lanes.
 
 var (
-	maskLogic   = cost{ir.UnitLogic, 1, 1}
-	maskShuffle = cost{ir.UnitShuffle, 1, 3} // also comparisons, which share the port
+	maskLogic   = ir.UnitLogic.Takes(1, 1)
+	maskShuffle = ir.UnitShuffle.Takes(1, 3) // also comparisons, which share the port
 	maskTemp    = ir.Type{Kind: ir.M64, Lanes: 1}
 )
 
@@ -170,7 +170,7 @@ func update(v *ir.Value) *ir.Inst {
 		return nil
 	}
 	name, _, _ := strings.Cut(whole.Forms[0].Text, " ")
-	return define(cost{whole.Unit, whole.Busy, whole.Delay}, []ir.Form{{Text: fmt.Sprint(name, " v1, v0, k2, vd"), Tied: 3, Mem: 1}})
+	return define(whole.Cost, []ir.Form{{Text: fmt.Sprint(name, " v1, v0, k2, vd"), Tied: 3, Mem: 1}})
 }
 
 // selectCount adds one in the lanes of a mask, which lowering writes as taking away all ones.

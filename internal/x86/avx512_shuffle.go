@@ -15,7 +15,7 @@ func selectShuffle512(v *ir.Value) machine.Rule {
 	case ir.OpSplat:
 		return selectSplat512(v)
 	case ir.OpMaskBits:
-		return direct(plain(cost{ir.UnitLogic, 1, 3}, "KMOV"+maskWidth(from)+map[bool]string{false: " k0, ld", true: " k0, qd"}[from.Size() == 1]), 0)
+		return direct(plain(ir.UnitLogic.Takes(1, 3), "KMOV"+maskWidth(from)+map[bool]string{false: " k0, ld", true: " k0, qd"}[from.Size() == 1]), 0)
 	case ir.OpPart:
 		switch {
 		case v.Imm < 16:
@@ -35,7 +35,7 @@ func selectShuffle512(v *ir.Value) machine.Rule {
 	case ir.OpWiden:
 		return resized(direct(plain(crossing, widening(from, k)+" "+widthOf(v.Type.Lanes*from.Size())+"0, vd"), 0))
 	case ir.OpNarrow:
-		return direct(plain(cost{ir.UnitAdd, 2, 7}, map[ir.Kind]string{ir.F32: "VCVTPD2PS", ir.I32: "VCVTTPD2DQ"}[k]+" v0, yd"), 0)
+		return direct(plain(ir.UnitAdd.Takes(2, 7), map[ir.Kind]string{ir.F32: "VCVTPD2PS", ir.I32: "VCVTTPD2DQ"}[k]+" v0, yd"), 0)
 	case ir.OpPack:
 		if from.Size() == 8 {
 			return resized(permuteTwo(func(lane int64) int64 { return 2 * lane }))
@@ -75,7 +75,7 @@ func permute(e machine.Emitter, x *ir.Value, size int, source func(lane int64) i
 func permuteTwo(source func(lane int64) int64) machine.Rule {
 	return func(e machine.Emitter) *ir.Value {
 		t := e.V.Type.With(ir.Signed(e.V.Kind().Size()))
-		inst := define(cost{ir.UnitShuffle, 1.25, 3}, []ir.Form{
+		inst := define(ir.UnitShuffle.Takes(1.25, 3), []ir.Form{
 			{Text: "VPERMT2" + suffix(t.Kind) + " v1, v2, vd", Tied: 0, Mem: 1}, {Text: "VPERMI2" + suffix(t.Kind) + " v1, v0, vd", Tied: 2, Mem: 1}})
 		return e.Inst(inst, 0, e.Arg(0), e.Arg(1), e.Vector(t, source))
 	}
@@ -116,5 +116,5 @@ func slide512(e machine.Emitter) *ir.Value {
 // compress512 compresses in place, so the result waits for no other register.
 // The form that stores is far slower on Zen 4.
 func compress512(e machine.Emitter) *ir.Value {
-	return e.Inst(updating(maskShuffle.times(2), "VPCOMPRESS"+suffix(ir.Signed(e.V.Kind().Size()))+" vd, k1, vd", 0), 0, e.Arg(0), e.Arg(1))
+	return e.Inst(updating(maskShuffle.Times(2), "VPCOMPRESS"+suffix(ir.Signed(e.V.Kind().Size()))+" vd, k1, vd", 0), 0, e.Arg(0), e.Arg(1))
 }

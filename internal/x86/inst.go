@@ -8,34 +8,26 @@ import (
 	"github.com/kerngen/kerngen/internal/machine"
 )
 
-// cost is what an instruction asks of the machine.
-type cost struct {
-	unit        ir.Unit
-	busy, delay float64
-}
-
 var (
-	scalar      = cost{ir.UnitScalar, 1, 1}
-	logic       = cost{ir.UnitLogic, 1, 1}
-	floatAdd    = cost{ir.UnitAdd, 1, 4}
-	floatChoice = cost{ir.UnitMul, 1, 2}
-	multiply    = cost{ir.UnitMul, 1, 4}
-	shift       = cost{ir.UnitShuffle, 0.75, 1}
-	shuffle     = cost{ir.UnitShuffle, 1, 1}
-	crossing    = cost{ir.UnitShuffle, 1.5, 4} // between segments or register files
-	blend       = cost{ir.UnitMul, 1, 2}
-	load        = cost{ir.UnitLoad, 1, 7}
-	store       = cost{ir.UnitStore, 1, 1}
+	scalar      = ir.UnitScalar.Takes(1, 1)
+	logic       = ir.UnitLogic.Takes(1, 1)
+	floatAdd    = ir.UnitAdd.Takes(1, 4)
+	floatChoice = ir.UnitMul.Takes(1, 2)
+	multiply    = ir.UnitMul.Takes(1, 4)
+	shift       = ir.UnitShuffle.Takes(0.75, 1)
+	shuffle     = ir.UnitShuffle.Takes(1, 1)
+	crossing    = ir.UnitShuffle.Takes(1.5, 4) // between segments or register files
+	blend       = ir.UnitMul.Takes(1, 2)
+	load        = ir.UnitLoad.Takes(1, 7)
+	store       = ir.UnitStore.Takes(1, 1)
 )
-
-func (c cost) times(n float64) cost { return cost{c.unit, c.busy * n, c.delay * n} }
 
 // insts holds one Inst for each text, since the builder shares values by their Inst.
 var insts sync.Map
 
 // define returns the instruction with some forms. options adjust a new one.
-func define(c cost, forms []ir.Form, options ...func(*ir.Inst)) *ir.Inst {
-	inst := &ir.Inst{Forms: forms, Unit: c.unit, Busy: c.busy, Delay: c.delay}
+func define(c ir.Cost, forms []ir.Form, options ...func(*ir.Inst)) *ir.Inst {
+	inst := &ir.Inst{Forms: forms, Cost: c}
 	for _, option := range options {
 		option(inst)
 	}
@@ -44,24 +36,24 @@ func define(c cost, forms []ir.Form, options ...func(*ir.Inst)) *ir.Inst {
 }
 
 // plain is an instruction on registers alone.
-func plain(c cost, text string, options ...func(*ir.Inst)) *ir.Inst {
+func plain(c ir.Cost, text string, options ...func(*ir.Inst)) *ir.Inst {
 	return define(c, []ir.Form{{Text: text, Tied: -1, Mem: -1}}, options...)
 }
 
 // reading is an instruction whose argument mem may be in memory.
-func reading(c cost, text string, mem int) *ir.Inst {
+func reading(c ir.Cost, text string, mem int) *ir.Inst {
 	return define(c, []ir.Form{{Text: text, Tied: -1, Mem: mem}})
 }
 
 // updating is an instruction that overwrites its argument tied.
-func updating(c cost, text string, tied int, options ...func(*ir.Inst)) *ir.Inst {
+func updating(c ir.Cost, text string, tied int, options ...func(*ir.Inst)) *ir.Inst {
 	return define(c, []ir.Form{{Text: text, Tied: tied, Mem: -1}}, options...)
 }
 
-func unary(c cost, name string) *ir.Inst  { return reading(c, name+" v0, vd", 0) }
-func binary(c cost, name string) *ir.Inst { return reading(c, name+" v1, v0, vd", 1) }
+func unary(c ir.Cost, name string) *ir.Inst  { return reading(c, name+" v0, vd", 0) }
+func binary(c ir.Cost, name string) *ir.Inst { return reading(c, name+" v1, v0, vd", 1) }
 
-func commutative(c cost, name string) *ir.Inst {
+func commutative(c ir.Cost, name string) *ir.Inst {
 	return define(c, []ir.Form{{Text: name + " v1, v0, vd", Tied: -1, Mem: 1}, {Text: name + " v0, v1, vd", Tied: -1, Mem: 0}})
 }
 

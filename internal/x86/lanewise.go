@@ -72,9 +72,9 @@ func floatInst(op ir.Op, k ir.Kind) *ir.Inst {
 	case ir.OpMul:
 		return commutative(multiply, "VMUL"+s)
 	case ir.OpDiv:
-		return binary(cost{ir.UnitDivide, float64(k.Size())/2 + 2, 12}, "VDIV"+s)
+		return binary(ir.UnitDivide.Takes(float64(k.Size())/2+2, 12), "VDIV"+s)
 	case ir.OpSqrt:
-		return unary(cost{ir.UnitDivide, float64(k.Size()) + 1, 16}, "VSQRT"+s)
+		return unary(ir.UnitDivide.Takes(float64(k.Size())+1, 16), "VSQRT"+s)
 	case ir.OpLesser:
 		return binary(floatChoice, "VMIN"+s)
 	case ir.OpGreater:
@@ -114,7 +114,7 @@ func intInst(op ir.Op, k ir.Kind) *ir.Inst {
 	case op == ir.OpAbs:
 		return unary(logic, "VPABS"+s)
 	case op == ir.OpMul && size > 1:
-		return commutative(multiply.times(float64(size)/2), "VPMULL"+s)
+		return commutative(multiply.Times(float64(size)/2), "VPMULL"+s)
 	case op == ir.OpMulHigh && size == 2:
 		return commutative(multiply, sign(k, "VPMULHW", "VPMULHUW"))
 	case op == ir.OpAddSat:

@@ -25,7 +25,7 @@ func selectMemory(v *ir.Value) machine.Rule {
 	case ir.OpLoadSplat:
 		return access(plain(load, "VPBROADCAST"+suffix(ir.Signed(v.Kind().Size()))+" @, vd", loads))
 	case ir.OpLoadWide:
-		return access(plain(cost{ir.UnitShuffle, 1, 9}, widening(ir.Kind(v.Imm), v.Kind())+" @, vd", loads))
+		return access(plain(ir.UnitShuffle.Takes(1, 9), widening(ir.Kind(v.Imm), v.Kind())+" @, vd", loads))
 	case ir.OpLoadSegments:
 		return func(e machine.Emitter) *ir.Value {
 			low := e.Access(plain(load, "VMOVDQU @, xd", loads), 0)
@@ -63,7 +63,7 @@ func selectLoad(v *ir.Value) machine.Rule {
 	switch {
 	case v.Type.Lanes == 0:
 		name, _ := extension(v.Kind())
-		return access(plain(cost{ir.UnitLoad, 0.67, 4}, name+" @, qd", loads))
+		return access(plain(ir.UnitLoad.Takes(0.67, 4), name+" @, qd", loads))
 	case v.Args[2].Type.Lanes > 0:
 		return access(plain(load, "VPMASKMOV"+suffix(ir.Signed(v.Kind().Size()))+" @, v0, vd", loads), 2)
 	case v.Imm == 32 && !v.Aligned:
@@ -83,7 +83,7 @@ func selectStore(v *ir.Value) machine.Rule {
 		text := map[int64]string{1: "MOVB b0, @", 2: "MOVW w0, @", 4: "MOVL l0, @", 8: "MOVQ q0, @"}[v.Imm]
 		return access(plain(store, text, stores), 3)
 	case v.Args[2].Type.Lanes > 0:
-		return access(plain(store.times(5), "VPMASKMOV"+suffix(ir.Signed(value.Kind().Size()))+" v1, v0, @", stores), 2, 3)
+		return access(plain(store.Times(5), "VPMASKMOV"+suffix(ir.Signed(value.Kind().Size()))+" v1, v0, @", stores), 2, 3)
 	}
 	text := map[int64]string{1: "VPEXTRB $0, x0, @", 2: "VPEXTRW $0, x0, @", 4: "VMOVD x0, @", 8: "VMOVQ x0, @", 16: wholeMove(v) + " x0, @", 32: wholeMove(v) + " v0, @"}[v.Imm]
 	return access(plain(store, text, stores), 3)

@@ -48,7 +48,7 @@ func selectScalar(v *ir.Value) machine.Rule {
 	exact := func(inst *ir.Inst, imm int64, args ...*ir.Value) machine.Rule {
 		return func(e machine.Emitter) *ir.Value { return e.Inst(inst, imm, e.OfAll(args)...) }
 	}
-	either := func(c cost, name string, others ...ir.Form) *ir.Inst {
+	either := func(c ir.Cost, name string, others ...ir.Form) *ir.Inst {
 		return define(c, append([]ir.Form{{Text: name + " q1, qd", Tied: 0, Mem: 1}, {Text: name + " q0, qd", Tied: 1, Mem: 0}}, others...))
 	}
 	switch v.Op {
@@ -69,9 +69,9 @@ func selectScalar(v *ir.Value) machine.Rule {
 		case isImmediate && c > 0 && c&(c-1) == 0:
 			return wrapped(updating(scalar, "SHLQ $, qd", 0), int64(bits.TrailingZeros64(uint64(c))), x)
 		case isImmediate:
-			return wrapped(reading(cost{ir.UnitScalar, 2, 3}, "IMUL3Q $, q0, qd", 0), c, x)
+			return wrapped(reading(ir.UnitScalar.Takes(2, 3), "IMUL3Q $, q0, qd", 0), c, x)
 		}
-		return wrapped(either(cost{ir.UnitScalar, 2, 3}, "IMULQ"), 0, x, y)
+		return wrapped(either(ir.UnitScalar.Takes(2, 3), "IMULQ"), 0, x, y)
 	case ir.OpAnd, ir.OpOr, ir.OpXor:
 		name := map[ir.Op]string{ir.OpAnd: "ANDQ", ir.OpOr: "ORQ", ir.OpXor: "XORQ"}[v.Op]
 		if isImmediate {
@@ -104,7 +104,7 @@ func selectScalar(v *ir.Value) machine.Rule {
 		form := func(tied int) ir.Form {
 			return ir.Form{Text: fmt.Sprintf("CMPQ qd, q%d; CMOVQ%s q%[1]d, qd", 1-tied, code), Tied: tied, Mem: 1 - tied}
 		}
-		return exact(define(scalar.times(2), []ir.Form{form(0), form(1)}), 0, x, y)
+		return exact(define(scalar.Times(2), []ir.Form{form(0), form(1)}), 0, x, y)
 	case ir.OpEq, ir.OpLt, ir.OpInRange:
 		return setFlag
 	case ir.OpSelect:
@@ -114,7 +114,7 @@ func selectScalar(v *ir.Value) machine.Rule {
 	case ir.OpPopCount:
 		return exact(plain(scalar, "POPCNTQ q0, qd"), 0, x)
 	case ir.OpTrailingZeros:
-		return exact(plain(scalar.times(2), "TZCNTQ q0, qd"), 0, x)
+		return exact(plain(scalar.Times(2), "TZCNTQ q0, qd"), 0, x)
 	}
 	return nil
 }
@@ -168,7 +168,7 @@ func test(e machine.Emitter, cond *ir.Value) *ir.Value {
 
 func setFlag(e machine.Emitter) *ir.Value {
 	c := compare(e, e.V)
-	return e.Inst(plain(scalar.times(3), fmt.Sprintf("%s; SET%s bd; MOVBLZX bd, ld", c.text, c.code), needs(c.temps...)), c.imm, c.args...)
+	return e.Inst(plain(scalar.Times(3), fmt.Sprintf("%s; SET%s bd; MOVBLZX bd, ld", c.text, c.code), needs(c.temps...)), c.imm, c.args...)
 }
 
 func conditionalMove(e machine.Emitter) *ir.Value {
@@ -177,6 +177,6 @@ func conditionalMove(e machine.Emitter) *ir.Value {
 	form := func(code string, from, tied int) ir.Form {
 		return ir.Form{Text: fmt.Sprintf("%s; CMOVQ%s q%d, qd", c.text, code, from), Tied: tied, Mem: from}
 	}
-	inst := define(scalar.times(2), []ir.Form{form(c.code, yes, no), form(opposites[c.code], no, yes)}, needs(c.temps...))
+	inst := define(scalar.Times(2), []ir.Form{form(c.code, yes, no), form(opposites[c.code], no, yes)}, needs(c.temps...))
 	return e.Inst(inst, c.imm, append(c.args, e.Arg(1), e.Arg(2))...)
 }

@@ -49,7 +49,7 @@ func selectShuffle(v *ir.Value) machine.Rule {
 	case ir.OpWiden:
 		return direct(plain(crossing, widening(from, k)+" x0, vd"), 0)
 	case ir.OpNarrow:
-		return direct(plain(cost{ir.UnitAdd, 2, 6}, map[ir.Kind]string{ir.F32: "VCVTPD2PSY", ir.I32: "VCVTTPD2DQY"}[k]+" y0, xd"), 0)
+		return direct(plain(ir.UnitAdd.Takes(2, 6), map[ir.Kind]string{ir.F32: "VCVTPD2PSY", ir.I32: "VCVTTPD2DQY"}[k]+" y0, xd"), 0)
 	case ir.OpPack, ir.OpPackSat:
 		if v.Op == ir.OpPack && from.Size() < 8 {
 			return nil
@@ -103,7 +103,7 @@ func selectSplat(v *ir.Value) machine.Rule {
 	broadcast := "VPBROADCAST" + suffix(ir.Signed(size))
 	switch {
 	case v.Args[0].Type.Lanes == 0:
-		return direct(plain(crossing.times(1.5), "VMOVQ q0, xd; "+broadcast+" xd, vd"), 0)
+		return direct(plain(crossing.Times(1.5), "VMOVQ q0, xd; "+broadcast+" xd, vd"), 0)
 	case v.Imm == 0:
 		return direct(plain(crossing, broadcast+" x0, vd"), 0)
 	case size == 8:
@@ -131,7 +131,7 @@ func join(e machine.Emitter) *ir.Value {
 	case [2]int64{0, 1}:
 		return e.Inst(reading(logic, "VPBLENDD $, v1, v0, vd", 1), 0xf0, e.OfAll(args)...)
 	}
-	return e.Inst(reading(cost{ir.UnitShuffle, 1, 3}, "VPERM2I128 $, v1, v0, vd", 1), upper[0]|(2+upper[1])<<4, e.OfAll(args)...)
+	return e.Inst(reading(ir.UnitShuffle.Takes(1, 3), "VPERM2I128 $, v1, v0, vd", 1), upper[0]|(2+upper[1])<<4, e.OfAll(args)...)
 }
 
 func slide(e machine.Emitter) *ir.Value {
