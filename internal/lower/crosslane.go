@@ -26,11 +26,7 @@ func (s *splitter) crossLane(v *ir.Value) registers {
 	case ir.OpSumInto, ir.OpDotInto:
 		return s.accumulate(v)
 	case ir.OpReduce:
-		sum := s.byHalves(ir.Op(v.Imm), s.vector(x))
-		for bytes := min(x.Type.Bytes(), s.target.VectorBytes) / 2; bytes >= x.Kind().Size(); bytes /= 2 {
-			sum = s.Op(ir.Op(v.Imm), sum, s.part(sum, bytes))
-		}
-		return registers{sum}
+		return s.reduce(v)
 	case ir.OpScan:
 		return s.scan(ir.Op(v.Imm), s.vector(x), x.Type.Bytes())
 	}

@@ -891,30 +891,30 @@ L5:
 	FMOVQ 368(R17), F20
 
 L7:
-	WORD $0x6e004013 // ext v19.16b, v0.16b, v0.16b, #8
-	WORD $0x4e73d400 // fadd v0.2d, v0.2d, v19.2d
-	WORD $0x6e014033 // ext v19.16b, v1.16b, v1.16b, #8
-	WORD $0x4e73d42d // fadd v13.2d, v1.2d, v19.2d
-	WORD $0x6e024041 // ext v1.16b, v2.16b, v2.16b, #8
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
-	WORD $0x4e62d46e // fadd v14.2d, v3.2d, v2.2d
-	WORD $0x6e044082 // ext v2.16b, v4.16b, v4.16b, #8
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x6e0540a3 // ext v3.16b, v5.16b, v5.16b, #8
-	WORD $0x4e63d4af // fadd v15.2d, v5.2d, v3.2d
-	WORD $0x6e0640c3 // ext v3.16b, v6.16b, v6.16b, #8
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x6e0740e4 // ext v4.16b, v7.16b, v7.16b, #8
-	WORD $0x4e64d4f0 // fadd v16.2d, v7.2d, v4.2d
-	WORD $0x6e084104 // ext v4.16b, v8.16b, v8.16b, #8
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	WORD $0x6e094125 // ext v5.16b, v9.16b, v9.16b, #8
-	WORD $0x4e65d531 // fadd v17.2d, v9.2d, v5.2d
-	WORD $0x6e0a4145 // ext v5.16b, v10.16b, v10.16b, #8
-	WORD $0x4e65d54c // fadd v12.2d, v10.2d, v5.2d
-	WORD $0x6e0b4165 // ext v5.16b, v11.16b, v11.16b, #8
-	WORD $0x4e65d572 // fadd v18.2d, v11.2d, v5.2d
+	WORD $0x4ec11813 // uzp1 v19.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d660 // fadd v0.2d, v19.2d, v0.2d
+	WORD $0x4ec31841 // uzp1 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4ec51882 // uzp1 v2.2d, v4.2d, v5.2d
+	WORD $0x4ec55883 // uzp2 v3.2d, v4.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4ec718c3 // uzp1 v3.2d, v6.2d, v7.2d
+	WORD $0x4ec758c4 // uzp2 v4.2d, v6.2d, v7.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4ec91904 // uzp1 v4.2d, v8.2d, v9.2d
+	WORD $0x4ec95905 // uzp2 v5.2d, v8.2d, v9.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4ecb1945 // uzp1 v5.2d, v10.2d, v11.2d
+	WORD $0x4ecb5946 // uzp2 v6.2d, v10.2d, v11.2d
+	WORD $0x4e66d4ac // fadd v12.2d, v5.2d, v6.2d
+	WORD $0x6e00400d // ext v13.16b, v0.16b, v0.16b, #8
+	WORD $0x6e01402e // ext v14.16b, v1.16b, v1.16b, #8
+	WORD $0x6e02404f // ext v15.16b, v2.16b, v2.16b, #8
+	WORD $0x6e034070 // ext v16.16b, v3.16b, v3.16b, #8
+	WORD $0x6e044091 // ext v17.16b, v4.16b, v4.16b, #8
+	WORD $0x6e0c4192 // ext v18.16b, v12.16b, v12.16b, #8
 	VMOV V0.B16, V7.B16
 	VMOV V1.B16, V8.B16
 	VMOV V2.B16, V9.B16
@@ -1858,20 +1858,18 @@ L23:
 	FMOVQ 80(R17), F0
 
 L25:
-	WORD $0x6e0640cc // ext v12.16b, v6.16b, v6.16b, #8
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x6e0740ec // ext v12.16b, v7.16b, v7.16b, #8
-	WORD $0x4e6cd4ec // fadd v12.2d, v7.2d, v12.2d
-	WORD $0x6e08410e // ext v14.16b, v8.16b, v8.16b, #8
-	WORD $0x4e6ed507 // fadd v7.2d, v8.2d, v14.2d
-	WORD $0x6e09412e // ext v14.16b, v9.16b, v9.16b, #8
-	WORD $0x4e6ed52e // fadd v14.2d, v9.2d, v14.2d
-	WORD $0x6e0a414f // ext v15.16b, v10.16b, v10.16b, #8
-	WORD $0x4e6fd548 // fadd v8.2d, v10.2d, v15.2d
-	WORD $0x6e0b416f // ext v15.16b, v11.16b, v11.16b, #8
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	VMOV V12.B16, V9.B16
-	VMOV V14.B16, V10.B16
+	WORD $0x4ec718cc // uzp1 v12.2d, v6.2d, v7.2d
+	WORD $0x4ec758ce // uzp2 v14.2d, v6.2d, v7.2d
+	WORD $0x4e6ed586 // fadd v6.2d, v12.2d, v14.2d
+	WORD $0x4ec9190c // uzp1 v12.2d, v8.2d, v9.2d
+	WORD $0x4ec9590e // uzp2 v14.2d, v8.2d, v9.2d
+	WORD $0x4e6ed587 // fadd v7.2d, v12.2d, v14.2d
+	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb594e // uzp2 v14.2d, v10.2d, v11.2d
+	WORD $0x4e6ed588 // fadd v8.2d, v12.2d, v14.2d
+	WORD $0x6e0640c9 // ext v9.16b, v6.16b, v6.16b, #8
+	WORD $0x6e0740ea // ext v10.16b, v7.16b, v7.16b, #8
+	WORD $0x6e08410b // ext v11.16b, v8.16b, v8.16b, #8
 	FMOVQ 512(RSP), F2
 	FMOVQ 528(RSP), F3
 	FMOVQ 544(RSP), F4
@@ -2356,10 +2354,10 @@ L35:
 	FMOVQ 80(R17), F0
 
 L37:
-	WORD $0x6e1642d8 // ext v24.16b, v22.16b, v22.16b, #8
-	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
-	WORD $0x6e1742f8 // ext v24.16b, v23.16b, v23.16b, #8
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x4ed71ad8 // uzp1 v24.2d, v22.2d, v23.2d
+	WORD $0x4ed75ada // uzp2 v26.2d, v22.2d, v23.2d
+	WORD $0x4e7ad716 // fadd v22.2d, v24.2d, v26.2d
+	WORD $0x6e1642d7 // ext v23.16b, v22.16b, v22.16b, #8
 	FMOVQ 576(RSP), F20
 	FMOVQ 0(R17), F21
 
@@ -2984,13 +2982,13 @@ L3:
 	ADD R1, R0, R4
 
 L5:
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	FMOVD c_1+8(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVD s_2+16(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
@@ -4785,17 +4783,16 @@ L3:
 	ADD R1, R0, R3
 
 L5:
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e002002 // ext v2.16b, v0.16b, v0.16b, #4
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FMOVQ 720(R17), F1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	FMOVS qr_1+8(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	FMOVS qi_2+12(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
@@ -4894,4 +4891,6 @@ DATA constants<>+688(SB)/8, $0x0000000100000000
 DATA constants<>+696(SB)/8, $0x0000000300000002
 DATA constants<>+704(SB)/8, $0x0000000200000001
 DATA constants<>+712(SB)/8, $0x0000000800000004
-GLOBL constants<>(SB), RODATA|NOPTR, $720
+DATA constants<>+720(SB)/8, $0x0706050407060504
+DATA constants<>+728(SB)/8, $0x0f0e0d0c0f0e0d0c
+GLOBL constants<>(SB), RODATA|NOPTR, $736

@@ -5627,70 +5627,50 @@ L3:
 	VPADDD      Z9, Z8, K1, Z8
 
 L5:
-	VEXTRACTI64X4 $0x01, Z1, Y9
-	VPADDD        Z9, Z1, Z1
-	VALIGND       $0x04, Z1, Z1, Z9
-	VPADDD        Z9, Z1, Z1
-	VPSRLDQ       $0x08, X1, X9
-	VPADDD        Z9, Z1, Z1
-	VPSRLDQ       $0x04, X1, X9
-	VPADDD        Z9, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z2, Y9
-	VPADDD        Z9, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z9
-	VPADDD        Z9, Z2, Z2
-	VPSRLDQ       $0x08, X2, X9
-	VPADDD        Z9, Z2, Z2
-	VPSRLDQ       $0x04, X2, X9
-	VPADDD        Z9, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y9
-	VPADDD        Z9, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z9
-	VPADDD        Z9, Z3, Z3
-	VPSRLDQ       $0x08, X3, X9
-	VPADDD        Z9, Z3, Z3
-	VPSRLDQ       $0x04, X3, X9
-	VPADDD        Z9, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y9
-	VPADDD        Z9, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z9
-	VPADDD        Z9, Z4, Z4
-	VPSRLDQ       $0x08, X4, X9
-	VPADDD        Z9, Z4, Z4
-	VPSRLDQ       $0x04, X4, X9
-	VPADDD        Z9, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z5, Y9
-	VPADDD        Z9, Z5, Z5
-	VALIGND       $0x04, Z5, Z5, Z9
-	VPADDD        Z9, Z5, Z5
-	VPSRLDQ       $0x08, X5, X9
-	VPADDD        Z9, Z5, Z5
-	VPSRLDQ       $0x04, X5, X9
-	VPADDD        Z9, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z6, Y9
-	VPADDD        Z9, Z6, Z6
-	VALIGND       $0x04, Z6, Z6, Z9
-	VPADDD        Z9, Z6, Z6
-	VPSRLDQ       $0x08, X6, X9
-	VPADDD        Z9, Z6, Z6
-	VPSRLDQ       $0x04, X6, X9
-	VPADDD        Z9, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z7, Y9
-	VPADDD        Z9, Z7, Z7
-	VALIGND       $0x04, Z7, Z7, Z9
-	VPADDD        Z9, Z7, Z7
-	VPSRLDQ       $0x08, X7, X9
-	VPADDD        Z9, Z7, Z7
-	VPSRLDQ       $0x04, X7, X9
-	VPADDD        Z9, Z7, Z7
-	VEXTRACTI64X4 $0x01, Z8, Y9
-	VPADDD        Z9, Z8, Z8
-	VALIGND       $0x04, Z8, Z8, Z9
-	VPADDD        Z9, Z8, Z8
-	VPSRLDQ       $0x08, X8, X9
-	VPADDD        Z9, Z8, Z8
-	VPSRLDQ       $0x04, X8, X9
-	VPADDD        Z9, Z8, Z8
+	VINSERTI64X4  $0x01, Y2, Z1, Z9
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VINSERTI64X4  $0x01, Y2, Z1, Z1
+	VPADDD        Z1, Z9, Z1
+	VINSERTI64X4  $0x01, Y4, Z3, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VINSERTI64X4  $0x01, Y4, Z3, Z3
+	VPADDD        Z3, Z2, Z2
+	VINSERTI64X4  $0x01, Y6, Z5, Z3
+	VEXTRACTI64X4 $0x01, Z5, Y4
+	VEXTRACTI64X4 $0x01, Z6, Y5
+	VINSERTI64X4  $0x01, Y5, Z4, Z4
+	VPADDD        Z4, Z3, Z3
+	VINSERTI64X4  $0x01, Y8, Z7, Z4
+	VEXTRACTI64X4 $0x01, Z7, Y5
+	VEXTRACTI64X4 $0x01, Z8, Y6
+	VINSERTI64X4  $0x01, Y6, Z5, Z5
+	VPADDD        Z5, Z4, Z4
+	VALIGND       $0x04, Z1, Z1, Z5
+	VPADDD        Z5, Z1, Z1
+	VALIGND       $0x04, Z2, Z2, Z5
+	VPADDD        Z5, Z2, Z2
+	VALIGND       $0x04, Z3, Z3, Z5
+	VPADDD        Z5, Z3, Z3
+	VALIGND       $0x04, Z4, Z4, Z5
+	VPADDD        Z5, Z4, Z4
+	VPUNPCKLQDQ   Z2, Z1, Z5
+	VPUNPCKHQDQ   Z2, Z1, Z1
+	VPADDD        Z1, Z5, Z1
+	VPUNPCKLQDQ   Z4, Z3, Z2
+	VPUNPCKHQDQ   Z4, Z3, Z3
+	VPADDD        Z3, Z2, Z2
+	VSHUFPS       $0x88, Z2, Z1, Z3
+	VSHUFPS       $0xdd, Z2, Z1, Z1
+	VPADDD        Z1, Z3, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VPSRLDQ       $0x04, X1, X3
+	VPSRLDQ       $0x04, X2, X4
+	VPSRLDQ       $0x08, X1, X5
+	VPSRLDQ       $0x08, X2, X6
+	VPSRLDQ       $0x0c, X1, X7
+	VPSRLDQ       $0x0c, X2, X8
 	VMOVQ         X1, DX
 	MOVLQSX       DX, DX
 	MOVLQSX       alpha_7+56(FP), BX
@@ -5810,38 +5790,28 @@ L9:
 	VPADDD      Z5, Z4, K1, Z4
 
 L11:
-	VEXTRACTI64X4 $0x01, Z1, Y5
-	VPADDD        Z5, Z1, Z1
-	VALIGND       $0x04, Z1, Z1, Z5
-	VPADDD        Z5, Z1, Z1
-	VPSRLDQ       $0x08, X1, X5
-	VPADDD        Z5, Z1, Z1
-	VPSRLDQ       $0x04, X1, X5
-	VPADDD        Z5, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z2, Y5
-	VPADDD        Z5, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z5
-	VPADDD        Z5, Z2, Z2
-	VPSRLDQ       $0x08, X2, X5
-	VPADDD        Z5, Z2, Z2
-	VPSRLDQ       $0x04, X2, X5
-	VPADDD        Z5, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y5
-	VPADDD        Z5, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z5
-	VPADDD        Z5, Z3, Z3
-	VPSRLDQ       $0x08, X3, X5
-	VPADDD        Z5, Z3, Z3
-	VPSRLDQ       $0x04, X3, X5
-	VPADDD        Z5, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VPADDD        Z5, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VPADDD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VPADDD        Z5, Z4, Z4
-	VPSRLDQ       $0x04, X4, X5
-	VPADDD        Z5, Z4, Z4
+	VINSERTI64X4  $0x01, Y2, Z1, Z5
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VINSERTI64X4  $0x01, Y2, Z1, Z1
+	VPADDD        Z1, Z5, Z1
+	VINSERTI64X4  $0x01, Y4, Z3, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VINSERTI64X4  $0x01, Y4, Z3, Z3
+	VPADDD        Z3, Z2, Z2
+	VALIGND       $0x04, Z1, Z1, Z3
+	VPADDD        Z3, Z1, Z1
+	VALIGND       $0x04, Z2, Z2, Z3
+	VPADDD        Z3, Z2, Z2
+	VPUNPCKLQDQ   Z2, Z1, Z3
+	VPUNPCKHQDQ   Z2, Z1, Z1
+	VPADDD        Z1, Z3, Z1
+	VPSHUFD       $0xf5, Z1, Z2
+	VPADDD        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VPSRLDQ       $0x08, X1, X3
+	VPSRLDQ       $0x08, X2, X4
 	VMOVQ         X1, R9
 	MOVLQSX       R9, R9
 	MOVLQSX       alpha_7+56(FP), R10
@@ -5915,22 +5885,18 @@ L15:
 	VPADDD      Z3, Z2, K1, Z2
 
 L17:
-	VEXTRACTI64X4 $0x01, Z1, Y3
-	VPADDD        Z3, Z1, Z1
-	VALIGND       $0x04, Z1, Z1, Z3
-	VPADDD        Z3, Z1, Z1
-	VPSRLDQ       $0x08, X1, X3
-	VPADDD        Z3, Z1, Z1
-	VPSRLDQ       $0x04, X1, X3
-	VPADDD        Z3, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z2, Y3
-	VPADDD        Z3, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VPADDD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VPADDD        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VPADDD        Z3, Z2, Z2
+	VINSERTI64X4  $0x01, Y2, Z1, Z3
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VINSERTI64X4  $0x01, Y2, Z1, Z1
+	VPADDD        Z1, Z3, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VPADDD        Z2, Z1, Z1
+	VPSHUFD       $0xee, Z1, Z2
+	VPADDD        Z2, Z1, Z1
+	VPSHUFD       $0xf5, Z1, Z2
+	VPADDD        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
 	VMOVQ         X1, R11
 	MOVLQSX       R11, R11
 	MOVLQSX       alpha_7+56(FP), R12
@@ -6114,103 +6080,83 @@ L3:
 	VBLENDVPS  Y8, Y9, Y7, Y7
 
 L5:
-	VEXTRACTI128 $0x01, Y0, X8
-	VPADDD       Y8, Y0, Y0
-	VPSRLDQ      $0x08, X0, X8
-	VPADDD       Y8, Y0, Y0
-	VPSRLDQ      $0x04, X0, X8
-	VPADDD       Y8, Y0, Y0
-	VMOVQ        X0, DX
-	MOVLQSX      DX, DX
-	MOVLQSX      alpha_7+56(FP), BX
-	IMULQ        BX, DX
-	MOVLQSX      DX, DX
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DI
-	MOVLQSX      DI, DI
-	MOVLQSX      beta_8+60(FP), R8
-	IMULQ        R8, DI
-	MOVLQSX      DI, DI
-	ADDQ         DI, DX
-	MOVLQSX      DX, DX
-	MOVQ         160(R14), DI
-	MOVQ         168(R14), R9
-	MOVL         DX, (R9)(DI*4)
-	VEXTRACTI128 $0x01, Y2, X0
+	VINSERTI128  $0x01, X1, Y0, Y8
+	VPERM2I128   $0x31, Y1, Y0, Y0
+	VPADDD       Y0, Y8, Y0
+	VINSERTI128  $0x01, X3, Y2, Y1
+	VPERM2I128   $0x31, Y3, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y0, Y2
+	VPUNPCKHQDQ  Y1, Y0, Y0
 	VPADDD       Y0, Y2, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DX
-	VEXTRACTI128 $0x01, Y3, X0
-	VPADDD       Y0, Y3, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y4, X1
-	VPADDD       Y1, Y4, Y1
-	VPSRLDQ      $0x08, X1, X2
+	VINSERTI128  $0x01, X5, Y4, Y1
+	VPERM2I128   $0x31, Y5, Y4, Y2
 	VPADDD       Y2, Y1, Y1
-	VPSRLDQ      $0x04, X1, X2
-	VPADDD       Y2, Y1, Y1
-	VEXTRACTI128 $0x01, Y5, X2
-	VPADDD       Y2, Y5, Y2
-	VPSRLDQ      $0x08, X2, X3
+	VINSERTI128  $0x01, X7, Y6, Y2
+	VPERM2I128   $0x31, Y7, Y6, Y3
 	VPADDD       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VPADDD       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y6, X3
-	VPADDD       Y3, Y6, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VPADDD       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VPADDD       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y7, X4
-	VPADDD       Y4, Y7, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VPADDD       Y5, Y4, Y4
-	VPSRLDQ      $0x04, X4, X5
-	VPADDD       Y5, Y4, Y4
+	VPUNPCKLQDQ  Y2, Y1, Y3
+	VPUNPCKHQDQ  Y2, Y1, Y1
+	VPADDD       Y1, Y3, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y2
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VPADDD       Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPSRLDQ      $0x04, X0, X2
+	VPSRLDQ      $0x04, X1, X3
+	VPSRLDQ      $0x08, X0, X4
+	VPSRLDQ      $0x08, X1, X5
+	VMOVQ        X2, DX
+	VPSRLDQ      $0x0c, X0, X2
+	VMOVQ        X0, BX
+	VPSRLDQ      $0x0c, X1, X0
+	MOVLQSX      BX, BX
+	MOVLQSX      alpha_7+56(FP), DI
+	IMULQ        DI, BX
+	MOVLQSX      BX, BX
 	MOVLQSX      DX, DX
-	IMULQ        BX, DX
+	IMULQ        DI, DX
 	MOVLQSX      DX, DX
+	VMOVQ        X4, R8
+	MOVLQSX      R8, R8
+	IMULQ        DI, R8
+	MOVLQSX      R8, R8
+	VMOVQ        X2, R9
+	MOVLQSX      R9, R9
+	IMULQ        DI, R9
+	MOVLQSX      R9, R9
 	VMOVQ        X1, R10
 	MOVLQSX      R10, R10
-	IMULQ        BX, R10
+	MOVLQSX      beta_8+60(FP), R11
+	IMULQ        R11, R10
 	MOVLQSX      R10, R10
-	VMOVQ        X3, R11
-	MOVLQSX      R11, R11
-	IMULQ        BX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        X0, R12
+	VMOVQ        X3, R12
 	MOVLQSX      R12, R12
-	IMULQ        R8, R12
+	IMULQ        R11, R12
 	MOVLQSX      R12, R12
-	VMOVQ        X2, R13
+	VMOVQ        X5, R13
 	MOVLQSX      R13, R13
-	IMULQ        R8, R13
+	IMULQ        R11, R13
 	MOVLQSX      R13, R13
-	VMOVQ        X4, AX
+	VMOVQ        X0, AX
 	MOVLQSX      AX, AX
-	IMULQ        R8, AX
+	IMULQ        R11, AX
 	MOVLQSX      AX, AX
+	ADDQ         R10, BX
+	MOVLQSX      BX, BX
 	ADDQ         R12, DX
 	MOVLQSX      DX, DX
-	ADDQ         R13, R10
-	MOVLQSX      R10, R10
-	ADDQ         AX, R11
-	MOVLQSX      R11, R11
-	MOVL         DX, 4(R9)(DI*4)
-	MOVL         R10, 8(R9)(DI*4)
-	MOVL         R11, 12(R9)(DI*4)
-	LEAQ         4(DI), AX
+	ADDQ         R13, R8
+	MOVLQSX      R8, R8
+	ADDQ         AX, R9
+	MOVLQSX      R9, R9
+	MOVQ         160(R14), R10
+	MOVQ         168(R14), R12
+	MOVL         BX, (R12)(R10*4)
+	MOVL         DX, 4(R12)(R10*4)
+	MOVL         R8, 8(R12)(R10*4)
+	MOVL         R9, 12(R12)(R10*4)
+	LEAQ         4(R10), AX
 	MOVQ         176(R14), CX
 	CMPQ         AX, CX
 	JLT          L2
@@ -6295,30 +6241,20 @@ L9:
 	VBLENDVPS  Y0, Y6, Y5, Y5
 
 L11:
-	VEXTRACTI128 $0x01, Y2, X6
-	VPADDD       Y6, Y2, Y2
-	VPSRLDQ      $0x08, X2, X6
-	VPADDD       Y6, Y2, Y2
-	VPSRLDQ      $0x04, X2, X6
-	VPADDD       Y6, Y2, Y2
-	VEXTRACTI128 $0x01, Y3, X6
-	VPADDD       Y6, Y3, Y3
-	VPSRLDQ      $0x08, X3, X6
-	VPADDD       Y6, Y3, Y3
-	VPSRLDQ      $0x04, X3, X6
-	VPADDD       Y6, Y3, Y3
-	VEXTRACTI128 $0x01, Y4, X6
-	VPADDD       Y6, Y4, Y4
-	VPSRLDQ      $0x08, X4, X6
-	VPADDD       Y6, Y4, Y4
-	VPSRLDQ      $0x04, X4, X6
-	VPADDD       Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y5, X6
-	VPADDD       Y6, Y5, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VPADDD       Y6, Y5, Y5
-	VPSRLDQ      $0x04, X5, X6
-	VPADDD       Y6, Y5, Y5
+	VINSERTI128  $0x01, X3, Y2, Y6
+	VPERM2I128   $0x31, Y3, Y2, Y2
+	VPADDD       Y2, Y6, Y2
+	VINSERTI128  $0x01, X5, Y4, Y3
+	VPERM2I128   $0x31, Y5, Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VPUNPCKLQDQ  Y3, Y2, Y4
+	VPUNPCKHQDQ  Y3, Y2, Y2
+	VPADDD       Y2, Y4, Y2
+	VPSHUFD      $0xf5, Y2, Y3
+	VPADDD       Y3, Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPSRLDQ      $0x08, X2, X4
+	VPSRLDQ      $0x08, X3, X5
 	VMOVQ        X2, R8
 	MOVLQSX      R8, R8
 	MOVLQSX      alpha_7+56(FP), R9
@@ -6402,18 +6338,14 @@ L15:
 	VBLENDVPS  Y0, Y4, Y3, Y3
 
 L17:
-	VEXTRACTI128 $0x01, Y2, X4
-	VPADDD       Y4, Y2, Y2
-	VPSRLDQ      $0x08, X2, X4
-	VPADDD       Y4, Y2, Y2
-	VPSRLDQ      $0x04, X2, X4
-	VPADDD       Y4, Y2, Y2
-	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       Y4, Y3, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VPADDD       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VPADDD       Y4, Y3, Y3
+	VINSERTI128  $0x01, X3, Y2, Y4
+	VPERM2I128   $0x31, Y3, Y2, Y2
+	VPADDD       Y2, Y4, Y2
+	VPSHUFD      $0xee, Y2, Y3
+	VPADDD       Y3, Y2, Y2
+	VPSHUFD      $0xf5, Y2, Y3
+	VPADDD       Y3, Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
 	VMOVQ        X2, R10
 	MOVLQSX      R10, R10
 	MOVLQSX      alpha_7+56(FP), R11
@@ -6563,27 +6495,23 @@ L7:
 	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI64X4 $0x01, Z0, Y2
-	VPADDD        Z2, Z0, Z0
-	VALIGND       $0x04, Z0, Z0, Z2
-	VPADDD        Z2, Z0, Z0
-	VPSRLDQ       $0x08, X0, X2
-	VPADDD        Z2, Z0, Z0
-	VPSRLDQ       $0x04, X0, X2
-	VPADDD        Z2, Z0, Z0
+	VINSERTI64X4  $0x01, Y1, Z0, Z2
+	VEXTRACTI64X4 $0x01, Z0, Y0
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VINSERTI64X4  $0x01, Y1, Z0, Z0
+	VPADDD        Z0, Z2, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSHUFD       $0xee, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VPSHUFD       $0xf5, Z0, Z1
+	VPADDD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
 	VMOVQ         X0, CX
 	MOVLQSX       CX, CX
 	MOVLQSX       ax_1+8(FP), DX
 	ADDQ          DX, CX
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDD        Z0, Z1, Z0
-	VALIGND       $0x04, Z0, Z0, Z1
-	VPADDD        Z1, Z0, Z0
-	VPSRLDQ       $0x08, X0, X1
-	VPADDD        Z1, Z0, Z0
-	VPSRLDQ       $0x04, X0, X1
-	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, DX
+	VMOVQ         X1, DX
 	MOVLQSX       DX, DX
 	MOVLQSX       bx_2+12(FP), BX
 	ADDQ          BX, DX
@@ -6742,23 +6670,19 @@ L7:
 	MOVQ         CX, AX
 
 L9:
-	VEXTRACTI128 $0x01, Y0, X2
-	VPADDD       Y2, Y0, Y0
-	VPSRLDQ      $0x08, X0, X2
-	VPADDD       Y2, Y0, Y0
-	VPSRLDQ      $0x04, X0, X2
-	VPADDD       Y2, Y0, Y0
+	VINSERTI128  $0x01, X1, Y0, Y2
+	VPERM2I128   $0x31, Y1, Y0, Y0
+	VPADDD       Y0, Y2, Y0
+	VPSHUFD      $0xee, Y0, Y1
+	VPADDD       Y1, Y0, Y0
+	VPSHUFD      $0xf5, Y0, Y1
+	VPADDD       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
 	VMOVQ        X0, CX
 	MOVLQSX      CX, CX
 	MOVLQSX      ax_1+8(FP), DX
 	ADDQ         DX, CX
-	VEXTRACTI128 $0x01, Y1, X0
-	VPADDD       Y0, Y1, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, DX
+	VMOVQ        X1, DX
 	MOVLQSX      DX, DX
 	MOVLQSX      bx_2+12(FP), BX
 	ADDQ         BX, DX

@@ -3902,46 +3902,32 @@ L5:
 	ADD $4, R7, R5
 
 L7:
-	WORD $0x6e02404a // ext v10.16b, v2.16b, v2.16b, #8
-	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
-	WORD $0x6e02204a // ext v10.16b, v2.16b, v2.16b, #4
-	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
-	WORD $0x6e03406a // ext v10.16b, v3.16b, v3.16b, #8
-	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
-	WORD $0x6e03206a // ext v10.16b, v3.16b, v3.16b, #4
-	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
-	WORD $0x6e04408a // ext v10.16b, v4.16b, v4.16b, #8
-	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
-	WORD $0x6e04208a // ext v10.16b, v4.16b, v4.16b, #4
-	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
-	WORD $0x6e0540aa // ext v10.16b, v5.16b, v5.16b, #8
-	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
-	WORD $0x6e0520aa // ext v10.16b, v5.16b, v5.16b, #4
-	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
-	WORD $0x6e0640ca // ext v10.16b, v6.16b, v6.16b, #8
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	WORD $0x6e0620ca // ext v10.16b, v6.16b, v6.16b, #4
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	WORD $0x6e0740ea // ext v10.16b, v7.16b, v7.16b, #8
-	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	WORD $0x6e0720ea // ext v10.16b, v7.16b, v7.16b, #4
-	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	WORD $0x6e08410a // ext v10.16b, v8.16b, v8.16b, #8
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x6e08210a // ext v10.16b, v8.16b, v8.16b, #4
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x6e09412a // ext v10.16b, v9.16b, v9.16b, #8
-	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	WORD $0x4ec3184a // uzp1 v10.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
+	WORD $0x4ec51883 // uzp1 v3.2d, v4.2d, v5.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x4ec718c4 // uzp1 v4.2d, v6.2d, v7.2d
+	WORD $0x4ec758c5 // uzp2 v5.2d, v6.2d, v7.2d
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x4ec91905 // uzp1 v5.2d, v8.2d, v9.2d
+	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
+	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x4e042c50 // smov x16, v2.s[0]
-	WORD $0x4e042c93 // smov x19, v4.s[0]
-	WORD $0x4e042cc6 // smov x6, v6.s[0]
-	WORD $0x4e042d07 // smov x7, v8.s[0]
-	WORD $0x4e042c68 // smov x8, v3.s[0]
-	WORD $0x4e042ca9 // smov x9, v5.s[0]
-	WORD $0x4e042cea // smov x10, v7.s[0]
-	WORD $0x4e042d2b // smov x11, v9.s[0]
+	WORD $0x4e142c53 // smov x19, v2.s[2]
+	WORD $0x4e042c66 // smov x6, v3.s[0]
+	WORD $0x4e142c67 // smov x7, v3.s[2]
+	WORD $0x4e0c2c48 // smov x8, v2.s[1]
+	WORD $0x4e1c2c49 // smov x9, v2.s[3]
+	WORD $0x4e0c2c6a // smov x10, v3.s[1]
+	WORD $0x4e1c2c6b // smov x11, v3.s[3]
 	MOVD R5, R3
 	MOVD R16, R4
 	MOVD R19, R5
@@ -4174,26 +4160,19 @@ L17:
 	ADD $4, R23, R11
 
 L19:
-	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x6e022046 // ext v6.16b, v2.16b, v2.16b, #4
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x6e032066 // ext v6.16b, v3.16b, v3.16b, #4
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x6e042086 // ext v6.16b, v4.16b, v4.16b, #4
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x4ec31846 // uzp1 v6.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x4ec51883 // uzp1 v3.2d, v4.2d, v5.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
 	WORD $0x4e042c4c // smov x12, v2.s[0]
-	WORD $0x4e042c8d // smov x13, v4.s[0]
-	WORD $0x4e042c6e // smov x14, v3.s[0]
-	WORD $0x4e042caf // smov x15, v5.s[0]
+	WORD $0x4e142c4d // smov x13, v2.s[2]
+	WORD $0x4e0c2c4e // smov x14, v2.s[1]
+	WORD $0x4e1c2c4f // smov x15, v2.s[3]
 
 L15:
 	CMP $4, R1
@@ -4268,6 +4247,7 @@ L13:
 	MOVD count_0+0(FP), R3
 	MOVW beta_8+60(FP), R11
 	MOVD 40(RSP), R12
+	FMOVQ 48(R17), F2
 	CMP R3, R2
 	BGE L25
 
@@ -4286,8 +4266,8 @@ L26:
 	ADD R7, R19, R20
 	ADD R8, R19, R19
 	MOVD R6, R13
-	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
 	CMP R16, R13
 	BGE L29
 	NOP
@@ -4297,15 +4277,15 @@ L30:
 	// 1 chain of 4 lanes
 	// for j, v := range x {
 	ADD R13<<2, R0, R14
-	FMOVQ (R14), F4
+	FMOVQ (R14), F5
 	// ax += a[i*n+j] * v
 	ADD R13<<2, R20, R14
-	FMOVQ (R14), F5
-	WORD $0x4ea59482 // mla v2.4s, v4.4s, v5.4s
+	FMOVQ (R14), F6
+	WORD $0x4ea694a3 // mla v3.4s, v5.4s, v6.4s
 	// bx += b[i*n+j] * v
 	ADD R13<<2, R19, R14
-	FMOVQ (R14), F5
-	WORD $0x4ea59483 // mla v3.4s, v4.4s, v5.4s
+	FMOVQ (R14), F6
+	WORD $0x4ea694a4 // mla v4.4s, v5.4s, v6.4s
 	ADD $4, R13, R13
 	CMP R16, R13
 	BLT L30
@@ -4319,36 +4299,33 @@ L29:
 	CSEL LT, R16, R21, R21
 	SUB R21, R16, R16
 	MOVW R16, R16
-	WORD $0x4e040e04 // dup v4.4s, w16
-	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
+	WORD $0x4e040e05 // dup v5.4s, w16
+	WORD $0x4ea134a5 // cmgt v5.4s, v5.4s, v1.4s
 	CMP R1, R13
 	BGE L31
 	// tail
 	ADD R21<<2, R0, R14
-	FMOVQ (R14), F5
+	FMOVQ (R14), F6
 	ADD R21<<2, R20, R14
-	FMOVQ (R14), F6
-	VMOV V2.B16, V7.B16
-	WORD $0x4ea694a7 // mla v7.4s, v5.4s, v6.4s
-	ADD R21<<2, R19, R14
-	FMOVQ (R14), F6
+	FMOVQ (R14), F7
 	VMOV V3.B16, V8.B16
-	WORD $0x4ea694a8 // mla v8.4s, v5.4s, v6.4s
-	WORD $0x6ee41ce2 // bif v2.16b, v7.16b, v4.16b
-	WORD $0x6ee41d03 // bif v3.16b, v8.16b, v4.16b
+	WORD $0x4ea794c8 // mla v8.4s, v6.4s, v7.4s
+	ADD R21<<2, R19, R14
+	FMOVQ (R14), F7
+	VMOV V4.B16, V9.B16
+	WORD $0x4ea794c9 // mla v9.4s, v6.4s, v7.4s
+	WORD $0x6ee51d03 // bif v3.16b, v8.16b, v5.16b
+	WORD $0x6ee51d24 // bif v4.16b, v9.16b, v5.16b
 	ADD $4, R21, R13
 
 L31:
-	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x6e022044 // ext v4.16b, v2.16b, v2.16b, #4
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x4e020064 // tbl v4.16b, {v3.16b}, v2.16b
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x4e042c4e // smov x14, v2.s[0]
-	WORD $0x4e042c6f // smov x15, v3.s[0]
+	WORD $0x4e042c6e // smov x14, v3.s[0]
+	WORD $0x4e142c6f // smov x15, v3.s[2]
 
 L27:
 	CMP $4, R1
@@ -4548,18 +4525,16 @@ L7:
 	ADD $4, R1, R0
 
 L9:
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x6e002002 // ext v2.16b, v0.16b, v0.16b, #4
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	FMOVQ 48(R17), F1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x4e042c01 // smov x1, v0.s[0]
 	MOVW ax_1+8(FP), R2
 	ADD R1, R2, R1
-	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c02 // smov x2, v0.s[0]
+	WORD $0x4e142c02 // smov x2, v0.s[2]
 	MOVW bx_2+12(FP), R3
 	ADD R2, R3, R2
 	MOVW R1, R1
@@ -5082,7 +5057,7 @@ L3:
 	FMOVQ (R1), F5
 	WORD $0x6ea034a0 // cmhi v0.4s, v5.4s, v0.4s
 	WORD $0x4e631c06 // bic v6.16b, v0.16b, v3.16b
-	FMOVQ 48(R17), F7
+	FMOVQ 64(R17), F7
 	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
 	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
 	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
@@ -5302,6 +5277,8 @@ DATA constants<>+16(SB)/8, $0x8000000000000000
 DATA constants<>+24(SB)/8, $0x8000000000000000
 DATA constants<>+32(SB)/8, $0x0000000100000000
 DATA constants<>+40(SB)/8, $0x0000000300000002
-DATA constants<>+48(SB)/8, $0x0000000200000001
-DATA constants<>+56(SB)/8, $0x0000000800000004
-GLOBL constants<>(SB), RODATA|NOPTR, $64
+DATA constants<>+48(SB)/8, $0x0706050407060504
+DATA constants<>+56(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+64(SB)/8, $0x0000000200000001
+DATA constants<>+72(SB)/8, $0x0000000800000004
+GLOBL constants<>(SB), RODATA|NOPTR, $80

@@ -2247,34 +2247,28 @@ L9:
 	VADDPS        Z2, Z10, Z2
 	VADDPS        Z9, Z11, Z3
 	VADDPS        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z0, Y3
-	VADDPS        Z3, Z0, Z0
-	VALIGND       $0x04, Z0, Z0, Z3
-	VADDPS        Z3, Z0, Z0
-	VPSRLDQ       $0x08, X0, X3
-	VADDPS        Z3, Z0, Z0
-	VPSRLDQ       $0x04, X0, X3
-	VADDPS        Z3, Z0, Z0
+	VINSERTI64X4  $0x01, Y1, Z0, Z3
+	VEXTRACTI64X4 $0x01, Z0, Y0
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VINSERTI64X4  $0x01, Y1, Z0, Z0
+	VADDPS        Z0, Z3, Z0
+	VEXTRACTI64X4 $0x01, Z2, Y1
+	VADDPS        Z1, Z2, Z1
+	VALIGND       $0x04, Z0, Z0, Z2
+	VADDPS        Z2, Z0, Z0
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPS        Z2, Z1, Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VADDPS        Z0, Z2, Z0
+	VPSHUFD       $0xf5, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPSRLDQ       $0x08, X0, X2
 	VBROADCASTSS  xy_1+8(FP), Z3
 	VADDPS        Z3, Z0, Z0
-	VEXTRACTI64X4 $0x01, Z1, Y3
-	VADDPS        Z3, Z1, Z1
-	VALIGND       $0x04, Z1, Z1, Z3
-	VADDPS        Z3, Z1, Z1
-	VPSRLDQ       $0x08, X1, X3
-	VADDPS        Z3, Z1, Z1
-	VPSRLDQ       $0x04, X1, X3
-	VADDPS        Z3, Z1, Z1
 	VBROADCASTSS  xx_2+12(FP), Z3
 	VADDPS        Z3, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z2, Y3
-	VADDPS        Z3, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VADDPS        Z3, Z2, Z2
 	VBROADCASTSS  yy_3+16(FP), Z3
 	VADDPS        Z3, Z2, Z2
 	MOVQ          AX, done+48(FP)
@@ -2449,28 +2443,22 @@ L9:
 	VADDPS       Y2, Y10, Y2
 	VADDPS       Y9, Y11, Y3
 	VADDPS       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y0, X3
-	VADDPS       Y3, Y0, Y0
-	VPSRLDQ      $0x08, X0, X3
-	VADDPS       Y3, Y0, Y0
-	VPSRLDQ      $0x04, X0, X3
-	VADDPS       Y3, Y0, Y0
+	VINSERTI128  $0x01, X1, Y0, Y3
+	VPERM2I128   $0x31, Y1, Y0, Y0
+	VADDPS       Y0, Y3, Y0
+	VEXTRACTI128 $0x01, Y2, X1
+	VADDPS       Y1, Y2, Y1
+	VPUNPCKLQDQ  Y1, Y0, Y2
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VPSHUFD      $0xf5, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPSRLDQ      $0x08, X0, X2
 	VBROADCASTSS xy_1+8(FP), Y3
 	VADDPS       Y3, Y0, Y0
-	VEXTRACTI128 $0x01, Y1, X3
-	VADDPS       Y3, Y1, Y1
-	VPSRLDQ      $0x08, X1, X3
-	VADDPS       Y3, Y1, Y1
-	VPSRLDQ      $0x04, X1, X3
-	VADDPS       Y3, Y1, Y1
 	VBROADCASTSS xx_2+12(FP), Y3
 	VADDPS       Y3, Y1, Y1
-	VEXTRACTI128 $0x01, Y2, X3
-	VADDPS       Y3, Y2, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VADDPS       Y3, Y2, Y2
 	VBROADCASTSS yy_3+16(FP), Y3
 	VADDPS       Y3, Y2, Y2
 	MOVQ         AX, done+48(FP)
@@ -2643,28 +2631,26 @@ L9:
 	VADDPD        Z2, Z10, Z2
 	VADDPD        Z9, Z11, Z3
 	VADDPD        Z3, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z0, Y3
-	VADDPD        Z3, Z0, Z0
-	VALIGND       $0x04, Z0, Z0, Z3
-	VADDPD        Z3, Z0, Z0
-	VPSRLDQ       $0x08, X0, X3
-	VADDPD        Z3, Z0, Z0
+	VINSERTI64X4  $0x01, Y1, Z0, Z3
+	VEXTRACTI64X4 $0x01, Z0, Y0
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VINSERTI64X4  $0x01, Y1, Z0, Z0
+	VADDPD        Z0, Z3, Z0
+	VEXTRACTI64X4 $0x01, Z2, Y1
+	VADDPD        Z1, Z2, Z1
+	VALIGND       $0x04, Z0, Z0, Z2
+	VADDPD        Z2, Z0, Z0
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPD        Z2, Z1, Z1
+	VPUNPCKLQDQ   Z1, Z0, Z2
+	VPUNPCKHQDQ   Z1, Z0, Z0
+	VADDPD        Z0, Z2, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPSRLDQ       $0x08, X0, X2
 	VPBROADCASTQ  xy_1+8(FP), Z3
 	VADDPD        Z3, Z0, Z0
-	VEXTRACTI64X4 $0x01, Z1, Y3
-	VADDPD        Z3, Z1, Z1
-	VALIGND       $0x04, Z1, Z1, Z3
-	VADDPD        Z3, Z1, Z1
-	VPSRLDQ       $0x08, X1, X3
-	VADDPD        Z3, Z1, Z1
 	VPBROADCASTQ  xx_2+16(FP), Z3
 	VADDPD        Z3, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z2, Y3
-	VADDPD        Z3, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPD        Z3, Z2, Z2
 	VPBROADCASTQ  yy_3+24(FP), Z3
 	VADDPD        Z3, Z2, Z2
 	MOVQ          AX, done+56(FP)
@@ -2837,22 +2823,20 @@ L9:
 	VADDPD       Y2, Y10, Y2
 	VADDPD       Y9, Y11, Y3
 	VADDPD       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y0, X3
-	VADDPD       Y3, Y0, Y0
-	VPSRLDQ      $0x08, X0, X3
-	VADDPD       Y3, Y0, Y0
+	VINSERTI128  $0x01, X1, Y0, Y3
+	VPERM2I128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y3, Y0
+	VEXTRACTI128 $0x01, Y2, X1
+	VADDPD       Y1, Y2, Y1
+	VPUNPCKLQDQ  Y1, Y0, Y2
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPSRLDQ      $0x08, X0, X2
 	VPBROADCASTQ xy_1+8(FP), Y3
 	VADDPD       Y3, Y0, Y0
-	VEXTRACTI128 $0x01, Y1, X3
-	VADDPD       Y3, Y1, Y1
-	VPSRLDQ      $0x08, X1, X3
-	VADDPD       Y3, Y1, Y1
 	VPBROADCASTQ xx_2+16(FP), Y3
 	VADDPD       Y3, Y1, Y1
-	VEXTRACTI128 $0x01, Y2, X3
-	VADDPD       Y3, Y2, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPD       Y3, Y2, Y2
 	VPBROADCASTQ yy_3+24(FP), Y3
 	VADDPD       Y3, Y2, Y2
 	MOVQ         AX, done+56(FP)
@@ -3301,9 +3285,9 @@ L9:
 	VZEROUPPER
 	RET
 
-// func kerngen_ManhattanMany_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_ManhattanMany_1float32_avx512_r6_c1(SB), $56-64
-	// line 84 in tiles of 6 rows by 1 chain of 16 lanes, unaligned, masked tail
+// func kerngen_ManhattanMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
+TEXT ·kerngen_ManhattanMany_1float32_avx512_r4_c1(SB), $40-64
+	// line 84 in tiles of 4 rows by 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
 	CMPQ         CX, AX
@@ -3316,7 +3300,7 @@ TEXT ·kerngen_ManhattanMany_1float32_avx512_r6_c1(SB), $56-64
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         count_0+0(FP), CX
-	ADDQ         $-5, CX
+	ADDQ         $-3, CX
 	MOVQ         xLen_3+24(FP), DX
 	ADDQ         $-15, DX
 	MOVQ         index_1+8(FP), BX
@@ -3334,212 +3318,147 @@ TEXT ·kerngen_ManhattanMany_1float32_avx512_r6_c1(SB), $56-64
 	LEAQ         8(BX), R10
 	IMULQ        R9, R10
 	MOVQ         R10, 24(SP)
-	LEAQ         12(BX), R11
-	IMULQ        R9, R11
-	MOVQ         R11, 32(SP)
-	LEAQ         16(BX), R12
-	IMULQ        R9, R12
-	MOVQ         R12, 40(SP)
-	ADDQ         $+20, BX
+	ADDQ         $+12, BX
 	IMULQ        BX, R9
-	MOVQ         R9, 48(SP)
+	MOVQ         R9, 32(SP)
 	MOVQ         dst_6+48(FP), BX
-	MOVQ         index_1+8(FP), R13
-	LEAQ         (BX)(R13*4), BX
+	MOVQ         index_1+8(FP), R11
+	LEAQ         (BX)(R11*4), BX
 	MOVQ         x_4+32(FP), SI
+	MOVQ         rows_5+40(FP), DI
+	MOVQ         xLen_3+24(FP), R8
 	VPBROADCASTQ words<>+16(SB), Z0
 	VPXORQ       X1, X1, X1
 	CMPQ         AX, CX
 	JGE          L1
 
 L2:
-	// 6 rows
-	MOVQ      (SP), DI
-	IMULQ     AX, DI
-	MOVQ      8(SP), R8
-	ADDQ      DI, R8
-	MOVQ      rows_5+40(FP), R9
-	ADDQ      R9, R8
-	MOVQ      16(SP), R10
-	ADDQ      DI, R10
+	// 4 rows
+	MOVQ      (SP), R9
+	IMULQ     AX, R9
+	MOVQ      8(SP), R10
 	ADDQ      R9, R10
-	MOVQ      24(SP), R11
-	ADDQ      DI, R11
+	ADDQ      DI, R10
+	MOVQ      16(SP), R11
 	ADDQ      R9, R11
-	MOVQ      32(SP), R12
-	ADDQ      DI, R12
+	ADDQ      DI, R11
+	MOVQ      24(SP), R12
 	ADDQ      R9, R12
-	MOVQ      40(SP), R13
-	ADDQ      DI, R13
-	ADDQ      R9, R13
-	ADDQ      48(SP), DI
-	ADDQ      R9, DI
-	MOVQ      $+0, R14
+	ADDQ      DI, R12
+	ADDQ      32(SP), R9
+	ADDQ      DI, R9
+	MOVQ      $+0, R13
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
 	VMOVDQA64 Z1, Z4
 	VMOVDQA64 Z1, Z5
-	VMOVDQA64 Z1, Z6
-	VMOVDQA64 Z1, Z7
-	CMPQ      R14, DX
+	CMPQ      R13, DX
 	JGE       L3
 
 L4:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (SI)(R14*4), Z8
-	VSUBPS    (R8)(R14*4), Z8, Z9
-	VSUBPS    (R10)(R14*4), Z8, Z10
-	VSUBPS    (R11)(R14*4), Z8, Z11
-	VSUBPS    (R12)(R14*4), Z8, Z12
-	VSUBPS    (R13)(R14*4), Z8, Z13
-	VSUBPS    (DI)(R14*4), Z8, Z8
-	VPANDQ    Z0, Z9, Z9
-	VPANDQ    Z0, Z10, Z10
-	VPANDQ    Z0, Z11, Z11
-	VPANDQ    Z0, Z12, Z12
-	VPANDQ    Z0, Z13, Z13
+	VMOVDQU64 (SI)(R13*4), Z6
+	VSUBPS    (R10)(R13*4), Z6, Z7
+	VSUBPS    (R11)(R13*4), Z6, Z8
+	VSUBPS    (R12)(R13*4), Z6, Z9
+	VSUBPS    (R9)(R13*4), Z6, Z6
+	VPANDQ    Z0, Z7, Z7
 	VPANDQ    Z0, Z8, Z8
-	VADDPS    Z9, Z2, Z2
-	VADDPS    Z10, Z3, Z3
-	VADDPS    Z11, Z4, Z4
-	VADDPS    Z12, Z5, Z5
-	VADDPS    Z13, Z6, Z6
-	VADDPS    Z8, Z7, Z7
-	ADDQ      $+16, R14
-	CMPQ      R14, DX
+	VPANDQ    Z0, Z9, Z9
+	VPANDQ    Z0, Z6, Z6
+	VADDPS    Z7, Z2, Z2
+	VADDPS    Z8, Z3, Z3
+	VADDPS    Z9, Z4, Z4
+	VADDPS    Z6, Z5, Z5
+	ADDQ      $+16, R13
+	CMPQ      R13, DX
 	JLT       L4
 
 L3:
-	MOVQ xLen_3+24(FP), R9
-	CMPQ R14, R9
+	CMPQ R13, R8
 	JGE  L5
 
 	// tail
-	VMOVDQU32.Z (SI)(R14*4), K1, Z8
-	VMOVDQU32.Z (R8)(R14*4), K1, Z9
-	VSUBPS      Z9, Z8, Z9
-	VMOVDQU32.Z (R10)(R14*4), K1, Z10
-	VSUBPS      Z10, Z8, Z10
-	VMOVDQU32.Z (R11)(R14*4), K1, Z11
-	VSUBPS      Z11, Z8, Z11
-	VMOVDQU32.Z (R12)(R14*4), K1, Z12
-	VSUBPS      Z12, Z8, Z12
-	VMOVDQU32.Z (R13)(R14*4), K1, Z13
-	VSUBPS      Z13, Z8, Z13
-	VMOVDQU32.Z (DI)(R14*4), K1, Z14
-	VSUBPS      Z14, Z8, Z8
-	VPANDQ      Z0, Z9, Z9
-	VPANDQ      Z0, Z10, Z10
-	VPANDQ      Z0, Z11, Z11
-	VPANDQ      Z0, Z12, Z12
-	VPANDQ      Z0, Z13, Z13
+	VMOVDQU32.Z (SI)(R13*4), K1, Z6
+	VMOVDQU32.Z (R10)(R13*4), K1, Z7
+	VSUBPS      Z7, Z6, Z7
+	VMOVDQU32.Z (R11)(R13*4), K1, Z8
+	VSUBPS      Z8, Z6, Z8
+	VMOVDQU32.Z (R12)(R13*4), K1, Z9
+	VSUBPS      Z9, Z6, Z9
+	VMOVDQU32.Z (R9)(R13*4), K1, Z10
+	VSUBPS      Z10, Z6, Z6
+	VPANDQ      Z0, Z7, Z7
 	VPANDQ      Z0, Z8, Z8
-	VADDPS      Z9, Z2, K1, Z2
-	VADDPS      Z10, Z3, K1, Z3
-	VADDPS      Z11, Z4, K1, Z4
-	VADDPS      Z12, Z5, K1, Z5
-	VADDPS      Z13, Z6, K1, Z6
-	VADDPS      Z8, Z7, K1, Z7
+	VPANDQ      Z0, Z9, Z9
+	VPANDQ      Z0, Z6, Z6
+	VADDPS      Z7, Z2, K1, Z2
+	VADDPS      Z8, Z3, K1, Z3
+	VADDPS      Z9, Z4, K1, Z4
+	VADDPS      Z6, Z5, K1, Z5
 
 L5:
-	VEXTRACTI64X4 $0x01, Z2, Y8
-	VADDPS        Z8, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z8
-	VADDPS        Z8, Z2, Z2
-	VPSRLDQ       $0x08, X2, X8
-	VADDPS        Z8, Z2, Z2
-	VPSRLDQ       $0x04, X2, X8
-	VADDPS        Z8, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y8
-	VADDPS        Z8, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z8
-	VADDPS        Z8, Z3, Z3
-	VPSRLDQ       $0x08, X3, X8
-	VADDPS        Z8, Z3, Z3
-	VPSRLDQ       $0x04, X3, X8
-	VADDPS        Z8, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y8
-	VADDPS        Z8, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z8
-	VADDPS        Z8, Z4, Z4
-	VPSRLDQ       $0x08, X4, X8
-	VADDPS        Z8, Z4, Z4
-	VPSRLDQ       $0x04, X4, X8
-	VADDPS        Z8, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z5, Y8
-	VADDPS        Z8, Z5, Z5
-	VALIGND       $0x04, Z5, Z5, Z8
-	VADDPS        Z8, Z5, Z5
-	VPSRLDQ       $0x08, X5, X8
-	VADDPS        Z8, Z5, Z5
-	VPSRLDQ       $0x04, X5, X8
-	VADDPS        Z8, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z6, Y8
-	VADDPS        Z8, Z6, Z6
-	VALIGND       $0x04, Z6, Z6, Z8
-	VADDPS        Z8, Z6, Z6
-	VPSRLDQ       $0x08, X6, X8
-	VADDPS        Z8, Z6, Z6
-	VPSRLDQ       $0x04, X6, X8
-	VADDPS        Z8, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z7, Y8
-	VADDPS        Z8, Z7, Z7
-	VALIGND       $0x04, Z7, Z7, Z8
-	VADDPS        Z8, Z7, Z7
-	VPSRLDQ       $0x08, X7, X8
-	VADDPS        Z8, Z7, Z7
-	VPSRLDQ       $0x04, X7, X8
-	VADDPS        Z8, Z7, Z7
+	VINSERTI64X4  $0x01, Y3, Z2, Z6
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VINSERTI64X4  $0x01, Y3, Z2, Z2
+	VADDPS        Z2, Z6, Z2
+	VINSERTI64X4  $0x01, Y5, Z4, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VINSERTI64X4  $0x01, Y5, Z4, Z4
+	VADDPS        Z4, Z3, Z3
+	VALIGND       $0x04, Z2, Z2, Z4
+	VADDPS        Z4, Z2, Z2
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPS        Z4, Z3, Z3
+	VPUNPCKLQDQ   Z3, Z2, Z4
+	VPUNPCKHQDQ   Z3, Z2, Z2
+	VADDPS        Z2, Z4, Z2
+	VPSHUFD       $0xf5, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VPSRLDQ       $0x08, X2, X4
+	VPSRLDQ       $0x08, X3, X5
 	VMOVD         X2, (BX)(AX*4)
 	VMOVD         X3, 4(BX)(AX*4)
 	VMOVD         X4, 8(BX)(AX*4)
 	VMOVD         X5, 12(BX)(AX*4)
-	VMOVD         X6, 16(BX)(AX*4)
-	VMOVD         X7, 20(BX)(AX*4)
-	ADDQ          $+6, AX
+	ADDQ          $+4, AX
 	CMPQ          AX, CX
 	JLT           L2
 
 L1:
 	MOVQ count_0+0(FP), CX
-	ADDQ $-2, CX
-	MOVQ rows_5+40(FP), DI
-	MOVQ xLen_3+24(FP), R8
+	ADDQ $-1, CX
 	MOVQ $+0, R9
+	MOVQ 8(SP), R10
 	CMPQ AX, CX
 	JGE  L7
 
 L8:
-	// 3 rows
-	MOVQ      (SP), R10
-	IMULQ     AX, R10
-	MOVQ      8(SP), R11
-	ADDQ      R10, R11
-	ADDQ      DI, R11
-	MOVQ      16(SP), R12
-	ADDQ      R10, R12
+	// 2 rows
+	MOVQ      (SP), R11
+	IMULQ     AX, R11
+	LEAQ      (R10)(R11*1), R12
 	ADDQ      DI, R12
-	ADDQ      24(SP), R10
-	ADDQ      DI, R10
+	ADDQ      16(SP), R11
+	ADDQ      DI, R11
 	MOVQ      R9, R13
 	VMOVDQA64 Z1, Z2
 	VMOVDQA64 Z1, Z3
-	VMOVDQA64 Z1, Z4
 	CMPQ      R13, DX
 	JGE       L9
 
 L10:
 	// 1 chain of 16 lanes
-	VMOVDQU64 (SI)(R13*4), Z5
-	VSUBPS    (R11)(R13*4), Z5, Z6
-	VSUBPS    (R12)(R13*4), Z5, Z7
-	VSUBPS    (R10)(R13*4), Z5, Z5
-	VPANDQ    Z0, Z6, Z6
-	VPANDQ    Z0, Z7, Z7
+	VMOVDQU64 (SI)(R13*4), Z4
+	VSUBPS    (R12)(R13*4), Z4, Z5
+	VSUBPS    (R11)(R13*4), Z4, Z4
 	VPANDQ    Z0, Z5, Z5
-	VADDPS    Z6, Z2, Z2
-	VADDPS    Z7, Z3, Z3
-	VADDPS    Z5, Z4, Z4
+	VPANDQ    Z0, Z4, Z4
+	VADDPS    Z5, Z2, Z2
+	VADDPS    Z4, Z3, Z3
 	ADDQ      $+16, R13
 	CMPQ      R13, DX
 	JLT       L10
@@ -3549,55 +3468,37 @@ L9:
 	JGE  L11
 
 	// tail
-	VMOVDQU32.Z (SI)(R13*4), K1, Z5
+	VMOVDQU32.Z (SI)(R13*4), K1, Z4
+	VMOVDQU32.Z (R12)(R13*4), K1, Z5
+	VSUBPS      Z5, Z4, Z5
 	VMOVDQU32.Z (R11)(R13*4), K1, Z6
-	VSUBPS      Z6, Z5, Z6
-	VMOVDQU32.Z (R12)(R13*4), K1, Z7
-	VSUBPS      Z7, Z5, Z7
-	VMOVDQU32.Z (R10)(R13*4), K1, Z8
-	VSUBPS      Z8, Z5, Z5
-	VPANDQ      Z0, Z6, Z6
-	VPANDQ      Z0, Z7, Z7
+	VSUBPS      Z6, Z4, Z4
 	VPANDQ      Z0, Z5, Z5
-	VADDPS      Z6, Z2, K1, Z2
-	VADDPS      Z7, Z3, K1, Z3
-	VADDPS      Z5, Z4, K1, Z4
+	VPANDQ      Z0, Z4, Z4
+	VADDPS      Z5, Z2, K1, Z2
+	VADDPS      Z4, Z3, K1, Z3
 
 L11:
-	VEXTRACTI64X4 $0x01, Z2, Y5
-	VADDPS        Z5, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z5
-	VADDPS        Z5, Z2, Z2
-	VPSRLDQ       $0x08, X2, X5
-	VADDPS        Z5, Z2, Z2
-	VPSRLDQ       $0x04, X2, X5
-	VADDPS        Z5, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y5
-	VADDPS        Z5, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z5
-	VADDPS        Z5, Z3, Z3
-	VPSRLDQ       $0x08, X3, X5
-	VADDPS        Z5, Z3, Z3
-	VPSRLDQ       $0x04, X3, X5
-	VADDPS        Z5, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VADDPS        Z5, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x04, X4, X5
-	VADDPS        Z5, Z4, Z4
+	VINSERTI64X4  $0x01, Y3, Z2, Z4
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VINSERTI64X4  $0x01, Y3, Z2, Z2
+	VADDPS        Z2, Z4, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSHUFD       $0xee, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSHUFD       $0xf5, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z2, Y3
 	VMOVD         X2, (BX)(AX*4)
 	VMOVD         X3, 4(BX)(AX*4)
-	VMOVD         X4, 8(BX)(AX*4)
-	ADDQ          $+3, AX
+	ADDQ          $+2, AX
 	CMPQ          AX, CX
 	JLT           L8
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ 8(SP), R10
 	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L13
@@ -3805,42 +3706,28 @@ L3:
 	VBLENDVPS  Y0, Y9, Y8, Y8
 
 L5:
-	VEXTRACTI128 $0x01, Y3, X9
-	VADDPS       Y9, Y3, Y3
-	VPSRLDQ      $0x08, X3, X9
-	VADDPS       Y9, Y3, Y3
-	VPSRLDQ      $0x04, X3, X9
-	VADDPS       Y9, Y3, Y3
-	VEXTRACTI128 $0x01, Y4, X9
-	VADDPS       Y9, Y4, Y4
-	VPSRLDQ      $0x08, X4, X9
-	VADDPS       Y9, Y4, Y4
-	VPSRLDQ      $0x04, X4, X9
-	VADDPS       Y9, Y4, Y4
-	VEXTRACTI128 $0x01, Y5, X9
-	VADDPS       Y9, Y5, Y5
-	VPSRLDQ      $0x08, X5, X9
-	VADDPS       Y9, Y5, Y5
-	VPSRLDQ      $0x04, X5, X9
-	VADDPS       Y9, Y5, Y5
-	VEXTRACTI128 $0x01, Y6, X9
-	VADDPS       Y9, Y6, Y6
-	VPSRLDQ      $0x08, X6, X9
-	VADDPS       Y9, Y6, Y6
-	VPSRLDQ      $0x04, X6, X9
-	VADDPS       Y9, Y6, Y6
-	VEXTRACTI128 $0x01, Y7, X9
-	VADDPS       Y9, Y7, Y7
-	VPSRLDQ      $0x08, X7, X9
-	VADDPS       Y9, Y7, Y7
-	VPSRLDQ      $0x04, X7, X9
-	VADDPS       Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y8, X9
-	VADDPS       Y9, Y8, Y8
-	VPSRLDQ      $0x08, X8, X9
-	VADDPS       Y9, Y8, Y8
-	VPSRLDQ      $0x04, X8, X9
-	VADDPS       Y9, Y8, Y8
+	VINSERTI128  $0x01, X4, Y3, Y9
+	VPERM2I128   $0x31, Y4, Y3, Y3
+	VADDPS       Y3, Y9, Y3
+	VINSERTI128  $0x01, X6, Y5, Y4
+	VPERM2I128   $0x31, Y6, Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VINSERTI128  $0x01, X8, Y7, Y5
+	VPERM2I128   $0x31, Y8, Y7, Y6
+	VADDPS       Y6, Y5, Y5
+	VPUNPCKLQDQ  Y4, Y3, Y6
+	VPUNPCKHQDQ  Y4, Y3, Y3
+	VADDPS       Y3, Y6, Y3
+	VPSHUFD      $0xee, Y5, Y4
+	VADDPS       Y4, Y5, Y4
+	VSHUFPS      $0x88, Y4, Y3, Y5
+	VSHUFPS      $0xdd, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPSRLDQ      $0x04, X3, X5
+	VPSRLDQ      $0x04, X4, X6
+	VPSRLDQ      $0x08, X3, X7
+	VPSRLDQ      $0x08, X4, X8
 	VMOVD        X3, (BX)(AX*4)
 	VMOVD        X4, 4(BX)(AX*4)
 	VMOVD        X5, 8(BX)(AX*4)
@@ -3923,24 +3810,18 @@ L9:
 	VBLENDVPS  Y0, Y6, Y5, Y5
 
 L11:
-	VEXTRACTI128 $0x01, Y3, X6
-	VADDPS       Y6, Y3, Y3
-	VPSRLDQ      $0x08, X3, X6
-	VADDPS       Y6, Y3, Y3
-	VPSRLDQ      $0x04, X3, X6
-	VADDPS       Y6, Y3, Y3
-	VEXTRACTI128 $0x01, Y4, X6
-	VADDPS       Y6, Y4, Y4
-	VPSRLDQ      $0x08, X4, X6
-	VADDPS       Y6, Y4, Y4
-	VPSRLDQ      $0x04, X4, X6
-	VADDPS       Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y5, X6
-	VADDPS       Y6, Y5, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPS       Y6, Y5, Y5
-	VPSRLDQ      $0x04, X5, X6
-	VADDPS       Y6, Y5, Y5
+	VINSERTI128  $0x01, X4, Y3, Y6
+	VPERM2I128   $0x31, Y4, Y3, Y3
+	VADDPS       Y3, Y6, Y3
+	VEXTRACTI128 $0x01, Y5, X4
+	VADDPS       Y4, Y5, Y4
+	VPUNPCKLQDQ  Y4, Y3, Y5
+	VPUNPCKHQDQ  Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VPSHUFD      $0xf5, Y3, Y4
+	VADDPS       Y4, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPSRLDQ      $0x08, X3, X5
 	VMOVD        X3, (BX)(AX*4)
 	VMOVD        X4, 4(BX)(AX*4)
 	VMOVD        X5, 8(BX)(AX*4)
@@ -4448,47 +4329,41 @@ L3:
 	VADDPD      Z8, Z7, K1, Z7
 
 L5:
-	VEXTRACTI64X4 $0x01, Z2, Y8
-	VADDPD        Z8, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z8
-	VADDPD        Z8, Z2, Z2
-	VPSRLDQ       $0x08, X2, X8
-	VADDPD        Z8, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y8
-	VADDPD        Z8, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z8
-	VADDPD        Z8, Z3, Z3
-	VPSRLDQ       $0x08, X3, X8
-	VADDPD        Z8, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y8
-	VADDPD        Z8, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z8
-	VADDPD        Z8, Z4, Z4
-	VPSRLDQ       $0x08, X4, X8
-	VADDPD        Z8, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z5, Y8
-	VADDPD        Z8, Z5, Z5
-	VALIGND       $0x04, Z5, Z5, Z8
-	VADDPD        Z8, Z5, Z5
-	VPSRLDQ       $0x08, X5, X8
-	VADDPD        Z8, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z6, Y8
-	VADDPD        Z8, Z6, Z6
-	VALIGND       $0x04, Z6, Z6, Z8
-	VADDPD        Z8, Z6, Z6
-	VPSRLDQ       $0x08, X6, X8
-	VADDPD        Z8, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z7, Y8
-	VADDPD        Z8, Z7, Z7
-	VALIGND       $0x04, Z7, Z7, Z8
-	VADDPD        Z8, Z7, Z7
-	VPSRLDQ       $0x08, X7, X8
-	VADDPD        Z8, Z7, Z7
+	VINSERTI64X4  $0x01, Y3, Z2, Z8
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VINSERTI64X4  $0x01, Y3, Z2, Z2
+	VADDPD        Z2, Z8, Z2
+	VINSERTI64X4  $0x01, Y5, Z4, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VINSERTI64X4  $0x01, Y5, Z4, Z4
+	VADDPD        Z4, Z3, Z3
+	VINSERTI64X4  $0x01, Y7, Z6, Z4
+	VEXTRACTI64X4 $0x01, Z6, Y5
+	VEXTRACTI64X4 $0x01, Z7, Y6
+	VINSERTI64X4  $0x01, Y6, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VALIGND       $0x04, Z2, Z2, Z5
+	VADDPD        Z5, Z2, Z2
+	VALIGND       $0x04, Z3, Z3, Z5
+	VADDPD        Z5, Z3, Z3
+	VALIGND       $0x04, Z4, Z4, Z5
+	VADDPD        Z5, Z4, Z4
+	VPUNPCKLQDQ   Z3, Z2, Z5
+	VPUNPCKHQDQ   Z3, Z2, Z2
+	VADDPD        Z2, Z5, Z2
+	VPSHUFD       $0xee, Z4, Z3
+	VADDPD        Z3, Z4, Z3
+	VEXTRACTI64X4 $0x01, Z2, Y4
+	VPSRLDQ       $0x08, X2, X5
+	VPSRLDQ       $0x08, X4, X6
+	VEXTRACTI64X4 $0x01, Z3, Y7
 	VMOVQ         X2, (BX)(AX*8)
-	VMOVQ         X3, 8(BX)(AX*8)
-	VMOVQ         X4, 16(BX)(AX*8)
-	VMOVQ         X5, 24(BX)(AX*8)
-	VMOVQ         X6, 32(BX)(AX*8)
+	VMOVQ         X4, 8(BX)(AX*8)
+	VMOVQ         X5, 16(BX)(AX*8)
+	VMOVQ         X6, 24(BX)(AX*8)
+	VMOVQ         X3, 32(BX)(AX*8)
 	VMOVQ         X7, 40(BX)(AX*8)
 	ADDQ          $+6, AX
 	CMPQ          AX, CX
@@ -4563,24 +4438,22 @@ L9:
 	VADDPD      Z5, Z4, K1, Z4
 
 L11:
-	VEXTRACTI64X4 $0x01, Z2, Y5
-	VADDPD        Z5, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z5
-	VADDPD        Z5, Z2, Z2
-	VPSRLDQ       $0x08, X2, X5
-	VADDPD        Z5, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y5
-	VADDPD        Z5, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z5
-	VADDPD        Z5, Z3, Z3
-	VPSRLDQ       $0x08, X3, X5
-	VADDPD        Z5, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VADDPD        Z5, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPD        Z5, Z4, Z4
+	VINSERTI64X4  $0x01, Y3, Z2, Z5
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VINSERTI64X4  $0x01, Y3, Z2, Z2
+	VADDPD        Z2, Z5, Z2
+	VEXTRACTI64X4 $0x01, Z4, Y3
+	VADDPD        Z3, Z4, Z3
+	VALIGND       $0x04, Z2, Z2, Z4
+	VADDPD        Z4, Z2, Z2
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPD        Z4, Z3, Z3
+	VPUNPCKLQDQ   Z3, Z2, Z4
+	VPUNPCKHQDQ   Z3, Z2, Z2
+	VADDPD        Z2, Z4, Z2
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VPSRLDQ       $0x08, X2, X4
 	VMOVQ         X2, (BX)(AX*8)
 	VMOVQ         X3, 8(BX)(AX*8)
 	VMOVQ         X4, 16(BX)(AX*8)
@@ -4800,35 +4673,29 @@ L3:
 	VBLENDVPD  Y0, Y9, Y8, Y8
 
 L5:
-	VEXTRACTI128 $0x01, Y3, X9
-	VADDPD       Y9, Y3, Y3
-	VPSRLDQ      $0x08, X3, X9
-	VADDPD       Y9, Y3, Y3
-	VEXTRACTI128 $0x01, Y4, X9
-	VADDPD       Y9, Y4, Y4
-	VPSRLDQ      $0x08, X4, X9
-	VADDPD       Y9, Y4, Y4
-	VEXTRACTI128 $0x01, Y5, X9
-	VADDPD       Y9, Y5, Y5
-	VPSRLDQ      $0x08, X5, X9
-	VADDPD       Y9, Y5, Y5
-	VEXTRACTI128 $0x01, Y6, X9
-	VADDPD       Y9, Y6, Y6
-	VPSRLDQ      $0x08, X6, X9
-	VADDPD       Y9, Y6, Y6
-	VEXTRACTI128 $0x01, Y7, X9
-	VADDPD       Y9, Y7, Y7
-	VPSRLDQ      $0x08, X7, X9
-	VADDPD       Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y8, X9
-	VADDPD       Y9, Y8, Y8
-	VPSRLDQ      $0x08, X8, X9
-	VADDPD       Y9, Y8, Y8
+	VINSERTI128  $0x01, X4, Y3, Y9
+	VPERM2I128   $0x31, Y4, Y3, Y3
+	VADDPD       Y3, Y9, Y3
+	VINSERTI128  $0x01, X6, Y5, Y4
+	VPERM2I128   $0x31, Y6, Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VINSERTI128  $0x01, X8, Y7, Y5
+	VPERM2I128   $0x31, Y8, Y7, Y6
+	VADDPD       Y6, Y5, Y5
+	VPUNPCKLQDQ  Y4, Y3, Y6
+	VPUNPCKHQDQ  Y4, Y3, Y3
+	VADDPD       Y3, Y6, Y3
+	VPSHUFD      $0xee, Y5, Y4
+	VADDPD       Y4, Y5, Y4
+	VEXTRACTI128 $0x01, Y3, X5
+	VPSRLDQ      $0x08, X3, X6
+	VPSRLDQ      $0x08, X5, X7
+	VEXTRACTI128 $0x01, Y4, X8
 	VMOVQ        X3, (BX)(AX*8)
-	VMOVQ        X4, 8(BX)(AX*8)
-	VMOVQ        X5, 16(BX)(AX*8)
-	VMOVQ        X6, 24(BX)(AX*8)
-	VMOVQ        X7, 32(BX)(AX*8)
+	VMOVQ        X5, 8(BX)(AX*8)
+	VMOVQ        X6, 16(BX)(AX*8)
+	VMOVQ        X7, 24(BX)(AX*8)
+	VMOVQ        X4, 32(BX)(AX*8)
 	VMOVQ        X8, 40(BX)(AX*8)
 	ADDQ         $+6, AX
 	CMPQ         AX, CX
@@ -4906,18 +4773,16 @@ L9:
 	VBLENDVPD  Y0, Y6, Y5, Y5
 
 L11:
-	VEXTRACTI128 $0x01, Y3, X6
-	VADDPD       Y6, Y3, Y3
-	VPSRLDQ      $0x08, X3, X6
-	VADDPD       Y6, Y3, Y3
-	VEXTRACTI128 $0x01, Y4, X6
-	VADDPD       Y6, Y4, Y4
-	VPSRLDQ      $0x08, X4, X6
-	VADDPD       Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y5, X6
-	VADDPD       Y6, Y5, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
+	VINSERTI128  $0x01, X4, Y3, Y6
+	VPERM2I128   $0x31, Y4, Y3, Y3
+	VADDPD       Y3, Y6, Y3
+	VEXTRACTI128 $0x01, Y5, X4
+	VADDPD       Y4, Y5, Y4
+	VPUNPCKLQDQ  Y4, Y3, Y5
+	VPUNPCKHQDQ  Y4, Y3, Y3
+	VADDPD       Y3, Y5, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPSRLDQ      $0x08, X3, X5
 	VMOVQ        X3, (BX)(AX*8)
 	VMOVQ        X4, 8(BX)(AX*8)
 	VMOVQ        X5, 16(BX)(AX*8)
@@ -5378,38 +5243,28 @@ L3:
 	VPBLENDMD   Z5, Z4, K1, Z4
 
 L5:
-	VEXTRACTI64X4 $0x01, Z1, Y5
-	VADDPS        Z5, Z1, Z1
-	VALIGND       $0x04, Z1, Z1, Z5
-	VADDPS        Z5, Z1, Z1
-	VPSRLDQ       $0x08, X1, X5
-	VADDPS        Z5, Z1, Z1
-	VPSRLDQ       $0x04, X1, X5
-	VADDPS        Z5, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z2, Y5
-	VADDPS        Z5, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z5
-	VADDPS        Z5, Z2, Z2
-	VPSRLDQ       $0x08, X2, X5
-	VADDPS        Z5, Z2, Z2
-	VPSRLDQ       $0x04, X2, X5
-	VADDPS        Z5, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y5
-	VADDPS        Z5, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z5
-	VADDPS        Z5, Z3, Z3
-	VPSRLDQ       $0x08, X3, X5
-	VADDPS        Z5, Z3, Z3
-	VPSRLDQ       $0x04, X3, X5
-	VADDPS        Z5, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VADDPS        Z5, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPS        Z5, Z4, Z4
-	VPSRLDQ       $0x04, X4, X5
-	VADDPS        Z5, Z4, Z4
+	VINSERTI64X4  $0x01, Y2, Z1, Z5
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VINSERTI64X4  $0x01, Y2, Z1, Z1
+	VADDPS        Z1, Z5, Z1
+	VINSERTI64X4  $0x01, Y4, Z3, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VINSERTI64X4  $0x01, Y4, Z3, Z3
+	VADDPS        Z3, Z2, Z2
+	VALIGND       $0x04, Z1, Z1, Z3
+	VADDPS        Z3, Z1, Z1
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPUNPCKLQDQ   Z2, Z1, Z3
+	VPUNPCKHQDQ   Z2, Z1, Z1
+	VADDPS        Z1, Z3, Z1
+	VPSHUFD       $0xf5, Z1, Z2
+	VADDPS        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VPSRLDQ       $0x08, X1, X3
+	VPSRLDQ       $0x08, X2, X4
 	VSQRTPS       Z1, Z1
 	VSQRTPS       Z2, Z2
 	VSQRTPS       Z3, Z3
@@ -5471,22 +5326,18 @@ L9:
 	VPBLENDMD   Z3, Z2, K1, Z2
 
 L11:
-	VEXTRACTI64X4 $0x01, Z1, Y3
-	VADDPS        Z3, Z1, Z1
-	VALIGND       $0x04, Z1, Z1, Z3
-	VADDPS        Z3, Z1, Z1
-	VPSRLDQ       $0x08, X1, X3
-	VADDPS        Z3, Z1, Z1
-	VPSRLDQ       $0x04, X1, X3
-	VADDPS        Z3, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z2, Y3
-	VADDPS        Z3, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPS        Z3, Z2, Z2
-	VPSRLDQ       $0x04, X2, X3
-	VADDPS        Z3, Z2, Z2
+	VINSERTI64X4  $0x01, Y2, Z1, Z3
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VINSERTI64X4  $0x01, Y2, Z1, Z1
+	VADDPS        Z1, Z3, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPS        Z2, Z1, Z1
+	VPSHUFD       $0xee, Z1, Z2
+	VADDPS        Z2, Z1, Z1
+	VPSHUFD       $0xf5, Z1, Z2
+	VADDPS        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
 	VSQRTPS       Z1, Z1
 	VSQRTPS       Z2, Z2
 	VMOVD         X1, (BX)(AX*4)
@@ -5693,42 +5544,28 @@ L3:
 	VBLENDVPS   Y0, Y8, Y7, Y7
 
 L5:
-	VEXTRACTI128 $0x01, Y2, X8
-	VADDPS       Y8, Y2, Y2
-	VPSRLDQ      $0x08, X2, X8
-	VADDPS       Y8, Y2, Y2
-	VPSRLDQ      $0x04, X2, X8
-	VADDPS       Y8, Y2, Y2
-	VEXTRACTI128 $0x01, Y3, X8
-	VADDPS       Y8, Y3, Y3
-	VPSRLDQ      $0x08, X3, X8
-	VADDPS       Y8, Y3, Y3
-	VPSRLDQ      $0x04, X3, X8
-	VADDPS       Y8, Y3, Y3
-	VEXTRACTI128 $0x01, Y4, X8
-	VADDPS       Y8, Y4, Y4
-	VPSRLDQ      $0x08, X4, X8
-	VADDPS       Y8, Y4, Y4
-	VPSRLDQ      $0x04, X4, X8
-	VADDPS       Y8, Y4, Y4
-	VEXTRACTI128 $0x01, Y5, X8
-	VADDPS       Y8, Y5, Y5
-	VPSRLDQ      $0x08, X5, X8
-	VADDPS       Y8, Y5, Y5
-	VPSRLDQ      $0x04, X5, X8
-	VADDPS       Y8, Y5, Y5
-	VEXTRACTI128 $0x01, Y6, X8
-	VADDPS       Y8, Y6, Y6
-	VPSRLDQ      $0x08, X6, X8
-	VADDPS       Y8, Y6, Y6
-	VPSRLDQ      $0x04, X6, X8
-	VADDPS       Y8, Y6, Y6
-	VEXTRACTI128 $0x01, Y7, X8
-	VADDPS       Y8, Y7, Y7
-	VPSRLDQ      $0x08, X7, X8
-	VADDPS       Y8, Y7, Y7
-	VPSRLDQ      $0x04, X7, X8
-	VADDPS       Y8, Y7, Y7
+	VINSERTI128  $0x01, X3, Y2, Y8
+	VPERM2I128   $0x31, Y3, Y2, Y2
+	VADDPS       Y2, Y8, Y2
+	VINSERTI128  $0x01, X5, Y4, Y3
+	VPERM2I128   $0x31, Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VINSERTI128  $0x01, X7, Y6, Y4
+	VPERM2I128   $0x31, Y7, Y6, Y5
+	VADDPS       Y5, Y4, Y4
+	VPUNPCKLQDQ  Y3, Y2, Y5
+	VPUNPCKHQDQ  Y3, Y2, Y2
+	VADDPS       Y2, Y5, Y2
+	VPSHUFD      $0xee, Y4, Y3
+	VADDPS       Y3, Y4, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y4
+	VSHUFPS      $0xdd, Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPSRLDQ      $0x04, X2, X4
+	VPSRLDQ      $0x04, X3, X5
+	VPSRLDQ      $0x08, X2, X6
+	VPSRLDQ      $0x08, X3, X7
 	VSQRTPS      Y2, Y2
 	VSQRTPS      Y3, Y3
 	VSQRTPS      Y4, Y4
@@ -5813,24 +5650,18 @@ L9:
 	VBLENDVPS   Y0, Y5, Y4, Y4
 
 L11:
-	VEXTRACTI128 $0x01, Y2, X5
-	VADDPS       Y5, Y2, Y2
-	VPSRLDQ      $0x08, X2, X5
-	VADDPS       Y5, Y2, Y2
-	VPSRLDQ      $0x04, X2, X5
-	VADDPS       Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y3, X5
-	VADDPS       Y5, Y3, Y3
-	VPSRLDQ      $0x08, X3, X5
-	VADDPS       Y5, Y3, Y3
-	VPSRLDQ      $0x04, X3, X5
-	VADDPS       Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y4, X5
-	VADDPS       Y5, Y4, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VPSRLDQ      $0x04, X4, X5
-	VADDPS       Y5, Y4, Y4
+	VINSERTI128  $0x01, X3, Y2, Y5
+	VPERM2I128   $0x31, Y3, Y2, Y2
+	VADDPS       Y2, Y5, Y2
+	VEXTRACTI128 $0x01, Y4, X3
+	VADDPS       Y3, Y4, Y3
+	VPUNPCKLQDQ  Y3, Y2, Y4
+	VPUNPCKHQDQ  Y3, Y2, Y2
+	VADDPS       Y2, Y4, Y2
+	VPSHUFD      $0xf5, Y2, Y3
+	VADDPS       Y3, Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPSRLDQ      $0x08, X2, X4
 	VSQRTPS      Y2, Y2
 	VSQRTPS      Y3, Y3
 	VSQRTPS      Y4, Y4
@@ -6304,30 +6135,26 @@ L3:
 	VPBLENDMQ   Z5, Z4, K1, Z4
 
 L5:
-	VEXTRACTI64X4 $0x01, Z1, Y5
-	VADDPD        Z5, Z1, Z1
-	VALIGND       $0x04, Z1, Z1, Z5
-	VADDPD        Z5, Z1, Z1
-	VPSRLDQ       $0x08, X1, X5
-	VADDPD        Z5, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z2, Y5
-	VADDPD        Z5, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z5
-	VADDPD        Z5, Z2, Z2
-	VPSRLDQ       $0x08, X2, X5
-	VADDPD        Z5, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y5
-	VADDPD        Z5, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z5
-	VADDPD        Z5, Z3, Z3
-	VPSRLDQ       $0x08, X3, X5
-	VADDPD        Z5, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VADDPD        Z5, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPD        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VADDPD        Z5, Z4, Z4
+	VINSERTI64X4  $0x01, Y2, Z1, Z5
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VINSERTI64X4  $0x01, Y2, Z1, Z1
+	VADDPD        Z1, Z5, Z1
+	VINSERTI64X4  $0x01, Y4, Z3, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VINSERTI64X4  $0x01, Y4, Z3, Z3
+	VADDPD        Z3, Z2, Z2
+	VALIGND       $0x04, Z1, Z1, Z3
+	VADDPD        Z3, Z1, Z1
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPD        Z3, Z2, Z2
+	VPUNPCKLQDQ   Z2, Z1, Z3
+	VPUNPCKHQDQ   Z2, Z1, Z1
+	VADDPD        Z1, Z3, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VPSRLDQ       $0x08, X1, X3
+	VPSRLDQ       $0x08, X2, X4
 	VSQRTPD       Z1, Z1
 	VSQRTPD       Z2, Z2
 	VSQRTPD       Z3, Z3
@@ -6396,18 +6223,16 @@ L9:
 	VPBLENDMQ   Z3, Z2, K1, Z2
 
 L11:
-	VEXTRACTI64X4 $0x01, Z1, Y3
-	VADDPD        Z3, Z1, Z1
-	VALIGND       $0x04, Z1, Z1, Z3
-	VADDPD        Z3, Z1, Z1
-	VPSRLDQ       $0x08, X1, X3
-	VADDPD        Z3, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z2, Y3
-	VADDPD        Z3, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPD        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VADDPD        Z3, Z2, Z2
+	VINSERTI64X4  $0x01, Y2, Z1, Z3
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VINSERTI64X4  $0x01, Y2, Z1, Z1
+	VADDPD        Z1, Z3, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VADDPD        Z2, Z1, Z1
+	VPSHUFD       $0xee, Z1, Z2
+	VADDPD        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
 	VSQRTPD       Z1, Z1
 	VSQRTPD       Z2, Z2
 	VMOVQ         X1, (BX)(AX*8)
@@ -6676,43 +6501,37 @@ L5:
 	VBLENDVPD   Y6, Y7, Y5, Y5
 
 L7:
-	VEXTRACTI128 $0x01, Y0, X6
-	VADDPD       Y6, Y0, Y0
-	VPSRLDQ      $0x08, X0, X6
-	VADDPD       Y6, Y0, Y0
-	VEXTRACTI128 $0x01, Y1, X6
-	VADDPD       Y6, Y1, Y1
-	VPSRLDQ      $0x08, X1, X6
-	VADDPD       Y6, Y1, Y1
-	VEXTRACTI128 $0x01, Y2, X6
-	VADDPD       Y6, Y2, Y2
-	VPSRLDQ      $0x08, X2, X6
-	VADDPD       Y6, Y2, Y2
-	VEXTRACTI128 $0x01, Y3, X6
-	VADDPD       Y6, Y3, Y3
-	VPSRLDQ      $0x08, X3, X6
-	VADDPD       Y6, Y3, Y3
-	VEXTRACTI128 $0x01, Y4, X6
-	VADDPD       Y6, Y4, Y4
-	VPSRLDQ      $0x08, X4, X6
-	VADDPD       Y6, Y4, Y4
-	VEXTRACTI128 $0x01, Y5, X6
-	VADDPD       Y6, Y5, Y5
-	VPSRLDQ      $0x08, X5, X6
-	VADDPD       Y6, Y5, Y5
+	VINSERTI128  $0x01, X1, Y0, Y6
+	VPERM2I128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y6, Y0
+	VINSERTI128  $0x01, X3, Y2, Y1
+	VPERM2I128   $0x31, Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VINSERTI128  $0x01, X5, Y4, Y2
+	VPERM2I128   $0x31, Y5, Y4, Y3
+	VADDPD       Y3, Y2, Y2
+	VPUNPCKLQDQ  Y1, Y0, Y3
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VADDPD       Y0, Y3, Y0
+	VPSHUFD      $0xee, Y2, Y1
+	VADDPD       Y1, Y2, Y1
+	VEXTRACTI128 $0x01, Y0, X2
+	VPSRLDQ      $0x08, X0, X3
+	VPSRLDQ      $0x08, X2, X4
+	VEXTRACTI128 $0x01, Y1, X5
 	VSQRTPD      Y0, Y0
-	VSQRTPD      Y1, Y1
 	VSQRTPD      Y2, Y2
 	VSQRTPD      Y3, Y3
 	VSQRTPD      Y4, Y4
+	VSQRTPD      Y1, Y1
 	VSQRTPD      Y5, Y5
 	MOVQ         96(R14), SI
 	MOVQ         104(R14), DI
 	VMOVQ        X0, (DI)(SI*8)
-	VMOVQ        X1, 8(DI)(SI*8)
-	VMOVQ        X2, 16(DI)(SI*8)
-	VMOVQ        X3, 24(DI)(SI*8)
-	VMOVQ        X4, 32(DI)(SI*8)
+	VMOVQ        X2, 8(DI)(SI*8)
+	VMOVQ        X3, 16(DI)(SI*8)
+	VMOVQ        X4, 24(DI)(SI*8)
+	VMOVQ        X1, 32(DI)(SI*8)
 	VMOVQ        X5, 40(DI)(SI*8)
 	LEAQ         6(SI), SI
 	MOVQ         SI, AX
@@ -6820,18 +6639,16 @@ L13:
 	VBLENDVPD   Y0, Y5, Y4, Y4
 
 L15:
-	VEXTRACTI128 $0x01, Y2, X5
-	VADDPD       Y5, Y2, Y2
-	VPSRLDQ      $0x08, X2, X5
-	VADDPD       Y5, Y2, Y2
-	VEXTRACTI128 $0x01, Y3, X5
-	VADDPD       Y5, Y3, Y3
-	VPSRLDQ      $0x08, X3, X5
-	VADDPD       Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y4, X5
-	VADDPD       Y5, Y4, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
+	VINSERTI128  $0x01, X3, Y2, Y5
+	VPERM2I128   $0x31, Y3, Y2, Y2
+	VADDPD       Y2, Y5, Y2
+	VEXTRACTI128 $0x01, Y4, X3
+	VADDPD       Y3, Y4, Y3
+	VPUNPCKLQDQ  Y3, Y2, Y4
+	VPUNPCKHQDQ  Y3, Y2, Y2
+	VADDPD       Y2, Y4, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPSRLDQ      $0x08, X2, X4
 	VSQRTPD      Y2, Y2
 	VSQRTPD      Y3, Y3
 	VSQRTPD      Y4, Y4
@@ -7595,70 +7412,50 @@ L3:
 	VPBLENDMD   Z18, Z9, K1, Z9
 
 L5:
-	VEXTRACTI64X4 $0x01, Z2, Y10
-	VADDPS        Z10, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z10
-	VADDPS        Z10, Z2, Z2
-	VPSRLDQ       $0x08, X2, X10
-	VADDPS        Z10, Z2, Z2
-	VPSRLDQ       $0x04, X2, X10
-	VADDPS        Z10, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y10
-	VADDPS        Z10, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z10
-	VADDPS        Z10, Z3, Z3
-	VPSRLDQ       $0x08, X3, X10
-	VADDPS        Z10, Z3, Z3
-	VPSRLDQ       $0x04, X3, X10
-	VADDPS        Z10, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y10
-	VADDPS        Z10, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z10
-	VADDPS        Z10, Z4, Z4
-	VPSRLDQ       $0x08, X4, X10
-	VADDPS        Z10, Z4, Z4
-	VPSRLDQ       $0x04, X4, X10
-	VADDPS        Z10, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z5, Y10
-	VADDPS        Z10, Z5, Z5
-	VALIGND       $0x04, Z5, Z5, Z10
-	VADDPS        Z10, Z5, Z5
-	VPSRLDQ       $0x08, X5, X10
-	VADDPS        Z10, Z5, Z5
-	VPSRLDQ       $0x04, X5, X10
-	VADDPS        Z10, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z6, Y10
-	VADDPS        Z10, Z6, Z6
-	VALIGND       $0x04, Z6, Z6, Z10
-	VADDPS        Z10, Z6, Z6
-	VPSRLDQ       $0x08, X6, X10
-	VADDPS        Z10, Z6, Z6
-	VPSRLDQ       $0x04, X6, X10
-	VADDPS        Z10, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z7, Y10
-	VADDPS        Z10, Z7, Z7
-	VALIGND       $0x04, Z7, Z7, Z10
-	VADDPS        Z10, Z7, Z7
-	VPSRLDQ       $0x08, X7, X10
-	VADDPS        Z10, Z7, Z7
-	VPSRLDQ       $0x04, X7, X10
-	VADDPS        Z10, Z7, Z7
-	VEXTRACTI64X4 $0x01, Z8, Y10
-	VADDPS        Z10, Z8, Z8
-	VALIGND       $0x04, Z8, Z8, Z10
-	VADDPS        Z10, Z8, Z8
-	VPSRLDQ       $0x08, X8, X10
-	VADDPS        Z10, Z8, Z8
-	VPSRLDQ       $0x04, X8, X10
-	VADDPS        Z10, Z8, Z8
-	VEXTRACTI64X4 $0x01, Z9, Y10
-	VADDPS        Z10, Z9, Z9
-	VALIGND       $0x04, Z9, Z9, Z10
-	VADDPS        Z10, Z9, Z9
-	VPSRLDQ       $0x08, X9, X10
-	VADDPS        Z10, Z9, Z9
-	VPSRLDQ       $0x04, X9, X10
-	VADDPS        Z10, Z9, Z9
+	VINSERTI64X4  $0x01, Y3, Z2, Z10
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VINSERTI64X4  $0x01, Y3, Z2, Z2
+	VADDPS        Z2, Z10, Z2
+	VINSERTI64X4  $0x01, Y5, Z4, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VINSERTI64X4  $0x01, Y5, Z4, Z4
+	VADDPS        Z4, Z3, Z3
+	VINSERTI64X4  $0x01, Y7, Z6, Z4
+	VEXTRACTI64X4 $0x01, Z6, Y5
+	VEXTRACTI64X4 $0x01, Z7, Y6
+	VINSERTI64X4  $0x01, Y6, Z5, Z5
+	VADDPS        Z5, Z4, Z4
+	VINSERTI64X4  $0x01, Y9, Z8, Z5
+	VEXTRACTI64X4 $0x01, Z8, Y6
+	VEXTRACTI64X4 $0x01, Z9, Y7
+	VINSERTI64X4  $0x01, Y7, Z6, Z6
+	VADDPS        Z6, Z5, Z5
+	VALIGND       $0x04, Z2, Z2, Z6
+	VADDPS        Z6, Z2, Z2
+	VALIGND       $0x04, Z3, Z3, Z6
+	VADDPS        Z6, Z3, Z3
+	VALIGND       $0x04, Z4, Z4, Z6
+	VADDPS        Z6, Z4, Z4
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPS        Z6, Z5, Z5
+	VPUNPCKLQDQ   Z3, Z2, Z6
+	VPUNPCKHQDQ   Z3, Z2, Z2
+	VADDPS        Z2, Z6, Z2
+	VPUNPCKLQDQ   Z5, Z4, Z3
+	VPUNPCKHQDQ   Z5, Z4, Z4
+	VADDPS        Z4, Z3, Z3
+	VSHUFPS       $0x88, Z3, Z2, Z4
+	VSHUFPS       $0xdd, Z3, Z2, Z2
+	VADDPS        Z2, Z4, Z2
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VPSRLDQ       $0x04, X2, X4
+	VPSRLDQ       $0x04, X3, X5
+	VPSRLDQ       $0x08, X2, X6
+	VPSRLDQ       $0x08, X3, X7
+	VPSRLDQ       $0x0c, X2, X8
+	VPSRLDQ       $0x0c, X3, X9
 	VSQRTPS       Z3, Z3
 	VSQRTPS       Z5, Z5
 	VSQRTPS       Z7, Z7
@@ -7735,38 +7532,28 @@ L9:
 	VPBLENDMD   Z9, Z5, K1, Z5
 
 L11:
-	VEXTRACTI64X4 $0x01, Z2, Y6
-	VADDPS        Z6, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z6
-	VADDPS        Z6, Z2, Z2
-	VPSRLDQ       $0x08, X2, X6
-	VADDPS        Z6, Z2, Z2
-	VPSRLDQ       $0x04, X2, X6
-	VADDPS        Z6, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y6
-	VADDPS        Z6, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z6
-	VADDPS        Z6, Z3, Z3
-	VPSRLDQ       $0x08, X3, X6
-	VADDPS        Z6, Z3, Z3
-	VPSRLDQ       $0x04, X3, X6
-	VADDPS        Z6, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y6
-	VADDPS        Z6, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z6
-	VADDPS        Z6, Z4, Z4
-	VPSRLDQ       $0x08, X4, X6
-	VADDPS        Z6, Z4, Z4
-	VPSRLDQ       $0x04, X4, X6
-	VADDPS        Z6, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z5, Y6
-	VADDPS        Z6, Z5, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPS        Z6, Z5, Z5
-	VPSRLDQ       $0x04, X5, X6
-	VADDPS        Z6, Z5, Z5
+	VINSERTI64X4  $0x01, Y3, Z2, Z6
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VINSERTI64X4  $0x01, Y3, Z2, Z2
+	VADDPS        Z2, Z6, Z2
+	VINSERTI64X4  $0x01, Y5, Z4, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VINSERTI64X4  $0x01, Y5, Z4, Z4
+	VADDPS        Z4, Z3, Z3
+	VALIGND       $0x04, Z2, Z2, Z4
+	VADDPS        Z4, Z2, Z2
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPS        Z4, Z3, Z3
+	VPUNPCKLQDQ   Z3, Z2, Z4
+	VPUNPCKHQDQ   Z3, Z2, Z2
+	VADDPS        Z2, Z4, Z2
+	VPSHUFD       $0xf5, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VPSRLDQ       $0x08, X2, X4
+	VPSRLDQ       $0x08, X3, X5
 	VSQRTPS       Z3, Z3
 	VSQRTPS       Z5, Z5
 	VMULPS        Z3, Z1, Z3
@@ -7819,22 +7606,18 @@ L15:
 	VPBLENDMD   Z5, Z3, K1, Z3
 
 L17:
-	VEXTRACTI64X4 $0x01, Z2, Y4
-	VADDPS        Z4, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z4
-	VADDPS        Z4, Z2, Z2
-	VPSRLDQ       $0x08, X2, X4
-	VADDPS        Z4, Z2, Z2
-	VPSRLDQ       $0x04, X2, X4
-	VADDPS        Z4, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y4
-	VADDPS        Z4, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPS        Z4, Z3, Z3
-	VPSRLDQ       $0x04, X3, X4
-	VADDPS        Z4, Z3, Z3
+	VINSERTI64X4  $0x01, Y3, Z2, Z4
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VINSERTI64X4  $0x01, Y3, Z2, Z2
+	VADDPS        Z2, Z4, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSHUFD       $0xee, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VPSHUFD       $0xf5, Z2, Z3
+	VADDPS        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z2, Y3
 	VSQRTPS       Z3, Z3
 	VMULPS        Z3, Z1, Z3
 	VDIVPS        Z3, Z2, Z2
@@ -7987,71 +7770,51 @@ L3:
 	VMOVDQA     Y10, Y4
 
 L5:
-	VEXTRACTI128 $0x01, Y0, X8
-	VADDPS       Y8, Y0, Y0
-	VPSRLDQ      $0x08, X0, X8
-	VADDPS       Y8, Y0, Y0
-	VPSRLDQ      $0x04, X0, X8
-	VADDPS       Y8, Y0, Y0
-	VEXTRACTI128 $0x01, Y1, X8
-	VADDPS       Y8, Y1, Y1
-	VPSRLDQ      $0x08, X1, X8
-	VADDPS       Y8, Y1, Y1
-	VPSRLDQ      $0x04, X1, X8
-	VADDPS       Y8, Y1, Y1
-	VSQRTPS      Y1, Y1
-	VBROADCASTSS value_6+48(FP), Y8
-	VMULPS       Y8, Y1, Y1
-	VDIVPS       Y1, Y0, Y0
-	VMOVD        X0, (BX)(AX*4)
-	VEXTRACTI128 $0x01, Y2, X0
+	VINSERTI128  $0x01, X1, Y0, Y8
+	VPERM2I128   $0x31, Y1, Y0, Y0
+	VADDPS       Y0, Y8, Y0
+	VINSERTI128  $0x01, X3, Y2, Y1
+	VPERM2I128   $0x31, Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y0, Y2
+	VPUNPCKHQDQ  Y1, Y0, Y0
 	VADDPS       Y0, Y2, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VADDPS       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y3, X1
+	VINSERTI128  $0x01, X5, Y4, Y1
+	VPERM2I128   $0x31, Y5, Y4, Y2
+	VADDPS       Y2, Y1, Y1
+	VINSERTI128  $0x01, X7, Y6, Y2
+	VPERM2I128   $0x31, Y7, Y6, Y3
+	VADDPS       Y3, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y1, Y3
+	VPUNPCKHQDQ  Y2, Y1, Y1
 	VADDPS       Y1, Y3, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VPSRLDQ      $0x04, X1, X2
-	VADDPS       Y2, Y1, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y2
+	VSHUFPS      $0xdd, Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPSRLDQ      $0x04, X0, X2
+	VPSRLDQ      $0x04, X1, X3
+	VPSRLDQ      $0x08, X0, X4
+	VPSRLDQ      $0x08, X1, X5
+	VSQRTPS      Y3, Y3
+	VBROADCASTSS value_6+48(FP), Y6
+	VMULPS       Y6, Y3, Y3
+	VDIVPS       Y3, Y2, Y2
+	VPSRLDQ      $0x0c, X0, X3
+	VSQRTPS      Y5, Y5
+	VMULPS       Y5, Y6, Y5
+	VDIVPS       Y5, Y4, Y4
+	VPSRLDQ      $0x0c, X1, X5
 	VSQRTPS      Y1, Y1
-	VMULPS       Y1, Y8, Y1
+	VSQRTPS      Y5, Y5
+	VMULPS       Y1, Y6, Y1
+	VMULPS       Y5, Y6, Y5
 	VDIVPS       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y4, X1
-	VADDPS       Y1, Y4, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VPSRLDQ      $0x04, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VEXTRACTI128 $0x01, Y5, X2
-	VADDPS       Y2, Y5, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VPSRLDQ      $0x04, X2, X3
-	VADDPS       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y6, X3
-	VADDPS       Y3, Y6, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VPSRLDQ      $0x04, X3, X4
-	VADDPS       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y7, X4
-	VADDPS       Y4, Y7, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VPSRLDQ      $0x04, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VSQRTPS      Y2, Y2
-	VSQRTPS      Y4, Y4
-	VMULPS       Y2, Y8, Y2
-	VMULPS       Y4, Y8, Y4
-	VDIVPS       Y2, Y1, Y1
-	VDIVPS       Y4, Y3, Y2
-	VMOVD        X0, 4(BX)(AX*4)
-	VMOVD        X1, 8(BX)(AX*4)
-	VMOVD        X2, 12(BX)(AX*4)
+	VDIVPS       Y5, Y3, Y1
+	VMOVD        X0, (BX)(AX*4)
+	VMOVD        X2, 4(BX)(AX*4)
+	VMOVD        X4, 8(BX)(AX*4)
+	VMOVD        X1, 12(BX)(AX*4)
 	ADDQ         $+4, AX
 	CMPQ         AX, CX
 	JLT          L2
@@ -8125,30 +7888,20 @@ L9:
 	VBLENDVPS   Y0, Y10, Y6, Y6
 
 L11:
-	VEXTRACTI128 $0x01, Y3, X7
-	VADDPS       Y7, Y3, Y3
-	VPSRLDQ      $0x08, X3, X7
-	VADDPS       Y7, Y3, Y3
-	VPSRLDQ      $0x04, X3, X7
-	VADDPS       Y7, Y3, Y3
-	VEXTRACTI128 $0x01, Y4, X7
-	VADDPS       Y7, Y4, Y4
-	VPSRLDQ      $0x08, X4, X7
-	VADDPS       Y7, Y4, Y4
-	VPSRLDQ      $0x04, X4, X7
-	VADDPS       Y7, Y4, Y4
-	VEXTRACTI128 $0x01, Y5, X7
-	VADDPS       Y7, Y5, Y5
-	VPSRLDQ      $0x08, X5, X7
-	VADDPS       Y7, Y5, Y5
-	VPSRLDQ      $0x04, X5, X7
-	VADDPS       Y7, Y5, Y5
-	VEXTRACTI128 $0x01, Y6, X7
-	VADDPS       Y7, Y6, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VADDPS       Y7, Y6, Y6
-	VPSRLDQ      $0x04, X6, X7
-	VADDPS       Y7, Y6, Y6
+	VINSERTI128  $0x01, X4, Y3, Y7
+	VPERM2I128   $0x31, Y4, Y3, Y3
+	VADDPS       Y3, Y7, Y3
+	VINSERTI128  $0x01, X6, Y5, Y4
+	VPERM2I128   $0x31, Y6, Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VPUNPCKLQDQ  Y4, Y3, Y5
+	VPUNPCKHQDQ  Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VPSHUFD      $0xf5, Y3, Y4
+	VADDPS       Y4, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPSRLDQ      $0x08, X3, X5
+	VPSRLDQ      $0x08, X4, X6
 	VSQRTPS      Y4, Y4
 	VSQRTPS      Y6, Y6
 	VMULPS       Y4, Y2, Y4
@@ -8209,18 +7962,14 @@ L15:
 	VBLENDVPS   Y0, Y6, Y4, Y4
 
 L17:
-	VEXTRACTI128 $0x01, Y3, X5
-	VADDPS       Y5, Y3, Y3
-	VPSRLDQ      $0x08, X3, X5
-	VADDPS       Y5, Y3, Y3
-	VPSRLDQ      $0x04, X3, X5
-	VADDPS       Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y4, X5
-	VADDPS       Y5, Y4, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPS       Y5, Y4, Y4
-	VPSRLDQ      $0x04, X4, X5
-	VADDPS       Y5, Y4, Y4
+	VINSERTI128  $0x01, X4, Y3, Y5
+	VPERM2I128   $0x31, Y4, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VPSHUFD      $0xee, Y3, Y4
+	VADDPS       Y4, Y3, Y3
+	VPSHUFD      $0xf5, Y3, Y4
+	VADDPS       Y4, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
 	VSQRTPS      Y4, Y4
 	VMULPS       Y4, Y2, Y4
 	VDIVPS       Y4, Y3, Y3
@@ -8378,24 +8127,20 @@ L9:
 	VADDPS        Z1, Z6, Z1
 	VADDPS        Z5, Z7, Z2
 	VADDPS        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z0, Y2
-	VADDPS        Z2, Z0, Z0
-	VALIGND       $0x04, Z0, Z0, Z2
-	VADDPS        Z2, Z0, Z0
-	VPSRLDQ       $0x08, X0, X2
-	VADDPS        Z2, Z0, Z0
-	VPSRLDQ       $0x04, X0, X2
-	VADDPS        Z2, Z0, Z0
+	VINSERTI64X4  $0x01, Y1, Z0, Z2
+	VEXTRACTI64X4 $0x01, Z0, Y0
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VINSERTI64X4  $0x01, Y1, Z0, Z0
+	VADDPS        Z0, Z2, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSHUFD       $0xee, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VPSHUFD       $0xf5, Z0, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
 	VBROADCASTSS  xy_1+8(FP), Z2
 	VADDPS        Z2, Z0, Z0
-	VEXTRACTI64X4 $0x01, Z1, Y2
-	VADDPS        Z2, Z1, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VADDPS        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VADDPS        Z2, Z1, Z1
-	VPSRLDQ       $0x04, X1, X2
-	VADDPS        Z2, Z1, Z1
 	VBROADCASTSS  yy_2+12(FP), Z2
 	VADDPS        Z2, Z1, Z1
 	MOVQ          AX, done+56(FP)
@@ -8548,20 +8293,16 @@ L9:
 	VADDPS       Y1, Y6, Y1
 	VADDPS       Y5, Y7, Y2
 	VADDPS       Y2, Y1, Y1
-	VEXTRACTI128 $0x01, Y0, X2
-	VADDPS       Y2, Y0, Y0
-	VPSRLDQ      $0x08, X0, X2
-	VADDPS       Y2, Y0, Y0
-	VPSRLDQ      $0x04, X0, X2
-	VADDPS       Y2, Y0, Y0
+	VINSERTI128  $0x01, X1, Y0, Y2
+	VPERM2I128   $0x31, Y1, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VPSHUFD      $0xee, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VPSHUFD      $0xf5, Y0, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
 	VBROADCASTSS xy_1+8(FP), Y2
 	VADDPS       Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y1, X2
-	VADDPS       Y2, Y1, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPS       Y2, Y1, Y1
-	VPSRLDQ      $0x04, X1, X2
-	VADDPS       Y2, Y1, Y1
 	VBROADCASTSS yy_2+12(FP), Y2
 	VADDPS       Y2, Y1, Y1
 	MOVQ         AX, done+56(FP)
@@ -8966,69 +8707,61 @@ L3:
 	VPBLENDMQ   Z18, Z9, K1, Z9
 
 L5:
-	VEXTRACTI64X4 $0x01, Z2, Y10
-	VADDPD        Z10, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z10
-	VADDPD        Z10, Z2, Z2
-	VPSRLDQ       $0x08, X2, X10
-	VADDPD        Z10, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y10
-	VADDPD        Z10, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z10
-	VADDPD        Z10, Z3, Z3
-	VPSRLDQ       $0x08, X3, X10
-	VADDPD        Z10, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y10
-	VADDPD        Z10, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z10
-	VADDPD        Z10, Z4, Z4
-	VPSRLDQ       $0x08, X4, X10
-	VADDPD        Z10, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z5, Y10
-	VADDPD        Z10, Z5, Z5
-	VALIGND       $0x04, Z5, Z5, Z10
-	VADDPD        Z10, Z5, Z5
-	VPSRLDQ       $0x08, X5, X10
-	VADDPD        Z10, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z6, Y10
-	VADDPD        Z10, Z6, Z6
-	VALIGND       $0x04, Z6, Z6, Z10
-	VADDPD        Z10, Z6, Z6
-	VPSRLDQ       $0x08, X6, X10
-	VADDPD        Z10, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z7, Y10
-	VADDPD        Z10, Z7, Z7
-	VALIGND       $0x04, Z7, Z7, Z10
-	VADDPD        Z10, Z7, Z7
-	VPSRLDQ       $0x08, X7, X10
-	VADDPD        Z10, Z7, Z7
-	VEXTRACTI64X4 $0x01, Z8, Y10
-	VADDPD        Z10, Z8, Z8
-	VALIGND       $0x04, Z8, Z8, Z10
-	VADDPD        Z10, Z8, Z8
-	VPSRLDQ       $0x08, X8, X10
-	VADDPD        Z10, Z8, Z8
-	VEXTRACTI64X4 $0x01, Z9, Y10
-	VADDPD        Z10, Z9, Z9
-	VALIGND       $0x04, Z9, Z9, Z10
-	VADDPD        Z10, Z9, Z9
-	VPSRLDQ       $0x08, X9, X10
-	VADDPD        Z10, Z9, Z9
-	VSQRTPD       Z3, Z3
-	VSQRTPD       Z5, Z5
+	VINSERTI64X4  $0x01, Y3, Z2, Z10
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VINSERTI64X4  $0x01, Y3, Z2, Z2
+	VADDPD        Z2, Z10, Z2
+	VINSERTI64X4  $0x01, Y5, Z4, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VINSERTI64X4  $0x01, Y5, Z4, Z4
+	VADDPD        Z4, Z3, Z3
+	VINSERTI64X4  $0x01, Y7, Z6, Z4
+	VEXTRACTI64X4 $0x01, Z6, Y5
+	VEXTRACTI64X4 $0x01, Z7, Y6
+	VINSERTI64X4  $0x01, Y6, Z5, Z5
+	VADDPD        Z5, Z4, Z4
+	VINSERTI64X4  $0x01, Y9, Z8, Z5
+	VEXTRACTI64X4 $0x01, Z8, Y6
+	VEXTRACTI64X4 $0x01, Z9, Y7
+	VINSERTI64X4  $0x01, Y7, Z6, Z6
+	VADDPD        Z6, Z5, Z5
+	VALIGND       $0x04, Z2, Z2, Z6
+	VADDPD        Z6, Z2, Z2
+	VALIGND       $0x04, Z3, Z3, Z6
+	VADDPD        Z6, Z3, Z3
+	VALIGND       $0x04, Z4, Z4, Z6
+	VADDPD        Z6, Z4, Z4
+	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPD        Z6, Z5, Z5
+	VPUNPCKLQDQ   Z3, Z2, Z6
+	VPUNPCKHQDQ   Z3, Z2, Z2
+	VADDPD        Z2, Z6, Z2
+	VPUNPCKLQDQ   Z5, Z4, Z3
+	VPUNPCKHQDQ   Z5, Z4, Z4
+	VADDPD        Z4, Z3, Z3
+	VEXTRACTI64X4 $0x01, Z2, Y4
+	VPSRLDQ       $0x08, X2, X5
+	VPSRLDQ       $0x08, X4, X6
+	VEXTRACTI64X4 $0x01, Z3, Y7
+	VPSRLDQ       $0x08, X3, X8
+	VPSRLDQ       $0x08, X7, X9
+	VSQRTPD       Z4, Z4
+	VSQRTPD       Z6, Z6
 	VSQRTPD       Z7, Z7
 	VSQRTPD       Z9, Z9
-	VMULPD        Z3, Z1, Z3
-	VMULPD        Z5, Z1, Z5
+	VMULPD        Z4, Z1, Z4
+	VMULPD        Z6, Z1, Z6
 	VMULPD        Z7, Z1, Z7
 	VMULPD        Z9, Z1, Z9
-	VDIVPD        Z3, Z2, Z2
-	VDIVPD        Z5, Z4, Z3
-	VDIVPD        Z7, Z6, Z4
+	VDIVPD        Z4, Z2, Z2
+	VDIVPD        Z6, Z5, Z4
+	VDIVPD        Z7, Z3, Z3
 	VDIVPD        Z9, Z8, Z5
 	VMOVQ         X2, (BX)(AX*8)
-	VMOVQ         X3, 8(BX)(AX*8)
-	VMOVQ         X4, 16(BX)(AX*8)
+	VMOVQ         X4, 8(BX)(AX*8)
+	VMOVQ         X3, 16(BX)(AX*8)
 	VMOVQ         X5, 24(BX)(AX*8)
 	ADDQ          $+4, AX
 	CMPQ          AX, CX
@@ -9099,30 +8832,26 @@ L9:
 	VPBLENDMQ   Z9, Z5, K1, Z5
 
 L11:
-	VEXTRACTI64X4 $0x01, Z2, Y6
-	VADDPD        Z6, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z6
-	VADDPD        Z6, Z2, Z2
-	VPSRLDQ       $0x08, X2, X6
-	VADDPD        Z6, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y6
-	VADDPD        Z6, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z6
-	VADDPD        Z6, Z3, Z3
-	VPSRLDQ       $0x08, X3, X6
-	VADDPD        Z6, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y6
-	VADDPD        Z6, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z6
-	VADDPD        Z6, Z4, Z4
-	VPSRLDQ       $0x08, X4, X6
-	VADDPD        Z6, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z5, Y6
-	VADDPD        Z6, Z5, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPD        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VADDPD        Z6, Z5, Z5
+	VINSERTI64X4  $0x01, Y3, Z2, Z6
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VINSERTI64X4  $0x01, Y3, Z2, Z2
+	VADDPD        Z2, Z6, Z2
+	VINSERTI64X4  $0x01, Y5, Z4, Z3
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VINSERTI64X4  $0x01, Y5, Z4, Z4
+	VADDPD        Z4, Z3, Z3
+	VALIGND       $0x04, Z2, Z2, Z4
+	VADDPD        Z4, Z2, Z2
+	VALIGND       $0x04, Z3, Z3, Z4
+	VADDPD        Z4, Z3, Z3
+	VPUNPCKLQDQ   Z3, Z2, Z4
+	VPUNPCKHQDQ   Z3, Z2, Z2
+	VADDPD        Z2, Z4, Z2
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VPSRLDQ       $0x08, X2, X4
+	VPSRLDQ       $0x08, X3, X5
 	VSQRTPD       Z3, Z3
 	VSQRTPD       Z5, Z5
 	VMULPD        Z3, Z1, Z3
@@ -9182,18 +8911,16 @@ L15:
 	VPBLENDMQ   Z5, Z3, K1, Z3
 
 L17:
-	VEXTRACTI64X4 $0x01, Z2, Y4
-	VADDPD        Z4, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z4
-	VADDPD        Z4, Z2, Z2
-	VPSRLDQ       $0x08, X2, X4
-	VADDPD        Z4, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y4
-	VADDPD        Z4, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPD        Z4, Z3, Z3
-	VPSRLDQ       $0x08, X3, X4
-	VADDPD        Z4, Z3, Z3
+	VINSERTI64X4  $0x01, Y3, Z2, Z4
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VINSERTI64X4  $0x01, Y3, Z2, Z2
+	VADDPD        Z2, Z4, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VADDPD        Z3, Z2, Z2
+	VPSHUFD       $0xee, Z2, Z3
+	VADDPD        Z3, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z2, Y3
 	VSQRTPD       Z3, Z3
 	VMULPD        Z3, Z1, Z3
 	VDIVPD        Z3, Z2, Z2
@@ -9345,55 +9072,47 @@ L3:
 	VMOVDQA     Y10, Y4
 
 L5:
-	VEXTRACTI128 $0x01, Y0, X8
-	VADDPD       Y8, Y0, Y0
-	VPSRLDQ      $0x08, X0, X8
-	VADDPD       Y8, Y0, Y0
-	VEXTRACTI128 $0x01, Y1, X8
-	VADDPD       Y8, Y1, Y1
-	VPSRLDQ      $0x08, X1, X8
-	VADDPD       Y8, Y1, Y1
-	VSQRTPD      Y1, Y1
-	VPBROADCASTQ value_6+48(FP), Y8
-	VMULPD       Y8, Y1, Y1
-	VDIVPD       Y1, Y0, Y0
-	VMOVQ        X0, (BX)(AX*8)
-	VEXTRACTI128 $0x01, Y2, X0
+	VINSERTI128  $0x01, X1, Y0, Y8
+	VPERM2I128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y8, Y0
+	VINSERTI128  $0x01, X3, Y2, Y1
+	VPERM2I128   $0x31, Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y0, Y2
+	VPUNPCKHQDQ  Y1, Y0, Y0
 	VADDPD       Y0, Y2, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VADDPD       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y3, X1
-	VADDPD       Y1, Y3, Y1
-	VPSRLDQ      $0x08, X1, X2
+	VINSERTI128  $0x01, X5, Y4, Y1
+	VPERM2I128   $0x31, Y5, Y4, Y2
 	VADDPD       Y2, Y1, Y1
-	VSQRTPD      Y1, Y1
-	VMULPD       Y1, Y8, Y1
-	VDIVPD       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y4, X1
-	VADDPD       Y1, Y4, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPD       Y2, Y1, Y1
-	VEXTRACTI128 $0x01, Y5, X2
-	VADDPD       Y2, Y5, Y2
-	VPSRLDQ      $0x08, X2, X3
+	VINSERTI128  $0x01, X7, Y6, Y2
+	VPERM2I128   $0x31, Y7, Y6, Y3
 	VADDPD       Y3, Y2, Y2
-	VEXTRACTI128 $0x01, Y6, X3
-	VADDPD       Y3, Y6, Y3
-	VPSRLDQ      $0x08, X3, X4
-	VADDPD       Y4, Y3, Y3
-	VEXTRACTI128 $0x01, Y7, X4
-	VADDPD       Y4, Y7, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
+	VPUNPCKLQDQ  Y2, Y1, Y3
+	VPUNPCKHQDQ  Y2, Y1, Y1
+	VADDPD       Y1, Y3, Y1
+	VEXTRACTI128 $0x01, Y0, X2
+	VPSRLDQ      $0x08, X0, X3
+	VPSRLDQ      $0x08, X2, X4
+	VEXTRACTI128 $0x01, Y1, X5
 	VSQRTPD      Y2, Y2
+	VPBROADCASTQ value_6+48(FP), Y6
+	VMULPD       Y6, Y2, Y2
+	VDIVPD       Y2, Y0, Y0
+	VPSRLDQ      $0x08, X1, X2
+	VMOVQ        X0, (BX)(AX*8)
+	VPSRLDQ      $0x08, X5, X0
 	VSQRTPD      Y4, Y4
-	VMULPD       Y2, Y8, Y2
-	VMULPD       Y4, Y8, Y4
-	VDIVPD       Y2, Y1, Y1
-	VDIVPD       Y4, Y3, Y2
-	VMOVQ        X0, 8(BX)(AX*8)
+	VSQRTPD      Y5, Y5
+	VSQRTPD      Y0, Y0
+	VMULPD       Y4, Y6, Y4
+	VMULPD       Y5, Y6, Y5
+	VMULPD       Y0, Y6, Y0
+	VDIVPD       Y4, Y3, Y3
+	VDIVPD       Y5, Y1, Y1
+	VDIVPD       Y0, Y2, Y0
+	VMOVQ        X3, 8(BX)(AX*8)
 	VMOVQ        X1, 16(BX)(AX*8)
-	VMOVQ        X2, 24(BX)(AX*8)
+	VMOVQ        X0, 24(BX)(AX*8)
 	ADDQ         $+4, AX
 	CMPQ         AX, CX
 	JLT          L2
@@ -9467,22 +9186,18 @@ L9:
 	VBLENDVPD   Y0, Y10, Y6, Y6
 
 L11:
-	VEXTRACTI128 $0x01, Y3, X7
-	VADDPD       Y7, Y3, Y3
-	VPSRLDQ      $0x08, X3, X7
-	VADDPD       Y7, Y3, Y3
-	VEXTRACTI128 $0x01, Y4, X7
-	VADDPD       Y7, Y4, Y4
-	VPSRLDQ      $0x08, X4, X7
-	VADDPD       Y7, Y4, Y4
-	VEXTRACTI128 $0x01, Y5, X7
-	VADDPD       Y7, Y5, Y5
-	VPSRLDQ      $0x08, X5, X7
-	VADDPD       Y7, Y5, Y5
-	VEXTRACTI128 $0x01, Y6, X7
-	VADDPD       Y7, Y6, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VADDPD       Y7, Y6, Y6
+	VINSERTI128  $0x01, X4, Y3, Y7
+	VPERM2I128   $0x31, Y4, Y3, Y3
+	VADDPD       Y3, Y7, Y3
+	VINSERTI128  $0x01, X6, Y5, Y4
+	VPERM2I128   $0x31, Y6, Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VPUNPCKLQDQ  Y4, Y3, Y5
+	VPUNPCKHQDQ  Y4, Y3, Y3
+	VADDPD       Y3, Y5, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPSRLDQ      $0x08, X3, X5
+	VPSRLDQ      $0x08, X4, X6
 	VSQRTPD      Y4, Y4
 	VSQRTPD      Y6, Y6
 	VMULPD       Y4, Y2, Y4
@@ -9543,14 +9258,12 @@ L15:
 	VBLENDVPD   Y0, Y6, Y4, Y4
 
 L17:
-	VEXTRACTI128 $0x01, Y3, X5
-	VADDPD       Y5, Y3, Y3
-	VPSRLDQ      $0x08, X3, X5
-	VADDPD       Y5, Y3, Y3
-	VEXTRACTI128 $0x01, Y4, X5
-	VADDPD       Y5, Y4, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
+	VINSERTI128  $0x01, X4, Y3, Y5
+	VPERM2I128   $0x31, Y4, Y3, Y3
+	VADDPD       Y3, Y5, Y3
+	VPSHUFD      $0xee, Y3, Y4
+	VADDPD       Y4, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
 	VSQRTPD      Y4, Y4
 	VMULPD       Y4, Y2, Y4
 	VDIVPD       Y4, Y3, Y3
@@ -9706,20 +9419,18 @@ L9:
 	VADDPD        Z1, Z6, Z1
 	VADDPD        Z5, Z7, Z2
 	VADDPD        Z2, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z0, Y2
-	VADDPD        Z2, Z0, Z0
-	VALIGND       $0x04, Z0, Z0, Z2
-	VADDPD        Z2, Z0, Z0
-	VPSRLDQ       $0x08, X0, X2
-	VADDPD        Z2, Z0, Z0
+	VINSERTI64X4  $0x01, Y1, Z0, Z2
+	VEXTRACTI64X4 $0x01, Z0, Y0
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VINSERTI64X4  $0x01, Y1, Z0, Z0
+	VADDPD        Z0, Z2, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VPSHUFD       $0xee, Z0, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPBROADCASTQ  xy_1+8(FP), Z2
 	VADDPD        Z2, Z0, Z0
-	VEXTRACTI64X4 $0x01, Z1, Y2
-	VADDPD        Z2, Z1, Z1
-	VALIGND       $0x04, Z1, Z1, Z2
-	VADDPD        Z2, Z1, Z1
-	VPSRLDQ       $0x08, X1, X2
-	VADDPD        Z2, Z1, Z1
 	VPBROADCASTQ  yy_2+16(FP), Z2
 	VADDPD        Z2, Z1, Z1
 	MOVQ          AX, done+64(FP)
@@ -9870,16 +9581,14 @@ L9:
 	VADDPD       Y1, Y6, Y1
 	VADDPD       Y5, Y7, Y2
 	VADDPD       Y2, Y1, Y1
-	VEXTRACTI128 $0x01, Y0, X2
-	VADDPD       Y2, Y0, Y0
-	VPSRLDQ      $0x08, X0, X2
-	VADDPD       Y2, Y0, Y0
+	VINSERTI128  $0x01, X1, Y0, Y2
+	VPERM2I128   $0x31, Y1, Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VPSHUFD      $0xee, Y0, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
 	VPBROADCASTQ xy_1+8(FP), Y2
 	VADDPD       Y2, Y0, Y0
-	VEXTRACTI128 $0x01, Y1, X2
-	VADDPD       Y2, Y1, Y1
-	VPSRLDQ      $0x08, X1, X2
-	VADDPD       Y2, Y1, Y1
 	VPBROADCASTQ yy_2+16(FP), Y2
 	VADDPD       Y2, Y1, Y1
 	MOVQ         AX, done+64(FP)
@@ -10004,30 +9713,26 @@ L3:
 	VPADDQ      Z5, Z4, K1, Z4
 
 L5:
-	VEXTRACTI64X4 $0x01, Z1, Y5
-	VPADDQ        Z5, Z1, Z1
-	VALIGND       $0x04, Z1, Z1, Z5
-	VPADDQ        Z5, Z1, Z1
-	VPSRLDQ       $0x08, X1, X5
-	VPADDQ        Z5, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z2, Y5
-	VPADDQ        Z5, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z5
-	VPADDQ        Z5, Z2, Z2
-	VPSRLDQ       $0x08, X2, X5
-	VPADDQ        Z5, Z2, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y5
-	VPADDQ        Z5, Z3, Z3
-	VALIGND       $0x04, Z3, Z3, Z5
-	VPADDQ        Z5, Z3, Z3
-	VPSRLDQ       $0x08, X3, X5
-	VPADDQ        Z5, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y5
-	VPADDQ        Z5, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z5
-	VPADDQ        Z5, Z4, Z4
-	VPSRLDQ       $0x08, X4, X5
-	VPADDQ        Z5, Z4, Z4
+	VINSERTI64X4  $0x01, Y2, Z1, Z5
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VINSERTI64X4  $0x01, Y2, Z1, Z1
+	VPADDQ        Z1, Z5, Z1
+	VINSERTI64X4  $0x01, Y4, Z3, Z2
+	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VINSERTI64X4  $0x01, Y4, Z3, Z3
+	VPADDQ        Z3, Z2, Z2
+	VALIGND       $0x04, Z1, Z1, Z3
+	VPADDQ        Z3, Z1, Z1
+	VALIGND       $0x04, Z2, Z2, Z3
+	VPADDQ        Z3, Z2, Z2
+	VPUNPCKLQDQ   Z2, Z1, Z3
+	VPUNPCKHQDQ   Z2, Z1, Z1
+	VPADDQ        Z1, Z3, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
+	VPSRLDQ       $0x08, X1, X3
+	VPSRLDQ       $0x08, X2, X4
 	VMOVQ         X1, R9
 	MOVQ          R9, (BX)(AX*8)
 	VMOVQ         X2, R9
@@ -10096,18 +9801,16 @@ L9:
 	VPADDQ      Z3, Z2, K1, Z2
 
 L11:
-	VEXTRACTI64X4 $0x01, Z1, Y3
-	VPADDQ        Z3, Z1, Z1
-	VALIGND       $0x04, Z1, Z1, Z3
-	VPADDQ        Z3, Z1, Z1
-	VPSRLDQ       $0x08, X1, X3
-	VPADDQ        Z3, Z1, Z1
-	VEXTRACTI64X4 $0x01, Z2, Y3
-	VPADDQ        Z3, Z2, Z2
-	VALIGND       $0x04, Z2, Z2, Z3
-	VPADDQ        Z3, Z2, Z2
-	VPSRLDQ       $0x08, X2, X3
-	VPADDQ        Z3, Z2, Z2
+	VINSERTI64X4  $0x01, Y2, Z1, Z3
+	VEXTRACTI64X4 $0x01, Z1, Y1
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VINSERTI64X4  $0x01, Y2, Z1, Z1
+	VPADDQ        Z1, Z3, Z1
+	VALIGND       $0x04, Z1, Z1, Z2
+	VPADDQ        Z2, Z1, Z1
+	VPSHUFD       $0xee, Z1, Z2
+	VPADDQ        Z2, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
 	VMOVQ         X1, R11
 	MOVQ          R11, (BX)(AX*8)
 	VMOVQ         X2, R11
@@ -10344,30 +10047,26 @@ L3:
 	VPADDQ      Z8, Z7, K1, Z7
 
 L5:
-	VEXTRACTI64X4 $0x01, Z4, Y8
-	VPADDQ        Z8, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z8
-	VPADDQ        Z8, Z4, Z4
-	VPSRLDQ       $0x08, X4, X8
-	VPADDQ        Z8, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z5, Y8
-	VPADDQ        Z8, Z5, Z5
-	VALIGND       $0x04, Z5, Z5, Z8
-	VPADDQ        Z8, Z5, Z5
-	VPSRLDQ       $0x08, X5, X8
-	VPADDQ        Z8, Z5, Z5
-	VEXTRACTI64X4 $0x01, Z6, Y8
-	VPADDQ        Z8, Z6, Z6
-	VALIGND       $0x04, Z6, Z6, Z8
-	VPADDQ        Z8, Z6, Z6
-	VPSRLDQ       $0x08, X6, X8
-	VPADDQ        Z8, Z6, Z6
-	VEXTRACTI64X4 $0x01, Z7, Y8
-	VPADDQ        Z8, Z7, Z7
-	VALIGND       $0x04, Z7, Z7, Z8
-	VPADDQ        Z8, Z7, Z7
-	VPSRLDQ       $0x08, X7, X8
-	VPADDQ        Z8, Z7, Z7
+	VINSERTI64X4  $0x01, Y5, Z4, Z8
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VINSERTI64X4  $0x01, Y5, Z4, Z4
+	VPADDQ        Z4, Z8, Z4
+	VINSERTI64X4  $0x01, Y7, Z6, Z5
+	VEXTRACTI64X4 $0x01, Z6, Y6
+	VEXTRACTI64X4 $0x01, Z7, Y7
+	VINSERTI64X4  $0x01, Y7, Z6, Z6
+	VPADDQ        Z6, Z5, Z5
+	VALIGND       $0x04, Z4, Z4, Z6
+	VPADDQ        Z6, Z4, Z4
+	VALIGND       $0x04, Z5, Z5, Z6
+	VPADDQ        Z6, Z5, Z5
+	VPUNPCKLQDQ   Z5, Z4, Z6
+	VPUNPCKHQDQ   Z5, Z4, Z4
+	VPADDQ        Z4, Z6, Z4
+	VEXTRACTI64X4 $0x01, Z4, Y5
+	VPSRLDQ       $0x08, X4, X6
+	VPSRLDQ       $0x08, X5, X7
 	VMOVQ         X4, R9
 	MOVQ          R9, (BX)(AX*8)
 	VMOVQ         X5, R9
@@ -10460,18 +10159,16 @@ L9:
 	VPADDQ      Z6, Z5, K1, Z5
 
 L11:
-	VEXTRACTI64X4 $0x01, Z4, Y6
-	VPADDQ        Z6, Z4, Z4
-	VALIGND       $0x04, Z4, Z4, Z6
-	VPADDQ        Z6, Z4, Z4
-	VPSRLDQ       $0x08, X4, X6
-	VPADDQ        Z6, Z4, Z4
-	VEXTRACTI64X4 $0x01, Z5, Y6
-	VPADDQ        Z6, Z5, Z5
-	VALIGND       $0x04, Z5, Z5, Z6
-	VPADDQ        Z6, Z5, Z5
-	VPSRLDQ       $0x08, X5, X6
-	VPADDQ        Z6, Z5, Z5
+	VINSERTI64X4  $0x01, Y5, Z4, Z6
+	VEXTRACTI64X4 $0x01, Z4, Y4
+	VEXTRACTI64X4 $0x01, Z5, Y5
+	VINSERTI64X4  $0x01, Y5, Z4, Z4
+	VPADDQ        Z4, Z6, Z4
+	VALIGND       $0x04, Z4, Z4, Z5
+	VPADDQ        Z5, Z4, Z4
+	VPSHUFD       $0xee, Z4, Z5
+	VPADDQ        Z5, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z4, Y5
 	VMOVQ         X4, R11
 	MOVQ          R11, (BX)(AX*8)
 	VMOVQ         X5, R11
@@ -10724,22 +10421,18 @@ L3:
 	VBLENDVPD  Y0, Y9, Y8, Y8
 
 L5:
-	VEXTRACTI128 $0x01, Y5, X9
-	VPADDQ       Y9, Y5, Y5
-	VPSRLDQ      $0x08, X5, X9
-	VPADDQ       Y9, Y5, Y5
-	VEXTRACTI128 $0x01, Y6, X9
-	VPADDQ       Y9, Y6, Y6
-	VPSRLDQ      $0x08, X6, X9
-	VPADDQ       Y9, Y6, Y6
-	VEXTRACTI128 $0x01, Y7, X9
-	VPADDQ       Y9, Y7, Y7
-	VPSRLDQ      $0x08, X7, X9
-	VPADDQ       Y9, Y7, Y7
-	VEXTRACTI128 $0x01, Y8, X9
-	VPADDQ       Y9, Y8, Y8
-	VPSRLDQ      $0x08, X8, X9
-	VPADDQ       Y9, Y8, Y8
+	VINSERTI128  $0x01, X6, Y5, Y9
+	VPERM2I128   $0x31, Y6, Y5, Y5
+	VPADDQ       Y5, Y9, Y5
+	VINSERTI128  $0x01, X8, Y7, Y6
+	VPERM2I128   $0x31, Y8, Y7, Y7
+	VPADDQ       Y7, Y6, Y6
+	VPUNPCKLQDQ  Y6, Y5, Y7
+	VPUNPCKHQDQ  Y6, Y5, Y5
+	VPADDQ       Y5, Y7, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPSRLDQ      $0x08, X5, X7
+	VPSRLDQ      $0x08, X6, X8
 	VMOVQ        X5, R9
 	MOVQ         R9, (BX)(AX*8)
 	VMOVQ        X6, R9
@@ -10834,14 +10527,12 @@ L9:
 	VBLENDVPD  Y0, Y7, Y6, Y6
 
 L11:
-	VEXTRACTI128 $0x01, Y5, X7
-	VPADDQ       Y7, Y5, Y5
-	VPSRLDQ      $0x08, X5, X7
-	VPADDQ       Y7, Y5, Y5
-	VEXTRACTI128 $0x01, Y6, X7
-	VPADDQ       Y7, Y6, Y6
-	VPSRLDQ      $0x08, X6, X7
-	VPADDQ       Y7, Y6, Y6
+	VINSERTI128  $0x01, X6, Y5, Y7
+	VPERM2I128   $0x31, Y6, Y5, Y5
+	VPADDQ       Y5, Y7, Y5
+	VPSHUFD      $0xee, Y5, Y6
+	VPADDQ       Y6, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
 	VMOVQ        X5, R11
 	MOVQ         R11, (BX)(AX*8)
 	VMOVQ        X6, R11

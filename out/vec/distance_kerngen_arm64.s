@@ -1151,24 +1151,22 @@ L3:
 	ADD $4, R0, R4
 
 L5:
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e002003 // ext v3.16b, v0.16b, v0.16b, #4
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4ec11803 // uzp1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	WORD $0x6e024041 // ext v1.16b, v2.16b, v2.16b, #8
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
 	FMOVS xy_1+8(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6e012023 // ext v3.16b, v1.16b, v1.16b, #4
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	FMOVS xx_2+12(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	FMOVS yy_3+16(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
@@ -1332,25 +1330,25 @@ L3:
 	ADD $2, R0, R4
 
 L5:
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x4ec11803 // uzp1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x6e024041 // ext v1.16b, v2.16b, v2.16b, #8
+	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
 	FMOVD xy_1+8(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FMOVD xx_2+16(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
 	FMOVD yy_3+24(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	MOVD R4, done+56(FP)
 	FMOVD F0, carried1+64(FP)
-	FMOVD F1, carried2+72(FP)
-	FMOVD F2, carried3+80(FP)
+	FMOVD F2, carried2+72(FP)
+	FMOVD F1, carried3+80(FP)
 	RET
 
 // func kerngen_Hamming_1_neondot_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
@@ -1759,6 +1757,7 @@ TEXT ·kerngen_ManhattanMany_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
 	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 16(R17), F1
+	FMOVQ 64(R17), F2
 	CMP R1, R9
 	BGE L1
 	NOP
@@ -1767,12 +1766,12 @@ TEXT ·kerngen_ManhattanMany_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
 L2:
 	// 6 rows
 	MOVD R8, R10
-	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
 	// for i, v := range x {
 	CMP $4, R5
 	BLT L3
@@ -1804,7 +1803,6 @@ L2:
 	ADD R20, R13, R13
 	ADD R7, R13, R13
 	MOVD R8, R10
-	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -1816,6 +1814,7 @@ L2:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
 	CMP R11, R10
 	BGE L5
 	NOP
@@ -1825,33 +1824,32 @@ L6:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
 	ADD R10<<2, R6, R20
-	FLDPQ (R20), (F14, F15)
+	FLDPQ (R20), (F15, F16)
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
 	ADD R10<<2, R12, R20
-	FLDPQ (R20), (F16, F17)
-	WORD $0x6eb0d5d0 // fabd v16.4s, v14.4s, v16.4s
+	FLDPQ (R20), (F17, F18)
 	WORD $0x6eb1d5f1 // fabd v17.4s, v15.4s, v17.4s
+	WORD $0x6eb2d612 // fabd v18.4s, v16.4s, v18.4s
 	ADD R10<<2, R14, R20
-	FLDPQ (R20), (F18, F19)
-	WORD $0x6eb2d5d2 // fabd v18.4s, v14.4s, v18.4s
+	FLDPQ (R20), (F19, F20)
 	WORD $0x6eb3d5f3 // fabd v19.4s, v15.4s, v19.4s
+	WORD $0x6eb4d614 // fabd v20.4s, v16.4s, v20.4s
 	ADD R10<<2, R15, R20
-	FLDPQ (R20), (F20, F21)
-	WORD $0x6eb4d5d4 // fabd v20.4s, v14.4s, v20.4s
+	FLDPQ (R20), (F21, F22)
 	WORD $0x6eb5d5f5 // fabd v21.4s, v15.4s, v21.4s
+	WORD $0x6eb6d616 // fabd v22.4s, v16.4s, v22.4s
 	ADD R10<<2, R16, R20
-	FLDPQ (R20), (F22, F23)
-	WORD $0x6eb6d5d6 // fabd v22.4s, v14.4s, v22.4s
+	FLDPQ (R20), (F23, F24)
 	WORD $0x6eb7d5f7 // fabd v23.4s, v15.4s, v23.4s
+	WORD $0x6eb8d618 // fabd v24.4s, v16.4s, v24.4s
 	ADD R10<<2, R19, R20
-	FLDPQ (R20), (F24, F25)
-	WORD $0x6eb8d5d8 // fabd v24.4s, v14.4s, v24.4s
+	FLDPQ (R20), (F25, F26)
 	WORD $0x6eb9d5f9 // fabd v25.4s, v15.4s, v25.4s
+	WORD $0x6ebad61a // fabd v26.4s, v16.4s, v26.4s
 	ADD R10<<2, R13, R20
-	FLDPQ (R20), (F26, F27)
-	WORD $0x6ebad5ce // fabd v14.4s, v14.4s, v26.4s
+	FLDPQ (R20), (F27, F28)
 	WORD $0x6ebbd5ef // fabd v15.4s, v15.4s, v27.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x6ebcd610 // fabd v16.4s, v16.4s, v28.4s
 	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
 	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
 	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
@@ -1861,19 +1859,20 @@ L6:
 	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
 	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
 	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	ADD $8, R10, R10
 	CMP R11, R10
 	BLT L6
 
 L5:
-	WORD $0x4e23d44e // fadd v14.4s, v2.4s, v3.4s
-	WORD $0x4e25d48f // fadd v15.4s, v4.4s, v5.4s
-	WORD $0x4e27d4d0 // fadd v16.4s, v6.4s, v7.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e2bd549 // fadd v9.4s, v10.4s, v11.4s
-	WORD $0x4e2dd58a // fadd v10.4s, v12.4s, v13.4s
+	WORD $0x4e24d46f // fadd v15.4s, v3.4s, v4.4s
+	WORD $0x4e26d4b0 // fadd v16.4s, v5.4s, v6.4s
+	WORD $0x4e28d4f1 // fadd v17.4s, v7.4s, v8.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2cd56a // fadd v10.4s, v11.4s, v12.4s
+	WORD $0x4e2ed5ab // fadd v11.4s, v13.4s, v14.4s
 	ADD $-3, R5, R11
 	CMP R11, R10
 	BGE L7
@@ -1881,31 +1880,31 @@ L5:
 L8:
 	// 1 chain
 	ADD R10<<2, R6, R20
-	FMOVQ (R20), F2
-	ADD R10<<2, R12, R20
 	FMOVQ (R20), F3
-	WORD $0x6ea3d443 // fabd v3.4s, v2.4s, v3.4s
-	ADD R10<<2, R14, R20
+	ADD R10<<2, R12, R20
 	FMOVQ (R20), F4
-	WORD $0x6ea4d444 // fabd v4.4s, v2.4s, v4.4s
-	ADD R10<<2, R15, R20
+	WORD $0x6ea4d464 // fabd v4.4s, v3.4s, v4.4s
+	ADD R10<<2, R14, R20
 	FMOVQ (R20), F5
-	WORD $0x6ea5d445 // fabd v5.4s, v2.4s, v5.4s
-	ADD R10<<2, R16, R20
+	WORD $0x6ea5d465 // fabd v5.4s, v3.4s, v5.4s
+	ADD R10<<2, R15, R20
 	FMOVQ (R20), F6
-	WORD $0x6ea6d446 // fabd v6.4s, v2.4s, v6.4s
-	ADD R10<<2, R19, R20
+	WORD $0x6ea6d466 // fabd v6.4s, v3.4s, v6.4s
+	ADD R10<<2, R16, R20
 	FMOVQ (R20), F7
-	WORD $0x6ea7d447 // fabd v7.4s, v2.4s, v7.4s
+	WORD $0x6ea7d467 // fabd v7.4s, v3.4s, v7.4s
+	ADD R10<<2, R19, R20
+	FMOVQ (R20), F8
+	WORD $0x6ea8d468 // fabd v8.4s, v3.4s, v8.4s
 	ADD R10<<2, R13, R20
-	FMOVQ (R20), F11
-	WORD $0x6eabd442 // fabd v2.4s, v2.4s, v11.4s
-	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	FMOVQ (R20), F12
+	WORD $0x6eacd463 // fabd v3.4s, v3.4s, v12.4s
 	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
 	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4e26d631 // fadd v17.4s, v17.4s, v6.4s
 	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
 	ADD $4, R10, R10
 	CMP R11, R10
 	BLT L8
@@ -1919,70 +1918,64 @@ L7:
 	CSEL LT, R11, R20, R20
 	SUB R20, R11, R11
 	MOVW R11, R11
-	WORD $0x4e040d6b // dup v11.4s, w11
-	WORD $0x4ea1356b // cmgt v11.4s, v11.4s, v1.4s
+	WORD $0x4e040d6c // dup v12.4s, w11
+	WORD $0x4ea1358c // cmgt v12.4s, v12.4s, v1.4s
 	CMP R5, R10
 	BGE L9
 	// tail
 	ADD R20<<2, R6, R11
-	FMOVQ (R11), F2
-	ADD R20<<2, R12, R11
 	FMOVQ (R11), F3
-	WORD $0x6ea3d443 // fabd v3.4s, v2.4s, v3.4s
-	ADD R20<<2, R14, R11
+	ADD R20<<2, R12, R11
 	FMOVQ (R11), F4
-	WORD $0x6ea4d444 // fabd v4.4s, v2.4s, v4.4s
-	ADD R20<<2, R15, R11
+	WORD $0x6ea4d464 // fabd v4.4s, v3.4s, v4.4s
+	ADD R20<<2, R14, R11
 	FMOVQ (R11), F5
-	WORD $0x6ea5d445 // fabd v5.4s, v2.4s, v5.4s
-	ADD R20<<2, R16, R11
+	WORD $0x6ea5d465 // fabd v5.4s, v3.4s, v5.4s
+	ADD R20<<2, R15, R11
 	FMOVQ (R11), F6
-	WORD $0x6ea6d446 // fabd v6.4s, v2.4s, v6.4s
-	ADD R20<<2, R19, R11
+	WORD $0x6ea6d466 // fabd v6.4s, v3.4s, v6.4s
+	ADD R20<<2, R16, R11
 	FMOVQ (R11), F7
-	WORD $0x6ea7d447 // fabd v7.4s, v2.4s, v7.4s
+	WORD $0x6ea7d467 // fabd v7.4s, v3.4s, v7.4s
+	ADD R20<<2, R19, R11
+	FMOVQ (R11), F8
+	WORD $0x6ea8d468 // fabd v8.4s, v3.4s, v8.4s
 	ADD R20<<2, R13, R11
-	FMOVQ (R11), F12
-	WORD $0x6eacd442 // fabd v2.4s, v2.4s, v12.4s
-	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
+	FMOVQ (R11), F13
+	WORD $0x6eadd463 // fabd v3.4s, v3.4s, v13.4s
 	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
 	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
-	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
 	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x6eeb1c6e // bif v14.16b, v3.16b, v11.16b
-	WORD $0x6eeb1c8f // bif v15.16b, v4.16b, v11.16b
-	WORD $0x6eeb1cb0 // bif v16.16b, v5.16b, v11.16b
-	WORD $0x6eeb1cc8 // bif v8.16b, v6.16b, v11.16b
-	WORD $0x6eeb1ce9 // bif v9.16b, v7.16b, v11.16b
-	WORD $0x6eeb1c4a // bif v10.16b, v2.16b, v11.16b
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	WORD $0x6eec1c8f // bif v15.16b, v4.16b, v12.16b
+	WORD $0x6eec1cb0 // bif v16.16b, v5.16b, v12.16b
+	WORD $0x6eec1cd1 // bif v17.16b, v6.16b, v12.16b
+	WORD $0x6eec1ce9 // bif v9.16b, v7.16b, v12.16b
+	WORD $0x6eec1d0a // bif v10.16b, v8.16b, v12.16b
+	WORD $0x6eec1c6b // bif v11.16b, v3.16b, v12.16b
 	ADD $4, R20, R10
 
 L9:
-	WORD $0x6e0e41cb // ext v11.16b, v14.16b, v14.16b, #8
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd562 // fadd v2.4s, v11.4s, v12.4s
-	WORD $0x6e0f41eb // ext v11.16b, v15.16b, v15.16b, #8
-	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
-	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd563 // fadd v3.4s, v11.4s, v12.4s
-	WORD $0x6e10420b // ext v11.16b, v16.16b, v16.16b, #8
-	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
-	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd564 // fadd v4.4s, v11.4s, v12.4s
-	WORD $0x6e08410b // ext v11.16b, v8.16b, v8.16b, #8
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x6e08210b // ext v11.16b, v8.16b, v8.16b, #4
-	WORD $0x4e2bd505 // fadd v5.4s, v8.4s, v11.4s
-	WORD $0x6e094128 // ext v8.16b, v9.16b, v9.16b, #8
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
-	WORD $0x6e0a4148 // ext v8.16b, v10.16b, v10.16b, #8
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d507 // fadd v7.4s, v8.4s, v9.4s
+	WORD $0x4ed019ec // uzp1 v12.2d, v15.2d, v16.2d
+	WORD $0x4ed059ed // uzp2 v13.2d, v15.2d, v16.2d
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4ec91a2d // uzp1 v13.2d, v17.2d, v9.2d
+	WORD $0x4ec95a29 // uzp2 v9.2d, v17.2d, v9.2d
+	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
+	WORD $0x4ecb194d // uzp1 v13.2d, v10.2d, v11.2d
+	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x4e89198b // uzp1 v11.4s, v12.4s, v9.4s
+	WORD $0x4e895989 // uzp2 v9.4s, v12.4s, v9.4s
+	WORD $0x4e29d563 // fadd v3.4s, v11.4s, v9.4s
+	WORD $0x4e020149 // tbl v9.16b, {v10.16b}, v2.16b
+	WORD $0x4e29d547 // fadd v7.4s, v10.4s, v9.4s
+	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x6e036066 // ext v6.16b, v3.16b, v3.16b, #12
+	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
 
 L3:
 	CMP $4, R5
@@ -2018,32 +2011,32 @@ L3:
 L14:
 	// one at a time
 	LSL $2, R10, R19
-	FMOVS (R19)(R6), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS (R19)(R11), F9
+	FMOVS (R19)(R6), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R19)(R13), F10
+	FMOVS (R19)(R11), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS (R19)(R14), F11
+	FMOVS (R19)(R13), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS (R19)(R15), F12
+	FMOVS (R19)(R14), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS (R19)(R16), F13
+	FMOVS (R19)(R15), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R19)(R12), F14
+	FMOVS (R19)(R16), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x6ea9d509 // fabd v9.4s, v8.4s, v9.4s
-	WORD $0x6eaad50a // fabd v10.4s, v8.4s, v10.4s
-	WORD $0x6eabd50b // fabd v11.4s, v8.4s, v11.4s
-	WORD $0x6eacd50c // fabd v12.4s, v8.4s, v12.4s
-	WORD $0x6eadd50d // fabd v13.4s, v8.4s, v13.4s
-	WORD $0x6eaed508 // fabd v8.4s, v8.4s, v14.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVS (R19)(R12), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x6eaad52a // fabd v10.4s, v9.4s, v10.4s
+	WORD $0x6eabd52b // fabd v11.4s, v9.4s, v11.4s
+	WORD $0x6eacd52c // fabd v12.4s, v9.4s, v12.4s
+	WORD $0x6eadd52d // fabd v13.4s, v9.4s, v13.4s
+	WORD $0x6eaed52e // fabd v14.4s, v9.4s, v14.4s
+	WORD $0x6eafd529 // fabd v9.4s, v9.4s, v15.4s
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
 	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	ADD $1, R10, R10
 	CMP R5, R10
 	BLT L14
@@ -2052,13 +2045,13 @@ L13:
 
 L11:
 	LSL $2, R9, R10
-	FMOVS F2, (R10)(R2)
+	FMOVS F3, (R10)(R2)
 	ADD R9<<2, R2, R10
-	FMOVS F3, 4(R10)
-	FMOVS F4, 8(R10)
-	FMOVS F5, 12(R10)
-	FMOVS F6, 16(R10)
-	FMOVS F7, 20(R10)
+	FMOVS F4, 4(R10)
+	FMOVS F5, 8(R10)
+	FMOVS F6, 12(R10)
+	FMOVS F7, 16(R10)
+	FMOVS F8, 20(R10)
 	ADD $6, R9, R9
 	CMP R1, R9
 	BLT L2
@@ -2192,18 +2185,16 @@ L21:
 	ADD $4, R15, R10
 
 L23:
-	WORD $0x6e084107 // ext v7.16b, v8.16b, v8.16b, #8
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	WORD $0x6e0720e8 // ext v8.16b, v7.16b, v7.16b, #4
-	WORD $0x4e28d4e2 // fadd v2.4s, v7.4s, v8.4s
-	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e0520a7 // ext v7.16b, v5.16b, v5.16b, #4
-	WORD $0x4e27d4a3 // fadd v3.4s, v5.4s, v7.4s
-	WORD $0x6e0640c5 // ext v5.16b, v6.16b, v6.16b, #8
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
-	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
+	WORD $0x4ec51907 // uzp1 v7.2d, v8.2d, v5.2d
+	WORD $0x4ec55905 // uzp2 v5.2d, v8.2d, v5.2d
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d4e2 // fadd v2.4s, v7.4s, v5.4s
+	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
 
 L17:
 	CMP $4, R5
@@ -2741,18 +2732,18 @@ L7:
 	ADD $2, R20, R10
 
 L9:
-	WORD $0x6e0e41cb // ext v11.16b, v14.16b, v14.16b, #8
-	WORD $0x4e6bd5c2 // fadd v2.2d, v14.2d, v11.2d
-	WORD $0x6e0f41eb // ext v11.16b, v15.16b, v15.16b, #8
-	WORD $0x4e6bd5e3 // fadd v3.2d, v15.2d, v11.2d
-	WORD $0x6e10420b // ext v11.16b, v16.16b, v16.16b, #8
-	WORD $0x4e6bd604 // fadd v4.2d, v16.2d, v11.2d
-	WORD $0x6e08410b // ext v11.16b, v8.16b, v8.16b, #8
-	WORD $0x4e6bd505 // fadd v5.2d, v8.2d, v11.2d
-	WORD $0x6e094128 // ext v8.16b, v9.16b, v9.16b, #8
-	WORD $0x4e68d526 // fadd v6.2d, v9.2d, v8.2d
-	WORD $0x6e0a4148 // ext v8.16b, v10.16b, v10.16b, #8
-	WORD $0x4e68d547 // fadd v7.2d, v10.2d, v8.2d
+	WORD $0x4ecf19cb // uzp1 v11.2d, v14.2d, v15.2d
+	WORD $0x4ecf59cc // uzp2 v12.2d, v14.2d, v15.2d
+	WORD $0x4e6cd562 // fadd v2.2d, v11.2d, v12.2d
+	WORD $0x4ec81a0b // uzp1 v11.2d, v16.2d, v8.2d
+	WORD $0x4ec85a08 // uzp2 v8.2d, v16.2d, v8.2d
+	WORD $0x4e68d564 // fadd v4.2d, v11.2d, v8.2d
+	WORD $0x4eca1928 // uzp1 v8.2d, v9.2d, v10.2d
+	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d506 // fadd v6.2d, v8.2d, v9.2d
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
 
 L3:
 	CMP $2, R6
@@ -2961,12 +2952,12 @@ L21:
 	ADD $2, R15, R10
 
 L23:
-	WORD $0x6e084107 // ext v7.16b, v8.16b, v8.16b, #8
-	WORD $0x4e67d502 // fadd v2.2d, v8.2d, v7.2d
-	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
-	WORD $0x4e67d4a3 // fadd v3.2d, v5.2d, v7.2d
+	WORD $0x4ec51907 // uzp1 v7.2d, v8.2d, v5.2d
+	WORD $0x4ec55905 // uzp2 v5.2d, v8.2d, v5.2d
+	WORD $0x4e65d4e2 // fadd v2.2d, v7.2d, v5.2d
 	WORD $0x6e0640c5 // ext v5.16b, v6.16b, v6.16b, #8
 	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
 
 L17:
 	CMP $2, R6
@@ -3299,6 +3290,7 @@ TEXT ·kerngen_DistanceMany_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
 	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 16(R17), F1
+	FMOVQ 64(R17), F2
 	CMP R1, R9
 	BGE L1
 	NOP
@@ -3307,12 +3299,12 @@ TEXT ·kerngen_DistanceMany_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
 L2:
 	// 6 rows
 	MOVD R8, R10
-	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
 	// for i, v := range x {
 	CMP $4, R5
 	BLT L3
@@ -3344,7 +3336,6 @@ L2:
 	ADD R20, R13, R13
 	ADD R7, R13, R13
 	MOVD R8, R10
-	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -3356,6 +3347,7 @@ L2:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
 	CMP R11, R10
 	BGE L5
 	NOP
@@ -3365,34 +3357,33 @@ L6:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
 	ADD R10<<2, R6, R20
-	FLDPQ (R20), (F14, F15)
+	FLDPQ (R20), (F15, F16)
 	// d := v - rows[r*n+i]
 	ADD R10<<2, R12, R20
-	FLDPQ (R20), (F16, F17)
-	WORD $0x4eb0d5d0 // fsub v16.4s, v14.4s, v16.4s
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4eb1d5f1 // fsub v17.4s, v15.4s, v17.4s
+	WORD $0x4eb2d612 // fsub v18.4s, v16.4s, v18.4s
 	ADD R10<<2, R14, R20
-	FLDPQ (R20), (F18, F19)
-	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
+	FLDPQ (R20), (F19, F20)
 	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
+	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
 	ADD R10<<2, R15, R20
-	FLDPQ (R20), (F20, F21)
-	WORD $0x4eb4d5d4 // fsub v20.4s, v14.4s, v20.4s
+	FLDPQ (R20), (F21, F22)
 	WORD $0x4eb5d5f5 // fsub v21.4s, v15.4s, v21.4s
+	WORD $0x4eb6d616 // fsub v22.4s, v16.4s, v22.4s
 	ADD R10<<2, R16, R20
-	FLDPQ (R20), (F22, F23)
-	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
+	FLDPQ (R20), (F23, F24)
 	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
+	WORD $0x4eb8d618 // fsub v24.4s, v16.4s, v24.4s
 	ADD R10<<2, R19, R20
-	FLDPQ (R20), (F24, F25)
-	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
+	FLDPQ (R20), (F25, F26)
 	WORD $0x4eb9d5f9 // fsub v25.4s, v15.4s, v25.4s
+	WORD $0x4ebad61a // fsub v26.4s, v16.4s, v26.4s
 	ADD R10<<2, R13, R20
-	FLDPQ (R20), (F26, F27)
-	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
+	FLDPQ (R20), (F27, F28)
 	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
+	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
 	// s += d * d
-	WORD $0x4e30ce02 // fmla v2.4s, v16.4s, v16.4s
 	WORD $0x4e31ce23 // fmla v3.4s, v17.4s, v17.4s
 	WORD $0x4e32ce44 // fmla v4.4s, v18.4s, v18.4s
 	WORD $0x4e33ce65 // fmla v5.4s, v19.4s, v19.4s
@@ -3402,19 +3393,20 @@ L6:
 	WORD $0x4e37cee9 // fmla v9.4s, v23.4s, v23.4s
 	WORD $0x4e38cf0a // fmla v10.4s, v24.4s, v24.4s
 	WORD $0x4e39cf2b // fmla v11.4s, v25.4s, v25.4s
-	WORD $0x4e2ecdcc // fmla v12.4s, v14.4s, v14.4s
+	WORD $0x4e3acf4c // fmla v12.4s, v26.4s, v26.4s
 	WORD $0x4e2fcded // fmla v13.4s, v15.4s, v15.4s
+	WORD $0x4e30ce0e // fmla v14.4s, v16.4s, v16.4s
 	ADD $8, R10, R10
 	CMP R11, R10
 	BLT L6
 
 L5:
-	WORD $0x4e23d44e // fadd v14.4s, v2.4s, v3.4s
-	WORD $0x4e25d48f // fadd v15.4s, v4.4s, v5.4s
-	WORD $0x4e27d4d0 // fadd v16.4s, v6.4s, v7.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e2bd549 // fadd v9.4s, v10.4s, v11.4s
-	WORD $0x4e2dd58a // fadd v10.4s, v12.4s, v13.4s
+	WORD $0x4e24d46f // fadd v15.4s, v3.4s, v4.4s
+	WORD $0x4e26d4b0 // fadd v16.4s, v5.4s, v6.4s
+	WORD $0x4e28d4f1 // fadd v17.4s, v7.4s, v8.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2cd56a // fadd v10.4s, v11.4s, v12.4s
+	WORD $0x4e2ed5ab // fadd v11.4s, v13.4s, v14.4s
 	ADD $-3, R5, R11
 	CMP R11, R10
 	BGE L7
@@ -3422,31 +3414,31 @@ L5:
 L8:
 	// 1 chain
 	ADD R10<<2, R6, R20
-	FMOVQ (R20), F2
-	ADD R10<<2, R12, R20
 	FMOVQ (R20), F3
-	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	ADD R10<<2, R14, R20
+	ADD R10<<2, R12, R20
 	FMOVQ (R20), F4
-	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
-	ADD R10<<2, R15, R20
+	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
+	ADD R10<<2, R14, R20
 	FMOVQ (R20), F5
-	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
-	ADD R10<<2, R16, R20
+	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	ADD R10<<2, R15, R20
 	FMOVQ (R20), F6
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	ADD R10<<2, R19, R20
+	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	ADD R10<<2, R16, R20
 	FMOVQ (R20), F7
-	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
+	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
+	ADD R10<<2, R19, R20
+	FMOVQ (R20), F8
+	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
 	ADD R10<<2, R13, R20
-	FMOVQ (R20), F11
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	WORD $0x4e23cc6e // fmla v14.4s, v3.4s, v3.4s
+	FMOVQ (R20), F12
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
 	WORD $0x4e24cc8f // fmla v15.4s, v4.4s, v4.4s
 	WORD $0x4e25ccb0 // fmla v16.4s, v5.4s, v5.4s
-	WORD $0x4e26ccc8 // fmla v8.4s, v6.4s, v6.4s
+	WORD $0x4e26ccd1 // fmla v17.4s, v6.4s, v6.4s
 	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
-	WORD $0x4e22cc4a // fmla v10.4s, v2.4s, v2.4s
+	WORD $0x4e28cd0a // fmla v10.4s, v8.4s, v8.4s
+	WORD $0x4e23cc6b // fmla v11.4s, v3.4s, v3.4s
 	ADD $4, R10, R10
 	CMP R11, R10
 	BLT L8
@@ -3460,76 +3452,70 @@ L7:
 	CSEL LT, R11, R20, R20
 	SUB R20, R11, R11
 	MOVW R11, R11
-	WORD $0x4e040d6b // dup v11.4s, w11
-	WORD $0x4ea1356b // cmgt v11.4s, v11.4s, v1.4s
+	WORD $0x4e040d6c // dup v12.4s, w11
+	WORD $0x4ea1358c // cmgt v12.4s, v12.4s, v1.4s
 	CMP R5, R10
 	BGE L9
 	// tail
 	ADD R20<<2, R6, R11
-	FMOVQ (R11), F2
-	ADD R20<<2, R12, R11
 	FMOVQ (R11), F3
-	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	ADD R20<<2, R14, R11
+	ADD R20<<2, R12, R11
 	FMOVQ (R11), F4
-	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
-	ADD R20<<2, R15, R11
+	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
+	ADD R20<<2, R14, R11
 	FMOVQ (R11), F5
-	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
-	ADD R20<<2, R16, R11
+	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	ADD R20<<2, R15, R11
 	FMOVQ (R11), F6
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	ADD R20<<2, R19, R11
+	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	ADD R20<<2, R16, R11
 	FMOVQ (R11), F7
-	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
+	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
+	ADD R20<<2, R19, R11
+	FMOVQ (R11), F8
+	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
 	ADD R20<<2, R13, R11
-	FMOVQ (R11), F12
-	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
-	VMOV V14.B16, V12.B16
-	WORD $0x4e23cc6c // fmla v12.4s, v3.4s, v3.4s
-	VMOV V15.B16, V3.B16
-	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	FMOVQ (R11), F13
+	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
+	VMOV V15.B16, V13.B16
+	WORD $0x4e24cc8d // fmla v13.4s, v4.4s, v4.4s
 	VMOV V16.B16, V4.B16
 	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
-	VMOV V8.B16, V5.B16
+	VMOV V17.B16, V5.B16
 	WORD $0x4e26ccc5 // fmla v5.4s, v6.4s, v6.4s
 	VMOV V9.B16, V6.B16
 	WORD $0x4e27cce6 // fmla v6.4s, v7.4s, v7.4s
 	VMOV V10.B16, V7.B16
-	WORD $0x4e22cc47 // fmla v7.4s, v2.4s, v2.4s
-	WORD $0x6eeb1d8e // bif v14.16b, v12.16b, v11.16b
-	WORD $0x6eeb1c6f // bif v15.16b, v3.16b, v11.16b
-	WORD $0x6eeb1c90 // bif v16.16b, v4.16b, v11.16b
-	WORD $0x6eeb1ca8 // bif v8.16b, v5.16b, v11.16b
-	WORD $0x6eeb1cc9 // bif v9.16b, v6.16b, v11.16b
-	WORD $0x6eeb1cea // bif v10.16b, v7.16b, v11.16b
+	WORD $0x4e28cd07 // fmla v7.4s, v8.4s, v8.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x4e23cc68 // fmla v8.4s, v3.4s, v3.4s
+	WORD $0x6eec1daf // bif v15.16b, v13.16b, v12.16b
+	WORD $0x6eec1c90 // bif v16.16b, v4.16b, v12.16b
+	WORD $0x6eec1cb1 // bif v17.16b, v5.16b, v12.16b
+	WORD $0x6eec1cc9 // bif v9.16b, v6.16b, v12.16b
+	WORD $0x6eec1cea // bif v10.16b, v7.16b, v12.16b
+	WORD $0x6eec1d0b // bif v11.16b, v8.16b, v12.16b
 	ADD $4, R20, R10
 
 L9:
-	WORD $0x6e0e41cb // ext v11.16b, v14.16b, v14.16b, #8
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd562 // fadd v2.4s, v11.4s, v12.4s
-	WORD $0x6e0f41eb // ext v11.16b, v15.16b, v15.16b, #8
-	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
-	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd563 // fadd v3.4s, v11.4s, v12.4s
-	WORD $0x6e10420b // ext v11.16b, v16.16b, v16.16b, #8
-	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
-	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd564 // fadd v4.4s, v11.4s, v12.4s
-	WORD $0x6e08410b // ext v11.16b, v8.16b, v8.16b, #8
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x6e08210b // ext v11.16b, v8.16b, v8.16b, #4
-	WORD $0x4e2bd505 // fadd v5.4s, v8.4s, v11.4s
-	WORD $0x6e094128 // ext v8.16b, v9.16b, v9.16b, #8
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
-	WORD $0x6e0a4148 // ext v8.16b, v10.16b, v10.16b, #8
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d507 // fadd v7.4s, v8.4s, v9.4s
+	WORD $0x4ed019ec // uzp1 v12.2d, v15.2d, v16.2d
+	WORD $0x4ed059ed // uzp2 v13.2d, v15.2d, v16.2d
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4ec91a2d // uzp1 v13.2d, v17.2d, v9.2d
+	WORD $0x4ec95a29 // uzp2 v9.2d, v17.2d, v9.2d
+	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
+	WORD $0x4ecb194d // uzp1 v13.2d, v10.2d, v11.2d
+	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x4e89198b // uzp1 v11.4s, v12.4s, v9.4s
+	WORD $0x4e895989 // uzp2 v9.4s, v12.4s, v9.4s
+	WORD $0x4e29d563 // fadd v3.4s, v11.4s, v9.4s
+	WORD $0x4e020149 // tbl v9.16b, {v10.16b}, v2.16b
+	WORD $0x4e29d547 // fadd v7.4s, v10.4s, v9.4s
+	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x6e036066 // ext v6.16b, v3.16b, v3.16b, #12
+	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
 
 L3:
 	CMP $4, R5
@@ -3565,32 +3551,32 @@ L3:
 L14:
 	// one at a time
 	LSL $2, R10, R19
-	FMOVS (R19)(R6), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS (R19)(R11), F9
+	FMOVS (R19)(R6), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R19)(R13), F10
+	FMOVS (R19)(R11), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS (R19)(R14), F11
+	FMOVS (R19)(R13), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS (R19)(R15), F12
+	FMOVS (R19)(R14), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS (R19)(R16), F13
+	FMOVS (R19)(R15), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R19)(R12), F14
+	FMOVS (R19)(R16), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	WORD $0x4ea9d509 // fsub v9.4s, v8.4s, v9.4s
-	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
-	WORD $0x4eabd50b // fsub v11.4s, v8.4s, v11.4s
-	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
-	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x4e29cd22 // fmla v2.4s, v9.4s, v9.4s
+	FMOVS (R19)(R12), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
+	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
+	WORD $0x4eacd52c // fsub v12.4s, v9.4s, v12.4s
+	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
 	WORD $0x4e2acd43 // fmla v3.4s, v10.4s, v10.4s
 	WORD $0x4e2bcd64 // fmla v4.4s, v11.4s, v11.4s
 	WORD $0x4e2ccd85 // fmla v5.4s, v12.4s, v12.4s
 	WORD $0x4e2dcda6 // fmla v6.4s, v13.4s, v13.4s
-	WORD $0x4e28cd07 // fmla v7.4s, v8.4s, v8.4s
+	WORD $0x4e2ecdc7 // fmla v7.4s, v14.4s, v14.4s
+	WORD $0x4e29cd28 // fmla v8.4s, v9.4s, v9.4s
 	ADD $1, R10, R10
 	CMP R5, R10
 	BLT L14
@@ -3598,20 +3584,20 @@ L14:
 L13:
 
 L11:
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
 	LSL $2, R9, R10
-	FMOVS F2, (R10)(R2)
+	FMOVS F3, (R10)(R2)
 	ADD R9<<2, R2, R10
-	FMOVS F3, 4(R10)
-	FMOVS F4, 8(R10)
-	FMOVS F5, 12(R10)
-	FMOVS F6, 16(R10)
-	FMOVS F7, 20(R10)
+	FMOVS F4, 4(R10)
+	FMOVS F5, 8(R10)
+	FMOVS F6, 12(R10)
+	FMOVS F7, 16(R10)
+	FMOVS F8, 20(R10)
 	ADD $6, R9, R9
 	CMP R1, R9
 	BLT L2
@@ -3749,18 +3735,16 @@ L21:
 	ADD $4, R15, R10
 
 L23:
-	WORD $0x6e084107 // ext v7.16b, v8.16b, v8.16b, #8
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	WORD $0x6e0720e8 // ext v8.16b, v7.16b, v7.16b, #4
-	WORD $0x4e28d4e2 // fadd v2.4s, v7.4s, v8.4s
-	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e0520a7 // ext v7.16b, v5.16b, v5.16b, #4
-	WORD $0x4e27d4a3 // fadd v3.4s, v5.4s, v7.4s
-	WORD $0x6e0640c5 // ext v5.16b, v6.16b, v6.16b, #8
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
-	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
+	WORD $0x4ec51907 // uzp1 v7.2d, v8.2d, v5.2d
+	WORD $0x4ec55905 // uzp2 v5.2d, v8.2d, v5.2d
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d4e2 // fadd v2.4s, v7.4s, v5.4s
+	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
 
 L17:
 	CMP $4, R5
@@ -4379,18 +4363,18 @@ L7:
 	ADD $2, R20, R10
 
 L9:
-	WORD $0x6e18430b // ext v11.16b, v24.16b, v24.16b, #8
-	WORD $0x4e6bd700 // fadd v0.2d, v24.2d, v11.2d
-	WORD $0x6e0640cb // ext v11.16b, v6.16b, v6.16b, #8
-	WORD $0x4e6bd4c1 // fadd v1.2d, v6.2d, v11.2d
-	WORD $0x6e0740e6 // ext v6.16b, v7.16b, v7.16b, #8
-	WORD $0x4e66d4e2 // fadd v2.2d, v7.2d, v6.2d
-	WORD $0x6e084106 // ext v6.16b, v8.16b, v8.16b, #8
-	WORD $0x4e66d503 // fadd v3.2d, v8.2d, v6.2d
-	WORD $0x6e094126 // ext v6.16b, v9.16b, v9.16b, #8
-	WORD $0x4e66d524 // fadd v4.2d, v9.2d, v6.2d
-	WORD $0x6e0a4146 // ext v6.16b, v10.16b, v10.16b, #8
-	WORD $0x4e66d545 // fadd v5.2d, v10.2d, v6.2d
+	WORD $0x4ec61b0b // uzp1 v11.2d, v24.2d, v6.2d
+	WORD $0x4ec65b06 // uzp2 v6.2d, v24.2d, v6.2d
+	WORD $0x4e66d560 // fadd v0.2d, v11.2d, v6.2d
+	WORD $0x4ec818e6 // uzp1 v6.2d, v7.2d, v8.2d
+	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d4c2 // fadd v2.2d, v6.2d, v7.2d
+	WORD $0x4eca1926 // uzp1 v6.2d, v9.2d, v10.2d
+	WORD $0x4eca5927 // uzp2 v7.2d, v9.2d, v10.2d
+	WORD $0x4e67d4c4 // fadd v4.2d, v6.2d, v7.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 
 L3:
 	CMP $2, R6
@@ -4639,12 +4623,12 @@ L21:
 	ADD $2, R15, R10
 
 L23:
-	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
-	WORD $0x4e68d4a2 // fadd v2.2d, v5.2d, v8.2d
-	WORD $0x6e0640c5 // ext v5.16b, v6.16b, v6.16b, #8
-	WORD $0x4e65d4c3 // fadd v3.2d, v6.2d, v5.2d
+	WORD $0x4ec618a8 // uzp1 v8.2d, v5.2d, v6.2d
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d502 // fadd v2.2d, v8.2d, v5.2d
 	WORD $0x6e0740e5 // ext v5.16b, v7.16b, v7.16b, #8
 	WORD $0x4e65d4e4 // fadd v4.2d, v7.2d, v5.2d
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
 
 L17:
 	CMP $2, R6
@@ -5296,38 +5280,30 @@ L7:
 	ADD $4, R16, R10
 
 L9:
-	WORD $0x6e13426f // ext v15.16b, v19.16b, v19.16b, #8
-	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	WORD $0x6e0f21f0 // ext v16.16b, v15.16b, v15.16b, #4
-	WORD $0x4e30d5e3 // fadd v3.4s, v15.4s, v16.4s
-	WORD $0x6e14428f // ext v15.16b, v20.16b, v20.16b, #8
-	WORD $0x4e2fd68f // fadd v15.4s, v20.4s, v15.4s
-	WORD $0x6e0f21f0 // ext v16.16b, v15.16b, v15.16b, #4
-	WORD $0x4e30d5e7 // fadd v7.4s, v15.4s, v16.4s
-	WORD $0x6e1542af // ext v15.16b, v21.16b, v21.16b, #8
-	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
-	WORD $0x6e0f21f0 // ext v16.16b, v15.16b, v15.16b, #4
-	WORD $0x4e30d5e4 // fadd v4.4s, v15.4s, v16.4s
-	WORD $0x6e1642cf // ext v15.16b, v22.16b, v22.16b, #8
-	WORD $0x4e2fd6cf // fadd v15.4s, v22.4s, v15.4s
-	WORD $0x6e0f21f0 // ext v16.16b, v15.16b, v15.16b, #4
-	WORD $0x4e30d5e8 // fadd v8.4s, v15.4s, v16.4s
-	WORD $0x6e0b416f // ext v15.16b, v11.16b, v11.16b, #8
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x6e0b216f // ext v15.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2fd565 // fadd v5.4s, v11.4s, v15.4s
-	WORD $0x6e0c418b // ext v11.16b, v12.16b, v12.16b, #8
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd569 // fadd v9.4s, v11.4s, v12.4s
-	WORD $0x6e0d41ab // ext v11.16b, v13.16b, v13.16b, #8
-	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd566 // fadd v6.4s, v11.4s, v12.4s
-	WORD $0x6e0e41cb // ext v11.16b, v14.16b, v14.16b, #8
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd56a // fadd v10.4s, v11.4s, v12.4s
+	WORD $0x4ed41a6f // uzp1 v15.2d, v19.2d, v20.2d
+	WORD $0x4ed45a70 // uzp2 v16.2d, v19.2d, v20.2d
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ed61ab0 // uzp1 v16.2d, v21.2d, v22.2d
+	WORD $0x4ed65ab1 // uzp2 v17.2d, v21.2d, v22.2d
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4ecc1971 // uzp1 v17.2d, v11.2d, v12.2d
+	WORD $0x4ecc596b // uzp2 v11.2d, v11.2d, v12.2d
+	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
+	WORD $0x4ece19ac // uzp1 v12.2d, v13.2d, v14.2d
+	WORD $0x4ece59ad // uzp2 v13.2d, v13.2d, v14.2d
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e9019ed // uzp1 v13.4s, v15.4s, v16.4s
+	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
+	WORD $0x4e2ed5a3 // fadd v3.4s, v13.4s, v14.4s
+	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd5a5 // fadd v5.4s, v13.4s, v11.4s
+	WORD $0x6e032067 // ext v7.16b, v3.16b, v3.16b, #4
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x6e036068 // ext v8.16b, v3.16b, v3.16b, #12
+	WORD $0x6e0520a9 // ext v9.16b, v5.16b, v5.16b, #4
+	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
+	WORD $0x6e0560aa // ext v10.16b, v5.16b, v5.16b, #12
 
 L3:
 	CMP $4, R4
@@ -5523,22 +5499,18 @@ L21:
 	ADD $4, R14, R10
 
 L23:
-	WORD $0x6e0b4169 // ext v9.16b, v11.16b, v11.16b, #8
-	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4e2ad523 // fadd v3.4s, v9.4s, v10.4s
-	WORD $0x6e0c4189 // ext v9.16b, v12.16b, v12.16b, #8
-	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
-	WORD $0x6e09212a // ext v10.16b, v9.16b, v9.16b, #4
-	WORD $0x4e2ad525 // fadd v5.4s, v9.4s, v10.4s
-	WORD $0x6e0740e9 // ext v9.16b, v7.16b, v7.16b, #8
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e0720e9 // ext v9.16b, v7.16b, v7.16b, #4
-	WORD $0x4e29d4e4 // fadd v4.4s, v7.4s, v9.4s
-	WORD $0x6e084107 // ext v7.16b, v8.16b, v8.16b, #8
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	WORD $0x6e0720e8 // ext v8.16b, v7.16b, v7.16b, #4
-	WORD $0x4e28d4e6 // fadd v6.4s, v7.4s, v8.4s
+	WORD $0x4ecc1969 // uzp1 v9.2d, v11.2d, v12.2d
+	WORD $0x4ecc596a // uzp2 v10.2d, v11.2d, v12.2d
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4ec818ea // uzp1 v10.2d, v7.2d, v8.2d
+	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x4e871928 // uzp1 v8.4s, v9.4s, v7.4s
+	WORD $0x4e875927 // uzp2 v7.4s, v9.4s, v7.4s
+	WORD $0x4e27d503 // fadd v3.4s, v8.4s, v7.4s
+	WORD $0x6e032065 // ext v5.16b, v3.16b, v3.16b, #4
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
+	WORD $0x6e036066 // ext v6.16b, v3.16b, v3.16b, #12
 
 L17:
 	CMP $4, R4
@@ -5588,14 +5560,15 @@ L25:
 	BLT L16
 
 L15:
+	FMOVQ 64(R17), F3
 	CMP R0, R9
 	BGE L29
 
 L30:
 	// 1 row
 	MOVD R8, R1
-	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
 	CMP $4, R4
 	BLT L31
 	ADD $-7, R4, R10
@@ -5605,10 +5578,10 @@ L30:
 	ADD R12, R11, R11
 	ADD R7, R11, R11
 	MOVD R8, R1
-	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	CMP R10, R1
 	BGE L33
 	NOP
@@ -5618,23 +5591,23 @@ L34:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
 	ADD R1<<2, R5, R12
-	FLDPQ (R12), (F7, F8)
+	FLDPQ (R12), (F8, F9)
 	// y := rows[r*n+i]
 	ADD R1<<2, R11, R12
-	FLDPQ (R12), (F9, F10)
+	FLDPQ (R12), (F10, F11)
 	// xy += v * y
-	WORD $0x4e29cce3 // fmla v3.4s, v7.4s, v9.4s
 	WORD $0x4e2acd04 // fmla v4.4s, v8.4s, v10.4s
+	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
 	// yy += y * y
-	WORD $0x4e29cd25 // fmla v5.4s, v9.4s, v9.4s
 	WORD $0x4e2acd46 // fmla v6.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd67 // fmla v7.4s, v11.4s, v11.4s
 	ADD $8, R1, R1
 	CMP R10, R1
 	BLT L34
 
 L33:
-	WORD $0x4e24d467 // fadd v7.4s, v3.4s, v4.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d488 // fadd v8.4s, v4.4s, v5.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	ADD $-3, R4, R10
 	CMP R10, R1
 	BGE L35
@@ -5642,11 +5615,11 @@ L33:
 L36:
 	// 1 chain
 	ADD R1<<2, R5, R12
-	FMOVQ (R12), F3
-	ADD R1<<2, R11, R12
 	FMOVQ (R12), F4
-	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
-	WORD $0x4e24cc85 // fmla v5.4s, v4.4s, v4.4s
+	ADD R1<<2, R11, R12
+	FMOVQ (R12), F5
+	WORD $0x4e25cc88 // fmla v8.4s, v4.4s, v5.4s
+	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
 	ADD $4, R1, R1
 	CMP R10, R1
 	BLT L36
@@ -5660,32 +5633,30 @@ L35:
 	CSEL LT, R10, R12, R12
 	SUB R12, R10, R10
 	MOVW R10, R10
-	WORD $0x4e040d46 // dup v6.4s, w10
-	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
+	WORD $0x4e040d47 // dup v7.4s, w10
+	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
 	CMP R4, R1
 	BGE L37
 	// tail
 	ADD R12<<2, R5, R10
-	FMOVQ (R10), F3
-	ADD R12<<2, R11, R10
 	FMOVQ (R10), F4
-	VMOV V7.B16, V8.B16
-	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
-	WORD $0x6ee61d07 // bif v7.16b, v8.16b, v6.16b
-	WORD $0x6ee61c65 // bif v5.16b, v3.16b, v6.16b
+	ADD R12<<2, R11, R10
+	FMOVQ (R10), F5
+	VMOV V8.B16, V9.B16
+	WORD $0x4e25cc89 // fmla v9.4s, v4.4s, v5.4s
+	VMOV V6.B16, V4.B16
+	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
+	WORD $0x6ee71d28 // bif v8.16b, v9.16b, v7.16b
+	WORD $0x6ee71c86 // bif v6.16b, v4.16b, v7.16b
 	ADD $4, R12, R1
 
 L37:
-	WORD $0x6e0740e6 // ext v6.16b, v7.16b, v7.16b, #8
+	WORD $0x4ec61907 // uzp1 v7.2d, v8.2d, v6.2d
+	WORD $0x4ec65906 // uzp2 v6.2d, v8.2d, v6.2d
 	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
-	WORD $0x6e0620c7 // ext v7.16b, v6.16b, v6.16b, #4
-	WORD $0x4e27d4c3 // fadd v3.4s, v6.4s, v7.4s
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
-	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
+	WORD $0x4e0300c7 // tbl v7.16b, {v6.16b}, v3.16b
+	WORD $0x4e27d4c4 // fadd v4.4s, v6.4s, v7.4s
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 
 L31:
 	CMP $4, R4
@@ -5701,11 +5672,11 @@ L31:
 L42:
 	// one at a time
 	LSL $2, R1, R11
-	FMOVS (R11)(R10), F5
-	WORD $0x4e0404a6 // dup v6.4s, v5.s[0]
-	FMOVS (R11)(R5), F7
-	WORD $0x4f8710c3 // fmla v3.4s, v6.4s, v7.s[0]
-	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
+	FMOVS (R11)(R10), F6
+	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
+	FMOVS (R11)(R5), F8
+	WORD $0x4f8810e4 // fmla v4.4s, v7.4s, v8.s[0]
+	WORD $0x4f8610e5 // fmla v5.4s, v7.4s, v6.s[0]
 	ADD $1, R1, R1
 	CMP R4, R1
 	BLT L42
@@ -5713,10 +5684,10 @@ L42:
 L41:
 
 L39:
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
-	FMOVS F3, (R2)(R9<<2)
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	FMOVS F4, (R2)(R9<<2)
 	ADD $1, R9, R9
 	CMP R0, R9
 	BLT L30
@@ -5855,17 +5826,16 @@ L3:
 	ADD $4, R0, R4
 
 L5:
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e002002 // ext v2.16b, v0.16b, v0.16b, #4
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FMOVQ 64(R17), F1
+	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	FMOVS xy_1+8(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e012022 // ext v2.16b, v1.16b, v1.16b, #4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	FMOVS yy_2+12(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
@@ -6188,22 +6158,22 @@ L7:
 	ADD $2, R16, R10
 
 L9:
-	WORD $0x6e13426f // ext v15.16b, v19.16b, v19.16b, #8
-	WORD $0x4e6fd663 // fadd v3.2d, v19.2d, v15.2d
-	WORD $0x6e14428f // ext v15.16b, v20.16b, v20.16b, #8
-	WORD $0x4e6fd687 // fadd v7.2d, v20.2d, v15.2d
-	WORD $0x6e1542af // ext v15.16b, v21.16b, v21.16b, #8
-	WORD $0x4e6fd6a4 // fadd v4.2d, v21.2d, v15.2d
-	WORD $0x6e1642cf // ext v15.16b, v22.16b, v22.16b, #8
-	WORD $0x4e6fd6c8 // fadd v8.2d, v22.2d, v15.2d
-	WORD $0x6e0b416f // ext v15.16b, v11.16b, v11.16b, #8
-	WORD $0x4e6fd565 // fadd v5.2d, v11.2d, v15.2d
-	WORD $0x6e0c418b // ext v11.16b, v12.16b, v12.16b, #8
-	WORD $0x4e6bd589 // fadd v9.2d, v12.2d, v11.2d
-	WORD $0x6e0d41ab // ext v11.16b, v13.16b, v13.16b, #8
-	WORD $0x4e6bd5a6 // fadd v6.2d, v13.2d, v11.2d
-	WORD $0x6e0e41cb // ext v11.16b, v14.16b, v14.16b, #8
-	WORD $0x4e6bd5ca // fadd v10.2d, v14.2d, v11.2d
+	WORD $0x4ed41a6f // uzp1 v15.2d, v19.2d, v20.2d
+	WORD $0x4ed45a70 // uzp2 v16.2d, v19.2d, v20.2d
+	WORD $0x4e70d5e3 // fadd v3.2d, v15.2d, v16.2d
+	WORD $0x4ed61aaf // uzp1 v15.2d, v21.2d, v22.2d
+	WORD $0x4ed65ab0 // uzp2 v16.2d, v21.2d, v22.2d
+	WORD $0x4e70d5e4 // fadd v4.2d, v15.2d, v16.2d
+	WORD $0x4ecc196f // uzp1 v15.2d, v11.2d, v12.2d
+	WORD $0x4ecc596b // uzp2 v11.2d, v11.2d, v12.2d
+	WORD $0x4e6bd5e5 // fadd v5.2d, v15.2d, v11.2d
+	WORD $0x4ece19ab // uzp1 v11.2d, v13.2d, v14.2d
+	WORD $0x4ece59ac // uzp2 v12.2d, v13.2d, v14.2d
+	WORD $0x4e6cd566 // fadd v6.2d, v11.2d, v12.2d
+	WORD $0x6e034067 // ext v7.16b, v3.16b, v3.16b, #8
+	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
+	WORD $0x6e0540a9 // ext v9.16b, v5.16b, v5.16b, #8
+	WORD $0x6e0640ca // ext v10.16b, v6.16b, v6.16b, #8
 
 L3:
 	CMP $2, R5
@@ -6398,14 +6368,14 @@ L21:
 	ADD $2, R14, R10
 
 L23:
-	WORD $0x6e0b4169 // ext v9.16b, v11.16b, v11.16b, #8
-	WORD $0x4e69d563 // fadd v3.2d, v11.2d, v9.2d
-	WORD $0x6e0c4189 // ext v9.16b, v12.16b, v12.16b, #8
-	WORD $0x4e69d585 // fadd v5.2d, v12.2d, v9.2d
-	WORD $0x6e0740e9 // ext v9.16b, v7.16b, v7.16b, #8
-	WORD $0x4e69d4e4 // fadd v4.2d, v7.2d, v9.2d
-	WORD $0x6e084107 // ext v7.16b, v8.16b, v8.16b, #8
-	WORD $0x4e67d506 // fadd v6.2d, v8.2d, v7.2d
+	WORD $0x4ecc1969 // uzp1 v9.2d, v11.2d, v12.2d
+	WORD $0x4ecc596a // uzp2 v10.2d, v11.2d, v12.2d
+	WORD $0x4e6ad523 // fadd v3.2d, v9.2d, v10.2d
+	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d524 // fadd v4.2d, v9.2d, v7.2d
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
 
 L17:
 	CMP $2, R5
@@ -6544,10 +6514,10 @@ L35:
 	ADD $2, R12, R1
 
 L37:
-	WORD $0x6e0740e6 // ext v6.16b, v7.16b, v7.16b, #8
-	WORD $0x4e66d4e3 // fadd v3.2d, v7.2d, v6.2d
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e66d4a4 // fadd v4.2d, v5.2d, v6.2d
+	WORD $0x4ec518e6 // uzp1 v6.2d, v7.2d, v5.2d
+	WORD $0x4ec558e5 // uzp2 v5.2d, v7.2d, v5.2d
+	WORD $0x4e65d4c3 // fadd v3.2d, v6.2d, v5.2d
+	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 
 L31:
 	CMP $2, R5
@@ -6757,13 +6727,13 @@ L3:
 	ADD $2, R0, R4
 
 L5:
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	FMOVD xy_1+8(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVD yy_2+16(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
@@ -7073,24 +7043,21 @@ L7:
 	ADD $2, R24, R3
 
 L9:
-	WORD $0x6e034069 // ext v9.16b, v3.16b, v3.16b, #8
-	WORD $0x4ee98463 // add v3.2d, v3.2d, v9.2d
-	WORD $0x6e044089 // ext v9.16b, v4.16b, v4.16b, #8
-	WORD $0x4ee98484 // add v4.2d, v4.2d, v9.2d
-	WORD $0x6e0540a9 // ext v9.16b, v5.16b, v5.16b, #8
-	WORD $0x4ee984a5 // add v5.2d, v5.2d, v9.2d
-	WORD $0x6e0640c9 // ext v9.16b, v6.16b, v6.16b, #8
-	WORD $0x4ee984c6 // add v6.2d, v6.2d, v9.2d
-	WORD $0x6e0740e9 // ext v9.16b, v7.16b, v7.16b, #8
-	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
-	WORD $0x6e084109 // ext v9.16b, v8.16b, v8.16b, #8
-	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
+	WORD $0x4ec41869 // uzp1 v9.2d, v3.2d, v4.2d
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ee38523 // add v3.2d, v9.2d, v3.2d
+	WORD $0x4ec618a4 // uzp1 v4.2d, v5.2d, v6.2d
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
+	WORD $0x4ec818e5 // uzp1 v5.2d, v7.2d, v8.2d
+	WORD $0x4ec858e6 // uzp2 v6.2d, v7.2d, v8.2d
+	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
 	WORD $0x4e083c64 // umov x4, v3.d[0]
-	WORD $0x4e083c85 // umov x5, v4.d[0]
-	WORD $0x4e083ca6 // umov x6, v5.d[0]
-	WORD $0x4e083cc7 // umov x7, v6.d[0]
-	WORD $0x4e083ce8 // umov x8, v7.d[0]
-	WORD $0x4e083d09 // umov x9, v8.d[0]
+	WORD $0x4e183c65 // umov x5, v3.d[1]
+	WORD $0x4e083c86 // umov x6, v4.d[0]
+	WORD $0x4e183c87 // umov x7, v4.d[1]
+	WORD $0x4e083ca8 // umov x8, v5.d[0]
+	WORD $0x4e183ca9 // umov x9, v5.d[1]
 
 L3:
 	CMP $2, R10
@@ -7380,15 +7347,14 @@ L21:
 	ADD $2, R20, R10
 
 L23:
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4ee68463 // add v3.2d, v3.2d, v6.2d
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x4ec41866 // uzp1 v6.2d, v3.2d, v4.2d
+	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
+	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
+	WORD $0x6e0540a4 // ext v4.16b, v5.16b, v5.16b, #8
+	WORD $0x4ee484a4 // add v4.2d, v5.2d, v4.2d
 	WORD $0x4e083c6b // umov x11, v3.d[0]
-	WORD $0x4e083c8c // umov x12, v4.d[0]
-	WORD $0x4e083cad // umov x13, v5.d[0]
+	WORD $0x4e183c6c // umov x12, v3.d[1]
+	WORD $0x4e083c8d // umov x13, v4.d[0]
 
 L17:
 	CMP $2, R4
@@ -7816,18 +7782,16 @@ L7:
 	ADD $2, R22, R10
 
 L9:
-	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
-	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4ee68463 // add v3.2d, v3.2d, v6.2d
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x4ec31846 // uzp1 v6.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
+	WORD $0x4ec51883 // uzp1 v3.2d, v4.2d, v5.2d
+	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
 	WORD $0x4e083c4b // umov x11, v2.d[0]
-	WORD $0x4e083c6c // umov x12, v3.d[0]
-	WORD $0x4e083c8d // umov x13, v4.d[0]
-	WORD $0x4e083cae // umov x14, v5.d[0]
+	WORD $0x4e183c4c // umov x12, v2.d[1]
+	WORD $0x4e083c6d // umov x13, v3.d[0]
+	WORD $0x4e183c6e // umov x14, v3.d[1]
 
 L3:
 	CMP $2, R5
@@ -8040,12 +8004,11 @@ L21:
 	ADD $2, R16, R10
 
 L23:
-	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
+	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4e083c4b // umov x11, v2.d[0]
-	WORD $0x4e083c6c // umov x12, v3.d[0]
+	WORD $0x4e183c4c // umov x12, v2.d[1]
 
 L17:
 	CMP $2, R5
@@ -8652,4 +8615,6 @@ DATA constants<>+32(SB)/8, $0x8000000000000000
 DATA constants<>+40(SB)/8, $0x8000000000000000
 DATA constants<>+48(SB)/8, $0x0000000000000000
 DATA constants<>+56(SB)/8, $0x0000000000000001
-GLOBL constants<>(SB), RODATA|NOPTR, $64
+DATA constants<>+64(SB)/8, $0x0706050407060504
+DATA constants<>+72(SB)/8, $0x0f0e0d0c0f0e0d0c
+GLOBL constants<>(SB), RODATA|NOPTR, $80

@@ -1572,6 +1572,7 @@ TEXT ·kerngen_MatVec_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
 	MOVD $0, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 0(R17), F1
+	FMOVQ 64(R17), F2
 	CMP R1, R9
 	BGE L1
 	NOP
@@ -1580,12 +1581,12 @@ TEXT ·kerngen_MatVec_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
 L2:
 	// 6 rows
 	MOVD R8, R10
-	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
 	// for i, v := range x {
 	CMP $4, R5
 	BLT L3
@@ -1617,7 +1618,6 @@ L2:
 	ADD R20, R13, R13
 	ADD R7, R13, R13
 	MOVD R8, R10
-	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
@@ -1629,6 +1629,7 @@ L2:
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
 	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
 	CMP R11, R10
 	BGE L5
 	NOP
@@ -1638,43 +1639,43 @@ L6:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
 	ADD R10<<2, R6, R20
-	FLDPQ (R20), (F14, F15)
+	FLDPQ (R20), (F15, F16)
 	// s += a[r*n+i] * v
 	ADD R10<<2, R12, R20
-	FLDPQ (R20), (F16, F17)
-	WORD $0x4e30cdc2 // fmla v2.4s, v14.4s, v16.4s
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4e31cde3 // fmla v3.4s, v15.4s, v17.4s
+	WORD $0x4e32ce04 // fmla v4.4s, v16.4s, v18.4s
 	ADD R10<<2, R14, R20
-	FLDPQ (R20), (F16, F17)
-	WORD $0x4e30cdc4 // fmla v4.4s, v14.4s, v16.4s
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4e31cde5 // fmla v5.4s, v15.4s, v17.4s
+	WORD $0x4e32ce06 // fmla v6.4s, v16.4s, v18.4s
 	ADD R10<<2, R15, R20
-	FLDPQ (R20), (F16, F17)
-	WORD $0x4e30cdc6 // fmla v6.4s, v14.4s, v16.4s
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4e31cde7 // fmla v7.4s, v15.4s, v17.4s
+	WORD $0x4e32ce08 // fmla v8.4s, v16.4s, v18.4s
 	ADD R10<<2, R16, R20
-	FLDPQ (R20), (F16, F17)
-	WORD $0x4e30cdc8 // fmla v8.4s, v14.4s, v16.4s
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4e31cde9 // fmla v9.4s, v15.4s, v17.4s
+	WORD $0x4e32ce0a // fmla v10.4s, v16.4s, v18.4s
 	ADD R10<<2, R19, R20
-	FLDPQ (R20), (F16, F17)
-	WORD $0x4e30cdca // fmla v10.4s, v14.4s, v16.4s
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4e31cdeb // fmla v11.4s, v15.4s, v17.4s
+	WORD $0x4e32ce0c // fmla v12.4s, v16.4s, v18.4s
 	ADD R10<<2, R13, R20
-	FLDPQ (R20), (F16, F17)
-	WORD $0x4e30cdcc // fmla v12.4s, v14.4s, v16.4s
+	FLDPQ (R20), (F17, F18)
 	WORD $0x4e31cded // fmla v13.4s, v15.4s, v17.4s
+	WORD $0x4e32ce0e // fmla v14.4s, v16.4s, v18.4s
 	ADD $8, R10, R10
 	CMP R11, R10
 	BLT L6
 
 L5:
-	WORD $0x4e23d44e // fadd v14.4s, v2.4s, v3.4s
-	WORD $0x4e25d48f // fadd v15.4s, v4.4s, v5.4s
-	WORD $0x4e27d4d0 // fadd v16.4s, v6.4s, v7.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e2bd549 // fadd v9.4s, v10.4s, v11.4s
-	WORD $0x4e2dd58a // fadd v10.4s, v12.4s, v13.4s
+	WORD $0x4e24d46f // fadd v15.4s, v3.4s, v4.4s
+	WORD $0x4e26d4b0 // fadd v16.4s, v5.4s, v6.4s
+	WORD $0x4e28d4f1 // fadd v17.4s, v7.4s, v8.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2cd56a // fadd v10.4s, v11.4s, v12.4s
+	WORD $0x4e2ed5ab // fadd v11.4s, v13.4s, v14.4s
 	ADD $-3, R5, R11
 	CMP R11, R10
 	BGE L7
@@ -1682,25 +1683,25 @@ L5:
 L8:
 	// 1 chain
 	ADD R10<<2, R6, R20
-	FMOVQ (R20), F2
+	FMOVQ (R20), F3
 	ADD R10<<2, R12, R20
-	FMOVQ (R20), F3
-	WORD $0x4e23cc4e // fmla v14.4s, v2.4s, v3.4s
+	FMOVQ (R20), F4
+	WORD $0x4e24cc6f // fmla v15.4s, v3.4s, v4.4s
 	ADD R10<<2, R14, R20
-	FMOVQ (R20), F3
-	WORD $0x4e23cc4f // fmla v15.4s, v2.4s, v3.4s
+	FMOVQ (R20), F4
+	WORD $0x4e24cc70 // fmla v16.4s, v3.4s, v4.4s
 	ADD R10<<2, R15, R20
-	FMOVQ (R20), F3
-	WORD $0x4e23cc50 // fmla v16.4s, v2.4s, v3.4s
+	FMOVQ (R20), F4
+	WORD $0x4e24cc71 // fmla v17.4s, v3.4s, v4.4s
 	ADD R10<<2, R16, R20
-	FMOVQ (R20), F3
-	WORD $0x4e23cc48 // fmla v8.4s, v2.4s, v3.4s
+	FMOVQ (R20), F4
+	WORD $0x4e24cc69 // fmla v9.4s, v3.4s, v4.4s
 	ADD R10<<2, R19, R20
-	FMOVQ (R20), F3
-	WORD $0x4e23cc49 // fmla v9.4s, v2.4s, v3.4s
+	FMOVQ (R20), F4
+	WORD $0x4e24cc6a // fmla v10.4s, v3.4s, v4.4s
 	ADD R10<<2, R13, R20
-	FMOVQ (R20), F3
-	WORD $0x4e23cc4a // fmla v10.4s, v2.4s, v3.4s
+	FMOVQ (R20), F4
+	WORD $0x4e24cc6b // fmla v11.4s, v3.4s, v4.4s
 	ADD $4, R10, R10
 	CMP R11, R10
 	BLT L8
@@ -1714,70 +1715,64 @@ L7:
 	CSEL LT, R11, R20, R20
 	SUB R20, R11, R11
 	MOVW R11, R11
-	WORD $0x4e040d6b // dup v11.4s, w11
-	WORD $0x4ea1356b // cmgt v11.4s, v11.4s, v1.4s
+	WORD $0x4e040d6c // dup v12.4s, w11
+	WORD $0x4ea1358c // cmgt v12.4s, v12.4s, v1.4s
 	CMP R5, R10
 	BGE L9
 	// tail
 	ADD R20<<2, R6, R11
-	FMOVQ (R11), F2
+	FMOVQ (R11), F3
 	ADD R20<<2, R12, R11
-	FMOVQ (R11), F3
-	VMOV V14.B16, V4.B16
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	ADD R20<<2, R14, R11
-	FMOVQ (R11), F3
+	FMOVQ (R11), F4
 	VMOV V15.B16, V5.B16
-	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
-	ADD R20<<2, R15, R11
-	FMOVQ (R11), F3
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	ADD R20<<2, R14, R11
+	FMOVQ (R11), F4
 	VMOV V16.B16, V6.B16
-	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
+	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
+	ADD R20<<2, R15, R11
+	FMOVQ (R11), F4
+	VMOV V17.B16, V7.B16
+	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
 	ADD R20<<2, R16, R11
-	FMOVQ (R11), F3
-	VMOV V8.B16, V7.B16
-	WORD $0x4e23cc47 // fmla v7.4s, v2.4s, v3.4s
+	FMOVQ (R11), F4
+	VMOV V9.B16, V8.B16
+	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
 	ADD R20<<2, R19, R11
-	FMOVQ (R11), F3
-	VMOV V9.B16, V12.B16
-	WORD $0x4e23cc4c // fmla v12.4s, v2.4s, v3.4s
-	ADD R20<<2, R13, R11
-	FMOVQ (R11), F3
+	FMOVQ (R11), F4
 	VMOV V10.B16, V13.B16
-	WORD $0x4e23cc4d // fmla v13.4s, v2.4s, v3.4s
-	WORD $0x6eeb1c8e // bif v14.16b, v4.16b, v11.16b
-	WORD $0x6eeb1caf // bif v15.16b, v5.16b, v11.16b
-	WORD $0x6eeb1cd0 // bif v16.16b, v6.16b, v11.16b
-	WORD $0x6eeb1ce8 // bif v8.16b, v7.16b, v11.16b
-	WORD $0x6eeb1d89 // bif v9.16b, v12.16b, v11.16b
-	WORD $0x6eeb1daa // bif v10.16b, v13.16b, v11.16b
+	WORD $0x4e24cc6d // fmla v13.4s, v3.4s, v4.4s
+	ADD R20<<2, R13, R11
+	FMOVQ (R11), F4
+	VMOV V11.B16, V14.B16
+	WORD $0x4e24cc6e // fmla v14.4s, v3.4s, v4.4s
+	WORD $0x6eec1caf // bif v15.16b, v5.16b, v12.16b
+	WORD $0x6eec1cd0 // bif v16.16b, v6.16b, v12.16b
+	WORD $0x6eec1cf1 // bif v17.16b, v7.16b, v12.16b
+	WORD $0x6eec1d09 // bif v9.16b, v8.16b, v12.16b
+	WORD $0x6eec1daa // bif v10.16b, v13.16b, v12.16b
+	WORD $0x6eec1dcb // bif v11.16b, v14.16b, v12.16b
 	ADD $4, R20, R10
 
 L9:
-	WORD $0x6e0e41cb // ext v11.16b, v14.16b, v14.16b, #8
-	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
-	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd562 // fadd v2.4s, v11.4s, v12.4s
-	WORD $0x6e0f41eb // ext v11.16b, v15.16b, v15.16b, #8
-	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
-	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd563 // fadd v3.4s, v11.4s, v12.4s
-	WORD $0x6e10420b // ext v11.16b, v16.16b, v16.16b, #8
-	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
-	WORD $0x6e0b216c // ext v12.16b, v11.16b, v11.16b, #4
-	WORD $0x4e2cd564 // fadd v4.4s, v11.4s, v12.4s
-	WORD $0x6e08410b // ext v11.16b, v8.16b, v8.16b, #8
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x6e08210b // ext v11.16b, v8.16b, v8.16b, #4
-	WORD $0x4e2bd505 // fadd v5.4s, v8.4s, v11.4s
-	WORD $0x6e094128 // ext v8.16b, v9.16b, v9.16b, #8
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d506 // fadd v6.4s, v8.4s, v9.4s
-	WORD $0x6e0a4148 // ext v8.16b, v10.16b, v10.16b, #8
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	WORD $0x6e082109 // ext v9.16b, v8.16b, v8.16b, #4
-	WORD $0x4e29d507 // fadd v7.4s, v8.4s, v9.4s
+	WORD $0x4ed019ec // uzp1 v12.2d, v15.2d, v16.2d
+	WORD $0x4ed059ed // uzp2 v13.2d, v15.2d, v16.2d
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4ec91a2d // uzp1 v13.2d, v17.2d, v9.2d
+	WORD $0x4ec95a29 // uzp2 v9.2d, v17.2d, v9.2d
+	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
+	WORD $0x4ecb194d // uzp1 v13.2d, v10.2d, v11.2d
+	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x4e89198b // uzp1 v11.4s, v12.4s, v9.4s
+	WORD $0x4e895989 // uzp2 v9.4s, v12.4s, v9.4s
+	WORD $0x4e29d563 // fadd v3.4s, v11.4s, v9.4s
+	WORD $0x4e020149 // tbl v9.16b, {v10.16b}, v2.16b
+	WORD $0x4e29d547 // fadd v7.4s, v10.4s, v9.4s
+	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
+	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
+	WORD $0x6e036066 // ext v6.16b, v3.16b, v3.16b, #12
+	WORD $0x6e0740e8 // ext v8.16b, v7.16b, v7.16b, #8
 
 L3:
 	CMP $4, R5
@@ -1813,25 +1808,25 @@ L3:
 L14:
 	// one at a time
 	LSL $2, R10, R19
-	FMOVS (R19)(R11), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVS (R19)(R13), F9
+	FMOVS (R19)(R11), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R19)(R14), F10
+	FMOVS (R19)(R13), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS (R19)(R15), F11
+	FMOVS (R19)(R14), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS (R19)(R16), F12
+	FMOVS (R19)(R15), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS (R19)(R12), F13
+	FMOVS (R19)(R16), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R19)(R6), F14
-	WORD $0x4f8e1102 // fmla v2.4s, v8.4s, v14.s[0]
-	WORD $0x4f8e1123 // fmla v3.4s, v9.4s, v14.s[0]
-	WORD $0x4f8e1144 // fmla v4.4s, v10.4s, v14.s[0]
-	WORD $0x4f8e1165 // fmla v5.4s, v11.4s, v14.s[0]
-	WORD $0x4f8e1186 // fmla v6.4s, v12.4s, v14.s[0]
-	WORD $0x4f8e11a7 // fmla v7.4s, v13.4s, v14.s[0]
+	FMOVS (R19)(R12), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS (R19)(R6), F15
+	WORD $0x4f8f1123 // fmla v3.4s, v9.4s, v15.s[0]
+	WORD $0x4f8f1144 // fmla v4.4s, v10.4s, v15.s[0]
+	WORD $0x4f8f1165 // fmla v5.4s, v11.4s, v15.s[0]
+	WORD $0x4f8f1186 // fmla v6.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11a7 // fmla v7.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11c8 // fmla v8.4s, v14.4s, v15.s[0]
 	ADD $1, R10, R10
 	CMP R5, R10
 	BLT L14
@@ -1840,13 +1835,13 @@ L13:
 
 L11:
 	LSL $2, R9, R10
-	FMOVS F2, (R10)(R2)
+	FMOVS F3, (R10)(R2)
 	ADD R9<<2, R2, R10
-	FMOVS F3, 4(R10)
-	FMOVS F4, 8(R10)
-	FMOVS F5, 12(R10)
-	FMOVS F6, 16(R10)
-	FMOVS F7, 20(R10)
+	FMOVS F4, 4(R10)
+	FMOVS F5, 8(R10)
+	FMOVS F6, 12(R10)
+	FMOVS F7, 16(R10)
+	FMOVS F8, 20(R10)
 	ADD $6, R9, R9
 	CMP R1, R9
 	BLT L2
@@ -1971,18 +1966,16 @@ L21:
 	ADD $4, R15, R10
 
 L23:
-	WORD $0x6e084107 // ext v7.16b, v8.16b, v8.16b, #8
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	WORD $0x6e0720e8 // ext v8.16b, v7.16b, v7.16b, #4
-	WORD $0x4e28d4e2 // fadd v2.4s, v7.4s, v8.4s
-	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e0520a7 // ext v7.16b, v5.16b, v5.16b, #4
-	WORD $0x4e27d4a3 // fadd v3.4s, v5.4s, v7.4s
-	WORD $0x6e0640c5 // ext v5.16b, v6.16b, v6.16b, #8
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e0520a6 // ext v6.16b, v5.16b, v5.16b, #4
-	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
+	WORD $0x4ec51907 // uzp1 v7.2d, v8.2d, v5.2d
+	WORD $0x4ec55905 // uzp2 v5.2d, v8.2d, v5.2d
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d4e2 // fadd v2.4s, v7.4s, v5.4s
+	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
+	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
 
 L17:
 	CMP $4, R5
@@ -2503,18 +2496,18 @@ L7:
 	ADD $2, R20, R10
 
 L9:
-	WORD $0x6e1a434d // ext v13.16b, v26.16b, v26.16b, #8
-	WORD $0x4e6dd742 // fadd v2.2d, v26.2d, v13.2d
-	WORD $0x6e08410d // ext v13.16b, v8.16b, v8.16b, #8
-	WORD $0x4e6dd503 // fadd v3.2d, v8.2d, v13.2d
-	WORD $0x6e094128 // ext v8.16b, v9.16b, v9.16b, #8
-	WORD $0x4e68d524 // fadd v4.2d, v9.2d, v8.2d
-	WORD $0x6e0a4148 // ext v8.16b, v10.16b, v10.16b, #8
-	WORD $0x4e68d545 // fadd v5.2d, v10.2d, v8.2d
-	WORD $0x6e0b4168 // ext v8.16b, v11.16b, v11.16b, #8
-	WORD $0x4e68d566 // fadd v6.2d, v11.2d, v8.2d
-	WORD $0x6e0c4188 // ext v8.16b, v12.16b, v12.16b, #8
-	WORD $0x4e68d587 // fadd v7.2d, v12.2d, v8.2d
+	WORD $0x4ec81b4d // uzp1 v13.2d, v26.2d, v8.2d
+	WORD $0x4ec85b48 // uzp2 v8.2d, v26.2d, v8.2d
+	WORD $0x4e68d5a2 // fadd v2.2d, v13.2d, v8.2d
+	WORD $0x4eca1928 // uzp1 v8.2d, v9.2d, v10.2d
+	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e69d504 // fadd v4.2d, v8.2d, v9.2d
+	WORD $0x4ecc1968 // uzp1 v8.2d, v11.2d, v12.2d
+	WORD $0x4ecc5969 // uzp2 v9.2d, v11.2d, v12.2d
+	WORD $0x4e69d506 // fadd v6.2d, v8.2d, v9.2d
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
+	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
 
 L3:
 	CMP $2, R6
@@ -2729,12 +2722,12 @@ L21:
 	ADD $2, R15, R10
 
 L23:
-	WORD $0x6e0540a8 // ext v8.16b, v5.16b, v5.16b, #8
-	WORD $0x4e68d4a2 // fadd v2.2d, v5.2d, v8.2d
-	WORD $0x6e0640c5 // ext v5.16b, v6.16b, v6.16b, #8
-	WORD $0x4e65d4c3 // fadd v3.2d, v6.2d, v5.2d
+	WORD $0x4ec618a8 // uzp1 v8.2d, v5.2d, v6.2d
+	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e65d502 // fadd v2.2d, v8.2d, v5.2d
 	WORD $0x6e0740e5 // ext v5.16b, v7.16b, v7.16b, #8
 	WORD $0x4e65d4e4 // fadd v4.2d, v7.2d, v5.2d
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
 
 L17:
 	CMP $2, R6
@@ -6487,4 +6480,6 @@ DATA constants<>+32(SB)/8, $0x8000000080000000
 DATA constants<>+40(SB)/8, $0x8000000080000000
 DATA constants<>+48(SB)/8, $0x8000000000000000
 DATA constants<>+56(SB)/8, $0x8000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $64
+DATA constants<>+64(SB)/8, $0x0706050407060504
+DATA constants<>+72(SB)/8, $0x0f0e0d0c0f0e0d0c
+GLOBL constants<>(SB), RODATA|NOPTR, $80
