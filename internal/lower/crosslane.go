@@ -27,8 +27,6 @@ func (s *splitter) crossLane(v *ir.Value) registers {
 		return s.accumulate(v)
 	case ir.OpReduce:
 		return s.reduce(v)
-	case ir.OpScan:
-		return s.scan(ir.Op(v.Imm), s.vector(x), x.Type.Bytes())
 	}
 	if x.Kind() != ir.Bool {
 		return s.permute(v, s.vector)
@@ -59,6 +57,8 @@ func (s *splitter) permute(v *ir.Value, of func(*ir.Value) registers) registers 
 	switch v.Op {
 	case ir.OpExtract:
 		return registers{s.part(all[by/width], by%width)}
+	case ir.OpScan:
+		return s.scan(ir.Op(v.Imm), all, bytes)
 	case ir.OpReverse:
 		return each(len(all), func(i int) *ir.Value {
 			reversed := s.op(ir.OpReverse, all[0].Kind(), 0, all[len(all)-1-i])

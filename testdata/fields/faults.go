@@ -266,3 +266,16 @@ func addProduct(x []float32, a, b float32) {
 		x[i] += product
 	}
 }
+
+// A Boolean is carried through the lanes of the outer loop.
+//
+//kerngen:kernel
+func allSmall(x []uint8, n, times int) bool {
+	small := true
+	for i := 1; i+1 < n; i++ {
+		for j := 0; j+1 < times; j++ {
+			small = small && x[i+3] <= 1
+		}
+	}
+	return small
+}
