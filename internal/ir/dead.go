@@ -7,7 +7,7 @@ import "slices"
 func removeDead(f *Func) {
 	l := liveness{live: make([]bool, f.Size), slots: map[*Value][]bool{}}
 	for v := range f.Body.All() {
-		if v.HasEffect() && v.Op != OpYield && (v.Op != OpBreak || v.Imm == Outermost) && !neverActs(v) {
+		if v.Kept || v.HasEffect() && v.Op != OpYield && (v.Op != OpBreak || v.Imm == Outermost) && !neverActs(v) {
 			l.mark(v)
 		}
 	}

@@ -27,6 +27,7 @@ type Access struct {
 	Disp       int64 // bytes added to the address
 	Scale      int8  // of the index in a machine address; zero without an index
 	ReadOnly   bool  // no store can change what is read, so the read may be shared and moved
+	Kept       bool  // the load stays although nothing uses it, for the guard to see
 	Streaming  bool  // the store, which is aligned, need not go through the cache
 	Aligned    bool  // the address is a multiple of the access's size
 	RowElement int32 // if it reads the header of a row of a slice of slices, the size of the row's elements

@@ -111,6 +111,8 @@ func hoistBounds(f *ir.Func) *ir.Func {
 		case v.Op == ir.OpLoad && v.Block.Depth > 0:
 			load := *v
 			load.Args = append(r.OfAll(v.Args[:2]), h.unproved(r, v.Args[2], v.Block))
+			// If only its checks kept the load in its loop, it must not leave without them.
+			load.ReadOnly = v.ReadOnly && (v.Args[0].In(v.Block.Owner) || !h.Of(v.Args[1]).Outside(v.Block.Owner))
 			return r.Make(load)
 		case v.Op == ir.OpStop && v.Args[0].Op == ir.OpNot:
 			r.Effect(ir.OpStop, r.Op(ir.OpNot, h.unproved(r, v.Args[0].Args[0], v.Block)))
@@ -120,8 +122,9 @@ func hoistBounds(f *ir.Func) *ir.Func {
 		case h.proved[v]:
 			return r.True()
 		}
-		index, _ := h.bounding(v.Args[0])
-		if !h.guardable(index, v.Args[1]) {
+		// A conditional counter's bound says nothing against a length that moves too.
+		index, lagging := h.bounding(v.Args[0])
+		if !h.guardable(index, v.Args[1]) || lagging && !h.Of(v.Args[1]).Outside(f.Root()) {
 			return nil
 		}
 		r.Effect(ir.OpAssume, index.Build(r.Builder, r.Of), r.Of(v.Args[1]))

@@ -12,7 +12,8 @@ import (
 // where the divisor is fixed, and otherwise by dividing as floats.
 func expandDivisions(f *ir.Func) *ir.Func {
 	ranges := analysis.NewRanges()
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	inCondition := false // of an inner loop
+	f = ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op != ir.OpDiv && v.Op != ir.OpRem || !v.Kind().IsInt() || v.Block.Depth == 0 {
 			return nil
 		}
@@ -24,6 +25,7 @@ func expandDivisions(f *ir.Func) *ir.Func {
 		var quotient *ir.Value
 		if y.Block.Depth > 0 {
 			quotient = divideAsFloats(r.Builder, x, y, xs.Union(ys))
+			inCondition = inCondition || v.Block.Has(ir.OpBreak) && !r.Block().Has(ir.OpBreak)
 		} else {
 			quotient = divideByFixed(r.Builder, x, y, xs)
 		}
@@ -32,6 +34,10 @@ func expandDivisions(f *ir.Func) *ir.Func {
 		}
 		return quotient
 	})
+	if inCondition {
+		return repeatHeaders(f)
+	}
+	return f
 }
 
 // divideAsFloats relies on the truncated quotient of two integers being exact

@@ -1,6 +1,7 @@
 package nest
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -17,10 +18,18 @@ func (c *compiler) newGuard(v version, roles schedule) *guard {
 
 // copyPrelude copies the values that precede the outermost loop.
 func copyPrelude(r *ir.Rewriter, f *ir.Func) {
+	inRange := map[*ir.Value]*ir.Value{} // by offset, since the guard may read a promoted cell before it has checked it
 	for _, before := range f.Body.Values[:slices.Index(f.Body.Values, f.Root())] {
+		if before.Op == ir.OpAssume {
+			offset := before.Args[0]
+			inRange[offset] = r.Op(ir.OpAnd, cmp.Or(inRange[offset], r.True()), r.Op(ir.OpInRange, r.OfAll(before.Args)...))
+		}
 		if !before.HasEffect() {
 			like := *before
-			like.Args, like.ReadOnly = r.OfAll(before.Args), before.Op == ir.OpLoad
+			like.Args, like.ReadOnly, like.Kept = r.OfAll(before.Args), before.Op == ir.OpLoad, false
+			if before.Op == ir.OpLoad && !before.ReadOnly && inRange[before.Args[1]] != nil {
+				like.Args[2] = r.Op(ir.OpAnd, like.Args[2], inRange[before.Args[1]])
+			}
 			r.Set(before, r.Make(like))
 		}
 	}

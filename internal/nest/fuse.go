@@ -7,6 +7,10 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
+// fuses reports whether products may round differently inside the loops. A lookup's
+// first value is computed before them, and must tie with its equals inside.
+func (c *compiler) fuses() bool { return !c.options.Exact && len(c.lookedUp) == 0 }
+
 // narrowComplex computes complex64 products in float32. The Go compiler uses
 // float64, which is as if it fused both products of each part; this fuses one.
 func narrowComplex(f *ir.Func) *ir.Func {
@@ -27,11 +31,7 @@ func narrowComplex(f *ir.Func) *ir.Func {
 
 // fuse joins each product that may be fused to the sums that use it. Deciding
 // this once keeps the arithmetic of heads, main loops and tails the same.
-func (c *compiler) fuse(f *ir.Func) *ir.Func {
-	// A lookup's first value is computed before the loop, and must tie with its equals inside.
-	if len(c.lookedUp) > 0 {
-		return f
-	}
+func fuse(f *ir.Func) *ir.Func {
 	users := f.Users()
 	fusable := func(product, sum *ir.Value) bool {
 		return product.Op == ir.OpMul && product.Imm == ir.Fusable && product.Block == sum.Block && sum.Block.Depth > 0 &&

@@ -46,8 +46,8 @@ func innerGridLoop(v version) *ir.Value {
 // buildGrid makes the driver and the body. If lanes is not nil, accesses have
 // been moved on the assumption that its iterations are independent too.
 func (c *compiler) buildGrid(v version, lanes *ir.Value) *ir.Grid {
-	if !c.options.Exact {
-		v.Func, lanes = rewriteKeeping(v.Func, lanes, c.fuse)
+	if c.fuses() {
+		v.Func, lanes = rewriteKeeping(v.Func, lanes, fuse)
 	}
 	root := v.Root()
 	if row := v.Body.Find(func(u *ir.Value) bool { return u.Op == ir.OpLoad && u.Kind() == ir.Ptr }); row != nil {

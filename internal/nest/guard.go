@@ -121,8 +121,8 @@ func anyLoop(*ir.Value) bool { return true }
 // length-1-index >= 0. Of those that differ by a constant it keeps the tightest.
 func (g *guard) checkAssumptions() {
 	var forms []analysis.Poly
-	found := map[string]int{}
-	add := func(p analysis.Poly) {
+	found, highest := map[string]int{}, map[int]int64{} // of the indices of each form, the greatest constant
+	add := func(p analysis.Poly) int {
 		c, rest := p.Split()
 		key := rest.Key()
 		if max(c, -c) > 1<<40 {
@@ -133,7 +133,17 @@ func (g *guard) checkAssumptions() {
 		} else if old, _ := forms[i].Split(); c < old {
 			forms[i] = p
 		}
+		return found[key]
 	}
+	addCheck := func(index, length analysis.Poly) {
+		c, _ := index.Split()
+		form := add(index)
+		if old, ok := highest[form]; !ok || old < c {
+			highest[form] = c
+		}
+		add(length.Sub(index).Sub(analysis.Constant(1)))
+	}
+	stopping := stops(g.Root())
 	for v := range g.Body.All() {
 		if v.Op == ir.OpLoad && v.Reach > 0 && v.Args[0].Op == ir.OpInput && !isAffine(g.Polys.Of(v.Args[1])) {
 			// A small table may be read whole.
@@ -149,13 +159,22 @@ func (g *guard) checkAssumptions() {
 			if length := v.Args[1]; isRowLength(length, g.Polys) {
 				g.Set(length, g.shortestRow(length, nil, nil))
 			}
-			index := g.Polys.Of(v.Args[0])
-			add(index)
-			add(g.Polys.Of(v.Args[1]).Sub(index).Sub(analysis.Constant(1)))
+			addCheck(g.Polys.Of(v.Args[0]), g.Polys.Of(v.Args[1]))
+		case v.Op == ir.OpStore && stopping:
+			// A filter needs room for every iteration, also if its own check has stayed a Stop.
+			if offset, lagging := g.bounding(v.Args[1]); lagging && isAffine(offset) {
+				addCheck(offset, g.Polys.Of(g.extent(v.Args[0])).Sub(analysis.Constant(int64(accessKind(v).Size()-1))))
+			}
 		}
 	}
-	for _, form := range forms {
+	for i, form := range forms {
 		g.checkNonNegative(form)
+		least, _ := form.Split()
+		if most, isIndex := highest[i]; isIndex && most > least {
+			// The highest index must not have wrapped either.
+			_, start := g.dimensions(form, anyLoop)
+			g.requireNonNegative(g.OpImm(ir.OpAdd, g.value(start), most-least))
+		}
 	}
 	if len(forms) > 0 {
 		g.note("bounds")

@@ -183,7 +183,7 @@ func (n *narrower) rewrite(v *ir.Value) *ir.Value {
 		}
 	}
 	result := n.Op(v.Op, args...)
-	if width := n.width(v); width < n.needed[v.ID] && width < k.Bits() && v.Op != ir.OpAnd && slices.ContainsFunc(v.Args, n.inexact) {
+	if width := n.width(v); !n.inexact(v) && width < k.Bits() && v.Op != ir.OpAnd && slices.ContainsFunc(v.Args, n.inexact) {
 		// The range fits fewer bits than were computed, and only those are right.
 		result = n.Convert(smallest(n.ranges.Of(v), 1, v.Kind()), result)
 	}

@@ -89,7 +89,7 @@ func (c *compiler) simplifyCarried(f *ir.Func) *ir.Func {
 func (c *compiler) count(f *ir.Func) *ir.Func {
 	f = run(f, findInductions)
 	c.order = findAccessOrder(f)
-	f = run(f, checkBases, markReadOnly, cancelTerms, subtractSides, findLimits)
+	f = run(f, checkBases, keepReloads, markReadOnly, cancelTerms, subtractSides, findLimits)
 	if f.Root().Body.Has(ir.OpLoop) {
 		// An inner loop's count can make an induction of what it advances.
 		f = run(f, findInductions, repeatHeaders)
@@ -125,8 +125,8 @@ func (c *compiler) finish(v version) *ir.Func {
 		f = run(f, c.promote, join)
 	}
 	f = run(f, sinkStores, c.simplifyCarried, narrowCounters, expandDivisions, narrow, capLoops, assumeFixedStops, checkStops)
-	if !c.options.Exact {
-		f = run(f, narrowComplex, c.fuse)
+	if c.fuses() {
+		f = run(f, narrowComplex, fuse)
 	}
 	return f
 }

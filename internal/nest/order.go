@@ -3,6 +3,7 @@ package nest
 import (
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -44,6 +45,49 @@ func findAccessOrder(f *ir.Func) accessOrder {
 		}
 	}
 	return order
+}
+
+// keepReloads marks the loads of each cell that is read again after a store.
+// Passes take the two values to be equal, and may then find that they need neither;
+// the guard must still prove that the store misses the cell.
+func keepReloads(f *ir.Func) *ir.Func {
+	polys, stores := analysis.Polys{}, 0
+	type reading struct {
+		block  *ir.Block
+		stores int
+	}
+	first, again := map[cell]reading{}, map[cell]bool{}
+	for v := range f.Body.All() {
+		if v.Op == ir.OpStore {
+			stores++
+		} else if v.Op == ir.OpLoad {
+			c := cellOf(v, polys)
+			if earlier, seen := first[c]; !seen {
+				first[c] = reading{v.Block, stores}
+			} else if earlier.stores < stores || earlier.block != v.Block && v.Block.Find((*ir.Value).Writes) != nil {
+				again[c] = true
+			}
+		}
+	}
+	return setKept(f, func(load *ir.Value) bool { return again[cellOf(load, polys)] })
+}
+
+// release frees the kept loads of code whose guard has been made.
+func release(f *ir.Func) *ir.Func { return setKept(f, func(*ir.Value) bool { return false }) }
+
+func setKept(f *ir.Func, kept func(load *ir.Value) bool) *ir.Func {
+	changes := func(v *ir.Value) bool { return v.Op == ir.OpLoad && v.Kept != kept(v) }
+	if f.Body.Find(changes) == nil {
+		return f
+	}
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+		if !changes(v) {
+			return nil
+		}
+		load := *v
+		load.Args, load.Kept = r.OfAll(v.Args), !v.Kept
+		return r.Make(load)
+	})
 }
 
 func commonBlock(a, b *ir.Block) *ir.Block {

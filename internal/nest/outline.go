@@ -138,7 +138,7 @@ func (o *outliner) call(nest *ir.Nest) []*ir.Value {
 	for _, p := range root.Body.Params {
 		returned = append(returned, o.Copy(&ir.Value{Op: ir.OpResult, Args: []*ir.Value{root}, Imm: p.Imm}))
 	}
-	if nest.Body = o.Return(returned...); o.gathers && nest.Body.Root().Body.Role == ir.Vectorised {
+	if nest.Body = release(o.Return(returned...)); o.gathers && nest.Body.Root().Body.Role == ir.Vectorised {
 		nest.Body = gatherStops(nest.Body)
 	}
 

@@ -105,9 +105,6 @@ func (c *compiler) settleFlags(f *ir.Func) *ir.Func {
 	}
 	settled, positions := map[*ir.Value]int64{}, map[*ir.Value]*ir.Value{}
 	for _, p := range root.Body.Params[1:] {
-		if p.Init().Op == ir.OpLoad && !p.Init().ReadOnly {
-			continue // a promoted cell, which the guard may not read before it has checked that it exists
-		}
 		read := slices.ContainsFunc(root.Body.Params, func(other *ir.Value) bool { return other != p && analysis.Dependents(root, p)[other.Next()] })
 		for value := range int64(2) {
 			if p.Kind() == ir.Bool && read && lasts(p, value) {

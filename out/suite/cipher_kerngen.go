@@ -66,7 +66,7 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 				kgV5 := ((int64(i) + ((kgV2 + -1) * 8)) + 8) - int64(i)
 				kgV6 := ((int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))) + kgV5) + -1
 				kgV7 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
-				if (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (((kgV4 / 8) + 1) >= kgV2) && (int64(8256) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
+				if (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (((kgV4 / 8) + 1) >= kgV2) && (int64(8256) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
 					switch kgVariant {
 					case 1:
 						_ = kerngen_Crypt_1_avx512_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
@@ -107,7 +107,7 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 					}
 					kgV10 := min(kgV5, kgV9)
 					kgV11 := ((int64(i) + ((kgV10 + -1) * 8)) + 8) - int64(i)
-					if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV10 >= 2)) {
+					if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV10 >= 2)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -183,7 +183,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 						kgV5 := ((int64(i) + ((kgV2 + -1) * 8)) + 8) - int64(i)
 						kgV6 := ((int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))) + kgV5) + -1
 						kgV7 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
-						if (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (((kgV4 / 8) + 1) >= kgV2) && (int64(8256) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
+						if (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && !(uint64(kgV6) < uint64(kgV5+95)) && !(uint64(kgV6) < uint64((int64(len(key))*2+kgV5)+-1)) && ((int64(uint64(max(kgV7, 0))>>3) >= kgV2) || (int64(0) >= kgV7)) && (((kgV4 / 8) + 1) >= kgV2) && (int64(8256) >= kgV2) && (((kgV3 / 8) + 1) >= kgV2) {
 							switch kgVariant {
 							case 1:
 								_ = kerngen_Crypt_1_avx512_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
@@ -220,7 +220,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 					kgG6 := ((int64(i) + ((kgG5 + -1) * 8)) + 8) - int64(i)
 					kgG7 := ((int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))) + kgG6) + -1
 					kgG8 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
-					if !(!(uint64(kgG7) < uint64((int64(len(key))*2+kgG6)+-1)) && (!(uint64((kgG6+kgG8)+-1) < uint64((kgG6+kgG6)+-1)) || (kgG8 == 0)) && !(uint64(kgG7) < uint64(kgG6+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgG3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgG4) >= 0) && (int64(0) < kgG5)) {
+					if !(!(uint64(kgG7) < uint64((int64(len(key))*2+kgG6)+-1)) && (!(uint64((kgG6+kgG8)+-1) < uint64((kgG6+kgG6)+-1)) || (kgG8 == 0)) && !(uint64(kgG7) < uint64(kgG6+95)) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgG3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgG4) >= 0) && (int64(0) < kgG5)) {
 						break
 					}
 					kgBlocks := kerngenCut(kgG5, int64(50569), kgThreshold, 192, 96)
@@ -260,7 +260,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 										}
 										kgV11 := min(kgV6, kgV10)
 										kgV12 := ((int64(i) + ((kgV11 + -1) * 8)) + 8) - int64(i)
-										if !(!(uint64((kgV7+kgV8)+-1) < uint64((int64(len(key))*2+kgV8)+-1)) && !(uint64((kgV7+kgV12)+-1) < uint64(kgV12+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgV4) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV5) >= 0) && (kgV11 >= 2)) {
+										if !(!(uint64((kgV7+kgV8)+-1) < uint64((int64(len(key))*2+kgV8)+-1)) && !(uint64((kgV7+kgV12)+-1) < uint64(kgV12+95)) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV4) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV5) >= 0) && (kgV11 >= 2)) {
 											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 											break
 										}
@@ -325,7 +325,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 					}
 					kgV10 := min(kgV5, kgV9)
 					kgV11 := ((int64(i) + ((kgV10 + -1) * 8)) + 8) - int64(i)
-					if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV10 >= 2)) {
+					if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV10 >= 2)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}

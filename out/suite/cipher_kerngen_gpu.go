@@ -44,7 +44,7 @@ func kerngen_Crypt_gpu(kgGPU *kerngenGPUCall, kgVariant int, dst []byte, src []b
 					kgV7 := kgV6 - int64(i)
 					kgV8 := ((int64(i) + int64(uintptr(kerngenData(dst))-uintptr(kerngenData(key)))) + kgV7) + -1
 					kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(src)))
-					if !(!(uint64(kgV8) < uint64((int64(len(key))*2+kgV7)+-1)) && (!(uint64((kgV7+kgV9)+-1) < uint64((kgV7+kgV7)+-1)) || (kgV9 == 0)) && !(uint64(kgV8) < uint64(kgV7+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (int64(0) < kgV5)) {
+					if !(!(uint64(kgV8) < uint64((int64(len(key))*2+kgV7)+-1)) && (!(uint64((kgV7+kgV9)+-1) < uint64((kgV7+kgV7)+-1)) || (kgV9 == 0)) && !(uint64(kgV8) < uint64(kgV7+95)) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (int64(0) < kgV5)) {
 						break
 					}
 					kgV10 := max(int64(len(key))*2, 96)
@@ -91,7 +91,7 @@ func kerngen_Crypt_gpu(kgGPU *kerngenGPUCall, kgVariant int, dst []byte, src []b
 				}
 				kgV10 := min(kgV5, kgV9)
 				kgV11 := ((int64(i) + ((kgV10 + -1) * 8)) + 8) - int64(i)
-				if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (((((int64(len(key)) + -48) | ((int64(i) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV10 >= 2)) {
+				if !(!(uint64((kgV6+kgV7)+-1) < uint64((int64(len(key))*2+kgV7)+-1)) && !(uint64((kgV6+kgV11)+-1) < uint64(kgV11+95)) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV10 >= 2)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}

@@ -78,7 +78,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 				kgV10 := int64(kgIndex1) * 8
 				kgV11 := ((kgV8 + kgV10) + 8) - kgV10
 				kgV12 := (((kgV2 * 8) + 8) + kgV11) + -1
-				if ((kgV2 | ((-kgV2) + 2147483646)) >= 0) && !(uint64((kgV11+(kgV10+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV12)) && !(uint64((kgV9+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV9+kgV9)+-1)) && !(uint64(((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV11)+-1) < uint64(kgV12)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(b)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && (((-int64(kgIndex1)) + 2147483647) >= kgV1) {
+				if (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && !(uint64((kgV11+(kgV10+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV12)) && !(uint64((kgV9+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV9+kgV9)+-1)) && !(uint64(((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV11)+-1) < uint64(kgV12)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(b)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && (((-int64(kgIndex1)) + 2147483647) >= kgV1) {
 					kgV13 := int32(max(min(int64(last), 2147483647), -2147483648))
 					var kgV14 int64
 					switch kgVariant {
@@ -123,7 +123,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 					kgV11 := int64(kgIndex1) * 8
 					kgV12 := ((kgV9 + kgV11) + 8) - kgV11
 					kgV13 := (((kgV2 * 8) + 8) + kgV12) + -1
-					if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV13)) && ((kgV2 | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
+					if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV13)) && (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -166,7 +166,7 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 							}
 							kgV2 := -int64(kgIndex2)
 							kgV3 := min(min(min(kgV1, 106176), (kgV2+4611686018427387905)), (kgV2 + 2147483647))
-							if !(((int64(kgIndex2) + -1) >= 0) && (kgV3 >= 4)) {
+							if !((((int64(kgIndex2) + -1) | (int64(kgIndex2) + 2147483647)) >= 0) && (kgV3 >= 4)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}
@@ -256,7 +256,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 						kgV10 := int64(kgIndex1) * 8
 						kgV11 := ((kgV8 + kgV10) + 8) - kgV10
 						kgV12 := (((kgV2 * 8) + 8) + kgV11) + -1
-						if ((kgV2 | ((-kgV2) + 2147483646)) >= 0) && !(uint64((kgV11+(kgV10+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV12)) && !(uint64((kgV9+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV9+kgV9)+-1)) && !(uint64(((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV11)+-1) < uint64(kgV12)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(b)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && (((-int64(kgIndex1)) + 2147483647) >= kgV1) {
+						if (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && !(uint64((kgV11+(kgV10+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV12)) && !(uint64((kgV9+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV9+kgV9)+-1)) && !(uint64(((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV11)+-1) < uint64(kgV12)) && (uint64(kgV2) < uint64(131072)) && ((int64(len(b)) - int64(kgIndex1)) >= kgV1) && (kgV5 >= kgV1) && (((-int64(kgIndex1)) + 2147483647) >= kgV1) {
 							kgV13 := int32(max(min(int64(last), 2147483647), -2147483648))
 							var kgV14 int64
 							switch kgVariant {
@@ -334,7 +334,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 										kgV12 := int64(kgIndex1) * 8
 										kgV13 := ((kgV10 + kgV12) + 8) - kgV12
 										kgV14 := (((kgV3 * 8) + 8) + kgV13) + -1
-										if !((uint64(kgV3) < uint64(131072)) && !(uint64(((kgV12+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV13)+-1) < uint64(kgV14)) && !(uint64((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV11+kgV11)+-1)) && !(uint64((kgV13+(kgV12+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV14)) && ((kgV3 | ((-kgV3) + 2147483646)) >= 0) && (kgV9 >= 1)) {
+										if !((uint64(kgV3) < uint64(131072)) && !(uint64(((kgV12+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV13)+-1) < uint64(kgV14)) && !(uint64((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV11+kgV11)+-1)) && !(uint64((kgV13+(kgV12+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV14)) && (((kgV3 | (int64(kgIndex1) + 2147483647)) | ((-kgV3) + 2147483646)) >= 0) && (kgV9 >= 1)) {
 											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 											break
 										}
@@ -379,7 +379,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 												}
 												kgV2 := -int64(kgIndex2)
 												kgV3 := min(min(min(kgV1, 106176), (kgV2+4611686018427387905)), (kgV2 + 2147483647))
-												if !(((int64(kgIndex2) + -1) >= 0) && (kgV3 >= 4)) {
+												if !((((int64(kgIndex2) + -1) | (int64(kgIndex2) + 2147483647)) >= 0) && (kgV3 >= 4)) {
 													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 													break
 												}
@@ -451,7 +451,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 					kgV11 := int64(kgIndex1) * 8
 					kgV12 := ((kgV9 + kgV11) + 8) - kgV11
 					kgV13 := (((kgV2 * 8) + 8) + kgV12) + -1
-					if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV13)) && ((kgV2 | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
+					if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV13)) && (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -525,7 +525,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 												}
 												kgV3 := -int64(kgIndex2)
 												kgV4 := min(min(min(kgV1, min(kgV2, 106176)), (kgV3+4611686018427387905)), (kgV3 + 2147483647))
-												if !(((int64(kgIndex2) + -1) >= 0) && (kgV4 >= 4)) {
+												if !((((int64(kgIndex2) + -1) | (int64(kgIndex2) + 2147483647)) >= 0) && (kgV4 >= 4)) {
 													kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 													break
 												}
@@ -585,7 +585,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 							}
 							kgV2 := -int64(kgIndex2)
 							kgV3 := min(min(min(kgV1, 106176), (kgV2+4611686018427387905)), (kgV2 + 2147483647))
-							if !(((int64(kgIndex2) + -1) >= 0) && (kgV3 >= 4)) {
+							if !((((int64(kgIndex2) + -1) | (int64(kgIndex2) + 2147483647)) >= 0) && (kgV3 >= 4)) {
 								kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 								break
 							}

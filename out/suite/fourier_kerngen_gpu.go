@@ -95,7 +95,7 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 				kgV11 := int64(kgIndex1) * 8
 				kgV12 := ((kgV9 + kgV11) + 8) - kgV11
 				kgV13 := (((kgV2 * 8) + 8) + kgV12) + -1
-				if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV13)) && ((kgV2 | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
+				if !((uint64(kgV2) < uint64(131072)) && !(uint64(((kgV11+int64(uintptr(kerngenData(a))-uintptr(kerngenData(f))))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV10+int64(uintptr(kerngenData(a))-uintptr(kerngenData(b))))+-1) < uint64((kgV10+kgV10)+-1)) && !(uint64((kgV12+(kgV11+int64(uintptr(kerngenData(b))-uintptr(kerngenData(f)))))+-1) < uint64(kgV13)) && (((kgV2 | (int64(kgIndex1) + 2147483647)) | ((-kgV2) + 2147483646)) >= 0) && (kgV8 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}
@@ -138,7 +138,7 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 						}
 						kgV2 := -int64(kgIndex2)
 						kgV3 := min(min(min(kgV1, 106176), (kgV2+4611686018427387905)), (kgV2 + 2147483647))
-						if !(((int64(kgIndex2) + -1) >= 0) && (kgV3 >= 4)) {
+						if !((((int64(kgIndex2) + -1) | (int64(kgIndex2) + 2147483647)) >= 0) && (kgV3 >= 4)) {
 							kgWait2, kgDelay2 = kerngenBackOff(kgDelay2, 0)
 							break
 						}

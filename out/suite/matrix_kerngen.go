@@ -3974,7 +3974,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 				kgV6 := int64(kgIndex1) * 8
 				kgV7 := int64(kgIndex1) * 4
 				kgV8 := (((kgV5 * 8) + kgV6) + 8) - kgV6
-				if ((kgV4 | (kgV2 | kgV3)) >= 0) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+8)-kgV7))+-1)) && (int64(len(x))*8 >= 8) && (int64(18744) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
+				if ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+8)-kgV7))+-1)) && (int64(len(x))*8 >= 8) && (int64(18744) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
 					kgV9 := uint32(min(kgV2, 2147483647))
 					kgV10 := uint32(min(kgV3, 2147483647))
 					kgV11 := uint32(min(kgV4, 2147483647))
@@ -4011,7 +4011,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 					kgV7 := int64(kgIndex1) * 8
 					kgV8 := int64(kgIndex1) * 4
 					kgV9 := (((kgV6 * 8) + kgV7) + 8) - kgV7
-					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV9)+-1)) && ((kgV4 | (kgV2 | kgV3)) >= 0) && (kgV5 >= 1)) {
+					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV9)+-1)) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (kgV5 >= 1)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
@@ -4130,7 +4130,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 						kgV6 := int64(kgIndex1) * 8
 						kgV7 := int64(kgIndex1) * 4
 						kgV8 := (((kgV5 * 8) + kgV6) + 8) - kgV6
-						if ((kgV4 | (kgV2 | kgV3)) >= 0) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+8)-kgV7))+-1)) && (int64(len(x))*8 >= 8) && (int64(18744) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
+						if ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV6+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV6-kgV7))+kgV8)+-1) < uint64((kgV8+((((kgV5*4)+kgV7)+8)-kgV7))+-1)) && (int64(len(x))*8 >= 8) && (int64(18744) >= kgV1) && (((int64(len(rowStart)) - int64(kgIndex1)) + -1) >= kgV1) {
 							kgV9 := uint32(min(kgV2, 2147483647))
 							kgV10 := uint32(min(kgV3, 2147483647))
 							kgV11 := uint32(min(kgV4, 2147483647))
@@ -4166,7 +4166,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 					kgG4 := int64(kgIndex1) * 8
 					kgG5 := int64(kgIndex1) * 4
 					kgG6 := (((kgG3 * 8) + kgG4) + 8) - kgG4
-					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*4)+kgG5)+8)-kgG5))+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgG6)+-1)) && (int64(0) < kgG2)) {
+					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*4)+kgG5)+8)-kgG5))+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgG6)+-1)) && !(uint64((kgG6+(kgG4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgG6)+-1)) && ((int64(kgIndex1) + 1) >= 0) && (int64(0) < kgG2)) {
 						break
 					}
 					kgBlocks := kerngenCut(kgG2, int64(455952), kgThreshold, 1, 1)
@@ -4191,7 +4191,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 								kgV4 := int64(len(cols)) + -1
 								kgV5 := int64(len(x)) + -1
 								kgV6 := min(kgV1, min(min(kgV2, 35820), ((int64(len(rowStart))-int64(kgIndex1))+-1)))
-								if !(((kgV5 | (kgV3 | kgV4)) >= 0) && (kgV6 >= 1)) {
+								if !(((kgV5 | (kgV4 | (kgV3 | (int64(kgIndex1) + 1)))) >= 0) && (kgV6 >= 1)) {
 									break
 								}
 								kgV7 := uint32(min(kgV3, 2147483647))
@@ -4240,7 +4240,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 										kgV8 := int64(kgIndex1) * 8
 										kgV9 := int64(kgIndex1) * 4
 										kgV10 := (((kgV7 * 8) + kgV8) + 8) - kgV8
-										if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV8-kgV9))+kgV10)+-1) < uint64((kgV10+((((kgV7*4)+kgV9)+8)-kgV9))+-1)) && !(uint64((kgV10+(kgV8+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV10)+-1)) && !(uint64((kgV10+(kgV8+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV10)+-1)) && !(uint64((kgV10+(kgV8+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV10)+-1)) && ((kgV5 | (kgV3 | kgV4)) >= 0) && (kgV6 >= 1)) {
+										if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV8-kgV9))+kgV10)+-1) < uint64((kgV10+((((kgV7*4)+kgV9)+8)-kgV9))+-1)) && !(uint64((kgV10+(kgV8+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV10)+-1)) && !(uint64((kgV10+(kgV8+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV10)+-1)) && !(uint64((kgV10+(kgV8+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV10)+-1)) && ((kgV5 | (kgV4 | (kgV3 | (int64(kgIndex1) + 1)))) >= 0) && (kgV6 >= 1)) {
 											kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 											break
 										}
@@ -4346,7 +4346,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 					kgV7 := int64(kgIndex1) * 8
 					kgV8 := int64(kgIndex1) * 4
 					kgV9 := (((kgV6 * 8) + kgV7) + 8) - kgV7
-					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV9)+-1)) && ((kgV4 | (kgV2 | kgV3)) >= 0) && (kgV5 >= 1)) {
+					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV9)+-1)) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (kgV5 >= 1)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}

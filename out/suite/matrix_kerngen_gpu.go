@@ -1331,7 +1331,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 					kgV6 := int64(kgIndex1) * 4
 					kgV7 := ((kgV3 * 4) + kgV6) + 8
 					kgV8 := kgV5 - kgV4
-					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV4-kgV6))+kgV8)+-1) < uint64((kgV8+(kgV7-kgV6))+-1)) && !(uint64((kgV8+(kgV4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && (int64(0) < kgV2)) {
+					if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV4-kgV6))+kgV8)+-1) < uint64((kgV8+(kgV7-kgV6))+-1)) && !(uint64((kgV8+(kgV4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV4+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && ((int64(kgIndex1) + 1) >= 0) && (int64(0) < kgV2)) {
 						break
 					}
 					kgV9, _ := kgGPU.launch(
@@ -1373,7 +1373,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 				kgV7 := int64(kgIndex1) * 8
 				kgV8 := int64(kgIndex1) * 4
 				kgV9 := (((kgV6 * 8) + kgV7) + 8) - kgV7
-				if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV9)+-1)) && ((kgV4 | (kgV2 | kgV3)) >= 0) && (kgV5 >= 1)) {
+				if !((int64(len(x))*8 >= 8) && !(uint64(((int64(uintptr(kerngenData(y))-uintptr(kerngenData(rowStart)))+(kgV7-kgV8))+kgV9)+-1) < uint64((kgV9+((((kgV6*4)+kgV8)+8)-kgV8))+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(values)))))+-1) < uint64((int64(len(values))*8+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(cols)))))+-1) < uint64((int64(len(cols))*4+kgV9)+-1)) && !(uint64((kgV9+(kgV7+int64(uintptr(kerngenData(y))-uintptr(kerngenData(x)))))+-1) < uint64((int64(len(x))*8+kgV9)+-1)) && ((kgV4 | (kgV3 | (kgV2 | (int64(kgIndex1) + 1)))) >= 0) && (kgV5 >= 1)) {
 					kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 					break
 				}

@@ -279,3 +279,93 @@ func allSmall(x []uint8, n, times int) bool {
 	}
 	return small
 }
+
+// Equal elements tie, although a complex product may be narrowed.
+//
+//kerngen:kernel
+func bestAligned(x []complex64, w complex64) (best int) {
+	for i := 1; i < len(x); i++ {
+		if real(x[i]*w) > real(x[best]*w) {
+			best = i
+		}
+	}
+	return best
+}
+
+// The difference just fits a byte, and its operands are right only in their low bits.
+//
+//kerngen:kernel
+func levelAbove(out []int32, a, d []uint8, c []uint16) {
+	for i := range out {
+		level, floor := int32(a[i]&63)+1000, int32(min(max(c[i], 1000), 1050))
+		out[i] = level - floor + int32(d[i]&7)
+	}
+}
+
+// The two checks are merged, and the second index can wrap.
+//
+//kerngen:kernel
+func addFarApart(out, x []uint8, from int) {
+	for i := range out {
+		out[i] = x[from+i] + x[from+i+20]
+	}
+}
+
+// The length shrinks in every iteration, and the index only in some.
+//
+//kerngen:kernel
+func markFromEnd(x, marks []uint8, end int) {
+	count := 0
+	for i, v := range x {
+		marks[i:][end-count] = 5
+		if v > 100 {
+			count++
+		}
+	}
+}
+
+// The filter's counter is a cell, which exists only if it is used.
+//
+//kerngen:kernel
+func appendLarge(out, x []uint8, counts []int, slot int) {
+	for _, v := range x {
+		if v > 100 {
+			out[counts[slot]] = v
+			counts[slot]++
+		}
+	}
+}
+
+// The address is fixed, and its check is not.
+//
+//kerngen:kernel
+func divideByLast(x, rest []int32) {
+	for i := range x {
+		x[i] /= rest[len(rest)-1]
+		rest = rest[1:]
+	}
+}
+
+// Floats cannot do every division, and this one decides when the loop ends.
+//
+//kerngen:kernel
+func leastDivisors(out, x []int64, limit int64) {
+	for i, v := range x {
+		d := int64(1)
+		for d < 50 && v/d > limit {
+			d++
+		}
+		out[i] = d
+	}
+}
+
+// The two loads are equal unless out is x.
+//
+//kerngen:kernel
+func overwrite(out, x []int32, changed []bool) {
+	for i := range out {
+		old := x[i]
+		out[i] = 7
+		changed[i] = x[i] != old
+	}
+}

@@ -4,6 +4,7 @@ package fields
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -33,6 +34,9 @@ func TestEqualElementsTie(t *testing.T) {
 		if best := Farthest(slices.Repeat([]float32{v}, 200_001), slices.Repeat([]float32{v / 3}, 200_001)); best != 0 {
 			t.Errorf("%v: got %d", v, best)
 		}
+		if best := BestAligned(slices.Repeat([]complex64{complex(v, v/3)}, 100), 0.3+0.7i); best != 0 {
+			t.Errorf("%v, complex: got %d", v, best)
+		}
 	}
 }
 
@@ -51,16 +55,49 @@ func TestWildIndicesPanic(t *testing.T) {
 	}
 }
 
-func TestShortTableIsNotRead(t *testing.T) {
+// lastBytes returns n zero bytes, after which nothing can be read.
+func lastBytes(t *testing.T, n int) []byte {
 	page := os.Getpagesize()
-	memory, err := syscall.Mmap(-1, 0, 2*page, syscall.PROT_READ, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	memory, err := syscall.Mmap(-1, 0, 2*page, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if err := syscall.Mprotect(memory[page:], syscall.PROT_NONE); err != nil {
 		t.Fatal(err)
 	}
-	if text := panicOf(func() { TranslateIfAble(make([]uint8, 100), make([]uint8, 100), memory[page-1:page:page]) }); text != "<nil>" {
-		t.Error(text)
+	return memory[page-n : page : page]
+}
+
+func TestAccessesStayInBounds(t *testing.T) {
+	const n, none, outOfRange = 100, "<nil>", "index out of range"
+	zeros := func() []uint8 { return make([]uint8, n) }
+	for name, c := range map[string]struct {
+		call  func()
+		panic string
+	}{
+		"short table":    {func() { TranslateIfAble(zeros(), zeros(), lastBytes(t, 1)) }, none},
+		"wrapping index": {func() { AddFarApart(zeros(), zeros(), math.MaxInt-5) }, outOfRange},
+		"moving length":  {func() { MarkFromEnd(zeros(), lastBytes(t, n+1), n) }, outOfRange},
+		"tight filter":   {func() { AppendLarge(lastBytes(t, 1), zeros(), []int{0}, 0) }, none},
+		"absent count":   {func() { AppendLarge(zeros(), zeros(), []int{0}, math.MaxInt/64) }, none},
+		"no last":        {func() { DivideByLast(make([]int32, n), nil) }, outOfRange},
+	} {
+		if text := panicOf(c.call); !strings.Contains(text, c.panic) {
+			t.Errorf("%s: got the panic %s, want %s", name, text, c.panic)
+		}
+	}
+}
+
+func TestLargeDividendInCondition(t *testing.T) {
+	out := make([]int64, 20)
+	if LeastDivisors(out, slices.Repeat([]int64{1<<60 + 1}, 20), 1<<60); slices.Min(out) != 2 {
+		t.Errorf("got %v", out)
+	}
+}
+
+func TestReloadSeesStore(t *testing.T) {
+	x, changed := make([]int32, 100), make([]bool, 100)
+	if Overwrite(x, x, changed); slices.Contains(changed, false) {
+		t.Errorf("got %v", changed)
 	}
 }
