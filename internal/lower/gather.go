@@ -98,7 +98,10 @@ func (s *splitter) fetchLanes(v *ir.Value, index laneReader) registers {
 	}
 	word := func(first int) *ir.Value {
 		if k.Bytes() >= 4 {
-			return s.Make(ir.Value{Op: ir.OpLoadSplat, Type: words, Access: v.Access, Args: registers{base, offsetOf(s.Int(int64(first)))}})
+			load := ir.Value{Op: ir.OpLoadSplat, Type: words, Access: v.Access, Args: registers{base, offsetOf(s.Int(int64(first)))}}
+			// One lane's index may be fixed, and its load must still follow the check.
+			load.ReadOnly = v.ReadOnly && load.Args[1].Block == s.Block()
+			return s.Make(load)
 		}
 		packed := s.Int(0)
 		for i := range perWord {

@@ -193,7 +193,9 @@ func (s *splitter) maskSize(v *ir.Value) int {
 	if size := s.masks.Of(v); size > 0 {
 		return size
 	}
-	return min(max(s.target.VectorBytes/max(v.Type.Lanes, 1), 1), 8)
+	// The least size at which the lanes, of which woven fields may have 3 or 6, fill whole registers.
+	lanes := max(v.Type.Lanes, 1)
+	return min(max(s.target.VectorBytes/(lanes&-lanes), 1), 8)
 }
 
 // everywhere returns a register with the first lane of x in every lane.

@@ -11,7 +11,7 @@ import (
 // the index's upper bits. It returns nil where loading lane by lane costs less.
 func (s *splitter) lookUp(v *ir.Value) registers {
 	k, segments := ir.Signed(v.Kind().Size()), (int(v.Reach)+segment-1)/segment
-	if v.Reach == 0 || 2*segments > s.full(k).Lanes {
+	if v.Reach == 0 || 2*segments > s.full(k).Lanes || k.Size() == 1 && v.Reach > 1<<8 {
 		return nil
 	}
 	table := each(segments, func(i int) *ir.Value {

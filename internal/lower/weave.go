@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
@@ -80,7 +81,7 @@ func (w *weaver) loop(v *ir.Value) *ir.Value {
 	var sets []fields
 	for _, p := range loop.Body.Params {
 		from := w.origin(nexts[p.Imm])
-		if from == nil || from.Block != loop.Body || p.Kind() == ir.Bool || !isAlike(p.Init()) {
+		if from == nil || from.Block != loop.Body || p.Kind() == ir.Bool || p.Type.Bytes() < segment || !isAlike(p.Init()) {
 			continue
 		}
 		i := slices.IndexFunc(sets, func(set fields) bool {
@@ -102,9 +103,12 @@ func (w *weaver) loop(v *ir.Value) *ir.Value {
 		if init == nil {
 			continue
 		}
+		before := maps.Clone(w.holders)
 		param := w.hold(w.Carry(loop, init.Value), set).Value
 		if next := w.weave(set.apply(func(p *ir.Value) *ir.Value { return nexts[p.Imm] })); next != nil {
 			carried[len(nexts)], param = set, w.Bitcast(param.Kind(), next.Value)
+		} else {
+			w.holders = before // the param never advances, so nothing may be read from it
 		}
 		nexts = append(nexts, param)
 	}

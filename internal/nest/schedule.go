@@ -96,7 +96,10 @@ func canJam(outer, inner *ir.Value) bool {
 	gains := len(inner.Body.Params) > 1 || inner.Body.Find(func(v *ir.Value) bool {
 		return v.Op == ir.OpLoad && polys.Of(v.Args[1]).All(func(f *ir.Value) bool { return !f.In(outer) || f.In(inner) })
 	}) != nil
-	return gains && !outer.Body.Has(ir.OpBreak) && !inner.Limit().In(outer) && !analysis.Dependents(outer, outer.Body.Params[1:]...)[inner] &&
+	// A loop that all lanes leave together must end for all rows together too.
+	varies := analysis.Varying(inner)
+	ragged := inner.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoop && !varies[v] && v.Limit().In(outer) }) != nil
+	return gains && !ragged && !outer.Body.Has(ir.OpBreak) && !inner.Limit().In(outer) && !analysis.Dependents(outer, outer.Body.Params[1:]...)[inner] &&
 		!slices.ContainsFunc(analysis.Classify(inner), func(c *analysis.Carried) bool { return c.Class == analysis.Scan || c.Class == analysis.Previous }) &&
 		(len(outer.Body.Params) == 1 || outer.Block.Depth > 0 || !stops(outer))
 }

@@ -92,3 +92,12 @@ func reversePairs(dst []uint16, src [][2]uint16) {
 		dst[len(dst)-1-i] = src[i][0] ^ src[i][1]
 	}
 }
+
+// The table fits the registers, but its index does not fit a byte.
+//
+//kerngen:kernel
+func lookUpNineBits(out []uint8, x []uint16, table *[512]uint8) {
+	for i, v := range x {
+		out[i] = table[v&511]
+	}
+}

@@ -369,3 +369,79 @@ func overwrite(out, x []int32, changed []bool) {
 		changed[i] = x[i] != old
 	}
 }
+
+// The short circuit makes a prefix of the Boolean.
+//
+//kerngen:kernel
+func anyInRow(out []bool, starts []int32, x []uint64) {
+	for i := range out {
+		found := false
+		for j := starts[i]; j < starts[i+1]; j++ {
+			found = found || x[j] > 1
+		}
+		out[i] = found
+	}
+}
+
+// The sums could be woven, but the values that they use cannot.
+//
+//kerngen:kernel
+func correlatePairs(out, pairs, bias []int32, h, w int) {
+	for i := range w {
+		var lastX, lastY, sumX, sumY int32
+		for r := range h {
+			x, y := pairs[r*2*w+2*i], pairs[r*2*w+2*i+1]
+			sumX += x * lastX
+			sumY += y * lastY
+			lastX, lastY = x+bias[r*w+i], y+bias[r*w+i]
+		}
+		out[2*i], out[2*i+1] = sumX, sumY
+	}
+}
+
+// Three woven fields have a mask that does not fill whole registers of bytes.
+//
+//kerngen:kernel
+func bumpChannels(out, x []uint16, outer, middle bool) {
+	for i := range len(out) / 3 {
+		r, g, b := x[3*i], x[3*i+1], x[3*i+2]
+		if outer {
+			r++
+			b++
+		}
+		if middle {
+			g++
+		}
+		out[3*i], out[3*i+1], out[3*i+2] = r, g, b
+	}
+}
+
+// Every fourth lane has a fixed index.
+//
+//kerngen:kernel
+func sumNear(out, x, steps []int32, at, w int) {
+	for i := range out {
+		var sum int32
+		for j := range w {
+			sum += x[at+int(steps[i*w+j]*int32(j&3))]
+		}
+		out[i] = sum
+	}
+}
+
+// Rows cannot share an innermost loop whose length differs between them.
+//
+//kerngen:kernel
+func partialEnergies(out, a, b []float32, w int) {
+	for i := range out {
+		var total float32
+		for j := range w {
+			var sum float32
+			for k := range i {
+				sum += a[k] * b[k*w+j]
+			}
+			total += sum * sum
+		}
+		out[i] = total
+	}
+}

@@ -80,6 +80,7 @@ func TestAccessesStayInBounds(t *testing.T) {
 		"moving length":  {func() { MarkFromEnd(zeros(), lastBytes(t, n+1), n) }, outOfRange},
 		"tight filter":   {func() { AppendLarge(lastBytes(t, 1), zeros(), []int{0}, 0) }, none},
 		"absent count":   {func() { AppendLarge(zeros(), zeros(), []int{0}, math.MaxInt/64) }, none},
+		"fixed lane":     {func() { SumNear(make([]int32, n), make([]int32, n), make([]int32, 40*n), math.MaxInt/64, 40) }, outOfRange},
 		"no last":        {func() { DivideByLast(make([]int32, n), nil) }, outOfRange},
 	} {
 		if text := panicOf(c.call); !strings.Contains(text, c.panic) {
