@@ -39,6 +39,7 @@ func (t *translator) call(call *ast.CallExpr) []value {
 	if fn.Signature().Variadic() {
 		ir.Refuse(call.Pos(), "%s is variadic; give it fixed parameters", fn.Name())
 	}
+	unordered, stores := t.unordered, t.stores
 	var args []value
 	if decl.Recv != nil {
 		args = append(args, t.receiver(call, fn))
@@ -49,7 +50,11 @@ func (t *translator) call(call *ast.CallExpr) []value {
 	outerArgs := t.typeArgs
 	defer func() { t.typeArgs = outerArgs }()
 	t.typeArgs = t.instantiate(call, decl)
-	return t.inline(decl, args)
+	results := t.inline(decl, args)
+	if t.unordered = unordered; unordered && t.stores > stores {
+		ir.Refuse(call.Pos(), "%s stores to memory, and Go leaves open whether this statement reads its other operands before or after; call it in a statement of its own", fn.Name())
+	}
+	return results
 }
 
 // receiver evaluates the operand of a method call as the method wants it.

@@ -22,14 +22,23 @@ type edit struct {
 // renameLocals gives a new name, in the copy, to each local that would hide a
 // name that generated code may use.
 func (k *Kernel) renameLocals() {
-	k.renamed = map[types.Object]string{}
+	k.renamed, k.switched = map[types.Object]string{}, map[*ast.Ident]types.Object{}
 	used := map[string]bool{}
-	var locals []types.Object
+	var locals [][]types.Object // that one identifier declares
 	ast.Inspect(k.kernel.Decl, func(n ast.Node) bool {
 		if name, ok := n.(*ast.Ident); ok {
 			used[name.Name] = true
 			if obj := k.pkg.Info.Defs[name]; obj != nil && obj.Parent() != nil && name != k.kernel.Decl.Name {
-				locals = append(locals, obj)
+				locals = append(locals, []types.Object{obj})
+			}
+		}
+		if s, ok := n.(*ast.TypeSwitchStmt); ok {
+			if header, declares := s.Assign.(*ast.AssignStmt); declares && len(s.Body.List) > 0 {
+				var clauses []types.Object
+				for _, clause := range s.Body.List {
+					clauses = append(clauses, k.pkg.Info.Implicits[clause])
+				}
+				locals, k.switched[header.Lhs[0].(*ast.Ident)] = append(locals, clauses), clauses[0]
 			}
 		}
 		return true
@@ -37,7 +46,8 @@ func (k *Kernel) renameLocals() {
 	hides := func(name string) bool {
 		return types.Universe.Lookup(name) != nil || k.pkg.Types.Scope().Lookup(name) != nil || generated.Reserved(name)
 	}
-	for _, obj := range locals {
+	for _, declared := range locals {
+		obj := declared[0]
 		if !hides(obj.Name()) {
 			k.imports.Avoid(obj.Name())
 			continue
@@ -49,7 +59,9 @@ func (k *Kernel) renameLocals() {
 		for used[name] || hides(name) {
 			name += "_"
 		}
-		k.renamed[obj], used[name] = name, true
+		for _, obj := range declared {
+			k.renamed[obj], used[name] = name, true
+		}
 		k.imports.Avoid(name)
 	}
 }
@@ -103,7 +115,7 @@ func (k *Kernel) text(n ast.Node, edits ...edit) string {
 				}
 			}
 		case *ast.Ident:
-			if obj := k.pkg.Info.ObjectOf(n); obj != nil && k.nameOf(obj) != n.Name {
+			if obj := cmp.Or(k.pkg.Info.ObjectOf(n), k.switched[n]); obj != nil && k.nameOf(obj) != n.Name {
 				edits = append(edits, edit{n.Pos(), n.End(), k.nameOf(obj)})
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 
 	"github.com/kerngen/kerngen/internal/ir"
@@ -60,8 +61,10 @@ func (t *translator) expr(e ast.Expr) value {
 	case *ast.UnaryExpr:
 		return t.unary(e)
 	case *ast.BinaryExpr:
+		unordered := t.unordered
 		x := t.expr(e.X)
 		if e.Op == token.LAND || e.Op == token.LOR {
+			t.unordered = unordered
 			return value{t.shortCircuit(e.Op, x[0], func() *ir.Value { return t.scalar(e.Y) })}
 		}
 		y := t.expr(e.Y)
@@ -186,7 +189,7 @@ var arithmetic = map[token.Token]ir.Op{
 
 // binary applies an operator to operands, the first of which has type typ.
 func (t *translator) binary(op token.Token, typ types.Type, x, y value) value {
-	if len(x) > 0 && x[0].Kind() == ir.Ptr {
+	if slices.ContainsFunc(x, func(leaf *ir.Value) bool { return leaf.Kind() == ir.Ptr }) {
 		ir.Refuse(t.Pos, "%s on a %s cannot be vectorised; move it out of the loop", op, typeName(typ))
 	}
 	switch op {
@@ -213,18 +216,19 @@ func (t *translator) binary(op token.Token, typ types.Type, x, y value) value {
 }
 
 func (t *translator) equal(typ types.Type, x, y value) *ir.Value {
-	if s, ok := t.under(typ).(*types.Struct); ok {
-		for f := range s.Fields() {
-			if f.Name() == "_" {
-				ir.Refuse(t.Pos, "comparing structs with blank fields cannot be vectorised; compare their fields")
-			}
-		}
+	if t.hasBlankField(typ) {
+		ir.Refuse(t.Pos, "comparing structs with blank fields cannot be vectorised; compare their fields")
 	}
 	all := t.True()
 	for i := range x {
 		all = t.Op(ir.OpAnd, all, t.Op(ir.OpEq, x[i], y[i]))
 	}
 	return all
+}
+
+func (t *translator) hasBlankField(typ types.Type) bool {
+	parts, _ := t.parts(typ)
+	return slices.ContainsFunc(parts, func(p part) bool { return p.suffix == "._" || t.hasBlankField(p.typ) })
 }
 
 func (t *translator) multiply(x, y *ir.Value) *ir.Value {

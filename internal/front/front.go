@@ -25,13 +25,14 @@ const (
 type Kernel struct {
 	Loops []*Loop // the outermost loops, in source order
 
-	pkg     *source.Package
-	kernel  *source.Kernel
-	imports *generated.Imports
-	decls   map[*types.Func]*ast.FuncDecl
-	helpers []*ast.FuncDecl // that the copy has its own copies of
-	renamed map[types.Object]string
-	exposed map[*types.Var]bool // variables whose address is taken
+	pkg      *source.Package
+	kernel   *source.Kernel
+	imports  *generated.Imports
+	decls    map[*types.Func]*ast.FuncDecl
+	helpers  []*ast.FuncDecl // that the copy has its own copies of
+	renamed  map[types.Object]string
+	switched map[*ast.Ident]types.Object // for the variable of each type switch, that of its first clause
+	exposed  map[*types.Var]bool         // variables whose address is taken
 }
 
 // Loop is a for statement of a kernel.
@@ -109,7 +110,7 @@ func findLoops(in *ast.BlockStmt, depth int, count *int) []*Loop {
 func (k *Kernel) findExposed() {
 	info := k.pkg.Info
 	expose := func(e ast.Expr) {
-		if v := rootVariable(info, e); v != nil {
+		if v := rootVariable(info, e, types.Type.Underlying); v != nil {
 			k.exposed[v] = true
 		}
 	}
@@ -135,8 +136,9 @@ func takesAddress(s *types.Selection) bool {
 	return wantsPointer && !isPointer
 }
 
-// rootVariable returns the variable whose own storage holds e, or nil.
-func rootVariable(info *types.Info, e ast.Expr) *types.Var {
+// rootVariable returns the variable whose own storage holds e, or nil. An indexed
+// type parameter that under does not resolve counts as an array.
+func rootVariable(info *types.Info, e ast.Expr, under func(types.Type) types.Type) *types.Var {
 	for {
 		switch x := ast.Unparen(e).(type) {
 		case *ast.Ident:
@@ -148,10 +150,12 @@ func rootVariable(info *types.Info, e ast.Expr) *types.Var {
 			}
 			e = x.X
 		case *ast.IndexExpr:
-			if _, isArray := info.TypeOf(x.X).Underlying().(*types.Array); !isArray {
+			switch under(info.TypeOf(x.X)).(type) {
+			case *types.Array, *types.Interface:
+				e = x.X
+			default:
 				return nil
 			}
-			e = x.X
 		default:
 			return nil
 		}
@@ -185,16 +189,18 @@ func (k *Kernel) translate(loop *Loop, typeArg types.Type, options plan.Options,
 type translator struct {
 	*ir.Builder
 	*frame
-	info     *types.Info
-	decls    map[*types.Func]*ast.FuncDecl
-	outer    *outer // nil within the math library
-	typeArgs map[*types.TypeParam]types.Type
-	calls    []*ast.FuncDecl // being inlined
-	inlined  int             // calls so far; they count as operations, since shared values do not show their cost
-	exact    bool
-	fuses    bool
-	rolls    bool // constant loops that could fill a vector stay loops
-	unrolled bool // such a loop has been written out
+	info      *types.Info
+	decls     map[*types.Func]*ast.FuncDecl
+	outer     *outer // nil within the math library
+	typeArgs  map[*types.TypeParam]types.Type
+	calls     []*ast.FuncDecl // being inlined
+	inlined   int             // calls so far; they count as operations, since shared values do not show their cost
+	exact     bool
+	fuses     bool
+	rolls     bool // constant loops that could fill a vector stay loops
+	unrolled  bool // such a loop has been written out
+	stores    int  // so far
+	unordered bool // the statement has made a load that Go need not make before its calls
 }
 
 func newTranslator(info *types.Info, decls map[*types.Func]*ast.FuncDecl) *translator {

@@ -74,11 +74,20 @@ func (k *Kernel) rangeClauses(l *Loop, s *ast.RangeStmt) (init, cond string) {
 	operand := k.text(x)
 	if typ := types.Default(k.pkg.Info.TypeOf(x)); isInteger(typ) {
 		count, zero, operand = l.operandName(), k.typeText(typ)+"(0)", k.typeText(typ)+"("+operand+")"
-	} else if tv := k.pkg.Info.Types[x]; tv.Value == nil && !hasValue(s) && isArray(tv.Type) {
+	} else if tv := k.pkg.Info.Types[x]; tv.Value == nil && !hasValue(s) && isArray(tv.Type) && !k.mustEvaluate(x) {
 		// The operand is not evaluated, so all that may be taken from it is its length.
 		operand = "[len(" + operand + ")]struct{}{}"
 	}
 	return fmt.Sprintf("%s, %s := (%s), %s", l.operandName(), l.indexName(), operand, zero), l.indexName() + " < " + count
+}
+
+// mustEvaluate reports whether an array's expression calls or receives, so that its length is no constant.
+func (k *Kernel) mustEvaluate(array ast.Expr) bool {
+	return slices.ContainsFunc(slices.Collect(ast.Preorder(array)), func(n ast.Node) bool {
+		call, _ := n.(*ast.CallExpr)
+		unary, _ := n.(*ast.UnaryExpr)
+		return call != nil && k.pkg.Info.Types[call].Value == nil && !k.pkg.Info.Types[call.Fun].IsType() || unary != nil && unary.Op == token.ARROW
+	})
 }
 
 // rangeBody gives a range loop a new header, and sets its variables from the hidden index.

@@ -123,7 +123,7 @@ func (t *translator) assignedIn(nodes ...ast.Node) map[*types.Var]bool {
 	assigned := map[*types.Var]bool{}
 	note := func(targets ...ast.Expr) {
 		for _, e := range targets {
-			if v := rootVariable(t.info, e); v != nil {
+			if v := rootVariable(t.info, e, t.under); v != nil {
 				assigned[v] = true
 			}
 		}

@@ -71,6 +71,7 @@ func (t *translator) load(k ir.Kind, p place, skip int64) *ir.Value {
 	if k == ir.Bool {
 		return t.Op(ir.OpNot, t.OpImm(ir.OpEq, t.load(ir.U8, p, skip), 0))
 	}
+	t.unordered = true
 	p.access.Before += int32(skip)
 	offset := t.OpImm(ir.OpAdd, p.ref[refOffset], skip)
 	return t.Make(ir.Value{Op: ir.OpLoad, Type: ir.Scalar(k), Args: value{p.ref[refBase], offset, p.ref[refValid]}, Access: p.access})
@@ -90,13 +91,17 @@ func (t *translator) write(p place, v value) {
 	case composite && (p.ref != nil || !t.is(p.typ, types.IsComplex)):
 		for i, part := range parts {
 			n := len(t.leaves(part.typ))
-			t.write(t.field(p, i), v[:n])
+			if part.suffix != "._" || p.ref != nil || !t.isOuter(p.variable) {
+				t.write(t.field(p, i), v[:n])
+			}
 			v = v[n:]
 		}
 	case !t.holdsNumbers(p.typ) && (p.ref != nil || t.isOuter(p.variable) && !t.isCarried(p)):
 		ir.Refuse(t.Pos, "the loop assigns a slice or pointer that outlives it; index from a fixed slice instead")
 	case p.ref != nil:
 		t.store(p, v[0])
+	case t.isOuter(p.variable) && !t.isCarried(p):
+		ir.Refuse(t.Pos, "the loop assigns %s%s, which generated code cannot reach; keep the index of the element instead", p.variable.Name(), p.path)
 	default:
 		for i, leaf := range v {
 			t.set(leafKey{p.variable, p.path, i}, leaf)
@@ -108,6 +113,7 @@ func (t *translator) store(p place, v *ir.Value) {
 	if v.Kind() == ir.Bool {
 		v = t.Convert(ir.U8, v)
 	}
+	t.stores++
 	t.Make(ir.Value{Op: ir.OpStore, Args: value{p.ref[refBase], p.ref[refOffset], t.running(), v}, Access: p.access})
 }
 

@@ -217,10 +217,12 @@ func (t *translator) bindOuter(p place) value {
 }
 
 // reachCapacity notes that the loop reslices an outer slice, and so may touch
-// it past its length.
+// it past its length. A base that is carried or chosen may be any of them.
 func (t *translator) reachCapacity(base *ir.Value) {
-	if extent, ok := t.outer.capacities[base]; ok {
-		t.setExtent(base, extent)
+	for _, input := range slices.SortedFunc(maps.Keys(t.outer.capacities), func(a, b *ir.Value) int { return a.ID - b.ID }) {
+		if input == base || base.Op != ir.OpInput && base.Op != ir.OpLoad {
+			t.setExtent(input, t.outer.capacities[input])
+		}
 	}
 }
 

@@ -19,6 +19,7 @@ func (t *translator) statement(s ast.Stmt, label string) {
 		return
 	}
 	t.at(s)
+	t.unordered = false
 	switch s := s.(type) {
 	case *ast.EmptyStmt:
 	case *ast.BlockStmt:

@@ -21,7 +21,7 @@ type bound struct {
 func findLimits(f *ir.Func) *ir.Func {
 	polys, root := analysis.Polys{}, f.Root()
 	widened := map[*ir.Value]func() *ir.Value{}
-	counted := map[*ir.Value]bool{}
+	counted := map[*ir.Block][]literal{}
 	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
 		switch {
 		case v.Op == ir.OpConvert && v.Kind().Size() == 8 && v.Kind().IsInt() && widened[v.Args[0]] != nil:
@@ -29,7 +29,7 @@ func findLimits(f *ir.Func) *ir.Func {
 		case v.Op == ir.OpBreak:
 			stay := r.True()
 			for _, term := range conjuncts(v.Args[0], true) {
-				if !counted[term.v] {
+				if !slices.Contains(counted[v.Block], term) {
 					stay = r.Op(ir.OpAnd, stay, term.copy(r))
 				}
 			}
@@ -50,7 +50,7 @@ func findLimits(f *ir.Func) *ir.Func {
 			if v != root {
 				r.Effect(ir.OpStop, r.Op(ir.OpNot, sound))
 			}
-			limit, counted[term.v] = r.Op(ir.OpMin, limit, r.Op(ir.OpSelect, sound, count, r.Int(0))), true
+			limit, counted[v.Body] = r.Op(ir.OpMin, limit, r.Op(ir.OpSelect, sound, count, r.Int(0))), append(counted[v.Body], term)
 			if b.moving.Kind().Size() < 8 {
 				widened[b.moving] = func() *ir.Value { return r.Op(ir.OpAdd, start, r.Op(ir.OpMul, r.Of(v.Counter()), step)) }
 			}

@@ -160,7 +160,7 @@ func (n *narrower) rewrite(v *ir.Value) *ir.Value {
 		k = smallest(operands.Union(n.ranges.Of(v)).Union(analysis.Range{Lo: -1}), size, k)
 	case v.Op == ir.OpMin, v.Op == ir.OpMax, v.Op == ir.OpEq, v.Op == ir.OpLt:
 		k = smallest(operands, size, k)
-		if other := n.ranges.Of(v.Args[0]); v.Op != ir.OpEq && v.Op != ir.OpLt && args[1].Op == ir.OpConst && other.Known() && n.ranges.Of(v) == other {
+		if other := n.ranges.Of(v.Args[0]); v.Op != ir.OpEq && v.Op != ir.OpLt && v.Args[1].Op == ir.OpConst && other.Known() && n.ranges.Of(v) == other {
 			return args[0]
 		}
 	case v.Op == ir.OpPopCount && operands.Lo >= 0:

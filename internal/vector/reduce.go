@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/plan"
 )
 
 // reduction runs the source's own update in every lane, from the identity.
@@ -96,8 +97,12 @@ func newNarrowSum(b berth, chains int) *narrowSum {
 		return nil
 	}
 	s.acc = ir.Type{Kind: ir.I32, Lanes: b.lanes * min(k.Size(), 4) / 4}
+	terms := float64(ir.MaxTrips)
+	if b.Param.Block.Depth > 1 && (b.plan.Align == plan.Peel || b.plan.Stream) {
+		terms += float64(b.lanes) // a head and a tail may add to the same lanes
+	}
 	// A machine may add to only every other lane.
-	if fullest := bound.Magnitude() * ir.MaxTrips / float64(s.acc.Lanes); total.Size() > 4 && (fullest >= 1<<31 || k.Size() == 1 && len(s.factors) == 1 && 2*fullest >= 1<<31) || s.acc.Lanes < 2 {
+	if fullest := bound.Magnitude() * terms / float64(s.acc.Lanes); total.Size() > 4 && (fullest >= 1<<31 || k.Size() == 1 && len(s.factors) == 1 && 2*fullest >= 1<<31) || s.acc.Lanes < 2 {
 		return nil
 	}
 	s.pooled = len(s.factors) == 1 && k.Size() < 4 && bound.Magnitude()*float64(chains) <= float64(k.Greatest())

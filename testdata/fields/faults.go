@@ -445,3 +445,99 @@ func partialEnergies(out, a, b []float32, w int) {
 		out[i] = total
 	}
 }
+
+// The limit turns out to be constant only once it is narrowed.
+//
+//kerngen:kernel
+func clampByLevel(out, x, levels []uint8) {
+	for i := range out {
+		limit := 100
+		if int(levels[i]) > 255 {
+			limit = 300
+		}
+		out[i] = uint8(min(int(x[i]), limit))
+	}
+}
+
+// The inner loop's condition shares a comparison with the outer loop's.
+//
+//kerngen:kernel
+func neverEntered(out, x []int32) {
+	for i := 0; i < len(out); i++ {
+		var sum int32
+		for j := 0; j < len(x) && i >= len(out); j++ {
+			sum += x[j]
+		}
+		out[i] = sum
+	}
+}
+
+func deal[A ~[4]int32](v int32, cards int) (hands A) {
+	for j := range cards {
+		hands[j&3] += v
+	}
+	return hands
+}
+
+// The helper's array has a type parameter for its type.
+//
+//kerngen:kernel
+func firstHands(x []int32, cards uint8) {
+	for i := range x {
+		x[i] = deal[[4]int32](x[i], int(cards))[0]
+	}
+}
+
+var gain int32 = 3
+
+func amplified(v int32) int32 { return v * gain }
+
+// The variable of the switch hides the one that the helper reads.
+//
+//kerngen:kernel
+func amplifyAndShift(x []int32, shift int32) {
+	switch gain := any(shift).(type) {
+	case int32:
+		for i := range x {
+			x[i] = amplified(x[i]) + gain
+		}
+	}
+}
+
+// Counting the inner loop's iterations must not run its post statement's store.
+//
+//kerngen:kernel
+func addOnce(x, y []int32) {
+	current, next := [1]int32{}, [1]int32{7}
+	for i := range x {
+		current[0] = y[i]
+		for j := 0; j < 1; j, current = j+1, next {
+			x[i] += current[0]
+		}
+	}
+}
+
+func octave() *[12]int32 { return new([12]int32) }
+
+// The operand of range is evaluated, although only its length matters.
+//
+//kerngen:kernel
+func semitones(out []int32) {
+	for i := range octave() {
+		out[i] = int32(i)
+	}
+}
+
+// The inner loop reaches past the length of the slice that it advances.
+//
+//kerngen:kernel
+func sumPastLength(out, x []int32, at []uint8, times uint8) {
+	for i := range out {
+		rest, sum := x, int32(0)
+		for range times {
+			sum += rest[:200][at[i]]
+			rest = rest[1:]
+		}
+		out[i] = sum
+	}
+}

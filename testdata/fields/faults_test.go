@@ -102,3 +102,14 @@ func TestReloadSeesStore(t *testing.T) {
 		t.Errorf("got %v", changed)
 	}
 }
+
+func TestOverlapPastLength(t *testing.T) {
+	var results [2][]int32
+	for i, sum := range []func(out, x []int32, at []uint8, times uint8){sumPastLength, SumPastLength} {
+		results[i] = slices.Repeat([]int32{1}, 300)
+		sum(results[i][8:48], results[i][:4], slices.Repeat([]uint8{8}, 40), 2)
+	}
+	if !slices.Equal(results[0], results[1]) {
+		t.Errorf("got %v, want %v", results[1], results[0])
+	}
+}

@@ -3,6 +3,7 @@
 package refusals
 
 import (
+	"math/rand/v2"
 	"runtime"
 	"strconv"
 )
@@ -111,4 +112,40 @@ func storingCondition(x []int32, at *int) {
 	for i := 0; advance(at); i++ {
 		x[i] = 1
 	}
+}
+
+type key struct {
+	id   int64
+	name string
+}
+
+//kerngen:kernel
+func equalKeys(x []int32, a, b key) {
+	for i := range x {
+		if a == b { // refused at 6: == on a key
+			x[i] = 0
+		}
+	}
+}
+
+func take(p *int32) int32 {
+	v := *p
+	*p = 0
+	return v
+}
+
+//kerngen:kernel
+func unordered(out, x []int32) {
+	for i := range out {
+		out[i] = x[i] + take(&x[i]) // refused at 19: take stores to memory, and Go leaves open
+	}
+}
+
+//kerngen:kernel
+func lastOpaque(dst, src []rand.PCG) (last rand.PCG) {
+	for i, v := range src {
+		dst[i] = v
+		last = v // refused at 3: assigns last.hi, which generated code cannot reach
+	}
+	return last
 }
