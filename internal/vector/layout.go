@@ -37,8 +37,11 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 	if len(l.carried) == 0 && !l.stops && !l.spare && l.tail != plan.ScalarTail && l.width > 1 && w.shape.MaskedSize != 1 && l.storesAlways() {
 		l.tail = plan.EarlyTail
 	}
+	// Rows of unknown length are often short, and a masked gather costs as much as a whole one.
+	shortGathers := loop.Block.Depth > 0 && !analysis.Rectangular(loop) && w.shape.MaskedSize != 1 &&
+		loop.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoad && l.varies[v] && l.routes[v].kind == scattered }) != nil
 	switch {
-	case w.plan.Tail == plan.ScalarTail:
+	case w.plan.Tail == plan.ScalarTail, w.plan.Tail == "" && shortGathers:
 		l.tail = plan.ScalarTail
 	case w.plan.Tail == plan.MaskedTail && maskable, w.plan.Tail == plan.OverlappedTail && l.tail == plan.MaskedTail:
 		l.tail = w.plan.Tail

@@ -107,7 +107,7 @@ const kerngen_SparseMul_has_amd64 = true
 //go:noescape
 func kerngen_SparseMul_1_avx512_c1(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
 
-// kerngen_SparseMul_1_avx2_c1 is loop 1 as avx2: line 61 in 1 chain of 8 lanes, unaligned, masked tail.
+// kerngen_SparseMul_1_avx2_c1 is loop 1 as avx2: line 61 in 1 chain of 8 lanes, unaligned, scalar tail.
 //
 //go:noescape
 func kerngen_SparseMul_1_avx2_c1(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)

@@ -6828,41 +6828,34 @@ L1:
 	RET
 
 // func kerngen_SparseMul_1_avx2_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
-TEXT ·kerngen_SparseMul_1_avx2_c1(SB), $104-104
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 61 in 1 chain of 8 lanes, unaligned, masked tail
-	MOVLQZX      value_9+72(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	VPXOR        constants<>+256(SB), Y0, Y0
-	MOVQ         rowStart_2+16(FP), AX
-	MOVQ         index_1+8(FP), CX
-	LEAQ         (AX)(CX*4), AX
-	MOVQ         AX, (R14)
-	MOVQ         y_11+88(FP), DX
-	LEAQ         (DX)(CX*8), CX
-	MOVQ         CX, 64(R14)
-	MOVQ         $+0, CX
-	MOVQ         $+0, DX
-	MOVQ         count_0+0(FP), AX
-	VMOVDQU      constants<>+256(SB), Y1
-	VPXOR        X2, X2, X2
-	VMOVDQU      constants<>+224(SB), Y3
-	CMPQ         CX, AX
-	JGE          L1
+TEXT ·kerngen_SparseMul_1_avx2_c1(SB), $48-104
+	// line 61 in 1 chain of 8 lanes, unaligned, scalar tail
+	MOVQ    rowStart_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, (SP)
+	MOVQ    y_11+88(FP), DX
+	LEAQ    (DX)(CX*8), CX
+	MOVQ    CX, 40(SP)
+	MOVQ    $+0, CX
+	MOVQ    $+0, DX
+	MOVQ    count_0+0(FP), AX
+	VMOVDQU constants<>+256(SB), Y0
+	VPXOR   X1, X1, X1
+	CMPQ    CX, AX
+	JGE     L1
 
 L2:
-	MOVQ    CX, 8(R14)
-	MOVQ    DX, 16(R14)
+	MOVQ    CX, 8(SP)
+	MOVQ    DX, 16(SP)
 	CMPQ    DX, $+19803
 	JGT     L1
-	MOVQ    (R14), BX
+	MOVQ    (SP), BX
 	MOVLQSX (BX)(CX*4), SI
+	MOVQ    SI, 24(SP)
 	MOVLQSX 4(BX)(CX*4), DI
 	SUBQ    SI, DI
-	MOVQ    DI, 24(R14)
+	MOVQ    DI, 32(SP)
 	LEAQ    -1(DI), R8
 	ADDQ    SI, R8
 	MOVL    SI, R9
@@ -6882,150 +6875,137 @@ L2:
 	JCC     L1
 
 L3:
-	CMPQ    DI, $+19803
-	JGT     L1
-	LEAQ    -7(DI), R8
-	MOVQ    cols_8+64(FP), R9
-	LEAQ    (R9)(SI*4), R10
-	MOVQ    values_7+56(FP), R11
-	LEAQ    (R11)(SI*8), SI
-	MOVQ    $+0, DI
-	VMOVDQA Y2, Y4
-	VMOVDQA Y2, Y5
-	MOVQ    x_10+80(FP), CX
-	CMPQ    DI, R8
-	JGE     L5
-
-L6:
-	// 1 chain of 8 lanes
-	VPXOR        (R10)(DI*4), Y1, Y6
-	VPCMPGTD     Y0, Y6, Y6
-	VPMOVMSKB    Y6, R12
-	TESTL        R12, R12
-	JNE          L7
-	MOVQ         (R10)(DI*4), R12
-	MOVQ         R12, R13
-	SARQ         $0x20, R13
-	VPBROADCASTQ (CX)(R13*8), Y6
-	MOVLQSX      R12, R12
-	VPBROADCASTQ (CX)(R12*8), Y7
-	VPBLENDD     $0x03, Y7, Y6, Y6
-	MOVQ         8(R10)(DI*4), R12
-	MOVQ         R12, R13
-	SARQ         $0x20, R13
-	VPBROADCASTQ (CX)(R13*8), Y7
-	MOVLQSX      R12, R12
-	VPBROADCASTQ (CX)(R12*8), Y8
-	VPBLENDD     $0x3f, Y8, Y7, Y7
-	VPBLENDD     $0x0f, Y6, Y7, Y6
-	MOVQ         16(R10)(DI*4), R12
-	MOVQ         R12, R13
-	SARQ         $0x20, R13
-	VPBROADCASTQ (CX)(R13*8), Y7
-	MOVLQSX      R12, R12
-	VPBROADCASTQ (CX)(R12*8), Y8
-	VPBLENDD     $0x03, Y8, Y7, Y7
-	MOVQ         24(R10)(DI*4), R12
-	MOVQ         R12, R13
-	SARQ         $0x20, R13
-	VPBROADCASTQ (CX)(R13*8), Y8
-	MOVLQSX      R12, R12
-	VPBROADCASTQ (CX)(R12*8), Y9
-	VPBLENDD     $0x3f, Y9, Y8, Y8
-	VPBLENDD     $0x0f, Y7, Y8, Y7
-	VFMADD231PD  (SI)(DI*8), Y6, Y4
-	VFMADD231PD  32(SI)(DI*8), Y7, Y5
-	ADDQ         $+8, DI
-	CMPQ         DI, R8
-	JLT          L6
-
-L5:
-	MOVQ 24(R14), R8
-	CMPQ DI, R8
-	JGE  L8
-
-	// tail
-	MOVQ         R8, R12
-	SUBQ         DI, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X6
-	VPBROADCASTD X6, Y6
-	VPCMPGTD     Y3, Y6, Y6
-	VPMASKMOVD   (R10)(DI*4), Y6, Y7
-	VPXOR        Y1, Y7, Y8
-	VPCMPGTD     Y0, Y8, Y8
-	VPAND        Y8, Y6, Y8
-	VPMOVMSKB    Y8, R10
-	TESTL        R10, R10
-	JNE          L10
-	VPMOVSXDQ    X6, Y8
-	VEXTRACTI128 $0x01, Y6, X9
-	VPMOVSXDQ    X9, Y9
-	VPMASKMOVQ   (SI)(DI*8), Y8, Y10
-	VPMASKMOVQ   32(SI)(DI*8), Y9, Y11
-	VPAND        Y6, Y7, Y6
-	LEAQ         32(R14), SI
-	VMOVDQU      Y6, (SI)
-	MOVQ         (SI), R10
-	MOVLQSX      R10, R12
-	VPBROADCASTQ (CX)(R12*8), Y6
-	SARQ         $0x20, R10
-	VPBROADCASTQ (CX)(R10*8), Y7
-	VPBLENDD     $0x03, Y6, Y7, Y6
-	MOVQ         8(SI), R10
-	MOVLQSX      R10, R12
-	VPBROADCASTQ (CX)(R12*8), Y7
-	SARQ         $0x20, R10
-	VPBROADCASTQ (CX)(R10*8), Y12
-	VPBLENDD     $0x3f, Y7, Y12, Y7
-	VPBLENDD     $0x0f, Y6, Y7, Y6
-	MOVQ         16(SI), R10
-	MOVLQSX      R10, R12
-	VPBROADCASTQ (CX)(R12*8), Y7
-	SARQ         $0x20, R10
-	VPBROADCASTQ (CX)(R10*8), Y12
-	VPBLENDD     $0x03, Y7, Y12, Y7
-	MOVQ         24(SI), R10
-	MOVLQSX      R10, R12
-	VPBROADCASTQ (CX)(R12*8), Y12
-	SARQ         $0x20, R10
-	VPBROADCASTQ (CX)(R10*8), Y13
-	VPBLENDD     $0x3f, Y12, Y13, Y12
-	VPBLENDD     $0x0f, Y7, Y12, Y7
-	VFMADD213PD  Y4, Y6, Y10
-	VFMADD213PD  Y5, Y7, Y11
-	VBLENDVPD    Y8, Y10, Y4, Y4
-	VBLENDVPD    Y9, Y11, Y5, Y5
-	MOVQ         R8, DI
+	CMPQ         DI, $+19803
+	JGT          L1
+	MOVQ         $+0, R8
+	VMOVDQA      Y1, Y2
+	MOVQ         DX, R9
+	CMPQ         DI, $+8
+	JLT          L5
+	MOVLQZX      value_9+72(FP), R10
+	VMOVQ        R10, X3
+	VPBROADCASTD X3, Y3
+	VPXOR        Y0, Y3, Y3
+	LEAQ         -7(DI), R11
+	MOVQ         cols_8+64(FP), R12
+	LEAQ         (R12)(SI*4), R13
+	MOVQ         values_7+56(FP), R14
+	LEAQ         (R14)(SI*8), R8
+	MOVQ         $+0, SI
+	VMOVDQA      Y1, Y2
+	VMOVDQA      Y1, Y4
+	MOVQ         x_10+80(FP), CX
+	CMPQ         SI, R11
+	JGE          L7
 
 L8:
-	VADDPD       Y5, Y4, Y4
-	VEXTRACTI128 $0x01, Y4, X5
-	VADDPD       Y5, Y4, Y4
-	VPSRLDQ      $0x08, X4, X5
-	VADDPD       Y5, Y4, Y4
-	MOVQ         8(R14), SI
-	MOVQ         64(R14), R8
-	VMOVQ        X4, (R8)(SI*8)
-	ADDQ         DI, DX
-	LEAQ         1(SI), SI
-	MOVQ         SI, CX
-	CMPQ         CX, AX
-	JLT          L2
+	// 1 chain of 8 lanes
+	VPXOR        (R13)(SI*4), Y0, Y5
+	VPCMPGTD     Y3, Y5, Y5
+	VPMOVMSKB    Y5, DI
+	TESTL        DI, DI
+	JNE          L9
+	MOVQ         (R13)(SI*4), DI
+	MOVQ         DI, R9
+	SARQ         $0x20, R9
+	VPBROADCASTQ (CX)(R9*8), Y5
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (CX)(DI*8), Y6
+	VPBLENDD     $0x03, Y6, Y5, Y5
+	MOVQ         8(R13)(SI*4), DI
+	MOVQ         DI, R9
+	SARQ         $0x20, R9
+	VPBROADCASTQ (CX)(R9*8), Y6
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (CX)(DI*8), Y7
+	VPBLENDD     $0x3f, Y7, Y6, Y6
+	VPBLENDD     $0x0f, Y5, Y6, Y5
+	MOVQ         16(R13)(SI*4), DI
+	MOVQ         DI, R9
+	SARQ         $0x20, R9
+	VPBROADCASTQ (CX)(R9*8), Y6
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (CX)(DI*8), Y7
+	VPBLENDD     $0x03, Y7, Y6, Y6
+	MOVQ         24(R13)(SI*4), DI
+	MOVQ         DI, R9
+	SARQ         $0x20, R9
+	VPBROADCASTQ (CX)(R9*8), Y7
+	MOVLQSX      DI, DI
+	VPBROADCASTQ (CX)(DI*8), Y8
+	VPBLENDD     $0x3f, Y8, Y7, Y7
+	VPBLENDD     $0x0f, Y6, Y7, Y6
+	VFMADD231PD  (R8)(SI*8), Y5, Y2
+	VFMADD231PD  32(R8)(SI*8), Y6, Y4
+	ADDQ         $+8, SI
+	CMPQ         SI, R11
+	JLT          L8
+
+L7:
+	VADDPD       Y4, Y2, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VADDPD       Y4, Y3, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VADDPD       Y4, Y3, Y2
+	MOVQ         SI, R8
+	MOVQ         DX, R9
+	MOVQ         8(SP), CX
+	MOVQ         16(SP), DX
+	MOVQ         24(SP), SI
+	MOVQ         32(SP), DI
+
+L5:
+	MOVQ    cols_8+64(FP), R10
+	LEAQ    (R10)(SI*4), R11
+	MOVQ    values_7+56(FP), R12
+	LEAQ    (R12)(SI*8), SI
+	MOVLQZX value_9+72(FP), CX
+	MOVQ    x_10+80(FP), DX
+	CMPQ    R8, DI
+	JGE     L10
+	NOP
+	PCALIGN $0x20
+
+L11:
+	// one at a time
+	// s += values[k] * x[cols[k]]
+	MOVLQSX      (R11)(R8*4), R13
+	MOVL         R13, R14
+	CMPQ         CX, R14
+	JCS          L12
+	VPBROADCASTQ (SI)(R8*8), Y3
+	VPBROADCASTQ (DX)(R13*8), Y4
+	VFMADD231PD  Y4, Y3, Y2
+
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	ADDQ $+1, R8
+	CMPQ R8, DI
+	JLT  L11
+
+L10:
+	MOVQ  8(SP), SI
+	MOVQ  40(SP), DI
+	VMOVQ X2, (DI)(SI*8)
+	LEAQ  (R8)(R9*1), R8
+	LEAQ  1(SI), SI
+	MOVQ  SI, CX
+	MOVQ  R8, DX
+	CMPQ  CX, AX
+	JLT   L2
 
 L1:
 	MOVQ CX, done+96(FP)
 	VZEROUPPER
 	RET
 
-L7:
-	MOVQ 8(R14), CX
-	MOVQ 16(R14), DX
+L9:
+	MOVQ 8(SP), CX
+	MOVQ 16(SP), DX
 	JMP  L1
 
-L10:
-	MOVQ 8(R14), CX
-	MOVQ 16(R14), DX
+L12:
+	MOVQ 8(SP), CX
+	MOVQ 16(SP), DX
 	JMP  L1
 
 // func kerngen_SparseMul_2_avx512_c2(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)

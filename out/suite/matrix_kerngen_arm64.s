@@ -4546,8 +4546,7 @@ L9:
 
 // func kerngen_SparseMul_1_neon_c2(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
 TEXT ·kerngen_SparseMul_1_neon_c2(SB), $24-104
-	// line 61 in 2 chains of 4 lanes, unaligned, overlapped tail
-	MOVD $constants<>(SB), R17
+	// line 61 in 2 chains of 4 lanes, unaligned, scalar tail
 	MOVD rowStart_2+16(FP), R0
 	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
@@ -4558,27 +4557,22 @@ TEXT ·kerngen_SparseMul_1_neon_c2(SB), $24-104
 	MOVD $0, R12
 	MOVD count_0+0(FP), R1
 	MOVD x_10+80(FP), R2
-	MOVD $0, R3
-	MOVD $19803, R4
-	MOVD values_7+56(FP), R5
-	MOVD cols_8+64(FP), R6
-	MOVWU value_9+72(FP), R7
+	MOVWU value_9+72(FP), R3
+	MOVD values_7+56(FP), R4
+	MOVD cols_8+64(FP), R5
+	MOVD $0, R6
+	MOVD $19803, R7
 	MOVWU value_3+24(FP), R8
 	MOVD valuesLen_4+32(FP), R9
 	MOVWU value_5+40(FP), R10
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ 32(R17), F1
 	CMP R1, R11
 	BGE L1
-	NOP
-	PCALIGN $16
 
 L2:
 	MOVD R12, 16(RSP)
-	// for r := range y {
-	CMP R12, R4
+	CMP R12, R7
 	BLT L1
-	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
 	LSL $2, R11, R13
 	MOVW (R13)(R0), R13
 	ADD R11<<2, R0, R14
@@ -4600,22 +4594,22 @@ L2:
 	BHS L1
 
 L3:
-	CMP R14, R4
+	CMP R14, R7
 	BLT L1
-	MOVD R3, R15
-	VMOV V0.B16, V2.B16
+	MOVD R6, R15
+	VMOV V0.B16, V1.B16
 	MOVD R12, R16
 	CMP $4, R14
 	BLT L5
-	WORD $0x4e040ce3 // dup v3.4s, w7
+	WORD $0x4e040c62 // dup v2.4s, w3
 	ADD $-7, R14, R19
-	ADD R13<<2, R6, R20
-	ADD R13<<3, R5, R21
-	MOVD R3, R15
-	VMOV V0.B16, V2.B16
+	ADD R13<<2, R5, R20
+	ADD R13<<3, R4, R21
+	MOVD R6, R15
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
 	MOVD R12, R16
 	CMP R19, R15
 	BGE L7
@@ -4623,53 +4617,53 @@ L3:
 L8:
 	// 2 chains of 4 lanes
 	ADD R15<<2, R20, R22
-	FLDPQ (R22), (F7, F8)
-	WORD $0x6ea334e7 // cmhi v7.4s, v7.4s, v3.4s
-	WORD $0x6ea33508 // cmhi v8.4s, v8.4s, v3.4s
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
+	FLDPQ (R22), (F6, F7)
+	WORD $0x6ea234c6 // cmhi v6.4s, v6.4s, v2.4s
+	WORD $0x6ea234e7 // cmhi v7.4s, v7.4s, v2.4s
+	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
 	LSL $2, R15, R23
-	WORD $0x4e083cf8 // umov x24, v7.d[0]
+	WORD $0x4e083cd8 // umov x24, v6.d[0]
 	CMP $0, R24
 	BNE L1
 	MOVD (R23)(R20), R23
+	MOVW R23, R24
+	FMOVD (R2)(R24<<3), F6
+	ASR $32, R23, R23
+	FMOVD (R2)(R23<<3), F7
+	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
+	MOVD 8(R22), R23
 	MOVW R23, R24
 	FMOVD (R2)(R24<<3), F7
 	ASR $32, R23, R23
 	FMOVD (R2)(R23<<3), F8
 	WORD $0x4ec838e7 // zip1 v7.2d, v7.2d, v8.2d
-	MOVD 8(R22), R23
+	MOVD 16(R22), R23
 	MOVW R23, R24
 	FMOVD (R2)(R24<<3), F8
 	ASR $32, R23, R23
 	FMOVD (R2)(R23<<3), F9
 	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
-	MOVD 16(R22), R23
-	MOVW R23, R24
-	FMOVD (R2)(R24<<3), F9
-	ASR $32, R23, R23
-	FMOVD (R2)(R23<<3), F10
-	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
 	MOVD 24(R22), R22
 	MOVW R22, R23
-	FMOVD (R2)(R23<<3), F10
+	FMOVD (R2)(R23<<3), F9
 	ASR $32, R22, R22
-	FMOVD (R2)(R22<<3), F11
-	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
+	FMOVD (R2)(R22<<3), F10
+	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
 	ADD R15<<3, R21, R22
-	FLDPQ (R22), (F11, F12)
-	WORD $0x4e67cd62 // fmla v2.2d, v11.2d, v7.2d
-	WORD $0x4e68cd84 // fmla v4.2d, v12.2d, v8.2d
-	FLDPQ 32(R22), (F7, F8)
+	FLDPQ (R22), (F10, F11)
+	WORD $0x4e66cd41 // fmla v1.2d, v10.2d, v6.2d
+	WORD $0x4e67cd63 // fmla v3.2d, v11.2d, v7.2d
+	FLDPQ 32(R22), (F6, F7)
+	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
 	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
 	ADD $8, R15, R15
 	CMP R19, R15
 	BLT L8
 
 L7:
-	WORD $0x4e65d445 // fadd v5.2d, v2.2d, v5.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	ADD $-3, R14, R19
 	CMP R19, R15
 	BGE L9
@@ -4677,116 +4671,65 @@ L7:
 L10:
 	// 1 chain
 	ADD R15<<2, R20, R22
-	FMOVQ (R22), F2
-	WORD $0x6ea33442 // cmhi v2.4s, v2.4s, v3.4s
-	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	FMOVQ (R22), F1
+	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
 	LSL $2, R15, R23
-	WORD $0x4e083c58 // umov x24, v2.d[0]
+	WORD $0x4e083c38 // umov x24, v1.d[0]
 	CMP $0, R24
 	BNE L1
 	MOVD (R20)(R23), R23
 	MOVW R23, R24
-	FMOVD (R2)(R24<<3), F2
+	FMOVD (R2)(R24<<3), F1
 	ASR $32, R23, R23
-	FMOVD (R2)(R23<<3), F6
-	WORD $0x4ec63842 // zip1 v2.2d, v2.2d, v6.2d
+	FMOVD (R2)(R23<<3), F5
+	WORD $0x4ec53821 // zip1 v1.2d, v1.2d, v5.2d
 	MOVD 8(R22), R22
 	MOVW R22, R23
-	FMOVD (R2)(R23<<3), F6
+	FMOVD (R2)(R23<<3), F5
 	ASR $32, R22, R22
-	FMOVD (R2)(R22<<3), F7
-	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
+	FMOVD (R2)(R22<<3), F6
+	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
 	ADD R15<<3, R21, R22
-	FLDPQ (R22), (F7, F8)
-	WORD $0x4e62cce5 // fmla v5.2d, v7.2d, v2.2d
-	WORD $0x4e66cd04 // fmla v4.2d, v8.2d, v6.2d
+	FLDPQ (R22), (F6, F7)
+	WORD $0x4e61ccc4 // fmla v4.2d, v6.2d, v1.2d
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
 	ADD $4, R15, R15
 	CMP R19, R15
 	BLT L10
 
 L9:
-	CMP R3, R14
-	CSEL GT, R14, R3, R19
-	AND $-4, R19, R19
-	ADD $-4, R14, R22
-	CMP R22, R19
-	CSEL LT, R19, R22, R22
-	SUB R22, R19, R19
-	MOVW R19, R19
-	WORD $0x4e040e66 // dup v6.4s, w19
-	WORD $0x4ea134c6 // cmgt v6.4s, v6.4s, v1.4s
-	CMP R14, R15
-	BGE L11
-	// tail
-	ADD R22<<2, R20, R19
-	FMOVQ (R19), F2
-	WORD $0x6ea33442 // cmhi v2.4s, v2.4s, v3.4s
-	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
-	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
-	LSL $2, R22, R23
-	WORD $0x4e083c58 // umov x24, v2.d[0]
-	CMP $0, R24
-	BNE L1
-	MOVD (R20)(R23), R20
-	MOVW R20, R23
-	FMOVD (R2)(R23<<3), F2
-	ASR $32, R20, R20
-	FMOVD (R2)(R20<<3), F3
-	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	MOVD 8(R19), R19
-	MOVW R19, R20
-	FMOVD (R2)(R20<<3), F3
-	ASR $32, R19, R19
-	FMOVD (R2)(R19<<3), F7
-	WORD $0x4ec73863 // zip1 v3.2d, v3.2d, v7.2d
-	ADD R22<<3, R21, R19
-	FLDPQ (R19), (F7, F8)
-	VMOV V5.B16, V9.B16
-	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
-	VMOV V4.B16, V2.B16
-	WORD $0x4e63cd02 // fmla v2.2d, v8.2d, v3.2d
-	WORD $0x0f20a4c3 // sxtl v3.2d, v6.2s
-	WORD $0x6ee31d25 // bif v5.16b, v9.16b, v3.16b
-	WORD $0x4f20a4c3 // sxtl2 v3.2d, v6.4s
-	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
-	ADD $4, R22, R15
-
-L11:
-	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
+	WORD $0x4e63d482 // fadd v2.2d, v4.2d, v3.2d
+	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 
 L5:
-	CMP $4, R14
-	BGE L13
-	ADD R13<<2, R6, R19
-	ADD R13<<3, R5, R13
+	ADD R13<<2, R5, R19
+	ADD R13<<3, R4, R13
 	CMP R14, R15
-	BGE L15
+	BGE L11
 
-L16:
+L12:
 	// one at a time
 	LSL $2, R15, R12
 	MOVW (R12)(R19), R12
 	MOVWU R12, R20
-	CMP R20, R7
-	BLO L17
+	CMP R20, R3
+	BLO L13
 	LSL $3, R12, R12
-	FMOVD (R12)(R2), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVD (R12)(R2), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	LSL $3, R15, R12
-	FMOVD (R12)(R13), F4
-	WORD $0x4fc41062 // fmla v2.2d, v3.2d, v4.d[0]
+	FMOVD (R12)(R13), F3
+	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
 	ADD $1, R15, R15
 	CMP R14, R15
-	BLT L16
+	BLT L12
 
-L15:
-
-L13:
+L11:
 	LSL $3, R11, R13
 	MOVD 24(RSP), R14
-	FMOVD F2, (R13)(R14)
+	FMOVD F1, (R13)(R14)
 	ADD R16, R15, R12
 	ADD $1, R11, R11
 	CMP R1, R11
@@ -4796,7 +4739,7 @@ L1:
 	MOVD R11, done+96(FP)
 	RET
 
-L17:
+L13:
 	MOVD 16(RSP), R12
 	B L1
 
