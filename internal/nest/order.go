@@ -58,9 +58,10 @@ func keepReloads(f *ir.Func) *ir.Func {
 	}
 	first, again := map[cell]reading{}, map[cell]bool{}
 	for v := range f.Body.All() {
-		if v.Op == ir.OpStore {
+		switch v.Op {
+		case ir.OpStore:
 			stores++
-		} else if v.Op == ir.OpLoad {
+		case ir.OpLoad:
 			c := cellOf(v, polys)
 			if earlier, seen := first[c]; !seen {
 				first[c] = reading{v.Block, stores}

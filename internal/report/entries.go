@@ -44,7 +44,7 @@ func (k kernel) verdict(entry, claim string) string {
 	if p, pays := k.Entries.PaysFrom(entry); pays {
 		return fmt.Sprintf("%s from n=%d.", claim, p.N)
 	}
-	return claim + " from none of the sizes measured."
+	return claim + " at no size measured."
 }
 
 // entries has a logarithmic scale, since a launch takes thousands of times as long as a short call.
