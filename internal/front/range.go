@@ -46,8 +46,12 @@ func (k *Kernel) Range(l *Loop, site *ir.Site) generated.Range {
 				continue
 			}
 			name := k.nameOf(v)
-			// What the loop reaches by address must not be copied.
-			if k.exposed[v] || holdsArray(v.Type()) {
+			// What the loop reaches by address must not be copied. Only the site knows if a type parameter is an array.
+			addressed := slices.ContainsFunc(site.Inputs, func(in ir.Binding) bool {
+				return strings.Contains(in.Expr, "(&"+name+")") || strings.Contains(in.Expr, "(&"+name+".")
+			})
+			_, isPointer := v.Type().Underlying().(*types.Pointer)
+			if k.exposed[v] || holdsArray(v.Type()) || addressed && !isPointer {
 				if slices.ContainsFunc(site.Outputs, func(out ir.Binding) bool { return strings.HasPrefix(out.Expr, name+".") }) {
 					ir.Refuse(id.Pos(), "the loop updates a field of a struct that also holds an array; use a variable of its own")
 				}

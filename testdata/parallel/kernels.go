@@ -151,3 +151,16 @@ func lastByCounting(x []uint) uint {
 	}
 	return x[at]
 }
+
+type wideRow [200_000]int32
+
+// Workers must share an array whose type is a type parameter.
+//
+//kerngen:kernel parallel types=wideRow threshold=1ns
+func countUp[A ~[200_000]int32](x []int32) (last int32) {
+	var row A
+	for i, v := range x {
+		row[i] = v + 1
+	}
+	return row[max(len(x), 1)-1]
+}

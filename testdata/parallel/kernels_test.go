@@ -94,3 +94,9 @@ func TestShortCallsDoNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+func TestGenericArrayIsShared(t *testing.T) {
+	if last := CountUpParallel[wideRow](make([]int32, len(wideRow{}))); last != 1 {
+		t.Errorf("got %d", last)
+	}
+}
