@@ -28,11 +28,13 @@ func (c *compiler) carryLookups(f *ir.Func) *ir.Func {
 			return r.Substitute(l.value, loop, with)
 		}
 		inits := r.OfAll(loop.Args[1:])
+		var picked []*ir.Value
 		for _, l := range lookups {
-			inits = append(inits, at(l, r.Of(l.param.Init())))
+			inits, picked = append(inits, at(l, r.Of(l.param.Init()))), append(picked, l.param)
 		}
+		through := analysis.Dependents(loop, picked...)
 		for _, load := range loop.Body.Each(ir.OpLoad) {
-			if slices.ContainsFunc(lookups, func(l lookup) bool { return analysis.Dependents(loop, l.param)[load] }) {
+			if through[load] {
 				c.lookedUp = append(c.lookedUp, arrayOf(load.Args[0]).Imm)
 			}
 		}

@@ -19,20 +19,15 @@ func accessKind(v *ir.Value) ir.Kind {
 	return v.Kind()
 }
 
-func storedArrays(f *ir.Func) map[*ir.Value]bool {
+// markReadOnly frees the loads of arrays that the nest never stores to, so that
+// they are shared and hoisted.
+func markReadOnly(f *ir.Func) *ir.Func {
 	stored := map[*ir.Value]bool{}
 	for v := range f.Body.All() {
 		if v.Op == ir.OpStore {
 			stored[v.Args[0]] = true
 		}
 	}
-	return stored
-}
-
-// markReadOnly frees the loads of arrays that the nest never stores to, so that
-// they are shared and hoisted.
-func markReadOnly(f *ir.Func) *ir.Func {
-	stored := storedArrays(f)
 	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
 		switch {
 		case !isAccess(v):

@@ -11,7 +11,7 @@ import (
 // The cell is loaded in advance, even if the loop would reach it only under a
 // condition, so the guard checks that it exists.
 func (c *compiler) promote(f *ir.Func) *ir.Func {
-	polys, stored := analysis.Polys{}, storedArrays(f)
+	polys := analysis.Polys{}
 	held := map[*ir.Value]**ir.Value{} // for each access, the value that its cell has by then
 	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
 		if cell := held[v]; cell != nil && v.Op == ir.OpLoad {
@@ -23,7 +23,7 @@ func (c *compiler) promote(f *ir.Func) *ir.Func {
 		if v.Op != ir.OpLoop {
 			return nil
 		}
-		cells := fixedCells(v, polys, stored)
+		cells := fixedCells(v, polys)
 		if len(cells) == 0 {
 			return nil
 		}
@@ -63,11 +63,11 @@ func (c *compiler) promote(f *ir.Func) *ir.Func {
 
 // fixedCells returns, grouped by cell, the accesses of a loop that can be
 // promoted: those to arrays that it reaches only at one fixed base.
-func fixedCells(loop *ir.Value, polys analysis.Polys, stored map[*ir.Value]bool) [][]*ir.Value {
+func fixedCells(loop *ir.Value, polys analysis.Polys) [][]*ir.Value {
 	var order []cell
 	accesses, unfit := map[cell][]*ir.Value{}, map[*ir.Value]bool{}
 	for v := range loop.Body.All() {
-		if !isAccess(v) || !stored[v.Args[0]] {
+		if !isAccess(v) || v.ReadOnly {
 			continue
 		}
 		c, offset := cellOf(v, polys), polys.Of(v.Args[1])

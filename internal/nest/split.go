@@ -15,10 +15,11 @@ import (
 func Split(site *ir.Site, options plan.Options) *ir.Split {
 	c := &compiler{site: site, options: options}
 	f := c.prepareSplit()
-	state := c.newState(release(f))
+	released := release(f)
+	state := c.newState(released)
 	split := &ir.Split{Start: state.start(), Merge: state.merge(), State: state.inputs, Regroups: state.regroups()}
 	c.guardSplit(split, f, state.allowsInPlace())
-	split.Body = ir.Rewrite(release(f), func(_ *ir.Rewriter, v *ir.Value) *ir.Value {
+	split.Body = ir.Rewrite(released, func(_ *ir.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op == ir.OpAssume || v.Op == ir.OpStop && v.Block.Depth == 0 {
 			return ir.Dropped
 		}

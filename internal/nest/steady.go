@@ -105,7 +105,8 @@ func (c *compiler) settleFlags(f *ir.Func) *ir.Func {
 	}
 	settled, positions := map[*ir.Value]int64{}, map[*ir.Value]*ir.Value{}
 	for _, p := range root.Body.Params[1:] {
-		read := slices.ContainsFunc(root.Body.Params, func(other *ir.Value) bool { return other != p && analysis.Dependents(root, p)[other.Next()] })
+		depends := analysis.Dependents(root, p)
+		read := slices.ContainsFunc(root.Body.Params, func(other *ir.Value) bool { return other != p && depends[other.Next()] })
 		for value := range int64(2) {
 			if p.Kind() == ir.Bool && read && lasts(p, value) {
 				settled[p] = value
