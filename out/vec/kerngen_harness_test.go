@@ -36,7 +36,7 @@ func (t kerngenTraits) benchmarkSizes() []int {
 // kerngenBenchmark times the source and every runnable variant on aligned
 // buffers. repeat calls f count times, with no reflection between calls.
 func kerngenBenchmark[F any](b *testing.B, k kerngenKernel[F], repeat func(f F, args []any, count int)) {
-	oracle := &kerngenOracle{kerngenTraits: k.traits, source: reflect.ValueOf(k.source)}
+	oracle := k.oracle()
 	inputs, err := kerngenFindInputs(oracle)
 	if err != nil {
 		b.Fatal(err)
@@ -461,18 +461,16 @@ func (r *kerngenRandom) unit() float64   { return float64(r.next()>>11) / (1 << 
 
 // fill sets every cell of a buffer.
 func (b *kerngenBuilder) fill(p *kerngenPart) {
-	contents := map[bool]kerngenContent{}
+	var reals, integers kerngenContent
 	for _, slot := range p.layout.slots {
-		isFloat, kind := slot.kind >= reflect.Float32, kerngenIntegerData
-		if isFloat {
-			kind = kerngenRealData
-		}
-		if _, known := contents[isFloat]; !known {
-			contents[isFloat] = kerngenContent(b.option(p.name, kind))
+		if slot.kind >= reflect.Float32 {
+			reals = kerngenContent(b.option(p.name, kerngenRealData))
+		} else {
+			integers = kerngenContent(b.option(p.name, kerngenIntegerData))
 		}
 	}
-	reals, integers := contents[true], contents[false]
-	for i, count := 0, p.cells(); i < count; i++ {
+	count := p.cells()
+	for i := range count {
 		r := &b.head
 		if 2*i >= count {
 			r = &b.tail
@@ -578,13 +576,10 @@ func (s *kerngenSearch) grade(recipe kerngenRecipe) kerngenGrade {
 	}
 	worst := kerngenDeep
 	for _, n := range sizes {
-		if s.oracle.hangs >= kerngenMostHangs {
+		if worst == kerngenIdle || s.oracle.hangs >= kerngenMostHangs {
 			worst = kerngenIdle
-		}
-		if worst > kerngenIdle {
-			if grade := s.gradeAt(recipe, n); grade < worst {
-				worst = grade
-			}
+		} else if grade := s.gradeAt(recipe, n); grade < worst {
+			worst = grade
 		}
 	}
 	if worst == kerngenDeep && s.fixedLengths(recipe) {
@@ -617,7 +612,7 @@ func (s *kerngenSearch) gradeAt(recipe kerngenRecipe, n int) kerngenGrade {
 	}
 	var activity kerngenActivity
 	styles := []kerngenStyle{kerngenRandomData, kerngenWhole, kerngenPositive}
-	for seed := 0; seed < 18; seed++ {
+	for seed := range 18 {
 		sample := kerngenSample{n: n, style: kerngenNeedle, seed: seed}
 		if seed < len(styles) {
 			sample.style = styles[seed]
@@ -847,7 +842,7 @@ func kerngenFindInputs(o *kerngenOracle) (*kerngenSupply, error) {
 		if s.recipes = kerngenFindRecipes(o); s.recipes == nil {
 			return nil, fmt.Errorf("%s: on every guessed input the source panicked, ran on, or did nothing observable. %s", o.name, remedy)
 		}
-	case s.supplier.Type() != reflect.FuncOf([]reflect.Type{reflect.TypeOf(0)}, params, false):
+	case s.supplier.Type() != reflect.FuncOf([]reflect.Type{reflect.TypeFor[int]()}, params, false):
 		return nil, fmt.Errorf("%s: kerngenInputs was given a %v. %s", o.name, s.supplier.Type(), remedy)
 	case !s.active():
 		return nil, fmt.Errorf("%s: on every input from kerngenInputs the source panicked, ran on, or did nothing observable", o.name)
@@ -939,7 +934,7 @@ func kerngenTest[F any](t testing.TB, k kerngenKernel[F]) {
 	if len(unavailable) > 0 {
 		t.Logf("not run, as this CPU or build lacks them: %v", unavailable)
 	}
-	oracle := &kerngenOracle{kerngenTraits: k.traits, source: reflect.ValueOf(k.source)}
+	oracle := k.oracle()
 	inputs, err := kerngenFindInputs(oracle)
 	if err != nil {
 		t.Error(err)
@@ -1044,6 +1039,43 @@ func (m *kerngenMemory) release() {
 	}
 }
 
+// kerngenOracle runs the source function.
+type kerngenOracle struct {
+	kerngenTraits
+	source reflect.Value
+	hangs  int // calls given up on
+}
+
+func (k kerngenKernel[F]) oracle() *kerngenOracle {
+	return &kerngenOracle{kerngenTraits: k.traits, source: reflect.ValueOf(k.source)}
+}
+
+// kerngenPatience bounds a call of the source, which guessed input can send
+// into an endless loop. Running out skips an input and fails nothing.
+const kerngenPatience = 2 * time.Second
+
+// call runs the source on arguments that it may keep. The outcome is nil if it
+// did not finish.
+func (o *kerngenOracle) call(args []reflect.Value) *kerngenOutcome {
+	done := make(chan *kerngenOutcome, 1)
+	go func() { done <- kerngenCall(o.source, o.params, args) }()
+	timer := time.NewTimer(kerngenPatience)
+	defer timer.Stop()
+	select {
+	case outcome := <-done:
+		return outcome
+	case <-timer.C:
+		o.hangs++
+		return nil
+	}
+}
+
+// run calls the source on a copy of args.
+func (o *kerngenOracle) run(args []reflect.Value) (*kerngenImage, *kerngenOutcome) {
+	input := kerngenNewImage(o.params, args)
+	return input, o.call(input.clone(kerngenOnHeap))
+}
+
 // kerngenOutcome is all that a caller can see of one call.
 type kerngenOutcome struct {
 	ending string        // kerngenReturned, or the panic
@@ -1117,7 +1149,7 @@ func (o *kerngenOutcome) difference(want *kerngenOutcome, excused func(part, cel
 		if bytes.Equal(p.data, q.data) {
 			continue
 		}
-		for j, count := 0, p.cells(); j < count; j++ {
+		for j := range p.cells() {
 			if got := p.cell(j); !got.same(q.cell(j)) && (excused == nil || !excused(i, j, got)) {
 				return fmt.Sprintf("%s = %v, want %v", p.cellName(j), got, q.cell(j))
 			}
@@ -1138,45 +1170,12 @@ func (o *kerngenOutcome) produced(input *kerngenImage, part, cell int) bool {
 // eachOutput visits the cells that the call produced.
 func (o *kerngenOutcome) eachOutput(input *kerngenImage, visit func(part, cell int)) {
 	for i := range o.parts {
-		for j, count := 0, o.parts[i].cells(); j < count; j++ {
+		for j := range o.parts[i].cells() {
 			if o.produced(input, i, j) {
 				visit(i, j)
 			}
 		}
 	}
-}
-
-// kerngenOracle runs the source function.
-type kerngenOracle struct {
-	kerngenTraits
-	source reflect.Value
-	hangs  int // calls given up on
-}
-
-// kerngenPatience bounds a call of the source, which guessed input can send
-// into an endless loop. Running out skips an input and fails nothing.
-const kerngenPatience = 2 * time.Second
-
-// call runs the source on arguments that it may keep. The outcome is nil if it
-// did not finish.
-func (o *kerngenOracle) call(args []reflect.Value) *kerngenOutcome {
-	done := make(chan *kerngenOutcome, 1)
-	go func() { done <- kerngenCall(o.source, o.params, args) }()
-	timer := time.NewTimer(kerngenPatience)
-	defer timer.Stop()
-	select {
-	case outcome := <-done:
-		return outcome
-	case <-timer.C:
-		o.hangs++
-		return nil
-	}
-}
-
-// run calls the source on a copy of args.
-func (o *kerngenOracle) run(args []reflect.Value) (*kerngenImage, *kerngenOutcome) {
-	input := kerngenNewImage(o.params, args)
-	return input, o.call(input.clone(kerngenOnHeap))
 }
 
 // kerngenPart is a stretch of pointer-free memory in an argument or a result.
@@ -1232,7 +1231,7 @@ type kerngenWalker struct {
 	result bool
 }
 
-var kerngenByteLayout = kerngenLayoutOf(reflect.TypeOf(byte(0)))
+var kerngenByteLayout = kerngenLayoutOf(reflect.TypeFor[byte]())
 
 func (w *kerngenWalker) add(part kerngenPart, at unsafe.Pointer, count int) {
 	part.data, part.result = unsafe.Slice((*byte)(at), count*part.layout.size), w.result
@@ -1283,11 +1282,11 @@ func kerngenDataWord(v reflect.Value) *unsafe.Pointer {
 func kerngenEachChild(v reflect.Value, visit func(step string, child reflect.Value)) {
 	switch v.Kind() {
 	case reflect.Slice, reflect.Array:
-		for i := 0; i < v.Len(); i++ {
+		for i := range v.Len() {
 			visit("["+strconv.Itoa(i)+"]", v.Index(i))
 		}
 	case reflect.Struct:
-		for i := 0; i < v.NumField(); i++ {
+		for i := range v.NumField() {
 			field := v.Field(i)
 			visit("."+v.Type().Field(i).Name, reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem())
 		}
@@ -1342,10 +1341,7 @@ const (
 type kerngenRecipe map[kerngenKnob]int
 
 func (r kerngenRecipe) with(option int, knobs ...kerngenKnob) kerngenRecipe {
-	changed := kerngenRecipe{}
-	for knob, old := range r {
-		changed[knob] = old
-	}
+	changed := maps.Clone(r)
 	for _, knob := range knobs {
 		changed[knob] = option
 	}
@@ -1448,7 +1444,7 @@ func (b *kerngenBuilder) build(path string, v reflect.Value, links int) {
 	case links > 3:
 	case t.Kind() <= reflect.Complex128:
 		part := kerngenParts([]string{path}, []reflect.Value{v})[0]
-		for i := 0; i < part.cells(); i++ {
+		for i := range part.cells() {
 			b.setScalar(path, part.cell(i))
 		}
 	case t.Kind() == reflect.String:
@@ -1474,7 +1470,7 @@ func (b *kerngenBuilder) buildElements(path string, v reflect.Value, links int) 
 		b.fill(&kerngenParts([]string{path}, []reflect.Value{v})[0])
 		return
 	}
-	for i := 0; i < v.Len(); i++ {
+	for i := range v.Len() {
 		b.build(path+"[]", v.Index(i), links)
 	}
 }
@@ -1586,14 +1582,14 @@ func (b *kerngenBound) measure(responses [][]float64, pairs int, size float64, n
 		args := b.input.clone(kerngenOnHeap)
 		random := kerngenRandom(b.stage<<16 + pair)
 		for _, p := range kerngenParts(b.rounding.oracle.params, args) {
-			for i, count := 0, p.cells(); i < count; i++ {
+			for i := range p.cells() {
 				nudge(p.cell(i), p.isBuffer(), size*(2*random.unit()-1))
 			}
 		}
 		return b.rounding.oracle.call(args)
 	}
 	stable = true
-	for pair := 0; pair < pairs; pair++ {
+	for pair := range pairs {
 		up, down := run(pair, size), run(pair, -size)
 		if up == nil || down == nil {
 			return false
@@ -1627,7 +1623,7 @@ func kerngenCalibrate(o *kerngenOracle, inputs *kerngenSupply) *kerngenRounding 
 		return r
 	}
 	single := o.single
-	for seed := 0; seed < 4; seed++ {
+	for seed := range 4 {
 		_, outcome := o.run(inputs.args(0, kerngenSample{n: 19, style: kerngenRandomData, seed: seed}))
 		if outcome == nil {
 			break
@@ -1649,7 +1645,7 @@ func kerngenCalibrate(o *kerngenOracle, inputs *kerngenSupply) *kerngenRounding 
 
 // kerngenMagnitude returns the largest finite float in a part, without its sign.
 func kerngenMagnitude(p *kerngenPart) (largest float64) {
-	for i, count := 0, p.cells(); i < count; i++ {
+	for i := range p.cells() {
 		if c := p.cell(i); c.isFloat() {
 			if v := math.Abs(c.value()); v > largest && !math.IsInf(v, 0) {
 				largest = v
@@ -1911,12 +1907,12 @@ func (c *kerngenChecker) trySpecialValues() {
 	if c.oracle.inexact() {
 		styles = styles[:2] // near overflow, rounding decides whether a value is finite
 	}
-	for seed := 0; seed < 24; seed++ {
+	for seed := range 24 {
 		c.check(c.trial(0, kerngenSample{n: c.oracle.workingSize() - seed/2, style: styles[seed/2%len(styles)], seed: seed}))
 	}
 	if c.oracle.depth < 2 && c.oracle.source.Type().NumOut() > 0 {
 		// A search must be able to end in any lane.
-		for seed := 0; seed < 150; seed++ {
+		for seed := range 150 {
 			c.check(c.trial(0, kerngenSample{n: 48 + seed%90, style: kerngenNeedle, seed: seed}))
 		}
 	}

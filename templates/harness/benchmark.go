@@ -22,7 +22,7 @@ func (t kerngenTraits) benchmarkSizes() []int {
 // kerngenBenchmark times the source and every runnable variant on aligned
 // buffers. repeat calls f count times, with no reflection between calls.
 func kerngenBenchmark[F any](b *testing.B, k kerngenKernel[F], repeat func(f F, args []any, count int)) {
-	oracle := &kerngenOracle{kerngenTraits: k.traits, source: reflect.ValueOf(k.source)}
+	oracle := k.oracle()
 	inputs, err := kerngenFindInputs(oracle)
 	if err != nil {
 		b.Fatal(err)

@@ -49,18 +49,16 @@ func (r *kerngenRandom) unit() float64   { return float64(r.next()>>11) / (1 << 
 
 // fill sets every cell of a buffer.
 func (b *kerngenBuilder) fill(p *kerngenPart) {
-	contents := map[bool]kerngenContent{}
+	var reals, integers kerngenContent
 	for _, slot := range p.layout.slots {
-		isFloat, kind := slot.kind >= reflect.Float32, kerngenIntegerData
-		if isFloat {
-			kind = kerngenRealData
-		}
-		if _, known := contents[isFloat]; !known {
-			contents[isFloat] = kerngenContent(b.option(p.name, kind))
+		if slot.kind >= reflect.Float32 {
+			reals = kerngenContent(b.option(p.name, kerngenRealData))
+		} else {
+			integers = kerngenContent(b.option(p.name, kerngenIntegerData))
 		}
 	}
-	reals, integers := contents[true], contents[false]
-	for i, count := 0, p.cells(); i < count; i++ {
+	count := p.cells()
+	for i := range count {
 		r := &b.head
 		if 2*i >= count {
 			r = &b.tail

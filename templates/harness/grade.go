@@ -28,13 +28,10 @@ func (s *kerngenSearch) grade(recipe kerngenRecipe) kerngenGrade {
 	}
 	worst := kerngenDeep
 	for _, n := range sizes {
-		if s.oracle.hangs >= kerngenMostHangs {
+		if worst == kerngenIdle || s.oracle.hangs >= kerngenMostHangs {
 			worst = kerngenIdle
-		}
-		if worst > kerngenIdle {
-			if grade := s.gradeAt(recipe, n); grade < worst {
-				worst = grade
-			}
+		} else if grade := s.gradeAt(recipe, n); grade < worst {
+			worst = grade
 		}
 	}
 	if worst == kerngenDeep && s.fixedLengths(recipe) {
@@ -67,7 +64,7 @@ func (s *kerngenSearch) gradeAt(recipe kerngenRecipe, n int) kerngenGrade {
 	}
 	var activity kerngenActivity
 	styles := []kerngenStyle{kerngenRandomData, kerngenWhole, kerngenPositive}
-	for seed := 0; seed < 18; seed++ {
+	for seed := range 18 {
 		sample := kerngenSample{n: n, style: kerngenNeedle, seed: seed}
 		if seed < len(styles) {
 			sample.style = styles[seed]

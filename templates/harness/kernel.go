@@ -75,7 +75,7 @@ func kerngenTest[F any](t testing.TB, k kerngenKernel[F]) {
 	if len(unavailable) > 0 {
 		t.Logf("not run, as this CPU or build lacks them: %v", unavailable)
 	}
-	oracle := &kerngenOracle{kerngenTraits: k.traits, source: reflect.ValueOf(k.source)}
+	oracle := k.oracle()
 	inputs, err := kerngenFindInputs(oracle)
 	if err != nil {
 		t.Error(err)

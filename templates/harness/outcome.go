@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"runtime/debug"
 	"strconv"
-	"time"
 )
 
 // kerngenOutcome is all that a caller can see of one call.
@@ -82,7 +81,7 @@ func (o *kerngenOutcome) difference(want *kerngenOutcome, excused func(part, cel
 		if bytes.Equal(p.data, q.data) {
 			continue
 		}
-		for j, count := 0, p.cells(); j < count; j++ {
+		for j := range p.cells() {
 			if got := p.cell(j); !got.same(q.cell(j)) && (excused == nil || !excused(i, j, got)) {
 				return fmt.Sprintf("%s = %v, want %v", p.cellName(j), got, q.cell(j))
 			}
@@ -103,43 +102,10 @@ func (o *kerngenOutcome) produced(input *kerngenImage, part, cell int) bool {
 // eachOutput visits the cells that the call produced.
 func (o *kerngenOutcome) eachOutput(input *kerngenImage, visit func(part, cell int)) {
 	for i := range o.parts {
-		for j, count := 0, o.parts[i].cells(); j < count; j++ {
+		for j := range o.parts[i].cells() {
 			if o.produced(input, i, j) {
 				visit(i, j)
 			}
 		}
 	}
-}
-
-// kerngenOracle runs the source function.
-type kerngenOracle struct {
-	kerngenTraits
-	source reflect.Value
-	hangs  int // calls given up on
-}
-
-// kerngenPatience bounds a call of the source, which guessed input can send
-// into an endless loop. Running out skips an input and fails nothing.
-const kerngenPatience = 2 * time.Second
-
-// call runs the source on arguments that it may keep. The outcome is nil if it
-// did not finish.
-func (o *kerngenOracle) call(args []reflect.Value) *kerngenOutcome {
-	done := make(chan *kerngenOutcome, 1)
-	go func() { done <- kerngenCall(o.source, o.params, args) }()
-	timer := time.NewTimer(kerngenPatience)
-	defer timer.Stop()
-	select {
-	case outcome := <-done:
-		return outcome
-	case <-timer.C:
-		o.hangs++
-		return nil
-	}
-}
-
-// run calls the source on a copy of args.
-func (o *kerngenOracle) run(args []reflect.Value) (*kerngenImage, *kerngenOutcome) {
-	input := kerngenNewImage(o.params, args)
-	return input, o.call(input.clone(kerngenOnHeap))
 }

@@ -61,7 +61,7 @@ type kerngenWalker struct {
 	result bool
 }
 
-var kerngenByteLayout = kerngenLayoutOf(reflect.TypeOf(byte(0)))
+var kerngenByteLayout = kerngenLayoutOf(reflect.TypeFor[byte]())
 
 func (w *kerngenWalker) add(part kerngenPart, at unsafe.Pointer, count int) {
 	part.data, part.result = unsafe.Slice((*byte)(at), count*part.layout.size), w.result
@@ -112,11 +112,11 @@ func kerngenDataWord(v reflect.Value) *unsafe.Pointer {
 func kerngenEachChild(v reflect.Value, visit func(step string, child reflect.Value)) {
 	switch v.Kind() {
 	case reflect.Slice, reflect.Array:
-		for i := 0; i < v.Len(); i++ {
+		for i := range v.Len() {
 			visit("["+strconv.Itoa(i)+"]", v.Index(i))
 		}
 	case reflect.Struct:
-		for i := 0; i < v.NumField(); i++ {
+		for i := range v.NumField() {
 			field := v.Field(i)
 			visit("."+v.Type().Field(i).Name, reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem())
 		}

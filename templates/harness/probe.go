@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"reflect"
 	"testing"
 
 	kerngentiming "github.com/kerngen/kerngen/internal/timing"
@@ -69,7 +68,7 @@ func kerngenProbed[F any](t testing.TB, k kerngenKernel[F], repeat func(F, []any
 		if kerngenTest(faults, k); faults.errs != nil {
 			return errors.Join(faults.errs...)
 		}
-		p.inputs, err = kerngenFindInputs(&kerngenOracle{kerngenTraits: k.traits, source: reflect.ValueOf(k.source)})
+		p.inputs, err = kerngenFindInputs(k.oracle())
 		return err
 	}
 	told.Release = func() {

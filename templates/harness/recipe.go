@@ -1,6 +1,9 @@
 package harness
 
-import "reflect"
+import (
+	"maps"
+	"reflect"
+)
 
 // kerngenKnob is one decision about the arguments, such as a slice's length.
 type kerngenKnob struct {
@@ -22,10 +25,7 @@ const (
 type kerngenRecipe map[kerngenKnob]int
 
 func (r kerngenRecipe) with(option int, knobs ...kerngenKnob) kerngenRecipe {
-	changed := kerngenRecipe{}
-	for knob, old := range r {
-		changed[knob] = old
-	}
+	changed := maps.Clone(r)
 	for _, knob := range knobs {
 		changed[knob] = option
 	}
@@ -128,7 +128,7 @@ func (b *kerngenBuilder) build(path string, v reflect.Value, links int) {
 	case links > 3:
 	case t.Kind() <= reflect.Complex128:
 		part := kerngenParts([]string{path}, []reflect.Value{v})[0]
-		for i := 0; i < part.cells(); i++ {
+		for i := range part.cells() {
 			b.setScalar(path, part.cell(i))
 		}
 	case t.Kind() == reflect.String:
@@ -154,7 +154,7 @@ func (b *kerngenBuilder) buildElements(path string, v reflect.Value, links int) 
 		b.fill(&kerngenParts([]string{path}, []reflect.Value{v})[0])
 		return
 	}
-	for i := 0; i < v.Len(); i++ {
+	for i := range v.Len() {
 		b.build(path+"[]", v.Index(i), links)
 	}
 }

@@ -84,14 +84,14 @@ func (b *kerngenBound) measure(responses [][]float64, pairs int, size float64, n
 		args := b.input.clone(kerngenOnHeap)
 		random := kerngenRandom(b.stage<<16 + pair)
 		for _, p := range kerngenParts(b.rounding.oracle.params, args) {
-			for i, count := 0, p.cells(); i < count; i++ {
+			for i := range p.cells() {
 				nudge(p.cell(i), p.isBuffer(), size*(2*random.unit()-1))
 			}
 		}
 		return b.rounding.oracle.call(args)
 	}
 	stable = true
-	for pair := 0; pair < pairs; pair++ {
+	for pair := range pairs {
 		up, down := run(pair, size), run(pair, -size)
 		if up == nil || down == nil {
 			return false

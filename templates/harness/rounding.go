@@ -21,7 +21,7 @@ func kerngenCalibrate(o *kerngenOracle, inputs *kerngenSupply) *kerngenRounding 
 		return r
 	}
 	single := o.single
-	for seed := 0; seed < 4; seed++ {
+	for seed := range 4 {
 		_, outcome := o.run(inputs.args(0, kerngenSample{n: 19, style: kerngenRandomData, seed: seed}))
 		if outcome == nil {
 			break
@@ -43,7 +43,7 @@ func kerngenCalibrate(o *kerngenOracle, inputs *kerngenSupply) *kerngenRounding 
 
 // kerngenMagnitude returns the largest finite float in a part, without its sign.
 func kerngenMagnitude(p *kerngenPart) (largest float64) {
-	for i, count := 0, p.cells(); i < count; i++ {
+	for i := range p.cells() {
 		if c := p.cell(i); c.isFloat() {
 			if v := math.Abs(c.value()); v > largest && !math.IsInf(v, 0) {
 				largest = v

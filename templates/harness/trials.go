@@ -62,12 +62,12 @@ func (c *kerngenChecker) trySpecialValues() {
 	if c.oracle.inexact() {
 		styles = styles[:2] // near overflow, rounding decides whether a value is finite
 	}
-	for seed := 0; seed < 24; seed++ {
+	for seed := range 24 {
 		c.check(c.trial(0, kerngenSample{n: c.oracle.workingSize() - seed/2, style: styles[seed/2%len(styles)], seed: seed}))
 	}
 	if c.oracle.depth < 2 && c.oracle.source.Type().NumOut() > 0 {
 		// A search must be able to end in any lane.
-		for seed := 0; seed < 150; seed++ {
+		for seed := range 150 {
 			c.check(c.trial(0, kerngenSample{n: 48 + seed%90, style: kerngenNeedle, seed: seed}))
 		}
 	}
