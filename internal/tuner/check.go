@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"runtime"
 	"slices"
@@ -22,17 +21,17 @@ const guardNanos = 2
 // unsampled holds primes that lie off the tuner's grid of sizes.
 var unsampled = []int{43, 113, 331, 1277, 5003, 21011, 90001, 400009, 1500007, 12000017}
 
-func (s session) check(out io.Writer) error {
-	err := s.checkDispatcher(out)
+func (s session) check() error {
+	err := s.checkDispatcher()
 	if s.Threshold != nil {
-		err = errors.Join(err, s.checkThreads(out))
+		err = errors.Join(err, s.checkThreads())
 	}
 	return err
 }
 
 // checkDispatcher compares it with the usual variant and the best candidate. The
 // best is timed again after it has been picked, since luck had a part in its win.
-func (s session) checkDispatcher(out io.Writer) error {
+func (s session) checkDispatcher() error {
 	var table strings.Builder
 	misses, logSum, count := 0, 0.0, 0
 	const budgetShare = 24
@@ -57,12 +56,12 @@ func (s session) checkDispatcher(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	s.report("\n")
-	_, err = fmt.Fprintf(out, "%s%s\tmean speed %.3f of default\n", &table, s.Name, math.Exp(logSum/float64(count)))
+	progress("\n")
+	fmt.Printf("%s%s\tmean speed %.3f of default\n", &table, s.Name, math.Exp(logSum/float64(count)))
 	if misses > 0 {
 		return fmt.Errorf("the dispatcher fell short at %d of %d sizes", misses, count)
 	}
-	return err
+	return nil
 }
 
 // offGrid yields sizes a fifth above those that tuning samples.
@@ -75,7 +74,7 @@ func offGrid(yield func(int) bool) {
 }
 
 // checkThreads compares NameParallel with Name from the smallest size to the largest.
-func (s session) checkThreads(out io.Writer) error {
+func (s session) checkThreads() error {
 	s, end := s.byWall()
 	defer end()
 	heats, err := s.sweep(offGrid, func(h heat, _ []string) []*runner {
@@ -84,26 +83,24 @@ func (s session) checkThreads(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	s.report("\n")
-	var table strings.Builder
+	progress("\n")
 	misses := 0
 	for _, h := range heats {
 		threads, verdict := h.runners[1], "ok"
 		if threads.ratio()-threads.noise() > 1+tolerance+guardNanos/h.runners[0].typical(0) {
 			verdict, misses = "SLOWER THAN ONE THREAD", misses+1
 		}
-		fmt.Fprintf(&table, "%s\tn=%-9d %12.1f ns  threads take %.2f of that ±%.2f  %s\n", s.Name, h.n, h.runners[0].typical(0), threads.ratio(), threads.noise(), verdict)
+		fmt.Printf("%s\tn=%-9d %12.1f ns  threads take %.2f of that ±%.2f  %s\n", s.Name, h.n, h.runners[0].typical(0), threads.ratio(), threads.noise(), verdict)
 	}
 	for _, shortest := range []float64{0, guardNanos / tolerance} {
 		if heats := slices.DeleteFunc(slices.Clone(heats), func(h heat) bool { return h.runners[0].typical(0) < shortest }); len(heats) > 0 {
 			worst := slices.MaxFunc(heats, func(a, b heat) int { return byRatio(a.runners[1], b.runners[1]) })
-			fmt.Fprintf(&table, "%s\tworst ratio of %d threads to one, in calls from %2.0f ns: %.3f at n=%d\n",
+			fmt.Printf("%s\tworst ratio of %d threads to one, in calls from %2.0f ns: %.3f at n=%d\n",
 				s.Name, runtime.GOMAXPROCS(0), shortest, worst.runners[1].ratio(), worst.n)
 		}
 	}
-	_, err = io.WriteString(out, table.String())
 	if misses > 0 {
 		return fmt.Errorf("threads fell short at %d of %d sizes", misses, len(heats))
 	}
-	return err
+	return nil
 }

@@ -26,7 +26,7 @@ func (s session) device() string {
 	}
 	status := s.GPUStatus()
 	if status.Backend == "" {
-		s.report("  gpu: not timed: %v\n", status.Err)
+		progress("  gpu: not timed: %v\n", status.Err)
 	}
 	return status.Device
 }
@@ -43,7 +43,7 @@ func (s session) timeEntries(device string) (e timing.Entries, err error) {
 	}
 	s, end := s.byWall()
 	defer end()
-	s.report("  entry points ")
+	progress("  entry points ")
 	_, err = s.sweep(sizes, func(h heat, _ []string) []*runner {
 		point := s.point(h)
 		runners := s.record(&point, h, onCPU, timing.Aligned)
@@ -53,7 +53,7 @@ func (s session) timeEntries(device string) (e timing.Entries, err error) {
 		e.Points = append(e.Points, point)
 		return runners
 	})
-	s.report("\n")
+	progress("\n")
 	if e.Device != "" {
 		err = cmp.Or(s.GPUStatus().Err, err)
 	}
@@ -102,13 +102,13 @@ func (s session) reportGPU() error {
 	if !pays {
 		p, verdict = e.Points[len(e.Points)-1], "never beats the CPU, up to"
 	}
-	s.report("  gpu: with transfers, %s %s size %d\n", e.Device, verdict, p.N)
+	progress("  gpu: with transfers, %s %s size %d\n", e.Device, verdict, p.N)
 	for _, t := range p.Timings {
-		s.report("    %-8s %12v", t.Variant, time.Duration(t.Nanos))
+		progress("    %-8s %12v", t.Variant, time.Duration(t.Nanos))
 		if d := p.Device; t.Variant == timing.GPU {
-			s.report(": upload %v (%d bytes), kernel %v, download %v (%d bytes)", d.Upload, d.UploadBytes, d.Kernel, d.Download, d.DownloadBytes)
+			progress(": upload %v (%d bytes), kernel %v, download %v (%d bytes)", d.Upload, d.UploadBytes, d.Kernel, d.Download, d.DownloadBytes)
 		}
-		s.report("\n")
+		progress("\n")
 	}
 	return nil
 }

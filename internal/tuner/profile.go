@@ -3,14 +3,14 @@ package tuner
 import (
 	"encoding/json"
 	"errors"
-	"io"
+	"os"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/timing"
 	"github.com/kerngen/kerngen/internal/tunefile"
 )
 
-func (s session) profile(out io.Writer) error {
+func (s session) profile() error {
 	p := timing.Profile{Kernel: s.Name, CPU: s.cpu, Caches: s.caches, Float32: s.Float32, Usual: s.Variants[0]}
 	heats, err := s.sweep(sizes, func(h heat, variants []string) []*runner {
 		point := s.point(h)
@@ -19,7 +19,7 @@ func (s session) profile(out io.Writer) error {
 		}
 		runners := s.record(&point, h, variants, timing.Aligned, timing.Misaligned)
 		foreign := slices.DeleteFunc(slices.Clone(variants), func(v string) bool { return !slices.Contains(s.Foreign, v) })
-		if len(foreign) > 0 && h.input.Bytes <= cheapToCopy {
+		if len(foreign) > 0 && h.bytes <= cheapToCopy {
 			s.record(&point, h, foreign, timing.OnHeap, timing.Copied)
 		}
 		p.Points = append(p.Points, point)
@@ -28,10 +28,10 @@ func (s session) profile(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	s.report("\n")
+	progress("\n")
 	p.Ranges = rangesOf(heats, s.Variants)
 	p.Entries, err = s.timeEntries(s.device())
-	return errors.Join(err, json.NewEncoder(out).Encode(p))
+	return errors.Join(err, json.NewEncoder(os.Stdout).Encode(p))
 }
 
 // record races some variants, and adds their times to a point.
@@ -47,7 +47,7 @@ func (s session) record(point *timing.Point, h heat, variants []string, placemen
 
 // point returns one without timings. Its work is that in each loop's IR, times the iterations that the loop really makes.
 func (s session) point(h heat) timing.Point {
-	p, trips := timing.Point{N: h.n, Length: h.length, Footprint: h.input.Bytes}, h.input.Trips()
+	p, trips := timing.Point{N: h.n, Length: h.length, Footprint: h.bytes}, h.input.Trips()
 	for number, each := range s.Loops {
 		p.Work = p.Work.Plus(each, trips[number])
 	}

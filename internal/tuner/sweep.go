@@ -35,7 +35,8 @@ func sizes(yield func(int) bool) {
 type heat struct {
 	n         int
 	length    int64
-	input     *Input
+	bytes     int    // of the input
+	input     *Input // only while it is measured
 	runners   []*runner
 	confirmed bool // it is a repeat
 }
@@ -81,33 +82,30 @@ func (s session) at(n int, variants []string, m measure) (h heat, err error) {
 	if h = (heat{n: n, input: s.Input(n, largestInput)}); h.input == nil {
 		return h, errTooLarge
 	}
-	h.length = h.input.Length()
+	h.length, h.bytes = h.input.Length(), h.input.Bytes
 	h.runners, h.input = m(h, variants), nil
-	s.report(".")
+	progress(".")
 	return h, nil
 }
 
 // sweep measures rising sizes until they are well beyond the last cache, or take too long.
 func (s session) sweep(all iter.Seq[int], m measure) (heats []heat, err error) {
-	start, variants, bytes := s.clock(), slices.Clone(s.Variants), 0
+	start, variants, last := s.clock(), slices.Clone(s.Variants), heat{}
 	for n := range all {
-		grown := false
-		h, failure := s.at(n, variants, func(h heat, variants []string) []*runner {
-			grown, bytes = h.input.Bytes > bytes || len(heats) == 0 || h.length > heats[len(heats)-1].length, h.input.Bytes
-			return m(h, variants)
-		})
+		h, failure := s.at(n, variants, m)
+		grown := h.bytes > last.bytes || h.length > last.length
 		if errors.Is(failure, errTooLarge) || n > 4096 && !grown {
 			break
 		} else if failure != nil {
 			err = failure
 			continue
 		}
-		heats = append(heats, h)
-		if bytes >= 2*s.lastCache() || h.runners[0].typical(0) > float64(longestCall) {
+		heats, last = append(heats, h), h
+		if h.bytes >= 2*s.lastCache() || h.runners[0].typical(0) > float64(longestCall) {
 			break
 		}
 		if s.clock()-start > s.budget {
-			s.report(" out of time at size %d", n)
+			progress(" out of time at size %d", n)
 			break
 		}
 		variants = slices.DeleteFunc(variants, func(variant string) bool {

@@ -18,18 +18,18 @@ func picoseconds(d time.Duration) int64 { return 1000 * d.Nanoseconds() }
 // A threshold also sets the size of blocks and when helpers wake, so each is raced as a whole.
 func (s session) tuneThreshold() (time.Duration, error) {
 	if runtime.GOMAXPROCS(0) < 2 {
-		s.report("  threads: not timed, as there is only one\n")
+		progress("  threads: not timed, as there is only one\n")
 		return 0, nil
 	}
 	s, end := s.byWall()
 	defer end()
-	s.report("  threads ")
+	progress("  threads ")
 	before, start := time.Duration(*s.Threshold/1000), s.clock()
 	heats, err := s.sweep(sizes, s.raceThresholds)
 	threshold := thresholdOf(heats)
 	switch {
 	case len(racing(heats, lowestThreshold)) == 0:
-		s.report(" no size was long enough to split\n")
+		progress(" no size was long enough to split\n")
 		*s.Threshold = picoseconds(before)
 		return 0, err
 	case s.clock()-start > s.budget:
@@ -39,9 +39,9 @@ func (s session) tuneThreshold() (time.Duration, error) {
 	}
 	if split := racing(heats, threshold); len(split) > 0 {
 		last := split[len(split)-1]
-		s.report(" threshold %v splits from size %d; speed %.2f of one thread at %d\n", threshold, split[0].n, 1/last.find(threshold.String()).ratio(), last.n)
+		progress(" threshold %v splits from size %d; speed %.2f of one thread at %d\n", threshold, split[0].n, 1/last.find(threshold.String()).ratio(), last.n)
 	} else {
-		s.report(" threshold %v splits at no size that was measured; if other cores were busy, tune again\n", threshold)
+		progress(" threshold %v splits at no size that was measured; if other cores were busy, tune again\n", threshold)
 	}
 	*s.Threshold = picoseconds(threshold)
 	return threshold, nil

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"os"
 	"slices"
 	"time"
 
@@ -17,7 +17,7 @@ import (
 // variant wins by a lucky remainder.
 func (s session) around(h heat, variants []string) []*runner {
 	tracks := s.tracks(h.input, timing.Aligned, timing.Misaligned)
-	if h.input.Bytes <= cheapToCopy/2 && h.length > 0 {
+	if h.bytes <= cheapToCopy/2 && h.length > 0 {
 		tracks = tracks[:1]
 		for i, where := range []timing.Placement{timing.Misaligned, timing.Aligned, timing.Misaligned, timing.Aligned, timing.Misaligned} {
 			if in := s.Input(h.n+[]int{-2, -1, 1, 2, 3}[i]*(h.n/16|1), cheapToCopy); in != nil && in.Bytes <= cheapToCopy {
@@ -31,7 +31,7 @@ func (s session) around(h heat, variants []string) []*runner {
 	return race(tracks, variants, s.budget/shares, true)
 }
 
-func (s session) tune(out io.Writer) error {
+func (s session) tune() error {
 	start := threadTime()
 	heats, err := s.sweep(sizes, s.around)
 	if err != nil {
@@ -39,7 +39,7 @@ func (s session) tune(out io.Writer) error {
 	}
 	heats = s.confirm(s.narrow(s.confirm(deciding(heats)), start+s.budget))
 	ranges := rangesOf(heats, s.Variants)
-	s.report(" %.1f s\n", (threadTime() - start).Seconds())
+	progress(" %.1f s\n", (threadTime() - start).Seconds())
 	for i, r := range ranges {
 		gain := ""
 		for _, h := range heats {
@@ -50,7 +50,7 @@ func (s session) tune(out io.Writer) error {
 		if gain != "" {
 			gain = "speed over " + s.Variants[0] + ":" + gain
 		}
-		s.report("  from %9d  %-24s %s\n", r.From, r.Variant, gain)
+		progress("  from %9d  %-24s %s\n", r.From, r.Variant, gain)
 	}
 	entry := tunefile.Entry{Kernel: s.Name, CPU: s.cpu, Hash: s.Hash, Ranges: ranges}
 	if s.Threshold != nil && !s.FixedThreshold {
@@ -58,7 +58,7 @@ func (s session) tune(out io.Writer) error {
 	}
 	// The ranges are stored whatever becomes of threads or the device.
 	file := tunefile.File{Version: tunefile.Version, Entries: []tunefile.Entry{entry}}
-	return errors.Join(err, json.NewEncoder(out).Encode(file), s.reportGPU())
+	return errors.Join(err, json.NewEncoder(os.Stdout).Encode(file), s.reportGPU())
 }
 
 // contenders returns the usual variant and some winners, each once.

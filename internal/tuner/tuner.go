@@ -9,7 +9,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"os"
 	"runtime"
 	"slices"
@@ -75,12 +74,11 @@ type Input struct {
 // session is the work on one kernel.
 type session struct {
 	Kernel
-	mode     Mode
-	cpu      string
-	caches   []timing.Cache
-	budget   time.Duration
-	progress io.Writer
-	clock    func() time.Duration
+	mode   Mode
+	cpu    string
+	caches []timing.Cache
+	budget time.Duration
+	clock  func() time.Duration
 }
 
 // byWall returns a session for calls that use other threads or a device, and the
@@ -105,18 +103,18 @@ func Main(args []string, cpu, specs string, kernels ...Kernel) {
 	status := 0
 	for i, k := range kernels {
 		k.Spec = known[i]
-		fmt.Fprintf(os.Stderr, "[%d/%d] %s, %d variants ", i+1, len(kernels), k.Name, len(k.Variants))
-		s := session{k, Mode(*mode), cpu, readCaches(), *budget, os.Stderr, threadTime}
-		if err := s.run(os.Stdout); err != nil {
-			fmt.Fprintf(os.Stderr, "\n%s: %v\n", k.Name, err)
+		progress("[%d/%d] %s, %d variants ", i+1, len(kernels), k.Name, len(k.Variants))
+		s := session{k, Mode(*mode), cpu, readCaches(), *budget, threadTime}
+		if err := s.run(); err != nil {
+			progress("\n%s: %v\n", k.Name, err)
 			status = 1
 		}
 	}
 	os.Exit(status)
 }
 
-func (s session) run(out io.Writer) error {
-	modes := map[Mode]func(io.Writer) error{Tune: s.tune, Check: s.check, Profile: s.profile}
+func (s session) run() error {
+	modes := map[Mode]func() error{Tune: s.tune, Check: s.check, Profile: s.profile}
 	switch {
 	case modes[s.mode] == nil:
 		return fmt.Errorf("unknown mode %q", s.mode)
@@ -129,10 +127,11 @@ func (s session) run(out io.Writer) error {
 		return err
 	}
 	defer s.Release()
-	return modes[s.mode](out)
+	return modes[s.mode]()
 }
 
-func (s session) report(format string, args ...any) { _, _ = fmt.Fprintf(s.progress, format, args...) }
+// progress writes to standard error, since standard output holds the results.
+func progress(format string, args ...any) { fmt.Fprintf(os.Stderr, format, args...) }
 
 // readCaches returns the first core's data caches, which only Linux lists.
 func readCaches() (caches []timing.Cache) {
