@@ -39,18 +39,18 @@ func (k *kernel) testRows() (rows []testemit.Row) {
 }
 
 func noteLiberties(row *testemit.Row, o *outcome, body *ir.Func) {
-	roundings := 0
+	roundings, took := 0, &row.Liberties
 	for _, loop := range body.Body.Loops() {
 		row.Depth = max(row.Depth, o.loop.Depth-1+loop.Body.Depth)
 		roundings += analysis.IntensityOf(loop).Flops
 		for _, c := range analysis.Classify(loop) {
-			row.Liberties.Regroups = row.Liberties.Regroups || c.Regroups() && !row.Exact
-			row.Liberties.Products = row.Liberties.Products || c.Regroups() && c.Op == ir.OpMul && !row.Exact
+			took.Regroups = took.Regroups || c.Regroups()
+			took.Products = took.Products || c.Regroups() && c.Op == ir.OpMul
 		}
 	}
 	for v := range o.site.Func.Body.All() {
-		row.Liberties.Fuses = row.Liberties.Fuses || v.Op == ir.OpMul && v.Kind().IsFloat() && !row.Exact
-		row.Liberties.Float32 = row.Liberties.Float32 || v.Kind() == ir.F32
+		took.Fuses = took.Fuses || v.Op == ir.OpMul && v.Kind().IsFloat()
+		took.Float32 = took.Float32 || v.Kind() == ir.F32
 	}
-	row.Roundings, row.Liberties.Math = max(row.Roundings, roundings), row.Liberties.Math || o.site.Approximates
+	row.Roundings, took.Math = max(row.Roundings, roundings), took.Math || o.site.Approximates
 }

@@ -1,8 +1,6 @@
 package testemit
 
 import (
-	"bytes"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/kerngen/kerngen/internal/timing"
@@ -29,19 +27,17 @@ func Probe(pkgName, tuner, specs string, rows []Probed) ([]byte, error) {
 				var entries []jen.Code
 				if r.Parallel {
 					hooks[jen.Id("Threshold")], hooks[jen.Id("DidSplit")] = jen.Id("&"+own+"_threshold"), jen.Id("&kerngenDidSplit")
-					entries = append(entries, jen.Id("kerngenExtra").Call(jen.Lit(timing.Parallel), jen.Id(r.instance(r.Name+"Parallel"))))
+					entries = append(entries, r.extra(timing.Parallel, r.Name+"Parallel"))
 				}
 				if r.GPU {
 					report := jen.Qual(tuner, "GPUReport")
 					hooks[jen.Id("GPUStatus")] = jen.Func().Params().Add(report).Block(jen.Return(report.Clone().Call(jen.Id("GPUStatus").Call())))
-					entries = append(entries, jen.Id("kerngenExtra").Call(jen.Lit(timing.GPU), jen.Id(r.instance(r.Name+"GPU"))))
+					entries = append(entries, r.extra(timing.GPU, r.Name+"GPU"))
 				}
-				g.Id("kerngenProbed").Call(jen.Id("kerngenT"), jen.Id("kerngenRowOf"+r.identifier()), jen.Id("kerngenRepeatOf"+r.identifier()),
+				g.Id("kerngenProbed").Call(jen.Id("kerngenT"), r.variable(), r.repeaterName(),
 					jen.Id(r.instance(own+"_inlined")), jen.Id(r.instance(own+"_counted")), jen.Id(own+"_trips[:]"),
 					jen.Id("&"+own+"_best"), jen.Id("&"+own+"_usual"), jen.Id("&kerngenPickedAt"), jen.Qual(tuner, "Kernel").Values(hooks), jen.List(entries...))
 			}
 		}))
-	var out bytes.Buffer
-	err := f.Render(&out)
-	return out.Bytes(), err
+	return render("", f)
 }
