@@ -1,6 +1,9 @@
 package gen
 
-import "github.com/kerngen/kerngen/internal/cinline"
+import (
+	"github.com/kerngen/kerngen/internal/cinline"
+	"github.com/kerngen/kerngen/internal/outdir"
+)
 
 // InlineOptions says which C Inline translates, and where the Go goes.
 type InlineOptions = cinline.Options
@@ -14,5 +17,5 @@ func Inline(opts InlineOptions) (notes []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return result.Notes, result.Write()
+	return result.Notes, outdir.Overwrite(result.Dir, result.Files, cinline.IsOwn)
 }

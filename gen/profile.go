@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/kerngen/kerngen/internal/generated"
+	"github.com/kerngen/kerngen/internal/outdir"
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/report"
 	"github.com/kerngen/kerngen/internal/source"
@@ -38,8 +38,9 @@ func Profile(ctx context.Context, w io.Writer, p Profiling, patterns ...string) 
 	if err != nil {
 		return err
 	}
+	page := filepath.Join(dir, report.PageName)
 	// The measurements are long, so this is not left until their end.
-	if err := checkReplaceable(filepath.Join(dir, report.PageName), report.Mark); err != nil {
+	if _, err := outdir.Replaceable(page, report.IsOwn); err != nil {
 		return err
 	}
 	p.Out = ""
@@ -51,17 +52,17 @@ func Profile(ctx context.Context, w io.Writer, p Profiling, patterns ...string) 
 	if err != nil {
 		return err
 	}
-	if err := r.WriteText(w); err != nil {
+	if _, err := io.WriteString(w, r.Text()); err != nil {
 		return err
 	}
 	files, err := r.Files()
 	if err != nil {
 		return err
 	}
-	if err := writeReport(dir, files); err != nil {
+	if err := outdir.Overwrite(dir, files, report.IsOwn); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "\nwrote %s\n", p.source().Rel(filepath.Join(dir, report.PageName)))
+	_, err = fmt.Fprintf(w, "\nwrote %s\n", p.source().Rel(page))
 	return errors.Join(failure, err)
 }
 
@@ -144,22 +145,4 @@ func inModule(name, directives string, work func(dir string) error) error {
 		}
 		return work(dir)
 	})
-}
-
-// writeReport replaces only files of an earlier report, and each of them whole.
-func writeReport(dir string, files map[string][]byte) error {
-	for name := range files {
-		if err := checkReplaceable(filepath.Join(dir, name), report.Mark); err != nil {
-			return err
-		}
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	for name, text := range files {
-		if err := generated.Replace(filepath.Join(dir, name), text); err != nil {
-			return err
-		}
-	}
-	return nil
 }

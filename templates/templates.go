@@ -80,7 +80,7 @@ func stampDir(dir, ending, pkgName string, declared []string) map[string][]byte 
 		if condition == "" {
 			name = dir
 		}
-		files["kerngen_"+name+ending], err = merge(pkgName, group)
+		files[generated.SupportPrefix+name+ending], err = merge(pkgName, group)
 		must(err)
 	}
 	return files

@@ -2,7 +2,6 @@ package templates
 
 import (
 	"bytes"
-	"go/ast"
 	"go/format"
 	"go/parser"
 	"go/token"
@@ -10,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/kerngen/kerngen/internal/source"
 )
 
 func TestStampedFilesAreMarkedAndFormatted(t *testing.T) {
@@ -40,25 +41,7 @@ func TestHarnessKeepsOutOfTheUsersNames(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var names []*ast.Ident
-		for _, decl := range file.Decls {
-			switch decl := decl.(type) {
-			case *ast.FuncDecl:
-				if decl.Recv == nil {
-					names = append(names, decl.Name)
-				}
-			case *ast.GenDecl:
-				for _, spec := range decl.Specs {
-					switch spec := spec.(type) {
-					case *ast.TypeSpec:
-						names = append(names, spec.Name)
-					case *ast.ValueSpec:
-						names = append(names, spec.Names...)
-					}
-				}
-			}
-		}
-		for _, id := range names {
+		for _, id := range source.TopLevelNames(file) {
 			if !strings.HasPrefix(id.Name, "kerngen") {
 				t.Errorf("%s declares %s", name, id.Name)
 			}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kerngen/kerngen/internal/outdir"
 	"github.com/kerngen/kerngen/internal/testmodule"
 )
 
@@ -33,7 +34,7 @@ func mustWrite(t *testing.T, opts Options) *Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := result.Write(); err != nil {
+	if err := outdir.Overwrite(result.Dir, result.Files, IsOwn); err != nil {
 		t.Fatal(err)
 	}
 	return result
@@ -99,7 +100,9 @@ func TestAgreesWithC(t *testing.T) {
 		{Input: filepath.Join(dir, "c", "kernels.c"), Output: filepath.Join(dir, "kernels.go")},
 		{Input: filepath.Join(dir, "c", "fuzz.c"), Output: filepath.Join(dir, "fuzz", "fuzz.go")},
 	} {
-		tests += strings.Count(string(mustWrite(t, opts).Files[1].Content), "\nfunc Test")
+		for _, text := range mustWrite(t, opts).Files {
+			tests += strings.Count(string(text), "\nfunc Test")
+		}
 	}
 
 	// Vet runs apart, since the random code is full of x|x and the like.

@@ -7,6 +7,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 	"modernc.org/cc/v4"
+
+	"github.com/kerngen/kerngen/internal/generated"
 )
 
 // A callback is an exported Go function that the C calls. Its function has the
@@ -47,7 +49,7 @@ func (r *reader) callback(name string, goSide export, prototype *cc.Declarator) 
 func (r *reader) callbackType(fn *function, goType string, inC *ctype) *ctype {
 	if strings.HasPrefix(goType, "C.") && hasBits(inC) {
 		if fn.callback.adapter == "" {
-			fn.callback.adapter = r.names.unique("call" + exported(camel(fn.name)))
+			fn.callback.adapter = r.names.unique("call" + generated.Exported(camel(fn.name)))
 		}
 		return inC
 	}

@@ -12,6 +12,9 @@ import (
 	"strings"
 
 	"github.com/dave/jennifer/jen"
+
+	"github.com/kerngen/kerngen/internal/generated"
+	"github.com/kerngen/kerngen/internal/source"
 )
 
 // The real C lives in a package of its own, because a test cannot import "C"
@@ -47,18 +50,17 @@ type comparison struct {
 	test       *jen.File
 }
 
-func (p *program) addComparison(result *Result, src *source, u *unit, dest *goPackage) error {
-	output := result.Files[0].Path
-	parent, err := importPath(filepath.Dir(output))
+func (p *program) addComparison(result *Result, output string, src *cSource, u *unit, dest *goPackage) error {
+	module, err := source.FindModule(dest.dir)
 	if err != nil {
 		return err
 	}
-	if parent == "" {
+	if module == nil {
 		result.Notes = append(result.Notes, fmt.Sprintf("%s is in no module, so it has no test against the C", output))
 		return nil
 	}
 	dirName := strings.TrimLeft(notInImportPath.ReplaceAllString(strings.TrimSuffix(filepath.Base(output), ".go"), "_")+"_cref", "_")
-	c := &comparison{program: p, importPath: path.Join(parent, dirName), calls: taggedFile("cref"), callbacks: taggedFile("cref"), test: taggedFile(dest.name)}
+	c := &comparison{program: p, importPath: path.Join(module.ImportPath, dirName), calls: taggedFile("cref"), callbacks: taggedFile("cref"), test: taggedFile(dest.name)}
 	c.prefix = fmt.Sprintf("kerngen_%.4x_", sha256.Sum256([]byte(c.importPath)))
 	c.test.ImportAlias(c.importPath, "cref")
 	c.calls.PackageComment("Package cref holds the C that the package above was translated from, to test against.")
@@ -74,21 +76,13 @@ func (p *program) addComparison(result *Result, src *source, u *unit, dest *goPa
 		}
 	}
 
-	dir := filepath.Join(filepath.Dir(output), dirName)
-	for _, f := range []struct {
-		path string
-		file *jen.File
-	}{{testPath(output), c.test}, {filepath.Join(dir, "calls.go"), c.calls}, {filepath.Join(dir, "callbacks.go"), c.callbacks}} {
-		content, err := render(f.file)
-		if err != nil {
+	result.Files[dirName+"/source.h"] = c.reference(src, u)
+	result.Files[dirName+"/compare.go"], result.Files[dirName+"/layout.go"] = stamp(harnessCompare), stamp(harnessLayout)
+	for name, file := range map[string]*jen.File{testPath(filepath.Base(output)): c.test, dirName + "/calls.go": c.calls, dirName + "/callbacks.go": c.callbacks} {
+		if result.Files[name], err = render(file); err != nil {
 			return err
 		}
-		result.Files = append(result.Files, File{f.path, content})
 	}
-	result.Files = append(result.Files,
-		File{filepath.Join(dir, "source.h"), c.cSource(src, u)},
-		File{filepath.Join(dir, "compare.go"), stamp(harnessCompare)},
-		File{filepath.Join(dir, "layout.go"), stamp(harnessLayout)})
 	return nil
 }
 
@@ -97,7 +91,8 @@ func stamp(harness []byte) []byte {
 	return append([]byte(header+"\n\n"+buildTag+"\n\npackage cref"), body...)
 }
 
-func (c *comparison) cSource(src *source, u *unit) []byte {
+// reference returns the C that the test calls.
+func (c *comparison) reference(src *cSource, u *unit) []byte {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "%s\n\n#include <stddef.h>\n\n// Round each operation, and wrap on overflow, as Go does.\n", header)
 	out.WriteString("#ifdef __clang__\n#pragma STDC FP_CONTRACT OFF\n#else\n#pragma GCC optimize(\"fp-contract=off\", \"wrapv\", \"no-strict-aliasing\")\n#endif\n\n")
@@ -181,7 +176,7 @@ func (c *comparison) addFunction(fn *function, roles map[*variable]role) {
 	}
 	fmt.Fprintf(&c.shims, "\nstatic %s %s(%s) { %s }\n", shimResult, shim, strings.Join(shimParams, ", "), inC)
 
-	wrapper := "Call" + exported(fn.goName)
+	wrapper := "Call" + generated.Exported(fn.goName)
 	c.calls.Commentf("%s calls the C function %s.", wrapper, fn.name)
 	c.calls.Func().Id(wrapper).Types(typeParams...).Params(params...).Add(result).Block(setup...).Line()
 	c.addTests(fn, jen.Qual(c.importPath, wrapper).Types(typeArgs...), roleList)
@@ -201,7 +196,7 @@ func cgoName(t *ctype) string {
 }
 
 func (c *comparison) addTests(fn *function, inC *jen.Statement, roles []jen.Code) {
-	inGo, name := jen.Id(fn.goName), exported(fn.goName)
+	inGo, name := jen.Id(fn.goName), generated.Exported(fn.goName)
 	harness := func(name string, first ...jen.Code) *jen.Statement {
 		return jen.Qual(c.importPath, name).Call(append(first, roles...)...)
 	}
@@ -244,7 +239,7 @@ func (c *comparison) addCallback(fn *function) {
 		}
 		return jen.Return(call)
 	}
-	hook, signature := "Callback"+exported(fn.goName), jen.Params(paramList(fn)...).Add(resultType(fn))
+	hook, signature := "Callback"+generated.Exported(fn.goName), jen.Params(paramList(fn)...).Add(resultType(fn))
 	c.callbacks.Anon("C")
 	c.callbacks.Commentf("%s serves the C's calls of %s.", hook, fn.name)
 	c.callbacks.Var().Id(hook).Func().Add(signature).Line()

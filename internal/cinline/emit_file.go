@@ -12,6 +12,9 @@ import (
 	"strings"
 
 	"github.com/dave/jennifer/jen"
+
+	"github.com/kerngen/kerngen/internal/generated"
+	"github.com/kerngen/kerngen/internal/source"
 )
 
 func render(file *jen.File) ([]byte, error) {
@@ -94,13 +97,13 @@ func (p *program) global(v *variable) jen.Code {
 // directive marks fn as a kernel. A cgo wrapper often has the name that gen
 // would add, and the two need to coexist until the wrapper is removed.
 func directive(fn *function, dest *goPackage) string {
-	switch name := exported(fn.goName); {
+	switch name := generated.Exported(fn.goName); {
 	case name == "Kernel": // gen keeps KernelVariants for itself
-		return "//kerngen:kernel name=" + dest.names.unique("RunKernel")
+		return source.Directive + " name=" + dest.names.unique("RunKernel")
 	case dest.names[name]:
-		return "//kerngen:kernel name=" + dest.names.unique(name+"Kernel")
+		return source.Directive + " name=" + dest.names.unique(name+"Kernel")
 	}
-	return "//kerngen:kernel"
+	return source.Directive
 }
 
 // check type-checks the translation, without its imports and callbacks. It

@@ -4,6 +4,8 @@ import (
 	"go/token"
 
 	"github.com/dave/jennifer/jen"
+
+	"github.com/kerngen/kerngen/internal/generated"
 )
 
 // A usedHelper is a small function in the output, for what C has and Go lacks.
@@ -19,7 +21,7 @@ func (p *program) helper(stem string, t *ctype) string {
 			return h.goName
 		}
 	}
-	h := usedHelper{stem, p.names.unique(stem + exported(t.name)), t}
+	h := usedHelper{stem, p.names.unique(stem + generated.Exported(t.name)), t}
 	p.helpers = append(p.helpers, h)
 	return h.goName
 }

@@ -44,7 +44,10 @@ var mathFunctions = func() map[string]mathFunction {
 	return table
 }()
 
-const noIntrinsics = "intrinsics are not supported; write the scalar loop, and gen will vectorise it"
+const (
+	noIntrinsics       = "intrinsics are not supported; write the scalar loop, and gen will vectorise it"
+	noFunctionPointers = "function pointers are not supported; call the function by its name"
+)
 
 var (
 	singleOf        = map[*ctype]*ctype{tFloat64: tFloat32, tComplex128: tComplex64, tInt: tInt32}

@@ -226,16 +226,8 @@ func orderPointerTest(loop *stmt) {
 	if p == nil || end.hasEffects() {
 		return
 	}
-	steps, regular := 0, true
-	walkExprs([]*stmt{{body: loop.body, post: loop.post}}, func(x *expr) {
-		if v := x.assigned(); v == p {
-			steps++
-			regular = regular && stepsByOne(x, token.ADD)
-		} else if v != nil && end.mentions(v) > 0 {
-			regular = false
-		}
-	})
-	if steps == 1 && regular && !anyStmt(loop.body, func(s *stmt) bool { return s.kind == stmtLoop && assigns([]*stmt{s}, p) }) {
+	movesEnd := anyExpr([]*stmt{{body: loop.body, post: loop.post}}, func(x *expr) bool { return x.assigned() != nil && end.mentions(x.assigned()) > 0 })
+	if onlyStep(loop, p) != nil && !movesEnd && !anyStmt(loop.body, func(s *stmt) bool { return s.kind == stmtLoop && assigns([]*stmt{s}, p) }) {
 		loop.x.tok = token.LSS
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/kerngen/kerngen/internal/generated"
 )
 
 // names is the set of Go identifiers in use in a scope.
@@ -54,21 +56,11 @@ func camel(cName string) string {
 	}
 	words := strings.FieldsFunc(cName, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	for i := range words {
-		words[i] = mapFirst(words[i], unicode.ToUpper)
+		words[i] = generated.Exported(words[i])
 	}
 	name := strings.Join(words, "")
-	if lower := mapFirst(name, unicode.ToLower); lower != name {
-		return lower
+	if first, size := utf8.DecodeRuneInString(name); unicode.ToLower(first) != first {
+		return string(unicode.ToLower(first)) + name[size:]
 	}
 	return "c" + name
-}
-
-func exported(name string) string { return mapFirst(name, unicode.ToUpper) }
-
-func mapFirst(s string, change func(rune) rune) string {
-	if s == "" {
-		return ""
-	}
-	first, size := utf8.DecodeRuneInString(s)
-	return string(change(first)) + s[size:]
 }

@@ -171,7 +171,7 @@ func (r *reader) cast(n *cc.CastExpression) *expr {
 	}
 	x := r.value(n.CastExpression)
 	if t == tVoid {
-		return node(opConvert, tVoid, 0, x)
+		return discarded(x)
 	}
 	return r.coerce(x, t)
 }
@@ -234,10 +234,9 @@ func (r *reader) prefix(n *cc.UnaryExpression) *expr {
 }
 
 func (r *reader) call(n *cc.PostfixExpression) *expr {
-	callee := n.PostfixExpression
-	ident, ok := callee.(*cc.PrimaryExpression)
+	ident, ok := n.PostfixExpression.(*cc.PrimaryExpression)
 	if !ok || ident.Case != cc.PrimaryExpressionIdent {
-		r.refuse("function pointers are not supported; call the function by its name")
+		r.refuse(noFunctionPointers)
 	}
 	name := ident.Token.SrcStr()
 	var args []cc.ExpressionNode

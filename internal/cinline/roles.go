@@ -1,6 +1,9 @@
 package cinline
 
-import "go/token"
+import (
+	"go/token"
+	"slices"
+)
 
 // A role says how far a test may vary a parameter before the C runs off its
 // arrays, runs for ever or does something undefined. The harness has the same.
@@ -26,7 +29,7 @@ func (p *program) roles() map[*variable]role {
 		}
 		if v := x.v; v != nil && roles[v] < r {
 			roles[v] = r
-			for _, from := range append(v.sources[:len(v.sources):len(v.sources)], v.arguments...) {
+			for _, from := range slices.Concat(v.sources, v.arguments) {
 				trace(from, r)
 			}
 		}

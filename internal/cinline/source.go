@@ -6,12 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
 	"modernc.org/cc/v4"
+
+	"github.com/kerngen/kerngen/internal/generated"
 )
 
 // Limits on the C, with its own headers.
@@ -20,9 +21,9 @@ const (
 	maxExpansion  = 5_000_000 // tokens that macro expansion may handle
 )
 
-// A source is the user's C as one text with its own headers pasted in, so that
+// A cSource is the user's C as one text with its own headers pasted in, so that
 // the parser and the comparing test see the same thing.
-type source struct {
+type cSource struct {
 	text        strings.Builder
 	files       []string // as the user would name them; the text calls them "0", "1" and so on
 	mainFiles   []string
@@ -32,16 +33,14 @@ type source struct {
 var (
 	includeLine    = regexp.MustCompile(`^\s*#\s*include\s*(["<])([^">]+)[">]`)
 	intrinsicsLine = regexp.MustCompile(`^\s*#\s*include\s*<(\w*intrin|arm_neon|arm_sve)\.h>`)
-	parserLocation = regexp.MustCompile(` \(\w+\.go:\d+:.*\)$`)
 	pragmaOnce     = regexp.MustCompile(`^\s*#\s*pragma\s+once\b`)
 	// opaque matches comments and literals, where C's syntax does not apply.
 	opaque     = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
 	notNewline = regexp.MustCompile(`[^\n]`)
-	fileNumber = regexp.MustCompile(`(?m)(^|\s)(\d+)(:\d+:\d+)`)
 )
 
 // position maps a place in the text to the user's file, if it is in one.
-func (s *source) position(n cc.Node) (pos token.Position, ok bool) {
+func (s *cSource) position(n cc.Node) (pos token.Position, ok bool) {
 	pos = token.Position(n.Position())
 	i, err := strconv.Atoi(pos.Filename)
 	if err != nil || i < 0 || i >= len(s.files) {
@@ -60,11 +59,11 @@ func readText(path string) (string, error) {
 		return "", fmt.Errorf("%s: not a regular file of at most %d bytes", path, maxSourceSize)
 	}
 	data, err := os.ReadFile(path)
-	return strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n"), err
+	return string(generated.Clean(data)), err
 }
 
 // add appends text, which starts on firstLine of the file at the end of stack.
-func (s *source) add(text string, firstLine int, stack ...string) error {
+func (s *cSource) add(text string, firstLine int, stack ...string) error {
 	path := stack[len(stack)-1]
 	if !slices.Contains(s.files, path) {
 		s.files = append(s.files, path)
@@ -116,7 +115,7 @@ func (s *source) add(text string, firstLine int, stack ...string) error {
 }
 
 // findHeader returns the user's file that line includes, or "".
-func (s *source) findHeader(line, dir string) string {
+func (s *cSource) findHeader(line, dir string) string {
 	match := includeLine.FindStringSubmatch(line)
 	if match == nil {
 		return ""
@@ -132,74 +131,4 @@ func (s *source) findHeader(line, dir string) string {
 		}
 	}
 	return ""
-}
-
-// A unit is the user's part of a parsed source.
-type unit struct {
-	definitions []*cc.FunctionDefinition
-	globals     map[string]*cc.InitDeclarator
-	linked      []string // names that the linker sees, defined or not
-	longSize    int64
-}
-
-func (u *unit) definition(name string) *cc.FunctionDefinition {
-	if i := slices.IndexFunc(u.definitions, func(def *cc.FunctionDefinition) bool { return def.Declarator.Name() == name }); i >= 0 {
-		return u.definitions[i]
-	}
-	return nil
-}
-
-func (s *source) parse() (*unit, error) {
-	config, err := cc.NewConfig(runtime.GOOS, runtime.GOARCH)
-	if err != nil {
-		return nil, fmt.Errorf("a C compiler is needed for its headers; install one or set CC: %w", err)
-	}
-	config.ABILayout, config.UnsignedEnums, config.ExpansionLimit = true, true, maxExpansion
-	ast, err := cc.Translate(config, []cc.Source{
-		{Name: "<predefined>", Value: config.Predefined},
-		{Name: "<builtin>", Value: cc.Builtin},
-		{Name: "<cgo>", Value: "#include <stddef.h>\n"}, // as cgo does
-		{Name: "<source>", Value: s.text.String()},
-	})
-	if err != nil {
-		return nil, s.parseError(err)
-	}
-	u := &unit{globals: map[string]*cc.InitDeclarator{}, longSize: ast.Long.Size()}
-	link := func(d *cc.Declarator) {
-		if !d.IsStatic() && !slices.Contains(u.linked, d.Name()) {
-			u.linked = append(u.linked, d.Name())
-		}
-	}
-	for list := ast.TranslationUnit; list != nil; list = list.TranslationUnit {
-		if def := list.ExternalDeclaration.FunctionDefinition; def != nil {
-			if _, own := s.position(def.Declarator); own {
-				u.definitions = append(u.definitions, def)
-				link(def.Declarator)
-			}
-		} else if decl := list.ExternalDeclaration.Declaration; decl != nil {
-			for item := decl.InitDeclaratorList; item != nil; item = item.InitDeclaratorList {
-				def, d := item.InitDeclarator, item.InitDeclarator.Declarator
-				if _, own := s.position(d); !own || d.IsTypename() {
-					continue
-				}
-				link(d)
-				if def.Initializer != nil || !d.IsExtern() && d.Type().Kind() != cc.Function && u.globals[d.Name()] == nil {
-					u.globals[d.Name()] = def
-				}
-			}
-		}
-	}
-	return u, nil
-}
-
-// parseError keeps the parser's first complaint, under the user's file name.
-func (s *source) parseError(err error) error {
-	first, _, _ := strings.Cut(err.Error(), "\n")
-	first = parserLocation.ReplaceAllString(first, "")
-	if match := fileNumber.FindStringSubmatchIndex(first); match != nil {
-		if i, _ := strconv.Atoi(first[match[4]:match[5]]); i < len(s.files) {
-			return fmt.Errorf("%s%s%s", first[:match[4]], s.files[i], first[match[5]:])
-		}
-	}
-	return fmt.Errorf("%s: %s", s.mainFiles[0], first)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kerngen/kerngen/internal/outdir"
 	"github.com/kerngen/kerngen/internal/testmodule"
 )
 
@@ -19,7 +20,7 @@ func translateText(t *testing.T, c string, functions ...string) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	return strings.Join(strings.Fields(string(result.Files[0].Content)), " "), nil
+	return strings.Join(strings.Fields(string(result.Files["k_inline.go"])), " "), nil
 }
 
 func TestReadsLikeGo(t *testing.T) {
@@ -124,7 +125,7 @@ func TestReplacesOnlyItsOwnFiles(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := result.Write(); err == nil || !strings.Contains(err.Error(), "source.h: kerngen inline did not generate") {
+	if err := outdir.Overwrite(result.Dir, result.Files, IsOwn); err == nil || !strings.Contains(err.Error(), "source.h was not generated") {
 		t.Errorf("got %v, want a refusal to replace source.h", err)
 	}
 	if !maps.Equal(before, testmodule.Read(t, dir)) {
@@ -140,7 +141,7 @@ func TestPreamble(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, want := range []string{"package calls\n", "return weigh(x) + y", "//kerngen:kernel name=SumKernel\nfunc sum("} {
-		if got := string(result.Files[0].Content); !strings.Contains(got, want) {
+		if got := string(result.Files["preamble_inline.go"]); !strings.Contains(got, want) {
 			t.Errorf("want %q in\n%s", want, got)
 		}
 	}

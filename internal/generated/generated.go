@@ -29,27 +29,13 @@ func Prefix(sourceName string) string {
 }
 
 // Is reports whether src is the content of a file that gen wrote.
-func Is(src []byte) bool {
-	first, _ := cutLine(src)
-	return string(first) == Header
-}
+func Is(src []byte) bool { return bytes.HasPrefix(Clean(src), []byte(Header+"\n")) }
 
 // IsCopy reports whether src is a copy of a source file that -out wrote.
-func IsCopy(src []byte) bool {
-	_, rest := cutLine(src)
-	second, _ := cutLine(rest)
-	return Is(src) && string(second) == CopyNotice
-}
+func IsCopy(src []byte) bool { return bytes.HasPrefix(Clean(src), []byte(Header+"\n"+CopyNotice+"\n")) }
 
 // Clean returns src without the CRLF line endings and the byte-order mark that
 // a checkout or an editor may have given it.
 func Clean(src []byte) []byte {
-	return bytes.ReplaceAll(trimMark(src), []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(bytes.TrimPrefix(src, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
 }
-
-func cutLine(src []byte) (line, rest []byte) {
-	line, rest, _ = bytes.Cut(trimMark(src), []byte("\n"))
-	return bytes.TrimSuffix(line, []byte("\r")), rest
-}
-
-func trimMark(src []byte) []byte { return bytes.TrimPrefix(src, []byte("\uFEFF")) }

@@ -7,17 +7,20 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
+	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/timing"
 )
 
 // Mark is in every file of a report.
 const Mark = "generated-by: kerngen profile"
+
+// IsOwn reports whether text is that of a file of a report.
+func IsOwn(text []byte) bool { return bytes.Contains(text, []byte(Mark)) }
 
 // The names of a report's files, other than its plots.
 const (
@@ -97,9 +100,9 @@ func New(data Data) (*Report, error) {
 	return r, err
 }
 
-// WriteText prints every table.
-func (r *Report) WriteText(w io.Writer) error {
-	var text bytes.Buffer
+// Text returns every table, for a terminal.
+func (r *Report) Text() string {
+	var text strings.Builder
 	write := func(prefix string, tables []table) {
 		for _, t := range tables {
 			fmt.Fprintf(&text, "\n%s%s\n", prefix, t.Title)
@@ -114,8 +117,7 @@ func (r *Report) WriteText(w io.Writer) error {
 		write(s.Title+": ", s.Tables)
 	}
 	write("", r.Summary)
-	_, err := text.WriteTo(w)
-	return err
+	return text.String()
 }
 
 //go:embed page.html
@@ -141,7 +143,7 @@ func (r *Report) benchmarks() []byte {
 		for _, point := range slices.Concat(p.Points, p.Entries.Points) {
 			for _, t := range point.Timings {
 				text = fmt.Appendf(text, "Benchmark%s/variant=%s/memory=%s/n=%d %d %.2f ns/op %.0f flops/op %.0f moved-bytes/op",
-					strings.ToUpper(string([]rune(p.Kernel)[:1]))+string([]rune(p.Kernel)[1:]), t.Variant, t.Placement, point.N, t.Calls, t.Nanos, point.Work.Flops, traffic(point))
+					generated.Exported(p.Kernel), t.Variant, t.Placement, point.N, t.Calls, t.Nanos, point.Work.Flops, traffic(point))
 				if d := point.Device; t.Variant == timing.GPU {
 					text = fmt.Appendf(text, " %d upload-ns/op %d kernel-ns/op %d download-ns/op", d.Upload, d.Kernel, d.Download)
 				}
@@ -150,35 +152,4 @@ func (r *Report) benchmarks() []byte {
 		}
 	}
 	return text
-}
-
-// number prints two or three digits, and large numbers without an exponent.
-func number(v float64) string {
-	switch {
-	case v >= 99.95:
-		return fmt.Sprintf("%.0f", v)
-	case v >= 9.995:
-		return fmt.Sprintf("%.1f", v)
-	case 0 < v && v < 0.0995:
-		return fmt.Sprintf("%.2g", v)
-	}
-	return fmt.Sprintf("%.2f", v)
-}
-
-// unmeasured stands in a cell for which there is no timing.
-const unmeasured = "–"
-
-func speedUp(before, after float64) string {
-	if before == 0 || after == 0 {
-		return unmeasured
-	}
-	return number(before/after) + "×"
-}
-
-func byteSize(bytes float64) string {
-	units := []string{"B", "KiB", "MiB", "GiB"}
-	for ; bytes >= 1000 && len(units) > 1; units = units[1:] {
-		bytes /= 1024
-	}
-	return fmt.Sprintf("%.3g %s", bytes, units[0])
 }

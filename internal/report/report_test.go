@@ -62,7 +62,7 @@ func TestNamesStayText(t *testing.T) {
 		t.Errorf("the raw data holds %d benchmarks: %v", len(results), err)
 	}
 	for file, text := range files {
-		if strings.Contains(file, "/") || !bytes.Contains(text, []byte(Mark)) || file != DataName && bytes.Contains(text, []byte("<script")) {
+		if strings.Contains(file, "/") || !IsOwn(text) || file != DataName && bytes.Contains(text, []byte("<script")) {
 			t.Errorf("%s has a bad name, no mark, or markup from a kernel's name", file)
 		}
 		for d := xml.NewDecoder(bytes.NewReader(text)); strings.HasSuffix(file, ".svg"); {

@@ -106,17 +106,15 @@ func (c *copier) copyGroup(decl *ast.GenDecl) {
 func (c *copier) copyRange(start, end token.Pos) {
 	offset := c.Fset.File(start).Offset
 	src, from := c.file.Src, offset(start)
-	for _, group := range c.file.Syntax.Comments {
-		for _, line := range group.List {
-			switch first := word.FindString(line.Text); {
-			case line.Pos() < start || line.Pos() >= end:
-			case first == "//go:embed":
-				c.errs = append(c.errs, c.Errorf(line.Pos(), "-out cannot copy embedded files; generate in place"))
-			case first == Directive || first == "//go:generate":
-				at := offset(line.Pos())
-				c.out.Write(src[from:at])
-				from = min(at+bytes.IndexByte(src[at:], '\n')+1, offset(end))
-			}
+	for line := range c.file.comments {
+		switch first := word.FindString(line.Text); {
+		case line.Pos() < start || line.Pos() >= end:
+		case first == "//go:embed":
+			c.errs = append(c.errs, c.Errorf(line.Pos(), "-out cannot copy embedded files; generate in place"))
+		case first == Directive || first == "//go:generate":
+			at := offset(line.Pos())
+			c.out.Write(src[from:at])
+			from = min(at+bytes.IndexByte(src[at:], '\n')+1, offset(end))
 		}
 	}
 	c.out.Write(src[from:offset(end)])

@@ -67,9 +67,6 @@ func half() float64 { return math.Sqrt(0.25) }
 
 //kerngen:kernel
 func dropKernel() {}
-
-func kerngenInputsScale() {}
-func kerngenInputsDropKernel() {}
 `
 
 func TestCopiesHoldWhatKernelsNeed(t *testing.T) {
@@ -95,7 +92,7 @@ func TestCopiesHoldWhatKernelsNeed(t *testing.T) {
 	text := string(copies["k.go"])
 	for _, want := range []string{
 		"//go:build !plan9\n", "// Sizes.", "// gain is documented.", "// and annotated", "table[1] = ", "Error()",
-		"type celsius", "// scale multiplies.\nfunc scale", "// An inner comment.", "kerngenInputsScale",
+		"type celsius", "// scale multiplies.\nfunc scale", "// An inner comment.",
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the copy lacks %q", want)

@@ -1,14 +1,14 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"go/ast"
 	"go/token"
 	"regexp"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
@@ -22,8 +22,7 @@ var (
 	nearDirective = regexp.MustCompile(`(?i)^(//kerngen:|//kerngen\s+kernel\b|//\s*ker[a-z]*gen\s*:\s*kernel(\s*$|\s+(\w+=|exact|reproducible))|/\*\s*kerngen:kernel)`)
 )
 
-// IsDirective reports whether c is a //kerngen:kernel line.
-func IsDirective(c *ast.Comment) bool { return word.FindString(c.Text) == Directive }
+func isDirective(c *ast.Comment) bool { return word.FindString(c.Text) == Directive }
 
 // findKernels fills in p.Kernels, but for their types.
 func (p *Package) findKernels(defaults plan.Options) error {
@@ -37,7 +36,7 @@ func (p *Package) findKernels(defaults plan.Options) error {
 		}
 		for _, group := range f.Syntax.Comments {
 			for _, c := range group.List {
-				if IsDirective(c) {
+				if isDirective(c) {
 					errs = append(errs, p.addKernel(f, documented[group], c, defaults))
 				} else if nearDirective.MatchString(c.Text) {
 					errs = append(errs, p.Errorf(c.Pos(), "unknown directive; write %s, then any options after a space", Directive))
@@ -65,11 +64,9 @@ func (p *Package) ExcludedKernelFiles() []*File {
 }
 
 func (f *File) firstDirective() *ast.Comment {
-	for _, group := range f.Syntax.Comments {
-		for _, c := range group.List {
-			if IsDirective(c) {
-				return c
-			}
+	for c := range f.comments {
+		if isDirective(c) {
+			return c
 		}
 	}
 	return nil
@@ -104,11 +101,7 @@ func (p *Package) addKernel(f *File, fn *ast.FuncDecl, c *ast.Comment, options p
 	case typeParams > 1:
 		return p.Errorf(fn.Type.TypeParams.Pos(), "kernel %s has %d type parameters; use at most one", fn.Name.Name, typeParams)
 	}
-	name := options.Name
-	if name == "" {
-		first, size := utf8.DecodeRuneInString(fn.Name.Name)
-		name = string(unicode.ToUpper(first)) + fn.Name.Name[size:]
-	}
+	name := cmp.Or(options.Name, generated.Exported(fn.Name.Name))
 	if name == fn.Name.Name {
 		return p.Errorf(fn.Name.Pos(), "the generated function would also be called %s; start the kernel's name with a lower-case letter, or choose another with name=", name)
 	}

@@ -49,7 +49,6 @@ func Load(cfg Config, patterns ...string) ([]*Package, error) {
 	fset := token.NewFileSet()
 	var pkgs []*Package
 	var errs []error
-	goVersions := map[*Package]string{}
 	for _, l := range listed {
 		if filepath.Base(l.Dir) == generated.CgoDir {
 			continue // belongs to the output of its parent
@@ -60,9 +59,6 @@ func Load(cfg Config, patterns ...string) ([]*Package, error) {
 			continue
 		}
 		pkgs = append(pkgs, p)
-		if l.Module != nil && l.Module.GoVersion != "" {
-			goVersions[p] = "go" + l.Module.GoVersion
-		}
 	}
 
 	withKernels := slices.DeleteFunc(slices.Clone(pkgs), func(p *Package) bool { return len(p.Kernels) == 0 })
@@ -71,7 +67,7 @@ func Load(cfg Config, patterns ...string) ([]*Package, error) {
 		return nil, errors.Join(append(errs, err)...)
 	}
 	for _, p := range withKernels {
-		errs = append(errs, p.checkTypes(imports, goVersions[p]), cfg.placeOutput(p))
+		errs = append(errs, p.checkTypes(imports), cfg.placeOutput(p))
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
@@ -84,6 +80,9 @@ func (cfg Config) read(fset *token.FileSet, listed *packages.Package) (*Package,
 	p := &Package{Name: listed.Name, Path: listed.PkgPath, Dir: listed.Dir, Fset: fset}
 	if len(listed.GoFiles)+len(listed.IgnoredFiles) == 0 && len(listed.Errors) > 0 {
 		return nil, errors.New(listed.Errors[0].Msg)
+	}
+	if listed.Module != nil && listed.Module.GoVersion != "" {
+		p.goVersion = "go" + listed.Module.GoVersion
 	}
 	if err := cfg.parseDir(p, listed.GoFiles); err != nil {
 		return nil, err

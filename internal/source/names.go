@@ -2,13 +2,14 @@ package source
 
 import (
 	"errors"
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
 )
 
-// InputsPrefix starts the names of the hooks that give inputs to generated tests.
-const InputsPrefix = "kerngenInputs"
+// inputsPrefix starts the names that users may give to their suppliers of test inputs.
+const inputsPrefix = "kerngenInputs"
 
 var (
 	supportNames = []string{"KernelVariant", "KernelVariants", "MakeAligned"}
@@ -16,6 +17,29 @@ var (
 	// shadowable lists the predeclared names that generated code does without.
 	shadowable = []string{"min", "max", "clear", "print", "println"}
 )
+
+// TopLevelNames returns the names that a file declares in its package's scope.
+func TopLevelNames(syntax *ast.File) (names []*ast.Ident) {
+	for _, d := range (&File{Syntax: syntax}).decls() {
+		if fn, ok := d.Node.(*ast.FuncDecl); !ok || fn.Recv == nil {
+			names = append(names, d.names()...)
+		}
+	}
+	return names
+}
+
+// DeclaredNames returns the package-level names of every hand-written file,
+// tests and other builds included, in order.
+func (p *Package) DeclaredNames() []string {
+	var names []string
+	for _, f := range slices.Concat(p.Files, p.Others) {
+		for _, name := range TopLevelNames(f.Syntax) {
+			names = append(names, name.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
 
 // checkNames reports each name that both the user and the output would declare,
 // and each that would change the meaning of the output.
@@ -46,13 +70,13 @@ func (p *Package) checkNames() error {
 		}
 	}
 	for _, f := range p.filesOfAnyBuild() {
-		for _, id := range f.topLevelNames() {
+		for _, id := range TopLevelNames(f.Syntax) {
 			switch name, k := id.Name, owners[id.Name]; {
 			case k != nil && (slices.Contains(p.Files, f) || f.isTest() || k.File.Constraint == nil):
 				// Otherwise it may stand in for the kernel on other platforms.
 				errs = append(errs, p.Errorf(id.Pos(), "%s clashes with the function generated for kernel %s (%s); rename it, or give the kernel name=",
 					name, k.Decl.Name.Name, p.Fset.Position(k.Decl.Name.Pos())))
-			case isReserved(name) && !strings.HasPrefix(name, InputsPrefix),
+			case isReserved(name) && !strings.HasPrefix(name, inputsPrefix),
 				slices.Contains(gpuNames, name) && slices.ContainsFunc(p.Kernels, func(k *Kernel) bool { return k.Options.GPU }):
 				errs = append(errs, p.Errorf(id.Pos(), "the name %s is reserved for generated code; rename it", name))
 			case types.Universe.Lookup(name) != nil && !slices.Contains(shadowable, name):

@@ -3,104 +3,24 @@ package source
 import (
 	"cmp"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"maps"
 	"slices"
 )
 
-// Decl is the smallest piece of a package-level declaration that can stand alone.
-type Decl struct {
-	File *File
-	// Node is an *ast.FuncDecl, an *ast.TypeSpec, an *ast.ValueSpec, or the
-	// *ast.GenDecl of constants whose values depend on their order.
-	Node ast.Node
-}
-
-func (f *File) decls() []*Decl {
-	var decls []*Decl
-	for _, decl := range f.Syntax.Decls {
-		decls = append(decls, f.split(decl)...)
-	}
-	return decls
-}
-
-func (f *File) split(decl ast.Decl) (decls []*Decl) {
-	gen, ok := decl.(*ast.GenDecl)
-	if !ok || gen.Tok == token.CONST && dependsOnOrder(gen) {
-		return []*Decl{{f, decl}}
-	}
-	if gen.Tok != token.IMPORT {
-		for _, spec := range gen.Specs {
-			decls = append(decls, &Decl{f, spec})
-		}
-	}
-	return decls
-}
-
-func dependsOnOrder(constants *ast.GenDecl) bool {
-	for n := range ast.Preorder(constants) {
-		if spec, ok := n.(*ast.ValueSpec); ok && len(spec.Values) == 0 {
-			return true
-		}
-		if id, ok := n.(*ast.Ident); ok && id.Name == "iota" {
-			return true
-		}
-	}
-	return false
-}
-
-func (d *Decl) names() []*ast.Ident {
-	var names []*ast.Ident
-	switch n := d.Node.(type) {
-	case *ast.FuncDecl:
-		names = append(names, n.Name)
-	case *ast.TypeSpec:
-		names = append(names, n.Name)
-	case *ast.ValueSpec:
-		names = n.Names
-	case *ast.GenDecl:
-		for _, spec := range n.Specs {
-			names = append(names, spec.(*ast.ValueSpec).Names...)
-		}
-	}
-	return names
-}
-
-func (p *Package) indexDecls() {
-	p.decls = map[types.Object]*Decl{}
-	for _, f := range p.Files {
-		for _, d := range f.decls() {
-			for _, name := range d.names() {
-				if obj := p.Info.Defs[name]; obj != nil {
-					p.decls[obj] = d
-				}
-			}
-		}
-	}
-}
-
 // Needs returns the declarations that the kernels reach, their own included, in
 // source order. A mention of a generated function reaches its kernel.
 func (p *Package) Needs(kernels []*Kernel) []*Decl {
-	w := p.newWalker()
-	w.visitKernels(kernels)
-	return w.sorted()
+	return p.walk(kernels).sorted()
 }
 
 // NeedsToRun returns what a copy of the kernels needs to behave as they do here.
-// To Needs it adds their test inputs, the init functions that mention a needed
-// variable, and the methods that may be called through an interface.
+// To Needs it adds the init functions that mention a needed variable,
+// and the methods that may be called through an interface.
 func (p *Package) NeedsToRun(kernels []*Kernel) []*Decl {
-	w := p.newWalker()
-	w.visitKernels(kernels)
+	w := p.walk(kernels)
 	for before := 0; before != len(w.needed); {
 		before = len(w.needed)
-		for _, k := range p.Kernels {
-			if w.needed[p.decls[k.Func]] {
-				w.visit(p.Types.Scope().Lookup(InputsPrefix + k.Name))
-			}
-		}
 		for obj := range p.decls {
 			if fn, ok := obj.(*types.Func); ok && w.calledImplicitly(fn) {
 				w.visit(fn)
@@ -138,16 +58,16 @@ type walker struct {
 	dynamic map[string]bool // the methods of the interfaces met so far
 }
 
-func (p *Package) newWalker() *walker { return &walker{p, map[*Decl]bool{}, map[string]bool{}} }
-
-func (w *walker) sorted() []*Decl {
-	return slices.SortedFunc(maps.Keys(w.needed), func(a, b *Decl) int { return cmp.Compare(a.Node.Pos(), b.Node.Pos()) })
-}
-
-func (w *walker) visitKernels(kernels []*Kernel) {
+func (p *Package) walk(kernels []*Kernel) *walker {
+	w := &walker{p, map[*Decl]bool{}, map[string]bool{}}
 	for _, k := range kernels {
 		w.visit(k.Func)
 	}
+	return w
+}
+
+func (w *walker) sorted() []*Decl {
+	return slices.SortedFunc(maps.Keys(w.needed), func(a, b *Decl) int { return cmp.Compare(a.Node.Pos(), b.Node.Pos()) })
 }
 
 func (w *walker) visit(obj types.Object) {
@@ -219,7 +139,7 @@ func (w *walker) calledImplicitly(fn *types.Func) bool {
 	if fn.Name() != "init" {
 		return false
 	}
-	reached := w.newWalker()
+	reached := w.walk(nil)
 	reached.visit(fn)
 	for obj, d := range w.decls {
 		if _, ok := obj.(*types.Var); ok && w.needed[d] && reached.needed[d] {

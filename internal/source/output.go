@@ -3,7 +3,6 @@ package source
 import (
 	"errors"
 	"fmt"
-	"go/token"
 	"go/version"
 	"io/fs"
 	"os"
@@ -32,38 +31,51 @@ func (cfg Config) placeOutput(p *Package) error {
 			return err
 		}
 	}
-	root, subdir := dir, ""
-	for {
-		name := filepath.Join(root, "go.mod")
-		data, err := os.ReadFile(name)
-		if err == nil {
-			modulePath, err := checkModule(cfg.Rel(name), data)
-			p.Path = path.Join(modulePath, subdir)
-			return err
+	m, err := FindModule(dir)
+	if err != nil {
+		return err
+	}
+	if m == nil {
+		return fmt.Errorf("%s is not inside a module; run go mod init and go get %s there or above it", cfg.Rel(dir), sysModule)
+	}
+	p.Path = m.ImportPath
+	return checkModule(cfg.Rel(m.file), m.text)
+}
+
+// Module is the module around a directory.
+type Module struct {
+	ImportPath string // of that directory
+	file       string // its go.mod
+	text       []byte
+}
+
+// FindModule returns the module around dir, which is absolute and need not exist, or nil if there is none.
+func FindModule(dir string) (*Module, error) {
+	for below := ""; ; dir, below = filepath.Dir(dir), path.Join(filepath.Base(dir), below) {
+		file := filepath.Join(dir, "go.mod")
+		switch text, err := os.ReadFile(file); {
+		case err == nil:
+			return &Module{path.Join(modfile.ModulePath(text), below), file, text}, nil
+		case !errors.Is(err, fs.ErrNotExist):
+			return nil, err
+		case dir == filepath.Dir(dir):
+			return nil, nil
 		}
-		if !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		if filepath.Dir(root) == root {
-			return fmt.Errorf("%s is not inside a module; run go mod init and go get %s there or above it", cfg.Rel(dir), sysModule)
-		}
-		root, subdir = filepath.Dir(root), path.Join(filepath.Base(root), subdir)
 	}
 }
 
-// checkModule returns the module path in a go.mod file that meets the needs of generated code.
-func checkModule(name string, data []byte) (string, error) {
+// checkModule checks that a go.mod file meets the needs of generated code.
+func checkModule(name string, data []byte) error {
 	mod, err := modfile.ParseLax(name, data, nil)
 	if err != nil {
-		return "", err
+		return err
 	}
 	if mod.Module == nil {
-		return "", &Error{token.Position{Filename: name, Line: 1, Column: 1}, "no module line; add one with go mod edit -module=PATH"}
+		return fmt.Errorf("%s:1:1: no module line; add one with go mod edit -module=PATH", name)
 	}
 	var errs []error
 	fail := func(line *modfile.Line, format string, args ...any) {
-		pos := token.Position{Filename: name, Line: line.Start.Line, Column: line.Start.LineRune}
-		errs = append(errs, &Error{pos, fmt.Sprintf(format, args...)})
+		errs = append(errs, fmt.Errorf("%s:%d:%d: %s", name, line.Start.Line, line.Start.LineRune, fmt.Sprintf(format, args...)))
 	}
 	const tooOld = "generated code needs Go %s or later; run go mod edit -go=%[1]s"
 	if mod.Go == nil {
@@ -74,7 +86,7 @@ func checkModule(name string, data []byte) (string, error) {
 	if !slices.ContainsFunc(mod.Require, func(r *modfile.Require) bool { return r.Mod.Path == sysModule }) {
 		fail(mod.Module.Syntax, "generated code imports %s/cpu, which this module does not require; run go get %[1]s", sysModule)
 	}
-	return mod.Module.Mod.Path, errors.Join(errs...)
+	return errors.Join(errs...)
 }
 
 // checkOutDir checks that the hand-written files in dir, if any, can share it with a copy of p.

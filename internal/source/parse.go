@@ -2,6 +2,7 @@ package source
 
 import (
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
@@ -41,7 +42,7 @@ func (cfg Config) parseDir(p *Package, inBuild []string) error {
 		var fault error
 		if errors.As(err, &syntaxErrors) {
 			// Later errors mostly follow from the first.
-			fault = &Error{syntaxErrors[0].Pos, "syntax error: " + syntaxErrors[0].Msg}
+			fault = fmt.Errorf("%s: syntax error: %s", syntaxErrors[0].Pos, syntaxErrors[0].Msg)
 		} else {
 			f.Constraint, fault = p.fileConstraint(f)
 		}
@@ -74,6 +75,16 @@ func (p *Package) takeName() error {
 
 func (f *File) isTest() bool { return strings.HasSuffix(f.Path, "_test.go") }
 
+func (f *File) comments(yield func(*ast.Comment) bool) {
+	for _, group := range f.Syntax.Comments {
+		for _, c := range group.List {
+			if !yield(c) {
+				return
+			}
+		}
+	}
+}
+
 // filesOfAnyBuild returns the files that may be compiled together with the output.
 func (p *Package) filesOfAnyBuild() []*File {
 	files := slices.Clone(p.Files)
@@ -83,15 +94,4 @@ func (p *Package) filesOfAnyBuild() []*File {
 		}
 	}
 	return files
-}
-
-// topLevelNames returns the names that f declares in the package's scope.
-func (f *File) topLevelNames() []*ast.Ident {
-	var names []*ast.Ident
-	for _, d := range f.decls() {
-		if fn, ok := d.Node.(*ast.FuncDecl); !ok || fn.Recv == nil {
-			names = append(names, d.names()...)
-		}
-	}
-	return names
 }

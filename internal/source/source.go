@@ -32,6 +32,7 @@ type Package struct {
 	// Vendored reports that the directory was written by -out.
 	Vendored bool
 
+	goVersion         string // of its module, as in "go1.22"; empty if unknown
 	decls             map[types.Object]*Decl
 	platformConstants map[types.Object]bool // of this package
 }
@@ -60,16 +61,7 @@ type Kernel struct {
 	TypeArgs []types.Type
 }
 
-// Error is a fault in the user's source.
-type Error struct {
-	Pos token.Position
-	Msg string
-}
-
-// Error returns "file:line:col: msg".
-func (e *Error) Error() string { return fmt.Sprintf("%s: %s", e.Pos, e.Msg) }
-
-// Errorf returns an *Error at pos.
+// Errorf returns a fault in the user's source, as "file:line:col: message".
 func (p *Package) Errorf(pos token.Pos, format string, args ...any) error {
-	return &Error{p.Fset.Position(pos), fmt.Sprintf(format, args...)}
+	return fmt.Errorf("%s: %s", p.Fset.Position(pos), fmt.Sprintf(format, args...))
 }

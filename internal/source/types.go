@@ -56,7 +56,7 @@ func importPath(spec *ast.ImportSpec) string {
 }
 
 // checkTypes types the package and reports the errors in what its kernels need.
-func (p *Package) checkTypes(imp importer, goVersion string) error {
+func (p *Package) checkTypes(imp importer) error {
 	var files []*ast.File
 	for _, f := range p.Files {
 		files = append(files, f.Syntax)
@@ -66,19 +66,17 @@ func (p *Package) checkTypes(imp importer, goVersion string) error {
 		return err
 	}
 	p.Info = &types.Info{
-		Types:        map[ast.Expr]types.TypeAndValue{},
-		Defs:         map[*ast.Ident]types.Object{},
-		Uses:         map[*ast.Ident]types.Object{},
-		Selections:   map[*ast.SelectorExpr]*types.Selection{},
-		Instances:    map[*ast.Ident]types.Instance{},
-		Implicits:    map[ast.Node]types.Object{},
-		Scopes:       map[ast.Node]*types.Scope{},
-		FileVersions: map[*ast.File]string{},
+		Types:      map[ast.Expr]types.TypeAndValue{},
+		Defs:       map[*ast.Ident]types.Object{},
+		Uses:       map[*ast.Ident]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{},
+		Instances:  map[*ast.Ident]types.Instance{},
+		Implicits:  map[ast.Node]types.Object{},
 	}
 	var typeErrors []types.Error
 	checker := types.Config{
 		Importer:  imp,
-		GoVersion: goVersion,
+		GoVersion: p.goVersion,
 		Error:     func(err error) { typeErrors = append(typeErrors, err.(types.Error)) },
 	}
 	p.Types, _ = checker.Check(p.Path, p.Fset, append(files, stubs...), p.Info) // Error has seen every error

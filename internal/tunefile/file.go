@@ -79,7 +79,7 @@ func parse(path string, data []byte) (entries []Entry, err error) {
 		}
 		entries = append(entries, f.Entries...)
 	}
-	return Merge(nil, entries...), nil
+	return merge(entries), nil
 }
 
 func (e Entry) check(earlier []Entry) error {
@@ -108,10 +108,10 @@ func compare(a, b Entry) int {
 	return cmp.Or(cmp.Compare(a.Kernel, b.Kernel), cmp.Compare(a.CPU, b.CPU))
 }
 
-// Merge returns old and fresh in order. The last entry for a kernel and CPU stands,
+// merge returns the entries in order. The last entry for a kernel and CPU stands,
 // but a run that did not time threads leaves the threshold of an unchanged kernel.
-func Merge(old []Entry, fresh ...Entry) (merged []Entry) {
-	for _, e := range slices.SortedStableFunc(slices.Values(slices.Concat(old, fresh)), compare) {
+func merge(entries []Entry) (merged []Entry) {
+	for _, e := range slices.SortedStableFunc(slices.Values(entries), compare) {
 		if last := len(merged) - 1; last >= 0 && compare(merged[last], e) == 0 {
 			if merged[last].Hash == e.Hash {
 				e.Threshold = cmp.Or(e.Threshold, merged[last].Threshold)
@@ -132,9 +132,22 @@ func Store(path string, entries ...Entry) error {
 	if err != nil {
 		return err
 	}
-	data, err := json.MarshalIndent(File{Version, Merge(old, entries...)}, "", "  ")
+	data, err := json.MarshalIndent(File{Version, merge(append(old, entries...))}, "", "  ")
 	if err != nil {
 		return err
 	}
-	return generated.Replace(path, append(spreadRange.ReplaceAll(data, []byte("{$1 $2}")), '\n'))
+	return replace(path, append(spreadRange.ReplaceAll(data, []byte("{$1 $2}")), '\n'))
+}
+
+// replace writes a file in one step, so that a crash cannot lose what it held.
+func replace(path string, content []byte) error {
+	aside := fmt.Sprintf("%s.%d", path, os.Getpid())
+	err := os.WriteFile(aside, content, 0o666)
+	if err == nil {
+		err = os.Rename(aside, path)
+	}
+	if err != nil {
+		_ = os.Remove(aside) // it may never have been made
+	}
+	return err
 }

@@ -83,9 +83,9 @@ func TestVersion1OpensWhole(t *testing.T) {
 }
 
 func TestThresholdLastsUntilRemeasuredOrStale(t *testing.T) {
-	old := []Entry{{Hash: "same", Threshold: 7}}
+	old := Entry{Hash: "same", Threshold: 7}
 	for want, fresh := range map[time.Duration]Entry{7: {Hash: "same"}, 9: {Hash: "same", Threshold: 9}, 0: {Hash: "edited"}} {
-		if got := Merge(old, fresh); len(got) != 1 || got[0].Threshold != want {
+		if got := merge([]Entry{old, fresh}); len(got) != 1 || got[0].Threshold != want {
 			t.Errorf("merging %+v gives %+v", fresh, got)
 		}
 	}

@@ -1,0 +1,36 @@
+package generated
+
+// The front end hands a kernel's text to the Go emitter in these forms.
+
+// Signature is a kernel's signature, as Go text.
+type Signature struct {
+	TypeParams  string // with its brackets; empty unless the kernel is generic
+	TypeName    string // of the type parameter
+	Params      []Param
+	Variadic    bool
+	Results     string
+	ResultTypes []string
+}
+
+// Param is one parameter of a kernel.
+type Param struct {
+	Name, Type string
+	Element    string // the type of its elements, if it is a slice
+}
+
+// Insertion is Go code that gives one loop its fast path.
+type Insertion struct {
+	Before string // statements in front of the loop
+	First  string // statements between its init statement and its first test, which may go to Done
+	Done   string // the label of its end
+	Top    string // statements at the top of its body
+}
+
+// Range is a loop as a worker runs part of it.
+type Range struct {
+	Variables []string // of the function around it, which each worker must have a copy of
+	Unread    []string // those of Variables that it may never read
+	Inner     []int    // the numbers of the loops in it
+	// Loop returns the statement, without its initialisation. It runs while more holds.
+	Loop func(insertions map[int]Insertion, more string) string
+}
