@@ -34,9 +34,9 @@ type entry struct {
 	source string
 	args   []trial.Arg
 
-	stage            Stage
-	detail           string
-	trials, ordinary int
+	stage    Stage
+	detail   string
+	ordinary int // trials with neither a panic nor an overlap
 }
 
 func newEntries(kernels []*kernel.Kernel) []*entry {
@@ -66,7 +66,7 @@ func (e *entry) failure(seed uint64) Failure {
 
 // caseLiteral is the entry's trial.Case in Go. With -gpu or -parallel, that form stands in for the dispatcher.
 func (e *entry) caseLiteral(genFlags []string) string {
-	exported := "K" + e.name[1:]
+	exported := generated.Exported(e.name)
 	entry := exported
 	if slices.Contains(genFlags, "-gpu") {
 		entry += "GPU"

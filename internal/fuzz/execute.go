@@ -75,7 +75,7 @@ func (e *entry) record(word, rest string) (err error) {
 	switch word {
 	case trial.Passed:
 		e.settle(passed, "")
-		_, err = fmt.Sscan(rest, &e.trials, &e.ordinary)
+		e.ordinary, err = strconv.Atoi(rest)
 	case trial.Failed:
 		rest, err = strconv.Unquote(rest)
 		e.settle(Comparing, rest)

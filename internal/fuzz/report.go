@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kerngen/kerngen/internal/fuzz/trial"
 )
 
 // Report is what a run found.
@@ -48,7 +50,7 @@ func (r *Report) add(seed uint64, e *entry) {
 	case pending: // the run stopped first
 	case passed:
 		r.Passed++
-		r.Trials += e.trials
+		r.Trials += trial.PerCase
 		r.Ordinary += e.ordinary
 	case refused:
 		r.Refused++

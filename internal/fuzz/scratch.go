@@ -17,6 +17,8 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
+const ownModule = "github.com/kerngen/kerngen"
+
 //go:embed trial
 var trialSource embed.FS
 
@@ -52,28 +54,27 @@ func (c Config) runnableISAs() string {
 	return "avx2"
 }
 
-// writeModule takes the Go version and those of x/sys and purego from kerngen's own module.
+// writeModule takes the Go version and the requirements from kerngen's own module.
 func (s *scratch) writeModule() error {
-	listed, err := goCommand("list", "-m", "-f", "{{.Dir}}\n{{.GoVersion}}\n{{.Version}}", "github.com/kerngen/kerngen", "github.com/ebitengine/purego", "golang.org/x/sys")
+	root, err := goCommand("list", "-m", "-f={{.Dir}}", ownModule)
 	if err != nil {
 		return fmt.Errorf("the fuzzer must run inside kerngen's module: %w", err)
 	}
-	lines := strings.Split(strings.TrimSpace(listed), "\n")
-	root, goVersion, puregoVersion, sysVersion := lines[0], lines[1], lines[len(lines)-4], lines[len(lines)-1]
-	sums, err := os.ReadFile(filepath.Join(root, "go.sum"))
-	if err != nil {
-		return err
+	files := map[string]string{}
+	for _, name := range []string{"go.mod", "go.sum"} {
+		text, err := os.ReadFile(filepath.Join(strings.TrimSpace(root), name))
+		if err != nil {
+			return err
+		}
+		files[name] = strings.Replace(string(text), "module "+ownModule, "module scratch", 1)
 	}
-	return errors.Join(os.CopyFS(s.dir, trialSource), writeFiles(s.dir, map[string]string{
-		"go.mod": fmt.Sprintf("module scratch\n\ngo %s\n\nrequire golang.org/x/sys %s\nrequire github.com/ebitengine/purego %s\n", goVersion, sysVersion, puregoVersion),
-		"go.sum": string(sums),
-	}))
+	return errors.Join(os.CopyFS(s.dir, trialSource), writeFiles(s.dir, files))
 }
 
 func (s *scratch) findKerngen() (err error) {
 	if s.Kerngen == "" {
 		s.Kerngen = filepath.Join(s.dir, "kerngen.exe")
-		_, err = goCommand("build", "-o", s.Kerngen, "github.com/kerngen/kerngen/gen/kerngen")
+		_, err = goCommand("build", "-o", s.Kerngen, ownModule+"/gen/kerngen")
 		return err
 	}
 	if s.Kerngen, err = exec.LookPath(s.Kerngen); err == nil {

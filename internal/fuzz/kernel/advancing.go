@@ -20,9 +20,8 @@ func (g *generator) conditionHeader(l *loop) *node {
 	} else {
 		l.before = append(l.before, declaration(l.index, l.index+" := "+start))
 	}
-	names := strings.NewReplacer("I", l.index, "N", l.size)
-	l.advance = syntax(names.Replace(step))
-	return syntax("for " + names.Replace(condition))
+	l.advance = syntax(l.spell(step))
+	return syntax("for " + l.spell(condition))
 }
 
 // A cursor is a slice that a loop reads at its start and then advances.

@@ -120,3 +120,30 @@ func (g *generator) orderedCarry() *node {
 		}},
 	)
 }
+
+// firstTime keeps an extreme that the first candidate sets, as told by a flag or a negative index.
+func (g *generator) firstTime() *node {
+	t := g.realType()
+	best, unset, set := g.carry(t, g.invariant(t)), "", ""
+	if g.chance(50) {
+		flag := g.accumulator(boolType, g.constant(boolType))
+		unset, set = pick(g, "", "!")+flag, flag+" = "+pick(g, "true", "false", "true", "false", "!"+flag)
+	} else {
+		at := g.accumulator(intType, syntax(pick(g, "-1", "-1", "-2", "0")))
+		unset, set = at+pick(g, " < 0", " < 0", " == -1", " <= 0"), at+" = "+g.innermost().index+pick(g, "", "", "", "-3")
+	}
+	return over(best, "if e := $0; "+pick(g, "", "", "$1 && ")+"("+unset+" || e "+g.comparison()+" S) {\nS = e\n"+set+"\n}", g.value(t), g.condition(0))
+}
+
+// bestLookup compares a function of each element with that of the best so far.
+func (g *generator) bestLookup() *node {
+	t, l := g.realType(), g.innermost()
+	x := g.parameter(access{}.param("[]"+t.name, l.length, 0)).Name
+	key := pick(g, "X", "X", "max(X, -X)", t.name+"(X*X)", "(X - $0)", "($0 / X)")
+	of := func(index string) string { return strings.ReplaceAll(key, "X", x+"["+index+"]") }
+	first, unset := "0", ""
+	if g.chance(30) {
+		first, unset = "-1", "S < 0 || "
+	}
+	return over(g.carry(intType, syntax(first)), "if "+unset+of(l.index)+" "+g.comparison()+" "+of("S")+" {\nS = "+l.index+"\n}", g.invariant(t))
+}

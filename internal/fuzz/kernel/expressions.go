@@ -72,7 +72,7 @@ func (g *generator) constant(t *scalar) *node {
 	case g.chance(15):
 		text = fmt.Sprintf("%#x", g.r.Uint64()>>(64-t.valueBits()))
 	case g.chance(15):
-		text = fmt.Sprintf("1<<%d - %d", pick(g, t.valueBits(), 1+g.r.IntN(t.valueBits())), 1)
+		text = fmt.Sprintf("1<<%d - 1", pick(g, t.valueBits(), 1+g.r.IntN(t.valueBits())))
 	case t.class == signed && g.chance(25):
 		text = pick(g, "-1", "-3", "-128", fmt.Sprint("-1 << ", t.width-1))
 	}

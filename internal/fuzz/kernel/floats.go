@@ -111,7 +111,7 @@ func (g *generator) addend(t *scalar) *node {
 	case t.rounds() && !g.mayRound():
 		return g.wholeTerm(t)
 	case t.isInteger() && t.width > 8 && g.chance(25):
-		narrow := func() *node { return convert(t, g.leaf(pick(g, byteType, integerTypes[0], int16Type))) }
+		narrow := func() *node { return convert(t, g.leaf(pick(g, byteType, int8Type, int16Type))) }
 		return expression(t, pick(g, "($0 * $1)", "max($0-$1, $1-$0)", "($0 + $1)"), narrow(), narrow())
 	}
 	return g.value(t)

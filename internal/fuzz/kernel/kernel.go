@@ -7,6 +7,7 @@ package kernel
 import (
 	"fmt"
 	"go/format"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,9 +59,9 @@ func (k *Kernel) Source(name string) (string, []trial.Arg) {
 	k.passTypeParameter(helpers, &function)
 	code := strings.ReplaceAll(function+"\n\n"+strings.Join(helpers, "\n\n"), ownName, name)
 	file := "package main\n\n"
-	for _, path := range []string{"encoding/binary", "math", "math/bits"} {
-		if mentions(code, path[strings.LastIndex(path, "/")+1:]) {
-			file += fmt.Sprintf("import %q\n", path)
+	for _, pkg := range []string{"encoding/binary", "math", "math/bits"} {
+		if mentions(code, path.Base(pkg)) {
+			file += fmt.Sprintf("import %q\n", pkg)
 		}
 	}
 	formatted, err := format.Source([]byte(file + "\n" + code))

@@ -11,7 +11,7 @@ var count = flag.Int("kernels", 1500, "how many kernels to type-check")
 func TestKernelsTypeCheck(t *testing.T) {
 	for number := range *count {
 		source, _ := New(1, number).Source("k")
-		if err := TypeCheck(source); err != nil {
+		if err := typeCheck(source); err != nil {
 			t.Fatalf("kernel %d: %v\n%s", number, err, source)
 		}
 	}

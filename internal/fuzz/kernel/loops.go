@@ -36,6 +36,15 @@ type row struct {
 
 func (l *loop) subscript() subscript { return subscript{index: syntax(l.index), length: l.length} }
 
+// spell puts the loop's index for I and its size for N. A loop without a size gets a constant.
+func (l *loop) spell(text string) string {
+	size := l.size
+	if size == "" {
+		size = "20"
+	}
+	return strings.NewReplacer("I", l.index, "N", size).Replace(text)
+}
+
 func (g *generator) innermost() *loop { return g.loops[len(g.loops)-1] }
 
 // product multiplies out two formulas.
@@ -194,7 +203,7 @@ func (g *generator) triangularHeader(l *loop) *node {
 	outer := g.innermost()
 	l.length, l.size = outer.length, outer.size
 	clause := pick(g, "for j := 0; j < I; j++", "for j := 0; j <= I; j++", "for j := I; j < N; j++", "for j := I + 1; j < N; j++")
-	return syntax(strings.NewReplacer("I", outer.index, "N", l.size).Replace(clause))
+	return syntax(outer.spell(clause))
 }
 
 // sparseHeader walks one row of a compressed sparse matrix.

@@ -3,6 +3,7 @@ package kernel
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A grade is a promise about a float expression that keeps reductions exact.
@@ -112,21 +113,6 @@ func (n *node) statements(user string) []string {
 
 // mentions reports whether name occurs in code as a whole identifier.
 func mentions(code, name string) bool {
-	inName := func(i int) bool {
-		if i < 0 || i >= len(code) {
-			return false
-		}
-		c := code[i]
-		return c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
-	}
-	for from := 0; ; {
-		at := strings.Index(code[from:], name)
-		if at < 0 {
-			return false
-		}
-		at += from
-		if from = at + len(name); !inName(at-1) && !inName(from) {
-			return true
-		}
-	}
+	notInName := func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }
+	return strings.Contains(code, name) && slices.Contains(strings.FieldsFunc(code, notInName), name)
 }

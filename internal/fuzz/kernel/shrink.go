@@ -19,7 +19,7 @@ func (k *Kernel) Smaller() []*Kernel {
 	add := func(change func(*Kernel)) {
 		candidate := *k
 		change(&candidate)
-		if source, _ := candidate.Source("k"); len(source) < len(own) && bySource[source] == nil && TypeCheck(source) == nil {
+		if source, _ := candidate.Source("k"); len(source) < len(own) && bySource[source] == nil && typeCheck(source) == nil {
 			bySource[source] = &candidate
 		}
 	}
@@ -88,9 +88,9 @@ func (t *scalar) one() *node {
 
 var standardLibrary = importer.Default()
 
-// TypeCheck reports the first error in a file that Source returned. It is not
+// typeCheck reports the first error in a file that Source returned. It is not
 // safe for concurrent use.
-func TypeCheck(source string) error {
+func typeCheck(source string) error {
 	files := token.NewFileSet()
 	file, err := parser.ParseFile(files, "kernel.go", source, parser.SkipObjectResolution)
 	if err != nil {

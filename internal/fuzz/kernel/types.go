@@ -22,6 +22,7 @@ type scalar struct {
 var (
 	boolType    = &scalar{"bool", boolean, 8}
 	intType     = &scalar{"int", signed, 64}
+	int8Type    = &scalar{"int8", signed, 8}
 	int16Type   = &scalar{"int16", signed, 16}
 	int32Type   = &scalar{"int32", signed, 32}
 	int64Type   = &scalar{"int64", signed, 64}
@@ -38,7 +39,7 @@ var (
 
 	// integerTypes repeats the commonest ones.
 	integerTypes = []*scalar{
-		{"int8", signed, 8}, int16Type, int32Type, int32Type, int64Type, intType, {"uint", unsigned, 64},
+		int8Type, int16Type, int32Type, int32Type, int64Type, intType, {"uint", unsigned, 64},
 		byteType, byteType, unsignedOfWidth[16], unsignedOfWidth[32], uint64Type,
 	}
 )
@@ -99,7 +100,7 @@ func (g *generator) integerType() *scalar {
 }
 
 func (g *generator) narrowType() *scalar {
-	return pick(g, byteType, byteType, int16Type, int16Type, integerTypes[0], unsignedOfWidth[16])
+	return pick(g, byteType, byteType, int16Type, int16Type, int8Type, unsignedOfWidth[16])
 }
 
 func (g *generator) floatType() *scalar {

@@ -2,10 +2,7 @@
 
 package trial
 
-import (
-	"errors"
-	"syscall"
-)
+import "syscall"
 
 // newArena returns arenaSize bytes between two pages that fault.
 func newArena() []byte {
@@ -15,7 +12,7 @@ func newArena() []byte {
 		err = syscall.Mprotect(all[page:page+arenaSize], syscall.PROT_READ|syscall.PROT_WRITE)
 	}
 	if err != nil {
-		panic(errors.Join(errors.New("mapping guard pages"), err))
+		panic("mapping guard pages: " + err.Error())
 	}
 	return all[page : page+arenaSize]
 }

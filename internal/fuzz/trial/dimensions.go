@@ -14,8 +14,8 @@ type dimensions map[string]int
 // of Small products would round.
 func newDimensions(r *rand.Rand, depth, trial int) dimensions {
 	var sizes [3]int
-	last := trial == trialsPerCase-1
-	late := trial >= trialsPerCase*3/4
+	last := trial == PerCase-1
+	late := trial >= PerCase*3/4
 	switch {
 	case depth <= 1 && last && r.IntN(8) == 0:
 		sizes[0] = 70_000 + r.IntN(5000)

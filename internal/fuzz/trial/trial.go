@@ -60,11 +60,12 @@ type Case struct {
 // The lines that Main prints start with one of these words and the case's name.
 const (
 	Started = "start"
-	Passed  = "pass" // then the number of trials, and of those without panic or overlap
+	Passed  = "pass" // then the number of trials without panic or overlap
 	Failed  = "fail" // then a quoted description
 )
 
-const trialsPerCase = 80
+// PerCase is how many inputs each case is tried on.
+const PerCase = 80
 
 // Main checks the cases, skipping as many as the program's argument says.
 func Main(cases []Case) {
@@ -77,7 +78,7 @@ func Main(cases []Case) {
 		if ordinary, err := c.Check(); err != nil {
 			fmt.Println(Failed, c.Name, strconv.Quote(err.Error()))
 		} else {
-			fmt.Println(Passed, c.Name, trialsPerCase, ordinary)
+			fmt.Println(Passed, c.Name, ordinary)
 		}
 	}
 }
@@ -87,7 +88,7 @@ func Main(cases []Case) {
 func (c Case) Check() (ordinary int, err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	plain, subjects := reflect.ValueOf(c.Plain), c.subjects()
-	for number := range trialsPerCase {
+	for number := range PerCase {
 		in := newInput(c, number)
 		want := in.observe(plain)
 		if want.panicText == "" && in.overlap == "" {
