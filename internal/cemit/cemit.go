@@ -112,7 +112,8 @@ func (p *printer) statement(v *ir.Value) {
 	switch {
 	case p.special != nil && p.special(v):
 	case v.Op == ir.OpLoop:
-		if p.loop(v, ""); v.LeftFromWithin() {
+		p.openLoop(v)
+		if p.body(v); v.LeftFromWithin() {
 			p.line("stopped%d:;", v.ID)
 		}
 	case v.Op == ir.OpIf:
@@ -162,10 +163,9 @@ func (p *printer) open(region *ir.Value) []string {
 	return slots
 }
 
-// loop writes a loop, with any further condition as a format that takes its counter.
-func (p *printer) loop(v *ir.Value, further string) {
-	p.line("while ((i64)%[1]s < (i64)%[2]s"+further+") {", p.open(v)[0], p.names[v.Limit()])
-	p.body(v)
+// openLoop writes what precedes the body of a loop.
+func (p *printer) openLoop(v *ir.Value) {
+	p.line("while ((i64)%s < (i64)%s) {", p.open(v)[0], p.names[v.Limit()])
 }
 
 func (p *printer) body(v *ir.Value) {

@@ -125,7 +125,9 @@ func (p *gridPrinter) threadStatement(v *ir.Value) bool {
 		p.tiles(v)
 	case v.Op == ir.OpLoop && p.Stops() && !analysis.Rectangular(v):
 		// The plain loop might have ended before this iteration, which need not end at all.
-		p.loop(v, fmt.Sprintf(" && !OUTRUN(%s, %%[1]s)", p.names[p.root.Counter()]))
+		p.openLoop(v)
+		p.line("if (OUTRUN(%s, %s)) STOP(%[1]s);", p.names[p.root.Counter()], p.names[v.Counter()])
+		p.body(v)
 	default:
 		return false
 	}

@@ -85,8 +85,8 @@ func (e entry) onGPU() jen.Code {
 	return jen.Commentf("%sOnGPU is like %[1]sGPU, for data that stays on the device. It fails if the device does.", e.Name).Line().
 		Func().Id(e.Name + "OnGPU" + e.sig.TypeParams).Params(jen.Id(strings.Join(params, ", "))).Params(ids(append(results, errVar+" error"))...).Block(
 		slices.Concat([]jen.Code{
-			jen.Defer().Id("kerngenRecover").Call(jen.Op("&").Id(errVar)),
 			jen.Id(callVar).Op(":= &").Id("kerngenGPUCall").Values(fields...),
+			jen.Defer().Id(callVar).Dot("end").Call(jen.Op("&").Id(errVar)),
 		}, binds, []jen.Code{call, jen.Return()})...)
 }
 

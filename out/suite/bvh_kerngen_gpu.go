@@ -15,8 +15,8 @@ func TriangleBoundsGPU(boxes []Box, triangles []Triangle) {
 
 // TriangleBoundsOnGPU is like TriangleBoundsGPU, for data that stays on the device. It fails if the device does.
 func TriangleBoundsOnGPU(boxes *GPUBuffer[Box], triangles *GPUBuffer[Triangle]) (kgErr error) {
-	defer kerngenRecover(&kgErr)
 	kgGPU := &kerngenGPUCall{strict: true}
+	defer kgGPU.end(&kgErr)
 	kgSlice0 := kerngenBind(kgGPU, boxes)
 	kgSlice1 := kerngenBind(kgGPU, triangles)
 	kerngen_TriangleBounds_gpu(kgGPU.begin(), kerngen_TriangleBounds_best, kgSlice0, kgSlice1)
@@ -180,8 +180,8 @@ func BitonicPassGPU(keys []uint32, run int, gap int) {
 
 // BitonicPassOnGPU is like BitonicPassGPU, for data that stays on the device. It fails if the device does.
 func BitonicPassOnGPU(keys *GPUBuffer[uint32], run int, gap int) (kgErr error) {
-	defer kerngenRecover(&kgErr)
 	kgGPU := &kerngenGPUCall{strict: true}
+	defer kgGPU.end(&kgErr)
 	kgSlice0 := kerngenBind(kgGPU, keys)
 	kerngen_BitonicPass_gpu(kgGPU.begin(), kerngen_BitonicPass_best, kgSlice0, run, gap)
 	return
@@ -478,8 +478,8 @@ func NearestBoxGPU(hit []int32, invX []float32, invY []float32, invZ []float32, 
 
 // NearestBoxOnGPU is like NearestBoxGPU, for data that stays on the device. It fails if the device does.
 func NearestBoxOnGPU(hit *GPUBuffer[int32], invX *GPUBuffer[float32], invY *GPUBuffer[float32], invZ *GPUBuffer[float32], boxes *GPUBuffer[Box]) (kgErr error) {
-	defer kerngenRecover(&kgErr)
 	kgGPU := &kerngenGPUCall{strict: true}
+	defer kgGPU.end(&kgErr)
 	kgSlice0 := kerngenBind(kgGPU, hit)
 	kgSlice1 := kerngenBind(kgGPU, invX)
 	kgSlice2 := kerngenBind(kgGPU, invY)

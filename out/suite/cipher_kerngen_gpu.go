@@ -11,8 +11,8 @@ func CryptGPU(dst []byte, src []byte, key []uint16) {
 
 // CryptOnGPU is like CryptGPU, for data that stays on the device. It fails if the device does.
 func CryptOnGPU(dst *GPUBuffer[byte], src *GPUBuffer[byte], key *GPUBuffer[uint16]) (kgErr error) {
-	defer kerngenRecover(&kgErr)
 	kgGPU := &kerngenGPUCall{strict: true}
+	defer kgGPU.end(&kgErr)
 	kgSlice0 := kerngenBind(kgGPU, dst)
 	kgSlice1 := kerngenBind(kgGPU, src)
 	kgSlice2 := kerngenBind(kgGPU, key)

@@ -15,8 +15,8 @@ func BlackScholesGPU(call []float64, put []float64, spot []float64, strike []flo
 
 // BlackScholesOnGPU is like BlackScholesGPU, for data that stays on the device. It fails if the device does.
 func BlackScholesOnGPU(call *GPUBuffer[float64], put *GPUBuffer[float64], spot *GPUBuffer[float64], strike *GPUBuffer[float64], years *GPUBuffer[float64], rate float64, vol float64) (kgErr error) {
-	defer kerngenRecover(&kgErr)
 	kgGPU := &kerngenGPUCall{strict: true}
+	defer kgGPU.end(&kgErr)
 	kgSlice0 := kerngenBind(kgGPU, call)
 	kgSlice1 := kerngenBind(kgGPU, put)
 	kgSlice2 := kerngenBind(kgGPU, spot)

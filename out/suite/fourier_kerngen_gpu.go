@@ -15,8 +15,8 @@ func SeriesGPU(a []float64, b []float64, f []float64) {
 
 // SeriesOnGPU is like SeriesGPU, for data that stays on the device. It fails if the device does.
 func SeriesOnGPU(a *GPUBuffer[float64], b *GPUBuffer[float64], f *GPUBuffer[float64]) (kgErr error) {
-	defer kerngenRecover(&kgErr)
 	kgGPU := &kerngenGPUCall{strict: true}
+	defer kgGPU.end(&kgErr)
 	kgSlice0 := kerngenBind(kgGPU, a)
 	kgSlice1 := kerngenBind(kgGPU, b)
 	kgSlice2 := kerngenBind(kgGPU, f)
@@ -285,8 +285,8 @@ func MRIQGPU(re []float32, im []float32, x []float32, y []float32, z []float32, 
 
 // MRIQOnGPU is like MRIQGPU, for data that stays on the device. It fails if the device does.
 func MRIQOnGPU(re *GPUBuffer[float32], im *GPUBuffer[float32], x *GPUBuffer[float32], y *GPUBuffer[float32], z *GPUBuffer[float32], samples *GPUBuffer[Sample]) (kgErr error) {
-	defer kerngenRecover(&kgErr)
 	kgGPU := &kerngenGPUCall{strict: true}
+	defer kgGPU.end(&kgErr)
 	kgSlice0 := kerngenBind(kgGPU, re)
 	kgSlice1 := kerngenBind(kgGPU, im)
 	kgSlice2 := kerngenBind(kgGPU, x)

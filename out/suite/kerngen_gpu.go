@@ -154,12 +154,12 @@ func (d *kerngenDevice) open(choice string) {
 	}
 }
 
-// reserve returns scratch space number n, of at least size bytes.
+// reserve returns scratch space number n, of at least size bytes. After a failure it changes nothing, since nothing can be freed.
 func (d *kerngenDevice) reserve(n int, size int64) kerngenPlace {
 	for len(d.scratch) <= n {
 		d.scratch = append(d.scratch, kerngenAllocation{})
 	}
-	if s := &d.scratch[n]; s.memory == 0 || s.size < size {
+	if s := &d.scratch[n]; !d.failed() && (s.memory == 0 || s.size < size) {
 		if s.memory != 0 {
 			d.free(s.memory)
 		}
@@ -360,21 +360,26 @@ func NewGPUBuffer[E any](data []E) (*GPUBuffer[E], error) {
 }
 
 // Len returns the number of elements.
-func (b *GPUBuffer[E]) Len() int { return len(b.host) }
+func (b *GPUBuffer[E]) Len() int {
+	if b == nil {
+		return 0
+	}
+	return len(b.host)
+}
 
 func (b *GPUBuffer[E]) check(other []E) error {
-	if b.memory == 0 {
+	if b != nil && b.memory == 0 {
 		return kerngenErrFreed
 	}
-	if len(other) != len(b.host) {
-		return fmt.Errorf("GPUBuffer has %d elements, but the slice has %d", len(b.host), len(other))
+	if len(other) != b.Len() {
+		return fmt.Errorf("GPUBuffer has %d elements, but the slice has %d", b.Len(), len(other))
 	}
 	return nil
 }
 
 // Write replaces the contents with src, which must have the same length.
 func (b *GPUBuffer[E]) Write(src []E) error {
-	if err := b.check(src); err != nil {
+	if err := b.check(src); err != nil || b == nil {
 		return err
 	}
 	copy(b.host, src)
@@ -384,10 +389,10 @@ func (b *GPUBuffer[E]) Write(src []E) error {
 
 // Read copies the contents to dst, which must have the same length.
 func (b *GPUBuffer[E]) Read(dst []E) error {
-	err := b.check(dst)
-	if err == nil {
-		err = kerngenGPU.do(b.toHost)
+	if err := b.check(dst); err != nil || b == nil {
+		return err
 	}
+	err := kerngenGPU.do(b.toHost)
 	if err == nil {
 		copy(dst, b.host)
 	}
@@ -396,6 +401,9 @@ func (b *GPUBuffer[E]) Read(dst []E) error {
 
 // Free releases the memory, which the garbage collector does not do.
 func (b *GPUBuffer[E]) Free() error {
+	if b == nil {
+		return nil
+	}
 	memory := b.memory
 	if *b = (GPUBuffer[E]{}); memory == 0 {
 		return kerngenErrFreed
@@ -438,25 +446,22 @@ type kerngenGPUCall struct {
 
 	mirrors []*kerngenMirror
 	reason  string // why the last launch did not finish its loop
+	err     error  // that ended a strict call
 }
 
-// kerngenFailure carries an error out of the copy of a kernel, which has no result for it.
-type kerngenFailure struct{ err error }
-
+// fail ends a strict call by a panic, since the copy of a kernel has no result for an error.
 func (c *kerngenGPUCall) fail(err error) {
 	if c.strict && err != nil {
-		panic(kerngenFailure{err})
+		c.err = err
+		panic(err)
 	}
 }
 
-// kerngenRecover must be deferred by a strict call. The kernel's own panics go on.
-func kerngenRecover(err *error) {
-	switch r := recover().(type) {
-	case nil:
-	case kerngenFailure:
-		*err = r.err
-	default:
-		panic(r)
+// end must be deferred by a strict call. It gives the error even if the kernel
+// has recovered from the failure itself. The kernel's own panics go on.
+func (c *kerngenGPUCall) end(err *error) {
+	if *err = c.err; c.err != nil {
+		_ = recover()
 	}
 }
 

@@ -15,8 +15,8 @@ func MatMulGPU(c []float64, a []float64, b []float64, n int) {
 
 // MatMulOnGPU is like MatMulGPU, for data that stays on the device. It fails if the device does.
 func MatMulOnGPU(c *GPUBuffer[float64], a *GPUBuffer[float64], b *GPUBuffer[float64], n int) (kgErr error) {
-	defer kerngenRecover(&kgErr)
 	kgGPU := &kerngenGPUCall{strict: true}
+	defer kgGPU.end(&kgErr)
 	kgSlice0 := kerngenBind(kgGPU, c)
 	kgSlice1 := kerngenBind(kgGPU, a)
 	kgSlice2 := kerngenBind(kgGPU, b)
@@ -448,8 +448,8 @@ func GemmGPU(c []int32, a []int32, b []int32, rows int, cols int, depth int, alp
 
 // GemmOnGPU is like GemmGPU, for data that stays on the device. It fails if the device does.
 func GemmOnGPU(c *GPUBuffer[int32], a *GPUBuffer[int32], b *GPUBuffer[int32], rows int, cols int, depth int, alpha int32, beta int32) (kgErr error) {
-	defer kerngenRecover(&kgErr)
 	kgGPU := &kerngenGPUCall{strict: true}
+	defer kgGPU.end(&kgErr)
 	kgSlice0 := kerngenBind(kgGPU, c)
 	kgSlice1 := kerngenBind(kgGPU, a)
 	kgSlice2 := kerngenBind(kgGPU, b)
@@ -1013,8 +1013,8 @@ func GesummvGPU(y []int32, a []int32, b []int32, x []int32, alpha int32, beta in
 
 // GesummvOnGPU is like GesummvGPU, for data that stays on the device. It fails if the device does.
 func GesummvOnGPU(y *GPUBuffer[int32], a *GPUBuffer[int32], b *GPUBuffer[int32], x *GPUBuffer[int32], alpha int32, beta int32) (kgErr error) {
-	defer kerngenRecover(&kgErr)
 	kgGPU := &kerngenGPUCall{strict: true}
+	defer kgGPU.end(&kgErr)
 	kgSlice0 := kerngenBind(kgGPU, y)
 	kgSlice1 := kerngenBind(kgGPU, a)
 	kgSlice2 := kerngenBind(kgGPU, b)
@@ -1300,8 +1300,8 @@ func SparseMulGPU(y []float64, x []float64, values []float64, cols []int32, rowS
 
 // SparseMulOnGPU is like SparseMulGPU, for data that stays on the device. It fails if the device does.
 func SparseMulOnGPU(y *GPUBuffer[float64], x *GPUBuffer[float64], values *GPUBuffer[float64], cols *GPUBuffer[int32], rowStart *GPUBuffer[int32]) (kgErr error) {
-	defer kerngenRecover(&kgErr)
 	kgGPU := &kerngenGPUCall{strict: true}
+	defer kgGPU.end(&kgErr)
 	kgSlice0 := kerngenBind(kgGPU, y)
 	kgSlice1 := kerngenBind(kgGPU, x)
 	kgSlice2 := kerngenBind(kgGPU, values)
@@ -1507,7 +1507,8 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 rowStartLen_1_
 		u64 v24 = v23 ? (u64)0 : v11;
 		u64 v25 = (u64)0;
 		f64 v26 = 0.0;
-		while ((i64)v25 < (i64)v24 && !OUTRUN(row, v25)) {
+		while ((i64)v25 < (i64)v24) {
+			if (OUTRUN(row, v25)) STOP(row);
 			u64 v27 = v7 + v25;
 			u64 v28 = v27 * (u64)8;
 			f64 v29 = UNWRITTEN(f64, values_7, v28);

@@ -145,12 +145,12 @@ func (d *kerngenDevice) open(choice string) {
 	}
 }
 
-// reserve returns scratch space number n, of at least size bytes.
+// reserve returns scratch space number n, of at least size bytes. After a failure it changes nothing, since nothing can be freed.
 func (d *kerngenDevice) reserve(n int, size int64) kerngenPlace {
 	for len(d.scratch) <= n {
 		d.scratch = append(d.scratch, kerngenAllocation{})
 	}
-	if s := &d.scratch[n]; s.memory == 0 || s.size < size {
+	if s := &d.scratch[n]; !d.failed() && (s.memory == 0 || s.size < size) {
 		if s.memory != 0 {
 			d.free(s.memory)
 		}

@@ -40,21 +40,26 @@ func NewGPUBuffer[E any](data []E) (*GPUBuffer[E], error) {
 }
 
 // Len returns the number of elements.
-func (b *GPUBuffer[E]) Len() int { return len(b.host) }
+func (b *GPUBuffer[E]) Len() int {
+	if b == nil {
+		return 0
+	}
+	return len(b.host)
+}
 
 func (b *GPUBuffer[E]) check(other []E) error {
-	if b.memory == 0 {
+	if b != nil && b.memory == 0 {
 		return kerngenErrFreed
 	}
-	if len(other) != len(b.host) {
-		return fmt.Errorf("GPUBuffer has %d elements, but the slice has %d", len(b.host), len(other))
+	if len(other) != b.Len() {
+		return fmt.Errorf("GPUBuffer has %d elements, but the slice has %d", b.Len(), len(other))
 	}
 	return nil
 }
 
 // Write replaces the contents with src, which must have the same length.
 func (b *GPUBuffer[E]) Write(src []E) error {
-	if err := b.check(src); err != nil {
+	if err := b.check(src); err != nil || b == nil {
 		return err
 	}
 	copy(b.host, src)
@@ -64,10 +69,10 @@ func (b *GPUBuffer[E]) Write(src []E) error {
 
 // Read copies the contents to dst, which must have the same length.
 func (b *GPUBuffer[E]) Read(dst []E) error {
-	err := b.check(dst)
-	if err == nil {
-		err = kerngenGPU.do(b.toHost)
+	if err := b.check(dst); err != nil || b == nil {
+		return err
 	}
+	err := kerngenGPU.do(b.toHost)
 	if err == nil {
 		copy(dst, b.host)
 	}
@@ -76,6 +81,9 @@ func (b *GPUBuffer[E]) Read(dst []E) error {
 
 // Free releases the memory, which the garbage collector does not do.
 func (b *GPUBuffer[E]) Free() error {
+	if b == nil {
+		return nil
+	}
 	memory := b.memory
 	if *b = (GPUBuffer[E]{}); memory == 0 {
 		return kerngenErrFreed

@@ -13,25 +13,22 @@ type kerngenGPUCall struct {
 
 	mirrors []*kerngenMirror
 	reason  string // why the last launch did not finish its loop
+	err     error  // that ended a strict call
 }
 
-// kerngenFailure carries an error out of the copy of a kernel, which has no result for it.
-type kerngenFailure struct{ err error }
-
+// fail ends a strict call by a panic, since the copy of a kernel has no result for an error.
 func (c *kerngenGPUCall) fail(err error) {
 	if c.strict && err != nil {
-		panic(kerngenFailure{err})
+		c.err = err
+		panic(err)
 	}
 }
 
-// kerngenRecover must be deferred by a strict call. The kernel's own panics go on.
-func kerngenRecover(err *error) {
-	switch r := recover().(type) {
-	case nil:
-	case kerngenFailure:
-		*err = r.err
-	default:
-		panic(r)
+// end must be deferred by a strict call. It gives the error even if the kernel
+// has recovered from the failure itself. The kernel's own panics go on.
+func (c *kerngenGPUCall) end(err *error) {
+	if *err = c.err; c.err != nil {
+		_ = recover()
 	}
 }
 

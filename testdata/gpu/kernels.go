@@ -74,6 +74,36 @@ func collatzUntilZero(steps []int32, x []uint64) {
 	}
 }
 
+// collatzTotal would never end on what follows the zero.
+//
+//kerngen:kernel gpu
+func collatzTotal(x []uint64) (n int) {
+	for _, v := range x {
+		if v == 0 {
+			break
+		}
+		steps := 0
+		for ; v != 1; steps++ {
+			if v&1 == 0 {
+				v /= 2
+			} else {
+				v = 3*v + 1
+			}
+		}
+		n += steps
+	}
+	return n
+}
+
+//kerngen:kernel gpu
+func sumOrZero(x []int32) (s int32) {
+	defer func() { _ = recover() }()
+	for _, v := range x {
+		s += v
+	}
+	return s
+}
+
 //kerngen:kernel gpu
 func column(dst, src []int32, from, count, stride int) {
 	for i := range count {

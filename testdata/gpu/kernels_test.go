@@ -82,12 +82,29 @@ func TestLargeReductions(t *testing.T) {
 	}
 }
 
+// endless goes to zero by the rule of Collatz, and stays there.
+const endless = 0x5555555555555555
+
 func TestIterationsPastAnExitEnd(t *testing.T) {
 	watch(t)
-	steps, x := make([]int32, 4), []uint64{27, 6, 0, 0x5555555555555555}
+	steps, x := make([]int32, 4), []uint64{27, 6, 0, endless}
 	CollatzUntilZeroGPU(steps[:2], x[:2])
 	if CollatzUntilZeroGPU(steps, x); !slices.Equal(steps, []int32{111, 8, 0, 0}) {
 		t.Error(steps)
+	}
+}
+
+func TestLaterRoundsPastAnExitEnd(t *testing.T) {
+	watch(t)
+	const threads = kerngenReducingGroups * kerngenGroupSize
+	x := slices.Repeat([]uint64{endless}, 2*threads)
+	const exit = threads - 1
+	for i := range exit {
+		x[i] = 2
+	}
+	x[exit] = 0
+	if got := CollatzTotalGPU(x); got != exit {
+		t.Errorf("%d steps, want %d", got, exit)
 	}
 }
 
@@ -194,6 +211,10 @@ func TestBufferMisuse(t *testing.T) {
 	if _, err := SumOnGPU(b); err == nil || b.Free() == nil || b.Read(nil) == nil {
 		t.Error("a freed buffer was accepted")
 	}
+	b = nil
+	if check(t, b.Write(nil), b.Read(nil), b.Free()); b.Len() != 0 || b.Read(make([]int32, 1)) == nil {
+		t.Error("a nil buffer is not empty")
+	}
 }
 
 // flaky fails one download, after it has spoilt the destination.
@@ -227,6 +248,25 @@ func TestDeviceErrorsGiveNoWrongResult(t *testing.T) {
 	}
 	kerngenGPU.kerngenBackend = &flaky{real, 0}
 	if _, err := SumOnGPU(buffer(t, []int32{1})); err != errFlaky {
+		t.Errorf("got %v", err)
+	}
+	kerngenGPU.kerngenBackend = &flaky{real, 0}
+	if _, err := SumOrZeroOnGPU(buffer(t, []int32{1})); err != errFlaky {
+		t.Errorf("a kernel that recovers gave %v", err)
+	}
+}
+
+func TestScratchSurvivesAnError(t *testing.T) {
+	defer kerngenWatchGPU(t, false)()
+	d := &kerngenDevice{kerngenBackend: kerngenGPU.kerngenBackend, opened: true}
+	err := d.do(func() {
+		before := d.reserve(0, 8)
+		d.fail(errFlaky)
+		if d.reserve(0, 1<<20); d.scratch[0].memory != before.memory {
+			t.Error("memory was dropped while it could not be freed")
+		}
+	})
+	if check(t, d.do(func() { d.free(d.scratch[0].memory) })); err != errFlaky {
 		t.Errorf("got %v", err)
 	}
 }

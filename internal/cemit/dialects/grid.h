@@ -8,7 +8,11 @@
 #define FIRST_STOP ((GLOBAL u32 *)status)
 #define STATES ((GLOBAL state *)(status + 8))
 #define STOP(row) do { ATOMIC_MIN(FIRST_STOP, (u32)row); goto stopped; } while (0)
-#define OUTRUN(row, step) ((step & 1023) == 1023 && *(volatile GLOBAL u32 *)status < row)
+
+// A loop of unknown length gives up once an earlier row has stopped. After a
+// thread's first row it also gives up by itself, since the group that would
+// find the stop may be waiting for this one to end.
+#define OUTRUN(row, step) ((step & 1023) == 1023 && (*(volatile GLOBAL u32 *)status < row || (row >= THREADS && step >= 1 << 20)))
 
 #ifdef CHECK_ON_DEVICE
 #define CHECK(holds) if (!(holds)) ATOMIC_MIN(FIRST_STOP, 0u)
