@@ -40,7 +40,20 @@ func innerGridLoop(v version) *ir.Value {
 	if lanes == root && !v.whole || !plain(root) || !plain(lanes) || v.Body.Has(ir.OpStore) || slices.ContainsFunc(v.Body.Loops(), unchecked) {
 		return nil
 	}
+	if lanes != root && rowsReadOwnStores(lanes) {
+		return nil
+	}
 	return lanes
+}
+
+// rowsReadOwnStores reports whether all the columns of a row load the same element
+// of an array that they store to. One thread could load it after another has stored it.
+func rowsReadOwnStores(columns *ir.Value) bool {
+	polys := analysis.Polys{}
+	return columns.Block.Find(func(load *ir.Value) bool {
+		return load.Op == ir.OpLoad && !slices.Contains(polys.Of(load.Args[1]).Factors(), columns.Counter()) &&
+			columns.Body.Find(func(v *ir.Value) bool { return v.Writes() && v.Args[0] == load.Args[0] }) != nil
+	}) != nil
 }
 
 // buildGrid makes the driver and the body. If lanes is not nil, accesses have

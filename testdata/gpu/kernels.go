@@ -95,6 +95,18 @@ func collatzTotal(x []uint64) (n int) {
 	return n
 }
 
+// eliminate reads an element of each row before it stores to the whole row.
+//
+//kerngen:kernel gpu
+func eliminate(x, pivot []int32, rows, columns, at int) {
+	for i := range rows {
+		factor := x[i*columns+at]
+		for j := range columns {
+			x[i*columns+j] -= factor * pivot[j]
+		}
+	}
+}
+
 //kerngen:kernel gpu
 func sumOrZero(x []int32) (s int32) {
 	defer func() { _ = recover() }()

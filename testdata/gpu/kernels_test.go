@@ -108,6 +108,17 @@ func TestLaterRoundsPastAnExitEnd(t *testing.T) {
 	}
 }
 
+func TestRowsInPlace(t *testing.T) {
+	since := watch(t)
+	const rows, columns = 5, 700
+	got, pivot := random[int32](rows*columns, 99), random[int32](columns, 9)
+	want := slices.Clone(got)
+	eliminate(want, pivot, rows, columns, 3)
+	if EliminateGPU(got, pivot, rows, columns, 3); !slices.Equal(got, want) || since().Fallbacks != 0 {
+		t.Errorf("wrong result or report: %+v", since())
+	}
+}
+
 func TestOnlyRangesTravel(t *testing.T) {
 	since := watch(t)
 	dst, src := make([]int32, 10000), random[int32](10000, 99)
