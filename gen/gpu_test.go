@@ -39,6 +39,8 @@ func TestGPURefusals(t *testing.T) {
 		src := "package p\n//kerngen:kernel gpu\nfunc f(x []float32, at []int32) (s float32) {\nfor i := range at {" + body + "}\nreturn s\n}"
 		refuse(t, want, gen.Config{Dir: testmodule.New(t, files{"k.go": src})})
 	}
+	counts := "package p\n//kerngen:kernel gpu\nfunc f(n int) (j int) {\nfor range n { j += 3 }\nreturn j\n}"
+	refuse(t, "leaves threads nothing to do", gen.Config{Dir: testmodule.New(t, files{"k.go": counts})})
 	dir := testmodule.New(t, files{"k.go": kernelFile("twice"), "own.go": "package p\nfunc GPUStatus() {}"})
 	refuse(t, "GPUStatus is reserved", gen.Config{Dir: dir, Options: gen.Options{GPU: true}})
 }

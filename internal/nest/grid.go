@@ -88,7 +88,9 @@ func (c *compiler) buildGrid(v version, lanes *ir.Value) *ir.Grid {
 	}
 	results := o.call(nest)
 	grid := &ir.Grid{Names: nest.Names, Guards: g.checks}
-	grid.Body, grid.Merge = threadBody(nest.Body)
+	if grid.Body, grid.Merge = threadBody(nest.Body); !grid.Body.Body.Has(ir.OpLoop) {
+		ir.Refuse(root.Pos, "the loop only counts, which leaves threads nothing to do")
+	}
 	call := results[0].Args[0]
 	call.Args = append(call.Args, g.count, columns)
 	for _, arg := range call.Args {
