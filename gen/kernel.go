@@ -154,7 +154,7 @@ func (k *kernel) compile() {
 
 // fuses reports whether the Go compiler may fuse a product in a loop.
 func fuses(site *ir.Site) bool {
-	return site.Func.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpMul && v.Imm == ir.Fusable }) != nil
+	return site.Func.Body.Find((*ir.Value).Fusable) != nil
 }
 
 // short returns the condition for sending a call to the plain function, if all loops run over one length.

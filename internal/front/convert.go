@@ -2,6 +2,7 @@ package front
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
 )
@@ -34,6 +35,8 @@ func (t *translator) convertNumber(k ir.Kind, x *ir.Value) *ir.Value {
 		x = t.convertNumber(ir.F32, x) // a later conversion back may cancel this one
 	case x.Kind().IsFloat() && (k == ir.U32 || k.IsInt() && k.Size() == 8):
 		return t.toWideInt(k, x)
+	case x.Op == ir.OpSelect && k == ir.F32 && slices.ContainsFunc(x.Args, func(arm *ir.Value) bool { return arm.Op == ir.OpMath }):
+		return t.Op(ir.OpSelect, x.Args[0], t.convertNumber(k, x.Args[1]), t.convertNumber(k, x.Args[2]))
 	case x.Op == ir.OpMath && k == ir.F32 && !t.exact:
 		narrow := *x
 		if args := t.Singles(x.Args[1:]); args != nil {

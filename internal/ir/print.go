@@ -72,7 +72,7 @@ func (p *printer) qualifiers(v *Value) {
 		_, _ = fmt.Fprintf(p, " %q #%d", v.Inst.Forms[0].Text, v.Imm)
 	case v.Op == OpReduce || v.Op == OpScan:
 		_, _ = fmt.Fprintf(p, " %s", Op(v.Imm))
-	case v.Op == OpMul && v.Imm == Fusable:
+	case v.Fusable():
 		p.WriteString(" fusable")
 	case v.Op == OpVector:
 		_, _ = fmt.Fprint(p, " ", v.Data)

@@ -76,6 +76,9 @@ func (v *Value) Const() (int64, bool) { return v.Imm, v.Op == OpConst }
 // Is reports whether every lane of v has the constant bits c.
 func (v *Value) Is(c int64) bool { return v.Op == OpConst && v.Imm == v.Kind().Wrap(c) }
 
+// Fusable reports whether v is a product whose rounding may be skipped.
+func (v *Value) Fusable() bool { return v.Op == OpMul && v.Imm == Fusable }
+
 // Uncast looks through a cast that keeps the size of the lanes.
 func (v *Value) Uncast() *Value {
 	if v.Op == OpBitcast && v.Args[0].Kind().Size() == v.Kind().Size() {

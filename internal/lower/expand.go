@@ -87,7 +87,13 @@ func (b builder) expandInt(op ir.Op, x, y *ir.Value) *ir.Value {
 		return b.expandProduct(op, x, y)
 	case ir.OpShl, ir.OpShr:
 		switch {
-		case op == ir.OpShr && k.IsSigned() && (k.Size() == 8 || y.Op == ir.OpConst):
+		case op == ir.OpShr && k.IsSigned() && y.Is(k.Bits()-1):
+			return b.Bitcast(k, b.OpImm(ir.OpLt, x, 0))
+		case op == ir.OpShr && k.IsSigned() && y.Op == ir.OpConst:
+			// The sign is extended from where it has landed.
+			sign := int64(1) << (k.Bits() - 1 - y.Imm)
+			return b.OpImm(ir.OpSub, b.OpImm(ir.OpXor, b.as(unsigned, op, x, y), sign), sign)
+		case op == ir.OpShr && k.IsSigned() && k.Size() == 8:
 			sign := b.Bitcast(k, b.OpImm(ir.OpLt, x, 0))
 			return b.Op(ir.OpXor, b.as(unsigned, op, b.Op(ir.OpXor, x, sign), y), sign)
 		case y.Op == ir.OpConst:
@@ -135,6 +141,12 @@ func (b builder) leadingZeros(x *ir.Value) *ir.Value {
 // expandProduct builds products from those of half the width.
 func (b builder) expandProduct(op ir.Op, x, y *ir.Value) *ir.Value {
 	k := x.Kind()
+	if k.Size() == 1 && op == ir.OpMul {
+		// The low byte of a product needs only the low bytes of its factors.
+		pairs := b.Bitcast(ir.U16, x)
+		_, odd := b.halves(b.Bitcast(ir.U8, y))
+		return b.Bitcast(k, b.Op(ir.OpOr, b.OpImm(ir.OpAnd, b.as(ir.U16, op, pairs, y), 0xff), b.Op(op, b.OpImm(ir.OpAnd, pairs, 0xff00), odd)))
+	}
 	if k.Size() < 4 {
 		return b.inHalves(ir.OpMul, x, y, op == ir.OpMulHigh)
 	}

@@ -62,6 +62,8 @@ func (s *splitter) onRegisters(v *ir.Value, args registers) *ir.Value {
 		return s.Op(ir.OpAndNot, y, x.Args[0])
 	case v.Op == ir.OpMul && k.IsInt() && y.Op == ir.OpConst && y.Imm > 0 && y.Imm&(y.Imm-1) == 0:
 		return s.OpImm(ir.OpShl, x, int64(bits.TrailingZeros64(uint64(y.Imm))))
+	case v.Op == ir.OpMul && k.Size() == 1 && y.Op == ir.OpConst && !s.has(v.Op, k, k, k) && both(ir.U8) && s.ranges.Of(v.Args[0]).Hi*y.Imm < 1<<8:
+		return s.as(ir.U16, v.Op, x, s.constant(ir.U16, y.Imm)) // no product carries into the next byte
 	case v.Op == ir.OpMul && k.IsInt() && k.Size() == 8 && both(ir.U32):
 		return s.Op(ir.OpMulLow, x, y)
 	case v.Op == ir.OpMul && k.IsInt() && k.Size() == 8 && both(ir.I32) && s.has(ir.OpMulLowSigned, k, k, k):

@@ -20,7 +20,7 @@ func narrowComplex(f *ir.Func) *ir.Func {
 		}
 		var products []*ir.Value
 		for _, term := range r.OfAll(v.Args[0].Args) {
-			if term.Op != ir.OpMul || term.Imm != ir.Fusable || r.Singles(term.Args) == nil {
+			if !term.Fusable() || r.Singles(term.Args) == nil {
 				return nil
 			}
 			products = append(products, r.Make(ir.Value{Op: ir.OpMul, Type: v.Type, Imm: ir.Fusable, Args: r.Singles(term.Args)}))
@@ -34,7 +34,7 @@ func narrowComplex(f *ir.Func) *ir.Func {
 func fuse(f *ir.Func) *ir.Func {
 	users := f.Users()
 	fusable := func(product, sum *ir.Value) bool {
-		return product.Op == ir.OpMul && product.Imm == ir.Fusable && product.Block == sum.Block && sum.Block.Depth > 0 &&
+		return product.Fusable() && product.Block == sum.Block && sum.Block.Depth > 0 &&
 			!slices.ContainsFunc(users[product.ID], func(u *ir.Value) bool { return u.Op != ir.OpAdd && u.Op != ir.OpSub })
 	}
 	scans := map[*ir.Value]bool{}

@@ -124,7 +124,7 @@ func (c *compiler) finish(v version) *ir.Func {
 	if v.reordered {
 		f = run(f, c.promote, join)
 	}
-	f = run(f, sinkStores, c.simplifyCarried, narrowCounters, expandDivisions, narrow, capLoops, assumeFixedStops, checkStops)
+	f = run(f, sinkStores, c.simplifyCarried, mergeArms, narrowCounters, expandDivisions, narrow, joinIntervals, capLoops, assumeFixedStops, checkStops)
 	if c.fuses() {
 		f = run(f, narrowComplex, fuse)
 	}

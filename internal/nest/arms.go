@@ -1,0 +1,130 @@
+package nest
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// mergeArms does once what both arms of a branch do, and chooses among the
+// operands instead: select(c, s+2*x, s+4*x) becomes s + select(c, 2, 4)*x.
+func mergeArms(f *ir.Func) *ir.Func {
+	users := f.Users()
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+		if v.Op != ir.OpSelect || v.Block.Depth == 0 || v.Kind() == ir.Bool {
+			return nil
+		}
+		cond := r.Of(v.Args[0])
+		if found := findTwins(users, v, v, arms{v.Args[1], v.Args[2]}); found != nil {
+			return mergeTwins(r, cond, found)
+		}
+		// The second arm may stand behind an else if.
+		if rest := v.Args[2]; rest.Op == ir.OpSelect && len(users[rest.ID]) == 1 {
+			if found := findTwins(users, v, rest, arms{v.Args[1], rest.Args[1]}); found != nil {
+				return r.Op(ir.OpSelect, r.Op(ir.OpOr, cond, r.Of(rest.Args[0])), mergeTwins(r, cond, found), r.Of(rest.Args[2]))
+			}
+		}
+		return nil
+	})
+}
+
+// arms is a value for when a condition holds, and one for when it does not.
+type arms [2]*ir.Value
+
+// operands pairs the arguments of two operations, and keeps a shared one together.
+func (a arms) operands() []arms {
+	x, y := a[0].Args, a[1].Args
+	if a[0].Op.Commutes() && (x[0] == y[1] || x[1] == y[0]) {
+		y = []*ir.Value{y[1], y[0]}
+	}
+	pairs := make([]arms, len(x))
+	for i := range x {
+		pairs[i] = arms{x[i], y[i]}
+	}
+	return pairs
+}
+
+// alike reports whether one operation in a block can do the work of both values.
+func (a arms) alike(in *ir.Block) bool {
+	x, y := a[0], a[1]
+	if x == y || x.Op != y.Op || x.Imm != y.Imm || x.Type != y.Type || !x.Op.Lanewise() || x.Block != in || y.Block != in {
+		return false
+	}
+	switch x.Op {
+	case ir.OpDiv, ir.OpRem, ir.OpShl, ir.OpShr:
+		// These are much cheaper by a fixed integer.
+		return x.Kind().IsFloat() || x.Args[1] == y.Args[1]
+	case ir.OpConvert:
+		return false // a choice in lanes of another width would need another mask
+	}
+	return x.Args[len(x.Args)-1].Type == y.Args[len(y.Args)-1].Type
+}
+
+// Costs, in halves of a simple operation.
+const (
+	operationCost = 2
+	selectCost    = 3
+	divisionCost  = 16
+)
+
+// cost returns what it takes to choose between two values. Products can then no longer be fused.
+func (a arms) cost() int {
+	if a[0].Fusable() && a[1].Fusable() {
+		return selectCost + 2*operationCost
+	}
+	return selectCost
+}
+
+// findTwins returns the pairs of operations under two arms that it pays to merge,
+// each before its operands, or nil. Nothing but its arm may use such an operation.
+func findTwins(users [][]*ir.Value, first, second *ir.Value, top arms) (best []arms) {
+	taken := [2]map[*ir.Value]bool{{first: true}, {second: true}}
+	private := func(a arms) bool {
+		return !taken[0][a[0]] && !taken[1][a[1]] &&
+			!slices.ContainsFunc(users[a[0].ID], func(u *ir.Value) bool { return !taken[0][u] }) &&
+			!slices.ContainsFunc(users[a[1].ID], func(u *ir.Value) bool { return !taken[1][u] })
+	}
+	var twins []arms
+	open, gain, most := []arms{top}, 0, 0 // each open pair needs a select
+	for {
+		i := slices.IndexFunc(open, func(a arms) bool { return a.alike(first.Block) && private(a) })
+		if i < 0 {
+			return best
+		}
+		twin := open[i]
+		open, twins = slices.Delete(open, i, i+1), append(twins, twin)
+		taken[0][twin[0]], taken[1][twin[1]] = true, true
+		if gain += twin.cost() + operationCost; twin[0].Op == ir.OpDiv || twin[0].Op == ir.OpRem || twin[0].Op == ir.OpSqrt {
+			gain += divisionCost
+		}
+		for _, operand := range twin.operands() {
+			if operand[0] != operand[1] && !slices.Contains(open, operand) {
+				open, gain = append(open, operand), gain-operand.cost()
+			}
+		}
+		if gain > most {
+			best, most = twins, gain
+		}
+	}
+}
+
+// mergeTwins returns the first of some twins, as cond chooses it.
+func mergeTwins(r *ir.Rewriter, cond *ir.Value, twins []arms) (made *ir.Value) {
+	merged := map[*ir.Value]*ir.Value{} // each equals its key wherever that key's arm is chosen
+	copied := func(v *ir.Value) *ir.Value {
+		if merged[v] != nil {
+			return merged[v]
+		}
+		return r.Of(v)
+	}
+	for _, twin := range slices.Backward(twins) {
+		like := *twin[0]
+		like.Args = nil
+		for _, operand := range twin.operands() {
+			like.Args = append(like.Args, r.Op(ir.OpSelect, cond, copied(operand[0]), copied(operand[1])))
+		}
+		made = r.Make(like)
+		merged[twin[0]], merged[twin[1]] = made, made
+	}
+	return made
+}
