@@ -27,10 +27,10 @@ func Eval(v *Value, args ...int64) (int64, bool) {
 	return to.Wrap(r), ok
 }
 
-// truth returns all ones for true, which wraps to a Bool or a mask.
-func truth(b bool) int64 {
+// Truth returns 1 for true and 0 for false. Negated, it wraps to a Bool or a mask.
+func Truth(b bool) int64 {
 	if b {
-		return -1
+		return 1
 	}
 	return 0
 }
@@ -54,11 +54,11 @@ func evalFloat(op Op, k Kind, x, y float64) (int64, bool) {
 	var r float64
 	switch op {
 	case OpEq:
-		return truth(x == y), true
+		return -Truth(x == y), true
 	case OpLt:
-		return truth(x < y), true
+		return -Truth(x < y), true
 	case OpLe:
-		return truth(x <= y), true
+		return -Truth(x <= y), true
 	case OpAdd:
 		r = x + y
 	case OpSub:
@@ -142,13 +142,13 @@ func evalInt(op Op, k Kind, x, y int64) (int64, bool) {
 		q, _ := bits.Div64(1<<bits.Len64(ux-1)-ux, 0, ux)
 		return int64(q + 1), true
 	case OpEq:
-		return truth(x == y), true
+		return -Truth(x == y), true
 	case OpLt:
-		return truth(less), true
+		return -Truth(less), true
 	case OpLe:
-		return truth(less || x == y), true
+		return -Truth(less || x == y), true
 	case OpInRange:
-		return truth(ux < uy), true
+		return -Truth(ux < uy), true
 	}
 	return 0, false
 }

@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // truthTables holds, for each of six conditions, its value under all 64
 // assignments of the six.
 var truthTables = [...]uint64{
@@ -15,6 +17,13 @@ func (b *Builder) simplifyLogic(v *Value) *Value {
 	}
 	if v.Op != OpAnd && v.Op != OpOr {
 		return nil
+	}
+	for i, ordered := range v.Args {
+		// What compares as less is not a NaN.
+		if other := v.Args[1-i]; v.Op == OpAnd && other.Op == OpEq && other.Args[0] == other.Args[1] &&
+			(ordered.Op == OpLt || ordered.Op == OpLe) && slices.Contains(ordered.Args, other.Args[0]) {
+			return ordered
+		}
 	}
 	// Deep expressions have too many conditions, so try shallower views too.
 	for _, depth := range [...]int{8, 3, 2} {

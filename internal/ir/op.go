@@ -85,7 +85,7 @@ const (
 	OpSlide         // (a, b): the lanes of a then b, starting at lane Imm
 	OpReverse       // (vector)
 	OpSumInto       // (acc, x): adds the lanes of x to any of the fewer, wider lanes of acc
-	OpDotInto       // (acc, a, b): the same for the full products of a and b
+	OpDotInto       // (acc, a, b): the same for the full products of a and b, of which each lane takes equally many
 	OpLoadGroup     // (ptr, offset): results are the Imm interleaved fields
 	OpStoreGroup    // (ptr, offset, fields...)
 	OpPrefetch      // (ptr, offset): a hint, which may name any address

@@ -192,7 +192,7 @@ func (b *Builder) simplifyInt(v *Value) *Value {
 		least, greatest := x.Kind().Least(), x.Kind().Greatest()
 		switch {
 		case x == y:
-			return b.Const(v.Type, truth(v.Op != OpLt))
+			return b.Const(v.Type, -Truth(v.Op != OpLt))
 		case v.Op == OpLt && (y.Is(least) || x.Is(greatest)):
 			return b.Const(v.Type, 0)
 		case v.Op == OpLe:

@@ -148,7 +148,7 @@ func (b builder) scan(op ir.Op, all registers, bytes int) registers {
 func (s *splitter) accumulate(v *ir.Value) registers {
 	accs := slices.Clone(s.vector(v.Args[0]))
 	operands := make([]registers, len(v.Args)-1)
-	widens := v.Op == ir.OpDotInto && v.Args[1].Kind().Size() == 1 && !s.has(v.Op, v.Kind(), v.Kind(), v.Args[1].Kind(), v.Args[2].Kind())
+	widens := v.Op == ir.OpDotInto && v.Args[1].Kind().Size() == 1 && !s.target.Has(v.Op, v.Kind(), v.Kind(), v.Args[1].Kind(), v.Args[2].Kind())
 	for i, arg := range v.Args[1:] {
 		if operands[i] = s.vector(arg); widens {
 			operands[i] = s.convert(arg, ir.I16)
@@ -163,7 +163,7 @@ func (s *splitter) accumulate(v *ir.Value) registers {
 			products := s.op(v.Op, v.Kind(), 0, append(registers{s.constant(v.Kind(), 0)}, args...)...)
 			*acc = s.Op(ir.OpAdd, *acc, s.Op(ir.OpAdd, products, s.part(products, v.Type.Bytes())))
 		} else {
-			*acc = s.op(v.Op, v.Kind(), ir.AnyLanes*truth(v.Type.Bytes() >= s.target.VectorBytes), append(registers{*acc}, args...)...)
+			*acc = s.op(v.Op, v.Kind(), ir.AnyLanes*ir.Truth(v.Type.Bytes() >= s.target.VectorBytes), append(registers{*acc}, args...)...)
 		}
 	}
 	return accs

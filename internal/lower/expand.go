@@ -186,7 +186,7 @@ func (b builder) expandMove(v *ir.Value) *ir.Value {
 	case ir.OpSumInto:
 		// Any lanes will do, so take the widest sums that are one instruction.
 		terms := v.Args[1]
-		if b.has(ir.OpSumLanes, ir.U64, terms.Kind()) {
+		if b.target.Has(ir.OpSumLanes, ir.U64, terms.Kind()) {
 			return b.Op(ir.OpAdd, x, b.Bitcast(k, b.op(ir.OpSumLanes, ir.U64, 0, terms)))
 		}
 		return b.Op(ir.OpAdd, x, b.op(ir.OpSumLanes, k, 0, terms))

@@ -33,7 +33,7 @@ func (s *splitter) hardwareIndex(v *ir.Value, element ir.Kind) (registers, int64
 	if s.ranges.Of(v.Args[3]).Mul(analysis.Range{Lo: rest, Hi: rest}).Fits(ir.I32) {
 		k = ir.I32
 	}
-	if !s.has(v.Op, element, ir.I64, ir.I64, ir.Mask(element.Size()), k, element) || v.Op == ir.OpScatter && k.Size() > element.Size() {
+	if !s.target.Has(v.Op, element, ir.I64, ir.I64, ir.Mask(element.Size()), k, element) || v.Op == ir.OpScatter && k.Size() > element.Size() {
 		return nil, 0
 	}
 	index := apply(s.convertOrKeep(v.Args[3], k), func(x *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, x, rest) })
@@ -120,11 +120,4 @@ func (s *splitter) fetchLanes(v *ir.Value, index laneReader) registers {
 		}
 		return s.Bitcast(v.Kind(), fill(0, min(words.Lanes, lanes/perWord)))
 	})
-}
-
-func truth(b bool) int64 {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -132,7 +132,7 @@ func (b builder) collect(all registers, owners []int) (collected *ir.Value) {
 		}
 		taken := make([]int64, len(owners))
 		for lane := range taken {
-			taken[lane] = truth(owners[lane] == owner)
+			taken[lane] = ir.Truth(owners[lane] == owner)
 		}
 		collected = b.Make(ir.Value{Op: ir.OpBlend, Type: collected.Type, Args: registers{collected, all[owner]}, Data: taken})
 	}

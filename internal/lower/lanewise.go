@@ -62,11 +62,11 @@ func (s *splitter) onRegisters(v *ir.Value, args registers) *ir.Value {
 		return s.Op(ir.OpAndNot, y, x.Args[0])
 	case v.Op == ir.OpMul && k.IsInt() && y.Op == ir.OpConst && y.Imm > 0 && y.Imm&(y.Imm-1) == 0:
 		return s.OpImm(ir.OpShl, x, int64(bits.TrailingZeros64(uint64(y.Imm))))
-	case v.Op == ir.OpMul && k.Size() == 1 && y.Op == ir.OpConst && !s.has(v.Op, k, k, k) && both(ir.U8) && s.ranges.Of(v.Args[0]).Hi*y.Imm < 1<<8:
+	case v.Op == ir.OpMul && k.Size() == 1 && y.Op == ir.OpConst && !s.target.Has(v.Op, k, k, k) && both(ir.U8) && s.ranges.Of(v.Args[0]).Hi*y.Imm < 1<<8:
 		return s.as(ir.U16, v.Op, x, s.constant(ir.U16, y.Imm)) // no product carries into the next byte
 	case v.Op == ir.OpMul && k.IsInt() && k.Size() == 8 && both(ir.U32):
 		return s.Op(ir.OpMulLow, x, y)
-	case v.Op == ir.OpMul && k.IsInt() && k.Size() == 8 && both(ir.I32) && s.has(ir.OpMulLowSigned, k, k, k):
+	case v.Op == ir.OpMul && k.IsInt() && k.Size() == 8 && both(ir.I32) && s.target.Has(ir.OpMulLowSigned, k, k, k):
 		return s.Op(ir.OpMulLowSigned, x, y)
 	case v.Op == ir.OpLt && k.IsInt() && both(ir.Signed(k.Size())):
 		return s.Op(ir.OpLt, s.Bitcast(ir.Signed(k.Size()), x), s.Bitcast(ir.Signed(k.Size()), y))
@@ -116,7 +116,7 @@ func (s *splitter) convert(v *ir.Value, to ir.Kind) registers {
 			return same(all, ir.OpConvert, ir.I32)
 		}
 		x, lo, hi := unclampFloat(v)
-		if to.IsSigned() || to.Size() == 4 || lo != 0 || hi < 0 || hi > float64(to.Greatest()) || s.has(ir.OpPack, ir.U16, ir.I32, ir.I32) {
+		if to.IsSigned() || to.Size() == 4 || lo != 0 || hi < 0 || hi > float64(to.Greatest()) || s.target.Has(ir.OpPack, ir.U16, ir.I32, ir.I32) {
 			return s.resize(truncate(s.vector(v)), lanes, to, analysis.Whole(ir.I32))
 		}
 		// Packing is the lower clamp, and a NaN becomes 0 either way.
@@ -194,7 +194,7 @@ func (b builder) resize(all registers, lanes int, to ir.Kind, within analysis.Ra
 	}
 	for size := all[0].Kind().Size(); size > to.Size(); size /= 2 {
 		op, k := ir.OpPack, ir.Unsigned(size/2)
-		if size < 8 && !b.has(ir.OpPack, k, ir.Signed(size), ir.Signed(size)) {
+		if size < 8 && !b.target.Has(ir.OpPack, k, ir.Signed(size), ir.Signed(size)) {
 			// Saturating changes nothing that fits, and the rest is made to fit first.
 			if op = ir.OpPackSat; within.Fits(ir.Signed(size / 2)) {
 				k = ir.Signed(size / 2)

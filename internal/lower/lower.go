@@ -34,24 +34,13 @@ type builder struct {
 }
 
 // full returns the type of a register of some kind.
-func (b builder) full(k ir.Kind) ir.Type {
-	return ir.Type{Kind: k, Lanes: b.target.VectorBytes / k.Size()}
-}
+func (b builder) full(k ir.Kind) ir.Type { return b.target.Full(k) }
 
 func (b builder) constant(k ir.Kind, bits int64) *ir.Value { return b.Const(b.full(k), bits) }
 
 // op makes an operation that yields a register of some kind.
 func (b builder) op(op ir.Op, k ir.Kind, imm int64, args ...*ir.Value) *ir.Value {
 	return b.Make(ir.Value{Op: op, Type: b.full(k), Imm: imm, Args: args})
-}
-
-// has reports whether the target has an operation from registers of some kinds to one of kind k.
-func (b builder) has(op ir.Op, k ir.Kind, from ...ir.Kind) bool {
-	probe := &ir.Value{Op: op, Type: b.full(k)}
-	for _, arg := range from {
-		probe.Args = append(probe.Args, &ir.Value{Op: ir.OpParam, Type: b.full(arg)})
-	}
-	return b.target.Select(probe) != nil
 }
 
 // part returns a register that starts with the bytes of x from offset on.

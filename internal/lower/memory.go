@@ -153,7 +153,7 @@ func (s *splitter) compress(v *ir.Value) {
 	value := v.Args[3]
 	k, size, width := value.Kind(), value.Kind().Size(), s.target.VectorBytes
 	canMask := s.target.MaskedSize > 0 && size >= s.target.MaskedSize
-	if !s.has(ir.OpCompress, k, k, ir.Mask(size)) || !canMask && v.Imm == 0 {
+	if !s.target.Has(ir.OpCompress, k, k, ir.Mask(size)) || !canMask && v.Imm == 0 {
 		s.storeLanes(v, s.maskBits(v.Args[2]), func(_, nth *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, nth, int64(size)) })
 		return
 	}

@@ -15,7 +15,7 @@ func (s *splitter) permutes(t ir.Type, fields int) bool {
 	for fields%piles(fields) == 0 {
 		fields /= piles(fields)
 	}
-	return fields == 1 && t.Bytes() >= s.target.VectorBytes && s.has(ir.OpPermute, t.Kind, t.Kind, t.Kind)
+	return fields == 1 && t.Bytes() >= s.target.VectorBytes && s.target.Has(ir.OpPermute, t.Kind, t.Kind, t.Kind)
 }
 
 func piles(fields int) int { return 2 + fields%2 }

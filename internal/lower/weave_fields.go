@@ -59,7 +59,7 @@ func (w *weaver) weave(xs fields) *woven {
 		return nil
 	}
 	held := slices.Clone(others.fields)
-	mask := w.Vector(t.With(ir.Bool), func(lane int64) int64 { return truth(chosen[int(lane)%n] != nil) })
+	mask := w.Vector(t.With(ir.Bool), func(lane int64) int64 { return ir.Truth(chosen[int(lane)%n] != nil) })
 	for f, x := range chosen {
 		if x != nil {
 			held[f] = x
@@ -127,7 +127,7 @@ func (w *weaver) negate(xs fields, k ir.Kind) *woven {
 		return nil
 	}
 	bits := w.Bitcast(ir.Signed(k.Size()), all.Value)
-	signs := w.Vector(bits.Type, func(lane int64) int64 { return truth(negated(xs[int(lane)%len(xs)])) * bits.Kind().Least() })
+	signs := w.Vector(bits.Type, func(lane int64) int64 { return ir.Truth(negated(xs[int(lane)%len(xs)])) * bits.Kind().Least() })
 	return w.hold(w.Op(ir.OpXor, bits, signs), xs)
 }
 
@@ -154,7 +154,7 @@ func (w *weaver) operate(t ir.Type, lead *ir.Value, xs fields) *woven {
 func (w *weaver) swaps(lead, x *ir.Value) bool {
 	likeness := func(a, b *ir.Value) int64 {
 		p, q := w.origin(a), w.origin(b)
-		return 2*truth(p == q || p != nil && q != nil && p.Args[0] == q.Args[0]) + truth(a.Op == b.Op)
+		return 2*ir.Truth(p == q || p != nil && q != nil && p.Args[0] == q.Args[0]) + ir.Truth(a.Op == b.Op)
 	}
 	return (x.Op.Commutes() || x.Op == ir.OpMulAdd || x.Op == ir.OpFMA) &&
 		likeness(lead.Args[0], x.Args[1])+likeness(lead.Args[1], x.Args[0]) > likeness(lead.Args[0], x.Args[0])+likeness(lead.Args[1], x.Args[1])

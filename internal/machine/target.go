@@ -62,6 +62,18 @@ func (t *Target) Class(typ ir.Type) Class {
 	return Vector
 }
 
+// Has reports whether the target has an operation from registers of some kinds to one of kind k.
+func (t *Target) Has(op ir.Op, k ir.Kind, from ...ir.Kind) bool {
+	probe := &ir.Value{Op: op, Type: t.Full(k)}
+	for _, arg := range from {
+		probe.Args = append(probe.Args, &ir.Value{Op: ir.OpParam, Type: t.Full(arg)})
+	}
+	return t.Select(probe) != nil
+}
+
+// Full returns the type of a vector register of some kind.
+func (t *Target) Full(k ir.Kind) ir.Type { return ir.Type{Kind: k, Lanes: t.VectorBytes / k.Size()} }
+
 // InIntegerRegister reports whether a scalar operation is done in integer
 // registers. Others are done in the first lane of a vector.
 func InIntegerRegister(v *ir.Value) bool {

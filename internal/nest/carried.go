@@ -5,7 +5,7 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// simplifyCarried gives each integer reduction, and each scan, the form
+// simplifyCarried gives each exact reduction, and each scan, the form
 // p = op(p, step). A sum's step can then be narrowed on its own.
 func simplifyCarried(f *ir.Func, regroup bool) *ir.Func {
 	users := f.Users()
@@ -38,7 +38,7 @@ func simplifyCarried(f *ir.Func, regroup bool) *ir.Func {
 		for _, p := range loop.Body.Params[1:] {
 			depends := analysis.Dependents(loop, p)
 			op, links := analysis.Chain(p, depends)
-			if links != nil && (!p.Kind().IsFloat() || regroup && !analysis.Private([]*ir.Value{p}, depends, links)) {
+			if links != nil && (!p.Kind().IsFloat() || op != ir.OpAdd && op != ir.OpMul || regroup && !analysis.Private([]*ir.Value{p}, depends, links)) {
 				updates[p.Next()] = update{p, op}
 			}
 		}

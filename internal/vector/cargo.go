@@ -41,6 +41,27 @@ func (b berth) own(s *scope, v *ir.Value) []*ir.Value {
 	return b.wide(s, v, b.lanes)[b.row*s.strip.chains:][:s.strip.chains]
 }
 
+// unused provides the param of a carrier that computes its next value from the Step alone.
+func (b berth) unused(s *scope) providers {
+	return providers{b.Param: func() []*ir.Value { return spread([]*ir.Value{b.Const(b.vectorOf(b.Param.Kind()), 0)}, s.strip.chains) }}
+}
+
+// choice returns the operation that keeps the nearer of two values to the extreme
+// being sought. Of floats it keeps the second on a tie or a NaN.
+func (b berth) choice() ir.Op {
+	key := b.Param
+	if b.Class == analysis.Pick {
+		key = b.Group[b.Key]
+	}
+	switch {
+	case !key.Kind().IsFloat():
+		return b.Op
+	case b.Op == ir.OpMin || b.Op == ir.OpMathMin:
+		return ir.OpLesser
+	}
+	return ir.OpGreater
+}
+
 func (b berth) vectorOf(k ir.Kind) ir.Type { return ir.Type{Kind: k, Lanes: b.lanes} }
 
 // committed returns next in the lanes whose iteration counts, and otherwise in the rest.
@@ -89,8 +110,10 @@ func (w *widener) newCargo(s *scope, l *layout, lanes, chains int, scalars []*ir
 
 func newCarrier(b berth, chains int) carrier {
 	switch {
-	case b.Class == analysis.Pick:
+	case b.needsPositions(b.Carried, b.outer.n):
 		return newPick(b)
+	case b.Class == analysis.Pick && b.Param.Kind().IsFloat():
+		return floatExtreme{b}
 	case b.Class == analysis.Previous:
 		return previous{berth: b}
 	case b.Counts() != nil:
@@ -100,6 +123,12 @@ func newCarrier(b berth, chains int) carrier {
 	}
 	if sum := newNarrowSum(b, chains); sum != nil {
 		return sum
+	}
+	if count := newBitCount(b, chains); count != nil {
+		return count
+	}
+	if isStrictExtreme(b) {
+		return strictExtreme{reduction{b}}
 	}
 	return reduction{b}
 }

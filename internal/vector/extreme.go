@@ -1,6 +1,8 @@
 package vector
 
 import (
+	"slices"
+
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 )
@@ -10,17 +12,10 @@ import (
 // met, and then reads the data again in order. The loop must not store.
 type floatExtreme struct{ berth }
 
-// canRescan reports whether a pick is a float extreme that can be found again on its own.
-func canRescan(b berth) bool {
-	if b.lanes == 1 || b.outer.n > 1 || b.loop.Body.Has(ir.OpLoop) || b.loop.Body.Find((*ir.Value).Writes) != nil {
-		return false
-	}
-	for _, other := range b.carried {
-		if other.Class == analysis.Scan || other.Class == analysis.Previous {
-			return false
-		}
-	}
-	return true
+// canRescan reports whether any iterations of a loop can be done again on their own.
+func (l *layout) canRescan(rows int) bool {
+	return l.width > 1 && rows == 1 && !l.loop.Body.Has(ir.OpLoop) && l.loop.Body.Find((*ir.Value).Writes) == nil &&
+		!slices.ContainsFunc(l.carried, func(c *analysis.Carried) bool { return c.Class == analysis.Scan || c.Class == analysis.Previous })
 }
 
 func (floatExtreme) shared() bool { return false }
@@ -37,10 +32,6 @@ func (e floatExtreme) bind(s *scope, accs []accumulator) (providers, func() []ac
 		}
 		return nexts
 	}
-}
-
-func (e floatExtreme) choice() ir.Op {
-	return map[ir.Op]ir.Op{ir.OpMin: ir.OpLesser, ir.OpMax: ir.OpGreater}[e.Op]
 }
 
 func (e floatExtreme) better(x, y accumulator) accumulator {

@@ -99,7 +99,7 @@ func (w *widener) compress(s *scope, v *ir.Value, masks, values []*ir.Value) {
 	overrun := w.Make(at(s.n, ir.OpLoad, values[0].Type, all))
 	for i := range s.n {
 		store := at(i, ir.OpCompressStore, ir.Type{}, masks[i], values[i])
-		store.Imm = truth(t.slack)
+		store.Imm = ir.Truth(t.slack)
 		w.Make(store)
 	}
 	if t.slack {

@@ -14,6 +14,7 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 	w.chooseWidth(l)
 	w.chooseRoutes(l)
 	l.stops = w.stopsByLane && loop.Body.Has(ir.OpStop)
+	l.scouts = w.scouts(s, l)
 	positions := false
 	for v, r := range l.routes {
 		switch {
@@ -28,7 +29,7 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 		l.tail = plan.OverlappedTail
 	}
 	for _, c := range l.carried {
-		l.regroups, positions = l.regroups || c.Regroups(), positions || c.Class == analysis.Pick || c.Counts() != nil
+		l.regroups, positions = l.regroups || c.Regroups(), positions || l.needsPositions(c, s.n) && !l.scouts || c.Counts() != nil
 		if c.Class == analysis.Previous || c.Class == analysis.Scan && c.Counts() == nil {
 			l.tail = plan.ScalarTail
 		}

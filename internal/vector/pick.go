@@ -3,6 +3,7 @@ package vector
 import (
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -18,15 +19,12 @@ type pick struct {
 	position ir.Type
 }
 
-func newPick(b berth) carrier {
-	if len(b.Group) == 1 && b.Key == 0 {
-		if b.Param.Kind().IsInt() {
-			return reduction{b}
-		}
-		if b.Param.Kind().IsFloat() && canRescan(b) {
-			return floatExtreme{b}
-		}
-	}
+// needsPositions reports whether a carried value is a pick that has to note where it picked.
+func (l *layout) needsPositions(c *analysis.Carried, rows int) bool {
+	return c.Class == analysis.Pick && (len(c.Group) > 1 || c.Key < 0 || c.Param.Kind().IsFloat() && !l.canRescan(rows))
+}
+
+func newPick(b berth) *pick {
 	p := &pick{berth: b, position: b.vectorOf(ir.I32)}
 	if b.masks.Of(b.Cond) == 8 {
 		p.position.Kind = ir.I64
@@ -66,8 +64,6 @@ func (p *pick) bind(s *scope, accs []accumulator) (providers, func() []accumulat
 	}
 	return provides, func() (nexts []accumulator) {
 		b := p.Builder
-		// Chains note the start of the strip; merge and close add the rest.
-		here := b.Splat(b.Convert(p.position.Kind, s.strip.at), p.lanes)
 		for chain, cond := range p.own(s, p.Cond) {
 			if p.Negated {
 				cond = b.Op(ir.OpNot, cond)
@@ -76,10 +72,15 @@ func (p *pick) bind(s *scope, accs []accumulator) (providers, func() []accumulat
 			for _, member := range p.kept {
 				taken = append(taken, p.own(s, p.Values[member])[chain])
 			}
-			nexts = append(nexts, p.choose(p.and(p.lanes, cond, s.strip.commit), append(taken, here), accs[chain]))
+			nexts = append(nexts, p.choose(p.and(p.lanes, cond, s.strip.commit), append(taken, p.here(s)), accs[chain]))
 		}
 		return nexts
 	}
+}
+
+// here returns the start of the strip, which is all that chains note; merge and close add the rest.
+func (p *pick) here(s *scope) *ir.Value {
+	return p.Splat(p.Convert(p.position.Kind, s.strip.at), p.lanes)
 }
 
 func (p *pick) choose(cond *ir.Value, yes, no accumulator) accumulator {
@@ -118,24 +119,50 @@ func (p *pick) merge(accs []accumulator) accumulator {
 	return byHalves(placed, p.better)
 }
 
+// winner returns, as an I32, the place that the loop in order would have ended with. The keys may be nil.
+func (p *pick) winner(keys, places *ir.Value) *ir.Value {
+	b := p.Builder
+	if keys != nil {
+		extreme := b.Splat(p.across(ir.OpReduce, p.choice(), keys), p.lanes)
+		places = b.Op(ir.OpSelect, b.Op(ir.OpEq, keys, extreme), places, b.Const(p.position, nowhere))
+	}
+	if p.Last {
+		return p.across(ir.OpReduce, ir.OpMax, b.Convert(ir.I32, places))
+	}
+	return b.Convert(ir.I32, p.across(ir.OpReduce, ir.OpMin, b.Convert(ir.U32, places)))
+}
+
 func (p *pick) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Value) {
 	b := p.Builder
-	acc = p.moved(acc, b.Vector(p.position, func(lane int64) int64 { return lane }))
-	for half := p.lanes / 2; half > 0; half /= 2 {
-		acc = p.better(acc, each(len(acc), func(i int) *ir.Value { return p.slide(acc[i], acc[i], half) }))
+	var keys *ir.Value
+	if key := slices.Index(p.kept, p.Key); key >= 0 {
+		keys = acc[key]
 	}
-	at := b.Convert(ir.I64, b.Extract(acc[len(acc)-1], 0))
+	places := p.moved(acc, b.Vector(p.position, func(lane int64) int64 { return lane }))[len(acc)-1]
+	won := p.winner(keys, places)
+	winner, at := b.Op(ir.OpEq, places, b.Splat(b.Convert(p.position.Kind, won), p.lanes)), b.Convert(ir.I64, won)
 	for member, param := range p.Group {
+		var value *ir.Value
 		if i := slices.Index(p.kept, member); i >= 0 {
-			finals[param] = b.Extract(acc[i], 0)
-			continue
+			value = p.only(winner, acc[i])
+		} else {
+			value = p.polys.Of(p.Values[member]).Build(b, func(f *ir.Value) *ir.Value {
+				if f == p.loop.Counter() {
+					return at
+				}
+				return p.get(p.outer, f)[p.row]
+			})
 		}
-		value := p.polys.Of(p.Values[member]).Build(b, func(f *ir.Value) *ir.Value {
-			if f == p.loop.Counter() {
-				return at
-			}
-			return p.get(p.outer, f)[p.row]
-		})
 		finals[param] = b.Op(ir.OpSelect, b.OpImm(ir.OpLt, at, 0), p.inits[param], b.Convert(param.Kind(), value))
 	}
+}
+
+// only returns the lane of x that a mask singles out.
+func (p *pick) only(mask, x *ir.Value) *ir.Value {
+	b := p.Builder
+	if x.Kind() == ir.Bool {
+		return p.anyOf([]*ir.Value{b.Op(ir.OpAnd, mask, x)})
+	}
+	bits := b.Bitcast(ir.Signed(x.Kind().Size()), x)
+	return b.Bitcast(x.Kind(), p.across(ir.OpReduce, ir.OpOr, b.Op(ir.OpSelect, mask, bits, b.Const(bits.Type, 0))))
 }

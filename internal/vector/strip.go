@@ -21,6 +21,7 @@ type layout struct {
 	spare         bool // the last iteration must be scalar, since grouped loads read past their fields
 	groups        bool
 	stops         bool      // its lanes can stop one by one
+	scouts        bool      // its main loop only looks for the strip that holds an extreme
 	regroups      bool      // it carries a float sum or product
 	stream        *ir.Value // the access that a head aligns, or nil for no head
 }
@@ -93,13 +94,6 @@ func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
 	return w.sequential(s, loop, limit, info, p)
 }
 
-func truth(b bool) int64 {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // pass runs a loop from its start in strips of some number of lanes.
 func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p progress) progress {
 	cargo := w.newCargo(s, l, lanes, chains, p.state)
@@ -149,7 +143,7 @@ func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p 
 	} else if w.plan.Stream && peels && l.stream.Writes() && lanes*elementSize(l.stream) >= w.shape.VectorBytes {
 		// Stores that bypass the cache must be aligned, which the head has seen to unless the elements are not.
 		next := w.Op(ir.OpAdd, w.startAddress(s, l, l.stream, 0), w.OpImm(ir.OpMul, q.at, int64(elementSize(l.stream))))
-		ok := w.Op(ir.OpAnd, w.OpImm(ir.OpEq, w.OpImm(ir.OpAnd, next, int64(w.shape.VectorBytes-1)), 0), w.Const(ir.Scalar(ir.Bool), truth(s.n == 1)))
+		ok := w.Op(ir.OpAnd, w.OpImm(ir.OpEq, w.OpImm(ir.OpAnd, next, int64(w.shape.VectorBytes-1)), 0), w.Const(ir.Scalar(ir.Bool), ir.Truth(s.n == 1)))
 		q = w.repeat(w.Op(ir.OpSelect, ok, mainEnd, w.Int(0)), step, stage{info.trips, info.note + ", streaming"}, q, func(p progress) []*ir.Value {
 			return whole(p, chains, strip{aligned: map[*ir.Value]bool{l.stream: true}, streaming: true, ahead: w.plan.Prefetch})
 		})

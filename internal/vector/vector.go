@@ -20,7 +20,13 @@ type Shape struct {
 	VectorBytes int  // zero for scalar code, where each chain is one lane
 	Sketch      bool // leave out the paths that seldom run; the result is fit only for the cost model
 	MaskedSize  int  // the smallest element that loads and stores can mask; zero if none
+
+	// Has reports whether one instruction does an operation. It is nil for Go and C, whose compilers decide that.
+	Has func(op ir.Op, k ir.Kind, from ...ir.Kind) bool
 }
+
+// lacks reports whether a lanewise operation surely takes several instructions.
+func (s Shape) lacks(op ir.Op, k ir.Kind) bool { return s.Has != nil && !s.Has(op, k, k, k) }
 
 // Loop reports what became of one vectorised loop.
 type Loop struct {

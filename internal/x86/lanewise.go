@@ -11,6 +11,9 @@ var (
 	negatedPredicates = map[ir.Op]int64{ir.OpEq: 0x04, ir.OpLt: 0x15, ir.OpLe: 0x16}
 )
 
+// ordered is the predicate that neither argument is a NaN.
+const ordered = 0x07
+
 // roundings are the modes of VROUNDPS and VROUNDPD, with the inexact exception off.
 var roundings = map[ir.Op]int64{ir.OpRoundEven: 8, ir.OpFloor: 9, ir.OpCeil: 10, ir.OpTrunc: 11}
 
@@ -38,6 +41,12 @@ func selectLanewise(v *ir.Value) machine.Rule {
 		}
 		return func(e machine.Emitter) *ir.Value {
 			return e.Inst(intInst(ir.OpXor, k), 0, e.Arg(0), e.Const(v.Type, -1))
+		}
+	case ir.OpAnd:
+		if isNumber := func(m *ir.Value) bool { return m.Op == ir.OpEq && m.Args[0] == m.Args[1] }; isNumber(x) && isNumber(y) {
+			return func(e machine.Emitter) *ir.Value {
+				return e.Inst(floatInst(ir.OpEq, x.Args[0].Kind()), ordered, e.Of(x.Args[0]), e.Of(y.Args[0]))
+			}
 		}
 	case ir.OpNeg:
 		return func(e machine.Emitter) *ir.Value {

@@ -77,7 +77,11 @@ func selectShuffle(v *ir.Value) machine.Rule {
 			return nil
 		}
 		return func(e machine.Emitter) *ir.Value {
-			return e.Inst(intInst(ir.OpAdd, k), 0, e.Arg(0), e.Inst(commutative(multiply, "VPMADDWD"), 0, e.Arg(1), e.Arg(2)))
+			products := e.Inst(commutative(multiply, "VPMADDWD"), 0, e.Arg(1), e.Arg(2))
+			if v.Args[0].Is(0) {
+				return products
+			}
+			return e.Inst(intInst(ir.OpAdd, k), 0, e.Arg(0), products)
 		}
 	case ir.OpCompress:
 		if k.Size() >= 4 {
