@@ -25,7 +25,7 @@ var assemblers = map[string]assembler{"amd64": x86.Print, "arm64": neon.Print}
 // shapeOf returns what the vectoriser may assume of an ISA.
 func shapeOf(isa plan.ISA) vector.Shape {
 	if t := machines[isa]; t != nil {
-		return vector.Shape{VectorBytes: t.VectorBytes, MaskedSize: t.MaskedSize, Has: t.Has}
+		return vector.Shape{VectorBytes: t.VectorBytes, MaskedSize: t.MaskedSize, Streams: t.Streams, Has: t.Has}
 	}
 	if isa == plan.CVector {
 		return vector.Shape{VectorBytes: 32}

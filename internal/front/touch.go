@@ -17,6 +17,12 @@ func (k *Kernel) Touches(except []*Loop) (reads, writes bool) {
 	}
 	isOther := func(x ast.Expr) bool { return !isNumber(x) }
 	isElement := func(x ast.Expr) bool { _, named := ast.Unparen(x).(*ast.Ident); return !named }
+	// What a named result or a package's variable holds can be read after the kernel.
+	outlives := func(x ast.Expr) bool {
+		name, _ := ast.Unparen(x).(*ast.Ident)
+		v, ok := info.Uses[name].(*types.Var)
+		return ok && (v.Kind() == types.ResultVar || v.Kind() == types.PackageVar) && isOther(x)
+	}
 	skipped := map[ast.Node]bool{}
 	ast.Inspect(k.kernel.Decl.Body, func(n ast.Node) bool {
 		excepted := slices.ContainsFunc(except, func(l *Loop) bool { return l.stmt == n })
@@ -29,6 +35,9 @@ func (k *Kernel) Touches(except []*Loop) (reads, writes bool) {
 			reads = true
 		case *ast.AssignStmt:
 			writes = writes || slices.ContainsFunc(n.Lhs, isElement)
+			reads = reads || slices.ContainsFunc(n.Lhs, outlives)
+		case *ast.SendStmt:
+			reads = reads || isOther(n.Value)
 		case *ast.IncDecStmt:
 			writes = writes || isElement(n.X)
 		case *ast.UnaryExpr:

@@ -174,7 +174,8 @@ func declarePacing(g *jen.Group, insertions map[int]generated.Insertion) {
 func (e entry) shortcut(g *jen.Group) {
 	cond := jen.Id(variantVar).Op("==").Lit(0)
 	if e.Short != "" {
-		cond.Op("||").Id(e.Short)
+		// Negated, it has the Go compiler put the plain function out of line.
+		cond = jen.Op("!").Parens(jen.Id(variantVar).Op("!=").Lit(0).Op("&& !").Parens(jen.Id(e.Short)))
 	}
 	e.leaveToSource(g, cond)
 }

@@ -30,7 +30,7 @@ type valueKey struct {
 
 // NewBuilder starts an empty function.
 func NewBuilder() *Builder {
-	body := &Block{Trips: 1}
+	body := &Block{Traits: Traits{Trips: 1}}
 	return &Builder{fn: &Func{Body: body}, open: []*Block{body}, shared: map[valueKey]*Value{}}
 }
 
@@ -131,7 +131,7 @@ func (b *Builder) home(v *Value) *Block {
 func (b *Builder) Open(op Op, control *Value, inits ...*Value) *Value {
 	outer := b.Block()
 	region := b.number(Value{Op: op, Args: append([]*Value{control}, inits...)}, outer)
-	region.Body = &Block{Owner: region, Parent: outer, Depth: outer.Depth + 1, Trips: 1}
+	region.Body = &Block{Owner: region, Parent: outer, Depth: outer.Depth + 1, Traits: Traits{Trips: 1}}
 	if op == OpLoop {
 		for i, init := range inits {
 			region.Body.Params = append(region.Body.Params, b.number(Value{Op: OpParam, Type: init.Type, Imm: int64(i)}, region.Body))

@@ -11,7 +11,7 @@ type Inst struct {
 	Plain  bool      // a load of a whole register, which its user may absorb
 	Temps  []Type    // scratch registers
 	Jumps  [2]string // of a test: the branches taken when it fails and when it holds. A test yields no value, and is repeated where it is used.
-	Early  bool      // the result is written before the arguments have all been read
+	Early  bool      // the result is written before the arguments have all been read; no form is tied
 }
 
 // Form is one encoding of an Inst. The allocator picks the one that needs the

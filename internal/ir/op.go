@@ -19,6 +19,7 @@ const (
 	OpStop   // (cond): this iteration of the outermost loop is left to the plain Go loop
 	OpAssume // (index, length): the guard has proved index < length, unsigned
 	OpPause  // (budget): the outermost loop may end here once loops of unknown length have run this often
+	OpBypass // (cond): what the outermost loop stores is too much for the cache
 	OpCall   // (args...): runs a variant of the loop
 	OpReturn // (results...)
 
@@ -158,7 +159,7 @@ var ops = [numOps]struct {
 
 	OpLoop: {"loop", -1, pinned}, OpIf: {"if", -1, pinned}, OpYield: {"yield", -1, effect},
 	OpBreak: {"break", -1, effect}, OpStop: {"stop", 1, effect},
-	OpAssume: {"assume", 2, effect}, OpPause: {"pause", 1, effect},
+	OpAssume: {"assume", 2, effect}, OpPause: {"pause", 1, effect}, OpBypass: {"bypass", 1, effect},
 	OpCall: {"call", -1, effect}, OpReturn: {"return", -1, effect},
 
 	OpAdd: {"add", 2, lanewise | commutes}, OpSub: {"sub", 2, lanewise}, OpMul: {"mul", 2, lanewise | commutes},

@@ -98,7 +98,7 @@ func (r *Rewriter) Copy(v *Value) *Value {
 func (r *Rewriter) OpenLike(old, control *Value, inits []*Value) *Value {
 	r.Pos = old.Pos
 	region := r.Open(old.Op, control, inits...)
-	region.Body.Trips, region.Body.Role, region.Body.Note = old.Body.Trips, old.Body.Role, old.Body.Note
+	region.Body.Traits = old.Body.Traits
 	for i, param := range old.Body.Params {
 		r.copies[param] = region.Body.Params[i]
 	}

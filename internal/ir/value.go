@@ -22,6 +22,9 @@ type Value struct {
 	Block *Block // the block that holds it
 }
 
+// MaxDisp is how large a constant may be moved into Disp. Instructions can hold the sum of a few.
+const MaxDisp = 1 << 24
+
 // Access qualifies an operation on memory.
 type Access struct {
 	Disp       int64 // bytes added to the address
@@ -44,9 +47,15 @@ type Block struct {
 	Owner  *Value   // the region, or nil in a function's body
 	Parent *Block
 	Depth  int
-	Trips  float64 // how often the body is expected to run for each entry
-	Role   Role    // of a loop in a kernel's scalar form
-	Note   string  // what the region is for, as a comment in the output
+	Traits
+}
+
+// Traits is what the copy of a region keeps from it.
+type Traits struct {
+	Trips float64 // how often the body is expected to run for each entry
+	Aside bool    // of an If that short calls seldom enter: its code lies out of line
+	Role  Role    // of a loop in a kernel's scalar form
+	Note  string  // what the region is for, as a comment in the output
 }
 
 // Role says what the vectoriser makes of a loop.

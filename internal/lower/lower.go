@@ -275,7 +275,7 @@ func (s *splitter) region(v *ir.Value) {
 		return groups
 	}
 	region := s.Open(v.Op, s.integer(v.Args[0]), inits...)
-	region.Body.Trips, region.Body.Note = v.Body.Trips, v.Body.Note
+	region.Body.Traits = v.Body.Traits
 	if v.Op == ir.OpLoop {
 		for i, own := range regroup(region.Body.Params) {
 			s.set(v.Body.Params[i], own)

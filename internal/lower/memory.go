@@ -16,7 +16,7 @@ func (s *splitter) access(op ir.Op, t ir.Type, v *ir.Value, disp int, imm int64,
 // at makes a load or, given a value, a store, of some bytes at base + offset + disp.
 func (b builder) at(t ir.Type, bytes int, base, offset *ir.Value, disp int, value ...*ir.Value) *ir.Value {
 	v := ir.Value{Op: ir.OpLoad, Type: t, Imm: int64(bytes), Access: ir.Access{Disp: int64(disp)}, Args: append(registers{base, offset, b.True()}, value...)}
-	if offset.Op == ir.OpConst {
+	if offset.Op == ir.OpConst && max(offset.Imm, -offset.Imm) <= ir.MaxDisp {
 		v.Args[1], v.Disp = b.Int(0), v.Disp+offset.Imm
 	}
 	if value != nil {

@@ -320,9 +320,7 @@ func (a *allocator) instruction(v *ir.Value) {
 	case v.Kind() == ir.Void:
 	case form.Tied >= 0:
 		tied := op.Args[form.Tied]
-		// Overwriting an argument early would spoil another use of it.
-		twice := v.Inst.Early && slices.Contains(slices.Delete(slices.Clone(v.Args), form.Tied, form.Tied+1), tied.Value)
-		if op.Dst = tied; tied.Kind != Register || a.until[tied.Value.ID] > a.now || twice {
+		if op.Dst = tied; tied.Kind != Register || a.until[tied.Value.ID] > a.now {
 			op.Dst = a.free(a.class(v), a.hint(v), busy)
 			a.move(op.Dst, tied)
 		}

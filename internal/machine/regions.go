@@ -44,7 +44,7 @@ func (a *allocator) newLabel() int {
 
 func (a *allocator) region(v *ir.Value) {
 	r := &region{owner: v, exit: a.newLabel()}
-	top, yield := a.newLabel(), v.Body.Last()
+	top, yield, rejoin := a.newLabel(), v.Body.Last(), func() {}
 	if v.Op == ir.OpLoop {
 		a.enterLoop(r)
 		a.compareCounter(r, 0, r.exit)
@@ -56,7 +56,12 @@ func (a *allocator) region(v *ir.Value) {
 		a.settle(r, v.Body.Params, entry)
 	} else {
 		a.enterIf(r)
-		a.emit(Op{Kind: Jump, Text: v.Args[0].Inst.Jumps[0], Label: r.exit, Note: v.Body.Note})
+		if jumps := v.Args[0].Inst.Jumps; v.Body.Aside {
+			a.emit(Op{Kind: Jump, Text: jumps[1], Label: top})
+			rejoin = a.aside(Op{Kind: Label, Label: top, Note: v.Body.Note}, r.exit)
+		} else {
+			a.emit(Op{Kind: Jump, Text: jumps[0], Label: r.exit, Note: v.Body.Note})
+		}
 	}
 	for i, next := range yield.Args {
 		home := r.homes[i]
@@ -77,6 +82,7 @@ func (a *allocator) region(v *ir.Value) {
 	if v.Op == ir.OpLoop {
 		a.compareCounter(r, 1, top)
 	}
+	rejoin()
 
 	a.held, a.block = r.outer.clone(), v.Block
 	for class := range a.held {
@@ -248,13 +254,23 @@ func (a *allocator) exit(v *ir.Value) {
 	label := r.exit
 	if moves := a.restoring(r, r.owner.Body.Params, false); len(moves) > 0 {
 		label = a.newLabel()
-		inLine, block := a.steps, a.block
-		a.steps, a.block = a.stubs, nil
-		a.emit(Op{Kind: Label, Label: label})
+		rejoin, block := a.aside(Op{Kind: Label, Label: label}, r.exit), a.block
+		a.block = nil
 		a.arrange(moves)
-		a.emit(Op{Kind: Jump, Label: r.exit})
-		a.steps, a.stubs, a.block = inLine, a.steps, block
+		a.block = block
+		rejoin()
 	}
 	a.emit(Op{Kind: Jump, Text: test.Inst.Jumps[1], Label: label})
 	a.release(a.needs(v))
+}
+
+// aside puts what is emitted from a label on out of line, until rejoin ends it with a jump back.
+func (a *allocator) aside(start Op, back int) (rejoin func()) {
+	inLine := a.steps
+	a.steps = nil
+	a.emit(start)
+	return func() {
+		a.emit(Op{Kind: Jump, Label: back})
+		a.steps, a.stubs = inLine, append(a.stubs, a.steps...)
+	}
 }

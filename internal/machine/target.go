@@ -31,6 +31,7 @@ type Target struct {
 	// stack to 8 bytes, and a slot that straddles a page is very slow.
 	FrameRegister int
 	Indexed       bool // an address may add a scaled register to its base
+	Streams       bool // it heeds Access.Streaming
 	PairsLoads    bool // loads of adjacent vectors become one if they follow each other
 
 	// GroupRegisters is how many of the last vector registers are not allocated in

@@ -45,7 +45,7 @@ func selectLanewise(v *ir.Value) machine.Rule {
 	}
 	switch v.Op {
 	case ir.OpAdd, ir.OpSub:
-		if v.Op == ir.OpSub && x.Op == ir.OpMax && y.Op == ir.OpMin && slices.Equal(x.Args, y.Args) {
+		if v.Op == ir.OpSub && size < 8 && x.Op == ir.OpMax && y.Op == ir.OpMin && slices.Equal(x.Args, y.Args) {
 			return direct(signed(k, "abd"), size, x.Args...)
 		}
 		return rule(addOrSubtract)

@@ -65,11 +65,14 @@ func (c *compiler) build(v version, roles schedule) *ir.Nest {
 
 	o := newOutliner(g)
 	var results []*ir.Value
+	var bypass *ir.Value
 	if tiles != nil {
 		results = tiles.call(o, nest)
 	} else {
 		count := o.pass(g.count, "count")
-		o.gathers = true
+		if o.gathers, bypass = true, g.outgrowsCache(limit); bypass != nil {
+			o.ahead = func() { o.Effect(ir.OpBypass, o.pass(bypass, "uncached")) }
+		}
 		if o.limits[root] = count; count.Op == ir.OpInput {
 			count.Data = []int64{least, min(g.ranges.Of(g.count).Hi, ir.MaxTrips)}
 		}
@@ -89,9 +92,9 @@ func (c *compiler) build(v version, roles schedule) *ir.Nest {
 		limit, asked = outputs[0], outputs[0]
 	}
 	nest.Ranged, nest.Guards = g.Return(append([]*ir.Value{limit, asked}, outputs...)...), g.checks
-	nest.Driver = specialise(nest.Ranged, nil)
+	nest.Driver = specialise(nest.Ranged, nil, nil)
 	if tiles == nil && !slices.ContainsFunc(g.counts, func(count *ir.Value) bool { return count.Op == ir.OpConst }) {
-		nest.Once = specialise(nest.Ranged, g.counts)
+		nest.Once = specialise(nest.Ranged, g.counts, bypass)
 	}
 	if nest.Interchanged = v.reordered; v.reordered {
 		nest.Notes = append(nest.Notes, "loops interchanged")

@@ -8,7 +8,8 @@ import (
 
 // specialise copies a ranged driver for a loop with no bound but its own limit.
 // It requires each of counts, to which the guard shortens a run, to be that limit.
-func specialise(ranged *ir.Func, counts []*ir.Value) *ir.Func {
+// The condition long, which may be nil, then never holds.
+func specialise(ranged *ir.Func, counts []*ir.Value, long *ir.Value) *ir.Func {
 	r := ir.NewRewriter(ranged)
 	most, limit := ranged.Inputs[len(ranged.Inputs)-1], ranged.Body.Last().Args[0]
 	r.Set(most, r.Int(ir.I64.Greatest()))
@@ -16,6 +17,8 @@ func specialise(ranged *ir.Func, counts []*ir.Value) *ir.Func {
 	r.Hook = func(v *ir.Value) *ir.Value {
 		switch {
 		case counts == nil:
+		case v == long:
+			return r.False()
 		case v.Op == ir.OpCall:
 			ok := r.True()
 			for _, term := range required {

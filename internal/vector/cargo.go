@@ -62,6 +62,14 @@ func (b berth) choice() ir.Op {
 	return ir.OpGreater
 }
 
+// ifZero returns what careful makes of otherwise, if any lane of an extreme is zero.
+func (b berth) ifZero(extreme, otherwise *ir.Value, careful func() *ir.Value) *ir.Value {
+	isZero := b.anyOf([]*ir.Value{b.OpImm(ir.OpEq, extreme, 0)})
+	return b.region(ir.OpIf, isZero, stage{note: "zeros may tie"}, progress{b.Int(0), []*ir.Value{otherwise}}, func(p progress) progress {
+		return progress{p.at, []*ir.Value{careful()}}
+	}).state[0]
+}
+
 func (b berth) vectorOf(k ir.Kind) ir.Type { return ir.Type{Kind: k, Lanes: b.lanes} }
 
 // committed returns next in the lanes whose iteration counts, and otherwise in the rest.

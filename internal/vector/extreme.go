@@ -40,14 +40,6 @@ func (e floatExtreme) better(x, y accumulator) accumulator {
 	return accumulator{b.Op(e.choice(), x[0], y[0]), b.Op(ir.OpOr, b.Op(ir.OpOr, x[1], y[1]), differing)}
 }
 
-// ifZero returns what careful makes of otherwise, if any lane of an extreme is zero.
-func (e floatExtreme) ifZero(extreme, otherwise *ir.Value, careful func() *ir.Value) *ir.Value {
-	isZero := e.anyOf([]*ir.Value{e.OpImm(ir.OpEq, extreme, 0)})
-	return e.region(ir.OpIf, isZero, stage{note: "zeros may tie"}, progress{e.Int(0), []*ir.Value{otherwise}}, func(p progress) progress {
-		return progress{p.at, []*ir.Value{careful()}}
-	}).state[0]
-}
-
 func (e floatExtreme) merge(accs []accumulator) accumulator {
 	extreme := e.tree(e.choice(), column(accs, 0))
 	return accumulator{extreme, e.ifZero(extreme, e.fresh()[1], func() *ir.Value { return byHalves(accs, e.better)[1] })}

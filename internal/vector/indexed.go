@@ -23,11 +23,11 @@ func (w *widener) indexed(s *scope, v *ir.Value, i int, op ir.Op, t ir.Type, mas
 	if stride, _, regular := w.along(s, v.Args[1]); regular {
 		offset = w.scalar(s, w.polys.Of(v.Args[1]), i, w.OpImm(ir.OpAdd, s.strip.at, s.strip.offset(i)))
 		steps := ir.Type{Kind: ir.I64, Lanes: lanes}
-		if c, ok := stride.Const(); ok && max(c, -c) < maxDisp {
+		if c, ok := stride.Const(); ok && max(c, -c) < ir.MaxDisp {
 			steps.Kind = ir.I32
 		}
 		index = w.Op(ir.OpMul, w.Vector(steps, func(lane int64) int64 { return lane }), w.Splat(w.Convert(steps.Kind, w.scalar(s, stride, i, nil)), lanes))
-	} else if offset = w.scalar(s, uniform, i, nil); len(moving) == 1 && len(moving[0].Factors) == 1 && moving[0].Coef > 0 && moving[0].Coef < maxDisp {
+	} else if offset = w.scalar(s, uniform, i, nil); len(moving) == 1 && len(moving[0].Factors) == 1 && moving[0].Coef > 0 && moving[0].Coef < ir.MaxDisp {
 		index, scale = w.get(s, w.ranges.Source(moving[0].Factors[0]))[i], moving[0].Coef
 		if op == ir.OpGather && offset.Op == ir.OpConst && scale == int64(t.Kind.Size()) && v.Args[0].Op == ir.OpInput {
 			reach = tableReach(v, offset.Imm, w.ranges.Of(moving[0].Factors[0]))

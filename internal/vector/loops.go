@@ -19,6 +19,9 @@ type stage struct {
 	note  string
 }
 
+// forLongCalls describes an If that only calls which can afford a jump enter.
+var forLongCalls = stage{1, "long calls"}
+
 // region emits a loop or an If that threads p, and the fuel if there is any.
 func (w *widener) region(op ir.Op, control *ir.Value, info stage, p progress, body func(p progress) progress) progress {
 	flatten := func(p progress) []*ir.Value {
@@ -41,7 +44,7 @@ func (w *widener) region(op ir.Op, control *ir.Value, info stage, p progress, bo
 		return p
 	}
 	region := w.Open(op, control, flatten(p)...)
-	region.Body.Trips, region.Body.Note = info.trips, info.note
+	region.Body.Traits = ir.Traits{Trips: info.trips, Note: info.note, Aside: info.trips == 0 || info == forLongCalls}
 	if op == ir.OpLoop {
 		p = restore(region.Body.Params)
 	}

@@ -6,9 +6,6 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// maxDisp keeps displacements within what instructions can hold.
-const maxDisp = 1 << 24
-
 // access returns an operation on memory at ptr + offset + disp.
 func (w *widener) access(op ir.Op, t ir.Type, like *ir.Value, ptr, offset *ir.Value, disp int64, rest ...*ir.Value) ir.Value {
 	if offset.Op == ir.OpAdd && offset.Args[1].Op == ir.OpConst {
@@ -16,7 +13,7 @@ func (w *widener) access(op ir.Op, t ir.Type, like *ir.Value, ptr, offset *ir.Va
 	} else if offset.Op == ir.OpConst {
 		offset, disp = w.Int(0), disp+offset.Imm
 	}
-	if disp < -maxDisp || disp > maxDisp {
+	if disp < -ir.MaxDisp || disp > ir.MaxDisp {
 		offset, disp = w.OpImm(ir.OpAdd, offset, disp), 0
 	}
 	args := append([]*ir.Value{ptr, offset}, rest...)

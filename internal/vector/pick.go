@@ -142,6 +142,13 @@ func (p *pick) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Valu
 	won := p.winner(keys, places)
 	winner, at := b.Op(ir.OpEq, places, b.Splat(b.Convert(p.position.Kind, won), p.lanes)), b.Convert(ir.I64, won)
 	for member, param := range p.Group {
+		if member == p.Key {
+			// Only a zero can differ from the keys that it ties with.
+			if finals[param] = p.across(ir.OpReduce, p.choice(), keys); param.Kind().IsFloat() {
+				finals[param] = p.ifZero(finals[param], finals[param], func() *ir.Value { return p.only(winner, keys) })
+			}
+			continue
+		}
 		var value *ir.Value
 		if i := slices.Index(p.kept, member); i >= 0 {
 			value = p.only(winner, acc[i])

@@ -1,7 +1,6 @@
 package vector
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
@@ -28,8 +27,8 @@ func (w *widener) scout(s *scope, l *layout, full *cargo, end *ir.Value, trips f
 		})
 	}
 	worthwhile := w.Op(ir.OpLe, w.OpImm(ir.OpAdd, p.at, int64(max(2*step, peelFrom*l.width))), end)
-	return w.region(ir.OpIf, worthwhile, stage{trips: 1}, p, func(p progress) progress {
-		note := fmt.Sprintf("%s of %s, for the extreme alone", plural(l.chains, "chain"), plural(l.width, "lane"))
+	return w.region(ir.OpIf, worthwhile, forLongCalls, p, func(p progress) progress {
+		note := describe(l.chains, l.width) + ", for the extreme alone"
 		found := over(light, l.chains, end, stage{trips, note}, progress{p.at, light.fresh()}, w.plan.Prefetch)
 		// If no strip beat the first value, any will do.
 		from := w.Op(ir.OpMax, w.Convert(ir.I64, finder.winner(found.state[0], found.state[1])), p.at)

@@ -53,6 +53,10 @@ func plural(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
+func describe(chains, lanes int) string {
+	return plural(chains, "chain") + " of " + plural(lanes, "lane")
+}
+
 // vectorise emits a vectorised loop: whole strips and a tail if it is long
 // enough for them, and scalar iterations for anything left.
 func (w *widener) vectorise(s *scope, loop *ir.Value, p progress) progress {
@@ -127,10 +131,14 @@ func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p 
 		q = w.head(s, l, cargo, end, q)
 	}
 	shift := q.at
+	left := l.loop.Body.Trips
+	if l.scouts && lanes == l.width {
+		q, chains = w.scout(s, l, cargo, end, expectTrips(&left, lanes*chains, 1), q), 1
+	}
 	q.state = cargo.spread(q.state, chains)
 
-	left, step := l.loop.Body.Trips, lanes*chains
-	info := stage{expectTrips(&left, step, 1), fmt.Sprintf("%s of %s", plural(chains, "chain"), plural(lanes, "lane"))}
+	step := lanes * chains
+	info := stage{expectTrips(&left, step, 1), describe(chains, lanes)}
 	mainEnd, slack := end, l.filters() && lanes > 1
 	if slack {
 		mainEnd = w.OpImm(ir.OpSub, end, int64(lanes))
@@ -140,14 +148,12 @@ func (w *widener) pass(s *scope, l *layout, lanes, chains int, end *ir.Value, p 
 		q = w.repeat(w.Op(ir.OpSelect, ok, mainEnd, w.Int(0)), step, stage{info.trips, info.note + ", aligned"}, q,
 			func(p progress) []*ir.Value { return whole(p, chains, strip{aligned: aligned, slack: slack}) })
 		info.trips = 0
-	} else if w.plan.Stream && peels && l.stream.Writes() && lanes*elementSize(l.stream) >= w.shape.VectorBytes {
-		// Stores that bypass the cache must be aligned, which the head has seen to unless the elements are not.
-		next := w.Op(ir.OpAdd, w.startAddress(s, l, l.stream, 0), w.OpImm(ir.OpMul, q.at, int64(elementSize(l.stream))))
-		ok := w.Op(ir.OpAnd, w.OpImm(ir.OpEq, w.OpImm(ir.OpAnd, next, int64(w.shape.VectorBytes-1)), 0), w.Const(ir.Scalar(ir.Bool), ir.Truth(s.n == 1)))
-		q = w.repeat(w.Op(ir.OpSelect, ok, mainEnd, w.Int(0)), step, stage{info.trips, info.note + ", streaming"}, q, func(p progress) []*ir.Value {
-			return whole(p, chains, strip{aligned: map[*ir.Value]bool{l.stream: true}, streaming: true, ahead: w.plan.Prefetch})
+	} else if peels && w.canStream(s, l) && w.plan.Stream {
+		q, info.trips = w.stream(s, l, cargo, chains, mainEnd, info.trips, q), 0
+	} else if peels && w.canStream(s, l) && w.bypass != nil && w.plan.Align == "" {
+		q = w.region(ir.OpIf, w.bypass, stage{note: "too large for the cache"}, q, func(p progress) progress {
+			return w.stream(s, l, cargo, min(chains, 2), mainEnd, info.trips, p)
 		})
-		info.trips = 0
 	}
 	q = w.strips(mainEnd, step, info, q, func(p progress) []*ir.Value {
 		return whole(p, chains, strip{slack: slack, ahead: w.plan.Prefetch, inStep: !peels})

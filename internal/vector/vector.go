@@ -21,6 +21,8 @@ type Shape struct {
 	Sketch      bool // leave out the paths that seldom run; the result is fit only for the cost model
 	MaskedSize  int  // the smallest element that loads and stores can mask; zero if none
 
+	Streams bool // stores can bypass the cache
+
 	// Has reports whether one instruction does an operation. It is nil for Go and C, whose compilers decide that.
 	Has func(op ir.Op, k ir.Kind, from ...ir.Kind) bool
 }
@@ -60,6 +62,7 @@ type widener struct {
 	masks  analysis.MaskSizes
 	users  [][]*ir.Value
 	fuel   *ir.Value // iterations of loops of unknown length so far; nil if there are none
+	bypass *ir.Value // whether stores should bypass the cache, where the plan leaves that open; or nil
 	loops  []Loop
 }
 
@@ -178,6 +181,8 @@ func (w *widener) evaluate(s *scope, v *ir.Value) {
 		w.stop(s, v)
 	case ir.OpBreak:
 		s.exit(w.get(s, v.Args[0]))
+	case ir.OpBypass:
+		w.bypass = w.get(s, v.Args[0])[0]
 	case ir.OpPause:
 		if w.Block().Owner.Op == ir.OpLoop {
 			w.Effect(ir.OpBreak, w.Op(ir.OpLt, w.get(s, v.Args[0])[0], w.fuel))

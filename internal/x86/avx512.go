@@ -39,6 +39,7 @@ func avx512(choose func(*ir.Value) machine.Rule) *machine.Target {
 		VectorBytes:   zmmBytes,
 		MaskedSize:    1,
 		Registers:     [machine.NumClasses][]int{machine.Integer: integerRegisters, machine.Vector: vectors, machine.Predicate: masks},
+		Streams:       true,
 		Indexed:       true,
 		FrameRegister: frameRegister,
 		Select:        choose,
@@ -211,8 +212,6 @@ func selectMemory512(v *ir.Value) machine.Rule {
 		return access(plain(load, wholeMove(v)+" @, "+widthOf(int(v.Imm))+"d", loads))
 	case v.Op == ir.OpStore && v.Imm >= 32:
 		return access(plain(store, wholeMove(v)+" "+widthOf(int(v.Imm))+"0, @", stores), 3)
-	case v.Op == ir.OpLoadSegments || v.Op == ir.OpStoreSegments:
-		return segments
 	case v.Op == ir.OpGather || v.Op == ir.OpScatter:
 		return selectIndexed(v)
 	}
@@ -221,22 +220,6 @@ func selectMemory512(v *ir.Value) machine.Rule {
 
 // widthOf returns the operand width that holds some bytes of a 64-byte vector.
 func widthOf(bytes int) string { return []string{"x", "y", "v"}[bytes/32] }
-
-func segments(e machine.Emitter) (made *ir.Value) {
-	for i := range e.V.Data[0] {
-		switch at := i * e.V.Imm; {
-		case e.V.Reads() && i == 0:
-			made = e.Access(plain(load, "VMOVDQU @, xd", loads), at)
-		case e.V.Reads():
-			made = e.Access(plain(ir.UnitLogic.Takes(1, 2), fmt.Sprintf("VINSERTI32X4 $%d, @, v0, vd", i), loads), at, made)
-		case i == 0:
-			made = e.Access(plain(store, "VMOVDQU x0, @", stores), at, e.Arg(2))
-		default:
-			made = e.Access(plain(store, fmt.Sprintf("VEXTRACTI32X4 $%d, v0, @", i), stores), at, e.Arg(2))
-		}
-	}
-	return made
-}
 
 // selectIndexed gathers or scatters under a copy of the mask, which the instruction clears.
 func selectIndexed(v *ir.Value) machine.Rule {

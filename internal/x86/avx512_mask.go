@@ -149,7 +149,7 @@ func selectMasked(v *ir.Value) machine.Rule {
 		}
 		if inst, cond := update(no), v.Args[0]; inst != nil && no.Block == v.Block && slices.Contains(no.Args, yes) && cond.Op.Compares() {
 			opposite := e
-			opposite.V = &ir.Value{Op: ir.OpNot, Type: cond.Type, Args: v.Args[:1]}
+			opposite.V = &ir.Value{Op: ir.OpNot, Type: cond.Type, Args: v.Args[:1], Block: v.Block}
 			return e.Inst(inst, 0, e.Of(no.Args[0]), e.Of(no.Args[1]), selectAVX512(opposite.V)(opposite), e.Of(yes))
 		}
 		return e.Inst(reading(logic, "VPBLENDM"+suffix(lane)+" v1, v2, k0, vd", 1), 0, e.OfAll(v.Args)...)

@@ -22,8 +22,14 @@ var (
 	store       = ir.UnitStore.Takes(1, 1)
 )
 
-// insts holds one Inst for each text, since the builder shares values by their Inst.
+// insts holds one Inst for each instKey, since the builder shares values by their Inst.
 var insts sync.Map
+
+// instKey holds the cost too, or else the kernel that was compiled first would set it.
+type instKey struct {
+	text, jump string
+	ir.Cost
+}
 
 // define returns the instruction with some forms. options adjust a new one.
 func define(c ir.Cost, forms []ir.Form, options ...func(*ir.Inst)) *ir.Inst {
@@ -31,7 +37,7 @@ func define(c ir.Cost, forms []ir.Form, options ...func(*ir.Inst)) *ir.Inst {
 	for _, option := range options {
 		option(inst)
 	}
-	shared, _ := insts.LoadOrStore(forms[0].Text+inst.Jumps[0], inst)
+	shared, _ := insts.LoadOrStore(instKey{forms[0].Text, inst.Jumps[0], c}, inst)
 	return shared.(*ir.Inst)
 }
 

@@ -1,6 +1,8 @@
 package x86
 
 import (
+	"fmt"
+
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/machine"
 )
@@ -26,22 +28,8 @@ func selectMemory(v *ir.Value) machine.Rule {
 		return access(plain(load, "VPBROADCAST"+suffix(ir.Signed(v.Kind().Size()))+" @, vd", loads))
 	case ir.OpLoadWide:
 		return access(plain(ir.UnitShuffle.Takes(1, 9), widening(ir.Kind(v.Imm), v.Kind())+" @, vd", loads))
-	case ir.OpLoadSegments:
-		return func(e machine.Emitter) *ir.Value {
-			low := e.Access(plain(load, "VMOVDQU @, xd", loads), 0)
-			if v.Data[0] == 1 {
-				return low
-			}
-			return e.Access(plain(load, "VINSERTI128 $1, @, y0, yd", loads), v.Imm, low)
-		}
-	case ir.OpStoreSegments:
-		return func(e machine.Emitter) *ir.Value {
-			low := e.Access(plain(store, "VMOVDQU x0, @", stores), 0, e.Arg(2))
-			if v.Data[0] == 1 {
-				return low
-			}
-			return e.Access(plain(store, "VEXTRACTI128 $1, y0, @", stores), v.Imm, e.Arg(2))
-		}
+	case ir.OpLoadSegments, ir.OpStoreSegments:
+		return segments
 	case ir.OpPrefetch:
 		return access(plain(load, "PREFETCHT0 @", stores))
 	}
@@ -84,7 +72,38 @@ func selectStore(v *ir.Value) machine.Rule {
 		return access(plain(store, text, stores), 3)
 	case v.Args[2].Type.Lanes > 0:
 		return access(plain(store.Times(5), "VPMASKMOV"+suffix(ir.Signed(value.Kind().Size()))+" v1, v0, @", stores), 2, 3)
+	case v.Imm == 32 && value.Type.Bytes() == 32 && value.Op == ir.OpJoin && value.Args[0].Op == ir.OpNarrow:
+		// The conversions have kept busy the ports that would join their results.
+		return func(e machine.Emitter) *ir.Value {
+			half := plain(store, wholeMove(v)+" x0, @", stores)
+			e.Access(half, 0, e.Of(value.Args[0]))
+			return e.Access(half, 16, e.Of(value.Args[1]))
+		}
 	}
 	text := map[int64]string{1: "VPEXTRB $0, x0, @", 2: "VPEXTRW $0, x0, @", 4: "VMOVD x0, @", 8: "VMOVQ x0, @", 16: wholeMove(v) + " x0, @", 32: wholeMove(v) + " v0, @"}[v.Imm]
 	return access(plain(store, text, stores), 3)
+}
+
+func segments(e machine.Emitter) (made *ir.Value) {
+	register := e.V
+	if e.V.Writes() {
+		register = e.V.Args[2]
+	}
+	insert, extract, inserting := "VINSERTI128", "VEXTRACTI128", load
+	if register.Type.Bytes() == zmmBytes {
+		insert, extract, inserting = "VINSERTI32X4", "VEXTRACTI32X4", ir.UnitLogic.Takes(1, 2)
+	}
+	for i := range e.V.Data[0] {
+		switch at := i * e.V.Imm; {
+		case e.V.Reads() && i == 0:
+			made = e.Access(plain(load, "VMOVDQU @, xd", loads), at)
+		case e.V.Reads():
+			made = e.Access(plain(inserting, fmt.Sprintf("%s $%d, @, v0, vd", insert, i), loads), at, made)
+		case i == 0:
+			made = e.Access(plain(store, "VMOVDQU x0, @", stores), at, e.Arg(2))
+		default:
+			made = e.Access(plain(store, fmt.Sprintf("%s $%d, v0, @", extract, i), stores), at, e.Arg(2))
+		}
+	}
+	return made
 }

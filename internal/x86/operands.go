@@ -28,7 +28,7 @@ func (f *function) operand(op machine.Op, name, token string) operand.Op {
 		return operand.U8(op.Imm)
 	case "@":
 		return f.address(op.Address)
-	case "@v", "@y", "@x":
+	case "@v", "@y":
 		mem := f.address(op.Address)
 		mem.Index, mem.Scale = f.register(op.Args[1], token[1]), uint8(op.Imm)
 		return mem

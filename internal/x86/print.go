@@ -63,8 +63,12 @@ func (f *function) build() (*avo.Function, error) {
 		f.Attributes(attr.NOSPLIT)
 	}
 	f.Comment(f.Notes...)
-	for _, op := range f.Ops {
+	for i, op := range f.Ops {
 		f.op(op)
+		// Streaming stores are not ordered with later ones, such as an unlock.
+		if slices.ContainsFunc(loopBody(f.Ops[:i+1]), func(op machine.Op) bool { return strings.HasPrefix(op.Text, "VMOVNT") }) {
+			f.SFENCE()
+		}
 	}
 	file, err := f.Result()
 	if err != nil {
@@ -72,6 +76,21 @@ func (f *function) build() (*avo.Function, error) {
 	}
 	// None of avo's passes is wanted: registers are already physical.
 	return file.Functions()[0], nil
+}
+
+// loopBody returns the steps of the loop that the last of some steps closes, if it does.
+func loopBody(ops []machine.Op) []machine.Op {
+	last := ops[len(ops)-1]
+	if last.Kind != machine.Jump || last.Text == "" {
+		return nil
+	}
+	top := slices.IndexFunc(ops, func(op machine.Op) bool {
+		return (op.Kind == machine.Label || op.Kind == machine.LoopLabel) && op.Label == last.Label
+	})
+	if top < 0 {
+		return nil
+	}
+	return ops[top:]
 }
 
 func label(n int) string { return fmt.Sprint("L", n) }
@@ -89,10 +108,6 @@ func (f *function) op(op machine.Op) {
 	case machine.Jump:
 		f.call(cmp.Or(op.Text, "JMP"), operand.LabelRef(label(op.Label)))
 	case machine.Return:
-		// Streaming stores are not ordered with later ones, such as an unlock.
-		if slices.ContainsFunc(f.Ops, func(op machine.Op) bool { return strings.HasPrefix(op.Text, "VMOVNT") }) {
-			f.SFENCE()
-		}
 		f.VZEROUPPER()
 		f.RET()
 	case machine.Move:

@@ -49,7 +49,7 @@ func selectShuffle(v *ir.Value) machine.Rule {
 	case ir.OpWiden:
 		return direct(plain(crossing, widening(from, k)+" x0, vd"), 0)
 	case ir.OpNarrow:
-		return direct(plain(ir.UnitAdd.Takes(2, 6), map[ir.Kind]string{ir.F32: "VCVTPD2PSY", ir.I32: "VCVTTPD2DQY"}[k]+" y0, xd"), 0)
+		return direct(reading(ir.UnitAdd.Takes(2, 6), map[ir.Kind]string{ir.F32: "VCVTPD2PSY", ir.I32: "VCVTTPD2DQY"}[k]+" y0, xd", 0), 0)
 	case ir.OpPack, ir.OpPackSat:
 		if v.Op == ir.OpPack && from.Size() < 8 {
 			return nil

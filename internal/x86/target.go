@@ -7,7 +7,7 @@
 //	source  0 to 4 (an argument), d (the result), t or u (a scratch register)
 //
 // "$" is the value's immediate and "$7" a literal. "@" is its address, and
-// "@v", "@y" or "@x" an address whose index is the last argument, a vector. In LEAQ,
+// "@v" or "@y" an address whose index is the last argument, a vector. In LEAQ,
 // "0+1", "0+1*$" and "0+$" combine arguments.
 package x86
 
@@ -29,6 +29,7 @@ var AVX2 = &machine.Target{
 	MaskedSize:    4,
 	Registers:     [machine.NumClasses][]int{machine.Integer: integerRegisters, machine.Vector: {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}},
 	FrameRegister: frameRegister,
+	Streams:       true,
 	Indexed:       true,
 	Select:        selectAVX2,
 	Test:          test,
