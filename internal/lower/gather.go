@@ -77,12 +77,12 @@ func (s *splitter) gatherLanes(v *ir.Value) registers {
 		return s.fetchLanes(v, s.indexReader(v.Args[3]))
 	}
 	if v.Element > 0 {
-		return s.fetchLanes(v, s.parked(otherwise(s.constant(k.Kind, 0))))
+		return s.fetchLanes(v, s.extracted(otherwise(s.constant(k.Kind, 0))))
 	}
 	bits, zeros := s.maskBits(v.Args[2]), slices.Repeat(registers{s.constant(v.Kind(), 0)}, s.count(v.Type.Lanes, v.Kind().Size()))
 	return s.If(s.Op(ir.OpNot, s.OpImm(ir.OpEq, bits, 0)), zeros, func() registers {
 		first := s.at(k, k.Bytes(), s.park(index), s.OpImm(ir.OpMul, s.Op(ir.OpTrailingZeros, bits), int64(k.Bytes())), 0)
-		return s.fetchLanes(v, s.parked(otherwise(s.op(ir.OpSplat, k.Kind, 0, first))))
+		return s.fetchLanes(v, s.extracted(otherwise(s.op(ir.OpSplat, k.Kind, 0, first))))
 	})
 }
 

@@ -8,9 +8,9 @@ import (
 // laneReader returns one lane of a vector as an I64.
 type laneReader func(lane *ir.Value) *ir.Value
 
-// inMemory reads lanes of a kind through a load at a byte offset. Lanes of four
+// inWords reads lanes of a kind through a load at a byte offset. Lanes of four
 // bytes come two to a load, since loads are what limits a gather.
-func (s *splitter) inMemory(k ir.Kind, load func(k ir.Kind, offset *ir.Value) *ir.Value) laneReader {
+func (s *splitter) inWords(k ir.Kind, load func(k ir.Kind, offset *ir.Value) *ir.Value) laneReader {
 	words := map[int64]*ir.Value{}
 	return func(lane *ir.Value) *ir.Value {
 		if lane.Op != ir.OpConst || k.Size() < 4 {
@@ -30,7 +30,18 @@ func (s *splitter) inMemory(k ir.Kind, load func(k ir.Kind, offset *ir.Value) *i
 // parked reads the lanes of some registers from the frame.
 func (s *splitter) parked(all registers) laneReader {
 	space := s.park(all)
-	return s.inMemory(all[0].Kind(), func(k ir.Kind, offset *ir.Value) *ir.Value { return s.at(ir.Scalar(k), k.Size(), space, offset, 0) })
+	return s.inWords(all[0].Kind(), func(k ir.Kind, offset *ir.Value) *ir.Value { return s.at(ir.Scalar(k), k.Size(), space, offset, 0) })
+}
+
+// extracted reads constant lanes of some registers, eight bytes at a time.
+func (s *splitter) extracted(all registers) laneReader {
+	if all[0].Kind().Size() < 4 {
+		return s.parked(all)
+	}
+	return s.inWords(all[0].Kind(), func(k ir.Kind, offset *ir.Value) *ir.Value {
+		at, width := int(offset.Imm), s.target.VectorBytes
+		return s.Extract(s.part(s.Bitcast(k, all[at/width]), at%width), 0)
+	})
 }
 
 // mostLaneOperations is how many scalar operations a lane of an index may take,
@@ -44,7 +55,7 @@ func (s *splitter) indexReader(index *ir.Value) laneReader {
 		s.indices[key] = s.recomputed(index, &budget)
 	}
 	if s.indices[key] == nil {
-		s.indices[key] = s.parked(s.vector(index))
+		s.indices[key] = s.extracted(s.vector(index))
 	}
 	return s.indices[key]
 }
@@ -58,7 +69,7 @@ type indexIn struct {
 
 // recomputed computes constant lanes of v anew in integer registers, or returns nil if that takes too much.
 func (s *splitter) recomputed(v *ir.Value, budget *int) laneReader {
-	switch {
+	switch field := v.Uncast(); {
 	case !v.Kind().IsInt():
 		return nil
 	case v.Op == ir.OpConst:
@@ -68,13 +79,13 @@ func (s *splitter) recomputed(v *ir.Value, budget *int) laneReader {
 	case v.Op == ir.OpSplat:
 		return func(*ir.Value) *ir.Value { return s.Convert(ir.I64, s.integer(v.Args[0])) }
 	case v.Op == ir.OpLoad && s.mayLoadAgain(v) && v.Type.Lanes > 1:
-		return s.inMemory(v.Kind(), func(k ir.Kind, offset *ir.Value) *ir.Value {
+		return s.inWords(v.Kind(), func(k ir.Kind, offset *ir.Value) *ir.Value {
 			return s.access(ir.OpLoad, ir.Scalar(k), v, int(offset.Imm), 0, s.True())
 		})
-	case v.Op == ir.OpResult && v.Args[0].Op == ir.OpLoadGroup && s.mayLoadAgain(v.Args[0]):
+	case field.Op == ir.OpResult && field.Args[0].Op == ir.OpLoadGroup && s.mayLoadAgain(field.Args[0]):
 		return func(lane *ir.Value) *ir.Value {
-			at := int(lane.Imm*v.Args[0].Imm+v.Imm) * v.Kind().Size()
-			return s.Convert(ir.I64, s.access(ir.OpLoad, ir.Scalar(v.Kind()), v.Args[0], at, 0, s.True()))
+			at := int(lane.Imm*field.Args[0].Imm+field.Imm) * v.Kind().Size()
+			return s.Convert(ir.I64, s.access(ir.OpLoad, ir.Scalar(v.Kind()), field.Args[0], at, 0, s.True()))
 		}
 	case !v.Op.Lanewise() || !machine.InIntegerRegister(v) || v.Args[0].Type.Lanes != v.Type.Lanes:
 		return nil

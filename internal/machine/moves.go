@@ -49,8 +49,15 @@ func (a *allocator) arrange(moves []transfer) {
 			return !slices.ContainsFunc(moves, func(other transfer) bool { return other.from.same(m.to) })
 		})
 		if i >= 0 {
-			a.transfer(moves[i])
+			made := moves[i]
+			a.transfer(made)
 			moves = slices.Delete(moves, i, i+1)
+			for j, m := range moves {
+				// A copy costs less than another load, and nothing here overwrites its source.
+				if made.to.Kind == Register && m.from.Kind == Known && m.from.Value == made.from.Value && !m.from.Value.Is(0) {
+					moves[j].from = made.to
+				}
+			}
 			continue
 		}
 		blocked := moves[0].to

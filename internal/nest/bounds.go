@@ -214,37 +214,3 @@ func (h *hoister) checkAhead(r *ir.Rewriter, loop *ir.Value) *ir.Value {
 	r.OpenLike(loop, r.Op(ir.OpSelect, fails, r.Int(0), limit), r.OfAll(loop.Args[1:]))
 	return r.SetResults(loop, r.Close(r.CopyBlock(loop.Body)...))
 }
-
-// narrowCounters lets indices that are compared, or converted to floats, use
-// 32-bit lanes. The guard leaves indices past 2^31 to the plain loop.
-func narrowCounters(f *ir.Func) *ir.Func {
-	polys, indices := analysis.Polys{}, map[string]bool{}
-	base := func(v *ir.Value) string { _, rest := polys.Of(v).Split(); return rest.Key() }
-	for v := range f.Body.All() {
-		if v.Op == ir.OpAssume {
-			indices[base(v.Args[0])] = true
-		}
-	}
-	isIndex := func(v *ir.Value) bool {
-		offset, _ := polys.Of(v).Split()
-		return v.Kind().IsInt() && v.Kind().Size() == 8 && v.Block.Depth > 0 && isAffine(polys.Of(v)) && max(offset, -offset) < 1<<20 && (v.IsCounter() || indices[base(v)])
-	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
-		toFloat := v.Op == ir.OpConvert && v.Kind().IsFloat()
-		if !toFloat && v.Op != ir.OpEq && v.Op != ir.OpLt || !slices.ContainsFunc(v.Args, isIndex) ||
-			slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Block.Depth > 0 && !isIndex(arg) }) {
-			return nil
-		}
-		narrow := *v
-		narrow.Args = r.OfAll(v.Args)
-		for i, arg := range narrow.Args {
-			if least := max(arg.Kind().Least(), -math.MaxInt32); isIndex(v.Args[i]) {
-				r.Effect(ir.OpAssume, r.OpImm(ir.OpSub, r.Convert(ir.I64, arg), least), r.Int(math.MaxInt32-least))
-			} else {
-				arg = r.OpImm(ir.OpMax, r.OpImm(ir.OpMin, arg, math.MaxInt32), max(arg.Kind().Least(), math.MinInt32))
-			}
-			narrow.Args[i] = r.Convert(ir.I32, arg)
-		}
-		return r.Make(narrow)
-	})
-}

@@ -99,7 +99,7 @@ func (c *compiler) count(f *ir.Func) *ir.Func {
 
 // prepare runs the passes that every order of the loops needs.
 func (c *compiler) prepare(f *ir.Func) *ir.Func {
-	if f = run(c.count(f), followCounter, splitQuotients); !c.options.Reproducible {
+	if f = run(c.count(f), followCounter, splitQuotients, c.unwrapRings); !c.options.Reproducible {
 		f = run(f, c.trimEdges)
 	}
 	return run(f, sinkStores, c.settleFlags, c.carryLookups, c.simplifyCarried, widenIndices, hoistBounds)

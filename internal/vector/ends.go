@@ -55,10 +55,10 @@ func (w *widener) peel(s *scope, l *layout, end *ir.Value, vectors int, p progre
 	}
 	size := int64(elementSize(l.stream))
 	bytes := min(size*int64(l.width), int64(w.shape.VectorBytes))
-	return w.region(ir.OpIf, w.Op(ir.OpLe, w.Int(int64(vectors*l.width)), end), forLongCalls, p, func(p progress) progress {
-		ahead := w.OpImm(ir.OpAnd, w.Op(ir.OpNeg, w.startAddress(s, l, l.stream, 0)), bytes-1)
-		count := w.Convert(ir.I64, w.OpImm(ir.OpDiv, w.Convert(ir.U64, ahead), size))
-		return w.region(ir.OpIf, w.Op(ir.OpLt, w.Int(0), count), stage{0.5, "head"}, p, func(p progress) progress { return head(p, count) })
+	ahead := w.OpImm(ir.OpAnd, w.Op(ir.OpNeg, w.startAddress(s, l, l.stream, 0)), bytes-1)
+	ahead = w.Op(ir.OpSelect, w.Op(ir.OpLe, w.Int(int64(vectors*l.width)), end), ahead, w.Int(0))
+	return w.region(ir.OpIf, w.Op(ir.OpLe, w.Int(size), ahead), headStage, p, func(p progress) progress {
+		return head(p, w.Convert(ir.I64, w.OpImm(ir.OpDiv, w.Convert(ir.U64, ahead), size)))
 	})
 }
 

@@ -19,8 +19,8 @@ type stage struct {
 	note  string
 }
 
-// forLongCalls describes an If that only calls which can afford a jump enter.
-var forLongCalls = stage{1, "long calls"}
+// headStage is out of line like the stages that never run, since only long calls enter it.
+var headStage = stage{0.5, "head"}
 
 // region emits a loop or an If that threads p, and the fuel if there is any.
 func (w *widener) region(op ir.Op, control *ir.Value, info stage, p progress, body func(p progress) progress) progress {
@@ -44,7 +44,7 @@ func (w *widener) region(op ir.Op, control *ir.Value, info stage, p progress, bo
 		return p
 	}
 	region := w.Open(op, control, flatten(p)...)
-	region.Body.Traits = ir.Traits{Trips: info.trips, Note: info.note, Aside: info.trips == 0 || info == forLongCalls}
+	region.Body.Traits = ir.Traits{Trips: info.trips, Note: info.note, Aside: info.trips == 0 || info == headStage}
 	if op == ir.OpLoop {
 		p = restore(region.Body.Params)
 	}

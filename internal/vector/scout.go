@@ -27,7 +27,7 @@ func (w *widener) scout(s *scope, l *layout, full *cargo, end *ir.Value, trips f
 		})
 	}
 	worthwhile := w.Op(ir.OpLe, w.OpImm(ir.OpAdd, p.at, int64(max(2*step, peelFrom*l.width))), end)
-	return w.region(ir.OpIf, worthwhile, forLongCalls, p, func(p progress) progress {
+	return w.region(ir.OpIf, worthwhile, stage{trips: 1}, p, func(p progress) progress {
 		note := describe(l.chains, l.width) + ", for the extreme alone"
 		found := over(light, l.chains, end, stage{trips, note}, progress{p.at, light.fresh()}, w.plan.Prefetch)
 		// If no strip beat the first value, any will do.

@@ -53,6 +53,11 @@ func selectScalar(v *ir.Value) machine.Rule {
 	}
 	switch v.Op {
 	case ir.OpAdd:
+		if v.Kind() == ir.U32 && isImmediate {
+			return exact(plain(scalar, "LEAL 0+$, ld"), c, x)
+		} else if v.Kind() == ir.U32 {
+			return exact(plain(scalar, "LEAL 0+1, ld"), 0, x, y)
+		}
 		if isImmediate {
 			return wrapped(define(scalar, []ir.Form{{Text: "ADDQ $, qd", Tied: 0, Mem: -1}, {Text: "LEAQ 0+$, qd", Tied: -1, Mem: -1}}), c, x)
 		}
@@ -93,7 +98,7 @@ func selectScalar(v *ir.Value) machine.Rule {
 	case ir.OpShl, ir.OpShr:
 		name := "SHL"
 		if v.Op == ir.OpShr {
-			name = sign(v.Kind(), "SAR", "SHR")
+			name, wrapped = sign(v.Kind(), "SAR", "SHR"), exact
 		}
 		if isImmediate {
 			return wrapped(updating(scalar, name+"Q $, qd", 0), c, x)
