@@ -22,7 +22,7 @@ const (
 	// forwarding is by how much the model underrates a loop that reloads what it has just stored.
 	forwarding = 1.5
 	// largestTried is the size of a loop, in instructions, past which more chains are not tried.
-	largestTried    = 400
+	largestTried    = 900
 	mostTriedChains = 12
 	// lightMap is the size of one chain up to which memory bounds a loop that carries nothing.
 	lightMap = 12

@@ -34,7 +34,6 @@ type allocator struct {
 	labels int
 	now    int
 	block  *ir.Block
-	usage  map[*ir.Block]*usage
 }
 
 // registers holds the value in each register.
@@ -62,7 +61,7 @@ type definition struct {
 
 func allocate(f *ir.Func, t *Target, folded map[*ir.Value]bool) *allocator {
 	a := &allocator{lifetimes: newLifetimes(f, folded), target: t, code: &Code{}, held: registers{{}, {}, {}},
-		slots: map[*ir.Value]int{}, defined: map[*ir.Value]definition{}, hints: map[*ir.Value]int{}, usage: map[*ir.Block]*usage{}}
+		slots: map[*ir.Value]int{}, defined: map[*ir.Value]definition{}, hints: map[*ir.Value]int{}}
 	a.body(f.Body)
 	end := f.Body.Last()
 	for i, v := range end.Args {
@@ -92,12 +91,12 @@ func (a *allocator) body(b *ir.Block) {
 }
 
 func (a *allocator) emit(op Op) *step {
+	op.block = a.block
 	a.steps = append(a.steps, &step{Op: op})
 	return a.steps[len(a.steps)-1]
 }
 
 func (a *allocator) move(to, from Operand) {
-	a.use(a.block).addMove(to, from)
 	a.emit(Op{Kind: Move, Dst: to, Args: []Operand{from}})
 }
 
@@ -147,8 +146,7 @@ func (a *allocator) save(v *ir.Value) int {
 	}
 	if def, pending := a.defined[v]; pending {
 		to := Operand{Slot, a.class(v), a.slots[v], v}
-		def.step.stores = append(def.step.stores, Op{Kind: Move, Dst: to, Args: []Operand{def.register}})
-		a.use(def.block).addMove(to, def.register)
+		def.step.stores = append(def.step.stores, Op{Kind: Move, Dst: to, Args: []Operand{def.register}, block: def.block})
 		delete(a.defined, v)
 	}
 	return a.slots[v]
@@ -266,7 +264,7 @@ func (a *allocator) chooseForm(v *ir.Value) ir.Form {
 
 // prepare puts the operands of an instruction in place, but for a tied one that must be copied.
 func (a *allocator) prepare(v *ir.Value, form ir.Form, busy []Operand) (Op, []Operand) {
-	op := Op{Text: form.Text, Imm: v.Imm, Pos: v.Pos}
+	op := Op{Text: form.Text, Imm: v.Imm, Pos: v.Pos, cost: v.Inst.Cost}
 	for _, arg := range operands(v, a.folded) {
 		if n, held := a.inRegisterNow(arg); held {
 			busy = append(busy, Operand{Register, a.class(arg), n, arg})
@@ -332,7 +330,6 @@ func (a *allocator) instruction(v *ir.Value) {
 		op.Dst = a.free(a.class(v), a.hint(v), op.Temps)
 	}
 	a.release(needs)
-	a.use(a.block).addInstruction(v.Inst, op)
 	if made := a.emit(op); v.Kind() != ir.Void {
 		a.define(v, op.Dst, made)
 	}
@@ -341,6 +338,5 @@ func (a *allocator) instruction(v *ir.Value) {
 // test emits a test, and leaves the registers in busy alone.
 func (a *allocator) test(v *ir.Value, busy []Operand) {
 	op, _ := a.prepare(v, v.Inst.Forms[0], busy)
-	a.use(a.block).addInstruction(v.Inst, op)
 	a.emit(op)
 }

@@ -70,9 +70,6 @@ func (a *allocator) region(v *ir.Value) {
 		} else if a.mayShareHome(v, i) {
 			a.slots[next] = home.N
 		}
-		if v.Op == ir.OpLoop && home.Kind == Slot && home.Class == Vector {
-			a.use(v.Body).reloads[v.Body.Params[i]] = forwardCycles
-		}
 	}
 
 	a.regions = append(a.regions, r)
@@ -125,8 +122,7 @@ func (a *allocator) compareCounter(r *region, outcome, label int) {
 			limit.N = n
 		}
 	}
-	op := Op{Text: a.target.Less.Forms[0].Text, Args: []Operand{r.homes[0], limit}}
-	a.use(a.block).addInstruction(a.target.Less, op)
+	op := Op{Text: a.target.Less.Forms[0].Text, Args: []Operand{r.homes[0], limit}, cost: a.target.Less.Cost}
 	a.emit(op)
 	a.emit(Op{Kind: Jump, Text: a.target.Less.Jumps[outcome], Label: label})
 }

@@ -6,12 +6,13 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// schedule orders the instructions between regions and exits. The vectoriser
-// leaves chains interleaved, which hides latency best; that order is kept until
-// the vector registers run short, and from then on one chain is finished before
-// the next is advanced. Loads wait until something needs them.
-func schedule(f *ir.Func, t *Target, folded map[*ir.Value]bool) {
-	s := scheduler{target: t, folded: folded, left: make([]int, f.Size)}
+// schedule orders the instructions between regions. A core looks only some dozens
+// of instructions ahead, so in a long body the order decides how much overlaps.
+// It follows a clock, and takes next what can start soonest; of those, what has
+// the longest way to go; and while vector registers are short, what frees them.
+// Loads wait until something needs them.
+func schedule(f *ir.Func, t *Target, folded map[*ir.Value]bool, perRegister float64) {
+	s := scheduler{target: t, folded: folded, perRegister: perRegister, left: make([]int, f.Size)}
 	for v := range f.Body.All() {
 		if !folded[v] && !isTest(v) {
 			for _, arg := range operands(v, folded) {
@@ -22,26 +23,24 @@ func schedule(f *ir.Func, t *Target, folded map[*ir.Value]bool) {
 	s.block(f.Body)
 }
 
+// These were found by timing.
+const (
+	perHeight      = 0.02 // the cycles of waiting that are worth one more of the way to go
+	lookAhead      = 1    // the cycles by which the clock stays behind an instruction that waits
+	spareRegisters = 2
+)
+
 type scheduler struct {
 	target *Target
 	folded map[*ir.Value]bool
 	left   []int // by ID, the uses not yet scheduled
 	in     *ir.Block
 	live   int // vector values of that block
-}
 
-type node struct {
-	v       *ir.Value
-	args    []*ir.Value
-	needs   []*node
-	users   []*node
-	twin    *node // the load of the next vector in memory
-	waits   int   // needs that are neither done nor lazy
-	order   int
-	depth   int // its place in depth-first order
-	lazy    bool
-	done    bool
-	visited bool
+	perRegister float64 // the cycles that taking a vector register costs while they are short
+
+	now  float64
+	free [ir.NumUnits]float64 // when each unit is
 }
 
 func (s *scheduler) block(b *ir.Block) {
@@ -53,10 +52,10 @@ func (s *scheduler) block(b *ir.Block) {
 	for _, v := range b.Values {
 		switch {
 		case s.folded[v] || isTest(v) || isKnown(v):
-		case v.Op == ir.OpInst:
+		case v.Op == ir.OpInst || v.Op == ir.OpBreak:
 			run = append(run, v)
 		default:
-			ordered, run = append(append(ordered, s.run(run, v)...), v), nil
+			ordered, run = append(append(ordered, s.run(run)...), v), nil
 			s.retire(v, operands(v, s.folded))
 			if live := s.live; v.Body != nil {
 				s.block(v.Body)
@@ -83,62 +82,16 @@ func (s *scheduler) retire(v *ir.Value, args []*ir.Value) {
 	}
 }
 
-// graph links the instructions of a run by their values and by memory.
-func (s *scheduler) graph(values []*ir.Value) []*node {
-	nodes, of := make([]*node, len(values)), map[*ir.Value]*node{}
-	var store *node
-	var loads []*node
-	for i, v := range values {
-		n := &node{v: v, args: operands(v, s.folded), order: i}
-		nodes[i], of[v] = n, n
-		for _, arg := range n.args {
-			if of[arg] != nil {
-				n.needs = append(n.needs, of[arg])
-			}
-		}
-		load := v
-		if i := slices.IndexFunc(v.Args, func(arg *ir.Value) bool { return s.folded[arg] }); i >= 0 {
-			load = v.Args[i]
-		}
-		if store != nil && (v.Writes() || load.Reads() && !load.ReadOnly) {
-			n.needs = append(n.needs, store)
-		}
-		// Even a read-only array may be the stored one, used in place.
-		if v.Writes() {
-			n.needs, store, loads = append(n.needs, loads...), n, nil
-		} else if load.Reads() {
-			loads = append(loads, n)
-		}
-		for _, need := range n.needs {
-			need.users = append(need.users, n)
-		}
-	}
-	for _, n := range nodes {
-		takesVectors := slices.ContainsFunc(n.args, func(arg *ir.Value) bool { return s.weight(arg) > 0 && (of[arg] == nil || !of[arg].v.Reads()) })
-		for _, need := range n.needs {
-			if !need.lazy {
-				n.waits++
-			}
-		}
-		if len(n.users) == 0 && s.weight(n.v) == 0 && !n.v.Writes() {
-			// The next counter comes last, so that it can take the register of this one.
-			n.order, n.depth, n.visited = n.order+len(nodes), 1<<30, true
-		}
-		n.lazy = n.waits == 0 && len(n.users) > 0 && !n.v.Writes() && !takesVectors && (n.v.Reads() || s.weight(n.v) == 0 || len(n.needs) == 0)
-	}
-	return nodes
+// short reports whether so many more vector registers are more than can be spared.
+func (s *scheduler) short(more int) bool {
+	return s.live+more > len(s.target.Registers[Vector])-spareRegisters
 }
 
-// run orders a straight run of instructions, which end is to follow.
-func (s *scheduler) run(values []*ir.Value, end *ir.Value) (ordered []*ir.Value) {
-	nodes := s.graph(values)
-	numberDepthFirst(nodes, operands(end, s.folded))
-	if s.target.PairsLoads {
-		s.findTwins(nodes)
-	}
-	plenty := len(s.target.Registers[Vector]) - 2
+// run orders a straight run of instructions and exits.
+func (s *scheduler) run(values []*ir.Value) (ordered []*ir.Value) {
+	s.now, s.free = 0, [ir.NumUnits]float64{}
 	var ready []*node
-	for _, n := range nodes {
+	for _, n := range s.graph(values) {
 		if n.waits == 0 && !n.lazy {
 			ready = append(ready, n)
 		}
@@ -153,47 +106,57 @@ func (s *scheduler) run(values []*ir.Value, end *ir.Value) (ordered []*ir.Value)
 			emit(need)
 		}
 		ordered = append(ordered, n.v)
-		s.retire(n.v, n.args)
+		s.issue(n)
 		for _, user := range n.users {
 			if !n.lazy {
+				user.earliest = max(user.earliest, n.finish)
 				if user.waits--; user.waits == 0 {
 					ready = append(ready, user)
 				}
 			}
 		}
-		if n.twin != nil && s.live < plenty {
+		if n.twin != nil && !s.short(1) {
 			emit(n.twin)
 		}
 	}
 	for len(ready) > 0 {
-		first := slices.MinFunc(ready, func(a, b *node) int { return a.order - b.order })
-		if s.live+s.growth(first) > plenty {
-			rank := func(n *node) int { return min(s.growth(n), 1)<<24 + n.depth }
-			first = slices.MinFunc(ready, func(a, b *node) int { return rank(a) - rank(b) })
+		best, least := 0, s.score(ready[0])
+		for i, n := range ready[:min(len(ready), mostConsidered)] {
+			if score := s.score(n); score < least {
+				best, least = i, score
+			}
 		}
-		ready = slices.DeleteFunc(ready, func(n *node) bool { return n == first })
-		emit(first)
+		next := ready[best]
+		ready = slices.Delete(ready, best, best+1)
+		emit(next)
 	}
 	return ordered
 }
 
-// findTwins pairs the lazy loads of adjacent vectors.
-func (s *scheduler) findTwins(nodes []*node) {
-	type place struct {
-		base *ir.Value
-		disp int64
+// mostConsidered keeps the time for a very wide body from growing with its square.
+const mostConsidered = 256
+
+// start returns when an instruction could begin, if it came next.
+func (s *scheduler) start(n *node) float64 { return max(s.now, s.free[n.Unit], n.earliest) }
+
+// score is lowest for the instruction that should come next.
+func (s *scheduler) score(n *node) float64 {
+	score := s.start(n) - perHeight*n.height
+	if growth := s.growth(n); s.short(max(growth, 0)) {
+		score += s.perRegister * float64(growth)
 	}
-	single := map[place]*node{}
-	for _, n := range nodes {
-		if !n.lazy || !n.v.Reads() || s.weight(n.v) == 0 {
-			continue
-		}
-		before := place{n.args[0], n.v.Disp - int64(s.target.VectorBytes)}
-		if first := single[before]; first != nil && first.twin == nil {
-			first.twin = n
-		} else {
-			single[place{n.args[0], n.v.Disp}] = n
-		}
+	return score
+}
+
+func (s *scheduler) issue(n *node) {
+	s.retire(n.v, n.args)
+	at := s.start(n)
+	if s.now += 1 / s.target.IssueRate; n.lazy {
+		return
+	}
+	n.finish, s.now = at+n.Delay, max(s.now, at-lookAhead)
+	if units := s.target.Units[n.Unit]; units > 0 {
+		s.free[n.Unit] = at + n.Busy/units
 	}
 }
 
@@ -217,25 +180,4 @@ func (s *scheduler) growth(n *node) int {
 		}
 	}
 	return growth
-}
-
-func numberDepthFirst(nodes []*node, wanted []*ir.Value) {
-	count := 0
-	var visit func(n *node)
-	visit = func(n *node) {
-		if n.visited {
-			return
-		}
-		n.visited = true
-		for _, need := range n.needs {
-			visit(need)
-		}
-		count++
-		n.depth = count
-	}
-	for _, n := range nodes {
-		if len(n.users) == 0 || n.v.Writes() || slices.Contains(wanted, n.v) {
-			visit(n)
-		}
-	}
 }

@@ -134,6 +134,9 @@ type Op struct {
 	Label   int
 	Note    string
 	Pos     token.Pos
+
+	cost  ir.Cost
+	block *ir.Block // in which it runs
 }
 
 // OpKind tells steps apart.
@@ -157,28 +160,6 @@ type Code struct {
 	HotSize      int     // instructions in the hottest loop
 	Spills       int     // moves to and from the frame in the hottest loop
 	Cycles       float64 // what the model expects of one call, at the expected trip counts
-}
-
-// Compile selects, schedules and allocates a lowered function.
-func Compile(f *ir.Func, t *Target) *Code {
-	if f.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoadGroup || v.Op == ir.OpStoreGroup }) != nil {
-		fewer := *t
-		fewer.Registers[Vector] = t.Registers[Vector][:len(t.Registers[Vector])-t.GroupRegisters]
-		t = &fewer
-	}
-	f = selectInstructions(f, t)
-	folded := foldLoads(f, t)
-	schedule(f, t, folded)
-	a := allocate(f, t, folded)
-	if t.FrameRegister != 0 && a.vectorSlots {
-		fewer := *t
-		fewer.Registers[Integer] = slices.DeleteFunc(slices.Clone(t.Registers[Integer]), func(n int) bool { return n == t.FrameRegister })
-		a = allocate(f, &fewer, folded)
-		a.code.AlignedFrame = true
-	}
-	cycles, hottest := estimate(f.Body, t, a.usage)
-	a.code.Cycles, a.code.Spills, a.code.HotSize = cycles, hottest.spills, int(hottest.issued)
-	return a.code
 }
 
 // Bytes returns a constant vector or table as it lies in memory.
