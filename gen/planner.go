@@ -19,6 +19,8 @@ var triedRows = []int{4, 2, 6}
 const (
 	// worthwhile is the modelled gain that justifies more code.
 	worthwhile = 1.025
+	// perInstruction is what each instruction of a loop adds to that, for the longer remainders of short calls.
+	perInstruction = 1e-4
 	// forwarding is by how much the model underrates a loop that reloads what it has just stored.
 	forwarding = 1.5
 	// largestTried is the size of a loop, in instructions, past which more chains are not tried.
@@ -167,7 +169,7 @@ func (pl *planner) searchChains(p plan.Plan, rows int) sketch {
 			return false
 		}
 		s := pl.sketch(p.ISA, rows, chains)
-		gains := s.cycles*worthwhile < best.cycles
+		gains := s.cycles*(worthwhile+perInstruction*float64(s.size)) < best.cycles
 		if gains {
 			best = s
 		}

@@ -24,8 +24,28 @@ func mergeArms(f *ir.Func) *ir.Func {
 				return r.Op(ir.OpSelect, r.Op(ir.OpOr, cond, r.Of(rest.Args[0])), mergeTwins(r, cond, found), r.Of(rest.Args[2]))
 			}
 		}
-		return nil
+		return chooseOperand(r, users, v)
 	})
+}
+
+// chooseOperand rewrites select(c, x+y, x) as x + select(c, y, 0), and the like, or
+// returns nil. That needs no blend, or else takes it off the path from x.
+func chooseOperand(r *ir.Rewriter, users [][]*ir.Value, v *ir.Value) *ir.Value {
+	for _, arm := range []int{1, 2} {
+		changed, x := v.Args[arm], v.Args[3-arm]
+		cheap := []ir.Op{ir.OpAdd, ir.OpSub, ir.OpOr, ir.OpXor}
+		if x.Kind().IsFloat() {
+			cheap = []ir.Op{ir.OpMul}
+		}
+		at := slices.Index(changed.Args, x)
+		if !slices.Contains(cheap, changed.Op) || len(users[changed.ID]) > 1 || changed.Block != v.Block || at < 0 || at > 0 && !changed.Op.Commutes() {
+			continue
+		}
+		choice := r.OfAll(v.Args)
+		choice[arm], choice[3-arm] = r.Of(changed.Args[1-at]), r.Const(v.Type, ir.Identity(changed.Op, v.Kind()))
+		return r.Op(changed.Op, r.Of(x), r.Op(ir.OpSelect, choice...))
+	}
+	return nil
 }
 
 // arms is a value for when a condition holds, and one for when it does not.
