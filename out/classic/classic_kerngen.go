@@ -100,7 +100,7 @@ var kerngen_Add_best = kerngenFirst(kerngen_Add_available[:7])
 // kerngen_Add is add with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Add(kgVariant int, dst []float64, src []float64) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		add(dst, src)
 		return
 	}
@@ -580,7 +580,7 @@ var kerngen_Sum_best = kerngenFirst(kerngen_Sum_available[:7])
 // kerngen_Sum is sum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sum(kgVariant int, x []float64) (s float64) {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return sum(x)
 	}
 	var kgWait1, kgDelay1 int
@@ -1017,7 +1017,7 @@ var kerngen_IntSum_best = kerngenFirst(kerngen_IntSum_available[:7])
 // kerngen_IntSum is intSum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_IntSum(kgVariant int, x []int32) (s int32) {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return intSum(x)
 	}
 	var kgWait1, kgDelay1 int
@@ -2068,107 +2068,107 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 				if (int64(130944) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_HornerCoefFirst_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 2:
-						_ = kerngen_HornerCoefFirst_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 3:
-						_ = kerngen_HornerCoefFirst_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 4, 45:
-						_ = kerngen_HornerCoefFirst_1_go_c4(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_go_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 5, 49:
-						_ = kerngen_HornerCoefFirst_1_cvector_c4(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cvector_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 6, 53:
-						_ = kerngen_HornerCoefFirst_1_cscalar_c4(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cscalar_c4(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 7:
-						_ = kerngen_HornerCoefFirst_1_avx512_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 8:
-						_ = kerngen_HornerCoefFirst_1_avx512_c1_peel(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c1_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 9:
-						_ = kerngen_HornerCoefFirst_1_avx512_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 10:
-						_ = kerngen_HornerCoefFirst_1_avx512_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 11:
-						_ = kerngen_HornerCoefFirst_1_avx512_c2_peel(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c2_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 12:
-						_ = kerngen_HornerCoefFirst_1_avx512_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 13:
-						_ = kerngen_HornerCoefFirst_1_avx512_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 14:
-						_ = kerngen_HornerCoefFirst_1_avx512_c4_peel(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c4_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 15:
-						_ = kerngen_HornerCoefFirst_1_avx512_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 16:
-						_ = kerngen_HornerCoefFirst_1_avx512_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 17:
-						_ = kerngen_HornerCoefFirst_1_avx512_c8_peel(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c8_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 18:
-						_ = kerngen_HornerCoefFirst_1_avx512_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 19:
-						_ = kerngen_HornerCoefFirst_1_avx2_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 20:
-						_ = kerngen_HornerCoefFirst_1_avx2_c1_peel(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c1_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 21:
-						_ = kerngen_HornerCoefFirst_1_avx2_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 22:
-						_ = kerngen_HornerCoefFirst_1_avx2_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 23:
-						_ = kerngen_HornerCoefFirst_1_avx2_c2_peel(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c2_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 24:
-						_ = kerngen_HornerCoefFirst_1_avx2_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 25:
-						_ = kerngen_HornerCoefFirst_1_avx2_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 26:
-						_ = kerngen_HornerCoefFirst_1_avx2_c4_peel(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c4_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 27:
-						_ = kerngen_HornerCoefFirst_1_avx2_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 28:
-						_ = kerngen_HornerCoefFirst_1_avx2_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 29:
-						_ = kerngen_HornerCoefFirst_1_avx2_c8_peel(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c8_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 30:
-						_ = kerngen_HornerCoefFirst_1_avx2_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 31:
-						_ = kerngen_HornerCoefFirst_1_neon_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c1_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 32:
-						_ = kerngen_HornerCoefFirst_1_neon_c1_peel(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c1_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 33:
-						_ = kerngen_HornerCoefFirst_1_neon_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c1_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 34:
-						_ = kerngen_HornerCoefFirst_1_neon_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c2_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 35:
-						_ = kerngen_HornerCoefFirst_1_neon_c2_peel(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c2_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 36:
-						_ = kerngen_HornerCoefFirst_1_neon_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c2_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 37:
-						_ = kerngen_HornerCoefFirst_1_neon_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c4_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 38:
-						_ = kerngen_HornerCoefFirst_1_neon_c4_peel(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c4_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 39:
-						_ = kerngen_HornerCoefFirst_1_neon_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c4_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 40:
-						_ = kerngen_HornerCoefFirst_1_neon_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c8_unaligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 41:
-						_ = kerngen_HornerCoefFirst_1_neon_c8_peel(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c8_peel(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 42:
-						_ = kerngen_HornerCoefFirst_1_neon_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c8_aligned(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 43:
-						_ = kerngen_HornerCoefFirst_1_go_c1(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_go_c1(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 44:
-						_ = kerngen_HornerCoefFirst_1_go_c2(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_go_c2(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 46:
-						_ = kerngen_HornerCoefFirst_1_go_c8(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_go_c8(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 47:
-						_ = kerngen_HornerCoefFirst_1_cvector_c1(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cvector_c1(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 48:
-						_ = kerngen_HornerCoefFirst_1_cvector_c2(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cvector_c2(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 50:
-						_ = kerngen_HornerCoefFirst_1_cvector_c8(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cvector_c8(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 51:
-						_ = kerngen_HornerCoefFirst_1_cscalar_c1(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cscalar_c1(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 52:
-						_ = kerngen_HornerCoefFirst_1_cscalar_c2(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cscalar_c2(kgV1, int64(kgIndex1), kerngenData(y), false)
 					case 54:
-						_ = kerngen_HornerCoefFirst_1_cscalar_c8(kgV1, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cscalar_c8(kgV1, int64(kgIndex1), kerngenData(y), false)
 					}
 					kgIndex1 = int(int64(len(x)))
 					if !(kgIndex1 < len(x)) {
@@ -2191,109 +2191,110 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV3 := (int64(131072) < kgV1) && (int64(len(y))*8 >= 16777216)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_HornerCoefFirst_1_avx512_c4(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c4(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 2:
-						_ = kerngen_HornerCoefFirst_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 3:
-						_ = kerngen_HornerCoefFirst_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 4, 45:
-						_ = kerngen_HornerCoefFirst_1_go_c4(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_go_c4(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 5, 49:
-						_ = kerngen_HornerCoefFirst_1_cvector_c4(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cvector_c4(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 6, 53:
-						_ = kerngen_HornerCoefFirst_1_cscalar_c4(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cscalar_c4(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 7:
-						_ = kerngen_HornerCoefFirst_1_avx512_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 8:
-						_ = kerngen_HornerCoefFirst_1_avx512_c1_peel(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c1_peel(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 9:
-						_ = kerngen_HornerCoefFirst_1_avx512_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 10:
-						_ = kerngen_HornerCoefFirst_1_avx512_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 11:
-						_ = kerngen_HornerCoefFirst_1_avx512_c2_peel(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c2_peel(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 12:
-						_ = kerngen_HornerCoefFirst_1_avx512_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 13:
-						_ = kerngen_HornerCoefFirst_1_avx512_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 14:
-						_ = kerngen_HornerCoefFirst_1_avx512_c4_peel(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c4_peel(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 15:
-						_ = kerngen_HornerCoefFirst_1_avx512_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 16:
-						_ = kerngen_HornerCoefFirst_1_avx512_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 17:
-						_ = kerngen_HornerCoefFirst_1_avx512_c8_peel(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c8_peel(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 18:
-						_ = kerngen_HornerCoefFirst_1_avx512_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx512_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 19:
-						_ = kerngen_HornerCoefFirst_1_avx2_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 20:
-						_ = kerngen_HornerCoefFirst_1_avx2_c1_peel(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c1_peel(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 21:
-						_ = kerngen_HornerCoefFirst_1_avx2_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 22:
-						_ = kerngen_HornerCoefFirst_1_avx2_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 23:
-						_ = kerngen_HornerCoefFirst_1_avx2_c2_peel(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c2_peel(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 24:
-						_ = kerngen_HornerCoefFirst_1_avx2_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 25:
-						_ = kerngen_HornerCoefFirst_1_avx2_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 26:
-						_ = kerngen_HornerCoefFirst_1_avx2_c4_peel(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c4_peel(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 27:
-						_ = kerngen_HornerCoefFirst_1_avx2_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 28:
-						_ = kerngen_HornerCoefFirst_1_avx2_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 29:
-						_ = kerngen_HornerCoefFirst_1_avx2_c8_peel(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c8_peel(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 30:
-						_ = kerngen_HornerCoefFirst_1_avx2_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_avx2_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 31:
-						_ = kerngen_HornerCoefFirst_1_neon_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c1_unaligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 32:
-						_ = kerngen_HornerCoefFirst_1_neon_c1_peel(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c1_peel(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 33:
-						_ = kerngen_HornerCoefFirst_1_neon_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c1_aligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 34:
-						_ = kerngen_HornerCoefFirst_1_neon_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c2_unaligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 35:
-						_ = kerngen_HornerCoefFirst_1_neon_c2_peel(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c2_peel(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 36:
-						_ = kerngen_HornerCoefFirst_1_neon_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c2_aligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 37:
-						_ = kerngen_HornerCoefFirst_1_neon_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c4_unaligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 38:
-						_ = kerngen_HornerCoefFirst_1_neon_c4_peel(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c4_peel(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 39:
-						_ = kerngen_HornerCoefFirst_1_neon_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c4_aligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 40:
-						_ = kerngen_HornerCoefFirst_1_neon_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c8_unaligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 41:
-						_ = kerngen_HornerCoefFirst_1_neon_c8_peel(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c8_peel(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 42:
-						_ = kerngen_HornerCoefFirst_1_neon_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_neon_c8_aligned(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 43:
-						_ = kerngen_HornerCoefFirst_1_go_c1(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_go_c1(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 44:
-						_ = kerngen_HornerCoefFirst_1_go_c2(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_go_c2(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 46:
-						_ = kerngen_HornerCoefFirst_1_go_c8(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_go_c8(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 47:
-						_ = kerngen_HornerCoefFirst_1_cvector_c1(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cvector_c1(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 48:
-						_ = kerngen_HornerCoefFirst_1_cvector_c2(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cvector_c2(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 50:
-						_ = kerngen_HornerCoefFirst_1_cvector_c8(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cvector_c8(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 51:
-						_ = kerngen_HornerCoefFirst_1_cscalar_c1(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cscalar_c1(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 52:
-						_ = kerngen_HornerCoefFirst_1_cscalar_c2(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cscalar_c2(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					case 54:
-						_ = kerngen_HornerCoefFirst_1_cscalar_c8(kgV2, int64(kgIndex1), kerngenData(y))
+						_ = kerngen_HornerCoefFirst_1_cscalar_c8(kgV2, int64(kgIndex1), kerngenData(y), kgV3)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if kgV2 == kgV1 {
@@ -2612,7 +2613,7 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 }
 
 // kerngen_HornerCoefFirst_1_go_c4 is loop 1 as go: line 60 in 4 chains.
-func kerngen_HornerCoefFirst_1_go_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+func kerngen_HornerCoefFirst_1_go_c4(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -2635,7 +2636,7 @@ func kerngen_HornerCoefFirst_1_go_c4(count_0 int64, index_1 int64, y_2 kerngenPo
 }
 
 // kerngen_HornerCoefFirst_1_go_c1 is loop 1 as go: line 60 in 1 chain.
-func kerngen_HornerCoefFirst_1_go_c1(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+func kerngen_HornerCoefFirst_1_go_c1(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
 	v1 := index_1 * 8
 	v2 := int64(0)
 	for v2 < count_0 {
@@ -2647,7 +2648,7 @@ func kerngen_HornerCoefFirst_1_go_c1(count_0 int64, index_1 int64, y_2 kerngenPo
 }
 
 // kerngen_HornerCoefFirst_1_go_c2 is loop 1 as go: line 60 in 2 chains.
-func kerngen_HornerCoefFirst_1_go_c2(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+func kerngen_HornerCoefFirst_1_go_c2(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
 	v1 := count_0 + -1
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -2668,7 +2669,7 @@ func kerngen_HornerCoefFirst_1_go_c2(count_0 int64, index_1 int64, y_2 kerngenPo
 }
 
 // kerngen_HornerCoefFirst_1_go_c8 is loop 1 as go: line 60 in 8 chains.
-func kerngen_HornerCoefFirst_1_go_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+func kerngen_HornerCoefFirst_1_go_c8(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
 	v1 := count_0 + -7
 	v2 := index_1 * 8
 	v3 := int64(0)

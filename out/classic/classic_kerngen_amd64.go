@@ -537,132 +537,132 @@ const kerngen_HornerCoefFirst_has_amd64 = true
 // kerngen_HornerCoefFirst_1_avx512_c4 is loop 1 as avx512: line 60 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx512_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c4(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx2_c4 is loop 1 as avx2: line 60 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx2_c4(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx512_c1_unaligned is loop 1 as avx512: line 60 in 1 chain of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx512_c1_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c1_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx512_c1_peel is loop 1 as avx512: line 60 in 1 chain of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx512_c1_aligned is loop 1 as avx512: line 60 in 1 chain of 8 lanes, aligned, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx512_c2_unaligned is loop 1 as avx512: line 60 in 2 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx512_c2_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c2_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx512_c2_peel is loop 1 as avx512: line 60 in 2 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx512_c2_aligned is loop 1 as avx512: line 60 in 2 chains of 8 lanes, aligned, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx512_c4_unaligned is loop 1 as avx512: line 60 in 4 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx512_c4_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c4_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx512_c4_peel is loop 1 as avx512: line 60 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx512_c4_aligned is loop 1 as avx512: line 60 in 4 chains of 8 lanes, aligned, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx512_c8_unaligned is loop 1 as avx512: line 60 in 8 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx512_c8_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c8_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx512_c8_peel is loop 1 as avx512: line 60 in 8 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx512_c8_aligned is loop 1 as avx512: line 60 in 8 chains of 8 lanes, aligned, masked tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx2_c1_unaligned is loop 1 as avx2: line 60 in 1 chain of 4 lanes, unaligned, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c1_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx2_c1_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx2_c1_peel is loop 1 as avx2: line 60 in 1 chain of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c1_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx2_c1_peel(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx2_c1_aligned is loop 1 as avx2: line 60 in 1 chain of 4 lanes, aligned, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c1_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx2_c1_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx2_c2_unaligned is loop 1 as avx2: line 60 in 2 chains of 4 lanes, unaligned, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c2_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx2_c2_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx2_c2_peel is loop 1 as avx2: line 60 in 2 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c2_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx2_c2_peel(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx2_c2_aligned is loop 1 as avx2: line 60 in 2 chains of 4 lanes, aligned, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c2_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx2_c2_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx2_c4_unaligned is loop 1 as avx2: line 60 in 4 chains of 4 lanes, unaligned, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c4_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx2_c4_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx2_c4_peel is loop 1 as avx2: line 60 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c4_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx2_c4_peel(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx2_c4_aligned is loop 1 as avx2: line 60 in 4 chains of 4 lanes, aligned, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c4_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx2_c4_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx2_c8_unaligned is loop 1 as avx2: line 60 in 8 chains of 4 lanes, unaligned, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c8_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx2_c8_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx2_c8_peel is loop 1 as avx2: line 60 in 8 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c8_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx2_c8_peel(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_1_avx2_c8_aligned is loop 1 as avx2: line 60 in 8 chains of 4 lanes, aligned, early tail.
 //
 //go:noescape
-func kerngen_HornerCoefFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
+func kerngen_HornerCoefFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
 
 // kerngen_HornerCoefFirst_2_avx512_c8 is loop 2 as avx512: line 64 in 8 chains of 8 lanes, unaligned, masked tail.
 //

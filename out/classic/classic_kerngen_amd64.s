@@ -7,99 +7,97 @@
 // func kerngen_Add_1_avx512_c4(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c4(SB), NOSPLIT, $0-40
 	// line 13 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         src_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z0
-	VADDPD       (DI), Z0, Z0
-	VMOVDQU64    Z0, K1, (DI)
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
+	LEAQ    -31(SI), AX
 	MOVQ    src_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    (BX)(DX*8), DX
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (BX)(AX*8), Z0
-	VADDPD    (SI)(AX*8), Z0, Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VADDPD    64(SI)(AX*8), Z1, Z1
-	VMOVDQU64 128(BX)(AX*8), Z2
-	VADDPD    128(SI)(AX*8), Z2, Z2
-	VMOVDQU64 192(BX)(AX*8), Z3
-	VADDPD    192(SI)(AX*8), Z3, Z3
-	VMOVDQU64 Z0, (SI)(AX*8)
-	VMOVDQU64 Z1, 64(SI)(AX*8)
-	VMOVDQU64 Z2, 128(SI)(AX*8)
-	VMOVDQU64 Z3, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
+	VMOVDQU64 (DX)(DI*8), Z0
+	VADDPD    (CX)(DI*8), Z0, Z0
+	VMOVDQU64 64(DX)(DI*8), Z1
+	VADDPD    64(CX)(DI*8), Z1, Z1
+	VMOVDQU64 128(DX)(DI*8), Z2
+	VADDPD    128(CX)(DI*8), Z2, Z2
+	VMOVDQU64 192(DX)(DI*8), Z3
+	VADDPD    192(CX)(DI*8), Z3, Z3
+	VMOVDQU64 Z0, (CX)(DI*8)
+	VMOVDQU64 Z1, 64(CX)(DI*8)
+	VMOVDQU64 Z2, 128(CX)(DI*8)
+	VMOVDQU64 Z3, 192(CX)(DI*8)
+	ADDQ      $+32, DI
+	CMPQ      DI, AX
+	JLT       L4
+
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (DX)(DI*8), Z0
+	VADDPD    (CX)(DI*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, AX
 	JLT       L6
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
+	CMPQ DI, SI
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z0
-	VADDPD    (SI)(AX*8), Z0, Z0
-	VMOVDQU64 Z0, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (CX)(DI*8)
+	MOVQ         SI, DI
 
-L9:
-	MOVQ AX, done+32(FP)
+L7:
+	MOVQ DI, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         src_2+16(FP), R8
+	ADDQ         R8, AX
+	VMOVDQU64    (AX), Z1
+	VADDPD       (CX), Z1, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	VMOVDQU64    Z1, K1, (CX)
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_Add_1_avx2_c4(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c4(SB), NOSPLIT, $0-40
@@ -113,71 +111,72 @@ TEXT ·kerngen_Add_1_avx2_c4(SB), NOSPLIT, $0-40
 	MOVQ    dst_3+24(FP), BX
 	LEAQ    (BX)(CX*8), CX
 	VADDPD  (CX)(DX*8), Y0, Y0
-	MOVQ    $+0, BX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
 	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
 	CMPQ    SI, $+96
-	JLT     L1
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	CMPQ    DI, $+0
-	JLE     L3
+	CMOVQLT DI, BX
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VMOVDQU (AX), Y1
-	VADDPD  (CX), Y1, Y1
-	VMOVDQU (AX)(DI*8), Y2
-	VADDPD  (CX)(DI*8), Y2, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*8)
-	LEAQ    4(DI), BX
-
-L3:
 L1:
-	LEAQ    -16(SI), DI
-	CMPQ    BX, DI
-	JGE     L5
+	LEAQ    -16(SI), BX
+	CMPQ    DI, BX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(BX*8), Y1
-	VADDPD  (CX)(BX*8), Y1, Y1
-	VMOVDQU 32(AX)(BX*8), Y2
-	VADDPD  32(CX)(BX*8), Y2, Y2
-	VMOVDQU 64(AX)(BX*8), Y3
-	VADDPD  64(CX)(BX*8), Y3, Y3
-	VMOVDQU 96(AX)(BX*8), Y4
-	VADDPD  96(CX)(BX*8), Y4, Y4
-	VMOVDQU Y1, (CX)(BX*8)
-	VMOVDQU Y2, 32(CX)(BX*8)
-	VMOVDQU Y3, 64(CX)(BX*8)
-	VMOVDQU Y4, 96(CX)(BX*8)
-	ADDQ    $+16, BX
-	CMPQ    BX, DI
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU 32(AX)(DI*8), Y2
+	VADDPD  32(CX)(DI*8), Y2, Y2
+	VMOVDQU 64(AX)(DI*8), Y3
+	VADDPD  64(CX)(DI*8), Y3, Y3
+	VMOVDQU 96(AX)(DI*8), Y4
+	VADDPD  96(CX)(DI*8), Y4, Y4
+	VMOVDQU Y1, (CX)(DI*8)
+	VMOVDQU Y2, 32(CX)(DI*8)
+	VMOVDQU Y3, 64(CX)(DI*8)
+	VMOVDQU Y4, 96(CX)(DI*8)
+	ADDQ    $+16, DI
+	CMPQ    DI, BX
+	JLT     L4
+
+L3:
+	CMPQ DI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
 	JLT     L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(BX*8), Y1
-	VADDPD  (CX)(BX*8), Y1, Y1
-	VMOVDQU Y1, (CX)(BX*8)
-	ADDQ    $+4, BX
-	CMPQ    BX, DX
-	JLT     L8
-
-L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	VMOVDQU (AX), Y1
+	VADDPD  (CX), Y1, Y1
+	SHRQ    $0x03, BX
+	VMOVDQU (AX)(BX*8), Y2
+	VADDPD  (CX)(BX*8), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(BX*8)
+	LEAQ    4(BX), DI
+	JMP     L1
 
 // func kerngen_Add_1_avx512_c1_unaligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c1_unaligned(SB), NOSPLIT, $0-40
@@ -230,76 +229,74 @@ L3:
 // func kerngen_Add_1_avx512_c1_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c1_peel(SB), NOSPLIT, $0-40
 	// line 13 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+8
+	CMOVQLT DI, BX
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         src_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z0
-	VADDPD       (DI), Z0, Z0
-	VMOVDQU64    Z0, K1, (DI)
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -7(CX), DX
+	LEAQ    -7(SI), AX
 	MOVQ    src_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    (BX)(DX*8), DX
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (BX)(AX*8), Z0
-	VADDPD    (SI)(AX*8), Z0, Z0
-	VMOVDQU64 Z0, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU64 (DX)(DI*8), Z0
+	VADDPD    (CX)(DI*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, AX
+	JLT       L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ DI, SI
+	JGE  L5
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (CX)(DI*8)
+	MOVQ         SI, DI
 
-L7:
-	MOVQ AX, done+32(FP)
+L5:
+	MOVQ DI, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         src_2+16(FP), R8
+	ADDQ         R8, AX
+	VMOVDQU64    (AX), Z1
+	VADDPD       (CX), Z1, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	VMOVDQU64    Z1, K1, (CX)
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_Add_1_avx512_c1_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c1_aligned(SB), NOSPLIT, $0-40
@@ -440,93 +437,91 @@ L5:
 // func kerngen_Add_1_avx512_c2_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c2_peel(SB), NOSPLIT, $0-40
 	// line 13 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+8
+	CMOVQLT DI, BX
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         src_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z0
-	VADDPD       (DI), Z0, Z0
-	VMOVDQU64    Z0, K1, (DI)
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
+	LEAQ    -15(SI), AX
 	MOVQ    src_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    (BX)(DX*8), DX
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 2 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (BX)(AX*8), Z0
-	VADDPD    (SI)(AX*8), Z0, Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VADDPD    64(SI)(AX*8), Z1, Z1
-	VMOVDQU64 Z0, (SI)(AX*8)
-	VMOVDQU64 Z1, 64(SI)(AX*8)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
+	VMOVDQU64 (DX)(DI*8), Z0
+	VADDPD    (CX)(DI*8), Z0, Z0
+	VMOVDQU64 64(DX)(DI*8), Z1
+	VADDPD    64(CX)(DI*8), Z1, Z1
+	VMOVDQU64 Z0, (CX)(DI*8)
+	VMOVDQU64 Z1, 64(CX)(DI*8)
+	ADDQ      $+16, DI
+	CMPQ      DI, AX
+	JLT       L4
+
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (DX)(DI*8), Z0
+	VADDPD    (CX)(DI*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, AX
 	JLT       L6
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
+	CMPQ DI, SI
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z0
-	VADDPD    (SI)(AX*8), Z0, Z0
-	VMOVDQU64 Z0, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (CX)(DI*8)
+	MOVQ         SI, DI
 
-L9:
-	MOVQ AX, done+32(FP)
+L7:
+	MOVQ DI, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         src_2+16(FP), R8
+	ADDQ         R8, AX
+	VMOVDQU64    (AX), Z1
+	VADDPD       (CX), Z1, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	VMOVDQU64    Z1, K1, (CX)
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_Add_1_avx512_c2_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c2_aligned(SB), NOSPLIT, $0-40
@@ -694,99 +689,97 @@ L5:
 // func kerngen_Add_1_avx512_c4_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c4_peel(SB), NOSPLIT, $0-40
 	// line 13 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+8
+	CMOVQLT DI, BX
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         src_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z0
-	VADDPD       (DI), Z0, Z0
-	VMOVDQU64    Z0, K1, (DI)
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
+	LEAQ    -31(SI), AX
 	MOVQ    src_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    (BX)(DX*8), DX
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (BX)(AX*8), Z0
-	VADDPD    (SI)(AX*8), Z0, Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VADDPD    64(SI)(AX*8), Z1, Z1
-	VMOVDQU64 128(BX)(AX*8), Z2
-	VADDPD    128(SI)(AX*8), Z2, Z2
-	VMOVDQU64 192(BX)(AX*8), Z3
-	VADDPD    192(SI)(AX*8), Z3, Z3
-	VMOVDQU64 Z0, (SI)(AX*8)
-	VMOVDQU64 Z1, 64(SI)(AX*8)
-	VMOVDQU64 Z2, 128(SI)(AX*8)
-	VMOVDQU64 Z3, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
+	VMOVDQU64 (DX)(DI*8), Z0
+	VADDPD    (CX)(DI*8), Z0, Z0
+	VMOVDQU64 64(DX)(DI*8), Z1
+	VADDPD    64(CX)(DI*8), Z1, Z1
+	VMOVDQU64 128(DX)(DI*8), Z2
+	VADDPD    128(CX)(DI*8), Z2, Z2
+	VMOVDQU64 192(DX)(DI*8), Z3
+	VADDPD    192(CX)(DI*8), Z3, Z3
+	VMOVDQU64 Z0, (CX)(DI*8)
+	VMOVDQU64 Z1, 64(CX)(DI*8)
+	VMOVDQU64 Z2, 128(CX)(DI*8)
+	VMOVDQU64 Z3, 192(CX)(DI*8)
+	ADDQ      $+32, DI
+	CMPQ      DI, AX
+	JLT       L4
+
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (DX)(DI*8), Z0
+	VADDPD    (CX)(DI*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, AX
 	JLT       L6
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
+	CMPQ DI, SI
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z0
-	VADDPD    (SI)(AX*8), Z0, Z0
-	VMOVDQU64 Z0, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (CX)(DI*8)
+	MOVQ         SI, DI
 
-L9:
-	MOVQ AX, done+32(FP)
+L7:
+	MOVQ DI, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         src_2+16(FP), R8
+	ADDQ         R8, AX
+	VMOVDQU64    (AX), Z1
+	VADDPD       (CX), Z1, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	VMOVDQU64    Z1, K1, (CX)
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_Add_1_avx512_c4_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c4_aligned(SB), NOSPLIT, $0-40
@@ -980,111 +973,109 @@ L5:
 // func kerngen_Add_1_avx512_c8_peel(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c8_peel(SB), NOSPLIT, $0-40
 	// line 13 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+8
+	CMOVQLT DI, BX
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         src_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z0
-	VADDPD       (DI), Z0, Z0
-	VMOVDQU64    Z0, K1, (DI)
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
+	LEAQ    -63(SI), AX
 	MOVQ    src_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    (BX)(DX*8), DX
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// dst[i] += src[i]
-	VMOVDQU64 (BX)(AX*8), Z0
-	VADDPD    (SI)(AX*8), Z0, Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VADDPD    64(SI)(AX*8), Z1, Z1
-	VMOVDQU64 128(BX)(AX*8), Z2
-	VADDPD    128(SI)(AX*8), Z2, Z2
-	VMOVDQU64 192(BX)(AX*8), Z3
-	VADDPD    192(SI)(AX*8), Z3, Z3
-	VMOVDQU64 256(BX)(AX*8), Z4
-	VADDPD    256(SI)(AX*8), Z4, Z4
-	VMOVDQU64 320(BX)(AX*8), Z5
-	VADDPD    320(SI)(AX*8), Z5, Z5
-	VMOVDQU64 384(BX)(AX*8), Z6
-	VADDPD    384(SI)(AX*8), Z6, Z6
-	VMOVDQU64 448(BX)(AX*8), Z7
-	VADDPD    448(SI)(AX*8), Z7, Z7
-	VMOVDQU64 Z0, (SI)(AX*8)
-	VMOVDQU64 Z1, 64(SI)(AX*8)
-	VMOVDQU64 Z2, 128(SI)(AX*8)
-	VMOVDQU64 Z3, 192(SI)(AX*8)
-	VMOVDQU64 Z4, 256(SI)(AX*8)
-	VMOVDQU64 Z5, 320(SI)(AX*8)
-	VMOVDQU64 Z6, 384(SI)(AX*8)
-	VMOVDQU64 Z7, 448(SI)(AX*8)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
+	VMOVDQU64 (DX)(DI*8), Z0
+	VADDPD    (CX)(DI*8), Z0, Z0
+	VMOVDQU64 64(DX)(DI*8), Z1
+	VADDPD    64(CX)(DI*8), Z1, Z1
+	VMOVDQU64 128(DX)(DI*8), Z2
+	VADDPD    128(CX)(DI*8), Z2, Z2
+	VMOVDQU64 192(DX)(DI*8), Z3
+	VADDPD    192(CX)(DI*8), Z3, Z3
+	VMOVDQU64 256(DX)(DI*8), Z4
+	VADDPD    256(CX)(DI*8), Z4, Z4
+	VMOVDQU64 320(DX)(DI*8), Z5
+	VADDPD    320(CX)(DI*8), Z5, Z5
+	VMOVDQU64 384(DX)(DI*8), Z6
+	VADDPD    384(CX)(DI*8), Z6, Z6
+	VMOVDQU64 448(DX)(DI*8), Z7
+	VADDPD    448(CX)(DI*8), Z7, Z7
+	VMOVDQU64 Z0, (CX)(DI*8)
+	VMOVDQU64 Z1, 64(CX)(DI*8)
+	VMOVDQU64 Z2, 128(CX)(DI*8)
+	VMOVDQU64 Z3, 192(CX)(DI*8)
+	VMOVDQU64 Z4, 256(CX)(DI*8)
+	VMOVDQU64 Z5, 320(CX)(DI*8)
+	VMOVDQU64 Z6, 384(CX)(DI*8)
+	VMOVDQU64 Z7, 448(CX)(DI*8)
+	ADDQ      $+64, DI
+	CMPQ      DI, AX
+	JLT       L4
+
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (DX)(DI*8), Z0
+	VADDPD    (CX)(DI*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(DI*8)
+	ADDQ      $+8, DI
+	CMPQ      DI, AX
 	JLT       L6
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
+	CMPQ DI, SI
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z0
-	VADDPD    (SI)(AX*8), Z0, Z0
-	VMOVDQU64 Z0, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z0
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
 	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (CX)(DI*8)
+	MOVQ         SI, DI
 
-L9:
-	MOVQ AX, done+32(FP)
+L7:
+	MOVQ DI, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         src_2+16(FP), R8
+	ADDQ         R8, AX
+	VMOVDQU64    (AX), Z1
+	VADDPD       (CX), Z1, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	VMOVDQU64    Z1, K1, (CX)
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_Add_1_avx512_c8_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx512_c8_aligned(SB), NOSPLIT, $0-40
@@ -1136,15 +1127,15 @@ L2:
 	VADDPD    Z7, Z6, Z6
 	VMOVDQA64 448(CX)(DX*8), Z7
 	VMOVDQA64 448(AX)(DX*8), Z8
-	VADDPD    Z8, Z7, Z7
 	VMOVDQA64 Z0, (AX)(DX*8)
+	VADDPD    Z8, Z7, Z0
 	VMOVDQA64 Z1, 64(AX)(DX*8)
 	VMOVDQA64 Z2, 128(AX)(DX*8)
 	VMOVDQA64 Z3, 192(AX)(DX*8)
 	VMOVDQA64 Z4, 256(AX)(DX*8)
 	VMOVDQA64 Z5, 320(AX)(DX*8)
 	VMOVDQA64 Z6, 384(AX)(DX*8)
-	VMOVDQA64 Z7, 448(AX)(DX*8)
+	VMOVDQA64 Z0, 448(AX)(DX*8)
 	ADDQ      $+64, DX
 	CMPQ      DX, SI
 	JLT       L2
@@ -1266,48 +1257,49 @@ TEXT ·kerngen_Add_1_avx2_c1_peel(SB), NOSPLIT, $0-40
 	MOVQ    dst_3+24(FP), BX
 	LEAQ    (BX)(CX*8), CX
 	VADDPD  (CX)(DX*8), Y0, Y0
-	MOVQ    $+0, BX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
 	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
 	CMPQ    SI, $+8
-	JLT     L1
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	CMPQ    DI, $+0
-	JLE     L3
+	CMOVQLT DI, BX
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VMOVDQU (AX), Y1
-	VADDPD  (CX), Y1, Y1
-	VMOVDQU (AX)(DI*8), Y2
-	VADDPD  (CX)(DI*8), Y2, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*8)
-	LEAQ    4(DI), BX
-
-L3:
 L1:
-	CMPQ    BX, DX
-	JGE     L5
+	CMPQ    DI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(BX*8), Y1
-	VADDPD  (CX)(BX*8), Y1, Y1
-	VMOVDQU Y1, (CX)(BX*8)
-	ADDQ    $+4, BX
-	CMPQ    BX, DX
-	JLT     L6
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
+	JLT     L4
 
-L5:
+L3:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	VMOVDQU (AX), Y1
+	VADDPD  (CX), Y1, Y1
+	SHRQ    $0x03, BX
+	VMOVDQU (AX)(BX*8), Y2
+	VADDPD  (CX)(BX*8), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(BX*8)
+	LEAQ    4(BX), DI
+	JMP     L1
 
 // func kerngen_Add_1_avx2_c1_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c1_aligned(SB), NOSPLIT, $0-40
@@ -1433,65 +1425,66 @@ TEXT ·kerngen_Add_1_avx2_c2_peel(SB), NOSPLIT, $0-40
 	MOVQ    dst_3+24(FP), BX
 	LEAQ    (BX)(CX*8), CX
 	VADDPD  (CX)(DX*8), Y0, Y0
-	MOVQ    $+0, BX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
 	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
 	CMPQ    SI, $+8
-	JLT     L1
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	CMPQ    DI, $+0
-	JLE     L3
+	CMOVQLT DI, BX
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VMOVDQU (AX), Y1
-	VADDPD  (CX), Y1, Y1
-	VMOVDQU (AX)(DI*8), Y2
-	VADDPD  (CX)(DI*8), Y2, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*8)
-	LEAQ    4(DI), BX
-
-L3:
 L1:
-	LEAQ    -8(SI), DI
-	CMPQ    BX, DI
-	JGE     L5
+	LEAQ    -8(SI), BX
+	CMPQ    DI, BX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 2 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(BX*8), Y1
-	VADDPD  (CX)(BX*8), Y1, Y1
-	VMOVDQU 32(AX)(BX*8), Y2
-	VADDPD  32(CX)(BX*8), Y2, Y2
-	VMOVDQU Y1, (CX)(BX*8)
-	VMOVDQU Y2, 32(CX)(BX*8)
-	ADDQ    $+8, BX
-	CMPQ    BX, DI
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU 32(AX)(DI*8), Y2
+	VADDPD  32(CX)(DI*8), Y2, Y2
+	VMOVDQU Y1, (CX)(DI*8)
+	VMOVDQU Y2, 32(CX)(DI*8)
+	ADDQ    $+8, DI
+	CMPQ    DI, BX
+	JLT     L4
+
+L3:
+	CMPQ DI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
 	JLT     L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(BX*8), Y1
-	VADDPD  (CX)(BX*8), Y1, Y1
-	VMOVDQU Y1, (CX)(BX*8)
-	ADDQ    $+4, BX
-	CMPQ    BX, DX
-	JLT     L8
-
-L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	VMOVDQU (AX), Y1
+	VADDPD  (CX), Y1, Y1
+	SHRQ    $0x03, BX
+	VMOVDQU (AX)(BX*8), Y2
+	VADDPD  (CX)(BX*8), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(BX*8)
+	LEAQ    4(BX), DI
+	JMP     L1
 
 // func kerngen_Add_1_avx2_c2_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c2_aligned(SB), NOSPLIT, $0-40
@@ -1645,71 +1638,72 @@ TEXT ·kerngen_Add_1_avx2_c4_peel(SB), NOSPLIT, $0-40
 	MOVQ    dst_3+24(FP), BX
 	LEAQ    (BX)(CX*8), CX
 	VADDPD  (CX)(DX*8), Y0, Y0
-	MOVQ    $+0, BX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
 	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
 	CMPQ    SI, $+8
-	JLT     L1
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	CMPQ    DI, $+0
-	JLE     L3
+	CMOVQLT DI, BX
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VMOVDQU (AX), Y1
-	VADDPD  (CX), Y1, Y1
-	VMOVDQU (AX)(DI*8), Y2
-	VADDPD  (CX)(DI*8), Y2, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*8)
-	LEAQ    4(DI), BX
-
-L3:
 L1:
-	LEAQ    -16(SI), DI
-	CMPQ    BX, DI
-	JGE     L5
+	LEAQ    -16(SI), BX
+	CMPQ    DI, BX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(BX*8), Y1
-	VADDPD  (CX)(BX*8), Y1, Y1
-	VMOVDQU 32(AX)(BX*8), Y2
-	VADDPD  32(CX)(BX*8), Y2, Y2
-	VMOVDQU 64(AX)(BX*8), Y3
-	VADDPD  64(CX)(BX*8), Y3, Y3
-	VMOVDQU 96(AX)(BX*8), Y4
-	VADDPD  96(CX)(BX*8), Y4, Y4
-	VMOVDQU Y1, (CX)(BX*8)
-	VMOVDQU Y2, 32(CX)(BX*8)
-	VMOVDQU Y3, 64(CX)(BX*8)
-	VMOVDQU Y4, 96(CX)(BX*8)
-	ADDQ    $+16, BX
-	CMPQ    BX, DI
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU 32(AX)(DI*8), Y2
+	VADDPD  32(CX)(DI*8), Y2, Y2
+	VMOVDQU 64(AX)(DI*8), Y3
+	VADDPD  64(CX)(DI*8), Y3, Y3
+	VMOVDQU 96(AX)(DI*8), Y4
+	VADDPD  96(CX)(DI*8), Y4, Y4
+	VMOVDQU Y1, (CX)(DI*8)
+	VMOVDQU Y2, 32(CX)(DI*8)
+	VMOVDQU Y3, 64(CX)(DI*8)
+	VMOVDQU Y4, 96(CX)(DI*8)
+	ADDQ    $+16, DI
+	CMPQ    DI, BX
+	JLT     L4
+
+L3:
+	CMPQ DI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
 	JLT     L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(BX*8), Y1
-	VADDPD  (CX)(BX*8), Y1, Y1
-	VMOVDQU Y1, (CX)(BX*8)
-	ADDQ    $+4, BX
-	CMPQ    BX, DX
-	JLT     L8
-
-L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	VMOVDQU (AX), Y1
+	VADDPD  (CX), Y1, Y1
+	SHRQ    $0x03, BX
+	VMOVDQU (AX)(BX*8), Y2
+	VADDPD  (CX)(BX*8), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(BX*8)
+	LEAQ    4(BX), DI
+	JMP     L1
 
 // func kerngen_Add_1_avx2_c4_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c4_aligned(SB), NOSPLIT, $0-40
@@ -1889,83 +1883,84 @@ TEXT ·kerngen_Add_1_avx2_c8_peel(SB), NOSPLIT, $0-40
 	MOVQ    dst_3+24(FP), BX
 	LEAQ    (BX)(CX*8), CX
 	VADDPD  (CX)(DX*8), Y0, Y0
-	MOVQ    $+0, BX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
 	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
 	CMPQ    SI, $+8
-	JLT     L1
-	MOVQ    CX, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	CMPQ    DI, $+0
-	JLE     L3
+	CMOVQLT DI, BX
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VMOVDQU (AX), Y1
-	VADDPD  (CX), Y1, Y1
-	VMOVDQU (AX)(DI*8), Y2
-	VADDPD  (CX)(DI*8), Y2, Y2
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y2, (CX)(DI*8)
-	LEAQ    4(DI), BX
-
-L3:
 L1:
-	LEAQ    -32(SI), DI
-	CMPQ    BX, DI
-	JGE     L5
+	LEAQ    -32(SI), BX
+	CMPQ    DI, BX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 4 lanes
 	// dst[i] += src[i]
-	VMOVDQU (AX)(BX*8), Y1
-	VADDPD  (CX)(BX*8), Y1, Y1
-	VMOVDQU 32(AX)(BX*8), Y2
-	VADDPD  32(CX)(BX*8), Y2, Y2
-	VMOVDQU 64(AX)(BX*8), Y3
-	VADDPD  64(CX)(BX*8), Y3, Y3
-	VMOVDQU 96(AX)(BX*8), Y4
-	VADDPD  96(CX)(BX*8), Y4, Y4
-	VMOVDQU 128(AX)(BX*8), Y5
-	VADDPD  128(CX)(BX*8), Y5, Y5
-	VMOVDQU 160(AX)(BX*8), Y6
-	VADDPD  160(CX)(BX*8), Y6, Y6
-	VMOVDQU 192(AX)(BX*8), Y7
-	VADDPD  192(CX)(BX*8), Y7, Y7
-	VMOVDQU 224(AX)(BX*8), Y8
-	VADDPD  224(CX)(BX*8), Y8, Y8
-	VMOVDQU Y1, (CX)(BX*8)
-	VMOVDQU Y2, 32(CX)(BX*8)
-	VMOVDQU Y3, 64(CX)(BX*8)
-	VMOVDQU Y4, 96(CX)(BX*8)
-	VMOVDQU Y5, 128(CX)(BX*8)
-	VMOVDQU Y6, 160(CX)(BX*8)
-	VMOVDQU Y7, 192(CX)(BX*8)
-	VMOVDQU Y8, 224(CX)(BX*8)
-	ADDQ    $+32, BX
-	CMPQ    BX, DI
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU 32(AX)(DI*8), Y2
+	VADDPD  32(CX)(DI*8), Y2, Y2
+	VMOVDQU 64(AX)(DI*8), Y3
+	VADDPD  64(CX)(DI*8), Y3, Y3
+	VMOVDQU 96(AX)(DI*8), Y4
+	VADDPD  96(CX)(DI*8), Y4, Y4
+	VMOVDQU 128(AX)(DI*8), Y5
+	VADDPD  128(CX)(DI*8), Y5, Y5
+	VMOVDQU 160(AX)(DI*8), Y6
+	VADDPD  160(CX)(DI*8), Y6, Y6
+	VMOVDQU 192(AX)(DI*8), Y7
+	VADDPD  192(CX)(DI*8), Y7, Y7
+	VMOVDQU 224(AX)(DI*8), Y8
+	VADDPD  224(CX)(DI*8), Y8, Y8
+	VMOVDQU Y1, (CX)(DI*8)
+	VMOVDQU Y2, 32(CX)(DI*8)
+	VMOVDQU Y3, 64(CX)(DI*8)
+	VMOVDQU Y4, 96(CX)(DI*8)
+	VMOVDQU Y5, 128(CX)(DI*8)
+	VMOVDQU Y6, 160(CX)(DI*8)
+	VMOVDQU Y7, 192(CX)(DI*8)
+	VMOVDQU Y8, 224(CX)(DI*8)
+	ADDQ    $+32, DI
+	CMPQ    DI, BX
+	JLT     L4
+
+L3:
+	CMPQ DI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU (AX)(DI*8), Y1
+	VADDPD  (CX)(DI*8), Y1, Y1
+	VMOVDQU Y1, (CX)(DI*8)
+	ADDQ    $+4, DI
+	CMPQ    DI, DX
 	JLT     L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(BX*8), Y1
-	VADDPD  (CX)(BX*8), Y1, Y1
-	VMOVDQU Y1, (CX)(BX*8)
-	ADDQ    $+4, BX
-	CMPQ    BX, DX
-	JLT     L8
-
-L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	VMOVDQU (AX), Y1
+	VADDPD  (CX), Y1, Y1
+	SHRQ    $0x03, BX
+	VMOVDQU (AX)(BX*8), Y2
+	VADDPD  (CX)(BX*8), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(BX*8)
+	LEAQ    4(BX), DI
+	JMP     L1
 
 // func kerngen_Add_1_avx2_c8_aligned(count_0 int64, index_1 int64, src_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Add_1_avx2_c8_aligned(SB), NOSPLIT, $0-40
@@ -2021,15 +2016,15 @@ L2:
 	VADDPD  Y8, Y7, Y7
 	VMOVDQA 224(AX)(DI*8), Y8
 	VMOVDQA 224(CX)(DI*8), Y9
-	VADDPD  Y9, Y8, Y8
 	VMOVDQA Y1, (CX)(DI*8)
+	VADDPD  Y9, Y8, Y1
 	VMOVDQA Y2, 32(CX)(DI*8)
 	VMOVDQA Y3, 64(CX)(DI*8)
 	VMOVDQA Y4, 96(CX)(DI*8)
 	VMOVDQA Y5, 128(CX)(DI*8)
 	VMOVDQA Y6, 160(CX)(DI*8)
 	VMOVDQA Y7, 192(CX)(DI*8)
-	VMOVDQA Y8, 224(CX)(DI*8)
+	VMOVDQA Y1, 224(CX)(DI*8)
 	ADDQ    $+32, DI
 	CMPQ    DI, SI
 	JLT     L2
@@ -2093,76 +2088,58 @@ L5:
 // func kerngen_Sum_1_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c8(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*8), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x03, DI
-	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	CMPQ         CX, $+8
+	JGE          L2
 
-	// head
-	LEAQ           -8(DI), R8
-	MOVQ           R8, R9
-	NEGQ           R9
-	VPBROADCASTQ   R9, Z1
-	VMOVDQU64      constants<>+0(SB), Z2
-	VPCMPQ         $0x01, Z1, Z2, K1
-	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
-	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           DI, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
+	LEAQ         -63(DX), CX
 	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
-	VPBROADCASTQ words<>+0(SB), Z5
-	VPBROADCASTQ words<>+0(SB), Z6
-	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPD (BX)(AX*8), Z1, Z1
-	VADDPD 64(BX)(AX*8), Z2, Z2
-	VADDPD 128(BX)(AX*8), Z3, Z3
-	VADDPD 192(BX)(AX*8), Z4, Z4
-	VADDPD 256(BX)(AX*8), Z5, Z5
-	VADDPD 320(BX)(AX*8), Z6, Z6
-	VADDPD 384(BX)(AX*8), Z7, Z7
-	VADDPD 448(BX)(AX*8), Z0, Z0
-	ADDQ   $+64, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Z1, Z1
+	VADDPD 64(AX)(BX*8), Z2, Z2
+	VADDPD 128(AX)(BX*8), Z3, Z3
+	VADDPD 192(AX)(BX*8), Z4, Z4
+	VADDPD 256(AX)(BX*8), Z5, Z5
+	VADDPD 320(AX)(BX*8), Z6, Z6
+	VADDPD 384(AX)(BX*8), Z7, Z7
+	VADDPD 448(AX)(BX*8), Z0, Z0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPD    (BX)(AX*8), Z1, Z8
-	ADDQ      $+8, AX
+	VADDPD    (AX)(BX*8), Z1, Z8
+	ADDQ      $+8, BX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -2171,24 +2148,24 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ      BX, CX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z8
 	VMOVDQU64    constants<>+0(SB), Z9
 	VPCMPQ       $0x01, Z8, Z9, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z8
 	VADDPD       Z8, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
@@ -2204,84 +2181,81 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ           $0x03, CX
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPQ         $0x05, Z1, Z2, K1
+	VPCMPQ         $0x01, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K1, Z1
+	VPBLENDMQ.BCST words<>+0(SB), Z1, K2, Z0
+	MOVQ           CX, BX
+	JMP            L1
+
 // func kerngen_Sum_1_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c8(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+96
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VMOVQ        R9, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    -31(DX), CX
 	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
-	VMOVDQU constants<>+64(SB), Y5
-	VMOVDQU constants<>+64(SB), Y6
-	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 4 lanes
 	// s += v
-	VADDPD (BX)(AX*8), Y1, Y1
-	VADDPD 32(BX)(AX*8), Y2, Y2
-	VADDPD 64(BX)(AX*8), Y3, Y3
-	VADDPD 96(BX)(AX*8), Y4, Y4
-	VADDPD 128(BX)(AX*8), Y5, Y5
-	VADDPD 160(BX)(AX*8), Y6, Y6
-	VADDPD 192(BX)(AX*8), Y7, Y7
-	VADDPD 224(BX)(AX*8), Y0, Y0
-	ADDQ   $+32, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Y1, Y1
+	VADDPD 32(AX)(BX*8), Y2, Y2
+	VADDPD 64(AX)(BX*8), Y3, Y3
+	VADDPD 96(AX)(BX*8), Y4, Y4
+	VADDPD 128(AX)(BX*8), Y5, Y5
+	VADDPD 160(AX)(BX*8), Y6, Y6
+	VADDPD 192(AX)(BX*8), Y7, Y7
+	VADDPD 224(AX)(BX*8), Y0, Y0
+	ADDQ   $+32, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPD  (BX)(AX*8), Y1, Y8
-	ADDQ    $+4, AX
+	VADDPD  (AX)(BX*8), Y1, Y8
+	ADDQ    $+4, BX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -2290,25 +2264,25 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ    BX, CX
+	JLT     L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VMOVQ        CX, X8
 	VPBROADCASTQ X8, Y8
 	VPCMPGTQ     constants<>+96(SB), Y8, Y8
-	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VPMASKMOVQ   (AX)(BX*8), Y8, Y9
 	VADDPD       Y9, Y1, Y9
 	VBLENDVPD    Y8, Y9, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
@@ -2322,10 +2296,25 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, CX
+	LEAQ         -4(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_Sum_1_avx512_c1_unaligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c1_unaligned(SB), NOSPLIT, $0-48
@@ -2382,67 +2371,50 @@ L3:
 // func kerngen_Sum_1_avx512_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c1_peel(SB), NOSPLIT, $0-48
 	// line 23 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+8
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*8), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x03, DI
-	CMPQ         DI, $+0
-	JLE          L3
+	JGE          L2
 
-	// head
-	LEAQ         -8(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VPBROADCASTQ R9, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VPCMPQ       $0x05, Z1, Z2, K2
-	VMOVDQU64.Z  (SI)(R8*8), K2, Z1
-	VPBLENDMQ    Z0, Z1, K1, Z0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -7(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    -7(DX), CX
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 8 lanes
 	// s += v
-	VADDPD (BX)(AX*8), Z0, Z0
-	ADDQ   $+8, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Z0, Z0
+	ADDQ   $+8, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ BX, DX
+	JGE  L5
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z1
 	VADDPD       Z1, Z0, K1, Z0
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L7:
+L5:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -2451,10 +2423,25 @@ L7:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, CX
+	LEAQ         -8(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	VPBROADCASTQ DI, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x05, Z1, Z2, K1
+	VPCMPQ       $0x01, Z1, Z2, K2
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z1
+	VPBLENDMQ    Z0, Z1, K2, Z0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_Sum_1_avx512_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c1_aligned(SB), NOSPLIT, $0-48
@@ -2537,7 +2524,7 @@ TEXT ·kerngen_Sum_1_avx512_c2_unaligned(SB), NOSPLIT, $0-48
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ words<>+0(SB), Z0
-	VPBROADCASTQ words<>+0(SB), Z1
+	VMOVDQA64    Z0, Z1
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
@@ -2598,84 +2585,66 @@ L5:
 // func kerngen_Sum_1_avx512_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c2_peel(SB), NOSPLIT, $0-48
 	// line 23 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+8
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*8), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x03, DI
-	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	JGE          L2
 
-	// head
-	LEAQ           -8(DI), R8
-	MOVQ           R8, R9
-	NEGQ           R9
-	VPBROADCASTQ   R9, Z1
-	VMOVDQU64      constants<>+0(SB), Z2
-	VPCMPQ         $0x01, Z1, Z2, K1
-	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
-	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           DI, AX
-
-L3:
 L1:
-	LEAQ         -15(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
+	LEAQ         -15(DX), CX
 	VPBROADCASTQ words<>+0(SB), Z1
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 2 chains of 8 lanes
 	// s += v
-	VADDPD (BX)(AX*8), Z1, Z1
-	VADDPD 64(BX)(AX*8), Z0, Z0
-	ADDQ   $+16, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Z1, Z1
+	VADDPD 64(AX)(BX*8), Z0, Z0
+	ADDQ   $+16, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPD    (BX)(AX*8), Z1, Z2
-	ADDQ      $+8, AX
+	VADDPD    (AX)(BX*8), Z1, Z2
+	ADDQ      $+8, BX
 	VMOVDQA64 Z0, Z1
 	VMOVDQA64 Z2, Z0
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ      BX, CX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z2
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z2
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z2
 	VADDPD       Z2, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -2685,10 +2654,25 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ           $0x03, CX
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPQ         $0x05, Z1, Z2, K1
+	VPCMPQ         $0x01, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K1, Z1
+	VPBLENDMQ.BCST words<>+0(SB), Z1, K2, Z0
+	MOVQ           CX, BX
+	JMP            L1
 
 // func kerngen_Sum_1_avx512_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c2_aligned(SB), NOSPLIT, $0-48
@@ -2705,7 +2689,7 @@ TEXT ·kerngen_Sum_1_avx512_c2_aligned(SB), NOSPLIT, $0-48
 	ADDQ         $-15, BX
 	MOVQ         $+0, CX
 	VPBROADCASTQ words<>+0(SB), Z0
-	VPBROADCASTQ words<>+0(SB), Z1
+	VMOVDQA64    Z0, Z1
 	CMPQ         CX, BX
 	JGE          L1
 	NOP
@@ -2788,9 +2772,9 @@ TEXT ·kerngen_Sum_1_avx512_c4_unaligned(SB), NOSPLIT, $0-48
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ words<>+0(SB), Z0
-	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
+	VMOVDQA64    Z0, Z1
+	VMOVDQA64    Z0, Z2
+	VMOVDQA64    Z0, Z3
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
@@ -2855,90 +2839,72 @@ L5:
 // func kerngen_Sum_1_avx512_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c4_peel(SB), NOSPLIT, $0-48
 	// line 23 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+8
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*8), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x03, DI
-	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	JGE          L2
 
-	// head
-	LEAQ           -8(DI), R8
-	MOVQ           R8, R9
-	NEGQ           R9
-	VPBROADCASTQ   R9, Z1
-	VMOVDQU64      constants<>+0(SB), Z2
-	VPCMPQ         $0x01, Z1, Z2, K1
-	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
-	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           DI, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
+	LEAQ         -31(DX), CX
 	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// s += v
-	VADDPD (BX)(AX*8), Z1, Z1
-	VADDPD 64(BX)(AX*8), Z2, Z2
-	VADDPD 128(BX)(AX*8), Z3, Z3
-	VADDPD 192(BX)(AX*8), Z0, Z0
-	ADDQ   $+32, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Z1, Z1
+	VADDPD 64(AX)(BX*8), Z2, Z2
+	VADDPD 128(AX)(BX*8), Z3, Z3
+	VADDPD 192(AX)(BX*8), Z0, Z0
+	ADDQ   $+32, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPD    (BX)(AX*8), Z1, Z4
-	ADDQ      $+8, AX
+	VADDPD    (AX)(BX*8), Z1, Z4
+	ADDQ      $+8, BX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z4, Z0
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ      BX, CX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z4
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z4
 	VADDPD       Z4, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -2950,10 +2916,25 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ           $0x03, CX
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPQ         $0x05, Z1, Z2, K1
+	VPCMPQ         $0x01, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K1, Z1
+	VPBLENDMQ.BCST words<>+0(SB), Z1, K2, Z0
+	MOVQ           CX, BX
+	JMP            L1
 
 // func kerngen_Sum_1_avx512_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c4_aligned(SB), NOSPLIT, $0-48
@@ -2970,9 +2951,9 @@ TEXT ·kerngen_Sum_1_avx512_c4_aligned(SB), NOSPLIT, $0-48
 	ADDQ         $-31, BX
 	MOVQ         $+0, CX
 	VPBROADCASTQ words<>+0(SB), Z0
-	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
+	VMOVDQA64    Z0, Z1
+	VMOVDQA64    Z0, Z2
+	VMOVDQA64    Z0, Z3
 	CMPQ         CX, BX
 	JGE          L1
 	NOP
@@ -3063,13 +3044,13 @@ TEXT ·kerngen_Sum_1_avx512_c8_unaligned(SB), NOSPLIT, $0-48
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         $+0, DX
 	VPBROADCASTQ words<>+0(SB), Z0
-	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
-	VPBROADCASTQ words<>+0(SB), Z5
-	VPBROADCASTQ words<>+0(SB), Z6
-	VPBROADCASTQ words<>+0(SB), Z7
+	VMOVDQA64    Z0, Z1
+	VMOVDQA64    Z0, Z2
+	VMOVDQA64    Z0, Z3
+	VMOVDQA64    Z0, Z4
+	VMOVDQA64    Z0, Z5
+	VMOVDQA64    Z0, Z6
+	VMOVDQA64    Z0, Z7
 	CMPQ         DX, AX
 	JGE          L1
 	NOP
@@ -3142,76 +3123,58 @@ L5:
 // func kerngen_Sum_1_avx512_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c8_peel(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+8
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*8), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x03, DI
-	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	JGE          L2
 
-	// head
-	LEAQ           -8(DI), R8
-	MOVQ           R8, R9
-	NEGQ           R9
-	VPBROADCASTQ   R9, Z1
-	VMOVDQU64      constants<>+0(SB), Z2
-	VPCMPQ         $0x01, Z1, Z2, K1
-	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
-	VPBLENDMQ.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           DI, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
+	LEAQ         -63(DX), CX
 	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
-	VPBROADCASTQ words<>+0(SB), Z5
-	VPBROADCASTQ words<>+0(SB), Z6
-	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPD (BX)(AX*8), Z1, Z1
-	VADDPD 64(BX)(AX*8), Z2, Z2
-	VADDPD 128(BX)(AX*8), Z3, Z3
-	VADDPD 192(BX)(AX*8), Z4, Z4
-	VADDPD 256(BX)(AX*8), Z5, Z5
-	VADDPD 320(BX)(AX*8), Z6, Z6
-	VADDPD 384(BX)(AX*8), Z7, Z7
-	VADDPD 448(BX)(AX*8), Z0, Z0
-	ADDQ   $+64, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Z1, Z1
+	VADDPD 64(AX)(BX*8), Z2, Z2
+	VADDPD 128(AX)(BX*8), Z3, Z3
+	VADDPD 192(AX)(BX*8), Z4, Z4
+	VADDPD 256(AX)(BX*8), Z5, Z5
+	VADDPD 320(AX)(BX*8), Z6, Z6
+	VADDPD 384(AX)(BX*8), Z7, Z7
+	VADDPD 448(AX)(BX*8), Z0, Z0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPD    (BX)(AX*8), Z1, Z8
-	ADDQ      $+8, AX
+	VADDPD    (AX)(BX*8), Z1, Z8
+	ADDQ      $+8, BX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -3220,24 +3183,24 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ      BX, CX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z8
 	VMOVDQU64    constants<>+0(SB), Z9
 	VPCMPQ       $0x01, Z8, Z9, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z8
 	VADDPD       Z8, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
@@ -3253,10 +3216,25 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ           $0x03, CX
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPQ         $0x05, Z1, Z2, K1
+	VPCMPQ         $0x01, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K1, Z1
+	VPBLENDMQ.BCST words<>+0(SB), Z1, K2, Z0
+	MOVQ           CX, BX
+	JMP            L1
 
 // func kerngen_Sum_1_avx512_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx512_c8_aligned(SB), NOSPLIT, $0-48
@@ -3273,13 +3251,13 @@ TEXT ·kerngen_Sum_1_avx512_c8_aligned(SB), NOSPLIT, $0-48
 	ADDQ         $-63, BX
 	MOVQ         $+0, CX
 	VPBROADCASTQ words<>+0(SB), Z0
-	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
-	VPBROADCASTQ words<>+0(SB), Z5
-	VPBROADCASTQ words<>+0(SB), Z6
-	VPBROADCASTQ words<>+0(SB), Z7
+	VMOVDQA64    Z0, Z1
+	VMOVDQA64    Z0, Z2
+	VMOVDQA64    Z0, Z3
+	VMOVDQA64    Z0, Z4
+	VMOVDQA64    Z0, Z5
+	VMOVDQA64    Z0, Z6
+	VMOVDQA64    Z0, Z7
 	CMPQ         CX, BX
 	JGE          L1
 	NOP
@@ -3430,78 +3408,76 @@ L3:
 // func kerngen_Sum_1_avx2_c1_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c1_peel(SB), NOSPLIT, $0-48
 	// line 23 in 1 chain of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+4
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VMOVQ        R9, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
-	VBLENDVPD    Y1, Y0, Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -3(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    -3(DX), CX
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 4 lanes
 	// s += v
-	VADDPD (BX)(AX*8), Y0, Y0
-	ADDQ   $+4, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Y0, Y0
+	ADDQ   $+4, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ BX, DX
+	JGE  L5
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VMOVQ        CX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(AX*8), Y1, Y2
+	VPMASKMOVQ   (AX)(BX*8), Y1, Y2
 	VADDPD       Y2, Y0, Y2
 	VBLENDVPD    Y1, Y2, Y0, Y0
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L7:
+L5:
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, CX
+	LEAQ         -4(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VBLENDVPD    Y1, Y0, Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_Sum_1_avx2_c1_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c1_aligned(SB), NOSPLIT, $0-48
@@ -3583,7 +3559,7 @@ TEXT ·kerngen_Sum_1_avx2_c2_unaligned(SB), NOSPLIT, $0-48
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VMOVDQU constants<>+64(SB), Y0
-	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQA Y0, Y1
 	CMPQ    DX, AX
 	JGE     L1
 	NOP
@@ -3643,85 +3619,67 @@ L5:
 // func kerngen_Sum_1_avx2_c2_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c2_peel(SB), NOSPLIT, $0-48
 	// line 23 in 2 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+4
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VMOVQ        R9, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -7(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    -7(DX), CX
 	VMOVDQU constants<>+64(SB), Y1
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 2 chains of 4 lanes
 	// s += v
-	VADDPD (BX)(AX*8), Y1, Y1
-	VADDPD 32(BX)(AX*8), Y0, Y0
-	ADDQ   $+8, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Y1, Y1
+	VADDPD 32(AX)(BX*8), Y0, Y0
+	ADDQ   $+8, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPD  (BX)(AX*8), Y1, Y2
-	ADDQ    $+4, AX
+	VADDPD  (AX)(BX*8), Y1, Y2
+	ADDQ    $+4, BX
 	VMOVDQA Y0, Y1
 	VMOVDQA Y2, Y0
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ    BX, CX
+	JLT     L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X2
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VMOVQ        CX, X2
 	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+96(SB), Y2, Y2
-	VPMASKMOVQ   (BX)(AX*8), Y2, Y3
+	VPMASKMOVQ   (AX)(BX*8), Y2, Y3
 	VADDPD       Y3, Y1, Y3
 	VBLENDVPD    Y2, Y3, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -3729,10 +3687,25 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, CX
+	LEAQ         -4(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_Sum_1_avx2_c2_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c2_aligned(SB), NOSPLIT, $0-48
@@ -3749,7 +3722,7 @@ TEXT ·kerngen_Sum_1_avx2_c2_aligned(SB), NOSPLIT, $0-48
 	ADDQ    $-7, BX
 	MOVQ    $+0, CX
 	VMOVDQU constants<>+64(SB), Y0
-	VMOVDQU constants<>+64(SB), Y1
+	VMOVDQA Y0, Y1
 	CMPQ    CX, BX
 	JGE     L1
 	NOP
@@ -3831,9 +3804,9 @@ TEXT ·kerngen_Sum_1_avx2_c4_unaligned(SB), NOSPLIT, $0-48
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VMOVDQU constants<>+64(SB), Y0
-	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
 	CMPQ    DX, AX
 	JGE     L1
 	NOP
@@ -3897,91 +3870,73 @@ L5:
 // func kerngen_Sum_1_avx2_c4_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c4_peel(SB), NOSPLIT, $0-48
 	// line 23 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+4
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VMOVQ        R9, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    -15(DX), CX
 	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// s += v
-	VADDPD (BX)(AX*8), Y1, Y1
-	VADDPD 32(BX)(AX*8), Y2, Y2
-	VADDPD 64(BX)(AX*8), Y3, Y3
-	VADDPD 96(BX)(AX*8), Y0, Y0
-	ADDQ   $+16, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Y1, Y1
+	VADDPD 32(AX)(BX*8), Y2, Y2
+	VADDPD 64(AX)(BX*8), Y3, Y3
+	VADDPD 96(AX)(BX*8), Y0, Y0
+	ADDQ   $+16, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPD  (BX)(AX*8), Y1, Y4
-	ADDQ    $+4, AX
+	VADDPD  (AX)(BX*8), Y1, Y4
+	ADDQ    $+4, BX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y0, Y3
 	VMOVDQA Y4, Y0
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ    BX, CX
+	JLT     L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X4
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VMOVQ        CX, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+96(SB), Y4, Y4
-	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
+	VPMASKMOVQ   (AX)(BX*8), Y4, Y5
 	VADDPD       Y5, Y1, Y5
 	VBLENDVPD    Y4, Y5, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -3991,10 +3946,25 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, CX
+	LEAQ         -4(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_Sum_1_avx2_c4_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c4_aligned(SB), NOSPLIT, $0-48
@@ -4011,9 +3981,9 @@ TEXT ·kerngen_Sum_1_avx2_c4_aligned(SB), NOSPLIT, $0-48
 	ADDQ    $-15, BX
 	MOVQ    $+0, CX
 	VMOVDQU constants<>+64(SB), Y0
-	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
 	CMPQ    CX, BX
 	JGE     L1
 	NOP
@@ -4103,13 +4073,13 @@ TEXT ·kerngen_Sum_1_avx2_c8_unaligned(SB), NOSPLIT, $0-48
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    $+0, DX
 	VMOVDQU constants<>+64(SB), Y0
-	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
-	VMOVDQU constants<>+64(SB), Y5
-	VMOVDQU constants<>+64(SB), Y6
-	VMOVDQU constants<>+64(SB), Y7
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
+	VMOVDQA Y0, Y5
+	VMOVDQA Y0, Y6
+	VMOVDQA Y0, Y7
 	CMPQ    DX, AX
 	JGE     L1
 	NOP
@@ -4181,76 +4151,58 @@ L5:
 // func kerngen_Sum_1_avx2_c8_peel(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c8_peel(SB), NOSPLIT, $0-48
 	// line 23 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+4
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+4
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VMOVQ        R9, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    -31(DX), CX
 	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
-	VMOVDQU constants<>+64(SB), Y5
-	VMOVDQU constants<>+64(SB), Y6
-	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 4 lanes
 	// s += v
-	VADDPD (BX)(AX*8), Y1, Y1
-	VADDPD 32(BX)(AX*8), Y2, Y2
-	VADDPD 64(BX)(AX*8), Y3, Y3
-	VADDPD 96(BX)(AX*8), Y4, Y4
-	VADDPD 128(BX)(AX*8), Y5, Y5
-	VADDPD 160(BX)(AX*8), Y6, Y6
-	VADDPD 192(BX)(AX*8), Y7, Y7
-	VADDPD 224(BX)(AX*8), Y0, Y0
-	ADDQ   $+32, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Y1, Y1
+	VADDPD 32(AX)(BX*8), Y2, Y2
+	VADDPD 64(AX)(BX*8), Y3, Y3
+	VADDPD 96(AX)(BX*8), Y4, Y4
+	VADDPD 128(AX)(BX*8), Y5, Y5
+	VADDPD 160(AX)(BX*8), Y6, Y6
+	VADDPD 192(AX)(BX*8), Y7, Y7
+	VADDPD 224(AX)(BX*8), Y0, Y0
+	ADDQ   $+32, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPD  (BX)(AX*8), Y1, Y8
-	ADDQ    $+4, AX
+	VADDPD  (AX)(BX*8), Y1, Y8
+	ADDQ    $+4, BX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -4259,25 +4211,25 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ    BX, CX
+	JLT     L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VMOVQ        CX, X8
 	VPBROADCASTQ X8, Y8
 	VPCMPGTQ     constants<>+96(SB), Y8, Y8
-	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VPMASKMOVQ   (AX)(BX*8), Y8, Y9
 	VADDPD       Y9, Y1, Y9
 	VBLENDVPD    Y8, Y9, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
@@ -4291,10 +4243,25 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, CX
+	LEAQ         -4(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VBLENDVPD    Y1, constants<>+64(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_Sum_1_avx2_c8_aligned(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1_avx2_c8_aligned(SB), NOSPLIT, $0-48
@@ -4311,13 +4278,13 @@ TEXT ·kerngen_Sum_1_avx2_c8_aligned(SB), NOSPLIT, $0-48
 	ADDQ    $-31, BX
 	MOVQ    $+0, CX
 	VMOVDQU constants<>+64(SB), Y0
-	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
-	VMOVDQU constants<>+64(SB), Y5
-	VMOVDQU constants<>+64(SB), Y6
-	VMOVDQU constants<>+64(SB), Y7
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
+	VMOVDQA Y0, Y5
+	VMOVDQA Y0, Y6
+	VMOVDQA Y0, Y7
 	CMPQ    CX, BX
 	JGE     L1
 	NOP
@@ -4416,86 +4383,72 @@ L7:
 // func kerngen_IntSum_1_avx512_c4(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c4(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+384
-	JLT    L1
-	MOVQ   x_3+24(FP), DX
-	MOVQ   index_2+16(FP), BX
-	LEAQ   (DX)(BX*4), SI
-	MOVQ   SI, DI
-	NEGQ   DI
-	ANDQ   $+63, DI
-	SHRQ   $0x02, DI
-	VPXORQ X0, X0, X0
-	CMPQ   DI, $+0
-	JLE    L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+384
+	CMOVQLT BX, CX
+	VPXORQ  X0, X0, X0
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      DI, R8
-	VPBROADCASTD R8, Z1
-	VMOVDQU64    constants<>+160(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (SI), K1, Z0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    -63(DX), CX
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// s += v
-	VPADDD (BX)(AX*4), Z1, Z1
-	VPADDD 64(BX)(AX*4), Z2, Z2
-	VPADDD 128(BX)(AX*4), Z3, Z3
-	VPADDD 192(BX)(AX*4), Z0, Z0
-	ADDQ   $+64, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VPADDD (AX)(BX*4), Z1, Z1
+	VPADDD 64(AX)(BX*4), Z2, Z2
+	VPADDD 128(AX)(BX*4), Z3, Z3
+	VPADDD 192(AX)(BX*4), Z0, Z0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
+L3:
 	VPADDD Z3, Z1, Z1
 	VPADDD Z0, Z2, Z0
 	VPADDD Z0, Z1, Z0
-	LEAQ   -15(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
+	LEAQ   -15(DX), CX
+	CMPQ   BX, CX
+	JGE    L5
 
-L8:
+L6:
 	// 1 chain
-	VPADDD (BX)(AX*4), Z0, Z0
-	ADDQ   $+16, AX
-	CMPQ   AX, DX
-	JLT    L8
+	VPADDD (AX)(BX*4), Z0, Z0
+	ADDQ   $+16, BX
+	CMPQ   BX, CX
+	JLT    L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z1
 	VPADDD       Z1, Z0, K1, Z0
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -4504,49 +4457,46 @@ L9:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+32(FP)
-	MOVL          CX, carried1+40(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          BX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, SI
+	VPBROADCASTD SI, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_IntSum_1_avx2_c8(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c8(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ  $+0, AX
-	VPXOR X0, X0, X0
-	MOVQ  count_0+0(FP), CX
-	CMPQ  CX, $+192
-	JLT   L1
-	MOVQ  x_3+24(FP), DX
-	MOVQ  index_2+16(FP), BX
-	LEAQ  (DX)(BX*4), SI
-	MOVQ  SI, DI
-	NEGQ  DI
-	ANDQ  $+31, DI
-	SHRQ  $0x02, DI
-	VPXOR X0, X0, X0
-	CMPQ  DI, $+0
-	JLE   L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+192
+	CMOVQLT BX, CX
+	VPXOR   X0, X0, X0
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      DI, R8
-	VMOVQ        R8, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPAND        (SI), Y1, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    -63(DX), CX
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
@@ -4554,27 +4504,27 @@ L1:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// s += v
-	VPADDD (BX)(AX*4), Y1, Y1
-	VPADDD 32(BX)(AX*4), Y2, Y2
-	VPADDD 64(BX)(AX*4), Y3, Y3
-	VPADDD 96(BX)(AX*4), Y4, Y4
-	VPADDD 128(BX)(AX*4), Y5, Y5
-	VPADDD 160(BX)(AX*4), Y6, Y6
-	VPADDD 192(BX)(AX*4), Y7, Y7
-	VPADDD 224(BX)(AX*4), Y0, Y0
-	ADDQ   $+64, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VPADDD (AX)(BX*4), Y1, Y1
+	VPADDD 32(AX)(BX*4), Y2, Y2
+	VPADDD 64(AX)(BX*4), Y3, Y3
+	VPADDD 96(AX)(BX*4), Y4, Y4
+	VPADDD 128(AX)(BX*4), Y5, Y5
+	VPADDD 160(AX)(BX*4), Y6, Y6
+	VPADDD 192(AX)(BX*4), Y7, Y7
+	VPADDD 224(AX)(BX*4), Y0, Y0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
+L3:
 	VPADDD Y5, Y1, Y1
 	VPADDD Y6, Y2, Y2
 	VPADDD Y7, Y3, Y3
@@ -4582,49 +4532,60 @@ L5:
 	VPADDD Y3, Y1, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y0, Y1, Y0
-	LEAQ   -7(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
+	LEAQ   -7(DX), CX
+	CMPQ   BX, CX
+	JGE    L5
 
-L8:
+L6:
 	// 1 chain
-	VPADDD (BX)(AX*4), Y0, Y0
-	ADDQ   $+8, AX
-	CMPQ   AX, DX
-	JLT    L8
+	VPADDD (AX)(BX*4), Y0, Y0
+	ADDQ   $+8, BX
+	CMPQ   BX, CX
+	JLT    L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPMASKMOVD   (BX)(AX*4), Y1, Y2
+	VPMASKMOVD   (AX)(BX*4), Y1, Y2
 	VPADDD       Y2, Y0, Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
-	MOVLQSX      s_1+8(FP), DX
-	ADDQ         DX, CX
-	MOVLQSX      CX, CX
-	MOVQ         AX, done+32(FP)
-	MOVL         CX, carried1+40(FP)
+	VMOVQ        X0, AX
+	MOVLQSX      AX, AX
+	MOVLQSX      s_1+8(FP), CX
+	ADDQ         CX, AX
+	MOVLQSX      AX, AX
+	MOVQ         BX, done+32(FP)
+	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, SI
+	VMOVQ        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPAND        (AX), Y1, Y0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_IntSum_1_avx512_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c1_unaligned(SB), NOSPLIT, $0-44
@@ -4687,64 +4648,51 @@ L3:
 // func kerngen_IntSum_1_avx512_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c1_peel(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 16 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+16
-	JLT    L1
-	MOVQ   x_3+24(FP), DX
-	MOVQ   index_2+16(FP), BX
-	LEAQ   (DX)(BX*4), SI
-	MOVQ   SI, DI
-	NEGQ   DI
-	ANDQ   $+63, DI
-	SHRQ   $0x02, DI
-	CMPQ   DI, $+0
-	JLE    L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+16
+	CMOVQLT BX, CX
+	VPXORQ  X0, X0, X0
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      DI, R8
-	VPBROADCASTD R8, Z1
-	VMOVDQU64    constants<>+160(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (SI), K1, Z0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    -15(DX), CX
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 16 lanes
 	// s += v
-	VPADDD (BX)(AX*4), Z0, Z0
-	ADDQ   $+16, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VPADDD (AX)(BX*4), Z0, Z0
+	ADDQ   $+16, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ BX, DX
+	JGE  L5
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z1
 	VPADDD       Z1, Z0, K1, Z0
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L7:
+L5:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -4753,15 +4701,26 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+32(FP)
-	MOVL          CX, carried1+40(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          BX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, SI
+	VPBROADCASTD SI, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_IntSum_1_avx512_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c1_aligned(SB), NOSPLIT, $0-44
@@ -4917,80 +4876,66 @@ L5:
 // func kerngen_IntSum_1_avx512_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c2_peel(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 16 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+16
-	JLT    L1
-	MOVQ   x_3+24(FP), DX
-	MOVQ   index_2+16(FP), BX
-	LEAQ   (DX)(BX*4), SI
-	MOVQ   SI, DI
-	NEGQ   DI
-	ANDQ   $+63, DI
-	SHRQ   $0x02, DI
-	VPXORQ X0, X0, X0
-	CMPQ   DI, $+0
-	JLE    L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+16
+	CMOVQLT BX, CX
+	VPXORQ  X0, X0, X0
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      DI, R8
-	VPBROADCASTD R8, Z1
-	VMOVDQU64    constants<>+160(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (SI), K1, Z0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    -31(DX), CX
 	VPXORQ  X1, X1, X1
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 2 chains of 16 lanes
 	// s += v
-	VPADDD (BX)(AX*4), Z1, Z1
-	VPADDD 64(BX)(AX*4), Z0, Z0
-	ADDQ   $+32, AX
-	CMPQ   AX, DX
+	VPADDD (AX)(BX*4), Z1, Z1
+	VPADDD 64(AX)(BX*4), Z0, Z0
+	ADDQ   $+32, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	VPADDD Z0, Z1, Z0
+	LEAQ   -15(DX), CX
+	CMPQ   BX, CX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VPADDD (AX)(BX*4), Z0, Z0
+	ADDQ   $+16, BX
+	CMPQ   BX, CX
 	JLT    L6
 
 L5:
-	VPADDD Z0, Z1, Z0
-	LEAQ   -15(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
-
-L8:
-	// 1 chain
-	VPADDD (BX)(AX*4), Z0, Z0
-	ADDQ   $+16, AX
-	CMPQ   AX, DX
-	JLT    L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z1
 	VPADDD       Z1, Z0, K1, Z0
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -4999,15 +4944,26 @@ L9:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+32(FP)
-	MOVL          CX, carried1+40(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          BX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, SI
+	VPBROADCASTD SI, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_IntSum_1_avx512_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c2_aligned(SB), NOSPLIT, $0-44
@@ -5186,86 +5142,72 @@ L5:
 // func kerngen_IntSum_1_avx512_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c4_peel(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+16
-	JLT    L1
-	MOVQ   x_3+24(FP), DX
-	MOVQ   index_2+16(FP), BX
-	LEAQ   (DX)(BX*4), SI
-	MOVQ   SI, DI
-	NEGQ   DI
-	ANDQ   $+63, DI
-	SHRQ   $0x02, DI
-	VPXORQ X0, X0, X0
-	CMPQ   DI, $+0
-	JLE    L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+16
+	CMOVQLT BX, CX
+	VPXORQ  X0, X0, X0
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      DI, R8
-	VPBROADCASTD R8, Z1
-	VMOVDQU64    constants<>+160(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (SI), K1, Z0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    -63(DX), CX
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// s += v
-	VPADDD (BX)(AX*4), Z1, Z1
-	VPADDD 64(BX)(AX*4), Z2, Z2
-	VPADDD 128(BX)(AX*4), Z3, Z3
-	VPADDD 192(BX)(AX*4), Z0, Z0
-	ADDQ   $+64, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VPADDD (AX)(BX*4), Z1, Z1
+	VPADDD 64(AX)(BX*4), Z2, Z2
+	VPADDD 128(AX)(BX*4), Z3, Z3
+	VPADDD 192(AX)(BX*4), Z0, Z0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
+L3:
 	VPADDD Z3, Z1, Z1
 	VPADDD Z0, Z2, Z0
 	VPADDD Z0, Z1, Z0
-	LEAQ   -15(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
+	LEAQ   -15(DX), CX
+	CMPQ   BX, CX
+	JGE    L5
 
-L8:
+L6:
 	// 1 chain
-	VPADDD (BX)(AX*4), Z0, Z0
-	ADDQ   $+16, AX
-	CMPQ   AX, DX
-	JLT    L8
+	VPADDD (AX)(BX*4), Z0, Z0
+	ADDQ   $+16, BX
+	CMPQ   BX, CX
+	JLT    L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z1
 	VPADDD       Z1, Z0, K1, Z0
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -5274,15 +5216,26 @@ L9:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+32(FP)
-	MOVL          CX, carried1+40(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          BX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, SI
+	VPBROADCASTD SI, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_IntSum_1_avx512_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c4_aligned(SB), NOSPLIT, $0-44
@@ -5483,36 +5436,22 @@ L5:
 // func kerngen_IntSum_1_avx512_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c8_peel(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+16
-	JLT    L1
-	MOVQ   x_3+24(FP), DX
-	MOVQ   index_2+16(FP), BX
-	LEAQ   (DX)(BX*4), SI
-	MOVQ   SI, DI
-	NEGQ   DI
-	ANDQ   $+63, DI
-	SHRQ   $0x02, DI
-	VPXORQ X0, X0, X0
-	CMPQ   DI, $+0
-	JLE    L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+16
+	CMOVQLT BX, CX
+	VPXORQ  X0, X0, X0
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      DI, R8
-	VPBROADCASTD R8, Z1
-	VMOVDQU64    constants<>+160(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (SI), K1, Z0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -127(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    -127(DX), CX
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
@@ -5520,27 +5459,27 @@ L1:
 	VPXORQ  X5, X5, X5
 	VPXORQ  X6, X6, X6
 	VPXORQ  X7, X7, X7
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 16 lanes
 	// s += v
-	VPADDD (BX)(AX*4), Z1, Z1
-	VPADDD 64(BX)(AX*4), Z2, Z2
-	VPADDD 128(BX)(AX*4), Z3, Z3
-	VPADDD 192(BX)(AX*4), Z4, Z4
-	VPADDD 256(BX)(AX*4), Z5, Z5
-	VPADDD 320(BX)(AX*4), Z6, Z6
-	VPADDD 384(BX)(AX*4), Z7, Z7
-	VPADDD 448(BX)(AX*4), Z0, Z0
-	ADDQ   $+128, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VPADDD (AX)(BX*4), Z1, Z1
+	VPADDD 64(AX)(BX*4), Z2, Z2
+	VPADDD 128(AX)(BX*4), Z3, Z3
+	VPADDD 192(AX)(BX*4), Z4, Z4
+	VPADDD 256(AX)(BX*4), Z5, Z5
+	VPADDD 320(AX)(BX*4), Z6, Z6
+	VPADDD 384(AX)(BX*4), Z7, Z7
+	VPADDD 448(AX)(BX*4), Z0, Z0
+	ADDQ   $+128, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
+L3:
 	VPADDD Z5, Z1, Z1
 	VPADDD Z6, Z2, Z2
 	VPADDD Z7, Z3, Z3
@@ -5548,33 +5487,33 @@ L5:
 	VPADDD Z3, Z1, Z1
 	VPADDD Z0, Z2, Z0
 	VPADDD Z0, Z1, Z0
-	LEAQ   -15(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
+	LEAQ   -15(DX), CX
+	CMPQ   BX, CX
+	JGE    L5
 
-L8:
+L6:
 	// 1 chain
-	VPADDD (BX)(AX*4), Z0, Z0
-	ADDQ   $+16, AX
-	CMPQ   AX, DX
-	JLT    L8
+	VPADDD (AX)(BX*4), Z0, Z0
+	ADDQ   $+16, BX
+	CMPQ   BX, CX
+	JLT    L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z1
 	VPADDD       Z1, Z0, K1, Z0
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -5583,15 +5522,26 @@ L9:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+32(FP)
-	MOVL          CX, carried1+40(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          BX, done+32(FP)
+	MOVL          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, SI
+	VPBROADCASTD SI, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (AX), K1, Z0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_IntSum_1_avx512_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx512_c8_aligned(SB), NOSPLIT, $0-44
@@ -5777,80 +5727,78 @@ L3:
 // func kerngen_IntSum_1_avx2_c1_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c1_peel(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ  $+0, AX
-	VPXOR X0, X0, X0
-	MOVQ  count_0+0(FP), CX
-	CMPQ  CX, $+8
-	JLT   L1
-	MOVQ  x_3+24(FP), DX
-	MOVQ  index_2+16(FP), BX
-	LEAQ  (DX)(BX*4), SI
-	MOVQ  SI, DI
-	NEGQ  DI
-	ANDQ  $+31, DI
-	SHRQ  $0x02, DI
-	CMPQ  DI, $+0
-	JLE   L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+8
+	CMOVQLT BX, CX
+	VPXOR   X0, X0, X0
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      DI, R8
-	VMOVQ        R8, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPAND        (SI), Y1, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -7(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    -7(DX), CX
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 8 lanes
 	// s += v
-	VPADDD (BX)(AX*4), Y0, Y0
-	ADDQ   $+8, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VPADDD (AX)(BX*4), Y0, Y0
+	ADDQ   $+8, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ BX, DX
+	JGE  L5
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPMASKMOVD   (BX)(AX*4), Y1, Y2
+	VPMASKMOVD   (AX)(BX*4), Y1, Y2
 	VPADDD       Y2, Y0, Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L7:
+L5:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
-	MOVLQSX      s_1+8(FP), DX
-	ADDQ         DX, CX
-	MOVLQSX      CX, CX
-	MOVQ         AX, done+32(FP)
-	MOVL         CX, carried1+40(FP)
+	VMOVQ        X0, AX
+	MOVLQSX      AX, AX
+	MOVLQSX      s_1+8(FP), CX
+	ADDQ         CX, AX
+	MOVLQSX      AX, AX
+	MOVQ         BX, done+32(FP)
+	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, SI
+	VMOVQ        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPAND        (AX), Y1, Y0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_IntSum_1_avx2_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c1_aligned(SB), NOSPLIT, $0-44
@@ -6004,96 +5952,93 @@ L5:
 // func kerngen_IntSum_1_avx2_c2_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c2_peel(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ  $+0, AX
-	VPXOR X0, X0, X0
-	MOVQ  count_0+0(FP), CX
-	CMPQ  CX, $+8
-	JLT   L1
-	MOVQ  x_3+24(FP), DX
-	MOVQ  index_2+16(FP), BX
-	LEAQ  (DX)(BX*4), SI
-	MOVQ  SI, DI
-	NEGQ  DI
-	ANDQ  $+31, DI
-	SHRQ  $0x02, DI
-	VPXOR X0, X0, X0
-	CMPQ  DI, $+0
-	JLE   L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+8
+	CMOVQLT BX, CX
+	VPXOR   X0, X0, X0
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      DI, R8
-	VMOVQ        R8, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPAND        (SI), Y1, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    -15(DX), CX
 	VPXOR   X1, X1, X1
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 2 chains of 8 lanes
 	// s += v
-	VPADDD (BX)(AX*4), Y1, Y1
-	VPADDD 32(BX)(AX*4), Y0, Y0
-	ADDQ   $+16, AX
-	CMPQ   AX, DX
+	VPADDD (AX)(BX*4), Y1, Y1
+	VPADDD 32(AX)(BX*4), Y0, Y0
+	ADDQ   $+16, BX
+	CMPQ   BX, CX
+	JLT    L4
+
+L3:
+	VPADDD Y0, Y1, Y0
+	LEAQ   -7(DX), CX
+	CMPQ   BX, CX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VPADDD (AX)(BX*4), Y0, Y0
+	ADDQ   $+8, BX
+	CMPQ   BX, CX
 	JLT    L6
 
 L5:
-	VPADDD Y0, Y1, Y0
-	LEAQ   -7(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
-
-L8:
-	// 1 chain
-	VPADDD (BX)(AX*4), Y0, Y0
-	ADDQ   $+8, AX
-	CMPQ   AX, DX
-	JLT    L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPMASKMOVD   (BX)(AX*4), Y1, Y2
+	VPMASKMOVD   (AX)(BX*4), Y1, Y2
 	VPADDD       Y2, Y0, Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
-	MOVLQSX      s_1+8(FP), DX
-	ADDQ         DX, CX
-	MOVLQSX      CX, CX
-	MOVQ         AX, done+32(FP)
-	MOVL         CX, carried1+40(FP)
+	VMOVQ        X0, AX
+	MOVLQSX      AX, AX
+	MOVLQSX      s_1+8(FP), CX
+	ADDQ         CX, AX
+	MOVLQSX      AX, AX
+	MOVQ         BX, done+32(FP)
+	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, SI
+	VMOVQ        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPAND        (AX), Y1, Y0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_IntSum_1_avx2_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c2_aligned(SB), NOSPLIT, $0-44
@@ -6270,102 +6215,99 @@ L5:
 // func kerngen_IntSum_1_avx2_c4_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c4_peel(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ  $+0, AX
-	VPXOR X0, X0, X0
-	MOVQ  count_0+0(FP), CX
-	CMPQ  CX, $+8
-	JLT   L1
-	MOVQ  x_3+24(FP), DX
-	MOVQ  index_2+16(FP), BX
-	LEAQ  (DX)(BX*4), SI
-	MOVQ  SI, DI
-	NEGQ  DI
-	ANDQ  $+31, DI
-	SHRQ  $0x02, DI
-	VPXOR X0, X0, X0
-	CMPQ  DI, $+0
-	JLE   L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+8
+	CMOVQLT BX, CX
+	VPXOR   X0, X0, X0
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      DI, R8
-	VMOVQ        R8, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPAND        (SI), Y1, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    -31(DX), CX
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// s += v
-	VPADDD (BX)(AX*4), Y1, Y1
-	VPADDD 32(BX)(AX*4), Y2, Y2
-	VPADDD 64(BX)(AX*4), Y3, Y3
-	VPADDD 96(BX)(AX*4), Y0, Y0
-	ADDQ   $+32, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VPADDD (AX)(BX*4), Y1, Y1
+	VPADDD 32(AX)(BX*4), Y2, Y2
+	VPADDD 64(AX)(BX*4), Y3, Y3
+	VPADDD 96(AX)(BX*4), Y0, Y0
+	ADDQ   $+32, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
+L3:
 	VPADDD Y3, Y1, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y0, Y1, Y0
-	LEAQ   -7(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
+	LEAQ   -7(DX), CX
+	CMPQ   BX, CX
+	JGE    L5
 
-L8:
+L6:
 	// 1 chain
-	VPADDD (BX)(AX*4), Y0, Y0
-	ADDQ   $+8, AX
-	CMPQ   AX, DX
-	JLT    L8
+	VPADDD (AX)(BX*4), Y0, Y0
+	ADDQ   $+8, BX
+	CMPQ   BX, CX
+	JLT    L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPMASKMOVD   (BX)(AX*4), Y1, Y2
+	VPMASKMOVD   (AX)(BX*4), Y1, Y2
 	VPADDD       Y2, Y0, Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
-	MOVLQSX      s_1+8(FP), DX
-	ADDQ         DX, CX
-	MOVLQSX      CX, CX
-	MOVQ         AX, done+32(FP)
-	MOVL         CX, carried1+40(FP)
+	VMOVQ        X0, AX
+	MOVLQSX      AX, AX
+	MOVLQSX      s_1+8(FP), CX
+	ADDQ         CX, AX
+	MOVLQSX      AX, AX
+	MOVQ         BX, done+32(FP)
+	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, SI
+	VMOVQ        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPAND        (AX), Y1, Y0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_IntSum_1_avx2_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c4_aligned(SB), NOSPLIT, $0-44
@@ -6564,36 +6506,22 @@ L5:
 // func kerngen_IntSum_1_avx2_c8_peel(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c8_peel(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ  $+0, AX
-	VPXOR X0, X0, X0
-	MOVQ  count_0+0(FP), CX
-	CMPQ  CX, $+8
-	JLT   L1
-	MOVQ  x_3+24(FP), DX
-	MOVQ  index_2+16(FP), BX
-	LEAQ  (DX)(BX*4), SI
-	MOVQ  SI, DI
-	NEGQ  DI
-	ANDQ  $+31, DI
-	SHRQ  $0x02, DI
-	VPXOR X0, X0, X0
-	CMPQ  DI, $+0
-	JLE   L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+8
+	CMOVQLT BX, CX
+	VPXOR   X0, X0, X0
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      DI, R8
-	VMOVQ        R8, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPAND        (SI), Y1, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    -63(DX), CX
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
@@ -6601,27 +6529,27 @@ L1:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// s += v
-	VPADDD (BX)(AX*4), Y1, Y1
-	VPADDD 32(BX)(AX*4), Y2, Y2
-	VPADDD 64(BX)(AX*4), Y3, Y3
-	VPADDD 96(BX)(AX*4), Y4, Y4
-	VPADDD 128(BX)(AX*4), Y5, Y5
-	VPADDD 160(BX)(AX*4), Y6, Y6
-	VPADDD 192(BX)(AX*4), Y7, Y7
-	VPADDD 224(BX)(AX*4), Y0, Y0
-	ADDQ   $+64, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VPADDD (AX)(BX*4), Y1, Y1
+	VPADDD 32(AX)(BX*4), Y2, Y2
+	VPADDD 64(AX)(BX*4), Y3, Y3
+	VPADDD 96(AX)(BX*4), Y4, Y4
+	VPADDD 128(AX)(BX*4), Y5, Y5
+	VPADDD 160(AX)(BX*4), Y6, Y6
+	VPADDD 192(AX)(BX*4), Y7, Y7
+	VPADDD 224(AX)(BX*4), Y0, Y0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
+L3:
 	VPADDD Y5, Y1, Y1
 	VPADDD Y6, Y2, Y2
 	VPADDD Y7, Y3, Y3
@@ -6629,49 +6557,60 @@ L5:
 	VPADDD Y3, Y1, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y0, Y1, Y0
-	LEAQ   -7(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
+	LEAQ   -7(DX), CX
+	CMPQ   BX, CX
+	JGE    L5
 
-L8:
+L6:
 	// 1 chain
-	VPADDD (BX)(AX*4), Y0, Y0
-	ADDQ   $+8, AX
-	CMPQ   AX, DX
-	JLT    L8
+	VPADDD (AX)(BX*4), Y0, Y0
+	ADDQ   $+8, BX
+	CMPQ   BX, CX
+	JLT    L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPMASKMOVD   (BX)(AX*4), Y1, Y2
+	VPMASKMOVD   (AX)(BX*4), Y1, Y2
 	VPADDD       Y2, Y0, Y2
 	VBLENDVPS    Y1, Y2, Y0, Y0
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
-	MOVLQSX      s_1+8(FP), DX
-	ADDQ         DX, CX
-	MOVLQSX      CX, CX
-	MOVQ         AX, done+32(FP)
-	MOVL         CX, carried1+40(FP)
+	VMOVQ        X0, AX
+	MOVLQSX      AX, AX
+	MOVLQSX      s_1+8(FP), CX
+	ADDQ         CX, AX
+	MOVLQSX      AX, AX
+	MOVQ         BX, done+32(FP)
+	MOVL         AX, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, SI
+	VMOVQ        SI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+224(SB), Y1, Y1
+	VPAND        (AX), Y1, Y0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_IntSum_1_avx2_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_avx2_c8_aligned(SB), NOSPLIT, $0-44
@@ -7339,133 +7278,130 @@ L5:
 // func kerngen_HornerDataFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c1_peel(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_5+40(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+8
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z0
-	MOVQ         coef_4+32(FP), DX
-	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, AX
-	VPXORQ       X2, X2, X2
-	CMPQ         AX, R10
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+L1:
+	LEAQ   -7(SI), AX
+	MOVQ   x_2+16(FP), BX
+	LEAQ   (BX)(DX*8), DX
+	MOVQ   coef_4+32(FP), BX
+	MOVQ   coefLen_3+24(FP), R9
+	LEAQ   (BX)(R9*8), BX
+	VPXORQ X0, X0, X0
+	CMPQ   R8, AX
+	JGE    L5
 
 L6:
-	// r = r*v + coef[j]
-	IMUL3Q       $-8, AX, R12
-	VPBROADCASTQ -8(R11)(R12*1), Z3
-	VFMADD213PD  Z3, Z0, Z2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, AX
-	CMPQ AX, R10
-	JLT  L6
-
-L5:
-	VMOVDQU64 Z2, K1, (DI)
-	MOVQ      R8, AX
-
-L3:
-L1:
-	LEAQ   -7(CX), DX
-	MOVQ   x_2+16(FP), BX
-	MOVQ   index_1+8(FP), SI
-	LEAQ   (BX)(SI*8), BX
-	MOVQ   coef_4+32(FP), DI
-	MOVQ   coefLen_3+24(FP), R8
-	LEAQ   (DI)(R8*8), DI
-	MOVQ   y_5+40(FP), R9
-	LEAQ   (R9)(SI*8), SI
-	MOVQ   $+0, R9
-	VPXORQ X0, X0, X0
-	CMPQ   AX, DX
-	JGE    L7
-
-L8:
 	// 1 chain of 8 lanes
-	VMOVDQU64 (BX)(AX*8), Z1
-	MOVQ      R9, R10
+	VMOVDQU64 (DX)(R8*8), Z1
+	MOVQ      DI, R10
 	VMOVDQA64 Z0, Z2
-	CMPQ      R10, R8
-	JGE       L9
+	CMPQ      R10, R9
+	JGE       L7
 	NOP
 	PCALIGN   $0x20
 
-L10:
+L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Z3
+	VPBROADCASTQ -8(BX)(R11*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU64 Z2, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ R10, R9
+	JLT  L8
 
 L7:
-	CMPQ AX, CX
-	JGE  L11
+	VMOVDQU64 Z2, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L6
+
+L5:
+	CMPQ R8, SI
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	CMPQ         R9, R8
-	JGE          L13
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
+	CMPQ         DI, R9
+	JGE          L11
 	NOP
 	PCALIGN      $0x20
 
-L14:
+L12:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ -8(DI)(DX*1), Z2
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ -8(BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L14
-
-L13:
-	VMOVDQU64 Z0, K1, (SI)(AX*8)
-	MOVQ      CX, AX
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L12
 
 L11:
-	MOVQ AX, done+48(FP)
+	VMOVDQU64 Z0, K1, (CX)(R8*8)
+	MOVQ      SI, R8
+
+L9:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU64    (AX), Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	MOVQ         coef_4+32(FP), AX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R8
+	VPXORQ       X0, X0, X0
+	CMPQ         R8, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R8, R12
+	VPBROADCASTQ -8(R11)(R12*1), Z3
+	VFMADD213PD  Z3, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, R10
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z0, K1, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerDataFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c1_aligned(SB), NOSPLIT, $0-56
@@ -7712,169 +7648,166 @@ L9:
 // func kerngen_HornerDataFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c2_peel(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_5+40(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+8
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z0
-	MOVQ         coef_4+32(FP), DX
-	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, AX
-	VPXORQ       X2, X2, X2
-	CMPQ         AX, R10
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+L1:
+	LEAQ   -15(SI), AX
+	MOVQ   x_2+16(FP), BX
+	LEAQ   (BX)(DX*8), DX
+	MOVQ   coef_4+32(FP), BX
+	MOVQ   coefLen_3+24(FP), R9
+	LEAQ   (BX)(R9*8), BX
+	VPXORQ X0, X0, X0
+	CMPQ   R8, AX
+	JGE    L5
 
 L6:
-	// r = r*v + coef[j]
-	IMUL3Q       $-8, AX, R12
-	VPBROADCASTQ -8(R11)(R12*1), Z3
-	VFMADD213PD  Z3, Z0, Z2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, AX
-	CMPQ AX, R10
-	JLT  L6
-
-L5:
-	VMOVDQU64 Z2, K1, (DI)
-	MOVQ      R8, AX
-
-L3:
-L1:
-	LEAQ   -15(CX), DX
-	MOVQ   x_2+16(FP), BX
-	MOVQ   index_1+8(FP), SI
-	LEAQ   (BX)(SI*8), BX
-	MOVQ   coef_4+32(FP), DI
-	MOVQ   coefLen_3+24(FP), R8
-	LEAQ   (DI)(R8*8), DI
-	MOVQ   y_5+40(FP), R9
-	LEAQ   (R9)(SI*8), SI
-	MOVQ   $+0, R9
-	VPXORQ X0, X0, X0
-	CMPQ   AX, DX
-	JGE    L7
-
-L8:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (BX)(AX*8), Z1
-	VMOVDQU64 64(BX)(AX*8), Z2
-	MOVQ      R9, R10
+	VMOVDQU64 (DX)(R8*8), Z1
+	VMOVDQU64 64(DX)(R8*8), Z2
+	MOVQ      DI, R10
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	CMPQ      R10, R8
-	JGE       L9
+	CMPQ      R10, R9
+	JGE       L7
 	NOP
 	PCALIGN   $0x20
 
-L10:
+L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Z5
+	VPBROADCASTQ -8(BX)(R11*1), Z5
 	VFMADD213PD  Z5, Z1, Z3
 	VFMADD213PD  Z5, Z2, Z4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU64 Z3, (SI)(AX*8)
-	VMOVDQU64 Z4, 64(SI)(AX*8)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ R10, R9
+	JLT  L8
 
 L7:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L11
+	VMOVDQU64 Z3, (CX)(R8*8)
+	VMOVDQU64 Z4, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L6
 
-L12:
+L5:
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
 	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z1
-	MOVQ      R9, R10
+	VMOVDQU64 (DX)(R8*8), Z1
+	MOVQ      DI, R10
 	VMOVDQA64 Z0, Z2
-	CMPQ      R10, R8
-	JGE       L13
+	CMPQ      R10, R9
+	JGE       L11
 	NOP
 	PCALIGN   $0x20
 
-L14:
+L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Z3
+	VPBROADCASTQ -8(BX)(R11*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L14
-
-L13:
-	VMOVDQU64 Z2, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L12
+	CMPQ R10, R9
+	JLT  L12
 
 L11:
-	CMPQ AX, CX
-	JGE  L15
+	VMOVDQU64 Z2, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L13
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	CMPQ         R9, R8
-	JGE          L17
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
+	CMPQ         DI, R9
+	JGE          L15
 	NOP
 	PCALIGN      $0x20
 
-L18:
+L16:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ -8(DI)(DX*1), Z2
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ -8(BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L18
-
-L17:
-	VMOVDQU64 Z0, K1, (SI)(AX*8)
-	MOVQ      CX, AX
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L16
 
 L15:
-	MOVQ AX, done+48(FP)
+	VMOVDQU64 Z0, K1, (CX)(R8*8)
+	MOVQ      SI, R8
+
+L13:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU64    (AX), Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	MOVQ         coef_4+32(FP), AX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R8
+	VPXORQ       X0, X0, X0
+	CMPQ         R8, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R8, R12
+	VPBROADCASTQ -8(R11)(R12*1), Z3
+	VFMADD213PD  Z3, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, R10
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z0, K1, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerDataFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c2_aligned(SB), NOSPLIT, $0-56
@@ -8206,91 +8139,53 @@ L13:
 // func kerngen_HornerDataFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c4_peel(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_5+40(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+8
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z0
-	MOVQ         coef_4+32(FP), DX
-	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, AX
-	VPXORQ       X2, X2, X2
-	CMPQ         AX, R10
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+L1:
+	LEAQ   -31(SI), AX
+	MOVQ   x_2+16(FP), BX
+	LEAQ   (BX)(DX*8), DX
+	MOVQ   coef_4+32(FP), BX
+	MOVQ   coefLen_3+24(FP), R9
+	LEAQ   (BX)(R9*8), BX
+	VPXORQ X0, X0, X0
+	CMPQ   R8, AX
+	JGE    L5
 
 L6:
-	// r = r*v + coef[j]
-	IMUL3Q       $-8, AX, R12
-	VPBROADCASTQ -8(R11)(R12*1), Z3
-	VFMADD213PD  Z3, Z0, Z2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, AX
-	CMPQ AX, R10
-	JLT  L6
-
-L5:
-	VMOVDQU64 Z2, K1, (DI)
-	MOVQ      R8, AX
-
-L3:
-L1:
-	LEAQ   -31(CX), DX
-	MOVQ   x_2+16(FP), BX
-	MOVQ   index_1+8(FP), SI
-	LEAQ   (BX)(SI*8), BX
-	MOVQ   coef_4+32(FP), DI
-	MOVQ   coefLen_3+24(FP), R8
-	LEAQ   (DI)(R8*8), DI
-	MOVQ   y_5+40(FP), R9
-	LEAQ   (R9)(SI*8), SI
-	MOVQ   $+0, R9
-	VPXORQ X0, X0, X0
-	CMPQ   AX, DX
-	JGE    L7
-
-L8:
 	// 4 chains of 8 lanes
-	VMOVDQU64 (BX)(AX*8), Z1
-	VMOVDQU64 64(BX)(AX*8), Z2
-	VMOVDQU64 128(BX)(AX*8), Z3
-	VMOVDQU64 192(BX)(AX*8), Z4
-	MOVQ      R9, R10
+	VMOVDQU64 (DX)(R8*8), Z1
+	VMOVDQU64 64(DX)(R8*8), Z2
+	VMOVDQU64 128(DX)(R8*8), Z3
+	VMOVDQU64 192(DX)(R8*8), Z4
+	MOVQ      DI, R10
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
-	CMPQ      R10, R8
-	JGE       L9
+	CMPQ      R10, R9
+	JGE       L7
 	NOP
 	PCALIGN   $0x20
 
-L10:
+L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Z9
+	VPBROADCASTQ -8(BX)(R11*1), Z9
 	VFMADD213PD  Z9, Z1, Z5
 	VFMADD213PD  Z9, Z2, Z6
 	VFMADD213PD  Z9, Z3, Z7
@@ -8298,121 +8193,156 @@ L10:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU64 Z5, (SI)(AX*8)
-	VMOVDQU64 Z6, 64(SI)(AX*8)
-	VMOVDQU64 Z7, 128(SI)(AX*8)
-	VMOVDQU64 Z8, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ R10, R9
+	JLT  L8
 
 L7:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L11
+	VMOVDQU64 Z5, (CX)(R8*8)
+	VMOVDQU64 Z6, 64(CX)(R8*8)
+	VMOVDQU64 Z7, 128(CX)(R8*8)
+	VMOVDQU64 Z8, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L6
 
-L12:
+L5:
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
 	// 2 chains
-	VMOVDQU64 (BX)(AX*8), Z1
-	VMOVDQU64 64(BX)(AX*8), Z2
-	MOVQ      R9, R10
+	VMOVDQU64 (DX)(R8*8), Z1
+	VMOVDQU64 64(DX)(R8*8), Z2
+	MOVQ      DI, R10
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	CMPQ      R10, R8
-	JGE       L13
+	CMPQ      R10, R9
+	JGE       L11
 	NOP
 	PCALIGN   $0x20
 
-L14:
+L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Z5
+	VPBROADCASTQ -8(BX)(R11*1), Z5
 	VFMADD213PD  Z5, Z1, Z3
 	VFMADD213PD  Z5, Z2, Z4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L14
-
-L13:
-	VMOVDQU64 Z3, (SI)(AX*8)
-	VMOVDQU64 Z4, 64(SI)(AX*8)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L12
+	CMPQ R10, R9
+	JLT  L12
 
 L11:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L15
+	VMOVDQU64 Z3, (CX)(R8*8)
+	VMOVDQU64 Z4, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
 
-L16:
+L9:
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
 	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z1
-	MOVQ      R9, R10
+	VMOVDQU64 (DX)(R8*8), Z1
+	MOVQ      DI, R10
 	VMOVDQA64 Z0, Z2
-	CMPQ      R10, R8
-	JGE       L17
+	CMPQ      R10, R9
+	JGE       L15
 	NOP
 	PCALIGN   $0x20
 
-L18:
+L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Z3
+	VPBROADCASTQ -8(BX)(R11*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L18
-
-L17:
-	VMOVDQU64 Z2, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L16
+	CMPQ R10, R9
+	JLT  L16
 
 L15:
-	CMPQ AX, CX
-	JGE  L19
+	VMOVDQU64 Z2, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L14
+
+L13:
+	CMPQ R8, SI
+	JGE  L17
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	CMPQ         R9, R8
-	JGE          L21
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
+	CMPQ         DI, R9
+	JGE          L19
 	NOP
 	PCALIGN      $0x20
 
-L22:
+L20:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ -8(DI)(DX*1), Z2
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ -8(BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L22
-
-L21:
-	VMOVDQU64 Z0, K1, (SI)(AX*8)
-	MOVQ      CX, AX
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L20
 
 L19:
-	MOVQ AX, done+48(FP)
+	VMOVDQU64 Z0, K1, (CX)(R8*8)
+	MOVQ      SI, R8
+
+L17:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU64    (AX), Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	MOVQ         coef_4+32(FP), AX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R8
+	VPXORQ       X0, X0, X0
+	CMPQ         R8, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R8, R12
+	VPBROADCASTQ -8(R11)(R12*1), Z3
+	VFMADD213PD  Z3, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, R10
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z0, K1, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerDataFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c4_aligned(SB), NOSPLIT, $0-56
@@ -8857,82 +8787,44 @@ L17:
 // func kerngen_HornerDataFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c8_peel(SB), NOSPLIT, $0-56
 	// line 45 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_5+40(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+8
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z0
-	MOVQ         coef_4+32(FP), DX
-	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, AX
-	VPXORQ       X2, X2, X2
-	CMPQ         AX, R10
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+L1:
+	LEAQ   -63(SI), AX
+	MOVQ   x_2+16(FP), BX
+	LEAQ   (BX)(DX*8), DX
+	MOVQ   coef_4+32(FP), BX
+	MOVQ   coefLen_3+24(FP), R9
+	LEAQ   (BX)(R9*8), BX
+	VPXORQ X0, X0, X0
+	CMPQ   R8, AX
+	JGE    L5
 
 L6:
-	// r = r*v + coef[j]
-	IMUL3Q       $-8, AX, R12
-	VPBROADCASTQ -8(R11)(R12*1), Z3
-	VFMADD213PD  Z3, Z0, Z2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, AX
-	CMPQ AX, R10
-	JLT  L6
-
-L5:
-	VMOVDQU64 Z2, K1, (DI)
-	MOVQ      R8, AX
-
-L3:
-L1:
-	LEAQ   -63(CX), DX
-	MOVQ   x_2+16(FP), BX
-	MOVQ   index_1+8(FP), SI
-	LEAQ   (BX)(SI*8), BX
-	MOVQ   coef_4+32(FP), DI
-	MOVQ   coefLen_3+24(FP), R8
-	LEAQ   (DI)(R8*8), DI
-	MOVQ   y_5+40(FP), R9
-	LEAQ   (R9)(SI*8), SI
-	MOVQ   $+0, R9
-	VPXORQ X0, X0, X0
-	CMPQ   AX, DX
-	JGE    L7
-
-L8:
 	// 8 chains of 8 lanes
-	VMOVDQU64 (BX)(AX*8), Z1
-	VMOVDQU64 64(BX)(AX*8), Z2
-	VMOVDQU64 128(BX)(AX*8), Z3
-	VMOVDQU64 192(BX)(AX*8), Z4
-	VMOVDQU64 256(BX)(AX*8), Z5
-	VMOVDQU64 320(BX)(AX*8), Z6
-	VMOVDQU64 384(BX)(AX*8), Z7
-	VMOVDQU64 448(BX)(AX*8), Z8
-	MOVQ      R9, R10
+	VMOVDQU64 (DX)(R8*8), Z1
+	VMOVDQU64 64(DX)(R8*8), Z2
+	VMOVDQU64 128(DX)(R8*8), Z3
+	VMOVDQU64 192(DX)(R8*8), Z4
+	VMOVDQU64 256(DX)(R8*8), Z5
+	VMOVDQU64 320(DX)(R8*8), Z6
+	VMOVDQU64 384(DX)(R8*8), Z7
+	VMOVDQU64 448(DX)(R8*8), Z8
+	MOVQ      DI, R10
 	VMOVDQA64 Z0, Z9
 	VMOVDQA64 Z0, Z10
 	VMOVDQA64 Z0, Z11
@@ -8941,15 +8833,15 @@ L8:
 	VMOVDQA64 Z0, Z14
 	VMOVDQA64 Z0, Z16
 	VMOVDQA64 Z0, Z17
-	CMPQ      R10, R8
-	JGE       L9
+	CMPQ      R10, R9
+	JGE       L7
 	NOP
 	PCALIGN   $0x20
 
-L10:
+L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Z18
+	VPBROADCASTQ -8(BX)(R11*1), Z18
 	VFMADD213PD  Z18, Z1, Z9
 	VFMADD213PD  Z18, Z2, Z10
 	VFMADD213PD  Z18, Z3, Z11
@@ -8961,47 +8853,47 @@ L10:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU64 Z9, (SI)(AX*8)
-	VMOVDQU64 Z10, 64(SI)(AX*8)
-	VMOVDQU64 Z11, 128(SI)(AX*8)
-	VMOVDQU64 Z12, 192(SI)(AX*8)
-	VMOVDQU64 Z13, 256(SI)(AX*8)
-	VMOVDQU64 Z14, 320(SI)(AX*8)
-	VMOVDQU64 Z16, 384(SI)(AX*8)
-	VMOVDQU64 Z17, 448(SI)(AX*8)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ R10, R9
+	JLT  L8
 
 L7:
-	LEAQ -31(CX), DX
-	CMPQ AX, DX
-	JGE  L11
+	VMOVDQU64 Z9, (CX)(R8*8)
+	VMOVDQU64 Z10, 64(CX)(R8*8)
+	VMOVDQU64 Z11, 128(CX)(R8*8)
+	VMOVDQU64 Z12, 192(CX)(R8*8)
+	VMOVDQU64 Z13, 256(CX)(R8*8)
+	VMOVDQU64 Z14, 320(CX)(R8*8)
+	VMOVDQU64 Z16, 384(CX)(R8*8)
+	VMOVDQU64 Z17, 448(CX)(R8*8)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L6
 
-L12:
+L5:
+	LEAQ -31(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
 	// 4 chains
-	VMOVDQU64 (BX)(AX*8), Z1
-	VMOVDQU64 64(BX)(AX*8), Z2
-	VMOVDQU64 128(BX)(AX*8), Z3
-	VMOVDQU64 192(BX)(AX*8), Z4
-	MOVQ      R9, R10
+	VMOVDQU64 (DX)(R8*8), Z1
+	VMOVDQU64 64(DX)(R8*8), Z2
+	VMOVDQU64 128(DX)(R8*8), Z3
+	VMOVDQU64 192(DX)(R8*8), Z4
+	MOVQ      DI, R10
 	VMOVDQA64 Z0, Z5
 	VMOVDQA64 Z0, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z0, Z8
-	CMPQ      R10, R8
-	JGE       L13
+	CMPQ      R10, R9
+	JGE       L11
 	NOP
 	PCALIGN   $0x20
 
-L14:
+L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Z9
+	VPBROADCASTQ -8(BX)(R11*1), Z9
 	VFMADD213PD  Z9, Z1, Z5
 	VFMADD213PD  Z9, Z2, Z6
 	VFMADD213PD  Z9, Z3, Z7
@@ -9009,121 +8901,156 @@ L14:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L14
-
-L13:
-	VMOVDQU64 Z5, (SI)(AX*8)
-	VMOVDQU64 Z6, 64(SI)(AX*8)
-	VMOVDQU64 Z7, 128(SI)(AX*8)
-	VMOVDQU64 Z8, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L12
+	CMPQ R10, R9
+	JLT  L12
 
 L11:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L15
+	VMOVDQU64 Z5, (CX)(R8*8)
+	VMOVDQU64 Z6, 64(CX)(R8*8)
+	VMOVDQU64 Z7, 128(CX)(R8*8)
+	VMOVDQU64 Z8, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L10
 
-L16:
+L9:
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
 	// 2 chains
-	VMOVDQU64 (BX)(AX*8), Z1
-	VMOVDQU64 64(BX)(AX*8), Z2
-	MOVQ      R9, R10
+	VMOVDQU64 (DX)(R8*8), Z1
+	VMOVDQU64 64(DX)(R8*8), Z2
+	MOVQ      DI, R10
 	VMOVDQA64 Z0, Z3
 	VMOVDQA64 Z0, Z4
-	CMPQ      R10, R8
-	JGE       L17
+	CMPQ      R10, R9
+	JGE       L15
 	NOP
 	PCALIGN   $0x20
 
-L18:
+L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Z5
+	VPBROADCASTQ -8(BX)(R11*1), Z5
 	VFMADD213PD  Z5, Z1, Z3
 	VFMADD213PD  Z5, Z2, Z4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L18
-
-L17:
-	VMOVDQU64 Z3, (SI)(AX*8)
-	VMOVDQU64 Z4, 64(SI)(AX*8)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L16
+	CMPQ R10, R9
+	JLT  L16
 
 L15:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L19
+	VMOVDQU64 Z3, (CX)(R8*8)
+	VMOVDQU64 Z4, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L14
 
-L20:
+L13:
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L17
+
+L18:
 	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z1
-	MOVQ      R9, R10
+	VMOVDQU64 (DX)(R8*8), Z1
+	MOVQ      DI, R10
 	VMOVDQA64 Z0, Z2
-	CMPQ      R10, R8
-	JGE       L21
+	CMPQ      R10, R9
+	JGE       L19
 	NOP
 	PCALIGN   $0x20
 
-L22:
+L20:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Z3
+	VPBROADCASTQ -8(BX)(R11*1), Z3
 	VFMADD213PD  Z3, Z1, Z2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L22
-
-L21:
-	VMOVDQU64 Z2, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L20
+	CMPQ R10, R9
+	JLT  L20
 
 L19:
-	CMPQ AX, CX
-	JGE  L23
+	VMOVDQU64 Z2, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L18
+
+L17:
+	CMPQ R8, SI
+	JGE  L21
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	CMPQ         R9, R8
-	JGE          L25
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
+	CMPQ         DI, R9
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L26:
+L24:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ -8(DI)(DX*1), Z2
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ -8(BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z1, Z0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L26
-
-L25:
-	VMOVDQU64 Z0, K1, (SI)(AX*8)
-	MOVQ      CX, AX
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L24
 
 L23:
-	MOVQ AX, done+48(FP)
+	VMOVDQU64 Z0, K1, (CX)(R8*8)
+	MOVQ      SI, R8
+
+L21:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU64    (AX), Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	MOVQ         coef_4+32(FP), AX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R8
+	VPXORQ       X0, X0, X0
+	CMPQ         R8, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R8, R12
+	VPBROADCASTQ -8(R11)(R12*1), Z3
+	VFMADD213PD  Z3, Z1, Z0
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, R10
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z0, K1, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerDataFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx512_c8_aligned(SB), NOSPLIT, $0-56
@@ -9501,135 +9428,132 @@ L5:
 // func kerngen_HornerDataFirst_1_avx2_c1_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c1_peel(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 4 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+4
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_5+40(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+31, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+4
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VMOVQ        R8, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU      (DX), Y1
-	MOVQ         coef_4+32(FP), DX
-	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, AX
-	VPXOR        X2, X2, X2
-	CMPQ         AX, R10
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+L1:
+	LEAQ  -3(SI), AX
+	MOVQ  x_2+16(FP), BX
+	LEAQ  (BX)(DX*8), DX
+	MOVQ  coef_4+32(FP), BX
+	MOVQ  coefLen_3+24(FP), R9
+	LEAQ  (BX)(R9*8), BX
+	VPXOR X0, X0, X0
+	CMPQ  R8, AX
+	JGE   L5
 
 L6:
-	// r = r*v + coef[j]
-	IMUL3Q       $-8, AX, R12
-	VPBROADCASTQ -8(R11)(R12*1), Y3
-	VFMADD213PD  Y3, Y1, Y2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, AX
-	CMPQ AX, R10
-	JLT  L6
-
-L5:
-	VMOVDQU   (DI), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (DI)
-	MOVQ      R8, AX
-
-L3:
-L1:
-	LEAQ  -3(CX), DX
-	MOVQ  x_2+16(FP), BX
-	MOVQ  index_1+8(FP), SI
-	LEAQ  (BX)(SI*8), BX
-	MOVQ  coef_4+32(FP), DI
-	MOVQ  coefLen_3+24(FP), R8
-	LEAQ  (DI)(R8*8), DI
-	MOVQ  y_5+40(FP), R9
-	LEAQ  (R9)(SI*8), SI
-	MOVQ  $+0, R9
-	VPXOR X0, X0, X0
-	CMPQ  AX, DX
-	JGE   L7
-
-L8:
 	// 1 chain of 4 lanes
-	VMOVDQU (BX)(AX*8), Y1
-	MOVQ    R9, R10
+	VMOVDQU (DX)(R8*8), Y1
+	MOVQ    DI, R10
 	VMOVDQA Y0, Y2
-	CMPQ    R10, R8
-	JGE     L9
+	CMPQ    R10, R9
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L10:
+L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Y3
+	VPBROADCASTQ -8(BX)(R11*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU Y2, (SI)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ R10, R9
+	JLT  L8
 
 L7:
-	CMPQ AX, CX
-	JGE  L11
+	VMOVDQU Y2, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, AX
+	JLT     L6
+
+L5:
+	CMPQ R8, SI
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X1
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VMOVQ        AX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(AX*8), Y1, Y2
-	CMPQ         R9, R8
-	JGE          L13
+	VPMASKMOVQ   (DX)(R8*8), Y1, Y2
+	CMPQ         DI, R9
+	JGE          L11
 	NOP
 	PCALIGN      $0x20
 
-L14:
+L12:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ -8(DI)(DX*1), Y3
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ -8(BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L14
-
-L13:
-	VPMASKMOVQ Y0, Y1, (SI)(AX*8)
-	MOVQ       CX, AX
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L12
 
 L11:
-	MOVQ AX, done+48(FP)
+	VPMASKMOVQ Y0, Y1, (CX)(R8*8)
+	MOVQ       SI, R8
+
+L9:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU      (AX), Y1
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
+	MOVQ         coef_4+32(FP), AX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R8
+	VPXOR        X2, X2, X2
+	CMPQ         R8, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R8, R12
+	VPBROADCASTQ -8(R11)(R12*1), Y3
+	VFMADD213PD  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, R10
+	JLT  L4
+
+L3:
+	VMOVDQU   (CX), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerDataFirst_1_avx2_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c1_aligned(SB), NOSPLIT, $0-56
@@ -9876,171 +9800,168 @@ L9:
 // func kerngen_HornerDataFirst_1_avx2_c2_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c2_peel(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 4 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+4
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_5+40(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+31, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+4
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VMOVQ        R8, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU      (DX), Y1
-	MOVQ         coef_4+32(FP), DX
-	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, AX
-	VPXOR        X2, X2, X2
-	CMPQ         AX, R10
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+L1:
+	LEAQ  -7(SI), AX
+	MOVQ  x_2+16(FP), BX
+	LEAQ  (BX)(DX*8), DX
+	MOVQ  coef_4+32(FP), BX
+	MOVQ  coefLen_3+24(FP), R9
+	LEAQ  (BX)(R9*8), BX
+	VPXOR X0, X0, X0
+	CMPQ  R8, AX
+	JGE   L5
 
 L6:
-	// r = r*v + coef[j]
-	IMUL3Q       $-8, AX, R12
-	VPBROADCASTQ -8(R11)(R12*1), Y3
-	VFMADD213PD  Y3, Y1, Y2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, AX
-	CMPQ AX, R10
-	JLT  L6
-
-L5:
-	VMOVDQU   (DI), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (DI)
-	MOVQ      R8, AX
-
-L3:
-L1:
-	LEAQ  -7(CX), DX
-	MOVQ  x_2+16(FP), BX
-	MOVQ  index_1+8(FP), SI
-	LEAQ  (BX)(SI*8), BX
-	MOVQ  coef_4+32(FP), DI
-	MOVQ  coefLen_3+24(FP), R8
-	LEAQ  (DI)(R8*8), DI
-	MOVQ  y_5+40(FP), R9
-	LEAQ  (R9)(SI*8), SI
-	MOVQ  $+0, R9
-	VPXOR X0, X0, X0
-	CMPQ  AX, DX
-	JGE   L7
-
-L8:
 	// 2 chains of 4 lanes
-	VMOVDQU (BX)(AX*8), Y1
-	VMOVDQU 32(BX)(AX*8), Y2
-	MOVQ    R9, R10
+	VMOVDQU (DX)(R8*8), Y1
+	VMOVDQU 32(DX)(R8*8), Y2
+	MOVQ    DI, R10
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	CMPQ    R10, R8
-	JGE     L9
+	CMPQ    R10, R9
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L10:
+L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Y5
+	VPBROADCASTQ -8(BX)(R11*1), Y5
 	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU Y3, (SI)(AX*8)
-	VMOVDQU Y4, 32(SI)(AX*8)
-	ADDQ    $+8, AX
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ R10, R9
+	JLT  L8
 
 L7:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L11
+	VMOVDQU Y3, (CX)(R8*8)
+	VMOVDQU Y4, 32(CX)(R8*8)
+	ADDQ    $+8, R8
+	CMPQ    R8, AX
+	JLT     L6
 
-L12:
+L5:
+	LEAQ -3(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
 	// 1 chain
-	VMOVDQU (BX)(AX*8), Y1
-	MOVQ    R9, R10
+	VMOVDQU (DX)(R8*8), Y1
+	MOVQ    DI, R10
 	VMOVDQA Y0, Y2
-	CMPQ    R10, R8
-	JGE     L13
+	CMPQ    R10, R9
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L14:
+L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Y3
+	VPBROADCASTQ -8(BX)(R11*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L14
-
-L13:
-	VMOVDQU Y2, (SI)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L12
+	CMPQ R10, R9
+	JLT  L12
 
 L11:
-	CMPQ AX, CX
-	JGE  L15
+	VMOVDQU Y2, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, AX
+	JLT     L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L13
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X1
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VMOVQ        AX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(AX*8), Y1, Y2
-	CMPQ         R9, R8
-	JGE          L17
+	VPMASKMOVQ   (DX)(R8*8), Y1, Y2
+	CMPQ         DI, R9
+	JGE          L15
 	NOP
 	PCALIGN      $0x20
 
-L18:
+L16:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ -8(DI)(DX*1), Y3
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ -8(BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L18
-
-L17:
-	VPMASKMOVQ Y0, Y1, (SI)(AX*8)
-	MOVQ       CX, AX
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L16
 
 L15:
-	MOVQ AX, done+48(FP)
+	VPMASKMOVQ Y0, Y1, (CX)(R8*8)
+	MOVQ       SI, R8
+
+L13:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU      (AX), Y1
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
+	MOVQ         coef_4+32(FP), AX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R8
+	VPXOR        X2, X2, X2
+	CMPQ         R8, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R8, R12
+	VPBROADCASTQ -8(R11)(R12*1), Y3
+	VFMADD213PD  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, R10
+	JLT  L4
+
+L3:
+	VMOVDQU   (CX), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerDataFirst_1_avx2_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c2_aligned(SB), NOSPLIT, $0-56
@@ -10372,93 +10293,53 @@ L13:
 // func kerngen_HornerDataFirst_1_avx2_c4_peel(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c4_peel(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+4
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_5+40(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+31, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+4
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VMOVQ        R8, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU      (DX), Y1
-	MOVQ         coef_4+32(FP), DX
-	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, AX
-	VPXOR        X2, X2, X2
-	CMPQ         AX, R10
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+L1:
+	LEAQ  -15(SI), AX
+	MOVQ  x_2+16(FP), BX
+	LEAQ  (BX)(DX*8), DX
+	MOVQ  coef_4+32(FP), BX
+	MOVQ  coefLen_3+24(FP), R9
+	LEAQ  (BX)(R9*8), BX
+	VPXOR X0, X0, X0
+	CMPQ  R8, AX
+	JGE   L5
 
 L6:
-	// r = r*v + coef[j]
-	IMUL3Q       $-8, AX, R12
-	VPBROADCASTQ -8(R11)(R12*1), Y3
-	VFMADD213PD  Y3, Y1, Y2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, AX
-	CMPQ AX, R10
-	JLT  L6
-
-L5:
-	VMOVDQU   (DI), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (DI)
-	MOVQ      R8, AX
-
-L3:
-L1:
-	LEAQ  -15(CX), DX
-	MOVQ  x_2+16(FP), BX
-	MOVQ  index_1+8(FP), SI
-	LEAQ  (BX)(SI*8), BX
-	MOVQ  coef_4+32(FP), DI
-	MOVQ  coefLen_3+24(FP), R8
-	LEAQ  (DI)(R8*8), DI
-	MOVQ  y_5+40(FP), R9
-	LEAQ  (R9)(SI*8), SI
-	MOVQ  $+0, R9
-	VPXOR X0, X0, X0
-	CMPQ  AX, DX
-	JGE   L7
-
-L8:
 	// 4 chains of 4 lanes
-	VMOVDQU (BX)(AX*8), Y1
-	VMOVDQU 32(BX)(AX*8), Y2
-	VMOVDQU 64(BX)(AX*8), Y3
-	VMOVDQU 96(BX)(AX*8), Y4
-	MOVQ    R9, R10
+	VMOVDQU (DX)(R8*8), Y1
+	VMOVDQU 32(DX)(R8*8), Y2
+	VMOVDQU 64(DX)(R8*8), Y3
+	VMOVDQU 96(DX)(R8*8), Y4
+	MOVQ    DI, R10
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y0, Y8
-	CMPQ    R10, R8
-	JGE     L9
+	CMPQ    R10, R9
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L10:
+L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Y9
+	VPBROADCASTQ -8(BX)(R11*1), Y9
 	VFMADD213PD  Y9, Y1, Y5
 	VFMADD213PD  Y9, Y2, Y6
 	VFMADD213PD  Y9, Y3, Y7
@@ -10466,121 +10347,158 @@ L10:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU Y5, (SI)(AX*8)
-	VMOVDQU Y6, 32(SI)(AX*8)
-	VMOVDQU Y7, 64(SI)(AX*8)
-	VMOVDQU Y8, 96(SI)(AX*8)
-	ADDQ    $+16, AX
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ R10, R9
+	JLT  L8
 
 L7:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L11
+	VMOVDQU Y5, (CX)(R8*8)
+	VMOVDQU Y6, 32(CX)(R8*8)
+	VMOVDQU Y7, 64(CX)(R8*8)
+	VMOVDQU Y8, 96(CX)(R8*8)
+	ADDQ    $+16, R8
+	CMPQ    R8, AX
+	JLT     L6
 
-L12:
+L5:
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
 	// 2 chains
-	VMOVDQU (BX)(AX*8), Y1
-	VMOVDQU 32(BX)(AX*8), Y2
-	MOVQ    R9, R10
+	VMOVDQU (DX)(R8*8), Y1
+	VMOVDQU 32(DX)(R8*8), Y2
+	MOVQ    DI, R10
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	CMPQ    R10, R8
-	JGE     L13
+	CMPQ    R10, R9
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L14:
+L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Y5
+	VPBROADCASTQ -8(BX)(R11*1), Y5
 	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L14
-
-L13:
-	VMOVDQU Y3, (SI)(AX*8)
-	VMOVDQU Y4, 32(SI)(AX*8)
-	ADDQ    $+8, AX
-	CMPQ    AX, DX
-	JLT     L12
+	CMPQ R10, R9
+	JLT  L12
 
 L11:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L15
+	VMOVDQU Y3, (CX)(R8*8)
+	VMOVDQU Y4, 32(CX)(R8*8)
+	ADDQ    $+8, R8
+	CMPQ    R8, AX
+	JLT     L10
 
-L16:
+L9:
+	LEAQ -3(SI), AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
 	// 1 chain
-	VMOVDQU (BX)(AX*8), Y1
-	MOVQ    R9, R10
+	VMOVDQU (DX)(R8*8), Y1
+	MOVQ    DI, R10
 	VMOVDQA Y0, Y2
-	CMPQ    R10, R8
-	JGE     L17
+	CMPQ    R10, R9
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L18:
+L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Y3
+	VPBROADCASTQ -8(BX)(R11*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L18
-
-L17:
-	VMOVDQU Y2, (SI)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L16
+	CMPQ R10, R9
+	JLT  L16
 
 L15:
-	CMPQ AX, CX
-	JGE  L19
+	VMOVDQU Y2, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, AX
+	JLT     L14
+
+L13:
+	CMPQ R8, SI
+	JGE  L17
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X1
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VMOVQ        AX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(AX*8), Y1, Y2
-	CMPQ         R9, R8
-	JGE          L21
+	VPMASKMOVQ   (DX)(R8*8), Y1, Y2
+	CMPQ         DI, R9
+	JGE          L19
 	NOP
 	PCALIGN      $0x20
 
-L22:
+L20:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ -8(DI)(DX*1), Y3
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ -8(BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L22
-
-L21:
-	VPMASKMOVQ Y0, Y1, (SI)(AX*8)
-	MOVQ       CX, AX
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L20
 
 L19:
-	MOVQ AX, done+48(FP)
+	VPMASKMOVQ Y0, Y1, (CX)(R8*8)
+	MOVQ       SI, R8
+
+L17:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU      (AX), Y1
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
+	MOVQ         coef_4+32(FP), AX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R8
+	VPXOR        X2, X2, X2
+	CMPQ         R8, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R8, R12
+	VPBROADCASTQ -8(R11)(R12*1), Y3
+	VFMADD213PD  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, R10
+	JLT  L4
+
+L3:
+	VMOVDQU   (CX), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerDataFirst_1_avx2_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c4_aligned(SB), NOSPLIT, $0-56
@@ -11033,85 +10951,45 @@ TEXT ·kerngen_HornerDataFirst_1_avx2_c8_peel(SB), $96-56
 	ANDQ $-32, R14
 
 	// line 45 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+4
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_5+40(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+31, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_5+40(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+4
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VMOVQ        R8, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU      (DX), Y1
-	MOVQ         coef_4+32(FP), DX
-	MOVQ         coefLen_3+24(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, AX
-	VPXOR        X2, X2, X2
-	CMPQ         AX, R10
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+L1:
+	LEAQ -31(SI), AX
+	MOVQ x_2+16(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_4+32(FP), BX
+	MOVQ coefLen_3+24(FP), R9
+	LEAQ (BX)(R9*8), BX
+	CMPQ R8, AX
+	JGE  L5
 
 L6:
-	// r = r*v + coef[j]
-	IMUL3Q       $-8, AX, R12
-	VPBROADCASTQ -8(R11)(R12*1), Y3
-	VFMADD213PD  Y3, Y1, Y2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, AX
-	CMPQ AX, R10
-	JLT  L6
-
-L5:
-	VMOVDQU   (DI), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (DI)
-	MOVQ      R8, AX
-
-L3:
-L1:
-	LEAQ -31(CX), DX
-	MOVQ x_2+16(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), BX
-	MOVQ coef_4+32(FP), DI
-	MOVQ coefLen_3+24(FP), R8
-	LEAQ (DI)(R8*8), DI
-	MOVQ y_5+40(FP), R9
-	LEAQ (R9)(SI*8), SI
-	MOVQ $+0, R9
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
 	// 8 chains of 4 lanes
-	VMOVDQU (BX)(AX*8), Y0
-	VMOVDQU 32(BX)(AX*8), Y1
-	VMOVDQU 64(BX)(AX*8), Y2
-	VMOVDQU 96(BX)(AX*8), Y3
-	VMOVDQU 128(BX)(AX*8), Y4
-	VMOVDQU 160(BX)(AX*8), Y5
-	VMOVDQU 192(BX)(AX*8), Y6
+	VMOVDQU (DX)(R8*8), Y0
+	VMOVDQU 32(DX)(R8*8), Y1
+	VMOVDQU 64(DX)(R8*8), Y2
+	VMOVDQU 96(DX)(R8*8), Y3
+	VMOVDQU 128(DX)(R8*8), Y4
+	VMOVDQU 160(DX)(R8*8), Y5
+	VMOVDQU 192(DX)(R8*8), Y6
 	VMOVDQU Y6, (R14)
-	VMOVDQU 224(BX)(AX*8), Y7
+	VMOVDQU 224(DX)(R8*8), Y7
 	VMOVDQU Y7, 32(R14)
-	MOVQ    R9, R10
+	MOVQ    DI, R10
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
 	VPXOR   X8, X8, X8
@@ -11120,15 +10998,15 @@ L8:
 	VPXOR   X11, X11, X11
 	VPXOR   X12, X12, X12
 	VPXOR   X13, X13, X13
-	CMPQ    R10, R8
-	JGE     L9
+	CMPQ    R10, R9
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L10:
+L8:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Y14
+	VPBROADCASTQ -8(BX)(R11*1), Y14
 	VFMADD213PD  Y14, Y0, Y6
 	VFMADD213PD  Y14, Y1, Y7
 	VFMADD213PD  Y14, Y2, Y8
@@ -11140,48 +11018,48 @@ L10:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU Y6, (SI)(AX*8)
-	VMOVDQU Y7, 32(SI)(AX*8)
-	VMOVDQU Y8, 64(SI)(AX*8)
-	VMOVDQU Y9, 96(SI)(AX*8)
-	VMOVDQU Y10, 128(SI)(AX*8)
-	VMOVDQU Y11, 160(SI)(AX*8)
-	VMOVDQU Y12, 192(SI)(AX*8)
-	VMOVDQU Y13, 224(SI)(AX*8)
-	ADDQ    $+32, AX
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ R10, R9
+	JLT  L8
 
 L7:
-	LEAQ  -15(CX), DX
-	VPXOR X0, X0, X0
-	CMPQ  AX, DX
-	JGE   L11
+	VMOVDQU Y6, (CX)(R8*8)
+	VMOVDQU Y7, 32(CX)(R8*8)
+	VMOVDQU Y8, 64(CX)(R8*8)
+	VMOVDQU Y9, 96(CX)(R8*8)
+	VMOVDQU Y10, 128(CX)(R8*8)
+	VMOVDQU Y11, 160(CX)(R8*8)
+	VMOVDQU Y12, 192(CX)(R8*8)
+	VMOVDQU Y13, 224(CX)(R8*8)
+	ADDQ    $+32, R8
+	CMPQ    R8, AX
+	JLT     L6
 
-L12:
+L5:
+	LEAQ  -15(SI), AX
+	VPXOR X0, X0, X0
+	CMPQ  R8, AX
+	JGE   L9
+
+L10:
 	// 4 chains
-	VMOVDQU (BX)(AX*8), Y1
-	VMOVDQU 32(BX)(AX*8), Y2
-	VMOVDQU 64(BX)(AX*8), Y3
-	VMOVDQU 96(BX)(AX*8), Y4
-	MOVQ    R9, R10
+	VMOVDQU (DX)(R8*8), Y1
+	VMOVDQU 32(DX)(R8*8), Y2
+	VMOVDQU 64(DX)(R8*8), Y3
+	VMOVDQU 96(DX)(R8*8), Y4
+	MOVQ    DI, R10
 	VMOVDQA Y0, Y5
 	VMOVDQA Y0, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y0, Y8
-	CMPQ    R10, R8
-	JGE     L13
+	CMPQ    R10, R9
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L14:
+L12:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Y9
+	VPBROADCASTQ -8(BX)(R11*1), Y9
 	VFMADD213PD  Y9, Y1, Y5
 	VFMADD213PD  Y9, Y2, Y6
 	VFMADD213PD  Y9, Y3, Y7
@@ -11189,121 +11067,158 @@ L14:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L14
-
-L13:
-	VMOVDQU Y5, (SI)(AX*8)
-	VMOVDQU Y6, 32(SI)(AX*8)
-	VMOVDQU Y7, 64(SI)(AX*8)
-	VMOVDQU Y8, 96(SI)(AX*8)
-	ADDQ    $+16, AX
-	CMPQ    AX, DX
-	JLT     L12
+	CMPQ R10, R9
+	JLT  L12
 
 L11:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L15
+	VMOVDQU Y5, (CX)(R8*8)
+	VMOVDQU Y6, 32(CX)(R8*8)
+	VMOVDQU Y7, 64(CX)(R8*8)
+	VMOVDQU Y8, 96(CX)(R8*8)
+	ADDQ    $+16, R8
+	CMPQ    R8, AX
+	JLT     L10
 
-L16:
+L9:
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
 	// 2 chains
-	VMOVDQU (BX)(AX*8), Y1
-	VMOVDQU 32(BX)(AX*8), Y2
-	MOVQ    R9, R10
+	VMOVDQU (DX)(R8*8), Y1
+	VMOVDQU 32(DX)(R8*8), Y2
+	MOVQ    DI, R10
 	VMOVDQA Y0, Y3
 	VMOVDQA Y0, Y4
-	CMPQ    R10, R8
-	JGE     L17
+	CMPQ    R10, R9
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L18:
+L16:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Y5
+	VPBROADCASTQ -8(BX)(R11*1), Y5
 	VFMADD213PD  Y5, Y1, Y3
 	VFMADD213PD  Y5, Y2, Y4
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L18
-
-L17:
-	VMOVDQU Y3, (SI)(AX*8)
-	VMOVDQU Y4, 32(SI)(AX*8)
-	ADDQ    $+8, AX
-	CMPQ    AX, DX
-	JLT     L16
+	CMPQ R10, R9
+	JLT  L16
 
 L15:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L19
+	VMOVDQU Y3, (CX)(R8*8)
+	VMOVDQU Y4, 32(CX)(R8*8)
+	ADDQ    $+8, R8
+	CMPQ    R8, AX
+	JLT     L14
 
-L20:
+L13:
+	LEAQ -3(SI), AX
+	CMPQ R8, AX
+	JGE  L17
+
+L18:
 	// 1 chain
-	VMOVDQU (BX)(AX*8), Y1
-	MOVQ    R9, R10
+	VMOVDQU (DX)(R8*8), Y1
+	MOVQ    DI, R10
 	VMOVDQA Y0, Y2
-	CMPQ    R10, R8
-	JGE     L21
+	CMPQ    R10, R9
+	JGE     L19
 	NOP
 	PCALIGN $0x20
 
-L22:
+L20:
 	// r = r*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ -8(DI)(R11*1), Y3
+	VPBROADCASTQ -8(BX)(R11*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L22
-
-L21:
-	VMOVDQU Y2, (SI)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L20
+	CMPQ R10, R9
+	JLT  L20
 
 L19:
-	CMPQ AX, CX
-	JGE  L23
+	VMOVDQU Y2, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, AX
+	JLT     L18
+
+L17:
+	CMPQ R8, SI
+	JGE  L21
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X1
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VMOVQ        AX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+96(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(AX*8), Y1, Y2
-	CMPQ         R9, R8
-	JGE          L25
+	VPMASKMOVQ   (DX)(R8*8), Y1, Y2
+	CMPQ         DI, R9
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L26:
+L24:
 	// r = r*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ -8(DI)(DX*1), Y3
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ -8(BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y2, Y0
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L26
-
-L25:
-	VPMASKMOVQ Y0, Y1, (SI)(AX*8)
-	MOVQ       CX, AX
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L24
 
 L23:
-	MOVQ AX, done+48(FP)
+	VPMASKMOVQ Y0, Y1, (CX)(R8*8)
+	MOVQ       SI, R8
+
+L21:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU      (AX), Y1
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
+	MOVQ         coef_4+32(FP), AX
+	MOVQ         coefLen_3+24(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R8
+	VPXOR        X2, X2, X2
+	CMPQ         R8, R10
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// r = r*v + coef[j]
+	IMUL3Q       $-8, R8, R12
+	VPBROADCASTQ -8(R11)(R12*1), Y3
+	VFMADD213PD  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R8
+	CMPQ R8, R10
+	JLT  L4
+
+L3:
+	VMOVDQU   (CX), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerDataFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, coefLen_3 int64, coef_4 uintptr, y_5 uintptr) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_avx2_c8_aligned(SB), $160-56
@@ -11602,152 +11517,213 @@ L21:
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx512_c4(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx512_c4(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx512_c4(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c4(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ y_2+16(FP), DX
-	MOVQ index_1+8(FP), BX
-	LEAQ (DX)(BX*8), SI
-	MOVQ SI, DI
-	NEGQ DI
-	ANDQ $+63, DI
-	SHRQ $0x03, DI
-	CMPQ DI, $+0
-	JLE  L3
+	MOVQ    y_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+192
+	CMOVQLT BX, CX
+	MOVQ    BX, SI
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (SI)
-	MOVQ         DI, AX
+L1:
+	MOVBQZX uncached_3+24(FP), CX
+	TESTQ   CX, CX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ    -31(CX), DX
-	MOVQ    y_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    -31(DX), CX
 	VPXORQ  X0, X0, X0
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    SI, CX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (BX)(AX*8)
-	VMOVDQU64 Z0, 64(BX)(AX*8)
-	VMOVDQU64 Z0, 128(BX)(AX*8)
-	VMOVDQU64 Z0, 192(BX)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
-
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU64 Z0, (BX)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
+	VMOVDQU64 Z0, (AX)(SI*8)
+	VMOVDQU64 Z0, 64(AX)(SI*8)
+	VMOVDQU64 Z0, 128(AX)(SI*8)
+	VMOVDQU64 Z0, 192(AX)(SI*8)
+	ADDQ      $+32, SI
+	CMPQ      SI, CX
 	JLT       L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -7(DX), CX
+	CMPQ SI, CX
 	JGE  L9
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    Z0, K1, (BX)(AX*8)
-	MOVQ         CX, AX
+L10:
+	// 1 chain
+	VMOVDQU64 Z0, (AX)(SI*8)
+	ADDQ      $+8, SI
+	CMPQ      SI, CX
+	JLT       L10
 
 L9:
-	MOVQ AX, done+24(FP)
+	CMPQ SI, DX
+	JGE  L11
+
+	// tail
+	MOVQ         DX, CX
+	SUBQ         SI, CX
+	VPBROADCASTQ CX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (AX)(SI*8)
+	MOVQ         DX, SI
+
+L11:
+	MOVQ SI, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c4(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c4(SB), NOSPLIT, $0-32
-	// line 60 in 4 chains of 4 lanes, peel, early tail
-	MOVQ count_0+0(FP), AX
-	ADDQ $-4, AX
-	MOVQ index_1+8(FP), CX
-	SHLQ $0x03, CX
-	MOVQ $+0, DX
-	MOVQ count_0+0(FP), BX
-	CMPQ BX, $+96
-	JLT  L1
-	MOVQ y_2+16(FP), SI
-	ADDQ SI, CX
-	MOVQ CX, DI
-	NEGQ DI
-	ANDQ $+31, DI
-	SHRQ $0x03, DI
-	CMPQ DI, $+0
-	JLE  L3
-
+L2:
 	// head
-	VPXOR   X0, X0, X0
-	VMOVDQU Y0, (CX)
-	VMOVDQU Y0, (CX)(DI*8)
-	LEAQ    4(DI), DX
+	SHRQ         $0x03, CX
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPXORQ       X0, X0, X0
+	VMOVDQU64    Z0, K1, (AX)
+	MOVQ         CX, SI
+	JMP          L1
 
-L3:
-L1:
-	LEAQ    -16(BX), CX
-	MOVQ    y_2+16(FP), SI
-	MOVQ    index_1+8(FP), DI
-	LEAQ    (SI)(DI*8), SI
-	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
+L4:
+	// too large for the cache
+	LEAQ    (AX)(SI*8), CX
+	ANDQ    $+63, CX
+	CMPQ    CX, $+0
+	CMOVQEQ DX, BX
+	ADDQ    $-15, BX
+	VPXORQ  X0, X0, X0
+	CMPQ    SI, BX
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 4 lanes
+	// 2 chains of 8 lanes, streaming
 	// y[i] = 0
-	VMOVDQU Y0, (SI)(DX*8)
-	VMOVDQU Y0, 32(SI)(DX*8)
-	VMOVDQU Y0, 64(SI)(DX*8)
-	VMOVDQU Y0, 96(SI)(DX*8)
-	ADDQ    $+16, DX
-	CMPQ    DX, CX
-	JLT     L6
+	VMOVNTDQ Z0, (AX)(SI*8)
+	VMOVNTDQ Z0, 64(AX)(SI*8)
+	ADDQ     $+16, SI
+	CMPQ     SI, BX
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ DX, AX
-	JGE  L7
+	JMP L3
+
+// func kerngen_HornerCoefFirst_1_avx2_c4(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c4(SB), NOSPLIT, $0-40
+	// line 60 in 4 chains of 4 lanes, peel, early tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-4, AX
+	MOVQ    count_0+0(FP), CX
+	ADDQ    $-1, CX
+	MOVQ    y_2+16(FP), DX
+	MOVQ    index_1+8(FP), BX
+	LEAQ    (DX)(BX*8), DX
+	MOVQ    DX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+96
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_3+24(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -16(SI), CX
+	VPXOR   X0, X0, X0
+	CMPQ    R8, CX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
 
 L8:
-	// 1 chain
-	VMOVDQU Y0, (SI)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
+	// 4 chains of 4 lanes
+	// y[i] = 0
+	VMOVDQU Y0, (DX)(R8*8)
+	VMOVDQU Y0, 32(DX)(R8*8)
+	VMOVDQU Y0, 64(DX)(R8*8)
+	VMOVDQU Y0, 96(DX)(R8*8)
+	ADDQ    $+16, R8
+	CMPQ    R8, CX
 	JLT     L8
 
 L7:
-	VMOVDQU Y0, (SI)(AX*8)
-	MOVQ    BX, done+24(FP)
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU Y0, (DX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, AX
+	JLT     L10
+
+L9:
+	VMOVDQU Y0, (DX)(AX*8)
+	MOVQ    SI, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx512_c1_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_unaligned(SB), NOSPLIT, $0-32
+L2:
+	// head
+	VPXOR   X0, X0, X0
+	VMOVDQU Y0, (DX)
+	SHRQ    $0x03, BX
+	VMOVDQU Y0, (DX)(BX*8)
+	LEAQ    4(BX), R8
+	JMP     L1
+
+L4:
+	// too large for the cache
+	LEAQ    (DX)(R8*8), BX
+	ANDQ    $+31, BX
+	CMPQ    BX, $+0
+	CMOVQEQ CX, DI
+	ADDQ    $-7, DI
+	VPXOR   X0, X0, X0
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 4 lanes, streaming
+	// y[i] = 0
+	VMOVNTDQ Y0, (DX)(R8*8)
+	VMOVNTDQ Y0, 32(DX)(R8*8)
+	ADDQ     $+8, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_HornerCoefFirst_1_avx512_c1_unaligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_unaligned(SB), NOSPLIT, $0-40
 	// line 60 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
@@ -11784,75 +11760,73 @@ L1:
 	MOVQ         AX, DX
 
 L3:
-	MOVQ DX, done+24(FP)
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_peel(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx512_c1_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_peel(SB), NOSPLIT, $0-40
 	// line 60 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ y_2+16(FP), DX
-	MOVQ index_1+8(FP), BX
-	LEAQ (DX)(BX*8), SI
-	MOVQ SI, DI
-	NEGQ DI
-	ANDQ $+63, DI
-	SHRQ $0x03, DI
-	CMPQ DI, $+0
-	JLE  L3
+	MOVQ    y_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+8
+	CMOVQLT BX, CX
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (SI)
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -7(CX), DX
-	MOVQ    y_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    -7(DX), CX
 	VPXORQ  X0, X0, X0
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (BX)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU64 Z0, (AX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, CX
+	JLT       L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ BX, DX
+	JGE  L5
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    Z0, K1, (BX)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
+	MOVQ         DX, BX
 
-L7:
-	MOVQ AX, done+24(FP)
+L5:
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_aligned(SB), NOSPLIT, $0-32
+L2:
+	// head
+	SHRQ         $0x03, CX
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPXORQ       X0, X0, X0
+	VMOVDQU64    Z0, K1, (AX)
+	MOVQ         CX, BX
+	JMP          L1
+
+// func kerngen_HornerCoefFirst_1_avx512_c1_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c1_aligned(SB), NOSPLIT, $0-40
 	// line 60 in 1 chain of 8 lanes, aligned, masked tail
 	MOVQ    y_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -11905,12 +11879,12 @@ L3:
 	MOVQ         DX, CX
 
 L5:
-	MOVQ CX, done+24(FP)
+	MOVQ CX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx512_c2_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_unaligned(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx512_c2_unaligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_unaligned(SB), NOSPLIT, $0-40
 	// line 60 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-15, AX
@@ -11961,88 +11935,86 @@ L3:
 	MOVQ         AX, DX
 
 L5:
-	MOVQ DX, done+24(FP)
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_peel(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx512_c2_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_peel(SB), NOSPLIT, $0-40
 	// line 60 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ y_2+16(FP), DX
-	MOVQ index_1+8(FP), BX
-	LEAQ (DX)(BX*8), SI
-	MOVQ SI, DI
-	NEGQ DI
-	ANDQ $+63, DI
-	SHRQ $0x03, DI
-	CMPQ DI, $+0
-	JLE  L3
+	MOVQ    y_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+8
+	CMOVQLT BX, CX
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (SI)
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
-	MOVQ    y_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    -15(DX), CX
 	VPXORQ  X0, X0, X0
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 2 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (BX)(AX*8)
-	VMOVDQU64 Z0, 64(BX)(AX*8)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
+	VMOVDQU64 Z0, (AX)(BX*8)
+	VMOVDQU64 Z0, 64(AX)(BX*8)
+	ADDQ      $+16, BX
+	CMPQ      BX, CX
+	JLT       L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 Z0, (AX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, CX
 	JLT       L6
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
+	CMPQ BX, DX
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMOVDQU64 Z0, (BX)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    Z0, K1, (BX)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
+	MOVQ         DX, BX
 
-L9:
-	MOVQ AX, done+24(FP)
+L7:
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_aligned(SB), NOSPLIT, $0-32
+L2:
+	// head
+	SHRQ         $0x03, CX
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPXORQ       X0, X0, X0
+	VMOVDQU64    Z0, K1, (AX)
+	MOVQ         CX, BX
+	JMP          L1
+
+// func kerngen_HornerCoefFirst_1_avx512_c2_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c2_aligned(SB), NOSPLIT, $0-40
 	// line 60 in 2 chains of 8 lanes, aligned, masked tail
 	MOVQ    y_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -12109,12 +12081,12 @@ L5:
 	MOVQ         DX, CX
 
 L7:
-	MOVQ CX, done+24(FP)
+	MOVQ CX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx512_c4_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_unaligned(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx512_c4_unaligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_unaligned(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-31, AX
@@ -12167,90 +12139,88 @@ L3:
 	MOVQ         AX, DX
 
 L5:
-	MOVQ DX, done+24(FP)
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_peel(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx512_c4_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_peel(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ y_2+16(FP), DX
-	MOVQ index_1+8(FP), BX
-	LEAQ (DX)(BX*8), SI
-	MOVQ SI, DI
-	NEGQ DI
-	ANDQ $+63, DI
-	SHRQ $0x03, DI
-	CMPQ DI, $+0
-	JLE  L3
+	MOVQ    y_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+8
+	CMOVQLT BX, CX
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (SI)
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    y_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    -31(DX), CX
 	VPXORQ  X0, X0, X0
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (BX)(AX*8)
-	VMOVDQU64 Z0, 64(BX)(AX*8)
-	VMOVDQU64 Z0, 128(BX)(AX*8)
-	VMOVDQU64 Z0, 192(BX)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
+	VMOVDQU64 Z0, (AX)(BX*8)
+	VMOVDQU64 Z0, 64(AX)(BX*8)
+	VMOVDQU64 Z0, 128(AX)(BX*8)
+	VMOVDQU64 Z0, 192(AX)(BX*8)
+	ADDQ      $+32, BX
+	CMPQ      BX, CX
+	JLT       L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 Z0, (AX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, CX
 	JLT       L6
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
+	CMPQ BX, DX
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMOVDQU64 Z0, (BX)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    Z0, K1, (BX)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
+	MOVQ         DX, BX
 
-L9:
-	MOVQ AX, done+24(FP)
+L7:
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_aligned(SB), NOSPLIT, $0-32
+L2:
+	// head
+	SHRQ         $0x03, CX
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPXORQ       X0, X0, X0
+	VMOVDQU64    Z0, K1, (AX)
+	MOVQ         CX, BX
+	JMP          L1
+
+// func kerngen_HornerCoefFirst_1_avx512_c4_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c4_aligned(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 8 lanes, aligned, masked tail
 	MOVQ    y_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -12321,12 +12291,12 @@ L5:
 	MOVQ         DX, CX
 
 L7:
-	MOVQ CX, done+24(FP)
+	MOVQ CX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx512_c8_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_unaligned(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx512_c8_unaligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_unaligned(SB), NOSPLIT, $0-40
 	// line 60 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-63, AX
@@ -12383,94 +12353,92 @@ L3:
 	MOVQ         AX, DX
 
 L5:
-	MOVQ DX, done+24(FP)
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_peel(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx512_c8_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_peel(SB), NOSPLIT, $0-40
 	// line 60 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ y_2+16(FP), DX
-	MOVQ index_1+8(FP), BX
-	LEAQ (DX)(BX*8), SI
-	MOVQ SI, DI
-	NEGQ DI
-	ANDQ $+63, DI
-	SHRQ $0x03, DI
-	CMPQ DI, $+0
-	JLE  L3
+	MOVQ    y_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+8
+	CMOVQLT BX, CX
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VPXORQ       X0, X0, X0
-	VMOVDQU64    Z0, K1, (SI)
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
-	MOVQ    y_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    -63(DX), CX
 	VPXORQ  X0, X0, X0
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// y[i] = 0
-	VMOVDQU64 Z0, (BX)(AX*8)
-	VMOVDQU64 Z0, 64(BX)(AX*8)
-	VMOVDQU64 Z0, 128(BX)(AX*8)
-	VMOVDQU64 Z0, 192(BX)(AX*8)
-	VMOVDQU64 Z0, 256(BX)(AX*8)
-	VMOVDQU64 Z0, 320(BX)(AX*8)
-	VMOVDQU64 Z0, 384(BX)(AX*8)
-	VMOVDQU64 Z0, 448(BX)(AX*8)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
+	VMOVDQU64 Z0, (AX)(BX*8)
+	VMOVDQU64 Z0, 64(AX)(BX*8)
+	VMOVDQU64 Z0, 128(AX)(BX*8)
+	VMOVDQU64 Z0, 192(AX)(BX*8)
+	VMOVDQU64 Z0, 256(AX)(BX*8)
+	VMOVDQU64 Z0, 320(AX)(BX*8)
+	VMOVDQU64 Z0, 384(AX)(BX*8)
+	VMOVDQU64 Z0, 448(AX)(BX*8)
+	ADDQ      $+64, BX
+	CMPQ      BX, CX
+	JLT       L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 Z0, (AX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, CX
 	JLT       L6
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
+	CMPQ BX, DX
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMOVDQU64 Z0, (BX)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    Z0, K1, (BX)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
+	MOVQ         DX, BX
 
-L9:
-	MOVQ AX, done+24(FP)
+L7:
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_aligned(SB), NOSPLIT, $0-32
+L2:
+	// head
+	SHRQ         $0x03, CX
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPXORQ       X0, X0, X0
+	VMOVDQU64    Z0, K1, (AX)
+	MOVQ         CX, BX
+	JMP          L1
+
+// func kerngen_HornerCoefFirst_1_avx512_c8_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx512_c8_aligned(SB), NOSPLIT, $0-40
 	// line 60 in 8 chains of 8 lanes, aligned, masked tail
 	MOVQ    y_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -12549,12 +12517,12 @@ L5:
 	MOVQ         DX, CX
 
 L7:
-	MOVQ CX, done+24(FP)
+	MOVQ CX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c1_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_unaligned(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx2_c1_unaligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_unaligned(SB), NOSPLIT, $0-40
 	// line 60 in 1 chain of 4 lanes, unaligned, early tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-4, AX
@@ -12579,63 +12547,60 @@ L2:
 L1:
 	VMOVDQU Y0, (CX)(AX*8)
 	MOVQ    count_0+0(FP), AX
-	MOVQ    AX, done+24(FP)
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c1_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_peel(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx2_c1_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_peel(SB), NOSPLIT, $0-40
 	// line 60 in 1 chain of 4 lanes, peel, early tail
-	MOVQ count_0+0(FP), AX
-	ADDQ $-4, AX
-	MOVQ index_1+8(FP), CX
-	SHLQ $0x03, CX
-	MOVQ $+0, DX
-	MOVQ count_0+0(FP), BX
-	CMPQ BX, $+8
-	JLT  L1
-	MOVQ y_2+16(FP), SI
-	ADDQ SI, CX
-	MOVQ CX, DI
-	NEGQ DI
-	ANDQ $+31, DI
-	SHRQ $0x03, DI
-	CMPQ DI, $+0
-	JLE  L3
-
-	// head
-	VPXOR   X0, X0, X0
-	VMOVDQU Y0, (CX)
-	VMOVDQU Y0, (CX)(DI*8)
-	LEAQ    4(DI), DX
-
-L3:
-L1:
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-4, AX
 	MOVQ    y_2+16(FP), CX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (CX)(SI*8), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+8
+	CMOVQLT SI, DX
+	CMPQ    DX, $+8
+	JGE     L2
+
+L1:
 	VPXOR   X0, X0, X0
-	CMPQ    DX, AX
-	JGE     L5
+	CMPQ    SI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (CX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L6
+	VMOVDQU Y0, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, AX
+	JLT     L4
 
-L5:
+L3:
 	VMOVDQU Y0, (CX)(AX*8)
-	MOVQ    BX, done+24(FP)
+	MOVQ    BX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c1_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_aligned(SB), NOSPLIT, $0-32
+L2:
+	// head
+	VPXOR   X0, X0, X0
+	VMOVDQU Y0, (CX)
+	SHRQ    $0x03, DX
+	VMOVDQU Y0, (CX)(DX*8)
+	LEAQ    4(DX), SI
+	JMP     L1
+
+// func kerngen_HornerCoefFirst_1_avx2_c1_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c1_aligned(SB), NOSPLIT, $0-40
 	// line 60 in 1 chain of 4 lanes, aligned, early tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-4, AX
@@ -12678,12 +12643,12 @@ L4:
 L3:
 	VMOVDQU Y0, (CX)(AX*8)
 	MOVQ    count_0+0(FP), AX
-	MOVQ    AX, done+24(FP)
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c2_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_unaligned(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx2_c2_unaligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_unaligned(SB), NOSPLIT, $0-40
 	// line 60 in 2 chains of 4 lanes, unaligned, early tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-4, AX
@@ -12722,76 +12687,73 @@ L4:
 L3:
 	VMOVDQU Y0, (DX)(AX*8)
 	MOVQ    count_0+0(FP), AX
-	MOVQ    AX, done+24(FP)
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c2_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_peel(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx2_c2_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_peel(SB), NOSPLIT, $0-40
 	// line 60 in 2 chains of 4 lanes, peel, early tail
-	MOVQ count_0+0(FP), AX
-	ADDQ $-4, AX
-	MOVQ index_1+8(FP), CX
-	SHLQ $0x03, CX
-	MOVQ $+0, DX
-	MOVQ count_0+0(FP), BX
-	CMPQ BX, $+8
-	JLT  L1
-	MOVQ y_2+16(FP), SI
-	ADDQ SI, CX
-	MOVQ CX, DI
-	NEGQ DI
-	ANDQ $+31, DI
-	SHRQ $0x03, DI
-	CMPQ DI, $+0
-	JLE  L3
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-4, AX
+	MOVQ    y_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+8
+	CMOVQLT SI, DX
+	CMPQ    DX, $+8
+	JGE     L2
 
-	// head
-	VPXOR   X0, X0, X0
-	VMOVDQU Y0, (CX)
-	VMOVDQU Y0, (CX)(DI*8)
-	LEAQ    4(DI), DX
-
-L3:
 L1:
-	LEAQ    -8(BX), CX
-	MOVQ    y_2+16(FP), SI
-	MOVQ    index_1+8(FP), DI
-	LEAQ    (SI)(DI*8), SI
+	LEAQ    -8(BX), DX
 	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L5
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 2 chains of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (SI)(DX*8)
-	VMOVDQU Y0, 32(SI)(DX*8)
-	ADDQ    $+8, DX
-	CMPQ    DX, CX
+	VMOVDQU Y0, (CX)(SI*8)
+	VMOVDQU Y0, 32(CX)(SI*8)
+	ADDQ    $+8, SI
+	CMPQ    SI, DX
+	JLT     L4
+
+L3:
+	CMPQ SI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU Y0, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, AX
 	JLT     L6
 
 L5:
-	CMPQ DX, AX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU Y0, (SI)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L8
-
-L7:
-	VMOVDQU Y0, (SI)(AX*8)
-	MOVQ    BX, done+24(FP)
+	VMOVDQU Y0, (CX)(AX*8)
+	MOVQ    BX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c2_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_aligned(SB), NOSPLIT, $0-32
+L2:
+	// head
+	VPXOR   X0, X0, X0
+	VMOVDQU Y0, (CX)
+	SHRQ    $0x03, DX
+	VMOVDQU Y0, (CX)(DX*8)
+	LEAQ    4(DX), SI
+	JMP     L1
+
+// func kerngen_HornerCoefFirst_1_avx2_c2_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c2_aligned(SB), NOSPLIT, $0-40
 	// line 60 in 2 chains of 4 lanes, aligned, early tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-4, AX
@@ -12849,12 +12811,12 @@ L6:
 L5:
 	VMOVDQU Y0, (CX)(AX*8)
 	MOVQ    count_0+0(FP), AX
-	MOVQ    AX, done+24(FP)
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c4_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_unaligned(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx2_c4_unaligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_unaligned(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 4 lanes, unaligned, early tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-4, AX
@@ -12895,78 +12857,75 @@ L4:
 L3:
 	VMOVDQU Y0, (DX)(AX*8)
 	MOVQ    count_0+0(FP), AX
-	MOVQ    AX, done+24(FP)
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c4_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_peel(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx2_c4_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_peel(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 4 lanes, peel, early tail
-	MOVQ count_0+0(FP), AX
-	ADDQ $-4, AX
-	MOVQ index_1+8(FP), CX
-	SHLQ $0x03, CX
-	MOVQ $+0, DX
-	MOVQ count_0+0(FP), BX
-	CMPQ BX, $+8
-	JLT  L1
-	MOVQ y_2+16(FP), SI
-	ADDQ SI, CX
-	MOVQ CX, DI
-	NEGQ DI
-	ANDQ $+31, DI
-	SHRQ $0x03, DI
-	CMPQ DI, $+0
-	JLE  L3
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-4, AX
+	MOVQ    y_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+8
+	CMOVQLT SI, DX
+	CMPQ    DX, $+8
+	JGE     L2
 
-	// head
-	VPXOR   X0, X0, X0
-	VMOVDQU Y0, (CX)
-	VMOVDQU Y0, (CX)(DI*8)
-	LEAQ    4(DI), DX
-
-L3:
 L1:
-	LEAQ    -16(BX), CX
-	MOVQ    y_2+16(FP), SI
-	MOVQ    index_1+8(FP), DI
-	LEAQ    (SI)(DI*8), SI
+	LEAQ    -16(BX), DX
 	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L5
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (SI)(DX*8)
-	VMOVDQU Y0, 32(SI)(DX*8)
-	VMOVDQU Y0, 64(SI)(DX*8)
-	VMOVDQU Y0, 96(SI)(DX*8)
-	ADDQ    $+16, DX
-	CMPQ    DX, CX
+	VMOVDQU Y0, (CX)(SI*8)
+	VMOVDQU Y0, 32(CX)(SI*8)
+	VMOVDQU Y0, 64(CX)(SI*8)
+	VMOVDQU Y0, 96(CX)(SI*8)
+	ADDQ    $+16, SI
+	CMPQ    SI, DX
+	JLT     L4
+
+L3:
+	CMPQ SI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU Y0, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, AX
 	JLT     L6
 
 L5:
-	CMPQ DX, AX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU Y0, (SI)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L8
-
-L7:
-	VMOVDQU Y0, (SI)(AX*8)
-	MOVQ    BX, done+24(FP)
+	VMOVDQU Y0, (CX)(AX*8)
+	MOVQ    BX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c4_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_aligned(SB), NOSPLIT, $0-32
+L2:
+	// head
+	VPXOR   X0, X0, X0
+	VMOVDQU Y0, (CX)
+	SHRQ    $0x03, DX
+	VMOVDQU Y0, (CX)(DX*8)
+	LEAQ    4(DX), SI
+	JMP     L1
+
+// func kerngen_HornerCoefFirst_1_avx2_c4_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c4_aligned(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 4 lanes, aligned, early tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-4, AX
@@ -13028,12 +12987,12 @@ L6:
 L5:
 	VMOVDQU Y0, (CX)(AX*8)
 	MOVQ    count_0+0(FP), AX
-	MOVQ    AX, done+24(FP)
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c8_unaligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_unaligned(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx2_c8_unaligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_unaligned(SB), NOSPLIT, $0-40
 	// line 60 in 8 chains of 4 lanes, unaligned, early tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-4, AX
@@ -13078,82 +13037,79 @@ L4:
 L3:
 	VMOVDQU Y0, (DX)(AX*8)
 	MOVQ    count_0+0(FP), AX
-	MOVQ    AX, done+24(FP)
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c8_peel(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_peel(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_avx2_c8_peel(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_peel(SB), NOSPLIT, $0-40
 	// line 60 in 8 chains of 4 lanes, peel, early tail
-	MOVQ count_0+0(FP), AX
-	ADDQ $-4, AX
-	MOVQ index_1+8(FP), CX
-	SHLQ $0x03, CX
-	MOVQ $+0, DX
-	MOVQ count_0+0(FP), BX
-	CMPQ BX, $+8
-	JLT  L1
-	MOVQ y_2+16(FP), SI
-	ADDQ SI, CX
-	MOVQ CX, DI
-	NEGQ DI
-	ANDQ $+31, DI
-	SHRQ $0x03, DI
-	CMPQ DI, $+0
-	JLE  L3
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-4, AX
+	MOVQ    y_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+8
+	CMOVQLT SI, DX
+	CMPQ    DX, $+8
+	JGE     L2
 
-	// head
-	VPXOR   X0, X0, X0
-	VMOVDQU Y0, (CX)
-	VMOVDQU Y0, (CX)(DI*8)
-	LEAQ    4(DI), DX
-
-L3:
 L1:
-	LEAQ    -32(BX), CX
-	MOVQ    y_2+16(FP), SI
-	MOVQ    index_1+8(FP), DI
-	LEAQ    (SI)(DI*8), SI
+	LEAQ    -32(BX), DX
 	VPXOR   X0, X0, X0
-	CMPQ    DX, CX
-	JGE     L5
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 4 lanes
 	// y[i] = 0
-	VMOVDQU Y0, (SI)(DX*8)
-	VMOVDQU Y0, 32(SI)(DX*8)
-	VMOVDQU Y0, 64(SI)(DX*8)
-	VMOVDQU Y0, 96(SI)(DX*8)
-	VMOVDQU Y0, 128(SI)(DX*8)
-	VMOVDQU Y0, 160(SI)(DX*8)
-	VMOVDQU Y0, 192(SI)(DX*8)
-	VMOVDQU Y0, 224(SI)(DX*8)
-	ADDQ    $+32, DX
-	CMPQ    DX, CX
+	VMOVDQU Y0, (CX)(SI*8)
+	VMOVDQU Y0, 32(CX)(SI*8)
+	VMOVDQU Y0, 64(CX)(SI*8)
+	VMOVDQU Y0, 96(CX)(SI*8)
+	VMOVDQU Y0, 128(CX)(SI*8)
+	VMOVDQU Y0, 160(CX)(SI*8)
+	VMOVDQU Y0, 192(CX)(SI*8)
+	VMOVDQU Y0, 224(CX)(SI*8)
+	ADDQ    $+32, SI
+	CMPQ    SI, DX
+	JLT     L4
+
+L3:
+	CMPQ SI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU Y0, (CX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, AX
 	JLT     L6
 
 L5:
-	CMPQ DX, AX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU Y0, (SI)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L8
-
-L7:
-	VMOVDQU Y0, (SI)(AX*8)
-	MOVQ    BX, done+24(FP)
+	VMOVDQU Y0, (CX)(AX*8)
+	MOVQ    BX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HornerCoefFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, y_2 uintptr) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_aligned(SB), NOSPLIT, $0-32
+L2:
+	// head
+	VPXOR   X0, X0, X0
+	VMOVDQU Y0, (CX)
+	SHRQ    $0x03, DX
+	VMOVDQU Y0, (CX)(DX*8)
+	LEAQ    4(DX), SI
+	JMP     L1
+
+// func kerngen_HornerCoefFirst_1_avx2_c8_aligned(count_0 int64, index_1 int64, y_2 uintptr, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_avx2_c8_aligned(SB), NOSPLIT, $0-40
 	// line 60 in 8 chains of 4 lanes, aligned, early tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-4, AX
@@ -13223,7 +13179,7 @@ L6:
 L5:
 	VMOVDQU Y0, (CX)(AX*8)
 	MOVQ    count_0+0(FP), AX
-	MOVQ    AX, done+24(FP)
+	MOVQ    AX, done+32(FP)
 	VZEROUPPER
 	RET
 
@@ -13773,135 +13729,132 @@ L5:
 // func kerngen_HornerCoefFirst_2_avx512_c1_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c1_peel(SB), NOSPLIT, $0-64
 	// line 64 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ columns_1+8(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ column_0+0(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_3+24(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	MOVQ    column_0+0(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    columns_1+8(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+8
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z0
-	VMOVDQU64    (DI), Z2
-	MOVQ         coef_6+48(FP), DX
-	MOVQ         j_5+40(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, R12
-	MOVQ         value_4+32(FP), AX
-	CMPQ         R12, AX
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+L1:
+	LEAQ -7(SI), AX
+	MOVQ x_2+16(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), R9
+	LEAQ (BX)(R9*8), BX
+	MOVQ value_4+32(FP), R9
+	CMPQ R8, AX
+	JGE  L5
 
 L6:
-	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R12, R13
-	VPBROADCASTQ (R11)(R13*1), Z3
-	VFMADD213PD  Z3, Z0, Z2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R12
-	CMPQ R12, AX
-	JLT  L6
-
-L5:
-	VMOVDQU64 Z2, K1, (DI)
-	MOVQ      R8, AX
-
-L3:
-L1:
-	LEAQ -7(CX), DX
-	MOVQ x_2+16(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), BX
-	MOVQ y_3+24(FP), DI
-	LEAQ (DI)(SI*8), SI
-	MOVQ coef_6+48(FP), DI
-	MOVQ j_5+40(FP), R8
-	LEAQ (DI)(R8*8), DI
-	MOVQ value_4+32(FP), R8
-	MOVQ $+0, R9
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
 	// 1 chain of 8 lanes
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMOVDQU64 (SI)(AX*8), Z1
-	MOVQ      R9, R10
-	CMPQ      R10, R8
-	JGE       L9
+	VMOVDQU64 (DX)(R8*8), Z0
+	VMOVDQU64 (CX)(R8*8), Z1
+	MOVQ      DI, R10
+	CMPQ      R10, R9
+	JGE       L7
 	NOP
 	PCALIGN   $0x20
 
-L10:
+L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Z2
+	VPBROADCASTQ (BX)(R11*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU64 Z1, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ R10, R9
+	JLT  L8
 
 L7:
-	CMPQ AX, CX
-	JGE  L11
+	VMOVDQU64 Z1, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L6
+
+L5:
+	CMPQ R8, SI
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
-	CMPQ         R9, R8
-	JGE          L13
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
+	CMPQ         DI, R9
+	JGE          L11
 	NOP
 	PCALIGN      $0x20
 
-L14:
+L12:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ (DI)(DX*1), Z2
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ (BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L14
-
-L13:
-	VMOVDQU64 Z1, K1, (SI)(AX*8)
-	MOVQ      CX, AX
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L12
 
 L11:
-	MOVQ AX, done+56(FP)
+	VMOVDQU64 Z1, K1, (CX)(R8*8)
+	MOVQ      SI, R8
+
+L9:
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU64    (AX), Z1
+	VMOVDQU64    (CX), Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z0, Z3, K1
+	MOVQ         coef_6+48(FP), AX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R12
+	MOVQ         value_4+32(FP), R8
+	CMPQ         R12, R8
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R12, R13
+	VPBROADCASTQ (R11)(R13*1), Z0
+	VFMADD213PD  Z0, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R12
+	CMPQ R12, R8
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z2, K1, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerCoefFirst_2_avx512_c1_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c1_aligned(SB), NOSPLIT, $0-64
@@ -14150,171 +14103,168 @@ L9:
 // func kerngen_HornerCoefFirst_2_avx512_c2_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c2_peel(SB), NOSPLIT, $0-64
 	// line 64 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ columns_1+8(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ column_0+0(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_3+24(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	MOVQ    column_0+0(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    columns_1+8(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+8
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z0
-	VMOVDQU64    (DI), Z2
-	MOVQ         coef_6+48(FP), DX
-	MOVQ         j_5+40(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, R12
-	MOVQ         value_4+32(FP), AX
-	CMPQ         R12, AX
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+L1:
+	LEAQ -15(SI), AX
+	MOVQ x_2+16(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), R9
+	LEAQ (BX)(R9*8), BX
+	MOVQ value_4+32(FP), R9
+	CMPQ R8, AX
+	JGE  L5
 
 L6:
-	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R12, R13
-	VPBROADCASTQ (R11)(R13*1), Z3
-	VFMADD213PD  Z3, Z0, Z2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R12
-	CMPQ R12, AX
-	JLT  L6
-
-L5:
-	VMOVDQU64 Z2, K1, (DI)
-	MOVQ      R8, AX
-
-L3:
-L1:
-	LEAQ -15(CX), DX
-	MOVQ x_2+16(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), BX
-	MOVQ y_3+24(FP), DI
-	LEAQ (DI)(SI*8), SI
-	MOVQ coef_6+48(FP), DI
-	MOVQ j_5+40(FP), R8
-	LEAQ (DI)(R8*8), DI
-	MOVQ value_4+32(FP), R8
-	MOVQ $+0, R9
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
 	// 2 chains of 8 lanes
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VMOVDQU64 (SI)(AX*8), Z2
-	VMOVDQU64 64(SI)(AX*8), Z3
-	MOVQ      R9, R10
-	CMPQ      R10, R8
-	JGE       L9
+	VMOVDQU64 (DX)(R8*8), Z0
+	VMOVDQU64 64(DX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z2
+	VMOVDQU64 64(CX)(R8*8), Z3
+	MOVQ      DI, R10
+	CMPQ      R10, R9
+	JGE       L7
 	NOP
 	PCALIGN   $0x20
 
-L10:
+L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Z4
+	VPBROADCASTQ (BX)(R11*1), Z4
 	VFMADD213PD  Z4, Z0, Z2
 	VFMADD213PD  Z4, Z1, Z3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU64 Z2, (SI)(AX*8)
-	VMOVDQU64 Z3, 64(SI)(AX*8)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ R10, R9
+	JLT  L8
 
 L7:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L11
+	VMOVDQU64 Z2, (CX)(R8*8)
+	VMOVDQU64 Z3, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L6
 
-L12:
+L5:
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
 	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMOVDQU64 (SI)(AX*8), Z1
-	MOVQ      R9, R10
-	CMPQ      R10, R8
-	JGE       L13
+	VMOVDQU64 (DX)(R8*8), Z0
+	VMOVDQU64 (CX)(R8*8), Z1
+	MOVQ      DI, R10
+	CMPQ      R10, R9
+	JGE       L11
 	NOP
 	PCALIGN   $0x20
 
-L14:
+L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Z2
+	VPBROADCASTQ (BX)(R11*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L14
-
-L13:
-	VMOVDQU64 Z1, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L12
+	CMPQ R10, R9
+	JLT  L12
 
 L11:
-	CMPQ AX, CX
-	JGE  L15
+	VMOVDQU64 Z1, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L13
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
-	CMPQ         R9, R8
-	JGE          L17
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
+	CMPQ         DI, R9
+	JGE          L15
 	NOP
 	PCALIGN      $0x20
 
-L18:
+L16:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ (DI)(DX*1), Z2
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ (BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L18
-
-L17:
-	VMOVDQU64 Z1, K1, (SI)(AX*8)
-	MOVQ      CX, AX
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L16
 
 L15:
-	MOVQ AX, done+56(FP)
+	VMOVDQU64 Z1, K1, (CX)(R8*8)
+	MOVQ      SI, R8
+
+L13:
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU64    (AX), Z1
+	VMOVDQU64    (CX), Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z0, Z3, K1
+	MOVQ         coef_6+48(FP), AX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R12
+	MOVQ         value_4+32(FP), R8
+	CMPQ         R12, R8
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R12, R13
+	VPBROADCASTQ (R11)(R13*1), Z0
+	VFMADD213PD  Z0, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R12
+	CMPQ R12, R8
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z2, K1, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerCoefFirst_2_avx512_c2_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c2_aligned(SB), NOSPLIT, $0-64
@@ -14648,92 +14598,53 @@ L13:
 // func kerngen_HornerCoefFirst_2_avx512_c4_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c4_peel(SB), NOSPLIT, $0-64
 	// line 64 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ columns_1+8(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ column_0+0(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_3+24(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	MOVQ    column_0+0(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    columns_1+8(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+8
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z0
-	VMOVDQU64    (DI), Z2
-	MOVQ         coef_6+48(FP), DX
-	MOVQ         j_5+40(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, R12
-	MOVQ         value_4+32(FP), AX
-	CMPQ         R12, AX
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+L1:
+	LEAQ -31(SI), AX
+	MOVQ x_2+16(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), R9
+	LEAQ (BX)(R9*8), BX
+	MOVQ value_4+32(FP), R9
+	CMPQ R8, AX
+	JGE  L5
 
 L6:
-	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R12, R13
-	VPBROADCASTQ (R11)(R13*1), Z3
-	VFMADD213PD  Z3, Z0, Z2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R12
-	CMPQ R12, AX
-	JLT  L6
-
-L5:
-	VMOVDQU64 Z2, K1, (DI)
-	MOVQ      R8, AX
-
-L3:
-L1:
-	LEAQ -31(CX), DX
-	MOVQ x_2+16(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), BX
-	MOVQ y_3+24(FP), DI
-	LEAQ (DI)(SI*8), SI
-	MOVQ coef_6+48(FP), DI
-	MOVQ j_5+40(FP), R8
-	LEAQ (DI)(R8*8), DI
-	MOVQ value_4+32(FP), R8
-	MOVQ $+0, R9
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
 	// 4 chains of 8 lanes
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VMOVDQU64 128(BX)(AX*8), Z2
-	VMOVDQU64 192(BX)(AX*8), Z3
-	VMOVDQU64 (SI)(AX*8), Z4
-	VMOVDQU64 64(SI)(AX*8), Z5
-	VMOVDQU64 128(SI)(AX*8), Z6
-	VMOVDQU64 192(SI)(AX*8), Z7
-	MOVQ      R9, R10
-	CMPQ      R10, R8
-	JGE       L9
+	VMOVDQU64 (DX)(R8*8), Z0
+	VMOVDQU64 64(DX)(R8*8), Z1
+	VMOVDQU64 128(DX)(R8*8), Z2
+	VMOVDQU64 192(DX)(R8*8), Z3
+	VMOVDQU64 (CX)(R8*8), Z4
+	VMOVDQU64 64(CX)(R8*8), Z5
+	VMOVDQU64 128(CX)(R8*8), Z6
+	VMOVDQU64 192(CX)(R8*8), Z7
+	MOVQ      DI, R10
+	CMPQ      R10, R9
+	JGE       L7
 	NOP
 	PCALIGN   $0x20
 
-L10:
+L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Z8
+	VPBROADCASTQ (BX)(R11*1), Z8
 	VFMADD213PD  Z8, Z0, Z4
 	VFMADD213PD  Z8, Z1, Z5
 	VFMADD213PD  Z8, Z2, Z6
@@ -14741,122 +14652,158 @@ L10:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU64 Z4, (SI)(AX*8)
-	VMOVDQU64 Z5, 64(SI)(AX*8)
-	VMOVDQU64 Z6, 128(SI)(AX*8)
-	VMOVDQU64 Z7, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ R10, R9
+	JLT  L8
 
 L7:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L11
+	VMOVDQU64 Z4, (CX)(R8*8)
+	VMOVDQU64 Z5, 64(CX)(R8*8)
+	VMOVDQU64 Z6, 128(CX)(R8*8)
+	VMOVDQU64 Z7, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L6
 
-L12:
+L5:
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
 	// 2 chains
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VMOVDQU64 (SI)(AX*8), Z2
-	VMOVDQU64 64(SI)(AX*8), Z3
-	MOVQ      R9, R10
-	CMPQ      R10, R8
-	JGE       L13
+	VMOVDQU64 (DX)(R8*8), Z0
+	VMOVDQU64 64(DX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z2
+	VMOVDQU64 64(CX)(R8*8), Z3
+	MOVQ      DI, R10
+	CMPQ      R10, R9
+	JGE       L11
 	NOP
 	PCALIGN   $0x20
 
-L14:
+L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Z4
+	VPBROADCASTQ (BX)(R11*1), Z4
 	VFMADD213PD  Z4, Z0, Z2
 	VFMADD213PD  Z4, Z1, Z3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L14
-
-L13:
-	VMOVDQU64 Z2, (SI)(AX*8)
-	VMOVDQU64 Z3, 64(SI)(AX*8)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L12
+	CMPQ R10, R9
+	JLT  L12
 
 L11:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L15
+	VMOVDQU64 Z2, (CX)(R8*8)
+	VMOVDQU64 Z3, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
 
-L16:
+L9:
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
 	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMOVDQU64 (SI)(AX*8), Z1
-	MOVQ      R9, R10
-	CMPQ      R10, R8
-	JGE       L17
+	VMOVDQU64 (DX)(R8*8), Z0
+	VMOVDQU64 (CX)(R8*8), Z1
+	MOVQ      DI, R10
+	CMPQ      R10, R9
+	JGE       L15
 	NOP
 	PCALIGN   $0x20
 
-L18:
+L16:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Z2
+	VPBROADCASTQ (BX)(R11*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L18
-
-L17:
-	VMOVDQU64 Z1, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L16
+	CMPQ R10, R9
+	JLT  L16
 
 L15:
-	CMPQ AX, CX
-	JGE  L19
+	VMOVDQU64 Z1, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L14
+
+L13:
+	CMPQ R8, SI
+	JGE  L17
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
-	CMPQ         R9, R8
-	JGE          L21
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
+	CMPQ         DI, R9
+	JGE          L19
 	NOP
 	PCALIGN      $0x20
 
-L22:
+L20:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ (DI)(DX*1), Z2
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ (BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L22
-
-L21:
-	VMOVDQU64 Z1, K1, (SI)(AX*8)
-	MOVQ      CX, AX
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L20
 
 L19:
-	MOVQ AX, done+56(FP)
+	VMOVDQU64 Z1, K1, (CX)(R8*8)
+	MOVQ      SI, R8
+
+L17:
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU64    (AX), Z1
+	VMOVDQU64    (CX), Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z0, Z3, K1
+	MOVQ         coef_6+48(FP), AX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R12
+	MOVQ         value_4+32(FP), R8
+	CMPQ         R12, R8
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R12, R13
+	VPBROADCASTQ (R11)(R13*1), Z0
+	VFMADD213PD  Z0, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R12
+	CMPQ R12, R8
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z2, K1, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerCoefFirst_2_avx512_c4_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c4_aligned(SB), NOSPLIT, $0-64
@@ -15303,100 +15250,61 @@ L17:
 // func kerngen_HornerCoefFirst_2_avx512_c8_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c8_peel(SB), NOSPLIT, $0-64
 	// line 64 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ columns_1+8(FP), CX
-	CMPQ CX, $+8
-	JLT  L1
-	MOVQ column_0+0(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_3+24(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	MOVQ    column_0+0(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    columns_1+8(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+8
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z0
-	VMOVDQU64    (DI), Z2
-	MOVQ         coef_6+48(FP), DX
-	MOVQ         j_5+40(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, R12
-	MOVQ         value_4+32(FP), AX
-	CMPQ         R12, AX
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+L1:
+	LEAQ -63(SI), AX
+	MOVQ x_2+16(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), R9
+	LEAQ (BX)(R9*8), BX
+	MOVQ value_4+32(FP), R9
+	CMPQ R8, AX
+	JGE  L5
 
 L6:
-	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R12, R13
-	VPBROADCASTQ (R11)(R13*1), Z3
-	VFMADD213PD  Z3, Z0, Z2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R12
-	CMPQ R12, AX
-	JLT  L6
-
-L5:
-	VMOVDQU64 Z2, K1, (DI)
-	MOVQ      R8, AX
-
-L3:
-L1:
-	LEAQ -63(CX), DX
-	MOVQ x_2+16(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), BX
-	MOVQ y_3+24(FP), DI
-	LEAQ (DI)(SI*8), SI
-	MOVQ coef_6+48(FP), DI
-	MOVQ j_5+40(FP), R8
-	LEAQ (DI)(R8*8), DI
-	MOVQ value_4+32(FP), R8
-	MOVQ $+0, R9
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
 	// 8 chains of 8 lanes
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VMOVDQU64 128(BX)(AX*8), Z2
-	VMOVDQU64 192(BX)(AX*8), Z3
-	VMOVDQU64 256(BX)(AX*8), Z4
-	VMOVDQU64 320(BX)(AX*8), Z5
-	VMOVDQU64 384(BX)(AX*8), Z6
-	VMOVDQU64 448(BX)(AX*8), Z7
-	VMOVDQU64 (SI)(AX*8), Z8
-	VMOVDQU64 64(SI)(AX*8), Z9
-	VMOVDQU64 128(SI)(AX*8), Z10
-	VMOVDQU64 192(SI)(AX*8), Z11
-	VMOVDQU64 256(SI)(AX*8), Z12
-	VMOVDQU64 320(SI)(AX*8), Z13
-	VMOVDQU64 384(SI)(AX*8), Z14
-	VMOVDQU64 448(SI)(AX*8), Z16
-	MOVQ      R9, R10
-	CMPQ      R10, R8
-	JGE       L9
+	VMOVDQU64 (DX)(R8*8), Z0
+	VMOVDQU64 64(DX)(R8*8), Z1
+	VMOVDQU64 128(DX)(R8*8), Z2
+	VMOVDQU64 192(DX)(R8*8), Z3
+	VMOVDQU64 256(DX)(R8*8), Z4
+	VMOVDQU64 320(DX)(R8*8), Z5
+	VMOVDQU64 384(DX)(R8*8), Z6
+	VMOVDQU64 448(DX)(R8*8), Z7
+	VMOVDQU64 (CX)(R8*8), Z8
+	VMOVDQU64 64(CX)(R8*8), Z9
+	VMOVDQU64 128(CX)(R8*8), Z10
+	VMOVDQU64 192(CX)(R8*8), Z11
+	VMOVDQU64 256(CX)(R8*8), Z12
+	VMOVDQU64 320(CX)(R8*8), Z13
+	VMOVDQU64 384(CX)(R8*8), Z14
+	VMOVDQU64 448(CX)(R8*8), Z16
+	MOVQ      DI, R10
+	CMPQ      R10, R9
+	JGE       L7
 	NOP
 	PCALIGN   $0x20
 
-L10:
+L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Z17
+	VPBROADCASTQ (BX)(R11*1), Z17
 	VFMADD213PD  Z17, Z0, Z8
 	VFMADD213PD  Z17, Z1, Z9
 	VFMADD213PD  Z17, Z2, Z10
@@ -15408,47 +15316,47 @@ L10:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU64 Z8, (SI)(AX*8)
-	VMOVDQU64 Z9, 64(SI)(AX*8)
-	VMOVDQU64 Z10, 128(SI)(AX*8)
-	VMOVDQU64 Z11, 192(SI)(AX*8)
-	VMOVDQU64 Z12, 256(SI)(AX*8)
-	VMOVDQU64 Z13, 320(SI)(AX*8)
-	VMOVDQU64 Z14, 384(SI)(AX*8)
-	VMOVDQU64 Z16, 448(SI)(AX*8)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ R10, R9
+	JLT  L8
 
 L7:
-	LEAQ -31(CX), DX
-	CMPQ AX, DX
-	JGE  L11
+	VMOVDQU64 Z8, (CX)(R8*8)
+	VMOVDQU64 Z9, 64(CX)(R8*8)
+	VMOVDQU64 Z10, 128(CX)(R8*8)
+	VMOVDQU64 Z11, 192(CX)(R8*8)
+	VMOVDQU64 Z12, 256(CX)(R8*8)
+	VMOVDQU64 Z13, 320(CX)(R8*8)
+	VMOVDQU64 Z14, 384(CX)(R8*8)
+	VMOVDQU64 Z16, 448(CX)(R8*8)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L6
 
-L12:
+L5:
+	LEAQ -31(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
 	// 4 chains
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VMOVDQU64 128(BX)(AX*8), Z2
-	VMOVDQU64 192(BX)(AX*8), Z3
-	VMOVDQU64 (SI)(AX*8), Z4
-	VMOVDQU64 64(SI)(AX*8), Z5
-	VMOVDQU64 128(SI)(AX*8), Z6
-	VMOVDQU64 192(SI)(AX*8), Z7
-	MOVQ      R9, R10
-	CMPQ      R10, R8
-	JGE       L13
+	VMOVDQU64 (DX)(R8*8), Z0
+	VMOVDQU64 64(DX)(R8*8), Z1
+	VMOVDQU64 128(DX)(R8*8), Z2
+	VMOVDQU64 192(DX)(R8*8), Z3
+	VMOVDQU64 (CX)(R8*8), Z4
+	VMOVDQU64 64(CX)(R8*8), Z5
+	VMOVDQU64 128(CX)(R8*8), Z6
+	VMOVDQU64 192(CX)(R8*8), Z7
+	MOVQ      DI, R10
+	CMPQ      R10, R9
+	JGE       L11
 	NOP
 	PCALIGN   $0x20
 
-L14:
+L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Z8
+	VPBROADCASTQ (BX)(R11*1), Z8
 	VFMADD213PD  Z8, Z0, Z4
 	VFMADD213PD  Z8, Z1, Z5
 	VFMADD213PD  Z8, Z2, Z6
@@ -15456,122 +15364,158 @@ L14:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L14
-
-L13:
-	VMOVDQU64 Z4, (SI)(AX*8)
-	VMOVDQU64 Z5, 64(SI)(AX*8)
-	VMOVDQU64 Z6, 128(SI)(AX*8)
-	VMOVDQU64 Z7, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L12
+	CMPQ R10, R9
+	JLT  L12
 
 L11:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L15
+	VMOVDQU64 Z4, (CX)(R8*8)
+	VMOVDQU64 Z5, 64(CX)(R8*8)
+	VMOVDQU64 Z6, 128(CX)(R8*8)
+	VMOVDQU64 Z7, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L10
 
-L16:
+L9:
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
 	// 2 chains
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VMOVDQU64 (SI)(AX*8), Z2
-	VMOVDQU64 64(SI)(AX*8), Z3
-	MOVQ      R9, R10
-	CMPQ      R10, R8
-	JGE       L17
+	VMOVDQU64 (DX)(R8*8), Z0
+	VMOVDQU64 64(DX)(R8*8), Z1
+	VMOVDQU64 (CX)(R8*8), Z2
+	VMOVDQU64 64(CX)(R8*8), Z3
+	MOVQ      DI, R10
+	CMPQ      R10, R9
+	JGE       L15
 	NOP
 	PCALIGN   $0x20
 
-L18:
+L16:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Z4
+	VPBROADCASTQ (BX)(R11*1), Z4
 	VFMADD213PD  Z4, Z0, Z2
 	VFMADD213PD  Z4, Z1, Z3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L18
-
-L17:
-	VMOVDQU64 Z2, (SI)(AX*8)
-	VMOVDQU64 Z3, 64(SI)(AX*8)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L16
+	CMPQ R10, R9
+	JLT  L16
 
 L15:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L19
+	VMOVDQU64 Z2, (CX)(R8*8)
+	VMOVDQU64 Z3, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L14
 
-L20:
+L13:
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L17
+
+L18:
 	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMOVDQU64 (SI)(AX*8), Z1
-	MOVQ      R9, R10
-	CMPQ      R10, R8
-	JGE       L21
+	VMOVDQU64 (DX)(R8*8), Z0
+	VMOVDQU64 (CX)(R8*8), Z1
+	MOVQ      DI, R10
+	CMPQ      R10, R9
+	JGE       L19
 	NOP
 	PCALIGN   $0x20
 
-L22:
+L20:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Z2
+	VPBROADCASTQ (BX)(R11*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L22
-
-L21:
-	VMOVDQU64 Z1, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L20
+	CMPQ R10, R9
+	JLT  L20
 
 L19:
-	CMPQ AX, CX
-	JGE  L23
+	VMOVDQU64 Z1, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L18
+
+L17:
+	CMPQ R8, SI
+	JGE  L21
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z1
-	CMPQ         R9, R8
-	JGE          L25
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z1
+	CMPQ         DI, R9
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L26:
+L24:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ (DI)(DX*1), Z2
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ (BX)(AX*1), Z2
 	VFMADD213PD  Z2, Z0, Z1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L26
-
-L25:
-	VMOVDQU64 Z1, K1, (SI)(AX*8)
-	MOVQ      CX, AX
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L24
 
 L23:
-	MOVQ AX, done+56(FP)
+	VMOVDQU64 Z1, K1, (CX)(R8*8)
+	MOVQ      SI, R8
+
+L21:
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU64    (AX), Z1
+	VMOVDQU64    (CX), Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z0, Z3, K1
+	MOVQ         coef_6+48(FP), AX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R12
+	MOVQ         value_4+32(FP), R8
+	CMPQ         R12, R8
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R12, R13
+	VPBROADCASTQ (R11)(R13*1), Z0
+	VFMADD213PD  Z0, Z1, Z2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R12
+	CMPQ R12, R8
+	JLT  L4
+
+L3:
+	VMOVDQU64 Z2, K1, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerCoefFirst_2_avx512_c8_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx512_c8_aligned(SB), NOSPLIT, $0-64
@@ -15951,42 +15895,118 @@ L5:
 // func kerngen_HornerCoefFirst_2_avx2_c1_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c1_peel(SB), NOSPLIT, $0-64
 	// line 64 in 1 chain of 4 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ columns_1+8(FP), CX
-	CMPQ CX, $+4
-	JLT  L1
-	MOVQ column_0+0(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_3+24(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+31, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	MOVQ    column_0+0(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    columns_1+8(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+4
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VMOVQ        R8, X0
+L1:
+	LEAQ -3(SI), AX
+	MOVQ x_2+16(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), R9
+	LEAQ (BX)(R9*8), BX
+	MOVQ value_4+32(FP), R9
+	CMPQ R8, AX
+	JGE  L5
+
+L6:
+	// 1 chain of 4 lanes
+	VMOVDQU (DX)(R8*8), Y0
+	VMOVDQU (CX)(R8*8), Y1
+	MOVQ    DI, R10
+	CMPQ    R10, R9
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (BX)(R11*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L8
+
+L7:
+	VMOVDQU Y1, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, AX
+	JLT     L6
+
+L5:
+	CMPQ R8, SI
+	JGE  L9
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU      (DX), Y1
-	VMOVDQU      (DI), Y2
-	MOVQ         coef_6+48(FP), DX
-	MOVQ         j_5+40(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, R12
-	MOVQ         value_4+32(FP), AX
-	CMPQ         R12, AX
-	JGE          L5
+	VPMASKMOVQ   (DX)(R8*8), Y0, Y1
+	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
+	CMPQ         DI, R9
+	JGE          L11
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L12:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ (BX)(AX*1), Y3
+	VFMADD213PD  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L12
+
+L11:
+	VPMASKMOVQ Y2, Y0, (CX)(R8*8)
+	MOVQ       SI, R8
+
+L9:
+	MOVQ R8, done+56(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU      (AX), Y1
+	VMOVDQU      (CX), Y2
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
+	MOVQ         coef_6+48(FP), AX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R12
+	MOVQ         value_4+32(FP), R8
+	CMPQ         R12, R8
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R12, R13
 	VPBROADCASTQ (R11)(R13*1), Y3
@@ -15994,94 +16014,15 @@ L6:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R12
-	CMPQ R12, AX
-	JLT  L6
-
-L5:
-	VMOVDQU   (DI), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (DI)
-	MOVQ      R8, AX
+	CMPQ R12, R8
+	JLT  L4
 
 L3:
-L1:
-	LEAQ -3(CX), DX
-	MOVQ x_2+16(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), BX
-	MOVQ y_3+24(FP), DI
-	LEAQ (DI)(SI*8), SI
-	MOVQ coef_6+48(FP), DI
-	MOVQ j_5+40(FP), R8
-	LEAQ (DI)(R8*8), DI
-	MOVQ value_4+32(FP), R8
-	MOVQ $+0, R9
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
-	// 1 chain of 4 lanes
-	VMOVDQU (BX)(AX*8), Y0
-	VMOVDQU (SI)(AX*8), Y1
-	MOVQ    R9, R10
-	CMPQ    R10, R8
-	JGE     L9
-	NOP
-	PCALIGN $0x20
-
-L10:
-	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU Y1, (SI)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L11
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (BX)(AX*8), Y0, Y1
-	VPMASKMOVQ   (SI)(AX*8), Y0, Y2
-	CMPQ         R9, R8
-	JGE          L13
-	NOP
-	PCALIGN      $0x20
-
-L14:
-	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ (DI)(DX*1), Y3
-	VFMADD213PD  Y3, Y1, Y2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L14
-
-L13:
-	VPMASKMOVQ Y2, Y0, (SI)(AX*8)
-	MOVQ       CX, AX
-
-L11:
-	MOVQ AX, done+56(FP)
-	VZEROUPPER
-	RET
+	VMOVDQU   (CX), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerCoefFirst_2_avx2_c1_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c1_aligned(SB), NOSPLIT, $0-64
@@ -16330,42 +16271,154 @@ L9:
 // func kerngen_HornerCoefFirst_2_avx2_c2_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c2_peel(SB), NOSPLIT, $0-64
 	// line 64 in 2 chains of 4 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ columns_1+8(FP), CX
-	CMPQ CX, $+4
-	JLT  L1
-	MOVQ column_0+0(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_3+24(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+31, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	MOVQ    column_0+0(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    columns_1+8(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+4
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VMOVQ        R8, X0
+L1:
+	LEAQ -7(SI), AX
+	MOVQ x_2+16(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), R9
+	LEAQ (BX)(R9*8), BX
+	MOVQ value_4+32(FP), R9
+	CMPQ R8, AX
+	JGE  L5
+
+L6:
+	// 2 chains of 4 lanes
+	VMOVDQU (DX)(R8*8), Y0
+	VMOVDQU 32(DX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y2
+	VMOVDQU 32(CX)(R8*8), Y3
+	MOVQ    DI, R10
+	CMPQ    R10, R9
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (BX)(R11*1), Y4
+	VFMADD213PD  Y4, Y0, Y2
+	VFMADD213PD  Y4, Y1, Y3
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L8
+
+L7:
+	VMOVDQU Y2, (CX)(R8*8)
+	VMOVDQU Y3, 32(CX)(R8*8)
+	ADDQ    $+8, R8
+	CMPQ    R8, AX
+	JLT     L6
+
+L5:
+	LEAQ -3(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU (DX)(R8*8), Y0
+	VMOVDQU (CX)(R8*8), Y1
+	MOVQ    DI, R10
+	CMPQ    R10, R9
+	JGE     L11
+	NOP
+	PCALIGN $0x20
+
+L12:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R10, R11
+	VPBROADCASTQ (BX)(R11*1), Y2
+	VFMADD213PD  Y2, Y0, Y1
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R10
+	CMPQ R10, R9
+	JLT  L12
+
+L11:
+	VMOVDQU Y1, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, AX
+	JLT     L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L13
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU      (DX), Y1
-	VMOVDQU      (DI), Y2
-	MOVQ         coef_6+48(FP), DX
-	MOVQ         j_5+40(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, R12
-	MOVQ         value_4+32(FP), AX
-	CMPQ         R12, AX
-	JGE          L5
+	VPMASKMOVQ   (DX)(R8*8), Y0, Y1
+	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
+	CMPQ         DI, R9
+	JGE          L15
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L16:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ (BX)(AX*1), Y3
+	VFMADD213PD  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L16
+
+L15:
+	VPMASKMOVQ Y2, Y0, (CX)(R8*8)
+	MOVQ       SI, R8
+
+L13:
+	MOVQ R8, done+56(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU      (AX), Y1
+	VMOVDQU      (CX), Y2
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
+	MOVQ         coef_6+48(FP), AX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R12
+	MOVQ         value_4+32(FP), R8
+	CMPQ         R12, R8
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R12, R13
 	VPBROADCASTQ (R11)(R13*1), Y3
@@ -16373,130 +16426,15 @@ L6:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R12
-	CMPQ R12, AX
-	JLT  L6
-
-L5:
-	VMOVDQU   (DI), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (DI)
-	MOVQ      R8, AX
+	CMPQ R12, R8
+	JLT  L4
 
 L3:
-L1:
-	LEAQ -7(CX), DX
-	MOVQ x_2+16(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), BX
-	MOVQ y_3+24(FP), DI
-	LEAQ (DI)(SI*8), SI
-	MOVQ coef_6+48(FP), DI
-	MOVQ j_5+40(FP), R8
-	LEAQ (DI)(R8*8), DI
-	MOVQ value_4+32(FP), R8
-	MOVQ $+0, R9
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
-	// 2 chains of 4 lanes
-	VMOVDQU (BX)(AX*8), Y0
-	VMOVDQU 32(BX)(AX*8), Y1
-	VMOVDQU (SI)(AX*8), Y2
-	VMOVDQU 32(SI)(AX*8), Y3
-	MOVQ    R9, R10
-	CMPQ    R10, R8
-	JGE     L9
-	NOP
-	PCALIGN $0x20
-
-L10:
-	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Y4
-	VFMADD213PD  Y4, Y0, Y2
-	VFMADD213PD  Y4, Y1, Y3
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU Y2, (SI)(AX*8)
-	VMOVDQU Y3, 32(SI)(AX*8)
-	ADDQ    $+8, AX
-	CMPQ    AX, DX
-	JLT     L8
-
-L7:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L11
-
-L12:
-	// 1 chain
-	VMOVDQU (BX)(AX*8), Y0
-	VMOVDQU (SI)(AX*8), Y1
-	MOVQ    R9, R10
-	CMPQ    R10, R8
-	JGE     L13
-	NOP
-	PCALIGN $0x20
-
-L14:
-	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Y2
-	VFMADD213PD  Y2, Y0, Y1
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L14
-
-L13:
-	VMOVDQU Y1, (SI)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L12
-
-L11:
-	CMPQ AX, CX
-	JGE  L15
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (BX)(AX*8), Y0, Y1
-	VPMASKMOVQ   (SI)(AX*8), Y0, Y2
-	CMPQ         R9, R8
-	JGE          L17
-	NOP
-	PCALIGN      $0x20
-
-L18:
-	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ (DI)(DX*1), Y3
-	VFMADD213PD  Y3, Y1, Y2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L18
-
-L17:
-	VPMASKMOVQ Y2, Y0, (SI)(AX*8)
-	MOVQ       CX, AX
-
-L15:
-	MOVQ AX, done+56(FP)
-	VZEROUPPER
-	RET
+	VMOVDQU   (CX), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerCoefFirst_2_avx2_c2_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c2_aligned(SB), NOSPLIT, $0-64
@@ -16830,94 +16768,53 @@ L13:
 // func kerngen_HornerCoefFirst_2_avx2_c4_peel(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c4_peel(SB), NOSPLIT, $0-64
 	// line 64 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ columns_1+8(FP), CX
-	CMPQ CX, $+4
-	JLT  L1
-	MOVQ column_0+0(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_3+24(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+31, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	MOVQ    column_0+0(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    columns_1+8(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+4
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VMOVQ        R8, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU      (DX), Y1
-	VMOVDQU      (DI), Y2
-	MOVQ         coef_6+48(FP), DX
-	MOVQ         j_5+40(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, R12
-	MOVQ         value_4+32(FP), AX
-	CMPQ         R12, AX
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+L1:
+	LEAQ -15(SI), AX
+	MOVQ x_2+16(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), R9
+	LEAQ (BX)(R9*8), BX
+	MOVQ value_4+32(FP), R9
+	CMPQ R8, AX
+	JGE  L5
 
 L6:
-	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R12, R13
-	VPBROADCASTQ (R11)(R13*1), Y3
-	VFMADD213PD  Y3, Y1, Y2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R12
-	CMPQ R12, AX
-	JLT  L6
-
-L5:
-	VMOVDQU   (DI), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (DI)
-	MOVQ      R8, AX
-
-L3:
-L1:
-	LEAQ -15(CX), DX
-	MOVQ x_2+16(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), BX
-	MOVQ y_3+24(FP), DI
-	LEAQ (DI)(SI*8), SI
-	MOVQ coef_6+48(FP), DI
-	MOVQ j_5+40(FP), R8
-	LEAQ (DI)(R8*8), DI
-	MOVQ value_4+32(FP), R8
-	MOVQ $+0, R9
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
 	// 4 chains of 4 lanes
-	VMOVDQU (BX)(AX*8), Y0
-	VMOVDQU 32(BX)(AX*8), Y1
-	VMOVDQU 64(BX)(AX*8), Y2
-	VMOVDQU 96(BX)(AX*8), Y3
-	VMOVDQU (SI)(AX*8), Y4
-	VMOVDQU 32(SI)(AX*8), Y5
-	VMOVDQU 64(SI)(AX*8), Y6
-	VMOVDQU 96(SI)(AX*8), Y7
-	MOVQ    R9, R10
-	CMPQ    R10, R8
-	JGE     L9
+	VMOVDQU (DX)(R8*8), Y0
+	VMOVDQU 32(DX)(R8*8), Y1
+	VMOVDQU 64(DX)(R8*8), Y2
+	VMOVDQU 96(DX)(R8*8), Y3
+	VMOVDQU (CX)(R8*8), Y4
+	VMOVDQU 32(CX)(R8*8), Y5
+	VMOVDQU 64(CX)(R8*8), Y6
+	VMOVDQU 96(CX)(R8*8), Y7
+	MOVQ    DI, R10
+	CMPQ    R10, R9
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L10:
+L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Y8
+	VPBROADCASTQ (BX)(R11*1), Y8
 	VFMADD213PD  Y8, Y0, Y4
 	VFMADD213PD  Y8, Y1, Y5
 	VFMADD213PD  Y8, Y2, Y6
@@ -16925,122 +16822,160 @@ L10:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU Y4, (SI)(AX*8)
-	VMOVDQU Y5, 32(SI)(AX*8)
-	VMOVDQU Y6, 64(SI)(AX*8)
-	VMOVDQU Y7, 96(SI)(AX*8)
-	ADDQ    $+16, AX
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ R10, R9
+	JLT  L8
 
 L7:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L11
+	VMOVDQU Y4, (CX)(R8*8)
+	VMOVDQU Y5, 32(CX)(R8*8)
+	VMOVDQU Y6, 64(CX)(R8*8)
+	VMOVDQU Y7, 96(CX)(R8*8)
+	ADDQ    $+16, R8
+	CMPQ    R8, AX
+	JLT     L6
 
-L12:
+L5:
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
 	// 2 chains
-	VMOVDQU (BX)(AX*8), Y0
-	VMOVDQU 32(BX)(AX*8), Y1
-	VMOVDQU (SI)(AX*8), Y2
-	VMOVDQU 32(SI)(AX*8), Y3
-	MOVQ    R9, R10
-	CMPQ    R10, R8
-	JGE     L13
+	VMOVDQU (DX)(R8*8), Y0
+	VMOVDQU 32(DX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y2
+	VMOVDQU 32(CX)(R8*8), Y3
+	MOVQ    DI, R10
+	CMPQ    R10, R9
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L14:
+L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Y4
+	VPBROADCASTQ (BX)(R11*1), Y4
 	VFMADD213PD  Y4, Y0, Y2
 	VFMADD213PD  Y4, Y1, Y3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L14
-
-L13:
-	VMOVDQU Y2, (SI)(AX*8)
-	VMOVDQU Y3, 32(SI)(AX*8)
-	ADDQ    $+8, AX
-	CMPQ    AX, DX
-	JLT     L12
+	CMPQ R10, R9
+	JLT  L12
 
 L11:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L15
+	VMOVDQU Y2, (CX)(R8*8)
+	VMOVDQU Y3, 32(CX)(R8*8)
+	ADDQ    $+8, R8
+	CMPQ    R8, AX
+	JLT     L10
 
-L16:
+L9:
+	LEAQ -3(SI), AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
 	// 1 chain
-	VMOVDQU (BX)(AX*8), Y0
-	VMOVDQU (SI)(AX*8), Y1
-	MOVQ    R9, R10
-	CMPQ    R10, R8
-	JGE     L17
+	VMOVDQU (DX)(R8*8), Y0
+	VMOVDQU (CX)(R8*8), Y1
+	MOVQ    DI, R10
+	CMPQ    R10, R9
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L18:
+L16:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Y2
+	VPBROADCASTQ (BX)(R11*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L18
-
-L17:
-	VMOVDQU Y1, (SI)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L16
+	CMPQ R10, R9
+	JLT  L16
 
 L15:
-	CMPQ AX, CX
-	JGE  L19
+	VMOVDQU Y1, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, AX
+	JLT     L14
+
+L13:
+	CMPQ R8, SI
+	JGE  L17
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X0
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (BX)(AX*8), Y0, Y1
-	VPMASKMOVQ   (SI)(AX*8), Y0, Y2
-	CMPQ         R9, R8
-	JGE          L21
+	VPMASKMOVQ   (DX)(R8*8), Y0, Y1
+	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
+	CMPQ         DI, R9
+	JGE          L19
 	NOP
 	PCALIGN      $0x20
 
-L22:
+L20:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ (DI)(DX*1), Y3
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ (BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L22
-
-L21:
-	VPMASKMOVQ Y2, Y0, (SI)(AX*8)
-	MOVQ       CX, AX
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L20
 
 L19:
-	MOVQ AX, done+56(FP)
+	VPMASKMOVQ Y2, Y0, (CX)(R8*8)
+	MOVQ       SI, R8
+
+L17:
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU      (AX), Y1
+	VMOVDQU      (CX), Y2
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
+	MOVQ         coef_6+48(FP), AX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R12
+	MOVQ         value_4+32(FP), R8
+	CMPQ         R12, R8
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R12, R13
+	VPBROADCASTQ (R11)(R13*1), Y3
+	VFMADD213PD  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R12
+	CMPQ R12, R8
+	JLT  L4
+
+L3:
+	VMOVDQU   (CX), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerCoefFirst_2_avx2_c4_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c4_aligned(SB), NOSPLIT, $0-64
@@ -17495,104 +17430,63 @@ TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_peel(SB), $96-64
 	ANDQ $-32, R14
 
 	// line 64 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ columns_1+8(FP), CX
-	CMPQ CX, $+4
-	JLT  L1
-	MOVQ column_0+0(FP), DX
-	SHLQ $0x03, DX
-	MOVQ y_3+24(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+31, R8
-	SHRQ $0x03, R8
-	MOVQ $+0, AX
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    column_0+0(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    y_3+24(FP), CX
+	MOVQ    column_0+0(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    columns_1+8(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+4
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VMOVQ        R8, X0
-	VPBROADCASTQ X0, Y0
-	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU      (DX), Y1
-	VMOVDQU      (DI), Y2
-	MOVQ         coef_6+48(FP), DX
-	MOVQ         j_5+40(FP), R10
-	LEAQ         (DX)(R10*8), R11
-	MOVQ         $+0, R12
-	MOVQ         value_4+32(FP), AX
-	CMPQ         R12, AX
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+L1:
+	LEAQ -31(SI), AX
+	MOVQ x_2+16(FP), BX
+	LEAQ (BX)(DX*8), DX
+	MOVQ coef_6+48(FP), BX
+	MOVQ j_5+40(FP), R9
+	LEAQ (BX)(R9*8), BX
+	MOVQ value_4+32(FP), R9
+	CMPQ R8, AX
+	JGE  L5
 
 L6:
-	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R12, R13
-	VPBROADCASTQ (R11)(R13*1), Y3
-	VFMADD213PD  Y3, Y1, Y2
-
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R12
-	CMPQ R12, AX
-	JLT  L6
-
-L5:
-	VMOVDQU   (DI), Y1
-	VBLENDVPD Y0, Y2, Y1, Y0
-	VMOVDQU   Y0, (DI)
-	MOVQ      R8, AX
-
-L3:
-L1:
-	LEAQ -31(CX), DX
-	MOVQ x_2+16(FP), BX
-	MOVQ column_0+0(FP), SI
-	LEAQ (BX)(SI*8), BX
-	MOVQ y_3+24(FP), DI
-	LEAQ (DI)(SI*8), SI
-	MOVQ coef_6+48(FP), DI
-	MOVQ j_5+40(FP), R8
-	LEAQ (DI)(R8*8), DI
-	MOVQ value_4+32(FP), R8
-	MOVQ $+0, R9
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
 	// 8 chains of 4 lanes
-	VMOVDQU (BX)(AX*8), Y0
-	VMOVDQU 32(BX)(AX*8), Y1
-	VMOVDQU 64(BX)(AX*8), Y2
-	VMOVDQU 96(BX)(AX*8), Y3
-	VMOVDQU 128(BX)(AX*8), Y4
-	VMOVDQU 160(BX)(AX*8), Y5
-	VMOVDQU 192(BX)(AX*8), Y6
+	VMOVDQU (DX)(R8*8), Y0
+	VMOVDQU 32(DX)(R8*8), Y1
+	VMOVDQU 64(DX)(R8*8), Y2
+	VMOVDQU 96(DX)(R8*8), Y3
+	VMOVDQU 128(DX)(R8*8), Y4
+	VMOVDQU 160(DX)(R8*8), Y5
+	VMOVDQU 192(DX)(R8*8), Y6
 	VMOVDQU Y6, (R14)
-	VMOVDQU 224(BX)(AX*8), Y7
+	VMOVDQU 224(DX)(R8*8), Y7
 	VMOVDQU Y7, 32(R14)
-	VMOVDQU (SI)(AX*8), Y8
-	VMOVDQU 32(SI)(AX*8), Y9
-	VMOVDQU 64(SI)(AX*8), Y10
-	VMOVDQU 96(SI)(AX*8), Y11
-	VMOVDQU 128(SI)(AX*8), Y12
-	VMOVDQU 160(SI)(AX*8), Y13
-	VMOVDQU 192(SI)(AX*8), Y14
-	VMOVDQU 224(SI)(AX*8), Y15
-	MOVQ    R9, R10
-	CMPQ    R10, R8
-	JGE     L9
+	VMOVDQU (CX)(R8*8), Y8
+	VMOVDQU 32(CX)(R8*8), Y9
+	VMOVDQU 64(CX)(R8*8), Y10
+	VMOVDQU 96(CX)(R8*8), Y11
+	VMOVDQU 128(CX)(R8*8), Y12
+	VMOVDQU 160(CX)(R8*8), Y13
+	VMOVDQU 192(CX)(R8*8), Y14
+	VMOVDQU 224(CX)(R8*8), Y15
+	MOVQ    DI, R10
+	CMPQ    R10, R9
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L10:
+L8:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Y6
+	VPBROADCASTQ (BX)(R11*1), Y6
 	VFMADD213PD  Y6, Y0, Y8
 	VFMADD213PD  Y6, Y1, Y9
 	VFMADD213PD  Y6, Y2, Y10
@@ -17604,47 +17498,47 @@ L10:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L10
-
-L9:
-	VMOVDQU Y8, (SI)(AX*8)
-	VMOVDQU Y9, 32(SI)(AX*8)
-	VMOVDQU Y10, 64(SI)(AX*8)
-	VMOVDQU Y11, 96(SI)(AX*8)
-	VMOVDQU Y12, 128(SI)(AX*8)
-	VMOVDQU Y13, 160(SI)(AX*8)
-	VMOVDQU Y14, 192(SI)(AX*8)
-	VMOVDQU Y15, 224(SI)(AX*8)
-	ADDQ    $+32, AX
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ R10, R9
+	JLT  L8
 
 L7:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L11
+	VMOVDQU Y8, (CX)(R8*8)
+	VMOVDQU Y9, 32(CX)(R8*8)
+	VMOVDQU Y10, 64(CX)(R8*8)
+	VMOVDQU Y11, 96(CX)(R8*8)
+	VMOVDQU Y12, 128(CX)(R8*8)
+	VMOVDQU Y13, 160(CX)(R8*8)
+	VMOVDQU Y14, 192(CX)(R8*8)
+	VMOVDQU Y15, 224(CX)(R8*8)
+	ADDQ    $+32, R8
+	CMPQ    R8, AX
+	JLT     L6
 
-L12:
+L5:
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
 	// 4 chains
-	VMOVDQU (BX)(AX*8), Y0
-	VMOVDQU 32(BX)(AX*8), Y1
-	VMOVDQU 64(BX)(AX*8), Y2
-	VMOVDQU 96(BX)(AX*8), Y3
-	VMOVDQU (SI)(AX*8), Y4
-	VMOVDQU 32(SI)(AX*8), Y5
-	VMOVDQU 64(SI)(AX*8), Y6
-	VMOVDQU 96(SI)(AX*8), Y7
-	MOVQ    R9, R10
-	CMPQ    R10, R8
-	JGE     L13
+	VMOVDQU (DX)(R8*8), Y0
+	VMOVDQU 32(DX)(R8*8), Y1
+	VMOVDQU 64(DX)(R8*8), Y2
+	VMOVDQU 96(DX)(R8*8), Y3
+	VMOVDQU (CX)(R8*8), Y4
+	VMOVDQU 32(CX)(R8*8), Y5
+	VMOVDQU 64(CX)(R8*8), Y6
+	VMOVDQU 96(CX)(R8*8), Y7
+	MOVQ    DI, R10
+	CMPQ    R10, R9
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L14:
+L12:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Y8
+	VPBROADCASTQ (BX)(R11*1), Y8
 	VFMADD213PD  Y8, Y0, Y4
 	VFMADD213PD  Y8, Y1, Y5
 	VFMADD213PD  Y8, Y2, Y6
@@ -17652,122 +17546,160 @@ L14:
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L14
-
-L13:
-	VMOVDQU Y4, (SI)(AX*8)
-	VMOVDQU Y5, 32(SI)(AX*8)
-	VMOVDQU Y6, 64(SI)(AX*8)
-	VMOVDQU Y7, 96(SI)(AX*8)
-	ADDQ    $+16, AX
-	CMPQ    AX, DX
-	JLT     L12
+	CMPQ R10, R9
+	JLT  L12
 
 L11:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L15
+	VMOVDQU Y4, (CX)(R8*8)
+	VMOVDQU Y5, 32(CX)(R8*8)
+	VMOVDQU Y6, 64(CX)(R8*8)
+	VMOVDQU Y7, 96(CX)(R8*8)
+	ADDQ    $+16, R8
+	CMPQ    R8, AX
+	JLT     L10
 
-L16:
+L9:
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L13
+
+L14:
 	// 2 chains
-	VMOVDQU (BX)(AX*8), Y0
-	VMOVDQU 32(BX)(AX*8), Y1
-	VMOVDQU (SI)(AX*8), Y2
-	VMOVDQU 32(SI)(AX*8), Y3
-	MOVQ    R9, R10
-	CMPQ    R10, R8
-	JGE     L17
+	VMOVDQU (DX)(R8*8), Y0
+	VMOVDQU 32(DX)(R8*8), Y1
+	VMOVDQU (CX)(R8*8), Y2
+	VMOVDQU 32(CX)(R8*8), Y3
+	MOVQ    DI, R10
+	CMPQ    R10, R9
+	JGE     L15
 	NOP
 	PCALIGN $0x20
 
-L18:
+L16:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Y4
+	VPBROADCASTQ (BX)(R11*1), Y4
 	VFMADD213PD  Y4, Y0, Y2
 	VFMADD213PD  Y4, Y1, Y3
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L18
-
-L17:
-	VMOVDQU Y2, (SI)(AX*8)
-	VMOVDQU Y3, 32(SI)(AX*8)
-	ADDQ    $+8, AX
-	CMPQ    AX, DX
-	JLT     L16
+	CMPQ R10, R9
+	JLT  L16
 
 L15:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L19
+	VMOVDQU Y2, (CX)(R8*8)
+	VMOVDQU Y3, 32(CX)(R8*8)
+	ADDQ    $+8, R8
+	CMPQ    R8, AX
+	JLT     L14
 
-L20:
+L13:
+	LEAQ -3(SI), AX
+	CMPQ R8, AX
+	JGE  L17
+
+L18:
 	// 1 chain
-	VMOVDQU (BX)(AX*8), Y0
-	VMOVDQU (SI)(AX*8), Y1
-	MOVQ    R9, R10
-	CMPQ    R10, R8
-	JGE     L21
+	VMOVDQU (DX)(R8*8), Y0
+	VMOVDQU (CX)(R8*8), Y1
+	MOVQ    DI, R10
+	CMPQ    R10, R9
+	JGE     L19
 	NOP
 	PCALIGN $0x20
 
-L22:
+L20:
 	// y[i] = y[i]*v + coef[j]
 	IMUL3Q       $-8, R10, R11
-	VPBROADCASTQ (DI)(R11*1), Y2
+	VPBROADCASTQ (BX)(R11*1), Y2
 	VFMADD213PD  Y2, Y0, Y1
 
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADDQ $+1, R10
-	CMPQ R10, R8
-	JLT  L22
-
-L21:
-	VMOVDQU Y1, (SI)(AX*8)
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L20
+	CMPQ R10, R9
+	JLT  L20
 
 L19:
-	CMPQ AX, CX
-	JGE  L23
+	VMOVDQU Y1, (CX)(R8*8)
+	ADDQ    $+4, R8
+	CMPQ    R8, AX
+	JLT     L18
+
+L17:
+	CMPQ R8, SI
+	JGE  L21
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X0
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+96(SB), Y0, Y0
-	VPMASKMOVQ   (BX)(AX*8), Y0, Y1
-	VPMASKMOVQ   (SI)(AX*8), Y0, Y2
-	CMPQ         R9, R8
-	JGE          L25
+	VPMASKMOVQ   (DX)(R8*8), Y0, Y1
+	VPMASKMOVQ   (CX)(R8*8), Y0, Y2
+	CMPQ         DI, R9
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L26:
+L24:
 	// y[i] = y[i]*v + coef[j]
-	IMUL3Q       $-8, R9, DX
-	VPBROADCASTQ (DI)(DX*1), Y3
+	IMUL3Q       $-8, DI, AX
+	VPBROADCASTQ (BX)(AX*1), Y3
 	VFMADD213PD  Y3, Y1, Y2
 
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADDQ $+1, R9
-	CMPQ R9, R8
-	JLT  L26
-
-L25:
-	VPMASKMOVQ Y2, Y0, (SI)(AX*8)
-	MOVQ       CX, AX
+	ADDQ $+1, DI
+	CMPQ DI, R9
+	JLT  L24
 
 L23:
-	MOVQ AX, done+56(FP)
+	VPMASKMOVQ Y2, Y0, (CX)(R8*8)
+	MOVQ       SI, R8
+
+L21:
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         x_2+16(FP), R9
+	ADDQ         R9, AX
+	VMOVDQU      (AX), Y1
+	VMOVDQU      (CX), Y2
+	VPCMPGTQ     constants<>+96(SB), Y0, Y0
+	MOVQ         coef_6+48(FP), AX
+	MOVQ         j_5+40(FP), R10
+	LEAQ         (AX)(R10*8), R11
+	MOVQ         DI, R12
+	MOVQ         value_4+32(FP), R8
+	CMPQ         R12, R8
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// y[i] = y[i]*v + coef[j]
+	IMUL3Q       $-8, R12, R13
+	VPBROADCASTQ (R11)(R13*1), Y3
+	VFMADD213PD  Y3, Y1, Y2
+
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADDQ $+1, R12
+	CMPQ R12, R8
+	JLT  L4
+
+L3:
+	VMOVDQU   (CX), Y1
+	VBLENDVPD Y0, Y2, Y1, Y0
+	VMOVDQU   Y0, (CX)
+	MOVQ      BX, R8
+	JMP       L1
 
 // func kerngen_HornerCoefFirst_2_avx2_c8_aligned(column_0 int64, columns_1 int64, x_2 uintptr, y_3 uintptr, value_4 int64, j_5 int64, coef_6 uintptr) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_avx2_c8_aligned(SB), $160-64
@@ -18073,101 +18005,99 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c4(SB), NOSPLIT, $0-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
+	MOVQ         index_1+8(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         y_3+24(FP), CX
 	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         y_3+24(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x03, R8
-	CMPQ         R8, $+0
-	JLE          L3
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+192
+	CMOVQLT      DI, BX
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	VPBROADCASTQ R8, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z1
-	VFMADD132PD  (DI), Z0, Z1
-	VMOVDQU64    Z1, K1, (DI)
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
+	LEAQ    -31(SI), AX
 	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    (BX)(DX*8), DX
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 (DX)(DI*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (SI)(AX*8), Z0, Z1
-	VMOVDQU64   64(BX)(AX*8), Z2
-	VFMADD132PD 64(SI)(AX*8), Z0, Z2
-	VMOVDQU64   128(BX)(AX*8), Z3
-	VFMADD132PD 128(SI)(AX*8), Z0, Z3
-	VMOVDQU64   192(BX)(AX*8), Z4
-	VFMADD132PD 192(SI)(AX*8), Z0, Z4
-	VMOVDQU64   Z1, (SI)(AX*8)
-	VMOVDQU64   Z2, 64(SI)(AX*8)
-	VMOVDQU64   Z3, 128(SI)(AX*8)
-	VMOVDQU64   Z4, 192(SI)(AX*8)
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
+	VFMADD132PD (CX)(DI*8), Z0, Z1
+	VMOVDQU64   64(DX)(DI*8), Z2
+	VFMADD132PD 64(CX)(DI*8), Z0, Z2
+	VMOVDQU64   128(DX)(DI*8), Z3
+	VFMADD132PD 128(CX)(DI*8), Z0, Z3
+	VMOVDQU64   192(DX)(DI*8), Z4
+	VFMADD132PD 192(CX)(DI*8), Z0, Z4
+	VMOVDQU64   Z1, (CX)(DI*8)
+	VMOVDQU64   Z2, 64(CX)(DI*8)
+	VMOVDQU64   Z3, 128(CX)(DI*8)
+	VMOVDQU64   Z4, 192(CX)(DI*8)
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
+
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (DX)(DI*8), Z1
+	VFMADD132PD (CX)(DI*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DI*8)
+	ADDQ        $+8, DI
+	CMPQ        DI, AX
 	JLT         L6
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
+	CMPQ DI, SI
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z1
-	VFMADD132PD (SI)(AX*8), Z0, Z1
-	VMOVDQU64   Z1, (SI)(AX*8)
-	ADDQ        $+8, AX
-	CMPQ        AX, DX
-	JLT         L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (CX)(DI*8)
+	MOVQ         SI, DI
 
-L9:
-	MOVQ AX, done+48(FP)
+L7:
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z1
+	MOVQ         x_2+16(FP), R8
+	ADDQ         R8, AX
+	VMOVDQU64    (AX), Z2
+	VFMADD132PD  (CX), Z0, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z1, Z3, K1
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_HornerCoefFirst_3_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c4(SB), NOSPLIT, $0-56
@@ -18184,73 +18114,74 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c4(SB), NOSPLIT, $0-56
 	MOVQ         coef_4+32(FP), SI
 	VPBROADCASTQ (SI)(BX*8), Y1
 	VFMADD132PD  (CX)(DX*8), Y1, Y0
-	MOVQ         $+0, BX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+31, BX
 	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
 	CMPQ         SI, $+96
-	JLT          L1
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+31, DI
-	SHRQ         $0x03, DI
-	CMPQ         DI, $+0
-	JLE          L3
+	CMOVQLT      DI, BX
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	VMOVDQU     (AX), Y2
-	VFMADD132PD (CX), Y1, Y2
-	VMOVDQU     (AX)(DI*8), Y3
-	VFMADD132PD (CX)(DI*8), Y1, Y3
-	VMOVDQU     Y2, (CX)
-	VMOVDQU     Y3, (CX)(DI*8)
-	LEAQ        4(DI), BX
-
-L3:
 L1:
-	LEAQ    -16(SI), DI
-	CMPQ    BX, DI
-	JGE     L5
+	LEAQ    -16(SI), BX
+	CMPQ    DI, BX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (AX)(BX*8), Y2
+	VMOVDQU (AX)(DI*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(BX*8), Y1, Y2
-	VMOVDQU     32(AX)(BX*8), Y3
-	VFMADD132PD 32(CX)(BX*8), Y1, Y3
-	VMOVDQU     64(AX)(BX*8), Y4
-	VFMADD132PD 64(CX)(BX*8), Y1, Y4
-	VMOVDQU     96(AX)(BX*8), Y5
-	VFMADD132PD 96(CX)(BX*8), Y1, Y5
-	VMOVDQU     Y2, (CX)(BX*8)
-	VMOVDQU     Y3, 32(CX)(BX*8)
-	VMOVDQU     Y4, 64(CX)(BX*8)
-	VMOVDQU     Y5, 96(CX)(BX*8)
-	ADDQ        $+16, BX
-	CMPQ        BX, DI
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     32(AX)(DI*8), Y3
+	VFMADD132PD 32(CX)(DI*8), Y1, Y3
+	VMOVDQU     64(AX)(DI*8), Y4
+	VFMADD132PD 64(CX)(DI*8), Y1, Y4
+	VMOVDQU     96(AX)(DI*8), Y5
+	VFMADD132PD 96(CX)(DI*8), Y1, Y5
+	VMOVDQU     Y2, (CX)(DI*8)
+	VMOVDQU     Y3, 32(CX)(DI*8)
+	VMOVDQU     Y4, 64(CX)(DI*8)
+	VMOVDQU     Y5, 96(CX)(DI*8)
+	ADDQ        $+16, DI
+	CMPQ        DI, BX
+	JLT         L4
+
+L3:
+	CMPQ DI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (AX)(DI*8), Y2
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(DI*8)
+	ADDQ        $+4, DI
+	CMPQ        DI, DX
 	JLT         L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU     (AX)(BX*8), Y2
-	VFMADD132PD (CX)(BX*8), Y1, Y2
-	VMOVDQU     Y2, (CX)(BX*8)
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JLT         L8
-
-L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	VMOVDQU     (AX), Y2
+	VFMADD132PD (CX), Y1, Y2
+	SHRQ        $0x03, BX
+	VMOVDQU     (AX)(BX*8), Y3
+	VFMADD132PD (CX)(BX*8), Y1, Y3
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     Y3, (CX)(BX*8)
+	LEAQ        4(BX), DI
+	JMP         L1
 
 // func kerngen_HornerCoefFirst_3_avx512_c1_unaligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_unaligned(SB), NOSPLIT, $0-56
@@ -18311,78 +18242,76 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_peel(SB), NOSPLIT, $0-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
+	MOVQ         index_1+8(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         y_3+24(FP), CX
 	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         y_3+24(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x03, R8
-	CMPQ         R8, $+0
-	JLE          L3
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+8
+	CMOVQLT      DI, BX
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	VPBROADCASTQ R8, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z1
-	VFMADD132PD  (DI), Z0, Z1
-	VMOVDQU64    Z1, K1, (DI)
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -7(CX), DX
+	LEAQ    -7(SI), AX
 	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    (BX)(DX*8), DX
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 (DX)(DI*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (SI)(AX*8), Z0, Z1
-	VMOVDQU64   Z1, (SI)(AX*8)
-	ADDQ        $+8, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VFMADD132PD (CX)(DI*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DI*8)
+	ADDQ        $+8, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ DI, SI
+	JGE  L5
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (CX)(DI*8)
+	MOVQ         SI, DI
 
-L7:
-	MOVQ AX, done+48(FP)
+L5:
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z1
+	MOVQ         x_2+16(FP), R8
+	ADDQ         R8, AX
+	VMOVDQU64    (AX), Z2
+	VFMADD132PD  (CX), Z0, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z1, Z3, K1
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_HornerCoefFirst_3_avx512_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx512_c1_aligned(SB), NOSPLIT, $0-56
@@ -18536,95 +18465,93 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c2_peel(SB), NOSPLIT, $0-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
+	MOVQ         index_1+8(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         y_3+24(FP), CX
 	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         y_3+24(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x03, R8
-	CMPQ         R8, $+0
-	JLE          L3
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+8
+	CMOVQLT      DI, BX
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	VPBROADCASTQ R8, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z1
-	VFMADD132PD  (DI), Z0, Z1
-	VMOVDQU64    Z1, K1, (DI)
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
+	LEAQ    -15(SI), AX
 	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    (BX)(DX*8), DX
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 2 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 (DX)(DI*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (SI)(AX*8), Z0, Z1
-	VMOVDQU64   64(BX)(AX*8), Z2
-	VFMADD132PD 64(SI)(AX*8), Z0, Z2
-	VMOVDQU64   Z1, (SI)(AX*8)
-	VMOVDQU64   Z2, 64(SI)(AX*8)
-	ADDQ        $+16, AX
-	CMPQ        AX, DX
+	VFMADD132PD (CX)(DI*8), Z0, Z1
+	VMOVDQU64   64(DX)(DI*8), Z2
+	VFMADD132PD 64(CX)(DI*8), Z0, Z2
+	VMOVDQU64   Z1, (CX)(DI*8)
+	VMOVDQU64   Z2, 64(CX)(DI*8)
+	ADDQ        $+16, DI
+	CMPQ        DI, AX
+	JLT         L4
+
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (DX)(DI*8), Z1
+	VFMADD132PD (CX)(DI*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DI*8)
+	ADDQ        $+8, DI
+	CMPQ        DI, AX
 	JLT         L6
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
+	CMPQ DI, SI
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z1
-	VFMADD132PD (SI)(AX*8), Z0, Z1
-	VMOVDQU64   Z1, (SI)(AX*8)
-	ADDQ        $+8, AX
-	CMPQ        AX, DX
-	JLT         L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (CX)(DI*8)
+	MOVQ         SI, DI
 
-L9:
-	MOVQ AX, done+48(FP)
+L7:
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z1
+	MOVQ         x_2+16(FP), R8
+	ADDQ         R8, AX
+	VMOVDQU64    (AX), Z2
+	VFMADD132PD  (CX), Z0, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z1, Z3, K1
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_HornerCoefFirst_3_avx512_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx512_c2_aligned(SB), NOSPLIT, $0-56
@@ -18805,101 +18732,99 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c4_peel(SB), NOSPLIT, $0-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
+	MOVQ         index_1+8(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         y_3+24(FP), CX
 	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         y_3+24(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x03, R8
-	CMPQ         R8, $+0
-	JLE          L3
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+8
+	CMOVQLT      DI, BX
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	VPBROADCASTQ R8, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z1
-	VFMADD132PD  (DI), Z0, Z1
-	VMOVDQU64    Z1, K1, (DI)
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
+	LEAQ    -31(SI), AX
 	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    (BX)(DX*8), DX
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 (DX)(DI*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (SI)(AX*8), Z0, Z1
-	VMOVDQU64   64(BX)(AX*8), Z2
-	VFMADD132PD 64(SI)(AX*8), Z0, Z2
-	VMOVDQU64   128(BX)(AX*8), Z3
-	VFMADD132PD 128(SI)(AX*8), Z0, Z3
-	VMOVDQU64   192(BX)(AX*8), Z4
-	VFMADD132PD 192(SI)(AX*8), Z0, Z4
-	VMOVDQU64   Z1, (SI)(AX*8)
-	VMOVDQU64   Z2, 64(SI)(AX*8)
-	VMOVDQU64   Z3, 128(SI)(AX*8)
-	VMOVDQU64   Z4, 192(SI)(AX*8)
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
+	VFMADD132PD (CX)(DI*8), Z0, Z1
+	VMOVDQU64   64(DX)(DI*8), Z2
+	VFMADD132PD 64(CX)(DI*8), Z0, Z2
+	VMOVDQU64   128(DX)(DI*8), Z3
+	VFMADD132PD 128(CX)(DI*8), Z0, Z3
+	VMOVDQU64   192(DX)(DI*8), Z4
+	VFMADD132PD 192(CX)(DI*8), Z0, Z4
+	VMOVDQU64   Z1, (CX)(DI*8)
+	VMOVDQU64   Z2, 64(CX)(DI*8)
+	VMOVDQU64   Z3, 128(CX)(DI*8)
+	VMOVDQU64   Z4, 192(CX)(DI*8)
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
+
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (DX)(DI*8), Z1
+	VFMADD132PD (CX)(DI*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DI*8)
+	ADDQ        $+8, DI
+	CMPQ        DI, AX
 	JLT         L6
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
+	CMPQ DI, SI
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z1
-	VFMADD132PD (SI)(AX*8), Z0, Z1
-	VMOVDQU64   Z1, (SI)(AX*8)
-	ADDQ        $+8, AX
-	CMPQ        AX, DX
-	JLT         L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (CX)(DI*8)
+	MOVQ         SI, DI
 
-L9:
-	MOVQ AX, done+48(FP)
+L7:
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z1
+	MOVQ         x_2+16(FP), R8
+	ADDQ         R8, AX
+	VMOVDQU64    (AX), Z2
+	VFMADD132PD  (CX), Z0, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z1, Z3, K1
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_HornerCoefFirst_3_avx512_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx512_c4_aligned(SB), NOSPLIT, $0-56
@@ -19106,113 +19031,111 @@ TEXT ·kerngen_HornerCoefFirst_3_avx512_c8_peel(SB), NOSPLIT, $0-56
 	MOVQ         j_5+40(FP), AX
 	MOVQ         coef_4+32(FP), CX
 	VPBROADCASTQ (CX)(AX*8), Z0
-	MOVQ         $+0, AX
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+8
-	JLT          L1
+	MOVQ         index_1+8(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         y_3+24(FP), CX
 	MOVQ         index_1+8(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         y_3+24(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x03, R8
-	CMPQ         R8, $+0
-	JLE          L3
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+8
+	CMOVQLT      DI, BX
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	VPBROADCASTQ R8, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DX), Z1
-	VFMADD132PD  (DI), Z0, Z1
-	VMOVDQU64    Z1, K1, (DI)
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
+	LEAQ    -63(SI), AX
 	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    (BX)(DX*8), DX
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z1
+	VMOVDQU64 (DX)(DI*8), Z1
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (SI)(AX*8), Z0, Z1
-	VMOVDQU64   64(BX)(AX*8), Z2
-	VFMADD132PD 64(SI)(AX*8), Z0, Z2
-	VMOVDQU64   128(BX)(AX*8), Z3
-	VFMADD132PD 128(SI)(AX*8), Z0, Z3
-	VMOVDQU64   192(BX)(AX*8), Z4
-	VFMADD132PD 192(SI)(AX*8), Z0, Z4
-	VMOVDQU64   256(BX)(AX*8), Z5
-	VFMADD132PD 256(SI)(AX*8), Z0, Z5
-	VMOVDQU64   320(BX)(AX*8), Z6
-	VFMADD132PD 320(SI)(AX*8), Z0, Z6
-	VMOVDQU64   384(BX)(AX*8), Z7
-	VFMADD132PD 384(SI)(AX*8), Z0, Z7
-	VMOVDQU64   448(BX)(AX*8), Z8
-	VFMADD132PD 448(SI)(AX*8), Z0, Z8
-	VMOVDQU64   Z1, (SI)(AX*8)
-	VMOVDQU64   Z2, 64(SI)(AX*8)
-	VMOVDQU64   Z3, 128(SI)(AX*8)
-	VMOVDQU64   Z4, 192(SI)(AX*8)
-	VMOVDQU64   Z5, 256(SI)(AX*8)
-	VMOVDQU64   Z6, 320(SI)(AX*8)
-	VMOVDQU64   Z7, 384(SI)(AX*8)
-	VMOVDQU64   Z8, 448(SI)(AX*8)
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
+	VFMADD132PD (CX)(DI*8), Z0, Z1
+	VMOVDQU64   64(DX)(DI*8), Z2
+	VFMADD132PD 64(CX)(DI*8), Z0, Z2
+	VMOVDQU64   128(DX)(DI*8), Z3
+	VFMADD132PD 128(CX)(DI*8), Z0, Z3
+	VMOVDQU64   192(DX)(DI*8), Z4
+	VFMADD132PD 192(CX)(DI*8), Z0, Z4
+	VMOVDQU64   256(DX)(DI*8), Z5
+	VFMADD132PD 256(CX)(DI*8), Z0, Z5
+	VMOVDQU64   320(DX)(DI*8), Z6
+	VFMADD132PD 320(CX)(DI*8), Z0, Z6
+	VMOVDQU64   384(DX)(DI*8), Z7
+	VFMADD132PD 384(CX)(DI*8), Z0, Z7
+	VMOVDQU64   448(DX)(DI*8), Z8
+	VFMADD132PD 448(CX)(DI*8), Z0, Z8
+	VMOVDQU64   Z1, (CX)(DI*8)
+	VMOVDQU64   Z2, 64(CX)(DI*8)
+	VMOVDQU64   Z3, 128(CX)(DI*8)
+	VMOVDQU64   Z4, 192(CX)(DI*8)
+	VMOVDQU64   Z5, 256(CX)(DI*8)
+	VMOVDQU64   Z6, 320(CX)(DI*8)
+	VMOVDQU64   Z7, 384(CX)(DI*8)
+	VMOVDQU64   Z8, 448(CX)(DI*8)
+	ADDQ        $+64, DI
+	CMPQ        DI, AX
+	JLT         L4
+
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (DX)(DI*8), Z1
+	VFMADD132PD (CX)(DI*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DI*8)
+	ADDQ        $+8, DI
+	CMPQ        DI, AX
 	JLT         L6
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
+	CMPQ DI, SI
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z1
-	VFMADD132PD (SI)(AX*8), Z0, Z1
-	VMOVDQU64   Z1, (SI)(AX*8)
-	ADDQ        $+8, AX
-	CMPQ        AX, DX
-	JLT         L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (CX)(DI*8)
+	MOVQ         SI, DI
 
-L9:
-	MOVQ AX, done+48(FP)
+L7:
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z1
+	MOVQ         x_2+16(FP), R8
+	ADDQ         R8, AX
+	VMOVDQU64    (AX), Z2
+	VFMADD132PD  (CX), Z0, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z1, Z3, K1
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_HornerCoefFirst_3_avx512_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx512_c8_aligned(SB), NOSPLIT, $0-56
@@ -19269,8 +19192,8 @@ L2:
 	VFMADD213PD Z0, Z8, Z7
 	VMOVDQA64   448(CX)(DX*8), Z8
 	VMOVDQA64   448(AX)(DX*8), Z9
-	VFMADD213PD Z0, Z9, Z8
 	VMOVDQA64   Z1, (AX)(DX*8)
+	VFMADD213PD Z0, Z9, Z8
 	VMOVDQA64   Z2, 64(AX)(DX*8)
 	VMOVDQA64   Z3, 128(AX)(DX*8)
 	VMOVDQA64   Z4, 192(AX)(DX*8)
@@ -19407,50 +19330,51 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c1_peel(SB), NOSPLIT, $0-56
 	MOVQ         coef_4+32(FP), SI
 	VPBROADCASTQ (SI)(BX*8), Y1
 	VFMADD132PD  (CX)(DX*8), Y1, Y0
-	MOVQ         $+0, BX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+31, BX
 	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
 	CMPQ         SI, $+8
-	JLT          L1
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+31, DI
-	SHRQ         $0x03, DI
-	CMPQ         DI, $+0
-	JLE          L3
+	CMOVQLT      DI, BX
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	VMOVDQU     (AX), Y2
-	VFMADD132PD (CX), Y1, Y2
-	VMOVDQU     (AX)(DI*8), Y3
-	VFMADD132PD (CX)(DI*8), Y1, Y3
-	VMOVDQU     Y2, (CX)
-	VMOVDQU     Y3, (CX)(DI*8)
-	LEAQ        4(DI), BX
-
-L3:
 L1:
-	CMPQ    BX, DX
-	JGE     L5
+	CMPQ    DI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (AX)(BX*8), Y2
+	VMOVDQU (AX)(DI*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(BX*8), Y1, Y2
-	VMOVDQU     Y2, (CX)(BX*8)
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JLT         L6
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(DI*8)
+	ADDQ        $+4, DI
+	CMPQ        DI, DX
+	JLT         L4
 
-L5:
+L3:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	VMOVDQU     (AX), Y2
+	VFMADD132PD (CX), Y1, Y2
+	SHRQ        $0x03, BX
+	VMOVDQU     (AX)(BX*8), Y3
+	VFMADD132PD (CX)(BX*8), Y1, Y3
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     Y3, (CX)(BX*8)
+	LEAQ        4(BX), DI
+	JMP         L1
 
 // func kerngen_HornerCoefFirst_3_avx2_c1_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c1_aligned(SB), NOSPLIT, $0-56
@@ -19589,67 +19513,68 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_peel(SB), NOSPLIT, $0-56
 	MOVQ         coef_4+32(FP), SI
 	VPBROADCASTQ (SI)(BX*8), Y1
 	VFMADD132PD  (CX)(DX*8), Y1, Y0
-	MOVQ         $+0, BX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+31, BX
 	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
 	CMPQ         SI, $+8
-	JLT          L1
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+31, DI
-	SHRQ         $0x03, DI
-	CMPQ         DI, $+0
-	JLE          L3
+	CMOVQLT      DI, BX
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	VMOVDQU     (AX), Y2
-	VFMADD132PD (CX), Y1, Y2
-	VMOVDQU     (AX)(DI*8), Y3
-	VFMADD132PD (CX)(DI*8), Y1, Y3
-	VMOVDQU     Y2, (CX)
-	VMOVDQU     Y3, (CX)(DI*8)
-	LEAQ        4(DI), BX
-
-L3:
 L1:
-	LEAQ    -8(SI), DI
-	CMPQ    BX, DI
-	JGE     L5
+	LEAQ    -8(SI), BX
+	CMPQ    DI, BX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (AX)(BX*8), Y2
+	VMOVDQU (AX)(DI*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(BX*8), Y1, Y2
-	VMOVDQU     32(AX)(BX*8), Y3
-	VFMADD132PD 32(CX)(BX*8), Y1, Y3
-	VMOVDQU     Y2, (CX)(BX*8)
-	VMOVDQU     Y3, 32(CX)(BX*8)
-	ADDQ        $+8, BX
-	CMPQ        BX, DI
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     32(AX)(DI*8), Y3
+	VFMADD132PD 32(CX)(DI*8), Y1, Y3
+	VMOVDQU     Y2, (CX)(DI*8)
+	VMOVDQU     Y3, 32(CX)(DI*8)
+	ADDQ        $+8, DI
+	CMPQ        DI, BX
+	JLT         L4
+
+L3:
+	CMPQ DI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (AX)(DI*8), Y2
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(DI*8)
+	ADDQ        $+4, DI
+	CMPQ        DI, DX
 	JLT         L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU     (AX)(BX*8), Y2
-	VFMADD132PD (CX)(BX*8), Y1, Y2
-	VMOVDQU     Y2, (CX)(BX*8)
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JLT         L8
-
-L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	VMOVDQU     (AX), Y2
+	VFMADD132PD (CX), Y1, Y2
+	SHRQ        $0x03, BX
+	VMOVDQU     (AX)(BX*8), Y3
+	VFMADD132PD (CX)(BX*8), Y1, Y3
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     Y3, (CX)(BX*8)
+	LEAQ        4(BX), DI
+	JMP         L1
 
 // func kerngen_HornerCoefFirst_3_avx2_c2_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c2_aligned(SB), NOSPLIT, $0-56
@@ -19816,73 +19741,74 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_peel(SB), NOSPLIT, $0-56
 	MOVQ         coef_4+32(FP), SI
 	VPBROADCASTQ (SI)(BX*8), Y1
 	VFMADD132PD  (CX)(DX*8), Y1, Y0
-	MOVQ         $+0, BX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+31, BX
 	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
 	CMPQ         SI, $+8
-	JLT          L1
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+31, DI
-	SHRQ         $0x03, DI
-	CMPQ         DI, $+0
-	JLE          L3
+	CMOVQLT      DI, BX
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	VMOVDQU     (AX), Y2
-	VFMADD132PD (CX), Y1, Y2
-	VMOVDQU     (AX)(DI*8), Y3
-	VFMADD132PD (CX)(DI*8), Y1, Y3
-	VMOVDQU     Y2, (CX)
-	VMOVDQU     Y3, (CX)(DI*8)
-	LEAQ        4(DI), BX
-
-L3:
 L1:
-	LEAQ    -16(SI), DI
-	CMPQ    BX, DI
-	JGE     L5
+	LEAQ    -16(SI), BX
+	CMPQ    DI, BX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (AX)(BX*8), Y2
+	VMOVDQU (AX)(DI*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(BX*8), Y1, Y2
-	VMOVDQU     32(AX)(BX*8), Y3
-	VFMADD132PD 32(CX)(BX*8), Y1, Y3
-	VMOVDQU     64(AX)(BX*8), Y4
-	VFMADD132PD 64(CX)(BX*8), Y1, Y4
-	VMOVDQU     96(AX)(BX*8), Y5
-	VFMADD132PD 96(CX)(BX*8), Y1, Y5
-	VMOVDQU     Y2, (CX)(BX*8)
-	VMOVDQU     Y3, 32(CX)(BX*8)
-	VMOVDQU     Y4, 64(CX)(BX*8)
-	VMOVDQU     Y5, 96(CX)(BX*8)
-	ADDQ        $+16, BX
-	CMPQ        BX, DI
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     32(AX)(DI*8), Y3
+	VFMADD132PD 32(CX)(DI*8), Y1, Y3
+	VMOVDQU     64(AX)(DI*8), Y4
+	VFMADD132PD 64(CX)(DI*8), Y1, Y4
+	VMOVDQU     96(AX)(DI*8), Y5
+	VFMADD132PD 96(CX)(DI*8), Y1, Y5
+	VMOVDQU     Y2, (CX)(DI*8)
+	VMOVDQU     Y3, 32(CX)(DI*8)
+	VMOVDQU     Y4, 64(CX)(DI*8)
+	VMOVDQU     Y5, 96(CX)(DI*8)
+	ADDQ        $+16, DI
+	CMPQ        DI, BX
+	JLT         L4
+
+L3:
+	CMPQ DI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (AX)(DI*8), Y2
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(DI*8)
+	ADDQ        $+4, DI
+	CMPQ        DI, DX
 	JLT         L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU     (AX)(BX*8), Y2
-	VFMADD132PD (CX)(BX*8), Y1, Y2
-	VMOVDQU     Y2, (CX)(BX*8)
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JLT         L8
-
-L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	VMOVDQU     (AX), Y2
+	VFMADD132PD (CX), Y1, Y2
+	SHRQ        $0x03, BX
+	VMOVDQU     (AX)(BX*8), Y3
+	VFMADD132PD (CX)(BX*8), Y1, Y3
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     Y3, (CX)(BX*8)
+	LEAQ        4(BX), DI
+	JMP         L1
 
 // func kerngen_HornerCoefFirst_3_avx2_c4_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c4_aligned(SB), NOSPLIT, $0-56
@@ -20075,85 +20001,86 @@ TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_peel(SB), NOSPLIT, $0-56
 	MOVQ         coef_4+32(FP), SI
 	VPBROADCASTQ (SI)(BX*8), Y1
 	VFMADD132PD  (CX)(DX*8), Y1, Y0
-	MOVQ         $+0, BX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+31, BX
 	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
 	CMPQ         SI, $+8
-	JLT          L1
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+31, DI
-	SHRQ         $0x03, DI
-	CMPQ         DI, $+0
-	JLE          L3
+	CMOVQLT      DI, BX
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	VMOVDQU     (AX), Y2
-	VFMADD132PD (CX), Y1, Y2
-	VMOVDQU     (AX)(DI*8), Y3
-	VFMADD132PD (CX)(DI*8), Y1, Y3
-	VMOVDQU     Y2, (CX)
-	VMOVDQU     Y3, (CX)(DI*8)
-	LEAQ        4(DI), BX
-
-L3:
 L1:
-	LEAQ    -32(SI), DI
-	CMPQ    BX, DI
-	JGE     L5
+	LEAQ    -32(SI), BX
+	CMPQ    DI, BX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (AX)(BX*8), Y2
+	VMOVDQU (AX)(DI*8), Y2
 
 	// y[i] = y[i]*v + coef[j]
-	VFMADD132PD (CX)(BX*8), Y1, Y2
-	VMOVDQU     32(AX)(BX*8), Y3
-	VFMADD132PD 32(CX)(BX*8), Y1, Y3
-	VMOVDQU     64(AX)(BX*8), Y4
-	VFMADD132PD 64(CX)(BX*8), Y1, Y4
-	VMOVDQU     96(AX)(BX*8), Y5
-	VFMADD132PD 96(CX)(BX*8), Y1, Y5
-	VMOVDQU     128(AX)(BX*8), Y6
-	VFMADD132PD 128(CX)(BX*8), Y1, Y6
-	VMOVDQU     160(AX)(BX*8), Y7
-	VFMADD132PD 160(CX)(BX*8), Y1, Y7
-	VMOVDQU     192(AX)(BX*8), Y8
-	VFMADD132PD 192(CX)(BX*8), Y1, Y8
-	VMOVDQU     224(AX)(BX*8), Y9
-	VFMADD132PD 224(CX)(BX*8), Y1, Y9
-	VMOVDQU     Y2, (CX)(BX*8)
-	VMOVDQU     Y3, 32(CX)(BX*8)
-	VMOVDQU     Y4, 64(CX)(BX*8)
-	VMOVDQU     Y5, 96(CX)(BX*8)
-	VMOVDQU     Y6, 128(CX)(BX*8)
-	VMOVDQU     Y7, 160(CX)(BX*8)
-	VMOVDQU     Y8, 192(CX)(BX*8)
-	VMOVDQU     Y9, 224(CX)(BX*8)
-	ADDQ        $+32, BX
-	CMPQ        BX, DI
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     32(AX)(DI*8), Y3
+	VFMADD132PD 32(CX)(DI*8), Y1, Y3
+	VMOVDQU     64(AX)(DI*8), Y4
+	VFMADD132PD 64(CX)(DI*8), Y1, Y4
+	VMOVDQU     96(AX)(DI*8), Y5
+	VFMADD132PD 96(CX)(DI*8), Y1, Y5
+	VMOVDQU     128(AX)(DI*8), Y6
+	VFMADD132PD 128(CX)(DI*8), Y1, Y6
+	VMOVDQU     160(AX)(DI*8), Y7
+	VFMADD132PD 160(CX)(DI*8), Y1, Y7
+	VMOVDQU     192(AX)(DI*8), Y8
+	VFMADD132PD 192(CX)(DI*8), Y1, Y8
+	VMOVDQU     224(AX)(DI*8), Y9
+	VFMADD132PD 224(CX)(DI*8), Y1, Y9
+	VMOVDQU     Y2, (CX)(DI*8)
+	VMOVDQU     Y3, 32(CX)(DI*8)
+	VMOVDQU     Y4, 64(CX)(DI*8)
+	VMOVDQU     Y5, 96(CX)(DI*8)
+	VMOVDQU     Y6, 128(CX)(DI*8)
+	VMOVDQU     Y7, 160(CX)(DI*8)
+	VMOVDQU     Y8, 192(CX)(DI*8)
+	VMOVDQU     Y9, 224(CX)(DI*8)
+	ADDQ        $+32, DI
+	CMPQ        DI, BX
+	JLT         L4
+
+L3:
+	CMPQ DI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (AX)(DI*8), Y2
+	VFMADD132PD (CX)(DI*8), Y1, Y2
+	VMOVDQU     Y2, (CX)(DI*8)
+	ADDQ        $+4, DI
+	CMPQ        DI, DX
 	JLT         L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU     (AX)(BX*8), Y2
-	VFMADD132PD (CX)(BX*8), Y1, Y2
-	VMOVDQU     Y2, (CX)(BX*8)
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JLT         L8
-
-L7:
 	VMOVDQU Y0, (CX)(DX*8)
 	MOVQ    SI, done+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	VMOVDQU     (AX), Y2
+	VFMADD132PD (CX), Y1, Y2
+	SHRQ        $0x03, BX
+	VMOVDQU     (AX)(BX*8), Y3
+	VFMADD132PD (CX)(BX*8), Y1, Y3
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     Y3, (CX)(BX*8)
+	LEAQ        4(BX), DI
+	JMP         L1
 
 // func kerngen_HornerCoefFirst_3_avx2_c8_aligned(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, coef_4 uintptr, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_avx2_c8_aligned(SB), NOSPLIT, $0-56
@@ -20214,8 +20141,8 @@ L2:
 	VFMADD213PD Y1, Y9, Y8
 	VMOVDQA     224(AX)(DI*8), Y9
 	VMOVDQA     224(CX)(DI*8), Y10
-	VFMADD213PD Y1, Y10, Y9
 	VMOVDQA     Y2, (CX)(DI*8)
+	VFMADD213PD Y1, Y10, Y9
 	VMOVDQA     Y3, 32(CX)(DI*8)
 	VMOVDQA     Y4, 64(CX)(DI*8)
 	VMOVDQA     Y5, 96(CX)(DI*8)

@@ -19,42 +19,27 @@ TEXT ·kerngen_Add_1_neon_c4(SB), NOSPLIT, $0-40
 	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	MOVD $0, R5
+	NEG R1, R5
+	AND $15, R5, R5
+	MOVD $0, R6
 	CMP $48, R2
-	BLT L1
-	NEG R1, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R1), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD R6<<3, R0, R7
-	FMOVQ (R7), F2
-	ADD R6<<3, R1, R7
-	FMOVQ (R7), F3
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R1)
-	FMOVQ F2, (R7)
-	ADD $2, R6, R5
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
-	ADD $-8, R2, R6
-	CMP R6, R5
-	BGE L5
+	ADD $-8, R2, R5
+	CMP R5, R6
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R5<<3, R0, R7
+	ADD R6<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
-	ADD R5<<3, R1, R8
+	ADD R6<<3, R1, R8
 	FLDPQ (R8), (F3, F4)
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
@@ -64,30 +49,46 @@ L6:
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	FSTPQ (F1, F2), (R8)
 	FSTPQ (F3, F4), 32(R8)
-	ADD $8, R5, R5
-	CMP R6, R5
+	ADD $8, R6, R6
+	CMP R5, R6
+	BLT L4
+
+L3:
+	CMP R3, R6
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L6
 
 L5:
-	CMP R3, R5
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R5<<3, R0, R6
-	FMOVQ (R6), F1
-	ADD R5<<3, R1, R6
-	FMOVQ (R6), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R6)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT L8
-
-L7:
 	FMOVQ F0, (R4)
 	MOVD R2, done+32(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	FMOVQ F2, (R7)
+	ADD $2, R5, R6
+	B L1
 
 // func kerngen_Add_1_neon_c1_unaligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c1_unaligned(SB), NOSPLIT, $0-40
@@ -143,52 +144,53 @@ TEXT ·kerngen_Add_1_neon_c1_peel(SB), NOSPLIT, $0-40
 	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	MOVD $0, R5
+	NEG R1, R5
+	AND $15, R5, R5
+	MOVD $0, R6
 	CMP $4, R2
-	BLT L1
-	NEG R1, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
+
+L1:
+	CMP R3, R6
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// 1 chain of 2 lanes
+	// dst[i] += src[i]
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT L4
+
+L3:
+	FMOVQ F0, (R4)
+	MOVD R2, done+32(FP)
+	RET
+
+L2:
 	// head
 	FMOVQ (R0), F1
 	FMOVQ (R1), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD R6<<3, R0, R7
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
 	FMOVQ (R7), F2
-	ADD R6<<3, R1, R7
+	ADD R5<<3, R1, R7
 	FMOVQ (R7), F3
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	FMOVQ F1, (R1)
 	FMOVQ F2, (R7)
-	ADD $2, R6, R5
-
-L3:
-
-L1:
-	CMP R3, R5
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	// 1 chain of 2 lanes
-	// dst[i] += src[i]
-	ADD R5<<3, R0, R6
-	FMOVQ (R6), F1
-	ADD R5<<3, R1, R6
-	FMOVQ (R6), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R6)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT L6
-
-L5:
-	FMOVQ F0, (R4)
-	MOVD R2, done+32(FP)
-	RET
+	ADD $2, R5, R6
+	B L1
 
 // func kerngen_Add_1_neon_c1_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c1_aligned(SB), NOSPLIT, $0-40
@@ -324,70 +326,71 @@ TEXT ·kerngen_Add_1_neon_c2_peel(SB), NOSPLIT, $0-40
 	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	MOVD $0, R5
+	NEG R1, R5
+	AND $15, R5, R5
+	MOVD $0, R6
 	CMP $4, R2
-	BLT L1
-	NEG R1, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R1), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD R6<<3, R0, R7
-	FMOVQ (R7), F2
-	ADD R6<<3, R1, R7
-	FMOVQ (R7), F3
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R1)
-	FMOVQ F2, (R7)
-	ADD $2, R6, R5
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
-	ADD $-4, R2, R6
-	CMP R6, R5
-	BGE L5
+	ADD $-4, R2, R5
+	CMP R5, R6
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 2 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R5<<3, R0, R7
+	ADD R6<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
-	ADD R5<<3, R1, R7
+	ADD R6<<3, R1, R7
 	FLDPQ (R7), (F3, F4)
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	FSTPQ (F1, F2), (R7)
-	ADD $4, R5, R5
-	CMP R6, R5
+	ADD $4, R6, R6
+	CMP R5, R6
+	BLT L4
+
+L3:
+	CMP R3, R6
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L6
 
 L5:
-	CMP R3, R5
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R5<<3, R0, R6
-	FMOVQ (R6), F1
-	ADD R5<<3, R1, R6
-	FMOVQ (R6), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R6)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT L8
-
-L7:
 	FMOVQ F0, (R4)
 	MOVD R2, done+32(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	FMOVQ F2, (R7)
+	ADD $2, R5, R6
+	B L1
 
 // func kerngen_Add_1_neon_c2_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c2_aligned(SB), NOSPLIT, $0-40
@@ -547,42 +550,27 @@ TEXT ·kerngen_Add_1_neon_c4_peel(SB), NOSPLIT, $0-40
 	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	MOVD $0, R5
+	NEG R1, R5
+	AND $15, R5, R5
+	MOVD $0, R6
 	CMP $4, R2
-	BLT L1
-	NEG R1, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R1), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD R6<<3, R0, R7
-	FMOVQ (R7), F2
-	ADD R6<<3, R1, R7
-	FMOVQ (R7), F3
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R1)
-	FMOVQ F2, (R7)
-	ADD $2, R6, R5
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
-	ADD $-8, R2, R6
-	CMP R6, R5
-	BGE L5
+	ADD $-8, R2, R5
+	CMP R5, R6
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R5<<3, R0, R7
+	ADD R6<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
-	ADD R5<<3, R1, R8
+	ADD R6<<3, R1, R8
 	FLDPQ (R8), (F3, F4)
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
@@ -592,30 +580,46 @@ L6:
 	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
 	FSTPQ (F1, F2), (R8)
 	FSTPQ (F3, F4), 32(R8)
-	ADD $8, R5, R5
-	CMP R6, R5
+	ADD $8, R6, R6
+	CMP R5, R6
+	BLT L4
+
+L3:
+	CMP R3, R6
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L6
 
 L5:
-	CMP R3, R5
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R5<<3, R0, R6
-	FMOVQ (R6), F1
-	ADD R5<<3, R1, R6
-	FMOVQ (R6), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R6)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT L8
-
-L7:
 	FMOVQ F0, (R4)
 	MOVD R2, done+32(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	FMOVQ F2, (R7)
+	ADD $2, R5, R6
+	B L1
 
 // func kerngen_Add_1_neon_c4_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c4_aligned(SB), NOSPLIT, $0-40
@@ -750,11 +754,12 @@ L2:
 	FLDPQ 96(R7), (F7, F8)
 	FLDPQ 96(R8), (F9, F10)
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	FSTPQ (F1, F2), (R8)
-	FSTPQ (F3, F4), 32(R8)
-	FSTPQ (F5, F6), 64(R8)
-	FSTPQ (F7, F8), 96(R8)
+	FMOVQ F1, (R8)
+	WORD $0x4e6ad501 // fadd v1.2d, v8.2d, v10.2d
+	FSTPQ (F2, F3), 16(R8)
+	FSTPQ (F4, F5), 48(R8)
+	FSTPQ (F6, F7), 80(R8)
+	FMOVQ F1, 112(R8)
 	ADD $16, R6, R6
 	CMP R5, R6
 	BLT L2
@@ -795,42 +800,27 @@ TEXT ·kerngen_Add_1_neon_c8_peel(SB), NOSPLIT, $0-40
 	ADD R3<<3, R1, R4
 	FMOVQ (R4), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	MOVD $0, R5
+	NEG R1, R5
+	AND $15, R5, R5
+	MOVD $0, R6
 	CMP $4, R2
-	BLT L1
-	NEG R1, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R1), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD R6<<3, R0, R7
-	FMOVQ (R7), F2
-	ADD R6<<3, R1, R7
-	FMOVQ (R7), F3
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R1)
-	FMOVQ F2, (R7)
-	ADD $2, R6, R5
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
-	ADD $-16, R2, R6
-	CMP R6, R5
-	BGE L5
+	ADD $-16, R2, R5
+	CMP R5, R6
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 8 chains of 2 lanes
 	// dst[i] += src[i]
-	ADD R5<<3, R0, R7
+	ADD R6<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
-	ADD R5<<3, R1, R8
+	ADD R6<<3, R1, R8
 	FLDPQ (R8), (F3, F4)
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
@@ -845,35 +835,52 @@ L6:
 	FLDPQ 96(R7), (F7, F8)
 	FLDPQ 96(R8), (F9, F10)
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	FSTPQ (F1, F2), (R8)
-	FSTPQ (F3, F4), 32(R8)
-	FSTPQ (F5, F6), 64(R8)
-	FSTPQ (F7, F8), 96(R8)
-	ADD $16, R5, R5
-	CMP R6, R5
+	FMOVQ F1, (R8)
+	WORD $0x4e6ad501 // fadd v1.2d, v8.2d, v10.2d
+	FSTPQ (F2, F3), 16(R8)
+	FSTPQ (F4, F5), 48(R8)
+	FSTPQ (F6, F7), 80(R8)
+	FMOVQ F1, 112(R8)
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT L4
+
+L3:
+	CMP R3, R6
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L6
 
 L5:
-	CMP R3, R5
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R5<<3, R0, R6
-	FMOVQ (R6), F1
-	ADD R5<<3, R1, R6
-	FMOVQ (R6), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ F1, (R6)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT L8
-
-L7:
 	FMOVQ F0, (R4)
 	MOVD R2, done+32(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	FMOVQ F2, (R7)
+	ADD $2, R5, R6
+	B L1
 
 // func kerngen_Add_1_neon_c8_aligned(count_0 int64, index_1 int64, src_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Add_1_neon_c8_aligned(SB), NOSPLIT, $0-40
@@ -923,11 +930,12 @@ L2:
 	FLDPQ 96(R6), (F7, F8)
 	FLDPQ 96(R8), (F9, F10)
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	FSTPQ (F1, F2), (R8)
-	FSTPQ (F3, F4), 32(R8)
-	FSTPQ (F5, F6), 64(R8)
-	FSTPQ (F7, F8), 96(R8)
+	FMOVQ F1, (R8)
+	WORD $0x4e6ad501 // fadd v1.2d, v8.2d, v10.2d
+	FSTPQ (F2, F3), 16(R8)
+	FSTPQ (F4, F5), 48(R8)
+	FSTPQ (F6, F7), 80(R8)
+	FMOVQ F1, 112(R8)
 	ADD $16, R7, R7
 	CMP R5, R7
 	BLT L2
@@ -956,11 +964,12 @@ L4:
 	FLDPQ 96(R6), (F7, F8)
 	FLDPQ 96(R8), (F9, F10)
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	FSTPQ (F1, F2), (R8)
-	FSTPQ (F3, F4), 32(R8)
-	FSTPQ (F5, F6), 64(R8)
-	FSTPQ (F7, F8), 96(R8)
+	FMOVQ F1, (R8)
+	WORD $0x4e6ad501 // fadd v1.2d, v8.2d, v10.2d
+	FSTPQ (F2, F3), 16(R8)
+	FSTPQ (F4, F5), 48(R8)
+	FSTPQ (F6, F7), 80(R8)
+	FMOVQ F1, 112(R8)
 	ADD $16, R7, R7
 	CMP R5, R7
 	BLT L4
@@ -997,17 +1006,17 @@ TEXT ·kerngen_Sum_1_neon_c12(SB), NOSPLIT, $0-48
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
-	FMOVQ 0(R17), F9
-	FMOVQ 0(R17), F10
-	FMOVQ 0(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -1042,14 +1051,14 @@ L2:
 
 L1:
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	ADD $-1, R0, R1
@@ -1078,11 +1087,11 @@ L3:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R0, R3
 
@@ -1132,11 +1141,11 @@ L1:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R0, R3
 
@@ -1186,11 +1195,11 @@ L1:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R0, R3
 
@@ -1257,11 +1266,11 @@ L3:
 	CSEL LT, R3, R1, R1
 	SUB R1, R3, R2
 	WORD $0x4e080c41 // dup v1.2d, x2
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R1<<3, R0, R0
 	FMOVQ (R0), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R1, R3
 
@@ -1286,7 +1295,7 @@ TEXT ·kerngen_Sum_1_neon_c2_unaligned(SB), NOSPLIT, $0-48
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
+	VMOV V0.B16, V1.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -1328,11 +1337,11 @@ L3:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R0, R3
 
@@ -1357,7 +1366,7 @@ TEXT ·kerngen_Sum_1_neon_c2_peel(SB), NOSPLIT, $0-48
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
+	VMOV V0.B16, V1.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -1399,11 +1408,11 @@ L3:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R0, R3
 
@@ -1431,7 +1440,7 @@ TEXT ·kerngen_Sum_1_neon_c2_aligned(SB), NOSPLIT, $0-48
 	CSEL EQ, R2, R3, R1
 	ADD $-3, R1, R1
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
+	VMOV V0.B16, V1.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -1488,11 +1497,11 @@ L5:
 	CSEL LT, R3, R1, R1
 	SUB R1, R3, R2
 	WORD $0x4e080c41 // dup v1.2d, x2
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R1<<3, R0, R0
 	FMOVQ (R0), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R1, R3
 
@@ -1517,9 +1526,9 @@ TEXT ·kerngen_Sum_1_neon_c4_unaligned(SB), NOSPLIT, $0-48
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -1566,11 +1575,11 @@ L3:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R0, R3
 
@@ -1595,9 +1604,9 @@ TEXT ·kerngen_Sum_1_neon_c4_peel(SB), NOSPLIT, $0-48
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -1644,11 +1653,11 @@ L3:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R0, R3
 
@@ -1676,9 +1685,9 @@ TEXT ·kerngen_Sum_1_neon_c4_aligned(SB), NOSPLIT, $0-48
 	CSEL EQ, R2, R3, R1
 	ADD $-7, R1, R1
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -1743,11 +1752,11 @@ L5:
 	CSEL LT, R3, R1, R1
 	SUB R1, R3, R2
 	WORD $0x4e080c41 // dup v1.2d, x2
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R1<<3, R0, R0
 	FMOVQ (R0), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R1, R3
 
@@ -1772,13 +1781,13 @@ TEXT ·kerngen_Sum_1_neon_c8_unaligned(SB), NOSPLIT, $0-48
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -1835,11 +1844,11 @@ L3:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R0, R3
 
@@ -1864,13 +1873,13 @@ TEXT ·kerngen_Sum_1_neon_c8_peel(SB), NOSPLIT, $0-48
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -1927,11 +1936,11 @@ L3:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R0, R3
 
@@ -1959,13 +1968,13 @@ TEXT ·kerngen_Sum_1_neon_c8_aligned(SB), NOSPLIT, $0-48
 	CSEL EQ, R2, R3, R1
 	ADD $-15, R1, R1
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -2046,11 +2055,11 @@ L5:
 	CSEL LT, R3, R1, R1
 	SUB R1, R3, R2
 	WORD $0x4e080c41 // dup v1.2d, x2
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R1<<3, R0, R0
 	FMOVQ (R0), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R1, R3
 
@@ -2068,36 +2077,21 @@ L7:
 TEXT ·kerngen_IntSum_1_neon_c12(SB), NOSPLIT, $0-44
 	// line 33 in 12 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<2, R0, R0
+	NEG R0, R1
+	AND $15, R1, R1
+	MOVD count_0+0(FP), R2
+	MOVD $0, R3
+	CMP $96, R2
+	CSEL LT, R3, R1, R1
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
-	CMP $96, R1
-	BLT L1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R4
-	NEG R4, R5
-	AND $15, R5, R5
-	LSR $2, R5, R5
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R5
-	BLE L3
-	// head
-	MOVW R5, R6
-	WORD $0x4e040cc1 // dup v1.4s, w6
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R4), F3
-	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R5, R0
-
-L3:
+	CMP $4, R1
+	BGE L2
 
 L1:
-	ADD $-47, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
+	ADD $-47, R2, R1
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -2109,15 +2103,15 @@ L1:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6f00e40b // movi v11.2d, #0
-	CMP R2, R0
-	BGE L5
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 12 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R3, R4
+	ADD R3<<2, R0, R4
 	FLDPQ (R4), (F12, F13)
 	// s += v
 	WORD $0x4eac8421 // add v1.4s, v1.4s, v12.4s
@@ -2137,69 +2131,80 @@ L6:
 	FLDPQ 160(R4), (F12, F13)
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
 	WORD $0x4ead8400 // add v0.4s, v0.4s, v13.4s
-	ADD $48, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD $48, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
+L3:
 	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
 	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
 	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
-	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
 	WORD $0x4ea084c0 // add v0.4s, v6.4s, v0.4s
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L7
+	ADD $-3, R2, R1
+	CMP R1, R3
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
+L6:
 	// 1 chain
 	// for _, v := range x {
-	ADD R0<<2, R3, R4
+	ADD R3<<2, R0, R4
 	FMOVQ (R4), F1
 	// s += v
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L8
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L6
 
-L7:
-	CMP R1, R0
-	BGE L9
+L5:
+	CMP R2, R3
+	BGE L7
 	// tail
-	ADD $-4, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
+	ADD $-4, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	SUB R1, R3, R2
 	MOVW R2, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R1<<2, R3, R2
-	FMOVQ (R2), F2
+	ADD R1<<2, R0, R0
+	FMOVQ (R0), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	ADD $4, R1, R0
+	ADD $4, R1, R3
 
-L9:
+L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c01 // smov x1, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVW R1, R1
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R3, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
+
+L2:
+	// head
+	LSR $2, R1, R3
+	MOVW R3, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	FMOVQ (R0), F3
+	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
+	B L1
 
 // func kerngen_IntSum_1_neon_c1_unaligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c1_unaligned(SB), NOSPLIT, $0-44
@@ -2238,11 +2243,11 @@ L1:
 	SUB R0, R3, R1
 	MOVW R1, R1
 	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $4, R0, R3
 
@@ -2263,81 +2268,78 @@ L3:
 TEXT ·kerngen_IntSum_1_neon_c1_peel(SB), NOSPLIT, $0-44
 	// line 33 in 1 chain of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<2, R0, R0
+	NEG R0, R1
+	AND $15, R1, R1
+	MOVD count_0+0(FP), R2
+	MOVD $0, R3
+	CMP $4, R2
+	CSEL LT, R3, R1, R1
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
 	CMP $4, R1
-	BLT L1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R4
-	NEG R4, R5
-	AND $15, R5, R5
-	LSR $2, R5, R5
-	CMP $0, R5
-	BLE L3
-	// head
-	MOVW R5, R6
-	WORD $0x4e040cc1 // dup v1.4s, w6
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R4), F3
-	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R5, R0
-
-L3:
+	BGE L2
 
 L1:
-	ADD $-3, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
-	CMP R2, R0
-	BGE L5
+	ADD $-3, R2, R1
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R3, R4
+	ADD R3<<2, R0, R4
 	FMOVQ (R4), F1
 	// s += v
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	CMP R1, R0
-	BGE L7
+L3:
+	CMP R2, R3
+	BGE L5
 	// tail
-	ADD $-4, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
+	ADD $-4, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	SUB R1, R3, R2
 	MOVW R2, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R1<<2, R3, R2
-	FMOVQ (R2), F2
+	ADD R1<<2, R0, R0
+	FMOVQ (R0), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	ADD $4, R1, R0
+	ADD $4, R1, R3
 
-L7:
+L5:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c01 // smov x1, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVW R1, R1
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R3, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
+
+L2:
+	// head
+	LSR $2, R1, R3
+	MOVW R3, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	FMOVQ (R0), F3
+	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
+	B L1
 
 // func kerngen_IntSum_1_neon_c1_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c1_aligned(SB), NOSPLIT, $0-44
@@ -2393,11 +2395,11 @@ L3:
 	SUB R1, R3, R2
 	MOVW R2, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R1<<2, R0, R0
 	FMOVQ (R0), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $4, R1, R3
 
@@ -2468,11 +2470,11 @@ L3:
 	SUB R0, R3, R1
 	MOVW R1, R1
 	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $4, R0, R3
 
@@ -2493,99 +2495,95 @@ L5:
 TEXT ·kerngen_IntSum_1_neon_c2_peel(SB), NOSPLIT, $0-44
 	// line 33 in 2 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<2, R0, R0
+	NEG R0, R1
+	AND $15, R1, R1
+	MOVD count_0+0(FP), R2
+	MOVD $0, R3
+	CMP $4, R2
+	CSEL LT, R3, R1, R1
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
 	CMP $4, R1
-	BLT L1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R4
-	NEG R4, R5
-	AND $15, R5, R5
-	LSR $2, R5, R5
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R5
-	BLE L3
-	// head
-	MOVW R5, R6
-	WORD $0x4e040cc1 // dup v1.4s, w6
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R4), F3
-	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R5, R0
-
-L3:
+	BGE L2
 
 L1:
-	ADD $-7, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
+	ADD $-7, R2, R1
 	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP R2, R0
-	BGE L5
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 2 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R3, R4
+	ADD R3<<2, R0, R4
 	FLDPQ (R4), (F2, F3)
 	// s += v
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	ADD $8, R0, R0
-	CMP R2, R0
+	ADD $8, R3, R3
+	CMP R1, R3
+	BLT L4
+
+L3:
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	ADD $-3, R2, R1
+	CMP R1, R3
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R3<<2, R0, R4
+	FMOVQ (R4), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD $4, R3, R3
+	CMP R1, R3
 	BLT L6
 
 L5:
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
+	CMP R2, R3
 	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0<<2, R3, R4
-	FMOVQ (R4), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L8
-
-L7:
-	CMP R1, R0
-	BGE L9
 	// tail
-	ADD $-4, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
+	ADD $-4, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	SUB R1, R3, R2
 	MOVW R2, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R1<<2, R3, R2
-	FMOVQ (R2), F2
+	ADD R1<<2, R0, R0
+	FMOVQ (R0), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	ADD $4, R1, R0
+	ADD $4, R1, R3
 
-L9:
+L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c01 // smov x1, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVW R1, R1
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R3, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
+
+L2:
+	// head
+	LSR $2, R1, R3
+	MOVW R3, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	FMOVQ (R0), F3
+	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
+	B L1
 
 // func kerngen_IntSum_1_neon_c2_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c2_aligned(SB), NOSPLIT, $0-44
@@ -2659,11 +2657,11 @@ L5:
 	SUB R1, R3, R2
 	MOVW R2, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R1<<2, R0, R0
 	FMOVQ (R0), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $4, R1, R3
 
@@ -2741,11 +2739,11 @@ L3:
 	SUB R0, R3, R1
 	MOVW R1, R1
 	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $4, R0, R3
 
@@ -2766,48 +2764,33 @@ L5:
 TEXT ·kerngen_IntSum_1_neon_c4_peel(SB), NOSPLIT, $0-44
 	// line 33 in 4 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<2, R0, R0
+	NEG R0, R1
+	AND $15, R1, R1
+	MOVD count_0+0(FP), R2
+	MOVD $0, R3
+	CMP $4, R2
+	CSEL LT, R3, R1, R1
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
 	CMP $4, R1
-	BLT L1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R4
-	NEG R4, R5
-	AND $15, R5, R5
-	LSR $2, R5, R5
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R5
-	BLE L3
-	// head
-	MOVW R5, R6
-	WORD $0x4e040cc1 // dup v1.4s, w6
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R4), F3
-	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R5, R0
-
-L3:
+	BGE L2
 
 L1:
-	ADD $-15, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
+	ADD $-15, R2, R1
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R2, R0
-	BGE L5
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R3, R4
+	ADD R3<<2, R0, R4
 	FLDPQ (R4), (F4, F5)
 	// s += v
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
@@ -2815,57 +2798,68 @@ L6:
 	FLDPQ 32(R4), (F4, F5)
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
+L3:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L7
+	ADD $-3, R2, R1
+	CMP R1, R3
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
-	ADD R0<<2, R3, R4
+	ADD R3<<2, R0, R4
 	FMOVQ (R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L8
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L6
 
-L7:
-	CMP R1, R0
-	BGE L9
+L5:
+	CMP R2, R3
+	BGE L7
 	// tail
-	ADD $-4, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
+	ADD $-4, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	SUB R1, R3, R2
 	MOVW R2, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R1<<2, R3, R2
-	FMOVQ (R2), F2
+	ADD R1<<2, R0, R0
+	FMOVQ (R0), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	ADD $4, R1, R0
+	ADD $4, R1, R3
 
-L9:
+L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c01 // smov x1, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVW R1, R1
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R3, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
+
+L2:
+	// head
+	LSR $2, R1, R3
+	MOVW R3, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	FMOVQ (R0), F3
+	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
+	B L1
 
 // func kerngen_IntSum_1_neon_c4_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c4_aligned(SB), NOSPLIT, $0-44
@@ -2949,11 +2943,11 @@ L5:
 	SUB R1, R3, R2
 	MOVW R2, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R1<<2, R0, R0
 	FMOVQ (R0), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $4, R1, R3
 
@@ -3045,11 +3039,11 @@ L3:
 	SUB R0, R3, R1
 	MOVW R1, R1
 	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $4, R0, R3
 
@@ -3070,36 +3064,21 @@ L5:
 TEXT ·kerngen_IntSum_1_neon_c8_peel(SB), NOSPLIT, $0-44
 	// line 33 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<2, R0, R0
+	NEG R0, R1
+	AND $15, R1, R1
+	MOVD count_0+0(FP), R2
+	MOVD $0, R3
+	CMP $4, R2
+	CSEL LT, R3, R1, R1
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
 	CMP $4, R1
-	BLT L1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R4
-	NEG R4, R5
-	AND $15, R5, R5
-	LSR $2, R5, R5
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R5
-	BLE L3
-	// head
-	MOVW R5, R6
-	WORD $0x4e040cc1 // dup v1.4s, w6
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ (R4), F3
-	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R5, R0
-
-L3:
+	BGE L2
 
 L1:
-	ADD $-31, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<2, R3, R3
+	ADD $-31, R2, R1
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -3107,15 +3086,15 @@ L1:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R2, R0
-	BGE L5
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	ADD R0<<2, R3, R4
+	ADD R3<<2, R0, R4
 	FLDPQ (R4), (F8, F9)
 	// s += v
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
@@ -3129,11 +3108,11 @@ L6:
 	FLDPQ 96(R4), (F8, F9)
 	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
 	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
-	ADD $32, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD $32, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
+L3:
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
@@ -3141,49 +3120,60 @@ L5:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L7
+	ADD $-3, R2, R1
+	CMP R1, R3
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
-	ADD R0<<2, R3, R4
+	ADD R3<<2, R0, R4
 	FMOVQ (R4), F1
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L8
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT L6
 
-L7:
-	CMP R1, R0
-	BGE L9
+L5:
+	CMP R2, R3
+	BGE L7
 	// tail
-	ADD $-4, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
+	ADD $-4, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	SUB R1, R3, R2
 	MOVW R2, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R1<<2, R3, R2
-	FMOVQ (R2), F2
+	ADD R1<<2, R0, R0
+	FMOVQ (R0), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	ADD $4, R1, R0
+	ADD $4, R1, R3
 
-L9:
+L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c01 // smov x1, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVW R1, R1
-	MOVD R0, done+32(FP)
-	MOVW R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R3, done+32(FP)
+	MOVW R0, carried1+40(FP)
 	RET
+
+L2:
+	// head
+	LSR $2, R1, R3
+	MOVW R3, R1
+	WORD $0x4e040c21 // dup v1.4s, w1
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	FMOVQ (R0), F3
+	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
+	B L1
 
 // func kerngen_IntSum_1_neon_c8_aligned(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_IntSum_1_neon_c8_aligned(SB), NOSPLIT, $0-44
@@ -3287,11 +3277,11 @@ L5:
 	SUB R1, R3, R2
 	MOVW R2, R2
 	WORD $0x4e040c41 // dup v1.4s, w2
-	FMOVQ 32(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R1<<2, R0, R0
 	FMOVQ (R0), F2
 	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $4, R1, R3
 
@@ -3603,12 +3593,12 @@ L17:
 	ADD $-2, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
-	FMOVQ (R1), F2
+	FMOVQ (R1), F1
+	SUB R0, R8, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	CMP R5, R7
 	BGE L23
 	NOP
@@ -3620,7 +3610,7 @@ L24:
 	ADD R1, R4, R1
 	FMOVD -8(R1), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V0.B16
@@ -3629,9 +3619,9 @@ L24:
 
 L23:
 	ADD R0<<3, R3, R1
-	FMOVQ (R1), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R1)
+	FMOVQ (R1), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R1)
 	ADD $2, R0, R8
 
 L21:
@@ -3697,12 +3687,12 @@ L1:
 	ADD $-2, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
-	FMOVQ (R1), F2
+	FMOVQ (R1), F1
+	SUB R0, R8, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	CMP R5, R7
 	BGE L7
 	NOP
@@ -3714,7 +3704,7 @@ L8:
 	ADD R1, R4, R1
 	FMOVD -8(R1), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V0.B16
@@ -3723,9 +3713,9 @@ L8:
 
 L7:
 	ADD R0<<3, R3, R1
-	FMOVQ (R1), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R1)
+	FMOVQ (R1), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R1)
 	ADD $2, R0, R8
 
 L5:
@@ -3736,147 +3726,143 @@ L5:
 TEXT ·kerngen_HornerDataFirst_1_neon_c1_peel(SB), NOSPLIT, $0-56
 	// line 45 in 1 chain of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD index_1+8(FP), R2
-	LSL $3, R2, R3
-	MOVD y_5+40(FP), R4
-	ADD R2<<3, R4, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	MOVD $0, R0
-	CMP $0, R6
-	BLE L3
-	// head
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R7
-	ADD R7, R3, R3
-	FMOVQ (R3), F2
-	MOVD coef_4+32(FP), R3
-	MOVD coefLen_3+24(FP), R8
-	ADD R8<<3, R3, R9
-	MOVD $0, R10
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD $-8, R0
-	CMP R8, R10
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	// r = r*v + coef[j]
-	MUL R0, R10, R11
-	ADD R9, R11, R11
-	FMOVD -8(R11), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R10, R10
-	VMOV V4.B16, V3.B16
-	CMP R8, R10
-	BLT L6
-
-L5:
-	FMOVQ (R5), F2
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	FMOVQ F0, (R5)
-	MOVD R6, R0
-
-L3:
+	MOVD index_1+8(FP), R0
+	LSL $3, R0, R1
+	MOVD y_5+40(FP), R2
+	ADD R0<<3, R2, R2
+	NEG R2, R3
+	AND $15, R3, R3
+	MOVD count_0+0(FP), R4
+	MOVD $0, R5
+	CMP $2, R4
+	CSEL LT, R5, R3, R3
+	MOVD R5, R6
+	CMP $8, R3
+	BGE L2
 
 L1:
-	ADD $-1, R1, R2
+	ADD $-1, R4, R1
 	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD coef_4+32(FP), R5
-	MOVD coefLen_3+24(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD y_5+40(FP), R7
-	ADD R4<<3, R7, R4
-	MOVD $-8, R7
-	MOVD $0, R8
+	ADD R0<<3, R3, R0
+	MOVD coef_4+32(FP), R3
+	MOVD coefLen_3+24(FP), R7
+	ADD R7<<3, R3, R3
+	MOVD $-8, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R0
-	BGE L7
+	CMP R1, R6
+	BGE L5
 
-L8:
+L6:
 	// 1 chain of 2 lanes
-	ADD R0<<3, R3, R9
+	ADD R6<<3, R0, R9
 	FMOVQ (R9), F1
-	MOVD R8, R9
+	MOVD R5, R9
 	VMOV V0.B16, V2.B16
-	CMP R6, R9
-	BGE L9
+	CMP R7, R9
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L10:
+L8:
 	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R5, R10, R10
+	MUL R8, R9, R10
+	ADD R3, R10, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R6, R9
-	BLT L10
-
-L9:
-	ADD R0<<3, R4, R9
-	FMOVQ F2, (R9)
-	ADD $2, R0, R0
-	CMP R2, R0
+	CMP R7, R9
 	BLT L8
 
 L7:
-	CMP R1, R0
-	BGE L11
+	ADD R6<<3, R2, R9
+	FMOVQ F2, (R9)
+	ADD $2, R6, R6
+	CMP R1, R6
+	BLT L6
+
+L5:
+	CMP R4, R6
+	BGE L9
 	// tail
-	ADD $-2, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R1<<3, R3, R2
-	FMOVQ (R2), F2
-	CMP R6, R8
-	BGE L13
+	ADD $-2, R4, R1
+	CMP R1, R6
+	CSEL LT, R6, R1, R1
+	ADD R1<<3, R0, R0
+	FMOVQ (R0), F1
+	SUB R1, R6, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	CMP R7, R5
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// r = r*v + coef[j]
-	MUL R7, R8, R0
-	ADD R0, R5, R0
+	MUL R8, R5, R0
+	ADD R0, R3, R0
 	FMOVD -8(R0), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R8, R8
+	ADD $1, R5, R5
 	VMOV V3.B16, V0.B16
-	CMP R6, R8
-	BLT L14
-
-L13:
-	ADD R1<<3, R4, R2
-	FMOVQ (R2), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R2)
-	ADD $2, R1, R0
+	CMP R7, R5
+	BLT L12
 
 L11:
-	MOVD R0, done+48(FP)
+	ADD R1<<3, R2, R0
+	FMOVQ (R0), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R0)
+	ADD $2, R1, R6
+
+L9:
+	MOVD R6, done+48(FP)
 	RET
+
+L2:
+	// head
+	MOVD x_2+16(FP), R7
+	ADD R7, R1, R1
+	FMOVQ (R1), F0
+	LSR $3, R3, R6
+	WORD $0x4e080cc1 // dup v1.2d, x6
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	MOVD coef_4+32(FP), R1
+	MOVD coefLen_3+24(FP), R3
+	ADD R3<<3, R1, R8
+	MOVD R5, R10
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD $-8, R9
+	CMP R3, R10
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// r = r*v + coef[j]
+	MUL R9, R10, R11
+	ADD R8, R11, R11
+	FMOVD -8(R11), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R10, R10
+	VMOV V4.B16, V3.B16
+	CMP R3, R10
+	BLT L4
+
+L3:
+	FMOVQ (R2), F0
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	FMOVQ F1, (R2)
+	B L1
 
 // func kerngen_HornerDataFirst_1_neon_c1_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_neon_c1_aligned(SB), NOSPLIT, $0-56
@@ -3978,12 +3964,12 @@ L5:
 	ADD $-2, R3, R2
 	CMP R2, R8
 	CSEL LT, R8, R2, R2
-	SUB R2, R8, R3
-	WORD $0x4e080c61 // dup v1.2d, x3
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R2<<3, R1, R1
-	FMOVQ (R1), F2
+	FMOVQ (R1), F1
+	SUB R2, R8, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	CMP R6, R4
 	BGE L11
 	NOP
@@ -3995,7 +3981,7 @@ L12:
 	ADD R1, R5, R1
 	FMOVD -8(R1), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R4, R4
 	VMOV V3.B16, V0.B16
@@ -4004,9 +3990,9 @@ L12:
 
 L11:
 	ADD R2<<3, R0, R0
-	FMOVQ (R0), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R0)
+	FMOVQ (R0), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R0)
 	ADD $2, R2, R8
 
 L9:
@@ -4112,12 +4098,12 @@ L5:
 	ADD $-2, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
-	FMOVQ (R1), F2
+	FMOVQ (R1), F1
+	SUB R0, R8, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	CMP R5, R7
 	BGE L11
 	NOP
@@ -4129,7 +4115,7 @@ L12:
 	ADD R1, R4, R1
 	FMOVD -8(R1), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V0.B16
@@ -4138,9 +4124,9 @@ L12:
 
 L11:
 	ADD R0<<3, R3, R1
-	FMOVQ (R1), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R1)
+	FMOVQ (R1), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R1)
 	ADD $2, R0, R8
 
 L9:
@@ -4151,91 +4137,48 @@ L9:
 TEXT ·kerngen_HornerDataFirst_1_neon_c2_peel(SB), NOSPLIT, $0-56
 	// line 45 in 2 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD index_1+8(FP), R2
-	LSL $3, R2, R3
-	MOVD y_5+40(FP), R4
-	ADD R2<<3, R4, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	MOVD $0, R0
-	CMP $0, R6
-	BLE L3
-	// head
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R7
-	ADD R7, R3, R3
-	FMOVQ (R3), F2
-	MOVD coef_4+32(FP), R3
-	MOVD coefLen_3+24(FP), R8
-	ADD R8<<3, R3, R9
-	MOVD $0, R10
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD $-8, R0
-	CMP R8, R10
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	// r = r*v + coef[j]
-	MUL R0, R10, R11
-	ADD R9, R11, R11
-	FMOVD -8(R11), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R10, R10
-	VMOV V4.B16, V3.B16
-	CMP R8, R10
-	BLT L6
-
-L5:
-	FMOVQ (R5), F2
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	FMOVQ F0, (R5)
-	MOVD R6, R0
-
-L3:
+	MOVD index_1+8(FP), R0
+	LSL $3, R0, R1
+	MOVD y_5+40(FP), R2
+	ADD R0<<3, R2, R2
+	NEG R2, R3
+	AND $15, R3, R3
+	MOVD count_0+0(FP), R4
+	MOVD $0, R5
+	CMP $2, R4
+	CSEL LT, R5, R3, R3
+	MOVD R5, R6
+	CMP $8, R3
+	BGE L2
 
 L1:
-	ADD $-3, R1, R2
+	ADD $-3, R4, R1
 	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD coef_4+32(FP), R5
-	MOVD coefLen_3+24(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD y_5+40(FP), R7
-	ADD R4<<3, R7, R4
-	MOVD $-8, R7
-	MOVD $0, R8
+	ADD R0<<3, R3, R0
+	MOVD coef_4+32(FP), R3
+	MOVD coefLen_3+24(FP), R7
+	ADD R7<<3, R3, R3
+	MOVD $-8, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R0
-	BGE L7
+	CMP R1, R6
+	BGE L5
 
-L8:
+L6:
 	// 2 chains of 2 lanes
-	ADD R0<<3, R3, R9
+	ADD R6<<3, R0, R9
 	FLDPQ (R9), (F1, F2)
-	MOVD R8, R9
+	MOVD R5, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R6, R9
-	BGE L9
+	CMP R7, R9
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L10:
+L8:
 	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R5, R10, R10
+	MUL R8, R9, R10
+	ADD R3, R10, R10
 	FMOVD -8(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	VMOV V5.B16, V6.B16
@@ -4245,93 +4188,132 @@ L10:
 	ADD $1, R9, R9
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
-	CMP R6, R9
-	BLT L10
-
-L9:
-	ADD R0<<3, R4, R9
-	FSTPQ (F3, F4), (R9)
-	ADD $4, R0, R0
-	CMP R2, R0
+	CMP R7, R9
 	BLT L8
 
 L7:
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L11
+	ADD R6<<3, R2, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT L6
 
-L12:
+L5:
+	ADD $-1, R4, R1
+	CMP R1, R6
+	BGE L9
+
+L10:
 	// 1 chain
-	ADD R0<<3, R3, R9
+	ADD R6<<3, R0, R9
 	FMOVQ (R9), F1
-	MOVD R8, R9
+	MOVD R5, R9
 	VMOV V0.B16, V2.B16
-	CMP R6, R9
-	BGE L13
+	CMP R7, R9
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R10, R5, R10
+	MUL R8, R9, R10
+	ADD R10, R3, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R6, R9
-	BLT L14
-
-L13:
-	ADD R0<<3, R4, R9
-	FMOVQ F2, (R9)
-	ADD $2, R0, R0
-	CMP R2, R0
+	CMP R7, R9
 	BLT L12
 
 L11:
-	CMP R1, R0
-	BGE L15
+	ADD R6<<3, R2, R9
+	FMOVQ F2, (R9)
+	ADD $2, R6, R6
+	CMP R1, R6
+	BLT L10
+
+L9:
+	CMP R4, R6
+	BGE L13
 	// tail
-	ADD $-2, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R1<<3, R3, R2
-	FMOVQ (R2), F2
-	CMP R6, R8
-	BGE L17
+	ADD $-2, R4, R1
+	CMP R1, R6
+	CSEL LT, R6, R1, R1
+	ADD R1<<3, R0, R0
+	FMOVQ (R0), F1
+	SUB R1, R6, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	CMP R7, R5
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L18:
+L16:
 	// r = r*v + coef[j]
-	MUL R7, R8, R0
-	ADD R0, R5, R0
+	MUL R8, R5, R0
+	ADD R0, R3, R0
 	FMOVD -8(R0), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R8, R8
+	ADD $1, R5, R5
 	VMOV V3.B16, V0.B16
-	CMP R6, R8
-	BLT L18
-
-L17:
-	ADD R1<<3, R4, R2
-	FMOVQ (R2), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R2)
-	ADD $2, R1, R0
+	CMP R7, R5
+	BLT L16
 
 L15:
-	MOVD R0, done+48(FP)
+	ADD R1<<3, R2, R0
+	FMOVQ (R0), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R0)
+	ADD $2, R1, R6
+
+L13:
+	MOVD R6, done+48(FP)
 	RET
+
+L2:
+	// head
+	MOVD x_2+16(FP), R7
+	ADD R7, R1, R1
+	FMOVQ (R1), F0
+	LSR $3, R3, R6
+	WORD $0x4e080cc1 // dup v1.2d, x6
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	MOVD coef_4+32(FP), R1
+	MOVD coefLen_3+24(FP), R3
+	ADD R3<<3, R1, R8
+	MOVD R5, R10
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD $-8, R9
+	CMP R3, R10
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// r = r*v + coef[j]
+	MUL R9, R10, R11
+	ADD R8, R11, R11
+	FMOVD -8(R11), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R10, R10
+	VMOV V4.B16, V3.B16
+	CMP R3, R10
+	BLT L4
+
+L3:
+	FMOVQ (R2), F0
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	FMOVQ F1, (R2)
+	B L1
 
 // func kerngen_HornerDataFirst_1_neon_c2_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_neon_c2_aligned(SB), NOSPLIT, $0-56
@@ -4477,12 +4459,12 @@ L9:
 	ADD $-2, R3, R2
 	CMP R2, R8
 	CSEL LT, R8, R2, R2
-	SUB R2, R8, R3
-	WORD $0x4e080c61 // dup v1.2d, x3
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R2<<3, R1, R1
-	FMOVQ (R1), F2
+	FMOVQ (R1), F1
+	SUB R2, R8, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	CMP R6, R4
 	BGE L15
 	NOP
@@ -4494,7 +4476,7 @@ L16:
 	ADD R1, R5, R1
 	FMOVD -8(R1), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R4, R4
 	VMOV V3.B16, V0.B16
@@ -4503,9 +4485,9 @@ L16:
 
 L15:
 	ADD R2<<3, R0, R0
-	FMOVQ (R0), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R0)
+	FMOVQ (R0), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R0)
 	ADD $2, R2, R8
 
 L13:
@@ -4661,12 +4643,12 @@ L9:
 	ADD $-2, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
-	FMOVQ (R1), F2
+	FMOVQ (R1), F1
+	SUB R0, R8, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	CMP R5, R7
 	BGE L15
 	NOP
@@ -4678,7 +4660,7 @@ L16:
 	ADD R1, R4, R1
 	FMOVD -8(R1), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V0.B16
@@ -4687,9 +4669,9 @@ L16:
 
 L15:
 	ADD R0<<3, R3, R1
-	FMOVQ (R1), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R1)
+	FMOVQ (R1), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R1)
 	ADD $2, R0, R8
 
 L13:
@@ -4700,94 +4682,51 @@ L13:
 TEXT ·kerngen_HornerDataFirst_1_neon_c4_peel(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD index_1+8(FP), R2
-	LSL $3, R2, R3
-	MOVD y_5+40(FP), R4
-	ADD R2<<3, R4, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	MOVD $0, R0
-	CMP $0, R6
-	BLE L3
-	// head
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R7
-	ADD R7, R3, R3
-	FMOVQ (R3), F2
-	MOVD coef_4+32(FP), R3
-	MOVD coefLen_3+24(FP), R8
-	ADD R8<<3, R3, R9
-	MOVD $0, R10
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD $-8, R0
-	CMP R8, R10
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	// r = r*v + coef[j]
-	MUL R0, R10, R11
-	ADD R9, R11, R11
-	FMOVD -8(R11), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R10, R10
-	VMOV V4.B16, V3.B16
-	CMP R8, R10
-	BLT L6
-
-L5:
-	FMOVQ (R5), F2
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	FMOVQ F0, (R5)
-	MOVD R6, R0
-
-L3:
+	MOVD index_1+8(FP), R0
+	LSL $3, R0, R1
+	MOVD y_5+40(FP), R2
+	ADD R0<<3, R2, R2
+	NEG R2, R3
+	AND $15, R3, R3
+	MOVD count_0+0(FP), R4
+	MOVD $0, R5
+	CMP $2, R4
+	CSEL LT, R5, R3, R3
+	MOVD R5, R6
+	CMP $8, R3
+	BGE L2
 
 L1:
-	ADD $-7, R1, R2
+	ADD $-7, R4, R1
 	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD coef_4+32(FP), R5
-	MOVD coefLen_3+24(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD y_5+40(FP), R7
-	ADD R4<<3, R7, R4
-	MOVD $-8, R7
-	MOVD $0, R8
+	ADD R0<<3, R3, R0
+	MOVD coef_4+32(FP), R3
+	MOVD coefLen_3+24(FP), R7
+	ADD R7<<3, R3, R3
+	MOVD $-8, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R0
-	BGE L7
+	CMP R1, R6
+	BGE L5
 
-L8:
+L6:
 	// 4 chains of 2 lanes
-	ADD R0<<3, R3, R9
+	ADD R6<<3, R0, R9
 	FLDPQ (R9), (F1, F2)
 	FLDPQ 32(R9), (F3, F4)
-	MOVD R8, R9
+	MOVD R5, R9
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R6, R9
-	BGE L9
+	CMP R7, R9
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L10:
+L8:
 	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R5, R10, R10
+	MUL R8, R9, R10
+	ADD R3, R10, R10
 	FMOVD -8(R10), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
 	VMOV V9.B16, V10.B16
@@ -4803,38 +4742,38 @@ L10:
 	VMOV V11.B16, V6.B16
 	VMOV V12.B16, V7.B16
 	VMOV V9.B16, V8.B16
-	CMP R6, R9
-	BLT L10
-
-L9:
-	ADD R0<<3, R4, R9
-	FSTPQ (F5, F6), (R9)
-	FSTPQ (F7, F8), 32(R9)
-	ADD $8, R0, R0
-	CMP R2, R0
+	CMP R7, R9
 	BLT L8
 
 L7:
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L11
+	ADD R6<<3, R2, R9
+	FSTPQ (F5, F6), (R9)
+	FSTPQ (F7, F8), 32(R9)
+	ADD $8, R6, R6
+	CMP R1, R6
+	BLT L6
 
-L12:
+L5:
+	ADD $-3, R4, R1
+	CMP R1, R6
+	BGE L9
+
+L10:
 	// 2 chains
-	ADD R0<<3, R3, R9
+	ADD R6<<3, R0, R9
 	FLDPQ (R9), (F1, F2)
-	MOVD R8, R9
+	MOVD R5, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R6, R9
-	BGE L13
+	CMP R7, R9
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R10, R5, R10
+	MUL R8, R9, R10
+	ADD R10, R3, R10
 	FMOVD -8(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	VMOV V5.B16, V6.B16
@@ -4844,93 +4783,132 @@ L14:
 	ADD $1, R9, R9
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
-	CMP R6, R9
-	BLT L14
-
-L13:
-	ADD R0<<3, R4, R9
-	FSTPQ (F3, F4), (R9)
-	ADD $4, R0, R0
-	CMP R2, R0
+	CMP R7, R9
 	BLT L12
 
 L11:
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L15
+	ADD R6<<3, R2, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT L10
 
-L16:
+L9:
+	ADD $-1, R4, R1
+	CMP R1, R6
+	BGE L13
+
+L14:
 	// 1 chain
-	ADD R0<<3, R3, R9
+	ADD R6<<3, R0, R9
 	FMOVQ (R9), F1
-	MOVD R8, R9
+	MOVD R5, R9
 	VMOV V0.B16, V2.B16
-	CMP R6, R9
-	BGE L17
+	CMP R7, R9
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L18:
+L16:
 	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R10, R5, R10
+	MUL R8, R9, R10
+	ADD R10, R3, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R6, R9
-	BLT L18
-
-L17:
-	ADD R0<<3, R4, R9
-	FMOVQ F2, (R9)
-	ADD $2, R0, R0
-	CMP R2, R0
+	CMP R7, R9
 	BLT L16
 
 L15:
-	CMP R1, R0
-	BGE L19
+	ADD R6<<3, R2, R9
+	FMOVQ F2, (R9)
+	ADD $2, R6, R6
+	CMP R1, R6
+	BLT L14
+
+L13:
+	CMP R4, R6
+	BGE L17
 	// tail
-	ADD $-2, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R1<<3, R3, R2
-	FMOVQ (R2), F2
-	CMP R6, R8
-	BGE L21
+	ADD $-2, R4, R1
+	CMP R1, R6
+	CSEL LT, R6, R1, R1
+	ADD R1<<3, R0, R0
+	FMOVQ (R0), F1
+	SUB R1, R6, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	CMP R7, R5
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L22:
+L20:
 	// r = r*v + coef[j]
-	MUL R7, R8, R0
-	ADD R0, R5, R0
+	MUL R8, R5, R0
+	ADD R0, R3, R0
 	FMOVD -8(R0), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R8, R8
+	ADD $1, R5, R5
 	VMOV V3.B16, V0.B16
-	CMP R6, R8
-	BLT L22
-
-L21:
-	ADD R1<<3, R4, R2
-	FMOVQ (R2), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R2)
-	ADD $2, R1, R0
+	CMP R7, R5
+	BLT L20
 
 L19:
-	MOVD R0, done+48(FP)
+	ADD R1<<3, R2, R0
+	FMOVQ (R0), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R0)
+	ADD $2, R1, R6
+
+L17:
+	MOVD R6, done+48(FP)
 	RET
+
+L2:
+	// head
+	MOVD x_2+16(FP), R7
+	ADD R7, R1, R1
+	FMOVQ (R1), F0
+	LSR $3, R3, R6
+	WORD $0x4e080cc1 // dup v1.2d, x6
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	MOVD coef_4+32(FP), R1
+	MOVD coefLen_3+24(FP), R3
+	ADD R3<<3, R1, R8
+	MOVD R5, R10
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD $-8, R9
+	CMP R3, R10
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// r = r*v + coef[j]
+	MUL R9, R10, R11
+	ADD R8, R11, R11
+	FMOVD -8(R11), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R10, R10
+	VMOV V4.B16, V3.B16
+	CMP R3, R10
+	BLT L4
+
+L3:
+	FMOVQ (R2), F0
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	FMOVQ F1, (R2)
+	B L1
 
 // func kerngen_HornerDataFirst_1_neon_c4_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_neon_c4_aligned(SB), NOSPLIT, $0-56
@@ -5136,12 +5114,12 @@ L13:
 	ADD $-2, R3, R2
 	CMP R2, R8
 	CSEL LT, R8, R2, R2
-	SUB R2, R8, R3
-	WORD $0x4e080c61 // dup v1.2d, x3
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R2<<3, R1, R1
-	FMOVQ (R1), F2
+	FMOVQ (R1), F1
+	SUB R2, R8, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	CMP R6, R4
 	BGE L19
 	NOP
@@ -5153,7 +5131,7 @@ L20:
 	ADD R1, R5, R1
 	FMOVD -8(R1), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R4, R4
 	VMOV V3.B16, V0.B16
@@ -5162,9 +5140,9 @@ L20:
 
 L19:
 	ADD R2<<3, R0, R0
-	FMOVQ (R0), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R0)
+	FMOVQ (R0), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R0)
 	ADD $2, R2, R8
 
 L17:
@@ -5390,12 +5368,12 @@ L13:
 	ADD $-2, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
-	FMOVQ (R1), F2
+	FMOVQ (R1), F1
+	SUB R0, R8, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	CMP R5, R7
 	BGE L19
 	NOP
@@ -5407,7 +5385,7 @@ L20:
 	ADD R1, R4, R1
 	FMOVD -8(R1), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V0.B16
@@ -5416,9 +5394,9 @@ L20:
 
 L19:
 	ADD R0<<3, R3, R1
-	FMOVQ (R1), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R1)
+	FMOVQ (R1), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R1)
 	ADD $2, R0, R8
 
 L17:
@@ -5429,83 +5407,40 @@ L17:
 TEXT ·kerngen_HornerDataFirst_1_neon_c8_peel(SB), NOSPLIT, $0-56
 	// line 45 in 8 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	MOVD count_0+0(FP), R1
-	CMP $2, R1
-	BLT L1
-	MOVD index_1+8(FP), R2
-	LSL $3, R2, R3
-	MOVD y_5+40(FP), R4
-	ADD R2<<3, R4, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	MOVD $0, R0
-	CMP $0, R6
-	BLE L3
-	// head
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R7
-	ADD R7, R3, R3
-	FMOVQ (R3), F2
-	MOVD coef_4+32(FP), R3
-	MOVD coefLen_3+24(FP), R8
-	ADD R8<<3, R3, R9
-	MOVD $0, R10
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD $-8, R0
-	CMP R8, R10
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	// r = r*v + coef[j]
-	MUL R0, R10, R11
-	ADD R9, R11, R11
-	FMOVD -8(R11), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R10, R10
-	VMOV V4.B16, V3.B16
-	CMP R8, R10
-	BLT L6
-
-L5:
-	FMOVQ (R5), F2
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	FMOVQ F0, (R5)
-	MOVD R6, R0
-
-L3:
+	MOVD index_1+8(FP), R0
+	LSL $3, R0, R1
+	MOVD y_5+40(FP), R2
+	ADD R0<<3, R2, R2
+	NEG R2, R3
+	AND $15, R3, R3
+	MOVD count_0+0(FP), R4
+	MOVD $0, R5
+	CMP $2, R4
+	CSEL LT, R5, R3, R3
+	MOVD R5, R6
+	CMP $8, R3
+	BGE L2
 
 L1:
-	ADD $-15, R1, R2
+	ADD $-15, R4, R1
 	MOVD x_2+16(FP), R3
-	MOVD index_1+8(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD coef_4+32(FP), R5
-	MOVD coefLen_3+24(FP), R6
-	ADD R6<<3, R5, R5
-	MOVD y_5+40(FP), R7
-	ADD R4<<3, R7, R4
-	MOVD $-8, R7
-	MOVD $0, R8
+	ADD R0<<3, R3, R0
+	MOVD coef_4+32(FP), R3
+	MOVD coefLen_3+24(FP), R7
+	ADD R7<<3, R3, R3
+	MOVD $-8, R8
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R2, R0
-	BGE L7
+	CMP R1, R6
+	BGE L5
 
-L8:
+L6:
 	// 8 chains of 2 lanes
-	ADD R0<<3, R3, R9
+	ADD R6<<3, R0, R9
 	FLDPQ (R9), (F1, F2)
 	FLDPQ 32(R9), (F3, F4)
 	FLDPQ 64(R9), (F5, F6)
 	FLDPQ 96(R9), (F7, F8)
-	MOVD R8, R9
+	MOVD R5, R9
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
@@ -5514,15 +5449,15 @@ L8:
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
-	CMP R6, R9
-	BGE L9
+	CMP R7, R9
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L10:
+L8:
 	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R5, R10, R10
+	MUL R8, R9, R10
+	ADD R3, R10, R10
 	FMOVD -8(R10), F17
 	WORD $0x4e080631 // dup v17.2d, v17.d[0]
 	VMOV V17.B16, V18.B16
@@ -5550,43 +5485,43 @@ L10:
 	VMOV V23.B16, V14.B16
 	VMOV V24.B16, V15.B16
 	VMOV V17.B16, V16.B16
-	CMP R6, R9
-	BLT L10
+	CMP R7, R9
+	BLT L8
 
-L9:
-	ADD R0<<3, R4, R9
+L7:
+	ADD R6<<3, R2, R9
 	FSTPQ (F9, F10), (R9)
 	FSTPQ (F11, F12), 32(R9)
 	FSTPQ (F13, F14), 64(R9)
 	FSTPQ (F15, F16), 96(R9)
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L8
+	ADD $16, R6, R6
+	CMP R1, R6
+	BLT L6
 
-L7:
-	ADD $-7, R1, R2
-	CMP R2, R0
-	BGE L11
+L5:
+	ADD $-7, R4, R1
+	CMP R1, R6
+	BGE L9
 
-L12:
+L10:
 	// 4 chains
-	ADD R0<<3, R3, R9
+	ADD R6<<3, R0, R9
 	FLDPQ (R9), (F1, F2)
 	FLDPQ 32(R9), (F3, F4)
-	MOVD R8, R9
+	MOVD R5, R9
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-	CMP R6, R9
-	BGE L13
+	CMP R7, R9
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R10, R5, R10
+	MUL R8, R9, R10
+	ADD R10, R3, R10
 	FMOVD -8(R10), F9
 	WORD $0x4e080529 // dup v9.2d, v9.d[0]
 	VMOV V9.B16, V10.B16
@@ -5602,38 +5537,38 @@ L14:
 	VMOV V11.B16, V6.B16
 	VMOV V12.B16, V7.B16
 	VMOV V9.B16, V8.B16
-	CMP R6, R9
-	BLT L14
-
-L13:
-	ADD R0<<3, R4, R9
-	FSTPQ (F5, F6), (R9)
-	FSTPQ (F7, F8), 32(R9)
-	ADD $8, R0, R0
-	CMP R2, R0
+	CMP R7, R9
 	BLT L12
 
 L11:
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L15
+	ADD R6<<3, R2, R9
+	FSTPQ (F5, F6), (R9)
+	FSTPQ (F7, F8), 32(R9)
+	ADD $8, R6, R6
+	CMP R1, R6
+	BLT L10
 
-L16:
+L9:
+	ADD $-3, R4, R1
+	CMP R1, R6
+	BGE L13
+
+L14:
 	// 2 chains
-	ADD R0<<3, R3, R9
+	ADD R6<<3, R0, R9
 	FLDPQ (R9), (F1, F2)
-	MOVD R8, R9
+	MOVD R5, R9
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-	CMP R6, R9
-	BGE L17
+	CMP R7, R9
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L18:
+L16:
 	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R10, R5, R10
+	MUL R8, R9, R10
+	ADD R10, R3, R10
 	FMOVD -8(R10), F5
 	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
 	VMOV V5.B16, V6.B16
@@ -5643,93 +5578,132 @@ L18:
 	ADD $1, R9, R9
 	VMOV V6.B16, V3.B16
 	VMOV V5.B16, V4.B16
-	CMP R6, R9
-	BLT L18
-
-L17:
-	ADD R0<<3, R4, R9
-	FSTPQ (F3, F4), (R9)
-	ADD $4, R0, R0
-	CMP R2, R0
+	CMP R7, R9
 	BLT L16
 
 L15:
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L19
+	ADD R6<<3, R2, R9
+	FSTPQ (F3, F4), (R9)
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT L14
 
-L20:
+L13:
+	ADD $-1, R4, R1
+	CMP R1, R6
+	BGE L17
+
+L18:
 	// 1 chain
-	ADD R0<<3, R3, R9
+	ADD R6<<3, R0, R9
 	FMOVQ (R9), F1
-	MOVD R8, R9
+	MOVD R5, R9
 	VMOV V0.B16, V2.B16
-	CMP R6, R9
-	BGE L21
+	CMP R7, R9
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L22:
+L20:
 	// r = r*v + coef[j]
-	MUL R7, R9, R10
-	ADD R10, R5, R10
+	MUL R8, R9, R10
+	ADD R10, R3, R10
 	FMOVD -8(R10), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R9, R9
 	VMOV V3.B16, V2.B16
-	CMP R6, R9
-	BLT L22
-
-L21:
-	ADD R0<<3, R4, R9
-	FMOVQ F2, (R9)
-	ADD $2, R0, R0
-	CMP R2, R0
+	CMP R7, R9
 	BLT L20
 
 L19:
-	CMP R1, R0
-	BGE L23
+	ADD R6<<3, R2, R9
+	FMOVQ F2, (R9)
+	ADD $2, R6, R6
+	CMP R1, R6
+	BLT L18
+
+L17:
+	CMP R4, R6
+	BGE L21
 	// tail
-	ADD $-2, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R1<<3, R3, R2
-	FMOVQ (R2), F2
-	CMP R6, R8
-	BGE L25
+	ADD $-2, R4, R1
+	CMP R1, R6
+	CSEL LT, R6, R1, R1
+	ADD R1<<3, R0, R0
+	FMOVQ (R0), F1
+	SUB R1, R6, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	CMP R7, R5
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L26:
+L24:
 	// r = r*v + coef[j]
-	MUL R7, R8, R0
-	ADD R0, R5, R0
+	MUL R8, R5, R0
+	ADD R0, R3, R0
 	FMOVD -8(R0), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R8, R8
+	ADD $1, R5, R5
 	VMOV V3.B16, V0.B16
-	CMP R6, R8
-	BLT L26
-
-L25:
-	ADD R1<<3, R4, R2
-	FMOVQ (R2), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R2)
-	ADD $2, R1, R0
+	CMP R7, R5
+	BLT L24
 
 L23:
-	MOVD R0, done+48(FP)
+	ADD R1<<3, R2, R0
+	FMOVQ (R0), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R0)
+	ADD $2, R1, R6
+
+L21:
+	MOVD R6, done+48(FP)
 	RET
+
+L2:
+	// head
+	MOVD x_2+16(FP), R7
+	ADD R7, R1, R1
+	FMOVQ (R1), F0
+	LSR $3, R3, R6
+	WORD $0x4e080cc1 // dup v1.2d, x6
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	MOVD coef_4+32(FP), R1
+	MOVD coefLen_3+24(FP), R3
+	ADD R3<<3, R1, R8
+	MOVD R5, R10
+	WORD $0x6f00e403 // movi v3.2d, #0
+	MOVD $-8, R9
+	CMP R3, R10
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// r = r*v + coef[j]
+	MUL R9, R10, R11
+	ADD R8, R11, R11
+	FMOVD -8(R11), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R10, R10
+	VMOV V4.B16, V3.B16
+	CMP R3, R10
+	BLT L4
+
+L3:
+	FMOVQ (R2), F0
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	FMOVQ F1, (R2)
+	B L1
 
 // func kerngen_HornerDataFirst_1_neon_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, y_5 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerDataFirst_1_neon_c8_aligned(SB), NOSPLIT, $0-56
@@ -6025,12 +5999,12 @@ L17:
 	ADD $-2, R3, R2
 	CMP R2, R8
 	CSEL LT, R8, R2, R2
-	SUB R2, R8, R3
-	WORD $0x4e080c61 // dup v1.2d, x3
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R2<<3, R1, R1
-	FMOVQ (R1), F2
+	FMOVQ (R1), F1
+	SUB R2, R8, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	CMP R6, R4
 	BGE L23
 	NOP
@@ -6042,7 +6016,7 @@ L24:
 	ADD R1, R5, R1
 	FMOVD -8(R1), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R4, R4
 	VMOV V3.B16, V0.B16
@@ -6051,52 +6025,40 @@ L24:
 
 L23:
 	ADD R2<<3, R0, R0
-	FMOVQ (R0), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R0)
+	FMOVQ (R0), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R0)
 	ADD $2, R2, R8
 
 L21:
 	MOVD R8, done+48(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_1_neon_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_neon_c4(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_neon_c4(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_neon_c4(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 2 lanes, peel, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
-	MOVD index_1+8(FP), R2
-	LSL $3, R2, R3
+	MOVD y_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	NEG R2, R3
+	AND $15, R3, R3
 	MOVD $0, R4
 	CMP $48, R0
-	BLT L1
-	MOVD y_2+16(FP), R5
-	ADD R5, R3, R3
-	NEG R3, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, (R3)
-	ADD R6<<3, R3, R3
-	FMOVQ F0, (R3)
-	ADD $2, R6, R4
-
-L3:
+	CSEL LT, R4, R3, R3
+	CMP $8, R3
+	BGE L2
 
 L1:
 	ADD $-8, R0, R3
-	MOVD y_2+16(FP), R5
-	ADD R2<<3, R5, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R3, R4
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// y[i] = 0
 	ADD R4<<3, R2, R5
@@ -6104,28 +6066,38 @@ L6:
 	FSTPQ (F0, F0), 32(R5)
 	ADD $8, R4, R4
 	CMP R3, R4
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R1, R4
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R4<<3, R2, R3
 	FMOVQ F0, (R3)
 	ADD $2, R4, R4
 	CMP R1, R4
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
-	MOVD R0, done+24(FP)
+	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_1_neon_c1_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_neon_c1_unaligned(SB), NOSPLIT, $0-32
+L2:
+	// head
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ F0, (R2)
+	LSR $3, R3, R3
+	ADD R3<<3, R2, R5
+	FMOVQ F0, (R5)
+	ADD $2, R3, R4
+	B L1
+
+// func kerngen_HornerCoefFirst_1_neon_c1_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_neon_c1_unaligned(SB), NOSPLIT, $0-40
 	// line 60 in 1 chain of 2 lanes, unaligned, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
@@ -6151,61 +6123,59 @@ L2:
 L1:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
-	MOVD R0, done+24(FP)
+	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_1_neon_c1_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_neon_c1_peel(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_neon_c1_peel(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_neon_c1_peel(SB), NOSPLIT, $0-40
 	// line 60 in 1 chain of 2 lanes, peel, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
-	MOVD index_1+8(FP), R2
-	LSL $3, R2, R3
+	MOVD y_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	NEG R2, R3
+	AND $15, R3, R3
 	MOVD $0, R4
 	CMP $4, R0
-	BLT L1
-	MOVD y_2+16(FP), R5
-	ADD R5, R3, R3
-	NEG R3, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, (R3)
-	ADD R6<<3, R3, R3
-	FMOVQ F0, (R3)
-	ADD $2, R6, R4
-
-L3:
+	CSEL LT, R4, R3, R3
+	CMP $8, R3
+	BGE L2
 
 L1:
-	MOVD y_2+16(FP), R3
-	ADD R2<<3, R3, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R1, R4
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 1 chain of 2 lanes
 	// y[i] = 0
 	ADD R4<<3, R2, R3
 	FMOVQ F0, (R3)
 	ADD $2, R4, R4
 	CMP R1, R4
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
-	MOVD R0, done+24(FP)
+	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_1_neon_c1_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_neon_c1_aligned(SB), NOSPLIT, $0-32
+L2:
+	// head
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ F0, (R2)
+	LSR $3, R3, R3
+	ADD R3<<3, R2, R5
+	FMOVQ F0, (R5)
+	ADD $2, R3, R4
+	B L1
+
+// func kerngen_HornerCoefFirst_1_neon_c1_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_neon_c1_aligned(SB), NOSPLIT, $0-40
 	// line 60 in 1 chain of 2 lanes, aligned, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
@@ -6248,11 +6218,11 @@ L4:
 L3:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
-	MOVD R0, done+24(FP)
+	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_1_neon_c2_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_neon_c2_unaligned(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_neon_c2_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_neon_c2_unaligned(SB), NOSPLIT, $0-40
 	// line 60 in 2 chains of 2 lanes, unaligned, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
@@ -6291,74 +6261,72 @@ L4:
 L3:
 	ADD R1<<3, R3, R1
 	FMOVQ F0, (R1)
-	MOVD R0, done+24(FP)
+	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_1_neon_c2_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_neon_c2_peel(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_neon_c2_peel(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_neon_c2_peel(SB), NOSPLIT, $0-40
 	// line 60 in 2 chains of 2 lanes, peel, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
-	MOVD index_1+8(FP), R2
-	LSL $3, R2, R3
+	MOVD y_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	NEG R2, R3
+	AND $15, R3, R3
 	MOVD $0, R4
 	CMP $4, R0
-	BLT L1
-	MOVD y_2+16(FP), R5
-	ADD R5, R3, R3
-	NEG R3, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, (R3)
-	ADD R6<<3, R3, R3
-	FMOVQ F0, (R3)
-	ADD $2, R6, R4
-
-L3:
+	CSEL LT, R4, R3, R3
+	CMP $8, R3
+	BGE L2
 
 L1:
 	ADD $-4, R0, R3
-	MOVD y_2+16(FP), R5
-	ADD R2<<3, R5, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R3, R4
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 2 chains of 2 lanes
 	// y[i] = 0
 	ADD R4<<3, R2, R5
 	FSTPQ (F0, F0), (R5)
 	ADD $4, R4, R4
 	CMP R3, R4
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R1, R4
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R4<<3, R2, R3
 	FMOVQ F0, (R3)
 	ADD $2, R4, R4
 	CMP R1, R4
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
-	MOVD R0, done+24(FP)
+	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_1_neon_c2_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_neon_c2_aligned(SB), NOSPLIT, $0-32
+L2:
+	// head
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ F0, (R2)
+	LSR $3, R3, R3
+	ADD R3<<3, R2, R5
+	FMOVQ F0, (R5)
+	ADD $2, R3, R4
+	B L1
+
+// func kerngen_HornerCoefFirst_1_neon_c2_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_neon_c2_aligned(SB), NOSPLIT, $0-40
 	// line 60 in 2 chains of 2 lanes, aligned, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
@@ -6414,11 +6382,11 @@ L6:
 L5:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
-	MOVD R0, done+24(FP)
+	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_1_neon_c4_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_neon_c4_unaligned(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_neon_c4_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_neon_c4_unaligned(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 2 lanes, unaligned, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
@@ -6458,46 +6426,34 @@ L4:
 L3:
 	ADD R1<<3, R3, R1
 	FMOVQ F0, (R1)
-	MOVD R0, done+24(FP)
+	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_1_neon_c4_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_neon_c4_peel(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_neon_c4_peel(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_neon_c4_peel(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 2 lanes, peel, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
-	MOVD index_1+8(FP), R2
-	LSL $3, R2, R3
+	MOVD y_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	NEG R2, R3
+	AND $15, R3, R3
 	MOVD $0, R4
 	CMP $4, R0
-	BLT L1
-	MOVD y_2+16(FP), R5
-	ADD R5, R3, R3
-	NEG R3, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, (R3)
-	ADD R6<<3, R3, R3
-	FMOVQ F0, (R3)
-	ADD $2, R6, R4
-
-L3:
+	CSEL LT, R4, R3, R3
+	CMP $8, R3
+	BGE L2
 
 L1:
 	ADD $-8, R0, R3
-	MOVD y_2+16(FP), R5
-	ADD R2<<3, R5, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R3, R4
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// y[i] = 0
 	ADD R4<<3, R2, R5
@@ -6505,28 +6461,38 @@ L6:
 	FSTPQ (F0, F0), 32(R5)
 	ADD $8, R4, R4
 	CMP R3, R4
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R1, R4
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R4<<3, R2, R3
 	FMOVQ F0, (R3)
 	ADD $2, R4, R4
 	CMP R1, R4
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
-	MOVD R0, done+24(FP)
+	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_1_neon_c4_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_neon_c4_aligned(SB), NOSPLIT, $0-32
+L2:
+	// head
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ F0, (R2)
+	LSR $3, R3, R3
+	ADD R3<<3, R2, R5
+	FMOVQ F0, (R5)
+	ADD $2, R3, R4
+	B L1
+
+// func kerngen_HornerCoefFirst_1_neon_c4_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_neon_c4_aligned(SB), NOSPLIT, $0-40
 	// line 60 in 4 chains of 2 lanes, aligned, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
@@ -6584,11 +6550,11 @@ L6:
 L5:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
-	MOVD R0, done+24(FP)
+	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_1_neon_c8_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_neon_c8_unaligned(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_neon_c8_unaligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_neon_c8_unaligned(SB), NOSPLIT, $0-40
 	// line 60 in 8 chains of 2 lanes, unaligned, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
@@ -6630,46 +6596,34 @@ L4:
 L3:
 	ADD R1<<3, R3, R1
 	FMOVQ F0, (R1)
-	MOVD R0, done+24(FP)
+	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_1_neon_c8_peel(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_neon_c8_peel(SB), NOSPLIT, $0-32
+// func kerngen_HornerCoefFirst_1_neon_c8_peel(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_neon_c8_peel(SB), NOSPLIT, $0-40
 	// line 60 in 8 chains of 2 lanes, peel, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
-	MOVD index_1+8(FP), R2
-	LSL $3, R2, R3
+	MOVD y_2+16(FP), R2
+	MOVD index_1+8(FP), R3
+	ADD R3<<3, R2, R2
+	NEG R2, R3
+	AND $15, R3, R3
 	MOVD $0, R4
 	CMP $4, R0
-	BLT L1
-	MOVD y_2+16(FP), R5
-	ADD R5, R3, R3
-	NEG R3, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, (R3)
-	ADD R6<<3, R3, R3
-	FMOVQ F0, (R3)
-	ADD $2, R6, R4
-
-L3:
+	CSEL LT, R4, R3, R3
+	CMP $8, R3
+	BGE L2
 
 L1:
 	ADD $-16, R0, R3
-	MOVD y_2+16(FP), R5
-	ADD R2<<3, R5, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
 	CMP R3, R4
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 8 chains of 2 lanes
 	// y[i] = 0
 	ADD R4<<3, R2, R5
@@ -6679,28 +6633,38 @@ L6:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $16, R4, R4
 	CMP R3, R4
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R1, R4
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R4<<3, R2, R3
 	FMOVQ F0, (R3)
 	ADD $2, R4, R4
 	CMP R1, R4
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
-	MOVD R0, done+24(FP)
+	MOVD R0, done+32(FP)
 	RET
 
-// func kerngen_HornerCoefFirst_1_neon_c8_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64)
-TEXT ·kerngen_HornerCoefFirst_1_neon_c8_aligned(SB), NOSPLIT, $0-32
+L2:
+	// head
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ F0, (R2)
+	LSR $3, R3, R3
+	ADD R3<<3, R2, R5
+	FMOVQ F0, (R5)
+	ADD $2, R3, R4
+	B L1
+
+// func kerngen_HornerCoefFirst_1_neon_c8_aligned(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64)
+TEXT ·kerngen_HornerCoefFirst_1_neon_c8_aligned(SB), NOSPLIT, $0-40
 	// line 60 in 8 chains of 2 lanes, aligned, early tail
 	MOVD count_0+0(FP), R0
 	ADD $-2, R0, R1
@@ -6762,7 +6726,7 @@ L6:
 L5:
 	ADD R1<<3, R2, R1
 	FMOVQ F0, (R1)
-	MOVD R0, done+24(FP)
+	MOVD R0, done+32(FP)
 	RET
 
 // func kerngen_HornerCoefFirst_2_neon_c12(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
@@ -7047,14 +7011,14 @@ L19:
 	ADD $-2, R1, R2
 	CMP R2, R13
 	CSEL LT, R13, R2, R2
-	SUB R2, R13, R14
-	WORD $0x4e080dc0 // dup v0.2d, x14
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
 	ADD R2<<3, R5, R5
-	FMOVQ (R5), F1
+	FMOVQ (R5), F0
+	SUB R2, R13, R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
 	ADD R2<<3, R7, R5
 	FMOVQ (R5), F2
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	MOVD R12, R7
 	CMP R0, R7
 	BGE L25
@@ -7066,7 +7030,7 @@ L26:
 	MUL R11, R7, R13
 	FMOVD (R10)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
@@ -7074,9 +7038,9 @@ L26:
 	BLT L26
 
 L25:
-	FMOVQ (R5), F1
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R5)
+	FMOVQ (R5), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R5)
 	ADD $2, R2, R13
 
 L23:
@@ -7084,7 +7048,13 @@ L23:
 
 L1:
 	CMP $2, R1
-	BGE L27
+	BLT L28
+
+L27:
+	MOVD R0, done+56(FP)
+	RET
+
+L28:
 	MOVD x_2+16(FP), R2
 	MOVD column_0+0(FP), R3
 	ADD R3<<3, R2, R2
@@ -7131,10 +7101,7 @@ L31:
 	BLT L30
 
 L29:
-
-L27:
-	MOVD R0, done+56(FP)
-	RET
+	B L27
 
 // func kerngen_HornerCoefFirst_2_neon_c1_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c1_unaligned(SB), NOSPLIT, $0-64
@@ -7197,14 +7164,14 @@ L3:
 	ADD $-2, R1, R2
 	CMP R2, R13
 	CSEL LT, R13, R2, R2
-	SUB R2, R13, R14
-	WORD $0x4e080dc0 // dup v0.2d, x14
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
 	ADD R2<<3, R5, R5
-	FMOVQ (R5), F1
+	FMOVQ (R5), F0
+	SUB R2, R13, R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
 	ADD R2<<3, R7, R5
 	FMOVQ (R5), F2
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	MOVD R12, R7
 	CMP R0, R7
 	BGE L9
@@ -7216,7 +7183,7 @@ L10:
 	MUL R11, R7, R13
 	FMOVD (R10)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
@@ -7224,9 +7191,9 @@ L10:
 	BLT L10
 
 L9:
-	FMOVQ (R5), F1
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R5)
+	FMOVQ (R5), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R5)
 	ADD $2, R2, R13
 
 L7:
@@ -7234,7 +7201,13 @@ L7:
 
 L1:
 	CMP $2, R1
-	BGE L11
+	BLT L12
+
+L11:
+	MOVD R0, done+56(FP)
+	RET
+
+L12:
 	MOVD x_2+16(FP), R2
 	MOVD column_0+0(FP), R3
 	ADD R3<<3, R2, R2
@@ -7281,10 +7254,7 @@ L15:
 	BLT L14
 
 L13:
-
-L11:
-	MOVD R0, done+56(FP)
-	RET
+	B L11
 
 // func kerngen_HornerCoefFirst_2_neon_c1_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c1_peel(SB), NOSPLIT, $0-64
@@ -7294,148 +7264,150 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c1_peel(SB), NOSPLIT, $0-64
 	MOVD columns_1+8(FP), R1
 	CMP $2, R1
 	BLT L1
-	MOVD $0, R0
-	CMP $2, R1
-	BLT L3
 	MOVD column_0+0(FP), R2
 	LSL $3, R2, R3
 	MOVD y_3+24(FP), R4
 	ADD R2<<3, R4, R5
 	NEG R5, R6
 	AND $15, R6, R6
-	LSR $3, R6, R6
-	MOVD $0, R0
-	CMP $0, R6
-	BLE L5
-	// head
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R7
-	ADD R7, R3, R3
-	FMOVQ (R3), F2
-	FMOVQ (R5), F3
-	MOVD coef_6+48(FP), R3
-	MOVD j_5+40(FP), R8
-	ADD R8<<3, R3, R9
-	MOVD $0, R11
-	MOVD value_4+32(FP), R0
-	MOVD $-8, R10
-	CMP R0, R11
-	BGE L7
-	NOP
-	PCALIGN $16
-
-L8:
-	// y[i] = y[i]*v + coef[j]
-	MUL R10, R11, R12
-	FMOVD (R12)(R9), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R11, R11
-	VMOV V4.B16, V3.B16
-	CMP R0, R11
-	BLT L8
-
-L7:
-	FMOVQ (R5), F2
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	FMOVQ F0, (R5)
-	MOVD R6, R0
-
-L5:
+	MOVD $0, R7
+	CMP $2, R1
+	CSEL LT, R7, R6, R6
+	MOVD R7, R0
+	CMP $8, R6
+	BGE L4
 
 L3:
-	ADD $-1, R1, R2
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD y_3+24(FP), R6
-	ADD R4<<3, R6, R7
-	MOVD coef_6+48(FP), R8
-	MOVD j_5+40(FP), R9
-	ADD R9<<3, R8, R10
-	MOVD value_4+32(FP), R11
-	MOVD $-8, R12
-	MOVD $0, R13
-	CMP R2, R0
-	BGE L9
+	ADD $-1, R1, R3
+	MOVD x_2+16(FP), R6
+	ADD R2<<3, R6, R8
+	MOVD coef_6+48(FP), R9
+	MOVD j_5+40(FP), R10
+	ADD R10<<3, R9, R11
+	MOVD value_4+32(FP), R12
+	MOVD $-8, R13
+	CMP R3, R0
+	BGE L7
 
-L10:
+L8:
 	// 1 chain of 2 lanes
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R8, R14
 	FMOVQ (R14), F0
-	ADD R0<<3, R7, R14
+	ADD R0<<3, R5, R14
 	FMOVQ (R14), F1
-	MOVD R13, R15
-	CMP R11, R15
-	BGE L11
+	MOVD R7, R15
+	CMP R12, R15
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L12:
+L10:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R15, R16
-	FMOVD (R16)(R10), F2
+	MUL R13, R15, R16
+	FMOVD (R16)(R11), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R15, R15
 	VMOV V2.B16, V1.B16
-	CMP R11, R15
-	BLT L12
-
-L11:
-	FMOVQ F1, (R14)
-	ADD $2, R0, R0
-	CMP R2, R0
+	CMP R12, R15
 	BLT L10
 
 L9:
+	FMOVQ F1, (R14)
+	ADD $2, R0, R0
+	CMP R3, R0
+	BLT L8
+
+L7:
 	CMP R1, R0
-	BGE L13
+	BGE L11
 	// tail
-	ADD $-2, R1, R2
-	CMP R2, R0
-	CSEL LT, R0, R2, R2
-	SUB R2, R0, R14
-	WORD $0x4e080dc0 // dup v0.2d, x14
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R2<<3, R5, R5
-	FMOVQ (R5), F1
-	ADD R2<<3, R7, R5
+	ADD $-2, R1, R3
+	CMP R3, R0
+	CSEL LT, R0, R3, R3
+	ADD R3<<3, R8, R8
+	FMOVQ (R8), F0
+	SUB R3, R0, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
+	ADD R3<<3, R5, R5
 	FMOVQ (R5), F2
-	MOVD R13, R0
-	CMP R11, R0
-	BGE L15
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
+	MOVD R7, R0
+	CMP R12, R0
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L16:
+L14:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R0, R7
-	FMOVD (R10)(R7), F3
+	MUL R13, R0, R8
+	FMOVD (R11)(R8), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R0, R0
 	VMOV V3.B16, V2.B16
-	CMP R11, R0
-	BLT L16
-
-L15:
-	FMOVQ (R5), F1
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R5)
-	ADD $2, R2, R0
+	CMP R12, R0
+	BLT L14
 
 L13:
+	FMOVQ (R5), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R5)
+	ADD $2, R3, R0
+
+L11:
 
 L1:
 	CMP $2, R1
-	BGE L17
+	BLT L16
+
+L15:
+	MOVD R0, done+56(FP)
+	RET
+
+L4:
+	// head
+	MOVD x_2+16(FP), R8
+	ADD R8, R3, R3
+	FMOVQ (R3), F0
+	LSR $3, R6, R0
+	WORD $0x4e080c01 // dup v1.2d, x0
+	FMOVQ (R5), F2
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
+	MOVD coef_6+48(FP), R3
+	MOVD j_5+40(FP), R6
+	ADD R6<<3, R3, R9
+	MOVD R7, R12
+	MOVD value_4+32(FP), R10
+	MOVD $-8, R11
+	CMP R10, R12
+	BGE L5
+	NOP
+	PCALIGN $16
+
+L6:
+	// y[i] = y[i]*v + coef[j]
+	MUL R11, R12, R13
+	FMOVD (R13)(R9), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R12, R12
+	VMOV V4.B16, V2.B16
+	CMP R10, R12
+	BLT L6
+
+L5:
+	FMOVQ (R5), F0
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R5)
+	B L3
+
+L16:
 	MOVD x_2+16(FP), R2
 	MOVD column_0+0(FP), R3
 	ADD R3<<3, R2, R2
@@ -7448,9 +7420,9 @@ L1:
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
-	BGE L19
+	BGE L17
 
-L20:
+L18:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R2), F0
@@ -7459,11 +7431,11 @@ L20:
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
 	CMP R5, R9
-	BGE L21
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L22:
+L20:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
 	FMOVD (R10)(R4), F2
@@ -7473,19 +7445,16 @@ L22:
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
 	CMP R5, R9
-	BLT L22
-
-L21:
-	FMOVD F1, (R8)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
 	BLT L20
 
 L19:
+	FMOVD F1, (R8)(R3)
+	ADD $1, R0, R0
+	CMP R1, R0
+	BLT L18
 
 L17:
-	MOVD R0, done+56(FP)
-	RET
+	B L15
 
 // func kerngen_HornerCoefFirst_2_neon_c1_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c1_aligned(SB), NOSPLIT, $0-64
@@ -7588,14 +7557,14 @@ L7:
 	ADD $-2, R1, R5
 	CMP R5, R13
 	CSEL LT, R13, R5, R5
-	SUB R5, R13, R14
-	WORD $0x4e080dc0 // dup v0.2d, x14
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
 	ADD R5<<3, R7, R7
-	FMOVQ (R7), F1
+	FMOVQ (R7), F0
+	SUB R5, R13, R7
+	WORD $0x4e080ce1 // dup v1.2d, x7
 	ADD R5<<3, R4, R4
 	FMOVQ (R4), F2
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	MOVD R8, R7
 	CMP R0, R7
 	BGE L13
@@ -7607,7 +7576,7 @@ L14:
 	MUL R12, R7, R13
 	FMOVD (R11)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
@@ -7615,9 +7584,9 @@ L14:
 	BLT L14
 
 L13:
-	FMOVQ (R4), F1
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R4)
+	FMOVQ (R4), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R4)
 	ADD $2, R5, R13
 
 L11:
@@ -7625,7 +7594,13 @@ L11:
 
 L1:
 	CMP $2, R1
-	BGE L15
+	BLT L16
+
+L15:
+	MOVD R0, done+56(FP)
+	RET
+
+L16:
 	MOVD x_2+16(FP), R2
 	MOVD column_0+0(FP), R3
 	ADD R3<<3, R2, R2
@@ -7672,10 +7647,7 @@ L19:
 	BLT L18
 
 L17:
-
-L15:
-	MOVD R0, done+56(FP)
-	RET
+	B L15
 
 // func kerngen_HornerCoefFirst_2_neon_c2_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c2_unaligned(SB), NOSPLIT, $0-64
@@ -7776,14 +7748,14 @@ L7:
 	ADD $-2, R1, R2
 	CMP R2, R13
 	CSEL LT, R13, R2, R2
-	SUB R2, R13, R14
-	WORD $0x4e080dc0 // dup v0.2d, x14
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
 	ADD R2<<3, R5, R5
-	FMOVQ (R5), F1
+	FMOVQ (R5), F0
+	SUB R2, R13, R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
 	ADD R2<<3, R7, R5
 	FMOVQ (R5), F2
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	MOVD R12, R7
 	CMP R0, R7
 	BGE L13
@@ -7795,7 +7767,7 @@ L14:
 	MUL R11, R7, R13
 	FMOVD (R10)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
@@ -7803,9 +7775,9 @@ L14:
 	BLT L14
 
 L13:
-	FMOVQ (R5), F1
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R5)
+	FMOVQ (R5), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R5)
 	ADD $2, R2, R13
 
 L11:
@@ -7813,7 +7785,13 @@ L11:
 
 L1:
 	CMP $2, R1
-	BGE L15
+	BLT L16
+
+L15:
+	MOVD R0, done+56(FP)
+	RET
+
+L16:
 	MOVD x_2+16(FP), R2
 	MOVD column_0+0(FP), R3
 	ADD R3<<3, R2, R2
@@ -7860,10 +7838,7 @@ L19:
 	BLT L18
 
 L17:
-
-L15:
-	MOVD R0, done+56(FP)
-	RET
+	B L15
 
 // func kerngen_HornerCoefFirst_2_neon_c2_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c2_peel(SB), NOSPLIT, $0-64
@@ -7873,90 +7848,47 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c2_peel(SB), NOSPLIT, $0-64
 	MOVD columns_1+8(FP), R1
 	CMP $2, R1
 	BLT L1
-	MOVD $0, R0
-	CMP $2, R1
-	BLT L3
 	MOVD column_0+0(FP), R2
 	LSL $3, R2, R3
 	MOVD y_3+24(FP), R4
 	ADD R2<<3, R4, R5
 	NEG R5, R6
 	AND $15, R6, R6
-	LSR $3, R6, R6
-	MOVD $0, R0
-	CMP $0, R6
-	BLE L5
-	// head
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R7
-	ADD R7, R3, R3
-	FMOVQ (R3), F2
-	FMOVQ (R5), F3
-	MOVD coef_6+48(FP), R3
-	MOVD j_5+40(FP), R8
-	ADD R8<<3, R3, R9
-	MOVD $0, R11
-	MOVD value_4+32(FP), R0
-	MOVD $-8, R10
-	CMP R0, R11
-	BGE L7
-	NOP
-	PCALIGN $16
-
-L8:
-	// y[i] = y[i]*v + coef[j]
-	MUL R10, R11, R12
-	FMOVD (R12)(R9), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R11, R11
-	VMOV V4.B16, V3.B16
-	CMP R0, R11
-	BLT L8
-
-L7:
-	FMOVQ (R5), F2
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	FMOVQ F0, (R5)
-	MOVD R6, R0
-
-L5:
+	MOVD $0, R7
+	CMP $2, R1
+	CSEL LT, R7, R6, R6
+	MOVD R7, R0
+	CMP $8, R6
+	BGE L4
 
 L3:
-	ADD $-3, R1, R2
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD y_3+24(FP), R6
-	ADD R4<<3, R6, R7
-	MOVD coef_6+48(FP), R8
-	MOVD j_5+40(FP), R9
-	ADD R9<<3, R8, R10
-	MOVD value_4+32(FP), R11
-	MOVD $-8, R12
-	MOVD $0, R13
-	CMP R2, R0
-	BGE L9
+	ADD $-3, R1, R3
+	MOVD x_2+16(FP), R6
+	ADD R2<<3, R6, R8
+	MOVD coef_6+48(FP), R9
+	MOVD j_5+40(FP), R10
+	ADD R10<<3, R9, R11
+	MOVD value_4+32(FP), R12
+	MOVD $-8, R13
+	CMP R3, R0
+	BGE L7
 
-L10:
+L8:
 	// 2 chains of 2 lanes
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R8, R14
 	FLDPQ (R14), (F0, F1)
-	ADD R0<<3, R7, R14
+	ADD R0<<3, R5, R14
 	FLDPQ (R14), (F2, F3)
-	MOVD R13, R15
-	CMP R11, R15
-	BGE L11
+	MOVD R7, R15
+	CMP R12, R15
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L12:
+L10:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R15, R16
-	FMOVD (R16)(R10), F4
+	MUL R13, R15, R16
+	FMOVD (R16)(R11), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	VMOV V4.B16, V5.B16
 	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
@@ -7965,94 +7897,139 @@ L12:
 	ADD $1, R15, R15
 	VMOV V5.B16, V2.B16
 	VMOV V4.B16, V3.B16
-	CMP R11, R15
-	BLT L12
-
-L11:
-	FSTPQ (F2, F3), (R14)
-	ADD $4, R0, R0
-	CMP R2, R0
+	CMP R12, R15
 	BLT L10
 
 L9:
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L13
+	FSTPQ (F2, F3), (R14)
+	ADD $4, R0, R0
+	CMP R3, R0
+	BLT L8
 
-L14:
+L7:
+	ADD $-1, R1, R3
+	CMP R3, R0
+	BGE L11
+
+L12:
 	// 1 chain
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R8, R14
 	FMOVQ (R14), F0
-	ADD R0<<3, R7, R14
+	ADD R0<<3, R5, R14
 	FMOVQ (R14), F1
-	MOVD R13, R15
-	CMP R11, R15
-	BGE L15
+	MOVD R7, R15
+	CMP R12, R15
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L16:
+L14:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R15, R16
-	FMOVD (R10)(R16), F2
+	MUL R13, R15, R16
+	FMOVD (R11)(R16), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R15, R15
 	VMOV V2.B16, V1.B16
-	CMP R11, R15
-	BLT L16
-
-L15:
-	FMOVQ F1, (R14)
-	ADD $2, R0, R0
-	CMP R2, R0
+	CMP R12, R15
 	BLT L14
 
 L13:
+	FMOVQ F1, (R14)
+	ADD $2, R0, R0
+	CMP R3, R0
+	BLT L12
+
+L11:
 	CMP R1, R0
-	BGE L17
+	BGE L15
 	// tail
-	ADD $-2, R1, R2
-	CMP R2, R0
-	CSEL LT, R0, R2, R2
-	SUB R2, R0, R14
-	WORD $0x4e080dc0 // dup v0.2d, x14
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R2<<3, R5, R5
-	FMOVQ (R5), F1
-	ADD R2<<3, R7, R5
+	ADD $-2, R1, R3
+	CMP R3, R0
+	CSEL LT, R0, R3, R3
+	ADD R3<<3, R8, R8
+	FMOVQ (R8), F0
+	SUB R3, R0, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
+	ADD R3<<3, R5, R5
 	FMOVQ (R5), F2
-	MOVD R13, R0
-	CMP R11, R0
-	BGE L19
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
+	MOVD R7, R0
+	CMP R12, R0
+	BGE L17
 	NOP
 	PCALIGN $16
 
-L20:
+L18:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R0, R7
-	FMOVD (R10)(R7), F3
+	MUL R13, R0, R8
+	FMOVD (R11)(R8), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R0, R0
 	VMOV V3.B16, V2.B16
-	CMP R11, R0
-	BLT L20
-
-L19:
-	FMOVQ (R5), F1
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R5)
-	ADD $2, R2, R0
+	CMP R12, R0
+	BLT L18
 
 L17:
+	FMOVQ (R5), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R5)
+	ADD $2, R3, R0
+
+L15:
 
 L1:
 	CMP $2, R1
-	BGE L21
+	BLT L20
+
+L19:
+	MOVD R0, done+56(FP)
+	RET
+
+L4:
+	// head
+	MOVD x_2+16(FP), R8
+	ADD R8, R3, R3
+	FMOVQ (R3), F0
+	LSR $3, R6, R0
+	WORD $0x4e080c01 // dup v1.2d, x0
+	FMOVQ (R5), F2
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
+	MOVD coef_6+48(FP), R3
+	MOVD j_5+40(FP), R6
+	ADD R6<<3, R3, R9
+	MOVD R7, R12
+	MOVD value_4+32(FP), R10
+	MOVD $-8, R11
+	CMP R10, R12
+	BGE L5
+	NOP
+	PCALIGN $16
+
+L6:
+	// y[i] = y[i]*v + coef[j]
+	MUL R11, R12, R13
+	FMOVD (R13)(R9), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R12, R12
+	VMOV V4.B16, V2.B16
+	CMP R10, R12
+	BLT L6
+
+L5:
+	FMOVQ (R5), F0
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R5)
+	B L3
+
+L20:
 	MOVD x_2+16(FP), R2
 	MOVD column_0+0(FP), R3
 	ADD R3<<3, R2, R2
@@ -8065,9 +8042,9 @@ L1:
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
-	BGE L23
+	BGE L21
 
-L24:
+L22:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R2), F0
@@ -8076,11 +8053,11 @@ L24:
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
 	CMP R5, R9
-	BGE L25
+	BGE L23
 	NOP
 	PCALIGN $16
 
-L26:
+L24:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
 	FMOVD (R10)(R4), F2
@@ -8090,19 +8067,16 @@ L26:
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
 	CMP R5, R9
-	BLT L26
-
-L25:
-	FMOVD F1, (R8)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
 	BLT L24
 
 L23:
+	FMOVD F1, (R8)(R3)
+	ADD $1, R0, R0
+	CMP R1, R0
+	BLT L22
 
 L21:
-	MOVD R0, done+56(FP)
-	RET
+	B L19
 
 // func kerngen_HornerCoefFirst_2_neon_c2_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c2_aligned(SB), NOSPLIT, $0-64
@@ -8246,14 +8220,14 @@ L11:
 	ADD $-2, R1, R5
 	CMP R5, R13
 	CSEL LT, R13, R5, R5
-	SUB R5, R13, R14
-	WORD $0x4e080dc0 // dup v0.2d, x14
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
 	ADD R5<<3, R7, R7
-	FMOVQ (R7), F1
+	FMOVQ (R7), F0
+	SUB R5, R13, R7
+	WORD $0x4e080ce1 // dup v1.2d, x7
 	ADD R5<<3, R4, R4
 	FMOVQ (R4), F2
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	MOVD R8, R7
 	CMP R0, R7
 	BGE L17
@@ -8265,7 +8239,7 @@ L18:
 	MUL R12, R7, R13
 	FMOVD (R11)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
@@ -8273,9 +8247,9 @@ L18:
 	BLT L18
 
 L17:
-	FMOVQ (R4), F1
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R4)
+	FMOVQ (R4), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R4)
 	ADD $2, R5, R13
 
 L15:
@@ -8283,7 +8257,13 @@ L15:
 
 L1:
 	CMP $2, R1
-	BGE L19
+	BLT L20
+
+L19:
+	MOVD R0, done+56(FP)
+	RET
+
+L20:
 	MOVD x_2+16(FP), R2
 	MOVD column_0+0(FP), R3
 	ADD R3<<3, R2, R2
@@ -8330,10 +8310,7 @@ L23:
 	BLT L22
 
 L21:
-
-L19:
-	MOVD R0, done+56(FP)
-	RET
+	B L19
 
 // func kerngen_HornerCoefFirst_2_neon_c4_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c4_unaligned(SB), NOSPLIT, $0-64
@@ -8481,14 +8458,14 @@ L11:
 	ADD $-2, R1, R2
 	CMP R2, R13
 	CSEL LT, R13, R2, R2
-	SUB R2, R13, R14
-	WORD $0x4e080dc0 // dup v0.2d, x14
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
 	ADD R2<<3, R5, R5
-	FMOVQ (R5), F1
+	FMOVQ (R5), F0
+	SUB R2, R13, R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
 	ADD R2<<3, R7, R5
 	FMOVQ (R5), F2
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	MOVD R12, R7
 	CMP R0, R7
 	BGE L17
@@ -8500,7 +8477,7 @@ L18:
 	MUL R11, R7, R13
 	FMOVD (R10)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
@@ -8508,9 +8485,9 @@ L18:
 	BLT L18
 
 L17:
-	FMOVQ (R5), F1
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R5)
+	FMOVQ (R5), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R5)
 	ADD $2, R2, R13
 
 L15:
@@ -8518,7 +8495,13 @@ L15:
 
 L1:
 	CMP $2, R1
-	BGE L19
+	BLT L20
+
+L19:
+	MOVD R0, done+56(FP)
+	RET
+
+L20:
 	MOVD x_2+16(FP), R2
 	MOVD column_0+0(FP), R3
 	ADD R3<<3, R2, R2
@@ -8565,10 +8548,7 @@ L23:
 	BLT L22
 
 L21:
-
-L19:
-	MOVD R0, done+56(FP)
-	RET
+	B L19
 
 // func kerngen_HornerCoefFirst_2_neon_c4_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c4_peel(SB), NOSPLIT, $0-64
@@ -8578,92 +8558,49 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c4_peel(SB), NOSPLIT, $0-64
 	MOVD columns_1+8(FP), R1
 	CMP $2, R1
 	BLT L1
-	MOVD $0, R0
-	CMP $2, R1
-	BLT L3
 	MOVD column_0+0(FP), R2
 	LSL $3, R2, R3
 	MOVD y_3+24(FP), R4
 	ADD R2<<3, R4, R5
 	NEG R5, R6
 	AND $15, R6, R6
-	LSR $3, R6, R6
-	MOVD $0, R0
-	CMP $0, R6
-	BLE L5
-	// head
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R7
-	ADD R7, R3, R3
-	FMOVQ (R3), F2
-	FMOVQ (R5), F3
-	MOVD coef_6+48(FP), R3
-	MOVD j_5+40(FP), R8
-	ADD R8<<3, R3, R9
-	MOVD $0, R11
-	MOVD value_4+32(FP), R0
-	MOVD $-8, R10
-	CMP R0, R11
-	BGE L7
-	NOP
-	PCALIGN $16
-
-L8:
-	// y[i] = y[i]*v + coef[j]
-	MUL R10, R11, R12
-	FMOVD (R12)(R9), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R11, R11
-	VMOV V4.B16, V3.B16
-	CMP R0, R11
-	BLT L8
-
-L7:
-	FMOVQ (R5), F2
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	FMOVQ F0, (R5)
-	MOVD R6, R0
-
-L5:
+	MOVD $0, R7
+	CMP $2, R1
+	CSEL LT, R7, R6, R6
+	MOVD R7, R0
+	CMP $8, R6
+	BGE L4
 
 L3:
-	ADD $-7, R1, R2
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD y_3+24(FP), R6
-	ADD R4<<3, R6, R7
-	MOVD coef_6+48(FP), R8
-	MOVD j_5+40(FP), R9
-	ADD R9<<3, R8, R10
-	MOVD value_4+32(FP), R11
-	MOVD $-8, R12
-	MOVD $0, R13
-	CMP R2, R0
-	BGE L9
+	ADD $-7, R1, R3
+	MOVD x_2+16(FP), R6
+	ADD R2<<3, R6, R8
+	MOVD coef_6+48(FP), R9
+	MOVD j_5+40(FP), R10
+	ADD R10<<3, R9, R11
+	MOVD value_4+32(FP), R12
+	MOVD $-8, R13
+	CMP R3, R0
+	BGE L7
 
-L10:
+L8:
 	// 4 chains of 2 lanes
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R8, R14
 	FLDPQ (R14), (F0, F1)
 	FLDPQ 32(R14), (F2, F3)
-	ADD R0<<3, R7, R14
+	ADD R0<<3, R5, R14
 	FLDPQ (R14), (F4, F5)
 	FLDPQ 32(R14), (F6, F7)
-	MOVD R13, R15
-	CMP R11, R15
-	BGE L11
+	MOVD R7, R15
+	CMP R12, R15
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L12:
+L10:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R15, R16
-	FMOVD (R16)(R10), F8
+	MUL R13, R15, R16
+	FMOVD (R16)(R11), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	VMOV V8.B16, V9.B16
 	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
@@ -8678,37 +8615,37 @@ L12:
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
 	VMOV V8.B16, V7.B16
-	CMP R11, R15
-	BLT L12
-
-L11:
-	FSTPQ (F4, F5), (R14)
-	FSTPQ (F6, F7), 32(R14)
-	ADD $8, R0, R0
-	CMP R2, R0
+	CMP R12, R15
 	BLT L10
 
 L9:
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L13
+	FSTPQ (F4, F5), (R14)
+	FSTPQ (F6, F7), 32(R14)
+	ADD $8, R0, R0
+	CMP R3, R0
+	BLT L8
 
-L14:
+L7:
+	ADD $-3, R1, R3
+	CMP R3, R0
+	BGE L11
+
+L12:
 	// 2 chains
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R8, R14
 	FLDPQ (R14), (F0, F1)
-	ADD R0<<3, R7, R14
+	ADD R0<<3, R5, R14
 	FLDPQ (R14), (F2, F3)
-	MOVD R13, R15
-	CMP R11, R15
-	BGE L15
+	MOVD R7, R15
+	CMP R12, R15
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L16:
+L14:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R15, R16
-	FMOVD (R10)(R16), F4
+	MUL R13, R15, R16
+	FMOVD (R11)(R16), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	VMOV V4.B16, V5.B16
 	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
@@ -8717,94 +8654,139 @@ L16:
 	ADD $1, R15, R15
 	VMOV V5.B16, V2.B16
 	VMOV V4.B16, V3.B16
-	CMP R11, R15
-	BLT L16
-
-L15:
-	FSTPQ (F2, F3), (R14)
-	ADD $4, R0, R0
-	CMP R2, R0
+	CMP R12, R15
 	BLT L14
 
 L13:
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L17
+	FSTPQ (F2, F3), (R14)
+	ADD $4, R0, R0
+	CMP R3, R0
+	BLT L12
 
-L18:
+L11:
+	ADD $-1, R1, R3
+	CMP R3, R0
+	BGE L15
+
+L16:
 	// 1 chain
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R8, R14
 	FMOVQ (R14), F0
-	ADD R0<<3, R7, R14
+	ADD R0<<3, R5, R14
 	FMOVQ (R14), F1
-	MOVD R13, R15
-	CMP R11, R15
-	BGE L19
+	MOVD R7, R15
+	CMP R12, R15
+	BGE L17
 	NOP
 	PCALIGN $16
 
-L20:
+L18:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R15, R16
-	FMOVD (R10)(R16), F2
+	MUL R13, R15, R16
+	FMOVD (R11)(R16), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R15, R15
 	VMOV V2.B16, V1.B16
-	CMP R11, R15
-	BLT L20
-
-L19:
-	FMOVQ F1, (R14)
-	ADD $2, R0, R0
-	CMP R2, R0
+	CMP R12, R15
 	BLT L18
 
 L17:
+	FMOVQ F1, (R14)
+	ADD $2, R0, R0
+	CMP R3, R0
+	BLT L16
+
+L15:
 	CMP R1, R0
-	BGE L21
+	BGE L19
 	// tail
-	ADD $-2, R1, R2
-	CMP R2, R0
-	CSEL LT, R0, R2, R2
-	SUB R2, R0, R14
-	WORD $0x4e080dc0 // dup v0.2d, x14
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R2<<3, R5, R5
-	FMOVQ (R5), F1
-	ADD R2<<3, R7, R5
+	ADD $-2, R1, R3
+	CMP R3, R0
+	CSEL LT, R0, R3, R3
+	ADD R3<<3, R8, R8
+	FMOVQ (R8), F0
+	SUB R3, R0, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
+	ADD R3<<3, R5, R5
 	FMOVQ (R5), F2
-	MOVD R13, R0
-	CMP R11, R0
-	BGE L23
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
+	MOVD R7, R0
+	CMP R12, R0
+	BGE L21
 	NOP
 	PCALIGN $16
 
-L24:
+L22:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R0, R7
-	FMOVD (R10)(R7), F3
+	MUL R13, R0, R8
+	FMOVD (R11)(R8), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R0, R0
 	VMOV V3.B16, V2.B16
-	CMP R11, R0
-	BLT L24
-
-L23:
-	FMOVQ (R5), F1
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R5)
-	ADD $2, R2, R0
+	CMP R12, R0
+	BLT L22
 
 L21:
+	FMOVQ (R5), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R5)
+	ADD $2, R3, R0
+
+L19:
 
 L1:
 	CMP $2, R1
-	BGE L25
+	BLT L24
+
+L23:
+	MOVD R0, done+56(FP)
+	RET
+
+L4:
+	// head
+	MOVD x_2+16(FP), R8
+	ADD R8, R3, R3
+	FMOVQ (R3), F0
+	LSR $3, R6, R0
+	WORD $0x4e080c01 // dup v1.2d, x0
+	FMOVQ (R5), F2
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
+	MOVD coef_6+48(FP), R3
+	MOVD j_5+40(FP), R6
+	ADD R6<<3, R3, R9
+	MOVD R7, R12
+	MOVD value_4+32(FP), R10
+	MOVD $-8, R11
+	CMP R10, R12
+	BGE L5
+	NOP
+	PCALIGN $16
+
+L6:
+	// y[i] = y[i]*v + coef[j]
+	MUL R11, R12, R13
+	FMOVD (R13)(R9), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R12, R12
+	VMOV V4.B16, V2.B16
+	CMP R10, R12
+	BLT L6
+
+L5:
+	FMOVQ (R5), F0
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R5)
+	B L3
+
+L24:
 	MOVD x_2+16(FP), R2
 	MOVD column_0+0(FP), R3
 	ADD R3<<3, R2, R2
@@ -8817,9 +8799,9 @@ L1:
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
-	BGE L27
+	BGE L25
 
-L28:
+L26:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R2), F0
@@ -8828,11 +8810,11 @@ L28:
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
 	CMP R5, R9
-	BGE L29
+	BGE L27
 	NOP
 	PCALIGN $16
 
-L30:
+L28:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
 	FMOVD (R10)(R4), F2
@@ -8842,19 +8824,16 @@ L30:
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
 	CMP R5, R9
-	BLT L30
-
-L29:
-	FMOVD F1, (R8)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
 	BLT L28
 
 L27:
+	FMOVD F1, (R8)(R3)
+	ADD $1, R0, R0
+	CMP R1, R0
+	BLT L26
 
 L25:
-	MOVD R0, done+56(FP)
-	RET
+	B L23
 
 // func kerngen_HornerCoefFirst_2_neon_c4_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c4_aligned(SB), NOSPLIT, $0-64
@@ -9054,14 +9033,14 @@ L15:
 	ADD $-2, R1, R5
 	CMP R5, R13
 	CSEL LT, R13, R5, R5
-	SUB R5, R13, R14
-	WORD $0x4e080dc0 // dup v0.2d, x14
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
 	ADD R5<<3, R7, R7
-	FMOVQ (R7), F1
+	FMOVQ (R7), F0
+	SUB R5, R13, R7
+	WORD $0x4e080ce1 // dup v1.2d, x7
 	ADD R5<<3, R4, R4
 	FMOVQ (R4), F2
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	MOVD R8, R7
 	CMP R0, R7
 	BGE L21
@@ -9073,7 +9052,7 @@ L22:
 	MUL R12, R7, R13
 	FMOVD (R11)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
@@ -9081,9 +9060,9 @@ L22:
 	BLT L22
 
 L21:
-	FMOVQ (R4), F1
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R4)
+	FMOVQ (R4), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R4)
 	ADD $2, R5, R13
 
 L19:
@@ -9091,7 +9070,13 @@ L19:
 
 L1:
 	CMP $2, R1
-	BGE L23
+	BLT L24
+
+L23:
+	MOVD R0, done+56(FP)
+	RET
+
+L24:
 	MOVD x_2+16(FP), R2
 	MOVD column_0+0(FP), R3
 	ADD R3<<3, R2, R2
@@ -9138,10 +9123,7 @@ L27:
 	BLT L26
 
 L25:
-
-L23:
-	MOVD R0, done+56(FP)
-	RET
+	B L23
 
 // func kerngen_HornerCoefFirst_2_neon_c8_unaligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c8_unaligned(SB), NOSPLIT, $0-64
@@ -9354,14 +9336,14 @@ L15:
 	ADD $-2, R1, R2
 	CMP R2, R13
 	CSEL LT, R13, R2, R2
-	SUB R2, R13, R14
-	WORD $0x4e080dc0 // dup v0.2d, x14
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
 	ADD R2<<3, R5, R5
-	FMOVQ (R5), F1
+	FMOVQ (R5), F0
+	SUB R2, R13, R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
 	ADD R2<<3, R7, R5
 	FMOVQ (R5), F2
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	MOVD R12, R7
 	CMP R0, R7
 	BGE L21
@@ -9373,7 +9355,7 @@ L22:
 	MUL R11, R7, R13
 	FMOVD (R10)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
@@ -9381,9 +9363,9 @@ L22:
 	BLT L22
 
 L21:
-	FMOVQ (R5), F1
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R5)
+	FMOVQ (R5), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R5)
 	ADD $2, R2, R13
 
 L19:
@@ -9391,7 +9373,13 @@ L19:
 
 L1:
 	CMP $2, R1
-	BGE L23
+	BLT L24
+
+L23:
+	MOVD R0, done+56(FP)
+	RET
+
+L24:
 	MOVD x_2+16(FP), R2
 	MOVD column_0+0(FP), R3
 	ADD R3<<3, R2, R2
@@ -9438,10 +9426,7 @@ L27:
 	BLT L26
 
 L25:
-
-L23:
-	MOVD R0, done+56(FP)
-	RET
+	B L23
 
 // func kerngen_HornerCoefFirst_2_neon_c8_peel(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c8_peel(SB), NOSPLIT, $0-64
@@ -9451,96 +9436,53 @@ TEXT ·kerngen_HornerCoefFirst_2_neon_c8_peel(SB), NOSPLIT, $0-64
 	MOVD columns_1+8(FP), R1
 	CMP $2, R1
 	BLT L1
-	MOVD $0, R0
-	CMP $2, R1
-	BLT L3
 	MOVD column_0+0(FP), R2
 	LSL $3, R2, R3
 	MOVD y_3+24(FP), R4
 	ADD R2<<3, R4, R5
 	NEG R5, R6
 	AND $15, R6, R6
-	LSR $3, R6, R6
-	MOVD $0, R0
-	CMP $0, R6
-	BLE L5
-	// head
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	MOVD x_2+16(FP), R7
-	ADD R7, R3, R3
-	FMOVQ (R3), F2
-	FMOVQ (R5), F3
-	MOVD coef_6+48(FP), R3
-	MOVD j_5+40(FP), R8
-	ADD R8<<3, R3, R9
-	MOVD $0, R11
-	MOVD value_4+32(FP), R0
-	MOVD $-8, R10
-	CMP R0, R11
-	BGE L7
-	NOP
-	PCALIGN $16
-
-L8:
-	// y[i] = y[i]*v + coef[j]
-	MUL R10, R11, R12
-	FMOVD (R12)(R9), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	// for j := len(coef) - 1; j >= 0; j-- {
-	ADD $1, R11, R11
-	VMOV V4.B16, V3.B16
-	CMP R0, R11
-	BLT L8
-
-L7:
-	FMOVQ (R5), F2
-	WORD $0x6e621c60 // bsl v0.16b, v3.16b, v2.16b
-	FMOVQ F0, (R5)
-	MOVD R6, R0
-
-L5:
+	MOVD $0, R7
+	CMP $2, R1
+	CSEL LT, R7, R6, R6
+	MOVD R7, R0
+	CMP $8, R6
+	BGE L4
 
 L3:
-	ADD $-15, R1, R2
-	MOVD x_2+16(FP), R3
-	MOVD column_0+0(FP), R4
-	ADD R4<<3, R3, R5
-	MOVD y_3+24(FP), R6
-	ADD R4<<3, R6, R7
-	MOVD coef_6+48(FP), R8
-	MOVD j_5+40(FP), R9
-	ADD R9<<3, R8, R10
-	MOVD value_4+32(FP), R11
-	MOVD $-8, R12
-	MOVD $0, R13
-	CMP R2, R0
-	BGE L9
+	ADD $-15, R1, R3
+	MOVD x_2+16(FP), R6
+	ADD R2<<3, R6, R8
+	MOVD coef_6+48(FP), R9
+	MOVD j_5+40(FP), R10
+	ADD R10<<3, R9, R11
+	MOVD value_4+32(FP), R12
+	MOVD $-8, R13
+	CMP R3, R0
+	BGE L7
 
-L10:
+L8:
 	// 8 chains of 2 lanes
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R8, R14
 	FLDPQ (R14), (F0, F1)
 	FLDPQ 32(R14), (F2, F3)
 	FLDPQ 64(R14), (F4, F5)
 	FLDPQ 96(R14), (F6, F7)
-	ADD R0<<3, R7, R14
+	ADD R0<<3, R5, R14
 	FLDPQ (R14), (F8, F9)
 	FLDPQ 32(R14), (F10, F11)
 	FLDPQ 64(R14), (F12, F13)
 	FLDPQ 96(R14), (F14, F15)
-	MOVD R13, R15
-	CMP R11, R15
-	BGE L11
+	MOVD R7, R15
+	CMP R12, R15
+	BGE L9
 	NOP
 	PCALIGN $16
 
-L12:
+L10:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R15, R16
-	FMOVD (R16)(R10), F16
+	MUL R13, R15, R16
+	FMOVD (R16)(R11), F16
 	WORD $0x4e080610 // dup v16.2d, v16.d[0]
 	VMOV V16.B16, V17.B16
 	WORD $0x4e68cc11 // fmla v17.2d, v0.2d, v8.2d
@@ -9567,41 +9509,41 @@ L12:
 	VMOV V22.B16, V13.B16
 	VMOV V23.B16, V14.B16
 	VMOV V16.B16, V15.B16
-	CMP R11, R15
-	BLT L12
+	CMP R12, R15
+	BLT L10
 
-L11:
+L9:
 	FSTPQ (F8, F9), (R14)
 	FSTPQ (F10, F11), 32(R14)
 	FSTPQ (F12, F13), 64(R14)
 	FSTPQ (F14, F15), 96(R14)
 	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L10
+	CMP R3, R0
+	BLT L8
 
-L9:
-	ADD $-7, R1, R2
-	CMP R2, R0
-	BGE L13
+L7:
+	ADD $-7, R1, R3
+	CMP R3, R0
+	BGE L11
 
-L14:
+L12:
 	// 4 chains
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R8, R14
 	FLDPQ (R14), (F0, F1)
 	FLDPQ 32(R14), (F2, F3)
-	ADD R0<<3, R7, R14
+	ADD R0<<3, R5, R14
 	FLDPQ (R14), (F4, F5)
 	FLDPQ 32(R14), (F6, F7)
-	MOVD R13, R15
-	CMP R11, R15
-	BGE L15
+	MOVD R7, R15
+	CMP R12, R15
+	BGE L13
 	NOP
 	PCALIGN $16
 
-L16:
+L14:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R15, R16
-	FMOVD (R10)(R16), F8
+	MUL R13, R15, R16
+	FMOVD (R11)(R16), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	VMOV V8.B16, V9.B16
 	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
@@ -9616,37 +9558,37 @@ L16:
 	VMOV V10.B16, V5.B16
 	VMOV V11.B16, V6.B16
 	VMOV V8.B16, V7.B16
-	CMP R11, R15
-	BLT L16
-
-L15:
-	FSTPQ (F4, F5), (R14)
-	FSTPQ (F6, F7), 32(R14)
-	ADD $8, R0, R0
-	CMP R2, R0
+	CMP R12, R15
 	BLT L14
 
 L13:
-	ADD $-3, R1, R2
-	CMP R2, R0
-	BGE L17
+	FSTPQ (F4, F5), (R14)
+	FSTPQ (F6, F7), 32(R14)
+	ADD $8, R0, R0
+	CMP R3, R0
+	BLT L12
 
-L18:
+L11:
+	ADD $-3, R1, R3
+	CMP R3, R0
+	BGE L15
+
+L16:
 	// 2 chains
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R8, R14
 	FLDPQ (R14), (F0, F1)
-	ADD R0<<3, R7, R14
+	ADD R0<<3, R5, R14
 	FLDPQ (R14), (F2, F3)
-	MOVD R13, R15
-	CMP R11, R15
-	BGE L19
+	MOVD R7, R15
+	CMP R12, R15
+	BGE L17
 	NOP
 	PCALIGN $16
 
-L20:
+L18:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R15, R16
-	FMOVD (R10)(R16), F4
+	MUL R13, R15, R16
+	FMOVD (R11)(R16), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	VMOV V4.B16, V5.B16
 	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
@@ -9655,94 +9597,139 @@ L20:
 	ADD $1, R15, R15
 	VMOV V5.B16, V2.B16
 	VMOV V4.B16, V3.B16
-	CMP R11, R15
-	BLT L20
-
-L19:
-	FSTPQ (F2, F3), (R14)
-	ADD $4, R0, R0
-	CMP R2, R0
+	CMP R12, R15
 	BLT L18
 
 L17:
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L21
+	FSTPQ (F2, F3), (R14)
+	ADD $4, R0, R0
+	CMP R3, R0
+	BLT L16
 
-L22:
+L15:
+	ADD $-1, R1, R3
+	CMP R3, R0
+	BGE L19
+
+L20:
 	// 1 chain
-	ADD R0<<3, R5, R14
+	ADD R0<<3, R8, R14
 	FMOVQ (R14), F0
-	ADD R0<<3, R7, R14
+	ADD R0<<3, R5, R14
 	FMOVQ (R14), F1
-	MOVD R13, R15
-	CMP R11, R15
-	BGE L23
+	MOVD R7, R15
+	CMP R12, R15
+	BGE L21
 	NOP
 	PCALIGN $16
 
-L24:
+L22:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R15, R16
-	FMOVD (R10)(R16), F2
+	MUL R13, R15, R16
+	FMOVD (R11)(R16), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R15, R15
 	VMOV V2.B16, V1.B16
-	CMP R11, R15
-	BLT L24
-
-L23:
-	FMOVQ F1, (R14)
-	ADD $2, R0, R0
-	CMP R2, R0
+	CMP R12, R15
 	BLT L22
 
 L21:
+	FMOVQ F1, (R14)
+	ADD $2, R0, R0
+	CMP R3, R0
+	BLT L20
+
+L19:
 	CMP R1, R0
-	BGE L25
+	BGE L23
 	// tail
-	ADD $-2, R1, R2
-	CMP R2, R0
-	CSEL LT, R0, R2, R2
-	SUB R2, R0, R14
-	WORD $0x4e080dc0 // dup v0.2d, x14
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
-	ADD R2<<3, R5, R5
-	FMOVQ (R5), F1
-	ADD R2<<3, R7, R5
+	ADD $-2, R1, R3
+	CMP R3, R0
+	CSEL LT, R0, R3, R3
+	ADD R3<<3, R8, R8
+	FMOVQ (R8), F0
+	SUB R3, R0, R8
+	WORD $0x4e080d01 // dup v1.2d, x8
+	ADD R3<<3, R5, R5
 	FMOVQ (R5), F2
-	MOVD R13, R0
-	CMP R11, R0
-	BGE L27
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
+	MOVD R7, R0
+	CMP R12, R0
+	BGE L25
 	NOP
 	PCALIGN $16
 
-L28:
+L26:
 	// y[i] = y[i]*v + coef[j]
-	MUL R12, R0, R7
-	FMOVD (R10)(R7), F3
+	MUL R13, R0, R8
+	FMOVD (R11)(R8), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R0, R0
 	VMOV V3.B16, V2.B16
-	CMP R11, R0
-	BLT L28
-
-L27:
-	FMOVQ (R5), F1
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R5)
-	ADD $2, R2, R0
+	CMP R12, R0
+	BLT L26
 
 L25:
+	FMOVQ (R5), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R5)
+	ADD $2, R3, R0
+
+L23:
 
 L1:
 	CMP $2, R1
-	BGE L29
+	BLT L28
+
+L27:
+	MOVD R0, done+56(FP)
+	RET
+
+L4:
+	// head
+	MOVD x_2+16(FP), R8
+	ADD R8, R3, R3
+	FMOVQ (R3), F0
+	LSR $3, R6, R0
+	WORD $0x4e080c01 // dup v1.2d, x0
+	FMOVQ (R5), F2
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
+	MOVD coef_6+48(FP), R3
+	MOVD j_5+40(FP), R6
+	ADD R6<<3, R3, R9
+	MOVD R7, R12
+	MOVD value_4+32(FP), R10
+	MOVD $-8, R11
+	CMP R10, R12
+	BGE L5
+	NOP
+	PCALIGN $16
+
+L6:
+	// y[i] = y[i]*v + coef[j]
+	MUL R11, R12, R13
+	FMOVD (R13)(R9), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
+	// for j := len(coef) - 1; j >= 0; j-- {
+	ADD $1, R12, R12
+	VMOV V4.B16, V2.B16
+	CMP R10, R12
+	BLT L6
+
+L5:
+	FMOVQ (R5), F0
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R5)
+	B L3
+
+L28:
 	MOVD x_2+16(FP), R2
 	MOVD column_0+0(FP), R3
 	ADD R3<<3, R2, R2
@@ -9755,9 +9742,9 @@ L1:
 	MOVD $-8, R6
 	MOVD $0, R7
 	CMP R1, R0
-	BGE L31
+	BGE L29
 
-L32:
+L30:
 	// one at a time
 	LSL $3, R0, R8
 	FMOVD (R8)(R2), F0
@@ -9766,11 +9753,11 @@ L32:
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	MOVD R7, R9
 	CMP R5, R9
-	BGE L33
+	BGE L31
 	NOP
 	PCALIGN $16
 
-L34:
+L32:
 	// y[i] = y[i]*v + coef[j]
 	MUL R6, R9, R10
 	FMOVD (R10)(R4), F2
@@ -9780,19 +9767,16 @@ L34:
 	ADD $1, R9, R9
 	VMOV V2.B16, V1.B16
 	CMP R5, R9
-	BLT L34
-
-L33:
-	FMOVD F1, (R8)(R3)
-	ADD $1, R0, R0
-	CMP R1, R0
 	BLT L32
 
 L31:
+	FMOVD F1, (R8)(R3)
+	ADD $1, R0, R0
+	CMP R1, R0
+	BLT L30
 
 L29:
-	MOVD R0, done+56(FP)
-	RET
+	B L27
 
 // func kerngen_HornerCoefFirst_2_neon_c8_aligned(column_0 int64, columns_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, value_4 int64, j_5 int64, coef_6 kerngenPointer) (done int64)
 TEXT ·kerngen_HornerCoefFirst_2_neon_c8_aligned(SB), NOSPLIT, $0-64
@@ -10075,14 +10059,14 @@ L19:
 	ADD $-2, R1, R5
 	CMP R5, R13
 	CSEL LT, R13, R5, R5
-	SUB R5, R13, R14
-	WORD $0x4e080dc0 // dup v0.2d, x14
-	FMOVQ 16(R17), F1
-	WORD $0x4ee13400 // cmgt v0.2d, v0.2d, v1.2d
 	ADD R5<<3, R7, R7
-	FMOVQ (R7), F1
+	FMOVQ (R7), F0
+	SUB R5, R13, R7
+	WORD $0x4e080ce1 // dup v1.2d, x7
 	ADD R5<<3, R4, R4
 	FMOVQ (R4), F2
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	MOVD R8, R7
 	CMP R0, R7
 	BGE L25
@@ -10094,7 +10078,7 @@ L26:
 	MUL R12, R7, R13
 	FMOVD (R11)(R13), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V2.B16
@@ -10102,9 +10086,9 @@ L26:
 	BLT L26
 
 L25:
-	FMOVQ (R4), F1
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, (R4)
+	FMOVQ (R4), F0
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, (R4)
 	ADD $2, R5, R13
 
 L23:
@@ -10112,7 +10096,13 @@ L23:
 
 L1:
 	CMP $2, R1
-	BGE L27
+	BLT L28
+
+L27:
+	MOVD R0, done+56(FP)
+	RET
+
+L28:
 	MOVD x_2+16(FP), R2
 	MOVD column_0+0(FP), R3
 	ADD R3<<3, R2, R2
@@ -10159,10 +10149,7 @@ L31:
 	BLT L30
 
 L29:
-
-L27:
-	MOVD R0, done+56(FP)
-	RET
+	B L27
 
 // func kerngen_HornerCoefFirst_3_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_neon_c4(SB), NOSPLIT, $0-56
@@ -10185,45 +10172,28 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c4(SB), NOSPLIT, $0-56
 	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	MOVD $0, R5
+	NEG R1, R5
+	AND $15, R5, R5
+	MOVD $0, R6
 	CMP $48, R2
-	BLT L1
-	NEG R1, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R1), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	ADD R6<<3, R0, R7
-	FMOVQ (R7), F1
-	ADD R6<<3, R1, R7
-	FMOVQ (R7), F2
-	VMOV V0.B16, V5.B16
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	FMOVQ F4, (R1)
-	FMOVQ F5, (R7)
-	ADD $2, R6, R5
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
-	ADD $-8, R2, R6
-	CMP R6, R5
-	BGE L5
+	ADD $-8, R2, R5
+	CMP R5, R6
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R5<<3, R0, R7
+	ADD R6<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R5<<3, R1, R8
+	ADD R6<<3, R1, R8
 	FLDPQ (R8), (F4, F5)
 	VMOV V0.B16, V6.B16
 	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
@@ -10237,31 +10207,49 @@ L6:
 	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
 	FSTPQ (F6, F1), (R8)
 	FSTPQ (F8, F2), 32(R8)
-	ADD $8, R5, R5
-	CMP R6, R5
+	ADD $8, R6, R6
+	CMP R5, R6
+	BLT L4
+
+L3:
+	CMP R3, R6
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L6
 
 L5:
-	CMP R3, R5
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R5<<3, R0, R6
-	FMOVQ (R6), F1
-	ADD R5<<3, R1, R6
-	FMOVQ (R6), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R6)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT L8
-
-L7:
 	FMOVQ F3, (R4)
 	MOVD R2, done+48(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F1
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F2
+	VMOV V0.B16, V5.B16
+	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
+	FMOVQ F4, (R1)
+	FMOVQ F5, (R7)
+	ADD $2, R5, R6
+	B L1
 
 // func kerngen_HornerCoefFirst_3_neon_c1_unaligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_neon_c1_unaligned(SB), NOSPLIT, $0-56
@@ -10331,56 +10319,57 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c1_peel(SB), NOSPLIT, $0-56
 	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	MOVD $0, R5
+	NEG R1, R5
+	AND $15, R5, R5
+	MOVD $0, R6
 	CMP $4, R2
-	BLT L1
-	NEG R1, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
+
+L1:
+	CMP R3, R6
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// 1 chain of 2 lanes
+	// for i, v := range x {
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	// y[i] = y[i]*v + coef[j]
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT L4
+
+L3:
+	FMOVQ F3, (R4)
+	MOVD R2, done+48(FP)
+	RET
+
+L2:
 	// head
 	FMOVQ (R0), F1
 	FMOVQ (R1), F2
 	VMOV V0.B16, V4.B16
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	ADD R6<<3, R0, R7
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
 	FMOVQ (R7), F1
-	ADD R6<<3, R1, R7
+	ADD R5<<3, R1, R7
 	FMOVQ (R7), F2
 	VMOV V0.B16, V5.B16
 	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
 	FMOVQ F4, (R1)
 	FMOVQ F5, (R7)
-	ADD $2, R6, R5
-
-L3:
-
-L1:
-	CMP R3, R5
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	// 1 chain of 2 lanes
-	// for i, v := range x {
-	ADD R5<<3, R0, R6
-	FMOVQ (R6), F1
-	// y[i] = y[i]*v + coef[j]
-	ADD R5<<3, R1, R6
-	FMOVQ (R6), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R6)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT L6
-
-L5:
-	FMOVQ F3, (R4)
-	MOVD R2, done+48(FP)
-	RET
+	ADD $2, R5, R6
+	B L1
 
 // func kerngen_HornerCoefFirst_3_neon_c1_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_neon_c1_aligned(SB), NOSPLIT, $0-56
@@ -10541,76 +10530,77 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c2_peel(SB), NOSPLIT, $0-56
 	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	MOVD $0, R5
+	NEG R1, R5
+	AND $15, R5, R5
+	MOVD $0, R6
 	CMP $4, R2
-	BLT L1
-	NEG R1, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R1), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	ADD R6<<3, R0, R7
-	FMOVQ (R7), F1
-	ADD R6<<3, R1, R7
-	FMOVQ (R7), F2
-	VMOV V0.B16, V5.B16
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	FMOVQ F4, (R1)
-	FMOVQ F5, (R7)
-	ADD $2, R6, R5
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
-	ADD $-4, R2, R6
-	CMP R6, R5
-	BGE L5
+	ADD $-4, R2, R5
+	CMP R5, R6
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R5<<3, R0, R7
+	ADD R6<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R5<<3, R1, R7
+	ADD R6<<3, R1, R7
 	FLDPQ (R7), (F4, F5)
 	VMOV V0.B16, V6.B16
 	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
 	VMOV V0.B16, V1.B16
 	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
 	FSTPQ (F6, F1), (R7)
-	ADD $4, R5, R5
-	CMP R6, R5
+	ADD $4, R6, R6
+	CMP R5, R6
+	BLT L4
+
+L3:
+	CMP R3, R6
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L6
 
 L5:
-	CMP R3, R5
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R5<<3, R0, R6
-	FMOVQ (R6), F1
-	ADD R5<<3, R1, R6
-	FMOVQ (R6), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R6)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT L8
-
-L7:
 	FMOVQ F3, (R4)
 	MOVD R2, done+48(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F1
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F2
+	VMOV V0.B16, V5.B16
+	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
+	FMOVQ F4, (R1)
+	FMOVQ F5, (R7)
+	ADD $2, R5, R6
+	B L1
 
 // func kerngen_HornerCoefFirst_3_neon_c2_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_neon_c2_aligned(SB), NOSPLIT, $0-56
@@ -10800,45 +10790,28 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c4_peel(SB), NOSPLIT, $0-56
 	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	MOVD $0, R5
+	NEG R1, R5
+	AND $15, R5, R5
+	MOVD $0, R6
 	CMP $4, R2
-	BLT L1
-	NEG R1, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R1), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	ADD R6<<3, R0, R7
-	FMOVQ (R7), F1
-	ADD R6<<3, R1, R7
-	FMOVQ (R7), F2
-	VMOV V0.B16, V5.B16
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	FMOVQ F4, (R1)
-	FMOVQ F5, (R7)
-	ADD $2, R6, R5
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
-	ADD $-8, R2, R6
-	CMP R6, R5
-	BGE L5
+	ADD $-8, R2, R5
+	CMP R5, R6
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// for i, v := range x {
-	ADD R5<<3, R0, R7
+	ADD R6<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R5<<3, R1, R8
+	ADD R6<<3, R1, R8
 	FLDPQ (R8), (F4, F5)
 	VMOV V0.B16, V6.B16
 	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
@@ -10852,31 +10825,49 @@ L6:
 	WORD $0x4e67cc82 // fmla v2.2d, v4.2d, v7.2d
 	FSTPQ (F6, F1), (R8)
 	FSTPQ (F8, F2), 32(R8)
-	ADD $8, R5, R5
-	CMP R6, R5
+	ADD $8, R6, R6
+	CMP R5, R6
+	BLT L4
+
+L3:
+	CMP R3, R6
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L6
 
 L5:
-	CMP R3, R5
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R5<<3, R0, R6
-	FMOVQ (R6), F1
-	ADD R5<<3, R1, R6
-	FMOVQ (R6), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R6)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT L8
-
-L7:
 	FMOVQ F3, (R4)
 	MOVD R2, done+48(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F1
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F2
+	VMOV V0.B16, V5.B16
+	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
+	FMOVQ F4, (R1)
+	FMOVQ F5, (R7)
+	ADD $2, R5, R6
+	B L1
 
 // func kerngen_HornerCoefFirst_3_neon_c4_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_neon_c4_aligned(SB), NOSPLIT, $0-56
@@ -11094,45 +11085,28 @@ TEXT ·kerngen_HornerCoefFirst_3_neon_c8_peel(SB), NOSPLIT, $0-56
 	FMOVQ (R4), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	MOVD $0, R5
+	NEG R1, R5
+	AND $15, R5, R5
+	MOVD $0, R6
 	CMP $4, R2
-	BLT L1
-	NEG R1, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R1), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	ADD R6<<3, R0, R7
-	FMOVQ (R7), F1
-	ADD R6<<3, R1, R7
-	FMOVQ (R7), F2
-	VMOV V0.B16, V5.B16
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	FMOVQ F4, (R1)
-	FMOVQ F5, (R7)
-	ADD $2, R6, R5
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
-	ADD $-16, R2, R6
-	CMP R6, R5
-	BGE L5
+	ADD $-16, R2, R5
+	CMP R5, R6
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 8 chains of 2 lanes
 	// for i, v := range x {
-	ADD R5<<3, R0, R7
+	ADD R6<<3, R0, R7
 	FLDPQ (R7), (F1, F2)
 	// y[i] = y[i]*v + coef[j]
-	ADD R5<<3, R1, R8
+	ADD R6<<3, R1, R8
 	FLDPQ (R8), (F4, F5)
 	VMOV V0.B16, V6.B16
 	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
@@ -11160,31 +11134,49 @@ L6:
 	FSTPQ (F8, F2), 32(R8)
 	FSTPQ (F10, F4), 64(R8)
 	FSTPQ (F12, F5), 96(R8)
-	ADD $16, R5, R5
-	CMP R6, R5
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT L4
+
+L3:
+	CMP R3, R6
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R5
+	FMOVQ (R5), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	FMOVQ F4, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L6
 
 L5:
-	CMP R3, R5
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R5<<3, R0, R6
-	FMOVQ (R6), F1
-	ADD R5<<3, R1, R6
-	FMOVQ (R6), F2
-	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ F4, (R6)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT L8
-
-L7:
 	FMOVQ F3, (R4)
 	MOVD R2, done+48(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F2
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F1
+	ADD R5<<3, R1, R7
+	FMOVQ (R7), F2
+	VMOV V0.B16, V5.B16
+	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
+	FMOVQ F4, (R1)
+	FMOVQ F5, (R7)
+	ADD $2, R5, R6
+	B L1
 
 // func kerngen_HornerCoefFirst_3_neon_c8_aligned(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, coef_4 kerngenPointer, j_5 int64) (done int64)
 TEXT ·kerngen_HornerCoefFirst_3_neon_c8_aligned(SB), NOSPLIT, $0-56

@@ -179,43 +179,43 @@ func kerngen_HornerDataFirst_1_cscalar_c8(count_0 int64, index_1 int64, x_2 kern
 const kerngen_HornerCoefFirst_has_cgo = true
 
 // kerngen_HornerCoefFirst_1_cvector_c4 is loop 1 as cvector: line 60 in 4 chains of 4 lanes, unaligned, early tail.
-func kerngen_HornerCoefFirst_1_cvector_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
-	return kerngencgo.Kerngen_HornerCoefFirst_1_cvector_c4(count_0, index_1, y_2)
+func kerngen_HornerCoefFirst_1_cvector_c4(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
+	return kerngencgo.Kerngen_HornerCoefFirst_1_cvector_c4(count_0, index_1, y_2, uncached_3)
 }
 
 // kerngen_HornerCoefFirst_1_cscalar_c4 is loop 1 as cscalar: line 60 in 4 chains.
-func kerngen_HornerCoefFirst_1_cscalar_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
-	return kerngencgo.Kerngen_HornerCoefFirst_1_cscalar_c4(count_0, index_1, y_2)
+func kerngen_HornerCoefFirst_1_cscalar_c4(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
+	return kerngencgo.Kerngen_HornerCoefFirst_1_cscalar_c4(count_0, index_1, y_2, uncached_3)
 }
 
 // kerngen_HornerCoefFirst_1_cvector_c1 is loop 1 as cvector: line 60 in 1 chain of 4 lanes, unaligned, early tail.
-func kerngen_HornerCoefFirst_1_cvector_c1(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
-	return kerngencgo.Kerngen_HornerCoefFirst_1_cvector_c1(count_0, index_1, y_2)
+func kerngen_HornerCoefFirst_1_cvector_c1(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
+	return kerngencgo.Kerngen_HornerCoefFirst_1_cvector_c1(count_0, index_1, y_2, uncached_3)
 }
 
 // kerngen_HornerCoefFirst_1_cvector_c2 is loop 1 as cvector: line 60 in 2 chains of 4 lanes, unaligned, early tail.
-func kerngen_HornerCoefFirst_1_cvector_c2(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
-	return kerngencgo.Kerngen_HornerCoefFirst_1_cvector_c2(count_0, index_1, y_2)
+func kerngen_HornerCoefFirst_1_cvector_c2(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
+	return kerngencgo.Kerngen_HornerCoefFirst_1_cvector_c2(count_0, index_1, y_2, uncached_3)
 }
 
 // kerngen_HornerCoefFirst_1_cvector_c8 is loop 1 as cvector: line 60 in 8 chains of 4 lanes, unaligned, early tail.
-func kerngen_HornerCoefFirst_1_cvector_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
-	return kerngencgo.Kerngen_HornerCoefFirst_1_cvector_c8(count_0, index_1, y_2)
+func kerngen_HornerCoefFirst_1_cvector_c8(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
+	return kerngencgo.Kerngen_HornerCoefFirst_1_cvector_c8(count_0, index_1, y_2, uncached_3)
 }
 
 // kerngen_HornerCoefFirst_1_cscalar_c1 is loop 1 as cscalar: line 60 in 1 chain.
-func kerngen_HornerCoefFirst_1_cscalar_c1(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
-	return kerngencgo.Kerngen_HornerCoefFirst_1_cscalar_c1(count_0, index_1, y_2)
+func kerngen_HornerCoefFirst_1_cscalar_c1(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
+	return kerngencgo.Kerngen_HornerCoefFirst_1_cscalar_c1(count_0, index_1, y_2, uncached_3)
 }
 
 // kerngen_HornerCoefFirst_1_cscalar_c2 is loop 1 as cscalar: line 60 in 2 chains.
-func kerngen_HornerCoefFirst_1_cscalar_c2(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
-	return kerngencgo.Kerngen_HornerCoefFirst_1_cscalar_c2(count_0, index_1, y_2)
+func kerngen_HornerCoefFirst_1_cscalar_c2(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
+	return kerngencgo.Kerngen_HornerCoefFirst_1_cscalar_c2(count_0, index_1, y_2, uncached_3)
 }
 
 // kerngen_HornerCoefFirst_1_cscalar_c8 is loop 1 as cscalar: line 60 in 8 chains.
-func kerngen_HornerCoefFirst_1_cscalar_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
-	return kerngencgo.Kerngen_HornerCoefFirst_1_cscalar_c8(count_0, index_1, y_2)
+func kerngen_HornerCoefFirst_1_cscalar_c8(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
+	return kerngencgo.Kerngen_HornerCoefFirst_1_cscalar_c8(count_0, index_1, y_2, uncached_3)
 }
 
 // kerngen_HornerCoefFirst_2_cvector_c4 is loop 2 as cvector: line 64 in 4 chains of 4 lanes, unaligned, overlapped tail.

@@ -142,35 +142,35 @@ func kerngen_HornerDataFirst_1_cscalar_c8(count_0 int64, index_1 int64, x_2 kern
 
 const kerngen_HornerCoefFirst_has_cgo = false
 
-func kerngen_HornerCoefFirst_1_cvector_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+func kerngen_HornerCoefFirst_1_cvector_c4(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerCoefFirst_1_cscalar_c4(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+func kerngen_HornerCoefFirst_1_cscalar_c4(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerCoefFirst_1_cvector_c1(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+func kerngen_HornerCoefFirst_1_cvector_c1(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerCoefFirst_1_cvector_c2(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+func kerngen_HornerCoefFirst_1_cvector_c2(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerCoefFirst_1_cvector_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+func kerngen_HornerCoefFirst_1_cvector_c8(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerCoefFirst_1_cscalar_c1(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+func kerngen_HornerCoefFirst_1_cscalar_c1(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerCoefFirst_1_cscalar_c2(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+func kerngen_HornerCoefFirst_1_cscalar_c2(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_HornerCoefFirst_1_cscalar_c8(count_0 int64, index_1 int64, y_2 kerngenPointer) (done int64) {
+func kerngen_HornerCoefFirst_1_cscalar_c8(count_0 int64, index_1 int64, y_2 kerngenPointer, uncached_3 bool) (done int64) {
 	panic("not in this build")
 }
 

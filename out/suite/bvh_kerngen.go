@@ -48,7 +48,7 @@ var kerngen_TriangleBounds_best = kerngenFirst(kerngen_TriangleBounds_available[
 // kerngen_TriangleBounds is triangleBounds with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_TriangleBounds(kgVariant int, boxes []Box, triangles []Triangle) {
-	if kgVariant == 0 || len(triangles) < 8 {
+	if !(kgVariant != 0 && !(len(triangles) < 8)) {
 		triangleBounds(boxes, triangles)
 		return
 	}

@@ -21,88 +21,88 @@ TEXT ·kerngen_TriangleBounds_1_neon_c2(SB), $104-40
 	FLDPQ (R3), (F2, F3)
 	FMOVQ 0(R17), F4
 	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
-	FLDPQ 64(R3), (F5, F6)
-	FMOVQ 16(R17), F7
-	WORD $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
-	FLDPQ 96(R3), (F4, F8)
-	FMOVQ 32(R17), F9
-	WORD $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	FMOVQ 16(R17), F7
-	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
-	FMOVQ 32(R17), F10
-	WORD $0x6e671caa // bsl v10.16b, v5.16b, v7.16b
-	FMOVQ 48(R17), F7
-	WORD $0x6e6a1d07 // bsl v7.16b, v8.16b, v10.16b
-	FMOVQ 64(R17), F10
-	WORD $0x4e0a00e7 // tbl v7.16b, {v7.16b}, v10.16b
-	FMOVQ 32(R17), F11
-	WORD $0x6e621c0b // bsl v11.16b, v0.16b, v2.16b
-	FMOVQ 48(R17), F12
-	WORD $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
-	FMOVQ 0(R17), F11
-	WORD $0x6e6c1d0b // bsl v11.16b, v8.16b, v12.16b
-	FMOVQ 80(R17), F12
-	WORD $0x4e0c016b // tbl v11.16b, {v11.16b}, v12.16b
-	FMOVQ 48(R17), F13
-	WORD $0x6e621c2d // bsl v13.16b, v1.16b, v2.16b
-	FMOVQ 0(R17), F2
-	WORD $0x6e6d1cc2 // bsl v2.16b, v6.16b, v13.16b
-	FMOVQ 16(R17), F13
-	WORD $0x6e621d0d // bsl v13.16b, v8.16b, v2.16b
-	FMOVQ 96(R17), F2
-	WORD $0x4e0201ad // tbl v13.16b, {v13.16b}, v2.16b
-	FMOVQ 0(R17), F14
-	WORD $0x6e631c2e // bsl v14.16b, v1.16b, v3.16b
-	FMOVQ 16(R17), F15
-	WORD $0x6e6e1ccf // bsl v15.16b, v6.16b, v14.16b
-	FMOVQ 32(R17), F14
-	WORD $0x6e6f1d0e // bsl v14.16b, v8.16b, v15.16b
-	FMOVQ 16(R17), F8
-	WORD $0x6e631c28 // bsl v8.16b, v1.16b, v3.16b
-	FMOVQ 32(R17), F15
-	WORD $0x6e681ccf // bsl v15.16b, v6.16b, v8.16b
-	FMOVQ 128(R3), F6
+	FMOVQ 16(R17), F5
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	FMOVQ 32(R17), F6
+	WORD $0x6e621c26 // bsl v6.16b, v1.16b, v2.16b
+	FMOVQ 0(R17), F7
+	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
 	FMOVQ 48(R17), F8
-	WORD $0x6e6f1cc8 // bsl v8.16b, v6.16b, v15.16b
-	WORD $0x4e0a0108 // tbl v8.16b, {v8.16b}, v10.16b
-	FMOVQ 32(R17), F15
-	WORD $0x6e631c2f // bsl v15.16b, v1.16b, v3.16b
-	FMOVQ 48(R17), F1
-	WORD $0x6e6f1c81 // bsl v1.16b, v4.16b, v15.16b
-	FMOVQ 0(R17), F15
-	WORD $0x6e611ccf // bsl v15.16b, v6.16b, v1.16b
-	WORD $0x4e0c01e1 // tbl v1.16b, {v15.16b}, v12.16b
-	FMOVQ 48(R17), F15
-	WORD $0x6e631caf // bsl v15.16b, v5.16b, v3.16b
-	FMOVQ 0(R17), F3
-	WORD $0x6e6f1c83 // bsl v3.16b, v4.16b, v15.16b
-	FMOVQ 16(R17), F15
-	WORD $0x6e631ccf // bsl v15.16b, v6.16b, v3.16b
-	WORD $0x4e0201e3 // tbl v3.16b, {v15.16b}, v2.16b
-	FMOVQ 0(R17), F15
-	WORD $0x6e601caf // bsl v15.16b, v5.16b, v0.16b
-	FMOVQ 16(R17), F0
-	WORD $0x6e6f1c80 // bsl v0.16b, v4.16b, v15.16b
+	WORD $0x6e621c08 // bsl v8.16b, v0.16b, v2.16b
+	FMOVQ 48(R17), F2
+	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
+	FMOVQ 16(R17), F9
+	WORD $0x6e631c29 // bsl v9.16b, v1.16b, v3.16b
+	FLDPQ 64(R3), (F1, F10)
+	FMOVQ 32(R17), F11
+	WORD $0x6e631c2b // bsl v11.16b, v1.16b, v3.16b
+	FMOVQ 16(R17), F3
+	WORD $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
 	FMOVQ 32(R17), F4
-	WORD $0x6e601cc4 // bsl v4.16b, v6.16b, v0.16b
-	WORD $0x4eadf520 // fmin v0.4s, v9.4s, v13.4s
-	WORD $0x4ea0f420 // fmin v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 16(RSP)
-	WORD $0x4eaef4e5 // fmin v5.4s, v7.4s, v14.4s
-	WORD $0x4ea5f465 // fmin v5.4s, v3.4s, v5.4s
-	FMOVQ F5, 64(RSP)
-	WORD $0x4ea8f566 // fmin v6.4s, v11.4s, v8.4s
-	WORD $0x4ea6f486 // fmin v6.4s, v4.4s, v6.4s
-	FMOVQ F6, 32(RSP)
-	WORD $0x4e2df529 // fmax v9.4s, v9.4s, v13.4s
-	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 80(RSP)
-	WORD $0x4e2ef4e7 // fmax v7.4s, v7.4s, v14.4s
-	WORD $0x4e27f463 // fmax v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 48(RSP)
-	WORD $0x4e28f567 // fmax v7.4s, v11.4s, v8.4s
-	WORD $0x4e27f484 // fmax v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 96(RSP)
+	WORD $0x6e651d44 // bsl v4.16b, v10.16b, v5.16b
+	FMOVQ 48(R17), F5
+	WORD $0x6e661d45 // bsl v5.16b, v10.16b, v6.16b
+	FMOVQ 16(R17), F6
+	WORD $0x6e671d46 // bsl v6.16b, v10.16b, v7.16b
+	FMOVQ 0(R17), F7
+	WORD $0x6e681c27 // bsl v7.16b, v1.16b, v8.16b
+	FMOVQ 0(R17), F8
+	WORD $0x6e621d48 // bsl v8.16b, v10.16b, v2.16b
+	FMOVQ 48(R17), F2
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FLDPQ 96(R3), (F0, F1)
+	FMOVQ 32(R17), F10
+	WORD $0x6e691c0a // bsl v10.16b, v0.16b, v9.16b
+	FMOVQ 32(R17), F9
+	WORD $0x6e631c29 // bsl v9.16b, v1.16b, v3.16b
+	FMOVQ 48(R17), F3
+	WORD $0x6e641c23 // bsl v3.16b, v1.16b, v4.16b
+	FMOVQ 0(R17), F4
+	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
+	FMOVQ 128(R3), F5
+	FMOVQ 32(R17), F12
+	WORD $0x6e661cac // bsl v12.16b, v5.16b, v6.16b
+	FMOVQ 48(R17), F6
+	WORD $0x6e6b1c06 // bsl v6.16b, v0.16b, v11.16b
+	FMOVQ 16(R17), F11
+	WORD $0x6e671c0b // bsl v11.16b, v0.16b, v7.16b
+	FMOVQ 16(R17), F7
+	WORD $0x6e681c27 // bsl v7.16b, v1.16b, v8.16b
+	FMOVQ 0(R17), F1
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ 64(R17), F0
+	WORD $0x4e000122 // tbl v2.16b, {v9.16b}, v0.16b
+	FMOVQ 48(R17), F8
+	WORD $0x6e6a1ca8 // bsl v8.16b, v5.16b, v10.16b
+	FMOVQ 80(R17), F9
+	WORD $0x4e090063 // tbl v3.16b, {v3.16b}, v9.16b
+	FMOVQ 96(R17), F10
+	WORD $0x4e0a0084 // tbl v4.16b, {v4.16b}, v10.16b
+	FMOVQ 0(R17), F13
+	WORD $0x6e661cad // bsl v13.16b, v5.16b, v6.16b
+	WORD $0x4e000186 // tbl v6.16b, {v12.16b}, v0.16b
+	FMOVQ 16(R17), F12
+	WORD $0x6e611cac // bsl v12.16b, v5.16b, v1.16b
+	WORD $0x4ea7f441 // fmin v1.4s, v2.4s, v7.4s
+	WORD $0x4e090105 // tbl v5.16b, {v8.16b}, v9.16b
+	WORD $0x4e27f442 // fmax v2.4s, v2.4s, v7.4s
+	WORD $0x4ea4f567 // fmin v7.4s, v11.4s, v4.4s
+	WORD $0x4e0a01a8 // tbl v8.16b, {v13.16b}, v10.16b
+	WORD $0x4e24f564 // fmax v4.4s, v11.4s, v4.4s
+	WORD $0x4ea6f46b // fmin v11.4s, v3.4s, v6.4s
+	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
+	WORD $0x4ea1f501 // fmin v1.4s, v8.4s, v1.4s
+	FMOVQ F1, 48(RSP)
+	WORD $0x4e22f502 // fmax v2.4s, v8.4s, v2.4s
+	FMOVQ F2, 80(RSP)
+	WORD $0x4ea7f4a6 // fmin v6.4s, v5.4s, v7.4s
+	FMOVQ F6, 16(RSP)
+	WORD $0x4e24f4a4 // fmax v4.4s, v5.4s, v4.4s
+	FMOVQ F4, 64(RSP)
+	WORD $0x4eabf585 // fmin v5.4s, v12.4s, v11.4s
+	FMOVQ F5, 32(RSP)
+	WORD $0x4e23f583 // fmax v3.4s, v12.4s, v3.4s
+	FMOVQ F3, 96(RSP)
 	MOVD $24, R3
 	MUL R3, R1, R6
 	ADD $-8, R0, R7
@@ -110,11 +110,11 @@ TEXT ·kerngen_TriangleBounds_1_neon_c2(SB), $104-40
 	MOVD boxes_3+24(FP), R8
 	ADD R8, R4, R4
 	MOVD $0, R8
-	FMOVQ 0(R17), F0
-	FMOVQ 16(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 48(R17), F3
-	FMOVQ 112(R17), F4
+	FMOVQ 48(R17), F1
+	FMOVQ 0(R17), F2
+	FMOVQ 16(R17), F3
+	FMOVQ 32(R17), F4
+	FMOVQ 112(R17), F5
 	CMP R7, R8
 	BGE L1
 	NOP
@@ -125,195 +125,194 @@ L2:
 	// for i, t := range triangles {
 	MUL R2, R8, R9
 	ADD R9, R5, R9
-	FLDPQ 32(R9), (F5, F6)
-	FLDPQ (R9), (F7, F8)
-	VMOV V0.B16, V9.B16
-	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
-	FLDPQ 64(R9), (F11, F13)
-	WORD $0x6ea11d69 // bit v9.16b, v11.16b, v1.16b
-	FLDPQ 96(R9), (F14, F15)
-	WORD $0x6ea21dc9 // bit v9.16b, v14.16b, v2.16b
+	FLDPQ 32(R9), (F6, F7)
+	FLDPQ (R9), (F8, F11)
+	VMOV V2.B16, V12.B16
+	WORD $0x6e681ccc // bsl v12.16b, v6.16b, v8.16b
+	VMOV V3.B16, V13.B16
+	WORD $0x6e681ccd // bsl v13.16b, v6.16b, v8.16b
+	VMOV V4.B16, V14.B16
+	WORD $0x6e681cee // bsl v14.16b, v7.16b, v8.16b
+	VMOV V2.B16, V15.B16
+	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
+	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
 	VMOV V1.B16, V16.B16
-	WORD $0x6e671cb0 // bsl v16.16b, v5.16b, v7.16b
-	WORD $0x6ea21d70 // bit v16.16b, v11.16b, v2.16b
-	WORD $0x6ea31df0 // bit v16.16b, v15.16b, v3.16b
-	WORD $0x4e0a0210 // tbl v16.16b, {v16.16b}, v10.16b
-	VMOV V2.B16, V17.B16
-	WORD $0x6e671cb1 // bsl v17.16b, v5.16b, v7.16b
-	WORD $0x6ea31db1 // bit v17.16b, v13.16b, v3.16b
-	WORD $0x6ea01df1 // bit v17.16b, v15.16b, v0.16b
-	WORD $0x4e0c0231 // tbl v17.16b, {v17.16b}, v12.16b
-	WORD $0x6ea31cc7 // bit v7.16b, v6.16b, v3.16b
-	WORD $0x6ea01da7 // bit v7.16b, v13.16b, v0.16b
-	WORD $0x6ea11de7 // bit v7.16b, v15.16b, v1.16b
-	FMOVQ 96(R17), F18
-	WORD $0x4e1200e7 // tbl v7.16b, {v7.16b}, v18.16b
-	VMOV V0.B16, V19.B16
-	WORD $0x6e681cd3 // bsl v19.16b, v6.16b, v8.16b
-	WORD $0x6ea11db3 // bit v19.16b, v13.16b, v1.16b
-	WORD $0x6ee21e6f // bif v15.16b, v19.16b, v2.16b
-	VMOV V1.B16, V19.B16
-	WORD $0x6e681cd3 // bsl v19.16b, v6.16b, v8.16b
-	WORD $0x6ee21e6d // bif v13.16b, v19.16b, v2.16b
+	WORD $0x6e6b1cf0 // bsl v16.16b, v7.16b, v11.16b
+	WORD $0x6ee31d67 // bif v7.16b, v11.16b, v3.16b
+	FLDPQ 64(R9), (F17, F18)
+	WORD $0x6ea41e2b // bit v11.16b, v17.16b, v4.16b
+	WORD $0x6ea31e2c // bit v12.16b, v17.16b, v3.16b
+	WORD $0x6ea41e4d // bit v13.16b, v18.16b, v4.16b
+	WORD $0x6ea11e4e // bit v14.16b, v18.16b, v1.16b
+	WORD $0x6ea31e4f // bit v15.16b, v18.16b, v3.16b
+	WORD $0x6ea21e28 // bit v8.16b, v17.16b, v2.16b
+	WORD $0x6ee21e12 // bif v18.16b, v16.16b, v2.16b
+	WORD $0x6ee11cd1 // bif v17.16b, v6.16b, v1.16b
+	FLDPQ 96(R9), (F6, F16)
+	WORD $0x6ea41cc7 // bit v7.16b, v6.16b, v4.16b
+	WORD $0x6ea41e0c // bit v12.16b, v16.16b, v4.16b
+	WORD $0x6ea11e0d // bit v13.16b, v16.16b, v1.16b
+	WORD $0x6ea21e0e // bit v14.16b, v16.16b, v2.16b
 	FLDPQ 128(R9), (F19, F20)
-	WORD $0x6ea31e6d // bit v13.16b, v19.16b, v3.16b
-	WORD $0x4e0a01ad // tbl v13.16b, {v13.16b}, v10.16b
-	WORD $0x6ee21d06 // bif v6.16b, v8.16b, v2.16b
-	WORD $0x6ea31dc6 // bit v6.16b, v14.16b, v3.16b
-	WORD $0x6ea01e66 // bit v6.16b, v19.16b, v0.16b
-	WORD $0x4e0c00c6 // tbl v6.16b, {v6.16b}, v12.16b
-	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
-	WORD $0x6ea01dc8 // bit v8.16b, v14.16b, v0.16b
-	WORD $0x6ea11e68 // bit v8.16b, v19.16b, v1.16b
-	WORD $0x4e120108 // tbl v8.16b, {v8.16b}, v18.16b
-	WORD $0x6ee01cab // bif v11.16b, v5.16b, v0.16b
-	WORD $0x6ee11d6e // bif v14.16b, v11.16b, v1.16b
-	WORD $0x6ee21dd3 // bif v19.16b, v14.16b, v2.16b
-	FMOVQ 176(R9), F5
-	VMOV V0.B16, V11.B16
-	WORD $0x6e741cab // bsl v11.16b, v5.16b, v20.16b
-	FMOVQ 208(R9), F14
-	WORD $0x6ea11dcb // bit v11.16b, v14.16b, v1.16b
-	FMOVQ 240(R9), F21
-	WORD $0x6ea21eab // bit v11.16b, v21.16b, v2.16b
-	VMOV V1.B16, V22.B16
-	WORD $0x6e741cb6 // bsl v22.16b, v5.16b, v20.16b
-	WORD $0x6ea21dd6 // bit v22.16b, v14.16b, v2.16b
-	FLDPQ 256(R9), (F23, F24)
-	WORD $0x6ea31ef6 // bit v22.16b, v23.16b, v3.16b
-	WORD $0x4e0a02d6 // tbl v22.16b, {v22.16b}, v10.16b
-	VMOV V2.B16, V25.B16
-	WORD $0x6e741cb9 // bsl v25.16b, v5.16b, v20.16b
-	FMOVQ 224(R9), F26
-	WORD $0x6ea31f59 // bit v25.16b, v26.16b, v3.16b
-	WORD $0x6ea01ef9 // bit v25.16b, v23.16b, v0.16b
-	WORD $0x4e0c0339 // tbl v25.16b, {v25.16b}, v12.16b
-	FMOVQ 192(R9), F27
-	WORD $0x6ea31f74 // bit v20.16b, v27.16b, v3.16b
-	WORD $0x6ea01f54 // bit v20.16b, v26.16b, v0.16b
-	WORD $0x6ea11ef4 // bit v20.16b, v23.16b, v1.16b
-	WORD $0x4e120294 // tbl v20.16b, {v20.16b}, v18.16b
-	FMOVQ 160(R9), F28
-	VMOV V0.B16, V29.B16
-	WORD $0x6e7c1f7d // bsl v29.16b, v27.16b, v28.16b
-	WORD $0x6ea11f5d // bit v29.16b, v26.16b, v1.16b
-	WORD $0x6ee21fb7 // bif v23.16b, v29.16b, v2.16b
-	VMOV V1.B16, V29.B16
-	WORD $0x6e7c1f7d // bsl v29.16b, v27.16b, v28.16b
-	WORD $0x6ee21fba // bif v26.16b, v29.16b, v2.16b
-	WORD $0x6ea31f1a // bit v26.16b, v24.16b, v3.16b
-	WORD $0x4e0a035a // tbl v26.16b, {v26.16b}, v10.16b
-	WORD $0x6ee21f9b // bif v27.16b, v28.16b, v2.16b
-	WORD $0x6ea31ebb // bit v27.16b, v21.16b, v3.16b
-	WORD $0x6ea01f1b // bit v27.16b, v24.16b, v0.16b
-	WORD $0x4e0c037b // tbl v27.16b, {v27.16b}, v12.16b
-	WORD $0x6ea31ddc // bit v28.16b, v14.16b, v3.16b
-	WORD $0x6ea01ebc // bit v28.16b, v21.16b, v0.16b
-	WORD $0x6ea11f1c // bit v28.16b, v24.16b, v1.16b
-	WORD $0x4e12039c // tbl v28.16b, {v28.16b}, v18.16b
-	WORD $0x6ee01cae // bif v14.16b, v5.16b, v0.16b
-	WORD $0x6ee11dd5 // bif v21.16b, v14.16b, v1.16b
-	WORD $0x6ee21eb8 // bif v24.16b, v21.16b, v2.16b
+	WORD $0x6ea41e6f // bit v15.16b, v19.16b, v4.16b
+	WORD $0x6ea11ccb // bit v11.16b, v6.16b, v1.16b
+	FMOVQ 176(R9), F21
+	VMOV V2.B16, V22.B16
+	WORD $0x6e741eb6 // bsl v22.16b, v21.16b, v20.16b
+	VMOV V3.B16, V23.B16
+	WORD $0x6e741eb7 // bsl v23.16b, v21.16b, v20.16b
+	FLDPQ 192(R9), (F24, F25)
+	VMOV V4.B16, V26.B16
+	WORD $0x6e741f1a // bsl v26.16b, v24.16b, v20.16b
+	FMOVQ 160(R9), F27
+	VMOV V2.B16, V28.B16
+	WORD $0x6e7b1f1c // bsl v28.16b, v24.16b, v27.16b
+	WORD $0x4e00018c // tbl v12.16b, {v12.16b}, v0.16b
+	WORD $0x6ea31cc8 // bit v8.16b, v6.16b, v3.16b
+	WORD $0x6ee31e50 // bif v16.16b, v18.16b, v3.16b
+	WORD $0x4e0901ad // tbl v13.16b, {v13.16b}, v9.16b
+	WORD $0x6ee21e26 // bif v6.16b, v17.16b, v2.16b
+	WORD $0x4e0a01ce // tbl v14.16b, {v14.16b}, v10.16b
+	WORD $0x6ea11e67 // bit v7.16b, v19.16b, v1.16b
+	WORD $0x6ea21e6b // bit v11.16b, v19.16b, v2.16b
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x6ea11eb4 // bit v20.16b, v21.16b, v1.16b
+	VMOV V1.B16, V17.B16
+	WORD $0x6e7b1f11 // bsl v17.16b, v24.16b, v27.16b
+	WORD $0x6ea31f36 // bit v22.16b, v25.16b, v3.16b
+	FLDPQ 224(R9), (F18, F29)
+	WORD $0x6ea41e57 // bit v23.16b, v18.16b, v4.16b
+	WORD $0x6ea11e5a // bit v26.16b, v18.16b, v1.16b
 	// Lo: Point{min(t.A.X, t.B.X, t.C.X), min(t.A.Y, t.B.Y, t.C.Y), min(t.A.Z, t.B.Z, t.C.Z)},
-	WORD $0x4ea7f525 // fmin v5.4s, v9.4s, v7.4s
-	WORD $0x4eb4f56e // fmin v14.4s, v11.4s, v20.4s
-	WORD $0x4ea5f4c5 // fmin v5.4s, v6.4s, v5.4s
-	WORD $0x4eaef76e // fmin v14.4s, v27.4s, v14.4s
-	WORD $0x4eaff615 // fmin v21.4s, v16.4s, v15.4s
-	WORD $0x4eb7f6dd // fmin v29.4s, v22.4s, v23.4s
-	WORD $0x4eb5f515 // fmin v21.4s, v8.4s, v21.4s
-	WORD $0x4ebdf79d // fmin v29.4s, v28.4s, v29.4s
-	WORD $0x4eadf63e // fmin v30.4s, v17.4s, v13.4s
-	WORD $0x4ebaf73f // fmin v31.4s, v25.4s, v26.4s
-	WORD $0x4ebef67e // fmin v30.4s, v19.4s, v30.4s
-	WORD $0x4ebff71f // fmin v31.4s, v24.4s, v31.4s
+	WORD $0x4eb0f59e // fmin v30.4s, v12.4s, v16.4s
+	WORD $0x6ea31e5c // bit v28.16b, v18.16b, v3.16b
 	// Hi: Point{max(t.A.X, t.B.X, t.C.X), max(t.A.Y, t.B.Y, t.C.Y), max(t.A.Z, t.B.Z, t.C.Z)},
-	WORD $0x4e27f527 // fmax v7.4s, v9.4s, v7.4s
-	WORD $0x4e34f569 // fmax v9.4s, v11.4s, v20.4s
-	WORD $0x4e27f4c6 // fmax v6.4s, v6.4s, v7.4s
-	WORD $0x4e29f767 // fmax v7.4s, v27.4s, v9.4s
-	WORD $0x4e2ff609 // fmax v9.4s, v16.4s, v15.4s
-	WORD $0x4e37f6cb // fmax v11.4s, v22.4s, v23.4s
-	WORD $0x4e29f508 // fmax v8.4s, v8.4s, v9.4s
-	WORD $0x4e2bf789 // fmax v9.4s, v28.4s, v11.4s
-	WORD $0x4e2df62b // fmax v11.4s, v17.4s, v13.4s
-	WORD $0x4e3af72d // fmax v13.4s, v25.4s, v26.4s
-	WORD $0x4e2bf66b // fmax v11.4s, v19.4s, v11.4s
-	WORD $0x4e2df70d // fmax v13.4s, v24.4s, v13.4s
-	FMOVQ 128(R17), F15
+	WORD $0x4e30f58c // fmax v12.4s, v12.4s, v16.4s
+	WORD $0x6ee31f78 // bif v24.16b, v27.16b, v3.16b
+	WORD $0x4eaef510 // fmin v16.4s, v8.4s, v14.4s
+	WORD $0x6ea41f3b // bit v27.16b, v25.16b, v4.16b
+	WORD $0x4e2ef508 // fmax v8.4s, v8.4s, v14.4s
+	WORD $0x6ee31cd3 // bif v19.16b, v6.16b, v3.16b
+	WORD $0x4eaff5a6 // fmin v6.4s, v13.4s, v15.4s
+	WORD $0x4e0900e7 // tbl v7.16b, {v7.16b}, v9.16b
+	WORD $0x4e2ff5ad // fmax v13.4s, v13.4s, v15.4s
+	WORD $0x6ea21f34 // bit v20.16b, v25.16b, v2.16b
+	WORD $0x4e0a016b // tbl v11.16b, {v11.16b}, v10.16b
+	WORD $0x6ee21e32 // bif v18.16b, v17.16b, v2.16b
+	FLDPQ 256(R9), (F14, F15)
+	WORD $0x6ea41dd6 // bit v22.16b, v14.16b, v4.16b
+	WORD $0x6ea11dd7 // bit v23.16b, v14.16b, v1.16b
+	WORD $0x6ea21dda // bit v26.16b, v14.16b, v2.16b
+	WORD $0x6ea41dfc // bit v28.16b, v15.16b, v4.16b
+	WORD $0x6ee11eb9 // bif v25.16b, v21.16b, v1.16b
+	WORD $0x4eb0f4f0 // fmin v16.4s, v7.4s, v16.4s
+	WORD $0x6ea41fb8 // bit v24.16b, v29.16b, v4.16b
+	WORD $0x4ebef571 // fmin v17.4s, v11.4s, v30.4s
+	WORD $0x6ea11fbb // bit v27.16b, v29.16b, v1.16b
+	WORD $0x4e28f4e7 // fmax v7.4s, v7.4s, v8.4s
+	WORD $0x6ea31fb4 // bit v20.16b, v29.16b, v3.16b
+	WORD $0x4ea6f666 // fmin v6.4s, v19.4s, v6.4s
+	WORD $0x6ee31e4e // bif v14.16b, v18.16b, v3.16b
+	WORD $0x4e0002c8 // tbl v8.16b, {v22.16b}, v0.16b
+	WORD $0x4e2df66d // fmax v13.4s, v19.4s, v13.4s
+	WORD $0x4e2cf56b // fmax v11.4s, v11.4s, v12.4s
+	WORD $0x4e0902ec // tbl v12.16b, {v23.16b}, v9.16b
+	WORD $0x6ee21f3d // bif v29.16b, v25.16b, v2.16b
+	WORD $0x4e0a0352 // tbl v18.16b, {v26.16b}, v10.16b
+	WORD $0x6ea11df8 // bit v24.16b, v15.16b, v1.16b
+	WORD $0x6ea21dfb // bit v27.16b, v15.16b, v2.16b
+	WORD $0x4e000393 // tbl v19.16b, {v28.16b}, v0.16b
+	FMOVQ 128(R17), F21
 	// boxes[i] = Box{
-	WORD $0x4e0f00a5 // tbl v5.16b, {v5.16b}, v15.16b
-	FMOVQ 144(R17), F16
-	WORD $0x4e1003d1 // tbl v17.16b, {v30.16b}, v16.16b
-	FMOVQ 160(R17), F19
-	WORD $0x4e130108 // tbl v8.16b, {v8.16b}, v19.16b
-	VMOV V0.B16, V20.B16
-	WORD $0x6e651e34 // bsl v20.16b, v17.16b, v5.16b
-	WORD $0x6ea11d14 // bit v20.16b, v8.16b, v1.16b
-	VMOV V4.B16, V22.B16
-	WORD $0x6e651e36 // bsl v22.16b, v17.16b, v5.16b
-	WORD $0x6ea01d16 // bit v22.16b, v8.16b, v0.16b
-	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
-	WORD $0x6ee41e28 // bif v8.16b, v17.16b, v4.16b
-	WORD $0x4e0f02a5 // tbl v5.16b, {v21.16b}, v15.16b
-	WORD $0x4e1000c6 // tbl v6.16b, {v6.16b}, v16.16b
-	WORD $0x4e13016b // tbl v11.16b, {v11.16b}, v19.16b
-	VMOV V0.B16, V17.B16
-	WORD $0x6e651cd1 // bsl v17.16b, v6.16b, v5.16b
-	WORD $0x6ea11d71 // bit v17.16b, v11.16b, v1.16b
-	VMOV V4.B16, V21.B16
-	WORD $0x6e651cd5 // bsl v21.16b, v6.16b, v5.16b
-	WORD $0x6ea01d75 // bit v21.16b, v11.16b, v0.16b
-	WORD $0x6ee11ca6 // bif v6.16b, v5.16b, v1.16b
-	WORD $0x6ee41ccb // bif v11.16b, v6.16b, v4.16b
-	WORD $0x4e913a85 // zip1 v5.4s, v20.4s, v17.4s
-	WORD $0x4e917a86 // zip2 v6.4s, v20.4s, v17.4s
-	WORD $0x4e953ad1 // zip1 v17.4s, v22.4s, v21.4s
-	WORD $0x4e957ad4 // zip2 v20.4s, v22.4s, v21.4s
-	WORD $0x4e8b3915 // zip1 v21.4s, v8.4s, v11.4s
-	WORD $0x4e8b7908 // zip2 v8.4s, v8.4s, v11.4s
+	WORD $0x4e150210 // tbl v16.16b, {v16.16b}, v21.16b
+	WORD $0x4eaef516 // fmin v22.4s, v8.4s, v14.4s
+	WORD $0x4e2ef508 // fmax v8.4s, v8.4s, v14.4s
+	WORD $0x4e15022e // tbl v14.16b, {v17.16b}, v21.16b
+	WORD $0x6ee31faf // bif v15.16b, v29.16b, v3.16b
+	FMOVQ 144(R17), F17
+	WORD $0x4e1100e7 // tbl v7.16b, {v7.16b}, v17.16b
+	WORD $0x4eb2f697 // fmin v23.4s, v20.4s, v18.4s
+	WORD $0x4e32f692 // fmax v18.4s, v20.4s, v18.4s
+	WORD $0x4e1100c6 // tbl v6.16b, {v6.16b}, v17.16b
+	WORD $0x4eb3f594 // fmin v20.4s, v12.4s, v19.4s
+	WORD $0x4e33f58c // fmax v12.4s, v12.4s, v19.4s
+	WORD $0x4e090313 // tbl v19.16b, {v24.16b}, v9.16b
+	WORD $0x4e0a0378 // tbl v24.16b, {v27.16b}, v10.16b
+	FMOVQ 160(R17), F25
+	WORD $0x4e1901ad // tbl v13.16b, {v13.16b}, v25.16b
+	VMOV V1.B16, V26.B16
+	WORD $0x6e6e1cfa // bsl v26.16b, v7.16b, v14.16b
+	VMOV V5.B16, V27.B16
+	WORD $0x6e6e1cfb // bsl v27.16b, v7.16b, v14.16b
+	WORD $0x4e19016b // tbl v11.16b, {v11.16b}, v25.16b
+	VMOV V1.B16, V28.B16
+	WORD $0x6e701cdc // bsl v28.16b, v6.16b, v16.16b
+	VMOV V5.B16, V29.B16
+	WORD $0x6e701cdd // bsl v29.16b, v6.16b, v16.16b
+	WORD $0x4eb7f677 // fmin v23.4s, v19.4s, v23.4s
+	WORD $0x6ee21dc7 // bif v7.16b, v14.16b, v2.16b
+	WORD $0x4e32f66e // fmax v14.4s, v19.4s, v18.4s
+	WORD $0x6ee21e06 // bif v6.16b, v16.16b, v2.16b
+	WORD $0x4eb4f5f0 // fmin v16.4s, v15.4s, v20.4s
+	WORD $0x4eb6f712 // fmin v18.4s, v24.4s, v22.4s
+	WORD $0x6ea21dba // bit v26.16b, v13.16b, v2.16b
+	WORD $0x4e2cf5ec // fmax v12.4s, v15.4s, v12.4s
+	WORD $0x4e28f708 // fmax v8.4s, v24.4s, v8.4s
+	WORD $0x6ea11dbb // bit v27.16b, v13.16b, v1.16b
+	WORD $0x6ea21d7c // bit v28.16b, v11.16b, v2.16b
+	WORD $0x6ea11d7d // bit v29.16b, v11.16b, v1.16b
+	WORD $0x6ee51ced // bif v13.16b, v7.16b, v5.16b
+	WORD $0x6ee51ccb // bif v11.16b, v6.16b, v5.16b
+	WORD $0x4e1502e6 // tbl v6.16b, {v23.16b}, v21.16b
+	WORD $0x4e1101c7 // tbl v7.16b, {v14.16b}, v17.16b
+	WORD $0x4e9a3b8e // zip1 v14.4s, v28.4s, v26.4s
+	WORD $0x4e9a7b8f // zip2 v15.4s, v28.4s, v26.4s
+	WORD $0x4e110210 // tbl v16.16b, {v16.16b}, v17.16b
+	WORD $0x4e9b3bb3 // zip1 v19.4s, v29.4s, v27.4s
+	WORD $0x4e9b7bb4 // zip2 v20.4s, v29.4s, v27.4s
+	WORD $0x4e150252 // tbl v18.16b, {v18.16b}, v21.16b
+	WORD $0x4e8d3976 // zip1 v22.4s, v11.4s, v13.4s
+	WORD $0x4e8d796b // zip2 v11.4s, v11.4s, v13.4s
+	WORD $0x4e19018c // tbl v12.16b, {v12.16b}, v25.16b
+	WORD $0x4e190108 // tbl v8.16b, {v8.16b}, v25.16b
 	MUL R3, R8, R9
 	ADD R4, R9, R9
-	FSTPQ (F5, F6), (R9)
-	FSTPQ (F17, F20), 32(R9)
-	FSTPQ (F21, F8), 64(R9)
-	WORD $0x4e0f01c5 // tbl v5.16b, {v14.16b}, v15.16b
-	WORD $0x4e1003e6 // tbl v6.16b, {v31.16b}, v16.16b
-	WORD $0x4e130128 // tbl v8.16b, {v9.16b}, v19.16b
-	VMOV V0.B16, V9.B16
-	WORD $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
-	WORD $0x6ea11d09 // bit v9.16b, v8.16b, v1.16b
-	VMOV V4.B16, V11.B16
-	WORD $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
-	WORD $0x6ea01d0b // bit v11.16b, v8.16b, v0.16b
-	WORD $0x6ee11ca6 // bif v6.16b, v5.16b, v1.16b
-	WORD $0x6ee41cc8 // bif v8.16b, v6.16b, v4.16b
-	WORD $0x4e0f03a5 // tbl v5.16b, {v29.16b}, v15.16b
-	WORD $0x4e1000e6 // tbl v6.16b, {v7.16b}, v16.16b
-	WORD $0x4e1301a7 // tbl v7.16b, {v13.16b}, v19.16b
-	VMOV V0.B16, V13.B16
-	WORD $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
-	WORD $0x6ea11ced // bit v13.16b, v7.16b, v1.16b
-	VMOV V4.B16, V14.B16
-	WORD $0x6e651cce // bsl v14.16b, v6.16b, v5.16b
-	WORD $0x6ea01cee // bit v14.16b, v7.16b, v0.16b
-	WORD $0x6ee11ca6 // bif v6.16b, v5.16b, v1.16b
-	WORD $0x6ee41cc7 // bif v7.16b, v6.16b, v4.16b
-	WORD $0x4e8d3925 // zip1 v5.4s, v9.4s, v13.4s
-	WORD $0x4e8d7926 // zip2 v6.4s, v9.4s, v13.4s
-	WORD $0x4e8e3969 // zip1 v9.4s, v11.4s, v14.4s
-	WORD $0x4e8e796b // zip2 v11.4s, v11.4s, v14.4s
-	WORD $0x4e87390d // zip1 v13.4s, v8.4s, v7.4s
-	WORD $0x4e877907 // zip2 v7.4s, v8.4s, v7.4s
-	FSTPQ (F5, F6), 96(R9)
-	FSTPQ (F9, F11), 128(R9)
-	FSTPQ (F13, F7), 160(R9)
+	FMOVQ F14, (R9)
+	VMOV V1.B16, V13.B16
+	WORD $0x6e661e0d // bsl v13.16b, v16.16b, v6.16b
+	VMOV V5.B16, V14.B16
+	WORD $0x6e661e0e // bsl v14.16b, v16.16b, v6.16b
+	VMOV V1.B16, V23.B16
+	WORD $0x6e721cf7 // bsl v23.16b, v7.16b, v18.16b
+	FMOVQ F15, 16(R9)
+	VMOV V5.B16, V15.B16
+	WORD $0x6e721cef // bsl v15.16b, v7.16b, v18.16b
+	WORD $0x6ee21cd0 // bif v16.16b, v6.16b, v2.16b
+	WORD $0x6ee21e47 // bif v7.16b, v18.16b, v2.16b
+	FMOVQ F19, 32(R9)
+	WORD $0x6ea21d0d // bit v13.16b, v8.16b, v2.16b
+	WORD $0x6ea11d0e // bit v14.16b, v8.16b, v1.16b
+	WORD $0x6ea21d97 // bit v23.16b, v12.16b, v2.16b
+	FMOVQ F20, 48(R9)
+	WORD $0x6ea11d8f // bit v15.16b, v12.16b, v1.16b
+	WORD $0x6ee51e08 // bif v8.16b, v16.16b, v5.16b
+	WORD $0x6ee51cec // bif v12.16b, v7.16b, v5.16b
+	FMOVQ F22, 64(R9)
+	WORD $0x4e9739a6 // zip1 v6.4s, v13.4s, v23.4s
+	FMOVQ F11, 80(R9)
+	WORD $0x4e9779a7 // zip2 v7.4s, v13.4s, v23.4s
+	WORD $0x4e8f39cb // zip1 v11.4s, v14.4s, v15.4s
+	WORD $0x4e8f79cd // zip2 v13.4s, v14.4s, v15.4s
+	WORD $0x4e8c390e // zip1 v14.4s, v8.4s, v12.4s
+	WORD $0x4e8c7908 // zip2 v8.4s, v8.4s, v12.4s
+	FSTPQ (F6, F7), 96(R9)
+	FSTPQ (F11, F13), 128(R9)
+	FSTPQ (F14, F8), 160(R9)
 	ADD $8, R8, R8
 	CMP R7, R8
 	BLT L2
 
 L1:
-	FMOVQ 96(R17), F5
 	FMOVQ 128(R17), F6
 	FMOVQ 144(R17), F7
 	FMOVQ 160(R17), F8
@@ -324,137 +323,137 @@ L4:
 	// 1 chain
 	MUL R2, R8, R7
 	ADD R7, R5, R7
-	FLDPQ 32(R7), (F9, F11)
+	FLDPQ 32(R7), (F11, F12)
 	FLDPQ (R7), (F13, F14)
-	VMOV V0.B16, V15.B16
-	WORD $0x6e6d1d2f // bsl v15.16b, v9.16b, v13.16b
-	FLDPQ 64(R7), (F16, F17)
-	WORD $0x6ea11e0f // bit v15.16b, v16.16b, v1.16b
-	FLDPQ 96(R7), (F18, F19)
-	WORD $0x6ea21e4f // bit v15.16b, v18.16b, v2.16b
-	VMOV V1.B16, V20.B16
-	WORD $0x6e6d1d34 // bsl v20.16b, v9.16b, v13.16b
-	WORD $0x6ea21e14 // bit v20.16b, v16.16b, v2.16b
-	WORD $0x6ea31e74 // bit v20.16b, v19.16b, v3.16b
-	WORD $0x4e0a0294 // tbl v20.16b, {v20.16b}, v10.16b
-	VMOV V2.B16, V21.B16
-	WORD $0x6e6d1d35 // bsl v21.16b, v9.16b, v13.16b
-	WORD $0x6ea31e35 // bit v21.16b, v17.16b, v3.16b
-	WORD $0x6ea01e75 // bit v21.16b, v19.16b, v0.16b
-	WORD $0x4e0c02b5 // tbl v21.16b, {v21.16b}, v12.16b
-	WORD $0x6ea31d6d // bit v13.16b, v11.16b, v3.16b
-	WORD $0x6ea01e2d // bit v13.16b, v17.16b, v0.16b
-	WORD $0x6ea11e6d // bit v13.16b, v19.16b, v1.16b
-	WORD $0x4e0501ad // tbl v13.16b, {v13.16b}, v5.16b
-	VMOV V0.B16, V22.B16
-	WORD $0x6e6e1d76 // bsl v22.16b, v11.16b, v14.16b
-	WORD $0x6ea11e36 // bit v22.16b, v17.16b, v1.16b
-	WORD $0x6ee21ed3 // bif v19.16b, v22.16b, v2.16b
-	VMOV V1.B16, V22.B16
-	WORD $0x6e6e1d76 // bsl v22.16b, v11.16b, v14.16b
-	WORD $0x6ee21ed1 // bif v17.16b, v22.16b, v2.16b
+	VMOV V2.B16, V15.B16
+	WORD $0x6e6d1d6f // bsl v15.16b, v11.16b, v13.16b
+	VMOV V3.B16, V16.B16
+	WORD $0x6e6d1d70 // bsl v16.16b, v11.16b, v13.16b
+	VMOV V4.B16, V17.B16
+	WORD $0x6e6d1d91 // bsl v17.16b, v12.16b, v13.16b
+	VMOV V2.B16, V18.B16
+	WORD $0x6e6e1d92 // bsl v18.16b, v12.16b, v14.16b
+	WORD $0x6ea11d6d // bit v13.16b, v11.16b, v1.16b
+	VMOV V1.B16, V19.B16
+	WORD $0x6e6e1d93 // bsl v19.16b, v12.16b, v14.16b
+	WORD $0x6ee31dcc // bif v12.16b, v14.16b, v3.16b
+	FLDPQ 64(R7), (F20, F21)
+	WORD $0x6ea41e8e // bit v14.16b, v20.16b, v4.16b
+	WORD $0x6ea31e8f // bit v15.16b, v20.16b, v3.16b
+	WORD $0x6ea41eb0 // bit v16.16b, v21.16b, v4.16b
+	WORD $0x6ea11eb1 // bit v17.16b, v21.16b, v1.16b
+	WORD $0x6ea31eb2 // bit v18.16b, v21.16b, v3.16b
+	WORD $0x6ea21e8d // bit v13.16b, v20.16b, v2.16b
+	WORD $0x6ee21e75 // bif v21.16b, v19.16b, v2.16b
+	WORD $0x6ee11d74 // bif v20.16b, v11.16b, v1.16b
+	FLDPQ 96(R7), (F11, F19)
+	WORD $0x6ea41d6c // bit v12.16b, v11.16b, v4.16b
+	WORD $0x6ea41e6f // bit v15.16b, v19.16b, v4.16b
+	WORD $0x6ea11e70 // bit v16.16b, v19.16b, v1.16b
+	WORD $0x6ea21e71 // bit v17.16b, v19.16b, v2.16b
 	FMOVQ 128(R7), F22
-	WORD $0x6ea31ed1 // bit v17.16b, v22.16b, v3.16b
+	WORD $0x6ea41ed2 // bit v18.16b, v22.16b, v4.16b
+	WORD $0x6ea11d6e // bit v14.16b, v11.16b, v1.16b
+	WORD $0x6ea31d6d // bit v13.16b, v11.16b, v3.16b
+	WORD $0x6ee31eb3 // bif v19.16b, v21.16b, v3.16b
+	WORD $0x6ee21e8b // bif v11.16b, v20.16b, v2.16b
+	WORD $0x4e0001ef // tbl v15.16b, {v15.16b}, v0.16b
+	WORD $0x6ea11ecc // bit v12.16b, v22.16b, v1.16b
+	WORD $0x4e090210 // tbl v16.16b, {v16.16b}, v9.16b
 	WORD $0x4e0a0231 // tbl v17.16b, {v17.16b}, v10.16b
-	WORD $0x6ee21dcb // bif v11.16b, v14.16b, v2.16b
-	WORD $0x6ea31e4b // bit v11.16b, v18.16b, v3.16b
-	WORD $0x6ea01ecb // bit v11.16b, v22.16b, v0.16b
-	WORD $0x4e0c016b // tbl v11.16b, {v11.16b}, v12.16b
-	WORD $0x6ea31e0e // bit v14.16b, v16.16b, v3.16b
-	WORD $0x6ea01e4e // bit v14.16b, v18.16b, v0.16b
-	WORD $0x6ea11ece // bit v14.16b, v22.16b, v1.16b
-	WORD $0x4e0501ce // tbl v14.16b, {v14.16b}, v5.16b
-	WORD $0x6ee01d30 // bif v16.16b, v9.16b, v0.16b
-	WORD $0x6ee11e12 // bif v18.16b, v16.16b, v1.16b
-	WORD $0x6ee21e56 // bif v22.16b, v18.16b, v2.16b
-	WORD $0x4eadf5e9 // fmin v9.4s, v15.4s, v13.4s
-	WORD $0x4ea9f569 // fmin v9.4s, v11.4s, v9.4s
-	WORD $0x4eb3f690 // fmin v16.4s, v20.4s, v19.4s
-	WORD $0x4eb0f5d0 // fmin v16.4s, v14.4s, v16.4s
-	WORD $0x4eb1f6b2 // fmin v18.4s, v21.4s, v17.4s
-	WORD $0x4eb2f6d2 // fmin v18.4s, v22.4s, v18.4s
-	WORD $0x4e2df5ed // fmax v13.4s, v15.4s, v13.4s
-	WORD $0x4e2df56b // fmax v11.4s, v11.4s, v13.4s
-	WORD $0x4e33f68d // fmax v13.4s, v20.4s, v19.4s
-	WORD $0x4e2df5cd // fmax v13.4s, v14.4s, v13.4s
-	WORD $0x4e31f6ae // fmax v14.4s, v21.4s, v17.4s
-	WORD $0x4e2ef6ce // fmax v14.4s, v22.4s, v14.4s
-	WORD $0x4e060129 // tbl v9.16b, {v9.16b}, v6.16b
-	WORD $0x4e07024f // tbl v15.16b, {v18.16b}, v7.16b
-	WORD $0x4e0801ad // tbl v13.16b, {v13.16b}, v8.16b
-	VMOV V0.B16, V17.B16
-	WORD $0x6e691df1 // bsl v17.16b, v15.16b, v9.16b
-	WORD $0x6ea11db1 // bit v17.16b, v13.16b, v1.16b
-	VMOV V4.B16, V18.B16
-	WORD $0x6e691df2 // bsl v18.16b, v15.16b, v9.16b
-	WORD $0x6ea01db2 // bit v18.16b, v13.16b, v0.16b
-	WORD $0x6ee11d2f // bif v15.16b, v9.16b, v1.16b
-	WORD $0x6ee41ded // bif v13.16b, v15.16b, v4.16b
-	WORD $0x4e060209 // tbl v9.16b, {v16.16b}, v6.16b
-	WORD $0x4e07016b // tbl v11.16b, {v11.16b}, v7.16b
+	WORD $0x6ea21ece // bit v14.16b, v22.16b, v2.16b
+	WORD $0x4e000252 // tbl v18.16b, {v18.16b}, v0.16b
+	WORD $0x6ee31d76 // bif v22.16b, v11.16b, v3.16b
+	WORD $0x4eb3f5eb // fmin v11.4s, v15.4s, v19.4s
+	WORD $0x4e09018c // tbl v12.16b, {v12.16b}, v9.16b
+	WORD $0x4e33f5ef // fmax v15.4s, v15.4s, v19.4s
+	WORD $0x4eb1f5b3 // fmin v19.4s, v13.4s, v17.4s
+	WORD $0x4e0a01ce // tbl v14.16b, {v14.16b}, v10.16b
+	WORD $0x4e31f5ad // fmax v13.4s, v13.4s, v17.4s
+	WORD $0x4eb2f611 // fmin v17.4s, v16.4s, v18.4s
+	WORD $0x4e32f610 // fmax v16.4s, v16.4s, v18.4s
+	WORD $0x4eabf5cb // fmin v11.4s, v14.4s, v11.4s
+	WORD $0x4e2ff5ce // fmax v14.4s, v14.4s, v15.4s
+	WORD $0x4eb3f58f // fmin v15.4s, v12.4s, v19.4s
+	WORD $0x4e2df58c // fmax v12.4s, v12.4s, v13.4s
+	WORD $0x4eb1f6cd // fmin v13.4s, v22.4s, v17.4s
+	WORD $0x4e30f6d0 // fmax v16.4s, v22.4s, v16.4s
+	WORD $0x4e06016b // tbl v11.16b, {v11.16b}, v6.16b
 	WORD $0x4e0801ce // tbl v14.16b, {v14.16b}, v8.16b
-	VMOV V0.B16, V15.B16
-	WORD $0x6e691d6f // bsl v15.16b, v11.16b, v9.16b
-	WORD $0x6ea11dcf // bit v15.16b, v14.16b, v1.16b
-	VMOV V4.B16, V16.B16
-	WORD $0x6e691d70 // bsl v16.16b, v11.16b, v9.16b
-	WORD $0x6ea01dd0 // bit v16.16b, v14.16b, v0.16b
-	WORD $0x6ee11d2b // bif v11.16b, v9.16b, v1.16b
-	WORD $0x6ee41d6e // bif v14.16b, v11.16b, v4.16b
-	WORD $0x4e8f3a29 // zip1 v9.4s, v17.4s, v15.4s
-	WORD $0x4e8f7a2b // zip2 v11.4s, v17.4s, v15.4s
-	WORD $0x4e903a4f // zip1 v15.4s, v18.4s, v16.4s
-	WORD $0x4e907a50 // zip2 v16.4s, v18.4s, v16.4s
-	WORD $0x4e8e39b1 // zip1 v17.4s, v13.4s, v14.4s
-	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e0601ef // tbl v15.16b, {v15.16b}, v6.16b
+	WORD $0x4e07018c // tbl v12.16b, {v12.16b}, v7.16b
+	WORD $0x4e0701ad // tbl v13.16b, {v13.16b}, v7.16b
+	WORD $0x4e080210 // tbl v16.16b, {v16.16b}, v8.16b
+	VMOV V1.B16, V17.B16
+	WORD $0x6e6b1d91 // bsl v17.16b, v12.16b, v11.16b
+	VMOV V5.B16, V18.B16
+	WORD $0x6e6b1d92 // bsl v18.16b, v12.16b, v11.16b
+	VMOV V1.B16, V19.B16
+	WORD $0x6e6f1db3 // bsl v19.16b, v13.16b, v15.16b
+	VMOV V5.B16, V20.B16
+	WORD $0x6e6f1db4 // bsl v20.16b, v13.16b, v15.16b
+	WORD $0x6ee21d6c // bif v12.16b, v11.16b, v2.16b
+	WORD $0x6ee21ded // bif v13.16b, v15.16b, v2.16b
+	WORD $0x6ea21e11 // bit v17.16b, v16.16b, v2.16b
+	WORD $0x6ea11e12 // bit v18.16b, v16.16b, v1.16b
+	WORD $0x6ea21dd3 // bit v19.16b, v14.16b, v2.16b
+	WORD $0x6ea11dd4 // bit v20.16b, v14.16b, v1.16b
+	WORD $0x6ee51d90 // bif v16.16b, v12.16b, v5.16b
+	WORD $0x6ee51dae // bif v14.16b, v13.16b, v5.16b
+	WORD $0x4e913a6b // zip1 v11.4s, v19.4s, v17.4s
+	WORD $0x4e917a6c // zip2 v12.4s, v19.4s, v17.4s
+	WORD $0x4e923a8d // zip1 v13.4s, v20.4s, v18.4s
+	WORD $0x4e927a8f // zip2 v15.4s, v20.4s, v18.4s
+	WORD $0x4e9039d1 // zip1 v17.4s, v14.4s, v16.4s
+	WORD $0x4e9079ce // zip2 v14.4s, v14.4s, v16.4s
 	MUL R3, R8, R7
 	ADD R7, R4, R7
-	FSTPQ (F9, F11), (R7)
-	FSTPQ (F15, F16), 32(R7)
-	FSTPQ (F17, F13), 64(R7)
+	FSTPQ (F11, F12), (R7)
+	FSTPQ (F13, F15), 32(R7)
+	FSTPQ (F17, F14), 64(R7)
 	ADD $4, R8, R8
 	CMP R1, R8
 	BLT L4
 
 L3:
-	FMOVQ 16(RSP), F2
-	WORD $0x4e060042 // tbl v2.16b, {v2.16b}, v6.16b
+	FMOVQ 16(RSP), F0
+	WORD $0x4e060000 // tbl v0.16b, {v0.16b}, v6.16b
 	FMOVQ 32(RSP), F3
 	WORD $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
-	FMOVQ 48(RSP), F5
-	WORD $0x4e0800a5 // tbl v5.16b, {v5.16b}, v8.16b
-	VMOV V0.B16, V9.B16
-	WORD $0x6e621c69 // bsl v9.16b, v3.16b, v2.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	VMOV V4.B16, V10.B16
-	WORD $0x6e621c6a // bsl v10.16b, v3.16b, v2.16b
-	WORD $0x6ea01caa // bit v10.16b, v5.16b, v0.16b
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6ee41c65 // bif v5.16b, v3.16b, v4.16b
-	FMOVQ 64(RSP), F2
-	WORD $0x4e060042 // tbl v2.16b, {v2.16b}, v6.16b
-	FMOVQ 80(RSP), F3
-	WORD $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
-	FMOVQ 96(RSP), F6
-	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
-	VMOV V0.B16, V7.B16
-	WORD $0x6e621c67 // bsl v7.16b, v3.16b, v2.16b
-	WORD $0x6ea11cc7 // bit v7.16b, v6.16b, v1.16b
-	VMOV V4.B16, V8.B16
-	WORD $0x6e621c68 // bsl v8.16b, v3.16b, v2.16b
-	WORD $0x6e681cc0 // bsl v0.16b, v6.16b, v8.16b
-	WORD $0x6e621c61 // bsl v1.16b, v3.16b, v2.16b
-	WORD $0x6e611cc4 // bsl v4.16b, v6.16b, v1.16b
-	WORD $0x4e873921 // zip1 v1.4s, v9.4s, v7.4s
-	WORD $0x4e877922 // zip2 v2.4s, v9.4s, v7.4s
-	WORD $0x4e803943 // zip1 v3.4s, v10.4s, v0.4s
-	WORD $0x4e807940 // zip2 v0.4s, v10.4s, v0.4s
-	WORD $0x4e8438a6 // zip1 v6.4s, v5.4s, v4.4s
-	WORD $0x4e8478a4 // zip2 v4.4s, v5.4s, v4.4s
+	FMOVQ 48(RSP), F4
+	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
+	FMOVQ 64(RSP), F6
+	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
+	FMOVQ 80(RSP), F7
+	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
+	FMOVQ 96(RSP), F9
+	WORD $0x4e080128 // tbl v8.16b, {v9.16b}, v8.16b
+	VMOV V1.B16, V9.B16
+	WORD $0x6e601c69 // bsl v9.16b, v3.16b, v0.16b
+	VMOV V5.B16, V10.B16
+	WORD $0x6e601c6a // bsl v10.16b, v3.16b, v0.16b
+	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
+	VMOV V1.B16, V0.B16
+	WORD $0x6e641cc0 // bsl v0.16b, v6.16b, v4.16b
+	VMOV V5.B16, V11.B16
+	WORD $0x6e641ccb // bsl v11.16b, v6.16b, v4.16b
+	WORD $0x6ee21c86 // bif v6.16b, v4.16b, v2.16b
+	WORD $0x6ea21ce9 // bit v9.16b, v7.16b, v2.16b
+	WORD $0x6ea11cea // bit v10.16b, v7.16b, v1.16b
+	WORD $0x6ee51c67 // bif v7.16b, v3.16b, v5.16b
+	WORD $0x6e601d02 // bsl v2.16b, v8.16b, v0.16b
+	WORD $0x6e6b1d01 // bsl v1.16b, v8.16b, v11.16b
+	WORD $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
+	WORD $0x4e823920 // zip1 v0.4s, v9.4s, v2.4s
+	WORD $0x4e827922 // zip2 v2.4s, v9.4s, v2.4s
+	WORD $0x4e813943 // zip1 v3.4s, v10.4s, v1.4s
+	WORD $0x4e817941 // zip2 v1.4s, v10.4s, v1.4s
+	WORD $0x4e8538e4 // zip1 v4.4s, v7.4s, v5.4s
+	WORD $0x4e8578e5 // zip2 v5.4s, v7.4s, v5.4s
 	ADD R4, R6, R1
-	FSTPQ (F1, F2), (R1)
-	FSTPQ (F3, F0), 32(R1)
-	FSTPQ (F6, F4), 64(R1)
+	FSTPQ (F0, F2), (R1)
+	FSTPQ (F3, F1), 32(R1)
+	FSTPQ (F4, F5), 64(R1)
 	MOVD R0, done+32(FP)
 	RET
 
@@ -486,101 +485,113 @@ L2:
 	// for i := base; i < base+gap; i++ {
 	CMP $4, R0
 	BLT L3
-	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	LSL $3, R0, R11
-	MUL R11, R7, R11
-	ADD R3<<2, R11, R12
-	ADD R4, R12, R12
-	ADD $-4, R0, R13
-	ADD R13<<2, R12, R14
-	FMOVQ (R14), F0
-	LSL $2, R0, R15
-	ADD R3<<2, R15, R15
-	ADD R15, R11, R11
-	ADD R13<<2, R11, R15
-	ADD R15, R4, R15
-	FMOVQ (R15), F1
-	WORD $0x6ea16c02 // umin v2.4s, v0.4s, v1.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
 	// lo, hi = hi, lo
 	NEG R9, R9
 	MOVW R9, R9
-	WORD $0x4e040d21 // dup v1.4s, w9
-	VMOV V1.B16, V3.B16
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x4e040d20 // dup v0.4s, w9
+	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
+	LSL $3, R0, R9
+	MUL R9, R7, R9
+	ADD R3<<2, R9, R11
+	ADD R4, R11, R11
+	ADD $-4, R0, R12
+	ADD R12<<2, R11, R13
+	FMOVQ (R13), F1
+	LSL $2, R0, R14
+	ADD R3<<2, R14, R14
+	ADD R14, R9, R9
+	ADD R12<<2, R9, R14
+	ADD R14, R4, R14
+	FMOVQ (R14), F2
+	WORD $0x6ea26c23 // umin v3.4s, v1.4s, v2.4s
+	WORD $0x6ea26421 // umax v1.4s, v1.4s, v2.4s
+	VMOV V0.B16, V2.B16
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
 	// keys[i], keys[i+gap] = lo, hi
-	ADD $-16, R0, R9
-	ADD R11, R4, R11
+	ADD $-16, R0, R15
+	ADD R9, R4, R9
 	MOVD R5, R10
-	CMP R9, R10
+	CMP R15, R10
 	BGE L5
 
 L6:
 	// 4 chains of 4 lanes
-	ADD R10<<2, R12, R16
-	FLDPQ (R16), (F2, F4)
-	ADD R10<<2, R11, R19
+	ADD R10<<2, R11, R16
+	FLDPQ (R16), (F3, F4)
+	ADD R10<<2, R9, R19
 	FLDPQ (R19), (F5, F6)
-	WORD $0x6ea56c47 // umin v7.4s, v2.4s, v5.4s
-	WORD $0x6ea66c88 // umin v8.4s, v4.4s, v6.4s
-	FLDPQ 32(R16), (F9, F10)
-	FLDPQ 32(R19), (F11, F12)
-	WORD $0x6eab6d2d // umin v13.4s, v9.4s, v11.4s
-	WORD $0x6eac6d4e // umin v14.4s, v10.4s, v12.4s
-	WORD $0x6ea56442 // umax v2.4s, v2.4s, v5.4s
+	WORD $0x6ea56c67 // umin v7.4s, v3.4s, v5.4s
+	WORD $0x6ea56463 // umax v3.4s, v3.4s, v5.4s
+	WORD $0x6ea66c85 // umin v5.4s, v4.4s, v6.4s
 	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
-	WORD $0x6eab6525 // umax v5.4s, v9.4s, v11.4s
-	WORD $0x6eac6546 // umax v6.4s, v10.4s, v12.4s
-	VMOV V1.B16, V9.B16
-	WORD $0x6e621ce9 // bsl v9.16b, v7.16b, v2.16b
-	VMOV V1.B16, V10.B16
-	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
-	VMOV V1.B16, V11.B16
-	WORD $0x6e651dab // bsl v11.16b, v13.16b, v5.16b
-	VMOV V1.B16, V12.B16
-	WORD $0x6e661dcc // bsl v12.16b, v14.16b, v6.16b
-	WORD $0x6ee11ce2 // bif v2.16b, v7.16b, v1.16b
-	WORD $0x6ee11d04 // bif v4.16b, v8.16b, v1.16b
-	WORD $0x6ee11da5 // bif v5.16b, v13.16b, v1.16b
-	WORD $0x6ee11dc6 // bif v6.16b, v14.16b, v1.16b
-	FSTPQ (F9, F10), (R16)
-	FSTPQ (F11, F12), 32(R16)
-	FSTPQ (F2, F4), (R19)
-	FSTPQ (F5, F6), 32(R19)
+	FLDPQ 32(R16), (F6, F8)
+	FLDPQ 32(R19), (F9, F10)
+	WORD $0x6ea96ccb // umin v11.4s, v6.4s, v9.4s
+	WORD $0x6ea964c6 // umax v6.4s, v6.4s, v9.4s
+	WORD $0x6eaa6d09 // umin v9.4s, v8.4s, v10.4s
+	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	VMOV V0.B16, V10.B16
+	WORD $0x6e631cea // bsl v10.16b, v7.16b, v3.16b
+	WORD $0x6ee01ce3 // bif v3.16b, v7.16b, v0.16b
+	VMOV V0.B16, V7.B16
+	WORD $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	WORD $0x6ee01ca4 // bif v4.16b, v5.16b, v0.16b
+	VMOV V0.B16, V5.B16
+	WORD $0x6e661d65 // bsl v5.16b, v11.16b, v6.16b
+	WORD $0x6ee01d66 // bif v6.16b, v11.16b, v0.16b
+	VMOV V0.B16, V11.B16
+	WORD $0x6e681d2b // bsl v11.16b, v9.16b, v8.16b
+	FMOVQ F10, (R16)
+	WORD $0x6ee01d28 // bif v8.16b, v9.16b, v0.16b
+	FSTPQ (F7, F5), 16(R16)
+	FMOVQ F11, 48(R16)
+	FSTPQ (F3, F4), (R19)
+	FSTPQ (F6, F8), 32(R19)
 	ADD $16, R10, R10
-	CMP R9, R10
+	CMP R15, R10
 	BLT L6
 
 L5:
-	CMP R13, R10
+	CMP R12, R10
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R10<<2, R12, R9
-	FMOVQ (R9), F2
-	ADD R10<<2, R11, R16
+	ADD R10<<2, R11, R15
+	FMOVQ (R15), F3
+	ADD R10<<2, R9, R16
 	FMOVQ (R16), F4
-	WORD $0x6ea46c45 // umin v5.4s, v2.4s, v4.4s
-	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
-	VMOV V1.B16, V4.B16
-	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
-	WORD $0x6ee11ca2 // bif v2.16b, v5.16b, v1.16b
-	FMOVQ F4, (R9)
-	FMOVQ F2, (R16)
+	WORD $0x6ea46c65 // umin v5.4s, v3.4s, v4.4s
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	VMOV V0.B16, V4.B16
+	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	WORD $0x6ee01ca3 // bif v3.16b, v5.16b, v0.16b
+	FMOVQ F4, (R15)
+	FMOVQ F3, (R16)
 	ADD $4, R10, R10
-	CMP R13, R10
+	CMP R12, R10
 	BLT L8
 
 L7:
-	FMOVQ F3, (R14)
-	FMOVQ F0, (R15)
+	FMOVQ F2, (R13)
+	FMOVQ F1, (R14)
 	MOVD R0, R10
 
 L3:
 	CMP $4, R0
-	BGE L9
+	BLT L10
+
+L9:
+	ADD $1, R7, R7
+	CMP R2, R7
+	BLT L2
+
+L1:
+	MOVD R7, done+40(FP)
+	RET
+
+L10:
 	LSL $3, R0, R9
 	MUL R9, R7, R9
 	ADD R3<<2, R9, R11
@@ -612,180 +623,176 @@ L12:
 	BLT L12
 
 L11:
-
-L9:
-	ADD $1, R7, R7
-	CMP R2, R7
-	BLT L2
-
-L1:
-	MOVD R7, done+40(FP)
-	RET
+	B L9
 
 // func kerngen_BitonicPass_2_neon_c8(count_0 int64, i_1 int64, keys_2 kerngenPointer, gap_3 int64, ascending_4 bool) (done int64)
 TEXT ·kerngen_BitonicPass_2_neon_c8(SB), NOSPLIT, $0-48
 	// line 35 in 8 chains of 4 lanes, peel, early tail
+	MOVBU ascending_4+32(FP), R0
+	NEG R0, R0
+	MOVW R0, R0
+	WORD $0x4e040c00 // dup v0.4s, w0
 	MOVD keys_2+16(FP), R0
 	MOVD i_1+8(FP), R1
 	ADD R1<<2, R0, R2
 	MOVD count_0+0(FP), R3
 	ADD $-4, R3, R4
 	ADD R4<<2, R2, R5
-	FMOVQ (R5), F0
+	FMOVQ (R5), F1
 	MOVD gap_3+24(FP), R6
 	LSL $2, R6, R6
 	ADD R1<<2, R6, R1
 	ADD R4<<2, R1, R7
 	ADD R7, R0, R7
-	FMOVQ (R7), F1
-	WORD $0x6ea16c02 // umin v2.4s, v0.4s, v1.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	MOVBU ascending_4+32(FP), R8
-	NEG R8, R8
-	MOVW R8, R8
-	WORD $0x4e040d01 // dup v1.4s, w8
-	VMOV V1.B16, V3.B16
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	MOVD $0, R8
+	FMOVQ (R7), F2
+	WORD $0x6ea26c23 // umin v3.4s, v1.4s, v2.4s
+	WORD $0x6ea26421 // umax v1.4s, v1.4s, v2.4s
+	VMOV V0.B16, V2.B16
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
+	NEG R2, R8
+	AND $15, R8, R8
+	MOVD $0, R9
 	CMP $96, R3
-	BLT L1
-	NEG R2, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	CMP $0, R9
-	BLE L3
-	// head
-	FMOVQ (R2), F2
-	ADD R6, R2, R6
-	FMOVQ (R6), F4
-	WORD $0x6ea46c45 // umin v5.4s, v2.4s, v4.4s
-	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
-	VMOV V1.B16, V4.B16
-	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
-	WORD $0x6ee11ca2 // bif v2.16b, v5.16b, v1.16b
-	ADD R9<<2, R2, R10
-	FMOVQ (R10), F5
-	ADD R1, R0, R11
-	ADD R9<<2, R11, R11
-	FMOVQ (R11), F6
-	WORD $0x6ea66ca7 // umin v7.4s, v5.4s, v6.4s
-	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	VMOV V1.B16, V6.B16
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x6ee11ce5 // bif v5.16b, v7.16b, v1.16b
-	FMOVQ F4, (R2)
-	FMOVQ F2, (R6)
-	FMOVQ F6, (R10)
-	FMOVQ F5, (R11)
-	ADD $4, R9, R8
-
-L3:
+	CSEL LT, R9, R8, R8
+	CMP $4, R8
+	BGE L2
 
 L1:
 	ADD $-32, R3, R6
 	ADD R1, R0, R0
-	CMP R6, R8
-	BGE L5
+	CMP R6, R9
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 8 chains of 4 lanes
 	// lo, hi := min(keys[i], keys[i+gap]), max(keys[i], keys[i+gap])
-	ADD R8<<2, R2, R1
-	FLDPQ (R1), (F2, F4)
-	ADD R8<<2, R0, R9
-	FLDPQ (R9), (F5, F6)
-	WORD $0x6ea56c47 // umin v7.4s, v2.4s, v5.4s
-	WORD $0x6ea66c88 // umin v8.4s, v4.4s, v6.4s
-	FLDPQ 32(R1), (F9, F10)
-	FLDPQ 32(R9), (F11, F12)
-	WORD $0x6eab6d2d // umin v13.4s, v9.4s, v11.4s
-	WORD $0x6eac6d4e // umin v14.4s, v10.4s, v12.4s
-	FLDPQ 64(R1), (F15, F16)
-	FLDPQ 64(R9), (F17, F18)
-	WORD $0x6eb16df3 // umin v19.4s, v15.4s, v17.4s
-	WORD $0x6eb26e14 // umin v20.4s, v16.4s, v18.4s
-	FLDPQ 96(R1), (F21, F22)
-	FLDPQ 96(R9), (F23, F24)
-	WORD $0x6eb76eb9 // umin v25.4s, v21.4s, v23.4s
-	WORD $0x6eb86eda // umin v26.4s, v22.4s, v24.4s
-	WORD $0x6ea56442 // umax v2.4s, v2.4s, v5.4s
+	ADD R9<<2, R2, R1
+	FLDPQ (R1), (F3, F4)
+	ADD R9<<2, R0, R8
+	FLDPQ (R8), (F5, F6)
+	WORD $0x6ea56c67 // umin v7.4s, v3.4s, v5.4s
+	WORD $0x6ea56463 // umax v3.4s, v3.4s, v5.4s
+	WORD $0x6ea66c85 // umin v5.4s, v4.4s, v6.4s
 	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
-	WORD $0x6eab6525 // umax v5.4s, v9.4s, v11.4s
-	WORD $0x6eac6546 // umax v6.4s, v10.4s, v12.4s
-	WORD $0x6eb165e9 // umax v9.4s, v15.4s, v17.4s
-	WORD $0x6eb2660a // umax v10.4s, v16.4s, v18.4s
-	WORD $0x6eb766ab // umax v11.4s, v21.4s, v23.4s
-	WORD $0x6eb866cc // umax v12.4s, v22.4s, v24.4s
-	VMOV V1.B16, V15.B16
+	FLDPQ 32(R1), (F6, F8)
+	FLDPQ 32(R8), (F9, F10)
+	WORD $0x6ea96ccb // umin v11.4s, v6.4s, v9.4s
+	WORD $0x6ea964c6 // umax v6.4s, v6.4s, v9.4s
+	WORD $0x6eaa6d09 // umin v9.4s, v8.4s, v10.4s
+	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
+	VMOV V0.B16, V10.B16
 	// lo, hi = hi, lo
-	WORD $0x6e621cef // bsl v15.16b, v7.16b, v2.16b
-	VMOV V1.B16, V16.B16
-	WORD $0x6e641d10 // bsl v16.16b, v8.16b, v4.16b
-	VMOV V1.B16, V17.B16
-	WORD $0x6e651db1 // bsl v17.16b, v13.16b, v5.16b
-	VMOV V1.B16, V18.B16
-	WORD $0x6e661dd2 // bsl v18.16b, v14.16b, v6.16b
-	VMOV V1.B16, V21.B16
-	WORD $0x6e691e75 // bsl v21.16b, v19.16b, v9.16b
-	VMOV V1.B16, V22.B16
-	WORD $0x6e6a1e96 // bsl v22.16b, v20.16b, v10.16b
-	VMOV V1.B16, V23.B16
-	WORD $0x6e6b1f37 // bsl v23.16b, v25.16b, v11.16b
-	VMOV V1.B16, V24.B16
-	WORD $0x6e6c1f58 // bsl v24.16b, v26.16b, v12.16b
-	WORD $0x6ee11ce2 // bif v2.16b, v7.16b, v1.16b
-	WORD $0x6ee11d04 // bif v4.16b, v8.16b, v1.16b
-	WORD $0x6ee11da5 // bif v5.16b, v13.16b, v1.16b
-	WORD $0x6ee11dc6 // bif v6.16b, v14.16b, v1.16b
-	WORD $0x6ee11e69 // bif v9.16b, v19.16b, v1.16b
-	WORD $0x6ee11e8a // bif v10.16b, v20.16b, v1.16b
-	WORD $0x6ee11f2b // bif v11.16b, v25.16b, v1.16b
-	WORD $0x6ee11f4c // bif v12.16b, v26.16b, v1.16b
+	WORD $0x6e631cea // bsl v10.16b, v7.16b, v3.16b
+	FLDPQ 64(R1), (F12, F13)
+	FLDPQ 64(R8), (F14, F15)
+	WORD $0x6eae6d90 // umin v16.4s, v12.4s, v14.4s
+	VMOV V0.B16, V17.B16
+	WORD $0x6e641cb1 // bsl v17.16b, v5.16b, v4.16b
+	WORD $0x6eae658c // umax v12.4s, v12.4s, v14.4s
+	VMOV V0.B16, V14.B16
+	WORD $0x6e661d6e // bsl v14.16b, v11.16b, v6.16b
+	WORD $0x6eaf6db2 // umin v18.4s, v13.4s, v15.4s
+	WORD $0x6eaf65ad // umax v13.4s, v13.4s, v15.4s
+	FLDPQ 96(R1), (F15, F19)
+	FLDPQ 96(R8), (F20, F21)
 	// keys[i], keys[i+gap] = lo, hi
-	FSTPQ (F15, F16), (R1)
-	FSTPQ (F17, F18), 32(R1)
-	FSTPQ (F21, F22), 64(R1)
-	FSTPQ (F23, F24), 96(R1)
-	FSTPQ (F2, F4), (R9)
-	FSTPQ (F5, F6), 32(R9)
-	FSTPQ (F9, F10), 64(R9)
-	FSTPQ (F11, F12), 96(R9)
-	ADD $32, R8, R8
-	CMP R6, R8
+	FMOVQ F10, (R1)
+	VMOV V0.B16, V10.B16
+	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
+	WORD $0x6eb46df6 // umin v22.4s, v15.4s, v20.4s
+	WORD $0x6eb465ef // umax v15.4s, v15.4s, v20.4s
+	VMOV V0.B16, V20.B16
+	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
+	FMOVQ F17, 16(R1)
+	WORD $0x6eb56e71 // umin v17.4s, v19.4s, v21.4s
+	WORD $0x6eb56673 // umax v19.4s, v19.4s, v21.4s
+	VMOV V0.B16, V21.B16
+	WORD $0x6e6d1e55 // bsl v21.16b, v18.16b, v13.16b
+	WORD $0x6ee01ce3 // bif v3.16b, v7.16b, v0.16b
+	FMOVQ F14, 32(R1)
+	WORD $0x6ee01ca4 // bif v4.16b, v5.16b, v0.16b
+	WORD $0x6ee01d66 // bif v6.16b, v11.16b, v0.16b
+	VMOV V0.B16, V5.B16
+	WORD $0x6e6f1ec5 // bsl v5.16b, v22.16b, v15.16b
+	FMOVQ F10, 48(R1)
+	WORD $0x6ee01d28 // bif v8.16b, v9.16b, v0.16b
+	WORD $0x6ee01e0c // bif v12.16b, v16.16b, v0.16b
+	VMOV V0.B16, V7.B16
+	WORD $0x6e731e27 // bsl v7.16b, v17.16b, v19.16b
+	WORD $0x6ee01e4d // bif v13.16b, v18.16b, v0.16b
+	FMOVQ F20, 64(R1)
+	WORD $0x6ee01ecf // bif v15.16b, v22.16b, v0.16b
+	WORD $0x6ee01e33 // bif v19.16b, v17.16b, v0.16b
+	FSTPQ (F21, F5), 80(R1)
+	FMOVQ F7, 112(R1)
+	FSTPQ (F3, F4), (R8)
+	FSTPQ (F6, F8), 32(R8)
+	FSTPQ (F12, F13), 64(R8)
+	FSTPQ (F15, F19), 96(R8)
+	ADD $32, R9, R9
+	CMP R6, R9
+	BLT L4
+
+L3:
+	CMP R4, R9
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R9<<2, R2, R1
+	FMOVQ (R1), F3
+	ADD R9<<2, R0, R6
+	FMOVQ (R6), F4
+	WORD $0x6ea46c65 // umin v5.4s, v3.4s, v4.4s
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	VMOV V0.B16, V4.B16
+	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	WORD $0x6ee01ca3 // bif v3.16b, v5.16b, v0.16b
+	FMOVQ F4, (R1)
+	FMOVQ F3, (R6)
+	ADD $4, R9, R9
+	CMP R4, R9
 	BLT L6
 
 L5:
-	CMP R4, R8
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R8<<2, R2, R1
-	FMOVQ (R1), F2
-	ADD R8<<2, R0, R6
-	FMOVQ (R6), F4
-	WORD $0x6ea46c45 // umin v5.4s, v2.4s, v4.4s
-	WORD $0x6ea46442 // umax v2.4s, v2.4s, v4.4s
-	VMOV V1.B16, V4.B16
-	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
-	WORD $0x6ee11ca2 // bif v2.16b, v5.16b, v1.16b
-	FMOVQ F4, (R1)
-	FMOVQ F2, (R6)
-	ADD $4, R8, R8
-	CMP R4, R8
-	BLT L8
-
-L7:
-	FMOVQ F3, (R5)
-	FMOVQ F0, (R7)
+	FMOVQ F2, (R5)
+	FMOVQ F1, (R7)
 	MOVD R3, done+40(FP)
 	RET
 
+L2:
+	// head
+	FMOVQ (R2), F3
+	ADD R6, R2, R6
+	FMOVQ (R6), F4
+	WORD $0x6ea46c65 // umin v5.4s, v3.4s, v4.4s
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	LSR $2, R8, R8
+	ADD R8<<2, R2, R10
+	FMOVQ (R10), F4
+	ADD R1, R0, R11
+	ADD R8<<2, R11, R11
+	FMOVQ (R11), F6
+	WORD $0x6ea66c87 // umin v7.4s, v4.4s, v6.4s
+	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
+	VMOV V0.B16, V6.B16
+	WORD $0x6e631ca6 // bsl v6.16b, v5.16b, v3.16b
+	WORD $0x6ee01ca3 // bif v3.16b, v5.16b, v0.16b
+	VMOV V0.B16, V5.B16
+	WORD $0x6e641ce5 // bsl v5.16b, v7.16b, v4.16b
+	WORD $0x6ee01ce4 // bif v4.16b, v7.16b, v0.16b
+	FMOVQ F6, (R2)
+	FMOVQ F3, (R6)
+	FMOVQ F5, (R10)
+	FMOVQ F4, (R11)
+	ADD $4, R8, R9
+	B L1
+
 // func kerngen_NearestBox_1_neon_c4(count_0 int64, index_1 int64, invX_2 kerngenPointer, invY_3 kerngenPointer, invZ_4 kerngenPointer, boxesLen_5 int64, boxes_6 kerngenPointer, hit_7 kerngenPointer) (done int64)
-TEXT ·kerngen_NearestBox_1_neon_c4(SB), $200-72
+TEXT ·kerngen_NearestBox_1_neon_c4(SB), $248-72
 	// line 57 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
@@ -840,152 +847,158 @@ L4:
 	FMOVQ 48(R16), F11
 	FMOVQ F11, 192(RSP)
 	MOVD R14, R16
-	VMOVI $255, V2.B16
-	VMOVI $255, V3.B16
-	VMOVI $255, V4.B16
-	VMOVI $255, V5.B16
-	FMOVQ 176(R17), F6
-	FMOVQ 176(R17), F7
-	FMOVQ 176(R17), F8
-	FMOVQ 176(R17), F9
-	FMOVQ 176(R17), F0
-	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOVI $255, V0.B16
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	FMOVQ 176(R17), F4
+	VMOV V4.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	VMOV V4.B16, V7.B16
 	CMP R12, R16
 	BGE L5
 	NOP
 	PCALIGN $16
 
 L6:
+	FMOVQ F1, 208(RSP)
+	FMOVQ F2, 224(RSP)
+	FMOVQ F3, 240(RSP)
 	// b := &boxes[k]
 	MUL R13, R16, R19
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
-	FMOVS (R19)(R0), F10
-	FMOVQ 16(RSP), F11
+	FMOVS (R19)(R0), F8
+	FMOVQ 16(RSP), F9
 	// a, b := lo*inv, hi*inv
-	WORD $0x4f8a916c // fmul v12.4s, v11.4s, v10.s[0]
-	FMOVQ 32(RSP), F13
-	WORD $0x4f8a91ae // fmul v14.4s, v13.4s, v10.s[0]
-	FMOVQ 48(RSP), F15
-	WORD $0x4f8a91f0 // fmul v16.4s, v15.4s, v10.s[0]
-	FMOVQ 64(RSP), F17
-	WORD $0x4f8a922a // fmul v10.4s, v17.4s, v10.s[0]
+	WORD $0x4f88912a // fmul v10.4s, v9.4s, v8.s[0]
+	FMOVQ 32(RSP), F11
+	WORD $0x4f88916c // fmul v12.4s, v11.4s, v8.s[0]
+	FMOVQ 48(RSP), F13
+	WORD $0x4f8891ae // fmul v14.4s, v13.4s, v8.s[0]
+	FMOVQ 64(RSP), F15
+	WORD $0x4f8891e8 // fmul v8.4s, v15.4s, v8.s[0]
 	ADD R0, R19, R19
-	FMOVS 12(R19), F18
-	WORD $0x4f929173 // fmul v19.4s, v11.4s, v18.s[0]
-	WORD $0x4f9291b4 // fmul v20.4s, v13.4s, v18.s[0]
-	WORD $0x4f9291f5 // fmul v21.4s, v15.4s, v18.s[0]
-	WORD $0x4f929232 // fmul v18.4s, v17.4s, v18.s[0]
-	// return max(near, min(a, b)), min(far, max(a, b))
-	WORD $0x4eb3f596 // fmin v22.4s, v12.4s, v19.4s
-	WORD $0x4eb4f5d7 // fmin v23.4s, v14.4s, v20.4s
-	WORD $0x4eb5f618 // fmin v24.4s, v16.4s, v21.4s
-	WORD $0x4eb2f559 // fmin v25.4s, v10.4s, v18.4s
-	WORD $0x4e21f6d6 // fmax v22.4s, v22.4s, v1.4s
-	WORD $0x4e21f6f7 // fmax v23.4s, v23.4s, v1.4s
-	WORD $0x4e21f718 // fmax v24.4s, v24.4s, v1.4s
-	WORD $0x4e21f739 // fmax v25.4s, v25.4s, v1.4s
-	WORD $0x4e33f58c // fmax v12.4s, v12.4s, v19.4s
-	WORD $0x4e34f5ce // fmax v14.4s, v14.4s, v20.4s
-	WORD $0x4e35f610 // fmax v16.4s, v16.4s, v21.4s
-	WORD $0x4e32f54a // fmax v10.4s, v10.4s, v18.4s
-	WORD $0x4ea0f58c // fmin v12.4s, v12.4s, v0.4s
-	WORD $0x4ea0f5ce // fmin v14.4s, v14.4s, v0.4s
-	WORD $0x4ea0f610 // fmin v16.4s, v16.4s, v0.4s
-	WORD $0x4ea0f54a // fmin v10.4s, v10.4s, v0.4s
-	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	FMOVS 4(R19), F18
-	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	FMOVS 20(R19), F19
-	FMOVQ 80(RSP), F20
-	WORD $0x4f929295 // fmul v21.4s, v20.4s, v18.s[0]
-	FMOVQ 96(RSP), F26
-	WORD $0x4f92935b // fmul v27.4s, v26.4s, v18.s[0]
-	FMOVQ 112(RSP), F28
-	WORD $0x4f92939d // fmul v29.4s, v28.4s, v18.s[0]
-	FMOVQ 128(RSP), F30
-	WORD $0x4f9293d2 // fmul v18.4s, v30.4s, v18.s[0]
-	FMOVS 16(R19), F31
-	WORD $0x4f9f928b // fmul v11.4s, v20.4s, v31.s[0]
-	WORD $0x4f9f934d // fmul v13.4s, v26.4s, v31.s[0]
-	WORD $0x4f9f938f // fmul v15.4s, v28.4s, v31.s[0]
-	WORD $0x4f9f93df // fmul v31.4s, v30.4s, v31.s[0]
-	WORD $0x4eabf6b1 // fmin v17.4s, v21.4s, v11.4s
-	WORD $0x4eadf774 // fmin v20.4s, v27.4s, v13.4s
-	WORD $0x4eaff7ba // fmin v26.4s, v29.4s, v15.4s
-	WORD $0x4ebff65c // fmin v28.4s, v18.4s, v31.4s
-	WORD $0x4e31f6d1 // fmax v17.4s, v22.4s, v17.4s
-	WORD $0x4e34f6f4 // fmax v20.4s, v23.4s, v20.4s
-	WORD $0x4e3af716 // fmax v22.4s, v24.4s, v26.4s
-	WORD $0x4e3cf737 // fmax v23.4s, v25.4s, v28.4s
-	WORD $0x4e2bf6ab // fmax v11.4s, v21.4s, v11.4s
-	WORD $0x4e2df76d // fmax v13.4s, v27.4s, v13.4s
-	WORD $0x4e2ff7af // fmax v15.4s, v29.4s, v15.4s
-	WORD $0x4e3ff652 // fmax v18.4s, v18.4s, v31.4s
-	WORD $0x4eabf58b // fmin v11.4s, v12.4s, v11.4s
-	WORD $0x4eadf5cc // fmin v12.4s, v14.4s, v13.4s
-	WORD $0x4eaff60d // fmin v13.4s, v16.4s, v15.4s
-	WORD $0x4eb2f54a // fmin v10.4s, v10.4s, v18.4s
-	FMOVS 8(R19), F14
-	FMOVQ 144(RSP), F15
-	WORD $0x4f8e91f0 // fmul v16.4s, v15.4s, v14.s[0]
-	FMOVQ 160(RSP), F18
-	WORD $0x4f8e9255 // fmul v21.4s, v18.4s, v14.s[0]
-	FMOVQ 176(RSP), F24
-	WORD $0x4f8e9319 // fmul v25.4s, v24.4s, v14.s[0]
-	FMOVQ 192(RSP), F26
-	WORD $0x4f8e934e // fmul v14.4s, v26.4s, v14.s[0]
-	WORD $0x4f9391fb // fmul v27.4s, v15.4s, v19.s[0]
-	WORD $0x4f93925c // fmul v28.4s, v18.4s, v19.s[0]
-	WORD $0x4f93931d // fmul v29.4s, v24.4s, v19.s[0]
-	WORD $0x4f939353 // fmul v19.4s, v26.4s, v19.s[0]
-	WORD $0x4ebbf61f // fmin v31.4s, v16.4s, v27.4s
-	WORD $0x4ebcf6af // fmin v15.4s, v21.4s, v28.4s
-	WORD $0x4ebdf732 // fmin v18.4s, v25.4s, v29.4s
-	WORD $0x4eb3f5d8 // fmin v24.4s, v14.4s, v19.4s
-	WORD $0x4e3ff631 // fmax v17.4s, v17.4s, v31.4s
-	WORD $0x4e2ff68f // fmax v15.4s, v20.4s, v15.4s
-	WORD $0x4e32f6d2 // fmax v18.4s, v22.4s, v18.4s
-	WORD $0x4e38f6f4 // fmax v20.4s, v23.4s, v24.4s
-	WORD $0x4e3bf610 // fmax v16.4s, v16.4s, v27.4s
-	WORD $0x4e3cf6b5 // fmax v21.4s, v21.4s, v28.4s
-	WORD $0x4e3df736 // fmax v22.4s, v25.4s, v29.4s
-	WORD $0x4e33f5ce // fmax v14.4s, v14.4s, v19.4s
-	WORD $0x4eb0f56b // fmin v11.4s, v11.4s, v16.4s
-	WORD $0x4eb5f58c // fmin v12.4s, v12.4s, v21.4s
-	WORD $0x4eb6f5ad // fmin v13.4s, v13.4s, v22.4s
-	WORD $0x4eaef54a // fmin v10.4s, v10.4s, v14.4s
-	// if near <= far && near < nearest {
-	WORD $0x6e31e56b // fcmge v11.4s, v11.4s, v17.4s
-	WORD $0x6e2fe58c // fcmge v12.4s, v12.4s, v15.4s
-	WORD $0x6e32e5ad // fcmge v13.4s, v13.4s, v18.4s
-	WORD $0x6e34e54a // fcmge v10.4s, v10.4s, v20.4s
-	WORD $0x6eb1e4ce // fcmgt v14.4s, v6.4s, v17.4s
-	WORD $0x6eafe4f0 // fcmgt v16.4s, v7.4s, v15.4s
-	WORD $0x6eb2e513 // fcmgt v19.4s, v8.4s, v18.4s
-	WORD $0x6eb4e535 // fcmgt v21.4s, v9.4s, v20.4s
-	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
-	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
+	FMOVS 12(R19), F16
+	WORD $0x4f909131 // fmul v17.4s, v9.4s, v16.s[0]
+	WORD $0x4f909172 // fmul v18.4s, v11.4s, v16.s[0]
+	WORD $0x4f9091b3 // fmul v19.4s, v13.4s, v16.s[0]
+	WORD $0x4f9091f0 // fmul v16.4s, v15.4s, v16.s[0]
 	// best, nearest = int32(k), near
-	MOVW R16, R19
-	WORD $0x4e040e6e // dup v14.4s, w19
-	WORD $0x6eab1dc2 // bit v2.16b, v14.16b, v11.16b
-	WORD $0x6eac1dc3 // bit v3.16b, v14.16b, v12.16b
-	WORD $0x6ead1dc4 // bit v4.16b, v14.16b, v13.16b
-	WORD $0x6eaa1dc5 // bit v5.16b, v14.16b, v10.16b
-	WORD $0x6eab1e26 // bit v6.16b, v17.16b, v11.16b
-	WORD $0x6eac1de7 // bit v7.16b, v15.16b, v12.16b
-	WORD $0x6ead1e48 // bit v8.16b, v18.16b, v13.16b
-	WORD $0x6eaa1e89 // bit v9.16b, v20.16b, v10.16b
+	MOVW R16, R20
+	WORD $0x4e040e94 // dup v20.4s, w20
+	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
+	FMOVS 4(R19), F21
+	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
+	FMOVS 20(R19), F22
+	FMOVQ 80(RSP), F23
+	WORD $0x4f9592f8 // fmul v24.4s, v23.4s, v21.s[0]
+	FMOVQ 96(RSP), F25
+	WORD $0x4f95933a // fmul v26.4s, v25.4s, v21.s[0]
+	FMOVQ 112(RSP), F27
+	WORD $0x4f95937c // fmul v28.4s, v27.4s, v21.s[0]
+	FMOVQ 128(RSP), F29
+	WORD $0x4f9593b5 // fmul v21.4s, v29.4s, v21.s[0]
+	FMOVS 16(R19), F30
+	WORD $0x4f9e92ff // fmul v31.4s, v23.4s, v30.s[0]
+	WORD $0x4f9e9329 // fmul v9.4s, v25.4s, v30.s[0]
+	WORD $0x4f9e936b // fmul v11.4s, v27.4s, v30.s[0]
+	WORD $0x4f9e93be // fmul v30.4s, v29.4s, v30.s[0]
+	FMOVS 8(R19), F13
+	FMOVQ 144(RSP), F15
+	WORD $0x4f8d91f7 // fmul v23.4s, v15.4s, v13.s[0]
+	FMOVQ 160(RSP), F25
+	WORD $0x4f8d933b // fmul v27.4s, v25.4s, v13.s[0]
+	FMOVQ 176(RSP), F29
+	WORD $0x4f8d93a3 // fmul v3.4s, v29.4s, v13.s[0]
+	FMOVQ 192(RSP), F2
+	WORD $0x4f8d904d // fmul v13.4s, v2.4s, v13.s[0]
+	// return max(near, min(a, b)), min(far, max(a, b))
+	WORD $0x4eb1f541 // fmin v1.4s, v10.4s, v17.4s
+	WORD $0x4e31f54a // fmax v10.4s, v10.4s, v17.4s
+	WORD $0x4f9691f1 // fmul v17.4s, v15.4s, v22.s[0]
+	WORD $0x4eb2f58f // fmin v15.4s, v12.4s, v18.4s
+	WORD $0x4e32f58c // fmax v12.4s, v12.4s, v18.4s
+	WORD $0x4f969332 // fmul v18.4s, v25.4s, v22.s[0]
+	WORD $0x4f9693b9 // fmul v25.4s, v29.4s, v22.s[0]
+	WORD $0x4f969056 // fmul v22.4s, v2.4s, v22.s[0]
+	WORD $0x4eb3f5c2 // fmin v2.4s, v14.4s, v19.4s
+	WORD $0x4e33f5ce // fmax v14.4s, v14.4s, v19.4s
+	WORD $0x4eb0f513 // fmin v19.4s, v8.4s, v16.4s
+	WORD $0x4e30f508 // fmax v8.4s, v8.4s, v16.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4e30f421 // fmax v1.4s, v1.4s, v16.4s
+	FMOVQ 176(R17), F29
+	WORD $0x4ebdf54a // fmin v10.4s, v10.4s, v29.4s
+	WORD $0x4e30f5ef // fmax v15.4s, v15.4s, v16.4s
+	WORD $0x4ebdf58c // fmin v12.4s, v12.4s, v29.4s
+	WORD $0x4e30f442 // fmax v2.4s, v2.4s, v16.4s
+	WORD $0x4ebdf5ce // fmin v14.4s, v14.4s, v29.4s
+	WORD $0x4e30f673 // fmax v19.4s, v19.4s, v16.4s
+	WORD $0x4ebdf508 // fmin v8.4s, v8.4s, v29.4s
+	WORD $0x4ebff710 // fmin v16.4s, v24.4s, v31.4s
+	WORD $0x4e3ff718 // fmax v24.4s, v24.4s, v31.4s
+	WORD $0x4ea9f75f // fmin v31.4s, v26.4s, v9.4s
+	WORD $0x4e29f749 // fmax v9.4s, v26.4s, v9.4s
+	WORD $0x4e30f430 // fmax v16.4s, v1.4s, v16.4s
+	WORD $0x4eb8f54a // fmin v10.4s, v10.4s, v24.4s
+	WORD $0x4e3ff5ef // fmax v15.4s, v15.4s, v31.4s
+	WORD $0x4ea9f589 // fmin v9.4s, v12.4s, v9.4s
+	WORD $0x4eabf78c // fmin v12.4s, v28.4s, v11.4s
+	WORD $0x4e2bf78b // fmax v11.4s, v28.4s, v11.4s
+	WORD $0x4ebef6b8 // fmin v24.4s, v21.4s, v30.4s
+	WORD $0x4e3ef6b5 // fmax v21.4s, v21.4s, v30.4s
+	WORD $0x4eb1f6fa // fmin v26.4s, v23.4s, v17.4s
+	WORD $0x4e31f6f1 // fmax v17.4s, v23.4s, v17.4s
+	WORD $0x4eb2f777 // fmin v23.4s, v27.4s, v18.4s
+	WORD $0x4e32f772 // fmax v18.4s, v27.4s, v18.4s
+	WORD $0x4eb9f47b // fmin v27.4s, v3.4s, v25.4s
+	WORD $0x4e39f479 // fmax v25.4s, v3.4s, v25.4s
+	WORD $0x4eb6f5bc // fmin v28.4s, v13.4s, v22.4s
+	WORD $0x4e36f5ad // fmax v13.4s, v13.4s, v22.4s
+	WORD $0x4e2cf44c // fmax v12.4s, v2.4s, v12.4s
+	WORD $0x4eabf5cb // fmin v11.4s, v14.4s, v11.4s
+	WORD $0x4e38f66e // fmax v14.4s, v19.4s, v24.4s
+	WORD $0x4eb5f508 // fmin v8.4s, v8.4s, v21.4s
+	WORD $0x4e3af610 // fmax v16.4s, v16.4s, v26.4s
+	WORD $0x4eb1f54a // fmin v10.4s, v10.4s, v17.4s
+	WORD $0x4e37f5ef // fmax v15.4s, v15.4s, v23.4s
+	WORD $0x4eb2f529 // fmin v9.4s, v9.4s, v18.4s
+	WORD $0x4e3bf58c // fmax v12.4s, v12.4s, v27.4s
+	WORD $0x4eb9f56b // fmin v11.4s, v11.4s, v25.4s
+	WORD $0x4e3cf5ce // fmax v14.4s, v14.4s, v28.4s
+	WORD $0x4eadf508 // fmin v8.4s, v8.4s, v13.4s
+	// if near <= far && near < nearest {
+	WORD $0x6eb0e48d // fcmgt v13.4s, v4.4s, v16.4s
+	WORD $0x6e30e54a // fcmge v10.4s, v10.4s, v16.4s
+	WORD $0x6eafe4b1 // fcmgt v17.4s, v5.4s, v15.4s
+	WORD $0x6e2fe529 // fcmge v9.4s, v9.4s, v15.4s
+	WORD $0x6eace4d2 // fcmgt v18.4s, v6.4s, v12.4s
+	WORD $0x6e2ce56b // fcmge v11.4s, v11.4s, v12.4s
+	WORD $0x6eaee4f3 // fcmgt v19.4s, v7.4s, v14.4s
+	WORD $0x6e2ee508 // fcmge v8.4s, v8.4s, v14.4s
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	WORD $0x4e311d29 // and v9.16b, v9.16b, v17.16b
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
+	WORD $0x6eaa1e80 // bit v0.16b, v20.16b, v10.16b
+	WORD $0x6eaa1e04 // bit v4.16b, v16.16b, v10.16b
+	FMOVQ 208(RSP), F1
+	WORD $0x6ea91e81 // bit v1.16b, v20.16b, v9.16b
+	WORD $0x6ea91de5 // bit v5.16b, v15.16b, v9.16b
+	FMOVQ 224(RSP), F2
+	WORD $0x6eab1e82 // bit v2.16b, v20.16b, v11.16b
+	WORD $0x6eab1d86 // bit v6.16b, v12.16b, v11.16b
+	FMOVQ 240(RSP), F3
+	WORD $0x6ea81e83 // bit v3.16b, v20.16b, v8.16b
+	WORD $0x6ea81dc7 // bit v7.16b, v14.16b, v8.16b
 	ADD $1, R16, R16
 	CMP R12, R16
 	BLT L6
 
 L5:
 	ADD R15<<2, R11, R16
-	FSTPQ (F2, F3), (R16)
-	FSTPQ (F4, F5), 32(R16)
+	FSTPQ (F0, F1), (R16)
+	FSTPQ (F2, F3), 32(R16)
 	ADD $16, R15, R15
 	CMP R2, R15
 	BLT L4
@@ -1028,59 +1041,59 @@ L10:
 	FMOVS 12(R19), F15
 	WORD $0x4f8f9070 // fmul v16.4s, v3.4s, v15.s[0]
 	WORD $0x4f8f908f // fmul v15.4s, v4.4s, v15.s[0]
-	// return max(near, min(a, b)), min(far, max(a, b))
-	WORD $0x4eb0f5d1 // fmin v17.4s, v14.4s, v16.4s
-	WORD $0x4eaff5b2 // fmin v18.4s, v13.4s, v15.4s
-	WORD $0x4e21f631 // fmax v17.4s, v17.4s, v1.4s
-	WORD $0x4e21f652 // fmax v18.4s, v18.4s, v1.4s
-	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
-	WORD $0x4e2ff5ad // fmax v13.4s, v13.4s, v15.4s
-	WORD $0x4ea0f5ce // fmin v14.4s, v14.4s, v0.4s
-	WORD $0x4ea0f5ad // fmin v13.4s, v13.4s, v0.4s
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	FMOVS 4(R19), F15
+	FMOVS 4(R19), F17
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
-	FMOVS 20(R19), F16
-	WORD $0x4f8f90b3 // fmul v19.4s, v5.4s, v15.s[0]
-	WORD $0x4f8f90cf // fmul v15.4s, v6.4s, v15.s[0]
+	FMOVS 20(R19), F18
+	WORD $0x4f9190b3 // fmul v19.4s, v5.4s, v17.s[0]
+	WORD $0x4f9190d1 // fmul v17.4s, v6.4s, v17.s[0]
 	FMOVS 16(R19), F20
 	WORD $0x4f9490b5 // fmul v21.4s, v5.4s, v20.s[0]
 	WORD $0x4f9490d4 // fmul v20.4s, v6.4s, v20.s[0]
-	WORD $0x4eb5f676 // fmin v22.4s, v19.4s, v21.4s
-	WORD $0x4eb4f5f7 // fmin v23.4s, v15.4s, v20.4s
-	WORD $0x4e36f631 // fmax v17.4s, v17.4s, v22.4s
-	WORD $0x4e37f652 // fmax v18.4s, v18.4s, v23.4s
-	WORD $0x4e35f673 // fmax v19.4s, v19.4s, v21.4s
-	WORD $0x4e34f5ef // fmax v15.4s, v15.4s, v20.4s
-	WORD $0x4eb3f5ce // fmin v14.4s, v14.4s, v19.4s
-	WORD $0x4eaff5ad // fmin v13.4s, v13.4s, v15.4s
-	FMOVS 8(R19), F15
-	WORD $0x4f8f90f3 // fmul v19.4s, v7.4s, v15.s[0]
-	WORD $0x4f8f910f // fmul v15.4s, v8.4s, v15.s[0]
-	WORD $0x4f9090f4 // fmul v20.4s, v7.4s, v16.s[0]
-	WORD $0x4f909110 // fmul v16.4s, v8.4s, v16.s[0]
-	WORD $0x4eb4f675 // fmin v21.4s, v19.4s, v20.4s
-	WORD $0x4eb0f5f6 // fmin v22.4s, v15.4s, v16.4s
-	WORD $0x4e35f631 // fmax v17.4s, v17.4s, v21.4s
-	WORD $0x4e36f652 // fmax v18.4s, v18.4s, v22.4s
-	WORD $0x4e34f673 // fmax v19.4s, v19.4s, v20.4s
-	WORD $0x4e30f5ef // fmax v15.4s, v15.4s, v16.4s
-	WORD $0x4eb3f5ce // fmin v14.4s, v14.4s, v19.4s
-	WORD $0x4eaff5ad // fmin v13.4s, v13.4s, v15.4s
-	// if near <= far && near < nearest {
-	WORD $0x6e31e5ce // fcmge v14.4s, v14.4s, v17.4s
-	WORD $0x6e32e5ad // fcmge v13.4s, v13.4s, v18.4s
-	WORD $0x6eb1e56f // fcmgt v15.4s, v11.4s, v17.4s
-	WORD $0x6eb2e590 // fcmgt v16.4s, v12.4s, v18.4s
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
+	FMOVS 8(R19), F22
+	WORD $0x4f9690f7 // fmul v23.4s, v7.4s, v22.s[0]
+	WORD $0x4f969116 // fmul v22.4s, v8.4s, v22.s[0]
+	WORD $0x4f9290f8 // fmul v24.4s, v7.4s, v18.s[0]
 	// best, nearest = int32(k), near
 	MOVW R16, R19
-	WORD $0x4e040e6f // dup v15.4s, w19
-	WORD $0x6eae1de9 // bit v9.16b, v15.16b, v14.16b
-	WORD $0x6ead1dea // bit v10.16b, v15.16b, v13.16b
-	WORD $0x6eae1e2b // bit v11.16b, v17.16b, v14.16b
-	WORD $0x6ead1e4c // bit v12.16b, v18.16b, v13.16b
+	WORD $0x4e040e79 // dup v25.4s, w19
+	WORD $0x4f929112 // fmul v18.4s, v8.4s, v18.s[0]
+	// return max(near, min(a, b)), min(far, max(a, b))
+	WORD $0x4eb0f5da // fmin v26.4s, v14.4s, v16.4s
+	WORD $0x4e30f5ce // fmax v14.4s, v14.4s, v16.4s
+	WORD $0x4eaff5b0 // fmin v16.4s, v13.4s, v15.4s
+	WORD $0x4e2ff5ad // fmax v13.4s, v13.4s, v15.4s
+	WORD $0x4eb5f66f // fmin v15.4s, v19.4s, v21.4s
+	WORD $0x4e35f673 // fmax v19.4s, v19.4s, v21.4s
+	WORD $0x4eb4f635 // fmin v21.4s, v17.4s, v20.4s
+	WORD $0x4e34f631 // fmax v17.4s, v17.4s, v20.4s
+	WORD $0x4eb8f6f4 // fmin v20.4s, v23.4s, v24.4s
+	WORD $0x4e38f6f7 // fmax v23.4s, v23.4s, v24.4s
+	WORD $0x4eb2f6d8 // fmin v24.4s, v22.4s, v18.4s
+	WORD $0x4e32f6d2 // fmax v18.4s, v22.4s, v18.4s
+	WORD $0x4e21f756 // fmax v22.4s, v26.4s, v1.4s
+	WORD $0x4ea0f5ce // fmin v14.4s, v14.4s, v0.4s
+	WORD $0x4e21f610 // fmax v16.4s, v16.4s, v1.4s
+	WORD $0x4ea0f5ad // fmin v13.4s, v13.4s, v0.4s
+	WORD $0x4e2ff6cf // fmax v15.4s, v22.4s, v15.4s
+	WORD $0x4eb3f5ce // fmin v14.4s, v14.4s, v19.4s
+	WORD $0x4e35f610 // fmax v16.4s, v16.4s, v21.4s
+	WORD $0x4eb1f5ad // fmin v13.4s, v13.4s, v17.4s
+	WORD $0x4e34f5ef // fmax v15.4s, v15.4s, v20.4s
+	WORD $0x4eb7f5ce // fmin v14.4s, v14.4s, v23.4s
+	WORD $0x4e38f610 // fmax v16.4s, v16.4s, v24.4s
+	WORD $0x4eb2f5ad // fmin v13.4s, v13.4s, v18.4s
+	// if near <= far && near < nearest {
+	WORD $0x6eafe571 // fcmgt v17.4s, v11.4s, v15.4s
+	WORD $0x6e2fe5ce // fcmge v14.4s, v14.4s, v15.4s
+	WORD $0x6eb0e592 // fcmgt v18.4s, v12.4s, v16.4s
+	WORD $0x6e30e5ad // fcmge v13.4s, v13.4s, v16.4s
+	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
+	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
+	WORD $0x6eae1f29 // bit v9.16b, v25.16b, v14.16b
+	WORD $0x6eae1deb // bit v11.16b, v15.16b, v14.16b
+	WORD $0x6ead1f2a // bit v10.16b, v25.16b, v13.16b
+	WORD $0x6ead1e0c // bit v12.16b, v16.16b, v13.16b
 	ADD $1, R16, R16
 	CMP R12, R16
 	BLT L10
@@ -1123,38 +1136,38 @@ L14:
 	ADD R19, R0, R19
 	FMOVS 12(R19), F9
 	WORD $0x4f899069 // fmul v9.4s, v3.4s, v9.s[0]
-	// return max(near, min(a, b)), min(far, max(a, b))
-	WORD $0x4ea9f50a // fmin v10.4s, v8.4s, v9.4s
-	WORD $0x4e21f54a // fmax v10.4s, v10.4s, v1.4s
-	WORD $0x4e29f508 // fmax v8.4s, v8.4s, v9.4s
-	WORD $0x4ea0f508 // fmin v8.4s, v8.4s, v0.4s
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	FMOVS 4(R19), F9
+	FMOVS 4(R19), F10
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
 	FMOVS 20(R19), F11
-	WORD $0x4f899089 // fmul v9.4s, v4.4s, v9.s[0]
+	WORD $0x4f8a908a // fmul v10.4s, v4.4s, v10.s[0]
 	FMOVS 16(R19), F12
 	WORD $0x4f8c908c // fmul v12.4s, v4.4s, v12.s[0]
-	WORD $0x4eacf52d // fmin v13.4s, v9.4s, v12.4s
-	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
-	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
-	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
-	FMOVS 8(R19), F9
-	WORD $0x4f8990a9 // fmul v9.4s, v5.4s, v9.s[0]
+	FMOVS 8(R19), F13
+	WORD $0x4f8d90ad // fmul v13.4s, v5.4s, v13.s[0]
 	WORD $0x4f8b90ab // fmul v11.4s, v5.4s, v11.s[0]
-	WORD $0x4eabf52c // fmin v12.4s, v9.4s, v11.4s
-	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
-	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s
-	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
-	// if near <= far && near < nearest {
-	WORD $0x6e2ae508 // fcmge v8.4s, v8.4s, v10.4s
-	WORD $0x6eaae4e9 // fcmgt v9.4s, v7.4s, v10.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	// best, nearest = int32(k), near
 	MOVW R16, R19
-	WORD $0x4e040e69 // dup v9.4s, w19
-	WORD $0x6ea81d26 // bit v6.16b, v9.16b, v8.16b
-	WORD $0x6ea81d47 // bit v7.16b, v10.16b, v8.16b
+	WORD $0x4e040e6e // dup v14.4s, w19
+	// return max(near, min(a, b)), min(far, max(a, b))
+	WORD $0x4ea9f50f // fmin v15.4s, v8.4s, v9.4s
+	WORD $0x4e29f508 // fmax v8.4s, v8.4s, v9.4s
+	WORD $0x4eacf549 // fmin v9.4s, v10.4s, v12.4s
+	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
+	WORD $0x4eabf5ac // fmin v12.4s, v13.4s, v11.4s
+	WORD $0x4e2bf5ab // fmax v11.4s, v13.4s, v11.4s
+	WORD $0x4e21f5ed // fmax v13.4s, v15.4s, v1.4s
+	WORD $0x4ea0f508 // fmin v8.4s, v8.4s, v0.4s
+	WORD $0x4e29f5a9 // fmax v9.4s, v13.4s, v9.4s
+	WORD $0x4eaaf508 // fmin v8.4s, v8.4s, v10.4s
+	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
+	WORD $0x4eabf508 // fmin v8.4s, v8.4s, v11.4s
+	// if near <= far && near < nearest {
+	WORD $0x6ea9e4ea // fcmgt v10.4s, v7.4s, v9.4s
+	WORD $0x6e29e508 // fcmge v8.4s, v8.4s, v9.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x6ea81dc6 // bit v6.16b, v14.16b, v8.16b
+	WORD $0x6ea81d27 // bit v7.16b, v9.16b, v8.16b
 	ADD $1, R16, R16
 	CMP R12, R16
 	BLT L14
@@ -1173,17 +1186,17 @@ L11:
 	ADD $-4, R1, R2
 	CMP R2, R15
 	CSEL LT, R15, R2, R2
-	SUB R2, R15, R16
-	MOVW R16, R16
-	WORD $0x4e040e03 // dup v3.4s, w16
-	FMOVQ 192(R17), F4
-	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
 	ADD R2<<2, R5, R5
-	FMOVQ (R5), F4
+	FMOVQ (R5), F3
+	SUB R2, R15, R5
+	MOVW R5, R5
+	WORD $0x4e040ca4 // dup v4.4s, w5
 	ADD R2<<2, R7, R5
 	FMOVQ (R5), F5
 	ADD R2<<2, R9, R5
 	FMOVQ (R5), F6
+	FMOVQ 192(R17), F7
+	WORD $0x4ea73484 // cmgt v4.4s, v4.4s, v7.4s
 	MOVD R14, R5
 	VMOV V0.B16, V7.B16
 	CMP R12, R5
@@ -1197,51 +1210,51 @@ L18:
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
 	FMOVS (R0)(R7), F8
 	// a, b := lo*inv, hi*inv
-	WORD $0x4f889088 // fmul v8.4s, v4.4s, v8.s[0]
+	WORD $0x4f889068 // fmul v8.4s, v3.4s, v8.s[0]
 	ADD R7, R0, R7
 	FMOVS 12(R7), F9
-	WORD $0x4f899089 // fmul v9.4s, v4.4s, v9.s[0]
-	// return max(near, min(a, b)), min(far, max(a, b))
-	WORD $0x4ea9f50a // fmin v10.4s, v8.4s, v9.4s
-	WORD $0x4e21f54a // fmax v10.4s, v10.4s, v1.4s
-	WORD $0x4e29f508 // fmax v8.4s, v8.4s, v9.4s
-	WORD $0x4ea0f508 // fmin v8.4s, v8.4s, v0.4s
+	WORD $0x4f899069 // fmul v9.4s, v3.4s, v9.s[0]
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	FMOVS 4(R7), F9
+	FMOVS 4(R7), F10
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
 	FMOVS 20(R7), F11
-	WORD $0x4f8990a9 // fmul v9.4s, v5.4s, v9.s[0]
+	WORD $0x4f8a90aa // fmul v10.4s, v5.4s, v10.s[0]
 	FMOVS 16(R7), F12
 	WORD $0x4f8c90ac // fmul v12.4s, v5.4s, v12.s[0]
-	WORD $0x4eacf52d // fmin v13.4s, v9.4s, v12.4s
-	WORD $0x4e2df54a // fmax v10.4s, v10.4s, v13.4s
-	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
-	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
-	FMOVS 8(R7), F9
-	WORD $0x4f8990c9 // fmul v9.4s, v6.4s, v9.s[0]
+	FMOVS 8(R7), F13
+	WORD $0x4f8d90cd // fmul v13.4s, v6.4s, v13.s[0]
 	WORD $0x4f8b90cb // fmul v11.4s, v6.4s, v11.s[0]
-	WORD $0x4eabf52c // fmin v12.4s, v9.4s, v11.4s
-	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
-	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s
-	WORD $0x4ea9f508 // fmin v8.4s, v8.4s, v9.4s
-	// if near <= far && near < nearest {
-	WORD $0x6e2ae508 // fcmge v8.4s, v8.4s, v10.4s
-	WORD $0x6eaae4e9 // fcmgt v9.4s, v7.4s, v10.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	// best, nearest = int32(k), near
 	MOVW R5, R7
-	WORD $0x4e040ce9 // dup v9.4s, w7
-	WORD $0x6ea81d22 // bit v2.16b, v9.16b, v8.16b
-	WORD $0x6ea81d47 // bit v7.16b, v10.16b, v8.16b
+	WORD $0x4e040cee // dup v14.4s, w7
+	// return max(near, min(a, b)), min(far, max(a, b))
+	WORD $0x4ea9f50f // fmin v15.4s, v8.4s, v9.4s
+	WORD $0x4e29f508 // fmax v8.4s, v8.4s, v9.4s
+	WORD $0x4eacf549 // fmin v9.4s, v10.4s, v12.4s
+	WORD $0x4e2cf54a // fmax v10.4s, v10.4s, v12.4s
+	WORD $0x4eabf5ac // fmin v12.4s, v13.4s, v11.4s
+	WORD $0x4e2bf5ab // fmax v11.4s, v13.4s, v11.4s
+	WORD $0x4e21f5ed // fmax v13.4s, v15.4s, v1.4s
+	WORD $0x4ea0f508 // fmin v8.4s, v8.4s, v0.4s
+	WORD $0x4e29f5a9 // fmax v9.4s, v13.4s, v9.4s
+	WORD $0x4eaaf508 // fmin v8.4s, v8.4s, v10.4s
+	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
+	WORD $0x4eabf508 // fmin v8.4s, v8.4s, v11.4s
+	// if near <= far && near < nearest {
+	WORD $0x6ea9e4ea // fcmgt v10.4s, v7.4s, v9.4s
+	WORD $0x6e29e508 // fcmge v8.4s, v8.4s, v9.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x6ea81dc2 // bit v2.16b, v14.16b, v8.16b
+	WORD $0x6ea81d27 // bit v7.16b, v9.16b, v8.16b
 	ADD $1, R5, R5
 	CMP R12, R5
 	BLT L18
 
 L17:
 	ADD R2<<2, R11, R5
-	FMOVQ (R5), F4
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	FMOVQ F3, (R5)
+	FMOVQ (R5), F3
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVQ F4, (R5)
 	ADD $4, R2, R15
 
 L15:
@@ -1249,7 +1262,13 @@ L15:
 
 L1:
 	CMP $4, R1
-	BGE L19
+	BLT L20
+
+L19:
+	MOVD R0, done+64(FP)
+	RET
+
+L20:
 	MOVD invX_2+16(FP), R2
 	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
@@ -1297,44 +1316,45 @@ L24:
 	ADD R6, R14, R14
 	FMOVS 12(R14), F8
 	WORD $0x4f889068 // fmul v8.4s, v3.4s, v8.s[0]
-	// return max(near, min(a, b)), min(far, max(a, b))
-	WORD $0x4ea8f4e9 // fmin v9.4s, v7.4s, v8.4s
-	WORD $0x4e21f529 // fmax v9.4s, v9.4s, v1.4s
-	WORD $0x4e28f4e7 // fmax v7.4s, v7.4s, v8.4s
-	WORD $0x4ea0f4e7 // fmin v7.4s, v7.4s, v0.4s
 	// near, far = slab(b.Lo.Y, b.Hi.Y, invY[r], near, far)
-	FMOVS 4(R14), F8
+	FMOVS 4(R14), F9
 	// near, far = slab(b.Lo.Z, b.Hi.Z, invZ[r], near, far)
 	FMOVS 20(R14), F10
-	WORD $0x4f889088 // fmul v8.4s, v4.4s, v8.s[0]
+	WORD $0x4f899089 // fmul v9.4s, v4.4s, v9.s[0]
 	FMOVS 16(R14), F11
 	WORD $0x4f8b908b // fmul v11.4s, v4.4s, v11.s[0]
-	WORD $0x4eabf50c // fmin v12.4s, v8.4s, v11.4s
-	WORD $0x4e2cf529 // fmax v9.4s, v9.4s, v12.4s
-	WORD $0x4e2bf508 // fmax v8.4s, v8.4s, v11.4s
-	WORD $0x4ea8f4e7 // fmin v7.4s, v7.4s, v8.4s
-	FMOVS 8(R14), F8
-	WORD $0x4f8890a8 // fmul v8.4s, v5.4s, v8.s[0]
+	FMOVS 8(R14), F12
+	WORD $0x4f8c90ac // fmul v12.4s, v5.4s, v12.s[0]
 	WORD $0x4f8a90aa // fmul v10.4s, v5.4s, v10.s[0]
-	WORD $0x4eaaf50b // fmin v11.4s, v8.4s, v10.4s
+	// return max(near, min(a, b)), min(far, max(a, b))
+	WORD $0x4ea8f4ed // fmin v13.4s, v7.4s, v8.4s
+	WORD $0x4e28f4e7 // fmax v7.4s, v7.4s, v8.4s
+	WORD $0x4eabf528 // fmin v8.4s, v9.4s, v11.4s
 	WORD $0x4e2bf529 // fmax v9.4s, v9.4s, v11.4s
-	WORD $0x4e2af508 // fmax v8.4s, v8.4s, v10.4s
-	WORD $0x4ea8f4e7 // fmin v7.4s, v7.4s, v8.4s
+	WORD $0x4eaaf58b // fmin v11.4s, v12.4s, v10.4s
+	WORD $0x4e2af58a // fmax v10.4s, v12.4s, v10.4s
+	WORD $0x4e21f5ac // fmax v12.4s, v13.4s, v1.4s
+	WORD $0x4ea0f4e7 // fmin v7.4s, v7.4s, v0.4s
+	WORD $0x4e28f588 // fmax v8.4s, v12.4s, v8.4s
+	WORD $0x4ea9f4e7 // fmin v7.4s, v7.4s, v9.4s
+	WORD $0x4e2bf508 // fmax v8.4s, v8.4s, v11.4s
+	WORD $0x4eaaf4e7 // fmin v7.4s, v7.4s, v10.4s
 	// if near <= far && near < nearest {
-	WORD $0x6e29e4e7 // fcmge v7.4s, v7.4s, v9.4s
-	WORD $0x6ea9e4c8 // fcmgt v8.4s, v6.4s, v9.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x6ea8e4c9 // fcmgt v9.4s, v6.4s, v8.4s
+	WORD $0x6e28e4e7 // fcmge v7.4s, v7.4s, v8.4s
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	// best, nearest = int32(k), near
-	WORD $0x4e221ce8 // and v8.16b, v7.16b, v2.16b
-	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
-	WORD $0x4ea8bd08 // addp v8.4s, v8.4s, v8.4s
-	WORD $0x0e023d0e // umov w14, v8.h[0]
+	WORD $0x4e221ce9 // and v9.16b, v7.16b, v2.16b
+	WORD $0x6ea71d06 // bit v6.16b, v8.16b, v7.16b
+	WORD $0x4ea9bd27 // addp v7.4s, v9.4s, v9.4s
+	WORD $0x4ea7bce7 // addp v7.4s, v7.4s, v7.4s
+	WORD $0x0e023cee // umov w14, v7.h[0]
 	AND $1, R14, R14
-	WORD $0x6ea71d26 // bit v6.16b, v9.16b, v7.16b
-	MOVW R12, R15
+	ADD $1, R12, R15
+	MOVW R12, R16
 	CMP $0, R14
-	CSEL EQ, R13, R15, R13
-	ADD $1, R12, R12
+	CSEL EQ, R13, R16, R13
+	MOVD R15, R12
 	CMP R7, R12
 	BLT L24
 
@@ -1345,10 +1365,7 @@ L23:
 	BLT L22
 
 L21:
-
-L19:
-	MOVD R0, done+64(FP)
-	RET
+	B L19
 
 // func kerngen_NearestBox_2_neon_c2(count_0 int64, best_1 int32, nearest_2 float32, index_3 int64, boxes_4 kerngenPointer, invX_5 kerngenPointer, r_6 int64, invY_7 kerngenPointer, invZ_8 kerngenPointer) (done int64, carried1 int32, carried2 float32)
 TEXT ·kerngen_NearestBox_2_neon_c2(SB), NOSPLIT, $0-80
@@ -1373,20 +1390,14 @@ TEXT ·kerngen_NearestBox_2_neon_c2(SB), NOSPLIT, $0-80
 	MOVD boxes_4+24(FP), R5
 	ADD R5, R4, R4
 	MOVD $0, R5
-	FMOVS nearest_2+12(FP), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVQ 224(R17), F12
-	FMOVS nearest_2+12(FP), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVQ 224(R17), F14
-	FMOVQ 16(R17), F3
-	FMOVQ 0(R17), F4
+	FMOVS nearest_2+12(FP), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVQ 224(R17), F7
+	VMOV V6.B16, V8.B16
+	VMOV V7.B16, V9.B16
+	FMOVQ 0(R17), F3
+	FMOVQ 48(R17), F4
 	FMOVQ 112(R17), F5
-	FMOVQ 128(R17), F6
-	FMOVQ 144(R17), F7
-	FMOVQ 160(R17), F8
-	WORD $0x6f00e409 // movi v9.2d, #0
-	FMOVQ 176(R17), F10
 	CMP R1, R5
 	BGE L1
 	NOP
@@ -1398,135 +1409,145 @@ L2:
 	MUL R3, R5, R6
 	// near, far := slab(b.Lo.X, b.Hi.X, invX[r], 0, math.MaxFloat32)
 	ADD R4, R6, R6
-	FLDPQ (R6), (F15, F16)
-	WORD $0x4e9019f1 // uzp1 v17.4s, v15.4s, v16.4s
-	FLDPQ 32(R6), (F18, F19)
-	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	FLDPQ 64(R6), (F21, F22)
-	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
+	FLDPQ (R6), (F10, F11)
+	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
+	FLDPQ 32(R6), (F13, F14)
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e8e59ab // uzp2 v11.4s, v13.4s, v14.4s
+	FLDPQ 96(R6), (F13, F14)
+	WORD $0x4e8e19b0 // uzp1 v16.4s, v13.4s, v14.4s
+	FLDPQ 128(R6), (F17, F18)
+	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e925a2e // uzp2 v14.4s, v17.4s, v18.4s
+	FLDPQ 64(R6), (F17, F18)
+	WORD $0x4e921a34 // uzp1 v20.4s, v17.4s, v18.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	FLDPQ 160(R6), (F18, F21)
+	WORD $0x4e951a56 // uzp1 v22.4s, v18.4s, v21.4s
+	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
+	VMOV V3.B16, V21.B16
+	WORD $0x6e6c1df5 // bsl v21.16b, v15.16b, v12.16b
+	VMOV V5.B16, V23.B16
+	WORD $0x6e6a1d77 // bsl v23.16b, v11.16b, v10.16b
 	VMOV V3.B16, V24.B16
-	WORD $0x6e711e98 // bsl v24.16b, v20.16b, v17.16b
-	WORD $0x6ea41ef8 // bit v24.16b, v23.16b, v4.16b
-	WORD $0x4e060318 // tbl v24.16b, {v24.16b}, v6.16b
+	WORD $0x6e701e78 // bsl v24.16b, v19.16b, v16.16b
 	VMOV V5.B16, V25.B16
-	WORD $0x6e711e99 // bsl v25.16b, v20.16b, v17.16b
-	WORD $0x6ea31ef9 // bit v25.16b, v23.16b, v3.16b
-	WORD $0x4e070339 // tbl v25.16b, {v25.16b}, v7.16b
-	WORD $0x6ee41e34 // bif v20.16b, v17.16b, v4.16b
-	WORD $0x6ee51e97 // bif v23.16b, v20.16b, v5.16b
-	WORD $0x4e0802f1 // tbl v17.16b, {v23.16b}, v8.16b
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e935a50 // uzp2 v16.4s, v18.4s, v19.4s
-	WORD $0x4e965ab2 // uzp2 v18.4s, v21.4s, v22.4s
-	VMOV V3.B16, V19.B16
-	WORD $0x6e6f1e13 // bsl v19.16b, v16.16b, v15.16b
-	WORD $0x6ea41e53 // bit v19.16b, v18.16b, v4.16b
-	WORD $0x4e060273 // tbl v19.16b, {v19.16b}, v6.16b
-	VMOV V5.B16, V20.B16
-	WORD $0x6e6f1e14 // bsl v20.16b, v16.16b, v15.16b
-	WORD $0x6ea31e54 // bit v20.16b, v18.16b, v3.16b
-	WORD $0x4e070294 // tbl v20.16b, {v20.16b}, v7.16b
-	WORD $0x6ee41df0 // bif v16.16b, v15.16b, v4.16b
-	WORD $0x6ee51e12 // bif v18.16b, v16.16b, v5.16b
-	WORD $0x4e08024f // tbl v15.16b, {v18.16b}, v8.16b
-	FLDPQ 96(R6), (F16, F18)
-	WORD $0x4e921a15 // uzp1 v21.4s, v16.4s, v18.4s
-	FLDPQ 128(R6), (F22, F23)
-	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
-	FLDPQ 160(R6), (F27, F28)
-	WORD $0x4e9c1b7d // uzp1 v29.4s, v27.4s, v28.4s
-	VMOV V3.B16, V30.B16
-	WORD $0x6e751f5e // bsl v30.16b, v26.16b, v21.16b
-	WORD $0x6ea41fbe // bit v30.16b, v29.16b, v4.16b
-	WORD $0x4e0603de // tbl v30.16b, {v30.16b}, v6.16b
-	VMOV V5.B16, V31.B16
-	WORD $0x6e751f5f // bsl v31.16b, v26.16b, v21.16b
-	WORD $0x6ea31fbf // bit v31.16b, v29.16b, v3.16b
-	WORD $0x4e0703ff // tbl v31.16b, {v31.16b}, v7.16b
-	WORD $0x6ee41eba // bif v26.16b, v21.16b, v4.16b
-	WORD $0x6ee51f5d // bif v29.16b, v26.16b, v5.16b
-	WORD $0x4e0803b5 // tbl v21.16b, {v29.16b}, v8.16b
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e975ad2 // uzp2 v18.4s, v22.4s, v23.4s
-	WORD $0x4e9c5b76 // uzp2 v22.4s, v27.4s, v28.4s
-	VMOV V3.B16, V23.B16
-	WORD $0x6e701e57 // bsl v23.16b, v18.16b, v16.16b
-	WORD $0x6ea41ed7 // bit v23.16b, v22.16b, v4.16b
-	WORD $0x4e0602f7 // tbl v23.16b, {v23.16b}, v6.16b
-	VMOV V5.B16, V26.B16
-	WORD $0x6e701e5a // bsl v26.16b, v18.16b, v16.16b
-	WORD $0x6ea31eda // bit v26.16b, v22.16b, v3.16b
-	WORD $0x4e07035a // tbl v26.16b, {v26.16b}, v7.16b
-	WORD $0x6ee41e12 // bif v18.16b, v16.16b, v4.16b
-	WORD $0x6ee51e56 // bif v22.16b, v18.16b, v5.16b
-	WORD $0x4e0802d0 // tbl v16.16b, {v22.16b}, v8.16b
-	// a, b := lo*inv, hi*inv
-	WORD $0x6e38dc12 // fmul v18.4s, v0.4s, v24.4s
-	WORD $0x6e3edc16 // fmul v22.4s, v0.4s, v30.4s
-	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
-	WORD $0x6e3adc18 // fmul v24.4s, v0.4s, v26.4s
-	// return max(near, min(a, b)), min(far, max(a, b))
-	WORD $0x4eb4f65a // fmin v26.4s, v18.4s, v20.4s
-	WORD $0x4eb8f6db // fmin v27.4s, v22.4s, v24.4s
-	WORD $0x4e29f75a // fmax v26.4s, v26.4s, v9.4s
-	WORD $0x4e29f77b // fmax v27.4s, v27.4s, v9.4s
-	WORD $0x4e34f652 // fmax v18.4s, v18.4s, v20.4s
-	WORD $0x4e38f6d4 // fmax v20.4s, v22.4s, v24.4s
-	WORD $0x4eaaf652 // fmin v18.4s, v18.4s, v10.4s
-	WORD $0x4eaaf694 // fmin v20.4s, v20.4s, v10.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e37dc36 // fmul v22.4s, v1.4s, v23.4s
-	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4eb1f677 // fmin v23.4s, v19.4s, v17.4s
-	WORD $0x4eb5f6d8 // fmin v24.4s, v22.4s, v21.4s
-	WORD $0x4e37f757 // fmax v23.4s, v26.4s, v23.4s
-	WORD $0x4e38f778 // fmax v24.4s, v27.4s, v24.4s
-	WORD $0x4e31f671 // fmax v17.4s, v19.4s, v17.4s
-	WORD $0x4e35f6d3 // fmax v19.4s, v22.4s, v21.4s
-	WORD $0x4eb1f651 // fmin v17.4s, v18.4s, v17.4s
-	WORD $0x4eb3f692 // fmin v18.4s, v20.4s, v19.4s
-	WORD $0x6e39dc53 // fmul v19.4s, v2.4s, v25.4s
-	WORD $0x6e3fdc54 // fmul v20.4s, v2.4s, v31.4s
-	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
-	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
-	WORD $0x4eaff675 // fmin v21.4s, v19.4s, v15.4s
-	WORD $0x4eb0f696 // fmin v22.4s, v20.4s, v16.4s
-	WORD $0x4e35f6f5 // fmax v21.4s, v23.4s, v21.4s
-	WORD $0x4e36f716 // fmax v22.4s, v24.4s, v22.4s
-	WORD $0x4e2ff66f // fmax v15.4s, v19.4s, v15.4s
-	WORD $0x4e30f690 // fmax v16.4s, v20.4s, v16.4s
-	WORD $0x4eaff62f // fmin v15.4s, v17.4s, v15.4s
-	WORD $0x4eb0f650 // fmin v16.4s, v18.4s, v16.4s
-	// if near <= far && near < nearest {
-	WORD $0x6e35e5ef // fcmge v15.4s, v15.4s, v21.4s
-	WORD $0x6e36e610 // fcmge v16.4s, v16.4s, v22.4s
-	WORD $0x6eb5e571 // fcmgt v17.4s, v11.4s, v21.4s
-	WORD $0x6eb6e5b2 // fcmgt v18.4s, v13.4s, v22.4s
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x6e6d1dd9 // bsl v25.16b, v14.16b, v13.16b
 	// best, nearest = int32(k), near
-	WORD $0x6eaf1eab // bit v11.16b, v21.16b, v15.16b
-	WORD $0x6eb01ecd // bit v13.16b, v22.16b, v16.16b
 	MOVW R5, R6
-	WORD $0x4e040cd1 // dup v17.4s, w6
-	WORD $0x6eaf1e2c // bit v12.16b, v17.16b, v15.16b
-	WORD $0x6eb01e2e // bit v14.16b, v17.16b, v16.16b
+	WORD $0x4e040cda // dup v26.4s, w6
+	VMOV V4.B16, V27.B16
+	WORD $0x6e6c1dfb // bsl v27.16b, v15.16b, v12.16b
+	VMOV V3.B16, V28.B16
+	WORD $0x6e6a1d7c // bsl v28.16b, v11.16b, v10.16b
+	VMOV V4.B16, V29.B16
+	WORD $0x6e701e7d // bsl v29.16b, v19.16b, v16.16b
+	VMOV V3.B16, V30.B16
+	WORD $0x6e6d1dde // bsl v30.16b, v14.16b, v13.16b
+	WORD $0x6ea41e95 // bit v21.16b, v20.16b, v4.16b
+	WORD $0x6ea31e37 // bit v23.16b, v17.16b, v3.16b
+	WORD $0x6ea41ed8 // bit v24.16b, v22.16b, v4.16b
+	WORD $0x6ea31e59 // bit v25.16b, v18.16b, v3.16b
+	WORD $0x6ea51e9b // bit v27.16b, v20.16b, v5.16b
+	WORD $0x6ea41e3c // bit v28.16b, v17.16b, v4.16b
+	WORD $0x6ea51edd // bit v29.16b, v22.16b, v5.16b
+	WORD $0x6ea41e5e // bit v30.16b, v18.16b, v4.16b
+	FMOVQ 128(R17), F31
+	WORD $0x4e1f02b5 // tbl v21.16b, {v21.16b}, v31.16b
+	WORD $0x6ee51d8f // bif v15.16b, v12.16b, v5.16b
+	WORD $0x6ee41d4b // bif v11.16b, v10.16b, v4.16b
+	FMOVQ 144(R17), F10
+	WORD $0x4e0a02ec // tbl v12.16b, {v23.16b}, v10.16b
+	WORD $0x6ee51e13 // bif v19.16b, v16.16b, v5.16b
+	WORD $0x6ee41dae // bif v14.16b, v13.16b, v4.16b
+	WORD $0x4e1f030d // tbl v13.16b, {v24.16b}, v31.16b
+	WORD $0x4e0a0330 // tbl v16.16b, {v25.16b}, v10.16b
+	// a, b := lo*inv, hi*inv
+	WORD $0x6e35dc15 // fmul v21.4s, v0.4s, v21.4s
+	FMOVQ 160(R17), F23
+	WORD $0x4e170378 // tbl v24.16b, {v27.16b}, v23.16b
+	WORD $0x6ee31df4 // bif v20.16b, v15.16b, v3.16b
+	WORD $0x6ee51d71 // bif v17.16b, v11.16b, v5.16b
+	WORD $0x6e2cdc0b // fmul v11.4s, v0.4s, v12.4s
+	WORD $0x4e1f038c // tbl v12.16b, {v28.16b}, v31.16b
+	WORD $0x6ee31e76 // bif v22.16b, v19.16b, v3.16b
+	WORD $0x6ee51dd2 // bif v18.16b, v14.16b, v5.16b
+	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
+	WORD $0x4e1703ae // tbl v14.16b, {v29.16b}, v23.16b
+	WORD $0x6e30dc0f // fmul v15.4s, v0.4s, v16.4s
+	WORD $0x4e1f03d0 // tbl v16.16b, {v30.16b}, v31.16b
+	WORD $0x6e38dc33 // fmul v19.4s, v1.4s, v24.4s
+	WORD $0x4e0a0294 // tbl v20.16b, {v20.16b}, v10.16b
+	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
+	WORD $0x4e170231 // tbl v17.16b, {v17.16b}, v23.16b
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x4e0a02d6 // tbl v22.16b, {v22.16b}, v10.16b
+	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
+	WORD $0x4e170252 // tbl v18.16b, {v18.16b}, v23.16b
+	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
+	// return max(near, min(a, b)), min(far, max(a, b))
+	WORD $0x4eabf6b8 // fmin v24.4s, v21.4s, v11.4s
+	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
+	WORD $0x4e2bf6ab // fmax v11.4s, v21.4s, v11.4s
+	WORD $0x6e36dc55 // fmul v21.4s, v2.4s, v22.4s
+	WORD $0x4eaff5b6 // fmin v22.4s, v13.4s, v15.4s
+	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
+	WORD $0x4e2ff5ad // fmax v13.4s, v13.4s, v15.4s
+	WORD $0x4eb3f58f // fmin v15.4s, v12.4s, v19.4s
+	WORD $0x4e33f58c // fmax v12.4s, v12.4s, v19.4s
+	WORD $0x4eaef613 // fmin v19.4s, v16.4s, v14.4s
+	WORD $0x4e2ef60e // fmax v14.4s, v16.4s, v14.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4e30f718 // fmax v24.4s, v24.4s, v16.4s
+	FMOVQ 176(R17), F25
+	WORD $0x4eb9f56b // fmin v11.4s, v11.4s, v25.4s
+	WORD $0x4e30f6d6 // fmax v22.4s, v22.4s, v16.4s
+	WORD $0x4eb9f5ad // fmin v13.4s, v13.4s, v25.4s
+	WORD $0x4eb1f69b // fmin v27.4s, v20.4s, v17.4s
+	WORD $0x4e31f691 // fmax v17.4s, v20.4s, v17.4s
+	WORD $0x4eb2f6b4 // fmin v20.4s, v21.4s, v18.4s
+	WORD $0x4e32f6b2 // fmax v18.4s, v21.4s, v18.4s
+	WORD $0x4e2ff70f // fmax v15.4s, v24.4s, v15.4s
+	WORD $0x4eacf56b // fmin v11.4s, v11.4s, v12.4s
+	WORD $0x4e33f6cc // fmax v12.4s, v22.4s, v19.4s
+	WORD $0x4eaef5ad // fmin v13.4s, v13.4s, v14.4s
+	WORD $0x4e3bf5ee // fmax v14.4s, v15.4s, v27.4s
+	WORD $0x4eb1f56b // fmin v11.4s, v11.4s, v17.4s
+	WORD $0x4e34f58c // fmax v12.4s, v12.4s, v20.4s
+	WORD $0x4eb2f5ad // fmin v13.4s, v13.4s, v18.4s
+	// if near <= far && near < nearest {
+	WORD $0x6eaee4cf // fcmgt v15.4s, v6.4s, v14.4s
+	WORD $0x6e2ee56b // fcmge v11.4s, v11.4s, v14.4s
+	WORD $0x6eace511 // fcmgt v17.4s, v8.4s, v12.4s
+	WORD $0x6e2ce5ad // fcmge v13.4s, v13.4s, v12.4s
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
+	WORD $0x6eab1dc6 // bit v6.16b, v14.16b, v11.16b
+	WORD $0x6eab1f47 // bit v7.16b, v26.16b, v11.16b
+	WORD $0x6ead1d88 // bit v8.16b, v12.16b, v13.16b
+	WORD $0x6ead1f49 // bit v9.16b, v26.16b, v13.16b
 	ADD $8, R5, R5
 	CMP R1, R5
 	BLT L2
 
 L1:
-	FMOVQ 240(R17), F15
-	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
-	WORD $0x6eae358f // cmhi v15.4s, v12.4s, v14.4s
-	WORD $0x6eade570 // fcmgt v16.4s, v11.4s, v13.4s
-	WORD $0x4e2de571 // fcmeq v17.4s, v11.4s, v13.4s
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
-	WORD $0x6eef1d6d // bif v13.16b, v11.16b, v15.16b
-	WORD $0x6e6c1dcf // bsl v15.16b, v14.16b, v12.16b
+	FMOVQ 240(R17), F10
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	WORD $0x4e28e4ca // fcmeq v10.4s, v6.4s, v8.4s
+	WORD $0x6ea8e4cb // fcmgt v11.4s, v6.4s, v8.4s
+	WORD $0x6ea934ec // cmhi v12.4s, v7.4s, v9.4s
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
+	WORD $0x6eea1cc8 // bif v8.16b, v6.16b, v10.16b
+	WORD $0x6e671d2a // bsl v10.16b, v9.16b, v7.16b
 	ADD $-3, R0, R1
+	FMOVQ 128(R17), F6
+	FMOVQ 144(R17), F7
+	FMOVQ 160(R17), F9
+	WORD $0x6f00e40b // movi v11.2d, #0
+	FMOVQ 176(R17), F12
 	CMP R1, R5
 	BGE L3
 
@@ -1534,62 +1555,62 @@ L4:
 	// 1 chain
 	MUL R3, R5, R6
 	ADD R6, R4, R6
-	FLDPQ (R6), (F11, F12)
-	WORD $0x4e8c196e // uzp1 v14.4s, v11.4s, v12.4s
+	FLDPQ (R6), (F13, F14)
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
 	FLDPQ 32(R6), (F16, F17)
 	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
-	FLDPQ 64(R6), (F19, F20)
-	WORD $0x4e941a75 // uzp1 v21.4s, v19.4s, v20.4s
-	VMOV V3.B16, V22.B16
-	WORD $0x6e6e1e56 // bsl v22.16b, v18.16b, v14.16b
-	WORD $0x6ea41eb6 // bit v22.16b, v21.16b, v4.16b
-	WORD $0x4e0602d6 // tbl v22.16b, {v22.16b}, v6.16b
-	VMOV V5.B16, V23.B16
-	WORD $0x6e6e1e57 // bsl v23.16b, v18.16b, v14.16b
-	WORD $0x6ea31eb7 // bit v23.16b, v21.16b, v3.16b
-	WORD $0x4e0702f7 // tbl v23.16b, {v23.16b}, v7.16b
-	WORD $0x6ee41dd2 // bif v18.16b, v14.16b, v4.16b
-	WORD $0x6ee51e55 // bif v21.16b, v18.16b, v5.16b
-	WORD $0x4e0802ae // tbl v14.16b, {v21.16b}, v8.16b
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e915a0c // uzp2 v12.4s, v16.4s, v17.4s
-	WORD $0x4e945a70 // uzp2 v16.4s, v19.4s, v20.4s
-	VMOV V3.B16, V17.B16
-	WORD $0x6e6b1d91 // bsl v17.16b, v12.16b, v11.16b
-	WORD $0x6ea41e11 // bit v17.16b, v16.16b, v4.16b
-	WORD $0x4e060231 // tbl v17.16b, {v17.16b}, v6.16b
-	VMOV V5.B16, V18.B16
-	WORD $0x6e6b1d92 // bsl v18.16b, v12.16b, v11.16b
-	WORD $0x6ea31e12 // bit v18.16b, v16.16b, v3.16b
-	WORD $0x4e070252 // tbl v18.16b, {v18.16b}, v7.16b
-	WORD $0x6ee41d6c // bif v12.16b, v11.16b, v4.16b
-	WORD $0x6ee51d90 // bif v16.16b, v12.16b, v5.16b
-	WORD $0x4e08020b // tbl v11.16b, {v16.16b}, v8.16b
-	WORD $0x6e36dc0c // fmul v12.4s, v0.4s, v22.4s
-	WORD $0x6e32dc10 // fmul v16.4s, v0.4s, v18.4s
-	WORD $0x4eb0f592 // fmin v18.4s, v12.4s, v16.4s
-	WORD $0x4e29f652 // fmax v18.4s, v18.4s, v9.4s
-	WORD $0x4e30f58c // fmax v12.4s, v12.4s, v16.4s
-	WORD $0x4eaaf58c // fmin v12.4s, v12.4s, v10.4s
-	WORD $0x6e31dc30 // fmul v16.4s, v1.4s, v17.4s
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	WORD $0x4eaef611 // fmin v17.4s, v16.4s, v14.4s
-	WORD $0x4e31f651 // fmax v17.4s, v18.4s, v17.4s
-	WORD $0x4e2ef60e // fmax v14.4s, v16.4s, v14.4s
-	WORD $0x4eaef58c // fmin v12.4s, v12.4s, v14.4s
-	WORD $0x6e37dc4e // fmul v14.4s, v2.4s, v23.4s
-	WORD $0x6e2bdc4b // fmul v11.4s, v2.4s, v11.4s
-	WORD $0x4eabf5d0 // fmin v16.4s, v14.4s, v11.4s
-	WORD $0x4e30f630 // fmax v16.4s, v17.4s, v16.4s
-	WORD $0x4e2bf5cb // fmax v11.4s, v14.4s, v11.4s
-	WORD $0x4eabf58b // fmin v11.4s, v12.4s, v11.4s
-	WORD $0x6e30e56b // fcmge v11.4s, v11.4s, v16.4s
-	WORD $0x6eb0e5ac // fcmgt v12.4s, v13.4s, v16.4s
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eab1e0d // bit v13.16b, v16.16b, v11.16b
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e915a0e // uzp2 v14.4s, v16.4s, v17.4s
+	FLDPQ 64(R6), (F16, F17)
+	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
+	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
 	MOVW R5, R6
-	WORD $0x4e040ccc // dup v12.4s, w6
-	WORD $0x6eab1d8f // bit v15.16b, v12.16b, v11.16b
+	WORD $0x4e040cd1 // dup v17.4s, w6
+	VMOV V3.B16, V20.B16
+	WORD $0x6e6f1e54 // bsl v20.16b, v18.16b, v15.16b
+	VMOV V4.B16, V21.B16
+	WORD $0x6e6f1e55 // bsl v21.16b, v18.16b, v15.16b
+	VMOV V5.B16, V22.B16
+	WORD $0x6e6d1dd6 // bsl v22.16b, v14.16b, v13.16b
+	VMOV V3.B16, V23.B16
+	WORD $0x6e6d1dd7 // bsl v23.16b, v14.16b, v13.16b
+	WORD $0x6ee51df2 // bif v18.16b, v15.16b, v5.16b
+	WORD $0x6ee41dae // bif v14.16b, v13.16b, v4.16b
+	WORD $0x6ea41e74 // bit v20.16b, v19.16b, v4.16b
+	WORD $0x6ea51e75 // bit v21.16b, v19.16b, v5.16b
+	WORD $0x6ea31e16 // bit v22.16b, v16.16b, v3.16b
+	WORD $0x6ea41e17 // bit v23.16b, v16.16b, v4.16b
+	WORD $0x6ee31e53 // bif v19.16b, v18.16b, v3.16b
+	WORD $0x6ee51dd0 // bif v16.16b, v14.16b, v5.16b
+	WORD $0x4e06028d // tbl v13.16b, {v20.16b}, v6.16b
+	WORD $0x4e0702ce // tbl v14.16b, {v22.16b}, v7.16b
+	WORD $0x4e0902af // tbl v15.16b, {v21.16b}, v9.16b
+	WORD $0x4e0602f2 // tbl v18.16b, {v23.16b}, v6.16b
+	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
+	WORD $0x4e070273 // tbl v19.16b, {v19.16b}, v7.16b
+	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
+	WORD $0x4e090210 // tbl v16.16b, {v16.16b}, v9.16b
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
+	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
+	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
+	WORD $0x4eaef5b4 // fmin v20.4s, v13.4s, v14.4s
+	WORD $0x4e2ef5ad // fmax v13.4s, v13.4s, v14.4s
+	WORD $0x4eaff64e // fmin v14.4s, v18.4s, v15.4s
+	WORD $0x4e2ff64f // fmax v15.4s, v18.4s, v15.4s
+	WORD $0x4eb0f672 // fmin v18.4s, v19.4s, v16.4s
+	WORD $0x4e30f670 // fmax v16.4s, v19.4s, v16.4s
+	WORD $0x4e2bf693 // fmax v19.4s, v20.4s, v11.4s
+	WORD $0x4eacf5ad // fmin v13.4s, v13.4s, v12.4s
+	WORD $0x4e2ef66e // fmax v14.4s, v19.4s, v14.4s
+	WORD $0x4eaff5ad // fmin v13.4s, v13.4s, v15.4s
+	WORD $0x4e32f5ce // fmax v14.4s, v14.4s, v18.4s
+	WORD $0x4eb0f5ad // fmin v13.4s, v13.4s, v16.4s
+	WORD $0x6eaee50f // fcmgt v15.4s, v8.4s, v14.4s
+	WORD $0x6e2ee5ad // fcmge v13.4s, v13.4s, v14.4s
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6ead1dc8 // bit v8.16b, v14.16b, v13.16b
+	WORD $0x6ead1e2a // bit v10.16b, v17.16b, v13.16b
 	ADD $4, R5, R5
 	CMP R1, R5
 	BLT L4
@@ -1601,111 +1622,130 @@ L3:
 	ADD $-4, R0, R0
 	CMP R0, R5
 	CSEL LT, R5, R0, R0
-	SUB R0, R5, R1
-	MOVW R1, R1
-	WORD $0x4e040c2b // dup v11.4s, w1
-	FMOVQ 192(R17), F12
-	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
 	MUL R3, R0, R1
 	ADD R1, R4, R1
-	FLDPQ (R1), (F14, F16)
-	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
-	FLDPQ 32(R1), (F18, F19)
-	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	FLDPQ 64(R1), (F21, F22)
-	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
-	VMOV V3.B16, V24.B16
-	WORD $0x6e711e98 // bsl v24.16b, v20.16b, v17.16b
-	WORD $0x6ea41ef8 // bit v24.16b, v23.16b, v4.16b
-	WORD $0x4e060318 // tbl v24.16b, {v24.16b}, v6.16b
-	VMOV V5.B16, V25.B16
-	WORD $0x6e711e99 // bsl v25.16b, v20.16b, v17.16b
-	WORD $0x6ea31ef9 // bit v25.16b, v23.16b, v3.16b
-	WORD $0x4e070339 // tbl v25.16b, {v25.16b}, v7.16b
-	WORD $0x6ee41e34 // bif v20.16b, v17.16b, v4.16b
-	WORD $0x6ee51e97 // bif v23.16b, v20.16b, v5.16b
-	WORD $0x4e0802f1 // tbl v17.16b, {v23.16b}, v8.16b
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e935a50 // uzp2 v16.4s, v18.4s, v19.4s
-	WORD $0x4e965ab2 // uzp2 v18.4s, v21.4s, v22.4s
-	VMOV V3.B16, V19.B16
-	WORD $0x6e6e1e13 // bsl v19.16b, v16.16b, v14.16b
-	WORD $0x6ea41e53 // bit v19.16b, v18.16b, v4.16b
-	WORD $0x4e060266 // tbl v6.16b, {v19.16b}, v6.16b
-	VMOV V5.B16, V19.B16
-	WORD $0x6e6e1e13 // bsl v19.16b, v16.16b, v14.16b
-	WORD $0x6e731e43 // bsl v3.16b, v18.16b, v19.16b
-	WORD $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
-	WORD $0x6e6e1e04 // bsl v4.16b, v16.16b, v14.16b
-	WORD $0x6e641e45 // bsl v5.16b, v18.16b, v4.16b
-	WORD $0x4e0800a4 // tbl v4.16b, {v5.16b}, v8.16b
-	WORD $0x6e38dc05 // fmul v5.4s, v0.4s, v24.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea0f4a3 // fmin v3.4s, v5.4s, v0.4s
-	WORD $0x4e29f463 // fmax v3.4s, v3.4s, v9.4s
-	WORD $0x4e20f4a0 // fmax v0.4s, v5.4s, v0.4s
-	WORD $0x4eaaf400 // fmin v0.4s, v0.4s, v10.4s
-	WORD $0x6e26dc25 // fmul v5.4s, v1.4s, v6.4s
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	WORD $0x4ea1f4a6 // fmin v6.4s, v5.4s, v1.4s
-	WORD $0x4e26f463 // fmax v3.4s, v3.4s, v6.4s
-	WORD $0x4e21f4a1 // fmax v1.4s, v5.4s, v1.4s
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0x6e39dc41 // fmul v1.4s, v2.4s, v25.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4ea2f424 // fmin v4.4s, v1.4s, v2.4s
-	WORD $0x4e24f463 // fmax v3.4s, v3.4s, v4.4s
-	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0x6e23e400 // fcmge v0.4s, v0.4s, v3.4s
-	WORD $0x6ea3e5a1 // fcmgt v1.4s, v13.4s, v3.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FLDPQ (R1), (F13, F14)
+	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
+	FLDPQ 32(R1), (F16, F17)
+	WORD $0x4e911a12 // uzp1 v18.4s, v16.4s, v17.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD $0x4e915a0e // uzp2 v14.4s, v16.4s, v17.4s
+	FLDPQ 64(R1), (F16, F17)
+	WORD $0x4e911a13 // uzp1 v19.4s, v16.4s, v17.4s
+	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
+	SUB R0, R5, R1
+	MOVW R1, R1
+	WORD $0x4e040c31 // dup v17.4s, w1
+	VMOV V3.B16, V20.B16
+	WORD $0x6e6f1e54 // bsl v20.16b, v18.16b, v15.16b
+	VMOV V4.B16, V21.B16
+	WORD $0x6e6f1e55 // bsl v21.16b, v18.16b, v15.16b
+	VMOV V5.B16, V22.B16
+	WORD $0x6e6d1dd6 // bsl v22.16b, v14.16b, v13.16b
 	MOVW R0, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
-	WORD $0x4e6b1c00 // bic v0.16b, v0.16b, v11.16b
-	WORD $0x6ea01c6d // bit v13.16b, v3.16b, v0.16b
-	WORD $0x6ea01c2f // bit v15.16b, v1.16b, v0.16b
+	WORD $0x4e040c37 // dup v23.4s, w1
+	VMOV V3.B16, V24.B16
+	WORD $0x6e6d1dd8 // bsl v24.16b, v14.16b, v13.16b
+	WORD $0x6ee51df2 // bif v18.16b, v15.16b, v5.16b
+	WORD $0x6ee41dae // bif v14.16b, v13.16b, v4.16b
+	WORD $0x6ea41e74 // bit v20.16b, v19.16b, v4.16b
+	WORD $0x6ea51e75 // bit v21.16b, v19.16b, v5.16b
+	WORD $0x6ea31e16 // bit v22.16b, v16.16b, v3.16b
+	WORD $0x6e781e04 // bsl v4.16b, v16.16b, v24.16b
+	WORD $0x6e721e63 // bsl v3.16b, v19.16b, v18.16b
+	WORD $0x6e6e1e05 // bsl v5.16b, v16.16b, v14.16b
+	FMOVQ 192(R17), F13
+	WORD $0x4ead362e // cmgt v14.4s, v17.4s, v13.4s
+	WORD $0x4e06028f // tbl v15.16b, {v20.16b}, v6.16b
+	WORD $0x4e0702d0 // tbl v16.16b, {v22.16b}, v7.16b
+	WORD $0x4e0902b1 // tbl v17.16b, {v21.16b}, v9.16b
+	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
+	WORD $0x6e2fdc06 // fmul v6.4s, v0.4s, v15.4s
+	WORD $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x4e0900a5 // tbl v5.16b, {v5.16b}, v9.16b
+	WORD $0x6e31dc27 // fmul v7.4s, v1.4s, v17.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4ea0f4c4 // fmin v4.4s, v6.4s, v0.4s
+	WORD $0x4e20f4c0 // fmax v0.4s, v6.4s, v0.4s
+	WORD $0x4ea7f425 // fmin v5.4s, v1.4s, v7.4s
+	WORD $0x4e27f421 // fmax v1.4s, v1.4s, v7.4s
+	WORD $0x4ea2f466 // fmin v6.4s, v3.4s, v2.4s
+	WORD $0x4e22f462 // fmax v2.4s, v3.4s, v2.4s
+	WORD $0x4e2bf483 // fmax v3.4s, v4.4s, v11.4s
+	WORD $0x4eacf400 // fmin v0.4s, v0.4s, v12.4s
+	WORD $0x4e25f463 // fmax v3.4s, v3.4s, v5.4s
+	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
+	WORD $0x4e26f461 // fmax v1.4s, v3.4s, v6.4s
+	WORD $0x4ea2f400 // fmin v0.4s, v0.4s, v2.4s
+	WORD $0x6ea1e502 // fcmgt v2.4s, v8.4s, v1.4s
+	WORD $0x6e21e400 // fcmge v0.4s, v0.4s, v1.4s
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e6e1c00 // bic v0.16b, v0.16b, v14.16b
+	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
+	WORD $0x6ea01eea // bit v10.16b, v23.16b, v0.16b
 	ADD $4, R0, R5
 
 L5:
-	FMOVQ 192(R17), F0
-	WORD $0x4eaf8400 // add v0.4s, v0.4s, v15.4s
-	WORD $0x6e0d41a1 // ext v1.16b, v13.16b, v13.16b, #8
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6ea23403 // cmhi v3.4s, v0.4s, v2.4s
-	WORD $0x6ea1e5a4 // fcmgt v4.4s, v13.4s, v1.4s
-	WORD $0x4e21e5a5 // fcmeq v5.4s, v13.4s, v1.4s
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ee31da1 // bif v1.16b, v13.16b, v3.16b
+	WORD $0x6e084100 // ext v0.16b, v8.16b, v8.16b, #8
+	FMOVQ 192(R17), F1
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x6ea8e402 // fcmgt v2.4s, v0.4s, v8.4s
+	WORD $0x6e601d02 // bsl v2.16b, v8.16b, v0.16b
+	WORD $0x6e022040 // ext v0.16b, v2.16b, v2.16b, #4
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x6e012020 // ext v0.16b, v1.16b, v1.16b, #4
-	WORD $0x6e032062 // ext v2.16b, v3.16b, v3.16b, #4
-	WORD $0x6ea23464 // cmhi v4.4s, v3.4s, v2.4s
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x4e20e426 // fcmeq v6.4s, v1.4s, v0.4s
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
-	WORD $0x4e042c80 // smov x0, v4.s[0]
-	ADD R0, R2, R1
+	WORD $0x4e040460 // dup v0.4s, v3.s[0]
+	WORD $0x4e2be462 // fcmeq v2.4s, v3.4s, v11.4s
+	WORD $0x4e20e500 // fcmeq v0.4s, v8.4s, v0.4s
+	FMOVQ 208(R17), F4
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	FMOVQ 224(R17), F4
+	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
+	WORD $0x4ea2bc40 // addp v0.4s, v2.4s, v2.4s
+	WORD $0x6e044082 // ext v2.16b, v4.16b, v4.16b, #8
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
+	WORD $0x0e023c00 // umov w0, v0.h[0]
+	WORD $0x6e022040 // ext v0.16b, v2.16b, v2.16b, #4
+	WORD $0x6ea06c40 // umin v0.4s, v2.4s, v0.4s
+	WORD $0x0e043c01 // umov w1, v0.s[0]
 	MOVW R1, R1
-	MOVW best_1+8(FP), R2
+	WORD $0x4e040c20 // dup v0.4s, w1
+	ADD R1, R2, R2
+	MOVW R2, R2
+	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
+	AND $1, R0, R0
+	MOVW best_1+8(FP), R3
+	CMP $0, R1
+	CSEL LT, R3, R2, R1
 	CMP $0, R0
-	CSEL LT, R2, R1, R0
+	BNE L8
+
+L7:
 	MOVD R5, done+64(FP)
-	MOVW R0, carried1+72(FP)
-	FMOVS F0, carried2+76(FP)
+	MOVW R1, carried1+72(FP)
+	FMOVS F3, carried2+76(FP)
 	RET
 
-DATA constants<>+0(SB)/8, $0xffffffff00000000
-DATA constants<>+8(SB)/8, $0x0000000000000000
+L8:
+	// zeros may tie
+	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
+	B L7
+
+DATA constants<>+0(SB)/8, $0x0000000000000000
+DATA constants<>+8(SB)/8, $0x00000000ffffffff
 DATA constants<>+16(SB)/8, $0x0000000000000000
-DATA constants<>+24(SB)/8, $0x00000000ffffffff
-DATA constants<>+32(SB)/8, $0x0000000000000000
-DATA constants<>+40(SB)/8, $0xffffffff00000000
-DATA constants<>+48(SB)/8, $0x00000000ffffffff
+DATA constants<>+24(SB)/8, $0xffffffff00000000
+DATA constants<>+32(SB)/8, $0x00000000ffffffff
+DATA constants<>+40(SB)/8, $0x0000000000000000
+DATA constants<>+48(SB)/8, $0xffffffff00000000
 DATA constants<>+56(SB)/8, $0x0000000000000000
 DATA constants<>+64(SB)/8, $0x0b0a090807060504
 DATA constants<>+72(SB)/8, $0x030201000f0e0d0c

@@ -73,7 +73,7 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 					case 2:
 						_ = kerngen_Crypt_1_avx2_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 					case 3:
-						_ = kerngen_Crypt_1_neon_c2(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+						_ = kerngen_Crypt_1_neon_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 					}
 					i = int(int64(i) + (kgV2 * 8))
 					if !(i+8 <= len(src)) {
@@ -117,7 +117,7 @@ func kerngen_Crypt(kgVariant int, dst []byte, src []byte, key []uint16) {
 					case 2:
 						_ = kerngen_Crypt_1_avx2_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 					case 3:
-						_ = kerngen_Crypt_1_neon_c2(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+						_ = kerngen_Crypt_1_neon_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 					}
 					i = int(int64(i) + (kgV10 * 8))
 					if kgV10 == kgV2 {
@@ -190,7 +190,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 							case 2:
 								_ = kerngen_Crypt_1_avx2_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 							case 3:
-								_ = kerngen_Crypt_1_neon_c2(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+								_ = kerngen_Crypt_1_neon_c1(kgV2, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 							}
 							i = int(int64(i) + (kgV2 * 8))
 							if !(i+8 <= len(src)) {
@@ -270,7 +270,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 										case 2:
 											_ = kerngen_Crypt_1_avx2_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 										case 3:
-											_ = kerngen_Crypt_1_neon_c2(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+											_ = kerngen_Crypt_1_neon_c1(kgV11, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 										}
 										i = int(int64(i) + (kgV11 * 8))
 										kgLeft -= kgV11
@@ -335,7 +335,7 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 					case 2:
 						_ = kerngen_Crypt_1_avx2_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 					case 3:
-						_ = kerngen_Crypt_1_neon_c2(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+						_ = kerngen_Crypt_1_neon_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 					}
 					i = int(int64(i) + (kgV10 * 8))
 					if kgV10 == kgV2 {

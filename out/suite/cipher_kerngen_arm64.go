@@ -6,7 +6,7 @@ package suite
 
 const kerngen_Crypt_has_arm64 = true
 
-// kerngen_Crypt_1_neon_c2 is loop 1 as neon: line 24 in 2 chains of 16 lanes, unaligned, overlapped tail.
+// kerngen_Crypt_1_neon_c1 is loop 1 as neon: line 24 in 1 chain of 16 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Crypt_1_neon_c2(count_0 int64, i_1 int64, src_2 kerngenPointer, key_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Crypt_1_neon_c1(count_0 int64, i_1 int64, src_2 kerngenPointer, key_3 kerngenPointer, dst_4 kerngenPointer) (done int64)

@@ -4,34 +4,36 @@
 
 #include "textflag.h"
 
-// func kerngen_Crypt_1_neon_c2(count_0 int64, i_1 int64, src_2 kerngenPointer, key_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Crypt_1_neon_c2(SB), $248-48
-	// line 24 in 2 chains of 16 lanes, unaligned, overlapped tail
+// func kerngen_Crypt_1_neon_c1(count_0 int64, i_1 int64, src_2 kerngenPointer, key_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Crypt_1_neon_c1(SB), $232-48
+	// line 24 in 1 chain of 16 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD key_3+24(FP), R0
 	MOVHU 96(R0), R1
+	MOVD R1, 184(RSP)
 	MOVHU 98(R0), R2
-	MOVD R2, 240(RSP)
+	MOVD R2, 224(RSP)
 	MOVHU 100(R0), R3
-	MOVD R3, 248(RSP)
+	MOVD R3, 232(RSP)
 	MOVHU 102(R0), R4
+	MOVD R4, 192(RSP)
 	MOVD $0, R5
 	MOVD count_0+0(FP), R6
 	CMP $16, R6
 	BLT L1
 	WORD $0x4e020c20 // dup v0.8h, w1
-	FMOVQ F0, 128(RSP)
+	FMOVQ F0, 64(RSP)
 	WORD $0x4e020c41 // dup v1.8h, w2
-	FMOVQ F1, 144(RSP)
+	FMOVQ F1, 32(RSP)
 	WORD $0x4e020c62 // dup v2.8h, w3
-	FMOVQ F2, 160(RSP)
+	FMOVQ F2, 48(RSP)
 	WORD $0x4e020c83 // dup v3.8h, w4
-	FMOVQ F3, 192(RSP)
+	FMOVQ F3, 80(RSP)
 	WORD $0x4e020c24 // dup v4.8h, w1
-	FMOVQ F4, 112(RSP)
+	FMOVQ F4, 16(RSP)
 	WORD $0x4e020c85 // dup v5.8h, w4
-	FMOVQ F5, 176(RSP)
-	ADD $-31, R6, R7
+	FMOVQ F5, 96(RSP)
+	ADD $-15, R6, R7
 	MOVD i_1+8(FP), R8
 	MOVD src_2+16(FP), R9
 	ADD R9, R8, R10
@@ -41,117 +43,67 @@ TEXT ·kerngen_Crypt_1_neon_c2(SB), $248-48
 	MOVD $8, R5
 	MOVD $12, R13
 	MOVD $0, R14
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ 0(R17), F1
+	WORD $0x6f00e402 // movi v2.2d, #0
 	CMP R7, R15
 	BGE L3
 
 L4:
-	// 2 chains of 16 lanes
+	// 1 chain of 16 lanes
 	ADD R15<<3, R10, R16
-	FLDPQ (R16), (F0, F1)
-	WORD $0x4e011802 // uzp1 v2.16b, v0.16b, v1.16b
-	FLDPQ 32(R16), (F3, F4)
+	FLDPQ (R16), (F3, F4)
 	WORD $0x4e041865 // uzp1 v5.16b, v3.16b, v4.16b
-	FLDPQ 64(R16), (F6, F7)
+	FLDPQ 32(R16), (F6, F7)
 	WORD $0x4e0718c8 // uzp1 v8.16b, v6.16b, v7.16b
-	FLDPQ 96(R16), (F9, F10)
+	FLDPQ 64(R16), (F9, F10)
 	WORD $0x4e0a192b // uzp1 v11.16b, v9.16b, v10.16b
-	WORD $0x4e05184c // uzp1 v12.16b, v2.16b, v5.16b
-	WORD $0x4e0b190d // uzp1 v13.16b, v8.16b, v11.16b
+	FLDPQ 96(R16), (F12, F13)
 	WORD $0x4e0d198e // uzp1 v14.16b, v12.16b, v13.16b
-	WORD $0x4e0d598c // uzp2 v12.16b, v12.16b, v13.16b
-	WORD $0x4e055842 // uzp2 v2.16b, v2.16b, v5.16b
-	WORD $0x4e0b5905 // uzp2 v5.16b, v8.16b, v11.16b
-	WORD $0x4e051848 // uzp1 v8.16b, v2.16b, v5.16b
-	WORD $0x4e055842 // uzp2 v2.16b, v2.16b, v5.16b
-	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
-	WORD $0x4e045861 // uzp2 v1.16b, v3.16b, v4.16b
-	WORD $0x4e0758c3 // uzp2 v3.16b, v6.16b, v7.16b
-	WORD $0x4e0a5924 // uzp2 v4.16b, v9.16b, v10.16b
-	WORD $0x4e011805 // uzp1 v5.16b, v0.16b, v1.16b
-	WORD $0x4e041866 // uzp1 v6.16b, v3.16b, v4.16b
-	WORD $0x4e0618a7 // uzp1 v7.16b, v5.16b, v6.16b
-	WORD $0x4e0658a5 // uzp2 v5.16b, v5.16b, v6.16b
-	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
-	WORD $0x4e045861 // uzp2 v1.16b, v3.16b, v4.16b
-	WORD $0x4e011803 // uzp1 v3.16b, v0.16b, v1.16b
-	WORD $0x4e015800 // uzp2 v0.16b, v0.16b, v1.16b
-	FLDPQ 128(R16), (F1, F4)
-	WORD $0x4e041826 // uzp1 v6.16b, v1.16b, v4.16b
-	FLDPQ 160(R16), (F9, F10)
-	WORD $0x4e0a192b // uzp1 v11.16b, v9.16b, v10.16b
-	FLDPQ 192(R16), (F13, F15)
-	WORD $0x4e0f19b0 // uzp1 v16.16b, v13.16b, v15.16b
-	FLDPQ 224(R16), (F17, F18)
-	WORD $0x4e121a33 // uzp1 v19.16b, v17.16b, v18.16b
-	WORD $0x4e0b18d4 // uzp1 v20.16b, v6.16b, v11.16b
-	WORD $0x4e131a15 // uzp1 v21.16b, v16.16b, v19.16b
-	WORD $0x4e151a96 // uzp1 v22.16b, v20.16b, v21.16b
-	WORD $0x4e155a94 // uzp2 v20.16b, v20.16b, v21.16b
-	WORD $0x4e0b58c6 // uzp2 v6.16b, v6.16b, v11.16b
-	WORD $0x4e135a0b // uzp2 v11.16b, v16.16b, v19.16b
-	WORD $0x4e0b18d0 // uzp1 v16.16b, v6.16b, v11.16b
-	WORD $0x4e0b58c6 // uzp2 v6.16b, v6.16b, v11.16b
-	WORD $0x4e045821 // uzp2 v1.16b, v1.16b, v4.16b
-	WORD $0x4e0a5924 // uzp2 v4.16b, v9.16b, v10.16b
-	WORD $0x4e0f59a9 // uzp2 v9.16b, v13.16b, v15.16b
-	WORD $0x4e125a2a // uzp2 v10.16b, v17.16b, v18.16b
-	WORD $0x4e04182b // uzp1 v11.16b, v1.16b, v4.16b
-	WORD $0x4e0a192d // uzp1 v13.16b, v9.16b, v10.16b
-	WORD $0x4e0d196f // uzp1 v15.16b, v11.16b, v13.16b
-	WORD $0x4e0d596b // uzp2 v11.16b, v11.16b, v13.16b
-	WORD $0x4e045821 // uzp2 v1.16b, v1.16b, v4.16b
-	WORD $0x4e0a5924 // uzp2 v4.16b, v9.16b, v10.16b
-	WORD $0x4e041829 // uzp1 v9.16b, v1.16b, v4.16b
-	WORD $0x4e045821 // uzp2 v1.16b, v1.16b, v4.16b
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x4e0e388a // zip1 v10.16b, v4.16b, v14.16b
-	WORD $0x4e0e788d // zip2 v13.16b, v4.16b, v14.16b
-	WORD $0x4e16388e // zip1 v14.16b, v4.16b, v22.16b
-	WORD $0x4e167891 // zip2 v17.16b, v4.16b, v22.16b
-	WORD $0x4e0438f2 // zip1 v18.16b, v7.16b, v4.16b
-	WORD $0x4e0478e7 // zip2 v7.16b, v7.16b, v4.16b
-	WORD $0x4e0439f3 // zip1 v19.16b, v15.16b, v4.16b
-	WORD $0x4e0479ef // zip2 v15.16b, v15.16b, v4.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x4eb31dcd // orr v13.16b, v14.16b, v19.16b
-	WORD $0x4eaf1e2e // orr v14.16b, v17.16b, v15.16b
-	WORD $0x4e08388f // zip1 v15.16b, v4.16b, v8.16b
-	WORD $0x4e087888 // zip2 v8.16b, v4.16b, v8.16b
-	WORD $0x4e103891 // zip1 v17.16b, v4.16b, v16.16b
-	WORD $0x4e107890 // zip2 v16.16b, v4.16b, v16.16b
-	WORD $0x4e043872 // zip1 v18.16b, v3.16b, v4.16b
-	WORD $0x4e047863 // zip2 v3.16b, v3.16b, v4.16b
-	WORD $0x4e043933 // zip1 v19.16b, v9.16b, v4.16b
-	WORD $0x4e047929 // zip2 v9.16b, v9.16b, v4.16b
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	WORD $0x4ea31d03 // orr v3.16b, v8.16b, v3.16b
-	WORD $0x4eb31e28 // orr v8.16b, v17.16b, v19.16b
-	WORD $0x4ea91e09 // orr v9.16b, v16.16b, v9.16b
-	WORD $0x4e0c3890 // zip1 v16.16b, v4.16b, v12.16b
-	WORD $0x4e0c788c // zip2 v12.16b, v4.16b, v12.16b
-	WORD $0x4e143891 // zip1 v17.16b, v4.16b, v20.16b
-	WORD $0x4e147892 // zip2 v18.16b, v4.16b, v20.16b
-	WORD $0x4e0438b3 // zip1 v19.16b, v5.16b, v4.16b
-	WORD $0x4e0478a5 // zip2 v5.16b, v5.16b, v4.16b
-	WORD $0x4e043974 // zip1 v20.16b, v11.16b, v4.16b
-	WORD $0x4e04796b // zip2 v11.16b, v11.16b, v4.16b
-	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
-	WORD $0x4ea51d85 // orr v5.16b, v12.16b, v5.16b
-	WORD $0x4eb41e2c // orr v12.16b, v17.16b, v20.16b
-	WORD $0x4eab1e4b // orr v11.16b, v18.16b, v11.16b
-	WORD $0x4e023891 // zip1 v17.16b, v4.16b, v2.16b
-	WORD $0x4e027882 // zip2 v2.16b, v4.16b, v2.16b
-	WORD $0x4e063892 // zip1 v18.16b, v4.16b, v6.16b
-	WORD $0x4e067886 // zip2 v6.16b, v4.16b, v6.16b
-	WORD $0x4e043813 // zip1 v19.16b, v0.16b, v4.16b
-	WORD $0x4e047800 // zip2 v0.16b, v0.16b, v4.16b
-	WORD $0x4e043834 // zip1 v20.16b, v1.16b, v4.16b
-	WORD $0x4e047821 // zip2 v1.16b, v1.16b, v4.16b
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4eb41e42 // orr v2.16b, v18.16b, v20.16b
-	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
+	WORD $0x4e045863 // uzp2 v3.16b, v3.16b, v4.16b
+	WORD $0x4e0758c4 // uzp2 v4.16b, v6.16b, v7.16b
+	WORD $0x4e0a5926 // uzp2 v6.16b, v9.16b, v10.16b
+	WORD $0x4e0d5987 // uzp2 v7.16b, v12.16b, v13.16b
+	WORD $0x4e0818a9 // uzp1 v9.16b, v5.16b, v8.16b
+	WORD $0x4e0858a5 // uzp2 v5.16b, v5.16b, v8.16b
+	WORD $0x4e0e1968 // uzp1 v8.16b, v11.16b, v14.16b
+	WORD $0x4e0e596a // uzp2 v10.16b, v11.16b, v14.16b
+	WORD $0x4e04186b // uzp1 v11.16b, v3.16b, v4.16b
+	WORD $0x4e045863 // uzp2 v3.16b, v3.16b, v4.16b
+	WORD $0x4e0718c4 // uzp1 v4.16b, v6.16b, v7.16b
+	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
+	WORD $0x4e081927 // uzp1 v7.16b, v9.16b, v8.16b
+	WORD $0x4e085928 // uzp2 v8.16b, v9.16b, v8.16b
+	WORD $0x4e0a18a9 // uzp1 v9.16b, v5.16b, v10.16b
+	WORD $0x4e0a58a5 // uzp2 v5.16b, v5.16b, v10.16b
+	WORD $0x4e04196a // uzp1 v10.16b, v11.16b, v4.16b
+	WORD $0x4e045964 // uzp2 v4.16b, v11.16b, v4.16b
+	WORD $0x4e06186b // uzp1 v11.16b, v3.16b, v6.16b
+	WORD $0x4e065863 // uzp2 v3.16b, v3.16b, v6.16b
+	WORD $0x4e073846 // zip1 v6.16b, v2.16b, v7.16b
+	WORD $0x4e077847 // zip2 v7.16b, v2.16b, v7.16b
+	WORD $0x4e08384c // zip1 v12.16b, v2.16b, v8.16b
+	WORD $0x4e087848 // zip2 v8.16b, v2.16b, v8.16b
+	WORD $0x4e09384d // zip1 v13.16b, v2.16b, v9.16b
+	WORD $0x4e097849 // zip2 v9.16b, v2.16b, v9.16b
+	WORD $0x4e05384e // zip1 v14.16b, v2.16b, v5.16b
+	WORD $0x4e057845 // zip2 v5.16b, v2.16b, v5.16b
+	WORD $0x4e02394f // zip1 v15.16b, v10.16b, v2.16b
+	WORD $0x4e02794a // zip2 v10.16b, v10.16b, v2.16b
+	WORD $0x4e023890 // zip1 v16.16b, v4.16b, v2.16b
+	WORD $0x4e027884 // zip2 v4.16b, v4.16b, v2.16b
+	WORD $0x4e023971 // zip1 v17.16b, v11.16b, v2.16b
+	WORD $0x4e02796b // zip2 v11.16b, v11.16b, v2.16b
+	WORD $0x4e023872 // zip1 v18.16b, v3.16b, v2.16b
+	WORD $0x4e027863 // zip2 v3.16b, v3.16b, v2.16b
+	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
+	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
+	WORD $0x4eb01d8a // orr v10.16b, v12.16b, v16.16b
+	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	WORD $0x4eb11da8 // orr v8.16b, v13.16b, v17.16b
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4eb21dcb // orr v11.16b, v14.16b, v18.16b
+	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	MOVD R14, R16
 	CMP R5, R16
 	BGE L5
@@ -163,1606 +115,990 @@ L6:
 	MUL R13, R16, R19
 	MOVHU (R19)(R0), R20
 	// p := uint32(a) * uint32(b)
-	WORD $0x4e020e84 // dup v4.8h, w20
-	WORD $0x2e64c146 // umull v6.4s, v10.4h, v4.4h
-	WORD $0x6e64c152 // umull2 v18.4s, v10.8h, v4.8h
-	WORD $0x2e64c0f3 // umull v19.4s, v7.4h, v4.4h
-	WORD $0x6e64c0f4 // umull2 v20.4s, v7.8h, v4.8h
-	WORD $0x2e64c1b5 // umull v21.4s, v13.4h, v4.4h
-	WORD $0x6e64c1b6 // umull2 v22.4s, v13.8h, v4.8h
-	WORD $0x2e64c1d7 // umull v23.4s, v14.4h, v4.4h
-	WORD $0x6e64c1c4 // umull2 v4.4s, v14.8h, v4.8h
-	WORD $0x6f00e418 // movi v24.2d, #0
-	// if p == 0 {
-	WORD $0x6eb88cd9 // cmeq v25.4s, v6.4s, v24.4s
-	WORD $0x6eb88e5a // cmeq v26.4s, v18.4s, v24.4s
-	WORD $0x6eb88e7b // cmeq v27.4s, v19.4s, v24.4s
-	WORD $0x6eb88e9c // cmeq v28.4s, v20.4s, v24.4s
-	WORD $0x6eb88ebd // cmeq v29.4s, v21.4s, v24.4s
-	WORD $0x6eb88ede // cmeq v30.4s, v22.4s, v24.4s
-	// return lo - hi
-	WORD $0x4e5a1b39 // uzp1 v25.8h, v25.8h, v26.8h
-	WORD $0x6eb88efa // cmeq v26.4s, v23.4s, v24.4s
-	// lo, hi := uint16(p), uint16(p>>16)
-	WORD $0x4e5218c6 // uzp1 v6.8h, v6.8h, v18.8h
-	WORD $0x6eb88c92 // cmeq v18.4s, v4.4s, v24.4s
-	WORD $0x4e5c1b7b // uzp1 v27.8h, v27.8h, v28.8h
-	FMOVQ 0(R17), F28
+	WORD $0x4e020e85 // dup v5.8h, w20
 	// return 1 - a - b
-	WORD $0x6e6a879f // sub v31.8h, v28.8h, v10.8h
-	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
-	WORD $0x6e678794 // sub v20.8h, v28.8h, v7.8h
-	WORD $0x4e5e1bbd // uzp1 v29.8h, v29.8h, v30.8h
-	WORD $0x6e6d879e // sub v30.8h, v28.8h, v13.8h
-	WORD $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
-	WORD $0x6e6e8796 // sub v22.8h, v28.8h, v14.8h
-	WORD $0x4e521b52 // uzp1 v18.8h, v26.8h, v18.8h
-	WORD $0x4e020e9a // dup v26.8h, w20
-	WORD $0x6e7a87ff // sub v31.8h, v31.8h, v26.8h
-	WORD $0x6e7a8694 // sub v20.8h, v20.8h, v26.8h
-	WORD $0x6e7a87de // sub v30.8h, v30.8h, v26.8h
-	WORD $0x6e7a86d6 // sub v22.8h, v22.8h, v26.8h
-	WORD $0x4e441ae4 // uzp1 v4.8h, v23.8h, v4.8h
-	WORD $0x2e7ac157 // umull v23.4s, v10.4h, v26.4h
-	WORD $0x6e7ac14a // umull2 v10.4s, v10.8h, v26.8h
-	WORD $0x4e4a5af7 // uzp2 v23.8h, v23.8h, v10.8h
-	WORD $0x2e7ac0ea // umull v10.4s, v7.4h, v26.4h
-	WORD $0x6e7ac0e7 // umull2 v7.4s, v7.8h, v26.8h
-	WORD $0x4e475947 // uzp2 v7.8h, v10.8h, v7.8h
-	WORD $0x2e7ac1aa // umull v10.4s, v13.4h, v26.4h
-	WORD $0x6e7ac1ad // umull2 v13.4s, v13.8h, v26.8h
-	WORD $0x4e4d594a // uzp2 v10.8h, v10.8h, v13.8h
-	WORD $0x2e7ac1cd // umull v13.4s, v14.4h, v26.4h
-	WORD $0x6e7ac1da // umull2 v26.4s, v14.8h, v26.8h
-	WORD $0x4e5a59ba // uzp2 v26.8h, v13.8h, v26.8h
-	// if lo < hi {
-	WORD $0x6e6636ed // cmhi v13.8h, v23.8h, v6.8h
-	WORD $0x6e7334ee // cmhi v14.8h, v7.8h, v19.8h
-	// return lo - hi + 1
-	WORD $0x6e7784c6 // sub v6.8h, v6.8h, v23.8h
-	WORD $0x6e753557 // cmhi v23.8h, v10.8h, v21.8h
-	WORD $0x6e678673 // sub v19.8h, v19.8h, v7.8h
-	WORD $0x6e643747 // cmhi v7.8h, v26.8h, v4.8h
-	WORD $0x6e6a86b5 // sub v21.8h, v21.8h, v10.8h
-	WORD $0x6e7a8484 // sub v4.8h, v4.8h, v26.8h
-	WORD $0x4e7c84da // add v26.8h, v6.8h, v28.8h
-	WORD $0x4e7c866a // add v10.8h, v19.8h, v28.8h
-	WORD $0x6e661f4d // bsl v13.16b, v26.16b, v6.16b
-	WORD $0x4e7c86a6 // add v6.8h, v21.8h, v28.8h
-	WORD $0x4e7c849a // add v26.8h, v4.8h, v28.8h
-	WORD $0x6e731d4e // bsl v14.16b, v10.16b, v19.16b
-	WORD $0x6e751cd7 // bsl v23.16b, v6.16b, v21.16b
-	WORD $0x6e641f47 // bsl v7.16b, v26.16b, v4.16b
-	WORD $0x6e6d1ff9 // bsl v25.16b, v31.16b, v13.16b
-	WORD $0x6e6e1e9b // bsl v27.16b, v20.16b, v14.16b
-	FMOVQ F27, 16(RSP)
-	WORD $0x6e771fdd // bsl v29.16b, v30.16b, v23.16b
-	FMOVQ F29, 32(RSP)
-	WORD $0x6e671ed2 // bsl v18.16b, v22.16b, v7.16b
-	FMOVQ F18, 48(RSP)
+	WORD $0x6e66842c // sub v12.8h, v1.8h, v6.8h
+	WORD $0x6e67842d // sub v13.8h, v1.8h, v7.8h
+	WORD $0x4e020e8e // dup v14.8h, w20
+	WORD $0x6e6b842f // sub v15.8h, v1.8h, v11.8h
+	WORD $0x6e638430 // sub v16.8h, v1.8h, v3.8h
 	ADD R0, R19, R19
-	MOVHU 2(R19), R20
-	WORD $0x4e020e84 // dup v4.8h, w20
-	WORD $0x4e6485e6 // add v6.8h, v15.8h, v4.8h
-	WORD $0x4e648473 // add v19.8h, v3.8h, v4.8h
-	WORD $0x4e648514 // add v20.8h, v8.8h, v4.8h
-	WORD $0x4e648524 // add v4.8h, v9.8h, v4.8h
 	MOVHU 4(R19), R20
-	WORD $0x4e020e95 // dup v21.8h, w20
-	WORD $0x4e758616 // add v22.8h, v16.8h, v21.8h
-	WORD $0x4e7584b7 // add v23.8h, v5.8h, v21.8h
-	FMOVQ F23, 64(RSP)
-	WORD $0x4e75859a // add v26.8h, v12.8h, v21.8h
-	FMOVQ F26, 80(RSP)
-	WORD $0x4e758575 // add v21.8h, v11.8h, v21.8h
-	FMOVQ F21, 96(RSP)
+	WORD $0x4e020e91 // dup v17.8h, w20
 	MOVHU 6(R19), R20
-	WORD $0x4e020e9e // dup v30.8h, w20
-	WORD $0x2e7ec23f // umull v31.4s, v17.4h, v30.4h
-	WORD $0x6e7ec223 // umull2 v3.4s, v17.8h, v30.8h
-	WORD $0x2e7ec005 // umull v5.4s, v0.4h, v30.4h
-	WORD $0x6e7ec007 // umull2 v7.4s, v0.8h, v30.8h
-	WORD $0x2e7ec048 // umull v8.4s, v2.4h, v30.4h
-	WORD $0x6e7ec049 // umull2 v9.4s, v2.8h, v30.8h
-	WORD $0x2e7ec02a // umull v10.4s, v1.4h, v30.4h
-	WORD $0x6e7ec03e // umull2 v30.4s, v1.8h, v30.8h
-	WORD $0x6eb88feb // cmeq v11.4s, v31.4s, v24.4s
-	WORD $0x6eb88c6c // cmeq v12.4s, v3.4s, v24.4s
-	WORD $0x6eb88cad // cmeq v13.4s, v5.4s, v24.4s
-	WORD $0x6eb88cee // cmeq v14.4s, v7.4s, v24.4s
-	WORD $0x6eb88d0f // cmeq v15.4s, v8.4s, v24.4s
-	WORD $0x6eb88d30 // cmeq v16.4s, v9.4s, v24.4s
-	WORD $0x4e4c196b // uzp1 v11.8h, v11.8h, v12.8h
-	WORD $0x6eb88d4c // cmeq v12.4s, v10.4s, v24.4s
-	WORD $0x4e431bff // uzp1 v31.8h, v31.8h, v3.8h
-	WORD $0x6eb88fc3 // cmeq v3.4s, v30.4s, v24.4s
-	WORD $0x4e4e19ad // uzp1 v13.8h, v13.8h, v14.8h
-	WORD $0x6e71878e // sub v14.8h, v28.8h, v17.8h
-	WORD $0x4e4718a5 // uzp1 v5.8h, v5.8h, v7.8h
-	WORD $0x6e608787 // sub v7.8h, v28.8h, v0.8h
-	WORD $0x4e5019ef // uzp1 v15.8h, v15.8h, v16.8h
-	WORD $0x6e628790 // sub v16.8h, v28.8h, v2.8h
-	WORD $0x4e491908 // uzp1 v8.8h, v8.8h, v9.8h
-	WORD $0x6e618789 // sub v9.8h, v28.8h, v1.8h
-	WORD $0x4e431983 // uzp1 v3.8h, v12.8h, v3.8h
-	WORD $0x4e020e8c // dup v12.8h, w20
-	WORD $0x6e6c85ce // sub v14.8h, v14.8h, v12.8h
-	WORD $0x6e6c84e7 // sub v7.8h, v7.8h, v12.8h
-	WORD $0x6e6c8610 // sub v16.8h, v16.8h, v12.8h
-	WORD $0x6e6c8529 // sub v9.8h, v9.8h, v12.8h
-	WORD $0x4e5e195e // uzp1 v30.8h, v10.8h, v30.8h
-	WORD $0x2e6cc22a // umull v10.4s, v17.4h, v12.4h
-	WORD $0x6e6cc231 // umull2 v17.4s, v17.8h, v12.8h
-	WORD $0x4e51594a // uzp2 v10.8h, v10.8h, v17.8h
-	WORD $0x2e6cc011 // umull v17.4s, v0.4h, v12.4h
-	WORD $0x6e6cc000 // umull2 v0.4s, v0.8h, v12.8h
-	WORD $0x4e405a20 // uzp2 v0.8h, v17.8h, v0.8h
-	WORD $0x2e6cc051 // umull v17.4s, v2.4h, v12.4h
-	WORD $0x6e6cc042 // umull2 v2.4s, v2.8h, v12.8h
-	WORD $0x4e425a22 // uzp2 v2.8h, v17.8h, v2.8h
-	WORD $0x2e6cc031 // umull v17.4s, v1.4h, v12.4h
-	WORD $0x6e6cc021 // umull2 v1.4s, v1.8h, v12.8h
-	WORD $0x4e415a21 // uzp2 v1.8h, v17.8h, v1.8h
-	WORD $0x6e7f354c // cmhi v12.8h, v10.8h, v31.8h
-	WORD $0x6e653411 // cmhi v17.8h, v0.8h, v5.8h
-	WORD $0x6e6a87ff // sub v31.8h, v31.8h, v10.8h
-	WORD $0x6e68344a // cmhi v10.8h, v2.8h, v8.8h
-	WORD $0x6e6084a0 // sub v0.8h, v5.8h, v0.8h
-	WORD $0x6e7e3425 // cmhi v5.8h, v1.8h, v30.8h
-	WORD $0x6e628502 // sub v2.8h, v8.8h, v2.8h
-	WORD $0x6e6187de // sub v30.8h, v30.8h, v1.8h
-	WORD $0x4e7c87e1 // add v1.8h, v31.8h, v28.8h
-	WORD $0x4e7c8408 // add v8.8h, v0.8h, v28.8h
-	WORD $0x6e7f1c2c // bsl v12.16b, v1.16b, v31.16b
-	WORD $0x4e7c845f // add v31.8h, v2.8h, v28.8h
-	WORD $0x4e7c87c1 // add v1.8h, v30.8h, v28.8h
-	WORD $0x6e601d11 // bsl v17.16b, v8.16b, v0.16b
-	WORD $0x6e621fea // bsl v10.16b, v31.16b, v2.16b
-	WORD $0x6e7e1c25 // bsl v5.16b, v1.16b, v30.16b
-	WORD $0x6e6c1dcb // bsl v11.16b, v14.16b, v12.16b
-	WORD $0x6e711ced // bsl v13.16b, v7.16b, v17.16b
-	WORD $0x6e6a1e0f // bsl v15.16b, v16.16b, v10.16b
-	WORD $0x6e651d23 // bsl v3.16b, v9.16b, v5.16b
+	WORD $0x4e020e92 // dup v18.8h, w20
+	WORD $0x2e65c0d3 // umull v19.4s, v6.4h, v5.4h
+	WORD $0x6e65c0d4 // umull2 v20.4s, v6.8h, v5.8h
+	WORD $0x6e6e858c // sub v12.8h, v12.8h, v14.8h
+	WORD $0x2e65c0f5 // umull v21.4s, v7.4h, v5.4h
+	WORD $0x6e6e85ad // sub v13.8h, v13.8h, v14.8h
+	WORD $0x6e65c0e5 // umull2 v5.4s, v7.8h, v5.8h
+	WORD $0x4e718556 // add v22.8h, v10.8h, v17.8h
+	WORD $0x4e718491 // add v17.8h, v4.8h, v17.8h
+	// lo, hi := uint16(p), uint16(p>>16)
+	WORD $0x2e6ec0d7 // umull v23.4s, v6.4h, v14.4h
+	WORD $0x6e6ec0d8 // umull2 v24.4s, v6.8h, v14.8h
+	WORD $0x2e6ec0f9 // umull v25.4s, v7.4h, v14.4h
+	// if p == 0 {
+	WORD $0x6ea08e7a // cmeq v26.4s, v19.4s, v0.4s
+	WORD $0x6e6ec0ee // umull2 v14.4s, v7.8h, v14.8h
+	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+	WORD $0x6ea08ebb // cmeq v27.4s, v21.4s, v0.4s
+	WORD $0x4e020e9c // dup v28.8h, w20
+	WORD $0x4e451ab5 // uzp1 v21.8h, v21.8h, v5.8h
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
 	// e := times(a^c, key[k+4])
-	WORD $0x6e361f3e // eor v30.16b, v25.16b, v22.16b
-	WORD $0x6e371f7f // eor v31.16b, v27.16b, v23.16b
-	WORD $0x6e3a1fa0 // eor v0.16b, v29.16b, v26.16b
-	WORD $0x6e351e41 // eor v1.16b, v18.16b, v21.16b
 	MOVHU 8(R19), R20
-	WORD $0x4e020e82 // dup v2.8h, w20
-	WORD $0x2e62c3c5 // umull v5.4s, v30.4h, v2.4h
-	WORD $0x6e62c3c7 // umull2 v7.4s, v30.8h, v2.8h
-	WORD $0x2e62c3e8 // umull v8.4s, v31.4h, v2.4h
-	WORD $0x6e62c3e9 // umull2 v9.4s, v31.8h, v2.8h
-	WORD $0x2e62c00a // umull v10.4s, v0.4h, v2.4h
-	WORD $0x6e62c00c // umull2 v12.4s, v0.8h, v2.8h
-	WORD $0x2e62c02e // umull v14.4s, v1.4h, v2.4h
-	WORD $0x6e62c022 // umull2 v2.4s, v1.8h, v2.8h
-	WORD $0x6eb88cb0 // cmeq v16.4s, v5.4s, v24.4s
-	WORD $0x6eb88cf1 // cmeq v17.4s, v7.4s, v24.4s
-	WORD $0x4e511a10 // uzp1 v16.8h, v16.8h, v17.8h
-	WORD $0x6eb88d11 // cmeq v17.4s, v8.4s, v24.4s
-	WORD $0x4e4718a5 // uzp1 v5.8h, v5.8h, v7.8h
-	WORD $0x6eb88d27 // cmeq v7.4s, v9.4s, v24.4s
-	WORD $0x4e471a27 // uzp1 v7.8h, v17.8h, v7.8h
-	WORD $0x6eb88d51 // cmeq v17.4s, v10.4s, v24.4s
-	WORD $0x4e491908 // uzp1 v8.8h, v8.8h, v9.8h
-	WORD $0x6eb88d89 // cmeq v9.4s, v12.4s, v24.4s
-	WORD $0x4e491a29 // uzp1 v9.8h, v17.8h, v9.8h
-	WORD $0x6eb88dd1 // cmeq v17.4s, v14.4s, v24.4s
-	WORD $0x4e4c194a // uzp1 v10.8h, v10.8h, v12.8h
-	WORD $0x6eb88c4c // cmeq v12.4s, v2.4s, v24.4s
-	WORD $0x4e4c1a2c // uzp1 v12.8h, v17.8h, v12.8h
-	WORD $0x6e7e8791 // sub v17.8h, v28.8h, v30.8h
-	WORD $0x4e4219c2 // uzp1 v2.8h, v14.8h, v2.8h
-	WORD $0x6e7f878e // sub v14.8h, v28.8h, v31.8h
-	WORD $0x4e020e95 // dup v21.8h, w20
-	WORD $0x6e758631 // sub v17.8h, v17.8h, v21.8h
-	WORD $0x6e7585ce // sub v14.8h, v14.8h, v21.8h
-	WORD $0x2e75c3da // umull v26.4s, v30.4h, v21.4h
-	WORD $0x6e75c3de // umull2 v30.4s, v30.8h, v21.8h
-	WORD $0x4e5e5b5a // uzp2 v26.8h, v26.8h, v30.8h
-	WORD $0x6e65375e // cmhi v30.8h, v26.8h, v5.8h
-	WORD $0x6e7a84ba // sub v26.8h, v5.8h, v26.8h
-	WORD $0x4e7c8745 // add v5.8h, v26.8h, v28.8h
-	WORD $0x6e7a1cbe // bsl v30.16b, v5.16b, v26.16b
-	WORD $0x6e7e1e30 // bsl v16.16b, v17.16b, v30.16b
-	WORD $0x6e60879a // sub v26.8h, v28.8h, v0.8h
-	WORD $0x6e61879e // sub v30.8h, v28.8h, v1.8h
-	WORD $0x6e75875a // sub v26.8h, v26.8h, v21.8h
-	WORD $0x6e7587de // sub v30.8h, v30.8h, v21.8h
+	WORD $0x4e020e9d // dup v29.8h, w20
+	WORD $0x4e585af7 // uzp2 v23.8h, v23.8h, v24.8h
+	WORD $0x4e020e98 // dup v24.8h, w20
+	// return lo - hi
+	WORD $0x4e541b54 // uzp1 v20.8h, v26.8h, v20.8h
+	WORD $0x2e72c17a // umull v26.4s, v11.4h, v18.4h
+	WORD $0x4e4e5b2e // uzp2 v14.8h, v25.8h, v14.8h
+	WORD $0x4e451b65 // uzp1 v5.8h, v27.8h, v5.8h
+	WORD $0x6e72c179 // umull2 v25.4s, v11.8h, v18.8h
+	WORD $0x6e7c85ef // sub v15.8h, v15.8h, v28.8h
+	WORD $0x2e72c07b // umull v27.4s, v3.4h, v18.4h
+	// if lo < hi {
+	WORD $0x6e7336fe // cmhi v30.8h, v23.8h, v19.8h
+	// return lo - hi + 1
+	WORD $0x6e778673 // sub v19.8h, v19.8h, v23.8h
+	WORD $0x6e72c072 // umull2 v18.4s, v3.8h, v18.8h
+	WORD $0x6e7c8610 // sub v16.8h, v16.8h, v28.8h
+	WORD $0x2e7cc177 // umull v23.4s, v11.4h, v28.4h
+	WORD $0x6e7535df // cmhi v31.8h, v14.8h, v21.8h
+	WORD $0x6e6e86ae // sub v14.8h, v21.8h, v14.8h
+	WORD $0x6e7cc175 // umull2 v21.4s, v11.8h, v28.8h
+	WORD $0x2e7cc064 // umull v4.4s, v3.4h, v28.4h
+	WORD $0x4e3e1c3e // and v30.16b, v1.16b, v30.16b
+	WORD $0x6e7cc07c // umull2 v28.4s, v3.8h, v28.8h
+	WORD $0x4e591b43 // uzp1 v3.8h, v26.8h, v25.8h
+	WORD $0x6ea08f5a // cmeq v26.4s, v26.4s, v0.4s
+	WORD $0x4e3f1c3f // and v31.16b, v1.16b, v31.16b
+	MOVHU 2(R19), R20
+	WORD $0x4e020e86 // dup v6.8h, w20
+	WORD $0x4e521b67 // uzp1 v7.8h, v27.8h, v18.8h
+	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
 	// f := times((b^d)+e, key[k+5])
-	WORD $0x6e2b1cc5 // eor v5.16b, v6.16b, v11.16b
-	WORD $0x4e658605 // add v5.8h, v16.8h, v5.8h
 	MOVHU 10(R19), R19
-	WORD $0x4e020e71 // dup v17.8h, w19
-	WORD $0x2e71c0b7 // umull v23.4s, v5.4h, v17.4h
-	WORD $0x6eb88ef2 // cmeq v18.4s, v23.4s, v24.4s
-	WORD $0x6e71c0bd // umull2 v29.4s, v5.8h, v17.8h
-	WORD $0x4e5d1af7 // uzp1 v23.8h, v23.8h, v29.8h
-	WORD $0x6eb88fbd // cmeq v29.4s, v29.4s, v24.4s
-	WORD $0x4e5d1a52 // uzp1 v18.8h, v18.8h, v29.8h
-	WORD $0x6e65879d // sub v29.8h, v28.8h, v5.8h
-	WORD $0x4e020e7b // dup v27.8h, w19
-	WORD $0x6e7b87bd // sub v29.8h, v29.8h, v27.8h
-	WORD $0x2e7bc0b8 // umull v24.4s, v5.4h, v27.4h
-	WORD $0x6e7bc0a5 // umull2 v5.4s, v5.8h, v27.8h
-	WORD $0x4e455b18 // uzp2 v24.8h, v24.8h, v5.8h
-	WORD $0x6e773705 // cmhi v5.8h, v24.8h, v23.8h
-	WORD $0x6e7886f7 // sub v23.8h, v23.8h, v24.8h
-	WORD $0x4e7c86f8 // add v24.8h, v23.8h, v28.8h
-	WORD $0x6e771f05 // bsl v5.16b, v24.16b, v23.16b
-	WORD $0x6e651fb2 // bsl v18.16b, v29.16b, v5.16b
-	// a, b, c, d = a^f, c^f, b^e, d^e
-	WORD $0x6e321f37 // eor v23.16b, v25.16b, v18.16b
-	WORD $0x6e321ed6 // eor v22.16b, v22.16b, v18.16b
+	WORD $0x4e020e6a // dup v10.8h, w19
+	WORD $0x6ea08f7b // cmeq v27.4s, v27.4s, v0.4s
+	WORD $0x4e7e8673 // add v19.8h, v19.8h, v30.8h
+	WORD $0x4e555af5 // uzp2 v21.8h, v23.8h, v21.8h
+	WORD $0x4e020e77 // dup v23.8h, w19
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x4e7f85ce // add v14.8h, v14.8h, v31.8h
+	WORD $0x4e5c589c // uzp2 v28.8h, v4.8h, v28.8h
+	WORD $0x4e591b59 // uzp1 v25.8h, v26.8h, v25.8h
+	WORD $0x6e731d94 // bsl v20.16b, v12.16b, v19.16b
+	WORD $0x6e6336ac // cmhi v12.8h, v21.8h, v3.8h
+	WORD $0x6e758473 // sub v19.8h, v3.8h, v21.8h
+	WORD $0x4e521b72 // uzp1 v18.8h, v27.8h, v18.8h
+	WORD $0x6e6e1da5 // bsl v5.16b, v13.16b, v14.16b
+	WORD $0x6e67378d // cmhi v13.8h, v28.8h, v7.8h
+	WORD $0x6e7c84ee // sub v14.8h, v7.8h, v28.8h
+	WORD $0x4e668515 // add v21.8h, v8.8h, v6.8h
+	WORD $0x6e361e9a // eor v26.16b, v20.16b, v22.16b
+	WORD $0x4e2c1c2c // and v12.16b, v1.16b, v12.16b
+	WORD $0x4e66853b // add v27.8h, v9.8h, v6.8h
+	WORD $0x6e311cbc // eor v28.16b, v5.16b, v17.16b
+	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
+	WORD $0x2e7dc35e // umull v30.4s, v26.4h, v29.4h
+	WORD $0x6e7a843f // sub v31.8h, v1.8h, v26.8h
+	WORD $0x4e6c866c // add v12.8h, v19.8h, v12.8h
+	WORD $0x6e7dc353 // umull2 v19.4s, v26.8h, v29.8h
+	WORD $0x2e78c343 // umull v3.4s, v26.4h, v24.4h
+	WORD $0x6e7c8424 // sub v4.8h, v1.8h, v28.8h
+	WORD $0x4e6d85cd // add v13.8h, v14.8h, v13.8h
+	WORD $0x6e78c34e // umull2 v14.4s, v26.8h, v24.8h
+	WORD $0x2e7dc39a // umull v26.4s, v28.4h, v29.4h
+	WORD $0x6e7887ff // sub v31.8h, v31.8h, v24.8h
+	WORD $0x6e6c1df9 // bsl v25.16b, v15.16b, v12.16b
+	WORD $0x6e7dc38c // umull2 v12.4s, v28.8h, v29.8h
+	WORD $0x2e78c38f // umull v15.4s, v28.4h, v24.4h
+	WORD $0x6ea08fdd // cmeq v29.4s, v30.4s, v0.4s
+	WORD $0x6e788484 // sub v4.8h, v4.8h, v24.8h
+	WORD $0x6e78c398 // umull2 v24.4s, v28.8h, v24.8h
+	WORD $0x4e531bdc // uzp1 v28.8h, v30.8h, v19.8h
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	WORD $0x6e6d1e12 // bsl v18.16b, v16.16b, v13.16b
+	WORD $0x6e391ead // eor v13.16b, v21.16b, v25.16b
+	WORD $0x4e4e586e // uzp2 v14.8h, v3.8h, v14.8h
+	WORD $0x6ea08f50 // cmeq v16.4s, v26.4s, v0.4s
+	WORD $0x4e4c1b5a // uzp1 v26.8h, v26.8h, v12.8h
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e531bb3 // uzp1 v19.8h, v29.8h, v19.8h
+	WORD $0x6e321f7d // eor v29.16b, v27.16b, v18.16b
+	WORD $0x4e5859ef // uzp2 v15.8h, v15.8h, v24.8h
+	WORD $0x6e7c35d8 // cmhi v24.8h, v14.8h, v28.8h
+	WORD $0x6e6e878e // sub v14.8h, v28.8h, v14.8h
+	WORD $0x4e4c1a0c // uzp1 v12.8h, v16.8h, v12.8h
+	WORD $0x6e7a35f0 // cmhi v16.8h, v15.8h, v26.8h
+	WORD $0x6e6f874f // sub v15.8h, v26.8h, v15.8h
+	WORD $0x4e381c38 // and v24.16b, v1.16b, v24.16b
+	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
+	WORD $0x4e7885ce // add v14.8h, v14.8h, v24.8h
+	WORD $0x4e7085ef // add v15.8h, v15.8h, v16.8h
+	WORD $0x6e6e1ff3 // bsl v19.16b, v31.16b, v14.16b
+	WORD $0x6e6f1c8c // bsl v12.16b, v4.16b, v15.16b
+	WORD $0x4e6d866d // add v13.8h, v19.8h, v13.8h
+	WORD $0x4e7d858e // add v14.8h, v12.8h, v29.8h
+	WORD $0x2e6ac1af // umull v15.4s, v13.4h, v10.4h
+	WORD $0x6e6d8430 // sub v16.8h, v1.8h, v13.8h
+	WORD $0x6e6ac1b8 // umull2 v24.4s, v13.8h, v10.8h
+	WORD $0x2e77c1ba // umull v26.4s, v13.4h, v23.4h
+	WORD $0x6e77c1ad // umull2 v13.4s, v13.8h, v23.8h
+	WORD $0x6e6e843c // sub v28.8h, v1.8h, v14.8h
+	WORD $0x2e6ac1dd // umull v29.4s, v14.4h, v10.4h
+	WORD $0x6e778610 // sub v16.8h, v16.8h, v23.8h
+	WORD $0x6e6ac1de // umull2 v30.4s, v14.8h, v10.8h
+	WORD $0x2e77c1df // umull v31.4s, v14.4h, v23.4h
+	WORD $0x6ea08de3 // cmeq v3.4s, v15.4s, v0.4s
+	WORD $0x6e77c1ce // umull2 v14.4s, v14.8h, v23.8h
+	WORD $0x4e5819ef // uzp1 v15.8h, v15.8h, v24.8h
+	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
+	WORD $0x6e778797 // sub v23.8h, v28.8h, v23.8h
+	WORD $0x4e4d5b4d // uzp2 v13.8h, v26.8h, v13.8h
+	WORD $0x6ea08fba // cmeq v26.4s, v29.4s, v0.4s
+	WORD $0x4e5e1bbc // uzp1 v28.8h, v29.8h, v30.8h
+	WORD $0x6ea08fdd // cmeq v29.4s, v30.4s, v0.4s
+	WORD $0x4e581878 // uzp1 v24.8h, v3.8h, v24.8h
+	WORD $0x4e4e5bee // uzp2 v14.8h, v31.8h, v14.8h
+	WORD $0x6e6f35be // cmhi v30.8h, v13.8h, v15.8h
+	WORD $0x6e6d85ed // sub v13.8h, v15.8h, v13.8h
+	WORD $0x4e5d1b4f // uzp1 v15.8h, v26.8h, v29.8h
+	WORD $0x6e7c35da // cmhi v26.8h, v14.8h, v28.8h
+	WORD $0x6e6e878e // sub v14.8h, v28.8h, v14.8h
+	WORD $0x4e3e1c3c // and v28.16b, v1.16b, v30.16b
+	WORD $0x4e3a1c3a // and v26.16b, v1.16b, v26.16b
+	WORD $0x4e7c85ad // add v13.8h, v13.8h, v28.8h
+	WORD $0x4e7a85ce // add v14.8h, v14.8h, v26.8h
+	WORD $0x6e6d1e18 // bsl v24.16b, v16.16b, v13.16b
+	WORD $0x6e6e1eef // bsl v15.16b, v23.16b, v14.16b
 	// e += f
-	WORD $0x4e728612 // add v18.8h, v16.8h, v18.8h
-	WORD $0x6e321cd0 // eor v16.16b, v6.16b, v18.16b
-	WORD $0x6e321d66 // eor v6.16b, v11.16b, v18.16b
-	WORD $0x2e75c3f2 // umull v18.4s, v31.4h, v21.4h
-	WORD $0x6e75c3f8 // umull2 v24.4s, v31.8h, v21.8h
-	WORD $0x4e585a52 // uzp2 v18.8h, v18.8h, v24.8h
-	WORD $0x6e683658 // cmhi v24.8h, v18.8h, v8.8h
-	WORD $0x6e728512 // sub v18.8h, v8.8h, v18.8h
-	WORD $0x4e7c8659 // add v25.8h, v18.8h, v28.8h
-	WORD $0x6e721f38 // bsl v24.16b, v25.16b, v18.16b
-	WORD $0x6e781dc7 // bsl v7.16b, v14.16b, v24.16b
-	WORD $0x2e75c012 // umull v18.4s, v0.4h, v21.4h
-	WORD $0x6e75c018 // umull2 v24.4s, v0.8h, v21.8h
-	WORD $0x4e585a52 // uzp2 v18.8h, v18.8h, v24.8h
-	WORD $0x2e75c038 // umull v24.4s, v1.4h, v21.4h
-	WORD $0x6e75c035 // umull2 v21.4s, v1.8h, v21.8h
-	WORD $0x4e555b15 // uzp2 v21.8h, v24.8h, v21.8h
-	WORD $0x6e6a3658 // cmhi v24.8h, v18.8h, v10.8h
-	WORD $0x6e6236b9 // cmhi v25.8h, v21.8h, v2.8h
-	WORD $0x6e728552 // sub v18.8h, v10.8h, v18.8h
-	WORD $0x6e758455 // sub v21.8h, v2.8h, v21.8h
-	WORD $0x4e7c865d // add v29.8h, v18.8h, v28.8h
-	WORD $0x4e7c86bf // add v31.8h, v21.8h, v28.8h
-	WORD $0x6e721fb8 // bsl v24.16b, v29.16b, v18.16b
-	WORD $0x6e751ff9 // bsl v25.16b, v31.16b, v21.16b
-	WORD $0x6e781f49 // bsl v9.16b, v26.16b, v24.16b
-	WORD $0x6e791fcc // bsl v12.16b, v30.16b, v25.16b
-	WORD $0x6e2d1e72 // eor v18.16b, v19.16b, v13.16b
-	WORD $0x6e2f1e95 // eor v21.16b, v20.16b, v15.16b
-	WORD $0x6e231c98 // eor v24.16b, v4.16b, v3.16b
-	WORD $0x4e7284f2 // add v18.8h, v7.8h, v18.8h
-	WORD $0x4e758535 // add v21.8h, v9.8h, v21.8h
-	WORD $0x4e788598 // add v24.8h, v12.8h, v24.8h
-	WORD $0x2e71c259 // umull v25.4s, v18.4h, v17.4h
-	WORD $0x6e71c25a // umull2 v26.4s, v18.8h, v17.8h
-	WORD $0x2e71c2bd // umull v29.4s, v21.4h, v17.4h
-	WORD $0x6e71c2be // umull2 v30.4s, v21.8h, v17.8h
-	WORD $0x2e71c31f // umull v31.4s, v24.4h, v17.4h
-	WORD $0x6e71c300 // umull2 v0.4s, v24.8h, v17.8h
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6ea18f22 // cmeq v2.4s, v25.4s, v1.4s
-	WORD $0x4e5a1b39 // uzp1 v25.8h, v25.8h, v26.8h
-	WORD $0x6ea18f5a // cmeq v26.4s, v26.4s, v1.4s
-	WORD $0x4e5a185a // uzp1 v26.8h, v2.8h, v26.8h
-	WORD $0x6ea18fa2 // cmeq v2.4s, v29.4s, v1.4s
-	WORD $0x4e5e1bbd // uzp1 v29.8h, v29.8h, v30.8h
-	WORD $0x6ea18fde // cmeq v30.4s, v30.4s, v1.4s
-	WORD $0x4e5e185e // uzp1 v30.8h, v2.8h, v30.8h
-	WORD $0x6ea18fe2 // cmeq v2.4s, v31.4s, v1.4s
-	WORD $0x4e401bff // uzp1 v31.8h, v31.8h, v0.8h
-	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
-	WORD $0x4e401840 // uzp1 v0.8h, v2.8h, v0.8h
-	WORD $0x6e728782 // sub v2.8h, v28.8h, v18.8h
-	WORD $0x6e7b8442 // sub v2.8h, v2.8h, v27.8h
-	WORD $0x2e7bc245 // umull v5.4s, v18.4h, v27.4h
-	WORD $0x6e7bc252 // umull2 v18.4s, v18.8h, v27.8h
-	WORD $0x4e5258b2 // uzp2 v18.8h, v5.8h, v18.8h
-	WORD $0x6e793645 // cmhi v5.8h, v18.8h, v25.8h
-	WORD $0x6e728732 // sub v18.8h, v25.8h, v18.8h
-	WORD $0x4e7c8659 // add v25.8h, v18.8h, v28.8h
-	WORD $0x6e721f25 // bsl v5.16b, v25.16b, v18.16b
-	WORD $0x6e758792 // sub v18.8h, v28.8h, v21.8h
-	WORD $0x6e651c5a // bsl v26.16b, v2.16b, v5.16b
-	WORD $0x6e788799 // sub v25.8h, v28.8h, v24.8h
-	WORD $0x6e7b8652 // sub v18.8h, v18.8h, v27.8h
-	WORD $0x6e7b8739 // sub v25.8h, v25.8h, v27.8h
-	WORD $0x2e7bc2a2 // umull v2.4s, v21.4h, v27.4h
-	WORD $0x6e7bc2b5 // umull2 v21.4s, v21.8h, v27.8h
-	WORD $0x4e555855 // uzp2 v21.8h, v2.8h, v21.8h
-	WORD $0x2e7bc302 // umull v2.4s, v24.4h, v27.4h
-	WORD $0x6e7bc318 // umull2 v24.4s, v24.8h, v27.8h
-	WORD $0x4e585858 // uzp2 v24.8h, v2.8h, v24.8h
-	WORD $0x6e7d36bb // cmhi v27.8h, v21.8h, v29.8h
-	WORD $0x6e7f3702 // cmhi v2.8h, v24.8h, v31.8h
-	WORD $0x6e7587b5 // sub v21.8h, v29.8h, v21.8h
-	WORD $0x6e7887f8 // sub v24.8h, v31.8h, v24.8h
-	WORD $0x4e7c86bd // add v29.8h, v21.8h, v28.8h
-	WORD $0x4e7c871f // add v31.8h, v24.8h, v28.8h
-	WORD $0x6e751fbb // bsl v27.16b, v29.16b, v21.16b
-	WORD $0x6e781fe2 // bsl v2.16b, v31.16b, v24.16b
-	WORD $0x6e7b1e5e // bsl v30.16b, v18.16b, v27.16b
-	WORD $0x6e621f20 // bsl v0.16b, v25.16b, v2.16b
-	WORD $0x4e7a84f2 // add v18.8h, v7.8h, v26.8h
-	WORD $0x4e7e8535 // add v21.8h, v9.8h, v30.8h
-	WORD $0x4e608598 // add v24.8h, v12.8h, v0.8h
-	FMOVQ 16(RSP), F25
-	WORD $0x6e3a1f27 // eor v7.16b, v25.16b, v26.16b
-	FMOVQ 32(RSP), F25
-	WORD $0x6e3e1f39 // eor v25.16b, v25.16b, v30.16b
-	FMOVQ 48(RSP), F27
-	WORD $0x6e201f6e // eor v14.16b, v27.16b, v0.16b
-	FMOVQ 64(RSP), F27
-	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
-	FMOVQ 80(RSP), F27
-	WORD $0x6e3e1f68 // eor v8.16b, v27.16b, v30.16b
-	FMOVQ 96(RSP), F27
-	WORD $0x6e201f69 // eor v9.16b, v27.16b, v0.16b
-	WORD $0x6e321e65 // eor v5.16b, v19.16b, v18.16b
-	WORD $0x6e351e8c // eor v12.16b, v20.16b, v21.16b
-	WORD $0x6e381c8b // eor v11.16b, v4.16b, v24.16b
-	WORD $0x6e321da0 // eor v0.16b, v13.16b, v18.16b
-	WORD $0x6e351de2 // eor v2.16b, v15.16b, v21.16b
-	WORD $0x6e381c64 // eor v4.16b, v3.16b, v24.16b
+	WORD $0x4e78866d // add v13.8h, v19.8h, v24.8h
+	// a, b, c, d = a^f, c^f, b^e, d^e
+	WORD $0x6e381e86 // eor v6.16b, v20.16b, v24.16b
+	WORD $0x6e381ec8 // eor v8.16b, v22.16b, v24.16b
+	WORD $0x4e6f858c // add v12.8h, v12.8h, v15.8h
+	WORD $0x6e2f1ca7 // eor v7.16b, v5.16b, v15.16b
+	WORD $0x6e2f1e29 // eor v9.16b, v17.16b, v15.16b
+	WORD $0x6e2d1eaa // eor v10.16b, v21.16b, v13.16b
+	WORD $0x6e2d1f2b // eor v11.16b, v25.16b, v13.16b
+	WORD $0x6e2c1f64 // eor v4.16b, v27.16b, v12.16b
+	WORD $0x6e2c1e43 // eor v3.16b, v18.16b, v12.16b
 	// for k := 0; k < 48; k += 6 {
 	ADD $1, R16, R16
-	VMOV V23.B16, V10.B16
-	VMOV V25.B16, V13.B16
-	VMOV V22.B16, V15.B16
-	VMOV V26.B16, V3.B16
-	VMOV V6.B16, V17.B16
-	VMOV V4.B16, V1.B16
 	CMP R5, R16
 	BLT L6
 
 L5:
-	FMOVQ F12, 208(RSP)
-	FMOVQ F11, 224(RSP)
-	FMOVQ 112(RSP), F4
-	WORD $0x2e64c146 // umull v6.4s, v10.4h, v4.4h
-	WORD $0x6e64c152 // umull2 v18.4s, v10.8h, v4.8h
-	WORD $0x2e64c0f3 // umull v19.4s, v7.4h, v4.4h
-	WORD $0x6e64c0f4 // umull2 v20.4s, v7.8h, v4.8h
-	WORD $0x2e64c1b5 // umull v21.4s, v13.4h, v4.4h
-	WORD $0x6e64c1b6 // umull2 v22.4s, v13.8h, v4.8h
-	WORD $0x2e64c1d7 // umull v23.4s, v14.4h, v4.4h
-	WORD $0x6e64c1d8 // umull2 v24.4s, v14.8h, v4.8h
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x6eb98cda // cmeq v26.4s, v6.4s, v25.4s
-	WORD $0x6eb98e5b // cmeq v27.4s, v18.4s, v25.4s
-	WORD $0x6eb98e7c // cmeq v28.4s, v19.4s, v25.4s
-	WORD $0x6eb98e9d // cmeq v29.4s, v20.4s, v25.4s
-	WORD $0x6eb98ebe // cmeq v30.4s, v21.4s, v25.4s
-	WORD $0x6eb98edf // cmeq v31.4s, v22.4s, v25.4s
-	WORD $0x4e5b1b5a // uzp1 v26.8h, v26.8h, v27.8h
-	WORD $0x6eb98efb // cmeq v27.4s, v23.4s, v25.4s
-	WORD $0x4e5218c6 // uzp1 v6.8h, v6.8h, v18.8h
-	WORD $0x6eb98f12 // cmeq v18.4s, v24.4s, v25.4s
-	WORD $0x4e5d1b9c // uzp1 v28.8h, v28.8h, v29.8h
-	FMOVQ 0(R17), F29
-	WORD $0x6e6a87a4 // sub v4.8h, v29.8h, v10.8h
-	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
-	WORD $0x6e6787b4 // sub v20.8h, v29.8h, v7.8h
-	WORD $0x4e5f1bde // uzp1 v30.8h, v30.8h, v31.8h
-	WORD $0x6e6d87bf // sub v31.8h, v29.8h, v13.8h
-	WORD $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
-	WORD $0x6e6e87b6 // sub v22.8h, v29.8h, v14.8h
-	FMOVQ 128(RSP), F25
-	WORD $0x6e798484 // sub v4.8h, v4.8h, v25.8h
-	WORD $0x6e798694 // sub v20.8h, v20.8h, v25.8h
-	WORD $0x6e7987ff // sub v31.8h, v31.8h, v25.8h
-	WORD $0x6e7986d6 // sub v22.8h, v22.8h, v25.8h
-	WORD $0x4e581af7 // uzp1 v23.8h, v23.8h, v24.8h
-	WORD $0x2e6ac338 // umull v24.4s, v25.4h, v10.4h
-	WORD $0x6e6ac32a // umull2 v10.4s, v25.8h, v10.8h
-	WORD $0x4e4a5b0a // uzp2 v10.8h, v24.8h, v10.8h
-	WORD $0x2e67c338 // umull v24.4s, v25.4h, v7.4h
+	FMOVQ 16(RSP), F5
+	WORD $0x2e65c0cc // umull v12.4s, v6.4h, v5.4h
+	WORD $0x6e66842d // sub v13.8h, v1.8h, v6.8h
+	WORD $0x6e65c0ce // umull2 v14.4s, v6.8h, v5.8h
+	WORD $0x6e67842f // sub v15.8h, v1.8h, v7.8h
+	WORD $0x6e6b8430 // sub v16.8h, v1.8h, v11.8h
+	WORD $0x2e65c0f1 // umull v17.4s, v7.4h, v5.4h
+	WORD $0x6e638432 // sub v18.8h, v1.8h, v3.8h
+	FMOVQ 32(RSP), F19
+	WORD $0x4e6a8674 // add v20.8h, v19.8h, v10.8h
+	WORD $0x6e65c0f5 // umull2 v21.4s, v7.8h, v5.8h
+	WORD $0x4e648676 // add v22.8h, v19.8h, v4.8h
+	FMOVQ 48(RSP), F23
+	WORD $0x4e6886f8 // add v24.8h, v23.8h, v8.8h
+	FMOVQ 64(RSP), F25
+	WORD $0x2e66c33a // umull v26.4s, v25.4h, v6.4h
+	WORD $0x4e6986fb // add v27.8h, v23.8h, v9.8h
+	WORD $0x6e7985ad // sub v13.8h, v13.8h, v25.8h
+	WORD $0x6e66c326 // umull2 v6.4s, v25.8h, v6.8h
+	WORD $0x6e7985ef // sub v15.8h, v15.8h, v25.8h
+	FMOVQ 80(RSP), F28
+	WORD $0x6e7c8610 // sub v16.8h, v16.8h, v28.8h
+	FMOVQ F16, 112(RSP)
+	WORD $0x2e67c33d // umull v29.4s, v25.4h, v7.4h
+	WORD $0x6ea08d9e // cmeq v30.4s, v12.4s, v0.4s
+	WORD $0x6e7c8652 // sub v18.8h, v18.8h, v28.8h
+	FMOVQ F18, 128(RSP)
 	WORD $0x6e67c327 // umull2 v7.4s, v25.8h, v7.8h
-	WORD $0x4e475b07 // uzp2 v7.8h, v24.8h, v7.8h
-	WORD $0x2e6dc338 // umull v24.4s, v25.4h, v13.4h
-	WORD $0x6e6dc32d // umull2 v13.4s, v25.8h, v13.8h
-	WORD $0x4e4d5b0d // uzp2 v13.8h, v24.8h, v13.8h
-	WORD $0x2e6ec338 // umull v24.4s, v25.4h, v14.4h
-	WORD $0x6e6ec32e // umull2 v14.4s, v25.8h, v14.8h
-	WORD $0x4e4e5b0e // uzp2 v14.8h, v24.8h, v14.8h
-	WORD $0x6e663558 // cmhi v24.8h, v10.8h, v6.8h
-	WORD $0x6e6a84c6 // sub v6.8h, v6.8h, v10.8h
-	WORD $0x6e7334ea // cmhi v10.8h, v7.8h, v19.8h
-	WORD $0x6e678667 // sub v7.8h, v19.8h, v7.8h
-	WORD $0x6e7535b3 // cmhi v19.8h, v13.8h, v21.8h
-	WORD $0x6e6d86ad // sub v13.8h, v21.8h, v13.8h
-	WORD $0x6e7735d5 // cmhi v21.8h, v14.8h, v23.8h
-	WORD $0x6e6e86ee // sub v14.8h, v23.8h, v14.8h
-	WORD $0x4e7d84d7 // add v23.8h, v6.8h, v29.8h
-	WORD $0x6e661ef8 // bsl v24.16b, v23.16b, v6.16b
-	WORD $0x4e7d84e6 // add v6.8h, v7.8h, v29.8h
-	WORD $0x4e7d85b7 // add v23.8h, v13.8h, v29.8h
-	WORD $0x6e781c9a // bsl v26.16b, v4.16b, v24.16b
-	WORD $0x4e7d85c4 // add v4.8h, v14.8h, v29.8h
-	WORD $0x6e671cca // bsl v10.16b, v6.16b, v7.16b
-	WORD $0x6e6d1ef3 // bsl v19.16b, v23.16b, v13.16b
-	WORD $0x6e6e1c95 // bsl v21.16b, v4.16b, v14.16b
-	WORD $0x6e6a1e9c // bsl v28.16b, v20.16b, v10.16b
-	WORD $0x4e521b64 // uzp1 v4.8h, v27.8h, v18.8h
-	WORD $0x6e731ffe // bsl v30.16b, v31.16b, v19.16b
-	WORD $0x6e751ec4 // bsl v4.16b, v22.16b, v21.16b
-	FMOVQ 144(RSP), F6
-	WORD $0x4e7084c7 // add v7.8h, v6.8h, v16.8h
-	WORD $0x4e6584ca // add v10.8h, v6.8h, v5.8h
-	WORD $0x4e6c84cd // add v13.8h, v6.8h, v12.8h
-	WORD $0x4e6b84ce // add v14.8h, v6.8h, v11.8h
-	FMOVQ 160(RSP), F18
-	WORD $0x4e6f8653 // add v19.8h, v18.8h, v15.8h
-	WORD $0x4e638654 // add v20.8h, v18.8h, v3.8h
-	WORD $0x4e688655 // add v21.8h, v18.8h, v8.8h
-	WORD $0x4e698656 // add v22.8h, v18.8h, v9.8h
-	FMOVQ 176(RSP), F23
-	WORD $0x2e77c238 // umull v24.4s, v17.4h, v23.4h
-	WORD $0x6e77c23b // umull2 v27.4s, v17.8h, v23.8h
-	WORD $0x2e77c01f // umull v31.4s, v0.4h, v23.4h
-	WORD $0x6e77c019 // umull2 v25.4s, v0.8h, v23.8h
-	WORD $0x2e77c04b // umull v11.4s, v2.4h, v23.4h
-	WORD $0x6e77c04c // umull2 v12.4s, v2.8h, v23.8h
-	WORD $0x4e141a73 // uzp1 v19.16b, v19.16b, v20.16b
-	WORD $0x2e77c034 // umull v20.4s, v1.4h, v23.4h
-	WORD $0x4e0a18e7 // uzp1 v7.16b, v7.16b, v10.16b
-	WORD $0x6e77c02a // umull2 v10.4s, v1.8h, v23.8h
-	WORD $0x4e161ab5 // uzp1 v21.16b, v21.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x6eb68f17 // cmeq v23.4s, v24.4s, v22.4s
-	WORD $0x4e0e19ad // uzp1 v13.16b, v13.16b, v14.16b
-	WORD $0x6eb68f6e // cmeq v14.4s, v27.4s, v22.4s
-	WORD $0x4e4e1aee // uzp1 v14.8h, v23.8h, v14.8h
-	WORD $0x6eb68ff7 // cmeq v23.4s, v31.4s, v22.4s
-	WORD $0x4e5b1b18 // uzp1 v24.8h, v24.8h, v27.8h
-	WORD $0x6eb68f3b // cmeq v27.4s, v25.4s, v22.4s
-	WORD $0x4e5b1af7 // uzp1 v23.8h, v23.8h, v27.8h
-	WORD $0x6eb68d7b // cmeq v27.4s, v11.4s, v22.4s
-	WORD $0x4e591bf9 // uzp1 v25.8h, v31.8h, v25.8h
-	WORD $0x6eb68d9f // cmeq v31.4s, v12.4s, v22.4s
-	WORD $0x4e5f1b7b // uzp1 v27.8h, v27.8h, v31.8h
-	WORD $0x6eb68e9f // cmeq v31.4s, v20.4s, v22.4s
-	WORD $0x4e4c196b // uzp1 v11.8h, v11.8h, v12.8h
-	WORD $0x6eb68d4c // cmeq v12.4s, v10.4s, v22.4s
-	WORD $0x4e4c1bec // uzp1 v12.8h, v31.8h, v12.8h
-	WORD $0x6e7187bf // sub v31.8h, v29.8h, v17.8h
-	WORD $0x4e4a1a8a // uzp1 v10.8h, v20.8h, v10.8h
-	WORD $0x6e6087b4 // sub v20.8h, v29.8h, v0.8h
-	WORD $0x0e2f424f // addhn v15.8b, v18.8h, v15.8h
-	WORD $0x4e23424f // addhn2 v15.16b, v18.8h, v3.8h
-	WORD $0x6e6287a3 // sub v3.8h, v29.8h, v2.8h
-	WORD $0x0e3040d0 // addhn v16.8b, v6.8h, v16.8h
-	WORD $0x4e2540d0 // addhn2 v16.16b, v6.8h, v5.8h
-	WORD $0x6e6187a5 // sub v5.8h, v29.8h, v1.8h
-	FMOVQ 192(RSP), F22
-	WORD $0x6e7687ff // sub v31.8h, v31.8h, v22.8h
-	WORD $0x6e768694 // sub v20.8h, v20.8h, v22.8h
-	WORD $0x6e768463 // sub v3.8h, v3.8h, v22.8h
-	WORD $0x6e7684a5 // sub v5.8h, v5.8h, v22.8h
-	WORD $0x0e284248 // addhn v8.8b, v18.8h, v8.8h
-	WORD $0x4e294248 // addhn2 v8.16b, v18.8h, v9.8h
-	WORD $0x2e71c2c9 // umull v9.4s, v22.4h, v17.4h
-	WORD $0x6e71c2d1 // umull2 v17.4s, v22.8h, v17.8h
-	WORD $0x4e515929 // uzp2 v9.8h, v9.8h, v17.8h
-	WORD $0x2e60c2d1 // umull v17.4s, v22.4h, v0.4h
-	WORD $0x6e60c2c0 // umull2 v0.4s, v22.8h, v0.8h
-	WORD $0x4e405a20 // uzp2 v0.8h, v17.8h, v0.8h
-	WORD $0x2e62c2d1 // umull v17.4s, v22.4h, v2.4h
-	WORD $0x6e62c2c2 // umull2 v2.4s, v22.8h, v2.8h
-	WORD $0x4e425a22 // uzp2 v2.8h, v17.8h, v2.8h
-	WORD $0x2e61c2d1 // umull v17.4s, v22.4h, v1.4h
-	WORD $0x6e61c2c1 // umull2 v1.4s, v22.8h, v1.8h
-	WORD $0x4e415a21 // uzp2 v1.8h, v17.8h, v1.8h
-	WORD $0x6e783531 // cmhi v17.8h, v9.8h, v24.8h
-	WORD $0x6e698709 // sub v9.8h, v24.8h, v9.8h
-	WORD $0x6e793418 // cmhi v24.8h, v0.8h, v25.8h
-	WORD $0x6e608720 // sub v0.8h, v25.8h, v0.8h
-	WORD $0x6e6b3459 // cmhi v25.8h, v2.8h, v11.8h
-	WORD $0x6e628562 // sub v2.8h, v11.8h, v2.8h
-	WORD $0x6e6a342b // cmhi v11.8h, v1.8h, v10.8h
-	WORD $0x6e618541 // sub v1.8h, v10.8h, v1.8h
-	WORD $0x4e7d852a // add v10.8h, v9.8h, v29.8h
-	WORD $0x6e691d51 // bsl v17.16b, v10.16b, v9.16b
-	WORD $0x4e7d8409 // add v9.8h, v0.8h, v29.8h
-	WORD $0x4e7d844a // add v10.8h, v2.8h, v29.8h
-	WORD $0x6e711fee // bsl v14.16b, v31.16b, v17.16b
-	WORD $0x4e7d8431 // add v17.8h, v1.8h, v29.8h
-	WORD $0x6e601d38 // bsl v24.16b, v9.16b, v0.16b
-	WORD $0x6e621d59 // bsl v25.16b, v10.16b, v2.16b
-	WORD $0x6e611e2b // bsl v11.16b, v17.16b, v1.16b
-	WORD $0x6e781e97 // bsl v23.16b, v20.16b, v24.16b
-	WORD $0x6e791c7b // bsl v27.16b, v3.16b, v25.16b
-	WORD $0x6e6b1cac // bsl v12.16b, v5.16b, v11.16b
-	WORD $0x4e1c5b40 // uzp2 v0.16b, v26.16b, v28.16b
-	WORD $0x4e045bc1 // uzp2 v1.16b, v30.16b, v4.16b
-	WORD $0x4e1c1b42 // uzp1 v2.16b, v26.16b, v28.16b
-	WORD $0x4e041bc3 // uzp1 v3.16b, v30.16b, v4.16b
-	FMOVQ 208(RSP), F4
-	WORD $0x0e2440c4 // addhn v4.8b, v6.8h, v4.8h
-	FMOVQ 224(RSP), F5
-	WORD $0x4e2540c4 // addhn2 v4.16b, v6.8h, v5.8h
-	WORD $0x4e1759c5 // uzp2 v5.16b, v14.16b, v23.16b
-	WORD $0x4e0c5b69 // uzp2 v9.16b, v27.16b, v12.16b
-	WORD $0x4e1719ca // uzp1 v10.16b, v14.16b, v23.16b
-	WORD $0x4e0c1b6b // uzp1 v11.16b, v27.16b, v12.16b
-	WORD $0x4e0f380c // zip1 v12.16b, v0.16b, v15.16b
-	WORD $0x4e0f7800 // zip2 v0.16b, v0.16b, v15.16b
-	WORD $0x4e053a0e // zip1 v14.16b, v16.16b, v5.16b
-	WORD $0x4e057a05 // zip2 v5.16b, v16.16b, v5.16b
-	WORD $0x4e0e398f // zip1 v15.16b, v12.16b, v14.16b
-	WORD $0x4e0e798c // zip2 v12.16b, v12.16b, v14.16b
-	WORD $0x4e05380e // zip1 v14.16b, v0.16b, v5.16b
-	WORD $0x4e057800 // zip2 v0.16b, v0.16b, v5.16b
-	WORD $0x4e133845 // zip1 v5.16b, v2.16b, v19.16b
-	WORD $0x4e137842 // zip2 v2.16b, v2.16b, v19.16b
-	WORD $0x4e0a38f0 // zip1 v16.16b, v7.16b, v10.16b
-	WORD $0x4e0a78e7 // zip2 v7.16b, v7.16b, v10.16b
-	WORD $0x4e1038aa // zip1 v10.16b, v5.16b, v16.16b
-	WORD $0x4e1078a5 // zip2 v5.16b, v5.16b, v16.16b
-	WORD $0x4e073850 // zip1 v16.16b, v2.16b, v7.16b
-	WORD $0x4e077842 // zip2 v2.16b, v2.16b, v7.16b
-	WORD $0x4e0a39e7 // zip1 v7.16b, v15.16b, v10.16b
-	WORD $0x4e0a79ea // zip2 v10.16b, v15.16b, v10.16b
-	WORD $0x4e05398f // zip1 v15.16b, v12.16b, v5.16b
-	WORD $0x4e057985 // zip2 v5.16b, v12.16b, v5.16b
-	WORD $0x4e1039cc // zip1 v12.16b, v14.16b, v16.16b
-	WORD $0x4e1079ce // zip2 v14.16b, v14.16b, v16.16b
-	WORD $0x4e023810 // zip1 v16.16b, v0.16b, v2.16b
-	WORD $0x4e027800 // zip2 v0.16b, v0.16b, v2.16b
-	ADD R15<<3, R12, R16
-	FSTPQ (F7, F10), (R16)
-	FSTPQ (F15, F5), 32(R16)
-	FSTPQ (F12, F14), 64(R16)
-	FSTPQ (F16, F0), 96(R16)
-	WORD $0x4e083820 // zip1 v0.16b, v1.16b, v8.16b
-	WORD $0x4e087821 // zip2 v1.16b, v1.16b, v8.16b
-	WORD $0x4e093882 // zip1 v2.16b, v4.16b, v9.16b
+	WORD $0x4e4e198c // uzp1 v12.8h, v12.8h, v14.8h
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	FMOVQ 96(RSP), F31
+	WORD $0x2e7fc165 // umull v5.4s, v11.4h, v31.4h
+	WORD $0x6ea08e39 // cmeq v25.4s, v17.4s, v0.4s
+	WORD $0x0e2a426a // addhn v10.8b, v19.8h, v10.8h
+	WORD $0x6e7fc162 // umull2 v2.4s, v11.8h, v31.8h
+	WORD $0x4e551a31 // uzp1 v17.8h, v17.8h, v21.8h
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+	WORD $0x2e7fc072 // umull v18.4s, v3.4h, v31.4h
+	WORD $0x0e2842e8 // addhn v8.8b, v23.8h, v8.8h
+	WORD $0x6e7fc070 // umull2 v16.4s, v3.8h, v31.8h
+	WORD $0x4e465b46 // uzp2 v6.8h, v26.8h, v6.8h
+	WORD $0x4e4e1bce // uzp1 v14.8h, v30.8h, v14.8h
+	WORD $0x2e6bc39a // umull v26.4s, v28.4h, v11.4h
+	WORD $0x4e161a94 // uzp1 v20.16b, v20.16b, v22.16b
+	WORD $0x6e6bc38b // umull2 v11.4s, v28.8h, v11.8h
+	WORD $0x4e1b1b16 // uzp1 v22.16b, v24.16b, v27.16b
+	WORD $0x4e475ba7 // uzp2 v7.8h, v29.8h, v7.8h
+	WORD $0x4e551b35 // uzp1 v21.8h, v25.8h, v21.8h
+	WORD $0x2e63c398 // umull v24.4s, v28.4h, v3.4h
+	WORD $0x6ea08cb9 // cmeq v25.4s, v5.4s, v0.4s
+	WORD $0x6e63c383 // umull2 v3.4s, v28.8h, v3.8h
+	WORD $0x4e24426a // addhn2 v10.16b, v19.8h, v4.8h
+	WORD $0x4e4218a4 // uzp1 v4.8h, v5.8h, v2.8h
+	WORD $0x6e6c34c5 // cmhi v5.8h, v6.8h, v12.8h
+	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
+	WORD $0x6ea08e5b // cmeq v27.4s, v18.4s, v0.4s
+	WORD $0x4e501a52 // uzp1 v18.8h, v18.8h, v16.8h
+	WORD $0x6e7134fd // cmhi v29.8h, v7.8h, v17.8h
+	WORD $0x6ea08e10 // cmeq v16.4s, v16.4s, v0.4s
+	WORD $0x6e668586 // sub v6.8h, v12.8h, v6.8h
+	WORD $0x4e4b5b4b // uzp2 v11.8h, v26.8h, v11.8h
+	WORD $0x6e678627 // sub v7.8h, v17.8h, v7.8h
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
+	WORD $0x4e421b22 // uzp1 v2.8h, v25.8h, v2.8h
+	WORD $0x4e435b03 // uzp2 v3.8h, v24.8h, v3.8h
+	WORD $0x4e3d1c2c // and v12.16b, v1.16b, v29.16b
+	WORD $0x4e501b70 // uzp1 v16.8h, v27.8h, v16.8h
+	WORD $0x4e2942e8 // addhn2 v8.16b, v23.8h, v9.8h
+	WORD $0x6e643569 // cmhi v9.8h, v11.8h, v4.8h
+	WORD $0x6e6b8484 // sub v4.8h, v4.8h, v11.8h
+	WORD $0x4e6584c5 // add v5.8h, v6.8h, v5.8h
+	WORD $0x6e723466 // cmhi v6.8h, v3.8h, v18.8h
+	WORD $0x6e638643 // sub v3.8h, v18.8h, v3.8h
+	WORD $0x4e6c84e7 // add v7.8h, v7.8h, v12.8h
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	WORD $0x6e651dae // bsl v14.16b, v13.16b, v5.16b
+	WORD $0x4e261c25 // and v5.16b, v1.16b, v6.16b
+	WORD $0x6e671df5 // bsl v21.16b, v15.16b, v7.16b
+	WORD $0x4e698484 // add v4.8h, v4.8h, v9.8h
+	WORD $0x4e658463 // add v3.8h, v3.8h, v5.8h
+	WORD $0x4e1559c5 // uzp2 v5.16b, v14.16b, v21.16b
+	WORD $0x4e1519c6 // uzp1 v6.16b, v14.16b, v21.16b
+	FMOVQ 112(RSP), F7
+	WORD $0x6ee21c87 // bif v7.16b, v4.16b, v2.16b
+	FMOVQ 128(RSP), F2
+	WORD $0x6ef01c62 // bif v2.16b, v3.16b, v16.16b
+	WORD $0x4e0838a3 // zip1 v3.16b, v5.16b, v8.16b
+	WORD $0x4e1638c4 // zip1 v4.16b, v6.16b, v22.16b
+	WORD $0x4e0878a5 // zip2 v5.16b, v5.16b, v8.16b
+	WORD $0x4e1678c6 // zip2 v6.16b, v6.16b, v22.16b
+	WORD $0x4e0258e8 // uzp2 v8.16b, v7.16b, v2.16b
+	WORD $0x4e0218e2 // uzp1 v2.16b, v7.16b, v2.16b
+	WORD $0x4e083947 // zip1 v7.16b, v10.16b, v8.16b
+	WORD $0x4e023a89 // zip1 v9.16b, v20.16b, v2.16b
+	WORD $0x4e087948 // zip2 v8.16b, v10.16b, v8.16b
+	WORD $0x4e027a82 // zip2 v2.16b, v20.16b, v2.16b
+	WORD $0x4e07386a // zip1 v10.16b, v3.16b, v7.16b
+	WORD $0x4e09388b // zip1 v11.16b, v4.16b, v9.16b
+	WORD $0x4e077863 // zip2 v3.16b, v3.16b, v7.16b
 	WORD $0x4e097884 // zip2 v4.16b, v4.16b, v9.16b
-	WORD $0x4e023805 // zip1 v5.16b, v0.16b, v2.16b
-	WORD $0x4e027800 // zip2 v0.16b, v0.16b, v2.16b
-	WORD $0x4e043822 // zip1 v2.16b, v1.16b, v4.16b
-	WORD $0x4e047821 // zip2 v1.16b, v1.16b, v4.16b
-	WORD $0x4e153864 // zip1 v4.16b, v3.16b, v21.16b
-	WORD $0x4e157863 // zip2 v3.16b, v3.16b, v21.16b
-	WORD $0x4e0b39a7 // zip1 v7.16b, v13.16b, v11.16b
-	WORD $0x4e0b79a8 // zip2 v8.16b, v13.16b, v11.16b
-	WORD $0x4e073889 // zip1 v9.16b, v4.16b, v7.16b
-	WORD $0x4e077884 // zip2 v4.16b, v4.16b, v7.16b
-	WORD $0x4e083867 // zip1 v7.16b, v3.16b, v8.16b
-	WORD $0x4e087863 // zip2 v3.16b, v3.16b, v8.16b
-	WORD $0x4e0938a8 // zip1 v8.16b, v5.16b, v9.16b
-	WORD $0x4e0978a5 // zip2 v5.16b, v5.16b, v9.16b
-	WORD $0x4e043809 // zip1 v9.16b, v0.16b, v4.16b
-	WORD $0x4e047800 // zip2 v0.16b, v0.16b, v4.16b
-	WORD $0x4e073844 // zip1 v4.16b, v2.16b, v7.16b
-	WORD $0x4e077842 // zip2 v2.16b, v2.16b, v7.16b
-	WORD $0x4e033827 // zip1 v7.16b, v1.16b, v3.16b
-	WORD $0x4e037821 // zip2 v1.16b, v1.16b, v3.16b
-	FSTPQ (F8, F5), 128(R16)
-	FSTPQ (F9, F0), 160(R16)
-	FSTPQ (F4, F2), 192(R16)
-	FSTPQ (F7, F1), 224(R16)
-	ADD $32, R15, R15
+	WORD $0x4e0838a7 // zip1 v7.16b, v5.16b, v8.16b
+	WORD $0x4e0238c9 // zip1 v9.16b, v6.16b, v2.16b
+	WORD $0x4e0878a5 // zip2 v5.16b, v5.16b, v8.16b
+	WORD $0x4e0278c2 // zip2 v2.16b, v6.16b, v2.16b
+	WORD $0x4e0b3946 // zip1 v6.16b, v10.16b, v11.16b
+	WORD $0x4e0b7948 // zip2 v8.16b, v10.16b, v11.16b
+	WORD $0x4e04386a // zip1 v10.16b, v3.16b, v4.16b
+	WORD $0x4e047863 // zip2 v3.16b, v3.16b, v4.16b
+	WORD $0x4e0938e4 // zip1 v4.16b, v7.16b, v9.16b
+	WORD $0x4e0978e7 // zip2 v7.16b, v7.16b, v9.16b
+	WORD $0x4e0238a9 // zip1 v9.16b, v5.16b, v2.16b
+	WORD $0x4e0278a2 // zip2 v2.16b, v5.16b, v2.16b
+	ADD R15<<3, R12, R16
+	FSTPQ (F6, F8), (R16)
+	FSTPQ (F10, F3), 32(R16)
+	FSTPQ (F4, F7), 64(R16)
+	FSTPQ (F9, F2), 96(R16)
+	ADD $16, R15, R15
+	WORD $0x6f00e402 // movi v2.2d, #0
 	CMP R7, R15
 	BLT L4
 
 L3:
-	ADD $-15, R6, R7
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ 0(R17), F1
-	WORD $0x6f00e402 // movi v2.2d, #0
-	FMOVQ 128(RSP), F3
-	FMOVQ 192(RSP), F4
-	FMOVQ 144(RSP), F5
-	FMOVQ 160(RSP), F6
-	FMOVQ 112(RSP), F7
-	FMOVQ 176(RSP), F8
-	CMP R7, R15
+	CMP R6, R15
 	BGE L7
-
-L8:
-	// 1 chain
-	ADD R15<<3, R10, R16
-	FLDPQ (R16), (F9, F10)
+	// tail
+	ADD $-16, R6, R7
+	CMP R7, R15
+	CSEL LT, R15, R7, R7
+	ADD R7<<3, R10, R10
+	FLDPQ (R10), (F3, F4)
+	WORD $0x4e041865 // uzp1 v5.16b, v3.16b, v4.16b
+	FLDPQ 32(R10), (F6, F7)
+	WORD $0x4e0718c8 // uzp1 v8.16b, v6.16b, v7.16b
+	FLDPQ 64(R10), (F9, F10)
 	WORD $0x4e0a192b // uzp1 v11.16b, v9.16b, v10.16b
-	FLDPQ 32(R16), (F12, F13)
+	FLDPQ 96(R10), (F12, F13)
 	WORD $0x4e0d198e // uzp1 v14.16b, v12.16b, v13.16b
-	FLDPQ 64(R16), (F15, F16)
-	WORD $0x4e1019f1 // uzp1 v17.16b, v15.16b, v16.16b
-	FLDPQ 96(R16), (F18, F19)
-	WORD $0x4e131a54 // uzp1 v20.16b, v18.16b, v19.16b
-	WORD $0x4e0e1975 // uzp1 v21.16b, v11.16b, v14.16b
-	WORD $0x4e141a36 // uzp1 v22.16b, v17.16b, v20.16b
-	WORD $0x4e161ab7 // uzp1 v23.16b, v21.16b, v22.16b
-	WORD $0x4e165ab5 // uzp2 v21.16b, v21.16b, v22.16b
+	WORD $0x4e045863 // uzp2 v3.16b, v3.16b, v4.16b
+	SUB R7, R15, R10
+	MOVB R10, R10
+	WORD $0x4e010d44 // dup v4.16b, w10
+	WORD $0x4e0758c6 // uzp2 v6.16b, v6.16b, v7.16b
+	WORD $0x4e0a5927 // uzp2 v7.16b, v9.16b, v10.16b
+	WORD $0x4e0d5989 // uzp2 v9.16b, v12.16b, v13.16b
+	WORD $0x4e0818aa // uzp1 v10.16b, v5.16b, v8.16b
+	WORD $0x4e0858a5 // uzp2 v5.16b, v5.16b, v8.16b
+	WORD $0x4e0e1968 // uzp1 v8.16b, v11.16b, v14.16b
 	WORD $0x4e0e596b // uzp2 v11.16b, v11.16b, v14.16b
-	WORD $0x4e145a2e // uzp2 v14.16b, v17.16b, v20.16b
-	WORD $0x4e0e1971 // uzp1 v17.16b, v11.16b, v14.16b
-	WORD $0x4e0e596b // uzp2 v11.16b, v11.16b, v14.16b
-	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e0d598a // uzp2 v10.16b, v12.16b, v13.16b
-	WORD $0x4e1059ec // uzp2 v12.16b, v15.16b, v16.16b
-	WORD $0x4e135a4d // uzp2 v13.16b, v18.16b, v19.16b
-	WORD $0x4e0a192e // uzp1 v14.16b, v9.16b, v10.16b
-	WORD $0x4e0d198f // uzp1 v15.16b, v12.16b, v13.16b
-	WORD $0x4e0f19d0 // uzp1 v16.16b, v14.16b, v15.16b
-	WORD $0x4e0f59ce // uzp2 v14.16b, v14.16b, v15.16b
-	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e0d598a // uzp2 v10.16b, v12.16b, v13.16b
-	WORD $0x4e0a192c // uzp1 v12.16b, v9.16b, v10.16b
-	WORD $0x4e0a5929 // uzp2 v9.16b, v9.16b, v10.16b
-	WORD $0x4e17384a // zip1 v10.16b, v2.16b, v23.16b
-	WORD $0x4e17784d // zip2 v13.16b, v2.16b, v23.16b
-	WORD $0x4e023a0f // zip1 v15.16b, v16.16b, v2.16b
-	WORD $0x4e027a10 // zip2 v16.16b, v16.16b, v2.16b
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
-	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
-	WORD $0x4e11384f // zip1 v15.16b, v2.16b, v17.16b
-	WORD $0x4e117850 // zip2 v16.16b, v2.16b, v17.16b
-	WORD $0x4e023991 // zip1 v17.16b, v12.16b, v2.16b
+	WORD $0x4e06186c // uzp1 v12.16b, v3.16b, v6.16b
+	WORD $0x4e065863 // uzp2 v3.16b, v3.16b, v6.16b
+	WORD $0x4e0918e6 // uzp1 v6.16b, v7.16b, v9.16b
+	WORD $0x4e0958e7 // uzp2 v7.16b, v7.16b, v9.16b
+	FMOVQ 16(R17), F9
+	WORD $0x4e293484 // cmgt v4.16b, v4.16b, v9.16b
+	FMOVQ F4, 160(RSP)
+	WORD $0x4e081949 // uzp1 v9.16b, v10.16b, v8.16b
+	WORD $0x4e085948 // uzp2 v8.16b, v10.16b, v8.16b
+	WORD $0x4e0b18aa // uzp1 v10.16b, v5.16b, v11.16b
+	WORD $0x4e0b58a5 // uzp2 v5.16b, v5.16b, v11.16b
+	WORD $0x4e06198b // uzp1 v11.16b, v12.16b, v6.16b
+	WORD $0x4e065986 // uzp2 v6.16b, v12.16b, v6.16b
+	WORD $0x4e07186c // uzp1 v12.16b, v3.16b, v7.16b
+	WORD $0x4e075863 // uzp2 v3.16b, v3.16b, v7.16b
+	WORD $0x4e093847 // zip1 v7.16b, v2.16b, v9.16b
+	WORD $0x4e097849 // zip2 v9.16b, v2.16b, v9.16b
+	WORD $0x4e08384d // zip1 v13.16b, v2.16b, v8.16b
+	WORD $0x4e087848 // zip2 v8.16b, v2.16b, v8.16b
+	WORD $0x4e0a384e // zip1 v14.16b, v2.16b, v10.16b
+	WORD $0x4e0a784a // zip2 v10.16b, v2.16b, v10.16b
+	WORD $0x4e05384f // zip1 v15.16b, v2.16b, v5.16b
+	WORD $0x4e057845 // zip2 v5.16b, v2.16b, v5.16b
+	WORD $0x4e023970 // zip1 v16.16b, v11.16b, v2.16b
+	WORD $0x4e02796b // zip2 v11.16b, v11.16b, v2.16b
+	WORD $0x4e0238d1 // zip1 v17.16b, v6.16b, v2.16b
+	WORD $0x4e0278c6 // zip2 v6.16b, v6.16b, v2.16b
+	WORD $0x4e023992 // zip1 v18.16b, v12.16b, v2.16b
 	WORD $0x4e02798c // zip2 v12.16b, v12.16b, v2.16b
-	WORD $0x4eb11def // orr v15.16b, v15.16b, v17.16b
-	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
-	WORD $0x4e153850 // zip1 v16.16b, v2.16b, v21.16b
-	WORD $0x4e157851 // zip2 v17.16b, v2.16b, v21.16b
-	WORD $0x4e0239d2 // zip1 v18.16b, v14.16b, v2.16b
-	WORD $0x4e0279ce // zip2 v14.16b, v14.16b, v2.16b
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x4eae1e2e // orr v14.16b, v17.16b, v14.16b
-	WORD $0x4e0b3851 // zip1 v17.16b, v2.16b, v11.16b
-	WORD $0x4e0b784b // zip2 v11.16b, v2.16b, v11.16b
-	WORD $0x4e023932 // zip1 v18.16b, v9.16b, v2.16b
-	WORD $0x4e027929 // zip2 v9.16b, v9.16b, v2.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	MOVD R14, R16
-	CMP R5, R16
+	WORD $0x4e023873 // zip1 v19.16b, v3.16b, v2.16b
+	WORD $0x4e027862 // zip2 v2.16b, v3.16b, v2.16b
+	WORD $0x4eb01ce3 // orr v3.16b, v7.16b, v16.16b
+	WORD $0x4eab1d27 // orr v7.16b, v9.16b, v11.16b
+	WORD $0x4eb11da9 // orr v9.16b, v13.16b, v17.16b
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD $0x4eb21dc8 // orr v8.16b, v14.16b, v18.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4eb31deb // orr v11.16b, v15.16b, v19.16b
+	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	MOVD R14, R10
+	CMP R5, R10
 	BGE L9
 	NOP
 	PCALIGN $16
 
 L10:
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	MUL R13, R16, R19
-	MOVHU (R0)(R19), R20
-	// p := uint32(a) * uint32(b)
-	WORD $0x4e020e8b // dup v11.8h, w20
-	WORD $0x2e6bc152 // umull v18.4s, v10.4h, v11.4h
-	WORD $0x6e6bc153 // umull2 v19.4s, v10.8h, v11.8h
-	WORD $0x2e6bc1b4 // umull v20.4s, v13.4h, v11.4h
-	WORD $0x6e6bc1ab // umull2 v11.4s, v13.8h, v11.8h
-	// if p == 0 {
-	WORD $0x6ea08e55 // cmeq v21.4s, v18.4s, v0.4s
-	WORD $0x6ea08e76 // cmeq v22.4s, v19.4s, v0.4s
-	WORD $0x6ea08e97 // cmeq v23.4s, v20.4s, v0.4s
-	WORD $0x6ea08d78 // cmeq v24.4s, v11.4s, v0.4s
-	// return 1 - a - b
-	WORD $0x6e6a8439 // sub v25.8h, v1.8h, v10.8h
-	WORD $0x6e6d843a // sub v26.8h, v1.8h, v13.8h
-	WORD $0x4e020e9b // dup v27.8h, w20
-	WORD $0x6e7b8739 // sub v25.8h, v25.8h, v27.8h
-	WORD $0x6e7b875a // sub v26.8h, v26.8h, v27.8h
-	// lo, hi := uint16(p), uint16(p>>16)
-	WORD $0x4e531a52 // uzp1 v18.8h, v18.8h, v19.8h
-	WORD $0x4e4b1a8b // uzp1 v11.8h, v20.8h, v11.8h
-	WORD $0x2e7bc153 // umull v19.4s, v10.4h, v27.4h
-	WORD $0x6e7bc154 // umull2 v20.4s, v10.8h, v27.8h
-	WORD $0x4e545a73 // uzp2 v19.8h, v19.8h, v20.8h
-	WORD $0x2e7bc1b4 // umull v20.4s, v13.4h, v27.4h
-	WORD $0x6e7bc1bb // umull2 v27.4s, v13.8h, v27.8h
-	WORD $0x4e5b5a94 // uzp2 v20.8h, v20.8h, v27.8h
-	// if lo < hi {
-	WORD $0x6e72367b // cmhi v27.8h, v19.8h, v18.8h
-	WORD $0x6e6b369c // cmhi v28.8h, v20.8h, v11.8h
-	// return lo - hi + 1
-	WORD $0x6e738652 // sub v18.8h, v18.8h, v19.8h
-	WORD $0x6e74856b // sub v11.8h, v11.8h, v20.8h
-	WORD $0x4e618653 // add v19.8h, v18.8h, v1.8h
-	WORD $0x4e618574 // add v20.8h, v11.8h, v1.8h
-	// return lo - hi
-	WORD $0x6e721e7b // bsl v27.16b, v19.16b, v18.16b
-	WORD $0x6e6b1e9c // bsl v28.16b, v20.16b, v11.16b
-	WORD $0x4e561aab // uzp1 v11.8h, v21.8h, v22.8h
-	WORD $0x4e581af2 // uzp1 v18.8h, v23.8h, v24.8h
-	WORD $0x6e7b1f2b // bsl v11.16b, v25.16b, v27.16b
-	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
-	ADD R19, R0, R19
-	MOVHU 2(R19), R20
-	WORD $0x4e020e93 // dup v19.8h, w20
-	WORD $0x4e7385f4 // add v20.8h, v15.8h, v19.8h
-	WORD $0x4e738593 // add v19.8h, v12.8h, v19.8h
-	MOVHU 4(R19), R20
-	WORD $0x4e020e95 // dup v21.8h, w20
-	WORD $0x4e758616 // add v22.8h, v16.8h, v21.8h
-	WORD $0x4e7585d5 // add v21.8h, v14.8h, v21.8h
-	MOVHU 6(R19), R20
-	WORD $0x4e020e97 // dup v23.8h, w20
-	WORD $0x2e77c238 // umull v24.4s, v17.4h, v23.4h
-	WORD $0x6e77c239 // umull2 v25.4s, v17.8h, v23.8h
-	WORD $0x2e77c13a // umull v26.4s, v9.4h, v23.4h
-	WORD $0x6e77c137 // umull2 v23.4s, v9.8h, v23.8h
-	WORD $0x6ea08f1b // cmeq v27.4s, v24.4s, v0.4s
-	WORD $0x6ea08f3c // cmeq v28.4s, v25.4s, v0.4s
-	WORD $0x6ea08f5d // cmeq v29.4s, v26.4s, v0.4s
-	WORD $0x6ea08efe // cmeq v30.4s, v23.4s, v0.4s
-	WORD $0x6e71843f // sub v31.8h, v1.8h, v17.8h
-	WORD $0x6e69842a // sub v10.8h, v1.8h, v9.8h
-	WORD $0x4e020e8c // dup v12.8h, w20
-	WORD $0x6e6c87ff // sub v31.8h, v31.8h, v12.8h
-	WORD $0x6e6c854a // sub v10.8h, v10.8h, v12.8h
-	WORD $0x4e591b18 // uzp1 v24.8h, v24.8h, v25.8h
-	WORD $0x4e571b57 // uzp1 v23.8h, v26.8h, v23.8h
-	WORD $0x2e6cc239 // umull v25.4s, v17.4h, v12.4h
-	WORD $0x6e6cc23a // umull2 v26.4s, v17.8h, v12.8h
-	WORD $0x4e5a5b39 // uzp2 v25.8h, v25.8h, v26.8h
-	WORD $0x2e6cc13a // umull v26.4s, v9.4h, v12.4h
-	WORD $0x6e6cc129 // umull2 v9.4s, v9.8h, v12.8h
-	WORD $0x4e495b5a // uzp2 v26.8h, v26.8h, v9.8h
-	WORD $0x6e783729 // cmhi v9.8h, v25.8h, v24.8h
-	WORD $0x6e77374c // cmhi v12.8h, v26.8h, v23.8h
-	WORD $0x6e798718 // sub v24.8h, v24.8h, v25.8h
-	WORD $0x6e7a86f7 // sub v23.8h, v23.8h, v26.8h
-	WORD $0x4e618719 // add v25.8h, v24.8h, v1.8h
-	WORD $0x4e6186fa // add v26.8h, v23.8h, v1.8h
-	WORD $0x6e781f29 // bsl v9.16b, v25.16b, v24.16b
-	WORD $0x6e771f4c // bsl v12.16b, v26.16b, v23.16b
-	WORD $0x4e5c1b77 // uzp1 v23.8h, v27.8h, v28.8h
-	WORD $0x4e5e1bb8 // uzp1 v24.8h, v29.8h, v30.8h
-	WORD $0x6e691ff7 // bsl v23.16b, v31.16b, v9.16b
-	WORD $0x6e6c1d58 // bsl v24.16b, v10.16b, v12.16b
-	// e := times(a^c, key[k+4])
-	WORD $0x6e361d79 // eor v25.16b, v11.16b, v22.16b
-	WORD $0x6e351e5a // eor v26.16b, v18.16b, v21.16b
-	MOVHU 8(R19), R20
-	WORD $0x4e020e9b // dup v27.8h, w20
-	WORD $0x2e7bc33c // umull v28.4s, v25.4h, v27.4h
-	WORD $0x6e7bc33d // umull2 v29.4s, v25.8h, v27.8h
-	WORD $0x2e7bc35e // umull v30.4s, v26.4h, v27.4h
-	WORD $0x6e7bc35b // umull2 v27.4s, v26.8h, v27.8h
-	WORD $0x6ea08f9f // cmeq v31.4s, v28.4s, v0.4s
-	WORD $0x6ea08fa9 // cmeq v9.4s, v29.4s, v0.4s
-	WORD $0x6ea08fca // cmeq v10.4s, v30.4s, v0.4s
-	WORD $0x6ea08f6c // cmeq v12.4s, v27.4s, v0.4s
-	WORD $0x6e79842d // sub v13.8h, v1.8h, v25.8h
-	WORD $0x6e7a842e // sub v14.8h, v1.8h, v26.8h
-	WORD $0x4e020e8f // dup v15.8h, w20
-	WORD $0x6e6f85ad // sub v13.8h, v13.8h, v15.8h
-	WORD $0x6e6f85ce // sub v14.8h, v14.8h, v15.8h
-	WORD $0x4e5d1b9c // uzp1 v28.8h, v28.8h, v29.8h
-	WORD $0x4e5b1bdb // uzp1 v27.8h, v30.8h, v27.8h
-	WORD $0x2e6fc33d // umull v29.4s, v25.4h, v15.4h
-	WORD $0x6e6fc339 // umull2 v25.4s, v25.8h, v15.8h
-	WORD $0x4e595bb9 // uzp2 v25.8h, v29.8h, v25.8h
-	WORD $0x2e6fc35d // umull v29.4s, v26.4h, v15.4h
-	WORD $0x6e6fc35a // umull2 v26.4s, v26.8h, v15.8h
-	WORD $0x4e5a5bba // uzp2 v26.8h, v29.8h, v26.8h
-	WORD $0x6e7c373d // cmhi v29.8h, v25.8h, v28.8h
-	WORD $0x6e7b375e // cmhi v30.8h, v26.8h, v27.8h
-	WORD $0x6e798799 // sub v25.8h, v28.8h, v25.8h
-	WORD $0x6e7a877a // sub v26.8h, v27.8h, v26.8h
-	WORD $0x4e61873b // add v27.8h, v25.8h, v1.8h
-	WORD $0x4e61875c // add v28.8h, v26.8h, v1.8h
-	WORD $0x6e791f7d // bsl v29.16b, v27.16b, v25.16b
-	WORD $0x6e7a1f9e // bsl v30.16b, v28.16b, v26.16b
-	WORD $0x4e491bf9 // uzp1 v25.8h, v31.8h, v9.8h
-	WORD $0x4e4c195a // uzp1 v26.8h, v10.8h, v12.8h
-	WORD $0x6e7d1db9 // bsl v25.16b, v13.16b, v29.16b
-	WORD $0x6e7e1dda // bsl v26.16b, v14.16b, v30.16b
-	// f := times((b^d)+e, key[k+5])
-	WORD $0x6e371e9b // eor v27.16b, v20.16b, v23.16b
-	WORD $0x6e381e7c // eor v28.16b, v19.16b, v24.16b
-	WORD $0x4e7b873b // add v27.8h, v25.8h, v27.8h
-	WORD $0x4e7c875c // add v28.8h, v26.8h, v28.8h
-	MOVHU 10(R19), R19
-	WORD $0x4e020e7d // dup v29.8h, w19
-	WORD $0x2e7dc37e // umull v30.4s, v27.4h, v29.4h
-	WORD $0x6e7dc37f // umull2 v31.4s, v27.8h, v29.8h
-	WORD $0x2e7dc389 // umull v9.4s, v28.4h, v29.4h
-	WORD $0x6e7dc39d // umull2 v29.4s, v28.8h, v29.8h
-	WORD $0x6ea08fca // cmeq v10.4s, v30.4s, v0.4s
-	WORD $0x6ea08fec // cmeq v12.4s, v31.4s, v0.4s
-	WORD $0x6ea08d2d // cmeq v13.4s, v9.4s, v0.4s
-	WORD $0x6ea08fae // cmeq v14.4s, v29.4s, v0.4s
-	WORD $0x6e7b842f // sub v15.8h, v1.8h, v27.8h
-	WORD $0x6e7c8430 // sub v16.8h, v1.8h, v28.8h
-	WORD $0x4e020e71 // dup v17.8h, w19
-	WORD $0x6e7185ef // sub v15.8h, v15.8h, v17.8h
-	WORD $0x6e718610 // sub v16.8h, v16.8h, v17.8h
-	WORD $0x4e5f1bde // uzp1 v30.8h, v30.8h, v31.8h
-	WORD $0x4e5d193d // uzp1 v29.8h, v9.8h, v29.8h
-	WORD $0x2e71c37f // umull v31.4s, v27.4h, v17.4h
-	WORD $0x6e71c37b // umull2 v27.4s, v27.8h, v17.8h
-	WORD $0x4e5b5bfb // uzp2 v27.8h, v31.8h, v27.8h
-	WORD $0x2e71c39f // umull v31.4s, v28.4h, v17.4h
-	WORD $0x6e71c39c // umull2 v28.4s, v28.8h, v17.8h
-	WORD $0x4e5c5bfc // uzp2 v28.8h, v31.8h, v28.8h
-	WORD $0x6e7e377f // cmhi v31.8h, v27.8h, v30.8h
-	WORD $0x6e7d3789 // cmhi v9.8h, v28.8h, v29.8h
-	WORD $0x6e7b87db // sub v27.8h, v30.8h, v27.8h
-	WORD $0x6e7c87bc // sub v28.8h, v29.8h, v28.8h
-	WORD $0x4e61877d // add v29.8h, v27.8h, v1.8h
-	WORD $0x4e61879e // add v30.8h, v28.8h, v1.8h
-	WORD $0x6e7b1fbf // bsl v31.16b, v29.16b, v27.16b
-	WORD $0x6e7c1fc9 // bsl v9.16b, v30.16b, v28.16b
-	WORD $0x4e4c195b // uzp1 v27.8h, v10.8h, v12.8h
-	WORD $0x4e4e19bc // uzp1 v28.8h, v13.8h, v14.8h
-	WORD $0x6e7f1dfb // bsl v27.16b, v15.16b, v31.16b
-	WORD $0x6e691e1c // bsl v28.16b, v16.16b, v9.16b
-	// e += f
-	WORD $0x4e7b8739 // add v25.8h, v25.8h, v27.8h
-	WORD $0x4e7c875a // add v26.8h, v26.8h, v28.8h
-	// a, b, c, d = a^f, c^f, b^e, d^e
-	WORD $0x6e3b1d6a // eor v10.16b, v11.16b, v27.16b
-	WORD $0x6e3c1e4d // eor v13.16b, v18.16b, v28.16b
-	WORD $0x6e3b1ecf // eor v15.16b, v22.16b, v27.16b
-	WORD $0x6e3c1eac // eor v12.16b, v21.16b, v28.16b
-	WORD $0x6e391e90 // eor v16.16b, v20.16b, v25.16b
-	WORD $0x6e3a1e6e // eor v14.16b, v19.16b, v26.16b
-	WORD $0x6e391ef1 // eor v17.16b, v23.16b, v25.16b
-	WORD $0x6e3a1f09 // eor v9.16b, v24.16b, v26.16b
-	// for k := 0; k < 48; k += 6 {
-	ADD $1, R16, R16
-	CMP R5, R16
-	BLT L10
-
-L9:
-	WORD $0x2e67c14b // umull v11.4s, v10.4h, v7.4h
-	WORD $0x6e67c152 // umull2 v18.4s, v10.8h, v7.8h
-	WORD $0x2e67c1b3 // umull v19.4s, v13.4h, v7.4h
-	WORD $0x6e67c1b4 // umull2 v20.4s, v13.8h, v7.8h
-	WORD $0x6ea08d75 // cmeq v21.4s, v11.4s, v0.4s
-	WORD $0x6ea08e56 // cmeq v22.4s, v18.4s, v0.4s
-	WORD $0x6ea08e77 // cmeq v23.4s, v19.4s, v0.4s
-	WORD $0x6ea08e98 // cmeq v24.4s, v20.4s, v0.4s
-	WORD $0x6e6a8439 // sub v25.8h, v1.8h, v10.8h
-	WORD $0x6e6d843a // sub v26.8h, v1.8h, v13.8h
-	WORD $0x6e638739 // sub v25.8h, v25.8h, v3.8h
-	WORD $0x6e63875a // sub v26.8h, v26.8h, v3.8h
-	WORD $0x4e52196b // uzp1 v11.8h, v11.8h, v18.8h
-	WORD $0x4e541a72 // uzp1 v18.8h, v19.8h, v20.8h
-	WORD $0x2e6ac073 // umull v19.4s, v3.4h, v10.4h
-	WORD $0x6e6ac06a // umull2 v10.4s, v3.8h, v10.8h
-	WORD $0x4e4a5a6a // uzp2 v10.8h, v19.8h, v10.8h
-	WORD $0x2e6dc073 // umull v19.4s, v3.4h, v13.4h
-	WORD $0x6e6dc06d // umull2 v13.4s, v3.8h, v13.8h
-	WORD $0x4e4d5a6d // uzp2 v13.8h, v19.8h, v13.8h
-	WORD $0x6e6b3553 // cmhi v19.8h, v10.8h, v11.8h
-	WORD $0x6e7235b4 // cmhi v20.8h, v13.8h, v18.8h
-	WORD $0x6e6a856a // sub v10.8h, v11.8h, v10.8h
-	WORD $0x6e6d864b // sub v11.8h, v18.8h, v13.8h
-	WORD $0x4e61854d // add v13.8h, v10.8h, v1.8h
-	WORD $0x4e618572 // add v18.8h, v11.8h, v1.8h
-	WORD $0x6e6a1db3 // bsl v19.16b, v13.16b, v10.16b
-	WORD $0x6e6b1e54 // bsl v20.16b, v18.16b, v11.16b
-	WORD $0x4e561aaa // uzp1 v10.8h, v21.8h, v22.8h
-	WORD $0x4e581aeb // uzp1 v11.8h, v23.8h, v24.8h
-	WORD $0x6e731f2a // bsl v10.16b, v25.16b, v19.16b
-	WORD $0x6e741f4b // bsl v11.16b, v26.16b, v20.16b
-	WORD $0x4e7084ad // add v13.8h, v5.8h, v16.8h
-	WORD $0x4e6e84b2 // add v18.8h, v5.8h, v14.8h
-	WORD $0x4e6f84d3 // add v19.8h, v6.8h, v15.8h
-	WORD $0x4e6c84d4 // add v20.8h, v6.8h, v12.8h
-	WORD $0x2e68c235 // umull v21.4s, v17.4h, v8.4h
-	WORD $0x6e68c236 // umull2 v22.4s, v17.8h, v8.8h
-	WORD $0x2e68c137 // umull v23.4s, v9.4h, v8.4h
-	WORD $0x6e68c138 // umull2 v24.4s, v9.8h, v8.8h
-	WORD $0x6ea08eb9 // cmeq v25.4s, v21.4s, v0.4s
-	WORD $0x6ea08eda // cmeq v26.4s, v22.4s, v0.4s
-	WORD $0x6ea08efb // cmeq v27.4s, v23.4s, v0.4s
-	WORD $0x6ea08f1c // cmeq v28.4s, v24.4s, v0.4s
-	WORD $0x6e71843d // sub v29.8h, v1.8h, v17.8h
-	WORD $0x6e69843e // sub v30.8h, v1.8h, v9.8h
-	WORD $0x6e6487bd // sub v29.8h, v29.8h, v4.8h
-	WORD $0x6e6487de // sub v30.8h, v30.8h, v4.8h
-	WORD $0x4e561ab5 // uzp1 v21.8h, v21.8h, v22.8h
-	WORD $0x4e581af6 // uzp1 v22.8h, v23.8h, v24.8h
-	WORD $0x2e71c097 // umull v23.4s, v4.4h, v17.4h
-	WORD $0x6e71c091 // umull2 v17.4s, v4.8h, v17.8h
-	WORD $0x4e515af1 // uzp2 v17.8h, v23.8h, v17.8h
-	WORD $0x2e69c097 // umull v23.4s, v4.4h, v9.4h
-	WORD $0x6e69c089 // umull2 v9.4s, v4.8h, v9.8h
-	WORD $0x4e495ae9 // uzp2 v9.8h, v23.8h, v9.8h
-	WORD $0x6e753637 // cmhi v23.8h, v17.8h, v21.8h
-	WORD $0x6e763538 // cmhi v24.8h, v9.8h, v22.8h
-	WORD $0x6e7186b1 // sub v17.8h, v21.8h, v17.8h
-	WORD $0x6e6986c9 // sub v9.8h, v22.8h, v9.8h
-	WORD $0x4e618635 // add v21.8h, v17.8h, v1.8h
-	WORD $0x4e618536 // add v22.8h, v9.8h, v1.8h
-	WORD $0x6e711eb7 // bsl v23.16b, v21.16b, v17.16b
-	WORD $0x6e691ed8 // bsl v24.16b, v22.16b, v9.16b
-	WORD $0x4e5a1b29 // uzp1 v9.8h, v25.8h, v26.8h
-	WORD $0x4e5c1b71 // uzp1 v17.8h, v27.8h, v28.8h
-	WORD $0x6e771fa9 // bsl v9.16b, v29.16b, v23.16b
-	WORD $0x6e781fd1 // bsl v17.16b, v30.16b, v24.16b
-	WORD $0x4e0b5955 // uzp2 v21.16b, v10.16b, v11.16b
-	WORD $0x4e0b194a // uzp1 v10.16b, v10.16b, v11.16b
-	WORD $0x0e3040ab // addhn v11.8b, v5.8h, v16.8h
-	WORD $0x4e2e40ab // addhn2 v11.16b, v5.8h, v14.8h
-	WORD $0x4e1219ad // uzp1 v13.16b, v13.16b, v18.16b
-	WORD $0x0e2f40ce // addhn v14.8b, v6.8h, v15.8h
-	WORD $0x4e2c40ce // addhn2 v14.16b, v6.8h, v12.8h
-	WORD $0x4e141a6c // uzp1 v12.16b, v19.16b, v20.16b
-	WORD $0x4e11592f // uzp2 v15.16b, v9.16b, v17.16b
-	WORD $0x4e111929 // uzp1 v9.16b, v9.16b, v17.16b
-	WORD $0x4e0e3ab0 // zip1 v16.16b, v21.16b, v14.16b
-	WORD $0x4e0e7aae // zip2 v14.16b, v21.16b, v14.16b
-	WORD $0x4e0f3971 // zip1 v17.16b, v11.16b, v15.16b
-	WORD $0x4e0f796b // zip2 v11.16b, v11.16b, v15.16b
-	WORD $0x4e113a0f // zip1 v15.16b, v16.16b, v17.16b
-	WORD $0x4e117a10 // zip2 v16.16b, v16.16b, v17.16b
-	WORD $0x4e0b39d1 // zip1 v17.16b, v14.16b, v11.16b
-	WORD $0x4e0b79cb // zip2 v11.16b, v14.16b, v11.16b
-	WORD $0x4e0c394e // zip1 v14.16b, v10.16b, v12.16b
-	WORD $0x4e0c794a // zip2 v10.16b, v10.16b, v12.16b
-	WORD $0x4e0939ac // zip1 v12.16b, v13.16b, v9.16b
-	WORD $0x4e0979a9 // zip2 v9.16b, v13.16b, v9.16b
-	WORD $0x4e0c39cd // zip1 v13.16b, v14.16b, v12.16b
-	WORD $0x4e0c79cc // zip2 v12.16b, v14.16b, v12.16b
-	WORD $0x4e09394e // zip1 v14.16b, v10.16b, v9.16b
-	WORD $0x4e097949 // zip2 v9.16b, v10.16b, v9.16b
-	WORD $0x4e0d39ea // zip1 v10.16b, v15.16b, v13.16b
-	WORD $0x4e0d79ed // zip2 v13.16b, v15.16b, v13.16b
-	WORD $0x4e0c3a0f // zip1 v15.16b, v16.16b, v12.16b
-	WORD $0x4e0c7a0c // zip2 v12.16b, v16.16b, v12.16b
-	WORD $0x4e0e3a30 // zip1 v16.16b, v17.16b, v14.16b
-	WORD $0x4e0e7a2e // zip2 v14.16b, v17.16b, v14.16b
-	WORD $0x4e093971 // zip1 v17.16b, v11.16b, v9.16b
-	WORD $0x4e097969 // zip2 v9.16b, v11.16b, v9.16b
-	ADD R15<<3, R12, R16
-	FSTPQ (F10, F13), (R16)
-	FSTPQ (F15, F12), 32(R16)
-	FSTPQ (F16, F14), 64(R16)
-	FSTPQ (F17, F9), 96(R16)
-	ADD $16, R15, R15
-	CMP R7, R15
-	BLT L8
-
-L7:
-	CMP R6, R15
-	BGE L11
-	// tail
-	ADD $-16, R6, R7
-	CMP R7, R15
-	CSEL LT, R15, R7, R7
-	SUB R7, R15, R16
-	MOVB R16, R16
-	WORD $0x4e010e09 // dup v9.16b, w16
-	FMOVQ 16(R17), F10
-	WORD $0x4e2a3529 // cmgt v9.16b, v9.16b, v10.16b
-	ADD R7<<3, R10, R10
-	FLDPQ (R10), (F10, F11)
-	WORD $0x4e0b194c // uzp1 v12.16b, v10.16b, v11.16b
-	FLDPQ 32(R10), (F13, F14)
-	WORD $0x4e0e19af // uzp1 v15.16b, v13.16b, v14.16b
-	FLDPQ 64(R10), (F16, F17)
-	WORD $0x4e111a12 // uzp1 v18.16b, v16.16b, v17.16b
-	FLDPQ 96(R10), (F19, F20)
-	WORD $0x4e141a75 // uzp1 v21.16b, v19.16b, v20.16b
-	WORD $0x4e0f1996 // uzp1 v22.16b, v12.16b, v15.16b
-	WORD $0x4e151a57 // uzp1 v23.16b, v18.16b, v21.16b
-	WORD $0x4e171ad8 // uzp1 v24.16b, v22.16b, v23.16b
-	WORD $0x4e175ad6 // uzp2 v22.16b, v22.16b, v23.16b
-	WORD $0x4e0f598c // uzp2 v12.16b, v12.16b, v15.16b
-	WORD $0x4e155a4f // uzp2 v15.16b, v18.16b, v21.16b
-	WORD $0x4e0f1992 // uzp1 v18.16b, v12.16b, v15.16b
-	WORD $0x4e0f598c // uzp2 v12.16b, v12.16b, v15.16b
-	WORD $0x4e0b594a // uzp2 v10.16b, v10.16b, v11.16b
-	WORD $0x4e0e59ab // uzp2 v11.16b, v13.16b, v14.16b
-	WORD $0x4e115a0d // uzp2 v13.16b, v16.16b, v17.16b
-	WORD $0x4e145a6e // uzp2 v14.16b, v19.16b, v20.16b
-	WORD $0x4e0b194f // uzp1 v15.16b, v10.16b, v11.16b
-	WORD $0x4e0e19b0 // uzp1 v16.16b, v13.16b, v14.16b
-	WORD $0x4e1019f1 // uzp1 v17.16b, v15.16b, v16.16b
-	WORD $0x4e1059ef // uzp2 v15.16b, v15.16b, v16.16b
-	WORD $0x4e0b594a // uzp2 v10.16b, v10.16b, v11.16b
-	WORD $0x4e0e59ab // uzp2 v11.16b, v13.16b, v14.16b
-	WORD $0x4e0b194d // uzp1 v13.16b, v10.16b, v11.16b
-	WORD $0x4e0b594a // uzp2 v10.16b, v10.16b, v11.16b
-	WORD $0x4e18384b // zip1 v11.16b, v2.16b, v24.16b
-	WORD $0x4e18784e // zip2 v14.16b, v2.16b, v24.16b
-	WORD $0x4e023a30 // zip1 v16.16b, v17.16b, v2.16b
-	WORD $0x4e027a31 // zip2 v17.16b, v17.16b, v2.16b
-	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
-	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
-	WORD $0x4e123850 // zip1 v16.16b, v2.16b, v18.16b
-	WORD $0x4e127851 // zip2 v17.16b, v2.16b, v18.16b
-	WORD $0x4e0239b2 // zip1 v18.16b, v13.16b, v2.16b
-	WORD $0x4e0279ad // zip2 v13.16b, v13.16b, v2.16b
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	WORD $0x4ead1e2d // orr v13.16b, v17.16b, v13.16b
-	WORD $0x4e163851 // zip1 v17.16b, v2.16b, v22.16b
-	WORD $0x4e167852 // zip2 v18.16b, v2.16b, v22.16b
-	WORD $0x4e0239f3 // zip1 v19.16b, v15.16b, v2.16b
-	WORD $0x4e0279ef // zip2 v15.16b, v15.16b, v2.16b
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x4eaf1e4f // orr v15.16b, v18.16b, v15.16b
-	WORD $0x4e0c3852 // zip1 v18.16b, v2.16b, v12.16b
-	WORD $0x4e0c784c // zip2 v12.16b, v2.16b, v12.16b
-	WORD $0x4e023953 // zip1 v19.16b, v10.16b, v2.16b
-	WORD $0x4e027942 // zip2 v2.16b, v10.16b, v2.16b
-	WORD $0x4eb31e4a // orr v10.16b, v18.16b, v19.16b
-	WORD $0x4ea21d82 // orr v2.16b, v12.16b, v2.16b
-	MOVD R14, R10
-	CMP R5, R10
-	BGE L13
-	NOP
-	PCALIGN $16
-
-L14:
-	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
 	MUL R13, R10, R15
 	MOVHU (R0)(R15), R16
 	// p := uint32(a) * uint32(b)
-	WORD $0x4e020e0c // dup v12.8h, w16
-	WORD $0x2e6cc172 // umull v18.4s, v11.4h, v12.4h
-	WORD $0x6e6cc173 // umull2 v19.4s, v11.8h, v12.8h
-	WORD $0x2e6cc1d4 // umull v20.4s, v14.4h, v12.4h
-	WORD $0x6e6cc1cc // umull2 v12.4s, v14.8h, v12.8h
-	// if p == 0 {
-	WORD $0x6ea08e55 // cmeq v21.4s, v18.4s, v0.4s
-	WORD $0x6ea08e76 // cmeq v22.4s, v19.4s, v0.4s
-	WORD $0x6ea08e97 // cmeq v23.4s, v20.4s, v0.4s
-	WORD $0x6ea08d98 // cmeq v24.4s, v12.4s, v0.4s
+	WORD $0x4e020e05 // dup v5.8h, w16
 	// return 1 - a - b
-	WORD $0x6e6b8439 // sub v25.8h, v1.8h, v11.8h
-	WORD $0x6e6e843a // sub v26.8h, v1.8h, v14.8h
-	WORD $0x4e020e1b // dup v27.8h, w16
-	WORD $0x6e7b8739 // sub v25.8h, v25.8h, v27.8h
-	WORD $0x6e7b875a // sub v26.8h, v26.8h, v27.8h
-	// lo, hi := uint16(p), uint16(p>>16)
-	WORD $0x4e531a52 // uzp1 v18.8h, v18.8h, v19.8h
-	WORD $0x4e4c1a8c // uzp1 v12.8h, v20.8h, v12.8h
-	WORD $0x2e7bc173 // umull v19.4s, v11.4h, v27.4h
-	WORD $0x6e7bc174 // umull2 v20.4s, v11.8h, v27.8h
-	WORD $0x4e545a73 // uzp2 v19.8h, v19.8h, v20.8h
-	WORD $0x2e7bc1d4 // umull v20.4s, v14.4h, v27.4h
-	WORD $0x6e7bc1db // umull2 v27.4s, v14.8h, v27.8h
-	WORD $0x4e5b5a94 // uzp2 v20.8h, v20.8h, v27.8h
-	// if lo < hi {
-	WORD $0x6e72367b // cmhi v27.8h, v19.8h, v18.8h
-	WORD $0x6e6c369c // cmhi v28.8h, v20.8h, v12.8h
-	// return lo - hi + 1
-	WORD $0x6e738652 // sub v18.8h, v18.8h, v19.8h
-	WORD $0x6e74858c // sub v12.8h, v12.8h, v20.8h
-	WORD $0x4e618653 // add v19.8h, v18.8h, v1.8h
-	WORD $0x4e618594 // add v20.8h, v12.8h, v1.8h
-	// return lo - hi
-	WORD $0x6e721e7b // bsl v27.16b, v19.16b, v18.16b
-	WORD $0x6e6c1e9c // bsl v28.16b, v20.16b, v12.16b
-	WORD $0x4e561aac // uzp1 v12.8h, v21.8h, v22.8h
-	WORD $0x4e581af2 // uzp1 v18.8h, v23.8h, v24.8h
-	WORD $0x6e7b1f2c // bsl v12.16b, v25.16b, v27.16b
-	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
+	WORD $0x6e63842c // sub v12.8h, v1.8h, v3.8h
+	WORD $0x6e67842d // sub v13.8h, v1.8h, v7.8h
+	WORD $0x4e020e0e // dup v14.8h, w16
+	WORD $0x6e6b842f // sub v15.8h, v1.8h, v11.8h
+	WORD $0x6e628430 // sub v16.8h, v1.8h, v2.8h
 	ADD R15, R0, R15
-	MOVHU 2(R15), R16
-	WORD $0x4e020e13 // dup v19.8h, w16
-	WORD $0x4e738614 // add v20.8h, v16.8h, v19.8h
-	WORD $0x4e7385b3 // add v19.8h, v13.8h, v19.8h
 	MOVHU 4(R15), R16
-	WORD $0x4e020e15 // dup v21.8h, w16
-	WORD $0x4e758636 // add v22.8h, v17.8h, v21.8h
-	WORD $0x4e7585f5 // add v21.8h, v15.8h, v21.8h
+	WORD $0x4e020e11 // dup v17.8h, w16
 	MOVHU 6(R15), R16
-	WORD $0x4e020e17 // dup v23.8h, w16
-	WORD $0x2e77c158 // umull v24.4s, v10.4h, v23.4h
-	WORD $0x6e77c159 // umull2 v25.4s, v10.8h, v23.8h
-	WORD $0x2e77c05a // umull v26.4s, v2.4h, v23.4h
-	WORD $0x6e77c057 // umull2 v23.4s, v2.8h, v23.8h
-	WORD $0x6ea08f1b // cmeq v27.4s, v24.4s, v0.4s
-	WORD $0x6ea08f3c // cmeq v28.4s, v25.4s, v0.4s
-	WORD $0x6ea08f5d // cmeq v29.4s, v26.4s, v0.4s
-	WORD $0x6ea08efe // cmeq v30.4s, v23.4s, v0.4s
-	WORD $0x6e6a843f // sub v31.8h, v1.8h, v10.8h
-	WORD $0x6e62842b // sub v11.8h, v1.8h, v2.8h
-	WORD $0x4e020e0d // dup v13.8h, w16
-	WORD $0x6e6d87ff // sub v31.8h, v31.8h, v13.8h
-	WORD $0x6e6d856b // sub v11.8h, v11.8h, v13.8h
-	WORD $0x4e591b18 // uzp1 v24.8h, v24.8h, v25.8h
-	WORD $0x4e571b57 // uzp1 v23.8h, v26.8h, v23.8h
-	WORD $0x2e6dc159 // umull v25.4s, v10.4h, v13.4h
-	WORD $0x6e6dc15a // umull2 v26.4s, v10.8h, v13.8h
-	WORD $0x4e5a5b39 // uzp2 v25.8h, v25.8h, v26.8h
-	WORD $0x2e6dc05a // umull v26.4s, v2.4h, v13.4h
-	WORD $0x6e6dc042 // umull2 v2.4s, v2.8h, v13.8h
-	WORD $0x4e425b5a // uzp2 v26.8h, v26.8h, v2.8h
-	WORD $0x6e783722 // cmhi v2.8h, v25.8h, v24.8h
-	WORD $0x6e77374a // cmhi v10.8h, v26.8h, v23.8h
-	WORD $0x6e798718 // sub v24.8h, v24.8h, v25.8h
-	WORD $0x6e7a86f7 // sub v23.8h, v23.8h, v26.8h
-	WORD $0x4e618719 // add v25.8h, v24.8h, v1.8h
-	WORD $0x4e6186fa // add v26.8h, v23.8h, v1.8h
-	WORD $0x6e781f22 // bsl v2.16b, v25.16b, v24.16b
-	WORD $0x6e771f4a // bsl v10.16b, v26.16b, v23.16b
-	WORD $0x4e5c1b77 // uzp1 v23.8h, v27.8h, v28.8h
-	WORD $0x4e5e1bb8 // uzp1 v24.8h, v29.8h, v30.8h
-	WORD $0x6e621ff7 // bsl v23.16b, v31.16b, v2.16b
-	WORD $0x6e6a1d78 // bsl v24.16b, v11.16b, v10.16b
+	WORD $0x4e020e12 // dup v18.8h, w16
+	WORD $0x2e65c073 // umull v19.4s, v3.4h, v5.4h
+	WORD $0x6e65c074 // umull2 v20.4s, v3.8h, v5.8h
+	WORD $0x6e6e858c // sub v12.8h, v12.8h, v14.8h
+	WORD $0x2e65c0f5 // umull v21.4s, v7.4h, v5.4h
+	WORD $0x6e6e85ad // sub v13.8h, v13.8h, v14.8h
+	WORD $0x6e65c0e5 // umull2 v5.4s, v7.8h, v5.8h
+	WORD $0x4e718536 // add v22.8h, v9.8h, v17.8h
+	WORD $0x4e7184d1 // add v17.8h, v6.8h, v17.8h
+	// lo, hi := uint16(p), uint16(p>>16)
+	WORD $0x2e6ec077 // umull v23.4s, v3.4h, v14.4h
+	WORD $0x6e6ec078 // umull2 v24.4s, v3.8h, v14.8h
+	WORD $0x2e6ec0f9 // umull v25.4s, v7.4h, v14.4h
+	// if p == 0 {
+	WORD $0x6ea08e7a // cmeq v26.4s, v19.4s, v0.4s
+	WORD $0x6e6ec0ee // umull2 v14.4s, v7.8h, v14.8h
+	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
+	WORD $0x6ea08e94 // cmeq v20.4s, v20.4s, v0.4s
+	WORD $0x6ea08ebb // cmeq v27.4s, v21.4s, v0.4s
+	WORD $0x4e020e1c // dup v28.8h, w16
+	WORD $0x4e451ab5 // uzp1 v21.8h, v21.8h, v5.8h
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
 	// e := times(a^c, key[k+4])
-	WORD $0x6e361d99 // eor v25.16b, v12.16b, v22.16b
-	WORD $0x6e351e5a // eor v26.16b, v18.16b, v21.16b
 	MOVHU 8(R15), R16
-	WORD $0x4e020e1b // dup v27.8h, w16
-	WORD $0x2e7bc33c // umull v28.4s, v25.4h, v27.4h
-	WORD $0x6e7bc33d // umull2 v29.4s, v25.8h, v27.8h
-	WORD $0x2e7bc35e // umull v30.4s, v26.4h, v27.4h
-	WORD $0x6e7bc35b // umull2 v27.4s, v26.8h, v27.8h
-	WORD $0x6ea08f9f // cmeq v31.4s, v28.4s, v0.4s
-	WORD $0x6ea08fa2 // cmeq v2.4s, v29.4s, v0.4s
-	WORD $0x6ea08fca // cmeq v10.4s, v30.4s, v0.4s
-	WORD $0x6ea08f6b // cmeq v11.4s, v27.4s, v0.4s
-	WORD $0x6e79842d // sub v13.8h, v1.8h, v25.8h
-	WORD $0x6e7a842e // sub v14.8h, v1.8h, v26.8h
-	WORD $0x4e020e0f // dup v15.8h, w16
-	WORD $0x6e6f85ad // sub v13.8h, v13.8h, v15.8h
-	WORD $0x6e6f85ce // sub v14.8h, v14.8h, v15.8h
-	WORD $0x4e5d1b9c // uzp1 v28.8h, v28.8h, v29.8h
-	WORD $0x4e5b1bdb // uzp1 v27.8h, v30.8h, v27.8h
-	WORD $0x2e6fc33d // umull v29.4s, v25.4h, v15.4h
-	WORD $0x6e6fc339 // umull2 v25.4s, v25.8h, v15.8h
-	WORD $0x4e595bb9 // uzp2 v25.8h, v29.8h, v25.8h
-	WORD $0x2e6fc35d // umull v29.4s, v26.4h, v15.4h
-	WORD $0x6e6fc35a // umull2 v26.4s, v26.8h, v15.8h
-	WORD $0x4e5a5bba // uzp2 v26.8h, v29.8h, v26.8h
-	WORD $0x6e7c373d // cmhi v29.8h, v25.8h, v28.8h
-	WORD $0x6e7b375e // cmhi v30.8h, v26.8h, v27.8h
-	WORD $0x6e798799 // sub v25.8h, v28.8h, v25.8h
-	WORD $0x6e7a877a // sub v26.8h, v27.8h, v26.8h
-	WORD $0x4e61873b // add v27.8h, v25.8h, v1.8h
-	WORD $0x4e61875c // add v28.8h, v26.8h, v1.8h
-	WORD $0x6e791f7d // bsl v29.16b, v27.16b, v25.16b
-	WORD $0x6e7a1f9e // bsl v30.16b, v28.16b, v26.16b
-	WORD $0x4e421bf9 // uzp1 v25.8h, v31.8h, v2.8h
-	WORD $0x4e4b195a // uzp1 v26.8h, v10.8h, v11.8h
-	WORD $0x6e7d1db9 // bsl v25.16b, v13.16b, v29.16b
-	WORD $0x6e7e1dda // bsl v26.16b, v14.16b, v30.16b
+	WORD $0x4e020e1d // dup v29.8h, w16
+	WORD $0x4e585af7 // uzp2 v23.8h, v23.8h, v24.8h
+	WORD $0x4e020e18 // dup v24.8h, w16
+	// return lo - hi
+	WORD $0x4e541b54 // uzp1 v20.8h, v26.8h, v20.8h
+	WORD $0x2e72c17a // umull v26.4s, v11.4h, v18.4h
+	WORD $0x4e4e5b2e // uzp2 v14.8h, v25.8h, v14.8h
+	WORD $0x4e451b65 // uzp1 v5.8h, v27.8h, v5.8h
+	WORD $0x6e72c179 // umull2 v25.4s, v11.8h, v18.8h
+	WORD $0x6e7c85ef // sub v15.8h, v15.8h, v28.8h
+	WORD $0x2e72c05b // umull v27.4s, v2.4h, v18.4h
+	// if lo < hi {
+	WORD $0x6e7336fe // cmhi v30.8h, v23.8h, v19.8h
+	// return lo - hi + 1
+	WORD $0x6e778673 // sub v19.8h, v19.8h, v23.8h
+	WORD $0x6e72c052 // umull2 v18.4s, v2.8h, v18.8h
+	WORD $0x6e7c8610 // sub v16.8h, v16.8h, v28.8h
+	WORD $0x2e7cc177 // umull v23.4s, v11.4h, v28.4h
+	WORD $0x6e7535df // cmhi v31.8h, v14.8h, v21.8h
+	WORD $0x6e6e86ae // sub v14.8h, v21.8h, v14.8h
+	WORD $0x6e7cc175 // umull2 v21.4s, v11.8h, v28.8h
+	WORD $0x2e7cc043 // umull v3.4s, v2.4h, v28.4h
+	WORD $0x4e3e1c3e // and v30.16b, v1.16b, v30.16b
+	WORD $0x6e7cc05c // umull2 v28.4s, v2.8h, v28.8h
+	WORD $0x4e591b42 // uzp1 v2.8h, v26.8h, v25.8h
+	WORD $0x6ea08f5a // cmeq v26.4s, v26.4s, v0.4s
+	WORD $0x4e3f1c3f // and v31.16b, v1.16b, v31.16b
+	MOVHU 2(R15), R16
+	WORD $0x4e020e06 // dup v6.8h, w16
+	WORD $0x4e521b67 // uzp1 v7.8h, v27.8h, v18.8h
+	WORD $0x6ea08f39 // cmeq v25.4s, v25.4s, v0.4s
 	// f := times((b^d)+e, key[k+5])
-	WORD $0x6e371e9b // eor v27.16b, v20.16b, v23.16b
-	WORD $0x6e381e7c // eor v28.16b, v19.16b, v24.16b
-	WORD $0x4e7b873b // add v27.8h, v25.8h, v27.8h
-	WORD $0x4e7c875c // add v28.8h, v26.8h, v28.8h
 	MOVHU 10(R15), R15
-	WORD $0x4e020dfd // dup v29.8h, w15
-	WORD $0x2e7dc37e // umull v30.4s, v27.4h, v29.4h
-	WORD $0x6e7dc37f // umull2 v31.4s, v27.8h, v29.8h
-	WORD $0x2e7dc382 // umull v2.4s, v28.4h, v29.4h
-	WORD $0x6e7dc39d // umull2 v29.4s, v28.8h, v29.8h
-	WORD $0x6ea08fca // cmeq v10.4s, v30.4s, v0.4s
-	WORD $0x6ea08feb // cmeq v11.4s, v31.4s, v0.4s
-	WORD $0x6ea08c4d // cmeq v13.4s, v2.4s, v0.4s
-	WORD $0x6ea08fae // cmeq v14.4s, v29.4s, v0.4s
-	WORD $0x6e7b842f // sub v15.8h, v1.8h, v27.8h
-	WORD $0x6e7c8430 // sub v16.8h, v1.8h, v28.8h
-	WORD $0x4e020df1 // dup v17.8h, w15
-	WORD $0x6e7185ef // sub v15.8h, v15.8h, v17.8h
-	WORD $0x6e718610 // sub v16.8h, v16.8h, v17.8h
-	WORD $0x4e5f1bde // uzp1 v30.8h, v30.8h, v31.8h
-	WORD $0x4e5d185d // uzp1 v29.8h, v2.8h, v29.8h
-	WORD $0x2e71c37f // umull v31.4s, v27.4h, v17.4h
-	WORD $0x6e71c37b // umull2 v27.4s, v27.8h, v17.8h
-	WORD $0x4e5b5bfb // uzp2 v27.8h, v31.8h, v27.8h
-	WORD $0x2e71c39f // umull v31.4s, v28.4h, v17.4h
-	WORD $0x6e71c39c // umull2 v28.4s, v28.8h, v17.8h
-	WORD $0x4e5c5bfc // uzp2 v28.8h, v31.8h, v28.8h
-	WORD $0x6e7e377f // cmhi v31.8h, v27.8h, v30.8h
-	WORD $0x6e7d3782 // cmhi v2.8h, v28.8h, v29.8h
-	WORD $0x6e7b87db // sub v27.8h, v30.8h, v27.8h
-	WORD $0x6e7c87bc // sub v28.8h, v29.8h, v28.8h
-	WORD $0x4e61877d // add v29.8h, v27.8h, v1.8h
-	WORD $0x4e61879e // add v30.8h, v28.8h, v1.8h
-	WORD $0x6e7b1fbf // bsl v31.16b, v29.16b, v27.16b
-	WORD $0x6e7c1fc2 // bsl v2.16b, v30.16b, v28.16b
-	WORD $0x4e4b195b // uzp1 v27.8h, v10.8h, v11.8h
-	WORD $0x4e4e19bc // uzp1 v28.8h, v13.8h, v14.8h
-	WORD $0x6e7f1dfb // bsl v27.16b, v15.16b, v31.16b
-	WORD $0x6e621e1c // bsl v28.16b, v16.16b, v2.16b
+	WORD $0x4e020de9 // dup v9.8h, w15
+	WORD $0x6ea08f7b // cmeq v27.4s, v27.4s, v0.4s
+	WORD $0x4e7e8673 // add v19.8h, v19.8h, v30.8h
+	WORD $0x4e555af5 // uzp2 v21.8h, v23.8h, v21.8h
+	WORD $0x4e020df7 // dup v23.8h, w15
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x4e7f85ce // add v14.8h, v14.8h, v31.8h
+	WORD $0x4e5c587c // uzp2 v28.8h, v3.8h, v28.8h
+	WORD $0x4e591b59 // uzp1 v25.8h, v26.8h, v25.8h
+	WORD $0x6e731d94 // bsl v20.16b, v12.16b, v19.16b
+	WORD $0x6e6236ac // cmhi v12.8h, v21.8h, v2.8h
+	WORD $0x6e758453 // sub v19.8h, v2.8h, v21.8h
+	WORD $0x4e521b72 // uzp1 v18.8h, v27.8h, v18.8h
+	WORD $0x6e6e1da5 // bsl v5.16b, v13.16b, v14.16b
+	WORD $0x6e67378d // cmhi v13.8h, v28.8h, v7.8h
+	WORD $0x6e7c84ee // sub v14.8h, v7.8h, v28.8h
+	WORD $0x4e668515 // add v21.8h, v8.8h, v6.8h
+	WORD $0x6e361e9a // eor v26.16b, v20.16b, v22.16b
+	WORD $0x4e2c1c2c // and v12.16b, v1.16b, v12.16b
+	WORD $0x4e66855b // add v27.8h, v10.8h, v6.8h
+	WORD $0x6e311cbc // eor v28.16b, v5.16b, v17.16b
+	WORD $0x4e2d1c2d // and v13.16b, v1.16b, v13.16b
+	WORD $0x2e7dc35e // umull v30.4s, v26.4h, v29.4h
+	WORD $0x6e7a843f // sub v31.8h, v1.8h, v26.8h
+	WORD $0x4e6c866c // add v12.8h, v19.8h, v12.8h
+	WORD $0x6e7dc353 // umull2 v19.4s, v26.8h, v29.8h
+	WORD $0x2e78c342 // umull v2.4s, v26.4h, v24.4h
+	WORD $0x6e7c8423 // sub v3.8h, v1.8h, v28.8h
+	WORD $0x4e6d85cd // add v13.8h, v14.8h, v13.8h
+	WORD $0x6e78c34e // umull2 v14.4s, v26.8h, v24.8h
+	WORD $0x2e7dc39a // umull v26.4s, v28.4h, v29.4h
+	WORD $0x6e7887ff // sub v31.8h, v31.8h, v24.8h
+	WORD $0x6e6c1df9 // bsl v25.16b, v15.16b, v12.16b
+	WORD $0x6e7dc38c // umull2 v12.4s, v28.8h, v29.8h
+	WORD $0x2e78c38f // umull v15.4s, v28.4h, v24.4h
+	WORD $0x6ea08fdd // cmeq v29.4s, v30.4s, v0.4s
+	WORD $0x6e788463 // sub v3.8h, v3.8h, v24.8h
+	WORD $0x6e78c398 // umull2 v24.4s, v28.8h, v24.8h
+	WORD $0x4e531bdc // uzp1 v28.8h, v30.8h, v19.8h
+	WORD $0x6ea08e73 // cmeq v19.4s, v19.4s, v0.4s
+	WORD $0x6e6d1e12 // bsl v18.16b, v16.16b, v13.16b
+	WORD $0x6e391ead // eor v13.16b, v21.16b, v25.16b
+	WORD $0x4e4e584e // uzp2 v14.8h, v2.8h, v14.8h
+	WORD $0x6ea08f50 // cmeq v16.4s, v26.4s, v0.4s
+	WORD $0x4e4c1b5a // uzp1 v26.8h, v26.8h, v12.8h
+	WORD $0x6ea08d8c // cmeq v12.4s, v12.4s, v0.4s
+	WORD $0x4e531bb3 // uzp1 v19.8h, v29.8h, v19.8h
+	WORD $0x6e321f7d // eor v29.16b, v27.16b, v18.16b
+	WORD $0x4e5859ef // uzp2 v15.8h, v15.8h, v24.8h
+	WORD $0x6e7c35d8 // cmhi v24.8h, v14.8h, v28.8h
+	WORD $0x6e6e878e // sub v14.8h, v28.8h, v14.8h
+	WORD $0x4e4c1a0c // uzp1 v12.8h, v16.8h, v12.8h
+	WORD $0x6e7a35f0 // cmhi v16.8h, v15.8h, v26.8h
+	WORD $0x6e6f874f // sub v15.8h, v26.8h, v15.8h
+	WORD $0x4e381c38 // and v24.16b, v1.16b, v24.16b
+	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
+	WORD $0x4e7885ce // add v14.8h, v14.8h, v24.8h
+	WORD $0x4e7085ef // add v15.8h, v15.8h, v16.8h
+	WORD $0x6e6e1ff3 // bsl v19.16b, v31.16b, v14.16b
+	WORD $0x6e6f1c6c // bsl v12.16b, v3.16b, v15.16b
+	WORD $0x4e6d866d // add v13.8h, v19.8h, v13.8h
+	WORD $0x4e7d858e // add v14.8h, v12.8h, v29.8h
+	WORD $0x2e69c1af // umull v15.4s, v13.4h, v9.4h
+	WORD $0x6e6d8430 // sub v16.8h, v1.8h, v13.8h
+	WORD $0x6e69c1b8 // umull2 v24.4s, v13.8h, v9.8h
+	WORD $0x2e77c1ba // umull v26.4s, v13.4h, v23.4h
+	WORD $0x6e77c1ad // umull2 v13.4s, v13.8h, v23.8h
+	WORD $0x6e6e843c // sub v28.8h, v1.8h, v14.8h
+	WORD $0x2e69c1dd // umull v29.4s, v14.4h, v9.4h
+	WORD $0x6e778610 // sub v16.8h, v16.8h, v23.8h
+	WORD $0x6e69c1de // umull2 v30.4s, v14.8h, v9.8h
+	WORD $0x2e77c1df // umull v31.4s, v14.4h, v23.4h
+	WORD $0x6ea08de2 // cmeq v2.4s, v15.4s, v0.4s
+	WORD $0x6e77c1ce // umull2 v14.4s, v14.8h, v23.8h
+	WORD $0x4e5819ef // uzp1 v15.8h, v15.8h, v24.8h
+	WORD $0x6ea08f18 // cmeq v24.4s, v24.4s, v0.4s
+	WORD $0x6e778797 // sub v23.8h, v28.8h, v23.8h
+	WORD $0x4e4d5b4d // uzp2 v13.8h, v26.8h, v13.8h
+	WORD $0x6ea08fba // cmeq v26.4s, v29.4s, v0.4s
+	WORD $0x4e5e1bbc // uzp1 v28.8h, v29.8h, v30.8h
+	WORD $0x6ea08fdd // cmeq v29.4s, v30.4s, v0.4s
+	WORD $0x4e581858 // uzp1 v24.8h, v2.8h, v24.8h
+	WORD $0x4e4e5bee // uzp2 v14.8h, v31.8h, v14.8h
+	WORD $0x6e6f35be // cmhi v30.8h, v13.8h, v15.8h
+	WORD $0x6e6d85ed // sub v13.8h, v15.8h, v13.8h
+	WORD $0x4e5d1b4f // uzp1 v15.8h, v26.8h, v29.8h
+	WORD $0x6e7c35da // cmhi v26.8h, v14.8h, v28.8h
+	WORD $0x6e6e878e // sub v14.8h, v28.8h, v14.8h
+	WORD $0x4e3e1c3c // and v28.16b, v1.16b, v30.16b
+	WORD $0x4e3a1c3a // and v26.16b, v1.16b, v26.16b
+	WORD $0x4e7c85ad // add v13.8h, v13.8h, v28.8h
+	WORD $0x4e7a85ce // add v14.8h, v14.8h, v26.8h
+	WORD $0x6e6d1e18 // bsl v24.16b, v16.16b, v13.16b
+	WORD $0x6e6e1eef // bsl v15.16b, v23.16b, v14.16b
 	// e += f
-	WORD $0x4e7b8739 // add v25.8h, v25.8h, v27.8h
-	WORD $0x4e7c875a // add v26.8h, v26.8h, v28.8h
+	WORD $0x4e78866d // add v13.8h, v19.8h, v24.8h
 	// a, b, c, d = a^f, c^f, b^e, d^e
-	WORD $0x6e3b1d8b // eor v11.16b, v12.16b, v27.16b
-	WORD $0x6e3c1e4e // eor v14.16b, v18.16b, v28.16b
-	WORD $0x6e3b1ed0 // eor v16.16b, v22.16b, v27.16b
-	WORD $0x6e3c1ead // eor v13.16b, v21.16b, v28.16b
-	WORD $0x6e391e91 // eor v17.16b, v20.16b, v25.16b
-	WORD $0x6e3a1e6f // eor v15.16b, v19.16b, v26.16b
-	WORD $0x6e391eea // eor v10.16b, v23.16b, v25.16b
-	WORD $0x6e3a1f02 // eor v2.16b, v24.16b, v26.16b
+	WORD $0x6e381e83 // eor v3.16b, v20.16b, v24.16b
+	WORD $0x6e381ec8 // eor v8.16b, v22.16b, v24.16b
+	WORD $0x4e6f858c // add v12.8h, v12.8h, v15.8h
+	WORD $0x6e2f1ca7 // eor v7.16b, v5.16b, v15.16b
+	WORD $0x6e2f1e2a // eor v10.16b, v17.16b, v15.16b
+	WORD $0x6e2d1ea9 // eor v9.16b, v21.16b, v13.16b
+	WORD $0x6e2d1f2b // eor v11.16b, v25.16b, v13.16b
+	WORD $0x6e2c1f66 // eor v6.16b, v27.16b, v12.16b
+	WORD $0x6e2c1e42 // eor v2.16b, v18.16b, v12.16b
 	// for k := 0; k < 48; k += 6 {
 	ADD $1, R10, R10
 	CMP R5, R10
-	BLT L14
+	BLT L10
 
-L13:
-	WORD $0x2e67c16c // umull v12.4s, v11.4h, v7.4h
-	WORD $0x6e67c172 // umull2 v18.4s, v11.8h, v7.8h
-	WORD $0x2e67c1d3 // umull v19.4s, v14.4h, v7.4h
-	WORD $0x6e67c1c7 // umull2 v7.4s, v14.8h, v7.8h
-	WORD $0x6ea08d94 // cmeq v20.4s, v12.4s, v0.4s
-	WORD $0x6ea08e55 // cmeq v21.4s, v18.4s, v0.4s
-	WORD $0x6ea08e76 // cmeq v22.4s, v19.4s, v0.4s
-	WORD $0x6ea08cf7 // cmeq v23.4s, v7.4s, v0.4s
-	WORD $0x6e6b8438 // sub v24.8h, v1.8h, v11.8h
-	WORD $0x6e6e8439 // sub v25.8h, v1.8h, v14.8h
-	WORD $0x6e638718 // sub v24.8h, v24.8h, v3.8h
-	WORD $0x6e638739 // sub v25.8h, v25.8h, v3.8h
-	WORD $0x4e52198c // uzp1 v12.8h, v12.8h, v18.8h
-	WORD $0x4e471a67 // uzp1 v7.8h, v19.8h, v7.8h
-	WORD $0x2e6bc072 // umull v18.4s, v3.4h, v11.4h
-	WORD $0x6e6bc06b // umull2 v11.4s, v3.8h, v11.8h
-	WORD $0x4e4b5a4b // uzp2 v11.8h, v18.8h, v11.8h
-	WORD $0x2e6ec072 // umull v18.4s, v3.4h, v14.4h
-	WORD $0x6e6ec063 // umull2 v3.4s, v3.8h, v14.8h
-	WORD $0x4e435a43 // uzp2 v3.8h, v18.8h, v3.8h
-	WORD $0x6e6c356e // cmhi v14.8h, v11.8h, v12.8h
-	WORD $0x6e673472 // cmhi v18.8h, v3.8h, v7.8h
-	WORD $0x6e6b858b // sub v11.8h, v12.8h, v11.8h
-	WORD $0x6e6384e3 // sub v3.8h, v7.8h, v3.8h
-	WORD $0x4e618567 // add v7.8h, v11.8h, v1.8h
-	WORD $0x4e61846c // add v12.8h, v3.8h, v1.8h
-	WORD $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
-	WORD $0x6e631d92 // bsl v18.16b, v12.16b, v3.16b
-	WORD $0x4e551a83 // uzp1 v3.8h, v20.8h, v21.8h
-	WORD $0x4e571ac7 // uzp1 v7.8h, v22.8h, v23.8h
-	WORD $0x6e6e1f03 // bsl v3.16b, v24.16b, v14.16b
-	WORD $0x6e721f27 // bsl v7.16b, v25.16b, v18.16b
-	WORD $0x4e7184ab // add v11.8h, v5.8h, v17.8h
-	WORD $0x4e6f84ac // add v12.8h, v5.8h, v15.8h
-	WORD $0x4e7084ce // add v14.8h, v6.8h, v16.8h
-	WORD $0x4e6d84d2 // add v18.8h, v6.8h, v13.8h
-	WORD $0x2e68c153 // umull v19.4s, v10.4h, v8.4h
-	WORD $0x6e68c154 // umull2 v20.4s, v10.8h, v8.8h
-	WORD $0x2e68c055 // umull v21.4s, v2.4h, v8.4h
-	WORD $0x6e68c048 // umull2 v8.4s, v2.8h, v8.8h
-	WORD $0x6ea08e76 // cmeq v22.4s, v19.4s, v0.4s
-	WORD $0x6ea08e97 // cmeq v23.4s, v20.4s, v0.4s
-	WORD $0x6ea08eb8 // cmeq v24.4s, v21.4s, v0.4s
-	WORD $0x6ea08d00 // cmeq v0.4s, v8.4s, v0.4s
-	WORD $0x6e6a8439 // sub v25.8h, v1.8h, v10.8h
-	WORD $0x6e62843a // sub v26.8h, v1.8h, v2.8h
-	WORD $0x6e648739 // sub v25.8h, v25.8h, v4.8h
-	WORD $0x6e64875a // sub v26.8h, v26.8h, v4.8h
-	WORD $0x4e541a73 // uzp1 v19.8h, v19.8h, v20.8h
-	WORD $0x4e481aa8 // uzp1 v8.8h, v21.8h, v8.8h
-	WORD $0x2e6ac094 // umull v20.4s, v4.4h, v10.4h
-	WORD $0x6e6ac08a // umull2 v10.4s, v4.8h, v10.8h
-	WORD $0x4e4a5a8a // uzp2 v10.8h, v20.8h, v10.8h
-	WORD $0x2e62c094 // umull v20.4s, v4.4h, v2.4h
-	WORD $0x6e62c082 // umull2 v2.4s, v4.8h, v2.8h
-	WORD $0x4e425a82 // uzp2 v2.8h, v20.8h, v2.8h
-	WORD $0x6e733544 // cmhi v4.8h, v10.8h, v19.8h
-	WORD $0x6e683454 // cmhi v20.8h, v2.8h, v8.8h
-	WORD $0x6e6a866a // sub v10.8h, v19.8h, v10.8h
-	WORD $0x6e628502 // sub v2.8h, v8.8h, v2.8h
-	WORD $0x4e618548 // add v8.8h, v10.8h, v1.8h
-	WORD $0x4e618441 // add v1.8h, v2.8h, v1.8h
-	WORD $0x6e6a1d04 // bsl v4.16b, v8.16b, v10.16b
-	WORD $0x6e621c34 // bsl v20.16b, v1.16b, v2.16b
-	WORD $0x4e571ac1 // uzp1 v1.8h, v22.8h, v23.8h
-	WORD $0x4e401b00 // uzp1 v0.8h, v24.8h, v0.8h
-	WORD $0x6e641f21 // bsl v1.16b, v25.16b, v4.16b
-	WORD $0x6e741f40 // bsl v0.16b, v26.16b, v20.16b
-	WORD $0x4e075862 // uzp2 v2.16b, v3.16b, v7.16b
-	WORD $0x4e071863 // uzp1 v3.16b, v3.16b, v7.16b
-	WORD $0x0e3140a4 // addhn v4.8b, v5.8h, v17.8h
-	WORD $0x4e2f40a4 // addhn2 v4.16b, v5.8h, v15.8h
-	WORD $0x4e0c1965 // uzp1 v5.16b, v11.16b, v12.16b
-	WORD $0x0e3040c7 // addhn v7.8b, v6.8h, v16.8h
-	WORD $0x4e2d40c7 // addhn2 v7.16b, v6.8h, v13.8h
-	WORD $0x4e1219c6 // uzp1 v6.16b, v14.16b, v18.16b
-	WORD $0x4e005828 // uzp2 v8.16b, v1.16b, v0.16b
-	WORD $0x4e001820 // uzp1 v0.16b, v1.16b, v0.16b
+L9:
+	FMOVQ 16(RSP), F5
+	WORD $0x2e65c06c // umull v12.4s, v3.4h, v5.4h
+	WORD $0x6e63842d // sub v13.8h, v1.8h, v3.8h
+	WORD $0x6e65c06e // umull2 v14.4s, v3.8h, v5.8h
+	WORD $0x6e67842f // sub v15.8h, v1.8h, v7.8h
+	WORD $0x6e6b8430 // sub v16.8h, v1.8h, v11.8h
+	WORD $0x2e65c0f1 // umull v17.4s, v7.4h, v5.4h
+	WORD $0x6e628432 // sub v18.8h, v1.8h, v2.8h
 	ADD R7<<3, R12, R10
-	FLDPQ (R10), (F1, F10)
-	WORD $0x4e0a182b // uzp1 v11.16b, v1.16b, v10.16b
-	FLDPQ 32(R10), (F12, F13)
-	WORD $0x4e0d198e // uzp1 v14.16b, v12.16b, v13.16b
-	FLDPQ 64(R10), (F15, F16)
-	WORD $0x4e1019f1 // uzp1 v17.16b, v15.16b, v16.16b
-	FLDPQ 96(R10), (F18, F19)
-	WORD $0x4e131a54 // uzp1 v20.16b, v18.16b, v19.16b
-	WORD $0x4e0e1975 // uzp1 v21.16b, v11.16b, v14.16b
-	WORD $0x4e141a36 // uzp1 v22.16b, v17.16b, v20.16b
-	WORD $0x4e161ab7 // uzp1 v23.16b, v21.16b, v22.16b
-	WORD $0x4e165ab5 // uzp2 v21.16b, v21.16b, v22.16b
-	WORD $0x4e0e596b // uzp2 v11.16b, v11.16b, v14.16b
-	WORD $0x4e145a2e // uzp2 v14.16b, v17.16b, v20.16b
-	WORD $0x4e0e1971 // uzp1 v17.16b, v11.16b, v14.16b
-	WORD $0x4e0e596b // uzp2 v11.16b, v11.16b, v14.16b
-	WORD $0x4e0a5821 // uzp2 v1.16b, v1.16b, v10.16b
-	WORD $0x4e0d598a // uzp2 v10.16b, v12.16b, v13.16b
-	WORD $0x4e1059ec // uzp2 v12.16b, v15.16b, v16.16b
-	WORD $0x4e135a4d // uzp2 v13.16b, v18.16b, v19.16b
-	WORD $0x4e0a182e // uzp1 v14.16b, v1.16b, v10.16b
-	WORD $0x4e0d198f // uzp1 v15.16b, v12.16b, v13.16b
-	WORD $0x4e0f19d0 // uzp1 v16.16b, v14.16b, v15.16b
-	WORD $0x4e0f59ce // uzp2 v14.16b, v14.16b, v15.16b
-	WORD $0x4e0a5821 // uzp2 v1.16b, v1.16b, v10.16b
-	WORD $0x4e0d598a // uzp2 v10.16b, v12.16b, v13.16b
-	WORD $0x4e0a182c // uzp1 v12.16b, v1.16b, v10.16b
-	WORD $0x4e0a5821 // uzp2 v1.16b, v1.16b, v10.16b
-	WORD $0x6ee91c57 // bif v23.16b, v2.16b, v9.16b
-	WORD $0x6ee91c70 // bif v16.16b, v3.16b, v9.16b
-	WORD $0x6ee91c91 // bif v17.16b, v4.16b, v9.16b
-	WORD $0x6ee91cac // bif v12.16b, v5.16b, v9.16b
-	WORD $0x6ee91cf5 // bif v21.16b, v7.16b, v9.16b
-	WORD $0x6ee91cce // bif v14.16b, v6.16b, v9.16b
-	WORD $0x6ee91d0b // bif v11.16b, v8.16b, v9.16b
-	WORD $0x6e601c29 // bsl v9.16b, v1.16b, v0.16b
-	WORD $0x4e153ae0 // zip1 v0.16b, v23.16b, v21.16b
-	WORD $0x4e157ae1 // zip2 v1.16b, v23.16b, v21.16b
-	WORD $0x4e0b3a22 // zip1 v2.16b, v17.16b, v11.16b
-	WORD $0x4e0b7a23 // zip2 v3.16b, v17.16b, v11.16b
-	WORD $0x4e023804 // zip1 v4.16b, v0.16b, v2.16b
-	WORD $0x4e027800 // zip2 v0.16b, v0.16b, v2.16b
-	WORD $0x4e033822 // zip1 v2.16b, v1.16b, v3.16b
-	WORD $0x4e037821 // zip2 v1.16b, v1.16b, v3.16b
-	WORD $0x4e0e3a03 // zip1 v3.16b, v16.16b, v14.16b
-	WORD $0x4e0e7a05 // zip2 v5.16b, v16.16b, v14.16b
-	WORD $0x4e093986 // zip1 v6.16b, v12.16b, v9.16b
-	WORD $0x4e097987 // zip2 v7.16b, v12.16b, v9.16b
-	WORD $0x4e063868 // zip1 v8.16b, v3.16b, v6.16b
-	WORD $0x4e067863 // zip2 v3.16b, v3.16b, v6.16b
-	WORD $0x4e0738a6 // zip1 v6.16b, v5.16b, v7.16b
-	WORD $0x4e0778a5 // zip2 v5.16b, v5.16b, v7.16b
-	WORD $0x4e083887 // zip1 v7.16b, v4.16b, v8.16b
-	WORD $0x4e087884 // zip2 v4.16b, v4.16b, v8.16b
-	WORD $0x4e033808 // zip1 v8.16b, v0.16b, v3.16b
-	WORD $0x4e037800 // zip2 v0.16b, v0.16b, v3.16b
-	WORD $0x4e063843 // zip1 v3.16b, v2.16b, v6.16b
-	WORD $0x4e067842 // zip2 v2.16b, v2.16b, v6.16b
-	WORD $0x4e053826 // zip1 v6.16b, v1.16b, v5.16b
+	FLDPQ (R10), (F19, F20)
+	WORD $0x4e141a75 // uzp1 v21.16b, v19.16b, v20.16b
+	WORD $0x6e65c0e5 // umull2 v5.4s, v7.8h, v5.8h
+	FLDPQ 32(R10), (F22, F23)
+	WORD $0x4e171ad8 // uzp1 v24.16b, v22.16b, v23.16b
+	FMOVQ 64(RSP), F25
+	WORD $0x2e63c33a // umull v26.4s, v25.4h, v3.4h
+	FLDPQ 64(R10), (F27, F28)
+	WORD $0x4e1c1b7d // uzp1 v29.16b, v27.16b, v28.16b
+	FMOVQ F29, 144(RSP)
+	WORD $0x6e63c323 // umull2 v3.4s, v25.8h, v3.8h
+	WORD $0x6ea08d9e // cmeq v30.4s, v12.4s, v0.4s
+	WORD $0x4e4e198c // uzp1 v12.8h, v12.8h, v14.8h
+	WORD $0x2e67c33f // umull v31.4s, v25.4h, v7.4h
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x6e67c327 // umull2 v7.4s, v25.8h, v7.8h
+	WORD $0x6ea08e24 // cmeq v4.4s, v17.4s, v0.4s
+	WORD $0x4e145a73 // uzp2 v19.16b, v19.16b, v20.16b
+	FMOVQ 96(RSP), F20
+	WORD $0x2e74c17d // umull v29.4s, v11.4h, v20.4h
+	WORD $0x4e175ad6 // uzp2 v22.16b, v22.16b, v23.16b
+	WORD $0x4e451a31 // uzp1 v17.8h, v17.8h, v5.8h
+	WORD $0x6e74c177 // umull2 v23.4s, v11.8h, v20.8h
+	WORD $0x6ea08ca5 // cmeq v5.4s, v5.4s, v0.4s
+	WORD $0x4e1c5b7b // uzp2 v27.16b, v27.16b, v28.16b
+	WORD $0x2e74c05c // umull v28.4s, v2.4h, v20.4h
+	WORD $0x6e7985ad // sub v13.8h, v13.8h, v25.8h
+	WORD $0x6e7985ef // sub v15.8h, v15.8h, v25.8h
+	WORD $0x4e435b43 // uzp2 v3.8h, v26.8h, v3.8h
+	WORD $0x6e74c054 // umull2 v20.4s, v2.8h, v20.8h
+	FMOVQ 80(RSP), F25
+	WORD $0x6e798610 // sub v16.8h, v16.8h, v25.8h
+	WORD $0x6e798652 // sub v18.8h, v18.8h, v25.8h
+	WORD $0x4e4e1bce // uzp1 v14.8h, v30.8h, v14.8h
+	WORD $0x2e6bc33a // umull v26.4s, v25.4h, v11.4h
+	WORD $0x4e475be7 // uzp2 v7.8h, v31.8h, v7.8h
+	WORD $0x6e6bc32b // umull2 v11.4s, v25.8h, v11.8h
+	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
+	WORD $0x6ea08fa5 // cmeq v5.4s, v29.4s, v0.4s
+	WORD $0x2e62c33e // umull v30.4s, v25.4h, v2.4h
+	WORD $0x4e571bbd // uzp1 v29.8h, v29.8h, v23.8h
+	WORD $0x6e62c322 // umull2 v2.4s, v25.8h, v2.8h
+	WORD $0x6ea08ef7 // cmeq v23.4s, v23.4s, v0.4s
+	WORD $0x6e6c3479 // cmhi v25.8h, v3.8h, v12.8h
+	WORD $0x6e638583 // sub v3.8h, v12.8h, v3.8h
+	WORD $0x4e4b5b4b // uzp2 v11.8h, v26.8h, v11.8h
+	WORD $0x4e541b8c // uzp1 v12.8h, v28.8h, v20.8h
+	WORD $0x6ea08f9a // cmeq v26.4s, v28.4s, v0.4s
+	WORD $0x6ea08e80 // cmeq v0.4s, v20.4s, v0.4s
+	WORD $0x4e425bc2 // uzp2 v2.8h, v30.8h, v2.8h
+	WORD $0x6e7134f4 // cmhi v20.8h, v7.8h, v17.8h
+	WORD $0x6e678627 // sub v7.8h, v17.8h, v7.8h
+	WORD $0x4e391c31 // and v17.16b, v1.16b, v25.16b
+	WORD $0x6e7d3579 // cmhi v25.8h, v11.8h, v29.8h
+	WORD $0x6e6b87ab // sub v11.8h, v29.8h, v11.8h
+	WORD $0x4e5718a5 // uzp1 v5.8h, v5.8h, v23.8h
+	WORD $0x4e401b40 // uzp1 v0.8h, v26.8h, v0.8h
+	WORD $0x6e6c3457 // cmhi v23.8h, v2.8h, v12.8h
+	WORD $0x6e628582 // sub v2.8h, v12.8h, v2.8h
+	WORD $0x4e341c2c // and v12.16b, v1.16b, v20.16b
+	FLDPQ 96(R10), (F20, F26)
+	WORD $0x4e1a1a9c // uzp1 v28.16b, v20.16b, v26.16b
+	WORD $0x4e391c39 // and v25.16b, v1.16b, v25.16b
+	WORD $0x4e1a5a94 // uzp2 v20.16b, v20.16b, v26.16b
+	WORD $0x4e718463 // add v3.8h, v3.8h, v17.8h
+	FMOVQ 32(RSP), F17
+	WORD $0x4e69863a // add v26.8h, v17.8h, v9.8h
+	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
+	WORD $0x4e668637 // add v23.8h, v17.8h, v6.8h
+	WORD $0x4e6c84e7 // add v7.8h, v7.8h, v12.8h
+	FMOVQ 48(RSP), F12
+	WORD $0x4e68859d // add v29.8h, v12.8h, v8.8h
+	WORD $0x4e79856b // add v11.8h, v11.8h, v25.8h
+	WORD $0x4e6a8599 // add v25.8h, v12.8h, v10.8h
+	WORD $0x0e294229 // addhn v9.8b, v17.8h, v9.8h
+	WORD $0x0e284188 // addhn v8.8b, v12.8h, v8.8h
+	WORD $0x4e618441 // add v1.8h, v2.8h, v1.8h
+	WORD $0x4e181aa2 // uzp1 v2.16b, v21.16b, v24.16b
+	WORD $0x4e185ab5 // uzp2 v21.16b, v21.16b, v24.16b
+	WORD $0x4e161a78 // uzp1 v24.16b, v19.16b, v22.16b
+	WORD $0x4e165a73 // uzp2 v19.16b, v19.16b, v22.16b
+	FMOVQ 144(RSP), F22
+	WORD $0x4e1c1ade // uzp1 v30.16b, v22.16b, v28.16b
+	WORD $0x4e1c5ad6 // uzp2 v22.16b, v22.16b, v28.16b
+	WORD $0x4e141b7c // uzp1 v28.16b, v27.16b, v20.16b
+	WORD $0x4e145b74 // uzp2 v20.16b, v27.16b, v20.16b
+	WORD $0x6e631dae // bsl v14.16b, v13.16b, v3.16b
+	WORD $0x6e671de4 // bsl v4.16b, v15.16b, v7.16b
+	WORD $0x6e6b1e05 // bsl v5.16b, v16.16b, v11.16b
+	WORD $0x6e611e40 // bsl v0.16b, v18.16b, v1.16b
+	WORD $0x4e171b41 // uzp1 v1.16b, v26.16b, v23.16b
+	WORD $0x4e191ba3 // uzp1 v3.16b, v29.16b, v25.16b
+	WORD $0x4e264229 // addhn2 v9.16b, v17.8h, v6.8h
+	WORD $0x4e2a4188 // addhn2 v8.16b, v12.8h, v10.8h
+	WORD $0x4e1e1846 // uzp1 v6.16b, v2.16b, v30.16b
+	WORD $0x4e1e5842 // uzp2 v2.16b, v2.16b, v30.16b
+	WORD $0x4e161aa7 // uzp1 v7.16b, v21.16b, v22.16b
+	WORD $0x4e165aaa // uzp2 v10.16b, v21.16b, v22.16b
+	WORD $0x4e1c1b0b // uzp1 v11.16b, v24.16b, v28.16b
+	WORD $0x4e1c5b0c // uzp2 v12.16b, v24.16b, v28.16b
+	WORD $0x4e141a6d // uzp1 v13.16b, v19.16b, v20.16b
+	WORD $0x4e145a6f // uzp2 v15.16b, v19.16b, v20.16b
+	WORD $0x4e0459d0 // uzp2 v16.16b, v14.16b, v4.16b
+	WORD $0x4e0419c4 // uzp1 v4.16b, v14.16b, v4.16b
+	WORD $0x4e0058ae // uzp2 v14.16b, v5.16b, v0.16b
+	WORD $0x4e0018a0 // uzp1 v0.16b, v5.16b, v0.16b
+	FMOVQ 160(RSP), F5
+	WORD $0x6e681c45 // bsl v5.16b, v2.16b, v8.16b
+	FMOVQ 160(RSP), F2
+	WORD $0x6e691ce2 // bsl v2.16b, v7.16b, v9.16b
+	FMOVQ 160(RSP), F7
+	WORD $0x6e631d87 // bsl v7.16b, v12.16b, v3.16b
+	FMOVQ 160(RSP), F3
+	WORD $0x6e611da3 // bsl v3.16b, v13.16b, v1.16b
+	FMOVQ 160(RSP), F1
+	WORD $0x6e701cc1 // bsl v1.16b, v6.16b, v16.16b
+	FMOVQ 160(RSP), F6
+	WORD $0x6e641d66 // bsl v6.16b, v11.16b, v4.16b
+	FMOVQ 160(RSP), F4
+	WORD $0x6e6e1d44 // bsl v4.16b, v10.16b, v14.16b
+	FMOVQ 160(RSP), F8
+	WORD $0x6e601de8 // bsl v8.16b, v15.16b, v0.16b
+	WORD $0x4e053820 // zip1 v0.16b, v1.16b, v5.16b
+	WORD $0x4e0738c9 // zip1 v9.16b, v6.16b, v7.16b
+	WORD $0x4e04384a // zip1 v10.16b, v2.16b, v4.16b
+	WORD $0x4e08386b // zip1 v11.16b, v3.16b, v8.16b
 	WORD $0x4e057821 // zip2 v1.16b, v1.16b, v5.16b
-	FSTPQ (F7, F4), (R10)
-	FSTPQ (F8, F0), 32(R10)
-	FSTPQ (F3, F2), 64(R10)
-	FSTPQ (F6, F1), 96(R10)
+	WORD $0x4e0778c5 // zip2 v5.16b, v6.16b, v7.16b
+	WORD $0x4e047842 // zip2 v2.16b, v2.16b, v4.16b
+	WORD $0x4e087863 // zip2 v3.16b, v3.16b, v8.16b
+	WORD $0x4e0a3804 // zip1 v4.16b, v0.16b, v10.16b
+	WORD $0x4e0b3926 // zip1 v6.16b, v9.16b, v11.16b
+	WORD $0x4e0a7800 // zip2 v0.16b, v0.16b, v10.16b
+	WORD $0x4e0b7927 // zip2 v7.16b, v9.16b, v11.16b
+	WORD $0x4e023828 // zip1 v8.16b, v1.16b, v2.16b
+	WORD $0x4e0338a9 // zip1 v9.16b, v5.16b, v3.16b
+	WORD $0x4e027821 // zip2 v1.16b, v1.16b, v2.16b
+	WORD $0x4e0378a2 // zip2 v2.16b, v5.16b, v3.16b
+	WORD $0x4e063883 // zip1 v3.16b, v4.16b, v6.16b
+	WORD $0x4e067884 // zip2 v4.16b, v4.16b, v6.16b
+	WORD $0x4e073805 // zip1 v5.16b, v0.16b, v7.16b
+	WORD $0x4e077800 // zip2 v0.16b, v0.16b, v7.16b
+	WORD $0x4e093906 // zip1 v6.16b, v8.16b, v9.16b
+	WORD $0x4e097907 // zip2 v7.16b, v8.16b, v9.16b
+	WORD $0x4e023828 // zip1 v8.16b, v1.16b, v2.16b
+	WORD $0x4e027821 // zip2 v1.16b, v1.16b, v2.16b
+	FSTPQ (F3, F4), (R10)
+	FSTPQ (F5, F0), 32(R10)
+	FSTPQ (F6, F7), 64(R10)
+	FSTPQ (F8, F1), 96(R10)
 	ADD $16, R7, R15
 
-L11:
+L7:
 	MOVD R15, R5
 
 L1:
 	CMP $16, R6
-	BGE L15
+	BLT L12
+
+L11:
+	MOVD R5, done+40(FP)
+	RET
+
+L12:
 	WORD $0x4e020c20 // dup v0.8h, w1
 	WORD $0x4e020c81 // dup v1.8h, w4
 	MOVD i_1+8(FP), R7
 	MOVD src_2+16(FP), R8
 	ADD R8, R7, R8
+	MOVD R8, 176(RSP)
 	MOVD dst_4+32(FP), R9
 	ADD R9, R7, R7
-	MOVD $1, R2
-	MOVD $8, R3
-	MOVD $12, R9
+	MOVD R7, 200(RSP)
+	MOVD $1, R1
+	MOVD $0, R2
 	CMP R6, R5
-	BGE L17
+	BGE L13
 
-L18:
+L14:
 	// one at a time
-	LSL $3, R5, R10
-	MOVBU (R10)(R8), R11
+	MOVD R5, 216(RSP)
+	LSL $3, R5, R3
+	MOVD R3, 208(RSP)
+	MOVD 176(RSP), R4
+	MOVBU (R3)(R4), R7
+	LSL $8, R7, R7
+	MOVHU R7, R7
+	ADD R5<<3, R4, R8
+	MOVBU 1(R8), R9
+	ORR R9, R7, R7
+	MOVBU 2(R8), R9
+	LSL $8, R9, R9
+	MOVHU R9, R9
+	MOVBU 3(R8), R10
+	ORR R10, R9, R9
+	MOVBU 4(R8), R10
+	LSL $8, R10, R10
+	MOVHU R10, R10
+	MOVBU 5(R8), R11
+	ORR R11, R10, R10
+	MOVBU 6(R8), R11
 	LSL $8, R11, R11
 	MOVHU R11, R11
-	ADD R5<<3, R8, R12
-	MOVBU 1(R12), R13
-	ORR R13, R11, R11
-	MOVBU 2(R12), R13
-	LSL $8, R13, R13
-	MOVHU R13, R13
-	MOVBU 3(R12), R14
-	ORR R14, R13, R13
-	MOVBU 4(R12), R14
-	LSL $8, R14, R14
-	MOVHU R14, R14
-	MOVBU 5(R12), R15
-	ORR R15, R14, R14
-	MOVBU 6(R12), R15
-	LSL $8, R15, R15
-	MOVHU R15, R15
-	MOVBU 7(R12), R12
-	ORR R12, R15, R12
-	MOVD $0, R15
-	CMP R3, R15
-	BGE L19
+	MOVBU 7(R8), R8
+	ORR R8, R11, R8
+	MOVD $0, R11
+	MOVD $8, R3
+	MOVD $12, R5
+	CMP R3, R11
+	BGE L15
 	NOP
 	PCALIGN $16
 
-L20:
+L16:
 	// a, b, c, d = times(a, key[k]), b+key[k+1], c+key[k+2], times(d, key[k+3])
-	MUL R9, R15, R16
-	MOVHU (R16)(R0), R19
+	MUL R5, R11, R12
+	MOVHU (R12)(R0), R13
 	// lo, hi := uint16(p), uint16(p>>16)
-	WORD $0x4e020e62 // dup v2.8h, w19
-	WORD $0x4e020d63 // dup v3.8h, w11
-	WORD $0x2e62c064 // umull v4.4s, v3.4h, v2.4h
-	WORD $0x6e62c062 // umull2 v2.4s, v3.8h, v2.8h
-	WORD $0x4e425882 // uzp2 v2.8h, v4.8h, v2.8h
+	WORD $0x4e020da2 // dup v2.8h, w13
+	ADD R0, R12, R12
+	MOVHU 6(R12), R14
+	WORD $0x4e020dc3 // dup v3.8h, w14
+	// e := times(a^c, key[k+4])
+	MOVHU 8(R12), R15
+	WORD $0x4e020de4 // dup v4.8h, w15
+	// f := times((b^d)+e, key[k+5])
+	MOVHU 10(R12), R16
+	WORD $0x4e020e05 // dup v5.8h, w16
+	WORD $0x4e020ce6 // dup v6.8h, w7
+	WORD $0x2e62c0c7 // umull v7.4s, v6.4h, v2.4h
+	WORD $0x6e62c0c2 // umull2 v2.4s, v6.8h, v2.8h
+	WORD $0x4e020d06 // dup v6.8h, w8
+	WORD $0x2e63c0c8 // umull v8.4s, v6.4h, v3.4h
+	WORD $0x6e63c0c3 // umull2 v3.4s, v6.8h, v3.8h
+	WORD $0x4e4258e2 // uzp2 v2.8h, v7.8h, v2.8h
+	WORD $0x4e435903 // uzp2 v3.8h, v8.8h, v3.8h
 	// if lo < hi {
-	WORD $0x0e023c54 // umov w20, v2.h[0]
+	WORD $0x0e023c53 // umov w19, v2.h[0]
+	WORD $0x0e023c74 // umov w20, v3.h[0]
 	// p := uint32(a) * uint32(b)
-	MUL R19, R11, R21
+	MUL R13, R7, R21
 	MOVWU R21, R21
 	MOVHU R21, R22
 	// return lo - hi + 1
-	SUB R20, R22, R23
-	MOVHU R23, R23
-	ADD $1, R23, R24
-	MOVHU R24, R24
+	SUB R19, R22, R23
 	// return lo - hi
-	CMP R20, R22
-	CSEL LO, R24, R23, R20
-	// return 1 - a - b
-	SUB R11, R2, R22
-	MOVHU R22, R22
-	SUB R19, R22, R19
+	CMP R19, R22
+	CSEL LO, R1, R2, R19
+	MOVHU R23, R22
+	MUL R14, R8, R23
+	MOVWU R23, R23
+	MOVHU R23, R24
+	SUB R20, R24, R25
+	CMP R20, R24
+	CSEL LO, R1, R2, R20
+	ADD R19, R22, R19
+	MOVHU R25, R22
 	MOVHU R19, R19
-	CMP $0, R21
-	CSEL EQ, R19, R20, R19
-	ADD R0, R16, R16
-	MOVHU 6(R16), R20
-	WORD $0x4e020e82 // dup v2.8h, w20
-	WORD $0x4e020d83 // dup v3.8h, w12
-	WORD $0x2e62c064 // umull v4.4s, v3.4h, v2.4h
-	WORD $0x6e62c062 // umull2 v2.4s, v3.8h, v2.8h
-	WORD $0x4e425882 // uzp2 v2.8h, v4.8h, v2.8h
-	WORD $0x0e023c55 // umov w21, v2.h[0]
-	MUL R20, R12, R22
-	MOVWU R22, R22
-	MOVHU R22, R23
-	SUB R21, R23, R24
-	MOVHU R24, R24
-	ADD $1, R24, R25
-	MOVHU R25, R25
-	CMP R21, R23
-	CSEL LO, R25, R24, R21
-	SUB R12, R2, R23
-	MOVHU R23, R23
-	SUB R20, R23, R20
-	MOVHU R20, R20
-	CMP $0, R22
-	CSEL EQ, R20, R21, R20
-	MOVHU 4(R16), R21
-	ADD R21, R14, R21
-	MOVHU R21, R21
-	// e := times(a^c, key[k+4])
-	EOR R21, R19, R22
-	MOVHU 8(R16), R23
-	MUL R23, R22, R24
-	MOVWU R24, R24
-	SUB R22, R2, R25
-	MOVHU R25, R25
-	SUB R23, R25, R25
-	MOVHU R25, R25
-	MOVHU R24, R11
-	WORD $0x4e020ec2 // dup v2.8h, w22
-	WORD $0x4e020ee3 // dup v3.8h, w23
-	WORD $0x2e63c044 // umull v4.4s, v2.4h, v3.4h
-	WORD $0x6e63c042 // umull2 v2.4s, v2.8h, v3.8h
-	WORD $0x4e425882 // uzp2 v2.8h, v4.8h, v2.8h
-	WORD $0x0e023c56 // umov w22, v2.h[0]
-	SUB R22, R11, R23
-	MOVHU R23, R23
-	ADD $1, R23, R12
-	MOVHU R12, R12
-	CMP R22, R11
-	CSEL LO, R12, R23, R22
-	CMP $0, R24
-	CSEL EQ, R25, R22, R22
-	MOVHU 2(R16), R23
-	ADD R23, R13, R23
-	MOVHU R23, R23
-	// f := times((b^d)+e, key[k+5])
-	EOR R20, R23, R24
-	ADD R24, R22, R24
-	MOVHU R24, R24
-	MOVHU 10(R16), R16
-	MUL R16, R24, R25
-	MOVWU R25, R25
-	SUB R24, R2, R11
-	MOVHU R11, R11
-	SUB R16, R11, R11
-	MOVHU R11, R11
-	MOVHU R25, R12
-	WORD $0x4e020f02 // dup v2.8h, w24
-	WORD $0x4e020e03 // dup v3.8h, w16
-	WORD $0x2e63c044 // umull v4.4s, v2.4h, v3.4h
-	WORD $0x6e63c042 // umull2 v2.4s, v2.8h, v3.8h
-	WORD $0x4e425882 // uzp2 v2.8h, v4.8h, v2.8h
-	WORD $0x0e023c50 // umov w16, v2.h[0]
-	SUB R16, R12, R24
-	MOVHU R24, R24
-	ADD $1, R24, R13
-	MOVHU R13, R13
-	CMP R16, R12
-	CSEL LO, R13, R24, R16
-	CMP $0, R25
-	CSEL EQ, R11, R16, R16
-	// e += f
-	ADD R16, R22, R22
+	ADD R20, R22, R20
+	// return 1 - a - b
+	SUB R7, R1, R22
 	MOVHU R22, R22
-	// a, b, c, d = a^f, c^f, b^e, d^e
-	EOR R16, R19, R11
-	EOR R16, R21, R13
-	EOR R22, R23, R14
-	EOR R22, R20, R12
-	// for k := 0; k < 48; k += 6 {
-	ADD $1, R15, R15
-	CMP R3, R15
-	BLT L20
-
-L19:
-	WORD $0x4e020d62 // dup v2.8h, w11
-	WORD $0x2e62c003 // umull v3.4s, v0.4h, v2.4h
-	WORD $0x6e62c002 // umull2 v2.4s, v0.8h, v2.8h
-	WORD $0x4e425862 // uzp2 v2.8h, v3.8h, v2.8h
-	WORD $0x0e023c4f // umov w15, v2.h[0]
-	MUL R11, R1, R16
-	MOVWU R16, R16
-	MOVHU R16, R19
-	SUB R15, R19, R20
-	MOVHU R20, R20
-	ADD $1, R20, R21
-	MOVHU R21, R21
-	CMP R15, R19
-	CSEL LO, R21, R20, R15
-	SUB R11, R2, R11
-	MOVHU R11, R11
-	SUB R1, R11, R11
-	MOVHU R11, R11
-	CMP $0, R16
-	CSEL EQ, R11, R15, R11
-	WORD $0x4e020d82 // dup v2.8h, w12
-	WORD $0x2e62c023 // umull v3.4s, v1.4h, v2.4h
-	WORD $0x6e62c022 // umull2 v2.4s, v1.8h, v2.8h
-	WORD $0x4e425862 // uzp2 v2.8h, v3.8h, v2.8h
-	WORD $0x0e023c4f // umov w15, v2.h[0]
-	MUL R12, R4, R16
-	MOVWU R16, R16
-	MOVHU R16, R19
-	SUB R15, R19, R20
-	MOVHU R20, R20
-	ADD $1, R20, R21
-	MOVHU R21, R21
-	CMP R15, R19
-	CSEL LO, R21, R20, R15
-	SUB R12, R2, R12
-	MOVHU R12, R12
-	SUB R4, R12, R12
-	MOVHU R12, R12
-	CMP $0, R16
-	CSEL EQ, R12, R15, R12
-	LSR $8, R11, R15
-	MOVBU R15, R15
-	MOVBU R11, R11
-	LSR $8, R12, R16
-	MOVBU R16, R16
-	MOVBU R12, R12
-	MOVB R15, (R10)(R7)
-	ADD R5<<3, R7, R10
-	MOVB R11, 1(R10)
-	MOVD 240(RSP), R11
-	ADD R14, R11, R14
-	MOVHU R14, R14
-	LSR $8, R14, R15
-	MOVBU R15, R15
-	MOVB R15, 2(R10)
-	MOVBU R14, R14
-	MOVB R14, 3(R10)
-	MOVD 248(RSP), R14
-	ADD R13, R14, R13
+	SUB R13, R22, R13
 	MOVHU R13, R13
-	LSR $8, R13, R15
-	MOVBU R15, R15
-	MOVB R15, 4(R10)
-	MOVBU R13, R13
-	MOVB R13, 5(R10)
-	MOVB R16, 6(R10)
-	MOVB R12, 7(R10)
-	ADD $1, R5, R5
-	CMP R6, R5
-	BLT L18
-
-L17:
+	CMP $0, R21
+	CSEL EQ, R13, R19, R13
+	MOVHU R20, R19
+	SUB R8, R1, R20
+	MOVHU R20, R20
+	SUB R14, R20, R14
+	MOVHU R14, R14
+	CMP $0, R23
+	CSEL EQ, R14, R19, R14
+	MOVHU 4(R12), R19
+	ADD R19, R10, R19
+	MOVHU R19, R19
+	EOR R19, R13, R20
+	WORD $0x4e020e82 // dup v2.8h, w20
+	MUL R15, R20, R21
+	SUB R20, R1, R20
+	MOVHU 2(R12), R12
+	ADD R12, R9, R12
+	MOVHU R12, R12
+	EOR R14, R12, R22
+	MOVHU R20, R20
+	MOVWU R21, R21
+	SUB R15, R20, R15
+	WORD $0x2e64c043 // umull v3.4s, v2.4h, v4.4h
+	MOVHU R21, R20
+	WORD $0x6e64c042 // umull2 v2.4s, v2.8h, v4.8h
+	MOVHU R15, R15
+	WORD $0x4e425862 // uzp2 v2.8h, v3.8h, v2.8h
+	WORD $0x0e023c57 // umov w23, v2.h[0]
+	SUB R23, R20, R24
+	CMP R23, R20
+	CSEL LO, R1, R2, R20
+	MOVHU R24, R23
+	ADD R20, R23, R20
+	MOVHU R20, R20
+	CMP $0, R21
+	CSEL EQ, R15, R20, R15
+	ADD R22, R15, R20
+	MOVHU R20, R20
+	WORD $0x4e020e82 // dup v2.8h, w20
+	MUL R16, R20, R21
+	SUB R20, R1, R20
+	MOVHU R20, R20
+	MOVWU R21, R21
+	SUB R16, R20, R16
+	WORD $0x2e65c043 // umull v3.4s, v2.4h, v5.4h
+	MOVHU R21, R20
+	WORD $0x6e65c042 // umull2 v2.4s, v2.8h, v5.8h
+	MOVHU R16, R16
+	WORD $0x4e425862 // uzp2 v2.8h, v3.8h, v2.8h
+	WORD $0x0e023c56 // umov w22, v2.h[0]
+	SUB R22, R20, R23
+	CMP R22, R20
+	CSEL LO, R1, R2, R20
+	MOVHU R23, R22
+	ADD R20, R22, R20
+	MOVHU R20, R20
+	CMP $0, R21
+	CSEL EQ, R16, R20, R16
+	// e += f
+	ADD R16, R15, R15
+	MOVHU R15, R15
+	// for k := 0; k < 48; k += 6 {
+	ADD $1, R11, R11
+	// a, b, c, d = a^f, c^f, b^e, d^e
+	EOR R16, R13, R7
+	EOR R16, R19, R9
+	EOR R15, R12, R10
+	EOR R15, R14, R8
+	CMP R3, R11
+	BLT L16
 
 L15:
-	MOVD R5, done+40(FP)
-	RET
+	WORD $0x4e020ce2 // dup v2.8h, w7
+	WORD $0x2e62c003 // umull v3.4s, v0.4h, v2.4h
+	WORD $0x6e62c002 // umull2 v2.4s, v0.8h, v2.8h
+	WORD $0x4e020d04 // dup v4.8h, w8
+	WORD $0x2e64c025 // umull v5.4s, v1.4h, v4.4h
+	WORD $0x6e64c024 // umull2 v4.4s, v1.8h, v4.8h
+	WORD $0x4e425862 // uzp2 v2.8h, v3.8h, v2.8h
+	WORD $0x4e4458a3 // uzp2 v3.8h, v5.8h, v4.8h
+	WORD $0x0e023c4b // umov w11, v2.h[0]
+	WORD $0x0e023c6c // umov w12, v3.h[0]
+	MOVD 184(RSP), R13
+	MUL R7, R13, R14
+	MOVWU R14, R14
+	MOVHU R14, R15
+	SUB R11, R15, R16
+	CMP R11, R15
+	CSEL LO, R1, R2, R11
+	MOVHU R16, R15
+	MOVD 192(RSP), R16
+	MUL R8, R16, R19
+	MOVWU R19, R19
+	MOVHU R19, R20
+	SUB R12, R20, R21
+	CMP R12, R20
+	CSEL LO, R1, R2, R12
+	ADD R11, R15, R11
+	MOVHU R21, R15
+	MOVHU R11, R11
+	ADD R12, R15, R12
+	SUB R7, R1, R7
+	MOVHU R7, R7
+	SUB R13, R7, R7
+	MOVHU R7, R7
+	CMP $0, R14
+	CSEL EQ, R7, R11, R7
+	MOVHU R12, R11
+	SUB R8, R1, R8
+	MOVHU R8, R8
+	SUB R16, R8, R8
+	MOVHU R8, R8
+	CMP $0, R19
+	CSEL EQ, R8, R11, R8
+	LSR $8, R7, R11
+	MOVBU R7, R7
+	MOVBU R11, R11
+	LSR $8, R8, R12
+	MOVBU R8, R8
+	MOVD 200(RSP), R14
+	MOVD 208(RSP), R15
+	MOVB R11, (R15)(R14)
+	MOVBU R12, R11
+	MOVD 216(RSP), R12
+	ADD R12<<3, R14, R15
+	MOVB R7, 1(R15)
+	MOVD 224(RSP), R7
+	ADD R10, R7, R10
+	MOVHU R10, R10
+	LSR $8, R10, R19
+	MOVBU R19, R19
+	MOVB R19, 2(R15)
+	MOVBU R10, R10
+	MOVB R10, 3(R15)
+	MOVD 232(RSP), R10
+	ADD R9, R10, R9
+	MOVHU R9, R9
+	LSR $8, R9, R19
+	MOVBU R19, R19
+	MOVB R19, 4(R15)
+	MOVBU R9, R9
+	MOVB R9, 5(R15)
+	MOVB R11, 6(R15)
+	MOVB R8, 7(R15)
+	ADD $1, R12, R8
+	MOVD R8, R5
+	CMP R6, R5
+	BLT L14
+
+L13:
+	B L11
 
 DATA constants<>+0(SB)/8, $0x0001000100010001
 DATA constants<>+8(SB)/8, $0x0001000100010001

@@ -101,7 +101,7 @@ func kerngen_Crypt_gpu(kgGPU *kerngenGPUCall, kgVariant int, dst []byte, src []b
 				case 2:
 					_ = kerngen_Crypt_1_avx2_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				case 3:
-					_ = kerngen_Crypt_1_neon_c2(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
+					_ = kerngen_Crypt_1_neon_c1(kgV10, int64(i), kerngenData(src), kerngenData(key), kerngenData(dst))
 				}
 				i = int(int64(i) + (kgV10 * 8))
 				if kgV10 == kgV2 {

@@ -6,6 +6,6 @@ package suite
 
 const kerngen_Crypt_has_arm64 = false
 
-func kerngen_Crypt_1_neon_c2(count_0 int64, i_1 int64, src_2 kerngenPointer, key_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Crypt_1_neon_c1(count_0 int64, i_1 int64, src_2 kerngenPointer, key_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }

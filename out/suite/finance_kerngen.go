@@ -47,7 +47,7 @@ var kerngen_BlackScholes_best = kerngenFirst(kerngen_BlackScholes_available[:4])
 // kerngen_BlackScholes is blackScholes with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []float64, strike []float64, years []float64, rate float64, vol float64) {
-	if kgVariant == 0 || len(spot) < 4 {
+	if !(kgVariant != 0 && !(len(spot) < 4)) {
 		blackScholes(call, put, spot, strike, years, rate, vol)
 		return
 	}
@@ -71,11 +71,11 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 					var kgV11 int64
 					switch kgVariant {
 					case 1:
-						kgV11 = kerngen_BlackScholes_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
+						kgV11 = kerngen_BlackScholes_1_avx512_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
 					case 2:
-						kgV11 = kerngen_BlackScholes_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
+						kgV11 = kerngen_BlackScholes_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
 					case 3:
-						kgV11 = kerngen_BlackScholes_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
+						kgV11 = kerngen_BlackScholes_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV11)
 					if !(kgIndex1 < len(spot)) {
@@ -140,11 +140,11 @@ func kerngen_BlackScholes(kgVariant int, call []float64, put []float64, spot []f
 					var kgV24 int64
 					switch kgVariant {
 					case 1:
-						kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
+						kgV24 = kerngen_BlackScholes_1_avx512_c2(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 					case 2:
-						kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
+						kgV24 = kerngen_BlackScholes_1_avx2_c4(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 					case 3:
-						kgV24 = kerngen_BlackScholes_1_neon_c1(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
+						kgV24 = kerngen_BlackScholes_1_neon_c4(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV24)
 					if kgV24 == kgV1 {
@@ -214,11 +214,11 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 							var kgV11 int64
 							switch kgVariant {
 							case 1:
-								kgV11 = kerngen_BlackScholes_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
+								kgV11 = kerngen_BlackScholes_1_avx512_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
 							case 2:
-								kgV11 = kerngen_BlackScholes_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
+								kgV11 = kerngen_BlackScholes_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
 							case 3:
-								kgV11 = kerngen_BlackScholes_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
+								kgV11 = kerngen_BlackScholes_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV9, kgV10, kerngenData(call), kerngenData(put))
 							}
 							kgIndex1 = int(int64(kgIndex1) + kgV11)
 							if !(kgIndex1 < len(spot)) {
@@ -320,11 +320,11 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 										var kgV25 int64
 										switch kgVariant {
 										case 1:
-											kgV25 = kerngen_BlackScholes_1_avx512_c1(kgV22, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV23, kgV24, kerngenData(call), kerngenData(put))
+											kgV25 = kerngen_BlackScholes_1_avx512_c2(kgV22, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV23, kgV24, kerngenData(call), kerngenData(put))
 										case 2:
-											kgV25 = kerngen_BlackScholes_1_avx2_c2(kgV22, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV23, kgV24, kerngenData(call), kerngenData(put))
+											kgV25 = kerngen_BlackScholes_1_avx2_c4(kgV22, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV23, kgV24, kerngenData(call), kerngenData(put))
 										case 3:
-											kgV25 = kerngen_BlackScholes_1_neon_c1(kgV22, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV23, kgV24, kerngenData(call), kerngenData(put))
+											kgV25 = kerngen_BlackScholes_1_neon_c4(kgV22, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV23, kgV24, kerngenData(call), kerngenData(put))
 										}
 										kgIndex1 = int(int64(kgIndex1) + kgV25)
 										kgLeft -= kgV25
@@ -410,11 +410,11 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 					var kgV24 int64
 					switch kgVariant {
 					case 1:
-						kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
+						kgV24 = kerngen_BlackScholes_1_avx512_c2(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 					case 2:
-						kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
+						kgV24 = kerngen_BlackScholes_1_avx2_c4(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 					case 3:
-						kgV24 = kerngen_BlackScholes_1_neon_c1(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
+						kgV24 = kerngen_BlackScholes_1_neon_c4(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV24)
 					if kgV24 == kgV1 {

@@ -6,12 +6,12 @@ package suite
 
 const kerngen_BlackScholes_has_amd64 = true
 
-// kerngen_BlackScholes_1_avx512_c1 is loop 1 as avx512: line 12 in 1 chain of 8 lanes, unaligned, masked tail.
+// kerngen_BlackScholes_1_avx512_c2 is loop 1 as avx512: line 12 in 2 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_BlackScholes_1_avx512_c1(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64)
+func kerngen_BlackScholes_1_avx512_c2(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64)
 
-// kerngen_BlackScholes_1_avx2_c2 is loop 1 as avx2: line 12 in 2 chains of 4 lanes, unaligned, masked tail.
+// kerngen_BlackScholes_1_avx2_c4 is loop 1 as avx2: line 12 in 4 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_BlackScholes_1_avx2_c2(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64)
+func kerngen_BlackScholes_1_avx2_c4(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64)

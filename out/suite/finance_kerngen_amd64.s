@@ -4,11 +4,14 @@
 
 #include "textflag.h"
 
-// func kerngen_BlackScholes_1_avx512_c1(count_0 int64, index_1 int64, spot_2 uintptr, strike_3 uintptr, years_4 uintptr, vol_5 float64, value_6 float64, value_7 float64, call_8 uintptr, put_9 uintptr) (done int64)
-TEXT ·kerngen_BlackScholes_1_avx512_c1(SB), NOSPLIT, $0-88
-	// line 12 in 1 chain of 8 lanes, unaligned, masked tail
+// func kerngen_BlackScholes_1_avx512_c2(count_0 int64, index_1 int64, spot_2 uintptr, strike_3 uintptr, years_4 uintptr, vol_5 float64, value_6 float64, value_7 float64, call_8 uintptr, put_9 uintptr) (done int64)
+TEXT ·kerngen_BlackScholes_1_avx512_c2(SB), $128-88
+	LEAQ 63(SP), R14
+	ANDQ $-64, R14
+
+	// line 12 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-7, AX
+	ADDQ         $-15, AX
 	MOVQ         spot_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
@@ -22,380 +25,689 @@ TEXT ·kerngen_BlackScholes_1_avx512_c1(SB), NOSPLIT, $0-88
 	LEAQ         (R8)(DX*8), DX
 	MOVQ         $+0, R8
 	VPBROADCASTQ words<>+0(SB), Z0
-	VPBROADCASTQ words<>+8(SB), Z1
-	VPBROADCASTQ words<>+16(SB), Z2
-	VPBROADCASTQ words<>+24(SB), Z3
-	VPBROADCASTQ words<>+32(SB), Z4
-	VPBROADCASTQ words<>+40(SB), Z5
-	VPBROADCASTQ words<>+48(SB), Z6
-	VPBROADCASTQ words<>+56(SB), Z7
-	VPBROADCASTQ words<>+64(SB), Z8
-	VPBROADCASTQ words<>+72(SB), Z9
-	VPBROADCASTQ words<>+80(SB), Z10
-	VPBROADCASTQ words<>+88(SB), Z11
-	VPBROADCASTQ words<>+96(SB), Z12
-	VPBROADCASTQ words<>+104(SB), Z13
-	VPBROADCASTQ words<>+112(SB), Z14
-	VPBROADCASTQ words<>+120(SB), Z16
-	VPBROADCASTQ words<>+128(SB), Z17
-	VPBROADCASTQ words<>+136(SB), Z18
-	VPBROADCASTQ words<>+144(SB), Z19
-	VPBROADCASTQ words<>+152(SB), Z20
 	CMPQ         R8, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 1 chain of 8 lanes
+	// 2 chains of 8 lanes
 	// for i, s := range spot {
-	VMOVDQU64 (CX)(R8*8), Z21
+	VMOVDQU64 (CX)(R8*8), Z1
 
 	// k, t := strike[i], years[i]
-	VMOVDQU64 (BX)(R8*8), Z22
+	VMOVDQU64 (BX)(R8*8), Z2
 
 	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
-	VDIVPD       Z22, Z21, Z23
-	VPADDQ.BCST  words<>+160(SB), Z23, Z24
-	VPCMPQ       $0x01, Z24, Z11, K1
-	VMOVDQU64    (SI)(R8*8), Z24
-	VPBROADCASTQ value_7+56(FP), Z25
+	VDIVPD       Z2, Z1, Z3
+	VMOVDQU64    (SI)(R8*8), Z4
+	VPBROADCASTQ value_7+56(FP), Z5
 
 	// discounted := k * math.Exp(-rate*t)
-	VMULPD      Z25, Z24, Z26
-	VCMPPD.BCST $0x15, words<>+168(SB), Z26, K2
-	KANDNB      K1, K2, K1
-	KNOTB       K1, K1
-	KORTESTB    K1, K1
-	JNE         L1
+	VMULPD           Z5, Z4, Z6
+	VMOVDQU64        64(SI)(R8*8), Z7
+	VMULPD           Z7, Z5, Z8
+	VPBROADCASTQ     words<>+8(SB), Z9
+	VMAXPD           Z6, Z9, Z10
+	VMAXPD           Z8, Z9, Z11
+	VCMPPD.BCST      $0x15, words<>+16(SB), Z6, K1
+	VPBROADCASTQ     words<>+24(SB), Z6
+	VFMADD231PD.BCST words<>+32(SB), Z10, Z6
+	VCMPPD.BCST      $0x15, words<>+16(SB), Z8, K2
+	VPBROADCASTQ     words<>+24(SB), Z8
+	VFMADD231PD.BCST words<>+32(SB), Z11, Z8
+	VPADDQ.BCST      words<>+40(SB), Z3, Z12
+	VPANDQ.BCST      words<>+48(SB), Z12, Z13
+	VPSRLQ           $0x34, Z12, Z12
+	VPADDQ.BCST      words<>+56(SB), Z13, Z13
+	VMOVDQU64        64(CX)(R8*8), Z14
+	VMOVDQU64        64(BX)(R8*8), Z16
+	VMOVDQU64        Z16, (R14)
+	VDIVPD           Z16, Z14, Z17
+	VSUBPD           Z0, Z13, Z18
+	VPORQ.BCST       words<>+64(SB), Z12, Z12
+	VADDPD           Z0, Z13, Z13
+	VSUBPD.BCST      words<>+72(SB), Z12, Z12
+	VPSLLQ           $0x34, Z6, Z19
+	VSUBPD.BCST      words<>+24(SB), Z6, Z6
+	VPSLLQ           $0x34, Z8, Z20
+	VSUBPD.BCST      words<>+24(SB), Z8, Z8
+	VPADDQ.BCST      words<>+80(SB), Z3, Z3
+	VPBROADCASTQ     words<>+88(SB), Z21
+	VPCMPQ           $0x01, Z3, Z21, K3
+	VFMADD231PD.BCST words<>+96(SB), Z6, Z10
+	VFMADD231PD.BCST words<>+96(SB), Z8, Z11
+	KANDNB           K3, K1, K1
+	VPADDQ.BCST      words<>+40(SB), Z17, Z3
+	VPANDQ.BCST      words<>+48(SB), Z3, Z22
+	VPSRLQ           $0x34, Z3, Z3
+	VPADDQ.BCST      words<>+56(SB), Z22, Z22
+	VSUBPD           Z0, Z22, Z23
+	VDIVPD           Z13, Z18, Z13
+	VPORQ.BCST       words<>+64(SB), Z3, Z3
+	VADDPD           Z0, Z22, Z22
+	VSUBPD.BCST      words<>+72(SB), Z3, Z3
+	VFMADD231PD.BCST words<>+104(SB), Z6, Z10
+	VFMADD231PD.BCST words<>+104(SB), Z8, Z11
+	VPADDQ.BCST      words<>+80(SB), Z17, Z6
+	VPCMPQ           $0x01, Z6, Z21, K3
+	VMULPD           Z10, Z10, Z6
+	KANDNB           K3, K2, K2
+	VMULPD           Z11, Z11, Z8
+	KANDB            K1, K2, K1
+	KNOTB            K1, K1
+	VPBROADCASTQ     words<>+112(SB), Z17
+	VFMADD231PD.BCST words<>+120(SB), Z6, Z17
+	VPBROADCASTQ     words<>+112(SB), Z24
+	VFMADD231PD.BCST words<>+120(SB), Z8, Z24
+	KORTESTB         K1, K1
+	JNE              L1
+	VMULPD           Z13, Z13, Z25
+	VDIVPD           Z22, Z23, Z22
+	VPBROADCASTQ     words<>+128(SB), Z26
+	VFMADD231PD.BCST words<>+136(SB), Z25, Z26
+	VFMADD213PD.BCST words<>+144(SB), Z6, Z17
+	VFMADD213PD.BCST words<>+144(SB), Z8, Z24
+	VFMADD213PD.BCST words<>+152(SB), Z25, Z26
+	VFMADD213PD.BCST words<>+160(SB), Z6, Z17
+	VFMADD213PD.BCST words<>+160(SB), Z8, Z24
+	VFMADD213PD.BCST words<>+168(SB), Z25, Z26
+	VMULPD           Z22, Z22, Z27
+	VFMADD213PD.BCST words<>+176(SB), Z25, Z26
 
 	// spread := vol * math.Sqrt(t)
-	VSQRTPD          Z24, Z27
-	VPBROADCASTQ     vol_5+40(FP), Z28
-	VMULPD           Z28, Z27, Z27
-	VPADDQ.BCST      words<>+176(SB), Z23, Z23
-	VPSRLQ           $0x34, Z23, Z29
-	VPORQ.BCST       words<>+184(SB), Z29, Z29
-	VSUBPD.BCST      words<>+192(SB), Z29, Z29
-	VPANDQ.BCST      words<>+200(SB), Z23, Z23
-	VPADDQ.BCST      words<>+208(SB), Z23, Z23
-	VSUBPD           Z0, Z23, Z30
-	VADDPD           Z0, Z23, Z23
-	VDIVPD           Z23, Z30, Z23
-	VMULPD           Z23, Z23, Z31
-	VPBROADCASTQ     words<>+216(SB), Z25
-	VFMADD231PD.BCST words<>+224(SB), Z31, Z25
-	VFMADD213PD.BCST words<>+232(SB), Z31, Z25
-	VFMADD213PD.BCST words<>+240(SB), Z31, Z25
-	VFMADD213PD.BCST words<>+248(SB), Z31, Z25
-	VFMADD213PD.BCST words<>+256(SB), Z31, Z25
-	VFMADD213PD.BCST words<>+264(SB), Z31, Z25
-	VFMSUB213PD      Z30, Z25, Z31
-	VFMADD231PD      Z31, Z23, Z30
-	VFMADD231PD.BCST words<>+272(SB), Z29, Z30
-	VPBROADCASTQ     value_6+48(FP), Z23
-	VFMADD231PD      Z23, Z24, Z30
-	VDIVPD           Z27, Z30, Z24
-	VMAXPD           Z26, Z12, Z25
-	VMOVDQA64        Z13, Z26
-	VFMADD231PD      Z5, Z25, Z26
-	VSUBPD           Z13, Z26, Z29
-	VFMADD231PD.BCST words<>+280(SB), Z29, Z25
-	VFMADD231PD.BCST words<>+288(SB), Z29, Z25
-	VMULPD           Z25, Z25, Z29
-	VMOVDQA64        Z7, Z30
-	VFMADD231PD      Z6, Z29, Z30
-	VFMADD213PD      Z8, Z29, Z30
-	VFMADD213PD      Z9, Z29, Z30
-	VFMADD213PD      Z10, Z29, Z30
-	VFMADD213PD      Z25, Z30, Z29
-	VSUBPD           Z29, Z1, Z29
-	VDIVPD           Z29, Z25, Z25
-	VPBROADCASTQ     words<>+296(SB), Z29
-	VFMADD231PD.BCST words<>+304(SB), Z25, Z29
-	VPSLLQ           $0x34, Z26, Z25
-	VMULPD           Z25, Z29, Z25
-	VMULPD           Z25, Z22, Z22
-
-	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
-	VDIVPD           Z14, Z24, Z25
-	VPANDQ.BCST      words<>+312(SB), Z25, Z26
-	VMINPD           Z26, Z2, Z26
-	VMOVDQA64        Z17, Z29
-	VFMADD231PD      Z16, Z26, Z29
-	VFMADD213PD      Z18, Z26, Z29
-	VFMADD213PD      Z19, Z26, Z29
-	VFMADD213PD      Z20, Z26, Z29
-	VFMADD213PD.BCST words<>+320(SB), Z26, Z29
-	VFMADD213PD.BCST words<>+328(SB), Z26, Z29
-	VFMADD213PD.BCST words<>+336(SB), Z26, Z29
-	VFMADD213PD.BCST words<>+344(SB), Z26, Z29
-	VPBROADCASTQ     words<>+352(SB), Z30
-	VFMADD231PD.BCST words<>+360(SB), Z26, Z30
-	VFMADD213PD.BCST words<>+368(SB), Z26, Z30
-	VFMADD213PD.BCST words<>+376(SB), Z26, Z30
-	VFMADD213PD.BCST words<>+384(SB), Z26, Z30
-	VFMADD213PD.BCST words<>+392(SB), Z26, Z30
-	VFMADD213PD.BCST words<>+400(SB), Z26, Z30
-	VFMADD213PD      Z0, Z26, Z30
-	VDIVPD           Z30, Z29, Z29
-	VFNMSUB231PD     Z29, Z26, Z26
-	VMOVDQA64        Z3, Z29
-	VFMADD231PD      Z5, Z26, Z29
-	VSUBPD           Z3, Z29, Z30
-	VFMADD231PD.BCST words<>+408(SB), Z30, Z26
-	VPSLLQ           $0x34, Z29, Z29
-	VMULPD           Z26, Z26, Z30
-	VMOVDQA64        Z7, Z31
-	VFMADD231PD      Z6, Z30, Z31
-	VFMADD213PD      Z8, Z30, Z31
-	VFMADD213PD      Z9, Z30, Z31
-	VFMADD213PD      Z10, Z30, Z31
-	VFMADD213PD      Z26, Z31, Z30
-	VSUBPD           Z30, Z1, Z31
-	VDIVPD           Z31, Z30, Z30
-	VFMADD231PD      Z30, Z26, Z26
-	VSUBPD           Z29, Z0, Z30
-	VFNMADD231PD     Z26, Z29, Z30
-	VPTERNLOGQ       $0xea, Z30, Z4, Z25
-	VADDPD           Z0, Z25, Z25
-	VMULPD.BCST      words<>+416(SB), Z25, Z25
+	VSQRTPD          Z4, Z28
+	VPBROADCASTQ     words<>+128(SB), Z29
+	VFMADD231PD.BCST words<>+136(SB), Z27, Z29
+	VFMADD213PD.BCST words<>+184(SB), Z25, Z26
+	VFMADD213PD.BCST words<>+152(SB), Z27, Z29
+	VFMADD213PD.BCST words<>+192(SB), Z25, Z26
+	VFMADD213PD.BCST words<>+168(SB), Z27, Z29
+	VFMSUB213PD      Z18, Z26, Z25
+	VFMADD213PD.BCST words<>+176(SB), Z27, Z29
+	VFMADD231PD      Z25, Z13, Z18
+	VPBROADCASTQ     vol_5+40(FP), Z13
+	VMULPD           Z13, Z28, Z25
+	VFMADD213PD.BCST words<>+184(SB), Z27, Z29
+	VFMADD231PD.BCST words<>+200(SB), Z12, Z18
+	VFMADD213PD.BCST words<>+192(SB), Z27, Z29
+	VPBROADCASTQ     value_6+48(FP), Z12
+	VFMADD231PD      Z12, Z4, Z18
+	VSQRTPD          Z7, Z4
+	VFMSUB213PD      Z23, Z29, Z27
+	VFMADD213PD.BCST words<>+208(SB), Z6, Z17
+	VFMADD213PD.BCST words<>+208(SB), Z8, Z24
+	VFMADD231PD      Z27, Z22, Z23
+	VFMADD213PD      Z10, Z17, Z6
+	VFMADD213PD      Z11, Z24, Z8
+	VFMADD231PD.BCST words<>+200(SB), Z3, Z23
+	VPBROADCASTQ     words<>+216(SB), Z3
+	VSUBPD           Z6, Z3, Z6
+	VSUBPD           Z8, Z3, Z8
+	VFMADD231PD      Z7, Z12, Z23
+	VMULPD           Z4, Z13, Z4
+	VDIVPD           Z25, Z18, Z7
 
 	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
-	VMULPD           Z25, Z21, Z25
-	VSUBPD           Z27, Z24, Z24
-	VDIVPD           Z14, Z24, Z24
-	VPANDQ.BCST      words<>+312(SB), Z24, Z26
-	VMINPD           Z26, Z2, Z26
-	VMOVDQA64        Z17, Z27
-	VFMADD231PD      Z16, Z26, Z27
-	VFMADD213PD      Z18, Z26, Z27
-	VFMADD213PD      Z19, Z26, Z27
-	VFMADD213PD      Z20, Z26, Z27
-	VFMADD213PD.BCST words<>+320(SB), Z26, Z27
+	VSUBPD Z25, Z7, Z17
+	VDIVPD Z4, Z23, Z18
+	VSUBPD Z4, Z18, Z4
+
+	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
+	VDIVPD.BCST      words<>+224(SB), Z7, Z7
+	VPANDQ.BCST      words<>+232(SB), Z7, Z22
+	VPBROADCASTQ     words<>+240(SB), Z23
+	VMINPD           Z22, Z23, Z22
+	VDIVPD.BCST      words<>+224(SB), Z18, Z18
+	VPBROADCASTQ     words<>+248(SB), Z24
+	VFMADD231PD.BCST words<>+256(SB), Z22, Z24
+	VPBROADCASTQ     words<>+264(SB), Z25
+	VFMADD231PD.BCST words<>+272(SB), Z22, Z25
+	VFMADD213PD.BCST words<>+280(SB), Z22, Z24
+	VFMADD213PD.BCST words<>+288(SB), Z22, Z25
+	VFMADD213PD.BCST words<>+296(SB), Z22, Z24
+	VFMADD213PD.BCST words<>+304(SB), Z22, Z25
+	VPANDQ.BCST      words<>+232(SB), Z18, Z26
+	VFMADD213PD.BCST words<>+312(SB), Z22, Z24
+	VFMADD213PD.BCST words<>+320(SB), Z22, Z25
+	VMINPD           Z26, Z23, Z26
+	VDIVPD.BCST      words<>+224(SB), Z17, Z17
+	VPBROADCASTQ     words<>+248(SB), Z27
+	VFMADD231PD.BCST words<>+256(SB), Z26, Z27
+	VPBROADCASTQ     words<>+264(SB), Z28
+	VFMADD231PD.BCST words<>+272(SB), Z26, Z28
+	VFMADD213PD.BCST words<>+328(SB), Z22, Z24
+	VFMADD213PD.BCST words<>+336(SB), Z22, Z25
+	VFMADD213PD.BCST words<>+280(SB), Z26, Z27
+	VFMADD213PD.BCST words<>+288(SB), Z26, Z28
+	VFMADD213PD.BCST words<>+344(SB), Z22, Z24
+	VFMADD213PD.BCST words<>+352(SB), Z22, Z25
+	VFMADD213PD.BCST words<>+296(SB), Z26, Z27
+	VFMADD213PD.BCST words<>+304(SB), Z26, Z28
+	VFMADD213PD.BCST words<>+360(SB), Z22, Z24
+	VFMADD213PD      Z0, Z22, Z25
+	VPANDQ.BCST      words<>+232(SB), Z17, Z29
+	VFMADD213PD.BCST words<>+312(SB), Z26, Z27
+	VFMADD213PD.BCST words<>+320(SB), Z26, Z28
+	VMINPD           Z29, Z23, Z29
+	VFMADD213PD.BCST words<>+368(SB), Z22, Z24
+	VDIVPD.BCST      words<>+224(SB), Z4, Z4
+	VPBROADCASTQ     words<>+248(SB), Z30
+	VFMADD231PD.BCST words<>+256(SB), Z29, Z30
+	VPBROADCASTQ     words<>+264(SB), Z31
+	VFMADD231PD.BCST words<>+272(SB), Z29, Z31
 	VFMADD213PD.BCST words<>+328(SB), Z26, Z27
-	VFMADD213PD.BCST words<>+336(SB), Z26, Z27
+	VFMADD213PD.BCST words<>+336(SB), Z26, Z28
+	VFMADD213PD.BCST words<>+280(SB), Z29, Z30
+	VFMADD213PD.BCST words<>+288(SB), Z29, Z31
 	VFMADD213PD.BCST words<>+344(SB), Z26, Z27
-	VPBROADCASTQ     words<>+352(SB), Z29
-	VFMADD231PD.BCST words<>+360(SB), Z26, Z29
-	VFMADD213PD.BCST words<>+368(SB), Z26, Z29
-	VFMADD213PD.BCST words<>+376(SB), Z26, Z29
-	VFMADD213PD.BCST words<>+384(SB), Z26, Z29
-	VFMADD213PD.BCST words<>+392(SB), Z26, Z29
-	VFMADD213PD.BCST words<>+400(SB), Z26, Z29
-	VFMADD213PD      Z0, Z26, Z29
-	VDIVPD           Z29, Z27, Z27
-	VFNMSUB231PD     Z27, Z26, Z26
-	VMOVDQA64        Z3, Z27
-	VFMADD231PD      Z5, Z26, Z27
-	VSUBPD           Z3, Z27, Z29
-	VFMADD231PD.BCST words<>+408(SB), Z29, Z26
+	VFMADD213PD.BCST words<>+352(SB), Z26, Z28
+	VFMADD213PD.BCST words<>+296(SB), Z29, Z30
+	VFMADD213PD.BCST words<>+304(SB), Z29, Z31
+	VFMADD213PD.BCST words<>+360(SB), Z26, Z27
+	VFMADD213PD      Z0, Z26, Z28
+	VPANDQ.BCST      words<>+232(SB), Z4, Z5
+	VFMADD213PD.BCST words<>+312(SB), Z29, Z30
+	VFMADD213PD.BCST words<>+320(SB), Z29, Z31
+	VMINPD           Z5, Z23, Z5
+	VFMADD213PD.BCST words<>+368(SB), Z26, Z27
+	VPBROADCASTQ     words<>+248(SB), Z9
+	VFMADD231PD.BCST words<>+256(SB), Z5, Z9
+	VDIVPD           Z25, Z24, Z24
+	VPBROADCASTQ     words<>+264(SB), Z25
+	VFMADD231PD.BCST words<>+272(SB), Z5, Z25
+	VFMADD213PD.BCST words<>+328(SB), Z29, Z30
+	VFMADD213PD.BCST words<>+336(SB), Z29, Z31
+	VFMADD213PD.BCST words<>+280(SB), Z5, Z9
+	VFMADD213PD.BCST words<>+288(SB), Z5, Z25
+	VFMADD213PD.BCST words<>+344(SB), Z29, Z30
+	VFMADD213PD.BCST words<>+352(SB), Z29, Z31
+	VFMADD213PD.BCST words<>+296(SB), Z5, Z9
+	VFMADD213PD.BCST words<>+304(SB), Z5, Z25
+	VFMADD213PD.BCST words<>+360(SB), Z29, Z30
+	VFMADD213PD      Z0, Z29, Z31
+	VFMADD213PD.BCST words<>+312(SB), Z5, Z9
+	VFMADD213PD.BCST words<>+320(SB), Z5, Z25
+	VFMADD213PD.BCST words<>+368(SB), Z29, Z30
+	VFNMSUB231PD     Z24, Z22, Z22
+	VDIVPD           Z28, Z27, Z24
+	VFMADD213PD.BCST words<>+328(SB), Z5, Z9
+	VFMADD213PD.BCST words<>+336(SB), Z5, Z25
+	VPBROADCASTQ     words<>+376(SB), Z27
+	VFMADD231PD.BCST words<>+32(SB), Z22, Z27
+	VFMADD213PD.BCST words<>+344(SB), Z5, Z9
+	VFMADD213PD.BCST words<>+352(SB), Z5, Z25
+	VSUBPD.BCST      words<>+376(SB), Z27, Z28
 	VPSLLQ           $0x34, Z27, Z27
-	VMULPD           Z26, Z26, Z29
-	VMOVDQA64        Z7, Z30
-	VFMADD231PD      Z6, Z29, Z30
-	VFMADD213PD      Z8, Z29, Z30
-	VFMADD213PD      Z9, Z29, Z30
-	VFMADD213PD      Z10, Z29, Z30
-	VFMADD213PD      Z26, Z30, Z29
-	VSUBPD           Z29, Z1, Z30
-	VDIVPD           Z30, Z29, Z29
-	VFMADD231PD      Z29, Z26, Z26
-	VSUBPD           Z27, Z0, Z29
-	VFNMADD231PD     Z26, Z27, Z29
-	VPTERNLOGQ       $0xea, Z29, Z4, Z24
-	VADDPD           Z0, Z24, Z24
-	VMULPD.BCST      words<>+416(SB), Z24, Z24
-	VFNMADD231PD     Z24, Z22, Z25
-	VMOVDQU64        Z25, (DI)(R8*8)
+	VSUBPD           Z27, Z0, Z12
+	VFMADD213PD.BCST words<>+360(SB), Z5, Z9
+	VFMADD213PD      Z0, Z5, Z25
+	VFMADD231PD.BCST words<>+384(SB), Z28, Z22
+	VFNMSUB231PD     Z24, Z26, Z26
+	VFMADD213PD.BCST words<>+368(SB), Z5, Z9
+	VMULPD           Z22, Z22, Z24
+	VDIVPD           Z31, Z30, Z28
+	VPBROADCASTQ     words<>+376(SB), Z30
+	VFMADD231PD.BCST words<>+32(SB), Z26, Z30
+	VPBROADCASTQ     words<>+112(SB), Z31
+	VFMADD231PD.BCST words<>+120(SB), Z24, Z31
+	VSUBPD.BCST      words<>+376(SB), Z30, Z13
+	VPSLLQ           $0x34, Z30, Z30
+	VSUBPD           Z30, Z0, Z21
+	VFMADD213PD.BCST words<>+144(SB), Z24, Z31
+	VFMADD231PD.BCST words<>+384(SB), Z13, Z26
+	VFMADD213PD.BCST words<>+160(SB), Z24, Z31
+	VFNMSUB231PD     Z28, Z29, Z29
+	VMULPD           Z26, Z26, Z13
+	VDIVPD           Z25, Z9, Z9
+	VFMADD213PD.BCST words<>+208(SB), Z24, Z31
+	VPBROADCASTQ     words<>+376(SB), Z25
+	VFMADD231PD.BCST words<>+32(SB), Z29, Z25
+	VPBROADCASTQ     words<>+112(SB), Z28
+	VFMADD231PD.BCST words<>+120(SB), Z13, Z28
+	VFMADD213PD      Z22, Z31, Z24
+	VSUBPD.BCST      words<>+376(SB), Z25, Z31
+	VPSLLQ           $0x34, Z25, Z25
+	VFMADD213PD.BCST words<>+144(SB), Z13, Z28
+	VSUBPD           Z25, Z0, Z23
+	VFMADD231PD.BCST words<>+384(SB), Z31, Z29
+	VSUBPD           Z24, Z3, Z31
+	VFMADD213PD.BCST words<>+160(SB), Z13, Z28
+	VFNMSUB231PD     Z9, Z5, Z5
+	VMULPD           Z29, Z29, Z9
+	VFMADD213PD.BCST words<>+208(SB), Z13, Z28
+	VDIVPD           Z31, Z24, Z24
+	VPBROADCASTQ     words<>+376(SB), Z31
+	VFMADD231PD.BCST words<>+32(SB), Z5, Z31
+	VFMADD213PD      Z26, Z28, Z13
+	VPBROADCASTQ     words<>+112(SB), Z28
+	VFMADD231PD.BCST words<>+120(SB), Z9, Z28
+	VFMADD213PD.BCST words<>+144(SB), Z9, Z28
+	VFMADD213PD.BCST words<>+160(SB), Z9, Z28
+	VFMADD231PD      Z24, Z22, Z22
+	VSUBPD.BCST      words<>+376(SB), Z31, Z24
+	VPSLLQ           $0x34, Z31, Z31
+	VFMADD231PD.BCST words<>+384(SB), Z24, Z5
+	VSUBPD           Z13, Z3, Z24
+	VDIVPD           Z6, Z10, Z6
+	VSUBPD           Z31, Z0, Z10
+	VFMADD213PD.BCST words<>+208(SB), Z9, Z28
+	VFNMADD231PD     Z22, Z27, Z12
+	VMULPD           Z5, Z5, Z22
+	VFMADD213PD      Z29, Z28, Z9
+	VPBROADCASTQ     words<>+392(SB), Z27
+	VPTERNLOGQ       $0xea, Z12, Z27, Z7
+	VADDPD           Z0, Z7, Z7
+	VPBROADCASTQ     words<>+112(SB), Z12
+	VFMADD231PD.BCST words<>+120(SB), Z22, Z12
+	VSUBPD           Z9, Z3, Z28
+	VMULPD.BCST      words<>+400(SB), Z7, Z7
+	VFMADD213PD.BCST words<>+144(SB), Z22, Z12
+	VPBROADCASTQ     words<>+408(SB), Z16
+	VFMADD231PD.BCST words<>+416(SB), Z6, Z16
+	VMULPD           Z7, Z1, Z6
+	VDIVPD           Z24, Z13, Z7
+	VFMADD213PD.BCST words<>+160(SB), Z22, Z12
+	VMULPD           Z19, Z16, Z13
+	VFMADD213PD.BCST words<>+208(SB), Z22, Z12
+	VMULPD           Z13, Z2, Z2
+	VFMADD213PD      Z5, Z12, Z22
+	VFMADD231PD      Z7, Z26, Z26
+	VSUBPD           Z22, Z3, Z7
+	VDIVPD           Z28, Z9, Z9
+	VFNMADD231PD     Z26, Z30, Z21
+	VPTERNLOGQ       $0xea, Z21, Z27, Z18
+	VADDPD           Z0, Z18, Z12
+	VMULPD.BCST      words<>+400(SB), Z12, Z12
+	VFMADD231PD      Z9, Z29, Z29
+	VMULPD           Z12, Z14, Z9
+	VDIVPD           Z7, Z22, Z7
+	VFNMADD231PD     Z29, Z25, Z23
+	VPTERNLOGQ       $0xea, Z23, Z27, Z17
+	VADDPD           Z0, Z17, Z12
+	VMULPD.BCST      words<>+400(SB), Z12, Z12
+	VFMADD231PD      Z7, Z5, Z5
+	VFNMADD231PD     Z12, Z2, Z6
+	VDIVPD           Z8, Z11, Z7
+	VFNMADD231PD     Z5, Z31, Z10
 
 	// put[i] = call[i] - s + discounted
-	VSUBPD    Z21, Z25, Z21
-	VADDPD    Z21, Z22, Z21
-	VMOVDQU64 Z21, (DX)(R8*8)
-	ADDQ      $+8, R8
-	CMPQ      R8, AX
-	JLT       L2
+	VSUBPD           Z1, Z6, Z1
+	VMOVDQU64        Z6, (DI)(R8*8)
+	VPTERNLOGQ       $0xea, Z10, Z27, Z4
+	VADDPD           Z0, Z4, Z4
+	VADDPD           Z1, Z2, Z1
+	VMULPD.BCST      words<>+400(SB), Z4, Z2
+	VPBROADCASTQ     words<>+408(SB), Z4
+	VFMADD231PD.BCST words<>+416(SB), Z7, Z4
+	VMULPD           Z20, Z4, Z4
+	VMULPD           (R14), Z4, Z4
+	VFNMADD231PD     Z2, Z4, Z9
+	VSUBPD           Z14, Z9, Z2
+	VMOVDQU64        Z9, 64(DI)(R8*8)
+	VMOVDQU64        Z1, (DX)(R8*8)
+	VADDPD           Z2, Z4, Z1
+	VMOVDQU64        Z1, 64(DX)(R8*8)
+	ADDQ             $+16, R8
+	CMPQ             R8, AX
+	JLT              L2
 
 L1:
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-7, AX
+	VPBROADCASTQ words<>+216(SB), Z1
+	VPBROADCASTQ words<>+240(SB), Z2
+	VPBROADCASTQ words<>+376(SB), Z3
+	VPBROADCASTQ words<>+392(SB), Z4
+	VPBROADCASTQ words<>+32(SB), Z5
+	VPBROADCASTQ words<>+120(SB), Z6
+	VPBROADCASTQ words<>+112(SB), Z7
+	VPBROADCASTQ words<>+144(SB), Z8
+	VPBROADCASTQ words<>+160(SB), Z9
+	VPBROADCASTQ words<>+208(SB), Z10
+	VPBROADCASTQ words<>+88(SB), Z11
+	VPBROADCASTQ words<>+8(SB), Z12
+	VPBROADCASTQ words<>+24(SB), Z13
+	VPBROADCASTQ words<>+224(SB), Z14
+	VPBROADCASTQ words<>+256(SB), Z16
+	CMPQ         R8, AX
+	JGE          L3
+
+L4:
+	// 1 chain
+	VMOVDQU64        (CX)(R8*8), Z17
+	VMOVDQU64        (BX)(R8*8), Z18
+	VDIVPD           Z18, Z17, Z19
+	VMOVDQU64        (SI)(R8*8), Z20
+	VPBROADCASTQ     value_7+56(FP), Z21
+	VMULPD           Z21, Z20, Z22
+	VMAXPD           Z22, Z12, Z23
+	VCMPPD.BCST      $0x15, words<>+16(SB), Z22, K1
+	VMOVDQA64        Z13, Z22
+	VFMADD231PD      Z5, Z23, Z22
+	VPADDQ.BCST      words<>+40(SB), Z19, Z24
+	VPANDQ.BCST      words<>+48(SB), Z24, Z25
+	VPSRLQ           $0x34, Z24, Z24
+	VPADDQ.BCST      words<>+56(SB), Z25, Z25
+	VSUBPD           Z0, Z25, Z26
+	VPORQ.BCST       words<>+64(SB), Z24, Z24
+	VADDPD           Z0, Z25, Z25
+	VSQRTPD          Z20, Z27
+	VSUBPD.BCST      words<>+72(SB), Z24, Z24
+	VPSLLQ           $0x34, Z22, Z28
+	VSUBPD           Z13, Z22, Z22
+	VPADDQ.BCST      words<>+80(SB), Z19, Z19
+	VPCMPQ           $0x01, Z19, Z11, K2
+	VFMADD231PD.BCST words<>+96(SB), Z22, Z23
+	KANDNB           K2, K1, K1
+	KNOTB            K1, K1
+	KORTESTB         K1, K1
+	JNE              L3
+	VFMADD231PD.BCST words<>+104(SB), Z22, Z23
+	VMULPD           Z23, Z23, Z19
+	VPBROADCASTQ     vol_5+40(FP), Z22
+	VMULPD           Z22, Z27, Z27
+	VMOVDQA64        Z7, Z29
+	VFMADD231PD      Z6, Z19, Z29
+	VDIVPD           Z25, Z26, Z25
+	VFMADD213PD      Z8, Z19, Z29
+	VFMADD213PD      Z9, Z19, Z29
+	VFMADD213PD      Z10, Z19, Z29
+	VMULPD           Z25, Z25, Z30
+	VFMADD213PD      Z23, Z29, Z19
+	VPBROADCASTQ     words<>+128(SB), Z29
+	VFMADD231PD.BCST words<>+136(SB), Z30, Z29
+	VSUBPD           Z19, Z1, Z19
+	VFMADD213PD.BCST words<>+152(SB), Z30, Z29
+	VDIVPD           Z19, Z23, Z19
+	VFMADD213PD.BCST words<>+168(SB), Z30, Z29
+	VFMADD213PD.BCST words<>+176(SB), Z30, Z29
+	VFMADD213PD.BCST words<>+184(SB), Z30, Z29
+	VPBROADCASTQ     words<>+408(SB), Z23
+	VFMADD231PD.BCST words<>+416(SB), Z19, Z23
+	VFMADD213PD.BCST words<>+192(SB), Z30, Z29
+	VMULPD           Z28, Z23, Z19
+	VFMSUB213PD      Z26, Z29, Z30
+	VMULPD           Z19, Z18, Z18
+	VFMADD231PD      Z30, Z25, Z26
+	VFMADD231PD.BCST words<>+200(SB), Z24, Z26
+	VPBROADCASTQ     value_6+48(FP), Z19
+	VFMADD231PD      Z19, Z20, Z26
+	VDIVPD           Z27, Z26, Z20
+	VSUBPD           Z27, Z20, Z23
+	VDIVPD           Z14, Z20, Z20
+	VPANDQ.BCST      words<>+232(SB), Z20, Z24
+	VMINPD           Z24, Z2, Z24
+	VDIVPD           Z14, Z23, Z23
+	VPBROADCASTQ     words<>+248(SB), Z25
+	VFMADD231PD      Z16, Z24, Z25
+	VPBROADCASTQ     words<>+264(SB), Z26
+	VFMADD231PD.BCST words<>+272(SB), Z24, Z26
+	VFMADD213PD.BCST words<>+280(SB), Z24, Z25
+	VFMADD213PD.BCST words<>+288(SB), Z24, Z26
+	VFMADD213PD.BCST words<>+296(SB), Z24, Z25
+	VFMADD213PD.BCST words<>+304(SB), Z24, Z26
+	VPANDQ.BCST      words<>+232(SB), Z23, Z27
+	VFMADD213PD.BCST words<>+312(SB), Z24, Z25
+	VFMADD213PD.BCST words<>+320(SB), Z24, Z26
+	VMINPD           Z27, Z2, Z27
+	VPBROADCASTQ     words<>+248(SB), Z28
+	VFMADD231PD      Z16, Z27, Z28
+	VPBROADCASTQ     words<>+264(SB), Z29
+	VFMADD231PD.BCST words<>+272(SB), Z27, Z29
+	VFMADD213PD.BCST words<>+328(SB), Z24, Z25
+	VFMADD213PD.BCST words<>+336(SB), Z24, Z26
+	VFMADD213PD.BCST words<>+280(SB), Z27, Z28
+	VFMADD213PD.BCST words<>+288(SB), Z27, Z29
+	VFMADD213PD.BCST words<>+344(SB), Z24, Z25
+	VFMADD213PD.BCST words<>+352(SB), Z24, Z26
+	VFMADD213PD.BCST words<>+296(SB), Z27, Z28
+	VFMADD213PD.BCST words<>+304(SB), Z27, Z29
+	VFMADD213PD.BCST words<>+360(SB), Z24, Z25
+	VFMADD213PD      Z0, Z24, Z26
+	VFMADD213PD.BCST words<>+312(SB), Z27, Z28
+	VFMADD213PD.BCST words<>+320(SB), Z27, Z29
+	VFMADD213PD.BCST words<>+368(SB), Z24, Z25
+	VFMADD213PD.BCST words<>+328(SB), Z27, Z28
+	VFMADD213PD.BCST words<>+336(SB), Z27, Z29
+	VDIVPD           Z26, Z25, Z25
+	VFMADD213PD.BCST words<>+344(SB), Z27, Z28
+	VFMADD213PD.BCST words<>+352(SB), Z27, Z29
+	VFMADD213PD.BCST words<>+360(SB), Z27, Z28
+	VFMADD213PD      Z0, Z27, Z29
+	VFMADD213PD.BCST words<>+368(SB), Z27, Z28
+	VFNMSUB231PD     Z25, Z24, Z24
+	VDIVPD           Z29, Z28, Z25
+	VMOVDQA64        Z3, Z26
+	VFMADD231PD      Z5, Z24, Z26
+	VSUBPD           Z3, Z26, Z28
+	VPSLLQ           $0x34, Z26, Z26
+	VSUBPD           Z26, Z0, Z29
+	VFMADD231PD.BCST words<>+384(SB), Z28, Z24
+	VFNMSUB231PD     Z25, Z27, Z27
+	VMULPD           Z24, Z24, Z25
+	VMOVDQA64        Z3, Z28
+	VFMADD231PD      Z5, Z27, Z28
+	VMOVDQA64        Z7, Z30
+	VFMADD231PD      Z6, Z25, Z30
+	VSUBPD           Z3, Z28, Z31
+	VPSLLQ           $0x34, Z28, Z28
+	VFMADD213PD      Z8, Z25, Z30
+	VSUBPD           Z28, Z0, Z19
+	VFMADD231PD.BCST words<>+384(SB), Z31, Z27
+	VFMADD213PD      Z9, Z25, Z30
+	VMULPD           Z27, Z27, Z31
+	VFMADD213PD      Z10, Z25, Z30
+	VMOVDQA64        Z7, Z21
+	VFMADD231PD      Z6, Z31, Z21
+	VFMADD213PD      Z24, Z30, Z25
+	VFMADD213PD      Z8, Z31, Z21
+	VSUBPD           Z25, Z1, Z30
+	VFMADD213PD      Z9, Z31, Z21
+	VDIVPD           Z30, Z25, Z25
+	VFMADD213PD      Z10, Z31, Z21
+	VFMADD213PD      Z27, Z21, Z31
+	VSUBPD           Z31, Z1, Z21
+	VFMADD231PD      Z25, Z24, Z24
+	VDIVPD           Z21, Z31, Z21
+	VFNMADD231PD     Z24, Z26, Z29
+	VPTERNLOGQ       $0xea, Z29, Z4, Z20
+	VADDPD           Z0, Z20, Z20
+	VMULPD.BCST      words<>+400(SB), Z20, Z20
+	VFMADD231PD      Z21, Z27, Z27
+	VMULPD           Z20, Z17, Z20
+	VFNMADD231PD     Z27, Z28, Z19
+	VPTERNLOGQ       $0xea, Z19, Z4, Z23
+	VADDPD           Z0, Z23, Z19
+	VMULPD.BCST      words<>+400(SB), Z19, Z19
+	VFNMADD231PD     Z19, Z18, Z20
+	VSUBPD           Z17, Z20, Z17
+	VMOVDQU64        Z20, (DI)(R8*8)
+	VADDPD           Z17, Z18, Z17
+	VMOVDQU64        Z17, (DX)(R8*8)
+	ADDQ             $+8, R8
+	CMPQ             R8, AX
+	JLT              L4
+
+L3:
 	MOVQ count_0+0(FP), AX
 	CMPQ R8, AX
-	JGE  L3
+	JGE  L5
 
 	// tail
 	SUBQ             R8, AX
 	MOVQ             $+8, R9
 	CMPQ             AX, R9
 	CMOVQGT          R9, AX
-	VPBROADCASTQ     AX, Z21
-	VMOVDQU64        constants<>+0(SB), Z22
-	VPCMPQ           $0x01, Z21, Z22, K1
-	VMOVDQU64.Z      (CX)(R8*8), K1, Z21
-	VMOVDQU64.Z      (BX)(R8*8), K1, Z23
-	VMOVDQU64.Z      (SI)(R8*8), K1, Z24
-	VDIVPD           Z23, Z21, Z25
-	VPADDQ.BCST      words<>+160(SB), Z25, Z26
-	VPCMPQ           $0x01, Z26, Z11, K2
-	VPBROADCASTQ     value_7+56(FP), Z11
-	VMULPD           Z11, Z24, Z11
-	VCMPPD.BCST      $0x15, words<>+168(SB), Z11, K3
-	KANDNB           K2, K3, K2
+	VPBROADCASTQ     AX, Z17
+	VMOVDQU64        constants<>+0(SB), Z18
+	VPCMPQ           $0x01, Z17, Z18, K1
+	VMOVDQU64.Z      (CX)(R8*8), K1, Z17
+	VMOVDQU64.Z      (BX)(R8*8), K1, Z19
+	VMOVDQU64.Z      (SI)(R8*8), K1, Z20
+	VDIVPD           Z19, Z17, Z21
+	VPBROADCASTQ     value_7+56(FP), Z22
+	VMULPD           Z22, Z20, Z22
+	VMAXPD           Z22, Z12, Z12
+	VCMPPD.BCST      $0x15, words<>+16(SB), Z22, K2
+	VMOVDQA64        Z13, Z22
+	VFMADD231PD      Z5, Z12, Z22
+	VPADDQ.BCST      words<>+40(SB), Z21, Z23
+	VPANDQ.BCST      words<>+48(SB), Z23, Z24
+	VPSRLQ           $0x34, Z23, Z23
+	VPADDQ.BCST      words<>+56(SB), Z24, Z24
+	VSUBPD           Z0, Z24, Z25
+	VPORQ.BCST       words<>+64(SB), Z23, Z23
+	VADDPD           Z0, Z24, Z24
+	VSQRTPD          Z20, Z26
+	VSUBPD.BCST      words<>+72(SB), Z23, Z23
+	VPADDQ.BCST      words<>+80(SB), Z21, Z21
+	VPSLLQ           $0x34, Z22, Z27
+	VSUBPD           Z13, Z22, Z13
+	VPCMPQ           $0x01, Z21, Z11, K3
+	KANDNB           K3, K2, K2
+	VFMADD231PD.BCST words<>+96(SB), Z13, Z12
 	KANDNB           K1, K2, K2
 	KMOVB            K2, CX
+	VFMADD231PD.BCST words<>+104(SB), Z13, Z12
 	TZCNTQ           CX, CX
 	CMPQ             AX, CX
 	CMOVQGT          CX, AX
-	VPBROADCASTQ     AX, Z26
-	VPCMPQ           $0x01, Z26, Z22, K1, K1
-	VSQRTPD          Z24, Z22
-	VPBROADCASTQ     vol_5+40(FP), Z26
-	VMULPD           Z26, Z22, Z22
-	VPADDQ.BCST      words<>+176(SB), Z25, Z25
-	VPSRLQ           $0x34, Z25, Z26
-	VPORQ.BCST       words<>+184(SB), Z26, Z26
-	VSUBPD.BCST      words<>+192(SB), Z26, Z26
-	VPANDQ.BCST      words<>+200(SB), Z25, Z25
-	VPADDQ.BCST      words<>+208(SB), Z25, Z25
-	VSUBPD           Z0, Z25, Z27
-	VADDPD           Z0, Z25, Z25
-	VDIVPD           Z25, Z27, Z25
-	VMULPD           Z25, Z25, Z28
-	VPBROADCASTQ     words<>+216(SB), Z29
-	VFMADD231PD.BCST words<>+224(SB), Z28, Z29
-	VFMADD213PD.BCST words<>+232(SB), Z28, Z29
-	VFMADD213PD.BCST words<>+240(SB), Z28, Z29
-	VFMADD213PD.BCST words<>+248(SB), Z28, Z29
-	VFMADD213PD.BCST words<>+256(SB), Z28, Z29
-	VFMADD213PD.BCST words<>+264(SB), Z28, Z29
-	VFMSUB213PD      Z27, Z29, Z28
-	VFMADD231PD      Z28, Z25, Z27
-	VFMADD231PD.BCST words<>+272(SB), Z26, Z27
-	VPBROADCASTQ     value_6+48(FP), Z25
-	VFMADD231PD      Z25, Z24, Z27
-	VDIVPD           Z22, Z27, Z24
-	VMAXPD           Z11, Z12, Z11
-	VMOVDQA64        Z13, Z12
-	VFMADD231PD      Z5, Z11, Z12
+	VMULPD           Z12, Z12, Z11
+	VPBROADCASTQ     vol_5+40(FP), Z13
+	VMULPD           Z13, Z26, Z13
+	VPBROADCASTQ     AX, Z21
+	VMOVDQA64        Z7, Z22
+	VFMADD231PD      Z6, Z11, Z22
+	VDIVPD           Z24, Z25, Z24
+	VFMADD213PD      Z8, Z11, Z22
+	VPCMPQ           $0x01, Z21, Z18, K1, K1
+	VFMADD213PD      Z9, Z11, Z22
+	VFMADD213PD      Z10, Z11, Z22
+	VMULPD           Z24, Z24, Z18
+	VFMADD213PD      Z12, Z22, Z11
+	VPBROADCASTQ     words<>+128(SB), Z21
+	VFMADD231PD.BCST words<>+136(SB), Z18, Z21
+	VSUBPD           Z11, Z1, Z11
+	VFMADD213PD.BCST words<>+152(SB), Z18, Z21
+	VDIVPD           Z11, Z12, Z11
+	VFMADD213PD.BCST words<>+168(SB), Z18, Z21
+	VFMADD213PD.BCST words<>+176(SB), Z18, Z21
+	VFMADD213PD.BCST words<>+184(SB), Z18, Z21
+	VPBROADCASTQ     words<>+408(SB), Z12
+	VFMADD231PD.BCST words<>+416(SB), Z11, Z12
+	VFMADD213PD.BCST words<>+192(SB), Z18, Z21
+	VMULPD           Z27, Z12, Z11
+	VFMSUB213PD      Z25, Z21, Z18
+	VMULPD           Z11, Z19, Z11
+	VFMADD231PD      Z18, Z24, Z25
+	VFMADD231PD.BCST words<>+200(SB), Z23, Z25
+	VPBROADCASTQ     value_6+48(FP), Z12
+	VFMADD231PD      Z12, Z20, Z25
+	VDIVPD           Z13, Z25, Z12
 	VSUBPD           Z13, Z12, Z13
-	VFMADD231PD.BCST words<>+280(SB), Z13, Z11
-	VFMADD231PD.BCST words<>+288(SB), Z13, Z11
-	VMULPD           Z11, Z11, Z13
-	VMOVDQA64        Z7, Z25
-	VFMADD231PD      Z6, Z13, Z25
-	VFMADD213PD      Z8, Z13, Z25
-	VFMADD213PD      Z9, Z13, Z25
-	VFMADD213PD      Z10, Z13, Z25
-	VFMADD213PD      Z11, Z25, Z13
-	VSUBPD           Z13, Z1, Z13
-	VDIVPD           Z13, Z11, Z11
-	VPBROADCASTQ     words<>+296(SB), Z13
-	VFMADD231PD.BCST words<>+304(SB), Z11, Z13
-	VPSLLQ           $0x34, Z12, Z11
-	VMULPD           Z11, Z13, Z11
-	VMULPD           Z11, Z23, Z11
-	VDIVPD           Z14, Z24, Z12
-	VPANDQ.BCST      words<>+312(SB), Z12, Z13
-	VMINPD           Z13, Z2, Z13
-	VMOVDQA64        Z17, Z23
-	VFMADD231PD      Z16, Z13, Z23
-	VFMADD213PD      Z18, Z13, Z23
-	VFMADD213PD      Z19, Z13, Z23
-	VFMADD213PD      Z20, Z13, Z23
-	VFMADD213PD.BCST words<>+320(SB), Z13, Z23
-	VFMADD213PD.BCST words<>+328(SB), Z13, Z23
-	VFMADD213PD.BCST words<>+336(SB), Z13, Z23
-	VFMADD213PD.BCST words<>+344(SB), Z13, Z23
-	VPBROADCASTQ     words<>+352(SB), Z25
-	VFMADD231PD.BCST words<>+360(SB), Z13, Z25
-	VFMADD213PD.BCST words<>+368(SB), Z13, Z25
-	VFMADD213PD.BCST words<>+376(SB), Z13, Z25
-	VFMADD213PD.BCST words<>+384(SB), Z13, Z25
-	VFMADD213PD.BCST words<>+392(SB), Z13, Z25
-	VFMADD213PD.BCST words<>+400(SB), Z13, Z25
-	VFMADD213PD      Z0, Z13, Z25
-	VDIVPD           Z25, Z23, Z23
-	VFNMSUB231PD     Z23, Z13, Z13
-	VMOVDQA64        Z3, Z23
-	VFMADD231PD      Z5, Z13, Z23
-	VSUBPD           Z3, Z23, Z25
-	VFMADD231PD.BCST words<>+408(SB), Z25, Z13
-	VPSLLQ           $0x34, Z23, Z23
-	VMULPD           Z13, Z13, Z25
-	VMOVDQA64        Z7, Z26
-	VFMADD231PD      Z6, Z25, Z26
-	VFMADD213PD      Z8, Z25, Z26
-	VFMADD213PD      Z9, Z25, Z26
-	VFMADD213PD      Z10, Z25, Z26
-	VFMADD213PD      Z13, Z26, Z25
-	VSUBPD           Z25, Z1, Z26
-	VDIVPD           Z26, Z25, Z25
-	VFMADD231PD      Z25, Z13, Z13
-	VSUBPD           Z23, Z0, Z25
-	VFNMADD231PD     Z13, Z23, Z25
-	VPTERNLOGQ       $0xea, Z25, Z4, Z12
-	VADDPD           Z0, Z12, Z12
-	VMULPD.BCST      words<>+416(SB), Z12, Z12
-	VMULPD           Z12, Z21, Z12
-	VSUBPD           Z22, Z24, Z13
+	VDIVPD           Z14, Z12, Z12
+	VPANDQ.BCST      words<>+232(SB), Z12, Z18
+	VMINPD           Z18, Z2, Z18
 	VDIVPD           Z14, Z13, Z13
-	VPANDQ.BCST      words<>+312(SB), Z13, Z14
-	VMINPD           Z14, Z2, Z2
-	VFMADD231PD      Z16, Z2, Z17
-	VFMADD231PD      Z2, Z17, Z18
-	VFMADD231PD      Z2, Z18, Z19
-	VFMADD231PD      Z2, Z19, Z20
+	VPBROADCASTQ     words<>+248(SB), Z14
+	VFMADD231PD      Z16, Z18, Z14
+	VPBROADCASTQ     words<>+264(SB), Z19
+	VFMADD231PD.BCST words<>+272(SB), Z18, Z19
+	VFMADD213PD.BCST words<>+280(SB), Z18, Z14
+	VFMADD213PD.BCST words<>+288(SB), Z18, Z19
+	VFMADD213PD.BCST words<>+296(SB), Z18, Z14
+	VFMADD213PD.BCST words<>+304(SB), Z18, Z19
+	VPANDQ.BCST      words<>+232(SB), Z13, Z20
+	VFMADD213PD.BCST words<>+312(SB), Z18, Z14
+	VFMADD213PD.BCST words<>+320(SB), Z18, Z19
+	VMINPD           Z20, Z2, Z2
+	VFMADD213PD.BCST words<>+248(SB), Z2, Z16
+	VPBROADCASTQ     words<>+264(SB), Z20
+	VFMADD231PD.BCST words<>+272(SB), Z2, Z20
+	VFMADD213PD.BCST words<>+328(SB), Z18, Z14
+	VFMADD213PD.BCST words<>+336(SB), Z18, Z19
+	VFMADD213PD.BCST words<>+280(SB), Z2, Z16
+	VFMADD213PD.BCST words<>+288(SB), Z2, Z20
+	VFMADD213PD.BCST words<>+344(SB), Z18, Z14
+	VFMADD213PD.BCST words<>+352(SB), Z18, Z19
+	VFMADD213PD.BCST words<>+296(SB), Z2, Z16
+	VFMADD213PD.BCST words<>+304(SB), Z2, Z20
+	VFMADD213PD.BCST words<>+360(SB), Z18, Z14
+	VFMADD213PD      Z0, Z18, Z19
+	VFMADD213PD.BCST words<>+312(SB), Z2, Z16
 	VFMADD213PD.BCST words<>+320(SB), Z2, Z20
-	VFMADD213PD.BCST words<>+328(SB), Z2, Z20
+	VFMADD213PD.BCST words<>+368(SB), Z18, Z14
+	VFMADD213PD.BCST words<>+328(SB), Z2, Z16
 	VFMADD213PD.BCST words<>+336(SB), Z2, Z20
-	VFMADD213PD.BCST words<>+344(SB), Z2, Z20
-	VPBROADCASTQ     words<>+352(SB), Z14
-	VFMADD231PD.BCST words<>+360(SB), Z2, Z14
-	VFMADD213PD.BCST words<>+368(SB), Z2, Z14
-	VFMADD213PD.BCST words<>+376(SB), Z2, Z14
-	VFMADD213PD.BCST words<>+384(SB), Z2, Z14
-	VFMADD213PD.BCST words<>+392(SB), Z2, Z14
-	VFMADD213PD.BCST words<>+400(SB), Z2, Z14
-	VFMADD213PD      Z0, Z2, Z14
-	VDIVPD           Z14, Z20, Z14
+	VDIVPD           Z19, Z14, Z14
+	VFMADD213PD.BCST words<>+344(SB), Z2, Z16
+	VFMADD213PD.BCST words<>+352(SB), Z2, Z20
+	VFMADD213PD.BCST words<>+360(SB), Z2, Z16
+	VFMADD213PD      Z0, Z2, Z20
+	VFMADD213PD.BCST words<>+368(SB), Z2, Z16
+	VFNMSUB231PD     Z14, Z18, Z18
+	VDIVPD           Z20, Z16, Z14
+	VMOVDQA64        Z3, Z16
+	VFMADD231PD      Z5, Z18, Z16
+	VSUBPD           Z3, Z16, Z19
+	VPSLLQ           $0x34, Z16, Z16
+	VSUBPD           Z16, Z0, Z20
+	VFMADD231PD.BCST words<>+384(SB), Z19, Z18
 	VFNMSUB231PD     Z14, Z2, Z2
+	VMULPD           Z18, Z18, Z14
 	VFMADD213PD      Z3, Z2, Z5
+	VMOVDQA64        Z7, Z19
+	VFMADD231PD      Z6, Z14, Z19
 	VSUBPD           Z3, Z5, Z3
-	VFMADD231PD.BCST words<>+408(SB), Z3, Z2
-	VPSLLQ           $0x34, Z5, Z3
-	VMULPD           Z2, Z2, Z5
-	VFMADD231PD      Z6, Z5, Z7
-	VFMADD231PD      Z5, Z7, Z8
-	VFMADD231PD      Z5, Z8, Z9
-	VFMADD231PD      Z5, Z9, Z10
-	VFMADD213PD      Z2, Z10, Z5
-	VSUBPD           Z5, Z1, Z1
-	VDIVPD           Z1, Z5, Z1
+	VPSLLQ           $0x34, Z5, Z5
+	VFMADD213PD      Z8, Z14, Z19
+	VSUBPD           Z5, Z0, Z21
+	VFMADD231PD.BCST words<>+384(SB), Z3, Z2
+	VFMADD213PD      Z9, Z14, Z19
+	VMULPD           Z2, Z2, Z3
+	VFMADD213PD      Z10, Z14, Z19
+	VFMADD231PD      Z6, Z3, Z7
+	VFMADD213PD      Z18, Z19, Z14
+	VFMADD231PD      Z3, Z7, Z8
+	VSUBPD           Z14, Z1, Z6
+	VFMADD231PD      Z3, Z8, Z9
+	VDIVPD           Z6, Z14, Z6
+	VFMADD231PD      Z3, Z9, Z10
+	VFMADD213PD      Z2, Z10, Z3
+	VSUBPD           Z3, Z1, Z1
+	VFMADD231PD      Z6, Z18, Z18
+	VDIVPD           Z1, Z3, Z1
+	VFNMADD231PD     Z18, Z16, Z20
+	VPTERNLOGQ       $0xea, Z20, Z4, Z12
+	VADDPD           Z0, Z12, Z3
+	VMULPD.BCST      words<>+400(SB), Z3, Z3
 	VFMADD231PD      Z1, Z2, Z2
-	VSUBPD           Z3, Z0, Z1
-	VFNMADD231PD     Z2, Z3, Z1
-	VPTERNLOGQ       $0xea, Z1, Z4, Z13
+	VMULPD           Z3, Z17, Z1
+	VFNMADD231PD     Z2, Z5, Z21
+	VPTERNLOGQ       $0xea, Z21, Z4, Z13
 	VADDPD           Z0, Z13, Z0
-	VMULPD.BCST      words<>+416(SB), Z0, Z0
-	VFNMADD231PD     Z0, Z11, Z12
-	VMOVDQU64        Z12, K1, (DI)(R8*8)
-	VSUBPD           Z21, Z12, Z0
+	VMULPD.BCST      words<>+400(SB), Z0, Z0
+	VFNMADD231PD     Z0, Z11, Z1
+	VSUBPD           Z17, Z1, Z0
+	VMOVDQU64        Z1, K1, (DI)(R8*8)
 	VADDPD           Z0, Z11, Z0
 	VMOVDQU64        Z0, K1, (DX)(R8*8)
 	ADDQ             AX, R8
 
-L3:
+L5:
 	MOVQ R8, done+80(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_BlackScholes_1_avx2_c2(count_0 int64, index_1 int64, spot_2 uintptr, strike_3 uintptr, years_4 uintptr, vol_5 float64, value_6 float64, value_7 float64, call_8 uintptr, put_9 uintptr) (done int64)
-TEXT ·kerngen_BlackScholes_1_avx2_c2(SB), $128-88
+// func kerngen_BlackScholes_1_avx2_c4(count_0 int64, index_1 int64, spot_2 uintptr, strike_3 uintptr, years_4 uintptr, vol_5 float64, value_6 float64, value_7 float64, call_8 uintptr, put_9 uintptr) (done int64)
+TEXT ·kerngen_BlackScholes_1_avx2_c4(SB), $2880-88
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
-	// line 12 in 2 chains of 4 lanes, unaligned, masked tail
+	// line 12 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-7, AX
+	ADDQ    $-15, AX
 	MOVQ    spot_2+16(FP), CX
 	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
@@ -414,499 +726,932 @@ TEXT ·kerngen_BlackScholes_1_avx2_c2(SB), $128-88
 	PCALIGN $0x20
 
 L2:
-	// 2 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// for i, s := range spot {
 	VMOVDQU (CX)(R8*8), Y0
+	VMOVDQU Y0, 2048(R14)
 
 	// k, t := strike[i], years[i]
 	VMOVDQU (BX)(R8*8), Y1
+	VMOVDQU Y1, 1216(R14)
 
 	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
 	VDIVPD       Y1, Y0, Y2
-	VMOVDQU      32(CX)(R8*8), Y3
-	VMOVDQU      Y3, (R14)
-	VMOVDQU      32(BX)(R8*8), Y4
-	VDIVPD       Y4, Y3, Y5
-	VPADDQ       constants<>+64(SB), Y2, Y6
-	VPADDQ       constants<>+64(SB), Y5, Y7
-	VPCMPGTQ     constants<>+96(SB), Y6, Y6
-	VPCMPGTQ     constants<>+96(SB), Y7, Y7
-	VMOVDQU      (SI)(R8*8), Y8
-	VPBROADCASTQ value_7+56(FP), Y9
+	VMOVDQU      (SI)(R8*8), Y3
+	VMOVDQU      Y3, 256(R14)
+	VPBROADCASTQ value_7+56(FP), Y4
 
 	// discounted := k * math.Exp(-rate*t)
-	VMULPD    Y9, Y8, Y10
-	VMOVDQU   32(SI)(R8*8), Y11
-	VMULPD    Y11, Y9, Y12
-	VCMPPD    $0x15, constants<>+128(SB), Y10, Y13
-	VCMPPD    $0x15, constants<>+128(SB), Y12, Y14
-	VPANDN    Y6, Y13, Y6
-	VPANDN    Y7, Y14, Y7
-	VPAND     Y7, Y6, Y6
-	VPMOVMSKB Y6, R9
-	CMPL      R9, $-1
-	JNE       L1
+	VMULPD      Y4, Y3, Y5
+	VMOVDQU     32(SI)(R8*8), Y6
+	VMOVDQU     Y6, 64(R14)
+	VMULPD      Y6, Y4, Y7
+	VMOVDQU     64(SI)(R8*8), Y8
+	VMOVDQU     Y8, 128(R14)
+	VMULPD      Y8, Y4, Y9
+	VMOVDQU     96(SI)(R8*8), Y10
+	VMOVDQU     Y10, 160(R14)
+	VMULPD      Y10, Y4, Y11
+	VMOVDQU     32(CX)(R8*8), Y12
+	VMOVDQU     Y12, 2208(R14)
+	VMOVDQU     32(BX)(R8*8), Y13
+	VMOVDQU     Y13, 1312(R14)
+	VDIVPD      Y13, Y12, Y14
+	VMOVDQU     constants<>+64(SB), Y15
+	VMAXPD      Y5, Y15, Y4
+	VMAXPD      Y7, Y15, Y12
+	VMOVDQU     Y12, (R14)
+	VMAXPD      Y9, Y15, Y0
+	VMOVDQU     Y0, 32(R14)
+	VMAXPD      Y11, Y15, Y13
+	VMOVDQU     Y13, 96(R14)
+	VMOVDQU     constants<>+96(SB), Y15
+	VFMADD231PD constants<>+128(SB), Y4, Y15
+	VMOVDQU     constants<>+96(SB), Y1
+	VFMADD231PD constants<>+128(SB), Y12, Y1
+	VMOVDQU     constants<>+96(SB), Y10
+	VFMADD231PD constants<>+128(SB), Y0, Y10
+	VMOVDQU     constants<>+96(SB), Y8
+	VFMADD231PD constants<>+128(SB), Y13, Y8
+	VPADDQ      constants<>+160(SB), Y2, Y13
 
 	// spread := vol * math.Sqrt(t)
-	VSQRTPD      Y8, Y6
-	VSQRTPD      Y11, Y7
-	VPBROADCASTQ vol_5+40(FP), Y13
-	VMULPD       Y13, Y6, Y6
-	VMULPD       Y7, Y13, Y7
-	VPADDQ       constants<>+160(SB), Y2, Y2
-	VPADDQ       constants<>+160(SB), Y5, Y5
-	VPSRLQ       $0x34, Y2, Y14
-	VPSRLQ       $0x34, Y5, Y15
-	VPOR         constants<>+192(SB), Y14, Y14
-	VPOR         constants<>+192(SB), Y15, Y15
-	VSUBPD       constants<>+224(SB), Y14, Y14
-	VSUBPD       constants<>+224(SB), Y15, Y15
-	VPAND        constants<>+256(SB), Y2, Y2
-	VPAND        constants<>+256(SB), Y5, Y5
-	VPADDQ       constants<>+288(SB), Y2, Y2
-	VPADDQ       constants<>+288(SB), Y5, Y5
-	VMOVDQU      constants<>+320(SB), Y9
-	VMAXPD       Y10, Y9, Y10
-	VMAXPD       Y12, Y9, Y12
-	VMOVDQU      constants<>+352(SB), Y9
-	VFMADD231PD  constants<>+384(SB), Y10, Y9
-	VSUBPD       constants<>+352(SB), Y9, Y13
-	VFMADD231PD  constants<>+416(SB), Y13, Y10
-	VFMADD231PD  constants<>+448(SB), Y13, Y10
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y10, Y10, Y13
-	VMOVDQU      constants<>+480(SB), Y3
-	VFMADD231PD  constants<>+512(SB), Y13, Y3
-	VFMADD213PD  constants<>+544(SB), Y13, Y3
-	VFMADD213PD  constants<>+576(SB), Y13, Y3
-	VFMADD213PD  constants<>+608(SB), Y13, Y3
-	VFMADD213PD  Y10, Y3, Y13
-	VMOVDQU      constants<>+640(SB), Y3
-	VSUBPD       Y13, Y3, Y13
-	VDIVPD       Y13, Y10, Y10
-	VMOVDQU      constants<>+672(SB), Y13
-	VFMADD231PD  constants<>+704(SB), Y10, Y13
-	VMULPD       Y9, Y13, Y9
-	VMULPD       Y9, Y1, Y1
-	VMOVDQU      Y1, 32(R14)
-	VSUBPD       constants<>+736(SB), Y2, Y9
-	VADDPD       constants<>+736(SB), Y2, Y2
-	VDIVPD       Y2, Y9, Y2
-	VMULPD       Y2, Y2, Y10
-	VMOVDQU      constants<>+768(SB), Y13
-	VFMADD231PD  constants<>+800(SB), Y10, Y13
-	VFMADD213PD  constants<>+832(SB), Y10, Y13
-	VFMADD213PD  constants<>+864(SB), Y10, Y13
-	VFMADD213PD  constants<>+896(SB), Y10, Y13
-	VFMADD213PD  constants<>+928(SB), Y10, Y13
-	VFMADD213PD  constants<>+960(SB), Y10, Y13
-	VFMSUB213PD  Y9, Y13, Y10
-	VFMADD231PD  Y10, Y2, Y9
-	VSUBPD       constants<>+736(SB), Y5, Y2
-	VADDPD       constants<>+736(SB), Y5, Y5
-	VDIVPD       Y5, Y2, Y5
-	VFMADD231PD  constants<>+992(SB), Y14, Y9
-	VMULPD       Y5, Y5, Y10
-	VPBROADCASTQ value_6+48(FP), Y13
-	VFMADD231PD  Y13, Y8, Y9
-	VMOVDQU      constants<>+768(SB), Y8
-	VFMADD231PD  constants<>+800(SB), Y10, Y8
-	VFMADD213PD  constants<>+832(SB), Y10, Y8
-	VFMADD213PD  constants<>+864(SB), Y10, Y8
-	VFMADD213PD  constants<>+896(SB), Y10, Y8
-	VFMADD213PD  constants<>+928(SB), Y10, Y8
-	VFMADD213PD  constants<>+960(SB), Y10, Y8
-	VFMSUB213PD  Y2, Y8, Y10
-	VFMADD231PD  Y10, Y5, Y2
-	VFMADD231PD  constants<>+992(SB), Y15, Y2
-	VFMADD231PD  Y11, Y13, Y2
-	VDIVPD       Y6, Y9, Y5
-	VDIVPD       Y7, Y2, Y2
-	VMOVDQU      constants<>+352(SB), Y8
-	VFMADD231PD  constants<>+384(SB), Y12, Y8
-	VSUBPD       constants<>+352(SB), Y8, Y9
-	VFMADD231PD  constants<>+416(SB), Y9, Y12
-	VFMADD231PD  constants<>+448(SB), Y9, Y12
-	VMULPD       Y12, Y12, Y9
-	VMOVDQU      constants<>+480(SB), Y10
-	VFMADD231PD  constants<>+512(SB), Y9, Y10
-	VFMADD213PD  constants<>+544(SB), Y9, Y10
-	VFMADD213PD  constants<>+576(SB), Y9, Y10
-	VFMADD213PD  constants<>+608(SB), Y9, Y10
-	VFMADD213PD  Y12, Y10, Y9
-	VSUBPD       Y9, Y3, Y9
-	VDIVPD       Y9, Y12, Y9
-	VMOVDQU      constants<>+672(SB), Y10
-	VFMADD231PD  constants<>+704(SB), Y9, Y10
+	VSQRTPD      Y3, Y6
+	VPAND        constants<>+192(SB), Y13, Y3
+	VPSRLQ       $0x34, Y13, Y13
+	VPADDQ       constants<>+224(SB), Y3, Y3
+	VPOR         constants<>+256(SB), Y13, Y13
+	VSUBPD       constants<>+288(SB), Y3, Y0
+	VMOVDQU      Y0, 192(R14)
+	VADDPD       constants<>+288(SB), Y3, Y3
+	VSUBPD       constants<>+320(SB), Y13, Y13
+	VMOVDQU      Y13, 224(R14)
+	VPADDQ       constants<>+160(SB), Y14, Y13
+	VPAND        constants<>+192(SB), Y13, Y12
+	VPSRLQ       $0x34, Y13, Y13
+	VPADDQ       constants<>+224(SB), Y12, Y12
+	VDIVPD       Y3, Y0, Y3
+	VPOR         constants<>+256(SB), Y13, Y13
+	VSUBPD       constants<>+288(SB), Y12, Y0
+	VADDPD       constants<>+288(SB), Y12, Y12
+	VSUBPD       constants<>+320(SB), Y13, Y13
+	VPADDQ       constants<>+352(SB), Y2, Y2
+	VCMPPD       $0x15, constants<>+384(SB), Y5, Y5
+	VPADDQ       constants<>+352(SB), Y14, Y14
+	VCMPPD       $0x15, constants<>+384(SB), Y7, Y7
+	VPCMPGTQ     constants<>+416(SB), Y2, Y2
+	VPANDN       Y2, Y5, Y2
+	VMOVDQU      Y2, 288(R14)
+	VCMPPD       $0x15, constants<>+384(SB), Y9, Y5
+	VSUBPD       constants<>+96(SB), Y15, Y9
+	VPSLLQ       $0x34, Y15, Y15
+	VMOVDQU      Y15, 1120(R14)
+	VCMPPD       $0x15, constants<>+384(SB), Y11, Y11
+	VMOVDQU      Y11, 352(R14)
+	VSUBPD       constants<>+96(SB), Y1, Y15
+	VDIVPD       Y12, Y0, Y12
+	VPBROADCASTQ vol_5+40(FP), Y11
+	VMULPD       Y11, Y6, Y6
+	VPSLLQ       $0x34, Y1, Y1
+	VMOVDQU      Y1, 1280(R14)
+	VSUBPD       constants<>+96(SB), Y10, Y1
+	VFMADD231PD  constants<>+448(SB), Y9, Y4
+	VPSLLQ       $0x34, Y10, Y10
+	VMOVDQU      Y10, 1344(R14)
+	VSUBPD       constants<>+96(SB), Y8, Y10
+	VMOVDQU      (R14), Y2
+	VFMADD231PD  constants<>+448(SB), Y15, Y2
 	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y8, Y10, Y8
-	VMULPD       Y8, Y4, Y4
-	VMOVDQU      Y4, 64(R14)
-
-	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
-	VDIVPD      constants<>+1024(SB), Y5, Y8
-	VDIVPD      constants<>+1024(SB), Y2, Y9
-	VPAND       constants<>+1056(SB), Y8, Y10
-	VPAND       constants<>+1056(SB), Y9, Y11
-	VMOVDQU     constants<>+1088(SB), Y12
-	VMINPD      Y10, Y12, Y10
-	VMINPD      Y11, Y12, Y11
-	VMOVDQU     constants<>+1120(SB), Y14
-	VFMADD231PD constants<>+1152(SB), Y10, Y14
-	VMOVDQU     constants<>+1120(SB), Y15
-	VFMADD231PD constants<>+1152(SB), Y11, Y15
-	VFMADD213PD constants<>+1184(SB), Y10, Y14
-	VFMADD213PD constants<>+1184(SB), Y11, Y15
-	VFMADD213PD constants<>+1216(SB), Y10, Y14
-	VFMADD213PD constants<>+1216(SB), Y11, Y15
-	VFMADD213PD constants<>+1248(SB), Y10, Y14
-	VFMADD213PD constants<>+1248(SB), Y11, Y15
-	VFMADD213PD constants<>+1280(SB), Y10, Y14
-	VFMADD213PD constants<>+1280(SB), Y11, Y15
-	VFMADD213PD constants<>+1312(SB), Y10, Y14
-	VFMADD213PD constants<>+1312(SB), Y11, Y15
-	VFMADD213PD constants<>+1344(SB), Y10, Y14
-	VFMADD213PD constants<>+1344(SB), Y11, Y15
-	VFMADD213PD constants<>+1376(SB), Y10, Y14
-	VFMADD213PD constants<>+1376(SB), Y11, Y15
+	VMOVDQU      Y8, 2080(R14)
+	VPCMPGTQ     constants<>+416(SB), Y14, Y14
+	VPANDN       Y14, Y7, Y7
+	VMOVDQU      Y7, 416(R14)
+	VMOVDQU      32(R14), Y14
+	VFMADD231PD  constants<>+448(SB), Y1, Y14
+	VFMADD231PD  constants<>+480(SB), Y9, Y4
+	VMOVDQU      Y4, 800(R14)
+	VMULPD       Y3, Y3, Y9
+	VSQRTPD      64(R14), Y8
+	VFMADD231PD  constants<>+480(SB), Y15, Y2
+	VMOVDQU      Y2, 832(R14)
+	VMOVDQU      96(R14), Y15
+	VFMADD231PD  constants<>+448(SB), Y10, Y15
+	VFMADD231PD  constants<>+480(SB), Y1, Y14
+	VMOVDQU      Y14, 320(R14)
+	VMOVDQU      constants<>+512(SB), Y1
+	VFMADD231PD  constants<>+544(SB), Y9, Y1
+	VFMADD231PD  constants<>+480(SB), Y10, Y15
+	VMOVDQU      Y15, 384(R14)
+	VMULPD       Y12, Y12, Y10
+	VFMADD213PD  constants<>+576(SB), Y9, Y1
+	VSQRTPD      128(R14), Y7
+	VMOVDQU      constants<>+512(SB), Y15
+	VFMADD231PD  constants<>+544(SB), Y10, Y15
+	VFMADD213PD  constants<>+608(SB), Y9, Y1
+	VFMADD213PD  constants<>+576(SB), Y10, Y15
+	VFMADD213PD  constants<>+640(SB), Y9, Y1
+	VMULPD       Y8, Y11, Y8
+	VMOVDQU      Y8, 448(R14)
+	VFMADD213PD  constants<>+608(SB), Y10, Y15
+	VSQRTPD      160(R14), Y8
+	VFMADD213PD  constants<>+672(SB), Y9, Y1
+	VFMADD213PD  constants<>+640(SB), Y10, Y15
+	VFMADD213PD  constants<>+704(SB), Y9, Y1
+	VMULPD       Y7, Y11, Y7
+	VMOVDQU      Y7, 480(R14)
+	VFMADD213PD  constants<>+672(SB), Y10, Y15
+	VFMSUB213PD  192(R14), Y1, Y9
+	VMOVDQU      64(CX)(R8*8), Y1
+	VMOVDQU      Y1, 2272(R14)
+	VMOVDQU      64(BX)(R8*8), Y7
+	VMOVDQU      Y7, 1440(R14)
+	VDIVPD       Y7, Y1, Y14
+	VFMADD213PD  192(R14), Y9, Y3
+	VFMADD213PD  constants<>+704(SB), Y10, Y15
+	VMULPD       Y8, Y11, Y8
+	VMOVDQU      Y8, 512(R14)
+	VMOVDQU      224(R14), Y9
+	VFMADD132PD  constants<>+736(SB), Y3, Y9
+	VFMSUB213PD  Y0, Y15, Y10
+	VMOVDQU      96(CX)(R8*8), Y3
+	VMOVDQU      Y3, 2464(R14)
+	VMOVDQU      96(BX)(R8*8), Y15
+	VMOVDQU      Y15, 2112(R14)
+	VDIVPD       Y15, Y3, Y11
+	VFMADD231PD  Y10, Y12, Y0
+	VPADDQ       constants<>+160(SB), Y14, Y10
+	VPBROADCASTQ value_6+48(FP), Y12
+	VFMADD132PD  256(R14), Y9, Y12
+	VPAND        constants<>+192(SB), Y10, Y9
+	VPSRLQ       $0x34, Y10, Y10
+	VPADDQ       constants<>+224(SB), Y9, Y9
+	VPOR         constants<>+256(SB), Y10, Y10
+	VSUBPD       constants<>+288(SB), Y9, Y3
+	VADDPD       constants<>+288(SB), Y9, Y9
+	VFMADD231PD  constants<>+736(SB), Y13, Y0
+	VSUBPD       constants<>+320(SB), Y10, Y10
+	VDIVPD       Y6, Y12, Y12
+	VPADDQ       constants<>+352(SB), Y14, Y13
+	VPBROADCASTQ value_6+48(FP), Y14
+	VFMADD132PD  64(R14), Y0, Y14
+	VPADDQ       constants<>+160(SB), Y11, Y0
+	VPAND        constants<>+192(SB), Y0, Y1
+	VPSRLQ       $0x34, Y0, Y0
+	VPADDQ       constants<>+224(SB), Y1, Y1
+	VDIVPD       Y9, Y3, Y9
+	VPOR         constants<>+256(SB), Y0, Y0
+	VSUBPD       constants<>+288(SB), Y1, Y15
+	VADDPD       constants<>+288(SB), Y1, Y1
+	VSUBPD       constants<>+320(SB), Y0, Y0
+	VPADDQ       constants<>+352(SB), Y11, Y11
+	VPCMPGTQ     constants<>+416(SB), Y13, Y13
+	VPANDN       Y13, Y5, Y5
+	VMULPD       Y4, Y4, Y13
+	VMOVDQU      Y13, 608(R14)
+	VPAND        288(R14), Y5, Y5
+	VMULPD       Y2, Y2, Y7
+	VMOVDQU      Y7, 672(R14)
+	VMOVDQU      320(R14), Y2
+	VMULPD       Y2, Y2, Y4
+	VMOVDQU      Y4, 736(R14)
+	VDIVPD       Y1, Y15, Y1
 
 	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
-	VSUBPD       Y6, Y5, Y5
-	VMOVDQU      constants<>+1408(SB), Y6
-	VFMADD231PD  constants<>+1440(SB), Y10, Y6
-	VSUBPD       Y7, Y2, Y2
-	VMOVDQU      constants<>+1408(SB), Y7
-	VFMADD231PD  constants<>+1440(SB), Y11, Y7
-	VFMADD213PD  constants<>+1472(SB), Y10, Y6
-	VFMADD213PD  constants<>+1472(SB), Y11, Y7
-	VFMADD213PD  constants<>+1504(SB), Y10, Y6
-	VFMADD213PD  constants<>+1504(SB), Y11, Y7
-	VFMADD213PD  constants<>+1536(SB), Y10, Y6
-	VFMADD213PD  constants<>+1536(SB), Y11, Y7
-	VFMADD213PD  constants<>+1568(SB), Y10, Y6
-	VFMADD213PD  constants<>+1568(SB), Y11, Y7
-	VFMADD213PD  constants<>+1600(SB), Y10, Y6
-	VFMADD213PD  constants<>+1600(SB), Y11, Y7
-	VFMADD213PD  constants<>+736(SB), Y10, Y6
-	VFMADD213PD  constants<>+736(SB), Y11, Y7
-	VDIVPD       Y6, Y14, Y6
-	VDIVPD       Y7, Y15, Y7
-	VFNMSUB231PD Y6, Y10, Y10
-	VFNMSUB231PD Y7, Y11, Y11
-	VMOVDQU      constants<>+1632(SB), Y6
-	VFMADD231PD  constants<>+384(SB), Y10, Y6
-	VMOVDQU      constants<>+1632(SB), Y7
-	VFMADD231PD  constants<>+384(SB), Y11, Y7
-	VSUBPD       constants<>+1632(SB), Y6, Y14
-	VSUBPD       constants<>+1632(SB), Y7, Y15
-	VFMADD231PD  constants<>+1664(SB), Y14, Y10
-	VFMADD231PD  constants<>+1664(SB), Y15, Y11
-	VPSLLQ       $0x34, Y6, Y6
-	VPSLLQ       $0x34, Y7, Y7
-	VMULPD       Y10, Y10, Y14
-	VMULPD       Y11, Y11, Y15
-	VDIVPD       constants<>+1024(SB), Y5, Y5
-	VPAND        constants<>+1696(SB), Y8, Y8
-	VDIVPD       constants<>+1024(SB), Y2, Y2
-	VPAND        constants<>+1696(SB), Y9, Y9
-	VPAND        constants<>+1056(SB), Y5, Y13
-	VMINPD       Y13, Y12, Y13
-	VPAND        constants<>+1696(SB), Y5, Y5
-	VMOVDQU      constants<>+1120(SB), Y4
-	VFMADD231PD  constants<>+1152(SB), Y13, Y4
-	VFMADD213PD  constants<>+1184(SB), Y13, Y4
-	VFMADD213PD  constants<>+1216(SB), Y13, Y4
-	VFMADD213PD  constants<>+1248(SB), Y13, Y4
-	VFMADD213PD  constants<>+1280(SB), Y13, Y4
-	VFMADD213PD  constants<>+1312(SB), Y13, Y4
-	VFMADD213PD  constants<>+1344(SB), Y13, Y4
-	VFMADD213PD  constants<>+1376(SB), Y13, Y4
-	VMOVDQU      constants<>+1408(SB), Y1
-	VFMADD231PD  constants<>+1440(SB), Y13, Y1
-	VFMADD213PD  constants<>+1472(SB), Y13, Y1
-	VFMADD213PD  constants<>+1504(SB), Y13, Y1
-	VFMADD213PD  constants<>+1536(SB), Y13, Y1
-	VFMADD213PD  constants<>+1568(SB), Y13, Y1
-	VFMADD213PD  constants<>+1600(SB), Y13, Y1
-	VFMADD213PD  constants<>+736(SB), Y13, Y1
-	VDIVPD       Y1, Y4, Y1
-	VFNMSUB231PD Y1, Y13, Y13
-	VMOVDQU      constants<>+1632(SB), Y1
-	VFMADD231PD  constants<>+384(SB), Y13, Y1
-	VPSLLQ       $0x34, Y1, Y4
-	VSUBPD       constants<>+1632(SB), Y1, Y1
-	VFMADD231PD  constants<>+1664(SB), Y1, Y13
-	VMULPD       Y13, Y13, Y1
-	VMOVDQU      constants<>+480(SB), Y12
-	VFMADD231PD  constants<>+512(SB), Y1, Y12
-	VFMADD213PD  constants<>+544(SB), Y1, Y12
-	VFMADD213PD  constants<>+576(SB), Y1, Y12
-	VFMADD213PD  constants<>+608(SB), Y1, Y12
-	VFMADD213PD  Y13, Y12, Y1
-	VSUBPD       Y1, Y3, Y12
+	VSUBPD      Y6, Y12, Y6
+	VPCMPGTQ    constants<>+416(SB), Y11, Y11
+	VMOVDQU     352(R14), Y2
+	VPANDN      Y11, Y2, Y2
+	VMOVDQU     384(R14), Y11
+	VMULPD      Y11, Y11, Y8
+	VMOVDQU     Y8, 1504(R14)
+	VPAND       416(R14), Y2, Y2
+	VMOVDQU     constants<>+768(SB), Y11
+	VFMADD231PD constants<>+800(SB), Y13, Y11
+	VMOVDQU     constants<>+768(SB), Y8
+	VFMADD231PD constants<>+800(SB), Y7, Y8
+	VPAND       Y2, Y5, Y2
+	VMOVDQU     constants<>+768(SB), Y5
+	VFMADD231PD constants<>+800(SB), Y4, Y5
+	VPMOVMSKB   Y2, R9
+	CMPL        R9, $-1
+	JNE         L1
+	VDIVPD      448(R14), Y14, Y2
+	VMULPD      Y9, Y9, Y14
+	VFMADD213PD constants<>+832(SB), Y13, Y11
+	VMOVDQU     Y11, 576(R14)
+	VFMADD213PD constants<>+832(SB), Y7, Y8
+	VMOVDQU     Y8, 640(R14)
+	VFMADD213PD constants<>+832(SB), Y4, Y5
+	VMOVDQU     Y5, 704(R14)
+	VMOVDQU     constants<>+512(SB), Y4
+	VFMADD231PD constants<>+544(SB), Y14, Y4
+
+	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
+	VDIVPD       constants<>+864(SB), Y12, Y12
+	VMULPD       Y1, Y1, Y5
+	VFMADD213PD  constants<>+576(SB), Y14, Y4
+	VMOVDQU      constants<>+512(SB), Y7
+	VFMADD231PD  constants<>+544(SB), Y5, Y7
+	VFMADD213PD  constants<>+608(SB), Y14, Y4
+	VSUBPD       448(R14), Y2, Y8
+	VDIVPD       constants<>+864(SB), Y2, Y2
+	VFMADD213PD  constants<>+576(SB), Y5, Y7
+	VFMADD213PD  constants<>+640(SB), Y14, Y4
+	VFMADD213PD  constants<>+608(SB), Y5, Y7
+	VDIVPD       constants<>+864(SB), Y6, Y6
+	VFMADD213PD  constants<>+672(SB), Y14, Y4
+	VPAND        constants<>+896(SB), Y12, Y11
+	VMOVDQU      constants<>+928(SB), Y13
+	VMINPD       Y11, Y13, Y11
+	VFMADD213PD  constants<>+640(SB), Y5, Y7
+	VFMADD213PD  constants<>+704(SB), Y14, Y4
+	VDIVPD       constants<>+864(SB), Y8, Y8
+	VFMADD213PD  constants<>+672(SB), Y5, Y7
+	VFMSUB213PD  Y3, Y4, Y14
+	VPAND        constants<>+896(SB), Y2, Y4
+	VMINPD       Y4, Y13, Y4
+	VMOVDQU      Y4, 544(R14)
+	VFMADD231PD  Y14, Y9, Y3
+	VFMADD213PD  constants<>+704(SB), Y5, Y7
+	VPAND        constants<>+896(SB), Y6, Y9
+	VMINPD       Y9, Y13, Y9
+	VFMADD231PD  constants<>+736(SB), Y10, Y3
+	VFMSUB213PD  Y15, Y7, Y5
+	VPAND        constants<>+896(SB), Y8, Y7
+	VMINPD       Y7, Y13, Y7
+	VFMADD231PD  Y5, Y1, Y15
+	VPBROADCASTQ value_6+48(FP), Y1
+	VFMADD132PD  128(R14), Y3, Y1
+	VPAND        constants<>+960(SB), Y12, Y3
+	VMOVDQU      Y3, 1856(R14)
+	VPAND        constants<>+960(SB), Y2, Y2
+	VMOVDQU      Y2, 1888(R14)
+	VFMADD231PD  constants<>+736(SB), Y0, Y15
+	VDIVPD       480(R14), Y1, Y0
+	VMOVDQU      constants<>+992(SB), Y1
+	VFMADD231PD  constants<>+1024(SB), Y11, Y1
+	VPAND        constants<>+960(SB), Y6, Y5
+	VMOVDQU      Y5, 2368(R14)
+	VPAND        constants<>+960(SB), Y8, Y6
+	VMOVDQU      Y6, 2496(R14)
+	VMOVDQU      constants<>+992(SB), Y8
+	VFMADD231PD  constants<>+1024(SB), Y4, Y8
+	VPBROADCASTQ value_6+48(FP), Y10
+	VFMADD132PD  160(R14), Y15, Y10
+	VFMADD213PD  constants<>+1056(SB), Y11, Y1
+	VFMADD213PD  constants<>+1056(SB), Y4, Y8
+	VMOVDQU      constants<>+1088(SB), Y12
+	VFMADD231PD  constants<>+1120(SB), Y11, Y12
+	VMOVDQU      constants<>+992(SB), Y14
+	VFMADD231PD  constants<>+1024(SB), Y9, Y14
+	VDIVPD       512(R14), Y10, Y10
+	VMOVDQU      constants<>+1088(SB), Y15
+	VFMADD231PD  constants<>+1120(SB), Y4, Y15
+	VFMADD213PD  constants<>+1152(SB), Y11, Y1
+	VFMADD213PD  constants<>+1152(SB), Y4, Y8
+	VFMADD213PD  constants<>+1184(SB), Y11, Y12
+	VFMADD213PD  constants<>+1056(SB), Y9, Y14
+	VFMADD213PD  constants<>+1184(SB), Y4, Y15
+	VSUBPD       480(R14), Y0, Y6
+	VFMADD213PD  constants<>+1216(SB), Y11, Y1
+	VFMADD213PD  constants<>+1216(SB), Y4, Y8
+	VDIVPD       constants<>+864(SB), Y0, Y0
+	VFMADD213PD  constants<>+1248(SB), Y11, Y12
+	VFMADD213PD  constants<>+1152(SB), Y9, Y14
+	VFMADD213PD  constants<>+1248(SB), Y4, Y15
+	VMOVDQU      constants<>+992(SB), Y5
+	VFMADD231PD  constants<>+1024(SB), Y7, Y5
+	VFMADD213PD  constants<>+1280(SB), Y11, Y1
+	VFMADD213PD  constants<>+1280(SB), Y4, Y8
+	VFMADD213PD  constants<>+1312(SB), Y11, Y12
+	VFMADD213PD  constants<>+1216(SB), Y9, Y14
+	VFMADD213PD  constants<>+1312(SB), Y4, Y15
+	VFMADD213PD  constants<>+1056(SB), Y7, Y5
+	VSUBPD       512(R14), Y10, Y2
+	VDIVPD       constants<>+864(SB), Y10, Y10
+	VFMADD213PD  constants<>+1344(SB), Y11, Y1
+	VFMADD213PD  constants<>+1344(SB), Y4, Y8
+	VFMADD213PD  constants<>+1376(SB), Y11, Y12
+	VFMADD213PD  constants<>+1280(SB), Y9, Y14
+	VFMADD213PD  constants<>+1376(SB), Y4, Y15
+	VFMADD213PD  constants<>+1152(SB), Y7, Y5
+	VFMADD213PD  constants<>+1408(SB), Y11, Y1
+	VFMADD213PD  constants<>+1408(SB), Y4, Y8
+	VDIVPD       constants<>+864(SB), Y6, Y6
+	VFMADD213PD  constants<>+1440(SB), Y11, Y12
+	VFMADD213PD  constants<>+1344(SB), Y9, Y14
+	VPAND        constants<>+896(SB), Y0, Y3
+	VMINPD       Y3, Y13, Y3
+	VFMADD213PD  constants<>+1216(SB), Y7, Y5
+	VFMADD213PD  constants<>+1440(SB), Y4, Y15
+	VFMADD213PD  constants<>+1472(SB), Y11, Y1
+	VFMADD213PD  constants<>+1472(SB), Y4, Y8
+	VFMADD213PD  constants<>+288(SB), Y11, Y12
+	VFMADD213PD  constants<>+1408(SB), Y9, Y14
+	VPAND        constants<>+960(SB), Y0, Y0
+	VMOVDQU      Y0, 1984(R14)
+	VMOVDQU      constants<>+992(SB), Y0
+	VFMADD231PD  constants<>+1024(SB), Y3, Y0
+	VDIVPD       constants<>+864(SB), Y2, Y2
+	VFMADD213PD  constants<>+1280(SB), Y7, Y5
+	VFMADD213PD  constants<>+288(SB), Y4, Y15
+	VPAND        constants<>+896(SB), Y10, Y4
+	VMINPD       Y4, Y13, Y4
+	VPAND        constants<>+960(SB), Y10, Y10
+	VMOVDQU      Y10, 2240(R14)
+	VFMADD213PD  constants<>+1056(SB), Y3, Y0
+	VFMADD213PD  constants<>+1472(SB), Y9, Y14
+	VMOVDQU      Y14, 768(R14)
+	VFMADD213PD  constants<>+1344(SB), Y7, Y5
+	VMOVDQU      constants<>+992(SB), Y10
+	VFMADD231PD  constants<>+1024(SB), Y4, Y10
 	VDIVPD       Y12, Y1, Y1
-	VFMADD231PD  Y1, Y13, Y13
-	VMOVDQU      constants<>+736(SB), Y1
-	VSUBPD       Y4, Y1, Y12
-	VFNMADD231PD Y13, Y4, Y12
-	VPOR         Y5, Y12, Y4
-	VADDPD       Y1, Y4, Y4
-	VMULPD       constants<>+1728(SB), Y4, Y4
-	VMOVDQU      constants<>+480(SB), Y5
-	VFMADD231PD  constants<>+512(SB), Y14, Y5
-	VFMADD213PD  constants<>+544(SB), Y14, Y5
-	VFMADD213PD  constants<>+576(SB), Y14, Y5
-	VFMADD213PD  constants<>+608(SB), Y14, Y5
-	VFMADD213PD  Y10, Y5, Y14
-	VSUBPD       Y14, Y3, Y5
-	VDIVPD       Y5, Y14, Y5
-	VFMADD231PD  Y5, Y10, Y10
-	VMOVDQU      constants<>+480(SB), Y5
-	VFMADD231PD  constants<>+512(SB), Y15, Y5
-	VFMADD213PD  constants<>+544(SB), Y15, Y5
-	VFMADD213PD  constants<>+576(SB), Y15, Y5
-	VFMADD213PD  constants<>+608(SB), Y15, Y5
-	VFMADD213PD  Y11, Y5, Y15
-	VSUBPD       Y15, Y3, Y5
-	VDIVPD       Y5, Y15, Y5
-	VFMADD231PD  Y5, Y11, Y11
-	VSUBPD       Y6, Y1, Y5
-	VSUBPD       Y7, Y1, Y12
-	VFNMADD231PD Y10, Y6, Y5
-	VFNMADD231PD Y11, Y7, Y12
-	VPOR         Y8, Y5, Y5
-	VPOR         Y9, Y12, Y6
-	VADDPD       Y1, Y5, Y5
-	VADDPD       Y1, Y6, Y6
-	VMULPD       constants<>+1728(SB), Y5, Y5
-	VMULPD       constants<>+1728(SB), Y6, Y6
-	VMULPD       Y5, Y0, Y5
-	VMULPD       (R14), Y6, Y6
-	VPAND        constants<>+1056(SB), Y2, Y7
+	VMOVDQU      constants<>+1088(SB), Y12
+	VFMADD231PD  constants<>+1120(SB), Y3, Y12
+	VFMADD213PD  constants<>+1152(SB), Y3, Y0
+	VPAND        constants<>+896(SB), Y6, Y14
+	VMINPD       Y14, Y13, Y14
+	VMOVDQU      Y14, 992(R14)
+	VFMADD213PD  constants<>+1408(SB), Y7, Y5
+	VFMADD213PD  constants<>+1056(SB), Y4, Y10
+	VFMADD213PD  constants<>+1184(SB), Y3, Y12
+	VPAND        constants<>+960(SB), Y6, Y6
+	VMOVDQU      Y6, 2624(R14)
+	VFMADD213PD  constants<>+1216(SB), Y3, Y0
+	VDIVPD       Y15, Y8, Y8
+	VFMADD213PD  constants<>+1472(SB), Y7, Y5
+	VFMADD213PD  constants<>+1152(SB), Y4, Y10
+	VPAND        constants<>+896(SB), Y2, Y15
+	VMINPD       Y15, Y13, Y15
+	VMOVDQU      Y15, 1152(R14)
+	VFMADD213PD  constants<>+1248(SB), Y3, Y12
+	VPAND        constants<>+960(SB), Y2, Y2
+	VMOVDQU      Y2, 2752(R14)
+	VFMADD213PD  constants<>+1280(SB), Y3, Y0
+	VFMADD213PD  constants<>+1216(SB), Y4, Y10
+	VFNMSUB231PD Y1, Y11, Y11
+	VMOVDQU      Y11, 864(R14)
+	VFMADD213PD  constants<>+1312(SB), Y3, Y12
+	VFMADD213PD  constants<>+1344(SB), Y3, Y0
+	VFMADD213PD  constants<>+1280(SB), Y4, Y10
+	VMOVDQU      constants<>+992(SB), Y1
+	VFMADD231PD  constants<>+1024(SB), Y14, Y1
+	VMOVDQU      constants<>+1088(SB), Y13
+	VFMADD231PD  constants<>+1120(SB), Y4, Y13
+	VMOVDQU      constants<>+992(SB), Y2
+	VFMADD231PD  constants<>+1024(SB), Y15, Y2
+	VFMADD213PD  constants<>+1376(SB), Y3, Y12
+	VFMADD213PD  constants<>+1408(SB), Y3, Y0
+	VMOVDQU      544(R14), Y6
+	VFNMSUB231PD 544(R14), Y8, Y6
+	VMOVDQU      Y6, 896(R14)
+	VFMADD213PD  constants<>+1056(SB), Y14, Y1
+	VFMADD213PD  constants<>+1184(SB), Y4, Y13
+	VFMADD213PD  constants<>+1056(SB), Y15, Y2
+	VFMADD213PD  constants<>+1344(SB), Y4, Y10
+	VFMADD213PD  constants<>+1440(SB), Y3, Y12
+	VFMADD213PD  constants<>+1472(SB), Y3, Y0
+	VFMADD213PD  constants<>+1152(SB), Y14, Y1
+	VFMADD213PD  constants<>+1248(SB), Y4, Y13
+	VFMADD213PD  constants<>+1152(SB), Y15, Y2
+	VFMADD213PD  constants<>+1408(SB), Y4, Y10
+	VFMADD213PD  constants<>+288(SB), Y3, Y12
 	VMOVDQU      constants<>+1088(SB), Y8
-	VMINPD       Y7, Y8, Y7
-	VMOVDQU      constants<>+1120(SB), Y9
-	VFMADD231PD  constants<>+1152(SB), Y7, Y9
-	VFMADD213PD  constants<>+1184(SB), Y7, Y9
-	VFMADD213PD  constants<>+1216(SB), Y7, Y9
-	VFMADD213PD  constants<>+1248(SB), Y7, Y9
-	VFMADD213PD  constants<>+1280(SB), Y7, Y9
-	VFMADD213PD  constants<>+1312(SB), Y7, Y9
-	VFMADD213PD  constants<>+1344(SB), Y7, Y9
-	VFMADD213PD  constants<>+1376(SB), Y7, Y9
-	VMOVDQU      constants<>+1408(SB), Y10
-	VFMADD231PD  constants<>+1440(SB), Y7, Y10
-	VFMADD213PD  constants<>+1472(SB), Y7, Y10
-	VFMADD213PD  constants<>+1504(SB), Y7, Y10
-	VFMADD213PD  constants<>+1536(SB), Y7, Y10
-	VFMADD213PD  constants<>+1568(SB), Y7, Y10
-	VFMADD213PD  constants<>+1600(SB), Y7, Y10
-	VFMADD213PD  Y1, Y7, Y10
-	VDIVPD       Y10, Y9, Y9
-	VFNMSUB231PD Y9, Y7, Y7
-	VMOVDQU      constants<>+1632(SB), Y9
-	VFMADD231PD  constants<>+384(SB), Y7, Y9
-	VSUBPD       constants<>+1632(SB), Y9, Y10
-	VFMADD231PD  constants<>+1664(SB), Y10, Y7
-	VPSLLQ       $0x34, Y9, Y9
-	VMULPD       Y7, Y7, Y10
-	VMOVDQU      constants<>+480(SB), Y11
-	VFMADD231PD  constants<>+512(SB), Y10, Y11
-	VFMADD213PD  constants<>+544(SB), Y10, Y11
-	VFMADD213PD  constants<>+576(SB), Y10, Y11
-	VFMADD213PD  constants<>+608(SB), Y10, Y11
-	VFMADD213PD  Y7, Y11, Y10
-	VSUBPD       Y10, Y3, Y11
-	VDIVPD       Y11, Y10, Y10
-	VFMADD231PD  Y10, Y7, Y7
-	VSUBPD       Y9, Y1, Y10
-	VFNMADD231PD Y7, Y9, Y10
-	VPAND        constants<>+1696(SB), Y2, Y2
-	VPOR         Y2, Y10, Y2
-	VADDPD       Y1, Y2, Y2
+	VFMADD231PD  constants<>+1120(SB), Y9, Y8
+	VFMADD213PD  constants<>+1216(SB), Y14, Y1
+	VFMADD213PD  constants<>+1312(SB), Y4, Y13
+	VFMADD213PD  constants<>+1216(SB), Y15, Y2
+	VDIVPD       Y12, Y0, Y0
+	VFMADD213PD  constants<>+1472(SB), Y4, Y10
+	VFMADD213PD  constants<>+1184(SB), Y9, Y8
+	VMOVDQU      constants<>+1088(SB), Y12
+	VFMADD231PD  constants<>+1120(SB), Y7, Y12
+	VFMADD213PD  constants<>+1280(SB), Y14, Y1
+	VFMADD213PD  constants<>+1376(SB), Y4, Y13
+	VFMADD213PD  constants<>+1280(SB), Y15, Y2
+	VFMADD213PD  constants<>+1248(SB), Y9, Y8
+	VFMADD213PD  constants<>+1184(SB), Y7, Y12
+	VFMADD213PD  constants<>+1344(SB), Y14, Y1
+	VFMADD213PD  constants<>+1440(SB), Y4, Y13
+	VFMADD213PD  constants<>+1344(SB), Y15, Y2
+	VMOVDQU      constants<>+1088(SB), Y6
+	VFMADD231PD  constants<>+1120(SB), Y14, Y6
+	VFMADD213PD  constants<>+1312(SB), Y9, Y8
+	VFMADD213PD  constants<>+1248(SB), Y7, Y12
+	VFMADD213PD  constants<>+1408(SB), Y14, Y1
+	VFMADD213PD  constants<>+288(SB), Y4, Y13
+	VFMADD213PD  constants<>+1408(SB), Y15, Y2
+	VFNMSUB231PD Y0, Y3, Y3
+	VMOVDQU      Y3, 928(R14)
+	VFMADD213PD  constants<>+1184(SB), Y14, Y6
+	VFMADD213PD  constants<>+1312(SB), Y7, Y12
+	VFMADD213PD  constants<>+1376(SB), Y9, Y8
+	VDIVPD       Y13, Y10, Y0
+	VFMADD213PD  constants<>+1472(SB), Y14, Y1
+	VFMADD213PD  constants<>+1472(SB), Y15, Y2
+	VMOVDQU      Y2, 960(R14)
+	VFMADD213PD  constants<>+1248(SB), Y14, Y6
+	VFMADD213PD  constants<>+1376(SB), Y7, Y12
+	VFMADD213PD  constants<>+1440(SB), Y9, Y8
+	VMOVDQU      constants<>+1088(SB), Y10
+	VFMADD231PD  constants<>+1120(SB), Y15, Y10
+	VMOVDQU      576(R14), Y13
+	VMOVDQU      constants<>+1504(SB), Y2
+	VFMADD231PD  608(R14), Y13, Y2
+	VMOVDQU      640(R14), Y13
+	VMOVDQU      constants<>+1504(SB), Y3
+	VFMADD231PD  672(R14), Y13, Y3
+	VFMADD213PD  constants<>+1312(SB), Y14, Y6
+	VFMADD213PD  constants<>+1440(SB), Y7, Y12
+	VFMADD213PD  constants<>+288(SB), Y9, Y8
+	VFMADD213PD  constants<>+1184(SB), Y15, Y10
+	VMOVDQU      704(R14), Y13
+	VMOVDQU      constants<>+1504(SB), Y11
+	VFMADD231PD  736(R14), Y13, Y11
+	VMOVDQU      constants<>+1536(SB), Y13
+	VFMADD231PD  608(R14), Y2, Y13
+	VFMADD213PD  constants<>+1376(SB), Y14, Y6
+	VMOVDQU      768(R14), Y2
+	VDIVPD       Y8, Y2, Y2
+	VFMADD213PD  constants<>+288(SB), Y7, Y12
+	VFNMSUB231PD Y0, Y4, Y4
+	VFMADD213PD  constants<>+1248(SB), Y15, Y10
+	VMOVDQU      800(R14), Y0
+	VFMADD231PD  608(R14), Y13, Y0
+	VFMADD213PD  constants<>+1440(SB), Y14, Y6
+	VMOVDQU      constants<>+1536(SB), Y8
+	VFMADD231PD  672(R14), Y3, Y8
+	VDIVPD       Y12, Y5, Y3
+	VFMADD213PD  constants<>+1312(SB), Y15, Y10
+	VFMADD213PD  constants<>+288(SB), Y14, Y6
+	VMOVDQU      constants<>+1568(SB), Y5
+	VSUBPD       Y0, Y5, Y0
+	VMOVDQU      832(R14), Y12
+	VFMADD231PD  672(R14), Y8, Y12
+	VMOVDQU      constants<>+1536(SB), Y8
+	VFMADD231PD  736(R14), Y11, Y8
+	VFMADD213PD  constants<>+1376(SB), Y15, Y10
+	VDIVPD       Y6, Y1, Y1
+	VMOVDQU      Y1, 1024(R14)
+	VFNMSUB231PD Y2, Y9, Y9
+	VMOVDQU      320(R14), Y2
+	VFMADD231PD  736(R14), Y8, Y2
+	VSUBPD       Y12, Y5, Y6
+	VMOVDQU      Y6, 1056(R14)
+	VFMADD213PD  constants<>+1440(SB), Y15, Y10
+	VMOVDQU      864(R14), Y8
+	VMOVDQU      constants<>+1600(SB), Y11
+	VFMADD231PD  constants<>+128(SB), Y8, Y11
+	VMOVDQU      896(R14), Y12
+	VMOVDQU      constants<>+1600(SB), Y13
+	VFMADD231PD  constants<>+128(SB), Y12, Y13
+	VMOVDQU      928(R14), Y6
+	VMOVDQU      constants<>+1600(SB), Y1
+	VFMADD231PD  constants<>+128(SB), Y6, Y1
+	VMOVDQU      constants<>+1600(SB), Y14
+	VFMADD231PD  constants<>+128(SB), Y4, Y14
+	VFNMSUB231PD Y3, Y7, Y7
+	VMOVDQU      800(R14), Y3
+	VDIVPD       Y0, Y3, Y0
+	VMOVDQU      Y0, 1088(R14)
+	VSUBPD       Y2, Y5, Y2
+	VMOVDQU      Y2, 1184(R14)
+	VFMADD213PD  constants<>+288(SB), Y15, Y10
+	VSUBPD       constants<>+1600(SB), Y11, Y3
+	VPSLLQ       $0x34, Y11, Y11
+	VMOVDQU      Y11, 1728(R14)
+	VSUBPD       constants<>+1600(SB), Y13, Y5
+	VPSLLQ       $0x34, Y13, Y13
+	VMOVDQU      Y13, 1792(R14)
+	VMOVDQU      constants<>+1600(SB), Y2
+	VFMADD231PD  constants<>+128(SB), Y9, Y2
+	VSUBPD       constants<>+1600(SB), Y1, Y15
+	VPSLLQ       $0x34, Y1, Y1
+	VMOVDQU      Y1, 1920(R14)
+	VSUBPD       constants<>+1600(SB), Y14, Y0
+	VPSLLQ       $0x34, Y14, Y14
+	VMOVDQU      Y14, 2144(R14)
+	VFMADD231PD  constants<>+1632(SB), Y3, Y8
+	VMOVDQU      Y8, 1664(R14)
+	VFMADD231PD  constants<>+1632(SB), Y5, Y12
+	VMOVDQU      Y12, 1376(R14)
+	VFMADD231PD  constants<>+1632(SB), Y15, Y6
+	VMOVDQU      Y6, 1408(R14)
+	VFMADD231PD  constants<>+1632(SB), Y0, Y4
+	VMOVDQU      Y4, 1248(R14)
+	VMOVDQU      960(R14), Y0
+	VDIVPD       Y10, Y0, Y0
+	VMOVDQU      992(R14), Y3
+	VFNMSUB231PD 1024(R14), Y3, Y3
+	VSUBPD       constants<>+1600(SB), Y2, Y5
+	VPSLLQ       $0x34, Y2, Y2
+	VMOVDQU      Y2, 2304(R14)
+	VMOVDQU      constants<>+1600(SB), Y10
+	VFMADD231PD  constants<>+128(SB), Y7, Y10
+	VMOVDQU      constants<>+288(SB), Y15
+	VSUBPD       Y11, Y15, Y4
+	VMOVDQU      Y4, 1760(R14)
+	VFMADD231PD  constants<>+1632(SB), Y5, Y9
+	VMOVDQU      Y9, 1568(R14)
+	VSUBPD       Y13, Y15, Y5
+	VMOVDQU      Y5, 1824(R14)
+	VSUBPD       Y1, Y15, Y5
+	VMOVDQU      Y5, 1952(R14)
+	VMULPD       Y8, Y8, Y1
+	VSUBPD       Y14, Y15, Y5
+	VMOVDQU      Y5, 2176(R14)
+	VMOVDQU      constants<>+1600(SB), Y5
+	VFMADD231PD  constants<>+128(SB), Y3, Y5
+	VMOVDQU      832(R14), Y14
+	VDIVPD       1056(R14), Y14, Y14
+	VSUBPD       constants<>+1600(SB), Y10, Y13
+	VPSLLQ       $0x34, Y10, Y10
+	VMOVDQU      Y10, 2400(R14)
+	VMULPD       Y12, Y12, Y4
+	VMOVDQU      1088(R14), Y11
+	VMOVDQU      constants<>+1664(SB), Y12
+	VFMADD231PD  constants<>+1696(SB), Y11, Y12
+	VMULPD       Y6, Y6, Y11
+	VFMADD231PD  constants<>+1632(SB), Y13, Y7
+	VMOVDQU      Y7, 1600(R14)
+	VSUBPD       constants<>+1600(SB), Y5, Y13
+	VPSLLQ       $0x34, Y5, Y5
+	VMOVDQU      Y5, 2528(R14)
+	VMULPD       1120(R14), Y12, Y12
+	VMOVDQU      1152(R14), Y6
+	VFNMSUB231PD 1152(R14), Y0, Y6
+	VFMADD231PD  constants<>+1632(SB), Y13, Y3
+	VMOVDQU      Y3, 1632(R14)
+	VMOVDQU      320(R14), Y0
+	VDIVPD       1184(R14), Y0, Y0
+	VSUBPD       Y2, Y15, Y13
+	VMOVDQU      Y13, 2336(R14)
+	VMULPD       1216(R14), Y12, Y12
+	VMOVDQU      Y12, 2592(R14)
+	VSUBPD       Y10, Y15, Y12
+	VMOVDQU      Y12, 2432(R14)
+	VSUBPD       Y5, Y15, Y10
+	VMOVDQU      Y10, 2560(R14)
+	VMOVDQU      1248(R14), Y5
+	VMULPD       Y5, Y5, Y10
+	VMULPD       Y9, Y9, Y12
+	VMOVDQU      constants<>+768(SB), Y2
+	VFMADD231PD  constants<>+800(SB), Y1, Y2
+	VMOVDQU      constants<>+1600(SB), Y13
+	VFMADD231PD  constants<>+128(SB), Y6, Y13
+	VMOVDQU      constants<>+768(SB), Y9
+	VFMADD231PD  constants<>+800(SB), Y4, Y9
+	VMULPD       Y7, Y7, Y5
+	VMOVDQU      Y5, 1472(R14)
+	VMOVDQU      constants<>+768(SB), Y7
+	VFMADD231PD  constants<>+800(SB), Y11, Y7
+	VMOVDQU      constants<>+1664(SB), Y5
+	VFMADD231PD  constants<>+1696(SB), Y14, Y5
+	VFMADD213PD  constants<>+832(SB), Y1, Y2
+	VFMADD213PD  constants<>+832(SB), Y4, Y9
+	VSUBPD       constants<>+1600(SB), Y13, Y14
+	VPSLLQ       $0x34, Y13, Y13
+	VMOVDQU      Y13, 2656(R14)
+	VFMADD213PD  constants<>+832(SB), Y11, Y7
+	VMULPD       1280(R14), Y5, Y5
+	VFMADD231PD  constants<>+1632(SB), Y14, Y6
+	VMOVDQU      Y6, 2016(R14)
+	VFMADD213PD  constants<>+1504(SB), Y1, Y2
+	VFMADD213PD  constants<>+1504(SB), Y4, Y9
+	VFMADD213PD  constants<>+1504(SB), Y11, Y7
+	VMULPD       1312(R14), Y5, Y5
+	VMOVDQU      Y5, 2720(R14)
+	VSUBPD       Y13, Y15, Y14
+	VMOVDQU      Y14, 2688(R14)
+	VMOVDQU      constants<>+1664(SB), Y5
+	VFMADD231PD  constants<>+1696(SB), Y0, Y5
+	VMULPD       Y3, Y3, Y0
+	VFMADD213PD  constants<>+1536(SB), Y1, Y2
+	VFMADD213PD  constants<>+1536(SB), Y4, Y9
+	VFMADD213PD  constants<>+1536(SB), Y11, Y7
+	VMULPD       1344(R14), Y5, Y5
+	VFMADD213PD  Y8, Y2, Y1
+	VFMADD213PD  1376(R14), Y9, Y4
+	VMOVDQU      Y4, 1536(R14)
+	VFMADD213PD  1408(R14), Y7, Y11
+	VMULPD       1440(R14), Y5, Y2
+	VMOVDQU      Y2, 2784(R14)
+	VMOVDQU      constants<>+768(SB), Y5
+	VFMADD231PD  constants<>+800(SB), Y10, Y5
+	VMULPD       Y6, Y6, Y7
+	VMOVDQU      Y7, 1696(R14)
+	VMOVDQU      constants<>+768(SB), Y9
+	VFMADD231PD  constants<>+800(SB), Y12, Y9
+	VMOVDQU      1472(R14), Y2
+	VMOVDQU      constants<>+768(SB), Y13
+	VFMADD231PD  constants<>+800(SB), Y2, Y13
+	VMOVDQU      constants<>+1568(SB), Y14
+	VSUBPD       Y1, Y14, Y6
+	VMOVDQU      constants<>+768(SB), Y15
+	VFMADD231PD  constants<>+800(SB), Y0, Y15
+	VSUBPD       Y4, Y14, Y7
+	VMOVDQU      1504(R14), Y8
+	VMOVDQU      constants<>+768(SB), Y3
+	VFMADD231PD  constants<>+800(SB), Y8, Y3
+	VSUBPD       Y11, Y14, Y4
+	VFMADD213PD  constants<>+832(SB), Y10, Y5
+	VDIVPD       Y6, Y1, Y1
+	VFMADD213PD  constants<>+832(SB), Y12, Y9
+	VFMADD213PD  constants<>+832(SB), Y2, Y13
+	VFMADD213PD  constants<>+832(SB), Y0, Y15
+	VFMADD213PD  constants<>+832(SB), Y8, Y3
+	VFMADD213PD  constants<>+1504(SB), Y10, Y5
+	VFMADD213PD  constants<>+1504(SB), Y12, Y9
+	VFMADD213PD  constants<>+1504(SB), Y2, Y13
+	VFMADD213PD  constants<>+1504(SB), Y0, Y15
+	VMOVDQU      1536(R14), Y6
+	VDIVPD       Y7, Y6, Y6
+	VFMADD213PD  constants<>+1504(SB), Y8, Y3
+	VFMADD213PD  constants<>+1536(SB), Y10, Y5
+	VFMADD213PD  constants<>+1536(SB), Y12, Y9
+	VFMADD213PD  constants<>+1536(SB), Y2, Y13
+	VFMADD213PD  constants<>+1536(SB), Y0, Y15
+	VFMADD213PD  constants<>+1536(SB), Y8, Y3
+	VFMADD213PD  1248(R14), Y5, Y10
+	VFMADD213PD  1568(R14), Y9, Y12
+	VFMADD213PD  1600(R14), Y13, Y2
+	VDIVPD       Y4, Y11, Y4
+	VFMADD213PD  1632(R14), Y15, Y0
+	VFMADD213PD  384(R14), Y3, Y8
+	VMOVDQU      1664(R14), Y3
+	VFMADD231PD  1664(R14), Y1, Y3
+	VMOVDQU      1696(R14), Y1
+	VMOVDQU      constants<>+768(SB), Y5
+	VFMADD231PD  constants<>+800(SB), Y1, Y5
+	VMOVDQU      1760(R14), Y7
+	VFNMADD231PD 1728(R14), Y3, Y7
+	VMOVDQU      1376(R14), Y3
+	VFMADD231PD  1376(R14), Y6, Y3
+	VSUBPD       Y8, Y14, Y6
+	VFMADD213PD  constants<>+832(SB), Y1, Y5
+	VSUBPD       Y10, Y14, Y8
+	VSUBPD       Y12, Y14, Y9
+	VSUBPD       Y2, Y14, Y11
+	VMOVDQU      1824(R14), Y13
+	VFNMADD231PD 1792(R14), Y3, Y13
+	VMOVDQU      384(R14), Y3
+	VDIVPD       Y6, Y3, Y3
+	VPOR         1856(R14), Y7, Y6
+	VFMADD213PD  constants<>+1504(SB), Y1, Y5
+	VSUBPD       Y0, Y14, Y7
+	VADDPD       constants<>+288(SB), Y6, Y6
+	VMOVDQU      1408(R14), Y15
+	VFMADD231PD  1408(R14), Y4, Y15
+	VPOR         1888(R14), Y13, Y4
+	VDIVPD       Y8, Y10, Y8
+	VMOVDQU      1952(R14), Y10
+	VFNMADD231PD 1920(R14), Y15, Y10
+	VADDPD       constants<>+288(SB), Y4, Y4
+	VFMADD213PD  constants<>+1536(SB), Y1, Y5
+	VMULPD       constants<>+1728(SB), Y6, Y6
+	VPOR         1984(R14), Y10, Y10
+	VFMADD213PD  2016(R14), Y5, Y1
+	VDIVPD       Y9, Y12, Y5
+	VADDPD       constants<>+288(SB), Y10, Y9
+	VMOVDQU      constants<>+1664(SB), Y10
+	VFMADD231PD  constants<>+1696(SB), Y3, Y10
+	VMULPD       constants<>+1728(SB), Y4, Y3
+	VMULPD       2048(R14), Y6, Y4
+	VMULPD       2080(R14), Y10, Y6
+	VSUBPD       Y1, Y14, Y10
+	VDIVPD       Y11, Y2, Y2
+	VMOVDQU      1248(R14), Y11
+	VFMADD231PD  1248(R14), Y8, Y11
+	VMULPD       constants<>+1728(SB), Y9, Y8
+	VMULPD       2112(R14), Y6, Y6
+	VMOVDQU      2176(R14), Y9
+	VFNMADD231PD 2144(R14), Y11, Y9
+	VDIVPD       Y7, Y0, Y0
+	VMOVDQU      1568(R14), Y7
+	VFMADD231PD  1568(R14), Y5, Y7
+	VMULPD       2208(R14), Y3, Y3
+	VPOR         2240(R14), Y9, Y5
+	VMULPD       2272(R14), Y8, Y8
+	VMOVDQU      2336(R14), Y9
+	VFNMADD231PD 2304(R14), Y7, Y9
+	VADDPD       constants<>+288(SB), Y5, Y5
+	VDIVPD       Y10, Y1, Y1
+	VMOVDQU      1600(R14), Y7
+	VFMADD231PD  1600(R14), Y2, Y7
+	VPOR         2368(R14), Y9, Y2
+	VMULPD       constants<>+1728(SB), Y5, Y5
+	VMOVDQU      2432(R14), Y9
+	VFNMADD231PD 2400(R14), Y7, Y9
+	VADDPD       constants<>+288(SB), Y2, Y2
+	VMOVDQU      1632(R14), Y7
+	VFMADD231PD  1632(R14), Y0, Y7
+	VMULPD       2464(R14), Y5, Y0
+	VPOR         2496(R14), Y9, Y5
 	VMULPD       constants<>+1728(SB), Y2, Y2
-	VFNMADD231PD 32(R14), Y4, Y5
-	VFNMADD231PD 64(R14), Y2, Y6
-	VMOVDQU      Y5, (DI)(R8*8)
-	VMOVDQU      Y6, 32(DI)(R8*8)
+	VMOVDQU      2560(R14), Y9
+	VFNMADD231PD 2528(R14), Y7, Y9
+	VADDPD       constants<>+288(SB), Y5, Y5
+	VFNMADD231PD 2592(R14), Y2, Y4
+	VMOVDQU      2016(R14), Y2
+	VFMADD231PD  2016(R14), Y1, Y2
+	VPOR         2624(R14), Y9, Y1
+	VMULPD       constants<>+1728(SB), Y5, Y5
+	VMOVDQU      2688(R14), Y7
+	VFNMADD231PD 2656(R14), Y2, Y7
+	VADDPD       constants<>+288(SB), Y1, Y1
+	VMOVDQU      Y4, (DI)(R8*8)
 
 	// put[i] = call[i] - s + discounted
-	VSUBPD  Y0, Y5, Y0
-	VSUBPD  (R14), Y6, Y2
-	VADDPD  32(R14), Y0, Y0
-	VADDPD  64(R14), Y2, Y2
-	VMOVDQU Y0, (DX)(R8*8)
-	VMOVDQU Y2, 32(DX)(R8*8)
-	ADDQ    $+8, R8
-	CMPQ    R8, AX
-	JLT     L2
+	VSUBPD       2048(R14), Y4, Y2
+	VFNMADD231PD 2720(R14), Y5, Y3
+	VMULPD       constants<>+1728(SB), Y1, Y1
+	VADDPD       2592(R14), Y2, Y2
+	VPOR         2752(R14), Y7, Y4
+	VADDPD       constants<>+288(SB), Y4, Y4
+	VMOVDQU      Y3, 32(DI)(R8*8)
+	VSUBPD       2208(R14), Y3, Y3
+	VFNMADD231PD 2784(R14), Y1, Y8
+	VMULPD       constants<>+1728(SB), Y4, Y1
+	VADDPD       2720(R14), Y3, Y3
+	VSUBPD       2272(R14), Y8, Y4
+	VMOVDQU      Y8, 64(DI)(R8*8)
+	VFNMADD231PD Y1, Y6, Y0
+	VADDPD       2784(R14), Y4, Y1
+	VSUBPD       2464(R14), Y0, Y4
+	VMOVDQU      Y0, 96(DI)(R8*8)
+	VMOVDQU      Y2, (DX)(R8*8)
+	VMOVDQU      Y3, 32(DX)(R8*8)
+	VMOVDQU      Y1, 64(DX)(R8*8)
+	VADDPD       Y4, Y6, Y0
+	VMOVDQU      Y0, 96(DX)(R8*8)
+	ADDQ         $+16, R8
+	CMPQ         R8, AX
+	JLT          L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+736(SB), Y0
-	VMOVDQU constants<>+640(SB), Y1
-	VMOVDQU constants<>+1088(SB), Y2
-	VMOVDQU constants<>+1632(SB), Y3
-	VMOVDQU constants<>+384(SB), Y4
+	VMOVDQU constants<>+288(SB), Y0
 	CMPQ    R8, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU      (CX)(R8*8), Y5
-	VMOVDQU      (BX)(R8*8), Y6
-	VDIVPD       Y6, Y5, Y7
-	VPADDQ       constants<>+64(SB), Y7, Y8
-	VPCMPGTQ     constants<>+96(SB), Y8, Y8
-	VMOVDQU      (SI)(R8*8), Y9
-	VPBROADCASTQ value_7+56(FP), Y10
-	VMULPD       Y10, Y9, Y11
-	VCMPPD       $0x15, constants<>+128(SB), Y11, Y12
-	VPANDN       Y8, Y12, Y8
-	VPMOVMSKB    Y8, R9
+	VMOVDQU      (CX)(R8*8), Y1
+	VMOVDQU      (BX)(R8*8), Y2
+	VDIVPD       Y2, Y1, Y3
+	VMOVDQU      (SI)(R8*8), Y4
+	VPBROADCASTQ value_7+56(FP), Y5
+	VMULPD       Y5, Y4, Y6
+	VSQRTPD      Y4, Y7
+	VMOVDQU      constants<>+64(SB), Y8
+	VMAXPD       Y6, Y8, Y9
+	VMOVDQU      constants<>+96(SB), Y10
+	VFMADD231PD  constants<>+128(SB), Y9, Y10
+	VCMPPD       $0x15, constants<>+384(SB), Y6, Y6
+	VPADDQ       constants<>+160(SB), Y3, Y11
+	VPAND        constants<>+192(SB), Y11, Y12
+	VPSRLQ       $0x34, Y11, Y11
+	VPADDQ       constants<>+224(SB), Y12, Y12
+	VSUBPD       Y0, Y12, Y13
+	VPOR         constants<>+256(SB), Y11, Y11
+	VADDPD       Y0, Y12, Y12
+	VSUBPD       constants<>+320(SB), Y11, Y11
+	VPSLLQ       $0x34, Y10, Y14
+	VSUBPD       constants<>+96(SB), Y10, Y10
+	VDIVPD       Y12, Y13, Y12
+	VPADDQ       constants<>+352(SB), Y3, Y3
+	VPBROADCASTQ vol_5+40(FP), Y15
+	VMULPD       Y15, Y7, Y7
+	VPCMPGTQ     constants<>+416(SB), Y3, Y3
+	VFMADD231PD  constants<>+448(SB), Y10, Y9
+	VPANDN       Y3, Y6, Y3
+	VPMOVMSKB    Y3, R9
 	CMPL         R9, $-1
 	JNE          L3
-	VSQRTPD      Y9, Y8
-	VPBROADCASTQ vol_5+40(FP), Y12
-	VMULPD       Y12, Y8, Y8
-	VPADDQ       constants<>+160(SB), Y7, Y7
-	VPSRLQ       $0x34, Y7, Y13
-	VPOR         constants<>+192(SB), Y13, Y13
-	VSUBPD       constants<>+224(SB), Y13, Y13
-	VPAND        constants<>+256(SB), Y7, Y7
-	VPADDQ       constants<>+288(SB), Y7, Y7
-	VSUBPD       Y0, Y7, Y14
-	VADDPD       Y0, Y7, Y7
-	VDIVPD       Y7, Y14, Y7
-	VMULPD       Y7, Y7, Y15
-	VMOVDQU      constants<>+768(SB), Y10
-	VFMADD231PD  constants<>+800(SB), Y15, Y10
-	VFMADD213PD  constants<>+832(SB), Y15, Y10
-	VFMADD213PD  constants<>+864(SB), Y15, Y10
-	VFMADD213PD  constants<>+896(SB), Y15, Y10
-	VFMADD213PD  constants<>+928(SB), Y15, Y10
-	VFMADD213PD  constants<>+960(SB), Y15, Y10
-	VFMSUB213PD  Y14, Y10, Y15
-	VFMADD231PD  Y15, Y7, Y14
-	VFMADD231PD  constants<>+992(SB), Y13, Y14
-	VPBROADCASTQ value_6+48(FP), Y7
-	VFMADD231PD  Y7, Y9, Y14
-	VDIVPD       Y8, Y14, Y9
-	VMOVDQU      constants<>+320(SB), Y10
-	VMAXPD       Y11, Y10, Y11
-	VMOVDQU      constants<>+352(SB), Y13
-	VFMADD231PD  Y4, Y11, Y13
-	VSUBPD       constants<>+352(SB), Y13, Y14
-	VFMADD231PD  constants<>+416(SB), Y14, Y11
-	VFMADD231PD  constants<>+448(SB), Y14, Y11
-	VMULPD       Y11, Y11, Y14
-	VMOVDQU      constants<>+480(SB), Y15
-	VFMADD231PD  constants<>+512(SB), Y14, Y15
-	VFMADD213PD  constants<>+544(SB), Y14, Y15
-	VFMADD213PD  constants<>+576(SB), Y14, Y15
-	VFMADD213PD  constants<>+608(SB), Y14, Y15
-	VFMADD213PD  Y11, Y15, Y14
-	VSUBPD       Y14, Y1, Y14
-	VDIVPD       Y14, Y11, Y11
-	VMOVDQU      constants<>+672(SB), Y14
-	VFMADD231PD  constants<>+704(SB), Y11, Y14
-	VPSLLQ       $0x34, Y13, Y11
-	VMULPD       Y11, Y14, Y11
-	VMULPD       Y11, Y6, Y6
-	VDIVPD       constants<>+1024(SB), Y9, Y11
-	VPAND        constants<>+1056(SB), Y11, Y13
-	VMINPD       Y13, Y2, Y13
-	VMOVDQU      constants<>+1120(SB), Y14
-	VFMADD231PD  constants<>+1152(SB), Y13, Y14
-	VFMADD213PD  constants<>+1184(SB), Y13, Y14
-	VFMADD213PD  constants<>+1216(SB), Y13, Y14
-	VFMADD213PD  constants<>+1248(SB), Y13, Y14
-	VFMADD213PD  constants<>+1280(SB), Y13, Y14
-	VFMADD213PD  constants<>+1312(SB), Y13, Y14
-	VFMADD213PD  constants<>+1344(SB), Y13, Y14
-	VFMADD213PD  constants<>+1376(SB), Y13, Y14
-	VMOVDQU      constants<>+1408(SB), Y15
-	VFMADD231PD  constants<>+1440(SB), Y13, Y15
-	VFMADD213PD  constants<>+1472(SB), Y13, Y15
-	VFMADD213PD  constants<>+1504(SB), Y13, Y15
-	VFMADD213PD  constants<>+1536(SB), Y13, Y15
-	VFMADD213PD  constants<>+1568(SB), Y13, Y15
-	VFMADD213PD  constants<>+1600(SB), Y13, Y15
-	VFMADD213PD  Y0, Y13, Y15
-	VDIVPD       Y15, Y14, Y14
-	VFNMSUB231PD Y14, Y13, Y13
-	VMOVDQA      Y3, Y14
-	VFMADD231PD  Y4, Y13, Y14
-	VSUBPD       Y3, Y14, Y15
-	VFMADD231PD  constants<>+1664(SB), Y15, Y13
+	VFMADD231PD  constants<>+480(SB), Y10, Y9
+	VMULPD       Y12, Y12, Y3
+	VMULPD       Y9, Y9, Y6
+	VMOVDQU      constants<>+512(SB), Y10
+	VFMADD231PD  constants<>+544(SB), Y3, Y10
+	VMOVDQU      constants<>+768(SB), Y5
+	VFMADD231PD  constants<>+800(SB), Y6, Y5
+	VFMADD213PD  constants<>+576(SB), Y3, Y10
+	VFMADD213PD  constants<>+832(SB), Y6, Y5
+	VFMADD213PD  constants<>+608(SB), Y3, Y10
+	VFMADD213PD  constants<>+1504(SB), Y6, Y5
+	VFMADD213PD  constants<>+640(SB), Y3, Y10
+	VFMADD213PD  constants<>+1536(SB), Y6, Y5
+	VFMADD213PD  constants<>+672(SB), Y3, Y10
+	VFMADD213PD  Y9, Y5, Y6
+	VFMADD213PD  constants<>+704(SB), Y3, Y10
+	VMOVDQU      constants<>+1568(SB), Y5
+	VSUBPD       Y6, Y5, Y6
+	VFMSUB213PD  Y13, Y10, Y3
+	VDIVPD       Y6, Y9, Y6
+	VFMADD231PD  Y3, Y12, Y13
+	VFMADD231PD  constants<>+736(SB), Y11, Y13
+	VPBROADCASTQ value_6+48(FP), Y3
+	VFMADD231PD  Y3, Y4, Y13
+	VMOVDQU      constants<>+1664(SB), Y4
+	VFMADD231PD  constants<>+1696(SB), Y6, Y4
+	VDIVPD       Y7, Y13, Y6
+	VMULPD       Y14, Y4, Y4
+	VMULPD       Y4, Y2, Y2
+	VDIVPD       constants<>+864(SB), Y6, Y4
+	VSUBPD       Y7, Y6, Y6
+	VDIVPD       constants<>+864(SB), Y6, Y6
+	VPAND        constants<>+896(SB), Y4, Y7
+	VMOVDQU      constants<>+928(SB), Y9
+	VMINPD       Y7, Y9, Y7
+	VPAND        constants<>+960(SB), Y4, Y4
+	VMOVDQU      constants<>+992(SB), Y10
+	VFMADD231PD  constants<>+1024(SB), Y7, Y10
+	VMOVDQU      constants<>+1088(SB), Y11
+	VFMADD231PD  constants<>+1120(SB), Y7, Y11
+	VPAND        constants<>+896(SB), Y6, Y12
+	VMINPD       Y12, Y9, Y12
+	VFMADD213PD  constants<>+1056(SB), Y7, Y10
+	VFMADD213PD  constants<>+1184(SB), Y7, Y11
+	VMOVDQU      constants<>+992(SB), Y13
+	VFMADD231PD  constants<>+1024(SB), Y12, Y13
+	VMOVDQU      constants<>+1088(SB), Y14
+	VFMADD231PD  constants<>+1120(SB), Y12, Y14
+	VPAND        constants<>+960(SB), Y6, Y6
+	VFMADD213PD  constants<>+1152(SB), Y7, Y10
+	VFMADD213PD  constants<>+1248(SB), Y7, Y11
+	VFMADD213PD  constants<>+1056(SB), Y12, Y13
+	VFMADD213PD  constants<>+1184(SB), Y12, Y14
+	VFMADD213PD  constants<>+1216(SB), Y7, Y10
+	VFMADD213PD  constants<>+1312(SB), Y7, Y11
+	VFMADD213PD  constants<>+1152(SB), Y12, Y13
+	VFMADD213PD  constants<>+1248(SB), Y12, Y14
+	VFMADD213PD  constants<>+1280(SB), Y7, Y10
+	VFMADD213PD  constants<>+1376(SB), Y7, Y11
+	VFMADD213PD  constants<>+1216(SB), Y12, Y13
+	VFMADD213PD  constants<>+1312(SB), Y12, Y14
+	VFMADD213PD  constants<>+1344(SB), Y7, Y10
+	VFMADD213PD  constants<>+1440(SB), Y7, Y11
+	VFMADD213PD  constants<>+1280(SB), Y12, Y13
+	VFMADD213PD  constants<>+1376(SB), Y12, Y14
+	VFMADD213PD  constants<>+1408(SB), Y7, Y10
+	VFMADD213PD  Y0, Y7, Y11
+	VFMADD213PD  constants<>+1344(SB), Y12, Y13
+	VFMADD213PD  constants<>+1440(SB), Y12, Y14
+	VFMADD213PD  constants<>+1472(SB), Y7, Y10
+	VFMADD213PD  constants<>+1408(SB), Y12, Y13
+	VFMADD213PD  Y0, Y12, Y14
+	VDIVPD       Y11, Y10, Y10
+	VFMADD213PD  constants<>+1472(SB), Y12, Y13
+	VDIVPD       Y14, Y13, Y11
+	VFNMSUB231PD Y10, Y7, Y7
+	VMOVDQU      constants<>+1600(SB), Y10
+	VFMADD231PD  constants<>+128(SB), Y7, Y10
+	VFNMSUB231PD Y11, Y12, Y12
+	VSUBPD       constants<>+1600(SB), Y10, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VSUBPD       Y10, Y0, Y13
+	VMOVDQU      constants<>+1600(SB), Y14
+	VFMADD231PD  constants<>+128(SB), Y12, Y14
+	VFMADD231PD  constants<>+1632(SB), Y11, Y7
+	VSUBPD       constants<>+1600(SB), Y14, Y11
 	VPSLLQ       $0x34, Y14, Y14
-	VMULPD       Y13, Y13, Y15
-	VMOVDQU      constants<>+480(SB), Y7
-	VFMADD231PD  constants<>+512(SB), Y15, Y7
-	VFMADD213PD  constants<>+544(SB), Y15, Y7
-	VFMADD213PD  constants<>+576(SB), Y15, Y7
-	VFMADD213PD  constants<>+608(SB), Y15, Y7
-	VFMADD213PD  Y13, Y7, Y15
-	VSUBPD       Y15, Y1, Y7
-	VDIVPD       Y7, Y15, Y7
-	VFMADD231PD  Y7, Y13, Y13
-	VSUBPD       Y14, Y0, Y7
-	VFNMADD231PD Y13, Y14, Y7
-	VPAND        constants<>+1696(SB), Y11, Y11
-	VPOR         Y11, Y7, Y7
-	VADDPD       Y0, Y7, Y7
-	VMULPD       constants<>+1728(SB), Y7, Y7
-	VMULPD       Y7, Y5, Y7
-	VSUBPD       Y8, Y9, Y8
-	VDIVPD       constants<>+1024(SB), Y8, Y8
-	VPAND        constants<>+1056(SB), Y8, Y9
-	VMINPD       Y9, Y2, Y9
-	VMOVDQU      constants<>+1120(SB), Y11
-	VFMADD231PD  constants<>+1152(SB), Y9, Y11
-	VFMADD213PD  constants<>+1184(SB), Y9, Y11
-	VFMADD213PD  constants<>+1216(SB), Y9, Y11
-	VFMADD213PD  constants<>+1248(SB), Y9, Y11
-	VFMADD213PD  constants<>+1280(SB), Y9, Y11
-	VFMADD213PD  constants<>+1312(SB), Y9, Y11
-	VFMADD213PD  constants<>+1344(SB), Y9, Y11
-	VFMADD213PD  constants<>+1376(SB), Y9, Y11
-	VMOVDQU      constants<>+1408(SB), Y13
-	VFMADD231PD  constants<>+1440(SB), Y9, Y13
-	VFMADD213PD  constants<>+1472(SB), Y9, Y13
-	VFMADD213PD  constants<>+1504(SB), Y9, Y13
-	VFMADD213PD  constants<>+1536(SB), Y9, Y13
-	VFMADD213PD  constants<>+1568(SB), Y9, Y13
-	VFMADD213PD  constants<>+1600(SB), Y9, Y13
-	VFMADD213PD  Y0, Y9, Y13
-	VDIVPD       Y13, Y11, Y11
-	VFNMSUB231PD Y11, Y9, Y9
-	VMOVDQA      Y3, Y11
-	VFMADD231PD  Y4, Y9, Y11
-	VSUBPD       Y3, Y11, Y13
-	VFMADD231PD  constants<>+1664(SB), Y13, Y9
-	VPSLLQ       $0x34, Y11, Y11
-	VMULPD       Y9, Y9, Y13
-	VMOVDQU      constants<>+480(SB), Y14
-	VFMADD231PD  constants<>+512(SB), Y13, Y14
-	VFMADD213PD  constants<>+544(SB), Y13, Y14
-	VFMADD213PD  constants<>+576(SB), Y13, Y14
-	VFMADD213PD  constants<>+608(SB), Y13, Y14
-	VFMADD213PD  Y9, Y14, Y13
-	VSUBPD       Y13, Y1, Y14
-	VDIVPD       Y14, Y13, Y13
-	VFMADD231PD  Y13, Y9, Y9
-	VSUBPD       Y11, Y0, Y13
-	VFNMADD231PD Y9, Y11, Y13
-	VPAND        constants<>+1696(SB), Y8, Y8
-	VPOR         Y8, Y13, Y8
-	VADDPD       Y0, Y8, Y8
-	VMULPD       constants<>+1728(SB), Y8, Y8
-	VFNMADD231PD Y8, Y6, Y7
-	VMOVDQU      Y7, (DI)(R8*8)
-	VSUBPD       Y5, Y7, Y5
-	VADDPD       Y5, Y6, Y5
-	VMOVDQU      Y5, (DX)(R8*8)
+	VSUBPD       Y14, Y0, Y3
+	VMULPD       Y7, Y7, Y8
+	VFMADD231PD  constants<>+1632(SB), Y11, Y12
+	VMOVDQU      constants<>+768(SB), Y11
+	VFMADD231PD  constants<>+800(SB), Y8, Y11
+	VMULPD       Y12, Y12, Y9
+	VFMADD213PD  constants<>+832(SB), Y8, Y11
+	VMOVDQU      constants<>+768(SB), Y15
+	VFMADD231PD  constants<>+800(SB), Y9, Y15
+	VFMADD213PD  constants<>+1504(SB), Y8, Y11
+	VFMADD213PD  constants<>+832(SB), Y9, Y15
+	VFMADD213PD  constants<>+1536(SB), Y8, Y11
+	VFMADD213PD  constants<>+1504(SB), Y9, Y15
+	VFMADD213PD  Y7, Y11, Y8
+	VFMADD213PD  constants<>+1536(SB), Y9, Y15
+	VSUBPD       Y8, Y5, Y11
+	VFMADD213PD  Y12, Y15, Y9
+	VDIVPD       Y11, Y8, Y8
+	VSUBPD       Y9, Y5, Y11
+	VDIVPD       Y11, Y9, Y9
+	VFMADD231PD  Y8, Y7, Y7
+	VFNMADD231PD Y7, Y10, Y13
+	VFMADD231PD  Y9, Y12, Y12
+	VPOR         Y4, Y13, Y4
+	VADDPD       Y0, Y4, Y4
+	VFNMADD231PD Y12, Y14, Y3
+	VMULPD       constants<>+1728(SB), Y4, Y4
+	VPOR         Y6, Y3, Y3
+	VADDPD       Y0, Y3, Y3
+	VMULPD       Y4, Y1, Y4
+	VMULPD       constants<>+1728(SB), Y3, Y3
+	VFNMADD231PD Y3, Y2, Y4
+	VSUBPD       Y1, Y4, Y1
+	VMOVDQU      Y4, (DI)(R8*8)
+	VADDPD       Y1, Y2, Y1
+	VMOVDQU      Y1, (DX)(R8*8)
 	ADDQ         $+4, R8
 	CMPQ         R8, AX
 	JLT          L4
@@ -921,167 +1666,172 @@ L3:
 	MOVQ         $+4, R9
 	CMPQ         AX, R9
 	CMOVQGT      R9, AX
-	VMOVQ        AX, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+1760(SB), Y5, Y5
-	VPMASKMOVQ   (CX)(R8*8), Y5, Y6
-	VPMASKMOVQ   (BX)(R8*8), Y5, Y7
-	VPMASKMOVQ   (SI)(R8*8), Y5, Y8
-	VDIVPD       Y7, Y6, Y9
-	VPADDQ       constants<>+64(SB), Y9, Y10
-	VPCMPGTQ     constants<>+96(SB), Y10, Y10
-	VPBROADCASTQ value_7+56(FP), Y11
-	VMULPD       Y11, Y8, Y11
-	VCMPPD       $0x15, constants<>+128(SB), Y11, Y12
-	VPANDN       Y10, Y12, Y10
-	VPANDN       Y5, Y10, Y10
-	VMOVMSKPD    Y10, CX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+1760(SB), Y1, Y1
+	VPMASKMOVQ   (CX)(R8*8), Y1, Y2
+	VPMASKMOVQ   (BX)(R8*8), Y1, Y3
+	VPMASKMOVQ   (SI)(R8*8), Y1, Y4
+	VDIVPD       Y3, Y2, Y5
+	VPBROADCASTQ value_7+56(FP), Y6
+	VMULPD       Y6, Y4, Y6
+	VSQRTPD      Y4, Y7
+	VMOVDQU      constants<>+64(SB), Y8
+	VMAXPD       Y6, Y8, Y8
+	VCMPPD       $0x15, constants<>+384(SB), Y6, Y6
+	VMOVDQU      constants<>+96(SB), Y9
+	VFMADD231PD  constants<>+128(SB), Y8, Y9
+	VPADDQ       constants<>+160(SB), Y5, Y10
+	VPAND        constants<>+192(SB), Y10, Y11
+	VPSRLQ       $0x34, Y10, Y10
+	VPADDQ       constants<>+224(SB), Y11, Y11
+	VSUBPD       Y0, Y11, Y12
+	VPOR         constants<>+256(SB), Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VSUBPD       constants<>+320(SB), Y10, Y10
+	VPADDQ       constants<>+352(SB), Y5, Y5
+	VPSLLQ       $0x34, Y9, Y13
+	VSUBPD       constants<>+96(SB), Y9, Y9
+	VDIVPD       Y11, Y12, Y11
+	VPCMPGTQ     constants<>+416(SB), Y5, Y5
+	VPBROADCASTQ vol_5+40(FP), Y14
+	VMULPD       Y14, Y7, Y7
+	VPANDN       Y5, Y6, Y5
+	VFMADD231PD  constants<>+448(SB), Y9, Y8
+	VPANDN       Y1, Y5, Y5
+	VMOVMSKPD    Y5, CX
+	VFMADD231PD  constants<>+480(SB), Y9, Y8
 	TZCNTQ       CX, CX
+	VMULPD       Y11, Y11, Y5
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	VMOVQ        AX, X10
-	VPBROADCASTQ X10, Y10
-	VPCMPGTQ     constants<>+1760(SB), Y10, Y10
-	VPAND        Y10, Y5, Y5
-	VSQRTPD      Y8, Y10
-	VPBROADCASTQ vol_5+40(FP), Y12
-	VMULPD       Y12, Y10, Y10
-	VPADDQ       constants<>+160(SB), Y9, Y9
-	VPSRLQ       $0x34, Y9, Y12
-	VPOR         constants<>+192(SB), Y12, Y12
-	VSUBPD       constants<>+224(SB), Y12, Y12
-	VPAND        constants<>+256(SB), Y9, Y9
-	VPADDQ       constants<>+288(SB), Y9, Y9
-	VSUBPD       Y0, Y9, Y13
-	VADDPD       Y0, Y9, Y9
-	VDIVPD       Y9, Y13, Y9
-	VMULPD       Y9, Y9, Y14
-	VMOVDQU      constants<>+768(SB), Y15
-	VFMADD231PD  constants<>+800(SB), Y14, Y15
-	VFMADD213PD  constants<>+832(SB), Y14, Y15
-	VFMADD213PD  constants<>+864(SB), Y14, Y15
-	VFMADD213PD  constants<>+896(SB), Y14, Y15
-	VFMADD213PD  constants<>+928(SB), Y14, Y15
-	VFMADD213PD  constants<>+960(SB), Y14, Y15
-	VFMSUB213PD  Y13, Y15, Y14
-	VFMADD231PD  Y14, Y9, Y13
-	VFMADD231PD  constants<>+992(SB), Y12, Y13
-	VPBROADCASTQ value_6+48(FP), Y9
-	VFMADD231PD  Y9, Y8, Y13
-	VDIVPD       Y10, Y13, Y8
-	VMOVDQU      constants<>+320(SB), Y9
-	VMAXPD       Y11, Y9, Y9
-	VMOVDQU      constants<>+352(SB), Y11
-	VFMADD231PD  Y4, Y9, Y11
-	VSUBPD       constants<>+352(SB), Y11, Y12
-	VFMADD231PD  constants<>+416(SB), Y12, Y9
-	VFMADD231PD  constants<>+448(SB), Y12, Y9
-	VMULPD       Y9, Y9, Y12
-	VMOVDQU      constants<>+480(SB), Y13
-	VFMADD231PD  constants<>+512(SB), Y12, Y13
-	VFMADD213PD  constants<>+544(SB), Y12, Y13
-	VFMADD213PD  constants<>+576(SB), Y12, Y13
-	VFMADD213PD  constants<>+608(SB), Y12, Y13
-	VFMADD213PD  Y9, Y13, Y12
-	VSUBPD       Y12, Y1, Y12
-	VDIVPD       Y12, Y9, Y9
-	VMOVDQU      constants<>+672(SB), Y12
-	VFMADD231PD  constants<>+704(SB), Y9, Y12
-	VPSLLQ       $0x34, Y11, Y9
-	VMULPD       Y9, Y12, Y9
-	VMULPD       Y9, Y7, Y7
-	VDIVPD       constants<>+1024(SB), Y8, Y9
-	VPAND        constants<>+1056(SB), Y9, Y11
-	VMINPD       Y11, Y2, Y11
-	VMOVDQU      constants<>+1120(SB), Y12
-	VFMADD231PD  constants<>+1152(SB), Y11, Y12
-	VFMADD213PD  constants<>+1184(SB), Y11, Y12
-	VFMADD213PD  constants<>+1216(SB), Y11, Y12
-	VFMADD213PD  constants<>+1248(SB), Y11, Y12
-	VFMADD213PD  constants<>+1280(SB), Y11, Y12
-	VFMADD213PD  constants<>+1312(SB), Y11, Y12
-	VFMADD213PD  constants<>+1344(SB), Y11, Y12
-	VFMADD213PD  constants<>+1376(SB), Y11, Y12
-	VMOVDQU      constants<>+1408(SB), Y13
-	VFMADD231PD  constants<>+1440(SB), Y11, Y13
-	VFMADD213PD  constants<>+1472(SB), Y11, Y13
-	VFMADD213PD  constants<>+1504(SB), Y11, Y13
-	VFMADD213PD  constants<>+1536(SB), Y11, Y13
-	VFMADD213PD  constants<>+1568(SB), Y11, Y13
-	VFMADD213PD  constants<>+1600(SB), Y11, Y13
-	VFMADD213PD  Y0, Y11, Y13
-	VDIVPD       Y13, Y12, Y12
-	VFNMSUB231PD Y12, Y11, Y11
-	VMOVDQA      Y3, Y12
-	VFMADD231PD  Y4, Y11, Y12
-	VSUBPD       Y3, Y12, Y13
-	VFMADD231PD  constants<>+1664(SB), Y13, Y11
+	VMULPD       Y8, Y8, Y6
+	VMOVDQU      constants<>+512(SB), Y9
+	VFMADD231PD  constants<>+544(SB), Y5, Y9
+	VMOVQ        AX, X14
+	VPBROADCASTQ X14, Y14
+	VFMADD213PD  constants<>+576(SB), Y5, Y9
+	VFMADD213PD  constants<>+608(SB), Y5, Y9
+	VPCMPGTQ     constants<>+1760(SB), Y14, Y14
+	VPAND        Y14, Y1, Y1
+	VMOVDQU      Y1, 2816(R14)
+	VMOVDQU      constants<>+768(SB), Y14
+	VFMADD231PD  constants<>+800(SB), Y6, Y14
+	VFMADD213PD  constants<>+640(SB), Y5, Y9
+	VFMADD213PD  constants<>+832(SB), Y6, Y14
+	VFMADD213PD  constants<>+672(SB), Y5, Y9
+	VFMADD213PD  constants<>+1504(SB), Y6, Y14
+	VFMADD213PD  constants<>+704(SB), Y5, Y9
+	VFMADD213PD  constants<>+1536(SB), Y6, Y14
+	VFMSUB213PD  Y12, Y9, Y5
+	VFMADD213PD  Y8, Y14, Y6
+	VFMADD231PD  Y5, Y11, Y12
+	VMOVDQU      constants<>+1568(SB), Y5
+	VSUBPD       Y6, Y5, Y6
+	VFMADD231PD  constants<>+736(SB), Y10, Y12
+	VDIVPD       Y6, Y8, Y6
+	VPBROADCASTQ value_6+48(FP), Y8
+	VFMADD231PD  Y8, Y4, Y12
+	VDIVPD       Y7, Y12, Y4
+	VMOVDQU      constants<>+1664(SB), Y8
+	VFMADD231PD  constants<>+1696(SB), Y6, Y8
+	VMULPD       Y13, Y8, Y6
+	VDIVPD       constants<>+864(SB), Y4, Y8
+	VSUBPD       Y7, Y4, Y4
+	VMULPD       Y6, Y3, Y3
+	VDIVPD       constants<>+864(SB), Y4, Y4
+	VPAND        constants<>+896(SB), Y8, Y6
+	VMOVDQU      constants<>+928(SB), Y7
+	VMINPD       Y6, Y7, Y6
+	VPAND        constants<>+960(SB), Y8, Y8
+	VMOVDQU      constants<>+992(SB), Y9
+	VFMADD231PD  constants<>+1024(SB), Y6, Y9
+	VMOVDQU      constants<>+1088(SB), Y10
+	VFMADD231PD  constants<>+1120(SB), Y6, Y10
+	VPAND        constants<>+896(SB), Y4, Y11
+	VMINPD       Y11, Y7, Y7
+	VFMADD213PD  constants<>+1056(SB), Y6, Y9
+	VFMADD213PD  constants<>+1184(SB), Y6, Y10
+	VMOVDQU      constants<>+992(SB), Y11
+	VFMADD231PD  constants<>+1024(SB), Y7, Y11
+	VMOVDQU      constants<>+1088(SB), Y12
+	VFMADD231PD  constants<>+1120(SB), Y7, Y12
+	VPAND        constants<>+960(SB), Y4, Y4
+	VFMADD213PD  constants<>+1152(SB), Y6, Y9
+	VFMADD213PD  constants<>+1248(SB), Y6, Y10
+	VFMADD213PD  constants<>+1056(SB), Y7, Y11
+	VFMADD213PD  constants<>+1184(SB), Y7, Y12
+	VFMADD213PD  constants<>+1216(SB), Y6, Y9
+	VFMADD213PD  constants<>+1312(SB), Y6, Y10
+	VFMADD213PD  constants<>+1152(SB), Y7, Y11
+	VFMADD213PD  constants<>+1248(SB), Y7, Y12
+	VFMADD213PD  constants<>+1280(SB), Y6, Y9
+	VFMADD213PD  constants<>+1376(SB), Y6, Y10
+	VFMADD213PD  constants<>+1216(SB), Y7, Y11
+	VFMADD213PD  constants<>+1312(SB), Y7, Y12
+	VFMADD213PD  constants<>+1344(SB), Y6, Y9
+	VFMADD213PD  constants<>+1440(SB), Y6, Y10
+	VFMADD213PD  constants<>+1280(SB), Y7, Y11
+	VFMADD213PD  constants<>+1376(SB), Y7, Y12
+	VFMADD213PD  constants<>+1408(SB), Y6, Y9
+	VFMADD213PD  Y0, Y6, Y10
+	VFMADD213PD  constants<>+1344(SB), Y7, Y11
+	VFMADD213PD  constants<>+1440(SB), Y7, Y12
+	VFMADD213PD  constants<>+1472(SB), Y6, Y9
+	VFMADD213PD  constants<>+1408(SB), Y7, Y11
+	VFMADD213PD  Y0, Y7, Y12
+	VDIVPD       Y10, Y9, Y9
+	VFMADD213PD  constants<>+1472(SB), Y7, Y11
+	VDIVPD       Y12, Y11, Y10
+	VFNMSUB231PD Y9, Y6, Y6
+	VMOVDQU      constants<>+1600(SB), Y9
+	VFMADD231PD  constants<>+128(SB), Y6, Y9
+	VFNMSUB231PD Y10, Y7, Y7
+	VSUBPD       constants<>+1600(SB), Y9, Y10
+	VPSLLQ       $0x34, Y9, Y9
+	VSUBPD       Y9, Y0, Y11
+	VMOVDQU      constants<>+1600(SB), Y12
+	VFMADD231PD  constants<>+128(SB), Y7, Y12
+	VFMADD231PD  constants<>+1632(SB), Y10, Y6
+	VSUBPD       constants<>+1600(SB), Y12, Y10
 	VPSLLQ       $0x34, Y12, Y12
-	VMULPD       Y11, Y11, Y13
-	VMOVDQU      constants<>+480(SB), Y14
-	VFMADD231PD  constants<>+512(SB), Y13, Y14
-	VFMADD213PD  constants<>+544(SB), Y13, Y14
-	VFMADD213PD  constants<>+576(SB), Y13, Y14
-	VFMADD213PD  constants<>+608(SB), Y13, Y14
-	VFMADD213PD  Y11, Y14, Y13
-	VSUBPD       Y13, Y1, Y14
-	VDIVPD       Y14, Y13, Y13
-	VFMADD231PD  Y13, Y11, Y11
 	VSUBPD       Y12, Y0, Y13
-	VFNMADD231PD Y11, Y12, Y13
-	VPAND        constants<>+1696(SB), Y9, Y9
-	VPOR         Y9, Y13, Y9
-	VADDPD       Y0, Y9, Y9
-	VMULPD       constants<>+1728(SB), Y9, Y9
-	VMULPD       Y9, Y6, Y9
-	VSUBPD       Y10, Y8, Y8
-	VDIVPD       constants<>+1024(SB), Y8, Y8
-	VPAND        constants<>+1056(SB), Y8, Y10
-	VMINPD       Y10, Y2, Y2
-	VMOVDQU      constants<>+1120(SB), Y10
-	VFMADD231PD  constants<>+1152(SB), Y2, Y10
-	VFMADD213PD  constants<>+1184(SB), Y2, Y10
-	VFMADD213PD  constants<>+1216(SB), Y2, Y10
-	VFMADD213PD  constants<>+1248(SB), Y2, Y10
-	VFMADD213PD  constants<>+1280(SB), Y2, Y10
-	VFMADD213PD  constants<>+1312(SB), Y2, Y10
-	VFMADD213PD  constants<>+1344(SB), Y2, Y10
-	VFMADD213PD  constants<>+1376(SB), Y2, Y10
-	VMOVDQU      constants<>+1408(SB), Y11
-	VFMADD231PD  constants<>+1440(SB), Y2, Y11
-	VFMADD213PD  constants<>+1472(SB), Y2, Y11
-	VFMADD213PD  constants<>+1504(SB), Y2, Y11
-	VFMADD213PD  constants<>+1536(SB), Y2, Y11
-	VFMADD213PD  constants<>+1568(SB), Y2, Y11
-	VFMADD213PD  constants<>+1600(SB), Y2, Y11
-	VFMADD213PD  Y0, Y2, Y11
-	VDIVPD       Y11, Y10, Y10
-	VFNMSUB231PD Y10, Y2, Y2
-	VFMADD213PD  Y3, Y2, Y4
-	VSUBPD       Y3, Y4, Y3
-	VFMADD231PD  constants<>+1664(SB), Y3, Y2
-	VPSLLQ       $0x34, Y4, Y3
-	VMULPD       Y2, Y2, Y4
-	VMOVDQU      constants<>+480(SB), Y10
-	VFMADD231PD  constants<>+512(SB), Y4, Y10
-	VFMADD213PD  constants<>+544(SB), Y4, Y10
-	VFMADD213PD  constants<>+576(SB), Y4, Y10
-	VFMADD213PD  constants<>+608(SB), Y4, Y10
-	VFMADD213PD  Y2, Y10, Y4
-	VSUBPD       Y4, Y1, Y1
-	VDIVPD       Y1, Y4, Y1
-	VFMADD231PD  Y1, Y2, Y2
-	VSUBPD       Y3, Y0, Y1
-	VFNMADD231PD Y2, Y3, Y1
-	VPAND        constants<>+1696(SB), Y8, Y2
-	VPOR         Y2, Y1, Y1
-	VADDPD       Y0, Y1, Y0
+	VMULPD       Y6, Y6, Y14
+	VFMADD231PD  constants<>+1632(SB), Y10, Y7
+	VMOVDQU      constants<>+768(SB), Y10
+	VFMADD231PD  constants<>+800(SB), Y14, Y10
+	VMULPD       Y7, Y7, Y15
+	VFMADD213PD  constants<>+832(SB), Y14, Y10
+	VMOVDQU      constants<>+768(SB), Y1
+	VFMADD231PD  constants<>+800(SB), Y15, Y1
+	VFMADD213PD  constants<>+1504(SB), Y14, Y10
+	VFMADD213PD  constants<>+832(SB), Y15, Y1
+	VFMADD213PD  constants<>+1536(SB), Y14, Y10
+	VFMADD213PD  constants<>+1504(SB), Y15, Y1
+	VFMADD213PD  Y6, Y10, Y14
+	VFMADD213PD  constants<>+1536(SB), Y15, Y1
+	VSUBPD       Y14, Y5, Y10
+	VFMADD213PD  Y7, Y1, Y15
+	VDIVPD       Y10, Y14, Y1
+	VSUBPD       Y15, Y5, Y5
+	VDIVPD       Y5, Y15, Y5
+	VFMADD231PD  Y1, Y6, Y6
+	VFNMADD231PD Y6, Y9, Y11
+	VFMADD231PD  Y5, Y7, Y7
+	VPOR         Y8, Y11, Y1
+	VADDPD       Y0, Y1, Y1
+	VFNMADD231PD Y7, Y12, Y13
+	VMULPD       constants<>+1728(SB), Y1, Y1
+	VPOR         Y4, Y13, Y4
+	VADDPD       Y0, Y4, Y0
+	VMULPD       Y1, Y2, Y1
 	VMULPD       constants<>+1728(SB), Y0, Y0
-	VFNMADD231PD Y0, Y7, Y9
-	VPMASKMOVQ   Y9, Y5, (DI)(R8*8)
-	VSUBPD       Y6, Y9, Y0
-	VADDPD       Y0, Y7, Y0
-	VPMASKMOVQ   Y0, Y5, (DX)(R8*8)
+	VFNMADD231PD Y0, Y3, Y1
+	VSUBPD       Y2, Y1, Y0
+	VMOVDQU      2816(R14), Y2
+	VPMASKMOVQ   Y1, Y2, (DI)(R8*8)
+	VADDPD       Y0, Y3, Y0
+	VPMASKMOVQ   Y0, Y2, (DX)(R8*8)
 	ADDQ         AX, R8
 
 L5:
@@ -1097,214 +1847,214 @@ DATA constants<>+32(SB)/8, $0x0000000000000004
 DATA constants<>+40(SB)/8, $0x0000000000000005
 DATA constants<>+48(SB)/8, $0x0000000000000006
 DATA constants<>+56(SB)/8, $0x0000000000000007
-DATA constants<>+64(SB)/8, $0x0010000000000000
-DATA constants<>+72(SB)/8, $0x0010000000000000
-DATA constants<>+80(SB)/8, $0x0010000000000000
-DATA constants<>+88(SB)/8, $0x0010000000000000
-DATA constants<>+96(SB)/8, $0x001fffffffffffff
-DATA constants<>+104(SB)/8, $0x001fffffffffffff
-DATA constants<>+112(SB)/8, $0x001fffffffffffff
-DATA constants<>+120(SB)/8, $0x001fffffffffffff
-DATA constants<>+128(SB)/8, $0x4085000000000000
-DATA constants<>+136(SB)/8, $0x4085000000000000
-DATA constants<>+144(SB)/8, $0x4085000000000000
-DATA constants<>+152(SB)/8, $0x4085000000000000
+DATA constants<>+64(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+72(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+80(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+88(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+96(SB)/8, $0x4338000000000434
+DATA constants<>+104(SB)/8, $0x4338000000000434
+DATA constants<>+112(SB)/8, $0x4338000000000434
+DATA constants<>+120(SB)/8, $0x4338000000000434
+DATA constants<>+128(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+136(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+144(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+152(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+160(SB)/8, $0x00095f619980c433
 DATA constants<>+168(SB)/8, $0x00095f619980c433
 DATA constants<>+176(SB)/8, $0x00095f619980c433
 DATA constants<>+184(SB)/8, $0x00095f619980c433
-DATA constants<>+192(SB)/8, $0x4330000000000000
-DATA constants<>+200(SB)/8, $0x4330000000000000
-DATA constants<>+208(SB)/8, $0x4330000000000000
-DATA constants<>+216(SB)/8, $0x4330000000000000
-DATA constants<>+224(SB)/8, $0x43300000000003ff
-DATA constants<>+232(SB)/8, $0x43300000000003ff
-DATA constants<>+240(SB)/8, $0x43300000000003ff
-DATA constants<>+248(SB)/8, $0x43300000000003ff
-DATA constants<>+256(SB)/8, $0x000fffffffffffff
-DATA constants<>+264(SB)/8, $0x000fffffffffffff
-DATA constants<>+272(SB)/8, $0x000fffffffffffff
-DATA constants<>+280(SB)/8, $0x000fffffffffffff
-DATA constants<>+288(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+296(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+304(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+312(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+320(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+328(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+336(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+344(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+352(SB)/8, $0x4338000000000434
-DATA constants<>+360(SB)/8, $0x4338000000000434
-DATA constants<>+368(SB)/8, $0x4338000000000434
-DATA constants<>+376(SB)/8, $0x4338000000000434
-DATA constants<>+384(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+392(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+400(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+408(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+416(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+424(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+432(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+440(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+448(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+456(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+464(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+472(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+480(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+488(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+496(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+504(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+512(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+520(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+528(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+536(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+544(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+552(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+560(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+568(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+576(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+584(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+592(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+600(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+608(SB)/8, $0xbfc555555555553e
-DATA constants<>+616(SB)/8, $0xbfc555555555553e
-DATA constants<>+624(SB)/8, $0xbfc555555555553e
-DATA constants<>+632(SB)/8, $0xbfc555555555553e
-DATA constants<>+640(SB)/8, $0x4000000000000000
-DATA constants<>+648(SB)/8, $0x4000000000000000
-DATA constants<>+656(SB)/8, $0x4000000000000000
-DATA constants<>+664(SB)/8, $0x4000000000000000
-DATA constants<>+672(SB)/8, $0x3ca0000000000000
-DATA constants<>+680(SB)/8, $0x3ca0000000000000
-DATA constants<>+688(SB)/8, $0x3ca0000000000000
-DATA constants<>+696(SB)/8, $0x3ca0000000000000
-DATA constants<>+704(SB)/8, $0x3cb0000000000000
-DATA constants<>+712(SB)/8, $0x3cb0000000000000
-DATA constants<>+720(SB)/8, $0x3cb0000000000000
-DATA constants<>+728(SB)/8, $0x3cb0000000000000
-DATA constants<>+736(SB)/8, $0x3ff0000000000000
-DATA constants<>+744(SB)/8, $0x3ff0000000000000
-DATA constants<>+752(SB)/8, $0x3ff0000000000000
-DATA constants<>+760(SB)/8, $0x3ff0000000000000
-DATA constants<>+768(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+776(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+784(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+792(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+800(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+808(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+816(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+824(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+832(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+840(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+848(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+856(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+864(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+872(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+880(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+888(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+896(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+904(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+912(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+920(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+928(SB)/8, $0x3fd999999997ff18
-DATA constants<>+936(SB)/8, $0x3fd999999997ff18
-DATA constants<>+944(SB)/8, $0x3fd999999997ff18
-DATA constants<>+952(SB)/8, $0x3fd999999997ff18
-DATA constants<>+960(SB)/8, $0x3fe5555555555592
-DATA constants<>+968(SB)/8, $0x3fe5555555555592
-DATA constants<>+976(SB)/8, $0x3fe5555555555592
-DATA constants<>+984(SB)/8, $0x3fe5555555555592
-DATA constants<>+992(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+1000(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+1008(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+1016(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+1024(SB)/8, $0x3ff6a09e667f3bcd
-DATA constants<>+1032(SB)/8, $0x3ff6a09e667f3bcd
-DATA constants<>+1040(SB)/8, $0x3ff6a09e667f3bcd
-DATA constants<>+1048(SB)/8, $0x3ff6a09e667f3bcd
-DATA constants<>+1056(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1064(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1072(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1080(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1088(SB)/8, $0x4018000000000000
-DATA constants<>+1096(SB)/8, $0x4018000000000000
-DATA constants<>+1104(SB)/8, $0x4018000000000000
-DATA constants<>+1112(SB)/8, $0x4018000000000000
-DATA constants<>+1120(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+1128(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+1136(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+1144(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+1152(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+1160(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+1168(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+1176(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+1184(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+1192(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+1200(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+1208(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+1216(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+1224(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+1232(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+1240(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+1248(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+1256(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+1264(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+1272(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+192(SB)/8, $0x000fffffffffffff
+DATA constants<>+200(SB)/8, $0x000fffffffffffff
+DATA constants<>+208(SB)/8, $0x000fffffffffffff
+DATA constants<>+216(SB)/8, $0x000fffffffffffff
+DATA constants<>+224(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+232(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+240(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+248(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+256(SB)/8, $0x4330000000000000
+DATA constants<>+264(SB)/8, $0x4330000000000000
+DATA constants<>+272(SB)/8, $0x4330000000000000
+DATA constants<>+280(SB)/8, $0x4330000000000000
+DATA constants<>+288(SB)/8, $0x3ff0000000000000
+DATA constants<>+296(SB)/8, $0x3ff0000000000000
+DATA constants<>+304(SB)/8, $0x3ff0000000000000
+DATA constants<>+312(SB)/8, $0x3ff0000000000000
+DATA constants<>+320(SB)/8, $0x43300000000003ff
+DATA constants<>+328(SB)/8, $0x43300000000003ff
+DATA constants<>+336(SB)/8, $0x43300000000003ff
+DATA constants<>+344(SB)/8, $0x43300000000003ff
+DATA constants<>+352(SB)/8, $0x0010000000000000
+DATA constants<>+360(SB)/8, $0x0010000000000000
+DATA constants<>+368(SB)/8, $0x0010000000000000
+DATA constants<>+376(SB)/8, $0x0010000000000000
+DATA constants<>+384(SB)/8, $0x4085000000000000
+DATA constants<>+392(SB)/8, $0x4085000000000000
+DATA constants<>+400(SB)/8, $0x4085000000000000
+DATA constants<>+408(SB)/8, $0x4085000000000000
+DATA constants<>+416(SB)/8, $0x001fffffffffffff
+DATA constants<>+424(SB)/8, $0x001fffffffffffff
+DATA constants<>+432(SB)/8, $0x001fffffffffffff
+DATA constants<>+440(SB)/8, $0x001fffffffffffff
+DATA constants<>+448(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+456(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+464(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+472(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+480(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+488(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+496(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+504(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+512(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+520(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+528(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+536(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+544(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+552(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+560(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+568(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+576(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+584(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+592(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+600(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+608(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+616(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+624(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+632(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+640(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+648(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+656(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+664(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+672(SB)/8, $0x3fd999999997ff18
+DATA constants<>+680(SB)/8, $0x3fd999999997ff18
+DATA constants<>+688(SB)/8, $0x3fd999999997ff18
+DATA constants<>+696(SB)/8, $0x3fd999999997ff18
+DATA constants<>+704(SB)/8, $0x3fe5555555555592
+DATA constants<>+712(SB)/8, $0x3fe5555555555592
+DATA constants<>+720(SB)/8, $0x3fe5555555555592
+DATA constants<>+728(SB)/8, $0x3fe5555555555592
+DATA constants<>+736(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+744(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+752(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+760(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+768(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+776(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+784(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+792(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+800(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+808(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+816(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+824(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+832(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+840(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+848(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+856(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+864(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+872(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+880(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+888(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+896(SB)/8, $0x7fffffffffffffff
+DATA constants<>+904(SB)/8, $0x7fffffffffffffff
+DATA constants<>+912(SB)/8, $0x7fffffffffffffff
+DATA constants<>+920(SB)/8, $0x7fffffffffffffff
+DATA constants<>+928(SB)/8, $0x4018000000000000
+DATA constants<>+936(SB)/8, $0x4018000000000000
+DATA constants<>+944(SB)/8, $0x4018000000000000
+DATA constants<>+952(SB)/8, $0x4018000000000000
+DATA constants<>+960(SB)/8, $0x8000000000000000
+DATA constants<>+968(SB)/8, $0x8000000000000000
+DATA constants<>+976(SB)/8, $0x8000000000000000
+DATA constants<>+984(SB)/8, $0x8000000000000000
+DATA constants<>+992(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+1000(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+1008(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+1016(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+1024(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+1032(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+1040(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+1048(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+1056(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+1064(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+1072(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+1080(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+1088(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+1096(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+1104(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+1112(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+1120(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+1128(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+1136(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+1144(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+1152(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+1160(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+1168(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+1176(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+1184(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+1192(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+1200(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+1208(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+1216(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+1224(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+1232(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+1240(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+1248(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+1256(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+1264(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+1272(SB)/8, $0x3fc8bb61ab0f31f7
 DATA constants<>+1280(SB)/8, $0x3ff189973a3e4e0a
 DATA constants<>+1288(SB)/8, $0x3ff189973a3e4e0a
 DATA constants<>+1296(SB)/8, $0x3ff189973a3e4e0a
 DATA constants<>+1304(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+1312(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+1320(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+1328(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+1336(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+1344(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+1352(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+1360(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+1368(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+1376(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+1384(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+1392(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+1400(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+1408(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+1416(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+1424(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+1432(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+1440(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+1448(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+1456(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+1464(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+1472(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+1480(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+1488(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+1496(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+1504(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+1512(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+1520(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+1528(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+1536(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+1544(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+1552(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+1560(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+1568(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+1576(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+1584(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+1592(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+1600(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+1608(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+1616(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+1624(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+1632(SB)/8, $0x43380000000003ff
-DATA constants<>+1640(SB)/8, $0x43380000000003ff
-DATA constants<>+1648(SB)/8, $0x43380000000003ff
-DATA constants<>+1656(SB)/8, $0x43380000000003ff
-DATA constants<>+1664(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1672(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1680(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1688(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+1696(SB)/8, $0x8000000000000000
-DATA constants<>+1704(SB)/8, $0x8000000000000000
-DATA constants<>+1712(SB)/8, $0x8000000000000000
-DATA constants<>+1720(SB)/8, $0x8000000000000000
+DATA constants<>+1312(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+1320(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+1328(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+1336(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+1344(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+1352(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+1360(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+1368(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+1376(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+1384(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+1392(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+1400(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+1408(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+1416(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+1424(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+1432(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+1440(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+1448(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+1456(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+1464(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+1472(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+1480(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+1488(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+1496(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+1504(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+1512(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+1520(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+1528(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+1536(SB)/8, $0xbfc555555555553e
+DATA constants<>+1544(SB)/8, $0xbfc555555555553e
+DATA constants<>+1552(SB)/8, $0xbfc555555555553e
+DATA constants<>+1560(SB)/8, $0xbfc555555555553e
+DATA constants<>+1568(SB)/8, $0x4000000000000000
+DATA constants<>+1576(SB)/8, $0x4000000000000000
+DATA constants<>+1584(SB)/8, $0x4000000000000000
+DATA constants<>+1592(SB)/8, $0x4000000000000000
+DATA constants<>+1600(SB)/8, $0x43380000000003ff
+DATA constants<>+1608(SB)/8, $0x43380000000003ff
+DATA constants<>+1616(SB)/8, $0x43380000000003ff
+DATA constants<>+1624(SB)/8, $0x43380000000003ff
+DATA constants<>+1632(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1640(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1648(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1656(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1664(SB)/8, $0x3ca0000000000000
+DATA constants<>+1672(SB)/8, $0x3ca0000000000000
+DATA constants<>+1680(SB)/8, $0x3ca0000000000000
+DATA constants<>+1688(SB)/8, $0x3ca0000000000000
+DATA constants<>+1696(SB)/8, $0x3cb0000000000000
+DATA constants<>+1704(SB)/8, $0x3cb0000000000000
+DATA constants<>+1712(SB)/8, $0x3cb0000000000000
+DATA constants<>+1720(SB)/8, $0x3cb0000000000000
 DATA constants<>+1728(SB)/8, $0x3fe0000000000000
 DATA constants<>+1736(SB)/8, $0x3fe0000000000000
 DATA constants<>+1744(SB)/8, $0x3fe0000000000000
@@ -1316,56 +2066,56 @@ DATA constants<>+1784(SB)/8, $0x0000000000000003
 GLOBL constants<>(SB), RODATA|NOPTR, $1792
 
 DATA words<>+0(SB)/8, $0x3ff0000000000000
-DATA words<>+8(SB)/8, $0x4000000000000000
-DATA words<>+16(SB)/8, $0x4018000000000000
-DATA words<>+24(SB)/8, $0x43380000000003ff
-DATA words<>+32(SB)/8, $0x8000000000000000
-DATA words<>+40(SB)/8, $0x3ff71547652b82fe
-DATA words<>+48(SB)/8, $0xbe66376052f9cf29
-DATA words<>+56(SB)/8, $0x3ebbbd41b2dbced7
-DATA words<>+64(SB)/8, $0xbf11566aaf1f14f5
-DATA words<>+72(SB)/8, $0x3f66c16c16bebb9d
-DATA words<>+80(SB)/8, $0xbfc555555555553e
+DATA words<>+8(SB)/8, $0xc0874e9c65eceee0
+DATA words<>+16(SB)/8, $0x4085000000000000
+DATA words<>+24(SB)/8, $0x4338000000000434
+DATA words<>+32(SB)/8, $0x3ff71547652b82fe
+DATA words<>+40(SB)/8, $0x00095f619980c433
+DATA words<>+48(SB)/8, $0x000fffffffffffff
+DATA words<>+56(SB)/8, $0x3fe6a09e667f3bcd
+DATA words<>+64(SB)/8, $0x4330000000000000
+DATA words<>+72(SB)/8, $0x43300000000003ff
+DATA words<>+80(SB)/8, $0x0010000000000000
 DATA words<>+88(SB)/8, $0x001fffffffffffff
-DATA words<>+96(SB)/8, $0xc0874e9c65eceee0
-DATA words<>+104(SB)/8, $0x4338000000000434
-DATA words<>+112(SB)/8, $0x3ff6a09e667f3bcd
-DATA words<>+120(SB)/8, $0x3f201b4cdb9092fc
-DATA words<>+128(SB)/8, $0x3f6b84ba62213926
-DATA words<>+136(SB)/8, $0x3fa0a3c10f4c27f8
-DATA words<>+144(SB)/8, $0x3fc5abab3f3bb546
-DATA words<>+152(SB)/8, $0x3fe1527fec5d7e58
-DATA words<>+160(SB)/8, $0x0010000000000000
-DATA words<>+168(SB)/8, $0x4085000000000000
-DATA words<>+176(SB)/8, $0x00095f619980c433
-DATA words<>+184(SB)/8, $0x4330000000000000
-DATA words<>+192(SB)/8, $0x43300000000003ff
-DATA words<>+200(SB)/8, $0x000fffffffffffff
-DATA words<>+208(SB)/8, $0x3fe6a09e667f3bcd
-DATA words<>+216(SB)/8, $0x3fc39a1e215b02df
-DATA words<>+224(SB)/8, $0x3fc2f040cf911842
-DATA words<>+232(SB)/8, $0x3fc74663d1ffa410
-DATA words<>+240(SB)/8, $0x3fcc71c5213abfad
-DATA words<>+248(SB)/8, $0x3fd24924941e1bba
-DATA words<>+256(SB)/8, $0x3fd999999997ff18
-DATA words<>+264(SB)/8, $0x3fe5555555555592
-DATA words<>+272(SB)/8, $0x3fe62e42fefa39ef
-DATA words<>+280(SB)/8, $0xbfe62e42fefa3800
-DATA words<>+288(SB)/8, $0xbd2ef35793c76730
-DATA words<>+296(SB)/8, $0x3ca0000000000000
-DATA words<>+304(SB)/8, $0x3cb0000000000000
-DATA words<>+312(SB)/8, $0x7fffffffffffffff
-DATA words<>+320(SB)/8, $0x3ff189973a3e4e0a
-DATA words<>+328(SB)/8, $0x3ff594c5ef60c2bf
-DATA words<>+336(SB)/8, $0x3feb4b5e8e0bb271
-DATA words<>+344(SB)/8, $0x3fc06eba8214db68
-DATA words<>+352(SB)/8, $0x3f6c8120d6c7d979
-DATA words<>+360(SB)/8, $0x3f201c0bd94b9d87
-DATA words<>+368(SB)/8, $0x3fa21fcc422e8584
-DATA words<>+376(SB)/8, $0x3fc8bb61ab0f31f7
-DATA words<>+384(SB)/8, $0x3fe49ee3d01c69cd
-DATA words<>+392(SB)/8, $0x3ff598cbce86fc78
-DATA words<>+400(SB)/8, $0x3ffaf6220e65ca06
-DATA words<>+408(SB)/8, $0xbfe62e42fefa39ef
-DATA words<>+416(SB)/8, $0x3fe0000000000000
+DATA words<>+96(SB)/8, $0xbfe62e42fefa3800
+DATA words<>+104(SB)/8, $0xbd2ef35793c76730
+DATA words<>+112(SB)/8, $0x3ebbbd41b2dbced7
+DATA words<>+120(SB)/8, $0xbe66376052f9cf29
+DATA words<>+128(SB)/8, $0x3fc39a1e215b02df
+DATA words<>+136(SB)/8, $0x3fc2f040cf911842
+DATA words<>+144(SB)/8, $0xbf11566aaf1f14f5
+DATA words<>+152(SB)/8, $0x3fc74663d1ffa410
+DATA words<>+160(SB)/8, $0x3f66c16c16bebb9d
+DATA words<>+168(SB)/8, $0x3fcc71c5213abfad
+DATA words<>+176(SB)/8, $0x3fd24924941e1bba
+DATA words<>+184(SB)/8, $0x3fd999999997ff18
+DATA words<>+192(SB)/8, $0x3fe5555555555592
+DATA words<>+200(SB)/8, $0x3fe62e42fefa39ef
+DATA words<>+208(SB)/8, $0xbfc555555555553e
+DATA words<>+216(SB)/8, $0x4000000000000000
+DATA words<>+224(SB)/8, $0x3ff6a09e667f3bcd
+DATA words<>+232(SB)/8, $0x7fffffffffffffff
+DATA words<>+240(SB)/8, $0x4018000000000000
+DATA words<>+248(SB)/8, $0x3f6b84ba62213926
+DATA words<>+256(SB)/8, $0x3f201b4cdb9092fc
+DATA words<>+264(SB)/8, $0x3f6c8120d6c7d979
+DATA words<>+272(SB)/8, $0x3f201c0bd94b9d87
+DATA words<>+280(SB)/8, $0x3fa0a3c10f4c27f8
+DATA words<>+288(SB)/8, $0x3fa21fcc422e8584
+DATA words<>+296(SB)/8, $0x3fc5abab3f3bb546
+DATA words<>+304(SB)/8, $0x3fc8bb61ab0f31f7
+DATA words<>+312(SB)/8, $0x3fe1527fec5d7e58
+DATA words<>+320(SB)/8, $0x3fe49ee3d01c69cd
+DATA words<>+328(SB)/8, $0x3ff189973a3e4e0a
+DATA words<>+336(SB)/8, $0x3ff598cbce86fc78
+DATA words<>+344(SB)/8, $0x3ff594c5ef60c2bf
+DATA words<>+352(SB)/8, $0x3ffaf6220e65ca06
+DATA words<>+360(SB)/8, $0x3feb4b5e8e0bb271
+DATA words<>+368(SB)/8, $0x3fc06eba8214db68
+DATA words<>+376(SB)/8, $0x43380000000003ff
+DATA words<>+384(SB)/8, $0xbfe62e42fefa39ef
+DATA words<>+392(SB)/8, $0x8000000000000000
+DATA words<>+400(SB)/8, $0x3fe0000000000000
+DATA words<>+408(SB)/8, $0x3ca0000000000000
+DATA words<>+416(SB)/8, $0x3cb0000000000000
 GLOBL words<>(SB), RODATA|NOPTR, $424

@@ -6,7 +6,7 @@ package suite
 
 const kerngen_BlackScholes_has_arm64 = true
 
-// kerngen_BlackScholes_1_neon_c1 is loop 1 as neon: line 12 in 1 chain of 2 lanes, unaligned, overlapped tail.
+// kerngen_BlackScholes_1_neon_c4 is loop 1 as neon: line 12 in 4 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_BlackScholes_1_neon_c1(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64)
+func kerngen_BlackScholes_1_neon_c4(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64)

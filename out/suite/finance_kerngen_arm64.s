@@ -4,12 +4,12 @@
 
 #include "textflag.h"
 
-// func kerngen_BlackScholes_1_neon_c1(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64)
-TEXT ·kerngen_BlackScholes_1_neon_c1(SB), $56-88
-	// line 12 in 1 chain of 2 lanes, unaligned, overlapped tail
+// func kerngen_BlackScholes_1_neon_c4(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64)
+TEXT ·kerngen_BlackScholes_1_neon_c4(SB), $936-88
+	// line 12 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-1, R0, R1
+	ADD $-7, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $3, R2, R3
 	MOVD spot_2+16(FP), R4
@@ -23,687 +23,1639 @@ TEXT ·kerngen_BlackScholes_1_neon_c1(SB), $56-88
 	MOVD put_9+72(FP), R9
 	ADD R2<<3, R9, R2
 	MOVD $0, R10
-	FMOVQ 0(R17), F0
-	FMOVQ 16(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 48(R17), F3
-	FMOVQ 64(R17), F4
-	FMOVQ 80(R17), F5
-	FMOVQ 96(R17), F6
-	FMOVQ 112(R17), F7
-	FMOVQ 128(R17), F8
-	FMOVQ 144(R17), F9
-	FMOVQ 160(R17), F10
-	FMOVQ 176(R17), F11
-	FMOVQ 192(R17), F12
-	FMOVQ 208(R17), F13
-	FMOVQ 224(R17), F14
-	FMOVQ 240(R17), F15
-	FMOVQ 256(R17), F16
-	FMOVQ 272(R17), F17
-	FMOVQ 288(R17), F18
-	FMOVQ 304(R17), F19
 	CMP R1, R10
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 1 chain of 2 lanes
+	// 4 chains of 2 lanes
 	// for i, s := range spot {
 	ADD R10<<3, R4, R11
-	FMOVQ (R11), F20
+	FMOVQ (R11), F0
+	FMOVQ F0, 512(RSP)
+	FMOVQ 16(R11), F1
+	FMOVQ F1, 720(RSP)
 	// k, t := strike[i], years[i]
-	ADD R10<<3, R5, R11
-	FMOVQ (R11), F21
+	ADD R10<<3, R5, R12
+	FMOVQ (R12), F2
+	FMOVQ F2, 352(RSP)
+	FMOVQ 16(R12), F3
+	FMOVQ F3, 400(RSP)
 	// d1 := (math.Log(s/k) + (rate+vol*vol/2)*t) / spread
-	WORD $0x6e75fe96 // fdiv v22.2d, v20.2d, v21.2d
-	FMOVQ 320(R17), F23
-	WORD $0x4ef786d8 // add v24.2d, v22.2d, v23.2d
+	WORD $0x6e62fc04 // fdiv v4.2d, v0.2d, v2.2d
+	ADD R10<<3, R6, R13
+	FLDPQ (R13), (F5, F6)
+	FMOVD value_7+56(FP), F7
+	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
+	// discounted := k * math.Exp(-rate*t)
+	WORD $0x6e65dce8 // fmul v8.2d, v7.2d, v5.2d
+	WORD $0x6e66dce9 // fmul v9.2d, v7.2d, v6.2d
+	FLDPQ 32(R13), (F10, F11)
+	WORD $0x6e6adcec // fmul v12.2d, v7.2d, v10.2d
+	FMOVQ F12, 16(RSP)
+	WORD $0x6e6bdced // fmul v13.2d, v7.2d, v11.2d
+	FMOVQ F13, 48(RSP)
+	WORD $0x6e63fc2e // fdiv v14.2d, v1.2d, v3.2d
+	FMOVQ F14, 64(RSP)
+	FMOVQ 0(R17), F15
+	WORD $0x6ee8e5f0 // fcmgt v16.2d, v15.2d, v8.2d
+	WORD $0x6ee9e5f1 // fcmgt v17.2d, v15.2d, v9.2d
+	WORD $0x6eece5f2 // fcmgt v18.2d, v15.2d, v12.2d
+	WORD $0x6eede5f3 // fcmgt v19.2d, v15.2d, v13.2d
+	WORD $0x6e681df0 // bsl v16.16b, v15.16b, v8.16b
+	FMOVQ F16, 128(RSP)
+	WORD $0x6e691df1 // bsl v17.16b, v15.16b, v9.16b
+	FMOVQ F17, 192(RSP)
+	FMOVQ 32(R11), F20
+	FMOVQ F20, 752(RSP)
+	FMOVQ 48(R11), F21
+	FMOVQ F21, 800(RSP)
+	FMOVQ 32(R12), F22
+	FMOVQ F22, 480(RSP)
+	FMOVQ 48(R12), F23
+	FMOVQ F23, 560(RSP)
+	WORD $0x6e76fe98 // fdiv v24.2d, v20.2d, v22.2d
+	FMOVQ F24, 80(RSP)
+	FMOVQ 16(R17), F25
+	WORD $0x4ef9849a // add v26.2d, v4.2d, v25.2d
+	FMOVQ 32(R17), F27
+	FMOVQ 48(R17), F28
+	WORD $0x4e7bce1c // fmla v28.2d, v16.2d, v27.2d
+	FMOVQ F28, 96(RSP)
+	FMOVQ 64(R17), F29
+	WORD $0x4e3d1f5e // and v30.16b, v26.16b, v29.16b
+	WORD $0x6f4c075a // ushr v26.2d, v26.2d, #52
+	WORD $0x6e77febf // fdiv v31.2d, v21.2d, v23.2d
+	FMOVQ F31, 112(RSP)
+	FMOVQ 80(R17), F7
+	WORD $0x4ee787de // add v30.2d, v30.2d, v7.2d
+	WORD $0x4ef985d5 // add v21.2d, v14.2d, v25.2d
+	FMOVQ 96(R17), F20
+	WORD $0x4ef4d7c1 // fsub v1.2d, v30.2d, v20.2d
+	FMOVQ 112(R17), F23
+	WORD $0x4eb71f5a // orr v26.16b, v26.16b, v23.16b
+	WORD $0x4e74d7de // fadd v30.2d, v30.2d, v20.2d
+	WORD $0x4e3d1ea0 // and v0.16b, v21.16b, v29.16b
+	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	FMOVQ 128(R17), F22
+	WORD $0x4ef6d75a // fsub v26.2d, v26.2d, v22.2d
+	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
+	WORD $0x6e7efc3e // fdiv v30.2d, v1.2d, v30.2d
+	WORD $0x4eb71eb5 // orr v21.16b, v21.16b, v23.16b
+	WORD $0x4ef98703 // add v3.2d, v24.2d, v25.2d
+	WORD $0x4ef6d6b5 // fsub v21.2d, v21.2d, v22.2d
+	WORD $0x6ee0f822 // fneg v2.2d, v1.2d
+	WORD $0x4ef4d411 // fsub v17.2d, v0.2d, v20.2d
+	WORD $0x4e74d400 // fadd v0.2d, v0.2d, v20.2d
+	WORD $0x4e3d1c7b // and v27.16b, v3.16b, v29.16b
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	WORD $0x4ee7877b // add v27.2d, v27.2d, v7.2d
+	WORD $0x6e60fe20 // fdiv v0.2d, v17.2d, v0.2d
+	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
+	WORD $0x4ef987f0 // add v16.2d, v31.2d, v25.2d
+	WORD $0x4ef6d463 // fsub v3.2d, v3.2d, v22.2d
+	WORD $0x6ee0fa39 // fneg v25.2d, v17.2d
+	WORD $0x4ef4d77f // fsub v31.2d, v27.2d, v20.2d
+	WORD $0x4e74d77b // fadd v27.2d, v27.2d, v20.2d
+	WORD $0x4e3d1e1c // and v28.16b, v16.16b, v29.16b
+	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
+	WORD $0x4ee7879c // add v28.2d, v28.2d, v7.2d
+	WORD $0x6e7bfffb // fdiv v27.2d, v31.2d, v27.2d
+	WORD $0x4eb71e10 // orr v16.16b, v16.16b, v23.16b
+	WORD $0x6ee0fbe7 // fneg v7.2d, v31.2d
+	WORD $0x6e7edfd7 // fmul v23.2d, v30.2d, v30.2d
+	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
+	FMOVQ F16, 32(RSP)
+	WORD $0x4ef4d796 // fsub v22.2d, v28.2d, v20.2d
+	WORD $0x4e74d79c // fadd v28.2d, v28.2d, v20.2d
+	WORD $0x6e6c1df2 // bsl v18.16b, v15.16b, v12.16b
+	FMOVQ F18, 208(RSP)
+	WORD $0x6e6d1df3 // bsl v19.16b, v15.16b, v13.16b
+	FMOVQ F19, 224(RSP)
+	WORD $0x6e7cfedc // fdiv v28.2d, v22.2d, v28.2d
+	FMOVQ 144(R17), F15
+	FMOVQ 160(R17), F29
+	WORD $0x4e6fcefd // fmla v29.2d, v23.2d, v15.2d
+	WORD $0x6ee0fad4 // fneg v20.2d, v22.2d
+	WORD $0x6e60dc13 // fmul v19.2d, v0.2d, v0.2d
+	FMOVQ 176(R17), F18
+	WORD $0x4ef28484 // add v4.2d, v4.2d, v18.2d
+	FMOVQ F4, 144(RSP)
+	FMOVQ 192(R17), F4
+	WORD $0x4e77cfa4 // fmla v4.2d, v29.2d, v23.2d
+	FMOVQ 208(R17), F29
+	WORD $0x6ee8e7a8 // fcmgt v8.2d, v29.2d, v8.2d
+	FMOVQ F8, 160(RSP)
+	WORD $0x6ee9e7a9 // fcmgt v9.2d, v29.2d, v9.2d
+	FMOVQ F9, 176(RSP)
+	FMOVQ 160(R17), F9
+	WORD $0x4e6fce69 // fmla v9.2d, v19.2d, v15.2d
+	// spread := vol * math.Sqrt(t)
+	WORD $0x6ee1f8a8 // fsqrt v8.2d, v5.2d
+	WORD $0x6e7bdf78 // fmul v24.2d, v27.2d, v27.2d
+	FMOVQ 224(R17), F14
+	WORD $0x4e77cc8e // fmla v14.2d, v4.2d, v23.2d
+	FMOVQ 192(R17), F4
+	WORD $0x4e73cd24 // fmla v4.2d, v9.2d, v19.2d
+	FMOVQ 160(R17), F9
+	WORD $0x4e6fcf09 // fmla v9.2d, v24.2d, v15.2d
+	WORD $0x6ee1f8d2 // fsqrt v18.2d, v6.2d
+	FMOVQ 240(R17), F13
+	WORD $0x4e77cdcd // fmla v13.2d, v14.2d, v23.2d
+	WORD $0x6e7cdf8e // fmul v14.2d, v28.2d, v28.2d
+	FMOVQ 224(R17), F16
+	WORD $0x4e73cc90 // fmla v16.2d, v4.2d, v19.2d
+	FMOVQ 192(R17), F4
+	WORD $0x4e78cd24 // fmla v4.2d, v9.2d, v24.2d
+	FMOVQ 256(R17), F9
+	WORD $0x4e77cda9 // fmla v9.2d, v13.2d, v23.2d
+	FMOVD vol_5+40(FP), F13
+	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
+	WORD $0x6e68dda8 // fmul v8.2d, v13.2d, v8.2d
+	WORD $0x6ee1f94c // fsqrt v12.2d, v10.2d
+	FMOVQ 240(R17), F29
+	WORD $0x4e73ce1d // fmla v29.2d, v16.2d, v19.2d
+	FMOVQ 224(R17), F16
+	WORD $0x4e78cc90 // fmla v16.2d, v4.2d, v24.2d
+	FMOVQ 160(R17), F4
+	WORD $0x4e6fcdc4 // fmla v4.2d, v14.2d, v15.2d
+	FMOVQ 272(R17), F15
+	WORD $0x4e77cd2f // fmla v15.2d, v9.2d, v23.2d
+	FMOVQ 256(R17), F9
+	WORD $0x4e73cfa9 // fmla v9.2d, v29.2d, v19.2d
+	WORD $0x4e6fcee2 // fmla v2.2d, v23.2d, v15.2d
+	FMOVQ 192(R17), F15
+	WORD $0x4e6ecc8f // fmla v15.2d, v4.2d, v14.2d
+	FMOVQ 240(R17), F4
+	WORD $0x4e78ce04 // fmla v4.2d, v16.2d, v24.2d
+	WORD $0x6ee1f970 // fsqrt v16.2d, v11.2d
+	WORD $0x6e72ddb2 // fmul v18.2d, v13.2d, v18.2d
+	FMOVQ 272(R17), F23
+	WORD $0x4e73cd37 // fmla v23.2d, v9.2d, v19.2d
+	WORD $0x4e62cfc1 // fmla v1.2d, v30.2d, v2.2d
+	WORD $0x4e77ce79 // fmla v25.2d, v19.2d, v23.2d
+	FMOVQ 224(R17), F2
+	WORD $0x4e6ecde2 // fmla v2.2d, v15.2d, v14.2d
+	FMOVQ 256(R17), F9
+	WORD $0x4e78cc89 // fmla v9.2d, v4.2d, v24.2d
+	WORD $0x6e6cdda4 // fmul v4.2d, v13.2d, v12.2d
+	FMOVQ 288(R17), F12
+	WORD $0x4e6ccf41 // fmla v1.2d, v26.2d, v12.2d
+	WORD $0x4e79cc11 // fmla v17.2d, v0.2d, v25.2d
+	FMOVQ 240(R17), F0
+	WORD $0x4e6ecc40 // fmla v0.2d, v2.2d, v14.2d
+	FMOVQ 272(R17), F2
+	WORD $0x4e78cd22 // fmla v2.2d, v9.2d, v24.2d
+	WORD $0x6e70dda9 // fmul v9.2d, v13.2d, v16.2d
+	FMOVD value_6+48(FP), F15
+	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
+	WORD $0x4e65cde1 // fmla v1.2d, v15.2d, v5.2d
+	WORD $0x4e62cf07 // fmla v7.2d, v24.2d, v2.2d
+	WORD $0x4e6cceb1 // fmla v17.2d, v21.2d, v12.2d
+	FMOVQ 256(R17), F2
+	WORD $0x4e6ecc02 // fmla v2.2d, v0.2d, v14.2d
+	WORD $0x4e67cf7f // fmla v31.2d, v27.2d, v7.2d
+	WORD $0x4e66cdf1 // fmla v17.2d, v15.2d, v6.2d
+	WORD $0x6e68fc20 // fdiv v0.2d, v1.2d, v8.2d
+	FMOVQ 272(R17), F1
+	WORD $0x4e6ecc41 // fmla v1.2d, v2.2d, v14.2d
+	WORD $0x4e61cdd4 // fmla v20.2d, v14.2d, v1.2d
+	WORD $0x4e6ccc7f // fmla v31.2d, v3.2d, v12.2d
+	WORD $0x6e72fe21 // fdiv v1.2d, v17.2d, v18.2d
+	WORD $0x4e74cf96 // fmla v22.2d, v28.2d, v20.2d
+	WORD $0x4e6acdff // fmla v31.2d, v15.2d, v10.2d
+	FMOVQ 208(R17), F2
+	FMOVQ 16(RSP), F3
+	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
+	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
+	WORD $0x4ee8d405 // fsub v5.2d, v0.2d, v8.2d
+	FMOVQ 304(R17), F6
+	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
+	WORD $0x6e66fc00 // fdiv v0.2d, v0.2d, v6.2d
+	FMOVQ 32(RSP), F7
+	WORD $0x4e6cccf6 // fmla v22.2d, v7.2d, v12.2d
+	FMOVQ 48(RSP), F7
+	WORD $0x6ee7e447 // fcmgt v7.2d, v2.2d, v7.2d
+	FMOVQ 64(RSP), F8
+	FMOVQ 176(R17), F10
+	WORD $0x4eea8508 // add v8.2d, v8.2d, v10.2d
+	FMOVQ 80(RSP), F14
+	WORD $0x4eea85ce // add v14.2d, v14.2d, v10.2d
+	FMOVQ 96(RSP), F16
+	FMOVQ 48(R17), F17
+	WORD $0x4ef1d613 // fsub v19.2d, v16.2d, v17.2d
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	FMOVQ F16, 336(RSP)
+	FMOVQ 112(RSP), F20
+	WORD $0x4eea8694 // add v20.2d, v20.2d, v10.2d
+	WORD $0x4e6bcdf6 // fmla v22.2d, v15.2d, v11.2d
+	WORD $0x6e64ffeb // fdiv v11.2d, v31.2d, v4.2d
+	WORD $0x4ef2d432 // fsub v18.2d, v1.2d, v18.2d
+	FMOVQ 320(R17), F21
+	FMOVQ 128(RSP), F23
+	WORD $0x4e75ce77 // fmla v23.2d, v19.2d, v21.2d
+	FMOVQ 144(RSP), F24
 	FMOVQ 336(R17), F25
 	WORD $0x4ef93718 // cmgt v24.2d, v24.2d, v25.2d
-	ADD R10<<3, R6, R11
-	FMOVQ (R11), F26
-	FMOVD value_7+56(FP), F27
-	WORD $0x4e08077b // dup v27.2d, v27.d[0]
-	// discounted := k * math.Exp(-rate*t)
-	WORD $0x6e7adf7c // fmul v28.2d, v27.2d, v26.2d
-	FMOVQ 352(R17), F29
-	WORD $0x6efce7be // fcmgt v30.2d, v29.2d, v28.2d
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x4e7e1f18 // bic v24.16b, v24.16b, v30.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
-	WORD $0x4e083f0b // umov x11, v24.d[0]
+	FMOVQ 160(RSP), F26
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	FMOVQ 176(RSP), F27
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	FMOVQ 192(RSP), F28
+	FMOVQ 32(R17), F29
+	VMOV V17.B16, V30.B16
+	WORD $0x4e7dcf9e // fmla v30.2d, v28.2d, v29.2d
+	WORD $0x4e7a1f18 // bic v24.16b, v24.16b, v26.16b
+	FMOVQ 208(RSP), F26
+	VMOV V17.B16, V31.B16
+	WORD $0x4e7dcf5f // fmla v31.2d, v26.2d, v29.2d
+	FMOVQ 224(RSP), F2
+	VMOV V17.B16, V10.B16
+	WORD $0x4e7dcc4a // fmla v10.2d, v2.2d, v29.2d
+	WORD $0x6e69fed6 // fdiv v22.2d, v22.2d, v9.2d
+	FMOVQ 352(R17), F12
+	WORD $0x4e6cce77 // fmla v23.2d, v19.2d, v12.2d
+	FMOVQ F23, 288(RSP)
+	WORD $0x4ef93508 // cmgt v8.2d, v8.2d, v25.2d
+	WORD $0x4ef935ce // cmgt v14.2d, v14.2d, v25.2d
+	WORD $0x4ee0f813 // fabs v19.2d, v0.2d
+	WORD $0x4e7b1d08 // bic v8.16b, v8.16b, v27.16b
+	WORD $0x4e631dc3 // bic v3.16b, v14.16b, v3.16b
+	WORD $0x4ef1d7ce // fsub v14.2d, v30.2d, v17.2d
+	WORD $0x4f7457db // shl v27.2d, v30.2d, #52
+	FMOVQ F27, 368(RSP)
+	WORD $0x4ef1d7fe // fsub v30.2d, v31.2d, v17.2d
+	WORD $0x4f7457ff // shl v31.2d, v31.2d, #52
+	FMOVQ F31, 464(RSP)
+	WORD $0x4ef1d54d // fsub v13.2d, v10.2d, v17.2d
+	FMOVQ 368(R17), F15
+	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
+	FMOVQ F0, 448(RSP)
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	FMOVQ F10, 496(RSP)
+	FMOVQ 384(R17), F17
+	WORD $0x6ef1e66a // fcmgt v10.2d, v19.2d, v17.2d
+	WORD $0x6e731e2a // bsl v10.16b, v17.16b, v19.16b
+	WORD $0x6e66fc21 // fdiv v1.2d, v1.2d, v6.2d
+	WORD $0x4e75cddc // fmla v28.2d, v14.2d, v21.2d
+	WORD $0x4e75cfda // fmla v26.2d, v30.2d, v21.2d
+	WORD $0x4ee4d564 // fsub v4.2d, v11.2d, v4.2d
+	WORD $0x4e231f03 // and v3.16b, v24.16b, v3.16b
+	WORD $0x4e75cda2 // fmla v2.2d, v13.2d, v21.2d
+	WORD $0x4ef93693 // cmgt v19.2d, v20.2d, v25.2d
+	FMOVQ 400(R17), F20
+	FMOVQ 416(R17), F24
+	WORD $0x4e74cd58 // fmla v24.2d, v10.2d, v20.2d
+	WORD $0x4e6ccddc // fmla v28.2d, v14.2d, v12.2d
+	FMOVQ F28, 304(RSP)
+	WORD $0x4e671e67 // bic v7.16b, v19.16b, v7.16b
+	WORD $0x4e6ccfda // fmla v26.2d, v30.2d, v12.2d
+	FMOVQ F26, 320(RSP)
+	WORD $0x6ee0f94e // fneg v14.2d, v10.2d
+	WORD $0x4e6ccda2 // fmla v2.2d, v13.2d, v12.2d
+	FMOVQ F2, 384(RSP)
+	WORD $0x6e66fd6b // fdiv v11.2d, v11.2d, v6.2d
+	FMOVQ 432(R17), F13
+	FMOVQ 448(R17), F19
+	WORD $0x4e6dcd53 // fmla v19.2d, v10.2d, v13.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ee9d6c8 // fsub v8.2d, v22.2d, v9.2d
+	FMOVQ 464(R17), F9
+	WORD $0x4e6acf09 // fmla v9.2d, v24.2d, v10.2d
+	WORD $0x6e77def8 // fmul v24.2d, v23.2d, v23.2d
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	FMOVQ 480(R17), F7
+	WORD $0x4e6ace67 // fmla v7.2d, v19.2d, v10.2d
+	WORD $0x6e66fed3 // fdiv v19.2d, v22.2d, v6.2d
+	FMOVQ 496(R17), F22
+	WORD $0x4e6acd36 // fmla v22.2d, v9.2d, v10.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
+	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
+	FMOVQ 512(R17), F12
+	WORD $0x4e6accec // fmla v12.2d, v7.2d, v10.2d
+	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
+	FMOVQ F1, 608(RSP)
+	FMOVQ 528(R17), F7
+	WORD $0x4e6acec7 // fmla v7.2d, v22.2d, v10.2d
+	WORD $0x6ef1e536 // fcmgt v22.2d, v9.2d, v17.2d
+	WORD $0x6e691e36 // bsl v22.16b, v17.16b, v9.16b
+	WORD $0x6e66fca5 // fdiv v5.2d, v5.2d, v6.2d
+	FMOVQ 544(R17), F9
+	WORD $0x4e6acd89 // fmla v9.2d, v12.2d, v10.2d
+	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
+	FMOVQ 560(R17), F21
+	WORD $0x4e6accf5 // fmla v21.2d, v7.2d, v10.2d
+	WORD $0x4e2f1d67 // and v7.16b, v11.16b, v15.16b
+	FMOVQ F7, 656(RSP)
+	WORD $0x6ee0facb // fneg v11.2d, v22.2d
+	WORD $0x6ef1e599 // fcmgt v25.2d, v12.2d, v17.2d
+	WORD $0x6e6c1e39 // bsl v25.16b, v17.16b, v12.16b
+	WORD $0x6e66fe4c // fdiv v12.2d, v18.2d, v6.2d
+	FMOVQ 416(R17), F18
+	WORD $0x4e74ced2 // fmla v18.2d, v22.2d, v20.2d
+	FMOVQ 448(R17), F7
+	WORD $0x4e6dcec7 // fmla v7.2d, v22.2d, v13.2d
+	FMOVQ 576(R17), F1
+	WORD $0x4e6acd21 // fmla v1.2d, v9.2d, v10.2d
+	WORD $0x4ee0fa69 // fabs v9.2d, v19.2d
+	FMOVQ 592(R17), F31
+	WORD $0x4e6acebf // fmla v31.2d, v21.2d, v10.2d
+	FMOVQ 416(R17), F21
+	WORD $0x4e74cf35 // fmla v21.2d, v25.2d, v20.2d
+	FMOVQ 464(R17), F0
+	WORD $0x4e76ce40 // fmla v0.2d, v18.2d, v22.2d
+	FMOVQ 480(R17), F18
+	WORD $0x4e76ccf2 // fmla v18.2d, v7.2d, v22.2d
+	WORD $0x6ef1e527 // fcmgt v7.2d, v9.2d, v17.2d
+	WORD $0x6e691e27 // bsl v7.16b, v17.16b, v9.16b
+	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	FMOVQ 608(R17), F9
+	WORD $0x4e6acc29 // fmla v9.2d, v1.2d, v10.2d
+	FMOVQ 448(R17), F1
+	WORD $0x4e6dcf21 // fmla v1.2d, v25.2d, v13.2d
+	FMOVQ 464(R17), F27
+	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
+	FMOVQ 624(R17), F21
+	WORD $0x4e6acff5 // fmla v21.2d, v31.2d, v10.2d
+	WORD $0x4ee0f8bf // fabs v31.2d, v5.2d
+	FMOVQ 496(R17), F16
+	WORD $0x4e76cc10 // fmla v16.2d, v0.2d, v22.2d
+	FMOVQ 512(R17), F0
+	WORD $0x4e76ce40 // fmla v0.2d, v18.2d, v22.2d
+	WORD $0x6ee0fb32 // fneg v18.2d, v25.2d
+	WORD $0x4e2f1e73 // and v19.16b, v19.16b, v15.16b
+	FMOVQ F19, 704(RSP)
+	FMOVQ 480(R17), F19
+	WORD $0x4e79cc33 // fmla v19.2d, v1.2d, v25.2d
+	WORD $0x6ef1e7e1 // fcmgt v1.2d, v31.2d, v17.2d
+	WORD $0x6e7f1e21 // bsl v1.16b, v17.16b, v31.16b
+	FMOVQ 96(R17), F31
+	WORD $0x4e6acd3f // fmla v31.2d, v9.2d, v10.2d
+	WORD $0x6e66fd08 // fdiv v8.2d, v8.2d, v6.2d
+	FMOVQ 496(R17), F9
+	WORD $0x4e79cf69 // fmla v9.2d, v27.2d, v25.2d
+	FMOVQ 640(R17), F27
+	WORD $0x4e6acebb // fmla v27.2d, v21.2d, v10.2d
+	FMOVQ 528(R17), F21
+	WORD $0x4e76ce15 // fmla v21.2d, v16.2d, v22.2d
+	FMOVQ 544(R17), F16
+	WORD $0x4e76cc10 // fmla v16.2d, v0.2d, v22.2d
+	WORD $0x4ee0f980 // fabs v0.2d, v12.2d
+	FMOVQ 416(R17), F6
+	WORD $0x4e74cce6 // fmla v6.2d, v7.2d, v20.2d
+	FMOVQ 512(R17), F28
+	WORD $0x4e79ce7c // fmla v28.2d, v19.2d, v25.2d
+	WORD $0x6ee0f8f3 // fneg v19.2d, v7.2d
+	FMOVQ F19, 240(RSP)
+	WORD $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
+	FMOVQ F5, 736(RSP)
+	FMOVQ 416(R17), F5
+	WORD $0x4e74cc25 // fmla v5.2d, v1.2d, v20.2d
+	WORD $0x6ef1e417 // fcmgt v23.2d, v0.2d, v17.2d
+	WORD $0x6e601e37 // bsl v23.16b, v17.16b, v0.16b
+	FMOVQ 528(R17), F0
+	WORD $0x4e79cd20 // fmla v0.2d, v9.2d, v25.2d
+	WORD $0x6e7fff69 // fdiv v9.2d, v27.2d, v31.2d
+	FMOVQ 560(R17), F27
+	WORD $0x4e76cebb // fmla v27.2d, v21.2d, v22.2d
+	FMOVQ 464(R17), F21
+	WORD $0x4e67ccd5 // fmla v21.2d, v6.2d, v7.2d
+	FMOVQ 576(R17), F6
+	WORD $0x4e76ce06 // fmla v6.2d, v16.2d, v22.2d
+	FMOVQ 544(R17), F16
+	WORD $0x4e79cf90 // fmla v16.2d, v28.2d, v25.2d
+	FMOVQ 464(R17), F28
+	WORD $0x4e61ccbc // fmla v28.2d, v5.2d, v1.2d
+	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
+	WORD $0x6ee0f83f // fneg v31.2d, v1.2d
+	FMOVQ F31, 256(RSP)
+	FMOVQ 560(R17), F31
+	WORD $0x4e79cc1f // fmla v31.2d, v0.2d, v25.2d
+	WORD $0x6ee0fae0 // fneg v0.2d, v23.2d
+	FMOVQ F0, 272(RSP)
+	WORD $0x6ef1e4a0 // fcmgt v0.2d, v5.2d, v17.2d
+	WORD $0x6e651e20 // bsl v0.16b, v17.16b, v5.16b
+	FMOVQ 592(R17), F5
+	WORD $0x4e76cf65 // fmla v5.2d, v27.2d, v22.2d
+	FMOVQ 496(R17), F27
+	WORD $0x4e67cebb // fmla v27.2d, v21.2d, v7.2d
+	FMOVQ 608(R17), F21
+	WORD $0x4e76ccd5 // fmla v21.2d, v6.2d, v22.2d
+	FMOVQ 576(R17), F6
+	WORD $0x4e79ce06 // fmla v6.2d, v16.2d, v25.2d
+	FMOVQ 496(R17), F16
+	WORD $0x4e61cf90 // fmla v16.2d, v28.2d, v1.2d
+	WORD $0x4ee0f91c // fabs v28.2d, v8.2d
+	FMOVQ 592(R17), F19
+	WORD $0x4e79cff3 // fmla v19.2d, v31.2d, v25.2d
+	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	FMOVQ F12, 816(RSP)
+	FMOVQ 416(R17), F31
+	WORD $0x4e74ceff // fmla v31.2d, v23.2d, v20.2d
+	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	FMOVQ F4, 864(RSP)
+	FMOVQ 624(R17), F4
+	WORD $0x4e76cca4 // fmla v4.2d, v5.2d, v22.2d
+	FMOVQ 528(R17), F5
+	WORD $0x4e67cf65 // fmla v5.2d, v27.2d, v7.2d
+	WORD $0x6ef1e79b // fcmgt v27.2d, v28.2d, v17.2d
+	WORD $0x6e7c1e3b // bsl v27.16b, v17.16b, v28.16b
+	WORD $0x4ee9cd4e // fmls v14.2d, v10.2d, v9.2d
+	FMOVQ 464(R17), F9
+	WORD $0x4e77cfe9 // fmla v9.2d, v31.2d, v23.2d
+	FMOVQ 528(R17), F10
+	WORD $0x4e61ce0a // fmla v10.2d, v16.2d, v1.2d
+	FMOVQ 608(R17), F16
+	WORD $0x4e79ccd0 // fmla v16.2d, v6.2d, v25.2d
+	FMOVQ 624(R17), F6
+	WORD $0x4e79ce66 // fmla v6.2d, v19.2d, v25.2d
+	FMOVQ 96(R17), F19
+	WORD $0x4e76ceb3 // fmla v19.2d, v21.2d, v22.2d
+	FMOVQ 560(R17), F21
+	WORD $0x4e67ccb5 // fmla v21.2d, v5.2d, v7.2d
+	FMOVQ 640(R17), F5
+	WORD $0x4e76cc85 // fmla v5.2d, v4.2d, v22.2d
+	WORD $0x6ee0f804 // fneg v4.2d, v0.2d
+	WORD $0x6ee0fb7c // fneg v28.2d, v27.2d
+	FMOVQ 416(R17), F31
+	WORD $0x4e74cc1f // fmla v31.2d, v0.2d, v20.2d
+	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
+	FMOVQ F8, 880(RSP)
+	FMOVQ 448(R17), F15
+	WORD $0x4e6dccef // fmla v15.2d, v7.2d, v13.2d
+	FMOVQ 416(R17), F17
+	WORD $0x4e74cf71 // fmla v17.2d, v27.2d, v20.2d
+	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
+	FMOVQ 448(R17), F20
+	WORD $0x4e6dcc34 // fmla v20.2d, v1.2d, v13.2d
+	FMOVQ 496(R17), F8
+	WORD $0x4e77cd28 // fmla v8.2d, v9.2d, v23.2d
+	FMOVQ 560(R17), F9
+	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
+	WORD $0x4e083c6b // umov x11, v3.d[0]
+	FMOVQ 96(R17), F3
+	WORD $0x4e79ce03 // fmla v3.2d, v16.2d, v25.2d
+	WORD $0x6e73fca5 // fdiv v5.2d, v5.2d, v19.2d
+	FMOVQ 640(R17), F10
+	WORD $0x4e79ccca // fmla v10.2d, v6.2d, v25.2d
+	FMOVQ 592(R17), F6
+	WORD $0x4e67cea6 // fmla v6.2d, v21.2d, v7.2d
+	FMOVQ 464(R17), F16
+	WORD $0x4e60cff0 // fmla v16.2d, v31.2d, v0.2d
+	FMOVQ 480(R17), F19
+	WORD $0x4e67cdf3 // fmla v19.2d, v15.2d, v7.2d
+	FMOVQ 464(R17), F15
+	WORD $0x4e7bce2f // fmla v15.2d, v17.2d, v27.2d
+	FMOVQ 480(R17), F17
+	WORD $0x4e61ce91 // fmla v17.2d, v20.2d, v1.2d
+	FMOVQ 448(R17), F20
+	WORD $0x4e6dcef4 // fmla v20.2d, v23.2d, v13.2d
+	FMOVQ 528(R17), F21
+	WORD $0x4e77cd15 // fmla v21.2d, v8.2d, v23.2d
+	FMOVQ 592(R17), F8
+	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
 	CMP $0, R11
 	BNE L1
-	// spread := vol * math.Sqrt(t)
-	WORD $0x6ee1fb58 // fsqrt v24.2d, v26.2d
-	FMOVD vol_5+40(FP), F30
-	WORD $0x4e0807de // dup v30.2d, v30.d[0]
-	WORD $0x6e78dfd8 // fmul v24.2d, v30.2d, v24.2d
-	FMOVQ 368(R17), F31
-	WORD $0x4eff86d6 // add v22.2d, v22.2d, v31.2d
-	WORD $0x6f4c06d7 // ushr v23.2d, v22.2d, #52
-	FMOVQ 384(R17), F25
-	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
-	FMOVQ 400(R17), F25
-	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
-	FMOVQ 416(R17), F25
-	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-	FMOVQ 432(R17), F25
-	WORD $0x4ef986d6 // add v22.2d, v22.2d, v25.2d
-	WORD $0x4ee0d6d9 // fsub v25.2d, v22.2d, v0.2d
-	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
-	WORD $0x6e76ff36 // fdiv v22.2d, v25.2d, v22.2d
-	WORD $0x6e76dedb // fmul v27.2d, v22.2d, v22.2d
-	FMOVQ 448(R17), F29
-	FMOVQ 464(R17), F30
-	WORD $0x4e7dcf7e // fmla v30.2d, v27.2d, v29.2d
-	FMOVQ 480(R17), F29
-	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	FMOVQ 496(R17), F30
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	FMOVQ 512(R17), F29
-	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	FMOVQ 528(R17), F30
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	FMOVQ 544(R17), F29
-	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	WORD $0x6ee0fb3e // fneg v30.2d, v25.2d
-	WORD $0x4e7dcf7e // fmla v30.2d, v27.2d, v29.2d
-	WORD $0x4e7eced9 // fmla v25.2d, v22.2d, v30.2d
-	FMOVQ 560(R17), F22
-	WORD $0x4e76cef9 // fmla v25.2d, v23.2d, v22.2d
-	FMOVD value_6+48(FP), F23
-	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
-	WORD $0x4e7acef9 // fmla v25.2d, v23.2d, v26.2d
-	WORD $0x6e78ff39 // fdiv v25.2d, v25.2d, v24.2d
-	WORD $0x6efce55a // fcmgt v26.2d, v10.2d, v28.2d
-	WORD $0x6e7c1d5a // bsl v26.16b, v10.16b, v28.16b
-	VMOV V11.B16, V27.B16
-	WORD $0x4e63cf5b // fmla v27.2d, v26.2d, v3.2d
-	WORD $0x4eebd77c // fsub v28.2d, v27.2d, v11.2d
-	FMOVQ 576(R17), F29
-	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
-	FMOVQ 592(R17), F30
-	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
-	WORD $0x6e7adf5c // fmul v28.2d, v26.2d, v26.2d
-	VMOV V5.B16, V22.B16
-	WORD $0x4e64cf96 // fmla v22.2d, v28.2d, v4.2d
-	VMOV V6.B16, V23.B16
-	WORD $0x4e7cced7 // fmla v23.2d, v22.2d, v28.2d
-	VMOV V7.B16, V22.B16
-	WORD $0x4e7ccef6 // fmla v22.2d, v23.2d, v28.2d
-	VMOV V8.B16, V23.B16
-	WORD $0x4e7cced7 // fmla v23.2d, v22.2d, v28.2d
-	VMOV V26.B16, V22.B16
-	WORD $0x4e77cf96 // fmla v22.2d, v28.2d, v23.2d
-	WORD $0x4ef6d536 // fsub v22.2d, v9.2d, v22.2d
-	WORD $0x6e76ff56 // fdiv v22.2d, v26.2d, v22.2d
-	FMOVQ 608(R17), F23
-	FMOVQ 624(R17), F26
-	WORD $0x4e77ceda // fmla v26.2d, v22.2d, v23.2d
-	WORD $0x4f745776 // shl v22.2d, v27.2d, #52
-	WORD $0x6e76df56 // fmul v22.2d, v26.2d, v22.2d
-	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
-	// func normalCDF(x float64) float64 { return 0.5 * (1 + math.Erf(x/math.Sqrt2)) }
-	WORD $0x6e6cff36 // fdiv v22.2d, v25.2d, v12.2d
-	WORD $0x4ee0fada // fabs v26.2d, v22.2d
-	WORD $0x6ee1e75b // fcmgt v27.2d, v26.2d, v1.2d
-	WORD $0x6e7a1c3b // bsl v27.16b, v1.16b, v26.16b
-	VMOV V14.B16, V26.B16
-	WORD $0x4e6dcf7a // fmla v26.2d, v27.2d, v13.2d
-	VMOV V15.B16, V28.B16
-	WORD $0x4e7bcf5c // fmla v28.2d, v26.2d, v27.2d
-	VMOV V16.B16, V26.B16
-	WORD $0x4e7bcf9a // fmla v26.2d, v28.2d, v27.2d
-	VMOV V17.B16, V28.B16
-	WORD $0x4e7bcf5c // fmla v28.2d, v26.2d, v27.2d
-	VMOV V18.B16, V26.B16
-	WORD $0x4e7bcf9a // fmla v26.2d, v28.2d, v27.2d
-	VMOV V19.B16, V28.B16
-	WORD $0x4e7bcf5c // fmla v28.2d, v26.2d, v27.2d
-	FMOVQ 640(R17), F26
-	WORD $0x4e7bcf9a // fmla v26.2d, v28.2d, v27.2d
-	FMOVQ 656(R17), F28
-	WORD $0x4e7bcf5c // fmla v28.2d, v26.2d, v27.2d
-	FMOVQ 672(R17), F26
-	FMOVQ 688(R17), F23
-	WORD $0x4e7acf77 // fmla v23.2d, v27.2d, v26.2d
-	FMOVQ 704(R17), F29
-	WORD $0x4e7bcefd // fmla v29.2d, v23.2d, v27.2d
-	FMOVQ 720(R17), F23
-	WORD $0x4e7bcfb7 // fmla v23.2d, v29.2d, v27.2d
-	FMOVQ 736(R17), F29
-	WORD $0x4e7bcefd // fmla v29.2d, v23.2d, v27.2d
-	FMOVQ 752(R17), F23
-	WORD $0x4e7bcfb7 // fmla v23.2d, v29.2d, v27.2d
-	FMOVQ 768(R17), F29
-	WORD $0x4e7bcefd // fmla v29.2d, v23.2d, v27.2d
-	VMOV V0.B16, V23.B16
-	WORD $0x4e7bcfb7 // fmla v23.2d, v29.2d, v27.2d
-	WORD $0x6ee0fb7d // fneg v29.2d, v27.2d
-	WORD $0x6e77ff97 // fdiv v23.2d, v28.2d, v23.2d
-	WORD $0x4ef7cf7d // fmls v29.2d, v27.2d, v23.2d
-	VMOV V2.B16, V23.B16
-	WORD $0x4e63cfb7 // fmla v23.2d, v29.2d, v3.2d
-	WORD $0x4ee2d6fb // fsub v27.2d, v23.2d, v2.2d
-	FMOVQ 784(R17), F28
-	WORD $0x4e7ccf7d // fmla v29.2d, v27.2d, v28.2d
-	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
-	WORD $0x6e7ddfbb // fmul v27.2d, v29.2d, v29.2d
-	VMOV V5.B16, V30.B16
-	WORD $0x4e64cf7e // fmla v30.2d, v27.2d, v4.2d
-	VMOV V6.B16, V31.B16
-	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
-	VMOV V7.B16, V30.B16
-	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	VMOV V8.B16, V31.B16
-	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
-	VMOV V29.B16, V30.B16
-	WORD $0x4e7fcf7e // fmla v30.2d, v27.2d, v31.2d
-	WORD $0x4efed53b // fsub v27.2d, v9.2d, v30.2d
-	WORD $0x6e7bffdb // fdiv v27.2d, v30.2d, v27.2d
-	WORD $0x4e7bcfbd // fmla v29.2d, v29.2d, v27.2d
-	WORD $0x4ef7d41b // fsub v27.2d, v0.2d, v23.2d
-	WORD $0x4efdcefb // fmls v27.2d, v23.2d, v29.2d
-	FMOVQ 800(R17), F23
-	WORD $0x4e371ed6 // and v22.16b, v22.16b, v23.16b
-	WORD $0x4eb61f76 // orr v22.16b, v27.16b, v22.16b
-	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
-	FMOVQ 816(R17), F27
-	WORD $0x6e7bded6 // fmul v22.2d, v22.2d, v27.2d
-	// call[i] = s*normalCDF(d1) - discounted*normalCDF(d1-spread)
-	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
-	WORD $0x4ef8d738 // fsub v24.2d, v25.2d, v24.2d
-	WORD $0x6e6cff18 // fdiv v24.2d, v24.2d, v12.2d
-	WORD $0x4ee0fb19 // fabs v25.2d, v24.2d
-	WORD $0x6ee1e73d // fcmgt v29.2d, v25.2d, v1.2d
-	WORD $0x6e791c3d // bsl v29.16b, v1.16b, v25.16b
-	VMOV V14.B16, V25.B16
-	WORD $0x4e6dcfb9 // fmla v25.2d, v29.2d, v13.2d
-	VMOV V15.B16, V30.B16
-	WORD $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
-	VMOV V16.B16, V25.B16
-	WORD $0x4e7dcfd9 // fmla v25.2d, v30.2d, v29.2d
-	VMOV V17.B16, V30.B16
-	WORD $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
-	VMOV V18.B16, V25.B16
-	WORD $0x4e7dcfd9 // fmla v25.2d, v30.2d, v29.2d
-	VMOV V19.B16, V30.B16
-	WORD $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
-	FMOVQ 640(R17), F25
-	WORD $0x4e7dcfd9 // fmla v25.2d, v30.2d, v29.2d
-	FMOVQ 656(R17), F30
-	WORD $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
-	FMOVQ 688(R17), F25
-	WORD $0x4e7acfb9 // fmla v25.2d, v29.2d, v26.2d
-	FMOVQ 704(R17), F31
-	WORD $0x4e7dcf3f // fmla v31.2d, v25.2d, v29.2d
-	FMOVQ 720(R17), F25
-	WORD $0x4e7dcff9 // fmla v25.2d, v31.2d, v29.2d
-	FMOVQ 736(R17), F31
-	WORD $0x4e7dcf3f // fmla v31.2d, v25.2d, v29.2d
-	FMOVQ 752(R17), F25
-	WORD $0x4e7dcff9 // fmla v25.2d, v31.2d, v29.2d
-	FMOVQ 768(R17), F31
-	WORD $0x4e7dcf3f // fmla v31.2d, v25.2d, v29.2d
-	VMOV V0.B16, V25.B16
-	WORD $0x4e7dcff9 // fmla v25.2d, v31.2d, v29.2d
-	WORD $0x6ee0fbbf // fneg v31.2d, v29.2d
-	WORD $0x6e79ffd9 // fdiv v25.2d, v30.2d, v25.2d
-	WORD $0x4ef9cfbf // fmls v31.2d, v29.2d, v25.2d
-	VMOV V2.B16, V25.B16
-	WORD $0x4e63cff9 // fmla v25.2d, v31.2d, v3.2d
-	WORD $0x4ee2d73d // fsub v29.2d, v25.2d, v2.2d
-	WORD $0x4e7ccfbf // fmla v31.2d, v29.2d, v28.2d
-	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
-	WORD $0x6e7fdffd // fmul v29.2d, v31.2d, v31.2d
-	VMOV V5.B16, V30.B16
-	WORD $0x4e64cfbe // fmla v30.2d, v29.2d, v4.2d
-	VMOV V6.B16, V26.B16
-	WORD $0x4e7dcfda // fmla v26.2d, v30.2d, v29.2d
-	VMOV V7.B16, V30.B16
-	WORD $0x4e7dcf5e // fmla v30.2d, v26.2d, v29.2d
-	VMOV V8.B16, V26.B16
-	WORD $0x4e7dcfda // fmla v26.2d, v30.2d, v29.2d
-	VMOV V31.B16, V30.B16
-	WORD $0x4e7acfbe // fmla v30.2d, v29.2d, v26.2d
-	WORD $0x4efed53a // fsub v26.2d, v9.2d, v30.2d
-	WORD $0x6e7affda // fdiv v26.2d, v30.2d, v26.2d
-	WORD $0x4e7acfff // fmla v31.2d, v31.2d, v26.2d
-	WORD $0x4ef9d41a // fsub v26.2d, v0.2d, v25.2d
-	WORD $0x4effcf3a // fmls v26.2d, v25.2d, v31.2d
-	WORD $0x4e371f18 // and v24.16b, v24.16b, v23.16b
-	WORD $0x4eb81f58 // orr v24.16b, v26.16b, v24.16b
-	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
-	WORD $0x6e7bdf18 // fmul v24.2d, v24.2d, v27.2d
-	WORD $0x4ef8ceb6 // fmls v22.2d, v21.2d, v24.2d
 	ADD R10<<3, R8, R11
-	FMOVQ F22, (R11)
+	FMOVQ 448(R17), F9
+	WORD $0x4e6dcc09 // fmla v9.2d, v0.2d, v13.2d
+	FMOVQ 624(R17), F31
+	WORD $0x4e67ccdf // fmla v31.2d, v6.2d, v7.2d
+	WORD $0x6e63fd43 // fdiv v3.2d, v10.2d, v3.2d
+	FMOVQ 496(R17), F6
+	WORD $0x4e60ce06 // fmla v6.2d, v16.2d, v0.2d
+	FMOVQ 512(R17), F10
+	WORD $0x4e67ce6a // fmla v10.2d, v19.2d, v7.2d
+	FMOVQ 496(R17), F16
+	WORD $0x4e7bcdf0 // fmla v16.2d, v15.2d, v27.2d
+	FMOVQ 512(R17), F15
+	WORD $0x4e61ce2f // fmla v15.2d, v17.2d, v1.2d
+	FMOVQ 480(R17), F17
+	WORD $0x4e77ce91 // fmla v17.2d, v20.2d, v23.2d
+	FMOVQ 560(R17), F19
+	WORD $0x4e77ceb3 // fmla v19.2d, v21.2d, v23.2d
+	FMOVQ 480(R17), F20
+	WORD $0x4e60cd34 // fmla v20.2d, v9.2d, v0.2d
+	FMOVQ 624(R17), F9
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	FMOVQ 640(R17), F8
+	WORD $0x4e67cfe8 // fmla v8.2d, v31.2d, v7.2d
+	FMOVQ 528(R17), F21
+	WORD $0x4e60ccd5 // fmla v21.2d, v6.2d, v0.2d
+	FMOVQ 544(R17), F6
+	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
+	FMOVQ 528(R17), F10
+	WORD $0x4e7bce0a // fmla v10.2d, v16.2d, v27.2d
+	FMOVQ 544(R17), F16
+	WORD $0x4e61cdf0 // fmla v16.2d, v15.2d, v1.2d
+	WORD $0x4ee5cecb // fmls v11.2d, v22.2d, v5.2d
+	FMOVQ 512(R17), F5
+	WORD $0x4e77ce25 // fmla v5.2d, v17.2d, v23.2d
+	FMOVQ 512(R17), F15
+	WORD $0x4e60ce8f // fmla v15.2d, v20.2d, v0.2d
+	FMOVQ 592(R17), F17
+	WORD $0x4e77ce71 // fmla v17.2d, v19.2d, v23.2d
+	FMOVQ 640(R17), F19
+	WORD $0x4e61cd33 // fmla v19.2d, v9.2d, v1.2d
+	FMOVQ 560(R17), F9
+	WORD $0x4e60cea9 // fmla v9.2d, v21.2d, v0.2d
+	FMOVQ 576(R17), F20
+	WORD $0x4e67ccd4 // fmla v20.2d, v6.2d, v7.2d
+	FMOVQ 560(R17), F6
+	WORD $0x4e7bcd46 // fmla v6.2d, v10.2d, v27.2d
+	FMOVQ 576(R17), F10
+	WORD $0x4e61ce0a // fmla v10.2d, v16.2d, v1.2d
+	WORD $0x4ee3cf32 // fmls v18.2d, v25.2d, v3.2d
+	FMOVQ 544(R17), F3
+	WORD $0x4e77cca3 // fmla v3.2d, v5.2d, v23.2d
+	FMOVQ 544(R17), F5
+	WORD $0x4e60cde5 // fmla v5.2d, v15.2d, v0.2d
+	FMOVQ 592(R17), F15
+	WORD $0x4e60cd2f // fmla v15.2d, v9.2d, v0.2d
+	FMOVQ 608(R17), F9
+	WORD $0x4e67ce89 // fmla v9.2d, v20.2d, v7.2d
+	FMOVQ 592(R17), F16
+	WORD $0x4e7bccd0 // fmla v16.2d, v6.2d, v27.2d
+	FMOVQ 608(R17), F6
+	WORD $0x4e61cd46 // fmla v6.2d, v10.2d, v1.2d
+	FMOVQ 624(R17), F10
+	WORD $0x4e77ce2a // fmla v10.2d, v17.2d, v23.2d
 	// put[i] = call[i] - s + discounted
-	WORD $0x4ef4d6d4 // fsub v20.2d, v22.2d, v20.2d
-	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
-	ADD R10<<3, R2, R11
-	FMOVQ F20, (R11)
-	ADD $2, R10, R10
+	ADD R10<<3, R2, R12
+	FMOVQ 448(R17), F17
+	WORD $0x4e6dcf71 // fmla v17.2d, v27.2d, v13.2d
+	FMOVQ 656(R17), F20
+	WORD $0x4e7dcdd4 // fmla v20.2d, v14.2d, v29.2d
+	FMOVQ 656(R17), F21
+	WORD $0x4e7dcd75 // fmla v21.2d, v11.2d, v29.2d
+	FMOVQ 576(R17), F22
+	WORD $0x4e77cc76 // fmla v22.2d, v3.2d, v23.2d
+	FMOVQ 576(R17), F3
+	WORD $0x4e60cca3 // fmla v3.2d, v5.2d, v0.2d
+	FMOVQ 624(R17), F5
+	WORD $0x4e60cde5 // fmla v5.2d, v15.2d, v0.2d
+	FMOVQ 96(R17), F15
+	WORD $0x4e67cd2f // fmla v15.2d, v9.2d, v7.2d
+	FMOVQ 624(R17), F9
+	WORD $0x4e7bce09 // fmla v9.2d, v16.2d, v27.2d
+	FMOVQ 96(R17), F16
+	WORD $0x4e61ccd0 // fmla v16.2d, v6.2d, v1.2d
+	FMOVQ 480(R17), F6
+	WORD $0x4e7bce26 // fmla v6.2d, v17.2d, v27.2d
+	FMOVQ 640(R17), F17
+	WORD $0x4e77cd51 // fmla v17.2d, v10.2d, v23.2d
+	FMOVQ 656(R17), F10
+	WORD $0x4eead699 // fsub v25.2d, v20.2d, v10.2d
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	FMOVQ F20, 416(RSP)
+	WORD $0x6e6ffd08 // fdiv v8.2d, v8.2d, v15.2d
+	FMOVQ 608(R17), F15
+	WORD $0x4e77cecf // fmla v15.2d, v22.2d, v23.2d
+	FMOVQ 608(R17), F22
+	WORD $0x4e60cc76 // fmla v22.2d, v3.2d, v0.2d
+	FMOVQ 672(R17), F3
+	WORD $0x4e63cf2e // fmla v14.2d, v25.2d, v3.2d
+	FMOVQ 640(R17), F25
+	WORD $0x4e60ccb9 // fmla v25.2d, v5.2d, v0.2d
+	FMOVQ 512(R17), F5
+	WORD $0x4e7bccc5 // fmla v5.2d, v6.2d, v27.2d
+	FMOVQ 640(R17), F6
+	WORD $0x4e7bcd26 // fmla v6.2d, v9.2d, v27.2d
+	WORD $0x4eead6a9 // fsub v9.2d, v21.2d, v10.2d
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	FMOVQ F21, 528(RSP)
+	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
+	FMOVQ 96(R17), F9
+	WORD $0x4e77cde9 // fmla v9.2d, v15.2d, v23.2d
+	FMOVQ 96(R17), F15
+	WORD $0x4e60cecf // fmla v15.2d, v22.2d, v0.2d
+	WORD $0x6e70fe70 // fdiv v16.2d, v19.2d, v16.2d
+	FMOVQ 544(R17), F19
+	WORD $0x4e7bccb3 // fmla v19.2d, v5.2d, v27.2d
+	FMOVQ 96(R17), F5
+	WORD $0x4ef4d4b6 // fsub v22.2d, v5.2d, v20.2d
+	FMOVQ F22, 432(RSP)
+	VMOV V10.B16, V31.B16
+	WORD $0x4e7dce5f // fmla v31.2d, v18.2d, v29.2d
+	WORD $0x4ef5d4ad // fsub v13.2d, v5.2d, v21.2d
+	FMOVQ F13, 544(RSP)
+	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
+	WORD $0x6e7adf4d // fmul v13.2d, v26.2d, v26.2d
+	WORD $0x6e62dc55 // fmul v21.2d, v2.2d, v2.2d
+	FMOVQ 688(R17), F20
+	FMOVQ 704(R17), F22
+	WORD $0x4e74cf16 // fmla v22.2d, v24.2d, v20.2d
+	FMOVQ 704(R17), F2
+	WORD $0x4e74cfc2 // fmla v2.2d, v30.2d, v20.2d
+	FMOVQ 240(RSP), F26
+	WORD $0x4ee8ccfa // fmls v26.2d, v7.2d, v8.2d
+	WORD $0x6e69fe27 // fdiv v7.2d, v17.2d, v9.2d
+	FMOVQ 576(R17), F8
+	WORD $0x4e7bce68 // fmla v8.2d, v19.2d, v27.2d
+	WORD $0x4eead7e9 // fsub v9.2d, v31.2d, v10.2d
+	WORD $0x4f7457f1 // shl v17.2d, v31.2d, #52
+	FMOVQ F17, 576(RSP)
+	FMOVQ 720(R17), F19
+	WORD $0x4e78ced3 // fmla v19.2d, v22.2d, v24.2d
+	WORD $0x4e63cd32 // fmla v18.2d, v9.2d, v3.2d
+	FMOVQ 256(RSP), F9
+	WORD $0x4ef0cc29 // fmls v9.2d, v1.2d, v16.2d
+	WORD $0x6e6fff21 // fdiv v1.2d, v25.2d, v15.2d
+	FMOVQ 608(R17), F15
+	WORD $0x4e7bcd0f // fmla v15.2d, v8.2d, v27.2d
+	FMOVQ 720(R17), F8
+	WORD $0x4e7ecc48 // fmla v8.2d, v2.2d, v30.2d
+	FMOVQ 736(R17), F2
+	WORD $0x4e78ce62 // fmla v2.2d, v19.2d, v24.2d
+	WORD $0x4ef1d4b0 // fsub v16.2d, v5.2d, v17.2d
+	FMOVQ F16, 592(RSP)
+	VMOV V10.B16, V19.B16
+	WORD $0x4e7dcf53 // fmla v19.2d, v26.2d, v29.2d
+	FMOVQ 272(RSP), F22
+	WORD $0x4ee7cef6 // fmls v22.2d, v23.2d, v7.2d
+	VMOV V5.B16, V7.B16
+	WORD $0x4e7bcde7 // fmla v7.2d, v15.2d, v27.2d
+	FMOVQ 736(R17), F15
+	WORD $0x4e7ecd0f // fmla v15.2d, v8.2d, v30.2d
+	WORD $0x4eead668 // fsub v8.2d, v19.2d, v10.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	FMOVQ F19, 624(RSP)
+	FMOVQ 752(R17), F23
+	WORD $0x4e78cc57 // fmla v23.2d, v2.2d, v24.2d
+	WORD $0x4e63cd1a // fmla v26.2d, v8.2d, v3.2d
+	WORD $0x4ee1cc04 // fmls v4.2d, v0.2d, v1.2d
+	WORD $0x6e67fcc0 // fdiv v0.2d, v6.2d, v7.2d
+	FMOVQ 288(RSP), F1
+	WORD $0x4e77cf01 // fmla v1.2d, v24.2d, v23.2d
+	FMOVQ 752(R17), F2
+	WORD $0x4e7ecde2 // fmla v2.2d, v15.2d, v30.2d
+	WORD $0x4ef3d4a6 // fsub v6.2d, v5.2d, v19.2d
+	FMOVQ F6, 640(RSP)
+	VMOV V10.B16, V7.B16
+	WORD $0x4e7dcd27 // fmla v7.2d, v9.2d, v29.2d
+	VMOV V10.B16, V8.B16
+	WORD $0x4e7dcec8 // fmla v8.2d, v22.2d, v29.2d
+	WORD $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
+	WORD $0x6e72de57 // fmul v23.2d, v18.2d, v18.2d
+	FMOVQ 704(R17), F24
+	WORD $0x4e74cd98 // fmla v24.2d, v12.2d, v20.2d
+	WORD $0x6e7adf59 // fmul v25.2d, v26.2d, v26.2d
+	FMOVQ 704(R17), F31
+	WORD $0x4e74cdbf // fmla v31.2d, v13.2d, v20.2d
+	FMOVQ 304(RSP), F6
+	WORD $0x4e62cfc6 // fmla v6.2d, v30.2d, v2.2d
+	FMOVQ 768(R17), F2
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	VMOV V10.B16, V30.B16
+	WORD $0x4e7dcc9e // fmla v30.2d, v4.2d, v29.2d
+	WORD $0x4eead4f3 // fsub v19.2d, v7.2d, v10.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	FMOVQ F7, 672(RSP)
+	FMOVQ 720(R17), F16
+	WORD $0x4e6ccf10 // fmla v16.2d, v24.2d, v12.2d
+	WORD $0x4eead518 // fsub v24.2d, v8.2d, v10.2d
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	FMOVQ F8, 768(RSP)
+	WORD $0x4e63ce69 // fmla v9.2d, v19.2d, v3.2d
+	FMOVQ 288(RSP), F19
+	WORD $0x6e61fe61 // fdiv v1.2d, v19.2d, v1.2d
+	WORD $0x4e63cf16 // fmla v22.2d, v24.2d, v3.2d
+	WORD $0x4ee0cf7c // fmls v28.2d, v27.2d, v0.2d
+	WORD $0x4ee6d440 // fsub v0.2d, v2.2d, v6.2d
+	WORD $0x4eead7c6 // fsub v6.2d, v30.2d, v10.2d
+	WORD $0x4f7457d3 // shl v19.2d, v30.2d, #52
+	FMOVQ F19, 832(RSP)
+	FMOVQ 736(R17), F24
+	WORD $0x4e6cce18 // fmla v24.2d, v16.2d, v12.2d
+	FMOVQ 720(R17), F16
+	WORD $0x4e6dcff0 // fmla v16.2d, v31.2d, v13.2d
+	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
+	FMOVQ 304(RSP), F6
+	WORD $0x6e60fcc0 // fdiv v0.2d, v6.2d, v0.2d
+	WORD $0x4ee7d4a6 // fsub v6.2d, v5.2d, v7.2d
+	FMOVQ F6, 688(RSP)
+	WORD $0x4ee8d4bb // fsub v27.2d, v5.2d, v8.2d
+	FMOVQ F27, 784(RSP)
+	WORD $0x6e69dd3e // fmul v30.2d, v9.2d, v9.2d
+	WORD $0x4ef3d4bf // fsub v31.2d, v5.2d, v19.2d
+	FMOVQ F31, 848(RSP)
+	FMOVQ 704(R17), F19
+	WORD $0x4e74cdf3 // fmla v19.2d, v15.2d, v20.2d
+	WORD $0x6e76dedf // fmul v31.2d, v22.2d, v22.2d
+	FMOVQ 704(R17), F8
+	WORD $0x4e74cee8 // fmla v8.2d, v23.2d, v20.2d
+	FMOVQ 752(R17), F27
+	WORD $0x4e6ccf1b // fmla v27.2d, v24.2d, v12.2d
+	FMOVQ 736(R17), F24
+	WORD $0x4e6dce18 // fmla v24.2d, v16.2d, v13.2d
+	VMOV V10.B16, V16.B16
+	WORD $0x4e7dcf90 // fmla v16.2d, v28.2d, v29.2d
+	FMOVQ 704(R17), F29
+	WORD $0x4e74cf3d // fmla v29.2d, v25.2d, v20.2d
+	FMOVQ 704(R17), F6
+	WORD $0x4e74cea6 // fmla v6.2d, v21.2d, v20.2d
+	FMOVQ 720(R17), F7
+	WORD $0x4e6fce67 // fmla v7.2d, v19.2d, v15.2d
+	FMOVQ 720(R17), F19
+	WORD $0x4e77cd13 // fmla v19.2d, v8.2d, v23.2d
+	VMOV V14.B16, V8.B16
+	WORD $0x4e7bcd88 // fmla v8.2d, v12.2d, v27.2d
+	FMOVQ 752(R17), F12
+	WORD $0x4e6dcf0c // fmla v12.2d, v24.2d, v13.2d
+	FMOVQ 720(R17), F24
+	WORD $0x4e79cfb8 // fmla v24.2d, v29.2d, v25.2d
+	FMOVQ 720(R17), F27
+	WORD $0x4e75ccdb // fmla v27.2d, v6.2d, v21.2d
+	WORD $0x4eead606 // fsub v6.2d, v16.2d, v10.2d
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	FMOVQ 784(R17), F29
+	FMOVQ 800(R17), F10
+	WORD $0x4e7dcc2a // fmla v10.2d, v1.2d, v29.2d
+	WORD $0x4e63ccdc // fmla v28.2d, v6.2d, v3.2d
+	FMOVQ 320(RSP), F1
+	WORD $0x4e6ccda1 // fmla v1.2d, v13.2d, v12.2d
+	FMOVQ 736(R17), F6
+	WORD $0x4e6fcce6 // fmla v6.2d, v7.2d, v15.2d
+	FMOVQ 736(R17), F7
+	WORD $0x4e77ce67 // fmla v7.2d, v19.2d, v23.2d
+	FMOVQ 336(RSP), F12
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	FMOVQ 736(R17), F12
+	WORD $0x4e79cf0c // fmla v12.2d, v24.2d, v25.2d
+	WORD $0x4ee8d44d // fsub v13.2d, v2.2d, v8.2d
+	FMOVQ 736(R17), F19
+	WORD $0x4e75cf73 // fmla v19.2d, v27.2d, v21.2d
+	WORD $0x6e6dfd08 // fdiv v8.2d, v8.2d, v13.2d
+	FMOVQ 800(R17), F13
+	WORD $0x4e7dcc0d // fmla v13.2d, v0.2d, v29.2d
+	WORD $0x6e64dc80 // fmul v0.2d, v4.2d, v4.2d
+	FMOVQ 704(R17), F24
+	WORD $0x4e74cfd8 // fmla v24.2d, v30.2d, v20.2d
+	FMOVQ 704(R17), F27
+	WORD $0x4e74cffb // fmla v27.2d, v31.2d, v20.2d
+	WORD $0x6e7cdf83 // fmul v3.2d, v28.2d, v28.2d
+	FMOVQ 752(R17), F17
+	WORD $0x4e6fccd1 // fmla v17.2d, v6.2d, v15.2d
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	FMOVQ 752(R17), F6
+	WORD $0x4e77cce6 // fmla v6.2d, v7.2d, v23.2d
+	FMOVQ 352(RSP), F7
+	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
+	FMOVQ 752(R17), F10
+	WORD $0x4e79cd8a // fmla v10.2d, v12.2d, v25.2d
+	FMOVQ 752(R17), F12
+	WORD $0x4e75ce6c // fmla v12.2d, v19.2d, v21.2d
+	FMOVQ 368(RSP), F19
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	FMOVQ 720(R17), F19
+	WORD $0x4e7ecf13 // fmla v19.2d, v24.2d, v30.2d
+	FMOVQ 720(R17), F24
+	WORD $0x4e7fcf78 // fmla v24.2d, v27.2d, v31.2d
+	VMOV V11.B16, V27.B16
+	WORD $0x4e71cdfb // fmla v27.2d, v15.2d, v17.2d
+	VMOV V18.B16, V15.B16
+	WORD $0x4e66ceef // fmla v15.2d, v23.2d, v6.2d
+	FMOVQ 320(RSP), F6
+	WORD $0x6e61fcc1 // fdiv v1.2d, v6.2d, v1.2d
+	VMOV V26.B16, V6.B16
+	WORD $0x4e6acf26 // fmla v6.2d, v25.2d, v10.2d
+	FMOVQ 384(RSP), F10
+	WORD $0x4e6cceaa // fmla v10.2d, v21.2d, v12.2d
+	FMOVQ 400(RSP), F12
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	FMOVQ 736(R17), F13
+	WORD $0x4e7ece6d // fmla v13.2d, v19.2d, v30.2d
+	FMOVQ 736(R17), F17
+	WORD $0x4e7fcf11 // fmla v17.2d, v24.2d, v31.2d
+	WORD $0x4ef0d4b3 // fsub v19.2d, v5.2d, v16.2d
+	FMOVQ 704(R17), F21
+	WORD $0x4e74cc15 // fmla v21.2d, v0.2d, v20.2d
+	FMOVQ 704(R17), F23
+	WORD $0x4e74cc77 // fmla v23.2d, v3.2d, v20.2d
+	WORD $0x4e68cdce // fmla v14.2d, v14.2d, v8.2d
+	WORD $0x4eead448 // fsub v8.2d, v2.2d, v10.2d
+	FMOVQ 752(R17), F10
+	WORD $0x4e7ecdaa // fmla v10.2d, v13.2d, v30.2d
+	FMOVQ 752(R17), F13
+	WORD $0x4e7fce2d // fmla v13.2d, v17.2d, v31.2d
+	FMOVQ 720(R17), F17
+	WORD $0x4e60ceb1 // fmla v17.2d, v21.2d, v0.2d
+	FMOVQ 720(R17), F21
+	WORD $0x4e63cef5 // fmla v21.2d, v23.2d, v3.2d
+	FMOVQ 384(RSP), F23
+	WORD $0x6e68fee8 // fdiv v8.2d, v23.2d, v8.2d
+	FMOVQ 416(RSP), F23
+	FMOVQ 432(RSP), F24
+	WORD $0x4eeecef8 // fmls v24.2d, v23.2d, v14.2d
+	VMOV V9.B16, V14.B16
+	WORD $0x4e6acfce // fmla v14.2d, v30.2d, v10.2d
+	VMOV V22.B16, V10.B16
+	WORD $0x4e6dcfea // fmla v10.2d, v31.2d, v13.2d
+	FMOVQ 736(R17), F13
+	WORD $0x4e60ce2d // fmla v13.2d, v17.2d, v0.2d
+	FMOVQ 736(R17), F17
+	WORD $0x4e63ceb1 // fmla v17.2d, v21.2d, v3.2d
+	WORD $0x4efbd455 // fsub v21.2d, v2.2d, v27.2d
+	WORD $0x4eefd457 // fsub v23.2d, v2.2d, v15.2d
+	FMOVQ 800(R17), F25
+	WORD $0x4e7dcc39 // fmla v25.2d, v1.2d, v29.2d
+	WORD $0x4ee6d441 // fsub v1.2d, v2.2d, v6.2d
+	WORD $0x6e75ff75 // fdiv v21.2d, v27.2d, v21.2d
+	FMOVQ 448(RSP), F27
+	WORD $0x4ebb1f18 // orr v24.16b, v24.16b, v27.16b
+	FMOVQ 464(RSP), F27
+	WORD $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
+	FMOVQ 752(R17), F27
+	WORD $0x4e60cdbb // fmla v27.2d, v13.2d, v0.2d
+	FMOVQ 752(R17), F13
+	WORD $0x4e63ce2d // fmla v13.2d, v17.2d, v3.2d
+	WORD $0x4eeed451 // fsub v17.2d, v2.2d, v14.2d
+	WORD $0x4e65d718 // fadd v24.2d, v24.2d, v5.2d
+	WORD $0x6e77fdef // fdiv v15.2d, v15.2d, v23.2d
+	WORD $0x4eead457 // fsub v23.2d, v2.2d, v10.2d
+	VMOV V4.B16, V30.B16
+	WORD $0x4e7bcc1e // fmla v30.2d, v0.2d, v27.2d
+	VMOV V28.B16, V0.B16
+	WORD $0x4e6dcc60 // fmla v0.2d, v3.2d, v13.2d
+	FMOVQ 480(RSP), F3
+	WORD $0x6e79dc63 // fmul v3.2d, v3.2d, v25.2d
+	FMOVQ 800(R17), F13
+	WORD $0x4e7dcd0d // fmla v13.2d, v8.2d, v29.2d
+	FMOVQ 816(R17), F8
+	WORD $0x6e68df18 // fmul v24.2d, v24.2d, v8.2d
+	WORD $0x6e61fcc1 // fdiv v1.2d, v6.2d, v1.2d
+	WORD $0x4e75cd6b // fmla v11.2d, v11.2d, v21.2d
+	FMOVQ 496(RSP), F6
+	WORD $0x6e66dda6 // fmul v6.2d, v13.2d, v6.2d
+	WORD $0x4efed44d // fsub v13.2d, v2.2d, v30.2d
+	WORD $0x4ee0d455 // fsub v21.2d, v2.2d, v0.2d
+	FMOVQ 512(RSP), F25
+	WORD $0x6e78df38 // fmul v24.2d, v25.2d, v24.2d
+	FMOVQ 528(RSP), F27
+	FMOVQ 544(RSP), F31
+	WORD $0x4eebcf7f // fmls v31.2d, v27.2d, v11.2d
+	WORD $0x6e71fdcb // fdiv v11.2d, v14.2d, v17.2d
+	FMOVQ 560(RSP), F14
+	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
+	WORD $0x4e6fce52 // fmla v18.2d, v18.2d, v15.2d
+	FMOVQ 576(RSP), F14
+	FMOVQ 592(RSP), F15
+	WORD $0x4ef2cdcf // fmls v15.2d, v14.2d, v18.2d
+	FMOVQ 608(RSP), F14
+	WORD $0x4eae1fee // orr v14.16b, v31.16b, v14.16b
+	WORD $0x6e77fd4a // fdiv v10.2d, v10.2d, v23.2d
+	WORD $0x4e61cf5a // fmla v26.2d, v26.2d, v1.2d
+	WORD $0x4e65d5c1 // fadd v1.2d, v14.2d, v5.2d
+	FMOVQ 624(RSP), F14
+	FMOVQ 640(RSP), F17
+	WORD $0x4efacdd1 // fmls v17.2d, v14.2d, v26.2d
+	FMOVQ 656(RSP), F14
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
+	WORD $0x6e6dffcd // fdiv v13.2d, v30.2d, v13.2d
+	WORD $0x4e6bcd29 // fmla v9.2d, v9.2d, v11.2d
+	WORD $0x4e65d5cb // fadd v11.2d, v14.2d, v5.2d
+	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
+	FMOVQ 672(RSP), F14
+	FMOVQ 688(RSP), F15
+	WORD $0x4ee9cdcf // fmls v15.2d, v14.2d, v9.2d
+	FMOVQ 704(RSP), F9
+	WORD $0x4ea91e29 // orr v9.16b, v17.16b, v9.16b
+	WORD $0x6e75fc00 // fdiv v0.2d, v0.2d, v21.2d
+	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
+	FMOVQ 720(RSP), F14
+	WORD $0x6e61ddc1 // fmul v1.2d, v14.2d, v1.2d
+	WORD $0x4e6aced6 // fmla v22.2d, v22.2d, v10.2d
+	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
+	FMOVQ 736(RSP), F10
+	WORD $0x4eaa1dea // orr v10.16b, v15.16b, v10.16b
+	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
+	FMOVQ 752(RSP), F15
+	WORD $0x6e6bddeb // fmul v11.2d, v15.2d, v11.2d
+	FMOVQ 768(RSP), F17
+	FMOVQ 784(RSP), F18
+	WORD $0x4ef6ce32 // fmls v18.2d, v17.2d, v22.2d
+	WORD $0x4e6dcc84 // fmla v4.2d, v4.2d, v13.2d
+	WORD $0x4e65d54a // fadd v10.2d, v10.2d, v5.2d
+	FMOVQ 800(RSP), F13
+	WORD $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	FMOVQ 816(RSP), F17
+	WORD $0x4eb11e51 // orr v17.16b, v18.16b, v17.16b
+	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
+	FMOVQ 832(RSP), F18
+	FMOVQ 848(RSP), F21
+	WORD $0x4ee4ce55 // fmls v21.2d, v18.2d, v4.2d
+	WORD $0x4e60cf9c // fmla v28.2d, v28.2d, v0.2d
+	WORD $0x4e65d620 // fadd v0.2d, v17.2d, v5.2d
+	WORD $0x4eeaccf8 // fmls v24.2d, v7.2d, v10.2d
+	FMOVQ 864(RSP), F4
+	WORD $0x4ea41ea4 // orr v4.16b, v21.16b, v4.16b
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x4efcce13 // fmls v19.2d, v16.2d, v28.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x4ef9d70a // fsub v10.2d, v24.2d, v25.2d
+	FMOVQ F24, (R11)
+	WORD $0x4ee0cd81 // fmls v1.2d, v12.2d, v0.2d
+	FMOVQ 880(RSP), F0
+	WORD $0x4ea01e60 // orr v0.16b, v19.16b, v0.16b
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	WORD $0x4eeed42a // fsub v10.2d, v1.2d, v14.2d
+	FMOVQ F1, 16(R11)
+	WORD $0x4ee4cc6b // fmls v11.2d, v3.2d, v4.2d
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x4e6ad581 // fadd v1.2d, v12.2d, v10.2d
+	WORD $0x4eefd564 // fsub v4.2d, v11.2d, v15.2d
+	FMOVQ F11, 32(R11)
+	WORD $0x4ee0ccc9 // fmls v9.2d, v6.2d, v0.2d
+	WORD $0x4e64d460 // fadd v0.2d, v3.2d, v4.2d
+	WORD $0x4eedd523 // fsub v3.2d, v9.2d, v13.2d
+	FMOVQ F9, 48(R11)
+	FSTPQ (F7, F1), (R12)
+	WORD $0x4e63d4c1 // fadd v1.2d, v6.2d, v3.2d
+	FSTPQ (F0, F1), 32(R12)
+	ADD $8, R10, R10
 	CMP R1, R10
 	BLT L2
 
 L1:
-	CMP R0, R10
+	ADD $-1, R0, R1
+	FMOVQ 96(R17), F0
+	FMOVQ 384(R17), F1
+	FMOVQ 656(R17), F2
+	FMOVQ 32(R17), F3
+	FMOVQ 688(R17), F4
+	FMOVQ 704(R17), F5
+	FMOVQ 720(R17), F6
+	FMOVQ 736(R17), F7
+	FMOVQ 752(R17), F8
+	FMOVQ 768(R17), F9
+	FMOVQ 0(R17), F10
+	FMOVQ 48(R17), F11
+	FMOVQ 304(R17), F12
+	FMOVQ 400(R17), F13
+	FMOVQ 416(R17), F14
+	FMOVQ 464(R17), F15
+	FMOVQ 496(R17), F16
+	CMP R1, R10
 	BGE L3
+
+L4:
+	// 1 chain
+	ADD R10<<3, R4, R11
+	FMOVQ (R11), F17
+	ADD R10<<3, R5, R11
+	FMOVQ (R11), F18
+	WORD $0x6e72fe33 // fdiv v19.2d, v17.2d, v18.2d
+	ADD R10<<3, R6, R11
+	FMOVQ (R11), F20
+	FMOVD value_7+56(FP), F21
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x6e74deb6 // fmul v22.2d, v21.2d, v20.2d
+	WORD $0x6ee1fa97 // fsqrt v23.2d, v20.2d
+	WORD $0x6ef6e558 // fcmgt v24.2d, v10.2d, v22.2d
+	FMOVQ 208(R17), F25
+	WORD $0x6ef6e73a // fcmgt v26.2d, v25.2d, v22.2d
+	WORD $0x6e761d58 // bsl v24.16b, v10.16b, v22.16b
+	WORD $0x6e205b56 // mvn v22.16b, v26.16b
+	FMOVQ 16(R17), F26
+	WORD $0x4efa867b // add v27.2d, v19.2d, v26.2d
+	VMOV V11.B16, V28.B16
+	WORD $0x4e63cf1c // fmla v28.2d, v24.2d, v3.2d
+	FMOVQ 64(R17), F29
+	WORD $0x4e3d1f7e // and v30.16b, v27.16b, v29.16b
+	WORD $0x6f4c077b // ushr v27.2d, v27.2d, #52
+	FMOVQ 80(R17), F31
+	WORD $0x4eff87de // add v30.2d, v30.2d, v31.2d
+	FMOVQ 112(R17), F21
+	WORD $0x4eb51f7b // orr v27.16b, v27.16b, v21.16b
+	WORD $0x4ee0d7d5 // fsub v21.2d, v30.2d, v0.2d
+	FMOVD vol_5+40(FP), F25
+	WORD $0x4e080739 // dup v25.2d, v25.d[0]
+	WORD $0x6e77df37 // fmul v23.2d, v25.2d, v23.2d
+	WORD $0x4e60d7de // fadd v30.2d, v30.2d, v0.2d
+	FMOVQ 128(R17), F25
+	WORD $0x4ef9d77b // fsub v27.2d, v27.2d, v25.2d
+	WORD $0x6e7efebe // fdiv v30.2d, v21.2d, v30.2d
+	WORD $0x6ee0fab9 // fneg v25.2d, v21.2d
+	WORD $0x4eebd79a // fsub v26.2d, v28.2d, v11.2d
+	WORD $0x4f74579c // shl v28.2d, v28.2d, #52
+	FMOVQ 176(R17), F29
+	WORD $0x4efd8673 // add v19.2d, v19.2d, v29.2d
+	FMOVQ 320(R17), F29
+	WORD $0x4e7dcf58 // fmla v24.2d, v26.2d, v29.2d
+	FMOVQ 336(R17), F29
+	WORD $0x4efd3673 // cmgt v19.2d, v19.2d, v29.2d
+	WORD $0x4e761e73 // bic v19.16b, v19.16b, v22.16b
+	FMOVQ 352(R17), F22
+	WORD $0x4e76cf58 // fmla v24.2d, v26.2d, v22.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x6e7edfda // fmul v26.2d, v30.2d, v30.2d
+	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
+	WORD $0x6e78df16 // fmul v22.2d, v24.2d, v24.2d
+	FMOVQ 144(R17), F29
+	FMOVQ 160(R17), F31
+	WORD $0x4e7dcf5f // fmla v31.2d, v26.2d, v29.2d
+	WORD $0x4e083e6b // umov x11, v19.d[0]
+	VMOV V5.B16, V19.B16
+	WORD $0x4e64ced3 // fmla v19.2d, v22.2d, v4.2d
+	FMOVQ 192(R17), F29
+	WORD $0x4e7acffd // fmla v29.2d, v31.2d, v26.2d
+	CMP $0, R11
+	BNE L3
+	ADD R10<<3, R8, R11
+	VMOV V6.B16, V31.B16
+	WORD $0x4e76ce7f // fmla v31.2d, v19.2d, v22.2d
+	ADD R10<<3, R2, R12
+	FMOVQ 224(R17), F19
+	WORD $0x4e7acfb3 // fmla v19.2d, v29.2d, v26.2d
+	VMOV V7.B16, V29.B16
+	WORD $0x4e76cffd // fmla v29.2d, v31.2d, v22.2d
+	FMOVQ 240(R17), F31
+	WORD $0x4e7ace7f // fmla v31.2d, v19.2d, v26.2d
+	VMOV V8.B16, V19.B16
+	WORD $0x4e76cfb3 // fmla v19.2d, v29.2d, v22.2d
+	FMOVQ 256(R17), F29
+	WORD $0x4e7acffd // fmla v29.2d, v31.2d, v26.2d
+	VMOV V24.B16, V31.B16
+	WORD $0x4e73cedf // fmla v31.2d, v22.2d, v19.2d
+	FMOVQ 272(R17), F19
+	WORD $0x4e7acfb3 // fmla v19.2d, v29.2d, v26.2d
+	WORD $0x4effd536 // fsub v22.2d, v9.2d, v31.2d
+	WORD $0x4e73cf59 // fmla v25.2d, v26.2d, v19.2d
+	WORD $0x6e76ff13 // fdiv v19.2d, v24.2d, v22.2d
+	WORD $0x4e79cfd5 // fmla v21.2d, v30.2d, v25.2d
+	FMOVQ 288(R17), F22
+	WORD $0x4e76cf75 // fmla v21.2d, v27.2d, v22.2d
+	FMOVD value_6+48(FP), F24
+	WORD $0x4e080718 // dup v24.2d, v24.d[0]
+	WORD $0x4e74cf15 // fmla v21.2d, v24.2d, v20.2d
+	FMOVQ 784(R17), F20
+	FMOVQ 800(R17), F25
+	WORD $0x4e74ce79 // fmla v25.2d, v19.2d, v20.2d
+	WORD $0x6e77feb3 // fdiv v19.2d, v21.2d, v23.2d
+	WORD $0x6e7cdf35 // fmul v21.2d, v25.2d, v28.2d
+	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
+	WORD $0x6e6cfe75 // fdiv v21.2d, v19.2d, v12.2d
+	WORD $0x4ef7d673 // fsub v19.2d, v19.2d, v23.2d
+	WORD $0x6e6cfe73 // fdiv v19.2d, v19.2d, v12.2d
+	WORD $0x4ee0fab7 // fabs v23.2d, v21.2d
+	WORD $0x6ee1e6f9 // fcmgt v25.2d, v23.2d, v1.2d
+	WORD $0x6e771c39 // bsl v25.16b, v1.16b, v23.16b
+	WORD $0x4ee0fa77 // fabs v23.2d, v19.2d
+	VMOV V14.B16, V26.B16
+	WORD $0x4e6dcf3a // fmla v26.2d, v25.2d, v13.2d
+	FMOVQ 432(R17), F27
+	FMOVQ 448(R17), F28
+	WORD $0x4e7bcf3c // fmla v28.2d, v25.2d, v27.2d
+	WORD $0x6ee0fb3d // fneg v29.2d, v25.2d
+	WORD $0x6ee1e6fe // fcmgt v30.2d, v23.2d, v1.2d
+	WORD $0x6e771c3e // bsl v30.16b, v1.16b, v23.16b
+	VMOV V15.B16, V23.B16
+	WORD $0x4e79cf57 // fmla v23.2d, v26.2d, v25.2d
+	FMOVQ 480(R17), F26
+	WORD $0x4e79cf9a // fmla v26.2d, v28.2d, v25.2d
+	VMOV V14.B16, V28.B16
+	WORD $0x4e6dcfdc // fmla v28.2d, v30.2d, v13.2d
+	FMOVQ 448(R17), F31
+	WORD $0x4e7bcfdf // fmla v31.2d, v30.2d, v27.2d
+	WORD $0x6ee0fbd4 // fneg v20.2d, v30.2d
+	FMOVQ 368(R17), F22
+	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
+	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
+	VMOV V16.B16, V22.B16
+	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
+	FMOVQ 512(R17), F23
+	WORD $0x4e79cf57 // fmla v23.2d, v26.2d, v25.2d
+	VMOV V15.B16, V26.B16
+	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
+	FMOVQ 480(R17), F28
+	WORD $0x4e7ecffc // fmla v28.2d, v31.2d, v30.2d
+	FMOVQ 528(R17), F31
+	WORD $0x4e79cedf // fmla v31.2d, v22.2d, v25.2d
+	FMOVQ 544(R17), F22
+	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
+	VMOV V16.B16, V23.B16
+	WORD $0x4e7ecf57 // fmla v23.2d, v26.2d, v30.2d
+	FMOVQ 512(R17), F26
+	WORD $0x4e7ecf9a // fmla v26.2d, v28.2d, v30.2d
+	FMOVQ 560(R17), F28
+	WORD $0x4e79cffc // fmla v28.2d, v31.2d, v25.2d
+	FMOVQ 576(R17), F31
+	WORD $0x4e79cedf // fmla v31.2d, v22.2d, v25.2d
+	FMOVQ 528(R17), F22
+	WORD $0x4e7ecef6 // fmla v22.2d, v23.2d, v30.2d
+	FMOVQ 544(R17), F23
+	WORD $0x4e7ecf57 // fmla v23.2d, v26.2d, v30.2d
+	FMOVQ 592(R17), F26
+	WORD $0x4e79cf9a // fmla v26.2d, v28.2d, v25.2d
+	FMOVQ 608(R17), F28
+	WORD $0x4e79cffc // fmla v28.2d, v31.2d, v25.2d
+	FMOVQ 560(R17), F31
+	WORD $0x4e7ecedf // fmla v31.2d, v22.2d, v30.2d
+	FMOVQ 576(R17), F22
+	WORD $0x4e7ecef6 // fmla v22.2d, v23.2d, v30.2d
+	FMOVQ 624(R17), F23
+	WORD $0x4e79cf57 // fmla v23.2d, v26.2d, v25.2d
+	VMOV V0.B16, V26.B16
+	WORD $0x4e79cf9a // fmla v26.2d, v28.2d, v25.2d
+	FMOVQ 592(R17), F28
+	WORD $0x4e7ecffc // fmla v28.2d, v31.2d, v30.2d
+	FMOVQ 608(R17), F31
+	WORD $0x4e7ecedf // fmla v31.2d, v22.2d, v30.2d
+	FMOVQ 640(R17), F22
+	WORD $0x4e79cef6 // fmla v22.2d, v23.2d, v25.2d
+	FMOVQ 624(R17), F23
+	WORD $0x4e7ecf97 // fmla v23.2d, v28.2d, v30.2d
+	VMOV V0.B16, V28.B16
+	WORD $0x4e7ecffc // fmla v28.2d, v31.2d, v30.2d
+	WORD $0x6e7afed6 // fdiv v22.2d, v22.2d, v26.2d
+	FMOVQ 640(R17), F26
+	WORD $0x4e7ecefa // fmla v26.2d, v23.2d, v30.2d
+	WORD $0x6e7cff57 // fdiv v23.2d, v26.2d, v28.2d
+	WORD $0x4ef6cf3d // fmls v29.2d, v25.2d, v22.2d
+	VMOV V2.B16, V22.B16
+	WORD $0x4e63cfb6 // fmla v22.2d, v29.2d, v3.2d
+	WORD $0x4ef7cfd4 // fmls v20.2d, v30.2d, v23.2d
+	WORD $0x4ee2d6d7 // fsub v23.2d, v22.2d, v2.2d
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	VMOV V2.B16, V25.B16
+	WORD $0x4e63ce99 // fmla v25.2d, v20.2d, v3.2d
+	WORD $0x4ef6d41a // fsub v26.2d, v0.2d, v22.2d
+	FMOVQ 672(R17), F28
+	WORD $0x4e7ccefd // fmla v29.2d, v23.2d, v28.2d
+	WORD $0x4ee2d737 // fsub v23.2d, v25.2d, v2.2d
+	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
+	WORD $0x6e7ddfbe // fmul v30.2d, v29.2d, v29.2d
+	WORD $0x4ef9d41f // fsub v31.2d, v0.2d, v25.2d
+	WORD $0x4e7ccef4 // fmla v20.2d, v23.2d, v28.2d
+	VMOV V5.B16, V23.B16
+	WORD $0x4e64cfd7 // fmla v23.2d, v30.2d, v4.2d
+	WORD $0x6e74de98 // fmul v24.2d, v20.2d, v20.2d
+	VMOV V6.B16, V27.B16
+	WORD $0x4e7ecefb // fmla v27.2d, v23.2d, v30.2d
+	VMOV V5.B16, V23.B16
+	WORD $0x4e64cf17 // fmla v23.2d, v24.2d, v4.2d
+	VMOV V7.B16, V28.B16
+	WORD $0x4e7ecf7c // fmla v28.2d, v27.2d, v30.2d
+	VMOV V6.B16, V27.B16
+	WORD $0x4e78cefb // fmla v27.2d, v23.2d, v24.2d
+	VMOV V8.B16, V23.B16
+	WORD $0x4e7ecf97 // fmla v23.2d, v28.2d, v30.2d
+	VMOV V7.B16, V28.B16
+	WORD $0x4e78cf7c // fmla v28.2d, v27.2d, v24.2d
+	VMOV V29.B16, V27.B16
+	WORD $0x4e77cfdb // fmla v27.2d, v30.2d, v23.2d
+	VMOV V8.B16, V23.B16
+	WORD $0x4e78cf97 // fmla v23.2d, v28.2d, v24.2d
+	WORD $0x4efbd53c // fsub v28.2d, v9.2d, v27.2d
+	VMOV V20.B16, V30.B16
+	WORD $0x4e77cf1e // fmla v30.2d, v24.2d, v23.2d
+	WORD $0x6e7cff77 // fdiv v23.2d, v27.2d, v28.2d
+	WORD $0x4efed538 // fsub v24.2d, v9.2d, v30.2d
+	WORD $0x6e78ffd8 // fdiv v24.2d, v30.2d, v24.2d
+	WORD $0x4e77cfbd // fmla v29.2d, v29.2d, v23.2d
+	WORD $0x4efdceda // fmls v26.2d, v22.2d, v29.2d
+	WORD $0x4e78ce94 // fmla v20.2d, v20.2d, v24.2d
+	WORD $0x4eb51f55 // orr v21.16b, v26.16b, v21.16b
+	WORD $0x4ef4cf3f // fmls v31.2d, v25.2d, v20.2d
+	WORD $0x4e60d6b4 // fadd v20.2d, v21.2d, v0.2d
+	WORD $0x4eb31ff3 // orr v19.16b, v31.16b, v19.16b
+	FMOVQ 816(R17), F21
+	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
+	WORD $0x4e60d673 // fadd v19.2d, v19.2d, v0.2d
+	WORD $0x6e74de34 // fmul v20.2d, v17.2d, v20.2d
+	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
+	WORD $0x4ef3ce54 // fmls v20.2d, v18.2d, v19.2d
+	WORD $0x4ef1d691 // fsub v17.2d, v20.2d, v17.2d
+	FMOVQ F20, (R11)
+	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
+	FMOVQ F17, (R12)
+	ADD $2, R10, R10
+	CMP R1, R10
+	BLT L4
+
+L3:
+	CMP R0, R10
+	BGE L5
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R10
 	CSEL LT, R10, R0, R0
-	SUB R0, R10, R1
-	WORD $0x4e080c34 // dup v20.2d, x1
-	FMOVQ 832(R17), F21
-	WORD $0x4ef53694 // cmgt v20.2d, v20.2d, v21.2d
 	ADD R0<<3, R4, R1
-	FMOVQ (R1), F22
+	FMOVQ (R1), F17
+	FMOVQ F17, 896(RSP)
 	ADD R0<<3, R5, R1
-	FMOVQ (R1), F23
-	WORD $0x6e77fed8 // fdiv v24.2d, v22.2d, v23.2d
-	FMOVQ 320(R17), F25
-	WORD $0x4ef98719 // add v25.2d, v24.2d, v25.2d
-	FMOVQ 336(R17), F26
-	WORD $0x4efa3739 // cmgt v25.2d, v25.2d, v26.2d
+	FMOVQ (R1), F18
+	WORD $0x6e72fe33 // fdiv v19.2d, v17.2d, v18.2d
 	ADD R0<<3, R6, R1
-	FMOVQ (R1), F26
-	FMOVD value_7+56(FP), F27
-	WORD $0x4e08077b // dup v27.2d, v27.d[0]
-	WORD $0x6e7adf7b // fmul v27.2d, v27.2d, v26.2d
-	FMOVQ 352(R17), F28
-	WORD $0x6efbe79c // fcmgt v28.2d, v28.2d, v27.2d
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
-	WORD $0x4e7c1f39 // bic v25.16b, v25.16b, v28.16b
-	WORD $0x4eb91e99 // orr v25.16b, v20.16b, v25.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 848(R17), F28
-	WORD $0x4e3c1f39 // and v25.16b, v25.16b, v28.16b
-	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
-	WORD $0x0e023f21 // umov w1, v25.h[0]
+	FMOVQ (R1), F20
+	FMOVD value_7+56(FP), F21
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x6e74deb5 // fmul v21.2d, v21.2d, v20.2d
+	SUB R0, R10, R1
+	WORD $0x4e080c36 // dup v22.2d, x1
+	WORD $0x6ee1fa97 // fsqrt v23.2d, v20.2d
+	WORD $0x6ef5e558 // fcmgt v24.2d, v10.2d, v21.2d
+	FMOVQ 208(R17), F25
+	WORD $0x6ef5e739 // fcmgt v25.2d, v25.2d, v21.2d
+	FMOVQ 832(R17), F26
+	WORD $0x4efa36d6 // cmgt v22.2d, v22.2d, v26.2d
+	WORD $0x6e751d58 // bsl v24.16b, v10.16b, v21.16b
+	WORD $0x6e205b2a // mvn v10.16b, v25.16b
+	FMOVQ 16(R17), F21
+	WORD $0x4ef58675 // add v21.2d, v19.2d, v21.2d
+	VMOV V11.B16, V25.B16
+	WORD $0x4e63cf19 // fmla v25.2d, v24.2d, v3.2d
+	FMOVQ 64(R17), F27
+	WORD $0x4e3b1ebb // and v27.16b, v21.16b, v27.16b
+	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	FMOVQ 80(R17), F28
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	FMOVQ 112(R17), F28
+	WORD $0x4ebc1eb5 // orr v21.16b, v21.16b, v28.16b
+	WORD $0x4ee0d77c // fsub v28.2d, v27.2d, v0.2d
+	FMOVD vol_5+40(FP), F29
+	WORD $0x4e0807bd // dup v29.2d, v29.d[0]
+	WORD $0x6e77dfb7 // fmul v23.2d, v29.2d, v23.2d
+	WORD $0x4e60d77b // fadd v27.2d, v27.2d, v0.2d
+	FMOVQ 128(R17), F29
+	WORD $0x4efdd6b5 // fsub v21.2d, v21.2d, v29.2d
+	FMOVQ 176(R17), F29
+	WORD $0x4efd8673 // add v19.2d, v19.2d, v29.2d
+	WORD $0x6e7bff9b // fdiv v27.2d, v28.2d, v27.2d
+	WORD $0x6ee0fb9d // fneg v29.2d, v28.2d
+	WORD $0x4eebd72b // fsub v11.2d, v25.2d, v11.2d
+	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
+	FMOVQ 336(R17), F30
+	WORD $0x4efe3673 // cmgt v19.2d, v19.2d, v30.2d
+	FMOVQ 320(R17), F30
+	WORD $0x4e7ecd78 // fmla v24.2d, v11.2d, v30.2d
+	WORD $0x4e6a1e6a // bic v10.16b, v19.16b, v10.16b
+	WORD $0x4eaa1eca // orr v10.16b, v22.16b, v10.16b
+	FMOVQ 352(R17), F19
+	WORD $0x4e73cd78 // fmla v24.2d, v11.2d, v19.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e7bdf6b // fmul v11.2d, v27.2d, v27.2d
+	FMOVQ 848(R17), F19
+	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
+	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
+	FMOVQ 144(R17), F31
+	FMOVQ 160(R17), F17
+	WORD $0x4e7fcd71 // fmla v17.2d, v11.2d, v31.2d
+	WORD $0x4eeabd4a // addp v10.2d, v10.2d, v10.2d
+	VMOV V5.B16, V31.B16
+	WORD $0x4e64cfdf // fmla v31.2d, v30.2d, v4.2d
+	FMOVQ 192(R17), F4
+	WORD $0x4e6bce24 // fmla v4.2d, v17.2d, v11.2d
+	WORD $0x0e023d41 // umov w1, v10.h[0]
+	VMOV V6.B16, V10.B16
+	WORD $0x4e7ecfea // fmla v10.2d, v31.2d, v30.2d
+	FMOVQ 224(R17), F17
+	WORD $0x4e6bcc91 // fmla v17.2d, v4.2d, v11.2d
 	RBIT R1, R1
 	CLZ R1, R1
+	VMOV V7.B16, V4.B16
+	WORD $0x4e7ecd44 // fmla v4.2d, v10.2d, v30.2d
+	FMOVQ 240(R17), F10
+	WORD $0x4e6bce2a // fmla v10.2d, v17.2d, v11.2d
 	MOVD $2, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
-	WORD $0x4e080c39 // dup v25.2d, x1
-	WORD $0x4ef53735 // cmgt v21.2d, v25.2d, v21.2d
-	WORD $0x4e741eb4 // bic v20.16b, v21.16b, v20.16b
-	FMOVQ F20, 16(RSP)
-	WORD $0x6ee1fb55 // fsqrt v21.2d, v26.2d
-	FMOVD vol_5+40(FP), F25
-	WORD $0x4e080739 // dup v25.2d, v25.d[0]
-	WORD $0x6e75df35 // fmul v21.2d, v25.2d, v21.2d
-	FMOVQ 368(R17), F25
-	WORD $0x4ef98718 // add v24.2d, v24.2d, v25.2d
-	WORD $0x6f4c0719 // ushr v25.2d, v24.2d, #52
-	FMOVQ 384(R17), F29
-	WORD $0x4ebd1f39 // orr v25.16b, v25.16b, v29.16b
-	FMOVQ 400(R17), F29
-	WORD $0x4efdd739 // fsub v25.2d, v25.2d, v29.2d
-	FMOVQ 416(R17), F29
-	WORD $0x4e3d1f18 // and v24.16b, v24.16b, v29.16b
-	FMOVQ 432(R17), F29
-	WORD $0x4efd8718 // add v24.2d, v24.2d, v29.2d
-	WORD $0x4ee0d71d // fsub v29.2d, v24.2d, v0.2d
-	WORD $0x4e60d718 // fadd v24.2d, v24.2d, v0.2d
-	WORD $0x6e78ffb8 // fdiv v24.2d, v29.2d, v24.2d
-	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
-	FMOVQ 448(R17), F31
-	FMOVQ 464(R17), F20
-	WORD $0x4e7fcfd4 // fmla v20.2d, v30.2d, v31.2d
-	FMOVQ 480(R17), F31
-	WORD $0x4e7ece9f // fmla v31.2d, v20.2d, v30.2d
-	FMOVQ 496(R17), F20
-	WORD $0x4e7ecff4 // fmla v20.2d, v31.2d, v30.2d
-	FMOVQ 512(R17), F31
-	WORD $0x4e7ece9f // fmla v31.2d, v20.2d, v30.2d
-	FMOVQ 528(R17), F20
-	WORD $0x4e7ecff4 // fmla v20.2d, v31.2d, v30.2d
-	FMOVQ 544(R17), F31
-	WORD $0x4e7ece9f // fmla v31.2d, v20.2d, v30.2d
-	WORD $0x6ee0fbb4 // fneg v20.2d, v29.2d
-	WORD $0x4e7fcfd4 // fmla v20.2d, v30.2d, v31.2d
-	WORD $0x4e74cf1d // fmla v29.2d, v24.2d, v20.2d
-	FMOVQ 560(R17), F20
-	WORD $0x4e74cf3d // fmla v29.2d, v25.2d, v20.2d
-	FMOVD value_6+48(FP), F20
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e7ace9d // fmla v29.2d, v20.2d, v26.2d
-	WORD $0x6e75ffb4 // fdiv v20.2d, v29.2d, v21.2d
-	WORD $0x6efbe558 // fcmgt v24.2d, v10.2d, v27.2d
-	WORD $0x6e7b1d58 // bsl v24.16b, v10.16b, v27.16b
-	VMOV V11.B16, V10.B16
-	WORD $0x4e63cf0a // fmla v10.2d, v24.2d, v3.2d
-	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
-	FMOVQ 576(R17), F25
-	WORD $0x4e79cd78 // fmla v24.2d, v11.2d, v25.2d
-	FMOVQ 592(R17), F25
-	WORD $0x4e79cd78 // fmla v24.2d, v11.2d, v25.2d
-	WORD $0x6e78df0b // fmul v11.2d, v24.2d, v24.2d
-	VMOV V5.B16, V25.B16
-	WORD $0x4e64cd79 // fmla v25.2d, v11.2d, v4.2d
-	VMOV V6.B16, V26.B16
-	WORD $0x4e6bcf3a // fmla v26.2d, v25.2d, v11.2d
-	VMOV V7.B16, V25.B16
-	WORD $0x4e6bcf59 // fmla v25.2d, v26.2d, v11.2d
-	VMOV V8.B16, V26.B16
-	WORD $0x4e6bcf3a // fmla v26.2d, v25.2d, v11.2d
-	VMOV V24.B16, V25.B16
-	WORD $0x4e7acd79 // fmla v25.2d, v11.2d, v26.2d
-	WORD $0x4ef9d52b // fsub v11.2d, v9.2d, v25.2d
-	WORD $0x6e6bff0b // fdiv v11.2d, v24.2d, v11.2d
-	FMOVQ 608(R17), F24
-	FMOVQ 624(R17), F25
-	WORD $0x4e78cd79 // fmla v25.2d, v11.2d, v24.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adf2a // fmul v10.2d, v25.2d, v10.2d
-	WORD $0x6e6adeea // fmul v10.2d, v23.2d, v10.2d
-	WORD $0x6e6cfe8b // fdiv v11.2d, v20.2d, v12.2d
-	WORD $0x4ee0f977 // fabs v23.2d, v11.2d
-	WORD $0x6ee1e6f8 // fcmgt v24.2d, v23.2d, v1.2d
-	WORD $0x6e771c38 // bsl v24.16b, v1.16b, v23.16b
-	VMOV V14.B16, V23.B16
-	WORD $0x4e6dcf17 // fmla v23.2d, v24.2d, v13.2d
-	VMOV V15.B16, V25.B16
-	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
-	VMOV V16.B16, V23.B16
-	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
-	VMOV V17.B16, V25.B16
-	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
-	VMOV V18.B16, V23.B16
-	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
-	VMOV V19.B16, V25.B16
-	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
-	FMOVQ 640(R17), F23
-	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
-	FMOVQ 656(R17), F25
-	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
-	FMOVQ 672(R17), F23
-	FMOVQ 688(R17), F26
-	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
-	FMOVQ 704(R17), F27
-	WORD $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
-	FMOVQ 720(R17), F26
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	FMOVQ 736(R17), F27
-	WORD $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
-	FMOVQ 752(R17), F26
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	FMOVQ 768(R17), F27
-	WORD $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
-	VMOV V0.B16, V26.B16
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	WORD $0x6ee0fb1b // fneg v27.2d, v24.2d
-	WORD $0x6e7aff39 // fdiv v25.2d, v25.2d, v26.2d
-	WORD $0x4ef9cf1b // fmls v27.2d, v24.2d, v25.2d
-	VMOV V2.B16, V24.B16
-	WORD $0x4e63cf78 // fmla v24.2d, v27.2d, v3.2d
-	WORD $0x4ee2d719 // fsub v25.2d, v24.2d, v2.2d
-	FMOVQ 784(R17), F26
-	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
-	WORD $0x6e7bdf79 // fmul v25.2d, v27.2d, v27.2d
-	VMOV V5.B16, V29.B16
-	WORD $0x4e64cf3d // fmla v29.2d, v25.2d, v4.2d
-	VMOV V6.B16, V30.B16
-	WORD $0x4e79cfbe // fmla v30.2d, v29.2d, v25.2d
-	VMOV V7.B16, V29.B16
-	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
-	VMOV V8.B16, V30.B16
-	WORD $0x4e79cfbe // fmla v30.2d, v29.2d, v25.2d
-	VMOV V27.B16, V29.B16
-	WORD $0x4e7ecf3d // fmla v29.2d, v25.2d, v30.2d
-	WORD $0x4efdd539 // fsub v25.2d, v9.2d, v29.2d
-	WORD $0x6e79ffb9 // fdiv v25.2d, v29.2d, v25.2d
-	WORD $0x4e79cf7b // fmla v27.2d, v27.2d, v25.2d
-	WORD $0x4ef8d419 // fsub v25.2d, v0.2d, v24.2d
-	WORD $0x4efbcf19 // fmls v25.2d, v24.2d, v27.2d
-	FMOVQ 800(R17), F24
-	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
-	WORD $0x4eab1f2b // orr v11.16b, v25.16b, v11.16b
-	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
-	FMOVQ 816(R17), F25
-	WORD $0x6e79dd6b // fmul v11.2d, v11.2d, v25.2d
-	WORD $0x6e6bdecb // fmul v11.2d, v22.2d, v11.2d
-	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
-	WORD $0x6e6cfe8c // fdiv v12.2d, v20.2d, v12.2d
-	WORD $0x4ee0f994 // fabs v20.2d, v12.2d
-	WORD $0x6ee1e695 // fcmgt v21.2d, v20.2d, v1.2d
-	WORD $0x6e741c35 // bsl v21.16b, v1.16b, v20.16b
-	WORD $0x4e6dceae // fmla v14.2d, v21.2d, v13.2d
-	WORD $0x4e75cdcf // fmla v15.2d, v14.2d, v21.2d
-	WORD $0x4e75cdf0 // fmla v16.2d, v15.2d, v21.2d
-	WORD $0x4e75ce11 // fmla v17.2d, v16.2d, v21.2d
-	WORD $0x4e75ce32 // fmla v18.2d, v17.2d, v21.2d
-	WORD $0x4e75ce53 // fmla v19.2d, v18.2d, v21.2d
-	FMOVQ 640(R17), F1
-	WORD $0x4e75ce61 // fmla v1.2d, v19.2d, v21.2d
-	FMOVQ 656(R17), F13
-	WORD $0x4e75cc2d // fmla v13.2d, v1.2d, v21.2d
-	FMOVQ 688(R17), F1
-	WORD $0x4e77cea1 // fmla v1.2d, v21.2d, v23.2d
-	FMOVQ 704(R17), F14
-	WORD $0x4e75cc2e // fmla v14.2d, v1.2d, v21.2d
-	FMOVQ 720(R17), F1
-	WORD $0x4e75cdc1 // fmla v1.2d, v14.2d, v21.2d
-	FMOVQ 736(R17), F14
-	WORD $0x4e75cc2e // fmla v14.2d, v1.2d, v21.2d
-	FMOVQ 752(R17), F1
-	WORD $0x4e75cdc1 // fmla v1.2d, v14.2d, v21.2d
-	FMOVQ 768(R17), F14
-	WORD $0x4e75cc2e // fmla v14.2d, v1.2d, v21.2d
+	VMOV V8.B16, V17.B16
+	WORD $0x4e7ecc91 // fmla v17.2d, v4.2d, v30.2d
+	FMOVQ 256(R17), F4
+	WORD $0x4e6bcd44 // fmla v4.2d, v10.2d, v11.2d
+	WORD $0x4e080c2a // dup v10.2d, x1
+	VMOV V24.B16, V31.B16
+	WORD $0x4e71cfdf // fmla v31.2d, v30.2d, v17.2d
+	FMOVQ 272(R17), F17
+	WORD $0x4e6bcc91 // fmla v17.2d, v4.2d, v11.2d
+	WORD $0x4efa3544 // cmgt v4.2d, v10.2d, v26.2d
+	WORD $0x4effd52a // fsub v10.2d, v9.2d, v31.2d
+	WORD $0x4e71cd7d // fmla v29.2d, v11.2d, v17.2d
+	WORD $0x6e6aff0a // fdiv v10.2d, v24.2d, v10.2d
+	WORD $0x4e761c84 // bic v4.16b, v4.16b, v22.16b
+	WORD $0x4e7dcf7c // fmla v28.2d, v27.2d, v29.2d
+	WORD $0x4e331c84 // and v4.16b, v4.16b, v19.16b
+	FMOVQ 288(R17), F11
+	WORD $0x4e6bcebc // fmla v28.2d, v21.2d, v11.2d
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	FMOVD value_6+48(FP), F11
+	WORD $0x4e08056b // dup v11.2d, v11.d[0]
+	WORD $0x4e74cd7c // fmla v28.2d, v11.2d, v20.2d
+	FMOVQ 784(R17), F11
+	FMOVQ 800(R17), F17
+	WORD $0x4e6bcd51 // fmla v17.2d, v10.2d, v11.2d
+	WORD $0x6e77ff8a // fdiv v10.2d, v28.2d, v23.2d
+	WORD $0x6e79de2b // fmul v11.2d, v17.2d, v25.2d
+	WORD $0x6e6bde4b // fmul v11.2d, v18.2d, v11.2d
+	WORD $0x6e6cfd51 // fdiv v17.2d, v10.2d, v12.2d
+	WORD $0x4ef7d54a // fsub v10.2d, v10.2d, v23.2d
+	WORD $0x6e6cfd4a // fdiv v10.2d, v10.2d, v12.2d
+	WORD $0x4ee0fa2c // fabs v12.2d, v17.2d
+	WORD $0x6ee1e592 // fcmgt v18.2d, v12.2d, v1.2d
+	WORD $0x6e6c1c32 // bsl v18.16b, v1.16b, v12.16b
+	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	VMOV V14.B16, V19.B16
+	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
+	FMOVQ 432(R17), F20
+	FMOVQ 448(R17), F21
+	WORD $0x4e74ce55 // fmla v21.2d, v18.2d, v20.2d
+	WORD $0x6ee0fa56 // fneg v22.2d, v18.2d
+	WORD $0x6ee1e597 // fcmgt v23.2d, v12.2d, v1.2d
+	WORD $0x6e6c1c37 // bsl v23.16b, v1.16b, v12.16b
+	VMOV V15.B16, V1.B16
+	WORD $0x4e72ce61 // fmla v1.2d, v19.2d, v18.2d
+	FMOVQ 480(R17), F12
+	WORD $0x4e72ceac // fmla v12.2d, v21.2d, v18.2d
+	WORD $0x4e6dceee // fmla v14.2d, v23.2d, v13.2d
+	FMOVQ 448(R17), F13
+	WORD $0x4e74ceed // fmla v13.2d, v23.2d, v20.2d
+	WORD $0x6ee0faf3 // fneg v19.2d, v23.2d
+	FMOVQ 368(R17), F20
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	WORD $0x4e341d4a // and v10.16b, v10.16b, v20.16b
+	VMOV V16.B16, V20.B16
+	WORD $0x4e72cc34 // fmla v20.2d, v1.2d, v18.2d
+	FMOVQ 512(R17), F1
+	WORD $0x4e72cd81 // fmla v1.2d, v12.2d, v18.2d
+	WORD $0x4e77cdcf // fmla v15.2d, v14.2d, v23.2d
+	FMOVQ 480(R17), F12
+	WORD $0x4e77cdac // fmla v12.2d, v13.2d, v23.2d
+	FMOVQ 528(R17), F13
+	WORD $0x4e72ce8d // fmla v13.2d, v20.2d, v18.2d
+	FMOVQ 544(R17), F14
+	WORD $0x4e72cc2e // fmla v14.2d, v1.2d, v18.2d
+	WORD $0x4e77cdf0 // fmla v16.2d, v15.2d, v23.2d
+	FMOVQ 512(R17), F1
+	WORD $0x4e77cd81 // fmla v1.2d, v12.2d, v23.2d
+	FMOVQ 560(R17), F12
+	WORD $0x4e72cdac // fmla v12.2d, v13.2d, v18.2d
+	FMOVQ 576(R17), F13
+	WORD $0x4e72cdcd // fmla v13.2d, v14.2d, v18.2d
+	FMOVQ 528(R17), F14
+	WORD $0x4e77ce0e // fmla v14.2d, v16.2d, v23.2d
+	FMOVQ 544(R17), F15
+	WORD $0x4e77cc2f // fmla v15.2d, v1.2d, v23.2d
+	FMOVQ 592(R17), F1
+	WORD $0x4e72cd81 // fmla v1.2d, v12.2d, v18.2d
+	FMOVQ 608(R17), F12
+	WORD $0x4e72cdac // fmla v12.2d, v13.2d, v18.2d
+	FMOVQ 560(R17), F13
+	WORD $0x4e77cdcd // fmla v13.2d, v14.2d, v23.2d
+	FMOVQ 576(R17), F14
+	WORD $0x4e77cdee // fmla v14.2d, v15.2d, v23.2d
+	FMOVQ 624(R17), F15
+	WORD $0x4e72cc2f // fmla v15.2d, v1.2d, v18.2d
 	VMOV V0.B16, V1.B16
-	WORD $0x4e75cdc1 // fmla v1.2d, v14.2d, v21.2d
-	WORD $0x6ee0faae // fneg v14.2d, v21.2d
-	WORD $0x6e61fda1 // fdiv v1.2d, v13.2d, v1.2d
-	WORD $0x4ee1ceae // fmls v14.2d, v21.2d, v1.2d
+	WORD $0x4e72cd81 // fmla v1.2d, v12.2d, v18.2d
+	FMOVQ 592(R17), F12
+	WORD $0x4e77cdac // fmla v12.2d, v13.2d, v23.2d
+	FMOVQ 608(R17), F13
+	WORD $0x4e77cdcd // fmla v13.2d, v14.2d, v23.2d
+	FMOVQ 640(R17), F14
+	WORD $0x4e72cdee // fmla v14.2d, v15.2d, v18.2d
+	FMOVQ 624(R17), F15
+	WORD $0x4e77cd8f // fmla v15.2d, v12.2d, v23.2d
+	VMOV V0.B16, V12.B16
+	WORD $0x4e77cdac // fmla v12.2d, v13.2d, v23.2d
+	WORD $0x6e61fdc1 // fdiv v1.2d, v14.2d, v1.2d
+	FMOVQ 640(R17), F13
+	WORD $0x4e77cded // fmla v13.2d, v15.2d, v23.2d
+	WORD $0x6e6cfdac // fdiv v12.2d, v13.2d, v12.2d
+	WORD $0x4ee1ce56 // fmls v22.2d, v18.2d, v1.2d
 	VMOV V2.B16, V1.B16
-	WORD $0x4e63cdc1 // fmla v1.2d, v14.2d, v3.2d
-	WORD $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
-	WORD $0x4e7acc4e // fmla v14.2d, v2.2d, v26.2d
+	WORD $0x4e63cec1 // fmla v1.2d, v22.2d, v3.2d
+	WORD $0x4eeccef3 // fmls v19.2d, v23.2d, v12.2d
+	WORD $0x4ee2d42c // fsub v12.2d, v1.2d, v2.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e6eddc2 // fmul v2.2d, v14.2d, v14.2d
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
-	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
-	VMOV V14.B16, V3.B16
-	WORD $0x4e68cc43 // fmla v3.2d, v2.2d, v8.2d
-	WORD $0x4ee3d522 // fsub v2.2d, v9.2d, v3.2d
-	WORD $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
-	WORD $0x4e62cdce // fmla v14.2d, v14.2d, v2.2d
-	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
-	WORD $0x4eeecc22 // fmls v2.2d, v1.2d, v14.2d
-	WORD $0x4e381d81 // and v1.16b, v12.16b, v24.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6e79dc00 // fmul v0.2d, v0.2d, v25.2d
-	WORD $0x4ee0cd4b // fmls v11.2d, v10.2d, v0.2d
-	FMOVQ 16(RSP), F0
-	WORD $0x4e3c1c00 // and v0.16b, v0.16b, v28.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
+	VMOV V2.B16, V13.B16
+	WORD $0x4e63ce6d // fmla v13.2d, v19.2d, v3.2d
+	WORD $0x4ee1d403 // fsub v3.2d, v0.2d, v1.2d
+	FMOVQ 672(R17), F14
+	WORD $0x4e6ecd96 // fmla v22.2d, v12.2d, v14.2d
+	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
+	WORD $0x4f7455ac // shl v12.2d, v13.2d, #52
+	WORD $0x6e76decd // fmul v13.2d, v22.2d, v22.2d
+	WORD $0x4eecd40f // fsub v15.2d, v0.2d, v12.2d
+	WORD $0x4e6ecc53 // fmla v19.2d, v2.2d, v14.2d
+	FMOVQ 688(R17), F2
+	VMOV V5.B16, V14.B16
+	WORD $0x4e62cdae // fmla v14.2d, v13.2d, v2.2d
+	WORD $0x6e73de70 // fmul v16.2d, v19.2d, v19.2d
+	VMOV V6.B16, V18.B16
+	WORD $0x4e6dcdd2 // fmla v18.2d, v14.2d, v13.2d
+	WORD $0x4e62ce05 // fmla v5.2d, v16.2d, v2.2d
+	VMOV V7.B16, V2.B16
+	WORD $0x4e6dce42 // fmla v2.2d, v18.2d, v13.2d
+	WORD $0x4e70cca6 // fmla v6.2d, v5.2d, v16.2d
+	VMOV V8.B16, V5.B16
+	WORD $0x4e6dcc45 // fmla v5.2d, v2.2d, v13.2d
+	WORD $0x4e70ccc7 // fmla v7.2d, v6.2d, v16.2d
+	VMOV V22.B16, V2.B16
+	WORD $0x4e65cda2 // fmla v2.2d, v13.2d, v5.2d
+	WORD $0x4e70cce8 // fmla v8.2d, v7.2d, v16.2d
+	WORD $0x4ee2d525 // fsub v5.2d, v9.2d, v2.2d
+	VMOV V19.B16, V6.B16
+	WORD $0x4e68ce06 // fmla v6.2d, v16.2d, v8.2d
+	WORD $0x6e65fc42 // fdiv v2.2d, v2.2d, v5.2d
+	WORD $0x4ee6d525 // fsub v5.2d, v9.2d, v6.2d
+	WORD $0x6e65fcc5 // fdiv v5.2d, v6.2d, v5.2d
+	WORD $0x4e62ced6 // fmla v22.2d, v22.2d, v2.2d
+	WORD $0x4ef6cc23 // fmls v3.2d, v1.2d, v22.2d
+	WORD $0x4e65ce73 // fmla v19.2d, v19.2d, v5.2d
+	WORD $0x4eb11c61 // orr v1.16b, v3.16b, v17.16b
+	WORD $0x4ef3cd8f // fmls v15.2d, v12.2d, v19.2d
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	WORD $0x4eaa1de2 // orr v2.16b, v15.16b, v10.16b
+	FMOVQ 816(R17), F3
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FMOVQ 896(RSP), F2
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
+	WORD $0x4ee0cd61 // fmls v1.2d, v11.2d, v0.2d
 	LSL $3, R0, R4
+	WORD $0x0e023c85 // umov w5, v4.h[0]
 	ADD R0<<3, R3, R3
-	WORD $0x0e023c05 // umov w5, v0.h[0]
 	CMP $3, R5
-	BNE L5
+	BNE L7
 	ADD R4, R8, R6
-	FMOVQ F11, (R6)
+	FMOVQ F1, (R6)
 
-L5:
-	MOVD $32(RSP), R6
-	FMOVQ F11, (R6)
-	MOVD $0, R8
+L7:
+	MOVD $0, R6
 	CMP $3, R5
-	CSEL EQ, R8, R5, R11
-	WORD $0x4e080d60 // dup v0.2d, x11
+	CSEL EQ, R6, R5, R8
+	WORD $0x4e080d00 // dup v0.2d, x8
+	MOVD $912(RSP), R11
+	FMOVQ F1, (R11)
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R7, R7
 	WORD $0x0e013c0c // umov w12, v0.b[0]
-	MOVD R8, R10
-	MOVD R11, R13
+	MOVD R6, R10
+	MOVD R8, R13
 	CMP R12, R10
-	BGE L7
+	BGE L9
 
-L8:
+L10:
 	// store lane by lane
 	RBIT R13, R14
 	CLZ R14, R14
 	LSL $3, R14, R15
-	MOVD (R15)(R6), R15
+	MOVD (R15)(R11), R15
 	MOVD R15, (R7)(R14<<3)
 	ADD $1, R10, R10
 	ADD $-1, R13, R14
 	AND R14, R13, R13
 	CMP R12, R10
-	BLT L8
+	BLT L10
 
-L7:
-	WORD $0x4ef6d560 // fsub v0.2d, v11.2d, v22.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
+L9:
+	WORD $0x4ee2d420 // fsub v0.2d, v1.2d, v2.2d
+	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
 	CMP $3, R5
-	BNE L9
+	BNE L11
 	ADD R4, R2, R2
 	FMOVQ F0, (R2)
 
-L9:
-	MOVD $48(RSP), R2
+L11:
+	MOVD $928(RSP), R2
 	FMOVQ F0, (R2)
 	ADD R3, R9, R3
-	CMP R12, R8
-	BGE L11
+	CMP R12, R6
+	BGE L13
 
-L12:
+L14:
 	// store lane by lane
-	RBIT R11, R4
+	RBIT R8, R4
 	CLZ R4, R4
 	LSL $3, R4, R5
 	MOVD (R5)(R2), R5
 	MOVD R5, (R3)(R4<<3)
-	ADD $1, R8, R8
-	ADD $-1, R11, R4
-	AND R4, R11, R11
-	CMP R12, R8
-	BLT L12
+	ADD $1, R6, R6
+	ADD $-1, R8, R4
+	AND R4, R8, R8
+	CMP R12, R6
+	BLT L14
 
-L11:
+L13:
 	ADD R1, R0, R10
 
-L3:
+L5:
 	MOVD R10, done+80(FP)
 	RET
 
-DATA constants<>+0(SB)/8, $0x3ff0000000000000
-DATA constants<>+8(SB)/8, $0x3ff0000000000000
-DATA constants<>+16(SB)/8, $0x4018000000000000
-DATA constants<>+24(SB)/8, $0x4018000000000000
-DATA constants<>+32(SB)/8, $0x43380000000003ff
-DATA constants<>+40(SB)/8, $0x43380000000003ff
-DATA constants<>+48(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+56(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+64(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+72(SB)/8, $0xbe66376052f9cf29
-DATA constants<>+80(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+88(SB)/8, $0x3ebbbd41b2dbced7
-DATA constants<>+96(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+104(SB)/8, $0xbf11566aaf1f14f5
-DATA constants<>+112(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+120(SB)/8, $0x3f66c16c16bebb9d
-DATA constants<>+128(SB)/8, $0xbfc555555555553e
-DATA constants<>+136(SB)/8, $0xbfc555555555553e
-DATA constants<>+144(SB)/8, $0x4000000000000000
-DATA constants<>+152(SB)/8, $0x4000000000000000
-DATA constants<>+160(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+168(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+176(SB)/8, $0x4338000000000434
-DATA constants<>+184(SB)/8, $0x4338000000000434
-DATA constants<>+192(SB)/8, $0x3ff6a09e667f3bcd
-DATA constants<>+200(SB)/8, $0x3ff6a09e667f3bcd
-DATA constants<>+208(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+216(SB)/8, $0x3f201b4cdb9092fc
-DATA constants<>+224(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+232(SB)/8, $0x3f6b84ba62213926
-DATA constants<>+240(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+248(SB)/8, $0x3fa0a3c10f4c27f8
-DATA constants<>+256(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+264(SB)/8, $0x3fc5abab3f3bb546
-DATA constants<>+272(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+280(SB)/8, $0x3fe1527fec5d7e58
-DATA constants<>+288(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+296(SB)/8, $0x3ff189973a3e4e0a
-DATA constants<>+304(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+312(SB)/8, $0x3ff594c5ef60c2bf
-DATA constants<>+320(SB)/8, $0x0010000000000000
-DATA constants<>+328(SB)/8, $0x0010000000000000
+DATA constants<>+0(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+8(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+16(SB)/8, $0x00095f619980c433
+DATA constants<>+24(SB)/8, $0x00095f619980c433
+DATA constants<>+32(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+40(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+48(SB)/8, $0x4338000000000434
+DATA constants<>+56(SB)/8, $0x4338000000000434
+DATA constants<>+64(SB)/8, $0x000fffffffffffff
+DATA constants<>+72(SB)/8, $0x000fffffffffffff
+DATA constants<>+80(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+88(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+96(SB)/8, $0x3ff0000000000000
+DATA constants<>+104(SB)/8, $0x3ff0000000000000
+DATA constants<>+112(SB)/8, $0x4330000000000000
+DATA constants<>+120(SB)/8, $0x4330000000000000
+DATA constants<>+128(SB)/8, $0x43300000000003ff
+DATA constants<>+136(SB)/8, $0x43300000000003ff
+DATA constants<>+144(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+152(SB)/8, $0x3fc2f040cf911842
+DATA constants<>+160(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+168(SB)/8, $0x3fc39a1e215b02df
+DATA constants<>+176(SB)/8, $0x0010000000000000
+DATA constants<>+184(SB)/8, $0x0010000000000000
+DATA constants<>+192(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+200(SB)/8, $0x3fc74663d1ffa410
+DATA constants<>+208(SB)/8, $0x4085000000000000
+DATA constants<>+216(SB)/8, $0x4085000000000000
+DATA constants<>+224(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+232(SB)/8, $0x3fcc71c5213abfad
+DATA constants<>+240(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+248(SB)/8, $0x3fd24924941e1bba
+DATA constants<>+256(SB)/8, $0x3fd999999997ff18
+DATA constants<>+264(SB)/8, $0x3fd999999997ff18
+DATA constants<>+272(SB)/8, $0x3fe5555555555592
+DATA constants<>+280(SB)/8, $0x3fe5555555555592
+DATA constants<>+288(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+296(SB)/8, $0x3fe62e42fefa39ef
+DATA constants<>+304(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+312(SB)/8, $0x3ff6a09e667f3bcd
+DATA constants<>+320(SB)/8, $0xbfe62e42fefa3800
+DATA constants<>+328(SB)/8, $0xbfe62e42fefa3800
 DATA constants<>+336(SB)/8, $0x001fffffffffffff
 DATA constants<>+344(SB)/8, $0x001fffffffffffff
-DATA constants<>+352(SB)/8, $0x4085000000000000
-DATA constants<>+360(SB)/8, $0x4085000000000000
-DATA constants<>+368(SB)/8, $0x00095f619980c433
-DATA constants<>+376(SB)/8, $0x00095f619980c433
-DATA constants<>+384(SB)/8, $0x4330000000000000
-DATA constants<>+392(SB)/8, $0x4330000000000000
-DATA constants<>+400(SB)/8, $0x43300000000003ff
-DATA constants<>+408(SB)/8, $0x43300000000003ff
-DATA constants<>+416(SB)/8, $0x000fffffffffffff
-DATA constants<>+424(SB)/8, $0x000fffffffffffff
-DATA constants<>+432(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+440(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+448(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+456(SB)/8, $0x3fc2f040cf911842
-DATA constants<>+464(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+472(SB)/8, $0x3fc39a1e215b02df
-DATA constants<>+480(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+488(SB)/8, $0x3fc74663d1ffa410
-DATA constants<>+496(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+504(SB)/8, $0x3fcc71c5213abfad
-DATA constants<>+512(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+520(SB)/8, $0x3fd24924941e1bba
-DATA constants<>+528(SB)/8, $0x3fd999999997ff18
-DATA constants<>+536(SB)/8, $0x3fd999999997ff18
-DATA constants<>+544(SB)/8, $0x3fe5555555555592
-DATA constants<>+552(SB)/8, $0x3fe5555555555592
-DATA constants<>+560(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+568(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+576(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+584(SB)/8, $0xbfe62e42fefa3800
-DATA constants<>+592(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+600(SB)/8, $0xbd2ef35793c76730
-DATA constants<>+608(SB)/8, $0x3cb0000000000000
-DATA constants<>+616(SB)/8, $0x3cb0000000000000
-DATA constants<>+624(SB)/8, $0x3ca0000000000000
-DATA constants<>+632(SB)/8, $0x3ca0000000000000
-DATA constants<>+640(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+648(SB)/8, $0x3feb4b5e8e0bb271
-DATA constants<>+656(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+664(SB)/8, $0x3fc06eba8214db68
-DATA constants<>+672(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+680(SB)/8, $0x3f201c0bd94b9d87
-DATA constants<>+688(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+696(SB)/8, $0x3f6c8120d6c7d979
-DATA constants<>+704(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+712(SB)/8, $0x3fa21fcc422e8584
-DATA constants<>+720(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+728(SB)/8, $0x3fc8bb61ab0f31f7
-DATA constants<>+736(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+744(SB)/8, $0x3fe49ee3d01c69cd
-DATA constants<>+752(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+760(SB)/8, $0x3ff598cbce86fc78
-DATA constants<>+768(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+776(SB)/8, $0x3ffaf6220e65ca06
-DATA constants<>+784(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+792(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+800(SB)/8, $0x8000000000000000
-DATA constants<>+808(SB)/8, $0x8000000000000000
+DATA constants<>+352(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+360(SB)/8, $0xbd2ef35793c76730
+DATA constants<>+368(SB)/8, $0x8000000000000000
+DATA constants<>+376(SB)/8, $0x8000000000000000
+DATA constants<>+384(SB)/8, $0x4018000000000000
+DATA constants<>+392(SB)/8, $0x4018000000000000
+DATA constants<>+400(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+408(SB)/8, $0x3f201b4cdb9092fc
+DATA constants<>+416(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+424(SB)/8, $0x3f6b84ba62213926
+DATA constants<>+432(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+440(SB)/8, $0x3f201c0bd94b9d87
+DATA constants<>+448(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+456(SB)/8, $0x3f6c8120d6c7d979
+DATA constants<>+464(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+472(SB)/8, $0x3fa0a3c10f4c27f8
+DATA constants<>+480(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+488(SB)/8, $0x3fa21fcc422e8584
+DATA constants<>+496(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+504(SB)/8, $0x3fc5abab3f3bb546
+DATA constants<>+512(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+520(SB)/8, $0x3fc8bb61ab0f31f7
+DATA constants<>+528(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+536(SB)/8, $0x3fe1527fec5d7e58
+DATA constants<>+544(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+552(SB)/8, $0x3fe49ee3d01c69cd
+DATA constants<>+560(SB)/8, $0x3ff189973a3e4e0a
+DATA constants<>+568(SB)/8, $0x3ff189973a3e4e0a
+DATA constants<>+576(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+584(SB)/8, $0x3ff598cbce86fc78
+DATA constants<>+592(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+600(SB)/8, $0x3ff594c5ef60c2bf
+DATA constants<>+608(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+616(SB)/8, $0x3ffaf6220e65ca06
+DATA constants<>+624(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+632(SB)/8, $0x3feb4b5e8e0bb271
+DATA constants<>+640(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+648(SB)/8, $0x3fc06eba8214db68
+DATA constants<>+656(SB)/8, $0x43380000000003ff
+DATA constants<>+664(SB)/8, $0x43380000000003ff
+DATA constants<>+672(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+680(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+688(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+696(SB)/8, $0xbe66376052f9cf29
+DATA constants<>+704(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+712(SB)/8, $0x3ebbbd41b2dbced7
+DATA constants<>+720(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+728(SB)/8, $0xbf11566aaf1f14f5
+DATA constants<>+736(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+744(SB)/8, $0x3f66c16c16bebb9d
+DATA constants<>+752(SB)/8, $0xbfc555555555553e
+DATA constants<>+760(SB)/8, $0xbfc555555555553e
+DATA constants<>+768(SB)/8, $0x4000000000000000
+DATA constants<>+776(SB)/8, $0x4000000000000000
+DATA constants<>+784(SB)/8, $0x3cb0000000000000
+DATA constants<>+792(SB)/8, $0x3cb0000000000000
+DATA constants<>+800(SB)/8, $0x3ca0000000000000
+DATA constants<>+808(SB)/8, $0x3ca0000000000000
 DATA constants<>+816(SB)/8, $0x3fe0000000000000
 DATA constants<>+824(SB)/8, $0x3fe0000000000000
 DATA constants<>+832(SB)/8, $0x0000000000000000

@@ -135,11 +135,11 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 				var kgV24 int64
 				switch kgVariant {
 				case 1:
-					kgV24 = kerngen_BlackScholes_1_avx512_c1(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
+					kgV24 = kerngen_BlackScholes_1_avx512_c2(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 				case 2:
-					kgV24 = kerngen_BlackScholes_1_avx2_c2(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
+					kgV24 = kerngen_BlackScholes_1_avx2_c4(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 				case 3:
-					kgV24 = kerngen_BlackScholes_1_neon_c1(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
+					kgV24 = kerngen_BlackScholes_1_neon_c4(kgV21, int64(kgIndex1), kerngenData(spot), kerngenData(strike), kerngenData(years), float64(vol), kgV22, kgV23, kerngenData(call), kerngenData(put))
 				}
 				kgIndex1 = int(int64(kgIndex1) + kgV24)
 				if kgV24 == kgV1 {

@@ -6,10 +6,10 @@ package suite
 
 const kerngen_BlackScholes_has_amd64 = false
 
-func kerngen_BlackScholes_1_avx512_c1(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64) {
+func kerngen_BlackScholes_1_avx512_c2(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_BlackScholes_1_avx2_c2(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64) {
+func kerngen_BlackScholes_1_avx2_c4(count_0 int64, index_1 int64, spot_2 kerngenPointer, strike_3 kerngenPointer, years_4 kerngenPointer, vol_5 float64, value_6 float64, value_7 float64, call_8 kerngenPointer, put_9 kerngenPointer) (done int64) {
 	panic("not in this build")
 }

@@ -85,9 +85,9 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 					case 1:
 						kgV14 = kerngen_Series_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 					case 2:
-						kgV14 = kerngen_Series_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
+						kgV14 = kerngen_Series_1_avx2_r6_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 					case 3:
-						kgV14 = kerngen_Series_1_neon_r6_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
+						kgV14 = kerngen_Series_1_neon_r4_c2(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV14)
 					if !(kgIndex1 < len(a)) {
@@ -133,9 +133,9 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 					case 1:
 						kgV15 = kerngen_Series_1_avx512_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					case 2:
-						kgV15 = kerngen_Series_1_avx2_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
+						kgV15 = kerngen_Series_1_avx2_r6_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					case 3:
-						kgV15 = kerngen_Series_1_neon_r6_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
+						kgV15 = kerngen_Series_1_neon_r4_c2(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV15)
 					if kgV15 == kgV1 {
@@ -263,9 +263,9 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 							case 1:
 								kgV14 = kerngen_Series_1_avx512_r4_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 							case 2:
-								kgV14 = kerngen_Series_1_avx2_r4_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
+								kgV14 = kerngen_Series_1_avx2_r6_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 							case 3:
-								kgV14 = kerngen_Series_1_neon_r6_c1(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
+								kgV14 = kerngen_Series_1_neon_r4_c2(kgV1, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV13, float64(dx), kerngenData(a), kerngenData(b))
 							}
 							kgIndex1 = int(int64(kgIndex1) + kgV14)
 							if !(kgIndex1 < len(a)) {
@@ -344,9 +344,9 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 										case 1:
 											kgV16 = kerngen_Series_1_avx512_r4_c1(kgV9, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV15, float64(dx), kerngenData(a), kerngenData(b))
 										case 2:
-											kgV16 = kerngen_Series_1_avx2_r4_c1(kgV9, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV15, float64(dx), kerngenData(a), kerngenData(b))
+											kgV16 = kerngen_Series_1_avx2_r6_c1(kgV9, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV15, float64(dx), kerngenData(a), kerngenData(b))
 										case 3:
-											kgV16 = kerngen_Series_1_neon_r6_c1(kgV9, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV15, float64(dx), kerngenData(a), kerngenData(b))
+											kgV16 = kerngen_Series_1_neon_r4_c2(kgV9, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV15, float64(dx), kerngenData(a), kerngenData(b))
 										}
 										kgIndex1 = int(int64(kgIndex1) + kgV16)
 										kgLeft -= kgV16
@@ -461,9 +461,9 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 					case 1:
 						kgV15 = kerngen_Series_1_avx512_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					case 2:
-						kgV15 = kerngen_Series_1_avx2_r4_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
+						kgV15 = kerngen_Series_1_avx2_r6_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					case 3:
-						kgV15 = kerngen_Series_1_neon_r6_c1(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
+						kgV15 = kerngen_Series_1_neon_r4_c2(kgV8, int64(kgIndex1), int64(len(f)), kerngenData(f), kgV14, float64(dx), kerngenData(a), kerngenData(b))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV15)
 					if kgV15 == kgV1 {
@@ -843,11 +843,11 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 							var kgV5 float32
 							switch kgVariant {
 							case 1:
-								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c3(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 							case 2:
 								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 							case 3:
-								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c8(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 							}
 							qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
 							if kgV3 == kgV1 {
@@ -1105,11 +1105,11 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 												var kgV5 float32
 												switch kgVariant {
 												case 1:
-													kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+													kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c3(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 												case 2:
 													kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 												case 3:
-													kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+													kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c8(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 												}
 												qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
 												if kgV3 == kgV1 {
@@ -1286,11 +1286,11 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 												var kgV6 float32
 												switch kgVariant {
 												case 1:
-													kgV4, kgV5, kgV6 = kerngen_MRIQ_2_avx512_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+													kgV4, kgV5, kgV6 = kerngen_MRIQ_2_avx512_c3(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 												case 2:
 													kgV4, kgV5, kgV6 = kerngen_MRIQ_2_avx2_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 												case 3:
-													kgV4, kgV5, kgV6 = kerngen_MRIQ_2_neon_c4(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+													kgV4, kgV5, kgV6 = kerngen_MRIQ_2_neon_c8(kgV3, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 												}
 												qr, qi, kgIndex2 = float32(kgV5), float32(kgV6), int(int64(kgIndex2)+kgV4)
 												kgLeft -= kgV4
@@ -1342,11 +1342,11 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 							var kgV5 float32
 							switch kgVariant {
 							case 1:
-								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx512_c3(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 							case 2:
 								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_avx2_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 							case 3:
-								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c4(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
+								kgV3, kgV4, kgV5 = kerngen_MRIQ_2_neon_c8(kgV2, float32(qr), float32(qi), int64(kgIndex2), kerngenData(samples), kerngenData(x), int64(i), kerngenData(y), kerngenData(z))
 							}
 							qr, qi, kgIndex2 = float32(kgV4), float32(kgV5), int(int64(kgIndex2)+kgV3)
 							if kgV3 == kgV1 {

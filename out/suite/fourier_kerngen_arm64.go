@@ -6,10 +6,10 @@ package suite
 
 const kerngen_Series_has_arm64 = true
 
-// kerngen_Series_1_neon_r6_c1 is loop 1 as neon: line 16 in tiles of 6 rows by 1 chain of 2 lanes, unaligned, overlapped tail.
+// kerngen_Series_1_neon_r4_c2 is loop 1 as neon: line 16 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Series_1_neon_r6_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
+func kerngen_Series_1_neon_r4_c2(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
 
 // kerngen_Series_2_neon_c4 is loop 2 as neon: line 16 in 4 chains of 2 lanes, unaligned, overlapped tail.
 //
@@ -23,7 +23,7 @@ const kerngen_MRIQ_has_arm64 = true
 //go:noescape
 func kerngen_MRIQ_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, samplesLen_5 int64, samples_6 kerngenPointer, re_7 kerngenPointer, im_8 kerngenPointer) (done int64)
 
-// kerngen_MRIQ_2_neon_c4 is loop 2 as neon: line 39 in 4 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_MRIQ_2_neon_c8 is loop 2 as neon: line 39 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_MRIQ_2_neon_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)
+func kerngen_MRIQ_2_neon_c8(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)

@@ -4,104 +4,82 @@
 
 #include "textflag.h"
 
-// func kerngen_Series_1_neon_r6_c1(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
-TEXT ·kerngen_Series_1_neon_r6_c1(SB), $600-72
-	// line 16 in tiles of 6 rows by 1 chain of 2 lanes, unaligned, overlapped tail
+// func kerngen_Series_1_neon_r4_c2(count_0 int64, index_1 int64, fLen_2 int64, f_3 kerngenPointer, value_4 int32, dx_5 float64, a_6 kerngenPointer, b_7 kerngenPointer) (done int64)
+TEXT ·kerngen_Series_1_neon_r4_c2(SB), $920-72
+	// line 16 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-5, R0, R1
-	MOVD R1, 480(RSP)
+	ADD $-3, R0, R1
 	MOVD a_6+48(FP), R2
 	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
-	MOVD R2, 488(RSP)
+	MOVD R2, 768(RSP)
 	MOVD b_7+56(FP), R4
 	ADD R3<<3, R4, R4
-	MOVD R4, 496(RSP)
-	MOVD $0, R2
+	MOVD R4, 776(RSP)
+	MOVD $0, R5
 	MOVD f_3+24(FP), R0
-	CMP R1, R2
+	MOVD fLen_2+16(FP), R2
+	MOVD $0, R4
+	CMP R1, R5
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 6 rows
-	MOVD R2, 432(RSP)
-	MOVD index_1+8(FP), R3
+	// 4 rows
 	// for k := range a {
-	ADD R2, R3, R4
+	ADD R5, R3, R6
 	// omega := math.Pi * float64(k)
-	MOVW R4, R4
-	WORD $0x4e040c80 // dup v0.4s, w4
+	MOVW R6, R6
+	WORD $0x4e040cc0 // dup v0.4s, w6
+	ADD $1, R5, R6
+	ADD R6, R3, R6
+	MOVW R6, R6
+	WORD $0x4e040cc1 // dup v1.4s, w6
+	ADD $2, R5, R6
+	ADD R6, R3, R6
+	MOVW R6, R6
+	WORD $0x4e040cc2 // dup v2.4s, w6
+	ADD $3, R5, R6
+	ADD R6, R3, R6
+	MOVW R6, R6
+	WORD $0x4e040cc3 // dup v3.4s, w6
 	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	ADD $1, R2, R4
-	ADD R4, R3, R4
-	MOVW R4, R4
-	WORD $0x4e040c81 // dup v1.4s, w4
 	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	ADD $2, R2, R4
-	ADD R4, R3, R4
-	MOVW R4, R4
-	WORD $0x4e040c82 // dup v2.4s, w4
 	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	ADD $3, R2, R4
-	ADD R4, R3, R4
-	MOVW R4, R4
-	WORD $0x4e040c83 // dup v3.4s, w4
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
 	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
 	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	ADD $4, R2, R4
-	ADD R4, R3, R4
-	MOVW R4, R4
-	WORD $0x4e040c84 // dup v4.4s, w4
-	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	ADD $5, R2, R4
-	ADD R4, R3, R4
-	MOVW R4, R4
-	WORD $0x4e040c85 // dup v5.4s, w4
-	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 0(R17), F6
-	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 16(RSP)
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	FMOVQ F1, 32(RSP)
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	FMOVQ F2, 48(RSP)
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	FMOVQ F3, 64(RSP)
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	FMOVQ F4, 80(RSP)
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	FMOVQ F5, 96(RSP)
-	MOVD $0, R4
+	FMOVQ 0(R17), F4
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 32(RSP)
+	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
+	FMOVQ F1, 48(RSP)
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	FMOVQ F2, 64(RSP)
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	FMOVQ F3, 80(RSP)
+	MOVD R4, R6
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
 	WORD $0x6f00e408 // movi v8.2d, #0
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x6f00e412 // movi v18.2d, #0
-	MOVD fLen_2+16(FP), R5
 	// for j, v := range f {
-	CMP $2, R5
+	CMP $2, R2
 	BLT L3
-	MOVW value_4+32(FP), R6
+	MOVW value_4+32(FP), R7
 	// if j == 0 || j == last {
-	WORD $0x4e040cd3 // dup v19.4s, w6
-	FMOVQ F19, 112(RSP)
-	ADD $-1, R5, R7
-	MOVD $0, R4
+	WORD $0x4e040ced // dup v13.4s, w7
+	FMOVQ F13, 16(RSP)
+	ADD $-3, R2, R8
+	MOVD R4, R6
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -114,2390 +92,2778 @@ L2:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6f00e40b // movi v11.2d, #0
-	CMP R7, R4
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6f00e40f // movi v15.2d, #0
+	CMP R8, R6
 	BGE L5
 	NOP
 	PCALIGN $16
 
 L6:
-	// 1 chain of 2 lanes
+	// 2 chains of 2 lanes
+	FMOVQ F0, 96(RSP)
+	FMOVQ F10, 112(RSP)
 	FMOVQ F8, 128(RSP)
-	FMOVQ F10, 144(RSP)
-	FMOVQ F5, 160(RSP)
-	FMOVQ F7, 176(RSP)
+	FMOVQ F14, 144(RSP)
+	FMOVQ F12, 160(RSP)
+	FMOVQ F11, 176(RSP)
 	FMOVQ F9, 192(RSP)
-	FMOVQ F11, 208(RSP)
+	FMOVQ F15, 256(RSP)
+	FMOVQ F13, 272(RSP)
+	FMOVQ F6, 368(RSP)
+	FMOVQ F4, 384(RSP)
+	FMOVQ F3, 464(RSP)
+	FMOVQ F1, 480(RSP)
+	FMOVQ F7, 544(RSP)
+	FMOVQ F5, 560(RSP)
 	// if j == 0 || j == last {
-	MOVW R4, R8
-	WORD $0x4e040d0c // dup v12.4s, w8
-	FMOVQ 16(R17), F13
-	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	MOVW R6, R9
+	WORD $0x4e040d30 // dup v16.4s, w9
+	FMOVQ 16(R17), F17
+	WORD $0x4eb08632 // add v18.4s, v17.4s, v16.4s
+	FMOVQ 32(R17), F19
+	WORD $0x4eb08670 // add v16.4s, v19.4s, v16.4s
 	// x := float64(j) * dx
-	WORD $0x0f20a58e // sxtl v14.2d, v12.2s
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	FMOVD dx_5+40(FP), F15
-	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
-	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
-	FMOVQ 16(RSP), F16
-	// c += v * math.Cos(omega*x)
-	WORD $0x6e6ede11 // fmul v17.2d, v16.2d, v14.2d
-	FMOVQ 32(RSP), F18
-	WORD $0x6e6ede53 // fmul v19.2d, v18.2d, v14.2d
-	FMOVQ 48(RSP), F20
-	WORD $0x6e6ede95 // fmul v21.2d, v20.2d, v14.2d
-	FMOVQ 64(RSP), F22
-	WORD $0x6e6eded7 // fmul v23.2d, v22.2d, v14.2d
-	FMOVQ 80(RSP), F24
-	WORD $0x6e6edf19 // fmul v25.2d, v24.2d, v14.2d
-	FMOVQ 96(RSP), F26
-	WORD $0x6e6edf4e // fmul v14.2d, v26.2d, v14.2d
-	WORD $0x4ee0fa3b // fabs v27.2d, v17.2d
-	WORD $0x4ee0fa7c // fabs v28.2d, v19.2d
-	WORD $0x4ee0fabd // fabs v29.2d, v21.2d
-	WORD $0x4ee0fafe // fabs v30.2d, v23.2d
-	WORD $0x4ee0fb3f // fabs v31.2d, v25.2d
-	WORD $0x4ee0f9cd // fabs v13.2d, v14.2d
-	FMOVQ 32(R17), F15
-	WORD $0x6efbe5fb // fcmgt v27.2d, v15.2d, v27.2d
-	WORD $0x6efce5fc // fcmgt v28.2d, v15.2d, v28.2d
-	WORD $0x6efde5fd // fcmgt v29.2d, v15.2d, v29.2d
-	WORD $0x6efee5fe // fcmgt v30.2d, v15.2d, v30.2d
-	WORD $0x6effe5ff // fcmgt v31.2d, v15.2d, v31.2d
-	WORD $0x6eede5ed // fcmgt v13.2d, v15.2d, v13.2d
-	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	WORD $0x6e205bff // mvn v31.16b, v31.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4efb1fdb // orn v27.16b, v30.16b, v27.16b
-	WORD $0x4efc1ffc // orn v28.16b, v31.16b, v28.16b
-	WORD $0x4efd1dad // orn v13.16b, v13.16b, v29.16b
-	WORD $0x4ead1f6d // orr v13.16b, v27.16b, v13.16b
-	WORD $0x4ead1f8d // orr v13.16b, v28.16b, v13.16b
-	WORD $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	WORD $0x4e083da8 // umov x8, v13.d[0]
-	CMP $0, R8
-	BNE L1
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6ead8d9b // cmeq v27.4s, v12.4s, v13.4s
-	FMOVQ 112(RSP), F28
-	WORD $0x6eac8f8c // cmeq v12.4s, v28.4s, v12.4s
-	WORD $0x4eac1f6c // orr v12.16b, v27.16b, v12.16b
-	// for j, v := range f {
-	ADD R4<<3, R0, R8
-	FMOVQ (R8), F27
-	FMOVQ 48(R17), F29
+	WORD $0x0f20a654 // sxtl v20.2d, v18.2s
+	WORD $0x0f20a615 // sxtl v21.2d, v16.2s
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6eb68e57 // cmeq v23.4s, v18.4s, v22.4s
+	FMOVQ 16(RSP), F24
+	WORD $0x6eb28f12 // cmeq v18.4s, v24.4s, v18.4s
+	WORD $0x6eb68e19 // cmeq v25.4s, v16.4s, v22.4s
+	WORD $0x6eb08f10 // cmeq v16.4s, v24.4s, v16.4s
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
+	WORD $0x4eb21ef2 // orr v18.16b, v23.16b, v18.16b
+	WORD $0x4eb01f30 // orr v16.16b, v25.16b, v16.16b
 	// v /= 2
-	WORD $0x6e7ddf7e // fmul v30.2d, v27.2d, v29.2d
-	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
-	WORD $0x6e7b1fcc // bsl v12.16b, v30.16b, v27.16b
-	FMOVQ 64(R17), F27
-	FMOVQ 80(R17), F30
-	WORD $0x4e7bce3e // fmla v30.2d, v17.2d, v27.2d
-	FMOVQ 80(R17), F31
-	WORD $0x4e7bce7f // fmla v31.2d, v19.2d, v27.2d
-	FMOVQ 80(R17), F13
-	WORD $0x4e7bcead // fmla v13.2d, v21.2d, v27.2d
-	FMOVQ 80(R17), F15
-	WORD $0x4e7bceef // fmla v15.2d, v23.2d, v27.2d
-	FMOVQ 80(R17), F16
-	WORD $0x4e7bcf30 // fmla v16.2d, v25.2d, v27.2d
-	FMOVQ 80(R17), F18
-	WORD $0x4e7bcdd2 // fmla v18.2d, v14.2d, v27.2d
-	FMOVQ 80(R17), F20
-	WORD $0x4ef4d7d6 // fsub v22.2d, v30.2d, v20.2d
-	WORD $0x4ef4d7f8 // fsub v24.2d, v31.2d, v20.2d
-	WORD $0x4ef4d5ba // fsub v26.2d, v13.2d, v20.2d
-	WORD $0x4ef4d5fb // fsub v27.2d, v15.2d, v20.2d
-	WORD $0x4ef4d61c // fsub v28.2d, v16.2d, v20.2d
-	FMOVQ 96(R17), F29
-	WORD $0x4e7dced1 // fmla v17.2d, v22.2d, v29.2d
-	FMOVQ 112(R17), F11
-	WORD $0x4e6bced1 // fmla v17.2d, v22.2d, v11.2d
-	FMOVQ 128(R17), F9
-	WORD $0x4e69ced1 // fmla v17.2d, v22.2d, v9.2d
-	WORD $0x4ef4d656 // fsub v22.2d, v18.2d, v20.2d
-	WORD $0x4e7dcf13 // fmla v19.2d, v24.2d, v29.2d
-	WORD $0x4e7dcf55 // fmla v21.2d, v26.2d, v29.2d
-	WORD $0x4e7dcf77 // fmla v23.2d, v27.2d, v29.2d
-	WORD $0x4e7dcf99 // fmla v25.2d, v28.2d, v29.2d
-	WORD $0x4e7dcece // fmla v14.2d, v22.2d, v29.2d
-	WORD $0x4e6bcf13 // fmla v19.2d, v24.2d, v11.2d
-	WORD $0x4e6bcf55 // fmla v21.2d, v26.2d, v11.2d
-	WORD $0x4e6bcf77 // fmla v23.2d, v27.2d, v11.2d
-	WORD $0x4e6bcf99 // fmla v25.2d, v28.2d, v11.2d
-	WORD $0x4e6bcece // fmla v14.2d, v22.2d, v11.2d
-	WORD $0x4e69cf13 // fmla v19.2d, v24.2d, v9.2d
-	WORD $0x4e69cf55 // fmla v21.2d, v26.2d, v9.2d
-	WORD $0x4e69cf77 // fmla v23.2d, v27.2d, v9.2d
-	WORD $0x4e69cf99 // fmla v25.2d, v28.2d, v9.2d
-	WORD $0x4e69cece // fmla v14.2d, v22.2d, v9.2d
-	WORD $0x6e71de36 // fmul v22.2d, v17.2d, v17.2d
-	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
-	WORD $0x6e75deba // fmul v26.2d, v21.2d, v21.2d
-	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
-	WORD $0x6e79df3c // fmul v28.2d, v25.2d, v25.2d
-	WORD $0x4f7f57c9 // shl v9.2d, v30.2d, #63
-	WORD $0x4f7e57de // shl v30.2d, v30.2d, #62
-	FMOVQ 144(R17), F11
-	WORD $0x4e2b1fde // and v30.16b, v30.16b, v11.16b
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x4ee9369d // cmgt v29.2d, v20.2d, v9.2d
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x4e76ce27 // fmla v7.2d, v17.2d, v22.2d
-	FMOVQ 160(R17), F5
-	FMOVQ 176(R17), F10
-	WORD $0x4e65ceca // fmla v10.2d, v22.2d, v5.2d
-	FMOVQ 192(R17), F8
-	WORD $0x4e76cd48 // fmla v8.2d, v10.2d, v22.2d
-	FMOVQ 208(R17), F10
-	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
-	FMOVQ 224(R17), F8
-	WORD $0x4e76cd48 // fmla v8.2d, v10.2d, v22.2d
-	FMOVQ 240(R17), F10
-	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
-	WORD $0x4e6accf1 // fmla v17.2d, v7.2d, v10.2d
-	FMOVQ 256(R17), F7
-	FMOVQ 272(R17), F8
-	WORD $0x4e67cec8 // fmla v8.2d, v22.2d, v7.2d
-	FMOVQ 288(R17), F10
-	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
-	FMOVQ 304(R17), F8
-	WORD $0x4e76cd48 // fmla v8.2d, v10.2d, v22.2d
-	FMOVQ 320(R17), F10
-	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
-	FMOVQ 336(R17), F8
-	WORD $0x4e76cd48 // fmla v8.2d, v10.2d, v22.2d
-	FMOVQ 352(R17), F10
-	WORD $0x4e68ceca // fmla v10.2d, v22.2d, v8.2d
-	VMOV V29.B16, V22.B16
-	WORD $0x6e6a1e36 // bsl v22.16b, v17.16b, v10.16b
-	WORD $0x6e711d5d // bsl v29.16b, v10.16b, v17.16b
-	WORD $0x6e361fd1 // eor v17.16b, v30.16b, v22.16b
-	WORD $0x6e311d31 // eor v17.16b, v9.16b, v17.16b
-	WORD $0x4e71cd80 // fmla v0.2d, v12.2d, v17.2d
-	WORD $0x6e6eddd1 // fmul v17.2d, v14.2d, v14.2d
-	WORD $0x6e3d1fd6 // eor v22.16b, v30.16b, v29.16b
-	FMOVQ 176(R17), F29
-	WORD $0x4e65cf1d // fmla v29.2d, v24.2d, v5.2d
-	// s += v * math.Sin(omega*x)
-	WORD $0x4e76cd81 // fmla v1.2d, v12.2d, v22.2d
-	FMOVQ 176(R17), F22
-	WORD $0x4e65cf56 // fmla v22.2d, v26.2d, v5.2d
-	FMOVQ 192(R17), F30
-	WORD $0x4e78cfbe // fmla v30.2d, v29.2d, v24.2d
-	FMOVQ 208(R17), F29
-	WORD $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
-	FMOVQ 224(R17), F30
-	WORD $0x4e78cfbe // fmla v30.2d, v29.2d, v24.2d
-	FMOVQ 240(R17), F29
-	WORD $0x4e78cfdd // fmla v29.2d, v30.2d, v24.2d
-	FMOVQ 192(R17), F30
-	WORD $0x4e7acede // fmla v30.2d, v22.2d, v26.2d
-	FMOVQ 208(R17), F22
-	WORD $0x4e7acfd6 // fmla v22.2d, v30.2d, v26.2d
-	FMOVQ 224(R17), F30
-	WORD $0x4e7acede // fmla v30.2d, v22.2d, v26.2d
-	FMOVQ 240(R17), F22
-	WORD $0x4e7acfd6 // fmla v22.2d, v30.2d, v26.2d
-	WORD $0x4f7f57fe // shl v30.2d, v31.2d, #63
-	WORD $0x4f7e57ff // shl v31.2d, v31.2d, #62
-	WORD $0x4e2b1fff // and v31.16b, v31.16b, v11.16b
-	WORD $0x4efe3688 // cmgt v8.2d, v20.2d, v30.2d
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x4e78ce69 // fmla v9.2d, v19.2d, v24.2d
-	WORD $0x4e7dcd33 // fmla v19.2d, v9.2d, v29.2d
-	FMOVQ 272(R17), F29
-	WORD $0x4e67cf1d // fmla v29.2d, v24.2d, v7.2d
-	FMOVQ 288(R17), F9
-	WORD $0x4e78cfa9 // fmla v9.2d, v29.2d, v24.2d
-	FMOVQ 304(R17), F29
-	WORD $0x4e78cd3d // fmla v29.2d, v9.2d, v24.2d
-	FMOVQ 320(R17), F9
-	WORD $0x4e78cfa9 // fmla v9.2d, v29.2d, v24.2d
-	FMOVQ 336(R17), F29
-	WORD $0x4e78cd3d // fmla v29.2d, v9.2d, v24.2d
-	FMOVQ 352(R17), F9
-	WORD $0x4e7dcf09 // fmla v9.2d, v24.2d, v29.2d
-	VMOV V8.B16, V24.B16
-	WORD $0x6e691e78 // bsl v24.16b, v19.16b, v9.16b
-	WORD $0x6e731d28 // bsl v8.16b, v9.16b, v19.16b
-	WORD $0x6e381ff3 // eor v19.16b, v31.16b, v24.16b
-	WORD $0x6e331fd3 // eor v19.16b, v30.16b, v19.16b
-	FMOVQ 176(R17), F24
-	WORD $0x4e65cf78 // fmla v24.2d, v27.2d, v5.2d
-	WORD $0x4e73cd82 // fmla v2.2d, v12.2d, v19.2d
-	FMOVQ 176(R17), F19
-	WORD $0x4e65cf93 // fmla v19.2d, v28.2d, v5.2d
-	WORD $0x6e281ffd // eor v29.16b, v31.16b, v8.16b
-	FMOVQ 176(R17), F30
-	WORD $0x4e65ce3e // fmla v30.2d, v17.2d, v5.2d
-	FMOVQ 192(R17), F31
-	WORD $0x4e7bcf1f // fmla v31.2d, v24.2d, v27.2d
-	FMOVQ 192(R17), F24
-	WORD $0x4e7cce78 // fmla v24.2d, v19.2d, v28.2d
-	FMOVQ 192(R17), F19
-	WORD $0x4e71cfd3 // fmla v19.2d, v30.2d, v17.2d
-	FMOVQ 208(R17), F30
-	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	FMOVQ 208(R17), F31
-	WORD $0x4e7ccf1f // fmla v31.2d, v24.2d, v28.2d
-	FMOVQ 208(R17), F24
-	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
+	WORD $0x0f20a652 // sxtl v18.2d, v18.2s
+	WORD $0x0f20a610 // sxtl v16.2d, v16.2s
+	FMOVD dx_5+40(FP), F23
+	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
+	WORD $0x6e74def4 // fmul v20.2d, v23.2d, v20.2d
+	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
+	FMOVQ 48(R17), F25
+	FMOVQ 64(R17), F26
+	WORD $0x6ef21f3a // bif v26.16b, v25.16b, v18.16b
+	FMOVQ 64(R17), F18
+	WORD $0x6ef01f32 // bif v18.16b, v25.16b, v16.16b
+	FMOVQ 32(RSP), F16
+	// c += v * math.Cos(omega*x)
+	WORD $0x6e74de1b // fmul v27.2d, v16.2d, v20.2d
+	FMOVQ 48(RSP), F28
+	WORD $0x6e74df9d // fmul v29.2d, v28.2d, v20.2d
+	FMOVQ 64(RSP), F30
+	WORD $0x6e74dfdf // fmul v31.2d, v30.2d, v20.2d
+	FMOVQ 80(RSP), F17
+	WORD $0x6e74de34 // fmul v20.2d, v17.2d, v20.2d
+	WORD $0x6e75de13 // fmul v19.2d, v16.2d, v21.2d
+	WORD $0x6e75df90 // fmul v16.2d, v28.2d, v21.2d
+	WORD $0x6e75dfd6 // fmul v22.2d, v30.2d, v21.2d
+	WORD $0x6e75de35 // fmul v21.2d, v17.2d, v21.2d
+	FMOVQ 80(R17), F17
+	FMOVQ 96(R17), F23
+	WORD $0x4e71cf77 // fmla v23.2d, v27.2d, v17.2d
+	FMOVQ 96(R17), F24
+	WORD $0x4e71cfb8 // fmla v24.2d, v29.2d, v17.2d
+	FMOVQ 96(R17), F28
+	WORD $0x4e71cffc // fmla v28.2d, v31.2d, v17.2d
+	WORD $0x4ee0fb7e // fabs v30.2d, v27.2d
+	FMOVQ 112(R17), F5
+	WORD $0x6efee4be // fcmgt v30.2d, v5.2d, v30.2d
+	FMOVQ 96(R17), F7
+	WORD $0x4e71ce87 // fmla v7.2d, v20.2d, v17.2d
+	FMOVQ 96(R17), F1
+	WORD $0x4e71ce61 // fmla v1.2d, v19.2d, v17.2d
+	FMOVQ 96(R17), F3
+	WORD $0x4e71ce03 // fmla v3.2d, v16.2d, v17.2d
+	FMOVQ 96(R17), F4
+	WORD $0x4e71cec4 // fmla v4.2d, v22.2d, v17.2d
+	FMOVQ 96(R17), F6
+	WORD $0x4e71cea6 // fmla v6.2d, v21.2d, v17.2d
+	WORD $0x4ee0fbf1 // fabs v17.2d, v31.2d
+	WORD $0x6ef1e4b1 // fcmgt v17.2d, v5.2d, v17.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4efe1e31 // orn v17.16b, v17.16b, v30.16b
+	FMOVQ 96(R17), F30
+	WORD $0x4efed6ed // fsub v13.2d, v23.2d, v30.2d
+	FMOVQ 128(R17), F15
+	WORD $0x4e6fcdbb // fmla v27.2d, v13.2d, v15.2d
+	FMOVQ 144(R17), F9
+	WORD $0x4e69cdbb // fmla v27.2d, v13.2d, v9.2d
+	FMOVQ 160(R17), F11
+	WORD $0x4e6bcdbb // fmla v27.2d, v13.2d, v11.2d
+	WORD $0x4efed70d // fsub v13.2d, v24.2d, v30.2d
+	WORD $0x4efed78c // fsub v12.2d, v28.2d, v30.2d
+	WORD $0x4e6fcd9f // fmla v31.2d, v12.2d, v15.2d
+	WORD $0x4e69cd9f // fmla v31.2d, v12.2d, v9.2d
+	WORD $0x4e6bcd9f // fmla v31.2d, v12.2d, v11.2d
+	WORD $0x4efed4ec // fsub v12.2d, v7.2d, v30.2d
+	WORD $0x4efed42e // fsub v14.2d, v1.2d, v30.2d
+	WORD $0x4efed468 // fsub v8.2d, v3.2d, v30.2d
+	WORD $0x4efed48a // fsub v10.2d, v4.2d, v30.2d
+	WORD $0x4efed4c0 // fsub v0.2d, v6.2d, v30.2d
+	WORD $0x4ee0fa9e // fabs v30.2d, v20.2d
+	WORD $0x4e6fcd94 // fmla v20.2d, v12.2d, v15.2d
+	WORD $0x6efee4be // fcmgt v30.2d, v5.2d, v30.2d
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4e69cd94 // fmla v20.2d, v12.2d, v9.2d
+	WORD $0x4e6bcd94 // fmla v20.2d, v12.2d, v11.2d
+	WORD $0x4ee0facc // fabs v12.2d, v22.2d
+	WORD $0x4e6fcd56 // fmla v22.2d, v10.2d, v15.2d
+	WORD $0x6eece4ac // fcmgt v12.2d, v5.2d, v12.2d
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e69cd56 // fmla v22.2d, v10.2d, v9.2d
+	WORD $0x4e6bcd56 // fmla v22.2d, v10.2d, v11.2d
+	WORD $0x4ee0faaa // fabs v10.2d, v21.2d
+	WORD $0x4e6fcc15 // fmla v21.2d, v0.2d, v15.2d
+	WORD $0x6eeae4aa // fcmgt v10.2d, v5.2d, v10.2d
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x4e69cc15 // fmla v21.2d, v0.2d, v9.2d
+	WORD $0x4e6bcc15 // fmla v21.2d, v0.2d, v11.2d
+	FMOVQ F21, 208(RSP)
+	WORD $0x4ee0fba0 // fabs v0.2d, v29.2d
+	WORD $0x4e6fcdbd // fmla v29.2d, v13.2d, v15.2d
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4ee01fde // orn v30.16b, v30.16b, v0.16b
+	WORD $0x4ebe1e31 // orr v17.16b, v17.16b, v30.16b
+	WORD $0x4e69cdbd // fmla v29.2d, v13.2d, v9.2d
+	WORD $0x4e6bcdbd // fmla v29.2d, v13.2d, v11.2d
+	FMOVQ F29, 288(RSP)
+	WORD $0x4ee0fa7e // fabs v30.2d, v19.2d
+	WORD $0x4e6fcdd3 // fmla v19.2d, v14.2d, v15.2d
+	WORD $0x6efee4be // fcmgt v30.2d, v5.2d, v30.2d
+	WORD $0x4efe1d9e // orn v30.16b, v12.16b, v30.16b
+	WORD $0x4e69cdd3 // fmla v19.2d, v14.2d, v9.2d
+	WORD $0x4e6bcdd3 // fmla v19.2d, v14.2d, v11.2d
+	FMOVQ F19, 416(RSP)
+	WORD $0x4ee0fa00 // fabs v0.2d, v16.2d
+	WORD $0x4e6fcd10 // fmla v16.2d, v8.2d, v15.2d
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x4ee01d40 // orn v0.16b, v10.16b, v0.16b
+	WORD $0x4ea01fde // orr v30.16b, v30.16b, v0.16b
+	WORD $0x4ebe1e31 // orr v17.16b, v17.16b, v30.16b
+	WORD $0x4e69cd10 // fmla v16.2d, v8.2d, v9.2d
+	WORD $0x4e6bcd10 // fmla v16.2d, v8.2d, v11.2d
+	FMOVQ F16, 432(RSP)
+	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
+	WORD $0x4e083e29 // umov x9, v17.d[0]
+	CMP $0, R9
+	BNE L1
+	// for j, v := range f {
+	ADD R6<<3, R0, R9
+	WORD $0x6e7bdf71 // fmul v17.2d, v27.2d, v27.2d
+	WORD $0x6e7fdffe // fmul v30.2d, v31.2d, v31.2d
+	WORD $0x6e74de80 // fmul v0.2d, v20.2d, v20.2d
+	WORD $0x6e76dec8 // fmul v8.2d, v22.2d, v22.2d
+	WORD $0x6e75deaa // fmul v10.2d, v21.2d, v21.2d
+	WORD $0x6e7ddfac // fmul v12.2d, v29.2d, v29.2d
+	FMOVQ F12, 224(RSP)
+	WORD $0x4f7f56ed // shl v13.2d, v23.2d, #63
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	FMOVQ 176(R17), F14
+	WORD $0x4e2e1ef7 // and v23.16b, v23.16b, v14.16b
+	WORD $0x6e73de65 // fmul v5.2d, v19.2d, v19.2d
+	FMOVQ F5, 304(RSP)
+	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
+	FMOVQ F9, 400(RSP)
+	WORD $0x4f7f570b // shl v11.2d, v24.2d, #63
+	FMOVQ F11, 352(RSP)
+	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
+	WORD $0x4e2e1f18 // and v24.16b, v24.16b, v14.16b
+	FMOVQ F24, 336(RSP)
+	FMOVQ 192(R17), F15
+	FMOVQ 208(R17), F16
+	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
 	FMOVQ 224(R17), F19
-	WORD $0x4e7bcfd3 // fmla v19.2d, v30.2d, v27.2d
-	FMOVQ 224(R17), F30
-	WORD $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	FMOVQ 224(R17), F31
-	WORD $0x4e71cf1f // fmla v31.2d, v24.2d, v17.2d
-	FMOVQ 240(R17), F24
-	WORD $0x4e7bce78 // fmla v24.2d, v19.2d, v27.2d
-	FMOVQ 240(R17), F19
-	WORD $0x4e7ccfd3 // fmla v19.2d, v30.2d, v28.2d
-	FMOVQ 240(R17), F30
-	WORD $0x4e71cffe // fmla v30.2d, v31.2d, v17.2d
-	WORD $0x4e7dcd83 // fmla v3.2d, v12.2d, v29.2d
-	FMOVQ 272(R17), F29
-	WORD $0x4e67cf5d // fmla v29.2d, v26.2d, v7.2d
-	FMOVQ 288(R17), F31
-	WORD $0x4e7acfbf // fmla v31.2d, v29.2d, v26.2d
-	FMOVQ 304(R17), F29
-	WORD $0x4e7acffd // fmla v29.2d, v31.2d, v26.2d
-	FMOVQ 320(R17), F31
-	WORD $0x4e7acfbf // fmla v31.2d, v29.2d, v26.2d
-	FMOVQ 336(R17), F29
-	WORD $0x4e7acffd // fmla v29.2d, v31.2d, v26.2d
-	FMOVQ 352(R17), F31
-	WORD $0x4e7dcf5f // fmla v31.2d, v26.2d, v29.2d
-	WORD $0x6f00e41d // movi v29.2d, #0
-	WORD $0x4e7acebd // fmla v29.2d, v21.2d, v26.2d
-	WORD $0x4e76cfb5 // fmla v21.2d, v29.2d, v22.2d
-	FMOVQ 272(R17), F22
-	WORD $0x4e67cf76 // fmla v22.2d, v27.2d, v7.2d
-	FMOVQ 272(R17), F26
-	WORD $0x4e67cf9a // fmla v26.2d, v28.2d, v7.2d
-	FMOVQ 288(R17), F29
-	WORD $0x4e7bcedd // fmla v29.2d, v22.2d, v27.2d
-	FMOVQ 304(R17), F22
-	WORD $0x4e7bcfb6 // fmla v22.2d, v29.2d, v27.2d
-	FMOVQ 320(R17), F29
-	WORD $0x4e7bcedd // fmla v29.2d, v22.2d, v27.2d
-	FMOVQ 336(R17), F22
-	WORD $0x4e7bcfb6 // fmla v22.2d, v29.2d, v27.2d
-	FMOVQ 352(R17), F29
-	WORD $0x4e76cf7d // fmla v29.2d, v27.2d, v22.2d
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e7bcef6 // fmla v22.2d, v23.2d, v27.2d
-	WORD $0x4e78ced7 // fmla v23.2d, v22.2d, v24.2d
-	FMOVQ 272(R17), F22
-	WORD $0x4e67ce36 // fmla v22.2d, v17.2d, v7.2d
-	FMOVQ 288(R17), F24
-	WORD $0x4e7ccf58 // fmla v24.2d, v26.2d, v28.2d
-	FMOVQ 288(R17), F26
-	WORD $0x4e71ceda // fmla v26.2d, v22.2d, v17.2d
-	FMOVQ 304(R17), F22
-	WORD $0x4e7ccf16 // fmla v22.2d, v24.2d, v28.2d
+	WORD $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
+	FMOVQ 240(R17), F16
+	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
+	FMOVQ 256(R17), F19
+	WORD $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
+	FMOVQ 272(R17), F16
+	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
+	WORD $0x4f7f5793 // shl v19.2d, v28.2d, #63
+	WORD $0x4f7e579c // shl v28.2d, v28.2d, #62
+	WORD $0x4e2e1f9c // and v28.16b, v28.16b, v14.16b
+	FMOVQ 288(R17), F9
 	FMOVQ 304(R17), F24
-	WORD $0x4e71cf58 // fmla v24.2d, v26.2d, v17.2d
-	FMOVQ 320(R17), F26
-	WORD $0x4e7cceda // fmla v26.2d, v22.2d, v28.2d
-	FMOVQ 320(R17), F22
-	WORD $0x4e71cf16 // fmla v22.2d, v24.2d, v17.2d
+	WORD $0x4e69ce38 // fmla v24.2d, v17.2d, v9.2d
+	FMOVQ 320(R17), F5
+	WORD $0x4e71cf05 // fmla v5.2d, v24.2d, v17.2d
 	FMOVQ 336(R17), F24
-	WORD $0x4e7ccf58 // fmla v24.2d, v26.2d, v28.2d
-	FMOVQ 336(R17), F26
-	WORD $0x4e71ceda // fmla v26.2d, v22.2d, v17.2d
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e7ccf36 // fmla v22.2d, v25.2d, v28.2d
-	WORD $0x4e73ced9 // fmla v25.2d, v22.2d, v19.2d
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x4e71cdd3 // fmla v19.2d, v14.2d, v17.2d
-	WORD $0x4e7ece6e // fmla v14.2d, v19.2d, v30.2d
-	FMOVQ 352(R17), F19
-	WORD $0x4e78cf93 // fmla v19.2d, v28.2d, v24.2d
-	FMOVQ 352(R17), F22
-	WORD $0x4e7ace36 // fmla v22.2d, v17.2d, v26.2d
-	WORD $0x4f7f55b1 // shl v17.2d, v13.2d, #63
-	WORD $0x4f7f55f8 // shl v24.2d, v15.2d, #63
-	WORD $0x4f7f561a // shl v26.2d, v16.2d, #63
-	WORD $0x4f7f565b // shl v27.2d, v18.2d, #63
-	WORD $0x4ef1369c // cmgt v28.2d, v20.2d, v17.2d
-	WORD $0x4f7e55ad // shl v13.2d, v13.2d, #62
-	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
-	WORD $0x4f7e55ef // shl v15.2d, v15.2d, #62
-	WORD $0x4e2b1def // and v15.16b, v15.16b, v11.16b
-	WORD $0x4f7e5610 // shl v16.2d, v16.2d, #62
-	WORD $0x4e2b1e10 // and v16.16b, v16.16b, v11.16b
-	WORD $0x4f7e5652 // shl v18.2d, v18.2d, #62
-	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
-	VMOV V28.B16, V30.B16
-	WORD $0x6e7f1ebe // bsl v30.16b, v21.16b, v31.16b
-	WORD $0x6e751ffc // bsl v28.16b, v31.16b, v21.16b
-	WORD $0x4ef83695 // cmgt v21.2d, v20.2d, v24.2d
-	WORD $0x6e3e1dbe // eor v30.16b, v13.16b, v30.16b
-	WORD $0x6e3e1e31 // eor v17.16b, v17.16b, v30.16b
-	WORD $0x4efa369e // cmgt v30.2d, v20.2d, v26.2d
-	WORD $0x4e71cd84 // fmla v4.2d, v12.2d, v17.2d
-	WORD $0x4efb3691 // cmgt v17.2d, v20.2d, v27.2d
-	WORD $0x6e3c1dad // eor v13.16b, v13.16b, v28.16b
-	VMOV V21.B16, V28.B16
-	WORD $0x6e771fbc // bsl v28.16b, v29.16b, v23.16b
-	WORD $0x6e7d1ef5 // bsl v21.16b, v23.16b, v29.16b
-	VMOV V30.B16, V23.B16
-	WORD $0x6e791e77 // bsl v23.16b, v19.16b, v25.16b
-	VMOV V17.B16, V29.B16
-	WORD $0x6e6e1edd // bsl v29.16b, v22.16b, v14.16b
-	WORD $0x6e731f3e // bsl v30.16b, v25.16b, v19.16b
-	WORD $0x6e761dd1 // bsl v17.16b, v14.16b, v22.16b
-	WORD $0x6e3c1dee // eor v14.16b, v15.16b, v28.16b
-	WORD $0x6e371e13 // eor v19.16b, v16.16b, v23.16b
-	WORD $0x6e3d1e56 // eor v22.16b, v18.16b, v29.16b
-	WORD $0x6e351def // eor v15.16b, v15.16b, v21.16b
-	WORD $0x6e3e1e10 // eor v16.16b, v16.16b, v30.16b
-	WORD $0x6e311e51 // eor v17.16b, v18.16b, v17.16b
-	WORD $0x6e2f1f0f // eor v15.16b, v24.16b, v15.16b
-	WORD $0x6e301f50 // eor v16.16b, v26.16b, v16.16b
-	WORD $0x6e311f71 // eor v17.16b, v27.16b, v17.16b
-	WORD $0x4e6fcd86 // fmla v6.2d, v12.2d, v15.2d
-	FMOVQ 128(RSP), F8
-	WORD $0x4e70cd88 // fmla v8.2d, v12.2d, v16.2d
-	FMOVQ 144(RSP), F10
-	WORD $0x4e71cd8a // fmla v10.2d, v12.2d, v17.2d
-	FMOVQ 160(RSP), F15
-	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
-	FMOVQ 176(RSP), F13
-	WORD $0x4e6ecd8d // fmla v13.2d, v12.2d, v14.2d
+	WORD $0x4e71ccb8 // fmla v24.2d, v5.2d, v17.2d
+	FMOVQ 352(R17), F5
+	WORD $0x4e71cf05 // fmla v5.2d, v24.2d, v17.2d
+	FMOVQ 368(R17), F24
+	WORD $0x4e71ccb8 // fmla v24.2d, v5.2d, v17.2d
+	VMOV V25.B16, V5.B16
+	WORD $0x4e78ce25 // fmla v5.2d, v17.2d, v24.2d
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x4e71cf78 // fmla v24.2d, v27.2d, v17.2d
+	WORD $0x4e70cf1b // fmla v27.2d, v24.2d, v16.2d
+	WORD $0x4f7f54f0 // shl v16.2d, v7.2d, #63
+	WORD $0x4f7e54f1 // shl v17.2d, v7.2d, #62
+	WORD $0x4e2e1e31 // and v17.16b, v17.16b, v14.16b
+	FMOVQ 208(R17), F24
+	WORD $0x4e6fcfd8 // fmla v24.2d, v30.2d, v15.2d
+	FMOVQ 224(R17), F7
+	WORD $0x4e7ecf07 // fmla v7.2d, v24.2d, v30.2d
+	FMOVQ 240(R17), F24
+	WORD $0x4e7eccf8 // fmla v24.2d, v7.2d, v30.2d
+	FMOVQ 256(R17), F7
+	WORD $0x4e7ecf07 // fmla v7.2d, v24.2d, v30.2d
+	FMOVQ 272(R17), F24
+	WORD $0x4e7eccf8 // fmla v24.2d, v7.2d, v30.2d
+	WORD $0x4f7f5427 // shl v7.2d, v1.2d, #63
+	WORD $0x4f7e5421 // shl v1.2d, v1.2d, #62
+	WORD $0x4e2e1c21 // and v1.16b, v1.16b, v14.16b
+	FMOVQ F1, 448(RSP)
+	FMOVQ 304(R17), F1
+	WORD $0x4e69cfc1 // fmla v1.2d, v30.2d, v9.2d
+	FMOVQ 320(R17), F29
+	WORD $0x4e7ecc3d // fmla v29.2d, v1.2d, v30.2d
+	FMOVQ 336(R17), F1
+	WORD $0x4e7ecfa1 // fmla v1.2d, v29.2d, v30.2d
+	FMOVQ 352(R17), F29
+	WORD $0x4e7ecc3d // fmla v29.2d, v1.2d, v30.2d
+	FMOVQ 368(R17), F1
+	WORD $0x4e7ecfa1 // fmla v1.2d, v29.2d, v30.2d
+	VMOV V25.B16, V29.B16
+	WORD $0x4e61cfdd // fmla v29.2d, v30.2d, v1.2d
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x4e7ecfe1 // fmla v1.2d, v31.2d, v30.2d
+	WORD $0x4e78cc3f // fmla v31.2d, v1.2d, v24.2d
+	WORD $0x4f7f5478 // shl v24.2d, v3.2d, #63
+	FMOVQ F24, 528(RSP)
+	WORD $0x4f7e547e // shl v30.2d, v3.2d, #62
+	WORD $0x4e2e1fde // and v30.16b, v30.16b, v14.16b
+	FMOVQ F30, 512(RSP)
+	FMOVQ 208(R17), F1
+	WORD $0x4e6fcc01 // fmla v1.2d, v0.2d, v15.2d
+	FMOVQ 224(R17), F3
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
+	FMOVQ 240(R17), F1
+	WORD $0x4e60cc61 // fmla v1.2d, v3.2d, v0.2d
+	FMOVQ 256(R17), F3
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
+	FMOVQ 272(R17), F1
+	WORD $0x4e60cc61 // fmla v1.2d, v3.2d, v0.2d
+	WORD $0x4f7f5483 // shl v3.2d, v4.2d, #63
+	WORD $0x4f7e5484 // shl v4.2d, v4.2d, #62
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	FMOVQ 304(R17), F30
+	WORD $0x4e69cc1e // fmla v30.2d, v0.2d, v9.2d
+	FMOVQ 320(R17), F12
+	WORD $0x4e60cfcc // fmla v12.2d, v30.2d, v0.2d
+	FMOVQ 336(R17), F30
+	WORD $0x4e60cd9e // fmla v30.2d, v12.2d, v0.2d
+	FMOVQ 352(R17), F12
+	WORD $0x4e60cfcc // fmla v12.2d, v30.2d, v0.2d
+	FMOVQ 368(R17), F30
+	WORD $0x4e60cd9e // fmla v30.2d, v12.2d, v0.2d
+	VMOV V25.B16, V12.B16
+	WORD $0x4e7ecc0c // fmla v12.2d, v0.2d, v30.2d
+	WORD $0x6f00e41e // movi v30.2d, #0
+	WORD $0x4e60ce9e // fmla v30.2d, v20.2d, v0.2d
+	WORD $0x4e61cfd4 // fmla v20.2d, v30.2d, v1.2d
+	WORD $0x4f7f54de // shl v30.2d, v6.2d, #63
+	WORD $0x4f7e54c0 // shl v0.2d, v6.2d, #62
+	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
+	FMOVQ F0, 240(RSP)
+	FMOVQ 208(R17), F1
+	WORD $0x4e6fcd01 // fmla v1.2d, v8.2d, v15.2d
+	FMOVQ 224(R17), F6
+	WORD $0x4e68cc26 // fmla v6.2d, v1.2d, v8.2d
+	FMOVQ 240(R17), F1
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	FMOVQ 256(R17), F6
+	WORD $0x4e68cc26 // fmla v6.2d, v1.2d, v8.2d
+	FMOVQ 272(R17), F1
+	WORD $0x4e68ccc1 // fmla v1.2d, v6.2d, v8.2d
+	FMOVQ (R9), F6
+	WORD $0x6e7adcda // fmul v26.2d, v6.2d, v26.2d
+	FMOVQ 16(R9), F6
+	WORD $0x6e72dcd2 // fmul v18.2d, v6.2d, v18.2d
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x4eed34ce // cmgt v14.2d, v6.2d, v13.2d
+	WORD $0x4eeb34c0 // cmgt v0.2d, v6.2d, v11.2d
+	FMOVQ F0, 320(RSP)
+	WORD $0x4ef334cb // cmgt v11.2d, v6.2d, v19.2d
+	WORD $0x4ef034c0 // cmgt v0.2d, v6.2d, v16.2d
+	FMOVQ 304(R17), F21
+	WORD $0x4e69cd15 // fmla v21.2d, v8.2d, v9.2d
+	FMOVQ 320(R17), F9
+	WORD $0x4e68cea9 // fmla v9.2d, v21.2d, v8.2d
+	FMOVQ 336(R17), F21
+	WORD $0x4e68cd35 // fmla v21.2d, v9.2d, v8.2d
+	FMOVQ 352(R17), F9
+	WORD $0x4e68cea9 // fmla v9.2d, v21.2d, v8.2d
+	FMOVQ 368(R17), F21
+	WORD $0x4e68cd35 // fmla v21.2d, v9.2d, v8.2d
+	VMOV V25.B16, V9.B16
+	WORD $0x4e75cd09 // fmla v9.2d, v8.2d, v21.2d
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4e68ced5 // fmla v21.2d, v22.2d, v8.2d
+	WORD $0x4e61ceb6 // fmla v22.2d, v21.2d, v1.2d
+	WORD $0x4ee734d5 // cmgt v21.2d, v6.2d, v7.2d
+	WORD $0x4ef834c1 // cmgt v1.2d, v6.2d, v24.2d
+	FMOVQ F1, 496(RSP)
+	WORD $0x4ee334c8 // cmgt v8.2d, v6.2d, v3.2d
+	WORD $0x4efe34d8 // cmgt v24.2d, v6.2d, v30.2d
+	FMOVQ 208(R17), F6
+	WORD $0x4e6fcd46 // fmla v6.2d, v10.2d, v15.2d
+	FMOVQ 224(R17), F1
+	WORD $0x4e6accc1 // fmla v1.2d, v6.2d, v10.2d
+	FMOVQ 240(R17), F6
+	WORD $0x4e6acc26 // fmla v6.2d, v1.2d, v10.2d
+	FMOVQ 256(R17), F1
+	WORD $0x4e6accc1 // fmla v1.2d, v6.2d, v10.2d
+	FMOVQ 272(R17), F6
+	WORD $0x4e6acc26 // fmla v6.2d, v1.2d, v10.2d
+	VMOV V14.B16, V1.B16
+	WORD $0x6e651f61 // bsl v1.16b, v27.16b, v5.16b
+	WORD $0x6e7b1cae // bsl v14.16b, v5.16b, v27.16b
+	WORD $0x6e211efb // eor v27.16b, v23.16b, v1.16b
+	WORD $0x6e2e1ef7 // eor v23.16b, v23.16b, v14.16b
+	WORD $0x6e3b1dbb // eor v27.16b, v13.16b, v27.16b
+	// s += v * math.Sin(omega*x)
+	WORD $0x4e77cf42 // fmla v2.2d, v26.2d, v23.2d
+	FMOVQ 96(RSP), F23
+	WORD $0x4e7bcf57 // fmla v23.2d, v26.2d, v27.2d
+	VMOV V11.B16, V27.B16
+	WORD $0x6e7d1ffb // bsl v27.16b, v31.16b, v29.16b
+	WORD $0x6e7f1fab // bsl v11.16b, v29.16b, v31.16b
+	WORD $0x6e3b1f9b // eor v27.16b, v28.16b, v27.16b
+	WORD $0x6e2b1f9c // eor v28.16b, v28.16b, v11.16b
+	WORD $0x6e3b1e73 // eor v19.16b, v19.16b, v27.16b
+	FMOVQ 112(RSP), F27
+	WORD $0x4e7ccf5b // fmla v27.2d, v26.2d, v28.2d
+	FMOVQ 128(RSP), F28
+	WORD $0x4e73cf5c // fmla v28.2d, v26.2d, v19.2d
+	VMOV V0.B16, V19.B16
+	WORD $0x6e6c1e93 // bsl v19.16b, v20.16b, v12.16b
+	WORD $0x6e741d80 // bsl v0.16b, v12.16b, v20.16b
+	WORD $0x6e331e33 // eor v19.16b, v17.16b, v19.16b
+	WORD $0x6e201e31 // eor v17.16b, v17.16b, v0.16b
+	WORD $0x6e331e10 // eor v16.16b, v16.16b, v19.16b
+	FMOVQ 144(RSP), F14
+	WORD $0x4e71cf4e // fmla v14.2d, v26.2d, v17.2d
+	FMOVQ 160(RSP), F12
+	WORD $0x4e70cf4c // fmla v12.2d, v26.2d, v16.2d
+	VMOV V8.B16, V16.B16
+	WORD $0x6e691ed0 // bsl v16.16b, v22.16b, v9.16b
+	WORD $0x6e761d28 // bsl v8.16b, v9.16b, v22.16b
+	WORD $0x6e301c90 // eor v16.16b, v4.16b, v16.16b
+	WORD $0x6e281c91 // eor v17.16b, v4.16b, v8.16b
+	WORD $0x6e301c70 // eor v16.16b, v3.16b, v16.16b
+	FMOVQ 176(RSP), F11
+	WORD $0x4e71ce4b // fmla v11.2d, v18.2d, v17.2d
 	FMOVQ 192(RSP), F9
-	WORD $0x4e73cd89 // fmla v9.2d, v12.2d, v19.2d
-	FMOVQ 208(RSP), F14
-	WORD $0x4e76cd8e // fmla v14.2d, v12.2d, v22.2d
-	ADD $2, R4, R4
-	VMOV V15.B16, V5.B16
-	VMOV V13.B16, V7.B16
-	VMOV V14.B16, V11.B16
-	CMP R7, R4
+	WORD $0x4e70ce49 // fmla v9.2d, v18.2d, v16.2d
+	FMOVQ 288(R17), F16
+	FMOVQ 304(R17), F17
+	WORD $0x4e70cd51 // fmla v17.2d, v10.2d, v16.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e6ace33 // fmla v19.2d, v17.2d, v10.2d
+	FMOVQ 336(R17), F17
+	WORD $0x4e6ace71 // fmla v17.2d, v19.2d, v10.2d
+	FMOVQ 352(R17), F19
+	WORD $0x4e6ace33 // fmla v19.2d, v17.2d, v10.2d
+	FMOVQ 368(R17), F17
+	WORD $0x4e6ace71 // fmla v17.2d, v19.2d, v10.2d
+	VMOV V25.B16, V19.B16
+	WORD $0x4e71cd53 // fmla v19.2d, v10.2d, v17.2d
+	FMOVQ 208(RSP), F17
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x4e6ace34 // fmla v20.2d, v17.2d, v10.2d
+	WORD $0x4e66ce91 // fmla v17.2d, v20.2d, v6.2d
+	FMOVQ 224(RSP), F20
+	FMOVQ 208(R17), F22
+	WORD $0x4e6fce96 // fmla v22.2d, v20.2d, v15.2d
+	FMOVQ 224(R17), F29
+	WORD $0x4e74cedd // fmla v29.2d, v22.2d, v20.2d
+	FMOVQ 240(R17), F22
+	WORD $0x4e74cfb6 // fmla v22.2d, v29.2d, v20.2d
+	FMOVQ 256(R17), F29
+	WORD $0x4e74cedd // fmla v29.2d, v22.2d, v20.2d
+	FMOVQ 272(R17), F22
+	WORD $0x4e74cfb6 // fmla v22.2d, v29.2d, v20.2d
+	VMOV V24.B16, V29.B16
+	WORD $0x6e731e3d // bsl v29.16b, v17.16b, v19.16b
+	WORD $0x6e711e78 // bsl v24.16b, v19.16b, v17.16b
+	FMOVQ 240(RSP), F17
+	WORD $0x6e3d1e33 // eor v19.16b, v17.16b, v29.16b
+	WORD $0x6e381e31 // eor v17.16b, v17.16b, v24.16b
+	WORD $0x6e331fd3 // eor v19.16b, v30.16b, v19.16b
+	FMOVQ 256(RSP), F24
+	WORD $0x4e71ce58 // fmla v24.2d, v18.2d, v17.2d
+	FMOVQ 272(RSP), F13
+	WORD $0x4e73ce4d // fmla v13.2d, v18.2d, v19.2d
+	FMOVQ 304(R17), F17
+	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e74ce33 // fmla v19.2d, v17.2d, v20.2d
+	FMOVQ 336(R17), F17
+	WORD $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
+	FMOVQ 352(R17), F19
+	WORD $0x4e74ce33 // fmla v19.2d, v17.2d, v20.2d
+	FMOVQ 368(R17), F17
+	WORD $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
+	VMOV V25.B16, V19.B16
+	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	FMOVQ 288(RSP), F17
+	WORD $0x6f00e41d // movi v29.2d, #0
+	WORD $0x4e74ce3d // fmla v29.2d, v17.2d, v20.2d
+	WORD $0x4e76cfb1 // fmla v17.2d, v29.2d, v22.2d
+	FMOVQ 304(RSP), F20
+	FMOVQ 208(R17), F22
+	WORD $0x4e6fce96 // fmla v22.2d, v20.2d, v15.2d
+	FMOVQ 224(R17), F29
+	WORD $0x4e74cedd // fmla v29.2d, v22.2d, v20.2d
+	FMOVQ 240(R17), F22
+	WORD $0x4e74cfb6 // fmla v22.2d, v29.2d, v20.2d
+	FMOVQ 256(R17), F29
+	WORD $0x4e74cedd // fmla v29.2d, v22.2d, v20.2d
+	FMOVQ 272(R17), F22
+	WORD $0x4e74cfb6 // fmla v22.2d, v29.2d, v20.2d
+	FMOVQ 320(RSP), F29
+	WORD $0x6e731e3d // bsl v29.16b, v17.16b, v19.16b
+	FMOVQ 320(RSP), F30
+	WORD $0x6e711e7e // bsl v30.16b, v19.16b, v17.16b
+	FMOVQ 336(RSP), F17
+	WORD $0x6e3d1e33 // eor v19.16b, v17.16b, v29.16b
+	WORD $0x6e3e1e31 // eor v17.16b, v17.16b, v30.16b
+	FMOVQ 352(RSP), F29
+	WORD $0x6e331fb3 // eor v19.16b, v29.16b, v19.16b
+	FMOVQ 368(RSP), F6
+	WORD $0x4e71cf46 // fmla v6.2d, v26.2d, v17.2d
+	FMOVQ 384(RSP), F4
+	WORD $0x4e73cf44 // fmla v4.2d, v26.2d, v19.2d
+	FMOVQ 304(R17), F17
+	WORD $0x4e70ce91 // fmla v17.2d, v20.2d, v16.2d
+	FMOVQ 400(RSP), F19
+	FMOVQ 208(R17), F26
+	WORD $0x4e6fce7a // fmla v26.2d, v19.2d, v15.2d
+	FMOVQ 320(R17), F29
+	WORD $0x4e74ce3d // fmla v29.2d, v17.2d, v20.2d
+	FMOVQ 224(R17), F17
+	WORD $0x4e73cf51 // fmla v17.2d, v26.2d, v19.2d
+	FMOVQ 336(R17), F26
+	WORD $0x4e74cfba // fmla v26.2d, v29.2d, v20.2d
+	FMOVQ 240(R17), F29
+	WORD $0x4e73ce3d // fmla v29.2d, v17.2d, v19.2d
+	FMOVQ 352(R17), F17
+	WORD $0x4e74cf51 // fmla v17.2d, v26.2d, v20.2d
+	FMOVQ 256(R17), F26
+	WORD $0x4e73cfba // fmla v26.2d, v29.2d, v19.2d
+	FMOVQ 368(R17), F29
+	WORD $0x4e74ce3d // fmla v29.2d, v17.2d, v20.2d
+	FMOVQ 272(R17), F17
+	WORD $0x4e73cf51 // fmla v17.2d, v26.2d, v19.2d
+	VMOV V25.B16, V26.B16
+	WORD $0x4e7dce9a // fmla v26.2d, v20.2d, v29.2d
+	FMOVQ 416(RSP), F29
+	WORD $0x6f00e41e // movi v30.2d, #0
+	WORD $0x4e74cfbe // fmla v30.2d, v29.2d, v20.2d
+	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
+	FMOVQ 304(R17), F20
+	WORD $0x4e70ce74 // fmla v20.2d, v19.2d, v16.2d
+	FMOVQ 432(RSP), F22
+	WORD $0x6f00e41e // movi v30.2d, #0
+	WORD $0x4e73cede // fmla v30.2d, v22.2d, v19.2d
+	FMOVQ 320(R17), F31
+	WORD $0x4e73ce9f // fmla v31.2d, v20.2d, v19.2d
+	WORD $0x4e71cfd6 // fmla v22.2d, v30.2d, v17.2d
+	VMOV V21.B16, V17.B16
+	WORD $0x6e7a1fb1 // bsl v17.16b, v29.16b, v26.16b
+	WORD $0x6e7d1f55 // bsl v21.16b, v26.16b, v29.16b
+	FMOVQ 448(RSP), F20
+	WORD $0x6e311e91 // eor v17.16b, v20.16b, v17.16b
+	WORD $0x6e351e94 // eor v20.16b, v20.16b, v21.16b
+	FMOVQ 336(R17), F21
+	WORD $0x4e73cff5 // fmla v21.2d, v31.2d, v19.2d
+	WORD $0x6e311cf1 // eor v17.16b, v7.16b, v17.16b
+	FMOVQ 464(RSP), F3
+	WORD $0x4e74ce43 // fmla v3.2d, v18.2d, v20.2d
+	FMOVQ 480(RSP), F1
+	WORD $0x4e71ce41 // fmla v1.2d, v18.2d, v17.2d
+	FMOVQ 352(R17), F17
+	WORD $0x4e73ceb1 // fmla v17.2d, v21.2d, v19.2d
+	FMOVQ 368(R17), F20
+	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
+	VMOV V25.B16, V17.B16
+	WORD $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
+	FMOVQ 496(RSP), F19
+	WORD $0x6e711ed3 // bsl v19.16b, v22.16b, v17.16b
+	FMOVQ 496(RSP), F20
+	WORD $0x6e761e34 // bsl v20.16b, v17.16b, v22.16b
+	FMOVQ 512(RSP), F17
+	WORD $0x6e331e33 // eor v19.16b, v17.16b, v19.16b
+	WORD $0x6e341e31 // eor v17.16b, v17.16b, v20.16b
+	FMOVQ 528(RSP), F20
+	WORD $0x6e331e93 // eor v19.16b, v20.16b, v19.16b
+	FMOVQ 544(RSP), F7
+	WORD $0x4e71ce47 // fmla v7.2d, v18.2d, v17.2d
+	FMOVQ 560(RSP), F5
+	WORD $0x4e73ce45 // fmla v5.2d, v18.2d, v19.2d
+	ADD $4, R6, R6
+	VMOV V23.B16, V0.B16
+	VMOV V28.B16, V8.B16
+	VMOV V27.B16, V10.B16
+	VMOV V24.B16, V15.B16
+	CMP R8, R6
 	BLT L6
 
 L5:
-	FMOVQ F0, 224(RSP)
-	FMOVQ F2, 240(RSP)
-	FMOVQ F4, 256(RSP)
-	FMOVQ F6, 272(RSP)
-	FMOVQ F8, 288(RSP)
-	FMOVQ F10, 304(RSP)
-	FMOVQ F1, 320(RSP)
-	FMOVQ F3, 336(RSP)
-	FMOVQ F5, 352(RSP)
-	FMOVQ F7, 368(RSP)
-	FMOVQ F9, 384(RSP)
-	FMOVQ F11, 400(RSP)
-	MOVD $0, R7
-	CMP R7, R5
-	CSEL GT, R5, R7, R8
-	AND $-2, R8, R8
-	ADD $-2, R5, R9
-	CMP R9, R8
-	CSEL LT, R8, R9, R9
-	SUB R9, R8, R8
-	WORD $0x4e080d13 // dup v19.2d, x8
-	FMOVQ 368(R17), F20
-	WORD $0x4ef43675 // cmgt v21.2d, v19.2d, v20.2d
-	FMOVQ F21, 416(RSP)
-	WORD $0x4ef33e93 // cmge v19.2d, v20.2d, v19.2d
-	CMP R5, R4
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
+	WORD $0x4e65d482 // fadd v2.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c3 // fadd v3.2d, v6.2d, v7.2d
+	WORD $0x4e69d504 // fadd v4.2d, v8.2d, v9.2d
+	WORD $0x4e6bd550 // fadd v16.2d, v10.2d, v11.2d
+	WORD $0x4e6dd58d // fadd v13.2d, v12.2d, v13.2d
+	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
+	ADD $-1, R2, R8
+	CMP R8, R6
 	BGE L7
-	// tail
-	MOVW R9, R8
-	WORD $0x4e040d0c // dup v12.4s, w8
-	FMOVQ 16(R17), F13
-	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
-	WORD $0x0f20a58e // sxtl v14.2d, v12.2s
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	FMOVD dx_5+40(FP), F15
-	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
-	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
-	FMOVQ 16(RSP), F16
-	WORD $0x6e6ede11 // fmul v17.2d, v16.2d, v14.2d
-	FMOVQ 32(RSP), F18
-	WORD $0x6e6ede56 // fmul v22.2d, v18.2d, v14.2d
-	FMOVQ 48(RSP), F23
-	WORD $0x6e6edef8 // fmul v24.2d, v23.2d, v14.2d
-	FMOVQ 64(RSP), F25
-	WORD $0x6e6edf3a // fmul v26.2d, v25.2d, v14.2d
-	FMOVQ 80(RSP), F27
-	WORD $0x6e6edf7c // fmul v28.2d, v27.2d, v14.2d
-	FMOVQ 96(RSP), F29
-	WORD $0x6e6edfae // fmul v14.2d, v29.2d, v14.2d
-	WORD $0x4ee0fa3e // fabs v30.2d, v17.2d
-	WORD $0x4ee0fadf // fabs v31.2d, v22.2d
-	WORD $0x4ee0fb0d // fabs v13.2d, v24.2d
-	WORD $0x4ee0fb4f // fabs v15.2d, v26.2d
-	WORD $0x4ee0fb90 // fabs v16.2d, v28.2d
-	WORD $0x4ee0f9d2 // fabs v18.2d, v14.2d
-	FMOVQ 32(R17), F23
-	WORD $0x6efee6fe // fcmgt v30.2d, v23.2d, v30.2d
-	WORD $0x6effe6ff // fcmgt v31.2d, v23.2d, v31.2d
-	WORD $0x6eede6ed // fcmgt v13.2d, v23.2d, v13.2d
-	WORD $0x6eefe6ef // fcmgt v15.2d, v23.2d, v15.2d
-	WORD $0x6ef0e6f0 // fcmgt v16.2d, v23.2d, v16.2d
-	WORD $0x6ef2e6f2 // fcmgt v18.2d, v23.2d, v18.2d
-	WORD $0x4e7e1e7e // bic v30.16b, v19.16b, v30.16b
-	WORD $0x4e7f1e7f // bic v31.16b, v19.16b, v31.16b
-	WORD $0x4e6d1e6d // bic v13.16b, v19.16b, v13.16b
-	WORD $0x4e6f1e6f // bic v15.16b, v19.16b, v15.16b
-	WORD $0x4e701e70 // bic v16.16b, v19.16b, v16.16b
-	WORD $0x4e721e72 // bic v18.16b, v19.16b, v18.16b
-	WORD $0x4eaf1fcf // orr v15.16b, v30.16b, v15.16b
-	WORD $0x4eb01ff0 // orr v16.16b, v31.16b, v16.16b
-	WORD $0x4eb21dad // orr v13.16b, v13.16b, v18.16b
-	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
-	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
-	WORD $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	WORD $0x4e083da8 // umov x8, v13.d[0]
-	CMP $0, R8
-	BNE L1
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6ead8d8f // cmeq v15.4s, v12.4s, v13.4s
-	FMOVQ 112(RSP), F16
-	WORD $0x6eac8e0c // cmeq v12.4s, v16.4s, v12.4s
-	WORD $0x4eac1dec // orr v12.16b, v15.16b, v12.16b
-	ADD R9<<3, R0, R8
-	FMOVQ (R8), F15
-	FMOVQ 48(R17), F16
-	WORD $0x6e70ddf2 // fmul v18.2d, v15.2d, v16.2d
-	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
-	WORD $0x6e6f1e4c // bsl v12.16b, v18.16b, v15.16b
-	FMOVQ 64(R17), F15
-	FMOVQ 80(R17), F18
-	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
-	FMOVQ 80(R17), F19
-	WORD $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
-	FMOVQ 80(R17), F30
-	WORD $0x4e6fcf1e // fmla v30.2d, v24.2d, v15.2d
-	FMOVQ 80(R17), F31
-	WORD $0x4e6fcf5f // fmla v31.2d, v26.2d, v15.2d
-	FMOVQ 80(R17), F13
-	WORD $0x4e6fcf8d // fmla v13.2d, v28.2d, v15.2d
-	FMOVQ 80(R17), F16
-	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
-	FMOVQ 80(R17), F15
-	WORD $0x4eefd657 // fsub v23.2d, v18.2d, v15.2d
-	WORD $0x4eefd679 // fsub v25.2d, v19.2d, v15.2d
-	WORD $0x4eefd7db // fsub v27.2d, v30.2d, v15.2d
-	WORD $0x4eefd7fd // fsub v29.2d, v31.2d, v15.2d
-	WORD $0x4eefd5b4 // fsub v20.2d, v13.2d, v15.2d
-	WORD $0x4eefd615 // fsub v21.2d, v16.2d, v15.2d
-	FMOVQ 96(R17), F15
-	WORD $0x4e6fcef1 // fmla v17.2d, v23.2d, v15.2d
-	WORD $0x4e6fcf36 // fmla v22.2d, v25.2d, v15.2d
-	WORD $0x4e6fcf78 // fmla v24.2d, v27.2d, v15.2d
-	WORD $0x4e6fcfba // fmla v26.2d, v29.2d, v15.2d
-	WORD $0x4e6fce9c // fmla v28.2d, v20.2d, v15.2d
-	WORD $0x4e6fceae // fmla v14.2d, v21.2d, v15.2d
-	FMOVQ 112(R17), F15
-	WORD $0x4e6fcef1 // fmla v17.2d, v23.2d, v15.2d
-	WORD $0x4e6fcf36 // fmla v22.2d, v25.2d, v15.2d
-	WORD $0x4e6fcf78 // fmla v24.2d, v27.2d, v15.2d
-	WORD $0x4e6fcfba // fmla v26.2d, v29.2d, v15.2d
-	WORD $0x4e6fce9c // fmla v28.2d, v20.2d, v15.2d
-	WORD $0x4e6fceae // fmla v14.2d, v21.2d, v15.2d
-	FMOVQ 128(R17), F15
-	WORD $0x4e6fcef1 // fmla v17.2d, v23.2d, v15.2d
-	WORD $0x4e6fcf36 // fmla v22.2d, v25.2d, v15.2d
-	WORD $0x4e6fcf78 // fmla v24.2d, v27.2d, v15.2d
-	WORD $0x4e6fcfba // fmla v26.2d, v29.2d, v15.2d
-	WORD $0x4e6fce9c // fmla v28.2d, v20.2d, v15.2d
-	WORD $0x4e6fceae // fmla v14.2d, v21.2d, v15.2d
-	WORD $0x6e71de34 // fmul v20.2d, v17.2d, v17.2d
-	WORD $0x6e76ded5 // fmul v21.2d, v22.2d, v22.2d
-	WORD $0x6e78df17 // fmul v23.2d, v24.2d, v24.2d
-	WORD $0x6e7adf59 // fmul v25.2d, v26.2d, v26.2d
-	WORD $0x6e7cdf9b // fmul v27.2d, v28.2d, v28.2d
-	WORD $0x6e6edddd // fmul v29.2d, v14.2d, v14.2d
-	FMOVQ 160(R17), F15
-	FMOVQ 176(R17), F11
-	WORD $0x4e6fce8b // fmla v11.2d, v20.2d, v15.2d
-	FMOVQ 176(R17), F9
-	WORD $0x4e6fcea9 // fmla v9.2d, v21.2d, v15.2d
-	FMOVQ 176(R17), F7
-	WORD $0x4e6fcee7 // fmla v7.2d, v23.2d, v15.2d
-	FMOVQ 176(R17), F5
-	WORD $0x4e6fcf25 // fmla v5.2d, v25.2d, v15.2d
-	FMOVQ 176(R17), F3
-	WORD $0x4e6fcf63 // fmla v3.2d, v27.2d, v15.2d
-	FMOVQ 176(R17), F1
-	WORD $0x4e6fcfa1 // fmla v1.2d, v29.2d, v15.2d
-	FMOVQ 192(R17), F15
-	WORD $0x4e74cd6f // fmla v15.2d, v11.2d, v20.2d
-	FMOVQ 192(R17), F11
-	WORD $0x4e75cd2b // fmla v11.2d, v9.2d, v21.2d
-	FMOVQ 192(R17), F9
-	WORD $0x4e77cce9 // fmla v9.2d, v7.2d, v23.2d
-	FMOVQ 192(R17), F7
-	WORD $0x4e79cca7 // fmla v7.2d, v5.2d, v25.2d
-	FMOVQ 192(R17), F5
-	WORD $0x4e7bcc65 // fmla v5.2d, v3.2d, v27.2d
-	FMOVQ 192(R17), F3
-	WORD $0x4e7dcc23 // fmla v3.2d, v1.2d, v29.2d
-	FMOVQ 208(R17), F1
-	WORD $0x4e74cde1 // fmla v1.2d, v15.2d, v20.2d
-	FMOVQ 208(R17), F15
-	WORD $0x4e75cd6f // fmla v15.2d, v11.2d, v21.2d
-	FMOVQ 208(R17), F11
-	WORD $0x4e77cd2b // fmla v11.2d, v9.2d, v23.2d
-	FMOVQ 208(R17), F9
-	WORD $0x4e79cce9 // fmla v9.2d, v7.2d, v25.2d
-	FMOVQ 208(R17), F7
-	WORD $0x4e7bcca7 // fmla v7.2d, v5.2d, v27.2d
-	FMOVQ 208(R17), F5
-	WORD $0x4e7dcc65 // fmla v5.2d, v3.2d, v29.2d
-	FMOVQ 224(R17), F3
-	WORD $0x4e74cc23 // fmla v3.2d, v1.2d, v20.2d
-	FMOVQ 224(R17), F1
-	WORD $0x4e75cde1 // fmla v1.2d, v15.2d, v21.2d
-	FMOVQ 224(R17), F15
-	WORD $0x4e77cd6f // fmla v15.2d, v11.2d, v23.2d
-	FMOVQ 224(R17), F11
-	WORD $0x4e79cd2b // fmla v11.2d, v9.2d, v25.2d
-	FMOVQ 224(R17), F9
-	WORD $0x4e7bcce9 // fmla v9.2d, v7.2d, v27.2d
-	FMOVQ 224(R17), F7
-	WORD $0x4e7dcca7 // fmla v7.2d, v5.2d, v29.2d
-	FMOVQ 240(R17), F5
-	WORD $0x4e74cc65 // fmla v5.2d, v3.2d, v20.2d
-	FMOVQ 240(R17), F3
-	WORD $0x4e75cc23 // fmla v3.2d, v1.2d, v21.2d
-	FMOVQ 240(R17), F1
-	WORD $0x4e77cde1 // fmla v1.2d, v15.2d, v23.2d
-	FMOVQ 240(R17), F15
-	WORD $0x4e79cd6f // fmla v15.2d, v11.2d, v25.2d
-	FMOVQ 240(R17), F11
-	WORD $0x4e7bcd2b // fmla v11.2d, v9.2d, v27.2d
-	FMOVQ 240(R17), F9
-	WORD $0x4e7dcce9 // fmla v9.2d, v7.2d, v29.2d
-	FMOVQ 256(R17), F7
-	FMOVQ 272(R17), F10
-	WORD $0x4e67ce8a // fmla v10.2d, v20.2d, v7.2d
-	FMOVQ 272(R17), F8
-	WORD $0x4e67cea8 // fmla v8.2d, v21.2d, v7.2d
-	FMOVQ 272(R17), F6
-	WORD $0x4e67cee6 // fmla v6.2d, v23.2d, v7.2d
-	FMOVQ 272(R17), F4
-	WORD $0x4e67cf24 // fmla v4.2d, v25.2d, v7.2d
-	FMOVQ 272(R17), F2
-	WORD $0x4e67cf62 // fmla v2.2d, v27.2d, v7.2d
-	FMOVQ 288(R17), F0
-	WORD $0x4e74cd40 // fmla v0.2d, v10.2d, v20.2d
-	FMOVQ 304(R17), F10
-	WORD $0x4e74cc0a // fmla v10.2d, v0.2d, v20.2d
-	FMOVQ 320(R17), F0
-	WORD $0x4e74cd40 // fmla v0.2d, v10.2d, v20.2d
-	FMOVQ 336(R17), F10
-	WORD $0x4e74cc0a // fmla v10.2d, v0.2d, v20.2d
-	FMOVQ 352(R17), F0
-	WORD $0x4e6ace80 // fmla v0.2d, v20.2d, v10.2d
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x4e74ce2a // fmla v10.2d, v17.2d, v20.2d
-	WORD $0x4e65cd51 // fmla v17.2d, v10.2d, v5.2d
-	FMOVQ 272(R17), F20
-	WORD $0x4e67cfb4 // fmla v20.2d, v29.2d, v7.2d
-	FMOVQ 288(R17), F5
-	WORD $0x4e75cd05 // fmla v5.2d, v8.2d, v21.2d
-	FMOVQ 288(R17), F8
-	WORD $0x4e77ccc8 // fmla v8.2d, v6.2d, v23.2d
-	FMOVQ 288(R17), F6
-	WORD $0x4e79cc86 // fmla v6.2d, v4.2d, v25.2d
-	FMOVQ 288(R17), F4
-	WORD $0x4e7bcc44 // fmla v4.2d, v2.2d, v27.2d
-	FMOVQ 288(R17), F2
-	WORD $0x4e7dce82 // fmla v2.2d, v20.2d, v29.2d
-	FMOVQ 304(R17), F20
-	WORD $0x4e75ccb4 // fmla v20.2d, v5.2d, v21.2d
-	FMOVQ 304(R17), F5
-	WORD $0x4e77cd05 // fmla v5.2d, v8.2d, v23.2d
-	FMOVQ 304(R17), F8
-	WORD $0x4e79ccc8 // fmla v8.2d, v6.2d, v25.2d
-	FMOVQ 304(R17), F6
-	WORD $0x4e7bcc86 // fmla v6.2d, v4.2d, v27.2d
-	FMOVQ 304(R17), F4
-	WORD $0x4e7dcc44 // fmla v4.2d, v2.2d, v29.2d
-	FMOVQ 320(R17), F2
-	WORD $0x4e75ce82 // fmla v2.2d, v20.2d, v21.2d
-	FMOVQ 320(R17), F20
-	WORD $0x4e77ccb4 // fmla v20.2d, v5.2d, v23.2d
-	FMOVQ 320(R17), F5
-	WORD $0x4e79cd05 // fmla v5.2d, v8.2d, v25.2d
-	FMOVQ 320(R17), F8
-	WORD $0x4e7bccc8 // fmla v8.2d, v6.2d, v27.2d
-	FMOVQ 320(R17), F6
-	WORD $0x4e7dcc86 // fmla v6.2d, v4.2d, v29.2d
-	FMOVQ 336(R17), F4
-	WORD $0x4e75cc44 // fmla v4.2d, v2.2d, v21.2d
-	FMOVQ 336(R17), F2
-	WORD $0x4e77ce82 // fmla v2.2d, v20.2d, v23.2d
-	FMOVQ 336(R17), F20
-	WORD $0x4e79ccb4 // fmla v20.2d, v5.2d, v25.2d
-	FMOVQ 336(R17), F5
-	WORD $0x4e7bcd05 // fmla v5.2d, v8.2d, v27.2d
-	FMOVQ 336(R17), F8
-	WORD $0x4e7dccc8 // fmla v8.2d, v6.2d, v29.2d
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x4e75cec6 // fmla v6.2d, v22.2d, v21.2d
-	WORD $0x4e63ccd6 // fmla v22.2d, v6.2d, v3.2d
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x4e77cf03 // fmla v3.2d, v24.2d, v23.2d
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x4e79cf46 // fmla v6.2d, v26.2d, v25.2d
-	WORD $0x4e61cc78 // fmla v24.2d, v3.2d, v1.2d
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x4e7bcf81 // fmla v1.2d, v28.2d, v27.2d
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x4e7dcdc3 // fmla v3.2d, v14.2d, v29.2d
-	WORD $0x4e6fccda // fmla v26.2d, v6.2d, v15.2d
-	WORD $0x4e6bcc3c // fmla v28.2d, v1.2d, v11.2d
-	WORD $0x4e69cc6e // fmla v14.2d, v3.2d, v9.2d
-	FMOVQ 352(R17), F15
-	WORD $0x4e64ceaf // fmla v15.2d, v21.2d, v4.2d
-	FMOVQ 352(R17), F21
-	WORD $0x4e62cef5 // fmla v21.2d, v23.2d, v2.2d
-	FMOVQ 352(R17), F23
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 352(R17), F20
-	WORD $0x4e65cf74 // fmla v20.2d, v27.2d, v5.2d
-	FMOVQ 352(R17), F25
-	WORD $0x4e68cfb9 // fmla v25.2d, v29.2d, v8.2d
-	WORD $0x4f7f565b // shl v27.2d, v18.2d, #63
-	WORD $0x4f7f567d // shl v29.2d, v19.2d, #63
-	WORD $0x4f7f57c1 // shl v1.2d, v30.2d, #63
-	WORD $0x4f7f57e2 // shl v2.2d, v31.2d, #63
-	WORD $0x4f7f55a3 // shl v3.2d, v13.2d, #63
-	WORD $0x4f7f5604 // shl v4.2d, v16.2d, #63
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x4efb34a6 // cmgt v6.2d, v5.2d, v27.2d
-	WORD $0x4efd34a8 // cmgt v8.2d, v5.2d, v29.2d
-	WORD $0x4ee134a9 // cmgt v9.2d, v5.2d, v1.2d
-	WORD $0x4ee234aa // cmgt v10.2d, v5.2d, v2.2d
-	WORD $0x4ee334ab // cmgt v11.2d, v5.2d, v3.2d
-	WORD $0x4f7e5652 // shl v18.2d, v18.2d, #62
-	FMOVQ 144(R17), F7
-	WORD $0x4e271e52 // and v18.16b, v18.16b, v7.16b
-	WORD $0x4f7e5673 // shl v19.2d, v19.2d, #62
-	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
-	WORD $0x4f7e57de // shl v30.2d, v30.2d, #62
-	WORD $0x4e271fde // and v30.16b, v30.16b, v7.16b
-	WORD $0x4f7e57ff // shl v31.2d, v31.2d, #62
-	WORD $0x4e271fff // and v31.16b, v31.16b, v7.16b
-	WORD $0x4f7e55ad // shl v13.2d, v13.2d, #62
-	WORD $0x4e271dad // and v13.16b, v13.16b, v7.16b
-	WORD $0x4f7e5610 // shl v16.2d, v16.2d, #62
-	WORD $0x4e271e10 // and v16.16b, v16.16b, v7.16b
-	VMOV V6.B16, V7.B16
-	WORD $0x6e601e27 // bsl v7.16b, v17.16b, v0.16b
-	WORD $0x6e711c06 // bsl v6.16b, v0.16b, v17.16b
-	WORD $0x4ee434b1 // cmgt v17.2d, v5.2d, v4.2d
-	WORD $0x6e271e40 // eor v0.16b, v18.16b, v7.16b
-	WORD $0x6e201f7b // eor v27.16b, v27.16b, v0.16b
-	VMOV V8.B16, V0.B16
-	WORD $0x6e761de0 // bsl v0.16b, v15.16b, v22.16b
-	WORD $0x6e6f1ec8 // bsl v8.16b, v22.16b, v15.16b
-	VMOV V9.B16, V15.B16
-	WORD $0x6e781eaf // bsl v15.16b, v21.16b, v24.16b
-	VMOV V10.B16, V22.B16
-	WORD $0x6e7a1ef6 // bsl v22.16b, v23.16b, v26.16b
-	WORD $0x6e751f09 // bsl v9.16b, v24.16b, v21.16b
-	VMOV V11.B16, V21.B16
-	WORD $0x6e7c1e95 // bsl v21.16b, v20.16b, v28.16b
-	VMOV V17.B16, V24.B16
-	WORD $0x6e6e1f38 // bsl v24.16b, v25.16b, v14.16b
-	WORD $0x6e771f4a // bsl v10.16b, v26.16b, v23.16b
-	WORD $0x6e741f8b // bsl v11.16b, v28.16b, v20.16b
-	WORD $0x6e791dd1 // bsl v17.16b, v14.16b, v25.16b
-	WORD $0x6e261e4e // eor v14.16b, v18.16b, v6.16b
-	WORD $0x6e201e72 // eor v18.16b, v19.16b, v0.16b
-	WORD $0x6e2f1fcf // eor v15.16b, v30.16b, v15.16b
-	WORD $0x6e361ff4 // eor v20.16b, v31.16b, v22.16b
-	WORD $0x6e351db5 // eor v21.16b, v13.16b, v21.16b
-	WORD $0x6e381e16 // eor v22.16b, v16.16b, v24.16b
-	WORD $0x6e281e73 // eor v19.16b, v19.16b, v8.16b
-	WORD $0x6e291fd7 // eor v23.16b, v30.16b, v9.16b
-	WORD $0x6e2a1ff8 // eor v24.16b, v31.16b, v10.16b
-	WORD $0x6e2b1dad // eor v13.16b, v13.16b, v11.16b
-	WORD $0x6e311e10 // eor v16.16b, v16.16b, v17.16b
-	WORD $0x6e331fb1 // eor v17.16b, v29.16b, v19.16b
-	WORD $0x6e371c33 // eor v19.16b, v1.16b, v23.16b
-	WORD $0x6e381c57 // eor v23.16b, v2.16b, v24.16b
-	WORD $0x6e2d1c6d // eor v13.16b, v3.16b, v13.16b
-	WORD $0x6e301c90 // eor v16.16b, v4.16b, v16.16b
-	FMOVQ 224(RSP), F24
-	WORD $0x4e7bcd98 // fmla v24.2d, v12.2d, v27.2d
-	FMOVQ 240(RSP), F25
-	WORD $0x4e71cd99 // fmla v25.2d, v12.2d, v17.2d
-	FMOVQ 256(RSP), F17
-	WORD $0x4e73cd91 // fmla v17.2d, v12.2d, v19.2d
-	FMOVQ 272(RSP), F19
-	WORD $0x4e77cd93 // fmla v19.2d, v12.2d, v23.2d
-	FMOVQ 288(RSP), F23
-	WORD $0x4e6dcd97 // fmla v23.2d, v12.2d, v13.2d
-	FMOVQ 304(RSP), F13
-	WORD $0x4e70cd8d // fmla v13.2d, v12.2d, v16.2d
-	FMOVQ 320(RSP), F16
-	WORD $0x4e6ecd90 // fmla v16.2d, v12.2d, v14.2d
-	FMOVQ 336(RSP), F14
-	WORD $0x4e72cd8e // fmla v14.2d, v12.2d, v18.2d
-	FMOVQ 352(RSP), F18
-	WORD $0x4e6fcd92 // fmla v18.2d, v12.2d, v15.2d
-	FMOVQ 368(RSP), F15
-	WORD $0x4e74cd8f // fmla v15.2d, v12.2d, v20.2d
-	FMOVQ 384(RSP), F20
-	WORD $0x4e75cd94 // fmla v20.2d, v12.2d, v21.2d
-	FMOVQ 400(RSP), F21
-	WORD $0x4e76cd95 // fmla v21.2d, v12.2d, v22.2d
-	FMOVQ 224(RSP), F12
-	FMOVQ 416(RSP), F0
-	WORD $0x6e781d80 // bsl v0.16b, v12.16b, v24.16b
-	FMOVQ 320(RSP), F12
-	FMOVQ 416(RSP), F1
-	WORD $0x6e701d81 // bsl v1.16b, v12.16b, v16.16b
-	FMOVQ 240(RSP), F12
-	FMOVQ 416(RSP), F2
-	WORD $0x6e791d82 // bsl v2.16b, v12.16b, v25.16b
-	FMOVQ 336(RSP), F12
-	FMOVQ 416(RSP), F3
-	WORD $0x6e6e1d83 // bsl v3.16b, v12.16b, v14.16b
-	FMOVQ 256(RSP), F12
-	FMOVQ 416(RSP), F4
-	WORD $0x6e711d84 // bsl v4.16b, v12.16b, v17.16b
-	FMOVQ 352(RSP), F12
-	FMOVQ 416(RSP), F14
-	WORD $0x6e721d8e // bsl v14.16b, v12.16b, v18.16b
-	FMOVQ 272(RSP), F12
-	FMOVQ 416(RSP), F6
-	WORD $0x6e731d86 // bsl v6.16b, v12.16b, v19.16b
-	FMOVQ 368(RSP), F12
-	FMOVQ 416(RSP), F7
-	WORD $0x6e6f1d87 // bsl v7.16b, v12.16b, v15.16b
-	FMOVQ 288(RSP), F12
-	FMOVQ 416(RSP), F8
-	WORD $0x6e771d88 // bsl v8.16b, v12.16b, v23.16b
-	FMOVQ 384(RSP), F12
-	FMOVQ 416(RSP), F9
-	WORD $0x6e741d89 // bsl v9.16b, v12.16b, v20.16b
-	FMOVQ 304(RSP), F12
-	FMOVQ 416(RSP), F10
-	WORD $0x6e6d1d8a // bsl v10.16b, v12.16b, v13.16b
-	FMOVQ 400(RSP), F12
-	FMOVQ 416(RSP), F11
-	WORD $0x6e751d8b // bsl v11.16b, v12.16b, v21.16b
-	ADD $2, R9, R4
-	VMOV V14.B16, V5.B16
-	FMOVQ 368(R17), F20
 
-L7:
-	WORD $0x4ec11813 // uzp1 v19.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4e60d660 // fadd v0.2d, v19.2d, v0.2d
-	WORD $0x4ec31841 // uzp1 v1.2d, v2.2d, v3.2d
-	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x4ec51882 // uzp1 v2.2d, v4.2d, v5.2d
-	WORD $0x4ec55883 // uzp2 v3.2d, v4.2d, v5.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4ec718c3 // uzp1 v3.2d, v6.2d, v7.2d
-	WORD $0x4ec758c4 // uzp2 v4.2d, v6.2d, v7.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4ec91904 // uzp1 v4.2d, v8.2d, v9.2d
-	WORD $0x4ec95905 // uzp2 v5.2d, v8.2d, v9.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4ecb1945 // uzp1 v5.2d, v10.2d, v11.2d
-	WORD $0x4ecb5946 // uzp2 v6.2d, v10.2d, v11.2d
-	WORD $0x4e66d4ac // fadd v12.2d, v5.2d, v6.2d
-	WORD $0x6e00400d // ext v13.16b, v0.16b, v0.16b, #8
-	WORD $0x6e01402e // ext v14.16b, v1.16b, v1.16b, #8
-	WORD $0x6e02404f // ext v15.16b, v2.16b, v2.16b, #8
-	WORD $0x6e034070 // ext v16.16b, v3.16b, v3.16b, #8
-	WORD $0x6e044091 // ext v17.16b, v4.16b, v4.16b, #8
-	WORD $0x6e0c4192 // ext v18.16b, v12.16b, v12.16b, #8
-	VMOV V0.B16, V7.B16
-	VMOV V1.B16, V8.B16
-	VMOV V2.B16, V9.B16
-	VMOV V3.B16, V10.B16
-	VMOV V4.B16, V11.B16
-	FMOVQ 16(RSP), F0
-	FMOVQ 32(RSP), F1
-	FMOVQ 48(RSP), F2
-	FMOVQ 64(RSP), F3
-	FMOVQ 80(RSP), F4
-	FMOVQ 96(RSP), F5
-	FMOVQ 0(R17), F6
-
-L3:
-	CMP $2, R5
-	BGE L9
-	MOVW value_4+32(FP), R1
-	CMP R5, R4
-	BGE L11
-
-L12:
-	// one at a time
-	FMOVQ F17, 448(RSP)
-	FMOVQ F18, 464(RSP)
-	MOVW R4, R2
-	WORD $0x4e040c40 // dup v0.4s, w2
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	FMOVD dx_5+40(FP), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
-	FMOVQ 16(RSP), F2
-	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
-	FMOVQ 32(RSP), F4
-	WORD $0x6e60dc85 // fmul v5.2d, v4.2d, v0.2d
-	FMOVQ 48(RSP), F6
-	WORD $0x6e60dcd3 // fmul v19.2d, v6.2d, v0.2d
-	FMOVQ 64(RSP), F20
-	WORD $0x6e60de95 // fmul v21.2d, v20.2d, v0.2d
-	FMOVQ 80(RSP), F22
-	WORD $0x6e60ded7 // fmul v23.2d, v22.2d, v0.2d
-	FMOVQ 96(RSP), F24
-	WORD $0x6e60df00 // fmul v0.2d, v24.2d, v0.2d
-	WORD $0x4ee0f879 // fabs v25.2d, v3.2d
-	WORD $0x4ee0f8ba // fabs v26.2d, v5.2d
-	WORD $0x4ee0fa7b // fabs v27.2d, v19.2d
-	WORD $0x4ee0fabc // fabs v28.2d, v21.2d
-	WORD $0x4ee0fafd // fabs v29.2d, v23.2d
-	WORD $0x4ee0f81e // fabs v30.2d, v0.2d
-	FMOVQ 32(R17), F31
-	WORD $0x6ef9e7f9 // fcmgt v25.2d, v31.2d, v25.2d
+L8:
+	// 1 chain
+	FMOVQ F14, 592(RSP)
+	FMOVQ F13, 608(RSP)
+	MOVW R6, R9
+	WORD $0x4e040d25 // dup v5.4s, w9
+	FMOVQ 16(R17), F6
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6ea88ca9 // cmeq v9.4s, v5.4s, v8.4s
+	FMOVQ 16(RSP), F10
+	WORD $0x6ea58d45 // cmeq v5.4s, v10.4s, v5.4s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	FMOVD dx_5+40(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	FMOVQ 48(R17), F11
+	FMOVQ 64(R17), F12
+	WORD $0x6ee51d6c // bif v12.16b, v11.16b, v5.16b
+	FMOVQ 32(RSP), F5
+	WORD $0x6e67dcaf // fmul v15.2d, v5.2d, v7.2d
+	FMOVQ 48(RSP), F17
+	WORD $0x6e67de32 // fmul v18.2d, v17.2d, v7.2d
+	FMOVQ 64(RSP), F19
+	WORD $0x6e67de74 // fmul v20.2d, v19.2d, v7.2d
+	FMOVQ 80(RSP), F21
+	WORD $0x6e67dea7 // fmul v7.2d, v21.2d, v7.2d
+	FMOVQ 80(R17), F22
+	FMOVQ 96(R17), F23
+	WORD $0x4e76cdf7 // fmla v23.2d, v15.2d, v22.2d
+	FMOVQ 96(R17), F24
+	WORD $0x4e76ce58 // fmla v24.2d, v18.2d, v22.2d
+	FMOVQ 96(R17), F25
+	WORD $0x4e76ce99 // fmla v25.2d, v20.2d, v22.2d
+	WORD $0x4ee0f9fa // fabs v26.2d, v15.2d
+	FMOVQ 96(R17), F27
+	WORD $0x4e76ccfb // fmla v27.2d, v7.2d, v22.2d
+	WORD $0x4ee0fa5c // fabs v28.2d, v18.2d
+	WORD $0x4ee0fa9d // fabs v29.2d, v20.2d
+	WORD $0x4ee0f8fe // fabs v30.2d, v7.2d
+	FMOVQ 112(R17), F31
 	WORD $0x6efae7fa // fcmgt v26.2d, v31.2d, v26.2d
-	WORD $0x6efbe7fb // fcmgt v27.2d, v31.2d, v27.2d
 	WORD $0x6efce7fc // fcmgt v28.2d, v31.2d, v28.2d
 	WORD $0x6efde7fd // fcmgt v29.2d, v31.2d, v29.2d
 	WORD $0x6efee7fe // fcmgt v30.2d, v31.2d, v30.2d
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	FMOVQ 96(R17), F5
+	WORD $0x4ee5d6e6 // fsub v6.2d, v23.2d, v5.2d
+	WORD $0x4ee5d708 // fsub v8.2d, v24.2d, v5.2d
+	WORD $0x4ee5d729 // fsub v9.2d, v25.2d, v5.2d
+	WORD $0x4ee5d76a // fsub v10.2d, v27.2d, v5.2d
+	WORD $0x4f7f56e5 // shl v5.2d, v23.2d, #63
 	WORD $0x6e205bbd // mvn v29.16b, v29.16b
+	WORD $0x4f7f5711 // shl v17.2d, v24.2d, #63
 	WORD $0x6e205bde // mvn v30.16b, v30.16b
-	FMOVQ 384(R17), F1
-	WORD $0x4e211f5a // and v26.16b, v26.16b, v1.16b
-	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
-	WORD $0x0e023f46 // umov w6, v26.h[0]
-	AND $1, R6, R6
-	CMP $0, R6
-	BNE L13
-	WORD $0x4e211fba // and v26.16b, v29.16b, v1.16b
-	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
-	WORD $0x0e023f46 // umov w6, v26.h[0]
-	AND $1, R6, R6
-	CMP $0, R6
-	BNE L14
-	WORD $0x4e211f39 // and v25.16b, v25.16b, v1.16b
-	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
-	WORD $0x0e023f26 // umov w6, v25.h[0]
-	AND $1, R6, R6
-	CMP $0, R6
-	BNE L15
-	WORD $0x4e211f99 // and v25.16b, v28.16b, v1.16b
-	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
-	WORD $0x0e023f26 // umov w6, v25.h[0]
-	AND $1, R6, R6
-	CMP $0, R6
-	BNE L16
-	WORD $0x4e211f79 // and v25.16b, v27.16b, v1.16b
-	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
-	WORD $0x0e023f26 // umov w6, v25.h[0]
-	AND $1, R6, R6
-	CMP $0, R6
-	BNE L17
-	WORD $0x4e211fd9 // and v25.16b, v30.16b, v1.16b
-	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
-	WORD $0x0e023f26 // umov w6, v25.h[0]
-	AND $1, R6, R6
-	CMP $0, R6
-	BNE L18
-	LSL $3, R4, R6
-	FMOVD (R6)(R0), F25
-	WORD $0x4e08073a // dup v26.2d, v25.d[0]
-	FMOVQ 48(R17), F27
-	WORD $0x4fd99379 // fmul v25.2d, v27.2d, v25.d[0]
-	CMP $0, R2
-	CSET EQ, R6
-	CMP R2, R1
-	CSET EQ, R2
-	ORR R2, R6, R2
-	NEG R2, R2
-	WORD $0x4e080c5c // dup v28.2d, x2
-	WORD $0x6e7a1f3c // bsl v28.16b, v25.16b, v26.16b
-	FMOVQ 64(R17), F25
-	FMOVQ 80(R17), F26
-	WORD $0x4e79cc7a // fmla v26.2d, v3.2d, v25.2d
-	FMOVQ 80(R17), F29
-	WORD $0x4e79ccbd // fmla v29.2d, v5.2d, v25.2d
-	FMOVQ 80(R17), F30
-	WORD $0x4e79ce7e // fmla v30.2d, v19.2d, v25.2d
-	FMOVQ 80(R17), F1
-	WORD $0x4e79cea1 // fmla v1.2d, v21.2d, v25.2d
-	FMOVQ 80(R17), F2
-	WORD $0x4e79cee2 // fmla v2.2d, v23.2d, v25.2d
-	FMOVQ 80(R17), F4
-	WORD $0x4e79cc04 // fmla v4.2d, v0.2d, v25.2d
-	FMOVQ 80(R17), F6
-	WORD $0x4ee6d754 // fsub v20.2d, v26.2d, v6.2d
-	WORD $0x4ee6d7b6 // fsub v22.2d, v29.2d, v6.2d
-	WORD $0x4ee6d7d8 // fsub v24.2d, v30.2d, v6.2d
-	WORD $0x4ee6d439 // fsub v25.2d, v1.2d, v6.2d
-	WORD $0x4ee6d45b // fsub v27.2d, v2.2d, v6.2d
-	WORD $0x4e083f42 // umov x2, v26.d[0]
-	WORD $0x4ee6d49a // fsub v26.2d, v4.2d, v6.2d
-	FMOVQ 96(R17), F6
-	WORD $0x4e66ce83 // fmla v3.2d, v20.2d, v6.2d
-	WORD $0x4e66cec5 // fmla v5.2d, v22.2d, v6.2d
-	WORD $0x4e66cf13 // fmla v19.2d, v24.2d, v6.2d
-	WORD $0x4e66cf35 // fmla v21.2d, v25.2d, v6.2d
-	WORD $0x4e66cf77 // fmla v23.2d, v27.2d, v6.2d
-	WORD $0x4e66cf40 // fmla v0.2d, v26.2d, v6.2d
-	FMOVQ 112(R17), F6
-	WORD $0x4e66ce83 // fmla v3.2d, v20.2d, v6.2d
-	WORD $0x4e66cec5 // fmla v5.2d, v22.2d, v6.2d
-	WORD $0x4e66cf13 // fmla v19.2d, v24.2d, v6.2d
-	WORD $0x4e66cf35 // fmla v21.2d, v25.2d, v6.2d
-	WORD $0x4e66cf77 // fmla v23.2d, v27.2d, v6.2d
-	WORD $0x4e66cf40 // fmla v0.2d, v26.2d, v6.2d
-	FMOVQ 128(R17), F6
-	WORD $0x4e66ce83 // fmla v3.2d, v20.2d, v6.2d
-	WORD $0x4e66cec5 // fmla v5.2d, v22.2d, v6.2d
-	WORD $0x4e66cf13 // fmla v19.2d, v24.2d, v6.2d
-	WORD $0x4e66cf35 // fmla v21.2d, v25.2d, v6.2d
-	WORD $0x4e66cf77 // fmla v23.2d, v27.2d, v6.2d
-	WORD $0x4e66cf40 // fmla v0.2d, v26.2d, v6.2d
-	WORD $0x6e63dc74 // fmul v20.2d, v3.2d, v3.2d
-	WORD $0x6e65dcb6 // fmul v22.2d, v5.2d, v5.2d
-	WORD $0x6e73de78 // fmul v24.2d, v19.2d, v19.2d
-	WORD $0x6e75deb9 // fmul v25.2d, v21.2d, v21.2d
-	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
-	WORD $0x6e60dc1b // fmul v27.2d, v0.2d, v0.2d
-	WORD $0x4e083fa6 // umov x6, v29.d[0]
-	FMOVQ 160(R17), F29
-	FMOVQ 176(R17), F6
-	WORD $0x4e7dce86 // fmla v6.2d, v20.2d, v29.2d
-	WORD $0x4e083fc7 // umov x7, v30.d[0]
-	FMOVQ 176(R17), F30
-	WORD $0x4e7dcede // fmla v30.2d, v22.2d, v29.2d
-	WORD $0x4e083c28 // umov x8, v1.d[0]
-	FMOVQ 176(R17), F1
-	WORD $0x4e7dcf01 // fmla v1.2d, v24.2d, v29.2d
-	WORD $0x4e083c49 // umov x9, v2.d[0]
-	FMOVQ 176(R17), F2
-	WORD $0x4e7dcf22 // fmla v2.2d, v25.2d, v29.2d
-	WORD $0x4e083c8a // umov x10, v4.d[0]
-	FMOVQ 176(R17), F4
-	WORD $0x4e7dcf44 // fmla v4.2d, v26.2d, v29.2d
-	LSL $62, R2, R11
-	AND $-9223372036854775808, R11, R11
-	LSL $63, R2, R12
-	CMP $0, R12
-	CSET LT, R12
-	NEG R12, R12
-	FMOVQ 192(R17), F31
-	WORD $0x4e74ccdf // fmla v31.2d, v6.2d, v20.2d
-	FMOVQ 208(R17), F6
-	WORD $0x4e74cfe6 // fmla v6.2d, v31.2d, v20.2d
-	FMOVQ 224(R17), F31
-	WORD $0x4e74ccdf // fmla v31.2d, v6.2d, v20.2d
-	FMOVQ 240(R17), F6
-	WORD $0x4e74cfe6 // fmla v6.2d, v31.2d, v20.2d
-	LSL $62, R6, R13
-	AND $-9223372036854775808, R13, R13
-	LSL $63, R6, R14
-	CMP $0, R14
-	CSET LT, R14
-	NEG R14, R14
-	FMOVQ 192(R17), F31
-	WORD $0x4e76cfdf // fmla v31.2d, v30.2d, v22.2d
-	FMOVQ 208(R17), F30
-	WORD $0x4e76cffe // fmla v30.2d, v31.2d, v22.2d
-	FMOVQ 224(R17), F31
-	WORD $0x4e76cfdf // fmla v31.2d, v30.2d, v22.2d
-	FMOVQ 240(R17), F30
-	WORD $0x4e76cffe // fmla v30.2d, v31.2d, v22.2d
-	LSL $62, R7, R15
-	AND $-9223372036854775808, R15, R15
-	LSL $63, R7, R16
-	CMP $0, R16
-	CSET LT, R16
-	NEG R16, R16
-	FMOVQ 192(R17), F31
-	WORD $0x4e78cc3f // fmla v31.2d, v1.2d, v24.2d
-	FMOVQ 208(R17), F1
-	WORD $0x4e78cfe1 // fmla v1.2d, v31.2d, v24.2d
-	FMOVQ 224(R17), F31
-	WORD $0x4e78cc3f // fmla v31.2d, v1.2d, v24.2d
-	FMOVQ 240(R17), F1
-	WORD $0x4e78cfe1 // fmla v1.2d, v31.2d, v24.2d
-	LSL $62, R8, R19
-	AND $-9223372036854775808, R19, R19
-	LSL $63, R8, R20
-	CMP $0, R20
-	CSET LT, R20
-	NEG R20, R20
-	FMOVQ 192(R17), F31
-	WORD $0x4e79cc5f // fmla v31.2d, v2.2d, v25.2d
-	FMOVQ 208(R17), F2
-	WORD $0x4e79cfe2 // fmla v2.2d, v31.2d, v25.2d
-	FMOVQ 224(R17), F31
-	WORD $0x4e79cc5f // fmla v31.2d, v2.2d, v25.2d
-	FMOVQ 240(R17), F2
-	WORD $0x4e79cfe2 // fmla v2.2d, v31.2d, v25.2d
-	LSL $62, R9, R21
-	AND $-9223372036854775808, R21, R21
-	LSL $63, R9, R22
-	CMP $0, R22
-	CSET LT, R22
-	NEG R22, R22
-	FMOVQ 192(R17), F31
-	WORD $0x4e7acc9f // fmla v31.2d, v4.2d, v26.2d
-	FMOVQ 208(R17), F4
-	WORD $0x4e7acfe4 // fmla v4.2d, v31.2d, v26.2d
-	FMOVQ 224(R17), F31
-	WORD $0x4e7acc9f // fmla v31.2d, v4.2d, v26.2d
-	FMOVQ 240(R17), F4
-	WORD $0x4e7acfe4 // fmla v4.2d, v31.2d, v26.2d
-	LSL $62, R10, R23
-	AND $-9223372036854775808, R23, R23
-	LSL $63, R10, R24
-	CMP $0, R24
-	CSET LT, R24
-	NEG R24, R24
-	WORD $0x4e080d9f // dup v31.2d, x12
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x4e74cc72 // fmla v18.2d, v3.2d, v20.2d
-	WORD $0x4e66ce43 // fmla v3.2d, v18.2d, v6.2d
-	FMOVQ 256(R17), F6
-	FMOVQ 272(R17), F18
-	WORD $0x4e66ce92 // fmla v18.2d, v20.2d, v6.2d
-	FMOVQ 288(R17), F17
-	WORD $0x4e74ce51 // fmla v17.2d, v18.2d, v20.2d
-	FMOVQ 304(R17), F18
-	WORD $0x4e74ce32 // fmla v18.2d, v17.2d, v20.2d
-	FMOVQ 320(R17), F17
-	WORD $0x4e74ce51 // fmla v17.2d, v18.2d, v20.2d
-	FMOVQ 336(R17), F18
-	WORD $0x4e74ce32 // fmla v18.2d, v17.2d, v20.2d
-	FMOVQ 352(R17), F17
-	WORD $0x4e72ce91 // fmla v17.2d, v20.2d, v18.2d
-	VMOV V31.B16, V20.B16
-	WORD $0x6e711c74 // bsl v20.16b, v3.16b, v17.16b
-	WORD $0x6e631e3f // bsl v31.16b, v17.16b, v3.16b
-	FMOVQ 176(R17), F3
-	WORD $0x4e7dcf63 // fmla v3.2d, v27.2d, v29.2d
-	FMOVQ 192(R17), F17
-	WORD $0x4e7bcc71 // fmla v17.2d, v3.2d, v27.2d
-	FMOVQ 208(R17), F3
-	WORD $0x4e7bce23 // fmla v3.2d, v17.2d, v27.2d
-	FMOVQ 224(R17), F17
-	WORD $0x4e7bcc71 // fmla v17.2d, v3.2d, v27.2d
-	FMOVQ 240(R17), F3
-	WORD $0x4e7bce23 // fmla v3.2d, v17.2d, v27.2d
-	WORD $0x4e083e8c // umov x12, v20.d[0]
-	FMOVQ 272(R17), F20
-	WORD $0x4e66ced4 // fmla v20.2d, v22.2d, v6.2d
-	WORD $0x4e083ff9 // umov x25, v31.d[0]
-	FMOVQ 272(R17), F31
-	WORD $0x4e66cf1f // fmla v31.2d, v24.2d, v6.2d
-	EOR R12, R11, R12
-	EOR R2<<63, R12, R2
-	FMOVQ 288(R17), F17
-	WORD $0x4e76ce91 // fmla v17.2d, v20.2d, v22.2d
-	FMOVQ 304(R17), F20
-	WORD $0x4e76ce34 // fmla v20.2d, v17.2d, v22.2d
-	FMOVQ 320(R17), F17
-	WORD $0x4e76ce91 // fmla v17.2d, v20.2d, v22.2d
-	FMOVQ 336(R17), F20
-	WORD $0x4e76ce34 // fmla v20.2d, v17.2d, v22.2d
-	FMOVQ 352(R17), F17
-	WORD $0x4e74ced1 // fmla v17.2d, v22.2d, v20.2d
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
-	WORD $0x4e7ece85 // fmla v5.2d, v20.2d, v30.2d
-	FMOVQ 272(R17), F20
-	WORD $0x4e66cf34 // fmla v20.2d, v25.2d, v6.2d
+	WORD $0x4f7f5733 // shl v19.2d, v25.2d, #63
+	WORD $0x4f7f5775 // shl v21.2d, v27.2d, #63
+	FMOVQ F21, 576(RSP)
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x4ee536df // cmgt v31.2d, v22.2d, v5.2d
+	FMOVQ 128(R17), F13
+	WORD $0x4e6dcccf // fmla v15.2d, v6.2d, v13.2d
+	WORD $0x4efa1fba // orn v26.16b, v29.16b, v26.16b
+	WORD $0x4e6dcd12 // fmla v18.2d, v8.2d, v13.2d
+	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
+	WORD $0x4efc1fdc // orn v28.16b, v30.16b, v28.16b
+	WORD $0x4e6dcd34 // fmla v20.2d, v9.2d, v13.2d
+	WORD $0x4e6dcd47 // fmla v7.2d, v10.2d, v13.2d
+	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
+	WORD $0x4ef136dd // cmgt v29.2d, v22.2d, v17.2d
+	WORD $0x4ef336de // cmgt v30.2d, v22.2d, v19.2d
+	WORD $0x4f7e577b // shl v27.2d, v27.2d, #62
+	FMOVQ 176(R17), F13
+	WORD $0x4e2d1ef7 // and v23.16b, v23.16b, v13.16b
+	WORD $0x4e2d1f18 // and v24.16b, v24.16b, v13.16b
+	WORD $0x4ebc1f5a // orr v26.16b, v26.16b, v28.16b
+	WORD $0x4ef536dc // cmgt v28.2d, v22.2d, v21.2d
+	WORD $0x4e2d1f39 // and v25.16b, v25.16b, v13.16b
+	WORD $0x4e2d1f7b // and v27.16b, v27.16b, v13.16b
+	FMOVQ 144(R17), F13
+	WORD $0x4e6dcccf // fmla v15.2d, v6.2d, v13.2d
+	WORD $0x4e6dcd12 // fmla v18.2d, v8.2d, v13.2d
+	WORD $0x6ebaa75a // umaxp v26.4s, v26.4s, v26.4s
+	WORD $0x4e6dcd34 // fmla v20.2d, v9.2d, v13.2d
+	WORD $0x4e6dcd47 // fmla v7.2d, v10.2d, v13.2d
+	WORD $0x4e083f49 // umov x9, v26.d[0]
+	FMOVQ 160(R17), F26
+	WORD $0x4e7acccf // fmla v15.2d, v6.2d, v26.2d
+	WORD $0x4e7acd12 // fmla v18.2d, v8.2d, v26.2d
+	WORD $0x4e7acd34 // fmla v20.2d, v9.2d, v26.2d
+	WORD $0x4e7acd47 // fmla v7.2d, v10.2d, v26.2d
+	CMP $0, R9
+	BNE L1
+	ADD R6<<3, R0, R9
+	FMOVQ (R9), F6
+	WORD $0x6e6fdde8 // fmul v8.2d, v15.2d, v15.2d
+	WORD $0x6e72de49 // fmul v9.2d, v18.2d, v18.2d
+	WORD $0x6e74de8a // fmul v10.2d, v20.2d, v20.2d
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	FMOVQ 192(R17), F12
+	FMOVQ 208(R17), F22
+	WORD $0x4e6ccd16 // fmla v22.2d, v8.2d, v12.2d
+	FMOVQ 224(R17), F26
+	WORD $0x4e68ceda // fmla v26.2d, v22.2d, v8.2d
+	FMOVQ 240(R17), F22
+	WORD $0x4e68cf56 // fmla v22.2d, v26.2d, v8.2d
+	FMOVQ 256(R17), F26
+	WORD $0x4e68ceda // fmla v26.2d, v22.2d, v8.2d
 	FMOVQ 272(R17), F22
-	WORD $0x4e66cf56 // fmla v22.2d, v26.2d, v6.2d
-	FMOVQ 288(R17), F30
-	WORD $0x4e78cffe // fmla v30.2d, v31.2d, v24.2d
-	FMOVQ 304(R17), F31
-	WORD $0x4e78cfdf // fmla v31.2d, v30.2d, v24.2d
-	FMOVQ 320(R17), F30
-	WORD $0x4e78cffe // fmla v30.2d, v31.2d, v24.2d
-	FMOVQ 336(R17), F31
-	WORD $0x4e78cfdf // fmla v31.2d, v30.2d, v24.2d
-	FMOVQ 352(R17), F30
-	WORD $0x4e7fcf1e // fmla v30.2d, v24.2d, v31.2d
-	WORD $0x6f00e41f // movi v31.2d, #0
-	WORD $0x4e78ce7f // fmla v31.2d, v19.2d, v24.2d
-	WORD $0x4e61cff3 // fmla v19.2d, v31.2d, v1.2d
-	FMOVQ 272(R17), F1
-	WORD $0x4e66cf61 // fmla v1.2d, v27.2d, v6.2d
-	FMOVQ 288(R17), F24
-	WORD $0x4e79ce98 // fmla v24.2d, v20.2d, v25.2d
-	FMOVQ 288(R17), F20
-	WORD $0x4e7aced4 // fmla v20.2d, v22.2d, v26.2d
-	FMOVQ 288(R17), F22
-	WORD $0x4e7bcc36 // fmla v22.2d, v1.2d, v27.2d
-	FMOVQ 304(R17), F1
-	WORD $0x4e79cf01 // fmla v1.2d, v24.2d, v25.2d
-	FMOVQ 304(R17), F24
-	WORD $0x4e7ace98 // fmla v24.2d, v20.2d, v26.2d
-	FMOVQ 304(R17), F20
-	WORD $0x4e7bced4 // fmla v20.2d, v22.2d, v27.2d
-	FMOVQ 320(R17), F22
-	WORD $0x4e79cc36 // fmla v22.2d, v1.2d, v25.2d
-	FMOVQ 320(R17), F1
-	WORD $0x4e7acf01 // fmla v1.2d, v24.2d, v26.2d
-	FMOVQ 320(R17), F24
-	WORD $0x4e7bce98 // fmla v24.2d, v20.2d, v27.2d
-	FMOVQ 336(R17), F20
-	WORD $0x4e79ced4 // fmla v20.2d, v22.2d, v25.2d
+	WORD $0x4e68cf56 // fmla v22.2d, v26.2d, v8.2d
+	FMOVQ 288(R17), F26
+	FMOVQ 304(R17), F14
+	WORD $0x4e7acd0e // fmla v14.2d, v8.2d, v26.2d
+	FMOVQ 320(R17), F21
+	WORD $0x4e68cdd5 // fmla v21.2d, v14.2d, v8.2d
+	FMOVQ 336(R17), F14
+	WORD $0x4e68ceae // fmla v14.2d, v21.2d, v8.2d
+	FMOVQ 352(R17), F21
+	WORD $0x4e68cdd5 // fmla v21.2d, v14.2d, v8.2d
+	FMOVQ 368(R17), F14
+	WORD $0x4e68ceae // fmla v14.2d, v21.2d, v8.2d
+	VMOV V11.B16, V21.B16
+	WORD $0x4e6ecd15 // fmla v21.2d, v8.2d, v14.2d
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
+	WORD $0x4e76cdcf // fmla v15.2d, v14.2d, v22.2d
+	FMOVQ 208(R17), F8
+	WORD $0x4e6ccd28 // fmla v8.2d, v9.2d, v12.2d
+	FMOVQ 224(R17), F22
+	WORD $0x4e69cd16 // fmla v22.2d, v8.2d, v9.2d
+	FMOVQ 240(R17), F8
+	WORD $0x4e69cec8 // fmla v8.2d, v22.2d, v9.2d
+	FMOVQ 256(R17), F22
+	WORD $0x4e69cd16 // fmla v22.2d, v8.2d, v9.2d
+	FMOVQ 272(R17), F8
+	WORD $0x4e69cec8 // fmla v8.2d, v22.2d, v9.2d
+	VMOV V31.B16, V22.B16
+	WORD $0x6e751df6 // bsl v22.16b, v15.16b, v21.16b
+	WORD $0x6e6f1ebf // bsl v31.16b, v21.16b, v15.16b
+	FMOVQ 304(R17), F15
+	WORD $0x4e7acd2f // fmla v15.2d, v9.2d, v26.2d
+	WORD $0x6e361ef5 // eor v21.16b, v23.16b, v22.16b
+	WORD $0x6e3f1ef6 // eor v22.16b, v23.16b, v31.16b
+	FMOVQ 208(R17), F23
+	WORD $0x4e6ccd57 // fmla v23.2d, v10.2d, v12.2d
+	WORD $0x6e351ca5 // eor v5.16b, v5.16b, v21.16b
+	FMOVQ 304(R17), F21
+	WORD $0x4e7acd55 // fmla v21.2d, v10.2d, v26.2d
+	WORD $0x4e76ccc1 // fmla v1.2d, v6.2d, v22.2d
+	FMOVQ 208(R17), F22
+	WORD $0x4e6ccdb6 // fmla v22.2d, v13.2d, v12.2d
+	FMOVQ 320(R17), F31
+	WORD $0x4e69cdff // fmla v31.2d, v15.2d, v9.2d
+	FMOVQ 224(R17), F15
+	WORD $0x4e6aceef // fmla v15.2d, v23.2d, v10.2d
+	WORD $0x4e65ccc0 // fmla v0.2d, v6.2d, v5.2d
+	FMOVQ 304(R17), F5
+	WORD $0x4e7acda5 // fmla v5.2d, v13.2d, v26.2d
+	FMOVQ 320(R17), F23
+	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
+	FMOVQ 224(R17), F21
+	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
 	FMOVQ 336(R17), F22
-	WORD $0x4e7acc36 // fmla v22.2d, v1.2d, v26.2d
-	FMOVQ 336(R17), F1
-	WORD $0x4e7bcf01 // fmla v1.2d, v24.2d, v27.2d
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e79ceb8 // fmla v24.2d, v21.2d, v25.2d
-	WORD $0x4e62cf15 // fmla v21.2d, v24.2d, v2.2d
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x4e7acee2 // fmla v2.2d, v23.2d, v26.2d
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e7bcc18 // fmla v24.2d, v0.2d, v27.2d
-	WORD $0x4e64cc57 // fmla v23.2d, v2.2d, v4.2d
-	WORD $0x4e63cf00 // fmla v0.2d, v24.2d, v3.2d
-	FMOVQ 352(R17), F2
-	WORD $0x4e74cf22 // fmla v2.2d, v25.2d, v20.2d
-	FMOVQ 352(R17), F3
-	WORD $0x4e76cf43 // fmla v3.2d, v26.2d, v22.2d
-	FMOVQ 352(R17), F4
-	WORD $0x4e61cf64 // fmla v4.2d, v27.2d, v1.2d
-	WORD $0x4e080dc1 // dup v1.2d, x14
-	VMOV V1.B16, V20.B16
-	WORD $0x6e651e34 // bsl v20.16b, v17.16b, v5.16b
-	WORD $0x4e080e16 // dup v22.2d, x16
-	VMOV V22.B16, V24.B16
-	WORD $0x6e731fd8 // bsl v24.16b, v30.16b, v19.16b
-	WORD $0x4e080e99 // dup v25.2d, x20
-	VMOV V25.B16, V26.B16
-	WORD $0x6e751c5a // bsl v26.16b, v2.16b, v21.16b
-	WORD $0x4e080edb // dup v27.2d, x22
-	WORD $0x6e711ca1 // bsl v1.16b, v5.16b, v17.16b
-	VMOV V27.B16, V5.B16
-	WORD $0x6e771c65 // bsl v5.16b, v3.16b, v23.16b
-	WORD $0x4e080f1f // dup v31.2d, x24
-	WORD $0x6e7e1e76 // bsl v22.16b, v19.16b, v30.16b
-	VMOV V31.B16, V19.B16
-	WORD $0x6e601c93 // bsl v19.16b, v4.16b, v0.16b
-	WORD $0x6e621eb9 // bsl v25.16b, v21.16b, v2.16b
-	WORD $0x6e631efb // bsl v27.16b, v23.16b, v3.16b
-	WORD $0x6e641c1f // bsl v31.16b, v0.16b, v4.16b
-	EOR R25, R11, R11
-	WORD $0x4e083e8c // umov x12, v20.d[0]
-	EOR R12, R13, R12
-	WORD $0x4e083f0e // umov x14, v24.d[0]
-	EOR R14, R15, R14
-	WORD $0x4e083f50 // umov x16, v26.d[0]
-	EOR R16, R19, R16
-	WORD $0x4e083cb4 // umov x20, v5.d[0]
-	EOR R20, R21, R20
-	WORD $0x4e083e76 // umov x22, v19.d[0]
-	EOR R22, R23, R22
-	WORD $0x4e080d60 // dup v0.2d, x11
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4e080dc3 // dup v3.2d, x14
-	WORD $0x4e080e04 // dup v4.2d, x16
-	WORD $0x4e080e85 // dup v5.2d, x20
-	WORD $0x4e080ed3 // dup v19.2d, x22
-	WORD $0x4e083c2b // umov x11, v1.d[0]
-	EOR R11, R13, R11
-	WORD $0x4e083ecc // umov x12, v22.d[0]
-	EOR R12, R15, R12
-	WORD $0x4e083f2d // umov x13, v25.d[0]
-	EOR R13, R19, R13
-	WORD $0x4e083f6e // umov x14, v27.d[0]
-	EOR R14, R21, R14
-	WORD $0x4e083fef // umov x15, v31.d[0]
-	EOR R15, R23, R15
-	EOR R6<<63, R11, R6
-	EOR R7<<63, R12, R7
-	EOR R8<<63, R13, R8
-	EOR R9<<63, R14, R9
-	EOR R10<<63, R15, R10
-	WORD $0x4e080c41 // dup v1.2d, x2
-	WORD $0x4e080cd4 // dup v20.2d, x6
-	WORD $0x4e080cf5 // dup v21.2d, x7
-	WORD $0x4e080d16 // dup v22.2d, x8
-	WORD $0x4e080d37 // dup v23.2d, x9
-	WORD $0x4e080d58 // dup v24.2d, x10
-	WORD $0x4e61cf87 // fmla v7.2d, v28.2d, v1.2d
-	WORD $0x4e74cf88 // fmla v8.2d, v28.2d, v20.2d
-	WORD $0x4e75cf89 // fmla v9.2d, v28.2d, v21.2d
-	WORD $0x4e76cf8a // fmla v10.2d, v28.2d, v22.2d
-	WORD $0x4e77cf8b // fmla v11.2d, v28.2d, v23.2d
-	WORD $0x4e78cf8c // fmla v12.2d, v28.2d, v24.2d
-	WORD $0x4e60cf8d // fmla v13.2d, v28.2d, v0.2d
-	WORD $0x4e62cf8e // fmla v14.2d, v28.2d, v2.2d
-	WORD $0x4e63cf8f // fmla v15.2d, v28.2d, v3.2d
-	WORD $0x4e64cf90 // fmla v16.2d, v28.2d, v4.2d
-	FMOVQ 448(RSP), F17
-	WORD $0x4e65cf91 // fmla v17.2d, v28.2d, v5.2d
-	FMOVQ 464(RSP), F18
-	WORD $0x4e73cf92 // fmla v18.2d, v28.2d, v19.2d
-	ADD $1, R4, R4
-	CMP R5, R4
+	WORD $0x4e69cff6 // fmla v22.2d, v31.2d, v9.2d
+	FMOVQ 240(R17), F31
+	WORD $0x4e6acdff // fmla v31.2d, v15.2d, v10.2d
+	FMOVQ 320(R17), F15
+	WORD $0x4e6dccaf // fmla v15.2d, v5.2d, v13.2d
+	FMOVQ 336(R17), F5
+	WORD $0x4e6acee5 // fmla v5.2d, v23.2d, v10.2d
+	FMOVQ 240(R17), F23
+	WORD $0x4e6dceb7 // fmla v23.2d, v21.2d, v13.2d
+	FMOVQ 352(R17), F21
+	WORD $0x4e69ced5 // fmla v21.2d, v22.2d, v9.2d
+	FMOVQ 256(R17), F22
+	WORD $0x4e6acff6 // fmla v22.2d, v31.2d, v10.2d
+	FMOVQ 336(R17), F31
+	WORD $0x4e6dcdff // fmla v31.2d, v15.2d, v13.2d
+	FMOVQ 352(R17), F15
+	WORD $0x4e6accaf // fmla v15.2d, v5.2d, v10.2d
+	FMOVQ 256(R17), F5
+	WORD $0x4e6dcee5 // fmla v5.2d, v23.2d, v13.2d
+	FMOVQ 368(R17), F23
+	WORD $0x4e69ceb7 // fmla v23.2d, v21.2d, v9.2d
+	FMOVQ 272(R17), F21
+	WORD $0x4e6aced5 // fmla v21.2d, v22.2d, v10.2d
+	FMOVQ 352(R17), F22
+	WORD $0x4e6dcff6 // fmla v22.2d, v31.2d, v13.2d
+	FMOVQ 368(R17), F31
+	WORD $0x4e6acdff // fmla v31.2d, v15.2d, v10.2d
+	FMOVQ 272(R17), F15
+	WORD $0x4e6dccaf // fmla v15.2d, v5.2d, v13.2d
+	VMOV V11.B16, V5.B16
+	WORD $0x4e77cd25 // fmla v5.2d, v9.2d, v23.2d
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x4e69ce57 // fmla v23.2d, v18.2d, v9.2d
+	FMOVQ 368(R17), F9
+	WORD $0x4e6dcec9 // fmla v9.2d, v22.2d, v13.2d
+	VMOV V11.B16, V22.B16
+	WORD $0x4e7fcd56 // fmla v22.2d, v10.2d, v31.2d
+	WORD $0x6f00e41f // movi v31.2d, #0
+	WORD $0x4e6ace9f // fmla v31.2d, v20.2d, v10.2d
+	WORD $0x4e68cef2 // fmla v18.2d, v23.2d, v8.2d
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x4e6dcce8 // fmla v8.2d, v7.2d, v13.2d
+	VMOV V11.B16, V10.B16
+	WORD $0x4e69cdaa // fmla v10.2d, v13.2d, v9.2d
+	WORD $0x4e75cff4 // fmla v20.2d, v31.2d, v21.2d
+	VMOV V29.B16, V9.B16
+	WORD $0x6e651e49 // bsl v9.16b, v18.16b, v5.16b
+	WORD $0x4e6fcd07 // fmla v7.2d, v8.2d, v15.2d
+	WORD $0x6e721cbd // bsl v29.16b, v5.16b, v18.16b
+	VMOV V30.B16, V5.B16
+	WORD $0x6e761e85 // bsl v5.16b, v20.16b, v22.16b
+	WORD $0x6e741ede // bsl v30.16b, v22.16b, v20.16b
+	WORD $0x6e291f08 // eor v8.16b, v24.16b, v9.16b
+	WORD $0x6e3d1f09 // eor v9.16b, v24.16b, v29.16b
+	WORD $0x6e251f25 // eor v5.16b, v25.16b, v5.16b
+	WORD $0x6e3e1f2f // eor v15.16b, v25.16b, v30.16b
+	VMOV V28.B16, V18.B16
+	WORD $0x6e6a1cf2 // bsl v18.16b, v7.16b, v10.16b
+	WORD $0x6e671d5c // bsl v28.16b, v10.16b, v7.16b
+	WORD $0x4e69ccc3 // fmla v3.2d, v6.2d, v9.2d
+	WORD $0x6e281e27 // eor v7.16b, v17.16b, v8.16b
+	WORD $0x6e251e65 // eor v5.16b, v19.16b, v5.16b
+	WORD $0x4e6fccd0 // fmla v16.2d, v6.2d, v15.2d
+	WORD $0x6e321f68 // eor v8.16b, v27.16b, v18.16b
+	WORD $0x6e3c1f69 // eor v9.16b, v27.16b, v28.16b
+	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
+	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
+	FMOVQ 576(RSP), F5
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	FMOVQ 592(RSP), F14
+	WORD $0x4e69ccce // fmla v14.2d, v6.2d, v9.2d
+	FMOVQ 608(RSP), F13
+	WORD $0x4e65cccd // fmla v13.2d, v6.2d, v5.2d
+	ADD $2, R6, R6
+	CMP R8, R6
+	BLT L8
+
+L7:
+	FMOVQ F3, 640(RSP)
+	FMOVQ F16, 672(RSP)
+	FMOVQ F14, 704(RSP)
+	FMOVQ F2, 720(RSP)
+	FMOVQ F4, 736(RSP)
+	FMOVQ F13, 752(RSP)
+	CMP R4, R2
+	CSEL GT, R2, R4, R8
+	AND $-2, R8, R8
+	ADD $-2, R2, R9
+	CMP R9, R8
+	CSEL LT, R8, R9, R9
+	SUB R9, R8, R8
+	WORD $0x4e080d0f // dup v15.2d, x8
+	FMOVQ 384(R17), F17
+	WORD $0x4ef135f2 // cmgt v18.2d, v15.2d, v17.2d
+	FMOVQ F18, 688(RSP)
+	WORD $0x4eef3e2f // cmge v15.2d, v17.2d, v15.2d
+	CMP R2, R6
+	BGE L9
+	// tail
+	MOVW R9, R8
+	WORD $0x4e040d05 // dup v5.4s, w8
+	FMOVQ 16(R17), F6
+	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
+	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6ea88ca9 // cmeq v9.4s, v5.4s, v8.4s
+	FMOVQ 16(RSP), F10
+	WORD $0x6ea58d45 // cmeq v5.4s, v10.4s, v5.4s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
+	FMOVD dx_5+40(FP), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
+	FMOVQ 48(R17), F10
+	FMOVQ 64(R17), F11
+	WORD $0x6ee51d4b // bif v11.16b, v10.16b, v5.16b
+	FMOVQ 32(RSP), F5
+	WORD $0x6e67dcac // fmul v12.2d, v5.2d, v7.2d
+	FMOVQ 48(RSP), F19
+	WORD $0x6e67de74 // fmul v20.2d, v19.2d, v7.2d
+	FMOVQ 64(RSP), F21
+	WORD $0x6e67deb6 // fmul v22.2d, v21.2d, v7.2d
+	FMOVQ 80(RSP), F23
+	WORD $0x6e67dee7 // fmul v7.2d, v23.2d, v7.2d
+	FMOVQ 80(R17), F24
+	FMOVQ 96(R17), F25
+	WORD $0x4e78cd99 // fmla v25.2d, v12.2d, v24.2d
+	FMOVQ 96(R17), F26
+	WORD $0x4e78ce9a // fmla v26.2d, v20.2d, v24.2d
+	FMOVQ 96(R17), F27
+	WORD $0x4e78cedb // fmla v27.2d, v22.2d, v24.2d
+	WORD $0x4ee0f99c // fabs v28.2d, v12.2d
+	FMOVQ 96(R17), F29
+	WORD $0x4e78ccfd // fmla v29.2d, v7.2d, v24.2d
+	WORD $0x4ee0fa9e // fabs v30.2d, v20.2d
+	WORD $0x4ee0fadf // fabs v31.2d, v22.2d
+	WORD $0x4ee0f8e6 // fabs v6.2d, v7.2d
+	FMOVQ 112(R17), F8
+	WORD $0x6efce51c // fcmgt v28.2d, v8.2d, v28.2d
+	WORD $0x6efee51e // fcmgt v30.2d, v8.2d, v30.2d
+	WORD $0x6effe51f // fcmgt v31.2d, v8.2d, v31.2d
+	WORD $0x6ee6e506 // fcmgt v6.2d, v8.2d, v6.2d
+	FMOVQ 96(R17), F8
+	WORD $0x4ee8d738 // fsub v24.2d, v25.2d, v8.2d
+	WORD $0x4ee8d749 // fsub v9.2d, v26.2d, v8.2d
+	WORD $0x4ee8d765 // fsub v5.2d, v27.2d, v8.2d
+	WORD $0x4e7c1dfc // bic v28.16b, v15.16b, v28.16b
+	WORD $0x4ee8d7b3 // fsub v19.2d, v29.2d, v8.2d
+	WORD $0x4f7f5728 // shl v8.2d, v25.2d, #63
+	WORD $0x4e7e1dfe // bic v30.16b, v15.16b, v30.16b
+	WORD $0x4e7f1dff // bic v31.16b, v15.16b, v31.16b
+	WORD $0x4f7f5755 // shl v21.2d, v26.2d, #63
+	WORD $0x4e661de6 // bic v6.16b, v15.16b, v6.16b
+	WORD $0x4f7f576f // shl v15.2d, v27.2d, #63
+	FMOVQ F15, 624(RSP)
+	WORD $0x4f7f57b7 // shl v23.2d, v29.2d, #63
+	FMOVQ F23, 656(RSP)
+	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4ee8362d // cmgt v13.2d, v17.2d, v8.2d
+	FMOVQ 128(R17), F4
+	WORD $0x4e64cf0c // fmla v12.2d, v24.2d, v4.2d
+	WORD $0x4ebf1f9c // orr v28.16b, v28.16b, v31.16b
+	WORD $0x4e64cd34 // fmla v20.2d, v9.2d, v4.2d
+	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
+	WORD $0x4ea61fc6 // orr v6.16b, v30.16b, v6.16b
+	WORD $0x4e64ccb6 // fmla v22.2d, v5.2d, v4.2d
+	WORD $0x4e64ce67 // fmla v7.2d, v19.2d, v4.2d
+	WORD $0x4f7e577b // shl v27.2d, v27.2d, #62
+	WORD $0x4ef5363e // cmgt v30.2d, v17.2d, v21.2d
+	WORD $0x4eef363f // cmgt v31.2d, v17.2d, v15.2d
+	WORD $0x4f7e57bd // shl v29.2d, v29.2d, #62
+	WORD $0x4ef73624 // cmgt v4.2d, v17.2d, v23.2d
+	FMOVQ 176(R17), F17
+	WORD $0x4e311f39 // and v25.16b, v25.16b, v17.16b
+	WORD $0x4e311f5a // and v26.16b, v26.16b, v17.16b
+	WORD $0x4ea61f86 // orr v6.16b, v28.16b, v6.16b
+	WORD $0x4e311f7b // and v27.16b, v27.16b, v17.16b
+	WORD $0x4e311fbc // and v28.16b, v29.16b, v17.16b
+	FMOVQ 144(R17), F29
+	WORD $0x4e7dcf0c // fmla v12.2d, v24.2d, v29.2d
+	WORD $0x4e7dcd34 // fmla v20.2d, v9.2d, v29.2d
+	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	WORD $0x4e7dccb6 // fmla v22.2d, v5.2d, v29.2d
+	WORD $0x4e7dce67 // fmla v7.2d, v19.2d, v29.2d
+	WORD $0x4e083cc8 // umov x8, v6.d[0]
+	FMOVQ 160(R17), F6
+	WORD $0x4e66cf0c // fmla v12.2d, v24.2d, v6.2d
+	WORD $0x4e66cd34 // fmla v20.2d, v9.2d, v6.2d
+	WORD $0x4e66ccb6 // fmla v22.2d, v5.2d, v6.2d
+	WORD $0x4e66ce67 // fmla v7.2d, v19.2d, v6.2d
+	CMP $0, R8
+	BNE L1
+	ADD R9<<3, R0, R8
+	FMOVQ (R8), F5
+	WORD $0x6e6cdd89 // fmul v9.2d, v12.2d, v12.2d
+	WORD $0x6e74de93 // fmul v19.2d, v20.2d, v20.2d
+	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
+	WORD $0x6e67dcf1 // fmul v17.2d, v7.2d, v7.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	FMOVQ 192(R17), F11
+	FMOVQ 208(R17), F6
+	WORD $0x4e6bcd26 // fmla v6.2d, v9.2d, v11.2d
+	FMOVQ 288(R17), F29
+	FMOVQ 304(R17), F2
+	WORD $0x4e7dcd22 // fmla v2.2d, v9.2d, v29.2d
+	FMOVQ 208(R17), F14
+	WORD $0x4e6bce6e // fmla v14.2d, v19.2d, v11.2d
+	FMOVQ 304(R17), F18
+	WORD $0x4e7dce72 // fmla v18.2d, v19.2d, v29.2d
+	FMOVQ 208(R17), F16
+	WORD $0x4e6bcf10 // fmla v16.2d, v24.2d, v11.2d
+	FMOVQ 304(R17), F23
+	WORD $0x4e7dcf17 // fmla v23.2d, v24.2d, v29.2d
+	FMOVQ 208(R17), F3
+	WORD $0x4e6bce23 // fmla v3.2d, v17.2d, v11.2d
+	FMOVQ 304(R17), F11
+	WORD $0x4e7dce2b // fmla v11.2d, v17.2d, v29.2d
+	WORD $0x6f00e41d // movi v29.2d, #0
+	WORD $0x4e69cd9d // fmla v29.2d, v12.2d, v9.2d
+	FMOVQ 224(R17), F15
+	WORD $0x4e69cccf // fmla v15.2d, v6.2d, v9.2d
+	FMOVQ 320(R17), F6
+	WORD $0x4e69cc46 // fmla v6.2d, v2.2d, v9.2d
+	FMOVQ 224(R17), F2
+	WORD $0x4e73cdc2 // fmla v2.2d, v14.2d, v19.2d
+	FMOVQ 320(R17), F14
+	WORD $0x4e73ce4e // fmla v14.2d, v18.2d, v19.2d
+	FMOVQ 224(R17), F18
+	WORD $0x4e78ce12 // fmla v18.2d, v16.2d, v24.2d
+	FMOVQ 320(R17), F16
+	WORD $0x4e78cef0 // fmla v16.2d, v23.2d, v24.2d
+	FMOVQ 224(R17), F23
+	WORD $0x4e71cc77 // fmla v23.2d, v3.2d, v17.2d
+	FMOVQ 320(R17), F3
+	WORD $0x4e71cd63 // fmla v3.2d, v11.2d, v17.2d
+	FMOVQ 240(R17), F11
+	WORD $0x4e69cdeb // fmla v11.2d, v15.2d, v9.2d
+	FMOVQ 336(R17), F15
+	WORD $0x4e69cccf // fmla v15.2d, v6.2d, v9.2d
+	FMOVQ 240(R17), F6
+	WORD $0x4e73cc46 // fmla v6.2d, v2.2d, v19.2d
+	FMOVQ 336(R17), F2
+	WORD $0x4e73cdc2 // fmla v2.2d, v14.2d, v19.2d
+	FMOVQ 240(R17), F14
+	WORD $0x4e78ce4e // fmla v14.2d, v18.2d, v24.2d
+	FMOVQ 336(R17), F18
+	WORD $0x4e78ce12 // fmla v18.2d, v16.2d, v24.2d
+	FMOVQ 240(R17), F16
+	WORD $0x4e71cef0 // fmla v16.2d, v23.2d, v17.2d
+	FMOVQ 336(R17), F23
+	WORD $0x4e71cc77 // fmla v23.2d, v3.2d, v17.2d
+	FMOVQ 256(R17), F3
+	WORD $0x4e69cd63 // fmla v3.2d, v11.2d, v9.2d
+	FMOVQ 352(R17), F11
+	WORD $0x4e69cdeb // fmla v11.2d, v15.2d, v9.2d
+	FMOVQ 256(R17), F15
+	WORD $0x4e73cccf // fmla v15.2d, v6.2d, v19.2d
+	FMOVQ 352(R17), F6
+	WORD $0x4e73cc46 // fmla v6.2d, v2.2d, v19.2d
+	FMOVQ 256(R17), F2
+	WORD $0x4e78cdc2 // fmla v2.2d, v14.2d, v24.2d
+	FMOVQ 352(R17), F14
+	WORD $0x4e78ce4e // fmla v14.2d, v18.2d, v24.2d
+	FMOVQ 256(R17), F18
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	FMOVQ 352(R17), F16
+	WORD $0x4e71cef0 // fmla v16.2d, v23.2d, v17.2d
+	FMOVQ 272(R17), F23
+	WORD $0x4e69cc77 // fmla v23.2d, v3.2d, v9.2d
+	FMOVQ 368(R17), F3
+	WORD $0x4e69cd63 // fmla v3.2d, v11.2d, v9.2d
+	FMOVQ 272(R17), F11
+	WORD $0x4e73cdeb // fmla v11.2d, v15.2d, v19.2d
+	FMOVQ 368(R17), F15
+	WORD $0x4e73cccf // fmla v15.2d, v6.2d, v19.2d
+	FMOVQ 272(R17), F6
+	WORD $0x4e78cc46 // fmla v6.2d, v2.2d, v24.2d
+	FMOVQ 368(R17), F2
+	WORD $0x4e78cdc2 // fmla v2.2d, v14.2d, v24.2d
+	FMOVQ 272(R17), F14
+	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
+	FMOVQ 368(R17), F18
+	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
+	WORD $0x4e77cfac // fmla v12.2d, v29.2d, v23.2d
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x4e73ce97 // fmla v23.2d, v20.2d, v19.2d
+	WORD $0x6f00e41d // movi v29.2d, #0
+	WORD $0x4e78cedd // fmla v29.2d, v22.2d, v24.2d
+	VMOV V10.B16, V16.B16
+	WORD $0x4e63cd30 // fmla v16.2d, v9.2d, v3.2d
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x4e71cce9 // fmla v9.2d, v7.2d, v17.2d
+	VMOV V10.B16, V3.B16
+	WORD $0x4e6fce63 // fmla v3.2d, v19.2d, v15.2d
+	VMOV V10.B16, V15.B16
+	WORD $0x4e62cf0f // fmla v15.2d, v24.2d, v2.2d
+	VMOV V10.B16, V19.B16
+	WORD $0x4e72ce33 // fmla v19.2d, v17.2d, v18.2d
+	WORD $0x4e6bcef4 // fmla v20.2d, v23.2d, v11.2d
+	WORD $0x4e66cfb6 // fmla v22.2d, v29.2d, v6.2d
+	VMOV V13.B16, V6.B16
+	WORD $0x6e701d86 // bsl v6.16b, v12.16b, v16.16b
+	WORD $0x4e6ecd27 // fmla v7.2d, v9.2d, v14.2d
+	WORD $0x6e6c1e0d // bsl v13.16b, v16.16b, v12.16b
+	WORD $0x6e261f26 // eor v6.16b, v25.16b, v6.16b
+	WORD $0x6e2d1f29 // eor v9.16b, v25.16b, v13.16b
+	VMOV V30.B16, V11.B16
+	WORD $0x6e631e8b // bsl v11.16b, v20.16b, v3.16b
+	VMOV V31.B16, V12.B16
+	WORD $0x6e6f1ecc // bsl v12.16b, v22.16b, v15.16b
+	WORD $0x6e741c7e // bsl v30.16b, v3.16b, v20.16b
+	VMOV V4.B16, V17.B16
+	WORD $0x6e731cf1 // bsl v17.16b, v7.16b, v19.16b
+	VMOV V1.B16, V18.B16
+	WORD $0x4e69ccb2 // fmla v18.2d, v5.2d, v9.2d
+	WORD $0x6e761dff // bsl v31.16b, v15.16b, v22.16b
+	WORD $0x6e671e64 // bsl v4.16b, v19.16b, v7.16b
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6e2b1f47 // eor v7.16b, v26.16b, v11.16b
+	WORD $0x6e2c1f68 // eor v8.16b, v27.16b, v12.16b
+	WORD $0x6e3e1f49 // eor v9.16b, v26.16b, v30.16b
+	WORD $0x6e311f8b // eor v11.16b, v28.16b, v17.16b
+	WORD $0x6e3f1f6c // eor v12.16b, v27.16b, v31.16b
+	WORD $0x6e241f8f // eor v15.16b, v28.16b, v4.16b
+	VMOV V0.B16, V17.B16
+	WORD $0x4e66ccb1 // fmla v17.2d, v5.2d, v6.2d
+	WORD $0x6e271ea6 // eor v6.16b, v21.16b, v7.16b
+	FMOVQ 624(RSP), F7
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	FMOVQ 640(RSP), F8
+	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
+	FMOVQ 656(RSP), F9
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	FMOVQ 672(RSP), F11
+	WORD $0x4e6cccab // fmla v11.2d, v5.2d, v12.2d
+	FMOVQ 688(RSP), F12
+	WORD $0x6e721c2c // bsl v12.16b, v1.16b, v18.16b
+	FMOVQ 704(RSP), F18
+	WORD $0x4e6fccb2 // fmla v18.2d, v5.2d, v15.2d
+	FMOVQ 720(RSP), F15
+	WORD $0x4e66ccaf // fmla v15.2d, v5.2d, v6.2d
+	FMOVQ 736(RSP), F6
+	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
+	FMOVQ 752(RSP), F7
+	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
+	FMOVQ 688(RSP), F5
+	WORD $0x6e711c05 // bsl v5.16b, v0.16b, v17.16b
+	FMOVQ 640(RSP), F9
+	FMOVQ 688(RSP), F3
+	WORD $0x6e681d23 // bsl v3.16b, v9.16b, v8.16b
+	FMOVQ 672(RSP), F8
+	FMOVQ 688(RSP), F16
+	WORD $0x6e6b1d10 // bsl v16.16b, v8.16b, v11.16b
+	FMOVQ 704(RSP), F8
+	FMOVQ 688(RSP), F14
+	WORD $0x6e721d0e // bsl v14.16b, v8.16b, v18.16b
+	FMOVQ 720(RSP), F8
+	FMOVQ 688(RSP), F2
+	WORD $0x6e6f1d02 // bsl v2.16b, v8.16b, v15.16b
+	FMOVQ 736(RSP), F8
+	FMOVQ 688(RSP), F4
+	WORD $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	FMOVQ 752(RSP), F6
+	FMOVQ 688(RSP), F13
+	WORD $0x6e671ccd // bsl v13.16b, v6.16b, v7.16b
+	ADD $2, R9, R6
+	VMOV V5.B16, V0.B16
+	VMOV V12.B16, V1.B16
+	FMOVQ 384(R17), F17
+
+L9:
+	WORD $0x4ec1180f // uzp1 v15.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec31841 // uzp1 v1.2d, v2.2d, v3.2d
+	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ed01883 // uzp1 v3.2d, v4.2d, v16.2d
+	WORD $0x4ed05884 // uzp2 v4.2d, v4.2d, v16.2d
+	WORD $0x4ece19b0 // uzp1 v16.2d, v13.2d, v14.2d
+	WORD $0x4ece59ad // uzp2 v13.2d, v13.2d, v14.2d
+	WORD $0x4e60d5e5 // fadd v5.2d, v15.2d, v0.2d
+	WORD $0x4e62d426 // fadd v6.2d, v1.2d, v2.2d
+	WORD $0x4e64d467 // fadd v7.2d, v3.2d, v4.2d
+	WORD $0x4e6dd608 // fadd v8.2d, v16.2d, v13.2d
+	WORD $0x6e0540a9 // ext v9.16b, v5.16b, v5.16b, #8
+	WORD $0x6e0640ca // ext v10.16b, v6.16b, v6.16b, #8
+	WORD $0x6e0740eb // ext v11.16b, v7.16b, v7.16b, #8
+	WORD $0x6e08410c // ext v12.16b, v8.16b, v8.16b, #8
+	FMOVQ 32(RSP), F0
+	FMOVQ 48(RSP), F1
+	FMOVQ 64(RSP), F2
+	FMOVQ 80(RSP), F3
+	FMOVQ 0(R17), F4
+
+L3:
+	CMP $2, R2
 	BLT L12
 
 L11:
-	MOVD 480(RSP), R1
-	MOVD 432(RSP), R2
-	FMOVQ 0(R17), F6
-
-L9:
 	FMOVD dx_5+40(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	WORD $0x6e67dc01 // fmul v1.2d, v0.2d, v7.2d
-	WORD $0x6e68dc02 // fmul v2.2d, v0.2d, v8.2d
-	WORD $0x6e69dc03 // fmul v3.2d, v0.2d, v9.2d
-	WORD $0x6e6adc04 // fmul v4.2d, v0.2d, v10.2d
-	WORD $0x6e6bdc05 // fmul v5.2d, v0.2d, v11.2d
-	WORD $0x6e6cdc07 // fmul v7.2d, v0.2d, v12.2d
-	WORD $0x6e6ddc08 // fmul v8.2d, v0.2d, v13.2d
-	WORD $0x6e6edc09 // fmul v9.2d, v0.2d, v14.2d
-	WORD $0x6e6fdc0a // fmul v10.2d, v0.2d, v15.2d
-	WORD $0x6e70dc0b // fmul v11.2d, v0.2d, v16.2d
-	WORD $0x6e71dc0c // fmul v12.2d, v0.2d, v17.2d
-	WORD $0x6e72dc0d // fmul v13.2d, v0.2d, v18.2d
-	LSL $3, R2, R4
-	MOVD 488(RSP), R6
-	FMOVD F1, (R4)(R6)
-	ADD R2<<3, R6, R7
-	FMOVD F2, 8(R7)
-	FMOVD F3, 16(R7)
-	FMOVD F4, 24(R7)
-	FMOVD F5, 32(R7)
-	FMOVD F7, 40(R7)
-	MOVD 496(RSP), R7
-	FMOVD F8, (R4)(R7)
-	ADD R2<<3, R7, R4
-	FMOVD F9, 8(R4)
-	FMOVD F10, 16(R4)
-	FMOVD F11, 24(R4)
-	FMOVD F12, 32(R4)
-	FMOVD F13, 40(R4)
-	ADD $6, R2, R2
-	CMP R1, R2
+	WORD $0x6e65dc01 // fmul v1.2d, v0.2d, v5.2d
+	WORD $0x6e66dc02 // fmul v2.2d, v0.2d, v6.2d
+	WORD $0x6e67dc03 // fmul v3.2d, v0.2d, v7.2d
+	WORD $0x6e68dc05 // fmul v5.2d, v0.2d, v8.2d
+	WORD $0x6e69dc06 // fmul v6.2d, v0.2d, v9.2d
+	WORD $0x6e6adc07 // fmul v7.2d, v0.2d, v10.2d
+	WORD $0x6e6bdc08 // fmul v8.2d, v0.2d, v11.2d
+	WORD $0x6e6cdc09 // fmul v9.2d, v0.2d, v12.2d
+	LSL $3, R5, R6
+	MOVD 768(RSP), R7
+	FMOVD F1, (R6)(R7)
+	ADD R5<<3, R7, R8
+	FMOVD F2, 8(R8)
+	FMOVD F3, 16(R8)
+	FMOVD F5, 24(R8)
+	MOVD 776(RSP), R8
+	FMOVD F6, (R6)(R8)
+	ADD R5<<3, R8, R6
+	FMOVD F7, 8(R6)
+	FMOVD F8, 16(R6)
+	FMOVD F9, 24(R6)
+	ADD $4, R5, R5
+	CMP R1, R5
 	BLT L2
 
 L1:
 	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R3
-	MOVD fLen_2+16(FP), R4
-	MOVD index_1+8(FP), R5
-	MOVD $0, R6
-	MOVD 488(RSP), R7
-	MOVD 496(RSP), R8
+	ADD $-1, R1, R6
+	MOVD 768(RSP), R7
+	MOVD 776(RSP), R8
 	MOVW value_4+32(FP), R9
-	FMOVQ 80(R17), F0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP R3, R2
-	BGE L19
+	CMP R6, R5
+	BGE L15
 
-L20:
-	// 3 rows
-	ADD R2, R5, R10
+L16:
+	// 2 rows
+	ADD R5, R3, R10
 	MOVW R10, R10
-	WORD $0x4e040d42 // dup v2.4s, w10
-	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	ADD $1, R2, R10
-	ADD R10, R5, R10
+	WORD $0x4e040d40 // dup v0.4s, w10
+	ADD $1, R5, R10
+	ADD R10, R3, R10
 	MOVW R10, R10
-	WORD $0x4e040d43 // dup v3.4s, w10
-	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	ADD $2, R2, R10
-	ADD R10, R5, R10
-	MOVW R10, R10
-	WORD $0x4e040d44 // dup v4.4s, w10
-	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	FMOVQ 0(R17), F5
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	FMOVQ F2, 512(RSP)
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	FMOVQ F3, 528(RSP)
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	FMOVQ F4, 544(RSP)
-	MOVD R6, R10
-	VMOV V1.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V1.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V1.B16, V10.B16
-	VMOV V1.B16, V11.B16
-	CMP $2, R4
-	BLT L21
-	WORD $0x4e040d2c // dup v12.4s, w9
-	FMOVQ F12, 560(RSP)
-	ADD $-1, R4, R11
-	MOVD R6, R10
-	VMOV V1.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V1.B16, V8.B16
-	VMOV V1.B16, V9.B16
-	VMOV V1.B16, V10.B16
-	VMOV V1.B16, V11.B16
-	FMOVQ 32(R17), F2
-	FMOVQ 64(R17), F3
-	FMOVQ 96(R17), F4
-	FMOVQ 112(R17), F5
+	WORD $0x4e040d41 // dup v1.4s, w10
+	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 0(R17), F2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 800(RSP)
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 816(RSP)
+	MOVD R4, R10
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	CMP $2, R2
+	BLT L17
+	WORD $0x4e040d27 // dup v7.4s, w9
+	FMOVQ F7, 784(RSP)
+	ADD $-3, R2, R11
+	MOVD R4, R10
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
 	CMP R11, R10
-	BGE L23
+	BGE L19
 	NOP
 	PCALIGN $16
 
-L24:
-	// 1 chain of 2 lanes
+L20:
+	// 2 chains of 2 lanes
+	FMOVQ F7, 864(RSP)
+	FMOVQ F5, 880(RSP)
 	// if j == 0 || j == last {
 	MOVW R10, R12
-	WORD $0x4e040d8c // dup v12.4s, w12
-	FMOVQ 16(R17), F13
-	WORD $0x4eac85ac // add v12.4s, v13.4s, v12.4s
+	WORD $0x4e040d88 // dup v8.4s, w12
+	FMOVQ 16(R17), F9
+	WORD $0x4ea8852a // add v10.4s, v9.4s, v8.4s
+	FMOVQ 32(R17), F11
+	WORD $0x4ea88568 // add v8.4s, v11.4s, v8.4s
 	// x := float64(j) * dx
-	WORD $0x0f20a58e // sxtl v14.2d, v12.2s
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
+	WORD $0x0f20a54c // sxtl v12.2d, v10.2s
+	WORD $0x0f20a50d // sxtl v13.2d, v8.2s
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6eae8d4f // cmeq v15.4s, v10.4s, v14.4s
+	FMOVQ 784(RSP), F16
+	WORD $0x6eaa8e0a // cmeq v10.4s, v16.4s, v10.4s
+	WORD $0x6eae8d11 // cmeq v17.4s, v8.4s, v14.4s
+	WORD $0x6ea88e08 // cmeq v8.4s, v16.4s, v8.4s
+	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
+	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
+	WORD $0x4eaa1dea // orr v10.16b, v15.16b, v10.16b
+	WORD $0x4ea81e28 // orr v8.16b, v17.16b, v8.16b
+	// v /= 2
+	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
 	FMOVD dx_5+40(FP), F15
 	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
-	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
-	FMOVQ 512(RSP), F16
+	WORD $0x6e6cddec // fmul v12.2d, v15.2d, v12.2d
+	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
+	FMOVQ 48(R17), F17
+	FMOVQ 64(R17), F18
+	WORD $0x6eea1e32 // bif v18.16b, v17.16b, v10.16b
+	FMOVQ 64(R17), F10
+	WORD $0x6ee81e2a // bif v10.16b, v17.16b, v8.16b
+	FMOVQ 800(RSP), F8
 	// c += v * math.Cos(omega*x)
-	WORD $0x6e6ede11 // fmul v17.2d, v16.2d, v14.2d
-	FMOVQ 528(RSP), F18
-	WORD $0x6e6ede53 // fmul v19.2d, v18.2d, v14.2d
-	FMOVQ 544(RSP), F20
-	WORD $0x6e6ede8e // fmul v14.2d, v20.2d, v14.2d
-	WORD $0x4ee0fa35 // fabs v21.2d, v17.2d
-	WORD $0x4ee0fa76 // fabs v22.2d, v19.2d
-	WORD $0x4ee0f9d7 // fabs v23.2d, v14.2d
-	WORD $0x6ef5e455 // fcmgt v21.2d, v2.2d, v21.2d
-	WORD $0x6ef6e456 // fcmgt v22.2d, v2.2d, v22.2d
-	WORD $0x6ef7e457 // fcmgt v23.2d, v2.2d, v23.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4ef51ef5 // orn v21.16b, v23.16b, v21.16b
-	WORD $0x4ef61eb5 // orn v21.16b, v21.16b, v22.16b
-	WORD $0x6eb5a6b5 // umaxp v21.4s, v21.4s, v21.4s
-	WORD $0x4e083eac // umov x12, v21.d[0]
+	WORD $0x6e6cdd13 // fmul v19.2d, v8.2d, v12.2d
+	FMOVQ 816(RSP), F20
+	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
+	WORD $0x6e6ddd15 // fmul v21.2d, v8.2d, v13.2d
+	WORD $0x6e6dde8d // fmul v13.2d, v20.2d, v13.2d
+	FMOVQ 80(R17), F22
+	FMOVQ 96(R17), F23
+	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
+	FMOVQ 96(R17), F24
+	WORD $0x4e76cd98 // fmla v24.2d, v12.2d, v22.2d
+	WORD $0x4ee0fa79 // fabs v25.2d, v19.2d
+	FMOVQ 96(R17), F26
+	WORD $0x4e76ceba // fmla v26.2d, v21.2d, v22.2d
+	WORD $0x4ee0f99b // fabs v27.2d, v12.2d
+	FMOVQ 96(R17), F28
+	WORD $0x4e76cdbc // fmla v28.2d, v13.2d, v22.2d
+	WORD $0x4ee0fabd // fabs v29.2d, v21.2d
+	WORD $0x4ee0f9be // fabs v30.2d, v13.2d
+	FMOVQ 112(R17), F31
+	WORD $0x6ef9e7f9 // fcmgt v25.2d, v31.2d, v25.2d
+	WORD $0x6efbe7fb // fcmgt v27.2d, v31.2d, v27.2d
+	WORD $0x6efde7fd // fcmgt v29.2d, v31.2d, v29.2d
+	WORD $0x6efee7fe // fcmgt v30.2d, v31.2d, v30.2d
+	FMOVQ 96(R17), F8
+	WORD $0x4ee8d6e9 // fsub v9.2d, v23.2d, v8.2d
+	WORD $0x4ee8d70b // fsub v11.2d, v24.2d, v8.2d
+	WORD $0x4ee8d74e // fsub v14.2d, v26.2d, v8.2d
+	WORD $0x4f7f56ef // shl v15.2d, v23.2d, #63
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4ee8d790 // fsub v16.2d, v28.2d, v8.2d
+	WORD $0x4f7f5708 // shl v8.2d, v24.2d, #63
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4f7f5754 // shl v20.2d, v26.2d, #63
+	WORD $0x4f7f5796 // shl v22.2d, v28.2d, #63
+	FMOVQ F22, 848(RSP)
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x4ef91f79 // orn v25.16b, v27.16b, v25.16b
+	FMOVQ 128(R17), F27
+	WORD $0x4e7bcd33 // fmla v19.2d, v9.2d, v27.2d
+	WORD $0x4e7bcd6c // fmla v12.2d, v11.2d, v27.2d
+	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
+	WORD $0x6f00e41f // movi v31.2d, #0
+	WORD $0x4eef37e5 // cmgt v5.2d, v31.2d, v15.2d
+	WORD $0x4efd1fdd // orn v29.16b, v30.16b, v29.16b
+	WORD $0x4e7bcdd5 // fmla v21.2d, v14.2d, v27.2d
+	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
+	WORD $0x4e7bce0d // fmla v13.2d, v16.2d, v27.2d
+	WORD $0x4ee837fe // cmgt v30.2d, v31.2d, v8.2d
+	WORD $0x4f7e579c // shl v28.2d, v28.2d, #62
+	FMOVQ 176(R17), F27
+	WORD $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
+	WORD $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
+	WORD $0x4ebd1f39 // orr v25.16b, v25.16b, v29.16b
+	WORD $0x4ef437fd // cmgt v29.2d, v31.2d, v20.2d
+	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
+	FMOVQ F28, 832(RSP)
+	FMOVQ 144(R17), F27
+	WORD $0x4e7bcd33 // fmla v19.2d, v9.2d, v27.2d
+	WORD $0x4e7bcd6c // fmla v12.2d, v11.2d, v27.2d
+	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
+	WORD $0x4e7bcdd5 // fmla v21.2d, v14.2d, v27.2d
+	WORD $0x4e7bce0d // fmla v13.2d, v16.2d, v27.2d
+	WORD $0x4e083f2c // umov x12, v25.d[0]
+	WORD $0x4ef637f9 // cmgt v25.2d, v31.2d, v22.2d
+	FMOVQ 160(R17), F27
+	WORD $0x4e7bcd33 // fmla v19.2d, v9.2d, v27.2d
+	WORD $0x4e7bcd6c // fmla v12.2d, v11.2d, v27.2d
+	WORD $0x4e7bcdd5 // fmla v21.2d, v14.2d, v27.2d
+	WORD $0x4e7bce0d // fmla v13.2d, v16.2d, v27.2d
 	CMP $0, R12
-	BNE L19
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6eb58d96 // cmeq v22.4s, v12.4s, v21.4s
-	FMOVQ 560(RSP), F23
-	WORD $0x6eac8eec // cmeq v12.4s, v23.4s, v12.4s
-	WORD $0x4eac1ecc // orr v12.16b, v22.16b, v12.16b
+	BNE L15
 	// for j, v := range f {
 	ADD R10<<3, R0, R12
-	FMOVQ (R12), F22
-	FMOVQ 48(R17), F24
-	// v /= 2
-	WORD $0x6e78ded9 // fmul v25.2d, v22.2d, v24.2d
-	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
-	WORD $0x6e761f2c // bsl v12.16b, v25.16b, v22.16b
-	VMOV V0.B16, V22.B16
-	WORD $0x4e63ce36 // fmla v22.2d, v17.2d, v3.2d
-	VMOV V0.B16, V25.B16
-	WORD $0x4e63ce79 // fmla v25.2d, v19.2d, v3.2d
-	VMOV V0.B16, V26.B16
-	WORD $0x4e63cdda // fmla v26.2d, v14.2d, v3.2d
-	WORD $0x4ee0d6db // fsub v27.2d, v22.2d, v0.2d
-	WORD $0x4ee0d73c // fsub v28.2d, v25.2d, v0.2d
-	WORD $0x4ee0d75d // fsub v29.2d, v26.2d, v0.2d
-	WORD $0x4e64cf71 // fmla v17.2d, v27.2d, v4.2d
-	WORD $0x4e64cf93 // fmla v19.2d, v28.2d, v4.2d
-	WORD $0x4e64cfae // fmla v14.2d, v29.2d, v4.2d
-	WORD $0x4e65cf71 // fmla v17.2d, v27.2d, v5.2d
-	WORD $0x4e65cf93 // fmla v19.2d, v28.2d, v5.2d
-	WORD $0x4e65cfae // fmla v14.2d, v29.2d, v5.2d
-	FMOVQ 128(R17), F30
-	WORD $0x4e7ecf71 // fmla v17.2d, v27.2d, v30.2d
-	WORD $0x4e7ecf93 // fmla v19.2d, v28.2d, v30.2d
-	WORD $0x4e7ecfae // fmla v14.2d, v29.2d, v30.2d
-	WORD $0x6e71de3b // fmul v27.2d, v17.2d, v17.2d
-	WORD $0x6e73de7c // fmul v28.2d, v19.2d, v19.2d
-	WORD $0x6e6edddd // fmul v29.2d, v14.2d, v14.2d
-	FMOVQ 160(R17), F31
-	FMOVQ 176(R17), F13
-	WORD $0x4e7fcf6d // fmla v13.2d, v27.2d, v31.2d
-	FMOVQ 176(R17), F15
-	WORD $0x4e7fcf8f // fmla v15.2d, v28.2d, v31.2d
-	FMOVQ 176(R17), F16
-	WORD $0x4e7fcfb0 // fmla v16.2d, v29.2d, v31.2d
-	FMOVQ 192(R17), F18
-	WORD $0x4e7bcdb2 // fmla v18.2d, v13.2d, v27.2d
-	FMOVQ 192(R17), F13
-	WORD $0x4e7ccded // fmla v13.2d, v15.2d, v28.2d
-	FMOVQ 192(R17), F15
-	WORD $0x4e7dce0f // fmla v15.2d, v16.2d, v29.2d
-	FMOVQ 208(R17), F16
-	WORD $0x4e7bce50 // fmla v16.2d, v18.2d, v27.2d
-	FMOVQ 208(R17), F18
-	WORD $0x4e7ccdb2 // fmla v18.2d, v13.2d, v28.2d
-	FMOVQ 208(R17), F13
-	WORD $0x4e7dcded // fmla v13.2d, v15.2d, v29.2d
-	FMOVQ 224(R17), F15
-	WORD $0x4e7bce0f // fmla v15.2d, v16.2d, v27.2d
-	FMOVQ 224(R17), F16
-	WORD $0x4e7cce50 // fmla v16.2d, v18.2d, v28.2d
-	FMOVQ 224(R17), F18
-	WORD $0x4e7dcdb2 // fmla v18.2d, v13.2d, v29.2d
-	FMOVQ 240(R17), F13
-	WORD $0x4e7bcded // fmla v13.2d, v15.2d, v27.2d
-	FMOVQ 240(R17), F15
-	WORD $0x4e7cce0f // fmla v15.2d, v16.2d, v28.2d
-	FMOVQ 240(R17), F16
-	WORD $0x4e7dce50 // fmla v16.2d, v18.2d, v29.2d
-	FMOVQ 256(R17), F18
-	FMOVQ 272(R17), F20
-	WORD $0x4e72cf74 // fmla v20.2d, v27.2d, v18.2d
-	FMOVQ 272(R17), F21
-	WORD $0x4e72cf95 // fmla v21.2d, v28.2d, v18.2d
-	FMOVQ 272(R17), F23
-	WORD $0x4e72cfb7 // fmla v23.2d, v29.2d, v18.2d
-	FMOVQ 288(R17), F18
-	WORD $0x4e7bce92 // fmla v18.2d, v20.2d, v27.2d
-	FMOVQ 288(R17), F20
-	WORD $0x4e7cceb4 // fmla v20.2d, v21.2d, v28.2d
-	FMOVQ 288(R17), F21
-	WORD $0x4e7dcef5 // fmla v21.2d, v23.2d, v29.2d
+	FLDPQ (R12), (F9, F11)
+	WORD $0x6e73de6e // fmul v14.2d, v19.2d, v19.2d
+	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
+	WORD $0x6e72dd29 // fmul v9.2d, v9.2d, v18.2d
+	WORD $0x6e75deb2 // fmul v18.2d, v21.2d, v21.2d
+	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
+	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
+	FMOVQ 192(R17), F27
+	FMOVQ 208(R17), F31
+	WORD $0x4e7bcddf // fmla v31.2d, v14.2d, v27.2d
+	FMOVQ 224(R17), F7
+	WORD $0x4e6ecfe7 // fmla v7.2d, v31.2d, v14.2d
+	FMOVQ 240(R17), F31
+	WORD $0x4e6eccff // fmla v31.2d, v7.2d, v14.2d
+	FMOVQ 256(R17), F7
+	WORD $0x4e6ecfe7 // fmla v7.2d, v31.2d, v14.2d
+	FMOVQ 272(R17), F31
+	WORD $0x4e6eccff // fmla v31.2d, v7.2d, v14.2d
+	FMOVQ 288(R17), F7
+	FMOVQ 304(R17), F22
+	WORD $0x4e67cdd6 // fmla v22.2d, v14.2d, v7.2d
+	FMOVQ 320(R17), F28
+	WORD $0x4e6ecedc // fmla v28.2d, v22.2d, v14.2d
+	FMOVQ 336(R17), F22
+	WORD $0x4e6ecf96 // fmla v22.2d, v28.2d, v14.2d
+	FMOVQ 352(R17), F28
+	WORD $0x4e6ecedc // fmla v28.2d, v22.2d, v14.2d
+	FMOVQ 368(R17), F22
+	WORD $0x4e6ecf96 // fmla v22.2d, v28.2d, v14.2d
+	VMOV V17.B16, V28.B16
+	WORD $0x4e76cddc // fmla v28.2d, v14.2d, v22.2d
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x4e6ece76 // fmla v22.2d, v19.2d, v14.2d
+	WORD $0x4e7fced3 // fmla v19.2d, v22.2d, v31.2d
+	FMOVQ 208(R17), F14
+	WORD $0x4e7bce0e // fmla v14.2d, v16.2d, v27.2d
+	FMOVQ 224(R17), F22
+	WORD $0x4e70cdd6 // fmla v22.2d, v14.2d, v16.2d
+	FMOVQ 240(R17), F14
+	WORD $0x4e70cece // fmla v14.2d, v22.2d, v16.2d
+	FMOVQ 256(R17), F22
+	WORD $0x4e70cdd6 // fmla v22.2d, v14.2d, v16.2d
+	FMOVQ 272(R17), F14
+	WORD $0x4e70cece // fmla v14.2d, v22.2d, v16.2d
+	VMOV V5.B16, V22.B16
+	WORD $0x6e7c1e76 // bsl v22.16b, v19.16b, v28.16b
+	WORD $0x6e731f85 // bsl v5.16b, v28.16b, v19.16b
+	WORD $0x6e361ef3 // eor v19.16b, v23.16b, v22.16b
+	WORD $0x6e251ef6 // eor v22.16b, v23.16b, v5.16b
 	FMOVQ 304(R17), F23
-	WORD $0x4e7bce57 // fmla v23.2d, v18.2d, v27.2d
-	FMOVQ 304(R17), F18
-	WORD $0x4e7cce92 // fmla v18.2d, v20.2d, v28.2d
-	FMOVQ 304(R17), F20
-	WORD $0x4e7dceb4 // fmla v20.2d, v21.2d, v29.2d
-	FMOVQ 320(R17), F21
-	WORD $0x4e7bcef5 // fmla v21.2d, v23.2d, v27.2d
-	FMOVQ 320(R17), F23
-	WORD $0x4e7cce57 // fmla v23.2d, v18.2d, v28.2d
-	FMOVQ 320(R17), F18
-	WORD $0x4e7dce92 // fmla v18.2d, v20.2d, v29.2d
-	FMOVQ 336(R17), F20
-	WORD $0x4e7bceb4 // fmla v20.2d, v21.2d, v27.2d
-	FMOVQ 336(R17), F21
-	WORD $0x4e7ccef5 // fmla v21.2d, v23.2d, v28.2d
-	FMOVQ 336(R17), F23
-	WORD $0x4e7dce57 // fmla v23.2d, v18.2d, v29.2d
-	VMOV V1.B16, V18.B16
-	WORD $0x4e7bce32 // fmla v18.2d, v17.2d, v27.2d
-	VMOV V1.B16, V24.B16
-	WORD $0x4e7cce78 // fmla v24.2d, v19.2d, v28.2d
-	VMOV V1.B16, V30.B16
-	WORD $0x4e7dcdde // fmla v30.2d, v14.2d, v29.2d
-	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
-	WORD $0x4e6fcf13 // fmla v19.2d, v24.2d, v15.2d
-	WORD $0x4e70cfce // fmla v14.2d, v30.2d, v16.2d
-	FMOVQ 352(R17), F13
-	WORD $0x4e74cf6d // fmla v13.2d, v27.2d, v20.2d
-	FMOVQ 352(R17), F15
-	WORD $0x4e75cf8f // fmla v15.2d, v28.2d, v21.2d
-	FMOVQ 352(R17), F16
-	WORD $0x4e77cfb0 // fmla v16.2d, v29.2d, v23.2d
-	WORD $0x4f7f56d2 // shl v18.2d, v22.2d, #63
-	WORD $0x4f7f5734 // shl v20.2d, v25.2d, #63
-	WORD $0x4f7f5755 // shl v21.2d, v26.2d, #63
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x4ef236f8 // cmgt v24.2d, v23.2d, v18.2d
-	WORD $0x4ef436fb // cmgt v27.2d, v23.2d, v20.2d
-	WORD $0x4ef536fc // cmgt v28.2d, v23.2d, v21.2d
-	VMOV V24.B16, V29.B16
-	WORD $0x6e711dbd // bsl v29.16b, v13.16b, v17.16b
-	VMOV V27.B16, V30.B16
-	WORD $0x6e731dfe // bsl v30.16b, v15.16b, v19.16b
-	VMOV V28.B16, V23.B16
-	WORD $0x6e6e1e17 // bsl v23.16b, v16.16b, v14.16b
-	WORD $0x6e6d1e38 // bsl v24.16b, v17.16b, v13.16b
-	WORD $0x6e6f1e7b // bsl v27.16b, v19.16b, v15.16b
-	WORD $0x6e701ddc // bsl v28.16b, v14.16b, v16.16b
-	WORD $0x4f7e56cd // shl v13.2d, v22.2d, #62
-	WORD $0x4f7e572e // shl v14.2d, v25.2d, #62
-	WORD $0x4f7e574f // shl v15.2d, v26.2d, #62
-	FMOVQ 144(R17), F16
-	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
-	WORD $0x6e3d1db1 // eor v17.16b, v13.16b, v29.16b
-	WORD $0x6e3e1dd3 // eor v19.16b, v14.16b, v30.16b
-	WORD $0x6e371df6 // eor v22.16b, v15.16b, v23.16b
-	WORD $0x6e381dad // eor v13.16b, v13.16b, v24.16b
-	WORD $0x6e3b1dce // eor v14.16b, v14.16b, v27.16b
-	WORD $0x6e3c1def // eor v15.16b, v15.16b, v28.16b
-	WORD $0x6e2d1e4d // eor v13.16b, v18.16b, v13.16b
-	WORD $0x6e2e1e8e // eor v14.16b, v20.16b, v14.16b
-	WORD $0x6e2f1eaf // eor v15.16b, v21.16b, v15.16b
-	WORD $0x4e6dcd86 // fmla v6.2d, v12.2d, v13.2d
-	WORD $0x4e6ecd88 // fmla v8.2d, v12.2d, v14.2d
-	WORD $0x4e6fcd8a // fmla v10.2d, v12.2d, v15.2d
+	WORD $0x4e67ce17 // fmla v23.2d, v16.2d, v7.2d
+	WORD $0x6e331def // eor v15.16b, v15.16b, v19.16b
+	FMOVQ 208(R17), F19
+	WORD $0x4e7bce53 // fmla v19.2d, v18.2d, v27.2d
 	// s += v * math.Sin(omega*x)
-	WORD $0x4e71cd87 // fmla v7.2d, v12.2d, v17.2d
-	WORD $0x4e73cd89 // fmla v9.2d, v12.2d, v19.2d
-	WORD $0x4e76cd8b // fmla v11.2d, v12.2d, v22.2d
+	WORD $0x4e76cd22 // fmla v2.2d, v9.2d, v22.2d
+	FMOVQ 304(R17), F22
+	WORD $0x4e67ce56 // fmla v22.2d, v18.2d, v7.2d
+	FMOVQ 320(R17), F28
+	WORD $0x4e70cefc // fmla v28.2d, v23.2d, v16.2d
+	WORD $0x4e6fcd20 // fmla v0.2d, v9.2d, v15.2d
+	FMOVQ 208(R17), F15
+	WORD $0x4e7bcd6f // fmla v15.2d, v11.2d, v27.2d
+	FMOVQ 224(R17), F23
+	WORD $0x4e72ce77 // fmla v23.2d, v19.2d, v18.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e72ced3 // fmla v19.2d, v22.2d, v18.2d
+	FMOVQ 336(R17), F22
+	WORD $0x4e70cf96 // fmla v22.2d, v28.2d, v16.2d
+	FMOVQ 224(R17), F28
+	WORD $0x4e6bcdfc // fmla v28.2d, v15.2d, v11.2d
+	FMOVQ 240(R17), F15
+	WORD $0x4e72ceef // fmla v15.2d, v23.2d, v18.2d
+	FMOVQ 336(R17), F23
+	WORD $0x4e72ce77 // fmla v23.2d, v19.2d, v18.2d
+	FMOVQ 352(R17), F19
+	WORD $0x4e70ced3 // fmla v19.2d, v22.2d, v16.2d
+	FMOVQ 240(R17), F22
+	WORD $0x4e6bcf96 // fmla v22.2d, v28.2d, v11.2d
+	FMOVQ 256(R17), F28
+	WORD $0x4e72cdfc // fmla v28.2d, v15.2d, v18.2d
+	FMOVQ 352(R17), F15
+	WORD $0x4e72ceef // fmla v15.2d, v23.2d, v18.2d
+	FMOVQ 368(R17), F23
+	WORD $0x4e70ce77 // fmla v23.2d, v19.2d, v16.2d
+	FMOVQ 256(R17), F19
+	WORD $0x4e6bced3 // fmla v19.2d, v22.2d, v11.2d
+	FMOVQ 272(R17), F22
+	WORD $0x4e72cf96 // fmla v22.2d, v28.2d, v18.2d
+	FMOVQ 368(R17), F28
+	WORD $0x4e72cdfc // fmla v28.2d, v15.2d, v18.2d
+	VMOV V17.B16, V15.B16
+	WORD $0x4e77ce0f // fmla v15.2d, v16.2d, v23.2d
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x4e70cd97 // fmla v23.2d, v12.2d, v16.2d
+	FMOVQ 272(R17), F16
+	WORD $0x4e6bce70 // fmla v16.2d, v19.2d, v11.2d
+	VMOV V17.B16, V19.B16
+	WORD $0x4e7cce53 // fmla v19.2d, v18.2d, v28.2d
+	WORD $0x6f00e41c // movi v28.2d, #0
+	WORD $0x4e72cebc // fmla v28.2d, v21.2d, v18.2d
+	WORD $0x4e6eceec // fmla v12.2d, v23.2d, v14.2d
+	FMOVQ 304(R17), F14
+	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x4e6bcdb2 // fmla v18.2d, v13.2d, v11.2d
+	WORD $0x4e76cf95 // fmla v21.2d, v28.2d, v22.2d
+	FMOVQ 320(R17), F22
+	WORD $0x4e6bcdd6 // fmla v22.2d, v14.2d, v11.2d
+	VMOV V30.B16, V14.B16
+	WORD $0x6e6f1d8e // bsl v14.16b, v12.16b, v15.16b
+	WORD $0x6e6c1dfe // bsl v30.16b, v15.16b, v12.16b
+	WORD $0x4e70ce4d // fmla v13.2d, v18.2d, v16.2d
+	WORD $0x6e2e1f0c // eor v12.16b, v24.16b, v14.16b
+	WORD $0x6e3e1f0e // eor v14.16b, v24.16b, v30.16b
+	VMOV V29.B16, V15.B16
+	WORD $0x6e731eaf // bsl v15.16b, v21.16b, v19.16b
+	WORD $0x6e751e7d // bsl v29.16b, v19.16b, v21.16b
+	FMOVQ 336(R17), F16
+	WORD $0x4e6bced0 // fmla v16.2d, v22.2d, v11.2d
+	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
+	WORD $0x4e6ecd26 // fmla v6.2d, v9.2d, v14.2d
+	WORD $0x6e2f1f4c // eor v12.16b, v26.16b, v15.16b
+	WORD $0x6e3d1f4e // eor v14.16b, v26.16b, v29.16b
+	WORD $0x4e68cd24 // fmla v4.2d, v9.2d, v8.2d
+	WORD $0x6e2c1e88 // eor v8.16b, v20.16b, v12.16b
+	WORD $0x4e6ecd43 // fmla v3.2d, v10.2d, v14.2d
+	FMOVQ 352(R17), F9
+	WORD $0x4e6bce09 // fmla v9.2d, v16.2d, v11.2d
+	WORD $0x4e68cd41 // fmla v1.2d, v10.2d, v8.2d
+	FMOVQ 368(R17), F8
+	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
+	VMOV V17.B16, V9.B16
+	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
+	VMOV V25.B16, V8.B16
+	WORD $0x6e691da8 // bsl v8.16b, v13.16b, v9.16b
+	WORD $0x6e6d1d39 // bsl v25.16b, v9.16b, v13.16b
+	FMOVQ 832(RSP), F9
+	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
+	WORD $0x6e391d29 // eor v9.16b, v9.16b, v25.16b
+	FMOVQ 848(RSP), F11
+	WORD $0x6e281d68 // eor v8.16b, v11.16b, v8.16b
+	FMOVQ 864(RSP), F11
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ 880(RSP), F5
+	WORD $0x4e68cd45 // fmla v5.2d, v10.2d, v8.2d
+	ADD $4, R10, R10
+	VMOV V11.B16, V7.B16
+	CMP R11, R10
+	BLT L20
+
+L19:
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
+	WORD $0x4e65d482 // fadd v2.2d, v4.2d, v5.2d
+	WORD $0x4e67d4c7 // fadd v7.2d, v6.2d, v7.2d
+	ADD $-1, R2, R11
+	FMOVQ 96(R17), F3
+	FMOVQ 48(R17), F4
+	WORD $0x6f00e405 // movi v5.2d, #0
+	FMOVQ 112(R17), F6
+	FMOVQ 80(R17), F8
+	FMOVQ 128(R17), F9
+	FMOVQ 144(R17), F10
+	FMOVQ 160(R17), F11
+	FMOVQ 192(R17), F12
+	FMOVQ 208(R17), F13
+	CMP R11, R10
+	BGE L21
+
+L22:
+	// 1 chain
+	MOVW R10, R12
+	WORD $0x4e040d8e // dup v14.4s, w12
+	FMOVQ 16(R17), F15
+	WORD $0x4eae85ee // add v14.4s, v15.4s, v14.4s
+	WORD $0x0f20a5d0 // sxtl v16.2d, v14.2s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6eb18dd2 // cmeq v18.4s, v14.4s, v17.4s
+	FMOVQ 784(RSP), F19
+	WORD $0x6eae8e6e // cmeq v14.4s, v19.4s, v14.4s
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x4eae1e4e // orr v14.16b, v18.16b, v14.16b
+	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
+	FMOVD dx_5+40(FP), F18
+	WORD $0x4e080652 // dup v18.2d, v18.d[0]
+	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
+	FMOVQ 64(R17), F20
+	WORD $0x6eee1c94 // bif v20.16b, v4.16b, v14.16b
+	FMOVQ 800(RSP), F14
+	WORD $0x6e70ddd5 // fmul v21.2d, v14.2d, v16.2d
+	FMOVQ 816(RSP), F22
+	WORD $0x6e70ded0 // fmul v16.2d, v22.2d, v16.2d
+	VMOV V3.B16, V23.B16
+	WORD $0x4e68ceb7 // fmla v23.2d, v21.2d, v8.2d
+	VMOV V3.B16, V24.B16
+	WORD $0x4e68ce18 // fmla v24.2d, v16.2d, v8.2d
+	WORD $0x4ee0fab9 // fabs v25.2d, v21.2d
+	WORD $0x4ee0fa1a // fabs v26.2d, v16.2d
+	WORD $0x6ef9e4d9 // fcmgt v25.2d, v6.2d, v25.2d
+	WORD $0x6efae4da // fcmgt v26.2d, v6.2d, v26.2d
+	WORD $0x4ee3d6fb // fsub v27.2d, v23.2d, v3.2d
+	WORD $0x4ee3d71c // fsub v28.2d, v24.2d, v3.2d
+	WORD $0x4f7f56fd // shl v29.2d, v23.2d, #63
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4f7f571e // shl v30.2d, v24.2d, #63
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
+	WORD $0x6f00e41f // movi v31.2d, #0
+	WORD $0x4efd37ee // cmgt v14.2d, v31.2d, v29.2d
+	WORD $0x4ef91f59 // orn v25.16b, v26.16b, v25.16b
+	WORD $0x4e69cf75 // fmla v21.2d, v27.2d, v9.2d
+	WORD $0x4e69cf90 // fmla v16.2d, v28.2d, v9.2d
+	WORD $0x4efe37fa // cmgt v26.2d, v31.2d, v30.2d
+	FMOVQ 176(R17), F15
+	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
+	WORD $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
+	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
+	WORD $0x4e083f2c // umov x12, v25.d[0]
+	WORD $0x4e6acf75 // fmla v21.2d, v27.2d, v10.2d
+	WORD $0x4e6acf90 // fmla v16.2d, v28.2d, v10.2d
+	CMP $0, R12
+	BNE L15
+	ADD R10<<3, R0, R12
+	FMOVQ (R12), F25
+	WORD $0x4e6bcf75 // fmla v21.2d, v27.2d, v11.2d
+	WORD $0x4e6bcf90 // fmla v16.2d, v28.2d, v11.2d
+	WORD $0x6e75debb // fmul v27.2d, v21.2d, v21.2d
+	WORD $0x6e70de1c // fmul v28.2d, v16.2d, v16.2d
+	WORD $0x6e74df34 // fmul v20.2d, v25.2d, v20.2d
+	VMOV V13.B16, V25.B16
+	WORD $0x4e6ccf79 // fmla v25.2d, v27.2d, v12.2d
+	FMOVQ 288(R17), F15
+	FMOVQ 304(R17), F17
+	WORD $0x4e6fcf71 // fmla v17.2d, v27.2d, v15.2d
+	VMOV V13.B16, V18.B16
+	WORD $0x4e6ccf92 // fmla v18.2d, v28.2d, v12.2d
+	FMOVQ 304(R17), F19
+	WORD $0x4e6fcf93 // fmla v19.2d, v28.2d, v15.2d
+	VMOV V5.B16, V15.B16
+	WORD $0x4e7bceaf // fmla v15.2d, v21.2d, v27.2d
+	VMOV V5.B16, V22.B16
+	WORD $0x4e7cce16 // fmla v22.2d, v16.2d, v28.2d
+	FMOVQ 224(R17), F31
+	WORD $0x4e7bcf3f // fmla v31.2d, v25.2d, v27.2d
+	FMOVQ 320(R17), F25
+	WORD $0x4e7bce39 // fmla v25.2d, v17.2d, v27.2d
+	FMOVQ 224(R17), F17
+	WORD $0x4e7cce51 // fmla v17.2d, v18.2d, v28.2d
+	FMOVQ 320(R17), F18
+	WORD $0x4e7cce72 // fmla v18.2d, v19.2d, v28.2d
+	FMOVQ 240(R17), F19
+	WORD $0x4e7bcff3 // fmla v19.2d, v31.2d, v27.2d
+	FMOVQ 336(R17), F31
+	WORD $0x4e7bcf3f // fmla v31.2d, v25.2d, v27.2d
+	FMOVQ 240(R17), F25
+	WORD $0x4e7cce39 // fmla v25.2d, v17.2d, v28.2d
+	FMOVQ 336(R17), F17
+	WORD $0x4e7cce51 // fmla v17.2d, v18.2d, v28.2d
+	FMOVQ 256(R17), F18
+	WORD $0x4e7bce72 // fmla v18.2d, v19.2d, v27.2d
+	FMOVQ 352(R17), F19
+	WORD $0x4e7bcff3 // fmla v19.2d, v31.2d, v27.2d
+	FMOVQ 256(R17), F31
+	WORD $0x4e7ccf3f // fmla v31.2d, v25.2d, v28.2d
+	FMOVQ 352(R17), F25
+	WORD $0x4e7cce39 // fmla v25.2d, v17.2d, v28.2d
+	FMOVQ 272(R17), F17
+	WORD $0x4e7bce51 // fmla v17.2d, v18.2d, v27.2d
+	FMOVQ 368(R17), F18
+	WORD $0x4e7bce72 // fmla v18.2d, v19.2d, v27.2d
+	FMOVQ 272(R17), F19
+	WORD $0x4e7ccff3 // fmla v19.2d, v31.2d, v28.2d
+	FMOVQ 368(R17), F31
+	WORD $0x4e7ccf3f // fmla v31.2d, v25.2d, v28.2d
+	WORD $0x4e71cdf5 // fmla v21.2d, v15.2d, v17.2d
+	VMOV V4.B16, V15.B16
+	WORD $0x4e72cf6f // fmla v15.2d, v27.2d, v18.2d
+	WORD $0x4e73ced0 // fmla v16.2d, v22.2d, v19.2d
+	VMOV V4.B16, V17.B16
+	WORD $0x4e7fcf91 // fmla v17.2d, v28.2d, v31.2d
+	VMOV V14.B16, V18.B16
+	WORD $0x6e6f1eb2 // bsl v18.16b, v21.16b, v15.16b
+	WORD $0x6e751dee // bsl v14.16b, v15.16b, v21.16b
+	VMOV V26.B16, V15.B16
+	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
+	WORD $0x6e701e3a // bsl v26.16b, v17.16b, v16.16b
+	WORD $0x6e321ef0 // eor v16.16b, v23.16b, v18.16b
+	WORD $0x6e2e1eee // eor v14.16b, v23.16b, v14.16b
+	WORD $0x6e2f1f0f // eor v15.16b, v24.16b, v15.16b
+	WORD $0x6e3a1f11 // eor v17.16b, v24.16b, v26.16b
+	WORD $0x6e301fb0 // eor v16.16b, v29.16b, v16.16b
+	WORD $0x4e6ece81 // fmla v1.2d, v20.2d, v14.2d
+	WORD $0x6e2f1fce // eor v14.16b, v30.16b, v15.16b
+	WORD $0x4e71ce87 // fmla v7.2d, v20.2d, v17.2d
+	WORD $0x4e70ce80 // fmla v0.2d, v20.2d, v16.2d
+	WORD $0x4e6ece82 // fmla v2.2d, v20.2d, v14.2d
 	ADD $2, R10, R10
 	CMP R11, R10
-	BLT L24
+	BLT L22
 
-L23:
-	CMP R6, R4
-	CSEL GT, R4, R6, R11
+L21:
+	CMP R4, R2
+	CSEL GT, R2, R4, R11
 	AND $-2, R11, R11
-	ADD $-2, R4, R12
+	ADD $-2, R2, R12
 	CMP R12, R11
 	CSEL LT, R11, R12, R12
 	SUB R12, R11, R11
-	WORD $0x4e080d6c // dup v12.2d, x11
-	FMOVQ 368(R17), F13
-	WORD $0x4eed358e // cmgt v14.2d, v12.2d, v13.2d
-	WORD $0x4eec3dac // cmge v12.2d, v13.2d, v12.2d
-	CMP R4, R10
-	BGE L25
+	WORD $0x4e080d6e // dup v14.2d, x11
+	FMOVQ 384(R17), F15
+	WORD $0x4eef35d0 // cmgt v16.2d, v14.2d, v15.2d
+	WORD $0x4eee3dee // cmge v14.2d, v15.2d, v14.2d
+	CMP R2, R10
+	BGE L23
 	// tail
 	MOVW R12, R11
-	WORD $0x4e040d6f // dup v15.4s, w11
-	FMOVQ 16(R17), F16
-	WORD $0x4eaf860f // add v15.4s, v16.4s, v15.4s
-	WORD $0x0f20a5f1 // sxtl v17.2d, v15.2s
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	FMOVD dx_5+40(FP), F18
-	WORD $0x4e080652 // dup v18.2d, v18.d[0]
-	WORD $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	FMOVQ 512(RSP), F19
-	WORD $0x6e71de74 // fmul v20.2d, v19.2d, v17.2d
-	FMOVQ 528(RSP), F21
-	WORD $0x6e71deb6 // fmul v22.2d, v21.2d, v17.2d
-	FMOVQ 544(RSP), F23
-	WORD $0x6e71def1 // fmul v17.2d, v23.2d, v17.2d
-	WORD $0x4ee0fa98 // fabs v24.2d, v20.2d
-	WORD $0x4ee0fad9 // fabs v25.2d, v22.2d
-	WORD $0x4ee0fa3a // fabs v26.2d, v17.2d
-	WORD $0x6ef8e458 // fcmgt v24.2d, v2.2d, v24.2d
-	WORD $0x6ef9e459 // fcmgt v25.2d, v2.2d, v25.2d
-	WORD $0x6efae45a // fcmgt v26.2d, v2.2d, v26.2d
-	WORD $0x4e781d98 // bic v24.16b, v12.16b, v24.16b
-	WORD $0x4e791d99 // bic v25.16b, v12.16b, v25.16b
-	WORD $0x4e7a1d8c // bic v12.16b, v12.16b, v26.16b
-	WORD $0x4eac1f0c // orr v12.16b, v24.16b, v12.16b
-	WORD $0x4eac1f2c // orr v12.16b, v25.16b, v12.16b
-	WORD $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
-	WORD $0x4e083d8b // umov x11, v12.d[0]
+	WORD $0x4e040d71 // dup v17.4s, w11
+	FMOVQ 16(R17), F18
+	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
+	WORD $0x0f20a633 // sxtl v19.2d, v17.2s
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6eb48e35 // cmeq v21.4s, v17.4s, v20.4s
+	FMOVQ 784(RSP), F22
+	WORD $0x6eb18ed1 // cmeq v17.4s, v22.4s, v17.4s
+	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
+	WORD $0x4eb11eb1 // orr v17.16b, v21.16b, v17.16b
+	WORD $0x0f20a631 // sxtl v17.2d, v17.2s
+	FMOVD dx_5+40(FP), F21
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
+	FMOVQ 64(R17), F22
+	WORD $0x6ef11c96 // bif v22.16b, v4.16b, v17.16b
+	FMOVQ 800(RSP), F17
+	WORD $0x6e73de37 // fmul v23.2d, v17.2d, v19.2d
+	FMOVQ 816(RSP), F24
+	WORD $0x6e73df13 // fmul v19.2d, v24.2d, v19.2d
+	VMOV V3.B16, V25.B16
+	WORD $0x4e68cef9 // fmla v25.2d, v23.2d, v8.2d
+	VMOV V3.B16, V26.B16
+	WORD $0x4e68ce7a // fmla v26.2d, v19.2d, v8.2d
+	WORD $0x4ee0fafb // fabs v27.2d, v23.2d
+	WORD $0x4ee0fa7c // fabs v28.2d, v19.2d
+	WORD $0x6efbe4db // fcmgt v27.2d, v6.2d, v27.2d
+	WORD $0x6efce4dc // fcmgt v28.2d, v6.2d, v28.2d
+	WORD $0x4ee3d73d // fsub v29.2d, v25.2d, v3.2d
+	WORD $0x4ee3d75e // fsub v30.2d, v26.2d, v3.2d
+	WORD $0x4e7b1ddb // bic v27.16b, v14.16b, v27.16b
+	WORD $0x4f7f573f // shl v31.2d, v25.2d, #63
+	WORD $0x4e7c1dce // bic v14.16b, v14.16b, v28.16b
+	WORD $0x4f7f575c // shl v28.2d, v26.2d, #63
+	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
+	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x4eff3654 // cmgt v20.2d, v18.2d, v31.2d
+	WORD $0x4eae1f6e // orr v14.16b, v27.16b, v14.16b
+	WORD $0x4e69cfb7 // fmla v23.2d, v29.2d, v9.2d
+	WORD $0x4e69cfd3 // fmla v19.2d, v30.2d, v9.2d
+	WORD $0x4efc365b // cmgt v27.2d, v18.2d, v28.2d
+	FMOVQ 176(R17), F18
+	WORD $0x4e321f39 // and v25.16b, v25.16b, v18.16b
+	WORD $0x4e321f5a // and v26.16b, v26.16b, v18.16b
+	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
+	WORD $0x4e083dcb // umov x11, v14.d[0]
+	WORD $0x4e6acfb7 // fmla v23.2d, v29.2d, v10.2d
+	WORD $0x4e6acfd3 // fmla v19.2d, v30.2d, v10.2d
 	CMP $0, R11
-	BNE L19
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6eac8df8 // cmeq v24.4s, v15.4s, v12.4s
-	FMOVQ 560(RSP), F25
-	WORD $0x6eaf8f2f // cmeq v15.4s, v25.4s, v15.4s
-	WORD $0x4eaf1f0f // orr v15.16b, v24.16b, v15.16b
+	BNE L15
 	ADD R12<<3, R0, R11
-	FMOVQ (R11), F24
-	FMOVQ 48(R17), F25
-	WORD $0x6e79df1a // fmul v26.2d, v24.2d, v25.2d
-	WORD $0x0f20a5ef // sxtl v15.2d, v15.2s
-	WORD $0x6e781f4f // bsl v15.16b, v26.16b, v24.16b
-	VMOV V0.B16, V24.B16
-	WORD $0x4e63ce98 // fmla v24.2d, v20.2d, v3.2d
-	VMOV V0.B16, V26.B16
-	WORD $0x4e63ceda // fmla v26.2d, v22.2d, v3.2d
-	VMOV V0.B16, V27.B16
-	WORD $0x4e63ce3b // fmla v27.2d, v17.2d, v3.2d
-	WORD $0x4ee0d71c // fsub v28.2d, v24.2d, v0.2d
-	WORD $0x4ee0d75d // fsub v29.2d, v26.2d, v0.2d
-	WORD $0x4ee0d77e // fsub v30.2d, v27.2d, v0.2d
-	WORD $0x4e64cf94 // fmla v20.2d, v28.2d, v4.2d
-	WORD $0x4e64cfb6 // fmla v22.2d, v29.2d, v4.2d
-	WORD $0x4e64cfd1 // fmla v17.2d, v30.2d, v4.2d
-	WORD $0x4e65cf94 // fmla v20.2d, v28.2d, v5.2d
-	WORD $0x4e65cfb6 // fmla v22.2d, v29.2d, v5.2d
-	WORD $0x4e65cfd1 // fmla v17.2d, v30.2d, v5.2d
-	FMOVQ 128(R17), F31
-	WORD $0x4e7fcf94 // fmla v20.2d, v28.2d, v31.2d
-	WORD $0x4e7fcfb6 // fmla v22.2d, v29.2d, v31.2d
-	WORD $0x4e7fcfd1 // fmla v17.2d, v30.2d, v31.2d
-	WORD $0x6e74de9c // fmul v28.2d, v20.2d, v20.2d
-	WORD $0x6e76dedd // fmul v29.2d, v22.2d, v22.2d
-	WORD $0x6e71de3e // fmul v30.2d, v17.2d, v17.2d
-	FMOVQ 160(R17), F12
-	FMOVQ 176(R17), F16
-	WORD $0x4e6ccf90 // fmla v16.2d, v28.2d, v12.2d
-	FMOVQ 176(R17), F31
-	WORD $0x4e6ccfbf // fmla v31.2d, v29.2d, v12.2d
-	FMOVQ 176(R17), F25
-	WORD $0x4e6ccfd9 // fmla v25.2d, v30.2d, v12.2d
-	FMOVQ 192(R17), F12
-	WORD $0x4e7cce0c // fmla v12.2d, v16.2d, v28.2d
-	FMOVQ 192(R17), F16
-	WORD $0x4e7dcff0 // fmla v16.2d, v31.2d, v29.2d
-	FMOVQ 192(R17), F31
-	WORD $0x4e7ecf3f // fmla v31.2d, v25.2d, v30.2d
-	FMOVQ 208(R17), F25
-	WORD $0x4e7ccd99 // fmla v25.2d, v12.2d, v28.2d
-	FMOVQ 208(R17), F12
-	WORD $0x4e7dce0c // fmla v12.2d, v16.2d, v29.2d
-	FMOVQ 208(R17), F16
-	WORD $0x4e7ecff0 // fmla v16.2d, v31.2d, v30.2d
-	FMOVQ 224(R17), F31
-	WORD $0x4e7ccf3f // fmla v31.2d, v25.2d, v28.2d
-	FMOVQ 224(R17), F25
-	WORD $0x4e7dcd99 // fmla v25.2d, v12.2d, v29.2d
-	FMOVQ 224(R17), F12
-	WORD $0x4e7ece0c // fmla v12.2d, v16.2d, v30.2d
-	FMOVQ 240(R17), F16
-	WORD $0x4e7ccff0 // fmla v16.2d, v31.2d, v28.2d
-	FMOVQ 240(R17), F31
-	WORD $0x4e7dcf3f // fmla v31.2d, v25.2d, v29.2d
-	FMOVQ 240(R17), F25
-	WORD $0x4e7ecd99 // fmla v25.2d, v12.2d, v30.2d
-	FMOVQ 256(R17), F12
-	FMOVQ 272(R17), F18
-	WORD $0x4e6ccf92 // fmla v18.2d, v28.2d, v12.2d
-	FMOVQ 272(R17), F19
-	WORD $0x4e6ccfb3 // fmla v19.2d, v29.2d, v12.2d
-	FMOVQ 272(R17), F21
-	WORD $0x4e6ccfd5 // fmla v21.2d, v30.2d, v12.2d
-	FMOVQ 288(R17), F12
-	WORD $0x4e7cce4c // fmla v12.2d, v18.2d, v28.2d
+	FMOVQ (R11), F14
+	WORD $0x4e6bcfb7 // fmla v23.2d, v29.2d, v11.2d
+	WORD $0x4e6bcfd3 // fmla v19.2d, v30.2d, v11.2d
+	WORD $0x6e77defd // fmul v29.2d, v23.2d, v23.2d
+	WORD $0x6e73de7e // fmul v30.2d, v19.2d, v19.2d
+	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
+	VMOV V13.B16, V22.B16
+	WORD $0x4e6ccfb6 // fmla v22.2d, v29.2d, v12.2d
 	FMOVQ 288(R17), F18
-	WORD $0x4e7dce72 // fmla v18.2d, v19.2d, v29.2d
-	FMOVQ 288(R17), F19
-	WORD $0x4e7eceb3 // fmla v19.2d, v21.2d, v30.2d
 	FMOVQ 304(R17), F21
-	WORD $0x4e7ccd95 // fmla v21.2d, v12.2d, v28.2d
-	FMOVQ 304(R17), F12
-	WORD $0x4e7dce4c // fmla v12.2d, v18.2d, v29.2d
-	FMOVQ 304(R17), F18
-	WORD $0x4e7ece72 // fmla v18.2d, v19.2d, v30.2d
-	FMOVQ 320(R17), F19
-	WORD $0x4e7cceb3 // fmla v19.2d, v21.2d, v28.2d
-	FMOVQ 320(R17), F21
-	WORD $0x4e7dcd95 // fmla v21.2d, v12.2d, v29.2d
-	FMOVQ 320(R17), F12
-	WORD $0x4e7ece4c // fmla v12.2d, v18.2d, v30.2d
-	FMOVQ 336(R17), F18
-	WORD $0x4e7cce72 // fmla v18.2d, v19.2d, v28.2d
-	FMOVQ 336(R17), F19
-	WORD $0x4e7dceb3 // fmla v19.2d, v21.2d, v29.2d
+	WORD $0x4e72cfb5 // fmla v21.2d, v29.2d, v18.2d
+	VMOV V13.B16, V17.B16
+	WORD $0x4e6ccfd1 // fmla v17.2d, v30.2d, v12.2d
+	FMOVQ 304(R17), F24
+	WORD $0x4e72cfd8 // fmla v24.2d, v30.2d, v18.2d
+	VMOV V5.B16, V18.B16
+	WORD $0x4e7dcef2 // fmla v18.2d, v23.2d, v29.2d
+	VMOV V5.B16, V3.B16
+	WORD $0x4e7ece63 // fmla v3.2d, v19.2d, v30.2d
+	FMOVQ 224(R17), F5
+	WORD $0x4e7dcec5 // fmla v5.2d, v22.2d, v29.2d
+	FMOVQ 320(R17), F22
+	WORD $0x4e7dceb6 // fmla v22.2d, v21.2d, v29.2d
+	FMOVQ 224(R17), F21
+	WORD $0x4e7ece35 // fmla v21.2d, v17.2d, v30.2d
+	FMOVQ 320(R17), F17
+	WORD $0x4e7ecf11 // fmla v17.2d, v24.2d, v30.2d
+	FMOVQ 240(R17), F24
+	WORD $0x4e7dccb8 // fmla v24.2d, v5.2d, v29.2d
+	FMOVQ 336(R17), F5
+	WORD $0x4e7dcec5 // fmla v5.2d, v22.2d, v29.2d
+	FMOVQ 240(R17), F22
+	WORD $0x4e7eceb6 // fmla v22.2d, v21.2d, v30.2d
 	FMOVQ 336(R17), F21
-	WORD $0x4e7ecd95 // fmla v21.2d, v12.2d, v30.2d
-	VMOV V1.B16, V12.B16
-	WORD $0x4e7cce8c // fmla v12.2d, v20.2d, v28.2d
-	VMOV V1.B16, V23.B16
-	WORD $0x4e7dced7 // fmla v23.2d, v22.2d, v29.2d
-	VMOV V1.B16, V0.B16
-	WORD $0x4e7ece20 // fmla v0.2d, v17.2d, v30.2d
-	WORD $0x4e70cd94 // fmla v20.2d, v12.2d, v16.2d
-	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
-	WORD $0x4e79cc11 // fmla v17.2d, v0.2d, v25.2d
-	FMOVQ 352(R17), F0
-	WORD $0x4e72cf80 // fmla v0.2d, v28.2d, v18.2d
-	FMOVQ 352(R17), F12
-	WORD $0x4e73cfac // fmla v12.2d, v29.2d, v19.2d
-	FMOVQ 352(R17), F16
-	WORD $0x4e75cfd0 // fmla v16.2d, v30.2d, v21.2d
-	WORD $0x4f7f5712 // shl v18.2d, v24.2d, #63
-	WORD $0x4f7f5753 // shl v19.2d, v26.2d, #63
-	WORD $0x4f7f5775 // shl v21.2d, v27.2d, #63
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x4ef236f9 // cmgt v25.2d, v23.2d, v18.2d
-	WORD $0x4ef336fc // cmgt v28.2d, v23.2d, v19.2d
-	WORD $0x4ef536fd // cmgt v29.2d, v23.2d, v21.2d
-	VMOV V25.B16, V30.B16
-	WORD $0x6e741c1e // bsl v30.16b, v0.16b, v20.16b
-	VMOV V28.B16, V31.B16
-	WORD $0x6e761d9f // bsl v31.16b, v12.16b, v22.16b
-	VMOV V29.B16, V23.B16
-	WORD $0x6e711e17 // bsl v23.16b, v16.16b, v17.16b
-	WORD $0x6e601e99 // bsl v25.16b, v20.16b, v0.16b
-	WORD $0x6e6c1edc // bsl v28.16b, v22.16b, v12.16b
-	WORD $0x6e701e3d // bsl v29.16b, v17.16b, v16.16b
-	WORD $0x4f7e5700 // shl v0.2d, v24.2d, #62
-	WORD $0x4f7e574c // shl v12.2d, v26.2d, #62
-	WORD $0x4f7e5770 // shl v16.2d, v27.2d, #62
-	FMOVQ 144(R17), F17
-	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
-	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	WORD $0x6e3e1c14 // eor v20.16b, v0.16b, v30.16b
-	WORD $0x6e3f1d96 // eor v22.16b, v12.16b, v31.16b
-	WORD $0x6e371e17 // eor v23.16b, v16.16b, v23.16b
-	WORD $0x6e391c00 // eor v0.16b, v0.16b, v25.16b
-	WORD $0x6e3c1d8c // eor v12.16b, v12.16b, v28.16b
-	WORD $0x6e3d1e10 // eor v16.16b, v16.16b, v29.16b
-	WORD $0x6e201e40 // eor v0.16b, v18.16b, v0.16b
-	WORD $0x6e2c1e6c // eor v12.16b, v19.16b, v12.16b
-	WORD $0x6e301eb0 // eor v16.16b, v21.16b, v16.16b
-	VMOV V6.B16, V18.B16
-	WORD $0x4e60cdf2 // fmla v18.2d, v15.2d, v0.2d
-	VMOV V8.B16, V0.B16
-	WORD $0x4e6ccde0 // fmla v0.2d, v15.2d, v12.2d
-	VMOV V10.B16, V12.B16
-	WORD $0x4e70cdec // fmla v12.2d, v15.2d, v16.2d
-	VMOV V7.B16, V16.B16
-	WORD $0x4e74cdf0 // fmla v16.2d, v15.2d, v20.2d
-	VMOV V9.B16, V19.B16
-	WORD $0x4e76cdf3 // fmla v19.2d, v15.2d, v22.2d
-	VMOV V11.B16, V20.B16
-	WORD $0x4e77cdf4 // fmla v20.2d, v15.2d, v23.2d
-	WORD $0x6eee1e46 // bif v6.16b, v18.16b, v14.16b
-	WORD $0x6eee1e07 // bif v7.16b, v16.16b, v14.16b
-	WORD $0x6eee1c08 // bif v8.16b, v0.16b, v14.16b
-	WORD $0x6eee1e69 // bif v9.16b, v19.16b, v14.16b
-	WORD $0x6eee1d8a // bif v10.16b, v12.16b, v14.16b
-	WORD $0x6eee1e8b // bif v11.16b, v20.16b, v14.16b
+	WORD $0x4e7ece35 // fmla v21.2d, v17.2d, v30.2d
+	FMOVQ 256(R17), F17
+	WORD $0x4e7dcf11 // fmla v17.2d, v24.2d, v29.2d
+	FMOVQ 352(R17), F24
+	WORD $0x4e7dccb8 // fmla v24.2d, v5.2d, v29.2d
+	FMOVQ 256(R17), F5
+	WORD $0x4e7ecec5 // fmla v5.2d, v22.2d, v30.2d
+	FMOVQ 352(R17), F22
+	WORD $0x4e7eceb6 // fmla v22.2d, v21.2d, v30.2d
+	FMOVQ 272(R17), F21
+	WORD $0x4e7dce35 // fmla v21.2d, v17.2d, v29.2d
+	FMOVQ 368(R17), F17
+	WORD $0x4e7dcf11 // fmla v17.2d, v24.2d, v29.2d
+	FMOVQ 272(R17), F24
+	WORD $0x4e7eccb8 // fmla v24.2d, v5.2d, v30.2d
+	FMOVQ 368(R17), F5
+	WORD $0x4e7ecec5 // fmla v5.2d, v22.2d, v30.2d
+	WORD $0x4e75ce57 // fmla v23.2d, v18.2d, v21.2d
+	VMOV V4.B16, V18.B16
+	WORD $0x4e71cfb2 // fmla v18.2d, v29.2d, v17.2d
+	WORD $0x4e78cc73 // fmla v19.2d, v3.2d, v24.2d
+	VMOV V4.B16, V3.B16
+	WORD $0x4e65cfc3 // fmla v3.2d, v30.2d, v5.2d
+	VMOV V20.B16, V5.B16
+	WORD $0x6e721ee5 // bsl v5.16b, v23.16b, v18.16b
+	WORD $0x6e771e54 // bsl v20.16b, v18.16b, v23.16b
+	VMOV V27.B16, V17.B16
+	WORD $0x6e631e71 // bsl v17.16b, v19.16b, v3.16b
+	WORD $0x6e731c7b // bsl v27.16b, v3.16b, v19.16b
+	WORD $0x6e251f23 // eor v3.16b, v25.16b, v5.16b
+	WORD $0x6e341f25 // eor v5.16b, v25.16b, v20.16b
+	WORD $0x6e311f51 // eor v17.16b, v26.16b, v17.16b
+	WORD $0x6e3b1f52 // eor v18.16b, v26.16b, v27.16b
+	WORD $0x6e231fe3 // eor v3.16b, v31.16b, v3.16b
+	VMOV V1.B16, V19.B16
+	WORD $0x4e65cdd3 // fmla v19.2d, v14.2d, v5.2d
+	WORD $0x6e311f85 // eor v5.16b, v28.16b, v17.16b
+	VMOV V7.B16, V17.B16
+	WORD $0x4e72cdd1 // fmla v17.2d, v14.2d, v18.2d
+	VMOV V0.B16, V18.B16
+	WORD $0x4e63cdd2 // fmla v18.2d, v14.2d, v3.2d
+	VMOV V2.B16, V3.B16
+	WORD $0x4e65cdc3 // fmla v3.2d, v14.2d, v5.2d
+	WORD $0x6ef01e61 // bif v1.16b, v19.16b, v16.16b
+	WORD $0x6ef01e27 // bif v7.16b, v17.16b, v16.16b
+	WORD $0x6ef01e40 // bif v0.16b, v18.16b, v16.16b
+	WORD $0x6ef01c62 // bif v2.16b, v3.16b, v16.16b
 	ADD $2, R12, R10
-	FMOVQ 80(R17), F0
+	FMOVQ 96(R17), F3
+	WORD $0x6f00e405 // movi v5.2d, #0
+
+L23:
+	WORD $0x4ec1180e // uzp1 v14.2d, v0.2d, v1.2d
+	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec71841 // uzp1 v1.2d, v2.2d, v7.2d
+	WORD $0x4ec75842 // uzp2 v2.2d, v2.2d, v7.2d
+	WORD $0x4e60d5c0 // fadd v0.2d, v14.2d, v0.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x6e014027 // ext v7.16b, v1.16b, v1.16b, #8
+	VMOV V0.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V2.B16, V5.B16
+	VMOV V7.B16, V6.B16
+	FMOVQ 800(RSP), F0
+	FMOVQ 816(RSP), F1
+	FMOVQ 0(R17), F2
+
+L17:
+	CMP $2, R2
+	BLT L26
 
 L25:
-	WORD $0x4ec718cc // uzp1 v12.2d, v6.2d, v7.2d
-	WORD $0x4ec758ce // uzp2 v14.2d, v6.2d, v7.2d
-	WORD $0x4e6ed586 // fadd v6.2d, v12.2d, v14.2d
-	WORD $0x4ec9190c // uzp1 v12.2d, v8.2d, v9.2d
-	WORD $0x4ec9590e // uzp2 v14.2d, v8.2d, v9.2d
-	WORD $0x4e6ed587 // fadd v7.2d, v12.2d, v14.2d
-	WORD $0x4ecb194c // uzp1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb594e // uzp2 v14.2d, v10.2d, v11.2d
-	WORD $0x4e6ed588 // fadd v8.2d, v12.2d, v14.2d
-	WORD $0x6e0640c9 // ext v9.16b, v6.16b, v6.16b, #8
-	WORD $0x6e0740ea // ext v10.16b, v7.16b, v7.16b, #8
-	WORD $0x6e08410b // ext v11.16b, v8.16b, v8.16b, #8
-	FMOVQ 512(RSP), F2
-	FMOVQ 528(RSP), F3
-	FMOVQ 544(RSP), F4
-	FMOVQ 0(R17), F5
+	FMOVD dx_5+40(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x6e63dc01 // fmul v1.2d, v0.2d, v3.2d
+	WORD $0x6e64dc03 // fmul v3.2d, v0.2d, v4.2d
+	WORD $0x6e65dc04 // fmul v4.2d, v0.2d, v5.2d
+	WORD $0x6e66dc05 // fmul v5.2d, v0.2d, v6.2d
+	FMOVD F1, (R7)(R5<<3)
+	ADD R5<<3, R7, R10
+	FMOVD F3, 8(R10)
+	FMOVD F4, (R8)(R5<<3)
+	ADD R5<<3, R8, R10
+	FMOVD F5, 8(R10)
+	ADD $2, R5, R5
+	CMP R6, R5
+	BLT L16
 
-L21:
-	CMP $2, R4
-	BGE L27
-	FMOVQ 32(R17), F2
-	FMOVQ 64(R17), F3
-	FMOVQ 96(R17), F4
-	FMOVQ 112(R17), F5
-	CMP R4, R10
+L15:
+	FMOVQ 48(R17), F0
+	FMOVQ 96(R17), F1
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FMOVD dx_5+40(FP), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVQ 112(R17), F4
+	FMOVQ 64(R17), F5
+	FMOVQ 80(R17), F6
+	CMP R1, R5
 	BGE L29
 
 L30:
+	// 1 row
+	ADD R5, R3, R6
+	MOVW R6, R6
+	WORD $0x4e040cc7 // dup v7.4s, w6
+	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
+	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
+	FMOVQ 0(R17), F8
+	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	FMOVQ F7, 912(RSP)
+	MOVD R4, R6
+	VMOV V2.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	CMP $2, R2
+	BLT L31
+	WORD $0x4e040d2b // dup v11.4s, w9
+	FMOVQ F11, 896(RSP)
+	ADD $-3, R2, R10
+	MOVD R4, R6
+	VMOV V2.B16, V9.B16
+	VMOV V2.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	VMOV V2.B16, V12.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 128(R17), F8
+	CMP R10, R6
+	BGE L33
+	NOP
+	PCALIGN $16
+
+L34:
+	// 2 chains of 2 lanes
+	// if j == 0 || j == last {
+	MOVW R6, R11
+	WORD $0x4e040d6d // dup v13.4s, w11
+	FMOVQ 16(R17), F14
+	WORD $0x4ead85cf // add v15.4s, v14.4s, v13.4s
+	FMOVQ 32(R17), F16
+	WORD $0x4ead860d // add v13.4s, v16.4s, v13.4s
+	// x := float64(j) * dx
+	WORD $0x0f20a5f1 // sxtl v17.2d, v15.2s
+	WORD $0x0f20a5b2 // sxtl v18.2d, v13.2s
+	WORD $0x6ea78df3 // cmeq v19.4s, v15.4s, v7.4s
+	FMOVQ 896(RSP), F20
+	WORD $0x6eaf8e8f // cmeq v15.4s, v20.4s, v15.4s
+	WORD $0x6ea78db5 // cmeq v21.4s, v13.4s, v7.4s
+	WORD $0x6ead8e8d // cmeq v13.4s, v20.4s, v13.4s
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	WORD $0x4eaf1e6f // orr v15.16b, v19.16b, v15.16b
+	WORD $0x4ead1ead // orr v13.16b, v21.16b, v13.16b
+	// v /= 2
+	WORD $0x0f20a5ef // sxtl v15.2d, v15.2s
+	WORD $0x0f20a5ad // sxtl v13.2d, v13.2s
+	WORD $0x6e71dc71 // fmul v17.2d, v3.2d, v17.2d
+	WORD $0x6e72dc72 // fmul v18.2d, v3.2d, v18.2d
+	WORD $0x6e601caf // bsl v15.16b, v5.16b, v0.16b
+	WORD $0x6e601cad // bsl v13.16b, v5.16b, v0.16b
+	FMOVQ 912(RSP), F19
+	// c += v * math.Cos(omega*x)
+	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
+	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
+	VMOV V1.B16, V21.B16
+	WORD $0x4e66ce35 // fmla v21.2d, v17.2d, v6.2d
+	WORD $0x4ee0fa36 // fabs v22.2d, v17.2d
+	VMOV V1.B16, V23.B16
+	WORD $0x4e66ce57 // fmla v23.2d, v18.2d, v6.2d
+	WORD $0x4ee0fa58 // fabs v24.2d, v18.2d
+	WORD $0x6ef6e496 // fcmgt v22.2d, v4.2d, v22.2d
+	WORD $0x6ef8e498 // fcmgt v24.2d, v4.2d, v24.2d
+	WORD $0x4ee1d6b9 // fsub v25.2d, v21.2d, v1.2d
+	WORD $0x4ee1d6fa // fsub v26.2d, v23.2d, v1.2d
+	WORD $0x4f7f56bb // shl v27.2d, v21.2d, #63
+	WORD $0x4f7e56b5 // shl v21.2d, v21.2d, #62
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4f7f56fc // shl v28.2d, v23.2d, #63
+	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
+	WORD $0x6f00e41d // movi v29.2d, #0
+	WORD $0x4efb37be // cmgt v30.2d, v29.2d, v27.2d
+	WORD $0x4e68cf31 // fmla v17.2d, v25.2d, v8.2d
+	FMOVQ 176(R17), F31
+	WORD $0x4e3f1eb5 // and v21.16b, v21.16b, v31.16b
+	WORD $0x4ef61f16 // orn v22.16b, v24.16b, v22.16b
+	WORD $0x4e68cf52 // fmla v18.2d, v26.2d, v8.2d
+	WORD $0x4efc37b8 // cmgt v24.2d, v29.2d, v28.2d
+	WORD $0x4e3f1ef7 // and v23.16b, v23.16b, v31.16b
+	WORD $0x6eb6a6d6 // umaxp v22.4s, v22.4s, v22.4s
+	FMOVQ 144(R17), F14
+	WORD $0x4e6ecf31 // fmla v17.2d, v25.2d, v14.2d
+	WORD $0x4e083ecb // umov x11, v22.d[0]
+	WORD $0x4e6ecf52 // fmla v18.2d, v26.2d, v14.2d
+	CMP $0, R11
+	BNE L29
+	// for j, v := range f {
+	ADD R6<<3, R0, R11
+	FMOVQ 160(R17), F22
+	WORD $0x4e76cf31 // fmla v17.2d, v25.2d, v22.2d
+	FLDPQ (R11), (F25, F14)
+	WORD $0x4e76cf52 // fmla v18.2d, v26.2d, v22.2d
+	WORD $0x6e71de3a // fmul v26.2d, v17.2d, v17.2d
+	WORD $0x6e72de50 // fmul v16.2d, v18.2d, v18.2d
+	WORD $0x6e6fdf2f // fmul v15.2d, v25.2d, v15.2d
+	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
+	FMOVQ 192(R17), F14
+	FMOVQ 208(R17), F25
+	WORD $0x4e6ecf59 // fmla v25.2d, v26.2d, v14.2d
+	FMOVQ 288(R17), F19
+	FMOVQ 304(R17), F20
+	WORD $0x4e73cf54 // fmla v20.2d, v26.2d, v19.2d
+	FMOVQ 208(R17), F22
+	WORD $0x4e6ece16 // fmla v22.2d, v16.2d, v14.2d
+	FMOVQ 304(R17), F14
+	WORD $0x4e73ce0e // fmla v14.2d, v16.2d, v19.2d
+	VMOV V2.B16, V19.B16
+	WORD $0x4e7ace33 // fmla v19.2d, v17.2d, v26.2d
+	VMOV V2.B16, V29.B16
+	WORD $0x4e70ce5d // fmla v29.2d, v18.2d, v16.2d
+	FMOVQ 224(R17), F31
+	WORD $0x4e7acf3f // fmla v31.2d, v25.2d, v26.2d
+	FMOVQ 320(R17), F25
+	WORD $0x4e7ace99 // fmla v25.2d, v20.2d, v26.2d
+	FMOVQ 224(R17), F20
+	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
+	FMOVQ 320(R17), F22
+	WORD $0x4e70cdd6 // fmla v22.2d, v14.2d, v16.2d
+	FMOVQ 240(R17), F14
+	WORD $0x4e7acfee // fmla v14.2d, v31.2d, v26.2d
+	FMOVQ 336(R17), F31
+	WORD $0x4e7acf3f // fmla v31.2d, v25.2d, v26.2d
+	FMOVQ 240(R17), F25
+	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
+	FMOVQ 336(R17), F20
+	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
+	FMOVQ 256(R17), F22
+	WORD $0x4e7acdd6 // fmla v22.2d, v14.2d, v26.2d
+	FMOVQ 352(R17), F14
+	WORD $0x4e7acfee // fmla v14.2d, v31.2d, v26.2d
+	FMOVQ 256(R17), F31
+	WORD $0x4e70cf3f // fmla v31.2d, v25.2d, v16.2d
+	FMOVQ 352(R17), F25
+	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
+	FMOVQ 272(R17), F20
+	WORD $0x4e7aced4 // fmla v20.2d, v22.2d, v26.2d
+	FMOVQ 368(R17), F22
+	WORD $0x4e7acdd6 // fmla v22.2d, v14.2d, v26.2d
+	FMOVQ 272(R17), F14
+	WORD $0x4e70cfee // fmla v14.2d, v31.2d, v16.2d
+	FMOVQ 368(R17), F31
+	WORD $0x4e70cf3f // fmla v31.2d, v25.2d, v16.2d
+	WORD $0x4e74ce71 // fmla v17.2d, v19.2d, v20.2d
+	VMOV V0.B16, V19.B16
+	WORD $0x4e76cf53 // fmla v19.2d, v26.2d, v22.2d
+	WORD $0x4e6ecfb2 // fmla v18.2d, v29.2d, v14.2d
+	VMOV V0.B16, V14.B16
+	WORD $0x4e7fce0e // fmla v14.2d, v16.2d, v31.2d
+	VMOV V30.B16, V16.B16
+	WORD $0x6e731e30 // bsl v16.16b, v17.16b, v19.16b
+	WORD $0x6e711e7e // bsl v30.16b, v19.16b, v17.16b
+	VMOV V24.B16, V17.B16
+	WORD $0x6e6e1e51 // bsl v17.16b, v18.16b, v14.16b
+	WORD $0x6e721dd8 // bsl v24.16b, v14.16b, v18.16b
+	WORD $0x6e301eae // eor v14.16b, v21.16b, v16.16b
+	WORD $0x6e3e1eb0 // eor v16.16b, v21.16b, v30.16b
+	WORD $0x6e311ef1 // eor v17.16b, v23.16b, v17.16b
+	WORD $0x6e381ef2 // eor v18.16b, v23.16b, v24.16b
+	WORD $0x6e2e1f6e // eor v14.16b, v27.16b, v14.16b
+	// s += v * math.Sin(omega*x)
+	WORD $0x4e70cdeb // fmla v11.2d, v15.2d, v16.2d
+	WORD $0x6e311f90 // eor v16.16b, v28.16b, v17.16b
+	WORD $0x4e72cdac // fmla v12.2d, v13.2d, v18.2d
+	WORD $0x4e6ecde9 // fmla v9.2d, v15.2d, v14.2d
+	WORD $0x4e70cdaa // fmla v10.2d, v13.2d, v16.2d
+	ADD $4, R6, R6
+	CMP R10, R6
+	BLT L34
+
+L33:
+	WORD $0x4e6ad52d // fadd v13.2d, v9.2d, v10.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	ADD $-1, R2, R10
+	FMOVQ 16(R17), F9
+	FMOVQ 144(R17), F10
+	FMOVQ 160(R17), F12
+	FMOVQ 192(R17), F14
+	FMOVQ 208(R17), F15
+	FMOVQ 224(R17), F16
+	FMOVQ 240(R17), F17
+	FMOVQ 256(R17), F18
+	FMOVQ 272(R17), F19
+	FMOVQ 288(R17), F20
+	FMOVQ 304(R17), F21
+	CMP R10, R6
+	BGE L35
+
+L36:
+	// 1 chain
+	MOVW R6, R11
+	WORD $0x4e040d76 // dup v22.4s, w11
+	WORD $0x4eb68536 // add v22.4s, v9.4s, v22.4s
+	WORD $0x0f20a6d7 // sxtl v23.2d, v22.2s
+	WORD $0x6ea78ed8 // cmeq v24.4s, v22.4s, v7.4s
+	FMOVQ 896(RSP), F25
+	WORD $0x6eb68f36 // cmeq v22.4s, v25.4s, v22.4s
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	WORD $0x4eb61f16 // orr v22.16b, v24.16b, v22.16b
+	WORD $0x0f20a6d6 // sxtl v22.2d, v22.2s
+	WORD $0x6e77dc77 // fmul v23.2d, v3.2d, v23.2d
+	WORD $0x6e601cb6 // bsl v22.16b, v5.16b, v0.16b
+	FMOVQ 912(RSP), F24
+	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
+	VMOV V1.B16, V26.B16
+	WORD $0x4e66cefa // fmla v26.2d, v23.2d, v6.2d
+	WORD $0x4ee0fafb // fabs v27.2d, v23.2d
+	WORD $0x6efbe49b // fcmgt v27.2d, v4.2d, v27.2d
+	WORD $0x4ee1d75c // fsub v28.2d, v26.2d, v1.2d
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4f7f575d // shl v29.2d, v26.2d, #63
+	WORD $0x4f7e575a // shl v26.2d, v26.2d, #62
+	WORD $0x6ebba77b // umaxp v27.4s, v27.4s, v27.4s
+	WORD $0x4e68cf97 // fmla v23.2d, v28.2d, v8.2d
+	WORD $0x6f00e41e // movi v30.2d, #0
+	WORD $0x4efd37df // cmgt v31.2d, v30.2d, v29.2d
+	FMOVQ 176(R17), F24
+	WORD $0x4e381f5a // and v26.16b, v26.16b, v24.16b
+	WORD $0x4e083f6b // umov x11, v27.d[0]
+	WORD $0x4e6acf97 // fmla v23.2d, v28.2d, v10.2d
+	CMP $0, R11
+	BNE L29
+	ADD R6<<3, R0, R11
+	FMOVQ (R11), F27
+	WORD $0x4e6ccf97 // fmla v23.2d, v28.2d, v12.2d
+	WORD $0x6e76df76 // fmul v22.2d, v27.2d, v22.2d
+	WORD $0x6e77defb // fmul v27.2d, v23.2d, v23.2d
+	VMOV V15.B16, V28.B16
+	WORD $0x4e6ecf7c // fmla v28.2d, v27.2d, v14.2d
+	VMOV V21.B16, V24.B16
+	WORD $0x4e74cf78 // fmla v24.2d, v27.2d, v20.2d
+	VMOV V2.B16, V25.B16
+	WORD $0x4e7bcef9 // fmla v25.2d, v23.2d, v27.2d
+	VMOV V16.B16, V30.B16
+	WORD $0x4e7bcf9e // fmla v30.2d, v28.2d, v27.2d
+	FMOVQ 320(R17), F28
+	WORD $0x4e7bcf1c // fmla v28.2d, v24.2d, v27.2d
+	VMOV V17.B16, V24.B16
+	WORD $0x4e7bcfd8 // fmla v24.2d, v30.2d, v27.2d
+	FMOVQ 336(R17), F30
+	WORD $0x4e7bcf9e // fmla v30.2d, v28.2d, v27.2d
+	VMOV V18.B16, V28.B16
+	WORD $0x4e7bcf1c // fmla v28.2d, v24.2d, v27.2d
+	FMOVQ 352(R17), F24
+	WORD $0x4e7bcfd8 // fmla v24.2d, v30.2d, v27.2d
+	VMOV V19.B16, V30.B16
+	WORD $0x4e7bcf9e // fmla v30.2d, v28.2d, v27.2d
+	FMOVQ 368(R17), F28
+	WORD $0x4e7bcf1c // fmla v28.2d, v24.2d, v27.2d
+	WORD $0x4e7ecf37 // fmla v23.2d, v25.2d, v30.2d
+	VMOV V0.B16, V24.B16
+	WORD $0x4e7ccf78 // fmla v24.2d, v27.2d, v28.2d
+	VMOV V31.B16, V25.B16
+	WORD $0x6e781ef9 // bsl v25.16b, v23.16b, v24.16b
+	WORD $0x6e771f1f // bsl v31.16b, v24.16b, v23.16b
+	WORD $0x6e391f57 // eor v23.16b, v26.16b, v25.16b
+	WORD $0x6e3f1f58 // eor v24.16b, v26.16b, v31.16b
+	WORD $0x6e371fb7 // eor v23.16b, v29.16b, v23.16b
+	WORD $0x4e78cecb // fmla v11.2d, v22.2d, v24.2d
+	WORD $0x4e77cecd // fmla v13.2d, v22.2d, v23.2d
+	ADD $2, R6, R6
+	CMP R10, R6
+	BLT L36
+
+L35:
+	CMP R4, R2
+	CSEL GT, R2, R4, R10
+	AND $-2, R10, R10
+	ADD $-2, R2, R11
+	CMP R11, R10
+	CSEL LT, R10, R11, R11
+	SUB R11, R10, R10
+	WORD $0x4e080d56 // dup v22.2d, x10
+	FMOVQ 384(R17), F23
+	WORD $0x4ef736d8 // cmgt v24.2d, v22.2d, v23.2d
+	WORD $0x4ef63ef6 // cmge v22.2d, v23.2d, v22.2d
+	CMP R2, R6
+	BGE L37
+	// tail
+	MOVW R11, R10
+	WORD $0x4e040d59 // dup v25.4s, w10
+	WORD $0x4eb98539 // add v25.4s, v9.4s, v25.4s
+	WORD $0x0f20a73a // sxtl v26.2d, v25.2s
+	WORD $0x6ea78f3b // cmeq v27.4s, v25.4s, v7.4s
+	FMOVQ 896(RSP), F28
+	WORD $0x6eb98f99 // cmeq v25.4s, v28.4s, v25.4s
+	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
+	WORD $0x4eb91f79 // orr v25.16b, v27.16b, v25.16b
+	WORD $0x0f20a739 // sxtl v25.2d, v25.2s
+	WORD $0x6e7adc7a // fmul v26.2d, v3.2d, v26.2d
+	WORD $0x6e601cb9 // bsl v25.16b, v5.16b, v0.16b
+	FMOVQ 912(RSP), F27
+	WORD $0x6e7adf7a // fmul v26.2d, v27.2d, v26.2d
+	VMOV V1.B16, V28.B16
+	WORD $0x4e66cf5c // fmla v28.2d, v26.2d, v6.2d
+	WORD $0x4ee0fb5d // fabs v29.2d, v26.2d
+	WORD $0x6efde49d // fcmgt v29.2d, v4.2d, v29.2d
+	WORD $0x4ee1d79e // fsub v30.2d, v28.2d, v1.2d
+	WORD $0x4e7d1ed6 // bic v22.16b, v22.16b, v29.16b
+	WORD $0x4f7f579d // shl v29.2d, v28.2d, #63
+	WORD $0x4f7e579c // shl v28.2d, v28.2d, #62
+	WORD $0x6eb6a6d6 // umaxp v22.4s, v22.4s, v22.4s
+	WORD $0x4e68cfda // fmla v26.2d, v30.2d, v8.2d
+	WORD $0x6f00e41f // movi v31.2d, #0
+	WORD $0x4efd37fb // cmgt v27.2d, v31.2d, v29.2d
+	FMOVQ 176(R17), F31
+	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
+	WORD $0x4e083eca // umov x10, v22.d[0]
+	WORD $0x4e6acfda // fmla v26.2d, v30.2d, v10.2d
+	CMP $0, R10
+	BNE L29
+	ADD R11<<3, R0, R10
+	FMOVQ (R10), F22
+	WORD $0x4e6ccfda // fmla v26.2d, v30.2d, v12.2d
+	WORD $0x6e79ded6 // fmul v22.2d, v22.2d, v25.2d
+	WORD $0x6e7adf59 // fmul v25.2d, v26.2d, v26.2d
+	VMOV V15.B16, V30.B16
+	WORD $0x4e6ecf3e // fmla v30.2d, v25.2d, v14.2d
+	VMOV V21.B16, V31.B16
+	WORD $0x4e74cf3f // fmla v31.2d, v25.2d, v20.2d
+	VMOV V2.B16, V1.B16
+	WORD $0x4e79cf41 // fmla v1.2d, v26.2d, v25.2d
+	VMOV V16.B16, V2.B16
+	WORD $0x4e79cfc2 // fmla v2.2d, v30.2d, v25.2d
+	FMOVQ 320(R17), F30
+	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
+	VMOV V17.B16, V31.B16
+	WORD $0x4e79cc5f // fmla v31.2d, v2.2d, v25.2d
+	FMOVQ 336(R17), F2
+	WORD $0x4e79cfc2 // fmla v2.2d, v30.2d, v25.2d
+	VMOV V18.B16, V30.B16
+	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
+	FMOVQ 352(R17), F31
+	WORD $0x4e79cc5f // fmla v31.2d, v2.2d, v25.2d
+	VMOV V19.B16, V2.B16
+	WORD $0x4e79cfc2 // fmla v2.2d, v30.2d, v25.2d
+	FMOVQ 368(R17), F30
+	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
+	WORD $0x4e62cc3a // fmla v26.2d, v1.2d, v2.2d
+	VMOV V0.B16, V1.B16
+	WORD $0x4e7ecf21 // fmla v1.2d, v25.2d, v30.2d
+	VMOV V27.B16, V2.B16
+	WORD $0x6e611f42 // bsl v2.16b, v26.16b, v1.16b
+	WORD $0x6e7a1c3b // bsl v27.16b, v1.16b, v26.16b
+	WORD $0x6e221f81 // eor v1.16b, v28.16b, v2.16b
+	WORD $0x6e3b1f82 // eor v2.16b, v28.16b, v27.16b
+	WORD $0x6e211fa1 // eor v1.16b, v29.16b, v1.16b
+	VMOV V11.B16, V25.B16
+	WORD $0x4e62ced9 // fmla v25.2d, v22.2d, v2.2d
+	VMOV V13.B16, V2.B16
+	WORD $0x4e61cec2 // fmla v2.2d, v22.2d, v1.2d
+	WORD $0x6ef81f2b // bif v11.16b, v25.16b, v24.16b
+	WORD $0x6ef81c4d // bif v13.16b, v2.16b, v24.16b
+	ADD $2, R11, R6
+	FMOVQ 96(R17), F1
+	WORD $0x6f00e402 // movi v2.2d, #0
+
+L37:
+	WORD $0x4ecb19b6 // uzp1 v22.2d, v13.2d, v11.2d
+	WORD $0x4ecb59ab // uzp2 v11.2d, v13.2d, v11.2d
+	WORD $0x4e6bd6cb // fadd v11.2d, v22.2d, v11.2d
+	WORD $0x6e0b416d // ext v13.16b, v11.16b, v11.16b, #8
+	VMOV V11.B16, V9.B16
+	VMOV V13.B16, V10.B16
+	FMOVQ 912(RSP), F7
+	FMOVQ 0(R17), F8
+
+L31:
+	CMP $2, R2
+	BLT L40
+
+L39:
+	WORD $0x6e69dc67 // fmul v7.2d, v3.2d, v9.2d
+	WORD $0x6e6adc69 // fmul v9.2d, v3.2d, v10.2d
+	FMOVD F7, (R7)(R5<<3)
+	FMOVD F9, (R8)(R5<<3)
+	ADD $1, R5, R5
+	CMP R1, R5
+	BLT L30
+
+L29:
+	MOVD R5, done+64(FP)
+	RET
+
+L12:
+	MOVW value_4+32(FP), R7
+	FMOVQ 96(R17), F0
+	CMP R2, R6
+	BGE L13
+
+L14:
+	// one at a time
+	MOVW R6, R8
+	WORD $0x4e040d01 // dup v1.4s, w8
+	CMP $0, R8
+	CSET EQ, R9
+	CMP R8, R7
+	CSET EQ, R8
+	ORR R8, R9, R8
+	NEG R8, R8
+	WORD $0x4e080d02 // dup v2.2d, x8
+	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
+	FMOVQ 48(R17), F3
+	FMOVQ 64(R17), F4
+	WORD $0x6ee21c64 // bif v4.16b, v3.16b, v2.16b
+	FMOVD dx_5+40(FP), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
+	FMOVQ 32(RSP), F13
+	WORD $0x6e61ddae // fmul v14.2d, v13.2d, v1.2d
+	FMOVQ 48(RSP), F15
+	WORD $0x6e61ddf0 // fmul v16.2d, v15.2d, v1.2d
+	FMOVQ 64(RSP), F17
+	WORD $0x6e61de32 // fmul v18.2d, v17.2d, v1.2d
+	FMOVQ 80(RSP), F19
+	WORD $0x6e61de61 // fmul v1.2d, v19.2d, v1.2d
+	FMOVQ 80(R17), F20
+	VMOV V0.B16, V21.B16
+	WORD $0x4e74cdd5 // fmla v21.2d, v14.2d, v20.2d
+	VMOV V0.B16, V22.B16
+	WORD $0x4e74ce16 // fmla v22.2d, v16.2d, v20.2d
+	VMOV V0.B16, V23.B16
+	WORD $0x4e74ce57 // fmla v23.2d, v18.2d, v20.2d
+	WORD $0x4ee0f9d8 // fabs v24.2d, v14.2d
+	VMOV V0.B16, V25.B16
+	WORD $0x4e74cc39 // fmla v25.2d, v1.2d, v20.2d
+	WORD $0x4ee0fa1a // fabs v26.2d, v16.2d
+	WORD $0x4ee0fa5b // fabs v27.2d, v18.2d
+	WORD $0x4ee0f83c // fabs v28.2d, v1.2d
+	FMOVQ 112(R17), F29
+	WORD $0x6ef8e7b8 // fcmgt v24.2d, v29.2d, v24.2d
+	WORD $0x6efae7ba // fcmgt v26.2d, v29.2d, v26.2d
+	WORD $0x6efbe7bb // fcmgt v27.2d, v29.2d, v27.2d
+	WORD $0x6efce7bc // fcmgt v28.2d, v29.2d, v28.2d
+	WORD $0x4ee0d6be // fsub v30.2d, v21.2d, v0.2d
+	WORD $0x4ee0d6df // fsub v31.2d, v22.2d, v0.2d
+	WORD $0x4ee0d6e2 // fsub v2.2d, v23.2d, v0.2d
+	WORD $0x6e205b18 // mvn v24.16b, v24.16b
+	WORD $0x4e083ea8 // umov x8, v21.d[0]
+	WORD $0x4ee0d735 // fsub v21.2d, v25.2d, v0.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e083ec9 // umov x9, v22.d[0]
+	WORD $0x4e083eea // umov x10, v23.d[0]
+	FMOVQ 400(R17), F22
+	WORD $0x4e361f17 // and v23.16b, v24.16b, v22.16b
+	WORD $0x4e083f2b // umov x11, v25.d[0]
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	FMOVQ 128(R17), F25
+	WORD $0x4e79cfce // fmla v14.2d, v30.2d, v25.2d
+	WORD $0x4e361f7a // and v26.16b, v27.16b, v22.16b
+	WORD $0x4e79cff0 // fmla v16.2d, v31.2d, v25.2d
+	WORD $0x4e361f9b // and v27.16b, v28.16b, v22.16b
+	WORD $0x4e79cc52 // fmla v18.2d, v2.2d, v25.2d
+	LSL $63, R8, R12
+	WORD $0x4e79cea1 // fmla v1.2d, v21.2d, v25.2d
+	LSL $62, R8, R13
+	LSL $63, R9, R14
+	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
+	CMP $0, R12
+	CSET LT, R12
+	WORD $0x4ef8bf18 // addp v24.2d, v24.2d, v24.2d
+	LSL $63, R10, R15
+	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
+	WORD $0x4efbbf7b // addp v27.2d, v27.2d, v27.2d
+	CMP $0, R14
+	CSET LT, R14
+	LSL $63, R11, R16
+	CMP $0, R15
+	CSET LT, R15
+	WORD $0x0e023ef3 // umov w19, v23.h[0]
+	NEG R12, R12
+	CMP $0, R16
+	CSET LT, R16
+	FMOVQ 144(R17), F23
+	WORD $0x4e77cfce // fmla v14.2d, v30.2d, v23.2d
+	WORD $0x4e77cff0 // fmla v16.2d, v31.2d, v23.2d
+	WORD $0x0e023f14 // umov w20, v24.h[0]
+	NEG R14, R14
+	WORD $0x4e77cc52 // fmla v18.2d, v2.2d, v23.2d
+	WORD $0x4e77cea1 // fmla v1.2d, v21.2d, v23.2d
+	LSL $62, R9, R21
+	LSL $62, R10, R22
+	WORD $0x0e023f57 // umov w23, v26.h[0]
+	NEG R15, R15
+	LSL $62, R11, R24
+	AND $-9223372036854775808, R13, R13
+	WORD $0x0e023f79 // umov w25, v27.h[0]
+	NEG R16, R16
+	AND $-9223372036854775808, R21, R21
+	AND $-9223372036854775808, R22, R22
+	WORD $0x4e080d98 // dup v24.2d, x12
+	AND $1, R19, R12
+	AND $-9223372036854775808, R24, R19
+	WORD $0x4e080dda // dup v26.2d, x14
+	AND $1, R20, R14
+	CMP $0, R12
+	BNE L1
+	FMOVQ 160(R17), F27
+	WORD $0x4e7bcfce // fmla v14.2d, v30.2d, v27.2d
+	WORD $0x4e080dfc // dup v28.2d, x15
+	AND $1, R23, R12
+	WORD $0x4e7bcff0 // fmla v16.2d, v31.2d, v27.2d
+	WORD $0x4e7bcc52 // fmla v18.2d, v2.2d, v27.2d
+	WORD $0x4e7bcea1 // fmla v1.2d, v21.2d, v27.2d
+	WORD $0x4e080e02 // dup v2.2d, x16
+	AND $1, R25, R15
+	CMP $0, R12
+	BNE L1
+	CMP $0, R14
+	BNE L1
+	CMP $0, R15
+	BNE L1
+	LSL $3, R6, R12
+	FMOVD (R12)(R0), F21
+	WORD $0x6e6eddde // fmul v30.2d, v14.2d, v14.2d
+	WORD $0x6e70de1f // fmul v31.2d, v16.2d, v16.2d
+	WORD $0x6e72de4d // fmul v13.2d, v18.2d, v18.2d
+	WORD $0x6e61dc2f // fmul v15.2d, v1.2d, v1.2d
+	FMOVQ 192(R17), F17
+	FMOVQ 208(R17), F19
+	WORD $0x4e71cfd3 // fmla v19.2d, v30.2d, v17.2d
+	FMOVQ 288(R17), F20
+	FMOVQ 304(R17), F22
+	WORD $0x4e74cfd6 // fmla v22.2d, v30.2d, v20.2d
+	FMOVQ 208(R17), F23
+	WORD $0x4e71cff7 // fmla v23.2d, v31.2d, v17.2d
+	FMOVQ 304(R17), F25
+	WORD $0x4e74cff9 // fmla v25.2d, v31.2d, v20.2d
+	FMOVQ 208(R17), F27
+	WORD $0x4e71cdbb // fmla v27.2d, v13.2d, v17.2d
+	FMOVQ 304(R17), F29
+	WORD $0x4e74cdbd // fmla v29.2d, v13.2d, v20.2d
+	FMOVQ 208(R17), F0
+	WORD $0x4e71cde0 // fmla v0.2d, v15.2d, v17.2d
+	FMOVQ 304(R17), F17
+	WORD $0x4e74cdf1 // fmla v17.2d, v15.2d, v20.2d
+	WORD $0x4fd59084 // fmul v4.2d, v4.2d, v21.d[0]
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4e7ecdd5 // fmla v21.2d, v14.2d, v30.2d
+	FMOVQ 224(R17), F20
+	WORD $0x4e7ece74 // fmla v20.2d, v19.2d, v30.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e7eced3 // fmla v19.2d, v22.2d, v30.2d
+	FMOVQ 224(R17), F22
+	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
+	FMOVQ 320(R17), F23
+	WORD $0x4e7fcf37 // fmla v23.2d, v25.2d, v31.2d
+	FMOVQ 224(R17), F25
+	WORD $0x4e6dcf79 // fmla v25.2d, v27.2d, v13.2d
+	FMOVQ 320(R17), F27
+	WORD $0x4e6dcfbb // fmla v27.2d, v29.2d, v13.2d
+	FMOVQ 224(R17), F29
+	WORD $0x4e6fcc1d // fmla v29.2d, v0.2d, v15.2d
+	FMOVQ 320(R17), F0
+	WORD $0x4e6fce20 // fmla v0.2d, v17.2d, v15.2d
+	FMOVQ 240(R17), F17
+	WORD $0x4e7ece91 // fmla v17.2d, v20.2d, v30.2d
+	FMOVQ 336(R17), F20
+	WORD $0x4e7ece74 // fmla v20.2d, v19.2d, v30.2d
+	FMOVQ 240(R17), F19
+	WORD $0x4e7fced3 // fmla v19.2d, v22.2d, v31.2d
+	FMOVQ 336(R17), F22
+	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
+	FMOVQ 240(R17), F23
+	WORD $0x4e6dcf37 // fmla v23.2d, v25.2d, v13.2d
+	FMOVQ 336(R17), F25
+	WORD $0x4e6dcf79 // fmla v25.2d, v27.2d, v13.2d
+	FMOVQ 240(R17), F27
+	WORD $0x4e6fcfbb // fmla v27.2d, v29.2d, v15.2d
+	FMOVQ 336(R17), F29
+	WORD $0x4e6fcc1d // fmla v29.2d, v0.2d, v15.2d
+	FMOVQ 256(R17), F0
+	WORD $0x4e7ece20 // fmla v0.2d, v17.2d, v30.2d
+	FMOVQ 352(R17), F17
+	WORD $0x4e7ece91 // fmla v17.2d, v20.2d, v30.2d
+	FMOVQ 256(R17), F20
+	WORD $0x4e7fce74 // fmla v20.2d, v19.2d, v31.2d
+	FMOVQ 352(R17), F19
+	WORD $0x4e7fced3 // fmla v19.2d, v22.2d, v31.2d
+	FMOVQ 256(R17), F22
+	WORD $0x4e6dcef6 // fmla v22.2d, v23.2d, v13.2d
+	FMOVQ 352(R17), F23
+	WORD $0x4e6dcf37 // fmla v23.2d, v25.2d, v13.2d
+	FMOVQ 256(R17), F25
+	WORD $0x4e6fcf79 // fmla v25.2d, v27.2d, v15.2d
+	FMOVQ 352(R17), F27
+	WORD $0x4e6fcfbb // fmla v27.2d, v29.2d, v15.2d
+	FMOVQ 272(R17), F29
+	WORD $0x4e7ecc1d // fmla v29.2d, v0.2d, v30.2d
+	FMOVQ 368(R17), F0
+	WORD $0x4e7ece20 // fmla v0.2d, v17.2d, v30.2d
+	FMOVQ 272(R17), F17
+	WORD $0x4e7fce91 // fmla v17.2d, v20.2d, v31.2d
+	FMOVQ 368(R17), F20
+	WORD $0x4e7fce74 // fmla v20.2d, v19.2d, v31.2d
+	FMOVQ 272(R17), F19
+	WORD $0x4e6dced3 // fmla v19.2d, v22.2d, v13.2d
+	FMOVQ 368(R17), F22
+	WORD $0x4e6dcef6 // fmla v22.2d, v23.2d, v13.2d
+	FMOVQ 272(R17), F23
+	WORD $0x4e6fcf37 // fmla v23.2d, v25.2d, v15.2d
+	FMOVQ 368(R17), F25
+	WORD $0x4e6fcf79 // fmla v25.2d, v27.2d, v15.2d
+	WORD $0x4e7dceae // fmla v14.2d, v21.2d, v29.2d
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4e7fce15 // fmla v21.2d, v16.2d, v31.2d
+	WORD $0x6f00e41b // movi v27.2d, #0
+	WORD $0x4e6dce5b // fmla v27.2d, v18.2d, v13.2d
+	VMOV V3.B16, V29.B16
+	WORD $0x4e60cfdd // fmla v29.2d, v30.2d, v0.2d
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4e6fcc20 // fmla v0.2d, v1.2d, v15.2d
+	VMOV V3.B16, V30.B16
+	WORD $0x4e74cffe // fmla v30.2d, v31.2d, v20.2d
+	VMOV V3.B16, V20.B16
+	WORD $0x4e76cdb4 // fmla v20.2d, v13.2d, v22.2d
+	VMOV V3.B16, V13.B16
+	WORD $0x4e79cded // fmla v13.2d, v15.2d, v25.2d
+	WORD $0x4e71ceb0 // fmla v16.2d, v21.2d, v17.2d
+	WORD $0x4e73cf72 // fmla v18.2d, v27.2d, v19.2d
+	VMOV V24.B16, V15.B16
+	WORD $0x6e7d1dcf // bsl v15.16b, v14.16b, v29.16b
+	WORD $0x4e77cc01 // fmla v1.2d, v0.2d, v23.2d
+	WORD $0x6e6e1fb8 // bsl v24.16b, v29.16b, v14.16b
+	WORD $0x4e083dec // umov x12, v15.d[0]
+	WORD $0x4e083f0e // umov x14, v24.d[0]
+	VMOV V26.B16, V0.B16
+	WORD $0x6e7e1e00 // bsl v0.16b, v16.16b, v30.16b
+	VMOV V28.B16, V14.B16
+	WORD $0x6e741e4e // bsl v14.16b, v18.16b, v20.16b
+	WORD $0x6e701fda // bsl v26.16b, v30.16b, v16.16b
+	VMOV V2.B16, V15.B16
+	WORD $0x6e6d1c2f // bsl v15.16b, v1.16b, v13.16b
+	WORD $0x6e721e9c // bsl v28.16b, v20.16b, v18.16b
+	WORD $0x6e611da2 // bsl v2.16b, v13.16b, v1.16b
+	EOR R12, R13, R12
+	WORD $0x4e083c0f // umov x15, v0.d[0]
+	EOR R14, R13, R13
+	EOR R8<<63, R12, R8
+	WORD $0x4e083dcc // umov x12, v14.d[0]
+	WORD $0x4e083dee // umov x14, v15.d[0]
+	WORD $0x4e083f50 // umov x16, v26.d[0]
+	WORD $0x4e083f94 // umov x20, v28.d[0]
+	EOR R15, R21, R15
+	WORD $0x4e083c57 // umov x23, v2.d[0]
+	EOR R12, R22, R12
+	EOR R9<<63, R15, R9
+	EOR R14, R19, R14
+	WORD $0x4e080da0 // dup v0.2d, x13
+	EOR R10<<63, R12, R10
+	EOR R16, R21, R12
+	WORD $0x4e080d01 // dup v1.2d, x8
+	EOR R11<<63, R14, R8
+	EOR R20, R22, R11
+	WORD $0x4e080d22 // dup v2.2d, x9
+	EOR R23, R19, R9
+	WORD $0x4e080d4d // dup v13.2d, x10
+	WORD $0x4e080d8e // dup v14.2d, x12
+	WORD $0x4e60cc89 // fmla v9.2d, v4.2d, v0.2d
+	WORD $0x4e080d00 // dup v0.2d, x8
+	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
+	WORD $0x4e080d61 // dup v1.2d, x11
+	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	WORD $0x4e080d22 // dup v2.2d, x9
+	WORD $0x4e6dcc87 // fmla v7.2d, v4.2d, v13.2d
+	WORD $0x4e6ecc8a // fmla v10.2d, v4.2d, v14.2d
+	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
+	WORD $0x4e61cc8b // fmla v11.2d, v4.2d, v1.2d
+	WORD $0x4e62cc8c // fmla v12.2d, v4.2d, v2.2d
+	ADD $1, R6, R6
+	FMOVQ 96(R17), F0
+	CMP R2, R6
+	BLT L14
+
+L13:
+	FMOVQ 0(R17), F4
+	B L11
+
+L26:
+	FMOVQ 96(R17), F0
+	FMOVQ 48(R17), F1
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FMOVQ 112(R17), F7
+	FMOVQ 80(R17), F8
+	FMOVQ 128(R17), F9
+	FMOVQ 144(R17), F10
+	FMOVQ 160(R17), F11
+	FMOVQ 192(R17), F12
+	FMOVQ 208(R17), F13
+	FMOVQ 224(R17), F14
+	FMOVQ 240(R17), F15
+	FMOVQ 256(R17), F16
+	FMOVQ 272(R17), F17
+	CMP R2, R10
+	BGE L27
+
+L28:
 	// one at a time
 	MOVW R10, R11
-	WORD $0x4e040d6c // dup v12.4s, w11
-	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVD dx_5+40(FP), F13
-	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
-	WORD $0x6e6cddac // fmul v12.2d, v13.2d, v12.2d
-	FMOVQ 512(RSP), F14
-	WORD $0x6e6cddcf // fmul v15.2d, v14.2d, v12.2d
-	FMOVQ 528(RSP), F16
-	WORD $0x6e6cde11 // fmul v17.2d, v16.2d, v12.2d
-	FMOVQ 544(RSP), F18
-	WORD $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
-	WORD $0x4ee0f9f3 // fabs v19.2d, v15.2d
-	WORD $0x4ee0fa34 // fabs v20.2d, v17.2d
-	WORD $0x4ee0f995 // fabs v21.2d, v12.2d
-	WORD $0x6ef3e453 // fcmgt v19.2d, v2.2d, v19.2d
-	WORD $0x6ef4e454 // fcmgt v20.2d, v2.2d, v20.2d
-	WORD $0x6ef5e455 // fcmgt v21.2d, v2.2d, v21.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	FMOVQ 384(R17), F22
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
-	WORD $0x0e023e8c // umov w12, v20.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
-	BNE L19
-	WORD $0x4e361e73 // and v19.16b, v19.16b, v22.16b
-	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
-	WORD $0x0e023e6c // umov w12, v19.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
-	BNE L19
-	WORD $0x4e361eb3 // and v19.16b, v21.16b, v22.16b
-	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
-	WORD $0x0e023e6c // umov w12, v19.h[0]
-	AND $1, R12, R12
-	CMP $0, R12
-	BNE L19
-	LSL $3, R10, R12
-	FMOVD (R12)(R0), F19
-	WORD $0x4e080674 // dup v20.2d, v19.d[0]
-	FMOVQ 48(R17), F21
-	WORD $0x4fd392b3 // fmul v19.2d, v21.2d, v19.d[0]
+	WORD $0x4e040d72 // dup v18.4s, w11
 	CMP $0, R11
 	CSET EQ, R12
 	CMP R11, R9
 	CSET EQ, R11
 	ORR R11, R12, R11
 	NEG R11, R11
-	WORD $0x4e080d77 // dup v23.2d, x11
-	WORD $0x6e741e77 // bsl v23.16b, v19.16b, v20.16b
-	VMOV V0.B16, V19.B16
-	WORD $0x4e63cdf3 // fmla v19.2d, v15.2d, v3.2d
-	VMOV V0.B16, V20.B16
-	WORD $0x4e63ce34 // fmla v20.2d, v17.2d, v3.2d
+	WORD $0x4e080d73 // dup v19.2d, x11
+	WORD $0x0f20a652 // sxtl v18.2d, v18.2s
+	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
+	FMOVQ 64(R17), F20
+	WORD $0x6ef31c34 // bif v20.16b, v1.16b, v19.16b
+	FMOVD dx_5+40(FP), F19
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
+	FMOVQ 800(RSP), F21
+	WORD $0x6e72deb6 // fmul v22.2d, v21.2d, v18.2d
+	FMOVQ 816(RSP), F23
+	WORD $0x6e72def2 // fmul v18.2d, v23.2d, v18.2d
 	VMOV V0.B16, V24.B16
-	WORD $0x4e63cd98 // fmla v24.2d, v12.2d, v3.2d
-	WORD $0x4ee0d679 // fsub v25.2d, v19.2d, v0.2d
-	WORD $0x4ee0d69a // fsub v26.2d, v20.2d, v0.2d
-	WORD $0x4ee0d71b // fsub v27.2d, v24.2d, v0.2d
-	WORD $0x4e64cf2f // fmla v15.2d, v25.2d, v4.2d
-	WORD $0x4e64cf51 // fmla v17.2d, v26.2d, v4.2d
-	WORD $0x4e64cf6c // fmla v12.2d, v27.2d, v4.2d
-	WORD $0x4e65cf2f // fmla v15.2d, v25.2d, v5.2d
-	WORD $0x4e65cf51 // fmla v17.2d, v26.2d, v5.2d
-	WORD $0x4e65cf6c // fmla v12.2d, v27.2d, v5.2d
-	FMOVQ 128(R17), F28
-	WORD $0x4e7ccf2f // fmla v15.2d, v25.2d, v28.2d
-	WORD $0x4e7ccf51 // fmla v17.2d, v26.2d, v28.2d
-	WORD $0x4e7ccf6c // fmla v12.2d, v27.2d, v28.2d
-	WORD $0x6e6fddf9 // fmul v25.2d, v15.2d, v15.2d
-	WORD $0x6e71de3a // fmul v26.2d, v17.2d, v17.2d
-	WORD $0x6e6cdd9b // fmul v27.2d, v12.2d, v12.2d
-	FMOVQ 160(R17), F29
-	FMOVQ 176(R17), F30
-	WORD $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
-	FMOVQ 176(R17), F31
-	WORD $0x4e7dcf5f // fmla v31.2d, v26.2d, v29.2d
-	FMOVQ 176(R17), F13
-	WORD $0x4e7dcf6d // fmla v13.2d, v27.2d, v29.2d
-	FMOVQ 192(R17), F14
-	WORD $0x4e79cfce // fmla v14.2d, v30.2d, v25.2d
-	FMOVQ 192(R17), F30
-	WORD $0x4e7acffe // fmla v30.2d, v31.2d, v26.2d
-	FMOVQ 192(R17), F31
-	WORD $0x4e7bcdbf // fmla v31.2d, v13.2d, v27.2d
-	FMOVQ 208(R17), F13
-	WORD $0x4e79cdcd // fmla v13.2d, v14.2d, v25.2d
-	FMOVQ 208(R17), F14
-	WORD $0x4e7acfce // fmla v14.2d, v30.2d, v26.2d
-	FMOVQ 208(R17), F30
-	WORD $0x4e7bcffe // fmla v30.2d, v31.2d, v27.2d
-	FMOVQ 224(R17), F31
-	WORD $0x4e79cdbf // fmla v31.2d, v13.2d, v25.2d
-	FMOVQ 224(R17), F13
-	WORD $0x4e7acdcd // fmla v13.2d, v14.2d, v26.2d
-	FMOVQ 224(R17), F14
-	WORD $0x4e7bcfce // fmla v14.2d, v30.2d, v27.2d
-	FMOVQ 240(R17), F30
-	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
-	FMOVQ 240(R17), F31
-	WORD $0x4e7acdbf // fmla v31.2d, v13.2d, v26.2d
-	FMOVQ 240(R17), F13
-	WORD $0x4e7bcdcd // fmla v13.2d, v14.2d, v27.2d
-	FMOVQ 256(R17), F14
-	FMOVQ 272(R17), F16
-	WORD $0x4e6ecf30 // fmla v16.2d, v25.2d, v14.2d
-	FMOVQ 272(R17), F18
-	WORD $0x4e6ecf52 // fmla v18.2d, v26.2d, v14.2d
-	FMOVQ 272(R17), F21
-	WORD $0x4e6ecf75 // fmla v21.2d, v27.2d, v14.2d
-	FMOVQ 288(R17), F14
-	WORD $0x4e79ce0e // fmla v14.2d, v16.2d, v25.2d
-	FMOVQ 288(R17), F16
-	WORD $0x4e7ace50 // fmla v16.2d, v18.2d, v26.2d
-	FMOVQ 288(R17), F18
-	WORD $0x4e7bceb2 // fmla v18.2d, v21.2d, v27.2d
-	FMOVQ 304(R17), F21
-	WORD $0x4e79cdd5 // fmla v21.2d, v14.2d, v25.2d
-	FMOVQ 304(R17), F14
-	WORD $0x4e7ace0e // fmla v14.2d, v16.2d, v26.2d
-	FMOVQ 304(R17), F16
-	WORD $0x4e7bce50 // fmla v16.2d, v18.2d, v27.2d
-	FMOVQ 320(R17), F18
-	WORD $0x4e79ceb2 // fmla v18.2d, v21.2d, v25.2d
-	FMOVQ 320(R17), F21
-	WORD $0x4e7acdd5 // fmla v21.2d, v14.2d, v26.2d
-	FMOVQ 320(R17), F14
-	WORD $0x4e7bce0e // fmla v14.2d, v16.2d, v27.2d
-	FMOVQ 336(R17), F16
-	WORD $0x4e79ce50 // fmla v16.2d, v18.2d, v25.2d
-	FMOVQ 336(R17), F18
-	WORD $0x4e7aceb2 // fmla v18.2d, v21.2d, v26.2d
-	FMOVQ 336(R17), F21
-	WORD $0x4e7bcdd5 // fmla v21.2d, v14.2d, v27.2d
-	VMOV V1.B16, V14.B16
-	WORD $0x4e79cdee // fmla v14.2d, v15.2d, v25.2d
-	VMOV V1.B16, V22.B16
-	WORD $0x4e7ace36 // fmla v22.2d, v17.2d, v26.2d
-	VMOV V1.B16, V28.B16
-	WORD $0x4e7bcd9c // fmla v28.2d, v12.2d, v27.2d
-	WORD $0x4e7ecdcf // fmla v15.2d, v14.2d, v30.2d
-	WORD $0x4e7fced1 // fmla v17.2d, v22.2d, v31.2d
-	WORD $0x4e6dcf8c // fmla v12.2d, v28.2d, v13.2d
-	FMOVQ 352(R17), F13
-	WORD $0x4e70cf2d // fmla v13.2d, v25.2d, v16.2d
-	FMOVQ 352(R17), F14
-	WORD $0x4e72cf4e // fmla v14.2d, v26.2d, v18.2d
-	FMOVQ 352(R17), F16
-	WORD $0x4e75cf70 // fmla v16.2d, v27.2d, v21.2d
-	WORD $0x4e083e6b // umov x11, v19.d[0]
-	LSL $63, R11, R12
-	WORD $0x4e083e8d // umov x13, v20.d[0]
-	LSL $63, R13, R14
-	WORD $0x4e083f0f // umov x15, v24.d[0]
-	LSL $63, R15, R16
-	CMP $0, R12
-	CSET LT, R12
-	CMP $0, R14
-	CSET LT, R14
-	CMP $0, R16
-	CSET LT, R16
-	NEG R12, R12
-	WORD $0x4e080d92 // dup v18.2d, x12
-	VMOV V18.B16, V19.B16
-	WORD $0x6e6f1db3 // bsl v19.16b, v13.16b, v15.16b
-	NEG R14, R12
-	WORD $0x4e080d94 // dup v20.2d, x12
-	VMOV V20.B16, V21.B16
-	WORD $0x6e711dd5 // bsl v21.16b, v14.16b, v17.16b
-	NEG R16, R12
-	WORD $0x4e080d96 // dup v22.2d, x12
-	VMOV V22.B16, V24.B16
-	WORD $0x6e6c1e18 // bsl v24.16b, v16.16b, v12.16b
-	WORD $0x6e6d1df2 // bsl v18.16b, v15.16b, v13.16b
-	WORD $0x6e6e1e34 // bsl v20.16b, v17.16b, v14.16b
-	WORD $0x6e701d96 // bsl v22.16b, v12.16b, v16.16b
-	LSL $62, R11, R12
-	LSL $62, R13, R14
-	LSL $62, R15, R16
-	AND $-9223372036854775808, R12, R12
+	WORD $0x4e68ced8 // fmla v24.2d, v22.2d, v8.2d
+	VMOV V0.B16, V25.B16
+	WORD $0x4e68ce59 // fmla v25.2d, v18.2d, v8.2d
+	WORD $0x4ee0fada // fabs v26.2d, v22.2d
+	WORD $0x4ee0fa5b // fabs v27.2d, v18.2d
+	WORD $0x6efae4fa // fcmgt v26.2d, v7.2d, v26.2d
+	WORD $0x6efbe4fb // fcmgt v27.2d, v7.2d, v27.2d
+	WORD $0x4ee0d71c // fsub v28.2d, v24.2d, v0.2d
+	WORD $0x4ee0d73d // fsub v29.2d, v25.2d, v0.2d
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x4e083f0b // umov x11, v24.d[0]
+	WORD $0x6e205b78 // mvn v24.16b, v27.16b
+	WORD $0x4e083f2c // umov x12, v25.d[0]
+	FMOVQ 400(R17), F25
+	WORD $0x4e391f5a // and v26.16b, v26.16b, v25.16b
+	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
+	WORD $0x4e69cf96 // fmla v22.2d, v28.2d, v9.2d
+	WORD $0x4e69cfb2 // fmla v18.2d, v29.2d, v9.2d
+	LSL $63, R11, R13
+	LSL $62, R11, R14
+	LSL $63, R12, R15
+	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
+	CMP $0, R13
+	CSET LT, R13
+	WORD $0x4ef8bf18 // addp v24.2d, v24.2d, v24.2d
+	LSL $62, R12, R16
+	CMP $0, R15
+	CSET LT, R15
 	AND $-9223372036854775808, R14, R14
 	AND $-9223372036854775808, R16, R16
-	WORD $0x4e083e73 // umov x19, v19.d[0]
-	EOR R19, R12, R19
-	WORD $0x4e083eb4 // umov x20, v21.d[0]
-	EOR R20, R14, R20
-	WORD $0x4e083f15 // umov x21, v24.d[0]
-	EOR R21, R16, R21
-	WORD $0x4e080e6c // dup v12.2d, x19
-	WORD $0x4e080e8d // dup v13.2d, x20
-	WORD $0x4e080eae // dup v14.2d, x21
-	WORD $0x4e083e53 // umov x19, v18.d[0]
-	EOR R19, R12, R12
-	WORD $0x4e083e93 // umov x19, v20.d[0]
-	EOR R19, R14, R14
-	WORD $0x4e083ed3 // umov x19, v22.d[0]
-	EOR R19, R16, R16
-	EOR R11<<63, R12, R11
-	EOR R13<<63, R14, R12
-	EOR R15<<63, R16, R13
-	WORD $0x4e080d6f // dup v15.2d, x11
-	WORD $0x4e080d90 // dup v16.2d, x12
-	WORD $0x4e080db1 // dup v17.2d, x13
-	WORD $0x4e6fcee6 // fmla v6.2d, v23.2d, v15.2d
-	WORD $0x4e70cee7 // fmla v7.2d, v23.2d, v16.2d
-	WORD $0x4e71cee8 // fmla v8.2d, v23.2d, v17.2d
-	WORD $0x4e6ccee9 // fmla v9.2d, v23.2d, v12.2d
-	WORD $0x4e6dceea // fmla v10.2d, v23.2d, v13.2d
-	WORD $0x4e6eceeb // fmla v11.2d, v23.2d, v14.2d
+	WORD $0x0e023f53 // umov w19, v26.h[0]
+	NEG R13, R13
+	WORD $0x4e6acf96 // fmla v22.2d, v28.2d, v10.2d
+	WORD $0x4e6acfb2 // fmla v18.2d, v29.2d, v10.2d
+	WORD $0x0e023f14 // umov w20, v24.h[0]
+	NEG R15, R15
+	WORD $0x4e080db8 // dup v24.2d, x13
+	WORD $0x4e080dfa // dup v26.2d, x15
+	AND $1, R19, R13
+	AND $1, R20, R15
+	CMP $0, R13
+	BNE L15
+	WORD $0x4e6bcf96 // fmla v22.2d, v28.2d, v11.2d
+	WORD $0x4e6bcfb2 // fmla v18.2d, v29.2d, v11.2d
+	CMP $0, R15
+	BNE L15
+	LSL $3, R10, R13
+	FMOVD (R13)(R0), F27
+	WORD $0x6e76dedc // fmul v28.2d, v22.2d, v22.2d
+	WORD $0x6e72de5d // fmul v29.2d, v18.2d, v18.2d
+	WORD $0x4fdb9294 // fmul v20.2d, v20.2d, v27.d[0]
+	VMOV V13.B16, V27.B16
+	WORD $0x4e6ccf9b // fmla v27.2d, v28.2d, v12.2d
+	FMOVQ 288(R17), F30
+	FMOVQ 304(R17), F31
+	WORD $0x4e7ecf9f // fmla v31.2d, v28.2d, v30.2d
+	VMOV V13.B16, V19.B16
+	WORD $0x4e6ccfb3 // fmla v19.2d, v29.2d, v12.2d
+	FMOVQ 304(R17), F21
+	WORD $0x4e7ecfb5 // fmla v21.2d, v29.2d, v30.2d
+	VMOV V2.B16, V23.B16
+	WORD $0x4e7cced7 // fmla v23.2d, v22.2d, v28.2d
+	VMOV V2.B16, V25.B16
+	WORD $0x4e7dce59 // fmla v25.2d, v18.2d, v29.2d
+	VMOV V14.B16, V30.B16
+	WORD $0x4e7ccf7e // fmla v30.2d, v27.2d, v28.2d
+	FMOVQ 320(R17), F27
+	WORD $0x4e7ccffb // fmla v27.2d, v31.2d, v28.2d
+	VMOV V14.B16, V31.B16
+	WORD $0x4e7dce7f // fmla v31.2d, v19.2d, v29.2d
+	FMOVQ 320(R17), F19
+	WORD $0x4e7dceb3 // fmla v19.2d, v21.2d, v29.2d
+	VMOV V15.B16, V21.B16
+	WORD $0x4e7ccfd5 // fmla v21.2d, v30.2d, v28.2d
+	FMOVQ 336(R17), F30
+	WORD $0x4e7ccf7e // fmla v30.2d, v27.2d, v28.2d
+	VMOV V15.B16, V27.B16
+	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
+	FMOVQ 336(R17), F31
+	WORD $0x4e7dce7f // fmla v31.2d, v19.2d, v29.2d
+	VMOV V16.B16, V19.B16
+	WORD $0x4e7cceb3 // fmla v19.2d, v21.2d, v28.2d
+	FMOVQ 352(R17), F21
+	WORD $0x4e7ccfd5 // fmla v21.2d, v30.2d, v28.2d
+	VMOV V16.B16, V30.B16
+	WORD $0x4e7dcf7e // fmla v30.2d, v27.2d, v29.2d
+	FMOVQ 352(R17), F27
+	WORD $0x4e7dcffb // fmla v27.2d, v31.2d, v29.2d
+	VMOV V17.B16, V31.B16
+	WORD $0x4e7cce7f // fmla v31.2d, v19.2d, v28.2d
+	FMOVQ 368(R17), F19
+	WORD $0x4e7cceb3 // fmla v19.2d, v21.2d, v28.2d
+	VMOV V17.B16, V21.B16
+	WORD $0x4e7dcfd5 // fmla v21.2d, v30.2d, v29.2d
+	FMOVQ 368(R17), F30
+	WORD $0x4e7dcf7e // fmla v30.2d, v27.2d, v29.2d
+	WORD $0x4e7fcef6 // fmla v22.2d, v23.2d, v31.2d
+	VMOV V1.B16, V23.B16
+	WORD $0x4e73cf97 // fmla v23.2d, v28.2d, v19.2d
+	WORD $0x4e75cf32 // fmla v18.2d, v25.2d, v21.2d
+	VMOV V1.B16, V19.B16
+	WORD $0x4e7ecfb3 // fmla v19.2d, v29.2d, v30.2d
+	VMOV V24.B16, V21.B16
+	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
+	WORD $0x6e761ef8 // bsl v24.16b, v23.16b, v22.16b
+	VMOV V26.B16, V22.B16
+	WORD $0x6e731e56 // bsl v22.16b, v18.16b, v19.16b
+	WORD $0x6e721e7a // bsl v26.16b, v19.16b, v18.16b
+	WORD $0x4e083ead // umov x13, v21.d[0]
+	WORD $0x4e083ecf // umov x15, v22.d[0]
+	WORD $0x4e083f13 // umov x19, v24.d[0]
+	WORD $0x4e083f54 // umov x20, v26.d[0]
+	EOR R13, R14, R13
+	EOR R15, R16, R15
+	EOR R11<<63, R13, R11
+	EOR R19, R14, R13
+	EOR R12<<63, R15, R12
+	WORD $0x4e080d72 // dup v18.2d, x11
+	EOR R20, R16, R11
+	WORD $0x4e080db3 // dup v19.2d, x13
+	WORD $0x4e080d95 // dup v21.2d, x12
+	WORD $0x4e080d76 // dup v22.2d, x11
+	WORD $0x4e72ce83 // fmla v3.2d, v20.2d, v18.2d
+	WORD $0x4e73ce85 // fmla v5.2d, v20.2d, v19.2d
+	WORD $0x4e75ce84 // fmla v4.2d, v20.2d, v21.2d
+	WORD $0x4e76ce86 // fmla v6.2d, v20.2d, v22.2d
 	ADD $1, R10, R10
-	CMP R4, R10
-	BLT L30
-
-L29:
-	FMOVQ 0(R17), F5
+	CMP R2, R10
+	BLT L28
 
 L27:
-	FMOVD dx_5+40(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x6e66dc43 // fmul v3.2d, v2.2d, v6.2d
-	WORD $0x6e67dc44 // fmul v4.2d, v2.2d, v7.2d
-	WORD $0x6e68dc46 // fmul v6.2d, v2.2d, v8.2d
-	WORD $0x6e69dc47 // fmul v7.2d, v2.2d, v9.2d
-	WORD $0x6e6adc48 // fmul v8.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc49 // fmul v9.2d, v2.2d, v11.2d
-	FMOVD F3, (R7)(R2<<3)
-	ADD R2<<3, R7, R10
-	FMOVD F4, 8(R10)
-	FMOVD F6, 16(R10)
-	FMOVD F7, (R8)(R2<<3)
-	ADD R2<<3, R8, R10
-	FMOVD F8, 8(R10)
-	FMOVD F9, 16(R10)
-	ADD $3, R2, R2
-	CMP R3, R2
-	BLT L20
+	FMOVQ 0(R17), F2
+	B L25
 
-L19:
-	FMOVD dx_5+40(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	FMOVQ 32(R17), F3
-	FMOVQ 48(R17), F4
-	FMOVQ 64(R17), F5
-	FMOVQ 96(R17), F6
-	FMOVQ 112(R17), F7
-	FMOVQ 128(R17), F8
-	FMOVQ 160(R17), F9
-	FMOVQ 176(R17), F10
-	FMOVQ 192(R17), F11
-	FMOVQ 208(R17), F12
-	FMOVQ 224(R17), F13
-	FMOVQ 240(R17), F14
-	FMOVQ 256(R17), F15
-	FMOVQ 272(R17), F16
-	FMOVQ 288(R17), F17
-	FMOVQ 304(R17), F18
-	FMOVQ 320(R17), F19
-	CMP R1, R2
-	BGE L31
-
-L32:
-	// 1 row
-	ADD R2, R5, R3
-	MOVW R3, R3
-	WORD $0x4e040c74 // dup v20.4s, w3
-	WORD $0x0f20a694 // sxtl v20.2d, v20.2s
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	FMOVQ 0(R17), F21
-	WORD $0x6e75de94 // fmul v20.2d, v20.2d, v21.2d
-	FMOVQ F20, 576(RSP)
-	MOVD R6, R3
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	CMP $2, R4
-	BLT L33
-	WORD $0x4e040d38 // dup v24.4s, w9
-	FMOVQ F24, 592(RSP)
-	ADD $-1, R4, R10
-	MOVD R6, R3
-	VMOV V1.B16, V22.B16
-	VMOV V1.B16, V23.B16
-	FMOVQ 16(R17), F20
-	WORD $0x6f00e415 // movi v21.2d, #0
-	CMP R10, R3
-	BGE L35
-	NOP
-	PCALIGN $16
-
-L36:
-	// 1 chain of 2 lanes
-	// if j == 0 || j == last {
-	MOVW R3, R11
-	WORD $0x4e040d78 // dup v24.4s, w11
-	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
-	// x := float64(j) * dx
-	WORD $0x0f20a719 // sxtl v25.2d, v24.2s
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD $0x6e79dc59 // fmul v25.2d, v2.2d, v25.2d
-	FMOVQ 576(RSP), F26
-	// c += v * math.Cos(omega*x)
-	WORD $0x6e79df59 // fmul v25.2d, v26.2d, v25.2d
-	WORD $0x4ee0fb3b // fabs v27.2d, v25.2d
-	WORD $0x6efbe47b // fcmgt v27.2d, v3.2d, v27.2d
-	WORD $0x6e205b7b // mvn v27.16b, v27.16b
-	WORD $0x6ebba77b // umaxp v27.4s, v27.4s, v27.4s
-	WORD $0x4e083f6b // umov x11, v27.d[0]
-	CMP $0, R11
-	BNE L31
-	WORD $0x6eb58f1b // cmeq v27.4s, v24.4s, v21.4s
-	FMOVQ 592(RSP), F28
-	WORD $0x6eb88f98 // cmeq v24.4s, v28.4s, v24.4s
-	WORD $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	// for j, v := range f {
-	ADD R3<<3, R0, R11
-	FMOVQ (R11), F27
-	// v /= 2
-	WORD $0x6e64df7d // fmul v29.2d, v27.2d, v4.2d
-	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
-	WORD $0x6e7b1fb8 // bsl v24.16b, v29.16b, v27.16b
-	VMOV V0.B16, V27.B16
-	WORD $0x4e65cf3b // fmla v27.2d, v25.2d, v5.2d
-	WORD $0x4ee0d77d // fsub v29.2d, v27.2d, v0.2d
-	WORD $0x4e66cfb9 // fmla v25.2d, v29.2d, v6.2d
-	WORD $0x4e67cfb9 // fmla v25.2d, v29.2d, v7.2d
-	WORD $0x4e68cfb9 // fmla v25.2d, v29.2d, v8.2d
-	WORD $0x6e79df3d // fmul v29.2d, v25.2d, v25.2d
-	VMOV V10.B16, V30.B16
-	WORD $0x4e69cfbe // fmla v30.2d, v29.2d, v9.2d
-	VMOV V11.B16, V31.B16
-	WORD $0x4e7dcfdf // fmla v31.2d, v30.2d, v29.2d
-	VMOV V12.B16, V30.B16
-	WORD $0x4e7dcffe // fmla v30.2d, v31.2d, v29.2d
-	VMOV V13.B16, V31.B16
-	WORD $0x4e7dcfdf // fmla v31.2d, v30.2d, v29.2d
-	VMOV V14.B16, V30.B16
-	WORD $0x4e7dcffe // fmla v30.2d, v31.2d, v29.2d
-	VMOV V16.B16, V31.B16
-	WORD $0x4e6fcfbf // fmla v31.2d, v29.2d, v15.2d
-	VMOV V17.B16, V26.B16
-	WORD $0x4e7dcffa // fmla v26.2d, v31.2d, v29.2d
-	VMOV V18.B16, V31.B16
-	WORD $0x4e7dcf5f // fmla v31.2d, v26.2d, v29.2d
-	VMOV V19.B16, V26.B16
-	WORD $0x4e7dcffa // fmla v26.2d, v31.2d, v29.2d
-	FMOVQ 336(R17), F31
-	WORD $0x4e7dcf5f // fmla v31.2d, v26.2d, v29.2d
-	VMOV V1.B16, V26.B16
-	WORD $0x4e7dcf3a // fmla v26.2d, v25.2d, v29.2d
-	WORD $0x4e7ecf59 // fmla v25.2d, v26.2d, v30.2d
-	FMOVQ 352(R17), F26
-	WORD $0x4e7fcfba // fmla v26.2d, v29.2d, v31.2d
-	WORD $0x4f7f577d // shl v29.2d, v27.2d, #63
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4efd37df // cmgt v31.2d, v30.2d, v29.2d
-	VMOV V31.B16, V28.B16
-	WORD $0x6e791f5c // bsl v28.16b, v26.16b, v25.16b
-	WORD $0x6e7a1f3f // bsl v31.16b, v25.16b, v26.16b
-	WORD $0x4f7e5779 // shl v25.2d, v27.2d, #62
-	FMOVQ 144(R17), F26
-	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
-	WORD $0x6e3c1f3b // eor v27.16b, v25.16b, v28.16b
-	WORD $0x6e3f1f39 // eor v25.16b, v25.16b, v31.16b
-	WORD $0x6e391fb9 // eor v25.16b, v29.16b, v25.16b
-	WORD $0x4e79cf16 // fmla v22.2d, v24.2d, v25.2d
-	// s += v * math.Sin(omega*x)
-	WORD $0x4e7bcf17 // fmla v23.2d, v24.2d, v27.2d
-	ADD $2, R3, R3
-	CMP R10, R3
-	BLT L36
-
-L35:
-	CMP R6, R4
-	CSEL GT, R4, R6, R10
-	AND $-2, R10, R10
-	ADD $-2, R4, R11
-	CMP R11, R10
-	CSEL LT, R10, R11, R11
-	SUB R11, R10, R10
-	WORD $0x4e080d58 // dup v24.2d, x10
-	FMOVQ 368(R17), F25
-	WORD $0x4ef9371a // cmgt v26.2d, v24.2d, v25.2d
-	WORD $0x4ef83f38 // cmge v24.2d, v25.2d, v24.2d
-	CMP R4, R3
-	BGE L37
-	// tail
-	MOVW R11, R10
-	WORD $0x4e040d5b // dup v27.4s, w10
-	WORD $0x4ebb869b // add v27.4s, v20.4s, v27.4s
-	WORD $0x0f20a77c // sxtl v28.2d, v27.2s
-	WORD $0x4e61db9c // scvtf v28.2d, v28.2d
-	WORD $0x6e7cdc5c // fmul v28.2d, v2.2d, v28.2d
-	FMOVQ 576(RSP), F29
-	WORD $0x6e7cdfbc // fmul v28.2d, v29.2d, v28.2d
-	WORD $0x4ee0fb9e // fabs v30.2d, v28.2d
-	WORD $0x6efee47e // fcmgt v30.2d, v3.2d, v30.2d
-	WORD $0x4e7e1f18 // bic v24.16b, v24.16b, v30.16b
-	WORD $0x6eb8a718 // umaxp v24.4s, v24.4s, v24.4s
-	WORD $0x4e083f0a // umov x10, v24.d[0]
-	CMP $0, R10
-	BNE L31
-	WORD $0x6eb58f78 // cmeq v24.4s, v27.4s, v21.4s
-	FMOVQ 592(RSP), F30
-	WORD $0x6ebb8fdb // cmeq v27.4s, v30.4s, v27.4s
-	WORD $0x4ebb1f18 // orr v24.16b, v24.16b, v27.16b
-	ADD R11<<3, R0, R10
-	FMOVQ (R10), F27
-	WORD $0x6e64df7e // fmul v30.2d, v27.2d, v4.2d
-	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
-	WORD $0x6e7b1fd8 // bsl v24.16b, v30.16b, v27.16b
-	VMOV V0.B16, V27.B16
-	WORD $0x4e65cf9b // fmla v27.2d, v28.2d, v5.2d
-	WORD $0x4ee0d77e // fsub v30.2d, v27.2d, v0.2d
-	WORD $0x4e66cfdc // fmla v28.2d, v30.2d, v6.2d
-	WORD $0x4e67cfdc // fmla v28.2d, v30.2d, v7.2d
-	WORD $0x4e68cfdc // fmla v28.2d, v30.2d, v8.2d
-	WORD $0x6e7cdf9e // fmul v30.2d, v28.2d, v28.2d
-	VMOV V10.B16, V31.B16
-	WORD $0x4e69cfdf // fmla v31.2d, v30.2d, v9.2d
-	VMOV V11.B16, V29.B16
-	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
-	VMOV V12.B16, V31.B16
-	WORD $0x4e7ecfbf // fmla v31.2d, v29.2d, v30.2d
-	VMOV V13.B16, V29.B16
-	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
-	VMOV V14.B16, V31.B16
-	WORD $0x4e7ecfbf // fmla v31.2d, v29.2d, v30.2d
-	VMOV V16.B16, V29.B16
-	WORD $0x4e6fcfdd // fmla v29.2d, v30.2d, v15.2d
-	VMOV V17.B16, V0.B16
-	WORD $0x4e7ecfa0 // fmla v0.2d, v29.2d, v30.2d
-	VMOV V18.B16, V29.B16
-	WORD $0x4e7ecc1d // fmla v29.2d, v0.2d, v30.2d
-	VMOV V19.B16, V0.B16
-	WORD $0x4e7ecfa0 // fmla v0.2d, v29.2d, v30.2d
-	FMOVQ 336(R17), F29
-	WORD $0x4e7ecc1d // fmla v29.2d, v0.2d, v30.2d
-	VMOV V1.B16, V0.B16
-	WORD $0x4e7ecf80 // fmla v0.2d, v28.2d, v30.2d
-	WORD $0x4e7fcc1c // fmla v28.2d, v0.2d, v31.2d
-	FMOVQ 352(R17), F0
-	WORD $0x4e7dcfc0 // fmla v0.2d, v30.2d, v29.2d
-	WORD $0x4f7f577d // shl v29.2d, v27.2d, #63
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4efd37df // cmgt v31.2d, v30.2d, v29.2d
-	VMOV V31.B16, V30.B16
-	WORD $0x6e7c1c1e // bsl v30.16b, v0.16b, v28.16b
-	WORD $0x6e601f9f // bsl v31.16b, v28.16b, v0.16b
-	WORD $0x4f7e5760 // shl v0.2d, v27.2d, #62
-	FMOVQ 144(R17), F27
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x6e3e1c1c // eor v28.16b, v0.16b, v30.16b
-	WORD $0x6e3f1c00 // eor v0.16b, v0.16b, v31.16b
-	WORD $0x6e201fa0 // eor v0.16b, v29.16b, v0.16b
-	VMOV V22.B16, V29.B16
-	WORD $0x4e60cf1d // fmla v29.2d, v24.2d, v0.2d
-	VMOV V23.B16, V0.B16
-	WORD $0x4e7ccf00 // fmla v0.2d, v24.2d, v28.2d
-	WORD $0x6efa1fb6 // bif v22.16b, v29.16b, v26.16b
-	WORD $0x6efa1c17 // bif v23.16b, v0.16b, v26.16b
-	ADD $2, R11, R3
-	FMOVQ 80(R17), F0
-
-L37:
-	WORD $0x4ed71ad8 // uzp1 v24.2d, v22.2d, v23.2d
-	WORD $0x4ed75ada // uzp2 v26.2d, v22.2d, v23.2d
-	WORD $0x4e7ad716 // fadd v22.2d, v24.2d, v26.2d
-	WORD $0x6e1642d7 // ext v23.16b, v22.16b, v22.16b, #8
-	FMOVQ 576(RSP), F20
-	FMOVQ 0(R17), F21
-
-L33:
-	CMP $2, R4
-	BGE L39
-	FMOVQ 336(R17), F20
-	FMOVQ 352(R17), F21
-	CMP R4, R3
+L40:
+	FMOVQ 128(R17), F7
+	FMOVQ 144(R17), F8
+	FMOVQ 160(R17), F11
+	FMOVQ 192(R17), F12
+	FMOVQ 208(R17), F13
+	FMOVQ 224(R17), F14
+	FMOVQ 240(R17), F15
+	FMOVQ 256(R17), F16
+	FMOVQ 272(R17), F17
+	FMOVQ 288(R17), F18
+	FMOVQ 304(R17), F19
+	FMOVQ 320(R17), F20
+	FMOVQ 336(R17), F21
+	FMOVQ 352(R17), F22
+	FMOVQ 368(R17), F23
+	CMP R2, R6
 	BGE L41
 
 L42:
 	// one at a time
-	MOVW R3, R10
+	MOVW R6, R10
 	WORD $0x4e040d58 // dup v24.4s, w10
-	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
-	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
-	WORD $0x6e78dc58 // fmul v24.2d, v2.2d, v24.2d
-	FMOVQ 576(RSP), F25
-	WORD $0x6e78df38 // fmul v24.2d, v25.2d, v24.2d
-	WORD $0x4ee0fb1a // fabs v26.2d, v24.2d
-	WORD $0x6efae47a // fcmgt v26.2d, v3.2d, v26.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	FMOVQ 384(R17), F27
-	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
-	WORD $0x4efabf5a // addp v26.2d, v26.2d, v26.2d
-	WORD $0x0e023f4b // umov w11, v26.h[0]
-	AND $1, R11, R11
-	CMP $0, R11
-	BNE L31
-	LSL $3, R3, R11
-	FMOVD (R11)(R0), F26
-	WORD $0x4e08075c // dup v28.2d, v26.d[0]
-	WORD $0x4fda909a // fmul v26.2d, v4.2d, v26.d[0]
 	CMP $0, R10
 	CSET EQ, R11
 	CMP R10, R9
 	CSET EQ, R10
 	ORR R10, R11, R10
 	NEG R10, R10
-	WORD $0x4e080d5d // dup v29.2d, x10
-	WORD $0x6e7c1f5d // bsl v29.16b, v26.16b, v28.16b
-	VMOV V0.B16, V26.B16
-	WORD $0x4e65cf1a // fmla v26.2d, v24.2d, v5.2d
-	WORD $0x4ee0d75c // fsub v28.2d, v26.2d, v0.2d
-	WORD $0x4e66cf98 // fmla v24.2d, v28.2d, v6.2d
-	WORD $0x4e67cf98 // fmla v24.2d, v28.2d, v7.2d
-	WORD $0x4e68cf98 // fmla v24.2d, v28.2d, v8.2d
-	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
-	VMOV V10.B16, V30.B16
-	WORD $0x4e69cf9e // fmla v30.2d, v28.2d, v9.2d
-	VMOV V11.B16, V31.B16
-	WORD $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	VMOV V12.B16, V30.B16
-	WORD $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	VMOV V13.B16, V31.B16
-	WORD $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	VMOV V14.B16, V30.B16
-	WORD $0x4e7ccffe // fmla v30.2d, v31.2d, v28.2d
-	VMOV V16.B16, V31.B16
-	WORD $0x4e6fcf9f // fmla v31.2d, v28.2d, v15.2d
-	VMOV V17.B16, V25.B16
-	WORD $0x4e7ccff9 // fmla v25.2d, v31.2d, v28.2d
-	VMOV V18.B16, V31.B16
-	WORD $0x4e7ccf3f // fmla v31.2d, v25.2d, v28.2d
-	VMOV V19.B16, V25.B16
-	WORD $0x4e7ccff9 // fmla v25.2d, v31.2d, v28.2d
-	VMOV V20.B16, V31.B16
-	WORD $0x4e7ccf3f // fmla v31.2d, v25.2d, v28.2d
-	VMOV V1.B16, V25.B16
-	WORD $0x4e7ccf19 // fmla v25.2d, v24.2d, v28.2d
-	WORD $0x4e7ecf38 // fmla v24.2d, v25.2d, v30.2d
-	VMOV V21.B16, V25.B16
-	WORD $0x4e7fcf99 // fmla v25.2d, v28.2d, v31.2d
-	WORD $0x4e083f4a // umov x10, v26.d[0]
+	WORD $0x4e080d59 // dup v25.2d, x10
+	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
+	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
+	WORD $0x6e601cb9 // bsl v25.16b, v5.16b, v0.16b
+	WORD $0x6e78dc78 // fmul v24.2d, v3.2d, v24.2d
+	FMOVQ 912(RSP), F26
+	WORD $0x6e78df58 // fmul v24.2d, v26.2d, v24.2d
+	VMOV V1.B16, V27.B16
+	WORD $0x4e66cf1b // fmla v27.2d, v24.2d, v6.2d
+	WORD $0x4ee0fb1c // fabs v28.2d, v24.2d
+	WORD $0x6efce49c // fcmgt v28.2d, v4.2d, v28.2d
+	WORD $0x4ee1d77d // fsub v29.2d, v27.2d, v1.2d
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x4e083f6a // umov x10, v27.d[0]
+	FMOVQ 400(R17), F27
+	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
+	WORD $0x4e67cfb8 // fmla v24.2d, v29.2d, v7.2d
 	LSL $63, R10, R11
+	LSL $62, R10, R12
+	WORD $0x4efcbf9c // addp v28.2d, v28.2d, v28.2d
 	CMP $0, R11
 	CSET LT, R11
+	AND $-9223372036854775808, R12, R12
+	WORD $0x0e023f8d // umov w13, v28.h[0]
 	NEG R11, R11
-	WORD $0x4e080d7a // dup v26.2d, x11
-	VMOV V26.B16, V28.B16
-	WORD $0x6e781f3c // bsl v28.16b, v25.16b, v24.16b
-	WORD $0x6e791f1a // bsl v26.16b, v24.16b, v25.16b
-	LSL $62, R10, R11
-	AND $-9223372036854775808, R11, R11
-	WORD $0x4e083f8c // umov x12, v28.d[0]
-	EOR R12, R11, R12
-	WORD $0x4e080d98 // dup v24.2d, x12
-	WORD $0x4e083f4c // umov x12, v26.d[0]
-	EOR R12, R11, R11
+	WORD $0x4e68cfb8 // fmla v24.2d, v29.2d, v8.2d
+	WORD $0x4e080d7c // dup v28.2d, x11
+	AND $1, R13, R11
+	CMP $0, R11
+	BNE L29
+	LSL $3, R6, R11
+	WORD $0x4e6bcfb8 // fmla v24.2d, v29.2d, v11.2d
+	FMOVD (R11)(R0), F29
+	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
+	WORD $0x4fdd9339 // fmul v25.2d, v25.2d, v29.d[0]
+	VMOV V13.B16, V29.B16
+	WORD $0x4e6ccfdd // fmla v29.2d, v30.2d, v12.2d
+	VMOV V19.B16, V31.B16
+	WORD $0x4e72cfdf // fmla v31.2d, v30.2d, v18.2d
+	VMOV V2.B16, V26.B16
+	WORD $0x4e7ecf1a // fmla v26.2d, v24.2d, v30.2d
+	VMOV V14.B16, V27.B16
+	WORD $0x4e7ecfbb // fmla v27.2d, v29.2d, v30.2d
+	VMOV V20.B16, V29.B16
+	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
+	VMOV V15.B16, V31.B16
+	WORD $0x4e7ecf7f // fmla v31.2d, v27.2d, v30.2d
+	VMOV V21.B16, V27.B16
+	WORD $0x4e7ecfbb // fmla v27.2d, v29.2d, v30.2d
+	VMOV V16.B16, V29.B16
+	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
+	VMOV V22.B16, V31.B16
+	WORD $0x4e7ecf7f // fmla v31.2d, v27.2d, v30.2d
+	VMOV V17.B16, V27.B16
+	WORD $0x4e7ecfbb // fmla v27.2d, v29.2d, v30.2d
+	VMOV V23.B16, V29.B16
+	WORD $0x4e7ecffd // fmla v29.2d, v31.2d, v30.2d
+	WORD $0x4e7bcf58 // fmla v24.2d, v26.2d, v27.2d
+	VMOV V0.B16, V26.B16
+	WORD $0x4e7dcfda // fmla v26.2d, v30.2d, v29.2d
+	VMOV V28.B16, V27.B16
+	WORD $0x6e7a1f1b // bsl v27.16b, v24.16b, v26.16b
+	WORD $0x6e781f5c // bsl v28.16b, v26.16b, v24.16b
+	WORD $0x4e083f6b // umov x11, v27.d[0]
+	WORD $0x4e083f8d // umov x13, v28.d[0]
+	EOR R11, R12, R11
+	EOR R13, R12, R12
 	EOR R10<<63, R11, R10
-	WORD $0x4e080d59 // dup v25.2d, x10
-	WORD $0x4e79cfb6 // fmla v22.2d, v29.2d, v25.2d
-	WORD $0x4e78cfb7 // fmla v23.2d, v29.2d, v24.2d
-	ADD $1, R3, R3
-	CMP R4, R3
+	WORD $0x4e080d98 // dup v24.2d, x12
+	WORD $0x4e080d5a // dup v26.2d, x10
+	WORD $0x4e78cf2a // fmla v10.2d, v25.2d, v24.2d
+	WORD $0x4e7acf29 // fmla v9.2d, v25.2d, v26.2d
+	ADD $1, R6, R6
+	CMP R2, R6
 	BLT L42
 
 L41:
-	FMOVQ 0(R17), F21
-
-L39:
-	WORD $0x6e76dc54 // fmul v20.2d, v2.2d, v22.2d
-	WORD $0x6e77dc56 // fmul v22.2d, v2.2d, v23.2d
-	FMOVD F20, (R7)(R2<<3)
-	FMOVD F22, (R8)(R2<<3)
-	ADD $1, R2, R2
-	CMP R1, R2
-	BLT L32
-
-L31:
-	MOVD R2, done+64(FP)
-	RET
-
-L13:
-	MOVD 432(RSP), R2
-	B L1
-
-L14:
-	MOVD 432(RSP), R2
-	B L1
-
-L15:
-	MOVD 432(RSP), R2
-	B L1
-
-L16:
-	MOVD 432(RSP), R2
-	B L1
-
-L17:
-	MOVD 432(RSP), R2
-	B L1
-
-L18:
-	MOVD 432(RSP), R2
-	B L1
+	FMOVQ 0(R17), F8
+	B L39
 
 // func kerngen_Series_2_neon_c4(count_0 int64, c_1 float64, s_2 float64, index_3 int64, f_4 kerngenPointer, value_5 int32, dx_6 float64, omega_7 float64) (done int64, carried1 float64, carried2 float64)
-TEXT ·kerngen_Series_2_neon_c4(SB), $24-88
+TEXT ·kerngen_Series_2_neon_c4(SB), $104-88
 	// line 16 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVW value_5+40(FP), R0
@@ -2509,14 +2875,14 @@ TEXT ·kerngen_Series_2_neon_c4(SB), $24-88
 	MOVD index_3+24(FP), R3
 	ADD R3<<3, R2, R2
 	MOVD $0, R4
-	FMOVQ 144(R17), F0
-	FMOVQ 144(R17), F1
-	FMOVQ 144(R17), F2
-	FMOVQ 144(R17), F3
-	FMOVQ 144(R17), F4
-	FMOVQ 144(R17), F5
-	FMOVQ 144(R17), F6
-	FMOVQ 144(R17), F7
+	FMOVQ 176(R17), F0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -2524,6 +2890,8 @@ TEXT ·kerngen_Series_2_neon_c4(SB), $24-88
 
 L2:
 	// 4 chains of 2 lanes
+	FMOVQ F7, 80(RSP)
+	FMOVQ F3, 96(RSP)
 	// for j, v := range f {
 	ADD R4, R3, R5
 	// if j == 0 || j == last {
@@ -2531,7 +2899,7 @@ L2:
 	WORD $0x4e040ca8 // dup v8.4s, w5
 	FMOVQ 16(R17), F9
 	WORD $0x4ea8852a // add v10.4s, v9.4s, v8.4s
-	FMOVQ 400(R17), F11
+	FMOVQ 32(R17), F11
 	WORD $0x4ea8856c // add v12.4s, v11.4s, v8.4s
 	FMOVQ 416(R17), F13
 	WORD $0x4ea885ae // add v14.4s, v13.4s, v8.4s
@@ -2539,288 +2907,301 @@ L2:
 	WORD $0x4ea885e8 // add v8.4s, v15.4s, v8.4s
 	// x := float64(j) * dx
 	WORD $0x0f20a550 // sxtl v16.2d, v10.2s
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
 	WORD $0x0f20a591 // sxtl v17.2d, v12.2s
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
 	WORD $0x0f20a5d2 // sxtl v18.2d, v14.2s
+	FMOVQ 16(RSP), F19
+	WORD $0x6eaa8e6a // cmeq v10.4s, v19.4s, v10.4s
+	WORD $0x6eac8e6c // cmeq v12.4s, v19.4s, v12.4s
+	WORD $0x0f20a514 // sxtl v20.2d, v8.2s
+	WORD $0x6eae8e6e // cmeq v14.4s, v19.4s, v14.4s
+	WORD $0x6ea88e68 // cmeq v8.4s, v19.4s, v8.4s
+	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
+	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
 	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x0f20a513 // sxtl v19.2d, v8.2s
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	FMOVD dx_6+48(FP), F20
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
-	WORD $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
-	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
-	WORD $0x6e73de93 // fmul v19.2d, v20.2d, v19.2d
-	FMOVD omega_7+56(FP), F21
+	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
+	FMOVD dx_6+48(FP), F21
 	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	// c += v * math.Cos(omega*x)
 	WORD $0x6e70deb0 // fmul v16.2d, v21.2d, v16.2d
+	// v /= 2
+	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
+	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
 	WORD $0x6e71deb1 // fmul v17.2d, v21.2d, v17.2d
+	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
 	WORD $0x6e72deb2 // fmul v18.2d, v21.2d, v18.2d
-	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
-	WORD $0x4ee0fa16 // fabs v22.2d, v16.2d
-	WORD $0x4ee0fa37 // fabs v23.2d, v17.2d
-	WORD $0x4ee0fa58 // fabs v24.2d, v18.2d
-	WORD $0x4ee0fa79 // fabs v25.2d, v19.2d
-	FMOVQ 32(R17), F26
-	WORD $0x6ef6e756 // fcmgt v22.2d, v26.2d, v22.2d
-	WORD $0x6ef7e757 // fcmgt v23.2d, v26.2d, v23.2d
-	WORD $0x6ef8e758 // fcmgt v24.2d, v26.2d, v24.2d
-	WORD $0x6ef9e759 // fcmgt v25.2d, v26.2d, v25.2d
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
+	FMOVQ 48(R17), F22
+	FMOVQ 64(R17), F23
+	WORD $0x6eea1ed7 // bif v23.16b, v22.16b, v10.16b
+	WORD $0x6e74deaa // fmul v10.2d, v21.2d, v20.2d
+	FMOVQ 64(R17), F20
+	WORD $0x6eec1ed4 // bif v20.16b, v22.16b, v12.16b
+	FMOVQ 64(R17), F12
+	WORD $0x6eee1ecc // bif v12.16b, v22.16b, v14.16b
+	FMOVQ 64(R17), F14
+	WORD $0x6ee81ece // bif v14.16b, v22.16b, v8.16b
+	FMOVD omega_7+56(FP), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	// c += v * math.Cos(omega*x)
+	WORD $0x6e70dd10 // fmul v16.2d, v8.2d, v16.2d
+	WORD $0x6e71dd11 // fmul v17.2d, v8.2d, v17.2d
+	WORD $0x6e72dd12 // fmul v18.2d, v8.2d, v18.2d
+	WORD $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
+	FMOVQ 80(R17), F24
+	FMOVQ 96(R17), F25
+	WORD $0x4e78ce19 // fmla v25.2d, v16.2d, v24.2d
+	WORD $0x4ee0fa1a // fabs v26.2d, v16.2d
+	FMOVQ 96(R17), F27
+	WORD $0x4e78ce3b // fmla v27.2d, v17.2d, v24.2d
+	WORD $0x4ee0fa3c // fabs v28.2d, v17.2d
+	FMOVQ 96(R17), F29
+	WORD $0x4e78ce5d // fmla v29.2d, v18.2d, v24.2d
+	WORD $0x4ee0fa5e // fabs v30.2d, v18.2d
+	FMOVQ 96(R17), F31
+	WORD $0x4e78cd5f // fmla v31.2d, v10.2d, v24.2d
+	FMOVQ 112(R17), F8
+	WORD $0x6efae51a // fcmgt v26.2d, v8.2d, v26.2d
+	WORD $0x4ee0f949 // fabs v9.2d, v10.2d
+	WORD $0x6efce51c // fcmgt v28.2d, v8.2d, v28.2d
+	FMOVQ 96(R17), F11
+	WORD $0x4eebd72d // fsub v13.2d, v25.2d, v11.2d
+	WORD $0x6efee51e // fcmgt v30.2d, v8.2d, v30.2d
+	WORD $0x4eebd76f // fsub v15.2d, v27.2d, v11.2d
+	WORD $0x6ee9e509 // fcmgt v9.2d, v8.2d, v9.2d
+	WORD $0x4f7f5728 // shl v8.2d, v25.2d, #63
+	WORD $0x4f7e5739 // shl v25.2d, v25.2d, #62
+	WORD $0x4eebd7b3 // fsub v19.2d, v29.2d, v11.2d
+	WORD $0x4f7f5775 // shl v21.2d, v27.2d, #63
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	WORD $0x4eebd7f8 // fsub v24.2d, v31.2d, v11.2d
+	WORD $0x4f7e577b // shl v27.2d, v27.2d, #62
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	FMOVQ 128(R17), F11
+	WORD $0x4e6bcdb0 // fmla v16.2d, v13.2d, v11.2d
+	FMOVQ 176(R17), F22
+	WORD $0x4e361f39 // and v25.16b, v25.16b, v22.16b
+	WORD $0x4e6bcdf1 // fmla v17.2d, v15.2d, v11.2d
 	// s += v * math.Sin(omega*x)
-	WORD $0x4ef61f16 // orn v22.16b, v24.16b, v22.16b
-	WORD $0x4ef71f37 // orn v23.16b, v25.16b, v23.16b
-	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
-	WORD $0x6eb6a6d6 // umaxp v22.4s, v22.4s, v22.4s
-	WORD $0x4e083ec5 // umov x5, v22.d[0]
+	WORD $0x4efa1fda // orn v26.16b, v30.16b, v26.16b
+	WORD $0x4f7f57be // shl v30.2d, v29.2d, #63
+	WORD $0x4f7e57bd // shl v29.2d, v29.2d, #62
+	WORD $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
+	WORD $0x4e361f7b // and v27.16b, v27.16b, v22.16b
+	WORD $0x4efc1d29 // orn v9.16b, v9.16b, v28.16b
+	WORD $0x4f7f57fc // shl v28.2d, v31.2d, #63
+	FMOVQ F28, 48(RSP)
+	WORD $0x4f7e57ff // shl v31.2d, v31.2d, #62
+	WORD $0x4e6bcf0a // fmla v10.2d, v24.2d, v11.2d
+	WORD $0x4e361fbd // and v29.16b, v29.16b, v22.16b
+	FMOVQ F29, 32(RSP)
+	WORD $0x4ea91f49 // orr v9.16b, v26.16b, v9.16b
+	FMOVQ 144(R17), F26
+	WORD $0x4e7acdb0 // fmla v16.2d, v13.2d, v26.2d
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x4ee8357d // cmgt v29.2d, v11.2d, v8.2d
+	WORD $0x4e361fff // and v31.16b, v31.16b, v22.16b
+	WORD $0x4e7acdf1 // fmla v17.2d, v15.2d, v26.2d
+	WORD $0x4e7ace72 // fmla v18.2d, v19.2d, v26.2d
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e7acf0a // fmla v10.2d, v24.2d, v26.2d
+	WORD $0x4e083d25 // umov x5, v9.d[0]
+	WORD $0x4ef53569 // cmgt v9.2d, v11.2d, v21.2d
+	FMOVQ 160(R17), F22
+	WORD $0x4e76cdb0 // fmla v16.2d, v13.2d, v22.2d
+	WORD $0x4efe356d // cmgt v13.2d, v11.2d, v30.2d
+	WORD $0x4e76cdf1 // fmla v17.2d, v15.2d, v22.2d
+	WORD $0x4efc356f // cmgt v15.2d, v11.2d, v28.2d
+	WORD $0x4e76ce72 // fmla v18.2d, v19.2d, v22.2d
+	WORD $0x4e76cf0a // fmla v10.2d, v24.2d, v22.2d
 	CMP $0, R5
 	BNE L1
-	FMOVQ 16(RSP), F22
-	WORD $0x6eaa8eca // cmeq v10.4s, v22.4s, v10.4s
-	WORD $0x6eac8ecc // cmeq v12.4s, v22.4s, v12.4s
-	WORD $0x6eae8ece // cmeq v14.4s, v22.4s, v14.4s
-	WORD $0x6ea88ec8 // cmeq v8.4s, v22.4s, v8.4s
 	ADD R4<<3, R2, R5
-	FLDPQ (R5), (F23, F24)
-	FMOVQ 48(R17), F25
-	// v /= 2
-	WORD $0x6e79defb // fmul v27.2d, v23.2d, v25.2d
-	WORD $0x6e79df1c // fmul v28.2d, v24.2d, v25.2d
-	FLDPQ 32(R5), (F29, F30)
-	WORD $0x6e79dfbf // fmul v31.2d, v29.2d, v25.2d
-	WORD $0x6e79dfc9 // fmul v9.2d, v30.2d, v25.2d
-	WORD $0x0f20a54a // sxtl v10.2d, v10.2s
-	WORD $0x6e771f6a // bsl v10.16b, v27.16b, v23.16b
-	WORD $0x0f20a58c // sxtl v12.2d, v12.2s
-	WORD $0x6e781f8c // bsl v12.16b, v28.16b, v24.16b
-	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
-	WORD $0x6e7d1fee // bsl v14.16b, v31.16b, v29.16b
-	WORD $0x0f20a508 // sxtl v8.2d, v8.2s
-	WORD $0x6e7e1d28 // bsl v8.16b, v9.16b, v30.16b
-	FMOVQ 64(R17), F9
-	FMOVQ 80(R17), F23
-	WORD $0x4e69ce17 // fmla v23.2d, v16.2d, v9.2d
-	FMOVQ 80(R17), F24
-	WORD $0x4e69ce38 // fmla v24.2d, v17.2d, v9.2d
-	FMOVQ 80(R17), F27
-	WORD $0x4e69ce5b // fmla v27.2d, v18.2d, v9.2d
-	FMOVQ 80(R17), F28
-	WORD $0x4e69ce7c // fmla v28.2d, v19.2d, v9.2d
-	FMOVQ 80(R17), F29
-	WORD $0x4efdd6fe // fsub v30.2d, v23.2d, v29.2d
-	WORD $0x4efdd71f // fsub v31.2d, v24.2d, v29.2d
-	WORD $0x4efdd769 // fsub v9.2d, v27.2d, v29.2d
-	WORD $0x4efdd78b // fsub v11.2d, v28.2d, v29.2d
-	FMOVQ 96(R17), F13
-	WORD $0x4e6dcfd0 // fmla v16.2d, v30.2d, v13.2d
-	WORD $0x4e6dcff1 // fmla v17.2d, v31.2d, v13.2d
-	WORD $0x4e6dcd32 // fmla v18.2d, v9.2d, v13.2d
-	WORD $0x4e6dcd73 // fmla v19.2d, v11.2d, v13.2d
-	FMOVQ 112(R17), F13
-	WORD $0x4e6dcfd0 // fmla v16.2d, v30.2d, v13.2d
-	WORD $0x4e6dcff1 // fmla v17.2d, v31.2d, v13.2d
-	WORD $0x4e6dcd32 // fmla v18.2d, v9.2d, v13.2d
-	WORD $0x4e6dcd73 // fmla v19.2d, v11.2d, v13.2d
-	FMOVQ 128(R17), F13
-	WORD $0x4e6dcfd0 // fmla v16.2d, v30.2d, v13.2d
-	WORD $0x4e6dcff1 // fmla v17.2d, v31.2d, v13.2d
-	WORD $0x4e6dcd32 // fmla v18.2d, v9.2d, v13.2d
-	WORD $0x4e6dcd73 // fmla v19.2d, v11.2d, v13.2d
-	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
-	WORD $0x6e71de2b // fmul v11.2d, v17.2d, v17.2d
-	WORD $0x6e72de5e // fmul v30.2d, v18.2d, v18.2d
-	WORD $0x6e73de7f // fmul v31.2d, v19.2d, v19.2d
-	FMOVQ 160(R17), F13
-	FMOVQ 176(R17), F15
-	WORD $0x4e6dcd2f // fmla v15.2d, v9.2d, v13.2d
-	FMOVQ 176(R17), F20
-	WORD $0x4e6dcd74 // fmla v20.2d, v11.2d, v13.2d
-	FMOVQ 176(R17), F21
-	WORD $0x4e6dcfd5 // fmla v21.2d, v30.2d, v13.2d
-	FMOVQ 176(R17), F22
-	WORD $0x4e6dcff6 // fmla v22.2d, v31.2d, v13.2d
-	FMOVQ 192(R17), F13
-	WORD $0x4e69cded // fmla v13.2d, v15.2d, v9.2d
-	FMOVQ 192(R17), F15
-	WORD $0x4e6bce8f // fmla v15.2d, v20.2d, v11.2d
-	FMOVQ 192(R17), F20
-	WORD $0x4e7eceb4 // fmla v20.2d, v21.2d, v30.2d
-	FMOVQ 192(R17), F21
-	WORD $0x4e7fced5 // fmla v21.2d, v22.2d, v31.2d
-	FMOVQ 208(R17), F22
-	WORD $0x4e69cdb6 // fmla v22.2d, v13.2d, v9.2d
-	FMOVQ 208(R17), F13
-	WORD $0x4e6bcded // fmla v13.2d, v15.2d, v11.2d
-	FMOVQ 208(R17), F15
-	WORD $0x4e7ece8f // fmla v15.2d, v20.2d, v30.2d
-	FMOVQ 208(R17), F20
-	WORD $0x4e7fceb4 // fmla v20.2d, v21.2d, v31.2d
-	FMOVQ 224(R17), F21
-	WORD $0x4e69ced5 // fmla v21.2d, v22.2d, v9.2d
-	FMOVQ 224(R17), F22
-	WORD $0x4e6bcdb6 // fmla v22.2d, v13.2d, v11.2d
-	FMOVQ 224(R17), F13
-	WORD $0x4e7ecded // fmla v13.2d, v15.2d, v30.2d
-	FMOVQ 224(R17), F15
-	WORD $0x4e7fce8f // fmla v15.2d, v20.2d, v31.2d
-	FMOVQ 240(R17), F20
-	WORD $0x4e69ceb4 // fmla v20.2d, v21.2d, v9.2d
-	FMOVQ 240(R17), F21
-	WORD $0x4e6bced5 // fmla v21.2d, v22.2d, v11.2d
-	FMOVQ 240(R17), F22
-	WORD $0x4e7ecdb6 // fmla v22.2d, v13.2d, v30.2d
-	FMOVQ 240(R17), F13
-	WORD $0x4e7fcded // fmla v13.2d, v15.2d, v31.2d
-	FMOVQ 256(R17), F15
-	FMOVQ 272(R17), F25
-	WORD $0x4e6fcd39 // fmla v25.2d, v9.2d, v15.2d
-	FMOVQ 272(R17), F26
-	WORD $0x4e6fcd7a // fmla v26.2d, v11.2d, v15.2d
-	FMOVQ 288(R17), F29
-	WORD $0x4e69cf3d // fmla v29.2d, v25.2d, v9.2d
-	FMOVQ 304(R17), F25
-	WORD $0x4e69cfb9 // fmla v25.2d, v29.2d, v9.2d
-	FMOVQ 320(R17), F29
-	WORD $0x4e69cf3d // fmla v29.2d, v25.2d, v9.2d
-	FMOVQ 336(R17), F25
-	WORD $0x4e69cfb9 // fmla v25.2d, v29.2d, v9.2d
-	FMOVQ 352(R17), F29
-	WORD $0x4e79cd3d // fmla v29.2d, v9.2d, v25.2d
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e69ce19 // fmla v25.2d, v16.2d, v9.2d
-	WORD $0x4e74cf30 // fmla v16.2d, v25.2d, v20.2d
+	FMOVQ (R5), F19
+	WORD $0x6e70de18 // fmul v24.2d, v16.2d, v16.2d
+	WORD $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
+	FMOVQ 16(R5), F23
+	WORD $0x6e74def4 // fmul v20.2d, v23.2d, v20.2d
+	FMOVQ 32(R5), F23
+	WORD $0x6e6cdeec // fmul v12.2d, v23.2d, v12.2d
+	FMOVQ 48(R5), F23
+	WORD $0x6e6edeee // fmul v14.2d, v23.2d, v14.2d
+	FMOVQ F14, 64(RSP)
+	WORD $0x6e71de37 // fmul v23.2d, v17.2d, v17.2d
+	WORD $0x6e72de4b // fmul v11.2d, v18.2d, v18.2d
+	WORD $0x6e6add56 // fmul v22.2d, v10.2d, v10.2d
+	FMOVQ 192(R17), F26
+	FMOVQ 208(R17), F3
+	WORD $0x4e7acf03 // fmla v3.2d, v24.2d, v26.2d
+	FMOVQ 224(R17), F7
+	WORD $0x4e78cc67 // fmla v7.2d, v3.2d, v24.2d
+	FMOVQ 240(R17), F3
+	WORD $0x4e78cce3 // fmla v3.2d, v7.2d, v24.2d
+	FMOVQ 256(R17), F7
+	WORD $0x4e78cc67 // fmla v7.2d, v3.2d, v24.2d
+	FMOVQ 272(R17), F3
+	WORD $0x4e78cce3 // fmla v3.2d, v7.2d, v24.2d
+	FMOVQ 288(R17), F7
+	FMOVQ 304(R17), F14
+	WORD $0x4e67cf0e // fmla v14.2d, v24.2d, v7.2d
+	FMOVQ 320(R17), F28
+	WORD $0x4e78cddc // fmla v28.2d, v14.2d, v24.2d
+	FMOVQ 336(R17), F14
+	WORD $0x4e78cf8e // fmla v14.2d, v28.2d, v24.2d
+	FMOVQ 352(R17), F28
+	WORD $0x4e78cddc // fmla v28.2d, v14.2d, v24.2d
+	FMOVQ 368(R17), F14
+	WORD $0x4e78cf8e // fmla v14.2d, v28.2d, v24.2d
+	FMOVQ 48(R17), F28
+	WORD $0x4e6ecf1c // fmla v28.2d, v24.2d, v14.2d
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x4e78ce0e // fmla v14.2d, v16.2d, v24.2d
+	WORD $0x4e63cdd0 // fmla v16.2d, v14.2d, v3.2d
+	FMOVQ 208(R17), F14
+	WORD $0x4e7aceee // fmla v14.2d, v23.2d, v26.2d
+	FMOVQ 224(R17), F24
+	WORD $0x4e77cdd8 // fmla v24.2d, v14.2d, v23.2d
+	FMOVQ 240(R17), F14
+	WORD $0x4e77cf0e // fmla v14.2d, v24.2d, v23.2d
+	FMOVQ 256(R17), F24
+	WORD $0x4e77cdd8 // fmla v24.2d, v14.2d, v23.2d
+	FMOVQ 272(R17), F14
+	WORD $0x4e77cf0e // fmla v14.2d, v24.2d, v23.2d
+	VMOV V29.B16, V24.B16
+	WORD $0x6e7c1e18 // bsl v24.16b, v16.16b, v28.16b
+	WORD $0x6e701f9d // bsl v29.16b, v28.16b, v16.16b
+	WORD $0x6e381f30 // eor v16.16b, v25.16b, v24.16b
+	WORD $0x6e3d1f38 // eor v24.16b, v25.16b, v29.16b
+	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
+	WORD $0x4e78ce64 // fmla v4.2d, v19.2d, v24.2d
+	FMOVQ 304(R17), F16
+	WORD $0x4e67cef0 // fmla v16.2d, v23.2d, v7.2d
+	WORD $0x4e68ce60 // fmla v0.2d, v19.2d, v8.2d
+	FMOVQ 208(R17), F8
+	WORD $0x4e7acd68 // fmla v8.2d, v11.2d, v26.2d
+	FMOVQ 304(R17), F19
+	WORD $0x4e67cd73 // fmla v19.2d, v11.2d, v7.2d
+	FMOVQ 320(R17), F24
+	WORD $0x4e77ce18 // fmla v24.2d, v16.2d, v23.2d
+	FMOVQ 224(R17), F16
+	WORD $0x4e6bcd10 // fmla v16.2d, v8.2d, v11.2d
+	FMOVQ 320(R17), F8
+	WORD $0x4e6bce68 // fmla v8.2d, v19.2d, v11.2d
+	FMOVQ 336(R17), F19
+	WORD $0x4e77cf13 // fmla v19.2d, v24.2d, v23.2d
+	FMOVQ 240(R17), F24
+	WORD $0x4e6bce18 // fmla v24.2d, v16.2d, v11.2d
+	FMOVQ 336(R17), F16
+	WORD $0x4e6bcd10 // fmla v16.2d, v8.2d, v11.2d
+	FMOVQ 352(R17), F8
+	WORD $0x4e77ce68 // fmla v8.2d, v19.2d, v23.2d
+	FMOVQ 256(R17), F19
+	WORD $0x4e6bcf13 // fmla v19.2d, v24.2d, v11.2d
+	FMOVQ 352(R17), F24
+	WORD $0x4e6bce18 // fmla v24.2d, v16.2d, v11.2d
+	FMOVQ 368(R17), F16
+	WORD $0x4e77cd10 // fmla v16.2d, v8.2d, v23.2d
+	FMOVQ 272(R17), F8
+	WORD $0x4e6bce68 // fmla v8.2d, v19.2d, v11.2d
+	FMOVQ 368(R17), F19
+	WORD $0x4e6bcf13 // fmla v19.2d, v24.2d, v11.2d
+	FMOVQ 48(R17), F24
+	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4e77ce30 // fmla v16.2d, v17.2d, v23.2d
+	FMOVQ 48(R17), F23
+	WORD $0x4e73cd77 // fmla v23.2d, v11.2d, v19.2d
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x4e6bce53 // fmla v19.2d, v18.2d, v11.2d
+	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
+	FMOVQ 208(R17), F11
+	WORD $0x4e7acecb // fmla v11.2d, v22.2d, v26.2d
+	FMOVQ 304(R17), F14
+	WORD $0x4e67cece // fmla v14.2d, v22.2d, v7.2d
+	WORD $0x4e68ce72 // fmla v18.2d, v19.2d, v8.2d
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x4e76cd48 // fmla v8.2d, v10.2d, v22.2d
+	FMOVQ 224(R17), F16
+	WORD $0x4e76cd70 // fmla v16.2d, v11.2d, v22.2d
+	VMOV V9.B16, V11.B16
+	WORD $0x6e781e2b // bsl v11.16b, v17.16b, v24.16b
+	FMOVQ 320(R17), F19
+	WORD $0x4e76cdd3 // fmla v19.2d, v14.2d, v22.2d
+	WORD $0x6e711f09 // bsl v9.16b, v24.16b, v17.16b
+	VMOV V13.B16, V14.B16
+	WORD $0x6e771e4e // bsl v14.16b, v18.16b, v23.16b
+	WORD $0x6e721eed // bsl v13.16b, v23.16b, v18.16b
+	WORD $0x6e2b1f6b // eor v11.16b, v27.16b, v11.16b
+	WORD $0x6e291f69 // eor v9.16b, v27.16b, v9.16b
+	FMOVQ 240(R17), F17
+	WORD $0x4e76ce11 // fmla v17.2d, v16.2d, v22.2d
+	FMOVQ 32(RSP), F16
+	WORD $0x6e2e1e0e // eor v14.16b, v16.16b, v14.16b
+	FMOVQ 336(R17), F18
+	WORD $0x4e76ce72 // fmla v18.2d, v19.2d, v22.2d
+	WORD $0x6e2d1e0d // eor v13.16b, v16.16b, v13.16b
+	WORD $0x6e2b1eab // eor v11.16b, v21.16b, v11.16b
+	WORD $0x4e69ce85 // fmla v5.2d, v20.2d, v9.2d
+	WORD $0x6e2e1fc9 // eor v9.16b, v30.16b, v14.16b
+	WORD $0x4e6dcd86 // fmla v6.2d, v12.2d, v13.2d
+	WORD $0x4e6bce81 // fmla v1.2d, v20.2d, v11.2d
+	FMOVQ 256(R17), F11
+	WORD $0x4e76ce2b // fmla v11.2d, v17.2d, v22.2d
+	FMOVQ 352(R17), F13
+	WORD $0x4e76ce4d // fmla v13.2d, v18.2d, v22.2d
+	WORD $0x4e69cd82 // fmla v2.2d, v12.2d, v9.2d
 	FMOVQ 272(R17), F9
-	WORD $0x4e6fcfc9 // fmla v9.2d, v30.2d, v15.2d
-	FMOVQ 272(R17), F20
-	WORD $0x4e6fcff4 // fmla v20.2d, v31.2d, v15.2d
-	FMOVQ 288(R17), F25
-	WORD $0x4e6bcf59 // fmla v25.2d, v26.2d, v11.2d
-	FMOVQ 288(R17), F26
-	WORD $0x4e7ecd3a // fmla v26.2d, v9.2d, v30.2d
-	FMOVQ 288(R17), F9
-	WORD $0x4e7fce89 // fmla v9.2d, v20.2d, v31.2d
-	FMOVQ 304(R17), F20
-	WORD $0x4e6bcf34 // fmla v20.2d, v25.2d, v11.2d
-	FMOVQ 304(R17), F25
-	WORD $0x4e7ecf59 // fmla v25.2d, v26.2d, v30.2d
-	FMOVQ 304(R17), F26
-	WORD $0x4e7fcd3a // fmla v26.2d, v9.2d, v31.2d
-	FMOVQ 320(R17), F9
-	WORD $0x4e6bce89 // fmla v9.2d, v20.2d, v11.2d
-	FMOVQ 320(R17), F20
-	WORD $0x4e7ecf34 // fmla v20.2d, v25.2d, v30.2d
-	FMOVQ 320(R17), F25
-	WORD $0x4e7fcf59 // fmla v25.2d, v26.2d, v31.2d
-	FMOVQ 336(R17), F26
-	WORD $0x4e6bcd3a // fmla v26.2d, v9.2d, v11.2d
-	FMOVQ 336(R17), F9
-	WORD $0x4e7ece89 // fmla v9.2d, v20.2d, v30.2d
-	FMOVQ 336(R17), F20
-	WORD $0x4e7fcf34 // fmla v20.2d, v25.2d, v31.2d
-	FMOVQ 352(R17), F25
-	WORD $0x4e7acd79 // fmla v25.2d, v11.2d, v26.2d
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x4e6bce3a // fmla v26.2d, v17.2d, v11.2d
-	WORD $0x4e75cf51 // fmla v17.2d, v26.2d, v21.2d
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x4e7ece4b // fmla v11.2d, v18.2d, v30.2d
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x4e7fce75 // fmla v21.2d, v19.2d, v31.2d
-	WORD $0x4e76cd72 // fmla v18.2d, v11.2d, v22.2d
-	WORD $0x4e6dceb3 // fmla v19.2d, v21.2d, v13.2d
-	FMOVQ 352(R17), F11
-	WORD $0x4e69cfcb // fmla v11.2d, v30.2d, v9.2d
-	FMOVQ 352(R17), F9
-	WORD $0x4e74cfe9 // fmla v9.2d, v31.2d, v20.2d
-	WORD $0x4f7f56ed // shl v13.2d, v23.2d, #63
-	WORD $0x4f7f5714 // shl v20.2d, v24.2d, #63
-	WORD $0x4f7f5775 // shl v21.2d, v27.2d, #63
-	WORD $0x4f7f5796 // shl v22.2d, v28.2d, #63
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x4eed375e // cmgt v30.2d, v26.2d, v13.2d
-	WORD $0x4ef4375f // cmgt v31.2d, v26.2d, v20.2d
-	WORD $0x4f7e56f7 // shl v23.2d, v23.2d, #62
-	FMOVQ 144(R17), F15
-	WORD $0x4e2f1ef7 // and v23.16b, v23.16b, v15.16b
-	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
-	WORD $0x4e2f1f18 // and v24.16b, v24.16b, v15.16b
-	WORD $0x4f7e577b // shl v27.2d, v27.2d, #62
-	WORD $0x4e2f1f7b // and v27.16b, v27.16b, v15.16b
-	WORD $0x4f7e579c // shl v28.2d, v28.2d, #62
-	WORD $0x4e2f1f9c // and v28.16b, v28.16b, v15.16b
-	VMOV V30.B16, V15.B16
-	WORD $0x6e7d1e0f // bsl v15.16b, v16.16b, v29.16b
-	WORD $0x6e701fbe // bsl v30.16b, v29.16b, v16.16b
-	WORD $0x4ef53750 // cmgt v16.2d, v26.2d, v21.2d
-	WORD $0x6e2f1eef // eor v15.16b, v23.16b, v15.16b
-	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
-	WORD $0x4ef6374f // cmgt v15.2d, v26.2d, v22.2d
-	WORD $0x4e6dcd40 // fmla v0.2d, v10.2d, v13.2d
-	VMOV V31.B16, V13.B16
-	WORD $0x6e711f2d // bsl v13.16b, v25.16b, v17.16b
-	WORD $0x6e791e3f // bsl v31.16b, v17.16b, v25.16b
-	VMOV V16.B16, V17.B16
-	WORD $0x6e721d71 // bsl v17.16b, v11.16b, v18.16b
-	VMOV V15.B16, V25.B16
-	WORD $0x6e731d39 // bsl v25.16b, v9.16b, v19.16b
-	WORD $0x6e6b1e50 // bsl v16.16b, v18.16b, v11.16b
-	WORD $0x6e691e6f // bsl v15.16b, v19.16b, v9.16b
-	WORD $0x6e3e1ee9 // eor v9.16b, v23.16b, v30.16b
-	WORD $0x6e2d1f0b // eor v11.16b, v24.16b, v13.16b
-	WORD $0x6e311f6d // eor v13.16b, v27.16b, v17.16b
-	WORD $0x6e391f91 // eor v17.16b, v28.16b, v25.16b
-	WORD $0x6e3f1f12 // eor v18.16b, v24.16b, v31.16b
-	WORD $0x6e301f70 // eor v16.16b, v27.16b, v16.16b
-	WORD $0x6e2f1f8f // eor v15.16b, v28.16b, v15.16b
-	WORD $0x6e321e92 // eor v18.16b, v20.16b, v18.16b
-	WORD $0x6e301eb0 // eor v16.16b, v21.16b, v16.16b
-	WORD $0x6e2f1ecf // eor v15.16b, v22.16b, v15.16b
-	WORD $0x4e72cd81 // fmla v1.2d, v12.2d, v18.2d
-	WORD $0x4e70cdc2 // fmla v2.2d, v14.2d, v16.2d
-	WORD $0x4e6fcd03 // fmla v3.2d, v8.2d, v15.2d
-	WORD $0x4e69cd44 // fmla v4.2d, v10.2d, v9.2d
-	WORD $0x4e6bcd85 // fmla v5.2d, v12.2d, v11.2d
-	WORD $0x4e6dcdc6 // fmla v6.2d, v14.2d, v13.2d
-	WORD $0x4e71cd07 // fmla v7.2d, v8.2d, v17.2d
+	WORD $0x4e76cd69 // fmla v9.2d, v11.2d, v22.2d
+	FMOVQ 368(R17), F11
+	WORD $0x4e76cdab // fmla v11.2d, v13.2d, v22.2d
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	FMOVQ 48(R17), F8
+	WORD $0x4e6bcec8 // fmla v8.2d, v22.2d, v11.2d
+	VMOV V15.B16, V9.B16
+	WORD $0x6e681d49 // bsl v9.16b, v10.16b, v8.16b
+	WORD $0x6e6a1d0f // bsl v15.16b, v8.16b, v10.16b
+	WORD $0x6e291fe8 // eor v8.16b, v31.16b, v9.16b
+	WORD $0x6e2f1fe9 // eor v9.16b, v31.16b, v15.16b
+	FMOVQ 48(RSP), F10
+	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
+	FMOVQ 64(RSP), F10
+	FMOVQ 80(RSP), F11
+	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
+	FMOVQ 96(RSP), F3
+	WORD $0x4e68cd43 // fmla v3.2d, v10.2d, v8.2d
 	ADD $8, R4, R4
+	VMOV V11.B16, V7.B16
 	CMP R1, R4
 	BLT L2
 
 L1:
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e66d482 // fadd v2.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a3 // fadd v3.2d, v5.2d, v7.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
-	WORD $0x4e67d4a2 // fadd v2.2d, v5.2d, v7.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 	ADD $-1, R0, R1
-	FMOVQ 80(R17), F2
-	FMOVD dx_6+48(FP), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVD omega_7+56(FP), F4
+	FMOVQ 48(R17), F2
+	FMOVQ 96(R17), F3
+	FMOVD dx_6+48(FP), F4
 	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVQ 16(RSP), F5
-	FMOVQ 16(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 48(R17), F8
+	FMOVD omega_7+56(FP), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	FMOVQ 16(RSP), F6
+	FMOVQ 16(R17), F7
+	FMOVQ 112(R17), F8
 	FMOVQ 64(R17), F9
-	FMOVQ 96(R17), F10
-	FMOVQ 112(R17), F11
-	FMOVQ 128(R17), F12
+	FMOVQ 80(R17), F10
+	FMOVQ 128(R17), F11
+	FMOVQ 144(R17), F12
 	FMOVQ 160(R17), F13
-	FMOVQ 176(R17), F14
-	FMOVQ 192(R17), F15
-	FMOVQ 208(R17), F16
-	FMOVQ 224(R17), F17
-	FMOVQ 240(R17), F18
-	FMOVQ 256(R17), F19
-	FMOVQ 272(R17), F20
-	FMOVQ 288(R17), F21
-	FMOVQ 304(R17), F22
-	FMOVQ 320(R17), F23
+	FMOVQ 192(R17), F14
+	FMOVQ 208(R17), F15
+	FMOVQ 224(R17), F16
+	FMOVQ 240(R17), F17
+	FMOVQ 256(R17), F18
+	FMOVQ 272(R17), F19
+	FMOVQ 288(R17), F20
+	FMOVQ 304(R17), F21
 	CMP R1, R4
 	BGE L3
 
@@ -2828,71 +3209,71 @@ L4:
 	// 1 chain
 	ADD R4, R3, R5
 	MOVW R5, R5
-	WORD $0x4e040cb8 // dup v24.4s, w5
-	WORD $0x4eb884d8 // add v24.4s, v6.4s, v24.4s
-	WORD $0x0f20a719 // sxtl v25.2d, v24.2s
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD $0x6e79dc79 // fmul v25.2d, v3.2d, v25.2d
-	WORD $0x6e79dc99 // fmul v25.2d, v4.2d, v25.2d
-	WORD $0x4ee0fb3a // fabs v26.2d, v25.2d
-	WORD $0x6efae4fa // fcmgt v26.2d, v7.2d, v26.2d
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x6ebaa75a // umaxp v26.4s, v26.4s, v26.4s
-	WORD $0x4e083f45 // umov x5, v26.d[0]
+	WORD $0x4e040cb6 // dup v22.4s, w5
+	WORD $0x4eb684f6 // add v22.4s, v7.4s, v22.4s
+	WORD $0x0f20a6d7 // sxtl v23.2d, v22.2s
+	WORD $0x6eb68cd6 // cmeq v22.4s, v6.4s, v22.4s
+	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
+	WORD $0x0f20a6d6 // sxtl v22.2d, v22.2s
+	WORD $0x6e621d36 // bsl v22.16b, v9.16b, v2.16b
+	WORD $0x6e77dc97 // fmul v23.2d, v4.2d, v23.2d
+	WORD $0x6e77dcb7 // fmul v23.2d, v5.2d, v23.2d
+	VMOV V3.B16, V24.B16
+	WORD $0x4e6acef8 // fmla v24.2d, v23.2d, v10.2d
+	WORD $0x4ee0faf9 // fabs v25.2d, v23.2d
+	WORD $0x6ef9e519 // fcmgt v25.2d, v8.2d, v25.2d
+	WORD $0x4ee3d71a // fsub v26.2d, v24.2d, v3.2d
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x4f7f571b // shl v27.2d, v24.2d, #63
+	WORD $0x4f7e5718 // shl v24.2d, v24.2d, #62
+	WORD $0x6eb9a739 // umaxp v25.4s, v25.4s, v25.4s
+	WORD $0x4e6bcf57 // fmla v23.2d, v26.2d, v11.2d
+	WORD $0x6f00e41c // movi v28.2d, #0
+	WORD $0x4efb379d // cmgt v29.2d, v28.2d, v27.2d
+	FMOVQ 176(R17), F30
+	WORD $0x4e3e1f18 // and v24.16b, v24.16b, v30.16b
+	WORD $0x4e083f25 // umov x5, v25.d[0]
+	WORD $0x4e6ccf57 // fmla v23.2d, v26.2d, v12.2d
 	CMP $0, R5
 	BNE L3
-	WORD $0x6eb88cb8 // cmeq v24.4s, v5.4s, v24.4s
 	ADD R4<<3, R2, R5
-	FMOVQ (R5), F26
-	WORD $0x6e68df5b // fmul v27.2d, v26.2d, v8.2d
-	WORD $0x0f20a718 // sxtl v24.2d, v24.2s
-	WORD $0x6e7a1f78 // bsl v24.16b, v27.16b, v26.16b
-	VMOV V2.B16, V26.B16
-	WORD $0x4e69cf3a // fmla v26.2d, v25.2d, v9.2d
-	WORD $0x4ee2d75b // fsub v27.2d, v26.2d, v2.2d
-	WORD $0x4e6acf79 // fmla v25.2d, v27.2d, v10.2d
-	WORD $0x4e6bcf79 // fmla v25.2d, v27.2d, v11.2d
-	WORD $0x4e6ccf79 // fmla v25.2d, v27.2d, v12.2d
-	WORD $0x6e79df3b // fmul v27.2d, v25.2d, v25.2d
-	VMOV V14.B16, V28.B16
-	WORD $0x4e6dcf7c // fmla v28.2d, v27.2d, v13.2d
-	VMOV V15.B16, V29.B16
-	WORD $0x4e7bcf9d // fmla v29.2d, v28.2d, v27.2d
-	VMOV V16.B16, V28.B16
-	WORD $0x4e7bcfbc // fmla v28.2d, v29.2d, v27.2d
-	VMOV V17.B16, V29.B16
-	WORD $0x4e7bcf9d // fmla v29.2d, v28.2d, v27.2d
-	VMOV V18.B16, V28.B16
-	WORD $0x4e7bcfbc // fmla v28.2d, v29.2d, v27.2d
-	VMOV V20.B16, V29.B16
-	WORD $0x4e73cf7d // fmla v29.2d, v27.2d, v19.2d
-	VMOV V21.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	VMOV V22.B16, V29.B16
-	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	VMOV V23.B16, V30.B16
-	WORD $0x4e7bcfbe // fmla v30.2d, v29.2d, v27.2d
-	FMOVQ 336(R17), F29
-	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	WORD $0x6f00e41e // movi v30.2d, #0
-	WORD $0x4e7bcf3e // fmla v30.2d, v25.2d, v27.2d
-	WORD $0x4e7ccfd9 // fmla v25.2d, v30.2d, v28.2d
-	FMOVQ 352(R17), F28
-	WORD $0x4e7dcf7c // fmla v28.2d, v27.2d, v29.2d
-	WORD $0x4f7f575b // shl v27.2d, v26.2d, #63
-	WORD $0x6f00e41d // movi v29.2d, #0
-	WORD $0x4efb37be // cmgt v30.2d, v29.2d, v27.2d
-	VMOV V30.B16, V31.B16
-	WORD $0x6e791f9f // bsl v31.16b, v28.16b, v25.16b
-	WORD $0x6e7c1f3e // bsl v30.16b, v25.16b, v28.16b
-	WORD $0x4f7e5759 // shl v25.2d, v26.2d, #62
-	FMOVQ 144(R17), F26
-	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
-	WORD $0x6e3f1f3c // eor v28.16b, v25.16b, v31.16b
-	WORD $0x6e3e1f39 // eor v25.16b, v25.16b, v30.16b
-	WORD $0x6e391f79 // eor v25.16b, v27.16b, v25.16b
-	WORD $0x4e79cf00 // fmla v0.2d, v24.2d, v25.2d
-	WORD $0x4e7ccf01 // fmla v1.2d, v24.2d, v28.2d
+	FMOVQ (R5), F25
+	WORD $0x4e6dcf57 // fmla v23.2d, v26.2d, v13.2d
+	WORD $0x6e76df36 // fmul v22.2d, v25.2d, v22.2d
+	WORD $0x6e77def9 // fmul v25.2d, v23.2d, v23.2d
+	VMOV V15.B16, V26.B16
+	WORD $0x4e6ecf3a // fmla v26.2d, v25.2d, v14.2d
+	VMOV V21.B16, V31.B16
+	WORD $0x4e74cf3f // fmla v31.2d, v25.2d, v20.2d
+	WORD $0x6f00e41c // movi v28.2d, #0
+	WORD $0x4e79cefc // fmla v28.2d, v23.2d, v25.2d
+	VMOV V16.B16, V30.B16
+	WORD $0x4e79cf5e // fmla v30.2d, v26.2d, v25.2d
+	FMOVQ 320(R17), F26
+	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
+	VMOV V17.B16, V31.B16
+	WORD $0x4e79cfdf // fmla v31.2d, v30.2d, v25.2d
+	FMOVQ 336(R17), F30
+	WORD $0x4e79cf5e // fmla v30.2d, v26.2d, v25.2d
+	VMOV V18.B16, V26.B16
+	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
+	FMOVQ 352(R17), F31
+	WORD $0x4e79cfdf // fmla v31.2d, v30.2d, v25.2d
+	VMOV V19.B16, V30.B16
+	WORD $0x4e79cf5e // fmla v30.2d, v26.2d, v25.2d
+	FMOVQ 368(R17), F26
+	WORD $0x4e79cffa // fmla v26.2d, v31.2d, v25.2d
+	WORD $0x4e7ecf97 // fmla v23.2d, v28.2d, v30.2d
+	VMOV V2.B16, V28.B16
+	WORD $0x4e7acf3c // fmla v28.2d, v25.2d, v26.2d
+	VMOV V29.B16, V25.B16
+	WORD $0x6e7c1ef9 // bsl v25.16b, v23.16b, v28.16b
+	WORD $0x6e771f9d // bsl v29.16b, v28.16b, v23.16b
+	WORD $0x6e391f17 // eor v23.16b, v24.16b, v25.16b
+	WORD $0x6e3d1f18 // eor v24.16b, v24.16b, v29.16b
+	WORD $0x6e371f77 // eor v23.16b, v27.16b, v23.16b
+	WORD $0x4e78cec1 // fmla v1.2d, v22.2d, v24.2d
+	WORD $0x4e77cec0 // fmla v0.2d, v22.2d, v23.2d
 	ADD $2, R4, R4
 	CMP R1, R4
 	BLT L4
@@ -2904,81 +3285,83 @@ L3:
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R1
-	WORD $0x4e080c38 // dup v24.2d, x1
-	FMOVQ 368(R17), F25
-	WORD $0x4ef9371a // cmgt v26.2d, v24.2d, v25.2d
-	WORD $0x4ef83f38 // cmge v24.2d, v25.2d, v24.2d
 	ADD R0, R3, R1
 	MOVW R1, R1
-	WORD $0x4e040c3b // dup v27.4s, w1
-	WORD $0x4ebb84c6 // add v6.4s, v6.4s, v27.4s
-	WORD $0x0f20a4db // sxtl v27.2d, v6.2s
-	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
-	WORD $0x6e7bdc63 // fmul v3.2d, v3.2d, v27.2d
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x6ee4e4e4 // fcmgt v4.2d, v7.2d, v4.2d
-	WORD $0x4e641f04 // bic v4.16b, v24.16b, v4.16b
-	FMOVQ 384(R17), F7
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x0e023c81 // umov w1, v4.h[0]
+	WORD $0x4e040c36 // dup v22.4s, w1
+	SUB R0, R4, R1
+	WORD $0x4e080c37 // dup v23.2d, x1
+	WORD $0x4eb684e7 // add v7.4s, v7.4s, v22.4s
+	FMOVQ 384(R17), F22
+	WORD $0x4ef73ed8 // cmge v24.2d, v22.2d, v23.2d
+	WORD $0x0f20a4f9 // sxtl v25.2d, v7.2s
+	WORD $0x4ef636f7 // cmgt v23.2d, v23.2d, v22.2d
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	WORD $0x4e61db27 // scvtf v7.2d, v25.2d
+	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
+	WORD $0x6e621d26 // bsl v6.16b, v9.16b, v2.16b
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F7
+	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
+	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	VMOV V3.B16, V5.B16
+	WORD $0x4e6acc85 // fmla v5.2d, v4.2d, v10.2d
+	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
+	WORD $0x6ee7e507 // fcmgt v7.2d, v8.2d, v7.2d
+	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
+	WORD $0x4e671f07 // bic v7.16b, v24.16b, v7.16b
+	WORD $0x4f7f54a8 // shl v8.2d, v5.2d, #63
+	WORD $0x4f7e54a5 // shl v5.2d, v5.2d, #62
+	FMOVQ 400(R17), F9
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e6bcc64 // fmla v4.2d, v3.2d, v11.2d
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x4ee83529 // cmgt v9.2d, v9.2d, v8.2d
+	FMOVQ 176(R17), F10
+	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	WORD $0x0e023ce1 // umov w1, v7.h[0]
+	WORD $0x4e6ccc64 // fmla v4.2d, v3.2d, v12.2d
 	RBIT R1, R1
 	CLZ R1, R1
-	MOVD $2, R3
-	CMP R3, R1
-	CSEL LT, R1, R3, R1
-	WORD $0x4e080c24 // dup v4.2d, x1
-	WORD $0x4ef93484 // cmgt v4.2d, v4.2d, v25.2d
-	WORD $0x4e7a1c84 // bic v4.16b, v4.16b, v26.16b
-	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
-	ADD R0<<3, R2, R2
-	FMOVQ (R2), F6
-	WORD $0x6e68dcc7 // fmul v7.2d, v6.2d, v8.2d
-	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
-	VMOV V2.B16, V6.B16
-	WORD $0x4e69cc66 // fmla v6.2d, v3.2d, v9.2d
-	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
-	WORD $0x4e6acc43 // fmla v3.2d, v2.2d, v10.2d
-	WORD $0x4e6bcc43 // fmla v3.2d, v2.2d, v11.2d
-	WORD $0x4e6ccc43 // fmla v3.2d, v2.2d, v12.2d
-	WORD $0x6e63dc62 // fmul v2.2d, v3.2d, v3.2d
-	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
-	WORD $0x4e62cdcf // fmla v15.2d, v14.2d, v2.2d
-	WORD $0x4e62cdf0 // fmla v16.2d, v15.2d, v2.2d
-	WORD $0x4e62ce11 // fmla v17.2d, v16.2d, v2.2d
-	WORD $0x4e62ce32 // fmla v18.2d, v17.2d, v2.2d
-	WORD $0x4e73cc54 // fmla v20.2d, v2.2d, v19.2d
-	WORD $0x4e62ce95 // fmla v21.2d, v20.2d, v2.2d
-	WORD $0x4e62ceb6 // fmla v22.2d, v21.2d, v2.2d
-	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
-	FMOVQ 336(R17), F7
-	WORD $0x4e62cee7 // fmla v7.2d, v23.2d, v2.2d
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
-	WORD $0x4e72cd03 // fmla v3.2d, v8.2d, v18.2d
-	FMOVQ 352(R17), F8
-	WORD $0x4e67cc48 // fmla v8.2d, v2.2d, v7.2d
-	WORD $0x4f7f54c2 // shl v2.2d, v6.2d, #63
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x4ee234e7 // cmgt v7.2d, v7.2d, v2.2d
-	VMOV V7.B16, V9.B16
-	WORD $0x6e631d09 // bsl v9.16b, v8.16b, v3.16b
-	WORD $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
-	WORD $0x4f7e54c3 // shl v3.2d, v6.2d, #62
-	FMOVQ 144(R17), F6
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x6e291c66 // eor v6.16b, v3.16b, v9.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	VMOV V0.B16, V3.B16
-	WORD $0x4e62cca3 // fmla v3.2d, v5.2d, v2.2d
-	VMOV V1.B16, V2.B16
-	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
-	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
-	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
+	WORD $0x4e6dcc64 // fmla v4.2d, v3.2d, v13.2d
+	MOVD $2, R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R1
+	WORD $0x4e080c23 // dup v3.2d, x1
+	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
+	WORD $0x4ef63463 // cmgt v3.2d, v3.2d, v22.2d
+	WORD $0x4e771c63 // bic v3.16b, v3.16b, v23.16b
+	WORD $0x4e6eccef // fmla v15.2d, v7.2d, v14.2d
+	WORD $0x4e74ccf5 // fmla v21.2d, v7.2d, v20.2d
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x4e67cc8a // fmla v10.2d, v4.2d, v7.2d
+	WORD $0x4e67cdf0 // fmla v16.2d, v15.2d, v7.2d
+	FMOVQ 320(R17), F11
+	WORD $0x4e67ceab // fmla v11.2d, v21.2d, v7.2d
+	WORD $0x4e67ce11 // fmla v17.2d, v16.2d, v7.2d
+	FMOVQ 336(R17), F12
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	WORD $0x4e67ce32 // fmla v18.2d, v17.2d, v7.2d
+	FMOVQ 352(R17), F11
+	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
+	WORD $0x4e67ce53 // fmla v19.2d, v18.2d, v7.2d
+	FMOVQ 368(R17), F12
+	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
+	WORD $0x4e73cd44 // fmla v4.2d, v10.2d, v19.2d
+	WORD $0x4e6ccce2 // fmla v2.2d, v7.2d, v12.2d
+	VMOV V9.B16, V7.B16
+	WORD $0x6e621c87 // bsl v7.16b, v4.16b, v2.16b
+	WORD $0x6e641c49 // bsl v9.16b, v2.16b, v4.16b
+	WORD $0x6e271ca2 // eor v2.16b, v5.16b, v7.16b
+	WORD $0x6e291ca4 // eor v4.16b, v5.16b, v9.16b
+	WORD $0x6e221d02 // eor v2.16b, v8.16b, v2.16b
+	VMOV V1.B16, V5.B16
+	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
+	VMOV V0.B16, V4.B16
+	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
+	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
 	ADD R1, R0, R4
 
 L5:
@@ -2998,7 +3381,7 @@ L5:
 	RET
 
 // func kerngen_MRIQ_1_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, samplesLen_5 int64, samples_6 kerngenPointer, re_7 kerngenPointer, im_8 kerngenPointer) (done int64)
-TEXT ·kerngen_MRIQ_1_neon_c8(SB), $968-80
+TEXT ·kerngen_MRIQ_1_neon_c8(SB), $1464-80
 	// line 37 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
@@ -3039,43 +3422,43 @@ L4:
 	FMOVQ 64(R20), F4
 	FMOVQ F4, 80(RSP)
 	FMOVQ 80(R20), F5
-	FMOVQ F5, 256(RSP)
+	FMOVQ F5, 96(RSP)
 	FMOVQ 96(R20), F6
-	FMOVQ F6, 304(RSP)
+	FMOVQ F6, 112(RSP)
 	FMOVQ 112(R20), F7
-	FMOVQ F7, 352(RSP)
+	FMOVQ F7, 128(RSP)
 	ADD R19<<2, R8, R20
 	FMOVQ (R20), F8
-	FMOVQ F8, 96(RSP)
+	FMOVQ F8, 144(RSP)
 	FMOVQ 16(R20), F9
-	FMOVQ F9, 112(RSP)
+	FMOVQ F9, 160(RSP)
 	FMOVQ 32(R20), F10
-	FMOVQ F10, 128(RSP)
+	FMOVQ F10, 176(RSP)
 	FMOVQ 48(R20), F11
-	FMOVQ F11, 144(RSP)
+	FMOVQ F11, 192(RSP)
 	FMOVQ 64(R20), F12
-	FMOVQ F12, 160(RSP)
+	FMOVQ F12, 208(RSP)
 	FMOVQ 80(R20), F13
-	FMOVQ F13, 272(RSP)
+	FMOVQ F13, 224(RSP)
 	FMOVQ 96(R20), F14
-	FMOVQ F14, 320(RSP)
+	FMOVQ F14, 240(RSP)
 	FMOVQ 112(R20), F15
-	FMOVQ F15, 368(RSP)
+	FMOVQ F15, 256(RSP)
 	ADD R19<<2, R10, R20
 	FMOVQ (R20), F16
-	FMOVQ F16, 176(RSP)
+	FMOVQ F16, 272(RSP)
 	FMOVQ 16(R20), F17
-	FMOVQ F17, 192(RSP)
+	FMOVQ F17, 288(RSP)
 	FMOVQ 32(R20), F18
-	FMOVQ F18, 208(RSP)
+	FMOVQ F18, 304(RSP)
 	FMOVQ 48(R20), F19
-	FMOVQ F19, 224(RSP)
+	FMOVQ F19, 320(RSP)
 	FMOVQ 64(R20), F20
-	FMOVQ F20, 240(RSP)
+	FMOVQ F20, 336(RSP)
 	FMOVQ 80(R20), F21
-	FMOVQ F21, 288(RSP)
+	FMOVQ F21, 352(RSP)
 	FMOVQ 96(R20), F22
-	FMOVQ F22, 336(RSP)
+	FMOVQ F22, 368(RSP)
 	FMOVQ 112(R20), F23
 	FMOVQ F23, 384(RSP)
 	MOVD R16, R20
@@ -3109,12 +3492,23 @@ L4:
 	PCALIGN $16
 
 L6:
-	FMOVQ F5, 400(RSP)
-	FMOVQ F13, 432(RSP)
-	FMOVQ F6, 448(RSP)
-	FMOVQ F14, 464(RSP)
-	FMOVQ F7, 480(RSP)
-	FMOVQ F15, 496(RSP)
+	FMOVQ F23, 416(RSP)
+	FMOVQ F8, 480(RSP)
+	FMOVQ F0, 496(RSP)
+	FMOVQ F9, 512(RSP)
+	FMOVQ F1, 528(RSP)
+	FMOVQ F10, 544(RSP)
+	FMOVQ F2, 560(RSP)
+	FMOVQ F11, 576(RSP)
+	FMOVQ F3, 592(RSP)
+	FMOVQ F12, 608(RSP)
+	FMOVQ F4, 624(RSP)
+	FMOVQ F13, 688(RSP)
+	FMOVQ F5, 704(RSP)
+	FMOVQ F14, 800(RSP)
+	FMOVQ F6, 816(RSP)
+	FMOVQ F15, 896(RSP)
+	FMOVQ F7, 912(RSP)
 	// for _, s := range samples {
 	LSL $4, R20, R21
 	FMOVS (R21)(R0), F24
@@ -3129,380 +3523,430 @@ L6:
 	WORD $0x4f9893f9 // fmul v25.4s, v31.4s, v24.s[0]
 	FMOVQ 80(RSP), F27
 	WORD $0x4f98937d // fmul v29.4s, v27.4s, v24.s[0]
+	FMOVQ 96(RSP), F27
+	WORD $0x4f98937f // fmul v31.4s, v27.4s, v24.s[0]
+	FMOVQ 112(RSP), F27
+	WORD $0x4f989367 // fmul v7.4s, v27.4s, v24.s[0]
+	FMOVQ 128(RSP), F27
+	WORD $0x4f989378 // fmul v24.4s, v27.4s, v24.s[0]
 	ADD R20<<4, R0, R21
 	FMOVS 4(R21), F27
-	FMOVQ 96(RSP), F31
-	WORD $0x4f9b13fa // fmla v26.4s, v31.4s, v27.s[0]
-	FMOVQ 112(RSP), F31
-	WORD $0x4f9b13fc // fmla v28.4s, v31.4s, v27.s[0]
-	FMOVQ 128(RSP), F31
-	WORD $0x4f9b13fe // fmla v30.4s, v31.4s, v27.s[0]
-	FMOVQ 144(RSP), F31
-	WORD $0x4f9b13f9 // fmla v25.4s, v31.4s, v27.s[0]
-	FMOVQ 160(RSP), F31
-	WORD $0x4f9b13fd // fmla v29.4s, v31.4s, v27.s[0]
-	FMOVS 8(R21), F31
+	FMOVQ 144(RSP), F15
+	WORD $0x4f9b11fa // fmla v26.4s, v15.4s, v27.s[0]
+	FMOVQ 160(RSP), F15
+	WORD $0x4f9b11fc // fmla v28.4s, v15.4s, v27.s[0]
 	FMOVQ 176(RSP), F15
-	WORD $0x4f9f11fa // fmla v26.4s, v15.4s, v31.s[0]
-	FMOVQ 448(R17), F15
+	WORD $0x4f9b11fe // fmla v30.4s, v15.4s, v27.s[0]
+	FMOVQ 192(RSP), F15
+	WORD $0x4f9b11f9 // fmla v25.4s, v15.4s, v27.s[0]
+	FMOVQ 208(RSP), F15
+	WORD $0x4f9b11fd // fmla v29.4s, v15.4s, v27.s[0]
+	FMOVQ 224(RSP), F15
+	WORD $0x4f9b11ff // fmla v31.4s, v15.4s, v27.s[0]
+	FMOVQ 240(RSP), F15
+	WORD $0x4f9b11e7 // fmla v7.4s, v15.4s, v27.s[0]
+	FMOVQ 256(RSP), F15
+	WORD $0x4f9b11f8 // fmla v24.4s, v15.4s, v27.s[0]
+	FMOVS 8(R21), F27
+	FMOVQ 272(RSP), F15
+	WORD $0x4f9b11fa // fmla v26.4s, v15.4s, v27.s[0]
+	FMOVQ 288(RSP), F15
+	WORD $0x4f9b11fc // fmla v28.4s, v15.4s, v27.s[0]
+	FMOVQ 304(RSP), F15
+	WORD $0x4f9b11fe // fmla v30.4s, v15.4s, v27.s[0]
+	FMOVQ 320(RSP), F15
+	WORD $0x4f9b11f9 // fmla v25.4s, v15.4s, v27.s[0]
+	FMOVQ 336(RSP), F15
+	WORD $0x4f9b11fd // fmla v29.4s, v15.4s, v27.s[0]
+	FMOVQ 352(RSP), F15
+	WORD $0x4f9b11ff // fmla v31.4s, v15.4s, v27.s[0]
+	FMOVQ 368(RSP), F15
+	WORD $0x4f9b11e7 // fmla v7.4s, v15.4s, v27.s[0]
+	FMOVQ 384(RSP), F15
+	WORD $0x4f9b11f8 // fmla v24.4s, v15.4s, v27.s[0]
+	FMOVQ 448(R17), F27
 	// sin, cos := math.Sincos(float64(phase))
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	FMOVQ 192(RSP), F7
-	WORD $0x4f9f10fc // fmla v28.4s, v7.4s, v31.s[0]
-	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
-	FMOVQ 208(RSP), F7
-	WORD $0x4f9f10fe // fmla v30.4s, v7.4s, v31.s[0]
-	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
-	FMOVQ 224(RSP), F7
-	WORD $0x4f9f10f9 // fmla v25.4s, v7.4s, v31.s[0]
-	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
-	FMOVQ 240(RSP), F7
-	WORD $0x4f9f10fd // fmla v29.4s, v7.4s, v31.s[0]
-	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
-	WORD $0x4ea0fb47 // fabs v7.4s, v26.4s
-	FMOVQ 464(R17), F14
-	WORD $0x6ea7e5c7 // fcmgt v7.4s, v14.4s, v7.4s
-	WORD $0x4ee71e10 // orn v16.16b, v16.16b, v7.16b
-	FMOVQ F16, 528(RSP)
-	WORD $0x4ea0fb87 // fabs v7.4s, v28.4s
-	WORD $0x6ea7e5c7 // fcmgt v7.4s, v14.4s, v7.4s
-	WORD $0x4ee71e31 // orn v17.16b, v17.16b, v7.16b
-	FMOVQ F17, 544(RSP)
-	WORD $0x4ea0fbc7 // fabs v7.4s, v30.4s
-	WORD $0x6ea7e5c7 // fcmgt v7.4s, v14.4s, v7.4s
-	WORD $0x4ee71e52 // orn v18.16b, v18.16b, v7.16b
-	FMOVQ F18, 560(RSP)
-	WORD $0x4ea0fb27 // fabs v7.4s, v25.4s
-	WORD $0x6ea7e5c7 // fcmgt v7.4s, v14.4s, v7.4s
-	WORD $0x4ee71e73 // orn v19.16b, v19.16b, v7.16b
-	FMOVQ F19, 576(RSP)
-	WORD $0x4ea0fba7 // fabs v7.4s, v29.4s
-	WORD $0x6ea7e5c7 // fcmgt v7.4s, v14.4s, v7.4s
-	WORD $0x4ee71e94 // orn v20.16b, v20.16b, v7.16b
-	FMOVQ F20, 592(RSP)
-	FMOVQ 256(RSP), F7
-	WORD $0x4f9890f0 // fmul v16.4s, v7.4s, v24.s[0]
-	FMOVQ 272(RSP), F7
-	WORD $0x4f9b10f0 // fmla v16.4s, v7.4s, v27.s[0]
-	FMOVQ 288(RSP), F7
-	WORD $0x4f9f10f0 // fmla v16.4s, v7.4s, v31.s[0]
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x4ea0fa07 // fabs v7.4s, v16.4s
-	WORD $0x6ea7e5c7 // fcmgt v7.4s, v14.4s, v7.4s
-	WORD $0x4ee71eb5 // orn v21.16b, v21.16b, v7.16b
-	FMOVQ F21, 608(RSP)
-	FMOVQ 304(RSP), F7
-	WORD $0x4f9890f1 // fmul v17.4s, v7.4s, v24.s[0]
-	FMOVQ 320(RSP), F7
-	WORD $0x4f9b10f1 // fmla v17.4s, v7.4s, v27.s[0]
-	FMOVQ 336(RSP), F7
-	WORD $0x4f9f10f1 // fmla v17.4s, v7.4s, v31.s[0]
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	FMOVQ 352(RSP), F7
-	WORD $0x4f9890f8 // fmul v24.4s, v7.4s, v24.s[0]
-	FMOVQ 368(RSP), F7
-	WORD $0x4f9b10f8 // fmla v24.4s, v7.4s, v27.s[0]
-	FMOVQ 384(RSP), F27
-	WORD $0x4f9f1378 // fmla v24.4s, v27.4s, v31.s[0]
-	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
-	FMOVQ F24, 416(RSP)
-	WORD $0x4ea0fa3f // fabs v31.4s, v17.4s
-	WORD $0x6ebfe5df // fcmgt v31.4s, v14.4s, v31.4s
-	WORD $0x4eff1ed6 // orn v22.16b, v22.16b, v31.16b
-	FMOVQ F22, 624(RSP)
-	WORD $0x4ea0fb1f // fabs v31.4s, v24.4s
-	WORD $0x6ebfe5df // fcmgt v31.4s, v14.4s, v31.4s
-	WORD $0x4eff1ef7 // orn v23.16b, v23.16b, v31.16b
-	FMOVQ F23, 640(RSP)
-	FMOVQ 480(R17), F31
-	FMOVQ 496(R17), F7
-	WORD $0x4e3fcf47 // fmla v7.4s, v26.4s, v31.4s
-	WORD $0x4f3f54ee // shl v14.4s, v7.4s, #31
-	WORD $0x4f3e54ef // shl v15.4s, v7.4s, #30
-	FMOVQ 512(R17), F27
-	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
-	FMOVQ 496(R17), F18
-	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	FMOVQ 528(R17), F19
-	WORD $0x4e33ccfa // fmla v26.4s, v7.4s, v19.4s
-	FMOVQ 544(R17), F20
-	WORD $0x4e34ccfa // fmla v26.4s, v7.4s, v20.4s
-	FMOVQ 560(R17), F21
-	WORD $0x4e35ccfa // fmla v26.4s, v7.4s, v21.4s
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x4eae34f6 // cmgt v22.4s, v7.4s, v14.4s
-	WORD $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x4e37cf46 // fmla v6.4s, v26.4s, v23.4s
-	FMOVQ 576(R17), F13
-	FMOVQ 592(R17), F24
-	WORD $0x4e2dcef8 // fmla v24.4s, v23.4s, v13.4s
-	FMOVQ 608(R17), F5
-	WORD $0x4e37cf05 // fmla v5.4s, v24.4s, v23.4s
-	WORD $0x4e25ccda // fmla v26.4s, v6.4s, v5.4s
-	FMOVQ 624(R17), F24
-	FMOVQ 640(R17), F5
-	WORD $0x4e38cee5 // fmla v5.4s, v23.4s, v24.4s
-	FMOVQ 656(R17), F6
-	WORD $0x4e37cca6 // fmla v6.4s, v5.4s, v23.4s
-	FMOVQ 672(R17), F5
-	WORD $0x4e26cee5 // fmla v5.4s, v23.4s, v6.4s
-	VMOV V22.B16, V6.B16
-	WORD $0x6e651f46 // bsl v6.16b, v26.16b, v5.16b
-	WORD $0x6e7a1cb6 // bsl v22.16b, v5.16b, v26.16b
-	WORD $0x6e261dfa // eor v26.16b, v15.16b, v6.16b
-	WORD $0x6e3a1dda // eor v26.16b, v14.16b, v26.16b
-	WORD $0x6e361de5 // eor v5.16b, v15.16b, v22.16b
-	FMOVS 12(R21), F6
-	// qr += s.Magnitude * float32(cos)
-	WORD $0x4f861340 // fmla v0.4s, v26.4s, v6.s[0]
-	FMOVQ F0, 512(RSP)
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x6e3bdfde // fmul v30.4s, v30.4s, v27.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
+	WORD $0x6e3bdfff // fmul v31.4s, v31.4s, v27.4s
+	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	FMOVQ F24, 400(RSP)
+	FMOVQ 464(R17), F15
+	FMOVQ 480(R17), F27
+	WORD $0x4e2fcf5b // fmla v27.4s, v26.4s, v15.4s
+	FMOVQ 480(R17), F6
+	WORD $0x4e2fcf86 // fmla v6.4s, v28.4s, v15.4s
+	FMOVQ 480(R17), F14
+	WORD $0x4e2fcfce // fmla v14.4s, v30.4s, v15.4s
+	FMOVQ 480(R17), F5
+	WORD $0x4e2fcf25 // fmla v5.4s, v25.4s, v15.4s
+	WORD $0x4ea0fb4d // fabs v13.4s, v26.4s
+	FMOVQ 496(R17), F4
+	WORD $0x6eade48d // fcmgt v13.4s, v4.4s, v13.4s
+	WORD $0x4eed1e10 // orn v16.16b, v16.16b, v13.16b
+	FMOVQ F16, 928(RSP)
+	FMOVQ 480(R17), F13
+	WORD $0x4e2fcfad // fmla v13.4s, v29.4s, v15.4s
+	FMOVQ 480(R17), F16
+	WORD $0x4e2fcff0 // fmla v16.4s, v31.4s, v15.4s
+	FMOVQ 480(R17), F12
+	WORD $0x4e2fccec // fmla v12.4s, v7.4s, v15.4s
+	FMOVQ 480(R17), F3
+	WORD $0x4e2fcf03 // fmla v3.4s, v24.4s, v15.4s
+	FMOVQ 480(R17), F15
+	WORD $0x4eafd76b // fsub v11.4s, v27.4s, v15.4s
+	FMOVQ 512(R17), F2
+	WORD $0x4e22cd7a // fmla v26.4s, v11.4s, v2.4s
+	FMOVQ 528(R17), F10
+	WORD $0x4e2acd7a // fmla v26.4s, v11.4s, v10.4s
+	FMOVQ 544(R17), F1
+	WORD $0x4e21cd7a // fmla v26.4s, v11.4s, v1.4s
+	FMOVQ F26, 432(RSP)
+	WORD $0x4eafd4cb // fsub v11.4s, v6.4s, v15.4s
+	WORD $0x4eafd5c9 // fsub v9.4s, v14.4s, v15.4s
+	WORD $0x4eafd4a0 // fsub v0.4s, v5.4s, v15.4s
+	WORD $0x4eafd5a8 // fsub v8.4s, v13.4s, v15.4s
+	WORD $0x4eafd61a // fsub v26.4s, v16.4s, v15.4s
+	WORD $0x4eafd597 // fsub v23.4s, v12.4s, v15.4s
+	WORD $0x4eafd478 // fsub v24.4s, v3.4s, v15.4s
+	WORD $0x4f3f576f // shl v15.4s, v27.4s, #31
+	FMOVQ F15, 448(RSP)
+	WORD $0x4f3e577b // shl v27.4s, v27.4s, #30
+	FMOVQ 560(R17), F15
+	WORD $0x4e2f1f7b // and v27.16b, v27.16b, v15.16b
+	FMOVQ F27, 464(RSP)
+	VMOV V28.B16, V27.B16
+	WORD $0x4e22cd7b // fmla v27.4s, v11.4s, v2.4s
+	WORD $0x4ea0fb9c // fabs v28.4s, v28.4s
+	WORD $0x6ebce49c // fcmgt v28.4s, v4.4s, v28.4s
+	WORD $0x4efc1e31 // orn v17.16b, v17.16b, v28.16b
+	FMOVQ F17, 944(RSP)
+	WORD $0x4e2acd7b // fmla v27.4s, v11.4s, v10.4s
+	WORD $0x4e21cd7b // fmla v27.4s, v11.4s, v1.4s
+	WORD $0x4f3f54dc // shl v28.4s, v6.4s, #31
+	WORD $0x4f3e54c6 // shl v6.4s, v6.4s, #30
+	WORD $0x4e2f1cc6 // and v6.16b, v6.16b, v15.16b
+	VMOV V30.B16, V11.B16
+	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
+	WORD $0x4ea0fbde // fabs v30.4s, v30.4s
+	WORD $0x6ebee49e // fcmgt v30.4s, v4.4s, v30.4s
+	WORD $0x4efe1e52 // orn v18.16b, v18.16b, v30.16b
+	FMOVQ F18, 960(RSP)
+	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
+	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
+	WORD $0x4f3f55de // shl v30.4s, v14.4s, #31
+	WORD $0x4f3e55c9 // shl v9.4s, v14.4s, #30
+	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
+	VMOV V25.B16, V14.B16
+	WORD $0x4e22cc0e // fmla v14.4s, v0.4s, v2.4s
+	WORD $0x4ea0fb39 // fabs v25.4s, v25.4s
+	WORD $0x6eb9e499 // fcmgt v25.4s, v4.4s, v25.4s
+	WORD $0x4ef91e73 // orn v19.16b, v19.16b, v25.16b
+	FMOVQ F19, 976(RSP)
+	WORD $0x4e2acc0e // fmla v14.4s, v0.4s, v10.4s
+	WORD $0x4e21cc0e // fmla v14.4s, v0.4s, v1.4s
+	WORD $0x4f3f54b9 // shl v25.4s, v5.4s, #31
+	WORD $0x4f3e54a0 // shl v0.4s, v5.4s, #30
+	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
+	VMOV V29.B16, V5.B16
+	WORD $0x4e22cd05 // fmla v5.4s, v8.4s, v2.4s
+	WORD $0x4ea0fbbd // fabs v29.4s, v29.4s
+	WORD $0x6ebde49d // fcmgt v29.4s, v4.4s, v29.4s
+	WORD $0x4efd1e94 // orn v20.16b, v20.16b, v29.16b
+	FMOVQ F20, 992(RSP)
+	WORD $0x4e2acd05 // fmla v5.4s, v8.4s, v10.4s
+	WORD $0x4e21cd05 // fmla v5.4s, v8.4s, v1.4s
+	WORD $0x4f3f55bd // shl v29.4s, v13.4s, #31
+	WORD $0x4f3e55a8 // shl v8.4s, v13.4s, #30
+	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
+	VMOV V31.B16, V13.B16
+	WORD $0x4e22cf4d // fmla v13.4s, v26.4s, v2.4s
+	WORD $0x4ea0fbff // fabs v31.4s, v31.4s
+	WORD $0x6ebfe49f // fcmgt v31.4s, v4.4s, v31.4s
+	WORD $0x4eff1eb5 // orn v21.16b, v21.16b, v31.16b
+	FMOVQ F21, 1008(RSP)
+	WORD $0x4e2acf4d // fmla v13.4s, v26.4s, v10.4s
+	WORD $0x4e21cf4d // fmla v13.4s, v26.4s, v1.4s
+	WORD $0x4f3f561a // shl v26.4s, v16.4s, #31
+	FMOVQ F26, 672(RSP)
+	WORD $0x4f3e561f // shl v31.4s, v16.4s, #30
+	WORD $0x4e2f1fff // and v31.16b, v31.16b, v15.16b
+	FMOVQ F31, 656(RSP)
+	VMOV V7.B16, V16.B16
+	WORD $0x4e22cef0 // fmla v16.4s, v23.4s, v2.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6ea7e487 // fcmgt v7.4s, v4.4s, v7.4s
+	WORD $0x4ee71ed6 // orn v22.16b, v22.16b, v7.16b
+	FMOVQ F22, 1024(RSP)
+	WORD $0x4e2acef0 // fmla v16.4s, v23.4s, v10.4s
+	WORD $0x4e21cef0 // fmla v16.4s, v23.4s, v1.4s
+	FMOVQ F16, 720(RSP)
+	WORD $0x4f3f5587 // shl v7.4s, v12.4s, #31
+	FMOVQ F7, 784(RSP)
+	WORD $0x4f3e558c // shl v12.4s, v12.4s, #30
+	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
+	FMOVQ F12, 768(RSP)
+	FMOVQ 400(RSP), F23
+	WORD $0x4e22cf17 // fmla v23.4s, v24.4s, v2.4s
+	FMOVQ 400(RSP), F2
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
+	FMOVQ 416(RSP), F4
+	WORD $0x4ee21c82 // orn v2.16b, v4.16b, v2.16b
+	FMOVQ F2, 1040(RSP)
+	WORD $0x4e2acf17 // fmla v23.4s, v24.4s, v10.4s
+	WORD $0x4e21cf17 // fmla v23.4s, v24.4s, v1.4s
+	FMOVQ F23, 832(RSP)
+	WORD $0x4f3f5478 // shl v24.4s, v3.4s, #31
+	FMOVQ F24, 880(RSP)
+	WORD $0x4f3e5463 // shl v3.4s, v3.4s, #30
+	WORD $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
+	FMOVQ F3, 864(RSP)
+	FMOVQ 432(RSP), F4
+	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
+	WORD $0x6e3bdf6a // fmul v10.4s, v27.4s, v27.4s
+	WORD $0x6e2bdd6f // fmul v15.4s, v11.4s, v11.4s
+	WORD $0x6e2eddc2 // fmul v2.4s, v14.4s, v14.4s
+	WORD $0x6e25dcb1 // fmul v17.4s, v5.4s, v5.4s
+	WORD $0x6e2dddb2 // fmul v18.4s, v13.4s, v13.4s
+	WORD $0x6e30de13 // fmul v19.4s, v16.4s, v16.4s
+	FMOVQ F19, 640(RSP)
+	WORD $0x6f00e414 // movi v20.2d, #0
+	FMOVQ 448(RSP), F21
+	WORD $0x4eb53696 // cmgt v22.4s, v20.4s, v21.4s
+	WORD $0x4ebc3683 // cmgt v3.4s, v20.4s, v28.4s
+	WORD $0x4ebe368c // cmgt v12.4s, v20.4s, v30.4s
+	WORD $0x4eb93690 // cmgt v16.4s, v20.4s, v25.4s
+	WORD $0x4ebd369f // cmgt v31.4s, v20.4s, v29.4s
+	WORD $0x4eba3693 // cmgt v19.4s, v20.4s, v26.4s
+	WORD $0x4ea7369a // cmgt v26.4s, v20.4s, v7.4s
+	FMOVQ F26, 752(RSP)
+	WORD $0x4eb83687 // cmgt v7.4s, v20.4s, v24.4s
+	FMOVQ F7, 848(RSP)
+	WORD $0x6e37def4 // fmul v20.4s, v23.4s, v23.4s
+	FMOVQ F20, 736(RSP)
+	FMOVQ 576(R17), F24
+	FMOVQ 592(R17), F7
+	WORD $0x4e38cc27 // fmla v7.4s, v1.4s, v24.4s
+	FMOVQ 608(R17), F23
+	WORD $0x4e21ccf7 // fmla v23.4s, v7.4s, v1.4s
+	FMOVQ 624(R17), F7
+	FMOVQ 640(R17), F26
+	WORD $0x4e27cc3a // fmla v26.4s, v1.4s, v7.4s
+	FMOVQ 656(R17), F20
+	WORD $0x4e21cf54 // fmla v20.4s, v26.4s, v1.4s
+	FMOVQ 672(R17), F26
+	WORD $0x4e34cc3a // fmla v26.4s, v1.4s, v20.4s
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x4e21cc94 // fmla v20.4s, v4.4s, v1.4s
+	WORD $0x4e37ce84 // fmla v4.4s, v20.4s, v23.4s
+	FMOVQ 592(R17), F1
+	WORD $0x4e38cd41 // fmla v1.4s, v10.4s, v24.4s
+	FMOVQ 608(R17), F20
+	WORD $0x4e2acc34 // fmla v20.4s, v1.4s, v10.4s
+	VMOV V22.B16, V1.B16
+	WORD $0x6e7a1c81 // bsl v1.16b, v4.16b, v26.16b
+	WORD $0x6e641f56 // bsl v22.16b, v26.16b, v4.16b
+	FMOVQ 464(RSP), F26
+	WORD $0x6e211f41 // eor v1.16b, v26.16b, v1.16b
+	WORD $0x6e361f5a // eor v26.16b, v26.16b, v22.16b
+	WORD $0x6e211ea1 // eor v1.16b, v21.16b, v1.16b
+	FMOVS 12(R21), F4
+	FMOVQ 480(RSP), F21
 	// qi += s.Magnitude * float32(sin)
-	WORD $0x4f8610a8 // fmla v8.4s, v5.4s, v6.s[0]
-	VMOV V18.B16, V26.B16
-	WORD $0x4e3fcf9a // fmla v26.4s, v28.4s, v31.4s
-	WORD $0x4f3f5745 // shl v5.4s, v26.4s, #31
-	WORD $0x4f3e574e // shl v14.4s, v26.4s, #30
-	WORD $0x4e3b1dce // and v14.16b, v14.16b, v27.16b
-	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
-	WORD $0x4e33cf5c // fmla v28.4s, v26.4s, v19.4s
-	WORD $0x4e34cf5c // fmla v28.4s, v26.4s, v20.4s
-	WORD $0x4e35cf5c // fmla v28.4s, v26.4s, v21.4s
-	WORD $0x4ea534fa // cmgt v26.4s, v7.4s, v5.4s
-	WORD $0x6e3cdf8f // fmul v15.4s, v28.4s, v28.4s
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e2fcf96 // fmla v22.4s, v28.4s, v15.4s
-	FMOVQ 592(R17), F23
-	WORD $0x4e2dcdf7 // fmla v23.4s, v15.4s, v13.4s
-	FMOVQ 608(R17), F0
-	WORD $0x4e2fcee0 // fmla v0.4s, v23.4s, v15.4s
-	WORD $0x4e20cedc // fmla v28.4s, v22.4s, v0.4s
-	FMOVQ 640(R17), F0
-	WORD $0x4e38cde0 // fmla v0.4s, v15.4s, v24.4s
+	WORD $0x4f841355 // fmla v21.4s, v26.4s, v4.s[0]
+	FMOVQ 496(RSP), F26
+	// qr += s.Magnitude * float32(cos)
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	FMOVQ 640(R17), F1
+	WORD $0x4e27cd41 // fmla v1.4s, v10.4s, v7.4s
 	FMOVQ 656(R17), F22
-	WORD $0x4e2fcc16 // fmla v22.4s, v0.4s, v15.4s
-	FMOVQ 672(R17), F0
-	WORD $0x4e36cde0 // fmla v0.4s, v15.4s, v22.4s
-	VMOV V26.B16, V15.B16
-	WORD $0x6e601f8f // bsl v15.16b, v28.16b, v0.16b
-	WORD $0x6e7c1c1a // bsl v26.16b, v0.16b, v28.16b
-	WORD $0x6e2f1ddc // eor v28.16b, v14.16b, v15.16b
-	WORD $0x6e3c1cbc // eor v28.16b, v5.16b, v28.16b
-	WORD $0x4f861381 // fmla v1.4s, v28.4s, v6.s[0]
-	WORD $0x6e3a1dda // eor v26.16b, v14.16b, v26.16b
-	WORD $0x4f861349 // fmla v9.4s, v26.4s, v6.s[0]
-	VMOV V18.B16, V26.B16
-	WORD $0x4e3fcfda // fmla v26.4s, v30.4s, v31.4s
-	WORD $0x4f3f575c // shl v28.4s, v26.4s, #31
-	WORD $0x4f3e5740 // shl v0.4s, v26.4s, #30
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
-	WORD $0x4e33cf5e // fmla v30.4s, v26.4s, v19.4s
-	WORD $0x4e34cf5e // fmla v30.4s, v26.4s, v20.4s
-	WORD $0x4e35cf5e // fmla v30.4s, v26.4s, v21.4s
-	WORD $0x4ebc34fa // cmgt v26.4s, v7.4s, v28.4s
-	WORD $0x6e3edfc5 // fmul v5.4s, v30.4s, v30.4s
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x4e25cfce // fmla v14.4s, v30.4s, v5.4s
-	FMOVQ 592(R17), F15
-	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
-	FMOVQ 608(R17), F22
-	WORD $0x4e25cdf6 // fmla v22.4s, v15.4s, v5.4s
-	WORD $0x4e36cdde // fmla v30.4s, v14.4s, v22.4s
-	FMOVQ 640(R17), F14
-	WORD $0x4e38ccae // fmla v14.4s, v5.4s, v24.4s
-	FMOVQ 656(R17), F15
-	WORD $0x4e25cdcf // fmla v15.4s, v14.4s, v5.4s
-	FMOVQ 672(R17), F14
-	WORD $0x4e2fccae // fmla v14.4s, v5.4s, v15.4s
-	VMOV V26.B16, V5.B16
-	WORD $0x6e6e1fc5 // bsl v5.16b, v30.16b, v14.16b
-	WORD $0x6e7e1dda // bsl v26.16b, v14.16b, v30.16b
-	WORD $0x6e251c1e // eor v30.16b, v0.16b, v5.16b
-	WORD $0x6e3e1f9c // eor v28.16b, v28.16b, v30.16b
-	WORD $0x4f861382 // fmla v2.4s, v28.4s, v6.s[0]
-	WORD $0x6e3a1c1a // eor v26.16b, v0.16b, v26.16b
-	WORD $0x4f86134a // fmla v10.4s, v26.4s, v6.s[0]
-	VMOV V18.B16, V26.B16
-	WORD $0x4e3fcf3a // fmla v26.4s, v25.4s, v31.4s
-	WORD $0x4f3f575c // shl v28.4s, v26.4s, #31
-	WORD $0x4f3e575e // shl v30.4s, v26.4s, #30
-	WORD $0x4e3b1fde // and v30.16b, v30.16b, v27.16b
-	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
-	WORD $0x4e33cf59 // fmla v25.4s, v26.4s, v19.4s
-	WORD $0x4e34cf59 // fmla v25.4s, v26.4s, v20.4s
-	WORD $0x4e35cf59 // fmla v25.4s, v26.4s, v21.4s
-	WORD $0x4ebc34fa // cmgt v26.4s, v7.4s, v28.4s
-	WORD $0x6e39df20 // fmul v0.4s, v25.4s, v25.4s
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x4e20cf25 // fmla v5.4s, v25.4s, v0.4s
-	FMOVQ 592(R17), F14
-	WORD $0x4e2dcc0e // fmla v14.4s, v0.4s, v13.4s
-	FMOVQ 608(R17), F15
-	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
-	WORD $0x4e2fccb9 // fmla v25.4s, v5.4s, v15.4s
-	FMOVQ 640(R17), F5
-	WORD $0x4e38cc05 // fmla v5.4s, v0.4s, v24.4s
-	FMOVQ 656(R17), F14
-	WORD $0x4e20ccae // fmla v14.4s, v5.4s, v0.4s
-	FMOVQ 672(R17), F5
-	WORD $0x4e2ecc05 // fmla v5.4s, v0.4s, v14.4s
-	VMOV V26.B16, V0.B16
-	WORD $0x6e651f20 // bsl v0.16b, v25.16b, v5.16b
-	WORD $0x6e791cba // bsl v26.16b, v5.16b, v25.16b
-	WORD $0x6e201fd9 // eor v25.16b, v30.16b, v0.16b
-	WORD $0x6e391f99 // eor v25.16b, v28.16b, v25.16b
-	WORD $0x4f861323 // fmla v3.4s, v25.4s, v6.s[0]
-	WORD $0x6e3a1fd9 // eor v25.16b, v30.16b, v26.16b
-	WORD $0x4f86132b // fmla v11.4s, v25.4s, v6.s[0]
-	VMOV V18.B16, V25.B16
-	WORD $0x4e3fcfb9 // fmla v25.4s, v29.4s, v31.4s
-	WORD $0x4f3f573a // shl v26.4s, v25.4s, #31
-	WORD $0x4f3e573c // shl v28.4s, v25.4s, #30
-	WORD $0x4e3b1f9c // and v28.16b, v28.16b, v27.16b
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x4e33cf3d // fmla v29.4s, v25.4s, v19.4s
-	WORD $0x4e34cf3d // fmla v29.4s, v25.4s, v20.4s
-	WORD $0x4e35cf3d // fmla v29.4s, v25.4s, v21.4s
-	WORD $0x4eba34f9 // cmgt v25.4s, v7.4s, v26.4s
-	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x4e3ecfa0 // fmla v0.4s, v29.4s, v30.4s
-	FMOVQ 592(R17), F5
-	WORD $0x4e2dcfc5 // fmla v5.4s, v30.4s, v13.4s
-	FMOVQ 608(R17), F14
-	WORD $0x4e3eccae // fmla v14.4s, v5.4s, v30.4s
-	WORD $0x4e2ecc1d // fmla v29.4s, v0.4s, v14.4s
-	FMOVQ 640(R17), F0
-	WORD $0x4e38cfc0 // fmla v0.4s, v30.4s, v24.4s
-	FMOVQ 656(R17), F5
-	WORD $0x4e3ecc05 // fmla v5.4s, v0.4s, v30.4s
-	FMOVQ 672(R17), F0
-	WORD $0x4e25cfc0 // fmla v0.4s, v30.4s, v5.4s
-	VMOV V25.B16, V30.B16
-	WORD $0x6e601fbe // bsl v30.16b, v29.16b, v0.16b
-	WORD $0x6e7d1c19 // bsl v25.16b, v0.16b, v29.16b
-	WORD $0x6e3e1f9d // eor v29.16b, v28.16b, v30.16b
-	WORD $0x6e3d1f5a // eor v26.16b, v26.16b, v29.16b
-	WORD $0x4f861344 // fmla v4.4s, v26.4s, v6.s[0]
-	WORD $0x6e391f99 // eor v25.16b, v28.16b, v25.16b
-	VMOV V18.B16, V26.B16
-	WORD $0x4e3fce1a // fmla v26.4s, v16.4s, v31.4s
-	WORD $0x4f86132c // fmla v12.4s, v25.4s, v6.s[0]
-	VMOV V18.B16, V25.B16
-	WORD $0x4e3fce39 // fmla v25.4s, v17.4s, v31.4s
-	WORD $0x4f3f575c // shl v28.4s, v26.4s, #31
-	WORD $0x4f3e575d // shl v29.4s, v26.4s, #30
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
-	WORD $0x4e33cf50 // fmla v16.4s, v26.4s, v19.4s
-	WORD $0x4e34cf50 // fmla v16.4s, v26.4s, v20.4s
-	WORD $0x4e35cf50 // fmla v16.4s, v26.4s, v21.4s
-	WORD $0x4ebc34fa // cmgt v26.4s, v7.4s, v28.4s
-	WORD $0x6e30de1e // fmul v30.4s, v16.4s, v16.4s
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x4e3ece00 // fmla v0.4s, v16.4s, v30.4s
-	FMOVQ 592(R17), F5
-	WORD $0x4e2dcfc5 // fmla v5.4s, v30.4s, v13.4s
-	FMOVQ 608(R17), F14
-	WORD $0x4e3eccae // fmla v14.4s, v5.4s, v30.4s
-	WORD $0x4e2ecc10 // fmla v16.4s, v0.4s, v14.4s
-	FMOVQ 640(R17), F0
-	WORD $0x4e38cfc0 // fmla v0.4s, v30.4s, v24.4s
-	FMOVQ 656(R17), F5
-	WORD $0x4e3ecc05 // fmla v5.4s, v0.4s, v30.4s
-	FMOVQ 672(R17), F0
-	WORD $0x4e25cfc0 // fmla v0.4s, v30.4s, v5.4s
-	VMOV V26.B16, V30.B16
-	WORD $0x6e601e1e // bsl v30.16b, v16.16b, v0.16b
-	WORD $0x6e701c1a // bsl v26.16b, v0.16b, v16.16b
-	WORD $0x6e3e1fbe // eor v30.16b, v29.16b, v30.16b
-	WORD $0x6e3e1f9c // eor v28.16b, v28.16b, v30.16b
-	FMOVQ 400(RSP), F5
-	WORD $0x4f861385 // fmla v5.4s, v28.4s, v6.s[0]
-	WORD $0x6e3a1fba // eor v26.16b, v29.16b, v26.16b
-	FMOVQ 416(RSP), F28
-	VMOV V18.B16, V29.B16
-	WORD $0x4e3fcf9d // fmla v29.4s, v28.4s, v31.4s
-	FMOVQ 432(RSP), F30
-	WORD $0x4f86135e // fmla v30.4s, v26.4s, v6.s[0]
-	WORD $0x4eb2d73a // fsub v26.4s, v25.4s, v18.4s
-	WORD $0x4e33cf51 // fmla v17.4s, v26.4s, v19.4s
-	WORD $0x4e34cf51 // fmla v17.4s, v26.4s, v20.4s
-	WORD $0x4e35cf51 // fmla v17.4s, v26.4s, v21.4s
-	WORD $0x4eb2d7ba // fsub v26.4s, v29.4s, v18.4s
-	WORD $0x4e33cf5c // fmla v28.4s, v26.4s, v19.4s
-	WORD $0x4e34cf5c // fmla v28.4s, v26.4s, v20.4s
-	WORD $0x4e35cf5c // fmla v28.4s, v26.4s, v21.4s
-	WORD $0x6e31de3a // fmul v26.4s, v17.4s, v17.4s
-	WORD $0x4f3f5720 // shl v0.4s, v25.4s, #31
-	WORD $0x4f3e5739 // shl v25.4s, v25.4s, #30
-	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
-	WORD $0x4ea034ee // cmgt v14.4s, v7.4s, v0.4s
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x4e3ace2f // fmla v15.4s, v17.4s, v26.4s
-	FMOVQ 592(R17), F16
-	WORD $0x4e2dcf50 // fmla v16.4s, v26.4s, v13.4s
-	FMOVQ 608(R17), F22
-	WORD $0x4e3ace16 // fmla v22.4s, v16.4s, v26.4s
-	WORD $0x4e36cdf1 // fmla v17.4s, v15.4s, v22.4s
-	FMOVQ 640(R17), F15
-	WORD $0x4e38cf4f // fmla v15.4s, v26.4s, v24.4s
-	FMOVQ 656(R17), F16
-	WORD $0x4e3acdf0 // fmla v16.4s, v15.4s, v26.4s
-	FMOVQ 672(R17), F15
-	WORD $0x4e30cf4f // fmla v15.4s, v26.4s, v16.4s
-	VMOV V14.B16, V26.B16
-	WORD $0x6e6f1e3a // bsl v26.16b, v17.16b, v15.16b
-	WORD $0x6e711dee // bsl v14.16b, v15.16b, v17.16b
-	WORD $0x6e3a1f3a // eor v26.16b, v25.16b, v26.16b
-	WORD $0x6e3a1c1a // eor v26.16b, v0.16b, v26.16b
-	FMOVQ 448(RSP), F0
-	WORD $0x4f861340 // fmla v0.4s, v26.4s, v6.s[0]
-	WORD $0x6e3cdf9a // fmul v26.4s, v28.4s, v28.4s
-	WORD $0x6e2e1f39 // eor v25.16b, v25.16b, v14.16b
-	FMOVQ 592(R17), F14
-	WORD $0x4e2dcf4e // fmla v14.4s, v26.4s, v13.4s
-	FMOVQ 608(R17), F15
-	WORD $0x4e3acdcf // fmla v15.4s, v14.4s, v26.4s
-	FMOVQ 464(RSP), F14
-	WORD $0x4f86132e // fmla v14.4s, v25.4s, v6.s[0]
+	WORD $0x4e2acc36 // fmla v22.4s, v1.4s, v10.4s
+	FMOVQ 672(R17), F1
+	WORD $0x4e36cd41 // fmla v1.4s, v10.4s, v22.4s
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x4e2acf76 // fmla v22.4s, v27.4s, v10.4s
+	WORD $0x4e34cedb // fmla v27.4s, v22.4s, v20.4s
+	FMOVQ 592(R17), F10
+	WORD $0x4e38cdea // fmla v10.4s, v15.4s, v24.4s
+	FMOVQ 608(R17), F20
+	WORD $0x4e2fcd54 // fmla v20.4s, v10.4s, v15.4s
+	VMOV V3.B16, V10.B16
+	WORD $0x6e611f6a // bsl v10.16b, v27.16b, v1.16b
+	WORD $0x6e7b1c23 // bsl v3.16b, v1.16b, v27.16b
+	WORD $0x6e2a1cdb // eor v27.16b, v6.16b, v10.16b
+	WORD $0x6e231cc1 // eor v1.16b, v6.16b, v3.16b
+	WORD $0x6e3b1f9b // eor v27.16b, v28.16b, v27.16b
+	FMOVQ 512(RSP), F28
+	WORD $0x4f84103c // fmla v28.4s, v1.4s, v4.s[0]
+	FMOVQ 528(RSP), F1
+	WORD $0x4f841361 // fmla v1.4s, v27.4s, v4.s[0]
+	FMOVQ 640(R17), F27
+	WORD $0x4e27cdfb // fmla v27.4s, v15.4s, v7.4s
+	FMOVQ 656(R17), F3
+	WORD $0x4e2fcf63 // fmla v3.4s, v27.4s, v15.4s
+	FMOVQ 672(R17), F27
+	WORD $0x4e23cdfb // fmla v27.4s, v15.4s, v3.4s
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4e2fcd63 // fmla v3.4s, v11.4s, v15.4s
+	WORD $0x4e34cc6b // fmla v11.4s, v3.4s, v20.4s
+	FMOVQ 592(R17), F3
+	WORD $0x4e38cc43 // fmla v3.4s, v2.4s, v24.4s
+	FMOVQ 608(R17), F6
+	WORD $0x4e22cc66 // fmla v6.4s, v3.4s, v2.4s
+	VMOV V12.B16, V3.B16
+	WORD $0x6e7b1d63 // bsl v3.16b, v11.16b, v27.16b
+	WORD $0x6e6b1f6c // bsl v12.16b, v27.16b, v11.16b
+	WORD $0x6e231d3b // eor v27.16b, v9.16b, v3.16b
+	WORD $0x6e2c1d23 // eor v3.16b, v9.16b, v12.16b
+	WORD $0x6e3b1fdb // eor v27.16b, v30.16b, v27.16b
+	FMOVQ 544(RSP), F10
+	WORD $0x4f84106a // fmla v10.4s, v3.4s, v4.s[0]
+	FMOVQ 560(RSP), F30
+	WORD $0x4f84137e // fmla v30.4s, v27.4s, v4.s[0]
+	FMOVQ 640(R17), F27
+	WORD $0x4e27cc5b // fmla v27.4s, v2.4s, v7.4s
+	FMOVQ 656(R17), F3
+	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
+	FMOVQ 672(R17), F27
+	WORD $0x4e23cc5b // fmla v27.4s, v2.4s, v3.4s
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4e22cdc3 // fmla v3.4s, v14.4s, v2.4s
+	WORD $0x4e26cc6e // fmla v14.4s, v3.4s, v6.4s
+	FMOVQ 592(R17), F2
+	WORD $0x4e38ce22 // fmla v2.4s, v17.4s, v24.4s
+	FMOVQ 608(R17), F3
+	WORD $0x4e31cc43 // fmla v3.4s, v2.4s, v17.4s
+	VMOV V16.B16, V2.B16
+	WORD $0x6e7b1dc2 // bsl v2.16b, v14.16b, v27.16b
+	WORD $0x6e6e1f70 // bsl v16.16b, v27.16b, v14.16b
+	WORD $0x6e221c1b // eor v27.16b, v0.16b, v2.16b
+	WORD $0x6e301c00 // eor v0.16b, v0.16b, v16.16b
+	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
+	FMOVQ 576(RSP), F11
+	WORD $0x4f84100b // fmla v11.4s, v0.4s, v4.s[0]
+	FMOVQ 592(RSP), F27
+	WORD $0x4f84133b // fmla v27.4s, v25.4s, v4.s[0]
 	FMOVQ 640(R17), F25
-	WORD $0x4e38cf59 // fmla v25.4s, v26.4s, v24.4s
-	FMOVQ 656(R17), F16
-	WORD $0x4e3acf30 // fmla v16.4s, v25.4s, v26.4s
+	WORD $0x4e27ce39 // fmla v25.4s, v17.4s, v7.4s
+	FMOVQ 656(R17), F0
+	WORD $0x4e31cf20 // fmla v0.4s, v25.4s, v17.4s
 	FMOVQ 672(R17), F25
-	WORD $0x4e30cf59 // fmla v25.4s, v26.4s, v16.4s
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x4e3acf90 // fmla v16.4s, v28.4s, v26.4s
-	WORD $0x4e2fce1c // fmla v28.4s, v16.4s, v15.4s
-	WORD $0x4f3f57ba // shl v26.4s, v29.4s, #31
-	WORD $0x4eba34ef // cmgt v15.4s, v7.4s, v26.4s
-	WORD $0x4f3e57bd // shl v29.4s, v29.4s, #30
-	WORD $0x4e3b1fbd // and v29.16b, v29.16b, v27.16b
-	VMOV V15.B16, V16.B16
-	WORD $0x6e791f90 // bsl v16.16b, v28.16b, v25.16b
-	WORD $0x6e7c1f2f // bsl v15.16b, v25.16b, v28.16b
-	WORD $0x6e2f1fb9 // eor v25.16b, v29.16b, v15.16b
-	WORD $0x6e301fbc // eor v28.16b, v29.16b, v16.16b
-	WORD $0x6e3c1f5a // eor v26.16b, v26.16b, v28.16b
-	FMOVQ 480(RSP), F28
-	WORD $0x4f86135c // fmla v28.4s, v26.4s, v6.s[0]
-	FMOVQ 496(RSP), F15
-	WORD $0x4f86132f // fmla v15.4s, v25.4s, v6.s[0]
+	WORD $0x4e20ce39 // fmla v25.4s, v17.4s, v0.4s
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4e31cca0 // fmla v0.4s, v5.4s, v17.4s
+	WORD $0x4e23cc05 // fmla v5.4s, v0.4s, v3.4s
+	FMOVQ 592(R17), F0
+	WORD $0x4e38ce40 // fmla v0.4s, v18.4s, v24.4s
+	FMOVQ 608(R17), F2
+	WORD $0x4e32cc02 // fmla v2.4s, v0.4s, v18.4s
+	VMOV V31.B16, V0.B16
+	WORD $0x6e791ca0 // bsl v0.16b, v5.16b, v25.16b
+	WORD $0x6e651f3f // bsl v31.16b, v25.16b, v5.16b
+	WORD $0x6e201d19 // eor v25.16b, v8.16b, v0.16b
+	WORD $0x6e3f1d1f // eor v31.16b, v8.16b, v31.16b
+	WORD $0x6e391fb9 // eor v25.16b, v29.16b, v25.16b
+	FMOVQ 608(RSP), F12
+	WORD $0x4f8413ec // fmla v12.4s, v31.4s, v4.s[0]
+	FMOVQ 624(RSP), F29
+	WORD $0x4f84133d // fmla v29.4s, v25.4s, v4.s[0]
+	FMOVQ 640(R17), F25
+	WORD $0x4e27ce59 // fmla v25.4s, v18.4s, v7.4s
+	FMOVQ 656(R17), F31
+	WORD $0x4e32cf3f // fmla v31.4s, v25.4s, v18.4s
+	FMOVQ 672(R17), F25
+	WORD $0x4e3fce59 // fmla v25.4s, v18.4s, v31.4s
+	WORD $0x6f00e41f // movi v31.2d, #0
+	WORD $0x4e32cdbf // fmla v31.4s, v13.4s, v18.4s
+	WORD $0x4e22cfed // fmla v13.4s, v31.4s, v2.4s
+	FMOVQ 640(RSP), F31
+	FMOVQ 592(R17), F0
+	WORD $0x4e38cfe0 // fmla v0.4s, v31.4s, v24.4s
+	FMOVQ 608(R17), F2
+	WORD $0x4e3fcc02 // fmla v2.4s, v0.4s, v31.4s
+	VMOV V19.B16, V0.B16
+	WORD $0x6e791da0 // bsl v0.16b, v13.16b, v25.16b
+	WORD $0x6e6d1f33 // bsl v19.16b, v25.16b, v13.16b
+	FMOVQ 656(RSP), F25
+	WORD $0x6e201f20 // eor v0.16b, v25.16b, v0.16b
+	WORD $0x6e331f39 // eor v25.16b, v25.16b, v19.16b
+	FMOVQ 672(RSP), F3
+	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
+	FMOVQ 688(RSP), F13
+	WORD $0x4f84132d // fmla v13.4s, v25.4s, v4.s[0]
+	FMOVQ 704(RSP), F5
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	FMOVQ 640(R17), F25
+	WORD $0x4e27cff9 // fmla v25.4s, v31.4s, v7.4s
+	FMOVQ 656(R17), F0
+	WORD $0x4e3fcf20 // fmla v0.4s, v25.4s, v31.4s
+	FMOVQ 672(R17), F25
+	WORD $0x4e20cff9 // fmla v25.4s, v31.4s, v0.4s
+	FMOVQ 720(RSP), F0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4e3fcc03 // fmla v3.4s, v0.4s, v31.4s
+	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
+	FMOVQ 736(RSP), F31
+	FMOVQ 592(R17), F2
+	WORD $0x4e38cfe2 // fmla v2.4s, v31.4s, v24.4s
+	FMOVQ 608(R17), F3
+	WORD $0x4e3fcc43 // fmla v3.4s, v2.4s, v31.4s
+	FMOVQ 752(RSP), F2
+	WORD $0x6e791c02 // bsl v2.16b, v0.16b, v25.16b
+	FMOVQ 752(RSP), F6
+	WORD $0x6e601f26 // bsl v6.16b, v25.16b, v0.16b
+	FMOVQ 768(RSP), F25
+	WORD $0x6e221f20 // eor v0.16b, v25.16b, v2.16b
+	WORD $0x6e261f39 // eor v25.16b, v25.16b, v6.16b
+	FMOVQ 784(RSP), F2
+	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
+	FMOVQ 800(RSP), F14
+	WORD $0x4f84132e // fmla v14.4s, v25.4s, v4.s[0]
+	FMOVQ 816(RSP), F6
+	WORD $0x4f841006 // fmla v6.4s, v0.4s, v4.s[0]
+	FMOVQ 640(R17), F25
+	WORD $0x4e27cff9 // fmla v25.4s, v31.4s, v7.4s
+	FMOVQ 656(R17), F0
+	WORD $0x4e3fcf20 // fmla v0.4s, v25.4s, v31.4s
+	FMOVQ 672(R17), F25
+	WORD $0x4e20cff9 // fmla v25.4s, v31.4s, v0.4s
+	FMOVQ 832(RSP), F0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4e3fcc02 // fmla v2.4s, v0.4s, v31.4s
+	WORD $0x4e23cc40 // fmla v0.4s, v2.4s, v3.4s
+	FMOVQ 848(RSP), F31
+	WORD $0x6e791c1f // bsl v31.16b, v0.16b, v25.16b
+	FMOVQ 848(RSP), F2
+	WORD $0x6e601f22 // bsl v2.16b, v25.16b, v0.16b
+	FMOVQ 864(RSP), F25
+	WORD $0x6e3f1f3f // eor v31.16b, v25.16b, v31.16b
+	WORD $0x6e221f39 // eor v25.16b, v25.16b, v2.16b
+	FMOVQ 880(RSP), F0
+	WORD $0x6e3f1c1f // eor v31.16b, v0.16b, v31.16b
+	FMOVQ 896(RSP), F15
+	WORD $0x4f84132f // fmla v15.4s, v25.4s, v4.s[0]
+	FMOVQ 912(RSP), F25
+	WORD $0x4f8413f9 // fmla v25.4s, v31.4s, v4.s[0]
 	ADD $1, R20, R20
-	VMOV V0.B16, V6.B16
-	FMOVQ 512(RSP), F0
-	VMOV V28.B16, V7.B16
-	VMOV V30.B16, V13.B16
-	FMOVQ 528(RSP), F16
-	FMOVQ 544(RSP), F17
-	FMOVQ 560(RSP), F18
-	FMOVQ 576(RSP), F19
-	FMOVQ 592(RSP), F20
-	FMOVQ 608(RSP), F21
-	FMOVQ 624(RSP), F22
-	FMOVQ 640(RSP), F23
+	VMOV V26.B16, V0.B16
+	VMOV V30.B16, V2.B16
+	VMOV V27.B16, V3.B16
+	VMOV V29.B16, V4.B16
+	VMOV V25.B16, V7.B16
+	VMOV V21.B16, V8.B16
+	VMOV V28.B16, V9.B16
+	FMOVQ 928(RSP), F16
+	FMOVQ 944(RSP), F17
+	FMOVQ 960(RSP), F18
+	FMOVQ 976(RSP), F19
+	FMOVQ 992(RSP), F20
+	FMOVQ 1008(RSP), F21
+	FMOVQ 1024(RSP), F22
+	FMOVQ 1040(RSP), F23
 	CMP R15, R20
 	BLT L6
 
@@ -3541,31 +3985,31 @@ L8:
 	// 4 chains
 	ADD R19<<2, R6, R20
 	FMOVQ (R20), F0
-	FMOVQ F0, 656(RSP)
+	FMOVQ F0, 1056(RSP)
 	FMOVQ 16(R20), F1
-	FMOVQ F1, 672(RSP)
+	FMOVQ F1, 1072(RSP)
 	FMOVQ 32(R20), F2
-	FMOVQ F2, 688(RSP)
+	FMOVQ F2, 1088(RSP)
 	FMOVQ 48(R20), F3
-	FMOVQ F3, 704(RSP)
+	FMOVQ F3, 1104(RSP)
 	ADD R19<<2, R8, R20
 	FMOVQ (R20), F4
-	FMOVQ F4, 720(RSP)
+	FMOVQ F4, 1120(RSP)
 	FMOVQ 16(R20), F5
-	FMOVQ F5, 736(RSP)
+	FMOVQ F5, 1136(RSP)
 	FMOVQ 32(R20), F6
-	FMOVQ F6, 752(RSP)
+	FMOVQ F6, 1152(RSP)
 	FMOVQ 48(R20), F7
-	FMOVQ F7, 768(RSP)
+	FMOVQ F7, 1168(RSP)
 	ADD R19<<2, R10, R20
 	FMOVQ (R20), F8
-	FMOVQ F8, 784(RSP)
+	FMOVQ F8, 1184(RSP)
 	FMOVQ 16(R20), F9
-	FMOVQ F9, 800(RSP)
+	FMOVQ F9, 1200(RSP)
 	FMOVQ 32(R20), F10
-	FMOVQ F10, 816(RSP)
+	FMOVQ F10, 1216(RSP)
 	FMOVQ 48(R20), F11
-	FMOVQ F11, 832(RSP)
+	FMOVQ F11, 1232(RSP)
 	MOVD R16, R20
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -3585,36 +4029,37 @@ L8:
 	PCALIGN $16
 
 L10:
+	FMOVQ F3, 1248(RSP)
 	// for _, s := range samples {
 	LSL $4, R20, R21
 	FMOVS (R0)(R21), F12
-	FMOVQ 656(RSP), F13
+	FMOVQ 1056(RSP), F13
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
 	WORD $0x4f8c91ae // fmul v14.4s, v13.4s, v12.s[0]
-	FMOVQ 672(RSP), F15
+	FMOVQ 1072(RSP), F15
 	WORD $0x4f8c91f0 // fmul v16.4s, v15.4s, v12.s[0]
-	FMOVQ 688(RSP), F17
+	FMOVQ 1088(RSP), F17
 	WORD $0x4f8c9232 // fmul v18.4s, v17.4s, v12.s[0]
-	FMOVQ 704(RSP), F19
+	FMOVQ 1104(RSP), F19
 	WORD $0x4f8c926c // fmul v12.4s, v19.4s, v12.s[0]
 	ADD R20<<4, R0, R21
 	FMOVS 4(R21), F20
-	FMOVQ 720(RSP), F21
+	FMOVQ 1120(RSP), F21
 	WORD $0x4f9412ae // fmla v14.4s, v21.4s, v20.s[0]
-	FMOVQ 736(RSP), F22
+	FMOVQ 1136(RSP), F22
 	WORD $0x4f9412d0 // fmla v16.4s, v22.4s, v20.s[0]
-	FMOVQ 752(RSP), F23
+	FMOVQ 1152(RSP), F23
 	WORD $0x4f9412f2 // fmla v18.4s, v23.4s, v20.s[0]
-	FMOVQ 768(RSP), F24
+	FMOVQ 1168(RSP), F24
 	WORD $0x4f94130c // fmla v12.4s, v24.4s, v20.s[0]
 	FMOVS 8(R21), F20
-	FMOVQ 784(RSP), F25
+	FMOVQ 1184(RSP), F25
 	WORD $0x4f94132e // fmla v14.4s, v25.4s, v20.s[0]
-	FMOVQ 800(RSP), F26
+	FMOVQ 1200(RSP), F26
 	WORD $0x4f941350 // fmla v16.4s, v26.4s, v20.s[0]
-	FMOVQ 816(RSP), F27
+	FMOVQ 1216(RSP), F27
 	WORD $0x4f941372 // fmla v18.4s, v27.4s, v20.s[0]
-	FMOVQ 832(RSP), F28
+	FMOVQ 1232(RSP), F28
 	WORD $0x4f94138c // fmla v12.4s, v28.4s, v20.s[0]
 	FMOVQ 448(R17), F20
 	// sin, cos := math.Sincos(float64(phase))
@@ -3622,164 +4067,169 @@ L10:
 	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
 	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
 	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	FMOVQ 480(R17), F29
-	FMOVQ 496(R17), F30
-	WORD $0x4e3dcdde // fmla v30.4s, v14.4s, v29.4s
-	FMOVQ 496(R17), F31
-	WORD $0x4e3dce1f // fmla v31.4s, v16.4s, v29.4s
-	FMOVQ 496(R17), F13
-	WORD $0x4e3dce4d // fmla v13.4s, v18.4s, v29.4s
-	FMOVQ 496(R17), F15
-	WORD $0x4e3dcd8f // fmla v15.4s, v12.4s, v29.4s
-	FMOVQ 496(R17), F17
-	WORD $0x4eb1d7d3 // fsub v19.4s, v30.4s, v17.4s
-	WORD $0x4eb1d7f4 // fsub v20.4s, v31.4s, v17.4s
-	WORD $0x4eb1d5b5 // fsub v21.4s, v13.4s, v17.4s
-	WORD $0x4eb1d5f6 // fsub v22.4s, v15.4s, v17.4s
-	FMOVQ 528(R17), F17
-	VMOV V14.B16, V23.B16
-	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
-	VMOV V16.B16, V24.B16
-	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
-	VMOV V18.B16, V25.B16
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	VMOV V12.B16, V26.B16
-	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
-	FMOVQ 544(R17), F17
-	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
-	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
-	FMOVQ 560(R17), F17
-	WORD $0x4e31ce77 // fmla v23.4s, v19.4s, v17.4s
-	WORD $0x4e31ce98 // fmla v24.4s, v20.4s, v17.4s
-	WORD $0x4e31ceb9 // fmla v25.4s, v21.4s, v17.4s
-	WORD $0x4e31ceda // fmla v26.4s, v22.4s, v17.4s
-	WORD $0x6e37def3 // fmul v19.4s, v23.4s, v23.4s
-	WORD $0x6e38df14 // fmul v20.4s, v24.4s, v24.4s
-	WORD $0x6e39df35 // fmul v21.4s, v25.4s, v25.4s
-	WORD $0x6e3adf56 // fmul v22.4s, v26.4s, v26.4s
-	FMOVQ 576(R17), F17
-	FMOVQ 592(R17), F27
-	WORD $0x4e31ce7b // fmla v27.4s, v19.4s, v17.4s
-	FMOVQ 592(R17), F28
-	WORD $0x4e31ce9c // fmla v28.4s, v20.4s, v17.4s
-	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
 	FMOVQ 464(R17), F29
-	WORD $0x6eaee7ae // fcmgt v14.4s, v29.4s, v14.4s
-	WORD $0x4eee1d08 // orn v8.16b, v8.16b, v14.16b
-	FMOVQ 592(R17), F14
-	WORD $0x4e31ceae // fmla v14.4s, v21.4s, v17.4s
-	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
-	WORD $0x6eb0e7b0 // fcmgt v16.4s, v29.4s, v16.4s
-	WORD $0x4ef01d29 // orn v9.16b, v9.16b, v16.16b
-	FMOVQ 592(R17), F16
-	WORD $0x4e31ced0 // fmla v16.4s, v22.4s, v17.4s
-	FMOVQ 608(R17), F17
-	WORD $0x4e33cf71 // fmla v17.4s, v27.4s, v19.4s
-	FMOVQ 608(R17), F27
-	WORD $0x4e34cf9b // fmla v27.4s, v28.4s, v20.4s
-	FMOVQ 608(R17), F28
-	WORD $0x4e35cddc // fmla v28.4s, v14.4s, v21.4s
-	FMOVQ 608(R17), F14
-	WORD $0x4e36ce0e // fmla v14.4s, v16.4s, v22.4s
-	WORD $0x4ea0fa50 // fabs v16.4s, v18.4s
-	WORD $0x6eb0e7b0 // fcmgt v16.4s, v29.4s, v16.4s
-	WORD $0x4ef01d4a // orn v10.16b, v10.16b, v16.16b
-	FMOVQ 624(R17), F16
-	FMOVQ 640(R17), F18
-	WORD $0x4e30ce72 // fmla v18.4s, v19.4s, v16.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD $0x6eace7ac // fcmgt v12.4s, v29.4s, v12.4s
-	WORD $0x4eec1d6b // orn v11.16b, v11.16b, v12.16b
-	FMOVQ 640(R17), F12
-	WORD $0x4e30ce8c // fmla v12.4s, v20.4s, v16.4s
-	FMOVQ 656(R17), F29
-	WORD $0x4e33ce5d // fmla v29.4s, v18.4s, v19.4s
-	FMOVQ 672(R17), F18
-	WORD $0x4e3dce72 // fmla v18.4s, v19.4s, v29.4s
-	WORD $0x6f00e41d // movi v29.2d, #0
-	WORD $0x4e33cefd // fmla v29.4s, v23.4s, v19.4s
-	WORD $0x4e31cfb7 // fmla v23.4s, v29.4s, v17.4s
-	FMOVQ 640(R17), F17
-	WORD $0x4e30ceb1 // fmla v17.4s, v21.4s, v16.4s
-	FMOVQ 640(R17), F19
-	WORD $0x4e30ced3 // fmla v19.4s, v22.4s, v16.4s
-	FMOVQ 656(R17), F29
-	WORD $0x4e34cd9d // fmla v29.4s, v12.4s, v20.4s
-	FMOVQ 656(R17), F12
-	WORD $0x4e35ce2c // fmla v12.4s, v17.4s, v21.4s
-	FMOVQ 656(R17), F17
-	WORD $0x4e36ce71 // fmla v17.4s, v19.4s, v22.4s
-	FMOVQ 672(R17), F19
-	WORD $0x4e3dce93 // fmla v19.4s, v20.4s, v29.4s
-	WORD $0x6f00e41d // movi v29.2d, #0
-	WORD $0x4e34cf1d // fmla v29.4s, v24.4s, v20.4s
-	WORD $0x4e3bcfb8 // fmla v24.4s, v29.4s, v27.4s
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x4e35cf34 // fmla v20.4s, v25.4s, v21.4s
-	WORD $0x6f00e41b // movi v27.2d, #0
-	WORD $0x4e36cf5b // fmla v27.4s, v26.4s, v22.4s
-	WORD $0x4e3cce99 // fmla v25.4s, v20.4s, v28.4s
-	WORD $0x4e2ecf7a // fmla v26.4s, v27.4s, v14.4s
-	FMOVQ 672(R17), F14
-	WORD $0x4e2cceae // fmla v14.4s, v21.4s, v12.4s
-	FMOVQ 672(R17), F12
-	WORD $0x4e31cecc // fmla v12.4s, v22.4s, v17.4s
-	WORD $0x4f3f57d1 // shl v17.4s, v30.4s, #31
-	WORD $0x4f3f57f4 // shl v20.4s, v31.4s, #31
-	WORD $0x4f3f55b5 // shl v21.4s, v13.4s, #31
-	WORD $0x4f3f55f6 // shl v22.4s, v15.4s, #31
-	WORD $0x6f00e41b // movi v27.2d, #0
-	WORD $0x4eb1377c // cmgt v28.4s, v27.4s, v17.4s
-	WORD $0x4eb4377d // cmgt v29.4s, v27.4s, v20.4s
-	WORD $0x4f3e57de // shl v30.4s, v30.4s, #30
-	FMOVQ 512(R17), F16
-	WORD $0x4e301fde // and v30.16b, v30.16b, v16.16b
+	FMOVQ 480(R17), F30
+	WORD $0x4e3dcdde // fmla v30.4s, v14.4s, v29.4s
+	FMOVQ 480(R17), F31
+	WORD $0x4e3dce1f // fmla v31.4s, v16.4s, v29.4s
+	FMOVQ 480(R17), F13
+	WORD $0x4e3dce4d // fmla v13.4s, v18.4s, v29.4s
+	FMOVQ 480(R17), F15
+	WORD $0x4e3dcd8f // fmla v15.4s, v12.4s, v29.4s
+	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
+	WORD $0x4ea0fa13 // fabs v19.4s, v16.4s
+	WORD $0x4ea0fa54 // fabs v20.4s, v18.4s
+	WORD $0x4ea0f995 // fabs v21.4s, v12.4s
+	FMOVQ 496(R17), F22
+	WORD $0x6eb1e6d1 // fcmgt v17.4s, v22.4s, v17.4s
+	WORD $0x6eb3e6d3 // fcmgt v19.4s, v22.4s, v19.4s
+	WORD $0x6eb4e6d4 // fcmgt v20.4s, v22.4s, v20.4s
+	WORD $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
+	FMOVQ 480(R17), F22
+	WORD $0x4eb6d7d7 // fsub v23.4s, v30.4s, v22.4s
+	WORD $0x4eb6d7f8 // fsub v24.4s, v31.4s, v22.4s
+	WORD $0x4eb6d5b9 // fsub v25.4s, v13.4s, v22.4s
+	WORD $0x4f3f57da // shl v26.4s, v30.4s, #31
+	WORD $0x4eb6d5fb // fsub v27.4s, v15.4s, v22.4s
+	WORD $0x4ef11d08 // orn v8.16b, v8.16b, v17.16b
+	FMOVQ F8, 1264(RSP)
+	WORD $0x4ef31d29 // orn v9.16b, v9.16b, v19.16b
+	FMOVQ F9, 1280(RSP)
+	WORD $0x4f3f57f1 // shl v17.4s, v31.4s, #31
+	WORD $0x4ef41d4a // orn v10.16b, v10.16b, v20.16b
+	FMOVQ F10, 1296(RSP)
+	WORD $0x4ef51d6b // orn v11.16b, v11.16b, v21.16b
+	FMOVQ F11, 1312(RSP)
+	WORD $0x4f3f55b3 // shl v19.4s, v13.4s, #31
+	WORD $0x4f3f55f4 // shl v20.4s, v15.4s, #31
+	WORD $0x4f3e57d5 // shl v21.4s, v30.4s, #30
+	WORD $0x6f00e41e // movi v30.2d, #0
+	WORD $0x4eba37d6 // cmgt v22.4s, v30.4s, v26.4s
+	FMOVQ 512(R17), F28
+	WORD $0x4e3cceee // fmla v14.4s, v23.4s, v28.4s
 	WORD $0x4f3e57ff // shl v31.4s, v31.4s, #30
-	WORD $0x4e301fff // and v31.16b, v31.16b, v16.16b
+	WORD $0x4eb137dd // cmgt v29.4s, v30.4s, v17.4s
+	WORD $0x4e3ccf10 // fmla v16.4s, v24.4s, v28.4s
+	WORD $0x4e3ccf32 // fmla v18.4s, v25.4s, v28.4s
 	WORD $0x4f3e55ad // shl v13.4s, v13.4s, #30
-	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
+	WORD $0x4e3ccf6c // fmla v12.4s, v27.4s, v28.4s
 	WORD $0x4f3e55ef // shl v15.4s, v15.4s, #30
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
-	VMOV V28.B16, V16.B16
-	WORD $0x6e721ef0 // bsl v16.16b, v23.16b, v18.16b
-	WORD $0x6e771e5c // bsl v28.16b, v18.16b, v23.16b
-	WORD $0x4eb53772 // cmgt v18.4s, v27.4s, v21.4s
-	WORD $0x6e301fd0 // eor v16.16b, v30.16b, v16.16b
-	WORD $0x6e301e30 // eor v16.16b, v17.16b, v16.16b
-	WORD $0x4eb63771 // cmgt v17.4s, v27.4s, v22.4s
-	WORD $0x6e3c1fd7 // eor v23.16b, v30.16b, v28.16b
-	VMOV V29.B16, V28.B16
-	WORD $0x6e781e7c // bsl v28.16b, v19.16b, v24.16b
-	WORD $0x6e731f1d // bsl v29.16b, v24.16b, v19.16b
-	VMOV V18.B16, V19.B16
-	WORD $0x6e791dd3 // bsl v19.16b, v14.16b, v25.16b
-	VMOV V17.B16, V24.B16
-	WORD $0x6e7a1d98 // bsl v24.16b, v12.16b, v26.16b
-	WORD $0x6e6e1f32 // bsl v18.16b, v25.16b, v14.16b
-	WORD $0x6e6c1f51 // bsl v17.16b, v26.16b, v12.16b
-	WORD $0x6e3c1fec // eor v12.16b, v31.16b, v28.16b
-	WORD $0x6e331dae // eor v14.16b, v13.16b, v19.16b
-	WORD $0x6e381df3 // eor v19.16b, v15.16b, v24.16b
-	WORD $0x6e3d1ff8 // eor v24.16b, v31.16b, v29.16b
-	WORD $0x6e321dad // eor v13.16b, v13.16b, v18.16b
-	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
-	WORD $0x6e381e91 // eor v17.16b, v20.16b, v24.16b
-	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
-	WORD $0x6e2f1ecf // eor v15.16b, v22.16b, v15.16b
-	FMOVS 12(R21), F18
-	// qr += s.Magnitude * float32(cos)
-	WORD $0x4f921200 // fmla v0.4s, v16.4s, v18.s[0]
-	WORD $0x4f921221 // fmla v1.4s, v17.4s, v18.s[0]
-	WORD $0x4f9211a2 // fmla v2.4s, v13.4s, v18.s[0]
-	WORD $0x4f9211e3 // fmla v3.4s, v15.4s, v18.s[0]
+	FMOVQ 560(R17), F28
+	WORD $0x4e3c1eb5 // and v21.16b, v21.16b, v28.16b
+	WORD $0x4e3c1fff // and v31.16b, v31.16b, v28.16b
+	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
+	WORD $0x4e3c1def // and v15.16b, v15.16b, v28.16b
+	FMOVQ 528(R17), F28
+	WORD $0x4e3cceee // fmla v14.4s, v23.4s, v28.4s
+	WORD $0x4e3ccf10 // fmla v16.4s, v24.4s, v28.4s
+	WORD $0x4e3ccf32 // fmla v18.4s, v25.4s, v28.4s
+	WORD $0x4e3ccf6c // fmla v12.4s, v27.4s, v28.4s
+	FMOVQ 544(R17), F28
+	WORD $0x4e3cceee // fmla v14.4s, v23.4s, v28.4s
+	WORD $0x4eb337d7 // cmgt v23.4s, v30.4s, v19.4s
+	WORD $0x4e3ccf10 // fmla v16.4s, v24.4s, v28.4s
+	WORD $0x4eb437d8 // cmgt v24.4s, v30.4s, v20.4s
+	WORD $0x4e3ccf32 // fmla v18.4s, v25.4s, v28.4s
+	WORD $0x4e3ccf6c // fmla v12.4s, v27.4s, v28.4s
+	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
+	WORD $0x6e30de1b // fmul v27.4s, v16.4s, v16.4s
+	WORD $0x6e32de5c // fmul v28.4s, v18.4s, v18.4s
+	WORD $0x6e2cdd9e // fmul v30.4s, v12.4s, v12.4s
+	FMOVQ 576(R17), F8
+	FMOVQ 592(R17), F9
+	WORD $0x4e28cf29 // fmla v9.4s, v25.4s, v8.4s
+	FMOVQ 608(R17), F10
+	WORD $0x4e39cd2a // fmla v10.4s, v9.4s, v25.4s
+	FMOVQ 624(R17), F9
+	FMOVQ 640(R17), F11
+	WORD $0x4e29cf2b // fmla v11.4s, v25.4s, v9.4s
+	FMOVQ 656(R17), F3
+	WORD $0x4e39cd63 // fmla v3.4s, v11.4s, v25.4s
+	FMOVQ 672(R17), F11
+	WORD $0x4e23cf2b // fmla v11.4s, v25.4s, v3.4s
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4e39cdc3 // fmla v3.4s, v14.4s, v25.4s
+	WORD $0x4e2acc6e // fmla v14.4s, v3.4s, v10.4s
+	FMOVQ 592(R17), F25
+	WORD $0x4e28cf79 // fmla v25.4s, v27.4s, v8.4s
+	FMOVQ 608(R17), F3
+	WORD $0x4e3bcf23 // fmla v3.4s, v25.4s, v27.4s
+	VMOV V22.B16, V25.B16
+	WORD $0x6e6b1dd9 // bsl v25.16b, v14.16b, v11.16b
+	WORD $0x6e6e1d76 // bsl v22.16b, v11.16b, v14.16b
+	WORD $0x6e391eae // eor v14.16b, v21.16b, v25.16b
+	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
+	WORD $0x6e2e1f4e // eor v14.16b, v26.16b, v14.16b
+	FMOVS 12(R21), F22
 	// qi += s.Magnitude * float32(sin)
-	WORD $0x4f9212e4 // fmla v4.4s, v23.4s, v18.s[0]
-	WORD $0x4f921185 // fmla v5.4s, v12.4s, v18.s[0]
-	WORD $0x4f9211c6 // fmla v6.4s, v14.4s, v18.s[0]
-	WORD $0x4f921267 // fmla v7.4s, v19.4s, v18.s[0]
+	WORD $0x4f9612a4 // fmla v4.4s, v21.4s, v22.s[0]
+	// qr += s.Magnitude * float32(cos)
+	WORD $0x4f9611c0 // fmla v0.4s, v14.4s, v22.s[0]
+	FMOVQ 640(R17), F14
+	WORD $0x4e29cf6e // fmla v14.4s, v27.4s, v9.4s
+	FMOVQ 656(R17), F21
+	WORD $0x4e3bcdd5 // fmla v21.4s, v14.4s, v27.4s
+	FMOVQ 672(R17), F14
+	WORD $0x4e35cf6e // fmla v14.4s, v27.4s, v21.4s
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4e3bce15 // fmla v21.4s, v16.4s, v27.4s
+	WORD $0x4e23ceb0 // fmla v16.4s, v21.4s, v3.4s
+	FMOVQ 592(R17), F21
+	WORD $0x4e28cf95 // fmla v21.4s, v28.4s, v8.4s
+	FMOVQ 640(R17), F25
+	WORD $0x4e29cf99 // fmla v25.4s, v28.4s, v9.4s
+	FMOVQ 608(R17), F26
+	WORD $0x4e3cceba // fmla v26.4s, v21.4s, v28.4s
+	FMOVQ 656(R17), F21
+	WORD $0x4e3ccf35 // fmla v21.4s, v25.4s, v28.4s
+	FMOVQ 672(R17), F25
+	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4e3cce55 // fmla v21.4s, v18.4s, v28.4s
+	WORD $0x4e3aceb2 // fmla v18.4s, v21.4s, v26.4s
+	VMOV V29.B16, V21.B16
+	WORD $0x6e6e1e15 // bsl v21.16b, v16.16b, v14.16b
+	WORD $0x6e701ddd // bsl v29.16b, v14.16b, v16.16b
+	FMOVQ 592(R17), F14
+	WORD $0x4e28cfce // fmla v14.4s, v30.4s, v8.4s
+	FMOVQ 640(R17), F16
+	WORD $0x4e29cfd0 // fmla v16.4s, v30.4s, v9.4s
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x4e3ecd9a // fmla v26.4s, v12.4s, v30.4s
+	WORD $0x6e351ff5 // eor v21.16b, v31.16b, v21.16b
+	WORD $0x6e3d1ffb // eor v27.16b, v31.16b, v29.16b
+	WORD $0x6e351e31 // eor v17.16b, v17.16b, v21.16b
+	WORD $0x4f961365 // fmla v5.4s, v27.4s, v22.s[0]
+	VMOV V23.B16, V21.B16
+	WORD $0x6e791e55 // bsl v21.16b, v18.16b, v25.16b
+	FMOVQ 608(R17), F27
+	WORD $0x4e3ecddb // fmla v27.4s, v14.4s, v30.4s
+	WORD $0x6e721f37 // bsl v23.16b, v25.16b, v18.16b
+	FMOVQ 656(R17), F14
+	WORD $0x4e3ece0e // fmla v14.4s, v16.4s, v30.4s
+	WORD $0x4f961221 // fmla v1.4s, v17.4s, v22.s[0]
+	WORD $0x6e351db0 // eor v16.16b, v13.16b, v21.16b
+	WORD $0x6e371dad // eor v13.16b, v13.16b, v23.16b
+	WORD $0x6e301e70 // eor v16.16b, v19.16b, v16.16b
+	WORD $0x4e3bcf4c // fmla v12.4s, v26.4s, v27.4s
+	FMOVQ 672(R17), F17
+	WORD $0x4e2ecfd1 // fmla v17.4s, v30.4s, v14.4s
+	WORD $0x4f9611a6 // fmla v6.4s, v13.4s, v22.s[0]
+	WORD $0x4f961202 // fmla v2.4s, v16.4s, v22.s[0]
+	VMOV V24.B16, V13.B16
+	WORD $0x6e711d8d // bsl v13.16b, v12.16b, v17.16b
+	WORD $0x6e6c1e38 // bsl v24.16b, v17.16b, v12.16b
+	WORD $0x6e2d1dec // eor v12.16b, v15.16b, v13.16b
+	WORD $0x6e381ded // eor v13.16b, v15.16b, v24.16b
+	WORD $0x6e2c1e8c // eor v12.16b, v20.16b, v12.16b
+	WORD $0x4f9611a7 // fmla v7.4s, v13.4s, v22.s[0]
+	FMOVQ 1248(RSP), F3
+	WORD $0x4f961183 // fmla v3.4s, v12.4s, v22.s[0]
 	ADD $1, R20, R20
+	FMOVQ 1264(RSP), F8
+	FMOVQ 1280(RSP), F9
+	FMOVQ 1296(RSP), F10
+	FMOVQ 1312(RSP), F11
 	CMP R15, R20
 	BLT L10
 
@@ -3792,55 +4242,53 @@ L9:
 	CMP $0, R20
 	BNE L7
 	ADD R19<<2, R12, R20
+	ADD R19<<2, R14, R21
 	FSTPQ (F0, F1), (R20)
 	FSTPQ (F2, F3), 32(R20)
-	ADD R19<<2, R14, R20
-	FSTPQ (F4, F5), (R20)
-	FSTPQ (F6, F7), 32(R20)
+	FSTPQ (F4, F5), (R21)
+	FSTPQ (F6, F7), 32(R21)
 	ADD $16, R19, R19
 	CMP R2, R19
 	BLT L8
 
 L7:
 	ADD $-7, R1, R2
-	FMOVQ 496(R17), F0
+	FMOVQ 480(R17), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 448(R17), F2
-	FMOVQ 480(R17), F3
-	FMOVQ 528(R17), F4
 	CMP R2, R19
 	BGE L11
 
 L12:
 	// 2 chains
 	ADD R19<<2, R6, R20
-	FMOVQ (R20), F5
-	FMOVQ F5, 848(RSP)
-	FMOVQ 16(R20), F6
-	FMOVQ F6, 864(RSP)
+	FMOVQ (R20), F3
+	FMOVQ F3, 1328(RSP)
+	FMOVQ 16(R20), F4
+	FMOVQ F4, 1344(RSP)
 	ADD R19<<2, R8, R20
-	FMOVQ (R20), F7
-	FMOVQ F7, 880(RSP)
-	FMOVQ 16(R20), F8
-	FMOVQ F8, 896(RSP)
+	FMOVQ (R20), F5
+	FMOVQ F5, 1360(RSP)
+	FMOVQ 16(R20), F6
+	FMOVQ F6, 1376(RSP)
 	ADD R19<<2, R10, R20
-	FMOVQ (R20), F9
-	FMOVQ F9, 912(RSP)
-	FMOVQ 16(R20), F10
-	FMOVQ F10, 928(RSP)
+	FMOVQ (R20), F7
+	FMOVQ F7, 1392(RSP)
+	FMOVQ 16(R20), F8
+	FMOVQ F8, 1408(RSP)
 	MOVD R16, R20
+	VMOV V1.B16, V9.B16
+	VMOV V1.B16, V10.B16
 	VMOV V1.B16, V11.B16
 	VMOV V1.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V1.B16, V14.B16
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6f00e410 // movi v16.2d, #0
-	FMOVQ 544(R17), F5
-	FMOVQ 560(R17), F6
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6f00e40e // movi v14.2d, #0
+	FMOVQ 464(R17), F3
+	FMOVQ 512(R17), F4
+	FMOVQ 528(R17), F5
+	FMOVQ 544(R17), F6
 	FMOVQ 576(R17), F7
 	FMOVQ 592(R17), F8
-	FMOVQ 608(R17), F9
-	FMOVQ 624(R17), F10
 	CMP R15, R20
 	BGE L13
 	NOP
@@ -3849,126 +4297,127 @@ L12:
 L14:
 	// for _, s := range samples {
 	LSL $4, R20, R21
-	FMOVS (R0)(R21), F17
-	FMOVQ 848(RSP), F18
+	FMOVS (R0)(R21), F15
+	FMOVQ 1328(RSP), F16
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	WORD $0x4f919253 // fmul v19.4s, v18.4s, v17.s[0]
-	FMOVQ 864(RSP), F20
-	WORD $0x4f919291 // fmul v17.4s, v20.4s, v17.s[0]
+	WORD $0x4f8f9211 // fmul v17.4s, v16.4s, v15.s[0]
+	FMOVQ 1344(RSP), F18
+	WORD $0x4f8f924f // fmul v15.4s, v18.4s, v15.s[0]
 	ADD R20<<4, R0, R21
-	FMOVS 4(R21), F21
-	FMOVQ 880(RSP), F22
-	WORD $0x4f9512d3 // fmla v19.4s, v22.4s, v21.s[0]
-	FMOVQ 896(RSP), F23
-	WORD $0x4f9512f1 // fmla v17.4s, v23.4s, v21.s[0]
-	FMOVS 8(R21), F21
-	FMOVQ 912(RSP), F24
-	WORD $0x4f951313 // fmla v19.4s, v24.4s, v21.s[0]
-	FMOVQ 928(RSP), F25
-	WORD $0x4f951331 // fmla v17.4s, v25.4s, v21.s[0]
+	FMOVS 4(R21), F19
+	FMOVQ 1360(RSP), F20
+	WORD $0x4f931291 // fmla v17.4s, v20.4s, v19.s[0]
+	FMOVQ 1376(RSP), F21
+	WORD $0x4f9312af // fmla v15.4s, v21.4s, v19.s[0]
+	FMOVS 8(R21), F19
+	FMOVQ 1392(RSP), F22
+	WORD $0x4f9312d1 // fmla v17.4s, v22.4s, v19.s[0]
+	FMOVQ 1408(RSP), F23
+	WORD $0x4f9312ef // fmla v15.4s, v23.4s, v19.s[0]
 	// sin, cos := math.Sincos(float64(phase))
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
 	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	VMOV V0.B16, V21.B16
-	WORD $0x4e23ce75 // fmla v21.4s, v19.4s, v3.4s
-	VMOV V0.B16, V26.B16
-	WORD $0x4e23ce3a // fmla v26.4s, v17.4s, v3.4s
-	WORD $0x4ea0d6bb // fsub v27.4s, v21.4s, v0.4s
-	WORD $0x4ea0d75c // fsub v28.4s, v26.4s, v0.4s
-	VMOV V19.B16, V29.B16
-	WORD $0x4e24cf7d // fmla v29.4s, v27.4s, v4.4s
-	VMOV V17.B16, V30.B16
-	WORD $0x4e24cf9e // fmla v30.4s, v28.4s, v4.4s
-	WORD $0x4e25cf7d // fmla v29.4s, v27.4s, v5.4s
-	WORD $0x4e25cf9e // fmla v30.4s, v28.4s, v5.4s
-	WORD $0x4e26cf7d // fmla v29.4s, v27.4s, v6.4s
-	WORD $0x4e26cf9e // fmla v30.4s, v28.4s, v6.4s
-	WORD $0x6e3ddfbb // fmul v27.4s, v29.4s, v29.4s
-	WORD $0x6e3edfdc // fmul v28.4s, v30.4s, v30.4s
-	VMOV V8.B16, V31.B16
-	WORD $0x4e27cf7f // fmla v31.4s, v27.4s, v7.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	VMOV V0.B16, V19.B16
+	WORD $0x4e23ce33 // fmla v19.4s, v17.4s, v3.4s
+	VMOV V0.B16, V24.B16
+	WORD $0x4e23cdf8 // fmla v24.4s, v15.4s, v3.4s
+	WORD $0x4ea0fa39 // fabs v25.4s, v17.4s
+	WORD $0x4ea0f9fa // fabs v26.4s, v15.4s
+	FMOVQ 496(R17), F27
+	WORD $0x6eb9e779 // fcmgt v25.4s, v27.4s, v25.4s
+	WORD $0x6ebae77a // fcmgt v26.4s, v27.4s, v26.4s
+	WORD $0x4ea0d67c // fsub v28.4s, v19.4s, v0.4s
+	WORD $0x4ea0d71d // fsub v29.4s, v24.4s, v0.4s
+	WORD $0x4f3f567e // shl v30.4s, v19.4s, #31
+	WORD $0x4ef91dad // orn v13.16b, v13.16b, v25.16b
+	WORD $0x4efa1dce // orn v14.16b, v14.16b, v26.16b
+	WORD $0x4f3f5719 // shl v25.4s, v24.4s, #31
+	WORD $0x4f3e5673 // shl v19.4s, v19.4s, #30
+	WORD $0x4f3e5718 // shl v24.4s, v24.4s, #30
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x4ebe375f // cmgt v31.4s, v26.4s, v30.4s
+	WORD $0x4e24cf91 // fmla v17.4s, v28.4s, v4.4s
+	WORD $0x4eb93750 // cmgt v16.4s, v26.4s, v25.4s
+	WORD $0x4e24cfaf // fmla v15.4s, v29.4s, v4.4s
+	FMOVQ 560(R17), F18
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	WORD $0x4e321f18 // and v24.16b, v24.16b, v18.16b
+	WORD $0x4e25cf91 // fmla v17.4s, v28.4s, v5.4s
+	WORD $0x4e25cfaf // fmla v15.4s, v29.4s, v5.4s
+	WORD $0x4e26cf91 // fmla v17.4s, v28.4s, v6.4s
+	WORD $0x4e26cfaf // fmla v15.4s, v29.4s, v6.4s
+	WORD $0x6e31de3c // fmul v28.4s, v17.4s, v17.4s
+	WORD $0x6e2fddfd // fmul v29.4s, v15.4s, v15.4s
 	VMOV V8.B16, V18.B16
 	WORD $0x4e27cf92 // fmla v18.4s, v28.4s, v7.4s
-	VMOV V9.B16, V20.B16
-	WORD $0x4e3bcff4 // fmla v20.4s, v31.4s, v27.4s
-	VMOV V9.B16, V31.B16
-	WORD $0x4e3cce5f // fmla v31.4s, v18.4s, v28.4s
-	FMOVQ 640(R17), F18
-	WORD $0x4e2acf72 // fmla v18.4s, v27.4s, v10.4s
-	FMOVQ 640(R17), F22
-	WORD $0x4e2acf96 // fmla v22.4s, v28.4s, v10.4s
-	FMOVQ 656(R17), F23
-	WORD $0x4e3bce57 // fmla v23.4s, v18.4s, v27.4s
+	FMOVQ 624(R17), F20
+	FMOVQ 640(R17), F21
+	WORD $0x4e34cf95 // fmla v21.4s, v28.4s, v20.4s
+	VMOV V8.B16, V22.B16
+	WORD $0x4e27cfb6 // fmla v22.4s, v29.4s, v7.4s
+	FMOVQ 640(R17), F23
+	WORD $0x4e34cfb7 // fmla v23.4s, v29.4s, v20.4s
+	VMOV V1.B16, V20.B16
+	WORD $0x4e3cce34 // fmla v20.4s, v17.4s, v28.4s
+	VMOV V1.B16, V26.B16
+	WORD $0x4e3dcdfa // fmla v26.4s, v15.4s, v29.4s
+	FMOVQ 608(R17), F27
+	WORD $0x4e3cce5b // fmla v27.4s, v18.4s, v28.4s
 	FMOVQ 656(R17), F18
-	WORD $0x4e3cced2 // fmla v18.4s, v22.4s, v28.4s
-	VMOV V1.B16, V22.B16
-	WORD $0x4e3bcfb6 // fmla v22.4s, v29.4s, v27.4s
-	VMOV V1.B16, V24.B16
-	WORD $0x4e3ccfd8 // fmla v24.4s, v30.4s, v28.4s
-	WORD $0x4e34cedd // fmla v29.4s, v22.4s, v20.4s
-	WORD $0x4e3fcf1e // fmla v30.4s, v24.4s, v31.4s
+	WORD $0x4e3cceb2 // fmla v18.4s, v21.4s, v28.4s
+	FMOVQ 608(R17), F21
+	WORD $0x4e3dced5 // fmla v21.4s, v22.4s, v29.4s
+	FMOVQ 656(R17), F22
+	WORD $0x4e3dcef6 // fmla v22.4s, v23.4s, v29.4s
+	WORD $0x4e3bce91 // fmla v17.4s, v20.4s, v27.4s
 	FMOVQ 672(R17), F20
-	WORD $0x4e37cf74 // fmla v20.4s, v27.4s, v23.4s
-	FMOVQ 672(R17), F22
-	WORD $0x4e32cf96 // fmla v22.4s, v28.4s, v18.4s
-	WORD $0x4f3f56b2 // shl v18.4s, v21.4s, #31
-	WORD $0x4f3f5757 // shl v23.4s, v26.4s, #31
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4eb2371b // cmgt v27.4s, v24.4s, v18.4s
-	WORD $0x4eb7371c // cmgt v28.4s, v24.4s, v23.4s
-	VMOV V27.B16, V31.B16
-	WORD $0x6e7d1e9f // bsl v31.16b, v20.16b, v29.16b
-	VMOV V28.B16, V24.B16
-	WORD $0x6e7e1ed8 // bsl v24.16b, v22.16b, v30.16b
-	WORD $0x6e741fbb // bsl v27.16b, v29.16b, v20.16b
-	WORD $0x6e761fdc // bsl v28.16b, v30.16b, v22.16b
-	WORD $0x4f3e56b4 // shl v20.4s, v21.4s, #30
-	WORD $0x4f3e5755 // shl v21.4s, v26.4s, #30
-	FMOVQ 512(R17), F22
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x6e3f1e9a // eor v26.16b, v20.16b, v31.16b
-	WORD $0x6e381eb8 // eor v24.16b, v21.16b, v24.16b
-	WORD $0x6e3b1e94 // eor v20.16b, v20.16b, v27.16b
-	WORD $0x6e3c1eb5 // eor v21.16b, v21.16b, v28.16b
-	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-	WORD $0x6e351ef4 // eor v20.16b, v23.16b, v21.16b
-	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
-	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	FMOVQ 464(R17), F21
-	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
-	WORD $0x6eb1e6b1 // fcmgt v17.4s, v21.4s, v17.4s
-	WORD $0x4ef31def // orn v15.16b, v15.16b, v19.16b
-	WORD $0x4ef11e10 // orn v16.16b, v16.16b, v17.16b
-	FMOVS 12(R21), F17
-	// qr += s.Magnitude * float32(cos)
-	WORD $0x4f91124b // fmla v11.4s, v18.4s, v17.s[0]
-	WORD $0x4f91128c // fmla v12.4s, v20.4s, v17.s[0]
+	WORD $0x4e32cf94 // fmla v20.4s, v28.4s, v18.4s
+	WORD $0x4e35cf4f // fmla v15.4s, v26.4s, v21.4s
+	FMOVQ 672(R17), F18
+	WORD $0x4e36cfb2 // fmla v18.4s, v29.4s, v22.4s
+	VMOV V31.B16, V21.B16
+	WORD $0x6e741e35 // bsl v21.16b, v17.16b, v20.16b
+	WORD $0x6e711e9f // bsl v31.16b, v20.16b, v17.16b
+	VMOV V16.B16, V17.B16
+	WORD $0x6e721df1 // bsl v17.16b, v15.16b, v18.16b
+	WORD $0x6e6f1e50 // bsl v16.16b, v18.16b, v15.16b
+	WORD $0x6e351e6f // eor v15.16b, v19.16b, v21.16b
+	WORD $0x6e3f1e72 // eor v18.16b, v19.16b, v31.16b
+	WORD $0x6e311f11 // eor v17.16b, v24.16b, v17.16b
+	WORD $0x6e301f10 // eor v16.16b, v24.16b, v16.16b
+	WORD $0x6e2f1fcf // eor v15.16b, v30.16b, v15.16b
+	FMOVS 12(R21), F19
 	// qi += s.Magnitude * float32(sin)
-	WORD $0x4f91134d // fmla v13.4s, v26.4s, v17.s[0]
-	WORD $0x4f91130e // fmla v14.4s, v24.4s, v17.s[0]
+	WORD $0x4f93124b // fmla v11.4s, v18.4s, v19.s[0]
+	WORD $0x6e311f31 // eor v17.16b, v25.16b, v17.16b
+	WORD $0x4f93120c // fmla v12.4s, v16.4s, v19.s[0]
+	// qr += s.Magnitude * float32(cos)
+	WORD $0x4f9311e9 // fmla v9.4s, v15.4s, v19.s[0]
+	WORD $0x4f93122a // fmla v10.4s, v17.4s, v19.s[0]
 	ADD $1, R20, R20
 	CMP R15, R20
 	BLT L14
 
 L13:
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
-	WORD $0x4e083df4 // umov x20, v15.d[0]
+	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
+	WORD $0x4e083db4 // umov x20, v13.d[0]
 	CMP $0, R20
 	BNE L11
 	ADD R19<<2, R12, R20
-	FSTPQ (F11, F12), (R20)
-	ADD R19<<2, R14, R20
-	FSTPQ (F13, F14), (R20)
+	ADD R19<<2, R14, R21
+	FSTPQ (F9, F10), (R20)
+	FSTPQ (F11, F12), (R21)
 	ADD $8, R19, R19
 	CMP R2, R19
 	BLT L12
 
 L11:
 	ADD $-3, R1, R2
-	FMOVQ 544(R17), F5
-	FMOVQ 560(R17), F6
+	FMOVQ 464(R17), F3
+	FMOVQ 512(R17), F4
+	FMOVQ 528(R17), F5
+	FMOVQ 544(R17), F6
 	FMOVQ 576(R17), F7
 	FMOVQ 592(R17), F8
 	FMOVQ 608(R17), F9
@@ -3977,8 +4426,8 @@ L11:
 	FMOVQ 656(R17), F12
 	FMOVQ 672(R17), F13
 	WORD $0x6f00e40e // movi v14.2d, #0
-	FMOVQ 512(R17), F15
-	FMOVQ 464(R17), F16
+	FMOVQ 560(R17), F15
+	FMOVQ 496(R17), F16
 	WORD $0x6f00e411 // movi v17.2d, #0
 	CMP R2, R19
 	BGE L15
@@ -4015,44 +4464,44 @@ L18:
 	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
 	VMOV V0.B16, V25.B16
 	WORD $0x4e23cf19 // fmla v25.4s, v24.4s, v3.4s
-	WORD $0x4ea0d73a // fsub v26.4s, v25.4s, v0.4s
-	VMOV V24.B16, V27.B16
-	WORD $0x4e24cf5b // fmla v27.4s, v26.4s, v4.4s
-	WORD $0x4e25cf5b // fmla v27.4s, v26.4s, v5.4s
-	WORD $0x4e26cf5b // fmla v27.4s, v26.4s, v6.4s
-	WORD $0x6e3bdf7a // fmul v26.4s, v27.4s, v27.4s
-	VMOV V8.B16, V28.B16
-	WORD $0x4e27cf5c // fmla v28.4s, v26.4s, v7.4s
-	VMOV V9.B16, V29.B16
-	WORD $0x4e3acf9d // fmla v29.4s, v28.4s, v26.4s
-	VMOV V11.B16, V28.B16
-	WORD $0x4e2acf5c // fmla v28.4s, v26.4s, v10.4s
-	VMOV V12.B16, V30.B16
-	WORD $0x4e3acf9e // fmla v30.4s, v28.4s, v26.4s
-	VMOV V1.B16, V28.B16
-	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
-	WORD $0x4e3dcf9b // fmla v27.4s, v28.4s, v29.4s
-	VMOV V13.B16, V28.B16
-	WORD $0x4e3ecf5c // fmla v28.4s, v26.4s, v30.4s
-	WORD $0x4f3f573a // shl v26.4s, v25.4s, #31
-	WORD $0x4eba35dd // cmgt v29.4s, v14.4s, v26.4s
-	VMOV V29.B16, V30.B16
-	WORD $0x6e7b1f9e // bsl v30.16b, v28.16b, v27.16b
-	WORD $0x6e7c1f7d // bsl v29.16b, v27.16b, v28.16b
+	WORD $0x4ea0fb1a // fabs v26.4s, v24.4s
+	WORD $0x6ebae61a // fcmgt v26.4s, v16.4s, v26.4s
+	WORD $0x4ea0d73b // fsub v27.4s, v25.4s, v0.4s
+	WORD $0x4f3f573c // shl v28.4s, v25.4s, #31
+	WORD $0x4efa1ef7 // orn v23.16b, v23.16b, v26.16b
 	WORD $0x4f3e5739 // shl v25.4s, v25.4s, #30
+	WORD $0x4ebc35da // cmgt v26.4s, v14.4s, v28.4s
+	WORD $0x4e24cf78 // fmla v24.4s, v27.4s, v4.4s
 	WORD $0x4e2f1f39 // and v25.16b, v25.16b, v15.16b
-	WORD $0x6e3e1f3b // eor v27.16b, v25.16b, v30.16b
-	WORD $0x6e3d1f39 // eor v25.16b, v25.16b, v29.16b
-	WORD $0x6e391f59 // eor v25.16b, v26.16b, v25.16b
-	WORD $0x4ea0fb18 // fabs v24.4s, v24.4s
-	WORD $0x6eb8e618 // fcmgt v24.4s, v16.4s, v24.4s
-	WORD $0x4ef81ef7 // orn v23.16b, v23.16b, v24.16b
-	FMOVS 12(R21), F24
-	// qr += s.Magnitude * float32(cos)
-	WORD $0x4f981335 // fmla v21.4s, v25.4s, v24.s[0]
+	WORD $0x4e25cf78 // fmla v24.4s, v27.4s, v5.4s
+	WORD $0x4e26cf78 // fmla v24.4s, v27.4s, v6.4s
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
+	VMOV V8.B16, V29.B16
+	WORD $0x4e27cf7d // fmla v29.4s, v27.4s, v7.4s
+	VMOV V11.B16, V30.B16
+	WORD $0x4e2acf7e // fmla v30.4s, v27.4s, v10.4s
+	VMOV V1.B16, V31.B16
+	WORD $0x4e3bcf1f // fmla v31.4s, v24.4s, v27.4s
+	VMOV V9.B16, V0.B16
+	WORD $0x4e3bcfa0 // fmla v0.4s, v29.4s, v27.4s
+	VMOV V12.B16, V29.B16
+	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
+	WORD $0x4e20cff8 // fmla v24.4s, v31.4s, v0.4s
+	VMOV V13.B16, V0.B16
+	WORD $0x4e3dcf60 // fmla v0.4s, v27.4s, v29.4s
+	VMOV V26.B16, V27.B16
+	WORD $0x6e601f1b // bsl v27.16b, v24.16b, v0.16b
+	WORD $0x6e781c1a // bsl v26.16b, v0.16b, v24.16b
+	WORD $0x6e3b1f20 // eor v0.16b, v25.16b, v27.16b
+	WORD $0x6e3a1f38 // eor v24.16b, v25.16b, v26.16b
+	WORD $0x6e201f80 // eor v0.16b, v28.16b, v0.16b
+	FMOVS 12(R21), F25
 	// qi += s.Magnitude * float32(sin)
-	WORD $0x4f981376 // fmla v22.4s, v27.4s, v24.s[0]
+	WORD $0x4f991316 // fmla v22.4s, v24.4s, v25.s[0]
+	// qr += s.Magnitude * float32(cos)
+	WORD $0x4f991015 // fmla v21.4s, v0.4s, v25.s[0]
 	ADD $1, R20, R20
+	FMOVQ 480(R17), F0
 	CMP R15, R20
 	BLT L18
 
@@ -4062,9 +4511,9 @@ L17:
 	CMP $0, R20
 	BNE L15
 	ADD R19<<2, R12, R20
+	ADD R19<<2, R14, R21
 	FMOVQ F21, (R20)
-	ADD R19<<2, R14, R20
-	FMOVQ F22, (R20)
+	FMOVQ F22, (R21)
 	ADD $4, R19, R19
 	CMP R2, R19
 	BLT L16
@@ -4076,22 +4525,23 @@ L15:
 	ADD $-4, R1, R2
 	CMP R2, R19
 	CSEL LT, R19, R2, R2
-	SUB R2, R19, R20
-	MOVW R20, R20
-	WORD $0x4e040e92 // dup v18.4s, w20
-	FMOVQ 688(R17), F19
-	WORD $0x4eb33652 // cmgt v18.4s, v18.4s, v19.4s
 	ADD R2<<2, R6, R6
-	FMOVQ (R6), F20
+	FMOVQ (R6), F18
+	SUB R2, R19, R6
+	MOVW R6, R6
+	WORD $0x4e040cd3 // dup v19.4s, w6
 	ADD R2<<2, R8, R6
-	FMOVQ (R6), F21
+	FMOVQ (R6), F20
 	ADD R2<<2, R10, R6
-	FMOVQ (R6), F22
+	FMOVQ (R6), F21
+	FMOVQ 688(R17), F22
+	WORD $0x4eb63673 // cmgt v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 1424(RSP)
 	LSL $2, R2, R6
 	ADD R2<<2, R4, R4
 	MOVD R16, R8
+	VMOV V1.B16, V19.B16
 	VMOV V1.B16, V23.B16
-	VMOV V1.B16, V24.B16
 	CMP R15, R8
 	BGE L21
 	NOP
@@ -4100,90 +4550,91 @@ L15:
 L22:
 	// for _, s := range samples {
 	LSL $4, R8, R10
-	FMOVS (R0)(R10), F25
+	FMOVS (R0)(R10), F24
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	WORD $0x4f999299 // fmul v25.4s, v20.4s, v25.s[0]
+	WORD $0x4f989258 // fmul v24.4s, v18.4s, v24.s[0]
 	ADD R8<<4, R0, R10
-	FMOVS 4(R10), F26
-	WORD $0x4f9a12b9 // fmla v25.4s, v21.4s, v26.s[0]
-	FMOVS 8(R10), F26
-	WORD $0x4f9a12d9 // fmla v25.4s, v22.4s, v26.s[0]
+	FMOVS 4(R10), F25
+	WORD $0x4f991298 // fmla v24.4s, v20.4s, v25.s[0]
+	FMOVS 8(R10), F25
+	WORD $0x4f9912b8 // fmla v24.4s, v21.4s, v25.s[0]
 	// sin, cos := math.Sincos(float64(phase))
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	VMOV V0.B16, V26.B16
-	WORD $0x4e23cf3a // fmla v26.4s, v25.4s, v3.4s
-	WORD $0x4ea0d75b // fsub v27.4s, v26.4s, v0.4s
-	VMOV V25.B16, V28.B16
-	WORD $0x4e24cf7c // fmla v28.4s, v27.4s, v4.4s
-	WORD $0x4e25cf7c // fmla v28.4s, v27.4s, v5.4s
-	WORD $0x4e26cf7c // fmla v28.4s, v27.4s, v6.4s
-	WORD $0x6e3cdf9b // fmul v27.4s, v28.4s, v28.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	VMOV V0.B16, V25.B16
+	WORD $0x4e23cf19 // fmla v25.4s, v24.4s, v3.4s
+	WORD $0x4ea0fb1a // fabs v26.4s, v24.4s
+	WORD $0x6ebae61a // fcmgt v26.4s, v16.4s, v26.4s
+	WORD $0x4ea0d73b // fsub v27.4s, v25.4s, v0.4s
+	WORD $0x4f3f573c // shl v28.4s, v25.4s, #31
+	WORD $0x4efa1e31 // orn v17.16b, v17.16b, v26.16b
+	WORD $0x4f3e5739 // shl v25.4s, v25.4s, #30
+	WORD $0x4ebc35da // cmgt v26.4s, v14.4s, v28.4s
+	WORD $0x4e24cf78 // fmla v24.4s, v27.4s, v4.4s
+	WORD $0x4e2f1f39 // and v25.16b, v25.16b, v15.16b
+	WORD $0x4e25cf78 // fmla v24.4s, v27.4s, v5.4s
+	WORD $0x4e26cf78 // fmla v24.4s, v27.4s, v6.4s
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
 	VMOV V8.B16, V29.B16
 	WORD $0x4e27cf7d // fmla v29.4s, v27.4s, v7.4s
-	VMOV V9.B16, V30.B16
-	WORD $0x4e3bcfbe // fmla v30.4s, v29.4s, v27.4s
-	VMOV V11.B16, V29.B16
-	WORD $0x4e2acf7d // fmla v29.4s, v27.4s, v10.4s
-	VMOV V12.B16, V31.B16
-	WORD $0x4e3bcfbf // fmla v31.4s, v29.4s, v27.4s
-	VMOV V1.B16, V29.B16
-	WORD $0x4e3bcf9d // fmla v29.4s, v28.4s, v27.4s
-	WORD $0x4e3ecfbc // fmla v28.4s, v29.4s, v30.4s
-	VMOV V13.B16, V29.B16
-	WORD $0x4e3fcf7d // fmla v29.4s, v27.4s, v31.4s
-	WORD $0x4f3f575b // shl v27.4s, v26.4s, #31
-	WORD $0x4ebb35de // cmgt v30.4s, v14.4s, v27.4s
-	VMOV V30.B16, V31.B16
-	WORD $0x6e7c1fbf // bsl v31.16b, v29.16b, v28.16b
-	WORD $0x6e7d1f9e // bsl v30.16b, v28.16b, v29.16b
-	WORD $0x4f3e575a // shl v26.4s, v26.4s, #30
-	WORD $0x4e2f1f5a // and v26.16b, v26.16b, v15.16b
-	WORD $0x6e3f1f5c // eor v28.16b, v26.16b, v31.16b
-	WORD $0x6e3e1f5a // eor v26.16b, v26.16b, v30.16b
-	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
-	WORD $0x4ea0fb39 // fabs v25.4s, v25.4s
-	WORD $0x6eb9e619 // fcmgt v25.4s, v16.4s, v25.4s
-	WORD $0x4ef91e31 // orn v17.16b, v17.16b, v25.16b
+	VMOV V11.B16, V30.B16
+	WORD $0x4e2acf7e // fmla v30.4s, v27.4s, v10.4s
+	VMOV V1.B16, V31.B16
+	WORD $0x4e3bcf1f // fmla v31.4s, v24.4s, v27.4s
+	VMOV V9.B16, V0.B16
+	WORD $0x4e3bcfa0 // fmla v0.4s, v29.4s, v27.4s
+	VMOV V12.B16, V29.B16
+	WORD $0x4e3bcfdd // fmla v29.4s, v30.4s, v27.4s
+	WORD $0x4e20cff8 // fmla v24.4s, v31.4s, v0.4s
+	VMOV V13.B16, V0.B16
+	WORD $0x4e3dcf60 // fmla v0.4s, v27.4s, v29.4s
+	VMOV V26.B16, V27.B16
+	WORD $0x6e601f1b // bsl v27.16b, v24.16b, v0.16b
+	WORD $0x6e781c1a // bsl v26.16b, v0.16b, v24.16b
+	WORD $0x6e3b1f20 // eor v0.16b, v25.16b, v27.16b
+	WORD $0x6e3a1f38 // eor v24.16b, v25.16b, v26.16b
+	WORD $0x6e201f80 // eor v0.16b, v28.16b, v0.16b
 	FMOVS 12(R10), F25
-	// qr += s.Magnitude * float32(cos)
-	WORD $0x4f991357 // fmla v23.4s, v26.4s, v25.s[0]
 	// qi += s.Magnitude * float32(sin)
-	WORD $0x4f991398 // fmla v24.4s, v28.4s, v25.s[0]
+	WORD $0x4f991317 // fmla v23.4s, v24.4s, v25.s[0]
+	// qr += s.Magnitude * float32(cos)
+	WORD $0x4f991013 // fmla v19.4s, v0.4s, v25.s[0]
 	ADD $1, R8, R8
+	FMOVQ 480(R17), F0
 	CMP R15, R8
 	BLT L22
 
 L21:
-	WORD $0x4e721e2e // bic v14.16b, v17.16b, v18.16b
-	FMOVQ 704(R17), F15
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
-	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
-	WORD $0x0e023dc8 // umov w8, v14.h[0]
+	FMOVQ 1424(RSP), F14
+	WORD $0x4e6e1e2f // bic v15.16b, v17.16b, v14.16b
+	FMOVQ 704(R17), F17
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
+	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
+	WORD $0x0e023de8 // umov w8, v15.h[0]
 	RBIT R8, R8
 	CLZ R8, R8
 	MOVD $4, R10
 	CMP R10, R8
 	CSEL LT, R8, R10, R8
 	MOVW R8, R10
-	WORD $0x4e040d4e // dup v14.4s, w10
-	WORD $0x4eb335ce // cmgt v14.4s, v14.4s, v19.4s
-	WORD $0x4e721dce // bic v14.16b, v14.16b, v18.16b
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x4e040d4f // dup v15.4s, w10
+	WORD $0x4eb635ef // cmgt v15.4s, v15.4s, v22.4s
+	WORD $0x4e6e1dee // bic v14.16b, v15.16b, v14.16b
+	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
 	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
 	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
 	WORD $0x0e023dca // umov w10, v14.h[0]
 	CMP $15, R10
 	BNE L23
 	ADD R6, R12, R12
-	FMOVQ F23, (R12)
+	FMOVQ F19, (R12)
 
 L23:
-	MOVD $944(RSP), R12
-	FMOVQ F23, (R12)
 	CMP $15, R10
-	CSEL EQ, R16, R10, R20
-	WORD $0x4e080e8e // dup v14.2d, x20
+	CSEL EQ, R16, R10, R12
+	WORD $0x4e080d8e // dup v14.2d, x12
+	MOVD $1440(RSP), R20
+	FMOVQ F19, (R20)
 	WORD $0x4e2059ce // cnt v14.16b, v14.16b
 	WORD $0x4e2ebdce // addp v14.16b, v14.16b, v14.16b
 	WORD $0x4e2ebdce // addp v14.16b, v14.16b, v14.16b
@@ -4191,7 +4642,7 @@ L23:
 	ADD R4, R11, R21
 	WORD $0x0e013dd6 // umov w22, v14.b[0]
 	MOVD R16, R19
-	MOVD R20, R23
+	MOVD R12, R23
 	CMP R22, R19
 	BGE L25
 
@@ -4200,7 +4651,7 @@ L26:
 	RBIT R23, R24
 	CLZ R24, R24
 	LSL $2, R24, R25
-	MOVWU (R25)(R12), R25
+	MOVWU (R25)(R20), R25
 	MOVW R25, (R21)(R24<<2)
 	ADD $1, R19, R19
 	ADD $-1, R23, R24
@@ -4212,11 +4663,11 @@ L25:
 	CMP $15, R10
 	BNE L27
 	ADD R6, R14, R6
-	FMOVQ F24, (R6)
+	FMOVQ F23, (R6)
 
 L27:
-	MOVD $960(RSP), R6
-	FMOVQ F24, (R6)
+	MOVD $1456(RSP), R6
+	FMOVQ F23, (R6)
 	ADD R4, R13, R4
 	MOVD R16, R10
 	CMP R22, R10
@@ -4224,14 +4675,14 @@ L27:
 
 L30:
 	// store lane by lane
-	RBIT R20, R12
-	CLZ R12, R12
-	LSL $2, R12, R14
-	MOVWU (R14)(R6), R14
-	MOVW R14, (R4)(R12<<2)
+	RBIT R12, R14
+	CLZ R14, R14
+	LSL $2, R14, R19
+	MOVWU (R19)(R6), R19
+	MOVW R19, (R4)(R14<<2)
 	ADD $1, R10, R10
-	ADD $-1, R20, R12
-	AND R12, R20, R20
+	ADD $-1, R12, R14
+	AND R14, R12, R12
 	CMP R22, R10
 	BLT L30
 
@@ -4243,7 +4694,13 @@ L19:
 
 L1:
 	CMP $4, R1
-	BGE L31
+	BLT L32
+
+L31:
+	MOVD R0, done+72(FP)
+	RET
+
+L32:
 	MOVD x_2+16(FP), R2
 	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
@@ -4259,13 +4716,13 @@ L1:
 	MOVD samplesLen_5+40(FP), R8
 	MOVD $0, R9
 	MOVD $0, R10
-	FMOVQ 496(R17), F0
+	FMOVQ 480(R17), F0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 448(R17), F2
-	FMOVQ 480(R17), F3
-	FMOVQ 528(R17), F4
-	FMOVQ 544(R17), F5
-	FMOVQ 560(R17), F6
+	FMOVQ 464(R17), F3
+	FMOVQ 512(R17), F4
+	FMOVQ 528(R17), F5
+	FMOVQ 544(R17), F6
 	FMOVQ 576(R17), F7
 	FMOVQ 592(R17), F8
 	FMOVQ 608(R17), F9
@@ -4273,7 +4730,7 @@ L1:
 	FMOVQ 640(R17), F11
 	FMOVQ 656(R17), F12
 	FMOVQ 672(R17), F13
-	FMOVQ 464(R17), F14
+	FMOVQ 496(R17), F14
 	FMOVQ 704(R17), F15
 	CMP R1, R0
 	BGE L33
@@ -4311,64 +4768,63 @@ L36:
 	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
 	VMOV V0.B16, V22.B16
 	WORD $0x4e23ceb6 // fmla v22.4s, v21.4s, v3.4s
-	WORD $0x4ea0d6d7 // fsub v23.4s, v22.4s, v0.4s
-	VMOV V21.B16, V24.B16
-	WORD $0x4e24cef8 // fmla v24.4s, v23.4s, v4.4s
-	WORD $0x4e25cef8 // fmla v24.4s, v23.4s, v5.4s
-	WORD $0x4e26cef8 // fmla v24.4s, v23.4s, v6.4s
-	WORD $0x6e38df17 // fmul v23.4s, v24.4s, v24.4s
-	VMOV V8.B16, V25.B16
-	WORD $0x4e27cef9 // fmla v25.4s, v23.4s, v7.4s
-	VMOV V9.B16, V26.B16
-	WORD $0x4e37cf3a // fmla v26.4s, v25.4s, v23.4s
-	VMOV V11.B16, V25.B16
-	WORD $0x4e2acef9 // fmla v25.4s, v23.4s, v10.4s
-	VMOV V12.B16, V27.B16
-	WORD $0x4e37cf3b // fmla v27.4s, v25.4s, v23.4s
-	VMOV V1.B16, V25.B16
-	WORD $0x4e37cf19 // fmla v25.4s, v24.4s, v23.4s
-	WORD $0x4e3acf38 // fmla v24.4s, v25.4s, v26.4s
-	VMOV V13.B16, V25.B16
-	WORD $0x4e3bcef9 // fmla v25.4s, v23.4s, v27.4s
+	WORD $0x4ea0fab7 // fabs v23.4s, v21.4s
+	WORD $0x6eb7e5d7 // fcmgt v23.4s, v14.4s, v23.4s
+	WORD $0x4ea0d6d8 // fsub v24.4s, v22.4s, v0.4s
 	WORD $0x0e043ecf // umov w15, v22.s[0]
+	WORD $0x6e205af6 // mvn v22.16b, v23.16b
+	WORD $0x4e2f1ed6 // and v22.16b, v22.16b, v15.16b
+	WORD $0x4e24cf15 // fmla v21.4s, v24.4s, v4.4s
 	LSL $31, R15, R16
+	LSL $30, R15, R15
 	MOVWU R16, R16
+	WORD $0x4eb6bed6 // addp v22.4s, v22.4s, v22.4s
+	MOVWU R15, R15
 	MOVW R16, R19
+	AND $2147483648, R15, R15
 	CMP $0, R19
 	CSET LT, R19
+	WORD $0x4eb6bed6 // addp v22.4s, v22.4s, v22.4s
+	WORD $0x4e25cf15 // fmla v21.4s, v24.4s, v5.4s
 	NEG R19, R19
+	WORD $0x0e023ed4 // umov w20, v22.h[0]
 	MOVW R19, R19
 	WORD $0x4e040e76 // dup v22.4s, w19
+	WORD $0x4e26cf15 // fmla v21.4s, v24.4s, v6.4s
+	AND $1, R20, R19
+	CMP $0, R19
+	CSET NE, R19
+	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
+	VMOV V8.B16, V24.B16
+	WORD $0x4e27cef8 // fmla v24.4s, v23.4s, v7.4s
+	VMOV V11.B16, V25.B16
+	WORD $0x4e2acef9 // fmla v25.4s, v23.4s, v10.4s
+	VMOV V1.B16, V26.B16
+	WORD $0x4e37ceba // fmla v26.4s, v21.4s, v23.4s
+	VMOV V9.B16, V27.B16
+	WORD $0x4e37cf1b // fmla v27.4s, v24.4s, v23.4s
+	VMOV V12.B16, V24.B16
+	WORD $0x4e37cf38 // fmla v24.4s, v25.4s, v23.4s
+	WORD $0x4e3bcf55 // fmla v21.4s, v26.4s, v27.4s
+	VMOV V13.B16, V25.B16
+	WORD $0x4e38cef9 // fmla v25.4s, v23.4s, v24.4s
 	VMOV V22.B16, V23.B16
-	WORD $0x6e781f37 // bsl v23.16b, v25.16b, v24.16b
-	WORD $0x6e791f16 // bsl v22.16b, v24.16b, v25.16b
-	LSL $30, R15, R15
-	MOVWU R15, R15
-	AND $2147483648, R15, R15
-	WORD $0x0e043ef3 // umov w19, v23.s[0]
-	EOR R19, R15, R19
-	WORD $0x4e040e77 // dup v23.4s, w19
-	WORD $0x0e043ed3 // umov w19, v22.s[0]
-	EOR R19, R15, R15
-	EOR R15, R16, R15
-	WORD $0x4e040df6 // dup v22.4s, w15
-	WORD $0x4ea0fab5 // fabs v21.4s, v21.4s
-	WORD $0x6eb5e5d5 // fcmgt v21.4s, v14.4s, v21.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4e2f1eb5 // and v21.16b, v21.16b, v15.16b
-	WORD $0x4eb5beb5 // addp v21.4s, v21.4s, v21.4s
-	WORD $0x4eb5beb5 // addp v21.4s, v21.4s, v21.4s
-	WORD $0x0e023eaf // umov w15, v21.h[0]
-	AND $1, R15, R15
-	CMP $0, R15
-	CSET NE, R15
-	FMOVS 12(R14), F21
-	// qr += s.Magnitude * float32(cos)
-	WORD $0x4f9512d3 // fmla v19.4s, v22.4s, v21.s[0]
+	WORD $0x6e791eb7 // bsl v23.16b, v21.16b, v25.16b
+	WORD $0x6e751f36 // bsl v22.16b, v25.16b, v21.16b
+	WORD $0x0e043ef4 // umov w20, v23.s[0]
+	WORD $0x0e043ed5 // umov w21, v22.s[0]
+	EOR R20, R15, R20
+	EOR R21, R15, R15
+	EOR R20, R16, R16
+	WORD $0x4e040df5 // dup v21.4s, w15
+	WORD $0x4e040e16 // dup v22.4s, w16
+	FMOVS 12(R14), F23
 	// qi += s.Magnitude * float32(sin)
-	WORD $0x4f9512f4 // fmla v20.4s, v23.4s, v21.s[0]
-	ORR R15, R13, R13
+	WORD $0x4f9712b4 // fmla v20.4s, v21.4s, v23.s[0]
+	// qr += s.Magnitude * float32(cos)
+	WORD $0x4f9712d3 // fmla v19.4s, v22.4s, v23.s[0]
 	ADD $1, R12, R12
+	ORR R19, R13, R13
 	CMP R8, R12
 	BLT L36
 
@@ -4382,14 +4838,11 @@ L35:
 	BLT L34
 
 L33:
+	B L31
 
-L31:
-	MOVD R0, done+72(FP)
-	RET
-
-// func kerngen_MRIQ_2_neon_c4(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)
-TEXT ·kerngen_MRIQ_2_neon_c4(SB), $136-80
-	// line 39 in 4 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_MRIQ_2_neon_c8(count_0 int64, qr_1 float32, qi_2 float32, index_3 int64, samples_4 kerngenPointer, x_5 kerngenPointer, i_6 int64, y_7 kerngenPointer, z_8 kerngenPointer) (done int64, carried1 float32, carried2 float32)
+TEXT ·kerngen_MRIQ_2_neon_c8(SB), $872-80
+	// line 39 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD i_6+40(FP), R0
 	LSL $2, R0, R0
@@ -4406,383 +4859,708 @@ TEXT ·kerngen_MRIQ_2_neon_c4(SB), $136-80
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	FMOVQ F2, 48(RSP)
 	MOVD count_0+0(FP), R0
-	ADD $-15, R0, R1
+	ADD $-31, R0, R1
 	MOVD samples_4+24(FP), R2
 	MOVD index_3+16(FP), R3
 	ADD R3<<4, R2, R2
 	MOVD $0, R3
-	FMOVQ 512(R17), F0
-	FMOVQ 512(R17), F1
-	FMOVQ 512(R17), F2
-	FMOVQ 512(R17), F3
-	FMOVQ 512(R17), F4
-	FMOVQ 512(R17), F5
-	FMOVQ 512(R17), F6
-	FMOVQ 512(R17), F7
+	FMOVQ 560(R17), F0
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
 	CMP R1, R3
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 4 chains of 4 lanes
-	FMOVQ F3, 80(RSP)
-	FMOVQ F5, 96(RSP)
-	FMOVQ F6, 112(RSP)
-	FMOVQ F7, 128(RSP)
+	// 8 chains of 4 lanes
+	FMOVQ F0, 416(RSP)
+	FMOVQ F1, 432(RSP)
+	FMOVQ F2, 448(RSP)
+	FMOVQ F3, 464(RSP)
+	FMOVQ F4, 480(RSP)
+	FMOVQ F5, 496(RSP)
+	FMOVQ F6, 512(RSP)
+	FMOVQ F7, 528(RSP)
+	FMOVQ F8, 544(RSP)
+	FMOVQ F9, 560(RSP)
+	FMOVQ F10, 576(RSP)
+	FMOVQ F11, 592(RSP)
+	FMOVQ F12, 608(RSP)
+	FMOVQ F13, 624(RSP)
+	FMOVQ F14, 640(RSP)
+	FMOVQ F15, 656(RSP)
 	// for _, s := range samples {
 	ADD R3<<4, R2, R4
-	VLD4 (R4), [V8.S4, V9.S4, V10.S4, V11.S4]
+	VLD4 (R4), [V16.S4, V17.S4, V18.S4, V19.S4]
+	FMOVQ F19, 672(RSP)
 	ADD $64, R4, R5
-	VLD4 (R5), [V12.S4, V13.S4, V14.S4, V15.S4]
-	ADD $128, R4, R5
-	VLD4 (R5), [V16.S4, V17.S4, V18.S4, V19.S4]
-	ADD $192, R4, R4
-	VLD4 (R4), [V20.S4, V21.S4, V22.S4, V23.S4]
-	FMOVQ F23, 64(RSP)
-	FMOVQ 16(RSP), F24
+	VLD4 (R5), [V28.S4, V29.S4, V30.S4, V31.S4]
+	FMOVQ 16(RSP), F20
 	// phase := 2 * math.Pi * (s.KX*x[i] + s.KY*y[i] + s.KZ*z[i])
-	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
-	WORD $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
-	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
-	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
-	FMOVQ 32(RSP), F25
-	WORD $0x4e29cf28 // fmla v8.4s, v25.4s, v9.4s
-	WORD $0x4e2dcf2c // fmla v12.4s, v25.4s, v13.4s
-	WORD $0x4e31cf30 // fmla v16.4s, v25.4s, v17.4s
-	WORD $0x4e35cf34 // fmla v20.4s, v25.4s, v21.4s
-	FMOVQ 48(RSP), F9
-	WORD $0x4e2acd28 // fmla v8.4s, v9.4s, v10.4s
-	WORD $0x4e2ecd2c // fmla v12.4s, v9.4s, v14.4s
-	WORD $0x4e32cd30 // fmla v16.4s, v9.4s, v18.4s
-	WORD $0x4e36cd34 // fmla v20.4s, v9.4s, v22.4s
-	FMOVQ 448(R17), F10
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	FMOVQ 32(RSP), F21
+	WORD $0x4e31ceb0 // fmla v16.4s, v21.4s, v17.4s
+	VMOV V28.B16, V17.B16
+	VMOV V29.B16, V22.B16
+	VMOV V30.B16, V23.B16
+	VMOV V31.B16, V24.B16
+	FMOVQ F24, 720(RSP)
+	FMOVQ 48(RSP), F25
+	WORD $0x4e32cf30 // fmla v16.4s, v25.4s, v18.4s
+	FMOVQ 448(R17), F18
 	// sin, cos := math.Sincos(float64(phase))
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	WORD $0x6e2ade0d // fmul v13.4s, v16.4s, v10.4s
-	WORD $0x6e2ade8e // fmul v14.4s, v20.4s, v10.4s
-	WORD $0x4ea0f910 // fabs v16.4s, v8.4s
-	WORD $0x4ea0f991 // fabs v17.4s, v12.4s
-	WORD $0x4ea0f9b2 // fabs v18.4s, v13.4s
-	WORD $0x4ea0f9d4 // fabs v20.4s, v14.4s
-	FMOVQ 464(R17), F21
-	WORD $0x6eb0e6b0 // fcmgt v16.4s, v21.4s, v16.4s
-	WORD $0x6eb1e6b1 // fcmgt v17.4s, v21.4s, v17.4s
-	WORD $0x6eb2e6b2 // fcmgt v18.4s, v21.4s, v18.4s
-	WORD $0x6eb4e6b4 // fcmgt v20.4s, v21.4s, v20.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4ef01e50 // orn v16.16b, v18.16b, v16.16b
-	WORD $0x4ef11e91 // orn v17.16b, v20.16b, v17.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	WORD $0x4e083e04 // umov x4, v16.d[0]
-	CMP $0, R4
-	BNE L1
-	FMOVQ 480(R17), F16
-	FMOVQ 496(R17), F17
-	WORD $0x4e30cd11 // fmla v17.4s, v8.4s, v16.4s
-	FMOVQ 496(R17), F18
-	WORD $0x4e30cd92 // fmla v18.4s, v12.4s, v16.4s
-	FMOVQ 496(R17), F20
-	WORD $0x4e30cdb4 // fmla v20.4s, v13.4s, v16.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	ADD $128, R4, R5
+	VLD4 (R5), [V28.S4, V29.S4, V30.S4, V31.S4]
+	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
+	FMOVQ 464(R17), F26
+	FMOVQ 480(R17), F27
+	WORD $0x4e3ace1b // fmla v27.4s, v16.4s, v26.4s
+	WORD $0x4ea0fa18 // fabs v24.4s, v16.4s
+	WORD $0x4e36ceb1 // fmla v17.4s, v21.4s, v22.4s
 	FMOVQ 496(R17), F22
-	WORD $0x4e30cdd6 // fmla v22.4s, v14.4s, v16.4s
-	FMOVQ 496(R17), F26
-	WORD $0x4ebad63b // fsub v27.4s, v17.4s, v26.4s
-	WORD $0x4ebad649 // fsub v9.4s, v18.4s, v26.4s
-	WORD $0x4ebad68a // fsub v10.4s, v20.4s, v26.4s
-	WORD $0x4ebad6d0 // fsub v16.4s, v22.4s, v26.4s
-	FMOVQ 528(R17), F21
-	WORD $0x4e35cf68 // fmla v8.4s, v27.4s, v21.4s
-	WORD $0x4e35cd2c // fmla v12.4s, v9.4s, v21.4s
-	WORD $0x4e35cd4d // fmla v13.4s, v10.4s, v21.4s
-	WORD $0x4e35ce0e // fmla v14.4s, v16.4s, v21.4s
-	FMOVQ 544(R17), F21
-	WORD $0x4e35cf68 // fmla v8.4s, v27.4s, v21.4s
-	WORD $0x4e35cd2c // fmla v12.4s, v9.4s, v21.4s
-	WORD $0x4e35cd4d // fmla v13.4s, v10.4s, v21.4s
-	WORD $0x4e35ce0e // fmla v14.4s, v16.4s, v21.4s
-	FMOVQ 560(R17), F21
-	WORD $0x4e35cf68 // fmla v8.4s, v27.4s, v21.4s
-	WORD $0x4e35cd2c // fmla v12.4s, v9.4s, v21.4s
-	WORD $0x4e35cd4d // fmla v13.4s, v10.4s, v21.4s
-	WORD $0x4e35ce0e // fmla v14.4s, v16.4s, v21.4s
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	WORD $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
-	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
-	WORD $0x6e2edddb // fmul v27.4s, v14.4s, v14.4s
-	FMOVQ 576(R17), F21
-	FMOVQ 592(R17), F24
-	WORD $0x4e35cd38 // fmla v24.4s, v9.4s, v21.4s
-	FMOVQ 592(R17), F25
-	WORD $0x4e35cd59 // fmla v25.4s, v10.4s, v21.4s
-	FMOVQ 608(R17), F26
-	WORD $0x4e29cf1a // fmla v26.4s, v24.4s, v9.4s
-	FMOVQ 608(R17), F24
-	WORD $0x4e2acf38 // fmla v24.4s, v25.4s, v10.4s
-	WORD $0x4f3f5639 // shl v25.4s, v17.4s, #31
-	WORD $0x4f3e5631 // shl v17.4s, v17.4s, #30
-	FMOVQ 512(R17), F7
-	WORD $0x4e271e31 // and v17.16b, v17.16b, v7.16b
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x4eb934c5 // cmgt v5.4s, v6.4s, v25.4s
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x4e29cd03 // fmla v3.4s, v8.4s, v9.4s
-	WORD $0x4e3acc68 // fmla v8.4s, v3.4s, v26.4s
-	FMOVQ 624(R17), F26
-	FMOVQ 640(R17), F3
-	WORD $0x4e3acd23 // fmla v3.4s, v9.4s, v26.4s
-	FMOVQ 656(R17), F23
-	WORD $0x4e29cc77 // fmla v23.4s, v3.4s, v9.4s
-	FMOVQ 672(R17), F3
-	WORD $0x4e37cd23 // fmla v3.4s, v9.4s, v23.4s
-	VMOV V5.B16, V9.B16
-	WORD $0x6e631d09 // bsl v9.16b, v8.16b, v3.16b
-	WORD $0x6e681c65 // bsl v5.16b, v3.16b, v8.16b
-	WORD $0x6e291e28 // eor v8.16b, v17.16b, v9.16b
-	WORD $0x6e281f28 // eor v8.16b, v25.16b, v8.16b
+	WORD $0x6eb8e6d8 // fcmgt v24.4s, v22.4s, v24.4s
+	FMOVQ F24, 80(RSP)
+	FMOVQ 480(R17), F19
+	WORD $0x4eb3d760 // fsub v0.4s, v27.4s, v19.4s
+	VMOV V28.B16, V1.B16
+	VMOV V29.B16, V2.B16
+	VMOV V30.B16, V3.B16
+	WORD $0x4e37cf31 // fmla v17.4s, v25.4s, v23.4s
+	VMOV V31.B16, V23.B16
+	FMOVQ F23, 768(RSP)
+	FMOVQ 512(R17), F23
+	WORD $0x4e37cc10 // fmla v16.4s, v0.4s, v23.4s
+	WORD $0x4f3f5764 // shl v4.4s, v27.4s, #31
+	FMOVQ F4, 64(RSP)
+	WORD $0x4f3e577b // shl v27.4s, v27.4s, #30
+	FMOVQ 560(R17), F5
+	WORD $0x4e251f7b // and v27.16b, v27.16b, v5.16b
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	ADD $192, R4, R5
+	VLD4 (R5), [V28.S4, V29.S4, V30.S4, V31.S4]
+	FMOVQ 528(R17), F6
+	WORD $0x4e26cc10 // fmla v16.4s, v0.4s, v6.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	FMOVQ 544(R17), F7
+	WORD $0x4e27cc10 // fmla v16.4s, v0.4s, v7.4s
+	WORD $0x4e22cea1 // fmla v1.4s, v21.4s, v2.4s
+	WORD $0x4ea0fa20 // fabs v0.4s, v17.4s
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4ea43448 // cmgt v8.4s, v2.4s, v4.4s
+	VMOV V19.B16, V9.B16
+	WORD $0x4e3ace29 // fmla v9.4s, v17.4s, v26.4s
+	WORD $0x6ea0e6c0 // fcmgt v0.4s, v22.4s, v0.4s
+	FMOVQ F0, 128(RSP)
+	WORD $0x4e23cf21 // fmla v1.4s, v25.4s, v3.4s
+	VMOV V28.B16, V3.B16
+	VMOV V29.B16, V10.B16
+	VMOV V30.B16, V11.B16
+	VMOV V31.B16, V12.B16
+	FMOVQ F12, 784(RSP)
+	WORD $0x4eb3d52c // fsub v12.4s, v9.4s, v19.4s
+	WORD $0x6e30de0d // fmul v13.4s, v16.4s, v16.4s
+	WORD $0x4f3f552e // shl v14.4s, v9.4s, #31
+	FMOVQ F14, 144(RSP)
+	WORD $0x4f3e5529 // shl v9.4s, v9.4s, #30
+	WORD $0x4e37cd91 // fmla v17.4s, v12.4s, v23.4s
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	FMOVQ F9, 112(RSP)
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	ADD $256, R4, R5
+	VLD4 (R5), [V28.S4, V29.S4, V30.S4, V31.S4]
+	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
+	WORD $0x4e26cd91 // fmla v17.4s, v12.4s, v6.4s
+	WORD $0x4e2acea3 // fmla v3.4s, v21.4s, v10.4s
+	WORD $0x4e27cd91 // fmla v17.4s, v12.4s, v7.4s
+	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
+	WORD $0x4eae344c // cmgt v12.4s, v2.4s, v14.4s
+	FMOVQ F12, 96(RSP)
+	WORD $0x4e2bcf23 // fmla v3.4s, v25.4s, v11.4s
+	WORD $0x6eaae6ca // fcmgt v10.4s, v22.4s, v10.4s
+	FMOVQ F10, 240(RSP)
+	VMOV V28.B16, V11.B16
+	VMOV V29.B16, V15.B16
+	VMOV V30.B16, V10.B16
+	VMOV V31.B16, V14.B16
+	FMOVQ F14, 800(RSP)
+	VMOV V19.B16, V14.B16
+	WORD $0x4e3acc2e // fmla v14.4s, v1.4s, v26.4s
+	FMOVQ 576(R17), F0
 	FMOVQ 592(R17), F9
-	WORD $0x4e35ce09 // fmla v9.4s, v16.4s, v21.4s
-	// qr += s.Magnitude * float32(cos)
-	WORD $0x4e28cd60 // fmla v0.4s, v11.4s, v8.4s
-	FMOVQ 592(R17), F8
-	WORD $0x4e35cf68 // fmla v8.4s, v27.4s, v21.4s
-	FMOVQ 608(R17), F23
-	WORD $0x4e30cd37 // fmla v23.4s, v9.4s, v16.4s
-	FMOVQ 608(R17), F9
-	WORD $0x4e3bcd09 // fmla v9.4s, v8.4s, v27.4s
-	WORD $0x6e251e28 // eor v8.16b, v17.16b, v5.16b
-	FMOVQ 640(R17), F17
+	WORD $0x4e20cda9 // fmla v9.4s, v13.4s, v0.4s
+	FMOVQ 624(R17), F12
+	FMOVQ 640(R17), F24
+	WORD $0x4e2ccdb8 // fmla v24.4s, v13.4s, v12.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4e2dce04 // fmla v4.4s, v16.4s, v13.4s
+	WORD $0x6e31de27 // fmul v7.4s, v17.4s, v17.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	ADD $320, R4, R5
+	VLD4 (R5), [V28.S4, V29.S4, V30.S4, V31.S4]
+	FMOVQ 608(R17), F18
+	WORD $0x4e2dcd32 // fmla v18.4s, v9.4s, v13.4s
+	WORD $0x6e2bde89 // fmul v9.4s, v20.4s, v11.4s
+	WORD $0x4eb3d5cb // fsub v11.4s, v14.4s, v19.4s
+	FMOVQ 656(R17), F20
+	WORD $0x4e2dcf14 // fmla v20.4s, v24.4s, v13.4s
+	WORD $0x4e32cc90 // fmla v16.4s, v4.4s, v18.4s
+	WORD $0x4e2fcea9 // fmla v9.4s, v21.4s, v15.4s
+	FMOVQ 672(R17), F18
+	WORD $0x4e34cdb2 // fmla v18.4s, v13.4s, v20.4s
+	WORD $0x4e37cd61 // fmla v1.4s, v11.4s, v23.4s
+	WORD $0x4ea0f874 // fabs v20.4s, v3.4s
+	WORD $0x4f3f55d8 // shl v24.4s, v14.4s, #31
+	FMOVQ F24, 192(RSP)
+	WORD $0x4f3e55c4 // shl v4.4s, v14.4s, #30
+	VMOV V19.B16, V13.B16
+	WORD $0x4e3acc6d // fmla v13.4s, v3.4s, v26.4s
+	WORD $0x6eb4e6d4 // fcmgt v20.4s, v22.4s, v20.4s
+	FMOVQ F20, 288(RSP)
+	WORD $0x4e2acf29 // fmla v9.4s, v25.4s, v10.4s
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	FMOVQ F4, 176(RSP)
+	VMOV V28.B16, V10.B16
+	VMOV V29.B16, V14.B16
+	VMOV V30.B16, V15.B16
+	VMOV V31.B16, V20.B16
+	FMOVQ F20, 816(RSP)
+	WORD $0x4e26cd61 // fmla v1.4s, v11.4s, v6.4s
+	WORD $0x4eb83454 // cmgt v20.4s, v2.4s, v24.4s
+	FMOVQ F20, 160(RSP)
+	WORD $0x4eb3d5b8 // fsub v24.4s, v13.4s, v19.4s
+	VMOV V8.B16, V4.B16
+	WORD $0x6e721e04 // bsl v4.16b, v16.16b, v18.16b
+	WORD $0x6e701e48 // bsl v8.16b, v18.16b, v16.16b
+	FMOVQ 592(R17), F16
+	WORD $0x4e20ccf0 // fmla v16.4s, v7.4s, v0.4s
+	WORD $0x4f3f55b2 // shl v18.4s, v13.4s, #31
+	FMOVQ F18, 256(RSP)
+	WORD $0x4f3e55ad // shl v13.4s, v13.4s, #30
+	FMOVQ 640(R17), F20
+	WORD $0x4e2cccf4 // fmla v20.4s, v7.4s, v12.4s
+	WORD $0x6e241f64 // eor v4.16b, v27.16b, v4.16b
+	WORD $0x6e281f7b // eor v27.16b, v27.16b, v8.16b
+	FMOVQ F27, 704(RSP)
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x4e27ce28 // fmla v8.4s, v17.4s, v7.4s
+	FMOVQ 544(R17), F27
+	WORD $0x4e3bcd61 // fmla v1.4s, v11.4s, v27.4s
+	FMOVQ 64(RSP), F11
+	WORD $0x6e241d64 // eor v4.16b, v11.16b, v4.16b
+	FMOVQ F4, 688(RSP)
+	FMOVQ 448(R17), F11
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	ADD $384, R4, R5
+	VLD4 (R5), [V28.S4, V29.S4, V30.S4, V31.S4]
+	WORD $0x4e37cf03 // fmla v3.4s, v24.4s, v23.4s
+	FMOVQ 16(RSP), F4
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	FMOVQ 608(R17), F4
+	WORD $0x4e27ce04 // fmla v4.4s, v16.4s, v7.4s
+	FMOVQ 656(R17), F16
+	WORD $0x4e27ce90 // fmla v16.4s, v20.4s, v7.4s
+	WORD $0x4e251db4 // and v20.16b, v13.16b, v5.16b
+	FMOVQ F20, 224(RSP)
+	WORD $0x4e24cd11 // fmla v17.4s, v8.4s, v4.4s
+	WORD $0x4e2eceaa // fmla v10.4s, v21.4s, v14.4s
+	FMOVQ 672(R17), F4
+	WORD $0x4e30cce4 // fmla v4.4s, v7.4s, v16.4s
+	WORD $0x4e26cf03 // fmla v3.4s, v24.4s, v6.4s
+	WORD $0x4ea0f930 // fabs v16.4s, v9.4s
+	WORD $0x4eb23447 // cmgt v7.4s, v2.4s, v18.4s
+	FMOVQ F7, 208(RSP)
+	VMOV V19.B16, V8.B16
+	WORD $0x4e3acd28 // fmla v8.4s, v9.4s, v26.4s
+	WORD $0x6eb0e6d0 // fcmgt v16.4s, v22.4s, v16.4s
+	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
+	WORD $0x4e2fcf2a // fmla v10.4s, v25.4s, v15.4s
+	WORD $0x4e3bcf03 // fmla v3.4s, v24.4s, v27.4s
+	VMOV V28.B16, V24.B16
+	VMOV V29.B16, V14.B16
+	VMOV V30.B16, V15.B16
+	VMOV V31.B16, V18.B16
+	FMOVQ F18, 848(RSP)
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	FMOVQ 80(RSP), F18
+	WORD $0x4ef21e10 // orn v16.16b, v16.16b, v18.16b
+	FMOVQ F16, 272(RSP)
+	WORD $0x4eb3d512 // fsub v18.4s, v8.4s, v19.4s
+	FMOVQ 592(R17), F16
+	WORD $0x4e20cdb0 // fmla v16.4s, v13.4s, v0.4s
+	FMOVQ 640(R17), F20
+	WORD $0x4e2ccdb4 // fmla v20.4s, v13.4s, v12.4s
+	WORD $0x4f3f5507 // shl v7.4s, v8.4s, #31
+	FMOVQ F7, 384(RSP)
+	WORD $0x4f3e5508 // shl v8.4s, v8.4s, #30
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x4e2dcc2c // fmla v12.4s, v1.4s, v13.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e37ce49 // fmla v9.4s, v18.4s, v23.4s
+	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
+	FMOVQ F8, 352(RSP)
+	FMOVQ 16(RSP), F8
+	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
+	ADD $448, R4, R4
+	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
+	FMOVQ 608(R17), F8
+	WORD $0x4e2dce08 // fmla v8.4s, v16.4s, v13.4s
+	FMOVQ 656(R17), F16
+	WORD $0x4e2dce90 // fmla v16.4s, v20.4s, v13.4s
+	WORD $0x6e23dc74 // fmul v20.4s, v3.4s, v3.4s
+	WORD $0x4e28cd81 // fmla v1.4s, v12.4s, v8.4s
+	WORD $0x4e2eceb8 // fmla v24.4s, v21.4s, v14.4s
+	FMOVQ 672(R17), F8
+	WORD $0x4e30cda8 // fmla v8.4s, v13.4s, v16.4s
+	WORD $0x4e26ce49 // fmla v9.4s, v18.4s, v6.4s
+	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
+	WORD $0x4ea7344c // cmgt v12.4s, v2.4s, v7.4s
+	FMOVQ F12, 320(RSP)
+	FMOVQ 96(RSP), F13
+	WORD $0x6e641e2d // bsl v13.16b, v17.16b, v4.16b
+	FMOVQ 96(RSP), F14
+	WORD $0x6e711c8e // bsl v14.16b, v4.16b, v17.16b
+	VMOV V19.B16, V17.B16
 	WORD $0x4e3acd51 // fmla v17.4s, v10.4s, v26.4s
-	// qi += s.Magnitude * float32(sin)
-	WORD $0x4e28cd64 // fmla v4.4s, v11.4s, v8.4s
-	FMOVQ 640(R17), F8
-	WORD $0x4e3ace08 // fmla v8.4s, v16.4s, v26.4s
-	FMOVQ 640(R17), F11
-	WORD $0x4e3acf6b // fmla v11.4s, v27.4s, v26.4s
-	FMOVQ 656(R17), F25
-	WORD $0x4e2ace39 // fmla v25.4s, v17.4s, v10.4s
-	FMOVQ 656(R17), F17
-	WORD $0x4e30cd11 // fmla v17.4s, v8.4s, v16.4s
-	FMOVQ 656(R17), F8
-	WORD $0x4e3bcd68 // fmla v8.4s, v11.4s, v27.4s
+	WORD $0x6eb0e6d0 // fcmgt v16.4s, v22.4s, v16.4s
+	WORD $0x4e2fcf38 // fmla v24.4s, v25.4s, v15.4s
+	WORD $0x4e3bce49 // fmla v9.4s, v18.4s, v27.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	FMOVQ 112(RSP), F18
+	WORD $0x6e2d1e44 // eor v4.16b, v18.16b, v13.16b
+	WORD $0x6e2e1e52 // eor v18.16b, v18.16b, v14.16b
+	FMOVQ F18, 752(RSP)
+	VMOV V28.B16, V13.B16
+	FMOVQ 128(RSP), F14
+	WORD $0x4eee1e10 // orn v16.16b, v16.16b, v14.16b
+	FMOVQ F16, 304(RSP)
+	FMOVQ 144(RSP), F14
+	WORD $0x6e241dc4 // eor v4.16b, v14.16b, v4.16b
+	FMOVQ F4, 736(RSP)
+	VMOV V29.B16, V14.B16
+	VMOV V30.B16, V15.B16
+	WORD $0x4eb3d632 // fsub v18.4s, v17.4s, v19.4s
+	FMOVQ 592(R17), F4
+	WORD $0x4e20ce84 // fmla v4.4s, v20.4s, v0.4s
+	FMOVQ 624(R17), F7
+	FMOVQ 640(R17), F12
+	WORD $0x4e27ce8c // fmla v12.4s, v20.4s, v7.4s
+	WORD $0x4f3f5630 // shl v16.4s, v17.4s, #31
+	FMOVQ F16, 400(RSP)
+	WORD $0x4f3e5631 // shl v17.4s, v17.4s, #30
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x4e34cc67 // fmla v7.4s, v3.4s, v20.4s
+	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
+	WORD $0x4e37ce4a // fmla v10.4s, v18.4s, v23.4s
+	WORD $0x4e251e31 // and v17.16b, v17.16b, v5.16b
+	FMOVQ F17, 368(RSP)
+	VMOV V31.B16, V17.B16
+	FMOVQ F17, 864(RSP)
+	FMOVQ 16(RSP), F17
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	FMOVQ 608(R17), F17
+	WORD $0x4e34cc91 // fmla v17.4s, v4.4s, v20.4s
+	FMOVQ 656(R17), F4
+	WORD $0x4e34cd84 // fmla v4.4s, v12.4s, v20.4s
+	WORD $0x4eb0344c // cmgt v12.4s, v2.4s, v16.4s
+	FMOVQ F12, 336(RSP)
+	FMOVQ 160(RSP), F16
+	WORD $0x6e681c30 // bsl v16.16b, v1.16b, v8.16b
+	FMOVQ 160(RSP), F12
+	WORD $0x6e611d0c // bsl v12.16b, v8.16b, v1.16b
+	WORD $0x6e29dd21 // fmul v1.4s, v9.4s, v9.4s
+	WORD $0x4e26ce4a // fmla v10.4s, v18.4s, v6.4s
+	WORD $0x4e31cce3 // fmla v3.4s, v7.4s, v17.4s
+	WORD $0x4e2ecead // fmla v13.4s, v21.4s, v14.4s
+	FMOVQ 672(R17), F17
+	WORD $0x4e24ce91 // fmla v17.4s, v20.4s, v4.4s
+	FMOVQ 176(RSP), F20
+	WORD $0x6e301e90 // eor v16.16b, v20.16b, v16.16b
+	WORD $0x6e2c1e94 // eor v20.16b, v20.16b, v12.16b
+	FMOVQ 192(RSP), F4
+	WORD $0x6e301c90 // eor v16.16b, v4.16b, v16.16b
+	WORD $0x4e3bce4a // fmla v10.4s, v18.4s, v27.4s
+	WORD $0x4e2fcf2d // fmla v13.4s, v25.4s, v15.4s
+	WORD $0x4ea0fb12 // fabs v18.4s, v24.4s
+	VMOV V19.B16, V4.B16
+	WORD $0x4e3acf04 // fmla v4.4s, v24.4s, v26.4s
+	WORD $0x6eb2e6d2 // fcmgt v18.4s, v22.4s, v18.4s
+	FMOVQ 592(R17), F7
+	WORD $0x4e20cc27 // fmla v7.4s, v1.4s, v0.4s
+	FMOVQ 624(R17), F8
+	FMOVQ 640(R17), F12
+	WORD $0x4e28cc2c // fmla v12.4s, v1.4s, v8.4s
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x4e21cd2e // fmla v14.4s, v9.4s, v1.4s
+	FMOVQ 208(RSP), F15
+	WORD $0x6e711c6f // bsl v15.16b, v3.16b, v17.16b
+	FMOVQ 208(RSP), F21
+	WORD $0x6e631e35 // bsl v21.16b, v17.16b, v3.16b
+	WORD $0x6e2add51 // fmul v17.4s, v10.4s, v10.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e2bdda3 // fmul v3.4s, v13.4s, v11.4s
+	FMOVQ 224(RSP), F13
+	WORD $0x6e2f1daf // eor v15.16b, v13.16b, v15.16b
+	WORD $0x6e351db5 // eor v21.16b, v13.16b, v21.16b
+	FMOVQ 240(RSP), F13
+	WORD $0x4eed1e52 // orn v18.16b, v18.16b, v13.16b
+	FMOVQ 256(RSP), F13
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	FMOVQ 608(R17), F15
+	WORD $0x4e21ccef // fmla v15.4s, v7.4s, v1.4s
+	FMOVQ 656(R17), F7
+	WORD $0x4e21cd87 // fmla v7.4s, v12.4s, v1.4s
+	WORD $0x4eb3d48c // fsub v12.4s, v4.4s, v19.4s
+	FMOVQ 272(RSP), F11
+	WORD $0x4eb21d72 // orr v18.16b, v11.16b, v18.16b
+	WORD $0x4e2fcdc9 // fmla v9.4s, v14.4s, v15.4s
 	FMOVQ 672(R17), F11
-	WORD $0x4e39cd4b // fmla v11.4s, v10.4s, v25.4s
+	WORD $0x4e27cc2b // fmla v11.4s, v1.4s, v7.4s
+	WORD $0x4e37cd98 // fmla v24.4s, v12.4s, v23.4s
+	WORD $0x4ea0f861 // fabs v1.4s, v3.4s
+	WORD $0x4f3f5487 // shl v7.4s, v4.4s, #31
+	WORD $0x4f3e5484 // shl v4.4s, v4.4s, #30
+	VMOV V19.B16, V14.B16
+	WORD $0x4e3acc6e // fmla v14.4s, v3.4s, v26.4s
+	WORD $0x6ea1e6c1 // fcmgt v1.4s, v22.4s, v1.4s
+	FMOVQ 592(R17), F15
+	WORD $0x4e20ce2f // fmla v15.4s, v17.4s, v0.4s
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	FMOVQ F4, 832(RSP)
+	FMOVQ 640(R17), F22
+	WORD $0x4e28ce36 // fmla v22.4s, v17.4s, v8.4s
 	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e2acd99 // fmla v25.4s, v12.4s, v10.4s
-	WORD $0x4e38cf2c // fmla v12.4s, v25.4s, v24.4s
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x4e30cdaa // fmla v10.4s, v13.4s, v16.4s
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e3bcdd8 // fmla v24.4s, v14.4s, v27.4s
-	WORD $0x4e37cd4d // fmla v13.4s, v10.4s, v23.4s
-	WORD $0x4e29cf0e // fmla v14.4s, v24.4s, v9.4s
-	FMOVQ 672(R17), F9
-	WORD $0x4e31ce09 // fmla v9.4s, v16.4s, v17.4s
-	FMOVQ 672(R17), F10
-	WORD $0x4e28cf6a // fmla v10.4s, v27.4s, v8.4s
-	WORD $0x4f3f5648 // shl v8.4s, v18.4s, #31
-	WORD $0x4f3f5690 // shl v16.4s, v20.4s, #31
-	WORD $0x4f3f56d1 // shl v17.4s, v22.4s, #31
-	WORD $0x4ea834d7 // cmgt v23.4s, v6.4s, v8.4s
-	WORD $0x4eb034d8 // cmgt v24.4s, v6.4s, v16.4s
-	WORD $0x4eb134d9 // cmgt v25.4s, v6.4s, v17.4s
-	WORD $0x4f3e5652 // shl v18.4s, v18.4s, #30
-	WORD $0x4e271e52 // and v18.16b, v18.16b, v7.16b
-	WORD $0x4f3e5694 // shl v20.4s, v20.4s, #30
-	WORD $0x4e271e94 // and v20.16b, v20.16b, v7.16b
-	WORD $0x4f3e56d6 // shl v22.4s, v22.4s, #30
-	WORD $0x4e271ed6 // and v22.16b, v22.16b, v7.16b
-	VMOV V23.B16, V27.B16
-	WORD $0x6e6b1d9b // bsl v27.16b, v12.16b, v11.16b
-	WORD $0x6e6c1d77 // bsl v23.16b, v11.16b, v12.16b
-	VMOV V24.B16, V11.B16
-	WORD $0x6e6d1d2b // bsl v11.16b, v9.16b, v13.16b
-	WORD $0x6e691db8 // bsl v24.16b, v13.16b, v9.16b
-	VMOV V25.B16, V9.B16
-	WORD $0x6e6e1d49 // bsl v9.16b, v10.16b, v14.16b
-	WORD $0x6e6a1dd9 // bsl v25.16b, v14.16b, v10.16b
-	WORD $0x6e371e4a // eor v10.16b, v18.16b, v23.16b
-	WORD $0x6e2b1e8b // eor v11.16b, v20.16b, v11.16b
-	WORD $0x6e291ec9 // eor v9.16b, v22.16b, v9.16b
-	WORD $0x6e3b1e4c // eor v12.16b, v18.16b, v27.16b
-	WORD $0x6e381e8d // eor v13.16b, v20.16b, v24.16b
-	WORD $0x6e391ece // eor v14.16b, v22.16b, v25.16b
-	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
-	WORD $0x6e2d1e0c // eor v12.16b, v16.16b, v13.16b
-	WORD $0x6e2e1e2d // eor v13.16b, v17.16b, v14.16b
-	WORD $0x4e28cde1 // fmla v1.4s, v15.4s, v8.4s
-	WORD $0x4e2cce62 // fmla v2.4s, v19.4s, v12.4s
-	FMOVQ 64(RSP), F8
-	FMOVQ 80(RSP), F3
-	WORD $0x4e2dcd03 // fmla v3.4s, v8.4s, v13.4s
-	FMOVQ 96(RSP), F5
-	WORD $0x4e2acde5 // fmla v5.4s, v15.4s, v10.4s
-	FMOVQ 112(RSP), F10
-	WORD $0x4e2bce6a // fmla v10.4s, v19.4s, v11.4s
-	FMOVQ 128(RSP), F11
-	WORD $0x4e29cd0b // fmla v11.4s, v8.4s, v9.4s
-	ADD $16, R3, R3
-	VMOV V10.B16, V6.B16
-	VMOV V11.B16, V7.B16
+	WORD $0x4e31cd59 // fmla v25.4s, v10.4s, v17.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e26cd98 // fmla v24.4s, v12.4s, v6.4s
+	FMOVQ 288(RSP), F26
+	WORD $0x4efa1c3a // orn v26.16b, v1.16b, v26.16b
+	FMOVQ 608(R17), F1
+	WORD $0x4e31cde1 // fmla v1.4s, v15.4s, v17.4s
+	FMOVQ 656(R17), F15
+	WORD $0x4e31cecf // fmla v15.4s, v22.4s, v17.4s
+	WORD $0x4eb3d5d6 // fsub v22.4s, v14.4s, v19.4s
+	WORD $0x4f3f55d3 // shl v19.4s, v14.4s, #31
+	WORD $0x4f3e55ce // shl v14.4s, v14.4s, #30
+	FMOVQ 304(RSP), F4
+	WORD $0x4eba1c9a // orr v26.16b, v4.16b, v26.16b
+	WORD $0x4e21cf2a // fmla v10.4s, v25.4s, v1.4s
+	WORD $0x4e3bcd98 // fmla v24.4s, v12.4s, v27.4s
+	FMOVQ 672(R17), F25
+	WORD $0x4e2fce39 // fmla v25.4s, v17.4s, v15.4s
+	WORD $0x4eba1e51 // orr v17.16b, v18.16b, v26.16b
+	WORD $0x4e37cec3 // fmla v3.4s, v22.4s, v23.4s
+	WORD $0x4e251dd2 // and v18.16b, v14.16b, v5.16b
+	WORD $0x4ea7345a // cmgt v26.4s, v2.4s, v7.4s
+	WORD $0x4eb33441 // cmgt v1.4s, v2.4s, v19.4s
+	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
+	WORD $0x4e083e24 // umov x4, v17.d[0]
+	WORD $0x4e26cec3 // fmla v3.4s, v22.4s, v6.4s
+	FMOVQ 320(RSP), F17
+	WORD $0x6e6b1d31 // bsl v17.16b, v9.16b, v11.16b
+	FMOVQ 320(RSP), F4
+	WORD $0x6e691d64 // bsl v4.16b, v11.16b, v9.16b
+	FMOVQ 336(RSP), F9
+	WORD $0x6e791d49 // bsl v9.16b, v10.16b, v25.16b
+	FMOVQ 336(RSP), F11
+	WORD $0x6e6a1f2b // bsl v11.16b, v25.16b, v10.16b
+	FMOVQ 352(RSP), F25
+	WORD $0x6e311f31 // eor v17.16b, v25.16b, v17.16b
+	WORD $0x6e241f39 // eor v25.16b, v25.16b, v4.16b
+	WORD $0x6e38df04 // fmul v4.4s, v24.4s, v24.4s
+	FMOVQ 368(RSP), F10
+	WORD $0x6e291d49 // eor v9.16b, v10.16b, v9.16b
+	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
+	FMOVQ 384(RSP), F11
+	WORD $0x6e311d71 // eor v17.16b, v11.16b, v17.16b
+	WORD $0x4e3bcec3 // fmla v3.4s, v22.4s, v27.4s
+	FMOVQ 400(RSP), F22
+	WORD $0x6e291ed6 // eor v22.16b, v22.16b, v9.16b
+	CMP $0, R4
+	BNE L3
+	FMOVQ 672(RSP), F9
+	FMOVQ 688(RSP), F11
+	FMOVQ 416(RSP), F12
+	// qr += s.Magnitude * float32(cos)
+	WORD $0x4e2bcd2c // fmla v12.4s, v9.4s, v11.4s
+	FMOVQ 704(RSP), F11
+	FMOVQ 544(RSP), F14
+	// qi += s.Magnitude * float32(sin)
+	WORD $0x4e2bcd2e // fmla v14.4s, v9.4s, v11.4s
+	FMOVQ 720(RSP), F9
+	FMOVQ 736(RSP), F11
+	FMOVQ 432(RSP), F15
+	WORD $0x4e2bcd2f // fmla v15.4s, v9.4s, v11.4s
+	FMOVQ 752(RSP), F11
+	FMOVQ 560(RSP), F2
+	WORD $0x4e2bcd22 // fmla v2.4s, v9.4s, v11.4s
+	FMOVQ 768(RSP), F9
+	FMOVQ 448(RSP), F11
+	WORD $0x4e30cd2b // fmla v11.4s, v9.4s, v16.4s
+	FMOVQ 576(RSP), F16
+	WORD $0x4e34cd30 // fmla v16.4s, v9.4s, v20.4s
+	FMOVQ 784(RSP), F20
+	FMOVQ 464(RSP), F9
+	WORD $0x4e2dce89 // fmla v9.4s, v20.4s, v13.4s
+	FMOVQ 592(RSP), F13
+	WORD $0x4e35ce8d // fmla v13.4s, v20.4s, v21.4s
+	FMOVQ 800(RSP), F20
+	FMOVQ 480(RSP), F21
+	WORD $0x4e31ce95 // fmla v21.4s, v20.4s, v17.4s
+	FMOVQ 608(RSP), F17
+	WORD $0x4e39ce91 // fmla v17.4s, v20.4s, v25.4s
+	FMOVQ 816(RSP), F20
+	FMOVQ 496(RSP), F25
+	WORD $0x4e36ce99 // fmla v25.4s, v20.4s, v22.4s
+	FMOVQ 624(RSP), F22
+	WORD $0x4e2ace96 // fmla v22.4s, v20.4s, v10.4s
+	FMOVQ 592(R17), F20
+	WORD $0x4e20cc94 // fmla v20.4s, v4.4s, v0.4s
+	FMOVQ 640(R17), F10
+	WORD $0x4e28cc8a // fmla v10.4s, v4.4s, v8.4s
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x4e24cf05 // fmla v5.4s, v24.4s, v4.4s
+	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
+	FMOVQ 608(R17), F23
+	WORD $0x4e24ce97 // fmla v23.4s, v20.4s, v4.4s
+	FMOVQ 656(R17), F20
+	WORD $0x4e24cd54 // fmla v20.4s, v10.4s, v4.4s
+	WORD $0x4e37ccb8 // fmla v24.4s, v5.4s, v23.4s
+	FMOVQ 672(R17), F23
+	WORD $0x4e34cc97 // fmla v23.4s, v4.4s, v20.4s
+	FMOVQ 592(R17), F20
+	WORD $0x4e20ccd4 // fmla v20.4s, v6.4s, v0.4s
+	FMOVQ 640(R17), F4
+	WORD $0x4e28ccc4 // fmla v4.4s, v6.4s, v8.4s
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	FMOVQ 608(R17), F10
+	WORD $0x4e26ce8a // fmla v10.4s, v20.4s, v6.4s
+	FMOVQ 656(R17), F20
+	WORD $0x4e26cc94 // fmla v20.4s, v4.4s, v6.4s
+	VMOV V26.B16, V4.B16
+	WORD $0x6e771f04 // bsl v4.16b, v24.16b, v23.16b
+	WORD $0x6e781efa // bsl v26.16b, v23.16b, v24.16b
+	WORD $0x4e2acca3 // fmla v3.4s, v5.4s, v10.4s
+	FMOVQ 672(R17), F23
+	WORD $0x4e34ccd7 // fmla v23.4s, v6.4s, v20.4s
+	FMOVQ 832(RSP), F20
+	WORD $0x6e241e98 // eor v24.16b, v20.16b, v4.16b
+	WORD $0x6e3a1e94 // eor v20.16b, v20.16b, v26.16b
+	WORD $0x6e381cf8 // eor v24.16b, v7.16b, v24.16b
+	FMOVQ 848(RSP), F26
+	FMOVQ 640(RSP), F4
+	WORD $0x4e34cf44 // fmla v4.4s, v26.4s, v20.4s
+	FMOVQ 512(RSP), F6
+	WORD $0x4e38cf46 // fmla v6.4s, v26.4s, v24.4s
+	VMOV V1.B16, V20.B16
+	WORD $0x6e771c74 // bsl v20.16b, v3.16b, v23.16b
+	WORD $0x6e631ee1 // bsl v1.16b, v23.16b, v3.16b
+	WORD $0x6e341e54 // eor v20.16b, v18.16b, v20.16b
+	WORD $0x6e211e52 // eor v18.16b, v18.16b, v1.16b
+	WORD $0x6e341e73 // eor v19.16b, v19.16b, v20.16b
+	FMOVQ 864(RSP), F20
+	FMOVQ 656(RSP), F23
+	WORD $0x4e32ce97 // fmla v23.4s, v20.4s, v18.4s
+	FMOVQ 528(RSP), F7
+	WORD $0x4e33ce87 // fmla v7.4s, v20.4s, v19.4s
+	ADD $32, R3, R3
+	VMOV V12.B16, V0.B16
+	VMOV V15.B16, V1.B16
+	VMOV V9.B16, V3.B16
+	VMOV V25.B16, V5.B16
+	VMOV V14.B16, V8.B16
+	VMOV V2.B16, V9.B16
+	VMOV V11.B16, V2.B16
+	VMOV V16.B16, V10.B16
+	VMOV V13.B16, V11.B16
+	VMOV V17.B16, V12.B16
+	VMOV V22.B16, V13.B16
+	VMOV V4.B16, V14.B16
+	VMOV V21.B16, V4.B16
+	VMOV V23.B16, V15.B16
 	CMP R1, R3
 	BLT L2
 
 L1:
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e2cd504 // fadd v4.4s, v8.4s, v12.4s
+	WORD $0x4e2dd525 // fadd v5.4s, v9.4s, v13.4s
+	WORD $0x4e2ed546 // fadd v6.4s, v10.4s, v14.4s
+	WORD $0x4e2fd567 // fadd v7.4s, v11.4s, v15.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e26d482 // fadd v2.4s, v4.4s, v6.4s
+	WORD $0x4e27d4a3 // fadd v3.4s, v5.4s, v7.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e26d481 // fadd v1.4s, v4.4s, v6.4s
-	WORD $0x4e27d4a2 // fadd v2.4s, v5.4s, v7.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
 	ADD $-3, R0, R1
-	FMOVQ 496(R17), F2
+	FMOVQ 480(R17), F2
 	FMOVQ 16(RSP), F3
 	FMOVQ 32(RSP), F4
 	FMOVQ 48(RSP), F5
 	FMOVQ 448(R17), F6
-	FMOVQ 464(R17), F7
-	FMOVQ 480(R17), F8
-	FMOVQ 528(R17), F9
-	FMOVQ 544(R17), F10
-	FMOVQ 560(R17), F11
+	FMOVQ 496(R17), F7
+	FMOVQ 464(R17), F8
+	FMOVQ 512(R17), F9
+	FMOVQ 528(R17), F10
+	FMOVQ 544(R17), F11
 	FMOVQ 576(R17), F12
 	FMOVQ 592(R17), F13
 	FMOVQ 608(R17), F14
 	FMOVQ 624(R17), F15
 	FMOVQ 640(R17), F16
 	FMOVQ 656(R17), F17
-	WORD $0x6f00e412 // movi v18.2d, #0
-	FMOVQ 672(R17), F19
 	CMP R1, R3
-	BGE L3
+	BGE L4
 
-L4:
+L5:
 	// 1 chain
 	ADD R3<<4, R2, R4
-	VLD4 (R4), [V20.S4, V21.S4, V22.S4, V23.S4]
-	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
-	WORD $0x4e35cc94 // fmla v20.4s, v4.4s, v21.4s
-	WORD $0x4e36ccb4 // fmla v20.4s, v5.4s, v22.4s
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x4ea0fa95 // fabs v21.4s, v20.4s
-	WORD $0x6eb5e4f5 // fcmgt v21.4s, v7.4s, v21.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6eb5a6b5 // umaxp v21.4s, v21.4s, v21.4s
-	WORD $0x4e083ea4 // umov x4, v21.d[0]
+	VLD4 (R4), [V18.S4, V19.S4, V20.S4, V21.S4]
+	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
+	WORD $0x4e33cc92 // fmla v18.4s, v4.4s, v19.4s
+	WORD $0x4e34ccb2 // fmla v18.4s, v5.4s, v20.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	VMOV V2.B16, V19.B16
+	WORD $0x4e28ce53 // fmla v19.4s, v18.4s, v8.4s
+	WORD $0x4ea0fa54 // fabs v20.4s, v18.4s
+	WORD $0x6eb4e4f4 // fcmgt v20.4s, v7.4s, v20.4s
+	WORD $0x4ea2d676 // fsub v22.4s, v19.4s, v2.4s
+	WORD $0x4f3f5677 // shl v23.4s, v19.4s, #31
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4f3e5673 // shl v19.4s, v19.4s, #30
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x4eb73719 // cmgt v25.4s, v24.4s, v23.4s
+	WORD $0x6eb4a694 // umaxp v20.4s, v20.4s, v20.4s
+	WORD $0x4e29ced2 // fmla v18.4s, v22.4s, v9.4s
+	FMOVQ 560(R17), F26
+	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
+	WORD $0x4e083e84 // umov x4, v20.d[0]
+	WORD $0x4e2aced2 // fmla v18.4s, v22.4s, v10.4s
 	CMP $0, R4
-	BNE L3
-	VMOV V2.B16, V21.B16
-	WORD $0x4e28ce95 // fmla v21.4s, v20.4s, v8.4s
-	WORD $0x4ea2d6b6 // fsub v22.4s, v21.4s, v2.4s
-	WORD $0x4e29ced4 // fmla v20.4s, v22.4s, v9.4s
-	WORD $0x4e2aced4 // fmla v20.4s, v22.4s, v10.4s
-	WORD $0x4e2bced4 // fmla v20.4s, v22.4s, v11.4s
-	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
-	VMOV V13.B16, V24.B16
-	WORD $0x4e2cced8 // fmla v24.4s, v22.4s, v12.4s
-	VMOV V14.B16, V25.B16
-	WORD $0x4e36cf19 // fmla v25.4s, v24.4s, v22.4s
-	VMOV V16.B16, V24.B16
-	WORD $0x4e2fced8 // fmla v24.4s, v22.4s, v15.4s
-	VMOV V17.B16, V26.B16
-	WORD $0x4e36cf1a // fmla v26.4s, v24.4s, v22.4s
-	VMOV V18.B16, V24.B16
+	BNE L4
+	WORD $0x4e2bced2 // fmla v18.4s, v22.4s, v11.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
+	VMOV V13.B16, V22.B16
+	WORD $0x4e2cce96 // fmla v22.4s, v20.4s, v12.4s
+	VMOV V16.B16, V27.B16
+	WORD $0x4e2fce9b // fmla v27.4s, v20.4s, v15.4s
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x4e34ce58 // fmla v24.4s, v18.4s, v20.4s
+	VMOV V14.B16, V26.B16
+	WORD $0x4e34ceda // fmla v26.4s, v22.4s, v20.4s
+	VMOV V17.B16, V22.B16
+	WORD $0x4e34cf76 // fmla v22.4s, v27.4s, v20.4s
+	WORD $0x4e3acf12 // fmla v18.4s, v24.4s, v26.4s
+	FMOVQ 672(R17), F24
 	WORD $0x4e36ce98 // fmla v24.4s, v20.4s, v22.4s
-	WORD $0x4e39cf14 // fmla v20.4s, v24.4s, v25.4s
-	VMOV V19.B16, V24.B16
-	WORD $0x4e3aced8 // fmla v24.4s, v22.4s, v26.4s
-	WORD $0x4f3f56b6 // shl v22.4s, v21.4s, #31
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4eb6373a // cmgt v26.4s, v25.4s, v22.4s
-	VMOV V26.B16, V27.B16
-	WORD $0x6e741f1b // bsl v27.16b, v24.16b, v20.16b
-	WORD $0x6e781e9a // bsl v26.16b, v20.16b, v24.16b
-	WORD $0x4f3e56b4 // shl v20.4s, v21.4s, #30
-	FMOVQ 512(R17), F21
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD $0x6e3b1e98 // eor v24.16b, v20.16b, v27.16b
-	WORD $0x6e3a1e94 // eor v20.16b, v20.16b, v26.16b
-	WORD $0x6e341ed4 // eor v20.16b, v22.16b, v20.16b
-	WORD $0x4e34cee0 // fmla v0.4s, v23.4s, v20.4s
-	WORD $0x4e38cee1 // fmla v1.4s, v23.4s, v24.4s
+	VMOV V25.B16, V20.B16
+	WORD $0x6e781e54 // bsl v20.16b, v18.16b, v24.16b
+	WORD $0x6e721f19 // bsl v25.16b, v24.16b, v18.16b
+	WORD $0x6e341e72 // eor v18.16b, v19.16b, v20.16b
+	WORD $0x6e391e73 // eor v19.16b, v19.16b, v25.16b
+	WORD $0x6e321ef2 // eor v18.16b, v23.16b, v18.16b
+	WORD $0x4e33cea1 // fmla v1.4s, v21.4s, v19.4s
+	WORD $0x4e32cea0 // fmla v0.4s, v21.4s, v18.4s
 	ADD $4, R3, R3
 	CMP R1, R3
-	BLT L4
+	BLT L5
 
-L3:
+L4:
 	CMP R0, R3
-	BGE L5
+	BGE L6
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
-	SUB R0, R3, R1
-	MOVW R1, R1
-	WORD $0x4e040c34 // dup v20.4s, w1
-	FMOVQ 688(R17), F21
-	WORD $0x4eb53696 // cmgt v22.4s, v20.4s, v21.4s
-	WORD $0x4eb43eb4 // cmge v20.4s, v21.4s, v20.4s
 	ADD R0<<4, R2, R1
-	VLD4 (R1), [V23.S4, V24.S4, V25.S4, V26.S4]
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	WORD $0x4e38cc83 // fmla v3.4s, v4.4s, v24.4s
-	WORD $0x4e39cca3 // fmla v3.4s, v5.4s, v25.4s
+	VLD4 (R1), [V28.S4, V29.S4, V30.S4, V31.S4]
+	SUB R0, R3, R2
+	MOVW R2, R2
+	WORD $0x4e040c52 // dup v18.4s, w2
+	FMOVQ 688(R17), F19
+	WORD $0x4eb23e74 // cmge v20.4s, v19.4s, v18.4s
+	WORD $0x4eb33652 // cmgt v18.4s, v18.4s, v19.4s
+	VMOV V28.B16, V21.B16
+	VMOV V29.B16, V22.B16
+	VMOV V30.B16, V23.B16
+	VMOV V31.B16, V24.B16
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	WORD $0x4e36cc83 // fmla v3.4s, v4.4s, v22.4s
+	WORD $0x4e37cca3 // fmla v3.4s, v5.4s, v23.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
-	WORD $0x6ea4e4e4 // fcmgt v4.4s, v7.4s, v4.4s
-	WORD $0x4e641e84 // bic v4.16b, v20.16b, v4.16b
-	FMOVQ 704(R17), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c81 // umov w1, v4.h[0]
+	VMOV V2.B16, V4.B16
+	WORD $0x4e28cc64 // fmla v4.4s, v3.4s, v8.4s
+	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
+	WORD $0x6ea5e4e5 // fcmgt v5.4s, v7.4s, v5.4s
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	WORD $0x4e651e85 // bic v5.16b, v20.16b, v5.16b
+	WORD $0x4f3f5486 // shl v6.4s, v4.4s, #31
+	WORD $0x4f3e5484 // shl v4.4s, v4.4s, #30
+	FMOVQ 704(R17), F7
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x4ea634e7 // cmgt v7.4s, v7.4s, v6.4s
+	WORD $0x4e29cc43 // fmla v3.4s, v2.4s, v9.4s
+	FMOVQ 560(R17), F8
+	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
+	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
+	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
+	WORD $0x4e2acc43 // fmla v3.4s, v2.4s, v10.4s
+	WORD $0x0e023ca1 // umov w1, v5.h[0]
+	WORD $0x4e2bcc43 // fmla v3.4s, v2.4s, v11.4s
 	RBIT R1, R1
 	CLZ R1, R1
 	MOVD $4, R2
 	CMP R2, R1
 	CSEL LT, R1, R2, R1
-	MOVW R1, R2
-	WORD $0x4e040c44 // dup v4.4s, w2
-	WORD $0x4eb53484 // cmgt v4.4s, v4.4s, v21.4s
-	WORD $0x4e761c84 // bic v4.16b, v4.16b, v22.16b
-	VMOV V2.B16, V5.B16
-	WORD $0x4e28cc65 // fmla v5.4s, v3.4s, v8.4s
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	WORD $0x4e29cc43 // fmla v3.4s, v2.4s, v9.4s
-	WORD $0x4e2acc43 // fmla v3.4s, v2.4s, v10.4s
-	WORD $0x4e2bcc43 // fmla v3.4s, v2.4s, v11.4s
 	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
+	MOVW R1, R2
+	WORD $0x4e040c45 // dup v5.4s, w2
 	WORD $0x4e2ccc4d // fmla v13.4s, v2.4s, v12.4s
-	WORD $0x4e22cdae // fmla v14.4s, v13.4s, v2.4s
 	WORD $0x4e2fcc50 // fmla v16.4s, v2.4s, v15.4s
+	WORD $0x4eb334a5 // cmgt v5.4s, v5.4s, v19.4s
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x4e22cc68 // fmla v8.4s, v3.4s, v2.4s
+	WORD $0x4e721ca5 // bic v5.16b, v5.16b, v18.16b
+	WORD $0x4e22cdae // fmla v14.4s, v13.4s, v2.4s
 	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	WORD $0x4e22cc72 // fmla v18.4s, v3.4s, v2.4s
-	WORD $0x4e2ece43 // fmla v3.4s, v18.4s, v14.4s
-	WORD $0x4e31cc53 // fmla v19.4s, v2.4s, v17.4s
-	WORD $0x4f3f54a2 // shl v2.4s, v5.4s, #31
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
-	VMOV V6.B16, V7.B16
-	WORD $0x6e631e67 // bsl v7.16b, v19.16b, v3.16b
-	WORD $0x6e731c66 // bsl v6.16b, v3.16b, v19.16b
-	WORD $0x4f3e54a3 // shl v3.4s, v5.4s, #30
-	FMOVQ 512(R17), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e271c65 // eor v5.16b, v3.16b, v7.16b
-	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x4e2ecd03 // fmla v3.4s, v8.4s, v14.4s
+	FMOVQ 672(R17), F8
+	WORD $0x4e31cc48 // fmla v8.4s, v2.4s, v17.4s
+	VMOV V7.B16, V2.B16
+	WORD $0x6e681c62 // bsl v2.16b, v3.16b, v8.16b
+	WORD $0x6e631d07 // bsl v7.16b, v8.16b, v3.16b
+	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
+	WORD $0x6e271c83 // eor v3.16b, v4.16b, v7.16b
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	VMOV V1.B16, V4.B16
+	WORD $0x4e23cf04 // fmla v4.4s, v24.4s, v3.4s
 	VMOV V0.B16, V3.B16
-	WORD $0x4e22cf43 // fmla v3.4s, v26.4s, v2.4s
-	VMOV V1.B16, V2.B16
-	WORD $0x4e25cf42 // fmla v2.4s, v26.4s, v5.4s
-	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
-	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
+	WORD $0x4e22cf03 // fmla v3.4s, v24.4s, v2.4s
+	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
+	WORD $0x6ea51c60 // bit v0.16b, v3.16b, v5.16b
 	ADD R1, R0, R3
 
-L5:
+L6:
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
@@ -4801,78 +5579,97 @@ L5:
 	FMOVS F1, carried2+76(FP)
 	RET
 
+L3:
+	FMOVQ 416(RSP), F0
+	FMOVQ 432(RSP), F1
+	FMOVQ 448(RSP), F2
+	FMOVQ 464(RSP), F3
+	FMOVQ 480(RSP), F4
+	FMOVQ 496(RSP), F5
+	FMOVQ 512(RSP), F6
+	FMOVQ 528(RSP), F7
+	FMOVQ 544(RSP), F8
+	FMOVQ 560(RSP), F9
+	FMOVQ 576(RSP), F10
+	FMOVQ 592(RSP), F11
+	FMOVQ 608(RSP), F12
+	FMOVQ 624(RSP), F13
+	FMOVQ 640(RSP), F14
+	FMOVQ 656(RSP), F15
+	B L1
+
 DATA constants<>+0(SB)/8, $0x400921fb54442d18
 DATA constants<>+8(SB)/8, $0x400921fb54442d18
 DATA constants<>+16(SB)/8, $0x0000000100000000
 DATA constants<>+24(SB)/8, $0x0000000100000000
-DATA constants<>+32(SB)/8, $0x4270000000000000
-DATA constants<>+40(SB)/8, $0x4270000000000000
-DATA constants<>+48(SB)/8, $0x3fe0000000000000
-DATA constants<>+56(SB)/8, $0x3fe0000000000000
-DATA constants<>+64(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+72(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+80(SB)/8, $0x4328000000000000
-DATA constants<>+88(SB)/8, $0x4328000000000000
-DATA constants<>+96(SB)/8, $0xc00921fb54442d18
-DATA constants<>+104(SB)/8, $0xc00921fb54442d18
-DATA constants<>+112(SB)/8, $0xbca1a62633145c06
-DATA constants<>+120(SB)/8, $0xbca1a62633145c06
-DATA constants<>+128(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+136(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+144(SB)/8, $0x8000000000000000
-DATA constants<>+152(SB)/8, $0x8000000000000000
-DATA constants<>+160(SB)/8, $0x3de5d8dff435dac1
-DATA constants<>+168(SB)/8, $0x3de5d8dff435dac1
-DATA constants<>+176(SB)/8, $0xbe5ae5e53c554cd7
-DATA constants<>+184(SB)/8, $0xbe5ae5e53c554cd7
-DATA constants<>+192(SB)/8, $0x3ec71de355e3f1bd
-DATA constants<>+200(SB)/8, $0x3ec71de355e3f1bd
-DATA constants<>+208(SB)/8, $0xbf2a01a019bf163f
-DATA constants<>+216(SB)/8, $0xbf2a01a019bf163f
-DATA constants<>+224(SB)/8, $0x3f8111111110f759
-DATA constants<>+232(SB)/8, $0x3f8111111110f759
-DATA constants<>+240(SB)/8, $0xbfc5555555555548
-DATA constants<>+248(SB)/8, $0xbfc5555555555548
-DATA constants<>+256(SB)/8, $0x3e21b8b1df4f7cda
-DATA constants<>+264(SB)/8, $0x3e21b8b1df4f7cda
-DATA constants<>+272(SB)/8, $0xbe927df446352e6f
-DATA constants<>+280(SB)/8, $0xbe927df446352e6f
-DATA constants<>+288(SB)/8, $0x3efa019f818834fb
-DATA constants<>+296(SB)/8, $0x3efa019f818834fb
-DATA constants<>+304(SB)/8, $0xbf56c16c16405d1c
-DATA constants<>+312(SB)/8, $0xbf56c16c16405d1c
-DATA constants<>+320(SB)/8, $0x3fa555555554f05c
-DATA constants<>+328(SB)/8, $0x3fa555555554f05c
-DATA constants<>+336(SB)/8, $0xbfdfffffffffff96
-DATA constants<>+344(SB)/8, $0xbfdfffffffffff96
-DATA constants<>+352(SB)/8, $0x3ff0000000000000
-DATA constants<>+360(SB)/8, $0x3ff0000000000000
-DATA constants<>+368(SB)/8, $0x0000000000000000
-DATA constants<>+376(SB)/8, $0x0000000000000001
-DATA constants<>+384(SB)/8, $0x0000000000000001
-DATA constants<>+392(SB)/8, $0x0000000000000002
-DATA constants<>+400(SB)/8, $0x0000000300000002
-DATA constants<>+408(SB)/8, $0x0000000300000002
+DATA constants<>+32(SB)/8, $0x0000000300000002
+DATA constants<>+40(SB)/8, $0x0000000300000002
+DATA constants<>+48(SB)/8, $0x3ff0000000000000
+DATA constants<>+56(SB)/8, $0x3ff0000000000000
+DATA constants<>+64(SB)/8, $0x3fe0000000000000
+DATA constants<>+72(SB)/8, $0x3fe0000000000000
+DATA constants<>+80(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+88(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+96(SB)/8, $0x4328000000000000
+DATA constants<>+104(SB)/8, $0x4328000000000000
+DATA constants<>+112(SB)/8, $0x4270000000000000
+DATA constants<>+120(SB)/8, $0x4270000000000000
+DATA constants<>+128(SB)/8, $0xc00921fb54442d18
+DATA constants<>+136(SB)/8, $0xc00921fb54442d18
+DATA constants<>+144(SB)/8, $0xbca1a62633145c06
+DATA constants<>+152(SB)/8, $0xbca1a62633145c06
+DATA constants<>+160(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+168(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+176(SB)/8, $0x8000000000000000
+DATA constants<>+184(SB)/8, $0x8000000000000000
+DATA constants<>+192(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+200(SB)/8, $0x3de5d8dff435dac1
+DATA constants<>+208(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+216(SB)/8, $0xbe5ae5e53c554cd7
+DATA constants<>+224(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+232(SB)/8, $0x3ec71de355e3f1bd
+DATA constants<>+240(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+248(SB)/8, $0xbf2a01a019bf163f
+DATA constants<>+256(SB)/8, $0x3f8111111110f759
+DATA constants<>+264(SB)/8, $0x3f8111111110f759
+DATA constants<>+272(SB)/8, $0xbfc5555555555548
+DATA constants<>+280(SB)/8, $0xbfc5555555555548
+DATA constants<>+288(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+296(SB)/8, $0x3e21b8b1df4f7cda
+DATA constants<>+304(SB)/8, $0xbe927df446352e6f
+DATA constants<>+312(SB)/8, $0xbe927df446352e6f
+DATA constants<>+320(SB)/8, $0x3efa019f818834fb
+DATA constants<>+328(SB)/8, $0x3efa019f818834fb
+DATA constants<>+336(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+344(SB)/8, $0xbf56c16c16405d1c
+DATA constants<>+352(SB)/8, $0x3fa555555554f05c
+DATA constants<>+360(SB)/8, $0x3fa555555554f05c
+DATA constants<>+368(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+376(SB)/8, $0xbfdfffffffffff96
+DATA constants<>+384(SB)/8, $0x0000000000000000
+DATA constants<>+392(SB)/8, $0x0000000000000001
+DATA constants<>+400(SB)/8, $0x0000000000000001
+DATA constants<>+408(SB)/8, $0x0000000000000002
 DATA constants<>+416(SB)/8, $0x0000000500000004
 DATA constants<>+424(SB)/8, $0x0000000500000004
 DATA constants<>+432(SB)/8, $0x0000000700000006
 DATA constants<>+440(SB)/8, $0x0000000700000006
 DATA constants<>+448(SB)/8, $0x40c90fdb40c90fdb
 DATA constants<>+456(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+464(SB)/8, $0x4800000048000000
-DATA constants<>+472(SB)/8, $0x4800000048000000
-DATA constants<>+480(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+488(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+496(SB)/8, $0x4ac000004ac00000
-DATA constants<>+504(SB)/8, $0x4ac000004ac00000
-DATA constants<>+512(SB)/8, $0x8000000080000000
-DATA constants<>+520(SB)/8, $0x8000000080000000
-DATA constants<>+528(SB)/8, $0xc0490fdac0490fda
-DATA constants<>+536(SB)/8, $0xc0490fdac0490fda
-DATA constants<>+544(SB)/8, $0xb4222168b4222168
-DATA constants<>+552(SB)/8, $0xb4222168b4222168
-DATA constants<>+560(SB)/8, $0xa84234c5a84234c5
-DATA constants<>+568(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+464(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+472(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+480(SB)/8, $0x4ac000004ac00000
+DATA constants<>+488(SB)/8, $0x4ac000004ac00000
+DATA constants<>+496(SB)/8, $0x4800000048000000
+DATA constants<>+504(SB)/8, $0x4800000048000000
+DATA constants<>+512(SB)/8, $0xc0490fdac0490fda
+DATA constants<>+520(SB)/8, $0xc0490fdac0490fda
+DATA constants<>+528(SB)/8, $0xb4222168b4222168
+DATA constants<>+536(SB)/8, $0xb4222168b4222168
+DATA constants<>+544(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+552(SB)/8, $0xa84234c5a84234c5
+DATA constants<>+560(SB)/8, $0x8000000080000000
+DATA constants<>+568(SB)/8, $0x8000000080000000
 DATA constants<>+576(SB)/8, $0xb94c90a5b94c90a5
 DATA constants<>+584(SB)/8, $0xb94c90a5b94c90a5
 DATA constants<>+592(SB)/8, $0x3c0883683c088368

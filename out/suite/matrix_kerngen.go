@@ -280,7 +280,7 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 								var kgV10 float64
 								switch kgVariant {
 								case 1:
-									_, kgV10 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_avx512_c1(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
 									_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 3:
@@ -621,7 +621,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV10 float64
 													switch kgVariant {
 													case 1:
-														_, kgV10 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx512_c1(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
 														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
@@ -919,7 +919,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV10 float64
 													switch kgVariant {
 													case 1:
-														_, kgV10 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx512_c1(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
 														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
@@ -1085,7 +1085,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 													var kgV10 float64
 													switch kgVariant {
 													case 1:
-														_, kgV10 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+														_, kgV10 = kerngen_MatMul_3_avx512_c1(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 2:
 														_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 													case 3:
@@ -1146,7 +1146,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 								var kgV10 float64
 								switch kgVariant {
 								case 1:
-									_, kgV10 = kerngen_MatMul_3_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3_avx512_c1(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 2:
 									_, kgV10 = kerngen_MatMul_3_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(n), kerngenData(a), int64(j), kerngenData(b))
 								case 3:
@@ -1631,7 +1631,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 						case 1:
 							_ = kerngen_Gemm_1_avx512_r4_c4(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_1_avx2_r6_c2(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx2_r2_c6(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 3:
 							_ = kerngen_Gemm_1_neon_r4_c6(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 4:
@@ -1747,7 +1747,7 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 						case 1:
 							_ = kerngen_Gemm_3_avx512_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_3_avx2_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+							_ = kerngen_Gemm_3_avx2_c12(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 3:
 							_ = kerngen_Gemm_3_neon_c12(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 						case 4:
@@ -2054,7 +2054,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											case 1:
 												_ = kerngen_Gemm_1_avx512_r4_c4(kgV65, kgV66, kgV68, kgV69, kgV63, kgV67, kgV64, kgV70, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											case 2:
-												_ = kerngen_Gemm_1_avx2_r6_c2(kgV65, kgV66, kgV68, kgV69, kgV63, kgV67, kgV64, kgV70, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+												_ = kerngen_Gemm_1_avx2_r2_c6(kgV65, kgV66, kgV68, kgV69, kgV63, kgV67, kgV64, kgV70, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											case 3:
 												_ = kerngen_Gemm_1_neon_r4_c6(kgV65, kgV66, kgV68, kgV69, kgV63, kgV67, kgV64, kgV70, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 											case 4:
@@ -2172,7 +2172,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 											case 1:
 												_ = kerngen_Gemm_3_avx512_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 											case 2:
-												_ = kerngen_Gemm_3_avx2_c8(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+												_ = kerngen_Gemm_3_avx2_c12(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 											case 3:
 												_ = kerngen_Gemm_3_neon_c12(kgV23, kgV24, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 											case 4:
@@ -2375,7 +2375,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						case 1:
 							_ = kerngen_Gemm_1_avx512_r4_c4(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 2:
-							_ = kerngen_Gemm_1_avx2_r6_c2(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
+							_ = kerngen_Gemm_1_avx2_r2_c6(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 3:
 							_ = kerngen_Gemm_1_neon_r4_c6(kgV64, kgV65, kgV67, kgV68, kgV62, kgV66, kgV63, kgV69, int64(i), int64(cols), int64(depth), kerngenData(c), int32(beta), kerngenData(a), int32(alpha), kerngenData(b))
 						case 4:
@@ -2576,7 +2576,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 								case 1:
 									_ = kerngen_Gemm_3_avx512_c8(kgV34, kgV35, kgV25, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33)
 								case 2:
-									_ = kerngen_Gemm_3_avx2_c8(kgV34, kgV35, kgV25, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33)
+									_ = kerngen_Gemm_3_avx2_c12(kgV34, kgV35, kgV25, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33)
 								case 3:
 									_ = kerngen_Gemm_3_neon_c12(kgV34, kgV35, kgV25, kgV26, kgV27, kgV28, kgV29, kgV30, kgV31, kgV32, kgV33)
 								case 4:
@@ -2593,7 +2593,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 							case 1:
 								_ = kerngen_Gemm_3_avx512_c8(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 							case 2:
-								_ = kerngen_Gemm_3_avx2_c8(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
+								_ = kerngen_Gemm_3_avx2_c12(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 							case 3:
 								_ = kerngen_Gemm_3_neon_c12(kgV36, kgV37, kerngenData(row), kgV1, int64(k), int64(depth), int64(i), kerngenData(a), int32(alpha), int64(cols), kerngenData(b))
 							case 4:
@@ -3066,7 +3066,7 @@ func GesummvVariants() KernelVariants[func(y []int32, a []int32, b []int32, x []
 // kerngen_Gesummv_available says which variants this CPU and build can run.
 var kerngen_Gesummv_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_Gesummv_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_Gesummv_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Gesummv_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Gesummv_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
@@ -3985,7 +3985,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 					case 2:
 						kgV12 = kerngen_SparseMul_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
 					case 3:
-						kgV12 = kerngen_SparseMul_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
+						kgV12 = kerngen_SparseMul_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV12)
 					if !(kgIndex1 < len(y)) {
@@ -4025,7 +4025,7 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 					case 2:
 						kgV13 = kerngen_SparseMul_1_avx2_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 					case 3:
-						kgV13 = kerngen_SparseMul_1_neon_c2(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
+						kgV13 = kerngen_SparseMul_1_neon_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV13)
 					if kgV13 == kgV1 {
@@ -4070,11 +4070,11 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 							var kgV9 float64
 							switch kgVariant {
 							case 1:
-								kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+								kgV8, kgV9 = kerngen_SparseMul_2_avx512_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 							case 2:
-								kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+								kgV8, kgV9 = kerngen_SparseMul_2_avx2_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 							case 3:
-								kgV8, kgV9 = kerngen_SparseMul_2_neon_c8(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+								kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 							}
 							s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
 							if kgV8 == kgV4 {
@@ -4141,7 +4141,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 							case 2:
 								kgV12 = kerngen_SparseMul_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
 							case 3:
-								kgV12 = kerngen_SparseMul_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
+								kgV12 = kerngen_SparseMul_1_neon_c1(kgV1, int64(kgIndex1), kerngenData(rowStart), kgV9, int64(len(values)), kgV10, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV11, kerngenData(x), kerngenData(y))
 							}
 							kgIndex1 = int(int64(kgIndex1) + kgV12)
 							if !(kgIndex1 < len(y)) {
@@ -4254,7 +4254,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 										case 2:
 											kgV14 = kerngen_SparseMul_1_avx2_c1(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV11, int64(len(values)), kgV12, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV13, kerngenData(x), kerngenData(y))
 										case 3:
-											kgV14 = kerngen_SparseMul_1_neon_c2(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV11, int64(len(values)), kgV12, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV13, kerngenData(x), kerngenData(y))
+											kgV14 = kerngen_SparseMul_1_neon_c1(kgV6, int64(kgIndex1), kerngenData(rowStart), kgV11, int64(len(values)), kgV12, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV13, kerngenData(x), kerngenData(y))
 										}
 										kgIndex1 = int(int64(kgIndex1) + kgV14)
 										kgLeft -= kgV14
@@ -4301,11 +4301,11 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 												var kgV9 float64
 												switch kgVariant {
 												case 1:
-													kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+													kgV8, kgV9 = kerngen_SparseMul_2_avx512_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 												case 2:
-													kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+													kgV8, kgV9 = kerngen_SparseMul_2_avx2_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 												case 3:
-													kgV8, kgV9 = kerngen_SparseMul_2_neon_c8(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+													kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 												}
 												s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
 												if kgV8 == kgV4 {
@@ -4360,7 +4360,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 					case 2:
 						kgV13 = kerngen_SparseMul_1_avx2_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 					case 3:
-						kgV13 = kerngen_SparseMul_1_neon_c2(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
+						kgV13 = kerngen_SparseMul_1_neon_c1(kgV5, int64(kgIndex1), kerngenData(rowStart), kgV10, int64(len(values)), kgV11, int64(len(cols)), kerngenData(values), kerngenData(cols), kgV12, kerngenData(x), kerngenData(y))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV13)
 					if kgV13 == kgV1 {
@@ -4405,11 +4405,11 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 							var kgV9 float64
 							switch kgVariant {
 							case 1:
-								kgV8, kgV9 = kerngen_SparseMul_2_avx512_c2(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+								kgV8, kgV9 = kerngen_SparseMul_2_avx512_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 							case 2:
-								kgV8, kgV9 = kerngen_SparseMul_2_avx2_c2(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+								kgV8, kgV9 = kerngen_SparseMul_2_avx2_c1(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 							case 3:
-								kgV8, kgV9 = kerngen_SparseMul_2_neon_c8(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
+								kgV8, kgV9 = kerngen_SparseMul_2_neon_c4(kgV6, float64(s), kgV3, kerngenData(values), kerngenData(cols), kgV7, kerngenData(x))
 							}
 							s, k = float64(kgV9), int32(int32(k)+int32(kgV8))
 							if kgV8 == kgV4 {

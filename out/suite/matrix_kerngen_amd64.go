@@ -26,10 +26,10 @@ func kerngen_MatMul_2_avx512_c12(count_0 int64, index_1 int64, n_2 int64, i_3 in
 //go:noescape
 func kerngen_MatMul_2_avx2_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64)
 
-// kerngen_MatMul_3_avx512_c4 is loop 3 as avx512: line 10 in 4 chains of 8 lanes, peel, masked tail.
+// kerngen_MatMul_3_avx512_c1 is loop 3 as avx512: line 10 in 1 chain of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_MatMul_3_avx512_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
+func kerngen_MatMul_3_avx512_c1(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 kerngenPointer, j_6 int64, b_7 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_MatMul_3_avx2_c4 is loop 3 as avx2: line 10 in 4 chains of 4 lanes, peel, masked tail.
 //
@@ -43,10 +43,10 @@ const kerngen_Gemm_has_amd64 = true
 //go:noescape
 func kerngen_Gemm_1_avx512_r4_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 kerngenPointer, beta_12 int32, a_13 kerngenPointer, alpha_14 int32, b_15 kerngenPointer) (done int64)
 
-// kerngen_Gemm_1_avx2_r6_c2 is loop 1 as avx2: line 25 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Gemm_1_avx2_r2_c6 is loop 1 as avx2: line 25 in tiles of 2 rows by 6 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Gemm_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 kerngenPointer, beta_12 int32, a_13 kerngenPointer, alpha_14 int32, b_15 kerngenPointer) (done int64)
+func kerngen_Gemm_1_avx2_r2_c6(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 kerngenPointer, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 kerngenPointer, beta_12 int32, a_13 kerngenPointer, alpha_14 int32, b_15 kerngenPointer) (done int64)
 
 // kerngen_Gemm_2_avx512_c4 is loop 2 as avx512: line 25 in 4 chains of 16 lanes, peel, masked tail.
 //
@@ -63,10 +63,10 @@ func kerngen_Gemm_2_avx2_c4(count_0 int64, index_1 int64, row_2 kerngenPointer, 
 //go:noescape
 func kerngen_Gemm_3_avx512_c8(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
 
-// kerngen_Gemm_3_avx2_c8 is loop 3 as avx2: line 30 in 8 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Gemm_3_avx2_c12 is loop 3 as avx2: line 30 in 12 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Gemm_3_avx2_c8(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
+func kerngen_Gemm_3_avx2_c12(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
 
 // kerngen_Gemm_4_avx512_c4 is loop 4 as avx512: line 30 in 4 chains of 16 lanes, peel, masked tail.
 //
@@ -112,15 +112,15 @@ func kerngen_SparseMul_1_avx512_c1(count_0 int64, index_1 int64, rowStart_2 kern
 //go:noescape
 func kerngen_SparseMul_1_avx2_c1(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
 
-// kerngen_SparseMul_2_avx512_c2 is loop 2 as avx512: line 61 in 2 chains of 16 lanes, unaligned, masked tail.
+// kerngen_SparseMul_2_avx512_c1 is loop 2 as avx512: line 61 in 1 chain of 16 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_SparseMul_2_avx512_c2(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
+func kerngen_SparseMul_2_avx512_c1(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
 
-// kerngen_SparseMul_2_avx2_c2 is loop 2 as avx2: line 61 in 2 chains of 8 lanes, unaligned, masked tail.
+// kerngen_SparseMul_2_avx2_c1 is loop 2 as avx2: line 61 in 1 chain of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_SparseMul_2_avx2_c2(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
+func kerngen_SparseMul_2_avx2_c1(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_SparseMul_1_avx512_c1_ahead is loop 1 as avx512: line 61 in 1 chain of 16 lanes, unaligned, masked tail.
 //

@@ -795,25 +795,8 @@ L7:
 
 L3:
 	CMPQ CX, $+4
-	JGE  L9
-	MOVQ column_0+0(FP), R10
-	LEAQ (SI)(R10*8), SI
-	MOVQ b_11+88(FP), R11
-	ADDQ R11, SI
-	MOVQ panel_4+32(FP), R12
-	ADDQ R12, DI
-	CMPQ R9, CX
-	JGE  L11
+	JLT  L10
 
-L12:
-	// one at a time
-	VPBROADCASTQ (SI)(R9*8), Y0
-	VMOVQ        X0, (DI)(R9*8)
-	ADDQ         $+1, R9
-	CMPQ         R9, CX
-	JLT          L12
-
-L11:
 L9:
 	ADDQ $+1, BX
 	CMPQ BX, AX
@@ -1476,6 +1459,27 @@ L41:
 	VZEROUPPER
 	RET
 
+L10:
+	MOVQ column_0+0(FP), R10
+	LEAQ (SI)(R10*8), SI
+	MOVQ b_11+88(FP), R11
+	ADDQ R11, SI
+	MOVQ panel_4+32(FP), R12
+	ADDQ R12, DI
+	CMPQ R9, CX
+	JGE  L11
+
+L12:
+	// one at a time
+	VPBROADCASTQ (SI)(R9*8), Y0
+	VMOVQ        X0, (DI)(R9*8)
+	ADDQ         $+1, R9
+	CMPQ         R9, CX
+	JLT          L12
+
+L11:
+	JMP L9
+
 // func kerngen_MatMul_2_avx512_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 uintptr, b_5 uintptr, c_6 uintptr) (done int64)
 TEXT ·kerngen_MatMul_2_avx512_c12(SB), NOSPLIT, $0-64
 	// line 8 in 12 chains of 8 lanes, unaligned, masked tail
@@ -2036,172 +2040,83 @@ L21:
 	VZEROUPPER
 	RET
 
-// func kerngen_MatMul_3_avx512_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3_avx512_c4(SB), NOSPLIT, $0-80
-	// line 10 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
-	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         i_3+24(FP), BX
-	SHLQ         $0x03, BX
-	MOVQ         n_4+32(FP), SI
-	IMULQ        SI, BX
-	MOVQ         index_2+16(FP), DI
-	LEAQ         (BX)(DI*8), BX
-	MOVQ         a_5+40(FP), R8
-	ADDQ         R8, BX
-	MOVQ         BX, R9
-	NEGQ         R9
-	ANDQ         $+63, R9
-	SHRQ         $0x03, R9
-	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         R9, $+0
-	JLE          L3
-
-	// head
-	LEAQ             -8(R9), R10
-	MOVQ             R10, R11
-	NEGQ             R11
-	VPBROADCASTQ     R11, Z1
-	VMOVDQU64        constants<>+0(SB), Z2
-	VPCMPQ           $0x01, Z1, Z2, K1
-	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (BX)(R10*8), K2, Z1
-	MOVQ             SI, BX
-	SHLQ             $0x03, BX
-	VPBROADCASTQ     BX, Z3
-	VPMULLQ          Z3, Z2, Z3
-	IMULQ            BX, R10
-	IMULQ            SI, DX
-	MOVQ             j_6+48(FP), BX
-	LEAQ             (DX)(BX*8), DX
-	MOVQ             b_7+56(FP), R11
-	ADDQ             R11, DX
-	ADDQ             DX, R10
-	KMOVW            K2, K3
-	VPXORQ           X4, X4, X4
-	VPGATHERQQ       (R10)(Z3*1), K3, Z4
-	VFMADD213PD.BCST words<>+0(SB), Z4, Z1
-	VPBLENDMQ.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             R9, AX
-
-L3:
-L1:
+// func kerngen_MatMul_3_avx512_c1(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_MatMul_3_avx512_c1(SB), NOSPLIT, $0-80
+	// line 10 in 1 chain of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         i_3+24(FP), CX
+	SHLQ         $0x03, CX
 	MOVQ         n_4+32(FP), DX
-	SHLQ         $0x03, DX
-	VPBROADCASTQ DX, Z1
+	IMULQ        DX, CX
+	MOVQ         index_2+16(FP), BX
+	LEAQ         (CX)(BX*8), CX
+	MOVQ         a_5+40(FP), BX
+	ADDQ         BX, CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+192
+	CMOVQLT      DI, BX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         BX, $+8
+	JGE          L2
+
+L1:
+	MOVQ         DX, BX
+	SHLQ         $0x03, BX
+	VPBROADCASTQ BX, Z1
 	VPMULLQ      constants<>+0(SB), Z1, Z1
-	LEAQ         -31(CX), BX
-	MOVQ         i_3+24(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         n_4+32(FP), DI
-	IMULQ        DI, SI
-	MOVQ         index_2+16(FP), R8
-	LEAQ         (SI)(R8*8), SI
-	MOVQ         a_5+40(FP), R9
-	ADDQ         R9, SI
-	SHLQ         $0x03, R8
-	IMULQ        R8, DI
-	MOVQ         j_6+48(FP), R8
-	LEAQ         (DI)(R8*8), DI
-	MOVQ         b_7+56(FP), R8
-	ADDQ         R8, DI
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
+	LEAQ         -7(SI), R8
+	IMULQ        AX, DX
+	MOVQ         j_6+48(FP), AX
+	LEAQ         (DX)(AX*8), AX
+	MOVQ         b_7+56(FP), DX
+	ADDQ         DX, AX
 	KXNORQ       K1, K1, K1
-	CMPQ         AX, BX
-	JGE          L5
+	CMPQ         DI, R8
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
-	// 4 chains of 8 lanes
-	MOVQ DX, R8
+L4:
+	// 1 chain of 8 lanes
+	MOVQ BX, DX
 
 	// s += a[i*n+k] * b[k*n+j]
-	IMULQ       AX, R8
-	ADDQ        DI, R8
+	IMULQ       DI, DX
+	ADDQ        AX, DX
 	KMOVW       K1, K2
-	VPXORQ      X5, X5, X5
-	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD (SI)(AX*8), Z5, Z2
-	LEAQ        8(AX), R8
-	IMULQ       DX, R8
-	ADDQ        DI, R8
-	KMOVW       K1, K2
-	VPXORQ      X5, X5, X5
-	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD 64(SI)(AX*8), Z5, Z3
-	LEAQ        16(AX), R8
-	IMULQ       DX, R8
-	ADDQ        DI, R8
-	KMOVW       K1, K2
-	VPXORQ      X5, X5, X5
-	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD 128(SI)(AX*8), Z5, Z4
-	LEAQ        24(AX), R8
-	IMULQ       DX, R8
-	ADDQ        DI, R8
-	KMOVW       K1, K2
-	VPXORQ      X5, X5, X5
-	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD 192(SI)(AX*8), Z5, Z0
-	ADDQ        $+32, AX
-	CMPQ        AX, BX
-	JLT         L6
+	VPXORQ      X2, X2, X2
+	VPGATHERQQ  (DX)(Z1*1), K2, Z2
+	VFMADD231PD (CX)(DI*8), Z2, Z0
+	ADDQ        $+8, DI
+	CMPQ        DI, R8
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), BX
-	CMPQ AX, BX
-	JGE  L7
-
-L8:
-	// 1 chain
-	MOVQ        DX, R8
-	IMULQ       AX, R8
-	ADDQ        DI, R8
-	KMOVW       K1, K2
-	VPXORQ      X5, X5, X5
-	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD (SI)(AX*8), Z5, Z2
-	ADDQ        $+8, AX
-	VMOVDQA64   Z2, Z5
-	VMOVDQA64   Z3, Z2
-	VMOVDQA64   Z4, Z3
-	VMOVDQA64   Z0, Z4
-	VMOVDQA64   Z5, Z0
-	CMPQ        AX, BX
-	JLT         L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L3:
+	CMPQ DI, SI
+	JGE  L5
 
 	// tail
-	MOVQ         CX, BX
-	SUBQ         AX, BX
-	VPBROADCASTQ BX, Z5
-	VMOVDQU64    constants<>+0(SB), Z6
-	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
-	IMULQ        AX, DX
-	ADDQ         DX, DI
+	MOVQ         SI, DX
+	SUBQ         DI, DX
+	VPBROADCASTQ DX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	IMULQ        DI, BX
+	ADDQ         BX, AX
 	KMOVW        K1, K2
-	VPXORQ       X6, X6, X6
-	VPGATHERQQ   (DI)(Z1*1), K2, Z6
-	VFMADD213PD  Z2, Z6, Z5
-	VPBLENDMQ    Z5, Z2, K1, Z2
-	MOVQ         CX, AX
+	VPXORQ       X2, X2, X2
+	VPGATHERQQ   (AX)(Z1*1), K2, Z2
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
+	VFMADD213PD  Z0, Z2, Z1
+	VPBLENDMQ    Z1, Z0, K1, Z0
+	MOVQ         SI, DI
 
-L9:
-	VADDPD        Z0, Z3, Z0
-	VADDPD        Z2, Z4, Z1
-	VADDPD        Z1, Z0, Z0
+L5:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -2210,269 +2125,229 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+64(FP)
+	MOVQ          DI, done+64(FP)
 	VMOVSD        X0, carried1+72(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	MOVQ         DX, R8
+	SHLQ         $0x03, R8
+	VPBROADCASTQ R8, Z1
+	SHRQ         $0x03, BX
+	LEAQ         -8(BX), R9
+	MOVQ         R9, R10
+	NEGQ         R10
+	VPBROADCASTQ R10, Z2
+	VPMULLQ      constants<>+0(SB), Z1, Z1
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPQ       $0x05, Z2, Z3, K1
+	VPCMPQ       $0x01, Z2, Z3, K2
+	VMOVDQU64.Z  (CX)(R9*8), K1, Z2
+	IMULQ        R8, R9
+	MOVQ         DX, R8
+	IMULQ        AX, R8
+	MOVQ         j_6+48(FP), R10
+	LEAQ         (R8)(R10*8), R8
+	MOVQ         b_7+56(FP), R11
+	ADDQ         R11, R8
+	ADDQ         R8, R9
+	KMOVW        K1, K3
+	VPXORQ       X4, X4, X4
+	VPGATHERQQ   (R9)(Z1*1), K3, Z4
+	VFMADD213PD  Z0, Z4, Z2
+	VPBLENDMQ    Z0, Z2, K2, Z0
+	MOVQ         BX, DI
+	JMP          L1
+
 // func kerngen_MatMul_3_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, n_4 int64, a_5 uintptr, j_6 int64, b_7 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3_avx2_c4(SB), $160-80
+TEXT ·kerngen_MatMul_3_avx2_c4(SB), $96-80
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 10 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    i_3+24(FP), CX
+	SHLQ    $0x03, CX
+	MOVQ    n_4+32(FP), DX
+	IMULQ   DX, CX
+	MOVQ    index_2+16(FP), BX
+	LEAQ    (CX)(BX*8), CX
+	MOVQ    a_5+40(FP), BX
+	ADDQ    BX, CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+96
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+96(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
-	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    i_3+24(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    n_4+32(FP), SI
-	IMULQ   SI, BX
-	MOVQ    index_2+16(FP), DI
-	LEAQ    (BX)(DI*8), BX
-	MOVQ    a_5+40(FP), R8
-	ADDQ    R8, BX
-	MOVQ    BX, R9
-	NEGQ    R9
-	ANDQ    $+31, R9
-	SHRQ    $0x03, R9
-	VMOVDQU constants<>+96(SB), Y0
-	CMPQ    R9, $+0
-	JLE     L3
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(R9), R10
-	MOVQ         R10, R11
-	NEGQ         R11
-	VMOVQ        R11, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+64(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (BX)(R10*8), Y2, Y3
-	MOVQ         SI, BX
-	SHLQ         $0x03, BX
-	VMOVQ        BX, X4
-	VPBROADCASTQ X4, Y4
-	VPMULUDQ     constants<>+64(SB), Y4, Y5
-	VMOVDQU      constants<>+64(SB), Y6
-	VPSRLQ       $0x20, Y6, Y7
-	VPMULUDQ     Y7, Y4, Y7
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y4, Y6, Y4
-	VPADDQ       Y4, Y7, Y4
-	VPSLLQ       $0x20, Y4, Y4
-	VPADDQ       Y4, Y5, Y4
-	IMULQ        SI, DX
-	MOVQ         j_6+48(FP), R11
-	LEAQ         (DX)(R11*8), DX
-	IMULQ        BX, R10
-	ADDQ         R10, DX
-	VMOVMSKPD    Y2, BX
-	VPXOR        X0, X0, X0
-	CMPQ         BX, $+0
-	JEQ          L5
-	LEAQ         (R14), AX
-	VMOVDQU      Y4, (AX)
-	TZCNTQ       BX, BX
-	MOVQ         (AX)(BX*8), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Y2
-	VBLENDVPD    Y1, Y2, Y4, Y2
-	LEAQ         32(R14), AX
-	VMOVDQU      Y2, (AX)
-	MOVQ         (AX), BX
-	MOVQ         b_7+56(FP), R10
-	ADDQ         R10, DX
-	VPBROADCASTQ (DX)(BX*1), Y2
-	MOVQ         8(AX), BX
-	VPBROADCASTQ (DX)(BX*1), Y4
-	VPBLENDD     $0x03, Y2, Y4, Y2
-	MOVQ         16(AX), BX
-	VPBROADCASTQ (DX)(BX*1), Y4
-	MOVQ         24(AX), AX
-	VPBROADCASTQ (DX)(AX*1), Y5
-	VPBLENDD     $0x3f, Y4, Y5, Y4
-	VPBLENDD     $0x0f, Y2, Y4, Y0
-
-L5:
-	VFMADD213PD constants<>+96(SB), Y0, Y3
-	VBLENDVPD   Y1, constants<>+96(SB), Y3, Y0
-	MOVQ        R9, AX
-
-L3:
 L1:
-	MOVQ         n_4+32(FP), DX
-	SHLQ         $0x03, DX
-	VMOVQ        DX, X1
+	MOVQ         DX, BX
+	SHLQ         $0x03, BX
+	VMOVQ        BX, X1
 	VPBROADCASTQ X1, Y1
-	VPMULUDQ     constants<>+64(SB), Y1, Y2
+	VPSRLQ       $0x20, Y1, Y2
 	VMOVDQU      constants<>+64(SB), Y3
 	VPSRLQ       $0x20, Y3, Y4
 	VPMULUDQ     Y4, Y1, Y4
-	VPSRLQ       $0x20, Y1, Y1
 	VPMULUDQ     Y1, Y3, Y1
-	VPADDQ       Y1, Y4, Y1
-	VPSLLQ       $0x20, Y1, Y1
-	VPADDQ       Y1, Y2, Y1
-	LEAQ         -15(CX), BX
-	MOVQ         index_2+16(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         n_4+32(FP), DI
-	IMULQ        DI, SI
-	MOVQ         j_6+48(FP), R8
-	LEAQ         (SI)(R8*8), SI
-	MOVQ         i_3+24(FP), R8
-	SHLQ         $0x03, R8
-	IMULQ        DI, R8
-	MOVQ         index_2+16(FP), R9
-	LEAQ         (R8)(R9*8), R8
-	MOVQ         a_5+40(FP), R9
-	ADDQ         R9, R8
-	MOVQ         DI, R9
+	VPMULUDQ     Y2, Y3, Y2
+	VPADDQ       Y2, Y4, Y2
+	VPSLLQ       $0x20, Y2, Y2
+	VPADDQ       Y2, Y1, Y1
+	LEAQ         -15(SI), R8
+	IMULQ        DX, AX
+	MOVQ         j_6+48(FP), R9
+	LEAQ         (AX)(R9*8), AX
+	MOVQ         DX, R9
 	SHLQ         $0x01, R9
-	IMUL3Q       $+3, DI, R10
+	IMUL3Q       $+3, DX, R10
 	VMOVDQU      constants<>+96(SB), Y2
-	VMOVDQU      constants<>+96(SB), Y4
-	VMOVDQU      constants<>+96(SB), Y5
+	VMOVDQA      Y2, Y4
+	VMOVDQA      Y2, Y5
 	MOVQ         b_7+56(FP), R11
-	CMPQ         AX, BX
-	JGE          L7
+	CMPQ         DI, R8
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L6:
 	// 4 chains of 4 lanes
-	MOVQ DX, R12
+	MOVQ BX, R12
 
 	// s += a[i*n+k] * b[k*n+j]
-	IMULQ        AX, R12
-	ADDQ         SI, R12
+	IMULQ        DI, R12
+	ADDQ         AX, R12
 	ADDQ         R11, R12
-	VPBROADCASTQ (R12)(DI*8), Y6
+	VPBROADCASTQ (R12)(DX*8), Y6
 	VPBROADCASTQ (R12), Y7
 	VPBLENDD     $0x03, Y7, Y6, Y6
 	VPBROADCASTQ (R12)(R10*8), Y7
 	VPBROADCASTQ (R12)(R9*8), Y8
 	VPBLENDD     $0x3f, Y8, Y7, Y7
-	VPBLENDD     $0x0f, Y6, Y7, Y6
-	LEAQ         4(AX), R12
-	IMULQ        DX, R12
-	ADDQ         SI, R12
+	LEAQ         4(DI), R12
+	IMULQ        BX, R12
+	ADDQ         AX, R12
 	ADDQ         R11, R12
-	VPBROADCASTQ (R12)(DI*8), Y7
-	VPBROADCASTQ (R12), Y8
-	VPBLENDD     $0x03, Y8, Y7, Y7
-	VPBROADCASTQ (R12)(R10*8), Y8
-	VPBROADCASTQ (R12)(R9*8), Y9
-	VPBLENDD     $0x3f, Y9, Y8, Y8
-	VPBLENDD     $0x0f, Y7, Y8, Y7
-	LEAQ         8(AX), R12
-	IMULQ        DX, R12
-	ADDQ         SI, R12
-	ADDQ         R11, R12
-	VPBROADCASTQ (R12)(DI*8), Y8
+	VPBROADCASTQ (R12)(DX*8), Y8
 	VPBROADCASTQ (R12), Y9
 	VPBLENDD     $0x03, Y9, Y8, Y8
 	VPBROADCASTQ (R12)(R10*8), Y9
 	VPBROADCASTQ (R12)(R9*8), Y10
 	VPBLENDD     $0x3f, Y10, Y9, Y9
-	VPBLENDD     $0x0f, Y8, Y9, Y8
-	LEAQ         12(AX), R12
-	IMULQ        DX, R12
-	ADDQ         SI, R12
+	LEAQ         8(DI), R12
+	IMULQ        BX, R12
+	ADDQ         AX, R12
 	ADDQ         R11, R12
-	VPBROADCASTQ (R12)(DI*8), Y9
-	VPBROADCASTQ (R12), Y10
-	VPBLENDD     $0x03, Y10, Y9, Y9
-	VPBROADCASTQ (R12)(R10*8), Y10
-	VPBROADCASTQ (R12)(R9*8), Y11
-	VPBLENDD     $0x3f, Y11, Y10, Y10
-	VPBLENDD     $0x0f, Y9, Y10, Y9
-	VFMADD231PD  (R8)(AX*8), Y6, Y2
-	VFMADD231PD  32(R8)(AX*8), Y7, Y4
-	VFMADD231PD  64(R8)(AX*8), Y8, Y5
-	VFMADD231PD  96(R8)(AX*8), Y9, Y0
-	ADDQ         $+16, AX
-	CMPQ         AX, BX
-	JLT          L8
+	VPBROADCASTQ (R12)(DX*8), Y10
+	VPBROADCASTQ (R12), Y11
+	VPBLENDD     $0x03, Y11, Y10, Y10
+	VPBROADCASTQ (R12)(R10*8), Y11
+	VPBROADCASTQ (R12)(R9*8), Y12
+	VPBLENDD     $0x3f, Y12, Y11, Y11
+	LEAQ         12(DI), R12
+	IMULQ        BX, R12
+	ADDQ         AX, R12
+	ADDQ         R11, R12
+	VPBROADCASTQ (R12)(DX*8), Y12
+	VPBROADCASTQ (R12), Y13
+	VPBLENDD     $0x03, Y13, Y12, Y12
+	VPBROADCASTQ (R12)(R10*8), Y13
+	VPBROADCASTQ (R12)(R9*8), Y14
+	VPBLENDD     $0x3f, Y14, Y13, Y13
+	VPBLENDD     $0x0f, Y6, Y7, Y6
+	VPBLENDD     $0x0f, Y8, Y9, Y7
+	VPBLENDD     $0x0f, Y10, Y11, Y8
+	VPBLENDD     $0x0f, Y12, Y13, Y9
+	VFMADD231PD  (CX)(DI*8), Y6, Y2
+	VFMADD231PD  32(CX)(DI*8), Y7, Y4
+	VFMADD231PD  64(CX)(DI*8), Y8, Y5
+	VFMADD231PD  96(CX)(DI*8), Y9, Y0
+	ADDQ         $+16, DI
+	CMPQ         DI, R8
+	JLT          L6
 
-L7:
-	LEAQ -3(CX), BX
-	CMPQ AX, BX
-	JGE  L9
+L5:
+	LEAQ -3(SI), R8
+	CMPQ DI, R8
+	JGE  L7
 
-L10:
+L8:
 	// 1 chain
-	MOVQ         DX, R12
-	IMULQ        AX, R12
-	ADDQ         SI, R12
+	MOVQ         BX, R12
+	IMULQ        DI, R12
+	ADDQ         AX, R12
 	ADDQ         R11, R12
-	VPBROADCASTQ (R12)(DI*8), Y6
+	VPBROADCASTQ (R12)(DX*8), Y6
 	VPBROADCASTQ (R12), Y7
 	VPBLENDD     $0x03, Y7, Y6, Y6
 	VPBROADCASTQ (R12)(R10*8), Y7
 	VPBROADCASTQ (R12)(R9*8), Y8
 	VPBLENDD     $0x3f, Y8, Y7, Y7
 	VPBLENDD     $0x0f, Y6, Y7, Y6
-	VFMADD231PD  (R8)(AX*8), Y6, Y2
-	ADDQ         $+4, AX
+	VFMADD231PD  (CX)(DI*8), Y6, Y2
+	ADDQ         $+4, DI
 	VMOVDQA      Y2, Y6
 	VMOVDQA      Y4, Y2
 	VMOVDQA      Y5, Y4
 	VMOVDQA      Y0, Y5
 	VMOVDQA      Y6, Y0
-	CMPQ         AX, BX
-	JLT          L10
+	CMPQ         DI, R8
+	JLT          L8
 
-L9:
-	CMPQ AX, CX
-	JGE  L11
+L7:
+	CMPQ DI, SI
+	JGE  L9
 
 	// tail
-	MOVQ         CX, BX
-	SUBQ         AX, BX
-	VMOVQ        BX, X6
+	MOVQ         SI, DX
+	SUBQ         DI, DX
+	VMOVQ        DX, X6
 	VPBROADCASTQ X6, Y6
 	VPCMPGTQ     Y3, Y6, Y3
-	VPMASKMOVQ   (R8)(AX*8), Y3, Y6
-	IMULQ        AX, DX
-	ADDQ         DX, SI
-	VMOVMSKPD    Y3, DX
+	VPMASKMOVQ   (CX)(DI*8), Y3, Y6
+	IMULQ        DI, BX
+	ADDQ         BX, AX
+	VMOVMSKPD    Y3, CX
 	VPXOR        X7, X7, X7
-	CMPQ         DX, $+0
-	JEQ          L13
-	LEAQ         64(R14), AX
-	VMOVDQU      Y1, (AX)
-	TZCNTQ       DX, DX
-	MOVQ         (AX)(DX*8), AX
-	VMOVQ        AX, X8
+	CMPQ         CX, $+0
+	JEQ          L11
+	LEAQ         32(R14), DX
+	VMOVDQU      Y1, (DX)
+	TZCNTQ       CX, CX
+	MOVQ         (DX)(CX*8), CX
+	VMOVQ        CX, X8
 	VPBROADCASTQ X8, Y8
 	VBLENDVPD    Y3, Y1, Y8, Y1
-	LEAQ         96(R14), AX
-	VMOVDQU      Y1, (AX)
-	MOVQ         (AX), DX
-	ADDQ         SI, R11
-	VPBROADCASTQ (R11)(DX*1), Y1
-	MOVQ         8(AX), DX
+	VEXTRACTI128 $0x01, Y1, X8
+	VPSRLDQ      $0x08, X1, X9
+	VMOVQ        X1, CX
+	VMOVQ        X9, DX
+	VPSRLDQ      $0x08, X8, X1
+	VMOVQ        X8, BX
+	VMOVQ        X1, DI
+	ADDQ         AX, R11
+	VPBROADCASTQ (R11)(CX*1), Y1
 	VPBROADCASTQ (R11)(DX*1), Y8
+	VPBROADCASTQ (R11)(BX*1), Y9
+	VPBROADCASTQ (R11)(DI*1), Y10
 	VPBLENDD     $0x03, Y1, Y8, Y1
-	MOVQ         16(AX), DX
-	VPBROADCASTQ (R11)(DX*1), Y8
-	MOVQ         24(AX), AX
-	VPBROADCASTQ (R11)(AX*1), Y9
-	VPBLENDD     $0x3f, Y8, Y9, Y8
+	VPBLENDD     $0x3f, Y9, Y10, Y8
 	VPBLENDD     $0x0f, Y1, Y8, Y7
 
-L13:
+L11:
 	VFMADD213PD Y2, Y7, Y6
 	VBLENDVPD   Y3, Y6, Y2, Y2
-	MOVQ        CX, AX
+	MOVQ        SI, DI
 
-L11:
+L9:
 	VADDPD       Y0, Y4, Y0
 	VADDPD       Y2, Y5, Y1
 	VADDPD       Y1, Y0, Y0
@@ -2482,10 +2357,74 @@ L11:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+64(FP)
+	MOVQ         DI, done+64(FP)
 	VMOVSD       X0, carried1+72(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	LEAQ         -4(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         DX, R9
+	SHLQ         $0x03, R9
+	VMOVQ        R9, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     constants<>+64(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y3
+	VPSRLQ       $0x20, Y2, Y4
+	VMOVDQU      constants<>+64(SB), Y5
+	VPSRLQ       $0x20, Y5, Y6
+	VPMULUDQ     Y6, Y2, Y6
+	VPMASKMOVQ   (CX)(R8*8), Y3, Y7
+	VPMULUDQ     Y2, Y5, Y2
+	VPMULUDQ     Y4, Y5, Y4
+	VPADDQ       Y4, Y6, Y4
+	VPSLLQ       $0x20, Y4, Y4
+	VPADDQ       Y4, Y2, Y2
+	MOVQ         DX, R10
+	IMULQ        AX, R10
+	MOVQ         j_6+48(FP), R11
+	LEAQ         (R10)(R11*8), R10
+	IMULQ        R9, R8
+	ADDQ         R8, R10
+	VMOVMSKPD    Y3, R8
+	VPXOR        X0, X0, X0
+	CMPQ         R8, $+0
+	JEQ          L3
+	LEAQ         (R14), DI
+	VMOVDQU      Y2, (DI)
+	TZCNTQ       R8, R8
+	MOVQ         (DI)(R8*8), DI
+	VMOVQ        DI, X3
+	VPBROADCASTQ X3, Y3
+	VBLENDVPD    Y1, Y3, Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPSRLDQ      $0x08, X2, X4
+	VMOVQ        X2, DI
+	VMOVQ        X4, R8
+	VPSRLDQ      $0x08, X3, X2
+	VMOVQ        X3, R9
+	VMOVQ        X2, R12
+	MOVQ         b_7+56(FP), R13
+	ADDQ         R13, R10
+	VPBROADCASTQ (R10)(DI*1), Y2
+	VPBROADCASTQ (R10)(R8*1), Y3
+	VPBROADCASTQ (R10)(R9*1), Y4
+	VPBROADCASTQ (R10)(R12*1), Y6
+	VPBLENDD     $0x03, Y2, Y3, Y2
+	VPBLENDD     $0x3f, Y4, Y6, Y3
+	VPBLENDD     $0x0f, Y2, Y3, Y0
+
+L3:
+	VFMADD213PD constants<>+96(SB), Y0, Y7
+	VBLENDVPD   Y1, constants<>+96(SB), Y7, Y0
+	MOVQ        BX, DI
+	JMP         L1
 
 // func kerngen_Gemm_1_avx512_r4_c4(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
 TEXT ·kerngen_Gemm_1_avx512_r4_c4(SB), $264-136
@@ -2727,30 +2666,30 @@ L14:
 	VPMULLD      Z18, Z28, Z18
 	VPMULLD      Z19, Z22, Z29
 	VPMULLD      Z19, Z24, Z30
+	VPMULLD      Z19, Z26, Z31
 	VPADDD       Z23, Z1, Z1
-	VPMULLD      Z19, Z26, Z23
 	VPMULLD      Z19, Z28, Z19
 	VPADDD       Z25, Z2, Z2
-	VPMULLD      Z20, Z22, Z25
+	VPMULLD      Z20, Z22, Z23
+	VPMULLD      Z21, Z22, Z22
 	VPADDD       Z27, Z3, Z3
-	VPMULLD      Z20, Z24, Z27
+	VPMULLD      Z20, Z24, Z25
+	VPMULLD      Z21, Z24, Z24
 	VPADDD       Z18, Z4, Z4
 	VPMULLD      Z20, Z26, Z18
-	VPMULLD      Z20, Z28, Z20
-	VPMULLD      Z21, Z22, Z22
-	VPMULLD      Z21, Z24, Z24
-	VPMULLD      Z21, Z26, Z26
-	VPMULLD      Z21, Z28, Z21
 	VPADDD       Z29, Z5, Z5
+	VPMULLD      Z20, Z28, Z20
 	VPADDD       Z30, Z6, Z6
-	VPADDD       Z23, Z7, Z7
+	VPMULLD      Z21, Z26, Z26
+	VPADDD       Z31, Z7, Z7
+	VPMULLD      Z21, Z28, Z21
 	VPADDD       Z19, Z8, Z8
-	VPADDD       Z25, Z9, Z9
-	VPADDD       Z27, Z10, Z10
+	VPADDD       Z23, Z9, Z9
+	VPADDD       Z22, Z13, Z13
+	VPADDD       Z25, Z10, Z10
+	VPADDD       Z24, Z14, Z14
 	VPADDD       Z18, Z11, Z11
 	VPADDD       Z20, Z12, Z12
-	VPADDD       Z22, Z13, Z13
-	VPADDD       Z24, Z14, Z14
 	VPADDD       Z26, Z16, Z16
 	VPADDD       Z21, Z17, Z17
 
@@ -3537,12 +3476,12 @@ L45:
 	VZEROUPPER
 	RET
 
-// func kerngen_Gemm_1_avx2_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
-TEXT ·kerngen_Gemm_1_avx2_r6_c2(SB), $456-136
+// func kerngen_Gemm_1_avx2_r2_c6(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, i_8 int64, cols_9 int64, depth_10 int64, c_11 uintptr, beta_12 int32, a_13 uintptr, alpha_14 int32, b_15 uintptr) (done int64)
+TEXT ·kerngen_Gemm_1_avx2_r2_c6(SB), $264-136
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
-	// line 25 in tiles of 6 rows by 2 chains of 8 lanes, unaligned, masked tail
+	// line 25 in tiles of 2 rows by 6 chains of 8 lanes, unaligned, masked tail
 	MOVQ cols_9+72(FP), AX
 	SHLQ $0x02, AX
 	MOVQ AX, (R14)
@@ -3609,7 +3548,732 @@ L7:
 
 L3:
 	CMPQ CX, $+8
-	JGE  L9
+	JLT  L10
+
+L9:
+	ADDQ $+1, BX
+	CMPQ BX, AX
+	JLT  L2
+
+L1:
+	MOVQ         CX, AX
+	CMPQ         AX, DX
+	CMOVQLT      DX, AX
+	ANDQ         $-8, AX
+	MOVQ         CX, BX
+	SUBQ         AX, BX
+	MOVLQSX      BX, AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVLQSX      beta_12+96(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	VMOVDQU      Y1, 64(R14)
+	VPCMPGTD     constants<>+224(SB), Y0, Y0
+	VMOVDQU      Y0, 160(R14)
+	MOVQ         rows_3+24(FP), AX
+	ADDQ         $-1, AX
+	MOVQ         AX, 208(R14)
+	LEAQ         -47(CX), BX
+	MOVQ         BX, 56(R14)
+	MOVQ         i_8+64(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         row_2+16(FP), DI
+	LEAQ         (SI)(DI*4), SI
+	MOVQ         cols_9+72(FP), DI
+	IMULQ        SI, DI
+	MOVQ         column_0+0(FP), R8
+	LEAQ         (DI)(R8*4), DI
+	MOVQ         DI, 16(R14)
+	LEAQ         4(SI), R9
+	MOVQ         cols_9+72(FP), R10
+	IMULQ        R9, R10
+	LEAQ         (R10)(R8*4), R8
+	MOVQ         R8, 24(R14)
+	MOVQ         depth_10+80(FP), R10
+	IMULQ        R10, SI
+	MOVQ         SI, 40(R14)
+	MOVQ         R10, R11
+	SHLQ         $0x02, R11
+	MOVQ         R11, 32(R14)
+	IMULQ        R10, R9
+	MOVQ         R9, 48(R14)
+	LEAQ         -23(CX), R12
+	MOVQ         R12, 112(R14)
+	LEAQ         -15(CX), R13
+	MOVQ         R13, 128(R14)
+	LEAQ         -7(CX), R13
+	MOVQ         R13, 144(R14)
+	CMPQ         DX, AX
+	JGE          L13
+
+L14:
+	// 2 rows
+	MOVQ    DX, 200(R14)
+	MOVQ    (R14), CX
+	IMULQ   DX, CX
+	MOVQ    16(R14), BX
+	ADDQ    CX, BX
+	MOVQ    c_11+88(FP), SI
+	ADDQ    SI, BX
+	ADDQ    24(R14), CX
+	ADDQ    SI, CX
+	MOVQ    CX, 96(R14)
+	MOVQ    32(R14), DI
+	IMULQ   DX, DI
+	MOVQ    40(R14), R8
+	ADDQ    DI, R8
+	MOVQ    a_13+104(FP), R9
+	ADDQ    R9, R8
+	ADDQ    48(R14), DI
+	ADDQ    R9, DI
+	MOVQ    $+0, SI
+	MOVQ    56(R14), AX
+	MOVLQSX alpha_14+112(FP), CX
+	MOVQ    panelStride_6+48(FP), DX
+	CMPQ    SI, AX
+	JGE     L15
+
+L16:
+	// 6 chains of 8 lanes
+	MOVQ    SI, 104(R14)
+	VMOVDQU 64(R14), Y0
+	VPMULLD (BX)(SI*4), Y0, Y1
+	VPMULLD 32(BX)(SI*4), Y0, Y2
+	VPMULLD 64(BX)(SI*4), Y0, Y3
+	VPMULLD 96(BX)(SI*4), Y0, Y4
+	VPMULLD 128(BX)(SI*4), Y0, Y5
+	VPMULLD 160(BX)(SI*4), Y0, Y6
+	MOVQ    96(R14), R9
+	VPMULLD (R9)(SI*4), Y0, Y7
+	VPMULLD 32(R9)(SI*4), Y0, Y8
+	VPMULLD 64(R9)(SI*4), Y0, Y9
+	VPMULLD 96(R9)(SI*4), Y0, Y10
+	VPMULLD 128(R9)(SI*4), Y0, Y11
+	VPMULLD 160(R9)(SI*4), Y0, Y12
+	MOVQ    panelStart_5+40(FP), R11
+	LEAQ    (R11)(SI*4), R12
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, R12
+	MOVQ    $+0, SI
+	CMPQ    SI, R10
+	JGE     L17
+	NOP
+	PCALIGN $0x20
+
+L18:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R8)(SI*4), R9
+	IMULQ   CX, R9
+	MOVLQSX R9, R9
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R9, X0
+	VPBROADCASTD X0, Y0
+	MOVLQSX      (DI)(SI*4), R9
+	IMULQ        CX, R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X13
+	VPBROADCASTD X13, Y13
+	MOVQ         DX, R9
+	IMULQ        SI, R9
+	VMOVDQU      (R12)(R9*1), Y14
+	VPMULLD      Y0, Y14, Y15
+	VPADDD       Y15, Y1, Y1
+	VPMULLD      Y13, Y14, Y14
+	VPADDD       Y14, Y7, Y7
+	VMOVDQU      32(R12)(R9*1), Y14
+	VPMULLD      Y0, Y14, Y15
+	VPADDD       Y15, Y2, Y2
+	VPMULLD      Y13, Y14, Y14
+	VPADDD       Y14, Y8, Y8
+	VMOVDQU      64(R12)(R9*1), Y14
+	VPMULLD      Y0, Y14, Y15
+	VPADDD       Y15, Y3, Y3
+	VPMULLD      Y13, Y14, Y14
+	VPADDD       Y14, Y9, Y9
+	VMOVDQU      96(R12)(R9*1), Y14
+	VPMULLD      Y0, Y14, Y15
+	VPADDD       Y15, Y4, Y4
+	VPMULLD      Y13, Y14, Y14
+	VPADDD       Y14, Y10, Y10
+	VMOVDQU      128(R12)(R9*1), Y14
+	VPMULLD      Y0, Y14, Y15
+	VPADDD       Y15, Y5, Y5
+	VPMULLD      Y13, Y14, Y14
+	VPADDD       Y14, Y11, Y11
+	VMOVDQU      160(R12)(R9*1), Y14
+	VPMULLD      Y0, Y14, Y0
+	VPMULLD      Y13, Y14, Y13
+	VPADDD       Y0, Y6, Y6
+	VPADDD       Y13, Y12, Y12
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, SI
+	CMPQ SI, R10
+	JLT  L18
+
+L17:
+	MOVQ    104(R14), R9
+	VMOVDQU Y1, (BX)(R9*4)
+	VMOVDQU Y2, 32(BX)(R9*4)
+	VMOVDQU Y3, 64(BX)(R9*4)
+	VMOVDQU Y4, 96(BX)(R9*4)
+	VMOVDQU Y5, 128(BX)(R9*4)
+	VMOVDQU Y6, 160(BX)(R9*4)
+	MOVQ    96(R14), R12
+	VMOVDQU Y7, (R12)(R9*4)
+	VMOVDQU Y8, 32(R12)(R9*4)
+	VMOVDQU Y9, 64(R12)(R9*4)
+	VMOVDQU Y10, 96(R12)(R9*4)
+	VMOVDQU Y11, 128(R12)(R9*4)
+	VMOVDQU Y12, 160(R12)(R9*4)
+	LEAQ    48(R9), SI
+	CMPQ    SI, AX
+	JLT     L16
+
+L15:
+	MOVQ    112(R14), AX
+	VMOVDQU 64(R14), Y0
+	CMPQ    SI, AX
+	JGE     L19
+
+L20:
+	// 3 chains
+	MOVQ    SI, 120(R14)
+	VPMULLD (BX)(SI*4), Y0, Y1
+	VPMULLD 32(BX)(SI*4), Y0, Y2
+	VPMULLD 64(BX)(SI*4), Y0, Y3
+	MOVQ    96(R14), R9
+	VPMULLD (R9)(SI*4), Y0, Y4
+	VPMULLD 32(R9)(SI*4), Y0, Y5
+	VPMULLD 64(R9)(SI*4), Y0, Y6
+	MOVQ    panelStart_5+40(FP), R11
+	LEAQ    (R11)(SI*4), R12
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, R12
+	MOVQ    $+0, SI
+	CMPQ    SI, R10
+	JGE     L21
+	NOP
+	PCALIGN $0x20
+
+L22:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R8)(SI*4), R9
+	IMULQ   CX, R9
+	MOVLQSX R9, R9
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R9, X7
+	VPBROADCASTD X7, Y7
+	MOVLQSX      (DI)(SI*4), R9
+	IMULQ        CX, R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X8
+	VPBROADCASTD X8, Y8
+	MOVQ         DX, R9
+	IMULQ        SI, R9
+	VMOVDQU      (R12)(R9*1), Y9
+	VPMULLD      Y7, Y9, Y10
+	VMOVDQU      32(R12)(R9*1), Y11
+	VPMULLD      Y7, Y11, Y12
+	VMOVDQU      64(R12)(R9*1), Y13
+	VPMULLD      Y7, Y13, Y7
+	VPMULLD      Y8, Y9, Y9
+	VPMULLD      Y8, Y11, Y11
+	VPMULLD      Y8, Y13, Y8
+	VPADDD       Y10, Y1, Y1
+	VPADDD       Y12, Y2, Y2
+	VPADDD       Y7, Y3, Y3
+	VPADDD       Y9, Y4, Y4
+	VPADDD       Y11, Y5, Y5
+	VPADDD       Y8, Y6, Y6
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, SI
+	CMPQ SI, R10
+	JLT  L22
+
+L21:
+	MOVQ    120(R14), R9
+	VMOVDQU Y1, (BX)(R9*4)
+	VMOVDQU Y2, 32(BX)(R9*4)
+	VMOVDQU Y3, 64(BX)(R9*4)
+	MOVQ    96(R14), R12
+	VMOVDQU Y4, (R12)(R9*4)
+	VMOVDQU Y5, 32(R12)(R9*4)
+	VMOVDQU Y6, 64(R12)(R9*4)
+	LEAQ    24(R9), SI
+	CMPQ    SI, AX
+	JLT     L20
+
+L19:
+	MOVQ 128(R14), AX
+	CMPQ SI, AX
+	JGE  L23
+
+L24:
+	// 2 chains
+	MOVQ    SI, 136(R14)
+	VPMULLD (BX)(SI*4), Y0, Y1
+	VPMULLD 32(BX)(SI*4), Y0, Y2
+	MOVQ    96(R14), R9
+	VPMULLD (R9)(SI*4), Y0, Y3
+	VPMULLD 32(R9)(SI*4), Y0, Y4
+	MOVQ    panelStart_5+40(FP), R11
+	LEAQ    (R11)(SI*4), R12
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, R12
+	MOVQ    $+0, SI
+	CMPQ    SI, R10
+	JGE     L25
+	NOP
+	PCALIGN $0x20
+
+L26:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R8)(SI*4), R9
+	IMULQ   CX, R9
+	MOVLQSX R9, R9
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R9, X5
+	VPBROADCASTD X5, Y5
+	MOVLQSX      (DI)(SI*4), R9
+	IMULQ        CX, R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X6
+	VPBROADCASTD X6, Y6
+	MOVQ         DX, R9
+	IMULQ        SI, R9
+	VMOVDQU      (R12)(R9*1), Y7
+	VPMULLD      Y5, Y7, Y8
+	VMOVDQU      32(R12)(R9*1), Y9
+	VPMULLD      Y5, Y9, Y5
+	VPMULLD      Y6, Y7, Y7
+	VPMULLD      Y6, Y9, Y6
+	VPADDD       Y8, Y1, Y1
+	VPADDD       Y5, Y2, Y2
+	VPADDD       Y7, Y3, Y3
+	VPADDD       Y6, Y4, Y4
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, SI
+	CMPQ SI, R10
+	JLT  L26
+
+L25:
+	MOVQ    136(R14), R9
+	VMOVDQU Y1, (BX)(R9*4)
+	VMOVDQU Y2, 32(BX)(R9*4)
+	MOVQ    96(R14), R12
+	VMOVDQU Y3, (R12)(R9*4)
+	VMOVDQU Y4, 32(R12)(R9*4)
+	LEAQ    16(R9), SI
+	CMPQ    SI, AX
+	JLT     L24
+
+L23:
+	MOVQ 144(R14), AX
+	CMPQ SI, AX
+	JGE  L27
+
+L28:
+	// 1 chain
+	MOVQ    SI, 152(R14)
+	VPMULLD (BX)(SI*4), Y0, Y1
+	MOVQ    96(R14), R9
+	VPMULLD (R9)(SI*4), Y0, Y2
+	MOVQ    panelStart_5+40(FP), R11
+	LEAQ    (R11)(SI*4), R12
+	MOVQ    panel_4+32(FP), R13
+	ADDQ    R13, R12
+	MOVQ    $+0, SI
+	CMPQ    SI, R10
+	JGE     L29
+	NOP
+	PCALIGN $0x20
+
+L30:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R8)(SI*4), R9
+	IMULQ   CX, R9
+	MOVLQSX R9, R9
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R9, X3
+	VPBROADCASTD X3, Y3
+	MOVLQSX      (DI)(SI*4), R9
+	IMULQ        CX, R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X4
+	VPBROADCASTD X4, Y4
+	MOVQ         DX, R9
+	IMULQ        SI, R9
+	VMOVDQU      (R12)(R9*1), Y5
+	VPMULLD      Y3, Y5, Y3
+	VPMULLD      Y4, Y5, Y4
+	VPADDD       Y3, Y1, Y1
+	VPADDD       Y4, Y2, Y2
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, SI
+	CMPQ SI, R10
+	JLT  L30
+
+L29:
+	MOVQ    152(R14), R9
+	VMOVDQU Y1, (BX)(R9*4)
+	MOVQ    96(R14), R12
+	VMOVDQU Y2, (R12)(R9*4)
+	LEAQ    8(R9), SI
+	CMPQ    SI, AX
+	JLT     L28
+
+L27:
+	MOVQ SI, 192(R14)
+	MOVQ columns_1+8(FP), R9
+	CMPQ SI, R9
+	JGE  L31
+
+	// tail
+	VMOVDQU    160(R14), Y1
+	VPMASKMOVD (BX)(SI*4), Y1, Y2
+	VPMULLD    Y2, Y0, Y2
+	MOVQ       96(R14), R11
+	VPMASKMOVD (R11)(SI*4), Y1, Y3
+	VPMULLD    Y3, Y0, Y3
+	MOVQ       panelStart_5+40(FP), R12
+	LEAQ       (R12)(SI*4), R13
+	MOVQ       panel_4+32(FP), R12
+	ADDQ       R12, R13
+	MOVQ       $+0, SI
+	CMPQ       SI, R10
+	JGE        L33
+	NOP
+	PCALIGN    $0x20
+
+L34:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R8)(SI*4), R11
+	IMULQ   CX, R11
+	MOVLQSX R11, R11
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R11, X4
+	VPBROADCASTD X4, Y4
+	MOVLQSX      (DI)(SI*4), R11
+	IMULQ        CX, R11
+	MOVLQSX      R11, R11
+	VMOVQ        R11, X5
+	VPBROADCASTD X5, Y5
+	MOVQ         DX, R11
+	IMULQ        SI, R11
+	VPMASKMOVD   (R13)(R11*1), Y1, Y6
+	VPMULLD      Y4, Y6, Y4
+	VPMULLD      Y5, Y6, Y5
+	VPADDD       Y4, Y2, Y2
+	VPADDD       Y5, Y3, Y3
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, SI
+	CMPQ SI, R10
+	JLT  L34
+
+L33:
+	MOVQ       192(R14), SI
+	VPMASKMOVD Y2, Y1, (BX)(SI*4)
+	MOVQ       96(R14), BX
+	VPMASKMOVD Y3, Y1, (BX)(SI*4)
+
+L31:
+	MOVQ 200(R14), BX
+	ADDQ $+2, BX
+	MOVQ BX, DX
+	MOVQ 208(R14), AX
+	CMPQ DX, AX
+	JLT  L14
+
+L13:
+	MOVQ    rows_3+24(FP), AX
+	MOVQ    panelStride_6+48(FP), CX
+	MOVLQSX alpha_14+112(FP), BX
+	VMOVDQU 160(R14), Y0
+	VMOVDQU 64(R14), Y1
+	CMPQ    DX, AX
+	JGE     L35
+
+L36:
+	// 1 row
+	MOVQ  DX, 224(R14)
+	MOVQ  (R14), SI
+	IMULQ DX, SI
+	ADDQ  16(R14), SI
+	MOVQ  c_11+88(FP), DI
+	ADDQ  DI, SI
+	MOVQ  32(R14), R8
+	IMULQ DX, R8
+	ADDQ  40(R14), R8
+	MOVQ  a_13+104(FP), R9
+	ADDQ  R9, R8
+	MOVQ  $+0, DI
+	MOVQ  56(R14), AX
+	MOVQ  panelStart_5+40(FP), DX
+	CMPQ  DI, AX
+	JGE   L37
+
+L38:
+	// 6 chains of 8 lanes
+	VPMULLD (SI)(DI*4), Y1, Y2
+	VPMULLD 32(SI)(DI*4), Y1, Y3
+	VPMULLD 64(SI)(DI*4), Y1, Y4
+	VPMULLD 96(SI)(DI*4), Y1, Y5
+	VPMULLD 128(SI)(DI*4), Y1, Y6
+	VPMULLD 160(SI)(DI*4), Y1, Y7
+	LEAQ    (DX)(DI*4), R9
+	MOVQ    panel_4+32(FP), R11
+	ADDQ    R11, R9
+	MOVQ    $+0, R12
+	CMPQ    R12, R10
+	JGE     L39
+	NOP
+	PCALIGN $0x20
+
+L40:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R8)(R12*4), R13
+	IMULQ   BX, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R13, X8
+	VPBROADCASTD X8, Y8
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VPMULLD      (R9)(R13*1), Y8, Y9
+	VPMULLD      32(R9)(R13*1), Y8, Y10
+	VPMULLD      64(R9)(R13*1), Y8, Y11
+	VPMULLD      96(R9)(R13*1), Y8, Y12
+	VPMULLD      128(R9)(R13*1), Y8, Y13
+	VPMULLD      160(R9)(R13*1), Y8, Y8
+	VPADDD       Y9, Y2, Y2
+	VPADDD       Y10, Y3, Y3
+	VPADDD       Y11, Y4, Y4
+	VPADDD       Y12, Y5, Y5
+	VPADDD       Y13, Y6, Y6
+	VPADDD       Y8, Y7, Y7
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R12
+	CMPQ R12, R10
+	JLT  L40
+
+L39:
+	VMOVDQU Y2, (SI)(DI*4)
+	VMOVDQU Y3, 32(SI)(DI*4)
+	VMOVDQU Y4, 64(SI)(DI*4)
+	VMOVDQU Y5, 96(SI)(DI*4)
+	VMOVDQU Y6, 128(SI)(DI*4)
+	VMOVDQU Y7, 160(SI)(DI*4)
+	ADDQ    $+48, DI
+	CMPQ    DI, AX
+	JLT     L38
+
+L37:
+	MOVQ 112(R14), AX
+	CMPQ DI, AX
+	JGE  L41
+
+L42:
+	// 3 chains
+	VPMULLD (SI)(DI*4), Y1, Y2
+	VPMULLD 32(SI)(DI*4), Y1, Y3
+	VPMULLD 64(SI)(DI*4), Y1, Y4
+	LEAQ    (DX)(DI*4), R9
+	MOVQ    panel_4+32(FP), R11
+	ADDQ    R11, R9
+	MOVQ    $+0, R12
+	CMPQ    R12, R10
+	JGE     L43
+	NOP
+	PCALIGN $0x20
+
+L44:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R8)(R12*4), R13
+	IMULQ   BX, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R13, X5
+	VPBROADCASTD X5, Y5
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VPMULLD      (R9)(R13*1), Y5, Y6
+	VPMULLD      32(R9)(R13*1), Y5, Y7
+	VPMULLD      64(R9)(R13*1), Y5, Y5
+	VPADDD       Y6, Y2, Y2
+	VPADDD       Y7, Y3, Y3
+	VPADDD       Y5, Y4, Y4
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R12
+	CMPQ R12, R10
+	JLT  L44
+
+L43:
+	VMOVDQU Y2, (SI)(DI*4)
+	VMOVDQU Y3, 32(SI)(DI*4)
+	VMOVDQU Y4, 64(SI)(DI*4)
+	ADDQ    $+24, DI
+	CMPQ    DI, AX
+	JLT     L42
+
+L41:
+	MOVQ 128(R14), AX
+	CMPQ DI, AX
+	JGE  L45
+
+L46:
+	// 2 chains
+	VPMULLD (SI)(DI*4), Y1, Y2
+	VPMULLD 32(SI)(DI*4), Y1, Y3
+	LEAQ    (DX)(DI*4), R9
+	MOVQ    panel_4+32(FP), R11
+	ADDQ    R11, R9
+	MOVQ    $+0, R12
+	CMPQ    R12, R10
+	JGE     L47
+	NOP
+	PCALIGN $0x20
+
+L48:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R8)(R12*4), R13
+	IMULQ   BX, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R13, X4
+	VPBROADCASTD X4, Y4
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VPMULLD      (R9)(R13*1), Y4, Y5
+	VPMULLD      32(R9)(R13*1), Y4, Y4
+	VPADDD       Y5, Y2, Y2
+	VPADDD       Y4, Y3, Y3
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R12
+	CMPQ R12, R10
+	JLT  L48
+
+L47:
+	VMOVDQU Y2, (SI)(DI*4)
+	VMOVDQU Y3, 32(SI)(DI*4)
+	ADDQ    $+16, DI
+	CMPQ    DI, AX
+	JLT     L46
+
+L45:
+	MOVQ 144(R14), AX
+	CMPQ DI, AX
+	JGE  L49
+
+L50:
+	// 1 chain
+	VPMULLD (SI)(DI*4), Y1, Y2
+	LEAQ    (DX)(DI*4), R9
+	MOVQ    panel_4+32(FP), R11
+	ADDQ    R11, R9
+	MOVQ    $+0, R12
+	CMPQ    R12, R10
+	JGE     L51
+	NOP
+	PCALIGN $0x20
+
+L52:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R8)(R12*4), R13
+	IMULQ   BX, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R13, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         CX, R13
+	IMULQ        R12, R13
+	VPMULLD      (R9)(R13*1), Y3, Y3
+	VPADDD       Y3, Y2, Y2
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R12
+	CMPQ R12, R10
+	JLT  L52
+
+L51:
+	VMOVDQU Y2, (SI)(DI*4)
+	ADDQ    $+8, DI
+	CMPQ    DI, AX
+	JLT     L50
+
+L49:
+	MOVQ DI, 216(R14)
+	MOVQ columns_1+8(FP), R9
+	CMPQ DI, R9
+	JGE  L53
+
+	// tail
+	VPMASKMOVD (SI)(DI*4), Y0, Y2
+	VPMULLD    Y2, Y1, Y2
+	LEAQ       (DX)(DI*4), R11
+	MOVQ       panel_4+32(FP), R12
+	ADDQ       R12, R11
+	MOVQ       $+0, DI
+	CMPQ       DI, R10
+	JGE        L55
+	NOP
+	PCALIGN    $0x20
+
+L56:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (R8)(DI*4), R13
+	IMULQ   BX, R13
+	MOVLQSX R13, R13
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R13, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         CX, R13
+	IMULQ        DI, R13
+	VPMASKMOVD   (R11)(R13*1), Y0, Y4
+	VPMULLD      Y3, Y4, Y3
+	VPADDD       Y3, Y2, Y2
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, DI
+	CMPQ DI, R10
+	JLT  L56
+
+L55:
+	MOVQ       216(R14), DI
+	VPMASKMOVD Y2, Y0, (SI)(DI*4)
+
+L53:
+	MOVQ 224(R14), SI
+	ADDQ $+1, SI
+	MOVQ SI, DX
+	MOVQ rows_3+24(FP), AX
+	CMPQ DX, AX
+	JLT  L36
+
+L35:
+	MOVQ DX, done+128(FP)
+	VZEROUPPER
+	RET
+
+L10:
 	MOVQ column_0+0(FP), R10
 	LEAQ (SI)(R10*4), SI
 	MOVQ b_15+120(FP), R11
@@ -3628,1026 +4292,95 @@ L12:
 	JLT     L12
 
 L11:
-L9:
-	ADDQ $+1, BX
-	CMPQ BX, AX
-	JLT  L2
-
-L1:
-	MOVLQSX      beta_12+96(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	VMOVDQU      Y0, 160(R14)
-	MOVQ         CX, AX
-	CMPQ         AX, DX
-	CMOVQLT      DX, AX
-	ANDQ         $-8, AX
-	MOVQ         CX, BX
-	SUBQ         AX, BX
-	MOVLQSX      BX, AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VMOVDQU      Y1, 288(R14)
-	MOVQ         rows_3+24(FP), AX
-	ADDQ         $-5, AX
-	MOVQ         AX, 336(R14)
-	LEAQ         -15(CX), BX
-	MOVQ         BX, 120(R14)
-	MOVQ         i_8+64(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         row_2+16(FP), DI
-	LEAQ         (SI)(DI*4), SI
-	MOVQ         cols_9+72(FP), DI
-	IMULQ        SI, DI
-	MOVQ         column_0+0(FP), R8
-	LEAQ         (DI)(R8*4), DI
-	MOVQ         DI, 16(R14)
-	LEAQ         4(SI), R9
-	MOVQ         cols_9+72(FP), R10
-	IMULQ        R9, R10
-	LEAQ         (R10)(R8*4), R10
-	MOVQ         R10, 24(R14)
-	LEAQ         8(SI), R11
-	MOVQ         cols_9+72(FP), R12
-	IMULQ        R11, R12
-	LEAQ         (R12)(R8*4), R12
-	MOVQ         R12, 32(R14)
-	LEAQ         12(SI), R13
-	MOVQ         cols_9+72(FP), BX
-	IMULQ        R13, BX
-	LEAQ         (BX)(R8*4), BX
-	MOVQ         BX, 40(R14)
-	LEAQ         16(SI), BX
-	MOVQ         cols_9+72(FP), R12
-	IMULQ        BX, R12
-	LEAQ         (R12)(R8*4), R12
-	MOVQ         R12, 48(R14)
-	LEAQ         20(SI), R12
-	MOVQ         cols_9+72(FP), R10
-	IMULQ        R12, R10
-	LEAQ         (R10)(R8*4), R8
-	MOVQ         R8, 56(R14)
-	MOVQ         depth_10+80(FP), R10
-	IMULQ        R10, SI
-	MOVQ         SI, 72(R14)
-	MOVQ         R10, SI
-	SHLQ         $0x02, SI
-	MOVQ         SI, 64(R14)
-	IMULQ        R10, R9
-	MOVQ         R9, 80(R14)
-	IMULQ        R10, R11
-	MOVQ         R11, 88(R14)
-	IMULQ        R10, R13
-	MOVQ         R13, 96(R14)
-	IMULQ        R10, BX
-	MOVQ         BX, 104(R14)
-	IMULQ        R10, R12
-	MOVQ         R12, 112(R14)
-	LEAQ         -7(CX), R10
-	MOVQ         R10, 264(R14)
-	CMPQ         DX, AX
-	JGE          L13
-
-L14:
-	// 6 rows
-	MOVQ    DX, 328(R14)
-	MOVQ    (R14), CX
-	IMULQ   DX, CX
-	MOVQ    16(R14), BX
-	ADDQ    CX, BX
-	MOVQ    c_11+88(FP), SI
-	ADDQ    SI, BX
-	MOVQ    BX, 192(R14)
-	MOVQ    24(R14), DI
-	ADDQ    CX, DI
-	ADDQ    SI, DI
-	MOVQ    DI, 200(R14)
-	MOVQ    32(R14), R8
-	ADDQ    CX, R8
-	ADDQ    SI, R8
-	MOVQ    R8, 208(R14)
-	MOVQ    40(R14), R9
-	ADDQ    CX, R9
-	ADDQ    SI, R9
-	MOVQ    R9, 216(R14)
-	MOVQ    48(R14), R10
-	ADDQ    CX, R10
-	ADDQ    SI, R10
-	MOVQ    R10, 224(R14)
-	ADDQ    56(R14), CX
-	ADDQ    SI, CX
-	MOVQ    CX, 232(R14)
-	MOVQ    64(R14), R11
-	IMULQ   DX, R11
-	MOVQ    72(R14), R12
-	ADDQ    R11, R12
-	MOVQ    a_13+104(FP), R13
-	ADDQ    R13, R12
-	MOVQ    80(R14), SI
-	ADDQ    R11, SI
-	ADDQ    R13, SI
-	MOVQ    88(R14), AX
-	ADDQ    R11, AX
-	ADDQ    R13, AX
-	MOVQ    96(R14), DX
-	ADDQ    R11, DX
-	ADDQ    R13, DX
-	MOVQ    DX, 128(R14)
-	MOVQ    104(R14), DX
-	ADDQ    R11, DX
-	ADDQ    R13, DX
-	MOVQ    DX, 240(R14)
-	ADDQ    112(R14), R11
-	ADDQ    R13, R11
-	MOVQ    R11, 248(R14)
-	MOVQ    $+0, R8
-	MOVQ    120(R14), CX
-	MOVLQSX alpha_14+112(FP), DX
-	MOVQ    depth_10+80(FP), BX
-	MOVQ    128(R14), DI
-	CMPQ    R8, CX
-	JGE     L15
-
-L16:
-	// 2 chains of 8 lanes
-	MOVQ    R8, 256(R14)
-	VMOVDQU 160(R14), Y0
-	MOVQ    192(R14), R9
-	VPMULLD (R9)(R8*4), Y0, Y1
-	VPMULLD 32(R9)(R8*4), Y0, Y2
-	MOVQ    200(R14), R10
-	VPMULLD (R10)(R8*4), Y0, Y3
-	VPMULLD 32(R10)(R8*4), Y0, Y4
-	MOVQ    208(R14), R11
-	VPMULLD (R11)(R8*4), Y0, Y5
-	VPMULLD 32(R11)(R8*4), Y0, Y6
-	MOVQ    216(R14), R13
-	VPMULLD (R13)(R8*4), Y0, Y7
-	VPMULLD 32(R13)(R8*4), Y0, Y8
-	MOVQ    224(R14), CX
-	VPMULLD (CX)(R8*4), Y0, Y9
-	VPMULLD 32(CX)(R8*4), Y0, Y10
-	MOVQ    232(R14), CX
-	VPMULLD (CX)(R8*4), Y0, Y11
-	VPMULLD 32(CX)(R8*4), Y0, Y12
-	MOVQ    panelStart_5+40(FP), CX
-	LEAQ    (CX)(R8*4), R13
-	MOVQ    panel_4+32(FP), CX
-	ADDQ    CX, R13
-	MOVQ    $+0, R10
-	MOVQ    240(R14), CX
-	MOVQ    248(R14), R8
-	MOVQ    panelStride_6+48(FP), R9
-	CMPQ    R10, BX
-	JGE     L17
-	NOP
-	PCALIGN $0x20
-
-L18:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R12)(R10*4), R11
-	IMULQ   DX, R11
-	MOVLQSX R11, R11
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R11, X0
-	VPBROADCASTD X0, Y0
-	MOVLQSX      (SI)(R10*4), R11
-	IMULQ        DX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X13
-	VPBROADCASTD X13, Y13
-	MOVQ         R9, R11
-	IMULQ        R10, R11
-	VMOVDQU      (R13)(R11*1), Y14
-	VPMULLD      Y0, Y14, Y15
-	VPADDD       Y15, Y1, Y1
-	VMOVDQU      32(R13)(R11*1), Y15
-	VPMULLD      Y0, Y15, Y0
-	VPADDD       Y0, Y2, Y2
-	VPMULLD      Y13, Y14, Y0
-	VPADDD       Y0, Y3, Y3
-	VPMULLD      Y13, Y15, Y0
-	VPADDD       Y0, Y4, Y4
-	MOVLQSX      (AX)(R10*4), R11
-	IMULQ        DX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X0
-	VPBROADCASTD X0, Y0
-	VPMULLD      Y0, Y14, Y13
-	VPADDD       Y13, Y5, Y5
-	VPMULLD      Y0, Y15, Y0
-	VPADDD       Y0, Y6, Y6
-	MOVLQSX      (DI)(R10*4), R11
-	IMULQ        DX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X0
-	VPBROADCASTD X0, Y0
-	VPMULLD      Y0, Y14, Y13
-	VPADDD       Y13, Y7, Y7
-	VPMULLD      Y0, Y15, Y0
-	VPADDD       Y0, Y8, Y8
-	MOVLQSX      (CX)(R10*4), R11
-	IMULQ        DX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X0
-	VPBROADCASTD X0, Y0
-	VPMULLD      Y0, Y14, Y13
-	VPADDD       Y13, Y9, Y9
-	VPMULLD      Y0, Y15, Y0
-	VPADDD       Y0, Y10, Y10
-	MOVLQSX      (R8)(R10*4), R11
-	IMULQ        DX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X0
-	VPBROADCASTD X0, Y0
-	VPMULLD      Y0, Y14, Y13
-	VPMULLD      Y0, Y15, Y0
-	VPADDD       Y13, Y11, Y11
-	VPADDD       Y0, Y12, Y12
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R10
-	CMPQ R10, BX
-	JLT  L18
-
-L17:
-	MOVQ    256(R14), R10
-	MOVQ    192(R14), R11
-	VMOVDQU Y1, (R11)(R10*4)
-	VMOVDQU Y2, 32(R11)(R10*4)
-	MOVQ    200(R14), R13
-	VMOVDQU Y3, (R13)(R10*4)
-	VMOVDQU Y4, 32(R13)(R10*4)
-	MOVQ    208(R14), CX
-	VMOVDQU Y5, (CX)(R10*4)
-	VMOVDQU Y6, 32(CX)(R10*4)
-	MOVQ    216(R14), CX
-	VMOVDQU Y7, (CX)(R10*4)
-	VMOVDQU Y8, 32(CX)(R10*4)
-	MOVQ    224(R14), CX
-	VMOVDQU Y9, (CX)(R10*4)
-	VMOVDQU Y10, 32(CX)(R10*4)
-	MOVQ    232(R14), CX
-	VMOVDQU Y11, (CX)(R10*4)
-	VMOVDQU Y12, 32(CX)(R10*4)
-	LEAQ    16(R10), R10
-	MOVQ    R10, R8
-	MOVQ    120(R14), CX
-	CMPQ    R8, CX
-	JLT     L16
-
-L15:
-	MOVQ    264(R14), CX
-	VMOVDQU 160(R14), Y0
-	CMPQ    R8, CX
-	JGE     L19
-
-L20:
-	// 1 chain
-	MOVQ    R8, 272(R14)
-	MOVQ    192(R14), R9
-	VPMULLD (R9)(R8*4), Y0, Y1
-	MOVQ    200(R14), R10
-	VPMULLD (R10)(R8*4), Y0, Y2
-	MOVQ    208(R14), R11
-	VPMULLD (R11)(R8*4), Y0, Y3
-	MOVQ    216(R14), R13
-	VPMULLD (R13)(R8*4), Y0, Y4
-	MOVQ    224(R14), CX
-	VPMULLD (CX)(R8*4), Y0, Y5
-	MOVQ    232(R14), CX
-	VPMULLD (CX)(R8*4), Y0, Y6
-	MOVQ    panelStart_5+40(FP), CX
-	LEAQ    (CX)(R8*4), R13
-	MOVQ    panel_4+32(FP), CX
-	ADDQ    CX, R13
-	MOVQ    $+0, R10
-	MOVQ    240(R14), CX
-	MOVQ    248(R14), R8
-	MOVQ    panelStride_6+48(FP), R9
-	CMPQ    R10, BX
-	JGE     L21
-	NOP
-	PCALIGN $0x20
-
-L22:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R12)(R10*4), R11
-	IMULQ   DX, R11
-	MOVLQSX R11, R11
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R11, X7
-	VPBROADCASTD X7, Y7
-	MOVLQSX      (SI)(R10*4), R11
-	IMULQ        DX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X8
-	VPBROADCASTD X8, Y8
-	MOVLQSX      (AX)(R10*4), R11
-	IMULQ        DX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X9
-	VPBROADCASTD X9, Y9
-	MOVLQSX      (DI)(R10*4), R11
-	IMULQ        DX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X10
-	VPBROADCASTD X10, Y10
-	MOVLQSX      (CX)(R10*4), R11
-	IMULQ        DX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X11
-	VPBROADCASTD X11, Y11
-	MOVLQSX      (R8)(R10*4), R11
-	IMULQ        DX, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X12
-	VPBROADCASTD X12, Y12
-	MOVQ         R9, R11
-	IMULQ        R10, R11
-	VMOVDQU      (R13)(R11*1), Y13
-	VPMULLD      Y7, Y13, Y7
-	VPMULLD      Y8, Y13, Y8
-	VPMULLD      Y9, Y13, Y9
-	VPMULLD      Y10, Y13, Y10
-	VPMULLD      Y11, Y13, Y11
-	VPMULLD      Y12, Y13, Y12
-	VPADDD       Y7, Y1, Y1
-	VPADDD       Y8, Y2, Y2
-	VPADDD       Y9, Y3, Y3
-	VPADDD       Y10, Y4, Y4
-	VPADDD       Y11, Y5, Y5
-	VPADDD       Y12, Y6, Y6
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R10
-	CMPQ R10, BX
-	JLT  L22
-
-L21:
-	MOVQ    272(R14), R10
-	MOVQ    192(R14), R11
-	VMOVDQU Y1, (R11)(R10*4)
-	MOVQ    200(R14), R13
-	VMOVDQU Y2, (R13)(R10*4)
-	MOVQ    208(R14), CX
-	VMOVDQU Y3, (CX)(R10*4)
-	MOVQ    216(R14), CX
-	VMOVDQU Y4, (CX)(R10*4)
-	MOVQ    224(R14), CX
-	VMOVDQU Y5, (CX)(R10*4)
-	MOVQ    232(R14), CX
-	VMOVDQU Y6, (CX)(R10*4)
-	LEAQ    8(R10), R10
-	MOVQ    R10, R8
-	MOVQ    264(R14), CX
-	CMPQ    R8, CX
-	JLT     L20
-
-L19:
-	MOVQ R8, 320(R14)
-	MOVQ columns_1+8(FP), R9
-	CMPQ R8, R9
-	JGE  L23
-
-	// tail
-	MOVQ       192(R14), R10
-	VMOVDQU    288(R14), Y1
-	VPMASKMOVD (R10)(R8*4), Y1, Y2
-	VPMULLD    Y2, Y0, Y2
-	MOVQ       200(R14), R11
-	VPMASKMOVD (R11)(R8*4), Y1, Y3
-	VPMULLD    Y3, Y0, Y3
-	MOVQ       208(R14), R13
-	VPMASKMOVD (R13)(R8*4), Y1, Y4
-	VPMULLD    Y4, Y0, Y4
-	MOVQ       216(R14), CX
-	VPMASKMOVD (CX)(R8*4), Y1, Y5
-	VPMULLD    Y5, Y0, Y5
-	MOVQ       224(R14), R9
-	VPMASKMOVD (R9)(R8*4), Y1, Y6
-	VPMULLD    Y6, Y0, Y6
-	MOVQ       232(R14), R9
-	VPMASKMOVD (R9)(R8*4), Y1, Y7
-	VPMULLD    Y7, Y0, Y7
-	MOVQ       panelStart_5+40(FP), R9
-	LEAQ       (R9)(R8*4), CX
-	MOVQ       panel_4+32(FP), R9
-	ADDQ       R9, CX
-	MOVQ       $+0, R11
-	MOVQ       240(R14), R8
-	MOVQ       248(R14), R9
-	MOVQ       panelStride_6+48(FP), R10
-	CMPQ       R11, BX
-	JGE        L25
-	NOP
-	PCALIGN    $0x20
-
-L26:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R12)(R11*4), R13
-	IMULQ   DX, R13
-	MOVLQSX R13, R13
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X8
-	VPBROADCASTD X8, Y8
-	MOVLQSX      (SI)(R11*4), R13
-	IMULQ        DX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X9
-	VPBROADCASTD X9, Y9
-	MOVLQSX      (AX)(R11*4), R13
-	IMULQ        DX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X10
-	VPBROADCASTD X10, Y10
-	MOVLQSX      (DI)(R11*4), R13
-	IMULQ        DX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X11
-	VPBROADCASTD X11, Y11
-	MOVLQSX      (R8)(R11*4), R13
-	IMULQ        DX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X12
-	VPBROADCASTD X12, Y12
-	MOVLQSX      (R9)(R11*4), R13
-	IMULQ        DX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X13
-	VPBROADCASTD X13, Y13
-	MOVQ         R10, R13
-	IMULQ        R11, R13
-	VPMASKMOVD   (CX)(R13*1), Y1, Y14
-	VPMULLD      Y8, Y14, Y8
-	VPMULLD      Y9, Y14, Y9
-	VPMULLD      Y10, Y14, Y10
-	VPMULLD      Y11, Y14, Y11
-	VPMULLD      Y12, Y14, Y12
-	VPMULLD      Y13, Y14, Y13
-	VPADDD       Y8, Y2, Y2
-	VPADDD       Y9, Y3, Y3
-	VPADDD       Y10, Y4, Y4
-	VPADDD       Y11, Y5, Y5
-	VPADDD       Y12, Y6, Y6
-	VPADDD       Y13, Y7, Y7
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R11
-	CMPQ R11, BX
-	JLT  L26
-
-L25:
-	MOVQ       320(R14), AX
-	MOVQ       192(R14), CX
-	VPMASKMOVD Y2, Y1, (CX)(AX*4)
-	MOVQ       200(R14), CX
-	VPMASKMOVD Y3, Y1, (CX)(AX*4)
-	MOVQ       208(R14), CX
-	VPMASKMOVD Y4, Y1, (CX)(AX*4)
-	MOVQ       216(R14), CX
-	VPMASKMOVD Y5, Y1, (CX)(AX*4)
-	MOVQ       224(R14), CX
-	VPMASKMOVD Y6, Y1, (CX)(AX*4)
-	MOVQ       232(R14), CX
-	VPMASKMOVD Y7, Y1, (CX)(AX*4)
-	MOVQ       264(R14), CX
-	MOVQ       columns_1+8(FP), R9
-
-L23:
-	MOVQ 328(R14), AX
-	ADDQ $+6, AX
-	MOVQ AX, DX
-	MOVQ 336(R14), AX
-	CMPQ DX, AX
-	JLT  L14
-
-L13:
-	MOVQ    rows_3+24(FP), AX
-	ADDQ    $-2, AX
-	MOVQ    AX, 400(R14)
-	VMOVDQU 288(R14), Y0
-	VMOVDQU 160(R14), Y1
-	CMPQ    DX, AX
-	JGE     L27
-
-L28:
-	// 3 rows
-	MOVQ    DX, 392(R14)
-	MOVQ    (R14), CX
-	IMULQ   DX, CX
-	MOVQ    16(R14), BX
-	ADDQ    CX, BX
-	MOVQ    c_11+88(FP), SI
-	ADDQ    SI, BX
-	MOVQ    BX, 344(R14)
-	MOVQ    24(R14), DI
-	ADDQ    CX, DI
-	ADDQ    SI, DI
-	MOVQ    DI, 352(R14)
-	ADDQ    32(R14), CX
-	ADDQ    SI, CX
-	MOVQ    CX, 360(R14)
-	MOVQ    64(R14), R8
-	IMULQ   DX, R8
-	MOVQ    72(R14), R9
-	ADDQ    R8, R9
-	MOVQ    a_13+104(FP), R10
-	ADDQ    R10, R9
-	MOVQ    80(R14), R11
-	ADDQ    R8, R11
-	ADDQ    R10, R11
-	ADDQ    88(R14), R8
-	ADDQ    R10, R8
-	MOVQ    $+0, SI
-	MOVQ    120(R14), AX
-	MOVLQSX alpha_14+112(FP), CX
-	MOVQ    depth_10+80(FP), DX
-	MOVQ    panelStride_6+48(FP), BX
-	CMPQ    SI, AX
-	JGE     L29
-
-L30:
-	// 2 chains of 8 lanes
-	MOVQ    SI, 368(R14)
-	MOVQ    344(R14), DI
-	VPMULLD (DI)(SI*4), Y1, Y2
-	VPMULLD 32(DI)(SI*4), Y1, Y3
-	MOVQ    352(R14), R10
-	VPMULLD (R10)(SI*4), Y1, Y4
-	VPMULLD 32(R10)(SI*4), Y1, Y5
-	MOVQ    360(R14), R12
-	VPMULLD (R12)(SI*4), Y1, Y6
-	VPMULLD 32(R12)(SI*4), Y1, Y7
-	MOVQ    panelStart_5+40(FP), R13
-	LEAQ    (R13)(SI*4), AX
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, AX
-	MOVQ    $+0, SI
-	CMPQ    SI, DX
-	JGE     L31
-	NOP
-	PCALIGN $0x20
-
-L32:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R9)(SI*4), R12
-	IMULQ   CX, R12
-	MOVLQSX R12, R12
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R12, X8
-	VPBROADCASTD X8, Y8
-	MOVLQSX      (R11)(SI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X9
-	VPBROADCASTD X9, Y9
-	MOVLQSX      (R8)(SI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X10
-	VPBROADCASTD X10, Y10
-	MOVQ         BX, R12
-	IMULQ        SI, R12
-	VMOVDQU      (AX)(R12*1), Y11
-	VPMULLD      Y8, Y11, Y12
-	VMOVDQU      32(AX)(R12*1), Y13
-	VPMULLD      Y8, Y13, Y8
-	VPMULLD      Y9, Y11, Y14
-	VPMULLD      Y9, Y13, Y9
-	VPMULLD      Y10, Y11, Y11
-	VPMULLD      Y10, Y13, Y10
-	VPADDD       Y12, Y2, Y2
-	VPADDD       Y8, Y3, Y3
-	VPADDD       Y14, Y4, Y4
-	VPADDD       Y9, Y5, Y5
-	VPADDD       Y11, Y6, Y6
-	VPADDD       Y10, Y7, Y7
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, SI
-	CMPQ SI, DX
-	JLT  L32
-
-L31:
-	MOVQ    368(R14), AX
-	VMOVDQU Y2, (DI)(AX*4)
-	VMOVDQU Y3, 32(DI)(AX*4)
-	VMOVDQU Y4, (R10)(AX*4)
-	VMOVDQU Y5, 32(R10)(AX*4)
-	MOVQ    360(R14), R12
-	VMOVDQU Y6, (R12)(AX*4)
-	VMOVDQU Y7, 32(R12)(AX*4)
-	LEAQ    16(AX), SI
-	MOVQ    120(R14), AX
-	CMPQ    SI, AX
-	JLT     L30
-
-L29:
-	MOVQ 264(R14), AX
-	CMPQ SI, AX
-	JGE  L33
-
-L34:
-	// 1 chain
-	MOVQ    SI, 376(R14)
-	MOVQ    344(R14), DI
-	VPMULLD (DI)(SI*4), Y1, Y2
-	MOVQ    352(R14), R10
-	VPMULLD (R10)(SI*4), Y1, Y3
-	MOVQ    360(R14), R12
-	VPMULLD (R12)(SI*4), Y1, Y4
-	MOVQ    panelStart_5+40(FP), R13
-	LEAQ    (R13)(SI*4), AX
-	MOVQ    panel_4+32(FP), R13
-	ADDQ    R13, AX
-	MOVQ    $+0, SI
-	CMPQ    SI, DX
-	JGE     L35
-	NOP
-	PCALIGN $0x20
-
-L36:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R9)(SI*4), R12
-	IMULQ   CX, R12
-	MOVLQSX R12, R12
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R12, X5
-	VPBROADCASTD X5, Y5
-	MOVLQSX      (R11)(SI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X6
-	VPBROADCASTD X6, Y6
-	MOVLQSX      (R8)(SI*4), R12
-	IMULQ        CX, R12
-	MOVLQSX      R12, R12
-	VMOVQ        R12, X7
-	VPBROADCASTD X7, Y7
-	MOVQ         BX, R12
-	IMULQ        SI, R12
-	VMOVDQU      (AX)(R12*1), Y8
-	VPMULLD      Y5, Y8, Y5
-	VPMULLD      Y6, Y8, Y6
-	VPMULLD      Y7, Y8, Y7
-	VPADDD       Y5, Y2, Y2
-	VPADDD       Y6, Y3, Y3
-	VPADDD       Y7, Y4, Y4
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, SI
-	CMPQ SI, DX
-	JLT  L36
-
-L35:
-	MOVQ    376(R14), AX
-	VMOVDQU Y2, (DI)(AX*4)
-	VMOVDQU Y3, (R10)(AX*4)
-	MOVQ    360(R14), R12
-	VMOVDQU Y4, (R12)(AX*4)
-	LEAQ    8(AX), SI
-	MOVQ    264(R14), AX
-	CMPQ    SI, AX
-	JLT     L34
-
-L33:
-	MOVQ SI, 384(R14)
-	MOVQ columns_1+8(FP), DI
-	CMPQ SI, DI
-	JGE  L37
-
-	// tail
-	MOVQ       344(R14), R10
-	VPMASKMOVD (R10)(SI*4), Y0, Y2
-	VPMULLD    Y2, Y1, Y2
-	MOVQ       352(R14), R12
-	VPMASKMOVD (R12)(SI*4), Y0, Y3
-	VPMULLD    Y3, Y1, Y3
-	MOVQ       360(R14), R13
-	VPMASKMOVD (R13)(SI*4), Y0, Y4
-	VPMULLD    Y4, Y1, Y4
-	MOVQ       panelStart_5+40(FP), AX
-	LEAQ       (AX)(SI*4), DI
-	MOVQ       panel_4+32(FP), AX
-	ADDQ       AX, DI
-	MOVQ       $+0, SI
-	CMPQ       SI, DX
-	JGE        L39
-	NOP
-	PCALIGN    $0x20
-
-L40:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R9)(SI*4), R13
-	IMULQ   CX, R13
-	MOVLQSX R13, R13
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X5
-	VPBROADCASTD X5, Y5
-	MOVLQSX      (R11)(SI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X6
-	VPBROADCASTD X6, Y6
-	MOVLQSX      (R8)(SI*4), R13
-	IMULQ        CX, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X7
-	VPBROADCASTD X7, Y7
-	MOVQ         BX, R13
-	IMULQ        SI, R13
-	VPMASKMOVD   (DI)(R13*1), Y0, Y8
-	VPMULLD      Y5, Y8, Y5
-	VPMULLD      Y6, Y8, Y6
-	VPMULLD      Y7, Y8, Y7
-	VPADDD       Y5, Y2, Y2
-	VPADDD       Y6, Y3, Y3
-	VPADDD       Y7, Y4, Y4
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, SI
-	CMPQ SI, DX
-	JLT  L40
-
-L39:
-	MOVQ       384(R14), SI
-	VPMASKMOVD Y2, Y0, (R10)(SI*4)
-	VPMASKMOVD Y3, Y0, (R12)(SI*4)
-	MOVQ       360(R14), DI
-	VPMASKMOVD Y4, Y0, (DI)(SI*4)
-	MOVQ       264(R14), AX
-	MOVQ       columns_1+8(FP), DI
-
-L37:
-	MOVQ 392(R14), SI
-	ADDQ $+3, SI
-	MOVQ SI, DX
-	MOVQ 400(R14), AX
-	CMPQ DX, AX
-	JLT  L28
-
-L27:
-	MOVQ    rows_3+24(FP), AX
-	MOVQ    depth_10+80(FP), CX
-	MOVQ    panelStride_6+48(FP), BX
-	MOVLQSX alpha_14+112(FP), SI
-	CMPQ    DX, AX
-	JGE     L41
-
-L42:
-	// 1 row
-	MOVQ  DX, 416(R14)
-	MOVQ  (R14), DI
-	IMULQ DX, DI
-	ADDQ  16(R14), DI
-	MOVQ  c_11+88(FP), R8
-	ADDQ  R8, DI
-	MOVQ  64(R14), R9
-	IMULQ DX, R9
-	ADDQ  72(R14), R9
-	MOVQ  a_13+104(FP), R10
-	ADDQ  R10, R9
-	MOVQ  $+0, R8
-	MOVQ  120(R14), AX
-	MOVQ  panelStart_5+40(FP), DX
-	CMPQ  R8, AX
-	JGE   L43
-
-L44:
-	// 2 chains of 8 lanes
-	VPMULLD (DI)(R8*4), Y1, Y2
-	VPMULLD 32(DI)(R8*4), Y1, Y3
-	LEAQ    (DX)(R8*4), R10
-	MOVQ    panel_4+32(FP), R11
-	ADDQ    R11, R10
-	MOVQ    $+0, R12
-	CMPQ    R12, CX
-	JGE     L45
-	NOP
-	PCALIGN $0x20
-
-L46:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R9)(R12*4), R13
-	IMULQ   SI, R13
-	MOVLQSX R13, R13
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X4
-	VPBROADCASTD X4, Y4
-	MOVQ         BX, R13
-	IMULQ        R12, R13
-	VPMULLD      (R10)(R13*1), Y4, Y5
-	VPMULLD      32(R10)(R13*1), Y4, Y4
-	VPADDD       Y5, Y2, Y2
-	VPADDD       Y4, Y3, Y3
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R12
-	CMPQ R12, CX
-	JLT  L46
-
-L45:
-	VMOVDQU Y2, (DI)(R8*4)
-	VMOVDQU Y3, 32(DI)(R8*4)
-	ADDQ    $+16, R8
-	CMPQ    R8, AX
-	JLT     L44
-
-L43:
-	MOVQ 264(R14), AX
-	CMPQ R8, AX
-	JGE  L47
-
-L48:
-	// 1 chain
-	VPMULLD (DI)(R8*4), Y1, Y2
-	LEAQ    (DX)(R8*4), R10
-	MOVQ    panel_4+32(FP), R11
-	ADDQ    R11, R10
-	MOVQ    $+0, R12
-	CMPQ    R12, CX
-	JGE     L49
-	NOP
-	PCALIGN $0x20
-
-L50:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R9)(R12*4), R13
-	IMULQ   SI, R13
-	MOVLQSX R13, R13
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X3
-	VPBROADCASTD X3, Y3
-	MOVQ         BX, R13
-	IMULQ        R12, R13
-	VPMULLD      (R10)(R13*1), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R12
-	CMPQ R12, CX
-	JLT  L50
-
-L49:
-	VMOVDQU Y2, (DI)(R8*4)
-	ADDQ    $+8, R8
-	CMPQ    R8, AX
-	JLT     L48
-
-L47:
-	MOVQ R8, 408(R14)
-	MOVQ columns_1+8(FP), R10
-	CMPQ R8, R10
-	JGE  L51
-
-	// tail
-	VPMASKMOVD (DI)(R8*4), Y0, Y2
-	VPMULLD    Y2, Y1, Y2
-	LEAQ       (DX)(R8*4), R11
-	MOVQ       panel_4+32(FP), R12
-	ADDQ       R12, R11
-	MOVQ       $+0, R8
-	CMPQ       R8, CX
-	JGE        L53
-	NOP
-	PCALIGN    $0x20
-
-L54:
-	// scaled := alpha * a[i*depth+k]
-	MOVLQSX (R9)(R8*4), R13
-	IMULQ   SI, R13
-	MOVLQSX R13, R13
-
-	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R13, X3
-	VPBROADCASTD X3, Y3
-	MOVQ         BX, R13
-	IMULQ        R8, R13
-	VPMASKMOVD   (R11)(R13*1), Y0, Y4
-	VPMULLD      Y3, Y4, Y3
-	VPADDD       Y3, Y2, Y2
-
-	// for k := 0; k < depth; k++ {
-	ADDQ $+1, R8
-	CMPQ R8, CX
-	JLT  L54
-
-L53:
-	MOVQ       408(R14), R8
-	VPMASKMOVD Y2, Y0, (DI)(R8*4)
-
-L51:
-	MOVQ 416(R14), DI
-	ADDQ $+1, DI
-	MOVQ DI, DX
-	MOVQ rows_3+24(FP), AX
-	CMPQ DX, AX
-	JLT  L42
-
-L41:
-	MOVQ DX, done+128(FP)
-	VZEROUPPER
-	RET
+	JMP L9
 
 // func kerngen_Gemm_2_avx512_c4(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
 TEXT ·kerngen_Gemm_2_avx512_c4(SB), NOSPLIT, $0-40
 	// line 25 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ row_2+16(FP), DX
-	MOVQ index_1+8(FP), BX
-	LEAQ (DX)(BX*4), SI
-	MOVQ SI, DI
-	NEGQ DI
-	ANDQ $+63, DI
-	SHRQ $0x02, DI
-	CMPQ DI, $+0
-	JLE  L3
+	MOVQ    row_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+384
+	CMOVQLT BX, CX
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      DI, R8
-	VPBROADCASTD R8, Z0
-	VMOVDQU64    constants<>+160(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVLQSX      beta_3+24(FP), R8
-	VPBROADCASTD R8, Z0
-	VPMULLD      (SI), Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)
-	MOVQ         DI, AX
-
-L3:
 L1:
-	MOVLQSX      beta_3+24(FP), DX
-	VPBROADCASTD DX, Z0
-	LEAQ         -63(CX), DX
-	MOVQ         row_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	CMPQ         AX, DX
-	JGE          L5
+	MOVLQSX      beta_3+24(FP), CX
+	VPBROADCASTD CX, Z0
+	LEAQ         -63(DX), CX
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// row[j] *= beta
-	VPMULLD   (BX)(AX*4), Z0, Z1
-	VPMULLD   64(BX)(AX*4), Z0, Z2
-	VPMULLD   128(BX)(AX*4), Z0, Z3
-	VPMULLD   192(BX)(AX*4), Z0, Z4
-	VMOVDQU64 Z1, (BX)(AX*4)
-	VMOVDQU64 Z2, 64(BX)(AX*4)
-	VMOVDQU64 Z3, 128(BX)(AX*4)
-	VMOVDQU64 Z4, 192(BX)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
+	VPMULLD   (AX)(BX*4), Z0, Z1
+	VPMULLD   64(AX)(BX*4), Z0, Z2
+	VPMULLD   128(AX)(BX*4), Z0, Z3
+	VPMULLD   192(AX)(BX*4), Z0, Z4
+	VMOVDQU64 Z1, (AX)(BX*4)
+	VMOVDQU64 Z2, 64(AX)(BX*4)
+	VMOVDQU64 Z3, 128(AX)(BX*4)
+	VMOVDQU64 Z4, 192(AX)(BX*4)
+	ADDQ      $+64, BX
+	CMPQ      BX, CX
+	JLT       L4
+
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPMULLD   (AX)(BX*4), Z0, Z1
+	VMOVDQU64 Z1, (AX)(BX*4)
+	ADDQ      $+16, BX
+	CMPQ      BX, CX
 	JLT       L6
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
+	CMPQ BX, DX
 	JGE  L7
 
-L8:
-	// 1 chain
-	VPMULLD   (BX)(AX*4), Z0, Z1
-	VMOVDQU64 Z1, (BX)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z1
 	VPMULLD      Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (BX)(AX*4)
-	MOVQ         CX, AX
+	VMOVDQU32    Z0, K1, (AX)(BX*4)
+	MOVQ         DX, BX
 
-L9:
-	MOVQ AX, done+32(FP)
+L7:
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	MOVLQSX      beta_3+24(FP), SI
+	VPBROADCASTD SI, Z0
+	VPMULLD      (AX), Z0, Z0
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, DI
+	VPBROADCASTD DI, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32    Z0, K1, (AX)
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_Gemm_2_avx2_c4(count_0 int64, index_1 int64, row_2 uintptr, beta_3 int32) (done int64)
 TEXT ·kerngen_Gemm_2_avx2_c4(SB), NOSPLIT, $0-40
@@ -4661,64 +4394,65 @@ TEXT ·kerngen_Gemm_2_avx2_c4(SB), NOSPLIT, $0-40
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
 	VPMULLD      (AX)(CX*4), Y0, Y1
-	MOVQ         $+0, DX
+	MOVQ         AX, DX
+	NEGQ         DX
+	ANDQ         $+31, DX
 	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
 	CMPQ         BX, $+192
-	JLT          L1
-	MOVQ         AX, SI
-	NEGQ         SI
-	ANDQ         $+31, SI
-	SHRQ         $0x02, SI
-	CMPQ         SI, $+0
-	JLE          L3
+	CMOVQLT      SI, DX
+	CMPQ         DX, $+4
+	JGE          L2
 
-	// head
-	VPMULLD (AX), Y0, Y2
-	VPMULLD (AX)(SI*4), Y0, Y3
-	VMOVDQU Y2, (AX)
-	VMOVDQU Y3, (AX)(SI*4)
-	LEAQ    8(SI), DX
-
-L3:
 L1:
-	LEAQ    -32(BX), SI
-	CMPQ    DX, SI
-	JGE     L5
+	LEAQ    -32(BX), DX
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// row[j] *= beta
-	VPMULLD (AX)(DX*4), Y0, Y2
-	VPMULLD 32(AX)(DX*4), Y0, Y3
-	VPMULLD 64(AX)(DX*4), Y0, Y4
-	VPMULLD 96(AX)(DX*4), Y0, Y5
-	VMOVDQU Y2, (AX)(DX*4)
-	VMOVDQU Y3, 32(AX)(DX*4)
-	VMOVDQU Y4, 64(AX)(DX*4)
-	VMOVDQU Y5, 96(AX)(DX*4)
-	ADDQ    $+32, DX
-	CMPQ    DX, SI
+	VPMULLD (AX)(SI*4), Y0, Y2
+	VPMULLD 32(AX)(SI*4), Y0, Y3
+	VPMULLD 64(AX)(SI*4), Y0, Y4
+	VPMULLD 96(AX)(SI*4), Y0, Y5
+	VMOVDQU Y2, (AX)(SI*4)
+	VMOVDQU Y3, 32(AX)(SI*4)
+	VMOVDQU Y4, 64(AX)(SI*4)
+	VMOVDQU Y5, 96(AX)(SI*4)
+	ADDQ    $+32, SI
+	CMPQ    SI, DX
+	JLT     L4
+
+L3:
+	CMPQ SI, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPMULLD (AX)(SI*4), Y0, Y2
+	VMOVDQU Y2, (AX)(SI*4)
+	ADDQ    $+8, SI
+	CMPQ    SI, CX
 	JLT     L6
 
 L5:
-	CMPQ DX, CX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VPMULLD (AX)(DX*4), Y0, Y2
-	VMOVDQU Y2, (AX)(DX*4)
-	ADDQ    $+8, DX
-	CMPQ    DX, CX
-	JLT     L8
-
-L7:
 	VMOVDQU Y1, (AX)(CX*4)
 	MOVQ    BX, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ    $0x02, DX
+	VPMULLD (AX)(DX*4), Y0, Y2
+	VPMULLD (AX), Y0, Y3
+	VMOVDQU Y3, (AX)
+	VMOVDQU Y2, (AX)(DX*4)
+	LEAQ    8(DX), SI
+	JMP     L1
 
 // func kerngen_Gemm_3_avx512_c8(column_0 int64, columns_1 int64, row_2 uintptr, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 uintptr, alpha_8 int32, cols_9 int64, b_10 uintptr) (done int64)
 TEXT ·kerngen_Gemm_3_avx512_c8(SB), NOSPLIT, $0-96
@@ -5000,11 +4734,11 @@ L17:
 	VZEROUPPER
 	RET
 
-// func kerngen_Gemm_3_avx2_c8(column_0 int64, columns_1 int64, row_2 uintptr, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 uintptr, alpha_8 int32, cols_9 int64, b_10 uintptr) (done int64)
-TEXT ·kerngen_Gemm_3_avx2_c8(SB), NOSPLIT, $0-96
-	// line 30 in 8 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Gemm_3_avx2_c12(column_0 int64, columns_1 int64, row_2 uintptr, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 uintptr, alpha_8 int32, cols_9 int64, b_10 uintptr) (done int64)
+TEXT ·kerngen_Gemm_3_avx2_c12(SB), NOSPLIT, $0-96
+	// line 30 in 12 chains of 8 lanes, unaligned, masked tail
 	MOVQ    columns_1+8(FP), AX
-	ADDQ    $-63, AX
+	ADDQ    $-95, AX
 	MOVQ    k_4+32(FP), CX
 	SHLQ    $0x02, CX
 	MOVQ    cols_9+72(FP), DX
@@ -5031,7 +4765,7 @@ TEXT ·kerngen_Gemm_3_avx2_c8(SB), NOSPLIT, $0-96
 	JGE     L1
 
 L2:
-	// 8 chains of 8 lanes
+	// 12 chains of 8 lanes
 	VMOVDQU (BX)(R11*4), Y0
 	VMOVDQU 32(BX)(R11*4), Y1
 	VMOVDQU 64(BX)(R11*4), Y2
@@ -5040,6 +4774,10 @@ L2:
 	VMOVDQU 160(BX)(R11*4), Y5
 	VMOVDQU 192(BX)(R11*4), Y6
 	VMOVDQU 224(BX)(R11*4), Y7
+	VMOVDQU 256(BX)(R11*4), Y8
+	VMOVDQU 288(BX)(R11*4), Y9
+	VMOVDQU 320(BX)(R11*4), Y10
+	VMOVDQU 352(BX)(R11*4), Y11
 	LEAQ    (CX)(R11*4), R12
 	ADDQ    R10, R12
 	MOVQ    R9, R13
@@ -5055,26 +4793,34 @@ L4:
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R14, X8
-	VPBROADCASTD X8, Y8
+	VMOVQ        R14, X12
+	VPBROADCASTD X12, Y12
 	MOVQ         DX, R14
 	IMULQ        R13, R14
-	VPMULLD      (R12)(R14*1), Y8, Y9
-	VPMULLD      32(R12)(R14*1), Y8, Y10
-	VPMULLD      64(R12)(R14*1), Y8, Y11
-	VPMULLD      96(R12)(R14*1), Y8, Y12
-	VPMULLD      128(R12)(R14*1), Y8, Y13
-	VPADDD       Y9, Y0, Y0
-	VPMULLD      160(R12)(R14*1), Y8, Y9
-	VPADDD       Y10, Y1, Y1
-	VPMULLD      192(R12)(R14*1), Y8, Y10
-	VPMULLD      224(R12)(R14*1), Y8, Y8
-	VPADDD       Y11, Y2, Y2
-	VPADDD       Y12, Y3, Y3
+	VPMULLD      (R12)(R14*1), Y12, Y13
+	VPADDD       Y13, Y0, Y0
+	VPMULLD      32(R12)(R14*1), Y12, Y13
+	VPADDD       Y13, Y1, Y1
+	VPMULLD      64(R12)(R14*1), Y12, Y13
+	VPADDD       Y13, Y2, Y2
+	VPMULLD      96(R12)(R14*1), Y12, Y13
+	VPADDD       Y13, Y3, Y3
+	VPMULLD      128(R12)(R14*1), Y12, Y13
 	VPADDD       Y13, Y4, Y4
-	VPADDD       Y9, Y5, Y5
-	VPADDD       Y10, Y6, Y6
-	VPADDD       Y8, Y7, Y7
+	VPMULLD      160(R12)(R14*1), Y12, Y13
+	VPADDD       Y13, Y5, Y5
+	VPMULLD      192(R12)(R14*1), Y12, Y13
+	VPADDD       Y13, Y6, Y6
+	VPMULLD      224(R12)(R14*1), Y12, Y13
+	VPADDD       Y13, Y7, Y7
+	VPMULLD      256(R12)(R14*1), Y12, Y13
+	VPADDD       Y13, Y8, Y8
+	VPMULLD      288(R12)(R14*1), Y12, Y13
+	VPADDD       Y13, Y9, Y9
+	VPMULLD      320(R12)(R14*1), Y12, Y13
+	VPMULLD      352(R12)(R14*1), Y12, Y12
+	VPADDD       Y13, Y10, Y10
+	VPADDD       Y12, Y11, Y11
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
@@ -5090,22 +4836,28 @@ L3:
 	VMOVDQU Y5, 160(BX)(R11*4)
 	VMOVDQU Y6, 192(BX)(R11*4)
 	VMOVDQU Y7, 224(BX)(R11*4)
-	ADDQ    $+64, R11
+	VMOVDQU Y8, 256(BX)(R11*4)
+	VMOVDQU Y9, 288(BX)(R11*4)
+	VMOVDQU Y10, 320(BX)(R11*4)
+	VMOVDQU Y11, 352(BX)(R11*4)
+	ADDQ    $+96, R11
 	CMPQ    R11, AX
 	JLT     L2
 
 L1:
 	MOVQ columns_1+8(FP), AX
-	ADDQ $-31, AX
+	ADDQ $-47, AX
 	CMPQ R11, AX
 	JGE  L5
 
 L6:
-	// 4 chains
+	// 6 chains
 	VMOVDQU (BX)(R11*4), Y0
 	VMOVDQU 32(BX)(R11*4), Y1
 	VMOVDQU 64(BX)(R11*4), Y2
 	VMOVDQU 96(BX)(R11*4), Y3
+	VMOVDQU 128(BX)(R11*4), Y4
+	VMOVDQU 160(BX)(R11*4), Y5
 	LEAQ    (CX)(R11*4), R12
 	ADDQ    R10, R12
 	MOVQ    R9, R13
@@ -5121,18 +4873,22 @@ L8:
 	MOVLQSX R14, R14
 
 	// row[j] += scaled * b[k*cols+j]
-	VMOVQ        R14, X4
-	VPBROADCASTD X4, Y4
+	VMOVQ        R14, X6
+	VPBROADCASTD X6, Y6
 	MOVQ         DX, R14
 	IMULQ        R13, R14
-	VPMULLD      (R12)(R14*1), Y4, Y5
-	VPMULLD      32(R12)(R14*1), Y4, Y6
-	VPMULLD      64(R12)(R14*1), Y4, Y7
-	VPMULLD      96(R12)(R14*1), Y4, Y4
-	VPADDD       Y5, Y0, Y0
-	VPADDD       Y6, Y1, Y1
-	VPADDD       Y7, Y2, Y2
-	VPADDD       Y4, Y3, Y3
+	VPMULLD      (R12)(R14*1), Y6, Y7
+	VPMULLD      32(R12)(R14*1), Y6, Y8
+	VPMULLD      64(R12)(R14*1), Y6, Y9
+	VPMULLD      96(R12)(R14*1), Y6, Y10
+	VPMULLD      128(R12)(R14*1), Y6, Y11
+	VPMULLD      160(R12)(R14*1), Y6, Y6
+	VPADDD       Y7, Y0, Y0
+	VPADDD       Y8, Y1, Y1
+	VPADDD       Y9, Y2, Y2
+	VPADDD       Y10, Y3, Y3
+	VPADDD       Y11, Y4, Y4
+	VPADDD       Y6, Y5, Y5
 
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
@@ -5144,20 +4900,23 @@ L7:
 	VMOVDQU Y1, 32(BX)(R11*4)
 	VMOVDQU Y2, 64(BX)(R11*4)
 	VMOVDQU Y3, 96(BX)(R11*4)
-	ADDQ    $+32, R11
+	VMOVDQU Y4, 128(BX)(R11*4)
+	VMOVDQU Y5, 160(BX)(R11*4)
+	ADDQ    $+48, R11
 	CMPQ    R11, AX
 	JLT     L6
 
 L5:
 	MOVQ columns_1+8(FP), AX
-	ADDQ $-15, AX
+	ADDQ $-23, AX
 	CMPQ R11, AX
 	JGE  L9
 
 L10:
-	// 2 chains
+	// 3 chains
 	VMOVDQU (BX)(R11*4), Y0
 	VMOVDQU 32(BX)(R11*4), Y1
+	VMOVDQU 64(BX)(R11*4), Y2
 	LEAQ    (CX)(R11*4), R12
 	ADDQ    R10, R12
 	MOVQ    R9, R13
@@ -5167,6 +4926,55 @@ L10:
 	PCALIGN $0x20
 
 L12:
+	// scaled := alpha * a[i*depth+k]
+	MOVLQSX (SI)(R13*4), R14
+	IMULQ   R8, R14
+	MOVLQSX R14, R14
+
+	// row[j] += scaled * b[k*cols+j]
+	VMOVQ        R14, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         DX, R14
+	IMULQ        R13, R14
+	VPMULLD      (R12)(R14*1), Y3, Y4
+	VPMULLD      32(R12)(R14*1), Y3, Y5
+	VPMULLD      64(R12)(R14*1), Y3, Y3
+	VPADDD       Y4, Y0, Y0
+	VPADDD       Y5, Y1, Y1
+	VPADDD       Y3, Y2, Y2
+
+	// for k := 0; k < depth; k++ {
+	ADDQ $+1, R13
+	CMPQ R13, DI
+	JLT  L12
+
+L11:
+	VMOVDQU Y0, (BX)(R11*4)
+	VMOVDQU Y1, 32(BX)(R11*4)
+	VMOVDQU Y2, 64(BX)(R11*4)
+	ADDQ    $+24, R11
+	CMPQ    R11, AX
+	JLT     L10
+
+L9:
+	MOVQ columns_1+8(FP), AX
+	ADDQ $-15, AX
+	CMPQ R11, AX
+	JGE  L13
+
+L14:
+	// 2 chains
+	VMOVDQU (BX)(R11*4), Y0
+	VMOVDQU 32(BX)(R11*4), Y1
+	LEAQ    (CX)(R11*4), R12
+	ADDQ    R10, R12
+	MOVQ    R9, R13
+	CMPQ    R13, DI
+	JGE     L15
+	NOP
+	PCALIGN $0x20
+
+L16:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (SI)(R13*4), R14
 	IMULQ   R8, R14
@@ -5185,33 +4993,33 @@ L12:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
 	CMPQ R13, DI
-	JLT  L12
+	JLT  L16
 
-L11:
+L15:
 	VMOVDQU Y0, (BX)(R11*4)
 	VMOVDQU Y1, 32(BX)(R11*4)
 	ADDQ    $+16, R11
 	CMPQ    R11, AX
-	JLT     L10
+	JLT     L14
 
-L9:
+L13:
 	MOVQ columns_1+8(FP), AX
 	ADDQ $-7, AX
 	CMPQ R11, AX
-	JGE  L13
+	JGE  L17
 
-L14:
+L18:
 	// 1 chain
 	VMOVDQU (BX)(R11*4), Y0
 	LEAQ    (CX)(R11*4), R12
 	ADDQ    R10, R12
 	MOVQ    R9, R13
 	CMPQ    R13, DI
-	JGE     L15
+	JGE     L19
 	NOP
 	PCALIGN $0x20
 
-L16:
+L20:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (SI)(R13*4), R14
 	IMULQ   R8, R14
@@ -5228,18 +5036,18 @@ L16:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R13
 	CMPQ R13, DI
-	JLT  L16
+	JLT  L20
 
-L15:
+L19:
 	VMOVDQU Y0, (BX)(R11*4)
 	ADDQ    $+8, R11
 	CMPQ    R11, AX
-	JLT     L14
+	JLT     L18
 
-L13:
+L17:
 	MOVQ columns_1+8(FP), AX
 	CMPQ R11, AX
-	JGE  L17
+	JGE  L21
 
 	// tail
 	MOVQ         AX, R12
@@ -5252,11 +5060,11 @@ L13:
 	LEAQ         (CX)(R11*4), CX
 	ADDQ         CX, R10
 	CMPQ         R9, DI
-	JGE          L19
+	JGE          L23
 	NOP
 	PCALIGN      $0x20
 
-L20:
+L24:
 	// scaled := alpha * a[i*depth+k]
 	MOVLQSX (SI)(R9*4), CX
 	IMULQ   R8, CX
@@ -5274,13 +5082,13 @@ L20:
 	// for k := 0; k < depth; k++ {
 	ADDQ $+1, R9
 	CMPQ R9, DI
-	JLT  L20
+	JLT  L24
 
-L19:
+L23:
 	VPMASKMOVD Y1, Y0, (BX)(R11*4)
 	MOVQ       AX, R11
 
-L17:
+L21:
 	MOVQ R11, done+88(FP)
 	VZEROUPPER
 	RET
@@ -5288,115 +5096,113 @@ L17:
 // func kerngen_Gemm_4_avx512_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 uintptr, scaled_5 int32, row_6 uintptr) (done int64)
 TEXT ·kerngen_Gemm_4_avx512_c4(SB), NOSPLIT, $0-64
 	// line 30 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ row_6+48(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    row_6+48(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      R8, R9
-	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+160(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         b_4+32(FP), R9
-	ADDQ         R9, DX
-	MOVQ         k_2+16(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         cols_3+24(FP), R11
-	IMULQ        R11, R10
-	MOVLQSX      scaled_5+40(FP), R12
-	VPBROADCASTD R12, Z0
-	VPMULLD      (DX)(R10*1), Z0, Z0
-	VPADDD       (DI), Z0, Z0
-	VMOVDQU32    Z0, K1, (DI)
-	MOVQ         R8, AX
-
-L3:
 L1:
-	MOVLQSX      scaled_5+40(FP), DX
-	VPBROADCASTD DX, Z0
-	LEAQ         -63(CX), DX
+	MOVLQSX      scaled_5+40(FP), AX
+	VPBROADCASTD AX, Z0
+	LEAQ         -63(SI), AX
 	MOVQ         k_2+16(FP), BX
 	SHLQ         $0x02, BX
-	MOVQ         cols_3+24(FP), SI
-	IMULQ        SI, BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         b_4+32(FP), DI
-	ADDQ         DI, BX
-	MOVQ         row_6+48(FP), DI
-	LEAQ         (DI)(SI*4), SI
-	CMPQ         AX, DX
-	JGE          L5
+	MOVQ         cols_3+24(FP), R8
+	IMULQ        R8, BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         b_4+32(FP), BX
+	ADDQ         BX, DX
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// row[j] += scaled * b[k*cols+j]
-	VPMULLD   (BX)(AX*4), Z0, Z1
-	VPADDD    (SI)(AX*4), Z1, Z1
-	VPMULLD   64(BX)(AX*4), Z0, Z2
-	VPADDD    64(SI)(AX*4), Z2, Z2
-	VPMULLD   128(BX)(AX*4), Z0, Z3
-	VPADDD    128(SI)(AX*4), Z3, Z3
-	VPMULLD   192(BX)(AX*4), Z0, Z4
-	VPADDD    192(SI)(AX*4), Z4, Z4
-	VMOVDQU64 Z1, (SI)(AX*4)
-	VMOVDQU64 Z2, 64(SI)(AX*4)
-	VMOVDQU64 Z3, 128(SI)(AX*4)
-	VMOVDQU64 Z4, 192(SI)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
+	VPMULLD   (DX)(DI*4), Z0, Z1
+	VPADDD    (CX)(DI*4), Z1, Z1
+	VPMULLD   64(DX)(DI*4), Z0, Z2
+	VPADDD    64(CX)(DI*4), Z2, Z2
+	VPMULLD   128(DX)(DI*4), Z0, Z3
+	VPADDD    128(CX)(DI*4), Z3, Z3
+	VPMULLD   192(DX)(DI*4), Z0, Z4
+	VPADDD    192(CX)(DI*4), Z4, Z4
+	VMOVDQU64 Z1, (CX)(DI*4)
+	VMOVDQU64 Z2, 64(CX)(DI*4)
+	VMOVDQU64 Z3, 128(CX)(DI*4)
+	VMOVDQU64 Z4, 192(CX)(DI*4)
+	ADDQ      $+64, DI
+	CMPQ      DI, AX
+	JLT       L4
+
+L3:
+	LEAQ -15(SI), AX
+	CMPQ DI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPMULLD   (DX)(DI*4), Z0, Z1
+	VPADDD    (CX)(DI*4), Z1, Z1
+	VMOVDQU64 Z1, (CX)(DI*4)
+	ADDQ      $+16, DI
+	CMPQ      DI, AX
 	JLT       L6
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
+	CMPQ DI, SI
 	JGE  L7
 
-L8:
-	// 1 chain
-	VPMULLD   (BX)(AX*4), Z0, Z1
-	VPADDD    (SI)(AX*4), Z1, Z1
-	VMOVDQU64 Z1, (SI)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z1
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z1
 	VMOVDQU64    constants<>+160(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VMOVDQU32.Z  (DX)(DI*4), K1, Z1
+	VMOVDQU32.Z  (CX)(DI*4), K1, Z2
 	VPMULLD      Z1, Z0, Z0
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z1
-	VPADDD       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
+	VPADDD       Z2, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(DI*4)
+	MOVQ         SI, DI
 
-L9:
-	MOVQ AX, done+56(FP)
+L7:
+	MOVQ DI, done+56(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	MOVQ         b_4+32(FP), R8
+	ADDQ         R8, AX
+	MOVQ         k_2+16(FP), R9
+	SHLQ         $0x02, R9
+	MOVQ         cols_3+24(FP), R10
+	IMULQ        R10, R9
+	MOVLQSX      scaled_5+40(FP), R11
+	VPBROADCASTD R11, Z0
+	VPMULLD      (AX)(R9*1), Z0, Z0
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, AX
+	VPBROADCASTD AX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VPADDD       (CX), Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_Gemm_4_avx2_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 uintptr, scaled_5 int32, row_6 uintptr) (done int64)
 TEXT ·kerngen_Gemm_4_avx2_c4(SB), NOSPLIT, $0-64
@@ -5419,74 +5225,75 @@ TEXT ·kerngen_Gemm_4_avx2_c4(SB), NOSPLIT, $0-64
 	LEAQ         (SI)(CX*4), SI
 	VPADDD       (SI)(BX*4), Y1, Y1
 	SHLQ         $0x02, CX
-	MOVQ         $+0, R8
+	MOVQ         SI, R8
+	NEGQ         R8
+	ANDQ         $+31, R8
 	MOVQ         count_0+0(FP), R9
+	MOVQ         $+0, R10
 	CMPQ         R9, $+192
-	JLT          L1
-	MOVQ         SI, R10
-	NEGQ         R10
-	ANDQ         $+31, R10
-	SHRQ         $0x02, R10
-	CMPQ         R10, $+0
-	JLE          L3
+	CMOVQLT      R10, R8
+	CMPQ         R8, $+4
+	JGE          L2
 
-	// head
-	ADDQ    DI, CX
-	VPMULLD (CX)(AX*1), Y0, Y2
-	VPADDD  (SI), Y2, Y2
-	LEAQ    (DX)(DI*1), AX
-	VPMULLD (AX)(R10*4), Y0, Y3
-	VPADDD  (SI)(R10*4), Y3, Y3
-	VMOVDQU Y2, (SI)
-	VMOVDQU Y3, (SI)(R10*4)
-	LEAQ    8(R10), R8
-
-L3:
 L1:
 	LEAQ    -32(R9), AX
 	ADDQ    DI, DX
-	CMPQ    R8, AX
-	JGE     L5
+	CMPQ    R10, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// row[j] += scaled * b[k*cols+j]
-	VPMULLD (DX)(R8*4), Y0, Y2
-	VPADDD  (SI)(R8*4), Y2, Y2
-	VPMULLD 32(DX)(R8*4), Y0, Y3
-	VPADDD  32(SI)(R8*4), Y3, Y3
-	VPMULLD 64(DX)(R8*4), Y0, Y4
-	VPADDD  64(SI)(R8*4), Y4, Y4
-	VPMULLD 96(DX)(R8*4), Y0, Y5
-	VPADDD  96(SI)(R8*4), Y5, Y5
-	VMOVDQU Y2, (SI)(R8*4)
-	VMOVDQU Y3, 32(SI)(R8*4)
-	VMOVDQU Y4, 64(SI)(R8*4)
-	VMOVDQU Y5, 96(SI)(R8*4)
-	ADDQ    $+32, R8
-	CMPQ    R8, AX
+	VPMULLD (DX)(R10*4), Y0, Y2
+	VPADDD  (SI)(R10*4), Y2, Y2
+	VPMULLD 32(DX)(R10*4), Y0, Y3
+	VPADDD  32(SI)(R10*4), Y3, Y3
+	VPMULLD 64(DX)(R10*4), Y0, Y4
+	VPADDD  64(SI)(R10*4), Y4, Y4
+	VPMULLD 96(DX)(R10*4), Y0, Y5
+	VPADDD  96(SI)(R10*4), Y5, Y5
+	VMOVDQU Y2, (SI)(R10*4)
+	VMOVDQU Y3, 32(SI)(R10*4)
+	VMOVDQU Y4, 64(SI)(R10*4)
+	VMOVDQU Y5, 96(SI)(R10*4)
+	ADDQ    $+32, R10
+	CMPQ    R10, AX
+	JLT     L4
+
+L3:
+	CMPQ R10, BX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VPMULLD (DX)(R10*4), Y0, Y2
+	VPADDD  (SI)(R10*4), Y2, Y2
+	VMOVDQU Y2, (SI)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, BX
 	JLT     L6
 
 L5:
-	CMPQ R8, BX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VPMULLD (DX)(R8*4), Y0, Y2
-	VPADDD  (SI)(R8*4), Y2, Y2
-	VMOVDQU Y2, (SI)(R8*4)
-	ADDQ    $+8, R8
-	CMPQ    R8, BX
-	JLT     L8
-
-L7:
 	VMOVDQU Y1, (SI)(BX*4)
 	MOVQ    R9, done+56(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	ADDQ    DI, CX
+	VPMULLD (CX)(AX*1), Y0, Y2
+	LEAQ    (DX)(DI*1), AX
+	SHRQ    $0x02, R8
+	VPMULLD (AX)(R8*4), Y0, Y3
+	VPADDD  (SI), Y2, Y2
+	VPADDD  (SI)(R8*4), Y3, Y3
+	VMOVDQU Y2, (SI)
+	VMOVDQU Y3, (SI)(R8*4)
+	LEAQ    8(R8), R10
+	JMP     L1
 
 // func kerngen_Gesummv_1_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, b_6 uintptr, alpha_7 int32, beta_8 int32, y_9 uintptr) (done int64)
 TEXT ·kerngen_Gesummv_1_avx512_r4_c1(SB), $72-80
@@ -5578,17 +5385,17 @@ L4:
 	VPMULLD   (R10)(BX*4), Z9, Z11
 	VPMULLD   (R12)(BX*4), Z9, Z12
 	VPMULLD   (R13)(BX*4), Z9, Z13
+	VPMULLD   (SI)(BX*4), Z9, Z14
+	VPMULLD   (R9)(BX*4), Z9, Z16
+	VPMULLD   (R11)(BX*4), Z9, Z17
+	VPMULLD   (DX)(BX*4), Z9, Z9
 	VPADDD    Z10, Z1, Z1
 	VPADDD    Z11, Z3, Z3
 	VPADDD    Z12, Z5, Z5
 	VPADDD    Z13, Z7, Z7
-	VPMULLD   (SI)(BX*4), Z9, Z10
-	VPMULLD   (R9)(BX*4), Z9, Z11
-	VPMULLD   (R11)(BX*4), Z9, Z12
-	VPMULLD   (DX)(BX*4), Z9, Z9
-	VPADDD    Z10, Z2, Z2
-	VPADDD    Z11, Z4, Z4
-	VPADDD    Z12, Z6, Z6
+	VPADDD    Z14, Z2, Z2
+	VPADDD    Z16, Z4, Z4
+	VPADDD    Z17, Z6, Z6
 	VPADDD    Z9, Z8, Z8
 	ADDQ      $+16, BX
 	CMPQ      BX, AX
@@ -5618,110 +5425,110 @@ L3:
 	VMOVDQU32.Z (DX)(BX*4), K1, Z18
 	VPMULLD     Z18, Z9, Z9
 	VPADDD      Z10, Z1, K1, Z1
-	VPADDD      Z14, Z2, K1, Z2
 	VPADDD      Z11, Z3, K1, Z3
-	VPADDD      Z16, Z4, K1, Z4
 	VPADDD      Z12, Z5, K1, Z5
-	VPADDD      Z17, Z6, K1, Z6
 	VPADDD      Z13, Z7, K1, Z7
+	VPADDD      Z14, Z2, K1, Z2
+	VPADDD      Z16, Z4, K1, Z4
+	VPADDD      Z17, Z6, K1, Z6
 	VPADDD      Z9, Z8, K1, Z8
 
 L5:
-	VINSERTI64X4  $0x01, Y2, Z1, Z9
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y9
+	VEXTRACTI64X4 $0x01, Z2, Y10
+	VEXTRACTI64X4 $0x01, Z3, Y11
+	VEXTRACTI64X4 $0x01, Z4, Y12
+	VEXTRACTI64X4 $0x01, Z5, Y13
+	VEXTRACTI64X4 $0x01, Z6, Y14
+	VEXTRACTI64X4 $0x01, Z7, Y16
+	VEXTRACTI64X4 $0x01, Z8, Y17
 	VINSERTI64X4  $0x01, Y2, Z1, Z1
-	VPADDD        Z1, Z9, Z1
 	VINSERTI64X4  $0x01, Y4, Z3, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y3
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VINSERTI64X4  $0x01, Y4, Z3, Z3
-	VPADDD        Z3, Z2, Z2
 	VINSERTI64X4  $0x01, Y6, Z5, Z3
-	VEXTRACTI64X4 $0x01, Z5, Y4
-	VEXTRACTI64X4 $0x01, Z6, Y5
-	VINSERTI64X4  $0x01, Y5, Z4, Z4
-	VPADDD        Z4, Z3, Z3
 	VINSERTI64X4  $0x01, Y8, Z7, Z4
-	VEXTRACTI64X4 $0x01, Z7, Y5
-	VEXTRACTI64X4 $0x01, Z8, Y6
-	VINSERTI64X4  $0x01, Y6, Z5, Z5
-	VPADDD        Z5, Z4, Z4
-	VALIGND       $0x04, Z1, Z1, Z5
+	VINSERTI64X4  $0x01, Y10, Z9, Z5
+	VINSERTI64X4  $0x01, Y12, Z11, Z6
+	VINSERTI64X4  $0x01, Y14, Z13, Z7
+	VINSERTI64X4  $0x01, Y17, Z16, Z8
 	VPADDD        Z5, Z1, Z1
-	VALIGND       $0x04, Z2, Z2, Z5
-	VPADDD        Z5, Z2, Z2
-	VALIGND       $0x04, Z3, Z3, Z5
-	VPADDD        Z5, Z3, Z3
-	VALIGND       $0x04, Z4, Z4, Z5
-	VPADDD        Z5, Z4, Z4
+	VALIGND       $0x04, Z1, Z1, Z5
+	VPADDD        Z6, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z6
+	VPADDD        Z7, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z7
+	VPADDD        Z8, Z4, Z4
+	VALIGND       $0x04, Z4, Z4, Z8
+	VPADDD        Z5, Z1, Z1
+	VPADDD        Z6, Z2, Z2
 	VPUNPCKLQDQ   Z2, Z1, Z5
+	VPADDD        Z7, Z3, Z3
 	VPUNPCKHQDQ   Z2, Z1, Z1
+	VPADDD        Z8, Z4, Z2
 	VPADDD        Z1, Z5, Z1
-	VPUNPCKLQDQ   Z4, Z3, Z2
-	VPUNPCKHQDQ   Z4, Z3, Z3
-	VPADDD        Z3, Z2, Z2
+	VPUNPCKLQDQ   Z2, Z3, Z4
+	VPUNPCKHQDQ   Z2, Z3, Z2
+	VPADDD        Z2, Z4, Z2
 	VSHUFPS       $0x88, Z2, Z1, Z3
 	VSHUFPS       $0xdd, Z2, Z1, Z1
 	VPADDD        Z1, Z3, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPSRLDQ       $0x04, X1, X3
-	VPSRLDQ       $0x04, X2, X4
-	VPSRLDQ       $0x08, X1, X5
-	VPSRLDQ       $0x08, X2, X6
-	VPSRLDQ       $0x0c, X1, X7
-	VPSRLDQ       $0x0c, X2, X8
 	VMOVQ         X1, DX
-	MOVLQSX       DX, DX
-	MOVLQSX       alpha_7+56(FP), BX
-	IMULQ         BX, DX
+	VPSRLDQ       $0x08, X1, X4
+	VPSRLDQ       $0x04, X2, X5
+	VMOVQ         X2, BX
+	VPSRLDQ       $0x08, X2, X6
 	MOVLQSX       DX, DX
 	VMOVQ         X3, SI
-	MOVLQSX       SI, SI
-	IMULQ         BX, SI
-	MOVLQSX       SI, SI
-	VMOVQ         X5, R8
-	MOVLQSX       R8, R8
-	IMULQ         BX, R8
-	MOVLQSX       R8, R8
-	VMOVQ         X7, R9
-	MOVLQSX       R9, R9
-	IMULQ         BX, R9
-	MOVLQSX       R9, R9
-	VMOVQ         X2, R10
-	MOVLQSX       R10, R10
-	MOVLQSX       beta_8+60(FP), R11
-	IMULQ         R11, R10
-	MOVLQSX       R10, R10
-	VMOVQ         X4, R12
-	MOVLQSX       R12, R12
-	IMULQ         R11, R12
-	MOVLQSX       R12, R12
-	VMOVQ         X6, R13
-	MOVLQSX       R13, R13
-	IMULQ         R11, R13
-	MOVLQSX       R13, R13
-	VMOVQ         X8, AX
-	MOVLQSX       AX, AX
-	IMULQ         R11, AX
-	MOVLQSX       AX, AX
-	ADDQ          R10, DX
+	MOVLQSX       alpha_7+56(FP), R8
+	IMULQ         R8, DX
+	VMOVQ         X5, R9
+	MOVLQSX       BX, BX
+	VPSRLDQ       $0x0c, X1, X1
+	MOVLQSX       beta_8+60(FP), R10
+	IMULQ         R10, BX
+	VPSRLDQ       $0x0c, X2, X2
 	MOVLQSX       DX, DX
-	ADDQ          R12, SI
+	VMOVQ         X4, R11
 	MOVLQSX       SI, SI
-	ADDQ          R13, R8
-	MOVLQSX       R8, R8
-	ADDQ          AX, R9
+	IMULQ         R8, SI
+	VMOVQ         X6, R12
 	MOVLQSX       R9, R9
-	MOVQ          48(SP), R10
-	MOVQ          56(SP), R12
-	MOVL          DX, (R12)(R10*4)
-	MOVL          SI, 4(R12)(R10*4)
-	MOVL          R8, 8(R12)(R10*4)
-	MOVL          R9, 12(R12)(R10*4)
-	LEAQ          4(R10), AX
+	MOVLQSX       BX, BX
+	VMOVQ         X1, R13
+	IMULQ         R10, R9
+	ADDQ          BX, DX
+	VMOVQ         X2, BX
+	MOVLQSX       R11, R11
+	MOVLQSX       SI, SI
+	MOVLQSX       DX, DX
+	IMULQ         R8, R11
+	MOVLQSX       R12, R12
+	MOVQ          48(SP), AX
+	MOVQ          56(SP), CX
+	MOVL          DX, (CX)(AX*4)
+	MOVLQSX       R9, DX
+	MOVLQSX       R13, R9
+	IMULQ         R10, R12
+	ADDQ          DX, SI
+	IMULQ         R8, R9
+	MOVLQSX       BX, DX
+	MOVLQSX       R11, BX
+	MOVLQSX       SI, SI
+	IMULQ         R10, DX
+	MOVL          SI, 4(CX)(AX*4)
+	MOVLQSX       R12, SI
+	MOVLQSX       R9, R9
+	ADDQ          SI, BX
+	MOVLQSX       BX, BX
+	MOVLQSX       DX, DX
+	MOVL          BX, 8(CX)(AX*4)
+	ADDQ          DX, R9
+	MOVLQSX       R9, DX
+	MOVL          DX, 12(CX)(AX*4)
+	ADDQ          $+4, AX
+	MOVQ          CX, BX
 	MOVQ          64(SP), CX
-	MOVQ          R12, BX
 	CMPQ          AX, CX
 	JLT           L2
 
@@ -5760,11 +5567,11 @@ L10:
 	VMOVDQU64 (DX)(R14*4), Z5
 	VPMULLD   (R11)(R14*4), Z5, Z6
 	VPMULLD   (R12)(R14*4), Z5, Z7
+	VPMULLD   (R10)(R14*4), Z5, Z8
+	VPMULLD   (R9)(R14*4), Z5, Z5
 	VPADDD    Z6, Z1, Z1
 	VPADDD    Z7, Z3, Z3
-	VPMULLD   (R10)(R14*4), Z5, Z6
-	VPMULLD   (R9)(R14*4), Z5, Z5
-	VPADDD    Z6, Z2, Z2
+	VPADDD    Z8, Z2, Z2
 	VPADDD    Z5, Z4, Z4
 	ADDQ      $+16, R14
 	CMPQ      R14, SI
@@ -5785,25 +5592,25 @@ L9:
 	VMOVDQU32.Z (R9)(R14*4), K1, Z9
 	VPMULLD     Z9, Z5, Z5
 	VPADDD      Z6, Z1, K1, Z1
-	VPADDD      Z8, Z2, K1, Z2
 	VPADDD      Z7, Z3, K1, Z3
+	VPADDD      Z8, Z2, K1, Z2
 	VPADDD      Z5, Z4, K1, Z4
 
 L11:
-	VINSERTI64X4  $0x01, Y2, Z1, Z5
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y5
+	VEXTRACTI64X4 $0x01, Z2, Y6
+	VEXTRACTI64X4 $0x01, Z3, Y7
+	VEXTRACTI64X4 $0x01, Z4, Y8
 	VINSERTI64X4  $0x01, Y2, Z1, Z1
-	VPADDD        Z1, Z5, Z1
 	VINSERTI64X4  $0x01, Y4, Z3, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y3
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VINSERTI64X4  $0x01, Y4, Z3, Z3
-	VPADDD        Z3, Z2, Z2
-	VALIGND       $0x04, Z1, Z1, Z3
+	VINSERTI64X4  $0x01, Y6, Z5, Z3
+	VINSERTI64X4  $0x01, Y8, Z7, Z4
 	VPADDD        Z3, Z1, Z1
-	VALIGND       $0x04, Z2, Z2, Z3
-	VPADDD        Z3, Z2, Z2
+	VALIGND       $0x04, Z1, Z1, Z3
+	VPADDD        Z4, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z4
+	VPADDD        Z3, Z1, Z1
+	VPADDD        Z4, Z2, Z2
 	VPUNPCKLQDQ   Z2, Z1, Z3
 	VPUNPCKHQDQ   Z2, Z1, Z1
 	VPADDD        Z1, Z3, Z1
@@ -5811,31 +5618,31 @@ L11:
 	VPADDD        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPSRLDQ       $0x08, X1, X3
-	VPSRLDQ       $0x08, X2, X4
 	VMOVQ         X1, R9
+	VMOVQ         X3, R10
+	VPSRLDQ       $0x08, X2, X1
+	VMOVQ         X2, R11
 	MOVLQSX       R9, R9
-	MOVLQSX       alpha_7+56(FP), R10
-	IMULQ         R10, R9
-	MOVLQSX       R9, R9
-	VMOVQ         X3, R11
-	MOVLQSX       R11, R11
-	IMULQ         R10, R11
-	MOVLQSX       R11, R11
-	VMOVQ         X2, R12
-	MOVLQSX       R12, R12
-	MOVLQSX       beta_8+60(FP), R14
-	IMULQ         R14, R12
-	MOVLQSX       R12, R12
-	VMOVQ         X4, R10
+	VMOVQ         X1, R12
+	MOVLQSX       alpha_7+56(FP), R14
+	IMULQ         R14, R9
 	MOVLQSX       R10, R10
 	IMULQ         R14, R10
-	MOVLQSX       R10, R10
-	ADDQ          R12, R9
+	MOVLQSX       R11, R11
 	MOVLQSX       R9, R9
-	ADDQ          R10, R11
-	MOVLQSX       R11, R10
+	MOVLQSX       beta_8+60(FP), R13
+	IMULQ         R13, R11
+	MOVLQSX       R12, R12
+	MOVLQSX       R10, R10
+	IMULQ         R13, R12
+	MOVLQSX       R11, R11
+	ADDQ          R11, R9
+	MOVLQSX       R12, R11
+	MOVLQSX       R9, R9
+	ADDQ          R11, R10
 	MOVL          R9, (BX)(AX*4)
-	MOVL          R10, 4(BX)(AX*4)
+	MOVLQSX       R10, R9
+	MOVL          R9, 4(BX)(AX*4)
 	ADDQ          $+2, AX
 	CMPQ          AX, CX
 	JLT           L8
@@ -5864,8 +5671,8 @@ L16:
 	// 1 chain of 16 lanes
 	VMOVDQU64 (DX)(R13*4), Z3
 	VPMULLD   (R12)(R13*4), Z3, Z4
-	VPADDD    Z4, Z1, Z1
 	VPMULLD   (R11)(R13*4), Z3, Z3
+	VPADDD    Z4, Z1, Z1
 	VPADDD    Z3, Z2, Z2
 	ADDQ      $+16, R13
 	CMPQ      R13, SI
@@ -5885,11 +5692,11 @@ L15:
 	VPADDD      Z3, Z2, K1, Z2
 
 L17:
-	VINSERTI64X4  $0x01, Y2, Z1, Z3
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y4
 	VINSERTI64X4  $0x01, Y2, Z1, Z1
-	VPADDD        Z1, Z3, Z1
+	VINSERTI64X4  $0x01, Y4, Z3, Z2
+	VPADDD        Z2, Z1, Z1
 	VALIGND       $0x04, Z1, Z1, Z2
 	VPADDD        Z2, Z1, Z1
 	VPSHUFD       $0xee, Z1, Z2
@@ -5898,16 +5705,16 @@ L17:
 	VPADDD        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VMOVQ         X1, R11
+	VMOVQ         X2, R12
 	MOVLQSX       R11, R11
-	MOVLQSX       alpha_7+56(FP), R12
-	IMULQ         R12, R11
-	MOVLQSX       R11, R11
-	VMOVQ         X2, R13
-	MOVLQSX       R13, R13
+	MOVLQSX       alpha_7+56(FP), R13
+	IMULQ         R13, R11
+	MOVLQSX       R12, R12
 	MOVLQSX       beta_8+60(FP), R14
-	IMULQ         R14, R13
-	MOVLQSX       R13, R13
-	ADDQ          R13, R11
+	IMULQ         R14, R12
+	MOVLQSX       R11, R11
+	MOVLQSX       R12, R12
+	ADDQ          R12, R11
 	MOVLQSX       R11, R11
 	MOVL          R11, (BX)(AX*4)
 	ADDQ          $+1, AX
@@ -6017,26 +5824,27 @@ L4:
 	VPMULLD (R9)(R13*4), Y8, Y10
 	VPMULLD (R11)(R13*4), Y8, Y11
 	VPMULLD (R12)(R13*4), Y8, Y12
-	VPADDD  Y9, Y0, Y0
-	VPADDD  Y10, Y2, Y2
-	VPADDD  Y11, Y4, Y4
-	VPADDD  Y12, Y6, Y6
 
 	// bx += b[i*n+j] * v
-	VPMULLD (BX)(R13*4), Y8, Y9
-	VPMULLD (R8)(R13*4), Y8, Y10
-	VPMULLD (R10)(R13*4), Y8, Y11
+	VPMULLD (BX)(R13*4), Y8, Y13
+	VPMULLD (R8)(R13*4), Y8, Y14
+	VPADDD  Y9, Y0, Y0
+	VPMULLD (R10)(R13*4), Y8, Y9
+	VPADDD  Y10, Y2, Y2
 	VPMULLD (DX)(R13*4), Y8, Y8
-	VPADDD  Y9, Y1, Y1
-	VPADDD  Y10, Y3, Y3
-	VPADDD  Y11, Y5, Y5
+	VPADDD  Y11, Y4, Y4
+	VPADDD  Y12, Y6, Y6
+	VPADDD  Y13, Y1, Y1
+	VPADDD  Y14, Y3, Y3
+	VPADDD  Y9, Y5, Y5
 	VPADDD  Y8, Y7, Y7
 	ADDQ    $+8, R13
 	CMPQ    R13, AX
 	JLT     L4
 
 L3:
-	VMOVDQU Y6, 96(R14)
+	VMOVDQU Y5, 96(R14)
+	VMOVDQU Y7, 128(R14)
 	MOVQ    xLen_3+24(FP), AX
 	CMPQ    R13, AX
 	JGE     L5
@@ -6052,111 +5860,112 @@ L3:
 	VPMULLD    Y12, Y9, Y12
 	VPMASKMOVD (R12)(R13*4), Y8, Y13
 	VPMULLD    Y13, Y9, Y13
-	VPADDD     Y10, Y0, Y10
-	VPADDD     Y11, Y2, Y11
-	VPADDD     Y12, Y4, Y12
-	VPADDD     Y13, Y6, Y13
-	VMOVDQU    Y13, 128(R14)
 	VPMASKMOVD (BX)(R13*4), Y8, Y14
 	VPMULLD    Y14, Y9, Y14
 	VPMASKMOVD (R8)(R13*4), Y8, Y15
 	VPMULLD    Y15, Y9, Y15
-	VPMASKMOVD (R10)(R13*4), Y8, Y6
-	VPMULLD    Y6, Y9, Y6
-	VPMASKMOVD (DX)(R13*4), Y8, Y13
-	VPMULLD    Y13, Y9, Y9
-	VPADDD     Y14, Y1, Y13
-	VPADDD     Y15, Y3, Y14
-	VPADDD     Y6, Y5, Y15
-	VPADDD     Y9, Y7, Y9
+	VPMASKMOVD (R10)(R13*4), Y8, Y7
+	VPMULLD    Y7, Y9, Y7
+	VPMASKMOVD (DX)(R13*4), Y8, Y5
+	VPMULLD    Y5, Y9, Y9
+	VPADDD     Y10, Y0, Y10
+	VPADDD     Y11, Y2, Y11
 	VBLENDVPS  Y8, Y10, Y0, Y0
-	VBLENDVPS  Y8, Y13, Y1, Y1
+	VPADDD     Y12, Y4, Y10
 	VBLENDVPS  Y8, Y11, Y2, Y2
-	VBLENDVPS  Y8, Y14, Y3, Y3
-	VBLENDVPS  Y8, Y12, Y4, Y4
-	VBLENDVPS  Y8, Y15, Y5, Y5
-	VMOVDQU    96(R14), Y10
-	VBLENDVPS  Y8, 128(R14), Y10, Y6
-	VBLENDVPS  Y8, Y9, Y7, Y7
+	VPADDD     Y13, Y6, Y11
+	VBLENDVPS  Y8, Y10, Y4, Y4
+	VPADDD     Y14, Y1, Y10
+	VBLENDVPS  Y8, Y11, Y6, Y6
+	VPADDD     Y15, Y3, Y11
+	VBLENDVPS  Y8, Y10, Y1, Y1
+	VPADDD     96(R14), Y7, Y10
+	VBLENDVPS  Y8, Y11, Y3, Y3
+	VPADDD     128(R14), Y9, Y9
+	VMOVDQU    96(R14), Y11
+	VBLENDVPS  Y8, Y10, Y11, Y5
+	VMOVDQU    128(R14), Y10
+	VBLENDVPS  Y8, Y9, Y10, Y7
 
 L5:
-	VINSERTI128  $0x01, X1, Y0, Y8
-	VPERM2I128   $0x31, Y1, Y0, Y0
-	VPADDD       Y0, Y8, Y0
-	VINSERTI128  $0x01, X3, Y2, Y1
-	VPERM2I128   $0x31, Y3, Y2, Y2
-	VPADDD       Y2, Y1, Y1
-	VPUNPCKLQDQ  Y1, Y0, Y2
-	VPUNPCKHQDQ  Y1, Y0, Y0
-	VPADDD       Y0, Y2, Y0
-	VINSERTI128  $0x01, X5, Y4, Y1
+	VPERM2I128   $0x31, Y1, Y0, Y8
+	VINSERTI128  $0x01, X1, Y0, Y0
+	VPADDD       Y8, Y0, Y0
+	VPERM2I128   $0x31, Y3, Y2, Y1
+	VINSERTI128  $0x01, X3, Y2, Y2
+	VPADDD       Y1, Y2, Y1
 	VPERM2I128   $0x31, Y5, Y4, Y2
-	VPADDD       Y2, Y1, Y1
-	VINSERTI128  $0x01, X7, Y6, Y2
-	VPERM2I128   $0x31, Y7, Y6, Y3
-	VPADDD       Y3, Y2, Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
+	VINSERTI128  $0x01, X5, Y4, Y3
+	VPERM2I128   $0x31, Y7, Y6, Y4
+	VINSERTI128  $0x01, X7, Y6, Y5
+	VPADDD       Y2, Y3, Y2
+	VPUNPCKLQDQ  Y1, Y0, Y3
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VPADDD       Y4, Y5, Y1
+	VPADDD       Y0, Y3, Y0
+	VPUNPCKLQDQ  Y1, Y2, Y3
+	VPUNPCKHQDQ  Y1, Y2, Y1
 	VPADDD       Y1, Y3, Y1
 	VSHUFPS      $0x88, Y1, Y0, Y2
 	VSHUFPS      $0xdd, Y1, Y0, Y0
 	VPADDD       Y0, Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPSRLDQ      $0x04, X0, X2
-	VPSRLDQ      $0x04, X1, X3
-	VPSRLDQ      $0x08, X0, X4
-	VPSRLDQ      $0x08, X1, X5
-	VMOVQ        X2, DX
-	VPSRLDQ      $0x0c, X0, X2
-	VMOVQ        X0, BX
-	VPSRLDQ      $0x0c, X1, X0
-	MOVLQSX      BX, BX
-	MOVLQSX      alpha_7+56(FP), DI
-	IMULQ        DI, BX
-	MOVLQSX      BX, BX
+	VMOVQ        X0, DX
+	VPSRLDQ      $0x08, X0, X3
+	VMOVQ        X2, BX
+	VPSRLDQ      $0x04, X1, X2
+	VMOVQ        X1, DI
 	MOVLQSX      DX, DX
-	IMULQ        DI, DX
+	VPSRLDQ      $0x08, X1, X4
+	VMOVQ        X2, R8
+	MOVLQSX      alpha_7+56(FP), R9
+	IMULQ        R9, DX
+	MOVLQSX      BX, BX
+	VPSRLDQ      $0x0c, X0, X0
+	VPSRLDQ      $0x0c, X1, X1
+	IMULQ        R9, BX
+	VMOVQ        X3, R10
+	MOVLQSX      DI, DI
 	MOVLQSX      DX, DX
-	VMOVQ        X4, R8
+	VMOVQ        X4, R11
+	MOVLQSX      beta_8+60(FP), R12
+	IMULQ        R12, DI
 	MOVLQSX      R8, R8
-	IMULQ        DI, R8
-	MOVLQSX      R8, R8
-	VMOVQ        X2, R9
-	MOVLQSX      R9, R9
-	IMULQ        DI, R9
-	MOVLQSX      R9, R9
-	VMOVQ        X1, R10
+	VMOVQ        X0, R13
+	MOVLQSX      BX, BX
+	IMULQ        R12, R8
+	VMOVQ        X1, AX
 	MOVLQSX      R10, R10
-	MOVLQSX      beta_8+60(FP), R11
-	IMULQ        R11, R10
-	MOVLQSX      R10, R10
-	VMOVQ        X3, R12
-	MOVLQSX      R12, R12
-	IMULQ        R11, R12
-	MOVLQSX      R12, R12
-	VMOVQ        X5, R13
-	MOVLQSX      R13, R13
-	IMULQ        R11, R13
-	MOVLQSX      R13, R13
-	VMOVQ        X0, AX
-	MOVLQSX      AX, AX
-	IMULQ        R11, AX
-	MOVLQSX      AX, AX
-	ADDQ         R10, BX
-	MOVLQSX      BX, BX
-	ADDQ         R12, DX
-	MOVLQSX      DX, DX
-	ADDQ         R13, R8
+	MOVLQSX      DI, DI
+	MOVLQSX      R11, R11
+	IMULQ        R9, R10
 	MOVLQSX      R8, R8
-	ADDQ         AX, R9
-	MOVLQSX      R9, R9
-	MOVQ         160(R14), R10
-	MOVQ         168(R14), R12
-	MOVL         BX, (R12)(R10*4)
-	MOVL         DX, 4(R12)(R10*4)
-	MOVL         R8, 8(R12)(R10*4)
-	MOVL         R9, 12(R12)(R10*4)
-	LEAQ         4(R10), AX
+	MOVLQSX      R13, R13
+	IMULQ        R12, R11
+	ADDQ         DI, DX
+	MOVLQSX      AX, DI
+	IMULQ        R9, R13
+	ADDQ         R8, BX
+	IMULQ        R12, DI
+	MOVLQSX      R10, R8
+	MOVLQSX      DX, DX
+	MOVLQSX      BX, BX
+	MOVLQSX      R11, R10
+	MOVQ         160(R14), R11
+	MOVQ         168(R14), AX
+	MOVL         DX, (AX)(R11*4)
+	MOVLQSX      R13, DX
+	ADDQ         R10, R8
+	MOVL         BX, 4(AX)(R11*4)
+	MOVLQSX      DI, BX
+	MOVLQSX      R8, DI
+	ADDQ         BX, DX
+	MOVL         DI, 8(AX)(R11*4)
+	MOVLQSX      DX, DX
+	MOVL         DX, 12(AX)(R11*4)
+	LEAQ         4(R11), DX
+	MOVQ         DX, AX
 	MOVQ         176(R14), CX
 	CMPQ         AX, CX
 	JLT          L2
@@ -6205,13 +6014,13 @@ L10:
 	// ax += a[i*n+j] * v
 	VPMULLD (R10)(R13*4), Y6, Y7
 	VPMULLD (R11)(R13*4), Y6, Y8
-	VPADDD  Y7, Y2, Y2
-	VPADDD  Y8, Y4, Y4
 
 	// bx += b[i*n+j] * v
-	VPMULLD (R9)(R13*4), Y6, Y7
+	VPMULLD (R9)(R13*4), Y6, Y9
 	VPMULLD (R8)(R13*4), Y6, Y6
-	VPADDD  Y7, Y3, Y3
+	VPADDD  Y7, Y2, Y2
+	VPADDD  Y8, Y4, Y4
+	VPADDD  Y9, Y3, Y3
 	VPADDD  Y6, Y5, Y5
 	ADDQ    $+8, R13
 	CMPQ    R13, BX
@@ -6227,26 +6036,26 @@ L9:
 	VPMULLD    Y7, Y6, Y7
 	VPMASKMOVD (R11)(R13*4), Y0, Y8
 	VPMULLD    Y8, Y6, Y8
-	VPADDD     Y7, Y2, Y7
-	VPADDD     Y8, Y4, Y8
 	VPMASKMOVD (R9)(R13*4), Y0, Y9
 	VPMULLD    Y9, Y6, Y9
 	VPMASKMOVD (R8)(R13*4), Y0, Y10
 	VPMULLD    Y10, Y6, Y6
-	VPADDD     Y9, Y3, Y9
-	VPADDD     Y6, Y5, Y6
+	VPADDD     Y7, Y2, Y7
+	VPADDD     Y8, Y4, Y8
 	VBLENDVPS  Y0, Y7, Y2, Y2
-	VBLENDVPS  Y0, Y9, Y3, Y3
+	VPADDD     Y9, Y3, Y7
 	VBLENDVPS  Y0, Y8, Y4, Y4
+	VPADDD     Y6, Y5, Y6
+	VBLENDVPS  Y0, Y7, Y3, Y3
 	VBLENDVPS  Y0, Y6, Y5, Y5
 
 L11:
-	VINSERTI128  $0x01, X3, Y2, Y6
-	VPERM2I128   $0x31, Y3, Y2, Y2
-	VPADDD       Y2, Y6, Y2
+	VPERM2I128   $0x31, Y3, Y2, Y6
+	VPERM2I128   $0x31, Y5, Y4, Y7
+	VINSERTI128  $0x01, X3, Y2, Y2
 	VINSERTI128  $0x01, X5, Y4, Y3
-	VPERM2I128   $0x31, Y5, Y4, Y4
-	VPADDD       Y4, Y3, Y3
+	VPADDD       Y6, Y2, Y2
+	VPADDD       Y7, Y3, Y3
 	VPUNPCKLQDQ  Y3, Y2, Y4
 	VPUNPCKHQDQ  Y3, Y2, Y2
 	VPADDD       Y2, Y4, Y2
@@ -6254,29 +6063,29 @@ L11:
 	VPADDD       Y3, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VPSRLDQ      $0x08, X2, X4
-	VPSRLDQ      $0x08, X3, X5
 	VMOVQ        X2, R8
+	VMOVQ        X4, R9
+	VPSRLDQ      $0x08, X3, X2
+	VMOVQ        X3, R10
+	VMOVQ        X2, R11
 	MOVLQSX      R8, R8
-	MOVLQSX      alpha_7+56(FP), R9
-	IMULQ        R9, R8
-	MOVLQSX      R8, R8
-	VMOVQ        X4, R10
-	MOVLQSX      R10, R10
-	IMULQ        R9, R10
-	MOVLQSX      R10, R10
-	VMOVQ        X3, R11
-	MOVLQSX      R11, R11
-	MOVLQSX      beta_8+60(FP), R13
-	IMULQ        R13, R11
-	MOVLQSX      R11, R11
-	VMOVQ        X5, R9
 	MOVLQSX      R9, R9
+	MOVLQSX      alpha_7+56(FP), R13
+	IMULQ        R13, R8
 	IMULQ        R13, R9
-	MOVLQSX      R9, R9
-	ADDQ         R11, R8
+	MOVLQSX      R10, R10
+	MOVLQSX      R11, R11
+	MOVLQSX      beta_8+60(FP), R12
+	IMULQ        R12, R10
 	MOVLQSX      R8, R8
-	ADDQ         R9, R10
-	MOVLQSX      R10, R9
+	IMULQ        R12, R11
+	MOVLQSX      R9, R9
+	MOVLQSX      R10, R10
+	MOVLQSX      R11, R11
+	ADDQ         R10, R8
+	ADDQ         R11, R9
+	MOVLQSX      R8, R8
+	MOVLQSX      R9, R9
 	MOVL         R8, (SI)(AX*4)
 	MOVL         R9, 4(SI)(AX*4)
 	ADDQ         $+2, AX
@@ -6313,10 +6122,10 @@ L16:
 
 	// ax += a[i*n+j] * v
 	VPMULLD (R11)(R13*4), Y4, Y5
-	VPADDD  Y5, Y2, Y2
 
 	// bx += b[i*n+j] * v
 	VPMULLD (R10)(R13*4), Y4, Y4
+	VPADDD  Y5, Y2, Y2
 	VPADDD  Y4, Y3, Y3
 	ADDQ    $+8, R13
 	CMPQ    R13, BX
@@ -6330,33 +6139,33 @@ L15:
 	VPMASKMOVD (DX)(R13*4), Y0, Y4
 	VPMASKMOVD (R11)(R13*4), Y0, Y5
 	VPMULLD    Y5, Y4, Y5
-	VPADDD     Y5, Y2, Y5
 	VPMASKMOVD (R10)(R13*4), Y0, Y6
 	VPMULLD    Y6, Y4, Y4
+	VPADDD     Y5, Y2, Y5
 	VPADDD     Y4, Y3, Y4
 	VBLENDVPS  Y0, Y5, Y2, Y2
 	VBLENDVPS  Y0, Y4, Y3, Y3
 
 L17:
-	VINSERTI128  $0x01, X3, Y2, Y4
-	VPERM2I128   $0x31, Y3, Y2, Y2
-	VPADDD       Y2, Y4, Y2
+	VPERM2I128   $0x31, Y3, Y2, Y4
+	VINSERTI128  $0x01, X3, Y2, Y2
+	VPADDD       Y4, Y2, Y2
 	VPSHUFD      $0xee, Y2, Y3
 	VPADDD       Y3, Y2, Y2
 	VPSHUFD      $0xf5, Y2, Y3
 	VPADDD       Y3, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
 	VMOVQ        X2, R10
+	VMOVQ        X3, R11
 	MOVLQSX      R10, R10
-	MOVLQSX      alpha_7+56(FP), R11
-	IMULQ        R11, R10
+	MOVLQSX      alpha_7+56(FP), R13
+	IMULQ        R13, R10
+	MOVLQSX      R11, R11
+	MOVLQSX      beta_8+60(FP), R12
+	IMULQ        R12, R11
 	MOVLQSX      R10, R10
-	VMOVQ        X3, R13
-	MOVLQSX      R13, R13
-	MOVLQSX      beta_8+60(FP), R11
-	IMULQ        R11, R13
-	MOVLQSX      R13, R13
-	ADDQ         R13, R10
+	MOVLQSX      R11, R11
+	ADDQ         R11, R10
 	MOVLQSX      R10, R10
 	MOVL         R10, (SI)(AX*4)
 	ADDQ         $+1, AX
@@ -6371,135 +6180,107 @@ L13:
 // func kerngen_Gesummv_2_avx512_c2(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
 TEXT ·kerngen_Gesummv_2_avx512_c2(SB), NOSPLIT, $0-80
 	// line 45 in 2 chains of 16 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	VPXORQ X1, X1, X1
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+384
-	JLT    L1
-	MOVQ   index_3+16(FP), DX
-	SHLQ   $0x02, DX
-	MOVQ   x_4+24(FP), BX
-	MOVQ   index_3+16(FP), SI
-	LEAQ   (BX)(SI*4), DI
-	MOVQ   DI, R8
-	NEGQ   R8
-	ANDQ   $+63, R8
-	SHRQ   $0x02, R8
-	VPXORQ X0, X0, X0
-	VPXORQ X1, X1, X1
-	CMPQ   R8, $+0
-	JLE    L3
+	MOVQ    index_3+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_4+24(FP), CX
+	MOVQ    index_3+16(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      R8, R9
-	VPBROADCASTD R9, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU64    (DI), Z2
-	MOVQ         a_7+48(FP), DI
-	MOVQ         DX, R9
-	ADDQ         DI, R9
-	MOVQ         i_5+32(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         n_6+40(FP), R11
-	IMULQ        R11, R10
-	VPMULLD      (R9)(R10*1), Z2, Z4
-	MOVQ         b_8+56(FP), R9
-	ADDQ         R9, DX
-	VPMULLD      (DX)(R10*1), Z2, Z2
-	VMOVDQU32.Z  Z4, K1, Z0
-	VMOVDQU32.Z  Z2, K1, Z1
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_4+24(FP), BX
-	MOVQ    index_3+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    i_5+32(FP), DI
-	SHLQ    $0x02, DI
+	LEAQ    -31(SI), AX
+	MOVQ    i_5+32(FP), BX
+	SHLQ    $0x02, BX
 	MOVQ    n_6+40(FP), R8
-	IMULQ   R8, DI
-	LEAQ    (DI)(SI*4), SI
-	MOVQ    a_7+48(FP), DI
-	MOVQ    SI, R8
-	ADDQ    DI, R8
-	MOVQ    b_8+56(FP), DI
-	ADDQ    DI, SI
+	IMULQ   R8, BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    a_7+48(FP), BX
+	MOVQ    DX, R8
+	ADDQ    BX, R8
+	MOVQ    b_8+56(FP), BX
+	ADDQ    BX, DX
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 2 chains of 16 lanes
 	// for j, v := range x {
-	VMOVDQU64 (BX)(AX*4), Z4
+	VMOVDQU64 (CX)(DI*4), Z4
 
 	// ax += a[i*n+j] * v
-	VPMULLD   (R8)(AX*4), Z4, Z5
-	VMOVDQU64 64(BX)(AX*4), Z6
-	VPMULLD   64(R8)(AX*4), Z6, Z7
-	VPADDD    Z5, Z2, Z2
-	VPADDD    Z7, Z0, Z0
+	VPMULLD   (R8)(DI*4), Z4, Z5
+	VMOVDQU64 64(CX)(DI*4), Z6
+	VPMULLD   64(R8)(DI*4), Z6, Z7
 
 	// bx += b[i*n+j] * v
-	VPMULLD (SI)(AX*4), Z4, Z4
-	VPMULLD 64(SI)(AX*4), Z6, Z5
+	VPMULLD (DX)(DI*4), Z4, Z4
+	VPMULLD 64(DX)(DI*4), Z6, Z6
+	VPADDD  Z5, Z2, Z2
+	VPADDD  Z7, Z0, Z0
 	VPADDD  Z4, Z3, Z3
-	VPADDD  Z5, Z1, Z1
-	ADDQ    $+32, AX
-	CMPQ    AX, DX
-	JLT     L6
+	VPADDD  Z6, Z1, Z1
+	ADDQ    $+32, DI
+	CMPQ    DI, AX
+	JLT     L4
 
-L5:
+L3:
 	VPADDD Z0, Z2, Z0
 	VPADDD Z1, Z3, Z1
-	LEAQ   -15(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
+	LEAQ   -15(SI), AX
+	CMPQ   DI, AX
+	JGE    L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64 (BX)(AX*4), Z2
-	VPMULLD   (R8)(AX*4), Z2, Z3
+	VMOVDQU64 (CX)(DI*4), Z2
+	VPMULLD   (R8)(DI*4), Z2, Z3
+	VPMULLD   (DX)(DI*4), Z2, Z2
 	VPADDD    Z3, Z0, Z0
-	VPMULLD   (SI)(AX*4), Z2, Z2
 	VPADDD    Z2, Z1, Z1
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L8
+	ADDQ      $+16, DI
+	CMPQ      DI, AX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z2
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z2
 	VMOVDQU64    constants<>+160(SB), Z3
 	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
-	VMOVDQU32.Z  (R8)(AX*4), K1, Z3
+	VMOVDQU32.Z  (CX)(DI*4), K1, Z2
+	VMOVDQU32.Z  (R8)(DI*4), K1, Z3
+	VMOVDQU32.Z  (DX)(DI*4), K1, Z4
 	VPMULLD      Z3, Z2, Z3
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z4
 	VPMULLD      Z4, Z2, Z2
 	VPADDD       Z3, Z0, K1, Z0
 	VPADDD       Z2, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
-	VINSERTI64X4  $0x01, Y1, Z0, Z2
-	VEXTRACTI64X4 $0x01, Z0, Y0
-	VEXTRACTI64X4 $0x01, Z1, Y1
+L7:
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y3
 	VINSERTI64X4  $0x01, Y1, Z0, Z0
-	VPADDD        Z0, Z2, Z0
+	VINSERTI64X4  $0x01, Y3, Z2, Z1
+	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VPSHUFD       $0xee, Z0, Z1
@@ -6507,192 +6288,212 @@ L9:
 	VPSHUFD       $0xf5, Z0, Z1
 	VPADDD        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
+	VMOVQ         X0, AX
+	VMOVQ         X1, CX
+	MOVLQSX       AX, AX
 	MOVLQSX       ax_1+8(FP), DX
-	ADDQ          DX, CX
-	VMOVQ         X1, DX
-	MOVLQSX       DX, DX
-	MOVLQSX       bx_2+12(FP), BX
-	ADDQ          BX, DX
+	ADDQ          DX, AX
 	MOVLQSX       CX, CX
-	MOVLQSX       DX, DX
-	MOVQ          AX, done+64(FP)
-	MOVL          CX, carried1+72(FP)
-	MOVL          DX, carried2+76(FP)
+	MOVLQSX       bx_2+12(FP), DX
+	ADDQ          DX, CX
+	MOVLQSX       AX, AX
+	MOVLQSX       CX, CX
+	MOVQ          DI, done+64(FP)
+	MOVL          AX, carried1+72(FP)
+	MOVL          CX, carried2+76(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Gesummv_2_avx2_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
-TEXT ·kerngen_Gesummv_2_avx2_c4(SB), NOSPLIT, $0-80
-	// line 45 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ  $+0, AX
-	VPXOR X0, X0, X0
-	VPXOR X1, X1, X1
-	MOVQ  count_0+0(FP), CX
-	CMPQ  CX, $+192
-	JLT   L1
-	MOVQ  index_3+16(FP), DX
-	SHLQ  $0x02, DX
-	MOVQ  x_4+24(FP), BX
-	MOVQ  index_3+16(FP), SI
-	LEAQ  (BX)(SI*4), DI
-	MOVQ  DI, R8
-	NEGQ  R8
-	ANDQ  $+31, R8
-	SHRQ  $0x02, R8
-	VPXOR X0, X0, X0
-	VPXOR X1, X1, X1
-	CMPQ  R8, $+0
-	JLE   L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
-	VMOVQ        R9, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VMOVDQU      (DI), Y3
-	MOVQ         a_7+48(FP), DI
-	MOVQ         DX, R9
-	ADDQ         DI, R9
+	VMOVDQU64    (CX), Z2
+	MOVQ         a_7+48(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
 	MOVQ         i_5+32(FP), R10
 	SHLQ         $0x02, R10
 	MOVQ         n_6+40(FP), R11
 	IMULQ        R11, R10
-	VPMULLD      (R9)(R10*1), Y3, Y4
+	VPMULLD      (R9)(R10*1), Z2, Z3
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
+	VPBROADCASTD R9, Z4
 	MOVQ         b_8+56(FP), R9
-	ADDQ         R9, DX
-	VPMULLD      (DX)(R10*1), Y3, Y3
-	VPAND        Y2, Y4, Y0
-	VPAND        Y2, Y3, Y1
-	MOVQ         R8, AX
+	ADDQ         R9, AX
+	VPMULLD      (AX)(R10*1), Z2, Z2
+	VMOVDQU64    constants<>+160(SB), Z5
+	VPCMPD       $0x01, Z4, Z5, K1
+	VMOVDQU32.Z  Z3, K1, Z0
+	VMOVDQU32.Z  Z2, K1, Z1
+	MOVQ         BX, DI
+	JMP          L1
 
-L3:
+// func kerngen_Gesummv_2_avx2_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 uintptr, i_5 int64, n_6 int64, a_7 uintptr, b_8 uintptr) (done int64, carried1 int32, carried2 int32)
+TEXT ·kerngen_Gesummv_2_avx2_c4(SB), NOSPLIT, $0-80
+	// line 45 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_3+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_4+24(FP), CX
+	MOVQ    index_3+16(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	CMPQ    BX, $+4
+	JGE     L2
+
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_4+24(FP), BX
-	MOVQ    index_3+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    i_5+32(FP), DI
-	SHLQ    $0x02, DI
+	LEAQ    -31(SI), AX
+	MOVQ    i_5+32(FP), BX
+	SHLQ    $0x02, BX
 	MOVQ    n_6+40(FP), R8
-	IMULQ   R8, DI
-	LEAQ    (DI)(SI*4), SI
-	MOVQ    a_7+48(FP), DI
-	MOVQ    SI, R8
-	ADDQ    DI, R8
-	MOVQ    b_8+56(FP), DI
-	ADDQ    DI, SI
+	IMULQ   R8, BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    a_7+48(FP), BX
+	MOVQ    DX, R8
+	ADDQ    BX, R8
+	MOVQ    b_8+56(FP), BX
+	ADDQ    BX, DX
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
 	VPXOR   X4, X4, X4
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for j, v := range x {
-	VMOVDQU (BX)(AX*4), Y8
+	VMOVDQU (CX)(DI*4), Y8
 
 	// ax += a[i*n+j] * v
-	VPMULLD (R8)(AX*4), Y8, Y9
-	VMOVDQU 32(BX)(AX*4), Y10
-	VPMULLD 32(R8)(AX*4), Y10, Y11
-	VMOVDQU 64(BX)(AX*4), Y12
-	VPMULLD 64(R8)(AX*4), Y12, Y13
-	VPADDD  Y9, Y2, Y2
-	VPADDD  Y11, Y3, Y3
-	VMOVDQU 96(BX)(AX*4), Y9
-	VPMULLD 96(R8)(AX*4), Y9, Y11
-	VPADDD  Y13, Y4, Y4
-	VPADDD  Y11, Y0, Y0
+	VPMULLD (R8)(DI*4), Y8, Y9
+	VMOVDQU 32(CX)(DI*4), Y10
+	VPMULLD 32(R8)(DI*4), Y10, Y11
+	VMOVDQU 64(CX)(DI*4), Y12
+	VPMULLD 64(R8)(DI*4), Y12, Y13
 
 	// bx += b[i*n+j] * v
-	VPMULLD (SI)(AX*4), Y8, Y8
-	VPMULLD 32(SI)(AX*4), Y10, Y10
-	VPMULLD 64(SI)(AX*4), Y12, Y11
-	VPMULLD 96(SI)(AX*4), Y9, Y9
+	VPMULLD (DX)(DI*4), Y8, Y8
+	VPMULLD 32(DX)(DI*4), Y10, Y10
+	VPMULLD 64(DX)(DI*4), Y12, Y12
+	VPADDD  Y9, Y2, Y2
+	VPADDD  Y11, Y3, Y3
+	VMOVDQU 96(CX)(DI*4), Y9
+	VPMULLD 96(R8)(DI*4), Y9, Y11
+	VPMULLD 96(DX)(DI*4), Y9, Y9
+	VPADDD  Y13, Y4, Y4
 	VPADDD  Y8, Y5, Y5
 	VPADDD  Y10, Y6, Y6
-	VPADDD  Y11, Y7, Y7
+	VPADDD  Y12, Y7, Y7
+	VPADDD  Y11, Y0, Y0
 	VPADDD  Y9, Y1, Y1
-	ADDQ    $+32, AX
-	CMPQ    AX, DX
+	ADDQ    $+32, DI
+	CMPQ    DI, AX
+	JLT     L4
+
+L3:
+	VPADDD Y4, Y2, Y2
+	VPADDD Y0, Y3, Y0
+	VPADDD Y7, Y5, Y3
+	VPADDD Y1, Y6, Y1
+	VPADDD Y0, Y2, Y0
+	VPADDD Y1, Y3, Y1
+	LEAQ   -7(SI), AX
+	CMPQ   DI, AX
+	JGE    L5
+
+L6:
+	// 1 chain
+	VMOVDQU (CX)(DI*4), Y2
+	VPMULLD (R8)(DI*4), Y2, Y3
+	VPMULLD (DX)(DI*4), Y2, Y2
+	VPADDD  Y3, Y0, Y0
+	VPADDD  Y2, Y1, Y1
+	ADDQ    $+8, DI
+	CMPQ    DI, AX
 	JLT     L6
 
 L5:
-	VPADDD Y4, Y2, Y2
-	VPADDD Y0, Y3, Y0
-	VPADDD Y0, Y2, Y0
-	VPADDD Y7, Y5, Y2
-	VPADDD Y1, Y6, Y1
-	VPADDD Y1, Y2, Y1
-	LEAQ   -7(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
-
-L8:
-	// 1 chain
-	VMOVDQU (BX)(AX*4), Y2
-	VPMULLD (R8)(AX*4), Y2, Y3
-	VPADDD  Y3, Y0, Y0
-	VPMULLD (SI)(AX*4), Y2, Y2
-	VPADDD  Y2, Y1, Y1
-	ADDQ    $+8, AX
-	CMPQ    AX, DX
-	JLT     L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X2
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VMOVQ        AX, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     constants<>+224(SB), Y2, Y2
-	VPMASKMOVD   (BX)(AX*4), Y2, Y3
-	VPMASKMOVD   (R8)(AX*4), Y2, Y4
+	VPMASKMOVD   (CX)(DI*4), Y2, Y3
+	VPMASKMOVD   (R8)(DI*4), Y2, Y4
+	VPMASKMOVD   (DX)(DI*4), Y2, Y5
 	VPMULLD      Y4, Y3, Y4
-	VPADDD       Y4, Y0, Y4
-	VPMASKMOVD   (SI)(AX*4), Y2, Y5
 	VPMULLD      Y5, Y3, Y3
+	VPADDD       Y4, Y0, Y4
 	VPADDD       Y3, Y1, Y3
 	VBLENDVPS    Y2, Y4, Y0, Y0
 	VBLENDVPS    Y2, Y3, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
-	VINSERTI128  $0x01, X1, Y0, Y2
-	VPERM2I128   $0x31, Y1, Y0, Y0
-	VPADDD       Y0, Y2, Y0
+L7:
+	VPERM2I128   $0x31, Y1, Y0, Y2
+	VINSERTI128  $0x01, X1, Y0, Y0
+	VPADDD       Y2, Y0, Y0
 	VPSHUFD      $0xee, Y0, Y1
 	VPADDD       Y1, Y0, Y0
 	VPSHUFD      $0xf5, Y0, Y1
 	VPADDD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
-	VMOVQ        X0, CX
-	MOVLQSX      CX, CX
+	VMOVQ        X0, AX
+	VMOVQ        X1, CX
+	MOVLQSX      AX, AX
 	MOVLQSX      ax_1+8(FP), DX
-	ADDQ         DX, CX
-	VMOVQ        X1, DX
-	MOVLQSX      DX, DX
-	MOVLQSX      bx_2+12(FP), BX
-	ADDQ         BX, DX
+	ADDQ         DX, AX
 	MOVLQSX      CX, CX
-	MOVLQSX      DX, DX
-	MOVQ         AX, done+64(FP)
-	MOVL         CX, carried1+72(FP)
-	MOVL         DX, carried2+76(FP)
+	MOVLQSX      bx_2+12(FP), DX
+	ADDQ         DX, CX
+	MOVLQSX      AX, AX
+	MOVLQSX      CX, CX
+	MOVQ         DI, done+64(FP)
+	MOVL         AX, carried1+72(FP)
+	MOVL         CX, carried2+76(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	VMOVDQU      (CX), Y2
+	MOVQ         a_7+48(FP), R8
+	MOVQ         AX, R9
+	ADDQ         R8, R9
+	MOVQ         i_5+32(FP), R10
+	SHLQ         $0x02, R10
+	MOVQ         n_6+40(FP), R11
+	IMULQ        R11, R10
+	VPMULLD      (R9)(R10*1), Y2, Y3
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
+	VMOVQ        R9, X4
+	VPBROADCASTD X4, Y4
+	MOVQ         b_8+56(FP), R9
+	ADDQ         R9, AX
+	VPMULLD      (AX)(R10*1), Y2, Y2
+	VPCMPGTD     constants<>+224(SB), Y4, Y4
+	VPAND        Y4, Y3, Y0
+	VPAND        Y4, Y2, Y1
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_SparseMul_1_avx512_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
 TEXT ·kerngen_SparseMul_1_avx512_c1(SB), $24-104
@@ -6725,8 +6526,8 @@ L2:
 	SUBQ    R8, R9
 	MOVQ    R9, (SP)
 	LEAQ    -1(R9), R10
-	ADDQ    R8, R10
 	MOVL    R8, R11
+	ADDQ    R8, R10
 	CMPQ    R9, $+0
 	JLE     L3
 	CMPQ    BX, R11
@@ -6759,10 +6560,10 @@ L3:
 L6:
 	// 1 chain of 16 lanes
 	VMOVDQU64     (R12)(R9*4), Z5
+	VEXTRACTI64X4 $0x01, Z5, Y6
 	VPCMPUD       $0x01, Z5, Z0, K2
 	KORTESTW      K2, K2
 	JNE           L1
-	VEXTRACTI64X4 $0x01, Z5, Y6
 	KMOVW         K1, K2
 	VPXORQ        X7, X7, X7
 	VPGATHERDQ    (DX)(Y5*8), K2, Z7
@@ -6787,23 +6588,23 @@ L5:
 	VPBROADCASTD  AX, Z5
 	VPCMPD        $0x01, Z5, Z2, K2
 	VMOVDQU32.Z   (R12)(R9*4), K2, Z5
-	VPCMPUD       $0x01, Z5, Z0, K2, K3
-	KORTESTW      K3, K3
-	JNE           L1
 	KSHIFTRW      $0x08, K2, K3
-	VMOVDQU64.Z   (R8)(R9*8), K2, Z6
-	VMOVDQU64.Z   64(R8)(R9*8), K3, Z7
-	VEXTRACTI64X4 $0x01, Z5, Y8
+	VEXTRACTI64X4 $0x01, Z5, Y6
+	VPCMPUD       $0x01, Z5, Z0, K2, K4
+	KORTESTW      K4, K4
+	JNE           L1
 	KMOVW         K2, K4
-	VPXORQ        X9, X9, X9
-	VPGATHERDQ    (DX)(Y5*8), K4, Z9
+	VPXORQ        X7, X7, X7
+	VPGATHERDQ    (DX)(Y5*8), K4, Z7
 	KMOVW         K3, K4
 	VPXORQ        X5, X5, X5
-	VPGATHERDQ    (DX)(Y8*8), K4, Z5
-	VFMADD213PD   Z3, Z9, Z6
-	VFMADD213PD   Z4, Z5, Z7
+	VPGATHERDQ    (DX)(Y6*8), K4, Z5
+	VMOVDQU64.Z   (R8)(R9*8), K2, Z6
+	VMOVDQU64.Z   64(R8)(R9*8), K3, Z8
+	VFMADD213PD   Z3, Z7, Z6
 	VPBLENDMQ     Z6, Z3, K2, Z3
-	VPBLENDMQ     Z7, Z4, K3, Z4
+	VFMADD213PD   Z4, Z5, Z8
+	VPBLENDMQ     Z8, Z4, K3, Z4
 	MOVQ          R10, R9
 	MOVQ          8(SP), AX
 
@@ -6857,8 +6658,8 @@ L2:
 	SUBQ    SI, DI
 	MOVQ    DI, 32(SP)
 	LEAQ    -1(DI), R8
-	ADDQ    SI, R8
 	MOVL    SI, R9
+	ADDQ    SI, R8
 	CMPQ    DI, $+0
 	JLE     L3
 	MOVLQZX value_3+24(FP), R10
@@ -6891,54 +6692,50 @@ L3:
 	LEAQ         (R12)(SI*4), R13
 	MOVQ         values_7+56(FP), R14
 	LEAQ         (R14)(SI*8), R8
-	MOVQ         $+0, SI
+	MOVQ         $+0, CX
 	VMOVDQA      Y1, Y2
 	VMOVDQA      Y1, Y4
-	MOVQ         x_10+80(FP), CX
-	CMPQ         SI, R11
+	MOVQ         x_10+80(FP), AX
+	CMPQ         CX, R11
 	JGE          L7
 
 L8:
 	// 1 chain of 8 lanes
-	VPXOR        (R13)(SI*4), Y0, Y5
+	VPXOR        (R13)(CX*4), Y0, Y5
 	VPCMPGTD     Y3, Y5, Y5
-	VPMOVMSKB    Y5, DI
-	TESTL        DI, DI
+	VPMOVMSKB    Y5, BX
+	TESTL        BX, BX
 	JNE          L9
-	MOVQ         (R13)(SI*4), DI
-	MOVQ         DI, R9
+	MOVQ         (R13)(CX*4), BX
+	MOVQ         8(R13)(CX*4), SI
+	MOVQ         16(R13)(CX*4), DI
+	MOVQ         24(R13)(CX*4), R9
+	MOVLQSX      BX, R10
+	SARQ         $0x20, BX
+	MOVLQSX      SI, R12
+	SARQ         $0x20, SI
+	MOVLQSX      DI, R14
+	VPBROADCASTQ (AX)(R10*8), Y5
+	SARQ         $0x20, DI
+	MOVLQSX      R9, R10
+	VPBROADCASTQ (AX)(BX*8), Y6
 	SARQ         $0x20, R9
-	VPBROADCASTQ (CX)(R9*8), Y5
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (CX)(DI*8), Y6
-	VPBLENDD     $0x03, Y6, Y5, Y5
-	MOVQ         8(R13)(SI*4), DI
-	MOVQ         DI, R9
-	SARQ         $0x20, R9
-	VPBROADCASTQ (CX)(R9*8), Y6
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (CX)(DI*8), Y7
-	VPBLENDD     $0x3f, Y7, Y6, Y6
+	VPBROADCASTQ (AX)(R12*8), Y7
+	VPBROADCASTQ (AX)(SI*8), Y8
+	VPBROADCASTQ (AX)(R14*8), Y9
+	VPBROADCASTQ (AX)(DI*8), Y10
+	VPBROADCASTQ (AX)(R10*8), Y11
+	VPBROADCASTQ (AX)(R9*8), Y12
+	VPBLENDD     $0x03, Y5, Y6, Y5
+	VPBLENDD     $0x3f, Y7, Y8, Y6
+	VPBLENDD     $0x03, Y9, Y10, Y7
 	VPBLENDD     $0x0f, Y5, Y6, Y5
-	MOVQ         16(R13)(SI*4), DI
-	MOVQ         DI, R9
-	SARQ         $0x20, R9
-	VPBROADCASTQ (CX)(R9*8), Y6
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (CX)(DI*8), Y7
-	VPBLENDD     $0x03, Y7, Y6, Y6
-	MOVQ         24(R13)(SI*4), DI
-	MOVQ         DI, R9
-	SARQ         $0x20, R9
-	VPBROADCASTQ (CX)(R9*8), Y7
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (CX)(DI*8), Y8
-	VPBLENDD     $0x3f, Y8, Y7, Y7
-	VPBLENDD     $0x0f, Y6, Y7, Y6
-	VFMADD231PD  (R8)(SI*8), Y5, Y2
-	VFMADD231PD  32(R8)(SI*8), Y6, Y4
-	ADDQ         $+8, SI
-	CMPQ         SI, R11
+	VPBLENDD     $0x3f, Y11, Y12, Y6
+	VFMADD231PD  (R8)(CX*8), Y5, Y2
+	VPBLENDD     $0x0f, Y7, Y6, Y5
+	VFMADD231PD  32(R8)(CX*8), Y5, Y4
+	ADDQ         $+8, CX
+	CMPQ         CX, R11
 	JLT          L8
 
 L7:
@@ -6947,10 +6744,12 @@ L7:
 	VADDPD       Y4, Y3, Y3
 	VPSRLDQ      $0x08, X3, X4
 	VADDPD       Y4, Y3, Y2
-	MOVQ         SI, R8
+	MOVQ         CX, R8
 	MOVQ         DX, R9
+	MOVQ         count_0+0(FP), AX
 	MOVQ         8(SP), CX
 	MOVQ         16(SP), DX
+	MOVQ         (SP), BX
 	MOVQ         24(SP), SI
 	MOVQ         32(SP), DI
 
@@ -7008,13 +6807,13 @@ L12:
 	MOVQ 16(SP), DX
 	JMP  L1
 
-// func kerngen_SparseMul_2_avx512_c2(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_SparseMul_2_avx512_c2(SB), NOSPLIT, $0-72
-	// line 61 in 2 chains of 16 lanes, unaligned, masked tail
+// func kerngen_SparseMul_2_avx512_c1(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_SparseMul_2_avx512_c1(SB), NOSPLIT, $0-72
+	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVLQZX      value_5+40(FP), AX
 	VPBROADCASTD AX, Z0
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
+	ADDQ         $-15, AX
 	MOVQ         cols_4+32(FP), CX
 	MOVQ         value_2+16(FP), DX
 	LEAQ         (CX)(DX*4), CX
@@ -7022,9 +6821,7 @@ TEXT ·kerngen_SparseMul_2_avx512_c2(SB), NOSPLIT, $0-72
 	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, SI
 	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
+	VMOVDQA64    Z1, Z2
 	MOVQ         x_6+48(FP), BX
 	KXNORQ       K1, K1, K1
 	CMPQ         SI, AX
@@ -7033,53 +6830,13 @@ TEXT ·kerngen_SparseMul_2_avx512_c2(SB), NOSPLIT, $0-72
 	PCALIGN      $0x20
 
 L2:
-	// 2 chains of 16 lanes
+	// 1 chain of 16 lanes
 	// s += values[k] * x[cols[k]]
-	VMOVDQU64     (CX)(SI*4), Z5
-	VPCMPUD       $0x01, Z5, Z0, K2
-	VMOVDQU64     64(CX)(SI*4), Z6
-	VPCMPUD       $0x01, Z6, Z0, K3
-	KORTESTW      K2, K3
-	JNE           L1
-	VEXTRACTI64X4 $0x01, Z5, Y7
-	KMOVW         K1, K2
-	VPXORQ        X8, X8, X8
-	VPGATHERDQ    (BX)(Y5*8), K2, Z8
-	KMOVW         K1, K2
-	VPXORQ        X5, X5, X5
-	VPGATHERDQ    (BX)(Y7*8), K2, Z5
-	VEXTRACTI64X4 $0x01, Z6, Y7
-	KMOVW         K1, K2
-	VPXORQ        X9, X9, X9
-	VPGATHERDQ    (BX)(Y6*8), K2, Z9
-	KMOVW         K1, K2
-	VPXORQ        X6, X6, X6
-	VPGATHERDQ    (BX)(Y7*8), K2, Z6
-	VFMADD231PD   (DX)(SI*8), Z8, Z1
-	VFMADD231PD   64(DX)(SI*8), Z5, Z2
-	VFMADD231PD   128(DX)(SI*8), Z9, Z3
-	VFMADD231PD   192(DX)(SI*8), Z6, Z4
-
-	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADDQ $+32, SI
-	CMPQ SI, AX
-	JLT  L2
-
-L1:
-	VADDPD Z3, Z1, Z1
-	VADDPD Z4, Z2, Z2
-	MOVQ   count_0+0(FP), AX
-	ADDQ   $-15, AX
-	CMPQ   SI, AX
-	JGE    L3
-
-L4:
-	// 1 chain
 	VMOVDQU64     (CX)(SI*4), Z3
+	VEXTRACTI64X4 $0x01, Z3, Y4
 	VPCMPUD       $0x01, Z3, Z0, K2
 	KORTESTW      K2, K2
-	JNE           L3
-	VEXTRACTI64X4 $0x01, Z3, Y4
+	JNE           L1
 	KMOVW         K1, K2
 	VPXORQ        X5, X5, X5
 	VPGATHERDQ    (BX)(Y3*8), K2, Z5
@@ -7088,14 +6845,16 @@ L4:
 	VPGATHERDQ    (BX)(Y4*8), K2, Z3
 	VFMADD231PD   (DX)(SI*8), Z5, Z1
 	VFMADD231PD   64(DX)(SI*8), Z3, Z2
-	ADDQ          $+16, SI
-	CMPQ          SI, AX
-	JLT           L4
 
-L3:
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	ADDQ $+16, SI
+	CMPQ SI, AX
+	JLT  L2
+
+L1:
 	MOVQ count_0+0(FP), AX
 	CMPQ SI, AX
-	JGE  L5
+	JGE  L3
 
 	// tail
 	SUBQ          SI, AX
@@ -7107,34 +6866,34 @@ L3:
 	VMOVDQU64     constants<>+160(SB), Z4
 	VPCMPD        $0x01, Z3, Z4, K1
 	VMOVDQU32.Z   (CX)(SI*4), K1, Z3
-	VPCMPUD       $0x01, Z3, Z0, K1, K2
-	KMOVW         K2, CX
+	KSHIFTRW      $0x08, K1, K2
+	VMOVDQU64.Z   (DX)(SI*8), K1, Z5
+	VMOVDQU64.Z   64(DX)(SI*8), K2, Z6
+	VPCMPUD       $0x05, Z3, Z0, K1, K2
+	VEXTRACTI64X4 $0x01, Z3, Y7
+	VPCMPUD       $0x01, Z3, Z0, K1, K3
+	KSHIFTRW      $0x08, K2, K4
+	KMOVW         K2, K5
+	VPXORQ        X0, X0, X0
+	VPGATHERDQ    (BX)(Y3*8), K5, Z0
+	KMOVW         K3, CX
+	KMOVW         K4, K2
+	VPXORQ        X3, X3, X3
+	VPGATHERDQ    (BX)(Y7*8), K2, Z3
 	TZCNTQ        CX, CX
 	CMPQ          AX, CX
 	CMOVQGT       CX, AX
 	MOVLQSX       AX, CX
-	VPBROADCASTD  CX, Z5
-	VPCMPD        $0x01, Z5, Z4, K1, K2
-	KSHIFTRW      $0x08, K1, K3
-	VMOVDQU64.Z   (DX)(SI*8), K1, Z4
-	VMOVDQU64.Z   64(DX)(SI*8), K3, Z5
-	VPCMPUD       $0x05, Z3, Z0, K1, K1
-	VEXTRACTI64X4 $0x01, Z3, Y0
-	KSHIFTRW      $0x08, K1, K3
-	KMOVW         K1, K4
-	VPXORQ        X6, X6, X6
-	VPGATHERDQ    (BX)(Y3*8), K4, Z6
-	KMOVW         K3, K1
-	VPXORQ        X3, X3, X3
-	VPGATHERDQ    (BX)(Y0*8), K1, Z3
-	VFMADD213PD   Z1, Z6, Z4
-	VFMADD213PD   Z2, Z3, Z5
-	KSHIFTRW      $0x08, K2, K1
-	VPBLENDMQ     Z4, Z1, K2, Z1
-	VPBLENDMQ     Z5, Z2, K1, Z2
+	VPBROADCASTD  CX, Z7
+	VPCMPD        $0x01, Z7, Z4, K1, K1
+	KSHIFTRW      $0x08, K1, K2
+	VFMADD213PD   Z1, Z0, Z5
+	VPBLENDMQ     Z5, Z1, K1, Z1
+	VFMADD213PD   Z2, Z3, Z6
+	VPBLENDMQ     Z6, Z2, K2, Z2
 	ADDQ          AX, SI
 
-L5:
+L3:
 	VADDPD        Z2, Z1, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
@@ -7149,18 +6908,15 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_SparseMul_2_avx2_c2(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_SparseMul_2_avx2_c2(SB), $64-72
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 61 in 2 chains of 8 lanes, unaligned, masked tail
+// func kerngen_SparseMul_2_avx2_c1(count_0 int64, s_1 float64, value_2 int64, values_3 uintptr, cols_4 uintptr, value_5 uint32, x_6 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_SparseMul_2_avx2_c1(SB), NOSPLIT, $0-72
+	// line 61 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVLQZX      value_5+40(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
 	VPXOR        constants<>+256(SB), Y0, Y0
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-15, AX
+	ADDQ         $-7, AX
 	MOVQ         cols_4+32(FP), CX
 	MOVQ         value_2+16(FP), DX
 	LEAQ         (CX)(DX*4), CX
@@ -7168,9 +6924,7 @@ TEXT ·kerngen_SparseMul_2_avx2_c2(SB), $64-72
 	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, SI
 	VMOVDQU      constants<>+96(SB), Y2
-	VMOVDQU      constants<>+96(SB), Y3
-	VMOVDQU      constants<>+96(SB), Y4
-	VMOVDQU      constants<>+96(SB), Y5
+	VMOVDQA      Y2, Y3
 	MOVQ         x_6+48(FP), BX
 	VMOVDQU      constants<>+256(SB), Y1
 	CMPQ         SI, AX
@@ -7179,141 +6933,51 @@ TEXT ·kerngen_SparseMul_2_avx2_c2(SB), $64-72
 	PCALIGN      $0x20
 
 L2:
-	// 2 chains of 8 lanes
+	// 1 chain of 8 lanes
 	// s += values[k] * x[cols[k]]
-	VPXOR        (CX)(SI*4), Y1, Y6
-	VPCMPGTD     Y0, Y6, Y6
-	VPXOR        32(CX)(SI*4), Y1, Y7
-	VPCMPGTD     Y0, Y7, Y7
-	VPOR         Y7, Y6, Y6
-	VPMOVMSKB    Y6, DI
-	TESTL        DI, DI
-	JNE          L1
-	MOVQ         (CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y6
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y7
-	VPBLENDD     $0x03, Y7, Y6, Y6
-	MOVQ         8(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y7
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y8
-	VPBLENDD     $0x3f, Y8, Y7, Y7
-	VPBLENDD     $0x0f, Y6, Y7, Y6
-	MOVQ         16(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y7
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y8
-	VPBLENDD     $0x03, Y8, Y7, Y7
-	MOVQ         24(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y8
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y9
-	VPBLENDD     $0x3f, Y9, Y8, Y8
-	VPBLENDD     $0x0f, Y7, Y8, Y7
-	MOVQ         32(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y8
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y9
-	VPBLENDD     $0x03, Y9, Y8, Y8
-	MOVQ         40(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y9
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y10
-	VPBLENDD     $0x3f, Y10, Y9, Y9
-	VPBLENDD     $0x0f, Y8, Y9, Y8
-	MOVQ         48(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y9
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y10
-	VPBLENDD     $0x03, Y10, Y9, Y9
-	MOVQ         56(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y10
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y11
-	VPBLENDD     $0x3f, Y11, Y10, Y10
-	VPBLENDD     $0x0f, Y9, Y10, Y9
-	VFMADD231PD  (DX)(SI*8), Y6, Y2
-	VFMADD231PD  32(DX)(SI*8), Y7, Y3
-	VFMADD231PD  64(DX)(SI*8), Y8, Y4
-	VFMADD231PD  96(DX)(SI*8), Y9, Y5
-
-	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADDQ $+16, SI
-	CMPQ SI, AX
-	JLT  L2
-
-L1:
-	VADDPD Y4, Y2, Y2
-	VADDPD Y5, Y3, Y3
-	MOVQ   count_0+0(FP), AX
-	ADDQ   $-7, AX
-	CMPQ   SI, AX
-	JGE    L3
-
-L4:
-	// 1 chain
 	VPXOR        (CX)(SI*4), Y1, Y4
 	VPCMPGTD     Y0, Y4, Y4
 	VPMOVMSKB    Y4, DI
 	TESTL        DI, DI
-	JNE          L3
+	JNE          L1
 	MOVQ         (CX)(SI*4), DI
-	MOVQ         DI, R8
+	MOVQ         8(CX)(SI*4), R8
+	MOVQ         16(CX)(SI*4), R9
+	MOVQ         24(CX)(SI*4), R10
+	MOVLQSX      DI, R11
+	SARQ         $0x20, DI
+	MOVLQSX      R8, R12
 	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y4
-	MOVLQSX      DI, DI
+	MOVLQSX      R9, R13
+	VPBROADCASTQ (BX)(R11*8), Y4
+	SARQ         $0x20, R9
+	MOVLQSX      R10, R11
 	VPBROADCASTQ (BX)(DI*8), Y5
-	VPBLENDD     $0x03, Y5, Y4, Y4
-	MOVQ         8(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y5
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y6
-	VPBLENDD     $0x3f, Y6, Y5, Y5
+	SARQ         $0x20, R10
+	VPBROADCASTQ (BX)(R12*8), Y6
+	VPBROADCASTQ (BX)(R8*8), Y7
+	VPBROADCASTQ (BX)(R13*8), Y8
+	VPBROADCASTQ (BX)(R9*8), Y9
+	VPBROADCASTQ (BX)(R11*8), Y10
+	VPBROADCASTQ (BX)(R10*8), Y11
+	VPBLENDD     $0x03, Y4, Y5, Y4
+	VPBLENDD     $0x3f, Y6, Y7, Y5
+	VPBLENDD     $0x03, Y8, Y9, Y6
 	VPBLENDD     $0x0f, Y4, Y5, Y4
-	MOVQ         16(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y5
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y6
-	VPBLENDD     $0x03, Y6, Y5, Y5
-	MOVQ         24(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y6
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y7
-	VPBLENDD     $0x3f, Y7, Y6, Y6
-	VPBLENDD     $0x0f, Y5, Y6, Y5
+	VPBLENDD     $0x3f, Y10, Y11, Y5
 	VFMADD231PD  (DX)(SI*8), Y4, Y2
-	VFMADD231PD  32(DX)(SI*8), Y5, Y3
-	ADDQ         $+8, SI
-	CMPQ         SI, AX
-	JLT          L4
+	VPBLENDD     $0x0f, Y6, Y5, Y4
+	VFMADD231PD  32(DX)(SI*8), Y4, Y3
 
-L3:
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	ADDQ $+8, SI
+	CMPQ SI, AX
+	JLT  L2
+
+L1:
 	MOVQ count_0+0(FP), AX
 	CMPQ SI, AX
-	JGE  L5
+	JGE  L3
 
 	// tail
 	SUBQ         SI, AX
@@ -7325,63 +6989,64 @@ L3:
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+224(SB), Y4, Y4
 	VPMASKMOVD   (CX)(SI*4), Y4, Y5
+	VEXTRACTI128 $0x01, Y4, X6
+	VPMOVSXDQ    X4, Y7
+	VPMOVSXDQ    X6, Y6
+	VPMASKMOVQ   (DX)(SI*8), Y7, Y7
 	VPXOR        Y1, Y5, Y1
 	VPCMPGTD     Y0, Y1, Y0
-	VPAND        Y0, Y4, Y1
-	VMOVMSKPS    Y1, CX
+	VPMASKMOVQ   32(DX)(SI*8), Y6, Y1
+	VPAND        Y0, Y4, Y6
+	VPANDN       Y4, Y0, Y0
+	VMOVMSKPS    Y6, CX
+	VPAND        Y0, Y5, Y0
+	VEXTRACTI128 $0x01, Y0, X5
+	VPSRLDQ      $0x08, X0, X6
+	VMOVQ        X0, DX
+	VMOVQ        X6, DI
 	TZCNTQ       CX, CX
+	VPSRLDQ      $0x08, X5, X0
+	VMOVQ        X5, R8
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	MOVLQSX      AX, CX
-	VMOVQ        CX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+224(SB), Y1, Y1
-	VPAND        Y1, Y4, Y1
-	VPMOVSXDQ    X4, Y6
-	VEXTRACTI128 $0x01, Y4, X7
-	VPMOVSXDQ    X7, Y7
-	VPMASKMOVQ   (DX)(SI*8), Y6, Y6
-	VPMASKMOVQ   32(DX)(SI*8), Y7, Y7
-	VPANDN       Y4, Y0, Y0
-	VPAND        Y0, Y5, Y0
-	LEAQ         (R14), CX
-	VMOVDQU      Y0, (CX)
-	MOVQ         (CX), DX
-	MOVLQSX      DX, DI
-	VPBROADCASTQ (BX)(DI*8), Y0
+	VMOVQ        X0, CX
+	MOVLQSX      DX, R9
 	SARQ         $0x20, DX
-	VPBROADCASTQ (BX)(DX*8), Y4
-	VPBLENDD     $0x03, Y0, Y4, Y0
-	MOVQ         8(CX), DX
-	MOVLQSX      DX, DI
-	VPBROADCASTQ (BX)(DI*8), Y4
-	SARQ         $0x20, DX
+	MOVLQSX      DI, R10
+	VPBROADCASTQ (BX)(R9*8), Y0
+	MOVLQSX      AX, R9
+	SARQ         $0x20, DI
 	VPBROADCASTQ (BX)(DX*8), Y5
-	VPBLENDD     $0x3f, Y4, Y5, Y4
-	VPBLENDD     $0x0f, Y0, Y4, Y0
-	MOVQ         16(CX), DX
-	MOVLQSX      DX, DI
-	VPBROADCASTQ (BX)(DI*8), Y4
-	SARQ         $0x20, DX
-	VPBROADCASTQ (BX)(DX*8), Y5
-	VPBLENDD     $0x03, Y4, Y5, Y4
-	MOVQ         24(CX), CX
-	MOVLQSX      CX, DX
-	VPBROADCASTQ (BX)(DX*8), Y5
+	VPBROADCASTQ (BX)(R10*8), Y6
+	VMOVQ        R9, X8
+	VPBROADCASTD X8, Y8
+	VPBROADCASTQ (BX)(DI*8), Y9
+	MOVLQSX      R8, DX
+	SARQ         $0x20, R8
+	MOVLQSX      CX, DI
+	VPBROADCASTQ (BX)(DX*8), Y10
 	SARQ         $0x20, CX
-	VPBROADCASTQ (BX)(CX*8), Y8
-	VPBLENDD     $0x3f, Y5, Y8, Y5
-	VPBLENDD     $0x0f, Y4, Y5, Y4
-	VFMADD213PD  Y2, Y0, Y6
-	VFMADD213PD  Y3, Y4, Y7
-	VPMOVSXDQ    X1, Y0
-	VEXTRACTI128 $0x01, Y1, X1
-	VPMOVSXDQ    X1, Y1
-	VBLENDVPD    Y0, Y6, Y2, Y2
-	VBLENDVPD    Y1, Y7, Y3, Y3
+	VPBROADCASTQ (BX)(R8*8), Y11
+	VPBROADCASTQ (BX)(DI*8), Y12
+	VPBROADCASTQ (BX)(CX*8), Y13
+	VPCMPGTD     constants<>+224(SB), Y8, Y8
+	VPBLENDD     $0x03, Y0, Y5, Y0
+	VPAND        Y8, Y4, Y4
+	VPBLENDD     $0x3f, Y6, Y9, Y5
+	VEXTRACTI128 $0x01, Y4, X6
+	VPBLENDD     $0x0f, Y0, Y5, Y0
+	VPMOVSXDQ    X4, Y4
+	VPBLENDD     $0x03, Y10, Y11, Y5
+	VFMADD213PD  Y2, Y0, Y7
+	VPBLENDD     $0x3f, Y12, Y13, Y0
+	VPBLENDD     $0x0f, Y5, Y0, Y0
+	VPMOVSXDQ    X6, Y5
+	VFMADD213PD  Y3, Y0, Y1
+	VBLENDVPD    Y4, Y7, Y2, Y2
+	VBLENDVPD    Y5, Y1, Y3, Y3
 	ADDQ         AX, SI
 
-L5:
+L3:
 	VADDPD       Y3, Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPD       Y1, Y0, Y0
@@ -7419,8 +7084,8 @@ L2:
 	MOVLQSX 4(AX)(DI*4), R10
 	SUBQ    R9, R10
 	LEAQ    -1(R10), R11
-	ADDQ    R9, R11
 	MOVL    R9, R12
+	ADDQ    R9, R11
 	CMPQ    R10, $+0
 	JLE     L3
 	CMPQ    DX, R12
@@ -7509,8 +7174,8 @@ L2:
 	MOVLQSX 4(AX)(DI*4), R10
 	SUBQ    R9, R10
 	LEAQ    -1(R10), R11
-	ADDQ    R9, R11
 	MOVL    R9, R12
+	ADDQ    R9, R11
 	CMPQ    R10, $+0
 	JLE     L3
 	CMPQ    DX, R12

@@ -76,24 +76,7 @@ L7:
 
 L3:
 	CMP $2, R3
-	BGE L9
-	ADD R6<<3, R11, R11
-	ADD R4, R11, R11
-	ADD R7, R12, R12
-	CMP R3, R13
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R13, R14
-	FMOVD (R14)(R11), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD F0, (R14)(R12)
-	ADD $1, R13, R13
-	CMP R3, R13
-	BLT L12
-
-L11:
+	BLT L10
 
 L9:
 	ADD $1, R10, R10
@@ -491,115 +474,7 @@ L29:
 
 L15:
 	CMP $2, R3
-	BGE L33
-	MOVD index_8+64(FP), R6
-	LSL $3, R6, R7
-	MOVD row_2+16(FP), R8
-	ADD R8<<3, R7, R7
-	MUL R7, R0, R10
-	MOVD 16(RSP), R11
-	MUL R1, R11, R12
-	ADD R12, R10, R13
-	MOVD a_10+80(FP), R14
-	ADD R14, R13, R13
-	ADD $8, R7, R15
-	MUL R15, R0, R15
-	ADD R15, R12, R16
-	ADD R14, R16, R16
-	ADD $16, R7, R19
-	MUL R19, R0, R19
-	ADD R19, R12, R20
-	ADD R14, R20, R20
-	ADD $24, R7, R21
-	MUL R21, R0, R21
-	ADD R21, R12, R22
-	ADD R14, R22, R22
-	ADD $32, R7, R23
-	MUL R23, R0, R23
-	ADD R23, R12, R24
-	ADD R14, R24, R24
-	ADD $40, R7, R7
-	MUL R7, R0, R7
-	ADD R7, R12, R25
-	ADD R14, R25, R25
-	MOVD column_0+0(FP), R6
-	ADD R6<<3, R10, R10
-	ADD R10, R12, R10
-	MOVD c_12+96(FP), R8
-	ADD R8, R10, R10
-	ADD R6<<3, R15, R15
-	ADD R15, R12, R15
-	ADD R8, R15, R15
-	ADD R6<<3, R19, R19
-	ADD R19, R12, R19
-	ADD R8, R19, R19
-	ADD R6<<3, R21, R21
-	ADD R21, R12, R21
-	ADD R8, R21, R21
-	ADD R6<<3, R23, R23
-	ADD R23, R12, R23
-	ADD R8, R23, R23
-	ADD R6<<3, R7, R7
-	ADD R7, R12, R7
-	ADD R8, R7, R7
-	MOVD panel_4+32(FP), R1
-	MOVD panelStart_5+40(FP), R4
-	CMP R3, R2
-	BGE L35
-
-L36:
-	// one at a time
-	LSL $3, R2, R8
-	ADD R2<<3, R4, R11
-	ADD R1, R11, R11
-	MOVD R5, R12
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	CMP R0, R12
-	BGE L37
-	NOP
-	PCALIGN $16
-
-L38:
-	// s += a[i*n+k] * b[k*n+j]
-	MUL R12, R9, R14
-	FMOVD (R14)(R11), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	LSL $3, R12, R14
-	FMOVD (R14)(R13), F9
-	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R14)(R16), F9
-	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R14)(R20), F9
-	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R14)(R22), F9
-	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R14)(R24), F9
-	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R14)(R25), F9
-	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD $1, R12, R12
-	CMP R0, R12
-	BLT L38
-
-L37:
-	FMOVD F2, (R8)(R10)
-	FMOVD F3, (R8)(R15)
-	FMOVD F4, (R8)(R19)
-	FMOVD F5, (R8)(R21)
-	FMOVD F6, (R8)(R23)
-	FMOVD F7, (R8)(R7)
-	ADD $1, R2, R2
-	CMP R3, R2
-	BLT L36
-
-L35:
-	MOVD 24(RSP), R1
-	MOVD 32(RSP), R4
+	BLT L34
 
 L33:
 	ADD $6, R1, R1
@@ -873,76 +748,7 @@ L55:
 
 L41:
 	CMP $2, R2
-	BGE L59
-	MOVD index_8+64(FP), R12
-	LSL $3, R12, R13
-	MOVD row_2+16(FP), R14
-	ADD R14<<3, R13, R13
-	MUL R13, R0, R15
-	MOVD 16(RSP), R16
-	MUL R1, R16, R19
-	ADD R19, R15, R20
-	ADD R8, R20, R20
-	ADD $8, R13, R21
-	MUL R21, R0, R21
-	ADD R21, R19, R22
-	ADD R8, R22, R22
-	ADD $16, R13, R13
-	MUL R13, R0, R13
-	ADD R13, R19, R23
-	ADD R8, R23, R23
-	ADD R7<<3, R15, R15
-	ADD R15, R19, R15
-	ADD R10, R15, R15
-	ADD R7<<3, R21, R21
-	ADD R21, R19, R21
-	ADD R10, R21, R21
-	ADD R7<<3, R13, R13
-	ADD R13, R19, R13
-	ADD R10, R13, R13
-	CMP R2, R11
-	BGE L61
-
-L62:
-	// one at a time
-	LSL $3, R11, R1
-	ADD R11<<3, R6, R19
-	ADD R4, R19, R19
-	MOVD R5, R24
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	CMP R0, R24
-	BGE L63
-	NOP
-	PCALIGN $16
-
-L64:
-	// s += a[i*n+k] * b[k*n+j]
-	MUL R24, R9, R25
-	FMOVD (R25)(R19), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	LSL $3, R24, R25
-	FMOVD (R25)(R20), F6
-	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVD (R25)(R22), F6
-	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	FMOVD (R25)(R23), F6
-	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
-	ADD $1, R24, R24
-	CMP R0, R24
-	BLT L64
-
-L63:
-	FMOVD F2, (R1)(R15)
-	FMOVD F3, (R1)(R21)
-	FMOVD F4, (R1)(R13)
-	ADD $1, R11, R11
-	CMP R2, R11
-	BLT L62
-
-L61:
-	MOVD 40(RSP), R1
+	BLT L60
 
 L59:
 	ADD $3, R1, R1
@@ -1128,7 +934,221 @@ L81:
 
 L67:
 	CMP $2, R2
-	BGE L85
+	BLT L86
+
+L85:
+	ADD $1, R1, R1
+	CMP R3, R1
+	BLT L66
+
+L65:
+	MOVD R1, done+104(FP)
+	RET
+
+L10:
+	ADD R6<<3, R11, R11
+	ADD R4, R11, R11
+	ADD R7, R12, R12
+	CMP R3, R13
+	BGE L11
+
+L12:
+	// one at a time
+	LSL $3, R13, R14
+	FMOVD (R14)(R11), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVD F0, (R14)(R12)
+	ADD $1, R13, R13
+	CMP R3, R13
+	BLT L12
+
+L11:
+	B L9
+
+L34:
+	MOVD index_8+64(FP), R6
+	LSL $3, R6, R7
+	MOVD row_2+16(FP), R8
+	ADD R8<<3, R7, R7
+	MUL R7, R0, R10
+	MOVD 16(RSP), R11
+	MUL R1, R11, R12
+	ADD R12, R10, R13
+	MOVD a_10+80(FP), R14
+	ADD R14, R13, R13
+	ADD $8, R7, R15
+	MUL R15, R0, R15
+	ADD R15, R12, R16
+	ADD R14, R16, R16
+	ADD $16, R7, R19
+	MUL R19, R0, R19
+	ADD R19, R12, R20
+	ADD R14, R20, R20
+	ADD $24, R7, R21
+	MUL R21, R0, R21
+	ADD R21, R12, R22
+	ADD R14, R22, R22
+	ADD $32, R7, R23
+	MUL R23, R0, R23
+	ADD R23, R12, R24
+	ADD R14, R24, R24
+	ADD $40, R7, R7
+	MUL R7, R0, R7
+	ADD R7, R12, R25
+	ADD R14, R25, R25
+	MOVD column_0+0(FP), R6
+	ADD R6<<3, R10, R10
+	ADD R10, R12, R10
+	MOVD c_12+96(FP), R8
+	ADD R8, R10, R10
+	ADD R6<<3, R15, R15
+	ADD R15, R12, R15
+	ADD R8, R15, R15
+	ADD R6<<3, R19, R19
+	ADD R19, R12, R19
+	ADD R8, R19, R19
+	ADD R6<<3, R21, R21
+	ADD R21, R12, R21
+	ADD R8, R21, R21
+	ADD R6<<3, R23, R23
+	ADD R23, R12, R23
+	ADD R8, R23, R23
+	ADD R6<<3, R7, R7
+	ADD R7, R12, R7
+	ADD R8, R7, R7
+	MOVD panel_4+32(FP), R1
+	MOVD panelStart_5+40(FP), R4
+	CMP R3, R2
+	BGE L35
+
+L36:
+	// one at a time
+	LSL $3, R2, R8
+	ADD R2<<3, R4, R11
+	ADD R1, R11, R11
+	MOVD R5, R12
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	CMP R0, R12
+	BGE L37
+	NOP
+	PCALIGN $16
+
+L38:
+	// s += a[i*n+k] * b[k*n+j]
+	MUL R12, R9, R14
+	FMOVD (R14)(R11), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	LSL $3, R12, R14
+	FMOVD (R14)(R13), F9
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	FMOVD (R14)(R16), F9
+	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
+	FMOVD (R14)(R20), F9
+	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
+	FMOVD (R14)(R22), F9
+	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
+	FMOVD (R14)(R24), F9
+	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
+	FMOVD (R14)(R25), F9
+	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
+	ADD $1, R12, R12
+	CMP R0, R12
+	BLT L38
+
+L37:
+	FMOVD F2, (R8)(R10)
+	FMOVD F3, (R8)(R15)
+	FMOVD F4, (R8)(R19)
+	FMOVD F5, (R8)(R21)
+	FMOVD F6, (R8)(R23)
+	FMOVD F7, (R8)(R7)
+	ADD $1, R2, R2
+	CMP R3, R2
+	BLT L36
+
+L35:
+	MOVD 24(RSP), R1
+	MOVD 32(RSP), R4
+	B L33
+
+L60:
+	MOVD index_8+64(FP), R12
+	LSL $3, R12, R13
+	MOVD row_2+16(FP), R14
+	ADD R14<<3, R13, R13
+	MUL R13, R0, R15
+	MOVD 16(RSP), R16
+	MUL R1, R16, R19
+	ADD R19, R15, R20
+	ADD R8, R20, R20
+	ADD $8, R13, R21
+	MUL R21, R0, R21
+	ADD R21, R19, R22
+	ADD R8, R22, R22
+	ADD $16, R13, R13
+	MUL R13, R0, R13
+	ADD R13, R19, R23
+	ADD R8, R23, R23
+	ADD R7<<3, R15, R15
+	ADD R15, R19, R15
+	ADD R10, R15, R15
+	ADD R7<<3, R21, R21
+	ADD R21, R19, R21
+	ADD R10, R21, R21
+	ADD R7<<3, R13, R13
+	ADD R13, R19, R13
+	ADD R10, R13, R13
+	CMP R2, R11
+	BGE L61
+
+L62:
+	// one at a time
+	LSL $3, R11, R1
+	ADD R11<<3, R6, R19
+	ADD R4, R19, R19
+	MOVD R5, R24
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	CMP R0, R24
+	BGE L63
+	NOP
+	PCALIGN $16
+
+L64:
+	// s += a[i*n+k] * b[k*n+j]
+	MUL R24, R9, R25
+	FMOVD (R25)(R19), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	LSL $3, R24, R25
+	FMOVD (R25)(R20), F6
+	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
+	FMOVD (R25)(R22), F6
+	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
+	FMOVD (R25)(R23), F6
+	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
+	ADD $1, R24, R24
+	CMP R0, R24
+	BLT L64
+
+L63:
+	FMOVD F2, (R1)(R15)
+	FMOVD F3, (R1)(R21)
+	FMOVD F4, (R1)(R13)
+	ADD $1, R11, R11
+	CMP R2, R11
+	BLT L62
+
+L61:
+	MOVD 40(RSP), R1
+	B L59
+
+L86:
 	LSL $3, R12, R15
 	ADD R11<<3, R15, R15
 	MUL R15, R0, R15
@@ -1172,15 +1192,7 @@ L89:
 	BLT L88
 
 L87:
-
-L85:
-	ADD $1, R1, R1
-	CMP R3, R1
-	BLT L66
-
-L65:
-	MOVD R1, done+104(FP)
-	RET
+	B L85
 
 // func kerngen_MatMul_2_neon_c12(count_0 int64, index_1 int64, n_2 int64, i_3 int64, a_4 kerngenPointer, b_5 kerngenPointer, c_6 kerngenPointer) (done int64)
 TEXT ·kerngen_MatMul_2_neon_c12(SB), NOSPLIT, $0-64
@@ -1487,13 +1499,13 @@ TEXT ·kerngen_MatMul_3_neon_c8(SB), NOSPLIT, $0-80
 	ADD R4, R2, R2
 	MOVD $0, R6
 	FMOVQ 16(R17), F0
-	FMOVQ 16(R17), F1
-	FMOVQ 16(R17), F2
-	FMOVQ 16(R17), F3
-	FMOVQ 16(R17), F4
-	FMOVQ 16(R17), F5
-	FMOVQ 16(R17), F6
-	FMOVQ 16(R17), F7
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	MOVD b_7+56(FP), R4
 	CMP R1, R6
 	BGE L1
@@ -1523,54 +1535,54 @@ L2:
 	ADD R7, R4, R7
 	FMOVD (R5)(R7), F11
 	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
-	ADD $6, R6, R7
-	MUL R7, R5, R7
-	ADD R7, R3, R7
-	FMOVD (R4)(R7), F11
-	ADD R7, R4, R7
-	FMOVD (R5)(R7), F12
-	WORD $0x4ecc396b // zip1 v11.2d, v11.2d, v12.2d
-	ADD $8, R6, R7
-	MUL R7, R5, R7
-	ADD R7, R3, R7
-	FMOVD (R4)(R7), F12
-	ADD R7, R4, R7
-	FMOVD (R5)(R7), F13
-	WORD $0x4ecd398c // zip1 v12.2d, v12.2d, v13.2d
-	ADD $10, R6, R7
-	MUL R7, R5, R7
-	ADD R7, R3, R7
-	FMOVD (R4)(R7), F13
-	ADD R7, R4, R7
-	FMOVD (R5)(R7), F14
-	WORD $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
-	ADD $12, R6, R7
-	MUL R7, R5, R7
-	ADD R7, R3, R7
-	FMOVD (R4)(R7), F14
-	ADD R7, R4, R7
-	FMOVD (R5)(R7), F15
-	WORD $0x4ecf39ce // zip1 v14.2d, v14.2d, v15.2d
-	ADD $14, R6, R7
-	MUL R7, R5, R7
-	ADD R7, R3, R7
-	FMOVD (R4)(R7), F15
-	ADD R7, R4, R7
-	FMOVD (R5)(R7), F16
-	WORD $0x4ed039ef // zip1 v15.2d, v15.2d, v16.2d
 	ADD R6<<3, R2, R7
-	FLDPQ (R7), (F16, F17)
-	WORD $0x4e68ce00 // fmla v0.2d, v16.2d, v8.2d
-	WORD $0x4e69ce21 // fmla v1.2d, v17.2d, v9.2d
-	FLDPQ 32(R7), (F8, F9)
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6bcd23 // fmla v3.2d, v9.2d, v11.2d
-	FLDPQ 64(R7), (F8, F9)
-	WORD $0x4e6ccd04 // fmla v4.2d, v8.2d, v12.2d
-	WORD $0x4e6dcd25 // fmla v5.2d, v9.2d, v13.2d
-	FLDPQ 96(R7), (F8, F9)
-	WORD $0x4e6ecd06 // fmla v6.2d, v8.2d, v14.2d
-	WORD $0x4e6fcd27 // fmla v7.2d, v9.2d, v15.2d
+	FLDPQ (R7), (F11, F12)
+	WORD $0x4e68cd60 // fmla v0.2d, v11.2d, v8.2d
+	ADD $6, R6, R8
+	MUL R8, R5, R8
+	ADD R8, R3, R8
+	FMOVD (R4)(R8), F8
+	ADD R8, R4, R8
+	FMOVD (R5)(R8), F11
+	WORD $0x4ecb3908 // zip1 v8.2d, v8.2d, v11.2d
+	WORD $0x4e69cd81 // fmla v1.2d, v12.2d, v9.2d
+	ADD $8, R6, R8
+	MUL R8, R5, R8
+	ADD R8, R3, R8
+	FMOVD (R4)(R8), F9
+	ADD R8, R4, R8
+	FMOVD (R5)(R8), F11
+	WORD $0x4ecb3929 // zip1 v9.2d, v9.2d, v11.2d
+	FLDPQ 32(R7), (F11, F12)
+	WORD $0x4e6acd62 // fmla v2.2d, v11.2d, v10.2d
+	ADD $10, R6, R8
+	MUL R8, R5, R8
+	ADD R8, R3, R8
+	FMOVD (R4)(R8), F10
+	ADD R8, R4, R8
+	FMOVD (R5)(R8), F11
+	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
+	WORD $0x4e68cd83 // fmla v3.2d, v12.2d, v8.2d
+	ADD $12, R6, R8
+	MUL R8, R5, R8
+	ADD R8, R3, R8
+	FMOVD (R4)(R8), F8
+	ADD R8, R4, R8
+	FMOVD (R5)(R8), F11
+	WORD $0x4ecb3908 // zip1 v8.2d, v8.2d, v11.2d
+	FLDPQ 64(R7), (F11, F12)
+	WORD $0x4e69cd64 // fmla v4.2d, v11.2d, v9.2d
+	ADD $14, R6, R8
+	MUL R8, R5, R8
+	ADD R8, R3, R8
+	FMOVD (R4)(R8), F9
+	ADD R8, R4, R8
+	FMOVD (R5)(R8), F11
+	WORD $0x4ecb3929 // zip1 v9.2d, v9.2d, v11.2d
+	WORD $0x4e6acd85 // fmla v5.2d, v12.2d, v10.2d
+	FLDPQ 96(R7), (F10, F11)
+	WORD $0x4e68cd46 // fmla v6.2d, v10.2d, v8.2d
+	WORD $0x4e69cd67 // fmla v7.2d, v11.2d, v9.2d
 	ADD $16, R6, R6
 	CMP R1, R6
 	BLT L2
@@ -1609,20 +1621,20 @@ L3:
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 0(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	MUL R0, R5, R1
 	ADD R1, R3, R1
-	FMOVD (R4)(R1), F2
+	FMOVD (R4)(R1), F1
 	ADD R1, R4, R1
-	FMOVD (R5)(R1), F3
-	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
+	FMOVD (R5)(R1), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	SUB R0, R6, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F3
 	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
+	FMOVQ 0(R17), F1
+	WORD $0x4ee13441 // cmgt v1.2d, v2.2d, v1.2d
 	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
 	ADD $2, R0, R6
 
@@ -1706,23 +1718,7 @@ L7:
 
 L3:
 	CMP $4, R3
-	BGE L9
-	ADD R6<<2, R11, R11
-	ADD R4, R11, R11
-	ADD R7, R12, R12
-	CMP R3, R13
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R13, R14
-	MOVW (R14)(R11), R15
-	MOVW R15, (R14)(R12)
-	ADD $1, R13, R13
-	CMP R3, R13
-	BLT L12
-
-L11:
+	BLT L10
 
 L9:
 	ADD $1, R10, R10
@@ -1882,16 +1878,17 @@ L20:
 	WORD $0x4eba97a7 // mla v7.4s, v29.4s, v26.4s
 	WORD $0x4eba97c8 // mla v8.4s, v30.4s, v26.4s
 	WORD $0x4ebb97ad // mla v13.4s, v29.4s, v27.4s
+	WORD $0x4ebb97ce // mla v14.4s, v30.4s, v27.4s
 	WORD $0x4ebc97b3 // mla v19.4s, v29.4s, v28.4s
 	FMOVQ 32(R24), F29
 	WORD $0x4eb997a3 // mla v3.4s, v29.4s, v25.4s
 	WORD $0x4eba97a9 // mla v9.4s, v29.4s, v26.4s
-	WORD $0x4ebb97ce // mla v14.4s, v30.4s, v27.4s
+	WORD $0x4ebb97af // mla v15.4s, v29.4s, v27.4s
 	WORD $0x4ebc97d4 // mla v20.4s, v30.4s, v28.4s
 	FMOVQ 48(R24), F30
 	WORD $0x4eb997c4 // mla v4.4s, v30.4s, v25.4s
 	WORD $0x4eba97ca // mla v10.4s, v30.4s, v26.4s
-	WORD $0x4ebb97af // mla v15.4s, v29.4s, v27.4s
+	WORD $0x4ebb97d0 // mla v16.4s, v30.4s, v27.4s
 	WORD $0x4ebc97b5 // mla v21.4s, v29.4s, v28.4s
 	FMOVQ 64(R24), F29
 	WORD $0x4eb997a5 // mla v5.4s, v29.4s, v25.4s
@@ -1899,7 +1896,6 @@ L20:
 	WORD $0x4eb997e6 // mla v6.4s, v31.4s, v25.4s
 	WORD $0x4eba97ab // mla v11.4s, v29.4s, v26.4s
 	WORD $0x4eba97ec // mla v12.4s, v31.4s, v26.4s
-	WORD $0x4ebb97d0 // mla v16.4s, v30.4s, v27.4s
 	WORD $0x4ebb97b1 // mla v17.4s, v29.4s, v27.4s
 	WORD $0x4ebb97f2 // mla v18.4s, v31.4s, v27.4s
 	WORD $0x4ebc97d6 // mla v22.4s, v30.4s, v28.4s
@@ -2251,137 +2247,7 @@ L33:
 
 L15:
 	CMP $4, R3
-	BGE L37
-	MOVD i_8+64(FP), R6
-	LSL $2, R6, R7
-	MOVD row_2+16(FP), R8
-	ADD R8<<2, R7, R7
-	MOVD cols_9+72(FP), R9
-	MUL R7, R9, R10
-	MOVD column_0+0(FP), R11
-	ADD R11<<2, R10, R10
-	MOVD 16(RSP), R12
-	MUL R5, R12, R13
-	ADD R13, R10, R10
-	MOVD c_11+88(FP), R14
-	ADD R14, R10, R10
-	ADD $4, R7, R15
-	MUL R15, R9, R16
-	ADD R11<<2, R16, R16
-	ADD R16, R13, R16
-	ADD R14, R16, R16
-	ADD $8, R7, R19
-	MUL R19, R9, R20
-	ADD R11<<2, R20, R20
-	ADD R20, R13, R20
-	ADD R14, R20, R20
-	ADD $12, R7, R21
-	MUL R21, R9, R22
-	ADD R11<<2, R22, R22
-	ADD R22, R13, R13
-	ADD R14, R13, R13
-	MOVD R13, 40(RSP)
-	MUL R7, R1, R7
-	LSL $2, R1, R22
-	MUL R22, R5, R22
-	ADD R22, R7, R7
-	MOVD a_13+104(FP), R23
-	ADD R23, R7, R7
-	MUL R15, R1, R15
-	ADD R15, R22, R15
-	ADD R23, R15, R15
-	MUL R19, R1, R19
-	ADD R19, R22, R19
-	ADD R23, R19, R19
-	MUL R21, R1, R21
-	ADD R21, R22, R21
-	ADD R23, R21, R21
-	MOVD panelStride_6+48(FP), R4
-	MOVW beta_12+96(FP), R5
-	CMP R3, R2
-	BGE L39
-
-L40:
-	// one at a time
-	MOVD R2, 56(RSP)
-	LSL $2, R2, R6
-	MOVD R6, 48(RSP)
-	MOVW (R6)(R10), R8
-	MUL R8, R5, R8
-	MOVW R8, R8
-	MOVW (R6)(R16), R9
-	MUL R9, R5, R9
-	MOVW R9, R9
-	MOVW (R6)(R20), R11
-	MUL R11, R5, R11
-	MOVW R11, R11
-	MOVD 40(RSP), R12
-	MOVW (R6)(R12), R13
-	MUL R13, R5, R13
-	MOVW R13, R13
-	MOVD panelStart_5+40(FP), R14
-	ADD R2<<2, R14, R22
-	MOVD panel_4+32(FP), R23
-	ADD R23, R22, R22
-	MOVD $0, R2
-	CMP R1, R2
-	BGE L41
-	NOP
-	PCALIGN $16
-
-L42:
-	// scaled := alpha * a[i*depth+k]
-	LSL $2, R2, R6
-	MOVW (R6)(R7), R24
-	MUL R24, R0, R24
-	MOVW R24, R24
-	// row[j] += scaled * b[k*cols+j]
-	MUL R2, R4, R25
-	MOVW (R25)(R22), R25
-	MUL R25, R24, R24
-	MOVW R24, R24
-	ADD R24, R8, R24
-	MOVW R24, R8
-	MOVW (R6)(R15), R24
-	MUL R24, R0, R24
-	MOVW R24, R24
-	MUL R25, R24, R24
-	MOVW R24, R24
-	ADD R24, R9, R24
-	MOVW R24, R9
-	MOVW (R6)(R19), R24
-	MUL R24, R0, R24
-	MOVW R24, R24
-	MUL R25, R24, R24
-	MOVW R24, R24
-	ADD R24, R11, R24
-	MOVW R24, R11
-	MOVW (R6)(R21), R6
-	MUL R6, R0, R6
-	MOVW R6, R6
-	MUL R25, R6, R6
-	MOVW R6, R6
-	ADD R6, R13, R6
-	MOVW R6, R13
-	// for k := 0; k < depth; k++ {
-	ADD $1, R2, R2
-	CMP R1, R2
-	BLT L42
-
-L41:
-	MOVD 48(RSP), R6
-	MOVW R8, (R6)(R10)
-	MOVW R9, (R6)(R16)
-	MOVW R11, (R6)(R20)
-	MOVW R13, (R6)(R12)
-	MOVD 56(RSP), R6
-	ADD $1, R6, R2
-	CMP R3, R2
-	BLT L40
-
-L39:
-	MOVD 24(RSP), R4
-	MOVD 32(RSP), R5
+	BLT L38
 
 L37:
 	ADD $4, R5, R5
@@ -2745,89 +2611,7 @@ L63:
 
 L45:
 	CMP $4, R4
-	BGE L67
-	MOVD i_8+64(FP), R11
-	LSL $2, R11, R12
-	MOVD row_2+16(FP), R13
-	ADD R13<<2, R12, R12
-	MOVD cols_9+72(FP), R14
-	MUL R12, R14, R15
-	ADD R9<<2, R15, R15
-	MOVD 16(RSP), R16
-	MUL R5, R16, R19
-	ADD R19, R15, R15
-	MOVD c_11+88(FP), R20
-	ADD R20, R15, R15
-	ADD $4, R12, R21
-	MUL R21, R14, R22
-	ADD R9<<2, R22, R22
-	ADD R22, R19, R19
-	ADD R20, R19, R19
-	MUL R12, R1, R12
-	LSL $2, R1, R22
-	MUL R22, R5, R22
-	ADD R22, R12, R12
-	MOVD a_13+104(FP), R23
-	ADD R23, R12, R12
-	MUL R21, R1, R21
-	ADD R21, R22, R21
-	ADD R23, R21, R21
-	MOVW beta_12+96(FP), R3
-	CMP R4, R10
-	BGE L69
-
-L70:
-	// one at a time
-	LSL $2, R10, R5
-	MOVW (R5)(R15), R14
-	MUL R14, R3, R14
-	MOVW R14, R14
-	MOVW (R5)(R19), R16
-	MUL R16, R3, R16
-	MOVW R16, R16
-	ADD R10<<2, R8, R20
-	ADD R7, R20, R20
-	MOVD R6, R22
-	CMP R1, R22
-	BGE L71
-	NOP
-	PCALIGN $16
-
-L72:
-	// scaled := alpha * a[i*depth+k]
-	LSL $2, R22, R23
-	MOVW (R23)(R12), R24
-	MUL R24, R0, R24
-	MOVW R24, R24
-	// row[j] += scaled * b[k*cols+j]
-	MUL R22, R2, R25
-	MOVW (R25)(R20), R25
-	MUL R25, R24, R24
-	MOVW R24, R24
-	ADD R24, R14, R24
-	MOVW R24, R14
-	MOVW (R23)(R21), R23
-	MUL R23, R0, R23
-	MOVW R23, R23
-	MUL R25, R23, R23
-	MOVW R23, R23
-	ADD R23, R16, R23
-	MOVW R23, R16
-	// for k := 0; k < depth; k++ {
-	ADD $1, R22, R22
-	CMP R1, R22
-	BLT L72
-
-L71:
-	MOVW R14, (R5)(R15)
-	MOVW R16, (R5)(R19)
-	ADD $1, R10, R10
-	CMP R4, R10
-	BLT L70
-
-L69:
-	MOVD 64(RSP), R3
-	MOVD 72(RSP), R5
+	BLT L68
 
 L67:
 	ADD $2, R5, R5
@@ -3104,7 +2888,255 @@ L93:
 
 L75:
 	CMP $4, R4
-	BGE L97
+	BLT L98
+
+L97:
+	ADD $1, R5, R5
+	CMP R3, R5
+	BLT L74
+
+L73:
+	MOVD R5, done+128(FP)
+	RET
+
+L10:
+	ADD R6<<2, R11, R11
+	ADD R4, R11, R11
+	ADD R7, R12, R12
+	CMP R3, R13
+	BGE L11
+
+L12:
+	// one at a time
+	LSL $2, R13, R14
+	MOVW (R14)(R11), R15
+	MOVW R15, (R14)(R12)
+	ADD $1, R13, R13
+	CMP R3, R13
+	BLT L12
+
+L11:
+	B L9
+
+L38:
+	MOVD i_8+64(FP), R6
+	LSL $2, R6, R7
+	MOVD row_2+16(FP), R8
+	ADD R8<<2, R7, R7
+	MOVD cols_9+72(FP), R9
+	MUL R7, R9, R10
+	MOVD column_0+0(FP), R11
+	ADD R11<<2, R10, R10
+	MOVD 16(RSP), R12
+	MUL R5, R12, R13
+	ADD R13, R10, R10
+	MOVD c_11+88(FP), R14
+	ADD R14, R10, R10
+	ADD $4, R7, R15
+	MUL R15, R9, R16
+	ADD R11<<2, R16, R16
+	ADD R16, R13, R16
+	ADD R14, R16, R16
+	ADD $8, R7, R19
+	MUL R19, R9, R20
+	ADD R11<<2, R20, R20
+	ADD R20, R13, R20
+	ADD R14, R20, R20
+	ADD $12, R7, R21
+	MUL R21, R9, R22
+	ADD R11<<2, R22, R22
+	ADD R22, R13, R13
+	ADD R14, R13, R13
+	MOVD R13, 40(RSP)
+	MUL R7, R1, R7
+	LSL $2, R1, R22
+	MUL R22, R5, R22
+	ADD R22, R7, R7
+	MOVD a_13+104(FP), R23
+	ADD R23, R7, R7
+	MUL R15, R1, R15
+	ADD R15, R22, R15
+	ADD R23, R15, R15
+	MUL R19, R1, R19
+	ADD R19, R22, R19
+	ADD R23, R19, R19
+	MUL R21, R1, R21
+	ADD R21, R22, R21
+	ADD R23, R21, R21
+	MOVD panelStride_6+48(FP), R4
+	MOVW beta_12+96(FP), R5
+	CMP R3, R2
+	BGE L39
+
+L40:
+	// one at a time
+	MOVD R2, 56(RSP)
+	LSL $2, R2, R6
+	MOVD R6, 48(RSP)
+	MOVW (R6)(R10), R8
+	MUL R8, R5, R8
+	MOVW R8, R8
+	MOVW (R6)(R16), R9
+	MUL R9, R5, R9
+	MOVW R9, R9
+	MOVW (R6)(R20), R11
+	MUL R11, R5, R11
+	MOVW R11, R11
+	MOVD 40(RSP), R12
+	MOVW (R6)(R12), R13
+	MUL R13, R5, R13
+	MOVW R13, R13
+	MOVD panelStart_5+40(FP), R14
+	ADD R2<<2, R14, R22
+	MOVD panel_4+32(FP), R23
+	ADD R23, R22, R22
+	MOVD $0, R2
+	CMP R1, R2
+	BGE L41
+	NOP
+	PCALIGN $16
+
+L42:
+	// scaled := alpha * a[i*depth+k]
+	LSL $2, R2, R6
+	MOVW (R6)(R7), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	// row[j] += scaled * b[k*cols+j]
+	MUL R2, R4, R25
+	MOVW (R25)(R22), R25
+	MUL R25, R24, R24
+	MOVW R24, R24
+	ADD R24, R8, R24
+	MOVW R24, R8
+	MOVW (R6)(R15), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	MUL R25, R24, R24
+	MOVW R24, R24
+	ADD R24, R9, R24
+	MOVW R24, R9
+	MOVW (R6)(R19), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	MUL R25, R24, R24
+	MOVW R24, R24
+	ADD R24, R11, R24
+	MOVW R24, R11
+	MOVW (R6)(R21), R6
+	MUL R6, R0, R6
+	MOVW R6, R6
+	MUL R25, R6, R6
+	MOVW R6, R6
+	ADD R6, R13, R6
+	MOVW R6, R13
+	// for k := 0; k < depth; k++ {
+	ADD $1, R2, R2
+	CMP R1, R2
+	BLT L42
+
+L41:
+	MOVD 48(RSP), R6
+	MOVW R8, (R6)(R10)
+	MOVW R9, (R6)(R16)
+	MOVW R11, (R6)(R20)
+	MOVW R13, (R6)(R12)
+	MOVD 56(RSP), R6
+	ADD $1, R6, R2
+	CMP R3, R2
+	BLT L40
+
+L39:
+	MOVD 24(RSP), R4
+	MOVD 32(RSP), R5
+	B L37
+
+L68:
+	MOVD i_8+64(FP), R11
+	LSL $2, R11, R12
+	MOVD row_2+16(FP), R13
+	ADD R13<<2, R12, R12
+	MOVD cols_9+72(FP), R14
+	MUL R12, R14, R15
+	ADD R9<<2, R15, R15
+	MOVD 16(RSP), R16
+	MUL R5, R16, R19
+	ADD R19, R15, R15
+	MOVD c_11+88(FP), R20
+	ADD R20, R15, R15
+	ADD $4, R12, R21
+	MUL R21, R14, R22
+	ADD R9<<2, R22, R22
+	ADD R22, R19, R19
+	ADD R20, R19, R19
+	MUL R12, R1, R12
+	LSL $2, R1, R22
+	MUL R22, R5, R22
+	ADD R22, R12, R12
+	MOVD a_13+104(FP), R23
+	ADD R23, R12, R12
+	MUL R21, R1, R21
+	ADD R21, R22, R21
+	ADD R23, R21, R21
+	MOVW beta_12+96(FP), R3
+	CMP R4, R10
+	BGE L69
+
+L70:
+	// one at a time
+	LSL $2, R10, R5
+	MOVW (R5)(R15), R14
+	MUL R14, R3, R14
+	MOVW R14, R14
+	MOVW (R5)(R19), R16
+	MUL R16, R3, R16
+	MOVW R16, R16
+	ADD R10<<2, R8, R20
+	ADD R7, R20, R20
+	MOVD R6, R22
+	CMP R1, R22
+	BGE L71
+	NOP
+	PCALIGN $16
+
+L72:
+	// scaled := alpha * a[i*depth+k]
+	LSL $2, R22, R23
+	MOVW (R23)(R12), R24
+	MUL R24, R0, R24
+	MOVW R24, R24
+	// row[j] += scaled * b[k*cols+j]
+	MUL R22, R2, R25
+	MOVW (R25)(R20), R25
+	MUL R25, R24, R24
+	MOVW R24, R24
+	ADD R24, R14, R24
+	MOVW R24, R14
+	MOVW (R23)(R21), R23
+	MUL R23, R0, R23
+	MOVW R23, R23
+	MUL R25, R23, R23
+	MOVW R23, R23
+	ADD R23, R16, R23
+	MOVW R23, R16
+	// for k := 0; k < depth; k++ {
+	ADD $1, R22, R22
+	CMP R1, R22
+	BLT L72
+
+L71:
+	MOVW R14, (R5)(R15)
+	MOVW R16, (R5)(R19)
+	ADD $1, R10, R10
+	CMP R4, R10
+	BLT L70
+
+L69:
+	MOVD 64(RSP), R3
+	MOVD 72(RSP), R5
+	B L67
+
+L98:
 	LSL $2, R11, R15
 	ADD R10<<2, R15, R15
 	MUL R15, R12, R16
@@ -3163,15 +3195,7 @@ L101:
 
 L99:
 	MOVD 80(RSP), R5
-
-L97:
-	ADD $1, R5, R5
-	CMP R3, R5
-	BLT L74
-
-L73:
-	MOVD R5, done+128(FP)
-	RET
+	B L97
 
 // func kerngen_Gemm_2_neon_c4(count_0 int64, index_1 int64, row_2 kerngenPointer, beta_3 int32) (done int64)
 TEXT ·kerngen_Gemm_2_neon_c4(SB), NOSPLIT, $0-40
@@ -3186,37 +3210,25 @@ TEXT ·kerngen_Gemm_2_neon_c4(SB), NOSPLIT, $0-40
 	MOVW beta_3+24(FP), R4
 	WORD $0x4e040c81 // dup v1.4s, w4
 	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	MOVD $0, R4
+	NEG R0, R4
+	AND $15, R4, R4
+	MOVD $0, R5
 	CMP $96, R1
-	BLT L1
-	NEG R0, R5
-	AND $15, R5, R5
-	LSR $2, R5, R5
-	CMP $0, R5
-	BLE L3
-	// head
-	FMOVQ (R0), F2
-	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	ADD R5<<2, R0, R6
-	FMOVQ (R6), F3
-	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
-	FMOVQ F2, (R0)
-	FMOVQ F3, (R6)
-	ADD $4, R5, R4
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $4, R4
+	BGE L2
 
 L1:
-	ADD $-16, R1, R5
-	CMP R5, R4
-	BGE L5
+	ADD $-16, R1, R4
+	CMP R4, R5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// row[j] *= beta
-	ADD R4<<2, R0, R6
+	ADD R5<<2, R0, R6
 	FLDPQ (R6), (F2, F3)
 	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
 	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
@@ -3225,28 +3237,41 @@ L6:
 	WORD $0x4ea59c25 // mul v5.4s, v1.4s, v5.4s
 	FSTPQ (F2, F3), (R6)
 	FSTPQ (F4, F5), 32(R6)
-	ADD $16, R4, R4
-	CMP R5, R4
+	ADD $16, R5, R5
+	CMP R4, R5
+	BLT L4
+
+L3:
+	CMP R2, R5
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R5<<2, R0, R4
+	FMOVQ (R4), F2
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	FMOVQ F2, (R4)
+	ADD $4, R5, R5
+	CMP R2, R5
 	BLT L6
 
 L5:
-	CMP R2, R4
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R4<<2, R0, R5
-	FMOVQ (R5), F2
-	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
-	FMOVQ F2, (R5)
-	ADD $4, R4, R4
-	CMP R2, R4
-	BLT L8
-
-L7:
 	FMOVQ F0, (R3)
 	MOVD R1, done+32(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R0), F2
+	WORD $0x4ea29c22 // mul v2.4s, v1.4s, v2.4s
+	LSR $2, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x4ea39c23 // mul v3.4s, v1.4s, v3.4s
+	FMOVQ F2, (R0)
+	FMOVQ F3, (R6)
+	ADD $4, R4, R5
+	B L1
 
 // func kerngen_Gemm_3_neon_c12(column_0 int64, columns_1 int64, row_2 kerngenPointer, value_3 int64, k_4 int64, depth_5 int64, i_6 int64, a_7 kerngenPointer, alpha_8 int32, cols_9 int64, b_10 kerngenPointer) (done int64)
 TEXT ·kerngen_Gemm_3_neon_c12(SB), NOSPLIT, $0-96
@@ -3522,13 +3547,13 @@ L19:
 	ADD $-4, R1, R2
 	CMP R2, R19
 	CSEL LT, R19, R2, R2
+	ADD R2<<2, R9, R9
+	FMOVQ (R9), F0
 	SUB R2, R19, R20
 	MOVW R20, R20
-	WORD $0x4e040e80 // dup v0.4s, w20
-	FMOVQ 32(R17), F1
-	WORD $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
-	ADD R2<<2, R9, R9
-	FMOVQ (R9), F1
+	WORD $0x4e040e81 // dup v1.4s, w20
+	FMOVQ 32(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R2<<2, R4, R4
 	ADD R4, R15, R4
 	MOVD R16, R19
@@ -3547,7 +3572,7 @@ L26:
 	MUL R19, R7, R20
 	ADD R4, R20, R20
 	FMOVQ (R20), F3
-	WORD $0x4ea29461 // mla v1.4s, v3.4s, v2.4s
+	WORD $0x4ea29460 // mla v0.4s, v3.4s, v2.4s
 	// for k := 0; k < depth; k++ {
 	ADD $1, R19, R19
 	CMP R0, R19
@@ -3555,8 +3580,8 @@ L26:
 
 L25:
 	FMOVQ (R9), F2
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	FMOVQ F0, (R9)
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, (R9)
 	ADD $4, R2, R19
 
 L23:
@@ -3564,7 +3589,13 @@ L23:
 
 L1:
 	CMP $4, R1
-	BGE L27
+	BLT L28
+
+L27:
+	MOVD R0, done+88(FP)
+	RET
+
+L28:
 	MOVD k_4+32(FP), R2
 	LSL $2, R2, R3
 	MOVD cols_9+72(FP), R4
@@ -3625,10 +3656,7 @@ L31:
 	BLT L30
 
 L29:
-
-L27:
-	MOVD R0, done+88(FP)
-	RET
+	B L27
 
 // func kerngen_Gemm_4_neon_c4(count_0 int64, index_1 int64, k_2 int64, cols_3 int64, b_4 kerngenPointer, scaled_5 int32, row_6 kerngenPointer) (done int64)
 TEXT ·kerngen_Gemm_4_neon_c4(SB), NOSPLIT, $0-64
@@ -3653,79 +3681,80 @@ TEXT ·kerngen_Gemm_4_neon_c4(SB), NOSPLIT, $0-64
 	WORD $0x4e040ce2 // dup v2.4s, w7
 	WORD $0x4ea29420 // mla v0.4s, v1.4s, v2.4s
 	LSL $2, R1, R1
-	MOVD $0, R7
+	NEG R0, R7
+	AND $15, R7, R7
+	MOVD $0, R9
 	CMP $96, R2
-	BLT L1
-	NEG R0, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	CMP $0, R9
-	BLE L3
+	CSEL LT, R9, R7, R7
+	CMP $4, R7
+	BGE L2
+
+L1:
+	ADD $-16, R2, R1
+	ADD R8, R6, R5
+	CMP R1, R9
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// 4 chains of 4 lanes
+	// row[j] += scaled * b[k*cols+j]
+	ADD R9<<2, R0, R6
+	FLDPQ (R6), (F1, F3)
+	ADD R9<<2, R5, R7
+	FLDPQ (R7), (F4, F5)
+	WORD $0x4ea49441 // mla v1.4s, v2.4s, v4.4s
+	WORD $0x4ea59443 // mla v3.4s, v2.4s, v5.4s
+	FLDPQ 32(R6), (F4, F5)
+	FLDPQ 32(R7), (F6, F7)
+	WORD $0x4ea69444 // mla v4.4s, v2.4s, v6.4s
+	WORD $0x4ea79445 // mla v5.4s, v2.4s, v7.4s
+	FSTPQ (F1, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	ADD $16, R9, R9
+	CMP R1, R9
+	BLT L4
+
+L3:
+	CMP R3, R9
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R9<<2, R0, R1
+	FMOVQ (R1), F1
+	ADD R9<<2, R5, R6
+	FMOVQ (R6), F3
+	WORD $0x4ea39441 // mla v1.4s, v2.4s, v3.4s
+	FMOVQ F1, (R1)
+	ADD $4, R9, R9
+	CMP R3, R9
+	BLT L6
+
+L5:
+	FMOVQ F0, (R4)
+	MOVD R2, done+56(FP)
+	RET
+
+L2:
 	// head
 	FMOVQ (R0), F1
 	ADD R8, R1, R1
 	ADD R1, R5, R1
 	FMOVQ (R1), F3
 	WORD $0x4ea39441 // mla v1.4s, v2.4s, v3.4s
-	ADD R9<<2, R0, R1
-	FMOVQ (R1), F3
-	ADD R8, R6, R5
-	ADD R9<<2, R5, R5
-	FMOVQ (R5), F4
+	LSR $2, R7, R1
+	ADD R1<<2, R0, R5
+	FMOVQ (R5), F3
+	ADD R8, R6, R7
+	ADD R1<<2, R7, R7
+	FMOVQ (R7), F4
 	WORD $0x4ea49443 // mla v3.4s, v2.4s, v4.4s
 	FMOVQ F1, (R0)
-	FMOVQ F3, (R1)
-	ADD $4, R9, R7
-
-L3:
-
-L1:
-	ADD $-16, R2, R1
-	ADD R8, R6, R5
-	CMP R1, R7
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	// 4 chains of 4 lanes
-	// row[j] += scaled * b[k*cols+j]
-	ADD R7<<2, R0, R6
-	FLDPQ (R6), (F1, F3)
-	ADD R7<<2, R5, R8
-	FLDPQ (R8), (F4, F5)
-	WORD $0x4ea49441 // mla v1.4s, v2.4s, v4.4s
-	WORD $0x4ea59443 // mla v3.4s, v2.4s, v5.4s
-	FLDPQ 32(R6), (F4, F5)
-	FLDPQ 32(R8), (F6, F7)
-	WORD $0x4ea69444 // mla v4.4s, v2.4s, v6.4s
-	WORD $0x4ea79445 // mla v5.4s, v2.4s, v7.4s
-	FSTPQ (F1, F3), (R6)
-	FSTPQ (F4, F5), 32(R6)
-	ADD $16, R7, R7
-	CMP R1, R7
-	BLT L6
-
-L5:
-	CMP R3, R7
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R7<<2, R0, R1
-	FMOVQ (R1), F1
-	ADD R7<<2, R5, R6
-	FMOVQ (R6), F3
-	WORD $0x4ea39441 // mla v1.4s, v2.4s, v3.4s
-	FMOVQ F1, (R1)
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT L8
-
-L7:
-	FMOVQ F0, (R4)
-	MOVD R2, done+56(FP)
-	RET
+	FMOVQ F3, (R5)
+	ADD $4, R1, R9
+	B L1
 
 // func kerngen_Gesummv_1_neon_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, a_5 kerngenPointer, b_6 kerngenPointer, alpha_7 int32, beta_8 int32, y_9 kerngenPointer) (done int64)
 TEXT ·kerngen_Gesummv_1_neon_r4_c1(SB), $40-80
@@ -3879,53 +3908,53 @@ L5:
 	FMOVQ (R3), F12
 	VMOV V3.B16, V17.B16
 	WORD $0x4eac9571 // mla v17.4s, v11.4s, v12.4s
+	WORD $0x6eea1da2 // bif v2.16b, v13.16b, v10.16b
 	ADD R7<<2, R22, R3
 	FMOVQ (R3), F12
-	VMOV V5.B16, V18.B16
-	WORD $0x4eac9572 // mla v18.4s, v11.4s, v12.4s
+	VMOV V5.B16, V13.B16
+	WORD $0x4eac956d // mla v13.4s, v11.4s, v12.4s
+	WORD $0x6eea1dc4 // bif v4.16b, v14.16b, v10.16b
 	ADD R7<<2, R24, R3
 	FMOVQ (R3), F12
-	VMOV V7.B16, V19.B16
-	WORD $0x4eac9573 // mla v19.4s, v11.4s, v12.4s
+	VMOV V7.B16, V14.B16
+	WORD $0x4eac956e // mla v14.4s, v11.4s, v12.4s
+	WORD $0x6eea1de6 // bif v6.16b, v15.16b, v10.16b
 	ADD R7<<2, R19, R3
 	FMOVQ (R3), F12
-	VMOV V9.B16, V20.B16
-	WORD $0x4eac9574 // mla v20.4s, v11.4s, v12.4s
-	WORD $0x6eea1da2 // bif v2.16b, v13.16b, v10.16b
-	WORD $0x6eea1e23 // bif v3.16b, v17.16b, v10.16b
-	WORD $0x6eea1dc4 // bif v4.16b, v14.16b, v10.16b
-	WORD $0x6eea1e45 // bif v5.16b, v18.16b, v10.16b
-	WORD $0x6eea1de6 // bif v6.16b, v15.16b, v10.16b
-	WORD $0x6eea1e67 // bif v7.16b, v19.16b, v10.16b
+	VMOV V9.B16, V15.B16
+	WORD $0x4eac956f // mla v15.4s, v11.4s, v12.4s
 	WORD $0x6eea1e08 // bif v8.16b, v16.16b, v10.16b
-	WORD $0x6eea1e89 // bif v9.16b, v20.16b, v10.16b
+	WORD $0x6eea1e23 // bif v3.16b, v17.16b, v10.16b
+	WORD $0x6eea1da5 // bif v5.16b, v13.16b, v10.16b
+	WORD $0x6eea1dc7 // bif v7.16b, v14.16b, v10.16b
+	WORD $0x6eea1de9 // bif v9.16b, v15.16b, v10.16b
 	ADD $4, R7, R5
 
 L7:
 	WORD $0x4ec3184a // uzp1 v10.2d, v2.2d, v3.2d
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
 	WORD $0x4ec51883 // uzp1 v3.2d, v4.2d, v5.2d
 	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ec718c5 // uzp1 v5.2d, v6.2d, v7.2d
+	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
+	WORD $0x4ec91907 // uzp1 v7.2d, v8.2d, v9.2d
+	WORD $0x4ec95908 // uzp2 v8.2d, v8.2d, v9.2d
+	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x4ec718c4 // uzp1 v4.2d, v6.2d, v7.2d
-	WORD $0x4ec758c5 // uzp2 v5.2d, v6.2d, v7.2d
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x4ec91905 // uzp1 v5.2d, v8.2d, v9.2d
-	WORD $0x4ec95906 // uzp2 v6.2d, v8.2d, v9.2d
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x4ea684a4 // add v4.4s, v5.4s, v6.4s
+	WORD $0x4ea884e5 // add v5.4s, v7.4s, v8.4s
 	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
 	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
 	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x4e042c50 // smov x16, v2.s[0]
 	WORD $0x4e142c53 // smov x19, v2.s[2]
-	WORD $0x4e042c66 // smov x6, v3.s[0]
-	WORD $0x4e142c67 // smov x7, v3.s[2]
 	WORD $0x4e0c2c48 // smov x8, v2.s[1]
 	WORD $0x4e1c2c49 // smov x9, v2.s[3]
+	WORD $0x4e042c66 // smov x6, v3.s[0]
+	WORD $0x4e142c67 // smov x7, v3.s[2]
 	WORD $0x4e0c2c6a // smov x10, v3.s[1]
 	WORD $0x4e1c2c6b // smov x11, v3.s[3]
 	MOVD R5, R3
@@ -3934,86 +3963,7 @@ L7:
 
 L3:
 	CMP $4, R12
-	BGE L9
-	MOVD n_2+16(FP), R13
-	MOVD 16(RSP), R14
-	MUL R14, R13, R15
-	LSL $2, R13, R16
-	MUL R16, R2, R16
-	ADD R16, R15, R15
-	MOVD a_5+40(FP), R19
-	ADD R19, R15, R20
-	ADD $4, R14, R21
-	MUL R21, R13, R21
-	ADD R21, R16, R21
-	ADD R19, R21, R22
-	ADD $8, R14, R23
-	MUL R23, R13, R23
-	ADD R23, R16, R23
-	ADD R19, R23, R24
-	ADD $12, R14, R25
-	MUL R25, R13, R25
-	ADD R25, R16, R16
-	ADD R19, R16, R25
-	MOVD b_6+48(FP), R13
-	ADD R13, R15, R15
-	ADD R13, R21, R21
-	ADD R13, R23, R23
-	ADD R13, R16, R16
-	CMP R12, R3
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R3, R1
-	MOVW (R1)(R0), R2
-	MOVW (R1)(R20), R14
-	MUL R14, R2, R14
-	MOVW R14, R14
-	ADD R14, R4, R14
-	MOVW R14, R4
-	MOVW (R1)(R22), R14
-	MUL R14, R2, R14
-	MOVW R14, R14
-	ADD R14, R5, R14
-	MOVW R14, R5
-	MOVW (R1)(R24), R14
-	MUL R14, R2, R14
-	MOVW R14, R14
-	ADD R14, R6, R14
-	MOVW R14, R6
-	MOVW (R1)(R25), R14
-	MUL R14, R2, R14
-	MOVW R14, R14
-	ADD R14, R7, R14
-	MOVW R14, R7
-	MOVW (R1)(R15), R14
-	MUL R14, R2, R14
-	MOVW R14, R14
-	ADD R14, R8, R14
-	MOVW R14, R8
-	MOVW (R1)(R21), R14
-	MUL R14, R2, R14
-	MOVW R14, R14
-	ADD R14, R9, R14
-	MOVW R14, R9
-	MOVW (R1)(R23), R14
-	MUL R14, R2, R14
-	MOVW R14, R14
-	ADD R14, R10, R14
-	MOVW R14, R10
-	MOVW (R1)(R16), R1
-	MUL R1, R2, R1
-	MOVW R1, R1
-	ADD R1, R11, R1
-	MOVW R1, R11
-	ADD $1, R3, R3
-	CMP R12, R3
-	BLT L12
-
-L11:
-	MOVD 24(RSP), R1
-	MOVD 32(RSP), R2
+	BLT L10
 
 L9:
 	MOVW alpha_7+56(FP), R3
@@ -4154,17 +4104,17 @@ L17:
 	VMOV V5.B16, V12.B16
 	WORD $0x4ea894ec // mla v12.4s, v7.4s, v8.4s
 	WORD $0x6ee61d22 // bif v2.16b, v9.16b, v6.16b
-	WORD $0x6ee61d63 // bif v3.16b, v11.16b, v6.16b
 	WORD $0x6ee61d44 // bif v4.16b, v10.16b, v6.16b
+	WORD $0x6ee61d63 // bif v3.16b, v11.16b, v6.16b
 	WORD $0x6ee61d85 // bif v5.16b, v12.16b, v6.16b
 	ADD $4, R23, R11
 
 L19:
 	WORD $0x4ec31846 // uzp1 v6.2d, v2.2d, v3.2d
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
 	WORD $0x4ec51883 // uzp1 v3.2d, v4.2d, v5.2d
 	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
@@ -4176,50 +4126,7 @@ L19:
 
 L15:
 	CMP $4, R1
-	BGE L21
-	MUL R9, R5, R16
-	LSL $2, R5, R19
-	MUL R19, R2, R19
-	ADD R19, R16, R16
-	ADD R7, R16, R20
-	ADD $4, R9, R21
-	MUL R21, R5, R21
-	ADD R21, R19, R19
-	ADD R7, R19, R21
-	ADD R8, R16, R16
-	ADD R8, R19, R19
-	CMP R1, R11
-	BGE L23
-
-L24:
-	// one at a time
-	LSL $2, R11, R22
-	MOVW (R22)(R0), R23
-	MOVW (R22)(R20), R24
-	MUL R24, R23, R24
-	MOVW R24, R24
-	ADD R24, R12, R24
-	MOVW R24, R12
-	MOVW (R22)(R21), R24
-	MUL R24, R23, R24
-	MOVW R24, R24
-	ADD R24, R13, R24
-	MOVW R24, R13
-	MOVW (R22)(R16), R24
-	MUL R24, R23, R24
-	MOVW R24, R24
-	ADD R24, R14, R24
-	MOVW R24, R14
-	MOVW (R22)(R19), R22
-	MUL R22, R23, R22
-	MOVW R22, R22
-	ADD R22, R15, R22
-	MOVW R22, R15
-	ADD $1, R11, R11
-	CMP R1, R11
-	BLT L24
-
-L23:
+	BLT L22
 
 L21:
 	MUL R12, R10, R11
@@ -4329,7 +4236,153 @@ L31:
 
 L27:
 	CMP $4, R1
-	BGE L33
+	BLT L34
+
+L33:
+	MUL R14, R10, R13
+	MOVW R13, R13
+	MUL R15, R11, R14
+	MOVW R14, R14
+	ADD R14, R13, R13
+	MOVW R13, R13
+	MOVW R13, (R12)(R2<<2)
+	ADD $1, R2, R2
+	CMP R3, R2
+	BLT L26
+
+L25:
+	MOVD R2, done+72(FP)
+	RET
+
+L10:
+	MOVD n_2+16(FP), R13
+	MOVD 16(RSP), R14
+	MUL R14, R13, R15
+	LSL $2, R13, R16
+	MUL R16, R2, R16
+	ADD R16, R15, R15
+	MOVD a_5+40(FP), R19
+	ADD R19, R15, R20
+	ADD $4, R14, R21
+	MUL R21, R13, R21
+	ADD R21, R16, R21
+	ADD R19, R21, R22
+	ADD $8, R14, R23
+	MUL R23, R13, R23
+	ADD R23, R16, R23
+	ADD R19, R23, R24
+	ADD $12, R14, R25
+	MUL R25, R13, R25
+	ADD R25, R16, R16
+	ADD R19, R16, R25
+	MOVD b_6+48(FP), R13
+	ADD R13, R15, R15
+	ADD R13, R21, R21
+	ADD R13, R23, R23
+	ADD R13, R16, R16
+	CMP R12, R3
+	BGE L11
+
+L12:
+	// one at a time
+	LSL $2, R3, R1
+	MOVW (R1)(R0), R2
+	MOVW (R1)(R20), R14
+	MUL R14, R2, R14
+	MOVW R14, R14
+	ADD R14, R4, R14
+	MOVW R14, R4
+	MOVW (R1)(R22), R14
+	MUL R14, R2, R14
+	MOVW R14, R14
+	ADD R14, R5, R14
+	MOVW R14, R5
+	MOVW (R1)(R24), R14
+	MUL R14, R2, R14
+	MOVW R14, R14
+	ADD R14, R6, R14
+	MOVW R14, R6
+	MOVW (R1)(R25), R14
+	MUL R14, R2, R14
+	MOVW R14, R14
+	ADD R14, R7, R14
+	MOVW R14, R7
+	MOVW (R1)(R15), R14
+	MUL R14, R2, R14
+	MOVW R14, R14
+	ADD R14, R8, R14
+	MOVW R14, R8
+	MOVW (R1)(R21), R14
+	MUL R14, R2, R14
+	MOVW R14, R14
+	ADD R14, R9, R14
+	MOVW R14, R9
+	MOVW (R1)(R23), R14
+	MUL R14, R2, R14
+	MOVW R14, R14
+	ADD R14, R10, R14
+	MOVW R14, R10
+	MOVW (R1)(R16), R1
+	MUL R1, R2, R1
+	MOVW R1, R1
+	ADD R1, R11, R1
+	MOVW R1, R11
+	ADD $1, R3, R3
+	CMP R12, R3
+	BLT L12
+
+L11:
+	MOVD 24(RSP), R1
+	MOVD 32(RSP), R2
+	B L9
+
+L22:
+	MUL R9, R5, R16
+	LSL $2, R5, R19
+	MUL R19, R2, R19
+	ADD R19, R16, R16
+	ADD R7, R16, R20
+	ADD $4, R9, R21
+	MUL R21, R5, R21
+	ADD R21, R19, R19
+	ADD R7, R19, R21
+	ADD R8, R16, R16
+	ADD R8, R19, R19
+	CMP R1, R11
+	BGE L23
+
+L24:
+	// one at a time
+	LSL $2, R11, R22
+	MOVW (R22)(R0), R23
+	MOVW (R22)(R20), R24
+	MUL R24, R23, R24
+	MOVW R24, R24
+	ADD R24, R12, R24
+	MOVW R24, R12
+	MOVW (R22)(R21), R24
+	MUL R24, R23, R24
+	MOVW R24, R24
+	ADD R24, R13, R24
+	MOVW R24, R13
+	MOVW (R22)(R16), R24
+	MUL R24, R23, R24
+	MOVW R24, R24
+	ADD R24, R14, R24
+	MOVW R24, R14
+	MOVW (R22)(R19), R22
+	MUL R22, R23, R22
+	MOVW R22, R22
+	ADD R22, R15, R22
+	MOVW R22, R15
+	ADD $1, R11, R11
+	CMP R1, R11
+	BLT L24
+
+L23:
+	B L21
+
+L34:
 	MUL R9, R5, R16
 	LSL $2, R5, R19
 	MUL R19, R2, R19
@@ -4358,102 +4411,56 @@ L36:
 	BLT L36
 
 L35:
-
-L33:
-	MUL R14, R10, R13
-	MOVW R13, R13
-	MUL R15, R11, R14
-	MOVW R14, R14
-	ADD R14, R13, R13
-	MOVW R13, R13
-	MOVW R13, (R12)(R2<<2)
-	ADD $1, R2, R2
-	CMP R3, R2
-	BLT L26
-
-L25:
-	MOVD R2, done+72(FP)
-	RET
+	B L33
 
 // func kerngen_Gesummv_2_neon_c4(count_0 int64, ax_1 int32, bx_2 int32, index_3 int64, x_4 kerngenPointer, i_5 int64, n_6 int64, a_7 kerngenPointer, b_8 kerngenPointer) (done int64, carried1 int32, carried2 int32)
 TEXT ·kerngen_Gesummv_2_neon_c4(SB), NOSPLIT, $0-80
 	// line 45 in 4 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
+	MOVD index_3+16(FP), R0
+	LSL $2, R0, R1
+	MOVD x_4+24(FP), R2
+	ADD R0<<2, R2, R2
+	NEG R2, R3
+	AND $15, R3, R3
+	MOVD count_0+0(FP), R4
+	MOVD $0, R5
+	CMP $96, R4
+	CSEL LT, R5, R3, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD count_0+0(FP), R1
-	CMP $96, R1
-	BLT L1
-	MOVD index_3+16(FP), R2
-	LSL $2, R2, R3
-	MOVD x_4+24(FP), R4
-	ADD R2<<2, R4, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	LSR $2, R6, R6
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP $0, R6
-	BLE L3
-	// head
-	MOVW R6, R7
-	WORD $0x4e040ce2 // dup v2.4s, w7
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	FMOVQ (R5), F4
-	MOVD i_5+32(FP), R5
-	LSL $2, R5, R7
-	MOVD n_6+40(FP), R8
-	MUL R7, R8, R7
-	MOVD a_7+48(FP), R9
-	ADD R9, R3, R10
-	ADD R10, R7, R10
-	FMOVQ (R10), F5
-	WORD $0x4ea59c85 // mul v5.4s, v4.4s, v5.4s
-	MOVD b_8+56(FP), R10
-	ADD R10, R3, R3
-	ADD R3, R7, R3
-	FMOVQ (R3), F6
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	WORD $0x4e221ca0 // and v0.16b, v5.16b, v2.16b
-	WORD $0x4e221c81 // and v1.16b, v4.16b, v2.16b
-	MOVD R6, R0
-
-L3:
+	CMP $4, R3
+	BGE L2
 
 L1:
-	ADD $-15, R1, R2
-	MOVD x_4+24(FP), R3
-	MOVD index_3+16(FP), R4
-	ADD R4<<2, R3, R3
-	MOVD i_5+32(FP), R5
-	LSL $2, R5, R5
+	ADD $-15, R4, R1
+	MOVD i_5+32(FP), R3
+	LSL $2, R3, R3
 	MOVD n_6+40(FP), R6
-	MUL R5, R6, R5
-	ADD R4<<2, R5, R4
-	MOVD a_7+48(FP), R5
-	ADD R5, R4, R5
+	MUL R3, R6, R3
+	ADD R0<<2, R3, R0
+	MOVD a_7+48(FP), R3
+	ADD R3, R0, R3
 	MOVD b_8+56(FP), R6
-	ADD R6, R4, R4
+	ADD R6, R0, R0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R2, R0
-	BGE L5
+	CMP R1, R5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// for j, v := range x {
-	ADD R0<<2, R3, R6
+	ADD R5<<2, R2, R6
 	FLDPQ (R6), (F8, F9)
 	// ax += a[i*n+j] * v
-	ADD R0<<2, R5, R7
+	ADD R5<<2, R3, R7
 	FLDPQ (R7), (F10, F11)
 	WORD $0x4eaa9502 // mla v2.4s, v8.4s, v10.4s
 	WORD $0x4eab9523 // mla v3.4s, v9.4s, v11.4s
@@ -4462,99 +4469,125 @@ L6:
 	WORD $0x4eac9544 // mla v4.4s, v10.4s, v12.4s
 	WORD $0x4ead9560 // mla v0.4s, v11.4s, v13.4s
 	// bx += b[i*n+j] * v
-	ADD R0<<2, R4, R6
+	ADD R5<<2, R0, R6
 	FLDPQ (R6), (F12, F13)
 	WORD $0x4eac9505 // mla v5.4s, v8.4s, v12.4s
 	WORD $0x4ead9526 // mla v6.4s, v9.4s, v13.4s
 	FLDPQ 32(R6), (F8, F9)
 	WORD $0x4ea89547 // mla v7.4s, v10.4s, v8.4s
 	WORD $0x4ea99561 // mla v1.4s, v11.4s, v9.4s
-	ADD $16, R0, R0
-	CMP R2, R0
+	ADD $16, R5, R5
+	CMP R1, R5
+	BLT L4
+
+L3:
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	WORD $0x4ea784a3 // add v3.4s, v5.4s, v7.4s
+	WORD $0x4ea184c1 // add v1.4s, v6.4s, v1.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	ADD $-3, R4, R1
+	CMP R1, R5
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R5<<2, R2, R6
+	FMOVQ (R6), F2
+	ADD R5<<2, R3, R6
+	FMOVQ (R6), F3
+	WORD $0x4ea39440 // mla v0.4s, v2.4s, v3.4s
+	ADD R5<<2, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x4ea39441 // mla v1.4s, v2.4s, v3.4s
+	ADD $4, R5, R5
+	CMP R1, R5
 	BLT L6
 
 L5:
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea784a2 // add v2.4s, v5.4s, v7.4s
-	WORD $0x4ea184c1 // add v1.4s, v6.4s, v1.4s
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	ADD $-3, R1, R2
-	CMP R2, R0
+	CMP R4, R5
 	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0<<2, R3, R6
-	FMOVQ (R6), F2
-	ADD R0<<2, R5, R6
-	FMOVQ (R6), F3
-	WORD $0x4ea39440 // mla v0.4s, v2.4s, v3.4s
-	ADD R0<<2, R4, R6
-	FMOVQ (R6), F3
-	WORD $0x4ea39441 // mla v1.4s, v2.4s, v3.4s
-	ADD $4, R0, R0
-	CMP R2, R0
-	BLT L8
-
-L7:
-	CMP R1, R0
-	BGE L9
 	// tail
-	ADD $-4, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	MOVW R2, R2
-	WORD $0x4e040c42 // dup v2.4s, w2
-	FMOVQ 32(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R1<<2, R3, R2
+	ADD $-4, R4, R1
+	CMP R1, R5
+	CSEL LT, R5, R1, R1
+	SUB R1, R5, R4
+	MOVW R4, R4
+	WORD $0x4e040c82 // dup v2.4s, w4
+	ADD R1<<2, R2, R2
 	FMOVQ (R2), F3
-	ADD R1<<2, R5, R2
+	ADD R1<<2, R3, R2
 	FMOVQ (R2), F4
 	VMOV V0.B16, V5.B16
 	WORD $0x4ea49465 // mla v5.4s, v3.4s, v4.4s
-	ADD R1<<2, R4, R2
-	FMOVQ (R2), F4
+	ADD R1<<2, R0, R0
+	FMOVQ (R0), F4
 	VMOV V1.B16, V6.B16
 	WORD $0x4ea49466 // mla v6.4s, v3.4s, v4.4s
+	FMOVQ 32(R17), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
 	WORD $0x6ee21ca0 // bif v0.16b, v5.16b, v2.16b
 	WORD $0x6ee21cc1 // bif v1.16b, v6.16b, v2.16b
-	ADD $4, R1, R0
+	ADD $4, R1, R5
 
-L9:
+L7:
 	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	FMOVQ 48(R17), F1
 	WORD $0x4e010001 // tbl v1.16b, {v0.16b}, v1.16b
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c01 // smov x1, v0.s[0]
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	WORD $0x4e142c01 // smov x1, v0.s[2]
 	MOVW ax_1+8(FP), R2
+	ADD R0, R2, R0
+	MOVW bx_2+12(FP), R2
 	ADD R1, R2, R1
-	WORD $0x4e142c02 // smov x2, v0.s[2]
-	MOVW bx_2+12(FP), R3
-	ADD R2, R3, R2
+	MOVW R0, R0
 	MOVW R1, R1
-	MOVW R2, R2
-	MOVD R0, done+64(FP)
-	MOVW R1, carried1+72(FP)
-	MOVW R2, carried2+76(FP)
+	MOVD R5, done+64(FP)
+	MOVW R0, carried1+72(FP)
+	MOVW R1, carried2+76(FP)
 	RET
 
-// func kerngen_SparseMul_1_neon_c2(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
-TEXT ·kerngen_SparseMul_1_neon_c2(SB), $24-104
-	// line 61 in 2 chains of 4 lanes, unaligned, scalar tail
+L2:
+	// head
+	FMOVQ (R2), F2
+	MOVD i_5+32(FP), R6
+	LSL $2, R6, R7
+	MOVD n_6+40(FP), R8
+	MUL R7, R8, R7
+	MOVD a_7+48(FP), R9
+	ADD R9, R1, R10
+	ADD R10, R7, R10
+	FMOVQ (R10), F3
+	WORD $0x4ea39c43 // mul v3.4s, v2.4s, v3.4s
+	MOVD b_8+56(FP), R10
+	ADD R10, R1, R1
+	ADD R1, R7, R1
+	FMOVQ (R1), F4
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	LSR $2, R3, R5
+	MOVW R5, R1
+	WORD $0x4e040c24 // dup v4.4s, w1
+	FMOVQ 32(R17), F5
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	WORD $0x4e241c60 // and v0.16b, v3.16b, v4.16b
+	WORD $0x4e241c41 // and v1.16b, v2.16b, v4.16b
+	B L1
+
+// func kerngen_SparseMul_1_neon_c1(count_0 int64, index_1 int64, rowStart_2 kerngenPointer, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 kerngenPointer, cols_8 kerngenPointer, value_9 uint32, x_10 kerngenPointer, y_11 kerngenPointer) (done int64)
+TEXT ·kerngen_SparseMul_1_neon_c1(SB), $24-104
+	// line 61 in 1 chain of 4 lanes, unaligned, scalar tail
 	MOVD rowStart_2+16(FP), R0
 	MOVD index_1+8(FP), R1
 	ADD R1<<2, R0, R0
 	MOVD y_11+88(FP), R2
 	ADD R1<<3, R2, R1
 	MOVD R1, 24(RSP)
+	MOVD $0, R10
 	MOVD $0, R11
-	MOVD $0, R12
 	MOVD count_0+0(FP), R1
 	MOVD x_10+80(FP), R2
 	MOVWU value_9+72(FP), R3
@@ -4564,193 +4597,141 @@ TEXT ·kerngen_SparseMul_1_neon_c2(SB), $24-104
 	MOVD $19803, R7
 	MOVWU value_3+24(FP), R8
 	MOVD valuesLen_4+32(FP), R9
-	MOVWU value_5+40(FP), R10
 	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP R1, R11
+	CMP R1, R10
 	BGE L1
 
 L2:
-	MOVD R12, 16(RSP)
-	CMP R12, R7
+	MOVD R11, 16(RSP)
+	CMP R11, R7
 	BLT L1
-	LSL $2, R11, R13
-	MOVW (R13)(R0), R13
-	ADD R11<<2, R0, R14
-	MOVW 4(R14), R14
-	SUB R13, R14, R14
-	ADD $-1, R14, R15
-	ADD R15, R13, R15
-	MOVWU R13, R16
-	CMP $0, R14
+	LSL $2, R10, R12
+	ADD R10<<2, R0, R13
+	MOVW (R12)(R0), R12
+	MOVW 4(R13), R13
+	SUB R12, R13, R13
+	ADD $-1, R13, R14
+	MOVWU R12, R15
+	ADD R14, R12, R14
+	CMP $0, R13
 	BLE L3
-	CMP R16, R8
+	CMP R15, R8
 	BLO L1
-	CMP R9, R15
+	CMP R9, R14
 	BHS L1
-	CMP R16, R10
+	MOVWU value_5+40(FP), R16
+	CMP R15, R16
 	BLO L1
-	MOVD colsLen_6+48(FP), R16
-	CMP R16, R15
+	MOVD colsLen_6+48(FP), R15
+	CMP R15, R14
 	BHS L1
 
 L3:
-	CMP R14, R7
+	CMP R13, R7
 	BLT L1
-	MOVD R6, R15
+	MOVD R6, R14
 	VMOV V0.B16, V1.B16
-	MOVD R12, R16
-	CMP $4, R14
+	MOVD R11, R15
+	CMP $4, R13
 	BLT L5
 	WORD $0x4e040c62 // dup v2.4s, w3
-	ADD $-7, R14, R19
-	ADD R13<<2, R5, R20
-	ADD R13<<3, R4, R21
-	MOVD R6, R15
+	ADD $-3, R13, R16
+	ADD R12<<2, R5, R19
+	ADD R12<<3, R4, R20
+	MOVD R6, R14
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	MOVD R12, R16
-	CMP R19, R15
+	MOVD R11, R15
+	CMP R16, R14
 	BGE L7
+	NOP
+	PCALIGN $16
 
 L8:
-	// 2 chains of 4 lanes
-	ADD R15<<2, R20, R22
-	FLDPQ (R22), (F6, F7)
-	WORD $0x6ea234c6 // cmhi v6.4s, v6.4s, v2.4s
-	WORD $0x6ea234e7 // cmhi v7.4s, v7.4s, v2.4s
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	LSL $2, R15, R23
-	WORD $0x4e083cd8 // umov x24, v6.d[0]
-	CMP $0, R24
+	// 1 chain of 4 lanes
+	// s += values[k] * x[cols[k]]
+	ADD R14<<2, R19, R21
+	FMOVQ (R21), F4
+	WORD $0x6ea23484 // cmhi v4.4s, v4.4s, v2.4s
+	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
+	WORD $0x4e083c96 // umov x22, v4.d[0]
+	CMP $0, R22
 	BNE L1
-	MOVD (R23)(R20), R23
-	MOVW R23, R24
-	FMOVD (R2)(R24<<3), F6
-	ASR $32, R23, R23
-	FMOVD (R2)(R23<<3), F7
-	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
-	MOVD 8(R22), R23
-	MOVW R23, R24
-	FMOVD (R2)(R24<<3), F7
-	ASR $32, R23, R23
-	FMOVD (R2)(R23<<3), F8
-	WORD $0x4ec838e7 // zip1 v7.2d, v7.2d, v8.2d
-	MOVD 16(R22), R23
-	MOVW R23, R24
-	FMOVD (R2)(R24<<3), F8
-	ASR $32, R23, R23
-	FMOVD (R2)(R23<<3), F9
-	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
-	MOVD 24(R22), R22
+	LSL $2, R14, R22
+	MOVD (R22)(R19), R22
+	ADD R14<<3, R20, R23
+	MOVD 8(R21), R21
+	FLDPQ (R23), (F4, F5)
 	MOVW R22, R23
-	FMOVD (R2)(R23<<3), F9
 	ASR $32, R22, R22
-	FMOVD (R2)(R22<<3), F10
-	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
-	ADD R15<<3, R21, R22
-	FLDPQ (R22), (F10, F11)
-	WORD $0x4e66cd41 // fmla v1.2d, v10.2d, v6.2d
-	WORD $0x4e67cd63 // fmla v3.2d, v11.2d, v7.2d
-	FLDPQ 32(R22), (F6, F7)
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	ADD $8, R15, R15
-	CMP R19, R15
+	MOVW R21, R24
+	ASR $32, R21, R21
+	FMOVD (R2)(R23<<3), F6
+	FMOVD (R2)(R22<<3), F7
+	FMOVD (R2)(R24<<3), F8
+	FMOVD (R2)(R21<<3), F9
+	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
+	WORD $0x4ec93907 // zip1 v7.2d, v8.2d, v9.2d
+	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
+	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
+	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
+	ADD $4, R14, R14
+	CMP R16, R14
 	BLT L8
 
 L7:
-	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	ADD $-3, R14, R19
-	CMP R19, R15
-	BGE L9
-
-L10:
-	// 1 chain
-	ADD R15<<2, R20, R22
-	FMOVQ (R22), F1
-	WORD $0x6ea23421 // cmhi v1.4s, v1.4s, v2.4s
-	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	LSL $2, R15, R23
-	WORD $0x4e083c38 // umov x24, v1.d[0]
-	CMP $0, R24
-	BNE L1
-	MOVD (R20)(R23), R23
-	MOVW R23, R24
-	FMOVD (R2)(R24<<3), F1
-	ASR $32, R23, R23
-	FMOVD (R2)(R23<<3), F5
-	WORD $0x4ec53821 // zip1 v1.2d, v1.2d, v5.2d
-	MOVD 8(R22), R22
-	MOVW R22, R23
-	FMOVD (R2)(R23<<3), F5
-	ASR $32, R22, R22
-	FMOVD (R2)(R22<<3), F6
-	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
-	ADD R15<<3, R21, R22
-	FLDPQ (R22), (F6, F7)
-	WORD $0x4e61ccc4 // fmla v4.2d, v6.2d, v1.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	ADD $4, R15, R15
-	CMP R19, R15
-	BLT L10
-
-L9:
-	WORD $0x4e63d482 // fadd v2.2d, v4.2d, v3.2d
+	WORD $0x4e63d422 // fadd v2.2d, v1.2d, v3.2d
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
 	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
 
 L5:
-	ADD R13<<2, R5, R19
-	ADD R13<<3, R4, R13
-	CMP R14, R15
-	BGE L11
+	ADD R12<<2, R5, R16
+	ADD R12<<3, R4, R12
+	CMP R13, R14
+	BGE L9
 
-L12:
+L10:
 	// one at a time
-	LSL $2, R15, R12
-	MOVW (R12)(R19), R12
-	MOVWU R12, R20
-	CMP R20, R3
-	BLO L13
-	LSL $3, R12, R12
-	FMOVD (R12)(R2), F2
+	LSL $2, R14, R11
+	MOVW (R11)(R16), R11
+	MOVWU R11, R19
+	CMP R19, R3
+	BLO L11
+	LSL $3, R11, R11
+	FMOVD (R11)(R2), F2
+	LSL $3, R14, R11
+	FMOVD (R11)(R12), F3
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	LSL $3, R15, R12
-	FMOVD (R12)(R13), F3
 	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
-	ADD $1, R15, R15
-	CMP R14, R15
-	BLT L12
+	ADD $1, R14, R14
+	CMP R13, R14
+	BLT L10
 
-L11:
-	LSL $3, R11, R13
-	MOVD 24(RSP), R14
-	FMOVD F1, (R13)(R14)
-	ADD R16, R15, R12
-	ADD $1, R11, R11
-	CMP R1, R11
+L9:
+	LSL $3, R10, R12
+	MOVD 24(RSP), R13
+	FMOVD F1, (R12)(R13)
+	ADD R15, R14, R11
+	ADD $1, R10, R10
+	CMP R1, R10
 	BLT L2
 
 L1:
-	MOVD R11, done+96(FP)
+	MOVD R10, done+96(FP)
 	RET
 
-L13:
-	MOVD 16(RSP), R12
+L11:
+	MOVD 16(RSP), R11
 	B L1
 
-// func kerngen_SparseMul_2_neon_c8(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_SparseMul_2_neon_c8(SB), $24-72
-	// line 61 in 8 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_SparseMul_2_neon_c4(count_0 int64, s_1 float64, value_2 int64, values_3 kerngenPointer, cols_4 kerngenPointer, value_5 uint32, x_6 kerngenPointer) (done int64, carried1 float64)
+TEXT ·kerngen_SparseMul_2_neon_c4(SB), NOSPLIT, $0-72
+	// line 61 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVWU value_5+40(FP), R0
 	WORD $0x4e040c00 // dup v0.4s, w0
 	MOVD count_0+0(FP), R0
-	ADD $-31, R0, R1
+	ADD $-15, R0, R1
 	MOVD cols_4+32(FP), R2
 	MOVD value_2+16(FP), R3
 	ADD R3<<2, R2, R2
@@ -4758,21 +4739,13 @@ TEXT ·kerngen_SparseMul_2_neon_c8(SB), $24-72
 	ADD R3<<3, R4, R3
 	MOVD $0, R5
 	FMOVQ 16(R17), F1
-	FMOVQ 16(R17), F2
-	FMOVQ 16(R17), F3
-	FMOVQ 16(R17), F4
-	FMOVQ 16(R17), F5
-	FMOVQ 16(R17), F6
-	FMOVQ 16(R17), F7
-	FMOVQ 16(R17), F8
-	FMOVQ 16(R17), F9
-	FMOVQ 16(R17), F10
-	FMOVQ 16(R17), F11
-	FMOVQ 16(R17), F12
-	FMOVQ 16(R17), F13
-	FMOVQ 16(R17), F14
-	FMOVQ 16(R17), F15
-	FMOVQ 16(R17), F16
+	VMOV V1.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V1.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V1.B16, V8.B16
 	MOVD x_6+48(FP), R4
 	CMP R1, R5
 	BGE L1
@@ -4780,170 +4753,92 @@ TEXT ·kerngen_SparseMul_2_neon_c8(SB), $24-72
 	PCALIGN $16
 
 L2:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// s += values[k] * x[cols[k]]
 	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F17, F18)
-	WORD $0x6ea03631 // cmhi v17.4s, v17.4s, v0.4s
-	WORD $0x6ea03652 // cmhi v18.4s, v18.4s, v0.4s
-	FLDPQ 32(R6), (F19, F20)
-	WORD $0x6ea03673 // cmhi v19.4s, v19.4s, v0.4s
-	WORD $0x6ea03694 // cmhi v20.4s, v20.4s, v0.4s
-	FLDPQ 64(R6), (F21, F22)
-	WORD $0x6ea036b5 // cmhi v21.4s, v21.4s, v0.4s
-	WORD $0x6ea036d6 // cmhi v22.4s, v22.4s, v0.4s
-	FLDPQ 96(R6), (F23, F24)
-	WORD $0x6ea036f7 // cmhi v23.4s, v23.4s, v0.4s
-	WORD $0x6ea03718 // cmhi v24.4s, v24.4s, v0.4s
-	WORD $0x4eb51e31 // orr v17.16b, v17.16b, v21.16b
-	WORD $0x4eb61e52 // orr v18.16b, v18.16b, v22.16b
-	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
-	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
-	LSL $2, R5, R7
-	WORD $0x4e083e28 // umov x8, v17.d[0]
-	CMP $0, R8
+	FLDPQ (R6), (F9, F10)
+	WORD $0x6ea03529 // cmhi v9.4s, v9.4s, v0.4s
+	WORD $0x6ea0354a // cmhi v10.4s, v10.4s, v0.4s
+	FLDPQ 32(R6), (F11, F12)
+	WORD $0x6ea0356b // cmhi v11.4s, v11.4s, v0.4s
+	WORD $0x6ea0358c // cmhi v12.4s, v12.4s, v0.4s
+	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
+	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e083d27 // umov x7, v9.d[0]
+	CMP $0, R7
 	BNE L1
+	LSL $2, R5, R7
 	MOVD (R7)(R2), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F17
+	ADD R5<<3, R3, R8
+	MOVD 8(R6), R9
+	MOVD 16(R6), R10
+	MOVD 24(R6), R11
+	MOVD 32(R6), R12
+	MOVD 40(R6), R13
+	MOVD 48(R6), R14
+	MOVD 56(R6), R6
+	FLDPQ (R8), (F9, F10)
+	FLDPQ 32(R8), (F11, F12)
+	MOVW R7, R15
+	FMOVQ 64(R8), F13
 	ASR $32, R7, R7
-	FMOVD (R4)(R7<<3), F18
-	WORD $0x4ed23a31 // zip1 v17.2d, v17.2d, v18.2d
-	MOVD 8(R6), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F18
-	ASR $32, R7, R7
-	FMOVD (R4)(R7<<3), F19
-	WORD $0x4ed33a52 // zip1 v18.2d, v18.2d, v19.2d
-	MOVD 16(R6), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F19
-	ASR $32, R7, R7
-	FMOVD (R4)(R7<<3), F20
-	WORD $0x4ed43a73 // zip1 v19.2d, v19.2d, v20.2d
-	MOVD 24(R6), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F20
-	ASR $32, R7, R7
-	FMOVD (R4)(R7<<3), F21
-	WORD $0x4ed53a94 // zip1 v20.2d, v20.2d, v21.2d
-	MOVD 32(R6), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F21
-	ASR $32, R7, R7
+	FMOVQ 80(R8), F14
+	MOVW R9, R16
+	FMOVQ 96(R8), F15
+	ASR $32, R9, R9
+	MOVW R10, R19
+	FMOVD (R4)(R15<<3), F16
+	ASR $32, R10, R10
+	FMOVD (R4)(R7<<3), F17
+	MOVW R11, R7
+	FMOVD (R4)(R16<<3), F18
+	ASR $32, R11, R11
+	MOVW R12, R15
+	FMOVD (R4)(R9<<3), F19
+	ASR $32, R12, R9
+	FMOVD (R4)(R19<<3), F20
+	MOVW R13, R12
+	FMOVD (R4)(R10<<3), F21
+	ASR $32, R13, R10
+	MOVW R14, R13
 	FMOVD (R4)(R7<<3), F22
-	WORD $0x4ed63ab5 // zip1 v21.2d, v21.2d, v22.2d
-	MOVD 40(R6), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F22
-	ASR $32, R7, R7
-	FMOVD (R4)(R7<<3), F23
-	WORD $0x4ed73ad6 // zip1 v22.2d, v22.2d, v23.2d
-	MOVD 48(R6), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F23
-	ASR $32, R7, R7
-	FMOVD (R4)(R7<<3), F24
-	WORD $0x4ed83af7 // zip1 v23.2d, v23.2d, v24.2d
-	MOVD 56(R6), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F24
-	ASR $32, R7, R7
-	FMOVD (R4)(R7<<3), F25
-	WORD $0x4ed93b18 // zip1 v24.2d, v24.2d, v25.2d
-	MOVD 64(R6), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F25
-	ASR $32, R7, R7
-	FMOVD (R4)(R7<<3), F26
-	WORD $0x4eda3b39 // zip1 v25.2d, v25.2d, v26.2d
-	MOVD 72(R6), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F26
-	ASR $32, R7, R7
-	FMOVD (R4)(R7<<3), F27
-	WORD $0x4edb3b5a // zip1 v26.2d, v26.2d, v27.2d
-	MOVD 80(R6), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F27
-	ASR $32, R7, R7
-	FMOVD (R4)(R7<<3), F28
-	WORD $0x4edc3b7b // zip1 v27.2d, v27.2d, v28.2d
-	MOVD 88(R6), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F28
-	ASR $32, R7, R7
-	FMOVD (R4)(R7<<3), F29
-	WORD $0x4edd3b9c // zip1 v28.2d, v28.2d, v29.2d
-	MOVD 96(R6), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F29
-	ASR $32, R7, R7
-	FMOVD (R4)(R7<<3), F30
-	WORD $0x4ede3bbd // zip1 v29.2d, v29.2d, v30.2d
-	MOVD 104(R6), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F30
-	ASR $32, R7, R7
-	FMOVD (R4)(R7<<3), F31
-	WORD $0x4edf3bde // zip1 v30.2d, v30.2d, v31.2d
-	ADD R5<<3, R3, R7
-	FMOVQ (R7), F31
-	WORD $0x4e71cfe1 // fmla v1.2d, v31.2d, v17.2d
-	MOVD 112(R6), R8
-	MOVW R8, R9
-	FMOVD (R4)(R9<<3), F17
-	ASR $32, R8, R8
-	FMOVD (R4)(R8<<3), F31
-	WORD $0x4edf3a31 // zip1 v17.2d, v17.2d, v31.2d
-	FMOVQ 16(R7), F31
-	WORD $0x4e72cfe2 // fmla v2.2d, v31.2d, v18.2d
-	MOVD 120(R6), R6
-	MOVW R6, R8
-	FMOVD (R4)(R8<<3), F18
+	ASR $32, R14, R7
+	FMOVD (R4)(R11<<3), F23
+	MOVW R6, R11
+	FMOVD (R4)(R15<<3), F24
 	ASR $32, R6, R6
+	FMOVD (R4)(R9<<3), F25
+	FMOVD (R4)(R12<<3), F26
+	FMOVD (R4)(R10<<3), F27
+	FMOVD (R4)(R13<<3), F28
+	FMOVD (R4)(R7<<3), F29
+	FMOVD (R4)(R11<<3), F30
 	FMOVD (R4)(R6<<3), F31
-	WORD $0x4edf3a52 // zip1 v18.2d, v18.2d, v31.2d
-	FMOVQ 32(R7), F31
-	WORD $0x4e73cfe3 // fmla v3.2d, v31.2d, v19.2d
-	FMOVQ 48(R7), F19
-	WORD $0x4e74ce64 // fmla v4.2d, v19.2d, v20.2d
-	FLDPQ 64(R7), (F19, F20)
-	WORD $0x4e75ce65 // fmla v5.2d, v19.2d, v21.2d
-	WORD $0x4e76ce86 // fmla v6.2d, v20.2d, v22.2d
-	FLDPQ 96(R7), (F19, F20)
-	WORD $0x4e77ce67 // fmla v7.2d, v19.2d, v23.2d
-	WORD $0x4e78ce88 // fmla v8.2d, v20.2d, v24.2d
-	FLDPQ 128(R7), (F19, F20)
-	WORD $0x4e79ce69 // fmla v9.2d, v19.2d, v25.2d
-	WORD $0x4e7ace8a // fmla v10.2d, v20.2d, v26.2d
-	FLDPQ 160(R7), (F19, F20)
-	WORD $0x4e7bce6b // fmla v11.2d, v19.2d, v27.2d
-	WORD $0x4e7cce8c // fmla v12.2d, v20.2d, v28.2d
-	FLDPQ 192(R7), (F19, F20)
-	WORD $0x4e7dce6d // fmla v13.2d, v19.2d, v29.2d
-	WORD $0x4e7ece8e // fmla v14.2d, v20.2d, v30.2d
-	FLDPQ 224(R7), (F19, F20)
-	WORD $0x4e71ce6f // fmla v15.2d, v19.2d, v17.2d
-	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
+	FMOVQ 112(R8), F17
+	WORD $0x4ed33a52 // zip1 v18.2d, v18.2d, v19.2d
+	WORD $0x4ed53a93 // zip1 v19.2d, v20.2d, v21.2d
+	WORD $0x4ed73ad4 // zip1 v20.2d, v22.2d, v23.2d
+	WORD $0x4e70cd21 // fmla v1.2d, v9.2d, v16.2d
+	WORD $0x4ed93b09 // zip1 v9.2d, v24.2d, v25.2d
+	WORD $0x4e72cd42 // fmla v2.2d, v10.2d, v18.2d
+	WORD $0x4edb3b4a // zip1 v10.2d, v26.2d, v27.2d
+	WORD $0x4e73cd63 // fmla v3.2d, v11.2d, v19.2d
+	WORD $0x4edd3b8b // zip1 v11.2d, v28.2d, v29.2d
+	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
+	WORD $0x4edf3bcc // zip1 v12.2d, v30.2d, v31.2d
+	WORD $0x4e69cda5 // fmla v5.2d, v13.2d, v9.2d
+	WORD $0x4e6acdc6 // fmla v6.2d, v14.2d, v10.2d
+	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
+	WORD $0x4e6cce28 // fmla v8.2d, v17.2d, v12.2d
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADD $32, R5, R5
+	ADD $16, R5, R5
 	CMP R1, R5
 	BLT L2
 
 L1:
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
@@ -4960,26 +4855,26 @@ L4:
 	FMOVQ (R6), F3
 	WORD $0x6ea03463 // cmhi v3.4s, v3.4s, v0.4s
 	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	LSL $2, R5, R7
-	WORD $0x4e083c68 // umov x8, v3.d[0]
-	CMP $0, R8
+	WORD $0x4e083c67 // umov x7, v3.d[0]
+	CMP $0, R7
 	BNE L3
+	LSL $2, R5, R7
 	MOVD (R2)(R7), R7
-	MOVW R7, R8
-	FMOVD (R4)(R8<<3), F3
-	ASR $32, R7, R7
-	FMOVD (R4)(R7<<3), F4
-	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
+	ADD R5<<3, R3, R8
 	MOVD 8(R6), R6
-	MOVW R6, R7
-	FMOVD (R4)(R7<<3), F4
+	FLDPQ (R8), (F3, F4)
+	MOVW R7, R8
+	ASR $32, R7, R7
+	MOVW R6, R9
 	ASR $32, R6, R6
-	FMOVD (R4)(R6<<3), F5
-	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
-	ADD R5<<3, R3, R6
-	FLDPQ (R6), (F5, F6)
-	WORD $0x4e63cca1 // fmla v1.2d, v5.2d, v3.2d
-	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
+	FMOVD (R4)(R8<<3), F5
+	FMOVD (R4)(R7<<3), F6
+	FMOVD (R4)(R9<<3), F7
+	FMOVD (R4)(R6<<3), F8
+	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec838e6 // zip1 v6.2d, v7.2d, v8.2d
+	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
+	WORD $0x4e66cc82 // fmla v2.2d, v4.2d, v6.2d
 	ADD $4, R5, R5
 	CMP R1, R5
 	BLT L4
@@ -4994,50 +4889,48 @@ L3:
 	SUB R0, R5, R1
 	MOVW R1, R1
 	WORD $0x4e040c23 // dup v3.4s, w1
-	FMOVQ 32(R17), F4
-	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
 	ADD R0<<2, R2, R1
-	FMOVQ (R1), F5
-	WORD $0x6ea034a0 // cmhi v0.4s, v5.4s, v0.4s
-	WORD $0x4e631c06 // bic v6.16b, v0.16b, v3.16b
-	FMOVQ 64(R17), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
-	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
-	WORD $0x0e023cc1 // umov w1, v6.h[0]
+	FMOVQ (R1), F4
+	WORD $0x6ea03480 // cmhi v0.4s, v4.4s, v0.4s
+	WORD $0x4e601c84 // bic v4.16b, v4.16b, v0.16b
+	FMOVQ 32(R17), F5
+	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
+	WORD $0x4e083c81 // umov x1, v4.d[0]
+	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
+	WORD $0x4e183c82 // umov x2, v4.d[1]
+	FMOVQ 64(R17), F4
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	MOVW R1, R6
+	ASR $32, R1, R1
+	MOVW R2, R7
+	ASR $32, R2, R2
+	FMOVD (R4)(R6<<3), F4
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	FMOVD (R4)(R1<<3), F6
+	FMOVD (R4)(R7<<3), F7
+	FMOVD (R4)(R2<<3), F8
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x0e023c01 // umov w1, v0.h[0]
+	WORD $0x4ec63880 // zip1 v0.2d, v4.2d, v6.2d
+	WORD $0x4ec838e4 // zip1 v4.2d, v7.2d, v8.2d
 	RBIT R1, R1
 	CLZ R1, R1
+	ADD R0<<3, R3, R2
+	FLDPQ (R2), (F6, F7)
+	VMOV V1.B16, V8.B16
+	WORD $0x4e60ccc8 // fmla v8.2d, v6.2d, v0.2d
+	VMOV V2.B16, V0.B16
+	WORD $0x4e64cce0 // fmla v0.2d, v7.2d, v4.2d
 	MOVD $4, R2
 	CMP R2, R1
 	CSEL LT, R1, R2, R1
 	MOVW R1, R2
-	WORD $0x4e040c46 // dup v6.4s, w2
-	WORD $0x4ea434c4 // cmgt v4.4s, v6.4s, v4.4s
+	WORD $0x4e040c44 // dup v4.4s, w2
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
 	WORD $0x4e631c83 // bic v3.16b, v4.16b, v3.16b
-	WORD $0x4e601ca0 // bic v0.16b, v5.16b, v0.16b
-	ADD R0<<3, R3, R2
-	FLDPQ (R2), (F4, F5)
-	MOVD $16(RSP), R2
-	FMOVQ F0, (R2)
-	MOVD (R2), R3
-	MOVW R3, R6
-	FMOVD (R4)(R6<<3), F0
-	ASR $32, R3, R3
-	FMOVD (R4)(R3<<3), F6
-	WORD $0x4ec63800 // zip1 v0.2d, v0.2d, v6.2d
-	MOVD 8(R2), R2
-	MOVW R2, R3
-	FMOVD (R4)(R3<<3), F6
-	ASR $32, R2, R2
-	FMOVD (R4)(R2<<3), F7
-	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
-	VMOV V1.B16, V7.B16
-	WORD $0x4e60cc87 // fmla v7.2d, v4.2d, v0.2d
-	VMOV V2.B16, V0.B16
-	WORD $0x4e66cca0 // fmla v0.2d, v5.2d, v6.2d
 	WORD $0x0f20a464 // sxtl v4.2d, v3.2s
 	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD $0x6ea41ce1 // bit v1.16b, v7.16b, v4.16b
+	WORD $0x6ea41d01 // bit v1.16b, v8.16b, v4.16b
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	ADD R1, R0, R5
 
@@ -5083,13 +4976,13 @@ L2:
 	BLT L1
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
 	LSL $2, R10, R12
-	MOVW (R12)(R0), R12
 	ADD R10<<2, R0, R13
+	MOVW (R12)(R0), R12
 	MOVW 4(R13), R13
 	SUB R12, R13, R13
 	ADD $-1, R13, R14
-	ADD R14, R12, R14
 	MOVWU R12, R15
+	ADD R14, R12, R14
 	CMP $0, R13
 	BLE L3
 	CMP R15, R6
@@ -5182,7 +5075,23 @@ L11:
 
 L5:
 	CMP $4, R13
-	BGE L13
+	BLT L14
+
+L13:
+	ADD R15, R14, R11
+	ADD $1, R10, R10
+	CMP R1, R10
+	BLT L2
+
+L1:
+	MOVD R10, done+72(FP)
+	RET
+
+L17:
+	MOVD 16(RSP), R11
+	B L1
+
+L14:
 	ADD R12<<2, R4, R12
 	CMP R13, R14
 	BGE L15
@@ -5199,20 +5108,7 @@ L16:
 	BLT L16
 
 L15:
-
-L13:
-	ADD R15, R14, R11
-	ADD $1, R10, R10
-	CMP R1, R10
-	BLT L2
-
-L1:
-	MOVD R10, done+72(FP)
-	RET
-
-L17:
-	MOVD 16(RSP), R11
-	B L1
+	B L13
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000001

@@ -48,7 +48,7 @@ var kerngen_Add_best = kerngenFirst(kerngen_Add_available[:4])
 // kerngen_Add is add with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		add[T](dst, x, y)
 		return
 	}
@@ -64,13 +64,13 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Add_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Add_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Add_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Add_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -89,13 +89,13 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Add_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Add_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Add_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Add_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -130,15 +130,16 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Add_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 2:
-						_ = kerngen_Add_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 3:
-						_ = kerngen_Add_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 4:
-						_ = kerngen_Add_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if kgV8 == kgV1 {
@@ -168,15 +169,16 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Add_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 2:
-						_ = kerngen_Add_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 3:
-						_ = kerngen_Add_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 4:
-						_ = kerngen_Add_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Add_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if kgV8 == kgV1 {
@@ -198,7 +200,7 @@ func kerngen_Add[T Float](kgVariant int, dst []T, x []T, y []T) {
 }
 
 // kerngen_Add_1float32_go_c4 is loop 1 as go: line 9 in 4 chains.
-func kerngen_Add_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Add_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -232,7 +234,7 @@ func kerngen_Add_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer
 }
 
 // kerngen_Add_1float64_go_c4 is loop 1 as go: line 9 in 4 chains.
-func kerngen_Add_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Add_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -304,7 +306,7 @@ var kerngen_Sub_best = kerngenFirst(kerngen_Sub_available[:4])
 // kerngen_Sub is sub with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		sub[T](dst, x, y)
 		return
 	}
@@ -320,13 +322,13 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Sub_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Sub_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Sub_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Sub_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -345,13 +347,13 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Sub_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Sub_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Sub_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Sub_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -386,15 +388,16 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Sub_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 2:
-						_ = kerngen_Sub_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 3:
-						_ = kerngen_Sub_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 4:
-						_ = kerngen_Sub_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if kgV8 == kgV1 {
@@ -424,15 +427,16 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Sub_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 2:
-						_ = kerngen_Sub_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 3:
-						_ = kerngen_Sub_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 4:
-						_ = kerngen_Sub_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Sub_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if kgV8 == kgV1 {
@@ -454,7 +458,7 @@ func kerngen_Sub[T Float](kgVariant int, dst []T, x []T, y []T) {
 }
 
 // kerngen_Sub_1float32_go_c4 is loop 1 as go: line 18 in 4 chains.
-func kerngen_Sub_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Sub_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -488,7 +492,7 @@ func kerngen_Sub_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer
 }
 
 // kerngen_Sub_1float64_go_c4 is loop 1 as go: line 18 in 4 chains.
-func kerngen_Sub_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Sub_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -560,7 +564,7 @@ var kerngen_Mul_best = kerngenFirst(kerngen_Mul_available[:4])
 // kerngen_Mul is mul with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		mul[T](dst, x, y)
 		return
 	}
@@ -576,13 +580,13 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Mul_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Mul_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Mul_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Mul_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -601,13 +605,13 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Mul_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Mul_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Mul_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Mul_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -642,15 +646,16 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Mul_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 2:
-						_ = kerngen_Mul_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 3:
-						_ = kerngen_Mul_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 4:
-						_ = kerngen_Mul_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if kgV8 == kgV1 {
@@ -680,15 +685,16 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Mul_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 2:
-						_ = kerngen_Mul_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 3:
-						_ = kerngen_Mul_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 4:
-						_ = kerngen_Mul_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Mul_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if kgV8 == kgV1 {
@@ -710,7 +716,7 @@ func kerngen_Mul[T Float](kgVariant int, dst []T, x []T, y []T) {
 }
 
 // kerngen_Mul_1float32_go_c4 is loop 1 as go: line 27 in 4 chains.
-func kerngen_Mul_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Mul_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -744,7 +750,7 @@ func kerngen_Mul_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer
 }
 
 // kerngen_Mul_1float64_go_c4 is loop 1 as go: line 27 in 4 chains.
-func kerngen_Mul_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Mul_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -816,7 +822,7 @@ var kerngen_Div_best = kerngenFirst(kerngen_Div_available[:4])
 // kerngen_Div is div with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		div[T](dst, x, y)
 		return
 	}
@@ -832,13 +838,13 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Div_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Div_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Div_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Div_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -857,13 +863,13 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(114816) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Div_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Div_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Div_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Div_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -898,15 +904,16 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Div_1float32_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float32_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 2:
-						_ = kerngen_Div_1float32_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float32_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 3:
-						_ = kerngen_Div_1float32_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float32_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 4:
-						_ = kerngen_Div_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if kgV8 == kgV1 {
@@ -936,15 +943,16 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Div_1float64_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float64_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 2:
-						_ = kerngen_Div_1float64_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float64_avx2_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 3:
-						_ = kerngen_Div_1float64_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float64_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 4:
-						_ = kerngen_Div_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Div_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if kgV8 == kgV1 {
@@ -966,7 +974,7 @@ func kerngen_Div[T Float](kgVariant int, dst []T, x []T, y []T) {
 }
 
 // kerngen_Div_1float32_go_c4 is loop 1 as go: line 36 in 4 chains.
-func kerngen_Div_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Div_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -1000,7 +1008,7 @@ func kerngen_Div_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer
 }
 
 // kerngen_Div_1float64_go_c4 is loop 1 as go: line 36 in 4 chains.
-func kerngen_Div_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Div_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -1072,7 +1080,7 @@ var kerngen_AddScalar_best = kerngenFirst(kerngen_AddScalar_available[:4])
 // kerngen_AddScalar is addScalar with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		addScalar[T](dst, x, a)
 		return
 	}
@@ -1087,13 +1095,13 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_AddScalar_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_AddScalar_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_AddScalar_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_AddScalar_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -1111,13 +1119,13 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_AddScalar_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_AddScalar_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_AddScalar_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_AddScalar_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -1146,15 +1154,16 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_AddScalar_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_AddScalar_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_AddScalar_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_AddScalar_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -1178,15 +1187,16 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_AddScalar_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_AddScalar_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_AddScalar_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_AddScalar_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_AddScalar_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -1208,7 +1218,7 @@ func kerngen_AddScalar[T Float](kgVariant int, dst []T, x []T, a T) {
 }
 
 // kerngen_AddScalar_1float32_go_c4 is loop 1 as go: line 45 in 4 chains.
-func kerngen_AddScalar_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_AddScalar_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -1237,7 +1247,7 @@ func kerngen_AddScalar_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenP
 }
 
 // kerngen_AddScalar_1float64_go_c4 is loop 1 as go: line 45 in 4 chains.
-func kerngen_AddScalar_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
+func kerngen_AddScalar_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -1304,7 +1314,7 @@ var kerngen_Scale_best = kerngenFirst(kerngen_Scale_available[:4])
 // kerngen_Scale is scale with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		scale[T](dst, x, a)
 		return
 	}
@@ -1319,13 +1329,13 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Scale_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_Scale_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Scale_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_Scale_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Scale_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_Scale_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Scale_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_Scale_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -1343,13 +1353,13 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Scale_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Scale_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Scale_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Scale_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Scale_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Scale_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Scale_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Scale_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -1378,15 +1388,16 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Scale_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_Scale_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Scale_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_Scale_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Scale_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_Scale_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_Scale_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_Scale_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -1410,15 +1421,16 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Scale_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Scale_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Scale_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Scale_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Scale_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Scale_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_Scale_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Scale_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -1440,7 +1452,7 @@ func kerngen_Scale[T Float](kgVariant int, dst []T, x []T, a T) {
 }
 
 // kerngen_Scale_1float32_go_c4 is loop 1 as go: line 54 in 4 chains.
-func kerngen_Scale_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_Scale_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -1469,7 +1481,7 @@ func kerngen_Scale_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPoint
 }
 
 // kerngen_Scale_1float64_go_c4 is loop 1 as go: line 54 in 4 chains.
-func kerngen_Scale_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
+func kerngen_Scale_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -1536,7 +1548,7 @@ var kerngen_Axpy_best = kerngenFirst(kerngen_Axpy_available[:4])
 // kerngen_Axpy is axpy with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Axpy[T Float](kgVariant int, dst []T, x []T, a T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		axpy[T](dst, x, a)
 		return
 	}
@@ -1778,7 +1790,7 @@ var kerngen_MulAdd_best = kerngenFirst(kerngen_MulAdd_available[:4])
 // kerngen_MulAdd is mulAdd with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		mulAdd[T](dst, x, y, z)
 		return
 	}
@@ -1795,13 +1807,13 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 				if ((int64(uint64(max(kgV4, 0))>>2) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_MulAdd_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_MulAdd_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_MulAdd_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_MulAdd_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -1821,13 +1833,13 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 				if ((int64(uint64(max(kgV4, 0))>>3) >= kgV1) || (int64(0) >= kgV4)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(z)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(98304) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_MulAdd_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_MulAdd_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_MulAdd_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_MulAdd_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -1868,15 +1880,16 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV12 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0) && !(kgV9 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_MulAdd_1float32_avx512_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float32_avx512_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), kgV12)
 					case 2:
-						_ = kerngen_MulAdd_1float32_avx2_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float32_avx2_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), kgV12)
 					case 3:
-						_ = kerngen_MulAdd_1float32_neon_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float32_neon_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), kgV12)
 					case 4:
-						_ = kerngen_MulAdd_1float32_go_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float32_go_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), kgV12)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV11)
 					if kgV11 == kgV1 {
@@ -1912,15 +1925,16 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV12 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0) && !(kgV9 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_MulAdd_1float64_avx512_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float64_avx512_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), kgV12)
 					case 2:
-						_ = kerngen_MulAdd_1float64_avx2_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float64_avx2_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), kgV12)
 					case 3:
-						_ = kerngen_MulAdd_1float64_neon_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float64_neon_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), kgV12)
 					case 4:
-						_ = kerngen_MulAdd_1float64_go_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst))
+						_ = kerngen_MulAdd_1float64_go_c4(kgV11, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(z), kerngenData(dst), kgV12)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV11)
 					if kgV11 == kgV1 {
@@ -1942,7 +1956,7 @@ func kerngen_MulAdd[T Float](kgVariant int, dst []T, x []T, y []T, z []T) {
 }
 
 // kerngen_MulAdd_1float32_go_c4 is loop 1 as go: line 72 in 4 chains.
-func kerngen_MulAdd_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_MulAdd_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -1981,7 +1995,7 @@ func kerngen_MulAdd_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPoin
 }
 
 // kerngen_MulAdd_1float64_go_c4 is loop 1 as go: line 72 in 4 chains.
-func kerngen_MulAdd_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_MulAdd_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -2058,7 +2072,7 @@ var kerngen_Neg_best = kerngenFirst(kerngen_Neg_available[:4])
 // kerngen_Neg is neg with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		neg[T](dst, x)
 		return
 	}
@@ -2073,13 +2087,13 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Neg_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Neg_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Neg_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Neg_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -2097,13 +2111,13 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Neg_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Neg_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Neg_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Neg_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -2132,15 +2146,16 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Neg_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Neg_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Neg_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_Neg_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -2164,15 +2179,16 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Neg_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Neg_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Neg_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_Neg_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Neg_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -2194,7 +2210,7 @@ func kerngen_Neg[T Float](kgVariant int, dst []T, x []T) {
 }
 
 // kerngen_Neg_1float32_go_c4 is loop 1 as go: line 81 in 4 chains.
-func kerngen_Neg_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Neg_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -2223,7 +2239,7 @@ func kerngen_Neg_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer
 }
 
 // kerngen_Neg_1float64_go_c4 is loop 1 as go: line 81 in 4 chains.
-func kerngen_Neg_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Neg_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -2290,7 +2306,7 @@ var kerngen_Abs_best = kerngenFirst(kerngen_Abs_available[:4])
 // kerngen_Abs is abs with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		abs[T](dst, x)
 		return
 	}
@@ -2305,13 +2321,13 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Abs_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Abs_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Abs_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Abs_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -2329,13 +2345,13 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Abs_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Abs_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Abs_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Abs_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -2364,15 +2380,16 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Abs_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Abs_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Abs_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_Abs_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -2396,15 +2413,16 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Abs_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Abs_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Abs_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_Abs_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Abs_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -2426,7 +2444,7 @@ func kerngen_Abs[T Float](kgVariant int, dst []T, x []T) {
 }
 
 // kerngen_Abs_1float32_go_c4 is loop 1 as go: line 90 in 4 chains.
-func kerngen_Abs_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Abs_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -2455,7 +2473,7 @@ func kerngen_Abs_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer
 }
 
 // kerngen_Abs_1float64_go_c4 is loop 1 as go: line 90 in 4 chains.
-func kerngen_Abs_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Abs_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -2522,7 +2540,7 @@ var kerngen_Sqrt_best = kerngenFirst(kerngen_Sqrt_available[:4])
 // kerngen_Sqrt is sqrt with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		sqrt[T](dst, x)
 		return
 	}
@@ -2537,13 +2555,13 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Sqrt_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Sqrt_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Sqrt_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Sqrt_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -2561,13 +2579,13 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Sqrt_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Sqrt_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Sqrt_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Sqrt_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -2596,15 +2614,16 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Sqrt_1float32_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float32_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Sqrt_1float32_avx2_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float32_avx2_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Sqrt_1float32_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float32_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_Sqrt_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -2628,15 +2647,16 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Sqrt_1float64_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float64_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Sqrt_1float64_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float64_avx2_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Sqrt_1float64_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float64_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_Sqrt_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Sqrt_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -2658,7 +2678,7 @@ func kerngen_Sqrt[T Float](kgVariant int, dst []T, x []T) {
 }
 
 // kerngen_Sqrt_1float32_go_c4 is loop 1 as go: line 99 in 4 chains.
-func kerngen_Sqrt_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Sqrt_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -2687,7 +2707,7 @@ func kerngen_Sqrt_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointe
 }
 
 // kerngen_Sqrt_1float64_go_c4 is loop 1 as go: line 99 in 4 chains.
-func kerngen_Sqrt_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Sqrt_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -2754,7 +2774,7 @@ var kerngen_Minimum_best = kerngenFirst(kerngen_Minimum_available[:4])
 // kerngen_Minimum is minimum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		minimum[T](dst, x, y)
 		return
 	}
@@ -2770,13 +2790,13 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Minimum_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Minimum_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Minimum_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Minimum_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -2795,13 +2815,13 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Minimum_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Minimum_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Minimum_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Minimum_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -2836,15 +2856,16 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Minimum_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 2:
-						_ = kerngen_Minimum_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 3:
-						_ = kerngen_Minimum_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 4:
-						_ = kerngen_Minimum_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if kgV8 == kgV1 {
@@ -2874,15 +2895,16 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Minimum_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 2:
-						_ = kerngen_Minimum_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 3:
-						_ = kerngen_Minimum_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 4:
-						_ = kerngen_Minimum_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Minimum_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if kgV8 == kgV1 {
@@ -2904,7 +2926,7 @@ func kerngen_Minimum[T Float](kgVariant int, dst []T, x []T, y []T) {
 }
 
 // kerngen_Minimum_1float32_go_c4 is loop 1 as go: line 108 in 4 chains.
-func kerngen_Minimum_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Minimum_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -2938,7 +2960,7 @@ func kerngen_Minimum_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPoi
 }
 
 // kerngen_Minimum_1float64_go_c4 is loop 1 as go: line 108 in 4 chains.
-func kerngen_Minimum_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Minimum_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -3010,7 +3032,7 @@ var kerngen_Maximum_best = kerngenFirst(kerngen_Maximum_available[:4])
 // kerngen_Maximum is maximum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		maximum[T](dst, x, y)
 		return
 	}
@@ -3026,13 +3048,13 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Maximum_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Maximum_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Maximum_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Maximum_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -3051,13 +3073,13 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 				if ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130368) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Maximum_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Maximum_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Maximum_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Maximum_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -3092,15 +3114,16 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Maximum_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 2:
-						_ = kerngen_Maximum_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 3:
-						_ = kerngen_Maximum_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 4:
-						_ = kerngen_Maximum_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float32_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if kgV8 == kgV1 {
@@ -3130,15 +3153,16 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV9 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Maximum_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 2:
-						_ = kerngen_Maximum_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 3:
-						_ = kerngen_Maximum_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					case 4:
-						_ = kerngen_Maximum_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Maximum_1float64_go_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV9)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if kgV8 == kgV1 {
@@ -3160,7 +3184,7 @@ func kerngen_Maximum[T Float](kgVariant int, dst []T, x []T, y []T) {
 }
 
 // kerngen_Maximum_1float32_go_c4 is loop 1 as go: line 117 in 4 chains.
-func kerngen_Maximum_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Maximum_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -3194,7 +3218,7 @@ func kerngen_Maximum_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPoi
 }
 
 // kerngen_Maximum_1float64_go_c4 is loop 1 as go: line 117 in 4 chains.
-func kerngen_Maximum_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Maximum_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -3265,7 +3289,7 @@ var kerngen_Clamp_best = kerngenFirst(kerngen_Clamp_available[:4])
 // kerngen_Clamp is clamp with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		clamp[T](dst, x, lo, hi)
 		return
 	}
@@ -3280,11 +3304,11 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Clamp_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+						_ = kerngen_Clamp_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Clamp_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+						_ = kerngen_Clamp_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Clamp_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+						_ = kerngen_Clamp_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -3302,11 +3326,11 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Clamp_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+						_ = kerngen_Clamp_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Clamp_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+						_ = kerngen_Clamp_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Clamp_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+						_ = kerngen_Clamp_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -3335,13 +3359,14 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Clamp_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+						_ = kerngen_Clamp_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Clamp_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+						_ = kerngen_Clamp_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Clamp_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst))
+						_ = kerngen_Clamp_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float32(lo), float32(hi), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -3365,13 +3390,14 @@ func kerngen_Clamp[T Float](kgVariant int, dst []T, x []T, lo T, hi T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Clamp_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+						_ = kerngen_Clamp_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Clamp_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+						_ = kerngen_Clamp_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Clamp_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst))
+						_ = kerngen_Clamp_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), float64(lo), float64(hi), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -3438,7 +3464,7 @@ var kerngen_Floor_best = kerngenFirst(kerngen_Floor_available[:4])
 // kerngen_Floor is floor with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		floor[T](dst, x)
 		return
 	}
@@ -3453,13 +3479,13 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Floor_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Floor_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Floor_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Floor_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -3477,13 +3503,13 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Floor_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Floor_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Floor_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Floor_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -3512,15 +3538,16 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Floor_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Floor_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Floor_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_Floor_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -3544,15 +3571,16 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Floor_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Floor_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Floor_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_Floor_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Floor_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -3574,7 +3602,7 @@ func kerngen_Floor[T Float](kgVariant int, dst []T, x []T) {
 }
 
 // kerngen_Floor_1float32_go_c4 is loop 1 as go: line 142 in 4 chains.
-func kerngen_Floor_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Floor_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -3603,7 +3631,7 @@ func kerngen_Floor_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPoint
 }
 
 // kerngen_Floor_1float64_go_c4 is loop 1 as go: line 142 in 4 chains.
-func kerngen_Floor_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Floor_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -3670,7 +3698,7 @@ var kerngen_Ceil_best = kerngenFirst(kerngen_Ceil_available[:4])
 // kerngen_Ceil is ceil with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		ceil[T](dst, x)
 		return
 	}
@@ -3685,13 +3713,13 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Ceil_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Ceil_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Ceil_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Ceil_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -3709,13 +3737,13 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Ceil_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Ceil_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Ceil_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Ceil_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -3744,15 +3772,16 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Ceil_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Ceil_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Ceil_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_Ceil_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -3776,15 +3805,16 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Ceil_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Ceil_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Ceil_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_Ceil_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Ceil_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -3806,7 +3836,7 @@ func kerngen_Ceil[T Float](kgVariant int, dst []T, x []T) {
 }
 
 // kerngen_Ceil_1float32_go_c4 is loop 1 as go: line 151 in 4 chains.
-func kerngen_Ceil_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Ceil_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -3835,7 +3865,7 @@ func kerngen_Ceil_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointe
 }
 
 // kerngen_Ceil_1float64_go_c4 is loop 1 as go: line 151 in 4 chains.
-func kerngen_Ceil_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Ceil_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)
@@ -3902,7 +3932,7 @@ var kerngen_Round_best = kerngenFirst(kerngen_Round_available[:4])
 // kerngen_Round is round with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		round[T](dst, x)
 		return
 	}
@@ -3917,13 +3947,13 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Round_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Round_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Round_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Round_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -3941,13 +3971,13 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Round_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Round_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Round_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Round_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -3976,15 +4006,16 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Round_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Round_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Round_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_Round_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -4008,15 +4039,16 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Round_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Round_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Round_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float64_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_Round_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Round_1float64_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -4038,7 +4070,7 @@ func kerngen_Round[T Float](kgVariant int, dst []T, x []T) {
 }
 
 // kerngen_Round_1float32_go_c4 is loop 1 as go: line 160 in 4 chains.
-func kerngen_Round_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Round_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -4067,7 +4099,7 @@ func kerngen_Round_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPoint
 }
 
 // kerngen_Round_1float64_go_c4 is loop 1 as go: line 160 in 4 chains.
-func kerngen_Round_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Round_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := int64(0)

@@ -4,112 +4,151 @@
 
 #include "textflag.h"
 
-// func kerngen_Add_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Add_1float32_avx512_c4(SB), NOSPLIT, $0-48
+// func kerngen_Add_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Add_1float32_avx512_c4(SB), NOSPLIT, $0-56
 	// line 9 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      R8, R9
-	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	MOVQ         y_3+24(FP), R10
-	ADDQ         R10, DX
-	VADDPS       (DX), Z0, Z0
-	VMOVDQU32    Z0, K1, (DI)
-	MOVQ         R8, AX
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ    -63(CX), DX
+	LEAQ    -63(SI), AX
 	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(DX*4), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*4), DI
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(SI*4), SI
-	CMPQ    AX, DX
+	LEAQ    (DI)(DX*4), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 16 lanes
+	// dst[i] = x[i] + y[i]
+	VMOVDQU64 (BX)(R8*4), Z0
+	VADDPS    (DX)(R8*4), Z0, Z0
+	VMOVDQU64 64(BX)(R8*4), Z1
+	VADDPS    64(DX)(R8*4), Z1, Z1
+	VMOVDQU64 128(BX)(R8*4), Z2
+	VADDPS    128(DX)(R8*4), Z2, Z2
+	VMOVDQU64 192(BX)(R8*4), Z3
+	VADDPS    192(DX)(R8*4), Z3, Z3
+	VMOVDQU64 Z0, (CX)(R8*4)
+	VMOVDQU64 Z1, 64(CX)(R8*4)
+	VMOVDQU64 Z2, 128(CX)(R8*4)
+	VMOVDQU64 Z3, 192(CX)(R8*4)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L8
+
+L7:
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*4), Z0
+	VADDPS    (DX)(R8*4), Z0, Z0
+	VMOVDQU64 Z0, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (BX)(R8*4), K1, Z0
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
+	VPBROADCASTD R9, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z1
+	MOVQ         y_3+24(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	VADDPS       (R11), Z1, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z0, Z2, K1
+	VMOVDQU32    Z1, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*4), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-31, DI
+	MOVQ    x_2+16(FP), BX
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	ADDQ    R10, AX
+	CMPQ    R8, DI
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 16 lanes
+	// 2 chains of 16 lanes, streaming
 	// dst[i] = x[i] + y[i]
-	VMOVDQU64 (BX)(AX*4), Z0
-	VADDPS    (DI)(AX*4), Z0, Z0
-	VMOVDQU64 64(BX)(AX*4), Z1
-	VADDPS    64(DI)(AX*4), Z1, Z1
-	VMOVDQU64 128(BX)(AX*4), Z2
-	VADDPS    128(DI)(AX*4), Z2, Z2
-	VMOVDQU64 192(BX)(AX*4), Z3
-	VADDPS    192(DI)(AX*4), Z3, Z3
-	VMOVDQU64 Z0, (SI)(AX*4)
-	VMOVDQU64 Z1, 64(SI)(AX*4)
-	VMOVDQU64 Z2, 128(SI)(AX*4)
-	VMOVDQU64 Z3, 192(SI)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
+	VMOVDQU64 (R9)(R8*4), Z0
+	VADDPS    (AX)(R8*4), Z0, Z0
+	VMOVDQU64 64(R9)(R8*4), Z1
+	VADDPS    64(AX)(R8*4), Z1, Z1
+	VMOVNTDQ  Z0, (CX)(R8*4)
+	VMOVNTDQ  Z1, 64(CX)(R8*4)
+	ADDQ      $+32, R8
+	CMPQ      R8, DI
 	JLT       L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*4), Z0
-	VADDPS    (DI)(AX*4), Z0, Z0
-	VMOVDQU64 Z0, (SI)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
-	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Add_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Add_1float32_avx2_c4(SB), NOSPLIT, $0-48
+// func kerngen_Add_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Add_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	// line 9 in 4 chains of 8 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -120,182 +159,255 @@ TEXT ·kerngen_Add_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*4), BX
 	VADDPS  (BX)(DX*4), Y0, Y0
-	MOVQ    CX, SI
-	SHLQ    $0x02, SI
-	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*4), CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	MOVQ    count_0+0(FP), R8
+	MOVQ    $+0, R9
 	CMPQ    R8, $+192
-	JLT     L1
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, SI
-	MOVQ    SI, R10
-	NEGQ    R10
-	ANDQ    $+31, R10
-	SHRQ    $0x02, R10
-	CMPQ    R10, $+0
-	JLE     L3
+	CMOVQLT R9, DI
+	MOVQ    R9, R10
+	CMPQ    DI, $+4
+	JGE     L2
 
-	// head
-	VMOVDQU (AX), Y1
-	VADDPS  (BX), Y1, Y1
-	VMOVDQU (AX)(R10*4), Y2
-	VADDPS  (BX)(R10*4), Y2, Y2
-	VMOVDQU Y1, (SI)
-	VMOVDQU Y2, (SI)(R10*4)
-	LEAQ    8(R10), DI
+L1:
+	MOVBQZX uncached_5+40(FP), DI
+	TESTQ   DI, DI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -32(R8), SI
-	MOVQ    dst_4+32(FP), R9
-	LEAQ    (R9)(CX*4), CX
-	CMPQ    DI, SI
-	JGE     L5
+	CMPQ    R10, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] + y[i]
-	VMOVDQU (AX)(DI*4), Y1
-	VADDPS  (BX)(DI*4), Y1, Y1
-	VMOVDQU 32(AX)(DI*4), Y2
-	VADDPS  32(BX)(DI*4), Y2, Y2
-	VMOVDQU 64(AX)(DI*4), Y3
-	VADDPS  64(BX)(DI*4), Y3, Y3
-	VMOVDQU 96(AX)(DI*4), Y4
-	VADDPS  96(BX)(DI*4), Y4, Y4
-	VMOVDQU Y1, (CX)(DI*4)
-	VMOVDQU Y2, 32(CX)(DI*4)
-	VMOVDQU Y3, 64(CX)(DI*4)
-	VMOVDQU Y4, 96(CX)(DI*4)
-	ADDQ    $+32, DI
-	CMPQ    DI, SI
-	JLT     L6
-
-L5:
-	CMPQ DI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(DI*4), Y1
-	VADDPS  (BX)(DI*4), Y1, Y1
-	VMOVDQU Y1, (CX)(DI*4)
-	ADDQ    $+8, DI
-	CMPQ    DI, DX
+	VMOVDQU (AX)(R10*4), Y1
+	VADDPS  (BX)(R10*4), Y1, Y1
+	VMOVDQU 32(AX)(R10*4), Y2
+	VADDPS  32(BX)(R10*4), Y2, Y2
+	VMOVDQU 64(AX)(R10*4), Y3
+	VADDPS  64(BX)(R10*4), Y3, Y3
+	VMOVDQU 96(AX)(R10*4), Y4
+	VADDPS  96(BX)(R10*4), Y4, Y4
+	VMOVDQU Y1, (CX)(R10*4)
+	VMOVDQU Y2, 32(CX)(R10*4)
+	VMOVDQU Y3, 64(CX)(R10*4)
+	VMOVDQU Y4, 96(CX)(R10*4)
+	ADDQ    $+32, R10
+	CMPQ    R10, SI
 	JLT     L8
 
 L7:
+	CMPQ R10, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU (AX)(R10*4), Y1
+	VADDPS  (BX)(R10*4), Y1, Y1
+	VMOVDQU Y1, (CX)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, DX
+	JLT     L10
+
+L9:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    R8, done+40(FP)
+	MOVQ    R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Add_1float64_avx512_c4(SB), NOSPLIT, $0-48
-	// line 9 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	MOVQ         y_3+24(FP), R10
-	ADDQ         R10, DX
-	VADDPD       (DX), Z0, Z0
-	VMOVDQU64    Z0, K1, (DI)
-	MOVQ         R8, AX
+	VMOVDQU (AX), Y1
+	VADDPS  (BX), Y1, Y1
+	SHRQ    $0x02, DI
+	VMOVDQU (AX)(DI*4), Y2
+	VADDPS  (BX)(DI*4), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*4)
+	LEAQ    8(DI), R10
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(SI*8), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R10*4), DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R9
+	ADDQ    $-15, R9
+	CMPQ    R10, R9
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] + y[i]
-	VMOVDQU64 (BX)(AX*8), Z0
-	VADDPD    (DI)(AX*8), Z0, Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VADDPD    64(DI)(AX*8), Z1, Z1
-	VMOVDQU64 128(BX)(AX*8), Z2
-	VADDPD    128(DI)(AX*8), Z2, Z2
-	VMOVDQU64 192(BX)(AX*8), Z3
-	VADDPD    192(DI)(AX*8), Z3, Z3
-	VMOVDQU64 Z0, (SI)(AX*8)
-	VMOVDQU64 Z1, 64(SI)(AX*8)
-	VMOVDQU64 Z2, 128(SI)(AX*8)
-	VMOVDQU64 Z3, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU  (AX)(R10*4), Y1
+	VADDPS   (BX)(R10*4), Y1, Y1
+	VMOVDQU  32(AX)(R10*4), Y2
+	VADDPS   32(BX)(R10*4), Y2, Y2
+	VMOVNTDQ Y1, (CX)(R10*4)
+	VMOVNTDQ Y2, 32(CX)(R10*4)
+	ADDQ     $+16, R10
+	CMPQ     R10, R9
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Add_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Add_1float64_avx512_c4(SB), NOSPLIT, $0-56
+	// line 9 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -31(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(DX*8), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
 
 L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z0
-	VADDPD    (DI)(AX*8), Z0, Z0
-	VMOVDQU64 Z0, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
+	// 4 chains of 8 lanes
+	// dst[i] = x[i] + y[i]
+	VMOVDQU64 (BX)(R8*8), Z0
+	VADDPD    (DX)(R8*8), Z0, Z0
+	VMOVDQU64 64(BX)(R8*8), Z1
+	VADDPD    64(DX)(R8*8), Z1, Z1
+	VMOVDQU64 128(BX)(R8*8), Z2
+	VADDPD    128(DX)(R8*8), Z2, Z2
+	VMOVDQU64 192(BX)(R8*8), Z3
+	VADDPD    192(DX)(R8*8), Z3, Z3
+	VMOVDQU64 Z0, (CX)(R8*8)
+	VMOVDQU64 Z1, 64(CX)(R8*8)
+	VMOVDQU64 Z2, 128(CX)(R8*8)
+	VMOVDQU64 Z3, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
 	JLT       L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
 	JGE  L9
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
-	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*8), Z0
+	VADDPD    (DX)(R8*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L10
 
 L9:
-	MOVQ AX, done+40(FP)
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Add_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Add_1float64_avx2_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z1
+	MOVQ         y_3+24(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	VADDPD       (R11), Z1, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	VMOVDQU64    Z1, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*8), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-15, DI
+	MOVQ    x_2+16(FP), BX
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	ADDQ    R10, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 8 lanes, streaming
+	// dst[i] = x[i] + y[i]
+	VMOVDQU64 (R9)(R8*8), Z0
+	VADDPD    (AX)(R8*8), Z0, Z0
+	VMOVDQU64 64(R9)(R8*8), Z1
+	VADDPD    64(AX)(R8*8), Z1, Z1
+	VMOVNTDQ  Z0, (CX)(R8*8)
+	VMOVNTDQ  Z1, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, DI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Add_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Add_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 9 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -306,184 +418,257 @@ TEXT ·kerngen_Add_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*8), BX
 	VADDPD  (BX)(DX*8), Y0, Y0
-	MOVQ    CX, SI
-	SHLQ    $0x03, SI
-	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*8), CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	MOVQ    count_0+0(FP), R8
+	MOVQ    $+0, R9
 	CMPQ    R8, $+96
-	JLT     L1
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, SI
-	MOVQ    SI, R10
-	NEGQ    R10
-	ANDQ    $+31, R10
-	SHRQ    $0x03, R10
-	CMPQ    R10, $+0
-	JLE     L3
+	CMOVQLT R9, DI
+	MOVQ    R9, R10
+	CMPQ    DI, $+8
+	JGE     L2
 
-	// head
-	VMOVDQU (AX), Y1
-	VADDPD  (BX), Y1, Y1
-	VMOVDQU (AX)(R10*8), Y2
-	VADDPD  (BX)(R10*8), Y2, Y2
-	VMOVDQU Y1, (SI)
-	VMOVDQU Y2, (SI)(R10*8)
-	LEAQ    4(R10), DI
+L1:
+	MOVBQZX uncached_5+40(FP), DI
+	TESTQ   DI, DI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -16(R8), SI
-	MOVQ    dst_4+32(FP), R9
-	LEAQ    (R9)(CX*8), CX
-	CMPQ    DI, SI
-	JGE     L5
+	CMPQ    R10, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] + y[i]
-	VMOVDQU (AX)(DI*8), Y1
-	VADDPD  (BX)(DI*8), Y1, Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	VADDPD  32(BX)(DI*8), Y2, Y2
-	VMOVDQU 64(AX)(DI*8), Y3
-	VADDPD  64(BX)(DI*8), Y3, Y3
-	VMOVDQU 96(AX)(DI*8), Y4
-	VADDPD  96(BX)(DI*8), Y4, Y4
-	VMOVDQU Y1, (CX)(DI*8)
-	VMOVDQU Y2, 32(CX)(DI*8)
-	VMOVDQU Y3, 64(CX)(DI*8)
-	VMOVDQU Y4, 96(CX)(DI*8)
-	ADDQ    $+16, DI
-	CMPQ    DI, SI
-	JLT     L6
-
-L5:
-	CMPQ DI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(DI*8), Y1
-	VADDPD  (BX)(DI*8), Y1, Y1
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
+	VMOVDQU (AX)(R10*8), Y1
+	VADDPD  (BX)(R10*8), Y1, Y1
+	VMOVDQU 32(AX)(R10*8), Y2
+	VADDPD  32(BX)(R10*8), Y2, Y2
+	VMOVDQU 64(AX)(R10*8), Y3
+	VADDPD  64(BX)(R10*8), Y3, Y3
+	VMOVDQU 96(AX)(R10*8), Y4
+	VADDPD  96(BX)(R10*8), Y4, Y4
+	VMOVDQU Y1, (CX)(R10*8)
+	VMOVDQU Y2, 32(CX)(R10*8)
+	VMOVDQU Y3, 64(CX)(R10*8)
+	VMOVDQU Y4, 96(CX)(R10*8)
+	ADDQ    $+16, R10
+	CMPQ    R10, SI
 	JLT     L8
 
 L7:
+	CMPQ R10, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU (AX)(R10*8), Y1
+	VADDPD  (BX)(R10*8), Y1, Y1
+	VMOVDQU Y1, (CX)(R10*8)
+	ADDQ    $+4, R10
+	CMPQ    R10, DX
+	JLT     L10
+
+L9:
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    R8, done+40(FP)
+	MOVQ    R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Sub_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Sub_1float32_avx512_c4(SB), NOSPLIT, $0-48
-	// line 18 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
-	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	MOVQ         y_3+24(FP), R10
-	ADDQ         R10, DX
-	VSUBPS       (DX), Z0, Z0
-	VMOVDQU32    Z0, K1, (DI)
-	MOVQ         R8, AX
+	VMOVDQU (AX), Y1
+	VADDPD  (BX), Y1, Y1
+	SHRQ    $0x03, DI
+	VMOVDQU (AX)(DI*8), Y2
+	VADDPD  (BX)(DI*8), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), R10
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*4), DI
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(SI*4), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R10*8), DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R9
+	ADDQ    $-7, R9
+	CMPQ    R10, R9
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 16 lanes
-	// dst[i] = x[i] - y[i]
-	VMOVDQU64 (BX)(AX*4), Z0
-	VSUBPS    (DI)(AX*4), Z0, Z0
-	VMOVDQU64 64(BX)(AX*4), Z1
-	VSUBPS    64(DI)(AX*4), Z1, Z1
-	VMOVDQU64 128(BX)(AX*4), Z2
-	VSUBPS    128(DI)(AX*4), Z2, Z2
-	VMOVDQU64 192(BX)(AX*4), Z3
-	VSUBPS    192(DI)(AX*4), Z3, Z3
-	VMOVDQU64 Z0, (SI)(AX*4)
-	VMOVDQU64 Z1, 64(SI)(AX*4)
-	VMOVDQU64 Z2, 128(SI)(AX*4)
-	VMOVDQU64 Z3, 192(SI)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	// 2 chains of 4 lanes, streaming
+	// dst[i] = x[i] + y[i]
+	VMOVDQU  (AX)(R10*8), Y1
+	VADDPD   (BX)(R10*8), Y1, Y1
+	VMOVDQU  32(AX)(R10*8), Y2
+	VADDPD   32(BX)(R10*8), Y2, Y2
+	VMOVNTDQ Y1, (CX)(R10*8)
+	VMOVNTDQ Y2, 32(CX)(R10*8)
+	ADDQ     $+8, R10
+	CMPQ     R10, R9
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Sub_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Sub_1float32_avx512_c4(SB), NOSPLIT, $0-56
+	// line 18 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -63(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*4), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(DX*4), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
 
 L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*4), Z0
-	VSUBPS    (DI)(AX*4), Z0, Z0
-	VMOVDQU64 Z0, (SI)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
+	// 4 chains of 16 lanes
+	// dst[i] = x[i] - y[i]
+	VMOVDQU64 (BX)(R8*4), Z0
+	VSUBPS    (DX)(R8*4), Z0, Z0
+	VMOVDQU64 64(BX)(R8*4), Z1
+	VSUBPS    64(DX)(R8*4), Z1, Z1
+	VMOVDQU64 128(BX)(R8*4), Z2
+	VSUBPS    128(DX)(R8*4), Z2, Z2
+	VMOVDQU64 192(BX)(R8*4), Z3
+	VSUBPS    192(DX)(R8*4), Z3, Z3
+	VMOVDQU64 Z0, (CX)(R8*4)
+	VMOVDQU64 Z1, 64(CX)(R8*4)
+	VMOVDQU64 Z2, 128(CX)(R8*4)
+	VMOVDQU64 Z3, 192(CX)(R8*4)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
 	JLT       L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
 	JGE  L9
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
-	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
-	VSUBPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*4), Z0
+	VSUBPS    (DX)(R8*4), Z0, Z0
+	VMOVDQU64 Z0, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
 
 L9:
-	MOVQ AX, done+40(FP)
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (BX)(R8*4), K1, Z0
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z1
+	VSUBPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Sub_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Sub_1float32_avx2_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
+	VPBROADCASTD R9, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z1
+	MOVQ         y_3+24(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	VSUBPS       (R11), Z1, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z0, Z2, K1
+	VMOVDQU32    Z1, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*4), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-31, DI
+	MOVQ    x_2+16(FP), BX
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	ADDQ    R10, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 16 lanes, streaming
+	// dst[i] = x[i] - y[i]
+	VMOVDQU64 (R9)(R8*4), Z0
+	VSUBPS    (AX)(R8*4), Z0, Z0
+	VMOVDQU64 64(R9)(R8*4), Z1
+	VSUBPS    64(AX)(R8*4), Z1, Z1
+	VMOVNTDQ  Z0, (CX)(R8*4)
+	VMOVNTDQ  Z1, 64(CX)(R8*4)
+	ADDQ      $+32, R8
+	CMPQ      R8, DI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Sub_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Sub_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	// line 18 in 4 chains of 8 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -494,182 +679,255 @@ TEXT ·kerngen_Sub_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*4), BX
 	VSUBPS  (BX)(DX*4), Y0, Y0
-	MOVQ    CX, SI
-	SHLQ    $0x02, SI
-	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*4), CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	MOVQ    count_0+0(FP), R8
+	MOVQ    $+0, R9
 	CMPQ    R8, $+192
-	JLT     L1
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, SI
-	MOVQ    SI, R10
-	NEGQ    R10
-	ANDQ    $+31, R10
-	SHRQ    $0x02, R10
-	CMPQ    R10, $+0
-	JLE     L3
+	CMOVQLT R9, DI
+	MOVQ    R9, R10
+	CMPQ    DI, $+4
+	JGE     L2
 
-	// head
-	VMOVDQU (AX), Y1
-	VSUBPS  (BX), Y1, Y1
-	VMOVDQU (AX)(R10*4), Y2
-	VSUBPS  (BX)(R10*4), Y2, Y2
-	VMOVDQU Y1, (SI)
-	VMOVDQU Y2, (SI)(R10*4)
-	LEAQ    8(R10), DI
+L1:
+	MOVBQZX uncached_5+40(FP), DI
+	TESTQ   DI, DI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -32(R8), SI
-	MOVQ    dst_4+32(FP), R9
-	LEAQ    (R9)(CX*4), CX
-	CMPQ    DI, SI
-	JGE     L5
+	CMPQ    R10, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] - y[i]
-	VMOVDQU (AX)(DI*4), Y1
-	VSUBPS  (BX)(DI*4), Y1, Y1
-	VMOVDQU 32(AX)(DI*4), Y2
-	VSUBPS  32(BX)(DI*4), Y2, Y2
-	VMOVDQU 64(AX)(DI*4), Y3
-	VSUBPS  64(BX)(DI*4), Y3, Y3
-	VMOVDQU 96(AX)(DI*4), Y4
-	VSUBPS  96(BX)(DI*4), Y4, Y4
-	VMOVDQU Y1, (CX)(DI*4)
-	VMOVDQU Y2, 32(CX)(DI*4)
-	VMOVDQU Y3, 64(CX)(DI*4)
-	VMOVDQU Y4, 96(CX)(DI*4)
-	ADDQ    $+32, DI
-	CMPQ    DI, SI
-	JLT     L6
-
-L5:
-	CMPQ DI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(DI*4), Y1
-	VSUBPS  (BX)(DI*4), Y1, Y1
-	VMOVDQU Y1, (CX)(DI*4)
-	ADDQ    $+8, DI
-	CMPQ    DI, DX
+	VMOVDQU (AX)(R10*4), Y1
+	VSUBPS  (BX)(R10*4), Y1, Y1
+	VMOVDQU 32(AX)(R10*4), Y2
+	VSUBPS  32(BX)(R10*4), Y2, Y2
+	VMOVDQU 64(AX)(R10*4), Y3
+	VSUBPS  64(BX)(R10*4), Y3, Y3
+	VMOVDQU 96(AX)(R10*4), Y4
+	VSUBPS  96(BX)(R10*4), Y4, Y4
+	VMOVDQU Y1, (CX)(R10*4)
+	VMOVDQU Y2, 32(CX)(R10*4)
+	VMOVDQU Y3, 64(CX)(R10*4)
+	VMOVDQU Y4, 96(CX)(R10*4)
+	ADDQ    $+32, R10
+	CMPQ    R10, SI
 	JLT     L8
 
 L7:
+	CMPQ R10, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU (AX)(R10*4), Y1
+	VSUBPS  (BX)(R10*4), Y1, Y1
+	VMOVDQU Y1, (CX)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, DX
+	JLT     L10
+
+L9:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    R8, done+40(FP)
+	MOVQ    R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Sub_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Sub_1float64_avx512_c4(SB), NOSPLIT, $0-48
-	// line 18 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	MOVQ         y_3+24(FP), R10
-	ADDQ         R10, DX
-	VSUBPD       (DX), Z0, Z0
-	VMOVDQU64    Z0, K1, (DI)
-	MOVQ         R8, AX
+	VMOVDQU (AX), Y1
+	VSUBPS  (BX), Y1, Y1
+	SHRQ    $0x02, DI
+	VMOVDQU (AX)(DI*4), Y2
+	VSUBPS  (BX)(DI*4), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*4)
+	LEAQ    8(DI), R10
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(SI*8), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R10*4), DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R9
+	ADDQ    $-15, R9
+	CMPQ    R10, R9
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] - y[i]
-	VMOVDQU64 (BX)(AX*8), Z0
-	VSUBPD    (DI)(AX*8), Z0, Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VSUBPD    64(DI)(AX*8), Z1, Z1
-	VMOVDQU64 128(BX)(AX*8), Z2
-	VSUBPD    128(DI)(AX*8), Z2, Z2
-	VMOVDQU64 192(BX)(AX*8), Z3
-	VSUBPD    192(DI)(AX*8), Z3, Z3
-	VMOVDQU64 Z0, (SI)(AX*8)
-	VMOVDQU64 Z1, 64(SI)(AX*8)
-	VMOVDQU64 Z2, 128(SI)(AX*8)
-	VMOVDQU64 Z3, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU  (AX)(R10*4), Y1
+	VSUBPS   (BX)(R10*4), Y1, Y1
+	VMOVDQU  32(AX)(R10*4), Y2
+	VSUBPS   32(BX)(R10*4), Y2, Y2
+	VMOVNTDQ Y1, (CX)(R10*4)
+	VMOVNTDQ Y2, 32(CX)(R10*4)
+	ADDQ     $+16, R10
+	CMPQ     R10, R9
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Sub_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Sub_1float64_avx512_c4(SB), NOSPLIT, $0-56
+	// line 18 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -31(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(DX*8), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
 
 L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z0
-	VSUBPD    (DI)(AX*8), Z0, Z0
-	VMOVDQU64 Z0, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
+	// 4 chains of 8 lanes
+	// dst[i] = x[i] - y[i]
+	VMOVDQU64 (BX)(R8*8), Z0
+	VSUBPD    (DX)(R8*8), Z0, Z0
+	VMOVDQU64 64(BX)(R8*8), Z1
+	VSUBPD    64(DX)(R8*8), Z1, Z1
+	VMOVDQU64 128(BX)(R8*8), Z2
+	VSUBPD    128(DX)(R8*8), Z2, Z2
+	VMOVDQU64 192(BX)(R8*8), Z3
+	VSUBPD    192(DX)(R8*8), Z3, Z3
+	VMOVDQU64 Z0, (CX)(R8*8)
+	VMOVDQU64 Z1, 64(CX)(R8*8)
+	VMOVDQU64 Z2, 128(CX)(R8*8)
+	VMOVDQU64 Z3, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
 	JLT       L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
 	JGE  L9
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
-	VSUBPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*8), Z0
+	VSUBPD    (DX)(R8*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L10
 
 L9:
-	MOVQ AX, done+40(FP)
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
+	VSUBPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Sub_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Sub_1float64_avx2_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z1
+	MOVQ         y_3+24(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	VSUBPD       (R11), Z1, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	VMOVDQU64    Z1, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*8), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-15, DI
+	MOVQ    x_2+16(FP), BX
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	ADDQ    R10, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 8 lanes, streaming
+	// dst[i] = x[i] - y[i]
+	VMOVDQU64 (R9)(R8*8), Z0
+	VSUBPD    (AX)(R8*8), Z0, Z0
+	VMOVDQU64 64(R9)(R8*8), Z1
+	VSUBPD    64(AX)(R8*8), Z1, Z1
+	VMOVNTDQ  Z0, (CX)(R8*8)
+	VMOVNTDQ  Z1, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, DI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Sub_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Sub_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 18 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -680,184 +938,257 @@ TEXT ·kerngen_Sub_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*8), BX
 	VSUBPD  (BX)(DX*8), Y0, Y0
-	MOVQ    CX, SI
-	SHLQ    $0x03, SI
-	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*8), CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	MOVQ    count_0+0(FP), R8
+	MOVQ    $+0, R9
 	CMPQ    R8, $+96
-	JLT     L1
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, SI
-	MOVQ    SI, R10
-	NEGQ    R10
-	ANDQ    $+31, R10
-	SHRQ    $0x03, R10
-	CMPQ    R10, $+0
-	JLE     L3
+	CMOVQLT R9, DI
+	MOVQ    R9, R10
+	CMPQ    DI, $+8
+	JGE     L2
 
-	// head
-	VMOVDQU (AX), Y1
-	VSUBPD  (BX), Y1, Y1
-	VMOVDQU (AX)(R10*8), Y2
-	VSUBPD  (BX)(R10*8), Y2, Y2
-	VMOVDQU Y1, (SI)
-	VMOVDQU Y2, (SI)(R10*8)
-	LEAQ    4(R10), DI
+L1:
+	MOVBQZX uncached_5+40(FP), DI
+	TESTQ   DI, DI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -16(R8), SI
-	MOVQ    dst_4+32(FP), R9
-	LEAQ    (R9)(CX*8), CX
-	CMPQ    DI, SI
-	JGE     L5
+	CMPQ    R10, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] - y[i]
-	VMOVDQU (AX)(DI*8), Y1
-	VSUBPD  (BX)(DI*8), Y1, Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	VSUBPD  32(BX)(DI*8), Y2, Y2
-	VMOVDQU 64(AX)(DI*8), Y3
-	VSUBPD  64(BX)(DI*8), Y3, Y3
-	VMOVDQU 96(AX)(DI*8), Y4
-	VSUBPD  96(BX)(DI*8), Y4, Y4
-	VMOVDQU Y1, (CX)(DI*8)
-	VMOVDQU Y2, 32(CX)(DI*8)
-	VMOVDQU Y3, 64(CX)(DI*8)
-	VMOVDQU Y4, 96(CX)(DI*8)
-	ADDQ    $+16, DI
-	CMPQ    DI, SI
-	JLT     L6
-
-L5:
-	CMPQ DI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(DI*8), Y1
-	VSUBPD  (BX)(DI*8), Y1, Y1
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
+	VMOVDQU (AX)(R10*8), Y1
+	VSUBPD  (BX)(R10*8), Y1, Y1
+	VMOVDQU 32(AX)(R10*8), Y2
+	VSUBPD  32(BX)(R10*8), Y2, Y2
+	VMOVDQU 64(AX)(R10*8), Y3
+	VSUBPD  64(BX)(R10*8), Y3, Y3
+	VMOVDQU 96(AX)(R10*8), Y4
+	VSUBPD  96(BX)(R10*8), Y4, Y4
+	VMOVDQU Y1, (CX)(R10*8)
+	VMOVDQU Y2, 32(CX)(R10*8)
+	VMOVDQU Y3, 64(CX)(R10*8)
+	VMOVDQU Y4, 96(CX)(R10*8)
+	ADDQ    $+16, R10
+	CMPQ    R10, SI
 	JLT     L8
 
 L7:
+	CMPQ R10, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU (AX)(R10*8), Y1
+	VSUBPD  (BX)(R10*8), Y1, Y1
+	VMOVDQU Y1, (CX)(R10*8)
+	ADDQ    $+4, R10
+	CMPQ    R10, DX
+	JLT     L10
+
+L9:
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    R8, done+40(FP)
+	MOVQ    R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Mul_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Mul_1float32_avx512_c4(SB), NOSPLIT, $0-48
-	// line 27 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
-	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	MOVQ         y_3+24(FP), R10
-	ADDQ         R10, DX
-	VMULPS       (DX), Z0, Z0
-	VMOVDQU32    Z0, K1, (DI)
-	MOVQ         R8, AX
+	VMOVDQU (AX), Y1
+	VSUBPD  (BX), Y1, Y1
+	SHRQ    $0x03, DI
+	VMOVDQU (AX)(DI*8), Y2
+	VSUBPD  (BX)(DI*8), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), R10
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*4), DI
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(SI*4), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R10*8), DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R9
+	ADDQ    $-7, R9
+	CMPQ    R10, R9
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 16 lanes
-	// dst[i] = x[i] * y[i]
-	VMOVDQU64 (BX)(AX*4), Z0
-	VMULPS    (DI)(AX*4), Z0, Z0
-	VMOVDQU64 64(BX)(AX*4), Z1
-	VMULPS    64(DI)(AX*4), Z1, Z1
-	VMOVDQU64 128(BX)(AX*4), Z2
-	VMULPS    128(DI)(AX*4), Z2, Z2
-	VMOVDQU64 192(BX)(AX*4), Z3
-	VMULPS    192(DI)(AX*4), Z3, Z3
-	VMOVDQU64 Z0, (SI)(AX*4)
-	VMOVDQU64 Z1, 64(SI)(AX*4)
-	VMOVDQU64 Z2, 128(SI)(AX*4)
-	VMOVDQU64 Z3, 192(SI)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	// 2 chains of 4 lanes, streaming
+	// dst[i] = x[i] - y[i]
+	VMOVDQU  (AX)(R10*8), Y1
+	VSUBPD   (BX)(R10*8), Y1, Y1
+	VMOVDQU  32(AX)(R10*8), Y2
+	VSUBPD   32(BX)(R10*8), Y2, Y2
+	VMOVNTDQ Y1, (CX)(R10*8)
+	VMOVNTDQ Y2, 32(CX)(R10*8)
+	ADDQ     $+8, R10
+	CMPQ     R10, R9
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Mul_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Mul_1float32_avx512_c4(SB), NOSPLIT, $0-56
+	// line 27 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -63(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*4), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(DX*4), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
 
 L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*4), Z0
-	VMULPS    (DI)(AX*4), Z0, Z0
-	VMOVDQU64 Z0, (SI)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
+	// 4 chains of 16 lanes
+	// dst[i] = x[i] * y[i]
+	VMOVDQU64 (BX)(R8*4), Z0
+	VMULPS    (DX)(R8*4), Z0, Z0
+	VMOVDQU64 64(BX)(R8*4), Z1
+	VMULPS    64(DX)(R8*4), Z1, Z1
+	VMOVDQU64 128(BX)(R8*4), Z2
+	VMULPS    128(DX)(R8*4), Z2, Z2
+	VMOVDQU64 192(BX)(R8*4), Z3
+	VMULPS    192(DX)(R8*4), Z3, Z3
+	VMOVDQU64 Z0, (CX)(R8*4)
+	VMOVDQU64 Z1, 64(CX)(R8*4)
+	VMOVDQU64 Z2, 128(CX)(R8*4)
+	VMOVDQU64 Z3, 192(CX)(R8*4)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
 	JLT       L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
 	JGE  L9
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
-	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
-	VMULPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*4), Z0
+	VMULPS    (DX)(R8*4), Z0, Z0
+	VMOVDQU64 Z0, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
 
 L9:
-	MOVQ AX, done+40(FP)
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (BX)(R8*4), K1, Z0
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Mul_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Mul_1float32_avx2_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
+	VPBROADCASTD R9, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z1
+	MOVQ         y_3+24(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	VMULPS       (R11), Z1, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z0, Z2, K1
+	VMOVDQU32    Z1, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*4), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-31, DI
+	MOVQ    x_2+16(FP), BX
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	ADDQ    R10, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 16 lanes, streaming
+	// dst[i] = x[i] * y[i]
+	VMOVDQU64 (R9)(R8*4), Z0
+	VMULPS    (AX)(R8*4), Z0, Z0
+	VMOVDQU64 64(R9)(R8*4), Z1
+	VMULPS    64(AX)(R8*4), Z1, Z1
+	VMOVNTDQ  Z0, (CX)(R8*4)
+	VMOVNTDQ  Z1, 64(CX)(R8*4)
+	ADDQ      $+32, R8
+	CMPQ      R8, DI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Mul_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Mul_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	// line 27 in 4 chains of 8 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -868,182 +1199,255 @@ TEXT ·kerngen_Mul_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*4), BX
 	VMULPS  (BX)(DX*4), Y0, Y0
-	MOVQ    CX, SI
-	SHLQ    $0x02, SI
-	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*4), CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	MOVQ    count_0+0(FP), R8
+	MOVQ    $+0, R9
 	CMPQ    R8, $+192
-	JLT     L1
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, SI
-	MOVQ    SI, R10
-	NEGQ    R10
-	ANDQ    $+31, R10
-	SHRQ    $0x02, R10
-	CMPQ    R10, $+0
-	JLE     L3
+	CMOVQLT R9, DI
+	MOVQ    R9, R10
+	CMPQ    DI, $+4
+	JGE     L2
 
-	// head
-	VMOVDQU (AX), Y1
-	VMULPS  (BX), Y1, Y1
-	VMOVDQU (AX)(R10*4), Y2
-	VMULPS  (BX)(R10*4), Y2, Y2
-	VMOVDQU Y1, (SI)
-	VMOVDQU Y2, (SI)(R10*4)
-	LEAQ    8(R10), DI
+L1:
+	MOVBQZX uncached_5+40(FP), DI
+	TESTQ   DI, DI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -32(R8), SI
-	MOVQ    dst_4+32(FP), R9
-	LEAQ    (R9)(CX*4), CX
-	CMPQ    DI, SI
-	JGE     L5
+	CMPQ    R10, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 8 lanes
 	// dst[i] = x[i] * y[i]
-	VMOVDQU (AX)(DI*4), Y1
-	VMULPS  (BX)(DI*4), Y1, Y1
-	VMOVDQU 32(AX)(DI*4), Y2
-	VMULPS  32(BX)(DI*4), Y2, Y2
-	VMOVDQU 64(AX)(DI*4), Y3
-	VMULPS  64(BX)(DI*4), Y3, Y3
-	VMOVDQU 96(AX)(DI*4), Y4
-	VMULPS  96(BX)(DI*4), Y4, Y4
-	VMOVDQU Y1, (CX)(DI*4)
-	VMOVDQU Y2, 32(CX)(DI*4)
-	VMOVDQU Y3, 64(CX)(DI*4)
-	VMOVDQU Y4, 96(CX)(DI*4)
-	ADDQ    $+32, DI
-	CMPQ    DI, SI
-	JLT     L6
-
-L5:
-	CMPQ DI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(DI*4), Y1
-	VMULPS  (BX)(DI*4), Y1, Y1
-	VMOVDQU Y1, (CX)(DI*4)
-	ADDQ    $+8, DI
-	CMPQ    DI, DX
+	VMOVDQU (AX)(R10*4), Y1
+	VMULPS  (BX)(R10*4), Y1, Y1
+	VMOVDQU 32(AX)(R10*4), Y2
+	VMULPS  32(BX)(R10*4), Y2, Y2
+	VMOVDQU 64(AX)(R10*4), Y3
+	VMULPS  64(BX)(R10*4), Y3, Y3
+	VMOVDQU 96(AX)(R10*4), Y4
+	VMULPS  96(BX)(R10*4), Y4, Y4
+	VMOVDQU Y1, (CX)(R10*4)
+	VMOVDQU Y2, 32(CX)(R10*4)
+	VMOVDQU Y3, 64(CX)(R10*4)
+	VMOVDQU Y4, 96(CX)(R10*4)
+	ADDQ    $+32, R10
+	CMPQ    R10, SI
 	JLT     L8
 
 L7:
+	CMPQ R10, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU (AX)(R10*4), Y1
+	VMULPS  (BX)(R10*4), Y1, Y1
+	VMOVDQU Y1, (CX)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, DX
+	JLT     L10
+
+L9:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    R8, done+40(FP)
+	MOVQ    R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Mul_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Mul_1float64_avx512_c4(SB), NOSPLIT, $0-48
-	// line 27 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	MOVQ         y_3+24(FP), R10
-	ADDQ         R10, DX
-	VMULPD       (DX), Z0, Z0
-	VMOVDQU64    Z0, K1, (DI)
-	MOVQ         R8, AX
+	VMOVDQU (AX), Y1
+	VMULPS  (BX), Y1, Y1
+	SHRQ    $0x02, DI
+	VMOVDQU (AX)(DI*4), Y2
+	VMULPS  (BX)(DI*4), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*4)
+	LEAQ    8(DI), R10
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(SI*8), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R10*4), DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R9
+	ADDQ    $-15, R9
+	CMPQ    R10, R9
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] * y[i]
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMULPD    (DI)(AX*8), Z0, Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VMULPD    64(DI)(AX*8), Z1, Z1
-	VMOVDQU64 128(BX)(AX*8), Z2
-	VMULPD    128(DI)(AX*8), Z2, Z2
-	VMOVDQU64 192(BX)(AX*8), Z3
-	VMULPD    192(DI)(AX*8), Z3, Z3
-	VMOVDQU64 Z0, (SI)(AX*8)
-	VMOVDQU64 Z1, 64(SI)(AX*8)
-	VMOVDQU64 Z2, 128(SI)(AX*8)
-	VMOVDQU64 Z3, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU  (AX)(R10*4), Y1
+	VMULPS   (BX)(R10*4), Y1, Y1
+	VMOVDQU  32(AX)(R10*4), Y2
+	VMULPS   32(BX)(R10*4), Y2, Y2
+	VMOVNTDQ Y1, (CX)(R10*4)
+	VMOVNTDQ Y2, 32(CX)(R10*4)
+	ADDQ     $+16, R10
+	CMPQ     R10, R9
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Mul_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Mul_1float64_avx512_c4(SB), NOSPLIT, $0-56
+	// line 27 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -31(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(DX*8), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
 
 L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMULPD    (DI)(AX*8), Z0, Z0
-	VMOVDQU64 Z0, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
+	// 4 chains of 8 lanes
+	// dst[i] = x[i] * y[i]
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMULPD    (DX)(R8*8), Z0, Z0
+	VMOVDQU64 64(BX)(R8*8), Z1
+	VMULPD    64(DX)(R8*8), Z1, Z1
+	VMOVDQU64 128(BX)(R8*8), Z2
+	VMULPD    128(DX)(R8*8), Z2, Z2
+	VMOVDQU64 192(BX)(R8*8), Z3
+	VMULPD    192(DX)(R8*8), Z3, Z3
+	VMOVDQU64 Z0, (CX)(R8*8)
+	VMOVDQU64 Z1, 64(CX)(R8*8)
+	VMOVDQU64 Z2, 128(CX)(R8*8)
+	VMOVDQU64 Z3, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
 	JLT       L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
 	JGE  L9
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
-	VMULPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMULPD    (DX)(R8*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L10
 
 L9:
-	MOVQ AX, done+40(FP)
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Mul_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Mul_1float64_avx2_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z1
+	MOVQ         y_3+24(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	VMULPD       (R11), Z1, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	VMOVDQU64    Z1, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*8), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-15, DI
+	MOVQ    x_2+16(FP), BX
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	ADDQ    R10, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 8 lanes, streaming
+	// dst[i] = x[i] * y[i]
+	VMOVDQU64 (R9)(R8*8), Z0
+	VMULPD    (AX)(R8*8), Z0, Z0
+	VMOVDQU64 64(R9)(R8*8), Z1
+	VMULPD    64(AX)(R8*8), Z1, Z1
+	VMOVNTDQ  Z0, (CX)(R8*8)
+	VMOVNTDQ  Z1, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, DI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Mul_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Mul_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 27 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -1054,161 +1458,231 @@ TEXT ·kerngen_Mul_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*8), BX
 	VMULPD  (BX)(DX*8), Y0, Y0
-	MOVQ    CX, SI
-	SHLQ    $0x03, SI
-	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*8), CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	MOVQ    count_0+0(FP), R8
+	MOVQ    $+0, R9
 	CMPQ    R8, $+96
-	JLT     L1
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, SI
-	MOVQ    SI, R10
-	NEGQ    R10
-	ANDQ    $+31, R10
-	SHRQ    $0x03, R10
-	CMPQ    R10, $+0
-	JLE     L3
+	CMOVQLT R9, DI
+	MOVQ    R9, R10
+	CMPQ    DI, $+8
+	JGE     L2
 
-	// head
-	VMOVDQU (AX), Y1
-	VMULPD  (BX), Y1, Y1
-	VMOVDQU (AX)(R10*8), Y2
-	VMULPD  (BX)(R10*8), Y2, Y2
-	VMOVDQU Y1, (SI)
-	VMOVDQU Y2, (SI)(R10*8)
-	LEAQ    4(R10), DI
+L1:
+	MOVBQZX uncached_5+40(FP), DI
+	TESTQ   DI, DI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -16(R8), SI
-	MOVQ    dst_4+32(FP), R9
-	LEAQ    (R9)(CX*8), CX
-	CMPQ    DI, SI
-	JGE     L5
+	CMPQ    R10, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] * y[i]
-	VMOVDQU (AX)(DI*8), Y1
-	VMULPD  (BX)(DI*8), Y1, Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	VMULPD  32(BX)(DI*8), Y2, Y2
-	VMOVDQU 64(AX)(DI*8), Y3
-	VMULPD  64(BX)(DI*8), Y3, Y3
-	VMOVDQU 96(AX)(DI*8), Y4
-	VMULPD  96(BX)(DI*8), Y4, Y4
-	VMOVDQU Y1, (CX)(DI*8)
-	VMOVDQU Y2, 32(CX)(DI*8)
-	VMOVDQU Y3, 64(CX)(DI*8)
-	VMOVDQU Y4, 96(CX)(DI*8)
-	ADDQ    $+16, DI
-	CMPQ    DI, SI
-	JLT     L6
-
-L5:
-	CMPQ DI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(DI*8), Y1
-	VMULPD  (BX)(DI*8), Y1, Y1
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
+	VMOVDQU (AX)(R10*8), Y1
+	VMULPD  (BX)(R10*8), Y1, Y1
+	VMOVDQU 32(AX)(R10*8), Y2
+	VMULPD  32(BX)(R10*8), Y2, Y2
+	VMOVDQU 64(AX)(R10*8), Y3
+	VMULPD  64(BX)(R10*8), Y3, Y3
+	VMOVDQU 96(AX)(R10*8), Y4
+	VMULPD  96(BX)(R10*8), Y4, Y4
+	VMOVDQU Y1, (CX)(R10*8)
+	VMOVDQU Y2, 32(CX)(R10*8)
+	VMOVDQU Y3, 64(CX)(R10*8)
+	VMOVDQU Y4, 96(CX)(R10*8)
+	ADDQ    $+16, R10
+	CMPQ    R10, SI
 	JLT     L8
 
 L7:
+	CMPQ R10, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU (AX)(R10*8), Y1
+	VMULPD  (BX)(R10*8), Y1, Y1
+	VMOVDQU Y1, (CX)(R10*8)
+	ADDQ    $+4, R10
+	CMPQ    R10, DX
+	JLT     L10
+
+L9:
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    R8, done+40(FP)
+	MOVQ    R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Div_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Div_1float32_avx512_c1(SB), NOSPLIT, $0-48
-	// line 36 in 1 chain of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
-	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	MOVQ         y_3+24(FP), R10
-	ADDQ         R10, DX
-	VDIVPS       (DX), Z0, Z0
-	VMOVDQU32    Z0, K1, (DI)
-	MOVQ         R8, AX
+	VMOVDQU (AX), Y1
+	VMULPD  (BX), Y1, Y1
+	SHRQ    $0x03, DI
+	VMOVDQU (AX)(DI*8), Y2
+	VMULPD  (BX)(DI*8), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), R10
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*4), DI
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(SI*4), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R10*8), DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R9
+	ADDQ    $-7, R9
+	CMPQ    R10, R9
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 1 chain of 16 lanes
-	// dst[i] = x[i] / y[i]
-	VMOVDQU64 (BX)(AX*4), Z0
-	VDIVPS    (DI)(AX*4), Z0, Z0
-	VMOVDQU64 Z0, (SI)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L6
+	// 2 chains of 4 lanes, streaming
+	// dst[i] = x[i] * y[i]
+	VMOVDQU  (AX)(R10*8), Y1
+	VMULPD   (BX)(R10*8), Y1, Y1
+	VMOVDQU  32(AX)(R10*8), Y2
+	VMULPD   32(BX)(R10*8), Y2, Y2
+	VMOVNTDQ Y1, (CX)(R10*8)
+	VMOVNTDQ Y2, 32(CX)(R10*8)
+	ADDQ     $+8, R10
+	CMPQ     R10, R9
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ AX, CX
-	JGE  L7
+	JMP L3
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
-	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
-	VDIVPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
+// func kerngen_Div_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Div_1float32_avx512_c1(SB), NOSPLIT, $0-56
+	// line 36 in 1 chain of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -15(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*4), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(DX*4), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 1 chain of 16 lanes
+	// dst[i] = x[i] / y[i]
+	VMOVDQU64 (BX)(R8*4), Z0
+	VDIVPS    (DX)(R8*4), Z0, Z0
+	VMOVDQU64 Z0, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	CMPQ R8, SI
+	JGE  L9
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (BX)(R8*4), K1, Z0
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L9:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Div_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Div_1float32_avx2_c2(SB), NOSPLIT, $0-48
+L2:
+	// head
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	VDIVPS       (R11), Z0, Z0
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R11
+	VPBROADCASTD R11, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32    Z0, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*4), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-15, DI
+	MOVQ    x_2+16(FP), BX
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	ADDQ    R10, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 1 chain of 16 lanes, streaming
+	// dst[i] = x[i] / y[i]
+	VMOVDQU64 (R9)(R8*4), Z0
+	VDIVPS    (AX)(R8*4), Z0, Z0
+	VMOVNTDQ  Z0, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, DI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Div_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Div_1float32_avx2_c2(SB), NOSPLIT, $0-56
 	// line 36 in 2 chains of 8 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -1219,153 +1693,223 @@ TEXT ·kerngen_Div_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*4), BX
 	VDIVPS  (BX)(DX*4), Y0, Y0
-	MOVQ    CX, SI
-	SHLQ    $0x02, SI
-	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*4), CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	MOVQ    count_0+0(FP), R8
+	MOVQ    $+0, R9
 	CMPQ    R8, $+192
-	JLT     L1
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, SI
-	MOVQ    SI, R10
-	NEGQ    R10
-	ANDQ    $+31, R10
-	SHRQ    $0x02, R10
-	CMPQ    R10, $+0
-	JLE     L3
+	CMOVQLT R9, DI
+	MOVQ    R9, R10
+	CMPQ    DI, $+4
+	JGE     L2
 
-	// head
-	VMOVDQU (AX), Y1
-	VDIVPS  (BX), Y1, Y1
-	VMOVDQU (AX)(R10*4), Y2
-	VDIVPS  (BX)(R10*4), Y2, Y2
-	VMOVDQU Y1, (SI)
-	VMOVDQU Y2, (SI)(R10*4)
-	LEAQ    8(R10), DI
+L1:
+	MOVBQZX uncached_5+40(FP), DI
+	TESTQ   DI, DI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -16(R8), SI
-	MOVQ    dst_4+32(FP), R9
-	LEAQ    (R9)(CX*4), CX
-	CMPQ    DI, SI
-	JGE     L5
+	CMPQ    R10, SI
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes
 	// dst[i] = x[i] / y[i]
-	VMOVDQU (AX)(DI*4), Y1
-	VDIVPS  (BX)(DI*4), Y1, Y1
-	VMOVDQU 32(AX)(DI*4), Y2
-	VDIVPS  32(BX)(DI*4), Y2, Y2
-	VMOVDQU Y1, (CX)(DI*4)
-	VMOVDQU Y2, 32(CX)(DI*4)
-	ADDQ    $+16, DI
-	CMPQ    DI, SI
-	JLT     L6
-
-L5:
-	CMPQ DI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU (AX)(DI*4), Y1
-	VDIVPS  (BX)(DI*4), Y1, Y1
-	VMOVDQU Y1, (CX)(DI*4)
-	ADDQ    $+8, DI
-	CMPQ    DI, DX
+	VMOVDQU (AX)(R10*4), Y1
+	VDIVPS  (BX)(R10*4), Y1, Y1
+	VMOVDQU 32(AX)(R10*4), Y2
+	VDIVPS  32(BX)(R10*4), Y2, Y2
+	VMOVDQU Y1, (CX)(R10*4)
+	VMOVDQU Y2, 32(CX)(R10*4)
+	ADDQ    $+16, R10
+	CMPQ    R10, SI
 	JLT     L8
 
 L7:
+	CMPQ R10, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU (AX)(R10*4), Y1
+	VDIVPS  (BX)(R10*4), Y1, Y1
+	VMOVDQU Y1, (CX)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, DX
+	JLT     L10
+
+L9:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    R8, done+40(FP)
+	MOVQ    R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Div_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Div_1float64_avx512_c1(SB), NOSPLIT, $0-48
-	// line 36 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	MOVQ         y_3+24(FP), R10
-	ADDQ         R10, DX
-	VDIVPD       (DX), Z0, Z0
-	VMOVDQU64    Z0, K1, (DI)
-	MOVQ         R8, AX
+	VMOVDQU (AX), Y1
+	VDIVPS  (BX), Y1, Y1
+	SHRQ    $0x02, DI
+	VMOVDQU (AX)(DI*4), Y2
+	VDIVPS  (BX)(DI*4), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*4)
+	LEAQ    8(DI), R10
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -7(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(SI*8), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R10*4), DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R9
+	ADDQ    $-15, R9
+	CMPQ    R10, R9
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 1 chain of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] / y[i]
-	VMOVDQU64 (BX)(AX*8), Z0
-	VDIVPD    (DI)(AX*8), Z0, Z0
-	VMOVDQU64 Z0, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU  (AX)(R10*4), Y1
+	VDIVPS   (BX)(R10*4), Y1, Y1
+	VMOVDQU  32(AX)(R10*4), Y2
+	VDIVPS   32(BX)(R10*4), Y2, Y2
+	VMOVNTDQ Y1, (CX)(R10*4)
+	VMOVNTDQ Y2, 32(CX)(R10*4)
+	ADDQ     $+16, R10
+	CMPQ     R10, R9
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ AX, CX
-	JGE  L7
+	JMP L3
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
-	VDIVPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+// func kerngen_Div_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Div_1float64_avx512_c1(SB), NOSPLIT, $0-56
+	// line 36 in 1 chain of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -7(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(DX*8), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 1 chain of 8 lanes
+	// dst[i] = x[i] / y[i]
+	VMOVDQU64 (BX)(R8*8), Z0
+	VDIVPD    (DX)(R8*8), Z0, Z0
+	VMOVDQU64 Z0, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L8
 
 L7:
-	MOVQ AX, done+40(FP)
+	CMPQ R8, SI
+	JGE  L9
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
+	VDIVPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L9:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Div_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Div_1float64_avx2_c2(SB), NOSPLIT, $0-48
+L2:
+	// head
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z0
+	MOVQ         y_3+24(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	VDIVPD       (R11), Z0, Z0
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*8), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-7, DI
+	MOVQ    x_2+16(FP), BX
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	ADDQ    R10, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 1 chain of 8 lanes, streaming
+	// dst[i] = x[i] / y[i]
+	VMOVDQU64 (R9)(R8*8), Z0
+	VDIVPD    (AX)(R8*8), Z0, Z0
+	VMOVNTDQ  Z0, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, DI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Div_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Div_1float64_avx2_c2(SB), NOSPLIT, $0-56
 	// line 36 in 2 chains of 4 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -1376,168 +1920,237 @@ TEXT ·kerngen_Div_1float64_avx2_c2(SB), NOSPLIT, $0-48
 	MOVQ    y_3+24(FP), BX
 	LEAQ    (BX)(CX*8), BX
 	VDIVPD  (BX)(DX*8), Y0, Y0
-	MOVQ    CX, SI
-	SHLQ    $0x03, SI
-	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*8), CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	MOVQ    count_0+0(FP), R8
+	MOVQ    $+0, R9
 	CMPQ    R8, $+96
-	JLT     L1
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, SI
-	MOVQ    SI, R10
-	NEGQ    R10
-	ANDQ    $+31, R10
-	SHRQ    $0x03, R10
-	CMPQ    R10, $+0
-	JLE     L3
+	CMOVQLT R9, DI
+	MOVQ    R9, R10
+	CMPQ    DI, $+8
+	JGE     L2
 
+L1:
+	MOVBQZX uncached_5+40(FP), DI
+	TESTQ   DI, DI
+	JNE     L4
+
+L3:
+	LEAQ    -8(R8), SI
+	CMPQ    R10, SI
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 2 chains of 4 lanes
+	// dst[i] = x[i] / y[i]
+	VMOVDQU (AX)(R10*8), Y1
+	VDIVPD  (BX)(R10*8), Y1, Y1
+	VMOVDQU 32(AX)(R10*8), Y2
+	VDIVPD  32(BX)(R10*8), Y2, Y2
+	VMOVDQU Y1, (CX)(R10*8)
+	VMOVDQU Y2, 32(CX)(R10*8)
+	ADDQ    $+8, R10
+	CMPQ    R10, SI
+	JLT     L8
+
+L7:
+	CMPQ R10, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU (AX)(R10*8), Y1
+	VDIVPD  (BX)(R10*8), Y1, Y1
+	VMOVDQU Y1, (CX)(R10*8)
+	ADDQ    $+4, R10
+	CMPQ    R10, DX
+	JLT     L10
+
+L9:
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    R8, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
 	// head
 	VMOVDQU (AX), Y1
 	VDIVPD  (BX), Y1, Y1
-	VMOVDQU (AX)(R10*8), Y2
-	VDIVPD  (BX)(R10*8), Y2, Y2
-	VMOVDQU Y1, (SI)
-	VMOVDQU Y2, (SI)(R10*8)
-	LEAQ    4(R10), DI
+	SHRQ    $0x03, DI
+	VMOVDQU (AX)(DI*8), Y2
+	VDIVPD  (BX)(DI*8), Y2, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), R10
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -8(R8), SI
-	MOVQ    dst_4+32(FP), R9
-	LEAQ    (R9)(CX*8), CX
-	CMPQ    DI, SI
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R10*8), DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R9
+	ADDQ    $-7, R9
+	CMPQ    R10, R9
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 2 chains of 4 lanes
+	// 2 chains of 4 lanes, streaming
 	// dst[i] = x[i] / y[i]
-	VMOVDQU (AX)(DI*8), Y1
-	VDIVPD  (BX)(DI*8), Y1, Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	VDIVPD  32(BX)(DI*8), Y2, Y2
-	VMOVDQU Y1, (CX)(DI*8)
-	VMOVDQU Y2, 32(CX)(DI*8)
-	ADDQ    $+8, DI
-	CMPQ    DI, SI
-	JLT     L6
+	VMOVDQU  (AX)(R10*8), Y1
+	VDIVPD   (BX)(R10*8), Y1, Y1
+	VMOVDQU  32(AX)(R10*8), Y2
+	VDIVPD   32(BX)(R10*8), Y2, Y2
+	VMOVNTDQ Y1, (CX)(R10*8)
+	VMOVNTDQ Y2, 32(CX)(R10*8)
+	ADDQ     $+8, R10
+	CMPQ     R10, R9
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ DI, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_AddScalar_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_AddScalar_1float32_avx512_c4(SB), NOSPLIT, $0-56
+	// line 45 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ         -63(SI), AX
+	MOVQ         x_2+16(FP), BX
+	LEAQ         (BX)(DX*4), DX
+	VBROADCASTSS a_3+24(FP), Z0
+	CMPQ         R8, AX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
 L8:
-	// 1 chain
-	VMOVDQU (AX)(DI*8), Y1
-	VDIVPD  (BX)(DI*8), Y1, Y1
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
-	JLT     L8
+	// 4 chains of 16 lanes
+	// dst[i] = x[i] + a
+	VADDPS    (DX)(R8*4), Z0, Z1
+	VADDPS    64(DX)(R8*4), Z0, Z2
+	VADDPS    128(DX)(R8*4), Z0, Z3
+	VADDPS    192(DX)(R8*4), Z0, Z4
+	VMOVDQU64 Z1, (CX)(R8*4)
+	VMOVDQU64 Z2, 64(CX)(R8*4)
+	VMOVDQU64 Z3, 128(CX)(R8*4)
+	VMOVDQU64 Z4, 192(CX)(R8*4)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L8
 
 L7:
-	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    R8, done+40(FP)
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VADDPS    (DX)(R8*4), Z0, Z1
+	VMOVDQU64 Z1, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_AddScalar_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_AddScalar_1float32_avx512_c4(SB), NOSPLIT, $0-48
-	// line 45 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
 	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VBROADCASTSS a_3+24(FP), Z0
-	VADDPS       (DX), Z0, Z2
-	VMOVDQU32    Z2, K1, (DI)
-	MOVQ         R8, AX
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VBROADCASTSS a_3+24(FP), Z1
+	VADDPS       (R10), Z1, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z0, Z3, K1
+	VMOVDQU32    Z2, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
 
-L3:
-L1:
-	LEAQ         -63(CX), DX
+L4:
+	// too large for the cache
+	LEAQ         (CX)(R8*4), BX
+	ANDQ         $+63, BX
+	CMPQ         BX, $+0
+	CMOVQEQ      SI, DI
+	ADDQ         $-31, DI
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         dst_4+32(FP), DI
-	LEAQ         (DI)(SI*4), SI
+	ADDQ         BX, AX
 	VBROADCASTSS a_3+24(FP), Z0
-	CMPQ         AX, DX
+	CMPQ         R8, DI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 4 chains of 16 lanes
+	// 2 chains of 16 lanes, streaming
 	// dst[i] = x[i] + a
-	VADDPS    (BX)(AX*4), Z0, Z1
-	VADDPS    64(BX)(AX*4), Z0, Z2
-	VADDPS    128(BX)(AX*4), Z0, Z3
-	VADDPS    192(BX)(AX*4), Z0, Z4
-	VMOVDQU64 Z1, (SI)(AX*4)
-	VMOVDQU64 Z2, 64(SI)(AX*4)
-	VMOVDQU64 Z3, 128(SI)(AX*4)
-	VMOVDQU64 Z4, 192(SI)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VADDPS   (AX)(R8*4), Z0, Z1
+	VADDPS   64(AX)(R8*4), Z0, Z2
+	VMOVNTDQ Z1, (CX)(R8*4)
+	VMOVNTDQ Z2, 64(CX)(R8*4)
+	ADDQ     $+32, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VADDPS    (BX)(AX*4), Z0, Z1
-	VMOVDQU64 Z1, (SI)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_AddScalar_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_AddScalar_1float32_avx2_c4(SB), NOSPLIT, $0-48
+// func kerngen_AddScalar_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_AddScalar_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 8 lanes, peel, early tail
 	MOVQ         x_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
@@ -1546,165 +2159,232 @@ TEXT ·kerngen_AddScalar_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	ADDQ         $-8, DX
 	VBROADCASTSS a_3+24(FP), Y0
 	VADDPS       (AX)(DX*4), Y0, Y1
-	MOVQ         CX, BX
-	SHLQ         $0x02, BX
-	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), BX
+	ADDQ         $-1, BX
+	MOVQ         dst_4+32(FP), SI
+	LEAQ         (SI)(CX*4), CX
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+31, SI
 	MOVQ         count_0+0(FP), DI
+	MOVQ         $+0, R8
 	CMPQ         DI, $+192
-	JLT          L1
-	MOVQ         dst_4+32(FP), R8
-	ADDQ         R8, BX
-	MOVQ         BX, R9
-	NEGQ         R9
-	ANDQ         $+31, R9
-	SHRQ         $0x02, R9
-	CMPQ         R9, $+0
-	JLE          L3
+	CMOVQLT      R8, SI
+	MOVQ         R8, R9
+	CMPQ         SI, $+4
+	JGE          L2
 
-	// head
-	VADDPS  (AX), Y0, Y2
-	VADDPS  (AX)(R9*4), Y0, Y3
-	VMOVDQU Y2, (BX)
-	VMOVDQU Y3, (BX)(R9*4)
-	LEAQ    8(R9), SI
+L1:
+	MOVBQZX uncached_5+40(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -32(DI), BX
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(CX*4), CX
-	CMPQ    SI, BX
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 8 lanes
+	// dst[i] = x[i] + a
+	VADDPS  (AX)(R9*4), Y0, Y2
+	VADDPS  32(AX)(R9*4), Y0, Y3
+	VADDPS  64(AX)(R9*4), Y0, Y4
+	VADDPS  96(AX)(R9*4), Y0, Y5
+	VMOVDQU Y2, (CX)(R9*4)
+	VMOVDQU Y3, 32(CX)(R9*4)
+	VMOVDQU Y4, 64(CX)(R9*4)
+	VMOVDQU Y5, 96(CX)(R9*4)
+	ADDQ    $+32, R9
+	CMPQ    R9, BX
+	JLT     L8
+
+L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VADDPS  (AX)(R9*4), Y0, Y2
+	VMOVDQU Y2, (CX)(R9*4)
+	ADDQ    $+8, R9
+	CMPQ    R9, DX
+	JLT     L10
+
+L9:
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    DI, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ    $0x02, SI
+	VADDPS  (AX)(SI*4), Y0, Y2
+	VADDPS  (AX), Y0, Y3
+	VMOVDQU Y3, (CX)
+	VMOVDQU Y2, (CX)(SI*4)
+	LEAQ    8(SI), R9
+	JMP     L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*4), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-15, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] + a
-	VADDPS  (AX)(SI*4), Y0, Y2
-	VADDPS  32(AX)(SI*4), Y0, Y3
-	VADDPS  64(AX)(SI*4), Y0, Y4
-	VADDPS  96(AX)(SI*4), Y0, Y5
-	VMOVDQU Y2, (CX)(SI*4)
-	VMOVDQU Y3, 32(CX)(SI*4)
-	VMOVDQU Y4, 64(CX)(SI*4)
-	VMOVDQU Y5, 96(CX)(SI*4)
-	ADDQ    $+32, SI
-	CMPQ    SI, BX
-	JLT     L6
+	VADDPS   (AX)(R9*4), Y0, Y2
+	VADDPS   32(AX)(R9*4), Y0, Y3
+	VMOVNTDQ Y2, (CX)(R9*4)
+	VMOVNTDQ Y3, 32(CX)(R9*4)
+	ADDQ     $+16, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ SI, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_AddScalar_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_AddScalar_1float64_avx512_c4(SB), NOSPLIT, $0-56
+	// line 45 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ         -31(SI), AX
+	MOVQ         x_2+16(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	VPBROADCASTQ a_3+24(FP), Z0
+	CMPQ         R8, AX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
 L8:
-	// 1 chain
-	VADDPS  (AX)(SI*4), Y0, Y2
-	VMOVDQU Y2, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L8
+	// 4 chains of 8 lanes
+	// dst[i] = x[i] + a
+	VADDPD    (DX)(R8*8), Z0, Z1
+	VADDPD    64(DX)(R8*8), Z0, Z2
+	VADDPD    128(DX)(R8*8), Z0, Z3
+	VADDPD    192(DX)(R8*8), Z0, Z4
+	VMOVDQU64 Z1, (CX)(R8*8)
+	VMOVDQU64 Z2, 64(CX)(R8*8)
+	VMOVDQU64 Z3, 128(CX)(R8*8)
+	VMOVDQU64 Z4, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L8
 
 L7:
-	VMOVDQU Y1, (CX)(DX*4)
-	MOVQ    DI, done+40(FP)
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VADDPD    (DX)(R8*8), Z0, Z1
+	VMOVDQU64 Z1, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_AddScalar_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
-TEXT ·kerngen_AddScalar_1float64_avx512_c4(SB), NOSPLIT, $0-48
-	// line 45 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VPBROADCASTQ a_3+24(FP), Z0
-	VADDPD       (DX), Z0, Z2
-	VMOVDQU64    Z2, K1, (DI)
-	MOVQ         R8, AX
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VPBROADCASTQ a_3+24(FP), Z1
+	VADDPD       (R10), Z1, Z2
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z0, Z3, K1
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
 
-L3:
-L1:
-	LEAQ         -31(CX), DX
+L4:
+	// too large for the cache
+	LEAQ         (CX)(R8*8), BX
+	ANDQ         $+63, BX
+	CMPQ         BX, $+0
+	CMOVQEQ      SI, DI
+	ADDQ         $-15, DI
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         dst_4+32(FP), DI
-	LEAQ         (DI)(SI*8), SI
+	ADDQ         BX, AX
 	VPBROADCASTQ a_3+24(FP), Z0
-	CMPQ         AX, DX
+	CMPQ         R8, DI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] + a
-	VADDPD    (BX)(AX*8), Z0, Z1
-	VADDPD    64(BX)(AX*8), Z0, Z2
-	VADDPD    128(BX)(AX*8), Z0, Z3
-	VADDPD    192(BX)(AX*8), Z0, Z4
-	VMOVDQU64 Z1, (SI)(AX*8)
-	VMOVDQU64 Z2, 64(SI)(AX*8)
-	VMOVDQU64 Z3, 128(SI)(AX*8)
-	VMOVDQU64 Z4, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VADDPD   (AX)(R8*8), Z0, Z1
+	VADDPD   64(AX)(R8*8), Z0, Z2
+	VMOVNTDQ Z1, (CX)(R8*8)
+	VMOVNTDQ Z2, 64(CX)(R8*8)
+	ADDQ     $+16, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VADDPD    (BX)(AX*8), Z0, Z1
-	VMOVDQU64 Z1, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
-	VMOVDQU64    constants<>+64(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	VADDPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_AddScalar_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
-TEXT ·kerngen_AddScalar_1float64_avx2_c4(SB), NOSPLIT, $0-48
+// func kerngen_AddScalar_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_AddScalar_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 4 lanes, peel, early tail
 	MOVQ         x_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
@@ -1713,167 +2393,234 @@ TEXT ·kerngen_AddScalar_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	ADDQ         $-4, DX
 	VPBROADCASTQ a_3+24(FP), Y0
 	VADDPD       (AX)(DX*8), Y0, Y1
-	MOVQ         CX, BX
-	SHLQ         $0x03, BX
-	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), BX
+	ADDQ         $-1, BX
+	MOVQ         dst_4+32(FP), SI
+	LEAQ         (SI)(CX*8), CX
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+31, SI
 	MOVQ         count_0+0(FP), DI
+	MOVQ         $+0, R8
 	CMPQ         DI, $+96
-	JLT          L1
-	MOVQ         dst_4+32(FP), R8
-	ADDQ         R8, BX
-	MOVQ         BX, R9
-	NEGQ         R9
-	ANDQ         $+31, R9
-	SHRQ         $0x03, R9
-	CMPQ         R9, $+0
-	JLE          L3
+	CMOVQLT      R8, SI
+	MOVQ         R8, R9
+	CMPQ         SI, $+8
+	JGE          L2
 
-	// head
-	VADDPD  (AX), Y0, Y2
-	VADDPD  (AX)(R9*8), Y0, Y3
-	VMOVDQU Y2, (BX)
-	VMOVDQU Y3, (BX)(R9*8)
-	LEAQ    4(R9), SI
+L1:
+	MOVBQZX uncached_5+40(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -16(DI), BX
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(CX*8), CX
-	CMPQ    SI, BX
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 4 lanes
+	// dst[i] = x[i] + a
+	VADDPD  (AX)(R9*8), Y0, Y2
+	VADDPD  32(AX)(R9*8), Y0, Y3
+	VADDPD  64(AX)(R9*8), Y0, Y4
+	VADDPD  96(AX)(R9*8), Y0, Y5
+	VMOVDQU Y2, (CX)(R9*8)
+	VMOVDQU Y3, 32(CX)(R9*8)
+	VMOVDQU Y4, 64(CX)(R9*8)
+	VMOVDQU Y5, 96(CX)(R9*8)
+	ADDQ    $+16, R9
+	CMPQ    R9, BX
+	JLT     L8
+
+L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VADDPD  (AX)(R9*8), Y0, Y2
+	VMOVDQU Y2, (CX)(R9*8)
+	ADDQ    $+4, R9
+	CMPQ    R9, DX
+	JLT     L10
+
+L9:
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    DI, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ    $0x03, SI
+	VADDPD  (AX)(SI*8), Y0, Y2
+	VADDPD  (AX), Y0, Y3
+	VMOVDQU Y3, (CX)
+	VMOVDQU Y2, (CX)(SI*8)
+	LEAQ    4(SI), R9
+	JMP     L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*8), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-7, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 4 lanes
+	// 2 chains of 4 lanes, streaming
 	// dst[i] = x[i] + a
-	VADDPD  (AX)(SI*8), Y0, Y2
-	VADDPD  32(AX)(SI*8), Y0, Y3
-	VADDPD  64(AX)(SI*8), Y0, Y4
-	VADDPD  96(AX)(SI*8), Y0, Y5
-	VMOVDQU Y2, (CX)(SI*8)
-	VMOVDQU Y3, 32(CX)(SI*8)
-	VMOVDQU Y4, 64(CX)(SI*8)
-	VMOVDQU Y5, 96(CX)(SI*8)
-	ADDQ    $+16, SI
-	CMPQ    SI, BX
-	JLT     L6
+	VADDPD   (AX)(R9*8), Y0, Y2
+	VADDPD   32(AX)(R9*8), Y0, Y3
+	VMOVNTDQ Y2, (CX)(R9*8)
+	VMOVNTDQ Y3, 32(CX)(R9*8)
+	ADDQ     $+8, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ SI, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Scale_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Scale_1float32_avx512_c4(SB), NOSPLIT, $0-56
+	// line 54 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ         -63(SI), AX
+	MOVQ         x_2+16(FP), BX
+	LEAQ         (BX)(DX*4), DX
+	VBROADCASTSS a_3+24(FP), Z0
+	CMPQ         R8, AX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
 L8:
-	// 1 chain
-	VADDPD  (AX)(SI*8), Y0, Y2
-	VMOVDQU Y2, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L8
+	// 4 chains of 16 lanes
+	// dst[i] = x[i] * a
+	VMULPS    (DX)(R8*4), Z0, Z1
+	VMULPS    64(DX)(R8*4), Z0, Z2
+	VMULPS    128(DX)(R8*4), Z0, Z3
+	VMULPS    192(DX)(R8*4), Z0, Z4
+	VMOVDQU64 Z1, (CX)(R8*4)
+	VMOVDQU64 Z2, 64(CX)(R8*4)
+	VMOVDQU64 Z3, 128(CX)(R8*4)
+	VMOVDQU64 Z4, 192(CX)(R8*4)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L8
 
 L7:
-	VMOVDQU Y1, (CX)(DX*8)
-	MOVQ    DI, done+40(FP)
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMULPS    (DX)(R8*4), Z0, Z1
+	VMOVDQU64 Z1, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Scale_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Scale_1float32_avx512_c4(SB), NOSPLIT, $0-48
-	// line 54 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
 	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VBROADCASTSS a_3+24(FP), Z0
-	VMULPS       (DX), Z0, Z2
-	VMOVDQU32    Z2, K1, (DI)
-	MOVQ         R8, AX
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VBROADCASTSS a_3+24(FP), Z1
+	VMULPS       (R10), Z1, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z0, Z3, K1
+	VMOVDQU32    Z2, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
 
-L3:
-L1:
-	LEAQ         -63(CX), DX
+L4:
+	// too large for the cache
+	LEAQ         (CX)(R8*4), BX
+	ANDQ         $+63, BX
+	CMPQ         BX, $+0
+	CMOVQEQ      SI, DI
+	ADDQ         $-31, DI
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         dst_4+32(FP), DI
-	LEAQ         (DI)(SI*4), SI
+	ADDQ         BX, AX
 	VBROADCASTSS a_3+24(FP), Z0
-	CMPQ         AX, DX
+	CMPQ         R8, DI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 4 chains of 16 lanes
+	// 2 chains of 16 lanes, streaming
 	// dst[i] = x[i] * a
-	VMULPS    (BX)(AX*4), Z0, Z1
-	VMULPS    64(BX)(AX*4), Z0, Z2
-	VMULPS    128(BX)(AX*4), Z0, Z3
-	VMULPS    192(BX)(AX*4), Z0, Z4
-	VMOVDQU64 Z1, (SI)(AX*4)
-	VMOVDQU64 Z2, 64(SI)(AX*4)
-	VMOVDQU64 Z3, 128(SI)(AX*4)
-	VMOVDQU64 Z4, 192(SI)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMULPS   (AX)(R8*4), Z0, Z1
+	VMULPS   64(AX)(R8*4), Z0, Z2
+	VMOVNTDQ Z1, (CX)(R8*4)
+	VMOVNTDQ Z2, 64(CX)(R8*4)
+	ADDQ     $+32, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VMULPS    (BX)(AX*4), Z0, Z1
-	VMOVDQU64 Z1, (SI)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
-	VMULPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Scale_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Scale_1float32_avx2_c4(SB), NOSPLIT, $0-48
+// func kerngen_Scale_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Scale_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	// line 54 in 4 chains of 8 lanes, peel, early tail
 	MOVQ         x_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
@@ -1882,165 +2629,232 @@ TEXT ·kerngen_Scale_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	ADDQ         $-8, DX
 	VBROADCASTSS a_3+24(FP), Y0
 	VMULPS       (AX)(DX*4), Y0, Y1
-	MOVQ         CX, BX
-	SHLQ         $0x02, BX
-	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), BX
+	ADDQ         $-1, BX
+	MOVQ         dst_4+32(FP), SI
+	LEAQ         (SI)(CX*4), CX
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+31, SI
 	MOVQ         count_0+0(FP), DI
+	MOVQ         $+0, R8
 	CMPQ         DI, $+192
-	JLT          L1
-	MOVQ         dst_4+32(FP), R8
-	ADDQ         R8, BX
-	MOVQ         BX, R9
-	NEGQ         R9
-	ANDQ         $+31, R9
-	SHRQ         $0x02, R9
-	CMPQ         R9, $+0
-	JLE          L3
+	CMOVQLT      R8, SI
+	MOVQ         R8, R9
+	CMPQ         SI, $+4
+	JGE          L2
 
-	// head
-	VMULPS  (AX), Y0, Y2
-	VMULPS  (AX)(R9*4), Y0, Y3
-	VMOVDQU Y2, (BX)
-	VMOVDQU Y3, (BX)(R9*4)
-	LEAQ    8(R9), SI
+L1:
+	MOVBQZX uncached_5+40(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -32(DI), BX
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(CX*4), CX
-	CMPQ    SI, BX
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 8 lanes
+	// dst[i] = x[i] * a
+	VMULPS  (AX)(R9*4), Y0, Y2
+	VMULPS  32(AX)(R9*4), Y0, Y3
+	VMULPS  64(AX)(R9*4), Y0, Y4
+	VMULPS  96(AX)(R9*4), Y0, Y5
+	VMOVDQU Y2, (CX)(R9*4)
+	VMOVDQU Y3, 32(CX)(R9*4)
+	VMOVDQU Y4, 64(CX)(R9*4)
+	VMOVDQU Y5, 96(CX)(R9*4)
+	ADDQ    $+32, R9
+	CMPQ    R9, BX
+	JLT     L8
+
+L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMULPS  (AX)(R9*4), Y0, Y2
+	VMOVDQU Y2, (CX)(R9*4)
+	ADDQ    $+8, R9
+	CMPQ    R9, DX
+	JLT     L10
+
+L9:
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    DI, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ    $0x02, SI
+	VMULPS  (AX)(SI*4), Y0, Y2
+	VMULPS  (AX), Y0, Y3
+	VMOVDQU Y3, (CX)
+	VMOVDQU Y2, (CX)(SI*4)
+	LEAQ    8(SI), R9
+	JMP     L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*4), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-15, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] * a
-	VMULPS  (AX)(SI*4), Y0, Y2
-	VMULPS  32(AX)(SI*4), Y0, Y3
-	VMULPS  64(AX)(SI*4), Y0, Y4
-	VMULPS  96(AX)(SI*4), Y0, Y5
-	VMOVDQU Y2, (CX)(SI*4)
-	VMOVDQU Y3, 32(CX)(SI*4)
-	VMOVDQU Y4, 64(CX)(SI*4)
-	VMOVDQU Y5, 96(CX)(SI*4)
-	ADDQ    $+32, SI
-	CMPQ    SI, BX
-	JLT     L6
+	VMULPS   (AX)(R9*4), Y0, Y2
+	VMULPS   32(AX)(R9*4), Y0, Y3
+	VMOVNTDQ Y2, (CX)(R9*4)
+	VMOVNTDQ Y3, 32(CX)(R9*4)
+	ADDQ     $+16, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ SI, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Scale_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Scale_1float64_avx512_c4(SB), NOSPLIT, $0-56
+	// line 54 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ         -31(SI), AX
+	MOVQ         x_2+16(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	VPBROADCASTQ a_3+24(FP), Z0
+	CMPQ         R8, AX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
 L8:
-	// 1 chain
-	VMULPS  (AX)(SI*4), Y0, Y2
-	VMOVDQU Y2, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L8
+	// 4 chains of 8 lanes
+	// dst[i] = x[i] * a
+	VMULPD    (DX)(R8*8), Z0, Z1
+	VMULPD    64(DX)(R8*8), Z0, Z2
+	VMULPD    128(DX)(R8*8), Z0, Z3
+	VMULPD    192(DX)(R8*8), Z0, Z4
+	VMOVDQU64 Z1, (CX)(R8*8)
+	VMOVDQU64 Z2, 64(CX)(R8*8)
+	VMOVDQU64 Z3, 128(CX)(R8*8)
+	VMOVDQU64 Z4, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L8
 
 L7:
-	VMOVDQU Y1, (CX)(DX*4)
-	MOVQ    DI, done+40(FP)
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMULPD    (DX)(R8*8), Z0, Z1
+	VMOVDQU64 Z1, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
+	VMULPD       Z1, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Scale_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Scale_1float64_avx512_c4(SB), NOSPLIT, $0-48
-	// line 54 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VPBROADCASTQ a_3+24(FP), Z0
-	VMULPD       (DX), Z0, Z2
-	VMOVDQU64    Z2, K1, (DI)
-	MOVQ         R8, AX
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VPBROADCASTQ a_3+24(FP), Z1
+	VMULPD       (R10), Z1, Z2
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z0, Z3, K1
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
 
-L3:
-L1:
-	LEAQ         -31(CX), DX
+L4:
+	// too large for the cache
+	LEAQ         (CX)(R8*8), BX
+	ANDQ         $+63, BX
+	CMPQ         BX, $+0
+	CMOVQEQ      SI, DI
+	ADDQ         $-15, DI
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         dst_4+32(FP), DI
-	LEAQ         (DI)(SI*8), SI
+	ADDQ         BX, AX
 	VPBROADCASTQ a_3+24(FP), Z0
-	CMPQ         AX, DX
+	CMPQ         R8, DI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i] * a
-	VMULPD    (BX)(AX*8), Z0, Z1
-	VMULPD    64(BX)(AX*8), Z0, Z2
-	VMULPD    128(BX)(AX*8), Z0, Z3
-	VMULPD    192(BX)(AX*8), Z0, Z4
-	VMOVDQU64 Z1, (SI)(AX*8)
-	VMOVDQU64 Z2, 64(SI)(AX*8)
-	VMOVDQU64 Z3, 128(SI)(AX*8)
-	VMOVDQU64 Z4, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMULPD   (AX)(R8*8), Z0, Z1
+	VMULPD   64(AX)(R8*8), Z0, Z2
+	VMOVNTDQ Z1, (CX)(R8*8)
+	VMOVNTDQ Z2, 64(CX)(R8*8)
+	ADDQ     $+16, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VMULPD    (BX)(AX*8), Z0, Z1
-	VMOVDQU64 Z1, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
-	VMOVDQU64    constants<>+64(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	VMULPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Scale_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Scale_1float64_avx2_c4(SB), NOSPLIT, $0-48
+// func kerngen_Scale_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Scale_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 54 in 4 chains of 4 lanes, peel, early tail
 	MOVQ         x_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
@@ -2049,171 +2863,201 @@ TEXT ·kerngen_Scale_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	ADDQ         $-4, DX
 	VPBROADCASTQ a_3+24(FP), Y0
 	VMULPD       (AX)(DX*8), Y0, Y1
-	MOVQ         CX, BX
-	SHLQ         $0x03, BX
-	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), BX
+	ADDQ         $-1, BX
+	MOVQ         dst_4+32(FP), SI
+	LEAQ         (SI)(CX*8), CX
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+31, SI
 	MOVQ         count_0+0(FP), DI
+	MOVQ         $+0, R8
 	CMPQ         DI, $+96
-	JLT          L1
-	MOVQ         dst_4+32(FP), R8
-	ADDQ         R8, BX
-	MOVQ         BX, R9
-	NEGQ         R9
-	ANDQ         $+31, R9
-	SHRQ         $0x03, R9
-	CMPQ         R9, $+0
-	JLE          L3
+	CMOVQLT      R8, SI
+	MOVQ         R8, R9
+	CMPQ         SI, $+8
+	JGE          L2
 
-	// head
-	VMULPD  (AX), Y0, Y2
-	VMULPD  (AX)(R9*8), Y0, Y3
-	VMOVDQU Y2, (BX)
-	VMOVDQU Y3, (BX)(R9*8)
-	LEAQ    4(R9), SI
+L1:
+	MOVBQZX uncached_5+40(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -16(DI), BX
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(CX*8), CX
-	CMPQ    SI, BX
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 4 lanes
+	// dst[i] = x[i] * a
+	VMULPD  (AX)(R9*8), Y0, Y2
+	VMULPD  32(AX)(R9*8), Y0, Y3
+	VMULPD  64(AX)(R9*8), Y0, Y4
+	VMULPD  96(AX)(R9*8), Y0, Y5
+	VMOVDQU Y2, (CX)(R9*8)
+	VMOVDQU Y3, 32(CX)(R9*8)
+	VMOVDQU Y4, 64(CX)(R9*8)
+	VMOVDQU Y5, 96(CX)(R9*8)
+	ADDQ    $+16, R9
+	CMPQ    R9, BX
+	JLT     L8
+
+L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMULPD  (AX)(R9*8), Y0, Y2
+	VMOVDQU Y2, (CX)(R9*8)
+	ADDQ    $+4, R9
+	CMPQ    R9, DX
+	JLT     L10
+
+L9:
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    DI, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ    $0x03, SI
+	VMULPD  (AX)(SI*8), Y0, Y2
+	VMULPD  (AX), Y0, Y3
+	VMOVDQU Y3, (CX)
+	VMOVDQU Y2, (CX)(SI*8)
+	LEAQ    4(SI), R9
+	JMP     L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*8), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-7, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 4 lanes
+	// 2 chains of 4 lanes, streaming
 	// dst[i] = x[i] * a
-	VMULPD  (AX)(SI*8), Y0, Y2
-	VMULPD  32(AX)(SI*8), Y0, Y3
-	VMULPD  64(AX)(SI*8), Y0, Y4
-	VMULPD  96(AX)(SI*8), Y0, Y5
-	VMOVDQU Y2, (CX)(SI*8)
-	VMOVDQU Y3, 32(CX)(SI*8)
-	VMOVDQU Y4, 64(CX)(SI*8)
-	VMOVDQU Y5, 96(CX)(SI*8)
-	ADDQ    $+16, SI
-	CMPQ    SI, BX
-	JLT     L6
+	VMULPD   (AX)(R9*8), Y0, Y2
+	VMULPD   32(AX)(R9*8), Y0, Y3
+	VMOVNTDQ Y2, (CX)(R9*8)
+	VMOVNTDQ Y3, 32(CX)(R9*8)
+	ADDQ     $+8, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ SI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMULPD  (AX)(SI*8), Y0, Y2
-	VMOVDQU Y2, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L8
-
-L7:
-	VMOVDQU Y1, (CX)(DX*8)
-	MOVQ    DI, done+40(FP)
-	VZEROUPPER
-	RET
+	JMP L3
 
 // func kerngen_Axpy_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float32) (done int64)
 TEXT ·kerngen_Axpy_1float32_avx512_c4(SB), NOSPLIT, $0-48
 	// line 63 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      R8, R9
-	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DI), Z0
-	VBROADCASTSS a_4+32(FP), Z2
-	VFMADD132PS  (DX), Z0, Z2
-	VMOVDQU32    Z2, K1, (DI)
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
+	LEAQ         -63(SI), AX
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         dst_3+24(FP), DI
-	LEAQ         (DI)(SI*4), SI
+	LEAQ         (BX)(DX*4), DX
 	VBROADCASTSS a_4+32(FP), Z0
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// dst[i] += a * x[i]
-	VMOVDQU64   (SI)(AX*4), Z1
-	VFMADD231PS (BX)(AX*4), Z0, Z1
-	VMOVDQU64   64(SI)(AX*4), Z2
-	VFMADD231PS 64(BX)(AX*4), Z0, Z2
-	VMOVDQU64   128(SI)(AX*4), Z3
-	VFMADD231PS 128(BX)(AX*4), Z0, Z3
-	VMOVDQU64   192(SI)(AX*4), Z4
-	VFMADD231PS 192(BX)(AX*4), Z0, Z4
-	VMOVDQU64   Z1, (SI)(AX*4)
-	VMOVDQU64   Z2, 64(SI)(AX*4)
-	VMOVDQU64   Z3, 128(SI)(AX*4)
-	VMOVDQU64   Z4, 192(SI)(AX*4)
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
+	VMOVDQU64   (CX)(DI*4), Z1
+	VFMADD231PS (DX)(DI*4), Z0, Z1
+	VMOVDQU64   64(CX)(DI*4), Z2
+	VFMADD231PS 64(DX)(DI*4), Z0, Z2
+	VMOVDQU64   128(CX)(DI*4), Z3
+	VFMADD231PS 128(DX)(DI*4), Z0, Z3
+	VMOVDQU64   192(CX)(DI*4), Z4
+	VFMADD231PS 192(DX)(DI*4), Z0, Z4
+	VMOVDQU64   Z1, (CX)(DI*4)
+	VMOVDQU64   Z2, 64(CX)(DI*4)
+	VMOVDQU64   Z3, 128(CX)(DI*4)
+	VMOVDQU64   Z4, 192(CX)(DI*4)
+	ADDQ        $+64, DI
+	CMPQ        DI, AX
+	JLT         L4
+
+L3:
+	LEAQ -15(SI), AX
+	CMPQ DI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(DI*4), Z1
+	VFMADD231PS (DX)(DI*4), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DI*4)
+	ADDQ        $+16, DI
+	CMPQ        DI, AX
 	JLT         L6
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
+	CMPQ DI, SI
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMOVDQU64   (SI)(AX*4), Z1
-	VFMADD231PS (BX)(AX*4), Z0, Z1
-	VMOVDQU64   Z1, (SI)(AX*4)
-	ADDQ        $+16, AX
-	CMPQ        AX, DX
-	JLT         L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z1
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z2
+	VMOVDQU32.Z  (DX)(DI*4), K1, Z1
+	VMOVDQU32.Z  (CX)(DI*4), K1, Z2
 	VFMADD231PS  Z1, Z0, Z2
-	VMOVDQU32    Z2, K1, (SI)(AX*4)
-	MOVQ         CX, AX
+	VMOVDQU32    Z2, K1, (CX)(DI*4)
+	MOVQ         SI, DI
 
-L9:
-	MOVQ AX, done+40(FP)
+L7:
+	MOVQ DI, done+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R8
+	VPBROADCASTD R8, Z0
+	MOVQ         x_2+16(FP), R8
+	ADDQ         R8, AX
+	VMOVDQU64    (CX), Z1
+	VBROADCASTSS a_4+32(FP), Z2
+	VFMADD132PS  (AX), Z1, Z2
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32    Z2, K1, (CX)
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_Axpy_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float32) (done int64)
 TEXT ·kerngen_Axpy_1float32_avx2_c4(SB), NOSPLIT, $0-48
@@ -2228,173 +3072,172 @@ TEXT ·kerngen_Axpy_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	VMOVDQU      (CX)(DX*4), Y0
 	VBROADCASTSS a_4+32(FP), Y1
 	VFMADD132PS  (AX)(DX*4), Y0, Y1
-	MOVQ         $+0, BX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+31, BX
 	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
 	CMPQ         SI, $+192
-	JLT          L1
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+31, DI
-	SHRQ         $0x02, DI
-	CMPQ         DI, $+0
-	JLE          L3
+	CMOVQLT      DI, BX
+	CMPQ         BX, $+4
+	JGE          L2
 
-	// head
-	VMOVDQU      (CX), Y0
-	VBROADCASTSS a_4+32(FP), Y2
-	VFMADD132PS  (AX), Y0, Y2
-	VMOVDQU      (CX)(DI*4), Y0
-	VBROADCASTSS a_4+32(FP), Y3
-	VFMADD132PS  (AX)(DI*4), Y0, Y3
-	VMOVDQU      Y2, (CX)
-	VMOVDQU      Y3, (CX)(DI*4)
-	LEAQ         8(DI), BX
-
-L3:
 L1:
-	LEAQ         -32(SI), DI
+	LEAQ         -32(SI), BX
 	VBROADCASTSS a_4+32(FP), Y0
-	CMPQ         BX, DI
-	JGE          L5
+	CMPQ         DI, BX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// dst[i] += a * x[i]
-	VMOVDQU     (CX)(BX*4), Y2
-	VFMADD231PS (AX)(BX*4), Y0, Y2
-	VMOVDQU     32(CX)(BX*4), Y3
-	VFMADD231PS 32(AX)(BX*4), Y0, Y3
-	VMOVDQU     64(CX)(BX*4), Y4
-	VFMADD231PS 64(AX)(BX*4), Y0, Y4
-	VMOVDQU     96(CX)(BX*4), Y5
-	VFMADD231PS 96(AX)(BX*4), Y0, Y5
-	VMOVDQU     Y2, (CX)(BX*4)
-	VMOVDQU     Y3, 32(CX)(BX*4)
-	VMOVDQU     Y4, 64(CX)(BX*4)
-	VMOVDQU     Y5, 96(CX)(BX*4)
-	ADDQ        $+32, BX
-	CMPQ        BX, DI
+	VMOVDQU     (CX)(DI*4), Y2
+	VFMADD231PS (AX)(DI*4), Y0, Y2
+	VMOVDQU     32(CX)(DI*4), Y3
+	VFMADD231PS 32(AX)(DI*4), Y0, Y3
+	VMOVDQU     64(CX)(DI*4), Y4
+	VFMADD231PS 64(AX)(DI*4), Y0, Y4
+	VMOVDQU     96(CX)(DI*4), Y5
+	VFMADD231PS 96(AX)(DI*4), Y0, Y5
+	VMOVDQU     Y2, (CX)(DI*4)
+	VMOVDQU     Y3, 32(CX)(DI*4)
+	VMOVDQU     Y4, 64(CX)(DI*4)
+	VMOVDQU     Y5, 96(CX)(DI*4)
+	ADDQ        $+32, DI
+	CMPQ        DI, BX
+	JLT         L4
+
+L3:
+	CMPQ DI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (CX)(DI*4), Y2
+	VFMADD231PS (AX)(DI*4), Y0, Y2
+	VMOVDQU     Y2, (CX)(DI*4)
+	ADDQ        $+8, DI
+	CMPQ        DI, DX
 	JLT         L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU     (CX)(BX*4), Y2
-	VFMADD231PS (AX)(BX*4), Y0, Y2
-	VMOVDQU     Y2, (CX)(BX*4)
-	ADDQ        $+8, BX
-	CMPQ        BX, DX
-	JLT         L8
-
-L7:
 	VMOVDQU Y1, (CX)(DX*4)
 	MOVQ    SI, done+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	VMOVDQU      (CX), Y0
+	VBROADCASTSS a_4+32(FP), Y2
+	VFMADD132PS  (AX), Y0, Y2
+	SHRQ         $0x02, BX
+	VMOVDQU      (CX)(BX*4), Y0
+	VBROADCASTSS a_4+32(FP), Y3
+	VFMADD132PS  (AX)(BX*4), Y0, Y3
+	VMOVDQU      Y2, (CX)
+	VMOVDQU      Y3, (CX)(BX*4)
+	LEAQ         8(BX), DI
+	JMP          L1
+
 // func kerngen_Axpy_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float64) (done int64)
 TEXT ·kerngen_Axpy_1float64_avx512_c4(SB), NOSPLIT, $0-48
 	// line 63 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VMOVDQU64    (DI), Z0
-	VPBROADCASTQ a_4+32(FP), Z2
-	VFMADD132PD  (DX), Z0, Z2
-	VMOVDQU64    Z2, K1, (DI)
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
+	LEAQ         -31(SI), AX
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         dst_3+24(FP), DI
-	LEAQ         (DI)(SI*8), SI
+	LEAQ         (BX)(DX*8), DX
 	VPBROADCASTQ a_4+32(FP), Z0
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// dst[i] += a * x[i]
-	VMOVDQU64   (SI)(AX*8), Z1
-	VFMADD231PD (BX)(AX*8), Z0, Z1
-	VMOVDQU64   64(SI)(AX*8), Z2
-	VFMADD231PD 64(BX)(AX*8), Z0, Z2
-	VMOVDQU64   128(SI)(AX*8), Z3
-	VFMADD231PD 128(BX)(AX*8), Z0, Z3
-	VMOVDQU64   192(SI)(AX*8), Z4
-	VFMADD231PD 192(BX)(AX*8), Z0, Z4
-	VMOVDQU64   Z1, (SI)(AX*8)
-	VMOVDQU64   Z2, 64(SI)(AX*8)
-	VMOVDQU64   Z3, 128(SI)(AX*8)
-	VMOVDQU64   Z4, 192(SI)(AX*8)
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
+	VMOVDQU64   (CX)(DI*8), Z1
+	VFMADD231PD (DX)(DI*8), Z0, Z1
+	VMOVDQU64   64(CX)(DI*8), Z2
+	VFMADD231PD 64(DX)(DI*8), Z0, Z2
+	VMOVDQU64   128(CX)(DI*8), Z3
+	VFMADD231PD 128(DX)(DI*8), Z0, Z3
+	VMOVDQU64   192(CX)(DI*8), Z4
+	VFMADD231PD 192(DX)(DI*8), Z0, Z4
+	VMOVDQU64   Z1, (CX)(DI*8)
+	VMOVDQU64   Z2, 64(CX)(DI*8)
+	VMOVDQU64   Z3, 128(CX)(DI*8)
+	VMOVDQU64   Z4, 192(CX)(DI*8)
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
+
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64   (CX)(DI*8), Z1
+	VFMADD231PD (DX)(DI*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(DI*8)
+	ADDQ        $+8, DI
+	CMPQ        DI, AX
 	JLT         L6
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
+	CMPQ DI, SI
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMOVDQU64   (SI)(AX*8), Z1
-	VFMADD231PD (BX)(AX*8), Z0, Z1
-	VMOVDQU64   Z1, (SI)(AX*8)
-	ADDQ        $+8, AX
-	CMPQ        AX, DX
-	JLT         L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z1
 	VMOVDQU64    constants<>+64(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z1
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z2
 	VFMADD231PD  Z1, Z0, Z2
-	VMOVDQU64    Z2, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z2, K1, (CX)(DI*8)
+	MOVQ         SI, DI
 
-L9:
-	MOVQ AX, done+40(FP)
+L7:
+	MOVQ DI, done+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R8
+	ADDQ         R8, AX
+	VMOVDQU64    (CX), Z1
+	VPBROADCASTQ a_4+32(FP), Z2
+	VFMADD132PD  (AX), Z1, Z2
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_Axpy_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, a_4 float64) (done int64)
 TEXT ·kerngen_Axpy_1float64_avx2_c4(SB), NOSPLIT, $0-48
@@ -2409,193 +3252,238 @@ TEXT ·kerngen_Axpy_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	VMOVDQU      (CX)(DX*8), Y0
 	VPBROADCASTQ a_4+32(FP), Y1
 	VFMADD132PD  (AX)(DX*8), Y0, Y1
-	MOVQ         $+0, BX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+31, BX
 	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
 	CMPQ         SI, $+96
-	JLT          L1
-	MOVQ         CX, DI
-	NEGQ         DI
-	ANDQ         $+31, DI
-	SHRQ         $0x03, DI
-	CMPQ         DI, $+0
-	JLE          L3
+	CMOVQLT      DI, BX
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	VMOVDQU      (CX), Y0
-	VPBROADCASTQ a_4+32(FP), Y2
-	VFMADD132PD  (AX), Y0, Y2
-	VMOVDQU      (CX)(DI*8), Y0
-	VPBROADCASTQ a_4+32(FP), Y3
-	VFMADD132PD  (AX)(DI*8), Y0, Y3
-	VMOVDQU      Y2, (CX)
-	VMOVDQU      Y3, (CX)(DI*8)
-	LEAQ         4(DI), BX
-
-L3:
 L1:
-	LEAQ         -16(SI), DI
+	LEAQ         -16(SI), BX
 	VPBROADCASTQ a_4+32(FP), Y0
-	CMPQ         BX, DI
-	JGE          L5
+	CMPQ         DI, BX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] += a * x[i]
-	VMOVDQU     (CX)(BX*8), Y2
-	VFMADD231PD (AX)(BX*8), Y0, Y2
-	VMOVDQU     32(CX)(BX*8), Y3
-	VFMADD231PD 32(AX)(BX*8), Y0, Y3
-	VMOVDQU     64(CX)(BX*8), Y4
-	VFMADD231PD 64(AX)(BX*8), Y0, Y4
-	VMOVDQU     96(CX)(BX*8), Y5
-	VFMADD231PD 96(AX)(BX*8), Y0, Y5
-	VMOVDQU     Y2, (CX)(BX*8)
-	VMOVDQU     Y3, 32(CX)(BX*8)
-	VMOVDQU     Y4, 64(CX)(BX*8)
-	VMOVDQU     Y5, 96(CX)(BX*8)
-	ADDQ        $+16, BX
-	CMPQ        BX, DI
+	VMOVDQU     (CX)(DI*8), Y2
+	VFMADD231PD (AX)(DI*8), Y0, Y2
+	VMOVDQU     32(CX)(DI*8), Y3
+	VFMADD231PD 32(AX)(DI*8), Y0, Y3
+	VMOVDQU     64(CX)(DI*8), Y4
+	VFMADD231PD 64(AX)(DI*8), Y0, Y4
+	VMOVDQU     96(CX)(DI*8), Y5
+	VFMADD231PD 96(AX)(DI*8), Y0, Y5
+	VMOVDQU     Y2, (CX)(DI*8)
+	VMOVDQU     Y3, 32(CX)(DI*8)
+	VMOVDQU     Y4, 64(CX)(DI*8)
+	VMOVDQU     Y5, 96(CX)(DI*8)
+	ADDQ        $+16, DI
+	CMPQ        DI, BX
+	JLT         L4
+
+L3:
+	CMPQ DI, DX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU     (CX)(DI*8), Y2
+	VFMADD231PD (AX)(DI*8), Y0, Y2
+	VMOVDQU     Y2, (CX)(DI*8)
+	ADDQ        $+4, DI
+	CMPQ        DI, DX
 	JLT         L6
 
 L5:
-	CMPQ BX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU     (CX)(BX*8), Y2
-	VFMADD231PD (AX)(BX*8), Y0, Y2
-	VMOVDQU     Y2, (CX)(BX*8)
-	ADDQ        $+4, BX
-	CMPQ        BX, DX
-	JLT         L8
-
-L7:
 	VMOVDQU Y1, (CX)(DX*8)
 	MOVQ    SI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_MulAdd_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_MulAdd_1float32_avx512_c4(SB), NOSPLIT, $0-56
-	// line 72 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_5+40(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
-	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	MOVQ         y_3+24(FP), R10
-	MOVQ         DX, R11
-	ADDQ         R10, R11
-	MOVQ         z_4+32(FP), R12
-	ADDQ         R12, DX
-	VMOVDQU64    (DX), Z2
-	VFMADD231PS  (R11), Z0, Z2
-	VMOVDQU32    Z2, K1, (DI)
-	MOVQ         R8, AX
+	VMOVDQU      (CX), Y0
+	VPBROADCASTQ a_4+32(FP), Y2
+	VFMADD132PD  (AX), Y0, Y2
+	SHRQ         $0x03, BX
+	VMOVDQU      (CX)(BX*8), Y0
+	VPBROADCASTQ a_4+32(FP), Y3
+	VFMADD132PD  (AX)(BX*8), Y0, Y3
+	VMOVDQU      Y2, (CX)
+	VMOVDQU      Y3, (CX)(BX*8)
+	LEAQ         4(BX), DI
+	JMP          L1
+
+// func kerngen_MulAdd_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
+TEXT ·kerngen_MulAdd_1float32_avx512_c4(SB), NOSPLIT, $0-64
+	// line 72 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_5+40(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_6+48(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ    -63(CX), DX
+	LEAQ    -63(SI), AX
 	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(DX*4), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*4), DI
-	MOVQ    z_4+32(FP), R8
-	LEAQ    (R8)(SI*4), R8
-	MOVQ    dst_5+40(FP), R9
-	LEAQ    (R9)(SI*4), SI
-	CMPQ    AX, DX
+	LEAQ    (DI)(DX*4), DI
+	MOVQ    z_4+32(FP), R9
+	LEAQ    (R9)(DX*4), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 16 lanes
+	// dst[i] = x[i]*y[i] + z[i]
+	VMOVDQU64   (BX)(R8*4), Z0
+	VMOVDQU64   (DX)(R8*4), Z1
+	VFMADD231PS (DI)(R8*4), Z0, Z1
+	VMOVDQU64   64(BX)(R8*4), Z0
+	VMOVDQU64   64(DX)(R8*4), Z2
+	VFMADD231PS 64(DI)(R8*4), Z0, Z2
+	VMOVDQU64   128(BX)(R8*4), Z0
+	VMOVDQU64   128(DX)(R8*4), Z3
+	VFMADD231PS 128(DI)(R8*4), Z0, Z3
+	VMOVDQU64   192(BX)(R8*4), Z0
+	VMOVDQU64   192(DX)(R8*4), Z4
+	VFMADD231PS 192(DI)(R8*4), Z0, Z4
+	VMOVDQU64   Z1, (CX)(R8*4)
+	VMOVDQU64   Z2, 64(CX)(R8*4)
+	VMOVDQU64   Z3, 128(CX)(R8*4)
+	VMOVDQU64   Z4, 192(CX)(R8*4)
+	ADDQ        $+64, R8
+	CMPQ        R8, AX
+	JLT         L8
+
+L7:
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU64   (BX)(R8*4), Z0
+	VMOVDQU64   (DX)(R8*4), Z1
+	VFMADD231PS (DI)(R8*4), Z0, Z1
+	VMOVDQU64   Z1, (CX)(R8*4)
+	ADDQ        $+16, R8
+	CMPQ        R8, AX
+	JLT         L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (BX)(R8*4), K1, Z0
+	VMOVDQU32.Z  (DI)(R8*4), K1, Z1
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z2
+	VFMADD231PS  Z1, Z0, Z2
+	VMOVDQU32    Z2, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+56(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
+	VPBROADCASTD R9, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z1
+	MOVQ         y_3+24(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	MOVQ         z_4+32(FP), R12
+	MOVQ         AX, R13
+	ADDQ         R12, R13
+	VMOVDQU64    (R13), Z2
+	VFMADD231PS  (R11), Z1, Z2
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32    Z2, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*4), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-31, DI
+	MOVQ    x_2+16(FP), BX
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	MOVQ    AX, R11
+	ADDQ    R10, R11
+	MOVQ    z_4+32(FP), R12
+	ADDQ    R12, AX
+	CMPQ    R8, DI
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 16 lanes
+	// 2 chains of 16 lanes, streaming
 	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU64   (BX)(AX*4), Z0
-	VMOVDQU64   (R8)(AX*4), Z1
-	VFMADD231PS (DI)(AX*4), Z0, Z1
-	VMOVDQU64   64(BX)(AX*4), Z0
-	VMOVDQU64   64(R8)(AX*4), Z2
-	VFMADD231PS 64(DI)(AX*4), Z0, Z2
-	VMOVDQU64   128(BX)(AX*4), Z0
-	VMOVDQU64   128(R8)(AX*4), Z3
-	VFMADD231PS 128(DI)(AX*4), Z0, Z3
-	VMOVDQU64   192(BX)(AX*4), Z0
-	VMOVDQU64   192(R8)(AX*4), Z4
-	VFMADD231PS 192(DI)(AX*4), Z0, Z4
-	VMOVDQU64   Z1, (SI)(AX*4)
-	VMOVDQU64   Z2, 64(SI)(AX*4)
-	VMOVDQU64   Z3, 128(SI)(AX*4)
-	VMOVDQU64   Z4, 192(SI)(AX*4)
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
+	VMOVDQU64   (R9)(R8*4), Z0
+	VMOVDQU64   (AX)(R8*4), Z1
+	VFMADD231PS (R11)(R8*4), Z0, Z1
+	VMOVDQU64   64(R9)(R8*4), Z0
+	VMOVDQU64   64(AX)(R8*4), Z2
+	VFMADD231PS 64(R11)(R8*4), Z0, Z2
+	VMOVNTDQ    Z1, (CX)(R8*4)
+	VMOVNTDQ    Z2, 64(CX)(R8*4)
+	ADDQ        $+32, R8
+	CMPQ        R8, DI
 	JLT         L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VMOVDQU64   (BX)(AX*4), Z0
-	VMOVDQU64   (R8)(AX*4), Z1
-	VFMADD231PS (DI)(AX*4), Z0, Z1
-	VMOVDQU64   Z1, (SI)(AX*4)
-	ADDQ        $+16, AX
-	CMPQ        AX, DX
-	JLT         L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
-	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
-	VMOVDQU32.Z  (R8)(AX*4), K1, Z2
-	VFMADD231PS  Z1, Z0, Z2
-	VMOVDQU32    Z2, K1, (SI)(AX*4)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+48(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_MulAdd_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_MulAdd_1float32_avx2_c4(SB), NOSPLIT, $0-56
+// func kerngen_MulAdd_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
+TEXT ·kerngen_MulAdd_1float32_avx2_c4(SB), NOSPLIT, $0-64
 	// line 72 in 4 chains of 8 lanes, peel, early tail
 	MOVQ        x_2+16(FP), AX
 	MOVQ        index_1+8(FP), CX
@@ -2609,201 +3497,281 @@ TEXT ·kerngen_MulAdd_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	LEAQ        (SI)(CX*4), SI
 	VMOVDQU     (SI)(DX*4), Y1
 	VFMADD231PS (BX)(DX*4), Y0, Y1
-	MOVQ        CX, DI
-	SHLQ        $0x02, DI
-	MOVQ        $+0, R8
+	MOVQ        count_0+0(FP), DI
+	ADDQ        $-1, DI
+	MOVQ        dst_5+40(FP), R8
+	LEAQ        (R8)(CX*4), CX
+	MOVQ        CX, R8
+	NEGQ        R8
+	ANDQ        $+31, R8
 	MOVQ        count_0+0(FP), R9
+	MOVQ        $+0, R10
 	CMPQ        R9, $+192
-	JLT         L1
-	MOVQ        dst_5+40(FP), R10
-	ADDQ        R10, DI
-	MOVQ        DI, R11
-	NEGQ        R11
-	ANDQ        $+31, R11
-	SHRQ        $0x02, R11
-	CMPQ        R11, $+0
-	JLE         L3
+	CMOVQLT     R10, R8
+	MOVQ        R10, R11
+	CMPQ        R8, $+4
+	JGE         L2
 
+L1:
+	MOVBQZX uncached_6+48(FP), R8
+	TESTQ   R8, R8
+	JNE     L4
+
+L3:
+	LEAQ    -32(R9), DI
+	CMPQ    R11, DI
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 8 lanes
+	// dst[i] = x[i]*y[i] + z[i]
+	VMOVDQU     (AX)(R11*4), Y0
+	VMOVDQU     (SI)(R11*4), Y2
+	VFMADD231PS (BX)(R11*4), Y0, Y2
+	VMOVDQU     32(AX)(R11*4), Y0
+	VMOVDQU     32(SI)(R11*4), Y3
+	VFMADD231PS 32(BX)(R11*4), Y0, Y3
+	VMOVDQU     64(AX)(R11*4), Y0
+	VMOVDQU     64(SI)(R11*4), Y4
+	VFMADD231PS 64(BX)(R11*4), Y0, Y4
+	VMOVDQU     96(AX)(R11*4), Y0
+	VMOVDQU     96(SI)(R11*4), Y5
+	VFMADD231PS 96(BX)(R11*4), Y0, Y5
+	VMOVDQU     Y2, (CX)(R11*4)
+	VMOVDQU     Y3, 32(CX)(R11*4)
+	VMOVDQU     Y4, 64(CX)(R11*4)
+	VMOVDQU     Y5, 96(CX)(R11*4)
+	ADDQ        $+32, R11
+	CMPQ        R11, DI
+	JLT         L8
+
+L7:
+	CMPQ R11, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU     (AX)(R11*4), Y0
+	VMOVDQU     (SI)(R11*4), Y2
+	VFMADD231PS (BX)(R11*4), Y0, Y2
+	VMOVDQU     Y2, (CX)(R11*4)
+	ADDQ        $+8, R11
+	CMPQ        R11, DX
+	JLT         L10
+
+L9:
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    R9, done+56(FP)
+	VZEROUPPER
+	RET
+
+L2:
 	// head
 	VMOVDQU     (AX), Y0
 	VMOVDQU     (SI), Y2
 	VFMADD231PS (BX), Y0, Y2
+	SHRQ        $0x02, R8
+	VMOVDQU     (AX)(R8*4), Y0
+	VMOVDQU     (SI)(R8*4), Y3
+	VFMADD231PS (BX)(R8*4), Y0, Y3
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     Y3, (CX)(R8*4)
+	LEAQ        8(R8), R11
+	JMP         L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R11*4), R8
+	ANDQ    $+31, R8
+	CMPQ    R8, $+0
+	CMOVQEQ DI, R10
+	ADDQ    $-15, R10
+	CMPQ    R11, R10
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 8 lanes, streaming
+	// dst[i] = x[i]*y[i] + z[i]
 	VMOVDQU     (AX)(R11*4), Y0
-	VMOVDQU     (SI)(R11*4), Y3
-	VFMADD231PS (BX)(R11*4), Y0, Y3
-	VMOVDQU     Y2, (DI)
-	VMOVDQU     Y3, (DI)(R11*4)
-	LEAQ        8(R11), R8
+	VMOVDQU     (SI)(R11*4), Y2
+	VFMADD231PS (BX)(R11*4), Y0, Y2
+	VMOVDQU     32(AX)(R11*4), Y0
+	VMOVDQU     32(SI)(R11*4), Y3
+	VFMADD231PS 32(BX)(R11*4), Y0, Y3
+	VMOVNTDQ    Y2, (CX)(R11*4)
+	VMOVNTDQ    Y3, 32(CX)(R11*4)
+	ADDQ        $+16, R11
+	CMPQ        R11, R10
+	JLT         L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_MulAdd_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
+TEXT ·kerngen_MulAdd_1float64_avx512_c4(SB), NOSPLIT, $0-64
+	// line 72 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_5+40(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_6+48(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ    -32(R9), DI
-	MOVQ    dst_5+40(FP), R10
-	LEAQ    (R10)(CX*4), CX
+	LEAQ    -31(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(DX*8), DI
+	MOVQ    z_4+32(FP), R9
+	LEAQ    (R9)(DX*8), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 8 lanes
+	// dst[i] = x[i]*y[i] + z[i]
+	VMOVDQU64   (BX)(R8*8), Z0
+	VMOVDQU64   (DX)(R8*8), Z1
+	VFMADD231PD (DI)(R8*8), Z0, Z1
+	VMOVDQU64   64(BX)(R8*8), Z0
+	VMOVDQU64   64(DX)(R8*8), Z2
+	VFMADD231PD 64(DI)(R8*8), Z0, Z2
+	VMOVDQU64   128(BX)(R8*8), Z0
+	VMOVDQU64   128(DX)(R8*8), Z3
+	VFMADD231PD 128(DI)(R8*8), Z0, Z3
+	VMOVDQU64   192(BX)(R8*8), Z0
+	VMOVDQU64   192(DX)(R8*8), Z4
+	VFMADD231PD 192(DI)(R8*8), Z0, Z4
+	VMOVDQU64   Z1, (CX)(R8*8)
+	VMOVDQU64   Z2, 64(CX)(R8*8)
+	VMOVDQU64   Z3, 128(CX)(R8*8)
+	VMOVDQU64   Z4, 192(CX)(R8*8)
+	ADDQ        $+32, R8
+	CMPQ        R8, AX
+	JLT         L8
+
+L7:
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU64   (BX)(R8*8), Z0
+	VMOVDQU64   (DX)(R8*8), Z1
+	VFMADD231PD (DI)(R8*8), Z0, Z1
+	VMOVDQU64   Z1, (CX)(R8*8)
+	ADDQ        $+8, R8
+	CMPQ        R8, AX
+	JLT         L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (DI)(R8*8), K1, Z1
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z2
+	VFMADD231PD  Z1, Z0, Z2
+	VMOVDQU64    Z2, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+56(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z1
+	MOVQ         y_3+24(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	MOVQ         z_4+32(FP), R12
+	MOVQ         AX, R13
+	ADDQ         R12, R13
+	VMOVDQU64    (R13), Z2
+	VFMADD231PD  (R11), Z1, Z2
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*8), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-15, DI
+	MOVQ    x_2+16(FP), BX
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	MOVQ    AX, R11
+	ADDQ    R10, R11
+	MOVQ    z_4+32(FP), R12
+	ADDQ    R12, AX
 	CMPQ    R8, DI
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU     (AX)(R8*4), Y0
-	VMOVDQU     (SI)(R8*4), Y2
-	VFMADD231PS (BX)(R8*4), Y0, Y2
-	VMOVDQU     32(AX)(R8*4), Y0
-	VMOVDQU     32(SI)(R8*4), Y3
-	VFMADD231PS 32(BX)(R8*4), Y0, Y3
-	VMOVDQU     64(AX)(R8*4), Y0
-	VMOVDQU     64(SI)(R8*4), Y4
-	VFMADD231PS 64(BX)(R8*4), Y0, Y4
-	VMOVDQU     96(AX)(R8*4), Y0
-	VMOVDQU     96(SI)(R8*4), Y5
-	VFMADD231PS 96(BX)(R8*4), Y0, Y5
-	VMOVDQU     Y2, (CX)(R8*4)
-	VMOVDQU     Y3, 32(CX)(R8*4)
-	VMOVDQU     Y4, 64(CX)(R8*4)
-	VMOVDQU     Y5, 96(CX)(R8*4)
-	ADDQ        $+32, R8
+	VMOVDQU64   (R9)(R8*8), Z0
+	VMOVDQU64   (AX)(R8*8), Z1
+	VFMADD231PD (R11)(R8*8), Z0, Z1
+	VMOVDQU64   64(R9)(R8*8), Z0
+	VMOVDQU64   64(AX)(R8*8), Z2
+	VFMADD231PD 64(R11)(R8*8), Z0, Z2
+	VMOVNTDQ    Z1, (CX)(R8*8)
+	VMOVNTDQ    Z2, 64(CX)(R8*8)
+	ADDQ        $+16, R8
 	CMPQ        R8, DI
 	JLT         L6
+	SFENCE
 
 L5:
-	CMPQ R8, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VMOVDQU     (AX)(R8*4), Y0
-	VMOVDQU     (SI)(R8*4), Y2
-	VFMADD231PS (BX)(R8*4), Y0, Y2
-	VMOVDQU     Y2, (CX)(R8*4)
-	ADDQ        $+8, R8
-	CMPQ        R8, DX
-	JLT         L8
-
-L7:
-	VMOVDQU Y1, (CX)(DX*4)
-	MOVQ    R9, done+48(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_MulAdd_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_MulAdd_1float64_avx512_c4(SB), NOSPLIT, $0-56
-	// line 72 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_5+40(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	MOVQ         y_3+24(FP), R10
-	MOVQ         DX, R11
-	ADDQ         R10, R11
-	MOVQ         z_4+32(FP), R12
-	ADDQ         R12, DX
-	VMOVDQU64    (DX), Z2
-	VFMADD231PD  (R11), Z0, Z2
-	VMOVDQU64    Z2, K1, (DI)
-	MOVQ         R8, AX
-
-L3:
-L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    z_4+32(FP), R8
-	LEAQ    (R8)(SI*8), R8
-	MOVQ    dst_5+40(FP), R9
-	LEAQ    (R9)(SI*8), SI
-	CMPQ    AX, DX
-	JGE     L5
-	NOP
-	PCALIGN $0x20
-
-L6:
-	// 4 chains of 8 lanes
-	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU64   (BX)(AX*8), Z0
-	VMOVDQU64   (R8)(AX*8), Z1
-	VFMADD231PD (DI)(AX*8), Z0, Z1
-	VMOVDQU64   64(BX)(AX*8), Z0
-	VMOVDQU64   64(R8)(AX*8), Z2
-	VFMADD231PD 64(DI)(AX*8), Z0, Z2
-	VMOVDQU64   128(BX)(AX*8), Z0
-	VMOVDQU64   128(R8)(AX*8), Z3
-	VFMADD231PD 128(DI)(AX*8), Z0, Z3
-	VMOVDQU64   192(BX)(AX*8), Z0
-	VMOVDQU64   192(R8)(AX*8), Z4
-	VFMADD231PD 192(DI)(AX*8), Z0, Z4
-	VMOVDQU64   Z1, (SI)(AX*8)
-	VMOVDQU64   Z2, 64(SI)(AX*8)
-	VMOVDQU64   Z3, 128(SI)(AX*8)
-	VMOVDQU64   Z4, 192(SI)(AX*8)
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
-
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z0
-	VMOVDQU64   (R8)(AX*8), Z1
-	VFMADD231PD (DI)(AX*8), Z0, Z1
-	VMOVDQU64   Z1, (SI)(AX*8)
-	ADDQ        $+8, AX
-	CMPQ        AX, DX
-	JLT         L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
-	VMOVDQU64.Z  (R8)(AX*8), K1, Z2
-	VFMADD231PD  Z1, Z0, Z2
-	VMOVDQU64    Z2, K1, (SI)(AX*8)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+48(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_MulAdd_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_MulAdd_1float64_avx2_c4(SB), NOSPLIT, $0-56
+// func kerngen_MulAdd_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, z_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
+TEXT ·kerngen_MulAdd_1float64_avx2_c4(SB), NOSPLIT, $0-64
 	// line 72 in 4 chains of 4 lanes, peel, early tail
 	MOVQ        x_2+16(FP), AX
 	MOVQ        index_1+8(FP), CX
@@ -2817,181 +3785,252 @@ TEXT ·kerngen_MulAdd_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	LEAQ        (SI)(CX*8), SI
 	VMOVDQU     (SI)(DX*8), Y1
 	VFMADD231PD (BX)(DX*8), Y0, Y1
-	MOVQ        CX, DI
-	SHLQ        $0x03, DI
-	MOVQ        $+0, R8
+	MOVQ        count_0+0(FP), DI
+	ADDQ        $-1, DI
+	MOVQ        dst_5+40(FP), R8
+	LEAQ        (R8)(CX*8), CX
+	MOVQ        CX, R8
+	NEGQ        R8
+	ANDQ        $+31, R8
 	MOVQ        count_0+0(FP), R9
+	MOVQ        $+0, R10
 	CMPQ        R9, $+96
-	JLT         L1
-	MOVQ        dst_5+40(FP), R10
-	ADDQ        R10, DI
-	MOVQ        DI, R11
-	NEGQ        R11
-	ANDQ        $+31, R11
-	SHRQ        $0x03, R11
-	CMPQ        R11, $+0
-	JLE         L3
+	CMOVQLT     R10, R8
+	MOVQ        R10, R11
+	CMPQ        R8, $+8
+	JGE         L2
 
+L1:
+	MOVBQZX uncached_6+48(FP), R8
+	TESTQ   R8, R8
+	JNE     L4
+
+L3:
+	LEAQ    -16(R9), DI
+	CMPQ    R11, DI
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 4 lanes
+	// dst[i] = x[i]*y[i] + z[i]
+	VMOVDQU     (AX)(R11*8), Y0
+	VMOVDQU     (SI)(R11*8), Y2
+	VFMADD231PD (BX)(R11*8), Y0, Y2
+	VMOVDQU     32(AX)(R11*8), Y0
+	VMOVDQU     32(SI)(R11*8), Y3
+	VFMADD231PD 32(BX)(R11*8), Y0, Y3
+	VMOVDQU     64(AX)(R11*8), Y0
+	VMOVDQU     64(SI)(R11*8), Y4
+	VFMADD231PD 64(BX)(R11*8), Y0, Y4
+	VMOVDQU     96(AX)(R11*8), Y0
+	VMOVDQU     96(SI)(R11*8), Y5
+	VFMADD231PD 96(BX)(R11*8), Y0, Y5
+	VMOVDQU     Y2, (CX)(R11*8)
+	VMOVDQU     Y3, 32(CX)(R11*8)
+	VMOVDQU     Y4, 64(CX)(R11*8)
+	VMOVDQU     Y5, 96(CX)(R11*8)
+	ADDQ        $+16, R11
+	CMPQ        R11, DI
+	JLT         L8
+
+L7:
+	CMPQ R11, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU     (AX)(R11*8), Y0
+	VMOVDQU     (SI)(R11*8), Y2
+	VFMADD231PD (BX)(R11*8), Y0, Y2
+	VMOVDQU     Y2, (CX)(R11*8)
+	ADDQ        $+4, R11
+	CMPQ        R11, DX
+	JLT         L10
+
+L9:
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    R9, done+56(FP)
+	VZEROUPPER
+	RET
+
+L2:
 	// head
 	VMOVDQU     (AX), Y0
 	VMOVDQU     (SI), Y2
 	VFMADD231PD (BX), Y0, Y2
-	VMOVDQU     (AX)(R11*8), Y0
-	VMOVDQU     (SI)(R11*8), Y3
-	VFMADD231PD (BX)(R11*8), Y0, Y3
-	VMOVDQU     Y2, (DI)
-	VMOVDQU     Y3, (DI)(R11*8)
-	LEAQ        4(R11), R8
+	SHRQ        $0x03, R8
+	VMOVDQU     (AX)(R8*8), Y0
+	VMOVDQU     (SI)(R8*8), Y3
+	VFMADD231PD (BX)(R8*8), Y0, Y3
+	VMOVDQU     Y2, (CX)
+	VMOVDQU     Y3, (CX)(R8*8)
+	LEAQ        4(R8), R11
+	JMP         L1
 
-L3:
-L1:
-	LEAQ    -16(R9), DI
-	MOVQ    dst_5+40(FP), R10
-	LEAQ    (R10)(CX*8), CX
-	CMPQ    R8, DI
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R11*8), R8
+	ANDQ    $+31, R8
+	CMPQ    R8, $+0
+	CMOVQEQ DI, R10
+	ADDQ    $-7, R10
+	CMPQ    R11, R10
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 4 lanes
+	// 2 chains of 4 lanes, streaming
 	// dst[i] = x[i]*y[i] + z[i]
-	VMOVDQU     (AX)(R8*8), Y0
-	VMOVDQU     (SI)(R8*8), Y2
-	VFMADD231PD (BX)(R8*8), Y0, Y2
-	VMOVDQU     32(AX)(R8*8), Y0
-	VMOVDQU     32(SI)(R8*8), Y3
-	VFMADD231PD 32(BX)(R8*8), Y0, Y3
-	VMOVDQU     64(AX)(R8*8), Y0
-	VMOVDQU     64(SI)(R8*8), Y4
-	VFMADD231PD 64(BX)(R8*8), Y0, Y4
-	VMOVDQU     96(AX)(R8*8), Y0
-	VMOVDQU     96(SI)(R8*8), Y5
-	VFMADD231PD 96(BX)(R8*8), Y0, Y5
-	VMOVDQU     Y2, (CX)(R8*8)
-	VMOVDQU     Y3, 32(CX)(R8*8)
-	VMOVDQU     Y4, 64(CX)(R8*8)
-	VMOVDQU     Y5, 96(CX)(R8*8)
-	ADDQ        $+16, R8
-	CMPQ        R8, DI
+	VMOVDQU     (AX)(R11*8), Y0
+	VMOVDQU     (SI)(R11*8), Y2
+	VFMADD231PD (BX)(R11*8), Y0, Y2
+	VMOVDQU     32(AX)(R11*8), Y0
+	VMOVDQU     32(SI)(R11*8), Y3
+	VFMADD231PD 32(BX)(R11*8), Y0, Y3
+	VMOVNTDQ    Y2, (CX)(R11*8)
+	VMOVNTDQ    Y3, 32(CX)(R11*8)
+	ADDQ        $+8, R11
+	CMPQ        R11, R10
 	JLT         L6
+	SFENCE
 
 L5:
-	CMPQ R8, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Neg_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Neg_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 81 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ         -63(SI), AX
+	MOVQ         x_2+16(FP), BX
+	LEAQ         (BX)(DX*4), DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	CMPQ         R8, AX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
 L8:
-	// 1 chain
-	VMOVDQU     (AX)(R8*8), Y0
-	VMOVDQU     (SI)(R8*8), Y2
-	VFMADD231PD (BX)(R8*8), Y0, Y2
-	VMOVDQU     Y2, (CX)(R8*8)
-	ADDQ        $+4, R8
-	CMPQ        R8, DX
-	JLT         L8
+	// 4 chains of 16 lanes
+	// dst[i] = -x[i]
+	VPXORQ    (DX)(R8*4), Z0, Z1
+	VPXORQ    64(DX)(R8*4), Z0, Z2
+	VPXORQ    128(DX)(R8*4), Z0, Z3
+	VPXORQ    192(DX)(R8*4), Z0, Z4
+	VMOVDQU64 Z1, (CX)(R8*4)
+	VMOVDQU64 Z2, 64(CX)(R8*4)
+	VMOVDQU64 Z3, 128(CX)(R8*4)
+	VMOVDQU64 Z4, 192(CX)(R8*4)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L8
 
 L7:
-	VMOVDQU Y1, (CX)(DX*8)
-	MOVQ    R9, done+48(FP)
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VPXORQ    (DX)(R8*4), Z0, Z1
+	VMOVDQU64 Z1, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z1
+	VPXORQ       Z0, Z1, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Neg_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Neg_1float32_avx512_c4(SB), NOSPLIT, $0-40
-	// line 81 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
 	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VPBROADCASTQ words<>+0(SB), Z0
-	VPXORQ       (DX), Z0, Z2
-	VMOVDQU32    Z2, K1, (DI)
-	MOVQ         R8, AX
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VPBROADCASTQ words<>+0(SB), Z1
+	VPXORQ       (R10), Z1, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z0, Z3, K1
+	VMOVDQU32    Z2, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
 
-L3:
-L1:
-	LEAQ         -63(CX), DX
+L4:
+	// too large for the cache
+	LEAQ         (CX)(R8*4), BX
+	ANDQ         $+63, BX
+	CMPQ         BX, $+0
+	CMOVQEQ      SI, DI
+	ADDQ         $-31, DI
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         dst_3+24(FP), DI
-	LEAQ         (DI)(SI*4), SI
+	ADDQ         BX, AX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         AX, DX
+	CMPQ         R8, DI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 4 chains of 16 lanes
+	// 2 chains of 16 lanes, streaming
 	// dst[i] = -x[i]
-	VPXORQ    (BX)(AX*4), Z0, Z1
-	VPXORQ    64(BX)(AX*4), Z0, Z2
-	VPXORQ    128(BX)(AX*4), Z0, Z3
-	VPXORQ    192(BX)(AX*4), Z0, Z4
-	VMOVDQU64 Z1, (SI)(AX*4)
-	VMOVDQU64 Z2, 64(SI)(AX*4)
-	VMOVDQU64 Z3, 128(SI)(AX*4)
-	VMOVDQU64 Z4, 192(SI)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VPXORQ   (AX)(R8*4), Z0, Z1
+	VPXORQ   64(AX)(R8*4), Z0, Z2
+	VMOVNTDQ Z1, (CX)(R8*4)
+	VMOVNTDQ Z2, 64(CX)(R8*4)
+	ADDQ     $+32, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VPXORQ    (BX)(AX*4), Z0, Z1
-	VMOVDQU64 Z1, (SI)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
-	VPXORQ       Z0, Z1, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Neg_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Neg_1float32_avx2_c4(SB), NOSPLIT, $0-40
+// func kerngen_Neg_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Neg_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 81 in 4 chains of 8 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -3000,165 +4039,232 @@ TEXT ·kerngen_Neg_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	ADDQ    $-8, DX
 	VMOVDQU constants<>+128(SB), Y0
 	VPXOR   (AX)(DX*4), Y0, Y1
-	MOVQ    CX, BX
-	SHLQ    $0x02, BX
-	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), BX
+	ADDQ    $-1, BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	MOVQ    CX, SI
+	NEGQ    SI
+	ANDQ    $+31, SI
 	MOVQ    count_0+0(FP), DI
+	MOVQ    $+0, R8
 	CMPQ    DI, $+192
-	JLT     L1
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, BX
-	MOVQ    BX, R9
-	NEGQ    R9
-	ANDQ    $+31, R9
-	SHRQ    $0x02, R9
-	CMPQ    R9, $+0
-	JLE     L3
+	CMOVQLT R8, SI
+	MOVQ    R8, R9
+	CMPQ    SI, $+4
+	JGE     L2
 
-	// head
-	VPXOR   (AX), Y0, Y2
-	VPXOR   (AX)(R9*4), Y0, Y3
-	VMOVDQU Y2, (BX)
-	VMOVDQU Y3, (BX)(R9*4)
-	LEAQ    8(R9), SI
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -32(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*4), CX
-	CMPQ    SI, BX
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 8 lanes
+	// dst[i] = -x[i]
+	VPXOR   (AX)(R9*4), Y0, Y2
+	VPXOR   32(AX)(R9*4), Y0, Y3
+	VPXOR   64(AX)(R9*4), Y0, Y4
+	VPXOR   96(AX)(R9*4), Y0, Y5
+	VMOVDQU Y2, (CX)(R9*4)
+	VMOVDQU Y3, 32(CX)(R9*4)
+	VMOVDQU Y4, 64(CX)(R9*4)
+	VMOVDQU Y5, 96(CX)(R9*4)
+	ADDQ    $+32, R9
+	CMPQ    R9, BX
+	JLT     L8
+
+L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VPXOR   (AX)(R9*4), Y0, Y2
+	VMOVDQU Y2, (CX)(R9*4)
+	ADDQ    $+8, R9
+	CMPQ    R9, DX
+	JLT     L10
+
+L9:
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    DI, done+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ    $0x02, SI
+	VPXOR   (AX)(SI*4), Y0, Y2
+	VPXOR   (AX), Y0, Y3
+	VMOVDQU Y3, (CX)
+	VMOVDQU Y2, (CX)(SI*4)
+	LEAQ    8(SI), R9
+	JMP     L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*4), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-15, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = -x[i]
-	VPXOR   (AX)(SI*4), Y0, Y2
-	VPXOR   32(AX)(SI*4), Y0, Y3
-	VPXOR   64(AX)(SI*4), Y0, Y4
-	VPXOR   96(AX)(SI*4), Y0, Y5
-	VMOVDQU Y2, (CX)(SI*4)
-	VMOVDQU Y3, 32(CX)(SI*4)
-	VMOVDQU Y4, 64(CX)(SI*4)
-	VMOVDQU Y5, 96(CX)(SI*4)
-	ADDQ    $+32, SI
-	CMPQ    SI, BX
-	JLT     L6
+	VPXOR    (AX)(R9*4), Y0, Y2
+	VPXOR    32(AX)(R9*4), Y0, Y3
+	VMOVNTDQ Y2, (CX)(R9*4)
+	VMOVNTDQ Y3, 32(CX)(R9*4)
+	ADDQ     $+16, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ SI, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Neg_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Neg_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 81 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ         -31(SI), AX
+	MOVQ         x_2+16(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	VPBROADCASTQ words<>+8(SB), Z0
+	CMPQ         R8, AX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
 L8:
-	// 1 chain
-	VPXOR   (AX)(SI*4), Y0, Y2
-	VMOVDQU Y2, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L8
+	// 4 chains of 8 lanes
+	// dst[i] = -x[i]
+	VPXORQ    (DX)(R8*8), Z0, Z1
+	VPXORQ    64(DX)(R8*8), Z0, Z2
+	VPXORQ    128(DX)(R8*8), Z0, Z3
+	VPXORQ    192(DX)(R8*8), Z0, Z4
+	VMOVDQU64 Z1, (CX)(R8*8)
+	VMOVDQU64 Z2, 64(CX)(R8*8)
+	VMOVDQU64 Z3, 128(CX)(R8*8)
+	VMOVDQU64 Z4, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L8
 
 L7:
-	VMOVDQU Y1, (CX)(DX*4)
-	MOVQ    DI, done+32(FP)
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VPXORQ    (DX)(R8*8), Z0, Z1
+	VMOVDQU64 Z1, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
+	VPXORQ       Z0, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Neg_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Neg_1float64_avx512_c4(SB), NOSPLIT, $0-40
-	// line 81 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VPBROADCASTQ words<>+8(SB), Z0
-	VPXORQ       (DX), Z0, Z2
-	VMOVDQU64    Z2, K1, (DI)
-	MOVQ         R8, AX
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VPBROADCASTQ words<>+8(SB), Z1
+	VPXORQ       (R10), Z1, Z2
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z0, Z3, K1
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
 
-L3:
-L1:
-	LEAQ         -31(CX), DX
+L4:
+	// too large for the cache
+	LEAQ         (CX)(R8*8), BX
+	ANDQ         $+63, BX
+	CMPQ         BX, $+0
+	CMOVQEQ      SI, DI
+	ADDQ         $-15, DI
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         dst_3+24(FP), DI
-	LEAQ         (DI)(SI*8), SI
+	ADDQ         BX, AX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         AX, DX
+	CMPQ         R8, DI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = -x[i]
-	VPXORQ    (BX)(AX*8), Z0, Z1
-	VPXORQ    64(BX)(AX*8), Z0, Z2
-	VPXORQ    128(BX)(AX*8), Z0, Z3
-	VPXORQ    192(BX)(AX*8), Z0, Z4
-	VMOVDQU64 Z1, (SI)(AX*8)
-	VMOVDQU64 Z2, 64(SI)(AX*8)
-	VMOVDQU64 Z3, 128(SI)(AX*8)
-	VMOVDQU64 Z4, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VPXORQ   (AX)(R8*8), Z0, Z1
+	VPXORQ   64(AX)(R8*8), Z0, Z2
+	VMOVNTDQ Z1, (CX)(R8*8)
+	VMOVNTDQ Z2, 64(CX)(R8*8)
+	ADDQ     $+16, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VPXORQ    (BX)(AX*8), Z0, Z1
-	VMOVDQU64 Z1, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
-	VMOVDQU64    constants<>+64(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	VPXORQ       Z0, Z1, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Neg_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Neg_1float64_avx2_c4(SB), NOSPLIT, $0-40
+// func kerngen_Neg_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Neg_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	// line 81 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -3167,167 +4273,234 @@ TEXT ·kerngen_Neg_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	ADDQ    $-4, DX
 	VMOVDQU constants<>+160(SB), Y0
 	VPXOR   (AX)(DX*8), Y0, Y1
-	MOVQ    CX, BX
-	SHLQ    $0x03, BX
-	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), BX
+	ADDQ    $-1, BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*8), CX
+	MOVQ    CX, SI
+	NEGQ    SI
+	ANDQ    $+31, SI
 	MOVQ    count_0+0(FP), DI
+	MOVQ    $+0, R8
 	CMPQ    DI, $+96
-	JLT     L1
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, BX
-	MOVQ    BX, R9
-	NEGQ    R9
-	ANDQ    $+31, R9
-	SHRQ    $0x03, R9
-	CMPQ    R9, $+0
-	JLE     L3
+	CMOVQLT R8, SI
+	MOVQ    R8, R9
+	CMPQ    SI, $+8
+	JGE     L2
 
-	// head
-	VPXOR   (AX), Y0, Y2
-	VPXOR   (AX)(R9*8), Y0, Y3
-	VMOVDQU Y2, (BX)
-	VMOVDQU Y3, (BX)(R9*8)
-	LEAQ    4(R9), SI
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -16(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*8), CX
-	CMPQ    SI, BX
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 4 lanes
+	// dst[i] = -x[i]
+	VPXOR   (AX)(R9*8), Y0, Y2
+	VPXOR   32(AX)(R9*8), Y0, Y3
+	VPXOR   64(AX)(R9*8), Y0, Y4
+	VPXOR   96(AX)(R9*8), Y0, Y5
+	VMOVDQU Y2, (CX)(R9*8)
+	VMOVDQU Y3, 32(CX)(R9*8)
+	VMOVDQU Y4, 64(CX)(R9*8)
+	VMOVDQU Y5, 96(CX)(R9*8)
+	ADDQ    $+16, R9
+	CMPQ    R9, BX
+	JLT     L8
+
+L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VPXOR   (AX)(R9*8), Y0, Y2
+	VMOVDQU Y2, (CX)(R9*8)
+	ADDQ    $+4, R9
+	CMPQ    R9, DX
+	JLT     L10
+
+L9:
+	VMOVDQU Y1, (CX)(DX*8)
+	MOVQ    DI, done+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ    $0x03, SI
+	VPXOR   (AX)(SI*8), Y0, Y2
+	VPXOR   (AX), Y0, Y3
+	VMOVDQU Y3, (CX)
+	VMOVDQU Y2, (CX)(SI*8)
+	LEAQ    4(SI), R9
+	JMP     L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*8), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-7, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 4 lanes
+	// 2 chains of 4 lanes, streaming
 	// dst[i] = -x[i]
-	VPXOR   (AX)(SI*8), Y0, Y2
-	VPXOR   32(AX)(SI*8), Y0, Y3
-	VPXOR   64(AX)(SI*8), Y0, Y4
-	VPXOR   96(AX)(SI*8), Y0, Y5
-	VMOVDQU Y2, (CX)(SI*8)
-	VMOVDQU Y3, 32(CX)(SI*8)
-	VMOVDQU Y4, 64(CX)(SI*8)
-	VMOVDQU Y5, 96(CX)(SI*8)
-	ADDQ    $+16, SI
-	CMPQ    SI, BX
-	JLT     L6
+	VPXOR    (AX)(R9*8), Y0, Y2
+	VPXOR    32(AX)(R9*8), Y0, Y3
+	VMOVNTDQ Y2, (CX)(R9*8)
+	VMOVNTDQ Y3, 32(CX)(R9*8)
+	ADDQ     $+8, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ SI, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Abs_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Abs_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 90 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ         -63(SI), AX
+	MOVQ         x_2+16(FP), BX
+	LEAQ         (BX)(DX*4), DX
+	VPBROADCASTQ words<>+16(SB), Z0
+	CMPQ         R8, AX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
 L8:
-	// 1 chain
-	VPXOR   (AX)(SI*8), Y0, Y2
-	VMOVDQU Y2, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L8
+	// 4 chains of 16 lanes
+	// dst[i] = T(math.Abs(float64(x[i])))
+	VPANDQ    (DX)(R8*4), Z0, Z1
+	VPANDQ    64(DX)(R8*4), Z0, Z2
+	VPANDQ    128(DX)(R8*4), Z0, Z3
+	VPANDQ    192(DX)(R8*4), Z0, Z4
+	VMOVDQU64 Z1, (CX)(R8*4)
+	VMOVDQU64 Z2, 64(CX)(R8*4)
+	VMOVDQU64 Z3, 128(CX)(R8*4)
+	VMOVDQU64 Z4, 192(CX)(R8*4)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L8
 
 L7:
-	VMOVDQU Y1, (CX)(DX*8)
-	MOVQ    DI, done+32(FP)
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VPANDQ    (DX)(R8*4), Z0, Z1
+	VMOVDQU64 Z1, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z1
+	VPANDQ       Z0, Z1, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Abs_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Abs_1float32_avx512_c4(SB), NOSPLIT, $0-40
-	// line 90 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
 	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VPBROADCASTQ words<>+16(SB), Z0
-	VPANDQ       (DX), Z0, Z2
-	VMOVDQU32    Z2, K1, (DI)
-	MOVQ         R8, AX
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VPBROADCASTQ words<>+16(SB), Z1
+	VPANDQ       (R10), Z1, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z0, Z3, K1
+	VMOVDQU32    Z2, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
 
-L3:
-L1:
-	LEAQ         -63(CX), DX
+L4:
+	// too large for the cache
+	LEAQ         (CX)(R8*4), BX
+	ANDQ         $+63, BX
+	CMPQ         BX, $+0
+	CMOVQEQ      SI, DI
+	ADDQ         $-31, DI
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         dst_3+24(FP), DI
-	LEAQ         (DI)(SI*4), SI
+	ADDQ         BX, AX
 	VPBROADCASTQ words<>+16(SB), Z0
-	CMPQ         AX, DX
+	CMPQ         R8, DI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 4 chains of 16 lanes
+	// 2 chains of 16 lanes, streaming
 	// dst[i] = T(math.Abs(float64(x[i])))
-	VPANDQ    (BX)(AX*4), Z0, Z1
-	VPANDQ    64(BX)(AX*4), Z0, Z2
-	VPANDQ    128(BX)(AX*4), Z0, Z3
-	VPANDQ    192(BX)(AX*4), Z0, Z4
-	VMOVDQU64 Z1, (SI)(AX*4)
-	VMOVDQU64 Z2, 64(SI)(AX*4)
-	VMOVDQU64 Z3, 128(SI)(AX*4)
-	VMOVDQU64 Z4, 192(SI)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VPANDQ   (AX)(R8*4), Z0, Z1
+	VPANDQ   64(AX)(R8*4), Z0, Z2
+	VMOVNTDQ Z1, (CX)(R8*4)
+	VMOVNTDQ Z2, 64(CX)(R8*4)
+	ADDQ     $+32, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VPANDQ    (BX)(AX*4), Z0, Z1
-	VMOVDQU64 Z1, (SI)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
-	VPANDQ       Z0, Z1, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Abs_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Abs_1float32_avx2_c4(SB), NOSPLIT, $0-40
+// func kerngen_Abs_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Abs_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 90 in 4 chains of 8 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -3336,165 +4509,232 @@ TEXT ·kerngen_Abs_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	ADDQ    $-8, DX
 	VMOVDQU constants<>+192(SB), Y0
 	VPAND   (AX)(DX*4), Y0, Y1
-	MOVQ    CX, BX
-	SHLQ    $0x02, BX
-	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), BX
+	ADDQ    $-1, BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	MOVQ    CX, SI
+	NEGQ    SI
+	ANDQ    $+31, SI
 	MOVQ    count_0+0(FP), DI
+	MOVQ    $+0, R8
 	CMPQ    DI, $+192
-	JLT     L1
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, BX
-	MOVQ    BX, R9
-	NEGQ    R9
-	ANDQ    $+31, R9
-	SHRQ    $0x02, R9
-	CMPQ    R9, $+0
-	JLE     L3
+	CMOVQLT R8, SI
+	MOVQ    R8, R9
+	CMPQ    SI, $+4
+	JGE     L2
 
-	// head
-	VPAND   (AX), Y0, Y2
-	VPAND   (AX)(R9*4), Y0, Y3
-	VMOVDQU Y2, (BX)
-	VMOVDQU Y3, (BX)(R9*4)
-	LEAQ    8(R9), SI
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -32(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*4), CX
-	CMPQ    SI, BX
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 8 lanes
+	// dst[i] = T(math.Abs(float64(x[i])))
+	VPAND   (AX)(R9*4), Y0, Y2
+	VPAND   32(AX)(R9*4), Y0, Y3
+	VPAND   64(AX)(R9*4), Y0, Y4
+	VPAND   96(AX)(R9*4), Y0, Y5
+	VMOVDQU Y2, (CX)(R9*4)
+	VMOVDQU Y3, 32(CX)(R9*4)
+	VMOVDQU Y4, 64(CX)(R9*4)
+	VMOVDQU Y5, 96(CX)(R9*4)
+	ADDQ    $+32, R9
+	CMPQ    R9, BX
+	JLT     L8
+
+L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VPAND   (AX)(R9*4), Y0, Y2
+	VMOVDQU Y2, (CX)(R9*4)
+	ADDQ    $+8, R9
+	CMPQ    R9, DX
+	JLT     L10
+
+L9:
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    DI, done+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ    $0x02, SI
+	VPAND   (AX)(SI*4), Y0, Y2
+	VPAND   (AX), Y0, Y3
+	VMOVDQU Y3, (CX)
+	VMOVDQU Y2, (CX)(SI*4)
+	LEAQ    8(SI), R9
+	JMP     L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*4), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-15, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Abs(float64(x[i])))
-	VPAND   (AX)(SI*4), Y0, Y2
-	VPAND   32(AX)(SI*4), Y0, Y3
-	VPAND   64(AX)(SI*4), Y0, Y4
-	VPAND   96(AX)(SI*4), Y0, Y5
-	VMOVDQU Y2, (CX)(SI*4)
-	VMOVDQU Y3, 32(CX)(SI*4)
-	VMOVDQU Y4, 64(CX)(SI*4)
-	VMOVDQU Y5, 96(CX)(SI*4)
-	ADDQ    $+32, SI
-	CMPQ    SI, BX
-	JLT     L6
+	VPAND    (AX)(R9*4), Y0, Y2
+	VPAND    32(AX)(R9*4), Y0, Y3
+	VMOVNTDQ Y2, (CX)(R9*4)
+	VMOVNTDQ Y3, 32(CX)(R9*4)
+	ADDQ     $+16, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ SI, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Abs_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Abs_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 90 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ         -31(SI), AX
+	MOVQ         x_2+16(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	VPBROADCASTQ words<>+24(SB), Z0
+	CMPQ         R8, AX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
 L8:
-	// 1 chain
-	VPAND   (AX)(SI*4), Y0, Y2
-	VMOVDQU Y2, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L8
+	// 4 chains of 8 lanes
+	// dst[i] = T(math.Abs(float64(x[i])))
+	VPANDQ    (DX)(R8*8), Z0, Z1
+	VPANDQ    64(DX)(R8*8), Z0, Z2
+	VPANDQ    128(DX)(R8*8), Z0, Z3
+	VPANDQ    192(DX)(R8*8), Z0, Z4
+	VMOVDQU64 Z1, (CX)(R8*8)
+	VMOVDQU64 Z2, 64(CX)(R8*8)
+	VMOVDQU64 Z3, 128(CX)(R8*8)
+	VMOVDQU64 Z4, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L8
 
 L7:
-	VMOVDQU Y1, (CX)(DX*4)
-	MOVQ    DI, done+32(FP)
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VPANDQ    (DX)(R8*8), Z0, Z1
+	VMOVDQU64 Z1, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
+	VPANDQ       Z0, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Abs_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Abs_1float64_avx512_c4(SB), NOSPLIT, $0-40
-	// line 90 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VPBROADCASTQ words<>+24(SB), Z0
-	VPANDQ       (DX), Z0, Z2
-	VMOVDQU64    Z2, K1, (DI)
-	MOVQ         R8, AX
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VPBROADCASTQ words<>+24(SB), Z1
+	VPANDQ       (R10), Z1, Z2
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z0, Z3, K1
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
 
-L3:
-L1:
-	LEAQ         -31(CX), DX
+L4:
+	// too large for the cache
+	LEAQ         (CX)(R8*8), BX
+	ANDQ         $+63, BX
+	CMPQ         BX, $+0
+	CMOVQEQ      SI, DI
+	ADDQ         $-15, DI
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         dst_3+24(FP), DI
-	LEAQ         (DI)(SI*8), SI
+	ADDQ         BX, AX
 	VPBROADCASTQ words<>+24(SB), Z0
-	CMPQ         AX, DX
+	CMPQ         R8, DI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Abs(float64(x[i])))
-	VPANDQ    (BX)(AX*8), Z0, Z1
-	VPANDQ    64(BX)(AX*8), Z0, Z2
-	VPANDQ    128(BX)(AX*8), Z0, Z3
-	VPANDQ    192(BX)(AX*8), Z0, Z4
-	VMOVDQU64 Z1, (SI)(AX*8)
-	VMOVDQU64 Z2, 64(SI)(AX*8)
-	VMOVDQU64 Z3, 128(SI)(AX*8)
-	VMOVDQU64 Z4, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VPANDQ   (AX)(R8*8), Z0, Z1
+	VPANDQ   64(AX)(R8*8), Z0, Z2
+	VMOVNTDQ Z1, (CX)(R8*8)
+	VMOVNTDQ Z2, 64(CX)(R8*8)
+	ADDQ     $+16, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VPANDQ    (BX)(AX*8), Z0, Z1
-	VMOVDQU64 Z1, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
-	VMOVDQU64    constants<>+64(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	VPANDQ       Z0, Z1, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Abs_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Abs_1float64_avx2_c4(SB), NOSPLIT, $0-40
+// func kerngen_Abs_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Abs_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	// line 90 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -3503,146 +4743,210 @@ TEXT ·kerngen_Abs_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	ADDQ    $-4, DX
 	VMOVDQU constants<>+224(SB), Y0
 	VPAND   (AX)(DX*8), Y0, Y1
-	MOVQ    CX, BX
-	SHLQ    $0x03, BX
-	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), BX
+	ADDQ    $-1, BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*8), CX
+	MOVQ    CX, SI
+	NEGQ    SI
+	ANDQ    $+31, SI
 	MOVQ    count_0+0(FP), DI
+	MOVQ    $+0, R8
 	CMPQ    DI, $+96
-	JLT     L1
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, BX
-	MOVQ    BX, R9
-	NEGQ    R9
-	ANDQ    $+31, R9
-	SHRQ    $0x03, R9
-	CMPQ    R9, $+0
-	JLE     L3
+	CMOVQLT R8, SI
+	MOVQ    R8, R9
+	CMPQ    SI, $+8
+	JGE     L2
 
-	// head
-	VPAND   (AX), Y0, Y2
-	VPAND   (AX)(R9*8), Y0, Y3
-	VMOVDQU Y2, (BX)
-	VMOVDQU Y3, (BX)(R9*8)
-	LEAQ    4(R9), SI
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -16(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*8), CX
-	CMPQ    SI, BX
-	JGE     L5
+	CMPQ    R9, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
-	VPAND   (AX)(SI*8), Y0, Y2
-	VPAND   32(AX)(SI*8), Y0, Y3
-	VPAND   64(AX)(SI*8), Y0, Y4
-	VPAND   96(AX)(SI*8), Y0, Y5
-	VMOVDQU Y2, (CX)(SI*8)
-	VMOVDQU Y3, 32(CX)(SI*8)
-	VMOVDQU Y4, 64(CX)(SI*8)
-	VMOVDQU Y5, 96(CX)(SI*8)
-	ADDQ    $+16, SI
-	CMPQ    SI, BX
-	JLT     L6
-
-L5:
-	CMPQ SI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VPAND   (AX)(SI*8), Y0, Y2
-	VMOVDQU Y2, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
+	VPAND   (AX)(R9*8), Y0, Y2
+	VPAND   32(AX)(R9*8), Y0, Y3
+	VPAND   64(AX)(R9*8), Y0, Y4
+	VPAND   96(AX)(R9*8), Y0, Y5
+	VMOVDQU Y2, (CX)(R9*8)
+	VMOVDQU Y3, 32(CX)(R9*8)
+	VMOVDQU Y4, 64(CX)(R9*8)
+	VMOVDQU Y5, 96(CX)(R9*8)
+	ADDQ    $+16, R9
+	CMPQ    R9, BX
 	JLT     L8
 
 L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VPAND   (AX)(R9*8), Y0, Y2
+	VMOVDQU Y2, (CX)(R9*8)
+	ADDQ    $+4, R9
+	CMPQ    R9, DX
+	JLT     L10
+
+L9:
 	VMOVDQU Y1, (CX)(DX*8)
-	MOVQ    DI, done+32(FP)
+	MOVQ    DI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Sqrt_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Sqrt_1float32_avx512_c1(SB), NOSPLIT, $0-40
-	// line 99 in 1 chain of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
-	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VSQRTPS      (DX), Z0
-	VMOVDQU32    Z0, K1, (DI)
-	MOVQ         R8, AX
+	SHRQ    $0x03, SI
+	VPAND   (AX)(SI*8), Y0, Y2
+	VPAND   (AX), Y0, Y3
+	VMOVDQU Y3, (CX)
+	VMOVDQU Y2, (CX)(SI*8)
+	LEAQ    4(SI), R9
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*4), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*8), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-7, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 1 chain of 16 lanes
-	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPS   (BX)(AX*4), Z0
-	VMOVDQU64 Z0, (SI)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L6
+	// 2 chains of 4 lanes, streaming
+	// dst[i] = T(math.Abs(float64(x[i])))
+	VPAND    (AX)(R9*8), Y0, Y2
+	VPAND    32(AX)(R9*8), Y0, Y3
+	VMOVNTDQ Y2, (CX)(R9*8)
+	VMOVNTDQ Y3, 32(CX)(R9*8)
+	ADDQ     $+8, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ AX, CX
-	JGE  L7
+	JMP L3
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
-	VSQRTPS      Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
+// func kerngen_Sqrt_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Sqrt_1float32_avx512_c1(SB), NOSPLIT, $0-48
+	// line 99 in 1 chain of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -15(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*4), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 1 chain of 16 lanes
+	// dst[i] = T(math.Sqrt(float64(x[i])))
+	VSQRTPS   (DX)(R8*4), Z0
+	VMOVDQU64 Z0, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	CMPQ R8, SI
+	JGE  L9
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z0
+	VSQRTPS      Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L9:
+	MOVQ R8, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Sqrt_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Sqrt_1float32_avx2_c2(SB), NOSPLIT, $0-40
+L2:
+	// head
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VSQRTPS      (R10), Z0
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R10
+	VPBROADCASTD R10, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z1, Z2, K1
+	VMOVDQU32    Z0, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*4), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-15, DI
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 1 chain of 16 lanes, streaming
+	// dst[i] = T(math.Sqrt(float64(x[i])))
+	VSQRTPS  (AX)(R8*4), Z0
+	VMOVNTDQ Z0, (CX)(R8*4)
+	ADDQ     $+16, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Sqrt_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Sqrt_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	// line 99 in 2 chains of 8 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -3650,140 +4954,204 @@ TEXT ·kerngen_Sqrt_1float32_avx2_c2(SB), NOSPLIT, $0-40
 	MOVQ    count_0+0(FP), DX
 	ADDQ    $-8, DX
 	VSQRTPS (AX)(DX*4), Y0
-	MOVQ    CX, BX
-	SHLQ    $0x02, BX
-	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), BX
+	ADDQ    $-1, BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	MOVQ    CX, SI
+	NEGQ    SI
+	ANDQ    $+31, SI
 	MOVQ    count_0+0(FP), DI
+	MOVQ    $+0, R8
 	CMPQ    DI, $+192
-	JLT     L1
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, BX
-	MOVQ    BX, R9
-	NEGQ    R9
-	ANDQ    $+31, R9
-	SHRQ    $0x02, R9
-	CMPQ    R9, $+0
-	JLE     L3
+	CMOVQLT R8, SI
+	MOVQ    R8, R9
+	CMPQ    SI, $+4
+	JGE     L2
 
-	// head
-	VSQRTPS (AX), Y1
-	VSQRTPS (AX)(R9*4), Y2
-	VMOVDQU Y1, (BX)
-	VMOVDQU Y2, (BX)(R9*4)
-	LEAQ    8(R9), SI
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -16(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*4), CX
-	CMPQ    SI, BX
-	JGE     L5
+	CMPQ    R9, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 2 chains of 8 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPS (AX)(SI*4), Y1
-	VSQRTPS 32(AX)(SI*4), Y2
-	VMOVDQU Y1, (CX)(SI*4)
-	VMOVDQU Y2, 32(CX)(SI*4)
-	ADDQ    $+16, SI
-	CMPQ    SI, BX
-	JLT     L6
-
-L5:
-	CMPQ SI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VSQRTPS (AX)(SI*4), Y1
-	VMOVDQU Y1, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
+	VSQRTPS (AX)(R9*4), Y1
+	VSQRTPS 32(AX)(R9*4), Y2
+	VMOVDQU Y1, (CX)(R9*4)
+	VMOVDQU Y2, 32(CX)(R9*4)
+	ADDQ    $+16, R9
+	CMPQ    R9, BX
 	JLT     L8
 
 L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VSQRTPS (AX)(R9*4), Y1
+	VMOVDQU Y1, (CX)(R9*4)
+	ADDQ    $+8, R9
+	CMPQ    R9, DX
+	JLT     L10
+
+L9:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    DI, done+32(FP)
+	MOVQ    DI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Sqrt_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Sqrt_1float64_avx512_c1(SB), NOSPLIT, $0-40
-	// line 99 in 1 chain of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VSQRTPD      (DX), Z0
-	VMOVDQU64    Z0, K1, (DI)
-	MOVQ         R8, AX
+	SHRQ    $0x02, SI
+	VSQRTPS (AX)(SI*4), Y1
+	VSQRTPS (AX), Y2
+	VMOVDQU Y2, (CX)
+	VMOVDQU Y1, (CX)(SI*4)
+	LEAQ    8(SI), R9
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -7(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*4), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-15, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 1 chain of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPD   (BX)(AX*8), Z0
-	VMOVDQU64 Z0, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VSQRTPS  (AX)(R9*4), Y1
+	VSQRTPS  32(AX)(R9*4), Y2
+	VMOVNTDQ Y1, (CX)(R9*4)
+	VMOVNTDQ Y2, 32(CX)(R9*4)
+	ADDQ     $+16, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ AX, CX
-	JGE  L7
+	JMP L3
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VSQRTPD      Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+// func kerngen_Sqrt_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Sqrt_1float64_avx512_c1(SB), NOSPLIT, $0-48
+	// line 99 in 1 chain of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -7(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 1 chain of 8 lanes
+	// dst[i] = T(math.Sqrt(float64(x[i])))
+	VSQRTPD   (DX)(R8*8), Z0
+	VMOVDQU64 Z0, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L8
 
 L7:
-	MOVQ AX, done+32(FP)
+	CMPQ R8, SI
+	JGE  L9
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z0
+	VSQRTPD      Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L9:
+	MOVQ R8, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Sqrt_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Sqrt_1float64_avx2_c1(SB), NOSPLIT, $0-40
+L2:
+	// head
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VSQRTPD      (R10), Z0
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64    Z0, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*8), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-7, DI
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 1 chain of 8 lanes, streaming
+	// dst[i] = T(math.Sqrt(float64(x[i])))
+	VSQRTPD  (AX)(R8*8), Z0
+	VMOVNTDQ Z0, (CX)(R8*8)
+	ADDQ     $+8, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Sqrt_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Sqrt_1float64_avx2_c1(SB), NOSPLIT, $0-48
 	// line 99 in 1 chain of 4 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -3791,178 +5159,253 @@ TEXT ·kerngen_Sqrt_1float64_avx2_c1(SB), NOSPLIT, $0-40
 	MOVQ    count_0+0(FP), DX
 	ADDQ    $-4, DX
 	VSQRTPD (AX)(DX*8), Y0
-	MOVQ    CX, BX
-	SHLQ    $0x03, BX
-	MOVQ    $+0, SI
+	MOVQ    count_0+0(FP), BX
+	ADDQ    $-1, BX
+	MOVQ    dst_3+24(FP), SI
+	LEAQ    (SI)(CX*8), CX
+	MOVQ    CX, SI
+	NEGQ    SI
+	ANDQ    $+31, SI
 	MOVQ    count_0+0(FP), DI
+	MOVQ    $+0, R8
 	CMPQ    DI, $+96
-	JLT     L1
-	MOVQ    dst_3+24(FP), R8
-	ADDQ    R8, BX
-	MOVQ    BX, R9
-	NEGQ    R9
-	ANDQ    $+31, R9
-	SHRQ    $0x03, R9
-	CMPQ    R9, $+0
-	JLE     L3
+	CMOVQLT R8, SI
+	MOVQ    R8, R9
+	CMPQ    SI, $+8
+	JGE     L2
 
-	// head
-	VSQRTPD (AX), Y1
-	VSQRTPD (AX)(R9*8), Y2
-	VMOVDQU Y1, (BX)
-	VMOVDQU Y2, (BX)(R9*8)
-	LEAQ    4(R9), SI
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
-	MOVQ    dst_3+24(FP), BX
-	LEAQ    (BX)(CX*8), CX
-	CMPQ    SI, DX
-	JGE     L5
+	CMPQ    R9, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 4 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
-	VSQRTPD (AX)(SI*8), Y1
-	VMOVDQU Y1, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
-	JLT     L6
+	VSQRTPD (AX)(R9*8), Y1
+	VMOVDQU Y1, (CX)(R9*8)
+	ADDQ    $+4, R9
+	CMPQ    R9, DX
+	JLT     L8
 
-L5:
+L7:
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    DI, done+32(FP)
+	MOVQ    DI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Minimum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Minimum_1float32_avx512_c4(SB), NOSPLIT, $0-48
-	// line 108 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
-	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	MOVQ         y_3+24(FP), R10
-	ADDQ         R10, DX
-	VMOVDQU64    (DX), Z2
-	VMINPS       Z2, Z0, Z3
-	VMINPS       Z0, Z2, Z0
-	VPORQ        Z0, Z3, Z0
-	VMOVDQU32    Z0, K1, (DI)
-	MOVQ         R8, AX
+	SHRQ    $0x03, SI
+	VSQRTPD (AX)(SI*8), Y1
+	VSQRTPD (AX), Y2
+	VMOVDQU Y2, (CX)
+	VMOVDQU Y1, (CX)(SI*8)
+	LEAQ    4(SI), R9
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*4), DI
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(SI*4), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*8), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-3, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 16 lanes
-	// dst[i] = min(x[i], y[i])
-	VMOVDQU64 (BX)(AX*4), Z0
-	VMOVDQU64 (DI)(AX*4), Z1
-	VMINPS    Z1, Z0, Z2
-	VMINPS    Z0, Z1, Z0
-	VPORQ     Z0, Z2, Z0
-	VMOVDQU64 64(BX)(AX*4), Z1
-	VMOVDQU64 64(DI)(AX*4), Z2
-	VMINPS    Z2, Z1, Z3
-	VMINPS    Z1, Z2, Z1
-	VPORQ     Z1, Z3, Z1
-	VMOVDQU64 128(BX)(AX*4), Z2
-	VMOVDQU64 128(DI)(AX*4), Z3
-	VMINPS    Z3, Z2, Z4
-	VMINPS    Z2, Z3, Z2
-	VPORQ     Z2, Z4, Z2
-	VMOVDQU64 192(BX)(AX*4), Z3
-	VMOVDQU64 192(DI)(AX*4), Z4
-	VMINPS    Z4, Z3, Z5
-	VMINPS    Z3, Z4, Z3
-	VPORQ     Z3, Z5, Z3
-	VMOVDQU64 Z0, (SI)(AX*4)
-	VMOVDQU64 Z1, 64(SI)(AX*4)
-	VMOVDQU64 Z2, 128(SI)(AX*4)
-	VMOVDQU64 Z3, 192(SI)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	// 1 chain of 4 lanes, streaming
+	// dst[i] = T(math.Sqrt(float64(x[i])))
+	VSQRTPD  (AX)(R9*8), Y1
+	VMOVNTDQ Y1, (CX)(R9*8)
+	ADDQ     $+4, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Minimum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Minimum_1float32_avx512_c4(SB), NOSPLIT, $0-56
+	// line 108 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -63(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*4), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(DX*4), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
 
 L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*4), Z0
-	VMOVDQU64 (DI)(AX*4), Z1
+	// 4 chains of 16 lanes
+	// dst[i] = min(x[i], y[i])
+	VMOVDQU64 (BX)(R8*4), Z0
+	VMOVDQU64 (DX)(R8*4), Z1
 	VMINPS    Z1, Z0, Z2
 	VMINPS    Z0, Z1, Z0
+	VMOVDQU64 64(BX)(R8*4), Z1
+	VMOVDQU64 64(DX)(R8*4), Z3
+	VMINPS    Z3, Z1, Z4
+	VMINPS    Z1, Z3, Z1
+	VMOVDQU64 128(BX)(R8*4), Z3
+	VMOVDQU64 128(DX)(R8*4), Z5
+	VMINPS    Z5, Z3, Z6
+	VMINPS    Z3, Z5, Z3
 	VPORQ     Z0, Z2, Z0
-	VMOVDQU64 Z0, (SI)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
+	VMOVDQU64 192(BX)(R8*4), Z2
+	VMOVDQU64 192(DX)(R8*4), Z5
+	VMINPS    Z5, Z2, Z7
+	VMINPS    Z2, Z5, Z2
+	VPORQ     Z1, Z4, Z1
+	VMOVDQU64 Z0, (CX)(R8*4)
+	VPORQ     Z3, Z6, Z0
+	VMOVDQU64 Z1, 64(CX)(R8*4)
+	VPORQ     Z2, Z7, Z1
+	VMOVDQU64 Z0, 128(CX)(R8*4)
+	VMOVDQU64 Z1, 192(CX)(R8*4)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
 	JLT       L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
 	JGE  L9
 
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*4), Z0
+	VMOVDQU64 (DX)(R8*4), Z1
+	VMINPS    Z1, Z0, Z2
+	VMINPS    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z0
+	VMOVDQU64 Z0, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
-	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
+	VMOVDQU32.Z  (BX)(R8*4), K1, Z0
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z1
 	VMINPS       Z1, Z0, Z2
 	VMINPS       Z0, Z1, Z0
 	VPORQ        Z0, Z2, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
 
-L9:
-	MOVQ AX, done+40(FP)
+L11:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Minimum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Minimum_1float32_avx2_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
+	VPBROADCASTD R9, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z1
+	MOVQ         y_3+24(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	VMOVDQU64    (R11), Z2
+	VMINPS       Z2, Z1, Z3
+	VMINPS       Z1, Z2, Z1
+	VPORQ        Z1, Z3, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z0, Z2, K1
+	VMOVDQU32    Z1, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*4), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-31, DI
+	MOVQ    x_2+16(FP), BX
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	ADDQ    R10, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 16 lanes, streaming
+	// dst[i] = min(x[i], y[i])
+	VMOVDQU64 (R9)(R8*4), Z0
+	VMOVDQU64 (AX)(R8*4), Z1
+	VMINPS    Z1, Z0, Z2
+	VMINPS    Z0, Z1, Z0
+	VMOVDQU64 64(R9)(R8*4), Z1
+	VMOVDQU64 64(AX)(R8*4), Z3
+	VMINPS    Z3, Z1, Z4
+	VMINPS    Z1, Z3, Z1
+	VPORQ     Z0, Z2, Z0
+	VPORQ     Z1, Z4, Z1
+	VMOVNTDQ  Z0, (CX)(R8*4)
+	VMOVNTDQ  Z1, 64(CX)(R8*4)
+	ADDQ      $+32, R8
+	CMPQ      R8, DI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Minimum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Minimum_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	// line 108 in 4 chains of 8 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -3976,223 +5419,308 @@ TEXT ·kerngen_Minimum_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	VMINPS  Y1, Y0, Y2
 	VMINPS  Y0, Y1, Y0
 	VPOR    Y0, Y2, Y0
-	MOVQ    CX, SI
-	SHLQ    $0x02, SI
-	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*4), CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	MOVQ    count_0+0(FP), R8
+	MOVQ    $+0, R9
 	CMPQ    R8, $+192
-	JLT     L1
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, SI
-	MOVQ    SI, R10
-	NEGQ    R10
-	ANDQ    $+31, R10
-	SHRQ    $0x02, R10
-	CMPQ    R10, $+0
-	JLE     L3
+	CMOVQLT R9, DI
+	MOVQ    R9, R10
+	CMPQ    DI, $+4
+	JGE     L2
 
+L1:
+	MOVBQZX uncached_5+40(FP), DI
+	TESTQ   DI, DI
+	JNE     L4
+
+L3:
+	LEAQ    -32(R8), SI
+	CMPQ    R10, SI
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 8 lanes
+	// dst[i] = min(x[i], y[i])
+	VMOVDQU (AX)(R10*4), Y1
+	VMOVDQU (BX)(R10*4), Y2
+	VMINPS  Y2, Y1, Y3
+	VMINPS  Y1, Y2, Y1
+	VMOVDQU 32(AX)(R10*4), Y2
+	VMOVDQU 32(BX)(R10*4), Y4
+	VMINPS  Y4, Y2, Y5
+	VMINPS  Y2, Y4, Y2
+	VMOVDQU 64(AX)(R10*4), Y4
+	VMOVDQU 64(BX)(R10*4), Y6
+	VMINPS  Y6, Y4, Y7
+	VMINPS  Y4, Y6, Y4
+	VPOR    Y1, Y3, Y1
+	VMOVDQU 96(AX)(R10*4), Y3
+	VMOVDQU 96(BX)(R10*4), Y6
+	VMINPS  Y6, Y3, Y8
+	VMINPS  Y3, Y6, Y3
+	VPOR    Y2, Y5, Y2
+	VMOVDQU Y1, (CX)(R10*4)
+	VPOR    Y4, Y7, Y1
+	VMOVDQU Y2, 32(CX)(R10*4)
+	VPOR    Y3, Y8, Y2
+	VMOVDQU Y1, 64(CX)(R10*4)
+	VMOVDQU Y2, 96(CX)(R10*4)
+	ADDQ    $+32, R10
+	CMPQ    R10, SI
+	JLT     L8
+
+L7:
+	CMPQ R10, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU (AX)(R10*4), Y1
+	VMOVDQU (BX)(R10*4), Y2
+	VMINPS  Y2, Y1, Y3
+	VMINPS  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y1
+	VMOVDQU Y1, (CX)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, DX
+	JLT     L10
+
+L9:
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    R8, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
 	// head
 	VMOVDQU (AX), Y1
 	VMOVDQU (BX), Y2
 	VMINPS  Y2, Y1, Y3
 	VMINPS  Y1, Y2, Y1
+	SHRQ    $0x02, DI
+	VMOVDQU (AX)(DI*4), Y2
+	VMOVDQU (BX)(DI*4), Y4
+	VMINPS  Y4, Y2, Y5
+	VMINPS  Y2, Y4, Y2
 	VPOR    Y1, Y3, Y1
-	VMOVDQU (AX)(R10*4), Y2
-	VMOVDQU (BX)(R10*4), Y3
-	VMINPS  Y3, Y2, Y4
-	VMINPS  Y2, Y3, Y2
-	VPOR    Y2, Y4, Y2
-	VMOVDQU Y1, (SI)
-	VMOVDQU Y2, (SI)(R10*4)
-	LEAQ    8(R10), DI
+	VPOR    Y2, Y5, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*4)
+	LEAQ    8(DI), R10
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -32(R8), SI
-	MOVQ    dst_4+32(FP), R9
-	LEAQ    (R9)(CX*4), CX
-	CMPQ    DI, SI
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R10*4), DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R9
+	ADDQ    $-15, R9
+	CMPQ    R10, R9
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = min(x[i], y[i])
-	VMOVDQU (AX)(DI*4), Y1
-	VMOVDQU (BX)(DI*4), Y2
-	VMINPS  Y2, Y1, Y3
-	VMINPS  Y1, Y2, Y1
-	VPOR    Y1, Y3, Y1
-	VMOVDQU 32(AX)(DI*4), Y2
-	VMOVDQU 32(BX)(DI*4), Y3
-	VMINPS  Y3, Y2, Y4
-	VMINPS  Y2, Y3, Y2
-	VPOR    Y2, Y4, Y2
-	VMOVDQU 64(AX)(DI*4), Y3
-	VMOVDQU 64(BX)(DI*4), Y4
-	VMINPS  Y4, Y3, Y5
-	VMINPS  Y3, Y4, Y3
-	VPOR    Y3, Y5, Y3
-	VMOVDQU 96(AX)(DI*4), Y4
-	VMOVDQU 96(BX)(DI*4), Y5
-	VMINPS  Y5, Y4, Y6
-	VMINPS  Y4, Y5, Y4
-	VPOR    Y4, Y6, Y4
-	VMOVDQU Y1, (CX)(DI*4)
-	VMOVDQU Y2, 32(CX)(DI*4)
-	VMOVDQU Y3, 64(CX)(DI*4)
-	VMOVDQU Y4, 96(CX)(DI*4)
-	ADDQ    $+32, DI
-	CMPQ    DI, SI
-	JLT     L6
+	VMOVDQU  (AX)(R10*4), Y1
+	VMOVDQU  (BX)(R10*4), Y2
+	VMINPS   Y2, Y1, Y3
+	VMINPS   Y1, Y2, Y1
+	VMOVDQU  32(AX)(R10*4), Y2
+	VMOVDQU  32(BX)(R10*4), Y4
+	VMINPS   Y4, Y2, Y5
+	VMINPS   Y2, Y4, Y2
+	VPOR     Y1, Y3, Y1
+	VPOR     Y2, Y5, Y2
+	VMOVNTDQ Y1, (CX)(R10*4)
+	VMOVNTDQ Y2, 32(CX)(R10*4)
+	ADDQ     $+16, R10
+	CMPQ     R10, R9
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ DI, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VMOVDQU (AX)(DI*4), Y1
-	VMOVDQU (BX)(DI*4), Y2
-	VMINPS  Y2, Y1, Y3
-	VMINPS  Y1, Y2, Y1
-	VPOR    Y1, Y3, Y1
-	VMOVDQU Y1, (CX)(DI*4)
-	ADDQ    $+8, DI
-	CMPQ    DI, DX
-	JLT     L8
-
-L7:
-	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    R8, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Minimum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Minimum_1float64_avx512_c4(SB), NOSPLIT, $0-48
+// func kerngen_Minimum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Minimum_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	// line 108 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	MOVQ         y_3+24(FP), R10
-	ADDQ         R10, DX
-	VMOVDQU64    (DX), Z2
-	VMINPD       Z2, Z0, Z3
-	VMINPD       Z0, Z2, Z0
-	VPORQ        Z0, Z3, Z0
-	VMOVDQU64    Z0, K1, (DI)
-	MOVQ         R8, AX
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ    -31(CX), DX
+	LEAQ    -31(SI), AX
 	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    (BX)(DX*8), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(SI*8), SI
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    (DI)(DX*8), DX
+	CMPQ    R8, AX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 8 lanes
 	// dst[i] = min(x[i], y[i])
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMOVDQU64 (DI)(AX*8), Z1
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 (DX)(R8*8), Z1
 	VMINPD    Z1, Z0, Z2
 	VMINPD    Z0, Z1, Z0
+	VMOVDQU64 64(BX)(R8*8), Z1
+	VMOVDQU64 64(DX)(R8*8), Z3
+	VMINPD    Z3, Z1, Z4
+	VMINPD    Z1, Z3, Z1
+	VMOVDQU64 128(BX)(R8*8), Z3
+	VMOVDQU64 128(DX)(R8*8), Z5
+	VMINPD    Z5, Z3, Z6
+	VMINPD    Z3, Z5, Z3
 	VPORQ     Z0, Z2, Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VMOVDQU64 64(DI)(AX*8), Z2
-	VMINPD    Z2, Z1, Z3
-	VMINPD    Z1, Z2, Z1
-	VPORQ     Z1, Z3, Z1
-	VMOVDQU64 128(BX)(AX*8), Z2
-	VMOVDQU64 128(DI)(AX*8), Z3
-	VMINPD    Z3, Z2, Z4
-	VMINPD    Z2, Z3, Z2
-	VPORQ     Z2, Z4, Z2
-	VMOVDQU64 192(BX)(AX*8), Z3
-	VMOVDQU64 192(DI)(AX*8), Z4
-	VMINPD    Z4, Z3, Z5
-	VMINPD    Z3, Z4, Z3
-	VPORQ     Z3, Z5, Z3
-	VMOVDQU64 Z0, (SI)(AX*8)
-	VMOVDQU64 Z1, 64(SI)(AX*8)
-	VMOVDQU64 Z2, 128(SI)(AX*8)
-	VMOVDQU64 Z3, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
-
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMOVDQU64 (DI)(AX*8), Z1
-	VMINPD    Z1, Z0, Z2
-	VMINPD    Z0, Z1, Z0
-	VPORQ     Z0, Z2, Z0
-	VMOVDQU64 Z0, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
+	VMOVDQU64 192(BX)(R8*8), Z2
+	VMOVDQU64 192(DX)(R8*8), Z5
+	VMINPD    Z5, Z2, Z7
+	VMINPD    Z2, Z5, Z2
+	VPORQ     Z1, Z4, Z1
+	VMOVDQU64 Z0, (CX)(R8*8)
+	VPORQ     Z3, Z6, Z0
+	VMOVDQU64 Z1, 64(CX)(R8*8)
+	VPORQ     Z2, Z7, Z1
+	VMOVDQU64 Z0, 128(CX)(R8*8)
+	VMOVDQU64 Z1, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
 	JLT       L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
 	JGE  L9
 
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 (DX)(R8*8), Z1
+	VMINPD    Z1, Z0, Z2
+	VMINPD    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z0
+	VMOVDQU64 Z0, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
 	VMINPD       Z1, Z0, Z2
 	VMINPD       Z0, Z1, Z0
 	VPORQ        Z0, Z2, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
 
-L9:
-	MOVQ AX, done+40(FP)
+L11:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Minimum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Minimum_1float64_avx2_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z1
+	MOVQ         y_3+24(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	VMOVDQU64    (R11), Z2
+	VMINPD       Z2, Z1, Z3
+	VMINPD       Z1, Z2, Z1
+	VPORQ        Z1, Z3, Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	VMOVDQU64    Z1, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*8), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-15, DI
+	MOVQ    x_2+16(FP), BX
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	ADDQ    R10, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 8 lanes, streaming
+	// dst[i] = min(x[i], y[i])
+	VMOVDQU64 (R9)(R8*8), Z0
+	VMOVDQU64 (AX)(R8*8), Z1
+	VMINPD    Z1, Z0, Z2
+	VMINPD    Z0, Z1, Z0
+	VMOVDQU64 64(R9)(R8*8), Z1
+	VMOVDQU64 64(AX)(R8*8), Z3
+	VMINPD    Z3, Z1, Z4
+	VMINPD    Z1, Z3, Z1
+	VPORQ     Z0, Z2, Z0
+	VPORQ     Z1, Z4, Z1
+	VMOVNTDQ  Z0, (CX)(R8*8)
+	VMOVNTDQ  Z1, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, DI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Minimum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Minimum_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 108 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -4206,239 +5734,328 @@ TEXT ·kerngen_Minimum_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	VMINPD  Y1, Y0, Y2
 	VMINPD  Y0, Y1, Y0
 	VPOR    Y0, Y2, Y0
-	MOVQ    CX, SI
-	SHLQ    $0x03, SI
-	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*8), CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	MOVQ    count_0+0(FP), R8
+	MOVQ    $+0, R9
 	CMPQ    R8, $+96
-	JLT     L1
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, SI
-	MOVQ    SI, R10
-	NEGQ    R10
-	ANDQ    $+31, R10
-	SHRQ    $0x03, R10
-	CMPQ    R10, $+0
-	JLE     L3
+	CMOVQLT R9, DI
+	MOVQ    R9, R10
+	CMPQ    DI, $+8
+	JGE     L2
 
+L1:
+	MOVBQZX uncached_5+40(FP), DI
+	TESTQ   DI, DI
+	JNE     L4
+
+L3:
+	LEAQ    -16(R8), SI
+	CMPQ    R10, SI
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 4 lanes
+	// dst[i] = min(x[i], y[i])
+	VMOVDQU (AX)(R10*8), Y1
+	VMOVDQU (BX)(R10*8), Y2
+	VMINPD  Y2, Y1, Y3
+	VMINPD  Y1, Y2, Y1
+	VMOVDQU 32(AX)(R10*8), Y2
+	VMOVDQU 32(BX)(R10*8), Y4
+	VMINPD  Y4, Y2, Y5
+	VMINPD  Y2, Y4, Y2
+	VMOVDQU 64(AX)(R10*8), Y4
+	VMOVDQU 64(BX)(R10*8), Y6
+	VMINPD  Y6, Y4, Y7
+	VMINPD  Y4, Y6, Y4
+	VPOR    Y1, Y3, Y1
+	VMOVDQU 96(AX)(R10*8), Y3
+	VMOVDQU 96(BX)(R10*8), Y6
+	VMINPD  Y6, Y3, Y8
+	VMINPD  Y3, Y6, Y3
+	VPOR    Y2, Y5, Y2
+	VMOVDQU Y1, (CX)(R10*8)
+	VPOR    Y4, Y7, Y1
+	VMOVDQU Y2, 32(CX)(R10*8)
+	VPOR    Y3, Y8, Y2
+	VMOVDQU Y1, 64(CX)(R10*8)
+	VMOVDQU Y2, 96(CX)(R10*8)
+	ADDQ    $+16, R10
+	CMPQ    R10, SI
+	JLT     L8
+
+L7:
+	CMPQ R10, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU (AX)(R10*8), Y1
+	VMOVDQU (BX)(R10*8), Y2
+	VMINPD  Y2, Y1, Y3
+	VMINPD  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y1
+	VMOVDQU Y1, (CX)(R10*8)
+	ADDQ    $+4, R10
+	CMPQ    R10, DX
+	JLT     L10
+
+L9:
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    R8, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
 	// head
 	VMOVDQU (AX), Y1
 	VMOVDQU (BX), Y2
 	VMINPD  Y2, Y1, Y3
 	VMINPD  Y1, Y2, Y1
+	SHRQ    $0x03, DI
+	VMOVDQU (AX)(DI*8), Y2
+	VMOVDQU (BX)(DI*8), Y4
+	VMINPD  Y4, Y2, Y5
+	VMINPD  Y2, Y4, Y2
 	VPOR    Y1, Y3, Y1
-	VMOVDQU (AX)(R10*8), Y2
-	VMOVDQU (BX)(R10*8), Y3
-	VMINPD  Y3, Y2, Y4
-	VMINPD  Y2, Y3, Y2
-	VPOR    Y2, Y4, Y2
-	VMOVDQU Y1, (SI)
-	VMOVDQU Y2, (SI)(R10*8)
-	LEAQ    4(R10), DI
+	VPOR    Y2, Y5, Y2
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), R10
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -16(R8), SI
-	MOVQ    dst_4+32(FP), R9
-	LEAQ    (R9)(CX*8), CX
-	CMPQ    DI, SI
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R10*8), DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R9
+	ADDQ    $-7, R9
+	CMPQ    R10, R9
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 4 lanes
+	// 2 chains of 4 lanes, streaming
 	// dst[i] = min(x[i], y[i])
-	VMOVDQU (AX)(DI*8), Y1
-	VMOVDQU (BX)(DI*8), Y2
-	VMINPD  Y2, Y1, Y3
-	VMINPD  Y1, Y2, Y1
-	VPOR    Y1, Y3, Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	VMOVDQU 32(BX)(DI*8), Y3
-	VMINPD  Y3, Y2, Y4
-	VMINPD  Y2, Y3, Y2
-	VPOR    Y2, Y4, Y2
-	VMOVDQU 64(AX)(DI*8), Y3
-	VMOVDQU 64(BX)(DI*8), Y4
-	VMINPD  Y4, Y3, Y5
-	VMINPD  Y3, Y4, Y3
-	VPOR    Y3, Y5, Y3
-	VMOVDQU 96(AX)(DI*8), Y4
-	VMOVDQU 96(BX)(DI*8), Y5
-	VMINPD  Y5, Y4, Y6
-	VMINPD  Y4, Y5, Y4
-	VPOR    Y4, Y6, Y4
-	VMOVDQU Y1, (CX)(DI*8)
-	VMOVDQU Y2, 32(CX)(DI*8)
-	VMOVDQU Y3, 64(CX)(DI*8)
-	VMOVDQU Y4, 96(CX)(DI*8)
-	ADDQ    $+16, DI
-	CMPQ    DI, SI
-	JLT     L6
+	VMOVDQU  (AX)(R10*8), Y1
+	VMOVDQU  (BX)(R10*8), Y2
+	VMINPD   Y2, Y1, Y3
+	VMINPD   Y1, Y2, Y1
+	VMOVDQU  32(AX)(R10*8), Y2
+	VMOVDQU  32(BX)(R10*8), Y4
+	VMINPD   Y4, Y2, Y5
+	VMINPD   Y2, Y4, Y2
+	VPOR     Y1, Y3, Y1
+	VPOR     Y2, Y5, Y2
+	VMOVNTDQ Y1, (CX)(R10*8)
+	VMOVNTDQ Y2, 32(CX)(R10*8)
+	ADDQ     $+8, R10
+	CMPQ     R10, R9
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ DI, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VMOVDQU (AX)(DI*8), Y1
-	VMOVDQU (BX)(DI*8), Y2
-	VMINPD  Y2, Y1, Y3
-	VMINPD  Y1, Y2, Y1
-	VPOR    Y1, Y3, Y1
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
-	JLT     L8
-
-L7:
-	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    R8, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Maximum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Maximum_1float32_avx512_c4(SB), NOSPLIT, $0-48
+// func kerngen_Maximum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Maximum_1float32_avx512_c4(SB), NOSPLIT, $0-56
 	// line 117 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      R8, R9
-	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	MOVQ         y_3+24(FP), R10
-	ADDQ         R10, DX
-	VMOVDQU64    (DX), Z2
-	VMAXPS       Z2, Z0, Z3
-	VMAXPS       Z0, Z2, Z0
-	VPORQ        Z0, Z3, Z2
-	VPXORQ       Z0, Z3, Z0
-	VSUBPS       Z0, Z2, Z0
-	VMOVDQU32    Z0, K1, (DI)
-	MOVQ         R8, AX
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ    -63(CX), DX
+	LEAQ    -63(SI), AX
 	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(DX*4), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*4), DI
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(SI*4), SI
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    (DI)(DX*4), DX
+	CMPQ    R8, AX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 16 lanes
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU64 (BX)(AX*4), Z0
-	VMOVDQU64 (DI)(AX*4), Z1
+	VMOVDQU64 (BX)(R8*4), Z0
+	VMOVDQU64 (DX)(R8*4), Z1
 	VMAXPS    Z1, Z0, Z2
 	VMAXPS    Z0, Z1, Z0
-	VPORQ     Z0, Z2, Z1
+	VMOVDQU64 64(BX)(R8*4), Z1
+	VMOVDQU64 64(DX)(R8*4), Z3
+	VMAXPS    Z3, Z1, Z4
+	VMAXPS    Z1, Z3, Z1
+	VMOVDQU64 128(BX)(R8*4), Z3
+	VMOVDQU64 128(DX)(R8*4), Z5
+	VMAXPS    Z5, Z3, Z6
+	VMAXPS    Z3, Z5, Z3
+	VPORQ     Z0, Z2, Z5
 	VPXORQ    Z0, Z2, Z0
-	VSUBPS    Z0, Z1, Z0
-	VMOVDQU64 64(BX)(AX*4), Z1
-	VMOVDQU64 64(DI)(AX*4), Z2
-	VMAXPS    Z2, Z1, Z3
-	VMAXPS    Z1, Z2, Z1
-	VPORQ     Z1, Z3, Z2
-	VPXORQ    Z1, Z3, Z1
-	VSUBPS    Z1, Z2, Z1
-	VMOVDQU64 128(BX)(AX*4), Z2
-	VMOVDQU64 128(DI)(AX*4), Z3
-	VMAXPS    Z3, Z2, Z4
-	VMAXPS    Z2, Z3, Z2
-	VPORQ     Z2, Z4, Z3
-	VPXORQ    Z2, Z4, Z2
-	VSUBPS    Z2, Z3, Z2
-	VMOVDQU64 192(BX)(AX*4), Z3
-	VMOVDQU64 192(DI)(AX*4), Z4
-	VMAXPS    Z4, Z3, Z5
-	VMAXPS    Z3, Z4, Z3
-	VPORQ     Z3, Z5, Z4
-	VPXORQ    Z3, Z5, Z3
+	VMOVDQU64 192(BX)(R8*4), Z2
+	VMOVDQU64 192(DX)(R8*4), Z7
+	VMAXPS    Z7, Z2, Z8
+	VMAXPS    Z2, Z7, Z2
+	VPORQ     Z1, Z4, Z7
+	VPXORQ    Z1, Z4, Z1
+	VSUBPS    Z0, Z5, Z0
+	VPORQ     Z3, Z6, Z4
+	VPXORQ    Z3, Z6, Z3
+	VSUBPS    Z1, Z7, Z1
+	VPORQ     Z2, Z8, Z5
+	VPXORQ    Z2, Z8, Z2
 	VSUBPS    Z3, Z4, Z3
-	VMOVDQU64 Z0, (SI)(AX*4)
-	VMOVDQU64 Z1, 64(SI)(AX*4)
-	VMOVDQU64 Z2, 128(SI)(AX*4)
-	VMOVDQU64 Z3, 192(SI)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
-
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*4), Z0
-	VMOVDQU64 (DI)(AX*4), Z1
-	VMAXPS    Z1, Z0, Z2
-	VMAXPS    Z0, Z1, Z0
-	VPORQ     Z0, Z2, Z1
-	VPXORQ    Z0, Z2, Z0
-	VSUBPS    Z0, Z1, Z0
-	VMOVDQU64 Z0, (SI)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
+	VSUBPS    Z2, Z5, Z2
+	VMOVDQU64 Z0, (CX)(R8*4)
+	VMOVDQU64 Z1, 64(CX)(R8*4)
+	VMOVDQU64 Z3, 128(CX)(R8*4)
+	VMOVDQU64 Z2, 192(CX)(R8*4)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
 	JLT       L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
 	JGE  L9
 
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*4), Z0
+	VMOVDQU64 (DX)(R8*4), Z1
+	VMAXPS    Z1, Z0, Z2
+	VMAXPS    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z1
+	VPXORQ    Z0, Z2, Z0
+	VSUBPS    Z0, Z1, Z0
+	VMOVDQU64 Z0, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z0
 	VMOVDQU64    constants<>+0(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
-	VMOVDQU32.Z  (DI)(AX*4), K1, Z1
+	VMOVDQU32.Z  (BX)(R8*4), K1, Z0
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z1
 	VMAXPS       Z1, Z0, Z2
 	VMAXPS       Z0, Z1, Z0
 	VPORQ        Z0, Z2, Z1
 	VPXORQ       Z0, Z2, Z0
 	VSUBPS       Z0, Z1, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
 
-L9:
-	MOVQ AX, done+40(FP)
+L11:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Maximum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Maximum_1float32_avx2_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
+	VPBROADCASTD R9, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z1
+	MOVQ         y_3+24(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	VMOVDQU64    (R11), Z2
+	VMAXPS       Z2, Z1, Z3
+	VMAXPS       Z1, Z2, Z1
+	VPORQ        Z1, Z3, Z2
+	VPXORQ       Z1, Z3, Z1
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z0, Z3, K1
+	VSUBPS       Z1, Z2, Z0
+	VMOVDQU32    Z0, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*4), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-31, DI
+	MOVQ    x_2+16(FP), BX
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	ADDQ    R10, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 16 lanes, streaming
+	// dst[i] = max(x[i], y[i])
+	VMOVDQU64 (R9)(R8*4), Z0
+	VMOVDQU64 (AX)(R8*4), Z1
+	VMAXPS    Z1, Z0, Z2
+	VMAXPS    Z0, Z1, Z0
+	VMOVDQU64 64(R9)(R8*4), Z1
+	VMOVDQU64 64(AX)(R8*4), Z3
+	VMAXPS    Z3, Z1, Z4
+	VMAXPS    Z1, Z3, Z1
+	VPORQ     Z0, Z2, Z3
+	VPXORQ    Z0, Z2, Z0
+	VPORQ     Z1, Z4, Z2
+	VPXORQ    Z1, Z4, Z1
+	VSUBPS    Z0, Z3, Z0
+	VSUBPS    Z1, Z2, Z1
+	VMOVNTDQ  Z0, (CX)(R8*4)
+	VMOVNTDQ  Z1, 64(CX)(R8*4)
+	ADDQ      $+32, R8
+	CMPQ      R8, DI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Maximum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Maximum_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	// line 117 in 4 chains of 8 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -4454,251 +6071,344 @@ TEXT ·kerngen_Maximum_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	VPOR    Y0, Y2, Y1
 	VPXOR   Y0, Y2, Y0
 	VSUBPS  Y0, Y1, Y0
-	MOVQ    CX, SI
-	SHLQ    $0x02, SI
-	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*4), CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	MOVQ    count_0+0(FP), R8
+	MOVQ    $+0, R9
 	CMPQ    R8, $+192
-	JLT     L1
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, SI
-	MOVQ    SI, R10
-	NEGQ    R10
-	ANDQ    $+31, R10
-	SHRQ    $0x02, R10
-	CMPQ    R10, $+0
-	JLE     L3
+	CMOVQLT R9, DI
+	MOVQ    R9, R10
+	CMPQ    DI, $+4
+	JGE     L2
 
+L1:
+	MOVBQZX uncached_5+40(FP), DI
+	TESTQ   DI, DI
+	JNE     L4
+
+L3:
+	LEAQ    -32(R8), SI
+	CMPQ    R10, SI
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 8 lanes
+	// dst[i] = max(x[i], y[i])
+	VMOVDQU (AX)(R10*4), Y1
+	VMOVDQU (BX)(R10*4), Y2
+	VMAXPS  Y2, Y1, Y3
+	VMAXPS  Y1, Y2, Y1
+	VMOVDQU 32(AX)(R10*4), Y2
+	VMOVDQU 32(BX)(R10*4), Y4
+	VMAXPS  Y4, Y2, Y5
+	VMAXPS  Y2, Y4, Y2
+	VMOVDQU 64(AX)(R10*4), Y4
+	VMOVDQU 64(BX)(R10*4), Y6
+	VMAXPS  Y6, Y4, Y7
+	VMAXPS  Y4, Y6, Y4
+	VPOR    Y1, Y3, Y6
+	VPXOR   Y1, Y3, Y1
+	VMOVDQU 96(AX)(R10*4), Y3
+	VMOVDQU 96(BX)(R10*4), Y8
+	VMAXPS  Y8, Y3, Y9
+	VMAXPS  Y3, Y8, Y3
+	VPOR    Y2, Y5, Y8
+	VPXOR   Y2, Y5, Y2
+	VSUBPS  Y1, Y6, Y1
+	VPOR    Y4, Y7, Y5
+	VPXOR   Y4, Y7, Y4
+	VSUBPS  Y2, Y8, Y2
+	VPOR    Y3, Y9, Y6
+	VPXOR   Y3, Y9, Y3
+	VSUBPS  Y4, Y5, Y4
+	VSUBPS  Y3, Y6, Y3
+	VMOVDQU Y1, (CX)(R10*4)
+	VMOVDQU Y2, 32(CX)(R10*4)
+	VMOVDQU Y4, 64(CX)(R10*4)
+	VMOVDQU Y3, 96(CX)(R10*4)
+	ADDQ    $+32, R10
+	CMPQ    R10, SI
+	JLT     L8
+
+L7:
+	CMPQ R10, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU (AX)(R10*4), Y1
+	VMOVDQU (BX)(R10*4), Y2
+	VMAXPS  Y2, Y1, Y3
+	VMAXPS  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y2
+	VPXOR   Y1, Y3, Y1
+	VSUBPS  Y1, Y2, Y1
+	VMOVDQU Y1, (CX)(R10*4)
+	ADDQ    $+8, R10
+	CMPQ    R10, DX
+	JLT     L10
+
+L9:
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    R8, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
 	// head
 	VMOVDQU (AX), Y1
 	VMOVDQU (BX), Y2
 	VMAXPS  Y2, Y1, Y3
 	VMAXPS  Y1, Y2, Y1
-	VPOR    Y1, Y3, Y2
+	SHRQ    $0x02, DI
+	VMOVDQU (AX)(DI*4), Y2
+	VMOVDQU (BX)(DI*4), Y4
+	VMAXPS  Y4, Y2, Y5
+	VMAXPS  Y2, Y4, Y2
+	VPOR    Y1, Y3, Y4
 	VPXOR   Y1, Y3, Y1
-	VSUBPS  Y1, Y2, Y1
-	VMOVDQU (AX)(R10*4), Y2
-	VMOVDQU (BX)(R10*4), Y3
-	VMAXPS  Y3, Y2, Y4
-	VMAXPS  Y2, Y3, Y2
-	VPOR    Y2, Y4, Y3
-	VPXOR   Y2, Y4, Y2
+	VPOR    Y2, Y5, Y3
+	VPXOR   Y2, Y5, Y2
+	VSUBPS  Y1, Y4, Y1
 	VSUBPS  Y2, Y3, Y2
-	VMOVDQU Y1, (SI)
-	VMOVDQU Y2, (SI)(R10*4)
-	LEAQ    8(R10), DI
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*4)
+	LEAQ    8(DI), R10
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -32(R8), SI
-	MOVQ    dst_4+32(FP), R9
-	LEAQ    (R9)(CX*4), CX
-	CMPQ    DI, SI
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R10*4), DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R9
+	ADDQ    $-15, R9
+	CMPQ    R10, R9
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU (AX)(DI*4), Y1
-	VMOVDQU (BX)(DI*4), Y2
-	VMAXPS  Y2, Y1, Y3
-	VMAXPS  Y1, Y2, Y1
-	VPOR    Y1, Y3, Y2
-	VPXOR   Y1, Y3, Y1
-	VSUBPS  Y1, Y2, Y1
-	VMOVDQU 32(AX)(DI*4), Y2
-	VMOVDQU 32(BX)(DI*4), Y3
-	VMAXPS  Y3, Y2, Y4
-	VMAXPS  Y2, Y3, Y2
-	VPOR    Y2, Y4, Y3
-	VPXOR   Y2, Y4, Y2
-	VSUBPS  Y2, Y3, Y2
-	VMOVDQU 64(AX)(DI*4), Y3
-	VMOVDQU 64(BX)(DI*4), Y4
-	VMAXPS  Y4, Y3, Y5
-	VMAXPS  Y3, Y4, Y3
-	VPOR    Y3, Y5, Y4
-	VPXOR   Y3, Y5, Y3
-	VSUBPS  Y3, Y4, Y3
-	VMOVDQU 96(AX)(DI*4), Y4
-	VMOVDQU 96(BX)(DI*4), Y5
-	VMAXPS  Y5, Y4, Y6
-	VMAXPS  Y4, Y5, Y4
-	VPOR    Y4, Y6, Y5
-	VPXOR   Y4, Y6, Y4
-	VSUBPS  Y4, Y5, Y4
-	VMOVDQU Y1, (CX)(DI*4)
-	VMOVDQU Y2, 32(CX)(DI*4)
-	VMOVDQU Y3, 64(CX)(DI*4)
-	VMOVDQU Y4, 96(CX)(DI*4)
-	ADDQ    $+32, DI
-	CMPQ    DI, SI
-	JLT     L6
+	VMOVDQU  (AX)(R10*4), Y1
+	VMOVDQU  (BX)(R10*4), Y2
+	VMAXPS   Y2, Y1, Y3
+	VMAXPS   Y1, Y2, Y1
+	VMOVDQU  32(AX)(R10*4), Y2
+	VMOVDQU  32(BX)(R10*4), Y4
+	VMAXPS   Y4, Y2, Y5
+	VMAXPS   Y2, Y4, Y2
+	VPOR     Y1, Y3, Y4
+	VPXOR    Y1, Y3, Y1
+	VPOR     Y2, Y5, Y3
+	VPXOR    Y2, Y5, Y2
+	VSUBPS   Y1, Y4, Y1
+	VSUBPS   Y2, Y3, Y2
+	VMOVNTDQ Y1, (CX)(R10*4)
+	VMOVNTDQ Y2, 32(CX)(R10*4)
+	ADDQ     $+16, R10
+	CMPQ     R10, R9
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ DI, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VMOVDQU (AX)(DI*4), Y1
-	VMOVDQU (BX)(DI*4), Y2
-	VMAXPS  Y2, Y1, Y3
-	VMAXPS  Y1, Y2, Y1
-	VPOR    Y1, Y3, Y2
-	VPXOR   Y1, Y3, Y1
-	VSUBPS  Y1, Y2, Y1
-	VMOVDQU Y1, (CX)(DI*4)
-	ADDQ    $+8, DI
-	CMPQ    DI, DX
-	JLT     L8
-
-L7:
-	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    R8, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Maximum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Maximum_1float64_avx512_c4(SB), NOSPLIT, $0-48
+// func kerngen_Maximum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Maximum_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	// line 117 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_4+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_4+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	MOVQ         DX, R10
-	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	MOVQ         y_3+24(FP), R10
-	ADDQ         R10, DX
-	VMOVDQU64    (DX), Z2
-	VMAXPD       Z2, Z0, Z3
-	VMAXPD       Z0, Z2, Z0
-	VPORQ        Z0, Z3, Z2
-	VPXORQ       Z0, Z3, Z0
-	VSUBPD       Z0, Z2, Z0
-	VMOVDQU64    Z0, K1, (DI)
-	MOVQ         R8, AX
+L1:
+	MOVBQZX uncached_5+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ    -31(CX), DX
+	LEAQ    -31(SI), AX
 	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    (BX)(DX*8), BX
 	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    dst_4+32(FP), R8
-	LEAQ    (R8)(SI*8), SI
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    (DI)(DX*8), DX
+	CMPQ    R8, AX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 8 lanes
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMOVDQU64 (DI)(AX*8), Z1
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 (DX)(R8*8), Z1
 	VMAXPD    Z1, Z0, Z2
 	VMAXPD    Z0, Z1, Z0
-	VPORQ     Z0, Z2, Z1
+	VMOVDQU64 64(BX)(R8*8), Z1
+	VMOVDQU64 64(DX)(R8*8), Z3
+	VMAXPD    Z3, Z1, Z4
+	VMAXPD    Z1, Z3, Z1
+	VMOVDQU64 128(BX)(R8*8), Z3
+	VMOVDQU64 128(DX)(R8*8), Z5
+	VMAXPD    Z5, Z3, Z6
+	VMAXPD    Z3, Z5, Z3
+	VPORQ     Z0, Z2, Z5
 	VPXORQ    Z0, Z2, Z0
-	VSUBPD    Z0, Z1, Z0
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VMOVDQU64 64(DI)(AX*8), Z2
-	VMAXPD    Z2, Z1, Z3
-	VMAXPD    Z1, Z2, Z1
-	VPORQ     Z1, Z3, Z2
-	VPXORQ    Z1, Z3, Z1
-	VSUBPD    Z1, Z2, Z1
-	VMOVDQU64 128(BX)(AX*8), Z2
-	VMOVDQU64 128(DI)(AX*8), Z3
-	VMAXPD    Z3, Z2, Z4
-	VMAXPD    Z2, Z3, Z2
-	VPORQ     Z2, Z4, Z3
-	VPXORQ    Z2, Z4, Z2
-	VSUBPD    Z2, Z3, Z2
-	VMOVDQU64 192(BX)(AX*8), Z3
-	VMOVDQU64 192(DI)(AX*8), Z4
-	VMAXPD    Z4, Z3, Z5
-	VMAXPD    Z3, Z4, Z3
-	VPORQ     Z3, Z5, Z4
-	VPXORQ    Z3, Z5, Z3
+	VMOVDQU64 192(BX)(R8*8), Z2
+	VMOVDQU64 192(DX)(R8*8), Z7
+	VMAXPD    Z7, Z2, Z8
+	VMAXPD    Z2, Z7, Z2
+	VPORQ     Z1, Z4, Z7
+	VPXORQ    Z1, Z4, Z1
+	VSUBPD    Z0, Z5, Z0
+	VPORQ     Z3, Z6, Z4
+	VPXORQ    Z3, Z6, Z3
+	VSUBPD    Z1, Z7, Z1
+	VPORQ     Z2, Z8, Z5
+	VPXORQ    Z2, Z8, Z2
 	VSUBPD    Z3, Z4, Z3
-	VMOVDQU64 Z0, (SI)(AX*8)
-	VMOVDQU64 Z1, 64(SI)(AX*8)
-	VMOVDQU64 Z2, 128(SI)(AX*8)
-	VMOVDQU64 Z3, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
-
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z0
-	VMOVDQU64 (DI)(AX*8), Z1
-	VMAXPD    Z1, Z0, Z2
-	VMAXPD    Z0, Z1, Z0
-	VPORQ     Z0, Z2, Z1
-	VPXORQ    Z0, Z2, Z0
-	VSUBPD    Z0, Z1, Z0
-	VMOVDQU64 Z0, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
+	VSUBPD    Z2, Z5, Z2
+	VMOVDQU64 Z0, (CX)(R8*8)
+	VMOVDQU64 Z1, 64(CX)(R8*8)
+	VMOVDQU64 Z3, 128(CX)(R8*8)
+	VMOVDQU64 Z2, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
 	JLT       L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
 	JGE  L9
 
+L10:
+	// 1 chain
+	VMOVDQU64 (BX)(R8*8), Z0
+	VMOVDQU64 (DX)(R8*8), Z1
+	VMAXPD    Z1, Z0, Z2
+	VMAXPD    Z0, Z1, Z0
+	VPORQ     Z0, Z2, Z1
+	VPXORQ    Z0, Z2, Z0
+	VSUBPD    Z0, Z1, Z0
+	VMOVDQU64 Z0, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z0
 	VMOVDQU64    constants<>+64(SB), Z1
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  (DI)(AX*8), K1, Z1
+	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z1
 	VMAXPD       Z1, Z0, Z2
 	VMAXPD       Z0, Z1, Z0
 	VPORQ        Z0, Z2, Z1
 	VPXORQ       Z0, Z2, Z0
 	VSUBPD       Z0, Z1, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
 
-L9:
-	MOVQ AX, done+40(FP)
+L11:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Maximum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Maximum_1float64_avx2_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VMOVDQU64    (R10), Z1
+	MOVQ         y_3+24(FP), R10
+	MOVQ         AX, R11
+	ADDQ         R10, R11
+	VMOVDQU64    (R11), Z2
+	VMAXPD       Z2, Z1, Z3
+	VMAXPD       Z1, Z2, Z1
+	VPORQ        Z1, Z3, Z2
+	VPXORQ       Z1, Z3, Z1
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z0, Z3, K1
+	VSUBPD       Z1, Z2, Z0
+	VMOVDQU64    Z0, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*8), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-15, DI
+	MOVQ    x_2+16(FP), BX
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	ADDQ    R10, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 8 lanes, streaming
+	// dst[i] = max(x[i], y[i])
+	VMOVDQU64 (R9)(R8*8), Z0
+	VMOVDQU64 (AX)(R8*8), Z1
+	VMAXPD    Z1, Z0, Z2
+	VMAXPD    Z0, Z1, Z0
+	VMOVDQU64 64(R9)(R8*8), Z1
+	VMOVDQU64 64(AX)(R8*8), Z3
+	VMAXPD    Z3, Z1, Z4
+	VMAXPD    Z1, Z3, Z1
+	VPORQ     Z0, Z2, Z3
+	VPXORQ    Z0, Z2, Z0
+	VPORQ     Z1, Z4, Z2
+	VPXORQ    Z1, Z4, Z1
+	VSUBPD    Z0, Z3, Z0
+	VSUBPD    Z1, Z2, Z1
+	VMOVNTDQ  Z0, (CX)(R8*8)
+	VMOVNTDQ  Z1, 64(CX)(R8*8)
+	ADDQ      $+16, R8
+	CMPQ      R8, DI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Maximum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Maximum_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 117 in 4 chains of 4 lanes, peel, early tail
 	MOVQ    x_2+16(FP), AX
 	MOVQ    index_1+8(FP), CX
@@ -4714,222 +6424,308 @@ TEXT ·kerngen_Maximum_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	VPOR    Y0, Y2, Y1
 	VPXOR   Y0, Y2, Y0
 	VSUBPD  Y0, Y1, Y0
-	MOVQ    CX, SI
-	SHLQ    $0x03, SI
-	MOVQ    $+0, DI
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-1, SI
+	MOVQ    dst_4+32(FP), DI
+	LEAQ    (DI)(CX*8), CX
+	MOVQ    CX, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
 	MOVQ    count_0+0(FP), R8
+	MOVQ    $+0, R9
 	CMPQ    R8, $+96
-	JLT     L1
-	MOVQ    dst_4+32(FP), R9
-	ADDQ    R9, SI
-	MOVQ    SI, R10
-	NEGQ    R10
-	ANDQ    $+31, R10
-	SHRQ    $0x03, R10
-	CMPQ    R10, $+0
-	JLE     L3
+	CMOVQLT R9, DI
+	MOVQ    R9, R10
+	CMPQ    DI, $+8
+	JGE     L2
 
+L1:
+	MOVBQZX uncached_5+40(FP), DI
+	TESTQ   DI, DI
+	JNE     L4
+
+L3:
+	LEAQ    -16(R8), SI
+	CMPQ    R10, SI
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 4 lanes
+	// dst[i] = max(x[i], y[i])
+	VMOVDQU (AX)(R10*8), Y1
+	VMOVDQU (BX)(R10*8), Y2
+	VMAXPD  Y2, Y1, Y3
+	VMAXPD  Y1, Y2, Y1
+	VMOVDQU 32(AX)(R10*8), Y2
+	VMOVDQU 32(BX)(R10*8), Y4
+	VMAXPD  Y4, Y2, Y5
+	VMAXPD  Y2, Y4, Y2
+	VMOVDQU 64(AX)(R10*8), Y4
+	VMOVDQU 64(BX)(R10*8), Y6
+	VMAXPD  Y6, Y4, Y7
+	VMAXPD  Y4, Y6, Y4
+	VPOR    Y1, Y3, Y6
+	VPXOR   Y1, Y3, Y1
+	VMOVDQU 96(AX)(R10*8), Y3
+	VMOVDQU 96(BX)(R10*8), Y8
+	VMAXPD  Y8, Y3, Y9
+	VMAXPD  Y3, Y8, Y3
+	VPOR    Y2, Y5, Y8
+	VPXOR   Y2, Y5, Y2
+	VSUBPD  Y1, Y6, Y1
+	VPOR    Y4, Y7, Y5
+	VPXOR   Y4, Y7, Y4
+	VSUBPD  Y2, Y8, Y2
+	VPOR    Y3, Y9, Y6
+	VPXOR   Y3, Y9, Y3
+	VSUBPD  Y4, Y5, Y4
+	VSUBPD  Y3, Y6, Y3
+	VMOVDQU Y1, (CX)(R10*8)
+	VMOVDQU Y2, 32(CX)(R10*8)
+	VMOVDQU Y4, 64(CX)(R10*8)
+	VMOVDQU Y3, 96(CX)(R10*8)
+	ADDQ    $+16, R10
+	CMPQ    R10, SI
+	JLT     L8
+
+L7:
+	CMPQ R10, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU (AX)(R10*8), Y1
+	VMOVDQU (BX)(R10*8), Y2
+	VMAXPD  Y2, Y1, Y3
+	VMAXPD  Y1, Y2, Y1
+	VPOR    Y1, Y3, Y2
+	VPXOR   Y1, Y3, Y1
+	VSUBPD  Y1, Y2, Y1
+	VMOVDQU Y1, (CX)(R10*8)
+	ADDQ    $+4, R10
+	CMPQ    R10, DX
+	JLT     L10
+
+L9:
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    R8, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
 	// head
 	VMOVDQU (AX), Y1
 	VMOVDQU (BX), Y2
 	VMAXPD  Y2, Y1, Y3
 	VMAXPD  Y1, Y2, Y1
-	VPOR    Y1, Y3, Y2
+	SHRQ    $0x03, DI
+	VMOVDQU (AX)(DI*8), Y2
+	VMOVDQU (BX)(DI*8), Y4
+	VMAXPD  Y4, Y2, Y5
+	VMAXPD  Y2, Y4, Y2
+	VPOR    Y1, Y3, Y4
 	VPXOR   Y1, Y3, Y1
-	VSUBPD  Y1, Y2, Y1
-	VMOVDQU (AX)(R10*8), Y2
-	VMOVDQU (BX)(R10*8), Y3
-	VMAXPD  Y3, Y2, Y4
-	VMAXPD  Y2, Y3, Y2
-	VPOR    Y2, Y4, Y3
-	VPXOR   Y2, Y4, Y2
+	VPOR    Y2, Y5, Y3
+	VPXOR   Y2, Y5, Y2
+	VSUBPD  Y1, Y4, Y1
 	VSUBPD  Y2, Y3, Y2
-	VMOVDQU Y1, (SI)
-	VMOVDQU Y2, (SI)(R10*8)
-	LEAQ    4(R10), DI
+	VMOVDQU Y1, (CX)
+	VMOVDQU Y2, (CX)(DI*8)
+	LEAQ    4(DI), R10
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -16(R8), SI
-	MOVQ    dst_4+32(FP), R9
-	LEAQ    (R9)(CX*8), CX
-	CMPQ    DI, SI
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R10*8), DI
+	ANDQ    $+31, DI
+	CMPQ    DI, $+0
+	CMOVQEQ SI, R9
+	ADDQ    $-7, R9
+	CMPQ    R10, R9
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 4 lanes
+	// 2 chains of 4 lanes, streaming
 	// dst[i] = max(x[i], y[i])
-	VMOVDQU (AX)(DI*8), Y1
-	VMOVDQU (BX)(DI*8), Y2
-	VMAXPD  Y2, Y1, Y3
-	VMAXPD  Y1, Y2, Y1
-	VPOR    Y1, Y3, Y2
-	VPXOR   Y1, Y3, Y1
-	VSUBPD  Y1, Y2, Y1
-	VMOVDQU 32(AX)(DI*8), Y2
-	VMOVDQU 32(BX)(DI*8), Y3
-	VMAXPD  Y3, Y2, Y4
-	VMAXPD  Y2, Y3, Y2
-	VPOR    Y2, Y4, Y3
-	VPXOR   Y2, Y4, Y2
-	VSUBPD  Y2, Y3, Y2
-	VMOVDQU 64(AX)(DI*8), Y3
-	VMOVDQU 64(BX)(DI*8), Y4
-	VMAXPD  Y4, Y3, Y5
-	VMAXPD  Y3, Y4, Y3
-	VPOR    Y3, Y5, Y4
-	VPXOR   Y3, Y5, Y3
-	VSUBPD  Y3, Y4, Y3
-	VMOVDQU 96(AX)(DI*8), Y4
-	VMOVDQU 96(BX)(DI*8), Y5
-	VMAXPD  Y5, Y4, Y6
-	VMAXPD  Y4, Y5, Y4
-	VPOR    Y4, Y6, Y5
-	VPXOR   Y4, Y6, Y4
-	VSUBPD  Y4, Y5, Y4
-	VMOVDQU Y1, (CX)(DI*8)
-	VMOVDQU Y2, 32(CX)(DI*8)
-	VMOVDQU Y3, 64(CX)(DI*8)
-	VMOVDQU Y4, 96(CX)(DI*8)
-	ADDQ    $+16, DI
-	CMPQ    DI, SI
-	JLT     L6
+	VMOVDQU  (AX)(R10*8), Y1
+	VMOVDQU  (BX)(R10*8), Y2
+	VMAXPD   Y2, Y1, Y3
+	VMAXPD   Y1, Y2, Y1
+	VMOVDQU  32(AX)(R10*8), Y2
+	VMOVDQU  32(BX)(R10*8), Y4
+	VMAXPD   Y4, Y2, Y5
+	VMAXPD   Y2, Y4, Y2
+	VPOR     Y1, Y3, Y4
+	VPXOR    Y1, Y3, Y1
+	VPOR     Y2, Y5, Y3
+	VPXOR    Y2, Y5, Y2
+	VSUBPD   Y1, Y4, Y1
+	VSUBPD   Y2, Y3, Y2
+	VMOVNTDQ Y1, (CX)(R10*8)
+	VMOVNTDQ Y2, 32(CX)(R10*8)
+	ADDQ     $+8, R10
+	CMPQ     R10, R9
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ DI, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Clamp_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr, uncached_6 bool) (done int64)
+TEXT ·kerngen_Clamp_1float32_avx512_c4(SB), NOSPLIT, $0-56
+	// line 126 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_5+32(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_6+40(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ         -63(SI), AX
+	MOVQ         x_2+16(FP), BX
+	LEAQ         (BX)(DX*4), DX
+	VBROADCASTSS lo_3+24(FP), Z0
+	VBROADCASTSS hi_4+28(FP), Z1
+	CMPQ         R8, AX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
 L8:
-	// 1 chain
-	VMOVDQU (AX)(DI*8), Y1
-	VMOVDQU (BX)(DI*8), Y2
-	VMAXPD  Y2, Y1, Y3
-	VMAXPD  Y1, Y2, Y1
-	VPOR    Y1, Y3, Y2
-	VPXOR   Y1, Y3, Y1
-	VSUBPD  Y1, Y2, Y1
-	VMOVDQU Y1, (CX)(DI*8)
-	ADDQ    $+4, DI
-	CMPQ    DI, DX
-	JLT     L8
+	// 4 chains of 16 lanes
+	// v = lo
+	VMAXPS (DX)(R8*4), Z0, Z2
+
+	// v = hi
+	VMINPS Z2, Z1, Z2
+	VMAXPS 64(DX)(R8*4), Z0, Z3
+	VMINPS Z3, Z1, Z3
+	VMAXPS 128(DX)(R8*4), Z0, Z4
+	VMINPS Z4, Z1, Z4
+	VMAXPS 192(DX)(R8*4), Z0, Z5
+	VMINPS Z5, Z1, Z5
+
+	// dst[i] = v
+	VMOVDQU64 Z2, (CX)(R8*4)
+	VMOVDQU64 Z3, 64(CX)(R8*4)
+	VMOVDQU64 Z4, 128(CX)(R8*4)
+	VMOVDQU64 Z5, 192(CX)(R8*4)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L8
 
 L7:
-	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    R8, done+40(FP)
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMAXPS    (DX)(R8*4), Z0, Z2
+	VMINPS    Z2, Z1, Z2
+	VMOVDQU64 Z2, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z2
+	VMAXPS       Z2, Z0, Z0
+	VMINPS       Z0, Z1, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Clamp_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Clamp_1float32_avx512_c4(SB), NOSPLIT, $0-48
-	// line 126 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_5+32(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
 	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VBROADCASTSS lo_3+24(FP), Z0
-	VMAXPS       (DX), Z0, Z2
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VBROADCASTSS lo_3+24(FP), Z1
+	VMAXPS       (R10), Z1, Z2
 	VBROADCASTSS hi_4+28(FP), Z3
 	VMINPS       Z2, Z3, Z2
-	VMOVDQU32    Z2, K1, (DI)
-	MOVQ         R8, AX
+	VMOVDQU64    constants<>+0(SB), Z4
+	VPCMPD       $0x01, Z0, Z4, K1
+	VMOVDQU32    Z2, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
 
-L3:
-L1:
-	LEAQ         -63(CX), DX
+L4:
+	// too large for the cache
+	LEAQ         (CX)(R8*4), BX
+	ANDQ         $+63, BX
+	CMPQ         BX, $+0
+	CMOVQEQ      SI, DI
+	ADDQ         $-31, DI
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         dst_5+32(FP), DI
-	LEAQ         (DI)(SI*4), SI
+	ADDQ         BX, AX
 	VBROADCASTSS lo_3+24(FP), Z0
 	VBROADCASTSS hi_4+28(FP), Z1
-	CMPQ         AX, DX
+	CMPQ         R8, DI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 4 chains of 16 lanes
+	// 2 chains of 16 lanes, streaming
 	// v = lo
-	VMAXPS (BX)(AX*4), Z0, Z2
+	VMAXPS (AX)(R8*4), Z0, Z2
 
 	// v = hi
 	VMINPS Z2, Z1, Z2
-	VMAXPS 64(BX)(AX*4), Z0, Z3
+	VMAXPS 64(AX)(R8*4), Z0, Z3
 	VMINPS Z3, Z1, Z3
-	VMAXPS 128(BX)(AX*4), Z0, Z4
-	VMINPS Z4, Z1, Z4
-	VMAXPS 192(BX)(AX*4), Z0, Z5
-	VMINPS Z5, Z1, Z5
 
 	// dst[i] = v
-	VMOVDQU64 Z2, (SI)(AX*4)
-	VMOVDQU64 Z3, 64(SI)(AX*4)
-	VMOVDQU64 Z4, 128(SI)(AX*4)
-	VMOVDQU64 Z5, 192(SI)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVNTDQ Z2, (CX)(R8*4)
+	VMOVNTDQ Z3, 64(CX)(R8*4)
+	ADDQ     $+32, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VMAXPS    (BX)(AX*4), Z0, Z2
-	VMINPS    Z2, Z1, Z2
-	VMOVDQU64 Z2, (SI)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
-	VMAXPS       Z2, Z0, Z0
-	VMINPS       Z0, Z1, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Clamp_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Clamp_1float32_avx2_c4(SB), NOSPLIT, $0-48
+// func kerngen_Clamp_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float32, hi_4 float32, dst_5 uintptr, uncached_6 bool) (done int64)
+TEXT ·kerngen_Clamp_1float32_avx2_c4(SB), NOSPLIT, $0-56
 	// line 126 in 4 chains of 8 lanes, peel, early tail
 	MOVQ         x_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
@@ -4940,189 +6736,269 @@ TEXT ·kerngen_Clamp_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	VMAXPS       (AX)(DX*4), Y0, Y1
 	VBROADCASTSS hi_4+28(FP), Y2
 	VMINPS       Y1, Y2, Y1
-	MOVQ         CX, BX
-	SHLQ         $0x02, BX
-	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), BX
+	ADDQ         $-1, BX
+	MOVQ         dst_5+32(FP), SI
+	LEAQ         (SI)(CX*4), CX
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+31, SI
 	MOVQ         count_0+0(FP), DI
+	MOVQ         $+0, R8
 	CMPQ         DI, $+192
-	JLT          L1
-	MOVQ         dst_5+32(FP), R8
-	ADDQ         R8, BX
-	MOVQ         BX, R9
-	NEGQ         R9
-	ANDQ         $+31, R9
-	SHRQ         $0x02, R9
-	CMPQ         R9, $+0
-	JLE          L3
+	CMOVQLT      R8, SI
+	MOVQ         R8, R9
+	CMPQ         SI, $+4
+	JGE          L2
 
-	// head
-	VMAXPS  (AX), Y0, Y3
-	VMINPS  Y3, Y2, Y3
-	VMAXPS  (AX)(R9*4), Y0, Y4
-	VMINPS  Y4, Y2, Y4
-	VMOVDQU Y3, (BX)
-	VMOVDQU Y4, (BX)(R9*4)
-	LEAQ    8(R9), SI
+L1:
+	MOVBQZX uncached_6+40(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -32(DI), BX
-	MOVQ    dst_5+32(FP), R8
-	LEAQ    (R8)(CX*4), CX
-	CMPQ    SI, BX
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 8 lanes
+	// v = lo
+	VMAXPS (AX)(R9*4), Y0, Y3
+
+	// v = hi
+	VMINPS Y3, Y2, Y3
+	VMAXPS 32(AX)(R9*4), Y0, Y4
+	VMINPS Y4, Y2, Y4
+	VMAXPS 64(AX)(R9*4), Y0, Y5
+	VMINPS Y5, Y2, Y5
+	VMAXPS 96(AX)(R9*4), Y0, Y6
+	VMINPS Y6, Y2, Y6
+
+	// dst[i] = v
+	VMOVDQU Y3, (CX)(R9*4)
+	VMOVDQU Y4, 32(CX)(R9*4)
+	VMOVDQU Y5, 64(CX)(R9*4)
+	VMOVDQU Y6, 96(CX)(R9*4)
+	ADDQ    $+32, R9
+	CMPQ    R9, BX
+	JLT     L8
+
+L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMAXPS  (AX)(R9*4), Y0, Y3
+	VMINPS  Y3, Y2, Y3
+	VMOVDQU Y3, (CX)(R9*4)
+	ADDQ    $+8, R9
+	CMPQ    R9, DX
+	JLT     L10
+
+L9:
+	VMOVDQU Y1, (CX)(DX*4)
+	MOVQ    DI, done+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ    $0x02, SI
+	VMAXPS  (AX)(SI*4), Y0, Y3
+	VMAXPS  (AX), Y0, Y4
+	VMINPS  Y4, Y2, Y4
+	VMINPS  Y3, Y2, Y3
+	VMOVDQU Y4, (CX)
+	VMOVDQU Y3, (CX)(SI*4)
+	LEAQ    8(SI), R9
+	JMP     L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*4), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-15, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// v = lo
-	VMAXPS (AX)(SI*4), Y0, Y3
+	VMAXPS (AX)(R9*4), Y0, Y3
 
 	// v = hi
 	VMINPS Y3, Y2, Y3
-	VMAXPS 32(AX)(SI*4), Y0, Y4
+	VMAXPS 32(AX)(R9*4), Y0, Y4
 	VMINPS Y4, Y2, Y4
-	VMAXPS 64(AX)(SI*4), Y0, Y5
-	VMINPS Y5, Y2, Y5
-	VMAXPS 96(AX)(SI*4), Y0, Y6
-	VMINPS Y6, Y2, Y6
 
 	// dst[i] = v
-	VMOVDQU Y3, (CX)(SI*4)
-	VMOVDQU Y4, 32(CX)(SI*4)
-	VMOVDQU Y5, 64(CX)(SI*4)
-	VMOVDQU Y6, 96(CX)(SI*4)
-	ADDQ    $+32, SI
-	CMPQ    SI, BX
-	JLT     L6
+	VMOVNTDQ Y3, (CX)(R9*4)
+	VMOVNTDQ Y4, 32(CX)(R9*4)
+	ADDQ     $+16, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ SI, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Clamp_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr, uncached_6 bool) (done int64)
+TEXT ·kerngen_Clamp_1float64_avx512_c4(SB), NOSPLIT, $0-64
+	// line 126 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_5+40(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_6+48(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ         -31(SI), AX
+	MOVQ         x_2+16(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	VPBROADCASTQ lo_3+24(FP), Z0
+	VPBROADCASTQ hi_4+32(FP), Z1
+	CMPQ         R8, AX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
 L8:
-	// 1 chain
-	VMAXPS  (AX)(SI*4), Y0, Y3
-	VMINPS  Y3, Y2, Y3
-	VMOVDQU Y3, (CX)(SI*4)
-	ADDQ    $+8, SI
-	CMPQ    SI, DX
-	JLT     L8
+	// 4 chains of 8 lanes
+	// v = lo
+	VMAXPD (DX)(R8*8), Z0, Z2
+
+	// v = hi
+	VMINPD Z2, Z1, Z2
+	VMAXPD 64(DX)(R8*8), Z0, Z3
+	VMINPD Z3, Z1, Z3
+	VMAXPD 128(DX)(R8*8), Z0, Z4
+	VMINPD Z4, Z1, Z4
+	VMAXPD 192(DX)(R8*8), Z0, Z5
+	VMINPD Z5, Z1, Z5
+
+	// dst[i] = v
+	VMOVDQU64 Z2, (CX)(R8*8)
+	VMOVDQU64 Z3, 64(CX)(R8*8)
+	VMOVDQU64 Z4, 128(CX)(R8*8)
+	VMOVDQU64 Z5, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L8
 
 L7:
-	VMOVDQU Y1, (CX)(DX*4)
-	MOVQ    DI, done+40(FP)
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMAXPD    (DX)(R8*8), Z0, Z2
+	VMINPD    Z2, Z1, Z2
+	VMOVDQU64 Z2, (CX)(R8*8)
+	ADDQ      $+8, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z2
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z2
+	VMAXPD       Z2, Z0, Z0
+	VMINPD       Z0, Z1, Z0
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Clamp_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Clamp_1float64_avx512_c4(SB), NOSPLIT, $0-56
-	// line 126 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_5+40(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VPBROADCASTQ lo_3+24(FP), Z0
-	VMAXPD       (DX), Z0, Z2
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VPBROADCASTQ lo_3+24(FP), Z1
+	VMAXPD       (R10), Z1, Z2
 	VPBROADCASTQ hi_4+32(FP), Z3
 	VMINPD       Z2, Z3, Z2
-	VMOVDQU64    Z2, K1, (DI)
-	MOVQ         R8, AX
+	VMOVDQU64    constants<>+64(SB), Z4
+	VPCMPQ       $0x01, Z0, Z4, K1
+	VMOVDQU64    Z2, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
 
-L3:
-L1:
-	LEAQ         -31(CX), DX
+L4:
+	// too large for the cache
+	LEAQ         (CX)(R8*8), BX
+	ANDQ         $+63, BX
+	CMPQ         BX, $+0
+	CMOVQEQ      SI, DI
+	ADDQ         $-15, DI
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         dst_5+40(FP), DI
-	LEAQ         (DI)(SI*8), SI
+	ADDQ         BX, AX
 	VPBROADCASTQ lo_3+24(FP), Z0
 	VPBROADCASTQ hi_4+32(FP), Z1
-	CMPQ         AX, DX
+	CMPQ         R8, DI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// v = lo
-	VMAXPD (BX)(AX*8), Z0, Z2
+	VMAXPD (AX)(R8*8), Z0, Z2
 
 	// v = hi
 	VMINPD Z2, Z1, Z2
-	VMAXPD 64(BX)(AX*8), Z0, Z3
+	VMAXPD 64(AX)(R8*8), Z0, Z3
 	VMINPD Z3, Z1, Z3
-	VMAXPD 128(BX)(AX*8), Z0, Z4
-	VMINPD Z4, Z1, Z4
-	VMAXPD 192(BX)(AX*8), Z0, Z5
-	VMINPD Z5, Z1, Z5
 
 	// dst[i] = v
-	VMOVDQU64 Z2, (SI)(AX*8)
-	VMOVDQU64 Z3, 64(SI)(AX*8)
-	VMOVDQU64 Z4, 128(SI)(AX*8)
-	VMOVDQU64 Z5, 192(SI)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVNTDQ Z2, (CX)(R8*8)
+	VMOVNTDQ Z3, 64(CX)(R8*8)
+	ADDQ     $+16, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VMAXPD    (BX)(AX*8), Z0, Z2
-	VMINPD    Z2, Z1, Z2
-	VMOVDQU64 Z2, (SI)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z2
-	VMOVDQU64    constants<>+64(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z2
-	VMAXPD       Z2, Z0, Z0
-	VMINPD       Z0, Z1, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+48(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Clamp_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Clamp_1float64_avx2_c4(SB), NOSPLIT, $0-56
+// func kerngen_Clamp_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, lo_3 float64, hi_4 float64, dst_5 uintptr, uncached_6 bool) (done int64)
+TEXT ·kerngen_Clamp_1float64_avx2_c4(SB), NOSPLIT, $0-64
 	// line 126 in 4 chains of 4 lanes, peel, early tail
 	MOVQ         x_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
@@ -5133,176 +7009,248 @@ TEXT ·kerngen_Clamp_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	VMAXPD       (AX)(DX*8), Y0, Y1
 	VPBROADCASTQ hi_4+32(FP), Y2
 	VMINPD       Y1, Y2, Y1
-	MOVQ         CX, BX
-	SHLQ         $0x03, BX
-	MOVQ         $+0, SI
+	MOVQ         count_0+0(FP), BX
+	ADDQ         $-1, BX
+	MOVQ         dst_5+40(FP), SI
+	LEAQ         (SI)(CX*8), CX
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+31, SI
 	MOVQ         count_0+0(FP), DI
+	MOVQ         $+0, R8
 	CMPQ         DI, $+96
-	JLT          L1
-	MOVQ         dst_5+40(FP), R8
-	ADDQ         R8, BX
-	MOVQ         BX, R9
-	NEGQ         R9
-	ANDQ         $+31, R9
-	SHRQ         $0x03, R9
-	CMPQ         R9, $+0
-	JLE          L3
+	CMOVQLT      R8, SI
+	MOVQ         R8, R9
+	CMPQ         SI, $+8
+	JGE          L2
 
-	// head
-	VMAXPD  (AX), Y0, Y3
-	VMINPD  Y3, Y2, Y3
-	VMAXPD  (AX)(R9*8), Y0, Y4
-	VMINPD  Y4, Y2, Y4
-	VMOVDQU Y3, (BX)
-	VMOVDQU Y4, (BX)(R9*8)
-	LEAQ    4(R9), SI
+L1:
+	MOVBQZX uncached_6+48(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -16(DI), BX
-	MOVQ    dst_5+40(FP), R8
-	LEAQ    (R8)(CX*8), CX
-	CMPQ    SI, BX
-	JGE     L5
+	CMPQ    R9, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 4 lanes
 	// v = lo
-	VMAXPD (AX)(SI*8), Y0, Y3
+	VMAXPD (AX)(R9*8), Y0, Y3
 
 	// v = hi
 	VMINPD Y3, Y2, Y3
-	VMAXPD 32(AX)(SI*8), Y0, Y4
+	VMAXPD 32(AX)(R9*8), Y0, Y4
 	VMINPD Y4, Y2, Y4
-	VMAXPD 64(AX)(SI*8), Y0, Y5
+	VMAXPD 64(AX)(R9*8), Y0, Y5
 	VMINPD Y5, Y2, Y5
-	VMAXPD 96(AX)(SI*8), Y0, Y6
+	VMAXPD 96(AX)(R9*8), Y0, Y6
 	VMINPD Y6, Y2, Y6
 
 	// dst[i] = v
-	VMOVDQU Y3, (CX)(SI*8)
-	VMOVDQU Y4, 32(CX)(SI*8)
-	VMOVDQU Y5, 64(CX)(SI*8)
-	VMOVDQU Y6, 96(CX)(SI*8)
-	ADDQ    $+16, SI
-	CMPQ    SI, BX
-	JLT     L6
-
-L5:
-	CMPQ SI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMAXPD  (AX)(SI*8), Y0, Y3
-	VMINPD  Y3, Y2, Y3
-	VMOVDQU Y3, (CX)(SI*8)
-	ADDQ    $+4, SI
-	CMPQ    SI, DX
+	VMOVDQU Y3, (CX)(R9*8)
+	VMOVDQU Y4, 32(CX)(R9*8)
+	VMOVDQU Y5, 64(CX)(R9*8)
+	VMOVDQU Y6, 96(CX)(R9*8)
+	ADDQ    $+16, R9
+	CMPQ    R9, BX
 	JLT     L8
 
 L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMAXPD  (AX)(R9*8), Y0, Y3
+	VMINPD  Y3, Y2, Y3
+	VMOVDQU Y3, (CX)(R9*8)
+	ADDQ    $+4, R9
+	CMPQ    R9, DX
+	JLT     L10
+
+L9:
 	VMOVDQU Y1, (CX)(DX*8)
-	MOVQ    DI, done+48(FP)
+	MOVQ    DI, done+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Floor_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Floor_1float32_avx512_c4(SB), NOSPLIT, $0-40
-	// line 142 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
-	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VRNDSCALEPS  $0x09, (DX), Z0
-	VMOVDQU32    Z0, K1, (DI)
-	MOVQ         R8, AX
+	SHRQ    $0x03, SI
+	VMAXPD  (AX)(SI*8), Y0, Y3
+	VMAXPD  (AX), Y0, Y4
+	VMINPD  Y4, Y2, Y4
+	VMINPD  Y3, Y2, Y3
+	VMOVDQU Y4, (CX)
+	VMOVDQU Y3, (CX)(SI*8)
+	LEAQ    4(SI), R9
+	JMP     L1
 
-L3:
-L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*4), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*8), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-7, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 16 lanes
-	// dst[i] = T(math.Floor(float64(x[i])))
-	VRNDSCALEPS $0x09, (BX)(AX*4), Z0
-	VRNDSCALEPS $0x09, 64(BX)(AX*4), Z1
-	VRNDSCALEPS $0x09, 128(BX)(AX*4), Z2
-	VRNDSCALEPS $0x09, 192(BX)(AX*4), Z3
-	VMOVDQU64   Z0, (SI)(AX*4)
-	VMOVDQU64   Z1, 64(SI)(AX*4)
-	VMOVDQU64   Z2, 128(SI)(AX*4)
-	VMOVDQU64   Z3, 192(SI)(AX*4)
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	// 2 chains of 4 lanes, streaming
+	// v = lo
+	VMAXPD (AX)(R9*8), Y0, Y3
+
+	// v = hi
+	VMINPD Y3, Y2, Y3
+	VMAXPD 32(AX)(R9*8), Y0, Y4
+	VMINPD Y4, Y2, Y4
+
+	// dst[i] = v
+	VMOVNTDQ Y3, (CX)(R9*8)
+	VMOVNTDQ Y4, 32(CX)(R9*8)
+	ADDQ     $+8, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Floor_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Floor_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 142 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -63(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*4), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
 
 L8:
-	// 1 chain
-	VRNDSCALEPS $0x09, (BX)(AX*4), Z0
-	VMOVDQU64   Z0, (SI)(AX*4)
-	ADDQ        $+16, AX
-	CMPQ        AX, DX
+	// 4 chains of 16 lanes
+	// dst[i] = T(math.Floor(float64(x[i])))
+	VRNDSCALEPS $0x09, (DX)(R8*4), Z0
+	VRNDSCALEPS $0x09, 64(DX)(R8*4), Z1
+	VRNDSCALEPS $0x09, 128(DX)(R8*4), Z2
+	VRNDSCALEPS $0x09, 192(DX)(R8*4), Z3
+	VMOVDQU64   Z0, (CX)(R8*4)
+	VMOVDQU64   Z1, 64(CX)(R8*4)
+	VMOVDQU64   Z2, 128(CX)(R8*4)
+	VMOVDQU64   Z3, 192(CX)(R8*4)
+	ADDQ        $+64, R8
+	CMPQ        R8, AX
 	JLT         L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
 	JGE  L9
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
-	VRNDSCALEPS  $0x09, Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
+L10:
+	// 1 chain
+	VRNDSCALEPS $0x09, (DX)(R8*4), Z0
+	VMOVDQU64   Z0, (CX)(R8*4)
+	ADDQ        $+16, R8
+	CMPQ        R8, AX
+	JLT         L10
 
 L9:
-	MOVQ AX, done+32(FP)
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z0
+	VRNDSCALEPS  $0x09, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Floor_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Floor_1float32_avx2_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
+	VPBROADCASTD R9, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VRNDSCALEPS  $0x09, (R10), Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z0, Z2, K1
+	VMOVDQU32    Z1, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*4), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-31, DI
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 16 lanes, streaming
+	// dst[i] = T(math.Floor(float64(x[i])))
+	VRNDSCALEPS $0x09, (AX)(R8*4), Z0
+	VRNDSCALEPS $0x09, 64(AX)(R8*4), Z1
+	VMOVNTDQ    Z0, (CX)(R8*4)
+	VMOVNTDQ    Z1, 64(CX)(R8*4)
+	ADDQ        $+32, R8
+	CMPQ        R8, DI
+	JLT         L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Floor_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Floor_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 142 in 4 chains of 8 lanes, peel, early tail
 	MOVQ     x_2+16(FP), AX
 	MOVQ     index_1+8(FP), CX
@@ -5310,163 +7258,229 @@ TEXT ·kerngen_Floor_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	MOVQ     count_0+0(FP), DX
 	ADDQ     $-8, DX
 	VROUNDPS $0x09, (AX)(DX*4), Y0
-	MOVQ     CX, BX
-	SHLQ     $0x02, BX
-	MOVQ     $+0, SI
+	MOVQ     count_0+0(FP), BX
+	ADDQ     $-1, BX
+	MOVQ     dst_3+24(FP), SI
+	LEAQ     (SI)(CX*4), CX
+	MOVQ     CX, SI
+	NEGQ     SI
+	ANDQ     $+31, SI
 	MOVQ     count_0+0(FP), DI
+	MOVQ     $+0, R8
 	CMPQ     DI, $+192
-	JLT      L1
-	MOVQ     dst_3+24(FP), R8
-	ADDQ     R8, BX
-	MOVQ     BX, R9
-	NEGQ     R9
-	ANDQ     $+31, R9
-	SHRQ     $0x02, R9
-	CMPQ     R9, $+0
-	JLE      L3
+	CMOVQLT  R8, SI
+	MOVQ     R8, R9
+	CMPQ     SI, $+4
+	JGE      L2
 
-	// head
-	VROUNDPS $0x09, (AX), Y1
-	VROUNDPS $0x09, (AX)(R9*4), Y2
-	VMOVDQU  Y1, (BX)
-	VMOVDQU  Y2, (BX)(R9*4)
-	LEAQ     8(R9), SI
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -32(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*4), CX
-	CMPQ    SI, BX
-	JGE     L5
+	CMPQ    R9, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
-	VROUNDPS $0x09, (AX)(SI*4), Y1
-	VROUNDPS $0x09, 32(AX)(SI*4), Y2
-	VROUNDPS $0x09, 64(AX)(SI*4), Y3
-	VROUNDPS $0x09, 96(AX)(SI*4), Y4
-	VMOVDQU  Y1, (CX)(SI*4)
-	VMOVDQU  Y2, 32(CX)(SI*4)
-	VMOVDQU  Y3, 64(CX)(SI*4)
-	VMOVDQU  Y4, 96(CX)(SI*4)
-	ADDQ     $+32, SI
-	CMPQ     SI, BX
-	JLT      L6
-
-L5:
-	CMPQ SI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VROUNDPS $0x09, (AX)(SI*4), Y1
-	VMOVDQU  Y1, (CX)(SI*4)
-	ADDQ     $+8, SI
-	CMPQ     SI, DX
+	VROUNDPS $0x09, (AX)(R9*4), Y1
+	VROUNDPS $0x09, 32(AX)(R9*4), Y2
+	VROUNDPS $0x09, 64(AX)(R9*4), Y3
+	VROUNDPS $0x09, 96(AX)(R9*4), Y4
+	VMOVDQU  Y1, (CX)(R9*4)
+	VMOVDQU  Y2, 32(CX)(R9*4)
+	VMOVDQU  Y3, 64(CX)(R9*4)
+	VMOVDQU  Y4, 96(CX)(R9*4)
+	ADDQ     $+32, R9
+	CMPQ     R9, BX
 	JLT      L8
 
 L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VROUNDPS $0x09, (AX)(R9*4), Y1
+	VMOVDQU  Y1, (CX)(R9*4)
+	ADDQ     $+8, R9
+	CMPQ     R9, DX
+	JLT      L10
+
+L9:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    DI, done+32(FP)
+	MOVQ    DI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Floor_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Floor_1float64_avx512_c4(SB), NOSPLIT, $0-40
-	// line 142 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VRNDSCALEPD  $0x09, (DX), Z0
-	VMOVDQU64    Z0, K1, (DI)
-	MOVQ         R8, AX
+	SHRQ     $0x02, SI
+	VROUNDPS $0x09, (AX)(SI*4), Y1
+	VROUNDPS $0x09, (AX), Y2
+	VMOVDQU  Y2, (CX)
+	VMOVDQU  Y1, (CX)(SI*4)
+	LEAQ     8(SI), R9
+	JMP      L1
 
-L3:
-L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*4), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-15, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Floor(float64(x[i])))
-	VRNDSCALEPD $0x09, (BX)(AX*8), Z0
-	VRNDSCALEPD $0x09, 64(BX)(AX*8), Z1
-	VRNDSCALEPD $0x09, 128(BX)(AX*8), Z2
-	VRNDSCALEPD $0x09, 192(BX)(AX*8), Z3
-	VMOVDQU64   Z0, (SI)(AX*8)
-	VMOVDQU64   Z1, 64(SI)(AX*8)
-	VMOVDQU64   Z2, 128(SI)(AX*8)
-	VMOVDQU64   Z3, 192(SI)(AX*8)
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VROUNDPS $0x09, (AX)(R9*4), Y1
+	VROUNDPS $0x09, 32(AX)(R9*4), Y2
+	VMOVNTDQ Y1, (CX)(R9*4)
+	VMOVNTDQ Y2, 32(CX)(R9*4)
+	ADDQ     $+16, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Floor_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Floor_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 142 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -31(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
 
 L8:
-	// 1 chain
-	VRNDSCALEPD $0x09, (BX)(AX*8), Z0
-	VMOVDQU64   Z0, (SI)(AX*8)
-	ADDQ        $+8, AX
-	CMPQ        AX, DX
+	// 4 chains of 8 lanes
+	// dst[i] = T(math.Floor(float64(x[i])))
+	VRNDSCALEPD $0x09, (DX)(R8*8), Z0
+	VRNDSCALEPD $0x09, 64(DX)(R8*8), Z1
+	VRNDSCALEPD $0x09, 128(DX)(R8*8), Z2
+	VRNDSCALEPD $0x09, 192(DX)(R8*8), Z3
+	VMOVDQU64   Z0, (CX)(R8*8)
+	VMOVDQU64   Z1, 64(CX)(R8*8)
+	VMOVDQU64   Z2, 128(CX)(R8*8)
+	VMOVDQU64   Z3, 192(CX)(R8*8)
+	ADDQ        $+32, R8
+	CMPQ        R8, AX
 	JLT         L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
 	JGE  L9
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VRNDSCALEPD  $0x09, Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+L10:
+	// 1 chain
+	VRNDSCALEPD $0x09, (DX)(R8*8), Z0
+	VMOVDQU64   Z0, (CX)(R8*8)
+	ADDQ        $+8, R8
+	CMPQ        R8, AX
+	JLT         L10
 
 L9:
-	MOVQ AX, done+32(FP)
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z0
+	VRNDSCALEPD  $0x09, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Floor_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Floor_1float64_avx2_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VRNDSCALEPD  $0x09, (R10), Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	VMOVDQU64    Z1, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*8), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-15, DI
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 8 lanes, streaming
+	// dst[i] = T(math.Floor(float64(x[i])))
+	VRNDSCALEPD $0x09, (AX)(R8*8), Z0
+	VRNDSCALEPD $0x09, 64(AX)(R8*8), Z1
+	VMOVNTDQ    Z0, (CX)(R8*8)
+	VMOVNTDQ    Z1, 64(CX)(R8*8)
+	ADDQ        $+16, R8
+	CMPQ        R8, DI
+	JLT         L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Floor_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Floor_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	// line 142 in 4 chains of 4 lanes, peel, early tail
 	MOVQ     x_2+16(FP), AX
 	MOVQ     index_1+8(FP), CX
@@ -5474,165 +7488,231 @@ TEXT ·kerngen_Floor_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	MOVQ     count_0+0(FP), DX
 	ADDQ     $-4, DX
 	VROUNDPD $0x09, (AX)(DX*8), Y0
-	MOVQ     CX, BX
-	SHLQ     $0x03, BX
-	MOVQ     $+0, SI
+	MOVQ     count_0+0(FP), BX
+	ADDQ     $-1, BX
+	MOVQ     dst_3+24(FP), SI
+	LEAQ     (SI)(CX*8), CX
+	MOVQ     CX, SI
+	NEGQ     SI
+	ANDQ     $+31, SI
 	MOVQ     count_0+0(FP), DI
+	MOVQ     $+0, R8
 	CMPQ     DI, $+96
-	JLT      L1
-	MOVQ     dst_3+24(FP), R8
-	ADDQ     R8, BX
-	MOVQ     BX, R9
-	NEGQ     R9
-	ANDQ     $+31, R9
-	SHRQ     $0x03, R9
-	CMPQ     R9, $+0
-	JLE      L3
+	CMOVQLT  R8, SI
+	MOVQ     R8, R9
+	CMPQ     SI, $+8
+	JGE      L2
 
-	// head
-	VROUNDPD $0x09, (AX), Y1
-	VROUNDPD $0x09, (AX)(R9*8), Y2
-	VMOVDQU  Y1, (BX)
-	VMOVDQU  Y2, (BX)(R9*8)
-	LEAQ     4(R9), SI
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -16(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*8), CX
-	CMPQ    SI, BX
-	JGE     L5
+	CMPQ    R9, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
-	VROUNDPD $0x09, (AX)(SI*8), Y1
-	VROUNDPD $0x09, 32(AX)(SI*8), Y2
-	VROUNDPD $0x09, 64(AX)(SI*8), Y3
-	VROUNDPD $0x09, 96(AX)(SI*8), Y4
-	VMOVDQU  Y1, (CX)(SI*8)
-	VMOVDQU  Y2, 32(CX)(SI*8)
-	VMOVDQU  Y3, 64(CX)(SI*8)
-	VMOVDQU  Y4, 96(CX)(SI*8)
-	ADDQ     $+16, SI
-	CMPQ     SI, BX
-	JLT      L6
-
-L5:
-	CMPQ SI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VROUNDPD $0x09, (AX)(SI*8), Y1
-	VMOVDQU  Y1, (CX)(SI*8)
-	ADDQ     $+4, SI
-	CMPQ     SI, DX
+	VROUNDPD $0x09, (AX)(R9*8), Y1
+	VROUNDPD $0x09, 32(AX)(R9*8), Y2
+	VROUNDPD $0x09, 64(AX)(R9*8), Y3
+	VROUNDPD $0x09, 96(AX)(R9*8), Y4
+	VMOVDQU  Y1, (CX)(R9*8)
+	VMOVDQU  Y2, 32(CX)(R9*8)
+	VMOVDQU  Y3, 64(CX)(R9*8)
+	VMOVDQU  Y4, 96(CX)(R9*8)
+	ADDQ     $+16, R9
+	CMPQ     R9, BX
 	JLT      L8
 
 L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VROUNDPD $0x09, (AX)(R9*8), Y1
+	VMOVDQU  Y1, (CX)(R9*8)
+	ADDQ     $+4, R9
+	CMPQ     R9, DX
+	JLT      L10
+
+L9:
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    DI, done+32(FP)
+	MOVQ    DI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Ceil_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Ceil_1float32_avx512_c4(SB), NOSPLIT, $0-40
-	// line 151 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
-	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VRNDSCALEPS  $0x0a, (DX), Z0
-	VMOVDQU32    Z0, K1, (DI)
-	MOVQ         R8, AX
+	SHRQ     $0x03, SI
+	VROUNDPD $0x09, (AX)(SI*8), Y1
+	VROUNDPD $0x09, (AX), Y2
+	VMOVDQU  Y2, (CX)
+	VMOVDQU  Y1, (CX)(SI*8)
+	LEAQ     4(SI), R9
+	JMP      L1
 
-L3:
-L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*4), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*8), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-7, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 16 lanes
-	// dst[i] = T(math.Ceil(float64(x[i])))
-	VRNDSCALEPS $0x0a, (BX)(AX*4), Z0
-	VRNDSCALEPS $0x0a, 64(BX)(AX*4), Z1
-	VRNDSCALEPS $0x0a, 128(BX)(AX*4), Z2
-	VRNDSCALEPS $0x0a, 192(BX)(AX*4), Z3
-	VMOVDQU64   Z0, (SI)(AX*4)
-	VMOVDQU64   Z1, 64(SI)(AX*4)
-	VMOVDQU64   Z2, 128(SI)(AX*4)
-	VMOVDQU64   Z3, 192(SI)(AX*4)
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	// 2 chains of 4 lanes, streaming
+	// dst[i] = T(math.Floor(float64(x[i])))
+	VROUNDPD $0x09, (AX)(R9*8), Y1
+	VROUNDPD $0x09, 32(AX)(R9*8), Y2
+	VMOVNTDQ Y1, (CX)(R9*8)
+	VMOVNTDQ Y2, 32(CX)(R9*8)
+	ADDQ     $+8, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Ceil_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Ceil_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 151 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -63(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*4), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
 
 L8:
-	// 1 chain
-	VRNDSCALEPS $0x0a, (BX)(AX*4), Z0
-	VMOVDQU64   Z0, (SI)(AX*4)
-	ADDQ        $+16, AX
-	CMPQ        AX, DX
+	// 4 chains of 16 lanes
+	// dst[i] = T(math.Ceil(float64(x[i])))
+	VRNDSCALEPS $0x0a, (DX)(R8*4), Z0
+	VRNDSCALEPS $0x0a, 64(DX)(R8*4), Z1
+	VRNDSCALEPS $0x0a, 128(DX)(R8*4), Z2
+	VRNDSCALEPS $0x0a, 192(DX)(R8*4), Z3
+	VMOVDQU64   Z0, (CX)(R8*4)
+	VMOVDQU64   Z1, 64(CX)(R8*4)
+	VMOVDQU64   Z2, 128(CX)(R8*4)
+	VMOVDQU64   Z3, 192(CX)(R8*4)
+	ADDQ        $+64, R8
+	CMPQ        R8, AX
 	JLT         L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
 	JGE  L9
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
-	VRNDSCALEPS  $0x0a, Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
+L10:
+	// 1 chain
+	VRNDSCALEPS $0x0a, (DX)(R8*4), Z0
+	VMOVDQU64   Z0, (CX)(R8*4)
+	ADDQ        $+16, R8
+	CMPQ        R8, AX
+	JLT         L10
 
 L9:
-	MOVQ AX, done+32(FP)
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z0
+	VRNDSCALEPS  $0x0a, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Ceil_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Ceil_1float32_avx2_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
+	VPBROADCASTD R9, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VRNDSCALEPS  $0x0a, (R10), Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPD       $0x01, Z0, Z2, K1
+	VMOVDQU32    Z1, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*4), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-31, DI
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 16 lanes, streaming
+	// dst[i] = T(math.Ceil(float64(x[i])))
+	VRNDSCALEPS $0x0a, (AX)(R8*4), Z0
+	VRNDSCALEPS $0x0a, 64(AX)(R8*4), Z1
+	VMOVNTDQ    Z0, (CX)(R8*4)
+	VMOVNTDQ    Z1, 64(CX)(R8*4)
+	ADDQ        $+32, R8
+	CMPQ        R8, DI
+	JLT         L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Ceil_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Ceil_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 151 in 4 chains of 8 lanes, peel, early tail
 	MOVQ     x_2+16(FP), AX
 	MOVQ     index_1+8(FP), CX
@@ -5640,163 +7720,229 @@ TEXT ·kerngen_Ceil_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	MOVQ     count_0+0(FP), DX
 	ADDQ     $-8, DX
 	VROUNDPS $0x0a, (AX)(DX*4), Y0
-	MOVQ     CX, BX
-	SHLQ     $0x02, BX
-	MOVQ     $+0, SI
+	MOVQ     count_0+0(FP), BX
+	ADDQ     $-1, BX
+	MOVQ     dst_3+24(FP), SI
+	LEAQ     (SI)(CX*4), CX
+	MOVQ     CX, SI
+	NEGQ     SI
+	ANDQ     $+31, SI
 	MOVQ     count_0+0(FP), DI
+	MOVQ     $+0, R8
 	CMPQ     DI, $+192
-	JLT      L1
-	MOVQ     dst_3+24(FP), R8
-	ADDQ     R8, BX
-	MOVQ     BX, R9
-	NEGQ     R9
-	ANDQ     $+31, R9
-	SHRQ     $0x02, R9
-	CMPQ     R9, $+0
-	JLE      L3
+	CMOVQLT  R8, SI
+	MOVQ     R8, R9
+	CMPQ     SI, $+4
+	JGE      L2
 
-	// head
-	VROUNDPS $0x0a, (AX), Y1
-	VROUNDPS $0x0a, (AX)(R9*4), Y2
-	VMOVDQU  Y1, (BX)
-	VMOVDQU  Y2, (BX)(R9*4)
-	LEAQ     8(R9), SI
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -32(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*4), CX
-	CMPQ    SI, BX
-	JGE     L5
+	CMPQ    R9, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	VROUNDPS $0x0a, (AX)(SI*4), Y1
-	VROUNDPS $0x0a, 32(AX)(SI*4), Y2
-	VROUNDPS $0x0a, 64(AX)(SI*4), Y3
-	VROUNDPS $0x0a, 96(AX)(SI*4), Y4
-	VMOVDQU  Y1, (CX)(SI*4)
-	VMOVDQU  Y2, 32(CX)(SI*4)
-	VMOVDQU  Y3, 64(CX)(SI*4)
-	VMOVDQU  Y4, 96(CX)(SI*4)
-	ADDQ     $+32, SI
-	CMPQ     SI, BX
-	JLT      L6
-
-L5:
-	CMPQ SI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VROUNDPS $0x0a, (AX)(SI*4), Y1
-	VMOVDQU  Y1, (CX)(SI*4)
-	ADDQ     $+8, SI
-	CMPQ     SI, DX
+	VROUNDPS $0x0a, (AX)(R9*4), Y1
+	VROUNDPS $0x0a, 32(AX)(R9*4), Y2
+	VROUNDPS $0x0a, 64(AX)(R9*4), Y3
+	VROUNDPS $0x0a, 96(AX)(R9*4), Y4
+	VMOVDQU  Y1, (CX)(R9*4)
+	VMOVDQU  Y2, 32(CX)(R9*4)
+	VMOVDQU  Y3, 64(CX)(R9*4)
+	VMOVDQU  Y4, 96(CX)(R9*4)
+	ADDQ     $+32, R9
+	CMPQ     R9, BX
 	JLT      L8
 
 L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VROUNDPS $0x0a, (AX)(R9*4), Y1
+	VMOVDQU  Y1, (CX)(R9*4)
+	ADDQ     $+8, R9
+	CMPQ     R9, DX
+	JLT      L10
+
+L9:
 	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    DI, done+32(FP)
+	MOVQ    DI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Ceil_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Ceil_1float64_avx512_c4(SB), NOSPLIT, $0-40
-	// line 151 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	VPBROADCASTQ R8, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VRNDSCALEPD  $0x0a, (DX), Z0
-	VMOVDQU64    Z0, K1, (DI)
-	MOVQ         R8, AX
+	SHRQ     $0x02, SI
+	VROUNDPS $0x0a, (AX)(SI*4), Y1
+	VROUNDPS $0x0a, (AX), Y2
+	VMOVDQU  Y2, (CX)
+	VMOVDQU  Y1, (CX)(SI*4)
+	LEAQ     8(SI), R9
+	JMP      L1
 
-L3:
-L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*4), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-15, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	VRNDSCALEPD $0x0a, (BX)(AX*8), Z0
-	VRNDSCALEPD $0x0a, 64(BX)(AX*8), Z1
-	VRNDSCALEPD $0x0a, 128(BX)(AX*8), Z2
-	VRNDSCALEPD $0x0a, 192(BX)(AX*8), Z3
-	VMOVDQU64   Z0, (SI)(AX*8)
-	VMOVDQU64   Z1, 64(SI)(AX*8)
-	VMOVDQU64   Z2, 128(SI)(AX*8)
-	VMOVDQU64   Z3, 192(SI)(AX*8)
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VROUNDPS $0x0a, (AX)(R9*4), Y1
+	VROUNDPS $0x0a, 32(AX)(R9*4), Y2
+	VMOVNTDQ Y1, (CX)(R9*4)
+	VMOVNTDQ Y2, 32(CX)(R9*4)
+	ADDQ     $+16, R9
+	CMPQ     R9, R8
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Ceil_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Ceil_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 151 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -31(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
 
 L8:
-	// 1 chain
-	VRNDSCALEPD $0x0a, (BX)(AX*8), Z0
-	VMOVDQU64   Z0, (SI)(AX*8)
-	ADDQ        $+8, AX
-	CMPQ        AX, DX
+	// 4 chains of 8 lanes
+	// dst[i] = T(math.Ceil(float64(x[i])))
+	VRNDSCALEPD $0x0a, (DX)(R8*8), Z0
+	VRNDSCALEPD $0x0a, 64(DX)(R8*8), Z1
+	VRNDSCALEPD $0x0a, 128(DX)(R8*8), Z2
+	VRNDSCALEPD $0x0a, 192(DX)(R8*8), Z3
+	VMOVDQU64   Z0, (CX)(R8*8)
+	VMOVDQU64   Z1, 64(CX)(R8*8)
+	VMOVDQU64   Z2, 128(CX)(R8*8)
+	VMOVDQU64   Z3, 192(CX)(R8*8)
+	ADDQ        $+32, R8
+	CMPQ        R8, AX
 	JLT         L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
 	JGE  L9
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z0
-	VMOVDQU64    constants<>+64(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VRNDSCALEPD  $0x0a, Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
+L10:
+	// 1 chain
+	VRNDSCALEPD $0x0a, (DX)(R8*8), Z0
+	VMOVDQU64   Z0, (CX)(R8*8)
+	ADDQ        $+8, R8
+	CMPQ        R8, AX
+	JLT         L10
 
 L9:
-	MOVQ AX, done+32(FP)
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z0
+	VMOVDQU64    constants<>+64(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z0
+	VRNDSCALEPD  $0x0a, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Ceil_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Ceil_1float64_avx2_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z0
+	MOVQ         x_2+16(FP), R9
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VRNDSCALEPD  $0x0a, (R10), Z1
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPCMPQ       $0x01, Z0, Z2, K1
+	VMOVDQU64    Z1, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*8), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-15, DI
+	MOVQ    x_2+16(FP), BX
+	ADDQ    BX, AX
+	CMPQ    R8, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 8 lanes, streaming
+	// dst[i] = T(math.Ceil(float64(x[i])))
+	VRNDSCALEPD $0x0a, (AX)(R8*8), Z0
+	VRNDSCALEPD $0x0a, 64(AX)(R8*8), Z1
+	VMOVNTDQ    Z0, (CX)(R8*8)
+	VMOVNTDQ    Z1, 64(CX)(R8*8)
+	ADDQ        $+16, R8
+	CMPQ        R8, DI
+	JLT         L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Ceil_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Ceil_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	// line 151 in 4 chains of 4 lanes, peel, early tail
 	MOVQ     x_2+16(FP), AX
 	MOVQ     index_1+8(FP), CX
@@ -5804,195 +7950,271 @@ TEXT ·kerngen_Ceil_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	MOVQ     count_0+0(FP), DX
 	ADDQ     $-4, DX
 	VROUNDPD $0x0a, (AX)(DX*8), Y0
-	MOVQ     CX, BX
-	SHLQ     $0x03, BX
-	MOVQ     $+0, SI
+	MOVQ     count_0+0(FP), BX
+	ADDQ     $-1, BX
+	MOVQ     dst_3+24(FP), SI
+	LEAQ     (SI)(CX*8), CX
+	MOVQ     CX, SI
+	NEGQ     SI
+	ANDQ     $+31, SI
 	MOVQ     count_0+0(FP), DI
+	MOVQ     $+0, R8
 	CMPQ     DI, $+96
-	JLT      L1
-	MOVQ     dst_3+24(FP), R8
-	ADDQ     R8, BX
-	MOVQ     BX, R9
-	NEGQ     R9
-	ANDQ     $+31, R9
-	SHRQ     $0x03, R9
-	CMPQ     R9, $+0
-	JLE      L3
+	CMOVQLT  R8, SI
+	MOVQ     R8, R9
+	CMPQ     SI, $+8
+	JGE      L2
 
-	// head
-	VROUNDPD $0x0a, (AX), Y1
-	VROUNDPD $0x0a, (AX)(R9*8), Y2
-	VMOVDQU  Y1, (BX)
-	VMOVDQU  Y2, (BX)(R9*8)
-	LEAQ     4(R9), SI
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -16(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*8), CX
-	CMPQ    SI, BX
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 4 lanes
+	// dst[i] = T(math.Ceil(float64(x[i])))
+	VROUNDPD $0x0a, (AX)(R9*8), Y1
+	VROUNDPD $0x0a, 32(AX)(R9*8), Y2
+	VROUNDPD $0x0a, 64(AX)(R9*8), Y3
+	VROUNDPD $0x0a, 96(AX)(R9*8), Y4
+	VMOVDQU  Y1, (CX)(R9*8)
+	VMOVDQU  Y2, 32(CX)(R9*8)
+	VMOVDQU  Y3, 64(CX)(R9*8)
+	VMOVDQU  Y4, 96(CX)(R9*8)
+	ADDQ     $+16, R9
+	CMPQ     R9, BX
+	JLT      L8
+
+L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VROUNDPD $0x0a, (AX)(R9*8), Y1
+	VMOVDQU  Y1, (CX)(R9*8)
+	ADDQ     $+4, R9
+	CMPQ     R9, DX
+	JLT      L10
+
+L9:
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    DI, done+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ     $0x03, SI
+	VROUNDPD $0x0a, (AX)(SI*8), Y1
+	VROUNDPD $0x0a, (AX), Y2
+	VMOVDQU  Y2, (CX)
+	VMOVDQU  Y1, (CX)(SI*8)
+	LEAQ     4(SI), R9
+	JMP      L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*8), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-7, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 4 lanes
+	// 2 chains of 4 lanes, streaming
 	// dst[i] = T(math.Ceil(float64(x[i])))
-	VROUNDPD $0x0a, (AX)(SI*8), Y1
-	VROUNDPD $0x0a, 32(AX)(SI*8), Y2
-	VROUNDPD $0x0a, 64(AX)(SI*8), Y3
-	VROUNDPD $0x0a, 96(AX)(SI*8), Y4
-	VMOVDQU  Y1, (CX)(SI*8)
-	VMOVDQU  Y2, 32(CX)(SI*8)
-	VMOVDQU  Y3, 64(CX)(SI*8)
-	VMOVDQU  Y4, 96(CX)(SI*8)
-	ADDQ     $+16, SI
-	CMPQ     SI, BX
+	VROUNDPD $0x0a, (AX)(R9*8), Y1
+	VROUNDPD $0x0a, 32(AX)(R9*8), Y2
+	VMOVNTDQ Y1, (CX)(R9*8)
+	VMOVNTDQ Y2, 32(CX)(R9*8)
+	ADDQ     $+8, R9
+	CMPQ     R9, R8
 	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ SI, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Round_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Round_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 160 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ         -63(SI), AX
+	MOVQ         x_2+16(FP), BX
+	LEAQ         (BX)(DX*4), DX
+	VPBROADCASTQ words<>+0(SB), Z0
+	VPBROADCASTQ words<>+32(SB), Z1
+	CMPQ         R8, AX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
 L8:
-	// 1 chain
-	VROUNDPD $0x0a, (AX)(SI*8), Y1
-	VMOVDQU  Y1, (CX)(SI*8)
-	ADDQ     $+4, SI
-	CMPQ     SI, DX
-	JLT      L8
+	// 4 chains of 16 lanes
+	// dst[i] = T(math.Round(float64(x[i])))
+	VMOVDQU64   (DX)(R8*4), Z2
+	VMOVDQA64   Z2, Z3
+	VPTERNLOGQ  $0xea, Z1, Z0, Z3
+	VMOVDQU64   64(DX)(R8*4), Z4
+	VMOVDQA64   Z4, Z5
+	VPTERNLOGQ  $0xea, Z1, Z0, Z5
+	VADDPS      Z3, Z2, Z2
+	VMOVDQU64   128(DX)(R8*4), Z3
+	VMOVDQA64   Z3, Z6
+	VPTERNLOGQ  $0xea, Z1, Z0, Z6
+	VADDPS      Z5, Z4, Z4
+	VMOVDQU64   192(DX)(R8*4), Z5
+	VMOVDQA64   Z5, Z7
+	VPTERNLOGQ  $0xea, Z1, Z0, Z7
+	VADDPS      Z6, Z3, Z3
+	VADDPS      Z7, Z5, Z5
+	VRNDSCALEPS $0x0b, Z2, Z2
+	VRNDSCALEPS $0x0b, Z4, Z4
+	VRNDSCALEPS $0x0b, Z3, Z3
+	VRNDSCALEPS $0x0b, Z5, Z5
+	VMOVDQU64   Z2, (CX)(R8*4)
+	VMOVDQU64   Z4, 64(CX)(R8*4)
+	VMOVDQU64   Z3, 128(CX)(R8*4)
+	VMOVDQU64   Z5, 192(CX)(R8*4)
+	ADDQ        $+64, R8
+	CMPQ        R8, AX
+	JLT         L8
 
 L7:
-	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    DI, done+32(FP)
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU64   (DX)(R8*4), Z2
+	VMOVDQA64   Z2, Z3
+	VPTERNLOGQ  $0xea, Z1, Z0, Z3
+	VADDPS      Z3, Z2, Z2
+	VRNDSCALEPS $0x0b, Z2, Z2
+	VMOVDQU64   Z2, (CX)(R8*4)
+	ADDQ        $+16, R8
+	CMPQ        R8, AX
+	JLT         L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z2
+	VMOVDQA64    Z2, Z3
+	VPTERNLOGQ   $0xea, Z1, Z0, Z3
+	VADDPS       Z3, Z2, Z0
+	VRNDSCALEPS  $0x0b, Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Round_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Round_1float32_avx512_c4(SB), NOSPLIT, $0-40
-	// line 160 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX         R8, R9
-	VPBROADCASTD    R9, Z0
-	VMOVDQU64       constants<>+0(SB), Z1
-	VPCMPD          $0x01, Z0, Z1, K1
 	MOVQ            x_2+16(FP), R9
-	ADDQ            R9, DX
-	VMOVDQU64       (DX), Z0
-	VPBROADCASTQ    words<>+0(SB), Z2
-	VMOVDQA64       Z0, Z3
-	VPTERNLOGQ.BCST $0xea, words<>+32(SB), Z2, Z3
-	VADDPS          Z3, Z0, Z0
+	MOVQ            AX, R10
+	ADDQ            R9, R10
+	VMOVDQU64       (R10), Z0
+	VPBROADCASTQ    words<>+0(SB), Z1
+	VMOVDQA64       Z0, Z2
+	VPTERNLOGQ.BCST $0xea, words<>+32(SB), Z1, Z2
+	SHRQ            $0x02, BX
+	MOVLQSX         BX, R10
+	VPBROADCASTD    R10, Z3
+	VADDPS          Z2, Z0, Z0
+	VMOVDQU64       constants<>+0(SB), Z2
+	VPCMPD          $0x01, Z3, Z2, K1
 	VRNDSCALEPS     $0x0b, Z0, Z0
-	VMOVDQU32       Z0, K1, (DI)
-	MOVQ            R8, AX
+	VMOVDQU32       Z0, K1, (CX)
+	MOVQ            BX, R8
+	JMP             L1
 
-L3:
-L1:
-	LEAQ         -63(CX), DX
+L4:
+	// too large for the cache
+	LEAQ         (CX)(R8*4), BX
+	ANDQ         $+63, BX
+	CMPQ         BX, $+0
+	CMOVQEQ      SI, DI
+	ADDQ         $-31, DI
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         dst_3+24(FP), DI
-	LEAQ         (DI)(SI*4), SI
+	ADDQ         BX, AX
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+32(SB), Z1
-	CMPQ         AX, DX
+	CMPQ         R8, DI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 4 chains of 16 lanes
+	// 2 chains of 16 lanes, streaming
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU64   (BX)(AX*4), Z2
+	VMOVDQU64   (AX)(R8*4), Z2
 	VMOVDQA64   Z2, Z3
 	VPTERNLOGQ  $0xea, Z1, Z0, Z3
-	VMOVDQU64   64(BX)(AX*4), Z4
+	VMOVDQU64   64(AX)(R8*4), Z4
 	VMOVDQA64   Z4, Z5
 	VPTERNLOGQ  $0xea, Z1, Z0, Z5
-	VMOVDQU64   128(BX)(AX*4), Z6
-	VMOVDQA64   Z6, Z7
-	VPTERNLOGQ  $0xea, Z1, Z0, Z7
-	VMOVDQU64   192(BX)(AX*4), Z8
-	VMOVDQA64   Z8, Z9
-	VPTERNLOGQ  $0xea, Z1, Z0, Z9
 	VADDPS      Z3, Z2, Z2
 	VADDPS      Z5, Z4, Z3
-	VADDPS      Z7, Z6, Z4
-	VADDPS      Z9, Z8, Z5
 	VRNDSCALEPS $0x0b, Z2, Z2
 	VRNDSCALEPS $0x0b, Z3, Z3
-	VRNDSCALEPS $0x0b, Z4, Z4
-	VRNDSCALEPS $0x0b, Z5, Z5
-	VMOVDQU64   Z2, (SI)(AX*4)
-	VMOVDQU64   Z3, 64(SI)(AX*4)
-	VMOVDQU64   Z4, 128(SI)(AX*4)
-	VMOVDQU64   Z5, 192(SI)(AX*4)
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
+	VMOVNTDQ    Z2, (CX)(R8*4)
+	VMOVNTDQ    Z3, 64(CX)(R8*4)
+	ADDQ        $+32, R8
+	CMPQ        R8, DI
 	JLT         L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VMOVDQU64   (BX)(AX*4), Z2
-	VMOVDQA64   Z2, Z3
-	VPTERNLOGQ  $0xea, Z1, Z0, Z3
-	VADDPS      Z3, Z2, Z2
-	VRNDSCALEPS $0x0b, Z2, Z2
-	VMOVDQU64   Z2, (SI)(AX*4)
-	ADDQ        $+16, AX
-	CMPQ        AX, DX
-	JLT         L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
-	VMOVDQA64    Z2, Z3
-	VPTERNLOGQ   $0xea, Z1, Z0, Z3
-	VADDPS       Z3, Z2, Z0
-	VRNDSCALEPS  $0x0b, Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Round_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Round_1float32_avx2_c4(SB), NOSPLIT, $0-40
+// func kerngen_Round_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Round_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 160 in 4 chains of 8 lanes, peel, early tail
 	MOVQ     x_2+16(FP), AX
 	MOVQ     index_1+8(FP), CX
@@ -6004,223 +8226,309 @@ TEXT ·kerngen_Round_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	VPOR     constants<>+256(SB), Y1, Y1
 	VADDPS   Y1, Y0, Y0
 	VROUNDPS $0x0b, Y0, Y0
-	MOVQ     CX, BX
-	SHLQ     $0x02, BX
-	MOVQ     $+0, SI
+	MOVQ     count_0+0(FP), BX
+	ADDQ     $-1, BX
+	MOVQ     dst_3+24(FP), SI
+	LEAQ     (SI)(CX*4), CX
+	MOVQ     CX, SI
+	NEGQ     SI
+	ANDQ     $+31, SI
 	MOVQ     count_0+0(FP), DI
+	MOVQ     $+0, R8
 	CMPQ     DI, $+192
-	JLT      L1
-	MOVQ     dst_3+24(FP), R8
-	ADDQ     R8, BX
-	MOVQ     BX, R9
-	NEGQ     R9
-	ANDQ     $+31, R9
-	SHRQ     $0x02, R9
-	CMPQ     R9, $+0
-	JLE      L3
+	CMOVQLT  R8, SI
+	MOVQ     R8, R9
+	CMPQ     SI, $+4
+	JGE      L2
 
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
+
+L3:
+	LEAQ    -32(DI), BX
+	VMOVDQU constants<>+128(SB), Y1
+	VMOVDQU constants<>+256(SB), Y2
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 8 lanes
+	// dst[i] = T(math.Round(float64(x[i])))
+	VMOVDQU  (AX)(R9*4), Y3
+	VPAND    Y1, Y3, Y4
+	VMOVDQU  32(AX)(R9*4), Y5
+	VPAND    Y1, Y5, Y6
+	VMOVDQU  64(AX)(R9*4), Y7
+	VPAND    Y1, Y7, Y8
+	VPOR     Y2, Y4, Y4
+	VMOVDQU  96(AX)(R9*4), Y9
+	VPAND    Y1, Y9, Y10
+	VPOR     Y2, Y6, Y6
+	VPOR     Y2, Y8, Y8
+	VADDPS   Y4, Y3, Y3
+	VPOR     Y2, Y10, Y4
+	VADDPS   Y6, Y5, Y5
+	VADDPS   Y8, Y7, Y6
+	VADDPS   Y4, Y9, Y4
+	VROUNDPS $0x0b, Y3, Y3
+	VROUNDPS $0x0b, Y5, Y5
+	VROUNDPS $0x0b, Y6, Y6
+	VROUNDPS $0x0b, Y4, Y4
+	VMOVDQU  Y3, (CX)(R9*4)
+	VMOVDQU  Y5, 32(CX)(R9*4)
+	VMOVDQU  Y6, 64(CX)(R9*4)
+	VMOVDQU  Y4, 96(CX)(R9*4)
+	ADDQ     $+32, R9
+	CMPQ     R9, BX
+	JLT      L8
+
+L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU  (AX)(R9*4), Y3
+	VPAND    Y1, Y3, Y4
+	VPOR     Y2, Y4, Y4
+	VADDPS   Y4, Y3, Y3
+	VROUNDPS $0x0b, Y3, Y3
+	VMOVDQU  Y3, (CX)(R9*4)
+	ADDQ     $+8, R9
+	CMPQ     R9, DX
+	JLT      L10
+
+L9:
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    DI, done+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
 	// head
 	VMOVDQU  (AX), Y1
 	VPAND    constants<>+128(SB), Y1, Y2
+	SHRQ     $0x02, SI
+	VMOVDQU  (AX)(SI*4), Y3
+	VPAND    constants<>+128(SB), Y3, Y4
 	VPOR     constants<>+256(SB), Y2, Y2
+	VPOR     constants<>+256(SB), Y4, Y4
 	VADDPS   Y2, Y1, Y1
+	VADDPS   Y4, Y3, Y2
 	VROUNDPS $0x0b, Y1, Y1
-	VMOVDQU  (AX)(R9*4), Y2
-	VPAND    constants<>+128(SB), Y2, Y3
-	VPOR     constants<>+256(SB), Y3, Y3
-	VADDPS   Y3, Y2, Y2
 	VROUNDPS $0x0b, Y2, Y2
-	VMOVDQU  Y1, (BX)
-	VMOVDQU  Y2, (BX)(R9*4)
-	LEAQ     8(R9), SI
+	VMOVDQU  Y1, (CX)
+	VMOVDQU  Y2, (CX)(SI*4)
+	LEAQ     8(SI), R9
+	JMP      L1
 
-L3:
-L1:
-	LEAQ    -32(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*4), CX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*4), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-15, R8
 	VMOVDQU constants<>+128(SB), Y1
 	VMOVDQU constants<>+256(SB), Y2
-	CMPQ    SI, BX
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU  (AX)(SI*4), Y3
+	VMOVDQU  (AX)(R9*4), Y3
 	VPAND    Y1, Y3, Y4
-	VMOVDQU  32(AX)(SI*4), Y5
+	VMOVDQU  32(AX)(R9*4), Y5
 	VPAND    Y1, Y5, Y6
-	VMOVDQU  64(AX)(SI*4), Y7
-	VPAND    Y1, Y7, Y8
-	VMOVDQU  96(AX)(SI*4), Y9
-	VPAND    Y1, Y9, Y10
 	VPOR     Y2, Y4, Y4
 	VPOR     Y2, Y6, Y6
-	VPOR     Y2, Y8, Y8
-	VPOR     Y2, Y10, Y10
 	VADDPS   Y4, Y3, Y3
 	VADDPS   Y6, Y5, Y4
-	VADDPS   Y8, Y7, Y5
-	VADDPS   Y10, Y9, Y6
 	VROUNDPS $0x0b, Y3, Y3
 	VROUNDPS $0x0b, Y4, Y4
-	VROUNDPS $0x0b, Y5, Y5
-	VROUNDPS $0x0b, Y6, Y6
-	VMOVDQU  Y3, (CX)(SI*4)
-	VMOVDQU  Y4, 32(CX)(SI*4)
-	VMOVDQU  Y5, 64(CX)(SI*4)
-	VMOVDQU  Y6, 96(CX)(SI*4)
-	ADDQ     $+32, SI
-	CMPQ     SI, BX
+	VMOVNTDQ Y3, (CX)(R9*4)
+	VMOVNTDQ Y4, 32(CX)(R9*4)
+	ADDQ     $+16, R9
+	CMPQ     R9, R8
 	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ SI, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_Round_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Round_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 160 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ         -31(SI), AX
+	MOVQ         x_2+16(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	VPBROADCASTQ words<>+8(SB), Z0
+	VPBROADCASTQ words<>+40(SB), Z1
+	CMPQ         R8, AX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
 L8:
-	// 1 chain
-	VMOVDQU  (AX)(SI*4), Y3
-	VPAND    Y1, Y3, Y4
-	VPOR     Y2, Y4, Y4
-	VADDPS   Y4, Y3, Y3
-	VROUNDPS $0x0b, Y3, Y3
-	VMOVDQU  Y3, (CX)(SI*4)
-	ADDQ     $+8, SI
-	CMPQ     SI, DX
-	JLT      L8
+	// 4 chains of 8 lanes
+	// dst[i] = T(math.Round(float64(x[i])))
+	VMOVDQU64   (DX)(R8*8), Z2
+	VMOVDQA64   Z2, Z3
+	VPTERNLOGQ  $0xea, Z1, Z0, Z3
+	VMOVDQU64   64(DX)(R8*8), Z4
+	VMOVDQA64   Z4, Z5
+	VPTERNLOGQ  $0xea, Z1, Z0, Z5
+	VADDPD      Z3, Z2, Z2
+	VMOVDQU64   128(DX)(R8*8), Z3
+	VMOVDQA64   Z3, Z6
+	VPTERNLOGQ  $0xea, Z1, Z0, Z6
+	VADDPD      Z5, Z4, Z4
+	VMOVDQU64   192(DX)(R8*8), Z5
+	VMOVDQA64   Z5, Z7
+	VPTERNLOGQ  $0xea, Z1, Z0, Z7
+	VADDPD      Z6, Z3, Z3
+	VADDPD      Z7, Z5, Z5
+	VRNDSCALEPD $0x0b, Z2, Z2
+	VRNDSCALEPD $0x0b, Z4, Z4
+	VRNDSCALEPD $0x0b, Z3, Z3
+	VRNDSCALEPD $0x0b, Z5, Z5
+	VMOVDQU64   Z2, (CX)(R8*8)
+	VMOVDQU64   Z4, 64(CX)(R8*8)
+	VMOVDQU64   Z3, 128(CX)(R8*8)
+	VMOVDQU64   Z5, 192(CX)(R8*8)
+	ADDQ        $+32, R8
+	CMPQ        R8, AX
+	JLT         L8
 
 L7:
-	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    DI, done+32(FP)
+	LEAQ -7(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU64   (DX)(R8*8), Z2
+	VMOVDQA64   Z2, Z3
+	VPTERNLOGQ  $0xea, Z1, Z0, Z3
+	VADDPD      Z3, Z2, Z2
+	VRNDSCALEPD $0x0b, Z2, Z2
+	VMOVDQU64   Z2, (CX)(R8*8)
+	ADDQ        $+8, R8
+	CMPQ        R8, AX
+	JLT         L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z2
+	VMOVDQU64    constants<>+64(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z2
+	VMOVDQA64    Z2, Z3
+	VPTERNLOGQ   $0xea, Z1, Z0, Z3
+	VADDPD       Z3, Z2, Z0
+	VRNDSCALEPD  $0x0b, Z0, Z0
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L11:
+	MOVQ R8, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Round_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Round_1float64_avx512_c4(SB), NOSPLIT, $0-40
-	// line 160 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	VPBROADCASTQ    R8, Z0
-	VMOVDQU64       constants<>+64(SB), Z1
-	VPCMPQ          $0x01, Z0, Z1, K1
 	MOVQ            x_2+16(FP), R9
-	ADDQ            R9, DX
-	VMOVDQU64       (DX), Z0
-	VPBROADCASTQ    words<>+8(SB), Z2
-	VMOVDQA64       Z0, Z3
-	VPTERNLOGQ.BCST $0xea, words<>+40(SB), Z2, Z3
-	VADDPD          Z3, Z0, Z0
+	MOVQ            AX, R10
+	ADDQ            R9, R10
+	VMOVDQU64       (R10), Z0
+	VPBROADCASTQ    words<>+8(SB), Z1
+	VMOVDQA64       Z0, Z2
+	VPTERNLOGQ.BCST $0xea, words<>+40(SB), Z1, Z2
+	SHRQ            $0x03, BX
+	VPBROADCASTQ    BX, Z3
+	VADDPD          Z2, Z0, Z0
+	VMOVDQU64       constants<>+64(SB), Z2
+	VPCMPQ          $0x01, Z3, Z2, K1
 	VRNDSCALEPD     $0x0b, Z0, Z0
-	VMOVDQU64       Z0, K1, (DI)
-	MOVQ            R8, AX
+	VMOVDQU64       Z0, K1, (CX)
+	MOVQ            BX, R8
+	JMP             L1
 
-L3:
-L1:
-	LEAQ         -31(CX), DX
+L4:
+	// too large for the cache
+	LEAQ         (CX)(R8*8), BX
+	ANDQ         $+63, BX
+	CMPQ         BX, $+0
+	CMOVQEQ      SI, DI
+	ADDQ         $-15, DI
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         dst_3+24(FP), DI
-	LEAQ         (DI)(SI*8), SI
+	ADDQ         BX, AX
 	VPBROADCASTQ words<>+8(SB), Z0
 	VPBROADCASTQ words<>+40(SB), Z1
-	CMPQ         AX, DX
+	CMPQ         R8, DI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU64   (BX)(AX*8), Z2
+	VMOVDQU64   (AX)(R8*8), Z2
 	VMOVDQA64   Z2, Z3
 	VPTERNLOGQ  $0xea, Z1, Z0, Z3
-	VMOVDQU64   64(BX)(AX*8), Z4
+	VMOVDQU64   64(AX)(R8*8), Z4
 	VMOVDQA64   Z4, Z5
 	VPTERNLOGQ  $0xea, Z1, Z0, Z5
-	VMOVDQU64   128(BX)(AX*8), Z6
-	VMOVDQA64   Z6, Z7
-	VPTERNLOGQ  $0xea, Z1, Z0, Z7
-	VMOVDQU64   192(BX)(AX*8), Z8
-	VMOVDQA64   Z8, Z9
-	VPTERNLOGQ  $0xea, Z1, Z0, Z9
 	VADDPD      Z3, Z2, Z2
 	VADDPD      Z5, Z4, Z3
-	VADDPD      Z7, Z6, Z4
-	VADDPD      Z9, Z8, Z5
 	VRNDSCALEPD $0x0b, Z2, Z2
 	VRNDSCALEPD $0x0b, Z3, Z3
-	VRNDSCALEPD $0x0b, Z4, Z4
-	VRNDSCALEPD $0x0b, Z5, Z5
-	VMOVDQU64   Z2, (SI)(AX*8)
-	VMOVDQU64   Z3, 64(SI)(AX*8)
-	VMOVDQU64   Z4, 128(SI)(AX*8)
-	VMOVDQU64   Z5, 192(SI)(AX*8)
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
+	VMOVNTDQ    Z2, (CX)(R8*8)
+	VMOVNTDQ    Z3, 64(CX)(R8*8)
+	ADDQ        $+16, R8
+	CMPQ        R8, DI
 	JLT         L6
+	SFENCE
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z2
-	VMOVDQA64   Z2, Z3
-	VPTERNLOGQ  $0xea, Z1, Z0, Z3
-	VADDPD      Z3, Z2, Z2
-	VRNDSCALEPD $0x0b, Z2, Z2
-	VMOVDQU64   Z2, (SI)(AX*8)
-	ADDQ        $+8, AX
-	CMPQ        AX, DX
-	JLT         L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z2
-	VMOVDQU64    constants<>+64(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z2
-	VMOVDQA64    Z2, Z3
-	VPTERNLOGQ   $0xea, Z1, Z0, Z3
-	VADDPD       Z3, Z2, Z0
-	VRNDSCALEPD  $0x0b, Z0, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Round_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Round_1float64_avx2_c4(SB), NOSPLIT, $0-40
+// func kerngen_Round_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Round_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	// line 160 in 4 chains of 4 lanes, peel, early tail
 	MOVQ     x_2+16(FP), AX
 	MOVQ     index_1+8(FP), CX
@@ -6232,100 +8540,142 @@ TEXT ·kerngen_Round_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	VPOR     constants<>+288(SB), Y1, Y1
 	VADDPD   Y1, Y0, Y0
 	VROUNDPD $0x0b, Y0, Y0
-	MOVQ     CX, BX
-	SHLQ     $0x03, BX
-	MOVQ     $+0, SI
+	MOVQ     count_0+0(FP), BX
+	ADDQ     $-1, BX
+	MOVQ     dst_3+24(FP), SI
+	LEAQ     (SI)(CX*8), CX
+	MOVQ     CX, SI
+	NEGQ     SI
+	ANDQ     $+31, SI
 	MOVQ     count_0+0(FP), DI
+	MOVQ     $+0, R8
 	CMPQ     DI, $+96
-	JLT      L1
-	MOVQ     dst_3+24(FP), R8
-	ADDQ     R8, BX
-	MOVQ     BX, R9
-	NEGQ     R9
-	ANDQ     $+31, R9
-	SHRQ     $0x03, R9
-	CMPQ     R9, $+0
-	JLE      L3
+	CMOVQLT  R8, SI
+	MOVQ     R8, R9
+	CMPQ     SI, $+8
+	JGE      L2
 
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
+
+L3:
+	LEAQ    -16(DI), BX
+	VMOVDQU constants<>+160(SB), Y1
+	VMOVDQU constants<>+288(SB), Y2
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 4 lanes
+	// dst[i] = T(math.Round(float64(x[i])))
+	VMOVDQU  (AX)(R9*8), Y3
+	VPAND    Y1, Y3, Y4
+	VMOVDQU  32(AX)(R9*8), Y5
+	VPAND    Y1, Y5, Y6
+	VMOVDQU  64(AX)(R9*8), Y7
+	VPAND    Y1, Y7, Y8
+	VPOR     Y2, Y4, Y4
+	VMOVDQU  96(AX)(R9*8), Y9
+	VPAND    Y1, Y9, Y10
+	VPOR     Y2, Y6, Y6
+	VPOR     Y2, Y8, Y8
+	VADDPD   Y4, Y3, Y3
+	VPOR     Y2, Y10, Y4
+	VADDPD   Y6, Y5, Y5
+	VADDPD   Y8, Y7, Y6
+	VADDPD   Y4, Y9, Y4
+	VROUNDPD $0x0b, Y3, Y3
+	VROUNDPD $0x0b, Y5, Y5
+	VROUNDPD $0x0b, Y6, Y6
+	VROUNDPD $0x0b, Y4, Y4
+	VMOVDQU  Y3, (CX)(R9*8)
+	VMOVDQU  Y5, 32(CX)(R9*8)
+	VMOVDQU  Y6, 64(CX)(R9*8)
+	VMOVDQU  Y4, 96(CX)(R9*8)
+	ADDQ     $+16, R9
+	CMPQ     R9, BX
+	JLT      L8
+
+L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VMOVDQU  (AX)(R9*8), Y3
+	VPAND    Y1, Y3, Y4
+	VPOR     Y2, Y4, Y4
+	VADDPD   Y4, Y3, Y3
+	VROUNDPD $0x0b, Y3, Y3
+	VMOVDQU  Y3, (CX)(R9*8)
+	ADDQ     $+4, R9
+	CMPQ     R9, DX
+	JLT      L10
+
+L9:
+	VMOVDQU Y0, (CX)(DX*8)
+	MOVQ    DI, done+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
 	// head
 	VMOVDQU  (AX), Y1
 	VPAND    constants<>+160(SB), Y1, Y2
+	SHRQ     $0x03, SI
+	VMOVDQU  (AX)(SI*8), Y3
+	VPAND    constants<>+160(SB), Y3, Y4
 	VPOR     constants<>+288(SB), Y2, Y2
+	VPOR     constants<>+288(SB), Y4, Y4
 	VADDPD   Y2, Y1, Y1
+	VADDPD   Y4, Y3, Y2
 	VROUNDPD $0x0b, Y1, Y1
-	VMOVDQU  (AX)(R9*8), Y2
-	VPAND    constants<>+160(SB), Y2, Y3
-	VPOR     constants<>+288(SB), Y3, Y3
-	VADDPD   Y3, Y2, Y2
 	VROUNDPD $0x0b, Y2, Y2
-	VMOVDQU  Y1, (BX)
-	VMOVDQU  Y2, (BX)(R9*8)
-	LEAQ     4(R9), SI
+	VMOVDQU  Y1, (CX)
+	VMOVDQU  Y2, (CX)(SI*8)
+	LEAQ     4(SI), R9
+	JMP      L1
 
-L3:
-L1:
-	LEAQ    -16(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*8), CX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*8), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-7, R8
 	VMOVDQU constants<>+160(SB), Y1
 	VMOVDQU constants<>+288(SB), Y2
-	CMPQ    SI, BX
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 4 lanes
+	// 2 chains of 4 lanes, streaming
 	// dst[i] = T(math.Round(float64(x[i])))
-	VMOVDQU  (AX)(SI*8), Y3
+	VMOVDQU  (AX)(R9*8), Y3
 	VPAND    Y1, Y3, Y4
-	VMOVDQU  32(AX)(SI*8), Y5
+	VMOVDQU  32(AX)(R9*8), Y5
 	VPAND    Y1, Y5, Y6
-	VMOVDQU  64(AX)(SI*8), Y7
-	VPAND    Y1, Y7, Y8
-	VMOVDQU  96(AX)(SI*8), Y9
-	VPAND    Y1, Y9, Y10
 	VPOR     Y2, Y4, Y4
 	VPOR     Y2, Y6, Y6
-	VPOR     Y2, Y8, Y8
-	VPOR     Y2, Y10, Y10
 	VADDPD   Y4, Y3, Y3
 	VADDPD   Y6, Y5, Y4
-	VADDPD   Y8, Y7, Y5
-	VADDPD   Y10, Y9, Y6
 	VROUNDPD $0x0b, Y3, Y3
 	VROUNDPD $0x0b, Y4, Y4
-	VROUNDPD $0x0b, Y5, Y5
-	VROUNDPD $0x0b, Y6, Y6
-	VMOVDQU  Y3, (CX)(SI*8)
-	VMOVDQU  Y4, 32(CX)(SI*8)
-	VMOVDQU  Y5, 64(CX)(SI*8)
-	VMOVDQU  Y6, 96(CX)(SI*8)
-	ADDQ     $+16, SI
-	CMPQ     SI, BX
+	VMOVNTDQ Y3, (CX)(R9*8)
+	VMOVNTDQ Y4, 32(CX)(R9*8)
+	ADDQ     $+8, R9
+	CMPQ     R9, R8
 	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ SI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU  (AX)(SI*8), Y3
-	VPAND    Y1, Y3, Y4
-	VPOR     Y2, Y4, Y4
-	VADDPD   Y4, Y3, Y3
-	VROUNDPD $0x0b, Y3, Y3
-	VMOVDQU  Y3, (CX)(SI*8)
-	ADDQ     $+4, SI
-	CMPQ     SI, DX
-	JLT      L8
-
-L7:
-	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    DI, done+32(FP)
-	VZEROUPPER
-	RET
+	JMP L3
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000300000002

@@ -9,72 +9,72 @@ const kerngen_Add_has_arm64 = true
 // kerngen_Add_1float32_neon_c4 is loop 1 as neon: line 9 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Add_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Add_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Add_1float64_neon_c4 is loop 1 as neon: line 9 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Add_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Add_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Sub_has_arm64 = true
 
 // kerngen_Sub_1float32_neon_c4 is loop 1 as neon: line 18 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Sub_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Sub_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Sub_1float64_neon_c4 is loop 1 as neon: line 18 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Sub_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Sub_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Mul_has_arm64 = true
 
 // kerngen_Mul_1float32_neon_c4 is loop 1 as neon: line 27 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Mul_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Mul_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Mul_1float64_neon_c4 is loop 1 as neon: line 27 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Mul_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Mul_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Div_has_arm64 = true
 
 // kerngen_Div_1float32_neon_c2 is loop 1 as neon: line 36 in 2 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Div_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Div_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Div_1float64_neon_c2 is loop 1 as neon: line 36 in 2 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Div_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Div_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_AddScalar_has_arm64 = true
 
 // kerngen_AddScalar_1float32_neon_c4 is loop 1 as neon: line 45 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_AddScalar_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
+func kerngen_AddScalar_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_AddScalar_1float64_neon_c4 is loop 1 as neon: line 45 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_AddScalar_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
+func kerngen_AddScalar_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Scale_has_arm64 = true
 
 // kerngen_Scale_1float32_neon_c4 is loop 1 as neon: line 54 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Scale_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
+func kerngen_Scale_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Scale_1float64_neon_c4 is loop 1 as neon: line 54 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Scale_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
+func kerngen_Scale_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Axpy_has_arm64 = true
 
@@ -93,117 +93,117 @@ const kerngen_MulAdd_has_arm64 = true
 // kerngen_MulAdd_1float32_neon_c4 is loop 1 as neon: line 72 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_MulAdd_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_MulAdd_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
 
 // kerngen_MulAdd_1float64_neon_c4 is loop 1 as neon: line 72 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_MulAdd_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_MulAdd_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
 
 const kerngen_Neg_has_arm64 = true
 
 // kerngen_Neg_1float32_neon_c4 is loop 1 as neon: line 81 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Neg_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Neg_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 // kerngen_Neg_1float64_neon_c4 is loop 1 as neon: line 81 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Neg_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Neg_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 const kerngen_Abs_has_arm64 = true
 
 // kerngen_Abs_1float32_neon_c4 is loop 1 as neon: line 90 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Abs_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Abs_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 // kerngen_Abs_1float64_neon_c4 is loop 1 as neon: line 90 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Abs_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Abs_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 const kerngen_Sqrt_has_arm64 = true
 
 // kerngen_Sqrt_1float32_neon_c2 is loop 1 as neon: line 99 in 2 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Sqrt_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Sqrt_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 // kerngen_Sqrt_1float64_neon_c2 is loop 1 as neon: line 99 in 2 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Sqrt_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Sqrt_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 const kerngen_Minimum_has_arm64 = true
 
 // kerngen_Minimum_1float32_neon_c4 is loop 1 as neon: line 108 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Minimum_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Minimum_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Minimum_1float64_neon_c4 is loop 1 as neon: line 108 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Minimum_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Minimum_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Maximum_has_arm64 = true
 
 // kerngen_Maximum_1float32_neon_c4 is loop 1 as neon: line 117 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Maximum_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Maximum_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Maximum_1float64_neon_c4 is loop 1 as neon: line 117 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Maximum_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Maximum_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Clamp_has_arm64 = true
 
 // kerngen_Clamp_1float32_neon_c4 is loop 1 as neon: line 126 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Clamp_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer) (done int64)
+func kerngen_Clamp_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer, uncached_6 bool) (done int64)
 
 // kerngen_Clamp_1float64_neon_c4 is loop 1 as neon: line 126 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Clamp_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer) (done int64)
+func kerngen_Clamp_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer, uncached_6 bool) (done int64)
 
 const kerngen_Floor_has_arm64 = true
 
 // kerngen_Floor_1float32_neon_c4 is loop 1 as neon: line 142 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Floor_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Floor_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 // kerngen_Floor_1float64_neon_c4 is loop 1 as neon: line 142 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Floor_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Floor_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 const kerngen_Ceil_has_arm64 = true
 
 // kerngen_Ceil_1float32_neon_c4 is loop 1 as neon: line 151 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Ceil_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Ceil_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 // kerngen_Ceil_1float64_neon_c4 is loop 1 as neon: line 151 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Ceil_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Ceil_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 const kerngen_Round_has_arm64 = true
 
 // kerngen_Round_1float32_neon_c4 is loop 1 as neon: line 160 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Round_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Round_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 // kerngen_Round_1float64_neon_c4 is loop 1 as neon: line 160 in 4 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Round_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Round_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)

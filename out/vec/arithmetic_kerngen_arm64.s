@@ -4,8 +4,8 @@
 
 #include "textflag.h"
 
-// func kerngen_Add_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Add_1float32_neon_c4(SB), NOSPLIT, $0-48
+// func kerngen_Add_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Add_1float32_neon_c4(SB), NOSPLIT, $0-56
 	// line 9 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -19,43 +19,24 @@ TEXT ·kerngen_Add_1float32_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	LSL $2, R1, R5
+	MOVD dst_4+32(FP), R5
+	ADD R1<<2, R5, R1
+	NEG R1, R5
+	AND $15, R5, R5
 	MOVD $0, R6
 	CMP $96, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R5, R5
-	NEG R5, R8
-	AND $15, R8, R8
-	LSR $2, R8, R8
-	CMP $0, R8
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R4), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD R8<<2, R0, R9
-	FMOVQ (R9), F2
-	ADD R8<<2, R4, R9
-	FMOVQ (R9), F3
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ F1, (R5)
-	ADD R8<<2, R5, R5
-	FMOVQ F2, (R5)
-	ADD $4, R8, R6
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $4, R5
+	BGE L2
 
 L1:
 	ADD $-16, R2, R5
-	MOVD dst_4+32(FP), R7
-	ADD R1<<2, R7, R1
 	CMP R5, R6
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] + y[i]
 	ADD R6<<2, R0, R7
@@ -73,13 +54,13 @@ L6:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R6
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R6<<2, R0, R5
 	FMOVQ (R5), F1
@@ -90,16 +71,33 @@ L8:
 	FMOVQ F1, (R5)
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_Add_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Add_1float64_neon_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	LSR $2, R5, R5
+	ADD R5<<2, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<2, R4, R7
+	FMOVQ (R7), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ F1, (R1)
+	ADD R5<<2, R1, R7
+	FMOVQ F2, (R7)
+	ADD $4, R5, R6
+	B L1
+
+// func kerngen_Add_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Add_1float64_neon_c4(SB), NOSPLIT, $0-56
 	// line 9 in 4 chains of 2 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -113,43 +111,24 @@ TEXT ·kerngen_Add_1float64_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	LSL $3, R1, R5
+	MOVD dst_4+32(FP), R5
+	ADD R1<<3, R5, R1
+	NEG R1, R5
+	AND $15, R5, R5
 	MOVD $0, R6
 	CMP $48, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R5, R5
-	NEG R5, R8
-	AND $15, R8, R8
-	LSR $3, R8, R8
-	CMP $0, R8
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R4), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	ADD R8<<3, R0, R9
-	FMOVQ (R9), F2
-	ADD R8<<3, R4, R9
-	FMOVQ (R9), F3
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R5)
-	ADD R8<<3, R5, R5
-	FMOVQ F2, (R5)
-	ADD $2, R8, R6
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
 	ADD $-8, R2, R5
-	MOVD dst_4+32(FP), R7
-	ADD R1<<3, R7, R1
 	CMP R5, R6
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] + y[i]
 	ADD R6<<3, R0, R7
@@ -167,13 +146,13 @@ L6:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $8, R6, R6
 	CMP R5, R6
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R6
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R6<<3, R0, R5
 	FMOVQ (R5), F1
@@ -184,16 +163,33 @@ L8:
 	FMOVQ F1, (R5)
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_Sub_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Sub_1float32_neon_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<3, R4, R7
+	FMOVQ (R7), F3
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	ADD R5<<3, R1, R7
+	FMOVQ F2, (R7)
+	ADD $2, R5, R6
+	B L1
+
+// func kerngen_Sub_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Sub_1float32_neon_c4(SB), NOSPLIT, $0-56
 	// line 18 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -207,43 +203,24 @@ TEXT ·kerngen_Sub_1float32_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	LSL $2, R1, R5
+	MOVD dst_4+32(FP), R5
+	ADD R1<<2, R5, R1
+	NEG R1, R5
+	AND $15, R5, R5
 	MOVD $0, R6
 	CMP $96, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R5, R5
-	NEG R5, R8
-	AND $15, R8, R8
-	LSR $2, R8, R8
-	CMP $0, R8
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R4), F2
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	ADD R8<<2, R0, R9
-	FMOVQ (R9), F2
-	ADD R8<<2, R4, R9
-	FMOVQ (R9), F3
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ F1, (R5)
-	ADD R8<<2, R5, R5
-	FMOVQ F2, (R5)
-	ADD $4, R8, R6
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $4, R5
+	BGE L2
 
 L1:
 	ADD $-16, R2, R5
-	MOVD dst_4+32(FP), R7
-	ADD R1<<2, R7, R1
 	CMP R5, R6
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] - y[i]
 	ADD R6<<2, R0, R7
@@ -261,13 +238,13 @@ L6:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R6
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R6<<2, R0, R5
 	FMOVQ (R5), F1
@@ -278,16 +255,33 @@ L8:
 	FMOVQ F1, (R5)
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_Sub_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Sub_1float64_neon_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	LSR $2, R5, R5
+	ADD R5<<2, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<2, R4, R7
+	FMOVQ (R7), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ F1, (R1)
+	ADD R5<<2, R1, R7
+	FMOVQ F2, (R7)
+	ADD $4, R5, R6
+	B L1
+
+// func kerngen_Sub_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Sub_1float64_neon_c4(SB), NOSPLIT, $0-56
 	// line 18 in 4 chains of 2 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -301,43 +295,24 @@ TEXT ·kerngen_Sub_1float64_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	LSL $3, R1, R5
+	MOVD dst_4+32(FP), R5
+	ADD R1<<3, R5, R1
+	NEG R1, R5
+	AND $15, R5, R5
 	MOVD $0, R6
 	CMP $48, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R5, R5
-	NEG R5, R8
-	AND $15, R8, R8
-	LSR $3, R8, R8
-	CMP $0, R8
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R4), F2
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	ADD R8<<3, R0, R9
-	FMOVQ (R9), F2
-	ADD R8<<3, R4, R9
-	FMOVQ (R9), F3
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R5)
-	ADD R8<<3, R5, R5
-	FMOVQ F2, (R5)
-	ADD $2, R8, R6
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
 	ADD $-8, R2, R5
-	MOVD dst_4+32(FP), R7
-	ADD R1<<3, R7, R1
 	CMP R5, R6
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] - y[i]
 	ADD R6<<3, R0, R7
@@ -355,13 +330,13 @@ L6:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $8, R6, R6
 	CMP R5, R6
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R6
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R6<<3, R0, R5
 	FMOVQ (R5), F1
@@ -372,16 +347,33 @@ L8:
 	FMOVQ F1, (R5)
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_Mul_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Mul_1float32_neon_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<3, R4, R7
+	FMOVQ (R7), F3
+	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	ADD R5<<3, R1, R7
+	FMOVQ F2, (R7)
+	ADD $2, R5, R6
+	B L1
+
+// func kerngen_Mul_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Mul_1float32_neon_c4(SB), NOSPLIT, $0-56
 	// line 27 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -395,43 +387,24 @@ TEXT ·kerngen_Mul_1float32_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	LSL $2, R1, R5
+	MOVD dst_4+32(FP), R5
+	ADD R1<<2, R5, R1
+	NEG R1, R5
+	AND $15, R5, R5
 	MOVD $0, R6
 	CMP $96, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R5, R5
-	NEG R5, R8
-	AND $15, R8, R8
-	LSR $2, R8, R8
-	CMP $0, R8
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R4), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	ADD R8<<2, R0, R9
-	FMOVQ (R9), F2
-	ADD R8<<2, R4, R9
-	FMOVQ (R9), F3
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ F1, (R5)
-	ADD R8<<2, R5, R5
-	FMOVQ F2, (R5)
-	ADD $4, R8, R6
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $4, R5
+	BGE L2
 
 L1:
 	ADD $-16, R2, R5
-	MOVD dst_4+32(FP), R7
-	ADD R1<<2, R7, R1
 	CMP R5, R6
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] * y[i]
 	ADD R6<<2, R0, R7
@@ -449,13 +422,13 @@ L6:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R6
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R6<<2, R0, R5
 	FMOVQ (R5), F1
@@ -466,16 +439,33 @@ L8:
 	FMOVQ F1, (R5)
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_Mul_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Mul_1float64_neon_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	LSR $2, R5, R5
+	ADD R5<<2, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<2, R4, R7
+	FMOVQ (R7), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ F1, (R1)
+	ADD R5<<2, R1, R7
+	FMOVQ F2, (R7)
+	ADD $4, R5, R6
+	B L1
+
+// func kerngen_Mul_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Mul_1float64_neon_c4(SB), NOSPLIT, $0-56
 	// line 27 in 4 chains of 2 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -489,43 +479,24 @@ TEXT ·kerngen_Mul_1float64_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	LSL $3, R1, R5
+	MOVD dst_4+32(FP), R5
+	ADD R1<<3, R5, R1
+	NEG R1, R5
+	AND $15, R5, R5
 	MOVD $0, R6
 	CMP $48, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R5, R5
-	NEG R5, R8
-	AND $15, R8, R8
-	LSR $3, R8, R8
-	CMP $0, R8
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R4), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	ADD R8<<3, R0, R9
-	FMOVQ (R9), F2
-	ADD R8<<3, R4, R9
-	FMOVQ (R9), F3
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R5)
-	ADD R8<<3, R5, R5
-	FMOVQ F2, (R5)
-	ADD $2, R8, R6
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
 	ADD $-8, R2, R5
-	MOVD dst_4+32(FP), R7
-	ADD R1<<3, R7, R1
 	CMP R5, R6
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] * y[i]
 	ADD R6<<3, R0, R7
@@ -543,13 +514,13 @@ L6:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $8, R6, R6
 	CMP R5, R6
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R6
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R6<<3, R0, R5
 	FMOVQ (R5), F1
@@ -560,16 +531,33 @@ L8:
 	FMOVQ F1, (R5)
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_Div_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Div_1float32_neon_c2(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<3, R4, R7
+	FMOVQ (R7), F3
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	ADD R5<<3, R1, R7
+	FMOVQ F2, (R7)
+	ADD $2, R5, R6
+	B L1
+
+// func kerngen_Div_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Div_1float32_neon_c2(SB), NOSPLIT, $0-56
 	// line 36 in 2 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -583,43 +571,24 @@ TEXT ·kerngen_Div_1float32_neon_c2(SB), NOSPLIT, $0-48
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	LSL $2, R1, R5
+	MOVD dst_4+32(FP), R5
+	ADD R1<<2, R5, R1
+	NEG R1, R5
+	AND $15, R5, R5
 	MOVD $0, R6
 	CMP $96, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R5, R5
-	NEG R5, R8
-	AND $15, R8, R8
-	LSR $2, R8, R8
-	CMP $0, R8
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R4), F2
-	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
-	ADD R8<<2, R0, R9
-	FMOVQ (R9), F2
-	ADD R8<<2, R4, R9
-	FMOVQ (R9), F3
-	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
-	FMOVQ F1, (R5)
-	ADD R8<<2, R5, R5
-	FMOVQ F2, (R5)
-	ADD $4, R8, R6
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $4, R5
+	BGE L2
 
 L1:
 	ADD $-8, R2, R5
-	MOVD dst_4+32(FP), R7
-	ADD R1<<2, R7, R1
 	CMP R5, R6
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 2 chains of 4 lanes
 	// dst[i] = x[i] / y[i]
 	ADD R6<<2, R0, R7
@@ -632,13 +601,13 @@ L6:
 	FSTPQ (F1, F2), (R7)
 	ADD $8, R6, R6
 	CMP R5, R6
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R6
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R6<<2, R0, R5
 	FMOVQ (R5), F1
@@ -649,16 +618,33 @@ L8:
 	FMOVQ F1, (R5)
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_Div_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Div_1float64_neon_c2(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
+	LSR $2, R5, R5
+	ADD R5<<2, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<2, R4, R7
+	FMOVQ (R7), F3
+	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
+	FMOVQ F1, (R1)
+	ADD R5<<2, R1, R7
+	FMOVQ F2, (R7)
+	ADD $4, R5, R6
+	B L1
+
+// func kerngen_Div_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Div_1float64_neon_c2(SB), NOSPLIT, $0-56
 	// line 36 in 2 chains of 2 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -672,43 +658,24 @@ TEXT ·kerngen_Div_1float64_neon_c2(SB), NOSPLIT, $0-48
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	LSL $3, R1, R5
+	MOVD dst_4+32(FP), R5
+	ADD R1<<3, R5, R1
+	NEG R1, R5
+	AND $15, R5, R5
 	MOVD $0, R6
 	CMP $48, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R5, R5
-	NEG R5, R8
-	AND $15, R8, R8
-	LSR $3, R8, R8
-	CMP $0, R8
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R4), F2
-	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
-	ADD R8<<3, R0, R9
-	FMOVQ (R9), F2
-	ADD R8<<3, R4, R9
-	FMOVQ (R9), F3
-	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R5)
-	ADD R8<<3, R5, R5
-	FMOVQ F2, (R5)
-	ADD $2, R8, R6
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
 	ADD $-4, R2, R5
-	MOVD dst_4+32(FP), R7
-	ADD R1<<3, R7, R1
 	CMP R5, R6
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 2 chains of 2 lanes
 	// dst[i] = x[i] / y[i]
 	ADD R6<<3, R0, R7
@@ -721,13 +688,13 @@ L6:
 	FSTPQ (F1, F2), (R7)
 	ADD $4, R6, R6
 	CMP R5, R6
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R6
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R6<<3, R0, R5
 	FMOVQ (R5), F1
@@ -738,16 +705,33 @@ L8:
 	FMOVQ F1, (R5)
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_AddScalar_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_AddScalar_1float32_neon_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<3, R4, R7
+	FMOVQ (R7), F3
+	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	ADD R5<<3, R1, R7
+	FMOVQ F2, (R7)
+	ADD $2, R5, R6
+	B L1
+
+// func kerngen_AddScalar_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_AddScalar_1float32_neon_c4(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -759,40 +743,24 @@ TEXT ·kerngen_AddScalar_1float32_neon_c4(SB), NOSPLIT, $0-48
 	FMOVS a_3+24(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	LSL $2, R1, R4
+	MOVD dst_4+32(FP), R4
+	ADD R1<<2, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $96, R2
-	BLT L1
-	MOVD dst_4+32(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $2, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F2
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	ADD R7<<2, R0, R8
-	FMOVQ (R8), F3
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	FMOVQ F2, (R4)
-	ADD R7<<2, R4, R4
-	FMOVQ F3, (R4)
-	ADD $4, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $4, R4
+	BGE L2
 
 L1:
 	ADD $-16, R2, R4
-	MOVD dst_4+32(FP), R6
-	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] + a
 	ADD R5<<2, R0, R6
@@ -807,13 +775,13 @@ L6:
 	FSTPQ (F4, F5), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
@@ -822,16 +790,30 @@ L8:
 	FMOVQ F2, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_AddScalar_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_AddScalar_1float64_neon_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F2
+	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
+	LSR $2, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
+	FMOVQ F2, (R1)
+	ADD R4<<2, R1, R6
+	FMOVQ F3, (R6)
+	ADD $4, R4, R5
+	B L1
+
+// func kerngen_AddScalar_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_AddScalar_1float64_neon_c4(SB), NOSPLIT, $0-56
 	// line 45 in 4 chains of 2 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -843,40 +825,24 @@ TEXT ·kerngen_AddScalar_1float64_neon_c4(SB), NOSPLIT, $0-48
 	FMOVD a_3+24(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	LSL $3, R1, R4
+	MOVD dst_4+32(FP), R4
+	ADD R1<<3, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $48, R2
-	BLT L1
-	MOVD dst_4+32(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F2
-	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
-	ADD R7<<3, R0, R8
-	FMOVQ (R8), F3
-	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
-	FMOVQ F2, (R4)
-	ADD R7<<3, R4, R4
-	FMOVQ F3, (R4)
-	ADD $2, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $8, R4
+	BGE L2
 
 L1:
 	ADD $-8, R2, R4
-	MOVD dst_4+32(FP), R6
-	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] + a
 	ADD R5<<3, R0, R6
@@ -891,13 +857,13 @@ L6:
 	FSTPQ (F4, F5), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F2
@@ -906,16 +872,30 @@ L8:
 	FMOVQ F2, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_Scale_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Scale_1float32_neon_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F2
+	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
+	LSR $3, R4, R4
+	ADD R4<<3, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
+	FMOVQ F2, (R1)
+	ADD R4<<3, R1, R6
+	FMOVQ F3, (R6)
+	ADD $2, R4, R5
+	B L1
+
+// func kerngen_Scale_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Scale_1float32_neon_c4(SB), NOSPLIT, $0-56
 	// line 54 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -927,40 +907,24 @@ TEXT ·kerngen_Scale_1float32_neon_c4(SB), NOSPLIT, $0-48
 	FMOVS a_3+24(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	LSL $2, R1, R4
+	MOVD dst_4+32(FP), R4
+	ADD R1<<2, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $96, R2
-	BLT L1
-	MOVD dst_4+32(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $2, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	ADD R7<<2, R0, R8
-	FMOVQ (R8), F3
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FMOVQ F2, (R4)
-	ADD R7<<2, R4, R4
-	FMOVQ F3, (R4)
-	ADD $4, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $4, R4
+	BGE L2
 
 L1:
 	ADD $-16, R2, R4
-	MOVD dst_4+32(FP), R6
-	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i] * a
 	ADD R5<<2, R0, R6
@@ -975,13 +939,13 @@ L6:
 	FSTPQ (F4, F5), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
@@ -990,16 +954,30 @@ L8:
 	FMOVQ F2, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_Scale_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Scale_1float64_neon_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	LSR $2, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FMOVQ F2, (R1)
+	ADD R4<<2, R1, R6
+	FMOVQ F3, (R6)
+	ADD $4, R4, R5
+	B L1
+
+// func kerngen_Scale_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Scale_1float64_neon_c4(SB), NOSPLIT, $0-56
 	// line 54 in 4 chains of 2 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -1011,40 +989,24 @@ TEXT ·kerngen_Scale_1float64_neon_c4(SB), NOSPLIT, $0-48
 	FMOVD a_3+24(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
-	LSL $3, R1, R4
+	MOVD dst_4+32(FP), R4
+	ADD R1<<3, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $48, R2
-	BLT L1
-	MOVD dst_4+32(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F2
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	ADD R7<<3, R0, R8
-	FMOVQ (R8), F3
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	FMOVQ F2, (R4)
-	ADD R7<<3, R4, R4
-	FMOVQ F3, (R4)
-	ADD $2, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $8, R4
+	BGE L2
 
 L1:
 	ADD $-8, R2, R4
-	MOVD dst_4+32(FP), R6
-	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i] * a
 	ADD R5<<3, R0, R6
@@ -1059,13 +1021,13 @@ L6:
 	FSTPQ (F4, F5), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F2
@@ -1074,13 +1036,27 @@ L8:
 	FMOVQ F2, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R0), F2
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	LSR $3, R4, R4
+	ADD R4<<3, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	FMOVQ F2, (R1)
+	ADD R4<<3, R1, R6
+	FMOVQ F3, (R6)
+	ADD $2, R4, R5
+	B L1
 
 // func kerngen_Axpy_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float32) (done int64)
 TEXT ·kerngen_Axpy_1float32_neon_c4(SB), NOSPLIT, $0-48
@@ -1099,42 +1075,27 @@ TEXT ·kerngen_Axpy_1float32_neon_c4(SB), NOSPLIT, $0-48
 	FMOVS a_4+32(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	MOVD $0, R5
+	NEG R0, R5
+	AND $15, R5, R5
+	MOVD $0, R6
 	CMP $96, R2
-	BLT L1
-	NEG R0, R6
-	AND $15, R6, R6
-	LSR $2, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R1), F3
-	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
-	ADD R6<<2, R0, R7
-	FMOVQ (R7), F3
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F4
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ F1, (R0)
-	FMOVQ F3, (R7)
-	ADD $4, R6, R5
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $4, R5
+	BGE L2
 
 L1:
-	ADD $-16, R2, R6
-	CMP R6, R5
-	BGE L5
+	ADD $-16, R2, R5
+	CMP R5, R6
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] += a * x[i]
-	ADD R5<<2, R0, R7
+	ADD R6<<2, R0, R7
 	FLDPQ (R7), (F1, F3)
-	ADD R5<<2, R1, R8
+	ADD R6<<2, R1, R8
 	FLDPQ (R8), (F4, F5)
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e25cc43 // fmla v3.4s, v2.4s, v5.4s
@@ -1144,30 +1105,46 @@ L6:
 	WORD $0x4e27cc45 // fmla v5.4s, v2.4s, v7.4s
 	FSTPQ (F1, F3), (R7)
 	FSTPQ (F4, F5), 32(R7)
-	ADD $16, R5, R5
-	CMP R6, R5
+	ADD $16, R6, R6
+	CMP R5, R6
+	BLT L4
+
+L3:
+	CMP R3, R6
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R6<<2, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<2, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	FMOVQ F1, (R5)
+	ADD $4, R6, R6
+	CMP R3, R6
 	BLT L6
 
 L5:
-	CMP R3, R5
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R5<<2, R0, R6
-	FMOVQ (R6), F1
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F3
-	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
-	FMOVQ F1, (R6)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT L8
-
-L7:
 	FMOVQ F0, (R4)
 	MOVD R2, done+40(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F3
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	LSR $2, R5, R5
+	ADD R5<<2, R0, R7
+	FMOVQ (R7), F3
+	ADD R5<<2, R1, R8
+	FMOVQ (R8), F4
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	FMOVQ F1, (R0)
+	FMOVQ F3, (R7)
+	ADD $4, R5, R6
+	B L1
 
 // func kerngen_Axpy_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, a_4 float64) (done int64)
 TEXT ·kerngen_Axpy_1float64_neon_c4(SB), NOSPLIT, $0-48
@@ -1186,42 +1163,27 @@ TEXT ·kerngen_Axpy_1float64_neon_c4(SB), NOSPLIT, $0-48
 	FMOVD a_4+32(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	MOVD $0, R5
+	NEG R0, R5
+	AND $15, R5, R5
+	MOVD $0, R6
 	CMP $48, R2
-	BLT L1
-	NEG R0, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	CMP $0, R6
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R1), F3
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD R6<<3, R0, R7
-	FMOVQ (R7), F3
-	ADD R6<<3, R1, R8
-	FMOVQ (R8), F4
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	FMOVQ F1, (R0)
-	FMOVQ F3, (R7)
-	ADD $2, R6, R5
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
-	ADD $-8, R2, R6
-	CMP R6, R5
-	BGE L5
+	ADD $-8, R2, R5
+	CMP R5, R6
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] += a * x[i]
-	ADD R5<<3, R0, R7
+	ADD R6<<3, R0, R7
 	FLDPQ (R7), (F1, F3)
-	ADD R5<<3, R1, R8
+	ADD R6<<3, R1, R8
 	FLDPQ (R8), (F4, F5)
 	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
 	WORD $0x4e65cc43 // fmla v3.2d, v2.2d, v5.2d
@@ -1231,33 +1193,49 @@ L6:
 	WORD $0x4e67cc45 // fmla v5.2d, v2.2d, v7.2d
 	FSTPQ (F1, F3), (R7)
 	FSTPQ (F4, F5), 32(R7)
-	ADD $8, R5, R5
-	CMP R6, R5
+	ADD $8, R6, R6
+	CMP R5, R6
+	BLT L4
+
+L3:
+	CMP R3, R6
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R6<<3, R0, R5
+	FMOVQ (R5), F1
+	ADD R6<<3, R1, R7
+	FMOVQ (R7), F3
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	FMOVQ F1, (R5)
+	ADD $2, R6, R6
+	CMP R3, R6
 	BLT L6
 
 L5:
-	CMP R3, R5
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R5<<3, R0, R6
-	FMOVQ (R6), F1
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F3
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	FMOVQ F1, (R6)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT L8
-
-L7:
 	FMOVQ F0, (R4)
 	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_MulAdd_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_MulAdd_1float32_neon_c4(SB), NOSPLIT, $0-56
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R1), F3
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F3
+	ADD R5<<3, R1, R8
+	FMOVQ (R8), F4
+	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
+	FMOVQ F1, (R0)
+	FMOVQ F3, (R7)
+	ADD $2, R5, R6
+	B L1
+
+// func kerngen_MulAdd_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
+TEXT ·kerngen_MulAdd_1float32_neon_c4(SB), NOSPLIT, $0-64
 	// line 72 in 4 chains of 4 lanes, peel, early tail
 	MOVD z_4+32(FP), R0
 	MOVD index_1+8(FP), R1
@@ -1275,46 +1253,24 @@ TEXT ·kerngen_MulAdd_1float32_neon_c4(SB), NOSPLIT, $0-56
 	ADD R3<<2, R5, R6
 	FMOVQ (R6), F2
 	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	LSL $2, R1, R6
+	MOVD dst_5+40(FP), R6
+	ADD R1<<2, R6, R1
+	NEG R1, R6
+	AND $15, R6, R6
 	MOVD $0, R7
 	CMP $96, R2
-	BLT L1
-	MOVD dst_5+40(FP), R8
-	ADD R8, R6, R6
-	NEG R6, R9
-	AND $15, R9, R9
-	LSR $2, R9, R9
-	CMP $0, R9
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R4), F2
-	FMOVQ (R5), F3
-	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
-	ADD R9<<2, R0, R10
-	FMOVQ (R10), F2
-	ADD R9<<2, R4, R10
-	FMOVQ (R10), F3
-	ADD R9<<2, R5, R10
-	FMOVQ (R10), F4
-	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
-	FMOVQ F1, (R6)
-	ADD R9<<2, R6, R6
-	FMOVQ F2, (R6)
-	ADD $4, R9, R7
-
-L3:
+	CSEL LT, R7, R6, R6
+	CMP $4, R6
+	BGE L2
 
 L1:
 	ADD $-16, R2, R6
-	MOVD dst_5+40(FP), R8
-	ADD R1<<2, R8, R1
 	CMP R6, R7
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = x[i]*y[i] + z[i]
 	ADD R7<<2, R0, R8
@@ -1335,13 +1291,13 @@ L6:
 	FSTPQ (F3, F4), 32(R8)
 	ADD $16, R7, R7
 	CMP R6, R7
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R7
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R7<<2, R0, R6
 	FMOVQ (R6), F1
@@ -1354,16 +1310,36 @@ L8:
 	FMOVQ F1, (R6)
 	ADD $4, R7, R7
 	CMP R3, R7
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+48(FP)
+	MOVD R2, done+56(FP)
 	RET
 
-// func kerngen_MulAdd_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_MulAdd_1float64_neon_c4(SB), NOSPLIT, $0-56
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	FMOVQ (R5), F3
+	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
+	LSR $2, R6, R6
+	ADD R6<<2, R0, R8
+	FMOVQ (R8), F2
+	ADD R6<<2, R4, R8
+	FMOVQ (R8), F3
+	ADD R6<<2, R5, R8
+	FMOVQ (R8), F4
+	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
+	FMOVQ F1, (R1)
+	ADD R6<<2, R1, R8
+	FMOVQ F2, (R8)
+	ADD $4, R6, R7
+	B L1
+
+// func kerngen_MulAdd_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
+TEXT ·kerngen_MulAdd_1float64_neon_c4(SB), NOSPLIT, $0-64
 	// line 72 in 4 chains of 2 lanes, peel, early tail
 	MOVD z_4+32(FP), R0
 	MOVD index_1+8(FP), R1
@@ -1381,46 +1357,24 @@ TEXT ·kerngen_MulAdd_1float64_neon_c4(SB), NOSPLIT, $0-56
 	ADD R3<<3, R5, R6
 	FMOVQ (R6), F2
 	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	LSL $3, R1, R6
+	MOVD dst_5+40(FP), R6
+	ADD R1<<3, R6, R1
+	NEG R1, R6
+	AND $15, R6, R6
 	MOVD $0, R7
 	CMP $48, R2
-	BLT L1
-	MOVD dst_5+40(FP), R8
-	ADD R8, R6, R6
-	NEG R6, R9
-	AND $15, R9, R9
-	LSR $3, R9, R9
-	CMP $0, R9
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R4), F2
-	FMOVQ (R5), F3
-	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
-	ADD R9<<3, R0, R10
-	FMOVQ (R10), F2
-	ADD R9<<3, R4, R10
-	FMOVQ (R10), F3
-	ADD R9<<3, R5, R10
-	FMOVQ (R10), F4
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	FMOVQ F1, (R6)
-	ADD R9<<3, R6, R6
-	FMOVQ F2, (R6)
-	ADD $2, R9, R7
-
-L3:
+	CSEL LT, R7, R6, R6
+	CMP $8, R6
+	BGE L2
 
 L1:
 	ADD $-8, R2, R6
-	MOVD dst_5+40(FP), R8
-	ADD R1<<3, R8, R1
 	CMP R6, R7
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] = x[i]*y[i] + z[i]
 	ADD R7<<3, R0, R8
@@ -1441,13 +1395,13 @@ L6:
 	FSTPQ (F3, F4), 32(R8)
 	ADD $8, R7, R7
 	CMP R6, R7
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R7
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R7<<3, R0, R6
 	FMOVQ (R6), F1
@@ -1460,16 +1414,36 @@ L8:
 	FMOVQ F1, (R6)
 	ADD $2, R7, R7
 	CMP R3, R7
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+48(FP)
+	MOVD R2, done+56(FP)
 	RET
 
-// func kerngen_Neg_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Neg_1float32_neon_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	FMOVQ (R5), F3
+	WORD $0x4e63cc41 // fmla v1.2d, v2.2d, v3.2d
+	LSR $3, R6, R6
+	ADD R6<<3, R0, R8
+	FMOVQ (R8), F2
+	ADD R6<<3, R4, R8
+	FMOVQ (R8), F3
+	ADD R6<<3, R5, R8
+	FMOVQ (R8), F4
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	FMOVQ F1, (R1)
+	ADD R6<<3, R1, R8
+	FMOVQ F2, (R8)
+	ADD $2, R6, R7
+	B L1
+
+// func kerngen_Neg_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_Neg_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 81 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -1479,40 +1453,24 @@ TEXT ·kerngen_Neg_1float32_neon_c4(SB), NOSPLIT, $0-40
 	ADD R3<<2, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	LSL $2, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<2, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $96, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $2, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	ADD R7<<2, R0, R8
-	FMOVQ (R8), F2
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ F1, (R4)
-	ADD R7<<2, R4, R4
-	FMOVQ F2, (R4)
-	ADD $4, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $4, R4
+	BGE L2
 
 L1:
 	ADD $-16, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = -x[i]
 	ADD R5<<2, R0, R6
@@ -1527,13 +1485,13 @@ L6:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F1
@@ -1542,16 +1500,30 @@ L8:
 	FMOVQ F1, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_Neg_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Neg_1float64_neon_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FMOVQ (R0), F1
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	LSR $2, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F2
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	FMOVQ F1, (R1)
+	ADD R4<<2, R1, R6
+	FMOVQ F2, (R6)
+	ADD $4, R4, R5
+	B L1
+
+// func kerngen_Neg_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_Neg_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 81 in 4 chains of 2 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -1561,40 +1533,24 @@ TEXT ·kerngen_Neg_1float64_neon_c4(SB), NOSPLIT, $0-40
 	ADD R3<<3, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	LSL $3, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $48, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	ADD R7<<3, R0, R8
-	FMOVQ (R8), F2
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	FMOVQ F1, (R4)
-	ADD R7<<3, R4, R4
-	FMOVQ F2, (R4)
-	ADD $2, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $8, R4
+	BGE L2
 
 L1:
 	ADD $-8, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] = -x[i]
 	ADD R5<<3, R0, R6
@@ -1609,13 +1565,13 @@ L6:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F1
@@ -1624,16 +1580,30 @@ L8:
 	FMOVQ F1, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_Abs_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Abs_1float32_neon_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FMOVQ (R0), F1
+	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
+	LSR $3, R4, R4
+	ADD R4<<3, R0, R6
+	FMOVQ (R6), F2
+	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
+	FMOVQ F1, (R1)
+	ADD R4<<3, R1, R6
+	FMOVQ F2, (R6)
+	ADD $2, R4, R5
+	B L1
+
+// func kerngen_Abs_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_Abs_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 90 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -1643,40 +1613,24 @@ TEXT ·kerngen_Abs_1float32_neon_c4(SB), NOSPLIT, $0-40
 	ADD R3<<2, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	LSL $2, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<2, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $96, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $2, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	ADD R7<<2, R0, R8
-	FMOVQ (R8), F2
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	FMOVQ F1, (R4)
-	ADD R7<<2, R4, R4
-	FMOVQ F2, (R4)
-	ADD $4, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $4, R4
+	BGE L2
 
 L1:
 	ADD $-16, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
 	ADD R5<<2, R0, R6
@@ -1691,13 +1645,13 @@ L6:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F1
@@ -1706,16 +1660,30 @@ L8:
 	FMOVQ F1, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_Abs_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Abs_1float64_neon_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FMOVQ (R0), F1
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	LSR $2, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F2
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	FMOVQ F1, (R1)
+	ADD R4<<2, R1, R6
+	FMOVQ F2, (R6)
+	ADD $4, R4, R5
+	B L1
+
+// func kerngen_Abs_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_Abs_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 90 in 4 chains of 2 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -1725,40 +1693,24 @@ TEXT ·kerngen_Abs_1float64_neon_c4(SB), NOSPLIT, $0-40
 	ADD R3<<3, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	LSL $3, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $48, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	ADD R7<<3, R0, R8
-	FMOVQ (R8), F2
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	FMOVQ F1, (R4)
-	ADD R7<<3, R4, R4
-	FMOVQ F2, (R4)
-	ADD $2, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $8, R4
+	BGE L2
 
 L1:
 	ADD $-8, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] = T(math.Abs(float64(x[i])))
 	ADD R5<<3, R0, R6
@@ -1773,13 +1725,13 @@ L6:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F1
@@ -1788,16 +1740,30 @@ L8:
 	FMOVQ F1, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_Sqrt_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Sqrt_1float32_neon_c2(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FMOVQ (R0), F1
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	LSR $3, R4, R4
+	ADD R4<<3, R0, R6
+	FMOVQ (R6), F2
+	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
+	FMOVQ F1, (R1)
+	ADD R4<<3, R1, R6
+	FMOVQ F2, (R6)
+	ADD $2, R4, R5
+	B L1
+
+// func kerngen_Sqrt_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_Sqrt_1float32_neon_c2(SB), NOSPLIT, $0-48
 	// line 99 in 2 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -1807,40 +1773,24 @@ TEXT ·kerngen_Sqrt_1float32_neon_c2(SB), NOSPLIT, $0-40
 	ADD R3<<2, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	LSL $2, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<2, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $96, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $2, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	ADD R7<<2, R0, R8
-	FMOVQ (R8), F2
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ F1, (R4)
-	ADD R7<<2, R4, R4
-	FMOVQ F2, (R4)
-	ADD $4, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $4, R4
+	BGE L2
 
 L1:
 	ADD $-8, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 2 chains of 4 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
 	ADD R5<<2, R0, R6
@@ -1851,13 +1801,13 @@ L6:
 	FSTPQ (F1, F2), (R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F1
@@ -1866,16 +1816,30 @@ L8:
 	FMOVQ F1, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_Sqrt_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Sqrt_1float64_neon_c2(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FMOVQ (R0), F1
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	LSR $2, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F2
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ F1, (R1)
+	ADD R4<<2, R1, R6
+	FMOVQ F2, (R6)
+	ADD $4, R4, R5
+	B L1
+
+// func kerngen_Sqrt_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_Sqrt_1float64_neon_c2(SB), NOSPLIT, $0-48
 	// line 99 in 2 chains of 2 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -1885,40 +1849,24 @@ TEXT ·kerngen_Sqrt_1float64_neon_c2(SB), NOSPLIT, $0-40
 	ADD R3<<3, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	LSL $3, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $48, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	ADD R7<<3, R0, R8
-	FMOVQ (R8), F2
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	FMOVQ F1, (R4)
-	ADD R7<<3, R4, R4
-	FMOVQ F2, (R4)
-	ADD $2, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $8, R4
+	BGE L2
 
 L1:
 	ADD $-4, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 2 chains of 2 lanes
 	// dst[i] = T(math.Sqrt(float64(x[i])))
 	ADD R5<<3, R0, R6
@@ -1929,13 +1877,13 @@ L6:
 	FSTPQ (F1, F2), (R6)
 	ADD $4, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F1
@@ -1944,16 +1892,30 @@ L8:
 	FMOVQ F1, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_Minimum_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Minimum_1float32_neon_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F1
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	LSR $3, R4, R4
+	ADD R4<<3, R0, R6
+	FMOVQ (R6), F2
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	FMOVQ F1, (R1)
+	ADD R4<<3, R1, R6
+	FMOVQ F2, (R6)
+	ADD $2, R4, R5
+	B L1
+
+// func kerngen_Minimum_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Minimum_1float32_neon_c4(SB), NOSPLIT, $0-56
 	// line 108 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -1967,43 +1929,24 @@ TEXT ·kerngen_Minimum_1float32_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	LSL $2, R1, R5
+	MOVD dst_4+32(FP), R5
+	ADD R1<<2, R5, R1
+	NEG R1, R5
+	AND $15, R5, R5
 	MOVD $0, R6
 	CMP $96, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R5, R5
-	NEG R5, R8
-	AND $15, R8, R8
-	LSR $2, R8, R8
-	CMP $0, R8
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R4), F2
-	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
-	ADD R8<<2, R0, R9
-	FMOVQ (R9), F2
-	ADD R8<<2, R4, R9
-	FMOVQ (R9), F3
-	WORD $0x4ea3f442 // fmin v2.4s, v2.4s, v3.4s
-	FMOVQ F1, (R5)
-	ADD R8<<2, R5, R5
-	FMOVQ F2, (R5)
-	ADD $4, R8, R6
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $4, R5
+	BGE L2
 
 L1:
 	ADD $-16, R2, R5
-	MOVD dst_4+32(FP), R7
-	ADD R1<<2, R7, R1
 	CMP R5, R6
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = min(x[i], y[i])
 	ADD R6<<2, R0, R7
@@ -2021,13 +1964,13 @@ L6:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R6
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R6<<2, R0, R5
 	FMOVQ (R5), F1
@@ -2038,16 +1981,33 @@ L8:
 	FMOVQ F1, (R5)
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_Minimum_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Minimum_1float64_neon_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	WORD $0x4ea2f421 // fmin v1.4s, v1.4s, v2.4s
+	LSR $2, R5, R5
+	ADD R5<<2, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<2, R4, R7
+	FMOVQ (R7), F3
+	WORD $0x4ea3f442 // fmin v2.4s, v2.4s, v3.4s
+	FMOVQ F1, (R1)
+	ADD R5<<2, R1, R7
+	FMOVQ F2, (R7)
+	ADD $4, R5, R6
+	B L1
+
+// func kerngen_Minimum_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Minimum_1float64_neon_c4(SB), NOSPLIT, $0-56
 	// line 108 in 4 chains of 2 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -2061,43 +2021,24 @@ TEXT ·kerngen_Minimum_1float64_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	LSL $3, R1, R5
+	MOVD dst_4+32(FP), R5
+	ADD R1<<3, R5, R1
+	NEG R1, R5
+	AND $15, R5, R5
 	MOVD $0, R6
 	CMP $48, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R5, R5
-	NEG R5, R8
-	AND $15, R8, R8
-	LSR $3, R8, R8
-	CMP $0, R8
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R4), F2
-	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
-	ADD R8<<3, R0, R9
-	FMOVQ (R9), F2
-	ADD R8<<3, R4, R9
-	FMOVQ (R9), F3
-	WORD $0x4ee3f442 // fmin v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R5)
-	ADD R8<<3, R5, R5
-	FMOVQ F2, (R5)
-	ADD $2, R8, R6
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
 	ADD $-8, R2, R5
-	MOVD dst_4+32(FP), R7
-	ADD R1<<3, R7, R1
 	CMP R5, R6
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] = min(x[i], y[i])
 	ADD R6<<3, R0, R7
@@ -2115,13 +2056,13 @@ L6:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $8, R6, R6
 	CMP R5, R6
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R6
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R6<<3, R0, R5
 	FMOVQ (R5), F1
@@ -2132,16 +2073,33 @@ L8:
 	FMOVQ F1, (R5)
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_Maximum_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Maximum_1float32_neon_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	WORD $0x4ee2f421 // fmin v1.2d, v1.2d, v2.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<3, R4, R7
+	FMOVQ (R7), F3
+	WORD $0x4ee3f442 // fmin v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	ADD R5<<3, R1, R7
+	FMOVQ F2, (R7)
+	ADD $2, R5, R6
+	B L1
+
+// func kerngen_Maximum_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Maximum_1float32_neon_c4(SB), NOSPLIT, $0-56
 	// line 117 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -2155,43 +2113,24 @@ TEXT ·kerngen_Maximum_1float32_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<2, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	LSL $2, R1, R5
+	MOVD dst_4+32(FP), R5
+	ADD R1<<2, R5, R1
+	NEG R1, R5
+	AND $15, R5, R5
 	MOVD $0, R6
 	CMP $96, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R5, R5
-	NEG R5, R8
-	AND $15, R8, R8
-	LSR $2, R8, R8
-	CMP $0, R8
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R4), F2
-	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
-	ADD R8<<2, R0, R9
-	FMOVQ (R9), F2
-	ADD R8<<2, R4, R9
-	FMOVQ (R9), F3
-	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
-	FMOVQ F1, (R5)
-	ADD R8<<2, R5, R5
-	FMOVQ F2, (R5)
-	ADD $4, R8, R6
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $4, R5
+	BGE L2
 
 L1:
 	ADD $-16, R2, R5
-	MOVD dst_4+32(FP), R7
-	ADD R1<<2, R7, R1
 	CMP R5, R6
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = max(x[i], y[i])
 	ADD R6<<2, R0, R7
@@ -2209,13 +2148,13 @@ L6:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $16, R6, R6
 	CMP R5, R6
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R6
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R6<<2, R0, R5
 	FMOVQ (R5), F1
@@ -2226,16 +2165,33 @@ L8:
 	FMOVQ F1, (R5)
 	ADD $4, R6, R6
 	CMP R3, R6
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_Maximum_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Maximum_1float64_neon_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	WORD $0x4e22f421 // fmax v1.4s, v1.4s, v2.4s
+	LSR $2, R5, R5
+	ADD R5<<2, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<2, R4, R7
+	FMOVQ (R7), F3
+	WORD $0x4e23f442 // fmax v2.4s, v2.4s, v3.4s
+	FMOVQ F1, (R1)
+	ADD R5<<2, R1, R7
+	FMOVQ F2, (R7)
+	ADD $4, R5, R6
+	B L1
+
+// func kerngen_Maximum_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Maximum_1float64_neon_c4(SB), NOSPLIT, $0-56
 	// line 117 in 4 chains of 2 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -2249,43 +2205,24 @@ TEXT ·kerngen_Maximum_1float64_neon_c4(SB), NOSPLIT, $0-48
 	ADD R3<<3, R4, R5
 	FMOVQ (R5), F1
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	LSL $3, R1, R5
+	MOVD dst_4+32(FP), R5
+	ADD R1<<3, R5, R1
+	NEG R1, R5
+	AND $15, R5, R5
 	MOVD $0, R6
 	CMP $48, R2
-	BLT L1
-	MOVD dst_4+32(FP), R7
-	ADD R7, R5, R5
-	NEG R5, R8
-	AND $15, R8, R8
-	LSR $3, R8, R8
-	CMP $0, R8
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	FMOVQ (R4), F2
-	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
-	ADD R8<<3, R0, R9
-	FMOVQ (R9), F2
-	ADD R8<<3, R4, R9
-	FMOVQ (R9), F3
-	WORD $0x4e63f442 // fmax v2.2d, v2.2d, v3.2d
-	FMOVQ F1, (R5)
-	ADD R8<<3, R5, R5
-	FMOVQ F2, (R5)
-	ADD $2, R8, R6
-
-L3:
+	CSEL LT, R6, R5, R5
+	CMP $8, R5
+	BGE L2
 
 L1:
 	ADD $-8, R2, R5
-	MOVD dst_4+32(FP), R7
-	ADD R1<<3, R7, R1
 	CMP R5, R6
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] = max(x[i], y[i])
 	ADD R6<<3, R0, R7
@@ -2303,13 +2240,13 @@ L6:
 	FSTPQ (F3, F4), 32(R7)
 	ADD $8, R6, R6
 	CMP R5, R6
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R6
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R6<<3, R0, R5
 	FMOVQ (R5), F1
@@ -2320,16 +2257,33 @@ L8:
 	FMOVQ F1, (R5)
 	ADD $2, R6, R6
 	CMP R3, R6
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_Clamp_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Clamp_1float32_neon_c4(SB), NOSPLIT, $0-48
+L2:
+	// head
+	FMOVQ (R0), F1
+	FMOVQ (R4), F2
+	WORD $0x4e62f421 // fmax v1.2d, v1.2d, v2.2d
+	LSR $3, R5, R5
+	ADD R5<<3, R0, R7
+	FMOVQ (R7), F2
+	ADD R5<<3, R4, R7
+	FMOVQ (R7), F3
+	WORD $0x4e63f442 // fmax v2.2d, v2.2d, v3.2d
+	FMOVQ F1, (R1)
+	ADD R5<<3, R1, R7
+	FMOVQ F2, (R7)
+	ADD $2, R5, R6
+	B L1
+
+// func kerngen_Clamp_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer, uncached_6 bool) (done int64)
+TEXT ·kerngen_Clamp_1float32_neon_c4(SB), NOSPLIT, $0-56
 	// line 126 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -2346,82 +2300,60 @@ TEXT ·kerngen_Clamp_1float32_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
 	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	LSL $2, R1, R4
+	MOVD dst_5+32(FP), R4
+	ADD R1<<2, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $96, R2
-	BLT L1
-	MOVD dst_5+32(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $2, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F2
-	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
-	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
-	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD R7<<2, R0, R8
-	FMOVQ (R8), F4
-	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
-	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
-	WORD $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	FMOVQ F2, (R4)
-	ADD R7<<2, R4, R4
-	FMOVQ F4, (R4)
-	ADD $4, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $4, R4
+	BGE L2
 
 L1:
 	ADD $-16, R2, R4
-	MOVD dst_5+32(FP), R6
-	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// v := x[i]
 	ADD R5<<2, R0, R6
 	FLDPQ (R6), (F2, F4)
 	// v = lo
 	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
+	WORD $0x6ea4e426 // fcmgt v6.4s, v1.4s, v4.4s
+	FLDPQ 32(R6), (F7, F8)
+	WORD $0x6ea7e429 // fcmgt v9.4s, v1.4s, v7.4s
+	WORD $0x6ea8e42a // fcmgt v10.4s, v1.4s, v8.4s
 	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6ea4e422 // fcmgt v2.4s, v1.4s, v4.4s
-	WORD $0x6e641c22 // bsl v2.16b, v1.16b, v4.16b
-	FLDPQ 32(R6), (F4, F6)
-	WORD $0x6ea4e427 // fcmgt v7.4s, v1.4s, v4.4s
-	WORD $0x6e641c27 // bsl v7.16b, v1.16b, v4.16b
-	WORD $0x6ea6e424 // fcmgt v4.4s, v1.4s, v6.4s
-	WORD $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x6e671c29 // bsl v9.16b, v1.16b, v7.16b
+	WORD $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
 	// v = hi
-	WORD $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
-	WORD $0x6e651c06 // bsl v6.16b, v0.16b, v5.16b
-	WORD $0x6ea0e445 // fcmgt v5.4s, v2.4s, v0.4s
-	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
-	WORD $0x6ea0e4e2 // fcmgt v2.4s, v7.4s, v0.4s
-	WORD $0x6e671c02 // bsl v2.16b, v0.16b, v7.16b
-	WORD $0x6ea0e487 // fcmgt v7.4s, v4.4s, v0.4s
-	WORD $0x6e641c07 // bsl v7.16b, v0.16b, v4.16b
+	WORD $0x6ea0e4a2 // fcmgt v2.4s, v5.4s, v0.4s
+	WORD $0x6ea0e4c4 // fcmgt v4.4s, v6.4s, v0.4s
+	WORD $0x6ea0e527 // fcmgt v7.4s, v9.4s, v0.4s
+	WORD $0x6ea0e548 // fcmgt v8.4s, v10.4s, v0.4s
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
+	WORD $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
+	WORD $0x6e6a1c08 // bsl v8.16b, v0.16b, v10.16b
 	// dst[i] = v
 	ADD R5<<2, R1, R6
-	FSTPQ (F6, F5), (R6)
-	FSTPQ (F2, F7), 32(R6)
+	FSTPQ (F2, F4), (R6)
+	FSTPQ (F7, F8), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
@@ -2433,16 +2365,36 @@ L8:
 	FMOVQ F2, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F3, (R0)
-	MOVD R2, done+40(FP)
+	MOVD R2, done+48(FP)
 	RET
 
-// func kerngen_Clamp_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Clamp_1float64_neon_c4(SB), NOSPLIT, $0-56
+L2:
+	// head
+	FMOVQ (R0), F2
+	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
+	LSR $2, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F5
+	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
+	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
+	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
+	WORD $0x6ea0e4c5 // fcmgt v5.4s, v6.4s, v0.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
+	FMOVQ F2, (R1)
+	ADD R4<<2, R1, R6
+	FMOVQ F5, (R6)
+	ADD $4, R4, R5
+	B L1
+
+// func kerngen_Clamp_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer, uncached_6 bool) (done int64)
+TEXT ·kerngen_Clamp_1float64_neon_c4(SB), NOSPLIT, $0-64
 	// line 126 in 4 chains of 2 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -2459,82 +2411,60 @@ TEXT ·kerngen_Clamp_1float64_neon_c4(SB), NOSPLIT, $0-56
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6ee0e443 // fcmgt v3.2d, v2.2d, v0.2d
 	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
-	LSL $3, R1, R4
+	MOVD dst_5+40(FP), R4
+	ADD R1<<3, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $48, R2
-	BLT L1
-	MOVD dst_5+40(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F2
-	WORD $0x6ee2e424 // fcmgt v4.2d, v1.2d, v2.2d
-	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
-	WORD $0x6ee0e482 // fcmgt v2.2d, v4.2d, v0.2d
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	ADD R7<<3, R0, R8
-	FMOVQ (R8), F4
-	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
-	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
-	WORD $0x6ee0e4a4 // fcmgt v4.2d, v5.2d, v0.2d
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	FMOVQ F2, (R4)
-	ADD R7<<3, R4, R4
-	FMOVQ F4, (R4)
-	ADD $2, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $8, R4
+	BGE L2
 
 L1:
 	ADD $-8, R2, R4
-	MOVD dst_5+40(FP), R6
-	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// v := x[i]
 	ADD R5<<3, R0, R6
 	FLDPQ (R6), (F2, F4)
 	// v = lo
 	WORD $0x6ee2e425 // fcmgt v5.2d, v1.2d, v2.2d
+	WORD $0x6ee4e426 // fcmgt v6.2d, v1.2d, v4.2d
+	FLDPQ 32(R6), (F7, F8)
+	WORD $0x6ee7e429 // fcmgt v9.2d, v1.2d, v7.2d
+	WORD $0x6ee8e42a // fcmgt v10.2d, v1.2d, v8.2d
 	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6ee4e422 // fcmgt v2.2d, v1.2d, v4.2d
-	WORD $0x6e641c22 // bsl v2.16b, v1.16b, v4.16b
-	FLDPQ 32(R6), (F4, F6)
-	WORD $0x6ee4e427 // fcmgt v7.2d, v1.2d, v4.2d
-	WORD $0x6e641c27 // bsl v7.16b, v1.16b, v4.16b
-	WORD $0x6ee6e424 // fcmgt v4.2d, v1.2d, v6.2d
-	WORD $0x6e661c24 // bsl v4.16b, v1.16b, v6.16b
+	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x6e671c29 // bsl v9.16b, v1.16b, v7.16b
+	WORD $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
 	// v = hi
-	WORD $0x6ee0e4a6 // fcmgt v6.2d, v5.2d, v0.2d
-	WORD $0x6e651c06 // bsl v6.16b, v0.16b, v5.16b
-	WORD $0x6ee0e445 // fcmgt v5.2d, v2.2d, v0.2d
-	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
-	WORD $0x6ee0e4e2 // fcmgt v2.2d, v7.2d, v0.2d
-	WORD $0x6e671c02 // bsl v2.16b, v0.16b, v7.16b
-	WORD $0x6ee0e487 // fcmgt v7.2d, v4.2d, v0.2d
-	WORD $0x6e641c07 // bsl v7.16b, v0.16b, v4.16b
+	WORD $0x6ee0e4a2 // fcmgt v2.2d, v5.2d, v0.2d
+	WORD $0x6ee0e4c4 // fcmgt v4.2d, v6.2d, v0.2d
+	WORD $0x6ee0e527 // fcmgt v7.2d, v9.2d, v0.2d
+	WORD $0x6ee0e548 // fcmgt v8.2d, v10.2d, v0.2d
+	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
+	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
+	WORD $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
+	WORD $0x6e6a1c08 // bsl v8.16b, v0.16b, v10.16b
 	// dst[i] = v
 	ADD R5<<3, R1, R6
-	FSTPQ (F6, F5), (R6)
-	FSTPQ (F2, F7), 32(R6)
+	FSTPQ (F2, F4), (R6)
+	FSTPQ (F7, F8), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F2
@@ -2546,16 +2476,36 @@ L8:
 	FMOVQ F2, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F3, (R0)
-	MOVD R2, done+48(FP)
+	MOVD R2, done+56(FP)
 	RET
 
-// func kerngen_Floor_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Floor_1float32_neon_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FMOVQ (R0), F2
+	WORD $0x6ee2e424 // fcmgt v4.2d, v1.2d, v2.2d
+	LSR $3, R4, R4
+	ADD R4<<3, R0, R6
+	FMOVQ (R6), F5
+	WORD $0x6ee5e426 // fcmgt v6.2d, v1.2d, v5.2d
+	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
+	WORD $0x6ee0e482 // fcmgt v2.2d, v4.2d, v0.2d
+	WORD $0x6ee0e4c5 // fcmgt v5.2d, v6.2d, v0.2d
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
+	FMOVQ F2, (R1)
+	ADD R4<<3, R1, R6
+	FMOVQ F5, (R6)
+	ADD $2, R4, R5
+	B L1
+
+// func kerngen_Floor_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_Floor_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 142 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -2565,40 +2515,24 @@ TEXT ·kerngen_Floor_1float32_neon_c4(SB), NOSPLIT, $0-40
 	ADD R3<<2, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	LSL $2, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<2, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $96, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $2, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	ADD R7<<2, R0, R8
-	FMOVQ (R8), F2
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	FMOVQ F1, (R4)
-	ADD R7<<2, R4, R4
-	FMOVQ F2, (R4)
-	ADD $4, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $4, R4
+	BGE L2
 
 L1:
 	ADD $-16, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
 	ADD R5<<2, R0, R6
@@ -2613,13 +2547,13 @@ L6:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F1
@@ -2628,16 +2562,30 @@ L8:
 	FMOVQ F1, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_Floor_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Floor_1float64_neon_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FMOVQ (R0), F1
+	WORD $0x4e219821 // frintm v1.4s, v1.4s
+	LSR $2, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F2
+	WORD $0x4e219842 // frintm v2.4s, v2.4s
+	FMOVQ F1, (R1)
+	ADD R4<<2, R1, R6
+	FMOVQ F2, (R6)
+	ADD $4, R4, R5
+	B L1
+
+// func kerngen_Floor_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_Floor_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 142 in 4 chains of 2 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -2647,40 +2595,24 @@ TEXT ·kerngen_Floor_1float64_neon_c4(SB), NOSPLIT, $0-40
 	ADD R3<<3, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	LSL $3, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $48, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	ADD R7<<3, R0, R8
-	FMOVQ (R8), F2
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	FMOVQ F1, (R4)
-	ADD R7<<3, R4, R4
-	FMOVQ F2, (R4)
-	ADD $2, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $8, R4
+	BGE L2
 
 L1:
 	ADD $-8, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] = T(math.Floor(float64(x[i])))
 	ADD R5<<3, R0, R6
@@ -2695,13 +2627,13 @@ L6:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F1
@@ -2710,16 +2642,30 @@ L8:
 	FMOVQ F1, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_Ceil_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Ceil_1float32_neon_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FMOVQ (R0), F1
+	WORD $0x4e619821 // frintm v1.2d, v1.2d
+	LSR $3, R4, R4
+	ADD R4<<3, R0, R6
+	FMOVQ (R6), F2
+	WORD $0x4e619842 // frintm v2.2d, v2.2d
+	FMOVQ F1, (R1)
+	ADD R4<<3, R1, R6
+	FMOVQ F2, (R6)
+	ADD $2, R4, R5
+	B L1
+
+// func kerngen_Ceil_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_Ceil_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 151 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -2729,40 +2675,24 @@ TEXT ·kerngen_Ceil_1float32_neon_c4(SB), NOSPLIT, $0-40
 	ADD R3<<2, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	LSL $2, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<2, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $96, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $2, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	WORD $0x4ea18821 // frintp v1.4s, v1.4s
-	ADD R7<<2, R0, R8
-	FMOVQ (R8), F2
-	WORD $0x4ea18842 // frintp v2.4s, v2.4s
-	FMOVQ F1, (R4)
-	ADD R7<<2, R4, R4
-	FMOVQ F2, (R4)
-	ADD $4, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $4, R4
+	BGE L2
 
 L1:
 	ADD $-16, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
 	ADD R5<<2, R0, R6
@@ -2777,13 +2707,13 @@ L6:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F1
@@ -2792,16 +2722,30 @@ L8:
 	FMOVQ F1, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_Ceil_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Ceil_1float64_neon_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FMOVQ (R0), F1
+	WORD $0x4ea18821 // frintp v1.4s, v1.4s
+	LSR $2, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F2
+	WORD $0x4ea18842 // frintp v2.4s, v2.4s
+	FMOVQ F1, (R1)
+	ADD R4<<2, R1, R6
+	FMOVQ F2, (R6)
+	ADD $4, R4, R5
+	B L1
+
+// func kerngen_Ceil_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_Ceil_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 151 in 4 chains of 2 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -2811,40 +2755,24 @@ TEXT ·kerngen_Ceil_1float64_neon_c4(SB), NOSPLIT, $0-40
 	ADD R3<<3, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	LSL $3, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $48, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	WORD $0x4ee18821 // frintp v1.2d, v1.2d
-	ADD R7<<3, R0, R8
-	FMOVQ (R8), F2
-	WORD $0x4ee18842 // frintp v2.2d, v2.2d
-	FMOVQ F1, (R4)
-	ADD R7<<3, R4, R4
-	FMOVQ F2, (R4)
-	ADD $2, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $8, R4
+	BGE L2
 
 L1:
 	ADD $-8, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] = T(math.Ceil(float64(x[i])))
 	ADD R5<<3, R0, R6
@@ -2859,13 +2787,13 @@ L6:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F1
@@ -2874,16 +2802,30 @@ L8:
 	FMOVQ F1, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_Round_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Round_1float32_neon_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FMOVQ (R0), F1
+	WORD $0x4ee18821 // frintp v1.2d, v1.2d
+	LSR $3, R4, R4
+	ADD R4<<3, R0, R6
+	FMOVQ (R6), F2
+	WORD $0x4ee18842 // frintp v2.2d, v2.2d
+	FMOVQ F1, (R1)
+	ADD R4<<3, R1, R6
+	FMOVQ F2, (R6)
+	ADD $2, R4, R5
+	B L1
+
+// func kerngen_Round_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_Round_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 160 in 4 chains of 4 lanes, peel, early tail
 	MOVD $constants<>(SB), R17
 	MOVD x_2+16(FP), R0
@@ -2899,46 +2841,24 @@ TEXT ·kerngen_Round_1float32_neon_c4(SB), NOSPLIT, $0-40
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	LSL $2, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<2, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $96, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $2, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F2
-	WORD $0x4e211c44 // and v4.16b, v2.16b, v1.16b
-	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4ea19842 // frintz v2.4s, v2.4s
-	ADD R7<<2, R0, R8
-	FMOVQ (R8), F4
-	WORD $0x4e211c85 // and v5.16b, v4.16b, v1.16b
-	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4ea19884 // frintz v4.4s, v4.4s
-	FMOVQ F2, (R4)
-	ADD R7<<2, R4, R4
-	FMOVQ F4, (R4)
-	ADD $4, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $4, R4
+	BGE L2
 
 L1:
 	ADD $-16, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
 	ADD R5<<2, R0, R6
@@ -2965,13 +2885,13 @@ L6:
 	FSTPQ (F5, F6), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
@@ -2983,16 +2903,36 @@ L8:
 	FMOVQ F2, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_Round_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Round_1float64_neon_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FMOVQ (R0), F2
+	WORD $0x4e211c44 // and v4.16b, v2.16b, v1.16b
+	LSR $2, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F5
+	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
+	WORD $0x4ea19842 // frintz v2.4s, v2.4s
+	WORD $0x4ea19884 // frintz v4.4s, v4.4s
+	FMOVQ F2, (R1)
+	ADD R4<<2, R1, R6
+	FMOVQ F4, (R6)
+	ADD $4, R4, R5
+	B L1
+
+// func kerngen_Round_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_Round_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 160 in 4 chains of 2 lanes, peel, early tail
 	MOVD $constants<>(SB), R17
 	MOVD x_2+16(FP), R0
@@ -3008,46 +2948,24 @@ TEXT ·kerngen_Round_1float64_neon_c4(SB), NOSPLIT, $0-40
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	LSL $3, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $48, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F2
-	WORD $0x4e211c44 // and v4.16b, v2.16b, v1.16b
-	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	ADD R7<<3, R0, R8
-	FMOVQ (R8), F4
-	WORD $0x4e211c85 // and v5.16b, v4.16b, v1.16b
-	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	FMOVQ F2, (R4)
-	ADD R7<<3, R4, R4
-	FMOVQ F4, (R4)
-	ADD $2, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $8, R4
+	BGE L2
 
 L1:
 	ADD $-8, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] = T(math.Round(float64(x[i])))
 	ADD R5<<3, R0, R6
@@ -3074,13 +2992,13 @@ L6:
 	FSTPQ (F5, F6), 32(R6)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F2
@@ -3092,13 +3010,33 @@ L8:
 	FMOVQ F2, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R0), F2
+	WORD $0x4e211c44 // and v4.16b, v2.16b, v1.16b
+	LSR $3, R4, R4
+	ADD R4<<3, R0, R6
+	FMOVQ (R6), F5
+	WORD $0x4e211ca6 // and v6.16b, v5.16b, v1.16b
+	WORD $0x4ea31c84 // orr v4.16b, v4.16b, v3.16b
+	WORD $0x4ea31cc6 // orr v6.16b, v6.16b, v3.16b
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e66d4a4 // fadd v4.2d, v5.2d, v6.2d
+	WORD $0x4ee19842 // frintz v2.2d, v2.2d
+	WORD $0x4ee19884 // frintz v4.2d, v4.2d
+	FMOVQ F2, (R1)
+	ADD R4<<3, R1, R6
+	FMOVQ F4, (R6)
+	ADD $2, R4, R5
+	B L1
 
 DATA constants<>+0(SB)/8, $0x8000000080000000
 DATA constants<>+8(SB)/8, $0x8000000080000000

@@ -6,109 +6,109 @@ package vec
 
 const kerngen_Add_has_amd64 = false
 
-func kerngen_Add_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Add_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Add_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Add_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Add_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Add_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Add_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Add_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Sub_has_amd64 = false
 
-func kerngen_Sub_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Sub_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Sub_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Sub_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Sub_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Sub_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Sub_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Sub_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Mul_has_amd64 = false
 
-func kerngen_Mul_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Mul_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Mul_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Mul_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Mul_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Mul_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Mul_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Mul_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Div_has_amd64 = false
 
-func kerngen_Div_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Div_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Div_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Div_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Div_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Div_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Div_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Div_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_AddScalar_has_amd64 = false
 
-func kerngen_AddScalar_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_AddScalar_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_AddScalar_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_AddScalar_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_AddScalar_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
+func kerngen_AddScalar_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_AddScalar_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
+func kerngen_AddScalar_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Scale_has_amd64 = false
 
-func kerngen_Scale_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_Scale_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Scale_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_Scale_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Scale_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
+func kerngen_Scale_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Scale_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
+func kerngen_Scale_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
@@ -132,180 +132,180 @@ func kerngen_Axpy_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPoin
 
 const kerngen_MulAdd_has_amd64 = false
 
-func kerngen_MulAdd_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_MulAdd_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_MulAdd_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_MulAdd_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_MulAdd_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_MulAdd_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_MulAdd_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_MulAdd_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, z_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Neg_has_amd64 = false
 
-func kerngen_Neg_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Neg_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Neg_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Neg_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Neg_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Neg_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Neg_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Neg_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Abs_has_amd64 = false
 
-func kerngen_Abs_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Abs_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Abs_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Abs_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Abs_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Abs_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Abs_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Abs_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Sqrt_has_amd64 = false
 
-func kerngen_Sqrt_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Sqrt_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Sqrt_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Sqrt_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Sqrt_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Sqrt_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Sqrt_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Sqrt_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Minimum_has_amd64 = false
 
-func kerngen_Minimum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Minimum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Minimum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Minimum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Minimum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Minimum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Minimum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Minimum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Maximum_has_amd64 = false
 
-func kerngen_Maximum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Maximum_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Maximum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Maximum_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Maximum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Maximum_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Maximum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Maximum_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Clamp_has_amd64 = false
 
-func kerngen_Clamp_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer) (done int64) {
+func kerngen_Clamp_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer, uncached_6 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Clamp_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer) (done int64) {
+func kerngen_Clamp_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float32, hi_4 float32, dst_5 kerngenPointer, uncached_6 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Clamp_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer) (done int64) {
+func kerngen_Clamp_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer, uncached_6 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Clamp_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer) (done int64) {
+func kerngen_Clamp_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, lo_3 float64, hi_4 float64, dst_5 kerngenPointer, uncached_6 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Floor_has_amd64 = false
 
-func kerngen_Floor_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Floor_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Floor_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Floor_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Floor_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Floor_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Floor_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Floor_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Ceil_has_amd64 = false
 
-func kerngen_Ceil_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Ceil_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Ceil_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Ceil_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Ceil_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Ceil_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Ceil_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Ceil_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Round_has_amd64 = false
 
-func kerngen_Round_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Round_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Round_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Round_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Round_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Round_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Round_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_Round_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }

@@ -49,7 +49,7 @@ var kerngen_Dot_best = kerngenFirst(kerngen_Dot_available[:5])
 // kerngen_Dot is dot with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Dot[T Float](kgVariant int, x []T, y []T) (s T) {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return dot[T](x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -273,7 +273,7 @@ var kerngen_Norm_best = kerngenFirst(kerngen_Norm_available[:5])
 // kerngen_Norm is norm with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Norm[T Float](kgVariant int, x []T) (s T) {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return norm[T](x)
 	}
 	var kgWait1, kgDelay1 int
@@ -485,7 +485,7 @@ var kerngen_Manhattan_best = kerngenFirst(kerngen_Manhattan_available[:5])
 // kerngen_Manhattan is manhattan with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Manhattan[T Float](kgVariant int, x []T, y []T) (s T) {
-	if kgVariant == 0 || len(x) < 8 {
+	if !(kgVariant != 0 && !(len(x) < 8)) {
 		return manhattan[T](x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -709,7 +709,7 @@ var kerngen_Distance_best = kerngenFirst(kerngen_Distance_available[:5])
 // kerngen_Distance is distance with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return distance[T](x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -727,7 +727,7 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 					case 2:
 						_, kgV2 = kerngen_Distance_1float32_avx2_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV2 = kerngen_Distance_1float32_neon_c12(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV2 = kerngen_Distance_1float32_neon_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 4:
 						_, kgV2 = kerngen_Distance_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					}
@@ -783,7 +783,7 @@ func kerngen_Distance[T Float](kgVariant int, x []T, y []T) (s T) {
 					case 2:
 						_, kgV3 = kerngen_Distance_1float32_avx2_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_Distance_1float32_neon_c12(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Distance_1float32_neon_c8(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 4:
 						_, kgV3 = kerngen_Distance_1float32_go_c4(kgV2, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					}
@@ -944,7 +944,7 @@ var kerngen_Cosine_best = kerngenFirst(kerngen_Cosine_available[:5])
 // kerngen_Cosine is cosine with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Cosine[T Float](kgVariant int, x []T, y []T) T {
-	if kgVariant == 0 || len(x) < 8 {
+	if !(kgVariant != 0 && !(len(x) < 8)) {
 		return cosine[T](x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -1185,7 +1185,7 @@ var kerngen_Hamming_best = kerngenFirst(kerngen_Hamming_available[:7])
 // kerngen_Hamming is hamming with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return hamming(x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -1201,13 +1201,13 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 					case 1:
 						_, kgV2 = kerngen_Hamming_1_avx512ext_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV2 = kerngen_Hamming_1_avx512_c2(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV2 = kerngen_Hamming_1_avx512_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV2 = kerngen_Hamming_1_avx2_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV2 = kerngen_Hamming_1_avx2_c8(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV2 = kerngen_Hamming_1_neondot_c12(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV2 = kerngen_Hamming_1_neondot_c8(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 5:
-						_, kgV2 = kerngen_Hamming_1_neon_c8(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV2 = kerngen_Hamming_1_neon_c12(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 6:
 						_, kgV2 = kerngen_Hamming_1_go_c4(kgV1, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					}
@@ -1237,13 +1237,13 @@ func kerngen_Hamming(kgVariant int, x []uint64, y []uint64) (s int) {
 					case 1:
 						_, kgV3 = kerngen_Hamming_1_avx512ext_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 2:
-						_, kgV3 = kerngen_Hamming_1_avx512_c2(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Hamming_1_avx512_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 3:
-						_, kgV3 = kerngen_Hamming_1_avx2_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Hamming_1_avx2_c8(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 4:
-						_, kgV3 = kerngen_Hamming_1_neondot_c12(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Hamming_1_neondot_c8(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 5:
-						_, kgV3 = kerngen_Hamming_1_neon_c8(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
+						_, kgV3 = kerngen_Hamming_1_neon_c12(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					case 6:
 						_, kgV3 = kerngen_Hamming_1_go_c4(kgV2, int64(s), int64(kgIndex1), kerngenData(x), kerngenData(y))
 					}
@@ -2198,7 +2198,7 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 							case 2:
 								_, kgV3 = kerngen_DistanceMany_2float32_avx2_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 							case 3:
-								_, kgV3 = kerngen_DistanceMany_2float32_neon_c12(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								_, kgV3 = kerngen_DistanceMany_2float32_neon_c8(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 							case 4:
 								_, kgV3 = kerngen_DistanceMany_2float32_go_c4(kgV2, float32(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 							}
@@ -2555,7 +2555,7 @@ func CosineManyVariants[T Float]() KernelVariants[func(dst []T, rows []T, x []T)
 // kerngen_CosineMany_available says which variants this CPU and build can run.
 var kerngen_CosineMany_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_CosineMany_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_CosineMany_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_CosineMany_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_CosineMany_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
@@ -3389,7 +3389,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					case 4:
 						_ = kerngen_HammingMany_1_neondot_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 5:
-						_ = kerngen_HammingMany_1_neon_r4_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_HammingMany_1_neon_r6_c2(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 6:
 						_ = kerngen_HammingMany_1_go_r2_c4(kgV1, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
@@ -3458,7 +3458,7 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 					case 4:
 						_ = kerngen_HammingMany_1_neondot_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 5:
-						_ = kerngen_HammingMany_1_neon_r4_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
+						_ = kerngen_HammingMany_1_neon_r6_c2(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					case 6:
 						_ = kerngen_HammingMany_1_go_r2_c4(kgV21, int64(kgIndex1), int64(n), int64(len(x)), kerngenData(x), kerngenData(rows), kerngenData(dst))
 					}
@@ -3494,13 +3494,13 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 							case 1:
 								_, kgV3 = kerngen_HammingMany_2_avx512ext_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 							case 2:
-								_, kgV3 = kerngen_HammingMany_2_avx512_c2(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								_, kgV3 = kerngen_HammingMany_2_avx512_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 							case 3:
-								_, kgV3 = kerngen_HammingMany_2_avx2_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								_, kgV3 = kerngen_HammingMany_2_avx2_c8(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 							case 4:
-								_, kgV3 = kerngen_HammingMany_2_neondot_c12(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								_, kgV3 = kerngen_HammingMany_2_neondot_c8(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 							case 5:
-								_, kgV3 = kerngen_HammingMany_2_neon_c8(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
+								_, kgV3 = kerngen_HammingMany_2_neon_c12(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 							case 6:
 								_, kgV3 = kerngen_HammingMany_2_go_c4(kgV2, int64(s), int64(kgIndex2), kerngenData(x), int64(r), int64(n), kerngenData(rows))
 							}

@@ -121,15 +121,15 @@ const kerngen_Hamming_has_amd64 = true
 //go:noescape
 func kerngen_Hamming_1_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
 
-// kerngen_Hamming_1_avx512_c2 is loop 1 as avx512: line 70 in 2 chains of 8 lanes, peel, masked tail.
+// kerngen_Hamming_1_avx512_c4 is loop 1 as avx512: line 70 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Hamming_1_avx512_c2(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Hamming_1_avx512_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
 
-// kerngen_Hamming_1_avx2_c4 is loop 1 as avx2: line 70 in 4 chains of 4 lanes, peel, masked tail.
+// kerngen_Hamming_1_avx2_c8 is loop 1 as avx2: line 70 in 8 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Hamming_1_avx2_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Hamming_1_avx2_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
 
 const kerngen_ManhattanMany_has_amd64 = true
 
@@ -299,12 +299,12 @@ func kerngen_HammingMany_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, x
 //go:noescape
 func kerngen_HammingMany_2_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
 
-// kerngen_HammingMany_2_avx512_c2 is loop 2 as avx512: line 136 in 2 chains of 8 lanes, peel, masked tail.
+// kerngen_HammingMany_2_avx512_c4 is loop 2 as avx512: line 136 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_HammingMany_2_avx512_c2(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
+func kerngen_HammingMany_2_avx512_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
 
-// kerngen_HammingMany_2_avx2_c4 is loop 2 as avx2: line 136 in 4 chains of 4 lanes, peel, masked tail.
+// kerngen_HammingMany_2_avx2_c8 is loop 2 as avx2: line 136 in 8 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_HammingMany_2_avx2_c4(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
+func kerngen_HammingMany_2_avx2_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)

@@ -7,110 +7,87 @@
 // func kerngen_Dot_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Dot_1float32_avx512_c4(SB), NOSPLIT, $0-52
 	// line 12 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x02, R8
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+384
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         R8, $+0
-	JLE          L3
+	CMPQ         BX, $+4
+	JGE          L2
 
-	// head
-	LEAQ             -16(R8), R9
-	MOVQ             R9, R10
-	NEGQ             R10
-	MOVLQSX          R10, R10
-	VPBROADCASTD     R10, Z1
-	VMOVDQU64        constants<>+0(SB), Z2
-	VPCMPD           $0x01, Z1, Z2, K1
-	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (DI)(R9*4), K2, Z1
-	MOVQ             y_4+32(FP), DI
-	ADDQ             DI, DX
-	VMOVDQU32.Z      (DX)(R9*4), K2, Z3
-	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
-	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             R8, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         y_4+32(FP), DI
-	LEAQ         (DI)(SI*4), SI
+	LEAQ         -63(SI), AX
+	MOVQ         y_4+32(FP), BX
+	LEAQ         (BX)(DX*4), DX
 	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*4), Z4
+	VMOVDQU64 (CX)(DI*4), Z4
 
 	// s += v * y[i]
-	VFMADD231PS (SI)(AX*4), Z4, Z1
-	VMOVDQU64   64(BX)(AX*4), Z4
-	VFMADD231PS 64(SI)(AX*4), Z4, Z2
-	VMOVDQU64   128(BX)(AX*4), Z4
-	VFMADD231PS 128(SI)(AX*4), Z4, Z3
-	VMOVDQU64   192(BX)(AX*4), Z4
-	VFMADD231PS 192(SI)(AX*4), Z4, Z0
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VFMADD231PS (DX)(DI*4), Z4, Z1
+	VMOVDQU64   64(CX)(DI*4), Z4
+	VFMADD231PS 64(DX)(DI*4), Z4, Z2
+	VMOVDQU64   128(CX)(DI*4), Z4
+	VFMADD231PS 128(DX)(DI*4), Z4, Z3
+	VMOVDQU64   192(CX)(DI*4), Z4
+	VFMADD231PS 192(DX)(DI*4), Z4, Z0
+	ADDQ        $+64, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*4), Z4
-	VFMADD231PS (SI)(AX*4), Z4, Z1
-	ADDQ        $+16, AX
+	VMOVDQU64   (CX)(DI*4), Z4
+	VFMADD231PS (DX)(DI*4), Z4, Z1
+	ADDQ        $+16, DI
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z4
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z5
+	VMOVDQU32.Z  (CX)(DI*4), K1, Z4
+	VMOVDQU32.Z  (DX)(DI*4), K1, Z5
 	VFMADD213PS  Z1, Z5, Z4
 	VPBLENDMD    Z4, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -124,118 +101,115 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+40(FP)
+	MOVQ          DI, done+40(FP)
 	VMOVSS        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x02, BX
+	LEAQ             -16(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	MOVLQSX          R9, R9
+	VPBROADCASTD     R9, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x05, Z1, Z2, K1
+	VPCMPD           $0x01, Z1, Z2, K2
+	VMOVDQU32.Z      (CX)(R8*4), K1, Z1
+	MOVQ             y_4+32(FP), R9
+	ADDQ             R9, AX
+	VMOVDQU32.Z      (AX)(R8*4), K1, Z3
+	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K2, Z0
+	MOVQ             BX, DI
+	JMP              L1
+
 // func kerngen_Dot_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Dot_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	// line 12 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x02, R8
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (DI)(R9*4), Y2, Y3
-	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, DX
-	VPMASKMOVD   (DX)(R9*4), Y2, Y2
-	VFMADD213PS  constants<>+64(SB), Y2, Y3
-	VBLENDVPS    Y1, constants<>+64(SB), Y3, Y0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    y_4+32(FP), DI
-	LEAQ    (DI)(SI*4), SI
+	LEAQ    -31(SI), AX
+	MOVQ    y_4+32(FP), BX
+	LEAQ    (BX)(DX*4), DX
 	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*4), Y4
+	VMOVDQU (CX)(DI*4), Y4
 
 	// s += v * y[i]
-	VFMADD231PS (SI)(AX*4), Y4, Y1
-	VMOVDQU     32(BX)(AX*4), Y4
-	VFMADD231PS 32(SI)(AX*4), Y4, Y2
-	VMOVDQU     64(BX)(AX*4), Y4
-	VFMADD231PS 64(SI)(AX*4), Y4, Y3
-	VMOVDQU     96(BX)(AX*4), Y4
-	VFMADD231PS 96(SI)(AX*4), Y4, Y0
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VFMADD231PS (DX)(DI*4), Y4, Y1
+	VMOVDQU     32(CX)(DI*4), Y4
+	VFMADD231PS 32(DX)(DI*4), Y4, Y2
+	VMOVDQU     64(CX)(DI*4), Y4
+	VFMADD231PS 64(DX)(DI*4), Y4, Y3
+	VMOVDQU     96(CX)(DI*4), Y4
+	VFMADD231PS 96(DX)(DI*4), Y4, Y0
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*4), Y4
-	VFMADD231PS (SI)(AX*4), Y4, Y1
-	ADDQ        $+8, AX
+	VMOVDQU     (CX)(DI*4), Y4
+	VFMADD231PS (DX)(DI*4), Y4, Y1
+	ADDQ        $+8, DI
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VMOVQ        AX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+96(SB), Y4, Y4
-	VPMASKMOVD   (BX)(AX*4), Y4, Y5
-	VPMASKMOVD   (SI)(AX*4), Y4, Y6
+	VPMASKMOVD   (CX)(DI*4), Y4, Y5
+	VPMASKMOVD   (DX)(DI*4), Y4, Y6
 	VFMADD213PS  Y1, Y6, Y5
 	VBLENDVPS    Y4, Y5, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -247,116 +221,114 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+40(FP)
+	MOVQ         DI, done+40(FP)
 	VMOVSS       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x02, BX
+	LEAQ         -8(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVD   (CX)(R8*4), Y2, Y3
+	MOVQ         y_4+32(FP), R9
+	ADDQ         R9, AX
+	VPMASKMOVD   (AX)(R8*4), Y2, Y2
+	VFMADD213PS  constants<>+64(SB), Y2, Y3
+	VBLENDVPS    Y1, constants<>+64(SB), Y3, Y0
+	MOVQ         BX, DI
+	JMP          L1
+
 // func kerngen_Dot_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Dot_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	// line 12 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+8(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x03, R8
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+192
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         R8, $+0
-	JLE          L3
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	LEAQ             -8(R8), R9
-	MOVQ             R9, R10
-	NEGQ             R10
-	VPBROADCASTQ     R10, Z1
-	VMOVDQU64        constants<>+160(SB), Z2
-	VPCMPQ           $0x01, Z1, Z2, K1
-	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (DI)(R9*8), K2, Z1
-	MOVQ             y_4+32(FP), DI
-	ADDQ             DI, DX
-	VMOVDQU64.Z      (DX)(R9*8), K2, Z3
-	VFMADD213PD.BCST words<>+8(SB), Z3, Z1
-	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             R8, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         y_4+32(FP), DI
-	LEAQ         (DI)(SI*8), SI
+	LEAQ         -31(SI), AX
+	MOVQ         y_4+32(FP), BX
+	LEAQ         (BX)(DX*8), DX
 	VPBROADCASTQ words<>+8(SB), Z1
-	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z4
+	VMOVDQU64 (CX)(DI*8), Z4
 
 	// s += v * y[i]
-	VFMADD231PD (SI)(AX*8), Z4, Z1
-	VMOVDQU64   64(BX)(AX*8), Z4
-	VFMADD231PD 64(SI)(AX*8), Z4, Z2
-	VMOVDQU64   128(BX)(AX*8), Z4
-	VFMADD231PD 128(SI)(AX*8), Z4, Z3
-	VMOVDQU64   192(BX)(AX*8), Z4
-	VFMADD231PD 192(SI)(AX*8), Z4, Z0
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VFMADD231PD (DX)(DI*8), Z4, Z1
+	VMOVDQU64   64(CX)(DI*8), Z4
+	VFMADD231PD 64(DX)(DI*8), Z4, Z2
+	VMOVDQU64   128(CX)(DI*8), Z4
+	VFMADD231PD 128(DX)(DI*8), Z4, Z3
+	VMOVDQU64   192(CX)(DI*8), Z4
+	VFMADD231PD 192(DX)(DI*8), Z4, Z0
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z4
-	VFMADD231PD (SI)(AX*8), Z4, Z1
-	ADDQ        $+8, AX
+	VMOVDQU64   (CX)(DI*8), Z4
+	VFMADD231PD (DX)(DI*8), Z4, Z1
+	ADDQ        $+8, DI
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z4
 	VMOVDQU64    constants<>+160(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z4
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z5
 	VFMADD213PD  Z1, Z5, Z4
 	VPBLENDMQ    Z4, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -368,116 +340,113 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+40(FP)
+	MOVQ          DI, done+40(FP)
 	VMOVSD        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x03, BX
+	LEAQ             -8(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	VPBROADCASTQ     R9, Z1
+	VMOVDQU64        constants<>+160(SB), Z2
+	VPCMPQ           $0x05, Z1, Z2, K1
+	VPCMPQ           $0x01, Z1, Z2, K2
+	VMOVDQU64.Z      (CX)(R8*8), K1, Z1
+	MOVQ             y_4+32(FP), R9
+	ADDQ             R9, AX
+	VMOVDQU64.Z      (AX)(R8*8), K1, Z3
+	VFMADD213PD.BCST words<>+8(SB), Z3, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K2, Z0
+	MOVQ             BX, DI
+	JMP              L1
+
 // func kerngen_Dot_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Dot_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 12 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+224(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x03, R8
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+96
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	VMOVQ        R10, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (DI)(R9*8), Y2, Y3
-	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, DX
-	VPMASKMOVQ   (DX)(R9*8), Y2, Y2
-	VFMADD213PD  constants<>+224(SB), Y2, Y3
-	VBLENDVPD    Y1, constants<>+224(SB), Y3, Y0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_4+32(FP), DI
-	LEAQ    (DI)(SI*8), SI
+	LEAQ    -15(SI), AX
+	MOVQ    y_4+32(FP), BX
+	LEAQ    (BX)(DX*8), DX
 	VMOVDQU constants<>+224(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*8), Y4
+	VMOVDQU (CX)(DI*8), Y4
 
 	// s += v * y[i]
-	VFMADD231PD (SI)(AX*8), Y4, Y1
-	VMOVDQU     32(BX)(AX*8), Y4
-	VFMADD231PD 32(SI)(AX*8), Y4, Y2
-	VMOVDQU     64(BX)(AX*8), Y4
-	VFMADD231PD 64(SI)(AX*8), Y4, Y3
-	VMOVDQU     96(BX)(AX*8), Y4
-	VFMADD231PD 96(SI)(AX*8), Y4, Y0
-	ADDQ        $+16, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VFMADD231PD (DX)(DI*8), Y4, Y1
+	VMOVDQU     32(CX)(DI*8), Y4
+	VFMADD231PD 32(DX)(DI*8), Y4, Y2
+	VMOVDQU     64(CX)(DI*8), Y4
+	VFMADD231PD 64(DX)(DI*8), Y4, Y3
+	VMOVDQU     96(CX)(DI*8), Y4
+	VFMADD231PD 96(DX)(DI*8), Y4, Y0
+	ADDQ        $+16, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*8), Y4
-	VFMADD231PD (SI)(AX*8), Y4, Y1
-	ADDQ        $+4, AX
+	VMOVDQU     (CX)(DI*8), Y4
+	VFMADD231PD (DX)(DI*8), Y4, Y1
+	ADDQ        $+4, DI
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VMOVQ        AX, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+256(SB), Y4, Y4
-	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
-	VPMASKMOVQ   (SI)(AX*8), Y4, Y6
+	VPMASKMOVQ   (CX)(DI*8), Y4, Y5
+	VPMASKMOVQ   (DX)(DI*8), Y4, Y6
 	VFMADD213PD  Y1, Y6, Y5
 	VBLENDVPD    Y4, Y5, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -487,97 +456,96 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+40(FP)
+	MOVQ         DI, done+40(FP)
 	VMOVSD       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x03, BX
+	LEAQ         -4(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y2, Y3
+	MOVQ         y_4+32(FP), R9
+	ADDQ         R9, AX
+	VPMASKMOVQ   (AX)(R8*8), Y2, Y2
+	VFMADD213PD  constants<>+224(SB), Y2, Y3
+	VBLENDVPD    Y1, constants<>+224(SB), Y3, Y0
+	MOVQ         BX, DI
+	JMP          L1
+
 // func kerngen_Norm_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Norm_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	// line 22 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*4), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x02, DI
-	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	CMPQ         CX, $+4
+	JGE          L2
 
-	// head
-	LEAQ             -16(DI), R8
-	MOVQ             R8, R9
-	NEGQ             R9
-	MOVLQSX          R9, R9
-	VPBROADCASTD     R9, Z1
-	VMOVDQU64        constants<>+0(SB), Z2
-	VPCMPD           $0x01, Z1, Z2, K1
-	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (SI)(R8*4), K2, Z1
-	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
-	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             DI, AX
-
-L3:
 L1:
-	LEAQ         -127(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
+	LEAQ         -127(DX), CX
 	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
-	VPBROADCASTQ words<>+0(SB), Z5
-	VPBROADCASTQ words<>+0(SB), Z6
-	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 8 chains of 16 lanes
 	// for _, v := range x {
-	VMOVDQU64 (BX)(AX*4), Z8
+	VMOVDQU64 (AX)(BX*4), Z8
 
 	// s += v * v
 	VFMADD231PS Z8, Z8, Z1
-	VMOVDQU64   64(BX)(AX*4), Z8
+	VMOVDQU64   64(AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z2
-	VMOVDQU64   128(BX)(AX*4), Z8
+	VMOVDQU64   128(AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z3
-	VMOVDQU64   192(BX)(AX*4), Z8
+	VMOVDQU64   192(AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z4
-	VMOVDQU64   256(BX)(AX*4), Z8
+	VMOVDQU64   256(AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z5
-	VMOVDQU64   320(BX)(AX*4), Z8
+	VMOVDQU64   320(AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z6
-	VMOVDQU64   384(BX)(AX*4), Z8
+	VMOVDQU64   384(AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z7
-	VMOVDQU64   448(BX)(AX*4), Z8
+	VMOVDQU64   448(AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z0
-	ADDQ        $+128, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+128, BX
+	CMPQ        BX, CX
+	JLT         L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*4), Z8
+	VMOVDQU64   (AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z1
-	ADDQ        $+16, AX
+	ADDQ        $+16, BX
 	VMOVDQA64   Z1, Z8
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
@@ -587,26 +555,26 @@ L8:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z0, Z7
 	VMOVDQA64   Z8, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        BX, CX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z8
 	VMOVDQU64    constants<>+0(SB), Z9
 	VPCMPD       $0x01, Z8, Z9, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z8
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z8
 	VFMADD213PS  Z1, Z8, Z8
 	VPBLENDMD    Z8, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPS        Z6, Z2, Z2
 	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
@@ -624,97 +592,94 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x02, CX
+	LEAQ             -16(CX), SI
+	MOVQ             SI, DI
+	NEGQ             DI
+	MOVLQSX          DI, DI
+	VPBROADCASTD     DI, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x05, Z1, Z2, K1
+	VPCMPD           $0x01, Z1, Z2, K2
+	VMOVDQU32.Z      (AX)(SI*4), K1, Z1
+	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K2, Z0
+	MOVQ             CX, BX
+	JMP              L1
+
 // func kerngen_Norm_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Norm_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 22 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+192
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*4), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x02, DI
-	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (SI)(R8*4), Y2, Y2
-	VFMADD213PS  constants<>+64(SB), Y2, Y2
-	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    -63(DX), CX
 	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
-	VMOVDQU constants<>+64(SB), Y5
-	VMOVDQU constants<>+64(SB), Y6
-	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU (BX)(AX*4), Y8
+	VMOVDQU (AX)(BX*4), Y8
 
 	// s += v * v
 	VFMADD231PS Y8, Y8, Y1
-	VMOVDQU     32(BX)(AX*4), Y8
+	VMOVDQU     32(AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y2
-	VMOVDQU     64(BX)(AX*4), Y8
+	VMOVDQU     64(AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y3
-	VMOVDQU     96(BX)(AX*4), Y8
+	VMOVDQU     96(AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y4
-	VMOVDQU     128(BX)(AX*4), Y8
+	VMOVDQU     128(AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y5
-	VMOVDQU     160(BX)(AX*4), Y8
+	VMOVDQU     160(AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y6
-	VMOVDQU     192(BX)(AX*4), Y8
+	VMOVDQU     192(AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y7
-	VMOVDQU     224(BX)(AX*4), Y8
+	VMOVDQU     224(AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y0
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+64, BX
+	CMPQ        BX, CX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*4), Y8
+	VMOVDQU     (AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y1
-	ADDQ        $+8, AX
+	ADDQ        $+8, BX
 	VMOVDQA     Y1, Y8
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
@@ -724,26 +689,26 @@ L8:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y0, Y7
 	VMOVDQA     Y8, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        BX, CX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VMOVQ        CX, X8
 	VPBROADCASTD X8, Y8
 	VPCMPGTD     constants<>+96(SB), Y8, Y8
-	VPMASKMOVD   (BX)(AX*4), Y8, Y9
+	VPMASKMOVD   (AX)(BX*4), Y8, Y9
 	VFMADD213PS  Y1, Y9, Y9
 	VBLENDVPS    Y8, Y9, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
@@ -759,96 +724,94 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x02, CX
+	LEAQ         -8(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	MOVLQSX      DI, DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVD   (AX)(SI*4), Y2, Y2
+	VFMADD213PS  constants<>+64(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
+
 // func kerngen_Norm_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Norm_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	// line 22 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+8(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*8), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x03, DI
-	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	CMPQ         CX, $+8
+	JGE          L2
 
-	// head
-	LEAQ             -8(DI), R8
-	MOVQ             R8, R9
-	NEGQ             R9
-	VPBROADCASTQ     R9, Z1
-	VMOVDQU64        constants<>+160(SB), Z2
-	VPCMPQ           $0x01, Z1, Z2, K1
-	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (SI)(R8*8), K2, Z1
-	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
-	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             DI, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
+	LEAQ         -63(DX), CX
 	VPBROADCASTQ words<>+8(SB), Z1
-	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	VPBROADCASTQ words<>+8(SB), Z4
-	VPBROADCASTQ words<>+8(SB), Z5
-	VPBROADCASTQ words<>+8(SB), Z6
-	VPBROADCASTQ words<>+8(SB), Z7
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z8
+	VMOVDQU64 (AX)(BX*8), Z8
 
 	// s += v * v
 	VFMADD231PD Z8, Z8, Z1
-	VMOVDQU64   64(BX)(AX*8), Z8
+	VMOVDQU64   64(AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z2
-	VMOVDQU64   128(BX)(AX*8), Z8
+	VMOVDQU64   128(AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z3
-	VMOVDQU64   192(BX)(AX*8), Z8
+	VMOVDQU64   192(AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z4
-	VMOVDQU64   256(BX)(AX*8), Z8
+	VMOVDQU64   256(AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z5
-	VMOVDQU64   320(BX)(AX*8), Z8
+	VMOVDQU64   320(AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z6
-	VMOVDQU64   384(BX)(AX*8), Z8
+	VMOVDQU64   384(AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z7
-	VMOVDQU64   448(BX)(AX*8), Z8
+	VMOVDQU64   448(AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z0
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+64, BX
+	CMPQ        BX, CX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z8
+	VMOVDQU64   (AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z1
-	ADDQ        $+8, AX
+	ADDQ        $+8, BX
 	VMOVDQA64   Z1, Z8
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
@@ -858,25 +821,25 @@ L8:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z0, Z7
 	VMOVDQA64   Z8, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        BX, CX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z8
 	VMOVDQU64    constants<>+160(SB), Z9
 	VPCMPQ       $0x01, Z8, Z9, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z8
 	VFMADD213PD  Z1, Z8, Z8
 	VPBLENDMQ    Z8, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
@@ -892,96 +855,93 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x03, CX
+	LEAQ             -8(CX), SI
+	MOVQ             SI, DI
+	NEGQ             DI
+	VPBROADCASTQ     DI, Z1
+	VMOVDQU64        constants<>+160(SB), Z2
+	VPCMPQ           $0x05, Z1, Z2, K1
+	VPCMPQ           $0x01, Z1, Z2, K2
+	VMOVDQU64.Z      (AX)(SI*8), K1, Z1
+	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K2, Z0
+	MOVQ             CX, BX
+	JMP              L1
+
 // func kerngen_Norm_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Norm_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 22 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+96
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+224(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VMOVQ        R9, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
-	VFMADD213PD  constants<>+224(SB), Y2, Y2
-	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    -31(DX), CX
 	VMOVDQU constants<>+224(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
-	VMOVDQU constants<>+224(SB), Y4
-	VMOVDQU constants<>+224(SB), Y5
-	VMOVDQU constants<>+224(SB), Y6
-	VMOVDQU constants<>+224(SB), Y7
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (BX)(AX*8), Y8
+	VMOVDQU (AX)(BX*8), Y8
 
 	// s += v * v
 	VFMADD231PD Y8, Y8, Y1
-	VMOVDQU     32(BX)(AX*8), Y8
+	VMOVDQU     32(AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y2
-	VMOVDQU     64(BX)(AX*8), Y8
+	VMOVDQU     64(AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y3
-	VMOVDQU     96(BX)(AX*8), Y8
+	VMOVDQU     96(AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y4
-	VMOVDQU     128(BX)(AX*8), Y8
+	VMOVDQU     128(AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y5
-	VMOVDQU     160(BX)(AX*8), Y8
+	VMOVDQU     160(AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y6
-	VMOVDQU     192(BX)(AX*8), Y8
+	VMOVDQU     192(AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y7
-	VMOVDQU     224(BX)(AX*8), Y8
+	VMOVDQU     224(AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y0
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+32, BX
+	CMPQ        BX, CX
+	JLT         L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*8), Y8
+	VMOVDQU     (AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y1
-	ADDQ        $+4, AX
+	ADDQ        $+4, BX
 	VMOVDQA     Y1, Y8
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
@@ -991,25 +951,25 @@ L8:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y0, Y7
 	VMOVDQA     Y8, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        BX, CX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VMOVQ        CX, X8
 	VPBROADCASTQ X8, Y8
 	VPCMPGTQ     constants<>+256(SB), Y8, Y8
-	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VPMASKMOVQ   (AX)(BX*8), Y8, Y9
 	VFMADD213PD  Y1, Y9, Y9
 	VBLENDVPD    Y8, Y9, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
@@ -1023,130 +983,122 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x03, CX
+	LEAQ         -4(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VFMADD213PD  constants<>+224(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
+
 // func kerngen_Manhattan_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Manhattan_1float32_avx512_c4(SB), NOSPLIT, $0-52
 	// line 32 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x02, R8
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+384
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         R8, $+0
-	JLE          L3
+	CMPQ         BX, $+4
+	JGE          L2
 
-	// head
-	LEAQ           -16(R8), R9
-	MOVQ           R9, R10
-	NEGQ           R10
-	MOVLQSX        R10, R10
-	VPBROADCASTD   R10, Z1
-	VMOVDQU64      constants<>+0(SB), Z2
-	VPCMPD         $0x01, Z1, Z2, K1
-	VPCMPD         $0x05, Z1, Z2, K2
-	VMOVDQU32.Z    (DI)(R9*4), K2, Z1
-	MOVQ           y_4+32(FP), DI
-	ADDQ           DI, DX
-	VMOVDQU32.Z    (DX)(R9*4), K2, Z3
-	VSUBPS         Z3, Z1, Z1
-	VPANDQ.BCST    words<>+16(SB), Z1, Z1
-	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           R8, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         y_4+32(FP), DI
-	LEAQ         (DI)(SI*4), SI
+	LEAQ         -63(SI), AX
+	MOVQ         y_4+32(FP), BX
+	LEAQ         (BX)(DX*4), DX
 	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
+	VMOVDQA64    Z2, Z3
+	VMOVDQA64    Z2, Z4
 	VPBROADCASTQ words<>+16(SB), Z1
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*4), Z5
+	VMOVDQU64 (CX)(DI*4), Z5
 
 	// s += T(math.Abs(float64(v - y[i])))
-	VSUBPS    (SI)(AX*4), Z5, Z5
-	VMOVDQU64 64(BX)(AX*4), Z6
-	VSUBPS    64(SI)(AX*4), Z6, Z6
-	VMOVDQU64 128(BX)(AX*4), Z7
-	VSUBPS    128(SI)(AX*4), Z7, Z7
-	VMOVDQU64 192(BX)(AX*4), Z8
-	VSUBPS    192(SI)(AX*4), Z8, Z8
+	VSUBPS    (DX)(DI*4), Z5, Z5
+	VMOVDQU64 64(CX)(DI*4), Z6
+	VSUBPS    64(DX)(DI*4), Z6, Z6
+	VMOVDQU64 128(CX)(DI*4), Z7
+	VSUBPS    128(DX)(DI*4), Z7, Z7
+	VMOVDQU64 192(CX)(DI*4), Z8
+	VSUBPS    192(DX)(DI*4), Z8, Z8
 	VPANDQ    Z1, Z5, Z5
 	VPANDQ    Z1, Z6, Z6
 	VPANDQ    Z1, Z7, Z7
-	VPANDQ    Z1, Z8, Z8
 	VADDPS    Z5, Z2, Z2
+	VPANDQ    Z1, Z8, Z5
 	VADDPS    Z6, Z3, Z3
 	VADDPS    Z7, Z4, Z4
-	VADDPS    Z8, Z0, Z0
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VADDPS    Z5, Z0, Z0
+	ADDQ      $+64, DI
+	CMPQ      DI, AX
+	JLT       L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64 (BX)(AX*4), Z5
-	VSUBPS    (SI)(AX*4), Z5, Z5
+	VMOVDQU64 (CX)(DI*4), Z5
+	VSUBPS    (DX)(DI*4), Z5, Z5
 	VPANDQ    Z1, Z5, Z5
 	VADDPS    Z5, Z2, Z5
-	ADDQ      $+16, AX
+	ADDQ      $+16, DI
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z5, Z0
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ      DI, AX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z5
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
+	VMOVDQU32.Z  (CX)(DI*4), K1, Z5
+	VMOVDQU32.Z  (DX)(DI*4), K1, Z6
 	VSUBPS       Z6, Z5, Z5
 	VPANDQ       Z1, Z5, Z1
 	VADDPS       Z1, Z2, K1, Z2
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS        Z0, Z3, Z0
 	VADDPS        Z2, Z4, Z1
 	VADDPS        Z1, Z0, Z0
@@ -1160,131 +1112,128 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+40(FP)
+	MOVQ          DI, done+40(FP)
 	VMOVSS        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ           $0x02, BX
+	LEAQ           -16(BX), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	MOVLQSX        R9, R9
+	VPBROADCASTD   R9, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPD         $0x05, Z1, Z2, K1
+	VPCMPD         $0x01, Z1, Z2, K2
+	VMOVDQU32.Z    (CX)(R8*4), K1, Z1
+	MOVQ           y_4+32(FP), R9
+	ADDQ           R9, AX
+	VMOVDQU32.Z    (AX)(R8*4), K1, Z3
+	VSUBPS         Z3, Z1, Z1
+	VPANDQ.BCST    words<>+16(SB), Z1, Z1
+	VPBLENDMD.BCST words<>+0(SB), Z1, K2, Z0
+	MOVQ           BX, DI
+	JMP            L1
+
 // func kerngen_Manhattan_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Manhattan_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	// line 32 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x02, R8
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (DI)(R9*4), Y2, Y3
-	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, DX
-	VPMASKMOVD   (DX)(R9*4), Y2, Y2
-	VSUBPS       Y2, Y3, Y2
-	VPAND        constants<>+288(SB), Y2, Y2
-	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    y_4+32(FP), DI
-	LEAQ    (DI)(SI*4), SI
+	LEAQ    -31(SI), AX
+	MOVQ    y_4+32(FP), BX
+	LEAQ    (BX)(DX*4), DX
 	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQA Y2, Y3
+	VMOVDQA Y2, Y4
 	VMOVDQU constants<>+288(SB), Y1
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*4), Y5
+	VMOVDQU (CX)(DI*4), Y5
 
 	// s += T(math.Abs(float64(v - y[i])))
-	VSUBPS  (SI)(AX*4), Y5, Y5
-	VMOVDQU 32(BX)(AX*4), Y6
-	VSUBPS  32(SI)(AX*4), Y6, Y6
-	VMOVDQU 64(BX)(AX*4), Y7
-	VSUBPS  64(SI)(AX*4), Y7, Y7
-	VMOVDQU 96(BX)(AX*4), Y8
-	VSUBPS  96(SI)(AX*4), Y8, Y8
+	VSUBPS  (DX)(DI*4), Y5, Y5
+	VMOVDQU 32(CX)(DI*4), Y6
+	VSUBPS  32(DX)(DI*4), Y6, Y6
+	VMOVDQU 64(CX)(DI*4), Y7
+	VSUBPS  64(DX)(DI*4), Y7, Y7
+	VMOVDQU 96(CX)(DI*4), Y8
+	VSUBPS  96(DX)(DI*4), Y8, Y8
 	VPAND   Y1, Y5, Y5
 	VPAND   Y1, Y6, Y6
 	VPAND   Y1, Y7, Y7
-	VPAND   Y1, Y8, Y8
 	VADDPS  Y5, Y2, Y2
+	VPAND   Y1, Y8, Y5
 	VADDPS  Y6, Y3, Y3
 	VADDPS  Y7, Y4, Y4
-	VADDPS  Y8, Y0, Y0
-	ADDQ    $+32, AX
-	CMPQ    AX, DX
-	JLT     L6
+	VADDPS  Y5, Y0, Y0
+	ADDQ    $+32, DI
+	CMPQ    DI, AX
+	JLT     L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU (BX)(AX*4), Y5
-	VSUBPS  (SI)(AX*4), Y5, Y5
+	VMOVDQU (CX)(DI*4), Y5
+	VSUBPS  (DX)(DI*4), Y5, Y5
 	VPAND   Y1, Y5, Y5
 	VADDPS  Y5, Y2, Y5
-	ADDQ    $+8, AX
+	ADDQ    $+8, DI
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y5, Y0
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ    DI, AX
+	JLT     L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X5
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VMOVQ        AX, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     constants<>+96(SB), Y5, Y5
-	VPMASKMOVD   (BX)(AX*4), Y5, Y6
-	VPMASKMOVD   (SI)(AX*4), Y5, Y7
+	VPMASKMOVD   (CX)(DI*4), Y5, Y6
+	VPMASKMOVD   (DX)(DI*4), Y5, Y7
 	VSUBPS       Y7, Y6, Y6
 	VPAND        Y1, Y6, Y1
 	VADDPS       Y1, Y2, Y1
 	VBLENDVPS    Y5, Y1, Y2, Y2
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS       Y0, Y3, Y0
 	VADDPS       Y2, Y4, Y1
 	VADDPS       Y1, Y0, Y0
@@ -1296,128 +1245,126 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+40(FP)
+	MOVQ         DI, done+40(FP)
 	VMOVSS       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x02, BX
+	LEAQ         -8(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVD   (CX)(R8*4), Y2, Y3
+	MOVQ         y_4+32(FP), R9
+	ADDQ         R9, AX
+	VPMASKMOVD   (AX)(R8*4), Y2, Y2
+	VSUBPS       Y2, Y3, Y2
+	VPAND        constants<>+288(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
+	MOVQ         BX, DI
+	JMP          L1
+
 // func kerngen_Manhattan_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Manhattan_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	// line 32 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+8(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x03, R8
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+192
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         R8, $+0
-	JLE          L3
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	LEAQ           -8(R8), R9
-	MOVQ           R9, R10
-	NEGQ           R10
-	VPBROADCASTQ   R10, Z1
-	VMOVDQU64      constants<>+160(SB), Z2
-	VPCMPQ         $0x01, Z1, Z2, K1
-	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (DI)(R9*8), K2, Z1
-	MOVQ           y_4+32(FP), DI
-	ADDQ           DI, DX
-	VMOVDQU64.Z    (DX)(R9*8), K2, Z3
-	VSUBPD         Z3, Z1, Z1
-	VPANDQ.BCST    words<>+24(SB), Z1, Z1
-	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
-	MOVQ           R8, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         y_4+32(FP), DI
-	LEAQ         (DI)(SI*8), SI
+	LEAQ         -31(SI), AX
+	MOVQ         y_4+32(FP), BX
+	LEAQ         (BX)(DX*8), DX
 	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	VPBROADCASTQ words<>+8(SB), Z4
+	VMOVDQA64    Z2, Z3
+	VMOVDQA64    Z2, Z4
 	VPBROADCASTQ words<>+24(SB), Z1
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z5
+	VMOVDQU64 (CX)(DI*8), Z5
 
 	// s += T(math.Abs(float64(v - y[i])))
-	VSUBPD    (SI)(AX*8), Z5, Z5
-	VMOVDQU64 64(BX)(AX*8), Z6
-	VSUBPD    64(SI)(AX*8), Z6, Z6
-	VMOVDQU64 128(BX)(AX*8), Z7
-	VSUBPD    128(SI)(AX*8), Z7, Z7
-	VMOVDQU64 192(BX)(AX*8), Z8
-	VSUBPD    192(SI)(AX*8), Z8, Z8
+	VSUBPD    (DX)(DI*8), Z5, Z5
+	VMOVDQU64 64(CX)(DI*8), Z6
+	VSUBPD    64(DX)(DI*8), Z6, Z6
+	VMOVDQU64 128(CX)(DI*8), Z7
+	VSUBPD    128(DX)(DI*8), Z7, Z7
+	VMOVDQU64 192(CX)(DI*8), Z8
+	VSUBPD    192(DX)(DI*8), Z8, Z8
 	VPANDQ    Z1, Z5, Z5
 	VPANDQ    Z1, Z6, Z6
 	VPANDQ    Z1, Z7, Z7
-	VPANDQ    Z1, Z8, Z8
 	VADDPD    Z5, Z2, Z2
+	VPANDQ    Z1, Z8, Z5
 	VADDPD    Z6, Z3, Z3
 	VADDPD    Z7, Z4, Z4
-	VADDPD    Z8, Z0, Z0
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VADDPD    Z5, Z0, Z0
+	ADDQ      $+32, DI
+	CMPQ      DI, AX
+	JLT       L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z5
-	VSUBPD    (SI)(AX*8), Z5, Z5
+	VMOVDQU64 (CX)(DI*8), Z5
+	VSUBPD    (DX)(DI*8), Z5, Z5
 	VPANDQ    Z1, Z5, Z5
 	VADDPD    Z5, Z2, Z5
-	ADDQ      $+8, AX
+	ADDQ      $+8, DI
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z5, Z0
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ      DI, AX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z5
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z5
 	VMOVDQU64    constants<>+160(SB), Z6
 	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z5
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z6
 	VSUBPD       Z6, Z5, Z5
 	VPANDQ       Z1, Z5, Z1
 	VADDPD       Z1, Z2, K1, Z2
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD        Z0, Z3, Z0
 	VADDPD        Z2, Z4, Z1
 	VADDPD        Z1, Z0, Z0
@@ -1429,129 +1376,126 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+40(FP)
+	MOVQ          DI, done+40(FP)
 	VMOVSD        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ           $0x03, BX
+	LEAQ           -8(BX), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	VPBROADCASTQ   R9, Z1
+	VMOVDQU64      constants<>+160(SB), Z2
+	VPCMPQ         $0x05, Z1, Z2, K1
+	VPCMPQ         $0x01, Z1, Z2, K2
+	VMOVDQU64.Z    (CX)(R8*8), K1, Z1
+	MOVQ           y_4+32(FP), R9
+	ADDQ           R9, AX
+	VMOVDQU64.Z    (AX)(R8*8), K1, Z3
+	VSUBPD         Z3, Z1, Z1
+	VPANDQ.BCST    words<>+24(SB), Z1, Z1
+	VPBLENDMQ.BCST words<>+8(SB), Z1, K2, Z0
+	MOVQ           BX, DI
+	JMP            L1
+
 // func kerngen_Manhattan_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Manhattan_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 32 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+224(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x03, R8
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+96
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	VMOVQ        R10, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (DI)(R9*8), Y2, Y3
-	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, DX
-	VPMASKMOVQ   (DX)(R9*8), Y2, Y2
-	VSUBPD       Y2, Y3, Y2
-	VPAND        constants<>+320(SB), Y2, Y2
-	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_4+32(FP), DI
-	LEAQ    (DI)(SI*8), SI
+	LEAQ    -15(SI), AX
+	MOVQ    y_4+32(FP), BX
+	LEAQ    (BX)(DX*8), DX
 	VMOVDQU constants<>+224(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
-	VMOVDQU constants<>+224(SB), Y4
+	VMOVDQA Y2, Y3
+	VMOVDQA Y2, Y4
 	VMOVDQU constants<>+320(SB), Y1
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*8), Y5
+	VMOVDQU (CX)(DI*8), Y5
 
 	// s += T(math.Abs(float64(v - y[i])))
-	VSUBPD  (SI)(AX*8), Y5, Y5
-	VMOVDQU 32(BX)(AX*8), Y6
-	VSUBPD  32(SI)(AX*8), Y6, Y6
-	VMOVDQU 64(BX)(AX*8), Y7
-	VSUBPD  64(SI)(AX*8), Y7, Y7
-	VMOVDQU 96(BX)(AX*8), Y8
-	VSUBPD  96(SI)(AX*8), Y8, Y8
+	VSUBPD  (DX)(DI*8), Y5, Y5
+	VMOVDQU 32(CX)(DI*8), Y6
+	VSUBPD  32(DX)(DI*8), Y6, Y6
+	VMOVDQU 64(CX)(DI*8), Y7
+	VSUBPD  64(DX)(DI*8), Y7, Y7
+	VMOVDQU 96(CX)(DI*8), Y8
+	VSUBPD  96(DX)(DI*8), Y8, Y8
 	VPAND   Y1, Y5, Y5
 	VPAND   Y1, Y6, Y6
 	VPAND   Y1, Y7, Y7
-	VPAND   Y1, Y8, Y8
 	VADDPD  Y5, Y2, Y2
+	VPAND   Y1, Y8, Y5
 	VADDPD  Y6, Y3, Y3
 	VADDPD  Y7, Y4, Y4
-	VADDPD  Y8, Y0, Y0
-	ADDQ    $+16, AX
-	CMPQ    AX, DX
-	JLT     L6
+	VADDPD  Y5, Y0, Y0
+	ADDQ    $+16, DI
+	CMPQ    DI, AX
+	JLT     L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU (BX)(AX*8), Y5
-	VSUBPD  (SI)(AX*8), Y5, Y5
+	VMOVDQU (CX)(DI*8), Y5
+	VSUBPD  (DX)(DI*8), Y5, Y5
 	VPAND   Y1, Y5, Y5
 	VADDPD  Y5, Y2, Y5
-	ADDQ    $+4, AX
+	ADDQ    $+4, DI
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y5, Y0
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ    DI, AX
+	JLT     L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X5
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VMOVQ        AX, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     constants<>+256(SB), Y5, Y5
-	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
-	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
+	VPMASKMOVQ   (CX)(DI*8), Y5, Y6
+	VPMASKMOVQ   (DX)(DI*8), Y5, Y7
 	VSUBPD       Y7, Y6, Y6
 	VPAND        Y1, Y6, Y1
 	VADDPD       Y1, Y2, Y1
 	VBLENDVPD    Y5, Y1, Y2, Y2
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD       Y0, Y3, Y0
 	VADDPD       Y2, Y4, Y1
 	VADDPD       Y1, Y0, Y0
@@ -1561,125 +1505,121 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+40(FP)
+	MOVQ         DI, done+40(FP)
 	VMOVSD       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x03, BX
+	LEAQ         -4(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y2, Y3
+	MOVQ         y_4+32(FP), R9
+	ADDQ         R9, AX
+	VPMASKMOVQ   (AX)(R8*8), Y2, Y2
+	VSUBPD       Y2, Y3, Y2
+	VPAND        constants<>+320(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
+	MOVQ         BX, DI
+	JMP          L1
+
 // func kerngen_Distance_1float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Distance_1float32_avx512_c4(SB), NOSPLIT, $0-52
 	// line 42 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x02, R8
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+384
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         R8, $+0
-	JLE          L3
+	CMPQ         BX, $+4
+	JGE          L2
 
-	// head
-	LEAQ             -16(R8), R9
-	MOVQ             R9, R10
-	NEGQ             R10
-	MOVLQSX          R10, R10
-	VPBROADCASTD     R10, Z1
-	VMOVDQU64        constants<>+0(SB), Z2
-	VPCMPD           $0x01, Z1, Z2, K1
-	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (DI)(R9*4), K2, Z1
-	MOVQ             y_4+32(FP), DI
-	ADDQ             DI, DX
-	VMOVDQU32.Z      (DX)(R9*4), K2, Z3
-	VSUBPS           Z3, Z1, Z1
-	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
-	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             R8, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         y_4+32(FP), DI
-	LEAQ         (DI)(SI*4), SI
+	LEAQ         -63(SI), AX
+	MOVQ         y_4+32(FP), BX
+	LEAQ         (BX)(DX*4), DX
 	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*4), Z4
+	VMOVDQU64 (CX)(DI*4), Z4
 
 	// s += (v - y[i]) * (v - y[i])
-	VSUBPS      (SI)(AX*4), Z4, Z4
-	VMOVDQU64   64(BX)(AX*4), Z5
-	VSUBPS      64(SI)(AX*4), Z5, Z5
-	VMOVDQU64   128(BX)(AX*4), Z6
-	VSUBPS      128(SI)(AX*4), Z6, Z6
-	VMOVDQU64   192(BX)(AX*4), Z7
-	VSUBPS      192(SI)(AX*4), Z7, Z7
+	VSUBPS      (DX)(DI*4), Z4, Z4
+	VMOVDQU64   64(CX)(DI*4), Z5
+	VSUBPS      64(DX)(DI*4), Z5, Z5
+	VMOVDQU64   128(CX)(DI*4), Z6
+	VSUBPS      128(DX)(DI*4), Z6, Z6
+	VMOVDQU64   192(CX)(DI*4), Z7
+	VSUBPS      192(DX)(DI*4), Z7, Z7
 	VFMADD231PS Z4, Z4, Z1
 	VFMADD231PS Z5, Z5, Z2
 	VFMADD231PS Z6, Z6, Z3
 	VFMADD231PS Z7, Z7, Z0
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+64, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*4), Z4
-	VSUBPS      (SI)(AX*4), Z4, Z4
+	VMOVDQU64   (CX)(DI*4), Z4
+	VSUBPS      (DX)(DI*4), Z4, Z4
 	VFMADD231PS Z4, Z4, Z1
-	ADDQ        $+16, AX
+	ADDQ        $+16, DI
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z4
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z5
+	VMOVDQU32.Z  (CX)(DI*4), K1, Z4
+	VMOVDQU32.Z  (DX)(DI*4), K1, Z5
 	VSUBPS       Z5, Z4, Z4
 	VFMADD213PS  Z1, Z4, Z4
 	VPBLENDMD    Z4, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -1693,125 +1633,122 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+40(FP)
+	MOVQ          DI, done+40(FP)
 	VMOVSS        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x02, BX
+	LEAQ             -16(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	MOVLQSX          R9, R9
+	VPBROADCASTD     R9, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x05, Z1, Z2, K1
+	VPCMPD           $0x01, Z1, Z2, K2
+	VMOVDQU32.Z      (CX)(R8*4), K1, Z1
+	MOVQ             y_4+32(FP), R9
+	ADDQ             R9, AX
+	VMOVDQU32.Z      (AX)(R8*4), K1, Z3
+	VSUBPS           Z3, Z1, Z1
+	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K2, Z0
+	MOVQ             BX, DI
+	JMP              L1
+
 // func kerngen_Distance_1float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Distance_1float32_avx2_c4(SB), NOSPLIT, $0-52
 	// line 42 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x02, R8
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (DI)(R9*4), Y2, Y3
-	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, DX
-	VPMASKMOVD   (DX)(R9*4), Y2, Y2
-	VSUBPS       Y2, Y3, Y2
-	VFMADD213PS  constants<>+64(SB), Y2, Y2
-	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    y_4+32(FP), DI
-	LEAQ    (DI)(SI*4), SI
+	LEAQ    -31(SI), AX
+	MOVQ    y_4+32(FP), BX
+	LEAQ    (BX)(DX*4), DX
 	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*4), Y4
+	VMOVDQU (CX)(DI*4), Y4
 
 	// s += (v - y[i]) * (v - y[i])
-	VSUBPS      (SI)(AX*4), Y4, Y4
-	VMOVDQU     32(BX)(AX*4), Y5
-	VSUBPS      32(SI)(AX*4), Y5, Y5
-	VMOVDQU     64(BX)(AX*4), Y6
-	VSUBPS      64(SI)(AX*4), Y6, Y6
-	VMOVDQU     96(BX)(AX*4), Y7
-	VSUBPS      96(SI)(AX*4), Y7, Y7
+	VSUBPS      (DX)(DI*4), Y4, Y4
+	VMOVDQU     32(CX)(DI*4), Y5
+	VSUBPS      32(DX)(DI*4), Y5, Y5
+	VMOVDQU     64(CX)(DI*4), Y6
+	VSUBPS      64(DX)(DI*4), Y6, Y6
+	VMOVDQU     96(CX)(DI*4), Y7
+	VSUBPS      96(DX)(DI*4), Y7, Y7
 	VFMADD231PS Y4, Y4, Y1
 	VFMADD231PS Y5, Y5, Y2
 	VFMADD231PS Y6, Y6, Y3
 	VFMADD231PS Y7, Y7, Y0
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*4), Y4
-	VSUBPS      (SI)(AX*4), Y4, Y4
+	VMOVDQU     (CX)(DI*4), Y4
+	VSUBPS      (DX)(DI*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y1
-	ADDQ        $+8, AX
+	ADDQ        $+8, DI
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VMOVQ        AX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+96(SB), Y4, Y4
-	VPMASKMOVD   (BX)(AX*4), Y4, Y5
-	VPMASKMOVD   (SI)(AX*4), Y4, Y6
+	VPMASKMOVD   (CX)(DI*4), Y4, Y5
+	VPMASKMOVD   (DX)(DI*4), Y4, Y6
 	VSUBPS       Y6, Y5, Y5
 	VFMADD213PS  Y1, Y5, Y5
 	VBLENDVPS    Y4, Y5, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -1823,123 +1760,121 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+40(FP)
+	MOVQ         DI, done+40(FP)
 	VMOVSS       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x02, BX
+	LEAQ         -8(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVD   (CX)(R8*4), Y2, Y3
+	MOVQ         y_4+32(FP), R9
+	ADDQ         R9, AX
+	VPMASKMOVD   (AX)(R8*4), Y2, Y2
+	VSUBPS       Y2, Y3, Y2
+	VFMADD213PS  constants<>+64(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
+	MOVQ         BX, DI
+	JMP          L1
+
 // func kerngen_Distance_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Distance_1float64_avx512_c4(SB), NOSPLIT, $0-56
 	// line 42 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+8(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x03, R8
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+192
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         R8, $+0
-	JLE          L3
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	LEAQ             -8(R8), R9
-	MOVQ             R9, R10
-	NEGQ             R10
-	VPBROADCASTQ     R10, Z1
-	VMOVDQU64        constants<>+160(SB), Z2
-	VPCMPQ           $0x01, Z1, Z2, K1
-	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (DI)(R9*8), K2, Z1
-	MOVQ             y_4+32(FP), DI
-	ADDQ             DI, DX
-	VMOVDQU64.Z      (DX)(R9*8), K2, Z3
-	VSUBPD           Z3, Z1, Z1
-	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
-	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             R8, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         y_4+32(FP), DI
-	LEAQ         (DI)(SI*8), SI
+	LEAQ         -31(SI), AX
+	MOVQ         y_4+32(FP), BX
+	LEAQ         (BX)(DX*8), DX
 	VPBROADCASTQ words<>+8(SB), Z1
-	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z4
+	VMOVDQU64 (CX)(DI*8), Z4
 
 	// s += (v - y[i]) * (v - y[i])
-	VSUBPD      (SI)(AX*8), Z4, Z4
-	VMOVDQU64   64(BX)(AX*8), Z5
-	VSUBPD      64(SI)(AX*8), Z5, Z5
-	VMOVDQU64   128(BX)(AX*8), Z6
-	VSUBPD      128(SI)(AX*8), Z6, Z6
-	VMOVDQU64   192(BX)(AX*8), Z7
-	VSUBPD      192(SI)(AX*8), Z7, Z7
+	VSUBPD      (DX)(DI*8), Z4, Z4
+	VMOVDQU64   64(CX)(DI*8), Z5
+	VSUBPD      64(DX)(DI*8), Z5, Z5
+	VMOVDQU64   128(CX)(DI*8), Z6
+	VSUBPD      128(DX)(DI*8), Z6, Z6
+	VMOVDQU64   192(CX)(DI*8), Z7
+	VSUBPD      192(DX)(DI*8), Z7, Z7
 	VFMADD231PD Z4, Z4, Z1
 	VFMADD231PD Z5, Z5, Z2
 	VFMADD231PD Z6, Z6, Z3
 	VFMADD231PD Z7, Z7, Z0
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z4
-	VSUBPD      (SI)(AX*8), Z4, Z4
+	VMOVDQU64   (CX)(DI*8), Z4
+	VSUBPD      (DX)(DI*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z1
-	ADDQ        $+8, AX
+	ADDQ        $+8, DI
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z4
 	VMOVDQU64    constants<>+160(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z4
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z5
 	VSUBPD       Z5, Z4, Z4
 	VFMADD213PD  Z1, Z4, Z4
 	VPBLENDMQ    Z4, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -1951,123 +1886,120 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+40(FP)
+	MOVQ          DI, done+40(FP)
 	VMOVSD        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x03, BX
+	LEAQ             -8(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	VPBROADCASTQ     R9, Z1
+	VMOVDQU64        constants<>+160(SB), Z2
+	VPCMPQ           $0x05, Z1, Z2, K1
+	VPCMPQ           $0x01, Z1, Z2, K2
+	VMOVDQU64.Z      (CX)(R8*8), K1, Z1
+	MOVQ             y_4+32(FP), R9
+	ADDQ             R9, AX
+	VMOVDQU64.Z      (AX)(R8*8), K1, Z3
+	VSUBPD           Z3, Z1, Z1
+	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K2, Z0
+	MOVQ             BX, DI
+	JMP              L1
+
 // func kerngen_Distance_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Distance_1float64_avx2_c4(SB), NOSPLIT, $0-56
 	// line 42 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+224(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x03, R8
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+96
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	VMOVQ        R10, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (DI)(R9*8), Y2, Y3
-	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, DX
-	VPMASKMOVQ   (DX)(R9*8), Y2, Y2
-	VSUBPD       Y2, Y3, Y2
-	VFMADD213PD  constants<>+224(SB), Y2, Y2
-	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_4+32(FP), DI
-	LEAQ    (DI)(SI*8), SI
+	LEAQ    -15(SI), AX
+	MOVQ    y_4+32(FP), BX
+	LEAQ    (BX)(DX*8), DX
 	VMOVDQU constants<>+224(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*8), Y4
+	VMOVDQU (CX)(DI*8), Y4
 
 	// s += (v - y[i]) * (v - y[i])
-	VSUBPD      (SI)(AX*8), Y4, Y4
-	VMOVDQU     32(BX)(AX*8), Y5
-	VSUBPD      32(SI)(AX*8), Y5, Y5
-	VMOVDQU     64(BX)(AX*8), Y6
-	VSUBPD      64(SI)(AX*8), Y6, Y6
-	VMOVDQU     96(BX)(AX*8), Y7
-	VSUBPD      96(SI)(AX*8), Y7, Y7
+	VSUBPD      (DX)(DI*8), Y4, Y4
+	VMOVDQU     32(CX)(DI*8), Y5
+	VSUBPD      32(DX)(DI*8), Y5, Y5
+	VMOVDQU     64(CX)(DI*8), Y6
+	VSUBPD      64(DX)(DI*8), Y6, Y6
+	VMOVDQU     96(CX)(DI*8), Y7
+	VSUBPD      96(DX)(DI*8), Y7, Y7
 	VFMADD231PD Y4, Y4, Y1
 	VFMADD231PD Y5, Y5, Y2
 	VFMADD231PD Y6, Y6, Y3
 	VFMADD231PD Y7, Y7, Y0
-	ADDQ        $+16, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+16, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*8), Y4
-	VSUBPD      (SI)(AX*8), Y4, Y4
+	VMOVDQU     (CX)(DI*8), Y4
+	VSUBPD      (DX)(DI*8), Y4, Y4
 	VFMADD231PD Y4, Y4, Y1
-	ADDQ        $+4, AX
+	ADDQ        $+4, DI
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VMOVQ        AX, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+256(SB), Y4, Y4
-	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
-	VPMASKMOVQ   (SI)(AX*8), Y4, Y6
+	VPMASKMOVQ   (CX)(DI*8), Y4, Y5
+	VPMASKMOVQ   (DX)(DI*8), Y4, Y6
 	VSUBPD       Y6, Y5, Y5
 	VFMADD213PD  Y1, Y5, Y5
 	VBLENDVPD    Y4, Y5, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -2077,96 +2009,86 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+40(FP)
+	MOVQ         DI, done+40(FP)
 	VMOVSD       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x03, BX
+	LEAQ         -4(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y2, Y3
+	MOVQ         y_4+32(FP), R9
+	ADDQ         R9, AX
+	VPMASKMOVQ   (AX)(R8*8), Y2, Y2
+	VSUBPD       Y2, Y3, Y2
+	VFMADD213PD  constants<>+224(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
+	MOVQ         BX, DI
+	JMP          L1
+
 // func kerngen_Cosine_1float32_avx512_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float32, carried2 float32, carried3 float32)
 TEXT ·kerngen_Cosine_1float32_avx512_c4(SB), NOSPLIT, $0-68
 	// line 54 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+0(SB), Z0
-	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
+	MOVQ         index_4+24(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_5+32(FP), CX
 	MOVQ         index_4+24(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_5+32(FP), BX
-	MOVQ         index_4+24(FP), SI
-	LEAQ         (BX)(SI*4), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x02, R8
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+384
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+0(SB), Z0
-	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	CMPQ         R8, $+0
-	JLE          L3
+	VMOVDQA64    Z0, Z1
+	VMOVDQA64    Z0, Z2
+	CMPQ         BX, $+4
+	JGE          L2
 
-	// head
-	LEAQ             -16(R8), R9
-	MOVQ             R9, R10
-	NEGQ             R10
-	MOVLQSX          R10, R10
-	VPBROADCASTD     R10, Z3
-	VMOVDQU64        constants<>+0(SB), Z4
-	VPCMPD           $0x01, Z3, Z4, K1
-	VPCMPD           $0x05, Z3, Z4, K2
-	VMOVDQU32.Z      (DI)(R9*4), K2, Z3
-	MOVQ             y_6+40(FP), DI
-	ADDQ             DI, DX
-	VMOVDQU32.Z      (DX)(R9*4), K2, Z5
-	VPBROADCASTQ     words<>+0(SB), Z6
-	VFMADD231PS      Z5, Z3, Z6
-	VFMADD213PS.BCST words<>+0(SB), Z3, Z3
-	VFMADD213PS.BCST words<>+0(SB), Z5, Z5
-	VPBLENDMD.BCST   words<>+0(SB), Z6, K1, Z0
-	VPBLENDMD.BCST   words<>+0(SB), Z3, K1, Z1
-	VPBLENDMD.BCST   words<>+0(SB), Z5, K1, Z2
-	MOVQ             R8, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_5+32(FP), BX
-	MOVQ         index_4+24(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         y_6+40(FP), DI
-	LEAQ         (DI)(SI*4), SI
+	LEAQ         -63(SI), AX
+	MOVQ         y_6+40(FP), BX
+	LEAQ         (BX)(DX*4), DX
 	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
-	VPBROADCASTQ words<>+0(SB), Z5
-	VPBROADCASTQ words<>+0(SB), Z6
-	VPBROADCASTQ words<>+0(SB), Z7
-	VPBROADCASTQ words<>+0(SB), Z8
-	VPBROADCASTQ words<>+0(SB), Z9
-	VPBROADCASTQ words<>+0(SB), Z10
-	VPBROADCASTQ words<>+0(SB), Z11
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z3, Z4
+	VMOVDQA64    Z3, Z5
+	VMOVDQA64    Z3, Z6
+	VMOVDQA64    Z3, Z7
+	VMOVDQA64    Z3, Z8
+	VMOVDQA64    Z3, Z9
+	VMOVDQA64    Z3, Z10
+	VMOVDQA64    Z3, Z11
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*4), Z12
+	VMOVDQU64 (CX)(DI*4), Z12
 
 	// xy += v * y[i]
-	VMOVDQU64   (SI)(AX*4), Z13
+	VMOVDQU64   (DX)(DI*4), Z13
 	VFMADD231PS Z13, Z12, Z3
-	VMOVDQU64   64(BX)(AX*4), Z14
-	VMOVDQU64   64(SI)(AX*4), Z16
+	VMOVDQU64   64(CX)(DI*4), Z14
+	VMOVDQU64   64(DX)(DI*4), Z16
 	VFMADD231PS Z16, Z14, Z4
-	VMOVDQU64   128(BX)(AX*4), Z17
-	VMOVDQU64   128(SI)(AX*4), Z18
+	VMOVDQU64   128(CX)(DI*4), Z17
+	VMOVDQU64   128(DX)(DI*4), Z18
 	VFMADD231PS Z18, Z17, Z5
-	VMOVDQU64   192(BX)(AX*4), Z19
-	VMOVDQU64   192(SI)(AX*4), Z20
+	VMOVDQU64   192(CX)(DI*4), Z19
+	VMOVDQU64   192(DX)(DI*4), Z20
 	VFMADD231PS Z20, Z19, Z0
 
 	// xx += v * v
@@ -2180,23 +2102,23 @@ L6:
 	VFMADD231PS Z16, Z16, Z10
 	VFMADD231PS Z18, Z18, Z11
 	VFMADD231PS Z20, Z20, Z2
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+64, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*4), Z12
-	VMOVDQU64   (SI)(AX*4), Z13
+	VMOVDQU64   (CX)(DI*4), Z12
+	VMOVDQU64   (DX)(DI*4), Z13
 	VFMADD231PS Z13, Z12, Z3
 	VFMADD231PS Z12, Z12, Z6
 	VFMADD231PS Z13, Z13, Z9
-	ADDQ        $+16, AX
+	ADDQ        $+16, DI
 	VMOVDQA64   Z3, Z12
 	VMOVDQA64   Z4, Z3
 	VMOVDQA64   Z5, Z4
@@ -2212,187 +2134,182 @@ L8:
 	VMOVDQA64   Z11, Z10
 	VMOVDQA64   Z2, Z11
 	VMOVDQA64   Z14, Z2
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z12
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z12
 	VMOVDQU64    constants<>+0(SB), Z13
 	VPCMPD       $0x01, Z12, Z13, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z12
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z13
-	VMOVDQA64    Z3, Z14
-	VFMADD231PS  Z13, Z12, Z14
-	VFMADD213PS  Z6, Z12, Z12
+	VMOVDQU32.Z  (CX)(DI*4), K1, Z12
+	VMOVDQU32.Z  (DX)(DI*4), K1, Z13
+	VMOVDQA64    Z6, Z14
+	VFMADD231PS  Z12, Z12, Z14
+	VFMADD213PS  Z3, Z13, Z12
 	VFMADD213PS  Z9, Z13, Z13
-	VPBLENDMD    Z14, Z3, K1, Z3
-	VPBLENDMD    Z12, Z6, K1, Z6
+	VPBLENDMD    Z14, Z6, K1, Z6
+	VPBLENDMD    Z12, Z3, K1, Z3
 	VPBLENDMD    Z13, Z9, K1, Z9
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS        Z0, Z4, Z0
 	VADDPS        Z3, Z5, Z3
-	VADDPS        Z3, Z0, Z0
 	VADDPS        Z1, Z7, Z1
-	VADDPS        Z6, Z8, Z3
-	VADDPS        Z3, Z1, Z1
+	VADDPS        Z6, Z8, Z4
 	VADDPS        Z2, Z10, Z2
-	VADDPS        Z9, Z11, Z3
-	VADDPS        Z3, Z2, Z2
-	VINSERTI64X4  $0x01, Y1, Z0, Z3
-	VEXTRACTI64X4 $0x01, Z0, Y0
-	VEXTRACTI64X4 $0x01, Z1, Y1
+	VADDPS        Z9, Z11, Z5
+	VADDPS        Z3, Z0, Z0
+	VADDPS        Z4, Z1, Z1
+	VADDPS        Z5, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z0, Y3
+	VEXTRACTI64X4 $0x01, Z1, Y4
 	VINSERTI64X4  $0x01, Y1, Z0, Z0
-	VADDPS        Z0, Z3, Z0
 	VEXTRACTI64X4 $0x01, Z2, Y1
+	VINSERTI64X4  $0x01, Y4, Z3, Z3
 	VADDPS        Z1, Z2, Z1
-	VALIGND       $0x04, Z0, Z0, Z2
-	VADDPS        Z2, Z0, Z0
+	VADDPS        Z3, Z0, Z0
 	VALIGND       $0x04, Z1, Z1, Z2
+	VALIGND       $0x04, Z0, Z0, Z3
 	VADDPS        Z2, Z1, Z1
+	VADDPS        Z3, Z0, Z0
 	VPUNPCKLQDQ   Z1, Z0, Z2
 	VPUNPCKHQDQ   Z1, Z0, Z0
 	VADDPS        Z0, Z2, Z0
 	VPSHUFD       $0xf5, Z0, Z1
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
-	VPSRLDQ       $0x08, X0, X2
-	VBROADCASTSS  xy_1+8(FP), Z3
+	VBROADCASTSS  xy_1+8(FP), Z2
+	VADDPS        Z2, Z0, Z2
+	VPSRLDQ       $0x08, X0, X0
+	VBROADCASTSS  yy_3+16(FP), Z3
 	VADDPS        Z3, Z0, Z0
 	VBROADCASTSS  xx_2+12(FP), Z3
 	VADDPS        Z3, Z1, Z1
-	VBROADCASTSS  yy_3+16(FP), Z3
-	VADDPS        Z3, Z2, Z2
-	MOVQ          AX, done+48(FP)
-	VMOVSS        X0, carried1+56(FP)
+	MOVQ          DI, done+48(FP)
+	VMOVSS        X2, carried1+56(FP)
 	VMOVSS        X1, carried2+60(FP)
-	VMOVSS        X2, carried3+64(FP)
+	VMOVSS        X0, carried3+64(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ             $0x02, BX
+	LEAQ             -16(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	MOVLQSX          R9, R9
+	VPBROADCASTD     R9, Z3
+	VMOVDQU64        constants<>+0(SB), Z4
+	VPCMPD           $0x05, Z3, Z4, K1
+	VPCMPD           $0x01, Z3, Z4, K2
+	VMOVDQU32.Z      (CX)(R8*4), K1, Z3
+	MOVQ             y_6+40(FP), R9
+	ADDQ             R9, AX
+	VMOVDQU32.Z      (AX)(R8*4), K1, Z5
+	VPBROADCASTQ     words<>+0(SB), Z6
+	VFMADD231PS      Z3, Z3, Z6
+	VFMADD213PS.BCST words<>+0(SB), Z5, Z3
+	VFMADD213PS.BCST words<>+0(SB), Z5, Z5
+	VPBLENDMD.BCST   words<>+0(SB), Z6, K2, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z3, K2, Z0
+	VPBLENDMD.BCST   words<>+0(SB), Z5, K2, Z2
+	MOVQ             BX, DI
+	JMP              L1
 
 // func kerngen_Cosine_1float32_avx2_c4(count_0 int64, xy_1 float32, xx_2 float32, yy_3 float32, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float32, carried2 float32, carried3 float32)
 TEXT ·kerngen_Cosine_1float32_avx2_c4(SB), NOSPLIT, $0-68
 	// line 54 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+64(SB), Y0
-	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
+	MOVQ    index_4+24(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_5+32(FP), CX
 	MOVQ    index_4+24(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_5+32(FP), BX
-	MOVQ    index_4+24(FP), SI
-	LEAQ    (BX)(SI*4), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x02, R8
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+64(SB), Y0
-	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	CMPQ    R8, $+0
-	JLE     L3
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     constants<>+96(SB), Y3, Y3
-	VPXOR        constants<>+128(SB), Y3, Y4
-	VPMASKMOVD   (DI)(R9*4), Y4, Y5
-	MOVQ         y_6+40(FP), DI
-	ADDQ         DI, DX
-	VPMASKMOVD   (DX)(R9*4), Y4, Y4
-	VMOVDQU      constants<>+64(SB), Y6
-	VFMADD231PS  Y4, Y5, Y6
-	VFMADD213PS  constants<>+64(SB), Y5, Y5
-	VFMADD213PS  constants<>+64(SB), Y4, Y4
-	VBLENDVPS    Y3, constants<>+64(SB), Y6, Y0
-	VBLENDVPS    Y3, constants<>+64(SB), Y5, Y1
-	VBLENDVPS    Y3, constants<>+64(SB), Y4, Y2
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_5+32(FP), BX
-	MOVQ    index_4+24(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    y_6+40(FP), DI
-	LEAQ    (DI)(SI*4), SI
+	LEAQ    -31(SI), AX
+	MOVQ    y_6+40(FP), BX
+	LEAQ    (BX)(DX*4), DX
 	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
-	VMOVDQU constants<>+64(SB), Y5
-	VMOVDQU constants<>+64(SB), Y6
-	VMOVDQU constants<>+64(SB), Y7
-	VMOVDQU constants<>+64(SB), Y8
-	VMOVDQU constants<>+64(SB), Y9
-	VMOVDQU constants<>+64(SB), Y10
-	VMOVDQU constants<>+64(SB), Y11
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y3, Y4
+	VMOVDQA Y3, Y5
+	VMOVDQA Y3, Y6
+	VMOVDQA Y3, Y7
+	VMOVDQA Y3, Y8
+	VMOVDQA Y3, Y9
+	VMOVDQA Y3, Y10
+	VMOVDQA Y3, Y11
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*4), Y12
+	VMOVDQU (CX)(DI*4), Y12
 
 	// xy += v * y[i]
-	VMOVDQU     (SI)(AX*4), Y13
+	VMOVDQU     (DX)(DI*4), Y13
 	VFMADD231PS Y13, Y12, Y3
 
 	// xx += v * v
 	VFMADD231PS Y12, Y12, Y6
+	VMOVDQU     32(CX)(DI*4), Y12
+	VFMADD231PS Y12, Y12, Y7
+	VMOVDQU     32(DX)(DI*4), Y14
+	VFMADD231PS Y14, Y12, Y4
 
 	// yy += y[i] * y[i]
 	VFMADD231PS Y13, Y13, Y9
-	VMOVDQU     32(BX)(AX*4), Y12
-	VMOVDQU     32(SI)(AX*4), Y13
-	VFMADD231PS Y13, Y12, Y4
-	VFMADD231PS Y12, Y12, Y7
-	VFMADD231PS Y13, Y13, Y10
-	VMOVDQU     64(BX)(AX*4), Y12
-	VMOVDQU     64(SI)(AX*4), Y13
-	VFMADD231PS Y13, Y12, Y5
+	VMOVDQU     64(CX)(DI*4), Y12
 	VFMADD231PS Y12, Y12, Y8
-	VFMADD231PS Y13, Y13, Y11
-	VMOVDQU     96(BX)(AX*4), Y12
-	VMOVDQU     96(SI)(AX*4), Y13
-	VFMADD231PS Y13, Y12, Y0
+	VMOVDQU     64(DX)(DI*4), Y13
+	VFMADD231PS Y13, Y12, Y5
+	VFMADD231PS Y14, Y14, Y10
+	VMOVDQU     96(CX)(DI*4), Y12
 	VFMADD231PS Y12, Y12, Y1
-	VFMADD231PS Y13, Y13, Y2
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VMOVDQU     96(DX)(DI*4), Y14
+	VFMADD231PS Y14, Y12, Y0
+	VFMADD231PS Y13, Y13, Y11
+	VFMADD231PS Y14, Y14, Y2
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*4), Y12
-	VMOVDQU     (SI)(AX*4), Y13
+	VMOVDQU     (CX)(DI*4), Y12
+	VMOVDQU     (DX)(DI*4), Y13
 	VFMADD231PS Y13, Y12, Y3
 	VFMADD231PS Y12, Y12, Y6
 	VFMADD231PS Y13, Y13, Y9
-	ADDQ        $+8, AX
+	ADDQ        $+8, DI
 	VMOVDQA     Y3, Y12
 	VMOVDQA     Y4, Y3
 	VMOVDQA     Y5, Y4
@@ -2408,150 +2325,146 @@ L8:
 	VMOVDQA     Y11, Y10
 	VMOVDQA     Y2, Y11
 	VMOVDQA     Y14, Y2
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X12
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VMOVQ        AX, X12
 	VPBROADCASTD X12, Y12
 	VPCMPGTD     constants<>+96(SB), Y12, Y12
-	VPMASKMOVD   (BX)(AX*4), Y12, Y13
-	VPMASKMOVD   (SI)(AX*4), Y12, Y14
-	VMOVDQA      Y3, Y15
-	VFMADD231PS  Y14, Y13, Y15
-	VFMADD213PS  Y6, Y13, Y13
+	VPMASKMOVD   (CX)(DI*4), Y12, Y13
+	VPMASKMOVD   (DX)(DI*4), Y12, Y14
+	VMOVDQA      Y6, Y15
+	VFMADD231PS  Y13, Y13, Y15
+	VFMADD213PS  Y3, Y14, Y13
 	VFMADD213PS  Y9, Y14, Y14
-	VBLENDVPS    Y12, Y15, Y3, Y3
-	VBLENDVPS    Y12, Y13, Y6, Y6
+	VBLENDVPS    Y12, Y15, Y6, Y6
+	VBLENDVPS    Y12, Y13, Y3, Y3
 	VBLENDVPS    Y12, Y14, Y9, Y9
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
+	VADDPS       Y2, Y10, Y2
+	VADDPS       Y9, Y11, Y9
 	VADDPS       Y0, Y4, Y0
 	VADDPS       Y3, Y5, Y3
-	VADDPS       Y3, Y0, Y0
 	VADDPS       Y1, Y7, Y1
-	VADDPS       Y6, Y8, Y3
-	VADDPS       Y3, Y1, Y1
-	VADDPS       Y2, Y10, Y2
-	VADDPS       Y9, Y11, Y3
-	VADDPS       Y3, Y2, Y2
-	VINSERTI128  $0x01, X1, Y0, Y3
-	VPERM2I128   $0x31, Y1, Y0, Y0
-	VADDPS       Y0, Y3, Y0
-	VEXTRACTI128 $0x01, Y2, X1
-	VADDPS       Y1, Y2, Y1
+	VADDPS       Y6, Y8, Y4
+	VADDPS       Y9, Y2, Y2
+	VADDPS       Y3, Y0, Y0
+	VADDPS       Y4, Y1, Y1
+	VEXTRACTI128 $0x01, Y2, X3
+	VPERM2I128   $0x31, Y1, Y0, Y4
+	VINSERTI128  $0x01, X1, Y0, Y0
+	VADDPS       Y3, Y2, Y1
+	VADDPS       Y4, Y0, Y0
 	VPUNPCKLQDQ  Y1, Y0, Y2
 	VPUNPCKHQDQ  Y1, Y0, Y0
 	VADDPS       Y0, Y2, Y0
 	VPSHUFD      $0xf5, Y0, Y1
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
-	VPSRLDQ      $0x08, X0, X2
-	VBROADCASTSS xy_1+8(FP), Y3
+	VBROADCASTSS xy_1+8(FP), Y2
+	VADDPS       Y2, Y0, Y2
+	VPSRLDQ      $0x08, X0, X0
+	VBROADCASTSS yy_3+16(FP), Y3
 	VADDPS       Y3, Y0, Y0
 	VBROADCASTSS xx_2+12(FP), Y3
 	VADDPS       Y3, Y1, Y1
-	VBROADCASTSS yy_3+16(FP), Y3
-	VADDPS       Y3, Y2, Y2
-	MOVQ         AX, done+48(FP)
-	VMOVSS       X0, carried1+56(FP)
+	MOVQ         DI, done+48(FP)
+	VMOVSS       X2, carried1+56(FP)
 	VMOVSS       X1, carried2+60(FP)
-	VMOVSS       X2, carried3+64(FP)
+	VMOVSS       X0, carried3+64(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, BX
+	LEAQ         -8(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     constants<>+96(SB), Y3, Y3
+	VPXOR        constants<>+128(SB), Y3, Y4
+	VPMASKMOVD   (CX)(R8*4), Y4, Y5
+	MOVQ         y_6+40(FP), R9
+	ADDQ         R9, AX
+	VPMASKMOVD   (AX)(R8*4), Y4, Y4
+	VMOVDQU      constants<>+64(SB), Y6
+	VFMADD231PS  Y5, Y5, Y6
+	VFMADD213PS  constants<>+64(SB), Y4, Y5
+	VFMADD213PS  constants<>+64(SB), Y4, Y4
+	VBLENDVPS    Y3, constants<>+64(SB), Y6, Y1
+	VBLENDVPS    Y3, constants<>+64(SB), Y5, Y0
+	VBLENDVPS    Y3, constants<>+64(SB), Y4, Y2
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_Cosine_1float64_avx512_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float64, carried2 float64, carried3 float64)
 TEXT ·kerngen_Cosine_1float64_avx512_c4(SB), NOSPLIT, $0-88
 	// line 54 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+8(SB), Z0
-	VPBROADCASTQ words<>+8(SB), Z1
-	VPBROADCASTQ words<>+8(SB), Z2
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
+	MOVQ         index_4+32(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_5+40(FP), CX
 	MOVQ         index_4+32(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_5+40(FP), BX
-	MOVQ         index_4+32(FP), SI
-	LEAQ         (BX)(SI*8), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x03, R8
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+192
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+8(SB), Z0
-	VPBROADCASTQ words<>+8(SB), Z1
-	VPBROADCASTQ words<>+8(SB), Z2
-	CMPQ         R8, $+0
-	JLE          L3
+	VMOVDQA64    Z0, Z1
+	VMOVDQA64    Z0, Z2
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	LEAQ             -8(R8), R9
-	MOVQ             R9, R10
-	NEGQ             R10
-	VPBROADCASTQ     R10, Z3
-	VMOVDQU64        constants<>+160(SB), Z4
-	VPCMPQ           $0x01, Z3, Z4, K1
-	VPCMPQ           $0x05, Z3, Z4, K2
-	VMOVDQU64.Z      (DI)(R9*8), K2, Z3
-	MOVQ             y_6+48(FP), DI
-	ADDQ             DI, DX
-	VMOVDQU64.Z      (DX)(R9*8), K2, Z5
-	VPBROADCASTQ     words<>+8(SB), Z6
-	VFMADD231PD      Z5, Z3, Z6
-	VFMADD213PD.BCST words<>+8(SB), Z3, Z3
-	VFMADD213PD.BCST words<>+8(SB), Z5, Z5
-	VPBLENDMQ.BCST   words<>+8(SB), Z6, K1, Z0
-	VPBLENDMQ.BCST   words<>+8(SB), Z3, K1, Z1
-	VPBLENDMQ.BCST   words<>+8(SB), Z5, K1, Z2
-	MOVQ             R8, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
-	MOVQ         x_5+40(FP), BX
-	MOVQ         index_4+32(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         y_6+48(FP), DI
-	LEAQ         (DI)(SI*8), SI
+	LEAQ         -31(SI), AX
+	MOVQ         y_6+48(FP), BX
+	LEAQ         (BX)(DX*8), DX
 	VPBROADCASTQ words<>+8(SB), Z3
-	VPBROADCASTQ words<>+8(SB), Z4
-	VPBROADCASTQ words<>+8(SB), Z5
-	VPBROADCASTQ words<>+8(SB), Z6
-	VPBROADCASTQ words<>+8(SB), Z7
-	VPBROADCASTQ words<>+8(SB), Z8
-	VPBROADCASTQ words<>+8(SB), Z9
-	VPBROADCASTQ words<>+8(SB), Z10
-	VPBROADCASTQ words<>+8(SB), Z11
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z3, Z4
+	VMOVDQA64    Z3, Z5
+	VMOVDQA64    Z3, Z6
+	VMOVDQA64    Z3, Z7
+	VMOVDQA64    Z3, Z8
+	VMOVDQA64    Z3, Z9
+	VMOVDQA64    Z3, Z10
+	VMOVDQA64    Z3, Z11
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z12
+	VMOVDQU64 (CX)(DI*8), Z12
 
 	// xy += v * y[i]
-	VMOVDQU64   (SI)(AX*8), Z13
+	VMOVDQU64   (DX)(DI*8), Z13
 	VFMADD231PD Z13, Z12, Z3
-	VMOVDQU64   64(BX)(AX*8), Z14
-	VMOVDQU64   64(SI)(AX*8), Z16
+	VMOVDQU64   64(CX)(DI*8), Z14
+	VMOVDQU64   64(DX)(DI*8), Z16
 	VFMADD231PD Z16, Z14, Z4
-	VMOVDQU64   128(BX)(AX*8), Z17
-	VMOVDQU64   128(SI)(AX*8), Z18
+	VMOVDQU64   128(CX)(DI*8), Z17
+	VMOVDQU64   128(DX)(DI*8), Z18
 	VFMADD231PD Z18, Z17, Z5
-	VMOVDQU64   192(BX)(AX*8), Z19
-	VMOVDQU64   192(SI)(AX*8), Z20
+	VMOVDQU64   192(CX)(DI*8), Z19
+	VMOVDQU64   192(DX)(DI*8), Z20
 	VFMADD231PD Z20, Z19, Z0
 
 	// xx += v * v
@@ -2565,23 +2478,23 @@ L6:
 	VFMADD231PD Z16, Z16, Z10
 	VFMADD231PD Z18, Z18, Z11
 	VFMADD231PD Z20, Z20, Z2
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z12
-	VMOVDQU64   (SI)(AX*8), Z13
+	VMOVDQU64   (CX)(DI*8), Z12
+	VMOVDQU64   (DX)(DI*8), Z13
 	VFMADD231PD Z13, Z12, Z3
 	VFMADD231PD Z12, Z12, Z6
 	VFMADD231PD Z13, Z13, Z9
-	ADDQ        $+8, AX
+	ADDQ        $+8, DI
 	VMOVDQA64   Z3, Z12
 	VMOVDQA64   Z4, Z3
 	VMOVDQA64   Z5, Z4
@@ -2597,183 +2510,178 @@ L8:
 	VMOVDQA64   Z11, Z10
 	VMOVDQA64   Z2, Z11
 	VMOVDQA64   Z14, Z2
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z12
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z12
 	VMOVDQU64    constants<>+160(SB), Z13
 	VPCMPQ       $0x01, Z12, Z13, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z12
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z13
-	VMOVDQA64    Z3, Z14
-	VFMADD231PD  Z13, Z12, Z14
-	VFMADD213PD  Z6, Z12, Z12
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z12
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z13
+	VMOVDQA64    Z6, Z14
+	VFMADD231PD  Z12, Z12, Z14
+	VFMADD213PD  Z3, Z13, Z12
 	VFMADD213PD  Z9, Z13, Z13
-	VPBLENDMQ    Z14, Z3, K1, Z3
-	VPBLENDMQ    Z12, Z6, K1, Z6
+	VPBLENDMQ    Z14, Z6, K1, Z6
+	VPBLENDMQ    Z12, Z3, K1, Z3
 	VPBLENDMQ    Z13, Z9, K1, Z9
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD        Z0, Z4, Z0
 	VADDPD        Z3, Z5, Z3
-	VADDPD        Z3, Z0, Z0
 	VADDPD        Z1, Z7, Z1
-	VADDPD        Z6, Z8, Z3
-	VADDPD        Z3, Z1, Z1
+	VADDPD        Z6, Z8, Z4
 	VADDPD        Z2, Z10, Z2
-	VADDPD        Z9, Z11, Z3
-	VADDPD        Z3, Z2, Z2
-	VINSERTI64X4  $0x01, Y1, Z0, Z3
-	VEXTRACTI64X4 $0x01, Z0, Y0
-	VEXTRACTI64X4 $0x01, Z1, Y1
+	VADDPD        Z9, Z11, Z5
+	VADDPD        Z3, Z0, Z0
+	VADDPD        Z4, Z1, Z1
+	VADDPD        Z5, Z2, Z2
+	VEXTRACTI64X4 $0x01, Z0, Y3
+	VEXTRACTI64X4 $0x01, Z1, Y4
 	VINSERTI64X4  $0x01, Y1, Z0, Z0
-	VADDPD        Z0, Z3, Z0
 	VEXTRACTI64X4 $0x01, Z2, Y1
+	VINSERTI64X4  $0x01, Y4, Z3, Z3
 	VADDPD        Z1, Z2, Z1
-	VALIGND       $0x04, Z0, Z0, Z2
-	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z0, Z0
 	VALIGND       $0x04, Z1, Z1, Z2
+	VALIGND       $0x04, Z0, Z0, Z3
 	VADDPD        Z2, Z1, Z1
+	VADDPD        Z3, Z0, Z0
 	VPUNPCKLQDQ   Z1, Z0, Z2
 	VPUNPCKHQDQ   Z1, Z0, Z0
 	VADDPD        Z0, Z2, Z0
 	VEXTRACTI64X4 $0x01, Z0, Y1
-	VPSRLDQ       $0x08, X0, X2
-	VPBROADCASTQ  xy_1+8(FP), Z3
+	VPBROADCASTQ  xy_1+8(FP), Z2
+	VADDPD        Z2, Z0, Z2
+	VPSRLDQ       $0x08, X0, X0
+	VPBROADCASTQ  yy_3+24(FP), Z3
 	VADDPD        Z3, Z0, Z0
 	VPBROADCASTQ  xx_2+16(FP), Z3
 	VADDPD        Z3, Z1, Z1
-	VPBROADCASTQ  yy_3+24(FP), Z3
-	VADDPD        Z3, Z2, Z2
-	MOVQ          AX, done+56(FP)
-	VMOVSD        X0, carried1+64(FP)
+	MOVQ          DI, done+56(FP)
+	VMOVSD        X2, carried1+64(FP)
 	VMOVSD        X1, carried2+72(FP)
-	VMOVSD        X2, carried3+80(FP)
+	VMOVSD        X0, carried3+80(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ             $0x03, BX
+	LEAQ             -8(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	VPBROADCASTQ     R9, Z3
+	VMOVDQU64        constants<>+160(SB), Z4
+	VPCMPQ           $0x05, Z3, Z4, K1
+	VPCMPQ           $0x01, Z3, Z4, K2
+	VMOVDQU64.Z      (CX)(R8*8), K1, Z3
+	MOVQ             y_6+48(FP), R9
+	ADDQ             R9, AX
+	VMOVDQU64.Z      (AX)(R8*8), K1, Z5
+	VPBROADCASTQ     words<>+8(SB), Z6
+	VFMADD231PD      Z3, Z3, Z6
+	VFMADD213PD.BCST words<>+8(SB), Z5, Z3
+	VFMADD213PD.BCST words<>+8(SB), Z5, Z5
+	VPBLENDMQ.BCST   words<>+8(SB), Z6, K2, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z3, K2, Z0
+	VPBLENDMQ.BCST   words<>+8(SB), Z5, K2, Z2
+	MOVQ             BX, DI
+	JMP              L1
 
 // func kerngen_Cosine_1float64_avx2_c4(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 uintptr, y_6 uintptr) (done int64, carried1 float64, carried2 float64, carried3 float64)
 TEXT ·kerngen_Cosine_1float64_avx2_c4(SB), NOSPLIT, $0-88
 	// line 54 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+224(SB), Y0
-	VMOVDQU constants<>+224(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
+	MOVQ    index_4+32(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_5+40(FP), CX
 	MOVQ    index_4+32(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_5+40(FP), BX
-	MOVQ    index_4+32(FP), SI
-	LEAQ    (BX)(SI*8), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x03, R8
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+96
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+224(SB), Y0
-	VMOVDQU constants<>+224(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
-	CMPQ    R8, $+0
-	JLE     L3
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	VMOVQ        R10, X3
-	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+256(SB), Y3, Y3
-	VPXOR        constants<>+128(SB), Y3, Y4
-	VPMASKMOVQ   (DI)(R9*8), Y4, Y5
-	MOVQ         y_6+48(FP), DI
-	ADDQ         DI, DX
-	VPMASKMOVQ   (DX)(R9*8), Y4, Y4
-	VMOVDQU      constants<>+224(SB), Y6
-	VFMADD231PD  Y4, Y5, Y6
-	VFMADD213PD  constants<>+224(SB), Y5, Y5
-	VFMADD213PD  constants<>+224(SB), Y4, Y4
-	VBLENDVPD    Y3, constants<>+224(SB), Y6, Y0
-	VBLENDVPD    Y3, constants<>+224(SB), Y5, Y1
-	VBLENDVPD    Y3, constants<>+224(SB), Y4, Y2
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_5+40(FP), BX
-	MOVQ    index_4+32(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_6+48(FP), DI
-	LEAQ    (DI)(SI*8), SI
+	LEAQ    -15(SI), AX
+	MOVQ    y_6+48(FP), BX
+	LEAQ    (BX)(DX*8), DX
 	VMOVDQU constants<>+224(SB), Y3
-	VMOVDQU constants<>+224(SB), Y4
-	VMOVDQU constants<>+224(SB), Y5
-	VMOVDQU constants<>+224(SB), Y6
-	VMOVDQU constants<>+224(SB), Y7
-	VMOVDQU constants<>+224(SB), Y8
-	VMOVDQU constants<>+224(SB), Y9
-	VMOVDQU constants<>+224(SB), Y10
-	VMOVDQU constants<>+224(SB), Y11
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y3, Y4
+	VMOVDQA Y3, Y5
+	VMOVDQA Y3, Y6
+	VMOVDQA Y3, Y7
+	VMOVDQA Y3, Y8
+	VMOVDQA Y3, Y9
+	VMOVDQA Y3, Y10
+	VMOVDQA Y3, Y11
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*8), Y12
+	VMOVDQU (CX)(DI*8), Y12
 
 	// xy += v * y[i]
-	VMOVDQU     (SI)(AX*8), Y13
+	VMOVDQU     (DX)(DI*8), Y13
 	VFMADD231PD Y13, Y12, Y3
 
 	// xx += v * v
 	VFMADD231PD Y12, Y12, Y6
+	VMOVDQU     32(CX)(DI*8), Y12
+	VFMADD231PD Y12, Y12, Y7
+	VMOVDQU     32(DX)(DI*8), Y14
+	VFMADD231PD Y14, Y12, Y4
 
 	// yy += y[i] * y[i]
 	VFMADD231PD Y13, Y13, Y9
-	VMOVDQU     32(BX)(AX*8), Y12
-	VMOVDQU     32(SI)(AX*8), Y13
-	VFMADD231PD Y13, Y12, Y4
-	VFMADD231PD Y12, Y12, Y7
-	VFMADD231PD Y13, Y13, Y10
-	VMOVDQU     64(BX)(AX*8), Y12
-	VMOVDQU     64(SI)(AX*8), Y13
-	VFMADD231PD Y13, Y12, Y5
+	VMOVDQU     64(CX)(DI*8), Y12
 	VFMADD231PD Y12, Y12, Y8
-	VFMADD231PD Y13, Y13, Y11
-	VMOVDQU     96(BX)(AX*8), Y12
-	VMOVDQU     96(SI)(AX*8), Y13
-	VFMADD231PD Y13, Y12, Y0
+	VMOVDQU     64(DX)(DI*8), Y13
+	VFMADD231PD Y13, Y12, Y5
+	VFMADD231PD Y14, Y14, Y10
+	VMOVDQU     96(CX)(DI*8), Y12
 	VFMADD231PD Y12, Y12, Y1
-	VFMADD231PD Y13, Y13, Y2
-	ADDQ        $+16, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VMOVDQU     96(DX)(DI*8), Y14
+	VFMADD231PD Y14, Y12, Y0
+	VFMADD231PD Y13, Y13, Y11
+	VFMADD231PD Y14, Y14, Y2
+	ADDQ        $+16, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*8), Y12
-	VMOVDQU     (SI)(AX*8), Y13
+	VMOVDQU     (CX)(DI*8), Y12
+	VMOVDQU     (DX)(DI*8), Y13
 	VFMADD231PD Y13, Y12, Y3
 	VFMADD231PD Y12, Y12, Y6
 	VFMADD231PD Y13, Y13, Y9
-	ADDQ        $+4, AX
+	ADDQ        $+4, DI
 	VMOVDQA     Y3, Y12
 	VMOVDQA     Y4, Y3
 	VMOVDQA     Y5, Y4
@@ -2789,126 +2697,132 @@ L8:
 	VMOVDQA     Y11, Y10
 	VMOVDQA     Y2, Y11
 	VMOVDQA     Y14, Y2
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X12
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VMOVQ        AX, X12
 	VPBROADCASTQ X12, Y12
 	VPCMPGTQ     constants<>+256(SB), Y12, Y12
-	VPMASKMOVQ   (BX)(AX*8), Y12, Y13
-	VPMASKMOVQ   (SI)(AX*8), Y12, Y14
-	VMOVDQA      Y3, Y15
-	VFMADD231PD  Y14, Y13, Y15
-	VFMADD213PD  Y6, Y13, Y13
+	VPMASKMOVQ   (CX)(DI*8), Y12, Y13
+	VPMASKMOVQ   (DX)(DI*8), Y12, Y14
+	VMOVDQA      Y6, Y15
+	VFMADD231PD  Y13, Y13, Y15
+	VFMADD213PD  Y3, Y14, Y13
 	VFMADD213PD  Y9, Y14, Y14
-	VBLENDVPD    Y12, Y15, Y3, Y3
-	VBLENDVPD    Y12, Y13, Y6, Y6
+	VBLENDVPD    Y12, Y15, Y6, Y6
+	VBLENDVPD    Y12, Y13, Y3, Y3
 	VBLENDVPD    Y12, Y14, Y9, Y9
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
+	VADDPD       Y2, Y10, Y2
+	VADDPD       Y9, Y11, Y9
 	VADDPD       Y0, Y4, Y0
 	VADDPD       Y3, Y5, Y3
-	VADDPD       Y3, Y0, Y0
 	VADDPD       Y1, Y7, Y1
-	VADDPD       Y6, Y8, Y3
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y2, Y10, Y2
-	VADDPD       Y9, Y11, Y3
-	VADDPD       Y3, Y2, Y2
-	VINSERTI128  $0x01, X1, Y0, Y3
-	VPERM2I128   $0x31, Y1, Y0, Y0
-	VADDPD       Y0, Y3, Y0
-	VEXTRACTI128 $0x01, Y2, X1
-	VADDPD       Y1, Y2, Y1
+	VADDPD       Y6, Y8, Y4
+	VADDPD       Y9, Y2, Y2
+	VADDPD       Y3, Y0, Y0
+	VADDPD       Y4, Y1, Y1
+	VEXTRACTI128 $0x01, Y2, X3
+	VPERM2I128   $0x31, Y1, Y0, Y4
+	VINSERTI128  $0x01, X1, Y0, Y0
+	VADDPD       Y3, Y2, Y1
+	VADDPD       Y4, Y0, Y0
 	VPUNPCKLQDQ  Y1, Y0, Y2
 	VPUNPCKHQDQ  Y1, Y0, Y0
 	VADDPD       Y0, Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
-	VPSRLDQ      $0x08, X0, X2
-	VPBROADCASTQ xy_1+8(FP), Y3
+	VPBROADCASTQ xy_1+8(FP), Y2
+	VADDPD       Y2, Y0, Y2
+	VPSRLDQ      $0x08, X0, X0
+	VPBROADCASTQ yy_3+24(FP), Y3
 	VADDPD       Y3, Y0, Y0
 	VPBROADCASTQ xx_2+16(FP), Y3
 	VADDPD       Y3, Y1, Y1
-	VPBROADCASTQ yy_3+24(FP), Y3
-	VADDPD       Y3, Y2, Y2
-	MOVQ         AX, done+56(FP)
-	VMOVSD       X0, carried1+64(FP)
+	MOVQ         DI, done+56(FP)
+	VMOVSD       X2, carried1+64(FP)
 	VMOVSD       X1, carried2+72(FP)
-	VMOVSD       X2, carried3+80(FP)
+	VMOVSD       X0, carried3+80(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	LEAQ         -4(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X3
+	VPBROADCASTQ X3, Y3
+	VPCMPGTQ     constants<>+256(SB), Y3, Y3
+	VPXOR        constants<>+128(SB), Y3, Y4
+	VPMASKMOVQ   (CX)(R8*8), Y4, Y5
+	MOVQ         y_6+48(FP), R9
+	ADDQ         R9, AX
+	VPMASKMOVQ   (AX)(R8*8), Y4, Y4
+	VMOVDQU      constants<>+224(SB), Y6
+	VFMADD231PD  Y5, Y5, Y6
+	VFMADD213PD  constants<>+224(SB), Y4, Y5
+	VFMADD213PD  constants<>+224(SB), Y4, Y4
+	VBLENDVPD    Y3, constants<>+224(SB), Y6, Y1
+	VBLENDVPD    Y3, constants<>+224(SB), Y5, Y0
+	VBLENDVPD    Y3, constants<>+224(SB), Y4, Y2
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_Hamming_1_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Hamming_1_avx512ext_c4(SB), NOSPLIT, $0-56
 	// line 70 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+192
-	JLT    L1
-	MOVQ   index_2+16(FP), DX
-	SHLQ   $0x03, DX
-	MOVQ   x_3+24(FP), BX
-	MOVQ   index_2+16(FP), SI
-	LEAQ   (BX)(SI*8), DI
-	MOVQ   DI, R8
-	NEGQ   R8
-	ANDQ   $+63, R8
-	SHRQ   $0x03, R8
-	VPXORQ X0, X0, X0
-	CMPQ   R8, $+0
-	JLE    L3
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	VPXORQ  X0, X0, X0
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z1
-	VMOVDQU64    constants<>+160(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    (DI), Z1
-	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, DX
-	VPXORQ       (DX), Z1, Z1
-	VPOPCNTQ     Z1, Z1
-	VMOVDQU64.Z  Z1, K1, Z0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_4+32(FP), DI
-	LEAQ    (DI)(SI*8), SI
+	LEAQ    -31(SI), AX
+	MOVQ    y_4+32(FP), BX
+	LEAQ    (BX)(DX*8), DX
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z4
+	VMOVDQU64 (CX)(DI*8), Z4
 
 	// s += bits.OnesCount64(v ^ y[i])
-	VPXORQ    (SI)(AX*8), Z4, Z4
-	VMOVDQU64 64(BX)(AX*8), Z5
-	VPXORQ    64(SI)(AX*8), Z5, Z5
-	VMOVDQU64 128(BX)(AX*8), Z6
-	VPXORQ    128(SI)(AX*8), Z6, Z6
-	VMOVDQU64 192(BX)(AX*8), Z7
-	VPXORQ    192(SI)(AX*8), Z7, Z7
+	VPXORQ    (DX)(DI*8), Z4, Z4
+	VMOVDQU64 64(CX)(DI*8), Z5
+	VPXORQ    64(DX)(DI*8), Z5, Z5
+	VMOVDQU64 128(CX)(DI*8), Z6
+	VPXORQ    128(DX)(DI*8), Z6, Z6
 	VPOPCNTQ  Z4, Z4
+	VMOVDQU64 192(CX)(DI*8), Z7
+	VPXORQ    192(DX)(DI*8), Z7, Z7
 	VPOPCNTQ  Z5, Z5
 	VPOPCNTQ  Z6, Z6
 	VPOPCNTQ  Z7, Z7
@@ -2916,374 +2830,462 @@ L6:
 	VPADDQ    Z5, Z2, Z2
 	VPADDQ    Z6, Z3, Z3
 	VPADDQ    Z7, Z0, Z0
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	ADDQ      $+32, DI
+	CMPQ      DI, AX
+	JLT       L4
 
-L5:
+L3:
 	VPADDQ Z3, Z1, Z1
 	VPADDQ Z0, Z2, Z0
 	VPADDQ Z0, Z1, Z0
-	LEAQ   -7(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
-
-L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z1
-	VPXORQ    (SI)(AX*8), Z1, Z1
-	VPOPCNTQ  Z1, Z1
-	VPADDQ    Z1, Z0, Z0
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
-	VMOVDQU64    constants<>+160(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
-	VPXORQ       Z2, Z1, Z1
-	VPOPCNTQ     Z1, Z1
-	VPADDQ       Z1, Z0, K1, Z0
-	MOVQ         CX, AX
-
-L9:
-	VEXTRACTI64X4 $0x01, Z0, Y1
-	VPADDQ        Z1, Z0, Z0
-	VALIGND       $0x04, Z0, Z0, Z1
-	VPADDQ        Z1, Z0, Z0
-	VPSRLDQ       $0x08, X0, X1
-	VPADDQ        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVQ          s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVQ          AX, done+40(FP)
-	MOVQ          CX, carried1+48(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Hamming_1_avx512_c2(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
-TEXT ·kerngen_Hamming_1_avx512_c2(SB), NOSPLIT, $0-56
-	// line 70 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+192
-	JLT    L1
-	MOVQ   index_2+16(FP), DX
-	SHLQ   $0x03, DX
-	MOVQ   x_3+24(FP), BX
-	MOVQ   index_2+16(FP), SI
-	LEAQ   (BX)(SI*8), DI
-	MOVQ   DI, R8
-	NEGQ   R8
-	ANDQ   $+63, R8
-	SHRQ   $0x03, R8
-	VPXORQ X0, X0, X0
-	CMPQ   R8, $+0
-	JLE    L3
-
-	// head
-	VPBROADCASTQ R8, Z1
-	VMOVDQU64    constants<>+160(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    (DI), Z1
-	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, DX
-	VPXORQ       (DX), Z1, Z1
-	VPANDQ.BCST  words<>+32(SB), Z1, Z3
-	VPSRLW       $0x04, Z1, Z1
-	VPANDQ.BCST  words<>+32(SB), Z1, Z1
-	VMOVDQU64    constants<>+352(SB), Z4
-	VPSHUFB      Z3, Z4, Z3
-	VPSHUFB      Z1, Z4, Z1
-	VPADDB       Z1, Z3, Z1
-	VPSADBW      constants<>+416(SB), Z1, Z1
-	VMOVDQU64.Z  Z1, K1, Z0
-	MOVQ         R8, AX
-
-L3:
-L1:
-	LEAQ         -15(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         y_4+32(FP), DI
-	LEAQ         (DI)(SI*8), SI
-	VPXORQ       X4, X4, X4
-	VMOVDQU64    constants<>+352(SB), Z1
-	VPBROADCASTQ words<>+32(SB), Z2
-	VPXORQ       X3, X3, X3
-	CMPQ         AX, DX
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+	LEAQ   -7(SI), AX
+	CMPQ   DI, AX
+	JGE    L5
 
 L6:
-	// 2 chains of 8 lanes
-	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z5
-
-	// s += bits.OnesCount64(v ^ y[i])
-	VPXORQ    (SI)(AX*8), Z5, Z5
-	VMOVDQU64 64(BX)(AX*8), Z6
-	VPXORQ    64(SI)(AX*8), Z6, Z6
-	VPANDQ    Z2, Z5, Z7
-	VPSRLW    $0x04, Z5, Z5
-	VPANDQ    Z2, Z5, Z5
-	VPSHUFB   Z7, Z1, Z7
-	VPSHUFB   Z5, Z1, Z5
-	VPADDB    Z5, Z7, Z5
-	VPSADBW   Z3, Z5, Z5
-	VPANDQ    Z2, Z6, Z7
-	VPSRLW    $0x04, Z6, Z6
-	VPANDQ    Z2, Z6, Z6
-	VPSHUFB   Z7, Z1, Z7
-	VPSHUFB   Z6, Z1, Z6
-	VPADDB    Z6, Z7, Z6
-	VPSADBW   Z3, Z6, Z6
-	VPADDQ    Z5, Z4, Z4
-	VPADDQ    Z6, Z0, Z0
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
+	// 1 chain
+	VMOVDQU64 (CX)(DI*8), Z1
+	VPXORQ    (DX)(DI*8), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $+8, DI
+	CMPQ      DI, AX
 	JLT       L6
 
 L5:
-	VPADDQ Z0, Z4, Z0
-	LEAQ   -7(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
-
-L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z4
-	VPXORQ    (SI)(AX*8), Z4, Z4
-	VPANDQ    Z2, Z4, Z5
-	VPSRLW    $0x04, Z4, Z4
-	VPANDQ    Z2, Z4, Z4
-	VPSHUFB   Z5, Z1, Z5
-	VPSHUFB   Z4, Z1, Z4
-	VPADDB    Z4, Z5, Z4
-	VPSADBW   Z3, Z4, Z4
-	VPADDQ    Z4, Z0, Z0
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z4
-	VMOVDQU64    constants<>+160(SB), Z5
-	VPCMPQ       $0x01, Z4, Z5, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
-	VPXORQ       Z5, Z4, Z4
-	VPANDQ       Z2, Z4, Z5
-	VPSRLW       $0x04, Z4, Z4
-	VPANDQ       Z2, Z4, Z2
-	VPSHUFB      Z5, Z1, Z4
-	VPSHUFB      Z2, Z1, Z1
-	VPADDB       Z1, Z4, Z1
-	VPSADBW      Z3, Z1, Z1
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z2
+	VPXORQ       Z2, Z1, Z1
+	VPOPCNTQ     Z1, Z1
 	VPADDQ       Z1, Z0, K1, Z0
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDQ        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDQ        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVQ          s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVQ          AX, done+40(FP)
-	MOVQ          CX, carried1+48(FP)
+	VMOVQ         X0, AX
+	MOVQ          s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVQ          DI, done+40(FP)
+	MOVQ          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Hamming_1_avx2_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
-TEXT ·kerngen_Hamming_1_avx2_c4(SB), NOSPLIT, $0-56
-	// line 70 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ  $+0, AX
-	VPXOR X0, X0, X0
-	MOVQ  count_0+0(FP), CX
-	CMPQ  CX, $+96
-	JLT   L1
-	MOVQ  index_2+16(FP), DX
-	SHLQ  $0x03, DX
-	MOVQ  x_3+24(FP), BX
-	MOVQ  index_2+16(FP), SI
-	LEAQ  (BX)(SI*8), DI
-	MOVQ  DI, R8
-	NEGQ  R8
-	ANDQ  $+31, R8
-	SHRQ  $0x03, R8
-	VPXOR X0, X0, X0
-	CMPQ  R8, $+0
-	JLE   L3
-
+L2:
 	// head
-	VMOVQ        R8, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VMOVDQU      (DI), Y2
-	MOVQ         y_4+32(FP), DI
-	ADDQ         DI, DX
-	VPXOR        (DX), Y2, Y2
-	VPAND        constants<>+480(SB), Y2, Y3
-	VPSRLW       $0x04, Y2, Y2
-	VPAND        constants<>+480(SB), Y2, Y2
-	VMOVDQU      constants<>+512(SB), Y4
-	VPSHUFB      Y3, Y4, Y3
-	VPSHUFB      Y2, Y4, Y2
-	VPADDB       Y2, Y3, Y2
-	VPSADBW      constants<>+544(SB), Y2, Y2
-	VPAND        Y1, Y2, Y0
-	MOVQ         R8, AX
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    (CX), Z2
+	MOVQ         y_4+32(FP), R8
+	ADDQ         R8, AX
+	VPXORQ       (AX), Z2, Z2
+	VPOPCNTQ     Z2, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPQ       $0x01, Z1, Z3, K1
+	VMOVDQU64.Z  Z2, K1, Z0
+	MOVQ         BX, DI
+	JMP          L1
+
+// func kerngen_Hamming_1_avx512_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_Hamming_1_avx512_c4(SB), NOSPLIT, $0-56
+	// line 70 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	VPXORQ  X2, X2, X2
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	LEAQ         -31(SI), AX
+	MOVQ         y_4+32(FP), BX
+	LEAQ         (BX)(DX*8), DX
+	VMOVDQU64    constants<>+352(SB), Z3
+	VPBROADCASTQ words<>+32(SB), Z4
+	VPXORQ       X5, X5, X5
+	CMPQ         DI, AX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 64(CX)(DI*8), Z6
+
+	// s += bits.OnesCount64(v ^ y[i])
+	VPXORQ     64(DX)(DI*8), Z6, Z6
+	VMOVDQU64  192(CX)(DI*8), Z7
+	VPXORQ     192(DX)(DI*8), Z7, Z7
+	VMOVDQU64  (CX)(DI*8), Z8
+	VMOVDQU64  (DX)(DI*8), Z9
+	VPXORQ     Z9, Z8, Z10
+	VPTERNLOGQ $0x96, Z6, Z9, Z8
+	VMOVDQU64  128(CX)(DI*8), Z9
+	VMOVDQU64  128(DX)(DI*8), Z11
+	VMOVDQA64  Z9, Z12
+	VPTERNLOGQ $0x96, Z7, Z11, Z12
+	VPXORQ     Z11, Z9, Z9
+	VMOVDQA64  Z10, Z11
+	VPTERNLOGQ $0x28, Z1, Z6, Z11
+	VMOVDQA64  Z1, Z13
+	VPTERNLOGQ $0x28, Z12, Z8, Z13
+	VPTERNLOGQ $0xea, Z11, Z6, Z10
+	VPTERNLOGQ $0xea, Z13, Z7, Z9
+	VPTERNLOGQ $0x96, Z12, Z8, Z1
+	VMOVDQA64  Z10, Z6
+	VPTERNLOGQ $0x28, Z2, Z9, Z6
+	VMOVDQA64  Z10, Z7
+	VPTERNLOGQ $0x96, Z2, Z9, Z7
+	VPTERNLOGQ $0xea, Z6, Z9, Z10
+	VPSRLW     $0x04, Z10, Z6
+	VPANDQ     Z4, Z10, Z8
+	VPANDQ     Z4, Z6, Z6
+	VPSHUFB    Z8, Z3, Z8
+	VPSHUFB    Z6, Z3, Z6
+	VPADDB     Z6, Z8, Z6
+	VPSADBW    Z5, Z6, Z6
+	VPSLLQ     $0x02, Z6, Z6
+	VPADDQ     Z6, Z0, Z0
+	ADDQ       $+32, DI
+	VMOVDQA64  Z7, Z2
+	CMPQ       DI, AX
+	JLT        L4
 
 L3:
-L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_4+32(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	VPXOR   X4, X4, X4
-	VPXOR   X5, X5, X5
-	VPXOR   X6, X6, X6
-	VMOVDQU constants<>+512(SB), Y1
-	VMOVDQU constants<>+480(SB), Y2
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(DI*8), Z6
+	VPXORQ    (DX)(DI*8), Z6, Z6
+	VPSRLW    $0x04, Z6, Z7
+	VPANDQ    Z4, Z6, Z6
+	VPANDQ    Z4, Z7, Z7
+	VPSHUFB   Z6, Z3, Z6
+	VPSHUFB   Z7, Z3, Z7
+	VPADDB    Z7, Z6, Z6
+	VPSADBW   Z5, Z6, Z6
+	VPADDQ    Z6, Z0, Z0
+	ADDQ      $+8, DI
+	CMPQ      DI, AX
+	JLT       L6
+
+L5:
+	CMPQ DI, SI
+	JGE  L7
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z6
+	VMOVDQU64    constants<>+160(SB), Z7
+	VPCMPQ       $0x01, Z6, Z7, K1
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z6
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z7
+	VPXORQ       Z7, Z6, Z6
+	VMOVDQU64.Z  Z6, K1, Z6
+	VPSRLW       $0x04, Z6, Z7
+	VPANDQ       Z4, Z6, Z6
+	VPANDQ       Z4, Z7, Z7
+	VPSHUFB      Z6, Z3, Z6
+	VPSHUFB      Z7, Z3, Z7
+	VPADDB       Z7, Z6, Z6
+	VPSADBW      Z5, Z6, Z6
+	VPADDQ       Z6, Z0, Z0
+	MOVQ         SI, DI
+
+L7:
+	VPSRLW        $0x04, Z1, Z6
+	VPANDQ        Z4, Z1, Z1
+	VPSRLW        $0x04, Z2, Z7
+	VPANDQ        Z4, Z2, Z2
+	VPANDQ        Z4, Z6, Z6
+	VPSHUFB       Z1, Z3, Z1
+	VPANDQ        Z4, Z7, Z4
+	VPSHUFB       Z2, Z3, Z2
+	VPSHUFB       Z6, Z3, Z6
+	VPSHUFB       Z4, Z3, Z3
+	VPADDB        Z6, Z1, Z1
+	VPADDB        Z3, Z2, Z2
+	VPSADBW       Z5, Z1, Z1
+	VPSADBW       Z5, Z2, Z2
+	VPADDQ        Z1, Z0, Z0
+	VPSLLQ        $0x01, Z2, Z1
+	VPADDQ        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDQ        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDQ        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDQ        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVQ          s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVQ          DI, done+40(FP)
+	MOVQ          AX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z3
+	VMOVDQU64    (CX), Z4
+	MOVQ         y_4+32(FP), R8
+	ADDQ         R8, AX
+	VPXORQ       (AX), Z4, Z4
+	VMOVDQU64    constants<>+160(SB), Z5
+	VPCMPQ       $0x01, Z3, Z5, K1
+	VMOVDQU64.Z  Z4, K1, Z3
+	VPSRLW       $0x04, Z3, Z4
+	VPANDQ.BCST  words<>+32(SB), Z3, Z3
+	VPANDQ.BCST  words<>+32(SB), Z4, Z4
+	VMOVDQU64    constants<>+352(SB), Z6
+	VPSHUFB      Z3, Z6, Z3
+	VPSHUFB      Z4, Z6, Z4
+	VPADDB       Z4, Z3, Z3
+	VPSADBW      constants<>+416(SB), Z3, Z0
+	MOVQ         BX, DI
+	VMOVDQA64    Z1, Z2
+	JMP          L1
+
+// func kerngen_Hamming_1_avx2_c8(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_Hamming_1_avx2_c8(SB), NOSPLIT, $0-56
+	// line 70 in 8 chains of 4 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+96
+	CMOVQLT DI, BX
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	LEAQ    -31(SI), AX
+	MOVQ    y_4+32(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	VMOVDQU constants<>+480(SB), Y4
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
-	// 4 chains of 4 lanes
+L4:
+	// 8 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*8), Y7
+	VMOVDQU (CX)(DI*8), Y5
 
 	// s += bits.OnesCount64(v ^ y[i])
-	VPXOR   (SI)(AX*8), Y7, Y7
-	VMOVDQU 32(BX)(AX*8), Y8
-	VPXOR   32(SI)(AX*8), Y8, Y8
-	VMOVDQU 64(BX)(AX*8), Y9
-	VPXOR   64(SI)(AX*8), Y9, Y9
-	VMOVDQU 96(BX)(AX*8), Y10
-	VPXOR   96(SI)(AX*8), Y10, Y10
-	VPAND   Y2, Y7, Y11
-	VPSRLW  $0x04, Y7, Y7
-	VPAND   Y2, Y7, Y7
-	VPSHUFB Y11, Y1, Y11
-	VPSHUFB Y7, Y1, Y7
-	VPADDB  Y7, Y11, Y7
-	VPSADBW Y3, Y7, Y7
-	VPAND   Y2, Y8, Y11
-	VPSRLW  $0x04, Y8, Y8
-	VPAND   Y2, Y8, Y8
-	VPSHUFB Y11, Y1, Y11
-	VPSHUFB Y8, Y1, Y8
-	VPADDB  Y8, Y11, Y8
-	VPSADBW Y3, Y8, Y8
-	VPAND   Y2, Y9, Y11
-	VPSRLW  $0x04, Y9, Y9
-	VPAND   Y2, Y9, Y9
-	VPSHUFB Y11, Y1, Y11
-	VPSHUFB Y9, Y1, Y9
-	VPADDB  Y9, Y11, Y9
-	VPSADBW Y3, Y9, Y9
-	VPAND   Y2, Y10, Y11
-	VPSRLW  $0x04, Y10, Y10
-	VPAND   Y2, Y10, Y10
-	VPSHUFB Y11, Y1, Y11
-	VPSHUFB Y10, Y1, Y10
-	VPADDB  Y10, Y11, Y10
-	VPSADBW Y3, Y10, Y10
-	VPADDQ  Y7, Y4, Y4
-	VPADDQ  Y8, Y5, Y5
-	VPADDQ  Y9, Y6, Y6
-	VPADDQ  Y10, Y0, Y0
-	ADDQ    $+16, AX
-	CMPQ    AX, DX
+	VPXOR   (DX)(DI*8), Y5, Y5
+	VMOVDQU 32(CX)(DI*8), Y6
+	VPXOR   32(DX)(DI*8), Y6, Y6
+	VMOVDQU 64(CX)(DI*8), Y7
+	VPXOR   64(DX)(DI*8), Y7, Y7
+	VMOVDQU 96(CX)(DI*8), Y8
+	VPXOR   96(DX)(DI*8), Y8, Y8
+	VPXOR   Y6, Y5, Y9
+	VMOVDQU 128(CX)(DI*8), Y10
+	VPXOR   128(DX)(DI*8), Y10, Y10
+	VMOVDQU 160(CX)(DI*8), Y11
+	VPXOR   160(DX)(DI*8), Y11, Y11
+	VPXOR   Y8, Y7, Y12
+	VPXOR   Y9, Y1, Y13
+	VMOVDQU 192(CX)(DI*8), Y14
+	VPXOR   192(DX)(DI*8), Y14, Y14
+	VPAND   Y6, Y5, Y5
+	VMOVDQU 224(CX)(DI*8), Y6
+	VPXOR   224(DX)(DI*8), Y6, Y6
+	VPAND   Y8, Y7, Y7
+	VPXOR   Y11, Y10, Y8
+	VPAND   Y9, Y1, Y9
+	VPXOR   Y12, Y13, Y15
+	VPAND   Y12, Y13, Y12
+	VPXOR   Y6, Y14, Y13
+	VPAND   Y11, Y10, Y10
+	VPXOR   Y8, Y15, Y11
+	VPAND   Y6, Y14, Y6
+	VPOR    Y9, Y5, Y5
+	VPAND   Y8, Y15, Y8
+	VPOR    Y12, Y7, Y7
+	VPAND   Y13, Y11, Y9
+	VPOR    Y8, Y10, Y8
+	VPXOR   Y7, Y5, Y10
+	VPOR    Y9, Y6, Y6
+	VPAND   Y7, Y5, Y5
+	VPXOR   Y10, Y2, Y7
+	VPXOR   Y6, Y8, Y9
+	VPAND   Y10, Y2, Y10
+	VPAND   Y6, Y8, Y6
+	VPAND   Y9, Y7, Y8
+	VPOR    Y10, Y5, Y5
+	VPXOR   Y13, Y11, Y1
+	VPOR    Y8, Y6, Y6
+	VPXOR   Y9, Y7, Y2
+	VPXOR   Y6, Y5, Y7
+	VPAND   Y6, Y5, Y5
+	VPAND   Y7, Y3, Y6
+	VPXOR   Y7, Y3, Y3
+	VPOR    Y6, Y5, Y5
+	VPSRLW  $0x04, Y5, Y6
+	VPAND   constants<>+512(SB), Y5, Y5
+	VPAND   constants<>+512(SB), Y6, Y6
+	VPSHUFB Y5, Y4, Y5
+	VPSHUFB Y6, Y4, Y6
+	VPADDB  Y6, Y5, Y5
+	VPSADBW constants<>+544(SB), Y5, Y5
+	VPSLLQ  $0x03, Y5, Y5
+	VPADDQ  Y5, Y0, Y0
+	ADDQ    $+32, DI
+	CMPQ    DI, AX
+	JLT     L4
+
+L3:
+	LEAQ    -3(SI), AX
+	VMOVDQU constants<>+512(SB), Y5
+	VPXOR   X6, X6, X6
+	CMPQ    DI, AX
+	JGE     L5
+
+L6:
+	// 1 chain
+	VMOVDQU (CX)(DI*8), Y7
+	VPXOR   (DX)(DI*8), Y7, Y7
+	VPSRLW  $0x04, Y7, Y8
+	VPAND   Y5, Y7, Y7
+	VPAND   Y5, Y8, Y8
+	VPSHUFB Y7, Y4, Y7
+	VPSHUFB Y8, Y4, Y8
+	VPADDB  Y8, Y7, Y7
+	VPSADBW Y6, Y7, Y7
+	VPADDQ  Y7, Y0, Y0
+	ADDQ    $+4, DI
+	CMPQ    DI, AX
 	JLT     L6
 
 L5:
-	VPADDQ Y6, Y4, Y4
-	VPADDQ Y0, Y5, Y0
-	VPADDQ Y0, Y4, Y0
-	LEAQ   -3(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
-
-L8:
-	// 1 chain
-	VMOVDQU (BX)(AX*8), Y4
-	VPXOR   (SI)(AX*8), Y4, Y4
-	VPAND   Y2, Y4, Y5
-	VPSRLW  $0x04, Y4, Y4
-	VPAND   Y2, Y4, Y4
-	VPSHUFB Y5, Y1, Y5
-	VPSHUFB Y4, Y1, Y4
-	VPADDB  Y4, Y5, Y4
-	VPSADBW Y3, Y4, Y4
-	VPADDQ  Y4, Y0, Y0
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+256(SB), Y4, Y4
-	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
-	VPMASKMOVQ   (SI)(AX*8), Y4, Y6
-	VPXOR        Y6, Y5, Y5
-	VPAND        Y2, Y5, Y6
-	VPSRLW       $0x04, Y5, Y5
-	VPAND        Y2, Y5, Y2
-	VPSHUFB      Y6, Y1, Y5
-	VPSHUFB      Y2, Y1, Y1
-	VPADDB       Y1, Y5, Y1
-	VPSADBW      Y3, Y1, Y1
-	VPADDQ       Y1, Y0, Y1
-	VBLENDVPD    Y4, Y1, Y0, Y0
-	MOVQ         CX, AX
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VMOVQ        AX, X7
+	VPBROADCASTQ X7, Y7
+	VPCMPGTQ     constants<>+256(SB), Y7, Y7
+	VPMASKMOVQ   (CX)(DI*8), Y7, Y8
+	VPMASKMOVQ   (DX)(DI*8), Y7, Y9
+	VPXOR        Y9, Y8, Y8
+	VPAND        Y7, Y8, Y7
+	VPSRLW       $0x04, Y7, Y8
+	VPAND        Y5, Y7, Y7
+	VPAND        Y5, Y8, Y8
+	VPSHUFB      Y7, Y4, Y7
+	VPSHUFB      Y8, Y4, Y8
+	VPADDB       Y8, Y7, Y7
+	VPSADBW      Y6, Y7, Y7
+	VPADDQ       Y7, Y0, Y0
+	MOVQ         SI, DI
 
-L9:
+L7:
+	VPSRLW       $0x04, Y1, Y7
+	VPAND        Y5, Y1, Y1
+	VPAND        Y5, Y2, Y8
+	VPSRLW       $0x04, Y2, Y2
+	VPAND        Y5, Y3, Y9
+	VPAND        Y5, Y7, Y7
+	VPSRLW       $0x04, Y3, Y3
+	VPAND        Y5, Y2, Y2
+	VPSHUFB      Y1, Y4, Y1
+	VPAND        Y5, Y3, Y3
+	VPSHUFB      Y8, Y4, Y5
+	VPSHUFB      Y7, Y4, Y7
+	VPSHUFB      Y2, Y4, Y2
+	VPADDB       Y7, Y1, Y1
+	VPSHUFB      Y9, Y4, Y7
+	VPADDB       Y2, Y5, Y2
+	VPSHUFB      Y3, Y4, Y3
+	VPSADBW      Y6, Y1, Y1
+	VPSADBW      Y6, Y2, Y2
+	VPADDB       Y3, Y7, Y3
+	VPSADBW      Y6, Y3, Y3
+	VPADDQ       Y1, Y0, Y0
+	VPSLLQ       $0x01, Y2, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPSLLQ       $0x02, Y3, Y1
+	VPADDQ       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDQ       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDQ       Y1, Y0, Y0
-	VMOVQ        X0, CX
-	MOVQ         s_1+8(FP), DX
-	ADDQ         DX, CX
-	MOVQ         AX, done+40(FP)
-	MOVQ         CX, carried1+48(FP)
+	VMOVQ        X0, AX
+	MOVQ         s_1+8(FP), CX
+	ADDQ         CX, AX
+	MOVQ         DI, done+40(FP)
+	MOVQ         AX, carried1+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VMOVQ        BX, X4
+	VPBROADCASTQ X4, Y4
+	VMOVDQU      (CX), Y5
+	MOVQ         y_4+32(FP), R8
+	ADDQ         R8, AX
+	VPXOR        (AX), Y5, Y5
+	VPCMPGTQ     constants<>+256(SB), Y4, Y4
+	VPAND        Y4, Y5, Y4
+	VPSRLW       $0x04, Y4, Y5
+	VPAND        constants<>+512(SB), Y4, Y4
+	VPAND        constants<>+512(SB), Y5, Y5
+	VMOVDQU      constants<>+480(SB), Y6
+	VPSHUFB      Y4, Y6, Y4
+	VPSHUFB      Y5, Y6, Y5
+	VPADDB       Y5, Y4, Y4
+	VPSADBW      constants<>+544(SB), Y4, Y0
+	MOVQ         BX, DI
+	VMOVDQA      Y1, Y2
+	VMOVDQA      Y1, Y3
+	JMP          L1
 
 // func kerngen_ManhattanMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
 TEXT ·kerngen_ManhattanMany_1float32_avx512_r4_c1(SB), $40-64
@@ -3365,8 +3367,8 @@ L4:
 	VPANDQ    Z0, Z7, Z7
 	VPANDQ    Z0, Z8, Z8
 	VPANDQ    Z0, Z9, Z9
-	VPANDQ    Z0, Z6, Z6
 	VADDPS    Z7, Z2, Z2
+	VPANDQ    Z0, Z6, Z6
 	VADDPS    Z8, Z3, Z3
 	VADDPS    Z9, Z4, Z4
 	VADDPS    Z6, Z5, Z5
@@ -3391,39 +3393,39 @@ L3:
 	VPANDQ      Z0, Z7, Z7
 	VPANDQ      Z0, Z8, Z8
 	VPANDQ      Z0, Z9, Z9
-	VPANDQ      Z0, Z6, Z6
 	VADDPS      Z7, Z2, K1, Z2
+	VPANDQ      Z0, Z6, Z6
 	VADDPS      Z8, Z3, K1, Z3
 	VADDPS      Z9, Z4, K1, Z4
 	VADDPS      Z6, Z5, K1, Z5
 
 L5:
-	VINSERTI64X4  $0x01, Y3, Z2, Z6
-	VEXTRACTI64X4 $0x01, Z2, Y2
-	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y6
+	VEXTRACTI64X4 $0x01, Z3, Y7
+	VEXTRACTI64X4 $0x01, Z4, Y8
+	VEXTRACTI64X4 $0x01, Z5, Y9
 	VINSERTI64X4  $0x01, Y3, Z2, Z2
-	VADDPS        Z2, Z6, Z2
 	VINSERTI64X4  $0x01, Y5, Z4, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VINSERTI64X4  $0x01, Y5, Z4, Z4
-	VADDPS        Z4, Z3, Z3
-	VALIGND       $0x04, Z2, Z2, Z4
+	VINSERTI64X4  $0x01, Y7, Z6, Z4
+	VINSERTI64X4  $0x01, Y9, Z8, Z5
 	VADDPS        Z4, Z2, Z2
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPS        Z4, Z3, Z3
+	VADDPS        Z5, Z3, Z3
+	VALIGND       $0x04, Z2, Z2, Z4
+	VALIGND       $0x04, Z3, Z3, Z5
+	VADDPS        Z4, Z2, Z2
+	VADDPS        Z5, Z3, Z3
 	VPUNPCKLQDQ   Z3, Z2, Z4
 	VPUNPCKHQDQ   Z3, Z2, Z2
 	VADDPS        Z2, Z4, Z2
 	VPSHUFD       $0xf5, Z2, Z3
 	VADDPS        Z3, Z2, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
-	VPSRLDQ       $0x08, X2, X4
-	VPSRLDQ       $0x08, X3, X5
 	VMOVD         X2, (BX)(AX*4)
+	VPSRLDQ       $0x08, X2, X2
 	VMOVD         X3, 4(BX)(AX*4)
-	VMOVD         X4, 8(BX)(AX*4)
-	VMOVD         X5, 12(BX)(AX*4)
+	VPSRLDQ       $0x08, X3, X3
+	VMOVD         X2, 8(BX)(AX*4)
+	VMOVD         X3, 12(BX)(AX*4)
 	ADDQ          $+4, AX
 	CMPQ          AX, CX
 	JLT           L2
@@ -3479,11 +3481,11 @@ L9:
 	VADDPS      Z4, Z3, K1, Z3
 
 L11:
-	VINSERTI64X4  $0x01, Y3, Z2, Z4
-	VEXTRACTI64X4 $0x01, Z2, Y2
-	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y4
+	VEXTRACTI64X4 $0x01, Z3, Y5
 	VINSERTI64X4  $0x01, Y3, Z2, Z2
-	VADDPS        Z2, Z4, Z2
+	VINSERTI64X4  $0x01, Y5, Z4, Z3
+	VADDPS        Z3, Z2, Z2
 	VALIGND       $0x04, Z2, Z2, Z3
 	VADDPS        Z3, Z2, Z2
 	VPSHUFD       $0xee, Z2, Z3
@@ -3654,14 +3656,14 @@ L4:
 	VPAND  Y1, Y10, Y10
 	VPAND  Y1, Y11, Y11
 	VPAND  Y1, Y12, Y12
-	VPAND  Y1, Y13, Y13
-	VPAND  Y1, Y14, Y14
-	VPAND  Y1, Y9, Y9
 	VADDPS Y10, Y3, Y3
+	VPAND  Y1, Y13, Y10
 	VADDPS Y11, Y4, Y4
+	VPAND  Y1, Y14, Y11
 	VADDPS Y12, Y5, Y5
-	VADDPS Y13, Y6, Y6
-	VADDPS Y14, Y7, Y7
+	VPAND  Y1, Y9, Y9
+	VADDPS Y10, Y6, Y6
+	VADDPS Y11, Y7, Y7
 	VADDPS Y9, Y8, Y8
 	ADDQ   $+8, R14
 	CMPQ   R14, DX
@@ -3689,12 +3691,12 @@ L3:
 	VPAND      Y1, Y10, Y10
 	VPAND      Y1, Y11, Y11
 	VPAND      Y1, Y12, Y12
-	VPAND      Y1, Y13, Y13
-	VPAND      Y1, Y14, Y14
-	VPAND      Y1, Y9, Y9
 	VADDPS     Y10, Y3, Y10
+	VPAND      Y1, Y13, Y13
 	VADDPS     Y11, Y4, Y11
+	VPAND      Y1, Y14, Y14
 	VADDPS     Y12, Y5, Y12
+	VPAND      Y1, Y9, Y9
 	VADDPS     Y13, Y6, Y13
 	VADDPS     Y14, Y7, Y14
 	VADDPS     Y9, Y8, Y9
@@ -3706,34 +3708,34 @@ L3:
 	VBLENDVPS  Y0, Y9, Y8, Y8
 
 L5:
-	VINSERTI128  $0x01, X4, Y3, Y9
-	VPERM2I128   $0x31, Y4, Y3, Y3
-	VADDPS       Y3, Y9, Y3
-	VINSERTI128  $0x01, X6, Y5, Y4
-	VPERM2I128   $0x31, Y6, Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	VINSERTI128  $0x01, X8, Y7, Y5
-	VPERM2I128   $0x31, Y8, Y7, Y6
-	VADDPS       Y6, Y5, Y5
-	VPUNPCKLQDQ  Y4, Y3, Y6
-	VPUNPCKHQDQ  Y4, Y3, Y3
+	VPERM2I128   $0x31, Y4, Y3, Y9
+	VPERM2I128   $0x31, Y6, Y5, Y10
+	VINSERTI128  $0x01, X4, Y3, Y3
+	VPERM2I128   $0x31, Y8, Y7, Y4
+	VINSERTI128  $0x01, X6, Y5, Y5
+	VADDPS       Y9, Y3, Y3
+	VINSERTI128  $0x01, X8, Y7, Y6
+	VADDPS       Y10, Y5, Y5
+	VADDPS       Y4, Y6, Y4
+	VPUNPCKLQDQ  Y5, Y3, Y6
+	VPUNPCKHQDQ  Y5, Y3, Y3
+	VPSHUFD      $0xee, Y4, Y5
 	VADDPS       Y3, Y6, Y3
-	VPSHUFD      $0xee, Y5, Y4
-	VADDPS       Y4, Y5, Y4
+	VADDPS       Y5, Y4, Y4
 	VSHUFPS      $0x88, Y4, Y3, Y5
 	VSHUFPS      $0xdd, Y4, Y3, Y3
 	VADDPS       Y3, Y5, Y3
 	VEXTRACTI128 $0x01, Y3, X4
-	VPSRLDQ      $0x04, X3, X5
-	VPSRLDQ      $0x04, X4, X6
-	VPSRLDQ      $0x08, X3, X7
-	VPSRLDQ      $0x08, X4, X8
 	VMOVD        X3, (BX)(AX*4)
+	VPSRLDQ      $0x04, X3, X5
+	VPSRLDQ      $0x08, X3, X3
 	VMOVD        X4, 4(BX)(AX*4)
+	VPSRLDQ      $0x04, X4, X6
+	VPSRLDQ      $0x08, X4, X4
 	VMOVD        X5, 8(BX)(AX*4)
 	VMOVD        X6, 12(BX)(AX*4)
-	VMOVD        X7, 16(BX)(AX*4)
-	VMOVD        X8, 20(BX)(AX*4)
+	VMOVD        X3, 16(BX)(AX*4)
+	VMOVD        X4, 20(BX)(AX*4)
 	ADDQ         $+6, AX
 	CMPQ         AX, CX
 	JLT          L2
@@ -3810,21 +3812,21 @@ L9:
 	VBLENDVPS  Y0, Y6, Y5, Y5
 
 L11:
-	VINSERTI128  $0x01, X4, Y3, Y6
-	VPERM2I128   $0x31, Y4, Y3, Y3
-	VADDPS       Y3, Y6, Y3
-	VEXTRACTI128 $0x01, Y5, X4
-	VADDPS       Y4, Y5, Y4
+	VEXTRACTI128 $0x01, Y5, X6
+	VPERM2I128   $0x31, Y4, Y3, Y7
+	VINSERTI128  $0x01, X4, Y3, Y3
+	VADDPS       Y6, Y5, Y4
+	VADDPS       Y7, Y3, Y3
 	VPUNPCKLQDQ  Y4, Y3, Y5
 	VPUNPCKHQDQ  Y4, Y3, Y3
 	VADDPS       Y3, Y5, Y3
 	VPSHUFD      $0xf5, Y3, Y4
 	VADDPS       Y4, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
-	VPSRLDQ      $0x08, X3, X5
 	VMOVD        X3, (BX)(AX*4)
+	VPSRLDQ      $0x08, X3, X3
 	VMOVD        X4, 4(BX)(AX*4)
-	VMOVD        X5, 8(BX)(AX*4)
+	VMOVD        X3, 8(BX)(AX*4)
 	ADDQ         $+3, AX
 	CMPQ         AX, CX
 	JLT          L8
@@ -3894,132 +3896,103 @@ L13:
 // func kerngen_ManhattanMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_ManhattanMany_2float32_avx512_c4(SB), NOSPLIT, $0-68
 	// line 84 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x02, R8
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+384
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         R8, $+0
-	JLE          L3
+	CMPQ         BX, $+4
+	JGE          L2
 
-	// head
-	LEAQ           -16(R8), R9
-	MOVQ           R9, R10
-	NEGQ           R10
-	MOVLQSX        R10, R10
-	VPBROADCASTD   R10, Z1
-	VMOVDQU64      constants<>+0(SB), Z2
-	VPCMPD         $0x01, Z1, Z2, K1
-	VPCMPD         $0x05, Z1, Z2, K2
-	VMOVDQU32.Z    (DI)(R9*4), K2, Z1
-	MOVQ           r_4+32(FP), DI
-	SHLQ           $0x02, DI
-	MOVQ           n_5+40(FP), R10
-	IMULQ          R10, DI
-	ADDQ           DI, DX
-	LEAQ           (DX)(R9*4), DX
-	MOVQ           rows_6+48(FP), DI
-	VMOVDQU32.Z    (DI)(DX*1), K2, Z3
-	VSUBPS         Z3, Z1, Z1
-	VPANDQ.BCST    words<>+16(SB), Z1, Z1
-	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           R8, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         r_4+32(FP), DI
-	SHLQ         $0x02, DI
+	LEAQ         -63(SI), AX
+	MOVQ         r_4+32(FP), BX
+	SHLQ         $0x02, BX
 	MOVQ         n_5+40(FP), R8
-	IMULQ        R8, DI
-	LEAQ         (DI)(SI*4), SI
-	MOVQ         rows_6+48(FP), DI
-	ADDQ         DI, SI
+	IMULQ        R8, BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         rows_6+48(FP), BX
+	ADDQ         BX, DX
 	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
+	VMOVDQA64    Z2, Z3
+	VMOVDQA64    Z2, Z4
 	VPBROADCASTQ words<>+16(SB), Z1
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*4), Z5
+	VMOVDQU64 (CX)(DI*4), Z5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS    (SI)(AX*4), Z5, Z5
-	VMOVDQU64 64(BX)(AX*4), Z6
-	VSUBPS    64(SI)(AX*4), Z6, Z6
-	VMOVDQU64 128(BX)(AX*4), Z7
-	VSUBPS    128(SI)(AX*4), Z7, Z7
-	VMOVDQU64 192(BX)(AX*4), Z8
-	VSUBPS    192(SI)(AX*4), Z8, Z8
+	VSUBPS    (DX)(DI*4), Z5, Z5
+	VMOVDQU64 64(CX)(DI*4), Z6
+	VSUBPS    64(DX)(DI*4), Z6, Z6
+	VMOVDQU64 128(CX)(DI*4), Z7
+	VSUBPS    128(DX)(DI*4), Z7, Z7
+	VMOVDQU64 192(CX)(DI*4), Z8
+	VSUBPS    192(DX)(DI*4), Z8, Z8
 	VPANDQ    Z1, Z5, Z5
 	VPANDQ    Z1, Z6, Z6
 	VPANDQ    Z1, Z7, Z7
-	VPANDQ    Z1, Z8, Z8
 	VADDPS    Z5, Z2, Z2
+	VPANDQ    Z1, Z8, Z5
 	VADDPS    Z6, Z3, Z3
 	VADDPS    Z7, Z4, Z4
-	VADDPS    Z8, Z0, Z0
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VADDPS    Z5, Z0, Z0
+	ADDQ      $+64, DI
+	CMPQ      DI, AX
+	JLT       L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64 (BX)(AX*4), Z5
-	VSUBPS    (SI)(AX*4), Z5, Z5
+	VMOVDQU64 (CX)(DI*4), Z5
+	VSUBPS    (DX)(DI*4), Z5, Z5
 	VPANDQ    Z1, Z5, Z5
 	VADDPS    Z5, Z2, Z5
-	ADDQ      $+16, AX
+	ADDQ      $+16, DI
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z5, Z0
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ      DI, AX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z5
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z6
+	VMOVDQU32.Z  (CX)(DI*4), K1, Z5
+	VMOVDQU32.Z  (DX)(DI*4), K1, Z6
 	VSUBPS       Z6, Z5, Z5
 	VPANDQ       Z1, Z5, Z1
 	VADDPS       Z1, Z2, K1, Z2
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS        Z0, Z3, Z0
 	VADDPS        Z2, Z4, Z1
 	VADDPS        Z1, Z0, Z0
@@ -4033,141 +4006,138 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+56(FP)
+	MOVQ          DI, done+56(FP)
 	VMOVSS        X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ           $0x02, BX
+	LEAQ           -16(BX), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	MOVLQSX        R9, R9
+	VPBROADCASTD   R9, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPD         $0x05, Z1, Z2, K1
+	VPCMPD         $0x01, Z1, Z2, K2
+	VMOVDQU32.Z    (CX)(R8*4), K1, Z1
+	MOVQ           r_4+32(FP), R9
+	SHLQ           $0x02, R9
+	MOVQ           n_5+40(FP), R10
+	IMULQ          R10, R9
+	ADDQ           R9, AX
+	LEAQ           (AX)(R8*4), AX
+	MOVQ           rows_6+48(FP), R8
+	VMOVDQU32.Z    (R8)(AX*1), K1, Z3
+	VSUBPS         Z3, Z1, Z1
+	VPANDQ.BCST    words<>+16(SB), Z1, Z1
+	VPBLENDMD.BCST words<>+0(SB), Z1, K2, Z0
+	MOVQ           BX, DI
+	JMP            L1
+
 // func kerngen_ManhattanMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_ManhattanMany_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	// line 84 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x02, R8
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (DI)(R9*4), Y2, Y3
-	MOVQ         r_4+32(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         n_5+40(FP), R10
-	IMULQ        R10, DI
-	ADDQ         DI, DX
-	LEAQ         (DX)(R9*4), DX
-	MOVQ         rows_6+48(FP), DI
-	VPMASKMOVD   (DI)(DX*1), Y2, Y2
-	VSUBPS       Y2, Y3, Y2
-	VPAND        constants<>+288(SB), Y2, Y2
-	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    r_4+32(FP), DI
-	SHLQ    $0x02, DI
+	LEAQ    -31(SI), AX
+	MOVQ    r_4+32(FP), BX
+	SHLQ    $0x02, BX
 	MOVQ    n_5+40(FP), R8
-	IMULQ   R8, DI
-	LEAQ    (DI)(SI*4), SI
-	MOVQ    rows_6+48(FP), DI
-	ADDQ    DI, SI
+	IMULQ   R8, BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    rows_6+48(FP), BX
+	ADDQ    BX, DX
 	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQA Y2, Y3
+	VMOVDQA Y2, Y4
 	VMOVDQU constants<>+288(SB), Y1
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*4), Y5
+	VMOVDQU (CX)(DI*4), Y5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPS  (SI)(AX*4), Y5, Y5
-	VMOVDQU 32(BX)(AX*4), Y6
-	VSUBPS  32(SI)(AX*4), Y6, Y6
-	VMOVDQU 64(BX)(AX*4), Y7
-	VSUBPS  64(SI)(AX*4), Y7, Y7
-	VMOVDQU 96(BX)(AX*4), Y8
-	VSUBPS  96(SI)(AX*4), Y8, Y8
+	VSUBPS  (DX)(DI*4), Y5, Y5
+	VMOVDQU 32(CX)(DI*4), Y6
+	VSUBPS  32(DX)(DI*4), Y6, Y6
+	VMOVDQU 64(CX)(DI*4), Y7
+	VSUBPS  64(DX)(DI*4), Y7, Y7
+	VMOVDQU 96(CX)(DI*4), Y8
+	VSUBPS  96(DX)(DI*4), Y8, Y8
 	VPAND   Y1, Y5, Y5
 	VPAND   Y1, Y6, Y6
 	VPAND   Y1, Y7, Y7
-	VPAND   Y1, Y8, Y8
 	VADDPS  Y5, Y2, Y2
+	VPAND   Y1, Y8, Y5
 	VADDPS  Y6, Y3, Y3
 	VADDPS  Y7, Y4, Y4
-	VADDPS  Y8, Y0, Y0
-	ADDQ    $+32, AX
-	CMPQ    AX, DX
-	JLT     L6
+	VADDPS  Y5, Y0, Y0
+	ADDQ    $+32, DI
+	CMPQ    DI, AX
+	JLT     L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU (BX)(AX*4), Y5
-	VSUBPS  (SI)(AX*4), Y5, Y5
+	VMOVDQU (CX)(DI*4), Y5
+	VSUBPS  (DX)(DI*4), Y5, Y5
 	VPAND   Y1, Y5, Y5
 	VADDPS  Y5, Y2, Y5
-	ADDQ    $+8, AX
+	ADDQ    $+8, DI
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y5, Y0
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ    DI, AX
+	JLT     L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X5
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VMOVQ        AX, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     constants<>+96(SB), Y5, Y5
-	VPMASKMOVD   (BX)(AX*4), Y5, Y6
-	VPMASKMOVD   (SI)(AX*4), Y5, Y7
+	VPMASKMOVD   (CX)(DI*4), Y5, Y6
+	VPMASKMOVD   (DX)(DI*4), Y5, Y7
 	VSUBPS       Y7, Y6, Y6
 	VPAND        Y1, Y6, Y1
 	VADDPS       Y1, Y2, Y1
 	VBLENDVPS    Y5, Y1, Y2, Y2
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS       Y0, Y3, Y0
 	VADDPS       Y2, Y4, Y1
 	VADDPS       Y1, Y0, Y0
@@ -4179,10 +4149,36 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+56(FP)
+	MOVQ         DI, done+56(FP)
 	VMOVSS       X0, carried1+64(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, BX
+	LEAQ         -8(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVD   (CX)(R8*4), Y2, Y3
+	MOVQ         r_4+32(FP), R9
+	SHLQ         $0x02, R9
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, R9
+	ADDQ         R9, AX
+	LEAQ         (AX)(R8*4), AX
+	MOVQ         rows_6+48(FP), R8
+	VPMASKMOVD   (R8)(AX*1), Y2, Y2
+	VSUBPS       Y2, Y3, Y2
+	VPAND        constants<>+288(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_ManhattanMany_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
 TEXT ·kerngen_ManhattanMany_1float64_avx512_r6_c1(SB), $56-64
@@ -4283,14 +4279,14 @@ L4:
 	VPANDQ Z0, Z9, Z9
 	VPANDQ Z0, Z10, Z10
 	VPANDQ Z0, Z11, Z11
-	VPANDQ Z0, Z12, Z12
-	VPANDQ Z0, Z13, Z13
-	VPANDQ Z0, Z8, Z8
 	VADDPD Z9, Z2, Z2
+	VPANDQ Z0, Z12, Z9
 	VADDPD Z10, Z3, Z3
+	VPANDQ Z0, Z13, Z10
 	VADDPD Z11, Z4, Z4
-	VADDPD Z12, Z5, Z5
-	VADDPD Z13, Z6, Z6
+	VPANDQ Z0, Z8, Z8
+	VADDPD Z9, Z5, Z5
+	VADDPD Z10, Z6, Z6
 	VADDPD Z8, Z7, Z7
 	ADDQ   $+8, R14
 	CMPQ   R14, DX
@@ -4318,53 +4314,53 @@ L3:
 	VPANDQ      Z0, Z9, Z9
 	VPANDQ      Z0, Z10, Z10
 	VPANDQ      Z0, Z11, Z11
-	VPANDQ      Z0, Z12, Z12
-	VPANDQ      Z0, Z13, Z13
-	VPANDQ      Z0, Z8, Z8
 	VADDPD      Z9, Z2, K1, Z2
+	VPANDQ      Z0, Z12, Z9
 	VADDPD      Z10, Z3, K1, Z3
+	VPANDQ      Z0, Z13, Z10
 	VADDPD      Z11, Z4, K1, Z4
-	VADDPD      Z12, Z5, K1, Z5
-	VADDPD      Z13, Z6, K1, Z6
+	VPANDQ      Z0, Z8, Z8
+	VADDPD      Z9, Z5, K1, Z5
+	VADDPD      Z10, Z6, K1, Z6
 	VADDPD      Z8, Z7, K1, Z7
 
 L5:
-	VINSERTI64X4  $0x01, Y3, Z2, Z8
-	VEXTRACTI64X4 $0x01, Z2, Y2
-	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y8
+	VEXTRACTI64X4 $0x01, Z3, Y9
+	VEXTRACTI64X4 $0x01, Z4, Y10
+	VEXTRACTI64X4 $0x01, Z5, Y11
 	VINSERTI64X4  $0x01, Y3, Z2, Z2
-	VADDPD        Z2, Z8, Z2
 	VINSERTI64X4  $0x01, Y5, Z4, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VEXTRACTI64X4 $0x01, Z5, Y5
+	VEXTRACTI64X4 $0x01, Z6, Y4
+	VEXTRACTI64X4 $0x01, Z7, Y5
+	VINSERTI64X4  $0x01, Y9, Z8, Z8
+	VINSERTI64X4  $0x01, Y11, Z10, Z9
+	VINSERTI64X4  $0x01, Y7, Z6, Z6
 	VINSERTI64X4  $0x01, Y5, Z4, Z4
-	VADDPD        Z4, Z3, Z3
-	VINSERTI64X4  $0x01, Y7, Z6, Z4
-	VEXTRACTI64X4 $0x01, Z6, Y5
-	VEXTRACTI64X4 $0x01, Z7, Y6
-	VINSERTI64X4  $0x01, Y6, Z5, Z5
-	VADDPD        Z5, Z4, Z4
+	VADDPD        Z8, Z2, Z2
+	VADDPD        Z9, Z3, Z3
+	VADDPD        Z4, Z6, Z4
 	VALIGND       $0x04, Z2, Z2, Z5
+	VALIGND       $0x04, Z3, Z3, Z6
+	VALIGND       $0x04, Z4, Z4, Z7
 	VADDPD        Z5, Z2, Z2
-	VALIGND       $0x04, Z3, Z3, Z5
-	VADDPD        Z5, Z3, Z3
-	VALIGND       $0x04, Z4, Z4, Z5
-	VADDPD        Z5, Z4, Z4
+	VADDPD        Z6, Z3, Z3
+	VADDPD        Z7, Z4, Z4
 	VPUNPCKLQDQ   Z3, Z2, Z5
 	VPUNPCKHQDQ   Z3, Z2, Z2
 	VADDPD        Z2, Z5, Z2
 	VPSHUFD       $0xee, Z4, Z3
 	VADDPD        Z3, Z4, Z3
 	VEXTRACTI64X4 $0x01, Z2, Y4
-	VPSRLDQ       $0x08, X2, X5
-	VPSRLDQ       $0x08, X4, X6
-	VEXTRACTI64X4 $0x01, Z3, Y7
 	VMOVQ         X2, (BX)(AX*8)
+	VPSRLDQ       $0x08, X2, X2
+	VEXTRACTI64X4 $0x01, Z3, Y5
 	VMOVQ         X4, 8(BX)(AX*8)
-	VMOVQ         X5, 16(BX)(AX*8)
-	VMOVQ         X6, 24(BX)(AX*8)
+	VPSRLDQ       $0x08, X4, X4
+	VMOVQ         X2, 16(BX)(AX*8)
+	VMOVQ         X4, 24(BX)(AX*8)
 	VMOVQ         X3, 32(BX)(AX*8)
-	VMOVQ         X7, 40(BX)(AX*8)
+	VMOVQ         X5, 40(BX)(AX*8)
 	ADDQ          $+6, AX
 	CMPQ          AX, CX
 	JLT           L2
@@ -4438,25 +4434,25 @@ L9:
 	VADDPD      Z5, Z4, K1, Z4
 
 L11:
-	VINSERTI64X4  $0x01, Y3, Z2, Z5
-	VEXTRACTI64X4 $0x01, Z2, Y2
-	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y5
+	VEXTRACTI64X4 $0x01, Z3, Y6
 	VINSERTI64X4  $0x01, Y3, Z2, Z2
-	VADDPD        Z2, Z5, Z2
 	VEXTRACTI64X4 $0x01, Z4, Y3
+	VINSERTI64X4  $0x01, Y6, Z5, Z5
 	VADDPD        Z3, Z4, Z3
-	VALIGND       $0x04, Z2, Z2, Z4
-	VADDPD        Z4, Z2, Z2
+	VADDPD        Z5, Z2, Z2
 	VALIGND       $0x04, Z3, Z3, Z4
+	VALIGND       $0x04, Z2, Z2, Z5
 	VADDPD        Z4, Z3, Z3
+	VADDPD        Z5, Z2, Z2
 	VPUNPCKLQDQ   Z3, Z2, Z4
 	VPUNPCKHQDQ   Z3, Z2, Z2
 	VADDPD        Z2, Z4, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
-	VPSRLDQ       $0x08, X2, X4
 	VMOVQ         X2, (BX)(AX*8)
+	VPSRLDQ       $0x08, X2, X2
 	VMOVQ         X3, 8(BX)(AX*8)
-	VMOVQ         X4, 16(BX)(AX*8)
+	VMOVQ         X2, 16(BX)(AX*8)
 	ADDQ          $+3, AX
 	CMPQ          AX, CX
 	JLT           L8
@@ -4621,14 +4617,14 @@ L4:
 	VPAND  Y1, Y10, Y10
 	VPAND  Y1, Y11, Y11
 	VPAND  Y1, Y12, Y12
-	VPAND  Y1, Y13, Y13
-	VPAND  Y1, Y14, Y14
-	VPAND  Y1, Y9, Y9
 	VADDPD Y10, Y3, Y3
+	VPAND  Y1, Y13, Y10
 	VADDPD Y11, Y4, Y4
+	VPAND  Y1, Y14, Y11
 	VADDPD Y12, Y5, Y5
-	VADDPD Y13, Y6, Y6
-	VADDPD Y14, Y7, Y7
+	VPAND  Y1, Y9, Y9
+	VADDPD Y10, Y6, Y6
+	VADDPD Y11, Y7, Y7
 	VADDPD Y9, Y8, Y8
 	ADDQ   $+4, R14
 	CMPQ   R14, DX
@@ -4656,12 +4652,12 @@ L3:
 	VPAND      Y1, Y10, Y10
 	VPAND      Y1, Y11, Y11
 	VPAND      Y1, Y12, Y12
-	VPAND      Y1, Y13, Y13
-	VPAND      Y1, Y14, Y14
-	VPAND      Y1, Y9, Y9
 	VADDPD     Y10, Y3, Y10
+	VPAND      Y1, Y13, Y13
 	VADDPD     Y11, Y4, Y11
+	VPAND      Y1, Y14, Y14
 	VADDPD     Y12, Y5, Y12
+	VPAND      Y1, Y9, Y9
 	VADDPD     Y13, Y6, Y13
 	VADDPD     Y14, Y7, Y14
 	VADDPD     Y9, Y8, Y9
@@ -4673,30 +4669,30 @@ L3:
 	VBLENDVPD  Y0, Y9, Y8, Y8
 
 L5:
-	VINSERTI128  $0x01, X4, Y3, Y9
-	VPERM2I128   $0x31, Y4, Y3, Y3
-	VADDPD       Y3, Y9, Y3
+	VPERM2I128   $0x31, Y4, Y3, Y9
+	VPERM2I128   $0x31, Y6, Y5, Y10
+	VINSERTI128  $0x01, X4, Y3, Y3
 	VINSERTI128  $0x01, X6, Y5, Y4
-	VPERM2I128   $0x31, Y6, Y5, Y5
-	VADDPD       Y5, Y4, Y4
-	VINSERTI128  $0x01, X8, Y7, Y5
-	VPERM2I128   $0x31, Y8, Y7, Y6
-	VADDPD       Y6, Y5, Y5
+	VPERM2I128   $0x31, Y8, Y7, Y5
+	VADDPD       Y9, Y3, Y3
+	VINSERTI128  $0x01, X8, Y7, Y6
+	VADDPD       Y10, Y4, Y4
+	VADDPD       Y5, Y6, Y5
 	VPUNPCKLQDQ  Y4, Y3, Y6
 	VPUNPCKHQDQ  Y4, Y3, Y3
 	VADDPD       Y3, Y6, Y3
 	VPSHUFD      $0xee, Y5, Y4
 	VADDPD       Y4, Y5, Y4
 	VEXTRACTI128 $0x01, Y3, X5
-	VPSRLDQ      $0x08, X3, X6
-	VPSRLDQ      $0x08, X5, X7
-	VEXTRACTI128 $0x01, Y4, X8
 	VMOVQ        X3, (BX)(AX*8)
+	VPSRLDQ      $0x08, X3, X3
+	VEXTRACTI128 $0x01, Y4, X6
 	VMOVQ        X5, 8(BX)(AX*8)
-	VMOVQ        X6, 16(BX)(AX*8)
-	VMOVQ        X7, 24(BX)(AX*8)
+	VPSRLDQ      $0x08, X5, X5
+	VMOVQ        X3, 16(BX)(AX*8)
+	VMOVQ        X5, 24(BX)(AX*8)
 	VMOVQ        X4, 32(BX)(AX*8)
-	VMOVQ        X8, 40(BX)(AX*8)
+	VMOVQ        X6, 40(BX)(AX*8)
 	ADDQ         $+6, AX
 	CMPQ         AX, CX
 	JLT          L2
@@ -4773,19 +4769,19 @@ L9:
 	VBLENDVPD  Y0, Y6, Y5, Y5
 
 L11:
-	VINSERTI128  $0x01, X4, Y3, Y6
-	VPERM2I128   $0x31, Y4, Y3, Y3
-	VADDPD       Y3, Y6, Y3
-	VEXTRACTI128 $0x01, Y5, X4
-	VADDPD       Y4, Y5, Y4
+	VEXTRACTI128 $0x01, Y5, X6
+	VPERM2I128   $0x31, Y4, Y3, Y7
+	VINSERTI128  $0x01, X4, Y3, Y3
+	VADDPD       Y6, Y5, Y4
+	VADDPD       Y7, Y3, Y3
 	VPUNPCKLQDQ  Y4, Y3, Y5
 	VPUNPCKHQDQ  Y4, Y3, Y3
 	VADDPD       Y3, Y5, Y3
 	VEXTRACTI128 $0x01, Y3, X4
-	VPSRLDQ      $0x08, X3, X5
 	VMOVQ        X3, (BX)(AX*8)
+	VPSRLDQ      $0x08, X3, X3
 	VMOVQ        X4, 8(BX)(AX*8)
-	VMOVQ        X5, 16(BX)(AX*8)
+	VMOVQ        X3, 16(BX)(AX*8)
 	ADDQ         $+3, AX
 	CMPQ         AX, CX
 	JLT          L8
@@ -4853,130 +4849,102 @@ L13:
 // func kerngen_ManhattanMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_ManhattanMany_2float64_avx512_c4(SB), NOSPLIT, $0-72
 	// line 84 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+8(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x03, R8
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+192
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         R8, $+0
-	JLE          L3
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	LEAQ           -8(R8), R9
-	MOVQ           R9, R10
-	NEGQ           R10
-	VPBROADCASTQ   R10, Z1
-	VMOVDQU64      constants<>+160(SB), Z2
-	VPCMPQ         $0x01, Z1, Z2, K1
-	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (DI)(R9*8), K2, Z1
-	MOVQ           r_4+32(FP), DI
-	SHLQ           $0x03, DI
-	MOVQ           n_5+40(FP), R10
-	IMULQ          R10, DI
-	ADDQ           DI, DX
-	LEAQ           (DX)(R9*8), DX
-	MOVQ           rows_6+48(FP), DI
-	VMOVDQU64.Z    (DI)(DX*1), K2, Z3
-	VSUBPD         Z3, Z1, Z1
-	VPANDQ.BCST    words<>+24(SB), Z1, Z1
-	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
-	MOVQ           R8, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         r_4+32(FP), DI
-	SHLQ         $0x03, DI
+	LEAQ         -31(SI), AX
+	MOVQ         r_4+32(FP), BX
+	SHLQ         $0x03, BX
 	MOVQ         n_5+40(FP), R8
-	IMULQ        R8, DI
-	LEAQ         (DI)(SI*8), SI
-	MOVQ         rows_6+48(FP), DI
-	ADDQ         DI, SI
+	IMULQ        R8, BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         rows_6+48(FP), BX
+	ADDQ         BX, DX
 	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	VPBROADCASTQ words<>+8(SB), Z4
+	VMOVDQA64    Z2, Z3
+	VMOVDQA64    Z2, Z4
 	VPBROADCASTQ words<>+24(SB), Z1
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z5
+	VMOVDQU64 (CX)(DI*8), Z5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD    (SI)(AX*8), Z5, Z5
-	VMOVDQU64 64(BX)(AX*8), Z6
-	VSUBPD    64(SI)(AX*8), Z6, Z6
-	VMOVDQU64 128(BX)(AX*8), Z7
-	VSUBPD    128(SI)(AX*8), Z7, Z7
-	VMOVDQU64 192(BX)(AX*8), Z8
-	VSUBPD    192(SI)(AX*8), Z8, Z8
+	VSUBPD    (DX)(DI*8), Z5, Z5
+	VMOVDQU64 64(CX)(DI*8), Z6
+	VSUBPD    64(DX)(DI*8), Z6, Z6
+	VMOVDQU64 128(CX)(DI*8), Z7
+	VSUBPD    128(DX)(DI*8), Z7, Z7
+	VMOVDQU64 192(CX)(DI*8), Z8
+	VSUBPD    192(DX)(DI*8), Z8, Z8
 	VPANDQ    Z1, Z5, Z5
 	VPANDQ    Z1, Z6, Z6
 	VPANDQ    Z1, Z7, Z7
-	VPANDQ    Z1, Z8, Z8
 	VADDPD    Z5, Z2, Z2
+	VPANDQ    Z1, Z8, Z5
 	VADDPD    Z6, Z3, Z3
 	VADDPD    Z7, Z4, Z4
-	VADDPD    Z8, Z0, Z0
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VADDPD    Z5, Z0, Z0
+	ADDQ      $+32, DI
+	CMPQ      DI, AX
+	JLT       L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z5
-	VSUBPD    (SI)(AX*8), Z5, Z5
+	VMOVDQU64 (CX)(DI*8), Z5
+	VSUBPD    (DX)(DI*8), Z5, Z5
 	VPANDQ    Z1, Z5, Z5
 	VADDPD    Z5, Z2, Z5
-	ADDQ      $+8, AX
+	ADDQ      $+8, DI
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
 	VMOVDQA64 Z0, Z4
 	VMOVDQA64 Z5, Z0
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ      DI, AX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z5
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z5
 	VMOVDQU64    constants<>+160(SB), Z6
 	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z6
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z5
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z6
 	VSUBPD       Z6, Z5, Z5
 	VPANDQ       Z1, Z5, Z1
 	VADDPD       Z1, Z2, K1, Z2
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD        Z0, Z3, Z0
 	VADDPD        Z2, Z4, Z1
 	VADDPD        Z1, Z0, Z0
@@ -4988,139 +4956,136 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+56(FP)
+	MOVQ          DI, done+56(FP)
 	VMOVSD        X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ           $0x03, BX
+	LEAQ           -8(BX), R8
+	MOVQ           R8, R9
+	NEGQ           R9
+	VPBROADCASTQ   R9, Z1
+	VMOVDQU64      constants<>+160(SB), Z2
+	VPCMPQ         $0x05, Z1, Z2, K1
+	VPCMPQ         $0x01, Z1, Z2, K2
+	VMOVDQU64.Z    (CX)(R8*8), K1, Z1
+	MOVQ           r_4+32(FP), R9
+	SHLQ           $0x03, R9
+	MOVQ           n_5+40(FP), R10
+	IMULQ          R10, R9
+	ADDQ           R9, AX
+	LEAQ           (AX)(R8*8), AX
+	MOVQ           rows_6+48(FP), R8
+	VMOVDQU64.Z    (R8)(AX*1), K1, Z3
+	VSUBPD         Z3, Z1, Z1
+	VPANDQ.BCST    words<>+24(SB), Z1, Z1
+	VPBLENDMQ.BCST words<>+8(SB), Z1, K2, Z0
+	MOVQ           BX, DI
+	JMP            L1
+
 // func kerngen_ManhattanMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_ManhattanMany_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	// line 84 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+224(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x03, R8
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+96
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	VMOVQ        R10, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (DI)(R9*8), Y2, Y3
-	MOVQ         r_4+32(FP), DI
-	SHLQ         $0x03, DI
-	MOVQ         n_5+40(FP), R10
-	IMULQ        R10, DI
-	ADDQ         DI, DX
-	LEAQ         (DX)(R9*8), DX
-	MOVQ         rows_6+48(FP), DI
-	VPMASKMOVQ   (DI)(DX*1), Y2, Y2
-	VSUBPD       Y2, Y3, Y2
-	VPAND        constants<>+320(SB), Y2, Y2
-	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    r_4+32(FP), DI
-	SHLQ    $0x03, DI
+	LEAQ    -15(SI), AX
+	MOVQ    r_4+32(FP), BX
+	SHLQ    $0x03, BX
 	MOVQ    n_5+40(FP), R8
-	IMULQ   R8, DI
-	LEAQ    (DI)(SI*8), SI
-	MOVQ    rows_6+48(FP), DI
-	ADDQ    DI, SI
+	IMULQ   R8, BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    rows_6+48(FP), BX
+	ADDQ    BX, DX
 	VMOVDQU constants<>+224(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
-	VMOVDQU constants<>+224(SB), Y4
+	VMOVDQA Y2, Y3
+	VMOVDQA Y2, Y4
 	VMOVDQU constants<>+320(SB), Y1
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*8), Y5
+	VMOVDQU (CX)(DI*8), Y5
 
 	// s += T(math.Abs(float64(v - rows[r*n+i])))
-	VSUBPD  (SI)(AX*8), Y5, Y5
-	VMOVDQU 32(BX)(AX*8), Y6
-	VSUBPD  32(SI)(AX*8), Y6, Y6
-	VMOVDQU 64(BX)(AX*8), Y7
-	VSUBPD  64(SI)(AX*8), Y7, Y7
-	VMOVDQU 96(BX)(AX*8), Y8
-	VSUBPD  96(SI)(AX*8), Y8, Y8
+	VSUBPD  (DX)(DI*8), Y5, Y5
+	VMOVDQU 32(CX)(DI*8), Y6
+	VSUBPD  32(DX)(DI*8), Y6, Y6
+	VMOVDQU 64(CX)(DI*8), Y7
+	VSUBPD  64(DX)(DI*8), Y7, Y7
+	VMOVDQU 96(CX)(DI*8), Y8
+	VSUBPD  96(DX)(DI*8), Y8, Y8
 	VPAND   Y1, Y5, Y5
 	VPAND   Y1, Y6, Y6
 	VPAND   Y1, Y7, Y7
-	VPAND   Y1, Y8, Y8
 	VADDPD  Y5, Y2, Y2
+	VPAND   Y1, Y8, Y5
 	VADDPD  Y6, Y3, Y3
 	VADDPD  Y7, Y4, Y4
-	VADDPD  Y8, Y0, Y0
-	ADDQ    $+16, AX
-	CMPQ    AX, DX
-	JLT     L6
+	VADDPD  Y5, Y0, Y0
+	ADDQ    $+16, DI
+	CMPQ    DI, AX
+	JLT     L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU (BX)(AX*8), Y5
-	VSUBPD  (SI)(AX*8), Y5, Y5
+	VMOVDQU (CX)(DI*8), Y5
+	VSUBPD  (DX)(DI*8), Y5, Y5
 	VPAND   Y1, Y5, Y5
 	VADDPD  Y5, Y2, Y5
-	ADDQ    $+4, AX
+	ADDQ    $+4, DI
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
 	VMOVDQA Y0, Y4
 	VMOVDQA Y5, Y0
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ    DI, AX
+	JLT     L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X5
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VMOVQ        AX, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     constants<>+256(SB), Y5, Y5
-	VPMASKMOVQ   (BX)(AX*8), Y5, Y6
-	VPMASKMOVQ   (SI)(AX*8), Y5, Y7
+	VPMASKMOVQ   (CX)(DI*8), Y5, Y6
+	VPMASKMOVQ   (DX)(DI*8), Y5, Y7
 	VSUBPD       Y7, Y6, Y6
 	VPAND        Y1, Y6, Y1
 	VADDPD       Y1, Y2, Y1
 	VBLENDVPD    Y5, Y1, Y2, Y2
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD       Y0, Y3, Y0
 	VADDPD       Y2, Y4, Y1
 	VADDPD       Y1, Y0, Y0
@@ -5130,10 +5095,35 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+56(FP)
+	MOVQ         DI, done+56(FP)
 	VMOVSD       X0, carried1+64(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	LEAQ         -4(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y2, Y3
+	MOVQ         r_4+32(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, R9
+	ADDQ         R9, AX
+	LEAQ         (AX)(R8*8), AX
+	MOVQ         rows_6+48(FP), R8
+	VPMASKMOVQ   (R8)(AX*1), Y2, Y2
+	VSUBPD       Y2, Y3, Y2
+	VPAND        constants<>+320(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_DistanceMany_1float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
 TEXT ·kerngen_DistanceMany_1float32_avx512_r4_c1(SB), $40-64
@@ -5243,36 +5233,36 @@ L3:
 	VPBLENDMD   Z5, Z4, K1, Z4
 
 L5:
-	VINSERTI64X4  $0x01, Y2, Z1, Z5
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y5
+	VEXTRACTI64X4 $0x01, Z2, Y6
+	VEXTRACTI64X4 $0x01, Z3, Y7
+	VEXTRACTI64X4 $0x01, Z4, Y8
 	VINSERTI64X4  $0x01, Y2, Z1, Z1
-	VADDPS        Z1, Z5, Z1
 	VINSERTI64X4  $0x01, Y4, Z3, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y3
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VINSERTI64X4  $0x01, Y4, Z3, Z3
-	VADDPS        Z3, Z2, Z2
-	VALIGND       $0x04, Z1, Z1, Z3
+	VINSERTI64X4  $0x01, Y6, Z5, Z3
+	VINSERTI64X4  $0x01, Y8, Z7, Z4
 	VADDPS        Z3, Z1, Z1
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPS        Z3, Z2, Z2
+	VADDPS        Z4, Z2, Z2
+	VALIGND       $0x04, Z1, Z1, Z3
+	VALIGND       $0x04, Z2, Z2, Z4
+	VADDPS        Z3, Z1, Z1
+	VADDPS        Z4, Z2, Z2
 	VPUNPCKLQDQ   Z2, Z1, Z3
 	VPUNPCKHQDQ   Z2, Z1, Z1
 	VADDPS        Z1, Z3, Z1
 	VPSHUFD       $0xf5, Z1, Z2
 	VADDPS        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
-	VPSRLDQ       $0x08, X1, X3
+	VSQRTPS       Z1, Z3
+	VPSRLDQ       $0x08, X1, X1
 	VPSRLDQ       $0x08, X2, X4
-	VSQRTPS       Z1, Z1
 	VSQRTPS       Z2, Z2
-	VSQRTPS       Z3, Z3
-	VSQRTPS       Z4, Z4
-	VMOVD         X1, (BX)(AX*4)
+	VMOVD         X3, (BX)(AX*4)
+	VSQRTPS       Z1, Z1
 	VMOVD         X2, 4(BX)(AX*4)
-	VMOVD         X3, 8(BX)(AX*4)
-	VMOVD         X4, 12(BX)(AX*4)
+	VSQRTPS       Z4, Z2
+	VMOVD         X1, 8(BX)(AX*4)
+	VMOVD         X2, 12(BX)(AX*4)
 	ADDQ          $+4, AX
 	CMPQ          AX, CX
 	JLT           L2
@@ -5326,11 +5316,11 @@ L9:
 	VPBLENDMD   Z3, Z2, K1, Z2
 
 L11:
-	VINSERTI64X4  $0x01, Y2, Z1, Z3
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y4
 	VINSERTI64X4  $0x01, Y2, Z1, Z1
-	VADDPS        Z1, Z3, Z1
+	VINSERTI64X4  $0x01, Y4, Z3, Z2
+	VADDPS        Z2, Z1, Z1
 	VALIGND       $0x04, Z1, Z1, Z2
 	VADDPS        Z2, Z1, Z1
 	VPSHUFD       $0xee, Z1, Z2
@@ -5544,40 +5534,40 @@ L3:
 	VBLENDVPS   Y0, Y8, Y7, Y7
 
 L5:
-	VINSERTI128  $0x01, X3, Y2, Y8
-	VPERM2I128   $0x31, Y3, Y2, Y2
-	VADDPS       Y2, Y8, Y2
-	VINSERTI128  $0x01, X5, Y4, Y3
-	VPERM2I128   $0x31, Y5, Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	VINSERTI128  $0x01, X7, Y6, Y4
-	VPERM2I128   $0x31, Y7, Y6, Y5
-	VADDPS       Y5, Y4, Y4
-	VPUNPCKLQDQ  Y3, Y2, Y5
-	VPUNPCKHQDQ  Y3, Y2, Y2
+	VPERM2I128   $0x31, Y3, Y2, Y8
+	VPERM2I128   $0x31, Y5, Y4, Y9
+	VINSERTI128  $0x01, X3, Y2, Y2
+	VPERM2I128   $0x31, Y7, Y6, Y3
+	VINSERTI128  $0x01, X5, Y4, Y4
+	VADDPS       Y8, Y2, Y2
+	VINSERTI128  $0x01, X7, Y6, Y5
+	VADDPS       Y9, Y4, Y4
+	VADDPS       Y3, Y5, Y3
+	VPUNPCKLQDQ  Y4, Y2, Y5
+	VPUNPCKHQDQ  Y4, Y2, Y2
+	VPSHUFD      $0xee, Y3, Y4
 	VADDPS       Y2, Y5, Y2
-	VPSHUFD      $0xee, Y4, Y3
-	VADDPS       Y3, Y4, Y3
+	VADDPS       Y4, Y3, Y3
 	VSHUFPS      $0x88, Y3, Y2, Y4
 	VSHUFPS      $0xdd, Y3, Y2, Y2
 	VADDPS       Y2, Y4, Y2
 	VEXTRACTI128 $0x01, Y2, X3
-	VPSRLDQ      $0x04, X2, X4
-	VPSRLDQ      $0x04, X3, X5
-	VPSRLDQ      $0x08, X2, X6
+	VSQRTPS      Y2, Y4
+	VPSRLDQ      $0x04, X2, X5
+	VPSRLDQ      $0x08, X2, X2
+	VPSRLDQ      $0x04, X3, X6
 	VPSRLDQ      $0x08, X3, X7
-	VSQRTPS      Y2, Y2
 	VSQRTPS      Y3, Y3
-	VSQRTPS      Y4, Y4
 	VSQRTPS      Y5, Y5
 	VSQRTPS      Y6, Y6
-	VSQRTPS      Y7, Y7
-	VMOVD        X2, (BX)(AX*4)
+	VMOVD        X4, (BX)(AX*4)
+	VSQRTPS      Y2, Y2
 	VMOVD        X3, 4(BX)(AX*4)
-	VMOVD        X4, 8(BX)(AX*4)
-	VMOVD        X5, 12(BX)(AX*4)
-	VMOVD        X6, 16(BX)(AX*4)
-	VMOVD        X7, 20(BX)(AX*4)
+	VSQRTPS      Y7, Y3
+	VMOVD        X5, 8(BX)(AX*4)
+	VMOVD        X6, 12(BX)(AX*4)
+	VMOVD        X2, 16(BX)(AX*4)
+	VMOVD        X3, 20(BX)(AX*4)
 	ADDQ         $+6, AX
 	CMPQ         AX, CX
 	JLT          L2
@@ -5650,24 +5640,24 @@ L9:
 	VBLENDVPS   Y0, Y5, Y4, Y4
 
 L11:
-	VINSERTI128  $0x01, X3, Y2, Y5
-	VPERM2I128   $0x31, Y3, Y2, Y2
-	VADDPS       Y2, Y5, Y2
-	VEXTRACTI128 $0x01, Y4, X3
-	VADDPS       Y3, Y4, Y3
+	VEXTRACTI128 $0x01, Y4, X5
+	VPERM2I128   $0x31, Y3, Y2, Y6
+	VINSERTI128  $0x01, X3, Y2, Y2
+	VADDPS       Y5, Y4, Y3
+	VADDPS       Y6, Y2, Y2
 	VPUNPCKLQDQ  Y3, Y2, Y4
 	VPUNPCKHQDQ  Y3, Y2, Y2
 	VADDPS       Y2, Y4, Y2
 	VPSHUFD      $0xf5, Y2, Y3
 	VADDPS       Y3, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
-	VPSRLDQ      $0x08, X2, X4
-	VSQRTPS      Y2, Y2
+	VSQRTPS      Y2, Y4
+	VPSRLDQ      $0x08, X2, X2
 	VSQRTPS      Y3, Y3
-	VSQRTPS      Y4, Y4
-	VMOVD        X2, (BX)(AX*4)
+	VSQRTPS      Y2, Y2
+	VMOVD        X4, (BX)(AX*4)
 	VMOVD        X3, 4(BX)(AX*4)
-	VMOVD        X4, 8(BX)(AX*4)
+	VMOVD        X2, 8(BX)(AX*4)
 	ADDQ         $+3, AX
 	CMPQ         AX, CX
 	JLT          L8
@@ -5738,129 +5728,100 @@ L13:
 // func kerngen_DistanceMany_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_DistanceMany_2float32_avx512_c4(SB), NOSPLIT, $0-68
 	// line 99 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x02, R8
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+384
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         R8, $+0
-	JLE          L3
+	CMPQ         BX, $+4
+	JGE          L2
 
-	// head
-	LEAQ             -16(R8), R9
-	MOVQ             R9, R10
-	NEGQ             R10
-	MOVLQSX          R10, R10
-	VPBROADCASTD     R10, Z1
-	VMOVDQU64        constants<>+0(SB), Z2
-	VPCMPD           $0x01, Z1, Z2, K1
-	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (DI)(R9*4), K2, Z1
-	MOVQ             r_4+32(FP), DI
-	SHLQ             $0x02, DI
-	MOVQ             n_5+40(FP), R10
-	IMULQ            R10, DI
-	ADDQ             DI, DX
-	LEAQ             (DX)(R9*4), DX
-	MOVQ             rows_6+48(FP), DI
-	VMOVDQU32.Z      (DI)(DX*1), K2, Z3
-	VSUBPS           Z3, Z1, Z1
-	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
-	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             R8, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         r_4+32(FP), DI
-	SHLQ         $0x02, DI
+	LEAQ         -63(SI), AX
+	MOVQ         r_4+32(FP), BX
+	SHLQ         $0x02, BX
 	MOVQ         n_5+40(FP), R8
-	IMULQ        R8, DI
-	LEAQ         (DI)(SI*4), SI
-	MOVQ         rows_6+48(FP), DI
-	ADDQ         DI, SI
+	IMULQ        R8, BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         rows_6+48(FP), BX
+	ADDQ         BX, DX
 	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*4), Z4
+	VMOVDQU64 (CX)(DI*4), Z4
 
 	// d := v - rows[r*n+i]
-	VSUBPS    (SI)(AX*4), Z4, Z4
-	VMOVDQU64 64(BX)(AX*4), Z5
-	VSUBPS    64(SI)(AX*4), Z5, Z5
-	VMOVDQU64 128(BX)(AX*4), Z6
-	VSUBPS    128(SI)(AX*4), Z6, Z6
-	VMOVDQU64 192(BX)(AX*4), Z7
-	VSUBPS    192(SI)(AX*4), Z7, Z7
+	VSUBPS    (DX)(DI*4), Z4, Z4
+	VMOVDQU64 64(CX)(DI*4), Z5
+	VSUBPS    64(DX)(DI*4), Z5, Z5
+	VMOVDQU64 128(CX)(DI*4), Z6
+	VSUBPS    128(DX)(DI*4), Z6, Z6
+	VMOVDQU64 192(CX)(DI*4), Z7
+	VSUBPS    192(DX)(DI*4), Z7, Z7
 
 	// s += d * d
 	VFMADD231PS Z4, Z4, Z1
 	VFMADD231PS Z5, Z5, Z2
 	VFMADD231PS Z6, Z6, Z3
 	VFMADD231PS Z7, Z7, Z0
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+64, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*4), Z4
-	VSUBPS      (SI)(AX*4), Z4, Z4
+	VMOVDQU64   (CX)(DI*4), Z4
+	VSUBPS      (DX)(DI*4), Z4, Z4
 	VFMADD231PS Z4, Z4, Z1
-	ADDQ        $+16, AX
+	ADDQ        $+16, DI
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z4
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z5
+	VMOVDQU32.Z  (CX)(DI*4), K1, Z4
+	VMOVDQU32.Z  (DX)(DI*4), K1, Z5
 	VSUBPS       Z5, Z4, Z4
 	VFMADD213PS  Z1, Z4, Z4
 	VPBLENDMD    Z4, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -5874,137 +5835,134 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+56(FP)
+	MOVQ          DI, done+56(FP)
 	VMOVSS        X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x02, BX
+	LEAQ             -16(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	MOVLQSX          R9, R9
+	VPBROADCASTD     R9, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x05, Z1, Z2, K1
+	VPCMPD           $0x01, Z1, Z2, K2
+	VMOVDQU32.Z      (CX)(R8*4), K1, Z1
+	MOVQ             r_4+32(FP), R9
+	SHLQ             $0x02, R9
+	MOVQ             n_5+40(FP), R10
+	IMULQ            R10, R9
+	ADDQ             R9, AX
+	LEAQ             (AX)(R8*4), AX
+	MOVQ             rows_6+48(FP), R8
+	VMOVDQU32.Z      (R8)(AX*1), K1, Z3
+	VSUBPS           Z3, Z1, Z1
+	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K2, Z0
+	MOVQ             BX, DI
+	JMP              L1
+
 // func kerngen_DistanceMany_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_DistanceMany_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	// line 99 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x02, R8
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (DI)(R9*4), Y2, Y3
-	MOVQ         r_4+32(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         n_5+40(FP), R10
-	IMULQ        R10, DI
-	ADDQ         DI, DX
-	LEAQ         (DX)(R9*4), DX
-	MOVQ         rows_6+48(FP), DI
-	VPMASKMOVD   (DI)(DX*1), Y2, Y2
-	VSUBPS       Y2, Y3, Y2
-	VFMADD213PS  constants<>+64(SB), Y2, Y2
-	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    r_4+32(FP), DI
-	SHLQ    $0x02, DI
+	LEAQ    -31(SI), AX
+	MOVQ    r_4+32(FP), BX
+	SHLQ    $0x02, BX
 	MOVQ    n_5+40(FP), R8
-	IMULQ   R8, DI
-	LEAQ    (DI)(SI*4), SI
-	MOVQ    rows_6+48(FP), DI
-	ADDQ    DI, SI
+	IMULQ   R8, BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    rows_6+48(FP), BX
+	ADDQ    BX, DX
 	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*4), Y4
+	VMOVDQU (CX)(DI*4), Y4
 
 	// d := v - rows[r*n+i]
-	VSUBPS  (SI)(AX*4), Y4, Y4
-	VMOVDQU 32(BX)(AX*4), Y5
-	VSUBPS  32(SI)(AX*4), Y5, Y5
-	VMOVDQU 64(BX)(AX*4), Y6
-	VSUBPS  64(SI)(AX*4), Y6, Y6
-	VMOVDQU 96(BX)(AX*4), Y7
-	VSUBPS  96(SI)(AX*4), Y7, Y7
+	VSUBPS  (DX)(DI*4), Y4, Y4
+	VMOVDQU 32(CX)(DI*4), Y5
+	VSUBPS  32(DX)(DI*4), Y5, Y5
+	VMOVDQU 64(CX)(DI*4), Y6
+	VSUBPS  64(DX)(DI*4), Y6, Y6
+	VMOVDQU 96(CX)(DI*4), Y7
+	VSUBPS  96(DX)(DI*4), Y7, Y7
 
 	// s += d * d
 	VFMADD231PS Y4, Y4, Y1
 	VFMADD231PS Y5, Y5, Y2
 	VFMADD231PS Y6, Y6, Y3
 	VFMADD231PS Y7, Y7, Y0
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*4), Y4
-	VSUBPS      (SI)(AX*4), Y4, Y4
+	VMOVDQU     (CX)(DI*4), Y4
+	VSUBPS      (DX)(DI*4), Y4, Y4
 	VFMADD231PS Y4, Y4, Y1
-	ADDQ        $+8, AX
+	ADDQ        $+8, DI
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VMOVQ        AX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+96(SB), Y4, Y4
-	VPMASKMOVD   (BX)(AX*4), Y4, Y5
-	VPMASKMOVD   (SI)(AX*4), Y4, Y6
+	VPMASKMOVD   (CX)(DI*4), Y4, Y5
+	VPMASKMOVD   (DX)(DI*4), Y4, Y6
 	VSUBPS       Y6, Y5, Y5
 	VFMADD213PS  Y1, Y5, Y5
 	VBLENDVPS    Y4, Y5, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -6016,10 +5974,36 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+56(FP)
+	MOVQ         DI, done+56(FP)
 	VMOVSS       X0, carried1+64(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, BX
+	LEAQ         -8(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVD   (CX)(R8*4), Y2, Y3
+	MOVQ         r_4+32(FP), R9
+	SHLQ         $0x02, R9
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, R9
+	ADDQ         R9, AX
+	LEAQ         (AX)(R8*4), AX
+	MOVQ         rows_6+48(FP), R8
+	VPMASKMOVD   (R8)(AX*1), Y2, Y2
+	VSUBPS       Y2, Y3, Y2
+	VFMADD213PS  constants<>+64(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_DistanceMany_1float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
 TEXT ·kerngen_DistanceMany_1float64_avx512_r4_c1(SB), $40-64
@@ -6135,34 +6119,34 @@ L3:
 	VPBLENDMQ   Z5, Z4, K1, Z4
 
 L5:
-	VINSERTI64X4  $0x01, Y2, Z1, Z5
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y5
+	VEXTRACTI64X4 $0x01, Z2, Y6
+	VEXTRACTI64X4 $0x01, Z3, Y7
+	VEXTRACTI64X4 $0x01, Z4, Y8
 	VINSERTI64X4  $0x01, Y2, Z1, Z1
-	VADDPD        Z1, Z5, Z1
 	VINSERTI64X4  $0x01, Y4, Z3, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y3
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VINSERTI64X4  $0x01, Y4, Z3, Z3
-	VADDPD        Z3, Z2, Z2
-	VALIGND       $0x04, Z1, Z1, Z3
+	VINSERTI64X4  $0x01, Y6, Z5, Z3
+	VINSERTI64X4  $0x01, Y8, Z7, Z4
 	VADDPD        Z3, Z1, Z1
-	VALIGND       $0x04, Z2, Z2, Z3
-	VADDPD        Z3, Z2, Z2
+	VADDPD        Z4, Z2, Z2
+	VALIGND       $0x04, Z1, Z1, Z3
+	VALIGND       $0x04, Z2, Z2, Z4
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z4, Z2, Z2
 	VPUNPCKLQDQ   Z2, Z1, Z3
 	VPUNPCKHQDQ   Z2, Z1, Z1
 	VADDPD        Z1, Z3, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
-	VPSRLDQ       $0x08, X1, X3
+	VSQRTPD       Z1, Z3
+	VPSRLDQ       $0x08, X1, X1
 	VPSRLDQ       $0x08, X2, X4
-	VSQRTPD       Z1, Z1
+	VMOVQ         X3, (BX)(AX*8)
 	VSQRTPD       Z2, Z2
-	VSQRTPD       Z3, Z3
-	VSQRTPD       Z4, Z4
-	VMOVQ         X1, (BX)(AX*8)
 	VMOVQ         X2, 8(BX)(AX*8)
-	VMOVQ         X3, 16(BX)(AX*8)
-	VMOVQ         X4, 24(BX)(AX*8)
+	VSQRTPD       Z1, Z1
+	VMOVQ         X1, 16(BX)(AX*8)
+	VSQRTPD       Z4, Z1
+	VMOVQ         X1, 24(BX)(AX*8)
 	ADDQ          $+4, AX
 	CMPQ          AX, CX
 	JLT           L2
@@ -6223,20 +6207,20 @@ L9:
 	VPBLENDMQ   Z3, Z2, K1, Z2
 
 L11:
-	VINSERTI64X4  $0x01, Y2, Z1, Z3
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y4
 	VINSERTI64X4  $0x01, Y2, Z1, Z1
-	VADDPD        Z1, Z3, Z1
+	VINSERTI64X4  $0x01, Y4, Z3, Z2
+	VADDPD        Z2, Z1, Z1
 	VALIGND       $0x04, Z1, Z1, Z2
 	VADDPD        Z2, Z1, Z1
 	VPSHUFD       $0xee, Z1, Z2
 	VADDPD        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VSQRTPD       Z1, Z1
-	VSQRTPD       Z2, Z2
 	VMOVQ         X1, (BX)(AX*8)
-	VMOVQ         X2, 8(BX)(AX*8)
+	VSQRTPD       Z2, Z1
+	VMOVQ         X1, 8(BX)(AX*8)
 	ADDQ          $+2, AX
 	CMPQ          AX, CX
 	JLT           L8
@@ -6304,10 +6288,7 @@ L13:
 	RET
 
 // func kerngen_DistanceMany_1float64_avx2_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_DistanceMany_1float64_avx2_r6_c2(SB), $144-64
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
+TEXT ·kerngen_DistanceMany_1float64_avx2_r6_c2(SB), $72-64
 	// line 99 in tiles of 6 rows by 2 chains of 4 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -6319,7 +6300,6 @@ TEXT ·kerngen_DistanceMany_1float64_avx2_r6_c2(SB), $144-64
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+256(SB), Y0, Y0
-	VMOVDQU      Y0, 64(R14)
 	MOVQ         count_0+0(FP), CX
 	ADDQ         $-5, CX
 	MOVQ         xLen_3+24(FP), DX
@@ -6328,74 +6308,74 @@ TEXT ·kerngen_DistanceMany_1float64_avx2_r6_c2(SB), $144-64
 	SHLQ         $0x03, BX
 	MOVQ         n_2+16(FP), SI
 	IMULQ        BX, SI
-	MOVQ         SI, 8(R14)
+	MOVQ         SI, 8(SP)
 	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x03, DI
-	MOVQ         DI, (R14)
+	MOVQ         DI, (SP)
 	LEAQ         8(BX), R8
 	MOVQ         n_2+16(FP), R9
 	IMULQ        R9, R8
-	MOVQ         R8, 16(R14)
+	MOVQ         R8, 16(SP)
 	LEAQ         16(BX), R10
 	IMULQ        R9, R10
-	MOVQ         R10, 24(R14)
+	MOVQ         R10, 24(SP)
 	LEAQ         24(BX), R11
 	IMULQ        R9, R11
-	MOVQ         R11, 32(R14)
+	MOVQ         R11, 32(SP)
 	LEAQ         32(BX), R12
 	IMULQ        R9, R12
-	MOVQ         R12, 40(R14)
+	MOVQ         R12, 40(SP)
 	ADDQ         $+40, BX
 	IMULQ        BX, R9
-	MOVQ         R9, 48(R14)
+	MOVQ         R9, 48(SP)
 	MOVQ         xLen_3+24(FP), BX
 	ADDQ         $-3, BX
-	MOVQ         BX, 56(R14)
+	MOVQ         BX, 56(SP)
 	MOVQ         dst_6+48(FP), R13
-	MOVQ         index_1+8(FP), BX
-	LEAQ         (R13)(BX*8), BX
-	MOVQ         BX, 104(R14)
+	MOVQ         index_1+8(FP), R14
+	LEAQ         (R13)(R14*8), R13
 	MOVQ         x_4+32(FP), BX
+	VPXOR        X1, X1, X1
 	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 6 rows
-	MOVQ    AX, 96(R14)
-	MOVQ    (R14), SI
+	MOVQ    AX, 64(SP)
+	MOVQ    (SP), SI
 	IMULQ   AX, SI
-	MOVQ    8(R14), DI
+	MOVQ    8(SP), DI
 	ADDQ    SI, DI
 	MOVQ    rows_5+40(FP), R8
 	ADDQ    R8, DI
-	MOVQ    16(R14), R9
+	MOVQ    16(SP), R9
 	ADDQ    SI, R9
 	ADDQ    R8, R9
-	MOVQ    24(R14), R10
+	MOVQ    24(SP), R10
 	ADDQ    SI, R10
 	ADDQ    R8, R10
-	MOVQ    32(R14), R11
+	MOVQ    32(SP), R11
 	ADDQ    SI, R11
 	ADDQ    R8, R11
-	MOVQ    40(R14), R12
+	MOVQ    40(SP), R12
 	ADDQ    SI, R12
 	ADDQ    R8, R12
-	ADDQ    48(R14), SI
+	ADDQ    48(SP), SI
 	ADDQ    R8, SI
-	MOVQ    $+0, R13
-	VPXOR   X0, X0, X0
-	VPXOR   X1, X1, X1
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
-	VPXOR   X4, X4, X4
-	VPXOR   X5, X5, X5
-	VPXOR   X6, X6, X6
-	VPXOR   X7, X7, X7
-	VPXOR   X8, X8, X8
-	VPXOR   X9, X9, X9
-	VPXOR   X10, X10, X10
-	VPXOR   X11, X11, X11
-	CMPQ    R13, DX
+	MOVQ    $+0, R14
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	VMOVDQA Y1, Y8
+	VMOVDQA Y1, Y9
+	VMOVDQA Y1, Y10
+	VMOVDQA Y1, Y11
+	VMOVDQA Y1, Y12
+	VMOVDQA Y1, Y13
+	CMPQ    R14, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -6403,164 +6383,160 @@ L2:
 L4:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(R13*8), Y12
+	VMOVDQU (BX)(R14*8), Y14
 
 	// d := v - rows[r*n+i]
-	VSUBPD (DI)(R13*8), Y12, Y13
+	VSUBPD (DI)(R14*8), Y14, Y15
 
 	// s += d * d
-	VFMADD231PD Y13, Y13, Y0
-	VMOVDQU     32(BX)(R13*8), Y13
-	VSUBPD      32(DI)(R13*8), Y13, Y14
-	VFMADD231PD Y14, Y14, Y1
-	VSUBPD      (R9)(R13*8), Y12, Y14
-	VFMADD231PD Y14, Y14, Y2
-	VSUBPD      32(R9)(R13*8), Y13, Y14
-	VFMADD231PD Y14, Y14, Y3
-	VSUBPD      (R10)(R13*8), Y12, Y14
-	VFMADD231PD Y14, Y14, Y4
-	VSUBPD      32(R10)(R13*8), Y13, Y14
-	VFMADD231PD Y14, Y14, Y5
-	VSUBPD      (R11)(R13*8), Y12, Y14
-	VFMADD231PD Y14, Y14, Y6
-	VSUBPD      32(R11)(R13*8), Y13, Y14
-	VFMADD231PD Y14, Y14, Y7
-	VSUBPD      (R12)(R13*8), Y12, Y14
-	VFMADD231PD Y14, Y14, Y8
-	VSUBPD      (SI)(R13*8), Y12, Y12
-	VFMADD231PD Y12, Y12, Y10
-	VSUBPD      32(R12)(R13*8), Y13, Y12
-	VSUBPD      32(SI)(R13*8), Y13, Y13
-	VFMADD231PD Y12, Y12, Y9
-	VFMADD231PD Y13, Y13, Y11
-	ADDQ        $+8, R13
-	CMPQ        R13, DX
+	VFMADD231PD Y15, Y15, Y2
+	VSUBPD      (R9)(R14*8), Y14, Y15
+	VFMADD231PD Y15, Y15, Y4
+	VSUBPD      (R10)(R14*8), Y14, Y15
+	VFMADD231PD Y15, Y15, Y6
+	VSUBPD      (R11)(R14*8), Y14, Y15
+	VFMADD231PD Y15, Y15, Y8
+	VSUBPD      (R12)(R14*8), Y14, Y15
+	VSUBPD      (SI)(R14*8), Y14, Y14
+	VFMADD231PD Y15, Y15, Y10
+	VFMADD231PD Y14, Y14, Y12
+	VMOVDQU     32(BX)(R14*8), Y14
+	VSUBPD      32(DI)(R14*8), Y14, Y15
+	VFMADD231PD Y15, Y15, Y3
+	VSUBPD      32(R9)(R14*8), Y14, Y15
+	VFMADD231PD Y15, Y15, Y5
+	VSUBPD      32(R10)(R14*8), Y14, Y15
+	VFMADD231PD Y15, Y15, Y7
+	VSUBPD      32(R11)(R14*8), Y14, Y15
+	VFMADD231PD Y15, Y15, Y9
+	VSUBPD      32(R12)(R14*8), Y14, Y15
+	VSUBPD      32(SI)(R14*8), Y14, Y14
+	VFMADD231PD Y15, Y15, Y11
+	VFMADD231PD Y14, Y14, Y13
+	ADDQ        $+8, R14
+	CMPQ        R14, DX
 	JLT         L4
 
 L3:
-	VADDPD Y1, Y0, Y0
-	VADDPD Y3, Y2, Y1
-	VADDPD Y5, Y4, Y2
-	VADDPD Y7, Y6, Y3
-	VADDPD Y9, Y8, Y4
-	VADDPD Y11, Y10, Y5
-	MOVQ   56(R14), AX
-	CMPQ   R13, AX
+	VADDPD Y3, Y2, Y2
+	VADDPD Y5, Y4, Y3
+	VADDPD Y7, Y6, Y4
+	VADDPD Y9, Y8, Y5
+	VADDPD Y11, Y10, Y6
+	VADDPD Y13, Y12, Y7
+	MOVQ   56(SP), AX
+	CMPQ   R14, AX
 	JGE    L5
 
 L6:
 	// 1 chain
-	VMOVDQU     (BX)(R13*8), Y6
-	VSUBPD      (DI)(R13*8), Y6, Y7
-	VSUBPD      (R9)(R13*8), Y6, Y8
-	VSUBPD      (R10)(R13*8), Y6, Y9
-	VSUBPD      (R11)(R13*8), Y6, Y10
-	VSUBPD      (R12)(R13*8), Y6, Y11
-	VSUBPD      (SI)(R13*8), Y6, Y6
-	VFMADD231PD Y7, Y7, Y0
-	VFMADD231PD Y8, Y8, Y1
+	VMOVDQU     (BX)(R14*8), Y8
+	VSUBPD      (DI)(R14*8), Y8, Y9
+	VSUBPD      (R9)(R14*8), Y8, Y10
+	VSUBPD      (R10)(R14*8), Y8, Y11
+	VSUBPD      (R11)(R14*8), Y8, Y12
+	VSUBPD      (R12)(R14*8), Y8, Y13
+	VSUBPD      (SI)(R14*8), Y8, Y8
 	VFMADD231PD Y9, Y9, Y2
 	VFMADD231PD Y10, Y10, Y3
 	VFMADD231PD Y11, Y11, Y4
-	VFMADD231PD Y6, Y6, Y5
-	ADDQ        $+4, R13
-	CMPQ        R13, AX
+	VFMADD231PD Y12, Y12, Y5
+	VFMADD231PD Y13, Y13, Y6
+	VFMADD231PD Y8, Y8, Y7
+	ADDQ        $+4, R14
+	CMPQ        R14, AX
 	JLT         L6
 
 L5:
 	MOVQ xLen_3+24(FP), AX
-	CMPQ R13, AX
+	CMPQ R14, AX
 	JGE  L7
 
 	// tail
-	VMOVDQU     64(R14), Y6
-	VPMASKMOVQ  (BX)(R13*8), Y6, Y7
-	VPMASKMOVQ  (DI)(R13*8), Y6, Y8
-	VSUBPD      Y8, Y7, Y8
-	VPMASKMOVQ  (R9)(R13*8), Y6, Y9
-	VSUBPD      Y9, Y7, Y9
-	VPMASKMOVQ  (R10)(R13*8), Y6, Y10
-	VSUBPD      Y10, Y7, Y10
-	VPMASKMOVQ  (R11)(R13*8), Y6, Y11
-	VSUBPD      Y11, Y7, Y11
-	VPMASKMOVQ  (R12)(R13*8), Y6, Y12
-	VSUBPD      Y12, Y7, Y12
-	VPMASKMOVQ  (SI)(R13*8), Y6, Y13
-	VSUBPD      Y13, Y7, Y7
-	VFMADD213PD Y0, Y8, Y8
-	VFMADD213PD Y1, Y9, Y9
-	VFMADD213PD Y2, Y10, Y10
-	VFMADD213PD Y3, Y11, Y11
-	VFMADD213PD Y4, Y12, Y12
-	VFMADD213PD Y5, Y7, Y7
-	VBLENDVPD   Y6, Y8, Y0, Y0
-	VBLENDVPD   Y6, Y9, Y1, Y1
-	VBLENDVPD   Y6, Y10, Y2, Y2
-	VBLENDVPD   Y6, Y11, Y3, Y3
-	VBLENDVPD   Y6, Y12, Y4, Y4
-	VBLENDVPD   Y6, Y7, Y5, Y5
+	VPMASKMOVQ  (BX)(R14*8), Y0, Y8
+	VPMASKMOVQ  (DI)(R14*8), Y0, Y9
+	VSUBPD      Y9, Y8, Y9
+	VPMASKMOVQ  (R9)(R14*8), Y0, Y10
+	VSUBPD      Y10, Y8, Y10
+	VPMASKMOVQ  (R10)(R14*8), Y0, Y11
+	VSUBPD      Y11, Y8, Y11
+	VPMASKMOVQ  (R11)(R14*8), Y0, Y12
+	VSUBPD      Y12, Y8, Y12
+	VPMASKMOVQ  (R12)(R14*8), Y0, Y13
+	VSUBPD      Y13, Y8, Y13
+	VPMASKMOVQ  (SI)(R14*8), Y0, Y14
+	VSUBPD      Y14, Y8, Y8
+	VFMADD213PD Y2, Y9, Y9
+	VFMADD213PD Y3, Y10, Y10
+	VFMADD213PD Y4, Y11, Y11
+	VFMADD213PD Y5, Y12, Y12
+	VFMADD213PD Y6, Y13, Y13
+	VFMADD213PD Y7, Y8, Y8
+	VBLENDVPD   Y0, Y9, Y2, Y2
+	VBLENDVPD   Y0, Y10, Y3, Y3
+	VBLENDVPD   Y0, Y11, Y4, Y4
+	VBLENDVPD   Y0, Y12, Y5, Y5
+	VBLENDVPD   Y0, Y13, Y6, Y6
+	VBLENDVPD   Y0, Y8, Y7, Y7
 
 L7:
-	VINSERTI128  $0x01, X1, Y0, Y6
-	VPERM2I128   $0x31, Y1, Y0, Y0
-	VADDPD       Y0, Y6, Y0
-	VINSERTI128  $0x01, X3, Y2, Y1
-	VPERM2I128   $0x31, Y3, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VINSERTI128  $0x01, X5, Y4, Y2
-	VPERM2I128   $0x31, Y5, Y4, Y3
-	VADDPD       Y3, Y2, Y2
-	VPUNPCKLQDQ  Y1, Y0, Y3
-	VPUNPCKHQDQ  Y1, Y0, Y0
-	VADDPD       Y0, Y3, Y0
-	VPSHUFD      $0xee, Y2, Y1
-	VADDPD       Y1, Y2, Y1
-	VEXTRACTI128 $0x01, Y0, X2
-	VPSRLDQ      $0x08, X0, X3
-	VPSRLDQ      $0x08, X2, X4
-	VEXTRACTI128 $0x01, Y1, X5
-	VSQRTPD      Y0, Y0
-	VSQRTPD      Y2, Y2
-	VSQRTPD      Y3, Y3
+	VPERM2I128   $0x31, Y3, Y2, Y8
+	VPERM2I128   $0x31, Y5, Y4, Y9
+	VINSERTI128  $0x01, X3, Y2, Y2
+	VINSERTI128  $0x01, X5, Y4, Y3
+	VPERM2I128   $0x31, Y7, Y6, Y4
+	VADDPD       Y8, Y2, Y2
+	VINSERTI128  $0x01, X7, Y6, Y5
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y4, Y5, Y4
+	VPUNPCKLQDQ  Y3, Y2, Y5
+	VPUNPCKHQDQ  Y3, Y2, Y2
+	VADDPD       Y2, Y5, Y2
+	VPSHUFD      $0xee, Y4, Y3
+	VADDPD       Y3, Y4, Y3
+	VEXTRACTI128 $0x01, Y2, X4
+	VSQRTPD      Y2, Y5
+	VPSRLDQ      $0x08, X2, X2
+	VEXTRACTI128 $0x01, Y3, X6
+	VPSRLDQ      $0x08, X4, X7
 	VSQRTPD      Y4, Y4
-	VSQRTPD      Y1, Y1
-	VSQRTPD      Y5, Y5
-	MOVQ         96(R14), SI
-	MOVQ         104(R14), DI
-	VMOVQ        X0, (DI)(SI*8)
-	VMOVQ        X2, 8(DI)(SI*8)
-	VMOVQ        X3, 16(DI)(SI*8)
-	VMOVQ        X4, 24(DI)(SI*8)
-	VMOVQ        X1, 32(DI)(SI*8)
-	VMOVQ        X5, 40(DI)(SI*8)
+	MOVQ         64(SP), SI
+	VMOVQ        X5, (R13)(SI*8)
+	VSQRTPD      Y2, Y2
+	VMOVQ        X4, 8(R13)(SI*8)
+	VSQRTPD      Y7, Y4
+	VMOVQ        X2, 16(R13)(SI*8)
+	VSQRTPD      Y3, Y2
+	VMOVQ        X4, 24(R13)(SI*8)
+	VSQRTPD      Y6, Y3
+	VMOVQ        X2, 32(R13)(SI*8)
+	VMOVQ        X3, 40(R13)(SI*8)
 	LEAQ         6(SI), SI
 	MOVQ         SI, AX
 	CMPQ         AX, CX
 	JLT          L2
 
 L1:
-	MOVQ    count_0+0(FP), CX
-	ADDQ    $-2, CX
-	MOVQ    104(R14), SI
-	MOVQ    rows_5+40(FP), DI
-	MOVQ    56(R14), R8
-	VMOVDQU 64(R14), Y0
-	VPXOR   X1, X1, X1
-	CMPQ    AX, CX
-	JGE     L9
+	MOVQ count_0+0(FP), CX
+	ADDQ $-2, CX
+	MOVQ rows_5+40(FP), SI
+	MOVQ 56(SP), DI
+	MOVQ xLen_3+24(FP), R8
+	CMPQ AX, CX
+	JGE  L9
 
 L10:
 	// 3 rows
-	MOVQ    (R14), R9
+	MOVQ    (SP), R9
 	IMULQ   AX, R9
-	MOVQ    8(R14), R10
+	MOVQ    8(SP), R10
 	ADDQ    R9, R10
-	ADDQ    DI, R10
-	MOVQ    16(R14), R11
+	ADDQ    SI, R10
+	MOVQ    16(SP), R11
 	ADDQ    R9, R11
-	ADDQ    DI, R11
-	ADDQ    24(R14), R9
-	ADDQ    DI, R9
+	ADDQ    SI, R11
+	ADDQ    24(SP), R9
+	ADDQ    SI, R9
 	MOVQ    $+0, R12
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
@@ -6602,7 +6578,7 @@ L11:
 	VADDPD Y3, Y2, Y2
 	VADDPD Y5, Y4, Y3
 	VADDPD Y7, Y6, Y4
-	CMPQ   R12, R8
+	CMPQ   R12, DI
 	JGE    L13
 
 L14:
@@ -6615,12 +6591,11 @@ L14:
 	VFMADD231PD Y7, Y7, Y3
 	VFMADD231PD Y5, Y5, Y4
 	ADDQ        $+4, R12
-	CMPQ        R12, R8
+	CMPQ        R12, DI
 	JLT         L14
 
 L13:
-	MOVQ xLen_3+24(FP), R13
-	CMPQ R12, R13
+	CMPQ R12, R8
 	JGE  L15
 
 	// tail
@@ -6639,43 +6614,44 @@ L13:
 	VBLENDVPD   Y0, Y5, Y4, Y4
 
 L15:
-	VINSERTI128  $0x01, X3, Y2, Y5
-	VPERM2I128   $0x31, Y3, Y2, Y2
-	VADDPD       Y2, Y5, Y2
-	VEXTRACTI128 $0x01, Y4, X3
-	VADDPD       Y3, Y4, Y3
+	VEXTRACTI128 $0x01, Y4, X5
+	VPERM2I128   $0x31, Y3, Y2, Y6
+	VINSERTI128  $0x01, X3, Y2, Y2
+	VADDPD       Y5, Y4, Y3
+	VADDPD       Y6, Y2, Y2
 	VPUNPCKLQDQ  Y3, Y2, Y4
 	VPUNPCKHQDQ  Y3, Y2, Y2
 	VADDPD       Y2, Y4, Y2
 	VEXTRACTI128 $0x01, Y2, X3
-	VPSRLDQ      $0x08, X2, X4
-	VSQRTPD      Y2, Y2
+	VSQRTPD      Y2, Y4
+	VPSRLDQ      $0x08, X2, X2
 	VSQRTPD      Y3, Y3
-	VSQRTPD      Y4, Y4
-	VMOVQ        X2, (SI)(AX*8)
-	VMOVQ        X3, 8(SI)(AX*8)
-	VMOVQ        X4, 16(SI)(AX*8)
+	VMOVQ        X4, (R13)(AX*8)
+	VSQRTPD      Y2, Y2
+	VMOVQ        X3, 8(R13)(AX*8)
+	VMOVQ        X2, 16(R13)(AX*8)
 	ADDQ         $+3, AX
 	CMPQ         AX, CX
 	JLT          L10
 
 L9:
 	MOVQ count_0+0(FP), CX
-	MOVQ xLen_3+24(FP), R9
-	MOVQ $+0, R10
+	MOVQ $+0, R9
+	MOVQ 8(SP), R10
+	MOVQ (SP), R11
 	CMPQ AX, CX
 	JGE  L17
 
 L18:
 	// 1 row
-	MOVQ    (R14), R11
-	IMULQ   AX, R11
-	ADDQ    8(R14), R11
-	ADDQ    DI, R11
-	MOVQ    R10, R12
+	MOVQ    R11, R12
+	IMULQ   AX, R12
+	ADDQ    R10, R12
+	ADDQ    SI, R12
+	MOVQ    R9, R14
 	VMOVDQA Y1, Y2
 	VMOVDQA Y1, Y3
-	CMPQ    R12, DX
+	CMPQ    R14, DX
 	JGE     L19
 	NOP
 	PCALIGN $0x20
@@ -6683,41 +6659,41 @@ L18:
 L20:
 	// 2 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(R12*8), Y4
+	VMOVDQU (BX)(R14*8), Y4
 
 	// d := v - rows[r*n+i]
-	VSUBPD  (R11)(R12*8), Y4, Y4
-	VMOVDQU 32(BX)(R12*8), Y5
-	VSUBPD  32(R11)(R12*8), Y5, Y5
+	VSUBPD  (R12)(R14*8), Y4, Y4
+	VMOVDQU 32(BX)(R14*8), Y5
+	VSUBPD  32(R12)(R14*8), Y5, Y5
 
 	// s += d * d
 	VFMADD231PD Y4, Y4, Y2
 	VFMADD231PD Y5, Y5, Y3
-	ADDQ        $+8, R12
-	CMPQ        R12, DX
+	ADDQ        $+8, R14
+	CMPQ        R14, DX
 	JLT         L20
 
 L19:
 	VADDPD Y3, Y2, Y2
-	CMPQ   R12, R8
+	CMPQ   R14, DI
 	JGE    L21
 
 L22:
 	// 1 chain
-	VMOVDQU     (BX)(R12*8), Y3
-	VSUBPD      (R11)(R12*8), Y3, Y3
+	VMOVDQU     (BX)(R14*8), Y3
+	VSUBPD      (R12)(R14*8), Y3, Y3
 	VFMADD231PD Y3, Y3, Y2
-	ADDQ        $+4, R12
-	CMPQ        R12, R8
+	ADDQ        $+4, R14
+	CMPQ        R14, DI
 	JLT         L22
 
 L21:
-	CMPQ R12, R9
+	CMPQ R14, R8
 	JGE  L23
 
 	// tail
-	VPMASKMOVQ  (BX)(R12*8), Y0, Y3
-	VPMASKMOVQ  (R11)(R12*8), Y0, Y4
+	VPMASKMOVQ  (BX)(R14*8), Y0, Y3
+	VPMASKMOVQ  (R12)(R14*8), Y0, Y4
 	VSUBPD      Y4, Y3, Y3
 	VFMADD213PD Y2, Y3, Y3
 	VBLENDVPD   Y0, Y3, Y2, Y2
@@ -6728,7 +6704,7 @@ L23:
 	VPSRLDQ      $0x08, X2, X3
 	VADDPD       Y3, Y2, Y2
 	VSQRTPD      Y2, Y2
-	VMOVQ        X2, (SI)(AX*8)
+	VMOVQ        X2, (R13)(AX*8)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
 	JLT          L18
@@ -6741,127 +6717,99 @@ L17:
 // func kerngen_DistanceMany_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_DistanceMany_2float64_avx512_c4(SB), NOSPLIT, $0-72
 	// line 99 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+8(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x03, R8
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+192
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         R8, $+0
-	JLE          L3
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	LEAQ             -8(R8), R9
-	MOVQ             R9, R10
-	NEGQ             R10
-	VPBROADCASTQ     R10, Z1
-	VMOVDQU64        constants<>+160(SB), Z2
-	VPCMPQ           $0x01, Z1, Z2, K1
-	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (DI)(R9*8), K2, Z1
-	MOVQ             r_4+32(FP), DI
-	SHLQ             $0x03, DI
-	MOVQ             n_5+40(FP), R10
-	IMULQ            R10, DI
-	ADDQ             DI, DX
-	LEAQ             (DX)(R9*8), DX
-	MOVQ             rows_6+48(FP), DI
-	VMOVDQU64.Z      (DI)(DX*1), K2, Z3
-	VSUBPD           Z3, Z1, Z1
-	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
-	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             R8, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         r_4+32(FP), DI
-	SHLQ         $0x03, DI
+	LEAQ         -31(SI), AX
+	MOVQ         r_4+32(FP), BX
+	SHLQ         $0x03, BX
 	MOVQ         n_5+40(FP), R8
-	IMULQ        R8, DI
-	LEAQ         (DI)(SI*8), SI
-	MOVQ         rows_6+48(FP), DI
-	ADDQ         DI, SI
+	IMULQ        R8, BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         rows_6+48(FP), BX
+	ADDQ         BX, DX
 	VPBROADCASTQ words<>+8(SB), Z1
-	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z4
+	VMOVDQU64 (CX)(DI*8), Z4
 
 	// d := v - rows[r*n+i]
-	VSUBPD    (SI)(AX*8), Z4, Z4
-	VMOVDQU64 64(BX)(AX*8), Z5
-	VSUBPD    64(SI)(AX*8), Z5, Z5
-	VMOVDQU64 128(BX)(AX*8), Z6
-	VSUBPD    128(SI)(AX*8), Z6, Z6
-	VMOVDQU64 192(BX)(AX*8), Z7
-	VSUBPD    192(SI)(AX*8), Z7, Z7
+	VSUBPD    (DX)(DI*8), Z4, Z4
+	VMOVDQU64 64(CX)(DI*8), Z5
+	VSUBPD    64(DX)(DI*8), Z5, Z5
+	VMOVDQU64 128(CX)(DI*8), Z6
+	VSUBPD    128(DX)(DI*8), Z6, Z6
+	VMOVDQU64 192(CX)(DI*8), Z7
+	VSUBPD    192(DX)(DI*8), Z7, Z7
 
 	// s += d * d
 	VFMADD231PD Z4, Z4, Z1
 	VFMADD231PD Z5, Z5, Z2
 	VFMADD231PD Z6, Z6, Z3
 	VFMADD231PD Z7, Z7, Z0
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z4
-	VSUBPD      (SI)(AX*8), Z4, Z4
+	VMOVDQU64   (CX)(DI*8), Z4
+	VSUBPD      (DX)(DI*8), Z4, Z4
 	VFMADD231PD Z4, Z4, Z1
-	ADDQ        $+8, AX
+	ADDQ        $+8, DI
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z4
 	VMOVDQU64    constants<>+160(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z4
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z5
 	VSUBPD       Z5, Z4, Z4
 	VFMADD213PD  Z1, Z4, Z4
 	VPBLENDMQ    Z4, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -6873,135 +6821,132 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+56(FP)
+	MOVQ          DI, done+56(FP)
 	VMOVSD        X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x03, BX
+	LEAQ             -8(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	VPBROADCASTQ     R9, Z1
+	VMOVDQU64        constants<>+160(SB), Z2
+	VPCMPQ           $0x05, Z1, Z2, K1
+	VPCMPQ           $0x01, Z1, Z2, K2
+	VMOVDQU64.Z      (CX)(R8*8), K1, Z1
+	MOVQ             r_4+32(FP), R9
+	SHLQ             $0x03, R9
+	MOVQ             n_5+40(FP), R10
+	IMULQ            R10, R9
+	ADDQ             R9, AX
+	LEAQ             (AX)(R8*8), AX
+	MOVQ             rows_6+48(FP), R8
+	VMOVDQU64.Z      (R8)(AX*1), K1, Z3
+	VSUBPD           Z3, Z1, Z1
+	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K2, Z0
+	MOVQ             BX, DI
+	JMP              L1
+
 // func kerngen_DistanceMany_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_DistanceMany_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	// line 99 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+224(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x03, R8
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+96
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	VMOVQ        R10, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (DI)(R9*8), Y2, Y3
-	MOVQ         r_4+32(FP), DI
-	SHLQ         $0x03, DI
-	MOVQ         n_5+40(FP), R10
-	IMULQ        R10, DI
-	ADDQ         DI, DX
-	LEAQ         (DX)(R9*8), DX
-	MOVQ         rows_6+48(FP), DI
-	VPMASKMOVQ   (DI)(DX*1), Y2, Y2
-	VSUBPD       Y2, Y3, Y2
-	VFMADD213PD  constants<>+224(SB), Y2, Y2
-	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    r_4+32(FP), DI
-	SHLQ    $0x03, DI
+	LEAQ    -15(SI), AX
+	MOVQ    r_4+32(FP), BX
+	SHLQ    $0x03, BX
 	MOVQ    n_5+40(FP), R8
-	IMULQ   R8, DI
-	LEAQ    (DI)(SI*8), SI
-	MOVQ    rows_6+48(FP), DI
-	ADDQ    DI, SI
+	IMULQ   R8, BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    rows_6+48(FP), BX
+	ADDQ    BX, DX
 	VMOVDQU constants<>+224(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*8), Y4
+	VMOVDQU (CX)(DI*8), Y4
 
 	// d := v - rows[r*n+i]
-	VSUBPD  (SI)(AX*8), Y4, Y4
-	VMOVDQU 32(BX)(AX*8), Y5
-	VSUBPD  32(SI)(AX*8), Y5, Y5
-	VMOVDQU 64(BX)(AX*8), Y6
-	VSUBPD  64(SI)(AX*8), Y6, Y6
-	VMOVDQU 96(BX)(AX*8), Y7
-	VSUBPD  96(SI)(AX*8), Y7, Y7
+	VSUBPD  (DX)(DI*8), Y4, Y4
+	VMOVDQU 32(CX)(DI*8), Y5
+	VSUBPD  32(DX)(DI*8), Y5, Y5
+	VMOVDQU 64(CX)(DI*8), Y6
+	VSUBPD  64(DX)(DI*8), Y6, Y6
+	VMOVDQU 96(CX)(DI*8), Y7
+	VSUBPD  96(DX)(DI*8), Y7, Y7
 
 	// s += d * d
 	VFMADD231PD Y4, Y4, Y1
 	VFMADD231PD Y5, Y5, Y2
 	VFMADD231PD Y6, Y6, Y3
 	VFMADD231PD Y7, Y7, Y0
-	ADDQ        $+16, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+16, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*8), Y4
-	VSUBPD      (SI)(AX*8), Y4, Y4
+	VMOVDQU     (CX)(DI*8), Y4
+	VSUBPD      (DX)(DI*8), Y4, Y4
 	VFMADD231PD Y4, Y4, Y1
-	ADDQ        $+4, AX
+	ADDQ        $+4, DI
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VMOVQ        AX, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+256(SB), Y4, Y4
-	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
-	VPMASKMOVQ   (SI)(AX*8), Y4, Y6
+	VPMASKMOVQ   (CX)(DI*8), Y4, Y5
+	VPMASKMOVQ   (DX)(DI*8), Y4, Y6
 	VSUBPD       Y6, Y5, Y5
 	VFMADD213PD  Y1, Y5, Y5
 	VBLENDVPD    Y4, Y5, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -7011,97 +6956,102 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+56(FP)
+	MOVQ         DI, done+56(FP)
 	VMOVSD       X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x03, BX
+	LEAQ         -4(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y2, Y3
+	MOVQ         r_4+32(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, R9
+	ADDQ         R9, AX
+	LEAQ         (AX)(R8*8), AX
+	MOVQ         rows_6+48(FP), R8
+	VPMASKMOVQ   (R8)(AX*1), Y2, Y2
+	VSUBPD       Y2, Y3, Y2
+	VFMADD213PD  constants<>+224(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
+	MOVQ         BX, DI
+	JMP          L1
+
 // func kerngen_CosineMany_1float32_avx512_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_CosineMany_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	// line 113 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*4), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x02, DI
-	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	CMPQ         CX, $+4
+	JGE          L2
 
-	// head
-	LEAQ             -16(DI), R8
-	MOVQ             R8, R9
-	NEGQ             R9
-	MOVLQSX          R9, R9
-	VPBROADCASTD     R9, Z1
-	VMOVDQU64        constants<>+0(SB), Z2
-	VPCMPD           $0x01, Z1, Z2, K1
-	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (SI)(R8*4), K2, Z1
-	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
-	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             DI, AX
-
-L3:
 L1:
-	LEAQ         -127(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
+	LEAQ         -127(DX), CX
 	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
-	VPBROADCASTQ words<>+0(SB), Z5
-	VPBROADCASTQ words<>+0(SB), Z6
-	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 8 chains of 16 lanes
 	// for _, v := range x {
-	VMOVDQU64 (BX)(AX*4), Z8
+	VMOVDQU64 (AX)(BX*4), Z8
 
 	// xx += v * v
 	VFMADD231PS Z8, Z8, Z1
-	VMOVDQU64   64(BX)(AX*4), Z8
+	VMOVDQU64   64(AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z2
-	VMOVDQU64   128(BX)(AX*4), Z8
+	VMOVDQU64   128(AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z3
-	VMOVDQU64   192(BX)(AX*4), Z8
+	VMOVDQU64   192(AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z4
-	VMOVDQU64   256(BX)(AX*4), Z8
+	VMOVDQU64   256(AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z5
-	VMOVDQU64   320(BX)(AX*4), Z8
+	VMOVDQU64   320(AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z6
-	VMOVDQU64   384(BX)(AX*4), Z8
+	VMOVDQU64   384(AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z7
-	VMOVDQU64   448(BX)(AX*4), Z8
+	VMOVDQU64   448(AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z0
-	ADDQ        $+128, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+128, BX
+	CMPQ        BX, CX
+	JLT         L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*4), Z8
+	VMOVDQU64   (AX)(BX*4), Z8
 	VFMADD231PS Z8, Z8, Z1
-	ADDQ        $+16, AX
+	ADDQ        $+16, BX
 	VMOVDQA64   Z1, Z8
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
@@ -7111,26 +7061,26 @@ L8:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z0, Z7
 	VMOVDQA64   Z8, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        BX, CX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z8
 	VMOVDQU64    constants<>+0(SB), Z9
 	VPCMPD       $0x01, Z8, Z9, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z8
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z8
 	VFMADD213PS  Z1, Z8, Z8
 	VPBLENDMD    Z8, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPS        Z6, Z2, Z2
 	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
@@ -7148,97 +7098,94 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  xx_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x02, CX
+	LEAQ             -16(CX), SI
+	MOVQ             SI, DI
+	NEGQ             DI
+	MOVLQSX          DI, DI
+	VPBROADCASTD     DI, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x05, Z1, Z2, K1
+	VPCMPD           $0x01, Z1, Z2, K2
+	VMOVDQU32.Z      (AX)(SI*4), K1, Z1
+	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K2, Z0
+	MOVQ             CX, BX
+	JMP              L1
+
 // func kerngen_CosineMany_1float32_avx2_c8(count_0 int64, xx_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_CosineMany_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 113 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+192
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*4), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x02, DI
-	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (SI)(R8*4), Y2, Y2
-	VFMADD213PS  constants<>+64(SB), Y2, Y2
-	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    -63(DX), CX
 	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
-	VMOVDQU constants<>+64(SB), Y5
-	VMOVDQU constants<>+64(SB), Y6
-	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU (BX)(AX*4), Y8
+	VMOVDQU (AX)(BX*4), Y8
 
 	// xx += v * v
 	VFMADD231PS Y8, Y8, Y1
-	VMOVDQU     32(BX)(AX*4), Y8
+	VMOVDQU     32(AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y2
-	VMOVDQU     64(BX)(AX*4), Y8
+	VMOVDQU     64(AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y3
-	VMOVDQU     96(BX)(AX*4), Y8
+	VMOVDQU     96(AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y4
-	VMOVDQU     128(BX)(AX*4), Y8
+	VMOVDQU     128(AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y5
-	VMOVDQU     160(BX)(AX*4), Y8
+	VMOVDQU     160(AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y6
-	VMOVDQU     192(BX)(AX*4), Y8
+	VMOVDQU     192(AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y7
-	VMOVDQU     224(BX)(AX*4), Y8
+	VMOVDQU     224(AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y0
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+64, BX
+	CMPQ        BX, CX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*4), Y8
+	VMOVDQU     (AX)(BX*4), Y8
 	VFMADD231PS Y8, Y8, Y1
-	ADDQ        $+8, AX
+	ADDQ        $+8, BX
 	VMOVDQA     Y1, Y8
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
@@ -7248,26 +7195,26 @@ L8:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y0, Y7
 	VMOVDQA     Y8, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        BX, CX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VMOVQ        CX, X8
 	VPBROADCASTD X8, Y8
 	VPCMPGTD     constants<>+96(SB), Y8, Y8
-	VPMASKMOVD   (BX)(AX*4), Y8, Y9
+	VPMASKMOVD   (AX)(BX*4), Y8, Y9
 	VFMADD213PS  Y1, Y9, Y9
 	VBLENDVPS    Y8, Y9, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
@@ -7283,10 +7230,27 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS xx_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, CX
+	LEAQ         -8(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	MOVLQSX      DI, DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVD   (AX)(SI*4), Y2, Y2
+	VFMADD213PS  constants<>+64(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_CosineMany_2float32_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float32, dst_7 uintptr) (done int64)
 TEXT ·kerngen_CosineMany_2float32_avx512_r4_c1(SB), $40-72
@@ -7403,43 +7367,43 @@ L3:
 	VFMADD213PS Z7, Z16, Z16
 	VFMADD213PS Z9, Z18, Z18
 	VPBLENDMD   Z12, Z2, K1, Z2
-	VPBLENDMD   Z11, Z3, K1, Z3
 	VPBLENDMD   Z14, Z4, K1, Z4
-	VPBLENDMD   Z13, Z5, K1, Z5
 	VPBLENDMD   Z17, Z6, K1, Z6
-	VPBLENDMD   Z16, Z7, K1, Z7
 	VPBLENDMD   Z10, Z8, K1, Z8
+	VPBLENDMD   Z11, Z3, K1, Z3
+	VPBLENDMD   Z13, Z5, K1, Z5
+	VPBLENDMD   Z16, Z7, K1, Z7
 	VPBLENDMD   Z18, Z9, K1, Z9
 
 L5:
-	VINSERTI64X4  $0x01, Y3, Z2, Z10
-	VEXTRACTI64X4 $0x01, Z2, Y2
-	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y10
+	VEXTRACTI64X4 $0x01, Z3, Y11
+	VEXTRACTI64X4 $0x01, Z4, Y12
+	VEXTRACTI64X4 $0x01, Z5, Y13
+	VEXTRACTI64X4 $0x01, Z6, Y14
+	VEXTRACTI64X4 $0x01, Z7, Y16
+	VEXTRACTI64X4 $0x01, Z8, Y17
+	VEXTRACTI64X4 $0x01, Z9, Y18
 	VINSERTI64X4  $0x01, Y3, Z2, Z2
-	VADDPS        Z2, Z10, Z2
 	VINSERTI64X4  $0x01, Y5, Z4, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VINSERTI64X4  $0x01, Y5, Z4, Z4
-	VADDPS        Z4, Z3, Z3
 	VINSERTI64X4  $0x01, Y7, Z6, Z4
-	VEXTRACTI64X4 $0x01, Z6, Y5
-	VEXTRACTI64X4 $0x01, Z7, Y6
-	VINSERTI64X4  $0x01, Y6, Z5, Z5
-	VADDPS        Z5, Z4, Z4
 	VINSERTI64X4  $0x01, Y9, Z8, Z5
-	VEXTRACTI64X4 $0x01, Z8, Y6
-	VEXTRACTI64X4 $0x01, Z9, Y7
-	VINSERTI64X4  $0x01, Y7, Z6, Z6
-	VADDPS        Z6, Z5, Z5
-	VALIGND       $0x04, Z2, Z2, Z6
+	VINSERTI64X4  $0x01, Y11, Z10, Z6
+	VINSERTI64X4  $0x01, Y13, Z12, Z7
+	VINSERTI64X4  $0x01, Y16, Z14, Z8
+	VINSERTI64X4  $0x01, Y18, Z17, Z9
 	VADDPS        Z6, Z2, Z2
-	VALIGND       $0x04, Z3, Z3, Z6
-	VADDPS        Z6, Z3, Z3
-	VALIGND       $0x04, Z4, Z4, Z6
-	VADDPS        Z6, Z4, Z4
-	VALIGND       $0x04, Z5, Z5, Z6
-	VADDPS        Z6, Z5, Z5
+	VADDPS        Z7, Z3, Z3
+	VADDPS        Z8, Z4, Z4
+	VADDPS        Z9, Z5, Z5
+	VALIGND       $0x04, Z2, Z2, Z6
+	VALIGND       $0x04, Z3, Z3, Z7
+	VALIGND       $0x04, Z4, Z4, Z8
+	VALIGND       $0x04, Z5, Z5, Z9
+	VADDPS        Z6, Z2, Z2
+	VADDPS        Z7, Z3, Z3
+	VADDPS        Z8, Z4, Z4
+	VADDPS        Z9, Z5, Z5
 	VPUNPCKLQDQ   Z3, Z2, Z6
 	VPUNPCKHQDQ   Z3, Z2, Z2
 	VADDPS        Z2, Z6, Z2
@@ -7451,27 +7415,27 @@ L5:
 	VADDPS        Z2, Z4, Z2
 	VEXTRACTI64X4 $0x01, Z2, Y3
 	VPSRLDQ       $0x04, X2, X4
-	VPSRLDQ       $0x04, X3, X5
-	VPSRLDQ       $0x08, X2, X6
-	VPSRLDQ       $0x08, X3, X7
-	VPSRLDQ       $0x0c, X2, X8
-	VPSRLDQ       $0x0c, X3, X9
-	VSQRTPS       Z3, Z3
-	VSQRTPS       Z5, Z5
+	VPSRLDQ       $0x08, X2, X5
+	VPSRLDQ       $0x0c, X2, X6
+	VPSRLDQ       $0x04, X3, X7
+	VSQRTPS       Z3, Z8
+	VPSRLDQ       $0x08, X3, X9
+	VPSRLDQ       $0x0c, X3, X3
 	VSQRTPS       Z7, Z7
+	VMULPS        Z8, Z1, Z8
 	VSQRTPS       Z9, Z9
-	VMULPS        Z3, Z1, Z3
-	VMULPS        Z5, Z1, Z5
 	VMULPS        Z7, Z1, Z7
+	VSQRTPS       Z3, Z3
 	VMULPS        Z9, Z1, Z9
-	VDIVPS        Z3, Z2, Z2
-	VDIVPS        Z5, Z4, Z3
-	VDIVPS        Z7, Z6, Z4
-	VDIVPS        Z9, Z8, Z5
+	VDIVPS        Z8, Z2, Z2
+	VMULPS        Z3, Z1, Z3
+	VDIVPS        Z7, Z4, Z4
 	VMOVD         X2, (BX)(AX*4)
-	VMOVD         X3, 4(BX)(AX*4)
-	VMOVD         X4, 8(BX)(AX*4)
-	VMOVD         X5, 12(BX)(AX*4)
+	VDIVPS        Z9, Z5, Z2
+	VMOVD         X4, 4(BX)(AX*4)
+	VDIVPS        Z3, Z6, Z3
+	VMOVD         X2, 8(BX)(AX*4)
+	VMOVD         X3, 12(BX)(AX*4)
 	ADDQ          $+4, AX
 	CMPQ          AX, CX
 	JLT           L2
@@ -7527,25 +7491,25 @@ L9:
 	VFMADD213PS Z3, Z7, Z7
 	VFMADD213PS Z5, Z9, Z9
 	VPBLENDMD   Z8, Z2, K1, Z2
-	VPBLENDMD   Z7, Z3, K1, Z3
 	VPBLENDMD   Z6, Z4, K1, Z4
+	VPBLENDMD   Z7, Z3, K1, Z3
 	VPBLENDMD   Z9, Z5, K1, Z5
 
 L11:
-	VINSERTI64X4  $0x01, Y3, Z2, Z6
-	VEXTRACTI64X4 $0x01, Z2, Y2
-	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y6
+	VEXTRACTI64X4 $0x01, Z3, Y7
+	VEXTRACTI64X4 $0x01, Z4, Y8
+	VEXTRACTI64X4 $0x01, Z5, Y9
 	VINSERTI64X4  $0x01, Y3, Z2, Z2
-	VADDPS        Z2, Z6, Z2
 	VINSERTI64X4  $0x01, Y5, Z4, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VINSERTI64X4  $0x01, Y5, Z4, Z4
-	VADDPS        Z4, Z3, Z3
-	VALIGND       $0x04, Z2, Z2, Z4
+	VINSERTI64X4  $0x01, Y7, Z6, Z4
+	VINSERTI64X4  $0x01, Y9, Z8, Z5
 	VADDPS        Z4, Z2, Z2
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPS        Z4, Z3, Z3
+	VADDPS        Z5, Z3, Z3
+	VALIGND       $0x04, Z2, Z2, Z4
+	VALIGND       $0x04, Z3, Z3, Z5
+	VADDPS        Z4, Z2, Z2
+	VADDPS        Z5, Z3, Z3
 	VPUNPCKLQDQ   Z3, Z2, Z4
 	VPUNPCKHQDQ   Z3, Z2, Z2
 	VADDPS        Z2, Z4, Z2
@@ -7557,9 +7521,9 @@ L11:
 	VSQRTPS       Z3, Z3
 	VSQRTPS       Z5, Z5
 	VMULPS        Z3, Z1, Z3
-	VMULPS        Z5, Z1, Z5
 	VDIVPS        Z3, Z2, Z2
-	VDIVPS        Z5, Z4, Z3
+	VMULPS        Z5, Z1, Z3
+	VDIVPS        Z3, Z4, Z3
 	VMOVD         X2, (BX)(AX*4)
 	VMOVD         X3, 4(BX)(AX*4)
 	ADDQ          $+2, AX
@@ -7606,11 +7570,11 @@ L15:
 	VPBLENDMD   Z5, Z3, K1, Z3
 
 L17:
-	VINSERTI64X4  $0x01, Y3, Z2, Z4
-	VEXTRACTI64X4 $0x01, Z2, Y2
-	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y4
+	VEXTRACTI64X4 $0x01, Z3, Y5
 	VINSERTI64X4  $0x01, Y3, Z2, Z2
-	VADDPS        Z2, Z4, Z2
+	VINSERTI64X4  $0x01, Y5, Z4, Z3
+	VADDPS        Z3, Z2, Z2
 	VALIGND       $0x04, Z2, Z2, Z3
 	VADDPS        Z3, Z2, Z2
 	VPSHUFD       $0xee, Z2, Z3
@@ -7759,62 +7723,62 @@ L3:
 	VFMADD213PS Y5, Y14, Y14
 	VFMADD213PS Y7, Y4, Y4
 	VBLENDVPS   Y8, Y11, Y0, Y0
-	VBLENDVPS   Y8, Y10, Y1, Y1
 	VBLENDVPS   Y8, Y13, Y2, Y2
-	VBLENDVPS   Y8, Y12, Y3, Y3
-	VMOVDQU     96(R14), Y10
-	VBLENDVPS   Y8, Y15, Y10, Y10
-	VBLENDVPS   Y8, Y14, Y5, Y5
+	VMOVDQU     96(R14), Y11
+	VBLENDVPS   Y8, Y15, Y11, Y11
 	VBLENDVPS   Y8, Y9, Y6, Y6
+	VBLENDVPS   Y8, Y10, Y1, Y1
+	VBLENDVPS   Y8, Y12, Y3, Y3
+	VBLENDVPS   Y8, Y14, Y5, Y5
 	VBLENDVPS   Y8, Y4, Y7, Y7
-	VMOVDQA     Y10, Y4
+	VMOVDQA     Y11, Y4
 
 L5:
-	VINSERTI128  $0x01, X1, Y0, Y8
-	VPERM2I128   $0x31, Y1, Y0, Y0
-	VADDPS       Y0, Y8, Y0
-	VINSERTI128  $0x01, X3, Y2, Y1
-	VPERM2I128   $0x31, Y3, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VPUNPCKLQDQ  Y1, Y0, Y2
-	VPUNPCKHQDQ  Y1, Y0, Y0
-	VADDPS       Y0, Y2, Y0
-	VINSERTI128  $0x01, X5, Y4, Y1
+	VPERM2I128   $0x31, Y1, Y0, Y8
+	VINSERTI128  $0x01, X1, Y0, Y0
+	VADDPS       Y8, Y0, Y0
+	VPERM2I128   $0x31, Y3, Y2, Y1
+	VINSERTI128  $0x01, X3, Y2, Y2
+	VADDPS       Y1, Y2, Y1
 	VPERM2I128   $0x31, Y5, Y4, Y2
+	VINSERTI128  $0x01, X5, Y4, Y3
+	VPERM2I128   $0x31, Y7, Y6, Y4
+	VINSERTI128  $0x01, X7, Y6, Y5
+	VADDPS       Y2, Y3, Y2
+	VADDPS       Y4, Y5, Y3
+	VPUNPCKLQDQ  Y1, Y0, Y4
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VADDPS       Y0, Y4, Y0
+	VPUNPCKLQDQ  Y3, Y2, Y1
+	VPUNPCKHQDQ  Y3, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VINSERTI128  $0x01, X7, Y6, Y2
-	VPERM2I128   $0x31, Y7, Y6, Y3
-	VADDPS       Y3, Y2, Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
-	VADDPS       Y1, Y3, Y1
 	VSHUFPS      $0x88, Y1, Y0, Y2
 	VSHUFPS      $0xdd, Y1, Y0, Y0
 	VADDPS       Y0, Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPSRLDQ      $0x04, X0, X2
-	VPSRLDQ      $0x04, X1, X3
-	VPSRLDQ      $0x08, X0, X4
-	VPSRLDQ      $0x08, X1, X5
-	VSQRTPS      Y3, Y3
-	VBROADCASTSS value_6+48(FP), Y6
-	VMULPS       Y6, Y3, Y3
-	VDIVPS       Y3, Y2, Y2
-	VPSRLDQ      $0x0c, X0, X3
+	VPSRLDQ      $0x08, X0, X3
+	VPSRLDQ      $0x0c, X0, X4
+	VPSRLDQ      $0x04, X1, X5
 	VSQRTPS      Y5, Y5
-	VMULPS       Y5, Y6, Y5
-	VDIVPS       Y5, Y4, Y4
-	VPSRLDQ      $0x0c, X1, X5
+	VPSRLDQ      $0x08, X1, X6
+	VPSRLDQ      $0x0c, X1, X7
 	VSQRTPS      Y1, Y1
-	VSQRTPS      Y5, Y5
-	VMULPS       Y1, Y6, Y1
-	VMULPS       Y5, Y6, Y5
+	VSQRTPS      Y6, Y6
+	VSQRTPS      Y7, Y7
+	VBROADCASTSS value_6+48(FP), Y8
+	VMULPS       Y8, Y5, Y5
+	VDIVPS       Y5, Y2, Y2
+	VMULPS       Y1, Y8, Y1
 	VDIVPS       Y1, Y0, Y0
-	VDIVPS       Y5, Y3, Y1
+	VMULPS       Y6, Y8, Y1
+	VDIVPS       Y1, Y3, Y1
+	VMULPS       Y7, Y8, Y3
+	VDIVPS       Y3, Y4, Y3
 	VMOVD        X0, (BX)(AX*4)
 	VMOVD        X2, 4(BX)(AX*4)
-	VMOVD        X4, 8(BX)(AX*4)
-	VMOVD        X1, 12(BX)(AX*4)
+	VMOVD        X1, 8(BX)(AX*4)
+	VMOVD        X3, 12(BX)(AX*4)
 	ADDQ         $+4, AX
 	CMPQ         AX, CX
 	JLT          L2
@@ -7883,17 +7847,17 @@ L9:
 	VFMADD213PS Y4, Y8, Y8
 	VFMADD213PS Y6, Y10, Y10
 	VBLENDVPS   Y0, Y9, Y3, Y3
-	VBLENDVPS   Y0, Y8, Y4, Y4
 	VBLENDVPS   Y0, Y7, Y5, Y5
+	VBLENDVPS   Y0, Y8, Y4, Y4
 	VBLENDVPS   Y0, Y10, Y6, Y6
 
 L11:
-	VINSERTI128  $0x01, X4, Y3, Y7
-	VPERM2I128   $0x31, Y4, Y3, Y3
-	VADDPS       Y3, Y7, Y3
+	VPERM2I128   $0x31, Y4, Y3, Y7
+	VPERM2I128   $0x31, Y6, Y5, Y8
+	VINSERTI128  $0x01, X4, Y3, Y3
 	VINSERTI128  $0x01, X6, Y5, Y4
-	VPERM2I128   $0x31, Y6, Y5, Y5
-	VADDPS       Y5, Y4, Y4
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y8, Y4, Y4
 	VPUNPCKLQDQ  Y4, Y3, Y5
 	VPUNPCKHQDQ  Y4, Y3, Y3
 	VADDPS       Y3, Y5, Y3
@@ -7905,9 +7869,9 @@ L11:
 	VSQRTPS      Y4, Y4
 	VSQRTPS      Y6, Y6
 	VMULPS       Y4, Y2, Y4
-	VMULPS       Y6, Y2, Y6
 	VDIVPS       Y4, Y3, Y3
-	VDIVPS       Y6, Y5, Y4
+	VMULPS       Y6, Y2, Y4
+	VDIVPS       Y4, Y5, Y4
 	VMOVD        X3, (BX)(AX*4)
 	VMOVD        X4, 4(BX)(AX*4)
 	ADDQ         $+2, AX
@@ -7962,9 +7926,9 @@ L15:
 	VBLENDVPS   Y0, Y6, Y4, Y4
 
 L17:
-	VINSERTI128  $0x01, X4, Y3, Y5
-	VPERM2I128   $0x31, Y4, Y3, Y3
-	VADDPS       Y3, Y5, Y3
+	VPERM2I128   $0x31, Y4, Y3, Y5
+	VINSERTI128  $0x01, X4, Y3, Y3
+	VADDPS       Y5, Y3, Y3
 	VPSHUFD      $0xee, Y3, Y4
 	VADDPS       Y4, Y3, Y3
 	VPSHUFD      $0xf5, Y3, Y4
@@ -7986,108 +7950,77 @@ L13:
 // func kerngen_CosineMany_3float32_avx512_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_CosineMany_3float32_avx512_c4(SB), NOSPLIT, $0-72
 	// line 119 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+0(SB), Z0
-	VPBROADCASTQ words<>+0(SB), Z1
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
+	MOVQ         index_3+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_4+24(FP), CX
 	MOVQ         index_3+16(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_4+24(FP), BX
-	MOVQ         index_3+16(FP), SI
-	LEAQ         (BX)(SI*4), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x02, R8
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+384
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+0(SB), Z0
-	VPBROADCASTQ words<>+0(SB), Z1
-	CMPQ         R8, $+0
-	JLE          L3
+	VMOVDQA64    Z0, Z1
+	CMPQ         BX, $+4
+	JGE          L2
 
-	// head
-	LEAQ             -16(R8), R9
-	MOVQ             R9, R10
-	NEGQ             R10
-	MOVLQSX          R10, R10
-	VPBROADCASTD     R10, Z2
-	VMOVDQU64        constants<>+0(SB), Z3
-	VPCMPD           $0x01, Z2, Z3, K1
-	VPCMPD           $0x05, Z2, Z3, K2
-	VMOVDQU32.Z      (DI)(R9*4), K2, Z2
-	MOVQ             r_5+32(FP), DI
-	SHLQ             $0x02, DI
-	MOVQ             n_6+40(FP), R10
-	IMULQ            R10, DI
-	ADDQ             DI, DX
-	LEAQ             (DX)(R9*4), DX
-	MOVQ             rows_7+48(FP), DI
-	VMOVDQU32.Z      (DI)(DX*1), K2, Z4
-	VFMADD213PS.BCST words<>+0(SB), Z4, Z2
-	VFMADD213PS.BCST words<>+0(SB), Z4, Z4
-	VPBLENDMD.BCST   words<>+0(SB), Z2, K1, Z0
-	VPBLENDMD.BCST   words<>+0(SB), Z4, K1, Z1
-	MOVQ             R8, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_4+24(FP), BX
-	MOVQ         index_3+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         r_5+32(FP), DI
-	SHLQ         $0x02, DI
+	LEAQ         -63(SI), AX
+	MOVQ         r_5+32(FP), BX
+	SHLQ         $0x02, BX
 	MOVQ         n_6+40(FP), R8
-	IMULQ        R8, DI
-	LEAQ         (DI)(SI*4), SI
-	MOVQ         rows_7+48(FP), DI
-	ADDQ         DI, SI
+	IMULQ        R8, BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         rows_7+48(FP), BX
+	ADDQ         BX, DX
 	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
-	VPBROADCASTQ words<>+0(SB), Z5
-	VPBROADCASTQ words<>+0(SB), Z6
-	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z2, Z3
+	VMOVDQA64    Z2, Z4
+	VMOVDQA64    Z2, Z5
+	VMOVDQA64    Z2, Z6
+	VMOVDQA64    Z2, Z7
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// y := rows[r*n+i]
-	VMOVDQU64 (SI)(AX*4), Z8
+	VMOVDQU64 (DX)(DI*4), Z8
 
 	// xy += v * y
-	VFMADD231PS (BX)(AX*4), Z8, Z2
-	VMOVDQU64   64(SI)(AX*4), Z9
-	VFMADD231PS 64(BX)(AX*4), Z9, Z3
-	VMOVDQU64   128(SI)(AX*4), Z10
-	VFMADD231PS 128(BX)(AX*4), Z10, Z4
-	VMOVDQU64   192(SI)(AX*4), Z11
-	VFMADD231PS 192(BX)(AX*4), Z11, Z0
+	VFMADD231PS (CX)(DI*4), Z8, Z2
+	VMOVDQU64   64(DX)(DI*4), Z9
+	VFMADD231PS 64(CX)(DI*4), Z9, Z3
+	VMOVDQU64   128(DX)(DI*4), Z10
+	VFMADD231PS 128(CX)(DI*4), Z10, Z4
+	VMOVDQU64   192(DX)(DI*4), Z11
+	VFMADD231PS 192(CX)(DI*4), Z11, Z0
 
 	// yy += y * y
 	VFMADD231PS Z8, Z8, Z5
 	VFMADD231PS Z9, Z9, Z6
 	VFMADD231PS Z10, Z10, Z7
 	VFMADD231PS Z11, Z11, Z1
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+64, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (SI)(AX*4), Z8
-	VFMADD231PS (BX)(AX*4), Z8, Z2
+	VMOVDQU64   (DX)(DI*4), Z8
+	VFMADD231PS (CX)(DI*4), Z8, Z2
 	VFMADD231PS Z8, Z8, Z5
-	ADDQ        $+16, AX
+	ADDQ        $+16, DI
 	VMOVDQA64   Z2, Z8
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z4, Z3
@@ -8098,40 +8031,40 @@ L8:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z1, Z7
 	VMOVDQA64   Z9, Z1
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z8
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z8
 	VMOVDQU64    constants<>+0(SB), Z9
 	VPCMPD       $0x01, Z8, Z9, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z8
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z9
+	VMOVDQU32.Z  (CX)(DI*4), K1, Z8
+	VMOVDQU32.Z  (DX)(DI*4), K1, Z9
 	VFMADD213PS  Z2, Z9, Z8
 	VFMADD213PS  Z5, Z9, Z9
 	VPBLENDMD    Z8, Z2, K1, Z2
 	VPBLENDMD    Z9, Z5, K1, Z5
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS        Z0, Z3, Z0
 	VADDPS        Z2, Z4, Z2
-	VADDPS        Z2, Z0, Z0
 	VADDPS        Z1, Z6, Z1
-	VADDPS        Z5, Z7, Z2
-	VADDPS        Z2, Z1, Z1
-	VINSERTI64X4  $0x01, Y1, Z0, Z2
-	VEXTRACTI64X4 $0x01, Z0, Y0
-	VEXTRACTI64X4 $0x01, Z1, Y1
+	VADDPS        Z5, Z7, Z3
+	VADDPS        Z2, Z0, Z0
+	VADDPS        Z3, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y3
 	VINSERTI64X4  $0x01, Y1, Z0, Z0
-	VADDPS        Z0, Z2, Z0
+	VINSERTI64X4  $0x01, Y3, Z2, Z1
+	VADDPS        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPS        Z1, Z0, Z0
 	VPSHUFD       $0xee, Z0, Z1
@@ -8143,117 +8076,113 @@ L9:
 	VADDPS        Z2, Z0, Z0
 	VBROADCASTSS  yy_2+12(FP), Z2
 	VADDPS        Z2, Z1, Z1
-	MOVQ          AX, done+56(FP)
+	MOVQ          DI, done+56(FP)
 	VMOVSS        X0, carried1+64(FP)
 	VMOVSS        X1, carried2+68(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x02, BX
+	LEAQ             -16(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	MOVLQSX          R9, R9
+	VPBROADCASTD     R9, Z2
+	VMOVDQU64        constants<>+0(SB), Z3
+	VPCMPD           $0x05, Z2, Z3, K1
+	VPCMPD           $0x01, Z2, Z3, K2
+	VMOVDQU32.Z      (CX)(R8*4), K1, Z2
+	MOVQ             r_5+32(FP), R9
+	SHLQ             $0x02, R9
+	MOVQ             n_6+40(FP), R10
+	IMULQ            R10, R9
+	ADDQ             R9, AX
+	LEAQ             (AX)(R8*4), AX
+	MOVQ             rows_7+48(FP), R8
+	VMOVDQU32.Z      (R8)(AX*1), K1, Z4
+	VFMADD213PS.BCST words<>+0(SB), Z4, Z2
+	VFMADD213PS.BCST words<>+0(SB), Z4, Z4
+	VPBLENDMD.BCST   words<>+0(SB), Z2, K2, Z0
+	VPBLENDMD.BCST   words<>+0(SB), Z4, K2, Z1
+	MOVQ             BX, DI
+	JMP              L1
+
 // func kerngen_CosineMany_3float32_avx2_c4(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_CosineMany_3float32_avx2_c4(SB), NOSPLIT, $0-72
 	// line 119 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+64(SB), Y0
-	VMOVDQU constants<>+64(SB), Y1
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
+	MOVQ    index_3+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_4+24(FP), CX
 	MOVQ    index_3+16(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_4+24(FP), BX
-	MOVQ    index_3+16(FP), SI
-	LEAQ    (BX)(SI*4), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x02, R8
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+64(SB), Y0
-	VMOVDQU constants<>+64(SB), Y1
-	CMPQ    R8, $+0
-	JLE     L3
+	VMOVDQA Y0, Y1
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
-	VPXOR        constants<>+128(SB), Y2, Y3
-	VPMASKMOVD   (DI)(R9*4), Y3, Y4
-	MOVQ         r_5+32(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         n_6+40(FP), R10
-	IMULQ        R10, DI
-	ADDQ         DI, DX
-	LEAQ         (DX)(R9*4), DX
-	MOVQ         rows_7+48(FP), DI
-	VPMASKMOVD   (DI)(DX*1), Y3, Y3
-	VFMADD213PS  constants<>+64(SB), Y3, Y4
-	VFMADD213PS  constants<>+64(SB), Y3, Y3
-	VBLENDVPS    Y2, constants<>+64(SB), Y4, Y0
-	VBLENDVPS    Y2, constants<>+64(SB), Y3, Y1
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_4+24(FP), BX
-	MOVQ    index_3+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    r_5+32(FP), DI
-	SHLQ    $0x02, DI
+	LEAQ    -31(SI), AX
+	MOVQ    r_5+32(FP), BX
+	SHLQ    $0x02, BX
 	MOVQ    n_6+40(FP), R8
-	IMULQ   R8, DI
-	LEAQ    (DI)(SI*4), SI
-	MOVQ    rows_7+48(FP), DI
-	ADDQ    DI, SI
+	IMULQ   R8, BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    rows_7+48(FP), BX
+	ADDQ    BX, DX
 	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
-	VMOVDQU constants<>+64(SB), Y5
-	VMOVDQU constants<>+64(SB), Y6
-	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y2, Y3
+	VMOVDQA Y2, Y4
+	VMOVDQA Y2, Y5
+	VMOVDQA Y2, Y6
+	VMOVDQA Y2, Y7
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// y := rows[r*n+i]
-	VMOVDQU (SI)(AX*4), Y8
+	VMOVDQU (DX)(DI*4), Y8
 
 	// xy += v * y
-	VFMADD231PS (BX)(AX*4), Y8, Y2
-	VMOVDQU     32(SI)(AX*4), Y9
-	VFMADD231PS 32(BX)(AX*4), Y9, Y3
-	VMOVDQU     64(SI)(AX*4), Y10
-	VFMADD231PS 64(BX)(AX*4), Y10, Y4
-	VMOVDQU     96(SI)(AX*4), Y11
-	VFMADD231PS 96(BX)(AX*4), Y11, Y0
+	VFMADD231PS (CX)(DI*4), Y8, Y2
+	VMOVDQU     32(DX)(DI*4), Y9
+	VFMADD231PS 32(CX)(DI*4), Y9, Y3
+	VMOVDQU     64(DX)(DI*4), Y10
+	VFMADD231PS 64(CX)(DI*4), Y10, Y4
+	VMOVDQU     96(DX)(DI*4), Y11
+	VFMADD231PS 96(CX)(DI*4), Y11, Y0
 
 	// yy += y * y
 	VFMADD231PS Y8, Y8, Y5
 	VFMADD231PS Y9, Y9, Y6
 	VFMADD231PS Y10, Y10, Y7
 	VFMADD231PS Y11, Y11, Y1
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (SI)(AX*4), Y8
-	VFMADD231PS (BX)(AX*4), Y8, Y2
+	VMOVDQU     (DX)(DI*4), Y8
+	VFMADD231PS (CX)(DI*4), Y8, Y2
 	VFMADD231PS Y8, Y8, Y5
-	ADDQ        $+8, AX
+	ADDQ        $+8, DI
 	VMOVDQA     Y2, Y8
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y4, Y3
@@ -8264,38 +8193,38 @@ L8:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y1, Y7
 	VMOVDQA     Y9, Y1
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X8
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VMOVQ        AX, X8
 	VPBROADCASTD X8, Y8
 	VPCMPGTD     constants<>+96(SB), Y8, Y8
-	VPMASKMOVD   (BX)(AX*4), Y8, Y9
-	VPMASKMOVD   (SI)(AX*4), Y8, Y10
+	VPMASKMOVD   (CX)(DI*4), Y8, Y9
+	VPMASKMOVD   (DX)(DI*4), Y8, Y10
 	VFMADD213PS  Y2, Y10, Y9
 	VFMADD213PS  Y5, Y10, Y10
 	VBLENDVPS    Y8, Y9, Y2, Y2
 	VBLENDVPS    Y8, Y10, Y5, Y5
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS       Y0, Y3, Y0
 	VADDPS       Y2, Y4, Y2
-	VADDPS       Y2, Y0, Y0
 	VADDPS       Y1, Y6, Y1
-	VADDPS       Y5, Y7, Y2
-	VADDPS       Y2, Y1, Y1
-	VINSERTI128  $0x01, X1, Y0, Y2
-	VPERM2I128   $0x31, Y1, Y0, Y0
-	VADDPS       Y0, Y2, Y0
+	VADDPS       Y5, Y7, Y3
+	VADDPS       Y2, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VPERM2I128   $0x31, Y1, Y0, Y2
+	VINSERTI128  $0x01, X1, Y0, Y0
+	VADDPS       Y2, Y0, Y0
 	VPSHUFD      $0xee, Y0, Y1
 	VADDPS       Y1, Y0, Y0
 	VPSHUFD      $0xf5, Y0, Y1
@@ -8305,97 +8234,105 @@ L9:
 	VADDPS       Y2, Y0, Y0
 	VBROADCASTSS yy_2+12(FP), Y2
 	VADDPS       Y2, Y1, Y1
-	MOVQ         AX, done+56(FP)
+	MOVQ         DI, done+56(FP)
 	VMOVSS       X0, carried1+64(FP)
 	VMOVSS       X1, carried2+68(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x02, BX
+	LEAQ         -8(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X2
+	VPBROADCASTD X2, Y2
+	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPXOR        constants<>+128(SB), Y2, Y3
+	VPMASKMOVD   (CX)(R8*4), Y3, Y4
+	MOVQ         r_5+32(FP), R9
+	SHLQ         $0x02, R9
+	MOVQ         n_6+40(FP), R10
+	IMULQ        R10, R9
+	ADDQ         R9, AX
+	LEAQ         (AX)(R8*4), AX
+	MOVQ         rows_7+48(FP), R8
+	VPMASKMOVD   (R8)(AX*1), Y3, Y3
+	VFMADD213PS  constants<>+64(SB), Y3, Y4
+	VFMADD213PS  constants<>+64(SB), Y3, Y3
+	VBLENDVPS    Y2, constants<>+64(SB), Y4, Y0
+	VBLENDVPS    Y2, constants<>+64(SB), Y3, Y1
+	MOVQ         BX, DI
+	JMP          L1
+
 // func kerngen_CosineMany_1float64_avx512_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_CosineMany_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	// line 113 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+8(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*8), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x03, DI
-	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	CMPQ         CX, $+8
+	JGE          L2
 
-	// head
-	LEAQ             -8(DI), R8
-	MOVQ             R8, R9
-	NEGQ             R9
-	VPBROADCASTQ     R9, Z1
-	VMOVDQU64        constants<>+160(SB), Z2
-	VPCMPQ           $0x01, Z1, Z2, K1
-	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (SI)(R8*8), K2, Z1
-	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
-	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             DI, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
+	LEAQ         -63(DX), CX
 	VPBROADCASTQ words<>+8(SB), Z1
-	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	VPBROADCASTQ words<>+8(SB), Z4
-	VPBROADCASTQ words<>+8(SB), Z5
-	VPBROADCASTQ words<>+8(SB), Z6
-	VPBROADCASTQ words<>+8(SB), Z7
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z8
+	VMOVDQU64 (AX)(BX*8), Z8
 
 	// xx += v * v
 	VFMADD231PD Z8, Z8, Z1
-	VMOVDQU64   64(BX)(AX*8), Z8
+	VMOVDQU64   64(AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z2
-	VMOVDQU64   128(BX)(AX*8), Z8
+	VMOVDQU64   128(AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z3
-	VMOVDQU64   192(BX)(AX*8), Z8
+	VMOVDQU64   192(AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z4
-	VMOVDQU64   256(BX)(AX*8), Z8
+	VMOVDQU64   256(AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z5
-	VMOVDQU64   320(BX)(AX*8), Z8
+	VMOVDQU64   320(AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z6
-	VMOVDQU64   384(BX)(AX*8), Z8
+	VMOVDQU64   384(AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z7
-	VMOVDQU64   448(BX)(AX*8), Z8
+	VMOVDQU64   448(AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z0
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+64, BX
+	CMPQ        BX, CX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z8
+	VMOVDQU64   (AX)(BX*8), Z8
 	VFMADD231PD Z8, Z8, Z1
-	ADDQ        $+8, AX
+	ADDQ        $+8, BX
 	VMOVDQA64   Z1, Z8
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
@@ -8405,25 +8342,25 @@ L8:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z0, Z7
 	VMOVDQA64   Z8, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        BX, CX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z8
 	VMOVDQU64    constants<>+160(SB), Z9
 	VPCMPQ       $0x01, Z8, Z9, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z8
 	VFMADD213PD  Z1, Z8, Z8
 	VPBLENDMQ    Z8, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
@@ -8439,96 +8376,93 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  xx_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x03, CX
+	LEAQ             -8(CX), SI
+	MOVQ             SI, DI
+	NEGQ             DI
+	VPBROADCASTQ     DI, Z1
+	VMOVDQU64        constants<>+160(SB), Z2
+	VPCMPQ           $0x05, Z1, Z2, K1
+	VPCMPQ           $0x01, Z1, Z2, K2
+	VMOVDQU64.Z      (AX)(SI*8), K1, Z1
+	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K2, Z0
+	MOVQ             CX, BX
+	JMP              L1
+
 // func kerngen_CosineMany_1float64_avx2_c8(count_0 int64, xx_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_CosineMany_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 113 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+96
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+224(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VMOVQ        R9, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
-	VFMADD213PD  constants<>+224(SB), Y2, Y2
-	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    -31(DX), CX
 	VMOVDQU constants<>+224(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
-	VMOVDQU constants<>+224(SB), Y4
-	VMOVDQU constants<>+224(SB), Y5
-	VMOVDQU constants<>+224(SB), Y6
-	VMOVDQU constants<>+224(SB), Y7
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (BX)(AX*8), Y8
+	VMOVDQU (AX)(BX*8), Y8
 
 	// xx += v * v
 	VFMADD231PD Y8, Y8, Y1
-	VMOVDQU     32(BX)(AX*8), Y8
+	VMOVDQU     32(AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y2
-	VMOVDQU     64(BX)(AX*8), Y8
+	VMOVDQU     64(AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y3
-	VMOVDQU     96(BX)(AX*8), Y8
+	VMOVDQU     96(AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y4
-	VMOVDQU     128(BX)(AX*8), Y8
+	VMOVDQU     128(AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y5
-	VMOVDQU     160(BX)(AX*8), Y8
+	VMOVDQU     160(AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y6
-	VMOVDQU     192(BX)(AX*8), Y8
+	VMOVDQU     192(AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y7
-	VMOVDQU     224(BX)(AX*8), Y8
+	VMOVDQU     224(AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y0
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+32, BX
+	CMPQ        BX, CX
+	JLT         L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*8), Y8
+	VMOVDQU     (AX)(BX*8), Y8
 	VFMADD231PD Y8, Y8, Y1
-	ADDQ        $+4, AX
+	ADDQ        $+4, BX
 	VMOVDQA     Y1, Y8
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
@@ -8538,25 +8472,25 @@ L8:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y0, Y7
 	VMOVDQA     Y8, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        BX, CX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VMOVQ        CX, X8
 	VPBROADCASTQ X8, Y8
 	VPCMPGTQ     constants<>+256(SB), Y8, Y8
-	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VPMASKMOVQ   (AX)(BX*8), Y8, Y9
 	VFMADD213PD  Y1, Y9, Y9
 	VBLENDVPD    Y8, Y9, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
@@ -8570,10 +8504,26 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ xx_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, CX
+	LEAQ         -4(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VFMADD213PD  constants<>+224(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_CosineMany_2float64_avx512_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, value_6 float64, dst_7 uintptr) (done int64)
 TEXT ·kerngen_CosineMany_2float64_avx512_r4_c1(SB), $40-72
@@ -8698,71 +8648,71 @@ L3:
 	VFMADD213PD Z7, Z16, Z16
 	VFMADD213PD Z9, Z18, Z18
 	VPBLENDMQ   Z12, Z2, K1, Z2
-	VPBLENDMQ   Z11, Z3, K1, Z3
 	VPBLENDMQ   Z14, Z4, K1, Z4
-	VPBLENDMQ   Z13, Z5, K1, Z5
 	VPBLENDMQ   Z17, Z6, K1, Z6
-	VPBLENDMQ   Z16, Z7, K1, Z7
 	VPBLENDMQ   Z10, Z8, K1, Z8
+	VPBLENDMQ   Z11, Z3, K1, Z3
+	VPBLENDMQ   Z13, Z5, K1, Z5
+	VPBLENDMQ   Z16, Z7, K1, Z7
 	VPBLENDMQ   Z18, Z9, K1, Z9
 
 L5:
-	VINSERTI64X4  $0x01, Y3, Z2, Z10
-	VEXTRACTI64X4 $0x01, Z2, Y2
-	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y10
+	VEXTRACTI64X4 $0x01, Z3, Y11
+	VEXTRACTI64X4 $0x01, Z4, Y12
+	VEXTRACTI64X4 $0x01, Z5, Y13
+	VEXTRACTI64X4 $0x01, Z6, Y14
+	VEXTRACTI64X4 $0x01, Z7, Y16
+	VEXTRACTI64X4 $0x01, Z8, Y17
+	VEXTRACTI64X4 $0x01, Z9, Y18
 	VINSERTI64X4  $0x01, Y3, Z2, Z2
-	VADDPD        Z2, Z10, Z2
 	VINSERTI64X4  $0x01, Y5, Z4, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VINSERTI64X4  $0x01, Y5, Z4, Z4
-	VADDPD        Z4, Z3, Z3
-	VINSERTI64X4  $0x01, Y7, Z6, Z4
-	VEXTRACTI64X4 $0x01, Z6, Y5
-	VEXTRACTI64X4 $0x01, Z7, Y6
-	VINSERTI64X4  $0x01, Y6, Z5, Z5
-	VADDPD        Z5, Z4, Z4
-	VINSERTI64X4  $0x01, Y9, Z8, Z5
-	VEXTRACTI64X4 $0x01, Z8, Y6
-	VEXTRACTI64X4 $0x01, Z9, Y7
+	VINSERTI64X4  $0x01, Y11, Z10, Z4
+	VINSERTI64X4  $0x01, Y13, Z12, Z5
 	VINSERTI64X4  $0x01, Y7, Z6, Z6
-	VADDPD        Z6, Z5, Z5
-	VALIGND       $0x04, Z2, Z2, Z6
-	VADDPD        Z6, Z2, Z2
+	VINSERTI64X4  $0x01, Y9, Z8, Z7
+	VADDPD        Z4, Z2, Z2
+	VINSERTI64X4  $0x01, Y16, Z14, Z4
+	VADDPD        Z5, Z3, Z3
+	VINSERTI64X4  $0x01, Y18, Z17, Z5
+	VALIGND       $0x04, Z2, Z2, Z8
+	VADDPD        Z4, Z6, Z4
 	VALIGND       $0x04, Z3, Z3, Z6
+	VADDPD        Z5, Z7, Z5
+	VADDPD        Z8, Z2, Z2
+	VALIGND       $0x04, Z4, Z4, Z7
 	VADDPD        Z6, Z3, Z3
-	VALIGND       $0x04, Z4, Z4, Z6
-	VADDPD        Z6, Z4, Z4
 	VALIGND       $0x04, Z5, Z5, Z6
+	VADDPD        Z7, Z4, Z4
+	VPUNPCKLQDQ   Z3, Z2, Z7
 	VADDPD        Z6, Z5, Z5
-	VPUNPCKLQDQ   Z3, Z2, Z6
 	VPUNPCKHQDQ   Z3, Z2, Z2
-	VADDPD        Z2, Z6, Z2
+	VADDPD        Z2, Z7, Z2
 	VPUNPCKLQDQ   Z5, Z4, Z3
 	VPUNPCKHQDQ   Z5, Z4, Z4
+	VEXTRACTI64X4 $0x01, Z2, Y5
 	VADDPD        Z4, Z3, Z3
-	VEXTRACTI64X4 $0x01, Z2, Y4
-	VPSRLDQ       $0x08, X2, X5
-	VPSRLDQ       $0x08, X4, X6
+	VPSRLDQ       $0x08, X2, X4
+	VPSRLDQ       $0x08, X5, X6
+	VSQRTPD       Z5, Z5
 	VEXTRACTI64X4 $0x01, Z3, Y7
 	VPSRLDQ       $0x08, X3, X8
 	VPSRLDQ       $0x08, X7, X9
-	VSQRTPD       Z4, Z4
+	VMULPD        Z5, Z1, Z5
 	VSQRTPD       Z6, Z6
-	VSQRTPD       Z7, Z7
-	VSQRTPD       Z9, Z9
-	VMULPD        Z4, Z1, Z4
 	VMULPD        Z6, Z1, Z6
+	VSQRTPD       Z7, Z7
 	VMULPD        Z7, Z1, Z7
+	VSQRTPD       Z9, Z9
 	VMULPD        Z9, Z1, Z9
-	VDIVPD        Z4, Z2, Z2
-	VDIVPD        Z6, Z5, Z4
-	VDIVPD        Z7, Z3, Z3
-	VDIVPD        Z9, Z8, Z5
+	VDIVPD        Z5, Z2, Z2
 	VMOVQ         X2, (BX)(AX*8)
-	VMOVQ         X4, 8(BX)(AX*8)
-	VMOVQ         X3, 16(BX)(AX*8)
-	VMOVQ         X5, 24(BX)(AX*8)
+	VDIVPD        Z6, Z4, Z2
+	VMOVQ         X2, 8(BX)(AX*8)
+	VDIVPD        Z7, Z3, Z2
+	VMOVQ         X2, 16(BX)(AX*8)
+	VDIVPD        Z9, Z8, Z2
+	VMOVQ         X2, 24(BX)(AX*8)
 	ADDQ          $+4, AX
 	CMPQ          AX, CX
 	JLT           L2
@@ -8827,25 +8777,25 @@ L9:
 	VFMADD213PD Z3, Z7, Z7
 	VFMADD213PD Z5, Z9, Z9
 	VPBLENDMQ   Z8, Z2, K1, Z2
-	VPBLENDMQ   Z7, Z3, K1, Z3
 	VPBLENDMQ   Z6, Z4, K1, Z4
+	VPBLENDMQ   Z7, Z3, K1, Z3
 	VPBLENDMQ   Z9, Z5, K1, Z5
 
 L11:
-	VINSERTI64X4  $0x01, Y3, Z2, Z6
-	VEXTRACTI64X4 $0x01, Z2, Y2
-	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y6
+	VEXTRACTI64X4 $0x01, Z3, Y7
+	VEXTRACTI64X4 $0x01, Z4, Y8
+	VEXTRACTI64X4 $0x01, Z5, Y9
 	VINSERTI64X4  $0x01, Y3, Z2, Z2
-	VADDPD        Z2, Z6, Z2
 	VINSERTI64X4  $0x01, Y5, Z4, Z3
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VINSERTI64X4  $0x01, Y5, Z4, Z4
-	VADDPD        Z4, Z3, Z3
-	VALIGND       $0x04, Z2, Z2, Z4
+	VINSERTI64X4  $0x01, Y7, Z6, Z4
+	VINSERTI64X4  $0x01, Y9, Z8, Z5
 	VADDPD        Z4, Z2, Z2
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPD        Z4, Z3, Z3
+	VADDPD        Z5, Z3, Z3
+	VALIGND       $0x04, Z2, Z2, Z4
+	VALIGND       $0x04, Z3, Z3, Z5
+	VADDPD        Z4, Z2, Z2
+	VADDPD        Z5, Z3, Z3
 	VPUNPCKLQDQ   Z3, Z2, Z4
 	VPUNPCKHQDQ   Z3, Z2, Z2
 	VADDPD        Z2, Z4, Z2
@@ -8853,13 +8803,13 @@ L11:
 	VPSRLDQ       $0x08, X2, X4
 	VPSRLDQ       $0x08, X3, X5
 	VSQRTPD       Z3, Z3
-	VSQRTPD       Z5, Z5
 	VMULPD        Z3, Z1, Z3
+	VSQRTPD       Z5, Z5
 	VMULPD        Z5, Z1, Z5
 	VDIVPD        Z3, Z2, Z2
-	VDIVPD        Z5, Z4, Z3
 	VMOVQ         X2, (BX)(AX*8)
-	VMOVQ         X3, 8(BX)(AX*8)
+	VDIVPD        Z5, Z4, Z2
+	VMOVQ         X2, 8(BX)(AX*8)
 	ADDQ          $+2, AX
 	CMPQ          AX, CX
 	JLT           L8
@@ -8911,11 +8861,11 @@ L15:
 	VPBLENDMQ   Z5, Z3, K1, Z3
 
 L17:
-	VINSERTI64X4  $0x01, Y3, Z2, Z4
-	VEXTRACTI64X4 $0x01, Z2, Y2
-	VEXTRACTI64X4 $0x01, Z3, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y4
+	VEXTRACTI64X4 $0x01, Z3, Y5
 	VINSERTI64X4  $0x01, Y3, Z2, Z2
-	VADDPD        Z2, Z4, Z2
+	VINSERTI64X4  $0x01, Y5, Z4, Z3
+	VADDPD        Z3, Z2, Z2
 	VALIGND       $0x04, Z2, Z2, Z3
 	VADDPD        Z3, Z2, Z2
 	VPSHUFD       $0xee, Z2, Z3
@@ -9061,56 +9011,56 @@ L3:
 	VFMADD213PD Y5, Y14, Y14
 	VFMADD213PD Y7, Y4, Y4
 	VBLENDVPD   Y8, Y11, Y0, Y0
-	VBLENDVPD   Y8, Y10, Y1, Y1
 	VBLENDVPD   Y8, Y13, Y2, Y2
-	VBLENDVPD   Y8, Y12, Y3, Y3
-	VMOVDQU     96(R14), Y10
-	VBLENDVPD   Y8, Y15, Y10, Y10
-	VBLENDVPD   Y8, Y14, Y5, Y5
+	VMOVDQU     96(R14), Y11
+	VBLENDVPD   Y8, Y15, Y11, Y11
 	VBLENDVPD   Y8, Y9, Y6, Y6
+	VBLENDVPD   Y8, Y10, Y1, Y1
+	VBLENDVPD   Y8, Y12, Y3, Y3
+	VBLENDVPD   Y8, Y14, Y5, Y5
 	VBLENDVPD   Y8, Y4, Y7, Y7
-	VMOVDQA     Y10, Y4
+	VMOVDQA     Y11, Y4
 
 L5:
-	VINSERTI128  $0x01, X1, Y0, Y8
-	VPERM2I128   $0x31, Y1, Y0, Y0
-	VADDPD       Y0, Y8, Y0
-	VINSERTI128  $0x01, X3, Y2, Y1
-	VPERM2I128   $0x31, Y3, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VPUNPCKLQDQ  Y1, Y0, Y2
-	VPUNPCKHQDQ  Y1, Y0, Y0
-	VADDPD       Y0, Y2, Y0
-	VINSERTI128  $0x01, X5, Y4, Y1
+	VPERM2I128   $0x31, Y1, Y0, Y8
+	VINSERTI128  $0x01, X1, Y0, Y0
+	VADDPD       Y8, Y0, Y0
+	VPERM2I128   $0x31, Y3, Y2, Y1
+	VINSERTI128  $0x01, X3, Y2, Y2
+	VADDPD       Y1, Y2, Y1
 	VPERM2I128   $0x31, Y5, Y4, Y2
-	VADDPD       Y2, Y1, Y1
-	VINSERTI128  $0x01, X7, Y6, Y2
+	VINSERTI128  $0x01, X5, Y4, Y3
+	VADDPD       Y2, Y3, Y2
 	VPERM2I128   $0x31, Y7, Y6, Y3
-	VADDPD       Y3, Y2, Y2
-	VPUNPCKLQDQ  Y2, Y1, Y3
-	VPUNPCKHQDQ  Y2, Y1, Y1
-	VADDPD       Y1, Y3, Y1
+	VINSERTI128  $0x01, X7, Y6, Y4
+	VADDPD       Y3, Y4, Y3
+	VPUNPCKLQDQ  Y1, Y0, Y4
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VADDPD       Y0, Y4, Y0
+	VPUNPCKLQDQ  Y3, Y2, Y1
+	VPUNPCKHQDQ  Y3, Y2, Y2
+	VADDPD       Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y0, X2
 	VPSRLDQ      $0x08, X0, X3
-	VPSRLDQ      $0x08, X2, X4
-	VEXTRACTI128 $0x01, Y1, X5
+	VEXTRACTI128 $0x01, Y1, X4
+	VSQRTPD      Y2, Y5
+	VPSRLDQ      $0x08, X2, X2
 	VSQRTPD      Y2, Y2
 	VPBROADCASTQ value_6+48(FP), Y6
-	VMULPD       Y6, Y2, Y2
-	VDIVPD       Y2, Y0, Y0
-	VPSRLDQ      $0x08, X1, X2
-	VMOVQ        X0, (BX)(AX*8)
-	VPSRLDQ      $0x08, X5, X0
+	VMULPD       Y6, Y5, Y5
+	VDIVPD       Y5, Y0, Y0
+	VPSRLDQ      $0x08, X4, X5
+	VMULPD       Y2, Y6, Y2
 	VSQRTPD      Y4, Y4
+	VMOVQ        X0, (BX)(AX*8)
+	VPSRLDQ      $0x08, X1, X0
 	VSQRTPD      Y5, Y5
-	VSQRTPD      Y0, Y0
 	VMULPD       Y4, Y6, Y4
-	VMULPD       Y5, Y6, Y5
-	VMULPD       Y0, Y6, Y0
-	VDIVPD       Y4, Y3, Y3
-	VDIVPD       Y5, Y1, Y1
-	VDIVPD       Y0, Y2, Y0
-	VMOVQ        X3, 8(BX)(AX*8)
+	VDIVPD       Y2, Y3, Y2
+	VDIVPD       Y4, Y1, Y1
+	VMULPD       Y5, Y6, Y3
+	VDIVPD       Y3, Y0, Y0
+	VMOVQ        X2, 8(BX)(AX*8)
 	VMOVQ        X1, 16(BX)(AX*8)
 	VMOVQ        X0, 24(BX)(AX*8)
 	ADDQ         $+4, AX
@@ -9181,17 +9131,17 @@ L9:
 	VFMADD213PD Y4, Y8, Y8
 	VFMADD213PD Y6, Y10, Y10
 	VBLENDVPD   Y0, Y9, Y3, Y3
-	VBLENDVPD   Y0, Y8, Y4, Y4
 	VBLENDVPD   Y0, Y7, Y5, Y5
+	VBLENDVPD   Y0, Y8, Y4, Y4
 	VBLENDVPD   Y0, Y10, Y6, Y6
 
 L11:
-	VINSERTI128  $0x01, X4, Y3, Y7
-	VPERM2I128   $0x31, Y4, Y3, Y3
-	VADDPD       Y3, Y7, Y3
+	VPERM2I128   $0x31, Y4, Y3, Y7
+	VPERM2I128   $0x31, Y6, Y5, Y8
+	VINSERTI128  $0x01, X4, Y3, Y3
 	VINSERTI128  $0x01, X6, Y5, Y4
-	VPERM2I128   $0x31, Y6, Y5, Y5
-	VADDPD       Y5, Y4, Y4
+	VADDPD       Y7, Y3, Y3
+	VADDPD       Y8, Y4, Y4
 	VPUNPCKLQDQ  Y4, Y3, Y5
 	VPUNPCKHQDQ  Y4, Y3, Y3
 	VADDPD       Y3, Y5, Y3
@@ -9201,9 +9151,9 @@ L11:
 	VSQRTPD      Y4, Y4
 	VSQRTPD      Y6, Y6
 	VMULPD       Y4, Y2, Y4
-	VMULPD       Y6, Y2, Y6
 	VDIVPD       Y4, Y3, Y3
-	VDIVPD       Y6, Y5, Y4
+	VMULPD       Y6, Y2, Y4
+	VDIVPD       Y4, Y5, Y4
 	VMOVQ        X3, (BX)(AX*8)
 	VMOVQ        X4, 8(BX)(AX*8)
 	ADDQ         $+2, AX
@@ -9258,9 +9208,9 @@ L15:
 	VBLENDVPD   Y0, Y6, Y4, Y4
 
 L17:
-	VINSERTI128  $0x01, X4, Y3, Y5
-	VPERM2I128   $0x31, Y4, Y3, Y3
-	VADDPD       Y3, Y5, Y3
+	VPERM2I128   $0x31, Y4, Y3, Y5
+	VINSERTI128  $0x01, X4, Y3, Y3
+	VADDPD       Y5, Y3, Y3
 	VPSHUFD      $0xee, Y3, Y4
 	VADDPD       Y4, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
@@ -9280,107 +9230,77 @@ L13:
 // func kerngen_CosineMany_3float64_avx512_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_CosineMany_3float64_avx512_c4(SB), NOSPLIT, $0-88
 	// line 119 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+8(SB), Z0
-	VPBROADCASTQ words<>+8(SB), Z1
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
+	MOVQ         index_3+24(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_4+32(FP), CX
 	MOVQ         index_3+24(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_4+32(FP), BX
-	MOVQ         index_3+24(FP), SI
-	LEAQ         (BX)(SI*8), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x03, R8
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+192
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+8(SB), Z0
-	VPBROADCASTQ words<>+8(SB), Z1
-	CMPQ         R8, $+0
-	JLE          L3
+	VMOVDQA64    Z0, Z1
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	LEAQ             -8(R8), R9
-	MOVQ             R9, R10
-	NEGQ             R10
-	VPBROADCASTQ     R10, Z2
-	VMOVDQU64        constants<>+160(SB), Z3
-	VPCMPQ           $0x01, Z2, Z3, K1
-	VPCMPQ           $0x05, Z2, Z3, K2
-	VMOVDQU64.Z      (DI)(R9*8), K2, Z2
-	MOVQ             r_5+40(FP), DI
-	SHLQ             $0x03, DI
-	MOVQ             n_6+48(FP), R10
-	IMULQ            R10, DI
-	ADDQ             DI, DX
-	LEAQ             (DX)(R9*8), DX
-	MOVQ             rows_7+56(FP), DI
-	VMOVDQU64.Z      (DI)(DX*1), K2, Z4
-	VFMADD213PD.BCST words<>+8(SB), Z4, Z2
-	VFMADD213PD.BCST words<>+8(SB), Z4, Z4
-	VPBLENDMQ.BCST   words<>+8(SB), Z2, K1, Z0
-	VPBLENDMQ.BCST   words<>+8(SB), Z4, K1, Z1
-	MOVQ             R8, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
-	MOVQ         x_4+32(FP), BX
-	MOVQ         index_3+24(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         r_5+40(FP), DI
-	SHLQ         $0x03, DI
+	LEAQ         -31(SI), AX
+	MOVQ         r_5+40(FP), BX
+	SHLQ         $0x03, BX
 	MOVQ         n_6+48(FP), R8
-	IMULQ        R8, DI
-	LEAQ         (DI)(SI*8), SI
-	MOVQ         rows_7+56(FP), DI
-	ADDQ         DI, SI
+	IMULQ        R8, BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         rows_7+56(FP), BX
+	ADDQ         BX, DX
 	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	VPBROADCASTQ words<>+8(SB), Z4
-	VPBROADCASTQ words<>+8(SB), Z5
-	VPBROADCASTQ words<>+8(SB), Z6
-	VPBROADCASTQ words<>+8(SB), Z7
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z2, Z3
+	VMOVDQA64    Z2, Z4
+	VMOVDQA64    Z2, Z5
+	VMOVDQA64    Z2, Z6
+	VMOVDQA64    Z2, Z7
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// y := rows[r*n+i]
-	VMOVDQU64 (SI)(AX*8), Z8
+	VMOVDQU64 (DX)(DI*8), Z8
 
 	// xy += v * y
-	VFMADD231PD (BX)(AX*8), Z8, Z2
-	VMOVDQU64   64(SI)(AX*8), Z9
-	VFMADD231PD 64(BX)(AX*8), Z9, Z3
-	VMOVDQU64   128(SI)(AX*8), Z10
-	VFMADD231PD 128(BX)(AX*8), Z10, Z4
-	VMOVDQU64   192(SI)(AX*8), Z11
-	VFMADD231PD 192(BX)(AX*8), Z11, Z0
+	VFMADD231PD (CX)(DI*8), Z8, Z2
+	VMOVDQU64   64(DX)(DI*8), Z9
+	VFMADD231PD 64(CX)(DI*8), Z9, Z3
+	VMOVDQU64   128(DX)(DI*8), Z10
+	VFMADD231PD 128(CX)(DI*8), Z10, Z4
+	VMOVDQU64   192(DX)(DI*8), Z11
+	VFMADD231PD 192(CX)(DI*8), Z11, Z0
 
 	// yy += y * y
 	VFMADD231PD Z8, Z8, Z5
 	VFMADD231PD Z9, Z9, Z6
 	VFMADD231PD Z10, Z10, Z7
 	VFMADD231PD Z11, Z11, Z1
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (SI)(AX*8), Z8
-	VFMADD231PD (BX)(AX*8), Z8, Z2
+	VMOVDQU64   (DX)(DI*8), Z8
+	VFMADD231PD (CX)(DI*8), Z8, Z2
 	VFMADD231PD Z8, Z8, Z5
-	ADDQ        $+8, AX
+	ADDQ        $+8, DI
 	VMOVDQA64   Z2, Z8
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z4, Z3
@@ -9391,39 +9311,39 @@ L8:
 	VMOVDQA64   Z7, Z6
 	VMOVDQA64   Z1, Z7
 	VMOVDQA64   Z9, Z1
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z8
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z8
 	VMOVDQU64    constants<>+160(SB), Z9
 	VPCMPQ       $0x01, Z8, Z9, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z9
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z8
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z9
 	VFMADD213PD  Z2, Z9, Z8
 	VFMADD213PD  Z5, Z9, Z9
 	VPBLENDMQ    Z8, Z2, K1, Z2
 	VPBLENDMQ    Z9, Z5, K1, Z5
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD        Z0, Z3, Z0
 	VADDPD        Z2, Z4, Z2
-	VADDPD        Z2, Z0, Z0
 	VADDPD        Z1, Z6, Z1
-	VADDPD        Z5, Z7, Z2
-	VADDPD        Z2, Z1, Z1
-	VINSERTI64X4  $0x01, Y1, Z0, Z2
-	VEXTRACTI64X4 $0x01, Z0, Y0
-	VEXTRACTI64X4 $0x01, Z1, Y1
+	VADDPD        Z5, Z7, Z3
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z1, Z1
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y3
 	VINSERTI64X4  $0x01, Y1, Z0, Z0
-	VADDPD        Z0, Z2, Z0
+	VINSERTI64X4  $0x01, Y3, Z2, Z1
+	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VPSHUFD       $0xee, Z0, Z1
@@ -9433,116 +9353,112 @@ L9:
 	VADDPD        Z2, Z0, Z0
 	VPBROADCASTQ  yy_2+16(FP), Z2
 	VADDPD        Z2, Z1, Z1
-	MOVQ          AX, done+64(FP)
+	MOVQ          DI, done+64(FP)
 	VMOVSD        X0, carried1+72(FP)
 	VMOVSD        X1, carried2+80(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x03, BX
+	LEAQ             -8(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	VPBROADCASTQ     R9, Z2
+	VMOVDQU64        constants<>+160(SB), Z3
+	VPCMPQ           $0x05, Z2, Z3, K1
+	VPCMPQ           $0x01, Z2, Z3, K2
+	VMOVDQU64.Z      (CX)(R8*8), K1, Z2
+	MOVQ             r_5+40(FP), R9
+	SHLQ             $0x03, R9
+	MOVQ             n_6+48(FP), R10
+	IMULQ            R10, R9
+	ADDQ             R9, AX
+	LEAQ             (AX)(R8*8), AX
+	MOVQ             rows_7+56(FP), R8
+	VMOVDQU64.Z      (R8)(AX*1), K1, Z4
+	VFMADD213PD.BCST words<>+8(SB), Z4, Z2
+	VFMADD213PD.BCST words<>+8(SB), Z4, Z4
+	VPBLENDMQ.BCST   words<>+8(SB), Z2, K2, Z0
+	VPBLENDMQ.BCST   words<>+8(SB), Z4, K2, Z1
+	MOVQ             BX, DI
+	JMP              L1
+
 // func kerngen_CosineMany_3float64_avx2_c4(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 uintptr, r_5 int64, n_6 int64, rows_7 uintptr) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_CosineMany_3float64_avx2_c4(SB), NOSPLIT, $0-88
 	// line 119 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+224(SB), Y0
-	VMOVDQU constants<>+224(SB), Y1
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
+	MOVQ    index_3+24(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_4+32(FP), CX
 	MOVQ    index_3+24(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_4+32(FP), BX
-	MOVQ    index_3+24(FP), SI
-	LEAQ    (BX)(SI*8), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x03, R8
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+96
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+224(SB), Y0
-	VMOVDQU constants<>+224(SB), Y1
-	CMPQ    R8, $+0
-	JLE     L3
+	VMOVDQA Y0, Y1
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	VMOVQ        R10, X2
-	VPBROADCASTQ X2, Y2
-	VPCMPGTQ     constants<>+256(SB), Y2, Y2
-	VPXOR        constants<>+128(SB), Y2, Y3
-	VPMASKMOVQ   (DI)(R9*8), Y3, Y4
-	MOVQ         r_5+40(FP), DI
-	SHLQ         $0x03, DI
-	MOVQ         n_6+48(FP), R10
-	IMULQ        R10, DI
-	ADDQ         DI, DX
-	LEAQ         (DX)(R9*8), DX
-	MOVQ         rows_7+56(FP), DI
-	VPMASKMOVQ   (DI)(DX*1), Y3, Y3
-	VFMADD213PD  constants<>+224(SB), Y3, Y4
-	VFMADD213PD  constants<>+224(SB), Y3, Y3
-	VBLENDVPD    Y2, constants<>+224(SB), Y4, Y0
-	VBLENDVPD    Y2, constants<>+224(SB), Y3, Y1
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_4+32(FP), BX
-	MOVQ    index_3+24(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    r_5+40(FP), DI
-	SHLQ    $0x03, DI
+	LEAQ    -15(SI), AX
+	MOVQ    r_5+40(FP), BX
+	SHLQ    $0x03, BX
 	MOVQ    n_6+48(FP), R8
-	IMULQ   R8, DI
-	LEAQ    (DI)(SI*8), SI
-	MOVQ    rows_7+56(FP), DI
-	ADDQ    DI, SI
+	IMULQ   R8, BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    rows_7+56(FP), BX
+	ADDQ    BX, DX
 	VMOVDQU constants<>+224(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
-	VMOVDQU constants<>+224(SB), Y4
-	VMOVDQU constants<>+224(SB), Y5
-	VMOVDQU constants<>+224(SB), Y6
-	VMOVDQU constants<>+224(SB), Y7
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y2, Y3
+	VMOVDQA Y2, Y4
+	VMOVDQA Y2, Y5
+	VMOVDQA Y2, Y6
+	VMOVDQA Y2, Y7
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// y := rows[r*n+i]
-	VMOVDQU (SI)(AX*8), Y8
+	VMOVDQU (DX)(DI*8), Y8
 
 	// xy += v * y
-	VFMADD231PD (BX)(AX*8), Y8, Y2
-	VMOVDQU     32(SI)(AX*8), Y9
-	VFMADD231PD 32(BX)(AX*8), Y9, Y3
-	VMOVDQU     64(SI)(AX*8), Y10
-	VFMADD231PD 64(BX)(AX*8), Y10, Y4
-	VMOVDQU     96(SI)(AX*8), Y11
-	VFMADD231PD 96(BX)(AX*8), Y11, Y0
+	VFMADD231PD (CX)(DI*8), Y8, Y2
+	VMOVDQU     32(DX)(DI*8), Y9
+	VFMADD231PD 32(CX)(DI*8), Y9, Y3
+	VMOVDQU     64(DX)(DI*8), Y10
+	VFMADD231PD 64(CX)(DI*8), Y10, Y4
+	VMOVDQU     96(DX)(DI*8), Y11
+	VFMADD231PD 96(CX)(DI*8), Y11, Y0
 
 	// yy += y * y
 	VFMADD231PD Y8, Y8, Y5
 	VFMADD231PD Y9, Y9, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y11, Y11, Y1
-	ADDQ        $+16, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+16, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (SI)(AX*8), Y8
-	VFMADD231PD (BX)(AX*8), Y8, Y2
+	VMOVDQU     (DX)(DI*8), Y8
+	VFMADD231PD (CX)(DI*8), Y8, Y2
 	VFMADD231PD Y8, Y8, Y5
-	ADDQ        $+4, AX
+	ADDQ        $+4, DI
 	VMOVDQA     Y2, Y8
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y4, Y3
@@ -9553,37 +9469,37 @@ L8:
 	VMOVDQA     Y7, Y6
 	VMOVDQA     Y1, Y7
 	VMOVDQA     Y9, Y1
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X8
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VMOVQ        AX, X8
 	VPBROADCASTQ X8, Y8
 	VPCMPGTQ     constants<>+256(SB), Y8, Y8
-	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
-	VPMASKMOVQ   (SI)(AX*8), Y8, Y10
+	VPMASKMOVQ   (CX)(DI*8), Y8, Y9
+	VPMASKMOVQ   (DX)(DI*8), Y8, Y10
 	VFMADD213PD  Y2, Y10, Y9
 	VFMADD213PD  Y5, Y10, Y10
 	VBLENDVPD    Y8, Y9, Y2, Y2
 	VBLENDVPD    Y8, Y10, Y5, Y5
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD       Y0, Y3, Y0
 	VADDPD       Y2, Y4, Y2
-	VADDPD       Y2, Y0, Y0
 	VADDPD       Y1, Y6, Y1
-	VADDPD       Y5, Y7, Y2
-	VADDPD       Y2, Y1, Y1
-	VINSERTI128  $0x01, X1, Y0, Y2
-	VPERM2I128   $0x31, Y1, Y0, Y0
-	VADDPD       Y0, Y2, Y0
+	VADDPD       Y5, Y7, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VPERM2I128   $0x31, Y1, Y0, Y2
+	VINSERTI128  $0x01, X1, Y0, Y0
+	VADDPD       Y2, Y0, Y0
 	VPSHUFD      $0xee, Y0, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
@@ -9591,11 +9507,37 @@ L9:
 	VADDPD       Y2, Y0, Y0
 	VPBROADCASTQ yy_2+16(FP), Y2
 	VADDPD       Y2, Y1, Y1
-	MOVQ         AX, done+64(FP)
+	MOVQ         DI, done+64(FP)
 	VMOVSD       X0, carried1+72(FP)
 	VMOVSD       X1, carried2+80(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	LEAQ         -4(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     constants<>+256(SB), Y2, Y2
+	VPXOR        constants<>+128(SB), Y2, Y3
+	VPMASKMOVQ   (CX)(R8*8), Y3, Y4
+	MOVQ         r_5+40(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         n_6+48(FP), R10
+	IMULQ        R10, R9
+	ADDQ         R9, AX
+	LEAQ         (AX)(R8*8), AX
+	MOVQ         rows_7+56(FP), R8
+	VPMASKMOVQ   (R8)(AX*1), Y3, Y3
+	VFMADD213PD  constants<>+224(SB), Y3, Y4
+	VFMADD213PD  constants<>+224(SB), Y3, Y3
+	VBLENDVPD    Y2, constants<>+224(SB), Y4, Y0
+	VBLENDVPD    Y2, constants<>+224(SB), Y3, Y1
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_HammingMany_1_avx512ext_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
 TEXT ·kerngen_HammingMany_1_avx512ext_r4_c1(SB), $40-64
@@ -9676,8 +9618,8 @@ L4:
 	VPXORQ   (R10)(R13*8), Z5, Z6
 	VPXORQ   (R11)(R13*8), Z5, Z7
 	VPXORQ   (R12)(R13*8), Z5, Z8
-	VPXORQ   (R9)(R13*8), Z5, Z5
 	VPOPCNTQ Z6, Z6
+	VPXORQ   (R9)(R13*8), Z5, Z5
 	VPOPCNTQ Z7, Z7
 	VPOPCNTQ Z8, Z8
 	VPOPCNTQ Z5, Z5
@@ -9701,9 +9643,9 @@ L3:
 	VPXORQ      Z7, Z5, Z7
 	VMOVDQU64.Z (R12)(R13*8), K1, Z8
 	VPXORQ      Z8, Z5, Z8
+	VPOPCNTQ    Z6, Z6
 	VMOVDQU64.Z (R9)(R13*8), K1, Z9
 	VPXORQ      Z9, Z5, Z5
-	VPOPCNTQ    Z6, Z6
 	VPOPCNTQ    Z7, Z7
 	VPOPCNTQ    Z8, Z8
 	VPOPCNTQ    Z5, Z5
@@ -9713,33 +9655,33 @@ L3:
 	VPADDQ      Z5, Z4, K1, Z4
 
 L5:
-	VINSERTI64X4  $0x01, Y2, Z1, Z5
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y5
+	VEXTRACTI64X4 $0x01, Z2, Y6
+	VEXTRACTI64X4 $0x01, Z3, Y7
+	VEXTRACTI64X4 $0x01, Z4, Y8
 	VINSERTI64X4  $0x01, Y2, Z1, Z1
-	VPADDQ        Z1, Z5, Z1
 	VINSERTI64X4  $0x01, Y4, Z3, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y3
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VINSERTI64X4  $0x01, Y4, Z3, Z3
-	VPADDQ        Z3, Z2, Z2
-	VALIGND       $0x04, Z1, Z1, Z3
+	VINSERTI64X4  $0x01, Y6, Z5, Z3
+	VINSERTI64X4  $0x01, Y8, Z7, Z4
 	VPADDQ        Z3, Z1, Z1
-	VALIGND       $0x04, Z2, Z2, Z3
-	VPADDQ        Z3, Z2, Z2
+	VALIGND       $0x04, Z1, Z1, Z3
+	VPADDQ        Z4, Z2, Z2
+	VALIGND       $0x04, Z2, Z2, Z4
+	VPADDQ        Z3, Z1, Z1
+	VPADDQ        Z4, Z2, Z2
 	VPUNPCKLQDQ   Z2, Z1, Z3
 	VPUNPCKHQDQ   Z2, Z1, Z1
 	VPADDQ        Z1, Z3, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
-	VPSRLDQ       $0x08, X1, X3
-	VPSRLDQ       $0x08, X2, X4
 	VMOVQ         X1, R9
+	VPSRLDQ       $0x08, X1, X1
+	VMOVQ         X1, R10
+	VMOVQ         X2, R11
 	MOVQ          R9, (BX)(AX*8)
-	VMOVQ         X2, R9
-	MOVQ          R9, 8(BX)(AX*8)
-	VMOVQ         X3, R9
-	MOVQ          R9, 16(BX)(AX*8)
-	VMOVQ         X4, R9
+	VPSRLDQ       $0x08, X2, X1
+	VMOVQ         X1, R9
+	MOVQ          R11, 8(BX)(AX*8)
+	MOVQ          R10, 16(BX)(AX*8)
 	MOVQ          R9, 24(BX)(AX*8)
 	ADDQ          $+4, AX
 	CMPQ          AX, CX
@@ -9801,20 +9743,20 @@ L9:
 	VPADDQ      Z3, Z2, K1, Z2
 
 L11:
-	VINSERTI64X4  $0x01, Y2, Z1, Z3
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VEXTRACTI64X4 $0x01, Z2, Y4
 	VINSERTI64X4  $0x01, Y2, Z1, Z1
-	VPADDQ        Z1, Z3, Z1
+	VINSERTI64X4  $0x01, Y4, Z3, Z2
+	VPADDQ        Z2, Z1, Z1
 	VALIGND       $0x04, Z1, Z1, Z2
 	VPADDQ        Z2, Z1, Z1
 	VPSHUFD       $0xee, Z1, Z2
 	VPADDQ        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
 	VMOVQ         X1, R11
+	VMOVQ         X2, R12
 	MOVQ          R11, (BX)(AX*8)
-	VMOVQ         X2, R11
-	MOVQ          R11, 8(BX)(AX*8)
+	MOVQ          R12, 8(BX)(AX*8)
 	ADDQ          $+2, AX
 	CMPQ          AX, CX
 	JLT           L8
@@ -9962,34 +9904,34 @@ L4:
 	VPXORQ  (R10)(R13*8), Z8, Z9
 	VPXORQ  (R11)(R13*8), Z8, Z10
 	VPXORQ  (R12)(R13*8), Z8, Z11
+	VPSRLW  $0x04, Z9, Z12
 	VPXORQ  (R9)(R13*8), Z8, Z8
-	VPANDQ  Z1, Z9, Z12
-	VPSRLW  $0x04, Z9, Z9
+	VPSRLW  $0x04, Z10, Z13
 	VPANDQ  Z1, Z9, Z9
-	VPSHUFB Z12, Z0, Z12
-	VPSHUFB Z9, Z0, Z9
-	VPADDB  Z9, Z12, Z9
-	VPSADBW Z2, Z9, Z9
-	VPANDQ  Z1, Z10, Z12
-	VPSRLW  $0x04, Z10, Z10
+	VPSRLW  $0x04, Z11, Z14
 	VPANDQ  Z1, Z10, Z10
-	VPSHUFB Z12, Z0, Z12
-	VPSHUFB Z10, Z0, Z10
-	VPADDB  Z10, Z12, Z10
-	VPSADBW Z2, Z10, Z10
-	VPANDQ  Z1, Z11, Z12
-	VPSRLW  $0x04, Z11, Z11
+	VPSRLW  $0x04, Z8, Z16
 	VPANDQ  Z1, Z11, Z11
-	VPSHUFB Z12, Z0, Z12
-	VPSHUFB Z11, Z0, Z11
-	VPADDB  Z11, Z12, Z11
-	VPSADBW Z2, Z11, Z11
-	VPANDQ  Z1, Z8, Z12
-	VPSRLW  $0x04, Z8, Z8
+	VPSHUFB Z9, Z0, Z9
+	VPANDQ  Z1, Z12, Z12
 	VPANDQ  Z1, Z8, Z8
+	VPSHUFB Z10, Z0, Z10
+	VPANDQ  Z1, Z13, Z13
+	VPANDQ  Z1, Z14, Z14
+	VPSHUFB Z11, Z0, Z11
+	VPANDQ  Z1, Z16, Z16
 	VPSHUFB Z12, Z0, Z12
 	VPSHUFB Z8, Z0, Z8
-	VPADDB  Z8, Z12, Z8
+	VPADDB  Z12, Z9, Z9
+	VPSHUFB Z13, Z0, Z12
+	VPSADBW Z2, Z9, Z9
+	VPSHUFB Z14, Z0, Z13
+	VPADDB  Z12, Z10, Z10
+	VPSHUFB Z16, Z0, Z12
+	VPADDB  Z13, Z11, Z11
+	VPSADBW Z2, Z10, Z10
+	VPADDB  Z12, Z8, Z8
+	VPSADBW Z2, Z11, Z11
 	VPSADBW Z2, Z8, Z8
 	VPADDQ  Z9, Z4, Z4
 	VPADDQ  Z10, Z5, Z5
@@ -10011,35 +9953,35 @@ L3:
 	VPXORQ      Z10, Z8, Z10
 	VMOVDQU64.Z (R12)(R13*8), K1, Z11
 	VPXORQ      Z11, Z8, Z11
-	VMOVDQU64.Z (R9)(R13*8), K1, Z12
-	VPXORQ      Z12, Z8, Z8
-	VPANDQ      Z1, Z9, Z12
-	VPSRLW      $0x04, Z9, Z9
+	VPSRLW      $0x04, Z9, Z12
+	VMOVDQU64.Z (R9)(R13*8), K1, Z13
+	VPXORQ      Z13, Z8, Z8
+	VPSRLW      $0x04, Z10, Z13
 	VPANDQ      Z1, Z9, Z9
-	VPSHUFB     Z12, Z0, Z12
-	VPSHUFB     Z9, Z0, Z9
-	VPADDB      Z9, Z12, Z9
-	VPSADBW     Z2, Z9, Z9
-	VPANDQ      Z1, Z10, Z12
-	VPSRLW      $0x04, Z10, Z10
+	VPSRLW      $0x04, Z11, Z14
 	VPANDQ      Z1, Z10, Z10
-	VPSHUFB     Z12, Z0, Z12
-	VPSHUFB     Z10, Z0, Z10
-	VPADDB      Z10, Z12, Z10
-	VPSADBW     Z2, Z10, Z10
-	VPANDQ      Z1, Z11, Z12
-	VPSRLW      $0x04, Z11, Z11
+	VPSRLW      $0x04, Z8, Z16
 	VPANDQ      Z1, Z11, Z11
-	VPSHUFB     Z12, Z0, Z12
-	VPSHUFB     Z11, Z0, Z11
-	VPADDB      Z11, Z12, Z11
-	VPSADBW     Z2, Z11, Z11
-	VPANDQ      Z1, Z8, Z12
-	VPSRLW      $0x04, Z8, Z8
+	VPSHUFB     Z9, Z0, Z9
+	VPANDQ      Z1, Z12, Z12
 	VPANDQ      Z1, Z8, Z8
+	VPSHUFB     Z10, Z0, Z10
+	VPANDQ      Z1, Z13, Z13
+	VPANDQ      Z1, Z14, Z14
+	VPSHUFB     Z11, Z0, Z11
+	VPANDQ      Z1, Z16, Z16
 	VPSHUFB     Z12, Z0, Z12
 	VPSHUFB     Z8, Z0, Z8
-	VPADDB      Z8, Z12, Z8
+	VPADDB      Z12, Z9, Z9
+	VPSHUFB     Z13, Z0, Z12
+	VPSADBW     Z2, Z9, Z9
+	VPSHUFB     Z14, Z0, Z13
+	VPADDB      Z12, Z10, Z10
+	VPSHUFB     Z16, Z0, Z12
+	VPADDB      Z13, Z11, Z11
+	VPSADBW     Z2, Z10, Z10
+	VPADDB      Z12, Z8, Z8
+	VPSADBW     Z2, Z11, Z11
 	VPSADBW     Z2, Z8, Z8
 	VPADDQ      Z9, Z4, K1, Z4
 	VPADDQ      Z10, Z5, K1, Z5
@@ -10047,33 +9989,33 @@ L3:
 	VPADDQ      Z8, Z7, K1, Z7
 
 L5:
-	VINSERTI64X4  $0x01, Y5, Z4, Z8
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VEXTRACTI64X4 $0x01, Z5, Y5
+	VEXTRACTI64X4 $0x01, Z4, Y8
+	VEXTRACTI64X4 $0x01, Z5, Y9
+	VEXTRACTI64X4 $0x01, Z6, Y10
+	VEXTRACTI64X4 $0x01, Z7, Y11
 	VINSERTI64X4  $0x01, Y5, Z4, Z4
-	VPADDQ        Z4, Z8, Z4
 	VINSERTI64X4  $0x01, Y7, Z6, Z5
-	VEXTRACTI64X4 $0x01, Z6, Y6
-	VEXTRACTI64X4 $0x01, Z7, Y7
-	VINSERTI64X4  $0x01, Y7, Z6, Z6
-	VPADDQ        Z6, Z5, Z5
-	VALIGND       $0x04, Z4, Z4, Z6
+	VINSERTI64X4  $0x01, Y9, Z8, Z6
+	VINSERTI64X4  $0x01, Y11, Z10, Z7
 	VPADDQ        Z6, Z4, Z4
-	VALIGND       $0x04, Z5, Z5, Z6
-	VPADDQ        Z6, Z5, Z5
+	VALIGND       $0x04, Z4, Z4, Z6
+	VPADDQ        Z7, Z5, Z5
+	VALIGND       $0x04, Z5, Z5, Z7
+	VPADDQ        Z6, Z4, Z4
+	VPADDQ        Z7, Z5, Z5
 	VPUNPCKLQDQ   Z5, Z4, Z6
 	VPUNPCKHQDQ   Z5, Z4, Z4
 	VPADDQ        Z4, Z6, Z4
 	VEXTRACTI64X4 $0x01, Z4, Y5
-	VPSRLDQ       $0x08, X4, X6
-	VPSRLDQ       $0x08, X5, X7
 	VMOVQ         X4, R9
+	VPSRLDQ       $0x08, X4, X4
+	VMOVQ         X4, R10
+	VMOVQ         X5, R11
 	MOVQ          R9, (BX)(AX*8)
-	VMOVQ         X5, R9
-	MOVQ          R9, 8(BX)(AX*8)
-	VMOVQ         X6, R9
-	MOVQ          R9, 16(BX)(AX*8)
-	VMOVQ         X7, R9
+	VPSRLDQ       $0x08, X5, X4
+	VMOVQ         X4, R9
+	MOVQ          R11, 8(BX)(AX*8)
+	MOVQ          R10, 16(BX)(AX*8)
 	MOVQ          R9, 24(BX)(AX*8)
 	ADDQ          $+4, AX
 	CMPQ          AX, CX
@@ -10111,19 +10053,19 @@ L10:
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
 	VPXORQ  (R12)(R13*8), Z6, Z7
 	VPXORQ  (R11)(R13*8), Z6, Z6
-	VPANDQ  Z1, Z7, Z8
-	VPSRLW  $0x04, Z7, Z7
+	VPSRLW  $0x04, Z7, Z8
 	VPANDQ  Z1, Z7, Z7
-	VPSHUFB Z8, Z0, Z8
-	VPSHUFB Z7, Z0, Z7
-	VPADDB  Z7, Z8, Z7
-	VPSADBW Z2, Z7, Z7
-	VPANDQ  Z1, Z6, Z8
+	VPANDQ  Z1, Z6, Z9
 	VPSRLW  $0x04, Z6, Z6
+	VPANDQ  Z1, Z8, Z8
+	VPSHUFB Z7, Z0, Z7
 	VPANDQ  Z1, Z6, Z6
+	VPSHUFB Z9, Z0, Z9
 	VPSHUFB Z8, Z0, Z8
 	VPSHUFB Z6, Z0, Z6
-	VPADDB  Z6, Z8, Z6
+	VPADDB  Z8, Z7, Z7
+	VPADDB  Z6, Z9, Z6
+	VPSADBW Z2, Z7, Z7
 	VPSADBW Z2, Z6, Z6
 	VPADDQ  Z7, Z4, Z4
 	VPADDQ  Z6, Z5, Z5
@@ -10141,38 +10083,38 @@ L9:
 	VPXORQ      Z7, Z6, Z7
 	VMOVDQU64.Z (R11)(R13*8), K1, Z8
 	VPXORQ      Z8, Z6, Z6
-	VPANDQ      Z1, Z7, Z8
-	VPSRLW      $0x04, Z7, Z7
+	VPSRLW      $0x04, Z7, Z8
 	VPANDQ      Z1, Z7, Z7
-	VPSHUFB     Z8, Z0, Z8
-	VPSHUFB     Z7, Z0, Z7
-	VPADDB      Z7, Z8, Z7
-	VPSADBW     Z2, Z7, Z7
-	VPANDQ      Z1, Z6, Z8
+	VPANDQ      Z1, Z6, Z9
 	VPSRLW      $0x04, Z6, Z6
+	VPANDQ      Z1, Z8, Z8
+	VPSHUFB     Z7, Z0, Z7
 	VPANDQ      Z1, Z6, Z6
+	VPSHUFB     Z9, Z0, Z9
 	VPSHUFB     Z8, Z0, Z8
 	VPSHUFB     Z6, Z0, Z6
-	VPADDB      Z6, Z8, Z6
+	VPADDB      Z8, Z7, Z7
+	VPADDB      Z6, Z9, Z6
+	VPSADBW     Z2, Z7, Z7
 	VPSADBW     Z2, Z6, Z6
 	VPADDQ      Z7, Z4, K1, Z4
 	VPADDQ      Z6, Z5, K1, Z5
 
 L11:
-	VINSERTI64X4  $0x01, Y5, Z4, Z6
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VEXTRACTI64X4 $0x01, Z5, Y5
+	VEXTRACTI64X4 $0x01, Z4, Y6
+	VEXTRACTI64X4 $0x01, Z5, Y7
 	VINSERTI64X4  $0x01, Y5, Z4, Z4
-	VPADDQ        Z4, Z6, Z4
+	VINSERTI64X4  $0x01, Y7, Z6, Z5
+	VPADDQ        Z5, Z4, Z4
 	VALIGND       $0x04, Z4, Z4, Z5
 	VPADDQ        Z5, Z4, Z4
 	VPSHUFD       $0xee, Z4, Z5
 	VPADDQ        Z5, Z4, Z4
 	VEXTRACTI64X4 $0x01, Z4, Y5
 	VMOVQ         X4, R11
+	VMOVQ         X5, R12
 	MOVQ          R11, (BX)(AX*8)
-	VMOVQ         X5, R11
-	MOVQ          R11, 8(BX)(AX*8)
+	MOVQ          R12, 8(BX)(AX*8)
 	ADDQ          $+2, AX
 	CMPQ          AX, CX
 	JLT           L8
@@ -10203,12 +10145,12 @@ L16:
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
 	VPXORQ  (R12)(R13*8), Z5, Z5
-	VPANDQ  Z1, Z5, Z6
-	VPSRLW  $0x04, Z5, Z5
+	VPSRLW  $0x04, Z5, Z6
 	VPANDQ  Z1, Z5, Z5
-	VPSHUFB Z6, Z0, Z6
+	VPANDQ  Z1, Z6, Z6
 	VPSHUFB Z5, Z0, Z5
-	VPADDB  Z5, Z6, Z5
+	VPSHUFB Z6, Z0, Z6
+	VPADDB  Z6, Z5, Z5
 	VPSADBW Z2, Z5, Z5
 	VPADDQ  Z5, Z4, Z4
 	ADDQ    $+8, R13
@@ -10223,12 +10165,12 @@ L15:
 	VMOVDQU64.Z (SI)(R13*8), K1, Z5
 	VMOVDQU64.Z (R12)(R13*8), K1, Z6
 	VPXORQ      Z6, Z5, Z5
-	VPANDQ      Z1, Z5, Z6
-	VPSRLW      $0x04, Z5, Z5
+	VPSRLW      $0x04, Z5, Z6
 	VPANDQ      Z1, Z5, Z5
-	VPSHUFB     Z6, Z0, Z6
+	VPANDQ      Z1, Z6, Z6
 	VPSHUFB     Z5, Z0, Z5
-	VPADDB      Z5, Z6, Z5
+	VPSHUFB     Z6, Z0, Z6
+	VPADDB      Z6, Z5, Z5
 	VPSADBW     Z2, Z5, Z5
 	VPADDQ      Z5, Z4, K1, Z4
 
@@ -10251,7 +10193,10 @@ L13:
 	RET
 
 // func kerngen_HammingMany_1_avx2_r4_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, rows_5 uintptr, dst_6 uintptr) (done int64)
-TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $40-64
+TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $128-64
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
+
 	// line 136 in tiles of 4 rows by 1 chain of 4 lanes, unaligned, masked tail
 	MOVQ         $+0, AX
 	MOVQ         xLen_3+24(FP), CX
@@ -10263,6 +10208,7 @@ TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $40-64
 	VMOVQ        DX, X0
 	VPBROADCASTQ X0, Y0
 	VPCMPGTQ     constants<>+256(SB), Y0, Y0
+	VMOVDQU      Y0, 64(R14)
 	MOVQ         count_0+0(FP), CX
 	ADDQ         $-3, CX
 	MOVQ         xLen_3+24(FP), DX
@@ -10271,54 +10217,52 @@ TEXT ·kerngen_HammingMany_1_avx2_r4_c1(SB), $40-64
 	SHLQ         $0x03, BX
 	MOVQ         n_2+16(FP), SI
 	IMULQ        BX, SI
-	MOVQ         SI, 8(SP)
+	MOVQ         SI, 8(R14)
 	MOVQ         n_2+16(FP), DI
 	SHLQ         $0x03, DI
-	MOVQ         DI, (SP)
+	MOVQ         DI, (R14)
 	LEAQ         8(BX), R8
 	MOVQ         n_2+16(FP), R9
 	IMULQ        R9, R8
-	MOVQ         R8, 16(SP)
+	MOVQ         R8, 16(R14)
 	LEAQ         16(BX), R10
 	IMULQ        R9, R10
-	MOVQ         R10, 24(SP)
+	MOVQ         R10, 24(R14)
 	ADDQ         $+24, BX
 	IMULQ        BX, R9
-	MOVQ         R9, 32(SP)
+	MOVQ         R9, 32(R14)
 	MOVQ         dst_6+48(FP), BX
 	MOVQ         index_1+8(FP), R11
 	LEAQ         (BX)(R11*8), BX
 	MOVQ         x_4+32(FP), SI
 	MOVQ         rows_5+40(FP), DI
-	MOVQ         xLen_3+24(FP), R8
+	VMOVDQU      constants<>+480(SB), Y0
 	VMOVDQU      constants<>+512(SB), Y1
-	VMOVDQU      constants<>+480(SB), Y2
-	VPXOR        X3, X3, X3
-	VPXOR        X4, X4, X4
+	VPXOR        X2, X2, X2
 	CMPQ         AX, CX
 	JGE          L1
 
 L2:
 	// 4 rows
-	MOVQ    (SP), R9
-	IMULQ   AX, R9
-	MOVQ    8(SP), R10
-	ADDQ    R9, R10
-	ADDQ    DI, R10
-	MOVQ    16(SP), R11
-	ADDQ    R9, R11
-	ADDQ    DI, R11
-	MOVQ    24(SP), R12
-	ADDQ    R9, R12
-	ADDQ    DI, R12
-	ADDQ    32(SP), R9
+	MOVQ    (R14), R8
+	IMULQ   AX, R8
+	MOVQ    8(R14), R9
+	ADDQ    R8, R9
 	ADDQ    DI, R9
-	MOVQ    $+0, R13
-	VMOVDQA Y4, Y5
-	VMOVDQA Y4, Y6
-	VMOVDQA Y4, Y7
-	VMOVDQA Y4, Y8
-	CMPQ    R13, DX
+	MOVQ    16(R14), R10
+	ADDQ    R8, R10
+	ADDQ    DI, R10
+	MOVQ    24(R14), R11
+	ADDQ    R8, R11
+	ADDQ    DI, R11
+	ADDQ    32(R14), R8
+	ADDQ    DI, R8
+	MOVQ    $+0, R12
+	VPXOR   X3, X3, X3
+	VPXOR   X4, X4, X4
+	VPXOR   X5, X5, X5
+	VPXOR   X6, X6, X6
+	CMPQ    R12, DX
 	JGE     L3
 	NOP
 	PCALIGN $0x20
@@ -10326,145 +10270,150 @@ L2:
 L4:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (SI)(R13*8), Y9
+	VMOVDQU (SI)(R12*8), Y7
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXOR   (R10)(R13*8), Y9, Y10
-	VPXOR   (R11)(R13*8), Y9, Y11
-	VPXOR   (R12)(R13*8), Y9, Y12
-	VPXOR   (R9)(R13*8), Y9, Y9
-	VPAND   Y2, Y10, Y13
-	VPSRLW  $0x04, Y10, Y10
-	VPAND   Y2, Y10, Y10
-	VPSHUFB Y13, Y1, Y13
-	VPSHUFB Y10, Y1, Y10
-	VPADDB  Y10, Y13, Y10
-	VPSADBW Y3, Y10, Y10
-	VPAND   Y2, Y11, Y13
-	VPSRLW  $0x04, Y11, Y11
-	VPAND   Y2, Y11, Y11
-	VPSHUFB Y13, Y1, Y13
-	VPSHUFB Y11, Y1, Y11
-	VPADDB  Y11, Y13, Y11
-	VPSADBW Y3, Y11, Y11
-	VPAND   Y2, Y12, Y13
-	VPSRLW  $0x04, Y12, Y12
-	VPAND   Y2, Y12, Y12
-	VPSHUFB Y13, Y1, Y13
-	VPSHUFB Y12, Y1, Y12
-	VPADDB  Y12, Y13, Y12
-	VPSADBW Y3, Y12, Y12
-	VPAND   Y2, Y9, Y13
+	VPXOR   (R9)(R12*8), Y7, Y8
+	VPXOR   (R10)(R12*8), Y7, Y9
+	VPXOR   (R11)(R12*8), Y7, Y10
+	VPXOR   (R8)(R12*8), Y7, Y7
+	VPSRLW  $0x04, Y8, Y11
+	VPAND   Y1, Y8, Y8
+	VPAND   Y1, Y9, Y12
 	VPSRLW  $0x04, Y9, Y9
-	VPAND   Y2, Y9, Y9
-	VPSHUFB Y13, Y1, Y13
-	VPSHUFB Y9, Y1, Y9
-	VPADDB  Y9, Y13, Y9
-	VPSADBW Y3, Y9, Y9
+	VPAND   Y1, Y10, Y13
+	VPAND   Y1, Y7, Y14
+	VPSRLW  $0x04, Y10, Y10
+	VPAND   Y1, Y11, Y11
+	VPSRLW  $0x04, Y7, Y7
+	VPAND   Y1, Y9, Y9
+	VPAND   Y1, Y10, Y10
+	VPSHUFB Y8, Y0, Y8
+	VPAND   Y1, Y7, Y7
+	VPSHUFB Y12, Y0, Y12
+	VPSHUFB Y13, Y0, Y13
+	VPSHUFB Y14, Y0, Y14
+	VPSHUFB Y11, Y0, Y11
+	VPSHUFB Y9, Y0, Y9
+	VPADDB  Y11, Y8, Y8
+	VPSHUFB Y10, Y0, Y10
+	VPADDB  Y9, Y12, Y9
+	VPSHUFB Y7, Y0, Y7
+	VPSADBW Y2, Y8, Y8
+	VPADDB  Y10, Y13, Y10
+	VPSADBW Y2, Y9, Y9
+	VPADDB  Y7, Y14, Y7
+	VPSADBW Y2, Y10, Y10
+	VPSADBW Y2, Y7, Y7
+	VPADDQ  Y8, Y3, Y3
+	VPADDQ  Y9, Y4, Y4
 	VPADDQ  Y10, Y5, Y5
-	VPADDQ  Y11, Y6, Y6
-	VPADDQ  Y12, Y7, Y7
-	VPADDQ  Y9, Y8, Y8
-	ADDQ    $+4, R13
-	CMPQ    R13, DX
+	VPADDQ  Y7, Y6, Y6
+	ADDQ    $+4, R12
+	CMPQ    R12, DX
 	JLT     L4
 
 L3:
-	CMPQ R13, R8
+	MOVQ xLen_3+24(FP), R13
+	CMPQ R12, R13
 	JGE  L5
 
 	// tail
-	VPMASKMOVQ (SI)(R13*8), Y0, Y9
-	VPMASKMOVQ (R10)(R13*8), Y0, Y10
-	VPXOR      Y10, Y9, Y10
-	VPMASKMOVQ (R11)(R13*8), Y0, Y11
-	VPXOR      Y11, Y9, Y11
-	VPMASKMOVQ (R12)(R13*8), Y0, Y12
-	VPXOR      Y12, Y9, Y12
-	VPMASKMOVQ (R9)(R13*8), Y0, Y13
-	VPXOR      Y13, Y9, Y9
-	VPAND      Y2, Y10, Y13
-	VPSRLW     $0x04, Y10, Y10
-	VPAND      Y2, Y10, Y10
-	VPSHUFB    Y13, Y1, Y13
-	VPSHUFB    Y10, Y1, Y10
-	VPADDB     Y10, Y13, Y10
-	VPSADBW    Y3, Y10, Y10
-	VPAND      Y2, Y11, Y13
-	VPSRLW     $0x04, Y11, Y11
-	VPAND      Y2, Y11, Y11
-	VPSHUFB    Y13, Y1, Y13
-	VPSHUFB    Y11, Y1, Y11
-	VPADDB     Y11, Y13, Y11
-	VPSADBW    Y3, Y11, Y11
-	VPAND      Y2, Y12, Y13
-	VPSRLW     $0x04, Y12, Y12
-	VPAND      Y2, Y12, Y12
-	VPSHUFB    Y13, Y1, Y13
-	VPSHUFB    Y12, Y1, Y12
-	VPADDB     Y12, Y13, Y12
-	VPSADBW    Y3, Y12, Y12
-	VPAND      Y2, Y9, Y13
-	VPSRLW     $0x04, Y9, Y9
-	VPAND      Y2, Y9, Y9
-	VPSHUFB    Y13, Y1, Y13
-	VPSHUFB    Y9, Y1, Y9
-	VPADDB     Y9, Y13, Y9
-	VPSADBW    Y3, Y9, Y9
-	VPADDQ     Y10, Y5, Y10
-	VPADDQ     Y11, Y6, Y11
-	VPADDQ     Y12, Y7, Y12
-	VPADDQ     Y9, Y8, Y9
-	VBLENDVPD  Y0, Y10, Y5, Y5
-	VBLENDVPD  Y0, Y11, Y6, Y6
-	VBLENDVPD  Y0, Y12, Y7, Y7
-	VBLENDVPD  Y0, Y9, Y8, Y8
+	VMOVDQU    64(R14), Y7
+	VPMASKMOVQ (SI)(R12*8), Y7, Y8
+	VPMASKMOVQ (R9)(R12*8), Y7, Y9
+	VPXOR      Y9, Y8, Y9
+	VPMASKMOVQ (R10)(R12*8), Y7, Y10
+	VPXOR      Y10, Y8, Y10
+	VPMASKMOVQ (R11)(R12*8), Y7, Y11
+	VPXOR      Y11, Y8, Y11
+	VPSRLW     $0x04, Y9, Y12
+	VPMASKMOVQ (R8)(R12*8), Y7, Y13
+	VPXOR      Y13, Y8, Y8
+	VPSRLW     $0x04, Y10, Y13
+	VPAND      Y1, Y9, Y9
+	VPAND      Y1, Y10, Y10
+	VPSRLW     $0x04, Y11, Y14
+	VPAND      Y1, Y11, Y11
+	VPAND      Y1, Y12, Y12
+	VPSRLW     $0x04, Y8, Y15
+	VPAND      Y1, Y8, Y8
+	VPAND      Y1, Y13, Y13
+	VPSHUFB    Y9, Y0, Y9
+	VPAND      Y1, Y14, Y14
+	VPAND      Y1, Y15, Y15
+	VPSHUFB    Y10, Y0, Y10
+	VPSHUFB    Y11, Y0, Y11
+	VPSHUFB    Y12, Y0, Y12
+	VPSHUFB    Y8, Y0, Y8
+	VPADDB     Y12, Y9, Y9
+	VPSHUFB    Y13, Y0, Y12
+	VPSHUFB    Y14, Y0, Y13
+	VPSADBW    Y2, Y9, Y9
+	VPADDB     Y12, Y10, Y10
+	VPSHUFB    Y15, Y0, Y12
+	VPADDB     Y13, Y11, Y11
+	VPSADBW    Y2, Y10, Y10
+	VPADDB     Y12, Y8, Y8
+	VPSADBW    Y2, Y11, Y11
+	VPSADBW    Y2, Y8, Y8
+	VPADDQ     Y9, Y3, Y9
+	VBLENDVPD  Y7, Y9, Y3, Y3
+	VPADDQ     Y10, Y4, Y9
+	VPADDQ     Y11, Y5, Y10
+	VBLENDVPD  Y7, Y9, Y4, Y4
+	VPADDQ     Y8, Y6, Y8
+	VBLENDVPD  Y7, Y10, Y5, Y5
+	VBLENDVPD  Y7, Y8, Y6, Y6
 
 L5:
-	VINSERTI128  $0x01, X6, Y5, Y9
-	VPERM2I128   $0x31, Y6, Y5, Y5
-	VPADDQ       Y5, Y9, Y5
-	VINSERTI128  $0x01, X8, Y7, Y6
-	VPERM2I128   $0x31, Y8, Y7, Y7
-	VPADDQ       Y7, Y6, Y6
-	VPUNPCKLQDQ  Y6, Y5, Y7
-	VPUNPCKHQDQ  Y6, Y5, Y5
-	VPADDQ       Y5, Y7, Y5
-	VEXTRACTI128 $0x01, Y5, X6
-	VPSRLDQ      $0x08, X5, X7
-	VPSRLDQ      $0x08, X6, X8
-	VMOVQ        X5, R9
-	MOVQ         R9, (BX)(AX*8)
-	VMOVQ        X6, R9
-	MOVQ         R9, 8(BX)(AX*8)
-	VMOVQ        X7, R9
+	VPERM2I128   $0x31, Y4, Y3, Y7
+	VPERM2I128   $0x31, Y6, Y5, Y8
+	VINSERTI128  $0x01, X4, Y3, Y3
+	VINSERTI128  $0x01, X6, Y5, Y4
+	VPADDQ       Y7, Y3, Y3
+	VPADDQ       Y8, Y4, Y4
+	VPUNPCKLQDQ  Y4, Y3, Y5
+	VPUNPCKHQDQ  Y4, Y3, Y3
+	VPADDQ       Y3, Y5, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VMOVQ        X3, R8
+	VPSRLDQ      $0x08, X3, X3
+	VMOVQ        X3, R9
+	VMOVQ        X4, R10
+	VPSRLDQ      $0x08, X4, X3
+	MOVQ         R8, (BX)(AX*8)
+	VMOVQ        X3, R8
+	MOVQ         R10, 8(BX)(AX*8)
 	MOVQ         R9, 16(BX)(AX*8)
-	VMOVQ        X8, R9
-	MOVQ         R9, 24(BX)(AX*8)
+	MOVQ         R8, 24(BX)(AX*8)
 	ADDQ         $+4, AX
 	CMPQ         AX, CX
 	JLT          L2
 
 L1:
-	MOVQ count_0+0(FP), CX
-	ADDQ $-1, CX
-	MOVQ $+0, R9
-	MOVQ 8(SP), R10
-	CMPQ AX, CX
-	JGE  L7
+	MOVQ    count_0+0(FP), CX
+	ADDQ    $-1, CX
+	MOVQ    xLen_3+24(FP), R8
+	MOVQ    $+0, R9
+	VMOVDQU 64(R14), Y3
+	VPXOR   X4, X4, X4
+	CMPQ    AX, CX
+	JGE     L7
 
 L8:
 	// 2 rows
-	MOVQ    (SP), R11
-	IMULQ   AX, R11
-	LEAQ    (R10)(R11*1), R12
-	ADDQ    DI, R12
-	ADDQ    16(SP), R11
+	MOVQ    (R14), R10
+	IMULQ   AX, R10
+	MOVQ    8(R14), R11
+	ADDQ    R10, R11
 	ADDQ    DI, R11
-	MOVQ    R9, R13
+	ADDQ    16(R14), R10
+	ADDQ    DI, R10
+	MOVQ    R9, R12
 	VMOVDQA Y4, Y5
 	VMOVDQA Y4, Y6
-	CMPQ    R13, DX
+	CMPQ    R12, DX
 	JGE     L9
 	NOP
 	PCALIGN $0x20
@@ -10472,70 +10421,70 @@ L8:
 L10:
 	// 1 chain of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (SI)(R13*8), Y7
+	VMOVDQU (SI)(R12*8), Y7
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXOR   (R12)(R13*8), Y7, Y8
-	VPXOR   (R11)(R13*8), Y7, Y7
-	VPAND   Y2, Y8, Y9
-	VPSRLW  $0x04, Y8, Y8
-	VPAND   Y2, Y8, Y8
-	VPSHUFB Y9, Y1, Y9
-	VPSHUFB Y8, Y1, Y8
-	VPADDB  Y8, Y9, Y8
-	VPSADBW Y3, Y8, Y8
-	VPAND   Y2, Y7, Y9
+	VPXOR   (R11)(R12*8), Y7, Y8
+	VPXOR   (R10)(R12*8), Y7, Y7
+	VPSRLW  $0x04, Y8, Y9
+	VPAND   Y1, Y8, Y8
+	VPAND   Y1, Y7, Y10
 	VPSRLW  $0x04, Y7, Y7
-	VPAND   Y2, Y7, Y7
-	VPSHUFB Y9, Y1, Y9
-	VPSHUFB Y7, Y1, Y7
-	VPADDB  Y7, Y9, Y7
-	VPSADBW Y3, Y7, Y7
+	VPAND   Y1, Y9, Y9
+	VPSHUFB Y8, Y0, Y8
+	VPAND   Y1, Y7, Y7
+	VPSHUFB Y10, Y0, Y10
+	VPSHUFB Y9, Y0, Y9
+	VPSHUFB Y7, Y0, Y7
+	VPADDB  Y9, Y8, Y8
+	VPADDB  Y7, Y10, Y7
+	VPSADBW Y2, Y8, Y8
+	VPSADBW Y2, Y7, Y7
 	VPADDQ  Y8, Y5, Y5
 	VPADDQ  Y7, Y6, Y6
-	ADDQ    $+4, R13
-	CMPQ    R13, DX
+	ADDQ    $+4, R12
+	CMPQ    R12, DX
 	JLT     L10
 
 L9:
-	CMPQ R13, R8
+	CMPQ R12, R8
 	JGE  L11
 
 	// tail
-	VPMASKMOVQ (SI)(R13*8), Y0, Y7
-	VPMASKMOVQ (R12)(R13*8), Y0, Y8
+	VPMASKMOVQ (SI)(R12*8), Y3, Y7
+	VPMASKMOVQ (R11)(R12*8), Y3, Y8
 	VPXOR      Y8, Y7, Y8
-	VPMASKMOVQ (R11)(R13*8), Y0, Y9
+	VPMASKMOVQ (R10)(R12*8), Y3, Y9
 	VPXOR      Y9, Y7, Y7
-	VPAND      Y2, Y8, Y9
-	VPSRLW     $0x04, Y8, Y8
-	VPAND      Y2, Y8, Y8
-	VPSHUFB    Y9, Y1, Y9
-	VPSHUFB    Y8, Y1, Y8
-	VPADDB     Y8, Y9, Y8
-	VPSADBW    Y3, Y8, Y8
-	VPAND      Y2, Y7, Y9
+	VPSRLW     $0x04, Y8, Y9
+	VPAND      Y1, Y8, Y8
+	VPAND      Y1, Y7, Y10
 	VPSRLW     $0x04, Y7, Y7
-	VPAND      Y2, Y7, Y7
-	VPSHUFB    Y9, Y1, Y9
-	VPSHUFB    Y7, Y1, Y7
-	VPADDB     Y7, Y9, Y7
-	VPSADBW    Y3, Y7, Y7
+	VPAND      Y1, Y9, Y9
+	VPSHUFB    Y8, Y0, Y8
+	VPAND      Y1, Y7, Y7
+	VPSHUFB    Y10, Y0, Y10
+	VPSHUFB    Y9, Y0, Y9
+	VPSHUFB    Y7, Y0, Y7
+	VPADDB     Y9, Y8, Y8
+	VPADDB     Y7, Y10, Y7
+	VPSADBW    Y2, Y8, Y8
+	VPSADBW    Y2, Y7, Y7
 	VPADDQ     Y8, Y5, Y8
 	VPADDQ     Y7, Y6, Y7
-	VBLENDVPD  Y0, Y8, Y5, Y5
-	VBLENDVPD  Y0, Y7, Y6, Y6
+	VBLENDVPD  Y3, Y8, Y5, Y5
+	VBLENDVPD  Y3, Y7, Y6, Y6
 
 L11:
-	VINSERTI128  $0x01, X6, Y5, Y7
-	VPERM2I128   $0x31, Y6, Y5, Y5
-	VPADDQ       Y5, Y7, Y5
+	VPERM2I128   $0x31, Y6, Y5, Y7
+	VINSERTI128  $0x01, X6, Y5, Y5
+	VPADDQ       Y7, Y5, Y5
 	VPSHUFD      $0xee, Y5, Y6
 	VPADDQ       Y6, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
-	VMOVQ        X5, R11
-	MOVQ         R11, (BX)(AX*8)
+	VMOVQ        X5, R10
 	VMOVQ        X6, R11
+	MOVQ         R10, (BX)(AX*8)
 	MOVQ         R11, 8(BX)(AX*8)
 	ADDQ         $+2, AX
 	CMPQ         AX, CX
@@ -10543,7 +10492,8 @@ L11:
 
 L7:
 	MOVQ count_0+0(FP), CX
-	MOVQ (SP), R11
+	MOVQ 8(R14), R10
+	MOVQ (R14), R11
 	CMPQ AX, CX
 	JGE  L13
 
@@ -10567,13 +10517,13 @@ L16:
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
 	VPXOR   (R12)(R13*8), Y6, Y6
-	VPAND   Y2, Y6, Y7
-	VPSRLW  $0x04, Y6, Y6
-	VPAND   Y2, Y6, Y6
-	VPSHUFB Y7, Y1, Y7
-	VPSHUFB Y6, Y1, Y6
-	VPADDB  Y6, Y7, Y6
-	VPSADBW Y3, Y6, Y6
+	VPSRLW  $0x04, Y6, Y7
+	VPAND   Y1, Y6, Y6
+	VPAND   Y1, Y7, Y7
+	VPSHUFB Y6, Y0, Y6
+	VPSHUFB Y7, Y0, Y7
+	VPADDB  Y7, Y6, Y6
+	VPSADBW Y2, Y6, Y6
 	VPADDQ  Y6, Y5, Y5
 	ADDQ    $+4, R13
 	CMPQ    R13, DX
@@ -10584,18 +10534,18 @@ L15:
 	JGE  L17
 
 	// tail
-	VPMASKMOVQ (SI)(R13*8), Y0, Y6
-	VPMASKMOVQ (R12)(R13*8), Y0, Y7
+	VPMASKMOVQ (SI)(R13*8), Y3, Y6
+	VPMASKMOVQ (R12)(R13*8), Y3, Y7
 	VPXOR      Y7, Y6, Y6
-	VPAND      Y2, Y6, Y7
-	VPSRLW     $0x04, Y6, Y6
-	VPAND      Y2, Y6, Y6
-	VPSHUFB    Y7, Y1, Y7
-	VPSHUFB    Y6, Y1, Y6
-	VPADDB     Y6, Y7, Y6
-	VPSADBW    Y3, Y6, Y6
+	VPSRLW     $0x04, Y6, Y7
+	VPAND      Y1, Y6, Y6
+	VPAND      Y1, Y7, Y7
+	VPSHUFB    Y6, Y0, Y6
+	VPSHUFB    Y7, Y0, Y7
+	VPADDB     Y7, Y6, Y6
+	VPSADBW    Y2, Y6, Y6
 	VPADDQ     Y6, Y5, Y6
-	VBLENDVPD  Y0, Y6, Y5, Y5
+	VBLENDVPD  Y3, Y6, Y5, Y5
 
 L17:
 	VEXTRACTI128 $0x01, Y5, X6
@@ -10616,75 +10566,53 @@ L13:
 // func kerngen_HammingMany_2_avx512ext_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_HammingMany_2_avx512ext_c4(SB), NOSPLIT, $0-72
 	// line 136 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+192
-	JLT    L1
-	MOVQ   index_2+16(FP), DX
-	SHLQ   $0x03, DX
-	MOVQ   x_3+24(FP), BX
-	MOVQ   index_2+16(FP), SI
-	LEAQ   (BX)(SI*8), DI
-	MOVQ   DI, R8
-	NEGQ   R8
-	ANDQ   $+63, R8
-	SHRQ   $0x03, R8
-	VPXORQ X0, X0, X0
-	CMPQ   R8, $+0
-	JLE    L3
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	VPXORQ  X0, X0, X0
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ R8, Z1
-	VMOVDQU64    constants<>+160(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    (DI), Z1
-	MOVQ         rows_6+48(FP), DI
-	ADDQ         DI, DX
-	MOVQ         r_4+32(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         n_5+40(FP), R10
-	IMULQ        R10, R9
-	VPXORQ       (DX)(R9*1), Z1, Z1
-	VPOPCNTQ     Z1, Z1
-	VMOVDQU64.Z  Z1, K1, Z0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    r_4+32(FP), DI
-	SHLQ    $0x03, DI
+	LEAQ    -31(SI), AX
+	MOVQ    r_4+32(FP), BX
+	SHLQ    $0x03, BX
 	MOVQ    n_5+40(FP), R8
-	IMULQ   R8, DI
-	LEAQ    (DI)(SI*8), SI
-	MOVQ    rows_6+48(FP), DI
-	ADDQ    DI, SI
+	IMULQ   R8, BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    rows_6+48(FP), BX
+	ADDQ    BX, DX
 	VPXORQ  X1, X1, X1
 	VPXORQ  X2, X2, X2
 	VPXORQ  X3, X3, X3
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z4
+	VMOVDQU64 (CX)(DI*8), Z4
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ    (SI)(AX*8), Z4, Z4
-	VMOVDQU64 64(BX)(AX*8), Z5
-	VPXORQ    64(SI)(AX*8), Z5, Z5
-	VMOVDQU64 128(BX)(AX*8), Z6
-	VPXORQ    128(SI)(AX*8), Z6, Z6
-	VMOVDQU64 192(BX)(AX*8), Z7
-	VPXORQ    192(SI)(AX*8), Z7, Z7
+	VPXORQ    (DX)(DI*8), Z4, Z4
+	VMOVDQU64 64(CX)(DI*8), Z5
+	VPXORQ    64(DX)(DI*8), Z5, Z5
+	VMOVDQU64 128(CX)(DI*8), Z6
+	VPXORQ    128(DX)(DI*8), Z6, Z6
 	VPOPCNTQ  Z4, Z4
+	VMOVDQU64 192(CX)(DI*8), Z7
+	VPXORQ    192(DX)(DI*8), Z7, Z7
 	VPOPCNTQ  Z5, Z5
 	VPOPCNTQ  Z6, Z6
 	VPOPCNTQ  Z7, Z7
@@ -10692,392 +10620,484 @@ L6:
 	VPADDQ    Z5, Z2, Z2
 	VPADDQ    Z6, Z3, Z3
 	VPADDQ    Z7, Z0, Z0
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	ADDQ      $+32, DI
+	CMPQ      DI, AX
+	JLT       L4
 
-L5:
+L3:
 	VPADDQ Z3, Z1, Z1
 	VPADDQ Z0, Z2, Z0
 	VPADDQ Z0, Z1, Z0
-	LEAQ   -7(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
-
-L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z1
-	VPXORQ    (SI)(AX*8), Z1, Z1
-	VPOPCNTQ  Z1, Z1
-	VPADDQ    Z1, Z0, Z0
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
-	VMOVDQU64    constants<>+160(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z2
-	VPXORQ       Z2, Z1, Z1
-	VPOPCNTQ     Z1, Z1
-	VPADDQ       Z1, Z0, K1, Z0
-	MOVQ         CX, AX
-
-L9:
-	VEXTRACTI64X4 $0x01, Z0, Y1
-	VPADDQ        Z1, Z0, Z0
-	VALIGND       $0x04, Z0, Z0, Z1
-	VPADDQ        Z1, Z0, Z0
-	VPSRLDQ       $0x08, X0, X1
-	VPADDQ        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVQ          s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVQ          AX, done+56(FP)
-	MOVQ          CX, carried1+64(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_HammingMany_2_avx512_c2(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
-TEXT ·kerngen_HammingMany_2_avx512_c2(SB), NOSPLIT, $0-72
-	// line 136 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+192
-	JLT    L1
-	MOVQ   index_2+16(FP), DX
-	SHLQ   $0x03, DX
-	MOVQ   x_3+24(FP), BX
-	MOVQ   index_2+16(FP), SI
-	LEAQ   (BX)(SI*8), DI
-	MOVQ   DI, R8
-	NEGQ   R8
-	ANDQ   $+63, R8
-	SHRQ   $0x03, R8
-	VPXORQ X0, X0, X0
-	CMPQ   R8, $+0
-	JLE    L3
-
-	// head
-	VPBROADCASTQ R8, Z1
-	VMOVDQU64    constants<>+160(SB), Z2
-	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64    (DI), Z1
-	MOVQ         rows_6+48(FP), DI
-	ADDQ         DI, DX
-	MOVQ         r_4+32(FP), R9
-	SHLQ         $0x03, R9
-	MOVQ         n_5+40(FP), R10
-	IMULQ        R10, R9
-	VPXORQ       (DX)(R9*1), Z1, Z1
-	VPANDQ.BCST  words<>+32(SB), Z1, Z3
-	VPSRLW       $0x04, Z1, Z1
-	VPANDQ.BCST  words<>+32(SB), Z1, Z1
-	VMOVDQU64    constants<>+352(SB), Z4
-	VPSHUFB      Z3, Z4, Z3
-	VPSHUFB      Z1, Z4, Z1
-	VPADDB       Z1, Z3, Z1
-	VPSADBW      constants<>+416(SB), Z1, Z1
-	VMOVDQU64.Z  Z1, K1, Z0
-	MOVQ         R8, AX
-
-L3:
-L1:
-	LEAQ         -15(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         r_4+32(FP), DI
-	SHLQ         $0x03, DI
-	MOVQ         n_5+40(FP), R8
-	IMULQ        R8, DI
-	LEAQ         (DI)(SI*8), SI
-	MOVQ         rows_6+48(FP), DI
-	ADDQ         DI, SI
-	VPXORQ       X4, X4, X4
-	VMOVDQU64    constants<>+352(SB), Z1
-	VPBROADCASTQ words<>+32(SB), Z2
-	VPXORQ       X3, X3, X3
-	CMPQ         AX, DX
-	JGE          L5
-	NOP
-	PCALIGN      $0x20
+	LEAQ   -7(SI), AX
+	CMPQ   DI, AX
+	JGE    L5
 
 L6:
-	// 2 chains of 8 lanes
-	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z5
-
-	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXORQ    (SI)(AX*8), Z5, Z5
-	VMOVDQU64 64(BX)(AX*8), Z6
-	VPXORQ    64(SI)(AX*8), Z6, Z6
-	VPANDQ    Z2, Z5, Z7
-	VPSRLW    $0x04, Z5, Z5
-	VPANDQ    Z2, Z5, Z5
-	VPSHUFB   Z7, Z1, Z7
-	VPSHUFB   Z5, Z1, Z5
-	VPADDB    Z5, Z7, Z5
-	VPSADBW   Z3, Z5, Z5
-	VPANDQ    Z2, Z6, Z7
-	VPSRLW    $0x04, Z6, Z6
-	VPANDQ    Z2, Z6, Z6
-	VPSHUFB   Z7, Z1, Z7
-	VPSHUFB   Z6, Z1, Z6
-	VPADDB    Z6, Z7, Z6
-	VPSADBW   Z3, Z6, Z6
-	VPADDQ    Z5, Z4, Z4
-	VPADDQ    Z6, Z0, Z0
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
+	// 1 chain
+	VMOVDQU64 (CX)(DI*8), Z1
+	VPXORQ    (DX)(DI*8), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $+8, DI
+	CMPQ      DI, AX
 	JLT       L6
 
 L5:
-	VPADDQ Z0, Z4, Z0
-	LEAQ   -7(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
-
-L8:
-	// 1 chain
-	VMOVDQU64 (BX)(AX*8), Z4
-	VPXORQ    (SI)(AX*8), Z4, Z4
-	VPANDQ    Z2, Z4, Z5
-	VPSRLW    $0x04, Z4, Z4
-	VPANDQ    Z2, Z4, Z4
-	VPSHUFB   Z5, Z1, Z5
-	VPSHUFB   Z4, Z1, Z4
-	VPADDB    Z4, Z5, Z4
-	VPSADBW   Z3, Z4, Z4
-	VPADDQ    Z4, Z0, Z0
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z4
-	VMOVDQU64    constants<>+160(SB), Z5
-	VPCMPQ       $0x01, Z4, Z5, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
-	VPXORQ       Z5, Z4, Z4
-	VPANDQ       Z2, Z4, Z5
-	VPSRLW       $0x04, Z4, Z4
-	VPANDQ       Z2, Z4, Z2
-	VPSHUFB      Z5, Z1, Z4
-	VPSHUFB      Z2, Z1, Z1
-	VPADDB       Z1, Z4, Z1
-	VPSADBW      Z3, Z1, Z1
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z1
+	VMOVDQU64    constants<>+160(SB), Z2
+	VPCMPQ       $0x01, Z1, Z2, K1
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z1
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z2
+	VPXORQ       Z2, Z1, Z1
+	VPOPCNTQ     Z1, Z1
 	VPADDQ       Z1, Z0, K1, Z0
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDQ        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VPADDQ        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VPADDQ        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVQ          s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVQ          AX, done+56(FP)
-	MOVQ          CX, carried1+64(FP)
+	VMOVQ         X0, AX
+	MOVQ          s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVQ          DI, done+56(FP)
+	MOVQ          AX, carried1+64(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_HammingMany_2_avx2_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
-TEXT ·kerngen_HammingMany_2_avx2_c4(SB), NOSPLIT, $0-72
-	// line 136 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ  $+0, AX
-	VPXOR X0, X0, X0
-	MOVQ  count_0+0(FP), CX
-	CMPQ  CX, $+96
-	JLT   L1
-	MOVQ  index_2+16(FP), DX
-	SHLQ  $0x03, DX
-	MOVQ  x_3+24(FP), BX
-	MOVQ  index_2+16(FP), SI
-	LEAQ  (BX)(SI*8), DI
-	MOVQ  DI, R8
-	NEGQ  R8
-	ANDQ  $+31, R8
-	SHRQ  $0x03, R8
-	VPXOR X0, X0, X0
-	CMPQ  R8, $+0
-	JLE   L3
-
+L2:
 	// head
-	VMOVQ        R8, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VMOVDQU      (DI), Y2
-	MOVQ         rows_6+48(FP), DI
-	ADDQ         DI, DX
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z1
+	VMOVDQU64    (CX), Z2
+	MOVQ         rows_6+48(FP), R8
+	ADDQ         R8, AX
 	MOVQ         r_4+32(FP), R9
 	SHLQ         $0x03, R9
 	MOVQ         n_5+40(FP), R10
 	IMULQ        R10, R9
-	VPXOR        (DX)(R9*1), Y2, Y2
-	VPAND        constants<>+480(SB), Y2, Y3
-	VPSRLW       $0x04, Y2, Y2
-	VPAND        constants<>+480(SB), Y2, Y2
-	VMOVDQU      constants<>+512(SB), Y4
-	VPSHUFB      Y3, Y4, Y3
-	VPSHUFB      Y2, Y4, Y2
-	VPADDB       Y2, Y3, Y2
-	VPSADBW      constants<>+544(SB), Y2, Y2
-	VPAND        Y1, Y2, Y0
-	MOVQ         R8, AX
+	VPXORQ       (AX)(R9*1), Z2, Z2
+	VPOPCNTQ     Z2, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPQ       $0x01, Z1, Z3, K1
+	VMOVDQU64.Z  Z2, K1, Z0
+	MOVQ         BX, DI
+	JMP          L1
+
+// func kerngen_HammingMany_2_avx512_c4(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_HammingMany_2_avx512_c4(SB), NOSPLIT, $0-72
+	// line 136 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	VPXORQ  X2, X2, X2
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	LEAQ         -31(SI), AX
+	MOVQ         r_4+32(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         n_5+40(FP), R8
+	IMULQ        R8, BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         rows_6+48(FP), BX
+	ADDQ         BX, DX
+	VMOVDQU64    constants<>+352(SB), Z3
+	VPBROADCASTQ words<>+32(SB), Z4
+	VPXORQ       X5, X5, X5
+	CMPQ         DI, AX
+	JGE          L3
+	NOP
+	PCALIGN      $0x20
+
+L4:
+	// 4 chains of 8 lanes
+	// for i, v := range x {
+	VMOVDQU64 64(CX)(DI*8), Z6
+
+	// s += bits.OnesCount64(v ^ rows[r*n+i])
+	VPXORQ     64(DX)(DI*8), Z6, Z6
+	VMOVDQU64  192(CX)(DI*8), Z7
+	VPXORQ     192(DX)(DI*8), Z7, Z7
+	VMOVDQU64  (CX)(DI*8), Z8
+	VMOVDQU64  (DX)(DI*8), Z9
+	VPXORQ     Z9, Z8, Z10
+	VPTERNLOGQ $0x96, Z6, Z9, Z8
+	VMOVDQU64  128(CX)(DI*8), Z9
+	VMOVDQU64  128(DX)(DI*8), Z11
+	VMOVDQA64  Z9, Z12
+	VPTERNLOGQ $0x96, Z7, Z11, Z12
+	VPXORQ     Z11, Z9, Z9
+	VMOVDQA64  Z10, Z11
+	VPTERNLOGQ $0x28, Z1, Z6, Z11
+	VMOVDQA64  Z1, Z13
+	VPTERNLOGQ $0x28, Z12, Z8, Z13
+	VPTERNLOGQ $0xea, Z11, Z6, Z10
+	VPTERNLOGQ $0xea, Z13, Z7, Z9
+	VPTERNLOGQ $0x96, Z12, Z8, Z1
+	VMOVDQA64  Z10, Z6
+	VPTERNLOGQ $0x28, Z2, Z9, Z6
+	VMOVDQA64  Z10, Z7
+	VPTERNLOGQ $0x96, Z2, Z9, Z7
+	VPTERNLOGQ $0xea, Z6, Z9, Z10
+	VPSRLW     $0x04, Z10, Z6
+	VPANDQ     Z4, Z10, Z8
+	VPANDQ     Z4, Z6, Z6
+	VPSHUFB    Z8, Z3, Z8
+	VPSHUFB    Z6, Z3, Z6
+	VPADDB     Z6, Z8, Z6
+	VPSADBW    Z5, Z6, Z6
+	VPSLLQ     $0x02, Z6, Z6
+	VPADDQ     Z6, Z0, Z0
+	ADDQ       $+32, DI
+	VMOVDQA64  Z7, Z2
+	CMPQ       DI, AX
+	JLT        L4
 
 L3:
-L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    r_4+32(FP), DI
-	SHLQ    $0x03, DI
-	MOVQ    n_5+40(FP), R8
-	IMULQ   R8, DI
-	LEAQ    (DI)(SI*8), SI
-	MOVQ    rows_6+48(FP), DI
-	ADDQ    DI, SI
-	VPXOR   X4, X4, X4
-	VPXOR   X5, X5, X5
-	VPXOR   X6, X6, X6
-	VMOVDQU constants<>+512(SB), Y1
-	VMOVDQU constants<>+480(SB), Y2
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMOVDQU64 (CX)(DI*8), Z6
+	VPXORQ    (DX)(DI*8), Z6, Z6
+	VPSRLW    $0x04, Z6, Z7
+	VPANDQ    Z4, Z6, Z6
+	VPANDQ    Z4, Z7, Z7
+	VPSHUFB   Z6, Z3, Z6
+	VPSHUFB   Z7, Z3, Z7
+	VPADDB    Z7, Z6, Z6
+	VPSADBW   Z5, Z6, Z6
+	VPADDQ    Z6, Z0, Z0
+	ADDQ      $+8, DI
+	CMPQ      DI, AX
+	JLT       L6
+
+L5:
+	CMPQ DI, SI
+	JGE  L7
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z6
+	VMOVDQU64    constants<>+160(SB), Z7
+	VPCMPQ       $0x01, Z6, Z7, K1
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z6
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z7
+	VPXORQ       Z7, Z6, Z6
+	VMOVDQU64.Z  Z6, K1, Z6
+	VPSRLW       $0x04, Z6, Z7
+	VPANDQ       Z4, Z6, Z6
+	VPANDQ       Z4, Z7, Z7
+	VPSHUFB      Z6, Z3, Z6
+	VPSHUFB      Z7, Z3, Z7
+	VPADDB       Z7, Z6, Z6
+	VPSADBW      Z5, Z6, Z6
+	VPADDQ       Z6, Z0, Z0
+	MOVQ         SI, DI
+
+L7:
+	VPSRLW        $0x04, Z1, Z6
+	VPANDQ        Z4, Z1, Z1
+	VPSRLW        $0x04, Z2, Z7
+	VPANDQ        Z4, Z2, Z2
+	VPANDQ        Z4, Z6, Z6
+	VPSHUFB       Z1, Z3, Z1
+	VPANDQ        Z4, Z7, Z4
+	VPSHUFB       Z2, Z3, Z2
+	VPSHUFB       Z6, Z3, Z6
+	VPSHUFB       Z4, Z3, Z3
+	VPADDB        Z6, Z1, Z1
+	VPADDB        Z3, Z2, Z2
+	VPSADBW       Z5, Z1, Z1
+	VPSADBW       Z5, Z2, Z2
+	VPADDQ        Z1, Z0, Z0
+	VPSLLQ        $0x01, Z2, Z1
+	VPADDQ        Z1, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDQ        Z1, Z0, Z0
+	VALIGND       $0x04, Z0, Z0, Z1
+	VPADDQ        Z1, Z0, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDQ        Z1, Z0, Z0
+	VMOVQ         X0, AX
+	MOVQ          s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVQ          DI, done+56(FP)
+	MOVQ          AX, carried1+64(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VPBROADCASTQ BX, Z3
+	VMOVDQU64    (CX), Z4
+	MOVQ         rows_6+48(FP), R8
+	ADDQ         R8, AX
+	MOVQ         r_4+32(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, R9
+	VPXORQ       (AX)(R9*1), Z4, Z4
+	VMOVDQU64    constants<>+160(SB), Z5
+	VPCMPQ       $0x01, Z3, Z5, K1
+	VMOVDQU64.Z  Z4, K1, Z3
+	VPSRLW       $0x04, Z3, Z4
+	VPANDQ.BCST  words<>+32(SB), Z3, Z3
+	VPANDQ.BCST  words<>+32(SB), Z4, Z4
+	VMOVDQU64    constants<>+352(SB), Z6
+	VPSHUFB      Z3, Z6, Z3
+	VPSHUFB      Z4, Z6, Z4
+	VPADDB       Z4, Z3, Z3
+	VPSADBW      constants<>+416(SB), Z3, Z0
+	MOVQ         BX, DI
+	VMOVDQA64    Z1, Z2
+	JMP          L1
+
+// func kerngen_HammingMany_2_avx2_c8(count_0 int64, s_1 int64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, rows_6 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_HammingMany_2_avx2_c8(SB), NOSPLIT, $0-72
+	// line 136 in 8 chains of 4 lanes, peel, masked tail
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
+	MOVQ    index_2+16(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+96
+	CMOVQLT DI, BX
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	LEAQ    -31(SI), AX
+	MOVQ    r_4+32(FP), BX
+	SHLQ    $0x03, BX
+	MOVQ    n_5+40(FP), R8
+	IMULQ   R8, BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    rows_6+48(FP), BX
+	ADDQ    BX, DX
+	VMOVDQU constants<>+480(SB), Y4
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
-	// 4 chains of 4 lanes
+L4:
+	// 8 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*8), Y7
+	VMOVDQU (CX)(DI*8), Y5
 
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	VPXOR   (SI)(AX*8), Y7, Y7
-	VMOVDQU 32(BX)(AX*8), Y8
-	VPXOR   32(SI)(AX*8), Y8, Y8
-	VMOVDQU 64(BX)(AX*8), Y9
-	VPXOR   64(SI)(AX*8), Y9, Y9
-	VMOVDQU 96(BX)(AX*8), Y10
-	VPXOR   96(SI)(AX*8), Y10, Y10
-	VPAND   Y2, Y7, Y11
-	VPSRLW  $0x04, Y7, Y7
-	VPAND   Y2, Y7, Y7
-	VPSHUFB Y11, Y1, Y11
-	VPSHUFB Y7, Y1, Y7
-	VPADDB  Y7, Y11, Y7
-	VPSADBW Y3, Y7, Y7
-	VPAND   Y2, Y8, Y11
-	VPSRLW  $0x04, Y8, Y8
-	VPAND   Y2, Y8, Y8
-	VPSHUFB Y11, Y1, Y11
-	VPSHUFB Y8, Y1, Y8
-	VPADDB  Y8, Y11, Y8
-	VPSADBW Y3, Y8, Y8
-	VPAND   Y2, Y9, Y11
-	VPSRLW  $0x04, Y9, Y9
-	VPAND   Y2, Y9, Y9
-	VPSHUFB Y11, Y1, Y11
-	VPSHUFB Y9, Y1, Y9
-	VPADDB  Y9, Y11, Y9
-	VPSADBW Y3, Y9, Y9
-	VPAND   Y2, Y10, Y11
-	VPSRLW  $0x04, Y10, Y10
-	VPAND   Y2, Y10, Y10
-	VPSHUFB Y11, Y1, Y11
-	VPSHUFB Y10, Y1, Y10
-	VPADDB  Y10, Y11, Y10
-	VPSADBW Y3, Y10, Y10
-	VPADDQ  Y7, Y4, Y4
-	VPADDQ  Y8, Y5, Y5
-	VPADDQ  Y9, Y6, Y6
-	VPADDQ  Y10, Y0, Y0
-	ADDQ    $+16, AX
-	CMPQ    AX, DX
+	VPXOR   (DX)(DI*8), Y5, Y5
+	VMOVDQU 32(CX)(DI*8), Y6
+	VPXOR   32(DX)(DI*8), Y6, Y6
+	VMOVDQU 64(CX)(DI*8), Y7
+	VPXOR   64(DX)(DI*8), Y7, Y7
+	VMOVDQU 96(CX)(DI*8), Y8
+	VPXOR   96(DX)(DI*8), Y8, Y8
+	VPXOR   Y6, Y5, Y9
+	VMOVDQU 128(CX)(DI*8), Y10
+	VPXOR   128(DX)(DI*8), Y10, Y10
+	VMOVDQU 160(CX)(DI*8), Y11
+	VPXOR   160(DX)(DI*8), Y11, Y11
+	VPXOR   Y8, Y7, Y12
+	VPXOR   Y9, Y1, Y13
+	VMOVDQU 192(CX)(DI*8), Y14
+	VPXOR   192(DX)(DI*8), Y14, Y14
+	VPAND   Y6, Y5, Y5
+	VMOVDQU 224(CX)(DI*8), Y6
+	VPXOR   224(DX)(DI*8), Y6, Y6
+	VPAND   Y8, Y7, Y7
+	VPXOR   Y11, Y10, Y8
+	VPAND   Y9, Y1, Y9
+	VPXOR   Y12, Y13, Y15
+	VPAND   Y12, Y13, Y12
+	VPXOR   Y6, Y14, Y13
+	VPAND   Y11, Y10, Y10
+	VPXOR   Y8, Y15, Y11
+	VPAND   Y6, Y14, Y6
+	VPOR    Y9, Y5, Y5
+	VPAND   Y8, Y15, Y8
+	VPOR    Y12, Y7, Y7
+	VPAND   Y13, Y11, Y9
+	VPOR    Y8, Y10, Y8
+	VPXOR   Y7, Y5, Y10
+	VPOR    Y9, Y6, Y6
+	VPAND   Y7, Y5, Y5
+	VPXOR   Y10, Y2, Y7
+	VPXOR   Y6, Y8, Y9
+	VPAND   Y10, Y2, Y10
+	VPAND   Y6, Y8, Y6
+	VPAND   Y9, Y7, Y8
+	VPOR    Y10, Y5, Y5
+	VPXOR   Y13, Y11, Y1
+	VPOR    Y8, Y6, Y6
+	VPXOR   Y9, Y7, Y2
+	VPXOR   Y6, Y5, Y7
+	VPAND   Y6, Y5, Y5
+	VPAND   Y7, Y3, Y6
+	VPXOR   Y7, Y3, Y3
+	VPOR    Y6, Y5, Y5
+	VPSRLW  $0x04, Y5, Y6
+	VPAND   constants<>+512(SB), Y5, Y5
+	VPAND   constants<>+512(SB), Y6, Y6
+	VPSHUFB Y5, Y4, Y5
+	VPSHUFB Y6, Y4, Y6
+	VPADDB  Y6, Y5, Y5
+	VPSADBW constants<>+544(SB), Y5, Y5
+	VPSLLQ  $0x03, Y5, Y5
+	VPADDQ  Y5, Y0, Y0
+	ADDQ    $+32, DI
+	CMPQ    DI, AX
+	JLT     L4
+
+L3:
+	LEAQ    -3(SI), AX
+	VMOVDQU constants<>+512(SB), Y5
+	VPXOR   X6, X6, X6
+	CMPQ    DI, AX
+	JGE     L5
+
+L6:
+	// 1 chain
+	VMOVDQU (CX)(DI*8), Y7
+	VPXOR   (DX)(DI*8), Y7, Y7
+	VPSRLW  $0x04, Y7, Y8
+	VPAND   Y5, Y7, Y7
+	VPAND   Y5, Y8, Y8
+	VPSHUFB Y7, Y4, Y7
+	VPSHUFB Y8, Y4, Y8
+	VPADDB  Y8, Y7, Y7
+	VPSADBW Y6, Y7, Y7
+	VPADDQ  Y7, Y0, Y0
+	ADDQ    $+4, DI
+	CMPQ    DI, AX
 	JLT     L6
 
 L5:
-	VPADDQ Y6, Y4, Y4
-	VPADDQ Y0, Y5, Y0
-	VPADDQ Y0, Y4, Y0
-	LEAQ   -3(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
-
-L8:
-	// 1 chain
-	VMOVDQU (BX)(AX*8), Y4
-	VPXOR   (SI)(AX*8), Y4, Y4
-	VPAND   Y2, Y4, Y5
-	VPSRLW  $0x04, Y4, Y4
-	VPAND   Y2, Y4, Y4
-	VPSHUFB Y5, Y1, Y5
-	VPSHUFB Y4, Y1, Y4
-	VPADDB  Y4, Y5, Y4
-	VPSADBW Y3, Y4, Y4
-	VPADDQ  Y4, Y0, Y0
-	ADDQ    $+4, AX
-	CMPQ    AX, DX
-	JLT     L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+256(SB), Y4, Y4
-	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
-	VPMASKMOVQ   (SI)(AX*8), Y4, Y6
-	VPXOR        Y6, Y5, Y5
-	VPAND        Y2, Y5, Y6
-	VPSRLW       $0x04, Y5, Y5
-	VPAND        Y2, Y5, Y2
-	VPSHUFB      Y6, Y1, Y5
-	VPSHUFB      Y2, Y1, Y1
-	VPADDB       Y1, Y5, Y1
-	VPSADBW      Y3, Y1, Y1
-	VPADDQ       Y1, Y0, Y1
-	VBLENDVPD    Y4, Y1, Y0, Y0
-	MOVQ         CX, AX
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VMOVQ        AX, X7
+	VPBROADCASTQ X7, Y7
+	VPCMPGTQ     constants<>+256(SB), Y7, Y7
+	VPMASKMOVQ   (CX)(DI*8), Y7, Y8
+	VPMASKMOVQ   (DX)(DI*8), Y7, Y9
+	VPXOR        Y9, Y8, Y8
+	VPAND        Y7, Y8, Y7
+	VPSRLW       $0x04, Y7, Y8
+	VPAND        Y5, Y7, Y7
+	VPAND        Y5, Y8, Y8
+	VPSHUFB      Y7, Y4, Y7
+	VPSHUFB      Y8, Y4, Y8
+	VPADDB       Y8, Y7, Y7
+	VPSADBW      Y6, Y7, Y7
+	VPADDQ       Y7, Y0, Y0
+	MOVQ         SI, DI
 
-L9:
+L7:
+	VPSRLW       $0x04, Y1, Y7
+	VPAND        Y5, Y1, Y1
+	VPAND        Y5, Y2, Y8
+	VPSRLW       $0x04, Y2, Y2
+	VPAND        Y5, Y3, Y9
+	VPAND        Y5, Y7, Y7
+	VPSRLW       $0x04, Y3, Y3
+	VPAND        Y5, Y2, Y2
+	VPSHUFB      Y1, Y4, Y1
+	VPAND        Y5, Y3, Y3
+	VPSHUFB      Y8, Y4, Y5
+	VPSHUFB      Y7, Y4, Y7
+	VPSHUFB      Y2, Y4, Y2
+	VPADDB       Y7, Y1, Y1
+	VPSHUFB      Y9, Y4, Y7
+	VPADDB       Y2, Y5, Y2
+	VPSHUFB      Y3, Y4, Y3
+	VPSADBW      Y6, Y1, Y1
+	VPSADBW      Y6, Y2, Y2
+	VPADDB       Y3, Y7, Y3
+	VPSADBW      Y6, Y3, Y3
+	VPADDQ       Y1, Y0, Y0
+	VPSLLQ       $0x01, Y2, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPSLLQ       $0x02, Y3, Y1
+	VPADDQ       Y1, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDQ       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDQ       Y1, Y0, Y0
-	VMOVQ        X0, CX
-	MOVQ         s_1+8(FP), DX
-	ADDQ         DX, CX
-	MOVQ         AX, done+56(FP)
-	MOVQ         CX, carried1+64(FP)
+	VMOVQ        X0, AX
+	MOVQ         s_1+8(FP), CX
+	ADDQ         CX, AX
+	MOVQ         DI, done+56(FP)
+	MOVQ         AX, carried1+64(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	VMOVQ        BX, X4
+	VPBROADCASTQ X4, Y4
+	VMOVDQU      (CX), Y5
+	MOVQ         rows_6+48(FP), R8
+	ADDQ         R8, AX
+	MOVQ         r_4+32(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, R9
+	VPXOR        (AX)(R9*1), Y5, Y5
+	VPCMPGTQ     constants<>+256(SB), Y4, Y4
+	VPAND        Y4, Y5, Y4
+	VPSRLW       $0x04, Y4, Y5
+	VPAND        constants<>+512(SB), Y4, Y4
+	VPAND        constants<>+512(SB), Y5, Y5
+	VMOVDQU      constants<>+480(SB), Y6
+	VPSHUFB      Y4, Y6, Y4
+	VPSHUFB      Y5, Y6, Y5
+	VPADDB       Y5, Y4, Y4
+	VPSADBW      constants<>+544(SB), Y4, Y0
+	MOVQ         BX, DI
+	VMOVDQA      Y1, Y2
+	VMOVDQA      Y1, Y3
+	JMP          L1
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000300000002
@@ -11139,14 +11159,14 @@ DATA constants<>+448(SB)/8, $0x0000000000000000
 DATA constants<>+456(SB)/8, $0x0000000000000000
 DATA constants<>+464(SB)/8, $0x0000000000000000
 DATA constants<>+472(SB)/8, $0x0000000000000000
-DATA constants<>+480(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+488(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+496(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+504(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+512(SB)/8, $0x0302020102010100
-DATA constants<>+520(SB)/8, $0x0403030203020201
-DATA constants<>+528(SB)/8, $0x0302020102010100
-DATA constants<>+536(SB)/8, $0x0403030203020201
+DATA constants<>+480(SB)/8, $0x0302020102010100
+DATA constants<>+488(SB)/8, $0x0403030203020201
+DATA constants<>+496(SB)/8, $0x0302020102010100
+DATA constants<>+504(SB)/8, $0x0403030203020201
+DATA constants<>+512(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+520(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+528(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+536(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA constants<>+544(SB)/8, $0x0000000000000000
 DATA constants<>+552(SB)/8, $0x0000000000000000
 DATA constants<>+560(SB)/8, $0x0000000000000000

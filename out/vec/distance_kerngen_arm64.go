@@ -42,10 +42,10 @@ func kerngen_Manhattan_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int
 
 const kerngen_Distance_has_arm64 = true
 
-// kerngen_Distance_1float32_neon_c12 is loop 1 as neon: line 42 in 12 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Distance_1float32_neon_c8 is loop 1 as neon: line 42 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Distance_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Distance_1float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Distance_1float64_neon_c12 is loop 1 as neon: line 42 in 12 chains of 2 lanes, unaligned, overlapped tail.
 //
@@ -66,15 +66,15 @@ func kerngen_Cosine_1float64_neon_c8(count_0 int64, xy_1 float64, xx_2 float64, 
 
 const kerngen_Hamming_has_arm64 = true
 
-// kerngen_Hamming_1_neondot_c12 is loop 1 as neondot: line 70 in 12 chains of 2 lanes, peel, overlapped tail.
+// kerngen_Hamming_1_neondot_c8 is loop 1 as neondot: line 70 in 8 chains of 2 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Hamming_1_neondot_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Hamming_1_neondot_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
 
-// kerngen_Hamming_1_neon_c8 is loop 1 as neon: line 70 in 8 chains of 2 lanes, peel, overlapped tail.
+// kerngen_Hamming_1_neon_c12 is loop 1 as neon: line 70 in 12 chains of 2 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Hamming_1_neon_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Hamming_1_neon_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
 
 const kerngen_ManhattanMany_has_arm64 = true
 
@@ -105,10 +105,10 @@ const kerngen_DistanceMany_has_arm64 = true
 //go:noescape
 func kerngen_DistanceMany_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
 
-// kerngen_DistanceMany_2float32_neon_c12 is loop 2 as neon: line 99 in 12 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_DistanceMany_2float32_neon_c8 is loop 2 as neon: line 99 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_DistanceMany_2float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
+func kerngen_DistanceMany_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_DistanceMany_1float64_neon_r6_c4 is loop 1 as neon: line 99 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail.
 //
@@ -159,17 +159,17 @@ const kerngen_HammingMany_has_arm64 = true
 //go:noescape
 func kerngen_HammingMany_1_neondot_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
 
-// kerngen_HammingMany_1_neon_r4_c2 is loop 1 as neon: line 136 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail.
+// kerngen_HammingMany_1_neon_r6_c2 is loop 1 as neon: line 136 in tiles of 6 rows by 2 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_HammingMany_1_neon_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+func kerngen_HammingMany_1_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
 
-// kerngen_HammingMany_2_neondot_c12 is loop 2 as neondot: line 136 in 12 chains of 2 lanes, peel, overlapped tail.
+// kerngen_HammingMany_2_neondot_c8 is loop 2 as neondot: line 136 in 8 chains of 2 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_HammingMany_2_neondot_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
+func kerngen_HammingMany_2_neondot_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
 
-// kerngen_HammingMany_2_neon_c8 is loop 2 as neon: line 136 in 8 chains of 2 lanes, peel, overlapped tail.
+// kerngen_HammingMany_2_neon_c12 is loop 2 as neon: line 136 in 12 chains of 2 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_HammingMany_2_neon_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
+func kerngen_HammingMany_2_neon_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)

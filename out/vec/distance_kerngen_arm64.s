@@ -17,13 +17,13 @@ TEXT ·kerngen_Dot_1float32_neon_c8(SB), NOSPLIT, $0-52
 	ADD R3<<2, R4, R3
 	MOVD $0, R4
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -88,14 +88,14 @@ L3:
 	SUB R0, R4, R1
 	MOVW R1, R1
 	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 16(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F2
 	ADD R0<<2, R3, R1
 	FMOVQ (R1), F3
 	VMOV V0.B16, V4.B16
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
 	ADD $4, R0, R4
 
@@ -124,13 +124,13 @@ TEXT ·kerngen_Dot_1float64_neon_c8(SB), NOSPLIT, $0-56
 	ADD R3<<3, R4, R3
 	MOVD $0, R4
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -194,14 +194,14 @@ L3:
 	CSEL LT, R4, R0, R0
 	SUB R0, R4, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	ADD R0<<3, R3, R1
 	FMOVQ (R1), F3
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
 	ADD $2, R0, R4
 
@@ -226,17 +226,17 @@ TEXT ·kerngen_Norm_1float32_neon_c12(SB), NOSPLIT, $0-44
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
-	FMOVQ 0(R17), F9
-	FMOVQ 0(R17), F10
-	FMOVQ 0(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -271,14 +271,14 @@ L2:
 
 L1:
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	ADD $-3, R0, R1
@@ -308,12 +308,12 @@ L3:
 	SUB R0, R3, R1
 	MOVW R1, R1
 	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 16(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
 	ADD $4, R0, R3
 
@@ -340,17 +340,17 @@ TEXT ·kerngen_Norm_1float64_neon_c12(SB), NOSPLIT, $0-48
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -385,14 +385,14 @@ L2:
 
 L1:
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	ADD $-1, R0, R1
@@ -421,12 +421,12 @@ L3:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
 	ADD $2, R0, R3
 
@@ -453,17 +453,17 @@ TEXT ·kerngen_Manhattan_1float32_neon_c12(SB), NOSPLIT, $0-52
 	ADD R3<<2, R4, R3
 	MOVD $0, R4
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
-	FMOVQ 0(R17), F9
-	FMOVQ 0(R17), F10
-	FMOVQ 0(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -517,14 +517,14 @@ L2:
 
 L1:
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	ADD $-3, R0, R1
@@ -554,18 +554,18 @@ L3:
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F1
+	ADD R0<<2, R3, R1
+	FMOVQ (R1), F2
+	WORD $0x6ea2d421 // fabd v1.4s, v1.4s, v2.4s
 	SUB R0, R4, R1
 	MOVW R1, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 16(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R0<<2, R2, R1
-	FMOVQ (R1), F2
-	ADD R0<<2, R3, R1
-	FMOVQ (R1), F3
-	WORD $0x6ea3d442 // fabd v2.4s, v2.4s, v3.4s
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x4e040c22 // dup v2.4s, w1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ 16(R17), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	ADD $4, R0, R4
 
 L5:
@@ -593,17 +593,17 @@ TEXT ·kerngen_Manhattan_1float64_neon_c12(SB), NOSPLIT, $0-56
 	ADD R3<<3, R4, R3
 	MOVD $0, R4
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -657,14 +657,14 @@ L2:
 
 L1:
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	ADD $-1, R0, R1
@@ -694,17 +694,17 @@ L3:
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
-	FMOVQ (R1), F2
+	FMOVQ (R1), F1
 	ADD R0<<3, R3, R1
-	FMOVQ (R1), F3
-	WORD $0x6ee3d442 // fabd v2.2d, v2.2d, v3.2d
-	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ (R1), F2
+	WORD $0x6ee2d421 // fabd v1.2d, v1.2d, v2.2d
+	SUB R0, R4, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	ADD $2, R0, R4
 
 L5:
@@ -717,12 +717,12 @@ L5:
 	FMOVD F0, carried1+48(FP)
 	RET
 
-// func kerngen_Distance_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_Distance_1float32_neon_c12(SB), NOSPLIT, $0-52
-	// line 42 in 12 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_Distance_1float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32)
+TEXT ·kerngen_Distance_1float32_neon_c8(SB), NOSPLIT, $0-52
+	// line 42 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-47, R0, R1
+	ADD $-31, R0, R1
 	MOVD x_3+24(FP), R2
 	MOVD index_2+16(FP), R3
 	ADD R3<<2, R2, R2
@@ -730,92 +730,68 @@ TEXT ·kerngen_Distance_1float32_neon_c12(SB), NOSPLIT, $0-52
 	ADD R3<<2, R4, R3
 	MOVD $0, R4
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
-	FMOVQ 0(R17), F9
-	FMOVQ 0(R17), F10
-	FMOVQ 0(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 12 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// for i, v := range x {
 	ADD R4<<2, R2, R5
-	FLDPQ (R5), (F12, F13)
+	FLDPQ (R5), (F8, F9)
 	// s += (v - y[i]) * (v - y[i])
 	ADD R4<<2, R3, R6
-	FLDPQ (R6), (F14, F15)
+	FLDPQ (R6), (F10, F11)
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	FLDPQ 32(R5), (F10, F11)
+	FLDPQ 32(R6), (F12, F13)
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	FLDPQ 64(R5), (F12, F13)
+	FLDPQ 64(R6), (F14, F15)
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	FLDPQ 32(R5), (F14, F15)
-	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 96(R5), (F14, F15)
+	FLDPQ 96(R6), (F16, F17)
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FLDPQ 64(R5), (F16, F17)
-	FLDPQ 64(R6), (F18, F19)
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FLDPQ 96(R5), (F18, F19)
-	FLDPQ 96(R6), (F20, F21)
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	FLDPQ 128(R5), (F20, F21)
-	FLDPQ 128(R6), (F22, F23)
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	FLDPQ 160(R5), (F22, F23)
-	FLDPQ 160(R6), (F24, F25)
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4e2ccd80 // fmla v0.4s, v12.4s, v12.4s
-	WORD $0x4e2dcda1 // fmla v1.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdc2 // fmla v2.4s, v14.4s, v14.4s
-	WORD $0x4e2fcde3 // fmla v3.4s, v15.4s, v15.4s
-	WORD $0x4e30ce04 // fmla v4.4s, v16.4s, v16.4s
-	WORD $0x4e31ce25 // fmla v5.4s, v17.4s, v17.4s
-	WORD $0x4e32ce46 // fmla v6.4s, v18.4s, v18.4s
-	WORD $0x4e33ce67 // fmla v7.4s, v19.4s, v19.4s
-	WORD $0x4e34ce88 // fmla v8.4s, v20.4s, v20.4s
-	WORD $0x4e35cea9 // fmla v9.4s, v21.4s, v21.4s
-	WORD $0x4e36ceca // fmla v10.4s, v22.4s, v22.4s
-	WORD $0x4e37ceeb // fmla v11.4s, v23.4s, v23.4s
-	ADD $48, R4, R4
+	WORD $0x4e28cd00 // fmla v0.4s, v8.4s, v8.4s
+	WORD $0x4eb1d5e8 // fsub v8.4s, v15.4s, v17.4s
+	WORD $0x4e29cd21 // fmla v1.4s, v9.4s, v9.4s
+	WORD $0x4e2acd42 // fmla v2.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd63 // fmla v3.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd84 // fmla v4.4s, v12.4s, v12.4s
+	WORD $0x4e2dcda5 // fmla v5.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdc6 // fmla v6.4s, v14.4s, v14.4s
+	WORD $0x4e28cd07 // fmla v7.4s, v8.4s, v8.4s
+	ADD $32, R4, R4
 	CMP R1, R4
 	BLT L2
 
 L1:
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	ADD $-3, R0, R1
 	CMP R1, R4
 	BGE L3
-	NOP
-	PCALIGN $16
 
 L4:
 	// 1 chain
-	// for i, v := range x {
 	ADD R4<<2, R2, R5
 	FMOVQ (R5), F1
-	// s += (v - y[i]) * (v - y[i])
 	ADD R4<<2, R3, R5
 	FMOVQ (R5), F2
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
@@ -831,18 +807,18 @@ L3:
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F1
+	ADD R0<<2, R3, R1
+	FMOVQ (R1), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	SUB R0, R4, R1
 	MOVW R1, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 16(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R0<<2, R2, R1
-	FMOVQ (R1), F2
-	ADD R0<<2, R3, R1
-	FMOVQ (R1), F3
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4e040c22 // dup v2.4s, w1
 	VMOV V0.B16, V3.B16
-	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
+	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
+	FMOVQ 16(R17), F1
+	WORD $0x4ea13441 // cmgt v1.4s, v2.4s, v1.4s
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
 	ADD $4, R0, R4
 
@@ -871,17 +847,17 @@ TEXT ·kerngen_Distance_1float64_neon_c12(SB), NOSPLIT, $0-56
 	ADD R3<<3, R4, R3
 	MOVD $0, R4
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -908,41 +884,41 @@ L2:
 	FLDPQ 96(R5), (F18, F19)
 	FLDPQ 96(R6), (F20, F21)
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	FLDPQ 128(R5), (F20, F21)
-	FLDPQ 128(R6), (F22, F23)
-	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
-	WORD $0x4ef7d6b5 // fsub v21.2d, v21.2d, v23.2d
-	FLDPQ 160(R5), (F22, F23)
-	FLDPQ 160(R6), (F24, F25)
-	WORD $0x4ef8d6d6 // fsub v22.2d, v22.2d, v24.2d
-	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
 	WORD $0x4e6ccd80 // fmla v0.2d, v12.2d, v12.2d
+	WORD $0x4ef5d66c // fsub v12.2d, v19.2d, v21.2d
 	WORD $0x4e6dcda1 // fmla v1.2d, v13.2d, v13.2d
+	FLDPQ 128(R5), (F13, F19)
+	FLDPQ 128(R6), (F20, F21)
+	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
 	WORD $0x4e6ecdc2 // fmla v2.2d, v14.2d, v14.2d
+	WORD $0x4ef5d66e // fsub v14.2d, v19.2d, v21.2d
 	WORD $0x4e6fcde3 // fmla v3.2d, v15.2d, v15.2d
+	FLDPQ 160(R5), (F15, F19)
+	FLDPQ 160(R6), (F20, F21)
+	WORD $0x4ef4d5ef // fsub v15.2d, v15.2d, v20.2d
 	WORD $0x4e70ce04 // fmla v4.2d, v16.2d, v16.2d
+	WORD $0x4ef5d670 // fsub v16.2d, v19.2d, v21.2d
 	WORD $0x4e71ce25 // fmla v5.2d, v17.2d, v17.2d
 	WORD $0x4e72ce46 // fmla v6.2d, v18.2d, v18.2d
-	WORD $0x4e73ce67 // fmla v7.2d, v19.2d, v19.2d
-	WORD $0x4e74ce88 // fmla v8.2d, v20.2d, v20.2d
-	WORD $0x4e75cea9 // fmla v9.2d, v21.2d, v21.2d
-	WORD $0x4e76ceca // fmla v10.2d, v22.2d, v22.2d
-	WORD $0x4e77ceeb // fmla v11.2d, v23.2d, v23.2d
+	WORD $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
+	WORD $0x4e6dcda8 // fmla v8.2d, v13.2d, v13.2d
+	WORD $0x4e6ecdc9 // fmla v9.2d, v14.2d, v14.2d
+	WORD $0x4e6fcdea // fmla v10.2d, v15.2d, v15.2d
+	WORD $0x4e70ce0b // fmla v11.2d, v16.2d, v16.2d
 	ADD $24, R4, R4
 	CMP R1, R4
 	BLT L2
 
 L1:
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	ADD $-1, R0, R1
@@ -972,17 +948,17 @@ L3:
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
-	FMOVQ (R1), F2
+	FMOVQ (R1), F1
 	ADD R0<<3, R3, R1
-	FMOVQ (R1), F3
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ (R1), F2
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	SUB R0, R4, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
 	VMOV V0.B16, V3.B16
-	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
+	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
+	FMOVQ 48(R17), F1
+	WORD $0x4ee13441 // cmgt v1.2d, v2.2d, v1.2d
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
 	ADD $2, R0, R4
 
@@ -1009,29 +985,29 @@ TEXT ·kerngen_Cosine_1float32_neon_c8(SB), NOSPLIT, $0-68
 	ADD R3<<2, R4, R3
 	MOVD $0, R4
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
-	FMOVQ 0(R17), F9
-	FMOVQ 0(R17), F10
-	FMOVQ 0(R17), F11
-	FMOVQ 0(R17), F12
-	FMOVQ 0(R17), F13
-	FMOVQ 0(R17), F14
-	FMOVQ 0(R17), F15
-	FMOVQ 0(R17), F16
-	FMOVQ 0(R17), F17
-	FMOVQ 0(R17), F18
-	FMOVQ 0(R17), F19
-	FMOVQ 0(R17), F20
-	FMOVQ 0(R17), F21
-	FMOVQ 0(R17), F22
-	FMOVQ 0(R17), F23
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -1061,25 +1037,26 @@ L2:
 	FMOVQ 64(R6), F29
 	WORD $0x4e3dcf24 // fmla v4.4s, v25.4s, v29.4s
 	WORD $0x4e39cf2c // fmla v12.4s, v25.4s, v25.4s
-	// yy += y[i] * y[i]
-	WORD $0x4e3acf50 // fmla v16.4s, v26.4s, v26.4s
+	WORD $0x4e3ccf8d // fmla v13.4s, v28.4s, v28.4s
 	FMOVQ 80(R6), F25
 	WORD $0x4e39cf85 // fmla v5.4s, v28.4s, v25.4s
-	WORD $0x4e3ccf8d // fmla v13.4s, v28.4s, v28.4s
-	WORD $0x4e3bcf71 // fmla v17.4s, v27.4s, v27.4s
-	FLDPQ 96(R5), (F26, F27)
+	// yy += y[i] * y[i]
+	WORD $0x4e3acf50 // fmla v16.4s, v26.4s, v26.4s
+	FMOVQ 96(R5), F26
+	WORD $0x4e3acf4e // fmla v14.4s, v26.4s, v26.4s
 	FMOVQ 96(R6), F28
 	WORD $0x4e3ccf46 // fmla v6.4s, v26.4s, v28.4s
-	WORD $0x4e3acf4e // fmla v14.4s, v26.4s, v26.4s
+	WORD $0x4e3bcf71 // fmla v17.4s, v27.4s, v27.4s
+	FMOVQ 112(R5), F26
+	WORD $0x4e3acf4f // fmla v15.4s, v26.4s, v26.4s
+	FMOVQ 112(R6), F27
+	WORD $0x4e3bcf47 // fmla v7.4s, v26.4s, v27.4s
 	WORD $0x4e3ecfd2 // fmla v18.4s, v30.4s, v30.4s
-	FMOVQ 112(R6), F26
-	WORD $0x4e3acf67 // fmla v7.4s, v27.4s, v26.4s
-	WORD $0x4e3bcf6f // fmla v15.4s, v27.4s, v27.4s
 	WORD $0x4e38cf13 // fmla v19.4s, v24.4s, v24.4s
 	WORD $0x4e3dcfb4 // fmla v20.4s, v29.4s, v29.4s
 	WORD $0x4e39cf35 // fmla v21.4s, v25.4s, v25.4s
 	WORD $0x4e3ccf96 // fmla v22.4s, v28.4s, v28.4s
-	WORD $0x4e3acf57 // fmla v23.4s, v26.4s, v26.4s
+	WORD $0x4e3bcf77 // fmla v23.4s, v27.4s, v27.4s
 	ADD $32, R4, R4
 	CMP R1, R4
 	BLT L2
@@ -1089,23 +1066,23 @@ L1:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e2cd504 // fadd v4.4s, v8.4s, v12.4s
+	WORD $0x4e2dd525 // fadd v5.4s, v9.4s, v13.4s
+	WORD $0x4e2ed546 // fadd v6.4s, v10.4s, v14.4s
+	WORD $0x4e2fd567 // fadd v7.4s, v11.4s, v15.4s
+	WORD $0x4e34d608 // fadd v8.4s, v16.4s, v20.4s
+	WORD $0x4e35d629 // fadd v9.4s, v17.4s, v21.4s
+	WORD $0x4e36d64a // fadd v10.4s, v18.4s, v22.4s
+	WORD $0x4e37d66b // fadd v11.4s, v19.4s, v23.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e26d482 // fadd v2.4s, v4.4s, v6.4s
+	WORD $0x4e27d4a3 // fadd v3.4s, v5.4s, v7.4s
+	WORD $0x4e2ad504 // fadd v4.4s, v8.4s, v10.4s
+	WORD $0x4e2bd525 // fadd v5.4s, v9.4s, v11.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e2cd501 // fadd v1.4s, v8.4s, v12.4s
-	WORD $0x4e2dd522 // fadd v2.4s, v9.4s, v13.4s
-	WORD $0x4e2ed543 // fadd v3.4s, v10.4s, v14.4s
-	WORD $0x4e2fd564 // fadd v4.4s, v11.4s, v15.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e34d602 // fadd v2.4s, v16.4s, v20.4s
-	WORD $0x4e35d623 // fadd v3.4s, v17.4s, v21.4s
-	WORD $0x4e36d644 // fadd v4.4s, v18.4s, v22.4s
-	WORD $0x4e37d665 // fadd v5.4s, v19.4s, v23.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
+	WORD $0x4e25d482 // fadd v2.4s, v4.4s, v5.4s
 	ADD $-3, R0, R1
 	CMP R1, R4
 	BGE L3
@@ -1133,8 +1110,6 @@ L3:
 	SUB R0, R4, R1
 	MOVW R1, R1
 	WORD $0x4e040c23 // dup v3.4s, w1
-	FMOVQ 16(R17), F4
-	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F4
 	ADD R0<<2, R3, R1
@@ -1145,6 +1120,8 @@ L3:
 	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
 	VMOV V2.B16, V4.B16
 	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
+	FMOVQ 16(R17), F5
+	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
 	WORD $0x6ee31cc0 // bif v0.16b, v6.16b, v3.16b
 	WORD $0x6ee31ce1 // bif v1.16b, v7.16b, v3.16b
 	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
@@ -1153,27 +1130,27 @@ L3:
 L5:
 	WORD $0x4ec11803 // uzp1 v3.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
 	WORD $0x6e024041 // ext v1.16b, v2.16b, v2.16b, #8
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
 	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	FMOVS xy_1+8(FP), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FMOVS xy_1+8(FP), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x6e004000 // ext v0.16b, v0.16b, v0.16b, #8
 	FMOVS xx_2+12(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	FMOVS yy_3+16(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
 	MOVD R4, done+48(FP)
-	FMOVS F0, carried1+56(FP)
+	FMOVS F2, carried1+56(FP)
 	FMOVS F1, carried2+60(FP)
-	FMOVS F2, carried3+64(FP)
+	FMOVS F0, carried3+64(FP)
 	RET
 
 // func kerngen_Cosine_1float64_neon_c8(count_0 int64, xy_1 float64, xx_2 float64, yy_3 float64, index_4 int64, x_5 kerngenPointer, y_6 kerngenPointer) (done int64, carried1 float64, carried2 float64, carried3 float64)
@@ -1189,29 +1166,29 @@ TEXT ·kerngen_Cosine_1float64_neon_c8(SB), NOSPLIT, $0-88
 	ADD R3<<3, R4, R3
 	MOVD $0, R4
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
-	FMOVQ 32(R17), F12
-	FMOVQ 32(R17), F13
-	FMOVQ 32(R17), F14
-	FMOVQ 32(R17), F15
-	FMOVQ 32(R17), F16
-	FMOVQ 32(R17), F17
-	FMOVQ 32(R17), F18
-	FMOVQ 32(R17), F19
-	FMOVQ 32(R17), F20
-	FMOVQ 32(R17), F21
-	FMOVQ 32(R17), F22
-	FMOVQ 32(R17), F23
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -1241,25 +1218,26 @@ L2:
 	FMOVQ 64(R6), F29
 	WORD $0x4e7dcf24 // fmla v4.2d, v25.2d, v29.2d
 	WORD $0x4e79cf2c // fmla v12.2d, v25.2d, v25.2d
-	// yy += y[i] * y[i]
-	WORD $0x4e7acf50 // fmla v16.2d, v26.2d, v26.2d
+	WORD $0x4e7ccf8d // fmla v13.2d, v28.2d, v28.2d
 	FMOVQ 80(R6), F25
 	WORD $0x4e79cf85 // fmla v5.2d, v28.2d, v25.2d
-	WORD $0x4e7ccf8d // fmla v13.2d, v28.2d, v28.2d
-	WORD $0x4e7bcf71 // fmla v17.2d, v27.2d, v27.2d
-	FLDPQ 96(R5), (F26, F27)
+	// yy += y[i] * y[i]
+	WORD $0x4e7acf50 // fmla v16.2d, v26.2d, v26.2d
+	FMOVQ 96(R5), F26
+	WORD $0x4e7acf4e // fmla v14.2d, v26.2d, v26.2d
 	FMOVQ 96(R6), F28
 	WORD $0x4e7ccf46 // fmla v6.2d, v26.2d, v28.2d
-	WORD $0x4e7acf4e // fmla v14.2d, v26.2d, v26.2d
+	WORD $0x4e7bcf71 // fmla v17.2d, v27.2d, v27.2d
+	FMOVQ 112(R5), F26
+	WORD $0x4e7acf4f // fmla v15.2d, v26.2d, v26.2d
+	FMOVQ 112(R6), F27
+	WORD $0x4e7bcf47 // fmla v7.2d, v26.2d, v27.2d
 	WORD $0x4e7ecfd2 // fmla v18.2d, v30.2d, v30.2d
-	FMOVQ 112(R6), F26
-	WORD $0x4e7acf67 // fmla v7.2d, v27.2d, v26.2d
-	WORD $0x4e7bcf6f // fmla v15.2d, v27.2d, v27.2d
 	WORD $0x4e78cf13 // fmla v19.2d, v24.2d, v24.2d
 	WORD $0x4e7dcfb4 // fmla v20.2d, v29.2d, v29.2d
 	WORD $0x4e79cf35 // fmla v21.2d, v25.2d, v25.2d
 	WORD $0x4e7ccf96 // fmla v22.2d, v28.2d, v28.2d
-	WORD $0x4e7acf57 // fmla v23.2d, v26.2d, v26.2d
+	WORD $0x4e7bcf77 // fmla v23.2d, v27.2d, v27.2d
 	ADD $16, R4, R4
 	CMP R1, R4
 	BLT L2
@@ -1269,23 +1247,23 @@ L1:
 	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e6cd504 // fadd v4.2d, v8.2d, v12.2d
+	WORD $0x4e6dd525 // fadd v5.2d, v9.2d, v13.2d
+	WORD $0x4e6ed546 // fadd v6.2d, v10.2d, v14.2d
+	WORD $0x4e6fd567 // fadd v7.2d, v11.2d, v15.2d
+	WORD $0x4e74d608 // fadd v8.2d, v16.2d, v20.2d
+	WORD $0x4e75d629 // fadd v9.2d, v17.2d, v21.2d
+	WORD $0x4e76d64a // fadd v10.2d, v18.2d, v22.2d
+	WORD $0x4e77d66b // fadd v11.2d, v19.2d, v23.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e66d482 // fadd v2.2d, v4.2d, v6.2d
+	WORD $0x4e67d4a3 // fadd v3.2d, v5.2d, v7.2d
+	WORD $0x4e6ad504 // fadd v4.2d, v8.2d, v10.2d
+	WORD $0x4e6bd525 // fadd v5.2d, v9.2d, v11.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e6cd501 // fadd v1.2d, v8.2d, v12.2d
-	WORD $0x4e6dd522 // fadd v2.2d, v9.2d, v13.2d
-	WORD $0x4e6ed543 // fadd v3.2d, v10.2d, v14.2d
-	WORD $0x4e6fd564 // fadd v4.2d, v11.2d, v15.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x4e74d602 // fadd v2.2d, v16.2d, v20.2d
-	WORD $0x4e75d623 // fadd v3.2d, v17.2d, v21.2d
-	WORD $0x4e76d644 // fadd v4.2d, v18.2d, v22.2d
-	WORD $0x4e77d665 // fadd v5.2d, v19.2d, v23.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e63d441 // fadd v1.2d, v2.2d, v3.2d
+	WORD $0x4e65d482 // fadd v2.2d, v4.2d, v5.2d
 	ADD $-1, R0, R1
 	CMP R1, R4
 	BGE L3
@@ -1312,8 +1290,6 @@ L3:
 	CSEL LT, R4, R0, R0
 	SUB R0, R4, R1
 	WORD $0x4e080c23 // dup v3.2d, x1
-	FMOVQ 48(R17), F4
-	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F4
 	ADD R0<<3, R3, R1
@@ -1324,6 +1300,8 @@ L3:
 	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
 	VMOV V2.B16, V4.B16
 	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
+	FMOVQ 48(R17), F5
+	WORD $0x4ee53463 // cmgt v3.2d, v3.2d, v5.2d
 	WORD $0x6ee31cc0 // bif v0.16b, v6.16b, v3.16b
 	WORD $0x6ee31ce1 // bif v1.16b, v7.16b, v3.16b
 	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
@@ -1332,70 +1310,221 @@ L3:
 L5:
 	WORD $0x4ec11803 // uzp1 v3.2d, v0.2d, v1.2d
 	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	WORD $0x6e024041 // ext v1.16b, v2.16b, v2.16b, #8
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
 	FMOVD xy_1+8(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	FMOVD xx_2+16(FP), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
 	FMOVD yy_3+24(FP), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FMOVD xx_2+16(FP), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
 	MOVD R4, done+56(FP)
 	FMOVD F0, carried1+64(FP)
 	FMOVD F2, carried2+72(FP)
 	FMOVD F1, carried3+80(FP)
 	RET
 
-// func kerngen_Hamming_1_neondot_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
-TEXT ·kerngen_Hamming_1_neondot_c12(SB), NOSPLIT, $0-56
-	// line 70 in 12 chains of 2 lanes, peel, overlapped tail
+// func kerngen_Hamming_1_neondot_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
+TEXT ·kerngen_Hamming_1_neondot_c8(SB), NOSPLIT, $0-56
+	// line 70 in 8 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
+	MOVD index_2+16(FP), R0
+	LSL $3, R0, R1
+	MOVD x_3+24(FP), R2
+	ADD R0<<3, R2, R2
+	NEG R2, R3
+	AND $15, R3, R3
+	MOVD count_0+0(FP), R4
+	MOVD $0, R5
+	CMP $48, R4
+	CSEL LT, R5, R3, R3
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
-	CMP $48, R1
-	BLT L1
-	MOVD index_2+16(FP), R2
-	LSL $3, R2, R3
-	MOVD x_3+24(FP), R4
-	ADD R2<<3, R4, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R6
-	BLE L3
-	// head
-	WORD $0x4e080cc1 // dup v1.2d, x6
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	FMOVQ (R5), F3
-	MOVD y_4+32(FP), R5
-	ADD R5, R3, R3
-	FMOVQ (R3), F4
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	VMOVI $1, V4.B16
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6e849465 // udot v5.4s, v3.16b, v4.16b
-	WORD $0x4ea028a3 // saddlp v3.2d, v5.4s
-	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R6, R0
-
-L3:
+	CMP $8, R3
+	BGE L2
 
 L1:
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_4+32(FP), R5
-	ADD R4<<3, R5, R4
+	ADD $-15, R4, R1
+	MOVD y_4+32(FP), R3
+	ADD R0<<3, R3, R0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOVI $1, V1.B16
+	CMP R1, R5
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// 8 chains of 2 lanes
+	// for i, v := range x {
+	ADD R5<<3, R2, R3
+	FLDPQ (R3), (F9, F10)
+	// s += bits.OnesCount64(v ^ y[i])
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F11, F12)
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	FLDPQ 32(R3), (F11, F12)
+	FLDPQ 32(R6), (F13, F14)
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	FLDPQ 64(R3), (F13, F14)
+	FLDPQ 64(R6), (F15, F16)
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	FLDPQ 96(R3), (F15, F16)
+	FLDPQ 96(R6), (F17, F18)
+	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x4e20594a // cnt v10.16b, v10.16b
+	WORD $0x4e20596b // cnt v11.16b, v11.16b
+	WORD $0x4e20598c // cnt v12.16b, v12.16b
+	WORD $0x4e2059ad // cnt v13.16b, v13.16b
+	WORD $0x4e2059ce // cnt v14.16b, v14.16b
+	WORD $0x4e2059ef // cnt v15.16b, v15.16b
+	WORD $0x4e205a10 // cnt v16.16b, v16.16b
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6e819531 // udot v17.4s, v9.16b, v1.16b
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6e819549 // udot v9.4s, v10.16b, v1.16b
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6e81956a // udot v10.4s, v11.16b, v1.16b
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6e81958b // udot v11.4s, v12.16b, v1.16b
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6e8195ac // udot v12.4s, v13.16b, v1.16b
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6e8195cd // udot v13.4s, v14.16b, v1.16b
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6e8195ee // udot v14.4s, v15.16b, v1.16b
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6e81960f // udot v15.4s, v16.16b, v1.16b
+	WORD $0x4ea06a22 // sadalp v2.2d, v17.4s
+	WORD $0x4ea06923 // sadalp v3.2d, v9.4s
+	WORD $0x4ea06944 // sadalp v4.2d, v10.4s
+	WORD $0x4ea06965 // sadalp v5.2d, v11.4s
+	WORD $0x4ea06986 // sadalp v6.2d, v12.4s
+	WORD $0x4ea069a7 // sadalp v7.2d, v13.4s
+	WORD $0x4ea069c8 // sadalp v8.2d, v14.4s
+	WORD $0x4ea069e0 // sadalp v0.2d, v15.4s
+	ADD $16, R5, R5
+	CMP R1, R5
+	BLT L4
+
+L3:
+	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
+	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
+	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
+	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
+	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	ADD $-1, R4, R1
+	CMP R1, R5
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R5<<3, R2, R3
+	FMOVQ (R3), F2
+	ADD R5<<3, R0, R3
+	FMOVQ (R3), F3
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6e819443 // udot v3.4s, v2.16b, v1.16b
+	WORD $0x4ea06860 // sadalp v0.2d, v3.4s
+	ADD $2, R5, R5
+	CMP R1, R5
+	BLT L6
+
+L5:
+	CMP R4, R5
+	BGE L7
+	// tail
+	ADD $-2, R4, R1
+	CMP R1, R5
+	CSEL LT, R5, R1, R1
+	ADD R1<<3, R2, R2
+	FMOVQ (R2), F2
+	ADD R1<<3, R0, R0
+	FMOVQ (R0), F3
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	SUB R1, R5, R0
+	WORD $0x4e080c03 // dup v3.2d, x0
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	FMOVQ 48(R17), F4
+	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6e819444 // udot v4.4s, v2.16b, v1.16b
+	VMOV V0.B16, V1.B16
+	WORD $0x4ea06881 // sadalp v1.2d, v4.4s
+	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
+	ADD $2, R1, R5
+
+L7:
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD $0x4e083c00 // umov x0, v0.d[0]
+	MOVD s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVD R5, done+40(FP)
+	MOVD R0, carried1+48(FP)
+	RET
+
+L2:
+	// head
+	FMOVQ (R2), F1
+	MOVD y_4+32(FP), R6
+	ADD R6, R1, R1
+	FMOVQ (R1), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	LSR $3, R3, R5
+	WORD $0x4e080ca2 // dup v2.2d, x5
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	VMOVI $1, V4.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6e849425 // udot v5.4s, v1.16b, v4.16b
+	WORD $0x4ea028a1 // saddlp v1.2d, v5.4s
+	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
+	B L1
+
+// func kerngen_Hamming_1_neon_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
+TEXT ·kerngen_Hamming_1_neon_c12(SB), NOSPLIT, $0-56
+	// line 70 in 12 chains of 2 lanes, peel, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVD index_2+16(FP), R0
+	LSL $3, R0, R1
+	MOVD x_3+24(FP), R2
+	ADD R0<<3, R2, R2
+	NEG R2, R3
+	AND $15, R3, R3
+	MOVD count_0+0(FP), R4
+	MOVD $0, R5
+	CMP $48, R4
+	CSEL LT, R5, R3, R3
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $8, R3
+	BGE L2
+
+L1:
+	ADD $-23, R4, R1
+	MOVD y_4+32(FP), R3
+	ADD R0<<3, R3, R0
+	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -1406,80 +1535,79 @@ L1:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6f00e40c // movi v12.2d, #0
-	VMOVI $1, V1.B16
-	CMP R2, R0
-	BGE L5
+	CMP R1, R5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 12 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R3, R5
-	FLDPQ (R5), (F13, F14)
+	ADD R5<<3, R2, R3
+	FLDPQ (R3), (F12, F13)
 	// s += bits.OnesCount64(v ^ y[i])
-	ADD R0<<3, R4, R6
-	FLDPQ (R6), (F15, F16)
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F14, F15)
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
 	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	FLDPQ 32(R3), (F14, F15)
+	FLDPQ 32(R6), (F16, F17)
 	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
-	FLDPQ 32(R5), (F15, F16)
-	FLDPQ 32(R6), (F17, F18)
 	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	FLDPQ 64(R3), (F16, F17)
+	FLDPQ 64(R6), (F18, F19)
 	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
-	FLDPQ 64(R5), (F17, F18)
-	FLDPQ 64(R6), (F19, F20)
 	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
+	FLDPQ 96(R3), (F18, F19)
+	FLDPQ 96(R6), (F20, F21)
 	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-	FLDPQ 96(R5), (F19, F20)
-	FLDPQ 96(R6), (F21, F22)
 	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
+	FLDPQ 128(R3), (F20, F21)
+	FLDPQ 128(R6), (F22, F23)
 	WORD $0x6e361e94 // eor v20.16b, v20.16b, v22.16b
-	FLDPQ 128(R5), (F21, F22)
-	FLDPQ 128(R6), (F23, F24)
 	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
+	FLDPQ 160(R3), (F22, F23)
+	FLDPQ 160(R6), (F24, F25)
 	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
-	FLDPQ 160(R5), (F23, F24)
-	FLDPQ 160(R6), (F25, F26)
 	WORD $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
-	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
+	WORD $0x4e20598c // cnt v12.16b, v12.16b
 	WORD $0x4e2059ad // cnt v13.16b, v13.16b
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x6e8195b9 // udot v25.4s, v13.16b, v1.16b
-	WORD $0x4e2059cd // cnt v13.16b, v14.16b
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6e8195ae // udot v14.4s, v13.16b, v1.16b
-	WORD $0x4e2059ed // cnt v13.16b, v15.16b
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6e8195af // udot v15.4s, v13.16b, v1.16b
-	WORD $0x4e205a0d // cnt v13.16b, v16.16b
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6e8195b0 // udot v16.4s, v13.16b, v1.16b
-	WORD $0x4e205a2d // cnt v13.16b, v17.16b
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x6e8195b1 // udot v17.4s, v13.16b, v1.16b
-	WORD $0x4e205a4d // cnt v13.16b, v18.16b
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6e8195b2 // udot v18.4s, v13.16b, v1.16b
-	WORD $0x4e205a6d // cnt v13.16b, v19.16b
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x6e8195b3 // udot v19.4s, v13.16b, v1.16b
-	WORD $0x4e205a8d // cnt v13.16b, v20.16b
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x6e8195b4 // udot v20.4s, v13.16b, v1.16b
-	WORD $0x4e205aad // cnt v13.16b, v21.16b
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6e8195b5 // udot v21.4s, v13.16b, v1.16b
-	WORD $0x4e205acd // cnt v13.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x6e8195b6 // udot v22.4s, v13.16b, v1.16b
-	WORD $0x4e205aed // cnt v13.16b, v23.16b
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x6e8195b7 // udot v23.4s, v13.16b, v1.16b
-	WORD $0x4e205b0d // cnt v13.16b, v24.16b
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x6e8195b8 // udot v24.4s, v13.16b, v1.16b
-	WORD $0x4ea06b22 // sadalp v2.2d, v25.4s
+	WORD $0x4e2059ce // cnt v14.16b, v14.16b
+	WORD $0x4e2059ef // cnt v15.16b, v15.16b
+	WORD $0x4e205a10 // cnt v16.16b, v16.16b
+	WORD $0x4e205a31 // cnt v17.16b, v17.16b
+	WORD $0x4e205a52 // cnt v18.16b, v18.16b
+	WORD $0x4e205a73 // cnt v19.16b, v19.16b
+	WORD $0x4e205a94 // cnt v20.16b, v20.16b
+	WORD $0x4e205ab5 // cnt v21.16b, v21.16b
+	WORD $0x4e205ad6 // cnt v22.16b, v22.16b
+	WORD $0x4e205af7 // cnt v23.16b, v23.16b
+	WORD $0x6e20298c // uaddlp v12.8h, v12.16b
+	WORD $0x6e2029ad // uaddlp v13.8h, v13.16b
+	WORD $0x6e2029ce // uaddlp v14.8h, v14.16b
+	WORD $0x6e2029ef // uaddlp v15.8h, v15.16b
+	WORD $0x6e202a10 // uaddlp v16.8h, v16.16b
+	WORD $0x6e202a31 // uaddlp v17.8h, v17.16b
+	WORD $0x6e202a52 // uaddlp v18.8h, v18.16b
+	WORD $0x6e202a73 // uaddlp v19.8h, v19.16b
+	WORD $0x6e202a94 // uaddlp v20.8h, v20.16b
+	WORD $0x6e202ab5 // uaddlp v21.8h, v21.16b
+	WORD $0x6e202ad6 // uaddlp v22.8h, v22.16b
+	WORD $0x6e202af7 // uaddlp v23.8h, v23.16b
+	WORD $0x4e60298c // saddlp v12.4s, v12.8h
+	WORD $0x4e6029ad // saddlp v13.4s, v13.8h
+	WORD $0x4e6029ce // saddlp v14.4s, v14.8h
+	WORD $0x4e6029ef // saddlp v15.4s, v15.8h
+	WORD $0x4e602a10 // saddlp v16.4s, v16.8h
+	WORD $0x4e602a31 // saddlp v17.4s, v17.8h
+	WORD $0x4e602a52 // saddlp v18.4s, v18.8h
+	WORD $0x4e602a73 // saddlp v19.4s, v19.8h
+	WORD $0x4e602a94 // saddlp v20.4s, v20.8h
+	WORD $0x4ea06981 // sadalp v1.2d, v12.4s
+	WORD $0x4e602aac // saddlp v12.4s, v21.8h
+	WORD $0x4e602ad5 // saddlp v21.4s, v22.8h
+	WORD $0x4ea069a2 // sadalp v2.2d, v13.4s
+	WORD $0x4e602aed // saddlp v13.4s, v23.8h
 	WORD $0x4ea069c3 // sadalp v3.2d, v14.4s
 	WORD $0x4ea069e4 // sadalp v4.2d, v15.4s
 	WORD $0x4ea06a05 // sadalp v5.2d, v16.4s
@@ -1487,257 +1615,99 @@ L6:
 	WORD $0x4ea06a47 // sadalp v7.2d, v18.4s
 	WORD $0x4ea06a68 // sadalp v8.2d, v19.4s
 	WORD $0x4ea06a89 // sadalp v9.2d, v20.4s
-	WORD $0x4ea06aaa // sadalp v10.2d, v21.4s
-	WORD $0x4ea06acb // sadalp v11.2d, v22.4s
-	WORD $0x4ea06aec // sadalp v12.2d, v23.4s
-	WORD $0x4ea06b00 // sadalp v0.2d, v24.4s
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	WORD $0x4ee88442 // add v2.2d, v2.2d, v8.2d
-	WORD $0x4ee98463 // add v3.2d, v3.2d, v9.2d
-	WORD $0x4eea8484 // add v4.2d, v4.2d, v10.2d
-	WORD $0x4eeb84a5 // add v5.2d, v5.2d, v11.2d
-	WORD $0x4eec84c6 // add v6.2d, v6.2d, v12.2d
-	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
-	WORD $0x4ee58442 // add v2.2d, v2.2d, v5.2d
-	WORD $0x4ee68463 // add v3.2d, v3.2d, v6.2d
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L7
-	NOP
-	PCALIGN $16
-
-L8:
-	// 1 chain
-	// for i, v := range x {
-	ADD R0<<3, R3, R5
-	FMOVQ (R5), F2
-	// s += bits.OnesCount64(v ^ y[i])
-	ADD R0<<3, R4, R5
-	FMOVQ (R5), F3
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6e819443 // udot v3.4s, v2.16b, v1.16b
-	WORD $0x4ea06860 // sadalp v0.2d, v3.4s
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L8
-
-L7:
-	CMP R1, R0
-	BGE L9
-	// tail
-	ADD $-2, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	WORD $0x4e080c42 // dup v2.2d, x2
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R1<<3, R3, R2
-	FMOVQ (R2), F3
-	ADD R1<<3, R4, R2
-	FMOVQ (R2), F4
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6e819464 // udot v4.4s, v3.16b, v1.16b
-	VMOV V0.B16, V1.B16
-	WORD $0x4ea06881 // sadalp v1.2d, v4.4s
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	ADD $2, R1, R0
-
-L9:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c01 // umov x1, v0.d[0]
-	MOVD s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVD R0, done+40(FP)
-	MOVD R1, carried1+48(FP)
-	RET
-
-// func kerngen_Hamming_1_neon_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64)
-TEXT ·kerngen_Hamming_1_neon_c8(SB), NOSPLIT, $0-56
-	// line 70 in 8 chains of 2 lanes, peel, overlapped tail
-	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
-	CMP $48, R1
-	BLT L1
-	MOVD index_2+16(FP), R2
-	LSL $3, R2, R3
-	MOVD x_3+24(FP), R4
-	ADD R2<<3, R4, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R6
-	BLE L3
-	// head
-	WORD $0x4e080cc1 // dup v1.2d, x6
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	FMOVQ (R5), F3
-	MOVD y_4+32(FP), R5
-	ADD R5, R3, R3
-	FMOVQ (R3), F4
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD $0x4e602863 // saddlp v3.4s, v3.8h
-	WORD $0x4ea02863 // saddlp v3.2d, v3.4s
-	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R6, R0
+	WORD $0x4ea0698a // sadalp v10.2d, v12.4s
+	WORD $0x4ea06aab // sadalp v11.2d, v21.4s
+	WORD $0x4ea069a0 // sadalp v0.2d, v13.4s
+	ADD $24, R5, R5
+	CMP R1, R5
+	BLT L4
 
 L3:
-
-L1:
-	ADD $-15, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD y_4+32(FP), R5
-	ADD R4<<3, R5, R4
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R2, R0
+	WORD $0x4ee78421 // add v1.2d, v1.2d, v7.2d
+	WORD $0x4ee98463 // add v3.2d, v3.2d, v9.2d
+	WORD $0x4eea8484 // add v4.2d, v4.2d, v10.2d
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	WORD $0x4ee88442 // add v2.2d, v2.2d, v8.2d
+	WORD $0x4eeb84a5 // add v5.2d, v5.2d, v11.2d
+	WORD $0x4ee48421 // add v1.2d, v1.2d, v4.2d
+	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
+	WORD $0x4ee58442 // add v2.2d, v2.2d, v5.2d
+	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	ADD $-1, R4, R1
+	CMP R1, R5
 	BGE L5
 	NOP
 	PCALIGN $16
 
 L6:
-	// 8 chains of 2 lanes
-	// for i, v := range x {
-	ADD R0<<3, R3, R5
-	FLDPQ (R5), (F8, F9)
-	// s += bits.OnesCount64(v ^ y[i])
-	ADD R0<<3, R4, R6
-	FLDPQ (R6), (F10, F11)
-	WORD $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	FLDPQ 32(R5), (F10, F11)
-	FLDPQ 32(R6), (F12, F13)
-	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
-	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
-	FLDPQ 64(R5), (F12, F13)
-	FLDPQ 64(R6), (F14, F15)
-	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
-	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
-	FLDPQ 96(R5), (F14, F15)
-	FLDPQ 96(R6), (F16, F17)
-	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
-	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x6e202908 // uaddlp v8.8h, v8.16b
-	WORD $0x4e602908 // saddlp v8.4s, v8.8h
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x6e202929 // uaddlp v9.8h, v9.16b
-	WORD $0x4e602929 // saddlp v9.4s, v9.8h
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x6e20294a // uaddlp v10.8h, v10.16b
-	WORD $0x4e60294a // saddlp v10.4s, v10.8h
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x6e20296b // uaddlp v11.8h, v11.16b
-	WORD $0x4e60296b // saddlp v11.4s, v11.8h
-	WORD $0x4e20598c // cnt v12.16b, v12.16b
-	WORD $0x6e20298c // uaddlp v12.8h, v12.16b
-	WORD $0x4e60298c // saddlp v12.4s, v12.8h
-	WORD $0x4e2059ad // cnt v13.16b, v13.16b
-	WORD $0x6e2029ad // uaddlp v13.8h, v13.16b
-	WORD $0x4e6029ad // saddlp v13.4s, v13.8h
-	WORD $0x4e2059ce // cnt v14.16b, v14.16b
-	WORD $0x6e2029ce // uaddlp v14.8h, v14.16b
-	WORD $0x4e6029ce // saddlp v14.4s, v14.8h
-	WORD $0x4e2059ef // cnt v15.16b, v15.16b
-	WORD $0x6e2029ef // uaddlp v15.8h, v15.16b
-	WORD $0x4e6029ef // saddlp v15.4s, v15.8h
-	WORD $0x4ea06901 // sadalp v1.2d, v8.4s
-	WORD $0x4ea06922 // sadalp v2.2d, v9.4s
-	WORD $0x4ea06943 // sadalp v3.2d, v10.4s
-	WORD $0x4ea06964 // sadalp v4.2d, v11.4s
-	WORD $0x4ea06985 // sadalp v5.2d, v12.4s
-	WORD $0x4ea069a6 // sadalp v6.2d, v13.4s
-	WORD $0x4ea069c7 // sadalp v7.2d, v14.4s
-	WORD $0x4ea069e0 // sadalp v0.2d, v15.4s
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	WORD $0x4ee58421 // add v1.2d, v1.2d, v5.2d
-	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L7
-
-L8:
 	// 1 chain
-	ADD R0<<3, R3, R5
-	FMOVQ (R5), F1
-	ADD R0<<3, R4, R5
-	FMOVQ (R5), F2
+	// for i, v := range x {
+	ADD R5<<3, R2, R3
+	FMOVQ (R3), F1
+	// s += bits.OnesCount64(v ^ y[i])
+	ADD R5<<3, R0, R3
+	FMOVQ (R3), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD $0x4ea06820 // sadalp v0.2d, v1.4s
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L8
+	ADD $2, R5, R5
+	CMP R1, R5
+	BLT L6
+
+L5:
+	CMP R4, R5
+	BGE L7
+	// tail
+	ADD $-2, R4, R1
+	CMP R1, R5
+	CSEL LT, R5, R1, R1
+	ADD R1<<3, R2, R2
+	FMOVQ (R2), F1
+	ADD R1<<3, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	SUB R1, R5, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x4e602821 // saddlp v1.4s, v1.8h
+	VMOV V0.B16, V3.B16
+	WORD $0x4ea06823 // sadalp v3.2d, v1.4s
+	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
+	ADD $2, R1, R5
 
 L7:
-	CMP R1, R0
-	BGE L9
-	// tail
-	ADD $-2, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R1<<3, R3, R2
-	FMOVQ (R2), F2
-	ADD R1<<3, R4, R2
-	FMOVQ (R2), F3
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD $0x4e602842 // saddlp v2.4s, v2.8h
-	VMOV V0.B16, V3.B16
-	WORD $0x4ea06843 // sadalp v3.2d, v2.4s
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	ADD $2, R1, R0
-
-L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c01 // umov x1, v0.d[0]
-	MOVD s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVD R0, done+40(FP)
-	MOVD R1, carried1+48(FP)
+	WORD $0x4e083c00 // umov x0, v0.d[0]
+	MOVD s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVD R5, done+40(FP)
+	MOVD R0, carried1+48(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R2), F1
+	MOVD y_4+32(FP), R6
+	ADD R6, R1, R1
+	FMOVQ (R1), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	LSR $3, R3, R5
+	WORD $0x4e080ca2 // dup v2.2d, x5
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x4e602821 // saddlp v1.4s, v1.8h
+	WORD $0x4ea02821 // saddlp v1.2d, v1.4s
+	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
+	B L1
 
 // func kerngen_ManhattanMany_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
 TEXT ·kerngen_ManhattanMany_1float32_neon_r6_c2(SB), NOSPLIT, $0-64
@@ -1960,18 +1930,18 @@ L7:
 L9:
 	WORD $0x4ed019ec // uzp1 v12.2d, v15.2d, v16.2d
 	WORD $0x4ed059ed // uzp2 v13.2d, v15.2d, v16.2d
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4ec91a2d // uzp1 v13.2d, v17.2d, v9.2d
+	WORD $0x4ec91a2e // uzp1 v14.2d, v17.2d, v9.2d
 	WORD $0x4ec95a29 // uzp2 v9.2d, v17.2d, v9.2d
-	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
-	WORD $0x4ecb194d // uzp1 v13.2d, v10.2d, v11.2d
+	WORD $0x4ecb194f // uzp1 v15.2d, v10.2d, v11.2d
 	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	WORD $0x4e89198b // uzp1 v11.4s, v12.4s, v9.4s
-	WORD $0x4e895989 // uzp2 v9.4s, v12.4s, v9.4s
-	WORD $0x4e29d563 // fadd v3.4s, v11.4s, v9.4s
-	WORD $0x4e020149 // tbl v9.16b, {v10.16b}, v2.16b
-	WORD $0x4e29d547 // fadd v7.4s, v10.4s, v9.4s
+	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
+	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
+	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
+	WORD $0x4e89196c // uzp1 v12.4s, v11.4s, v9.4s
+	WORD $0x4e895969 // uzp2 v9.4s, v11.4s, v9.4s
+	WORD $0x4e02014b // tbl v11.16b, {v10.16b}, v2.16b
+	WORD $0x4e29d583 // fadd v3.4s, v12.4s, v9.4s
+	WORD $0x4e2bd547 // fadd v7.4s, v10.4s, v11.4s
 	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x6e036066 // ext v6.16b, v3.16b, v3.16b, #12
@@ -1979,69 +1949,7 @@ L9:
 
 L3:
 	CMP $4, R5
-	BGE L11
-	MUL R3, R4, R11
-	LSL $2, R4, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $4, R3, R13
-	MUL R13, R4, R13
-	ADD R13, R12, R13
-	ADD R7, R13, R13
-	ADD $8, R3, R14
-	MUL R14, R4, R14
-	ADD R14, R12, R14
-	ADD R7, R14, R14
-	ADD $12, R3, R15
-	MUL R15, R4, R15
-	ADD R15, R12, R15
-	ADD R7, R15, R15
-	ADD $16, R3, R16
-	MUL R16, R4, R16
-	ADD R16, R12, R16
-	ADD R7, R16, R16
-	ADD $20, R3, R19
-	MUL R19, R4, R19
-	ADD R19, R12, R12
-	ADD R7, R12, R12
-	CMP R5, R10
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $2, R10, R19
-	FMOVS (R19)(R6), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R19)(R11), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS (R19)(R13), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS (R19)(R14), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS (R19)(R15), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R19)(R16), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS (R19)(R12), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x6eaad52a // fabd v10.4s, v9.4s, v10.4s
-	WORD $0x6eabd52b // fabd v11.4s, v9.4s, v11.4s
-	WORD $0x6eacd52c // fabd v12.4s, v9.4s, v12.4s
-	WORD $0x6eadd52d // fabd v13.4s, v9.4s, v13.4s
-	WORD $0x6eaed52e // fabd v14.4s, v9.4s, v14.4s
-	WORD $0x6eafd529 // fabd v9.4s, v9.4s, v15.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	ADD $1, R10, R10
-	CMP R5, R10
-	BLT L14
-
-L13:
+	BLT L12
 
 L11:
 	LSL $2, R9, R10
@@ -2187,9 +2095,9 @@ L21:
 L23:
 	WORD $0x4ec51907 // uzp1 v7.2d, v8.2d, v5.2d
 	WORD $0x4ec55905 // uzp2 v5.2d, v8.2d, v5.2d
+	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
 	WORD $0x4e25d4e2 // fadd v2.4s, v7.4s, v5.4s
@@ -2198,45 +2106,7 @@ L23:
 
 L17:
 	CMP $4, R5
-	BGE L25
-	MUL R3, R4, R11
-	LSL $2, R4, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $4, R3, R13
-	MUL R13, R4, R13
-	ADD R13, R12, R13
-	ADD R7, R13, R13
-	ADD $8, R3, R14
-	MUL R14, R4, R14
-	ADD R14, R12, R12
-	ADD R7, R12, R12
-	CMP R5, R10
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $2, R10, R14
-	FMOVS (R14)(R6), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS (R14)(R11), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS (R14)(R13), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R14)(R12), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x6ea6d4a6 // fabd v6.4s, v5.4s, v6.4s
-	WORD $0x6ea7d4a7 // fabd v7.4s, v5.4s, v7.4s
-	WORD $0x6ea8d4a5 // fabd v5.4s, v5.4s, v8.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	ADD $1, R10, R10
-	CMP R5, R10
-	BLT L28
-
-L27:
+	BLT L26
 
 L25:
 	FMOVS F2, (R2)(R9<<2)
@@ -2336,7 +2206,125 @@ L37:
 
 L31:
 	CMP $4, R5
-	BGE L39
+	BLT L40
+
+L39:
+	FMOVS F2, (R2)(R9<<2)
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT L30
+
+L29:
+	MOVD R9, done+56(FP)
+	RET
+
+L12:
+	MUL R3, R4, R11
+	LSL $2, R4, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R4, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $8, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $12, R3, R15
+	MUL R15, R4, R15
+	ADD R15, R12, R15
+	ADD R7, R15, R15
+	ADD $16, R3, R16
+	MUL R16, R4, R16
+	ADD R16, R12, R16
+	ADD R7, R16, R16
+	ADD $20, R3, R19
+	MUL R19, R4, R19
+	ADD R19, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
+	BGE L13
+
+L14:
+	// one at a time
+	LSL $2, R10, R19
+	FMOVS (R19)(R6), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS (R19)(R11), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS (R19)(R13), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS (R19)(R14), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS (R19)(R15), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS (R19)(R16), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS (R19)(R12), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x6eaad52a // fabd v10.4s, v9.4s, v10.4s
+	WORD $0x6eabd52b // fabd v11.4s, v9.4s, v11.4s
+	WORD $0x6eacd52c // fabd v12.4s, v9.4s, v12.4s
+	WORD $0x6eadd52d // fabd v13.4s, v9.4s, v13.4s
+	WORD $0x6eaed52e // fabd v14.4s, v9.4s, v14.4s
+	WORD $0x6eafd529 // fabd v9.4s, v9.4s, v15.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	ADD $1, R10, R10
+	CMP R5, R10
+	BLT L14
+
+L13:
+	B L11
+
+L26:
+	MUL R3, R4, R11
+	LSL $2, R4, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R4, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $8, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
+	BGE L27
+
+L28:
+	// one at a time
+	LSL $2, R10, R14
+	FMOVS (R14)(R6), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS (R14)(R11), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS (R14)(R13), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS (R14)(R12), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x6ea6d4a6 // fabd v6.4s, v5.4s, v6.4s
+	WORD $0x6ea7d4a7 // fabd v7.4s, v5.4s, v7.4s
+	WORD $0x6ea8d4a5 // fabd v5.4s, v5.4s, v8.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD $1, R10, R10
+	CMP R5, R10
+	BLT L28
+
+L27:
+	B L25
+
+L40:
 	MUL R3, R4, R10
 	LSL $2, R4, R11
 	MUL R11, R9, R11
@@ -2359,16 +2347,7 @@ L42:
 	BLT L42
 
 L41:
-
-L39:
-	FMOVS F2, (R2)(R9<<2)
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT L30
-
-L29:
-	MOVD R9, done+56(FP)
-	RET
+	B L39
 
 // func kerngen_ManhattanMany_2float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_ManhattanMany_2float32_neon_c12(SB), NOSPLIT, $0-68
@@ -2388,17 +2367,17 @@ TEXT ·kerngen_ManhattanMany_2float32_neon_c12(SB), NOSPLIT, $0-68
 	ADD R4, R3, R3
 	MOVD $0, R4
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
-	FMOVQ 0(R17), F9
-	FMOVQ 0(R17), F10
-	FMOVQ 0(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -2452,14 +2431,14 @@ L2:
 
 L1:
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	ADD $-3, R0, R1
@@ -2489,18 +2468,18 @@ L3:
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F1
+	ADD R0<<2, R3, R1
+	FMOVQ (R1), F2
+	WORD $0x6ea2d421 // fabd v1.4s, v1.4s, v2.4s
 	SUB R0, R4, R1
 	MOVW R1, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 16(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R0<<2, R2, R1
-	FMOVQ (R1), F2
-	ADD R0<<2, R3, R1
-	FMOVQ (R1), F3
-	WORD $0x6ea3d442 // fabd v2.4s, v2.4s, v3.4s
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	WORD $0x4e040c22 // dup v2.4s, w1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ 16(R17), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
+	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	ADD $4, R0, R4
 
 L5:
@@ -2734,82 +2713,20 @@ L7:
 L9:
 	WORD $0x4ecf19cb // uzp1 v11.2d, v14.2d, v15.2d
 	WORD $0x4ecf59cc // uzp2 v12.2d, v14.2d, v15.2d
-	WORD $0x4e6cd562 // fadd v2.2d, v11.2d, v12.2d
-	WORD $0x4ec81a0b // uzp1 v11.2d, v16.2d, v8.2d
+	WORD $0x4ec81a0d // uzp1 v13.2d, v16.2d, v8.2d
 	WORD $0x4ec85a08 // uzp2 v8.2d, v16.2d, v8.2d
-	WORD $0x4e68d564 // fadd v4.2d, v11.2d, v8.2d
-	WORD $0x4eca1928 // uzp1 v8.2d, v9.2d, v10.2d
+	WORD $0x4eca192e // uzp1 v14.2d, v9.2d, v10.2d
 	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d506 // fadd v6.2d, v8.2d, v9.2d
+	WORD $0x4e6cd562 // fadd v2.2d, v11.2d, v12.2d
+	WORD $0x4e68d5a4 // fadd v4.2d, v13.2d, v8.2d
+	WORD $0x4e69d5c6 // fadd v6.2d, v14.2d, v9.2d
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
 	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
 
 L3:
 	CMP $2, R6
-	BGE L11
-	MUL R3, R5, R11
-	LSL $3, R5, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $8, R3, R13
-	MUL R13, R5, R13
-	ADD R13, R12, R13
-	ADD R7, R13, R13
-	ADD $16, R3, R14
-	MUL R14, R5, R14
-	ADD R14, R12, R14
-	ADD R7, R14, R14
-	ADD $24, R3, R15
-	MUL R15, R5, R15
-	ADD R15, R12, R15
-	ADD R7, R15, R15
-	ADD $32, R3, R16
-	MUL R16, R5, R16
-	ADD R16, R12, R16
-	ADD R7, R16, R16
-	ADD $40, R3, R19
-	MUL R19, R5, R19
-	ADD R19, R12, R12
-	ADD R7, R12, R12
-	CMP R6, R10
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $3, R10, R19
-	FMOVD (R19)(R4), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R19)(R11), F9
-	WORD $0x4e080529 // dup v9.2d, v9.d[0]
-	FMOVD (R19)(R13), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	FMOVD (R19)(R14), F11
-	WORD $0x4e08056b // dup v11.2d, v11.d[0]
-	FMOVD (R19)(R15), F12
-	WORD $0x4e08058c // dup v12.2d, v12.d[0]
-	FMOVD (R19)(R16), F13
-	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
-	FMOVD (R19)(R12), F14
-	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
-	WORD $0x6ee9d509 // fabd v9.2d, v8.2d, v9.2d
-	WORD $0x6eead50a // fabd v10.2d, v8.2d, v10.2d
-	WORD $0x6eebd50b // fabd v11.2d, v8.2d, v11.2d
-	WORD $0x6eecd50c // fabd v12.2d, v8.2d, v12.2d
-	WORD $0x6eedd50d // fabd v13.2d, v8.2d, v13.2d
-	WORD $0x6eeed508 // fabd v8.2d, v8.2d, v14.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	ADD $1, R10, R10
-	CMP R6, R10
-	BLT L14
-
-L13:
+	BLT L12
 
 L11:
 	LSL $3, R9, R10
@@ -2954,52 +2871,14 @@ L21:
 L23:
 	WORD $0x4ec51907 // uzp1 v7.2d, v8.2d, v5.2d
 	WORD $0x4ec55905 // uzp2 v5.2d, v8.2d, v5.2d
+	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
 	WORD $0x4e65d4e2 // fadd v2.2d, v7.2d, v5.2d
-	WORD $0x6e0640c5 // ext v5.16b, v6.16b, v6.16b, #8
-	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
+	WORD $0x4e68d4c4 // fadd v4.2d, v6.2d, v8.2d
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
 
 L17:
 	CMP $2, R6
-	BGE L25
-	MUL R3, R5, R11
-	LSL $3, R5, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $8, R3, R13
-	MUL R13, R5, R13
-	ADD R13, R12, R13
-	ADD R7, R13, R13
-	ADD $16, R3, R14
-	MUL R14, R5, R14
-	ADD R14, R12, R12
-	ADD R7, R12, R12
-	CMP R6, R10
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $3, R10, R14
-	FMOVD (R14)(R4), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	FMOVD (R14)(R11), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R14)(R13), F7
-	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R14)(R12), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x6ee6d4a6 // fabd v6.2d, v5.2d, v6.2d
-	WORD $0x6ee7d4a7 // fabd v7.2d, v5.2d, v7.2d
-	WORD $0x6ee8d4a5 // fabd v5.2d, v5.2d, v8.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	ADD $1, R10, R10
-	CMP R6, R10
-	BLT L28
-
-L27:
+	BLT L26
 
 L25:
 	FMOVD F2, (R2)(R9<<3)
@@ -3096,7 +2975,125 @@ L37:
 
 L31:
 	CMP $2, R6
-	BGE L39
+	BLT L40
+
+L39:
+	FMOVD F2, (R2)(R9<<3)
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT L30
+
+L29:
+	MOVD R9, done+56(FP)
+	RET
+
+L12:
+	MUL R3, R5, R11
+	LSL $3, R5, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R5, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $16, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $24, R3, R15
+	MUL R15, R5, R15
+	ADD R15, R12, R15
+	ADD R7, R15, R15
+	ADD $32, R3, R16
+	MUL R16, R5, R16
+	ADD R16, R12, R16
+	ADD R7, R16, R16
+	ADD $40, R3, R19
+	MUL R19, R5, R19
+	ADD R19, R12, R12
+	ADD R7, R12, R12
+	CMP R6, R10
+	BGE L13
+
+L14:
+	// one at a time
+	LSL $3, R10, R19
+	FMOVD (R19)(R4), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	FMOVD (R19)(R11), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	FMOVD (R19)(R13), F10
+	WORD $0x4e08054a // dup v10.2d, v10.d[0]
+	FMOVD (R19)(R14), F11
+	WORD $0x4e08056b // dup v11.2d, v11.d[0]
+	FMOVD (R19)(R15), F12
+	WORD $0x4e08058c // dup v12.2d, v12.d[0]
+	FMOVD (R19)(R16), F13
+	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
+	FMOVD (R19)(R12), F14
+	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
+	WORD $0x6ee9d509 // fabd v9.2d, v8.2d, v9.2d
+	WORD $0x6eead50a // fabd v10.2d, v8.2d, v10.2d
+	WORD $0x6eebd50b // fabd v11.2d, v8.2d, v11.2d
+	WORD $0x6eecd50c // fabd v12.2d, v8.2d, v12.2d
+	WORD $0x6eedd50d // fabd v13.2d, v8.2d, v13.2d
+	WORD $0x6eeed508 // fabd v8.2d, v8.2d, v14.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
+	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
+	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT L14
+
+L13:
+	B L11
+
+L26:
+	MUL R3, R5, R11
+	LSL $3, R5, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R5, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $16, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R12, R12
+	ADD R7, R12, R12
+	CMP R6, R10
+	BGE L27
+
+L28:
+	// one at a time
+	LSL $3, R10, R14
+	FMOVD (R14)(R4), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	FMOVD (R14)(R11), F6
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	FMOVD (R14)(R13), F7
+	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
+	FMOVD (R14)(R12), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x6ee6d4a6 // fabd v6.2d, v5.2d, v6.2d
+	WORD $0x6ee7d4a7 // fabd v7.2d, v5.2d, v7.2d
+	WORD $0x6ee8d4a5 // fabd v5.2d, v5.2d, v8.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT L28
+
+L27:
+	B L25
+
+L40:
 	MUL R3, R5, R10
 	LSL $3, R5, R11
 	MUL R11, R9, R11
@@ -3119,16 +3116,7 @@ L42:
 	BLT L42
 
 L41:
-
-L39:
-	FMOVD F2, (R2)(R9<<3)
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT L30
-
-L29:
-	MOVD R9, done+56(FP)
-	RET
+	B L39
 
 // func kerngen_ManhattanMany_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_ManhattanMany_2float64_neon_c12(SB), NOSPLIT, $0-72
@@ -3148,17 +3136,17 @@ TEXT ·kerngen_ManhattanMany_2float64_neon_c12(SB), NOSPLIT, $0-72
 	ADD R4, R3, R3
 	MOVD $0, R4
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -3212,14 +3200,14 @@ L2:
 
 L1:
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	ADD $-1, R0, R1
@@ -3249,17 +3237,17 @@ L3:
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
-	FMOVQ (R1), F2
+	FMOVQ (R1), F1
 	ADD R0<<3, R3, R1
-	FMOVQ (R1), F3
-	WORD $0x6ee3d442 // fabd v2.2d, v2.2d, v3.2d
-	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	FMOVQ (R1), F2
+	WORD $0x6ee2d421 // fabd v1.2d, v1.2d, v2.2d
+	SUB R0, R4, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	ADD $2, R0, R4
 
 L5:
@@ -3378,22 +3366,22 @@ L6:
 	ADD R10<<2, R19, R20
 	FLDPQ (R20), (F25, F26)
 	WORD $0x4eb9d5f9 // fsub v25.4s, v15.4s, v25.4s
-	WORD $0x4ebad61a // fsub v26.4s, v16.4s, v26.4s
-	ADD R10<<2, R13, R20
-	FLDPQ (R20), (F27, F28)
-	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
-	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
 	// s += d * d
 	WORD $0x4e31ce23 // fmla v3.4s, v17.4s, v17.4s
+	WORD $0x4ebad611 // fsub v17.4s, v16.4s, v26.4s
 	WORD $0x4e32ce44 // fmla v4.4s, v18.4s, v18.4s
+	ADD R10<<2, R13, R20
+	FLDPQ (R20), (F18, F26)
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	WORD $0x4e33ce65 // fmla v5.4s, v19.4s, v19.4s
+	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	WORD $0x4e34ce86 // fmla v6.4s, v20.4s, v20.4s
 	WORD $0x4e35cea7 // fmla v7.4s, v21.4s, v21.4s
 	WORD $0x4e36cec8 // fmla v8.4s, v22.4s, v22.4s
 	WORD $0x4e37cee9 // fmla v9.4s, v23.4s, v23.4s
 	WORD $0x4e38cf0a // fmla v10.4s, v24.4s, v24.4s
 	WORD $0x4e39cf2b // fmla v11.4s, v25.4s, v25.4s
-	WORD $0x4e3acf4c // fmla v12.4s, v26.4s, v26.4s
+	WORD $0x4e31ce2c // fmla v12.4s, v17.4s, v17.4s
 	WORD $0x4e2fcded // fmla v13.4s, v15.4s, v15.4s
 	WORD $0x4e30ce0e // fmla v14.4s, v16.4s, v16.4s
 	ADD $8, R10, R10
@@ -3500,18 +3488,18 @@ L7:
 L9:
 	WORD $0x4ed019ec // uzp1 v12.2d, v15.2d, v16.2d
 	WORD $0x4ed059ed // uzp2 v13.2d, v15.2d, v16.2d
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4ec91a2d // uzp1 v13.2d, v17.2d, v9.2d
+	WORD $0x4ec91a2e // uzp1 v14.2d, v17.2d, v9.2d
 	WORD $0x4ec95a29 // uzp2 v9.2d, v17.2d, v9.2d
-	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
-	WORD $0x4ecb194d // uzp1 v13.2d, v10.2d, v11.2d
+	WORD $0x4ecb194f // uzp1 v15.2d, v10.2d, v11.2d
 	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	WORD $0x4e89198b // uzp1 v11.4s, v12.4s, v9.4s
-	WORD $0x4e895989 // uzp2 v9.4s, v12.4s, v9.4s
-	WORD $0x4e29d563 // fadd v3.4s, v11.4s, v9.4s
-	WORD $0x4e020149 // tbl v9.16b, {v10.16b}, v2.16b
-	WORD $0x4e29d547 // fadd v7.4s, v10.4s, v9.4s
+	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
+	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
+	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
+	WORD $0x4e89196c // uzp1 v12.4s, v11.4s, v9.4s
+	WORD $0x4e895969 // uzp2 v9.4s, v11.4s, v9.4s
+	WORD $0x4e02014b // tbl v11.16b, {v10.16b}, v2.16b
+	WORD $0x4e29d583 // fadd v3.4s, v12.4s, v9.4s
+	WORD $0x4e2bd547 // fadd v7.4s, v10.4s, v11.4s
 	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x6e036066 // ext v6.16b, v3.16b, v3.16b, #12
@@ -3519,85 +3507,23 @@ L9:
 
 L3:
 	CMP $4, R5
-	BGE L11
-	MUL R3, R4, R11
-	LSL $2, R4, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $4, R3, R13
-	MUL R13, R4, R13
-	ADD R13, R12, R13
-	ADD R7, R13, R13
-	ADD $8, R3, R14
-	MUL R14, R4, R14
-	ADD R14, R12, R14
-	ADD R7, R14, R14
-	ADD $12, R3, R15
-	MUL R15, R4, R15
-	ADD R15, R12, R15
-	ADD R7, R15, R15
-	ADD $16, R3, R16
-	MUL R16, R4, R16
-	ADD R16, R12, R16
-	ADD R7, R16, R16
-	ADD $20, R3, R19
-	MUL R19, R4, R19
-	ADD R19, R12, R12
-	ADD R7, R12, R12
-	CMP R5, R10
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $2, R10, R19
-	FMOVS (R19)(R6), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R19)(R11), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS (R19)(R13), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS (R19)(R14), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS (R19)(R15), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R19)(R16), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS (R19)(R12), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
-	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
-	WORD $0x4eacd52c // fsub v12.4s, v9.4s, v12.4s
-	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
-	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	WORD $0x4e2acd43 // fmla v3.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd64 // fmla v4.4s, v11.4s, v11.4s
-	WORD $0x4e2ccd85 // fmla v5.4s, v12.4s, v12.4s
-	WORD $0x4e2dcda6 // fmla v6.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdc7 // fmla v7.4s, v14.4s, v14.4s
-	WORD $0x4e29cd28 // fmla v8.4s, v9.4s, v9.4s
-	ADD $1, R10, R10
-	CMP R5, R10
-	BLT L14
-
-L13:
+	BLT L12
 
 L11:
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
 	LSL $2, R9, R10
 	FMOVS F3, (R10)(R2)
+	WORD $0x6ea1f8c3 // fsqrt v3.4s, v6.4s
 	ADD R9<<2, R2, R10
 	FMOVS F4, 4(R10)
+	WORD $0x6ea1f8e4 // fsqrt v4.4s, v7.4s
 	FMOVS F5, 8(R10)
-	FMOVS F6, 12(R10)
-	FMOVS F7, 16(R10)
-	FMOVS F8, 20(R10)
+	WORD $0x6ea1f905 // fsqrt v5.4s, v8.4s
+	FMOVS F3, 12(R10)
+	FMOVS F4, 16(R10)
+	FMOVS F5, 20(R10)
 	ADD $6, R9, R9
 	CMP R1, R9
 	BLT L2
@@ -3737,9 +3663,9 @@ L21:
 L23:
 	WORD $0x4ec51907 // uzp1 v7.2d, v8.2d, v5.2d
 	WORD $0x4ec55905 // uzp2 v5.2d, v8.2d, v5.2d
+	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
 	WORD $0x4e25d4e2 // fadd v2.4s, v7.4s, v5.4s
@@ -3748,45 +3674,7 @@ L23:
 
 L17:
 	CMP $4, R5
-	BGE L25
-	MUL R3, R4, R11
-	LSL $2, R4, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $4, R3, R13
-	MUL R13, R4, R13
-	ADD R13, R12, R13
-	ADD R7, R13, R13
-	ADD $8, R3, R14
-	MUL R14, R4, R14
-	ADD R14, R12, R12
-	ADD R7, R12, R12
-	CMP R5, R10
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $2, R10, R14
-	FMOVS (R14)(R6), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS (R14)(R11), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS (R14)(R13), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R14)(R12), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
-	WORD $0x4ea7d4a7 // fsub v7.4s, v5.4s, v7.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x4e26ccc2 // fmla v2.4s, v6.4s, v6.4s
-	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
-	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
-	ADD $1, R10, R10
-	CMP R5, R10
-	BLT L28
-
-L27:
+	BLT L26
 
 L25:
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
@@ -3891,7 +3779,126 @@ L37:
 
 L31:
 	CMP $4, R5
-	BGE L39
+	BLT L40
+
+L39:
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVS F2, (R2)(R9<<2)
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT L30
+
+L29:
+	MOVD R9, done+56(FP)
+	RET
+
+L12:
+	MUL R3, R4, R11
+	LSL $2, R4, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R4, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $8, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $12, R3, R15
+	MUL R15, R4, R15
+	ADD R15, R12, R15
+	ADD R7, R15, R15
+	ADD $16, R3, R16
+	MUL R16, R4, R16
+	ADD R16, R12, R16
+	ADD R7, R16, R16
+	ADD $20, R3, R19
+	MUL R19, R4, R19
+	ADD R19, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
+	BGE L13
+
+L14:
+	// one at a time
+	LSL $2, R10, R19
+	FMOVS (R19)(R6), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS (R19)(R11), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS (R19)(R13), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS (R19)(R14), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS (R19)(R15), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS (R19)(R16), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS (R19)(R12), F15
+	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
+	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
+	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
+	WORD $0x4eacd52c // fsub v12.4s, v9.4s, v12.4s
+	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
+	WORD $0x4eaed52e // fsub v14.4s, v9.4s, v14.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x4e2acd43 // fmla v3.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd64 // fmla v4.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd85 // fmla v5.4s, v12.4s, v12.4s
+	WORD $0x4e2dcda6 // fmla v6.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdc7 // fmla v7.4s, v14.4s, v14.4s
+	WORD $0x4e29cd28 // fmla v8.4s, v9.4s, v9.4s
+	ADD $1, R10, R10
+	CMP R5, R10
+	BLT L14
+
+L13:
+	B L11
+
+L26:
+	MUL R3, R4, R11
+	LSL $2, R4, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R4, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $8, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
+	BGE L27
+
+L28:
+	// one at a time
+	LSL $2, R10, R14
+	FMOVS (R14)(R6), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS (R14)(R11), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS (R14)(R13), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS (R14)(R12), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4ea6d4a6 // fsub v6.4s, v5.4s, v6.4s
+	WORD $0x4ea7d4a7 // fsub v7.4s, v5.4s, v7.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4e26ccc2 // fmla v2.4s, v6.4s, v6.4s
+	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
+	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
+	ADD $1, R10, R10
+	CMP R5, R10
+	BLT L28
+
+L27:
+	B L25
+
+L40:
 	MUL R3, R4, R10
 	LSL $2, R4, R11
 	MUL R11, R9, R11
@@ -3914,24 +3921,14 @@ L42:
 	BLT L42
 
 L41:
+	B L39
 
-L39:
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVS F2, (R2)(R9<<2)
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT L30
-
-L29:
-	MOVD R9, done+56(FP)
-	RET
-
-// func kerngen_DistanceMany_2float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_DistanceMany_2float32_neon_c12(SB), NOSPLIT, $0-68
-	// line 99 in 12 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_DistanceMany_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32)
+TEXT ·kerngen_DistanceMany_2float32_neon_c8(SB), NOSPLIT, $0-68
+	// line 99 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-47, R0, R1
+	ADD $-31, R0, R1
 	MOVD x_3+24(FP), R2
 	MOVD index_2+16(FP), R3
 	ADD R3<<2, R2, R2
@@ -3944,97 +3941,72 @@ TEXT ·kerngen_DistanceMany_2float32_neon_c12(SB), NOSPLIT, $0-68
 	ADD R4, R3, R3
 	MOVD $0, R4
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
-	FMOVQ 0(R17), F9
-	FMOVQ 0(R17), F10
-	FMOVQ 0(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	CMP R1, R4
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 12 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// for i, v := range x {
 	ADD R4<<2, R2, R5
-	FLDPQ (R5), (F12, F13)
+	FLDPQ (R5), (F8, F9)
 	// d := v - rows[r*n+i]
 	ADD R4<<2, R3, R6
-	FLDPQ (R6), (F14, F15)
+	FLDPQ (R6), (F10, F11)
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	FLDPQ 32(R5), (F10, F11)
+	FLDPQ 32(R6), (F12, F13)
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	FLDPQ 64(R5), (F12, F13)
+	FLDPQ 64(R6), (F14, F15)
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	FLDPQ 32(R5), (F14, F15)
-	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 96(R5), (F14, F15)
+	FLDPQ 96(R6), (F16, F17)
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FLDPQ 64(R5), (F16, F17)
-	FLDPQ 64(R6), (F18, F19)
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FLDPQ 96(R5), (F18, F19)
-	FLDPQ 96(R6), (F20, F21)
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	FLDPQ 128(R5), (F20, F21)
-	FLDPQ 128(R6), (F22, F23)
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	FLDPQ 160(R5), (F22, F23)
-	FLDPQ 160(R6), (F24, F25)
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
 	// s += d * d
-	WORD $0x4e2ccd80 // fmla v0.4s, v12.4s, v12.4s
-	WORD $0x4e2dcda1 // fmla v1.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdc2 // fmla v2.4s, v14.4s, v14.4s
-	WORD $0x4e2fcde3 // fmla v3.4s, v15.4s, v15.4s
-	WORD $0x4e30ce04 // fmla v4.4s, v16.4s, v16.4s
-	WORD $0x4e31ce25 // fmla v5.4s, v17.4s, v17.4s
-	WORD $0x4e32ce46 // fmla v6.4s, v18.4s, v18.4s
-	WORD $0x4e33ce67 // fmla v7.4s, v19.4s, v19.4s
-	WORD $0x4e34ce88 // fmla v8.4s, v20.4s, v20.4s
-	WORD $0x4e35cea9 // fmla v9.4s, v21.4s, v21.4s
-	WORD $0x4e36ceca // fmla v10.4s, v22.4s, v22.4s
-	WORD $0x4e37ceeb // fmla v11.4s, v23.4s, v23.4s
-	ADD $48, R4, R4
+	WORD $0x4e28cd00 // fmla v0.4s, v8.4s, v8.4s
+	WORD $0x4eb1d5e8 // fsub v8.4s, v15.4s, v17.4s
+	WORD $0x4e29cd21 // fmla v1.4s, v9.4s, v9.4s
+	WORD $0x4e2acd42 // fmla v2.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd63 // fmla v3.4s, v11.4s, v11.4s
+	WORD $0x4e2ccd84 // fmla v4.4s, v12.4s, v12.4s
+	WORD $0x4e2dcda5 // fmla v5.4s, v13.4s, v13.4s
+	WORD $0x4e2ecdc6 // fmla v6.4s, v14.4s, v14.4s
+	WORD $0x4e28cd07 // fmla v7.4s, v8.4s, v8.4s
+	ADD $32, R4, R4
 	CMP R1, R4
 	BLT L2
 
 L1:
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	ADD $-3, R0, R1
 	CMP R1, R4
 	BGE L3
-	NOP
-	PCALIGN $16
 
 L4:
 	// 1 chain
-	// for i, v := range x {
 	ADD R4<<2, R2, R5
 	FMOVQ (R5), F1
-	// d := v - rows[r*n+i]
 	ADD R4<<2, R3, R5
 	FMOVQ (R5), F2
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	// s += d * d
 	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
 	ADD $4, R4, R4
 	CMP R1, R4
@@ -4047,18 +4019,18 @@ L3:
 	ADD $-4, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F1
+	ADD R0<<2, R3, R1
+	FMOVQ (R1), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	SUB R0, R4, R1
 	MOVW R1, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 16(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R0<<2, R2, R1
-	FMOVQ (R1), F2
-	ADD R0<<2, R3, R1
-	FMOVQ (R1), F3
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4e040c22 // dup v2.4s, w1
 	VMOV V0.B16, V3.B16
-	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
+	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
+	FMOVQ 16(R17), F1
+	WORD $0x4ea13441 // cmgt v1.4s, v2.4s, v1.4s
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
 	ADD $4, R0, R4
 
@@ -4179,76 +4151,76 @@ L6:
 	WORD $0x4efed79e // fsub v30.2d, v28.2d, v30.2d
 	// s += d * d
 	WORD $0x4e7acf40 // fmla v0.2d, v26.2d, v26.2d
-	WORD $0x4e7bcf61 // fmla v1.2d, v27.2d, v27.2d
 	FMOVQ 48(R21), F26
 	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
-	WORD $0x4e7ecfc2 // fmla v2.2d, v30.2d, v30.2d
+	WORD $0x4e7bcf61 // fmla v1.2d, v27.2d, v27.2d
 	ADD R10<<3, R14, R20
 	FMOVQ (R20), F27
 	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
+	WORD $0x4e7ecfc2 // fmla v2.2d, v30.2d, v30.2d
+	FMOVQ 16(R20), F30
+	WORD $0x4efed73e // fsub v30.2d, v25.2d, v30.2d
 	WORD $0x4e7acf43 // fmla v3.2d, v26.2d, v26.2d
-	FMOVQ 16(R20), F26
-	WORD $0x4efad73a // fsub v26.2d, v25.2d, v26.2d
+	FMOVQ 32(R20), F26
+	WORD $0x4efad79a // fsub v26.2d, v28.2d, v26.2d
 	WORD $0x4e7bcf64 // fmla v4.2d, v27.2d, v27.2d
-	FMOVQ 32(R20), F27
-	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
-	WORD $0x4e7acf45 // fmla v5.2d, v26.2d, v26.2d
-	FMOVQ 48(R20), F26
-	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
-	WORD $0x4e7bcf66 // fmla v6.2d, v27.2d, v27.2d
+	FMOVQ 48(R20), F27
+	WORD $0x4efbd7bb // fsub v27.2d, v29.2d, v27.2d
+	WORD $0x4e7ecfc5 // fmla v5.2d, v30.2d, v30.2d
 	ADD R10<<3, R15, R20
-	FMOVQ (R20), F27
-	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
-	WORD $0x4e7acf47 // fmla v7.2d, v26.2d, v26.2d
+	FMOVQ (R20), F30
+	WORD $0x4efed71e // fsub v30.2d, v24.2d, v30.2d
+	WORD $0x4e7acf46 // fmla v6.2d, v26.2d, v26.2d
 	FMOVQ 16(R20), F26
 	WORD $0x4efad73a // fsub v26.2d, v25.2d, v26.2d
-	WORD $0x4e7bcf68 // fmla v8.2d, v27.2d, v27.2d
+	WORD $0x4e7bcf67 // fmla v7.2d, v27.2d, v27.2d
 	FMOVQ 32(R20), F27
 	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
+	WORD $0x4e7ecfc8 // fmla v8.2d, v30.2d, v30.2d
+	FMOVQ 48(R20), F30
+	WORD $0x4efed7be // fsub v30.2d, v29.2d, v30.2d
 	WORD $0x4e7acf49 // fmla v9.2d, v26.2d, v26.2d
-	FMOVQ 48(R20), F26
-	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
-	WORD $0x4e7bcf6a // fmla v10.2d, v27.2d, v27.2d
 	ADD R10<<3, R16, R20
-	FMOVQ (R20), F27
-	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
-	WORD $0x4e7acf4b // fmla v11.2d, v26.2d, v26.2d
-	FMOVQ 16(R20), F26
-	WORD $0x4efad73a // fsub v26.2d, v25.2d, v26.2d
-	WORD $0x4e7bcf6c // fmla v12.2d, v27.2d, v27.2d
-	FMOVQ 32(R20), F27
-	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
-	WORD $0x4e7acf4d // fmla v13.2d, v26.2d, v26.2d
+	FMOVQ (R20), F26
+	WORD $0x4efad71a // fsub v26.2d, v24.2d, v26.2d
+	WORD $0x4e7bcf6a // fmla v10.2d, v27.2d, v27.2d
+	FMOVQ 16(R20), F27
+	WORD $0x4efbd73b // fsub v27.2d, v25.2d, v27.2d
+	WORD $0x4e7ecfcb // fmla v11.2d, v30.2d, v30.2d
+	FMOVQ 32(R20), F30
+	WORD $0x4efed79e // fsub v30.2d, v28.2d, v30.2d
+	WORD $0x4e7acf4c // fmla v12.2d, v26.2d, v26.2d
 	FMOVQ 48(R20), F26
 	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
-	WORD $0x4e7bcf6e // fmla v14.2d, v27.2d, v27.2d
+	WORD $0x4e7bcf6d // fmla v13.2d, v27.2d, v27.2d
 	ADD R10<<3, R19, R20
 	FMOVQ (R20), F27
 	WORD $0x4efbd71b // fsub v27.2d, v24.2d, v27.2d
-	WORD $0x4e7acf4f // fmla v15.2d, v26.2d, v26.2d
-	FMOVQ 16(R20), F26
-	WORD $0x4efad73a // fsub v26.2d, v25.2d, v26.2d
-	WORD $0x4e7bcf70 // fmla v16.2d, v27.2d, v27.2d
-	FMOVQ 32(R20), F27
-	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
-	WORD $0x4e7acf51 // fmla v17.2d, v26.2d, v26.2d
-	FMOVQ 48(R20), F26
-	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
-	ADD R10<<3, R13, R20
-	FMOVQ (R20), F30
+	WORD $0x4e7ecfce // fmla v14.2d, v30.2d, v30.2d
+	ADD R10<<3, R13, R21
+	FMOVQ (R21), F30
 	WORD $0x4efed718 // fsub v24.2d, v24.2d, v30.2d
 	FMOVQ 16(R20), F30
-	WORD $0x4efed739 // fsub v25.2d, v25.2d, v30.2d
-	FMOVQ 32(R20), F30
-	WORD $0x4efed79c // fsub v28.2d, v28.2d, v30.2d
-	FMOVQ 48(R20), F30
-	WORD $0x4efed7bd // fsub v29.2d, v29.2d, v30.2d
-	WORD $0x4e7bcf72 // fmla v18.2d, v27.2d, v27.2d
-	WORD $0x4e7acf53 // fmla v19.2d, v26.2d, v26.2d
+	WORD $0x4efed73e // fsub v30.2d, v25.2d, v30.2d
+	WORD $0x4e7acf4f // fmla v15.2d, v26.2d, v26.2d
+	FMOVQ 16(R21), F26
+	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
+	FMOVQ 32(R20), F26
+	WORD $0x4efad79a // fsub v26.2d, v28.2d, v26.2d
+	WORD $0x4e7bcf70 // fmla v16.2d, v27.2d, v27.2d
+	FMOVQ 32(R21), F27
+	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
 	WORD $0x4e78cf14 // fmla v20.2d, v24.2d, v24.2d
+	FMOVQ 48(R20), F24
+	WORD $0x4ef8d7b8 // fsub v24.2d, v29.2d, v24.2d
+	FMOVQ 48(R21), F28
+	WORD $0x4efcd7bc // fsub v28.2d, v29.2d, v28.2d
+	WORD $0x4e7ecfd1 // fmla v17.2d, v30.2d, v30.2d
 	WORD $0x4e79cf35 // fmla v21.2d, v25.2d, v25.2d
-	WORD $0x4e7ccf96 // fmla v22.2d, v28.2d, v28.2d
-	WORD $0x4e7dcfb7 // fmla v23.2d, v29.2d, v29.2d
+	WORD $0x4e7acf52 // fmla v18.2d, v26.2d, v26.2d
+	WORD $0x4e7bcf76 // fmla v22.2d, v27.2d, v27.2d
+	WORD $0x4e78cf13 // fmla v19.2d, v24.2d, v24.2d
+	WORD $0x4e7ccf97 // fmla v23.2d, v28.2d, v28.2d
 	ADD $8, R10, R10
 	CMP R11, R10
 	BLT L6
@@ -4256,22 +4228,22 @@ L6:
 L5:
 	WORD $0x4e62d418 // fadd v24.2d, v0.2d, v2.2d
 	WORD $0x4e63d439 // fadd v25.2d, v1.2d, v3.2d
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
 	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
 	WORD $0x4e67d4a7 // fadd v7.2d, v5.2d, v7.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
+	WORD $0x4e6ed58a // fadd v10.2d, v12.2d, v14.2d
+	WORD $0x4e6fd5ab // fadd v11.2d, v13.2d, v15.2d
+	WORD $0x4e72d60c // fadd v12.2d, v16.2d, v18.2d
+	WORD $0x4e73d62d // fadd v13.2d, v17.2d, v19.2d
+	WORD $0x4e76d68e // fadd v14.2d, v20.2d, v22.2d
+	WORD $0x4e77d6af // fadd v15.2d, v21.2d, v23.2d
+	WORD $0x4e79d710 // fadd v16.2d, v24.2d, v25.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e6ad507 // fadd v7.2d, v8.2d, v10.2d
-	WORD $0x4e6bd528 // fadd v8.2d, v9.2d, v11.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e6ed588 // fadd v8.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5a9 // fadd v9.2d, v13.2d, v15.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e72d609 // fadd v9.2d, v16.2d, v18.2d
-	WORD $0x4e73d62a // fadd v10.2d, v17.2d, v19.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e76d68a // fadd v10.2d, v20.2d, v22.2d
-	WORD $0x4e77d6ab // fadd v11.2d, v21.2d, v23.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x4e69d507 // fadd v7.2d, v8.2d, v9.2d
+	WORD $0x4e6bd548 // fadd v8.2d, v10.2d, v11.2d
+	WORD $0x4e6dd589 // fadd v9.2d, v12.2d, v13.2d
+	WORD $0x4e6fd5ca // fadd v10.2d, v14.2d, v15.2d
 	ADD $-1, R6, R11
 	CMP R11, R10
 	BGE L7
@@ -4298,7 +4270,7 @@ L8:
 	ADD R10<<3, R13, R20
 	FMOVQ (R20), F11
 	WORD $0x4eebd400 // fsub v0.2d, v0.2d, v11.2d
-	WORD $0x4e61cc38 // fmla v24.2d, v1.2d, v1.2d
+	WORD $0x4e61cc30 // fmla v16.2d, v1.2d, v1.2d
 	WORD $0x4e62cc46 // fmla v6.2d, v2.2d, v2.2d
 	WORD $0x4e63cc67 // fmla v7.2d, v3.2d, v3.2d
 	WORD $0x4e64cc88 // fmla v8.2d, v4.2d, v4.2d
@@ -4342,7 +4314,7 @@ L7:
 	ADD R20<<3, R13, R11
 	FMOVQ (R11), F13
 	WORD $0x4eedd400 // fsub v0.2d, v0.2d, v13.2d
-	VMOV V24.B16, V13.B16
+	VMOV V16.B16, V13.B16
 	WORD $0x4e61cc2d // fmla v13.2d, v1.2d, v1.2d
 	VMOV V6.B16, V1.B16
 	WORD $0x4e62cc41 // fmla v1.2d, v2.2d, v2.2d
@@ -4354,7 +4326,7 @@ L7:
 	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
 	VMOV V10.B16, V5.B16
 	WORD $0x4e60cc05 // fmla v5.2d, v0.2d, v0.2d
-	WORD $0x6eeb1db8 // bif v24.16b, v13.16b, v11.16b
+	WORD $0x6eeb1db0 // bif v16.16b, v13.16b, v11.16b
 	WORD $0x6eeb1c26 // bif v6.16b, v1.16b, v11.16b
 	WORD $0x6eeb1c47 // bif v7.16b, v2.16b, v11.16b
 	WORD $0x6eeb1c68 // bif v8.16b, v3.16b, v11.16b
@@ -4363,100 +4335,38 @@ L7:
 	ADD $2, R20, R10
 
 L9:
-	WORD $0x4ec61b0b // uzp1 v11.2d, v24.2d, v6.2d
-	WORD $0x4ec65b06 // uzp2 v6.2d, v24.2d, v6.2d
-	WORD $0x4e66d560 // fadd v0.2d, v11.2d, v6.2d
-	WORD $0x4ec818e6 // uzp1 v6.2d, v7.2d, v8.2d
+	WORD $0x4ec61a0b // uzp1 v11.2d, v16.2d, v6.2d
+	WORD $0x4ec65a06 // uzp2 v6.2d, v16.2d, v6.2d
+	WORD $0x4ec818ed // uzp1 v13.2d, v7.2d, v8.2d
 	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
-	WORD $0x4e67d4c2 // fadd v2.2d, v6.2d, v7.2d
-	WORD $0x4eca1926 // uzp1 v6.2d, v9.2d, v10.2d
-	WORD $0x4eca5927 // uzp2 v7.2d, v9.2d, v10.2d
-	WORD $0x4e67d4c4 // fadd v4.2d, v6.2d, v7.2d
+	WORD $0x4eca1928 // uzp1 v8.2d, v9.2d, v10.2d
+	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e66d560 // fadd v0.2d, v11.2d, v6.2d
+	WORD $0x4e67d5a2 // fadd v2.2d, v13.2d, v7.2d
+	WORD $0x4e69d504 // fadd v4.2d, v8.2d, v9.2d
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
 	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 
 L3:
 	CMP $2, R6
-	BGE L11
-	MUL R3, R5, R11
-	LSL $3, R5, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $8, R3, R13
-	MUL R13, R5, R13
-	ADD R13, R12, R13
-	ADD R7, R13, R13
-	ADD $16, R3, R14
-	MUL R14, R5, R14
-	ADD R14, R12, R14
-	ADD R7, R14, R14
-	ADD $24, R3, R15
-	MUL R15, R5, R15
-	ADD R15, R12, R15
-	ADD R7, R15, R15
-	ADD $32, R3, R16
-	MUL R16, R5, R16
-	ADD R16, R12, R16
-	ADD R7, R16, R16
-	ADD $40, R3, R19
-	MUL R19, R5, R19
-	ADD R19, R12, R12
-	ADD R7, R12, R12
-	CMP R6, R10
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $3, R10, R19
-	FMOVD (R19)(R4), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R19)(R11), F7
-	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R19)(R13), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R19)(R14), F9
-	WORD $0x4e080529 // dup v9.2d, v9.d[0]
-	FMOVD (R19)(R15), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	FMOVD (R19)(R16), F11
-	WORD $0x4e08056b // dup v11.2d, v11.d[0]
-	FMOVD (R19)(R12), F12
-	WORD $0x4e08058c // dup v12.2d, v12.d[0]
-	WORD $0x4ee7d4c7 // fsub v7.2d, v6.2d, v7.2d
-	WORD $0x4ee8d4c8 // fsub v8.2d, v6.2d, v8.2d
-	WORD $0x4ee9d4c9 // fsub v9.2d, v6.2d, v9.2d
-	WORD $0x4eead4ca // fsub v10.2d, v6.2d, v10.2d
-	WORD $0x4eebd4cb // fsub v11.2d, v6.2d, v11.2d
-	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
-	WORD $0x4e67cce0 // fmla v0.2d, v7.2d, v7.2d
-	WORD $0x4e68cd01 // fmla v1.2d, v8.2d, v8.2d
-	WORD $0x4e69cd22 // fmla v2.2d, v9.2d, v9.2d
-	WORD $0x4e6acd43 // fmla v3.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd64 // fmla v4.2d, v11.2d, v11.2d
-	WORD $0x4e66ccc5 // fmla v5.2d, v6.2d, v6.2d
-	ADD $1, R10, R10
-	CMP R6, R10
-	BLT L14
-
-L13:
+	BLT L12
 
 L11:
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	LSL $3, R9, R10
 	FMOVD F0, (R10)(R2)
+	WORD $0x6ee1f860 // fsqrt v0.2d, v3.2d
 	ADD R9<<3, R2, R10
 	FMOVD F1, 8(R10)
+	WORD $0x6ee1f881 // fsqrt v1.2d, v4.2d
 	FMOVD F2, 16(R10)
-	FMOVD F3, 24(R10)
-	FMOVD F4, 32(R10)
-	FMOVD F5, 40(R10)
+	WORD $0x6ee1f8a2 // fsqrt v2.2d, v5.2d
+	FMOVD F0, 24(R10)
+	FMOVD F1, 32(R10)
+	FMOVD F2, 40(R10)
 	ADD $6, R9, R9
 	CMP R1, R9
 	BLT L2
@@ -4532,14 +4442,14 @@ L20:
 	ADD R10<<3, R13, R15
 	FLDPQ (R15), (F26, F27)
 	WORD $0x4efad5ce // fsub v14.2d, v14.2d, v26.2d
-	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
-	FLDPQ 32(R15), (F26, F27)
-	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
-	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
 	// s += d * d
 	WORD $0x4e70ce02 // fmla v2.2d, v16.2d, v16.2d
+	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
 	WORD $0x4e71ce23 // fmla v3.2d, v17.2d, v17.2d
+	FLDPQ 32(R15), (F16, F17)
+	WORD $0x4ef0d650 // fsub v16.2d, v18.2d, v16.2d
 	WORD $0x4e74ce84 // fmla v4.2d, v20.2d, v20.2d
+	WORD $0x4ef1d671 // fsub v17.2d, v19.2d, v17.2d
 	WORD $0x4e75cea5 // fmla v5.2d, v21.2d, v21.2d
 	WORD $0x4e76cec6 // fmla v6.2d, v22.2d, v22.2d
 	WORD $0x4e77cee7 // fmla v7.2d, v23.2d, v23.2d
@@ -4547,8 +4457,8 @@ L20:
 	WORD $0x4e79cf29 // fmla v9.2d, v25.2d, v25.2d
 	WORD $0x4e6ecdca // fmla v10.2d, v14.2d, v14.2d
 	WORD $0x4e6fcdeb // fmla v11.2d, v15.2d, v15.2d
-	WORD $0x4e72ce4c // fmla v12.2d, v18.2d, v18.2d
-	WORD $0x4e73ce6d // fmla v13.2d, v19.2d, v19.2d
+	WORD $0x4e70ce0c // fmla v12.2d, v16.2d, v16.2d
+	WORD $0x4e71ce2d // fmla v13.2d, v17.2d, v17.2d
 	ADD $8, R10, R10
 	CMP R11, R10
 	BLT L20
@@ -4556,13 +4466,13 @@ L20:
 L19:
 	WORD $0x4e64d44e // fadd v14.2d, v2.2d, v4.2d
 	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
-	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6cd548 // fadd v8.2d, v10.2d, v12.2d
+	WORD $0x4e6dd569 // fadd v9.2d, v11.2d, v13.2d
+	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e6cd547 // fadd v7.2d, v10.2d, v12.2d
-	WORD $0x4e6dd568 // fadd v8.2d, v11.2d, v13.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e69d507 // fadd v7.2d, v8.2d, v9.2d
 	ADD $-1, R6, R11
 	CMP R11, R10
 	BGE L21
@@ -4625,52 +4535,14 @@ L21:
 L23:
 	WORD $0x4ec618a8 // uzp1 v8.2d, v5.2d, v6.2d
 	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x6e0740e6 // ext v6.16b, v7.16b, v7.16b, #8
 	WORD $0x4e65d502 // fadd v2.2d, v8.2d, v5.2d
-	WORD $0x6e0740e5 // ext v5.16b, v7.16b, v7.16b, #8
-	WORD $0x4e65d4e4 // fadd v4.2d, v7.2d, v5.2d
+	WORD $0x4e66d4e4 // fadd v4.2d, v7.2d, v6.2d
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
 
 L17:
 	CMP $2, R6
-	BGE L25
-	MUL R3, R5, R11
-	LSL $3, R5, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $8, R3, R13
-	MUL R13, R5, R13
-	ADD R13, R12, R13
-	ADD R7, R13, R13
-	ADD $16, R3, R14
-	MUL R14, R5, R14
-	ADD R14, R12, R12
-	ADD R7, R12, R12
-	CMP R6, R10
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $3, R10, R14
-	FMOVD (R14)(R4), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	FMOVD (R14)(R11), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R14)(R13), F7
-	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R14)(R12), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
-	WORD $0x4ee7d4a7 // fsub v7.2d, v5.2d, v7.2d
-	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
-	WORD $0x4e66ccc2 // fmla v2.2d, v6.2d, v6.2d
-	WORD $0x4e67cce3 // fmla v3.2d, v7.2d, v7.2d
-	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
-	ADD $1, R10, R10
-	CMP R6, R10
-	BLT L28
-
-L27:
+	BLT L26
 
 L25:
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
@@ -4782,7 +4654,126 @@ L37:
 
 L31:
 	CMP $2, R6
-	BGE L39
+	BLT L40
+
+L39:
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	FMOVD F2, (R2)(R9<<3)
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT L30
+
+L29:
+	MOVD R9, done+56(FP)
+	RET
+
+L12:
+	MUL R3, R5, R11
+	LSL $3, R5, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R5, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $16, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $24, R3, R15
+	MUL R15, R5, R15
+	ADD R15, R12, R15
+	ADD R7, R15, R15
+	ADD $32, R3, R16
+	MUL R16, R5, R16
+	ADD R16, R12, R16
+	ADD R7, R16, R16
+	ADD $40, R3, R19
+	MUL R19, R5, R19
+	ADD R19, R12, R12
+	ADD R7, R12, R12
+	CMP R6, R10
+	BGE L13
+
+L14:
+	// one at a time
+	LSL $3, R10, R19
+	FMOVD (R19)(R4), F6
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	FMOVD (R19)(R11), F7
+	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
+	FMOVD (R19)(R13), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	FMOVD (R19)(R14), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	FMOVD (R19)(R15), F10
+	WORD $0x4e08054a // dup v10.2d, v10.d[0]
+	FMOVD (R19)(R16), F11
+	WORD $0x4e08056b // dup v11.2d, v11.d[0]
+	FMOVD (R19)(R12), F12
+	WORD $0x4e08058c // dup v12.2d, v12.d[0]
+	WORD $0x4ee7d4c7 // fsub v7.2d, v6.2d, v7.2d
+	WORD $0x4ee8d4c8 // fsub v8.2d, v6.2d, v8.2d
+	WORD $0x4ee9d4c9 // fsub v9.2d, v6.2d, v9.2d
+	WORD $0x4eead4ca // fsub v10.2d, v6.2d, v10.2d
+	WORD $0x4eebd4cb // fsub v11.2d, v6.2d, v11.2d
+	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
+	WORD $0x4e67cce0 // fmla v0.2d, v7.2d, v7.2d
+	WORD $0x4e68cd01 // fmla v1.2d, v8.2d, v8.2d
+	WORD $0x4e69cd22 // fmla v2.2d, v9.2d, v9.2d
+	WORD $0x4e6acd43 // fmla v3.2d, v10.2d, v10.2d
+	WORD $0x4e6bcd64 // fmla v4.2d, v11.2d, v11.2d
+	WORD $0x4e66ccc5 // fmla v5.2d, v6.2d, v6.2d
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT L14
+
+L13:
+	B L11
+
+L26:
+	MUL R3, R5, R11
+	LSL $3, R5, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R5, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $16, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R12, R12
+	ADD R7, R12, R12
+	CMP R6, R10
+	BGE L27
+
+L28:
+	// one at a time
+	LSL $3, R10, R14
+	FMOVD (R14)(R4), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	FMOVD (R14)(R11), F6
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	FMOVD (R14)(R13), F7
+	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
+	FMOVD (R14)(R12), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
+	WORD $0x4ee7d4a7 // fsub v7.2d, v5.2d, v7.2d
+	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
+	WORD $0x4e66ccc2 // fmla v2.2d, v6.2d, v6.2d
+	WORD $0x4e67cce3 // fmla v3.2d, v7.2d, v7.2d
+	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT L28
+
+L27:
+	B L25
+
+L40:
 	MUL R3, R5, R10
 	LSL $3, R5, R11
 	MUL R11, R9, R11
@@ -4805,17 +4796,7 @@ L42:
 	BLT L42
 
 L41:
-
-L39:
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	FMOVD F2, (R2)(R9<<3)
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT L30
-
-L29:
-	MOVD R9, done+56(FP)
-	RET
+	B L39
 
 // func kerngen_DistanceMany_2float64_neon_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_DistanceMany_2float64_neon_c12(SB), NOSPLIT, $0-72
@@ -4835,17 +4816,17 @@ TEXT ·kerngen_DistanceMany_2float64_neon_c12(SB), NOSPLIT, $0-72
 	ADD R4, R3, R3
 	MOVD $0, R4
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -4872,42 +4853,42 @@ L2:
 	FLDPQ 96(R5), (F18, F19)
 	FLDPQ 96(R6), (F20, F21)
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	FLDPQ 128(R5), (F20, F21)
-	FLDPQ 128(R6), (F22, F23)
-	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
-	WORD $0x4ef7d6b5 // fsub v21.2d, v21.2d, v23.2d
-	FLDPQ 160(R5), (F22, F23)
-	FLDPQ 160(R6), (F24, F25)
-	WORD $0x4ef8d6d6 // fsub v22.2d, v22.2d, v24.2d
-	WORD $0x4ef9d6f7 // fsub v23.2d, v23.2d, v25.2d
 	// s += d * d
 	WORD $0x4e6ccd80 // fmla v0.2d, v12.2d, v12.2d
+	WORD $0x4ef5d66c // fsub v12.2d, v19.2d, v21.2d
 	WORD $0x4e6dcda1 // fmla v1.2d, v13.2d, v13.2d
+	FLDPQ 128(R5), (F13, F19)
+	FLDPQ 128(R6), (F20, F21)
+	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
 	WORD $0x4e6ecdc2 // fmla v2.2d, v14.2d, v14.2d
+	WORD $0x4ef5d66e // fsub v14.2d, v19.2d, v21.2d
 	WORD $0x4e6fcde3 // fmla v3.2d, v15.2d, v15.2d
+	FLDPQ 160(R5), (F15, F19)
+	FLDPQ 160(R6), (F20, F21)
+	WORD $0x4ef4d5ef // fsub v15.2d, v15.2d, v20.2d
 	WORD $0x4e70ce04 // fmla v4.2d, v16.2d, v16.2d
+	WORD $0x4ef5d670 // fsub v16.2d, v19.2d, v21.2d
 	WORD $0x4e71ce25 // fmla v5.2d, v17.2d, v17.2d
 	WORD $0x4e72ce46 // fmla v6.2d, v18.2d, v18.2d
-	WORD $0x4e73ce67 // fmla v7.2d, v19.2d, v19.2d
-	WORD $0x4e74ce88 // fmla v8.2d, v20.2d, v20.2d
-	WORD $0x4e75cea9 // fmla v9.2d, v21.2d, v21.2d
-	WORD $0x4e76ceca // fmla v10.2d, v22.2d, v22.2d
-	WORD $0x4e77ceeb // fmla v11.2d, v23.2d, v23.2d
+	WORD $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
+	WORD $0x4e6dcda8 // fmla v8.2d, v13.2d, v13.2d
+	WORD $0x4e6ecdc9 // fmla v9.2d, v14.2d, v14.2d
+	WORD $0x4e6fcdea // fmla v10.2d, v15.2d, v15.2d
+	WORD $0x4e70ce0b // fmla v11.2d, v16.2d, v16.2d
 	ADD $24, R4, R4
 	CMP R1, R4
 	BLT L2
 
 L1:
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	ADD $-1, R0, R1
@@ -4938,17 +4919,17 @@ L3:
 	ADD $-2, R0, R0
 	CMP R0, R4
 	CSEL LT, R4, R0, R0
-	SUB R0, R4, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
-	FMOVQ (R1), F2
+	FMOVQ (R1), F1
 	ADD R0<<3, R3, R1
-	FMOVQ (R1), F3
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
+	FMOVQ (R1), F2
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	SUB R0, R4, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
 	VMOV V0.B16, V3.B16
-	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
+	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
+	FMOVQ 48(R17), F1
+	WORD $0x4ee13441 // cmgt v1.2d, v2.2d, v1.2d
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
 	ADD $2, R0, R4
 
@@ -4973,17 +4954,17 @@ TEXT ·kerngen_CosineMany_1float32_neon_c12(SB), NOSPLIT, $0-44
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
-	FMOVQ 0(R17), F9
-	FMOVQ 0(R17), F10
-	FMOVQ 0(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -5018,14 +4999,14 @@ L2:
 
 L1:
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	ADD $-3, R0, R1
@@ -5055,12 +5036,12 @@ L3:
 	SUB R0, R3, R1
 	MOVW R1, R1
 	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 16(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
+	FMOVQ 16(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
 	ADD $4, R0, R3
 
@@ -5270,34 +5251,34 @@ L7:
 	VMOV V14.B16, V8.B16
 	WORD $0x4e2acd48 // fmla v8.4s, v10.4s, v10.4s
 	WORD $0x6eef1cb3 // bif v19.16b, v5.16b, v15.16b
-	WORD $0x6eef1c74 // bif v20.16b, v3.16b, v15.16b
 	WORD $0x6eef1cf5 // bif v21.16b, v7.16b, v15.16b
-	WORD $0x6eef1c96 // bif v22.16b, v4.16b, v15.16b
 	WORD $0x6eef1d2b // bif v11.16b, v9.16b, v15.16b
-	WORD $0x6eef1ccc // bif v12.16b, v6.16b, v15.16b
 	WORD $0x6eef1e0d // bif v13.16b, v16.16b, v15.16b
+	WORD $0x6eef1c74 // bif v20.16b, v3.16b, v15.16b
+	WORD $0x6eef1c96 // bif v22.16b, v4.16b, v15.16b
+	WORD $0x6eef1ccc // bif v12.16b, v6.16b, v15.16b
 	WORD $0x6eef1d0e // bif v14.16b, v8.16b, v15.16b
 	ADD $4, R16, R10
 
 L9:
 	WORD $0x4ed41a6f // uzp1 v15.2d, v19.2d, v20.2d
 	WORD $0x4ed45a70 // uzp2 v16.2d, v19.2d, v20.2d
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4ed61ab0 // uzp1 v16.2d, v21.2d, v22.2d
-	WORD $0x4ed65ab1 // uzp2 v17.2d, v21.2d, v22.2d
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4ecc1971 // uzp1 v17.2d, v11.2d, v12.2d
+	WORD $0x4ed61ab1 // uzp1 v17.2d, v21.2d, v22.2d
+	WORD $0x4ed65ab2 // uzp2 v18.2d, v21.2d, v22.2d
+	WORD $0x4ecc1973 // uzp1 v19.2d, v11.2d, v12.2d
 	WORD $0x4ecc596b // uzp2 v11.2d, v11.2d, v12.2d
-	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
 	WORD $0x4ece19ac // uzp1 v12.2d, v13.2d, v14.2d
 	WORD $0x4ece59ad // uzp2 v13.2d, v13.2d, v14.2d
+	WORD $0x4e30d5ee // fadd v14.4s, v15.4s, v16.4s
+	WORD $0x4e32d62f // fadd v15.4s, v17.4s, v18.4s
+	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e9019ed // uzp1 v13.4s, v15.4s, v16.4s
-	WORD $0x4e9059ee // uzp2 v14.4s, v15.4s, v16.4s
-	WORD $0x4e2ed5a3 // fadd v3.4s, v13.4s, v14.4s
-	WORD $0x4e8c196d // uzp1 v13.4s, v11.4s, v12.4s
+	WORD $0x4e8f19cd // uzp1 v13.4s, v14.4s, v15.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
 	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e2bd5a5 // fadd v5.4s, v13.4s, v11.4s
+	WORD $0x4e2ed5a3 // fadd v3.4s, v13.4s, v14.4s
+	WORD $0x4e2bd5e5 // fadd v5.4s, v15.4s, v11.4s
 	WORD $0x6e032067 // ext v7.16b, v3.16b, v3.16b, #4
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x6e036068 // ext v8.16b, v3.16b, v3.16b, #12
@@ -5307,72 +5288,27 @@ L9:
 
 L3:
 	CMP $4, R4
-	BGE L11
-	MUL R3, R6, R11
-	LSL $2, R6, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $4, R3, R13
-	MUL R13, R6, R13
-	ADD R13, R12, R13
-	ADD R7, R13, R13
-	ADD $8, R3, R14
-	MUL R14, R6, R14
-	ADD R14, R12, R14
-	ADD R7, R14, R14
-	ADD $12, R3, R15
-	MUL R15, R6, R15
-	ADD R15, R12, R12
-	ADD R7, R12, R12
-	CMP R4, R10
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $2, R10, R15
-	FMOVS (R15)(R11), F11
-	WORD $0x4e04056c // dup v12.4s, v11.s[0]
-	FMOVS (R15)(R13), F13
-	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
-	FMOVS (R15)(R14), F15
-	WORD $0x4e0405f0 // dup v16.4s, v15.s[0]
-	FMOVS (R15)(R12), F17
-	WORD $0x4e040632 // dup v18.4s, v17.s[0]
-	FMOVS (R15)(R5), F19
-	WORD $0x4f931183 // fmla v3.4s, v12.4s, v19.s[0]
-	WORD $0x4f9311c4 // fmla v4.4s, v14.4s, v19.s[0]
-	WORD $0x4f931205 // fmla v5.4s, v16.4s, v19.s[0]
-	WORD $0x4f931246 // fmla v6.4s, v18.4s, v19.s[0]
-	WORD $0x4f8b1187 // fmla v7.4s, v12.4s, v11.s[0]
-	WORD $0x4f8d11c8 // fmla v8.4s, v14.4s, v13.s[0]
-	WORD $0x4f8f1209 // fmla v9.4s, v16.4s, v15.s[0]
-	WORD $0x4f91124a // fmla v10.4s, v18.4s, v17.s[0]
-	ADD $1, R10, R10
-	CMP R4, R10
-	BLT L14
-
-L13:
+	BLT L12
 
 L11:
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
 	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
 	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
 	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
 	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
+	WORD $0x6e29dc27 // fmul v7.4s, v1.4s, v9.4s
 	WORD $0x6e28fc84 // fdiv v4.4s, v4.4s, v8.4s
-	WORD $0x6e29fca5 // fdiv v5.4s, v5.4s, v9.4s
-	WORD $0x6e2afcc6 // fdiv v6.4s, v6.4s, v10.4s
+	WORD $0x6e2adc28 // fmul v8.4s, v1.4s, v10.4s
+	WORD $0x6e27fca5 // fdiv v5.4s, v5.4s, v7.4s
 	LSL $2, R9, R10
 	FMOVS F3, (R10)(R2)
+	WORD $0x6e28fcc3 // fdiv v3.4s, v6.4s, v8.4s
 	ADD R9<<2, R2, R10
 	FMOVS F4, 4(R10)
 	FMOVS F5, 8(R10)
-	FMOVS F6, 12(R10)
+	FMOVS F3, 12(R10)
 	ADD $4, R9, R9
 	CMP R1, R9
 	BLT L2
@@ -5493,65 +5429,36 @@ L21:
 	VMOV V8.B16, V4.B16
 	WORD $0x4e26ccc4 // fmla v4.4s, v6.4s, v6.4s
 	WORD $0x6ee91cab // bif v11.16b, v5.16b, v9.16b
-	WORD $0x6ee91c6c // bif v12.16b, v3.16b, v9.16b
 	WORD $0x6ee91d47 // bif v7.16b, v10.16b, v9.16b
+	WORD $0x6ee91c6c // bif v12.16b, v3.16b, v9.16b
 	WORD $0x6ee91c88 // bif v8.16b, v4.16b, v9.16b
 	ADD $4, R14, R10
 
 L23:
 	WORD $0x4ecc1969 // uzp1 v9.2d, v11.2d, v12.2d
 	WORD $0x4ecc596a // uzp2 v10.2d, v11.2d, v12.2d
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4ec818ea // uzp1 v10.2d, v7.2d, v8.2d
+	WORD $0x4ec818eb // uzp1 v11.2d, v7.2d, v8.2d
 	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x4e871928 // uzp1 v8.4s, v9.4s, v7.4s
-	WORD $0x4e875927 // uzp2 v7.4s, v9.4s, v7.4s
-	WORD $0x4e27d503 // fadd v3.4s, v8.4s, v7.4s
+	WORD $0x4e2ad528 // fadd v8.4s, v9.4s, v10.4s
+	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
+	WORD $0x4e871909 // uzp1 v9.4s, v8.4s, v7.4s
+	WORD $0x4e875907 // uzp2 v7.4s, v8.4s, v7.4s
+	WORD $0x4e27d523 // fadd v3.4s, v9.4s, v7.4s
 	WORD $0x6e032065 // ext v5.16b, v3.16b, v3.16b, #4
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
 	WORD $0x6e036066 // ext v6.16b, v3.16b, v3.16b, #12
 
 L17:
 	CMP $4, R4
-	BGE L25
-	MUL R3, R6, R11
-	LSL $2, R6, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $4, R3, R13
-	MUL R13, R6, R13
-	ADD R13, R12, R12
-	ADD R7, R12, R12
-	CMP R4, R10
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $2, R10, R13
-	FMOVS (R13)(R11), F7
-	WORD $0x4e0404e8 // dup v8.4s, v7.s[0]
-	FMOVS (R13)(R12), F9
-	WORD $0x4e04052a // dup v10.4s, v9.s[0]
-	FMOVS (R13)(R5), F11
-	WORD $0x4f8b1103 // fmla v3.4s, v8.4s, v11.s[0]
-	WORD $0x4f8b1144 // fmla v4.4s, v10.4s, v11.s[0]
-	WORD $0x4f871105 // fmla v5.4s, v8.4s, v7.s[0]
-	WORD $0x4f891146 // fmla v6.4s, v10.4s, v9.s[0]
-	ADD $1, R10, R10
-	CMP R4, R10
-	BLT L28
-
-L27:
+	BLT L26
 
 L25:
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
 	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
-	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
+	WORD $0x6e26dc25 // fmul v5.4s, v1.4s, v6.4s
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
 	FMOVS F3, (R2)(R9<<2)
 	ADD R9<<2, R2, R10
 	FMOVS F4, 4(R10)
@@ -5660,7 +5567,102 @@ L37:
 
 L31:
 	CMP $4, R4
-	BGE L39
+	BLT L40
+
+L39:
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
+	FMOVS F4, (R2)(R9<<2)
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT L30
+
+L29:
+	MOVD R9, done+64(FP)
+	RET
+
+L12:
+	MUL R3, R6, R11
+	LSL $2, R6, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R6, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $8, R3, R14
+	MUL R14, R6, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $12, R3, R15
+	MUL R15, R6, R15
+	ADD R15, R12, R12
+	ADD R7, R12, R12
+	CMP R4, R10
+	BGE L13
+
+L14:
+	// one at a time
+	LSL $2, R10, R15
+	FMOVS (R15)(R11), F11
+	WORD $0x4e04056c // dup v12.4s, v11.s[0]
+	FMOVS (R15)(R13), F13
+	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
+	FMOVS (R15)(R14), F15
+	WORD $0x4e0405f0 // dup v16.4s, v15.s[0]
+	FMOVS (R15)(R12), F17
+	WORD $0x4e040632 // dup v18.4s, v17.s[0]
+	FMOVS (R15)(R5), F19
+	WORD $0x4f931183 // fmla v3.4s, v12.4s, v19.s[0]
+	WORD $0x4f8b1187 // fmla v7.4s, v12.4s, v11.s[0]
+	WORD $0x4f9311c4 // fmla v4.4s, v14.4s, v19.s[0]
+	WORD $0x4f8d11c8 // fmla v8.4s, v14.4s, v13.s[0]
+	WORD $0x4f931205 // fmla v5.4s, v16.4s, v19.s[0]
+	WORD $0x4f8f1209 // fmla v9.4s, v16.4s, v15.s[0]
+	WORD $0x4f931246 // fmla v6.4s, v18.4s, v19.s[0]
+	WORD $0x4f91124a // fmla v10.4s, v18.4s, v17.s[0]
+	ADD $1, R10, R10
+	CMP R4, R10
+	BLT L14
+
+L13:
+	B L11
+
+L26:
+	MUL R3, R6, R11
+	LSL $2, R6, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R6, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	CMP R4, R10
+	BGE L27
+
+L28:
+	// one at a time
+	LSL $2, R10, R13
+	FMOVS (R13)(R11), F7
+	WORD $0x4e0404e8 // dup v8.4s, v7.s[0]
+	FMOVS (R13)(R12), F9
+	WORD $0x4e04052a // dup v10.4s, v9.s[0]
+	FMOVS (R13)(R5), F11
+	WORD $0x4f8b1103 // fmla v3.4s, v8.4s, v11.s[0]
+	WORD $0x4f871105 // fmla v5.4s, v8.4s, v7.s[0]
+	WORD $0x4f8b1144 // fmla v4.4s, v10.4s, v11.s[0]
+	WORD $0x4f891146 // fmla v6.4s, v10.4s, v9.s[0]
+	ADD $1, R10, R10
+	CMP R4, R10
+	BLT L28
+
+L27:
+	B L25
+
+L40:
 	MUL R3, R6, R10
 	LSL $2, R6, R11
 	MUL R11, R9, R11
@@ -5682,19 +5684,7 @@ L42:
 	BLT L42
 
 L41:
-
-L39:
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
-	FMOVS F4, (R2)(R9<<2)
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT L30
-
-L29:
-	MOVD R9, done+64(FP)
-	RET
+	B L39
 
 // func kerngen_CosineMany_3float32_neon_c8(count_0 int64, xy_1 float32, yy_2 float32, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float32, carried2 float32)
 TEXT ·kerngen_CosineMany_3float32_neon_c8(SB), NOSPLIT, $0-72
@@ -5714,21 +5704,21 @@ TEXT ·kerngen_CosineMany_3float32_neon_c8(SB), NOSPLIT, $0-72
 	ADD R4, R3, R3
 	MOVD $0, R4
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
-	FMOVQ 0(R17), F9
-	FMOVQ 0(R17), F10
-	FMOVQ 0(R17), F11
-	FMOVQ 0(R17), F12
-	FMOVQ 0(R17), F13
-	FMOVQ 0(R17), F14
-	FMOVQ 0(R17), F15
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -5775,16 +5765,16 @@ L1:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e2cd504 // fadd v4.4s, v8.4s, v12.4s
+	WORD $0x4e2dd525 // fadd v5.4s, v9.4s, v13.4s
+	WORD $0x4e2ed546 // fadd v6.4s, v10.4s, v14.4s
+	WORD $0x4e2fd567 // fadd v7.4s, v11.4s, v15.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e26d482 // fadd v2.4s, v4.4s, v6.4s
+	WORD $0x4e27d4a3 // fadd v3.4s, v5.4s, v7.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e2cd501 // fadd v1.4s, v8.4s, v12.4s
-	WORD $0x4e2dd522 // fadd v2.4s, v9.4s, v13.4s
-	WORD $0x4e2ed543 // fadd v3.4s, v10.4s, v14.4s
-	WORD $0x4e2fd564 // fadd v4.4s, v11.4s, v15.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e23d441 // fadd v1.4s, v2.4s, v3.4s
 	ADD $-3, R0, R1
 	CMP R1, R4
 	BGE L3
@@ -5811,8 +5801,6 @@ L3:
 	SUB R0, R4, R1
 	MOVW R1, R1
 	WORD $0x4e040c22 // dup v2.4s, w1
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F3
 	ADD R0<<2, R3, R1
@@ -5821,6 +5809,8 @@ L3:
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
 	VMOV V1.B16, V3.B16
 	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	FMOVQ 16(R17), F4
+	WORD $0x4ea43442 // cmgt v2.4s, v2.4s, v4.4s
 	WORD $0x6ee21ca0 // bif v0.16b, v5.16b, v2.16b
 	WORD $0x6ee21c61 // bif v1.16b, v3.16b, v2.16b
 	ADD $4, R0, R4
@@ -5855,17 +5845,17 @@ TEXT ·kerngen_CosineMany_1float64_neon_c12(SB), NOSPLIT, $0-48
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -5900,14 +5890,14 @@ L2:
 
 L1:
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	ADD $-1, R0, R1
@@ -5936,12 +5926,12 @@ L3:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	VMOV V0.B16, V3.B16
 	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
+	FMOVQ 48(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
 	ADD $2, R0, R3
 
@@ -6148,28 +6138,28 @@ L7:
 	VMOV V14.B16, V8.B16
 	WORD $0x4e6acd48 // fmla v8.2d, v10.2d, v10.2d
 	WORD $0x6eef1cb3 // bif v19.16b, v5.16b, v15.16b
-	WORD $0x6eef1c74 // bif v20.16b, v3.16b, v15.16b
 	WORD $0x6eef1cf5 // bif v21.16b, v7.16b, v15.16b
-	WORD $0x6eef1c96 // bif v22.16b, v4.16b, v15.16b
 	WORD $0x6eef1d2b // bif v11.16b, v9.16b, v15.16b
-	WORD $0x6eef1ccc // bif v12.16b, v6.16b, v15.16b
 	WORD $0x6eef1e0d // bif v13.16b, v16.16b, v15.16b
+	WORD $0x6eef1c74 // bif v20.16b, v3.16b, v15.16b
+	WORD $0x6eef1c96 // bif v22.16b, v4.16b, v15.16b
+	WORD $0x6eef1ccc // bif v12.16b, v6.16b, v15.16b
 	WORD $0x6eef1d0e // bif v14.16b, v8.16b, v15.16b
 	ADD $2, R16, R10
 
 L9:
 	WORD $0x4ed41a6f // uzp1 v15.2d, v19.2d, v20.2d
 	WORD $0x4ed45a70 // uzp2 v16.2d, v19.2d, v20.2d
-	WORD $0x4e70d5e3 // fadd v3.2d, v15.2d, v16.2d
-	WORD $0x4ed61aaf // uzp1 v15.2d, v21.2d, v22.2d
-	WORD $0x4ed65ab0 // uzp2 v16.2d, v21.2d, v22.2d
-	WORD $0x4e70d5e4 // fadd v4.2d, v15.2d, v16.2d
-	WORD $0x4ecc196f // uzp1 v15.2d, v11.2d, v12.2d
+	WORD $0x4ed61ab1 // uzp1 v17.2d, v21.2d, v22.2d
+	WORD $0x4ed65ab2 // uzp2 v18.2d, v21.2d, v22.2d
+	WORD $0x4ecc1973 // uzp1 v19.2d, v11.2d, v12.2d
 	WORD $0x4ecc596b // uzp2 v11.2d, v11.2d, v12.2d
-	WORD $0x4e6bd5e5 // fadd v5.2d, v15.2d, v11.2d
-	WORD $0x4ece19ab // uzp1 v11.2d, v13.2d, v14.2d
-	WORD $0x4ece59ac // uzp2 v12.2d, v13.2d, v14.2d
-	WORD $0x4e6cd566 // fadd v6.2d, v11.2d, v12.2d
+	WORD $0x4ece19ac // uzp1 v12.2d, v13.2d, v14.2d
+	WORD $0x4ece59ad // uzp2 v13.2d, v13.2d, v14.2d
+	WORD $0x4e70d5e3 // fadd v3.2d, v15.2d, v16.2d
+	WORD $0x4e72d624 // fadd v4.2d, v17.2d, v18.2d
+	WORD $0x4e6bd665 // fadd v5.2d, v19.2d, v11.2d
+	WORD $0x4e6dd586 // fadd v6.2d, v12.2d, v13.2d
 	WORD $0x6e034067 // ext v7.16b, v3.16b, v3.16b, #8
 	WORD $0x6e044088 // ext v8.16b, v4.16b, v4.16b, #8
 	WORD $0x6e0540a9 // ext v9.16b, v5.16b, v5.16b, #8
@@ -6177,72 +6167,27 @@ L9:
 
 L3:
 	CMP $2, R5
-	BGE L11
-	MUL R3, R6, R11
-	LSL $3, R6, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $8, R3, R13
-	MUL R13, R6, R13
-	ADD R13, R12, R13
-	ADD R7, R13, R13
-	ADD $16, R3, R14
-	MUL R14, R6, R14
-	ADD R14, R12, R14
-	ADD R7, R14, R14
-	ADD $24, R3, R15
-	MUL R15, R6, R15
-	ADD R15, R12, R12
-	ADD R7, R12, R12
-	CMP R5, R10
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $3, R10, R15
-	FMOVD (R15)(R11), F11
-	WORD $0x4e08056c // dup v12.2d, v11.d[0]
-	FMOVD (R15)(R13), F13
-	WORD $0x4e0805ae // dup v14.2d, v13.d[0]
-	FMOVD (R15)(R14), F15
-	WORD $0x4e0805f0 // dup v16.2d, v15.d[0]
-	FMOVD (R15)(R12), F17
-	WORD $0x4e080632 // dup v18.2d, v17.d[0]
-	FMOVD (R15)(R4), F19
-	WORD $0x4fd31183 // fmla v3.2d, v12.2d, v19.d[0]
-	WORD $0x4fd311c4 // fmla v4.2d, v14.2d, v19.d[0]
-	WORD $0x4fd31205 // fmla v5.2d, v16.2d, v19.d[0]
-	WORD $0x4fd31246 // fmla v6.2d, v18.2d, v19.d[0]
-	WORD $0x4fcb1187 // fmla v7.2d, v12.2d, v11.d[0]
-	WORD $0x4fcd11c8 // fmla v8.2d, v14.2d, v13.d[0]
-	WORD $0x4fcf1209 // fmla v9.2d, v16.2d, v15.d[0]
-	WORD $0x4fd1124a // fmla v10.2d, v18.2d, v17.d[0]
-	ADD $1, R10, R10
-	CMP R5, R10
-	BLT L14
-
-L13:
+	BLT L12
 
 L11:
 	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
 	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
 	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
 	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
 	WORD $0x6e68dc28 // fmul v8.2d, v1.2d, v8.2d
-	WORD $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
-	WORD $0x6e6adc2a // fmul v10.2d, v1.2d, v10.2d
 	WORD $0x6e67fc63 // fdiv v3.2d, v3.2d, v7.2d
+	WORD $0x6e69dc27 // fmul v7.2d, v1.2d, v9.2d
 	WORD $0x6e68fc84 // fdiv v4.2d, v4.2d, v8.2d
-	WORD $0x6e69fca5 // fdiv v5.2d, v5.2d, v9.2d
-	WORD $0x6e6afcc6 // fdiv v6.2d, v6.2d, v10.2d
+	WORD $0x6e6adc28 // fmul v8.2d, v1.2d, v10.2d
+	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
 	LSL $3, R9, R10
 	FMOVD F3, (R10)(R2)
+	WORD $0x6e68fcc3 // fdiv v3.2d, v6.2d, v8.2d
 	ADD R9<<3, R2, R10
 	FMOVD F4, 8(R10)
 	FMOVD F5, 16(R10)
-	FMOVD F6, 24(R10)
+	FMOVD F3, 24(R10)
 	ADD $4, R9, R9
 	CMP R1, R9
 	BLT L2
@@ -6362,61 +6307,32 @@ L21:
 	VMOV V8.B16, V4.B16
 	WORD $0x4e66ccc4 // fmla v4.2d, v6.2d, v6.2d
 	WORD $0x6ee91cab // bif v11.16b, v5.16b, v9.16b
-	WORD $0x6ee91c6c // bif v12.16b, v3.16b, v9.16b
 	WORD $0x6ee91d47 // bif v7.16b, v10.16b, v9.16b
+	WORD $0x6ee91c6c // bif v12.16b, v3.16b, v9.16b
 	WORD $0x6ee91c88 // bif v8.16b, v4.16b, v9.16b
 	ADD $2, R14, R10
 
 L23:
 	WORD $0x4ecc1969 // uzp1 v9.2d, v11.2d, v12.2d
 	WORD $0x4ecc596a // uzp2 v10.2d, v11.2d, v12.2d
-	WORD $0x4e6ad523 // fadd v3.2d, v9.2d, v10.2d
-	WORD $0x4ec818e9 // uzp1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec818eb // uzp1 v11.2d, v7.2d, v8.2d
 	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
-	WORD $0x4e67d524 // fadd v4.2d, v9.2d, v7.2d
+	WORD $0x4e6ad523 // fadd v3.2d, v9.2d, v10.2d
+	WORD $0x4e67d564 // fadd v4.2d, v11.2d, v7.2d
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
 
 L17:
 	CMP $2, R5
-	BGE L25
-	MUL R3, R6, R11
-	LSL $3, R6, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $8, R3, R13
-	MUL R13, R6, R13
-	ADD R13, R12, R12
-	ADD R7, R12, R12
-	CMP R5, R10
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $3, R10, R13
-	FMOVD (R13)(R11), F7
-	WORD $0x4e0804e8 // dup v8.2d, v7.d[0]
-	FMOVD (R13)(R12), F9
-	WORD $0x4e08052a // dup v10.2d, v9.d[0]
-	FMOVD (R13)(R4), F11
-	WORD $0x4fcb1103 // fmla v3.2d, v8.2d, v11.d[0]
-	WORD $0x4fcb1144 // fmla v4.2d, v10.2d, v11.d[0]
-	WORD $0x4fc71105 // fmla v5.2d, v8.2d, v7.d[0]
-	WORD $0x4fc91146 // fmla v6.2d, v10.2d, v9.d[0]
-	ADD $1, R10, R10
-	CMP R5, R10
-	BLT L28
-
-L27:
+	BLT L26
 
 L25:
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
 	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
 	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
-	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
+	WORD $0x6e66dc25 // fmul v5.2d, v1.2d, v6.2d
+	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
 	FMOVD F3, (R2)(R9<<3)
 	ADD R9<<3, R2, R10
 	FMOVD F4, 8(R10)
@@ -6521,7 +6437,102 @@ L37:
 
 L31:
 	CMP $2, R5
-	BGE L39
+	BLT L40
+
+L39:
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
+	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
+	FMOVD F3, (R2)(R9<<3)
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT L30
+
+L29:
+	MOVD R9, done+64(FP)
+	RET
+
+L12:
+	MUL R3, R6, R11
+	LSL $3, R6, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R6, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $16, R3, R14
+	MUL R14, R6, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $24, R3, R15
+	MUL R15, R6, R15
+	ADD R15, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
+	BGE L13
+
+L14:
+	// one at a time
+	LSL $3, R10, R15
+	FMOVD (R15)(R11), F11
+	WORD $0x4e08056c // dup v12.2d, v11.d[0]
+	FMOVD (R15)(R13), F13
+	WORD $0x4e0805ae // dup v14.2d, v13.d[0]
+	FMOVD (R15)(R14), F15
+	WORD $0x4e0805f0 // dup v16.2d, v15.d[0]
+	FMOVD (R15)(R12), F17
+	WORD $0x4e080632 // dup v18.2d, v17.d[0]
+	FMOVD (R15)(R4), F19
+	WORD $0x4fd31183 // fmla v3.2d, v12.2d, v19.d[0]
+	WORD $0x4fcb1187 // fmla v7.2d, v12.2d, v11.d[0]
+	WORD $0x4fd311c4 // fmla v4.2d, v14.2d, v19.d[0]
+	WORD $0x4fcd11c8 // fmla v8.2d, v14.2d, v13.d[0]
+	WORD $0x4fd31205 // fmla v5.2d, v16.2d, v19.d[0]
+	WORD $0x4fcf1209 // fmla v9.2d, v16.2d, v15.d[0]
+	WORD $0x4fd31246 // fmla v6.2d, v18.2d, v19.d[0]
+	WORD $0x4fd1124a // fmla v10.2d, v18.2d, v17.d[0]
+	ADD $1, R10, R10
+	CMP R5, R10
+	BLT L14
+
+L13:
+	B L11
+
+L26:
+	MUL R3, R6, R11
+	LSL $3, R6, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R6, R13
+	ADD R13, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
+	BGE L27
+
+L28:
+	// one at a time
+	LSL $3, R10, R13
+	FMOVD (R13)(R11), F7
+	WORD $0x4e0804e8 // dup v8.2d, v7.d[0]
+	FMOVD (R13)(R12), F9
+	WORD $0x4e08052a // dup v10.2d, v9.d[0]
+	FMOVD (R13)(R4), F11
+	WORD $0x4fcb1103 // fmla v3.2d, v8.2d, v11.d[0]
+	WORD $0x4fc71105 // fmla v5.2d, v8.2d, v7.d[0]
+	WORD $0x4fcb1144 // fmla v4.2d, v10.2d, v11.d[0]
+	WORD $0x4fc91146 // fmla v6.2d, v10.2d, v9.d[0]
+	ADD $1, R10, R10
+	CMP R5, R10
+	BLT L28
+
+L27:
+	B L25
+
+L40:
 	MUL R3, R6, R10
 	LSL $3, R6, R11
 	MUL R11, R9, R11
@@ -6543,19 +6554,7 @@ L42:
 	BLT L42
 
 L41:
-
-L39:
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
-	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
-	FMOVD F3, (R2)(R9<<3)
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT L30
-
-L29:
-	MOVD R9, done+64(FP)
-	RET
+	B L39
 
 // func kerngen_CosineMany_3float64_neon_c12(count_0 int64, xy_1 float64, yy_2 float64, index_3 int64, x_4 kerngenPointer, r_5 int64, n_6 int64, rows_7 kerngenPointer) (done int64, carried1 float64, carried2 float64)
 TEXT ·kerngen_CosineMany_3float64_neon_c12(SB), NOSPLIT, $0-88
@@ -6575,29 +6574,29 @@ TEXT ·kerngen_CosineMany_3float64_neon_c12(SB), NOSPLIT, $0-88
 	ADD R4, R3, R3
 	MOVD $0, R4
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
-	FMOVQ 32(R17), F12
-	FMOVQ 32(R17), F13
-	FMOVQ 32(R17), F14
-	FMOVQ 32(R17), F15
-	FMOVQ 32(R17), F16
-	FMOVQ 32(R17), F17
-	FMOVQ 32(R17), F18
-	FMOVQ 32(R17), F19
-	FMOVQ 32(R17), F20
-	FMOVQ 32(R17), F21
-	FMOVQ 32(R17), F22
-	FMOVQ 32(R17), F23
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -6660,27 +6659,27 @@ L2:
 
 L1:
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e72d586 // fadd v6.2d, v12.2d, v18.2d
+	WORD $0x4e74d5c8 // fadd v8.2d, v14.2d, v20.2d
+	WORD $0x4e75d5e9 // fadd v9.2d, v15.2d, v21.2d
+	WORD $0x4e77d62b // fadd v11.2d, v17.2d, v23.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e73d5a7 // fadd v7.2d, v13.2d, v19.2d
+	WORD $0x4e76d60a // fadd v10.2d, v16.2d, v22.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e69d4c3 // fadd v3.2d, v6.2d, v9.2d
+	WORD $0x4e6bd505 // fadd v5.2d, v8.2d, v11.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e6ad4e4 // fadd v4.2d, v7.2d, v10.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e65d462 // fadd v2.2d, v3.2d, v5.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e72d581 // fadd v1.2d, v12.2d, v18.2d
-	WORD $0x4e73d5a2 // fadd v2.2d, v13.2d, v19.2d
-	WORD $0x4e74d5c3 // fadd v3.2d, v14.2d, v20.2d
-	WORD $0x4e75d5e4 // fadd v4.2d, v15.2d, v21.2d
-	WORD $0x4e76d605 // fadd v5.2d, v16.2d, v22.2d
-	WORD $0x4e77d626 // fadd v6.2d, v17.2d, v23.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
+	WORD $0x4e62d481 // fadd v1.2d, v4.2d, v2.2d
 	ADD $-1, R0, R1
 	CMP R1, R4
 	BGE L3
@@ -6712,8 +6711,6 @@ L3:
 	CSEL LT, R4, R0, R0
 	SUB R0, R4, R1
 	WORD $0x4e080c22 // dup v2.2d, x1
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F3
 	ADD R0<<3, R3, R1
@@ -6722,6 +6719,8 @@ L3:
 	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
 	VMOV V1.B16, V3.B16
 	WORD $0x4e64cc83 // fmla v3.2d, v4.2d, v4.2d
+	FMOVQ 48(R17), F4
+	WORD $0x4ee43442 // cmgt v2.2d, v2.2d, v4.2d
 	WORD $0x6ee21ca0 // bif v0.16b, v5.16b, v2.16b
 	WORD $0x6ee21c61 // bif v1.16b, v3.16b, v2.16b
 	ADD $2, R0, R4
@@ -6743,73 +6742,73 @@ L5:
 	RET
 
 // func kerngen_HammingMany_1_neondot_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_HammingMany_1_neondot_r6_c2(SB), $40-64
+TEXT ·kerngen_HammingMany_1_neondot_r6_c2(SB), $32-64
 	// line 136 in tiles of 6 rows by 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-5, R0, R1
-	MOVD R1, 24(RSP)
 	MOVD index_1+8(FP), R2
 	LSL $3, R2, R3
 	MOVD R3, 16(RSP)
 	MOVD dst_6+48(FP), R4
 	ADD R2<<3, R4, R2
-	MOVD R2, 40(RSP)
-	MOVD $0, R2
+	MOVD R2, 32(RSP)
+	MOVD $0, R3
 	MOVD x_4+32(FP), R0
+	MOVD $0, R2
 	VMOVI $1, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FMOVQ 48(R17), F2
-	CMP R1, R2
+	CMP R1, R3
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
 	// 6 rows
-	MOVD R2, 32(RSP)
-	MOVD $0, R3
-	MOVD $0, R4
-	MOVD $0, R5
-	MOVD $0, R6
-	MOVD $0, R7
-	MOVD $0, R8
-	MOVD $0, R9
-	MOVD xLen_3+24(FP), R10
+	MOVD R3, 24(RSP)
+	MOVD R2, R4
+	MOVD R2, R5
+	MOVD R2, R6
+	MOVD R2, R7
+	MOVD R2, R8
+	MOVD R2, R9
+	MOVD R2, R10
+	MOVD xLen_3+24(FP), R11
 	// for i, v := range x {
-	CMP $2, R10
+	CMP $2, R11
 	BLT L3
-	ADD $-3, R10, R11
-	MOVD n_2+16(FP), R12
-	MOVD 16(RSP), R13
+	ADD $-3, R11, R12
+	MOVD n_2+16(FP), R13
+	MOVD 16(RSP), R14
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	MUL R13, R12, R14
-	LSL $3, R12, R15
-	MUL R15, R2, R15
-	ADD R15, R14, R14
-	MOVD rows_5+40(FP), R16
-	ADD R16, R14, R14
-	ADD $8, R13, R19
-	MUL R19, R12, R19
-	ADD R19, R15, R19
-	ADD R16, R19, R19
-	ADD $16, R13, R20
-	MUL R20, R12, R20
-	ADD R20, R15, R20
-	ADD R16, R20, R20
-	ADD $24, R13, R21
-	MUL R21, R12, R21
-	ADD R21, R15, R21
-	ADD R16, R21, R21
-	ADD $32, R13, R22
-	MUL R22, R12, R22
-	ADD R22, R15, R22
-	ADD R16, R22, R22
-	ADD $40, R13, R23
-	MUL R23, R12, R23
-	ADD R23, R15, R15
+	MUL R14, R13, R15
+	LSL $3, R13, R16
+	MUL R16, R3, R16
 	ADD R16, R15, R15
-	MOVD $0, R3
+	MOVD rows_5+40(FP), R19
+	ADD R19, R15, R15
+	ADD $8, R14, R20
+	MUL R20, R13, R20
+	ADD R20, R16, R20
+	ADD R19, R20, R20
+	ADD $16, R14, R21
+	MUL R21, R13, R21
+	ADD R21, R16, R21
+	ADD R19, R21, R21
+	ADD $24, R14, R22
+	MUL R22, R13, R22
+	ADD R22, R16, R22
+	ADD R19, R22, R22
+	ADD $32, R14, R23
+	MUL R23, R13, R23
+	ADD R23, R16, R23
+	ADD R19, R23, R23
+	ADD $40, R14, R24
+	MUL R24, R13, R24
+	ADD R24, R16, R16
+	ADD R19, R16, R16
+	MOVD R2, R4
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
@@ -6822,7 +6821,7 @@ L2:
 	VMOV V1.B16, V12.B16
 	VMOV V1.B16, V13.B16
 	VMOV V1.B16, V14.B16
-	CMP R11, R3
+	CMP R12, R4
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -6830,83 +6829,83 @@ L2:
 L6:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R3<<3, R0, R4
-	FLDPQ (R4), (F15, F16)
+	ADD R4<<3, R0, R5
+	FLDPQ (R5), (F15, F16)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R3<<3, R14, R4
-	FLDPQ (R4), (F17, F18)
+	ADD R4<<3, R15, R5
+	FLDPQ (R5), (F17, F18)
 	WORD $0x6e311df1 // eor v17.16b, v15.16b, v17.16b
 	WORD $0x6e321e12 // eor v18.16b, v16.16b, v18.16b
-	ADD R3<<3, R19, R4
-	FLDPQ (R4), (F19, F20)
+	ADD R4<<3, R20, R5
+	FLDPQ (R5), (F19, F20)
 	WORD $0x6e331df3 // eor v19.16b, v15.16b, v19.16b
 	WORD $0x6e341e14 // eor v20.16b, v16.16b, v20.16b
-	ADD R3<<3, R20, R4
-	FLDPQ (R4), (F21, F22)
+	ADD R4<<3, R21, R5
+	FLDPQ (R5), (F21, F22)
 	WORD $0x6e351df5 // eor v21.16b, v15.16b, v21.16b
 	WORD $0x6e361e16 // eor v22.16b, v16.16b, v22.16b
-	ADD R3<<3, R21, R4
-	FLDPQ (R4), (F23, F24)
+	ADD R4<<3, R22, R5
+	FLDPQ (R5), (F23, F24)
 	WORD $0x6e371df7 // eor v23.16b, v15.16b, v23.16b
 	WORD $0x6e381e18 // eor v24.16b, v16.16b, v24.16b
-	ADD R3<<3, R22, R4
-	FLDPQ (R4), (F25, F26)
+	ADD R4<<3, R23, R5
+	FLDPQ (R5), (F25, F26)
 	WORD $0x6e391df9 // eor v25.16b, v15.16b, v25.16b
 	WORD $0x6e3a1e1a // eor v26.16b, v16.16b, v26.16b
-	ADD R3<<3, R15, R4
-	FLDPQ (R4), (F27, F28)
+	ADD R4<<3, R16, R5
+	FLDPQ (R5), (F27, F28)
 	WORD $0x6e3b1def // eor v15.16b, v15.16b, v27.16b
 	WORD $0x6e3c1e10 // eor v16.16b, v16.16b, v28.16b
 	WORD $0x4e205a31 // cnt v17.16b, v17.16b
+	WORD $0x4e205a52 // cnt v18.16b, v18.16b
+	WORD $0x4e205a73 // cnt v19.16b, v19.16b
+	WORD $0x4e205a94 // cnt v20.16b, v20.16b
+	WORD $0x4e205ab5 // cnt v21.16b, v21.16b
+	WORD $0x4e205ad6 // cnt v22.16b, v22.16b
+	WORD $0x4e205af7 // cnt v23.16b, v23.16b
+	WORD $0x4e205b18 // cnt v24.16b, v24.16b
+	WORD $0x4e205b39 // cnt v25.16b, v25.16b
+	WORD $0x4e205b5a // cnt v26.16b, v26.16b
+	WORD $0x4e2059ef // cnt v15.16b, v15.16b
+	WORD $0x4e205a10 // cnt v16.16b, v16.16b
 	WORD $0x6f00e41b // movi v27.2d, #0
 	WORD $0x6e80963b // udot v27.4s, v17.16b, v0.16b
-	WORD $0x4e205a51 // cnt v17.16b, v18.16b
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6e809632 // udot v18.4s, v17.16b, v0.16b
-	WORD $0x4e205a71 // cnt v17.16b, v19.16b
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x6e809633 // udot v19.4s, v17.16b, v0.16b
-	WORD $0x4e205a91 // cnt v17.16b, v20.16b
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x6e809634 // udot v20.4s, v17.16b, v0.16b
-	WORD $0x4e205ab1 // cnt v17.16b, v21.16b
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6e809635 // udot v21.4s, v17.16b, v0.16b
-	WORD $0x4e205ad1 // cnt v17.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x6e809636 // udot v22.4s, v17.16b, v0.16b
-	WORD $0x4e205af1 // cnt v17.16b, v23.16b
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x6e809637 // udot v23.4s, v17.16b, v0.16b
-	WORD $0x4e205b11 // cnt v17.16b, v24.16b
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x6e809638 // udot v24.4s, v17.16b, v0.16b
-	WORD $0x4e205b31 // cnt v17.16b, v25.16b
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x6e809639 // udot v25.4s, v17.16b, v0.16b
-	WORD $0x4e205b51 // cnt v17.16b, v26.16b
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x6e80963a // udot v26.4s, v17.16b, v0.16b
-	WORD $0x4e2059ef // cnt v15.16b, v15.16b
 	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x6e8095f1 // udot v17.4s, v15.16b, v0.16b
-	WORD $0x4e205a0f // cnt v15.16b, v16.16b
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6e8095f0 // udot v16.4s, v15.16b, v0.16b
+	WORD $0x6e809651 // udot v17.4s, v18.16b, v0.16b
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6e809672 // udot v18.4s, v19.16b, v0.16b
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x6e809693 // udot v19.4s, v20.16b, v0.16b
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6e8096b4 // udot v20.4s, v21.16b, v0.16b
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6e8096d5 // udot v21.4s, v22.16b, v0.16b
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6e8096f6 // udot v22.4s, v23.16b, v0.16b
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x6e809717 // udot v23.4s, v24.16b, v0.16b
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x6e809738 // udot v24.4s, v25.16b, v0.16b
 	WORD $0x4ea06b63 // sadalp v3.2d, v27.4s
-	WORD $0x4ea06a44 // sadalp v4.2d, v18.4s
-	WORD $0x4ea06a65 // sadalp v5.2d, v19.4s
-	WORD $0x4ea06a86 // sadalp v6.2d, v20.4s
-	WORD $0x4ea06aa7 // sadalp v7.2d, v21.4s
-	WORD $0x4ea06ac8 // sadalp v8.2d, v22.4s
-	WORD $0x4ea06ae9 // sadalp v9.2d, v23.4s
-	WORD $0x4ea06b0a // sadalp v10.2d, v24.4s
-	WORD $0x4ea06b2b // sadalp v11.2d, v25.4s
-	WORD $0x4ea06b4c // sadalp v12.2d, v26.4s
-	WORD $0x4ea06a2d // sadalp v13.2d, v17.4s
-	WORD $0x4ea06a0e // sadalp v14.2d, v16.4s
-	ADD $4, R3, R3
-	CMP R11, R3
+	WORD $0x6f00e419 // movi v25.2d, #0
+	WORD $0x6e809759 // udot v25.4s, v26.16b, v0.16b
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x6e8095fa // udot v26.4s, v15.16b, v0.16b
+	WORD $0x4ea06a24 // sadalp v4.2d, v17.4s
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6e80960f // udot v15.4s, v16.16b, v0.16b
+	WORD $0x4ea06a45 // sadalp v5.2d, v18.4s
+	WORD $0x4ea06a66 // sadalp v6.2d, v19.4s
+	WORD $0x4ea06a87 // sadalp v7.2d, v20.4s
+	WORD $0x4ea06aa8 // sadalp v8.2d, v21.4s
+	WORD $0x4ea06ac9 // sadalp v9.2d, v22.4s
+	WORD $0x4ea06aea // sadalp v10.2d, v23.4s
+	WORD $0x4ea06b0b // sadalp v11.2d, v24.4s
+	WORD $0x4ea06b2c // sadalp v12.2d, v25.4s
+	WORD $0x4ea06b4d // sadalp v13.2d, v26.4s
+	WORD $0x4ea069ee // sadalp v14.2d, v15.4s
+	ADD $4, R4, R4
+	CMP R12, R4
 	BLT L6
 
 L5:
@@ -6916,287 +6915,189 @@ L5:
 	WORD $0x4eea8526 // add v6.2d, v9.2d, v10.2d
 	WORD $0x4eec8567 // add v7.2d, v11.2d, v12.2d
 	WORD $0x4eee85a8 // add v8.2d, v13.2d, v14.2d
-	ADD $-1, R10, R11
-	CMP R11, R3
+	ADD $-1, R11, R12
+	CMP R12, R4
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R3<<3, R0, R4
-	FMOVQ (R4), F9
-	ADD R3<<3, R14, R4
-	FMOVQ (R4), F10
+	ADD R4<<3, R0, R5
+	FMOVQ (R5), F9
+	ADD R4<<3, R15, R5
+	FMOVQ (R5), F10
 	WORD $0x6e2a1d2a // eor v10.16b, v9.16b, v10.16b
-	ADD R3<<3, R19, R4
-	FMOVQ (R4), F11
+	ADD R4<<3, R20, R5
+	FMOVQ (R5), F11
 	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
-	ADD R3<<3, R20, R4
-	FMOVQ (R4), F12
+	ADD R4<<3, R21, R5
+	FMOVQ (R5), F12
 	WORD $0x6e2c1d2c // eor v12.16b, v9.16b, v12.16b
-	ADD R3<<3, R21, R4
-	FMOVQ (R4), F13
+	ADD R4<<3, R22, R5
+	FMOVQ (R5), F13
 	WORD $0x6e2d1d2d // eor v13.16b, v9.16b, v13.16b
-	ADD R3<<3, R22, R4
-	FMOVQ (R4), F14
+	ADD R4<<3, R23, R5
+	FMOVQ (R5), F14
 	WORD $0x6e2e1d2e // eor v14.16b, v9.16b, v14.16b
-	ADD R3<<3, R15, R4
-	FMOVQ (R4), F15
+	ADD R4<<3, R16, R5
+	FMOVQ (R5), F15
 	WORD $0x6e2f1d29 // eor v9.16b, v9.16b, v15.16b
 	WORD $0x4e20594a // cnt v10.16b, v10.16b
+	WORD $0x4e20596b // cnt v11.16b, v11.16b
+	WORD $0x4e20598c // cnt v12.16b, v12.16b
+	WORD $0x4e2059ad // cnt v13.16b, v13.16b
+	WORD $0x4e2059ce // cnt v14.16b, v14.16b
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
 	WORD $0x6f00e40f // movi v15.2d, #0
 	WORD $0x6e80954f // udot v15.4s, v10.16b, v0.16b
-	WORD $0x4e20596a // cnt v10.16b, v11.16b
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6e80954b // udot v11.4s, v10.16b, v0.16b
-	WORD $0x4e20598a // cnt v10.16b, v12.16b
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6e80954c // udot v12.4s, v10.16b, v0.16b
-	WORD $0x4e2059aa // cnt v10.16b, v13.16b
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6e80954d // udot v13.4s, v10.16b, v0.16b
-	WORD $0x4e2059ca // cnt v10.16b, v14.16b
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6e80954e // udot v14.4s, v10.16b, v0.16b
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
 	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6e80952a // udot v10.4s, v9.16b, v0.16b
+	WORD $0x6e80956a // udot v10.4s, v11.16b, v0.16b
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6e80958b // udot v11.4s, v12.16b, v0.16b
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6e8095ac // udot v12.4s, v13.16b, v0.16b
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6e8095cd // udot v13.4s, v14.16b, v0.16b
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6e80952e // udot v14.4s, v9.16b, v0.16b
 	WORD $0x4ea069e3 // sadalp v3.2d, v15.4s
-	WORD $0x4ea06964 // sadalp v4.2d, v11.4s
-	WORD $0x4ea06985 // sadalp v5.2d, v12.4s
-	WORD $0x4ea069a6 // sadalp v6.2d, v13.4s
-	WORD $0x4ea069c7 // sadalp v7.2d, v14.4s
-	WORD $0x4ea06948 // sadalp v8.2d, v10.4s
-	ADD $2, R3, R3
-	CMP R11, R3
+	WORD $0x4ea06944 // sadalp v4.2d, v10.4s
+	WORD $0x4ea06965 // sadalp v5.2d, v11.4s
+	WORD $0x4ea06986 // sadalp v6.2d, v12.4s
+	WORD $0x4ea069a7 // sadalp v7.2d, v13.4s
+	WORD $0x4ea069c8 // sadalp v8.2d, v14.4s
+	ADD $2, R4, R4
+	CMP R12, R4
 	BLT L8
 
 L7:
-	MOVD $0, R11
-	CMP R11, R10
-	CSEL GT, R10, R11, R23
-	AND $-2, R23, R23
-	ADD $-2, R10, R24
-	CMP R24, R23
-	CSEL LT, R23, R24, R24
-	SUB R24, R23, R23
-	WORD $0x4e080ee9 // dup v9.2d, x23
+	CMP R2, R11
+	CSEL GT, R11, R2, R12
+	AND $-2, R12, R12
+	ADD $-2, R11, R24
+	CMP R24, R12
+	CSEL LT, R12, R24, R24
+	SUB R24, R12, R12
+	WORD $0x4e080d89 // dup v9.2d, x12
 	WORD $0x4ee23529 // cmgt v9.2d, v9.2d, v2.2d
-	CMP R10, R3
+	CMP R11, R4
 	BGE L9
 	// tail
-	ADD R24<<3, R0, R4
-	FMOVQ (R4), F10
-	ADD R24<<3, R14, R4
-	FMOVQ (R4), F11
+	ADD R24<<3, R0, R5
+	FMOVQ (R5), F10
+	ADD R24<<3, R15, R5
+	FMOVQ (R5), F11
 	WORD $0x6e2b1d4b // eor v11.16b, v10.16b, v11.16b
-	ADD R24<<3, R19, R4
-	FMOVQ (R4), F12
+	ADD R24<<3, R20, R5
+	FMOVQ (R5), F12
 	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
-	ADD R24<<3, R20, R4
-	FMOVQ (R4), F13
+	ADD R24<<3, R21, R5
+	FMOVQ (R5), F13
 	WORD $0x6e2d1d4d // eor v13.16b, v10.16b, v13.16b
-	ADD R24<<3, R21, R4
-	FMOVQ (R4), F14
+	ADD R24<<3, R22, R5
+	FMOVQ (R5), F14
 	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
-	ADD R24<<3, R22, R4
-	FMOVQ (R4), F15
+	ADD R24<<3, R23, R5
+	FMOVQ (R5), F15
 	WORD $0x6e2f1d4f // eor v15.16b, v10.16b, v15.16b
-	ADD R24<<3, R15, R4
-	FMOVQ (R4), F16
+	ADD R24<<3, R16, R5
+	FMOVQ (R5), F16
 	WORD $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
 	WORD $0x4e20596b // cnt v11.16b, v11.16b
+	WORD $0x4e20598c // cnt v12.16b, v12.16b
+	WORD $0x4e2059ad // cnt v13.16b, v13.16b
+	WORD $0x4e2059ce // cnt v14.16b, v14.16b
+	WORD $0x4e2059ef // cnt v15.16b, v15.16b
+	WORD $0x4e20594a // cnt v10.16b, v10.16b
 	WORD $0x6f00e410 // movi v16.2d, #0
 	WORD $0x6e809570 // udot v16.4s, v11.16b, v0.16b
-	WORD $0x4e20598b // cnt v11.16b, v12.16b
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6e80956c // udot v12.4s, v11.16b, v0.16b
-	WORD $0x4e2059ab // cnt v11.16b, v13.16b
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6e80956d // udot v13.4s, v11.16b, v0.16b
-	WORD $0x4e2059cb // cnt v11.16b, v14.16b
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6e80956e // udot v14.4s, v11.16b, v0.16b
-	WORD $0x4e2059eb // cnt v11.16b, v15.16b
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6e80956f // udot v15.4s, v11.16b, v0.16b
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
 	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6e80954b // udot v11.4s, v10.16b, v0.16b
+	WORD $0x6e80958b // udot v11.4s, v12.16b, v0.16b
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6e8095ac // udot v12.4s, v13.16b, v0.16b
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6e8095cd // udot v13.4s, v14.16b, v0.16b
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6e8095ee // udot v14.4s, v15.16b, v0.16b
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6e80954f // udot v15.4s, v10.16b, v0.16b
 	VMOV V3.B16, V10.B16
 	WORD $0x4ea06a0a // sadalp v10.2d, v16.4s
 	VMOV V4.B16, V16.B16
-	WORD $0x4ea06990 // sadalp v16.2d, v12.4s
-	VMOV V5.B16, V12.B16
+	WORD $0x4ea06970 // sadalp v16.2d, v11.4s
+	VMOV V5.B16, V11.B16
+	WORD $0x4ea0698b // sadalp v11.2d, v12.4s
+	VMOV V6.B16, V12.B16
 	WORD $0x4ea069ac // sadalp v12.2d, v13.4s
-	VMOV V6.B16, V13.B16
+	VMOV V7.B16, V13.B16
 	WORD $0x4ea069cd // sadalp v13.2d, v14.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x4ea069ee // sadalp v14.2d, v15.4s
-	VMOV V8.B16, V15.B16
-	WORD $0x4ea0696f // sadalp v15.2d, v11.4s
 	WORD $0x6ee91d43 // bif v3.16b, v10.16b, v9.16b
+	VMOV V8.B16, V10.B16
+	WORD $0x4ea069ea // sadalp v10.2d, v15.4s
 	WORD $0x6ee91e04 // bif v4.16b, v16.16b, v9.16b
-	WORD $0x6ee91d85 // bif v5.16b, v12.16b, v9.16b
-	WORD $0x6ee91da6 // bif v6.16b, v13.16b, v9.16b
-	WORD $0x6ee91dc7 // bif v7.16b, v14.16b, v9.16b
-	WORD $0x6ee91de8 // bif v8.16b, v15.16b, v9.16b
-	ADD $2, R24, R3
+	WORD $0x6ee91d65 // bif v5.16b, v11.16b, v9.16b
+	WORD $0x6ee91d86 // bif v6.16b, v12.16b, v9.16b
+	WORD $0x6ee91da7 // bif v7.16b, v13.16b, v9.16b
+	WORD $0x6ee91d48 // bif v8.16b, v10.16b, v9.16b
+	ADD $2, R24, R4
 
 L9:
 	WORD $0x4ec41869 // uzp1 v9.2d, v3.2d, v4.2d
 	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ee38523 // add v3.2d, v9.2d, v3.2d
 	WORD $0x4ec618a4 // uzp1 v4.2d, v5.2d, v6.2d
 	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec818e6 // uzp1 v6.2d, v7.2d, v8.2d
+	WORD $0x4ec858e7 // uzp2 v7.2d, v7.2d, v8.2d
+	WORD $0x4ee38523 // add v3.2d, v9.2d, v3.2d
 	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x4ec818e5 // uzp1 v5.2d, v7.2d, v8.2d
-	WORD $0x4ec858e6 // uzp2 v6.2d, v7.2d, v8.2d
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x4e083c64 // umov x4, v3.d[0]
-	WORD $0x4e183c65 // umov x5, v3.d[1]
-	WORD $0x4e083c86 // umov x6, v4.d[0]
-	WORD $0x4e183c87 // umov x7, v4.d[1]
-	WORD $0x4e083ca8 // umov x8, v5.d[0]
-	WORD $0x4e183ca9 // umov x9, v5.d[1]
+	WORD $0x4ee784c5 // add v5.2d, v6.2d, v7.2d
+	WORD $0x4e083c65 // umov x5, v3.d[0]
+	WORD $0x4e183c66 // umov x6, v3.d[1]
+	WORD $0x4e083c87 // umov x7, v4.d[0]
+	WORD $0x4e183c88 // umov x8, v4.d[1]
+	WORD $0x4e083ca9 // umov x9, v5.d[0]
+	WORD $0x4e183caa // umov x10, v5.d[1]
 
 L3:
-	CMP $2, R10
-	BGE L11
-	MOVD n_2+16(FP), R11
-	MOVD 16(RSP), R12
-	MUL R12, R11, R13
-	LSL $3, R11, R14
-	MUL R14, R2, R14
-	ADD R14, R13, R13
-	MOVD rows_5+40(FP), R15
-	ADD R15, R13, R13
-	ADD $8, R12, R16
-	MUL R16, R11, R16
-	ADD R16, R14, R16
-	ADD R15, R16, R16
-	ADD $16, R12, R19
-	MUL R19, R11, R19
-	ADD R19, R14, R19
-	ADD R15, R19, R19
-	ADD $24, R12, R20
-	MUL R20, R11, R20
-	ADD R20, R14, R20
-	ADD R15, R20, R20
-	ADD $32, R12, R21
-	MUL R21, R11, R21
-	ADD R21, R14, R21
-	ADD R15, R21, R21
-	ADD $40, R12, R22
-	MUL R22, R11, R22
-	ADD R22, R14, R14
-	ADD R15, R14, R14
-	CMP R10, R3
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $3, R3, R1
-	MOVD (R1)(R0), R2
-	MOVD (R1)(R13), R12
-	EOR R12, R2, R12
-	WORD $0x4e080d83 // dup v3.2d, x12
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c6c // umov w12, v3.b[0]
-	MOVD (R1)(R16), R22
-	EOR R22, R2, R22
-	WORD $0x4e080ec3 // dup v3.2d, x22
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c76 // umov w22, v3.b[0]
-	MOVD (R1)(R19), R23
-	EOR R23, R2, R23
-	WORD $0x4e080ee3 // dup v3.2d, x23
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c77 // umov w23, v3.b[0]
-	MOVD (R1)(R20), R24
-	EOR R24, R2, R24
-	WORD $0x4e080f03 // dup v3.2d, x24
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c78 // umov w24, v3.b[0]
-	MOVD (R1)(R21), R25
-	EOR R25, R2, R25
-	WORD $0x4e080f23 // dup v3.2d, x25
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c79 // umov w25, v3.b[0]
-	MOVD (R1)(R14), R1
-	EOR R1, R2, R1
-	WORD $0x4e080c23 // dup v3.2d, x1
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c61 // umov w1, v3.b[0]
-	ADD R12, R4, R4
-	ADD R22, R5, R5
-	ADD R23, R6, R6
-	ADD R24, R7, R7
-	ADD R25, R8, R8
-	ADD R1, R9, R9
-	ADD $1, R3, R3
-	CMP R10, R3
-	BLT L14
-
-L13:
-	MOVD 24(RSP), R1
-	MOVD 32(RSP), R2
+	CMP $2, R11
+	BLT L12
 
 L11:
-	LSL $3, R2, R3
-	MOVD 40(RSP), R11
-	MOVD R4, (R3)(R11)
-	ADD R2<<3, R11, R3
-	MOVD R5, 8(R3)
-	MOVD R6, 16(R3)
-	MOVD R7, 24(R3)
-	MOVD R8, 32(R3)
-	MOVD R9, 40(R3)
-	ADD $6, R2, R2
-	CMP R1, R2
+	LSL $3, R3, R4
+	MOVD 32(RSP), R12
+	MOVD R5, (R4)(R12)
+	ADD R3<<3, R12, R4
+	MOVD R6, 8(R4)
+	MOVD R7, 16(R4)
+	MOVD R8, 24(R4)
+	MOVD R9, 32(R4)
+	MOVD R10, 40(R4)
+	ADD $6, R3, R3
+	CMP R1, R3
 	BLT L2
 
 L1:
 	MOVD count_0+0(FP), R1
-	ADD $-2, R1, R3
-	MOVD xLen_3+24(FP), R4
-	MOVD $0, R5
+	ADD $-2, R1, R4
+	MOVD xLen_3+24(FP), R5
 	MOVD n_2+16(FP), R6
 	MOVD rows_5+40(FP), R7
 	MOVD 16(RSP), R8
-	MOVD 40(RSP), R9
-	CMP R3, R2
+	MOVD 32(RSP), R9
+	CMP R4, R3
 	BGE L15
 
 L16:
 	// 3 rows
-	MOVD R5, R10
-	MOVD R5, R11
-	MOVD R5, R12
-	MOVD R5, R13
-	CMP $2, R4
+	MOVD R2, R10
+	MOVD R2, R11
+	MOVD R2, R12
+	MOVD R2, R13
+	CMP $2, R5
 	BLT L17
-	ADD $-3, R4, R14
+	ADD $-3, R5, R14
 	MUL R8, R6, R15
 	LSL $3, R6, R16
-	MUL R16, R2, R16
+	MUL R16, R3, R16
 	ADD R16, R15, R15
 	ADD R7, R15, R15
 	ADD $8, R8, R19
@@ -7207,7 +7108,7 @@ L16:
 	MUL R20, R6, R20
 	ADD R20, R16, R16
 	ADD R7, R16, R16
-	MOVD R5, R10
+	MOVD R2, R10
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V1.B16, V5.B16
@@ -7238,29 +7139,29 @@ L20:
 	WORD $0x6e2f1d29 // eor v9.16b, v9.16b, v15.16b
 	WORD $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
 	WORD $0x4e20596b // cnt v11.16b, v11.16b
+	WORD $0x4e20598c // cnt v12.16b, v12.16b
+	WORD $0x4e2059ad // cnt v13.16b, v13.16b
+	WORD $0x4e2059ce // cnt v14.16b, v14.16b
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x4e20594a // cnt v10.16b, v10.16b
 	WORD $0x6f00e40f // movi v15.2d, #0
 	WORD $0x6e80956f // udot v15.4s, v11.16b, v0.16b
-	WORD $0x4e20598b // cnt v11.16b, v12.16b
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6e80956c // udot v12.4s, v11.16b, v0.16b
-	WORD $0x4e2059ab // cnt v11.16b, v13.16b
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6e80956d // udot v13.4s, v11.16b, v0.16b
-	WORD $0x4e2059cb // cnt v11.16b, v14.16b
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6e80956e // udot v14.4s, v11.16b, v0.16b
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
 	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6e80952b // udot v11.4s, v9.16b, v0.16b
-	WORD $0x4e205949 // cnt v9.16b, v10.16b
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6e80952a // udot v10.4s, v9.16b, v0.16b
+	WORD $0x6e80958b // udot v11.4s, v12.16b, v0.16b
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6e8095ac // udot v12.4s, v13.16b, v0.16b
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6e8095cd // udot v13.4s, v14.16b, v0.16b
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6e80952e // udot v14.4s, v9.16b, v0.16b
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6e809549 // udot v9.4s, v10.16b, v0.16b
 	WORD $0x4ea069e3 // sadalp v3.2d, v15.4s
-	WORD $0x4ea06984 // sadalp v4.2d, v12.4s
-	WORD $0x4ea069a5 // sadalp v5.2d, v13.4s
-	WORD $0x4ea069c6 // sadalp v6.2d, v14.4s
-	WORD $0x4ea06967 // sadalp v7.2d, v11.4s
-	WORD $0x4ea06948 // sadalp v8.2d, v10.4s
+	WORD $0x4ea06964 // sadalp v4.2d, v11.4s
+	WORD $0x4ea06985 // sadalp v5.2d, v12.4s
+	WORD $0x4ea069a6 // sadalp v6.2d, v13.4s
+	WORD $0x4ea069c7 // sadalp v7.2d, v14.4s
+	WORD $0x4ea06928 // sadalp v8.2d, v9.4s
 	ADD $4, R10, R10
 	CMP R14, R10
 	BLT L20
@@ -7269,7 +7170,7 @@ L19:
 	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
 	WORD $0x4ee684a4 // add v4.2d, v5.2d, v6.2d
 	WORD $0x4ee884e5 // add v5.2d, v7.2d, v8.2d
-	ADD $-1, R4, R14
+	ADD $-1, R5, R14
 	CMP R14, R10
 	BGE L21
 
@@ -7287,32 +7188,32 @@ L22:
 	FMOVQ (R11), F9
 	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
 	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6e8094e9 // udot v9.4s, v7.16b, v0.16b
-	WORD $0x4e205907 // cnt v7.16b, v8.16b
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x6e8094e8 // udot v8.4s, v7.16b, v0.16b
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6e8094c7 // udot v7.4s, v6.16b, v0.16b
+	WORD $0x6e809507 // udot v7.4s, v8.16b, v0.16b
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6e8094c8 // udot v8.4s, v6.16b, v0.16b
 	WORD $0x4ea06923 // sadalp v3.2d, v9.4s
-	WORD $0x4ea06904 // sadalp v4.2d, v8.4s
-	WORD $0x4ea068e5 // sadalp v5.2d, v7.4s
+	WORD $0x4ea068e4 // sadalp v4.2d, v7.4s
+	WORD $0x4ea06905 // sadalp v5.2d, v8.4s
 	ADD $2, R10, R10
 	CMP R14, R10
 	BLT L22
 
 L21:
-	CMP R5, R4
-	CSEL GT, R4, R5, R14
+	CMP R2, R5
+	CSEL GT, R5, R2, R14
 	AND $-2, R14, R14
-	ADD $-2, R4, R20
+	ADD $-2, R5, R20
 	CMP R20, R14
 	CSEL LT, R14, R20, R20
 	SUB R20, R14, R14
 	WORD $0x4e080dc6 // dup v6.2d, x14
 	WORD $0x4ee234c6 // cmgt v6.2d, v6.2d, v2.2d
-	CMP R4, R10
+	CMP R5, R10
 	BGE L23
 	// tail
 	ADD R20<<3, R0, R11
@@ -7327,120 +7228,68 @@ L21:
 	FMOVQ (R11), F10
 	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6e80950a // udot v10.4s, v8.16b, v0.16b
-	WORD $0x4e205928 // cnt v8.16b, v9.16b
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x6e809509 // udot v9.4s, v8.16b, v0.16b
-	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
 	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x6e8094e8 // udot v8.4s, v7.16b, v0.16b
+	WORD $0x6e809528 // udot v8.4s, v9.16b, v0.16b
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6e8094e9 // udot v9.4s, v7.16b, v0.16b
 	VMOV V3.B16, V7.B16
 	WORD $0x4ea06947 // sadalp v7.2d, v10.4s
 	VMOV V4.B16, V10.B16
-	WORD $0x4ea0692a // sadalp v10.2d, v9.4s
-	VMOV V5.B16, V9.B16
-	WORD $0x4ea06909 // sadalp v9.2d, v8.4s
+	WORD $0x4ea0690a // sadalp v10.2d, v8.4s
+	VMOV V5.B16, V8.B16
+	WORD $0x4ea06928 // sadalp v8.2d, v9.4s
 	WORD $0x6ee61ce3 // bif v3.16b, v7.16b, v6.16b
 	WORD $0x6ee61d44 // bif v4.16b, v10.16b, v6.16b
-	WORD $0x6ee61d25 // bif v5.16b, v9.16b, v6.16b
+	WORD $0x6ee61d05 // bif v5.16b, v8.16b, v6.16b
 	ADD $2, R20, R10
 
 L23:
 	WORD $0x4ec41866 // uzp1 v6.2d, v3.2d, v4.2d
 	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
 	WORD $0x6e0540a4 // ext v4.16b, v5.16b, v5.16b, #8
+	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
 	WORD $0x4ee484a4 // add v4.2d, v5.2d, v4.2d
 	WORD $0x4e083c6b // umov x11, v3.d[0]
 	WORD $0x4e183c6c // umov x12, v3.d[1]
 	WORD $0x4e083c8d // umov x13, v4.d[0]
 
 L17:
-	CMP $2, R4
-	BGE L25
-	MUL R8, R6, R14
-	LSL $3, R6, R15
-	MUL R15, R2, R15
-	ADD R15, R14, R14
-	ADD R7, R14, R14
-	ADD $8, R8, R16
-	MUL R16, R6, R16
-	ADD R16, R15, R16
-	ADD R7, R16, R16
-	ADD $16, R8, R19
-	MUL R19, R6, R19
-	ADD R19, R15, R15
-	ADD R7, R15, R15
-	CMP R4, R10
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $3, R10, R19
-	MOVD (R19)(R0), R20
-	MOVD (R19)(R14), R21
-	EOR R21, R20, R21
-	WORD $0x4e080ea3 // dup v3.2d, x21
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c75 // umov w21, v3.b[0]
-	MOVD (R19)(R16), R22
-	EOR R22, R20, R22
-	WORD $0x4e080ec3 // dup v3.2d, x22
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c76 // umov w22, v3.b[0]
-	MOVD (R19)(R15), R19
-	EOR R19, R20, R19
-	WORD $0x4e080e63 // dup v3.2d, x19
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c73 // umov w19, v3.b[0]
-	ADD R21, R11, R11
-	ADD R22, R12, R12
-	ADD R19, R13, R13
-	ADD $1, R10, R10
-	CMP R4, R10
-	BLT L28
-
-L27:
+	CMP $2, R5
+	BLT L26
 
 L25:
-	MOVD R11, (R9)(R2<<3)
-	ADD R2<<3, R9, R10
+	MOVD R11, (R9)(R3<<3)
+	ADD R3<<3, R9, R10
 	MOVD R12, 8(R10)
 	MOVD R13, 16(R10)
-	ADD $3, R2, R2
-	CMP R3, R2
+	ADD $3, R3, R3
+	CMP R4, R3
 	BLT L16
 
 L15:
-	CMP R1, R2
+	CMP R1, R3
 	BGE L29
 
 L30:
 	// 1 row
-	MOVD R5, R3
-	MOVD R5, R10
-	CMP $2, R4
+	MOVD R2, R4
+	MOVD R2, R10
+	CMP $2, R5
 	BLT L31
-	ADD $-3, R4, R11
+	ADD $-3, R5, R11
 	MUL R8, R6, R12
 	LSL $3, R6, R13
-	MUL R13, R2, R13
+	MUL R13, R3, R13
 	ADD R13, R12, R12
 	ADD R7, R12, R12
-	MOVD R5, R3
+	MOVD R2, R4
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
-	CMP R11, R3
+	CMP R11, R4
 	BGE L33
 	NOP
 	PCALIGN $16
@@ -7448,57 +7297,57 @@ L30:
 L34:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R3<<3, R0, R10
+	ADD R4<<3, R0, R10
 	FLDPQ (R10), (F5, F6)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R3<<3, R12, R10
+	ADD R4<<3, R12, R10
 	FLDPQ (R10), (F7, F8)
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
 	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x6f00e407 // movi v7.2d, #0
 	WORD $0x6e8094a7 // udot v7.4s, v5.16b, v0.16b
-	WORD $0x4e2058c5 // cnt v5.16b, v6.16b
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6e8094a6 // udot v6.4s, v5.16b, v0.16b
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6e8094c5 // udot v5.4s, v6.16b, v0.16b
 	WORD $0x4ea068e3 // sadalp v3.2d, v7.4s
-	WORD $0x4ea068c4 // sadalp v4.2d, v6.4s
-	ADD $4, R3, R3
-	CMP R11, R3
+	WORD $0x4ea068a4 // sadalp v4.2d, v5.4s
+	ADD $4, R4, R4
+	CMP R11, R4
 	BLT L34
 
 L33:
 	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	ADD $-1, R4, R11
-	CMP R11, R3
+	ADD $-1, R5, R11
+	CMP R11, R4
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R3<<3, R0, R10
+	ADD R4<<3, R0, R10
 	FMOVQ (R10), F4
-	ADD R3<<3, R12, R10
+	ADD R4<<3, R12, R10
 	FMOVQ (R10), F5
 	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6e809485 // udot v5.4s, v4.16b, v0.16b
 	WORD $0x4ea068a3 // sadalp v3.2d, v5.4s
-	ADD $2, R3, R3
-	CMP R11, R3
+	ADD $2, R4, R4
+	CMP R11, R4
 	BLT L36
 
 L35:
-	CMP R5, R4
-	CSEL GT, R4, R5, R11
+	CMP R2, R5
+	CSEL GT, R5, R2, R11
 	AND $-2, R11, R11
-	ADD $-2, R4, R13
+	ADD $-2, R5, R13
 	CMP R13, R11
 	CSEL LT, R11, R13, R13
 	SUB R13, R11, R11
 	WORD $0x4e080d64 // dup v4.2d, x11
 	WORD $0x4ee23484 // cmgt v4.2d, v4.2d, v2.2d
-	CMP R4, R3
+	CMP R5, R4
 	BGE L37
 	// tail
 	ADD R13<<3, R0, R10
@@ -7512,7 +7361,7 @@ L35:
 	VMOV V3.B16, V5.B16
 	WORD $0x4ea068c5 // sadalp v5.2d, v6.4s
 	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
-	ADD $2, R13, R3
+	ADD $2, R13, R4
 
 L37:
 	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
@@ -7520,19 +7369,185 @@ L37:
 	WORD $0x4e083c6a // umov x10, v3.d[0]
 
 L31:
-	CMP $2, R4
-	BGE L39
+	CMP $2, R5
+	BLT L40
+
+L39:
+	MOVD R10, (R9)(R3<<3)
+	ADD $1, R3, R3
+	CMP R1, R3
+	BLT L30
+
+L29:
+	MOVD R3, done+56(FP)
+	RET
+
+L12:
+	MOVD n_2+16(FP), R12
+	MOVD 16(RSP), R13
+	MUL R13, R12, R14
+	LSL $3, R12, R15
+	MUL R15, R3, R15
+	ADD R15, R14, R14
+	MOVD rows_5+40(FP), R16
+	ADD R16, R14, R14
+	ADD $8, R13, R19
+	MUL R19, R12, R19
+	ADD R19, R15, R19
+	ADD R16, R19, R19
+	ADD $16, R13, R20
+	MUL R20, R12, R20
+	ADD R20, R15, R20
+	ADD R16, R20, R20
+	ADD $24, R13, R21
+	MUL R21, R12, R21
+	ADD R21, R15, R21
+	ADD R16, R21, R21
+	ADD $32, R13, R22
+	MUL R22, R12, R22
+	ADD R22, R15, R22
+	ADD R16, R22, R22
+	ADD $40, R13, R23
+	MUL R23, R12, R23
+	ADD R23, R15, R15
+	ADD R16, R15, R15
+	CMP R11, R4
+	BGE L13
+
+L14:
+	// one at a time
+	LSL $3, R4, R2
+	MOVD (R2)(R0), R3
+	MOVD (R2)(R14), R13
+	EOR R13, R3, R13
+	WORD $0x4e080da3 // dup v3.2d, x13
+	MOVD (R2)(R19), R13
+	EOR R13, R3, R13
+	WORD $0x4e080da4 // dup v4.2d, x13
+	MOVD (R2)(R20), R13
+	EOR R13, R3, R13
+	WORD $0x4e080da5 // dup v5.2d, x13
+	MOVD (R2)(R21), R13
+	EOR R13, R3, R13
+	WORD $0x4e080da6 // dup v6.2d, x13
+	MOVD (R2)(R22), R13
+	EOR R13, R3, R13
+	WORD $0x4e080da7 // dup v7.2d, x13
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	MOVD (R2)(R15), R2
+	EOR R2, R3, R2
+	WORD $0x4e080c48 // dup v8.2d, x2
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
+	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
+	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
+	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
+	WORD $0x0e013c62 // umov w2, v3.b[0]
+	WORD $0x4e26bcc3 // addp v3.16b, v6.16b, v6.16b
+	WORD $0x0e013c83 // umov w3, v4.b[0]
+	WORD $0x4e27bce4 // addp v4.16b, v7.16b, v7.16b
+	WORD $0x0e013cad // umov w13, v5.b[0]
+	WORD $0x4e28bd05 // addp v5.16b, v8.16b, v8.16b
+	WORD $0x0e013c77 // umov w23, v3.b[0]
+	WORD $0x0e013c98 // umov w24, v4.b[0]
+	WORD $0x0e013cb9 // umov w25, v5.b[0]
+	ADD $1, R4, R4
+	ADD R2, R5, R5
+	ADD R3, R6, R6
+	ADD R13, R7, R7
+	ADD R23, R8, R8
+	ADD R24, R9, R9
+	ADD R25, R10, R10
+	CMP R11, R4
+	BLT L14
+
+L13:
+	MOVD $0, R2
+	MOVD 24(RSP), R3
+	B L11
+
+L26:
+	MUL R8, R6, R14
+	LSL $3, R6, R15
+	MUL R15, R3, R15
+	ADD R15, R14, R14
+	ADD R7, R14, R14
+	ADD $8, R8, R16
+	MUL R16, R6, R16
+	ADD R16, R15, R16
+	ADD R7, R16, R16
+	ADD $16, R8, R19
+	MUL R19, R6, R19
+	ADD R19, R15, R15
+	ADD R7, R15, R15
+	CMP R5, R10
+	BGE L27
+
+L28:
+	// one at a time
+	LSL $3, R10, R19
+	MOVD (R19)(R0), R20
+	MOVD (R19)(R14), R21
+	EOR R21, R20, R21
+	WORD $0x4e080ea3 // dup v3.2d, x21
+	MOVD (R19)(R16), R21
+	EOR R21, R20, R21
+	WORD $0x4e080ea4 // dup v4.2d, x21
+	MOVD (R19)(R15), R19
+	EOR R19, R20, R19
+	WORD $0x4e080e65 // dup v5.2d, x19
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD $0x0e013c73 // umov w19, v3.b[0]
+	WORD $0x0e013c94 // umov w20, v4.b[0]
+	WORD $0x0e013cb5 // umov w21, v5.b[0]
+	ADD $1, R10, R10
+	ADD R19, R11, R11
+	ADD R20, R12, R12
+	ADD R21, R13, R13
+	CMP R5, R10
+	BLT L28
+
+L27:
+	B L25
+
+L40:
 	MUL R8, R6, R11
 	LSL $3, R6, R12
-	MUL R12, R2, R12
+	MUL R12, R3, R12
 	ADD R12, R11, R11
 	ADD R7, R11, R11
-	CMP R4, R3
+	CMP R5, R4
 	BGE L41
 
 L42:
 	// one at a time
-	LSL $3, R3, R12
+	LSL $3, R4, R12
 	MOVD (R12)(R0), R13
 	MOVD (R12)(R11), R12
 	EOR R12, R13, R12
@@ -7542,76 +7557,81 @@ L42:
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x0e013c6c // umov w12, v3.b[0]
+	ADD $1, R4, R4
 	ADD R12, R10, R10
-	ADD $1, R3, R3
-	CMP R4, R3
+	CMP R5, R4
 	BLT L42
 
 L41:
+	B L39
 
-L39:
-	MOVD R10, (R9)(R2<<3)
-	ADD $1, R2, R2
-	CMP R1, R2
-	BLT L30
-
-L29:
-	MOVD R2, done+56(FP)
-	RET
-
-// func kerngen_HammingMany_1_neon_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
-TEXT ·kerngen_HammingMany_1_neon_r4_c2(SB), NOSPLIT, $0-64
-	// line 136 in tiles of 4 rows by 2 chains of 2 lanes, unaligned, overlapped tail
+// func kerngen_HammingMany_1_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64)
+TEXT ·kerngen_HammingMany_1_neon_r6_c2(SB), $32-64
+	// line 136 in tiles of 6 rows by 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-3, R0, R1
+	ADD $-5, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $3, R2, R3
+	MOVD R3, 16(RSP)
 	MOVD dst_6+48(FP), R4
 	ADD R2<<3, R4, R2
-	MOVD $0, R9
-	MOVD x_4+32(FP), R4
-	MOVD xLen_3+24(FP), R5
-	MOVD $0, R6
-	MOVD n_2+16(FP), R7
-	MOVD rows_5+40(FP), R8
+	MOVD R2, 32(RSP)
+	MOVD $0, R3
+	MOVD x_4+32(FP), R0
+	MOVD $0, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 48(R17), F1
-	CMP R1, R9
+	CMP R1, R3
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 4 rows
-	MOVD R6, R10
-	MOVD R6, R11
-	MOVD R6, R12
-	MOVD R6, R13
-	MOVD R6, R14
+	// 6 rows
+	MOVD R3, 24(RSP)
+	MOVD R2, R4
+	MOVD R2, R5
+	MOVD R2, R6
+	MOVD R2, R7
+	MOVD R2, R8
+	MOVD R2, R9
+	MOVD R2, R10
+	MOVD xLen_3+24(FP), R11
 	// for i, v := range x {
-	CMP $2, R5
+	CMP $2, R11
 	BLT L3
-	ADD $-3, R5, R15
+	ADD $-3, R11, R12
+	MOVD n_2+16(FP), R13
+	MOVD 16(RSP), R14
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	MUL R3, R7, R16
-	LSL $3, R7, R19
-	MUL R19, R9, R19
+	MUL R14, R13, R15
+	LSL $3, R13, R16
+	MUL R16, R3, R16
+	ADD R16, R15, R15
+	MOVD rows_5+40(FP), R19
+	ADD R19, R15, R15
+	ADD $8, R14, R20
+	MUL R20, R13, R20
+	ADD R20, R16, R20
+	ADD R19, R20, R20
+	ADD $16, R14, R21
+	MUL R21, R13, R21
+	ADD R21, R16, R21
+	ADD R19, R21, R21
+	ADD $24, R14, R22
+	MUL R22, R13, R22
+	ADD R22, R16, R22
+	ADD R19, R22, R22
+	ADD $32, R14, R23
+	MUL R23, R13, R23
+	ADD R23, R16, R23
+	ADD R19, R23, R23
+	ADD $40, R14, R24
+	MUL R24, R13, R24
+	ADD R24, R16, R16
 	ADD R19, R16, R16
-	ADD R8, R16, R16
-	ADD $8, R3, R20
-	MUL R20, R7, R20
-	ADD R20, R19, R20
-	ADD R8, R20, R20
-	ADD $16, R3, R21
-	MUL R21, R7, R21
-	ADD R21, R19, R21
-	ADD R8, R21, R21
-	ADD $24, R3, R22
-	MUL R22, R7, R22
-	ADD R22, R19, R19
-	ADD R8, R19, R19
-	MOVD R6, R10
+	MOVD R2, R4
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -7620,7 +7640,11 @@ L2:
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V9.B16
-	CMP R15, R10
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V13.B16
+	CMP R12, R4
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -7628,59 +7652,83 @@ L2:
 L6:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R10<<3, R4, R11
-	FLDPQ (R11), (F10, F11)
+	ADD R4<<3, R0, R5
+	FLDPQ (R5), (F14, F15)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R10<<3, R16, R11
-	FLDPQ (R11), (F12, F13)
-	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
-	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
-	ADD R10<<3, R20, R11
-	FLDPQ (R11), (F14, F15)
-	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
-	WORD $0x6e2f1d6f // eor v15.16b, v11.16b, v15.16b
-	ADD R10<<3, R21, R11
-	FLDPQ (R11), (F16, F17)
-	WORD $0x6e301d50 // eor v16.16b, v10.16b, v16.16b
-	WORD $0x6e311d71 // eor v17.16b, v11.16b, v17.16b
-	ADD R10<<3, R19, R11
-	FLDPQ (R11), (F18, F19)
-	WORD $0x6e321d4a // eor v10.16b, v10.16b, v18.16b
-	WORD $0x6e331d6b // eor v11.16b, v11.16b, v19.16b
-	WORD $0x4e20598c // cnt v12.16b, v12.16b
-	WORD $0x6e20298c // uaddlp v12.8h, v12.16b
-	WORD $0x4e60298c // saddlp v12.4s, v12.8h
-	WORD $0x4e2059ad // cnt v13.16b, v13.16b
-	WORD $0x6e2029ad // uaddlp v13.8h, v13.16b
-	WORD $0x4e6029ad // saddlp v13.4s, v13.8h
-	WORD $0x4e2059ce // cnt v14.16b, v14.16b
-	WORD $0x6e2029ce // uaddlp v14.8h, v14.16b
-	WORD $0x4e6029ce // saddlp v14.4s, v14.8h
-	WORD $0x4e2059ef // cnt v15.16b, v15.16b
-	WORD $0x6e2029ef // uaddlp v15.8h, v15.16b
-	WORD $0x4e6029ef // saddlp v15.4s, v15.8h
+	ADD R4<<3, R15, R5
+	FLDPQ (R5), (F16, F17)
+	WORD $0x6e301dd0 // eor v16.16b, v14.16b, v16.16b
+	WORD $0x6e311df1 // eor v17.16b, v15.16b, v17.16b
+	ADD R4<<3, R20, R5
+	FLDPQ (R5), (F18, F19)
+	WORD $0x6e321dd2 // eor v18.16b, v14.16b, v18.16b
+	WORD $0x6e331df3 // eor v19.16b, v15.16b, v19.16b
+	ADD R4<<3, R21, R5
+	FLDPQ (R5), (F20, F21)
+	WORD $0x6e341dd4 // eor v20.16b, v14.16b, v20.16b
+	WORD $0x6e351df5 // eor v21.16b, v15.16b, v21.16b
+	ADD R4<<3, R22, R5
+	FLDPQ (R5), (F22, F23)
+	WORD $0x6e361dd6 // eor v22.16b, v14.16b, v22.16b
+	WORD $0x6e371df7 // eor v23.16b, v15.16b, v23.16b
+	ADD R4<<3, R23, R5
+	FLDPQ (R5), (F24, F25)
+	WORD $0x6e381dd8 // eor v24.16b, v14.16b, v24.16b
+	WORD $0x6e391df9 // eor v25.16b, v15.16b, v25.16b
+	ADD R4<<3, R16, R5
+	FLDPQ (R5), (F26, F27)
+	WORD $0x6e3a1dce // eor v14.16b, v14.16b, v26.16b
+	WORD $0x6e3b1def // eor v15.16b, v15.16b, v27.16b
 	WORD $0x4e205a10 // cnt v16.16b, v16.16b
-	WORD $0x6e202a10 // uaddlp v16.8h, v16.16b
-	WORD $0x4e602a10 // saddlp v16.4s, v16.8h
 	WORD $0x4e205a31 // cnt v17.16b, v17.16b
+	WORD $0x4e205a52 // cnt v18.16b, v18.16b
+	WORD $0x4e205a73 // cnt v19.16b, v19.16b
+	WORD $0x4e205a94 // cnt v20.16b, v20.16b
+	WORD $0x4e205ab5 // cnt v21.16b, v21.16b
+	WORD $0x4e205ad6 // cnt v22.16b, v22.16b
+	WORD $0x4e205af7 // cnt v23.16b, v23.16b
+	WORD $0x4e205b18 // cnt v24.16b, v24.16b
+	WORD $0x4e205b39 // cnt v25.16b, v25.16b
+	WORD $0x4e2059ce // cnt v14.16b, v14.16b
+	WORD $0x4e2059ef // cnt v15.16b, v15.16b
+	WORD $0x6e202a10 // uaddlp v16.8h, v16.16b
 	WORD $0x6e202a31 // uaddlp v17.8h, v17.16b
+	WORD $0x6e202a52 // uaddlp v18.8h, v18.16b
+	WORD $0x6e202a73 // uaddlp v19.8h, v19.16b
+	WORD $0x6e202a94 // uaddlp v20.8h, v20.16b
+	WORD $0x6e202ab5 // uaddlp v21.8h, v21.16b
+	WORD $0x6e202ad6 // uaddlp v22.8h, v22.16b
+	WORD $0x6e202af7 // uaddlp v23.8h, v23.16b
+	WORD $0x6e202b18 // uaddlp v24.8h, v24.16b
+	WORD $0x6e202b39 // uaddlp v25.8h, v25.16b
+	WORD $0x6e2029ce // uaddlp v14.8h, v14.16b
+	WORD $0x6e2029ef // uaddlp v15.8h, v15.16b
+	WORD $0x4e602a10 // saddlp v16.4s, v16.8h
 	WORD $0x4e602a31 // saddlp v17.4s, v17.8h
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x6e20294a // uaddlp v10.8h, v10.16b
-	WORD $0x4e60294a // saddlp v10.4s, v10.8h
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x6e20296b // uaddlp v11.8h, v11.16b
-	WORD $0x4e60296b // saddlp v11.4s, v11.8h
-	WORD $0x4ea06982 // sadalp v2.2d, v12.4s
-	WORD $0x4ea069a3 // sadalp v3.2d, v13.4s
-	WORD $0x4ea069c4 // sadalp v4.2d, v14.4s
-	WORD $0x4ea069e5 // sadalp v5.2d, v15.4s
-	WORD $0x4ea06a06 // sadalp v6.2d, v16.4s
-	WORD $0x4ea06a27 // sadalp v7.2d, v17.4s
-	WORD $0x4ea06948 // sadalp v8.2d, v10.4s
-	WORD $0x4ea06969 // sadalp v9.2d, v11.4s
-	ADD $4, R10, R10
-	CMP R15, R10
+	WORD $0x4e602a52 // saddlp v18.4s, v18.8h
+	WORD $0x4e602a73 // saddlp v19.4s, v19.8h
+	WORD $0x4e602a94 // saddlp v20.4s, v20.8h
+	WORD $0x4e602ab5 // saddlp v21.4s, v21.8h
+	WORD $0x4e602ad6 // saddlp v22.4s, v22.8h
+	WORD $0x4e602af7 // saddlp v23.4s, v23.8h
+	WORD $0x4e602b18 // saddlp v24.4s, v24.8h
+	WORD $0x4ea06a02 // sadalp v2.2d, v16.4s
+	WORD $0x4e602b30 // saddlp v16.4s, v25.8h
+	WORD $0x4e6029ce // saddlp v14.4s, v14.8h
+	WORD $0x4ea06a23 // sadalp v3.2d, v17.4s
+	WORD $0x4e6029ef // saddlp v15.4s, v15.8h
+	WORD $0x4ea06a44 // sadalp v4.2d, v18.4s
+	WORD $0x4ea06a65 // sadalp v5.2d, v19.4s
+	WORD $0x4ea06a86 // sadalp v6.2d, v20.4s
+	WORD $0x4ea06aa7 // sadalp v7.2d, v21.4s
+	WORD $0x4ea06ac8 // sadalp v8.2d, v22.4s
+	WORD $0x4ea06ae9 // sadalp v9.2d, v23.4s
+	WORD $0x4ea06b0a // sadalp v10.2d, v24.4s
+	WORD $0x4ea06a0b // sadalp v11.2d, v16.4s
+	WORD $0x4ea069cc // sadalp v12.2d, v14.4s
+	WORD $0x4ea069ed // sadalp v13.2d, v15.4s
+	ADD $4, R4, R4
+	CMP R12, R4
 	BLT L6
 
 L5:
@@ -7688,219 +7736,209 @@ L5:
 	WORD $0x4ee58483 // add v3.2d, v4.2d, v5.2d
 	WORD $0x4ee784c4 // add v4.2d, v6.2d, v7.2d
 	WORD $0x4ee98505 // add v5.2d, v8.2d, v9.2d
-	ADD $-1, R5, R15
-	CMP R15, R10
+	WORD $0x4eeb8546 // add v6.2d, v10.2d, v11.2d
+	WORD $0x4eed8587 // add v7.2d, v12.2d, v13.2d
+	ADD $-1, R11, R12
+	CMP R12, R4
 	BGE L7
 
 L8:
 	// 1 chain
-	ADD R10<<3, R4, R11
-	FMOVQ (R11), F6
-	ADD R10<<3, R16, R11
-	FMOVQ (R11), F7
-	WORD $0x6e271cc7 // eor v7.16b, v6.16b, v7.16b
-	ADD R10<<3, R20, R11
-	FMOVQ (R11), F8
-	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
-	ADD R10<<3, R21, R11
-	FMOVQ (R11), F9
-	WORD $0x6e291cc9 // eor v9.16b, v6.16b, v9.16b
-	ADD R10<<3, R19, R11
-	FMOVQ (R11), F10
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
-	WORD $0x6e2028e7 // uaddlp v7.8h, v7.16b
-	WORD $0x4e6028e7 // saddlp v7.4s, v7.8h
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x6e202908 // uaddlp v8.8h, v8.16b
-	WORD $0x4e602908 // saddlp v8.4s, v8.8h
+	ADD R4<<3, R0, R5
+	FMOVQ (R5), F8
+	ADD R4<<3, R15, R5
+	FMOVQ (R5), F9
+	WORD $0x6e291d09 // eor v9.16b, v8.16b, v9.16b
+	ADD R4<<3, R20, R5
+	FMOVQ (R5), F10
+	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
+	ADD R4<<3, R21, R5
+	FMOVQ (R5), F11
+	WORD $0x6e2b1d0b // eor v11.16b, v8.16b, v11.16b
+	ADD R4<<3, R22, R5
+	FMOVQ (R5), F12
+	WORD $0x6e2c1d0c // eor v12.16b, v8.16b, v12.16b
+	ADD R4<<3, R23, R5
+	FMOVQ (R5), F13
+	WORD $0x6e2d1d0d // eor v13.16b, v8.16b, v13.16b
+	ADD R4<<3, R16, R5
+	FMOVQ (R5), F14
+	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
 	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x4e20594a // cnt v10.16b, v10.16b
+	WORD $0x4e20596b // cnt v11.16b, v11.16b
+	WORD $0x4e20598c // cnt v12.16b, v12.16b
+	WORD $0x4e2059ad // cnt v13.16b, v13.16b
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
 	WORD $0x6e202929 // uaddlp v9.8h, v9.16b
+	WORD $0x6e20294a // uaddlp v10.8h, v10.16b
+	WORD $0x6e20296b // uaddlp v11.8h, v11.16b
+	WORD $0x6e20298c // uaddlp v12.8h, v12.16b
+	WORD $0x6e2029ad // uaddlp v13.8h, v13.16b
+	WORD $0x6e202908 // uaddlp v8.8h, v8.16b
 	WORD $0x4e602929 // saddlp v9.4s, v9.8h
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x6e2028c6 // uaddlp v6.8h, v6.16b
-	WORD $0x4e6028c6 // saddlp v6.4s, v6.8h
-	WORD $0x4ea068e2 // sadalp v2.2d, v7.4s
-	WORD $0x4ea06903 // sadalp v3.2d, v8.4s
-	WORD $0x4ea06924 // sadalp v4.2d, v9.4s
-	WORD $0x4ea068c5 // sadalp v5.2d, v6.4s
-	ADD $2, R10, R10
-	CMP R15, R10
+	WORD $0x4e60294a // saddlp v10.4s, v10.8h
+	WORD $0x4e60296b // saddlp v11.4s, v11.8h
+	WORD $0x4e60298c // saddlp v12.4s, v12.8h
+	WORD $0x4e6029ad // saddlp v13.4s, v13.8h
+	WORD $0x4e602908 // saddlp v8.4s, v8.8h
+	WORD $0x4ea06922 // sadalp v2.2d, v9.4s
+	WORD $0x4ea06943 // sadalp v3.2d, v10.4s
+	WORD $0x4ea06964 // sadalp v4.2d, v11.4s
+	WORD $0x4ea06985 // sadalp v5.2d, v12.4s
+	WORD $0x4ea069a6 // sadalp v6.2d, v13.4s
+	WORD $0x4ea06907 // sadalp v7.2d, v8.4s
+	ADD $2, R4, R4
+	CMP R12, R4
 	BLT L8
 
 L7:
-	CMP R6, R5
-	CSEL GT, R5, R6, R15
-	AND $-2, R15, R15
-	ADD $-2, R5, R22
-	CMP R22, R15
-	CSEL LT, R15, R22, R22
-	SUB R22, R15, R15
-	WORD $0x4e080de6 // dup v6.2d, x15
-	WORD $0x4ee134c6 // cmgt v6.2d, v6.2d, v1.2d
-	CMP R5, R10
+	CMP R2, R11
+	CSEL GT, R11, R2, R12
+	AND $-2, R12, R12
+	ADD $-2, R11, R24
+	CMP R24, R12
+	CSEL LT, R12, R24, R24
+	SUB R24, R12, R12
+	WORD $0x4e080d88 // dup v8.2d, x12
+	WORD $0x4ee13508 // cmgt v8.2d, v8.2d, v1.2d
+	CMP R11, R4
 	BGE L9
 	// tail
-	ADD R22<<3, R4, R11
-	FMOVQ (R11), F7
-	ADD R22<<3, R16, R11
-	FMOVQ (R11), F8
-	WORD $0x6e281ce8 // eor v8.16b, v7.16b, v8.16b
-	ADD R22<<3, R20, R11
-	FMOVQ (R11), F9
-	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
-	ADD R22<<3, R21, R11
-	FMOVQ (R11), F10
-	WORD $0x6e2a1cea // eor v10.16b, v7.16b, v10.16b
-	ADD R22<<3, R19, R11
-	FMOVQ (R11), F11
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x6e202908 // uaddlp v8.8h, v8.16b
-	WORD $0x4e602908 // saddlp v8.4s, v8.8h
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x6e202929 // uaddlp v9.8h, v9.16b
-	WORD $0x4e602929 // saddlp v9.4s, v9.8h
+	ADD R24<<3, R0, R5
+	FMOVQ (R5), F9
+	ADD R24<<3, R15, R5
+	FMOVQ (R5), F10
+	WORD $0x6e2a1d2a // eor v10.16b, v9.16b, v10.16b
+	ADD R24<<3, R20, R5
+	FMOVQ (R5), F11
+	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+	ADD R24<<3, R21, R5
+	FMOVQ (R5), F12
+	WORD $0x6e2c1d2c // eor v12.16b, v9.16b, v12.16b
+	ADD R24<<3, R22, R5
+	FMOVQ (R5), F13
+	WORD $0x6e2d1d2d // eor v13.16b, v9.16b, v13.16b
+	ADD R24<<3, R23, R5
+	FMOVQ (R5), F14
+	WORD $0x6e2e1d2e // eor v14.16b, v9.16b, v14.16b
+	ADD R24<<3, R16, R5
+	FMOVQ (R5), F15
+	WORD $0x6e2f1d29 // eor v9.16b, v9.16b, v15.16b
 	WORD $0x4e20594a // cnt v10.16b, v10.16b
+	WORD $0x4e20596b // cnt v11.16b, v11.16b
+	WORD $0x4e20598c // cnt v12.16b, v12.16b
+	WORD $0x4e2059ad // cnt v13.16b, v13.16b
+	WORD $0x4e2059ce // cnt v14.16b, v14.16b
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
 	WORD $0x6e20294a // uaddlp v10.8h, v10.16b
+	WORD $0x6e20296b // uaddlp v11.8h, v11.16b
+	WORD $0x6e20298c // uaddlp v12.8h, v12.16b
+	WORD $0x6e2029ad // uaddlp v13.8h, v13.16b
+	WORD $0x6e2029ce // uaddlp v14.8h, v14.16b
+	WORD $0x6e202929 // uaddlp v9.8h, v9.16b
 	WORD $0x4e60294a // saddlp v10.4s, v10.8h
-	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
-	WORD $0x6e2028e7 // uaddlp v7.8h, v7.16b
-	WORD $0x4e6028e7 // saddlp v7.4s, v7.8h
-	VMOV V2.B16, V11.B16
-	WORD $0x4ea0690b // sadalp v11.2d, v8.4s
-	VMOV V3.B16, V8.B16
-	WORD $0x4ea06928 // sadalp v8.2d, v9.4s
-	VMOV V4.B16, V9.B16
-	WORD $0x4ea06949 // sadalp v9.2d, v10.4s
-	VMOV V5.B16, V10.B16
-	WORD $0x4ea068ea // sadalp v10.2d, v7.4s
-	WORD $0x6ee61d62 // bif v2.16b, v11.16b, v6.16b
-	WORD $0x6ee61d03 // bif v3.16b, v8.16b, v6.16b
-	WORD $0x6ee61d24 // bif v4.16b, v9.16b, v6.16b
-	WORD $0x6ee61d45 // bif v5.16b, v10.16b, v6.16b
-	ADD $2, R22, R10
+	WORD $0x4e60296b // saddlp v11.4s, v11.8h
+	WORD $0x4e60298c // saddlp v12.4s, v12.8h
+	WORD $0x4e6029ad // saddlp v13.4s, v13.8h
+	WORD $0x4e6029ce // saddlp v14.4s, v14.8h
+	WORD $0x4e602929 // saddlp v9.4s, v9.8h
+	VMOV V2.B16, V15.B16
+	WORD $0x4ea0694f // sadalp v15.2d, v10.4s
+	VMOV V3.B16, V10.B16
+	WORD $0x4ea0696a // sadalp v10.2d, v11.4s
+	VMOV V4.B16, V11.B16
+	WORD $0x4ea0698b // sadalp v11.2d, v12.4s
+	VMOV V5.B16, V12.B16
+	WORD $0x4ea069ac // sadalp v12.2d, v13.4s
+	VMOV V6.B16, V13.B16
+	WORD $0x4ea069cd // sadalp v13.2d, v14.4s
+	WORD $0x6ee81de2 // bif v2.16b, v15.16b, v8.16b
+	VMOV V7.B16, V14.B16
+	WORD $0x4ea0692e // sadalp v14.2d, v9.4s
+	WORD $0x6ee81d43 // bif v3.16b, v10.16b, v8.16b
+	WORD $0x6ee81d64 // bif v4.16b, v11.16b, v8.16b
+	WORD $0x6ee81d85 // bif v5.16b, v12.16b, v8.16b
+	WORD $0x6ee81da6 // bif v6.16b, v13.16b, v8.16b
+	WORD $0x6ee81dc7 // bif v7.16b, v14.16b, v8.16b
+	ADD $2, R24, R4
 
 L9:
-	WORD $0x4ec31846 // uzp1 v6.2d, v2.2d, v3.2d
+	WORD $0x4ec31848 // uzp1 v8.2d, v2.2d, v3.2d
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
 	WORD $0x4ec51883 // uzp1 v3.2d, v4.2d, v5.2d
 	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ec718c5 // uzp1 v5.2d, v6.2d, v7.2d
+	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
+	WORD $0x4ee28502 // add v2.2d, v8.2d, v2.2d
 	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	WORD $0x4e083c4b // umov x11, v2.d[0]
-	WORD $0x4e183c4c // umov x12, v2.d[1]
-	WORD $0x4e083c6d // umov x13, v3.d[0]
-	WORD $0x4e183c6e // umov x14, v3.d[1]
+	WORD $0x4ee684a4 // add v4.2d, v5.2d, v6.2d
+	WORD $0x4e083c45 // umov x5, v2.d[0]
+	WORD $0x4e183c46 // umov x6, v2.d[1]
+	WORD $0x4e083c67 // umov x7, v3.d[0]
+	WORD $0x4e183c68 // umov x8, v3.d[1]
+	WORD $0x4e083c89 // umov x9, v4.d[0]
+	WORD $0x4e183c8a // umov x10, v4.d[1]
 
 L3:
-	CMP $2, R5
-	BGE L11
-	MUL R3, R7, R15
-	LSL $3, R7, R16
-	MUL R16, R9, R16
-	ADD R16, R15, R15
-	ADD R8, R15, R15
-	ADD $8, R3, R19
-	MUL R19, R7, R19
-	ADD R19, R16, R19
-	ADD R8, R19, R19
-	ADD $16, R3, R20
-	MUL R20, R7, R20
-	ADD R20, R16, R20
-	ADD R8, R20, R20
-	ADD $24, R3, R21
-	MUL R21, R7, R21
-	ADD R21, R16, R16
-	ADD R8, R16, R16
-	CMP R5, R10
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $3, R10, R21
-	MOVD (R21)(R4), R22
-	MOVD (R21)(R15), R23
-	EOR R23, R22, R23
-	WORD $0x4e080ee2 // dup v2.2d, x23
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c57 // umov w23, v2.b[0]
-	MOVD (R21)(R19), R24
-	EOR R24, R22, R24
-	WORD $0x4e080f02 // dup v2.2d, x24
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c58 // umov w24, v2.b[0]
-	MOVD (R21)(R20), R25
-	EOR R25, R22, R25
-	WORD $0x4e080f22 // dup v2.2d, x25
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c59 // umov w25, v2.b[0]
-	MOVD (R21)(R16), R21
-	EOR R21, R22, R21
-	WORD $0x4e080ea2 // dup v2.2d, x21
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c55 // umov w21, v2.b[0]
-	ADD R23, R11, R11
-	ADD R24, R12, R12
-	ADD R25, R13, R13
-	ADD R21, R14, R14
-	ADD $1, R10, R10
-	CMP R5, R10
-	BLT L14
-
-L13:
+	CMP $2, R11
+	BLT L12
 
 L11:
-	LSL $3, R9, R10
-	MOVD R11, (R10)(R2)
-	ADD R9<<3, R2, R10
-	MOVD R12, 8(R10)
-	MOVD R13, 16(R10)
-	MOVD R14, 24(R10)
-	ADD $4, R9, R9
-	CMP R1, R9
+	LSL $3, R3, R4
+	MOVD 32(RSP), R12
+	MOVD R5, (R4)(R12)
+	ADD R3<<3, R12, R4
+	MOVD R6, 8(R4)
+	MOVD R7, 16(R4)
+	MOVD R8, 24(R4)
+	MOVD R9, 32(R4)
+	MOVD R10, 40(R4)
+	ADD $6, R3, R3
+	CMP R1, R3
 	BLT L2
 
 L1:
-	ADD $-1, R0, R1
-	CMP R1, R9
+	MOVD count_0+0(FP), R1
+	ADD $-2, R1, R4
+	MOVD xLen_3+24(FP), R5
+	MOVD n_2+16(FP), R6
+	MOVD rows_5+40(FP), R7
+	MOVD 16(RSP), R8
+	MOVD 32(RSP), R9
+	CMP R4, R3
 	BGE L15
 
 L16:
-	// 2 rows
-	MOVD R6, R10
-	MOVD R6, R11
-	MOVD R6, R12
+	// 3 rows
+	MOVD R2, R10
+	MOVD R2, R11
+	MOVD R2, R12
+	MOVD R2, R13
 	CMP $2, R5
 	BLT L17
-	ADD $-3, R5, R13
-	MUL R3, R7, R14
-	LSL $3, R7, R15
-	MUL R15, R9, R15
-	ADD R15, R14, R14
-	ADD R8, R14, R14
-	ADD $8, R3, R16
-	MUL R16, R7, R16
+	ADD $-3, R5, R14
+	MUL R8, R6, R15
+	LSL $3, R6, R16
+	MUL R16, R3, R16
 	ADD R16, R15, R15
-	ADD R8, R15, R15
-	MOVD R6, R10
+	ADD R7, R15, R15
+	ADD $8, R8, R19
+	MUL R19, R6, R19
+	ADD R19, R16, R19
+	ADD R7, R19, R19
+	ADD $16, R8, R20
+	MUL R20, R6, R20
+	ADD R20, R16, R16
+	ADD R7, R16, R16
+	MOVD R2, R10
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V5.B16
-	CMP R13, R10
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	CMP R14, R10
 	BGE L19
 	NOP
 	PCALIGN $16
@@ -7908,179 +7946,173 @@ L16:
 L20:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R10<<3, R4, R11
-	FLDPQ (R11), (F6, F7)
-	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R10<<3, R14, R11
+	ADD R10<<3, R0, R11
 	FLDPQ (R11), (F8, F9)
-	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
-	WORD $0x6e291ce9 // eor v9.16b, v7.16b, v9.16b
+	// s += bits.OnesCount64(v ^ rows[r*n+i])
 	ADD R10<<3, R15, R11
 	FLDPQ (R11), (F10, F11)
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
+	WORD $0x6e2a1d0a // eor v10.16b, v8.16b, v10.16b
+	WORD $0x6e2b1d2b // eor v11.16b, v9.16b, v11.16b
+	ADD R10<<3, R19, R11
+	FLDPQ (R11), (F12, F13)
+	WORD $0x6e2c1d0c // eor v12.16b, v8.16b, v12.16b
+	WORD $0x6e2d1d2d // eor v13.16b, v9.16b, v13.16b
+	ADD R10<<3, R16, R11
+	FLDPQ (R11), (F14, F15)
+	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
+	WORD $0x6e2f1d29 // eor v9.16b, v9.16b, v15.16b
+	WORD $0x4e20594a // cnt v10.16b, v10.16b
+	WORD $0x4e20596b // cnt v11.16b, v11.16b
+	WORD $0x4e20598c // cnt v12.16b, v12.16b
+	WORD $0x4e2059ad // cnt v13.16b, v13.16b
 	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x6e202908 // uaddlp v8.8h, v8.16b
-	WORD $0x4e602908 // saddlp v8.4s, v8.8h
 	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x6e20294a // uaddlp v10.8h, v10.16b
+	WORD $0x6e20296b // uaddlp v11.8h, v11.16b
+	WORD $0x6e20298c // uaddlp v12.8h, v12.16b
+	WORD $0x6e2029ad // uaddlp v13.8h, v13.16b
+	WORD $0x6e202908 // uaddlp v8.8h, v8.16b
 	WORD $0x6e202929 // uaddlp v9.8h, v9.16b
+	WORD $0x4e60294a // saddlp v10.4s, v10.8h
+	WORD $0x4e60296b // saddlp v11.4s, v11.8h
+	WORD $0x4e60298c // saddlp v12.4s, v12.8h
+	WORD $0x4e6029ad // saddlp v13.4s, v13.8h
+	WORD $0x4e602908 // saddlp v8.4s, v8.8h
 	WORD $0x4e602929 // saddlp v9.4s, v9.8h
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x6e2028c6 // uaddlp v6.8h, v6.16b
-	WORD $0x4e6028c6 // saddlp v6.4s, v6.8h
-	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
-	WORD $0x6e2028e7 // uaddlp v7.8h, v7.16b
-	WORD $0x4e6028e7 // saddlp v7.4s, v7.8h
-	WORD $0x4ea06902 // sadalp v2.2d, v8.4s
-	WORD $0x4ea06923 // sadalp v3.2d, v9.4s
-	WORD $0x4ea068c4 // sadalp v4.2d, v6.4s
-	WORD $0x4ea068e5 // sadalp v5.2d, v7.4s
+	WORD $0x4ea06942 // sadalp v2.2d, v10.4s
+	WORD $0x4ea06963 // sadalp v3.2d, v11.4s
+	WORD $0x4ea06984 // sadalp v4.2d, v12.4s
+	WORD $0x4ea069a5 // sadalp v5.2d, v13.4s
+	WORD $0x4ea06906 // sadalp v6.2d, v8.4s
+	WORD $0x4ea06927 // sadalp v7.2d, v9.4s
 	ADD $4, R10, R10
-	CMP R13, R10
+	CMP R14, R10
 	BLT L20
 
 L19:
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	WORD $0x4ee58483 // add v3.2d, v4.2d, v5.2d
-	ADD $-1, R5, R13
-	CMP R13, R10
+	WORD $0x4ee784c4 // add v4.2d, v6.2d, v7.2d
+	ADD $-1, R5, R14
+	CMP R14, R10
 	BGE L21
 
 L22:
 	// 1 chain
-	ADD R10<<3, R4, R11
-	FMOVQ (R11), F4
-	ADD R10<<3, R14, R11
+	ADD R10<<3, R0, R11
 	FMOVQ (R11), F5
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
 	ADD R10<<3, R15, R11
 	FMOVQ (R11), F6
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
+	WORD $0x6e261ca6 // eor v6.16b, v5.16b, v6.16b
+	ADD R10<<3, R19, R11
+	FMOVQ (R11), F7
+	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
+	ADD R10<<3, R16, R11
+	FMOVQ (R11), F8
+	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
+	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
 	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x6e2028c6 // uaddlp v6.8h, v6.16b
+	WORD $0x6e2028e7 // uaddlp v7.8h, v7.16b
 	WORD $0x6e2028a5 // uaddlp v5.8h, v5.16b
+	WORD $0x4e6028c6 // saddlp v6.4s, v6.8h
+	WORD $0x4e6028e7 // saddlp v7.4s, v7.8h
 	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
-	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
-	WORD $0x4e602884 // saddlp v4.4s, v4.8h
-	WORD $0x4ea068a2 // sadalp v2.2d, v5.4s
-	WORD $0x4ea06883 // sadalp v3.2d, v4.4s
+	WORD $0x4ea068c2 // sadalp v2.2d, v6.4s
+	WORD $0x4ea068e3 // sadalp v3.2d, v7.4s
+	WORD $0x4ea068a4 // sadalp v4.2d, v5.4s
 	ADD $2, R10, R10
-	CMP R13, R10
+	CMP R14, R10
 	BLT L22
 
 L21:
-	CMP R6, R5
-	CSEL GT, R5, R6, R13
-	AND $-2, R13, R13
-	ADD $-2, R5, R16
-	CMP R16, R13
-	CSEL LT, R13, R16, R16
-	SUB R16, R13, R13
-	WORD $0x4e080da4 // dup v4.2d, x13
-	WORD $0x4ee13484 // cmgt v4.2d, v4.2d, v1.2d
+	CMP R2, R5
+	CSEL GT, R5, R2, R14
+	AND $-2, R14, R14
+	ADD $-2, R5, R20
+	CMP R20, R14
+	CSEL LT, R14, R20, R20
+	SUB R20, R14, R14
+	WORD $0x4e080dc5 // dup v5.2d, x14
+	WORD $0x4ee134a5 // cmgt v5.2d, v5.2d, v1.2d
 	CMP R5, R10
 	BGE L23
 	// tail
-	ADD R16<<3, R4, R11
-	FMOVQ (R11), F5
-	ADD R16<<3, R14, R11
+	ADD R20<<3, R0, R11
 	FMOVQ (R11), F6
-	WORD $0x6e261ca6 // eor v6.16b, v5.16b, v6.16b
-	ADD R16<<3, R15, R11
+	ADD R20<<3, R15, R11
 	FMOVQ (R11), F7
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	WORD $0x6e271cc7 // eor v7.16b, v6.16b, v7.16b
+	ADD R20<<3, R19, R11
+	FMOVQ (R11), F8
+	WORD $0x6e281cc8 // eor v8.16b, v6.16b, v8.16b
+	ADD R20<<3, R16, R11
+	FMOVQ (R11), F9
+	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
+	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
+	WORD $0x4e205908 // cnt v8.16b, v8.16b
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
+	WORD $0x6e2028e7 // uaddlp v7.8h, v7.16b
+	WORD $0x6e202908 // uaddlp v8.8h, v8.16b
 	WORD $0x6e2028c6 // uaddlp v6.8h, v6.16b
+	WORD $0x4e6028e7 // saddlp v7.4s, v7.8h
+	WORD $0x4e602908 // saddlp v8.4s, v8.8h
 	WORD $0x4e6028c6 // saddlp v6.4s, v6.8h
-	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
-	WORD $0x6e2028a5 // uaddlp v5.8h, v5.16b
-	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
-	VMOV V2.B16, V7.B16
-	WORD $0x4ea068c7 // sadalp v7.2d, v6.4s
-	VMOV V3.B16, V6.B16
-	WORD $0x4ea068a6 // sadalp v6.2d, v5.4s
-	WORD $0x6ee41ce2 // bif v2.16b, v7.16b, v4.16b
-	WORD $0x6ee41cc3 // bif v3.16b, v6.16b, v4.16b
-	ADD $2, R16, R10
+	VMOV V2.B16, V9.B16
+	WORD $0x4ea068e9 // sadalp v9.2d, v7.4s
+	VMOV V3.B16, V7.B16
+	WORD $0x4ea06907 // sadalp v7.2d, v8.4s
+	VMOV V4.B16, V8.B16
+	WORD $0x4ea068c8 // sadalp v8.2d, v6.4s
+	WORD $0x6ee51d22 // bif v2.16b, v9.16b, v5.16b
+	WORD $0x6ee51ce3 // bif v3.16b, v7.16b, v5.16b
+	WORD $0x6ee51d04 // bif v4.16b, v8.16b, v5.16b
+	ADD $2, R20, R10
 
 L23:
-	WORD $0x4ec31844 // uzp1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec31845 // uzp1 v5.2d, v2.2d, v3.2d
 	WORD $0x4ec35842 // uzp2 v2.2d, v2.2d, v3.2d
-	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x6e044083 // ext v3.16b, v4.16b, v4.16b, #8
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	WORD $0x4ee38483 // add v3.2d, v4.2d, v3.2d
 	WORD $0x4e083c4b // umov x11, v2.d[0]
 	WORD $0x4e183c4c // umov x12, v2.d[1]
+	WORD $0x4e083c6d // umov x13, v3.d[0]
 
 L17:
 	CMP $2, R5
-	BGE L25
-	MUL R3, R7, R13
-	LSL $3, R7, R14
-	MUL R14, R9, R14
-	ADD R14, R13, R13
-	ADD R8, R13, R13
-	ADD $8, R3, R15
-	MUL R15, R7, R15
-	ADD R15, R14, R14
-	ADD R8, R14, R14
-	CMP R5, R10
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $3, R10, R15
-	MOVD (R15)(R4), R16
-	MOVD (R15)(R13), R19
-	EOR R19, R16, R19
-	WORD $0x4e080e62 // dup v2.2d, x19
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c53 // umov w19, v2.b[0]
-	MOVD (R15)(R14), R15
-	EOR R15, R16, R15
-	WORD $0x4e080de2 // dup v2.2d, x15
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
-	WORD $0x0e013c4f // umov w15, v2.b[0]
-	ADD R19, R11, R11
-	ADD R15, R12, R12
-	ADD $1, R10, R10
-	CMP R5, R10
-	BLT L28
-
-L27:
+	BLT L26
 
 L25:
-	MOVD R11, (R2)(R9<<3)
-	ADD R9<<3, R2, R10
+	MOVD R11, (R9)(R3<<3)
+	ADD R3<<3, R9, R10
 	MOVD R12, 8(R10)
-	ADD $2, R9, R9
-	CMP R1, R9
+	MOVD R13, 16(R10)
+	ADD $3, R3, R3
+	CMP R4, R3
 	BLT L16
 
 L15:
-	CMP R0, R9
+	CMP R1, R3
 	BGE L29
 
 L30:
 	// 1 row
-	MOVD R6, R1
-	MOVD R6, R10
+	MOVD R2, R4
+	MOVD R2, R10
 	CMP $2, R5
 	BLT L31
 	ADD $-3, R5, R11
-	MUL R3, R7, R12
-	LSL $3, R7, R13
-	MUL R13, R9, R13
+	MUL R8, R6, R12
+	LSL $3, R6, R13
+	MUL R13, R3, R13
 	ADD R13, R12, R12
-	ADD R8, R12, R12
-	MOVD R6, R1
+	ADD R7, R12, R12
+	MOVD R2, R4
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	CMP R11, R1
+	CMP R11, R4
 	BGE L33
 	NOP
 	PCALIGN $16
@@ -8088,49 +8120,49 @@ L30:
 L34:
 	// 2 chains of 2 lanes
 	// for i, v := range x {
-	ADD R1<<3, R4, R10
+	ADD R4<<3, R0, R10
 	FLDPQ (R10), (F4, F5)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R1<<3, R12, R10
+	ADD R4<<3, R12, R10
 	FLDPQ (R10), (F6, F7)
 	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
 	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
-	WORD $0x4e602884 // saddlp v4.4s, v4.8h
 	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
 	WORD $0x6e2028a5 // uaddlp v5.8h, v5.16b
+	WORD $0x4e602884 // saddlp v4.4s, v4.8h
 	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
 	WORD $0x4ea06882 // sadalp v2.2d, v4.4s
 	WORD $0x4ea068a3 // sadalp v3.2d, v5.4s
-	ADD $4, R1, R1
-	CMP R11, R1
+	ADD $4, R4, R4
+	CMP R11, R4
 	BLT L34
 
 L33:
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	ADD $-1, R5, R11
-	CMP R11, R1
+	CMP R11, R4
 	BGE L35
 
 L36:
 	// 1 chain
-	ADD R1<<3, R4, R10
+	ADD R4<<3, R0, R10
 	FMOVQ (R10), F3
-	ADD R1<<3, R12, R10
+	ADD R4<<3, R12, R10
 	FMOVQ (R10), F4
 	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
 	WORD $0x4e602863 // saddlp v3.4s, v3.8h
 	WORD $0x4ea06862 // sadalp v2.2d, v3.4s
-	ADD $2, R1, R1
-	CMP R11, R1
+	ADD $2, R4, R4
+	CMP R11, R4
 	BLT L36
 
 L35:
-	CMP R6, R5
-	CSEL GT, R5, R6, R11
+	CMP R2, R5
+	CSEL GT, R5, R2, R11
 	AND $-2, R11, R11
 	ADD $-2, R5, R13
 	CMP R13, R11
@@ -8138,10 +8170,10 @@ L35:
 	SUB R13, R11, R11
 	WORD $0x4e080d63 // dup v3.2d, x11
 	WORD $0x4ee13463 // cmgt v3.2d, v3.2d, v1.2d
-	CMP R5, R1
+	CMP R5, R4
 	BGE L37
 	// tail
-	ADD R13<<3, R4, R10
+	ADD R13<<3, R0, R10
 	FMOVQ (R10), F4
 	ADD R13<<3, R12, R10
 	FMOVQ (R10), F5
@@ -8152,7 +8184,7 @@ L35:
 	VMOV V2.B16, V5.B16
 	WORD $0x4ea06885 // sadalp v5.2d, v4.4s
 	WORD $0x6ee31ca2 // bif v2.16b, v5.16b, v3.16b
-	ADD $2, R13, R1
+	ADD $2, R13, R4
 
 L37:
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
@@ -8161,19 +8193,185 @@ L37:
 
 L31:
 	CMP $2, R5
-	BGE L39
-	MUL R3, R7, R11
-	LSL $3, R7, R12
-	MUL R12, R9, R12
+	BLT L40
+
+L39:
+	MOVD R10, (R9)(R3<<3)
+	ADD $1, R3, R3
+	CMP R1, R3
+	BLT L30
+
+L29:
+	MOVD R3, done+56(FP)
+	RET
+
+L12:
+	MOVD n_2+16(FP), R12
+	MOVD 16(RSP), R13
+	MUL R13, R12, R14
+	LSL $3, R12, R15
+	MUL R15, R3, R15
+	ADD R15, R14, R14
+	MOVD rows_5+40(FP), R16
+	ADD R16, R14, R14
+	ADD $8, R13, R19
+	MUL R19, R12, R19
+	ADD R19, R15, R19
+	ADD R16, R19, R19
+	ADD $16, R13, R20
+	MUL R20, R12, R20
+	ADD R20, R15, R20
+	ADD R16, R20, R20
+	ADD $24, R13, R21
+	MUL R21, R12, R21
+	ADD R21, R15, R21
+	ADD R16, R21, R21
+	ADD $32, R13, R22
+	MUL R22, R12, R22
+	ADD R22, R15, R22
+	ADD R16, R22, R22
+	ADD $40, R13, R23
+	MUL R23, R12, R23
+	ADD R23, R15, R15
+	ADD R16, R15, R15
+	CMP R11, R4
+	BGE L13
+
+L14:
+	// one at a time
+	LSL $3, R4, R2
+	MOVD (R2)(R0), R3
+	MOVD (R2)(R14), R13
+	EOR R13, R3, R13
+	WORD $0x4e080da2 // dup v2.2d, x13
+	MOVD (R2)(R19), R13
+	EOR R13, R3, R13
+	WORD $0x4e080da3 // dup v3.2d, x13
+	MOVD (R2)(R20), R13
+	EOR R13, R3, R13
+	WORD $0x4e080da4 // dup v4.2d, x13
+	MOVD (R2)(R21), R13
+	EOR R13, R3, R13
+	WORD $0x4e080da5 // dup v5.2d, x13
+	MOVD (R2)(R22), R13
+	EOR R13, R3, R13
+	WORD $0x4e080da6 // dup v6.2d, x13
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	MOVD (R2)(R15), R2
+	EOR R2, R3, R2
+	WORD $0x4e080c47 // dup v7.2d, x2
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e2058e7 // cnt v7.16b, v7.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e25bca5 // addp v5.16b, v5.16b, v5.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e27bce7 // addp v7.16b, v7.16b, v7.16b
+	WORD $0x0e013c42 // umov w2, v2.b[0]
+	WORD $0x4e25bca2 // addp v2.16b, v5.16b, v5.16b
+	WORD $0x0e013c63 // umov w3, v3.b[0]
+	WORD $0x4e26bcc3 // addp v3.16b, v6.16b, v6.16b
+	WORD $0x0e013c8d // umov w13, v4.b[0]
+	WORD $0x4e27bce4 // addp v4.16b, v7.16b, v7.16b
+	WORD $0x0e013c57 // umov w23, v2.b[0]
+	WORD $0x0e013c78 // umov w24, v3.b[0]
+	WORD $0x0e013c99 // umov w25, v4.b[0]
+	ADD $1, R4, R4
+	ADD R2, R5, R5
+	ADD R3, R6, R6
+	ADD R13, R7, R7
+	ADD R23, R8, R8
+	ADD R24, R9, R9
+	ADD R25, R10, R10
+	CMP R11, R4
+	BLT L14
+
+L13:
+	MOVD $0, R2
+	MOVD 24(RSP), R3
+	B L11
+
+L26:
+	MUL R8, R6, R14
+	LSL $3, R6, R15
+	MUL R15, R3, R15
+	ADD R15, R14, R14
+	ADD R7, R14, R14
+	ADD $8, R8, R16
+	MUL R16, R6, R16
+	ADD R16, R15, R16
+	ADD R7, R16, R16
+	ADD $16, R8, R19
+	MUL R19, R6, R19
+	ADD R19, R15, R15
+	ADD R7, R15, R15
+	CMP R5, R10
+	BGE L27
+
+L28:
+	// one at a time
+	LSL $3, R10, R19
+	MOVD (R19)(R0), R20
+	MOVD (R19)(R14), R21
+	EOR R21, R20, R21
+	WORD $0x4e080ea2 // dup v2.2d, x21
+	MOVD (R19)(R16), R21
+	EOR R21, R20, R21
+	WORD $0x4e080ea3 // dup v3.2d, x21
+	MOVD (R19)(R15), R19
+	EOR R19, R20, R19
+	WORD $0x4e080e64 // dup v4.2d, x19
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	WORD $0x4e205884 // cnt v4.16b, v4.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x0e013c53 // umov w19, v2.b[0]
+	WORD $0x0e013c74 // umov w20, v3.b[0]
+	WORD $0x0e013c95 // umov w21, v4.b[0]
+	ADD $1, R10, R10
+	ADD R19, R11, R11
+	ADD R20, R12, R12
+	ADD R21, R13, R13
+	CMP R5, R10
+	BLT L28
+
+L27:
+	B L25
+
+L40:
+	MUL R8, R6, R11
+	LSL $3, R6, R12
+	MUL R12, R3, R12
 	ADD R12, R11, R11
-	ADD R8, R11, R11
-	CMP R5, R1
+	ADD R7, R11, R11
+	CMP R5, R4
 	BGE L41
 
 L42:
 	// one at a time
-	LSL $3, R1, R12
-	MOVD (R12)(R4), R13
+	LSL $3, R4, R12
+	MOVD (R12)(R0), R13
 	MOVD (R12)(R11), R12
 	EOR R12, R13, R12
 	WORD $0x4e080d82 // dup v2.2d, x12
@@ -8182,78 +8380,225 @@ L42:
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x0e013c4c // umov w12, v2.b[0]
+	ADD $1, R4, R4
 	ADD R12, R10, R10
-	ADD $1, R1, R1
-	CMP R5, R1
+	CMP R5, R4
 	BLT L42
 
 L41:
+	B L39
 
-L39:
-	MOVD R10, (R2)(R9<<3)
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT L30
+// func kerngen_HammingMany_2_neondot_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
+TEXT ·kerngen_HammingMany_2_neondot_c8(SB), NOSPLIT, $0-72
+	// line 136 in 8 chains of 2 lanes, peel, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVD index_2+16(FP), R0
+	LSL $3, R0, R1
+	MOVD x_3+24(FP), R2
+	ADD R0<<3, R2, R2
+	NEG R2, R3
+	AND $15, R3, R3
+	MOVD count_0+0(FP), R4
+	MOVD $0, R5
+	CMP $48, R4
+	CSEL LT, R5, R3, R3
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $8, R3
+	BGE L2
 
-L29:
-	MOVD R9, done+56(FP)
+L1:
+	ADD $-15, R4, R1
+	MOVD r_4+32(FP), R3
+	LSL $3, R3, R3
+	MOVD n_5+40(FP), R6
+	MUL R3, R6, R3
+	ADD R0<<3, R3, R0
+	MOVD rows_6+48(FP), R3
+	ADD R3, R0, R0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOVI $1, V1.B16
+	CMP R1, R5
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// 8 chains of 2 lanes
+	// for i, v := range x {
+	ADD R5<<3, R2, R3
+	FLDPQ (R3), (F9, F10)
+	// s += bits.OnesCount64(v ^ rows[r*n+i])
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F11, F12)
+	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
+	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
+	FLDPQ 32(R3), (F11, F12)
+	FLDPQ 32(R6), (F13, F14)
+	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
+	FLDPQ 64(R3), (F13, F14)
+	FLDPQ 64(R6), (F15, F16)
+	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	FLDPQ 96(R3), (F15, F16)
+	FLDPQ 96(R6), (F17, F18)
+	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD $0x4e205929 // cnt v9.16b, v9.16b
+	WORD $0x4e20594a // cnt v10.16b, v10.16b
+	WORD $0x4e20596b // cnt v11.16b, v11.16b
+	WORD $0x4e20598c // cnt v12.16b, v12.16b
+	WORD $0x4e2059ad // cnt v13.16b, v13.16b
+	WORD $0x4e2059ce // cnt v14.16b, v14.16b
+	WORD $0x4e2059ef // cnt v15.16b, v15.16b
+	WORD $0x4e205a10 // cnt v16.16b, v16.16b
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x6e819531 // udot v17.4s, v9.16b, v1.16b
+	WORD $0x6f00e409 // movi v9.2d, #0
+	WORD $0x6e819549 // udot v9.4s, v10.16b, v1.16b
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x6e81956a // udot v10.4s, v11.16b, v1.16b
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6e81958b // udot v11.4s, v12.16b, v1.16b
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x6e8195ac // udot v12.4s, v13.16b, v1.16b
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6e8195cd // udot v13.4s, v14.16b, v1.16b
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6e8195ee // udot v14.4s, v15.16b, v1.16b
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x6e81960f // udot v15.4s, v16.16b, v1.16b
+	WORD $0x4ea06a22 // sadalp v2.2d, v17.4s
+	WORD $0x4ea06923 // sadalp v3.2d, v9.4s
+	WORD $0x4ea06944 // sadalp v4.2d, v10.4s
+	WORD $0x4ea06965 // sadalp v5.2d, v11.4s
+	WORD $0x4ea06986 // sadalp v6.2d, v12.4s
+	WORD $0x4ea069a7 // sadalp v7.2d, v13.4s
+	WORD $0x4ea069c8 // sadalp v8.2d, v14.4s
+	WORD $0x4ea069e0 // sadalp v0.2d, v15.4s
+	ADD $16, R5, R5
+	CMP R1, R5
+	BLT L4
+
+L3:
+	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
+	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
+	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
+	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
+	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	ADD $-1, R4, R1
+	CMP R1, R5
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R5<<3, R2, R3
+	FMOVQ (R3), F2
+	ADD R5<<3, R0, R3
+	FMOVQ (R3), F3
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x6e819443 // udot v3.4s, v2.16b, v1.16b
+	WORD $0x4ea06860 // sadalp v0.2d, v3.4s
+	ADD $2, R5, R5
+	CMP R1, R5
+	BLT L6
+
+L5:
+	CMP R4, R5
+	BGE L7
+	// tail
+	ADD $-2, R4, R1
+	CMP R1, R5
+	CSEL LT, R5, R1, R1
+	ADD R1<<3, R2, R2
+	FMOVQ (R2), F2
+	ADD R1<<3, R0, R0
+	FMOVQ (R0), F3
+	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
+	SUB R1, R5, R0
+	WORD $0x4e080c03 // dup v3.2d, x0
+	WORD $0x4e205842 // cnt v2.16b, v2.16b
+	FMOVQ 48(R17), F4
+	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x6e819444 // udot v4.4s, v2.16b, v1.16b
+	VMOV V0.B16, V1.B16
+	WORD $0x4ea06881 // sadalp v1.2d, v4.4s
+	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
+	ADD $2, R1, R5
+
+L7:
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD $0x4e083c00 // umov x0, v0.d[0]
+	MOVD s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVD R5, done+56(FP)
+	MOVD R0, carried1+64(FP)
 	RET
 
-// func kerngen_HammingMany_2_neondot_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
-TEXT ·kerngen_HammingMany_2_neondot_c12(SB), NOSPLIT, $0-72
-	// line 136 in 12 chains of 2 lanes, peel, overlapped tail
-	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
-	CMP $48, R1
-	BLT L1
-	MOVD index_2+16(FP), R2
-	LSL $3, R2, R3
-	MOVD x_3+24(FP), R4
-	ADD R2<<3, R4, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R6
-	BLE L3
+L2:
 	// head
-	WORD $0x4e080cc1 // dup v1.2d, x6
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	FMOVQ (R5), F3
-	MOVD r_4+32(FP), R5
-	LSL $3, R5, R7
+	FMOVQ (R2), F1
+	MOVD r_4+32(FP), R6
+	LSL $3, R6, R7
 	MOVD n_5+40(FP), R8
 	MUL R7, R8, R7
 	MOVD rows_6+48(FP), R9
-	ADD R9, R3, R3
-	ADD R3, R7, R3
-	FMOVQ (R3), F4
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
+	ADD R9, R1, R1
+	ADD R1, R7, R1
+	FMOVQ (R1), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	LSR $3, R3, R5
+	WORD $0x4e080ca2 // dup v2.2d, x5
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	VMOVI $1, V4.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6e849465 // udot v5.4s, v3.16b, v4.16b
-	WORD $0x4ea028a3 // saddlp v3.2d, v5.4s
-	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R6, R0
+	WORD $0x6e849425 // udot v5.4s, v1.16b, v4.16b
+	WORD $0x4ea028a1 // saddlp v1.2d, v5.4s
+	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
+	B L1
 
-L3:
+// func kerngen_HammingMany_2_neon_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
+TEXT ·kerngen_HammingMany_2_neon_c12(SB), NOSPLIT, $0-72
+	// line 136 in 12 chains of 2 lanes, peel, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVD index_2+16(FP), R0
+	LSL $3, R0, R1
+	MOVD x_3+24(FP), R2
+	ADD R0<<3, R2, R2
+	NEG R2, R3
+	AND $15, R3, R3
+	MOVD count_0+0(FP), R4
+	MOVD $0, R5
+	CMP $48, R4
+	CSEL LT, R5, R3, R3
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $8, R3
+	BGE L2
 
 L1:
-	ADD $-23, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD r_4+32(FP), R5
-	LSL $3, R5, R5
+	ADD $-23, R4, R1
+	MOVD r_4+32(FP), R3
+	LSL $3, R3, R3
 	MOVD n_5+40(FP), R6
-	MUL R5, R6, R5
-	ADD R4<<3, R5, R4
-	MOVD rows_6+48(FP), R5
-	ADD R5, R4, R4
+	MUL R3, R6, R3
+	ADD R0<<3, R3, R0
+	MOVD rows_6+48(FP), R3
+	ADD R3, R0, R0
+	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -8264,80 +8609,79 @@ L1:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6f00e40a // movi v10.2d, #0
 	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6f00e40c // movi v12.2d, #0
-	VMOVI $1, V1.B16
-	CMP R2, R0
-	BGE L5
+	CMP R1, R5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 12 chains of 2 lanes
 	// for i, v := range x {
-	ADD R0<<3, R3, R5
-	FLDPQ (R5), (F13, F14)
+	ADD R5<<3, R2, R3
+	FLDPQ (R3), (F12, F13)
 	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R0<<3, R4, R6
-	FLDPQ (R6), (F15, F16)
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F14, F15)
+	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
 	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
+	FLDPQ 32(R3), (F14, F15)
+	FLDPQ 32(R6), (F16, F17)
 	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
-	FLDPQ 32(R5), (F15, F16)
-	FLDPQ 32(R6), (F17, F18)
 	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	FLDPQ 64(R3), (F16, F17)
+	FLDPQ 64(R6), (F18, F19)
 	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
-	FLDPQ 64(R5), (F17, F18)
-	FLDPQ 64(R6), (F19, F20)
 	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
+	FLDPQ 96(R3), (F18, F19)
+	FLDPQ 96(R6), (F20, F21)
 	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-	FLDPQ 96(R5), (F19, F20)
-	FLDPQ 96(R6), (F21, F22)
 	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
+	FLDPQ 128(R3), (F20, F21)
+	FLDPQ 128(R6), (F22, F23)
 	WORD $0x6e361e94 // eor v20.16b, v20.16b, v22.16b
-	FLDPQ 128(R5), (F21, F22)
-	FLDPQ 128(R6), (F23, F24)
 	WORD $0x6e371eb5 // eor v21.16b, v21.16b, v23.16b
+	FLDPQ 160(R3), (F22, F23)
+	FLDPQ 160(R6), (F24, F25)
 	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
-	FLDPQ 160(R5), (F23, F24)
-	FLDPQ 160(R6), (F25, F26)
 	WORD $0x6e391ef7 // eor v23.16b, v23.16b, v25.16b
-	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
+	WORD $0x4e20598c // cnt v12.16b, v12.16b
 	WORD $0x4e2059ad // cnt v13.16b, v13.16b
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x6e8195b9 // udot v25.4s, v13.16b, v1.16b
-	WORD $0x4e2059cd // cnt v13.16b, v14.16b
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6e8195ae // udot v14.4s, v13.16b, v1.16b
-	WORD $0x4e2059ed // cnt v13.16b, v15.16b
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x6e8195af // udot v15.4s, v13.16b, v1.16b
-	WORD $0x4e205a0d // cnt v13.16b, v16.16b
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x6e8195b0 // udot v16.4s, v13.16b, v1.16b
-	WORD $0x4e205a2d // cnt v13.16b, v17.16b
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x6e8195b1 // udot v17.4s, v13.16b, v1.16b
-	WORD $0x4e205a4d // cnt v13.16b, v18.16b
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6e8195b2 // udot v18.4s, v13.16b, v1.16b
-	WORD $0x4e205a6d // cnt v13.16b, v19.16b
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x6e8195b3 // udot v19.4s, v13.16b, v1.16b
-	WORD $0x4e205a8d // cnt v13.16b, v20.16b
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x6e8195b4 // udot v20.4s, v13.16b, v1.16b
-	WORD $0x4e205aad // cnt v13.16b, v21.16b
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6e8195b5 // udot v21.4s, v13.16b, v1.16b
-	WORD $0x4e205acd // cnt v13.16b, v22.16b
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x6e8195b6 // udot v22.4s, v13.16b, v1.16b
-	WORD $0x4e205aed // cnt v13.16b, v23.16b
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x6e8195b7 // udot v23.4s, v13.16b, v1.16b
-	WORD $0x4e205b0d // cnt v13.16b, v24.16b
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x6e8195b8 // udot v24.4s, v13.16b, v1.16b
-	WORD $0x4ea06b22 // sadalp v2.2d, v25.4s
+	WORD $0x4e2059ce // cnt v14.16b, v14.16b
+	WORD $0x4e2059ef // cnt v15.16b, v15.16b
+	WORD $0x4e205a10 // cnt v16.16b, v16.16b
+	WORD $0x4e205a31 // cnt v17.16b, v17.16b
+	WORD $0x4e205a52 // cnt v18.16b, v18.16b
+	WORD $0x4e205a73 // cnt v19.16b, v19.16b
+	WORD $0x4e205a94 // cnt v20.16b, v20.16b
+	WORD $0x4e205ab5 // cnt v21.16b, v21.16b
+	WORD $0x4e205ad6 // cnt v22.16b, v22.16b
+	WORD $0x4e205af7 // cnt v23.16b, v23.16b
+	WORD $0x6e20298c // uaddlp v12.8h, v12.16b
+	WORD $0x6e2029ad // uaddlp v13.8h, v13.16b
+	WORD $0x6e2029ce // uaddlp v14.8h, v14.16b
+	WORD $0x6e2029ef // uaddlp v15.8h, v15.16b
+	WORD $0x6e202a10 // uaddlp v16.8h, v16.16b
+	WORD $0x6e202a31 // uaddlp v17.8h, v17.16b
+	WORD $0x6e202a52 // uaddlp v18.8h, v18.16b
+	WORD $0x6e202a73 // uaddlp v19.8h, v19.16b
+	WORD $0x6e202a94 // uaddlp v20.8h, v20.16b
+	WORD $0x6e202ab5 // uaddlp v21.8h, v21.16b
+	WORD $0x6e202ad6 // uaddlp v22.8h, v22.16b
+	WORD $0x6e202af7 // uaddlp v23.8h, v23.16b
+	WORD $0x4e60298c // saddlp v12.4s, v12.8h
+	WORD $0x4e6029ad // saddlp v13.4s, v13.8h
+	WORD $0x4e6029ce // saddlp v14.4s, v14.8h
+	WORD $0x4e6029ef // saddlp v15.4s, v15.8h
+	WORD $0x4e602a10 // saddlp v16.4s, v16.8h
+	WORD $0x4e602a31 // saddlp v17.4s, v17.8h
+	WORD $0x4e602a52 // saddlp v18.4s, v18.8h
+	WORD $0x4e602a73 // saddlp v19.4s, v19.8h
+	WORD $0x4e602a94 // saddlp v20.4s, v20.8h
+	WORD $0x4ea06981 // sadalp v1.2d, v12.4s
+	WORD $0x4e602aac // saddlp v12.4s, v21.8h
+	WORD $0x4e602ad5 // saddlp v21.4s, v22.8h
+	WORD $0x4ea069a2 // sadalp v2.2d, v13.4s
+	WORD $0x4e602aed // saddlp v13.4s, v23.8h
 	WORD $0x4ea069c3 // sadalp v3.2d, v14.4s
 	WORD $0x4ea069e4 // sadalp v4.2d, v15.4s
 	WORD $0x4ea06a05 // sadalp v5.2d, v16.4s
@@ -8345,267 +8689,104 @@ L6:
 	WORD $0x4ea06a47 // sadalp v7.2d, v18.4s
 	WORD $0x4ea06a68 // sadalp v8.2d, v19.4s
 	WORD $0x4ea06a89 // sadalp v9.2d, v20.4s
-	WORD $0x4ea06aaa // sadalp v10.2d, v21.4s
-	WORD $0x4ea06acb // sadalp v11.2d, v22.4s
-	WORD $0x4ea06aec // sadalp v12.2d, v23.4s
-	WORD $0x4ea06b00 // sadalp v0.2d, v24.4s
-	ADD $24, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	WORD $0x4ee88442 // add v2.2d, v2.2d, v8.2d
-	WORD $0x4ee98463 // add v3.2d, v3.2d, v9.2d
-	WORD $0x4eea8484 // add v4.2d, v4.2d, v10.2d
-	WORD $0x4eeb84a5 // add v5.2d, v5.2d, v11.2d
-	WORD $0x4eec84c6 // add v6.2d, v6.2d, v12.2d
-	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
-	WORD $0x4ee58442 // add v2.2d, v2.2d, v5.2d
-	WORD $0x4ee68463 // add v3.2d, v3.2d, v6.2d
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L7
-	NOP
-	PCALIGN $16
-
-L8:
-	// 1 chain
-	// for i, v := range x {
-	ADD R0<<3, R3, R5
-	FMOVQ (R5), F2
-	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R0<<3, R4, R5
-	FMOVQ (R5), F3
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6e819443 // udot v3.4s, v2.16b, v1.16b
-	WORD $0x4ea06860 // sadalp v0.2d, v3.4s
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L8
-
-L7:
-	CMP R1, R0
-	BGE L9
-	// tail
-	ADD $-2, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	WORD $0x4e080c42 // dup v2.2d, x2
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R1<<3, R3, R2
-	FMOVQ (R2), F3
-	ADD R1<<3, R4, R2
-	FMOVQ (R2), F4
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6e819464 // udot v4.4s, v3.16b, v1.16b
-	VMOV V0.B16, V1.B16
-	WORD $0x4ea06881 // sadalp v1.2d, v4.4s
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	ADD $2, R1, R0
-
-L9:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c01 // umov x1, v0.d[0]
-	MOVD s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVD R0, done+56(FP)
-	MOVD R1, carried1+64(FP)
-	RET
-
-// func kerngen_HammingMany_2_neon_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64)
-TEXT ·kerngen_HammingMany_2_neon_c8(SB), NOSPLIT, $0-72
-	// line 136 in 8 chains of 2 lanes, peel, overlapped tail
-	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
-	CMP $48, R1
-	BLT L1
-	MOVD index_2+16(FP), R2
-	LSL $3, R2, R3
-	MOVD x_3+24(FP), R4
-	ADD R2<<3, R4, R5
-	NEG R5, R6
-	AND $15, R6, R6
-	LSR $3, R6, R6
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R6
-	BLE L3
-	// head
-	WORD $0x4e080cc1 // dup v1.2d, x6
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	FMOVQ (R5), F3
-	MOVD r_4+32(FP), R5
-	LSL $3, R5, R7
-	MOVD n_5+40(FP), R8
-	MUL R7, R8, R7
-	MOVD rows_6+48(FP), R9
-	ADD R9, R3, R3
-	ADD R3, R7, R3
-	FMOVQ (R3), F4
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD $0x4e602863 // saddlp v3.4s, v3.8h
-	WORD $0x4ea02863 // saddlp v3.2d, v3.4s
-	WORD $0x4e211c60 // and v0.16b, v3.16b, v1.16b
-	MOVD R6, R0
+	WORD $0x4ea0698a // sadalp v10.2d, v12.4s
+	WORD $0x4ea06aab // sadalp v11.2d, v21.4s
+	WORD $0x4ea069a0 // sadalp v0.2d, v13.4s
+	ADD $24, R5, R5
+	CMP R1, R5
+	BLT L4
 
 L3:
-
-L1:
-	ADD $-15, R1, R2
-	MOVD x_3+24(FP), R3
-	MOVD index_2+16(FP), R4
-	ADD R4<<3, R3, R3
-	MOVD r_4+32(FP), R5
-	LSL $3, R5, R5
-	MOVD n_5+40(FP), R6
-	MUL R5, R6, R5
-	ADD R4<<3, R5, R4
-	MOVD rows_6+48(FP), R5
-	ADD R5, R4, R4
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6f00e407 // movi v7.2d, #0
-	CMP R2, R0
+	WORD $0x4ee78421 // add v1.2d, v1.2d, v7.2d
+	WORD $0x4ee98463 // add v3.2d, v3.2d, v9.2d
+	WORD $0x4eea8484 // add v4.2d, v4.2d, v10.2d
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	WORD $0x4ee88442 // add v2.2d, v2.2d, v8.2d
+	WORD $0x4eeb84a5 // add v5.2d, v5.2d, v11.2d
+	WORD $0x4ee48421 // add v1.2d, v1.2d, v4.2d
+	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
+	WORD $0x4ee58442 // add v2.2d, v2.2d, v5.2d
+	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	ADD $-1, R4, R1
+	CMP R1, R5
 	BGE L5
 	NOP
 	PCALIGN $16
 
 L6:
-	// 8 chains of 2 lanes
-	// for i, v := range x {
-	ADD R0<<3, R3, R5
-	FLDPQ (R5), (F8, F9)
-	// s += bits.OnesCount64(v ^ rows[r*n+i])
-	ADD R0<<3, R4, R6
-	FLDPQ (R6), (F10, F11)
-	WORD $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	FLDPQ 32(R5), (F10, F11)
-	FLDPQ 32(R6), (F12, F13)
-	WORD $0x6e2c1d4a // eor v10.16b, v10.16b, v12.16b
-	WORD $0x6e2d1d6b // eor v11.16b, v11.16b, v13.16b
-	FLDPQ 64(R5), (F12, F13)
-	FLDPQ 64(R6), (F14, F15)
-	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
-	WORD $0x6e2f1dad // eor v13.16b, v13.16b, v15.16b
-	FLDPQ 96(R5), (F14, F15)
-	FLDPQ 96(R6), (F16, F17)
-	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
-	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x6e202908 // uaddlp v8.8h, v8.16b
-	WORD $0x4e602908 // saddlp v8.4s, v8.8h
-	WORD $0x4e205929 // cnt v9.16b, v9.16b
-	WORD $0x6e202929 // uaddlp v9.8h, v9.16b
-	WORD $0x4e602929 // saddlp v9.4s, v9.8h
-	WORD $0x4e20594a // cnt v10.16b, v10.16b
-	WORD $0x6e20294a // uaddlp v10.8h, v10.16b
-	WORD $0x4e60294a // saddlp v10.4s, v10.8h
-	WORD $0x4e20596b // cnt v11.16b, v11.16b
-	WORD $0x6e20296b // uaddlp v11.8h, v11.16b
-	WORD $0x4e60296b // saddlp v11.4s, v11.8h
-	WORD $0x4e20598c // cnt v12.16b, v12.16b
-	WORD $0x6e20298c // uaddlp v12.8h, v12.16b
-	WORD $0x4e60298c // saddlp v12.4s, v12.8h
-	WORD $0x4e2059ad // cnt v13.16b, v13.16b
-	WORD $0x6e2029ad // uaddlp v13.8h, v13.16b
-	WORD $0x4e6029ad // saddlp v13.4s, v13.8h
-	WORD $0x4e2059ce // cnt v14.16b, v14.16b
-	WORD $0x6e2029ce // uaddlp v14.8h, v14.16b
-	WORD $0x4e6029ce // saddlp v14.4s, v14.8h
-	WORD $0x4e2059ef // cnt v15.16b, v15.16b
-	WORD $0x6e2029ef // uaddlp v15.8h, v15.16b
-	WORD $0x4e6029ef // saddlp v15.4s, v15.8h
-	WORD $0x4ea06901 // sadalp v1.2d, v8.4s
-	WORD $0x4ea06922 // sadalp v2.2d, v9.4s
-	WORD $0x4ea06943 // sadalp v3.2d, v10.4s
-	WORD $0x4ea06964 // sadalp v4.2d, v11.4s
-	WORD $0x4ea06985 // sadalp v5.2d, v12.4s
-	WORD $0x4ea069a6 // sadalp v6.2d, v13.4s
-	WORD $0x4ea069c7 // sadalp v7.2d, v14.4s
-	WORD $0x4ea069e0 // sadalp v0.2d, v15.4s
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	WORD $0x4ee58421 // add v1.2d, v1.2d, v5.2d
-	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	ADD $-1, R1, R2
-	CMP R2, R0
-	BGE L7
-
-L8:
 	// 1 chain
-	ADD R0<<3, R3, R5
-	FMOVQ (R5), F1
-	ADD R0<<3, R4, R5
-	FMOVQ (R5), F2
+	// for i, v := range x {
+	ADD R5<<3, R2, R3
+	FMOVQ (R3), F1
+	// s += bits.OnesCount64(v ^ rows[r*n+i])
+	ADD R5<<3, R0, R3
+	FMOVQ (R3), F2
 	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
 	WORD $0x4e205821 // cnt v1.16b, v1.16b
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x4e602821 // saddlp v1.4s, v1.8h
 	WORD $0x4ea06820 // sadalp v0.2d, v1.4s
-	ADD $2, R0, R0
-	CMP R2, R0
-	BLT L8
+	ADD $2, R5, R5
+	CMP R1, R5
+	BLT L6
+
+L5:
+	CMP R4, R5
+	BGE L7
+	// tail
+	ADD $-2, R4, R1
+	CMP R1, R5
+	CSEL LT, R5, R1, R1
+	ADD R1<<3, R2, R2
+	FMOVQ (R2), F1
+	ADD R1<<3, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	SUB R1, R5, R0
+	WORD $0x4e080c02 // dup v2.2d, x0
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x4e602821 // saddlp v1.4s, v1.8h
+	VMOV V0.B16, V3.B16
+	WORD $0x4ea06823 // sadalp v3.2d, v1.4s
+	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
+	ADD $2, R1, R5
 
 L7:
-	CMP R1, R0
-	BGE L9
-	// tail
-	ADD $-2, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	WORD $0x4e080c41 // dup v1.2d, x2
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	ADD R1<<3, R3, R2
-	FMOVQ (R2), F2
-	ADD R1<<3, R4, R2
-	FMOVQ (R2), F3
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD $0x4e602842 // saddlp v2.4s, v2.8h
-	VMOV V0.B16, V3.B16
-	WORD $0x4ea06843 // sadalp v3.2d, v2.4s
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	ADD $2, R1, R0
-
-L9:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c01 // umov x1, v0.d[0]
-	MOVD s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVD R0, done+56(FP)
-	MOVD R1, carried1+64(FP)
+	WORD $0x4e083c00 // umov x0, v0.d[0]
+	MOVD s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVD R5, done+56(FP)
+	MOVD R0, carried1+64(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R2), F1
+	MOVD r_4+32(FP), R6
+	LSL $3, R6, R7
+	MOVD n_5+40(FP), R8
+	MUL R7, R8, R7
+	MOVD rows_6+48(FP), R9
+	ADD R9, R1, R1
+	ADD R1, R7, R1
+	FMOVQ (R1), F2
+	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
+	LSR $3, R3, R5
+	WORD $0x4e080ca2 // dup v2.2d, x5
+	WORD $0x4e205821 // cnt v1.16b, v1.16b
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x4e602821 // saddlp v1.4s, v1.8h
+	WORD $0x4ea02821 // saddlp v1.2d, v1.4s
+	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
+	B L1
 
 DATA constants<>+0(SB)/8, $0x8000000080000000
 DATA constants<>+8(SB)/8, $0x8000000080000000

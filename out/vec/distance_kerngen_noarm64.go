@@ -36,7 +36,7 @@ func kerngen_Manhattan_1float64_neon_c12(count_0 int64, s_1 float64, index_2 int
 
 const kerngen_Distance_has_arm64 = false
 
-func kerngen_Distance_1float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_Distance_1float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -56,11 +56,11 @@ func kerngen_Cosine_1float64_neon_c8(count_0 int64, xy_1 float64, xx_2 float64, 
 
 const kerngen_Hamming_has_arm64 = false
 
-func kerngen_Hamming_1_neondot_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Hamming_1_neondot_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
-func kerngen_Hamming_1_neon_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Hamming_1_neon_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
@@ -88,7 +88,7 @@ func kerngen_DistanceMany_1float32_neon_r6_c2(count_0 int64, index_1 int64, n_2 
 	panic("not in this build")
 }
 
-func kerngen_DistanceMany_2float32_neon_c12(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_DistanceMany_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -132,14 +132,14 @@ func kerngen_HammingMany_1_neondot_r6_c2(count_0 int64, index_1 int64, n_2 int64
 	panic("not in this build")
 }
 
-func kerngen_HammingMany_1_neon_r4_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
+func kerngen_HammingMany_1_neon_r6_c2(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 kerngenPointer, rows_5 kerngenPointer, dst_6 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_HammingMany_2_neondot_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_HammingMany_2_neondot_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
-func kerngen_HammingMany_2_neon_c8(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_HammingMany_2_neon_c12(count_0 int64, s_1 int64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, rows_6 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }

@@ -47,7 +47,7 @@ var kerngen_Exp_best = kerngenFirst(kerngen_Exp_available[:4])
 // kerngen_Exp is exp with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 4 {
+	if !(kgVariant != 0 && !(len(dst) < 4)) {
 		exp[T](dst, x)
 		return
 	}
@@ -65,7 +65,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 					case 1:
 						kgV3 = kerngen_Exp_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV3 = kerngen_Exp_1float32_avx2_c6(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Exp_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
 						kgV3 = kerngen_Exp_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
@@ -86,11 +86,11 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Exp_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Exp_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV3 = kerngen_Exp_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Exp_1float64_avx2_c6(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV3 = kerngen_Exp_1float64_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Exp_1float64_neon_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV3)
 					if !(kgIndex1 < len(dst)) {
@@ -124,7 +124,7 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 					case 1:
 						kgV6 = kerngen_Exp_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV6 = kerngen_Exp_1float32_avx2_c6(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Exp_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
 						kgV6 = kerngen_Exp_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
@@ -157,11 +157,11 @@ func kerngen_Exp[T Float](kgVariant int, dst []T, x []T) {
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						kgV6 = kerngen_Exp_1float64_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Exp_1float64_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV6 = kerngen_Exp_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Exp_1float64_avx2_c6(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV6 = kerngen_Exp_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Exp_1float64_neon_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV6)
 					if kgV6 == kgV1 {
@@ -224,7 +224,7 @@ var kerngen_Log_best = kerngenFirst(kerngen_Log_available[:4])
 // kerngen_Log is log with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 4 {
+	if !(kgVariant != 0 && !(len(dst) < 4)) {
 		log[T](dst, x)
 		return
 	}
@@ -240,11 +240,11 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Log_1float32_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Log_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV3 = kerngen_Log_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Log_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV3 = kerngen_Log_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Log_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV3)
 					if !(kgIndex1 < len(dst)) {
@@ -263,11 +263,11 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Log_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Log_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV3 = kerngen_Log_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Log_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV3 = kerngen_Log_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Log_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV3)
 					if !(kgIndex1 < len(dst)) {
@@ -299,11 +299,11 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						kgV6 = kerngen_Log_1float32_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Log_1float32_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV6 = kerngen_Log_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Log_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV6 = kerngen_Log_1float32_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Log_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV6)
 					if kgV6 == kgV1 {
@@ -334,11 +334,11 @@ func kerngen_Log[T Float](kgVariant int, dst []T, x []T) {
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						kgV6 = kerngen_Log_1float64_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Log_1float64_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV6 = kerngen_Log_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Log_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV6 = kerngen_Log_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Log_1float64_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV6)
 					if kgV6 == kgV1 {
@@ -401,7 +401,7 @@ var kerngen_Sin_best = kerngenFirst(kerngen_Sin_available[:4])
 // kerngen_Sin is sin with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 4 {
+	if !(kgVariant != 0 && !(len(dst) < 4)) {
 		sin[T](dst, x)
 		return
 	}
@@ -421,7 +421,7 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					case 2:
 						kgV3 = kerngen_Sin_1float32_avx2_c6(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV3 = kerngen_Sin_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Sin_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV3)
 					if !(kgIndex1 < len(dst)) {
@@ -440,11 +440,11 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Sin_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Sin_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
 						kgV3 = kerngen_Sin_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV3 = kerngen_Sin_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Sin_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV3)
 					if !(kgIndex1 < len(dst)) {
@@ -480,7 +480,7 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					case 2:
 						kgV6 = kerngen_Sin_1float32_avx2_c6(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV6 = kerngen_Sin_1float32_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Sin_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV6)
 					if kgV6 == kgV1 {
@@ -511,11 +511,11 @@ func kerngen_Sin[T Float](kgVariant int, dst []T, x []T) {
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						kgV6 = kerngen_Sin_1float64_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Sin_1float64_avx512_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
 						kgV6 = kerngen_Sin_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV6 = kerngen_Sin_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Sin_1float64_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV6)
 					if kgV6 == kgV1 {
@@ -578,7 +578,7 @@ var kerngen_Cos_best = kerngenFirst(kerngen_Cos_available[:4])
 // kerngen_Cos is cos with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 4 {
+	if !(kgVariant != 0 && !(len(dst) < 4)) {
 		cos[T](dst, x)
 		return
 	}
@@ -598,7 +598,7 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 					case 2:
 						kgV3 = kerngen_Cos_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV3 = kerngen_Cos_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Cos_1float32_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV3)
 					if !(kgIndex1 < len(dst)) {
@@ -657,7 +657,7 @@ func kerngen_Cos[T Float](kgVariant int, dst []T, x []T) {
 					case 2:
 						kgV6 = kerngen_Cos_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						kgV6 = kerngen_Cos_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Cos_1float32_neon_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV6)
 					if kgV6 == kgV1 {
@@ -755,7 +755,7 @@ var kerngen_Tanh_best = kerngenFirst(kerngen_Tanh_available[:4])
 // kerngen_Tanh is tanh with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 4 {
+	if !(kgVariant != 0 && !(len(dst) < 4)) {
 		tanh[T](dst, x)
 		return
 	}
@@ -770,11 +770,11 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Tanh_1float32_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Tanh_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Tanh_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Tanh_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Tanh_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Tanh_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -792,11 +792,11 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 				if ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && (int64(104448) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Tanh_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Tanh_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Tanh_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Tanh_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Tanh_1float64_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Tanh_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -825,13 +825,14 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Tanh_1float32_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Tanh_1float32_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Tanh_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Tanh_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Tanh_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Tanh_1float32_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -855,13 +856,14 @@ func kerngen_Tanh[T Float](kgVariant int, dst []T, x []T) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Tanh_1float64_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Tanh_1float64_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_Tanh_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Tanh_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_Tanh_1float64_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_Tanh_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -920,7 +922,7 @@ var kerngen_Pow_best = kerngenFirst(kerngen_Pow_available[:4])
 // kerngen_Pow is pow with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 4 {
+	if !(kgVariant != 0 && !(len(dst) < 4)) {
 		pow[T](dst, x, y)
 		return
 	}
@@ -941,7 +943,7 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 					case 2:
 						kgV4 = kerngen_Pow_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 3:
-						kgV4 = kerngen_Pow_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						kgV4 = kerngen_Pow_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV4)
 					if !(kgIndex1 < len(dst)) {
@@ -961,11 +963,11 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 					var kgV4 int64
 					switch kgVariant {
 					case 1:
-						kgV4 = kerngen_Pow_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						kgV4 = kerngen_Pow_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 2:
 						kgV4 = kerngen_Pow_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 3:
-						kgV4 = kerngen_Pow_1float64_neon_c3(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						kgV4 = kerngen_Pow_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV4)
 					if !(kgIndex1 < len(dst)) {
@@ -1007,7 +1009,7 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 					case 2:
 						kgV9 = kerngen_Pow_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 3:
-						kgV9 = kerngen_Pow_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						kgV9 = kerngen_Pow_1float32_neon_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV9)
 					if kgV9 == kgV1 {
@@ -1044,11 +1046,11 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 					var kgV9 int64
 					switch kgVariant {
 					case 1:
-						kgV9 = kerngen_Pow_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						kgV9 = kerngen_Pow_1float64_avx512_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 2:
 						kgV9 = kerngen_Pow_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 3:
-						kgV9 = kerngen_Pow_1float64_neon_c3(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						kgV9 = kerngen_Pow_1float64_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV9)
 					if kgV9 == kgV1 {
@@ -1111,7 +1113,7 @@ var kerngen_Sigmoid_best = kerngenFirst(kerngen_Sigmoid_available[:4])
 // kerngen_Sigmoid is sigmoid with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 4 {
+	if !(kgVariant != 0 && !(len(dst) < 4)) {
 		sigmoid[T](dst, x)
 		return
 	}
@@ -1127,9 +1129,9 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Sigmoid_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Sigmoid_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV3 = kerngen_Sigmoid_1float32_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Sigmoid_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
 						kgV3 = kerngen_Sigmoid_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
@@ -1150,9 +1152,9 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 					var kgV3 int64
 					switch kgVariant {
 					case 1:
-						kgV3 = kerngen_Sigmoid_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Sigmoid_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV3 = kerngen_Sigmoid_1float64_avx2_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV3 = kerngen_Sigmoid_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
 						kgV3 = kerngen_Sigmoid_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
@@ -1186,9 +1188,9 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						kgV6 = kerngen_Sigmoid_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Sigmoid_1float32_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV6 = kerngen_Sigmoid_1float32_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Sigmoid_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
 						kgV6 = kerngen_Sigmoid_1float32_neon_c12(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
@@ -1221,9 +1223,9 @@ func kerngen_Sigmoid[T Float](kgVariant int, dst []T, x []T) {
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						kgV6 = kerngen_Sigmoid_1float64_avx512_c1(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Sigmoid_1float64_avx512_c2(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						kgV6 = kerngen_Sigmoid_1float64_avx2_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						kgV6 = kerngen_Sigmoid_1float64_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
 						kgV6 = kerngen_Sigmoid_1float64_neon_c8(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
@@ -1279,7 +1281,7 @@ func SoftmaxVariants[T Float]() KernelVariants[func(dst []T, x []T)] {
 // kerngen_Softmax_available says which variants this CPU and build can run.
 var kerngen_Softmax_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_Softmax_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
+	kerngenCanRun && kerngen_Softmax_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasBMI1,
 	kerngenCanRun && kerngen_Softmax_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasFMA,
 	kerngenCanRun && kerngen_Softmax_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
@@ -1290,7 +1292,7 @@ var kerngen_Softmax_best = kerngenFirst(kerngen_Softmax_available[:5])
 // kerngen_Softmax is softmax with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 4 {
+	if !(kgVariant != 0 && !(len(dst) < 4)) {
 		softmax[T](dst, x)
 		return
 	}
@@ -1328,9 +1330,9 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					var kgV2 float64
 					switch kgVariant {
 					case 1:
-						_, kgV2 = kerngen_Softmax_1float64_avx512_c8(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
+						_, kgV2 = kerngen_Softmax_1float64_avx512_c4(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV2 = kerngen_Softmax_1float64_avx2_c6(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
+						_, kgV2 = kerngen_Softmax_1float64_avx2_c8(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
 					case 3:
 						_, kgV2 = kerngen_Softmax_1float64_neon_c12(kgV1, float64(top), int64(kgIndex1), kerngenData(x))
 					}
@@ -1383,9 +1385,9 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Softmax_1float64_avx512_c8(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Softmax_1float64_avx512_c4(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Softmax_1float64_avx2_c6(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Softmax_1float64_avx2_c8(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
 					case 3:
 						_, kgV3 = kerngen_Softmax_1float64_neon_c12(kgV2, float64(top), int64(kgIndex1), kerngenData(x))
 					}
@@ -1423,7 +1425,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					case 1:
 						kgV3, kgV4 = kerngen_Softmax_2float32_avx512_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
 					case 2:
-						kgV3, kgV4 = kerngen_Softmax_2float32_avx2_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+						kgV3, kgV4 = kerngen_Softmax_2float32_avx2_c4(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
 					case 3:
 						kgV3, kgV4 = kerngen_Softmax_2float32_neon_c8(kgV1, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
 					}
@@ -1445,11 +1447,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					var kgV4 float64
 					switch kgVariant {
 					case 1:
-						kgV3, kgV4 = kerngen_Softmax_2float64_avx512_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+						kgV3, kgV4 = kerngen_Softmax_2float64_avx512_c2(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
 					case 2:
-						kgV3, kgV4 = kerngen_Softmax_2float64_avx2_c8(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+						kgV3, kgV4 = kerngen_Softmax_2float64_avx2_c4(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
 					case 3:
-						kgV3, kgV4 = kerngen_Softmax_2float64_neon_c8(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+						kgV3, kgV4 = kerngen_Softmax_2float64_neon_c2(kgV1, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
 					}
 					s, kgIndex2 = T(kgV4), int(int64(kgIndex2)+kgV3)
 					if !(kgIndex2 < len(dst)) {
@@ -1484,7 +1486,7 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					case 1:
 						kgV6, kgV7 = kerngen_Softmax_2float32_avx512_c4(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
 					case 2:
-						kgV6, kgV7 = kerngen_Softmax_2float32_avx2_c8(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
+						kgV6, kgV7 = kerngen_Softmax_2float32_avx2_c4(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
 					case 3:
 						kgV6, kgV7 = kerngen_Softmax_2float32_neon_c8(kgV5, float32(s), int64(kgIndex2), kerngenData(x), float32(top), kerngenData(dst))
 					}
@@ -1518,11 +1520,11 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 					var kgV7 float64
 					switch kgVariant {
 					case 1:
-						kgV6, kgV7 = kerngen_Softmax_2float64_avx512_c4(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+						kgV6, kgV7 = kerngen_Softmax_2float64_avx512_c2(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
 					case 2:
-						kgV6, kgV7 = kerngen_Softmax_2float64_avx2_c8(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+						kgV6, kgV7 = kerngen_Softmax_2float64_avx2_c4(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
 					case 3:
-						kgV6, kgV7 = kerngen_Softmax_2float64_neon_c8(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
+						kgV6, kgV7 = kerngen_Softmax_2float64_neon_c2(kgV5, float64(s), int64(kgIndex2), kerngenData(x), float64(top), kerngenData(dst))
 					}
 					s, kgIndex2 = T(kgV7), int(int64(kgIndex2)+kgV6)
 					if kgV6 == kgV1 {

@@ -11,42 +11,42 @@ const kerngen_Exp_has_amd64 = true
 //go:noescape
 func kerngen_Exp_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Exp_1float32_avx2_c6 is loop 1 as avx2: line 9 in 6 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Exp_1float32_avx2_c4 is loop 1 as avx2: line 9 in 4 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Exp_1float32_avx2_c6(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Exp_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Exp_1float64_avx512_c2 is loop 1 as avx512: line 9 in 2 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Exp_1float64_avx512_c1 is loop 1 as avx512: line 9 in 1 chain of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Exp_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Exp_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Exp_1float64_avx2_c8 is loop 1 as avx2: line 9 in 8 chains of 4 lanes, unaligned, masked tail.
+// kerngen_Exp_1float64_avx2_c6 is loop 1 as avx2: line 9 in 6 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Exp_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Exp_1float64_avx2_c6(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 const kerngen_Log_has_amd64 = true
 
-// kerngen_Log_1float32_avx512_c2 is loop 1 as avx512: line 18 in 2 chains of 16 lanes, unaligned, masked tail.
+// kerngen_Log_1float32_avx512_c1 is loop 1 as avx512: line 18 in 1 chain of 16 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Log_1float32_avx512_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Log_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Log_1float32_avx2_c8 is loop 1 as avx2: line 18 in 8 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Log_1float32_avx2_c4 is loop 1 as avx2: line 18 in 4 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Log_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Log_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Log_1float64_avx512_c2 is loop 1 as avx512: line 18 in 2 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Log_1float64_avx512_c1 is loop 1 as avx512: line 18 in 1 chain of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Log_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Log_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Log_1float64_avx2_c8 is loop 1 as avx2: line 18 in 8 chains of 4 lanes, unaligned, masked tail.
+// kerngen_Log_1float64_avx2_c4 is loop 1 as avx2: line 18 in 4 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Log_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Log_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 const kerngen_Sin_has_amd64 = true
 
@@ -60,10 +60,10 @@ func kerngen_Sin_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPoi
 //go:noescape
 func kerngen_Sin_1float32_avx2_c6(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Sin_1float64_avx512_c4 is loop 1 as avx512: line 27 in 4 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Sin_1float64_avx512_c8 is loop 1 as avx512: line 27 in 8 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Sin_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Sin_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 // kerngen_Sin_1float64_avx2_c8 is loop 1 as avx2: line 27 in 8 chains of 4 lanes, unaligned, masked tail.
 //
@@ -94,25 +94,25 @@ func kerngen_Cos_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPoint
 
 const kerngen_Tanh_has_amd64 = true
 
-// kerngen_Tanh_1float32_avx512_c2 is loop 1 as avx512: line 45 in 2 chains of 16 lanes, peel, masked tail.
+// kerngen_Tanh_1float32_avx512_c1 is loop 1 as avx512: line 45 in 1 chain of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Tanh_1float32_avx512_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Tanh_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
-// kerngen_Tanh_1float32_avx2_c8 is loop 1 as avx2: line 45 in 8 chains of 8 lanes, peel, early tail.
+// kerngen_Tanh_1float32_avx2_c4 is loop 1 as avx2: line 45 in 4 chains of 8 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Tanh_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Tanh_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
-// kerngen_Tanh_1float64_avx512_c2 is loop 1 as avx512: line 45 in 2 chains of 8 lanes, peel, masked tail.
+// kerngen_Tanh_1float64_avx512_c1 is loop 1 as avx512: line 45 in 1 chain of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Tanh_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Tanh_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
-// kerngen_Tanh_1float64_avx2_c8 is loop 1 as avx2: line 45 in 8 chains of 4 lanes, peel, early tail.
+// kerngen_Tanh_1float64_avx2_c4 is loop 1 as avx2: line 45 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Tanh_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Tanh_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 const kerngen_Pow_has_amd64 = true
 
@@ -126,10 +126,10 @@ func kerngen_Pow_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPoi
 //go:noescape
 func kerngen_Pow_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 
-// kerngen_Pow_1float64_avx512_c4 is loop 1 as avx512: line 54 in 4 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Pow_1float64_avx512_c8 is loop 1 as avx512: line 54 in 8 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Pow_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Pow_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 
 // kerngen_Pow_1float64_avx2_c4 is loop 1 as avx2: line 54 in 4 chains of 4 lanes, unaligned, masked tail.
 //
@@ -138,34 +138,34 @@ func kerngen_Pow_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPoint
 
 const kerngen_Sigmoid_has_amd64 = true
 
-// kerngen_Sigmoid_1float32_avx512_c4 is loop 1 as avx512: line 63 in 4 chains of 16 lanes, unaligned, masked tail.
+// kerngen_Sigmoid_1float32_avx512_c1 is loop 1 as avx512: line 63 in 1 chain of 16 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Sigmoid_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Sigmoid_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Sigmoid_1float32_avx2_c8 is loop 1 as avx2: line 63 in 8 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Sigmoid_1float32_avx2_c4 is loop 1 as avx2: line 63 in 4 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Sigmoid_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Sigmoid_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Sigmoid_1float64_avx512_c1 is loop 1 as avx512: line 63 in 1 chain of 8 lanes, unaligned, masked tail.
+// kerngen_Sigmoid_1float64_avx512_c2 is loop 1 as avx512: line 63 in 2 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Sigmoid_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Sigmoid_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Sigmoid_1float64_avx2_c8 is loop 1 as avx2: line 63 in 8 chains of 4 lanes, unaligned, masked tail.
+// kerngen_Sigmoid_1float64_avx2_c4 is loop 1 as avx2: line 63 in 4 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Sigmoid_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Sigmoid_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 const kerngen_Softmax_has_amd64 = true
 
-// kerngen_Softmax_1float32_avx512_c4 is loop 1 as avx512: line 74 in 4 chains of 16 lanes, unaligned, masked tail.
+// kerngen_Softmax_1float32_avx512_c4 is loop 1 as avx512: line 74 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
 func kerngen_Softmax_1float32_avx512_c4(count_0 int64, top_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
 
-// kerngen_Softmax_1float32_avx2_c4 is loop 1 as avx2: line 74 in 4 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Softmax_1float32_avx2_c4 is loop 1 as avx2: line 74 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
 func kerngen_Softmax_1float32_avx2_c4(count_0 int64, top_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
@@ -175,10 +175,10 @@ func kerngen_Softmax_1float32_avx2_c4(count_0 int64, top_1 float32, index_2 int6
 //go:noescape
 func kerngen_Softmax_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
 
-// kerngen_Softmax_2float32_avx2_c8 is loop 2 as avx2: line 80 in 8 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Softmax_2float32_avx2_c4 is loop 2 as avx2: line 80 in 4 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Softmax_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
+func kerngen_Softmax_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_Softmax_3float32_avx512_c4 is loop 3 as avx512: line 85 in 4 chains of 16 lanes, peel, masked tail.
 //
@@ -190,25 +190,25 @@ func kerngen_Softmax_3float32_avx512_c4(count_0 int64, index_1 int64, dst_2 kern
 //go:noescape
 func kerngen_Softmax_3float32_avx2_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64)
 
-// kerngen_Softmax_1float64_avx512_c8 is loop 1 as avx512: line 74 in 8 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Softmax_1float64_avx512_c4 is loop 1 as avx512: line 74 in 4 chains of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Softmax_1float64_avx512_c8(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Softmax_1float64_avx512_c4(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 
-// kerngen_Softmax_1float64_avx2_c6 is loop 1 as avx2: line 74 in 6 chains of 4 lanes, unaligned, masked tail.
+// kerngen_Softmax_1float64_avx2_c8 is loop 1 as avx2: line 74 in 8 chains of 4 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Softmax_1float64_avx2_c6(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Softmax_1float64_avx2_c8(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 
-// kerngen_Softmax_2float64_avx512_c4 is loop 2 as avx512: line 80 in 4 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Softmax_2float64_avx512_c2 is loop 2 as avx512: line 80 in 2 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Softmax_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Softmax_2float64_avx512_c2(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
 
-// kerngen_Softmax_2float64_avx2_c8 is loop 2 as avx2: line 80 in 8 chains of 4 lanes, unaligned, masked tail.
+// kerngen_Softmax_2float64_avx2_c4 is loop 2 as avx2: line 80 in 4 chains of 4 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Softmax_2float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Softmax_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Softmax_3float64_avx512_c4 is loop 3 as avx512: line 85 in 4 chains of 8 lanes, peel, masked tail.
 //

@@ -36,77 +36,77 @@ L2:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Exp(float64(x[i])))
 	VMOVDQU64   (CX)(BX*4), Z12
+	VMAXPS      Z12, Z0, Z13
+	VMOVDQU64   64(CX)(BX*4), Z14
+	VMAXPS      Z14, Z0, Z16
+	VMOVDQU64   128(CX)(BX*4), Z17
+	VMAXPS      Z17, Z0, Z18
+	VMOVDQU64   192(CX)(BX*4), Z19
+	VMAXPS      Z19, Z0, Z20
+	VMOVDQA64   Z1, Z21
+	VFMADD231PS Z3, Z13, Z21
 	VCMPPS      $0x15, Z2, Z12, K1
-	VMOVDQU64   64(CX)(BX*4), Z13
-	VCMPPS      $0x15, Z2, Z13, K2
-	VMOVDQU64   128(CX)(BX*4), Z14
-	VCMPPS      $0x15, Z2, Z14, K3
-	VMOVDQU64   192(CX)(BX*4), Z16
-	VCMPPS      $0x15, Z2, Z16, K4
+	VMOVDQA64   Z1, Z12
+	VFMADD231PS Z3, Z16, Z12
+	VMOVDQA64   Z1, Z22
+	VFMADD231PS Z3, Z18, Z22
+	VCMPPS      $0x15, Z2, Z14, K2
+	VMOVDQA64   Z1, Z14
+	VFMADD231PS Z3, Z20, Z14
+	VCMPPS      $0x15, Z2, Z17, K3
+	VCMPPS      $0x15, Z2, Z19, K4
+	VSUBPS      Z1, Z21, Z17
+	VSUBPS      Z1, Z12, Z19
+	VPSLLD      $0x17, Z21, Z21
 	KORW        K1, K3, K1
+	VSUBPS      Z1, Z22, Z23
+	VPSLLD      $0x17, Z12, Z12
+	VSUBPS      Z1, Z14, Z24
 	KORW        K2, K4, K2
+	VPSLLD      $0x17, Z22, Z22
+	VPSLLD      $0x17, Z14, Z14
 	KORTESTW    K1, K2
 	JNE         L1
-	VMAXPS      Z12, Z0, Z12
-	VMAXPS      Z13, Z0, Z13
-	VMAXPS      Z14, Z0, Z14
-	VMAXPS      Z16, Z0, Z16
-	VMOVDQA64   Z1, Z17
-	VFMADD231PS Z3, Z12, Z17
-	VMOVDQA64   Z1, Z18
-	VFMADD231PS Z3, Z13, Z18
-	VMOVDQA64   Z1, Z19
-	VFMADD231PS Z3, Z14, Z19
-	VMOVDQA64   Z1, Z20
-	VFMADD231PS Z3, Z16, Z20
-	VSUBPS      Z1, Z17, Z21
-	VSUBPS      Z1, Z18, Z22
-	VSUBPS      Z1, Z19, Z23
-	VSUBPS      Z1, Z20, Z24
-	VFMADD231PS Z4, Z21, Z12
-	VFMADD231PS Z4, Z22, Z13
-	VFMADD231PS Z4, Z23, Z14
-	VFMADD231PS Z4, Z24, Z16
-	VFMADD231PS Z5, Z21, Z12
-	VFMADD231PS Z5, Z22, Z13
-	VFMADD231PS Z5, Z23, Z14
-	VFMADD231PS Z5, Z24, Z16
-	VMOVDQA64   Z7, Z21
-	VFMADD231PS Z6, Z12, Z21
-	VMOVDQA64   Z7, Z22
-	VFMADD231PS Z6, Z13, Z22
+	VFMADD231PS Z4, Z17, Z13
+	VFMADD231PS Z4, Z19, Z16
+	VFMADD231PS Z4, Z23, Z18
+	VFMADD231PS Z4, Z24, Z20
+	VFMADD231PS Z5, Z17, Z13
+	VFMADD231PS Z5, Z19, Z16
+	VFMADD231PS Z5, Z23, Z18
+	VFMADD231PS Z5, Z24, Z20
+	VMOVDQA64   Z7, Z17
+	VFMADD231PS Z6, Z13, Z17
+	VMOVDQA64   Z7, Z19
+	VFMADD231PS Z6, Z16, Z19
 	VMOVDQA64   Z7, Z23
-	VFMADD231PS Z6, Z14, Z23
+	VFMADD231PS Z6, Z18, Z23
 	VMOVDQA64   Z7, Z24
-	VFMADD231PS Z6, Z16, Z24
-	VFMADD213PS Z8, Z12, Z21
-	VFMADD213PS Z8, Z13, Z22
-	VFMADD213PS Z8, Z14, Z23
-	VFMADD213PS Z8, Z16, Z24
-	VFMADD213PS Z9, Z12, Z21
-	VFMADD213PS Z9, Z13, Z22
-	VFMADD213PS Z9, Z14, Z23
-	VFMADD213PS Z9, Z16, Z24
-	VFMADD213PS Z10, Z12, Z21
-	VFMADD213PS Z10, Z13, Z22
-	VFMADD213PS Z10, Z14, Z23
-	VFMADD213PS Z10, Z16, Z24
-	VFMADD213PS Z11, Z12, Z21
-	VFMADD213PS Z11, Z13, Z22
-	VFMADD213PS Z11, Z14, Z23
-	VFMADD213PS Z11, Z16, Z24
-	VPSLLD      $0x17, Z17, Z12
-	VPSLLD      $0x17, Z18, Z13
-	VPSLLD      $0x17, Z19, Z14
-	VPSLLD      $0x17, Z20, Z16
-	VMULPS      Z12, Z21, Z12
-	VMULPS      Z13, Z22, Z13
-	VMULPS      Z14, Z23, Z14
-	VMULPS      Z16, Z24, Z16
-	VMOVDQU64   Z12, (DX)(BX*4)
-	VMOVDQU64   Z13, 64(DX)(BX*4)
-	VMOVDQU64   Z14, 128(DX)(BX*4)
-	VMOVDQU64   Z16, 192(DX)(BX*4)
+	VFMADD231PS Z6, Z20, Z24
+	VFMADD213PS Z8, Z13, Z17
+	VFMADD213PS Z8, Z16, Z19
+	VFMADD213PS Z8, Z18, Z23
+	VFMADD213PS Z8, Z20, Z24
+	VFMADD213PS Z9, Z13, Z17
+	VFMADD213PS Z9, Z16, Z19
+	VFMADD213PS Z9, Z18, Z23
+	VFMADD213PS Z9, Z20, Z24
+	VFMADD213PS Z10, Z13, Z17
+	VFMADD213PS Z10, Z16, Z19
+	VFMADD213PS Z10, Z18, Z23
+	VFMADD213PS Z10, Z20, Z24
+	VFMADD213PS Z11, Z13, Z17
+	VFMADD213PS Z11, Z16, Z19
+	VFMADD213PS Z11, Z18, Z23
+	VFMADD213PS Z11, Z20, Z24
+	VMULPS      Z21, Z17, Z13
+	VMULPS      Z12, Z19, Z12
+	VMULPS      Z22, Z23, Z16
+	VMULPS      Z14, Z24, Z14
+	VMOVDQU64   Z13, (DX)(BX*4)
+	VMOVDQU64   Z12, 64(DX)(BX*4)
+	VMOVDQU64   Z16, 128(DX)(BX*4)
+	VMOVDQU64   Z14, 192(DX)(BX*4)
 	ADDQ        $+64, BX
 	CMPQ        BX, AX
 	JLT         L2
@@ -120,22 +120,22 @@ L1:
 L4:
 	// 1 chain
 	VMOVDQU64   (CX)(BX*4), Z12
+	VMAXPS      Z12, Z0, Z13
 	VCMPPS      $0x15, Z2, Z12, K1
+	VMOVDQA64   Z1, Z12
+	VFMADD231PS Z3, Z13, Z12
 	KORTESTW    K1, K1
 	JNE         L3
-	VMAXPS      Z12, Z0, Z12
-	VMOVDQA64   Z1, Z13
-	VFMADD231PS Z3, Z12, Z13
-	VSUBPS      Z1, Z13, Z14
-	VFMADD231PS Z4, Z14, Z12
-	VFMADD231PS Z5, Z14, Z12
+	VSUBPS      Z1, Z12, Z14
+	VPSLLD      $0x17, Z12, Z12
+	VFMADD231PS Z4, Z14, Z13
+	VFMADD231PS Z5, Z14, Z13
 	VMOVDQA64   Z7, Z14
-	VFMADD231PS Z6, Z12, Z14
-	VFMADD213PS Z8, Z12, Z14
-	VFMADD213PS Z9, Z12, Z14
-	VFMADD213PS Z10, Z12, Z14
-	VFMADD213PS Z11, Z12, Z14
-	VPSLLD      $0x17, Z13, Z12
+	VFMADD231PS Z6, Z13, Z14
+	VFMADD213PS Z8, Z13, Z14
+	VFMADD213PS Z9, Z13, Z14
+	VFMADD213PS Z10, Z13, Z14
+	VFMADD213PS Z11, Z13, Z14
 	VMULPS      Z12, Z14, Z12
 	VMOVDQU64   Z12, (DX)(BX*4)
 	ADDQ        $+16, BX
@@ -157,26 +157,26 @@ L3:
 	VMOVDQU64    constants<>+0(SB), Z13
 	VPCMPD       $0x01, Z12, Z13, K1
 	VMOVDQU32.Z  (CX)(BX*4), K1, Z12
+	VMAXPS       Z12, Z0, Z0
 	VCMPPS       $0x15, Z2, Z12, K1, K2
+	VFMADD213PS  Z1, Z0, Z3
 	KMOVW        K2, CX
+	VSUBPS       Z1, Z3, Z1
 	TZCNTQ       CX, CX
+	VPSLLD       $0x17, Z3, Z2
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	MOVLQSX      AX, CX
-	VPBROADCASTD CX, Z2
-	VPCMPD       $0x01, Z2, Z13, K1, K1
-	VMAXPS       Z12, Z0, Z0
-	VFMADD213PS  Z1, Z0, Z3
-	VSUBPS       Z1, Z3, Z1
 	VFMADD231PS  Z4, Z1, Z0
+	MOVLQSX      AX, CX
+	VPBROADCASTD CX, Z3
 	VFMADD231PS  Z5, Z1, Z0
+	VPCMPD       $0x01, Z3, Z13, K1, K1
 	VFMADD231PS  Z6, Z0, Z7
 	VFMADD231PS  Z0, Z7, Z8
 	VFMADD231PS  Z0, Z8, Z9
 	VFMADD231PS  Z0, Z9, Z10
 	VFMADD231PS  Z0, Z10, Z11
-	VPSLLD       $0x17, Z3, Z0
-	VMULPS       Z0, Z11, Z0
+	VMULPS       Z2, Z11, Z0
 	VMOVDQU32    Z0, K1, (DX)(BX*4)
 	ADDQ         AX, BX
 
@@ -185,11 +185,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Exp_1float32_avx2_c6(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Exp_1float32_avx2_c6(SB), NOSPLIT, $0-40
-	// line 9 in 6 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Exp_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Exp_1float32_avx2_c4(SB), NOSPLIT, $0-40
+	// line 9 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-47, AX
+	ADDQ    $-31, AX
 	MOVQ    x_2+16(FP), CX
 	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
@@ -203,128 +203,92 @@ TEXT ·kerngen_Exp_1float32_avx2_c6(SB), NOSPLIT, $0-40
 	PCALIGN $0x20
 
 L2:
-	// 6 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = T(math.Exp(float64(x[i])))
 	VMOVDQU     (CX)(BX*4), Y1
-	VCMPPS      $0x15, constants<>+96(SB), Y1, Y2
+	VMAXPS      Y1, Y0, Y2
 	VMOVDQU     32(CX)(BX*4), Y3
-	VCMPPS      $0x15, constants<>+96(SB), Y3, Y4
+	VMAXPS      Y3, Y0, Y4
 	VMOVDQU     64(CX)(BX*4), Y5
-	VCMPPS      $0x15, constants<>+96(SB), Y5, Y6
+	VMAXPS      Y5, Y0, Y6
 	VMOVDQU     96(CX)(BX*4), Y7
-	VCMPPS      $0x15, constants<>+96(SB), Y7, Y8
-	VMOVDQU     128(CX)(BX*4), Y9
-	VCMPPS      $0x15, constants<>+96(SB), Y9, Y10
-	VMOVDQU     160(CX)(BX*4), Y11
-	VCMPPS      $0x15, constants<>+96(SB), Y11, Y12
-	VPOR        Y8, Y2, Y2
-	VPOR        Y10, Y4, Y4
-	VPOR        Y12, Y6, Y6
-	VPOR        Y6, Y2, Y2
-	VPOR        Y2, Y4, Y2
-	VPMOVMSKB   Y2, SI
+	VMAXPS      Y7, Y0, Y8
+	VMOVDQU     constants<>+96(SB), Y9
+	VFMADD231PS constants<>+128(SB), Y2, Y9
+	VMOVDQU     constants<>+96(SB), Y10
+	VFMADD231PS constants<>+128(SB), Y4, Y10
+	VMOVDQU     constants<>+96(SB), Y11
+	VFMADD231PS constants<>+128(SB), Y6, Y11
+	VMOVDQU     constants<>+96(SB), Y12
+	VFMADD231PS constants<>+128(SB), Y8, Y12
+	VCMPPS      $0x15, constants<>+160(SB), Y1, Y1
+	VCMPPS      $0x15, constants<>+160(SB), Y3, Y3
+	VCMPPS      $0x15, constants<>+160(SB), Y5, Y5
+	VSUBPS      constants<>+96(SB), Y9, Y13
+	VCMPPS      $0x15, constants<>+160(SB), Y7, Y7
+	VSUBPS      constants<>+96(SB), Y10, Y14
+	VPSLLD      $0x17, Y9, Y9
+	VPSLLD      $0x17, Y10, Y10
+	VPOR        Y5, Y1, Y1
+	VSUBPS      constants<>+96(SB), Y11, Y5
+	VPSLLD      $0x17, Y11, Y11
+	VPOR        Y7, Y3, Y3
+	VSUBPS      constants<>+96(SB), Y12, Y7
+	VPSLLD      $0x17, Y12, Y12
+	VPOR        Y3, Y1, Y1
+	VFMADD231PS constants<>+192(SB), Y13, Y2
+	VPMOVMSKB   Y1, SI
 	TESTL       SI, SI
 	JNE         L1
-	VMAXPS      Y1, Y0, Y1
-	VMAXPS      Y3, Y0, Y2
-	VMAXPS      Y5, Y0, Y3
-	VMAXPS      Y7, Y0, Y4
-	VMAXPS      Y9, Y0, Y5
-	VMAXPS      Y11, Y0, Y6
-	VMOVDQU     constants<>+128(SB), Y7
-	VFMADD231PS constants<>+160(SB), Y1, Y7
-	VMOVDQU     constants<>+128(SB), Y8
-	VFMADD231PS constants<>+160(SB), Y2, Y8
-	VMOVDQU     constants<>+128(SB), Y9
-	VFMADD231PS constants<>+160(SB), Y3, Y9
-	VMOVDQU     constants<>+128(SB), Y10
-	VFMADD231PS constants<>+160(SB), Y4, Y10
-	VMOVDQU     constants<>+128(SB), Y11
-	VFMADD231PS constants<>+160(SB), Y5, Y11
-	VMOVDQU     constants<>+128(SB), Y12
-	VFMADD231PS constants<>+160(SB), Y6, Y12
-	VSUBPS      constants<>+128(SB), Y7, Y13
-	VSUBPS      constants<>+128(SB), Y8, Y14
-	VFMADD231PS constants<>+192(SB), Y13, Y1
-	VFMADD231PS constants<>+224(SB), Y13, Y1
-	VSUBPS      constants<>+128(SB), Y9, Y13
-	VPSLLD      $0x17, Y7, Y7
-	VFMADD231PS constants<>+192(SB), Y14, Y2
-	VFMADD231PS constants<>+224(SB), Y14, Y2
-	VSUBPS      constants<>+128(SB), Y10, Y14
-	VPSLLD      $0x17, Y8, Y8
-	VFMADD231PS constants<>+192(SB), Y13, Y3
-	VFMADD231PS constants<>+224(SB), Y13, Y3
-	VSUBPS      constants<>+128(SB), Y11, Y13
-	VPSLLD      $0x17, Y9, Y9
 	VFMADD231PS constants<>+192(SB), Y14, Y4
+	VFMADD231PS constants<>+192(SB), Y5, Y6
+	VFMADD231PS constants<>+192(SB), Y7, Y8
+	VFMADD231PS constants<>+224(SB), Y13, Y2
 	VFMADD231PS constants<>+224(SB), Y14, Y4
-	VSUBPS      constants<>+128(SB), Y12, Y14
-	VFMADD231PS constants<>+192(SB), Y13, Y5
-	VFMADD231PS constants<>+192(SB), Y14, Y6
-	VFMADD231PS constants<>+224(SB), Y13, Y5
-	VFMADD231PS constants<>+224(SB), Y14, Y6
-	VMOVDQU     constants<>+256(SB), Y13
-	VFMADD231PS constants<>+288(SB), Y1, Y13
-	VMOVDQU     constants<>+256(SB), Y14
-	VFMADD231PS constants<>+288(SB), Y2, Y14
-	VFMADD213PS constants<>+320(SB), Y1, Y13
-	VFMADD213PS constants<>+352(SB), Y1, Y13
-	VFMADD213PS constants<>+384(SB), Y1, Y13
-	VFMADD213PS constants<>+416(SB), Y1, Y13
+	VFMADD231PS constants<>+224(SB), Y5, Y6
+	VFMADD231PS constants<>+224(SB), Y7, Y8
 	VMOVDQU     constants<>+256(SB), Y1
-	VFMADD231PS constants<>+288(SB), Y3, Y1
-	VMULPS      Y7, Y13, Y7
-	VMOVDQU     constants<>+256(SB), Y13
-	VFMADD231PS constants<>+288(SB), Y4, Y13
-	VMOVDQU     Y7, (DX)(BX*4)
+	VFMADD231PS constants<>+288(SB), Y2, Y1
+	VMOVDQU     constants<>+256(SB), Y3
+	VFMADD231PS constants<>+288(SB), Y4, Y3
+	VMOVDQU     constants<>+256(SB), Y5
+	VFMADD231PS constants<>+288(SB), Y6, Y5
 	VMOVDQU     constants<>+256(SB), Y7
-	VFMADD231PS constants<>+288(SB), Y5, Y7
-	VFMADD213PS constants<>+320(SB), Y2, Y14
-	VFMADD213PS constants<>+352(SB), Y2, Y14
-	VFMADD213PS constants<>+384(SB), Y2, Y14
-	VFMADD213PS constants<>+416(SB), Y2, Y14
-	VMOVDQU     constants<>+256(SB), Y2
-	VFMADD231PS constants<>+288(SB), Y6, Y2
-	VFMADD213PS constants<>+320(SB), Y3, Y1
-	VFMADD213PS constants<>+320(SB), Y4, Y13
-	VFMADD213PS constants<>+320(SB), Y5, Y7
-	VFMADD213PS constants<>+320(SB), Y6, Y2
-	VFMADD213PS constants<>+352(SB), Y3, Y1
-	VFMADD213PS constants<>+352(SB), Y4, Y13
-	VFMADD213PS constants<>+352(SB), Y5, Y7
-	VFMADD213PS constants<>+352(SB), Y6, Y2
-	VFMADD213PS constants<>+384(SB), Y3, Y1
-	VFMADD213PS constants<>+384(SB), Y4, Y13
-	VFMADD213PS constants<>+384(SB), Y5, Y7
-	VFMADD213PS constants<>+384(SB), Y6, Y2
-	VFMADD213PS constants<>+416(SB), Y3, Y1
-	VFMADD213PS constants<>+416(SB), Y4, Y13
-	VFMADD213PS constants<>+416(SB), Y5, Y7
-	VFMADD213PS constants<>+416(SB), Y6, Y2
-	VPSLLD      $0x17, Y10, Y3
-	VPSLLD      $0x17, Y11, Y4
-	VPSLLD      $0x17, Y12, Y5
-	VMULPS      Y8, Y14, Y6
+	VFMADD231PS constants<>+288(SB), Y8, Y7
+	VFMADD213PS constants<>+320(SB), Y2, Y1
+	VFMADD213PS constants<>+320(SB), Y4, Y3
+	VFMADD213PS constants<>+320(SB), Y6, Y5
+	VFMADD213PS constants<>+320(SB), Y8, Y7
+	VFMADD213PS constants<>+352(SB), Y2, Y1
+	VFMADD213PS constants<>+352(SB), Y4, Y3
+	VFMADD213PS constants<>+352(SB), Y6, Y5
+	VFMADD213PS constants<>+352(SB), Y8, Y7
+	VFMADD213PS constants<>+384(SB), Y2, Y1
+	VFMADD213PS constants<>+384(SB), Y4, Y3
+	VFMADD213PS constants<>+384(SB), Y6, Y5
+	VFMADD213PS constants<>+384(SB), Y8, Y7
+	VFMADD213PS constants<>+416(SB), Y2, Y1
+	VFMADD213PS constants<>+416(SB), Y4, Y3
+	VFMADD213PS constants<>+416(SB), Y6, Y5
+	VFMADD213PS constants<>+416(SB), Y8, Y7
 	VMULPS      Y9, Y1, Y1
-	VMULPS      Y3, Y13, Y3
-	VMULPS      Y4, Y7, Y4
-	VMULPS      Y5, Y2, Y2
-	VMOVDQU     Y6, 32(DX)(BX*4)
-	VMOVDQU     Y1, 64(DX)(BX*4)
-	VMOVDQU     Y3, 96(DX)(BX*4)
-	VMOVDQU     Y4, 128(DX)(BX*4)
-	VMOVDQU     Y2, 160(DX)(BX*4)
-	ADDQ        $+48, BX
+	VMULPS      Y10, Y3, Y2
+	VMULPS      Y11, Y5, Y3
+	VMULPS      Y12, Y7, Y4
+	VMOVDQU     Y1, (DX)(BX*4)
+	VMOVDQU     Y2, 32(DX)(BX*4)
+	VMOVDQU     Y3, 64(DX)(BX*4)
+	VMOVDQU     Y4, 96(DX)(BX*4)
+	ADDQ        $+32, BX
 	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VMOVDQU constants<>+128(SB), Y1
-	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+160(SB), Y3
+	VMOVDQU constants<>+96(SB), Y1
+	VMOVDQU constants<>+160(SB), Y2
+	VMOVDQU constants<>+128(SB), Y3
 	VMOVDQU constants<>+192(SB), Y4
 	VMOVDQU constants<>+224(SB), Y5
 	VMOVDQU constants<>+288(SB), Y6
@@ -339,24 +303,24 @@ L1:
 L4:
 	// 1 chain
 	VMOVDQU     (CX)(BX*4), Y12
-	VCMPPS      $0x11, Y2, Y12, Y13
-	VPMOVMSKB   Y13, SI
+	VMAXPS      Y12, Y0, Y13
+	VCMPPS      $0x11, Y2, Y12, Y12
+	VMOVDQA     Y1, Y14
+	VFMADD231PS Y3, Y13, Y14
+	VPMOVMSKB   Y12, SI
 	CMPL        SI, $-1
 	JNE         L3
-	VMAXPS      Y12, Y0, Y12
-	VMOVDQA     Y1, Y13
-	VFMADD231PS Y3, Y12, Y13
-	VSUBPS      Y1, Y13, Y14
-	VFMADD231PS Y4, Y14, Y12
-	VFMADD231PS Y5, Y14, Y12
-	VMOVDQA     Y7, Y14
-	VFMADD231PS Y6, Y12, Y14
-	VFMADD213PS Y8, Y12, Y14
-	VFMADD213PS Y9, Y12, Y14
-	VFMADD213PS Y10, Y12, Y14
-	VFMADD213PS Y11, Y12, Y14
-	VPSLLD      $0x17, Y13, Y12
-	VMULPS      Y12, Y14, Y12
+	VSUBPS      Y1, Y14, Y12
+	VPSLLD      $0x17, Y14, Y14
+	VFMADD231PS Y4, Y12, Y13
+	VFMADD231PS Y5, Y12, Y13
+	VMOVDQA     Y7, Y12
+	VFMADD231PS Y6, Y13, Y12
+	VFMADD213PS Y8, Y13, Y12
+	VFMADD213PS Y9, Y13, Y12
+	VFMADD213PS Y10, Y13, Y12
+	VFMADD213PS Y11, Y13, Y12
+	VMULPS      Y14, Y12, Y12
 	VMOVDQU     Y12, (DX)(BX*4)
 	ADDQ        $+8, BX
 	CMPQ        BX, AX
@@ -377,30 +341,30 @@ L3:
 	VPBROADCASTD X12, Y12
 	VPCMPGTD     constants<>+448(SB), Y12, Y12
 	VPMASKMOVD   (CX)(BX*4), Y12, Y13
+	VMAXPS       Y13, Y0, Y0
 	VCMPPS       $0x11, Y2, Y13, Y2
+	VFMADD213PS  Y1, Y0, Y3
 	VPANDN       Y12, Y2, Y2
 	VMOVMSKPS    Y2, CX
+	VSUBPS       Y1, Y3, Y1
+	VPSLLD       $0x17, Y3, Y2
 	TZCNTQ       CX, CX
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	MOVLQSX      AX, CX
-	VMOVQ        CX, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+448(SB), Y2, Y2
-	VPAND        Y2, Y12, Y2
-	VMAXPS       Y13, Y0, Y0
-	VFMADD213PS  Y1, Y0, Y3
-	VSUBPS       Y1, Y3, Y1
 	VFMADD231PS  Y4, Y1, Y0
+	MOVLQSX      AX, CX
+	VMOVQ        CX, X3
+	VPBROADCASTD X3, Y3
 	VFMADD231PS  Y5, Y1, Y0
 	VFMADD231PS  Y6, Y0, Y7
+	VPCMPGTD     constants<>+448(SB), Y3, Y1
+	VPAND        Y1, Y12, Y1
 	VFMADD231PS  Y0, Y7, Y8
 	VFMADD231PS  Y0, Y8, Y9
 	VFMADD231PS  Y0, Y9, Y10
 	VFMADD231PS  Y0, Y10, Y11
-	VPSLLD       $0x17, Y3, Y0
-	VMULPS       Y0, Y11, Y0
-	VPMASKMOVD   Y0, Y2, (DX)(BX*4)
+	VMULPS       Y2, Y11, Y0
+	VPMASKMOVD   Y0, Y1, (DX)(BX*4)
 	ADDQ         AX, BX
 
 L5:
@@ -408,11 +372,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Exp_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Exp_1float64_avx512_c2(SB), NOSPLIT, $0-40
-	// line 9 in 2 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Exp_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Exp_1float64_avx512_c1(SB), NOSPLIT, $0-40
+	// line 9 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-15, AX
+	ADDQ         $-7, AX
 	MOVQ         x_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
@@ -439,95 +403,39 @@ TEXT ·kerngen_Exp_1float64_avx512_c2(SB), NOSPLIT, $0-40
 	PCALIGN      $0x20
 
 L2:
-	// 2 chains of 8 lanes
+	// 1 chain of 8 lanes
 	// dst[i] = T(math.Exp(float64(x[i])))
 	VMOVDQU64   (CX)(BX*8), Z14
+	VMAXPD      Z14, Z0, Z16
 	VCMPPD      $0x15, Z3, Z14, K1
-	VMOVDQU64   64(CX)(BX*8), Z16
-	VCMPPD      $0x15, Z3, Z16, K2
-	KORTESTB    K1, K2
-	JNE         L1
-	VMAXPD      Z14, Z0, Z14
-	VMAXPD      Z16, Z0, Z16
-	VMOVDQA64   Z1, Z17
-	VFMADD231PD Z4, Z14, Z17
-	VMOVDQA64   Z1, Z18
-	VFMADD231PD Z4, Z16, Z18
-	VSUBPD      Z1, Z17, Z19
-	VSUBPD      Z1, Z18, Z20
-	VFMADD231PD Z5, Z19, Z14
-	VFMADD231PD Z5, Z20, Z16
-	VFMADD231PD Z6, Z19, Z14
-	VFMADD231PD Z6, Z20, Z16
-	VMULPD      Z14, Z14, Z19
-	VMULPD      Z16, Z16, Z20
-	VMOVDQA64   Z8, Z21
-	VFMADD231PD Z7, Z19, Z21
-	VMOVDQA64   Z8, Z22
-	VFMADD231PD Z7, Z20, Z22
-	VFMADD213PD Z9, Z19, Z21
-	VFMADD213PD Z9, Z20, Z22
-	VFMADD213PD Z10, Z19, Z21
-	VFMADD213PD Z10, Z20, Z22
-	VFMADD213PD Z11, Z19, Z21
-	VFMADD213PD Z11, Z20, Z22
-	VFMADD213PD Z14, Z21, Z19
-	VFMADD213PD Z16, Z22, Z20
-	VSUBPD      Z19, Z2, Z19
-	VSUBPD      Z20, Z2, Z20
-	VDIVPD      Z19, Z14, Z14
-	VDIVPD      Z20, Z16, Z16
-	VFMADD213PD Z13, Z12, Z14
-	VFMADD213PD Z13, Z12, Z16
-	VPSLLQ      $0x34, Z17, Z17
-	VPSLLQ      $0x34, Z18, Z18
-	VMULPD      Z17, Z14, Z14
-	VMULPD      Z18, Z16, Z16
-	VMOVDQU64   Z14, (DX)(BX*8)
-	VMOVDQU64   Z16, 64(DX)(BX*8)
-	ADDQ        $+16, BX
-	CMPQ        BX, AX
-	JLT         L2
-
-L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
-	CMPQ BX, AX
-	JGE  L3
-
-L4:
-	// 1 chain
-	VMOVDQU64   (CX)(BX*8), Z14
-	VCMPPD      $0x15, Z3, Z14, K1
+	VMOVDQA64   Z1, Z14
+	VFMADD231PD Z4, Z16, Z14
 	KORTESTB    K1, K1
-	JNE         L3
-	VMAXPD      Z14, Z0, Z14
-	VMOVDQA64   Z1, Z16
-	VFMADD231PD Z4, Z14, Z16
-	VSUBPD      Z1, Z16, Z17
-	VFMADD231PD Z5, Z17, Z14
-	VFMADD231PD Z6, Z17, Z14
-	VMULPD      Z14, Z14, Z17
+	JNE         L1
+	VSUBPD      Z1, Z14, Z17
+	VPSLLQ      $0x34, Z14, Z14
+	VFMADD231PD Z5, Z17, Z16
+	VFMADD231PD Z6, Z17, Z16
+	VMULPD      Z16, Z16, Z17
 	VMOVDQA64   Z8, Z18
 	VFMADD231PD Z7, Z17, Z18
 	VFMADD213PD Z9, Z17, Z18
 	VFMADD213PD Z10, Z17, Z18
 	VFMADD213PD Z11, Z17, Z18
-	VFMADD213PD Z14, Z18, Z17
+	VFMADD213PD Z16, Z18, Z17
 	VSUBPD      Z17, Z2, Z17
-	VDIVPD      Z17, Z14, Z14
-	VFMADD213PD Z13, Z12, Z14
-	VPSLLQ      $0x34, Z16, Z16
-	VMULPD      Z16, Z14, Z14
+	VDIVPD      Z17, Z16, Z16
+	VFMADD213PD Z13, Z12, Z16
+	VMULPD      Z14, Z16, Z14
 	VMOVDQU64   Z14, (DX)(BX*8)
 	ADDQ        $+8, BX
 	CMPQ        BX, AX
-	JLT         L4
+	JLT         L2
 
-L3:
+L1:
 	MOVQ count_0+0(FP), AX
 	CMPQ BX, AX
-	JGE  L5
+	JGE  L3
 
 	// tail
 	SUBQ         BX, AX
@@ -538,18 +446,19 @@ L3:
 	VMOVDQU64    constants<>+480(SB), Z16
 	VPCMPQ       $0x01, Z14, Z16, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z14
+	VMAXPD       Z14, Z0, Z0
 	VCMPPD       $0x15, Z3, Z14, K1, K2
+	VFMADD213PD  Z1, Z0, Z4
 	KMOVB        K2, CX
+	VSUBPD       Z1, Z4, Z1
 	TZCNTQ       CX, CX
+	VPSLLQ       $0x34, Z4, Z3
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	VPBROADCASTQ AX, Z3
-	VPCMPQ       $0x01, Z3, Z16, K1, K1
-	VMAXPD       Z14, Z0, Z0
-	VFMADD213PD  Z1, Z0, Z4
-	VSUBPD       Z1, Z4, Z1
 	VFMADD231PD  Z5, Z1, Z0
+	VPBROADCASTQ AX, Z4
 	VFMADD231PD  Z6, Z1, Z0
+	VPCMPQ       $0x01, Z4, Z16, K1, K1
 	VMULPD       Z0, Z0, Z1
 	VFMADD231PD  Z7, Z1, Z8
 	VFMADD231PD  Z1, Z8, Z9
@@ -559,24 +468,23 @@ L3:
 	VSUBPD       Z1, Z2, Z1
 	VDIVPD       Z1, Z0, Z0
 	VFMADD231PD  Z12, Z0, Z13
-	VPSLLQ       $0x34, Z4, Z0
-	VMULPD       Z0, Z13, Z0
+	VMULPD       Z3, Z13, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
 	ADDQ         AX, BX
 
-L5:
+L3:
 	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Exp_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Exp_1float64_avx2_c8(SB), $64-40
+// func kerngen_Exp_1float64_avx2_c6(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Exp_1float64_avx2_c6(SB), $192-40
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
-	// line 9 in 8 chains of 4 lanes, unaligned, masked tail
+	// line 9 in 6 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-31, AX
+	ADDQ    $-23, AX
 	MOVQ    x_2+16(FP), CX
 	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
@@ -589,210 +497,167 @@ TEXT ·kerngen_Exp_1float64_avx2_c8(SB), $64-40
 	PCALIGN $0x20
 
 L2:
-	// 8 chains of 4 lanes
+	// 6 chains of 4 lanes
 	// dst[i] = T(math.Exp(float64(x[i])))
 	VMOVDQU     (CX)(BX*8), Y0
-	VCMPPD      $0x15, constants<>+544(SB), Y0, Y1
-	VMOVDQU     32(CX)(BX*8), Y2
-	VCMPPD      $0x15, constants<>+544(SB), Y2, Y3
-	VMOVDQU     64(CX)(BX*8), Y4
-	VCMPPD      $0x15, constants<>+544(SB), Y4, Y5
-	VMOVDQU     96(CX)(BX*8), Y6
-	VCMPPD      $0x15, constants<>+544(SB), Y6, Y7
-	VMOVDQU     128(CX)(BX*8), Y8
-	VCMPPD      $0x15, constants<>+544(SB), Y8, Y9
-	VMOVDQU     160(CX)(BX*8), Y10
-	VCMPPD      $0x15, constants<>+544(SB), Y10, Y11
-	VMOVDQU     192(CX)(BX*8), Y12
-	VCMPPD      $0x15, constants<>+544(SB), Y12, Y13
-	VPOR        Y9, Y1, Y1
-	VPOR        Y13, Y5, Y5
-	VMOVDQU     224(CX)(BX*8), Y9
-	VCMPPD      $0x15, constants<>+544(SB), Y9, Y13
-	VPOR        Y11, Y3, Y3
-	VPOR        Y13, Y7, Y7
-	VPOR        Y5, Y1, Y1
+	VMOVDQU     constants<>+544(SB), Y1
+	VMAXPD      Y0, Y1, Y2
+	VMOVDQU     32(CX)(BX*8), Y3
+	VMAXPD      Y3, Y1, Y4
+	VMOVDQU     64(CX)(BX*8), Y5
+	VMAXPD      Y5, Y1, Y6
+	VMOVDQU     96(CX)(BX*8), Y7
+	VMAXPD      Y7, Y1, Y8
+	VMOVDQU     constants<>+576(SB), Y9
+	VFMADD231PD constants<>+608(SB), Y2, Y9
+	VMOVDQU     constants<>+576(SB), Y10
+	VFMADD231PD constants<>+608(SB), Y4, Y10
+	VMOVDQU     128(CX)(BX*8), Y11
+	VMAXPD      Y11, Y1, Y12
+	VMOVDQU     constants<>+576(SB), Y13
+	VFMADD231PD constants<>+608(SB), Y6, Y13
+	VMOVDQU     constants<>+576(SB), Y14
+	VFMADD231PD constants<>+608(SB), Y8, Y14
+	VCMPPD      $0x15, constants<>+640(SB), Y0, Y0
+	VCMPPD      $0x15, constants<>+640(SB), Y5, Y5
+	VCMPPD      $0x15, constants<>+640(SB), Y7, Y7
+	VCMPPD      $0x15, constants<>+640(SB), Y3, Y3
+	VSUBPD      constants<>+576(SB), Y9, Y15
+	VPSLLQ      $0x34, Y9, Y9
+	VPOR        Y7, Y0, Y0
+	VCMPPD      $0x15, constants<>+640(SB), Y11, Y7
+	VSUBPD      constants<>+576(SB), Y10, Y11
+	VPSLLQ      $0x34, Y10, Y10
+	VMOVDQU     Y10, (R14)
+	VMOVDQU     constants<>+576(SB), Y10
+	VFMADD231PD constants<>+608(SB), Y12, Y10
 	VPOR        Y7, Y3, Y3
-	VPOR        Y3, Y1, Y1
-	VPMOVMSKB   Y1, SI
+	VSUBPD      constants<>+576(SB), Y13, Y7
+	VPSLLQ      $0x34, Y13, Y13
+	VMOVDQU     Y13, 32(R14)
+	VSUBPD      constants<>+576(SB), Y14, Y13
+	VPSLLQ      $0x34, Y14, Y14
+	VMOVDQU     Y14, 64(R14)
+	VFMADD231PD constants<>+672(SB), Y15, Y2
+	VFMADD231PD constants<>+672(SB), Y11, Y4
+	VFMADD231PD constants<>+672(SB), Y7, Y6
+	VFMADD231PD constants<>+672(SB), Y13, Y8
+	VSUBPD      constants<>+576(SB), Y10, Y14
+	VPSLLQ      $0x34, Y10, Y10
+	VMOVDQU     Y10, 96(R14)
+	VFMADD231PD constants<>+704(SB), Y15, Y2
+	VFMADD231PD constants<>+704(SB), Y11, Y4
+	VFMADD231PD constants<>+704(SB), Y7, Y6
+	VFMADD231PD constants<>+704(SB), Y13, Y8
+	VFMADD231PD constants<>+672(SB), Y14, Y12
+	VMOVDQU     160(CX)(BX*8), Y7
+	VMAXPD      Y7, Y1, Y11
+	VCMPPD      $0x15, constants<>+640(SB), Y7, Y7
+	VMULPD      Y2, Y2, Y13
+	VPOR        Y7, Y5, Y5
+	VFMADD231PD constants<>+704(SB), Y14, Y12
+	VPOR        Y5, Y0, Y0
+	VMOVDQU     constants<>+576(SB), Y5
+	VFMADD231PD constants<>+608(SB), Y11, Y5
+	VPOR        Y0, Y3, Y0
+	VMULPD      Y4, Y4, Y3
+	VPMOVMSKB   Y0, SI
 	TESTL       SI, SI
 	JNE         L1
-	VMOVDQU     constants<>+576(SB), Y1
-	VMAXPD      Y0, Y1, Y0
-	VMAXPD      Y2, Y1, Y2
-	VMAXPD      Y4, Y1, Y3
-	VMAXPD      Y6, Y1, Y4
-	VMAXPD      Y8, Y1, Y5
-	VMAXPD      Y10, Y1, Y6
-	VMAXPD      Y12, Y1, Y7
-	VMAXPD      Y9, Y1, Y8
-	VMOVDQU     Y8, (R14)
-	VMOVDQU     constants<>+608(SB), Y9
-	VFMADD231PD constants<>+640(SB), Y0, Y9
-	VMOVDQU     constants<>+608(SB), Y10
-	VFMADD231PD constants<>+640(SB), Y2, Y10
-	VMOVDQU     constants<>+608(SB), Y11
-	VFMADD231PD constants<>+640(SB), Y3, Y11
-	VMOVDQU     constants<>+608(SB), Y12
-	VFMADD231PD constants<>+640(SB), Y4, Y12
-	VMOVDQU     constants<>+608(SB), Y13
-	VFMADD231PD constants<>+640(SB), Y5, Y13
-	VMOVDQU     constants<>+608(SB), Y14
-	VFMADD231PD constants<>+640(SB), Y6, Y14
-	VSUBPD      constants<>+608(SB), Y9, Y15
-	VFMADD231PD constants<>+672(SB), Y15, Y0
-	VFMADD231PD constants<>+704(SB), Y15, Y0
-	VPSLLQ      $0x34, Y9, Y9
-	VMULPD      Y0, Y0, Y15
-	VMOVDQU     constants<>+736(SB), Y1
-	VFMADD231PD constants<>+768(SB), Y15, Y1
-	VFMADD213PD constants<>+800(SB), Y15, Y1
-	VFMADD213PD constants<>+832(SB), Y15, Y1
-	VFMADD213PD constants<>+864(SB), Y15, Y1
-	VFMADD213PD Y0, Y1, Y15
-	VMOVDQU     constants<>+896(SB), Y1
-	VSUBPD      Y15, Y1, Y15
-	VDIVPD      Y15, Y0, Y0
-	VMOVDQU     constants<>+928(SB), Y15
-	VFMADD231PD constants<>+960(SB), Y0, Y15
-	VMULPD      Y9, Y15, Y0
-	VMOVDQU     constants<>+608(SB), Y9
-	VFMADD231PD constants<>+640(SB), Y7, Y9
-	VMOVDQU     Y0, (DX)(BX*8)
-	VMOVDQU     constants<>+608(SB), Y0
-	VFMADD231PD constants<>+640(SB), Y8, Y0
-	VSUBPD      constants<>+608(SB), Y10, Y15
-	VFMADD231PD constants<>+672(SB), Y15, Y2
-	VFMADD231PD constants<>+704(SB), Y15, Y2
-	VPSLLQ      $0x34, Y10, Y10
-	VMULPD      Y2, Y2, Y15
-	VMOVDQU     constants<>+736(SB), Y8
-	VFMADD231PD constants<>+768(SB), Y15, Y8
-	VFMADD213PD constants<>+800(SB), Y15, Y8
-	VFMADD213PD constants<>+832(SB), Y15, Y8
-	VFMADD213PD constants<>+864(SB), Y15, Y8
-	VFMADD213PD Y2, Y8, Y15
-	VSUBPD      Y15, Y1, Y8
-	VDIVPD      Y8, Y2, Y2
-	VMOVDQU     constants<>+928(SB), Y8
-	VFMADD231PD constants<>+960(SB), Y2, Y8
-	VMULPD      Y10, Y8, Y2
-	VSUBPD      constants<>+608(SB), Y11, Y8
-	VMOVDQU     Y2, 32(DX)(BX*8)
-	VSUBPD      constants<>+608(SB), Y12, Y2
-	VFMADD231PD constants<>+672(SB), Y8, Y3
-	VFMADD231PD constants<>+704(SB), Y8, Y3
-	VSUBPD      constants<>+608(SB), Y13, Y8
-	VPSLLQ      $0x34, Y11, Y10
-	VFMADD231PD constants<>+672(SB), Y2, Y4
-	VFMADD231PD constants<>+704(SB), Y2, Y4
-	VSUBPD      constants<>+608(SB), Y14, Y2
-	VPSLLQ      $0x34, Y12, Y11
-	VFMADD231PD constants<>+672(SB), Y8, Y5
-	VFMADD231PD constants<>+704(SB), Y8, Y5
-	VSUBPD      constants<>+608(SB), Y9, Y8
-	VPSLLQ      $0x34, Y13, Y12
-	VFMADD231PD constants<>+672(SB), Y2, Y6
-	VFMADD231PD constants<>+704(SB), Y2, Y6
-	VSUBPD      constants<>+608(SB), Y0, Y2
-	VFMADD231PD constants<>+672(SB), Y8, Y7
-	VMOVDQU     (R14), Y13
-	VFMADD231PD constants<>+672(SB), Y2, Y13
-	VFMADD231PD constants<>+704(SB), Y8, Y7
-	VFMADD231PD constants<>+704(SB), Y2, Y13
-	VMULPD      Y3, Y3, Y2
-	VMULPD      Y4, Y4, Y8
-	VPSLLQ      $0x34, Y14, Y14
-	VPSLLQ      $0x34, Y9, Y9
-	VPSLLQ      $0x34, Y0, Y0
-	VMOVDQU     constants<>+736(SB), Y15
-	VFMADD231PD constants<>+768(SB), Y2, Y15
-	VFMADD213PD constants<>+800(SB), Y2, Y15
-	VFMADD213PD constants<>+832(SB), Y2, Y15
-	VFMADD213PD constants<>+864(SB), Y2, Y15
-	VFMADD213PD Y3, Y15, Y2
-	VSUBPD      Y2, Y1, Y2
-	VDIVPD      Y2, Y3, Y2
-	VMULPD      Y5, Y5, Y3
-	VMOVDQU     constants<>+928(SB), Y15
-	VFMADD231PD constants<>+960(SB), Y2, Y15
-	VMULPD      Y10, Y15, Y2
-	VMULPD      Y6, Y6, Y10
-	VMOVDQU     Y2, 64(DX)(BX*8)
-	VMULPD      Y7, Y7, Y2
-	VMOVDQU     constants<>+736(SB), Y15
-	VFMADD231PD constants<>+768(SB), Y8, Y15
-	VFMADD213PD constants<>+800(SB), Y8, Y15
-	VFMADD213PD constants<>+832(SB), Y8, Y15
-	VFMADD213PD constants<>+864(SB), Y8, Y15
-	VFMADD213PD Y4, Y15, Y8
-	VSUBPD      Y8, Y1, Y8
-	VDIVPD      Y8, Y4, Y4
-	VMULPD      Y13, Y13, Y8
-	VMOVDQU     constants<>+928(SB), Y15
-	VFMADD231PD constants<>+960(SB), Y4, Y15
-	VMULPD      Y11, Y15, Y4
-	VMOVDQU     constants<>+736(SB), Y11
-	VFMADD231PD constants<>+768(SB), Y3, Y11
-	VMOVDQU     Y4, 96(DX)(BX*8)
-	VMOVDQU     constants<>+736(SB), Y4
-	VFMADD231PD constants<>+768(SB), Y10, Y4
-	VFMADD213PD constants<>+800(SB), Y3, Y11
-	VFMADD213PD constants<>+832(SB), Y3, Y11
-	VFMADD213PD constants<>+864(SB), Y3, Y11
-	VFMADD213PD Y5, Y11, Y3
-	VMOVDQU     constants<>+736(SB), Y11
-	VFMADD231PD constants<>+768(SB), Y2, Y11
-	VSUBPD      Y3, Y1, Y3
-	VDIVPD      Y3, Y5, Y3
+	VMULPD      Y6, Y6, Y0
+	VMULPD      Y8, Y8, Y7
+	VMOVDQU     constants<>+736(SB), Y14
+	VFMADD231PD constants<>+768(SB), Y13, Y14
+	VMULPD      Y12, Y12, Y15
+	VSUBPD      constants<>+576(SB), Y5, Y1
+	VPSLLQ      $0x34, Y5, Y5
+	VMOVDQU     Y5, 128(R14)
 	VMOVDQU     constants<>+736(SB), Y5
-	VFMADD231PD constants<>+768(SB), Y8, Y5
-	VFMADD213PD constants<>+800(SB), Y10, Y4
-	VFMADD213PD constants<>+800(SB), Y2, Y11
-	VFMADD213PD constants<>+800(SB), Y8, Y5
-	VFMADD213PD constants<>+832(SB), Y10, Y4
-	VFMADD213PD constants<>+832(SB), Y2, Y11
-	VFMADD213PD constants<>+832(SB), Y8, Y5
-	VFMADD213PD constants<>+864(SB), Y10, Y4
-	VFMADD213PD constants<>+864(SB), Y2, Y11
-	VFMADD213PD constants<>+864(SB), Y8, Y5
-	VFMADD213PD Y6, Y4, Y10
-	VFMADD213PD Y7, Y11, Y2
-	VFMADD213PD Y13, Y5, Y8
-	VSUBPD      Y10, Y1, Y4
-	VSUBPD      Y2, Y1, Y2
-	VSUBPD      Y8, Y1, Y5
-	VDIVPD      Y4, Y6, Y4
-	VDIVPD      Y2, Y7, Y2
-	VDIVPD      Y5, Y13, Y5
-	VMOVDQU     constants<>+928(SB), Y6
-	VFMADD231PD constants<>+960(SB), Y3, Y6
-	VMOVDQU     constants<>+928(SB), Y3
-	VFMADD231PD constants<>+960(SB), Y4, Y3
+	VFMADD231PD constants<>+768(SB), Y3, Y5
+	VFMADD213PD constants<>+800(SB), Y13, Y14
+	VMOVDQU     constants<>+736(SB), Y10
+	VFMADD231PD constants<>+768(SB), Y0, Y10
+	VFMADD231PD constants<>+672(SB), Y1, Y11
+	VFMADD213PD constants<>+800(SB), Y3, Y5
+	VFMADD213PD constants<>+832(SB), Y13, Y14
+	VFMADD213PD constants<>+800(SB), Y0, Y10
+	VFMADD231PD constants<>+704(SB), Y1, Y11
+	VFMADD213PD constants<>+832(SB), Y3, Y5
+	VFMADD213PD constants<>+864(SB), Y13, Y14
+	VFMADD213PD constants<>+832(SB), Y0, Y10
+	VMOVDQU     constants<>+736(SB), Y1
+	VFMADD231PD constants<>+768(SB), Y7, Y1
+	VFMADD213PD constants<>+864(SB), Y3, Y5
+	VFMADD213PD Y2, Y14, Y13
+	VFMADD213PD constants<>+864(SB), Y0, Y10
+	VFMADD213PD constants<>+800(SB), Y7, Y1
+	VFMADD213PD Y4, Y5, Y3
+	VFMADD213PD Y6, Y10, Y0
+	VMOVDQU     constants<>+896(SB), Y5
+	VSUBPD      Y13, Y5, Y10
+	VFMADD213PD constants<>+832(SB), Y7, Y1
+	VMULPD      Y11, Y11, Y13
+	VSUBPD      Y3, Y5, Y3
+	VDIVPD      Y10, Y2, Y2
+	VMOVDQU     constants<>+736(SB), Y10
+	VFMADD231PD constants<>+768(SB), Y15, Y10
+	VSUBPD      Y0, Y5, Y0
+	VFMADD213PD constants<>+864(SB), Y7, Y1
+	VMOVDQU     constants<>+736(SB), Y14
+	VFMADD231PD constants<>+768(SB), Y13, Y14
+	VFMADD213PD constants<>+800(SB), Y15, Y10
+	VFMADD213PD Y8, Y1, Y7
+	VDIVPD      Y3, Y4, Y1
+	VFMADD213PD constants<>+800(SB), Y13, Y14
+	VFMADD213PD constants<>+832(SB), Y15, Y10
+	VSUBPD      Y7, Y5, Y3
+	VFMADD213PD constants<>+832(SB), Y13, Y14
+	VDIVPD      Y0, Y6, Y0
+	VFMADD213PD constants<>+864(SB), Y15, Y10
 	VMOVDQU     constants<>+928(SB), Y4
 	VFMADD231PD constants<>+960(SB), Y2, Y4
-	VMOVDQU     constants<>+928(SB), Y2
-	VFMADD231PD constants<>+960(SB), Y5, Y2
-	VMULPD      Y12, Y6, Y5
-	VMULPD      Y14, Y3, Y3
-	VMULPD      Y9, Y4, Y4
-	VMULPD      Y0, Y2, Y0
-	VMOVDQU     Y5, 128(DX)(BX*8)
-	VMOVDQU     Y3, 160(DX)(BX*8)
-	VMOVDQU     Y4, 192(DX)(BX*8)
-	VMOVDQU     Y0, 224(DX)(BX*8)
-	ADDQ        $+32, BX
+	VFMADD213PD constants<>+864(SB), Y13, Y14
+	VFMADD213PD Y12, Y10, Y15
+	VMULPD      Y9, Y4, Y2
+	VFMADD213PD Y11, Y14, Y13
+	VDIVPD      Y3, Y8, Y3
+	VMOVDQU     constants<>+928(SB), Y4
+	VFMADD231PD constants<>+960(SB), Y1, Y4
+	VSUBPD      Y15, Y5, Y1
+	VMOVDQU     Y2, (DX)(BX*8)
+	VSUBPD      Y13, Y5, Y2
+	VMULPD      (R14), Y4, Y4
+	VDIVPD      Y1, Y12, Y1
+	VMOVDQU     constants<>+928(SB), Y6
+	VFMADD231PD constants<>+960(SB), Y0, Y6
+	VMOVDQU     Y4, 32(DX)(BX*8)
+	VMULPD      32(R14), Y6, Y0
+	VDIVPD      Y2, Y11, Y2
+	VMOVDQU     constants<>+928(SB), Y4
+	VFMADD231PD constants<>+960(SB), Y3, Y4
+	VMOVDQU     Y0, 64(DX)(BX*8)
+	VMULPD      64(R14), Y4, Y0
+	VMOVDQU     constants<>+928(SB), Y3
+	VFMADD231PD constants<>+960(SB), Y1, Y3
+	VMOVDQU     Y0, 96(DX)(BX*8)
+	VMULPD      96(R14), Y3, Y0
+	VMOVDQU     constants<>+928(SB), Y1
+	VFMADD231PD constants<>+960(SB), Y2, Y1
+	VMOVDQU     Y0, 128(DX)(BX*8)
+	VMULPD      128(R14), Y1, Y0
+	VMOVDQU     Y0, 160(DX)(BX*8)
+	ADDQ        $+24, BX
 	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+576(SB), Y0
-	VMOVDQU constants<>+608(SB), Y1
+	VMOVDQU constants<>+544(SB), Y0
+	VMOVDQU constants<>+576(SB), Y1
 	VMOVDQU constants<>+896(SB), Y2
-	VMOVDQU constants<>+544(SB), Y3
-	VMOVDQU constants<>+640(SB), Y4
+	VMOVDQU constants<>+640(SB), Y3
+	VMOVDQU constants<>+608(SB), Y4
 	VMOVDQU constants<>+672(SB), Y5
 	VMOVDQU constants<>+704(SB), Y6
 	VMOVDQU constants<>+768(SB), Y7
@@ -805,29 +670,29 @@ L1:
 L4:
 	// 1 chain
 	VMOVDQU     (CX)(BX*8), Y11
-	VCMPPD      $0x11, Y3, Y11, Y12
-	VPMOVMSKB   Y12, SI
+	VMAXPD      Y11, Y0, Y12
+	VCMPPD      $0x11, Y3, Y11, Y11
+	VMOVDQA     Y1, Y13
+	VFMADD231PD Y4, Y12, Y13
+	VPMOVMSKB   Y11, SI
 	CMPL        SI, $-1
 	JNE         L3
-	VMAXPD      Y11, Y0, Y11
-	VMOVDQA     Y1, Y12
-	VFMADD231PD Y4, Y11, Y12
-	VSUBPD      Y1, Y12, Y13
-	VFMADD231PD Y5, Y13, Y11
-	VFMADD231PD Y6, Y13, Y11
-	VMULPD      Y11, Y11, Y13
+	VSUBPD      Y1, Y13, Y11
+	VPSLLQ      $0x34, Y13, Y13
+	VFMADD231PD Y5, Y11, Y12
+	VFMADD231PD Y6, Y11, Y12
+	VMULPD      Y12, Y12, Y11
 	VMOVDQA     Y8, Y14
-	VFMADD231PD Y7, Y13, Y14
-	VFMADD213PD Y9, Y13, Y14
-	VFMADD213PD Y10, Y13, Y14
-	VFMADD213PD constants<>+864(SB), Y13, Y14
-	VFMADD213PD Y11, Y14, Y13
-	VSUBPD      Y13, Y2, Y13
-	VDIVPD      Y13, Y11, Y11
-	VMOVDQU     constants<>+928(SB), Y13
-	VFMADD231PD constants<>+960(SB), Y11, Y13
-	VPSLLQ      $0x34, Y12, Y11
-	VMULPD      Y11, Y13, Y11
+	VFMADD231PD Y7, Y11, Y14
+	VFMADD213PD Y9, Y11, Y14
+	VFMADD213PD Y10, Y11, Y14
+	VFMADD213PD constants<>+864(SB), Y11, Y14
+	VFMADD213PD Y12, Y14, Y11
+	VSUBPD      Y11, Y2, Y11
+	VDIVPD      Y11, Y12, Y11
+	VMOVDQU     constants<>+928(SB), Y12
+	VFMADD231PD constants<>+960(SB), Y11, Y12
+	VMULPD      Y13, Y12, Y11
 	VMOVDQU     Y11, (DX)(BX*8)
 	ADDQ        $+4, BX
 	CMPQ        BX, AX
@@ -847,22 +712,23 @@ L3:
 	VPBROADCASTQ X11, Y11
 	VPCMPGTQ     constants<>+992(SB), Y11, Y11
 	VPMASKMOVQ   (CX)(BX*8), Y11, Y12
+	VMAXPD       Y12, Y0, Y0
 	VCMPPD       $0x11, Y3, Y12, Y3
+	VFMADD213PD  Y1, Y0, Y4
 	VPANDN       Y11, Y3, Y3
 	VMOVMSKPD    Y3, CX
+	VSUBPD       Y1, Y4, Y1
+	VPSLLQ       $0x34, Y4, Y3
 	TZCNTQ       CX, CX
+	VFMADD231PD  Y5, Y1, Y0
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	VMOVQ        AX, X3
-	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+992(SB), Y3, Y3
-	VPAND        Y3, Y11, Y3
-	VMAXPD       Y12, Y0, Y0
-	VFMADD213PD  Y1, Y0, Y4
-	VSUBPD       Y1, Y4, Y1
-	VFMADD231PD  Y5, Y1, Y0
+	VMOVQ        AX, X4
+	VPBROADCASTQ X4, Y4
 	VFMADD231PD  Y6, Y1, Y0
 	VMULPD       Y0, Y0, Y1
+	VPCMPGTQ     constants<>+992(SB), Y4, Y4
+	VPAND        Y4, Y11, Y4
 	VFMADD231PD  Y7, Y1, Y8
 	VFMADD231PD  Y1, Y8, Y9
 	VFMADD231PD  Y1, Y9, Y10
@@ -872,9 +738,8 @@ L3:
 	VDIVPD       Y1, Y0, Y0
 	VMOVDQU      constants<>+928(SB), Y1
 	VFMADD231PD  constants<>+960(SB), Y0, Y1
-	VPSLLQ       $0x34, Y4, Y0
-	VMULPD       Y0, Y1, Y0
-	VPMASKMOVQ   Y0, Y3, (DX)(BX*8)
+	VMULPD       Y3, Y1, Y0
+	VPMASKMOVQ   Y0, Y4, (DX)(BX*8)
 	ADDQ         AX, BX
 
 L5:
@@ -882,11 +747,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Log_1float32_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Log_1float32_avx512_c2(SB), NOSPLIT, $0-40
-	// line 18 in 2 chains of 16 lanes, unaligned, masked tail
+// func kerngen_Log_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Log_1float32_avx512_c1(SB), NOSPLIT, $0-40
+	// line 18 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
+	ADDQ         $-15, AX
 	MOVQ         x_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
@@ -909,90 +774,37 @@ TEXT ·kerngen_Log_1float32_avx512_c2(SB), NOSPLIT, $0-40
 	PCALIGN      $0x20
 
 L2:
-	// 2 chains of 16 lanes
+	// 1 chain of 16 lanes
 	// dst[i] = T(math.Log(float64(x[i])))
 	VMOVDQU64   (CX)(BX*4), Z10
-	VPADDD      Z2, Z10, Z11
-	VMOVDQU64   64(CX)(BX*4), Z12
-	VPADDD      Z2, Z12, Z13
-	VPCMPD      $0x01, Z11, Z0, K1
-	VPCMPD      $0x01, Z13, Z0, K1, K1
-	KNOTW       K1, K1
+	VPADDD      Z3, Z10, Z11
+	VPANDQ      Z4, Z11, Z12
+	VPSRAD      $0x17, Z11, Z11
+	VPADDD      Z5, Z12, Z12
+	VCVTDQ2PS   Z11, Z11
+	VSUBPS      Z1, Z12, Z13
+	VPADDD      Z2, Z10, Z10
+	VADDPS      Z1, Z12, Z12
+	VPCMPD      $0x05, Z10, Z0, K1
 	KORTESTW    K1, K1
 	JNE         L1
-	VPADDD      Z3, Z10, Z10
-	VPADDD      Z3, Z12, Z11
-	VPSRAD      $0x17, Z10, Z12
-	VPSRAD      $0x17, Z11, Z13
-	VCVTDQ2PS   Z12, Z12
-	VCVTDQ2PS   Z13, Z13
-	VPANDQ      Z4, Z10, Z10
-	VPANDQ      Z4, Z11, Z11
-	VPADDD      Z5, Z10, Z10
-	VPADDD      Z5, Z11, Z11
-	VSUBPS      Z1, Z10, Z14
-	VSUBPS      Z1, Z11, Z16
-	VADDPS      Z1, Z10, Z10
-	VADDPS      Z1, Z11, Z11
-	VDIVPS      Z10, Z14, Z10
-	VDIVPS      Z11, Z16, Z11
-	VMULPS      Z10, Z10, Z17
-	VMULPS      Z11, Z11, Z18
-	VMOVDQA64   Z7, Z19
-	VFMADD231PS Z6, Z17, Z19
-	VMOVDQA64   Z7, Z20
-	VFMADD231PS Z6, Z18, Z20
-	VFMADD213PS Z8, Z17, Z19
-	VFMADD213PS Z8, Z18, Z20
-	VFMSUB213PS Z14, Z19, Z17
-	VFMSUB213PS Z16, Z20, Z18
-	VFMADD231PS Z17, Z10, Z14
-	VFMADD231PS Z18, Z11, Z16
-	VFMADD231PS Z9, Z12, Z14
-	VFMADD231PS Z9, Z13, Z16
-	VMOVDQU64   Z14, (DX)(BX*4)
-	VMOVDQU64   Z16, 64(DX)(BX*4)
-	ADDQ        $+32, BX
+	VDIVPS      Z12, Z13, Z10
+	VMULPS      Z10, Z10, Z12
+	VMOVDQA64   Z7, Z14
+	VFMADD231PS Z6, Z12, Z14
+	VFMADD213PS Z8, Z12, Z14
+	VFMSUB213PS Z13, Z14, Z12
+	VFMADD231PS Z12, Z10, Z13
+	VFMADD231PS Z9, Z11, Z13
+	VMOVDQU64   Z13, (DX)(BX*4)
+	ADDQ        $+16, BX
 	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-15, AX
 	CMPQ BX, AX
 	JGE  L3
-
-L4:
-	// 1 chain
-	VMOVDQU64   (CX)(BX*4), Z10
-	VPADDD      Z2, Z10, Z11
-	VPCMPD      $0x05, Z11, Z0, K1
-	KORTESTW    K1, K1
-	JNE         L3
-	VPADDD      Z3, Z10, Z10
-	VPSRAD      $0x17, Z10, Z11
-	VCVTDQ2PS   Z11, Z11
-	VPANDQ      Z4, Z10, Z10
-	VPADDD      Z5, Z10, Z10
-	VSUBPS      Z1, Z10, Z12
-	VADDPS      Z1, Z10, Z10
-	VDIVPS      Z10, Z12, Z10
-	VMULPS      Z10, Z10, Z13
-	VMOVDQA64   Z7, Z14
-	VFMADD231PS Z6, Z13, Z14
-	VFMADD213PS Z8, Z13, Z14
-	VFMSUB213PS Z12, Z14, Z13
-	VFMADD231PS Z13, Z10, Z12
-	VFMADD231PS Z9, Z11, Z12
-	VMOVDQU64   Z12, (DX)(BX*4)
-	ADDQ        $+16, BX
-	CMPQ        BX, AX
-	JLT         L4
-
-L3:
-	MOVQ count_0+0(FP), AX
-	CMPQ BX, AX
-	JGE  L5
 
 	// tail
 	SUBQ         BX, AX
@@ -1004,45 +816,42 @@ L3:
 	VMOVDQU64    constants<>+0(SB), Z11
 	VPCMPD       $0x01, Z10, Z11, K1
 	VMOVDQU32.Z  (CX)(BX*4), K1, Z10
+	VPADDD       Z3, Z10, Z3
 	VPADDD       Z2, Z10, Z2
+	VPANDQ       Z4, Z3, Z4
+	VPSRAD       $0x17, Z3, Z3
+	VPADDD       Z5, Z4, Z4
 	VPCMPD       $0x05, Z2, Z0, K1, K2
+	VCVTDQ2PS    Z3, Z0
+	VSUBPS       Z1, Z4, Z2
+	VADDPS       Z1, Z4, Z1
 	KMOVW        K2, CX
+	VDIVPS       Z1, Z2, Z1
 	TZCNTQ       CX, CX
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
 	MOVLQSX      AX, CX
-	VPBROADCASTD CX, Z0
-	VPCMPD       $0x01, Z0, Z11, K1, K1
-	VPADDD       Z3, Z10, Z0
-	VPSRAD       $0x17, Z0, Z2
-	VCVTDQ2PS    Z2, Z2
-	VPANDQ       Z4, Z0, Z0
-	VPADDD       Z5, Z0, Z0
-	VSUBPS       Z1, Z0, Z3
-	VADDPS       Z1, Z0, Z0
-	VDIVPS       Z0, Z3, Z0
-	VMULPS       Z0, Z0, Z1
-	VFMADD231PS  Z6, Z1, Z7
-	VFMADD231PS  Z1, Z7, Z8
-	VFMSUB213PS  Z3, Z8, Z1
-	VFMADD231PS  Z1, Z0, Z3
-	VFMADD231PS  Z9, Z2, Z3
-	VMOVDQU32    Z3, K1, (DX)(BX*4)
+	VPBROADCASTD CX, Z3
+	VPCMPD       $0x01, Z3, Z11, K1, K1
+	VMULPS       Z1, Z1, Z3
+	VFMADD231PS  Z6, Z3, Z7
+	VFMADD231PS  Z3, Z7, Z8
+	VFMSUB213PS  Z2, Z8, Z3
+	VFMADD231PS  Z3, Z1, Z2
+	VFMADD231PS  Z9, Z0, Z2
+	VMOVDQU32    Z2, K1, (DX)(BX*4)
 	ADDQ         AX, BX
 
-L5:
+L3:
 	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Log_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Log_1float32_avx2_c8(SB), $64-40
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 18 in 8 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Log_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Log_1float32_avx2_c4(SB), NOSPLIT, $0-40
+	// line 18 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-63, AX
+	ADDQ    $-31, AX
 	MOVQ    x_2+16(FP), CX
 	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
@@ -1055,7 +864,7 @@ TEXT ·kerngen_Log_1float32_avx2_c8(SB), $64-40
 	PCALIGN $0x20
 
 L2:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = T(math.Log(float64(x[i])))
 	VMOVDQU     (CX)(BX*4), Y0
 	VPADDD      constants<>+1024(SB), Y0, Y1
@@ -1063,177 +872,95 @@ L2:
 	VPADDD      constants<>+1024(SB), Y2, Y3
 	VMOVDQU     64(CX)(BX*4), Y4
 	VPADDD      constants<>+1024(SB), Y4, Y5
-	VMOVDQU     96(CX)(BX*4), Y6
-	VPADDD      constants<>+1024(SB), Y6, Y7
-	VMOVDQU     128(CX)(BX*4), Y8
-	VPADDD      constants<>+1024(SB), Y8, Y9
-	VMOVDQU     160(CX)(BX*4), Y10
-	VPADDD      constants<>+1024(SB), Y10, Y11
-	VMOVDQU     192(CX)(BX*4), Y12
-	VPADDD      constants<>+1024(SB), Y12, Y13
-	VPCMPGTD    constants<>+1056(SB), Y1, Y1
-	VPCMPGTD    constants<>+1056(SB), Y9, Y9
-	VPAND       Y9, Y1, Y1
-	VPCMPGTD    constants<>+1056(SB), Y5, Y5
-	VPCMPGTD    constants<>+1056(SB), Y13, Y9
-	VPAND       Y9, Y5, Y5
-	VMOVDQU     224(CX)(BX*4), Y9
-	VPADDD      constants<>+1024(SB), Y9, Y13
-	VPCMPGTD    constants<>+1056(SB), Y3, Y3
-	VPCMPGTD    constants<>+1056(SB), Y7, Y7
-	VPCMPGTD    constants<>+1056(SB), Y11, Y11
-	VPCMPGTD    constants<>+1056(SB), Y13, Y13
-	VPAND       Y11, Y3, Y3
-	VPAND       Y13, Y7, Y7
-	VPAND       Y5, Y1, Y1
-	VPAND       Y7, Y3, Y3
-	VPAND       Y3, Y1, Y1
-	VPMOVMSKB   Y1, SI
+	VPAND       constants<>+1056(SB), Y1, Y6
+	VMOVDQU     96(CX)(BX*4), Y7
+	VPADDD      constants<>+1024(SB), Y7, Y8
+	VPAND       constants<>+1056(SB), Y3, Y9
+	VPAND       constants<>+1056(SB), Y5, Y10
+	VPADDD      constants<>+1088(SB), Y6, Y6
+	VPAND       constants<>+1056(SB), Y8, Y11
+	VPADDD      constants<>+1088(SB), Y9, Y9
+	VPADDD      constants<>+1088(SB), Y10, Y10
+	VSUBPS      constants<>+1120(SB), Y6, Y12
+	VPADDD      constants<>+1088(SB), Y11, Y11
+	VADDPS      constants<>+1120(SB), Y6, Y6
+	VPSRAD      $0x17, Y1, Y1
+	VSUBPS      constants<>+1120(SB), Y9, Y13
+	VPADDD      constants<>+1152(SB), Y0, Y0
+	VPSRAD      $0x17, Y3, Y3
+	VADDPS      constants<>+1120(SB), Y9, Y9
+	VPADDD      constants<>+1152(SB), Y2, Y2
+	VPSRAD      $0x17, Y5, Y5
+	VPADDD      constants<>+1152(SB), Y4, Y4
+	VPADDD      constants<>+1152(SB), Y7, Y7
+	VCVTDQ2PS   Y1, Y1
+	VPSRAD      $0x17, Y8, Y8
+	VPCMPGTD    constants<>+1184(SB), Y0, Y0
+	VCVTDQ2PS   Y3, Y3
+	VPCMPGTD    constants<>+1184(SB), Y2, Y2
+	VCVTDQ2PS   Y5, Y5
+	VPCMPGTD    constants<>+1184(SB), Y4, Y4
+	VPCMPGTD    constants<>+1184(SB), Y7, Y7
+	VCVTDQ2PS   Y8, Y8
+	VDIVPS      Y6, Y12, Y6
+	VPAND       Y4, Y0, Y0
+	VSUBPS      constants<>+1120(SB), Y10, Y4
+	VADDPS      constants<>+1120(SB), Y10, Y10
+	VPAND       Y7, Y2, Y2
+	VSUBPS      constants<>+1120(SB), Y11, Y7
+	VADDPS      constants<>+1120(SB), Y11, Y11
+	VPAND       Y2, Y0, Y0
+	VPMOVMSKB   Y0, SI
 	CMPL        SI, $-1
 	JNE         L1
-	VPADDD      constants<>+1088(SB), Y0, Y0
-	VPADDD      constants<>+1088(SB), Y2, Y1
-	VPADDD      constants<>+1088(SB), Y4, Y2
-	VPADDD      constants<>+1088(SB), Y6, Y3
-	VPADDD      constants<>+1088(SB), Y8, Y4
-	VPADDD      constants<>+1088(SB), Y10, Y5
-	VPADDD      constants<>+1088(SB), Y12, Y6
-	VPADDD      constants<>+1088(SB), Y9, Y7
-	VPSRAD      $0x17, Y0, Y8
-	VPSRAD      $0x17, Y1, Y9
-	VPSRAD      $0x17, Y2, Y10
-	VPSRAD      $0x17, Y3, Y11
-	VPSRAD      $0x17, Y4, Y12
-	VPSRAD      $0x17, Y5, Y13
-	VCVTDQ2PS   Y8, Y8
-	VPAND       constants<>+1120(SB), Y0, Y0
-	VPADDD      constants<>+1152(SB), Y0, Y0
-	VCVTDQ2PS   Y9, Y9
-	VPAND       constants<>+1120(SB), Y1, Y1
-	VPADDD      constants<>+1152(SB), Y1, Y1
-	VCVTDQ2PS   Y10, Y10
-	VPAND       constants<>+1120(SB), Y2, Y2
-	VPADDD      constants<>+1152(SB), Y2, Y2
-	VCVTDQ2PS   Y11, Y11
-	VPAND       constants<>+1120(SB), Y3, Y3
-	VPADDD      constants<>+1152(SB), Y3, Y3
-	VCVTDQ2PS   Y12, Y12
-	VPAND       constants<>+1120(SB), Y4, Y4
-	VPADDD      constants<>+1152(SB), Y4, Y4
-	VCVTDQ2PS   Y13, Y13
-	VMOVDQU     Y13, (R14)
-	VPAND       constants<>+1120(SB), Y5, Y5
-	VPADDD      constants<>+1152(SB), Y5, Y5
-	VSUBPS      constants<>+1184(SB), Y0, Y14
-	VADDPS      constants<>+1184(SB), Y0, Y0
-	VDIVPS      Y0, Y14, Y0
-	VMULPS      Y0, Y0, Y15
-	VMOVDQU     constants<>+1216(SB), Y13
-	VFMADD231PS constants<>+1248(SB), Y15, Y13
-	VFMADD213PS constants<>+1280(SB), Y15, Y13
-	VFMSUB213PS Y14, Y13, Y15
-	VFMADD231PS Y15, Y0, Y14
-	VFMADD231PS constants<>+1312(SB), Y8, Y14
-	VPSRAD      $0x17, Y6, Y0
-	VMOVDQU     Y14, (DX)(BX*4)
-	VPSRAD      $0x17, Y7, Y8
-	VCVTDQ2PS   Y0, Y0
-	VCVTDQ2PS   Y8, Y8
-	VPAND       constants<>+1120(SB), Y6, Y6
-	VPAND       constants<>+1120(SB), Y7, Y7
-	VPADDD      constants<>+1152(SB), Y6, Y6
-	VPADDD      constants<>+1152(SB), Y7, Y7
-	VSUBPS      constants<>+1184(SB), Y1, Y13
-	VADDPS      constants<>+1184(SB), Y1, Y1
-	VDIVPS      Y1, Y13, Y1
-	VMULPS      Y1, Y1, Y14
-	VMOVDQU     constants<>+1216(SB), Y15
-	VFMADD231PS constants<>+1248(SB), Y14, Y15
-	VFMADD213PS constants<>+1280(SB), Y14, Y15
-	VFMSUB213PS Y13, Y15, Y14
-	VFMADD231PS Y14, Y1, Y13
-	VFMADD231PS constants<>+1312(SB), Y9, Y13
-	VSUBPS      constants<>+1184(SB), Y2, Y1
+	VDIVPS      Y9, Y13, Y0
+	VDIVPS      Y10, Y4, Y2
+	VDIVPS      Y11, Y7, Y9
+	VMULPS      Y6, Y6, Y10
+	VMULPS      Y0, Y0, Y11
+	VMOVDQU     constants<>+1216(SB), Y14
+	VFMADD231PS constants<>+1248(SB), Y10, Y14
+	VFMADD213PS constants<>+1280(SB), Y10, Y14
+	VFMSUB213PS Y12, Y14, Y10
+	VFMADD231PS Y10, Y6, Y12
+	VMULPS      Y2, Y2, Y6
+	VMULPS      Y9, Y9, Y10
+	VFMADD231PS constants<>+1312(SB), Y1, Y12
+	VMOVDQU     constants<>+1216(SB), Y1
+	VFMADD231PS constants<>+1248(SB), Y11, Y1
+	VMOVDQU     Y12, (DX)(BX*4)
+	VMOVDQU     constants<>+1216(SB), Y12
+	VFMADD231PS constants<>+1248(SB), Y6, Y12
+	VFMADD213PS constants<>+1280(SB), Y11, Y1
+	VFMADD213PS constants<>+1280(SB), Y6, Y12
+	VFMSUB213PS Y13, Y1, Y11
+	VMOVDQU     constants<>+1216(SB), Y1
+	VFMADD231PS constants<>+1248(SB), Y10, Y1
+	VFMSUB213PS Y4, Y12, Y6
+	VFMADD231PS Y11, Y0, Y13
+	VFMADD213PS constants<>+1280(SB), Y10, Y1
+	VFMADD231PS Y6, Y2, Y4
+	VFMADD231PS constants<>+1312(SB), Y3, Y13
+	VFMSUB213PS Y7, Y1, Y10
+	VFMADD231PS constants<>+1312(SB), Y5, Y4
 	VMOVDQU     Y13, 32(DX)(BX*4)
-	VSUBPS      constants<>+1184(SB), Y3, Y9
-	VADDPS      constants<>+1184(SB), Y2, Y2
-	VDIVPS      Y2, Y1, Y2
-	VADDPS      constants<>+1184(SB), Y3, Y3
-	VDIVPS      Y3, Y9, Y3
-	VMULPS      Y2, Y2, Y13
-	VMOVDQU     constants<>+1216(SB), Y14
-	VFMADD231PS constants<>+1248(SB), Y13, Y14
-	VFMADD213PS constants<>+1280(SB), Y13, Y14
-	VFMSUB213PS Y1, Y14, Y13
-	VFMADD231PS Y13, Y2, Y1
-	VSUBPS      constants<>+1184(SB), Y4, Y2
-	VFMADD231PS constants<>+1312(SB), Y10, Y1
-	VSUBPS      constants<>+1184(SB), Y5, Y10
-	VMOVDQU     Y1, 64(DX)(BX*4)
-	VSUBPS      constants<>+1184(SB), Y6, Y1
-	VADDPS      constants<>+1184(SB), Y4, Y4
-	VDIVPS      Y4, Y2, Y4
-	VADDPS      constants<>+1184(SB), Y5, Y5
-	VDIVPS      Y5, Y10, Y5
-	VADDPS      constants<>+1184(SB), Y6, Y6
-	VDIVPS      Y6, Y1, Y6
-	VMULPS      Y3, Y3, Y13
-	VMOVDQU     constants<>+1216(SB), Y14
-	VFMADD231PS constants<>+1248(SB), Y13, Y14
-	VFMADD213PS constants<>+1280(SB), Y13, Y14
-	VFMSUB213PS Y9, Y14, Y13
-	VFMADD231PS Y13, Y3, Y9
-	VSUBPS      constants<>+1184(SB), Y7, Y3
-	VADDPS      constants<>+1184(SB), Y7, Y7
-	VDIVPS      Y7, Y3, Y7
-	VFMADD231PS constants<>+1312(SB), Y11, Y9
-	VMULPS      Y4, Y4, Y11
-	VMOVDQU     Y9, 96(DX)(BX*4)
-	VMULPS      Y5, Y5, Y9
-	VMOVDQU     constants<>+1216(SB), Y13
-	VFMADD231PS constants<>+1248(SB), Y11, Y13
-	VFMADD213PS constants<>+1280(SB), Y11, Y13
-	VFMSUB213PS Y2, Y13, Y11
-	VFMADD231PS Y11, Y4, Y2
-	VMULPS      Y6, Y6, Y4
-	VMULPS      Y7, Y7, Y11
-	VFMADD231PS constants<>+1312(SB), Y12, Y2
-	VMOVDQU     constants<>+1216(SB), Y12
-	VFMADD231PS constants<>+1248(SB), Y9, Y12
-	VMOVDQU     Y2, 128(DX)(BX*4)
-	VMOVDQU     constants<>+1216(SB), Y2
-	VFMADD231PS constants<>+1248(SB), Y4, Y2
-	VFMADD213PS constants<>+1280(SB), Y9, Y12
-	VFMSUB213PS Y10, Y12, Y9
-	VMOVDQU     constants<>+1216(SB), Y12
-	VFMADD231PS constants<>+1248(SB), Y11, Y12
-	VFMADD213PS constants<>+1280(SB), Y4, Y2
-	VFMADD213PS constants<>+1280(SB), Y11, Y12
-	VFMSUB213PS Y1, Y2, Y4
-	VFMSUB213PS Y3, Y12, Y11
-	VFMADD231PS Y9, Y5, Y10
-	VFMADD231PS Y4, Y6, Y1
-	VFMADD231PS Y11, Y7, Y3
-	VMOVDQU     (R14), Y2
-	VFMADD132PS constants<>+1312(SB), Y10, Y2
-	VFMADD231PS constants<>+1312(SB), Y0, Y1
-	VFMADD231PS constants<>+1312(SB), Y8, Y3
-	VMOVDQU     Y2, 160(DX)(BX*4)
-	VMOVDQU     Y1, 192(DX)(BX*4)
-	VMOVDQU     Y3, 224(DX)(BX*4)
-	ADDQ        $+64, BX
+	VFMADD231PS Y10, Y9, Y7
+	VMOVDQU     Y4, 64(DX)(BX*4)
+	VFMADD231PS constants<>+1312(SB), Y8, Y7
+	VMOVDQU     Y7, 96(DX)(BX*4)
+	ADDQ        $+32, BX
 	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VMOVDQU constants<>+1184(SB), Y0
-	VMOVDQU constants<>+1024(SB), Y1
-	VMOVDQU constants<>+1056(SB), Y2
-	VMOVDQU constants<>+1088(SB), Y3
-	VMOVDQU constants<>+1120(SB), Y4
-	VMOVDQU constants<>+1152(SB), Y5
+	VMOVDQU constants<>+1120(SB), Y0
+	VMOVDQU constants<>+1152(SB), Y1
+	VMOVDQU constants<>+1184(SB), Y2
+	VMOVDQU constants<>+1024(SB), Y3
+	VMOVDQU constants<>+1056(SB), Y4
+	VMOVDQU constants<>+1088(SB), Y5
 	VMOVDQU constants<>+1248(SB), Y6
 	VMOVDQU constants<>+1216(SB), Y7
 	VMOVDQU constants<>+1280(SB), Y8
@@ -1244,27 +971,27 @@ L1:
 L4:
 	// 1 chain
 	VMOVDQU     (CX)(BX*4), Y10
-	VPADDD      Y1, Y10, Y11
-	VPCMPGTD    Y2, Y11, Y11
-	VPMOVMSKB   Y11, SI
+	VPADDD      Y3, Y10, Y11
+	VPAND       Y4, Y11, Y12
+	VPSRAD      $0x17, Y11, Y11
+	VPADDD      Y5, Y12, Y12
+	VCVTDQ2PS   Y11, Y11
+	VSUBPS      Y0, Y12, Y13
+	VPADDD      Y1, Y10, Y10
+	VADDPS      Y0, Y12, Y12
+	VPCMPGTD    Y2, Y10, Y10
+	VPMOVMSKB   Y10, SI
 	CMPL        SI, $-1
 	JNE         L3
-	VPADDD      Y3, Y10, Y10
-	VPSRAD      $0x17, Y10, Y11
-	VCVTDQ2PS   Y11, Y11
-	VPAND       Y4, Y10, Y10
-	VPADDD      Y5, Y10, Y10
-	VSUBPS      Y0, Y10, Y12
-	VADDPS      Y0, Y10, Y10
-	VDIVPS      Y10, Y12, Y10
-	VMULPS      Y10, Y10, Y13
+	VDIVPS      Y12, Y13, Y10
+	VMULPS      Y10, Y10, Y12
 	VMOVDQA     Y7, Y14
-	VFMADD231PS Y6, Y13, Y14
-	VFMADD213PS Y8, Y13, Y14
-	VFMSUB213PS Y12, Y14, Y13
-	VFMADD231PS Y13, Y10, Y12
-	VFMADD231PS Y9, Y11, Y12
-	VMOVDQU     Y12, (DX)(BX*4)
+	VFMADD231PS Y6, Y12, Y14
+	VFMADD213PS Y8, Y12, Y14
+	VFMSUB213PS Y13, Y14, Y12
+	VFMADD231PS Y12, Y10, Y13
+	VFMADD231PS Y9, Y11, Y13
+	VMOVDQU     Y13, (DX)(BX*4)
 	ADDQ        $+8, BX
 	CMPQ        BX, AX
 	JLT         L4
@@ -1284,10 +1011,18 @@ L3:
 	VPBROADCASTD X10, Y10
 	VPCMPGTD     constants<>+448(SB), Y10, Y10
 	VPMASKMOVD   (CX)(BX*4), Y10, Y11
+	VPADDD       Y3, Y11, Y3
 	VPADDD       Y1, Y11, Y1
+	VPAND        Y4, Y3, Y4
+	VPSRAD       $0x17, Y3, Y3
 	VPCMPGTD     Y2, Y1, Y1
+	VPADDD       Y5, Y4, Y2
+	VCVTDQ2PS    Y3, Y3
 	VPANDN       Y10, Y1, Y1
+	VSUBPS       Y0, Y2, Y4
+	VADDPS       Y0, Y2, Y0
 	VMOVMSKPS    Y1, CX
+	VDIVPS       Y0, Y4, Y0
 	TZCNTQ       CX, CX
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
@@ -1295,16 +1030,8 @@ L3:
 	VMOVQ        CX, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+448(SB), Y1, Y1
-	VPAND        Y1, Y10, Y1
-	VPADDD       Y3, Y11, Y2
-	VPSRAD       $0x17, Y2, Y3
-	VCVTDQ2PS    Y3, Y3
-	VPAND        Y4, Y2, Y2
-	VPADDD       Y5, Y2, Y2
-	VSUBPS       Y0, Y2, Y4
-	VADDPS       Y0, Y2, Y0
-	VDIVPS       Y0, Y4, Y0
 	VMULPS       Y0, Y0, Y2
+	VPAND        Y1, Y10, Y1
 	VFMADD231PS  Y6, Y2, Y7
 	VFMADD231PS  Y2, Y7, Y8
 	VFMSUB213PS  Y4, Y8, Y2
@@ -1318,11 +1045,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Log_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Log_1float64_avx512_c2(SB), NOSPLIT, $0-40
-	// line 18 in 2 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Log_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Log_1float64_avx512_c1(SB), NOSPLIT, $0-40
+	// line 18 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-15, AX
+	ADDQ         $-7, AX
 	MOVQ         x_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
@@ -1351,105 +1078,42 @@ TEXT ·kerngen_Log_1float64_avx512_c2(SB), NOSPLIT, $0-40
 	PCALIGN      $0x20
 
 L2:
-	// 2 chains of 8 lanes
+	// 1 chain of 8 lanes
 	// dst[i] = T(math.Log(float64(x[i])))
 	VMOVDQU64   (CX)(BX*8), Z17
-	VPADDQ      Z2, Z17, Z18
-	VMOVDQU64   64(CX)(BX*8), Z19
-	VPADDQ      Z2, Z19, Z20
-	VPCMPQ      $0x01, Z18, Z0, K1
-	VPCMPQ      $0x01, Z20, Z0, K1, K1
-	KNOTB       K1, K1
+	VPADDQ      Z3, Z17, Z18
+	VPANDQ      Z6, Z18, Z19
+	VPSRLQ      $0x34, Z18, Z18
+	VPADDQ      Z7, Z19, Z19
+	VSUBPD      Z1, Z19, Z20
+	VPORQ       Z4, Z18, Z18
+	VADDPD      Z1, Z19, Z19
+	VPADDQ      Z2, Z17, Z17
+	VSUBPD      Z5, Z18, Z18
+	VPCMPQ      $0x05, Z17, Z0, K1
+	VDIVPD      Z19, Z20, Z17
 	KORTESTB    K1, K1
 	JNE         L1
-	VPADDQ      Z3, Z17, Z17
-	VPADDQ      Z3, Z19, Z18
-	VPSRLQ      $0x34, Z17, Z19
-	VPSRLQ      $0x34, Z18, Z20
-	VPORQ       Z4, Z19, Z19
-	VPORQ       Z4, Z20, Z20
-	VSUBPD      Z5, Z19, Z19
-	VSUBPD      Z5, Z20, Z20
-	VPANDQ      Z6, Z17, Z17
-	VPANDQ      Z6, Z18, Z18
-	VPADDQ      Z7, Z17, Z17
-	VPADDQ      Z7, Z18, Z18
-	VSUBPD      Z1, Z17, Z21
-	VSUBPD      Z1, Z18, Z22
-	VADDPD      Z1, Z17, Z17
-	VADDPD      Z1, Z18, Z18
-	VDIVPD      Z17, Z21, Z17
-	VDIVPD      Z18, Z22, Z18
-	VMULPD      Z17, Z17, Z23
-	VMULPD      Z18, Z18, Z24
-	VMOVDQA64   Z9, Z25
-	VFMADD231PD Z8, Z23, Z25
-	VMOVDQA64   Z9, Z26
-	VFMADD231PD Z8, Z24, Z26
-	VFMADD213PD Z10, Z23, Z25
-	VFMADD213PD Z10, Z24, Z26
-	VFMADD213PD Z11, Z23, Z25
-	VFMADD213PD Z11, Z24, Z26
-	VFMADD213PD Z12, Z23, Z25
-	VFMADD213PD Z12, Z24, Z26
-	VFMADD213PD Z13, Z23, Z25
-	VFMADD213PD Z13, Z24, Z26
-	VFMADD213PD Z14, Z23, Z25
-	VFMADD213PD Z14, Z24, Z26
-	VFMSUB213PD Z21, Z25, Z23
-	VFMSUB213PD Z22, Z26, Z24
-	VFMADD231PD Z23, Z17, Z21
-	VFMADD231PD Z24, Z18, Z22
-	VFMADD231PD Z16, Z19, Z21
-	VFMADD231PD Z16, Z20, Z22
-	VMOVDQU64   Z21, (DX)(BX*8)
-	VMOVDQU64   Z22, 64(DX)(BX*8)
-	ADDQ        $+16, BX
+	VMULPD      Z17, Z17, Z19
+	VMOVDQA64   Z9, Z21
+	VFMADD231PD Z8, Z19, Z21
+	VFMADD213PD Z10, Z19, Z21
+	VFMADD213PD Z11, Z19, Z21
+	VFMADD213PD Z12, Z19, Z21
+	VFMADD213PD Z13, Z19, Z21
+	VFMADD213PD Z14, Z19, Z21
+	VFMSUB213PD Z20, Z21, Z19
+	VFMADD231PD Z19, Z17, Z20
+	VFMADD231PD Z16, Z18, Z20
+	VMOVDQU64   Z20, (DX)(BX*8)
+	ADDQ        $+8, BX
 	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
 	CMPQ BX, AX
 	JGE  L3
-
-L4:
-	// 1 chain
-	VMOVDQU64   (CX)(BX*8), Z17
-	VPADDQ      Z2, Z17, Z18
-	VPCMPQ      $0x05, Z18, Z0, K1
-	KORTESTB    K1, K1
-	JNE         L3
-	VPADDQ      Z3, Z17, Z17
-	VPSRLQ      $0x34, Z17, Z18
-	VPORQ       Z4, Z18, Z18
-	VSUBPD      Z5, Z18, Z18
-	VPANDQ      Z6, Z17, Z17
-	VPADDQ      Z7, Z17, Z17
-	VSUBPD      Z1, Z17, Z19
-	VADDPD      Z1, Z17, Z17
-	VDIVPD      Z17, Z19, Z17
-	VMULPD      Z17, Z17, Z20
-	VMOVDQA64   Z9, Z21
-	VFMADD231PD Z8, Z20, Z21
-	VFMADD213PD Z10, Z20, Z21
-	VFMADD213PD Z11, Z20, Z21
-	VFMADD213PD Z12, Z20, Z21
-	VFMADD213PD Z13, Z20, Z21
-	VFMADD213PD Z14, Z20, Z21
-	VFMSUB213PD Z19, Z21, Z20
-	VFMADD231PD Z20, Z17, Z19
-	VFMADD231PD Z16, Z18, Z19
-	VMOVDQU64   Z19, (DX)(BX*8)
-	ADDQ        $+8, BX
-	CMPQ        BX, AX
-	JLT         L4
-
-L3:
-	MOVQ count_0+0(FP), AX
-	CMPQ BX, AX
-	JGE  L5
 
 	// tail
 	SUBQ         BX, AX
@@ -1460,282 +1124,177 @@ L3:
 	VMOVDQU64    constants<>+480(SB), Z18
 	VPCMPQ       $0x01, Z17, Z18, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z17
+	VPADDQ       Z3, Z17, Z3
+	VPANDQ       Z6, Z3, Z6
+	VPSRLQ       $0x34, Z3, Z3
+	VPADDQ       Z7, Z6, Z6
+	VSUBPD       Z1, Z6, Z7
 	VPADDQ       Z2, Z17, Z2
+	VADDPD       Z1, Z6, Z1
+	VPORQ        Z4, Z3, Z3
 	VPCMPQ       $0x05, Z2, Z0, K1, K2
+	VSUBPD       Z5, Z3, Z0
 	KMOVB        K2, CX
+	VDIVPD       Z1, Z7, Z1
 	TZCNTQ       CX, CX
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	VPBROADCASTQ AX, Z0
-	VPCMPQ       $0x01, Z0, Z18, K1, K1
-	VPADDQ       Z3, Z17, Z0
-	VPSRLQ       $0x34, Z0, Z2
-	VPORQ        Z4, Z2, Z2
-	VSUBPD       Z5, Z2, Z2
-	VPANDQ       Z6, Z0, Z0
-	VPADDQ       Z7, Z0, Z0
-	VSUBPD       Z1, Z0, Z3
-	VADDPD       Z1, Z0, Z0
-	VDIVPD       Z0, Z3, Z0
-	VMULPD       Z0, Z0, Z1
-	VFMADD231PD  Z8, Z1, Z9
-	VFMADD231PD  Z1, Z9, Z10
-	VFMADD231PD  Z1, Z10, Z11
-	VFMADD231PD  Z1, Z11, Z12
-	VFMADD231PD  Z1, Z12, Z13
-	VFMADD231PD  Z1, Z13, Z14
-	VFMSUB213PD  Z3, Z14, Z1
-	VFMADD231PD  Z1, Z0, Z3
-	VFMADD231PD  Z16, Z2, Z3
-	VMOVDQU64    Z3, K1, (DX)(BX*8)
+	VPBROADCASTQ AX, Z2
+	VPCMPQ       $0x01, Z2, Z18, K1, K1
+	VMULPD       Z1, Z1, Z2
+	VFMADD231PD  Z8, Z2, Z9
+	VFMADD231PD  Z2, Z9, Z10
+	VFMADD231PD  Z2, Z10, Z11
+	VFMADD231PD  Z2, Z11, Z12
+	VFMADD231PD  Z2, Z12, Z13
+	VFMADD231PD  Z2, Z13, Z14
+	VFMSUB213PD  Z7, Z14, Z2
+	VFMADD231PD  Z2, Z1, Z7
+	VFMADD231PD  Z16, Z0, Z7
+	VMOVDQU64    Z7, K1, (DX)(BX*8)
 	ADDQ         AX, BX
 
-L5:
+L3:
 	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Log_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Log_1float64_avx2_c8(SB), $64-40
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 18 in 8 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Log_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Log_1float64_avx2_c4(SB), NOSPLIT, $0-40
+	// line 18 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-31, AX
+	ADDQ    $-15, AX
 	MOVQ    x_2+16(FP), CX
 	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    dst_3+24(FP), BX
 	LEAQ    (BX)(DX*8), DX
 	MOVQ    $+0, BX
+	VMOVDQU constants<>+1344(SB), Y0
 	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = T(math.Log(float64(x[i])))
-	VMOVDQU     (CX)(BX*8), Y0
-	VPADDQ      constants<>+1344(SB), Y0, Y1
-	VMOVDQU     32(CX)(BX*8), Y2
-	VPADDQ      constants<>+1344(SB), Y2, Y3
-	VMOVDQU     64(CX)(BX*8), Y4
-	VPADDQ      constants<>+1344(SB), Y4, Y5
-	VMOVDQU     96(CX)(BX*8), Y6
-	VPADDQ      constants<>+1344(SB), Y6, Y7
-	VMOVDQU     128(CX)(BX*8), Y8
-	VPADDQ      constants<>+1344(SB), Y8, Y9
-	VMOVDQU     160(CX)(BX*8), Y10
-	VPADDQ      constants<>+1344(SB), Y10, Y11
-	VMOVDQU     192(CX)(BX*8), Y12
-	VPADDQ      constants<>+1344(SB), Y12, Y13
-	VPCMPGTQ    constants<>+1376(SB), Y1, Y1
-	VPCMPGTQ    constants<>+1376(SB), Y9, Y9
-	VPAND       Y9, Y1, Y1
-	VPCMPGTQ    constants<>+1376(SB), Y5, Y5
-	VPCMPGTQ    constants<>+1376(SB), Y13, Y9
-	VPAND       Y9, Y5, Y5
-	VMOVDQU     224(CX)(BX*8), Y9
-	VPADDQ      constants<>+1344(SB), Y9, Y13
-	VPCMPGTQ    constants<>+1376(SB), Y3, Y3
-	VPCMPGTQ    constants<>+1376(SB), Y7, Y7
-	VPCMPGTQ    constants<>+1376(SB), Y11, Y11
-	VPCMPGTQ    constants<>+1376(SB), Y13, Y13
-	VPAND       Y11, Y3, Y3
-	VPAND       Y13, Y7, Y7
+	VMOVDQU     (CX)(BX*8), Y1
+	VPADDQ      constants<>+1376(SB), Y1, Y2
+	VMOVDQU     32(CX)(BX*8), Y3
+	VPADDQ      constants<>+1376(SB), Y3, Y4
+	VMOVDQU     64(CX)(BX*8), Y5
+	VPADDQ      constants<>+1376(SB), Y5, Y6
+	VPAND       constants<>+1408(SB), Y2, Y7
+	VMOVDQU     96(CX)(BX*8), Y8
+	VPADDQ      constants<>+1376(SB), Y8, Y9
+	VPAND       constants<>+1408(SB), Y4, Y10
+	VPAND       constants<>+1408(SB), Y6, Y11
+	VPADDQ      constants<>+1440(SB), Y7, Y7
+	VPAND       constants<>+1408(SB), Y9, Y12
+	VPADDQ      constants<>+1440(SB), Y10, Y10
+	VPADDQ      constants<>+1440(SB), Y11, Y11
+	VSUBPD      Y0, Y7, Y13
+	VPADDQ      constants<>+1440(SB), Y12, Y12
+	VADDPD      Y0, Y7, Y7
+	VSUBPD      Y0, Y10, Y14
+	VPSRLQ      $0x34, Y2, Y2
+	VADDPD      Y0, Y10, Y10
+	VPADDQ      constants<>+1472(SB), Y1, Y1
+	VPSRLQ      $0x34, Y4, Y4
+	VPADDQ      constants<>+1472(SB), Y3, Y3
+	VPOR        constants<>+1504(SB), Y2, Y2
+	VPSRLQ      $0x34, Y6, Y6
+	VPADDQ      constants<>+1472(SB), Y5, Y5
+	VPOR        constants<>+1504(SB), Y4, Y4
+	VPSRLQ      $0x34, Y9, Y9
+	VSUBPD      constants<>+1536(SB), Y2, Y2
+	VPOR        constants<>+1504(SB), Y6, Y6
+	VPADDQ      constants<>+1472(SB), Y8, Y8
+	VSUBPD      constants<>+1536(SB), Y4, Y4
+	VPOR        constants<>+1504(SB), Y9, Y9
+	VPCMPGTQ    constants<>+1568(SB), Y1, Y1
+	VDIVPD      Y7, Y13, Y7
+	VSUBPD      constants<>+1536(SB), Y6, Y6
+	VPCMPGTQ    constants<>+1568(SB), Y3, Y3
+	VPCMPGTQ    constants<>+1568(SB), Y5, Y5
+	VSUBPD      constants<>+1536(SB), Y9, Y9
+	VPCMPGTQ    constants<>+1568(SB), Y8, Y8
 	VPAND       Y5, Y1, Y1
-	VPAND       Y7, Y3, Y3
+	VSUBPD      Y0, Y11, Y5
+	VADDPD      Y0, Y11, Y11
+	VPAND       Y8, Y3, Y3
+	VSUBPD      Y0, Y12, Y8
+	VADDPD      Y0, Y12, Y12
 	VPAND       Y3, Y1, Y1
 	VPMOVMSKB   Y1, SI
 	CMPL        SI, $-1
 	JNE         L1
-	VPADDQ      constants<>+1408(SB), Y0, Y0
-	VPADDQ      constants<>+1408(SB), Y2, Y1
-	VPADDQ      constants<>+1408(SB), Y4, Y2
-	VPADDQ      constants<>+1408(SB), Y6, Y3
-	VPADDQ      constants<>+1408(SB), Y8, Y4
-	VPADDQ      constants<>+1408(SB), Y10, Y5
-	VPADDQ      constants<>+1408(SB), Y12, Y6
-	VPADDQ      constants<>+1408(SB), Y9, Y7
-	VPSRLQ      $0x34, Y0, Y8
-	VPSRLQ      $0x34, Y1, Y9
-	VPSRLQ      $0x34, Y2, Y10
-	VPSRLQ      $0x34, Y3, Y11
-	VPSRLQ      $0x34, Y4, Y12
-	VPSRLQ      $0x34, Y5, Y13
-	VPOR        constants<>+1440(SB), Y8, Y8
-	VSUBPD      constants<>+1472(SB), Y8, Y8
-	VPAND       constants<>+1504(SB), Y0, Y0
-	VPADDQ      constants<>+1536(SB), Y0, Y0
-	VPOR        constants<>+1440(SB), Y9, Y9
-	VSUBPD      constants<>+1472(SB), Y9, Y9
-	VPAND       constants<>+1504(SB), Y1, Y1
-	VPADDQ      constants<>+1536(SB), Y1, Y1
-	VPOR        constants<>+1440(SB), Y10, Y10
-	VSUBPD      constants<>+1472(SB), Y10, Y10
-	VPAND       constants<>+1504(SB), Y2, Y2
-	VPADDQ      constants<>+1536(SB), Y2, Y2
-	VPOR        constants<>+1440(SB), Y11, Y11
-	VSUBPD      constants<>+1472(SB), Y11, Y11
-	VPAND       constants<>+1504(SB), Y3, Y3
-	VPADDQ      constants<>+1536(SB), Y3, Y3
-	VPOR        constants<>+1440(SB), Y12, Y12
-	VSUBPD      constants<>+1472(SB), Y12, Y12
-	VPAND       constants<>+1504(SB), Y4, Y4
-	VPADDQ      constants<>+1536(SB), Y4, Y4
-	VPOR        constants<>+1440(SB), Y13, Y13
-	VSUBPD      constants<>+1472(SB), Y13, Y13
-	VMOVDQU     Y13, (R14)
-	VPAND       constants<>+1504(SB), Y5, Y5
-	VPADDQ      constants<>+1536(SB), Y5, Y5
-	VSUBPD      constants<>+1568(SB), Y0, Y14
-	VADDPD      constants<>+1568(SB), Y0, Y0
-	VDIVPD      Y0, Y14, Y0
-	VMULPD      Y0, Y0, Y15
-	VMOVDQU     constants<>+1600(SB), Y13
-	VFMADD231PD constants<>+1632(SB), Y15, Y13
-	VFMADD213PD constants<>+1664(SB), Y15, Y13
-	VFMADD213PD constants<>+1696(SB), Y15, Y13
-	VFMADD213PD constants<>+1728(SB), Y15, Y13
-	VFMADD213PD constants<>+1760(SB), Y15, Y13
-	VFMADD213PD constants<>+1792(SB), Y15, Y13
-	VFMSUB213PD Y14, Y13, Y15
-	VFMADD231PD Y15, Y0, Y14
-	VFMADD231PD constants<>+1824(SB), Y8, Y14
-	VPSRLQ      $0x34, Y6, Y0
-	VMOVDQU     Y14, (DX)(BX*8)
-	VPSRLQ      $0x34, Y7, Y8
-	VPOR        constants<>+1440(SB), Y0, Y0
-	VPOR        constants<>+1440(SB), Y8, Y8
-	VSUBPD      constants<>+1472(SB), Y0, Y0
-	VSUBPD      constants<>+1472(SB), Y8, Y8
-	VPAND       constants<>+1504(SB), Y6, Y6
-	VPAND       constants<>+1504(SB), Y7, Y7
-	VPADDQ      constants<>+1536(SB), Y6, Y6
-	VPADDQ      constants<>+1536(SB), Y7, Y7
-	VSUBPD      constants<>+1568(SB), Y1, Y13
-	VADDPD      constants<>+1568(SB), Y1, Y1
-	VDIVPD      Y1, Y13, Y1
-	VMULPD      Y1, Y1, Y14
-	VMOVDQU     constants<>+1600(SB), Y15
-	VFMADD231PD constants<>+1632(SB), Y14, Y15
-	VFMADD213PD constants<>+1664(SB), Y14, Y15
-	VFMADD213PD constants<>+1696(SB), Y14, Y15
-	VFMADD213PD constants<>+1728(SB), Y14, Y15
-	VFMADD213PD constants<>+1760(SB), Y14, Y15
-	VFMADD213PD constants<>+1792(SB), Y14, Y15
-	VFMSUB213PD Y13, Y15, Y14
-	VFMADD231PD Y14, Y1, Y13
-	VFMADD231PD constants<>+1824(SB), Y9, Y13
-	VSUBPD      constants<>+1568(SB), Y2, Y1
-	VMOVDQU     Y13, 32(DX)(BX*8)
-	VSUBPD      constants<>+1568(SB), Y3, Y9
-	VADDPD      constants<>+1568(SB), Y2, Y2
-	VDIVPD      Y2, Y1, Y2
-	VADDPD      constants<>+1568(SB), Y3, Y3
-	VDIVPD      Y3, Y9, Y3
-	VMULPD      Y2, Y2, Y13
-	VMOVDQU     constants<>+1600(SB), Y14
-	VFMADD231PD constants<>+1632(SB), Y13, Y14
-	VFMADD213PD constants<>+1664(SB), Y13, Y14
-	VFMADD213PD constants<>+1696(SB), Y13, Y14
-	VFMADD213PD constants<>+1728(SB), Y13, Y14
-	VFMADD213PD constants<>+1760(SB), Y13, Y14
-	VFMADD213PD constants<>+1792(SB), Y13, Y14
-	VFMSUB213PD Y1, Y14, Y13
-	VFMADD231PD Y13, Y2, Y1
-	VSUBPD      constants<>+1568(SB), Y4, Y2
-	VFMADD231PD constants<>+1824(SB), Y10, Y1
-	VSUBPD      constants<>+1568(SB), Y5, Y10
-	VMOVDQU     Y1, 64(DX)(BX*8)
-	VSUBPD      constants<>+1568(SB), Y6, Y1
-	VADDPD      constants<>+1568(SB), Y4, Y4
-	VDIVPD      Y4, Y2, Y4
-	VADDPD      constants<>+1568(SB), Y5, Y5
-	VDIVPD      Y5, Y10, Y5
-	VADDPD      constants<>+1568(SB), Y6, Y6
-	VDIVPD      Y6, Y1, Y6
-	VMULPD      Y3, Y3, Y13
-	VMOVDQU     constants<>+1600(SB), Y14
-	VFMADD231PD constants<>+1632(SB), Y13, Y14
-	VFMADD213PD constants<>+1664(SB), Y13, Y14
-	VFMADD213PD constants<>+1696(SB), Y13, Y14
-	VFMADD213PD constants<>+1728(SB), Y13, Y14
-	VFMADD213PD constants<>+1760(SB), Y13, Y14
-	VFMADD213PD constants<>+1792(SB), Y13, Y14
-	VFMSUB213PD Y9, Y14, Y13
-	VFMADD231PD Y13, Y3, Y9
-	VSUBPD      constants<>+1568(SB), Y7, Y3
-	VADDPD      constants<>+1568(SB), Y7, Y7
-	VDIVPD      Y7, Y3, Y7
-	VFMADD231PD constants<>+1824(SB), Y11, Y9
-	VMULPD      Y4, Y4, Y11
-	VMOVDQU     Y9, 96(DX)(BX*8)
-	VMULPD      Y5, Y5, Y9
-	VMOVDQU     constants<>+1600(SB), Y13
-	VFMADD231PD constants<>+1632(SB), Y11, Y13
-	VFMADD213PD constants<>+1664(SB), Y11, Y13
-	VFMADD213PD constants<>+1696(SB), Y11, Y13
-	VFMADD213PD constants<>+1728(SB), Y11, Y13
-	VFMADD213PD constants<>+1760(SB), Y11, Y13
-	VFMADD213PD constants<>+1792(SB), Y11, Y13
-	VFMSUB213PD Y2, Y13, Y11
-	VFMADD231PD Y11, Y4, Y2
-	VMULPD      Y6, Y6, Y4
-	VMULPD      Y7, Y7, Y11
-	VFMADD231PD constants<>+1824(SB), Y12, Y2
-	VMOVDQU     constants<>+1600(SB), Y12
-	VFMADD231PD constants<>+1632(SB), Y9, Y12
-	VMOVDQU     Y2, 128(DX)(BX*8)
+	VDIVPD      Y10, Y14, Y1
+	VDIVPD      Y11, Y5, Y3
+	VMULPD      Y7, Y7, Y10
+	VMOVDQU     constants<>+1600(SB), Y11
+	VFMADD231PD constants<>+1632(SB), Y10, Y11
+	VDIVPD      Y12, Y8, Y12
+	VFMADD213PD constants<>+1664(SB), Y10, Y11
+	VFMADD213PD constants<>+1696(SB), Y10, Y11
+	VFMADD213PD constants<>+1728(SB), Y10, Y11
+	VFMADD213PD constants<>+1760(SB), Y10, Y11
+	VFMADD213PD constants<>+1792(SB), Y10, Y11
+	VFMSUB213PD Y13, Y11, Y10
+	VMULPD      Y1, Y1, Y11
+	VFMADD231PD Y10, Y7, Y13
+	VMULPD      Y3, Y3, Y7
+	VMULPD      Y12, Y12, Y10
+	VFMADD231PD constants<>+1824(SB), Y2, Y13
 	VMOVDQU     constants<>+1600(SB), Y2
-	VFMADD231PD constants<>+1632(SB), Y4, Y2
-	VFMADD213PD constants<>+1664(SB), Y9, Y12
-	VFMADD213PD constants<>+1696(SB), Y9, Y12
-	VFMADD213PD constants<>+1728(SB), Y9, Y12
-	VFMADD213PD constants<>+1760(SB), Y9, Y12
-	VFMADD213PD constants<>+1792(SB), Y9, Y12
-	VFMSUB213PD Y10, Y12, Y9
-	VMOVDQU     constants<>+1600(SB), Y12
-	VFMADD231PD constants<>+1632(SB), Y11, Y12
-	VFMADD213PD constants<>+1664(SB), Y4, Y2
-	VFMADD213PD constants<>+1664(SB), Y11, Y12
-	VFMADD213PD constants<>+1696(SB), Y4, Y2
-	VFMADD213PD constants<>+1696(SB), Y11, Y12
-	VFMADD213PD constants<>+1728(SB), Y4, Y2
-	VFMADD213PD constants<>+1728(SB), Y11, Y12
-	VFMADD213PD constants<>+1760(SB), Y4, Y2
-	VFMADD213PD constants<>+1760(SB), Y11, Y12
-	VFMADD213PD constants<>+1792(SB), Y4, Y2
-	VFMADD213PD constants<>+1792(SB), Y11, Y12
-	VFMSUB213PD Y1, Y2, Y4
-	VFMSUB213PD Y3, Y12, Y11
-	VFMADD231PD Y9, Y5, Y10
-	VFMADD231PD Y4, Y6, Y1
-	VFMADD231PD Y11, Y7, Y3
-	VMOVDQU     (R14), Y2
-	VFMADD132PD constants<>+1824(SB), Y10, Y2
-	VFMADD231PD constants<>+1824(SB), Y0, Y1
-	VFMADD231PD constants<>+1824(SB), Y8, Y3
-	VMOVDQU     Y2, 160(DX)(BX*8)
-	VMOVDQU     Y1, 192(DX)(BX*8)
-	VMOVDQU     Y3, 224(DX)(BX*8)
-	ADDQ        $+32, BX
+	VFMADD231PD constants<>+1632(SB), Y11, Y2
+	VFMADD213PD constants<>+1664(SB), Y11, Y2
+	VMOVDQU     Y13, (DX)(BX*8)
+	VMOVDQU     constants<>+1600(SB), Y13
+	VFMADD231PD constants<>+1632(SB), Y7, Y13
+	VFMADD213PD constants<>+1696(SB), Y11, Y2
+	VFMADD213PD constants<>+1664(SB), Y7, Y13
+	VFMADD213PD constants<>+1728(SB), Y11, Y2
+	VFMADD213PD constants<>+1696(SB), Y7, Y13
+	VFMADD213PD constants<>+1760(SB), Y11, Y2
+	VFMADD213PD constants<>+1728(SB), Y7, Y13
+	VFMADD213PD constants<>+1792(SB), Y11, Y2
+	VFMADD213PD constants<>+1760(SB), Y7, Y13
+	VFMSUB213PD Y14, Y2, Y11
+	VMOVDQU     constants<>+1600(SB), Y2
+	VFMADD231PD constants<>+1632(SB), Y10, Y2
+	VFMADD213PD constants<>+1792(SB), Y7, Y13
+	VFMADD231PD Y11, Y1, Y14
+	VFMADD213PD constants<>+1664(SB), Y10, Y2
+	VFMSUB213PD Y5, Y13, Y7
+	VFMADD231PD constants<>+1824(SB), Y4, Y14
+	VFMADD213PD constants<>+1696(SB), Y10, Y2
+	VFMADD231PD Y7, Y3, Y5
+	VMOVDQU     Y14, 32(DX)(BX*8)
+	VFMADD213PD constants<>+1728(SB), Y10, Y2
+	VFMADD231PD constants<>+1824(SB), Y6, Y5
+	VFMADD213PD constants<>+1760(SB), Y10, Y2
+	VMOVDQU     Y5, 64(DX)(BX*8)
+	VFMADD213PD constants<>+1792(SB), Y10, Y2
+	VFMSUB213PD Y8, Y2, Y10
+	VFMADD231PD Y10, Y12, Y8
+	VFMADD231PD constants<>+1824(SB), Y9, Y8
+	VMOVDQU     Y8, 96(DX)(BX*8)
+	ADDQ        $+16, BX
 	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+1568(SB), Y0
-	VMOVDQU constants<>+1344(SB), Y1
-	VMOVDQU constants<>+1376(SB), Y2
-	VMOVDQU constants<>+1408(SB), Y3
-	VMOVDQU constants<>+1440(SB), Y4
-	VMOVDQU constants<>+1472(SB), Y5
-	VMOVDQU constants<>+1504(SB), Y6
-	VMOVDQU constants<>+1536(SB), Y7
+	VMOVDQU constants<>+1472(SB), Y1
+	VMOVDQU constants<>+1568(SB), Y2
+	VMOVDQU constants<>+1376(SB), Y3
+	VMOVDQU constants<>+1504(SB), Y4
+	VMOVDQU constants<>+1536(SB), Y5
+	VMOVDQU constants<>+1408(SB), Y6
+	VMOVDQU constants<>+1440(SB), Y7
 	VMOVDQU constants<>+1632(SB), Y8
 	VMOVDQU constants<>+1600(SB), Y9
 	CMPQ    BX, AX
@@ -1744,32 +1303,32 @@ L1:
 L4:
 	// 1 chain
 	VMOVDQU     (CX)(BX*8), Y10
-	VPADDQ      Y1, Y10, Y11
-	VPCMPGTQ    Y2, Y11, Y11
-	VPMOVMSKB   Y11, SI
+	VPADDQ      Y3, Y10, Y11
+	VPAND       Y6, Y11, Y12
+	VPSRLQ      $0x34, Y11, Y11
+	VPADDQ      Y7, Y12, Y12
+	VSUBPD      Y0, Y12, Y13
+	VPOR        Y4, Y11, Y11
+	VADDPD      Y0, Y12, Y12
+	VPADDQ      Y1, Y10, Y10
+	VPCMPGTQ    Y2, Y10, Y10
+	VSUBPD      Y5, Y11, Y11
+	VPMOVMSKB   Y10, SI
 	CMPL        SI, $-1
 	JNE         L3
-	VPADDQ      Y3, Y10, Y10
-	VPSRLQ      $0x34, Y10, Y11
-	VPOR        Y4, Y11, Y11
-	VSUBPD      Y5, Y11, Y11
-	VPAND       Y6, Y10, Y10
-	VPADDQ      Y7, Y10, Y10
-	VSUBPD      Y0, Y10, Y12
-	VADDPD      Y0, Y10, Y10
-	VDIVPD      Y10, Y12, Y10
-	VMULPD      Y10, Y10, Y13
+	VDIVPD      Y12, Y13, Y10
+	VMULPD      Y10, Y10, Y12
 	VMOVDQA     Y9, Y14
-	VFMADD231PD Y8, Y13, Y14
-	VFMADD213PD constants<>+1664(SB), Y13, Y14
-	VFMADD213PD constants<>+1696(SB), Y13, Y14
-	VFMADD213PD constants<>+1728(SB), Y13, Y14
-	VFMADD213PD constants<>+1760(SB), Y13, Y14
-	VFMADD213PD constants<>+1792(SB), Y13, Y14
-	VFMSUB213PD Y12, Y14, Y13
-	VFMADD231PD Y13, Y10, Y12
-	VFMADD231PD constants<>+1824(SB), Y11, Y12
-	VMOVDQU     Y12, (DX)(BX*8)
+	VFMADD231PD Y8, Y12, Y14
+	VFMADD213PD constants<>+1664(SB), Y12, Y14
+	VFMADD213PD constants<>+1696(SB), Y12, Y14
+	VFMADD213PD constants<>+1728(SB), Y12, Y14
+	VFMADD213PD constants<>+1760(SB), Y12, Y14
+	VFMADD213PD constants<>+1792(SB), Y12, Y14
+	VFMSUB213PD Y13, Y14, Y12
+	VFMADD231PD Y12, Y10, Y13
+	VFMADD231PD constants<>+1824(SB), Y11, Y13
+	VMOVDQU     Y13, (DX)(BX*8)
 	ADDQ        $+4, BX
 	CMPQ        BX, AX
 	JLT         L4
@@ -1788,37 +1347,37 @@ L3:
 	VPBROADCASTQ X10, Y10
 	VPCMPGTQ     constants<>+992(SB), Y10, Y10
 	VPMASKMOVQ   (CX)(BX*8), Y10, Y11
+	VPADDQ       Y3, Y11, Y3
+	VPAND        Y6, Y3, Y6
+	VPSRLQ       $0x34, Y3, Y3
+	VPADDQ       Y7, Y6, Y6
 	VPADDQ       Y1, Y11, Y1
+	VSUBPD       Y0, Y6, Y7
+	VPOR         Y4, Y3, Y3
+	VADDPD       Y0, Y6, Y0
 	VPCMPGTQ     Y2, Y1, Y1
+	VSUBPD       Y5, Y3, Y2
 	VPANDN       Y10, Y1, Y1
 	VMOVMSKPD    Y1, CX
+	VDIVPD       Y0, Y7, Y0
 	TZCNTQ       CX, CX
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
 	VMOVQ        AX, X1
 	VPBROADCASTQ X1, Y1
+	VMULPD       Y0, Y0, Y3
 	VPCMPGTQ     constants<>+992(SB), Y1, Y1
 	VPAND        Y1, Y10, Y1
-	VPADDQ       Y3, Y11, Y2
-	VPSRLQ       $0x34, Y2, Y3
-	VPOR         Y4, Y3, Y3
-	VSUBPD       Y5, Y3, Y3
-	VPAND        Y6, Y2, Y2
-	VPADDQ       Y7, Y2, Y2
-	VSUBPD       Y0, Y2, Y4
-	VADDPD       Y0, Y2, Y0
-	VDIVPD       Y0, Y4, Y0
-	VMULPD       Y0, Y0, Y2
-	VFMADD231PD  Y8, Y2, Y9
-	VFMADD213PD  constants<>+1664(SB), Y2, Y9
-	VFMADD213PD  constants<>+1696(SB), Y2, Y9
-	VFMADD213PD  constants<>+1728(SB), Y2, Y9
-	VFMADD213PD  constants<>+1760(SB), Y2, Y9
-	VFMADD213PD  constants<>+1792(SB), Y2, Y9
-	VFMSUB213PD  Y4, Y9, Y2
-	VFMADD231PD  Y2, Y0, Y4
-	VFMADD231PD  constants<>+1824(SB), Y3, Y4
-	VPMASKMOVQ   Y4, Y1, (DX)(BX*8)
+	VFMADD231PD  Y8, Y3, Y9
+	VFMADD213PD  constants<>+1664(SB), Y3, Y9
+	VFMADD213PD  constants<>+1696(SB), Y3, Y9
+	VFMADD213PD  constants<>+1728(SB), Y3, Y9
+	VFMADD213PD  constants<>+1760(SB), Y3, Y9
+	VFMADD213PD  constants<>+1792(SB), Y3, Y9
+	VFMSUB213PD  Y7, Y9, Y3
+	VFMADD231PD  Y3, Y0, Y7
+	VFMADD231PD  constants<>+1824(SB), Y2, Y7
+	VPMASKMOVQ   Y7, Y1, (DX)(BX*8)
 	ADDQ         AX, BX
 
 L5:
@@ -1847,10 +1406,6 @@ TEXT ·kerngen_Sin_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	VPBROADCASTQ words<>+464(SB), Z7
 	VPBROADCASTQ words<>+472(SB), Z8
 	VPBROADCASTQ words<>+480(SB), Z9
-	VPBROADCASTQ words<>+488(SB), Z10
-	VPBROADCASTQ words<>+496(SB), Z11
-	VPXORQ       X12, X12, X12
-	VPBROADCASTQ words<>+504(SB), Z13
 	CMPQ         BX, AX
 	JGE          L1
 	NOP
@@ -1859,127 +1414,136 @@ TEXT ·kerngen_Sin_1float32_avx512_c4(SB), NOSPLIT, $0-40
 L2:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Sin(float64(x[i])))
-	VMOVDQU64   (CX)(BX*4), Z14
-	VPANDQ      Z13, Z14, Z16
-	VMOVDQU64   64(CX)(BX*4), Z17
-	VPANDQ      Z13, Z17, Z18
-	VMOVDQU64   128(CX)(BX*4), Z19
-	VPANDQ      Z13, Z19, Z20
-	VMOVDQU64   192(CX)(BX*4), Z21
-	VPANDQ      Z13, Z21, Z22
-	VCMPPS      $0x15, Z3, Z16, K1
-	VCMPPS      $0x15, Z3, Z18, K2
-	VCMPPS      $0x15, Z3, Z20, K3
-	VCMPPS      $0x15, Z3, Z22, K4
-	KORW        K1, K3, K1
-	KORW        K2, K4, K2
-	KORTESTW    K1, K2
-	JNE         L1
-	VMOVDQA64   Z0, Z16
-	VFMADD231PS Z4, Z14, Z16
-	VMOVDQA64   Z0, Z18
-	VFMADD231PS Z4, Z17, Z18
-	VMOVDQA64   Z0, Z20
-	VFMADD231PS Z4, Z19, Z20
-	VMOVDQA64   Z0, Z22
-	VFMADD231PS Z4, Z21, Z22
-	VSUBPS      Z0, Z16, Z23
-	VSUBPS      Z0, Z18, Z24
-	VSUBPS      Z0, Z20, Z25
-	VSUBPS      Z0, Z22, Z26
-	VFMADD231PS Z5, Z23, Z14
-	VFMADD231PS Z5, Z24, Z17
-	VFMADD231PS Z5, Z25, Z19
-	VFMADD231PS Z5, Z26, Z21
-	VFMADD231PS Z6, Z23, Z14
-	VFMADD231PS Z6, Z24, Z17
-	VFMADD231PS Z6, Z25, Z19
-	VFMADD231PS Z6, Z26, Z21
-	VFMADD231PS Z7, Z23, Z14
-	VFMADD231PS Z7, Z24, Z17
-	VFMADD231PS Z7, Z25, Z19
-	VFMADD231PS Z7, Z26, Z21
-	VMULPS      Z14, Z14, Z23
-	VMULPS      Z17, Z17, Z24
-	VMULPS      Z19, Z19, Z25
-	VMULPS      Z21, Z21, Z26
-	VMOVDQA64   Z9, Z27
-	VFMADD231PS Z8, Z23, Z27
-	VMOVDQA64   Z9, Z28
-	VFMADD231PS Z8, Z24, Z28
-	VMOVDQA64   Z9, Z29
-	VFMADD231PS Z8, Z25, Z29
-	VMOVDQA64   Z9, Z30
-	VFMADD231PS Z8, Z26, Z30
-	VFMADD213PS Z10, Z23, Z27
-	VFMADD213PS Z10, Z24, Z28
-	VFMADD213PS Z10, Z25, Z29
-	VFMADD213PS Z10, Z26, Z30
-	VFMADD213PS Z11, Z23, Z27
-	VFMADD213PS Z11, Z24, Z28
-	VFMADD213PS Z11, Z25, Z29
-	VFMADD213PS Z11, Z26, Z30
-	VFMADD213PS Z12, Z14, Z23
-	VFMADD213PS Z12, Z17, Z24
-	VFMADD213PS Z12, Z19, Z25
-	VFMADD213PS Z12, Z21, Z26
-	VFMADD231PS Z27, Z23, Z14
-	VFMADD231PS Z28, Z24, Z17
-	VFMADD231PS Z29, Z25, Z19
-	VFMADD231PS Z30, Z26, Z21
-	VMINPS      Z14, Z1, Z14
-	VMINPS      Z17, Z1, Z17
-	VMINPS      Z19, Z1, Z19
-	VMINPS      Z21, Z1, Z21
-	VMAXPS      Z14, Z2, Z14
-	VMAXPS      Z17, Z2, Z17
-	VMAXPS      Z19, Z2, Z19
-	VMAXPS      Z21, Z2, Z21
-	VPSLLD      $0x1f, Z16, Z16
-	VPSLLD      $0x1f, Z18, Z18
-	VPSLLD      $0x1f, Z20, Z20
-	VPSLLD      $0x1f, Z22, Z22
-	VPXORQ      Z16, Z14, Z14
-	VPXORQ      Z18, Z17, Z16
-	VPXORQ      Z20, Z19, Z17
-	VPXORQ      Z22, Z21, Z18
-	VMOVDQU64   Z14, (DX)(BX*4)
-	VMOVDQU64   Z16, 64(DX)(BX*4)
-	VMOVDQU64   Z17, 128(DX)(BX*4)
-	VMOVDQU64   Z18, 192(DX)(BX*4)
-	ADDQ        $+64, BX
-	CMPQ        BX, AX
-	JLT         L2
+	VMOVDQU64        (CX)(BX*4), Z10
+	VMOVDQA64        Z0, Z11
+	VFMADD231PS      Z4, Z10, Z11
+	VMOVDQU64        64(CX)(BX*4), Z12
+	VMOVDQA64        Z0, Z13
+	VFMADD231PS      Z4, Z12, Z13
+	VMOVDQU64        128(CX)(BX*4), Z14
+	VMOVDQA64        Z0, Z16
+	VFMADD231PS      Z4, Z14, Z16
+	VMOVDQU64        192(CX)(BX*4), Z17
+	VMOVDQA64        Z0, Z18
+	VFMADD231PS      Z4, Z17, Z18
+	VPANDQ.BCST      words<>+488(SB), Z10, Z19
+	VPANDQ.BCST      words<>+488(SB), Z12, Z20
+	VPANDQ.BCST      words<>+488(SB), Z14, Z21
+	VCMPPS           $0x15, Z3, Z19, K1
+	VPANDQ.BCST      words<>+488(SB), Z17, Z19
+	VCMPPS           $0x15, Z3, Z20, K2
+	VSUBPS           Z0, Z11, Z20
+	VSUBPS           Z0, Z13, Z22
+	VCMPPS           $0x15, Z3, Z21, K3
+	VSUBPS           Z0, Z16, Z21
+	VCMPPS           $0x15, Z3, Z19, K4
+	VSUBPS           Z0, Z18, Z19
+	VPSLLD           $0x1f, Z11, Z11
+	VPSLLD           $0x1f, Z13, Z13
+	VPSLLD           $0x1f, Z16, Z16
+	KORW             K1, K3, K1
+	VFMADD231PS      Z5, Z20, Z10
+	VPSLLD           $0x1f, Z18, Z18
+	VFMADD231PS      Z5, Z22, Z12
+	KORW             K2, K4, K2
+	VFMADD231PS      Z5, Z21, Z14
+	KORTESTW         K1, K2
+	JNE              L1
+	VFMADD231PS      Z5, Z19, Z17
+	VFMADD231PS      Z6, Z20, Z10
+	VFMADD231PS      Z6, Z22, Z12
+	VFMADD231PS      Z6, Z21, Z14
+	VFMADD231PS      Z6, Z19, Z17
+	VFMADD231PS      Z7, Z20, Z10
+	VFMADD231PS      Z7, Z22, Z12
+	VFMADD231PS      Z7, Z21, Z14
+	VFMADD231PS      Z7, Z19, Z17
+	VMULPS           Z10, Z10, Z19
+	VMULPS           Z12, Z12, Z20
+	VMULPS           Z14, Z14, Z21
+	VMULPS           Z17, Z17, Z22
+	VMOVDQA64        Z9, Z23
+	VFMADD231PS      Z8, Z19, Z23
+	VMOVDQA64        Z9, Z24
+	VFMADD231PS      Z8, Z20, Z24
+	VMOVDQA64        Z9, Z25
+	VFMADD231PS      Z8, Z21, Z25
+	VMOVDQA64        Z9, Z26
+	VFMADD231PS      Z8, Z22, Z26
+	VPXORQ           X27, X27, X27
+	VFMADD231PS      Z19, Z10, Z27
+	VPXORQ           X28, X28, X28
+	VFMADD231PS      Z20, Z12, Z28
+	VPXORQ           X29, X29, X29
+	VFMADD231PS      Z21, Z14, Z29
+	VPXORQ           X30, X30, X30
+	VFMADD231PS      Z22, Z17, Z30
+	VFMADD213PS.BCST words<>+496(SB), Z19, Z23
+	VFMADD213PS.BCST words<>+496(SB), Z20, Z24
+	VFMADD213PS.BCST words<>+496(SB), Z21, Z25
+	VFMADD213PS.BCST words<>+496(SB), Z22, Z26
+	VFMADD213PS.BCST words<>+504(SB), Z19, Z23
+	VFMADD213PS.BCST words<>+504(SB), Z20, Z24
+	VFMADD213PS.BCST words<>+504(SB), Z21, Z25
+	VFMADD213PS.BCST words<>+504(SB), Z22, Z26
+	VFMADD231PS      Z23, Z27, Z10
+	VFMADD231PS      Z24, Z28, Z12
+	VFMADD231PS      Z25, Z29, Z14
+	VFMADD231PS      Z26, Z30, Z17
+	VMINPS           Z10, Z1, Z10
+	VMINPS           Z12, Z1, Z12
+	VMINPS           Z14, Z1, Z14
+	VMINPS           Z17, Z1, Z17
+	VMAXPS           Z10, Z2, Z10
+	VMAXPS           Z12, Z2, Z12
+	VMAXPS           Z14, Z2, Z14
+	VMAXPS           Z17, Z2, Z17
+	VPXORQ           Z11, Z10, Z10
+	VPXORQ           Z13, Z12, Z11
+	VMOVDQU64        Z10, (DX)(BX*4)
+	VPXORQ           Z16, Z14, Z10
+	VPXORQ           Z18, Z17, Z12
+	VMOVDQU64        Z11, 64(DX)(BX*4)
+	VMOVDQU64        Z10, 128(DX)(BX*4)
+	VMOVDQU64        Z12, 192(DX)(BX*4)
+	ADDQ             $+64, BX
+	CMPQ             BX, AX
+	JLT              L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-15, AX
-	CMPQ BX, AX
-	JGE  L3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	VPBROADCASTQ words<>+496(SB), Z10
+	VPBROADCASTQ words<>+504(SB), Z11
+	VPXORQ       X12, X12, X12
+	VPBROADCASTQ words<>+488(SB), Z13
+	CMPQ         BX, AX
+	JGE          L3
 
 L4:
 	// 1 chain
 	VMOVDQU64   (CX)(BX*4), Z14
-	VPANDQ      Z13, Z14, Z16
-	VCMPPS      $0x15, Z3, Z16, K1
-	KORTESTW    K1, K1
-	JNE         L3
 	VMOVDQA64   Z0, Z16
 	VFMADD231PS Z4, Z14, Z16
+	VPANDQ      Z13, Z14, Z17
+	VCMPPS      $0x15, Z3, Z17, K1
 	VSUBPS      Z0, Z16, Z17
+	VPSLLD      $0x1f, Z16, Z16
+	KORTESTW    K1, K1
+	JNE         L3
 	VFMADD231PS Z5, Z17, Z14
 	VFMADD231PS Z6, Z17, Z14
 	VFMADD231PS Z7, Z17, Z14
 	VMULPS      Z14, Z14, Z17
 	VMOVDQA64   Z9, Z18
 	VFMADD231PS Z8, Z17, Z18
+	VMOVDQA64   Z12, Z19
+	VFMADD231PS Z17, Z14, Z19
 	VFMADD213PS Z10, Z17, Z18
 	VFMADD213PS Z11, Z17, Z18
-	VFMADD213PS Z12, Z14, Z17
-	VFMADD231PS Z18, Z17, Z14
+	VFMADD231PS Z18, Z19, Z14
 	VMINPS      Z14, Z1, Z14
 	VMAXPS      Z14, Z2, Z14
-	VPSLLD      $0x1f, Z16, Z16
 	VPXORQ      Z16, Z14, Z14
 	VMOVDQU64   Z14, (DX)(BX*4)
 	ADDQ        $+16, BX
@@ -2001,30 +1565,30 @@ L3:
 	VMOVDQU64    constants<>+0(SB), Z16
 	VPCMPD       $0x01, Z14, Z16, K1
 	VMOVDQU32.Z  (CX)(BX*4), K1, Z14
+	VFMADD213PS  Z0, Z14, Z4
 	VPANDQ       Z13, Z14, Z13
 	VCMPPS       $0x15, Z3, Z13, K1, K2
+	VSUBPS       Z0, Z4, Z0
 	KMOVW        K2, CX
+	VPSLLD       $0x1f, Z4, Z3
 	TZCNTQ       CX, CX
+	VFMADD231PS  Z5, Z0, Z14
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
 	MOVLQSX      AX, CX
-	VPBROADCASTD CX, Z3
-	VPCMPD       $0x01, Z3, Z16, K1, K1
-	VFMADD213PS  Z0, Z14, Z4
-	VSUBPS       Z0, Z4, Z0
-	VFMADD231PS  Z5, Z0, Z14
 	VFMADD231PS  Z6, Z0, Z14
+	VPBROADCASTD CX, Z4
 	VFMADD231PS  Z7, Z0, Z14
+	VPCMPD       $0x01, Z4, Z16, K1, K1
 	VMULPS       Z14, Z14, Z0
 	VFMADD231PS  Z8, Z0, Z9
+	VFMADD231PS  Z0, Z14, Z12
 	VFMADD231PS  Z0, Z9, Z10
 	VFMADD231PS  Z0, Z10, Z11
-	VFMADD231PS  Z0, Z14, Z12
 	VFMADD231PS  Z11, Z12, Z14
 	VMINPS       Z14, Z1, Z0
 	VMAXPS       Z0, Z2, Z0
-	VPSLLD       $0x1f, Z4, Z1
-	VPXORQ       Z1, Z0, Z0
+	VPXORQ       Z3, Z0, Z0
 	VMOVDQU32    Z0, K1, (DX)(BX*4)
 	ADDQ         AX, BX
 
@@ -2056,145 +1620,145 @@ L2:
 	// 6 chains of 8 lanes
 	// dst[i] = T(math.Sin(float64(x[i])))
 	VMOVDQU     (CX)(BX*4), Y0
-	VPAND       constants<>+1856(SB), Y0, Y1
+	VMOVDQU     constants<>+1856(SB), Y1
+	VFMADD231PS constants<>+1888(SB), Y0, Y1
 	VMOVDQU     32(CX)(BX*4), Y2
-	VPAND       constants<>+1856(SB), Y2, Y3
+	VMOVDQU     constants<>+1856(SB), Y3
+	VFMADD231PS constants<>+1888(SB), Y2, Y3
 	VMOVDQU     64(CX)(BX*4), Y4
-	VPAND       constants<>+1856(SB), Y4, Y5
+	VMOVDQU     constants<>+1856(SB), Y5
+	VFMADD231PS constants<>+1888(SB), Y4, Y5
 	VMOVDQU     96(CX)(BX*4), Y6
-	VPAND       constants<>+1856(SB), Y6, Y7
+	VMOVDQU     constants<>+1856(SB), Y7
+	VFMADD231PS constants<>+1888(SB), Y6, Y7
 	VMOVDQU     128(CX)(BX*4), Y8
-	VPAND       constants<>+1856(SB), Y8, Y9
-	VMOVDQU     160(CX)(BX*4), Y10
-	VPAND       constants<>+1856(SB), Y10, Y11
-	VCMPPS      $0x15, constants<>+1888(SB), Y1, Y1
-	VCMPPS      $0x15, constants<>+1888(SB), Y3, Y3
-	VCMPPS      $0x15, constants<>+1888(SB), Y5, Y5
-	VCMPPS      $0x15, constants<>+1888(SB), Y7, Y7
-	VCMPPS      $0x15, constants<>+1888(SB), Y9, Y9
-	VCMPPS      $0x15, constants<>+1888(SB), Y11, Y11
-	VPOR        Y7, Y1, Y1
-	VPOR        Y9, Y3, Y3
-	VPOR        Y11, Y5, Y5
-	VPOR        Y5, Y1, Y1
-	VPOR        Y1, Y3, Y1
-	VPMOVMSKB   Y1, SI
-	TESTL       SI, SI
-	JNE         L1
-	VMOVDQU     constants<>+1920(SB), Y1
-	VFMADD231PS constants<>+1952(SB), Y0, Y1
-	VMOVDQU     constants<>+1920(SB), Y3
-	VFMADD231PS constants<>+1952(SB), Y2, Y3
-	VMOVDQU     constants<>+1920(SB), Y5
-	VFMADD231PS constants<>+1952(SB), Y4, Y5
-	VMOVDQU     constants<>+1920(SB), Y7
-	VFMADD231PS constants<>+1952(SB), Y6, Y7
-	VMOVDQU     constants<>+1920(SB), Y9
-	VFMADD231PS constants<>+1952(SB), Y8, Y9
-	VMOVDQU     constants<>+1920(SB), Y11
-	VFMADD231PS constants<>+1952(SB), Y10, Y11
-	VSUBPS      constants<>+1920(SB), Y1, Y12
-	VSUBPS      constants<>+1920(SB), Y3, Y13
-	VFMADD231PS constants<>+1984(SB), Y12, Y0
-	VFMADD231PS constants<>+2016(SB), Y12, Y0
-	VFMADD231PS constants<>+2048(SB), Y12, Y0
-	VSUBPS      constants<>+1920(SB), Y5, Y12
+	VMOVDQU     constants<>+1856(SB), Y9
+	VFMADD231PS constants<>+1888(SB), Y8, Y9
+	VPAND       constants<>+1920(SB), Y0, Y10
+	VMOVDQU     160(CX)(BX*4), Y11
+	VMOVDQU     constants<>+1856(SB), Y12
+	VFMADD231PS constants<>+1888(SB), Y11, Y12
+	VPAND       constants<>+1920(SB), Y4, Y13
+	VCMPPS      $0x15, constants<>+1952(SB), Y10, Y10
+	VCMPPS      $0x15, constants<>+1952(SB), Y13, Y13
+	VPAND       constants<>+1920(SB), Y6, Y14
+	VCMPPS      $0x15, constants<>+1952(SB), Y14, Y14
+	VPOR        Y14, Y10, Y10
+	VSUBPS      constants<>+1856(SB), Y1, Y14
 	VPSLLD      $0x1f, Y1, Y1
-	VFMADD231PS constants<>+1984(SB), Y13, Y2
-	VFMADD231PS constants<>+2016(SB), Y13, Y2
-	VFMADD231PS constants<>+2048(SB), Y13, Y2
-	VSUBPS      constants<>+1920(SB), Y7, Y13
+	VFMADD231PS constants<>+1984(SB), Y14, Y0
+	VFMADD231PS constants<>+2016(SB), Y14, Y0
+	VFMADD231PS constants<>+2048(SB), Y14, Y0
+	VSUBPS      constants<>+1856(SB), Y3, Y14
 	VPSLLD      $0x1f, Y3, Y3
-	VFMADD231PS constants<>+1984(SB), Y12, Y4
-	VFMADD231PS constants<>+2016(SB), Y12, Y4
-	VFMADD231PS constants<>+2048(SB), Y12, Y4
-	VSUBPS      constants<>+1920(SB), Y9, Y12
+	VSUBPS      constants<>+1856(SB), Y5, Y15
 	VPSLLD      $0x1f, Y5, Y5
-	VFMADD231PS constants<>+1984(SB), Y13, Y6
-	VFMADD231PS constants<>+2016(SB), Y13, Y6
-	VFMADD231PS constants<>+2048(SB), Y13, Y6
-	VSUBPS      constants<>+1920(SB), Y11, Y13
-	VFMADD231PS constants<>+1984(SB), Y12, Y8
-	VFMADD231PS constants<>+1984(SB), Y13, Y10
-	VFMADD231PS constants<>+2016(SB), Y12, Y8
-	VFMADD231PS constants<>+2016(SB), Y13, Y10
-	VFMADD231PS constants<>+2048(SB), Y12, Y8
-	VFMADD231PS constants<>+2048(SB), Y13, Y10
-	VMULPS      Y0, Y0, Y12
-	VMULPS      Y2, Y2, Y13
+	VFMADD231PS constants<>+1984(SB), Y15, Y4
+	VFMADD231PS constants<>+2016(SB), Y15, Y4
+	VFMADD231PS constants<>+2048(SB), Y15, Y4
+	VSUBPS      constants<>+1856(SB), Y7, Y15
 	VPSLLD      $0x1f, Y7, Y7
+	VFMADD231PS constants<>+1984(SB), Y15, Y6
+	VFMADD231PS constants<>+2016(SB), Y15, Y6
+	VFMADD231PS constants<>+2048(SB), Y15, Y6
+	VSUBPS      constants<>+1856(SB), Y9, Y15
 	VPSLLD      $0x1f, Y9, Y9
 	VMOVDQU     Y9, (R14)
-	VPSLLD      $0x1f, Y11, Y11
-	VMOVDQU     Y11, 32(R14)
-	VPXOR       X14, X14, X14
-	VFMADD231PS Y12, Y0, Y14
-	VMOVDQU     constants<>+2080(SB), Y15
-	VFMADD231PS constants<>+2112(SB), Y12, Y15
-	VFMADD213PS constants<>+2144(SB), Y12, Y15
-	VFMADD213PS constants<>+2176(SB), Y12, Y15
-	VFMADD231PS Y15, Y14, Y0
+	VSUBPS      constants<>+1856(SB), Y12, Y9
+	VPSLLD      $0x1f, Y12, Y12
+	VMOVDQU     Y12, 32(R14)
+	VPAND       constants<>+1920(SB), Y11, Y12
+	VCMPPS      $0x15, constants<>+1952(SB), Y12, Y12
+	VPOR        Y12, Y13, Y12
+	VPOR        Y12, Y10, Y10
+	VFMADD231PS constants<>+1984(SB), Y9, Y11
+	VFMADD231PS constants<>+2016(SB), Y9, Y11
+	VFMADD231PS constants<>+2048(SB), Y9, Y11
+	VPAND       constants<>+1920(SB), Y2, Y9
+	VFMADD231PS constants<>+1984(SB), Y14, Y2
+	VCMPPS      $0x15, constants<>+1952(SB), Y9, Y9
+	VFMADD231PS constants<>+2016(SB), Y14, Y2
+	VFMADD231PS constants<>+2048(SB), Y14, Y2
+	VPAND       constants<>+1920(SB), Y8, Y12
+	VFMADD231PS constants<>+1984(SB), Y15, Y8
+	VCMPPS      $0x15, constants<>+1952(SB), Y12, Y12
+	VPOR        Y12, Y9, Y9
+	VPOR        Y10, Y9, Y9
+	VFMADD231PS constants<>+2016(SB), Y15, Y8
+	VPMOVMSKB   Y9, SI
+	TESTL       SI, SI
+	JNE         L1
+	VMULPS      Y0, Y0, Y9
+	VFMADD231PS constants<>+2048(SB), Y15, Y8
+	VMULPS      Y2, Y2, Y10
 	VMULPS      Y4, Y4, Y12
-	VMOVDQU     constants<>+1184(SB), Y14
-	VMINPS      Y0, Y14, Y0
-	VMOVDQU     constants<>+2208(SB), Y15
-	VMAXPS      Y0, Y15, Y0
+	VMULPS      Y6, Y6, Y13
+	VMOVDQU     constants<>+2080(SB), Y14
+	VFMADD231PS constants<>+2112(SB), Y9, Y14
+	VFMADD213PS constants<>+2144(SB), Y9, Y14
+	VFMADD213PS constants<>+2176(SB), Y9, Y14
+	VFMADD213PS constants<>+2208(SB), Y0, Y9
+	VFMADD231PS Y14, Y9, Y0
+	VMOVDQU     constants<>+1120(SB), Y9
+	VMINPS      Y0, Y9, Y0
+	VMOVDQU     constants<>+2240(SB), Y14
+	VMAXPS      Y0, Y14, Y0
 	VPXOR       Y1, Y0, Y0
-	VMULPS      Y6, Y6, Y1
 	VMOVDQU     Y0, (DX)(BX*4)
 	VMULPS      Y8, Y8, Y0
-	VPXOR       X11, X11, X11
-	VFMADD231PS Y13, Y2, Y11
-	VMOVDQU     constants<>+2080(SB), Y9
-	VFMADD231PS constants<>+2112(SB), Y13, Y9
-	VFMADD213PS constants<>+2144(SB), Y13, Y9
-	VFMADD213PS constants<>+2176(SB), Y13, Y9
-	VFMADD231PS Y9, Y11, Y2
-	VMULPS      Y10, Y10, Y9
-	VMINPS      Y2, Y14, Y2
-	VMAXPS      Y2, Y15, Y2
+	VMULPS      Y11, Y11, Y1
+	VMOVDQU     constants<>+2080(SB), Y15
+	VFMADD231PS constants<>+2112(SB), Y10, Y15
+	VFMADD213PS constants<>+2144(SB), Y10, Y15
+	VFMADD213PS constants<>+2176(SB), Y10, Y15
+	VFMADD213PS constants<>+2208(SB), Y2, Y10
+	VFMADD231PS Y15, Y10, Y2
+	VMINPS      Y2, Y9, Y2
+	VMAXPS      Y2, Y14, Y2
 	VPXOR       Y3, Y2, Y2
 	VMOVDQU     constants<>+2080(SB), Y3
 	VFMADD231PS constants<>+2112(SB), Y12, Y3
 	VMOVDQU     Y2, 32(DX)(BX*4)
 	VMOVDQU     constants<>+2080(SB), Y2
-	VFMADD231PS constants<>+2112(SB), Y1, Y2
+	VFMADD231PS constants<>+2112(SB), Y13, Y2
 	VFMADD213PS constants<>+2144(SB), Y12, Y3
+	VFMADD213PS constants<>+2144(SB), Y13, Y2
 	VFMADD213PS constants<>+2176(SB), Y12, Y3
-	VFMADD213PS constants<>+2240(SB), Y4, Y12
+	VFMADD213PS constants<>+2208(SB), Y4, Y12
+	VFMADD213PS constants<>+2176(SB), Y13, Y2
+	VFMADD213PS constants<>+2208(SB), Y6, Y13
 	VFMADD231PS Y3, Y12, Y4
 	VMOVDQU     constants<>+2080(SB), Y3
 	VFMADD231PS constants<>+2112(SB), Y0, Y3
-	VMOVDQU     constants<>+2080(SB), Y11
-	VFMADD231PS constants<>+2112(SB), Y9, Y11
-	VFMADD213PS constants<>+2144(SB), Y1, Y2
+	VMOVDQU     constants<>+2080(SB), Y10
+	VFMADD231PS constants<>+2112(SB), Y1, Y10
+	VFMADD231PS Y2, Y13, Y6
+	VPXOR       X2, X2, X2
+	VFMADD231PS Y0, Y8, Y2
+	VPXOR       X12, X12, X12
+	VFMADD231PS Y1, Y11, Y12
+	VMINPS      Y4, Y9, Y4
 	VFMADD213PS constants<>+2144(SB), Y0, Y3
-	VFMADD213PS constants<>+2144(SB), Y9, Y11
-	VFMADD213PS constants<>+2176(SB), Y1, Y2
+	VFMADD213PS constants<>+2144(SB), Y1, Y10
+	VMINPS      Y6, Y9, Y6
+	VMAXPS      Y4, Y14, Y4
+	VMAXPS      Y6, Y14, Y6
+	VPXOR       Y5, Y4, Y4
 	VFMADD213PS constants<>+2176(SB), Y0, Y3
-	VFMADD213PS constants<>+2176(SB), Y9, Y11
-	VFMADD213PS constants<>+2240(SB), Y6, Y1
-	VFMADD213PS constants<>+2240(SB), Y8, Y0
-	VFMADD213PS constants<>+2240(SB), Y10, Y9
-	VFMADD231PS Y2, Y1, Y6
-	VFMADD231PS Y3, Y0, Y8
-	VFMADD231PS Y11, Y9, Y10
-	VMINPS      Y4, Y14, Y0
-	VMINPS      Y6, Y14, Y1
-	VMINPS      Y8, Y14, Y2
-	VMINPS      Y10, Y14, Y3
-	VMAXPS      Y0, Y15, Y0
-	VMAXPS      Y1, Y15, Y1
-	VMAXPS      Y2, Y15, Y2
-	VMAXPS      Y3, Y15, Y3
-	VPXOR       Y5, Y0, Y0
-	VPXOR       Y7, Y1, Y1
-	VPXOR       (R14), Y2, Y2
-	VPXOR       32(R14), Y3, Y3
-	VMOVDQU     Y0, 64(DX)(BX*4)
-	VMOVDQU     Y1, 96(DX)(BX*4)
-	VMOVDQU     Y2, 128(DX)(BX*4)
-	VMOVDQU     Y3, 160(DX)(BX*4)
+	VFMADD213PS constants<>+2176(SB), Y1, Y10
+	VMOVDQU     Y4, 64(DX)(BX*4)
+	VPXOR       Y7, Y6, Y0
+	VMOVDQU     Y0, 96(DX)(BX*4)
+	VFMADD231PS Y3, Y2, Y8
+	VFMADD231PS Y10, Y12, Y11
+	VMINPS      Y8, Y9, Y0
+	VMINPS      Y11, Y9, Y1
+	VMAXPS      Y0, Y14, Y0
+	VMAXPS      Y1, Y14, Y1
+	VPXOR       (R14), Y0, Y0
+	VPXOR       32(R14), Y1, Y1
+	VMOVDQU     Y0, 128(DX)(BX*4)
+	VMOVDQU     Y1, 160(DX)(BX*4)
 	ADDQ        $+48, BX
 	CMPQ        BX, AX
 	JLT         L2
@@ -2202,46 +1766,46 @@ L2:
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VMOVDQU constants<>+1920(SB), Y0
-	VMOVDQU constants<>+1184(SB), Y1
-	VMOVDQU constants<>+2208(SB), Y2
-	VMOVDQU constants<>+1888(SB), Y3
-	VMOVDQU constants<>+1952(SB), Y4
+	VMOVDQU constants<>+1856(SB), Y0
+	VMOVDQU constants<>+1120(SB), Y1
+	VMOVDQU constants<>+2240(SB), Y2
+	VMOVDQU constants<>+1952(SB), Y3
+	VMOVDQU constants<>+1888(SB), Y4
 	VMOVDQU constants<>+1984(SB), Y5
 	VMOVDQU constants<>+2016(SB), Y6
 	VMOVDQU constants<>+2048(SB), Y7
 	VMOVDQU constants<>+2112(SB), Y8
 	VMOVDQU constants<>+2080(SB), Y9
-	VMOVDQU constants<>+2144(SB), Y10
 	CMPQ    BX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU     (CX)(BX*4), Y11
-	VPAND       constants<>+1856(SB), Y11, Y12
+	VMOVDQU     (CX)(BX*4), Y10
+	VMOVDQA     Y0, Y11
+	VFMADD231PS Y4, Y10, Y11
+	VPAND       constants<>+1920(SB), Y10, Y12
 	VCMPPS      $0x11, Y3, Y12, Y12
+	VSUBPS      Y0, Y11, Y13
 	VPMOVMSKB   Y12, SI
 	CMPL        SI, $-1
 	JNE         L3
-	VMOVDQA     Y0, Y12
-	VFMADD231PS Y4, Y11, Y12
-	VSUBPS      Y0, Y12, Y13
-	VFMADD231PS Y5, Y13, Y11
-	VFMADD231PS Y6, Y13, Y11
-	VFMADD231PS Y7, Y13, Y11
-	VMULPS      Y11, Y11, Y13
-	VMOVDQA     Y9, Y14
-	VFMADD231PS Y8, Y13, Y14
-	VFMADD213PS Y10, Y13, Y14
-	VFMADD213PS constants<>+2176(SB), Y13, Y14
-	VFMADD213PS constants<>+2240(SB), Y11, Y13
-	VFMADD231PS Y14, Y13, Y11
-	VMINPS      Y11, Y1, Y11
-	VMAXPS      Y11, Y2, Y11
-	VPSLLD      $0x1f, Y12, Y12
-	VPXOR       Y12, Y11, Y11
-	VMOVDQU     Y11, (DX)(BX*4)
+	VPSLLD      $0x1f, Y11, Y11
+	VFMADD231PS Y5, Y13, Y10
+	VFMADD231PS Y6, Y13, Y10
+	VFMADD231PS Y7, Y13, Y10
+	VMULPS      Y10, Y10, Y12
+	VMOVDQA     Y9, Y13
+	VFMADD231PS Y8, Y12, Y13
+	VPXOR       X14, X14, X14
+	VFMADD231PS Y12, Y10, Y14
+	VFMADD213PS constants<>+2144(SB), Y12, Y13
+	VFMADD213PS constants<>+2176(SB), Y12, Y13
+	VFMADD231PS Y13, Y14, Y10
+	VMINPS      Y10, Y1, Y10
+	VMAXPS      Y10, Y2, Y10
+	VPXOR       Y11, Y10, Y10
+	VMOVDQU     Y10, (DX)(BX*4)
 	ADDQ        $+8, BX
 	CMPQ        BX, AX
 	JLT         L4
@@ -2257,38 +1821,39 @@ L3:
 	CMPQ         AX, SI
 	CMOVQGT      SI, AX
 	MOVLQSX      AX, SI
-	VMOVQ        SI, X11
-	VPBROADCASTD X11, Y11
-	VPCMPGTD     constants<>+448(SB), Y11, Y11
-	VPMASKMOVD   (CX)(BX*4), Y11, Y12
-	VPAND        constants<>+1856(SB), Y12, Y13
-	VCMPPS       $0x11, Y3, Y13, Y3
-	VPANDN       Y11, Y3, Y3
+	VMOVQ        SI, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     constants<>+448(SB), Y10, Y10
+	VPMASKMOVD   (CX)(BX*4), Y10, Y11
+	VFMADD213PS  Y0, Y11, Y4
+	VPAND        constants<>+1920(SB), Y11, Y12
+	VCMPPS       $0x11, Y3, Y12, Y3
+	VPANDN       Y10, Y3, Y3
+	VSUBPS       Y0, Y4, Y0
 	VMOVMSKPS    Y3, CX
+	VPSLLD       $0x1f, Y4, Y3
+	VFMADD231PS  Y5, Y0, Y11
 	TZCNTQ       CX, CX
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
+	VFMADD231PS  Y6, Y0, Y11
 	MOVLQSX      AX, CX
-	VMOVQ        CX, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     constants<>+448(SB), Y3, Y3
-	VPAND        Y3, Y11, Y3
-	VFMADD213PS  Y0, Y12, Y4
-	VSUBPS       Y0, Y4, Y0
-	VFMADD231PS  Y5, Y0, Y12
-	VFMADD231PS  Y6, Y0, Y12
-	VFMADD231PS  Y7, Y0, Y12
-	VMULPS       Y12, Y12, Y0
-	VFMADD231PS  Y8, Y0, Y9
-	VFMADD231PS  Y0, Y9, Y10
-	VFMADD213PS  constants<>+2176(SB), Y0, Y10
-	VFMADD213PS  constants<>+2240(SB), Y12, Y0
-	VFMADD231PS  Y10, Y0, Y12
-	VMINPS       Y12, Y1, Y0
-	VMAXPS       Y0, Y2, Y0
-	VPSLLD       $0x1f, Y4, Y1
-	VPXOR        Y1, Y0, Y0
-	VPMASKMOVD   Y0, Y3, (DX)(BX*4)
+	VMOVQ        CX, X4
+	VPBROADCASTD X4, Y4
+	VFMADD231PS  Y7, Y0, Y11
+	VPCMPGTD     constants<>+448(SB), Y4, Y0
+	VMULPS       Y11, Y11, Y4
+	VPAND        Y0, Y10, Y0
+	VFMADD231PS  Y8, Y4, Y9
+	VPXOR        X5, X5, X5
+	VFMADD231PS  Y4, Y11, Y5
+	VFMADD213PS  constants<>+2144(SB), Y4, Y9
+	VFMADD213PS  constants<>+2176(SB), Y4, Y9
+	VFMADD231PS  Y9, Y5, Y11
+	VMINPS       Y11, Y1, Y1
+	VMAXPS       Y1, Y2, Y1
+	VPXOR        Y3, Y1, Y1
+	VPMASKMOVD   Y1, Y0, (DX)(BX*4)
 	ADDQ         AX, BX
 
 L5:
@@ -2296,11 +1861,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Sin_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Sin_1float64_avx512_c4(SB), NOSPLIT, $0-40
-	// line 27 in 4 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Sin_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sin_1float64_avx512_c8(SB), NOSPLIT, $0-40
+	// line 27 in 8 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
+	ADDQ         $-63, AX
 	MOVQ         x_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
@@ -2308,172 +1873,281 @@ TEXT ·kerngen_Sin_1float64_avx512_c4(SB), NOSPLIT, $0-40
 	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+512(SB), Z0
-	VPBROADCASTQ words<>+296(SB), Z1
-	VPBROADCASTQ words<>+520(SB), Z2
-	VPBROADCASTQ words<>+528(SB), Z3
-	VPBROADCASTQ words<>+536(SB), Z4
-	VPBROADCASTQ words<>+544(SB), Z5
-	VPBROADCASTQ words<>+552(SB), Z6
-	VPBROADCASTQ words<>+560(SB), Z7
-	VPBROADCASTQ words<>+568(SB), Z8
-	VPBROADCASTQ words<>+576(SB), Z9
-	VPBROADCASTQ words<>+584(SB), Z10
-	VPBROADCASTQ words<>+592(SB), Z11
-	VPBROADCASTQ words<>+600(SB), Z12
-	VPBROADCASTQ words<>+608(SB), Z13
 	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 4 chains of 8 lanes
+	// 8 chains of 8 lanes
 	// dst[i] = T(math.Sin(float64(x[i])))
-	VMOVDQU64        (CX)(BX*8), Z14
-	VPANDQ.BCST      words<>+616(SB), Z14, Z16
-	VMOVDQU64        64(CX)(BX*8), Z17
-	VPANDQ.BCST      words<>+616(SB), Z17, Z18
-	VMOVDQU64        128(CX)(BX*8), Z19
-	VPANDQ.BCST      words<>+616(SB), Z19, Z20
-	VMOVDQU64        192(CX)(BX*8), Z21
-	VPANDQ.BCST      words<>+616(SB), Z21, Z22
-	VCMPPD           $0x15, Z3, Z16, K1
-	VCMPPD           $0x15, Z3, Z18, K2
-	VCMPPD           $0x15, Z3, Z20, K3
-	VCMPPD           $0x15, Z3, Z22, K4
+	VMOVDQU64        (CX)(BX*8), Z1
+	VMOVDQA64        Z0, Z2
+	VFMADD231PD.BCST words<>+520(SB), Z1, Z2
+	VMOVDQU64        64(CX)(BX*8), Z3
+	VMOVDQA64        Z0, Z4
+	VFMADD231PD.BCST words<>+520(SB), Z3, Z4
+	VMOVDQU64        128(CX)(BX*8), Z5
+	VMOVDQA64        Z0, Z6
+	VFMADD231PD.BCST words<>+520(SB), Z5, Z6
+	VMOVDQU64        192(CX)(BX*8), Z7
+	VMOVDQA64        Z0, Z8
+	VFMADD231PD.BCST words<>+520(SB), Z7, Z8
+	VMOVDQU64        256(CX)(BX*8), Z9
+	VMOVDQA64        Z0, Z10
+	VFMADD231PD.BCST words<>+520(SB), Z9, Z10
+	VMOVDQU64        320(CX)(BX*8), Z11
+	VMOVDQA64        Z0, Z12
+	VFMADD231PD.BCST words<>+520(SB), Z11, Z12
+	VMOVDQU64        384(CX)(BX*8), Z13
+	VMOVDQA64        Z0, Z14
+	VFMADD231PD.BCST words<>+520(SB), Z13, Z14
+	VMOVDQU64        448(CX)(BX*8), Z16
+	VMOVDQA64        Z0, Z17
+	VFMADD231PD.BCST words<>+520(SB), Z16, Z17
+	VSUBPD           Z0, Z2, Z18
+	VPANDQ.BCST      words<>+528(SB), Z1, Z19
+	VSUBPD           Z0, Z4, Z20
+	VPANDQ.BCST      words<>+528(SB), Z3, Z21
+	VSUBPD           Z0, Z6, Z22
+	VPSLLQ           $0x3f, Z2, Z2
+	VPANDQ.BCST      words<>+528(SB), Z5, Z23
+	VSUBPD           Z0, Z8, Z24
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z19, K1
+	VPANDQ.BCST      words<>+528(SB), Z7, Z19
+	VSUBPD           Z0, Z10, Z25
+	VPANDQ.BCST      words<>+528(SB), Z9, Z26
+	VPSLLQ           $0x3f, Z4, Z4
+	VPSLLQ           $0x3f, Z6, Z6
+	VPSLLQ           $0x3f, Z8, Z8
+	VFMADD231PD.BCST words<>+544(SB), Z18, Z1
+	VPSLLQ           $0x3f, Z10, Z10
+	VFMADD231PD.BCST words<>+544(SB), Z20, Z3
+	VFMADD231PD.BCST words<>+544(SB), Z22, Z5
+	VFMADD231PD.BCST words<>+544(SB), Z24, Z7
+	VFMADD231PD.BCST words<>+544(SB), Z25, Z9
+	VFMADD231PD.BCST words<>+552(SB), Z18, Z1
+	VFMADD231PD.BCST words<>+552(SB), Z20, Z3
+	VFMADD231PD.BCST words<>+552(SB), Z22, Z5
+	VFMADD231PD.BCST words<>+552(SB), Z24, Z7
+	VFMADD231PD.BCST words<>+552(SB), Z25, Z9
+	VFMADD231PD.BCST words<>+560(SB), Z18, Z1
+	VSUBPD           Z0, Z12, Z18
+	VPSLLQ           $0x3f, Z12, Z12
+	VFMADD231PD.BCST words<>+560(SB), Z20, Z3
+	VSUBPD           Z0, Z14, Z20
+	VPSLLQ           $0x3f, Z14, Z14
+	VFMADD231PD.BCST words<>+560(SB), Z22, Z5
+	VSUBPD           Z0, Z17, Z22
+	VPSLLQ           $0x3f, Z17, Z17
+	VFMADD231PD.BCST words<>+560(SB), Z24, Z7
+	VPANDQ.BCST      words<>+528(SB), Z11, Z24
+	VFMADD231PD.BCST words<>+560(SB), Z25, Z9
+	VPANDQ.BCST      words<>+528(SB), Z13, Z25
+	VFMADD231PD.BCST words<>+544(SB), Z18, Z11
+	VFMADD231PD.BCST words<>+544(SB), Z20, Z13
+	VFMADD231PD.BCST words<>+552(SB), Z18, Z11
+	VFMADD231PD.BCST words<>+552(SB), Z20, Z13
+	VFMADD231PD.BCST words<>+560(SB), Z18, Z11
+	VPANDQ.BCST      words<>+528(SB), Z16, Z18
+	VFMADD231PD.BCST words<>+544(SB), Z22, Z16
+	VFMADD231PD.BCST words<>+560(SB), Z20, Z13
+	VMULPD           Z1, Z1, Z20
+	VFMADD231PD.BCST words<>+552(SB), Z22, Z16
+	VFMADD231PD.BCST words<>+560(SB), Z22, Z16
+	VMULPD           Z3, Z3, Z22
+	VMULPD           Z5, Z5, Z27
+	VMULPD           Z7, Z7, Z28
+	VMULPD           Z9, Z9, Z29
+	VPBROADCASTQ     words<>+568(SB), Z30
+	VFMADD231PD.BCST words<>+576(SB), Z20, Z30
+	VFMADD213PD.BCST words<>+584(SB), Z20, Z30
+	VFMADD213PD.BCST words<>+592(SB), Z20, Z30
+	VFMADD213PD.BCST words<>+600(SB), Z20, Z30
+	VFMADD213PD.BCST words<>+608(SB), Z20, Z30
+	VFMADD213PD.BCST words<>+616(SB), Z20, Z30
+	VFMADD213PD.BCST words<>+624(SB), Z20, Z30
+	VFMADD213PD.BCST words<>+632(SB), Z1, Z20
+	VFMADD231PD      Z30, Z20, Z1
+	VPBROADCASTQ     words<>+296(SB), Z20
+	VMINPD           Z1, Z20, Z1
+	VPBROADCASTQ     words<>+640(SB), Z30
+	VMAXPD           Z1, Z30, Z1
+	VPXORQ           Z2, Z1, Z1
+	VMULPD           Z11, Z11, Z2
+	VPBROADCASTQ     words<>+568(SB), Z31
+	VFMADD231PD.BCST words<>+576(SB), Z22, Z31
+	VFMADD213PD.BCST words<>+584(SB), Z22, Z31
+	VFMADD213PD.BCST words<>+592(SB), Z22, Z31
+	VFMADD213PD.BCST words<>+600(SB), Z22, Z31
+	VFMADD213PD.BCST words<>+608(SB), Z22, Z31
+	VFMADD213PD.BCST words<>+616(SB), Z22, Z31
+	VFMADD213PD.BCST words<>+624(SB), Z22, Z31
+	VFMADD213PD.BCST words<>+632(SB), Z3, Z22
+	VFMADD231PD      Z31, Z22, Z3
+	VMINPD           Z3, Z20, Z3
+	VMAXPD           Z3, Z30, Z3
+	VPXORQ           Z4, Z3, Z3
+	VMULPD           Z13, Z13, Z4
+	VPBROADCASTQ     words<>+568(SB), Z22
+	VFMADD231PD.BCST words<>+576(SB), Z27, Z22
+	VFMADD213PD.BCST words<>+584(SB), Z27, Z22
+	VFMADD213PD.BCST words<>+592(SB), Z27, Z22
+	VFMADD213PD.BCST words<>+600(SB), Z27, Z22
+	VFMADD213PD.BCST words<>+608(SB), Z27, Z22
+	VFMADD213PD.BCST words<>+616(SB), Z27, Z22
+	VFMADD213PD.BCST words<>+624(SB), Z27, Z22
+	VFMADD213PD.BCST words<>+632(SB), Z5, Z27
+	VFMADD231PD      Z22, Z27, Z5
+	VMINPD           Z5, Z20, Z5
+	VMAXPD           Z5, Z30, Z5
+	VPXORQ           Z6, Z5, Z5
+	VMULPD           Z16, Z16, Z6
+	VPBROADCASTQ     words<>+568(SB), Z22
+	VFMADD231PD.BCST words<>+576(SB), Z28, Z22
+	VFMADD213PD.BCST words<>+584(SB), Z28, Z22
+	VFMADD213PD.BCST words<>+592(SB), Z28, Z22
+	VFMADD213PD.BCST words<>+600(SB), Z28, Z22
+	VFMADD213PD.BCST words<>+608(SB), Z28, Z22
+	VFMADD213PD.BCST words<>+616(SB), Z28, Z22
+	VFMADD213PD.BCST words<>+624(SB), Z28, Z22
+	VFMADD213PD.BCST words<>+632(SB), Z7, Z28
+	VFMADD231PD      Z22, Z28, Z7
+	VPBROADCASTQ     words<>+568(SB), Z22
+	VFMADD231PD.BCST words<>+576(SB), Z29, Z22
+	VFMADD213PD.BCST words<>+584(SB), Z29, Z22
+	VMINPD           Z7, Z20, Z7
+	VMAXPD           Z7, Z30, Z7
+	VFMADD213PD.BCST words<>+592(SB), Z29, Z22
+	VPXORQ           Z8, Z7, Z7
+	VPBROADCASTQ     words<>+568(SB), Z8
+	VFMADD231PD.BCST words<>+576(SB), Z2, Z8
+	VFMADD213PD.BCST words<>+600(SB), Z29, Z22
+	VFMADD213PD.BCST words<>+584(SB), Z2, Z8
+	VFMADD213PD.BCST words<>+608(SB), Z29, Z22
+	VFMADD213PD.BCST words<>+592(SB), Z2, Z8
+	VFMADD213PD.BCST words<>+616(SB), Z29, Z22
+	VFMADD213PD.BCST words<>+600(SB), Z2, Z8
+	VFMADD213PD.BCST words<>+624(SB), Z29, Z22
+	VFMADD213PD.BCST words<>+608(SB), Z2, Z8
+	VFMADD213PD.BCST words<>+632(SB), Z9, Z29
+	VFMADD213PD.BCST words<>+616(SB), Z2, Z8
+	VFMADD231PD      Z22, Z29, Z9
+	VPBROADCASTQ     words<>+568(SB), Z22
+	VFMADD231PD.BCST words<>+576(SB), Z4, Z22
+	VPBROADCASTQ     words<>+568(SB), Z27
+	VFMADD231PD.BCST words<>+576(SB), Z6, Z27
+	VFMADD213PD.BCST words<>+624(SB), Z2, Z8
+	VFMADD213PD.BCST words<>+632(SB), Z11, Z2
+	VFMADD213PD.BCST words<>+584(SB), Z4, Z22
+	VFMADD213PD.BCST words<>+584(SB), Z6, Z27
+	VMINPD           Z9, Z20, Z9
+	VMAXPD           Z9, Z30, Z9
+	VFMADD231PD      Z8, Z2, Z11
+	VFMADD213PD.BCST words<>+592(SB), Z4, Z22
+	VFMADD213PD.BCST words<>+592(SB), Z6, Z27
+	VPXORQ           X2, X2, X2
+	VFMADD231PD      Z4, Z13, Z2
+	VPXORQ           Z10, Z9, Z8
+	VPXORQ           X9, X9, X9
+	VFMADD231PD      Z6, Z16, Z9
+	VMINPD           Z11, Z20, Z10
+	VFMADD213PD.BCST words<>+600(SB), Z4, Z22
+	VFMADD213PD.BCST words<>+600(SB), Z6, Z27
+	VMAXPD           Z10, Z30, Z10
+	VPXORQ           Z12, Z10, Z10
+	VFMADD213PD.BCST words<>+608(SB), Z4, Z22
+	VFMADD213PD.BCST words<>+608(SB), Z6, Z27
+	VFMADD213PD.BCST words<>+616(SB), Z4, Z22
+	VFMADD213PD.BCST words<>+616(SB), Z6, Z27
+	VFMADD213PD.BCST words<>+624(SB), Z4, Z22
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z21, K2
+	VFMADD213PD.BCST words<>+624(SB), Z6, Z27
+	VFMADD231PD      Z22, Z2, Z13
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z23, K3
+	VFMADD231PD      Z27, Z9, Z16
+	VMINPD           Z13, Z20, Z2
+	VMINPD           Z16, Z20, Z4
+	VMAXPD           Z2, Z30, Z2
+	VMAXPD           Z4, Z30, Z4
+	VPXORQ           Z14, Z2, Z2
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z19, K4
+	VPXORQ           Z17, Z4, Z4
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z26, K5
+	KORB             K1, K5, K1
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z24, K5
+	KORB             K2, K5, K2
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z25, K5
+	KORB             K3, K5, K3
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z18, K5
 	KORB             K1, K3, K1
-	KORB             K2, K4, K2
+	KORB             K4, K5, K3
+	KORB             K2, K3, K2
 	KORTESTB         K1, K2
 	JNE              L1
-	VMOVDQA64        Z0, Z16
-	VFMADD231PD      Z4, Z14, Z16
-	VMOVDQA64        Z0, Z18
-	VFMADD231PD      Z4, Z17, Z18
-	VMOVDQA64        Z0, Z20
-	VFMADD231PD      Z4, Z19, Z20
-	VMOVDQA64        Z0, Z22
-	VFMADD231PD      Z4, Z21, Z22
-	VSUBPD           Z0, Z16, Z23
-	VSUBPD           Z0, Z18, Z24
-	VSUBPD           Z0, Z20, Z25
-	VSUBPD           Z0, Z22, Z26
-	VFMADD231PD      Z5, Z23, Z14
-	VFMADD231PD      Z5, Z24, Z17
-	VFMADD231PD      Z5, Z25, Z19
-	VFMADD231PD      Z5, Z26, Z21
-	VFMADD231PD      Z6, Z23, Z14
-	VFMADD231PD      Z6, Z24, Z17
-	VFMADD231PD      Z6, Z25, Z19
-	VFMADD231PD      Z6, Z26, Z21
-	VFMADD231PD      Z7, Z23, Z14
-	VFMADD231PD      Z7, Z24, Z17
-	VFMADD231PD      Z7, Z25, Z19
-	VFMADD231PD      Z7, Z26, Z21
-	VMULPD           Z14, Z14, Z23
-	VMULPD           Z17, Z17, Z24
-	VMULPD           Z19, Z19, Z25
-	VMULPD           Z21, Z21, Z26
-	VMOVDQA64        Z9, Z27
-	VFMADD231PD      Z8, Z23, Z27
-	VMOVDQA64        Z9, Z28
-	VFMADD231PD      Z8, Z24, Z28
-	VMOVDQA64        Z9, Z29
-	VFMADD231PD      Z8, Z25, Z29
-	VMOVDQA64        Z9, Z30
-	VFMADD231PD      Z8, Z26, Z30
-	VFMADD213PD      Z10, Z23, Z27
-	VFMADD213PD      Z10, Z24, Z28
-	VFMADD213PD      Z10, Z25, Z29
-	VFMADD213PD      Z10, Z26, Z30
-	VFMADD213PD      Z11, Z23, Z27
-	VFMADD213PD      Z11, Z24, Z28
-	VFMADD213PD      Z11, Z25, Z29
-	VFMADD213PD      Z11, Z26, Z30
-	VFMADD213PD      Z12, Z23, Z27
-	VFMADD213PD      Z12, Z24, Z28
-	VFMADD213PD      Z12, Z25, Z29
-	VFMADD213PD      Z12, Z26, Z30
-	VFMADD213PD      Z13, Z23, Z27
-	VFMADD213PD      Z13, Z24, Z28
-	VFMADD213PD      Z13, Z25, Z29
-	VFMADD213PD      Z13, Z26, Z30
-	VFMADD213PD.BCST words<>+624(SB), Z23, Z27
-	VFMADD213PD.BCST words<>+624(SB), Z24, Z28
-	VFMADD213PD.BCST words<>+624(SB), Z25, Z29
-	VFMADD213PD.BCST words<>+624(SB), Z26, Z30
-	VFMADD213PD.BCST words<>+632(SB), Z23, Z27
-	VFMADD213PD.BCST words<>+632(SB), Z24, Z28
-	VFMADD213PD.BCST words<>+632(SB), Z25, Z29
-	VFMADD213PD.BCST words<>+632(SB), Z26, Z30
-	VFMADD213PD.BCST words<>+640(SB), Z14, Z23
-	VFMADD213PD.BCST words<>+640(SB), Z17, Z24
-	VFMADD213PD.BCST words<>+640(SB), Z19, Z25
-	VFMADD213PD.BCST words<>+640(SB), Z21, Z26
-	VFMADD231PD      Z27, Z23, Z14
-	VFMADD231PD      Z28, Z24, Z17
-	VFMADD231PD      Z29, Z25, Z19
-	VFMADD231PD      Z30, Z26, Z21
-	VMINPD           Z14, Z1, Z14
-	VMINPD           Z17, Z1, Z17
-	VMINPD           Z19, Z1, Z19
-	VMINPD           Z21, Z1, Z21
-	VMAXPD           Z14, Z2, Z14
-	VMAXPD           Z17, Z2, Z17
-	VMAXPD           Z19, Z2, Z19
-	VMAXPD           Z21, Z2, Z21
-	VPSLLQ           $0x3f, Z16, Z16
-	VPSLLQ           $0x3f, Z18, Z18
-	VPSLLQ           $0x3f, Z20, Z20
-	VPSLLQ           $0x3f, Z22, Z22
-	VPXORQ           Z16, Z14, Z14
-	VPXORQ           Z18, Z17, Z16
-	VPXORQ           Z20, Z19, Z17
-	VPXORQ           Z22, Z21, Z18
-	VMOVDQU64        Z14, (DX)(BX*8)
-	VMOVDQU64        Z16, 64(DX)(BX*8)
-	VMOVDQU64        Z17, 128(DX)(BX*8)
-	VMOVDQU64        Z18, 192(DX)(BX*8)
-	ADDQ             $+32, BX
+	VMOVDQU64        Z1, (DX)(BX*8)
+	VMOVDQU64        Z3, 64(DX)(BX*8)
+	VMOVDQU64        Z5, 128(DX)(BX*8)
+	VMOVDQU64        Z7, 192(DX)(BX*8)
+	VMOVDQU64        Z8, 256(DX)(BX*8)
+	VMOVDQU64        Z10, 320(DX)(BX*8)
+	VMOVDQU64        Z2, 384(DX)(BX*8)
+	VMOVDQU64        Z4, 448(DX)(BX*8)
+	ADDQ             $+64, BX
 	CMPQ             BX, AX
 	JLT              L2
 
 L1:
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
-	VPBROADCASTQ words<>+624(SB), Z14
-	VPBROADCASTQ words<>+632(SB), Z16
+	VPBROADCASTQ words<>+296(SB), Z1
+	VPBROADCASTQ words<>+640(SB), Z2
+	VPBROADCASTQ words<>+536(SB), Z3
+	VPBROADCASTQ words<>+520(SB), Z4
+	VPBROADCASTQ words<>+544(SB), Z5
+	VPBROADCASTQ words<>+552(SB), Z6
+	VPBROADCASTQ words<>+560(SB), Z7
+	VPBROADCASTQ words<>+576(SB), Z8
+	VPBROADCASTQ words<>+568(SB), Z9
+	VPBROADCASTQ words<>+584(SB), Z10
+	VPBROADCASTQ words<>+592(SB), Z11
+	VPBROADCASTQ words<>+600(SB), Z12
+	VPBROADCASTQ words<>+608(SB), Z13
+	VPBROADCASTQ words<>+616(SB), Z14
+	VPBROADCASTQ words<>+624(SB), Z16
 	VPXORQ       X17, X17, X17
-	VPBROADCASTQ words<>+616(SB), Z18
+	VPBROADCASTQ words<>+528(SB), Z18
 	CMPQ         BX, AX
 	JGE          L3
 
 L4:
 	// 1 chain
 	VMOVDQU64   (CX)(BX*8), Z19
-	VPANDQ      Z18, Z19, Z20
-	VCMPPD      $0x15, Z3, Z20, K1
-	KORTESTB    K1, K1
-	JNE         L3
 	VMOVDQA64   Z0, Z20
 	VFMADD231PD Z4, Z19, Z20
+	VPANDQ      Z18, Z19, Z21
+	VCMPPD      $0x15, Z3, Z21, K1
 	VSUBPD      Z0, Z20, Z21
+	VPSLLQ      $0x3f, Z20, Z20
+	KORTESTB    K1, K1
+	JNE         L3
 	VFMADD231PD Z5, Z21, Z19
 	VFMADD231PD Z6, Z21, Z19
 	VFMADD231PD Z7, Z21, Z19
 	VMULPD      Z19, Z19, Z21
 	VMOVDQA64   Z9, Z22
 	VFMADD231PD Z8, Z21, Z22
+	VMOVDQA64   Z17, Z23
+	VFMADD231PD Z21, Z19, Z23
 	VFMADD213PD Z10, Z21, Z22
 	VFMADD213PD Z11, Z21, Z22
 	VFMADD213PD Z12, Z21, Z22
 	VFMADD213PD Z13, Z21, Z22
 	VFMADD213PD Z14, Z21, Z22
 	VFMADD213PD Z16, Z21, Z22
-	VFMADD213PD Z17, Z19, Z21
-	VFMADD231PD Z22, Z21, Z19
+	VFMADD231PD Z22, Z23, Z19
 	VMINPD      Z19, Z1, Z19
 	VMAXPD      Z19, Z2, Z19
-	VPSLLQ      $0x3f, Z20, Z20
 	VPXORQ      Z20, Z19, Z19
 	VMOVDQU64   Z19, (DX)(BX*8)
 	ADDQ        $+8, BX
@@ -2494,33 +2168,33 @@ L3:
 	VMOVDQU64    constants<>+480(SB), Z20
 	VPCMPQ       $0x01, Z19, Z20, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z19
+	VFMADD213PD  Z0, Z19, Z4
 	VPANDQ       Z18, Z19, Z18
 	VCMPPD       $0x15, Z3, Z18, K1, K2
+	VSUBPD       Z0, Z4, Z0
 	KMOVB        K2, CX
+	VPSLLQ       $0x3f, Z4, Z3
 	TZCNTQ       CX, CX
+	VFMADD231PD  Z5, Z0, Z19
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	VPBROADCASTQ AX, Z3
-	VPCMPQ       $0x01, Z3, Z20, K1, K1
-	VFMADD213PD  Z0, Z19, Z4
-	VSUBPD       Z0, Z4, Z0
-	VFMADD231PD  Z5, Z0, Z19
+	VPBROADCASTQ AX, Z4
 	VFMADD231PD  Z6, Z0, Z19
+	VPCMPQ       $0x01, Z4, Z20, K1, K1
 	VFMADD231PD  Z7, Z0, Z19
 	VMULPD       Z19, Z19, Z0
 	VFMADD231PD  Z8, Z0, Z9
+	VFMADD231PD  Z0, Z19, Z17
 	VFMADD231PD  Z0, Z9, Z10
 	VFMADD231PD  Z0, Z10, Z11
 	VFMADD231PD  Z0, Z11, Z12
 	VFMADD231PD  Z0, Z12, Z13
 	VFMADD231PD  Z0, Z13, Z14
 	VFMADD231PD  Z0, Z14, Z16
-	VFMADD231PD  Z0, Z19, Z17
 	VFMADD231PD  Z16, Z17, Z19
 	VMINPD       Z19, Z1, Z0
 	VMAXPD       Z0, Z2, Z0
-	VPSLLQ       $0x3f, Z4, Z1
-	VPXORQ       Z1, Z0, Z0
+	VPXORQ       Z3, Z0, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
 	ADDQ         AX, BX
 
@@ -2530,7 +2204,7 @@ L5:
 	RET
 
 // func kerngen_Sin_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Sin_1float64_avx2_c8(SB), $192-40
+TEXT ·kerngen_Sin_1float64_avx2_c8(SB), $320-40
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -2552,229 +2226,228 @@ L2:
 	// 8 chains of 4 lanes
 	// dst[i] = T(math.Sin(float64(x[i])))
 	VMOVDQU     (CX)(BX*8), Y0
-	VPAND       constants<>+2272(SB), Y0, Y1
+	VMOVDQU     constants<>+2272(SB), Y1
+	VFMADD231PD constants<>+2304(SB), Y0, Y1
 	VMOVDQU     32(CX)(BX*8), Y2
-	VPAND       constants<>+2272(SB), Y2, Y3
+	VMOVDQU     constants<>+2272(SB), Y3
+	VFMADD231PD constants<>+2304(SB), Y2, Y3
 	VMOVDQU     64(CX)(BX*8), Y4
-	VPAND       constants<>+2272(SB), Y4, Y5
+	VMOVDQU     constants<>+2272(SB), Y5
+	VFMADD231PD constants<>+2304(SB), Y4, Y5
 	VMOVDQU     96(CX)(BX*8), Y6
-	VPAND       constants<>+2272(SB), Y6, Y7
+	VMOVDQU     constants<>+2272(SB), Y7
+	VFMADD231PD constants<>+2304(SB), Y6, Y7
 	VMOVDQU     128(CX)(BX*8), Y8
-	VPAND       constants<>+2272(SB), Y8, Y9
+	VMOVDQU     constants<>+2272(SB), Y9
+	VFMADD231PD constants<>+2304(SB), Y8, Y9
 	VMOVDQU     160(CX)(BX*8), Y10
-	VMOVDQU     Y10, (R14)
-	VPAND       constants<>+2272(SB), Y10, Y11
+	VMOVDQU     constants<>+2272(SB), Y11
+	VFMADD231PD constants<>+2304(SB), Y10, Y11
 	VMOVDQU     192(CX)(BX*8), Y12
-	VMOVDQU     Y12, 32(R14)
-	VPAND       constants<>+2272(SB), Y12, Y13
-	VCMPPD      $0x15, constants<>+2304(SB), Y1, Y1
-	VCMPPD      $0x15, constants<>+2304(SB), Y9, Y9
-	VPOR        Y9, Y1, Y1
-	VCMPPD      $0x15, constants<>+2304(SB), Y5, Y5
-	VCMPPD      $0x15, constants<>+2304(SB), Y13, Y9
-	VPOR        Y9, Y5, Y5
-	VMOVDQU     224(CX)(BX*8), Y9
-	VMOVDQU     Y9, 64(R14)
-	VPAND       constants<>+2272(SB), Y9, Y13
-	VCMPPD      $0x15, constants<>+2304(SB), Y3, Y3
-	VCMPPD      $0x15, constants<>+2304(SB), Y7, Y7
-	VCMPPD      $0x15, constants<>+2304(SB), Y11, Y11
-	VCMPPD      $0x15, constants<>+2304(SB), Y13, Y13
-	VPOR        Y11, Y3, Y3
-	VPOR        Y13, Y7, Y7
-	VPOR        Y5, Y1, Y1
-	VPOR        Y7, Y3, Y3
-	VPOR        Y3, Y1, Y1
-	VPMOVMSKB   Y1, SI
-	TESTL       SI, SI
-	JNE         L1
-	VMOVDQU     constants<>+2336(SB), Y1
-	VFMADD231PD constants<>+2368(SB), Y0, Y1
-	VMOVDQU     constants<>+2336(SB), Y3
-	VFMADD231PD constants<>+2368(SB), Y2, Y3
-	VMOVDQU     constants<>+2336(SB), Y5
-	VFMADD231PD constants<>+2368(SB), Y4, Y5
-	VMOVDQU     constants<>+2336(SB), Y7
-	VFMADD231PD constants<>+2368(SB), Y6, Y7
-	VMOVDQU     constants<>+2336(SB), Y11
-	VFMADD231PD constants<>+2368(SB), Y8, Y11
-	VMOVDQU     constants<>+2336(SB), Y13
-	VFMADD231PD constants<>+2368(SB), Y10, Y13
-	VSUBPD      constants<>+2336(SB), Y1, Y14
-	VFMADD231PD constants<>+2400(SB), Y14, Y0
-	VFMADD231PD constants<>+2432(SB), Y14, Y0
-	VFMADD231PD constants<>+2464(SB), Y14, Y0
+	VMOVDQU     constants<>+2272(SB), Y13
+	VFMADD231PD constants<>+2304(SB), Y12, Y13
+	VPAND       constants<>+2336(SB), Y0, Y14
+	VCMPPD      $0x15, constants<>+2368(SB), Y14, Y14
+	VSUBPD      constants<>+2272(SB), Y1, Y15
 	VPSLLQ      $0x3f, Y1, Y1
-	VMULPD      Y0, Y0, Y14
-	VPXOR       X15, X15, X15
-	VFMADD231PD Y14, Y0, Y15
-	VMOVDQU     constants<>+2496(SB), Y10
-	VFMADD231PD constants<>+2528(SB), Y14, Y10
-	VFMADD213PD constants<>+2560(SB), Y14, Y10
-	VFMADD213PD constants<>+2592(SB), Y14, Y10
-	VFMADD213PD constants<>+2624(SB), Y14, Y10
-	VFMADD213PD constants<>+2656(SB), Y14, Y10
-	VFMADD213PD constants<>+2688(SB), Y14, Y10
-	VFMADD213PD constants<>+2720(SB), Y14, Y10
-	VFMADD231PD Y10, Y15, Y0
-	VMOVDQU     constants<>+1568(SB), Y10
-	VMINPD      Y0, Y10, Y0
-	VMOVDQU     constants<>+2752(SB), Y14
-	VMAXPD      Y0, Y14, Y0
-	VPXOR       Y1, Y0, Y0
-	VMOVDQU     constants<>+2336(SB), Y1
-	VFMADD231PD constants<>+2368(SB), Y12, Y1
-	VMOVDQU     Y0, (DX)(BX*8)
-	VMOVDQU     constants<>+2336(SB), Y0
-	VFMADD231PD constants<>+2368(SB), Y9, Y0
-	VSUBPD      constants<>+2336(SB), Y3, Y15
+	VFMADD231PD constants<>+2400(SB), Y15, Y0
+	VFMADD231PD constants<>+2432(SB), Y15, Y0
+	VFMADD231PD constants<>+2464(SB), Y15, Y0
+	VSUBPD      constants<>+2272(SB), Y3, Y15
+	VPSLLQ      $0x3f, Y3, Y3
+	VMOVDQU     Y3, (R14)
+	VSUBPD      constants<>+2272(SB), Y5, Y3
+	VPSLLQ      $0x3f, Y5, Y5
+	VMOVDQU     Y5, 32(R14)
+	VSUBPD      constants<>+2272(SB), Y7, Y5
+	VPSLLQ      $0x3f, Y7, Y7
+	VMOVDQU     Y7, 64(R14)
+	VSUBPD      constants<>+2272(SB), Y9, Y7
+	VPSLLQ      $0x3f, Y9, Y9
+	VMOVDQU     Y9, 96(R14)
+	VSUBPD      constants<>+2272(SB), Y11, Y9
+	VPSLLQ      $0x3f, Y11, Y11
+	VMOVDQU     Y11, 128(R14)
+	VSUBPD      constants<>+2272(SB), Y13, Y11
+	VPSLLQ      $0x3f, Y13, Y13
+	VMOVDQU     Y13, 256(R14)
+	VPAND       constants<>+2336(SB), Y2, Y13
 	VFMADD231PD constants<>+2400(SB), Y15, Y2
+	VCMPPD      $0x15, constants<>+2368(SB), Y13, Y13
 	VFMADD231PD constants<>+2432(SB), Y15, Y2
 	VFMADD231PD constants<>+2464(SB), Y15, Y2
-	VPSLLQ      $0x3f, Y3, Y3
-	VMULPD      Y2, Y2, Y15
-	VPXOR       X9, X9, X9
-	VFMADD231PD Y15, Y2, Y9
-	VMOVDQU     constants<>+2496(SB), Y12
-	VFMADD231PD constants<>+2528(SB), Y15, Y12
-	VFMADD213PD constants<>+2560(SB), Y15, Y12
-	VFMADD213PD constants<>+2592(SB), Y15, Y12
-	VFMADD213PD constants<>+2624(SB), Y15, Y12
-	VFMADD213PD constants<>+2656(SB), Y15, Y12
-	VFMADD213PD constants<>+2688(SB), Y15, Y12
-	VFMADD213PD constants<>+2720(SB), Y15, Y12
-	VFMADD231PD Y12, Y9, Y2
-	VMINPD      Y2, Y10, Y2
-	VMAXPD      Y2, Y14, Y2
-	VPXOR       Y3, Y2, Y2
-	VSUBPD      constants<>+2336(SB), Y5, Y3
-	VMOVDQU     Y2, 32(DX)(BX*8)
-	VSUBPD      constants<>+2336(SB), Y7, Y2
+	VPAND       constants<>+2336(SB), Y4, Y15
 	VFMADD231PD constants<>+2400(SB), Y3, Y4
+	VCMPPD      $0x15, constants<>+2368(SB), Y15, Y15
 	VFMADD231PD constants<>+2432(SB), Y3, Y4
 	VFMADD231PD constants<>+2464(SB), Y3, Y4
-	VSUBPD      constants<>+2336(SB), Y11, Y3
-	VPSLLQ      $0x3f, Y5, Y5
-	VFMADD231PD constants<>+2400(SB), Y2, Y6
-	VFMADD231PD constants<>+2432(SB), Y2, Y6
-	VFMADD231PD constants<>+2464(SB), Y2, Y6
-	VSUBPD      constants<>+2336(SB), Y13, Y2
-	VPSLLQ      $0x3f, Y7, Y7
-	VFMADD231PD constants<>+2400(SB), Y3, Y8
-	VFMADD231PD constants<>+2432(SB), Y3, Y8
-	VFMADD231PD constants<>+2464(SB), Y3, Y8
-	VSUBPD      constants<>+2336(SB), Y1, Y3
-	VPSLLQ      $0x3f, Y11, Y9
-	VMOVDQU     (R14), Y11
-	VFMADD231PD constants<>+2400(SB), Y2, Y11
-	VFMADD231PD constants<>+2432(SB), Y2, Y11
-	VFMADD231PD constants<>+2464(SB), Y2, Y11
-	VSUBPD      constants<>+2336(SB), Y0, Y2
-	VMOVDQU     32(R14), Y12
-	VFMADD231PD constants<>+2400(SB), Y3, Y12
-	VMOVDQU     64(R14), Y15
-	VFMADD231PD constants<>+2400(SB), Y2, Y15
-	VFMADD231PD constants<>+2432(SB), Y3, Y12
-	VFMADD231PD constants<>+2432(SB), Y2, Y15
-	VFMADD231PD constants<>+2464(SB), Y3, Y12
-	VFMADD231PD constants<>+2464(SB), Y2, Y15
-	VMULPD      Y4, Y4, Y2
-	VMULPD      Y6, Y6, Y3
-	VPSLLQ      $0x3f, Y13, Y13
-	VPSLLQ      $0x3f, Y1, Y1
-	VMOVDQU     Y1, 96(R14)
-	VPSLLQ      $0x3f, Y0, Y0
-	VMOVDQU     Y0, 128(R14)
-	VPXOR       X0, X0, X0
-	VFMADD231PD Y2, Y4, Y0
+	VPAND       constants<>+2336(SB), Y6, Y3
+	VFMADD231PD constants<>+2400(SB), Y5, Y6
+	VCMPPD      $0x15, constants<>+2368(SB), Y3, Y3
+	VMOVDQU     Y3, 160(R14)
+	VFMADD231PD constants<>+2432(SB), Y5, Y6
+	VFMADD231PD constants<>+2464(SB), Y5, Y6
+	VPAND       constants<>+2336(SB), Y8, Y5
+	VFMADD231PD constants<>+2400(SB), Y7, Y8
+	VCMPPD      $0x15, constants<>+2368(SB), Y5, Y5
+	VPOR        Y5, Y14, Y5
+	VFMADD231PD constants<>+2432(SB), Y7, Y8
+	VFMADD231PD constants<>+2464(SB), Y7, Y8
+	VPAND       constants<>+2336(SB), Y10, Y7
+	VFMADD231PD constants<>+2400(SB), Y9, Y10
+	VCMPPD      $0x15, constants<>+2368(SB), Y7, Y7
+	VPOR        Y7, Y13, Y7
+	VMOVDQU     Y7, 192(R14)
+	VFMADD231PD constants<>+2432(SB), Y9, Y10
+	VFMADD231PD constants<>+2464(SB), Y9, Y10
+	VPAND       constants<>+2336(SB), Y12, Y9
+	VFMADD231PD constants<>+2400(SB), Y11, Y12
+	VCMPPD      $0x15, constants<>+2368(SB), Y9, Y9
+	VPOR        Y9, Y15, Y9
+	VPOR        Y9, Y5, Y5
+	VMOVDQU     Y5, 224(R14)
+	VFMADD231PD constants<>+2432(SB), Y11, Y12
+	VFMADD231PD constants<>+2464(SB), Y11, Y12
+	VMULPD      Y0, Y0, Y9
+	VMULPD      Y2, Y2, Y11
+	VMULPD      Y4, Y4, Y13
+	VMULPD      Y6, Y6, Y14
+	VMULPD      Y8, Y8, Y15
+	VMULPD      Y10, Y10, Y5
+	VMULPD      Y12, Y12, Y7
+	VMOVDQU     constants<>+2496(SB), Y3
+	VFMADD231PD constants<>+2528(SB), Y9, Y3
+	VFMADD213PD constants<>+2560(SB), Y9, Y3
+	VFMADD213PD constants<>+2592(SB), Y9, Y3
+	VFMADD213PD constants<>+2624(SB), Y9, Y3
+	VFMADD213PD constants<>+2656(SB), Y9, Y3
+	VFMADD213PD constants<>+2688(SB), Y9, Y3
+	VFMADD213PD constants<>+2720(SB), Y9, Y3
+	VFMADD213PD constants<>+2208(SB), Y0, Y9
+	VFMADD231PD Y3, Y9, Y0
+	VMOVDQU     constants<>+1344(SB), Y3
+	VMINPD      Y0, Y3, Y0
+	VMOVDQU     constants<>+2752(SB), Y9
+	VMAXPD      Y0, Y9, Y0
+	VPXOR       Y1, Y0, Y0
 	VMOVDQU     constants<>+2496(SB), Y1
-	VFMADD231PD constants<>+2528(SB), Y2, Y1
-	VFMADD213PD constants<>+2560(SB), Y2, Y1
-	VFMADD213PD constants<>+2592(SB), Y2, Y1
-	VFMADD213PD constants<>+2624(SB), Y2, Y1
-	VFMADD213PD constants<>+2656(SB), Y2, Y1
-	VFMADD213PD constants<>+2688(SB), Y2, Y1
-	VFMADD213PD constants<>+2720(SB), Y2, Y1
-	VFMADD231PD Y1, Y0, Y4
-	VMULPD      Y8, Y8, Y0
-	VMINPD      Y4, Y10, Y1
-	VMAXPD      Y1, Y14, Y1
-	VPXOR       Y5, Y1, Y1
-	VMULPD      Y11, Y11, Y2
-	VMOVDQU     Y1, 64(DX)(BX*8)
-	VMULPD      Y12, Y12, Y1
-	VPXOR       X4, X4, X4
-	VFMADD231PD Y3, Y6, Y4
-	VMOVDQU     constants<>+2496(SB), Y5
-	VFMADD231PD constants<>+2528(SB), Y3, Y5
-	VFMADD213PD constants<>+2560(SB), Y3, Y5
-	VFMADD213PD constants<>+2592(SB), Y3, Y5
-	VFMADD213PD constants<>+2624(SB), Y3, Y5
-	VFMADD213PD constants<>+2656(SB), Y3, Y5
-	VFMADD213PD constants<>+2688(SB), Y3, Y5
-	VFMADD213PD constants<>+2720(SB), Y3, Y5
-	VFMADD231PD Y5, Y4, Y6
-	VMULPD      Y15, Y15, Y3
-	VMINPD      Y6, Y10, Y4
-	VMAXPD      Y4, Y14, Y4
-	VPXOR       Y7, Y4, Y4
-	VMOVDQU     constants<>+2496(SB), Y5
-	VFMADD231PD constants<>+2528(SB), Y0, Y5
-	VMOVDQU     Y4, 96(DX)(BX*8)
+	VFMADD231PD constants<>+2528(SB), Y11, Y1
+	VFMADD213PD constants<>+2560(SB), Y11, Y1
+	VFMADD213PD constants<>+2592(SB), Y11, Y1
+	VFMADD213PD constants<>+2624(SB), Y11, Y1
+	VFMADD213PD constants<>+2656(SB), Y11, Y1
+	VFMADD213PD constants<>+2688(SB), Y11, Y1
+	VFMADD213PD constants<>+2720(SB), Y11, Y1
+	VFMADD213PD constants<>+2208(SB), Y2, Y11
+	VFMADD231PD Y1, Y11, Y2
+	VMINPD      Y2, Y3, Y1
+	VMAXPD      Y1, Y9, Y1
+	VPXOR       (R14), Y1, Y1
+	VMOVDQU     constants<>+2496(SB), Y2
+	VFMADD231PD constants<>+2528(SB), Y13, Y2
+	VFMADD213PD constants<>+2560(SB), Y13, Y2
+	VFMADD213PD constants<>+2592(SB), Y13, Y2
+	VFMADD213PD constants<>+2624(SB), Y13, Y2
+	VFMADD213PD constants<>+2656(SB), Y13, Y2
+	VFMADD213PD constants<>+2688(SB), Y13, Y2
+	VFMADD213PD constants<>+2720(SB), Y13, Y2
+	VFMADD213PD constants<>+2208(SB), Y4, Y13
+	VFMADD231PD Y2, Y13, Y4
+	VMINPD      Y4, Y3, Y2
+	VMAXPD      Y2, Y9, Y2
+	VPXOR       32(R14), Y2, Y2
 	VMOVDQU     constants<>+2496(SB), Y4
-	VFMADD231PD constants<>+2528(SB), Y2, Y4
-	VFMADD213PD constants<>+2560(SB), Y0, Y5
-	VFMADD213PD constants<>+2592(SB), Y0, Y5
-	VFMADD213PD constants<>+2624(SB), Y0, Y5
-	VFMADD213PD constants<>+2656(SB), Y0, Y5
-	VFMADD213PD constants<>+2688(SB), Y0, Y5
-	VFMADD213PD constants<>+2720(SB), Y0, Y5
-	VFMADD213PD constants<>+2240(SB), Y8, Y0
-	VFMADD231PD Y5, Y0, Y8
-	VMOVDQU     constants<>+2496(SB), Y0
-	VFMADD231PD constants<>+2528(SB), Y1, Y0
+	VFMADD231PD constants<>+2528(SB), Y14, Y4
+	VFMADD213PD constants<>+2560(SB), Y14, Y4
+	VFMADD213PD constants<>+2592(SB), Y14, Y4
+	VFMADD213PD constants<>+2624(SB), Y14, Y4
+	VFMADD213PD constants<>+2656(SB), Y14, Y4
+	VFMADD213PD constants<>+2688(SB), Y14, Y4
+	VFMADD213PD constants<>+2720(SB), Y14, Y4
+	VFMADD213PD constants<>+2208(SB), Y6, Y14
+	VFMADD231PD Y4, Y14, Y6
+	VMINPD      Y6, Y3, Y4
+	VMAXPD      Y4, Y9, Y4
+	VPXOR       64(R14), Y4, Y4
+	VMOVDQU     constants<>+2496(SB), Y6
+	VFMADD231PD constants<>+2528(SB), Y15, Y6
+	VFMADD213PD constants<>+2560(SB), Y15, Y6
+	VFMADD213PD constants<>+2592(SB), Y15, Y6
+	VFMADD213PD constants<>+2624(SB), Y15, Y6
+	VFMADD213PD constants<>+2656(SB), Y15, Y6
+	VFMADD213PD constants<>+2688(SB), Y15, Y6
+	VFMADD213PD constants<>+2720(SB), Y15, Y6
+	VFMADD213PD constants<>+2208(SB), Y8, Y15
+	VFMADD231PD Y6, Y15, Y8
+	VMINPD      Y8, Y3, Y6
+	VMAXPD      Y6, Y9, Y6
+	VPXOR       96(R14), Y6, Y6
+	VMOVDQU     constants<>+2496(SB), Y8
+	VFMADD231PD constants<>+2528(SB), Y5, Y8
+	VFMADD213PD constants<>+2560(SB), Y5, Y8
+	VFMADD213PD constants<>+2592(SB), Y5, Y8
+	VFMADD213PD constants<>+2624(SB), Y5, Y8
+	VFMADD213PD constants<>+2656(SB), Y5, Y8
+	VFMADD213PD constants<>+2688(SB), Y5, Y8
+	VFMADD213PD constants<>+2720(SB), Y5, Y8
+	VFMADD213PD constants<>+2208(SB), Y10, Y5
+	VFMADD231PD Y8, Y5, Y10
 	VMOVDQU     constants<>+2496(SB), Y5
-	VFMADD231PD constants<>+2528(SB), Y3, Y5
-	VFMADD213PD constants<>+2560(SB), Y2, Y4
-	VFMADD213PD constants<>+2560(SB), Y1, Y0
-	VFMADD213PD constants<>+2560(SB), Y3, Y5
-	VFMADD213PD constants<>+2592(SB), Y2, Y4
-	VFMADD213PD constants<>+2592(SB), Y1, Y0
-	VFMADD213PD constants<>+2592(SB), Y3, Y5
-	VFMADD213PD constants<>+2624(SB), Y2, Y4
-	VFMADD213PD constants<>+2624(SB), Y1, Y0
-	VFMADD213PD constants<>+2624(SB), Y3, Y5
-	VFMADD213PD constants<>+2656(SB), Y2, Y4
-	VFMADD213PD constants<>+2656(SB), Y1, Y0
-	VFMADD213PD constants<>+2656(SB), Y3, Y5
-	VFMADD213PD constants<>+2688(SB), Y2, Y4
-	VFMADD213PD constants<>+2688(SB), Y1, Y0
-	VFMADD213PD constants<>+2688(SB), Y3, Y5
-	VFMADD213PD constants<>+2720(SB), Y2, Y4
-	VFMADD213PD constants<>+2720(SB), Y1, Y0
-	VFMADD213PD constants<>+2720(SB), Y3, Y5
-	VFMADD213PD constants<>+2240(SB), Y11, Y2
-	VFMADD213PD constants<>+2240(SB), Y12, Y1
-	VFMADD213PD constants<>+2240(SB), Y15, Y3
-	VFMADD231PD Y4, Y2, Y11
-	VFMADD231PD Y0, Y1, Y12
-	VFMADD231PD Y5, Y3, Y15
-	VMINPD      Y8, Y10, Y0
-	VMINPD      Y11, Y10, Y1
-	VMINPD      Y12, Y10, Y2
-	VMINPD      Y15, Y10, Y3
-	VMAXPD      Y0, Y14, Y0
-	VMAXPD      Y1, Y14, Y1
-	VMAXPD      Y2, Y14, Y2
-	VMAXPD      Y3, Y14, Y3
-	VPXOR       Y9, Y0, Y0
-	VPXOR       Y13, Y1, Y1
-	VPXOR       96(R14), Y2, Y2
-	VPXOR       128(R14), Y3, Y3
-	VMOVDQU     Y0, 128(DX)(BX*8)
-	VMOVDQU     Y1, 160(DX)(BX*8)
-	VMOVDQU     Y2, 192(DX)(BX*8)
-	VMOVDQU     Y3, 224(DX)(BX*8)
+	VFMADD231PD constants<>+2528(SB), Y7, Y5
+	VFMADD213PD constants<>+2560(SB), Y7, Y5
+	VMINPD      Y10, Y3, Y8
+	VMAXPD      Y8, Y9, Y8
+	VFMADD213PD constants<>+2592(SB), Y7, Y5
+	VPXOR       128(R14), Y8, Y8
+	VPXOR       X10, X10, X10
+	VFMADD231PD Y7, Y12, Y10
+	VFMADD213PD constants<>+2624(SB), Y7, Y5
+	VFMADD213PD constants<>+2656(SB), Y7, Y5
+	VFMADD213PD constants<>+2688(SB), Y7, Y5
+	VFMADD213PD constants<>+2720(SB), Y7, Y5
+	VFMADD231PD Y5, Y10, Y12
+	VMOVDQU     224(CX)(BX*8), Y5
+	VPAND       constants<>+2336(SB), Y5, Y7
+	VMOVDQU     constants<>+2272(SB), Y10
+	VFMADD231PD constants<>+2304(SB), Y5, Y10
+	VCMPPD      $0x15, constants<>+2368(SB), Y7, Y7
+	VPOR        160(R14), Y7, Y7
+	VSUBPD      constants<>+2272(SB), Y10, Y11
+	VPOR        192(R14), Y7, Y7
+	VMINPD      Y12, Y3, Y12
+	VPSLLQ      $0x3f, Y10, Y10
+	VPOR        224(R14), Y7, Y7
+	VPMOVMSKB   Y7, SI
+	TESTL       SI, SI
+	JNE         L1
+	VMOVDQU     Y0, (DX)(BX*8)
+	VMAXPD      Y12, Y9, Y0
+	VMOVDQU     Y1, 32(DX)(BX*8)
+	VFMADD231PD constants<>+2400(SB), Y11, Y5
+	VMOVDQU     Y2, 64(DX)(BX*8)
+	VPXOR       256(R14), Y0, Y0
+	VMOVDQU     Y4, 96(DX)(BX*8)
+	VMOVDQU     Y6, 128(DX)(BX*8)
+	VMOVDQU     Y8, 160(DX)(BX*8)
+	VFMADD231PD constants<>+2432(SB), Y11, Y5
+	VMOVDQU     Y0, 192(DX)(BX*8)
+	VFMADD231PD constants<>+2464(SB), Y11, Y5
+	VMULPD      Y5, Y5, Y0
+	VMOVDQU     constants<>+2496(SB), Y1
+	VFMADD231PD constants<>+2528(SB), Y0, Y1
+	VPXOR       X2, X2, X2
+	VFMADD231PD Y0, Y5, Y2
+	VFMADD213PD constants<>+2560(SB), Y0, Y1
+	VFMADD213PD constants<>+2592(SB), Y0, Y1
+	VFMADD213PD constants<>+2624(SB), Y0, Y1
+	VFMADD213PD constants<>+2656(SB), Y0, Y1
+	VFMADD213PD constants<>+2688(SB), Y0, Y1
+	VFMADD213PD constants<>+2720(SB), Y0, Y1
+	VFMADD231PD Y1, Y2, Y5
+	VMINPD      Y5, Y3, Y0
+	VMAXPD      Y0, Y9, Y0
+	VPXOR       Y10, Y0, Y0
+	VMOVDQU     Y0, 224(DX)(BX*8)
 	ADDQ        $+32, BX
 	CMPQ        BX, AX
 	JLT         L2
@@ -2782,50 +2455,50 @@ L2:
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+2336(SB), Y0
-	VMOVDQU constants<>+1568(SB), Y1
+	VMOVDQU constants<>+2272(SB), Y0
+	VMOVDQU constants<>+1344(SB), Y1
 	VMOVDQU constants<>+2752(SB), Y2
-	VMOVDQU constants<>+2304(SB), Y3
-	VMOVDQU constants<>+2368(SB), Y4
+	VMOVDQU constants<>+2368(SB), Y3
+	VMOVDQU constants<>+2304(SB), Y4
 	VMOVDQU constants<>+2400(SB), Y5
 	VMOVDQU constants<>+2432(SB), Y6
 	VMOVDQU constants<>+2464(SB), Y7
 	VMOVDQU constants<>+2528(SB), Y8
 	VMOVDQU constants<>+2496(SB), Y9
-	VMOVDQU constants<>+2560(SB), Y10
 	CMPQ    BX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU     (CX)(BX*8), Y11
-	VPAND       constants<>+2272(SB), Y11, Y12
+	VMOVDQU     (CX)(BX*8), Y10
+	VMOVDQA     Y0, Y11
+	VFMADD231PD Y4, Y10, Y11
+	VPAND       constants<>+2336(SB), Y10, Y12
 	VCMPPD      $0x11, Y3, Y12, Y12
+	VSUBPD      Y0, Y11, Y13
 	VPMOVMSKB   Y12, SI
 	CMPL        SI, $-1
 	JNE         L3
-	VMOVDQA     Y0, Y12
-	VFMADD231PD Y4, Y11, Y12
-	VSUBPD      Y0, Y12, Y13
-	VFMADD231PD Y5, Y13, Y11
-	VFMADD231PD Y6, Y13, Y11
-	VFMADD231PD Y7, Y13, Y11
-	VMULPD      Y11, Y11, Y13
-	VMOVDQA     Y9, Y14
-	VFMADD231PD Y8, Y13, Y14
-	VFMADD213PD Y10, Y13, Y14
-	VFMADD213PD constants<>+2592(SB), Y13, Y14
-	VFMADD213PD constants<>+2624(SB), Y13, Y14
-	VFMADD213PD constants<>+2656(SB), Y13, Y14
-	VFMADD213PD constants<>+2688(SB), Y13, Y14
-	VFMADD213PD constants<>+2720(SB), Y13, Y14
-	VFMADD213PD constants<>+2240(SB), Y11, Y13
-	VFMADD231PD Y14, Y13, Y11
-	VMINPD      Y11, Y1, Y11
-	VMAXPD      Y11, Y2, Y11
-	VPSLLQ      $0x3f, Y12, Y12
-	VPXOR       Y12, Y11, Y11
-	VMOVDQU     Y11, (DX)(BX*8)
+	VPSLLQ      $0x3f, Y11, Y11
+	VFMADD231PD Y5, Y13, Y10
+	VFMADD231PD Y6, Y13, Y10
+	VFMADD231PD Y7, Y13, Y10
+	VMULPD      Y10, Y10, Y12
+	VMOVDQA     Y9, Y13
+	VFMADD231PD Y8, Y12, Y13
+	VPXOR       X14, X14, X14
+	VFMADD231PD Y12, Y10, Y14
+	VFMADD213PD constants<>+2560(SB), Y12, Y13
+	VFMADD213PD constants<>+2592(SB), Y12, Y13
+	VFMADD213PD constants<>+2624(SB), Y12, Y13
+	VFMADD213PD constants<>+2656(SB), Y12, Y13
+	VFMADD213PD constants<>+2688(SB), Y12, Y13
+	VFMADD213PD constants<>+2720(SB), Y12, Y13
+	VFMADD231PD Y13, Y14, Y10
+	VMINPD      Y10, Y1, Y10
+	VMAXPD      Y10, Y2, Y10
+	VPXOR       Y11, Y10, Y10
+	VMOVDQU     Y10, (DX)(BX*8)
 	ADDQ        $+4, BX
 	CMPQ        BX, AX
 	JLT         L4
@@ -2840,41 +2513,42 @@ L3:
 	MOVQ         $+4, SI
 	CMPQ         AX, SI
 	CMOVQGT      SI, AX
-	VMOVQ        AX, X11
-	VPBROADCASTQ X11, Y11
-	VPCMPGTQ     constants<>+992(SB), Y11, Y11
-	VPMASKMOVQ   (CX)(BX*8), Y11, Y12
-	VPAND        constants<>+2272(SB), Y12, Y13
-	VCMPPD       $0x11, Y3, Y13, Y3
-	VPANDN       Y11, Y3, Y3
+	VMOVQ        AX, X10
+	VPBROADCASTQ X10, Y10
+	VPCMPGTQ     constants<>+992(SB), Y10, Y10
+	VPMASKMOVQ   (CX)(BX*8), Y10, Y11
+	VFMADD213PD  Y0, Y11, Y4
+	VPAND        constants<>+2336(SB), Y11, Y12
+	VCMPPD       $0x11, Y3, Y12, Y3
+	VPANDN       Y10, Y3, Y3
+	VSUBPD       Y0, Y4, Y0
 	VMOVMSKPD    Y3, CX
+	VPSLLQ       $0x3f, Y4, Y3
+	VFMADD231PD  Y5, Y0, Y11
 	TZCNTQ       CX, CX
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	VMOVQ        AX, X3
-	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+992(SB), Y3, Y3
-	VPAND        Y3, Y11, Y3
-	VFMADD213PD  Y0, Y12, Y4
-	VSUBPD       Y0, Y4, Y0
-	VFMADD231PD  Y5, Y0, Y12
-	VFMADD231PD  Y6, Y0, Y12
-	VFMADD231PD  Y7, Y0, Y12
-	VMULPD       Y12, Y12, Y0
-	VFMADD231PD  Y8, Y0, Y9
-	VFMADD231PD  Y0, Y9, Y10
-	VFMADD213PD  constants<>+2592(SB), Y0, Y10
-	VFMADD213PD  constants<>+2624(SB), Y0, Y10
-	VFMADD213PD  constants<>+2656(SB), Y0, Y10
-	VFMADD213PD  constants<>+2688(SB), Y0, Y10
-	VFMADD213PD  constants<>+2720(SB), Y0, Y10
-	VFMADD213PD  constants<>+2240(SB), Y12, Y0
-	VFMADD231PD  Y10, Y0, Y12
-	VMINPD       Y12, Y1, Y0
-	VMAXPD       Y0, Y2, Y0
-	VPSLLQ       $0x3f, Y4, Y1
-	VPXOR        Y1, Y0, Y0
-	VPMASKMOVQ   Y0, Y3, (DX)(BX*8)
+	VFMADD231PD  Y6, Y0, Y11
+	VMOVQ        AX, X4
+	VPBROADCASTQ X4, Y4
+	VFMADD231PD  Y7, Y0, Y11
+	VPCMPGTQ     constants<>+992(SB), Y4, Y0
+	VPAND        Y0, Y10, Y0
+	VMULPD       Y11, Y11, Y4
+	VFMADD231PD  Y8, Y4, Y9
+	VPXOR        X5, X5, X5
+	VFMADD231PD  Y4, Y11, Y5
+	VFMADD213PD  constants<>+2560(SB), Y4, Y9
+	VFMADD213PD  constants<>+2592(SB), Y4, Y9
+	VFMADD213PD  constants<>+2624(SB), Y4, Y9
+	VFMADD213PD  constants<>+2656(SB), Y4, Y9
+	VFMADD213PD  constants<>+2688(SB), Y4, Y9
+	VFMADD213PD  constants<>+2720(SB), Y4, Y9
+	VFMADD231PD  Y9, Y5, Y11
+	VMINPD       Y11, Y1, Y1
+	VMAXPD       Y1, Y2, Y1
+	VPXOR        Y3, Y1, Y1
+	VPMASKMOVQ   Y1, Y0, (DX)(BX*8)
 	ADDQ         AX, BX
 
 L5:
@@ -2903,11 +2577,6 @@ TEXT ·kerngen_Cos_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	VPBROADCASTQ words<>+456(SB), Z7
 	VPBROADCASTQ words<>+464(SB), Z8
 	VPBROADCASTQ words<>+472(SB), Z9
-	VPBROADCASTQ words<>+480(SB), Z10
-	VPBROADCASTQ words<>+488(SB), Z11
-	VPBROADCASTQ words<>+496(SB), Z12
-	VPXORQ       X13, X13, X13
-	VPBROADCASTQ words<>+504(SB), Z14
 	CMPQ         BX, AX
 	JGE          L1
 	NOP
@@ -2916,123 +2585,133 @@ TEXT ·kerngen_Cos_1float32_avx512_c4(SB), NOSPLIT, $0-40
 L2:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Cos(float64(x[i])))
-	VMOVDQU64   (CX)(BX*4), Z16
-	VPANDQ      Z14, Z16, Z17
-	VMOVDQU64   64(CX)(BX*4), Z18
-	VPANDQ      Z14, Z18, Z19
-	VMOVDQU64   128(CX)(BX*4), Z20
-	VPANDQ      Z14, Z20, Z21
-	VMOVDQU64   192(CX)(BX*4), Z22
-	VPANDQ      Z14, Z22, Z23
-	VCMPPS      $0x15, Z4, Z17, K1
-	VCMPPS      $0x15, Z4, Z19, K2
-	VCMPPS      $0x15, Z4, Z21, K3
-	VCMPPS      $0x15, Z4, Z23, K4
-	KORW        K1, K3, K1
-	KORW        K2, K4, K2
-	KORTESTW    K1, K2
-	JNE         L1
-	VMOVDQA64   Z0, Z17
-	VFMADD231PS Z5, Z16, Z17
-	VMOVDQA64   Z0, Z19
-	VFMADD231PS Z5, Z18, Z19
-	VMOVDQA64   Z0, Z21
-	VFMADD231PS Z5, Z20, Z21
-	VMOVDQA64   Z0, Z23
-	VFMADD231PS Z5, Z22, Z23
-	VADDPS      Z1, Z17, Z17
-	VADDPS      Z1, Z19, Z19
-	VADDPS      Z1, Z21, Z21
-	VADDPS      Z1, Z23, Z23
-	VSUBPS      Z1, Z17, Z24
-	VSUBPS      Z1, Z19, Z25
-	VSUBPS      Z1, Z21, Z26
-	VSUBPS      Z1, Z23, Z27
-	VSUBPS      Z0, Z24, Z24
-	VSUBPS      Z0, Z25, Z25
-	VSUBPS      Z0, Z26, Z26
-	VSUBPS      Z0, Z27, Z27
-	VFMADD231PS Z6, Z24, Z16
-	VFMADD231PS Z6, Z25, Z18
-	VFMADD231PS Z6, Z26, Z20
-	VFMADD231PS Z6, Z27, Z22
-	VFMADD231PS Z7, Z24, Z16
-	VFMADD231PS Z7, Z25, Z18
-	VFMADD231PS Z7, Z26, Z20
-	VFMADD231PS Z7, Z27, Z22
-	VFMADD231PS Z8, Z24, Z16
-	VFMADD231PS Z8, Z25, Z18
-	VFMADD231PS Z8, Z26, Z20
-	VFMADD231PS Z8, Z27, Z22
-	VMULPS      Z16, Z16, Z24
-	VMULPS      Z18, Z18, Z25
-	VMULPS      Z20, Z20, Z26
-	VMULPS      Z22, Z22, Z27
-	VMOVDQA64   Z10, Z28
-	VFMADD231PS Z9, Z24, Z28
-	VMOVDQA64   Z10, Z29
-	VFMADD231PS Z9, Z25, Z29
-	VMOVDQA64   Z10, Z30
-	VFMADD231PS Z9, Z26, Z30
-	VMOVDQA64   Z10, Z31
-	VFMADD231PS Z9, Z27, Z31
-	VFMADD213PS Z11, Z24, Z28
-	VFMADD213PS Z11, Z25, Z29
-	VFMADD213PS Z11, Z26, Z30
-	VFMADD213PS Z11, Z27, Z31
-	VFMADD213PS Z12, Z24, Z28
-	VFMADD213PS Z12, Z25, Z29
-	VFMADD213PS Z12, Z26, Z30
-	VFMADD213PS Z12, Z27, Z31
-	VFMADD213PS Z13, Z16, Z24
-	VFMADD213PS Z13, Z18, Z25
-	VFMADD213PS Z13, Z20, Z26
-	VFMADD213PS Z13, Z22, Z27
-	VFMADD231PS Z28, Z24, Z16
-	VFMADD231PS Z29, Z25, Z18
-	VFMADD231PS Z30, Z26, Z20
-	VFMADD231PS Z31, Z27, Z22
-	VMINPS      Z16, Z2, Z16
-	VMINPS      Z18, Z2, Z18
-	VMINPS      Z20, Z2, Z20
-	VMINPS      Z22, Z2, Z22
-	VMAXPS      Z16, Z3, Z16
-	VMAXPS      Z18, Z3, Z18
-	VMAXPS      Z20, Z3, Z20
-	VMAXPS      Z22, Z3, Z22
-	VPSLLD      $0x1f, Z17, Z17
-	VPSLLD      $0x1f, Z19, Z19
-	VPSLLD      $0x1f, Z21, Z21
-	VPSLLD      $0x1f, Z23, Z23
-	VPXORQ      Z17, Z16, Z16
-	VPXORQ      Z19, Z18, Z17
-	VPXORQ      Z21, Z20, Z18
-	VPXORQ      Z23, Z22, Z19
-	VMOVDQU64   Z16, (DX)(BX*4)
-	VMOVDQU64   Z17, 64(DX)(BX*4)
-	VMOVDQU64   Z18, 128(DX)(BX*4)
-	VMOVDQU64   Z19, 192(DX)(BX*4)
-	ADDQ        $+64, BX
-	CMPQ        BX, AX
-	JLT         L2
+	VMOVDQU64        (CX)(BX*4), Z10
+	VMOVDQA64        Z0, Z11
+	VFMADD231PS      Z5, Z10, Z11
+	VMOVDQU64        64(CX)(BX*4), Z12
+	VMOVDQA64        Z0, Z13
+	VFMADD231PS      Z5, Z12, Z13
+	VMOVDQU64        128(CX)(BX*4), Z14
+	VMOVDQA64        Z0, Z16
+	VFMADD231PS      Z5, Z14, Z16
+	VMOVDQU64        192(CX)(BX*4), Z17
+	VMOVDQA64        Z0, Z18
+	VFMADD231PS      Z5, Z17, Z18
+	VPANDQ.BCST      words<>+488(SB), Z10, Z19
+	VPANDQ.BCST      words<>+488(SB), Z12, Z20
+	VPANDQ.BCST      words<>+488(SB), Z14, Z21
+	VCMPPS           $0x15, Z4, Z19, K1
+	VPANDQ.BCST      words<>+488(SB), Z17, Z19
+	VADDPS           Z1, Z11, Z11
+	VCMPPS           $0x15, Z4, Z20, K2
+	VADDPS           Z1, Z13, Z13
+	VCMPPS           $0x15, Z4, Z21, K3
+	VADDPS           Z1, Z16, Z16
+	VADDPS           Z1, Z18, Z18
+	VCMPPS           $0x15, Z4, Z19, K4
+	KORW             K1, K3, K1
+	VSUBPS           Z1, Z11, Z19
+	VSUBPS           Z1, Z13, Z20
+	KORW             K2, K4, K2
+	VPSLLD           $0x1f, Z11, Z11
+	VSUBPS           Z1, Z16, Z21
+	VPSLLD           $0x1f, Z13, Z13
+	VSUBPS           Z1, Z18, Z22
+	KORTESTW         K1, K2
+	JNE              L1
+	VPSLLD           $0x1f, Z16, Z16
+	VPSLLD           $0x1f, Z18, Z18
+	VSUBPS           Z0, Z19, Z19
+	VSUBPS           Z0, Z20, Z20
+	VSUBPS           Z0, Z21, Z21
+	VSUBPS           Z0, Z22, Z22
+	VFMADD231PS      Z6, Z19, Z10
+	VFMADD231PS      Z6, Z20, Z12
+	VFMADD231PS      Z6, Z21, Z14
+	VFMADD231PS      Z6, Z22, Z17
+	VFMADD231PS      Z7, Z19, Z10
+	VFMADD231PS      Z7, Z20, Z12
+	VFMADD231PS      Z7, Z21, Z14
+	VFMADD231PS      Z7, Z22, Z17
+	VFMADD231PS      Z8, Z19, Z10
+	VFMADD231PS      Z8, Z20, Z12
+	VFMADD231PS      Z8, Z21, Z14
+	VFMADD231PS      Z8, Z22, Z17
+	VMULPS           Z10, Z10, Z19
+	VMULPS           Z12, Z12, Z20
+	VMULPS           Z14, Z14, Z21
+	VMULPS           Z17, Z17, Z22
+	VPBROADCASTQ     words<>+480(SB), Z23
+	VFMADD231PS      Z9, Z19, Z23
+	VPBROADCASTQ     words<>+480(SB), Z24
+	VFMADD231PS      Z9, Z20, Z24
+	VPBROADCASTQ     words<>+480(SB), Z25
+	VFMADD231PS      Z9, Z21, Z25
+	VPBROADCASTQ     words<>+480(SB), Z26
+	VFMADD231PS      Z9, Z22, Z26
+	VPXORQ           X27, X27, X27
+	VFMADD231PS      Z19, Z10, Z27
+	VPXORQ           X28, X28, X28
+	VFMADD231PS      Z20, Z12, Z28
+	VPXORQ           X29, X29, X29
+	VFMADD231PS      Z21, Z14, Z29
+	VPXORQ           X30, X30, X30
+	VFMADD231PS      Z22, Z17, Z30
+	VFMADD213PS.BCST words<>+496(SB), Z19, Z23
+	VFMADD213PS.BCST words<>+496(SB), Z20, Z24
+	VFMADD213PS.BCST words<>+496(SB), Z21, Z25
+	VFMADD213PS.BCST words<>+496(SB), Z22, Z26
+	VFMADD213PS.BCST words<>+504(SB), Z19, Z23
+	VFMADD213PS.BCST words<>+504(SB), Z20, Z24
+	VFMADD213PS.BCST words<>+504(SB), Z21, Z25
+	VFMADD213PS.BCST words<>+504(SB), Z22, Z26
+	VFMADD231PS      Z23, Z27, Z10
+	VFMADD231PS      Z24, Z28, Z12
+	VFMADD231PS      Z25, Z29, Z14
+	VFMADD231PS      Z26, Z30, Z17
+	VMINPS           Z10, Z2, Z10
+	VMINPS           Z12, Z2, Z12
+	VMINPS           Z14, Z2, Z14
+	VMINPS           Z17, Z2, Z17
+	VMAXPS           Z10, Z3, Z10
+	VMAXPS           Z12, Z3, Z12
+	VMAXPS           Z14, Z3, Z14
+	VMAXPS           Z17, Z3, Z17
+	VPXORQ           Z11, Z10, Z10
+	VPXORQ           Z13, Z12, Z11
+	VMOVDQU64        Z10, (DX)(BX*4)
+	VPXORQ           Z16, Z14, Z10
+	VPXORQ           Z18, Z17, Z12
+	VMOVDQU64        Z11, 64(DX)(BX*4)
+	VMOVDQU64        Z10, 128(DX)(BX*4)
+	VMOVDQU64        Z12, 192(DX)(BX*4)
+	ADDQ             $+64, BX
+	CMPQ             BX, AX
+	JLT              L2
 
 L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-15, AX
-	CMPQ BX, AX
-	JGE  L3
+	MOVQ         count_0+0(FP), AX
+	ADDQ         $-15, AX
+	VPBROADCASTQ words<>+480(SB), Z10
+	VPBROADCASTQ words<>+496(SB), Z11
+	VPBROADCASTQ words<>+504(SB), Z12
+	VPXORQ       X13, X13, X13
+	VPBROADCASTQ words<>+488(SB), Z14
+	CMPQ         BX, AX
+	JGE          L3
 
 L4:
 	// 1 chain
 	VMOVDQU64   (CX)(BX*4), Z16
-	VPANDQ      Z14, Z16, Z17
-	VCMPPS      $0x15, Z4, Z17, K1
-	KORTESTW    K1, K1
-	JNE         L3
 	VMOVDQA64   Z0, Z17
 	VFMADD231PS Z5, Z16, Z17
+	VPANDQ      Z14, Z16, Z18
+	VCMPPS      $0x15, Z4, Z18, K1
 	VADDPS      Z1, Z17, Z17
+	KORTESTW    K1, K1
+	JNE         L3
 	VSUBPS      Z1, Z17, Z18
+	VPSLLD      $0x1f, Z17, Z17
 	VSUBPS      Z0, Z18, Z18
 	VFMADD231PS Z6, Z18, Z16
 	VFMADD231PS Z7, Z18, Z16
@@ -3040,13 +2719,13 @@ L4:
 	VMULPS      Z16, Z16, Z18
 	VMOVDQA64   Z10, Z19
 	VFMADD231PS Z9, Z18, Z19
+	VMOVDQA64   Z13, Z20
+	VFMADD231PS Z18, Z16, Z20
 	VFMADD213PS Z11, Z18, Z19
 	VFMADD213PS Z12, Z18, Z19
-	VFMADD213PS Z13, Z16, Z18
-	VFMADD231PS Z19, Z18, Z16
+	VFMADD231PS Z19, Z20, Z16
 	VMINPS      Z16, Z2, Z16
 	VMAXPS      Z16, Z3, Z16
-	VPSLLD      $0x1f, Z17, Z17
 	VPXORQ      Z17, Z16, Z16
 	VMOVDQU64   Z16, (DX)(BX*4)
 	ADDQ        $+16, BX
@@ -3068,32 +2747,32 @@ L3:
 	VMOVDQU64    constants<>+0(SB), Z17
 	VPCMPD       $0x01, Z16, Z17, K1
 	VMOVDQU32.Z  (CX)(BX*4), K1, Z16
+	VFMADD213PS  Z0, Z16, Z5
 	VPANDQ       Z14, Z16, Z14
 	VCMPPS       $0x15, Z4, Z14, K1, K2
+	VADDPS       Z1, Z5, Z4
 	KMOVW        K2, CX
 	TZCNTQ       CX, CX
+	VSUBPS       Z1, Z4, Z1
+	VPSLLD       $0x1f, Z4, Z4
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
 	MOVLQSX      AX, CX
-	VPBROADCASTD CX, Z4
-	VPCMPD       $0x01, Z4, Z17, K1, K1
-	VFMADD213PS  Z0, Z16, Z5
-	VADDPS       Z1, Z5, Z4
-	VSUBPS       Z1, Z4, Z1
 	VSUBPS       Z0, Z1, Z0
+	VPBROADCASTD CX, Z1
 	VFMADD231PS  Z6, Z0, Z16
+	VPCMPD       $0x01, Z1, Z17, K1, K1
 	VFMADD231PS  Z7, Z0, Z16
 	VFMADD231PS  Z8, Z0, Z16
 	VMULPS       Z16, Z16, Z0
 	VFMADD231PS  Z9, Z0, Z10
+	VFMADD231PS  Z0, Z16, Z13
 	VFMADD231PS  Z0, Z10, Z11
 	VFMADD231PS  Z0, Z11, Z12
-	VFMADD231PS  Z0, Z16, Z13
 	VFMADD231PS  Z12, Z13, Z16
 	VMINPS       Z16, Z2, Z0
 	VMAXPS       Z0, Z3, Z0
-	VPSLLD       $0x1f, Z4, Z1
-	VPXORQ       Z1, Z0, Z0
+	VPXORQ       Z4, Z0, Z0
 	VMOVDQU32    Z0, K1, (DX)(BX*4)
 	ADDQ         AX, BX
 
@@ -3103,7 +2782,7 @@ L5:
 	RET
 
 // func kerngen_Cos_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Cos_1float32_avx2_c8(SB), $192-40
+TEXT ·kerngen_Cos_1float32_avx2_c8(SB), $320-40
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -3125,213 +2804,215 @@ L2:
 	// 8 chains of 8 lanes
 	// dst[i] = T(math.Cos(float64(x[i])))
 	VMOVDQU     (CX)(BX*4), Y0
-	VPAND       constants<>+1856(SB), Y0, Y1
+	VMOVDQU     constants<>+2784(SB), Y1
+	VFMADD231PS constants<>+1888(SB), Y0, Y1
 	VMOVDQU     32(CX)(BX*4), Y2
-	VPAND       constants<>+1856(SB), Y2, Y3
+	VMOVDQU     constants<>+2784(SB), Y3
+	VFMADD231PS constants<>+1888(SB), Y2, Y3
 	VMOVDQU     64(CX)(BX*4), Y4
-	VPAND       constants<>+1856(SB), Y4, Y5
+	VMOVDQU     constants<>+2784(SB), Y5
+	VFMADD231PS constants<>+1888(SB), Y4, Y5
 	VMOVDQU     96(CX)(BX*4), Y6
-	VPAND       constants<>+1856(SB), Y6, Y7
+	VMOVDQU     constants<>+2784(SB), Y7
+	VFMADD231PS constants<>+1888(SB), Y6, Y7
 	VMOVDQU     128(CX)(BX*4), Y8
-	VPAND       constants<>+1856(SB), Y8, Y9
+	VMOVDQU     constants<>+2784(SB), Y9
+	VFMADD231PS constants<>+1888(SB), Y8, Y9
 	VMOVDQU     160(CX)(BX*4), Y10
-	VMOVDQU     Y10, (R14)
-	VPAND       constants<>+1856(SB), Y10, Y11
+	VMOVDQU     constants<>+2784(SB), Y11
+	VFMADD231PS constants<>+1888(SB), Y10, Y11
 	VMOVDQU     192(CX)(BX*4), Y12
+	VMOVDQU     Y12, (R14)
+	VMOVDQU     constants<>+2784(SB), Y13
+	VFMADD231PS constants<>+1888(SB), Y12, Y13
+	VADDPS      constants<>+1856(SB), Y1, Y1
+	VADDPS      constants<>+1856(SB), Y3, Y3
+	VADDPS      constants<>+1856(SB), Y5, Y5
+	VADDPS      constants<>+1856(SB), Y7, Y7
+	VADDPS      constants<>+1856(SB), Y9, Y9
+	VADDPS      constants<>+1856(SB), Y11, Y11
+	VADDPS      constants<>+1856(SB), Y13, Y13
+	VPAND       constants<>+1920(SB), Y0, Y14
+	VCMPPS      $0x15, constants<>+1952(SB), Y14, Y14
+	VPAND       constants<>+1920(SB), Y2, Y15
+	VCMPPS      $0x15, constants<>+1952(SB), Y15, Y15
+	VPAND       constants<>+1920(SB), Y4, Y12
+	VCMPPS      $0x15, constants<>+1952(SB), Y12, Y12
 	VMOVDQU     Y12, 32(R14)
-	VPAND       constants<>+1856(SB), Y12, Y13
-	VCMPPS      $0x15, constants<>+1888(SB), Y1, Y1
-	VCMPPS      $0x15, constants<>+1888(SB), Y9, Y9
-	VPOR        Y9, Y1, Y1
-	VCMPPS      $0x15, constants<>+1888(SB), Y5, Y5
-	VCMPPS      $0x15, constants<>+1888(SB), Y13, Y9
-	VPOR        Y9, Y5, Y5
-	VMOVDQU     224(CX)(BX*4), Y9
-	VMOVDQU     Y9, 64(R14)
-	VPAND       constants<>+1856(SB), Y9, Y13
-	VCMPPS      $0x15, constants<>+1888(SB), Y3, Y3
-	VCMPPS      $0x15, constants<>+1888(SB), Y7, Y7
-	VCMPPS      $0x15, constants<>+1888(SB), Y11, Y11
-	VCMPPS      $0x15, constants<>+1888(SB), Y13, Y13
-	VPOR        Y11, Y3, Y3
-	VPOR        Y13, Y7, Y7
-	VPOR        Y5, Y1, Y1
-	VPOR        Y7, Y3, Y3
-	VPOR        Y3, Y1, Y1
-	VPMOVMSKB   Y1, SI
+	VPAND       constants<>+1920(SB), Y6, Y12
+	VCMPPS      $0x15, constants<>+1952(SB), Y12, Y12
+	VMOVDQU     Y12, 224(R14)
+	VSUBPS      constants<>+1856(SB), Y1, Y12
+	VPSLLD      $0x1f, Y1, Y1
+	VSUBPS      constants<>+2784(SB), Y12, Y12
+	VFMADD231PS constants<>+1984(SB), Y12, Y0
+	VFMADD231PS constants<>+2016(SB), Y12, Y0
+	VFMADD231PS constants<>+2048(SB), Y12, Y0
+	VSUBPS      constants<>+1856(SB), Y3, Y12
+	VPSLLD      $0x1f, Y3, Y3
+	VSUBPS      constants<>+2784(SB), Y12, Y12
+	VFMADD231PS constants<>+1984(SB), Y12, Y2
+	VFMADD231PS constants<>+2016(SB), Y12, Y2
+	VFMADD231PS constants<>+2048(SB), Y12, Y2
+	VSUBPS      constants<>+1856(SB), Y5, Y12
+	VPSLLD      $0x1f, Y5, Y5
+	VMOVDQU     Y5, 64(R14)
+	VSUBPS      constants<>+2784(SB), Y12, Y12
+	VFMADD231PS constants<>+1984(SB), Y12, Y4
+	VFMADD231PS constants<>+2016(SB), Y12, Y4
+	VFMADD231PS constants<>+2048(SB), Y12, Y4
+	VSUBPS      constants<>+1856(SB), Y7, Y12
+	VPSLLD      $0x1f, Y7, Y7
+	VMOVDQU     Y7, 128(R14)
+	VSUBPS      constants<>+2784(SB), Y12, Y12
+	VFMADD231PS constants<>+1984(SB), Y12, Y6
+	VFMADD231PS constants<>+2016(SB), Y12, Y6
+	VFMADD231PS constants<>+2048(SB), Y12, Y6
+	VMOVDQU     Y6, 96(R14)
+	VSUBPS      constants<>+1856(SB), Y9, Y12
+	VPSLLD      $0x1f, Y9, Y9
+	VMOVDQU     Y9, 160(R14)
+	VSUBPS      constants<>+2784(SB), Y12, Y12
+	VMULPS      Y0, Y0, Y9
+	VMULPS      Y2, Y2, Y7
+	VPAND       constants<>+1920(SB), Y8, Y5
+	VCMPPS      $0x15, constants<>+1952(SB), Y5, Y5
+	VPOR        Y5, Y14, Y5
+	VFMADD231PS constants<>+1984(SB), Y12, Y8
+	VFMADD231PS constants<>+2016(SB), Y12, Y8
+	VFMADD231PS constants<>+2048(SB), Y12, Y8
+	VSUBPS      constants<>+1856(SB), Y11, Y12
+	VPSLLD      $0x1f, Y11, Y11
+	VMOVDQU     Y11, 192(R14)
+	VSUBPS      constants<>+2784(SB), Y12, Y12
+	VMULPS      Y4, Y4, Y14
+	VMULPS      Y6, Y6, Y11
+	VPAND       constants<>+1920(SB), Y10, Y6
+	VCMPPS      $0x15, constants<>+1952(SB), Y6, Y6
+	VPOR        Y6, Y15, Y6
+	VFMADD231PS constants<>+1984(SB), Y12, Y10
+	VFMADD231PS constants<>+2016(SB), Y12, Y10
+	VFMADD231PS constants<>+2048(SB), Y12, Y10
+	VSUBPS      constants<>+1856(SB), Y13, Y12
+	VPSLLD      $0x1f, Y13, Y13
+	VMOVDQU     Y13, 256(R14)
+	VSUBPS      constants<>+2784(SB), Y12, Y12
+	VMOVDQU     constants<>+2080(SB), Y15
+	VFMADD231PS constants<>+2112(SB), Y9, Y15
+	VFMADD213PS constants<>+2144(SB), Y9, Y15
+	VFMADD213PS constants<>+2176(SB), Y9, Y15
+	VFMADD213PS constants<>+2208(SB), Y0, Y9
+	VFMADD231PS Y15, Y9, Y0
+	VMOVDQU     constants<>+1120(SB), Y9
+	VMINPS      Y0, Y9, Y0
+	VMOVDQU     constants<>+2240(SB), Y15
+	VMAXPS      Y0, Y15, Y0
+	VPXOR       Y1, Y0, Y0
+	VMOVDQU     (R14), Y1
+	VFMADD231PS constants<>+1984(SB), Y12, Y1
+	VMOVDQU     (R14), Y13
+	VPAND       constants<>+1920(SB), Y13, Y13
+	VCMPPS      $0x15, constants<>+1952(SB), Y13, Y13
+	VPOR        32(R14), Y13, Y13
+	VPOR        Y13, Y5, Y5
+	VFMADD231PS constants<>+2016(SB), Y12, Y1
+	VFMADD231PS constants<>+2048(SB), Y12, Y1
+	VMULPS      Y8, Y8, Y12
+	VMOVDQU     constants<>+2080(SB), Y13
+	VFMADD231PS constants<>+2112(SB), Y7, Y13
+	VFMADD213PS constants<>+2144(SB), Y7, Y13
+	VFMADD213PS constants<>+2176(SB), Y7, Y13
+	VFMADD213PS constants<>+2208(SB), Y2, Y7
+	VFMADD231PS Y13, Y7, Y2
+	VMINPS      Y2, Y9, Y2
+	VMAXPS      Y2, Y15, Y2
+	VPXOR       Y3, Y2, Y2
+	VMULPS      Y10, Y10, Y3
+	VMOVDQU     constants<>+2080(SB), Y7
+	VFMADD231PS constants<>+2112(SB), Y14, Y7
+	VFMADD213PS constants<>+2144(SB), Y14, Y7
+	VFMADD213PS constants<>+2176(SB), Y14, Y7
+	VFMADD213PS constants<>+2208(SB), Y4, Y14
+	VFMADD231PS Y7, Y14, Y4
+	VMINPS      Y4, Y9, Y4
+	VMAXPS      Y4, Y15, Y4
+	VPXOR       64(R14), Y4, Y4
+	VMULPS      Y1, Y1, Y7
+	VMOVDQU     constants<>+2080(SB), Y13
+	VFMADD231PS constants<>+2112(SB), Y11, Y13
+	VFMADD213PS constants<>+2144(SB), Y11, Y13
+	VFMADD213PS constants<>+2176(SB), Y11, Y13
+	VPXOR       X14, X14, X14
+	VFMADD231PS 96(R14), Y11, Y14
+	VFMADD213PS 96(R14), Y13, Y14
+	VMINPS      Y14, Y9, Y11
+	VMAXPS      Y11, Y15, Y11
+	VPXOR       128(R14), Y11, Y11
+	VMOVDQU     constants<>+2080(SB), Y13
+	VFMADD231PS constants<>+2112(SB), Y12, Y13
+	VFMADD213PS constants<>+2144(SB), Y12, Y13
+	VFMADD213PS constants<>+2176(SB), Y12, Y13
+	VFMADD213PS constants<>+2208(SB), Y8, Y12
+	VFMADD231PS Y13, Y12, Y8
+	VMINPS      Y8, Y9, Y8
+	VMAXPS      Y8, Y15, Y8
+	VPXOR       160(R14), Y8, Y8
+	VMOVDQU     constants<>+2080(SB), Y12
+	VFMADD231PS constants<>+2112(SB), Y3, Y12
+	VFMADD213PS constants<>+2144(SB), Y3, Y12
+	VFMADD213PS constants<>+2176(SB), Y3, Y12
+	VFMADD213PS constants<>+2208(SB), Y10, Y3
+	VFMADD231PS Y12, Y3, Y10
+	VMOVDQU     constants<>+2080(SB), Y3
+	VFMADD231PS constants<>+2112(SB), Y7, Y3
+	VMINPS      Y10, Y9, Y10
+	VFMADD213PS constants<>+2144(SB), Y7, Y3
+	VMAXPS      Y10, Y15, Y10
+	VPXOR       192(R14), Y10, Y10
+	VPXOR       X12, X12, X12
+	VFMADD231PS Y7, Y1, Y12
+	VFMADD213PS constants<>+2176(SB), Y7, Y3
+	VFMADD231PS Y3, Y12, Y1
+	VMOVDQU     224(CX)(BX*4), Y3
+	VPAND       constants<>+1920(SB), Y3, Y7
+	VMOVDQU     constants<>+2784(SB), Y12
+	VFMADD231PS constants<>+1888(SB), Y3, Y12
+	VCMPPS      $0x15, constants<>+1952(SB), Y7, Y7
+	VPOR        224(R14), Y7, Y7
+	VADDPS      constants<>+1856(SB), Y12, Y12
+	VPOR        Y7, Y6, Y6
+	VMINPS      Y1, Y9, Y1
+	VPOR        Y6, Y5, Y5
+	VPMOVMSKB   Y5, SI
 	TESTL       SI, SI
 	JNE         L1
-	VMOVDQU     constants<>+2784(SB), Y1
-	VFMADD231PS constants<>+1952(SB), Y0, Y1
-	VMOVDQU     constants<>+2784(SB), Y3
-	VFMADD231PS constants<>+1952(SB), Y2, Y3
-	VMOVDQU     constants<>+2784(SB), Y5
-	VFMADD231PS constants<>+1952(SB), Y4, Y5
-	VMOVDQU     constants<>+2784(SB), Y7
-	VFMADD231PS constants<>+1952(SB), Y6, Y7
-	VMOVDQU     constants<>+2784(SB), Y11
-	VFMADD231PS constants<>+1952(SB), Y8, Y11
-	VMOVDQU     constants<>+2784(SB), Y13
-	VFMADD231PS constants<>+1952(SB), Y10, Y13
-	VADDPS      constants<>+1920(SB), Y1, Y1
-	VADDPS      constants<>+1920(SB), Y3, Y3
-	VADDPS      constants<>+1920(SB), Y5, Y5
-	VADDPS      constants<>+1920(SB), Y7, Y7
-	VADDPS      constants<>+1920(SB), Y11, Y11
-	VADDPS      constants<>+1920(SB), Y13, Y13
-	VSUBPS      constants<>+1920(SB), Y1, Y14
-	VSUBPS      constants<>+2784(SB), Y14, Y14
-	VFMADD231PS constants<>+1984(SB), Y14, Y0
-	VFMADD231PS constants<>+2016(SB), Y14, Y0
-	VFMADD231PS constants<>+2048(SB), Y14, Y0
-	VPSLLD      $0x1f, Y1, Y1
-	VMULPS      Y0, Y0, Y14
-	VPXOR       X15, X15, X15
-	VFMADD231PS Y14, Y0, Y15
-	VMOVDQU     constants<>+2080(SB), Y10
-	VFMADD231PS constants<>+2112(SB), Y14, Y10
-	VFMADD213PS constants<>+2144(SB), Y14, Y10
-	VFMADD213PS constants<>+2176(SB), Y14, Y10
-	VFMADD231PS Y10, Y15, Y0
-	VMOVDQU     constants<>+1184(SB), Y10
-	VMINPS      Y0, Y10, Y0
-	VMOVDQU     constants<>+2208(SB), Y14
-	VMAXPS      Y0, Y14, Y0
-	VPXOR       Y1, Y0, Y0
-	VMOVDQU     constants<>+2784(SB), Y1
-	VFMADD231PS constants<>+1952(SB), Y12, Y1
 	VMOVDQU     Y0, (DX)(BX*4)
-	VMOVDQU     constants<>+2784(SB), Y0
-	VFMADD231PS constants<>+1952(SB), Y9, Y0
-	VADDPS      constants<>+1920(SB), Y1, Y1
-	VADDPS      constants<>+1920(SB), Y0, Y0
-	VSUBPS      constants<>+1920(SB), Y3, Y15
-	VSUBPS      constants<>+2784(SB), Y15, Y15
-	VFMADD231PS constants<>+1984(SB), Y15, Y2
-	VFMADD231PS constants<>+2016(SB), Y15, Y2
-	VFMADD231PS constants<>+2048(SB), Y15, Y2
-	VPSLLD      $0x1f, Y3, Y3
-	VMULPS      Y2, Y2, Y15
-	VPXOR       X9, X9, X9
-	VFMADD231PS Y15, Y2, Y9
-	VMOVDQU     constants<>+2080(SB), Y12
-	VFMADD231PS constants<>+2112(SB), Y15, Y12
-	VFMADD213PS constants<>+2144(SB), Y15, Y12
-	VFMADD213PS constants<>+2176(SB), Y15, Y12
-	VFMADD231PS Y12, Y9, Y2
-	VMINPS      Y2, Y10, Y2
-	VMAXPS      Y2, Y14, Y2
-	VPXOR       Y3, Y2, Y2
-	VSUBPS      constants<>+1920(SB), Y5, Y3
+	VMAXPS      Y1, Y15, Y0
 	VMOVDQU     Y2, 32(DX)(BX*4)
-	VSUBPS      constants<>+1920(SB), Y7, Y2
-	VSUBPS      constants<>+2784(SB), Y3, Y3
-	VFMADD231PS constants<>+1984(SB), Y3, Y4
-	VFMADD231PS constants<>+2016(SB), Y3, Y4
-	VFMADD231PS constants<>+2048(SB), Y3, Y4
-	VSUBPS      constants<>+1920(SB), Y11, Y3
-	VPSLLD      $0x1f, Y5, Y5
-	VSUBPS      constants<>+2784(SB), Y2, Y2
-	VFMADD231PS constants<>+1984(SB), Y2, Y6
-	VFMADD231PS constants<>+2016(SB), Y2, Y6
-	VFMADD231PS constants<>+2048(SB), Y2, Y6
-	VSUBPS      constants<>+1920(SB), Y13, Y2
-	VPSLLD      $0x1f, Y7, Y7
-	VSUBPS      constants<>+2784(SB), Y3, Y3
-	VFMADD231PS constants<>+1984(SB), Y3, Y8
-	VFMADD231PS constants<>+2016(SB), Y3, Y8
-	VFMADD231PS constants<>+2048(SB), Y3, Y8
-	VSUBPS      constants<>+1920(SB), Y1, Y3
-	VPSLLD      $0x1f, Y11, Y9
-	VSUBPS      constants<>+2784(SB), Y2, Y2
-	VMOVDQU     (R14), Y11
-	VFMADD231PS constants<>+1984(SB), Y2, Y11
-	VFMADD231PS constants<>+2016(SB), Y2, Y11
-	VFMADD231PS constants<>+2048(SB), Y2, Y11
-	VSUBPS      constants<>+1920(SB), Y0, Y2
-	VSUBPS      constants<>+2784(SB), Y3, Y3
-	VSUBPS      constants<>+2784(SB), Y2, Y2
-	VMOVDQU     32(R14), Y12
-	VFMADD231PS constants<>+1984(SB), Y3, Y12
-	VMOVDQU     64(R14), Y15
-	VFMADD231PS constants<>+1984(SB), Y2, Y15
-	VFMADD231PS constants<>+2016(SB), Y3, Y12
-	VFMADD231PS constants<>+2016(SB), Y2, Y15
-	VFMADD231PS constants<>+2048(SB), Y3, Y12
-	VFMADD231PS constants<>+2048(SB), Y2, Y15
-	VMULPS      Y4, Y4, Y2
-	VMULPS      Y6, Y6, Y3
-	VPSLLD      $0x1f, Y13, Y13
-	VPSLLD      $0x1f, Y1, Y1
-	VMOVDQU     Y1, 96(R14)
-	VPSLLD      $0x1f, Y0, Y0
-	VMOVDQU     Y0, 128(R14)
-	VPXOR       X0, X0, X0
-	VFMADD231PS Y2, Y4, Y0
+	VSUBPS      constants<>+1856(SB), Y12, Y1
+	VMOVDQU     Y4, 64(DX)(BX*4)
+	VPXOR       256(R14), Y0, Y0
+	VPSLLD      $0x1f, Y12, Y2
+	VMOVDQU     Y11, 96(DX)(BX*4)
+	VMOVDQU     Y8, 128(DX)(BX*4)
+	VMOVDQU     Y10, 160(DX)(BX*4)
+	VSUBPS      constants<>+2784(SB), Y1, Y1
+	VMOVDQU     Y0, 192(DX)(BX*4)
+	VFMADD231PS constants<>+1984(SB), Y1, Y3
+	VFMADD231PS constants<>+2016(SB), Y1, Y3
+	VFMADD231PS constants<>+2048(SB), Y1, Y3
+	VMULPS      Y3, Y3, Y0
 	VMOVDQU     constants<>+2080(SB), Y1
-	VFMADD231PS constants<>+2112(SB), Y2, Y1
-	VFMADD213PS constants<>+2144(SB), Y2, Y1
-	VFMADD213PS constants<>+2176(SB), Y2, Y1
-	VFMADD231PS Y1, Y0, Y4
-	VMULPS      Y8, Y8, Y0
-	VMINPS      Y4, Y10, Y1
-	VMAXPS      Y1, Y14, Y1
-	VPXOR       Y5, Y1, Y1
-	VMULPS      Y11, Y11, Y2
-	VMOVDQU     Y1, 64(DX)(BX*4)
-	VMULPS      Y12, Y12, Y1
+	VFMADD231PS constants<>+2112(SB), Y0, Y1
 	VPXOR       X4, X4, X4
-	VFMADD231PS Y3, Y6, Y4
-	VMOVDQU     constants<>+2080(SB), Y5
-	VFMADD231PS constants<>+2112(SB), Y3, Y5
-	VFMADD213PS constants<>+2144(SB), Y3, Y5
-	VFMADD213PS constants<>+2176(SB), Y3, Y5
-	VFMADD231PS Y5, Y4, Y6
-	VMULPS      Y15, Y15, Y3
-	VMINPS      Y6, Y10, Y4
-	VMAXPS      Y4, Y14, Y4
-	VPXOR       Y7, Y4, Y4
-	VMOVDQU     constants<>+2080(SB), Y5
-	VFMADD231PS constants<>+2112(SB), Y0, Y5
-	VMOVDQU     Y4, 96(DX)(BX*4)
-	VMOVDQU     constants<>+2080(SB), Y4
-	VFMADD231PS constants<>+2112(SB), Y2, Y4
-	VFMADD213PS constants<>+2144(SB), Y0, Y5
-	VFMADD213PS constants<>+2176(SB), Y0, Y5
-	VFMADD213PS constants<>+2240(SB), Y8, Y0
-	VFMADD231PS Y5, Y0, Y8
-	VMOVDQU     constants<>+2080(SB), Y0
-	VFMADD231PS constants<>+2112(SB), Y1, Y0
-	VMOVDQU     constants<>+2080(SB), Y5
-	VFMADD231PS constants<>+2112(SB), Y3, Y5
-	VFMADD213PS constants<>+2144(SB), Y2, Y4
-	VFMADD213PS constants<>+2144(SB), Y1, Y0
-	VFMADD213PS constants<>+2144(SB), Y3, Y5
-	VFMADD213PS constants<>+2176(SB), Y2, Y4
-	VFMADD213PS constants<>+2176(SB), Y1, Y0
-	VFMADD213PS constants<>+2176(SB), Y3, Y5
-	VFMADD213PS constants<>+2240(SB), Y11, Y2
-	VFMADD213PS constants<>+2240(SB), Y12, Y1
-	VFMADD213PS constants<>+2240(SB), Y15, Y3
-	VFMADD231PS Y4, Y2, Y11
-	VFMADD231PS Y0, Y1, Y12
-	VFMADD231PS Y5, Y3, Y15
-	VMINPS      Y8, Y10, Y0
-	VMINPS      Y11, Y10, Y1
-	VMINPS      Y12, Y10, Y2
-	VMINPS      Y15, Y10, Y3
-	VMAXPS      Y0, Y14, Y0
-	VMAXPS      Y1, Y14, Y1
-	VMAXPS      Y2, Y14, Y2
-	VMAXPS      Y3, Y14, Y3
-	VPXOR       Y9, Y0, Y0
-	VPXOR       Y13, Y1, Y1
-	VPXOR       96(R14), Y2, Y2
-	VPXOR       128(R14), Y3, Y3
-	VMOVDQU     Y0, 128(DX)(BX*4)
-	VMOVDQU     Y1, 160(DX)(BX*4)
-	VMOVDQU     Y2, 192(DX)(BX*4)
-	VMOVDQU     Y3, 224(DX)(BX*4)
+	VFMADD231PS Y0, Y3, Y4
+	VFMADD213PS constants<>+2144(SB), Y0, Y1
+	VFMADD213PS constants<>+2176(SB), Y0, Y1
+	VFMADD231PS Y1, Y4, Y3
+	VMINPS      Y3, Y9, Y0
+	VMAXPS      Y0, Y15, Y0
+	VPXOR       Y2, Y0, Y0
+	VMOVDQU     Y0, 224(DX)(BX*4)
 	ADDQ        $+64, BX
 	CMPQ        BX, AX
 	JLT         L2
@@ -3340,47 +3021,47 @@ L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
 	VMOVDQU constants<>+2784(SB), Y0
-	VMOVDQU constants<>+1920(SB), Y1
-	VMOVDQU constants<>+1184(SB), Y2
-	VMOVDQU constants<>+2208(SB), Y3
-	VMOVDQU constants<>+1888(SB), Y4
-	VMOVDQU constants<>+1952(SB), Y5
+	VMOVDQU constants<>+1856(SB), Y1
+	VMOVDQU constants<>+1120(SB), Y2
+	VMOVDQU constants<>+2240(SB), Y3
+	VMOVDQU constants<>+1952(SB), Y4
+	VMOVDQU constants<>+1888(SB), Y5
 	VMOVDQU constants<>+1984(SB), Y6
 	VMOVDQU constants<>+2016(SB), Y7
 	VMOVDQU constants<>+2048(SB), Y8
 	VMOVDQU constants<>+2112(SB), Y9
-	VMOVDQU constants<>+2080(SB), Y10
 	CMPQ    BX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU     (CX)(BX*4), Y11
-	VPAND       constants<>+1856(SB), Y11, Y12
+	VMOVDQU     (CX)(BX*4), Y10
+	VMOVDQA     Y0, Y11
+	VFMADD231PS Y5, Y10, Y11
+	VPAND       constants<>+1920(SB), Y10, Y12
 	VCMPPS      $0x11, Y4, Y12, Y12
+	VADDPS      Y1, Y11, Y11
 	VPMOVMSKB   Y12, SI
 	CMPL        SI, $-1
 	JNE         L3
-	VMOVDQA     Y0, Y12
-	VFMADD231PS Y5, Y11, Y12
-	VADDPS      Y1, Y12, Y12
-	VSUBPS      Y1, Y12, Y13
-	VSUBPS      Y0, Y13, Y13
-	VFMADD231PS Y6, Y13, Y11
-	VFMADD231PS Y7, Y13, Y11
-	VFMADD231PS Y8, Y13, Y11
-	VMULPS      Y11, Y11, Y13
-	VMOVDQA     Y10, Y14
-	VFMADD231PS Y9, Y13, Y14
-	VFMADD213PS constants<>+2144(SB), Y13, Y14
-	VFMADD213PS constants<>+2176(SB), Y13, Y14
-	VFMADD213PS constants<>+2240(SB), Y11, Y13
-	VFMADD231PS Y14, Y13, Y11
-	VMINPS      Y11, Y2, Y11
-	VMAXPS      Y11, Y3, Y11
-	VPSLLD      $0x1f, Y12, Y12
-	VPXOR       Y12, Y11, Y11
-	VMOVDQU     Y11, (DX)(BX*4)
+	VSUBPS      Y1, Y11, Y12
+	VPSLLD      $0x1f, Y11, Y11
+	VSUBPS      Y0, Y12, Y12
+	VFMADD231PS Y6, Y12, Y10
+	VFMADD231PS Y7, Y12, Y10
+	VFMADD231PS Y8, Y12, Y10
+	VMULPS      Y10, Y10, Y12
+	VMOVDQU     constants<>+2080(SB), Y13
+	VFMADD231PS Y9, Y12, Y13
+	VPXOR       X14, X14, X14
+	VFMADD231PS Y12, Y10, Y14
+	VFMADD213PS constants<>+2144(SB), Y12, Y13
+	VFMADD213PS constants<>+2176(SB), Y12, Y13
+	VFMADD231PS Y13, Y14, Y10
+	VMINPS      Y10, Y2, Y10
+	VMAXPS      Y10, Y3, Y10
+	VPXOR       Y11, Y10, Y10
+	VMOVDQU     Y10, (DX)(BX*4)
 	ADDQ        $+8, BX
 	CMPQ        BX, AX
 	JLT         L4
@@ -3396,40 +3077,41 @@ L3:
 	CMPQ         AX, SI
 	CMOVQGT      SI, AX
 	MOVLQSX      AX, SI
-	VMOVQ        SI, X11
-	VPBROADCASTD X11, Y11
-	VPCMPGTD     constants<>+448(SB), Y11, Y11
-	VPMASKMOVD   (CX)(BX*4), Y11, Y12
-	VPAND        constants<>+1856(SB), Y12, Y13
-	VCMPPS       $0x11, Y4, Y13, Y4
-	VPANDN       Y11, Y4, Y4
+	VMOVQ        SI, X10
+	VPBROADCASTD X10, Y10
+	VPCMPGTD     constants<>+448(SB), Y10, Y10
+	VPMASKMOVD   (CX)(BX*4), Y10, Y11
+	VFMADD213PS  Y0, Y11, Y5
+	VPAND        constants<>+1920(SB), Y11, Y12
+	VCMPPS       $0x11, Y4, Y12, Y4
+	VPANDN       Y10, Y4, Y4
+	VADDPS       Y1, Y5, Y5
 	VMOVMSKPS    Y4, CX
+	VSUBPS       Y1, Y5, Y1
 	TZCNTQ       CX, CX
+	VPSLLD       $0x1f, Y5, Y4
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	MOVLQSX      AX, CX
-	VMOVQ        CX, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+448(SB), Y4, Y4
-	VPAND        Y4, Y11, Y4
-	VFMADD213PS  Y0, Y12, Y5
-	VADDPS       Y1, Y5, Y5
-	VSUBPS       Y1, Y5, Y1
 	VSUBPS       Y0, Y1, Y0
-	VFMADD231PS  Y6, Y0, Y12
-	VFMADD231PS  Y7, Y0, Y12
-	VFMADD231PS  Y8, Y0, Y12
-	VMULPS       Y12, Y12, Y0
-	VFMADD231PS  Y9, Y0, Y10
-	VFMADD213PS  constants<>+2144(SB), Y0, Y10
-	VFMADD213PS  constants<>+2176(SB), Y0, Y10
-	VFMADD213PS  constants<>+2240(SB), Y12, Y0
-	VFMADD231PS  Y10, Y0, Y12
-	VMINPS       Y12, Y2, Y0
+	MOVLQSX      AX, CX
+	VMOVQ        CX, X1
+	VPBROADCASTD X1, Y1
+	VFMADD231PS  Y6, Y0, Y11
+	VPCMPGTD     constants<>+448(SB), Y1, Y1
+	VFMADD231PS  Y7, Y0, Y11
+	VPAND        Y1, Y10, Y1
+	VFMADD231PS  Y8, Y0, Y11
+	VMULPS       Y11, Y11, Y0
+	VFMADD213PS  constants<>+2080(SB), Y0, Y9
+	VPXOR        X5, X5, X5
+	VFMADD231PS  Y0, Y11, Y5
+	VFMADD213PS  constants<>+2144(SB), Y0, Y9
+	VFMADD213PS  constants<>+2176(SB), Y0, Y9
+	VFMADD231PS  Y9, Y5, Y11
+	VMINPS       Y11, Y2, Y0
 	VMAXPS       Y0, Y3, Y0
-	VPSLLD       $0x1f, Y5, Y1
-	VPXOR        Y1, Y0, Y0
-	VPMASKMOVD   Y0, Y4, (DX)(BX*4)
+	VPXOR        Y4, Y0, Y0
+	VPMASKMOVD   Y0, Y1, (DX)(BX*4)
 	ADDQ         AX, BX
 
 L5:
@@ -3440,289 +3122,291 @@ L5:
 // func kerngen_Cos_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
 TEXT ·kerngen_Cos_1float64_avx512_c8(SB), NOSPLIT, $0-40
 	// line 36 in 8 chains of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-63, AX
-	MOVQ         x_2+16(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         dst_3+24(FP), BX
-	LEAQ         (BX)(DX*8), DX
-	MOVQ         $+0, BX
-	VPBROADCASTQ words<>+656(SB), Z0
-	CMPQ         BX, AX
-	JGE          L1
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-63, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    dst_3+24(FP), BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    $+0, BX
+	CMPQ    BX, AX
+	JGE     L1
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
 L2:
 	// 8 chains of 8 lanes
 	// dst[i] = T(math.Cos(float64(x[i])))
-	VMOVDQU64        (CX)(BX*8), Z1
-	VPANDQ.BCST      words<>+616(SB), Z1, Z2
-	VMOVDQU64        64(CX)(BX*8), Z3
-	VPANDQ.BCST      words<>+616(SB), Z3, Z4
-	VMOVDQU64        128(CX)(BX*8), Z5
-	VPANDQ.BCST      words<>+616(SB), Z5, Z6
-	VMOVDQU64        192(CX)(BX*8), Z7
-	VPANDQ.BCST      words<>+616(SB), Z7, Z8
-	VMOVDQU64        256(CX)(BX*8), Z9
-	VPANDQ.BCST      words<>+616(SB), Z9, Z10
-	VMOVDQU64        320(CX)(BX*8), Z11
-	VPANDQ.BCST      words<>+616(SB), Z11, Z12
-	VMOVDQU64        384(CX)(BX*8), Z13
-	VPANDQ.BCST      words<>+616(SB), Z13, Z14
-	VMOVDQU64        448(CX)(BX*8), Z16
-	VPANDQ.BCST      words<>+616(SB), Z16, Z17
-	VCMPPD.BCST      $0x15, words<>+528(SB), Z2, K1
-	VCMPPD.BCST      $0x15, words<>+528(SB), Z4, K2
-	VCMPPD.BCST      $0x15, words<>+528(SB), Z6, K3
-	VCMPPD.BCST      $0x15, words<>+528(SB), Z8, K4
-	VCMPPD.BCST      $0x15, words<>+528(SB), Z10, K5
+	VMOVDQU64        (CX)(BX*8), Z0
+	VPBROADCASTQ     words<>+656(SB), Z1
+	VFMADD231PD.BCST words<>+520(SB), Z0, Z1
+	VMOVDQU64        64(CX)(BX*8), Z2
+	VPBROADCASTQ     words<>+656(SB), Z3
+	VFMADD231PD.BCST words<>+520(SB), Z2, Z3
+	VMOVDQU64        128(CX)(BX*8), Z4
+	VPBROADCASTQ     words<>+656(SB), Z5
+	VFMADD231PD.BCST words<>+520(SB), Z4, Z5
+	VMOVDQU64        192(CX)(BX*8), Z6
+	VPBROADCASTQ     words<>+656(SB), Z7
+	VFMADD231PD.BCST words<>+520(SB), Z6, Z7
+	VMOVDQU64        256(CX)(BX*8), Z8
+	VPBROADCASTQ     words<>+656(SB), Z9
+	VFMADD231PD.BCST words<>+520(SB), Z8, Z9
+	VMOVDQU64        320(CX)(BX*8), Z10
+	VPBROADCASTQ     words<>+656(SB), Z11
+	VFMADD231PD.BCST words<>+520(SB), Z10, Z11
+	VMOVDQU64        384(CX)(BX*8), Z12
+	VPBROADCASTQ     words<>+656(SB), Z13
+	VFMADD231PD.BCST words<>+520(SB), Z12, Z13
+	VMOVDQU64        448(CX)(BX*8), Z14
+	VPBROADCASTQ     words<>+656(SB), Z16
+	VFMADD231PD.BCST words<>+520(SB), Z14, Z16
+	VADDPD.BCST      words<>+512(SB), Z1, Z1
+	VPANDQ.BCST      words<>+528(SB), Z0, Z17
+	VADDPD.BCST      words<>+512(SB), Z3, Z3
+	VPANDQ.BCST      words<>+528(SB), Z2, Z18
+	VADDPD.BCST      words<>+512(SB), Z5, Z5
+	VPANDQ.BCST      words<>+528(SB), Z4, Z19
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z17, K1
+	VADDPD.BCST      words<>+512(SB), Z7, Z7
+	VPANDQ.BCST      words<>+528(SB), Z6, Z17
+	VADDPD.BCST      words<>+512(SB), Z9, Z9
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z18, K2
+	VPANDQ.BCST      words<>+528(SB), Z8, Z18
+	VADDPD.BCST      words<>+512(SB), Z11, Z11
+	VPANDQ.BCST      words<>+528(SB), Z10, Z20
+	VADDPD.BCST      words<>+512(SB), Z13, Z13
+	VPANDQ.BCST      words<>+528(SB), Z12, Z21
+	VADDPD.BCST      words<>+512(SB), Z16, Z16
+	VPANDQ.BCST      words<>+528(SB), Z14, Z22
+	VSUBPD.BCST      words<>+512(SB), Z1, Z23
+	VPSLLQ           $0x3f, Z1, Z1
+	VSUBPD.BCST      words<>+656(SB), Z23, Z23
+	VFMADD231PD.BCST words<>+544(SB), Z23, Z0
+	VFMADD231PD.BCST words<>+552(SB), Z23, Z0
+	VFMADD231PD.BCST words<>+560(SB), Z23, Z0
+	VSUBPD.BCST      words<>+512(SB), Z3, Z23
+	VPSLLQ           $0x3f, Z3, Z3
+	VSUBPD.BCST      words<>+656(SB), Z23, Z23
+	VFMADD231PD.BCST words<>+544(SB), Z23, Z2
+	VFMADD231PD.BCST words<>+552(SB), Z23, Z2
+	VFMADD231PD.BCST words<>+560(SB), Z23, Z2
+	VSUBPD.BCST      words<>+512(SB), Z5, Z23
+	VPSLLQ           $0x3f, Z5, Z5
+	VSUBPD.BCST      words<>+656(SB), Z23, Z23
+	VFMADD231PD.BCST words<>+544(SB), Z23, Z4
+	VFMADD231PD.BCST words<>+552(SB), Z23, Z4
+	VFMADD231PD.BCST words<>+560(SB), Z23, Z4
+	VSUBPD.BCST      words<>+512(SB), Z7, Z23
+	VPSLLQ           $0x3f, Z7, Z7
+	VSUBPD.BCST      words<>+656(SB), Z23, Z23
+	VFMADD231PD.BCST words<>+544(SB), Z23, Z6
+	VFMADD231PD.BCST words<>+552(SB), Z23, Z6
+	VFMADD231PD.BCST words<>+560(SB), Z23, Z6
+	VSUBPD.BCST      words<>+512(SB), Z9, Z23
+	VPSLLQ           $0x3f, Z9, Z9
+	VSUBPD.BCST      words<>+656(SB), Z23, Z23
+	VFMADD231PD.BCST words<>+544(SB), Z23, Z8
+	VFMADD231PD.BCST words<>+552(SB), Z23, Z8
+	VFMADD231PD.BCST words<>+560(SB), Z23, Z8
+	VSUBPD.BCST      words<>+512(SB), Z11, Z23
+	VPSLLQ           $0x3f, Z11, Z11
+	VSUBPD.BCST      words<>+656(SB), Z23, Z23
+	VFMADD231PD.BCST words<>+544(SB), Z23, Z10
+	VFMADD231PD.BCST words<>+552(SB), Z23, Z10
+	VFMADD231PD.BCST words<>+560(SB), Z23, Z10
+	VSUBPD.BCST      words<>+512(SB), Z13, Z23
+	VPSLLQ           $0x3f, Z13, Z13
+	VSUBPD.BCST      words<>+656(SB), Z23, Z23
+	VFMADD231PD.BCST words<>+544(SB), Z23, Z12
+	VFMADD231PD.BCST words<>+552(SB), Z23, Z12
+	VFMADD231PD.BCST words<>+560(SB), Z23, Z12
+	VSUBPD.BCST      words<>+512(SB), Z16, Z23
+	VPSLLQ           $0x3f, Z16, Z16
+	VSUBPD.BCST      words<>+656(SB), Z23, Z23
+	VFMADD231PD.BCST words<>+544(SB), Z23, Z14
+	VFMADD231PD.BCST words<>+552(SB), Z23, Z14
+	VFMADD231PD.BCST words<>+560(SB), Z23, Z14
+	VMULPD           Z0, Z0, Z23
+	VMULPD           Z2, Z2, Z24
+	VMULPD           Z4, Z4, Z25
+	VMULPD           Z6, Z6, Z26
+	VMULPD           Z8, Z8, Z27
+	VMULPD           Z10, Z10, Z28
+	VMULPD           Z12, Z12, Z29
+	VMULPD           Z14, Z14, Z30
+	VPBROADCASTQ     words<>+568(SB), Z31
+	VFMADD231PD.BCST words<>+576(SB), Z23, Z31
+	VFMADD213PD.BCST words<>+584(SB), Z23, Z31
+	VFMADD213PD.BCST words<>+592(SB), Z23, Z31
+	VFMADD213PD.BCST words<>+600(SB), Z23, Z31
+	VFMADD213PD.BCST words<>+608(SB), Z23, Z31
+	VFMADD213PD.BCST words<>+616(SB), Z23, Z31
+	VFMADD213PD.BCST words<>+624(SB), Z23, Z31
+	VFMADD213PD.BCST words<>+632(SB), Z0, Z23
+	VFMADD231PD      Z31, Z23, Z0
+	VPBROADCASTQ     words<>+296(SB), Z23
+	VMINPD           Z0, Z23, Z0
+	VPBROADCASTQ     words<>+640(SB), Z31
+	VMAXPD           Z0, Z31, Z0
+	VPXORQ           Z1, Z0, Z0
+	VPBROADCASTQ     words<>+568(SB), Z1
+	VFMADD231PD.BCST words<>+576(SB), Z24, Z1
+	VFMADD213PD.BCST words<>+584(SB), Z24, Z1
+	VFMADD213PD.BCST words<>+592(SB), Z24, Z1
+	VFMADD213PD.BCST words<>+600(SB), Z24, Z1
+	VFMADD213PD.BCST words<>+608(SB), Z24, Z1
+	VFMADD213PD.BCST words<>+616(SB), Z24, Z1
+	VFMADD213PD.BCST words<>+624(SB), Z24, Z1
+	VFMADD213PD.BCST words<>+632(SB), Z2, Z24
+	VFMADD231PD      Z1, Z24, Z2
+	VMINPD           Z2, Z23, Z1
+	VMAXPD           Z1, Z31, Z1
+	VPXORQ           Z3, Z1, Z1
+	VPBROADCASTQ     words<>+568(SB), Z2
+	VFMADD231PD.BCST words<>+576(SB), Z25, Z2
+	VFMADD213PD.BCST words<>+584(SB), Z25, Z2
+	VFMADD213PD.BCST words<>+592(SB), Z25, Z2
+	VFMADD213PD.BCST words<>+600(SB), Z25, Z2
+	VFMADD213PD.BCST words<>+608(SB), Z25, Z2
+	VFMADD213PD.BCST words<>+616(SB), Z25, Z2
+	VFMADD213PD.BCST words<>+624(SB), Z25, Z2
+	VFMADD213PD.BCST words<>+632(SB), Z4, Z25
+	VFMADD231PD      Z2, Z25, Z4
+	VMINPD           Z4, Z23, Z2
+	VMAXPD           Z2, Z31, Z2
+	VPXORQ           Z5, Z2, Z2
+	VPBROADCASTQ     words<>+568(SB), Z3
+	VFMADD231PD.BCST words<>+576(SB), Z26, Z3
+	VFMADD213PD.BCST words<>+584(SB), Z26, Z3
+	VFMADD213PD.BCST words<>+592(SB), Z26, Z3
+	VFMADD213PD.BCST words<>+600(SB), Z26, Z3
+	VFMADD213PD.BCST words<>+608(SB), Z26, Z3
+	VFMADD213PD.BCST words<>+616(SB), Z26, Z3
+	VFMADD213PD.BCST words<>+624(SB), Z26, Z3
+	VFMADD213PD.BCST words<>+632(SB), Z6, Z26
+	VFMADD231PD      Z3, Z26, Z6
+	VMINPD           Z6, Z23, Z3
+	VMAXPD           Z3, Z31, Z3
+	VPXORQ           Z7, Z3, Z3
+	VPBROADCASTQ     words<>+568(SB), Z4
+	VFMADD231PD.BCST words<>+576(SB), Z27, Z4
+	VFMADD213PD.BCST words<>+584(SB), Z27, Z4
+	VFMADD213PD.BCST words<>+592(SB), Z27, Z4
+	VFMADD213PD.BCST words<>+600(SB), Z27, Z4
+	VFMADD213PD.BCST words<>+608(SB), Z27, Z4
+	VFMADD213PD.BCST words<>+616(SB), Z27, Z4
+	VFMADD213PD.BCST words<>+624(SB), Z27, Z4
+	VFMADD213PD.BCST words<>+632(SB), Z8, Z27
+	VFMADD231PD      Z4, Z27, Z8
+	VMINPD           Z8, Z23, Z4
+	VMAXPD           Z4, Z31, Z4
+	VPXORQ           Z9, Z4, Z4
+	VPBROADCASTQ     words<>+568(SB), Z5
+	VFMADD231PD.BCST words<>+576(SB), Z28, Z5
+	VFMADD213PD.BCST words<>+584(SB), Z28, Z5
+	VFMADD213PD.BCST words<>+592(SB), Z28, Z5
+	VFMADD213PD.BCST words<>+600(SB), Z28, Z5
+	VFMADD213PD.BCST words<>+608(SB), Z28, Z5
+	VFMADD213PD.BCST words<>+616(SB), Z28, Z5
+	VFMADD213PD.BCST words<>+624(SB), Z28, Z5
+	VFMADD213PD.BCST words<>+632(SB), Z10, Z28
+	VFMADD231PD      Z5, Z28, Z10
+	VPBROADCASTQ     words<>+568(SB), Z5
+	VFMADD231PD.BCST words<>+576(SB), Z29, Z5
+	VPBROADCASTQ     words<>+568(SB), Z6
+	VFMADD231PD.BCST words<>+576(SB), Z30, Z6
+	VFMADD213PD.BCST words<>+584(SB), Z29, Z5
+	VFMADD213PD.BCST words<>+584(SB), Z30, Z6
+	VMINPD           Z10, Z23, Z7
+	VMAXPD           Z7, Z31, Z7
+	VFMADD213PD.BCST words<>+592(SB), Z29, Z5
+	VFMADD213PD.BCST words<>+592(SB), Z30, Z6
+	VPXORQ           Z11, Z7, Z7
+	VPXORQ           X8, X8, X8
+	VFMADD231PD      Z29, Z12, Z8
+	VFMADD213PD.BCST words<>+600(SB), Z29, Z5
+	VFMADD213PD.BCST words<>+600(SB), Z30, Z6
+	VFMADD213PD.BCST words<>+608(SB), Z29, Z5
+	VFMADD213PD.BCST words<>+608(SB), Z30, Z6
+	VFMADD213PD.BCST words<>+616(SB), Z29, Z5
+	VFMADD213PD.BCST words<>+616(SB), Z30, Z6
+	VFMADD213PD.BCST words<>+624(SB), Z29, Z5
+	VPXORQ           X9, X9, X9
+	VFMADD231PD      Z30, Z14, Z9
+	VFMADD213PD.BCST words<>+624(SB), Z30, Z6
+	VFMADD231PD      Z5, Z8, Z12
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z19, K3
+	VFMADD231PD      Z6, Z9, Z14
+	VMINPD           Z12, Z23, Z5
+	VMINPD           Z14, Z23, Z6
+	VMAXPD           Z5, Z31, Z5
+	VMAXPD           Z6, Z31, Z6
+	VPXORQ           Z13, Z5, Z5
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z17, K4
+	VPXORQ           Z16, Z6, Z6
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z18, K5
 	KORB             K1, K5, K1
-	VCMPPD.BCST      $0x15, words<>+528(SB), Z14, K5
-	KORB             K3, K5, K3
-	VCMPPD.BCST      $0x15, words<>+528(SB), Z12, K5
-	KORB             K1, K3, K1
-	VCMPPD.BCST      $0x15, words<>+528(SB), Z17, K3
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z20, K5
 	KORB             K2, K5, K2
-	KORB             K4, K3, K3
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z21, K5
+	KORB             K3, K5, K3
+	VCMPPD.BCST      $0x15, words<>+536(SB), Z22, K5
+	KORB             K1, K3, K1
+	KORB             K4, K5, K3
 	KORB             K2, K3, K2
 	KORTESTB         K1, K2
 	JNE              L1
-	VMOVDQA64        Z0, Z2
-	VFMADD231PD.BCST words<>+536(SB), Z1, Z2
-	VMOVDQA64        Z0, Z4
-	VFMADD231PD.BCST words<>+536(SB), Z3, Z4
-	VMOVDQA64        Z0, Z6
-	VFMADD231PD.BCST words<>+536(SB), Z5, Z6
-	VMOVDQA64        Z0, Z8
-	VFMADD231PD.BCST words<>+536(SB), Z7, Z8
-	VMOVDQA64        Z0, Z10
-	VFMADD231PD.BCST words<>+536(SB), Z9, Z10
-	VMOVDQA64        Z0, Z12
-	VFMADD231PD.BCST words<>+536(SB), Z11, Z12
-	VMOVDQA64        Z0, Z14
-	VFMADD231PD.BCST words<>+536(SB), Z13, Z14
-	VMOVDQA64        Z0, Z17
-	VFMADD231PD.BCST words<>+536(SB), Z16, Z17
-	VADDPD.BCST      words<>+512(SB), Z2, Z2
-	VADDPD.BCST      words<>+512(SB), Z4, Z4
-	VADDPD.BCST      words<>+512(SB), Z6, Z6
-	VADDPD.BCST      words<>+512(SB), Z8, Z8
-	VADDPD.BCST      words<>+512(SB), Z10, Z10
-	VADDPD.BCST      words<>+512(SB), Z12, Z12
-	VADDPD.BCST      words<>+512(SB), Z14, Z14
-	VADDPD.BCST      words<>+512(SB), Z17, Z17
-	VSUBPD.BCST      words<>+512(SB), Z2, Z18
-	VSUBPD.BCST      words<>+512(SB), Z4, Z19
-	VSUBPD.BCST      words<>+512(SB), Z6, Z20
-	VSUBPD.BCST      words<>+512(SB), Z8, Z21
-	VSUBPD.BCST      words<>+512(SB), Z10, Z22
-	VSUBPD.BCST      words<>+512(SB), Z12, Z23
-	VSUBPD.BCST      words<>+512(SB), Z14, Z24
-	VSUBPD.BCST      words<>+512(SB), Z17, Z25
-	VSUBPD           Z0, Z18, Z18
-	VSUBPD           Z0, Z19, Z19
-	VSUBPD           Z0, Z20, Z20
-	VSUBPD           Z0, Z21, Z21
-	VSUBPD           Z0, Z22, Z22
-	VSUBPD           Z0, Z23, Z23
-	VSUBPD           Z0, Z24, Z24
-	VSUBPD           Z0, Z25, Z25
-	VFMADD231PD.BCST words<>+544(SB), Z18, Z1
-	VFMADD231PD.BCST words<>+544(SB), Z19, Z3
-	VFMADD231PD.BCST words<>+544(SB), Z20, Z5
-	VFMADD231PD.BCST words<>+544(SB), Z21, Z7
-	VFMADD231PD.BCST words<>+544(SB), Z22, Z9
-	VFMADD231PD.BCST words<>+544(SB), Z23, Z11
-	VFMADD231PD.BCST words<>+544(SB), Z24, Z13
-	VFMADD231PD.BCST words<>+544(SB), Z25, Z16
-	VFMADD231PD.BCST words<>+552(SB), Z18, Z1
-	VFMADD231PD.BCST words<>+552(SB), Z19, Z3
-	VFMADD231PD.BCST words<>+552(SB), Z20, Z5
-	VFMADD231PD.BCST words<>+552(SB), Z21, Z7
-	VFMADD231PD.BCST words<>+552(SB), Z22, Z9
-	VFMADD231PD.BCST words<>+552(SB), Z23, Z11
-	VFMADD231PD.BCST words<>+552(SB), Z24, Z13
-	VFMADD231PD.BCST words<>+552(SB), Z25, Z16
-	VFMADD231PD.BCST words<>+560(SB), Z18, Z1
-	VFMADD231PD.BCST words<>+560(SB), Z19, Z3
-	VFMADD231PD.BCST words<>+560(SB), Z20, Z5
-	VFMADD231PD.BCST words<>+560(SB), Z21, Z7
-	VFMADD231PD.BCST words<>+560(SB), Z22, Z9
-	VFMADD231PD.BCST words<>+560(SB), Z23, Z11
-	VFMADD231PD.BCST words<>+560(SB), Z24, Z13
-	VFMADD231PD.BCST words<>+560(SB), Z25, Z16
-	VMULPD           Z1, Z1, Z18
-	VMULPD           Z3, Z3, Z19
-	VMULPD           Z5, Z5, Z20
-	VMULPD           Z7, Z7, Z21
-	VMULPD           Z9, Z9, Z22
-	VMULPD           Z11, Z11, Z23
-	VMULPD           Z13, Z13, Z24
-	VMULPD           Z16, Z16, Z25
-	VPBROADCASTQ     words<>+576(SB), Z26
-	VFMADD231PD.BCST words<>+568(SB), Z18, Z26
-	VPBROADCASTQ     words<>+576(SB), Z27
-	VFMADD231PD.BCST words<>+568(SB), Z19, Z27
-	VPBROADCASTQ     words<>+576(SB), Z28
-	VFMADD231PD.BCST words<>+568(SB), Z20, Z28
-	VPBROADCASTQ     words<>+576(SB), Z29
-	VFMADD231PD.BCST words<>+568(SB), Z21, Z29
-	VPBROADCASTQ     words<>+576(SB), Z30
-	VFMADD231PD.BCST words<>+568(SB), Z22, Z30
-	VFMADD213PD.BCST words<>+584(SB), Z18, Z26
-	VFMADD213PD.BCST words<>+592(SB), Z18, Z26
-	VFMADD213PD.BCST words<>+600(SB), Z18, Z26
-	VFMADD213PD.BCST words<>+608(SB), Z18, Z26
-	VFMADD213PD.BCST words<>+624(SB), Z18, Z26
-	VFMADD213PD.BCST words<>+632(SB), Z18, Z26
-	VFMADD213PD.BCST words<>+640(SB), Z1, Z18
-	VFMADD231PD      Z26, Z18, Z1
-	VPBROADCASTQ     words<>+576(SB), Z18
-	VFMADD231PD.BCST words<>+568(SB), Z23, Z18
-	VPBROADCASTQ     words<>+576(SB), Z26
-	VFMADD231PD.BCST words<>+568(SB), Z24, Z26
-	VPBROADCASTQ     words<>+296(SB), Z31
-	VMINPD           Z1, Z31, Z1
-	VPBROADCASTQ     words<>+520(SB), Z0
-	VMAXPD           Z1, Z0, Z1
-	VPSLLQ           $0x3f, Z2, Z2
-	VPXORQ           Z2, Z1, Z1
-	VPBROADCASTQ     words<>+576(SB), Z2
-	VFMADD231PD.BCST words<>+568(SB), Z25, Z2
-	VFMADD213PD.BCST words<>+584(SB), Z19, Z27
-	VFMADD213PD.BCST words<>+584(SB), Z20, Z28
-	VFMADD213PD.BCST words<>+584(SB), Z21, Z29
-	VFMADD213PD.BCST words<>+584(SB), Z22, Z30
-	VFMADD213PD.BCST words<>+584(SB), Z23, Z18
-	VFMADD213PD.BCST words<>+584(SB), Z24, Z26
-	VFMADD213PD.BCST words<>+584(SB), Z25, Z2
-	VFMADD213PD.BCST words<>+592(SB), Z19, Z27
-	VFMADD213PD.BCST words<>+592(SB), Z20, Z28
-	VFMADD213PD.BCST words<>+592(SB), Z21, Z29
-	VFMADD213PD.BCST words<>+592(SB), Z22, Z30
-	VFMADD213PD.BCST words<>+592(SB), Z23, Z18
-	VFMADD213PD.BCST words<>+592(SB), Z24, Z26
-	VFMADD213PD.BCST words<>+592(SB), Z25, Z2
-	VFMADD213PD.BCST words<>+600(SB), Z19, Z27
-	VFMADD213PD.BCST words<>+600(SB), Z20, Z28
-	VFMADD213PD.BCST words<>+600(SB), Z21, Z29
-	VFMADD213PD.BCST words<>+600(SB), Z22, Z30
-	VFMADD213PD.BCST words<>+600(SB), Z23, Z18
-	VFMADD213PD.BCST words<>+600(SB), Z24, Z26
-	VFMADD213PD.BCST words<>+600(SB), Z25, Z2
-	VFMADD213PD.BCST words<>+608(SB), Z19, Z27
-	VFMADD213PD.BCST words<>+608(SB), Z20, Z28
-	VFMADD213PD.BCST words<>+608(SB), Z21, Z29
-	VFMADD213PD.BCST words<>+608(SB), Z22, Z30
-	VFMADD213PD.BCST words<>+608(SB), Z23, Z18
-	VFMADD213PD.BCST words<>+608(SB), Z24, Z26
-	VFMADD213PD.BCST words<>+608(SB), Z25, Z2
-	VFMADD213PD.BCST words<>+624(SB), Z19, Z27
-	VFMADD213PD.BCST words<>+624(SB), Z20, Z28
-	VFMADD213PD.BCST words<>+624(SB), Z21, Z29
-	VFMADD213PD.BCST words<>+624(SB), Z22, Z30
-	VFMADD213PD.BCST words<>+624(SB), Z23, Z18
-	VFMADD213PD.BCST words<>+624(SB), Z24, Z26
-	VFMADD213PD.BCST words<>+624(SB), Z25, Z2
-	VFMADD213PD.BCST words<>+632(SB), Z19, Z27
-	VFMADD213PD.BCST words<>+632(SB), Z20, Z28
-	VFMADD213PD.BCST words<>+632(SB), Z21, Z29
-	VFMADD213PD.BCST words<>+632(SB), Z22, Z30
-	VFMADD213PD.BCST words<>+632(SB), Z23, Z18
-	VFMADD213PD.BCST words<>+632(SB), Z24, Z26
-	VFMADD213PD.BCST words<>+632(SB), Z25, Z2
-	VFMADD213PD.BCST words<>+640(SB), Z3, Z19
-	VFMADD213PD.BCST words<>+640(SB), Z5, Z20
-	VFMADD213PD.BCST words<>+640(SB), Z7, Z21
-	VFMADD213PD.BCST words<>+640(SB), Z9, Z22
-	VFMADD213PD.BCST words<>+640(SB), Z11, Z23
-	VFMADD213PD.BCST words<>+640(SB), Z13, Z24
-	VFMADD213PD.BCST words<>+640(SB), Z16, Z25
-	VFMADD231PD      Z27, Z19, Z3
-	VFMADD231PD      Z28, Z20, Z5
-	VFMADD231PD      Z29, Z21, Z7
-	VFMADD231PD      Z30, Z22, Z9
-	VFMADD231PD      Z18, Z23, Z11
-	VFMADD231PD      Z26, Z24, Z13
-	VFMADD231PD      Z2, Z25, Z16
-	VMINPD           Z3, Z31, Z2
-	VMINPD           Z5, Z31, Z3
-	VMINPD           Z7, Z31, Z5
-	VMINPD           Z9, Z31, Z7
-	VMINPD           Z11, Z31, Z9
-	VMINPD           Z13, Z31, Z11
-	VMINPD           Z16, Z31, Z13
-	VMAXPD           Z2, Z0, Z2
-	VMAXPD           Z3, Z0, Z3
-	VMAXPD           Z5, Z0, Z5
-	VMAXPD           Z7, Z0, Z7
-	VMAXPD           Z9, Z0, Z9
-	VMAXPD           Z11, Z0, Z11
-	VMAXPD           Z13, Z0, Z13
-	VPSLLQ           $0x3f, Z4, Z4
-	VPSLLQ           $0x3f, Z6, Z6
-	VPSLLQ           $0x3f, Z8, Z8
-	VPSLLQ           $0x3f, Z10, Z10
-	VPSLLQ           $0x3f, Z12, Z12
-	VPSLLQ           $0x3f, Z14, Z14
-	VPSLLQ           $0x3f, Z17, Z16
-	VPXORQ           Z4, Z2, Z2
-	VPXORQ           Z6, Z3, Z3
-	VPXORQ           Z8, Z5, Z4
-	VPXORQ           Z10, Z7, Z5
-	VPXORQ           Z12, Z9, Z6
-	VPXORQ           Z14, Z11, Z7
-	VPXORQ           Z16, Z13, Z8
-	VMOVDQU64        Z1, (DX)(BX*8)
-	VMOVDQU64        Z2, 64(DX)(BX*8)
-	VMOVDQU64        Z3, 128(DX)(BX*8)
-	VMOVDQU64        Z4, 192(DX)(BX*8)
-	VMOVDQU64        Z5, 256(DX)(BX*8)
-	VMOVDQU64        Z6, 320(DX)(BX*8)
-	VMOVDQU64        Z7, 384(DX)(BX*8)
-	VMOVDQU64        Z8, 448(DX)(BX*8)
+	VMOVDQU64        Z0, (DX)(BX*8)
+	VMOVDQU64        Z1, 64(DX)(BX*8)
+	VMOVDQU64        Z2, 128(DX)(BX*8)
+	VMOVDQU64        Z3, 192(DX)(BX*8)
+	VMOVDQU64        Z4, 256(DX)(BX*8)
+	VMOVDQU64        Z7, 320(DX)(BX*8)
+	VMOVDQU64        Z5, 384(DX)(BX*8)
+	VMOVDQU64        Z6, 448(DX)(BX*8)
 	ADDQ             $+64, BX
-	VPBROADCASTQ     words<>+656(SB), Z0
 	CMPQ             BX, AX
 	JLT              L2
 
 L1:
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
+	VPBROADCASTQ words<>+656(SB), Z0
 	VPBROADCASTQ words<>+512(SB), Z1
 	VPBROADCASTQ words<>+296(SB), Z2
-	VPBROADCASTQ words<>+520(SB), Z3
-	VPBROADCASTQ words<>+528(SB), Z4
-	VPBROADCASTQ words<>+536(SB), Z5
+	VPBROADCASTQ words<>+640(SB), Z3
+	VPBROADCASTQ words<>+536(SB), Z4
+	VPBROADCASTQ words<>+520(SB), Z5
 	VPBROADCASTQ words<>+544(SB), Z6
 	VPBROADCASTQ words<>+552(SB), Z7
 	VPBROADCASTQ words<>+560(SB), Z8
-	VPBROADCASTQ words<>+568(SB), Z9
-	VPBROADCASTQ words<>+576(SB), Z10
+	VPBROADCASTQ words<>+576(SB), Z9
+	VPBROADCASTQ words<>+568(SB), Z10
 	VPBROADCASTQ words<>+584(SB), Z11
 	VPBROADCASTQ words<>+592(SB), Z12
 	VPBROADCASTQ words<>+600(SB), Z13
 	VPBROADCASTQ words<>+608(SB), Z14
-	VPBROADCASTQ words<>+624(SB), Z16
-	VPBROADCASTQ words<>+632(SB), Z17
+	VPBROADCASTQ words<>+616(SB), Z16
+	VPBROADCASTQ words<>+624(SB), Z17
 	VPXORQ       X18, X18, X18
-	VPBROADCASTQ words<>+616(SB), Z19
+	VPBROADCASTQ words<>+528(SB), Z19
 	CMPQ         BX, AX
 	JGE          L3
 
 L4:
 	// 1 chain
 	VMOVDQU64   (CX)(BX*8), Z20
-	VPANDQ      Z19, Z20, Z21
-	VCMPPD      $0x15, Z4, Z21, K1
-	KORTESTB    K1, K1
-	JNE         L3
 	VMOVDQA64   Z0, Z21
 	VFMADD231PD Z5, Z20, Z21
+	VPANDQ      Z19, Z20, Z22
+	VCMPPD      $0x15, Z4, Z22, K1
 	VADDPD      Z1, Z21, Z21
+	KORTESTB    K1, K1
+	JNE         L3
 	VSUBPD      Z1, Z21, Z22
+	VPSLLQ      $0x3f, Z21, Z21
 	VSUBPD      Z0, Z22, Z22
 	VFMADD231PD Z6, Z22, Z20
 	VFMADD231PD Z7, Z22, Z20
@@ -3730,17 +3414,17 @@ L4:
 	VMULPD      Z20, Z20, Z22
 	VMOVDQA64   Z10, Z23
 	VFMADD231PD Z9, Z22, Z23
+	VMOVDQA64   Z18, Z24
+	VFMADD231PD Z22, Z20, Z24
 	VFMADD213PD Z11, Z22, Z23
 	VFMADD213PD Z12, Z22, Z23
 	VFMADD213PD Z13, Z22, Z23
 	VFMADD213PD Z14, Z22, Z23
 	VFMADD213PD Z16, Z22, Z23
 	VFMADD213PD Z17, Z22, Z23
-	VFMADD213PD Z18, Z20, Z22
-	VFMADD231PD Z23, Z22, Z20
+	VFMADD231PD Z23, Z24, Z20
 	VMINPD      Z20, Z2, Z20
 	VMAXPD      Z20, Z3, Z20
-	VPSLLQ      $0x3f, Z21, Z21
 	VPXORQ      Z21, Z20, Z20
 	VMOVDQU64   Z20, (DX)(BX*8)
 	ADDQ        $+8, BX
@@ -3761,35 +3445,35 @@ L3:
 	VMOVDQU64    constants<>+480(SB), Z21
 	VPCMPQ       $0x01, Z20, Z21, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z20
+	VFMADD213PD  Z0, Z20, Z5
 	VPANDQ       Z19, Z20, Z19
 	VCMPPD       $0x15, Z4, Z19, K1, K2
+	VADDPD       Z1, Z5, Z4
 	KMOVB        K2, CX
+	VSUBPD       Z1, Z4, Z1
 	TZCNTQ       CX, CX
+	VPSLLQ       $0x3f, Z4, Z4
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	VPBROADCASTQ AX, Z4
-	VPCMPQ       $0x01, Z4, Z21, K1, K1
-	VFMADD213PD  Z0, Z20, Z5
-	VADDPD       Z1, Z5, Z4
-	VSUBPD       Z1, Z4, Z1
 	VSUBPD       Z0, Z1, Z0
+	VPBROADCASTQ AX, Z1
 	VFMADD231PD  Z6, Z0, Z20
+	VPCMPQ       $0x01, Z1, Z21, K1, K1
 	VFMADD231PD  Z7, Z0, Z20
 	VFMADD231PD  Z8, Z0, Z20
 	VMULPD       Z20, Z20, Z0
 	VFMADD231PD  Z9, Z0, Z10
+	VFMADD231PD  Z0, Z20, Z18
 	VFMADD231PD  Z0, Z10, Z11
 	VFMADD231PD  Z0, Z11, Z12
 	VFMADD231PD  Z0, Z12, Z13
 	VFMADD231PD  Z0, Z13, Z14
 	VFMADD231PD  Z0, Z14, Z16
 	VFMADD231PD  Z0, Z16, Z17
-	VFMADD231PD  Z0, Z20, Z18
 	VFMADD231PD  Z17, Z18, Z20
 	VMINPD       Z20, Z2, Z0
 	VMAXPD       Z0, Z3, Z0
-	VPSLLQ       $0x3f, Z4, Z1
-	VPXORQ       Z1, Z0, Z0
+	VPXORQ       Z4, Z0, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
 	ADDQ         AX, BX
 
@@ -3799,7 +3483,7 @@ L5:
 	RET
 
 // func kerngen_Cos_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Cos_1float64_avx2_c8(SB), $192-40
+TEXT ·kerngen_Cos_1float64_avx2_c8(SB), $320-40
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -3821,99 +3505,166 @@ L2:
 	// 8 chains of 4 lanes
 	// dst[i] = T(math.Cos(float64(x[i])))
 	VMOVDQU     (CX)(BX*8), Y0
-	VPAND       constants<>+2272(SB), Y0, Y1
+	VMOVDQU     constants<>+2816(SB), Y1
+	VFMADD231PD constants<>+2304(SB), Y0, Y1
 	VMOVDQU     32(CX)(BX*8), Y2
-	VPAND       constants<>+2272(SB), Y2, Y3
-	VMOVDQU     64(CX)(BX*8), Y4
-	VPAND       constants<>+2272(SB), Y4, Y5
-	VMOVDQU     96(CX)(BX*8), Y6
-	VPAND       constants<>+2272(SB), Y6, Y7
-	VMOVDQU     128(CX)(BX*8), Y8
-	VPAND       constants<>+2272(SB), Y8, Y9
-	VMOVDQU     160(CX)(BX*8), Y10
-	VMOVDQU     Y10, (R14)
-	VPAND       constants<>+2272(SB), Y10, Y11
-	VMOVDQU     192(CX)(BX*8), Y12
-	VMOVDQU     Y12, 32(R14)
-	VPAND       constants<>+2272(SB), Y12, Y13
-	VCMPPD      $0x15, constants<>+2304(SB), Y1, Y1
-	VCMPPD      $0x15, constants<>+2304(SB), Y9, Y9
-	VPOR        Y9, Y1, Y1
-	VCMPPD      $0x15, constants<>+2304(SB), Y5, Y5
-	VCMPPD      $0x15, constants<>+2304(SB), Y13, Y9
-	VPOR        Y9, Y5, Y5
-	VMOVDQU     224(CX)(BX*8), Y9
-	VMOVDQU     Y9, 64(R14)
-	VPAND       constants<>+2272(SB), Y9, Y13
-	VCMPPD      $0x15, constants<>+2304(SB), Y3, Y3
-	VCMPPD      $0x15, constants<>+2304(SB), Y7, Y7
-	VCMPPD      $0x15, constants<>+2304(SB), Y11, Y11
-	VCMPPD      $0x15, constants<>+2304(SB), Y13, Y13
-	VPOR        Y11, Y3, Y3
-	VPOR        Y13, Y7, Y7
-	VPOR        Y5, Y1, Y1
-	VPOR        Y7, Y3, Y3
-	VPOR        Y3, Y1, Y1
-	VPMOVMSKB   Y1, SI
-	TESTL       SI, SI
-	JNE         L1
-	VMOVDQU     constants<>+2816(SB), Y1
-	VFMADD231PD constants<>+2368(SB), Y0, Y1
 	VMOVDQU     constants<>+2816(SB), Y3
-	VFMADD231PD constants<>+2368(SB), Y2, Y3
+	VFMADD231PD constants<>+2304(SB), Y2, Y3
+	VMOVDQU     64(CX)(BX*8), Y4
 	VMOVDQU     constants<>+2816(SB), Y5
-	VFMADD231PD constants<>+2368(SB), Y4, Y5
+	VFMADD231PD constants<>+2304(SB), Y4, Y5
+	VMOVDQU     96(CX)(BX*8), Y6
 	VMOVDQU     constants<>+2816(SB), Y7
-	VFMADD231PD constants<>+2368(SB), Y6, Y7
+	VFMADD231PD constants<>+2304(SB), Y6, Y7
+	VMOVDQU     128(CX)(BX*8), Y8
+	VMOVDQU     constants<>+2816(SB), Y9
+	VFMADD231PD constants<>+2304(SB), Y8, Y9
+	VMOVDQU     160(CX)(BX*8), Y10
 	VMOVDQU     constants<>+2816(SB), Y11
-	VFMADD231PD constants<>+2368(SB), Y8, Y11
+	VFMADD231PD constants<>+2304(SB), Y10, Y11
+	VMOVDQU     192(CX)(BX*8), Y12
+	VMOVDQU     Y12, (R14)
 	VMOVDQU     constants<>+2816(SB), Y13
-	VFMADD231PD constants<>+2368(SB), Y10, Y13
-	VADDPD      constants<>+2336(SB), Y1, Y1
-	VADDPD      constants<>+2336(SB), Y3, Y3
-	VADDPD      constants<>+2336(SB), Y5, Y5
-	VADDPD      constants<>+2336(SB), Y7, Y7
-	VADDPD      constants<>+2336(SB), Y11, Y11
-	VADDPD      constants<>+2336(SB), Y13, Y13
-	VSUBPD      constants<>+2336(SB), Y1, Y14
-	VSUBPD      constants<>+2816(SB), Y14, Y14
-	VFMADD231PD constants<>+2400(SB), Y14, Y0
-	VFMADD231PD constants<>+2432(SB), Y14, Y0
-	VFMADD231PD constants<>+2464(SB), Y14, Y0
+	VFMADD231PD constants<>+2304(SB), Y12, Y13
+	VADDPD      constants<>+2272(SB), Y1, Y1
+	VADDPD      constants<>+2272(SB), Y3, Y3
+	VADDPD      constants<>+2272(SB), Y5, Y5
+	VADDPD      constants<>+2272(SB), Y7, Y7
+	VADDPD      constants<>+2272(SB), Y9, Y9
+	VADDPD      constants<>+2272(SB), Y11, Y11
+	VADDPD      constants<>+2272(SB), Y13, Y13
+	VPAND       constants<>+2336(SB), Y0, Y14
+	VCMPPD      $0x15, constants<>+2368(SB), Y14, Y14
+	VPAND       constants<>+2336(SB), Y2, Y15
+	VCMPPD      $0x15, constants<>+2368(SB), Y15, Y15
+	VPAND       constants<>+2336(SB), Y4, Y12
+	VCMPPD      $0x15, constants<>+2368(SB), Y12, Y12
+	VMOVDQU     Y12, 32(R14)
+	VSUBPD      constants<>+2272(SB), Y1, Y12
 	VPSLLQ      $0x3f, Y1, Y1
-	VMULPD      Y0, Y0, Y14
-	VPXOR       X15, X15, X15
-	VFMADD231PD Y14, Y0, Y15
-	VMOVDQU     constants<>+2496(SB), Y10
-	VFMADD231PD constants<>+2528(SB), Y14, Y10
-	VFMADD213PD constants<>+2560(SB), Y14, Y10
-	VFMADD213PD constants<>+2592(SB), Y14, Y10
-	VFMADD213PD constants<>+2624(SB), Y14, Y10
-	VFMADD213PD constants<>+2656(SB), Y14, Y10
-	VFMADD213PD constants<>+2688(SB), Y14, Y10
-	VFMADD213PD constants<>+2720(SB), Y14, Y10
-	VFMADD231PD Y10, Y15, Y0
-	VMOVDQU     constants<>+1568(SB), Y10
-	VMINPD      Y0, Y10, Y0
-	VMOVDQU     constants<>+2752(SB), Y14
-	VMAXPD      Y0, Y14, Y0
-	VPXOR       Y1, Y0, Y0
-	VMOVDQU     constants<>+2816(SB), Y1
-	VFMADD231PD constants<>+2368(SB), Y12, Y1
-	VMOVDQU     Y0, (DX)(BX*8)
-	VMOVDQU     constants<>+2816(SB), Y0
-	VFMADD231PD constants<>+2368(SB), Y9, Y0
-	VADDPD      constants<>+2336(SB), Y1, Y1
-	VADDPD      constants<>+2336(SB), Y0, Y0
-	VSUBPD      constants<>+2336(SB), Y3, Y15
-	VSUBPD      constants<>+2816(SB), Y15, Y15
-	VFMADD231PD constants<>+2400(SB), Y15, Y2
-	VFMADD231PD constants<>+2432(SB), Y15, Y2
-	VFMADD231PD constants<>+2464(SB), Y15, Y2
+	VSUBPD      constants<>+2816(SB), Y12, Y12
+	VFMADD231PD constants<>+2400(SB), Y12, Y0
+	VFMADD231PD constants<>+2432(SB), Y12, Y0
+	VFMADD231PD constants<>+2464(SB), Y12, Y0
+	VSUBPD      constants<>+2272(SB), Y3, Y12
 	VPSLLQ      $0x3f, Y3, Y3
-	VMULPD      Y2, Y2, Y15
-	VPXOR       X9, X9, X9
-	VFMADD231PD Y15, Y2, Y9
+	VMOVDQU     Y3, 64(R14)
+	VSUBPD      constants<>+2816(SB), Y12, Y12
+	VFMADD231PD constants<>+2400(SB), Y12, Y2
+	VFMADD231PD constants<>+2432(SB), Y12, Y2
+	VFMADD231PD constants<>+2464(SB), Y12, Y2
+	VSUBPD      constants<>+2272(SB), Y5, Y12
+	VPSLLQ      $0x3f, Y5, Y5
+	VMOVDQU     Y5, 96(R14)
+	VSUBPD      constants<>+2816(SB), Y12, Y12
+	VFMADD231PD constants<>+2400(SB), Y12, Y4
+	VFMADD231PD constants<>+2432(SB), Y12, Y4
+	VFMADD231PD constants<>+2464(SB), Y12, Y4
+	VSUBPD      constants<>+2272(SB), Y7, Y12
+	VPSLLQ      $0x3f, Y7, Y7
+	VMOVDQU     Y7, 128(R14)
+	VSUBPD      constants<>+2816(SB), Y12, Y12
+	VMULPD      Y0, Y0, Y7
+	VMULPD      Y2, Y2, Y5
+	VPAND       constants<>+2336(SB), Y6, Y3
+	VCMPPD      $0x15, constants<>+2368(SB), Y3, Y3
+	VMOVDQU     Y3, 192(R14)
+	VFMADD231PD constants<>+2400(SB), Y12, Y6
+	VFMADD231PD constants<>+2432(SB), Y12, Y6
+	VFMADD231PD constants<>+2464(SB), Y12, Y6
+	VSUBPD      constants<>+2272(SB), Y9, Y12
+	VPSLLQ      $0x3f, Y9, Y9
+	VMOVDQU     Y9, 160(R14)
+	VSUBPD      constants<>+2816(SB), Y12, Y12
+	VMULPD      Y4, Y4, Y3
+	VMOVDQU     constants<>+2496(SB), Y9
+	VFMADD231PD constants<>+2528(SB), Y7, Y9
+	VFMADD213PD constants<>+2560(SB), Y7, Y9
+	VFMADD213PD constants<>+2592(SB), Y7, Y9
+	VFMADD213PD constants<>+2624(SB), Y7, Y9
+	VFMADD213PD constants<>+2656(SB), Y7, Y9
+	VFMADD213PD constants<>+2688(SB), Y7, Y9
+	VFMADD213PD constants<>+2720(SB), Y7, Y9
+	VFMADD213PD constants<>+2208(SB), Y0, Y7
+	VFMADD231PD Y9, Y7, Y0
+	VMOVDQU     constants<>+1344(SB), Y7
+	VMINPD      Y0, Y7, Y0
+	VMOVDQU     constants<>+2752(SB), Y9
+	VMAXPD      Y0, Y9, Y0
+	VPXOR       Y1, Y0, Y0
+	VMOVDQU     Y0, 224(R14)
+	VSUBPD      constants<>+2272(SB), Y11, Y1
+	VPSLLQ      $0x3f, Y11, Y11
+	VSUBPD      constants<>+2816(SB), Y1, Y1
+	VMOVDQA     Y8, Y0
+	VFMADD231PD constants<>+2400(SB), Y12, Y0
+	VPAND       constants<>+2336(SB), Y8, Y8
+	VCMPPD      $0x15, constants<>+2368(SB), Y8, Y8
+	VPOR        Y8, Y14, Y8
+	VFMADD231PD constants<>+2432(SB), Y12, Y0
+	VFMADD231PD constants<>+2464(SB), Y12, Y0
+	VSUBPD      constants<>+2272(SB), Y13, Y12
+	VPSLLQ      $0x3f, Y13, Y13
+	VMOVDQU     Y13, 256(R14)
+	VSUBPD      constants<>+2816(SB), Y12, Y12
+	VMOVDQA     Y10, Y14
+	VFMADD231PD constants<>+2400(SB), Y1, Y14
+	VPAND       constants<>+2336(SB), Y10, Y10
+	VCMPPD      $0x15, constants<>+2368(SB), Y10, Y10
+	VPOR        Y10, Y15, Y10
+	VFMADD231PD constants<>+2432(SB), Y1, Y14
+	VFMADD231PD constants<>+2464(SB), Y1, Y14
+	VMOVDQU     (R14), Y1
+	VPAND       constants<>+2336(SB), Y1, Y15
+	VFMADD231PD constants<>+2400(SB), Y12, Y1
+	VCMPPD      $0x15, constants<>+2368(SB), Y15, Y15
+	VPOR        32(R14), Y15, Y15
+	VPOR        Y15, Y8, Y8
+	VFMADD231PD constants<>+2432(SB), Y12, Y1
+	VFMADD231PD constants<>+2464(SB), Y12, Y1
+	VMULPD      Y6, Y6, Y12
+	VMULPD      Y0, Y0, Y15
+	VMOVDQU     constants<>+2496(SB), Y13
+	VFMADD231PD constants<>+2528(SB), Y5, Y13
+	VFMADD213PD constants<>+2560(SB), Y5, Y13
+	VFMADD213PD constants<>+2592(SB), Y5, Y13
+	VFMADD213PD constants<>+2624(SB), Y5, Y13
+	VFMADD213PD constants<>+2656(SB), Y5, Y13
+	VFMADD213PD constants<>+2688(SB), Y5, Y13
+	VFMADD213PD constants<>+2720(SB), Y5, Y13
+	VFMADD213PD constants<>+2208(SB), Y2, Y5
+	VFMADD231PD Y13, Y5, Y2
+	VMINPD      Y2, Y7, Y2
+	VMAXPD      Y2, Y9, Y2
+	VPXOR       64(R14), Y2, Y2
+	VMULPD      Y14, Y14, Y5
+	VMOVDQU     constants<>+2496(SB), Y13
+	VFMADD231PD constants<>+2528(SB), Y3, Y13
+	VFMADD213PD constants<>+2560(SB), Y3, Y13
+	VFMADD213PD constants<>+2592(SB), Y3, Y13
+	VFMADD213PD constants<>+2624(SB), Y3, Y13
+	VFMADD213PD constants<>+2656(SB), Y3, Y13
+	VFMADD213PD constants<>+2688(SB), Y3, Y13
+	VFMADD213PD constants<>+2720(SB), Y3, Y13
+	VFMADD213PD constants<>+2208(SB), Y4, Y3
+	VFMADD231PD Y13, Y3, Y4
+	VMINPD      Y4, Y7, Y3
+	VMAXPD      Y3, Y9, Y3
+	VPXOR       96(R14), Y3, Y3
+	VMULPD      Y1, Y1, Y4
+	VMOVDQU     constants<>+2496(SB), Y13
+	VFMADD231PD constants<>+2528(SB), Y12, Y13
+	VFMADD213PD constants<>+2560(SB), Y12, Y13
+	VFMADD213PD constants<>+2592(SB), Y12, Y13
+	VFMADD213PD constants<>+2624(SB), Y12, Y13
+	VFMADD213PD constants<>+2656(SB), Y12, Y13
+	VFMADD213PD constants<>+2688(SB), Y12, Y13
+	VFMADD213PD constants<>+2720(SB), Y12, Y13
+	VFMADD213PD constants<>+2208(SB), Y6, Y12
+	VFMADD231PD Y13, Y12, Y6
+	VMINPD      Y6, Y7, Y6
+	VMAXPD      Y6, Y9, Y6
+	VPXOR       128(R14), Y6, Y6
 	VMOVDQU     constants<>+2496(SB), Y12
 	VFMADD231PD constants<>+2528(SB), Y15, Y12
 	VFMADD213PD constants<>+2560(SB), Y15, Y12
@@ -3922,144 +3673,80 @@ L2:
 	VFMADD213PD constants<>+2656(SB), Y15, Y12
 	VFMADD213PD constants<>+2688(SB), Y15, Y12
 	VFMADD213PD constants<>+2720(SB), Y15, Y12
-	VFMADD231PD Y12, Y9, Y2
-	VMINPD      Y2, Y10, Y2
-	VMAXPD      Y2, Y14, Y2
-	VPXOR       Y3, Y2, Y2
-	VSUBPD      constants<>+2336(SB), Y5, Y3
+	VFMADD213PD constants<>+2208(SB), Y0, Y15
+	VFMADD231PD Y12, Y15, Y0
+	VMINPD      Y0, Y7, Y0
+	VMAXPD      Y0, Y9, Y0
+	VPXOR       160(R14), Y0, Y0
+	VMOVDQU     constants<>+2496(SB), Y12
+	VFMADD231PD constants<>+2528(SB), Y5, Y12
+	VFMADD213PD constants<>+2560(SB), Y5, Y12
+	VFMADD213PD constants<>+2592(SB), Y5, Y12
+	VFMADD213PD constants<>+2624(SB), Y5, Y12
+	VFMADD213PD constants<>+2656(SB), Y5, Y12
+	VFMADD213PD constants<>+2688(SB), Y5, Y12
+	VFMADD213PD constants<>+2720(SB), Y5, Y12
+	VFMADD213PD constants<>+2208(SB), Y14, Y5
+	VFMADD231PD Y12, Y5, Y14
+	VMOVDQU     constants<>+2496(SB), Y5
+	VFMADD231PD constants<>+2528(SB), Y4, Y5
+	VFMADD213PD constants<>+2560(SB), Y4, Y5
+	VMINPD      Y14, Y7, Y12
+	VMAXPD      Y12, Y9, Y12
+	VFMADD213PD constants<>+2592(SB), Y4, Y5
+	VPXOR       Y11, Y12, Y11
+	VPXOR       X12, X12, X12
+	VFMADD231PD Y4, Y1, Y12
+	VFMADD213PD constants<>+2624(SB), Y4, Y5
+	VFMADD213PD constants<>+2656(SB), Y4, Y5
+	VFMADD213PD constants<>+2688(SB), Y4, Y5
+	VFMADD213PD constants<>+2720(SB), Y4, Y5
+	VFMADD231PD Y5, Y12, Y1
+	VMOVDQU     224(CX)(BX*8), Y4
+	VPAND       constants<>+2336(SB), Y4, Y5
+	VMOVDQU     constants<>+2816(SB), Y12
+	VFMADD231PD constants<>+2304(SB), Y4, Y12
+	VCMPPD      $0x15, constants<>+2368(SB), Y5, Y5
+	VPOR        192(R14), Y5, Y5
+	VADDPD      constants<>+2272(SB), Y12, Y12
+	VPOR        Y5, Y10, Y5
+	VMINPD      Y1, Y7, Y1
+	VPOR        Y5, Y8, Y5
+	VPMOVMSKB   Y5, SI
+	TESTL       SI, SI
+	JNE         L1
+	VMOVDQU     224(R14), Y5
+	VMOVDQU     Y5, (DX)(BX*8)
+	VMAXPD      Y1, Y9, Y1
 	VMOVDQU     Y2, 32(DX)(BX*8)
-	VSUBPD      constants<>+2336(SB), Y7, Y2
-	VSUBPD      constants<>+2816(SB), Y3, Y3
-	VFMADD231PD constants<>+2400(SB), Y3, Y4
-	VFMADD231PD constants<>+2432(SB), Y3, Y4
-	VFMADD231PD constants<>+2464(SB), Y3, Y4
-	VSUBPD      constants<>+2336(SB), Y11, Y3
-	VPSLLQ      $0x3f, Y5, Y5
-	VSUBPD      constants<>+2816(SB), Y2, Y2
-	VFMADD231PD constants<>+2400(SB), Y2, Y6
-	VFMADD231PD constants<>+2432(SB), Y2, Y6
-	VFMADD231PD constants<>+2464(SB), Y2, Y6
-	VSUBPD      constants<>+2336(SB), Y13, Y2
-	VPSLLQ      $0x3f, Y7, Y7
-	VSUBPD      constants<>+2816(SB), Y3, Y3
-	VFMADD231PD constants<>+2400(SB), Y3, Y8
-	VFMADD231PD constants<>+2432(SB), Y3, Y8
-	VFMADD231PD constants<>+2464(SB), Y3, Y8
-	VSUBPD      constants<>+2336(SB), Y1, Y3
-	VPSLLQ      $0x3f, Y11, Y9
-	VSUBPD      constants<>+2816(SB), Y2, Y2
-	VMOVDQU     (R14), Y11
-	VFMADD231PD constants<>+2400(SB), Y2, Y11
-	VFMADD231PD constants<>+2432(SB), Y2, Y11
-	VFMADD231PD constants<>+2464(SB), Y2, Y11
-	VSUBPD      constants<>+2336(SB), Y0, Y2
-	VSUBPD      constants<>+2816(SB), Y3, Y3
-	VSUBPD      constants<>+2816(SB), Y2, Y2
-	VMOVDQU     32(R14), Y12
-	VFMADD231PD constants<>+2400(SB), Y3, Y12
-	VMOVDQU     64(R14), Y15
-	VFMADD231PD constants<>+2400(SB), Y2, Y15
-	VFMADD231PD constants<>+2432(SB), Y3, Y12
-	VFMADD231PD constants<>+2432(SB), Y2, Y15
-	VFMADD231PD constants<>+2464(SB), Y3, Y12
-	VFMADD231PD constants<>+2464(SB), Y2, Y15
-	VMULPD      Y4, Y4, Y2
-	VMULPD      Y6, Y6, Y3
-	VPSLLQ      $0x3f, Y13, Y13
-	VPSLLQ      $0x3f, Y1, Y1
-	VMOVDQU     Y1, 96(R14)
-	VPSLLQ      $0x3f, Y0, Y0
-	VMOVDQU     Y0, 128(R14)
-	VPXOR       X0, X0, X0
-	VFMADD231PD Y2, Y4, Y0
-	VMOVDQU     constants<>+2496(SB), Y1
-	VFMADD231PD constants<>+2528(SB), Y2, Y1
-	VFMADD213PD constants<>+2560(SB), Y2, Y1
-	VFMADD213PD constants<>+2592(SB), Y2, Y1
-	VFMADD213PD constants<>+2624(SB), Y2, Y1
-	VFMADD213PD constants<>+2656(SB), Y2, Y1
-	VFMADD213PD constants<>+2688(SB), Y2, Y1
-	VFMADD213PD constants<>+2720(SB), Y2, Y1
-	VFMADD231PD Y1, Y0, Y4
-	VMULPD      Y8, Y8, Y0
-	VMINPD      Y4, Y10, Y1
-	VMAXPD      Y1, Y14, Y1
-	VPXOR       Y5, Y1, Y1
-	VMULPD      Y11, Y11, Y2
-	VMOVDQU     Y1, 64(DX)(BX*8)
-	VMULPD      Y12, Y12, Y1
-	VPXOR       X4, X4, X4
-	VFMADD231PD Y3, Y6, Y4
-	VMOVDQU     constants<>+2496(SB), Y5
-	VFMADD231PD constants<>+2528(SB), Y3, Y5
-	VFMADD213PD constants<>+2560(SB), Y3, Y5
-	VFMADD213PD constants<>+2592(SB), Y3, Y5
-	VFMADD213PD constants<>+2624(SB), Y3, Y5
-	VFMADD213PD constants<>+2656(SB), Y3, Y5
-	VFMADD213PD constants<>+2688(SB), Y3, Y5
-	VFMADD213PD constants<>+2720(SB), Y3, Y5
-	VFMADD231PD Y5, Y4, Y6
-	VMULPD      Y15, Y15, Y3
-	VMINPD      Y6, Y10, Y4
-	VMAXPD      Y4, Y14, Y4
-	VPXOR       Y7, Y4, Y4
-	VMOVDQU     constants<>+2496(SB), Y5
-	VFMADD231PD constants<>+2528(SB), Y0, Y5
-	VMOVDQU     Y4, 96(DX)(BX*8)
-	VMOVDQU     constants<>+2496(SB), Y4
-	VFMADD231PD constants<>+2528(SB), Y2, Y4
-	VFMADD213PD constants<>+2560(SB), Y0, Y5
-	VFMADD213PD constants<>+2592(SB), Y0, Y5
-	VFMADD213PD constants<>+2624(SB), Y0, Y5
-	VFMADD213PD constants<>+2656(SB), Y0, Y5
-	VFMADD213PD constants<>+2688(SB), Y0, Y5
-	VFMADD213PD constants<>+2720(SB), Y0, Y5
-	VFMADD213PD constants<>+2240(SB), Y8, Y0
-	VFMADD231PD Y5, Y0, Y8
-	VMOVDQU     constants<>+2496(SB), Y0
-	VFMADD231PD constants<>+2528(SB), Y1, Y0
-	VMOVDQU     constants<>+2496(SB), Y5
-	VFMADD231PD constants<>+2528(SB), Y3, Y5
-	VFMADD213PD constants<>+2560(SB), Y2, Y4
-	VFMADD213PD constants<>+2560(SB), Y1, Y0
-	VFMADD213PD constants<>+2560(SB), Y3, Y5
-	VFMADD213PD constants<>+2592(SB), Y2, Y4
-	VFMADD213PD constants<>+2592(SB), Y1, Y0
-	VFMADD213PD constants<>+2592(SB), Y3, Y5
-	VFMADD213PD constants<>+2624(SB), Y2, Y4
-	VFMADD213PD constants<>+2624(SB), Y1, Y0
-	VFMADD213PD constants<>+2624(SB), Y3, Y5
-	VFMADD213PD constants<>+2656(SB), Y2, Y4
-	VFMADD213PD constants<>+2656(SB), Y1, Y0
-	VFMADD213PD constants<>+2656(SB), Y3, Y5
-	VFMADD213PD constants<>+2688(SB), Y2, Y4
-	VFMADD213PD constants<>+2688(SB), Y1, Y0
-	VFMADD213PD constants<>+2688(SB), Y3, Y5
-	VFMADD213PD constants<>+2720(SB), Y2, Y4
-	VFMADD213PD constants<>+2720(SB), Y1, Y0
-	VFMADD213PD constants<>+2720(SB), Y3, Y5
-	VFMADD213PD constants<>+2240(SB), Y11, Y2
-	VFMADD213PD constants<>+2240(SB), Y12, Y1
-	VFMADD213PD constants<>+2240(SB), Y15, Y3
-	VFMADD231PD Y4, Y2, Y11
-	VFMADD231PD Y0, Y1, Y12
-	VFMADD231PD Y5, Y3, Y15
-	VMINPD      Y8, Y10, Y0
-	VMINPD      Y11, Y10, Y1
-	VMINPD      Y12, Y10, Y2
-	VMINPD      Y15, Y10, Y3
-	VMAXPD      Y0, Y14, Y0
-	VMAXPD      Y1, Y14, Y1
-	VMAXPD      Y2, Y14, Y2
-	VMAXPD      Y3, Y14, Y3
-	VPXOR       Y9, Y0, Y0
-	VPXOR       Y13, Y1, Y1
-	VPXOR       96(R14), Y2, Y2
-	VPXOR       128(R14), Y3, Y3
+	VSUBPD      constants<>+2272(SB), Y12, Y2
+	VMOVDQU     Y3, 64(DX)(BX*8)
+	VPXOR       256(R14), Y1, Y1
+	VPSLLQ      $0x3f, Y12, Y3
+	VMOVDQU     Y6, 96(DX)(BX*8)
 	VMOVDQU     Y0, 128(DX)(BX*8)
-	VMOVDQU     Y1, 160(DX)(BX*8)
-	VMOVDQU     Y2, 192(DX)(BX*8)
-	VMOVDQU     Y3, 224(DX)(BX*8)
+	VMOVDQU     Y11, 160(DX)(BX*8)
+	VSUBPD      constants<>+2816(SB), Y2, Y0
+	VMOVDQU     Y1, 192(DX)(BX*8)
+	VFMADD231PD constants<>+2400(SB), Y0, Y4
+	VFMADD231PD constants<>+2432(SB), Y0, Y4
+	VFMADD231PD constants<>+2464(SB), Y0, Y4
+	VMULPD      Y4, Y4, Y0
+	VMOVDQU     constants<>+2496(SB), Y1
+	VFMADD231PD constants<>+2528(SB), Y0, Y1
+	VPXOR       X2, X2, X2
+	VFMADD231PD Y0, Y4, Y2
+	VFMADD213PD constants<>+2560(SB), Y0, Y1
+	VFMADD213PD constants<>+2592(SB), Y0, Y1
+	VFMADD213PD constants<>+2624(SB), Y0, Y1
+	VFMADD213PD constants<>+2656(SB), Y0, Y1
+	VFMADD213PD constants<>+2688(SB), Y0, Y1
+	VFMADD213PD constants<>+2720(SB), Y0, Y1
+	VFMADD231PD Y1, Y2, Y4
+	VMINPD      Y4, Y7, Y0
+	VMAXPD      Y0, Y9, Y0
+	VPXOR       Y3, Y0, Y0
+	VMOVDQU     Y0, 224(DX)(BX*8)
 	ADDQ        $+32, BX
 	CMPQ        BX, AX
 	JLT         L2
@@ -4068,51 +3755,51 @@ L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
 	VMOVDQU constants<>+2816(SB), Y0
-	VMOVDQU constants<>+2336(SB), Y1
-	VMOVDQU constants<>+1568(SB), Y2
+	VMOVDQU constants<>+2272(SB), Y1
+	VMOVDQU constants<>+1344(SB), Y2
 	VMOVDQU constants<>+2752(SB), Y3
-	VMOVDQU constants<>+2304(SB), Y4
-	VMOVDQU constants<>+2368(SB), Y5
+	VMOVDQU constants<>+2368(SB), Y4
+	VMOVDQU constants<>+2304(SB), Y5
 	VMOVDQU constants<>+2400(SB), Y6
 	VMOVDQU constants<>+2432(SB), Y7
 	VMOVDQU constants<>+2464(SB), Y8
 	VMOVDQU constants<>+2528(SB), Y9
-	VMOVDQU constants<>+2496(SB), Y10
 	CMPQ    BX, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU     (CX)(BX*8), Y11
-	VPAND       constants<>+2272(SB), Y11, Y12
+	VMOVDQU     (CX)(BX*8), Y10
+	VMOVDQA     Y0, Y11
+	VFMADD231PD Y5, Y10, Y11
+	VPAND       constants<>+2336(SB), Y10, Y12
 	VCMPPD      $0x11, Y4, Y12, Y12
+	VADDPD      Y1, Y11, Y11
 	VPMOVMSKB   Y12, SI
 	CMPL        SI, $-1
 	JNE         L3
-	VMOVDQA     Y0, Y12
-	VFMADD231PD Y5, Y11, Y12
-	VADDPD      Y1, Y12, Y12
-	VSUBPD      Y1, Y12, Y13
-	VSUBPD      Y0, Y13, Y13
-	VFMADD231PD Y6, Y13, Y11
-	VFMADD231PD Y7, Y13, Y11
-	VFMADD231PD Y8, Y13, Y11
-	VMULPD      Y11, Y11, Y13
-	VMOVDQA     Y10, Y14
-	VFMADD231PD Y9, Y13, Y14
-	VFMADD213PD constants<>+2560(SB), Y13, Y14
-	VFMADD213PD constants<>+2592(SB), Y13, Y14
-	VFMADD213PD constants<>+2624(SB), Y13, Y14
-	VFMADD213PD constants<>+2656(SB), Y13, Y14
-	VFMADD213PD constants<>+2688(SB), Y13, Y14
-	VFMADD213PD constants<>+2720(SB), Y13, Y14
-	VFMADD213PD constants<>+2240(SB), Y11, Y13
-	VFMADD231PD Y14, Y13, Y11
-	VMINPD      Y11, Y2, Y11
-	VMAXPD      Y11, Y3, Y11
-	VPSLLQ      $0x3f, Y12, Y12
-	VPXOR       Y12, Y11, Y11
-	VMOVDQU     Y11, (DX)(BX*8)
+	VSUBPD      Y1, Y11, Y12
+	VPSLLQ      $0x3f, Y11, Y11
+	VSUBPD      Y0, Y12, Y12
+	VFMADD231PD Y6, Y12, Y10
+	VFMADD231PD Y7, Y12, Y10
+	VFMADD231PD Y8, Y12, Y10
+	VMULPD      Y10, Y10, Y12
+	VMOVDQU     constants<>+2496(SB), Y13
+	VFMADD231PD Y9, Y12, Y13
+	VPXOR       X14, X14, X14
+	VFMADD231PD Y12, Y10, Y14
+	VFMADD213PD constants<>+2560(SB), Y12, Y13
+	VFMADD213PD constants<>+2592(SB), Y12, Y13
+	VFMADD213PD constants<>+2624(SB), Y12, Y13
+	VFMADD213PD constants<>+2656(SB), Y12, Y13
+	VFMADD213PD constants<>+2688(SB), Y12, Y13
+	VFMADD213PD constants<>+2720(SB), Y12, Y13
+	VFMADD231PD Y13, Y14, Y10
+	VMINPD      Y10, Y2, Y10
+	VMAXPD      Y10, Y3, Y10
+	VPXOR       Y11, Y10, Y10
+	VMOVDQU     Y10, (DX)(BX*8)
 	ADDQ        $+4, BX
 	CMPQ        BX, AX
 	JLT         L4
@@ -4127,43 +3814,44 @@ L3:
 	MOVQ         $+4, SI
 	CMPQ         AX, SI
 	CMOVQGT      SI, AX
-	VMOVQ        AX, X11
-	VPBROADCASTQ X11, Y11
-	VPCMPGTQ     constants<>+992(SB), Y11, Y11
-	VPMASKMOVQ   (CX)(BX*8), Y11, Y12
-	VPAND        constants<>+2272(SB), Y12, Y13
-	VCMPPD       $0x11, Y4, Y13, Y4
-	VPANDN       Y11, Y4, Y4
+	VMOVQ        AX, X10
+	VPBROADCASTQ X10, Y10
+	VPCMPGTQ     constants<>+992(SB), Y10, Y10
+	VPMASKMOVQ   (CX)(BX*8), Y10, Y11
+	VFMADD213PD  Y0, Y11, Y5
+	VPAND        constants<>+2336(SB), Y11, Y12
+	VCMPPD       $0x11, Y4, Y12, Y4
+	VPANDN       Y10, Y4, Y4
+	VADDPD       Y1, Y5, Y5
 	VMOVMSKPD    Y4, CX
+	VSUBPD       Y1, Y5, Y1
 	TZCNTQ       CX, CX
+	VPSLLQ       $0x3f, Y5, Y4
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	VMOVQ        AX, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     constants<>+992(SB), Y4, Y4
-	VPAND        Y4, Y11, Y4
-	VFMADD213PD  Y0, Y12, Y5
-	VADDPD       Y1, Y5, Y5
-	VSUBPD       Y1, Y5, Y1
 	VSUBPD       Y0, Y1, Y0
-	VFMADD231PD  Y6, Y0, Y12
-	VFMADD231PD  Y7, Y0, Y12
-	VFMADD231PD  Y8, Y0, Y12
-	VMULPD       Y12, Y12, Y0
-	VFMADD231PD  Y9, Y0, Y10
-	VFMADD213PD  constants<>+2560(SB), Y0, Y10
-	VFMADD213PD  constants<>+2592(SB), Y0, Y10
-	VFMADD213PD  constants<>+2624(SB), Y0, Y10
-	VFMADD213PD  constants<>+2656(SB), Y0, Y10
-	VFMADD213PD  constants<>+2688(SB), Y0, Y10
-	VFMADD213PD  constants<>+2720(SB), Y0, Y10
-	VFMADD213PD  constants<>+2240(SB), Y12, Y0
-	VFMADD231PD  Y10, Y0, Y12
-	VMINPD       Y12, Y2, Y0
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	VFMADD231PD  Y6, Y0, Y11
+	VPCMPGTQ     constants<>+992(SB), Y1, Y1
+	VPAND        Y1, Y10, Y1
+	VFMADD231PD  Y7, Y0, Y11
+	VFMADD231PD  Y8, Y0, Y11
+	VMULPD       Y11, Y11, Y0
+	VFMADD213PD  constants<>+2496(SB), Y0, Y9
+	VPXOR        X5, X5, X5
+	VFMADD231PD  Y0, Y11, Y5
+	VFMADD213PD  constants<>+2560(SB), Y0, Y9
+	VFMADD213PD  constants<>+2592(SB), Y0, Y9
+	VFMADD213PD  constants<>+2624(SB), Y0, Y9
+	VFMADD213PD  constants<>+2656(SB), Y0, Y9
+	VFMADD213PD  constants<>+2688(SB), Y0, Y9
+	VFMADD213PD  constants<>+2720(SB), Y0, Y9
+	VFMADD231PD  Y9, Y5, Y11
+	VMINPD       Y11, Y2, Y0
 	VMAXPD       Y0, Y3, Y0
-	VPSLLQ       $0x3f, Y5, Y1
-	VPXOR        Y1, Y0, Y0
-	VPMASKMOVQ   Y0, Y4, (DX)(BX*8)
+	VPXOR        Y4, Y0, Y0
+	VPMASKMOVQ   Y0, Y1, (DX)(BX*8)
 	ADDQ         AX, BX
 
 L5:
@@ -4171,201 +3859,213 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Tanh_1float32_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Tanh_1float32_avx512_c2(SB), NOSPLIT, $0-40
-	// line 45 in 2 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
+// func kerngen_Tanh_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Tanh_1float32_avx512_c1(SB), NOSPLIT, $0-48
+	// line 45 in 1 chain of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX          R8, R9
-	VPBROADCASTD     R9, Z0
-	VMOVDQU64        constants<>+0(SB), Z1
-	VPCMPD           $0x01, Z0, Z1, K1
-	MOVQ             x_2+16(FP), R9
-	ADDQ             R9, DX
-	VPBROADCASTQ     words<>+664(SB), Z0
-	VMINPS           (DX), Z0, Z2
-	VPBROADCASTQ     words<>+672(SB), Z3
-	VMAXPS           Z2, Z3, Z2
-	VPBROADCASTQ     words<>+680(SB), Z4
-	VFMADD231PS.BCST words<>+688(SB), Z2, Z4
-	VSUBPS.BCST      words<>+680(SB), Z4, Z5
-	VFMADD231PS.BCST words<>+696(SB), Z5, Z2
-	VMULPS           Z2, Z2, Z5
-	VPBROADCASTQ     words<>+704(SB), Z6
-	VFMADD231PS.BCST words<>+712(SB), Z5, Z6
-	VFMADD213PS.BCST words<>+720(SB), Z5, Z6
-	VFMADD213PS.BCST words<>+640(SB), Z2, Z5
-	VFMADD231PS      Z6, Z5, Z2
-	VPSLLD           $0x17, Z4, Z4
-	VPBROADCASTQ     words<>+216(SB), Z5
-	VSUBPS           Z4, Z5, Z6
-	VADDPS           Z5, Z4, Z4
-	VMOVDQA64        Z6, Z7
-	VFMSUB231PS      Z2, Z4, Z7
-	VFNMADD231PS     Z2, Z6, Z4
-	VDIVPS           Z4, Z7, Z2
-	VMOVDQU32        Z2, K1, (DI)
-	MOVQ             R8, AX
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ         -31(CX), DX
+	LEAQ         -15(SI), AX
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         dst_3+24(FP), DI
-	LEAQ         (DI)(SI*4), SI
+	LEAQ         (BX)(DX*4), DX
 	VPBROADCASTQ words<>+216(SB), Z0
 	VPBROADCASTQ words<>+664(SB), Z1
 	VPBROADCASTQ words<>+672(SB), Z2
 	VPBROADCASTQ words<>+680(SB), Z3
 	VPBROADCASTQ words<>+688(SB), Z4
 	VPBROADCASTQ words<>+696(SB), Z5
-	VPBROADCASTQ words<>+712(SB), Z6
-	VPBROADCASTQ words<>+704(SB), Z7
+	VPBROADCASTQ words<>+704(SB), Z6
+	VPBROADCASTQ words<>+712(SB), Z7
 	VPBROADCASTQ words<>+720(SB), Z8
 	VPXORQ       X9, X9, X9
-	CMPQ         AX, DX
+	CMPQ         R8, AX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
+
+L8:
+	// 1 chain of 16 lanes
+	// dst[i] = T(math.Tanh(float64(x[i])))
+	VMINPS       (DX)(R8*4), Z1, Z10
+	VMAXPS       Z10, Z2, Z10
+	VMOVDQA64    Z3, Z11
+	VFMADD231PS  Z4, Z10, Z11
+	VSUBPS       Z3, Z11, Z12
+	VPSLLD       $0x17, Z11, Z11
+	VSUBPS       Z11, Z0, Z13
+	VADDPS       Z0, Z11, Z11
+	VFMADD231PS  Z5, Z12, Z10
+	VMULPS       Z10, Z10, Z12
+	VMOVDQA64    Z7, Z14
+	VFMADD231PS  Z6, Z12, Z14
+	VMOVDQA64    Z9, Z16
+	VFMADD231PS  Z12, Z10, Z16
+	VFMADD213PS  Z8, Z12, Z14
+	VFMADD231PS  Z14, Z16, Z10
+	VMOVDQA64    Z13, Z12
+	VFMSUB231PS  Z10, Z11, Z12
+	VFNMADD231PS Z10, Z13, Z11
+	VDIVPS       Z11, Z12, Z10
+	VMOVDQU64    Z10, (CX)(R8*4)
+	ADDQ         $+16, R8
+	CMPQ         R8, AX
+	JLT          L8
+
+L7:
+	CMPQ R8, SI
+	JGE  L9
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z10
+	VMOVDQU64    constants<>+0(SB), Z11
+	VPCMPD       $0x01, Z10, Z11, K1
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z10
+	VMINPS       Z10, Z1, Z1
+	VMAXPS       Z1, Z2, Z1
+	VFMADD213PS  Z3, Z1, Z4
+	VSUBPS       Z3, Z4, Z2
+	VPSLLD       $0x17, Z4, Z3
+	VSUBPS       Z3, Z0, Z4
+	VADDPS       Z0, Z3, Z0
+	VFMADD231PS  Z5, Z2, Z1
+	VMULPS       Z1, Z1, Z2
+	VFMADD231PS  Z6, Z2, Z7
+	VFMADD231PS  Z2, Z1, Z9
+	VFMADD231PS  Z2, Z7, Z8
+	VFMADD231PS  Z8, Z9, Z1
+	VMOVDQA64    Z4, Z2
+	VFMSUB231PS  Z1, Z0, Z2
+	VFNMADD231PS Z1, Z4, Z0
+	VDIVPS       Z0, Z2, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
+
+L9:
+	MOVQ R8, done+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	MOVQ             x_2+16(FP), R9
+	MOVQ             AX, R10
+	ADDQ             R9, R10
+	VPBROADCASTQ     words<>+664(SB), Z0
+	VMINPS           (R10), Z0, Z1
+	SHRQ             $0x02, BX
+	MOVLQSX          BX, R10
+	VPBROADCASTD     R10, Z2
+	VPBROADCASTQ     words<>+672(SB), Z3
+	VMAXPS           Z1, Z3, Z1
+	VPBROADCASTQ     words<>+680(SB), Z4
+	VFMADD231PS.BCST words<>+688(SB), Z1, Z4
+	VMOVDQU64        constants<>+0(SB), Z5
+	VPCMPD           $0x01, Z2, Z5, K1
+	VSUBPS.BCST      words<>+680(SB), Z4, Z2
+	VPSLLD           $0x17, Z4, Z4
+	VPBROADCASTQ     words<>+216(SB), Z6
+	VSUBPS           Z4, Z6, Z7
+	VADDPS           Z6, Z4, Z4
+	VFMADD231PS.BCST words<>+696(SB), Z2, Z1
+	VMULPS           Z1, Z1, Z2
+	VPBROADCASTQ     words<>+712(SB), Z8
+	VFMADD231PS.BCST words<>+704(SB), Z2, Z8
+	VPXORQ           X9, X9, X9
+	VFMADD231PS      Z2, Z1, Z9
+	VFMADD213PS.BCST words<>+720(SB), Z2, Z8
+	VFMADD231PS      Z8, Z9, Z1
+	VMOVDQA64        Z7, Z2
+	VFMSUB231PS      Z1, Z4, Z2
+	VFNMADD231PS     Z1, Z7, Z4
+	VDIVPS           Z4, Z2, Z1
+	VMOVDQU32        Z1, K1, (CX)
+	MOVQ             BX, R8
+	JMP              L1
+
+L4:
+	// too large for the cache
+	LEAQ         (CX)(R8*4), BX
+	ANDQ         $+63, BX
+	CMPQ         BX, $+0
+	CMOVQEQ      SI, DI
+	ADDQ         $-15, DI
+	MOVQ         x_2+16(FP), BX
+	ADDQ         BX, AX
+	VPBROADCASTQ words<>+216(SB), Z0
+	VPBROADCASTQ words<>+664(SB), Z1
+	VPBROADCASTQ words<>+672(SB), Z2
+	VPBROADCASTQ words<>+680(SB), Z3
+	VPBROADCASTQ words<>+688(SB), Z4
+	VPBROADCASTQ words<>+696(SB), Z5
+	VPBROADCASTQ words<>+704(SB), Z6
+	VPBROADCASTQ words<>+712(SB), Z7
+	VPBROADCASTQ words<>+720(SB), Z8
+	VPXORQ       X9, X9, X9
+	CMPQ         R8, DI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 2 chains of 16 lanes
+	// 1 chain of 16 lanes, streaming
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPS       (BX)(AX*4), Z1, Z10
-	VMAXPS       Z10, Z2, Z10
-	VMINPS       64(BX)(AX*4), Z1, Z11
-	VMAXPS       Z11, Z2, Z11
-	VMOVDQA64    Z3, Z12
-	VFMADD231PS  Z4, Z10, Z12
-	VMOVDQA64    Z3, Z13
-	VFMADD231PS  Z4, Z11, Z13
-	VSUBPS       Z3, Z12, Z14
-	VSUBPS       Z3, Z13, Z16
-	VFMADD231PS  Z5, Z14, Z10
-	VFMADD231PS  Z5, Z16, Z11
-	VMULPS       Z10, Z10, Z14
-	VMULPS       Z11, Z11, Z16
-	VMOVDQA64    Z7, Z17
-	VFMADD231PS  Z6, Z14, Z17
-	VMOVDQA64    Z7, Z18
-	VFMADD231PS  Z6, Z16, Z18
-	VFMADD213PS  Z8, Z14, Z17
-	VFMADD213PS  Z8, Z16, Z18
-	VFMADD213PS  Z9, Z10, Z14
-	VFMADD213PS  Z9, Z11, Z16
-	VFMADD231PS  Z17, Z14, Z10
-	VFMADD231PS  Z18, Z16, Z11
-	VPSLLD       $0x17, Z12, Z12
-	VPSLLD       $0x17, Z13, Z13
-	VSUBPS       Z12, Z0, Z14
-	VSUBPS       Z13, Z0, Z16
-	VADDPS       Z0, Z12, Z12
-	VADDPS       Z0, Z13, Z13
-	VMOVDQA64    Z14, Z17
-	VFMSUB231PS  Z10, Z12, Z17
-	VMOVDQA64    Z16, Z18
-	VFMSUB231PS  Z11, Z13, Z18
-	VFNMADD231PS Z10, Z14, Z12
-	VFNMADD231PS Z11, Z16, Z13
-	VDIVPS       Z12, Z17, Z10
-	VDIVPS       Z13, Z18, Z11
-	VMOVDQU64    Z10, (SI)(AX*4)
-	VMOVDQU64    Z11, 64(SI)(AX*4)
-	ADDQ         $+32, AX
-	CMPQ         AX, DX
-	JLT          L6
-
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMINPS       (BX)(AX*4), Z1, Z10
+	VMINPS       (AX)(R8*4), Z1, Z10
 	VMAXPS       Z10, Z2, Z10
 	VMOVDQA64    Z3, Z11
 	VFMADD231PS  Z4, Z10, Z11
 	VSUBPS       Z3, Z11, Z12
+	VPSLLD       $0x17, Z11, Z11
+	VSUBPS       Z11, Z0, Z13
+	VADDPS       Z0, Z11, Z11
 	VFMADD231PS  Z5, Z12, Z10
 	VMULPS       Z10, Z10, Z12
-	VMOVDQA64    Z7, Z13
-	VFMADD231PS  Z6, Z12, Z13
-	VFMADD213PS  Z8, Z12, Z13
-	VFMADD213PS  Z9, Z10, Z12
-	VFMADD231PS  Z13, Z12, Z10
-	VPSLLD       $0x17, Z11, Z11
-	VSUBPS       Z11, Z0, Z12
-	VADDPS       Z0, Z11, Z11
-	VMOVDQA64    Z12, Z13
-	VFMSUB231PS  Z10, Z11, Z13
-	VFNMADD231PS Z10, Z12, Z11
-	VDIVPS       Z11, Z13, Z10
-	VMOVDQU64    Z10, (SI)(AX*4)
-	ADDQ         $+16, AX
-	CMPQ         AX, DX
-	JLT          L8
+	VMOVDQA64    Z7, Z14
+	VFMADD231PS  Z6, Z12, Z14
+	VMOVDQA64    Z9, Z16
+	VFMADD231PS  Z12, Z10, Z16
+	VFMADD213PS  Z8, Z12, Z14
+	VFMADD231PS  Z14, Z16, Z10
+	VMOVDQA64    Z13, Z12
+	VFMSUB231PS  Z10, Z11, Z12
+	VFNMADD231PS Z10, Z13, Z11
+	VDIVPS       Z11, Z12, Z10
+	VMOVNTDQ     Z10, (CX)(R8*4)
+	ADDQ         $+16, R8
+	CMPQ         R8, DI
+	JLT          L6
+	SFENCE
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	JMP L3
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z10
-	VMOVDQU64    constants<>+0(SB), Z11
-	VPCMPD       $0x01, Z10, Z11, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z10
-	VMINPS       Z10, Z1, Z1
-	VMAXPS       Z1, Z2, Z1
-	VFMADD213PS  Z3, Z1, Z4
-	VSUBPS       Z3, Z4, Z2
-	VFMADD231PS  Z5, Z2, Z1
-	VMULPS       Z1, Z1, Z2
-	VFMADD231PS  Z6, Z2, Z7
-	VFMADD231PS  Z2, Z7, Z8
-	VFMADD231PS  Z2, Z1, Z9
-	VFMADD231PS  Z8, Z9, Z1
-	VPSLLD       $0x17, Z4, Z2
-	VSUBPS       Z2, Z0, Z3
-	VADDPS       Z0, Z2, Z0
-	VMOVDQA64    Z3, Z2
-	VFMSUB231PS  Z1, Z0, Z2
-	VFNMADD231PS Z1, Z3, Z0
-	VDIVPS       Z0, Z2, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Tanh_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Tanh_1float32_avx2_c8(SB), $224-40
+// func kerngen_Tanh_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Tanh_1float32_avx2_c4(SB), $96-48
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
-	// line 45 in 8 chains of 8 lanes, peel, early tail
+	// line 45 in 4 chains of 8 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+8
@@ -4381,273 +4081,141 @@ TEXT ·kerngen_Tanh_1float32_avx2_c8(SB), $224-40
 	VMOVDQU      constants<>+2912(SB), Y3
 	VFMADD231PS  constants<>+2944(SB), Y1, Y3
 	VSUBPS       constants<>+2912(SB), Y3, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VMOVDQU      constants<>+1120(SB), Y5
+	VSUBPS       Y3, Y5, Y6
+	VADDPS       Y5, Y3, Y3
 	VFMADD231PS  constants<>+2976(SB), Y4, Y1
 	VMULPS       Y1, Y1, Y4
-	VMOVDQU      constants<>+3008(SB), Y5
-	VFMADD231PS  constants<>+3040(SB), Y4, Y5
-	VFMADD213PS  constants<>+3072(SB), Y4, Y5
-	VFMADD213PS  constants<>+2240(SB), Y1, Y4
-	VFMADD231PS  Y5, Y4, Y1
-	VPSLLD       $0x17, Y3, Y3
-	VMOVDQU      constants<>+1184(SB), Y4
-	VSUBPS       Y3, Y4, Y5
-	VADDPS       Y4, Y3, Y3
-	VMOVDQA      Y5, Y6
-	VFMSUB231PS  Y1, Y3, Y6
-	VFNMADD231PS Y1, Y5, Y3
-	VDIVPS       Y3, Y6, Y1
-	VMOVDQU      Y1, 160(R14)
-	MOVQ         BX, R8
-	SHLQ         $0x02, R8
-	CMPQ         CX, $+192
-	JLT          L3
-	MOVQ         dst_3+24(FP), R9
-	ADDQ         R9, R8
-	MOVQ         R8, R10
-	NEGQ         R10
-	ANDQ         $+31, R10
-	SHRQ         $0x02, R10
-	CMPQ         R10, $+0
-	JLE          L5
-
-	// head
-	VMINPS       (SI), Y0, Y3
-	VMAXPS       Y3, Y2, Y3
-	VMOVDQU      constants<>+2912(SB), Y5
-	VFMADD231PS  constants<>+2944(SB), Y3, Y5
-	VSUBPS       constants<>+2912(SB), Y5, Y6
-	VFMADD231PS  constants<>+2976(SB), Y6, Y3
-	VMULPS       Y3, Y3, Y6
 	VMOVDQU      constants<>+3008(SB), Y7
-	VFMADD231PS  constants<>+3040(SB), Y6, Y7
-	VFMADD213PS  constants<>+3072(SB), Y6, Y7
-	VFMADD213PS  constants<>+2240(SB), Y3, Y6
-	VFMADD231PS  Y7, Y6, Y3
-	VPSLLD       $0x17, Y5, Y5
-	VSUBPS       Y5, Y4, Y6
-	VADDPS       Y4, Y5, Y5
-	VMOVDQA      Y6, Y7
-	VFMSUB231PS  Y3, Y5, Y7
-	VFNMADD231PS Y3, Y6, Y5
-	VDIVPS       Y5, Y7, Y3
-	VMINPS       (SI)(R10*4), Y0, Y5
-	VMAXPS       Y5, Y2, Y5
-	VMOVDQU      constants<>+2912(SB), Y6
-	VFMADD231PS  constants<>+2944(SB), Y5, Y6
-	VSUBPS       constants<>+2912(SB), Y6, Y7
-	VFMADD231PS  constants<>+2976(SB), Y7, Y5
-	VMULPS       Y5, Y5, Y7
-	VMOVDQU      constants<>+3008(SB), Y8
-	VFMADD231PS  constants<>+3040(SB), Y7, Y8
-	VFMADD213PS  constants<>+3072(SB), Y7, Y8
-	VFMADD213PS  constants<>+2240(SB), Y5, Y7
-	VFMADD231PS  Y8, Y7, Y5
-	VPSLLD       $0x17, Y6, Y6
-	VSUBPS       Y6, Y4, Y7
-	VADDPS       Y4, Y6, Y6
-	VMOVDQA      Y7, Y8
-	VFMSUB231PS  Y5, Y6, Y8
-	VFNMADD231PS Y5, Y7, Y6
-	VDIVPS       Y6, Y8, Y5
-	VMOVDQU      Y3, (R8)
-	VMOVDQU      Y5, (R8)(R10*4)
-	LEAQ         8(R10), AX
+	VFMADD231PS  constants<>+3040(SB), Y4, Y7
+	VPXOR        X8, X8, X8
+	VFMADD231PS  Y4, Y1, Y8
+	VFMADD213PS  constants<>+3072(SB), Y4, Y7
+	VFMADD231PS  Y7, Y8, Y1
+	VMOVDQA      Y6, Y4
+	VFMSUB231PS  Y1, Y3, Y4
+	VFNMADD231PS Y1, Y6, Y3
+	VDIVPS       Y3, Y4, Y1
+	VMOVDQU      Y1, (R14)
+	LEAQ         -1(CX), R8
+	MOVQ         dst_3+24(FP), R9
+	LEAQ         (R9)(BX*4), R10
+	MOVQ         R10, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	CMPQ         CX, $+192
+	CMOVQLT      AX, R11
+	MOVQ         AX, R12
+	CMPQ         R11, $+4
+	JGE          L4
+
+L3:
+	MOVBQZX uncached_4+32(FP), R11
+	TESTQ   R11, R11
+	JNE     L6
 
 L5:
-L3:
-	LEAQ    -64(CX), R8
-	MOVQ    dst_3+24(FP), R9
-	LEAQ    (R9)(BX*4), R10
-	CMPQ    AX, R8
-	JGE     L7
+	LEAQ    -32(CX), R8
+	CMPQ    R12, R8
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
-	// 8 chains of 8 lanes
+L10:
+	// 4 chains of 8 lanes
 	VMOVDQU constants<>+2848(SB), Y0
 
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPS       (SI)(AX*4), Y0, Y1
+	VMINPS       (SI)(R12*4), Y0, Y1
 	VMOVDQU      constants<>+2880(SB), Y2
 	VMAXPS       Y1, Y2, Y1
-	VMINPS       32(SI)(AX*4), Y0, Y3
+	VMINPS       32(SI)(R12*4), Y0, Y3
 	VMAXPS       Y3, Y2, Y3
-	VMINPS       64(SI)(AX*4), Y0, Y4
+	VMINPS       64(SI)(R12*4), Y0, Y4
 	VMAXPS       Y4, Y2, Y4
-	VMINPS       96(SI)(AX*4), Y0, Y5
+	VMINPS       96(SI)(R12*4), Y0, Y5
 	VMAXPS       Y5, Y2, Y5
-	VMINPS       128(SI)(AX*4), Y0, Y6
-	VMAXPS       Y6, Y2, Y6
-	VMOVDQU      Y6, 32(R14)
-	VMINPS       160(SI)(AX*4), Y0, Y7
-	VMAXPS       Y7, Y2, Y7
-	VMOVDQU      Y7, 64(R14)
-	VMINPS       192(SI)(AX*4), Y0, Y8
-	VMAXPS       Y8, Y2, Y8
-	VMINPS       224(SI)(AX*4), Y0, Y9
-	VMAXPS       Y9, Y2, Y9
-	VMOVDQU      constants<>+2912(SB), Y10
-	VFMADD231PS  constants<>+2944(SB), Y1, Y10
-	VMOVDQU      constants<>+2912(SB), Y11
-	VFMADD231PS  constants<>+2944(SB), Y3, Y11
-	VMOVDQU      constants<>+2912(SB), Y12
-	VFMADD231PS  constants<>+2944(SB), Y4, Y12
-	VMOVDQU      constants<>+2912(SB), Y13
-	VFMADD231PS  constants<>+2944(SB), Y5, Y13
-	VMOVDQU      constants<>+2912(SB), Y14
-	VFMADD231PS  constants<>+2944(SB), Y6, Y14
-	VMOVDQU      constants<>+2912(SB), Y15
-	VFMADD231PS  constants<>+2944(SB), Y7, Y15
-	VMOVDQU      Y15, (R14)
-	VPSLLD       $0x17, Y10, Y0
-	VSUBPS       constants<>+2912(SB), Y10, Y10
+	VMOVDQU      constants<>+2912(SB), Y6
+	VFMADD231PS  constants<>+2944(SB), Y1, Y6
+	VMOVDQU      constants<>+2912(SB), Y7
+	VFMADD231PS  constants<>+2944(SB), Y3, Y7
+	VMOVDQU      constants<>+2912(SB), Y8
+	VFMADD231PS  constants<>+2944(SB), Y4, Y8
+	VMOVDQU      constants<>+2912(SB), Y9
+	VFMADD231PS  constants<>+2944(SB), Y5, Y9
+	VSUBPS       constants<>+2912(SB), Y6, Y10
+	VPSLLD       $0x17, Y6, Y6
+	VSUBPS       constants<>+2912(SB), Y7, Y11
+	VPSLLD       $0x17, Y7, Y7
+	VSUBPS       constants<>+2912(SB), Y8, Y12
+	VPSLLD       $0x17, Y8, Y8
+	VSUBPS       constants<>+2912(SB), Y9, Y13
+	VPSLLD       $0x17, Y9, Y9
+	VMOVDQU      constants<>+1120(SB), Y14
+	VSUBPS       Y6, Y14, Y15
+	VADDPS       Y14, Y6, Y6
+	VSUBPS       Y7, Y14, Y0
+	VADDPS       Y14, Y7, Y7
 	VFMADD231PS  constants<>+2976(SB), Y10, Y1
-	VADDPS       constants<>+1184(SB), Y0, Y10
-	VMOVDQU      constants<>+1184(SB), Y2
-	VSUBPS       Y0, Y2, Y0
-	VMULPS       Y1, Y1, Y7
-	VPXOR        X6, X6, X6
-	VFMADD231PS  Y7, Y1, Y6
-	VMOVDQU      constants<>+3008(SB), Y15
-	VFMADD231PS  constants<>+3040(SB), Y7, Y15
-	VFMADD213PS  constants<>+3072(SB), Y7, Y15
-	VFMADD231PS  Y15, Y6, Y1
-	VMOVDQA      Y0, Y6
-	VFMSUB231PS  Y1, Y10, Y6
-	VFNMADD231PS Y1, Y0, Y10
-	VDIVPS       Y10, Y6, Y0
-	VMOVDQU      constants<>+2912(SB), Y1
-	VFMADD231PS  constants<>+2944(SB), Y8, Y1
-	VMOVDQU      Y0, (R10)(AX*4)
-	VMOVDQU      constants<>+2912(SB), Y0
-	VFMADD231PS  constants<>+2944(SB), Y9, Y0
-	VPSLLD       $0x17, Y11, Y6
-	VSUBPS       constants<>+2912(SB), Y11, Y7
-	VFMADD231PS  constants<>+2976(SB), Y7, Y3
-	VADDPS       Y2, Y6, Y7
-	VSUBPS       Y6, Y2, Y6
-	VMULPS       Y3, Y3, Y10
-	VPXOR        X11, X11, X11
-	VFMADD231PS  Y10, Y3, Y11
-	VMOVDQU      constants<>+3008(SB), Y15
-	VFMADD231PS  constants<>+3040(SB), Y10, Y15
-	VFMADD213PS  constants<>+3072(SB), Y10, Y15
-	VFMADD231PS  Y15, Y11, Y3
-	VMOVDQA      Y6, Y10
-	VFMSUB231PS  Y3, Y7, Y10
-	VFNMADD231PS Y3, Y6, Y7
-	VDIVPS       Y7, Y10, Y3
-	VSUBPS       constants<>+2912(SB), Y12, Y6
-	VMOVDQU      Y3, 32(R10)(AX*4)
-	VSUBPS       constants<>+2912(SB), Y13, Y3
-	VFMADD231PS  constants<>+2976(SB), Y6, Y4
-	VSUBPS       constants<>+2912(SB), Y14, Y6
-	VFMADD231PS  constants<>+2976(SB), Y3, Y5
-	VMOVDQU      (R14), Y3
-	VSUBPS       constants<>+2912(SB), Y3, Y7
-	VMOVDQU      32(R14), Y10
-	VFMADD231PS  constants<>+2976(SB), Y6, Y10
-	VSUBPS       constants<>+2912(SB), Y1, Y6
-	VMOVDQU      64(R14), Y11
-	VFMADD231PS  constants<>+2976(SB), Y7, Y11
-	VSUBPS       constants<>+2912(SB), Y0, Y7
-	VFMADD231PS  constants<>+2976(SB), Y6, Y8
-	VFMADD231PS  constants<>+2976(SB), Y7, Y9
-	VMULPS       Y4, Y4, Y6
-	VMULPS       Y5, Y5, Y7
-	VPSLLD       $0x17, Y12, Y12
-	VPSLLD       $0x17, Y13, Y13
-	VPSLLD       $0x17, Y14, Y14
-	VPSLLD       $0x17, Y3, Y3
-	VPSLLD       $0x17, Y1, Y1
-	VMOVDQU      Y1, 96(R14)
-	VPSLLD       $0x17, Y0, Y0
-	VMOVDQU      Y0, 128(R14)
-	VADDPS       Y2, Y12, Y15
-	VSUBPS       Y12, Y2, Y12
-	VPXOR        X0, X0, X0
-	VFMADD231PS  Y6, Y4, Y0
-	VMOVDQU      constants<>+3008(SB), Y1
-	VFMADD231PS  constants<>+3040(SB), Y6, Y1
-	VFMADD213PS  constants<>+3072(SB), Y6, Y1
-	VFMADD231PS  Y1, Y0, Y4
-	VMOVDQA      Y12, Y0
-	VFMSUB231PS  Y4, Y15, Y0
-	VFNMADD231PS Y4, Y12, Y15
-	VMULPS       Y10, Y10, Y1
-	VDIVPS       Y15, Y0, Y0
-	VMULPS       Y11, Y11, Y4
-	VMOVDQU      Y0, 64(R10)(AX*4)
-	VMULPS       Y8, Y8, Y0
-	VADDPS       Y2, Y13, Y6
-	VSUBPS       Y13, Y2, Y12
-	VPXOR        X13, X13, X13
-	VFMADD231PS  Y7, Y5, Y13
-	VMOVDQU      constants<>+3008(SB), Y15
-	VFMADD231PS  constants<>+3040(SB), Y7, Y15
-	VFMADD213PS  constants<>+3072(SB), Y7, Y15
-	VFMADD231PS  Y15, Y13, Y5
-	VMOVDQA      Y12, Y7
-	VFMSUB231PS  Y5, Y6, Y7
-	VFNMADD231PS Y5, Y12, Y6
-	VMULPS       Y9, Y9, Y5
-	VDIVPS       Y6, Y7, Y6
-	VMOVDQU      constants<>+3008(SB), Y7
-	VFMADD231PS  constants<>+3040(SB), Y1, Y7
-	VMOVDQU      Y6, 96(R10)(AX*4)
-	VMOVDQU      constants<>+3008(SB), Y6
-	VFMADD231PS  constants<>+3040(SB), Y4, Y6
-	VFMADD213PS  constants<>+3072(SB), Y1, Y7
-	VFMADD213PS  constants<>+2240(SB), Y10, Y1
-	VFMADD231PS  Y7, Y1, Y10
-	VMOVDQU      constants<>+3008(SB), Y1
-	VFMADD231PS  constants<>+3040(SB), Y0, Y1
-	VMOVDQU      constants<>+3008(SB), Y7
-	VFMADD231PS  constants<>+3040(SB), Y5, Y7
-	VFMADD213PS  constants<>+3072(SB), Y4, Y6
-	VFMADD213PS  constants<>+3072(SB), Y0, Y1
-	VFMADD213PS  constants<>+3072(SB), Y5, Y7
-	VFMADD213PS  constants<>+2240(SB), Y11, Y4
-	VFMADD213PS  constants<>+2240(SB), Y8, Y0
-	VFMADD213PS  constants<>+2240(SB), Y9, Y5
-	VFMADD231PS  Y6, Y4, Y11
-	VFMADD231PS  Y1, Y0, Y8
-	VFMADD231PS  Y7, Y5, Y9
-	VSUBPS       Y14, Y2, Y0
-	VSUBPS       Y3, Y2, Y1
-	VSUBPS       96(R14), Y2, Y4
-	VSUBPS       128(R14), Y2, Y5
-	VADDPS       Y2, Y14, Y6
-	VADDPS       Y2, Y3, Y3
-	VADDPS       96(R14), Y2, Y7
-	VADDPS       128(R14), Y2, Y12
-	VMOVDQA      Y0, Y13
-	VFMSUB231PS  Y10, Y6, Y13
-	VMOVDQA      Y1, Y14
-	VFMSUB231PS  Y11, Y3, Y14
-	VFNMADD231PS Y10, Y0, Y6
-	VMOVDQA      Y4, Y0
-	VFMSUB231PS  Y8, Y7, Y0
-	VMOVDQA      Y5, Y10
-	VFMSUB231PS  Y9, Y12, Y10
-	VFNMADD231PS Y11, Y1, Y3
-	VFNMADD231PS Y8, Y4, Y7
-	VFNMADD231PS Y9, Y5, Y12
-	VDIVPS       Y6, Y13, Y1
-	VDIVPS       Y3, Y14, Y3
-	VDIVPS       Y7, Y0, Y0
-	VDIVPS       Y12, Y10, Y4
-	VMOVDQU      Y1, 128(R10)(AX*4)
-	VMOVDQU      Y3, 160(R10)(AX*4)
-	VMOVDQU      Y0, 192(R10)(AX*4)
-	VMOVDQU      Y4, 224(R10)(AX*4)
-	ADDQ         $+64, AX
-	CMPQ         AX, R8
-	JLT          L8
+	VSUBPS       Y8, Y14, Y10
+	VFMADD231PS  constants<>+2976(SB), Y11, Y3
+	VADDPS       Y14, Y8, Y8
+	VFMADD231PS  constants<>+2976(SB), Y12, Y4
+	VSUBPS       Y9, Y14, Y11
+	VFMADD231PS  constants<>+2976(SB), Y13, Y5
+	VADDPS       Y14, Y9, Y9
+	VMOVDQU      Y9, 32(R14)
+	VMULPS       Y1, Y1, Y12
+	VMULPS       Y3, Y3, Y13
+	VMULPS       Y4, Y4, Y2
+	VMULPS       Y5, Y5, Y14
+	VMOVDQU      constants<>+3008(SB), Y9
+	VFMADD231PS  constants<>+3040(SB), Y12, Y9
+	VFMADD213PS  constants<>+3072(SB), Y12, Y9
+	VFMADD213PS  constants<>+2208(SB), Y1, Y12
+	VFMADD231PS  Y9, Y12, Y1
+	VMOVDQU      constants<>+3008(SB), Y9
+	VFMADD231PS  constants<>+3040(SB), Y13, Y9
+	VFMADD213PS  constants<>+3072(SB), Y13, Y9
+	VFMADD213PS  constants<>+2208(SB), Y3, Y13
+	VFMADD231PS  Y9, Y13, Y3
+	VMOVDQU      constants<>+3008(SB), Y9
+	VFMADD231PS  constants<>+3040(SB), Y2, Y9
+	VFMADD213PS  constants<>+3072(SB), Y2, Y9
+	VFMADD213PS  constants<>+2208(SB), Y4, Y2
+	VFMADD231PS  Y9, Y2, Y4
+	VMOVDQU      constants<>+3008(SB), Y2
+	VFMADD231PS  constants<>+3040(SB), Y14, Y2
+	VFMADD213PS  constants<>+3072(SB), Y14, Y2
+	VFMADD213PS  constants<>+2208(SB), Y5, Y14
+	VFMADD231PS  Y2, Y14, Y5
+	VMOVDQA      Y15, Y2
+	VFMSUB231PS  Y1, Y6, Y2
+	VFNMADD231PS Y1, Y15, Y6
+	VMOVDQA      Y0, Y1
+	VFMSUB231PS  Y3, Y7, Y1
+	VFNMADD231PS Y3, Y0, Y7
+	VMOVDQA      Y10, Y0
+	VFMSUB231PS  Y4, Y8, Y0
+	VFNMADD231PS Y4, Y10, Y8
+	VMOVDQA      Y11, Y3
+	VFMSUB231PS  32(R14), Y5, Y3
+	VFNMADD213PS 32(R14), Y5, Y11
+	VDIVPS       Y6, Y2, Y2
+	VDIVPS       Y7, Y1, Y1
+	VDIVPS       Y8, Y0, Y0
+	VDIVPS       Y11, Y3, Y3
+	VMOVDQU      Y2, (R10)(R12*4)
+	VMOVDQU      Y1, 32(R10)(R12*4)
+	VMOVDQU      Y0, 64(R10)(R12*4)
+	VMOVDQU      Y3, 96(R10)(R12*4)
+	ADDQ         $+32, R12
+	CMPQ         R12, R8
+	JLT          L10
 
-L7:
-	VMOVDQU constants<>+1184(SB), Y0
+L9:
+	VMOVDQU constants<>+1120(SB), Y0
 	VMOVDQU constants<>+2848(SB), Y1
 	VMOVDQU constants<>+2880(SB), Y2
 	VMOVDQU constants<>+2912(SB), Y3
@@ -4657,49 +4225,171 @@ L7:
 	VMOVDQU constants<>+3008(SB), Y7
 	VMOVDQU constants<>+3072(SB), Y8
 	VPXOR   X9, X9, X9
-	CMPQ    AX, DI
-	JGE     L9
+	CMPQ    R12, DI
+	JGE     L11
 
-L10:
+L12:
 	// 1 chain
-	VMINPS       (SI)(AX*4), Y1, Y10
+	VMINPS       (SI)(R12*4), Y1, Y10
 	VMAXPS       Y10, Y2, Y10
 	VMOVDQA      Y3, Y11
 	VFMADD231PS  Y4, Y10, Y11
 	VSUBPS       Y3, Y11, Y12
+	VPSLLD       $0x17, Y11, Y11
+	VSUBPS       Y11, Y0, Y13
+	VADDPS       Y0, Y11, Y11
 	VFMADD231PS  Y5, Y12, Y10
 	VMULPS       Y10, Y10, Y12
-	VMOVDQA      Y7, Y13
-	VFMADD231PS  Y6, Y12, Y13
-	VFMADD213PS  Y8, Y12, Y13
-	VFMADD213PS  Y9, Y10, Y12
-	VFMADD231PS  Y13, Y12, Y10
-	VPSLLD       $0x17, Y11, Y11
-	VSUBPS       Y11, Y0, Y12
-	VADDPS       Y0, Y11, Y11
-	VMOVDQA      Y12, Y13
-	VFMSUB231PS  Y10, Y11, Y13
-	VFNMADD231PS Y10, Y12, Y11
-	VDIVPS       Y11, Y13, Y10
-	VMOVDQU      Y10, (R10)(AX*4)
-	ADDQ         $+8, AX
-	CMPQ         AX, DI
-	JLT          L10
+	VMOVDQA      Y7, Y14
+	VFMADD231PS  Y6, Y12, Y14
+	VMOVDQA      Y9, Y15
+	VFMADD231PS  Y12, Y10, Y15
+	VFMADD213PS  Y8, Y12, Y14
+	VFMADD231PS  Y14, Y15, Y10
+	VMOVDQA      Y13, Y12
+	VFMSUB231PS  Y10, Y11, Y12
+	VFNMADD231PS Y10, Y13, Y11
+	VDIVPS       Y11, Y12, Y10
+	VMOVDQU      Y10, (R10)(R12*4)
+	ADDQ         $+8, R12
+	CMPQ         R12, DI
+	JLT          L12
 
-L9:
-	VMOVDQU 160(R14), Y10
+L11:
+	VMOVDQU (R14), Y10
 	VMOVDQU Y10, (R10)(DI*4)
 	MOVQ    CX, AX
 
 L1:
-	CMPQ    CX, $+8
-	JGE     L11
+	CMPQ CX, $+8
+	JLT  L14
+
+L13:
+	MOVQ AX, done+40(FP)
+	VZEROUPPER
+	RET
+
+L4:
+	// head
+	SHRQ         $0x02, R11
+	VMINPS       (SI)(R11*4), Y0, Y3
+	VMINPS       (SI), Y0, Y4
+	VMAXPS       Y4, Y2, Y4
+	VMAXPS       Y3, Y2, Y3
+	VMOVDQU      constants<>+2912(SB), Y6
+	VFMADD231PS  constants<>+2944(SB), Y4, Y6
+	VMOVDQU      constants<>+2912(SB), Y7
+	VFMADD231PS  constants<>+2944(SB), Y3, Y7
+	VSUBPS       constants<>+2912(SB), Y6, Y8
+	VPSLLD       $0x17, Y6, Y6
+	VSUBPS       Y6, Y5, Y9
+	VSUBPS       constants<>+2912(SB), Y7, Y10
+	VPSLLD       $0x17, Y7, Y7
+	VADDPS       Y5, Y6, Y6
+	VSUBPS       Y7, Y5, Y11
+	VADDPS       Y5, Y7, Y7
+	VFMADD231PS  constants<>+2976(SB), Y8, Y4
+	VFMADD231PS  constants<>+2976(SB), Y10, Y3
+	VMULPS       Y4, Y4, Y8
+	VMULPS       Y3, Y3, Y10
+	VMOVDQU      constants<>+3008(SB), Y12
+	VFMADD231PS  constants<>+3040(SB), Y8, Y12
+	VPXOR        X13, X13, X13
+	VFMADD231PS  Y8, Y4, Y13
+	VMOVDQU      constants<>+3008(SB), Y14
+	VFMADD231PS  constants<>+3040(SB), Y10, Y14
+	VPXOR        X15, X15, X15
+	VFMADD231PS  Y10, Y3, Y15
+	VFMADD213PS  constants<>+3072(SB), Y8, Y12
+	VFMADD213PS  constants<>+3072(SB), Y10, Y14
+	VFMADD231PS  Y12, Y13, Y4
+	VFMADD231PS  Y14, Y15, Y3
+	VMOVDQA      Y9, Y8
+	VFMSUB231PS  Y4, Y6, Y8
+	VFNMADD231PS Y4, Y9, Y6
+	VMOVDQA      Y11, Y4
+	VFMSUB231PS  Y3, Y7, Y4
+	VFNMADD231PS Y3, Y11, Y7
+	VDIVPS       Y6, Y8, Y3
+	VDIVPS       Y7, Y4, Y4
+	VMOVDQU      Y3, (R10)
+	VMOVDQU      Y4, (R10)(R11*4)
+	LEAQ         8(R11), R12
+	JMP          L3
+
+L6:
+	// too large for the cache
+	LEAQ    (R10)(R12*4), R11
+	ANDQ    $+31, R11
+	CMPQ    R11, $+0
+	CMOVQEQ R8, AX
+	ADDQ    $-15, AX
+	CMPQ    R12, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 2 chains of 8 lanes, streaming
+	// dst[i] = T(math.Tanh(float64(x[i])))
+	VMINPS       (SI)(R12*4), Y0, Y1
+	VMAXPS       Y1, Y2, Y1
+	VMINPS       32(SI)(R12*4), Y0, Y3
+	VMAXPS       Y3, Y2, Y3
+	VMOVDQU      constants<>+2912(SB), Y4
+	VFMADD231PS  constants<>+2944(SB), Y1, Y4
+	VMOVDQU      constants<>+2912(SB), Y6
+	VFMADD231PS  constants<>+2944(SB), Y3, Y6
+	VSUBPS       constants<>+2912(SB), Y4, Y7
+	VPSLLD       $0x17, Y4, Y4
+	VSUBPS       constants<>+2912(SB), Y6, Y8
+	VPSLLD       $0x17, Y6, Y6
+	VSUBPS       Y4, Y5, Y9
+	VADDPS       Y5, Y4, Y4
+	VSUBPS       Y6, Y5, Y10
+	VADDPS       Y5, Y6, Y6
+	VFMADD231PS  constants<>+2976(SB), Y7, Y1
+	VFMADD231PS  constants<>+2976(SB), Y8, Y3
+	VMULPS       Y1, Y1, Y7
+	VMULPS       Y3, Y3, Y8
+	VMOVDQU      constants<>+3008(SB), Y11
+	VFMADD231PS  constants<>+3040(SB), Y7, Y11
+	VMOVDQU      constants<>+3008(SB), Y12
+	VFMADD231PS  constants<>+3040(SB), Y8, Y12
+	VPXOR        X13, X13, X13
+	VFMADD231PS  Y7, Y1, Y13
+	VPXOR        X14, X14, X14
+	VFMADD231PS  Y8, Y3, Y14
+	VFMADD213PS  constants<>+3072(SB), Y7, Y11
+	VFMADD213PS  constants<>+3072(SB), Y8, Y12
+	VFMADD231PS  Y11, Y13, Y1
+	VFMADD231PS  Y12, Y14, Y3
+	VMOVDQA      Y9, Y7
+	VFMSUB231PS  Y1, Y4, Y7
+	VFNMADD231PS Y1, Y9, Y4
+	VMOVDQA      Y10, Y1
+	VFMSUB231PS  Y3, Y6, Y1
+	VFNMADD231PS Y3, Y10, Y6
+	VDIVPS       Y4, Y7, Y3
+	VDIVPS       Y6, Y1, Y1
+	VMOVNTDQ     Y3, (R10)(R12*4)
+	VMOVNTDQ     Y1, 32(R10)(R12*4)
+	ADDQ         $+16, R12
+	CMPQ         R12, AX
+	JLT          L8
+	SFENCE
+
+L7:
+	VMOVDQU (R14), Y1
+	JMP     L5
+
+L14:
 	MOVQ    x_2+16(FP), DX
 	MOVQ    index_1+8(FP), BX
 	LEAQ    (DX)(BX*4), DX
 	MOVQ    dst_3+24(FP), SI
 	LEAQ    (SI)(BX*4), BX
-	VMOVDQU constants<>+1184(SB), Y0
+	VMOVDQU constants<>+1120(SB), Y0
 	VMOVDQU constants<>+2848(SB), Y1
 	VMOVDQU constants<>+2880(SB), Y2
 	VMOVDQU constants<>+2912(SB), Y3
@@ -4710,9 +4400,9 @@ L1:
 	VMOVDQU constants<>+3072(SB), Y8
 	VPXOR   X9, X9, X9
 	CMPQ    AX, CX
-	JGE     L13
+	JGE     L15
 
-L14:
+L16:
 	// one at a time
 	VPBROADCASTD (DX)(AX*4), Y10
 	VMINPS       Y10, Y1, Y10
@@ -4720,247 +4410,257 @@ L14:
 	VMOVDQA      Y3, Y11
 	VFMADD231PS  Y4, Y10, Y11
 	VSUBPS       Y3, Y11, Y12
-	VFMADD231PS  Y5, Y12, Y10
-	VMULPS       Y10, Y10, Y12
-	VMOVDQA      Y7, Y13
-	VFMADD231PS  Y6, Y12, Y13
-	VFMADD213PS  Y8, Y12, Y13
-	VFMADD213PS  Y9, Y10, Y12
-	VFMADD231PS  Y13, Y12, Y10
 	VMOVQ        X11, SI
+	VFMADD231PS  Y5, Y12, Y10
 	MOVL         SI, SI
 	SHLQ         $0x17, SI
 	MOVL         SI, SI
 	VMOVQ        SI, X11
 	VPBROADCASTD X11, Y11
-	VSUBPS       Y11, Y0, Y12
+	VMULPS       Y10, Y10, Y12
+	VMOVDQA      Y7, Y13
+	VFMADD231PS  Y6, Y12, Y13
+	VMOVDQA      Y9, Y14
+	VFMADD231PS  Y12, Y10, Y14
+	VSUBPS       Y11, Y0, Y15
 	VADDPS       Y0, Y11, Y11
-	VMOVDQA      Y12, Y13
-	VFMSUB231PS  Y10, Y11, Y13
-	VFNMADD231PS Y10, Y12, Y11
-	VDIVPS       Y11, Y13, Y10
+	VFMADD213PS  Y8, Y12, Y13
+	VFMADD231PS  Y13, Y14, Y10
+	VMOVDQA      Y15, Y12
+	VFMSUB231PS  Y10, Y11, Y12
+	VFNMADD231PS Y10, Y15, Y11
+	VDIVPS       Y11, Y12, Y10
 	VMOVD        X10, (BX)(AX*4)
 	ADDQ         $+1, AX
 	CMPQ         AX, CX
-	JLT          L14
+	JLT          L16
 
-L13:
-L11:
-	MOVQ AX, done+32(FP)
-	VZEROUPPER
-	RET
+L15:
+	JMP L13
 
-// func kerngen_Tanh_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Tanh_1float64_avx512_c2(SB), NOSPLIT, $0-40
-	// line 45 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
+// func kerngen_Tanh_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Tanh_1float64_avx512_c1(SB), NOSPLIT, $0-48
+	// line 45 in 1 chain of 8 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ     R8, Z0
-	VMOVDQU64        constants<>+480(SB), Z1
-	VPCMPQ           $0x01, Z0, Z1, K1
-	MOVQ             x_2+16(FP), R9
-	ADDQ             R9, DX
-	VPBROADCASTQ     words<>+728(SB), Z0
-	VMINPD           (DX), Z0, Z2
-	VPBROADCASTQ     words<>+736(SB), Z3
-	VMAXPD           Z2, Z3, Z2
-	VPBROADCASTQ     words<>+744(SB), Z4
-	VFMADD231PD.BCST words<>+752(SB), Z2, Z4
-	VSUBPD.BCST      words<>+744(SB), Z4, Z5
-	VFMADD231PD.BCST words<>+760(SB), Z5, Z2
-	VMULPD           Z2, Z2, Z5
-	VPBROADCASTQ     words<>+768(SB), Z6
-	VFMADD231PD.BCST words<>+776(SB), Z5, Z6
-	VFMADD213PD.BCST words<>+784(SB), Z5, Z6
-	VFMADD213PD.BCST words<>+792(SB), Z5, Z6
-	VFMADD213PD.BCST words<>+800(SB), Z5, Z6
-	VFMADD213PD.BCST words<>+808(SB), Z5, Z6
-	VFMADD213PD.BCST words<>+640(SB), Z2, Z5
-	VFMADD231PD      Z6, Z5, Z2
-	VPSLLQ           $0x34, Z4, Z4
-	VPBROADCASTQ     words<>+296(SB), Z5
-	VSUBPD           Z4, Z5, Z6
-	VADDPD           Z5, Z4, Z4
-	VMOVDQA64        Z6, Z7
-	VFMSUB231PD      Z2, Z4, Z7
-	VFNMADD231PD     Z2, Z6, Z4
-	VDIVPD           Z4, Z7, Z2
-	VMOVDQU64        Z2, K1, (DI)
-	MOVQ             R8, AX
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ         -15(CX), DX
+	LEAQ         -7(SI), AX
 	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         dst_3+24(FP), DI
-	LEAQ         (DI)(SI*8), SI
+	LEAQ         (BX)(DX*8), DX
 	VPBROADCASTQ words<>+296(SB), Z0
 	VPBROADCASTQ words<>+728(SB), Z1
 	VPBROADCASTQ words<>+736(SB), Z2
 	VPBROADCASTQ words<>+744(SB), Z3
 	VPBROADCASTQ words<>+752(SB), Z4
 	VPBROADCASTQ words<>+760(SB), Z5
-	VPBROADCASTQ words<>+776(SB), Z6
-	VPBROADCASTQ words<>+768(SB), Z7
+	VPBROADCASTQ words<>+768(SB), Z6
+	VPBROADCASTQ words<>+776(SB), Z7
 	VPBROADCASTQ words<>+784(SB), Z8
 	VPBROADCASTQ words<>+792(SB), Z9
 	VPBROADCASTQ words<>+800(SB), Z10
 	VPBROADCASTQ words<>+808(SB), Z11
 	VPXORQ       X12, X12, X12
-	CMPQ         AX, DX
+	CMPQ         R8, AX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
+
+L8:
+	// 1 chain of 8 lanes
+	// dst[i] = T(math.Tanh(float64(x[i])))
+	VMINPD       (DX)(R8*8), Z1, Z13
+	VMAXPD       Z13, Z2, Z13
+	VMOVDQA64    Z3, Z14
+	VFMADD231PD  Z4, Z13, Z14
+	VSUBPD       Z3, Z14, Z16
+	VPSLLQ       $0x34, Z14, Z14
+	VSUBPD       Z14, Z0, Z17
+	VADDPD       Z0, Z14, Z14
+	VFMADD231PD  Z5, Z16, Z13
+	VMULPD       Z13, Z13, Z16
+	VMOVDQA64    Z7, Z18
+	VFMADD231PD  Z6, Z16, Z18
+	VMOVDQA64    Z12, Z19
+	VFMADD231PD  Z16, Z13, Z19
+	VFMADD213PD  Z8, Z16, Z18
+	VFMADD213PD  Z9, Z16, Z18
+	VFMADD213PD  Z10, Z16, Z18
+	VFMADD213PD  Z11, Z16, Z18
+	VFMADD231PD  Z18, Z19, Z13
+	VMOVDQA64    Z17, Z16
+	VFMSUB231PD  Z13, Z14, Z16
+	VFNMADD231PD Z13, Z17, Z14
+	VDIVPD       Z14, Z16, Z13
+	VMOVDQU64    Z13, (CX)(R8*8)
+	ADDQ         $+8, R8
+	CMPQ         R8, AX
+	JLT          L8
+
+L7:
+	CMPQ R8, SI
+	JGE  L9
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	VPBROADCASTQ AX, Z13
+	VMOVDQU64    constants<>+480(SB), Z14
+	VPCMPQ       $0x01, Z13, Z14, K1
+	VMOVDQU64.Z  (DX)(R8*8), K1, Z13
+	VMINPD       Z13, Z1, Z1
+	VMAXPD       Z1, Z2, Z1
+	VFMADD213PD  Z3, Z1, Z4
+	VSUBPD       Z3, Z4, Z2
+	VPSLLQ       $0x34, Z4, Z3
+	VSUBPD       Z3, Z0, Z4
+	VADDPD       Z0, Z3, Z0
+	VFMADD231PD  Z5, Z2, Z1
+	VMULPD       Z1, Z1, Z2
+	VFMADD231PD  Z6, Z2, Z7
+	VFMADD231PD  Z2, Z1, Z12
+	VFMADD231PD  Z2, Z7, Z8
+	VFMADD231PD  Z2, Z8, Z9
+	VFMADD231PD  Z2, Z9, Z10
+	VFMADD231PD  Z2, Z10, Z11
+	VFMADD231PD  Z11, Z12, Z1
+	VMOVDQA64    Z4, Z2
+	VFMSUB231PD  Z1, Z0, Z2
+	VFNMADD231PD Z1, Z4, Z0
+	VDIVPD       Z0, Z2, Z0
+	VMOVDQU64    Z0, K1, (CX)(R8*8)
+	MOVQ         SI, R8
+
+L9:
+	MOVQ R8, done+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	MOVQ             x_2+16(FP), R9
+	MOVQ             AX, R10
+	ADDQ             R9, R10
+	VPBROADCASTQ     words<>+728(SB), Z0
+	VMINPD           (R10), Z0, Z1
+	SHRQ             $0x03, BX
+	VPBROADCASTQ     BX, Z2
+	VPBROADCASTQ     words<>+736(SB), Z3
+	VMAXPD           Z1, Z3, Z1
+	VPBROADCASTQ     words<>+744(SB), Z4
+	VFMADD231PD.BCST words<>+752(SB), Z1, Z4
+	VMOVDQU64        constants<>+480(SB), Z5
+	VPCMPQ           $0x01, Z2, Z5, K1
+	VSUBPD.BCST      words<>+744(SB), Z4, Z2
+	VPSLLQ           $0x34, Z4, Z4
+	VPBROADCASTQ     words<>+296(SB), Z6
+	VSUBPD           Z4, Z6, Z7
+	VADDPD           Z6, Z4, Z4
+	VFMADD231PD.BCST words<>+760(SB), Z2, Z1
+	VMULPD           Z1, Z1, Z2
+	VPBROADCASTQ     words<>+776(SB), Z8
+	VFMADD231PD.BCST words<>+768(SB), Z2, Z8
+	VPXORQ           X9, X9, X9
+	VFMADD231PD      Z2, Z1, Z9
+	VFMADD213PD.BCST words<>+784(SB), Z2, Z8
+	VFMADD213PD.BCST words<>+792(SB), Z2, Z8
+	VFMADD213PD.BCST words<>+800(SB), Z2, Z8
+	VFMADD213PD.BCST words<>+808(SB), Z2, Z8
+	VFMADD231PD      Z8, Z9, Z1
+	VMOVDQA64        Z7, Z2
+	VFMSUB231PD      Z1, Z4, Z2
+	VFNMADD231PD     Z1, Z7, Z4
+	VDIVPD           Z4, Z2, Z1
+	VMOVDQU64        Z1, K1, (CX)
+	MOVQ             BX, R8
+	JMP              L1
+
+L4:
+	// too large for the cache
+	LEAQ         (CX)(R8*8), BX
+	ANDQ         $+63, BX
+	CMPQ         BX, $+0
+	CMOVQEQ      SI, DI
+	ADDQ         $-7, DI
+	MOVQ         x_2+16(FP), BX
+	ADDQ         BX, AX
+	VPBROADCASTQ words<>+296(SB), Z0
+	VPBROADCASTQ words<>+728(SB), Z1
+	VPBROADCASTQ words<>+736(SB), Z2
+	VPBROADCASTQ words<>+744(SB), Z3
+	VPBROADCASTQ words<>+752(SB), Z4
+	VPBROADCASTQ words<>+760(SB), Z5
+	VPBROADCASTQ words<>+768(SB), Z6
+	VPBROADCASTQ words<>+776(SB), Z7
+	VPBROADCASTQ words<>+784(SB), Z8
+	VPBROADCASTQ words<>+792(SB), Z9
+	VPBROADCASTQ words<>+800(SB), Z10
+	VPBROADCASTQ words<>+808(SB), Z11
+	VPXORQ       X12, X12, X12
+	CMPQ         R8, DI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 2 chains of 8 lanes
+	// 1 chain of 8 lanes, streaming
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPD       (BX)(AX*8), Z1, Z13
-	VMAXPD       Z13, Z2, Z13
-	VMINPD       64(BX)(AX*8), Z1, Z14
-	VMAXPD       Z14, Z2, Z14
-	VMOVDQA64    Z3, Z16
-	VFMADD231PD  Z4, Z13, Z16
-	VMOVDQA64    Z3, Z17
-	VFMADD231PD  Z4, Z14, Z17
-	VSUBPD       Z3, Z16, Z18
-	VSUBPD       Z3, Z17, Z19
-	VFMADD231PD  Z5, Z18, Z13
-	VFMADD231PD  Z5, Z19, Z14
-	VMULPD       Z13, Z13, Z18
-	VMULPD       Z14, Z14, Z19
-	VMOVDQA64    Z7, Z20
-	VFMADD231PD  Z6, Z18, Z20
-	VMOVDQA64    Z7, Z21
-	VFMADD231PD  Z6, Z19, Z21
-	VFMADD213PD  Z8, Z18, Z20
-	VFMADD213PD  Z8, Z19, Z21
-	VFMADD213PD  Z9, Z18, Z20
-	VFMADD213PD  Z9, Z19, Z21
-	VFMADD213PD  Z10, Z18, Z20
-	VFMADD213PD  Z10, Z19, Z21
-	VFMADD213PD  Z11, Z18, Z20
-	VFMADD213PD  Z11, Z19, Z21
-	VFMADD213PD  Z12, Z13, Z18
-	VFMADD213PD  Z12, Z14, Z19
-	VFMADD231PD  Z20, Z18, Z13
-	VFMADD231PD  Z21, Z19, Z14
-	VPSLLQ       $0x34, Z16, Z16
-	VPSLLQ       $0x34, Z17, Z17
-	VSUBPD       Z16, Z0, Z18
-	VSUBPD       Z17, Z0, Z19
-	VADDPD       Z0, Z16, Z16
-	VADDPD       Z0, Z17, Z17
-	VMOVDQA64    Z18, Z20
-	VFMSUB231PD  Z13, Z16, Z20
-	VMOVDQA64    Z19, Z21
-	VFMSUB231PD  Z14, Z17, Z21
-	VFNMADD231PD Z13, Z18, Z16
-	VFNMADD231PD Z14, Z19, Z17
-	VDIVPD       Z16, Z20, Z13
-	VDIVPD       Z17, Z21, Z14
-	VMOVDQU64    Z13, (SI)(AX*8)
-	VMOVDQU64    Z14, 64(SI)(AX*8)
-	ADDQ         $+16, AX
-	CMPQ         AX, DX
-	JLT          L6
-
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMINPD       (BX)(AX*8), Z1, Z13
+	VMINPD       (AX)(R8*8), Z1, Z13
 	VMAXPD       Z13, Z2, Z13
 	VMOVDQA64    Z3, Z14
 	VFMADD231PD  Z4, Z13, Z14
 	VSUBPD       Z3, Z14, Z16
+	VPSLLQ       $0x34, Z14, Z14
+	VSUBPD       Z14, Z0, Z17
+	VADDPD       Z0, Z14, Z14
 	VFMADD231PD  Z5, Z16, Z13
 	VMULPD       Z13, Z13, Z16
-	VMOVDQA64    Z7, Z17
-	VFMADD231PD  Z6, Z16, Z17
-	VFMADD213PD  Z8, Z16, Z17
-	VFMADD213PD  Z9, Z16, Z17
-	VFMADD213PD  Z10, Z16, Z17
-	VFMADD213PD  Z11, Z16, Z17
-	VFMADD213PD  Z12, Z13, Z16
-	VFMADD231PD  Z17, Z16, Z13
-	VPSLLQ       $0x34, Z14, Z14
-	VSUBPD       Z14, Z0, Z16
-	VADDPD       Z0, Z14, Z14
-	VMOVDQA64    Z16, Z17
-	VFMSUB231PD  Z13, Z14, Z17
-	VFNMADD231PD Z13, Z16, Z14
-	VDIVPD       Z14, Z17, Z13
-	VMOVDQU64    Z13, (SI)(AX*8)
-	ADDQ         $+8, AX
-	CMPQ         AX, DX
-	JLT          L8
+	VMOVDQA64    Z7, Z18
+	VFMADD231PD  Z6, Z16, Z18
+	VMOVDQA64    Z12, Z19
+	VFMADD231PD  Z16, Z13, Z19
+	VFMADD213PD  Z8, Z16, Z18
+	VFMADD213PD  Z9, Z16, Z18
+	VFMADD213PD  Z10, Z16, Z18
+	VFMADD213PD  Z11, Z16, Z18
+	VFMADD231PD  Z18, Z19, Z13
+	VMOVDQA64    Z17, Z16
+	VFMSUB231PD  Z13, Z14, Z16
+	VFNMADD231PD Z13, Z17, Z14
+	VDIVPD       Z14, Z16, Z13
+	VMOVNTDQ     Z13, (CX)(R8*8)
+	ADDQ         $+8, R8
+	CMPQ         R8, DI
+	JLT          L6
+	SFENCE
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	JMP L3
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z13
-	VMOVDQU64    constants<>+480(SB), Z14
-	VPCMPQ       $0x01, Z13, Z14, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z13
-	VMINPD       Z13, Z1, Z1
-	VMAXPD       Z1, Z2, Z1
-	VFMADD213PD  Z3, Z1, Z4
-	VSUBPD       Z3, Z4, Z2
-	VFMADD231PD  Z5, Z2, Z1
-	VMULPD       Z1, Z1, Z2
-	VFMADD231PD  Z6, Z2, Z7
-	VFMADD231PD  Z2, Z7, Z8
-	VFMADD231PD  Z2, Z8, Z9
-	VFMADD231PD  Z2, Z9, Z10
-	VFMADD231PD  Z2, Z10, Z11
-	VFMADD231PD  Z2, Z1, Z12
-	VFMADD231PD  Z11, Z12, Z1
-	VPSLLQ       $0x34, Z4, Z2
-	VSUBPD       Z2, Z0, Z3
-	VADDPD       Z0, Z2, Z0
-	VMOVDQA64    Z3, Z2
-	VFMSUB231PD  Z1, Z0, Z2
-	VFNMADD231PD Z1, Z3, Z0
-	VDIVPD       Z0, Z2, Z0
-	VMOVDQU64    Z0, K1, (SI)(AX*8)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Tanh_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Tanh_1float64_avx2_c8(SB), $224-40
+// func kerngen_Tanh_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_Tanh_1float64_avx2_c4(SB), $96-48
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
-	// line 45 in 8 chains of 4 lanes, peel, early tail
+	// line 45 in 4 chains of 4 lanes, peel, early tail
 	MOVQ         x_2+16(FP), AX
 	MOVQ         index_1+8(FP), CX
 	LEAQ         (AX)(CX*8), AX
@@ -4973,308 +4673,159 @@ TEXT ·kerngen_Tanh_1float64_avx2_c8(SB), $224-40
 	VMOVDQU      constants<>+3168(SB), Y3
 	VFMADD231PD  constants<>+3200(SB), Y1, Y3
 	VSUBPD       constants<>+3168(SB), Y3, Y4
+	VPSLLQ       $0x34, Y3, Y3
+	VMOVDQU      constants<>+1344(SB), Y5
+	VSUBPD       Y3, Y5, Y6
+	VADDPD       Y5, Y3, Y3
 	VFMADD231PD  constants<>+3232(SB), Y4, Y1
 	VMULPD       Y1, Y1, Y4
-	VMOVDQU      constants<>+3264(SB), Y5
-	VFMADD231PD  constants<>+3296(SB), Y4, Y5
-	VFMADD213PD  constants<>+3328(SB), Y4, Y5
-	VFMADD213PD  constants<>+3360(SB), Y4, Y5
-	VFMADD213PD  constants<>+3392(SB), Y4, Y5
-	VFMADD213PD  constants<>+3424(SB), Y4, Y5
-	VFMADD213PD  constants<>+2240(SB), Y1, Y4
-	VFMADD231PD  Y5, Y4, Y1
-	VPSLLQ       $0x34, Y3, Y3
-	VMOVDQU      constants<>+1568(SB), Y4
-	VSUBPD       Y3, Y4, Y5
-	VADDPD       Y4, Y3, Y3
-	VMOVDQA      Y5, Y6
-	VFMSUB231PD  Y1, Y3, Y6
-	VFNMADD231PD Y1, Y5, Y3
-	VDIVPD       Y3, Y6, Y1
-	VMOVDQU      Y1, 160(R14)
-	MOVQ         CX, BX
-	SHLQ         $0x03, BX
-	MOVQ         $+0, SI
-	MOVQ         count_0+0(FP), DI
-	CMPQ         DI, $+96
-	JLT          L1
-	MOVQ         dst_3+24(FP), R8
-	ADDQ         R8, BX
-	MOVQ         BX, R9
-	NEGQ         R9
-	ANDQ         $+31, R9
-	SHRQ         $0x03, R9
-	CMPQ         R9, $+0
-	JLE          L3
-
-	// head
-	VMINPD       (AX), Y0, Y3
-	VMAXPD       Y3, Y2, Y3
-	VMOVDQU      constants<>+3168(SB), Y5
-	VFMADD231PD  constants<>+3200(SB), Y3, Y5
-	VSUBPD       constants<>+3168(SB), Y5, Y6
-	VFMADD231PD  constants<>+3232(SB), Y6, Y3
-	VMULPD       Y3, Y3, Y6
 	VMOVDQU      constants<>+3264(SB), Y7
-	VFMADD231PD  constants<>+3296(SB), Y6, Y7
-	VFMADD213PD  constants<>+3328(SB), Y6, Y7
-	VFMADD213PD  constants<>+3360(SB), Y6, Y7
-	VFMADD213PD  constants<>+3392(SB), Y6, Y7
-	VFMADD213PD  constants<>+3424(SB), Y6, Y7
-	VFMADD213PD  constants<>+2240(SB), Y3, Y6
-	VFMADD231PD  Y7, Y6, Y3
-	VPSLLQ       $0x34, Y5, Y5
-	VSUBPD       Y5, Y4, Y6
-	VADDPD       Y4, Y5, Y5
-	VMOVDQA      Y6, Y7
-	VFMSUB231PD  Y3, Y5, Y7
-	VFNMADD231PD Y3, Y6, Y5
-	VDIVPD       Y5, Y7, Y3
-	VMINPD       (AX)(R9*8), Y0, Y5
-	VMAXPD       Y5, Y2, Y5
-	VMOVDQU      constants<>+3168(SB), Y6
-	VFMADD231PD  constants<>+3200(SB), Y5, Y6
-	VSUBPD       constants<>+3168(SB), Y6, Y7
-	VFMADD231PD  constants<>+3232(SB), Y7, Y5
-	VMULPD       Y5, Y5, Y7
-	VMOVDQU      constants<>+3264(SB), Y8
-	VFMADD231PD  constants<>+3296(SB), Y7, Y8
-	VFMADD213PD  constants<>+3328(SB), Y7, Y8
-	VFMADD213PD  constants<>+3360(SB), Y7, Y8
-	VFMADD213PD  constants<>+3392(SB), Y7, Y8
-	VFMADD213PD  constants<>+3424(SB), Y7, Y8
-	VFMADD213PD  constants<>+2240(SB), Y5, Y7
-	VFMADD231PD  Y8, Y7, Y5
-	VPSLLQ       $0x34, Y6, Y6
-	VSUBPD       Y6, Y4, Y7
-	VADDPD       Y4, Y6, Y6
-	VMOVDQA      Y7, Y8
-	VFMSUB231PD  Y5, Y6, Y8
-	VFNMADD231PD Y5, Y7, Y6
-	VDIVPD       Y6, Y8, Y5
-	VMOVDQU      Y3, (BX)
-	VMOVDQU      Y5, (BX)(R9*8)
-	LEAQ         4(R9), SI
+	VFMADD231PD  constants<>+3296(SB), Y4, Y7
+	VPXOR        X8, X8, X8
+	VFMADD231PD  Y4, Y1, Y8
+	VFMADD213PD  constants<>+3328(SB), Y4, Y7
+	VFMADD213PD  constants<>+3360(SB), Y4, Y7
+	VFMADD213PD  constants<>+3392(SB), Y4, Y7
+	VFMADD213PD  constants<>+3424(SB), Y4, Y7
+	VFMADD231PD  Y7, Y8, Y1
+	VMOVDQA      Y6, Y4
+	VFMSUB231PD  Y1, Y3, Y4
+	VFNMADD231PD Y1, Y6, Y3
+	VDIVPD       Y3, Y4, Y1
+	VMOVDQU      Y1, (R14)
+	MOVQ         count_0+0(FP), BX
+	ADDQ         $-1, BX
+	MOVQ         dst_3+24(FP), SI
+	LEAQ         (SI)(CX*8), CX
+	MOVQ         CX, SI
+	NEGQ         SI
+	ANDQ         $+31, SI
+	MOVQ         count_0+0(FP), DI
+	MOVQ         $+0, R8
+	CMPQ         DI, $+96
+	CMOVQLT      R8, SI
+	MOVQ         R8, R9
+	CMPQ         SI, $+8
+	JGE          L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
-	LEAQ    -32(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*8), CX
-	CMPQ    SI, BX
-	JGE     L5
+	LEAQ    -16(DI), BX
+	CMPQ    R9, BX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
-	// 8 chains of 4 lanes
+L8:
+	// 4 chains of 4 lanes
 	VMOVDQU constants<>+3104(SB), Y0
 
 	// dst[i] = T(math.Tanh(float64(x[i])))
-	VMINPD       (AX)(SI*8), Y0, Y1
+	VMINPD       (AX)(R9*8), Y0, Y1
 	VMOVDQU      constants<>+3136(SB), Y2
 	VMAXPD       Y1, Y2, Y1
-	VMINPD       32(AX)(SI*8), Y0, Y3
+	VMINPD       32(AX)(R9*8), Y0, Y3
 	VMAXPD       Y3, Y2, Y3
-	VMINPD       64(AX)(SI*8), Y0, Y4
+	VMINPD       64(AX)(R9*8), Y0, Y4
 	VMAXPD       Y4, Y2, Y4
-	VMINPD       96(AX)(SI*8), Y0, Y5
+	VMINPD       96(AX)(R9*8), Y0, Y5
 	VMAXPD       Y5, Y2, Y5
-	VMINPD       128(AX)(SI*8), Y0, Y6
-	VMAXPD       Y6, Y2, Y6
-	VMOVDQU      Y6, 32(R14)
-	VMINPD       160(AX)(SI*8), Y0, Y7
-	VMAXPD       Y7, Y2, Y7
-	VMOVDQU      Y7, 64(R14)
-	VMINPD       192(AX)(SI*8), Y0, Y8
-	VMAXPD       Y8, Y2, Y8
-	VMINPD       224(AX)(SI*8), Y0, Y9
-	VMAXPD       Y9, Y2, Y9
-	VMOVDQU      constants<>+3168(SB), Y10
-	VFMADD231PD  constants<>+3200(SB), Y1, Y10
-	VMOVDQU      constants<>+3168(SB), Y11
-	VFMADD231PD  constants<>+3200(SB), Y3, Y11
-	VMOVDQU      constants<>+3168(SB), Y12
-	VFMADD231PD  constants<>+3200(SB), Y4, Y12
-	VMOVDQU      constants<>+3168(SB), Y13
-	VFMADD231PD  constants<>+3200(SB), Y5, Y13
-	VMOVDQU      constants<>+3168(SB), Y14
-	VFMADD231PD  constants<>+3200(SB), Y6, Y14
-	VMOVDQU      constants<>+3168(SB), Y15
-	VFMADD231PD  constants<>+3200(SB), Y7, Y15
-	VMOVDQU      Y15, (R14)
-	VPSLLQ       $0x34, Y10, Y0
-	VSUBPD       constants<>+3168(SB), Y10, Y10
+	VMOVDQU      constants<>+3168(SB), Y6
+	VFMADD231PD  constants<>+3200(SB), Y1, Y6
+	VMOVDQU      constants<>+3168(SB), Y7
+	VFMADD231PD  constants<>+3200(SB), Y3, Y7
+	VMOVDQU      constants<>+3168(SB), Y8
+	VFMADD231PD  constants<>+3200(SB), Y4, Y8
+	VMOVDQU      constants<>+3168(SB), Y9
+	VFMADD231PD  constants<>+3200(SB), Y5, Y9
+	VSUBPD       constants<>+3168(SB), Y6, Y10
+	VSUBPD       constants<>+3168(SB), Y7, Y11
+	VPSLLQ       $0x34, Y6, Y6
+	VSUBPD       constants<>+3168(SB), Y8, Y12
+	VPSLLQ       $0x34, Y7, Y7
+	VSUBPD       constants<>+3168(SB), Y9, Y13
+	VPSLLQ       $0x34, Y8, Y8
+	VPSLLQ       $0x34, Y9, Y9
+	VMOVDQU      constants<>+1344(SB), Y14
+	VSUBPD       Y6, Y14, Y15
+	VADDPD       Y14, Y6, Y6
+	VSUBPD       Y7, Y14, Y0
 	VFMADD231PD  constants<>+3232(SB), Y10, Y1
-	VADDPD       constants<>+1568(SB), Y0, Y10
-	VMOVDQU      constants<>+1568(SB), Y2
-	VSUBPD       Y0, Y2, Y0
-	VMULPD       Y1, Y1, Y7
-	VPXOR        X6, X6, X6
-	VFMADD231PD  Y7, Y1, Y6
-	VMOVDQU      constants<>+3264(SB), Y15
-	VFMADD231PD  constants<>+3296(SB), Y7, Y15
-	VFMADD213PD  constants<>+3328(SB), Y7, Y15
-	VFMADD213PD  constants<>+3360(SB), Y7, Y15
-	VFMADD213PD  constants<>+3392(SB), Y7, Y15
-	VFMADD213PD  constants<>+3424(SB), Y7, Y15
-	VFMADD231PD  Y15, Y6, Y1
-	VMOVDQA      Y0, Y6
-	VFMSUB231PD  Y1, Y10, Y6
-	VFNMADD231PD Y1, Y0, Y10
-	VDIVPD       Y10, Y6, Y0
-	VMOVDQU      constants<>+3168(SB), Y1
-	VFMADD231PD  constants<>+3200(SB), Y8, Y1
-	VMOVDQU      Y0, (CX)(SI*8)
-	VMOVDQU      constants<>+3168(SB), Y0
-	VFMADD231PD  constants<>+3200(SB), Y9, Y0
-	VPSLLQ       $0x34, Y11, Y6
-	VSUBPD       constants<>+3168(SB), Y11, Y7
-	VFMADD231PD  constants<>+3232(SB), Y7, Y3
-	VADDPD       Y2, Y6, Y7
-	VSUBPD       Y6, Y2, Y6
-	VMULPD       Y3, Y3, Y10
-	VPXOR        X11, X11, X11
-	VFMADD231PD  Y10, Y3, Y11
-	VMOVDQU      constants<>+3264(SB), Y15
-	VFMADD231PD  constants<>+3296(SB), Y10, Y15
-	VFMADD213PD  constants<>+3328(SB), Y10, Y15
-	VFMADD213PD  constants<>+3360(SB), Y10, Y15
-	VFMADD213PD  constants<>+3392(SB), Y10, Y15
-	VFMADD213PD  constants<>+3424(SB), Y10, Y15
-	VFMADD231PD  Y15, Y11, Y3
-	VMOVDQA      Y6, Y10
-	VFMSUB231PD  Y3, Y7, Y10
-	VFNMADD231PD Y3, Y6, Y7
-	VDIVPD       Y7, Y10, Y3
-	VSUBPD       constants<>+3168(SB), Y12, Y6
-	VMOVDQU      Y3, 32(CX)(SI*8)
-	VSUBPD       constants<>+3168(SB), Y13, Y3
-	VFMADD231PD  constants<>+3232(SB), Y6, Y4
-	VSUBPD       constants<>+3168(SB), Y14, Y6
-	VFMADD231PD  constants<>+3232(SB), Y3, Y5
-	VMOVDQU      (R14), Y3
-	VSUBPD       constants<>+3168(SB), Y3, Y7
-	VMOVDQU      32(R14), Y10
-	VFMADD231PD  constants<>+3232(SB), Y6, Y10
-	VSUBPD       constants<>+3168(SB), Y1, Y6
-	VMOVDQU      64(R14), Y11
-	VFMADD231PD  constants<>+3232(SB), Y7, Y11
-	VSUBPD       constants<>+3168(SB), Y0, Y7
-	VFMADD231PD  constants<>+3232(SB), Y6, Y8
-	VFMADD231PD  constants<>+3232(SB), Y7, Y9
-	VMULPD       Y4, Y4, Y6
-	VMULPD       Y5, Y5, Y7
-	VPSLLQ       $0x34, Y12, Y12
-	VPSLLQ       $0x34, Y13, Y13
-	VPSLLQ       $0x34, Y14, Y14
-	VPSLLQ       $0x34, Y3, Y3
-	VPSLLQ       $0x34, Y1, Y1
-	VMOVDQU      Y1, 96(R14)
-	VPSLLQ       $0x34, Y0, Y0
-	VMOVDQU      Y0, 128(R14)
-	VADDPD       Y2, Y12, Y15
-	VSUBPD       Y12, Y2, Y12
-	VPXOR        X0, X0, X0
-	VFMADD231PD  Y6, Y4, Y0
-	VMOVDQU      constants<>+3264(SB), Y1
-	VFMADD231PD  constants<>+3296(SB), Y6, Y1
-	VFMADD213PD  constants<>+3328(SB), Y6, Y1
-	VFMADD213PD  constants<>+3360(SB), Y6, Y1
-	VFMADD213PD  constants<>+3392(SB), Y6, Y1
-	VFMADD213PD  constants<>+3424(SB), Y6, Y1
-	VFMADD231PD  Y1, Y0, Y4
-	VMOVDQA      Y12, Y0
-	VFMSUB231PD  Y4, Y15, Y0
-	VFNMADD231PD Y4, Y12, Y15
-	VMULPD       Y10, Y10, Y1
-	VDIVPD       Y15, Y0, Y0
-	VMULPD       Y11, Y11, Y4
-	VMOVDQU      Y0, 64(CX)(SI*8)
-	VMULPD       Y8, Y8, Y0
-	VADDPD       Y2, Y13, Y6
-	VSUBPD       Y13, Y2, Y12
-	VPXOR        X13, X13, X13
-	VFMADD231PD  Y7, Y5, Y13
-	VMOVDQU      constants<>+3264(SB), Y15
-	VFMADD231PD  constants<>+3296(SB), Y7, Y15
-	VFMADD213PD  constants<>+3328(SB), Y7, Y15
-	VFMADD213PD  constants<>+3360(SB), Y7, Y15
-	VFMADD213PD  constants<>+3392(SB), Y7, Y15
-	VFMADD213PD  constants<>+3424(SB), Y7, Y15
-	VFMADD231PD  Y15, Y13, Y5
-	VMOVDQA      Y12, Y7
-	VFMSUB231PD  Y5, Y6, Y7
-	VFNMADD231PD Y5, Y12, Y6
-	VMULPD       Y9, Y9, Y5
-	VDIVPD       Y6, Y7, Y6
-	VMOVDQU      constants<>+3264(SB), Y7
-	VFMADD231PD  constants<>+3296(SB), Y1, Y7
-	VMOVDQU      Y6, 96(CX)(SI*8)
-	VMOVDQU      constants<>+3264(SB), Y6
-	VFMADD231PD  constants<>+3296(SB), Y4, Y6
-	VFMADD213PD  constants<>+3328(SB), Y1, Y7
-	VFMADD213PD  constants<>+3360(SB), Y1, Y7
-	VFMADD213PD  constants<>+3392(SB), Y1, Y7
-	VFMADD213PD  constants<>+3424(SB), Y1, Y7
-	VFMADD213PD  constants<>+2240(SB), Y10, Y1
-	VFMADD231PD  Y7, Y1, Y10
-	VMOVDQU      constants<>+3264(SB), Y1
-	VFMADD231PD  constants<>+3296(SB), Y0, Y1
-	VMOVDQU      constants<>+3264(SB), Y7
-	VFMADD231PD  constants<>+3296(SB), Y5, Y7
-	VFMADD213PD  constants<>+3328(SB), Y4, Y6
-	VFMADD213PD  constants<>+3328(SB), Y0, Y1
-	VFMADD213PD  constants<>+3328(SB), Y5, Y7
-	VFMADD213PD  constants<>+3360(SB), Y4, Y6
-	VFMADD213PD  constants<>+3360(SB), Y0, Y1
-	VFMADD213PD  constants<>+3360(SB), Y5, Y7
-	VFMADD213PD  constants<>+3392(SB), Y4, Y6
-	VFMADD213PD  constants<>+3392(SB), Y0, Y1
-	VFMADD213PD  constants<>+3392(SB), Y5, Y7
-	VFMADD213PD  constants<>+3424(SB), Y4, Y6
-	VFMADD213PD  constants<>+3424(SB), Y0, Y1
-	VFMADD213PD  constants<>+3424(SB), Y5, Y7
-	VFMADD213PD  constants<>+2240(SB), Y11, Y4
-	VFMADD213PD  constants<>+2240(SB), Y8, Y0
-	VFMADD213PD  constants<>+2240(SB), Y9, Y5
-	VFMADD231PD  Y6, Y4, Y11
-	VFMADD231PD  Y1, Y0, Y8
-	VFMADD231PD  Y7, Y5, Y9
-	VSUBPD       Y14, Y2, Y0
-	VSUBPD       Y3, Y2, Y1
-	VSUBPD       96(R14), Y2, Y4
-	VSUBPD       128(R14), Y2, Y5
-	VADDPD       Y2, Y14, Y6
-	VADDPD       Y2, Y3, Y3
-	VADDPD       96(R14), Y2, Y7
-	VADDPD       128(R14), Y2, Y12
-	VMOVDQA      Y0, Y13
-	VFMSUB231PD  Y10, Y6, Y13
-	VMOVDQA      Y1, Y14
-	VFMSUB231PD  Y11, Y3, Y14
-	VFNMADD231PD Y10, Y0, Y6
-	VMOVDQA      Y4, Y0
-	VFMSUB231PD  Y8, Y7, Y0
-	VMOVDQA      Y5, Y10
-	VFMSUB231PD  Y9, Y12, Y10
-	VFNMADD231PD Y11, Y1, Y3
-	VFNMADD231PD Y8, Y4, Y7
-	VFNMADD231PD Y9, Y5, Y12
-	VDIVPD       Y6, Y13, Y1
-	VDIVPD       Y3, Y14, Y3
-	VDIVPD       Y7, Y0, Y0
-	VDIVPD       Y12, Y10, Y4
-	VMOVDQU      Y1, 128(CX)(SI*8)
-	VMOVDQU      Y3, 160(CX)(SI*8)
-	VMOVDQU      Y0, 192(CX)(SI*8)
-	VMOVDQU      Y4, 224(CX)(SI*8)
-	ADDQ         $+32, SI
-	CMPQ         SI, BX
-	JLT          L6
+	VADDPD       Y14, Y7, Y7
+	VFMADD231PD  constants<>+3232(SB), Y11, Y3
+	VSUBPD       Y8, Y14, Y10
+	VFMADD231PD  constants<>+3232(SB), Y12, Y4
+	VADDPD       Y14, Y8, Y8
+	VFMADD231PD  constants<>+3232(SB), Y13, Y5
+	VSUBPD       Y9, Y14, Y11
+	VADDPD       Y14, Y9, Y9
+	VMOVDQU      Y9, 32(R14)
+	VMULPD       Y1, Y1, Y12
+	VMULPD       Y3, Y3, Y13
+	VMULPD       Y4, Y4, Y2
+	VMULPD       Y5, Y5, Y14
+	VMOVDQU      constants<>+3264(SB), Y9
+	VFMADD231PD  constants<>+3296(SB), Y12, Y9
+	VFMADD213PD  constants<>+3328(SB), Y12, Y9
+	VFMADD213PD  constants<>+3360(SB), Y12, Y9
+	VFMADD213PD  constants<>+3392(SB), Y12, Y9
+	VFMADD213PD  constants<>+3424(SB), Y12, Y9
+	VFMADD213PD  constants<>+2208(SB), Y1, Y12
+	VFMADD231PD  Y9, Y12, Y1
+	VMOVDQU      constants<>+3264(SB), Y9
+	VFMADD231PD  constants<>+3296(SB), Y13, Y9
+	VFMADD213PD  constants<>+3328(SB), Y13, Y9
+	VFMADD213PD  constants<>+3360(SB), Y13, Y9
+	VFMADD213PD  constants<>+3392(SB), Y13, Y9
+	VFMADD213PD  constants<>+3424(SB), Y13, Y9
+	VFMADD213PD  constants<>+2208(SB), Y3, Y13
+	VFMADD231PD  Y9, Y13, Y3
+	VMOVDQU      constants<>+3264(SB), Y9
+	VFMADD231PD  constants<>+3296(SB), Y2, Y9
+	VFMADD213PD  constants<>+3328(SB), Y2, Y9
+	VFMADD213PD  constants<>+3360(SB), Y2, Y9
+	VFMADD213PD  constants<>+3392(SB), Y2, Y9
+	VFMADD213PD  constants<>+3424(SB), Y2, Y9
+	VFMADD213PD  constants<>+2208(SB), Y4, Y2
+	VFMADD231PD  Y9, Y2, Y4
+	VMOVDQU      constants<>+3264(SB), Y2
+	VFMADD231PD  constants<>+3296(SB), Y14, Y2
+	VFMADD213PD  constants<>+3328(SB), Y14, Y2
+	VFMADD213PD  constants<>+3360(SB), Y14, Y2
+	VFMADD213PD  constants<>+3392(SB), Y14, Y2
+	VFMADD213PD  constants<>+3424(SB), Y14, Y2
+	VFMADD213PD  constants<>+2208(SB), Y5, Y14
+	VFMADD231PD  Y2, Y14, Y5
+	VMOVDQA      Y15, Y2
+	VFMSUB231PD  Y1, Y6, Y2
+	VFNMADD231PD Y1, Y15, Y6
+	VMOVDQA      Y0, Y1
+	VFMSUB231PD  Y3, Y7, Y1
+	VFNMADD231PD Y3, Y0, Y7
+	VMOVDQA      Y10, Y0
+	VFMSUB231PD  Y4, Y8, Y0
+	VFNMADD231PD Y4, Y10, Y8
+	VMOVDQA      Y11, Y3
+	VFMSUB231PD  32(R14), Y5, Y3
+	VFNMADD213PD 32(R14), Y5, Y11
+	VDIVPD       Y6, Y2, Y2
+	VDIVPD       Y7, Y1, Y1
+	VDIVPD       Y8, Y0, Y0
+	VMOVDQU      Y2, (CX)(R9*8)
+	VDIVPD       Y11, Y3, Y2
+	VMOVDQU      Y1, 32(CX)(R9*8)
+	VMOVDQU      Y0, 64(CX)(R9*8)
+	VMOVDQU      Y2, 96(CX)(R9*8)
+	ADDQ         $+16, R9
+	CMPQ         R9, BX
+	JLT          L8
 
-L5:
-	VMOVDQU constants<>+1568(SB), Y0
+L7:
+	VMOVDQU constants<>+1344(SB), Y0
 	VMOVDQU constants<>+3104(SB), Y1
 	VMOVDQU constants<>+3136(SB), Y2
 	VMOVDQU constants<>+3168(SB), Y3
@@ -5283,354 +4834,497 @@ L5:
 	VMOVDQU constants<>+3296(SB), Y6
 	VMOVDQU constants<>+3264(SB), Y7
 	VMOVDQU constants<>+3328(SB), Y8
-	VMOVDQU constants<>+3360(SB), Y9
-	VMOVDQU constants<>+3392(SB), Y10
-	CMPQ    SI, DX
-	JGE     L7
+	CMPQ    R9, DX
+	JGE     L9
 
-L8:
+L10:
 	// 1 chain
-	VMINPD       (AX)(SI*8), Y1, Y11
-	VMAXPD       Y11, Y2, Y11
-	VMOVDQA      Y3, Y12
-	VFMADD231PD  Y4, Y11, Y12
-	VSUBPD       Y3, Y12, Y13
-	VFMADD231PD  Y5, Y13, Y11
-	VMULPD       Y11, Y11, Y13
-	VMOVDQA      Y7, Y14
-	VFMADD231PD  Y6, Y13, Y14
-	VFMADD213PD  Y8, Y13, Y14
-	VFMADD213PD  Y9, Y13, Y14
-	VFMADD213PD  Y10, Y13, Y14
-	VFMADD213PD  constants<>+3424(SB), Y13, Y14
-	VFMADD213PD  constants<>+2240(SB), Y11, Y13
-	VFMADD231PD  Y14, Y13, Y11
-	VPSLLQ       $0x34, Y12, Y12
-	VSUBPD       Y12, Y0, Y13
-	VADDPD       Y0, Y12, Y12
-	VMOVDQA      Y13, Y14
-	VFMSUB231PD  Y11, Y12, Y14
-	VFNMADD231PD Y11, Y13, Y12
-	VDIVPD       Y12, Y14, Y11
-	VMOVDQU      Y11, (CX)(SI*8)
-	ADDQ         $+4, SI
-	CMPQ         SI, DX
-	JLT          L8
+	VMINPD       (AX)(R9*8), Y1, Y9
+	VMAXPD       Y9, Y2, Y9
+	VMOVDQA      Y3, Y10
+	VFMADD231PD  Y4, Y9, Y10
+	VSUBPD       Y3, Y10, Y11
+	VPSLLQ       $0x34, Y10, Y10
+	VSUBPD       Y10, Y0, Y12
+	VADDPD       Y0, Y10, Y10
+	VFMADD231PD  Y5, Y11, Y9
+	VMULPD       Y9, Y9, Y11
+	VMOVDQA      Y7, Y13
+	VFMADD231PD  Y6, Y11, Y13
+	VPXOR        X14, X14, X14
+	VFMADD231PD  Y11, Y9, Y14
+	VFMADD213PD  Y8, Y11, Y13
+	VFMADD213PD  constants<>+3360(SB), Y11, Y13
+	VFMADD213PD  constants<>+3392(SB), Y11, Y13
+	VFMADD213PD  constants<>+3424(SB), Y11, Y13
+	VFMADD231PD  Y13, Y14, Y9
+	VMOVDQA      Y12, Y11
+	VFMSUB231PD  Y9, Y10, Y11
+	VFNMADD231PD Y9, Y12, Y10
+	VDIVPD       Y10, Y11, Y9
+	VMOVDQU      Y9, (CX)(R9*8)
+	ADDQ         $+4, R9
+	CMPQ         R9, DX
+	JLT          L10
 
-L7:
-	VMOVDQU 160(R14), Y0
+L9:
+	VMOVDQU (R14), Y0
 	VMOVDQU Y0, (CX)(DX*8)
-	MOVQ    DI, done+32(FP)
+	MOVQ    DI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Pow_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Pow_1float32_avx512_c4(SB), $32-48
-	// line 54 in 4 chains of 16 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-63, AX
-	MOVQ         x_2+16(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         y_3+24(FP), BX
-	LEAQ         (BX)(DX*4), BX
-	MOVQ         dst_4+32(FP), SI
-	LEAQ         (SI)(DX*4), DX
-	MOVQ         $+0, SI
-	VPBROADCASTQ words<>+216(SB), Z0
-	VPXORQ       X1, X1, X1
-	CMPQ         SI, AX
-	JGE          L1
+L2:
+	// head
+	SHRQ         $0x03, SI
+	VMINPD       (AX)(SI*8), Y0, Y3
+	VMINPD       (AX), Y0, Y4
+	VMAXPD       Y4, Y2, Y4
+	VMAXPD       Y3, Y2, Y3
+	VMOVDQU      constants<>+3168(SB), Y6
+	VFMADD231PD  constants<>+3200(SB), Y4, Y6
+	VMOVDQU      constants<>+3168(SB), Y7
+	VFMADD231PD  constants<>+3200(SB), Y3, Y7
+	VSUBPD       constants<>+3168(SB), Y6, Y8
+	VPSLLQ       $0x34, Y6, Y6
+	VSUBPD       constants<>+3168(SB), Y7, Y9
+	VPSLLQ       $0x34, Y7, Y7
+	VSUBPD       Y6, Y5, Y10
+	VADDPD       Y5, Y6, Y6
+	VSUBPD       Y7, Y5, Y11
+	VFMADD231PD  constants<>+3232(SB), Y8, Y4
+	VADDPD       Y5, Y7, Y7
+	VFMADD231PD  constants<>+3232(SB), Y9, Y3
+	VMULPD       Y4, Y4, Y8
+	VMULPD       Y3, Y3, Y9
+	VMOVDQU      constants<>+3264(SB), Y12
+	VFMADD231PD  constants<>+3296(SB), Y8, Y12
+	VPXOR        X13, X13, X13
+	VFMADD231PD  Y8, Y4, Y13
+	VMOVDQU      constants<>+3264(SB), Y14
+	VFMADD231PD  constants<>+3296(SB), Y9, Y14
+	VPXOR        X15, X15, X15
+	VFMADD231PD  Y9, Y3, Y15
+	VFMADD213PD  constants<>+3328(SB), Y8, Y12
+	VFMADD213PD  constants<>+3328(SB), Y9, Y14
+	VFMADD213PD  constants<>+3360(SB), Y8, Y12
+	VFMADD213PD  constants<>+3360(SB), Y9, Y14
+	VFMADD213PD  constants<>+3392(SB), Y8, Y12
+	VFMADD213PD  constants<>+3392(SB), Y9, Y14
+	VFMADD213PD  constants<>+3424(SB), Y8, Y12
+	VFMADD213PD  constants<>+3424(SB), Y9, Y14
+	VFMADD231PD  Y12, Y13, Y4
+	VFMADD231PD  Y14, Y15, Y3
+	VMOVDQA      Y10, Y8
+	VFMSUB231PD  Y4, Y6, Y8
+	VFNMADD231PD Y4, Y10, Y6
+	VMOVDQA      Y11, Y4
+	VFMSUB231PD  Y3, Y7, Y4
+	VFNMADD231PD Y3, Y11, Y7
+	VDIVPD       Y6, Y8, Y3
+	VDIVPD       Y7, Y4, Y4
+	VMOVDQU      Y3, (CX)
+	VMOVDQU      Y4, (CX)(SI*8)
+	LEAQ         4(SI), R9
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*8), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-7, R8
+	CMPQ    R9, R8
+	JGE     L5
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 4 lanes, streaming
+	// dst[i] = T(math.Tanh(float64(x[i])))
+	VMINPD       (AX)(R9*8), Y0, Y1
+	VMAXPD       Y1, Y2, Y1
+	VMINPD       32(AX)(R9*8), Y0, Y3
+	VMAXPD       Y3, Y2, Y3
+	VMOVDQU      constants<>+3168(SB), Y4
+	VFMADD231PD  constants<>+3200(SB), Y1, Y4
+	VMOVDQU      constants<>+3168(SB), Y6
+	VFMADD231PD  constants<>+3200(SB), Y3, Y6
+	VSUBPD       constants<>+3168(SB), Y4, Y7
+	VSUBPD       constants<>+3168(SB), Y6, Y8
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y6, Y6
+	VSUBPD       Y4, Y5, Y9
+	VADDPD       Y5, Y4, Y4
+	VSUBPD       Y6, Y5, Y10
+	VADDPD       Y5, Y6, Y6
+	VFMADD231PD  constants<>+3232(SB), Y7, Y1
+	VFMADD231PD  constants<>+3232(SB), Y8, Y3
+	VMULPD       Y1, Y1, Y7
+	VMULPD       Y3, Y3, Y8
+	VMOVDQU      constants<>+3264(SB), Y11
+	VFMADD231PD  constants<>+3296(SB), Y7, Y11
+	VMOVDQU      constants<>+3264(SB), Y12
+	VFMADD231PD  constants<>+3296(SB), Y8, Y12
+	VPXOR        X13, X13, X13
+	VFMADD231PD  Y7, Y1, Y13
+	VPXOR        X14, X14, X14
+	VFMADD231PD  Y8, Y3, Y14
+	VFMADD213PD  constants<>+3328(SB), Y7, Y11
+	VFMADD213PD  constants<>+3328(SB), Y8, Y12
+	VFMADD213PD  constants<>+3360(SB), Y7, Y11
+	VFMADD213PD  constants<>+3360(SB), Y8, Y12
+	VFMADD213PD  constants<>+3392(SB), Y7, Y11
+	VFMADD213PD  constants<>+3392(SB), Y8, Y12
+	VFMADD213PD  constants<>+3424(SB), Y7, Y11
+	VFMADD213PD  constants<>+3424(SB), Y8, Y12
+	VFMADD231PD  Y11, Y13, Y1
+	VFMADD231PD  Y12, Y14, Y3
+	VMOVDQA      Y9, Y7
+	VFMSUB231PD  Y1, Y4, Y7
+	VFNMADD231PD Y1, Y9, Y4
+	VMOVDQA      Y10, Y1
+	VFMSUB231PD  Y3, Y6, Y1
+	VFNMADD231PD Y3, Y10, Y6
+	VDIVPD       Y4, Y7, Y3
+	VDIVPD       Y6, Y1, Y1
+	VMOVNTDQ     Y3, (CX)(R9*8)
+	VMOVNTDQ     Y1, 32(CX)(R9*8)
+	ADDQ         $+8, R9
+	CMPQ         R9, R8
+	JLT          L6
+	SFENCE
+
+L5:
+	VMOVDQU (R14), Y1
+	JMP     L3
+
+// func kerngen_Pow_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Pow_1float32_avx512_c4(SB), $1024-48
+	LEAQ 63(SP), R14
+	ANDQ $-64, R14
+
+	// line 54 in 4 chains of 16 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-63, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(DX*4), BX
+	MOVQ    dst_4+32(FP), SI
+	LEAQ    (SI)(DX*4), DX
+	MOVQ    $+0, SI
+	CMPQ    SI, AX
+	JGE     L1
+	NOP
+	PCALIGN $0x20
 
 L2:
 	// 4 chains of 16 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
-	VMOVDQU64        (BX)(SI*4), Z2
+	VMOVDQU64        (BX)(SI*4), Z0
+	VRNDSCALEPS      $0x08, Z0, Z1
+	VMOVDQU64        64(BX)(SI*4), Z2
 	VRNDSCALEPS      $0x08, Z2, Z3
-	VMOVDQU64        64(BX)(SI*4), Z4
+	VMOVDQU64        128(BX)(SI*4), Z4
 	VRNDSCALEPS      $0x08, Z4, Z5
-	VMOVDQU64        128(BX)(SI*4), Z6
+	VMOVDQU64        192(BX)(SI*4), Z6
 	VRNDSCALEPS      $0x08, Z6, Z7
-	VMOVDQU64        192(BX)(SI*4), Z8
-	VRNDSCALEPS      $0x08, Z8, Z9
-	VCMPPS           $0x00, Z3, Z2, K1
-	VCMPPS           $0x00, Z5, Z4, K2
-	VCMPPS           $0x00, Z7, Z6, K3
-	KMOVQ            K3, 8(SP)
-	VCMPPS           $0x00, Z9, Z8, K4
-	KMOVQ            K4, 16(SP)
+	VMULPS.BCST      words<>+648(SB), Z0, Z8
+	VMOVDQU64        (CX)(SI*4), Z9
+	VMOVDQU64        Z9, 384(R14)
+	VCMPPS.BCST      $0x00, words<>+632(SB), Z9, K1
+	VMULPS.BCST      words<>+648(SB), Z2, Z10
+	VCMPPS           $0x00, Z1, Z0, K2
+	VCMPPS           $0x00, Z3, Z2, K3
+	VCMPPS           $0x00, Z5, Z4, K4
+	VMULPS.BCST      words<>+648(SB), Z4, Z1
+	VCMPPS           $0x00, Z7, Z6, K5
 	VPBROADCASTQ     words<>+816(SB), Z3
-	VPBLENDMD.BCST   words<>+504(SB), Z3, K1, Z5
-	VPBLENDMD.BCST   words<>+504(SB), Z3, K2, Z7
-	VPBLENDMD.BCST   words<>+504(SB), Z3, K3, Z9
-	VPBLENDMD.BCST   words<>+504(SB), Z3, K4, Z10
-	VMOVDQU64        (CX)(SI*4), Z11
-	VPANDQ           Z11, Z5, Z5
-	VMOVDQU64        64(CX)(SI*4), Z12
-	VPANDQ           Z12, Z7, Z7
-	VMOVDQU64        128(CX)(SI*4), Z13
-	VPANDQ           Z13, Z9, Z9
-	VMOVDQU64        192(CX)(SI*4), Z14
-	VPANDQ           Z14, Z10, Z10
-	VPADDD.BCST      words<>+232(SB), Z5, Z16
+	VPBLENDMD.BCST   words<>+488(SB), Z3, K2, Z5
+	VPANDQ           Z9, Z5, Z5
+	VPXORQ           X7, X7, X7
+	VCMPPS           $0x11, Z0, Z7, K1, K1
+	VPBLENDMD.BCST   words<>+488(SB), Z3, K3, Z11
+	VPBLENDMD.BCST   words<>+488(SB), Z3, K4, Z12
+	VPADDD.BCST      words<>+232(SB), Z5, Z13
+	VMOVDQU64        64(CX)(SI*4), Z14
+	VMOVDQU64        Z14, 448(R14)
+	VPANDQ           Z14, Z11, Z11
+	VPBLENDMD.BCST   words<>+488(SB), Z3, K5, Z16
+	VMOVDQU64        128(CX)(SI*4), Z17
+	VMOVDQU64        Z17, 640(R14)
+	VPANDQ           Z17, Z12, Z12
+	VPSRAD           $0x17, Z13, Z18
+	VPANDQ.BCST      words<>+240(SB), Z13, Z13
+	VCVTDQ2PS        Z18, Z18
+	VPADDD.BCST      words<>+248(SB), Z13, Z13
+	VPADDD.BCST      words<>+232(SB), Z11, Z19
+	VMOVDQU64        192(CX)(SI*4), Z20
+	VPANDQ           Z20, Z16, Z16
+	VSUBPS.BCST      words<>+216(SB), Z13, Z21
+	VADDPS.BCST      words<>+216(SB), Z13, Z13
+	VPADDD.BCST      words<>+232(SB), Z12, Z22
+	VPANDQ.BCST      words<>+240(SB), Z19, Z23
+	VPSRAD           $0x17, Z19, Z19
+	VPADDD.BCST      words<>+248(SB), Z23, Z23
+	VCVTDQ2PS        Z19, Z19
+	VPSRAD           $0x17, Z22, Z24
+	VPANDQ.BCST      words<>+240(SB), Z22, Z22
+	VCVTDQ2PS        Z24, Z24
+	VPADDD.BCST      words<>+248(SB), Z22, Z22
+	VSUBPS.BCST      words<>+216(SB), Z23, Z25
+	VADDPS.BCST      words<>+216(SB), Z23, Z23
+	VDIVPS           Z13, Z21, Z13
+	VPADDD.BCST      words<>+232(SB), Z16, Z26
+	VSUBPS.BCST      words<>+216(SB), Z22, Z27
+	VADDPS.BCST      words<>+216(SB), Z22, Z22
 	VPADDD.BCST      words<>+224(SB), Z5, Z5
-	VPANDQ.BCST      words<>+240(SB), Z16, Z17
-	VPADDD.BCST      words<>+248(SB), Z17, Z17
-	VPSRAD           $0x17, Z16, Z16
-	VCVTDQ2PS        Z16, Z16
-	VSUBPS           Z0, Z17, Z18
-	VADDPS           Z0, Z17, Z17
-	VDIVPS           Z17, Z18, Z17
-	VMULPS           Z17, Z17, Z19
-	VPBROADCASTQ     words<>+824(SB), Z20
-	VFMADD231PS.BCST words<>+832(SB), Z19, Z20
-	VFMADD213PS.BCST words<>+840(SB), Z19, Z20
-	VFMADD213PS.BCST words<>+848(SB), Z19, Z20
-	VFMADD213PS.BCST words<>+856(SB), Z19, Z20
-	VSUBPS           Z17, Z19, Z19
-	VPBROADCASTQ     words<>+24(SB), Z21
-	VFMADD231PS.BCST words<>+24(SB), Z19, Z21
-	VMOVDQA64        Z18, Z19
-	VFMADD231PS.BCST words<>+864(SB), Z17, Z19
-	VFNMADD231PS     Z18, Z17, Z19
-	VMULPS.BCST      words<>+688(SB), Z17, Z18
-	VMOVDQA64        Z18, Z22
-	VFMSUB231PS.BCST words<>+688(SB), Z17, Z22
-	VFMADD231PS      Z21, Z19, Z22
-	VFMADD231PS      Z20, Z17, Z22
-	VMULPS           Z22, Z2, Z17
-	VADDPS           Z22, Z18, Z19
-	VADDPS           Z19, Z16, Z19
-	VMULPS           Z19, Z2, Z19
-	VPANDQ.BCST      words<>+504(SB), Z17, Z20
-	VPANDQ.BCST      words<>+504(SB), Z19, Z21
-	VPBROADCASTQ     words<>+208(SB), Z22
-	VPCMPD           $0x01, Z5, Z22, K5
-	VCMPPS.BCST      $0x11, words<>+872(SB), Z21, K5, K5
-	VCMPPS.BCST      $0x11, words<>+648(SB), Z20, K5, K5
-	VCMPPS           $0x00, Z1, Z11, K6
-	VCMPPS           $0x11, Z2, Z1, K6, K6
-	KORW             K5, K6, K5
-	VPADDD.BCST      words<>+232(SB), Z9, Z5
-	VPADDD.BCST      words<>+224(SB), Z9, Z9
-	VPANDQ.BCST      words<>+240(SB), Z5, Z20
-	VPADDD.BCST      words<>+248(SB), Z20, Z20
-	VPSRAD           $0x17, Z5, Z5
-	VCVTDQ2PS        Z5, Z5
-	VSUBPS           Z0, Z20, Z21
-	VADDPS           Z0, Z20, Z20
-	VDIVPS           Z20, Z21, Z20
-	VMULPS           Z20, Z20, Z23
-	VPBROADCASTQ     words<>+824(SB), Z24
-	VFMADD231PS.BCST words<>+832(SB), Z23, Z24
-	VFMADD213PS.BCST words<>+840(SB), Z23, Z24
-	VFMADD213PS.BCST words<>+848(SB), Z23, Z24
-	VFMADD213PS.BCST words<>+856(SB), Z23, Z24
-	VSUBPS           Z20, Z23, Z23
-	VPBROADCASTQ     words<>+24(SB), Z25
-	VFMADD231PS.BCST words<>+24(SB), Z23, Z25
-	VMOVDQA64        Z21, Z23
-	VFMADD231PS.BCST words<>+864(SB), Z20, Z23
-	VFNMADD231PS     Z21, Z20, Z23
-	VMULPS.BCST      words<>+688(SB), Z20, Z21
-	VMOVDQA64        Z21, Z26
-	VFMSUB231PS.BCST words<>+688(SB), Z20, Z26
-	VFMADD231PS      Z25, Z23, Z26
-	VFMADD231PS      Z24, Z20, Z26
-	VMULPS           Z26, Z6, Z20
-	VADDPS           Z26, Z21, Z23
-	VADDPS           Z23, Z5, Z23
-	VMULPS           Z23, Z6, Z23
-	VPANDQ.BCST      words<>+504(SB), Z20, Z24
-	VPANDQ.BCST      words<>+504(SB), Z23, Z25
-	VPCMPD           $0x01, Z9, Z22, K7
-	VCMPPS.BCST      $0x11, words<>+872(SB), Z25, K7, K7
-	VCMPPS.BCST      $0x11, words<>+648(SB), Z24, K7, K7
-	VCMPPS           $0x00, Z1, Z13, K4
-	VCMPPS           $0x11, Z6, Z1, K4, K4
-	KMOVQ            K4, 24(SP)
-	KORW             K7, K4, K7
-	KANDW            K5, K7, K5
-	VPADDD.BCST      words<>+232(SB), Z7, Z9
-	VPADDD.BCST      words<>+224(SB), Z7, Z7
-	VPANDQ.BCST      words<>+240(SB), Z9, Z24
-	VPADDD.BCST      words<>+248(SB), Z24, Z24
-	VPSRAD           $0x17, Z9, Z9
-	VCVTDQ2PS        Z9, Z9
-	VSUBPS           Z0, Z24, Z25
-	VADDPS           Z0, Z24, Z24
-	VDIVPS           Z24, Z25, Z24
-	VMULPS           Z24, Z24, Z26
-	VPBROADCASTQ     words<>+824(SB), Z27
-	VFMADD231PS.BCST words<>+832(SB), Z26, Z27
-	VFMADD213PS.BCST words<>+840(SB), Z26, Z27
-	VFMADD213PS.BCST words<>+848(SB), Z26, Z27
-	VFMADD213PS.BCST words<>+856(SB), Z26, Z27
-	VSUBPS           Z24, Z26, Z26
-	VPBROADCASTQ     words<>+24(SB), Z28
-	VFMADD231PS.BCST words<>+24(SB), Z26, Z28
-	VMOVDQA64        Z25, Z26
-	VFMADD231PS.BCST words<>+864(SB), Z24, Z26
-	VFNMADD231PS     Z25, Z24, Z26
-	VMULPS.BCST      words<>+688(SB), Z24, Z25
-	VMOVDQA64        Z25, Z29
-	VFMSUB231PS.BCST words<>+688(SB), Z24, Z29
-	VFMADD231PS      Z28, Z26, Z29
-	VFMADD231PS      Z27, Z24, Z29
-	VMULPS           Z29, Z4, Z24
-	VADDPS           Z29, Z25, Z26
-	VADDPS           Z26, Z9, Z26
-	VMULPS           Z26, Z4, Z26
-	VPANDQ.BCST      words<>+504(SB), Z24, Z27
-	VPANDQ.BCST      words<>+504(SB), Z26, Z28
-	VPCMPD           $0x01, Z7, Z22, K7
-	VCMPPS.BCST      $0x11, words<>+872(SB), Z28, K7, K7
-	VCMPPS.BCST      $0x11, words<>+648(SB), Z27, K7, K7
-	VCMPPS           $0x00, Z1, Z12, K4
-	VCMPPS           $0x11, Z4, Z1, K4, K4
-	KMOVQ            K4, (SP)
-	KORW             K7, K4, K7
-	VPADDD.BCST      words<>+232(SB), Z10, Z7
-	VPADDD.BCST      words<>+224(SB), Z10, Z10
-	VPANDQ.BCST      words<>+240(SB), Z7, Z27
-	VPADDD.BCST      words<>+248(SB), Z27, Z27
-	VPSRAD           $0x17, Z7, Z7
-	VCVTDQ2PS        Z7, Z7
-	VSUBPS           Z0, Z27, Z28
-	VADDPS           Z0, Z27, Z27
-	VDIVPS           Z27, Z28, Z27
-	VMULPS           Z27, Z27, Z29
-	VPBROADCASTQ     words<>+824(SB), Z30
-	VFMADD231PS.BCST words<>+832(SB), Z29, Z30
-	VFMADD213PS.BCST words<>+840(SB), Z29, Z30
-	VFMADD213PS.BCST words<>+848(SB), Z29, Z30
-	VFMADD213PS.BCST words<>+856(SB), Z29, Z30
-	VSUBPS           Z27, Z29, Z29
-	VPBROADCASTQ     words<>+24(SB), Z31
-	VFMADD231PS.BCST words<>+24(SB), Z29, Z31
-	VMOVDQA64        Z28, Z29
-	VFMADD231PS.BCST words<>+864(SB), Z27, Z29
-	VFNMADD231PS     Z28, Z27, Z29
-	VMULPS.BCST      words<>+688(SB), Z27, Z28
-	VMOVDQA64        Z28, Z3
-	VFMSUB231PS.BCST words<>+688(SB), Z27, Z3
-	VFMADD231PS      Z31, Z29, Z3
-	VFMADD231PS      Z30, Z27, Z3
-	VMULPS           Z3, Z8, Z27
-	VADDPS           Z3, Z28, Z3
-	VADDPS           Z3, Z7, Z3
-	VMULPS           Z3, Z8, Z3
-	VPANDQ.BCST      words<>+504(SB), Z27, Z29
-	VPANDQ.BCST      words<>+504(SB), Z3, Z30
-	VPCMPD           $0x01, Z10, Z22, K3
-	VCMPPS.BCST      $0x11, words<>+872(SB), Z30, K3, K3
-	VCMPPS.BCST      $0x11, words<>+648(SB), Z29, K3, K3
-	VCMPPS           $0x00, Z1, Z14, K4
-	VCMPPS           $0x11, Z8, Z1, K4, K4
-	KORW             K3, K4, K3
-	KANDW            K7, K3, K3
-	KANDW            K5, K3, K3
-	KNOTW            K3, K3
-	KORTESTW         K3, K3
-	JNE              L1
-	VADDPS.BCST      words<>+880(SB), Z19, Z10
-	VADDPS.BCST      words<>+880(SB), Z26, Z19
-	VADDPS.BCST      words<>+880(SB), Z23, Z23
-	VADDPS.BCST      words<>+880(SB), Z3, Z3
-	VMULPS.BCST      words<>+648(SB), Z2, Z26
-	VRNDSCALEPS      $0x08, Z26, Z29
-	VCMPPS           $0x04, Z29, Z26, K1, K1
-	VMOVDQU32.Z      constants<>+3456(SB), K1, Z26
-	VCMPPS           $0x00, Z0, Z2, K1
-	KORW             K6, K1, K1
-	VPANDQ.BCST      words<>+504(SB), Z11, Z29
-	VSUBPS.BCST      words<>+880(SB), Z10, Z30
-	VFMSUB231PS      Z16, Z2, Z30
-	VFMADD231PS      Z18, Z2, Z30
-	VADDPS           Z30, Z17, Z2
-	VPSLLD           $0x17, Z10, Z10
-	VPBROADCASTQ     words<>+888(SB), Z16
-	VFMADD231PS.BCST words<>+896(SB), Z2, Z16
-	VFMADD213PS.BCST words<>+904(SB), Z2, Z16
-	VFMADD213PS.BCST words<>+912(SB), Z2, Z16
-	VFMADD213PS.BCST words<>+920(SB), Z2, Z16
-	VFMADD213PS.BCST words<>+88(SB), Z2, Z16
-	VPADDD           Z10, Z16, Z2
-	VPBLENDMD        Z29, Z2, K1, Z2
-	VPTERNLOGQ       $0xea, Z2, Z26, Z11
-	VMOVDQU64        Z11, (DX)(SI*4)
-	VMULPS.BCST      words<>+648(SB), Z4, Z2
-	VRNDSCALEPS      $0x08, Z2, Z10
-	VCMPPS           $0x04, Z10, Z2, K2, K1
-	VMOVDQU32.Z      constants<>+3456(SB), K1, Z2
-	VCMPPS           $0x00, Z0, Z4, K1
-	KMOVQ            (SP), K2
-	KORW             K2, K1, K1
-	VPANDQ.BCST      words<>+504(SB), Z12, Z10
-	VSUBPS.BCST      words<>+880(SB), Z19, Z11
-	VFMSUB231PS      Z9, Z4, Z11
-	VFMADD231PS      Z25, Z4, Z11
-	VADDPS           Z11, Z24, Z4
-	VPSLLD           $0x17, Z19, Z9
-	VPBROADCASTQ     words<>+888(SB), Z11
-	VFMADD231PS.BCST words<>+896(SB), Z4, Z11
-	VFMADD213PS.BCST words<>+904(SB), Z4, Z11
-	VFMADD213PS.BCST words<>+912(SB), Z4, Z11
-	VFMADD213PS.BCST words<>+920(SB), Z4, Z11
-	VFMADD213PS.BCST words<>+88(SB), Z4, Z11
-	VPADDD           Z9, Z11, Z4
-	VPBLENDMD        Z10, Z4, K1, Z4
-	VPTERNLOGQ       $0xea, Z4, Z2, Z12
-	VMOVDQU64        Z12, 64(DX)(SI*4)
-	VMULPS.BCST      words<>+648(SB), Z6, Z2
-	VRNDSCALEPS      $0x08, Z2, Z4
-	KMOVQ            8(SP), K1
-	VCMPPS           $0x04, Z4, Z2, K1, K1
-	VMULPS.BCST      words<>+648(SB), Z8, Z2
-	VMOVDQU32.Z      constants<>+3456(SB), K1, Z4
-	VRNDSCALEPS      $0x08, Z2, Z9
-	KMOVQ            16(SP), K1
-	VCMPPS           $0x04, Z9, Z2, K1, K1
-	VMOVDQU32.Z      constants<>+3456(SB), K1, Z2
-	VSUBPS.BCST      words<>+880(SB), Z23, Z9
-	VSUBPS.BCST      words<>+880(SB), Z3, Z10
-	VFMSUB231PS      Z5, Z6, Z9
-	VFMSUB231PS      Z7, Z8, Z10
-	VFMADD231PS      Z21, Z6, Z9
-	VFMADD231PS      Z28, Z8, Z10
-	VADDPS           Z9, Z20, Z5
-	VADDPS           Z10, Z27, Z7
-	VPBROADCASTQ     words<>+888(SB), Z9
-	VFMADD231PS.BCST words<>+896(SB), Z5, Z9
-	VPBROADCASTQ     words<>+888(SB), Z10
-	VFMADD231PS.BCST words<>+896(SB), Z7, Z10
-	VFMADD213PS.BCST words<>+904(SB), Z5, Z9
-	VFMADD213PS.BCST words<>+904(SB), Z7, Z10
-	VFMADD213PS.BCST words<>+912(SB), Z5, Z9
-	VFMADD213PS.BCST words<>+912(SB), Z7, Z10
-	VFMADD213PS.BCST words<>+920(SB), Z5, Z9
-	VFMADD213PS.BCST words<>+920(SB), Z7, Z10
-	VFMADD213PS.BCST words<>+88(SB), Z5, Z9
-	VFMADD213PS.BCST words<>+88(SB), Z7, Z10
-	VPSLLD           $0x17, Z23, Z5
+	VPANDQ.BCST      words<>+240(SB), Z26, Z28
+	VPSRAD           $0x17, Z26, Z26
+	VPADDD.BCST      words<>+248(SB), Z28, Z28
+	VCVTDQ2PS        Z26, Z26
+	VMULPS.BCST      words<>+648(SB), Z6, Z29
+	VPADDD.BCST      words<>+224(SB), Z11, Z11
+	VMOVDQU64        Z11, 64(R14)
+	VSUBPS.BCST      words<>+216(SB), Z28, Z30
+	VADDPS.BCST      words<>+216(SB), Z28, Z28
+	VPADDD.BCST      words<>+224(SB), Z12, Z12
+	VMOVDQU64        Z12, 128(R14)
+	VPADDD.BCST      words<>+224(SB), Z16, Z16
+	VMOVDQU64        Z16, 192(R14)
+	VRNDSCALEPS      $0x08, Z8, Z31
+	VPANDQ.BCST      words<>+488(SB), Z9, Z3
+	VMOVDQU64        Z3, 256(R14)
+	VCMPPS           $0x04, Z31, Z8, K2, K2
+	VMOVDQU32.Z      constants<>+3456(SB), K2, Z8
+	VMOVDQU64        Z8, 320(R14)
+	VDIVPS           Z23, Z25, Z23
+	VRNDSCALEPS      $0x08, Z10, Z31
+	VCMPPS           $0x04, Z31, Z10, K3, K2
+	VMULPS           Z13, Z13, Z10
+	VMULPS.BCST      words<>+688(SB), Z13, Z31
+	VMOVDQU32.Z      constants<>+3456(SB), K2, Z7
+	VMOVDQU64        Z7, 576(R14)
+	VMOVDQA64        Z21, Z7
+	VFMADD231PS.BCST words<>+824(SB), Z13, Z7
+	VPBROADCASTQ     words<>+832(SB), Z8
+	VFMADD231PS.BCST words<>+840(SB), Z10, Z8
+	VSUBPS           Z13, Z10, Z9
+	VMOVDQA64        Z31, Z3
+	VFMSUB231PS.BCST words<>+688(SB), Z13, Z3
+	VFNMADD231PS     Z21, Z13, Z7
+	VDIVPS           Z22, Z27, Z21
+	VFMADD213PS.BCST words<>+848(SB), Z10, Z8
+	VPBROADCASTQ     words<>+24(SB), Z22
+	VFMADD231PS.BCST words<>+24(SB), Z9, Z22
+	VRNDSCALEPS      $0x08, Z1, Z9
+	VFMADD231PS      Z22, Z7, Z3
+	VCMPPS           $0x04, Z9, Z1, K4, K2
+	VMOVDQU32.Z      constants<>+3456(SB), K2, Z1
+	VMOVDQU64        Z1, 768(R14)
+	VFMADD213PS.BCST words<>+856(SB), Z10, Z8
+	VMULPS           Z23, Z23, Z7
+	VMULPS.BCST      words<>+688(SB), Z23, Z9
+	VMOVDQA64        Z25, Z22
+	VFMADD231PS.BCST words<>+824(SB), Z23, Z22
+	VFMADD213PS.BCST words<>+864(SB), Z8, Z10
+	VDIVPS           Z28, Z30, Z8
+	VFNMADD231PS     Z25, Z23, Z22
+	VSUBPS           Z23, Z7, Z25
+	VFMADD231PS      Z10, Z13, Z3
+	VPBROADCASTQ     words<>+24(SB), Z10
+	VFMADD231PS.BCST words<>+24(SB), Z25, Z10
+	VRNDSCALEPS      $0x08, Z29, Z13
+	VMULPS           Z21, Z21, Z25
+	VCMPPS           $0x04, Z13, Z29, K5, K2
+	VPBROADCASTQ     words<>+832(SB), Z13
+	VFMADD231PS.BCST words<>+840(SB), Z7, Z13
+	VMULPS.BCST      words<>+688(SB), Z21, Z28
+	VMOVDQU32.Z      constants<>+3456(SB), K2, Z29
+	VMOVDQU64        Z29, 896(R14)
+	VFMADD213PS.BCST words<>+848(SB), Z7, Z13
+	VSUBPS           Z21, Z25, Z29
+	VADDPS           Z3, Z31, Z1
+	VMULPS           Z3, Z0, Z3
+	VPBROADCASTQ     words<>+832(SB), Z16
+	VFMADD231PS.BCST words<>+840(SB), Z25, Z16
+	VMULPS           Z8, Z8, Z12
+	VPANDQ.BCST      words<>+488(SB), Z14, Z11
+	VMOVDQU64        Z11, 512(R14)
+	VMOVDQA64        Z27, Z11
+	VFMADD231PS.BCST words<>+824(SB), Z21, Z11
+	VPBROADCASTQ     words<>+24(SB), Z14
+	VFMADD231PS.BCST words<>+24(SB), Z29, Z14
+	VFMADD213PS.BCST words<>+856(SB), Z7, Z13
+	VADDPS           Z1, Z18, Z1
+	VFNMADD231PS     Z27, Z21, Z11
+	VFMADD213PS.BCST words<>+848(SB), Z25, Z16
+	VSUBPS           Z8, Z12, Z27
+	VFMADD213PS.BCST words<>+864(SB), Z13, Z7
+	VMULPS           Z1, Z0, Z1
+	VPBROADCASTQ     words<>+24(SB), Z13
+	VFMADD231PS.BCST words<>+24(SB), Z27, Z13
+	VFMADD213PS.BCST words<>+856(SB), Z25, Z16
+	VPANDQ.BCST      words<>+488(SB), Z3, Z27
+	VMOVDQU64        Z27, (R14)
+	VPBROADCASTQ     words<>+832(SB), Z29
+	VFMADD231PS.BCST words<>+840(SB), Z12, Z29
+	VPANDQ.BCST      words<>+488(SB), Z17, Z27
+	VMOVDQU64        Z27, 704(R14)
+	VMULPS.BCST      words<>+688(SB), Z8, Z27
+	VPANDQ.BCST      words<>+488(SB), Z20, Z17
+	VMOVDQU64        Z17, 832(R14)
+	VMOVDQA64        Z30, Z17
+	VFMADD231PS.BCST words<>+824(SB), Z8, Z17
+	VFMADD213PS.BCST words<>+864(SB), Z16, Z25
+	VFNMADD231PS     Z30, Z8, Z17
+	VFMADD213PS.BCST words<>+848(SB), Z12, Z29
+	VADDPS.BCST      words<>+872(SB), Z1, Z16
+	VPANDQ.BCST      words<>+488(SB), Z1, Z1
+	VMOVDQA64        Z9, Z30
+	VFMSUB231PS.BCST words<>+688(SB), Z23, Z30
+	VFMADD231PS      Z10, Z22, Z30
+	VFMADD213PS.BCST words<>+856(SB), Z12, Z29
+	VSUBPS.BCST      words<>+872(SB), Z16, Z10
+	VPSLLD           $0x17, Z16, Z16
+	VFMADD231PS      Z7, Z23, Z30
+	VFMADD213PS.BCST words<>+864(SB), Z29, Z12
+	VFMSUB231PS      Z18, Z0, Z10
+	VMOVDQA64        Z28, Z7
+	VFMSUB231PS.BCST words<>+688(SB), Z21, Z7
+	VFMADD231PS      Z14, Z11, Z7
+	VFMADD231PS      Z31, Z0, Z10
+	VADDPS           Z30, Z9, Z11
+	VMULPS           Z30, Z2, Z14
+	VFMADD231PS      Z25, Z21, Z7
+	VADDPS           Z11, Z19, Z11
+	VADDPS           Z10, Z3, Z3
+	VMOVDQA64        Z27, Z10
+	VFMSUB231PS.BCST words<>+688(SB), Z8, Z10
+	VFMADD231PS      Z13, Z17, Z10
+	VMULPS           Z11, Z2, Z11
+	VADDPS           Z7, Z28, Z13
+	VMULPS           Z7, Z4, Z7
+	VFMADD231PS      Z12, Z8, Z10
+	VADDPS           Z13, Z24, Z8
+	VPANDQ.BCST      words<>+488(SB), Z14, Z12
+	VADDPS.BCST      words<>+872(SB), Z11, Z13
+	VPANDQ.BCST      words<>+488(SB), Z11, Z11
+	VPBROADCASTQ     words<>+880(SB), Z17
+	VFMADD231PS.BCST words<>+888(SB), Z3, Z17
+	VPANDQ.BCST      words<>+488(SB), Z7, Z18
+	VMULPS           Z8, Z4, Z8
+	VFMADD213PS.BCST words<>+896(SB), Z3, Z17
+	VADDPS           Z10, Z27, Z21
+	VMULPS           Z10, Z6, Z10
+	VSUBPS.BCST      words<>+872(SB), Z13, Z22
+	VPSLLD           $0x17, Z13, Z13
+	VFMSUB231PS      Z19, Z2, Z22
+	VADDPS           Z21, Z26, Z19
+	VPANDQ.BCST      words<>+488(SB), Z8, Z21
+	VADDPS.BCST      words<>+872(SB), Z8, Z8
+	VFMADD213PS.BCST words<>+904(SB), Z3, Z17
+	VPANDQ.BCST      words<>+488(SB), Z10, Z23
+	VFMADD231PS      Z9, Z2, Z22
+	VMULPS           Z19, Z6, Z9
+	VSUBPS.BCST      words<>+872(SB), Z8, Z19
+	VPSLLD           $0x17, Z8, Z8
+	VFMADD213PS.BCST words<>+912(SB), Z3, Z17
+	VFMSUB231PS      Z24, Z4, Z19
+	VADDPS           Z22, Z14, Z14
+	VFMADD213PS.BCST words<>+88(SB), Z3, Z17
+	VADDPS.BCST      words<>+872(SB), Z9, Z3
+	VPANDQ.BCST      words<>+488(SB), Z9, Z9
+	VFMADD231PS      Z28, Z4, Z19
+	VPADDD           Z16, Z17, Z16
+	VSUBPS.BCST      words<>+872(SB), Z3, Z17
 	VPSLLD           $0x17, Z3, Z3
-	VPADDD           Z5, Z9, Z5
-	VPADDD           Z3, Z10, Z3
-	VCMPPS           $0x00, Z0, Z6, K1
-	VCMPPS           $0x00, Z0, Z8, K2
-	KMOVQ            24(SP), K3
-	KORW             K3, K1, K1
-	KORW             K4, K2, K2
-	VPANDQ.BCST      words<>+504(SB), Z13, Z6
-	VPANDQ.BCST      words<>+504(SB), Z14, Z7
-	VPBLENDMD        Z6, Z5, K1, Z5
-	VPBLENDMD        Z7, Z3, K2, Z3
-	VPTERNLOGQ       $0xea, Z5, Z4, Z13
-	VPTERNLOGQ       $0xea, Z3, Z2, Z14
-	VMOVDQU64        Z13, 128(DX)(SI*4)
-	VMOVDQU64        Z14, 192(DX)(SI*4)
+	VPBROADCASTQ     words<>+880(SB), Z22
+	VFMADD231PS.BCST words<>+888(SB), Z14, Z22
+	VADDPS           Z19, Z7, Z7
+	VFMSUB231PS      Z26, Z6, Z17
+	VFMADD213PS.BCST words<>+896(SB), Z14, Z22
+	VFMADD231PS      Z27, Z6, Z17
+	VFMADD213PS.BCST words<>+904(SB), Z14, Z22
+	VPBROADCASTQ     words<>+880(SB), Z19
+	VFMADD231PS.BCST words<>+888(SB), Z7, Z19
+	VADDPS           Z17, Z10, Z10
+	VFMADD213PS.BCST words<>+912(SB), Z14, Z22
+	VFMADD213PS.BCST words<>+896(SB), Z7, Z19
+	VFMADD213PS.BCST words<>+88(SB), Z14, Z22
+	VFMADD213PS.BCST words<>+904(SB), Z7, Z19
+	VPBROADCASTQ     words<>+880(SB), Z14
+	VFMADD231PS.BCST words<>+888(SB), Z10, Z14
+	VPADDD           Z13, Z22, Z13
+	VFMADD213PS.BCST words<>+912(SB), Z7, Z19
+	VFMADD213PS.BCST words<>+896(SB), Z10, Z14
+	VFMADD213PS.BCST words<>+88(SB), Z7, Z19
+	VFMADD213PS.BCST words<>+904(SB), Z10, Z14
+	VPADDD           Z8, Z19, Z7
+	VFMADD213PS.BCST words<>+912(SB), Z10, Z14
+	VPBROADCASTQ     words<>+208(SB), Z8
+	VPCMPD           $0x01, Z5, Z8, K2
+	VCMPPS.BCST      $0x11, words<>+920(SB), Z1, K2, K2
+	VFMADD213PS.BCST words<>+88(SB), Z10, Z14
+	VMOVDQU64        (R14), Z1
+	VCMPPS.BCST      $0x11, words<>+648(SB), Z1, K2, K2
+	VPADDD           Z3, Z14, Z1
+	KORW             K2, K1, K2
+	VPCMPD           $0x01, 64(R14), Z8, K3
+	VCMPPS.BCST      $0x11, words<>+920(SB), Z11, K3, K3
+	VCMPPS.BCST      $0x11, words<>+648(SB), Z12, K3, K3
+	VPCMPD           $0x01, 128(R14), Z8, K4
+	VCMPPS.BCST      $0x11, words<>+920(SB), Z21, K4, K4
+	VCMPPS.BCST      $0x11, words<>+648(SB), Z18, K4, K4
+	VPCMPD           $0x01, 192(R14), Z8, K5
+	VCMPPS.BCST      $0x11, words<>+920(SB), Z9, K5, K5
+	VCMPPS.BCST      $0x11, words<>+648(SB), Z23, K5, K5
+	VCMPPS.BCST      $0x00, words<>+216(SB), Z0, K6
+	KORW             K1, K6, K1
+	VPBLENDMD        256(R14), Z16, K1, Z0
+	VMOVDQU64        320(R14), Z3
+	VMOVDQU64        384(R14), Z5
+	VPTERNLOGQ       $0xea, Z0, Z3, Z5
+	VMOVDQU64        448(R14), Z0
+	VCMPPS.BCST      $0x00, words<>+632(SB), Z0, K1
+	VPXORQ           X3, X3, X3
+	VCMPPS           $0x11, Z2, Z3, K1, K1
+	KORW             K3, K1, K3
+	VCMPPS.BCST      $0x00, words<>+216(SB), Z2, K6
+	KORW             K1, K6, K1
+	VPBLENDMD        512(R14), Z13, K1, Z2
+	VMOVDQU64        576(R14), Z9
+	VPTERNLOGQ       $0xea, Z2, Z9, Z0
+	VMOVDQU64        640(R14), Z2
+	VCMPPS           $0x00, Z3, Z2, K1
+	VCMPPS           $0x11, Z4, Z3, K1, K1
+	KORW             K4, K1, K4
+	KANDW            K2, K4, K2
+	VCMPPS.BCST      $0x00, words<>+216(SB), Z4, K4
+	KORW             K1, K4, K1
+	VPBLENDMD        704(R14), Z7, K1, Z4
+	VCMPPS           $0x00, Z3, Z20, K1
+	VMOVDQU64        768(R14), Z7
+	VPTERNLOGQ       $0xea, Z4, Z7, Z2
+	VCMPPS.BCST      $0x00, words<>+216(SB), Z6, K4
+	VCMPPS           $0x11, Z6, Z3, K1, K1
+	KORW             K5, K1, K5
+	KORW             K1, K4, K1
+	KANDW            K3, K5, K3
+	VPBLENDMD        832(R14), Z1, K1, Z1
+	KANDW            K2, K3, K1
+	VMOVDQU64        896(R14), Z4
+	VPTERNLOGQ       $0xea, Z1, Z4, Z20
+	KNOTW            K1, K1
+	KORTESTW         K1, K1
+	JNE              L1
+	VMOVDQU64        Z5, (DX)(SI*4)
+	VMOVDQU64        Z0, 64(DX)(SI*4)
+	VMOVDQU64        Z2, 128(DX)(SI*4)
+	VMOVDQU64        Z20, 192(DX)(SI*4)
 	ADDQ             $+64, SI
 	CMPQ             SI, AX
 	JLT              L2
@@ -5638,97 +5332,97 @@ L2:
 L1:
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
-	VPBROADCASTQ words<>+504(SB), Z2
+	VPBROADCASTQ words<>+216(SB), Z0
+	VPXORQ       X1, X1, X1
+	VPBROADCASTQ words<>+488(SB), Z2
 	VPBROADCASTQ words<>+816(SB), Z3
 	VPBROADCASTQ words<>+688(SB), Z4
 	VPBROADCASTQ words<>+24(SB), Z5
 	VPBROADCASTQ words<>+208(SB), Z6
 	VPBROADCASTQ words<>+648(SB), Z7
-	VPBROADCASTQ words<>+880(SB), Z8
-	VPBROADCASTQ words<>+504(SB), Z9
+	VPBROADCASTQ words<>+872(SB), Z8
+	VPBROADCASTQ words<>+488(SB), Z9
 	VPBROADCASTQ words<>+232(SB), Z10
 	VPBROADCASTQ words<>+240(SB), Z11
 	VPBROADCASTQ words<>+248(SB), Z12
-	VPBROADCASTQ words<>+832(SB), Z13
-	VPBROADCASTQ words<>+824(SB), Z14
-	VPBROADCASTQ words<>+840(SB), Z16
-	VPBROADCASTQ words<>+848(SB), Z17
-	VPBROADCASTQ words<>+864(SB), Z18
-	VPBROADCASTQ words<>+856(SB), Z19
+	VPBROADCASTQ words<>+840(SB), Z13
+	VPBROADCASTQ words<>+832(SB), Z14
+	VPBROADCASTQ words<>+848(SB), Z16
+	VPBROADCASTQ words<>+856(SB), Z17
 	CMPQ         SI, AX
 	JGE          L3
 
 L4:
 	// 1 chain
-	VMOVDQU64        (BX)(SI*4), Z20
-	VRNDSCALEPS      $0x08, Z20, Z21
-	VCMPPS           $0x00, Z21, Z20, K1
-	VPBLENDMD        Z9, Z3, K1, Z21
-	VMOVDQU64        (CX)(SI*4), Z22
-	VPANDQ           Z22, Z21, Z21
-	VPADDD           Z10, Z21, Z23
-	VPSRAD           $0x17, Z23, Z24
+	VMOVDQU64        (BX)(SI*4), Z18
+	VRNDSCALEPS      $0x08, Z18, Z19
+	VMULPS           Z7, Z18, Z20
+	VMOVDQU64        (CX)(SI*4), Z21
+	VCMPPS           $0x00, Z1, Z21, K1
+	VPANDQ           Z2, Z21, Z22
+	VCMPPS           $0x00, Z0, Z18, K2
+	VCMPPS           $0x00, Z19, Z18, K3
+	VRNDSCALEPS      $0x08, Z20, Z19
+	VCMPPS           $0x11, Z18, Z1, K1, K1
+	VPBLENDMD        Z9, Z3, K3, Z23
+	VPANDQ           Z21, Z23, Z23
+	VPADDD           Z10, Z23, Z24
+	VPANDQ           Z11, Z24, Z25
+	VPSRAD           $0x17, Z24, Z24
+	VPADDD           Z12, Z25, Z25
 	VCVTDQ2PS        Z24, Z24
-	VPANDQ           Z11, Z23, Z23
-	VPADDD           Z12, Z23, Z23
-	VSUBPS           Z0, Z23, Z25
-	VADDPS           Z0, Z23, Z23
-	VDIVPS           Z23, Z25, Z23
-	VMULPS           Z23, Z23, Z26
-	VMOVDQA64        Z14, Z27
-	VFMADD231PS      Z13, Z26, Z27
-	VFMADD213PS      Z16, Z26, Z27
-	VFMADD213PS      Z17, Z26, Z27
-	VMULPS           Z4, Z23, Z28
-	VMOVDQA64        Z25, Z29
-	VFMADD231PS      Z18, Z23, Z29
-	VFNMADD231PS     Z25, Z23, Z29
-	VSUBPS           Z23, Z26, Z25
-	VFMADD213PS      Z5, Z5, Z25
-	VMOVDQA64        Z28, Z30
-	VFMSUB231PS      Z4, Z23, Z30
-	VFMADD231PS      Z25, Z29, Z30
-	VFMADD213PS      Z19, Z27, Z26
-	VFMADD231PS      Z26, Z23, Z30
-	VADDPS           Z30, Z28, Z23
-	VADDPS           Z23, Z24, Z23
-	VMULPS           Z23, Z20, Z23
-	VMULPS           Z30, Z20, Z25
-	VPADDD.BCST      words<>+224(SB), Z21, Z21
-	VPCMPD           $0x01, Z21, Z6, K2
-	VPANDQ           Z2, Z23, Z21
-	VCMPPS.BCST      $0x11, words<>+872(SB), Z21, K2, K2
-	VPANDQ           Z2, Z25, Z21
-	VCMPPS           $0x11, Z7, Z21, K2, K2
-	VCMPPS           $0x00, Z1, Z22, K3
-	VCMPPS           $0x11, Z20, Z1, K3, K3
-	KORW             K2, K3, K2
-	KNOTW            K2, K2
-	KORTESTW         K2, K2
-	JNE              L3
-	VMULPS           Z7, Z20, Z21
-	VRNDSCALEPS      $0x08, Z21, Z26
-	VCMPPS           $0x04, Z26, Z21, K1, K1
-	VMOVDQU32.Z      constants<>+3456(SB), K1, Z21
-	VADDPS           Z8, Z23, Z23
-	VSUBPS           Z8, Z23, Z26
-	VFMSUB231PS      Z24, Z20, Z26
-	VFMADD231PS      Z28, Z20, Z26
-	VADDPS           Z26, Z25, Z24
-	VPBROADCASTQ     words<>+888(SB), Z25
-	VFMADD231PS.BCST words<>+896(SB), Z24, Z25
-	VFMADD213PS.BCST words<>+904(SB), Z24, Z25
-	VFMADD213PS.BCST words<>+912(SB), Z24, Z25
-	VFMADD213PS.BCST words<>+920(SB), Z24, Z25
-	VFMADD213PS.BCST words<>+88(SB), Z24, Z25
-	VPSLLD           $0x17, Z23, Z23
-	VPADDD           Z23, Z25, Z23
-	VCMPPS           $0x00, Z0, Z20, K1
+	VSUBPS           Z0, Z25, Z26
+	VADDPS           Z0, Z25, Z25
+	VPADDD.BCST      words<>+224(SB), Z23, Z23
+	VCMPPS           $0x04, Z19, Z20, K3, K3
+	KORW             K1, K2, K2
+	VPCMPD           $0x01, Z23, Z6, K4
+	VMOVDQU32.Z      constants<>+3456(SB), K3, Z19
+	VDIVPS           Z25, Z26, Z20
+	VMULPS           Z20, Z20, Z23
+	VMULPS           Z4, Z20, Z25
+	VMOVDQA64        Z26, Z27
+	VFMADD231PS.BCST words<>+824(SB), Z20, Z27
+	VMOVDQA64        Z14, Z28
+	VFMADD231PS      Z13, Z23, Z28
+	VSUBPS           Z20, Z23, Z29
+	VMOVDQA64        Z25, Z30
+	VFMSUB231PS      Z4, Z20, Z30
+	VFNMADD231PS     Z26, Z20, Z27
+	VFMADD213PS      Z16, Z23, Z28
+	VFMADD213PS      Z5, Z5, Z29
+	VFMADD213PS      Z17, Z23, Z28
+	VFMADD231PS      Z29, Z27, Z30
+	VFMADD213PS.BCST words<>+864(SB), Z28, Z23
+	VFMADD231PS      Z23, Z20, Z30
+	VADDPS           Z30, Z25, Z20
+	VMULPS           Z30, Z18, Z23
+	VADDPS           Z20, Z24, Z20
+	VPANDQ           Z2, Z23, Z26
+	VMULPS           Z20, Z18, Z20
+	VADDPS           Z8, Z20, Z27
+	VPANDQ           Z2, Z20, Z20
+	VCMPPS.BCST      $0x11, words<>+920(SB), Z20, K4, K3
+	VSUBPS           Z8, Z27, Z20
+	VCMPPS           $0x11, Z7, Z26, K3, K3
+	VPSLLD           $0x17, Z27, Z26
 	KORW             K3, K1, K1
-	VPANDQ           Z2, Z22, Z20
-	VPBLENDMD        Z20, Z23, K1, Z20
-	VPTERNLOGQ       $0xea, Z20, Z21, Z22
-	VMOVDQU64        Z22, (DX)(SI*4)
+	VFMSUB231PS      Z24, Z18, Z20
+	KNOTW            K1, K1
+	KORTESTW         K1, K1
+	JNE              L3
+	VFMADD231PS      Z25, Z18, Z20
+	VADDPS           Z20, Z23, Z18
+	VPBROADCASTQ     words<>+880(SB), Z20
+	VFMADD231PS.BCST words<>+888(SB), Z18, Z20
+	VFMADD213PS.BCST words<>+896(SB), Z18, Z20
+	VFMADD213PS.BCST words<>+904(SB), Z18, Z20
+	VFMADD213PS.BCST words<>+912(SB), Z18, Z20
+	VFMADD213PS.BCST words<>+88(SB), Z18, Z20
+	VPADDD           Z26, Z20, Z18
+	VPBLENDMD        Z22, Z18, K2, Z18
+	VPTERNLOGQ       $0xea, Z18, Z19, Z21
+	VMOVDQU64        Z21, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, AX
 	JLT              L4
@@ -5744,78 +5438,79 @@ L3:
 	CMPQ             AX, DI
 	CMOVQGT          DI, AX
 	MOVLQSX          AX, DI
-	VPBROADCASTD     DI, Z20
-	VMOVDQU64        constants<>+0(SB), Z21
-	VPCMPD           $0x01, Z20, Z21, K1
+	VPBROADCASTD     DI, Z18
+	VMOVDQU64        constants<>+0(SB), Z19
+	VPCMPD           $0x01, Z18, Z19, K1
+	VMOVDQU32.Z      (BX)(SI*4), K1, Z18
 	VMOVDQU32.Z      (CX)(SI*4), K1, Z20
-	VMOVDQU32.Z      (BX)(SI*4), K1, Z22
-	VRNDSCALEPS      $0x08, Z22, Z23
-	VCMPPS           $0x00, Z23, Z22, K2
-	VPBLENDMD        Z9, Z3, K2, Z3
-	VPANDQ           Z20, Z3, Z3
-	VPADDD           Z10, Z3, Z9
-	VPSRAD           $0x17, Z9, Z10
-	VCVTDQ2PS        Z10, Z10
-	VPANDQ           Z11, Z9, Z9
+	VRNDSCALEPS      $0x08, Z18, Z21
+	VMULPS           Z7, Z18, Z22
+	VCMPPS           $0x00, Z0, Z18, K2
+	VCMPPS           $0x00, Z1, Z20, K3
+	VPANDQ           Z2, Z20, Z23
+	VCMPPS           $0x00, Z21, Z18, K4
+	VRNDSCALEPS      $0x08, Z22, Z21
+	VCMPPS           $0x11, Z18, Z1, K3, K3
+	VPBLENDMD        Z9, Z3, K4, Z1
+	VPANDQ           Z20, Z1, Z1
+	VPADDD           Z10, Z1, Z3
+	VCMPPS           $0x04, Z21, Z22, K4, K4
+	VPANDQ           Z11, Z3, Z9
+	VPSRAD           $0x17, Z3, Z3
 	VPADDD           Z12, Z9, Z9
-	VSUBPS           Z0, Z9, Z11
-	VADDPS           Z0, Z9, Z9
-	VDIVPS           Z9, Z11, Z9
-	VMULPS           Z9, Z9, Z12
-	VFMADD231PS      Z13, Z12, Z14
-	VFMADD231PS      Z12, Z14, Z16
-	VFMADD231PS      Z12, Z16, Z17
-	VMULPS           Z4, Z9, Z13
-	VFMADD213PS      Z11, Z9, Z18
-	VFNMADD231PS     Z11, Z9, Z18
-	VSUBPS           Z9, Z12, Z11
-	VFMADD231PS      Z5, Z11, Z5
-	VFMSUB213PS      Z13, Z9, Z4
-	VFMADD231PS      Z5, Z18, Z4
-	VFMADD231PS      Z17, Z12, Z19
-	VFMADD231PS      Z19, Z9, Z4
-	VADDPS           Z4, Z13, Z5
-	VADDPS           Z5, Z10, Z5
-	VMULPS           Z5, Z22, Z5
-	VMULPS           Z4, Z22, Z4
-	VPADDD.BCST      words<>+224(SB), Z3, Z3
-	VPCMPD           $0x01, Z3, Z6, K3
-	VPANDQ           Z2, Z5, Z3
-	VCMPPS.BCST      $0x11, words<>+872(SB), Z3, K3, K3
-	VPANDQ           Z2, Z4, Z3
-	VCMPPS           $0x11, Z7, Z3, K3, K3
-	VCMPPS           $0x00, Z1, Z20, K4
-	VCMPPS           $0x11, Z22, Z1, K4, K4
-	KORW             K3, K4, K3
+	VCVTDQ2PS        Z3, Z3
+	VSUBPS           Z0, Z9, Z10
+	VADDPS           Z0, Z9, Z0
+	VPADDD.BCST      words<>+224(SB), Z1, Z1
+	KORW             K3, K2, K2
+	VPCMPD           $0x01, Z1, Z6, K5
+	VMOVDQU32.Z      constants<>+3456(SB), K4, Z1
+	VDIVPS           Z0, Z10, Z0
+	VMULPS           Z0, Z0, Z6
+	VMULPS           Z4, Z0, Z9
+	VMOVDQA64        Z10, Z11
+	VFMADD231PS.BCST words<>+824(SB), Z0, Z11
+	VFMADD231PS      Z13, Z6, Z14
+	VSUBPS           Z0, Z6, Z12
+	VFMSUB213PS      Z9, Z0, Z4
+	VFNMADD231PS     Z10, Z0, Z11
+	VFMADD231PS      Z6, Z14, Z16
+	VFMADD231PS      Z5, Z12, Z5
+	VFMADD231PS      Z6, Z16, Z17
+	VFMADD231PS      Z5, Z11, Z4
+	VFMADD213PS.BCST words<>+864(SB), Z17, Z6
+	VFMADD231PS      Z6, Z0, Z4
+	VADDPS           Z4, Z9, Z0
+	VMULPS           Z4, Z18, Z4
+	VADDPS           Z0, Z3, Z0
+	VPANDQ           Z2, Z4, Z5
+	VMULPS           Z0, Z18, Z0
+	VADDPS           Z8, Z0, Z6
+	VPANDQ           Z2, Z0, Z0
+	VCMPPS.BCST      $0x11, words<>+920(SB), Z0, K5, K4
+	VSUBPS           Z8, Z6, Z0
+	VCMPPS           $0x11, Z7, Z5, K4, K4
+	VPSLLD           $0x17, Z6, Z2
+	KORW             K4, K3, K3
+	VFMSUB231PS      Z3, Z18, Z0
 	KANDNW           K1, K3, K3
 	KMOVW            K3, CX
+	VFMADD231PS      Z9, Z18, Z0
 	TZCNTQ           CX, CX
 	CMPQ             AX, CX
 	CMOVQGT          CX, AX
+	VADDPS           Z0, Z4, Z0
 	MOVLQSX          AX, CX
-	VPBROADCASTD     CX, Z1
-	VPCMPD           $0x01, Z1, Z21, K1, K1
-	VMULPS           Z7, Z22, Z1
-	VRNDSCALEPS      $0x08, Z1, Z3
-	VCMPPS           $0x04, Z3, Z1, K2, K2
-	VMOVDQU32.Z      constants<>+3456(SB), K2, Z1
-	VADDPS           Z8, Z5, Z3
-	VSUBPS           Z8, Z3, Z5
-	VFMSUB231PS      Z10, Z22, Z5
-	VFMADD231PS      Z13, Z22, Z5
-	VADDPS           Z5, Z4, Z4
-	VPBROADCASTQ     words<>+888(SB), Z5
-	VFMADD231PS.BCST words<>+896(SB), Z4, Z5
-	VFMADD213PS.BCST words<>+904(SB), Z4, Z5
-	VFMADD213PS.BCST words<>+912(SB), Z4, Z5
-	VFMADD213PS.BCST words<>+920(SB), Z4, Z5
-	VFMADD213PS.BCST words<>+88(SB), Z4, Z5
-	VPSLLD           $0x17, Z3, Z3
-	VPADDD           Z3, Z5, Z3
-	VCMPPS           $0x00, Z0, Z22, K2
-	KORW             K4, K2, K2
-	VPANDQ           Z2, Z20, Z0
-	VPBLENDMD        Z0, Z3, K2, Z0
+	VPBROADCASTD     CX, Z3
+	VPBROADCASTQ     words<>+880(SB), Z4
+	VFMADD231PS.BCST words<>+888(SB), Z0, Z4
+	VPCMPD           $0x01, Z3, Z19, K1, K1
+	VFMADD213PS.BCST words<>+896(SB), Z0, Z4
+	VFMADD213PS.BCST words<>+904(SB), Z0, Z4
+	VFMADD213PS.BCST words<>+912(SB), Z0, Z4
+	VFMADD213PS.BCST words<>+88(SB), Z0, Z4
+	VPADDD           Z2, Z4, Z0
+	VPBLENDMD        Z23, Z0, K2, Z0
 	VPTERNLOGQ       $0xea, Z0, Z1, Z20
 	VMOVDQU32        Z20, K1, (DX)(SI*4)
 	ADDQ             AX, SI
@@ -5826,7 +5521,7 @@ L5:
 	RET
 
 // func kerngen_Pow_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Pow_1float32_avx2_c4(SB), $768-48
+TEXT ·kerngen_Pow_1float32_avx2_c4(SB), $1152-48
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -5850,332 +5545,348 @@ L2:
 	// 4 chains of 8 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
 	VMOVDQU      (BX)(SI*4), Y0
-	VMOVDQU      Y0, 64(R14)
+	VMOVDQU      Y0, 192(R14)
 	VROUNDPS     $0x08, Y0, Y1
 	VMOVDQU      32(BX)(SI*4), Y2
+	VMOVDQU      Y2, 256(R14)
 	VROUNDPS     $0x08, Y2, Y3
 	VMOVDQU      64(BX)(SI*4), Y4
-	VMOVDQU      Y4, 448(R14)
+	VMOVDQU      Y4, 480(R14)
 	VROUNDPS     $0x08, Y4, Y5
 	VMOVDQU      96(BX)(SI*4), Y6
-	VMOVDQU      Y6, (R14)
+	VMOVDQU      Y6, 544(R14)
 	VROUNDPS     $0x08, Y6, Y7
+	VMULPS       constants<>+2784(SB), Y0, Y8
+	VMOVDQU      (CX)(SI*4), Y9
+	VPAND        constants<>+1920(SB), Y9, Y10
+	VMOVDQU      Y10, 704(R14)
+	VMULPS       constants<>+2784(SB), Y2, Y11
 	VCMPPS       $0x00, Y1, Y0, Y1
-	VMOVDQU      Y1, 256(R14)
 	VCMPPS       $0x00, Y3, Y2, Y3
-	VMOVDQU      Y3, 416(R14)
 	VCMPPS       $0x00, Y5, Y4, Y5
-	VMOVDQU      Y5, 640(R14)
+	VMOVDQU      Y5, 800(R14)
 	VCMPPS       $0x00, Y7, Y6, Y7
-	VMOVDQU      Y7, 672(R14)
-	VMOVDQU      constants<>+3520(SB), Y8
-	VBLENDVPS    Y1, constants<>+1856(SB), Y8, Y9
-	VBLENDVPS    Y3, constants<>+1856(SB), Y8, Y10
-	VBLENDVPS    Y5, constants<>+1856(SB), Y8, Y11
-	VBLENDVPS    Y7, constants<>+1856(SB), Y8, Y12
-	VMOVDQU      (CX)(SI*4), Y13
-	VMOVDQU      Y13, 128(R14)
-	VPAND        Y13, Y9, Y9
-	VMOVDQU      32(CX)(SI*4), Y14
+	VMOVDQU      Y7, 864(R14)
+	VMOVDQU      constants<>+3520(SB), Y12
+	VBLENDVPS    Y1, constants<>+1920(SB), Y12, Y13
+	VBLENDVPS    Y3, constants<>+1920(SB), Y12, Y14
+	VPAND        Y9, Y13, Y13
+	VBLENDVPS    Y5, constants<>+1920(SB), Y12, Y15
+	VBLENDVPS    Y7, constants<>+1920(SB), Y12, Y5
+	VMOVDQU      32(CX)(SI*4), Y12
+	VPAND        Y12, Y14, Y14
+	VPADDD       constants<>+1024(SB), Y13, Y7
+	VPADDD       constants<>+1152(SB), Y13, Y13
+	VPCMPGTD     constants<>+1184(SB), Y13, Y13
+	VMOVDQU      Y13, 320(R14)
+	VMOVDQU      64(CX)(SI*4), Y10
+	VMOVDQU      Y10, 832(R14)
+	VPAND        Y10, Y15, Y15
+	VPADDD       constants<>+1024(SB), Y14, Y6
+	VPADDD       constants<>+1152(SB), Y14, Y14
+	VPCMPGTD     constants<>+1184(SB), Y14, Y14
+	VMOVDQU      Y14, 384(R14)
+	VPSRAD       $0x17, Y7, Y4
+	VPAND        constants<>+1056(SB), Y7, Y7
+	VCVTDQ2PS    Y4, Y4
+	VMOVDQU      Y4, 224(R14)
+	VPADDD       constants<>+1088(SB), Y7, Y7
+	VPSRAD       $0x17, Y6, Y14
+	VPAND        constants<>+1056(SB), Y6, Y6
+	VCVTDQ2PS    Y14, Y14
 	VMOVDQU      Y14, 288(R14)
-	VPAND        Y14, Y10, Y10
-	VPADDD       constants<>+1024(SB), Y9, Y15
-	VPCMPGTD     constants<>+1056(SB), Y15, Y15
-	VPADDD       constants<>+1088(SB), Y9, Y9
-	VPSRAD       $0x17, Y9, Y8
-	VCVTDQ2PS    Y8, Y8
-	VMOVDQU      Y8, 160(R14)
-	VPAND        constants<>+1120(SB), Y9, Y9
-	VPADDD       constants<>+1152(SB), Y9, Y9
-	VSUBPS       constants<>+1184(SB), Y9, Y7
-	VADDPS       constants<>+1184(SB), Y9, Y9
-	VDIVPS       Y9, Y7, Y9
-	VMULPS       constants<>+2944(SB), Y9, Y5
-	VMOVDQU      Y5, 192(R14)
-	VMULPS       Y9, Y9, Y3
-	VMOVDQU      constants<>+3552(SB), Y1
-	VFMADD231PS  constants<>+3584(SB), Y3, Y1
-	VFMADD213PS  constants<>+3616(SB), Y3, Y1
-	VFMADD213PS  constants<>+3648(SB), Y3, Y1
-	VFMADD213PS  constants<>+3680(SB), Y3, Y1
-	VSUBPS       Y9, Y3, Y3
-	VMOVDQU      constants<>+160(SB), Y6
-	VFMADD231PS  constants<>+160(SB), Y3, Y6
-	VMOVDQA      Y7, Y3
-	VFMADD231PS  constants<>+3712(SB), Y9, Y3
-	VFNMADD231PS Y7, Y9, Y3
-	VMOVDQA      Y5, Y7
-	VFMSUB231PS  constants<>+2944(SB), Y9, Y7
-	VFMADD231PS  Y6, Y3, Y7
-	VFMADD231PS  Y1, Y9, Y7
-	VADDPS       Y7, Y5, Y1
-	VADDPS       Y1, Y8, Y1
-	VMULPS       Y1, Y0, Y1
-	VMOVDQU      Y1, 32(R14)
-	VMULPS       Y7, Y0, Y3
-	VMOVDQU      Y3, 224(R14)
-	VPAND        constants<>+1856(SB), Y1, Y6
-	VCMPPS       $0x11, constants<>+3744(SB), Y6, Y6
-	VPAND        Y6, Y15, Y6
-	VPAND        constants<>+1856(SB), Y3, Y7
-	VCMPPS       $0x11, constants<>+2784(SB), Y7, Y7
-	VPAND        Y7, Y6, Y6
-	VCMPPS       $0x00, constants<>+2240(SB), Y13, Y7
-	VPXOR        X9, X9, X9
-	VCMPPS       $0x11, Y0, Y9, Y15
-	VPAND        Y15, Y7, Y7
-	VMOVDQU      Y7, 96(R14)
-	VPOR         Y7, Y6, Y6
-	VMOVDQU      64(CX)(SI*4), Y15
-	VMOVDQU      Y15, 512(R14)
-	VPAND        Y15, Y11, Y11
-	VPADDD       constants<>+1024(SB), Y11, Y3
-	VPCMPGTD     constants<>+1056(SB), Y3, Y3
-	VPADDD       constants<>+1088(SB), Y11, Y11
-	VPSRAD       $0x17, Y11, Y5
+	VPADDD       constants<>+1088(SB), Y6, Y6
+	VSUBPS       constants<>+1120(SB), Y7, Y13
+	VADDPS       constants<>+1120(SB), Y7, Y7
+	VDIVPS       Y7, Y13, Y7
+	VMOVDQU      96(CX)(SI*4), Y14
+	VMOVDQU      Y14, 896(R14)
+	VPAND        Y14, Y5, Y5
+	VSUBPS       constants<>+1120(SB), Y6, Y2
+	VMOVDQU      Y2, (R14)
+	VADDPS       constants<>+1120(SB), Y6, Y6
+	VDIVPS       Y6, Y2, Y6
+	VPADDD       constants<>+1024(SB), Y15, Y4
+	VPADDD       constants<>+1152(SB), Y15, Y15
+	VPCMPGTD     constants<>+1184(SB), Y15, Y15
+	VMOVDQU      Y15, 608(R14)
+	VPADDD       constants<>+1024(SB), Y5, Y15
+	VPADDD       constants<>+1152(SB), Y5, Y5
+	VPCMPGTD     constants<>+1184(SB), Y5, Y5
+	VMOVDQU      Y5, 640(R14)
+	VPSRAD       $0x17, Y4, Y5
+	VPAND        constants<>+1056(SB), Y4, Y4
 	VCVTDQ2PS    Y5, Y5
-	VMOVDQU      Y5, 544(R14)
-	VPAND        constants<>+1120(SB), Y11, Y11
-	VPADDD       constants<>+1152(SB), Y11, Y11
-	VSUBPS       constants<>+1184(SB), Y11, Y8
-	VADDPS       constants<>+1184(SB), Y11, Y11
-	VDIVPS       Y11, Y8, Y11
-	VMULPS       constants<>+2944(SB), Y11, Y13
-	VMOVDQU      Y13, 576(R14)
-	VMULPS       Y11, Y11, Y7
-	VMOVDQU      constants<>+3552(SB), Y0
-	VFMADD231PS  constants<>+3584(SB), Y7, Y0
-	VFMADD213PS  constants<>+3616(SB), Y7, Y0
-	VFMADD213PS  constants<>+3648(SB), Y7, Y0
-	VFMADD213PS  constants<>+3680(SB), Y7, Y0
-	VSUBPS       Y11, Y7, Y7
-	VMOVDQU      constants<>+160(SB), Y1
-	VFMADD231PS  constants<>+160(SB), Y7, Y1
-	VMOVDQA      Y8, Y7
-	VFMADD231PS  constants<>+3712(SB), Y11, Y7
-	VFNMADD231PS Y8, Y11, Y7
-	VMOVDQA      Y13, Y8
-	VFMSUB231PS  constants<>+2944(SB), Y11, Y8
-	VFMADD231PS  Y1, Y7, Y8
-	VFMADD231PS  Y0, Y11, Y8
-	VADDPS       Y8, Y13, Y0
-	VADDPS       Y0, Y5, Y0
-	VMULPS       Y0, Y4, Y0
-	VMULPS       Y8, Y4, Y1
-	VMOVDQU      Y1, 608(R14)
-	VPAND        constants<>+1856(SB), Y0, Y7
-	VCMPPS       $0x11, constants<>+3744(SB), Y7, Y7
-	VPAND        Y7, Y3, Y3
-	VPAND        constants<>+1856(SB), Y1, Y7
+	VMOVDQU      Y5, 512(R14)
+	VPADDD       constants<>+1088(SB), Y4, Y4
+	VPSRAD       $0x17, Y15, Y5
+	VPAND        constants<>+1056(SB), Y15, Y15
+	VCVTDQ2PS    Y5, Y5
+	VMOVDQU      Y5, 576(R14)
+	VPADDD       constants<>+1088(SB), Y15, Y15
+	VSUBPS       constants<>+1120(SB), Y4, Y5
+	VMOVDQU      Y5, 32(R14)
+	VADDPS       constants<>+1120(SB), Y4, Y4
+	VDIVPS       Y4, Y5, Y4
+	VSUBPS       constants<>+1120(SB), Y15, Y0
+	VMOVDQU      Y0, 64(R14)
+	VADDPS       constants<>+1120(SB), Y15, Y15
+	VDIVPS       Y15, Y0, Y15
+	VMULPS       Y7, Y7, Y0
+	VMULPS       Y6, Y6, Y5
+	VMULPS       constants<>+2944(SB), Y7, Y2
+	VMOVDQU      Y2, 96(R14)
+	VMOVDQA      Y13, Y2
+	VFMADD231PS  constants<>+3552(SB), Y7, Y2
+	VFNMADD231PS Y13, Y7, Y2
+	VMOVDQU      Y2, 128(R14)
+	VSUBPS       Y7, Y0, Y13
+	VMOVDQU      constants<>+128(SB), Y2
+	VFMADD231PS  constants<>+128(SB), Y13, Y2
+	VMOVDQU      Y2, 160(R14)
+	VSUBPS       Y6, Y5, Y13
+	VMOVDQU      constants<>+128(SB), Y2
+	VFMADD231PS  constants<>+128(SB), Y13, Y2
+	VROUNDPS     $0x08, Y8, Y13
+	VCMPPS       $0x00, Y13, Y8, Y8
+	VPANDN       Y1, Y8, Y1
+	VPAND        constants<>+3584(SB), Y1, Y1
+	VPAND        Y1, Y9, Y1
+	VMOVDQU      Y1, 768(R14)
+	VCMPPS       $0x00, constants<>+2208(SB), Y9, Y8
+	VMOVDQU      Y8, 672(R14)
+	VMULPS       Y4, Y4, Y9
+	VMULPS       Y15, Y15, Y13
+	VMOVDQU      constants<>+3616(SB), Y1
+	VFMADD231PS  constants<>+3648(SB), Y0, Y1
+	VFMADD213PS  constants<>+3680(SB), Y0, Y1
+	VFMADD213PS  constants<>+3712(SB), Y0, Y1
+	VFMADD213PS  constants<>+3744(SB), Y1, Y0
+	VSUBPS       Y4, Y9, Y1
+	VMOVDQU      constants<>+128(SB), Y8
+	VFMADD231PS  constants<>+128(SB), Y1, Y8
+	VMOVDQU      Y8, 352(R14)
+	VSUBPS       Y15, Y13, Y1
+	VMOVDQU      constants<>+128(SB), Y8
+	VFMADD231PS  constants<>+128(SB), Y1, Y8
+	VMOVDQU      Y8, 416(R14)
+	VROUNDPS     $0x08, Y11, Y1
+	VCMPPS       $0x00, Y1, Y11, Y1
+	VPANDN       Y3, Y1, Y1
+	VPAND        constants<>+3584(SB), Y1, Y1
+	VPAND        Y1, Y12, Y1
+	VMOVDQU      Y1, 992(R14)
+	VMOVDQU      constants<>+3616(SB), Y3
+	VFMADD231PS  constants<>+3648(SB), Y5, Y3
+	VFMADD213PS  constants<>+3680(SB), Y5, Y3
+	VFMADD213PS  constants<>+3712(SB), Y5, Y3
+	VFMADD213PS  constants<>+3744(SB), Y3, Y5
+	VPAND        constants<>+1920(SB), Y12, Y3
+	VMOVDQU      Y3, 960(R14)
+	VCMPPS       $0x00, constants<>+2208(SB), Y12, Y11
+	VMOVDQU      Y11, 928(R14)
+	VPAND        constants<>+1920(SB), Y10, Y12
+	VMOVDQU      Y12, 1024(R14)
+	VMOVDQU      constants<>+3616(SB), Y12
+	VFMADD231PS  constants<>+3648(SB), Y9, Y12
+	VFMADD213PS  constants<>+3680(SB), Y9, Y12
+	VFMADD213PS  constants<>+3712(SB), Y9, Y12
+	VFMADD213PS  constants<>+3744(SB), Y12, Y9
+	VPAND        constants<>+1920(SB), Y14, Y12
+	VMOVDQU      Y12, 1056(R14)
+	VMOVDQU      constants<>+3616(SB), Y12
+	VFMADD231PS  constants<>+3648(SB), Y13, Y12
+	VFMADD213PS  constants<>+3680(SB), Y13, Y12
+	VFMADD213PS  constants<>+3712(SB), Y13, Y12
+	VFMADD213PS  constants<>+3744(SB), Y12, Y13
+	VMOVDQU      Y13, 448(R14)
+	VMULPS       constants<>+2944(SB), Y6, Y12
+	VMOVDQU      (R14), Y1
+	VFMADD231PS  constants<>+3552(SB), Y6, Y1
+	VFNMADD231PS (R14), Y6, Y1
+	VMULPS       constants<>+2944(SB), Y4, Y3
+	VMOVDQU      32(R14), Y11
+	VFMADD231PS  constants<>+3552(SB), Y4, Y11
+	VFNMADD231PS 32(R14), Y4, Y11
+	VMULPS       constants<>+2944(SB), Y15, Y14
+	VMOVDQU      64(R14), Y10
+	VFMADD231PS  constants<>+3552(SB), Y15, Y10
+	VFNMADD231PS 64(R14), Y15, Y10
+	VMOVDQU      96(R14), Y13
+	VFMSUB231PS  constants<>+2944(SB), Y7, Y13
+	VMOVDQU      128(R14), Y8
+	VFMADD132PS  160(R14), Y13, Y8
+	VFMADD231PS  Y0, Y7, Y8
+	VMOVDQA      Y12, Y0
+	VFMSUB231PS  constants<>+2944(SB), Y6, Y0
+	VFMADD231PS  Y2, Y1, Y0
+	VFMADD231PS  Y5, Y6, Y0
+	VADDPS       96(R14), Y8, Y1
+	VMULPS       192(R14), Y8, Y2
+	VADDPS       224(R14), Y1, Y1
+	VMULPS       192(R14), Y1, Y1
+	VADDPS       Y0, Y12, Y5
+	VMULPS       256(R14), Y0, Y0
+	VADDPS       288(R14), Y5, Y5
+	VMULPS       256(R14), Y5, Y5
+	VADDPS       constants<>+3776(SB), Y1, Y6
+	VPAND        constants<>+1920(SB), Y1, Y1
+	VCMPPS       $0x11, constants<>+3808(SB), Y1, Y1
+	VPAND        320(R14), Y1, Y1
+	VMOVDQA      Y3, Y7
+	VFMSUB231PS  constants<>+2944(SB), Y4, Y7
+	VFMADD231PS  352(R14), Y11, Y7
+	VFMADD231PS  Y9, Y4, Y7
+	VADDPS       constants<>+3776(SB), Y5, Y4
+	VPAND        constants<>+1920(SB), Y5, Y5
+	VCMPPS       $0x11, constants<>+3808(SB), Y5, Y5
+	VPAND        384(R14), Y5, Y5
+	VMOVDQA      Y14, Y8
+	VFMSUB231PS  constants<>+2944(SB), Y15, Y8
+	VFMADD231PS  416(R14), Y10, Y8
+	VFMADD231PS  448(R14), Y15, Y8
+	VADDPS       Y7, Y3, Y9
+	VMULPS       480(R14), Y7, Y7
+	VADDPS       512(R14), Y9, Y9
+	VMULPS       480(R14), Y9, Y9
+	VADDPS       Y8, Y14, Y10
+	VMULPS       544(R14), Y8, Y8
+	VADDPS       576(R14), Y10, Y10
+	VMULPS       544(R14), Y10, Y10
+	VADDPS       constants<>+3776(SB), Y9, Y11
+	VPAND        constants<>+1920(SB), Y9, Y9
+	VCMPPS       $0x11, constants<>+3808(SB), Y9, Y9
+	VPAND        608(R14), Y9, Y9
+	VSUBPS       constants<>+3776(SB), Y6, Y13
+	VMOVDQU      192(R14), Y15
+	VFMSUB132PS  224(R14), Y13, Y15
+	VMOVDQU      192(R14), Y13
+	VFMADD132PS  96(R14), Y15, Y13
+	VPSLLD       $0x17, Y6, Y6
+	VADDPS       Y13, Y2, Y13
+	VPAND        constants<>+1920(SB), Y2, Y2
+	VCMPPS       $0x11, constants<>+2784(SB), Y2, Y2
+	VPAND        Y2, Y1, Y1
+	VMOVDQU      Y1, 736(R14)
+	VADDPS       constants<>+3776(SB), Y10, Y2
+	VPAND        constants<>+1920(SB), Y10, Y10
+	VCMPPS       $0x11, constants<>+3808(SB), Y10, Y10
+	VPAND        640(R14), Y10, Y10
+	VSUBPS       constants<>+3776(SB), Y4, Y15
+	VMOVDQU      256(R14), Y1
+	VFMSUB132PS  288(R14), Y15, Y1
+	VFMADD231PS  256(R14), Y12, Y1
+	VPSLLD       $0x17, Y4, Y4
+	VADDPS       Y1, Y0, Y1
+	VPAND        constants<>+1920(SB), Y0, Y0
+	VCMPPS       $0x11, constants<>+2784(SB), Y0, Y0
+	VPAND        Y0, Y5, Y0
+	VSUBPS       constants<>+3776(SB), Y11, Y5
+	VMOVDQU      480(R14), Y12
+	VFMSUB132PS  512(R14), Y5, Y12
+	VFMADD231PS  480(R14), Y3, Y12
+	VPSLLD       $0x17, Y11, Y3
+	VADDPS       Y12, Y7, Y5
+	VPAND        constants<>+1920(SB), Y7, Y7
 	VCMPPS       $0x11, constants<>+2784(SB), Y7, Y7
-	VPAND        Y7, Y3, Y3
-	VCMPPS       $0x00, Y9, Y15, Y7
-	VCMPPS       $0x11, Y4, Y9, Y8
-	VPAND        Y8, Y7, Y7
-	VMOVDQU      Y7, 480(R14)
-	VPOR         Y7, Y3, Y3
-	VPAND        Y3, Y6, Y3
-	VPADDD       constants<>+1024(SB), Y10, Y6
-	VPCMPGTD     constants<>+1056(SB), Y6, Y6
-	VPADDD       constants<>+1088(SB), Y10, Y8
-	VPSRAD       $0x17, Y8, Y10
-	VCVTDQ2PS    Y10, Y10
-	VMOVDQU      Y10, 320(R14)
-	VPAND        constants<>+1120(SB), Y8, Y8
-	VPADDD       constants<>+1152(SB), Y8, Y8
-	VSUBPS       constants<>+1184(SB), Y8, Y11
-	VADDPS       constants<>+1184(SB), Y8, Y8
-	VDIVPS       Y8, Y11, Y8
-	VMULPS       constants<>+2944(SB), Y8, Y1
-	VMOVDQU      Y1, 352(R14)
-	VMULPS       Y8, Y8, Y13
-	VMOVDQU      constants<>+3552(SB), Y5
-	VFMADD231PS  constants<>+3584(SB), Y13, Y5
-	VFMADD213PS  constants<>+3616(SB), Y13, Y5
-	VFMADD213PS  constants<>+3648(SB), Y13, Y5
-	VFMADD213PS  constants<>+3680(SB), Y13, Y5
-	VSUBPS       Y8, Y13, Y13
-	VMOVDQU      constants<>+160(SB), Y15
-	VFMADD231PS  constants<>+160(SB), Y13, Y15
-	VMOVDQA      Y11, Y13
-	VFMADD231PS  constants<>+3712(SB), Y8, Y13
-	VFNMADD231PS Y11, Y8, Y13
-	VMOVDQA      Y1, Y11
-	VFMSUB231PS  constants<>+2944(SB), Y8, Y11
-	VFMADD231PS  Y15, Y13, Y11
-	VFMADD231PS  Y5, Y8, Y11
-	VADDPS       Y11, Y1, Y5
-	VADDPS       Y5, Y10, Y5
-	VMULPS       Y5, Y2, Y5
-	VMULPS       Y11, Y2, Y8
-	VMOVDQU      Y8, 384(R14)
-	VPAND        constants<>+1856(SB), Y5, Y11
-	VCMPPS       $0x11, constants<>+3744(SB), Y11, Y11
-	VPAND        Y11, Y6, Y6
-	VPAND        constants<>+1856(SB), Y8, Y11
-	VCMPPS       $0x11, constants<>+2784(SB), Y11, Y11
-	VPAND        Y11, Y6, Y6
-	VCMPPS       $0x00, Y9, Y14, Y11
-	VCMPPS       $0x11, Y2, Y9, Y13
-	VPAND        Y13, Y11, Y11
-	VPOR         Y11, Y6, Y6
-	VMOVDQU      96(CX)(SI*4), Y13
-	VMOVDQU      Y13, 704(R14)
-	VPAND        Y13, Y12, Y12
-	VPADDD       constants<>+1024(SB), Y12, Y15
-	VPCMPGTD     constants<>+1056(SB), Y15, Y15
-	VPADDD       constants<>+1088(SB), Y12, Y12
-	VPSRAD       $0x17, Y12, Y7
-	VCVTDQ2PS    Y7, Y7
-	VPAND        constants<>+1120(SB), Y12, Y12
-	VPADDD       constants<>+1152(SB), Y12, Y12
-	VSUBPS       constants<>+1184(SB), Y12, Y4
-	VADDPS       constants<>+1184(SB), Y12, Y12
-	VDIVPS       Y12, Y4, Y12
-	VMULPS       constants<>+2944(SB), Y12, Y8
-	VMULPS       Y12, Y12, Y1
-	VMOVDQU      constants<>+3552(SB), Y10
-	VFMADD231PS  constants<>+3584(SB), Y1, Y10
-	VFMADD213PS  constants<>+3616(SB), Y1, Y10
-	VFMADD213PS  constants<>+3648(SB), Y1, Y10
-	VFMADD213PS  constants<>+3680(SB), Y1, Y10
-	VSUBPS       Y12, Y1, Y1
-	VMOVDQU      constants<>+160(SB), Y14
-	VFMADD231PS  constants<>+160(SB), Y1, Y14
-	VMOVDQA      Y4, Y1
-	VFMADD231PS  constants<>+3712(SB), Y12, Y1
-	VFNMADD231PS Y4, Y12, Y1
-	VMOVDQA      Y8, Y4
-	VFMSUB231PS  constants<>+2944(SB), Y12, Y4
-	VFMADD231PS  Y14, Y1, Y4
-	VFMADD231PS  Y10, Y12, Y4
-	VADDPS       Y4, Y8, Y1
-	VADDPS       Y1, Y7, Y1
-	VMULPS       (R14), Y1, Y1
-	VMULPS       (R14), Y4, Y4
-	VPAND        constants<>+1856(SB), Y1, Y10
-	VCMPPS       $0x11, constants<>+3744(SB), Y10, Y10
-	VPAND        Y10, Y15, Y10
-	VPAND        constants<>+1856(SB), Y4, Y12
-	VCMPPS       $0x11, constants<>+2784(SB), Y12, Y12
-	VPAND        Y12, Y10, Y10
-	VCMPPS       $0x00, Y9, Y13, Y12
-	VCMPPS       $0x11, (R14), Y9, Y14
-	VPAND        Y14, Y12, Y12
-	VPOR         Y12, Y10, Y10
-	VPAND        Y10, Y6, Y6
-	VPAND        Y6, Y3, Y3
-	VPMOVMSKB    Y3, DI
+	VPAND        Y7, Y9, Y7
+	VSUBPS       constants<>+3776(SB), Y2, Y9
+	VMOVDQU      544(R14), Y11
+	VFMSUB132PS  576(R14), Y9, Y11
+	VFMADD231PS  544(R14), Y14, Y11
+	VPSLLD       $0x17, Y2, Y2
+	VADDPS       Y11, Y8, Y9
+	VPAND        constants<>+1920(SB), Y8, Y8
+	VCMPPS       $0x11, constants<>+2784(SB), Y8, Y8
+	VPAND        Y8, Y10, Y8
+	VMOVDQU      constants<>+3840(SB), Y10
+	VFMADD231PS  constants<>+3872(SB), Y13, Y10
+	VFMADD213PS  constants<>+3904(SB), Y13, Y10
+	VFMADD213PS  constants<>+3936(SB), Y13, Y10
+	VFMADD213PS  constants<>+3968(SB), Y13, Y10
+	VFMADD213PS  constants<>+416(SB), Y13, Y10
+	VPADDD       Y6, Y10, Y6
+	VMOVDQU      constants<>+3840(SB), Y10
+	VFMADD231PS  constants<>+3872(SB), Y1, Y10
+	VFMADD213PS  constants<>+3904(SB), Y1, Y10
+	VFMADD213PS  constants<>+3936(SB), Y1, Y10
+	VFMADD213PS  constants<>+3968(SB), Y1, Y10
+	VFMADD213PS  constants<>+416(SB), Y1, Y10
+	VPADDD       Y4, Y10, Y1
+	VMOVDQU      constants<>+3840(SB), Y4
+	VFMADD231PS  constants<>+3872(SB), Y5, Y4
+	VFMADD213PS  constants<>+3904(SB), Y5, Y4
+	VFMADD213PS  constants<>+3936(SB), Y5, Y4
+	VFMADD213PS  constants<>+3968(SB), Y5, Y4
+	VFMADD213PS  constants<>+416(SB), Y5, Y4
+	VPADDD       Y3, Y4, Y3
+	VMOVDQU      constants<>+3840(SB), Y4
+	VFMADD231PS  constants<>+3872(SB), Y9, Y4
+	VFMADD213PS  constants<>+3904(SB), Y9, Y4
+	VFMADD213PS  constants<>+3936(SB), Y9, Y4
+	VFMADD213PS  constants<>+3968(SB), Y9, Y4
+	VFMADD213PS  constants<>+416(SB), Y9, Y4
+	VPADDD       Y2, Y4, Y2
+	VMOVDQU      480(R14), Y4
+	VMULPS       constants<>+2784(SB), Y4, Y5
+	VMOVDQU      544(R14), Y9
+	VMULPS       constants<>+2784(SB), Y9, Y10
+	VPXOR        X11, X11, X11
+	VCMPPS       $0x11, 192(R14), Y11, Y12
+	VPAND        672(R14), Y12, Y12
+	VMOVDQU      192(R14), Y13
+	VCMPPS       $0x00, constants<>+1120(SB), Y13, Y13
+	VPOR         Y13, Y12, Y13
+	VBLENDVPS    Y13, 704(R14), Y6, Y6
+	VPOR         736(R14), Y12, Y12
+	VPOR         768(R14), Y6, Y6
+	VROUNDPS     $0x08, Y5, Y13
+	VCMPPS       $0x00, Y13, Y5, Y5
+	VPANDN       800(R14), Y5, Y5
+	VPAND        constants<>+3584(SB), Y5, Y5
+	VPAND        832(R14), Y5, Y5
+	VMOVDQU      832(R14), Y13
+	VCMPPS       $0x00, Y11, Y13, Y13
+	VROUNDPS     $0x08, Y10, Y14
+	VCMPPS       $0x00, Y14, Y10, Y10
+	VPANDN       864(R14), Y10, Y10
+	VPAND        constants<>+3584(SB), Y10, Y10
+	VPAND        896(R14), Y10, Y10
+	VMOVDQU      Y10, 1088(R14)
+	VMOVDQU      896(R14), Y14
+	VCMPPS       $0x00, Y11, Y14, Y14
+	VCMPPS       $0x11, 256(R14), Y11, Y15
+	VPAND        928(R14), Y15, Y15
+	VMOVDQU      256(R14), Y10
+	VCMPPS       $0x00, constants<>+1120(SB), Y10, Y10
+	VPOR         Y15, Y0, Y0
+	VPOR         Y10, Y15, Y10
+	VBLENDVPS    Y10, 960(R14), Y1, Y1
+	VPOR         992(R14), Y1, Y1
+	VCMPPS       $0x11, Y4, Y11, Y10
+	VPAND        Y10, Y13, Y10
+	VCMPPS       $0x00, constants<>+1120(SB), Y4, Y4
+	VPOR         Y10, Y7, Y7
+	VPOR         Y4, Y10, Y4
+	VBLENDVPS    Y4, 1024(R14), Y3, Y3
+	VPAND        Y7, Y12, Y4
+	VCMPPS       $0x11, Y9, Y11, Y7
+	VCMPPS       $0x00, constants<>+1120(SB), Y9, Y9
+	VPOR         Y5, Y3, Y3
+	VPAND        Y7, Y14, Y5
+	VPOR         Y5, Y8, Y7
+	VPOR         Y9, Y5, Y5
+	VPAND        Y7, Y0, Y0
+	VBLENDVPS    Y5, 1056(R14), Y2, Y2
+	VPAND        Y0, Y4, Y0
+	VPMOVMSKB    Y0, DI
 	CMPL         DI, $-1
 	JNE          L1
-	VMOVDQU      32(R14), Y3
-	VADDPS       constants<>+3776(SB), Y3, Y3
-	VADDPS       constants<>+3776(SB), Y5, Y5
-	VADDPS       constants<>+3776(SB), Y0, Y0
-	VADDPS       constants<>+3776(SB), Y1, Y1
-	VMOVDQU      64(R14), Y6
-	VCMPPS       $0x00, constants<>+1184(SB), Y6, Y10
-	VPOR         96(R14), Y10, Y10
-	VMOVDQU      128(R14), Y14
-	VPAND        constants<>+1856(SB), Y14, Y15
-	VSUBPS       constants<>+3776(SB), Y3, Y9
-	VFMSUB231PS  160(R14), Y6, Y9
-	VFMADD231PS  192(R14), Y6, Y9
-	VADDPS       224(R14), Y9, Y9
-	VPSLLD       $0x17, Y3, Y3
-	VMULPS       constants<>+2784(SB), Y6, Y6
-	VMOVDQU      constants<>+3808(SB), Y13
-	VFMADD231PS  constants<>+3840(SB), Y9, Y13
-	VFMADD213PS  constants<>+3872(SB), Y9, Y13
-	VFMADD213PS  constants<>+3904(SB), Y9, Y13
-	VFMADD213PS  constants<>+3936(SB), Y9, Y13
-	VFMADD213PS  constants<>+416(SB), Y9, Y13
-	VPADDD       Y3, Y13, Y3
-	VBLENDVPS    Y10, Y15, Y3, Y3
-	VROUNDPS     $0x08, Y6, Y9
-	VCMPPS       $0x00, Y9, Y6, Y6
-	VPANDN       256(R14), Y6, Y6
-	VPAND        constants<>+3968(SB), Y6, Y6
-	VPAND        Y6, Y14, Y6
-	VPOR         Y6, Y3, Y3
-	VMOVDQU      Y3, (DX)(SI*4)
-	VCMPPS       $0x00, constants<>+1184(SB), Y2, Y3
-	VPOR         Y3, Y11, Y3
-	VMOVDQU      288(R14), Y6
-	VPAND        constants<>+1856(SB), Y6, Y9
-	VSUBPS       constants<>+3776(SB), Y5, Y10
-	VFMSUB231PS  320(R14), Y2, Y10
-	VFMADD231PS  352(R14), Y2, Y10
-	VADDPS       384(R14), Y10, Y10
-	VPSLLD       $0x17, Y5, Y5
-	VMULPS       constants<>+2784(SB), Y2, Y2
-	VMOVDQU      constants<>+3808(SB), Y11
-	VFMADD231PS  constants<>+3840(SB), Y10, Y11
-	VFMADD213PS  constants<>+3872(SB), Y10, Y11
-	VFMADD213PS  constants<>+3904(SB), Y10, Y11
-	VFMADD213PS  constants<>+3936(SB), Y10, Y11
-	VFMADD213PS  constants<>+416(SB), Y10, Y11
-	VPADDD       Y5, Y11, Y5
-	VBLENDVPS    Y3, Y9, Y5, Y3
-	VROUNDPS     $0x08, Y2, Y5
-	VCMPPS       $0x00, Y5, Y2, Y2
-	VPANDN       416(R14), Y2, Y2
-	VPAND        constants<>+3968(SB), Y2, Y2
-	VPAND        Y2, Y6, Y2
-	VPOR         Y2, Y3, Y2
-	VMOVDQU      Y2, 32(DX)(SI*4)
-	VMOVDQU      448(R14), Y2
-	VCMPPS       $0x00, constants<>+1184(SB), Y2, Y3
-	VPOR         480(R14), Y3, Y3
-	VMOVDQU      512(R14), Y5
-	VPAND        constants<>+1856(SB), Y5, Y6
-	VSUBPS       constants<>+3776(SB), Y0, Y9
-	VFMSUB231PS  544(R14), Y2, Y9
-	VFMADD231PS  576(R14), Y2, Y9
-	VADDPS       608(R14), Y9, Y9
-	VPSLLD       $0x17, Y0, Y0
-	VMULPS       constants<>+2784(SB), Y2, Y2
-	VMOVDQU      constants<>+3808(SB), Y10
-	VFMADD231PS  constants<>+3840(SB), Y9, Y10
-	VFMADD213PS  constants<>+3872(SB), Y9, Y10
-	VFMADD213PS  constants<>+3904(SB), Y9, Y10
-	VFMADD213PS  constants<>+3936(SB), Y9, Y10
-	VFMADD213PS  constants<>+416(SB), Y9, Y10
-	VPADDD       Y0, Y10, Y0
-	VBLENDVPS    Y3, Y6, Y0, Y0
-	VMOVDQU      (R14), Y3
-	VMULPS       constants<>+2784(SB), Y3, Y6
-	VROUNDPS     $0x08, Y2, Y9
-	VCMPPS       $0x00, Y9, Y2, Y2
-	VROUNDPS     $0x08, Y6, Y9
-	VCMPPS       $0x00, Y9, Y6, Y6
-	VPANDN       640(R14), Y2, Y2
-	VPANDN       672(R14), Y6, Y6
-	VPAND        constants<>+3968(SB), Y2, Y2
-	VPAND        constants<>+3968(SB), Y6, Y6
-	VSUBPS       constants<>+3776(SB), Y1, Y9
-	VFMSUB231PS  Y7, Y3, Y9
-	VFMADD231PS  Y8, Y3, Y9
-	VADDPS       Y9, Y4, Y4
-	VMOVDQU      constants<>+3808(SB), Y7
-	VFMADD231PS  constants<>+3840(SB), Y4, Y7
-	VFMADD213PS  constants<>+3872(SB), Y4, Y7
-	VFMADD213PS  constants<>+3904(SB), Y4, Y7
-	VFMADD213PS  constants<>+3936(SB), Y4, Y7
-	VFMADD213PS  constants<>+416(SB), Y4, Y7
-	VPSLLD       $0x17, Y1, Y1
-	VPADDD       Y1, Y7, Y1
-	VCMPPS       $0x00, constants<>+1184(SB), Y3, Y3
-	VPOR         Y3, Y12, Y3
-	VMOVDQU      704(R14), Y4
-	VPAND        constants<>+1856(SB), Y4, Y7
-	VBLENDVPS    Y3, Y7, Y1, Y1
-	VPAND        Y2, Y5, Y2
-	VPAND        Y6, Y4, Y3
-	VPOR         Y2, Y0, Y0
-	VPOR         Y3, Y1, Y1
-	VMOVDQU      Y0, 64(DX)(SI*4)
-	VMOVDQU      Y1, 96(DX)(SI*4)
+	VMOVDQU      Y6, (DX)(SI*4)
+	VPOR         1088(R14), Y2, Y0
+	VMOVDQU      Y1, 32(DX)(SI*4)
+	VMOVDQU      Y3, 64(DX)(SI*4)
+	VMOVDQU      Y0, 96(DX)(SI*4)
 	ADDQ         $+32, SI
 	CMPQ         SI, AX
 	JLT          L2
@@ -6183,90 +5894,89 @@ L2:
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VMOVDQU constants<>+1184(SB), Y0
-	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+1856(SB), Y2
+	VMOVDQU constants<>+1120(SB), Y0
 	CMPQ    SI, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU      (BX)(SI*4), Y3
-	VROUNDPS     $0x08, Y3, Y4
-	VCMPPS       $0x00, Y4, Y3, Y4
-	VMOVDQU      constants<>+3520(SB), Y5
-	VBLENDVPS    Y4, constants<>+1856(SB), Y5, Y6
-	VMOVDQU      (CX)(SI*4), Y7
-	VPAND        Y7, Y6, Y6
-	VPADDD       constants<>+1088(SB), Y6, Y8
-	VPSRAD       $0x17, Y8, Y9
-	VCVTDQ2PS    Y9, Y9
-	VPAND        constants<>+1120(SB), Y8, Y8
-	VPADDD       constants<>+1152(SB), Y8, Y8
-	VSUBPS       Y0, Y8, Y10
-	VADDPS       Y0, Y8, Y8
-	VDIVPS       Y8, Y10, Y8
-	VMULPS       Y8, Y8, Y11
-	VMOVDQU      constants<>+3552(SB), Y12
-	VFMADD231PS  constants<>+3584(SB), Y11, Y12
-	VFMADD213PS  constants<>+3616(SB), Y11, Y12
-	VFMADD213PS  constants<>+3648(SB), Y11, Y12
-	VMULPS       constants<>+2944(SB), Y8, Y13
-	VMOVDQA      Y10, Y14
-	VFMADD231PS  constants<>+3712(SB), Y8, Y14
-	VFNMADD231PS Y10, Y8, Y14
-	VSUBPS       Y8, Y11, Y10
-	VMOVDQU      constants<>+160(SB), Y15
-	VFMADD231PS  constants<>+160(SB), Y10, Y15
-	VMOVDQA      Y13, Y10
-	VFMSUB231PS  constants<>+2944(SB), Y8, Y10
-	VFMADD231PS  Y15, Y14, Y10
-	VFMADD213PS  constants<>+3680(SB), Y12, Y11
-	VFMADD231PS  Y11, Y8, Y10
-	VADDPS       Y10, Y13, Y8
-	VADDPS       Y8, Y9, Y8
-	VMULPS       Y8, Y3, Y8
-	VMULPS       Y10, Y3, Y10
-	VPADDD       constants<>+1024(SB), Y6, Y6
-	VPCMPGTD     constants<>+1056(SB), Y6, Y6
-	VPAND        Y2, Y8, Y11
-	VCMPPS       $0x11, constants<>+3744(SB), Y11, Y11
-	VPAND        Y11, Y6, Y6
-	VPAND        Y2, Y10, Y11
-	VCMPPS       $0x11, constants<>+2784(SB), Y11, Y11
-	VPAND        Y11, Y6, Y6
-	VCMPPS       $0x00, Y1, Y7, Y11
-	VCMPPS       $0x11, Y3, Y1, Y12
-	VPAND        Y12, Y11, Y11
-	VPOR         Y11, Y6, Y6
-	VPMOVMSKB    Y6, DI
+	VMOVDQU      (BX)(SI*4), Y1
+	VROUNDPS     $0x08, Y1, Y2
+	VMULPS       constants<>+2784(SB), Y1, Y3
+	VMOVDQU      (CX)(SI*4), Y4
+	VPAND        constants<>+1920(SB), Y4, Y5
+	VCMPPS       $0x00, constants<>+2208(SB), Y4, Y6
+	VPXOR        X7, X7, X7
+	VCMPPS       $0x11, Y1, Y7, Y8
+	VCMPPS       $0x00, Y0, Y1, Y9
+	VCMPPS       $0x00, Y2, Y1, Y2
+	VPAND        Y8, Y6, Y6
+	VMOVDQU      constants<>+3520(SB), Y8
+	VBLENDVPS    Y2, constants<>+1920(SB), Y8, Y10
+	VROUNDPS     $0x08, Y3, Y11
+	VPOR         Y9, Y6, Y9
+	VPAND        Y4, Y10, Y10
+	VPADDD       constants<>+1024(SB), Y10, Y12
+	VPAND        constants<>+1056(SB), Y12, Y13
+	VPSRAD       $0x17, Y12, Y12
+	VPADDD       constants<>+1088(SB), Y13, Y13
+	VCMPPS       $0x00, Y11, Y3, Y3
+	VCVTDQ2PS    Y12, Y11
+	VSUBPS       Y0, Y13, Y12
+	VADDPS       Y0, Y13, Y13
+	VPADDD       constants<>+1152(SB), Y10, Y10
+	VPANDN       Y2, Y3, Y2
+	VPCMPGTD     constants<>+1184(SB), Y10, Y3
+	VPAND        constants<>+3584(SB), Y2, Y2
+	VPAND        Y2, Y4, Y2
+	VDIVPS       Y13, Y12, Y4
+	VMULPS       Y4, Y4, Y10
+	VMULPS       constants<>+2944(SB), Y4, Y13
+	VMOVDQA      Y12, Y14
+	VFMADD231PS  constants<>+3552(SB), Y4, Y14
+	VMOVDQU      constants<>+3616(SB), Y15
+	VFMADD231PS  constants<>+3648(SB), Y10, Y15
+	VSUBPS       Y4, Y10, Y7
+	VFNMADD231PS Y12, Y4, Y14
+	VMOVDQA      Y13, Y12
+	VFMSUB231PS  constants<>+2944(SB), Y4, Y12
+	VFMADD213PS  constants<>+3680(SB), Y10, Y15
+	VMOVDQU      constants<>+128(SB), Y8
+	VFMADD231PS  constants<>+128(SB), Y7, Y8
+	VFMADD213PS  constants<>+3712(SB), Y10, Y15
+	VFMADD231PS  Y8, Y14, Y12
+	VFMADD213PS  constants<>+3744(SB), Y15, Y10
+	VFMADD231PS  Y10, Y4, Y12
+	VADDPS       Y12, Y13, Y4
+	VMULPS       Y12, Y1, Y7
+	VADDPS       Y4, Y11, Y4
+	VPAND        constants<>+1920(SB), Y7, Y8
+	VCMPPS       $0x11, constants<>+2784(SB), Y8, Y8
+	VMULPS       Y4, Y1, Y4
+	VADDPS       constants<>+3776(SB), Y4, Y10
+	VPAND        constants<>+1920(SB), Y4, Y4
+	VCMPPS       $0x11, constants<>+3808(SB), Y4, Y4
+	VPAND        Y4, Y3, Y3
+	VSUBPS       constants<>+3776(SB), Y10, Y4
+	VPSLLD       $0x17, Y10, Y10
+	VPAND        Y8, Y3, Y3
+	VPOR         Y6, Y3, Y3
+	VPMOVMSKB    Y3, DI
 	CMPL         DI, $-1
 	JNE          L3
-	VMULPS       constants<>+2784(SB), Y3, Y6
-	VROUNDPS     $0x08, Y6, Y12
-	VCMPPS       $0x00, Y12, Y6, Y6
-	VPANDN       Y4, Y6, Y4
-	VPAND        constants<>+3968(SB), Y4, Y4
-	VADDPS       constants<>+3776(SB), Y8, Y6
-	VSUBPS       constants<>+3776(SB), Y6, Y8
-	VFMSUB231PS  Y9, Y3, Y8
-	VFMADD231PS  Y13, Y3, Y8
-	VADDPS       Y8, Y10, Y8
-	VMOVDQU      constants<>+3808(SB), Y9
-	VFMADD231PS  constants<>+3840(SB), Y8, Y9
-	VFMADD213PS  constants<>+3872(SB), Y8, Y9
-	VFMADD213PS  constants<>+3904(SB), Y8, Y9
-	VFMADD213PS  constants<>+3936(SB), Y8, Y9
-	VFMADD213PS  constants<>+416(SB), Y8, Y9
-	VPSLLD       $0x17, Y6, Y6
-	VPADDD       Y6, Y9, Y6
-	VCMPPS       $0x00, Y0, Y3, Y3
-	VPOR         Y3, Y11, Y3
-	VPAND        Y2, Y7, Y8
-	VBLENDVPS    Y3, Y8, Y6, Y3
-	VPAND        Y4, Y7, Y4
-	VPOR         Y4, Y3, Y3
-	VMOVDQU      Y3, (DX)(SI*4)
+	VFMSUB231PS  Y11, Y1, Y4
+	VFMADD231PS  Y13, Y1, Y4
+	VADDPS       Y4, Y7, Y1
+	VMOVDQU      constants<>+3840(SB), Y3
+	VFMADD231PS  constants<>+3872(SB), Y1, Y3
+	VFMADD213PS  constants<>+3904(SB), Y1, Y3
+	VFMADD213PS  constants<>+3936(SB), Y1, Y3
+	VFMADD213PS  constants<>+3968(SB), Y1, Y3
+	VFMADD213PS  constants<>+416(SB), Y1, Y3
+	VPADDD       Y10, Y3, Y1
+	VBLENDVPS    Y9, Y5, Y1, Y1
+	VPOR         Y2, Y1, Y1
+	VMOVDQU      Y1, (DX)(SI*4)
 	ADDQ         $+8, SI
 	CMPQ         SI, AX
 	JLT          L4
@@ -6282,92 +5992,93 @@ L3:
 	CMPQ         AX, DI
 	CMOVQGT      DI, AX
 	MOVLQSX      AX, DI
-	VMOVQ        DI, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     constants<>+448(SB), Y3, Y3
-	VPMASKMOVD   (CX)(SI*4), Y3, Y4
-	VPMASKMOVD   (BX)(SI*4), Y3, Y5
-	VROUNDPS     $0x08, Y5, Y6
-	VCMPPS       $0x00, Y6, Y5, Y6
-	VMOVDQU      constants<>+3520(SB), Y7
-	VBLENDVPS    Y6, constants<>+1856(SB), Y7, Y7
-	VPAND        Y4, Y7, Y7
-	VPADDD       constants<>+1088(SB), Y7, Y8
-	VPSRAD       $0x17, Y8, Y9
-	VCVTDQ2PS    Y9, Y9
-	VPAND        constants<>+1120(SB), Y8, Y8
-	VPADDD       constants<>+1152(SB), Y8, Y8
-	VSUBPS       Y0, Y8, Y10
-	VADDPS       Y0, Y8, Y8
-	VDIVPS       Y8, Y10, Y8
-	VMULPS       Y8, Y8, Y11
-	VMOVDQU      constants<>+3552(SB), Y12
-	VFMADD231PS  constants<>+3584(SB), Y11, Y12
-	VFMADD213PS  constants<>+3616(SB), Y11, Y12
-	VFMADD213PS  constants<>+3648(SB), Y11, Y12
-	VMULPS       constants<>+2944(SB), Y8, Y13
-	VMOVDQA      Y10, Y14
-	VFMADD231PS  constants<>+3712(SB), Y8, Y14
-	VFNMADD231PS Y10, Y8, Y14
-	VSUBPS       Y8, Y11, Y10
-	VMOVDQU      constants<>+160(SB), Y15
-	VFMADD231PS  constants<>+160(SB), Y10, Y15
-	VMOVDQA      Y13, Y10
-	VFMSUB231PS  constants<>+2944(SB), Y8, Y10
-	VFMADD231PS  Y15, Y14, Y10
-	VFMADD213PS  constants<>+3680(SB), Y12, Y11
-	VFMADD231PS  Y11, Y8, Y10
-	VADDPS       Y10, Y13, Y8
-	VADDPS       Y8, Y9, Y8
-	VMULPS       Y8, Y5, Y8
-	VMULPS       Y10, Y5, Y10
-	VPADDD       constants<>+1024(SB), Y7, Y7
-	VPCMPGTD     constants<>+1056(SB), Y7, Y7
-	VPAND        Y2, Y8, Y11
-	VCMPPS       $0x11, constants<>+3744(SB), Y11, Y11
-	VPAND        Y11, Y7, Y7
-	VPAND        Y2, Y10, Y11
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+448(SB), Y1, Y1
+	VPMASKMOVD   (BX)(SI*4), Y1, Y2
+	VPMASKMOVD   (CX)(SI*4), Y1, Y3
+	VROUNDPS     $0x08, Y2, Y4
+	VPXOR        X5, X5, X5
+	VCMPPS       $0x11, Y2, Y5, Y6
+	VCMPPS       $0x00, Y5, Y3, Y5
+	VPAND        constants<>+1920(SB), Y3, Y7
+	VMULPS       constants<>+2784(SB), Y2, Y8
+	VCMPPS       $0x00, Y0, Y2, Y9
+	VCMPPS       $0x00, Y4, Y2, Y4
+	VPAND        Y6, Y5, Y5
+	VPOR         Y9, Y5, Y6
+	VMOVDQU      constants<>+3520(SB), Y9
+	VBLENDVPS    Y4, constants<>+1920(SB), Y9, Y9
+	VROUNDPS     $0x08, Y8, Y10
+	VPAND        Y3, Y9, Y9
+	VPADDD       constants<>+1024(SB), Y9, Y11
+	VPAND        constants<>+1056(SB), Y11, Y12
+	VPSRAD       $0x17, Y11, Y11
+	VPADDD       constants<>+1088(SB), Y12, Y12
+	VCMPPS       $0x00, Y10, Y8, Y8
+	VCVTDQ2PS    Y11, Y10
+	VSUBPS       Y0, Y12, Y11
+	VADDPS       Y0, Y12, Y0
+	VPADDD       constants<>+1152(SB), Y9, Y9
+	VPANDN       Y4, Y8, Y4
+	VPCMPGTD     constants<>+1184(SB), Y9, Y8
+	VPAND        constants<>+3584(SB), Y4, Y4
+	VPAND        Y4, Y3, Y3
+	VDIVPS       Y0, Y11, Y0
+	VMULPS       Y0, Y0, Y4
+	VMULPS       constants<>+2944(SB), Y0, Y9
+	VMOVDQA      Y11, Y12
+	VFMADD231PS  constants<>+3552(SB), Y0, Y12
+	VMOVDQU      constants<>+3616(SB), Y13
+	VFMADD231PS  constants<>+3648(SB), Y4, Y13
+	VFNMADD231PS Y11, Y0, Y12
+	VSUBPS       Y0, Y4, Y11
+	VFMADD213PS  constants<>+3680(SB), Y4, Y13
+	VMOVDQU      constants<>+128(SB), Y14
+	VFMADD231PS  constants<>+128(SB), Y11, Y14
+	VFMADD213PS  constants<>+3712(SB), Y4, Y13
+	VFMADD213PS  constants<>+3744(SB), Y13, Y4
+	VMOVDQA      Y9, Y11
+	VFMSUB231PS  constants<>+2944(SB), Y0, Y11
+	VFMADD231PS  Y14, Y12, Y11
+	VFMADD231PS  Y4, Y0, Y11
+	VADDPS       Y11, Y9, Y0
+	VMULPS       Y11, Y2, Y4
+	VADDPS       Y0, Y10, Y0
+	VPAND        constants<>+1920(SB), Y4, Y11
 	VCMPPS       $0x11, constants<>+2784(SB), Y11, Y11
-	VPAND        Y11, Y7, Y7
-	VCMPPS       $0x00, Y1, Y4, Y11
-	VCMPPS       $0x11, Y5, Y1, Y1
-	VPAND        Y1, Y11, Y1
-	VPOR         Y1, Y7, Y7
-	VPANDN       Y3, Y7, Y7
-	VMOVMSKPS    Y7, CX
+	VMULPS       Y0, Y2, Y0
+	VADDPS       constants<>+3776(SB), Y0, Y12
+	VPAND        constants<>+1920(SB), Y0, Y0
+	VCMPPS       $0x11, constants<>+3808(SB), Y0, Y0
+	VPAND        Y0, Y8, Y0
+	VSUBPS       constants<>+3776(SB), Y12, Y8
+	VPAND        Y11, Y0, Y0
+	VPSLLD       $0x17, Y12, Y11
+	VPOR         Y5, Y0, Y0
+	VPANDN       Y1, Y0, Y0
+	VMOVMSKPS    Y0, CX
+	VFMSUB231PS  Y10, Y2, Y8
 	TZCNTQ       CX, CX
+	VFMADD231PS  Y9, Y2, Y8
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
 	MOVLQSX      AX, CX
-	VMOVQ        CX, X7
-	VPBROADCASTD X7, Y7
-	VPCMPGTD     constants<>+448(SB), Y7, Y7
-	VPAND        Y7, Y3, Y3
-	VMULPS       constants<>+2784(SB), Y5, Y7
-	VROUNDPS     $0x08, Y7, Y11
-	VCMPPS       $0x00, Y11, Y7, Y7
-	VPANDN       Y6, Y7, Y6
-	VPAND        constants<>+3968(SB), Y6, Y6
-	VADDPS       constants<>+3776(SB), Y8, Y7
-	VSUBPS       constants<>+3776(SB), Y7, Y8
-	VFMSUB231PS  Y9, Y5, Y8
-	VFMADD231PS  Y13, Y5, Y8
-	VADDPS       Y8, Y10, Y8
-	VMOVDQU      constants<>+3808(SB), Y9
-	VFMADD231PS  constants<>+3840(SB), Y8, Y9
-	VFMADD213PS  constants<>+3872(SB), Y8, Y9
-	VFMADD213PS  constants<>+3904(SB), Y8, Y9
-	VFMADD213PS  constants<>+3936(SB), Y8, Y9
-	VFMADD213PS  constants<>+416(SB), Y8, Y9
-	VPSLLD       $0x17, Y7, Y7
-	VPADDD       Y7, Y9, Y7
-	VCMPPS       $0x00, Y0, Y5, Y0
-	VPOR         Y0, Y1, Y0
-	VPAND        Y2, Y4, Y1
-	VBLENDVPS    Y0, Y1, Y7, Y0
-	VPAND        Y6, Y4, Y1
-	VPOR         Y1, Y0, Y0
-	VPMASKMOVD   Y0, Y3, (DX)(SI*4)
+	VADDPS       Y8, Y4, Y0
+	VMOVQ        CX, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      constants<>+3840(SB), Y4
+	VFMADD231PS  constants<>+3872(SB), Y0, Y4
+	VPCMPGTD     constants<>+448(SB), Y2, Y2
+	VPAND        Y2, Y1, Y1
+	VFMADD213PS  constants<>+3904(SB), Y0, Y4
+	VFMADD213PS  constants<>+3936(SB), Y0, Y4
+	VFMADD213PS  constants<>+3968(SB), Y0, Y4
+	VFMADD213PS  constants<>+416(SB), Y0, Y4
+	VPADDD       Y11, Y4, Y0
+	VBLENDVPS    Y6, Y7, Y0, Y0
+	VPOR         Y3, Y0, Y0
+	VPMASKMOVD   Y0, Y1, (DX)(SI*4)
 	ADDQ         AX, SI
 
 L5:
@@ -6375,467 +6086,895 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Pow_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Pow_1float64_avx512_c4(SB), $32-48
-	// line 54 in 4 chains of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
-	MOVQ         x_2+16(FP), CX
-	MOVQ         index_1+8(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         y_3+24(FP), BX
-	LEAQ         (BX)(DX*8), BX
-	MOVQ         dst_4+32(FP), SI
-	LEAQ         (SI)(DX*8), DX
-	MOVQ         $+0, SI
-	VPBROADCASTQ words<>+296(SB), Z0
-	VPXORQ       X1, X1, X1
-	CMPQ         SI, AX
-	JGE          L1
+// func kerngen_Pow_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Pow_1float64_avx512_c8(SB), $4224-48
+	LEAQ 63(SP), R14
+	ANDQ $-64, R14
+
+	// line 54 in 8 chains of 8 lanes, unaligned, masked tail
+	MOVQ    count_0+0(FP), AX
+	ADDQ    $-63, AX
+	MOVQ    x_2+16(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    y_3+24(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    dst_4+32(FP), SI
+	LEAQ    (SI)(DX*8), DX
+	MOVQ    $+0, SI
+	CMPQ    SI, AX
+	JGE     L1
 	NOP
-	PCALIGN      $0x20
+	PCALIGN $0x20
 
 L2:
-	// 4 chains of 8 lanes
+	// 8 chains of 8 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
-	VMOVDQU64        (BX)(SI*8), Z2
+	VMOVDQU64        (BX)(SI*8), Z0
+	VMOVDQU64        Z0, 3200(R14)
+	VRNDSCALEPD      $0x08, Z0, Z1
+	VMOVDQU64        64(BX)(SI*8), Z2
+	VMOVDQU64        Z2, 3392(R14)
 	VRNDSCALEPD      $0x08, Z2, Z3
-	VMOVDQU64        64(BX)(SI*8), Z4
+	VMOVDQU64        128(BX)(SI*8), Z4
+	VMOVDQU64        Z4, 3520(R14)
 	VRNDSCALEPD      $0x08, Z4, Z5
-	VMOVDQU64        128(BX)(SI*8), Z6
+	VMOVDQU64        192(BX)(SI*8), Z6
+	VMOVDQU64        Z6, 320(R14)
 	VRNDSCALEPD      $0x08, Z6, Z7
-	VMOVDQU64        192(BX)(SI*8), Z8
+	VMOVDQU64        256(BX)(SI*8), Z8
+	VMOVDQU64        Z8, 448(R14)
 	VRNDSCALEPD      $0x08, Z8, Z9
-	VCMPPD           $0x00, Z3, Z2, K1
-	VCMPPD           $0x00, Z5, Z4, K2
-	VCMPPD           $0x00, Z7, Z6, K3
-	KMOVQ            K3, 8(SP)
-	VCMPPD           $0x00, Z9, Z8, K4
-	KMOVQ            K4, 16(SP)
-	VPBROADCASTQ     words<>+816(SB), Z3
-	VPBLENDMQ.BCST   words<>+616(SB), Z3, K1, Z5
-	VPBLENDMQ.BCST   words<>+616(SB), Z3, K2, Z7
-	VPBLENDMQ.BCST   words<>+616(SB), Z3, K3, Z9
-	VPBLENDMQ.BCST   words<>+616(SB), Z3, K4, Z10
-	VMOVDQU64        (CX)(SI*8), Z11
-	VPANDQ           Z11, Z5, Z5
-	VMOVDQU64        64(CX)(SI*8), Z12
-	VPANDQ           Z12, Z7, Z7
-	VMOVDQU64        128(CX)(SI*8), Z13
-	VPANDQ           Z13, Z9, Z9
-	VMOVDQU64        192(CX)(SI*8), Z14
-	VPANDQ           Z14, Z10, Z10
-	VPADDQ.BCST      words<>+312(SB), Z5, Z16
+	VMOVDQU64        320(BX)(SI*8), Z10
+	VMOVDQU64        Z10, 512(R14)
+	VRNDSCALEPD      $0x08, Z10, Z11
+	VMOVDQU64        384(BX)(SI*8), Z12
+	VMOVDQU64        Z12, 704(R14)
+	VRNDSCALEPD      $0x08, Z12, Z13
+	VMOVDQU64        448(BX)(SI*8), Z14
+	VMOVDQU64        Z14, 768(R14)
+	VRNDSCALEPD      $0x08, Z14, Z16
+	VCMPPD           $0x00, Z1, Z0, K1
+	VCMPPD           $0x00, Z3, Z2, K2
+	VCMPPD           $0x00, Z5, Z4, K3
+	VCMPPD           $0x00, Z7, Z6, K4
+	VPBROADCASTQ     words<>+816(SB), Z1
+	VPBLENDMQ.BCST   words<>+528(SB), Z1, K1, Z3
+	VPBLENDMQ.BCST   words<>+528(SB), Z1, K2, Z5
+	VMOVDQU64        (CX)(SI*8), Z7
+	VMOVDQU64        Z7, 896(R14)
+	VPANDQ           Z7, Z3, Z3
+	VPBLENDMQ.BCST   words<>+528(SB), Z1, K3, Z17
+	VMOVDQU64        64(CX)(SI*8), Z18
+	VMOVDQU64        Z18, 1024(R14)
+	VPANDQ           Z18, Z5, Z5
+	VPADDQ.BCST      words<>+312(SB), Z3, Z19
+	VPBLENDMQ.BCST   words<>+528(SB), Z1, K4, Z20
+	VMOVDQU64        128(CX)(SI*8), Z21
+	VMOVDQU64        Z21, 1088(R14)
+	VPANDQ           Z21, Z17, Z17
+	VPADDQ.BCST      words<>+312(SB), Z5, Z22
+	VPANDQ.BCST      words<>+336(SB), Z19, Z23
+	VPSRLQ           $0x34, Z19, Z19
+	VPADDQ.BCST      words<>+344(SB), Z23, Z23
+	VPORQ.BCST       words<>+320(SB), Z19, Z19
+	VPSRLQ           $0x34, Z22, Z24
+	VPANDQ.BCST      words<>+336(SB), Z22, Z22
+	VPADDQ.BCST      words<>+344(SB), Z22, Z22
+	VSUBPD.BCST      words<>+296(SB), Z23, Z25
+	VADDPD.BCST      words<>+296(SB), Z23, Z23
+	VSUBPD.BCST      words<>+328(SB), Z19, Z19
+	VPORQ.BCST       words<>+320(SB), Z24, Z24
+	VMOVDQU64        192(CX)(SI*8), Z26
+	VMOVDQU64        Z26, 1152(R14)
+	VPANDQ           Z26, Z20, Z20
+	VSUBPD.BCST      words<>+296(SB), Z22, Z27
+	VADDPD.BCST      words<>+296(SB), Z22, Z22
+	VPADDQ.BCST      words<>+312(SB), Z17, Z28
+	VSUBPD.BCST      words<>+328(SB), Z24, Z24
+	VPADDQ.BCST      words<>+312(SB), Z20, Z29
+	VDIVPD           Z23, Z25, Z23
+	VPANDQ.BCST      words<>+336(SB), Z28, Z30
+	VPADDQ.BCST      words<>+344(SB), Z30, Z30
+	VPSRLQ           $0x34, Z28, Z28
+	VPORQ.BCST       words<>+320(SB), Z28, Z28
+	VPANDQ.BCST      words<>+336(SB), Z29, Z31
+	VPSRLQ           $0x34, Z29, Z29
+	VPADDQ.BCST      words<>+344(SB), Z31, Z31
+	VSUBPD.BCST      words<>+296(SB), Z30, Z26
+	VADDPD.BCST      words<>+296(SB), Z30, Z30
+	VSUBPD.BCST      words<>+328(SB), Z28, Z28
+	VMOVDQU64        Z28, (R14)
+	VPORQ.BCST       words<>+320(SB), Z29, Z29
+	VSUBPD.BCST      words<>+296(SB), Z31, Z21
+	VADDPD.BCST      words<>+296(SB), Z31, Z31
+	VSUBPD.BCST      words<>+328(SB), Z29, Z29
+	VMOVDQU64        Z29, 256(R14)
+	VPADDQ.BCST      words<>+304(SB), Z3, Z3
+	VMOVDQU64        Z3, 1664(R14)
 	VPADDQ.BCST      words<>+304(SB), Z5, Z5
-	VPANDQ.BCST      words<>+336(SB), Z16, Z17
-	VPADDQ.BCST      words<>+344(SB), Z17, Z17
-	VPSRLQ           $0x34, Z16, Z16
-	VPORQ.BCST       words<>+320(SB), Z16, Z16
-	VSUBPD.BCST      words<>+328(SB), Z16, Z16
-	VSUBPD           Z0, Z17, Z18
-	VADDPD           Z0, Z17, Z17
-	VDIVPD           Z17, Z18, Z17
-	VMULPD           Z17, Z17, Z19
-	VPBROADCASTQ     words<>+928(SB), Z20
-	VFMADD231PD.BCST words<>+936(SB), Z19, Z20
-	VFMADD213PD.BCST words<>+944(SB), Z19, Z20
-	VFMADD213PD.BCST words<>+952(SB), Z19, Z20
-	VFMADD213PD.BCST words<>+960(SB), Z19, Z20
-	VFMADD213PD.BCST words<>+968(SB), Z19, Z20
-	VFMADD213PD.BCST words<>+976(SB), Z19, Z20
-	VFMADD213PD.BCST words<>+984(SB), Z19, Z20
-	VFMADD213PD.BCST words<>+992(SB), Z19, Z20
-	VSUBPD           Z17, Z19, Z19
-	VPBROADCASTQ     words<>+128(SB), Z21
-	VFMADD231PD.BCST words<>+128(SB), Z19, Z21
-	VMOVDQA64        Z18, Z19
-	VFMADD231PD.BCST words<>+1000(SB), Z17, Z19
-	VFNMADD231PD     Z18, Z17, Z19
-	VMULPD.BCST      words<>+752(SB), Z17, Z18
-	VMOVDQA64        Z18, Z22
-	VFMSUB231PD.BCST words<>+752(SB), Z17, Z22
-	VFMADD231PD      Z21, Z19, Z22
-	VFMADD231PD      Z20, Z17, Z22
-	VMULPD           Z22, Z2, Z17
-	VADDPD           Z22, Z18, Z19
-	VADDPD           Z19, Z16, Z19
-	VMULPD           Z19, Z2, Z19
-	VPANDQ.BCST      words<>+616(SB), Z17, Z20
-	VPANDQ.BCST      words<>+616(SB), Z19, Z21
-	VPBROADCASTQ     words<>+288(SB), Z22
-	VPCMPQ           $0x01, Z5, Z22, K5
-	VCMPPD.BCST      $0x11, words<>+1008(SB), Z21, K5, K5
-	VCMPPD.BCST      $0x11, words<>+656(SB), Z20, K5, K5
-	VCMPPD           $0x00, Z1, Z11, K6
-	VCMPPD           $0x11, Z2, Z1, K6, K6
-	KORB             K5, K6, K5
-	VPADDQ.BCST      words<>+312(SB), Z9, Z5
-	VPADDQ.BCST      words<>+304(SB), Z9, Z9
-	VPANDQ.BCST      words<>+336(SB), Z5, Z20
-	VPADDQ.BCST      words<>+344(SB), Z20, Z20
+	VMOVDQU64        Z5, 1856(R14)
+	VPADDQ.BCST      words<>+304(SB), Z17, Z17
+	VMOVDQU64        Z17, 2048(R14)
+	VPADDQ.BCST      words<>+304(SB), Z20, Z20
+	VMOVDQU64        Z20, 2240(R14)
+	VCMPPD           $0x00, Z9, Z8, K5
+	VMULPD.BCST      words<>+656(SB), Z0, Z9
+	VMOVDQU64        Z9, 960(R14)
+	VPBLENDMQ.BCST   words<>+528(SB), Z1, K5, Z20
+	VMOVDQU64        256(CX)(SI*8), Z17
+	VMOVDQU64        Z17, 1216(R14)
+	VPANDQ           Z17, Z20, Z20
+	VPADDQ.BCST      words<>+312(SB), Z20, Z5
+	VPANDQ.BCST      words<>+336(SB), Z5, Z3
+	VPADDQ.BCST      words<>+344(SB), Z3, Z3
 	VPSRLQ           $0x34, Z5, Z5
 	VPORQ.BCST       words<>+320(SB), Z5, Z5
+	VSUBPD.BCST      words<>+296(SB), Z3, Z17
+	VADDPD.BCST      words<>+296(SB), Z3, Z3
+	VMULPD           Z23, Z23, Z18
 	VSUBPD.BCST      words<>+328(SB), Z5, Z5
-	VSUBPD           Z0, Z20, Z21
-	VADDPD           Z0, Z20, Z20
-	VDIVPD           Z20, Z21, Z20
-	VMULPD           Z20, Z20, Z23
-	VPBROADCASTQ     words<>+928(SB), Z24
-	VFMADD231PD.BCST words<>+936(SB), Z23, Z24
-	VFMADD213PD.BCST words<>+944(SB), Z23, Z24
-	VFMADD213PD.BCST words<>+952(SB), Z23, Z24
-	VFMADD213PD.BCST words<>+960(SB), Z23, Z24
-	VFMADD213PD.BCST words<>+968(SB), Z23, Z24
-	VFMADD213PD.BCST words<>+976(SB), Z23, Z24
-	VFMADD213PD.BCST words<>+984(SB), Z23, Z24
-	VFMADD213PD.BCST words<>+992(SB), Z23, Z24
-	VSUBPD           Z20, Z23, Z23
-	VPBROADCASTQ     words<>+128(SB), Z25
-	VFMADD231PD.BCST words<>+128(SB), Z23, Z25
-	VMOVDQA64        Z21, Z23
-	VFMADD231PD.BCST words<>+1000(SB), Z20, Z23
-	VFNMADD231PD     Z21, Z20, Z23
-	VMULPD.BCST      words<>+752(SB), Z20, Z21
-	VMOVDQA64        Z21, Z26
-	VFMSUB231PD.BCST words<>+752(SB), Z20, Z26
-	VFMADD231PD      Z25, Z23, Z26
-	VFMADD231PD      Z24, Z20, Z26
-	VMULPD           Z26, Z6, Z20
-	VADDPD           Z26, Z21, Z23
-	VADDPD           Z23, Z5, Z23
-	VMULPD           Z23, Z6, Z23
-	VPANDQ.BCST      words<>+616(SB), Z20, Z24
-	VPANDQ.BCST      words<>+616(SB), Z23, Z25
-	VPCMPQ           $0x01, Z9, Z22, K7
-	VCMPPD.BCST      $0x11, words<>+1008(SB), Z25, K7, K7
-	VCMPPD.BCST      $0x11, words<>+656(SB), Z24, K7, K7
-	VCMPPD           $0x00, Z1, Z13, K4
-	VCMPPD           $0x11, Z6, Z1, K4, K4
-	KMOVQ            K4, 24(SP)
-	KORB             K7, K4, K7
-	KANDB            K5, K7, K5
-	VPADDQ.BCST      words<>+312(SB), Z7, Z9
-	VPADDQ.BCST      words<>+304(SB), Z7, Z7
-	VPANDQ.BCST      words<>+336(SB), Z9, Z24
-	VPADDQ.BCST      words<>+344(SB), Z24, Z24
-	VPSRLQ           $0x34, Z9, Z9
-	VPORQ.BCST       words<>+320(SB), Z9, Z9
-	VSUBPD.BCST      words<>+328(SB), Z9, Z9
-	VSUBPD           Z0, Z24, Z25
-	VADDPD           Z0, Z24, Z24
-	VDIVPD           Z24, Z25, Z24
-	VMULPD           Z24, Z24, Z26
-	VPBROADCASTQ     words<>+928(SB), Z27
-	VFMADD231PD.BCST words<>+936(SB), Z26, Z27
-	VFMADD213PD.BCST words<>+944(SB), Z26, Z27
-	VFMADD213PD.BCST words<>+952(SB), Z26, Z27
-	VFMADD213PD.BCST words<>+960(SB), Z26, Z27
-	VFMADD213PD.BCST words<>+968(SB), Z26, Z27
-	VFMADD213PD.BCST words<>+976(SB), Z26, Z27
-	VFMADD213PD.BCST words<>+984(SB), Z26, Z27
-	VFMADD213PD.BCST words<>+992(SB), Z26, Z27
-	VSUBPD           Z24, Z26, Z26
-	VPBROADCASTQ     words<>+128(SB), Z28
-	VFMADD231PD.BCST words<>+128(SB), Z26, Z28
-	VMOVDQA64        Z25, Z26
-	VFMADD231PD.BCST words<>+1000(SB), Z24, Z26
-	VFNMADD231PD     Z25, Z24, Z26
-	VMULPD.BCST      words<>+752(SB), Z24, Z25
-	VMOVDQA64        Z25, Z29
-	VFMSUB231PD.BCST words<>+752(SB), Z24, Z29
-	VFMADD231PD      Z28, Z26, Z29
-	VFMADD231PD      Z27, Z24, Z29
-	VMULPD           Z29, Z4, Z24
-	VADDPD           Z29, Z25, Z26
-	VADDPD           Z26, Z9, Z26
-	VMULPD           Z26, Z4, Z26
-	VPANDQ.BCST      words<>+616(SB), Z24, Z27
-	VPANDQ.BCST      words<>+616(SB), Z26, Z28
-	VPCMPQ           $0x01, Z7, Z22, K7
-	VCMPPD.BCST      $0x11, words<>+1008(SB), Z28, K7, K7
-	VCMPPD.BCST      $0x11, words<>+656(SB), Z27, K7, K7
-	VCMPPD           $0x00, Z1, Z12, K4
-	VCMPPD           $0x11, Z4, Z1, K4, K4
-	KMOVQ            K4, (SP)
-	KORB             K7, K4, K7
-	VPADDQ.BCST      words<>+312(SB), Z10, Z7
+	VMOVDQU64        Z5, 384(R14)
+	VPADDQ.BCST      words<>+304(SB), Z20, Z20
+	VMOVDQU64        Z20, 2304(R14)
+	VMULPD.BCST      words<>+752(SB), Z23, Z20
+	VMOVDQA64        Z25, Z9
+	VFMADD231PD.BCST words<>+928(SB), Z23, Z9
+	VDIVPD           Z22, Z27, Z22
+	VFNMADD231PD     Z25, Z23, Z9
+	VSUBPD           Z23, Z18, Z25
+	VPBROADCASTQ     words<>+936(SB), Z7
+	VFMADD231PD.BCST words<>+944(SB), Z18, Z7
+	VCMPPD           $0x00, Z11, Z10, K6
+	VMOVDQA64        Z20, Z11
+	VFMSUB231PD.BCST words<>+752(SB), Z23, Z11
+	VPBLENDMQ.BCST   words<>+528(SB), Z1, K6, Z10
+	VPBROADCASTQ     words<>+128(SB), Z8
+	VFMADD231PD.BCST words<>+128(SB), Z25, Z8
+	VMOVDQU64        320(CX)(SI*8), Z25
+	VMOVDQU64        Z25, 1280(R14)
+	VPANDQ           Z25, Z10, Z10
+	VFMADD213PD.BCST words<>+952(SB), Z18, Z7
+	VFMADD231PD      Z8, Z9, Z11
+	VPADDQ.BCST      words<>+312(SB), Z10, Z8
+	VPANDQ.BCST      words<>+336(SB), Z8, Z9
+	VPADDQ.BCST      words<>+344(SB), Z9, Z9
+	VPSRLQ           $0x34, Z8, Z8
+	VFMADD213PD.BCST words<>+960(SB), Z18, Z7
+	VPORQ.BCST       words<>+320(SB), Z8, Z8
+	VSUBPD.BCST      words<>+296(SB), Z9, Z25
+	VADDPD.BCST      words<>+296(SB), Z9, Z9
+	VSUBPD.BCST      words<>+328(SB), Z8, Z8
+	VMOVDQU64        Z8, 576(R14)
 	VPADDQ.BCST      words<>+304(SB), Z10, Z10
-	VPANDQ.BCST      words<>+336(SB), Z7, Z27
-	VPADDQ.BCST      words<>+344(SB), Z27, Z27
-	VPSRLQ           $0x34, Z7, Z7
-	VPORQ.BCST       words<>+320(SB), Z7, Z7
-	VSUBPD.BCST      words<>+328(SB), Z7, Z7
-	VSUBPD           Z0, Z27, Z28
-	VADDPD           Z0, Z27, Z27
-	VDIVPD           Z27, Z28, Z27
-	VMULPD           Z27, Z27, Z29
-	VPBROADCASTQ     words<>+928(SB), Z30
-	VFMADD231PD.BCST words<>+936(SB), Z29, Z30
-	VFMADD213PD.BCST words<>+944(SB), Z29, Z30
-	VFMADD213PD.BCST words<>+952(SB), Z29, Z30
-	VFMADD213PD.BCST words<>+960(SB), Z29, Z30
-	VFMADD213PD.BCST words<>+968(SB), Z29, Z30
-	VFMADD213PD.BCST words<>+976(SB), Z29, Z30
-	VFMADD213PD.BCST words<>+984(SB), Z29, Z30
-	VFMADD213PD.BCST words<>+992(SB), Z29, Z30
-	VSUBPD           Z27, Z29, Z29
-	VPBROADCASTQ     words<>+128(SB), Z31
-	VFMADD231PD.BCST words<>+128(SB), Z29, Z31
-	VMOVDQA64        Z28, Z29
-	VFMADD231PD.BCST words<>+1000(SB), Z27, Z29
-	VFNMADD231PD     Z28, Z27, Z29
-	VMULPD.BCST      words<>+752(SB), Z27, Z28
-	VMOVDQA64        Z28, Z3
-	VFMSUB231PD.BCST words<>+752(SB), Z27, Z3
-	VFMADD231PD      Z31, Z29, Z3
-	VFMADD231PD      Z30, Z27, Z3
-	VMULPD           Z3, Z8, Z27
-	VADDPD           Z3, Z28, Z3
-	VADDPD           Z3, Z7, Z3
-	VMULPD           Z3, Z8, Z3
-	VPANDQ.BCST      words<>+616(SB), Z27, Z29
-	VPANDQ.BCST      words<>+616(SB), Z3, Z30
-	VPCMPQ           $0x01, Z10, Z22, K3
-	VCMPPD.BCST      $0x11, words<>+1008(SB), Z30, K3, K3
-	VCMPPD.BCST      $0x11, words<>+656(SB), Z29, K3, K3
-	VCMPPD           $0x00, Z1, Z14, K4
-	VCMPPD           $0x11, Z8, Z1, K4, K4
-	KORB             K3, K4, K3
-	KANDB            K7, K3, K3
-	KANDB            K5, K3, K3
-	KNOTB            K3, K3
-	KORTESTB         K3, K3
-	JNE              L1
-	VADDPD.BCST      words<>+1016(SB), Z19, Z10
-	VADDPD.BCST      words<>+1016(SB), Z26, Z19
-	VADDPD.BCST      words<>+1016(SB), Z23, Z23
-	VADDPD.BCST      words<>+1016(SB), Z3, Z3
-	VMULPD.BCST      words<>+656(SB), Z2, Z26
-	VRNDSCALEPD      $0x08, Z26, Z29
-	VCMPPD           $0x04, Z29, Z26, K1, K1
-	VMOVDQU64.Z      constants<>+4000(SB), K1, Z26
-	VCMPPD           $0x00, Z0, Z2, K1
-	KORB             K6, K1, K1
-	VPANDQ.BCST      words<>+616(SB), Z11, Z29
-	VSUBPD.BCST      words<>+1016(SB), Z10, Z30
-	VFMSUB231PD      Z16, Z2, Z30
-	VFMADD231PD      Z18, Z2, Z30
-	VADDPD           Z30, Z17, Z2
-	VMULPD.BCST      words<>+408(SB), Z2, Z2
+	VMOVDQU64        Z10, 2496(R14)
+	VMULPD           Z22, Z22, Z10
+	VMULPD.BCST      words<>+752(SB), Z22, Z8
+	VMOVDQA64        Z27, Z5
+	VFMADD231PD.BCST words<>+928(SB), Z22, Z5
+	VDIVPD           Z30, Z26, Z30
+	VFMADD213PD.BCST words<>+968(SB), Z18, Z7
+	VFNMADD231PD     Z27, Z22, Z5
+	VSUBPD           Z22, Z10, Z27
+	VPBROADCASTQ     words<>+936(SB), Z6
+	VFMADD231PD.BCST words<>+944(SB), Z10, Z6
+	VFMADD213PD.BCST words<>+976(SB), Z18, Z7
+	VPBROADCASTQ     words<>+128(SB), Z29
+	VFMADD231PD.BCST words<>+128(SB), Z27, Z29
+	VFMADD213PD.BCST words<>+952(SB), Z10, Z6
+	VFMADD213PD.BCST words<>+984(SB), Z18, Z7
+	VCMPPD           $0x00, Z13, Z12, K7
+	KMOVQ            K7, 1600(R14)
+	VMOVDQA64        Z8, Z13
+	VFMSUB231PD.BCST words<>+752(SB), Z22, Z13
+	VFMADD231PD      Z29, Z5, Z13
+	VPBLENDMQ.BCST   words<>+528(SB), Z1, K7, Z5
+	VFMADD213PD.BCST words<>+960(SB), Z10, Z6
+	VMOVDQU64        384(CX)(SI*8), Z27
+	VMOVDQU64        Z27, 1344(R14)
+	VPANDQ           Z27, Z5, Z5
+	VFMADD213PD.BCST words<>+992(SB), Z18, Z7
+	VPADDQ.BCST      words<>+312(SB), Z5, Z29
+	VMULPD           Z30, Z30, Z27
+	VDIVPD           Z31, Z21, Z31
+	VPANDQ.BCST      words<>+336(SB), Z29, Z12
+	VPADDQ.BCST      words<>+344(SB), Z12, Z12
+	VPSRLQ           $0x34, Z29, Z29
+	VMULPD.BCST      words<>+752(SB), Z30, Z28
+	VPORQ.BCST       words<>+320(SB), Z29, Z29
+	VFMADD213PD.BCST words<>+1000(SB), Z7, Z18
+	VSUBPD.BCST      words<>+296(SB), Z12, Z7
+	VADDPD.BCST      words<>+296(SB), Z12, Z12
+	VFMADD213PD.BCST words<>+968(SB), Z10, Z6
+	VSUBPD.BCST      words<>+328(SB), Z29, Z29
+	VMOVDQU64        Z29, 640(R14)
+	VPADDQ.BCST      words<>+304(SB), Z5, Z5
+	VMOVDQU64        Z5, 2752(R14)
+	VSUBPD           Z30, Z27, Z5
+	VFMADD231PD      Z18, Z23, Z11
+	VFMADD213PD.BCST words<>+976(SB), Z10, Z6
+	VPBROADCASTQ     words<>+128(SB), Z18
+	VFMADD231PD.BCST words<>+128(SB), Z5, Z18
+	VPBROADCASTQ     words<>+936(SB), Z5
+	VFMADD231PD.BCST words<>+944(SB), Z27, Z5
+	VMOVDQA64        Z26, Z23
+	VFMADD231PD.BCST words<>+928(SB), Z30, Z23
+	VCMPPD           $0x00, Z16, Z14, K7
+	VMOVDQA64        Z28, Z16
+	VFMSUB231PD.BCST words<>+752(SB), Z30, Z16
+	VPBLENDMQ.BCST   words<>+528(SB), Z1, K7, Z14
+	VFMADD213PD.BCST words<>+984(SB), Z10, Z6
+	VFNMADD231PD     Z26, Z30, Z23
+	VMOVDQU64        448(CX)(SI*8), Z26
+	VMOVDQU64        Z26, 1408(R14)
+	VPANDQ           Z26, Z14, Z14
+	VFMADD213PD.BCST words<>+952(SB), Z27, Z5
+	VPADDQ.BCST      words<>+312(SB), Z14, Z1
+	VADDPD           Z11, Z20, Z26
+	VPANDQ.BCST      words<>+336(SB), Z1, Z29
+	VPADDQ.BCST      words<>+344(SB), Z29, Z29
+	VPSRLQ           $0x34, Z1, Z1
+	VFMADD231PD      Z18, Z23, Z16
+	VDIVPD           Z3, Z17, Z3
+	VPORQ.BCST       words<>+320(SB), Z1, Z1
+	VSUBPD.BCST      words<>+296(SB), Z29, Z18
+	VADDPD.BCST      words<>+296(SB), Z29, Z23
+	VFMADD213PD.BCST words<>+960(SB), Z27, Z5
+	VADDPD           Z26, Z19, Z26
+	VFMADD213PD.BCST words<>+992(SB), Z10, Z6
+	VSUBPD.BCST      words<>+328(SB), Z1, Z1
+	VMOVDQU64        Z1, 832(R14)
+	VMULPD           Z31, Z31, Z29
+	VPADDQ.BCST      words<>+304(SB), Z14, Z14
+	VMOVDQU64        Z14, 2944(R14)
+	VMULPD           Z11, Z0, Z11
+	VMULPD.BCST      words<>+752(SB), Z31, Z14
+	VFMADD213PD.BCST words<>+1000(SB), Z6, Z10
+	VFMADD213PD.BCST words<>+968(SB), Z27, Z5
+	VMULPD           Z26, Z0, Z6
+	VSUBPD           Z31, Z29, Z26
+	VFMADD231PD      Z10, Z22, Z13
+	VFMADD213PD.BCST words<>+976(SB), Z27, Z5
+	VPBROADCASTQ     words<>+128(SB), Z10
+	VFMADD231PD.BCST words<>+128(SB), Z26, Z10
+	VMOVDQU64        Z10, 128(R14)
+	VPBROADCASTQ     words<>+936(SB), Z22
+	VFMADD231PD.BCST words<>+944(SB), Z29, Z22
+	VADDPD.BCST      words<>+1008(SB), Z6, Z26
+	VPANDQ.BCST      words<>+528(SB), Z6, Z6
+	VMOVDQU64        Z6, 1728(R14)
+	VMULPD           Z3, Z3, Z6
+	VMOVDQA64        Z21, Z1
+	VFMADD231PD.BCST words<>+928(SB), Z31, Z1
+	VMULPD.BCST      words<>+752(SB), Z3, Z10
+	VMOVDQU64        Z10, 192(R14)
+	VDIVPD           Z9, Z25, Z9
+	VFMADD213PD.BCST words<>+984(SB), Z27, Z5
+	VFMADD213PD.BCST words<>+952(SB), Z29, Z22
+	VFNMADD231PD     Z21, Z31, Z1
+	VMOVDQU64        Z1, 64(R14)
+	VADDPD           Z13, Z8, Z21
+	VSUBPD           Z3, Z6, Z10
+	VMULPD           Z13, Z2, Z13
+	VSUBPD.BCST      words<>+1008(SB), Z26, Z1
+	VPSLLQ           $0x34, Z26, Z26
+	VMOVDQU64        Z26, 1472(R14)
+	VPBROADCASTQ     words<>+936(SB), Z26
+	VFMADD231PD.BCST words<>+944(SB), Z6, Z26
+	VFMADD213PD.BCST words<>+992(SB), Z27, Z5
+	VFMADD213PD.BCST words<>+960(SB), Z29, Z22
+	VADDPD           Z21, Z24, Z21
+	VFMSUB231PD      Z19, Z0, Z1
+	VPBROADCASTQ     words<>+128(SB), Z19
+	VFMADD231PD.BCST words<>+128(SB), Z10, Z19
+	VFMADD213PD.BCST words<>+952(SB), Z6, Z26
+	VFMADD213PD.BCST words<>+1000(SB), Z5, Z27
+	VFMADD213PD.BCST words<>+968(SB), Z29, Z22
+	VFMADD231PD      Z20, Z0, Z1
+	VFMADD231PD      Z27, Z30, Z16
+	VFMADD213PD.BCST words<>+960(SB), Z6, Z26
+	VFMADD213PD.BCST words<>+976(SB), Z29, Z22
+	VMULPD           Z21, Z2, Z5
+	VMULPD           Z9, Z9, Z10
+	VADDPD           Z1, Z11, Z1
+	VDIVPD           Z12, Z7, Z12
+	VMOVDQA64        Z17, Z20
+	VFMADD231PD.BCST words<>+928(SB), Z3, Z20
+	VMULPD.BCST      words<>+752(SB), Z9, Z21
+	VFMADD213PD.BCST words<>+968(SB), Z6, Z26
+	VFMADD213PD.BCST words<>+984(SB), Z29, Z22
+	VFNMADD231PD     Z17, Z3, Z20
+	VADDPD           Z16, Z28, Z17
+	VSUBPD           Z9, Z10, Z27
+	VPANDQ.BCST      words<>+528(SB), Z11, Z11
+	VMOVDQU64        Z11, 1792(R14)
+	VMULPD           Z16, Z4, Z16
+	VADDPD.BCST      words<>+1008(SB), Z5, Z30
+	VPANDQ.BCST      words<>+528(SB), Z5, Z5
+	VMOVDQU64        Z5, 1920(R14)
+	VPBROADCASTQ     words<>+936(SB), Z0
+	VFMADD231PD.BCST words<>+944(SB), Z10, Z0
+	VFMADD213PD.BCST words<>+976(SB), Z6, Z26
+	VFMADD213PD.BCST words<>+992(SB), Z29, Z22
+	VADDPD           (R14), Z17, Z17
+	VPBROADCASTQ     words<>+128(SB), Z5
+	VFMADD231PD.BCST words<>+128(SB), Z27, Z5
+	VFMADD213PD.BCST words<>+952(SB), Z10, Z0
+	VFMADD213PD.BCST words<>+1000(SB), Z22, Z29
+	VFMADD213PD.BCST words<>+984(SB), Z6, Z26
+	VSUBPD.BCST      words<>+1008(SB), Z30, Z22
+	VMULPD           Z17, Z4, Z17
+	VPSLLQ           $0x34, Z30, Z27
+	VFMADD213PD.BCST words<>+960(SB), Z10, Z0
+	VFMSUB231PD      Z24, Z2, Z22
+	VFMADD213PD.BCST words<>+992(SB), Z6, Z26
+	VDIVPD           Z23, Z18, Z23
+	VMULPD           Z12, Z12, Z24
+	VFMADD213PD.BCST words<>+968(SB), Z10, Z0
+	VFMADD231PD      Z8, Z2, Z22
+	VFMADD213PD.BCST words<>+1000(SB), Z26, Z6
+	VADDPD.BCST      words<>+1008(SB), Z17, Z8
+	VPANDQ.BCST      words<>+528(SB), Z17, Z17
+	VMOVDQU64        Z17, 2112(R14)
+	VPBROADCASTQ     words<>+936(SB), Z26
+	VFMADD231PD.BCST words<>+944(SB), Z24, Z26
+	VSUBPD           Z12, Z24, Z30
+	VMULPD.BCST      words<>+408(SB), Z1, Z1
+	VFMADD213PD.BCST words<>+976(SB), Z10, Z0
+	VMOVDQA64        Z25, Z17
+	VFMADD231PD.BCST words<>+928(SB), Z9, Z17
+	VADDPD           Z22, Z13, Z22
+	VPANDQ.BCST      words<>+528(SB), Z13, Z13
+	VMOVDQU64        Z13, 1984(R14)
+	VFMADD213PD.BCST words<>+952(SB), Z24, Z26
+	VPBROADCASTQ     words<>+128(SB), Z13
+	VFMADD231PD.BCST words<>+128(SB), Z30, Z13
+	VFNMADD231PD     Z25, Z9, Z17
+	VFMADD213PD.BCST words<>+984(SB), Z10, Z0
+	VSUBPD.BCST      words<>+1008(SB), Z8, Z25
+	VPSLLQ           $0x34, Z8, Z8
+	VMOVDQU64        Z8, 1536(R14)
+	VFMADD213PD.BCST words<>+960(SB), Z24, Z26
+	VFMSUB231PD      (R14), Z4, Z25
+	VFMADD213PD.BCST words<>+992(SB), Z10, Z0
+	VMULPD           Z23, Z23, Z30
+	VFMADD213PD.BCST words<>+968(SB), Z24, Z26
+	VFMADD231PD      Z28, Z4, Z25
+	VFMADD213PD.BCST words<>+1000(SB), Z0, Z10
+	VPBROADCASTQ     words<>+936(SB), Z0
+	VFMADD231PD.BCST words<>+944(SB), Z30, Z0
+	VFMADD213PD.BCST words<>+976(SB), Z24, Z26
+	VSUBPD           Z23, Z30, Z28
+	VMULPD.BCST      words<>+408(SB), Z22, Z22
+	VMULPD.BCST      words<>+752(SB), Z12, Z11
+	VADDPD           Z25, Z16, Z25
+	VPANDQ.BCST      words<>+528(SB), Z16, Z16
+	VMOVDQU64        Z16, 2176(R14)
+	VMOVDQA64        Z7, Z16
+	VFMADD231PD.BCST words<>+928(SB), Z12, Z16
+	VFMADD213PD.BCST words<>+952(SB), Z30, Z0
+	VPBROADCASTQ     words<>+128(SB), Z8
+	VFMADD231PD.BCST words<>+128(SB), Z28, Z8
+	VFMADD213PD.BCST words<>+984(SB), Z24, Z26
+	VFNMADD231PD     Z7, Z12, Z16
+	VFMADD213PD.BCST words<>+960(SB), Z30, Z0
+	VFMADD213PD.BCST words<>+992(SB), Z24, Z26
+	VMULPD.BCST      words<>+408(SB), Z25, Z7
+	VMOVDQA64        Z14, Z25
+	VFMSUB231PD.BCST words<>+752(SB), Z31, Z25
+	VMOVDQU64        64(R14), Z28
+	VFMADD132PD      128(R14), Z25, Z28
+	VFMADD213PD.BCST words<>+1000(SB), Z26, Z24
+	VFMADD213PD.BCST words<>+968(SB), Z30, Z0
+	VFMADD231PD      Z29, Z31, Z28
+	VFMADD213PD.BCST words<>+976(SB), Z30, Z0
+	VMULPD.BCST      words<>+752(SB), Z23, Z25
+	VMOVDQA64        Z18, Z26
+	VFMADD231PD.BCST words<>+928(SB), Z23, Z26
+	VMOVDQU64        192(R14), Z29
+	VFMSUB231PD.BCST words<>+752(SB), Z3, Z29
+	VFMADD231PD      Z19, Z20, Z29
+	VFNMADD231PD     Z18, Z23, Z26
+	VADDPD           Z28, Z14, Z18
+	VFMADD213PD.BCST words<>+984(SB), Z30, Z0
+	VFMADD231PD      Z6, Z3, Z29
+	VADDPD           256(R14), Z18, Z3
+	VFMADD213PD.BCST words<>+992(SB), Z30, Z0
+	VMULPD           320(R14), Z28, Z6
+	VMOVDQA64        Z21, Z18
+	VFMSUB231PD.BCST words<>+752(SB), Z9, Z18
+	VFMADD231PD      Z5, Z17, Z18
+	VFMADD213PD.BCST words<>+1000(SB), Z0, Z30
+	VADDPD           192(R14), Z29, Z0
+	VMULPD           320(R14), Z3, Z3
+	VFMADD231PD      Z10, Z9, Z18
+	VADDPD           384(R14), Z0, Z0
+	VMULPD           448(R14), Z29, Z5
+	VMOVDQA64        Z11, Z9
+	VFMSUB231PD.BCST words<>+752(SB), Z12, Z9
+	VADDPD.BCST      words<>+1008(SB), Z3, Z10
+	VPANDQ.BCST      words<>+528(SB), Z3, Z3
+	VFMADD231PD      Z13, Z16, Z9
+	VADDPD           Z18, Z21, Z13
+	VMULPD           448(R14), Z0, Z0
+	VMULPD           512(R14), Z18, Z16
+	VSUBPD.BCST      words<>+1008(SB), Z10, Z17
+	VFMADD231PD      Z24, Z12, Z9
+	VADDPD           576(R14), Z13, Z12
+	VMOVDQU64        320(R14), Z13
+	VFMSUB132PD      256(R14), Z17, Z13
 	VPSLLQ           $0x34, Z10, Z10
-	VMULPD           Z2, Z2, Z16
-	VPBROADCASTQ     words<>+160(SB), Z17
-	VFMADD231PD.BCST words<>+152(SB), Z16, Z17
-	VFMADD213PD.BCST words<>+168(SB), Z16, Z17
-	VFMADD213PD.BCST words<>+176(SB), Z16, Z17
-	VFMADD213PD.BCST words<>+184(SB), Z16, Z17
-	VFMADD213PD      Z2, Z17, Z16
-	VPBROADCASTQ     words<>+112(SB), Z17
-	VSUBPD           Z16, Z17, Z16
-	VDIVPD           Z16, Z2, Z2
-	VPBROADCASTQ     words<>+200(SB), Z16
-	VFMADD231PD.BCST words<>+192(SB), Z2, Z16
-	VPADDQ           Z10, Z16, Z2
-	VPBLENDMQ        Z29, Z2, K1, Z2
-	VPTERNLOGQ       $0xea, Z2, Z26, Z11
-	VMOVDQU64        Z11, (DX)(SI*8)
-	VMULPD.BCST      words<>+656(SB), Z4, Z2
-	VRNDSCALEPD      $0x08, Z2, Z10
-	VCMPPD           $0x04, Z10, Z2, K2, K1
-	VMOVDQU64.Z      constants<>+4000(SB), K1, Z2
-	VCMPPD           $0x00, Z0, Z4, K1
-	KMOVQ            (SP), K2
-	KORB             K2, K1, K1
-	VPANDQ.BCST      words<>+616(SB), Z12, Z10
-	VSUBPD.BCST      words<>+1016(SB), Z19, Z11
-	VFMSUB231PD      Z9, Z4, Z11
-	VFMADD231PD      Z25, Z4, Z11
-	VADDPD           Z11, Z24, Z4
-	VMULPD.BCST      words<>+408(SB), Z4, Z4
-	VPSLLQ           $0x34, Z19, Z9
-	VMULPD           Z4, Z4, Z11
-	VPBROADCASTQ     words<>+160(SB), Z16
-	VFMADD231PD.BCST words<>+152(SB), Z11, Z16
-	VFMADD213PD.BCST words<>+168(SB), Z11, Z16
-	VFMADD213PD.BCST words<>+176(SB), Z11, Z16
-	VFMADD213PD.BCST words<>+184(SB), Z11, Z16
-	VFMADD213PD      Z4, Z16, Z11
-	VSUBPD           Z11, Z17, Z11
-	VDIVPD           Z11, Z4, Z4
-	VPBROADCASTQ     words<>+200(SB), Z11
-	VFMADD231PD.BCST words<>+192(SB), Z4, Z11
-	VPADDQ           Z9, Z11, Z4
-	VPBLENDMQ        Z10, Z4, K1, Z4
-	VPTERNLOGQ       $0xea, Z4, Z2, Z12
-	VMOVDQU64        Z12, 64(DX)(SI*8)
-	VMULPD.BCST      words<>+656(SB), Z6, Z2
-	VRNDSCALEPD      $0x08, Z2, Z4
-	KMOVQ            8(SP), K1
-	VCMPPD           $0x04, Z4, Z2, K1, K1
-	VMULPD.BCST      words<>+656(SB), Z8, Z2
-	VMOVDQU64.Z      constants<>+4000(SB), K1, Z4
-	VRNDSCALEPD      $0x08, Z2, Z9
-	KMOVQ            16(SP), K1
-	VCMPPD           $0x04, Z9, Z2, K1, K1
-	VMOVDQU64.Z      constants<>+4000(SB), K1, Z2
-	VSUBPD.BCST      words<>+1016(SB), Z23, Z9
-	VSUBPD.BCST      words<>+1016(SB), Z3, Z10
-	VFMSUB231PD      Z5, Z6, Z9
-	VFMSUB231PD      Z7, Z8, Z10
-	VFMADD231PD      Z21, Z6, Z9
-	VFMADD231PD      Z28, Z8, Z10
-	VADDPD           Z9, Z20, Z5
-	VADDPD           Z10, Z27, Z7
+	VADDPD.BCST      words<>+1008(SB), Z0, Z17
+	VPANDQ.BCST      words<>+528(SB), Z0, Z0
+	VMOVDQU64        Z0, 2368(R14)
+	VMOVDQA64        Z25, Z18
+	VFMSUB231PD.BCST words<>+752(SB), Z23, Z18
+	VFMADD231PD      Z8, Z26, Z18
+	VFMADD231PD      320(R14), Z14, Z13
+	VADDPD           Z9, Z11, Z8
+	VMULPD           512(R14), Z12, Z12
+	VSUBPD.BCST      words<>+1008(SB), Z17, Z14
+	VFMADD231PD      Z30, Z23, Z18
+	VADDPD           640(R14), Z8, Z8
+	VMOVDQU64        448(R14), Z19
+	VFMSUB132PD      384(R14), Z14, Z19
+	VADDPD           Z13, Z6, Z13
+	VPANDQ.BCST      words<>+528(SB), Z6, Z6
+	VPSLLQ           $0x34, Z17, Z14
+	VMULPD           704(R14), Z9, Z9
+	VADDPD.BCST      words<>+1008(SB), Z12, Z17
+	VPANDQ.BCST      words<>+528(SB), Z12, Z12
+	VMOVDQU64        Z12, 2560(R14)
+	VMULPD           Z1, Z1, Z20
+	VMULPD           704(R14), Z8, Z8
+	VMOVDQU64        448(R14), Z23
+	VFMADD132PD      192(R14), Z19, Z23
+	VADDPD           Z18, Z25, Z19
+	VMULPD           768(R14), Z18, Z18
+	VMULPD.BCST      words<>+408(SB), Z13, Z13
+	VSUBPD.BCST      words<>+1008(SB), Z17, Z24
+	VPSLLQ           $0x34, Z17, Z17
+	VPANDQ.BCST      words<>+528(SB), Z5, Z26
+	VMOVDQU64        Z26, 2432(R14)
+	VMULPD           Z22, Z22, Z28
+	VADDPD           Z23, Z5, Z5
+	VMOVDQU64        512(R14), Z23
+	VFMSUB132PD      576(R14), Z24, Z23
+	VADDPD           832(R14), Z19, Z19
+	VPANDQ.BCST      words<>+528(SB), Z8, Z24
+	VMOVDQU64        Z24, 2816(R14)
+	VADDPD.BCST      words<>+1008(SB), Z8, Z8
+	VPANDQ.BCST      words<>+528(SB), Z16, Z29
+	VMOVDQU64        Z29, 2624(R14)
+	VMULPD           Z7, Z7, Z30
+	VPANDQ.BCST      words<>+528(SB), Z9, Z31
+	VMOVDQU64        Z31, 2880(R14)
+	VMULPD           Z13, Z13, Z31
+	VPANDQ.BCST      words<>+528(SB), Z18, Z24
+	VMOVDQU64        Z24, 3072(R14)
+	VFMADD231PD      512(R14), Z21, Z23
+	VMULPD           768(R14), Z19, Z19
 	VMULPD.BCST      words<>+408(SB), Z5, Z5
-	VMULPD.BCST      words<>+408(SB), Z7, Z7
-	VMULPD           Z5, Z5, Z9
-	VMULPD           Z7, Z7, Z10
-	VPBROADCASTQ     words<>+160(SB), Z11
-	VFMADD231PD.BCST words<>+152(SB), Z9, Z11
+	VSUBPD.BCST      words<>+1008(SB), Z8, Z21
+	VPSLLQ           $0x34, Z8, Z8
+	VMOVDQU64        Z8, 2688(R14)
+	VMOVDQU64        896(R14), Z24
+	VPANDQ.BCST      words<>+528(SB), Z24, Z8
+	VMOVDQU64        Z8, 3264(R14)
+	VADDPD           Z23, Z16, Z16
+	VMOVDQU64        704(R14), Z23
+	VFMSUB132PD      640(R14), Z21, Z23
+	VADDPD.BCST      words<>+1008(SB), Z19, Z21
+	VPANDQ.BCST      words<>+528(SB), Z19, Z19
+	VMOVDQU64        Z19, 3008(R14)
+	VPBROADCASTQ     words<>+160(SB), Z8
+	VFMADD231PD.BCST words<>+152(SB), Z20, Z8
+	VMULPD           Z5, Z5, Z24
+	VRNDSCALEPD      $0x08, 960(R14), Z19
+	VMOVDQU64        1024(R14), Z29
+	VPANDQ.BCST      words<>+528(SB), Z29, Z12
+	VMOVDQU64        Z12, 3456(R14)
+	VFMADD231PD      704(R14), Z11, Z23
+	VMOVDQU64        960(R14), Z11
+	VCMPPD           $0x04, Z19, Z11, K1, K1
+	VMULPD.BCST      words<>+408(SB), Z16, Z11
+	VMOVDQU64.Z      constants<>+4000(SB), K1, Z16
+	VMOVDQU64        Z16, 3328(R14)
+	VFMADD213PD.BCST words<>+168(SB), Z20, Z8
+	VADDPD           Z23, Z9, Z9
+	VPBROADCASTQ     words<>+160(SB), Z19
+	VFMADD231PD.BCST words<>+152(SB), Z28, Z19
+	VPBROADCASTQ     words<>+160(SB), Z23
+	VFMADD231PD.BCST words<>+152(SB), Z30, Z23
 	VPBROADCASTQ     words<>+160(SB), Z12
-	VFMADD231PD.BCST words<>+152(SB), Z10, Z12
-	VFMADD213PD.BCST words<>+168(SB), Z9, Z11
-	VFMADD213PD.BCST words<>+168(SB), Z10, Z12
-	VFMADD213PD.BCST words<>+176(SB), Z9, Z11
-	VFMADD213PD.BCST words<>+176(SB), Z10, Z12
-	VFMADD213PD.BCST words<>+184(SB), Z9, Z11
-	VFMADD213PD.BCST words<>+184(SB), Z10, Z12
-	VFMADD213PD      Z5, Z11, Z9
-	VFMADD213PD      Z7, Z12, Z10
-	VSUBPD           Z9, Z17, Z9
-	VSUBPD           Z10, Z17, Z10
-	VDIVPD           Z9, Z5, Z5
-	VDIVPD           Z10, Z7, Z7
-	VPBROADCASTQ     words<>+200(SB), Z9
-	VFMADD231PD.BCST words<>+192(SB), Z5, Z9
-	VPBROADCASTQ     words<>+200(SB), Z5
-	VFMADD231PD.BCST words<>+192(SB), Z7, Z5
-	VPSLLQ           $0x34, Z23, Z7
-	VPSLLQ           $0x34, Z3, Z3
-	VPADDQ           Z7, Z9, Z7
-	VPADDQ           Z3, Z5, Z3
-	VCMPPD           $0x00, Z0, Z6, K1
-	VCMPPD           $0x00, Z0, Z8, K2
-	KMOVQ            24(SP), K3
-	KORB             K3, K1, K1
-	KORB             K4, K2, K2
-	VPANDQ.BCST      words<>+616(SB), Z13, Z5
-	VPANDQ.BCST      words<>+616(SB), Z14, Z6
-	VPBLENDMQ        Z5, Z7, K1, Z5
-	VPBLENDMQ        Z6, Z3, K2, Z3
-	VPTERNLOGQ       $0xea, Z5, Z4, Z13
-	VPTERNLOGQ       $0xea, Z3, Z2, Z14
-	VMOVDQU64        Z13, 128(DX)(SI*8)
-	VMOVDQU64        Z14, 192(DX)(SI*8)
-	ADDQ             $+32, SI
+	VFMADD231PD.BCST words<>+152(SB), Z31, Z12
+	VSUBPD.BCST      words<>+1008(SB), Z21, Z29
+	VPSLLQ           $0x34, Z21, Z21
+	VMOVDQU64        Z21, 3136(R14)
+	VMULPD           Z11, Z11, Z16
+	VMOVDQU64        1088(R14), Z21
+	VPANDQ.BCST      words<>+528(SB), Z21, Z26
+	VMOVDQU64        Z26, 3584(R14)
+	VPBROADCASTQ     words<>+160(SB), Z26
+	VFMADD231PD.BCST words<>+152(SB), Z24, Z26
+	VFMADD213PD.BCST words<>+176(SB), Z20, Z8
+	VMOVDQU64        768(R14), Z21
+	VFMSUB132PD      832(R14), Z29, Z21
+	VMULPD.BCST      words<>+408(SB), Z9, Z9
+	VFMADD213PD.BCST words<>+168(SB), Z28, Z19
+	VFMADD213PD.BCST words<>+168(SB), Z30, Z23
+	VFMADD213PD.BCST words<>+168(SB), Z31, Z12
+	VFMADD231PD      768(R14), Z25, Z21
+	VFMADD213PD.BCST words<>+168(SB), Z24, Z26
+	VFMADD213PD.BCST words<>+176(SB), Z28, Z19
+	VFMADD213PD.BCST words<>+176(SB), Z30, Z23
+	VFMADD213PD.BCST words<>+176(SB), Z31, Z12
+	VADDPD           Z21, Z18, Z18
+	VFMADD213PD.BCST words<>+184(SB), Z20, Z8
+	VMULPD           Z9, Z9, Z21
+	VFMADD213PD.BCST words<>+176(SB), Z24, Z26
+	VFMADD213PD.BCST words<>+184(SB), Z28, Z19
+	VFMADD213PD.BCST words<>+184(SB), Z30, Z23
+	VFMADD213PD      Z1, Z8, Z20
+	VFMADD213PD.BCST words<>+184(SB), Z31, Z12
+	VMULPD.BCST      words<>+408(SB), Z18, Z8
+	VFMADD213PD      Z22, Z19, Z28
+	VFMADD213PD      Z7, Z23, Z30
+	VFMADD213PD.BCST words<>+184(SB), Z24, Z26
+	VFMADD213PD      Z13, Z12, Z31
+	VPBROADCASTQ     words<>+112(SB), Z12
+	VSUBPD           Z20, Z12, Z18
+	VMOVDQU64        1152(R14), Z19
+	VPANDQ.BCST      words<>+528(SB), Z19, Z20
+	VMOVDQU64        Z20, 3648(R14)
+	VFMADD213PD      Z5, Z26, Z24
+	VSUBPD           Z28, Z12, Z23
+	VSUBPD           Z30, Z12, Z25
+	VDIVPD           Z18, Z1, Z1
+	VMULPD           Z8, Z8, Z18
+	VSUBPD           Z31, Z12, Z26
+	VPBROADCASTQ     words<>+160(SB), Z28
+	VFMADD231PD.BCST words<>+152(SB), Z16, Z28
+	VMOVDQU64        1216(R14), Z29
+	VPANDQ.BCST      words<>+528(SB), Z29, Z30
+	VMOVDQU64        Z30, 3712(R14)
+	VPBROADCASTQ     words<>+160(SB), Z31
+	VFMADD231PD.BCST words<>+152(SB), Z21, Z31
+	VMOVDQU64        1280(R14), Z30
+	VPANDQ.BCST      words<>+528(SB), Z30, Z29
+	VMOVDQU64        Z29, 3840(R14)
+	VMULPD.BCST      words<>+656(SB), Z2, Z29
+	VMOVDQU64        1344(R14), Z30
+	VPANDQ.BCST      words<>+528(SB), Z30, Z20
+	VMOVDQU64        Z20, 3968(R14)
+	VMOVDQU64        1408(R14), Z20
+	VPANDQ.BCST      words<>+528(SB), Z20, Z30
+	VMOVDQU64        Z30, 4096(R14)
+	VMULPD.BCST      words<>+656(SB), Z4, Z30
+	VSUBPD           Z24, Z12, Z24
+	VMOVDQU64        320(R14), Z20
+	VMULPD.BCST      words<>+656(SB), Z20, Z19
+	VFMADD213PD.BCST words<>+168(SB), Z16, Z28
+	VFMADD213PD.BCST words<>+168(SB), Z21, Z31
+	VPBROADCASTQ     words<>+160(SB), Z20
+	VFMADD231PD.BCST words<>+152(SB), Z18, Z20
+	VRNDSCALEPD      $0x08, Z29, Z4
+	VMOVDQU64        448(R14), Z2
+	VMULPD.BCST      words<>+656(SB), Z2, Z0
+	VCMPPD           $0x04, Z4, Z29, K2, K1
+	VFMADD213PD.BCST words<>+176(SB), Z16, Z28
+	VFMADD213PD.BCST words<>+176(SB), Z21, Z31
+	VFMADD213PD.BCST words<>+168(SB), Z18, Z20
+	VMOVDQU64.Z      constants<>+4000(SB), K1, Z4
+	VFMADD213PD.BCST words<>+184(SB), Z16, Z28
+	VFMADD213PD.BCST words<>+184(SB), Z21, Z31
+	VFMADD213PD.BCST words<>+176(SB), Z18, Z20
+	VRNDSCALEPD      $0x08, Z30, Z29
+	VPBROADCASTQ     words<>+200(SB), Z2
+	VFMADD231PD.BCST words<>+192(SB), Z1, Z2
+	VDIVPD           Z23, Z22, Z1
+	VCMPPD           $0x04, Z29, Z30, K3, K1
+	VFMADD213PD      Z11, Z28, Z16
+	VFMADD213PD      Z9, Z31, Z21
+	VMOVDQU64.Z      constants<>+4000(SB), K1, Z22
+	VFMADD213PD.BCST words<>+184(SB), Z18, Z20
+	VPADDQ           1472(R14), Z2, Z2
+	VMOVDQU64        512(R14), Z23
+	VMULPD.BCST      words<>+656(SB), Z23, Z28
+	VSUBPD           Z16, Z12, Z16
+	VMOVDQU64        704(R14), Z29
+	VMULPD.BCST      words<>+656(SB), Z29, Z30
+	VSUBPD           Z21, Z12, Z21
+	VFMADD213PD      Z8, Z20, Z18
+	VRNDSCALEPD      $0x08, Z19, Z20
+	VCMPPD           $0x04, Z20, Z19, K4, K1
+	VMOVDQU64.Z      constants<>+4000(SB), K1, Z19
+	VSUBPD           Z18, Z12, Z18
+	VPBROADCASTQ     words<>+200(SB), Z20
+	VFMADD231PD.BCST words<>+192(SB), Z1, Z20
+	VDIVPD           Z25, Z7, Z1
+	VPADDQ           Z27, Z20, Z7
+	VMOVDQU64        768(R14), Z20
+	VMULPD.BCST      words<>+656(SB), Z20, Z25
+	VRNDSCALEPD      $0x08, Z0, Z27
+	VCMPPD           $0x04, Z27, Z0, K5, K1
+	VMOVDQU64.Z      constants<>+4000(SB), K1, Z0
+	VRNDSCALEPD      $0x08, Z28, Z27
+	VCMPPD           $0x04, Z27, Z28, K6, K1
+	VMOVDQU64.Z      constants<>+4000(SB), K1, Z27
+	VPBROADCASTQ     words<>+200(SB), Z28
+	VFMADD231PD.BCST words<>+192(SB), Z1, Z28
+	VDIVPD           Z26, Z13, Z1
+	VRNDSCALEPD      $0x08, Z30, Z13
+	VPADDQ           1536(R14), Z28, Z26
+	KMOVQ            1600(R14), K1
+	VCMPPD           $0x04, Z13, Z30, K1, K1
+	VMOVDQU64.Z      constants<>+4000(SB), K1, Z13
+	VRNDSCALEPD      $0x08, Z25, Z28
+	VCMPPD           $0x04, Z28, Z25, K7, K1
+	VMOVDQU64.Z      constants<>+4000(SB), K1, Z25
+	VPBROADCASTQ     words<>+200(SB), Z28
+	VFMADD231PD.BCST words<>+192(SB), Z1, Z28
+	VDIVPD           Z24, Z5, Z1
+	VPADDQ           Z10, Z28, Z5
+	VPBROADCASTQ     words<>+288(SB), Z10
+	VPCMPQ           $0x01, 1664(R14), Z10, K1
+	VMOVDQU64        1728(R14), Z24
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z24, K1, K1
+	VMOVDQU64        1792(R14), Z24
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z24, K1, K1
+	VPCMPQ           $0x01, 1856(R14), Z10, K2
+	VMOVDQU64        1920(R14), Z24
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z24, K2, K2
+	VMOVDQU64        1984(R14), Z24
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z24, K2, K2
+	VPBROADCASTQ     words<>+200(SB), Z24
+	VFMADD231PD.BCST words<>+192(SB), Z1, Z24
+	VDIVPD           Z16, Z11, Z1
+	VPADDQ           Z14, Z24, Z11
+	VPCMPQ           $0x01, 2048(R14), Z10, K3
+	VMOVDQU64        2112(R14), Z14
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z14, K3, K3
+	VMOVDQU64        2176(R14), Z14
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z14, K3, K3
+	VPCMPQ           $0x01, 2240(R14), Z10, K4
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z3, K4, K4
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z6, K4, K4
+	VPBROADCASTQ     words<>+200(SB), Z3
+	VFMADD231PD.BCST words<>+192(SB), Z1, Z3
+	VDIVPD           Z21, Z9, Z1
+	VPADDQ           Z17, Z3, Z3
+	VPCMPQ           $0x01, 2304(R14), Z10, K5
+	VMOVDQU64        2368(R14), Z6
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z6, K5, K5
+	VMOVDQU64        2432(R14), Z6
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z6, K5, K5
+	VPCMPQ           $0x01, 2496(R14), Z10, K6
+	VMOVDQU64        2560(R14), Z6
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z6, K6, K6
+	VMOVDQU64        2624(R14), Z6
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z6, K6, K6
+	KMOVQ            K6, 3776(R14)
+	VPBROADCASTQ     words<>+200(SB), Z6
+	VFMADD231PD.BCST words<>+192(SB), Z1, Z6
+	VDIVPD           Z18, Z8, Z1
+	VPADDQ           2688(R14), Z6, Z6
+	VPCMPQ           $0x01, 2752(R14), Z10, K7
+	VMOVDQU64        2816(R14), Z8
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z8, K7, K7
+	VMOVDQU64        2880(R14), Z8
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z8, K7, K7
+	KMOVQ            K7, 3904(R14)
+	VPCMPQ           $0x01, 2944(R14), Z10, K7
+	VMOVDQU64        3008(R14), Z8
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z8, K7, K7
+	VMOVDQU64        3072(R14), Z8
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z8, K7, K7
+	KMOVQ            K7, 4032(R14)
+	VPBROADCASTQ     words<>+200(SB), Z8
+	VFMADD231PD.BCST words<>+192(SB), Z1, Z8
+	VPADDQ           3136(R14), Z8, Z1
+	VMOVDQU64        896(R14), Z8
+	VCMPPD.BCST      $0x00, words<>+632(SB), Z8, K7
+	VPXORQ           X9, X9, X9
+	VCMPPD           $0x11, 3200(R14), Z9, K7, K7
+	KORB             K1, K7, K1
+	VMOVDQU64        3200(R14), Z14
+	VCMPPD.BCST      $0x00, words<>+296(SB), Z14, K6
+	KORB             K7, K6, K6
+	VPBLENDMQ        3264(R14), Z2, K6, Z2
+	VMOVDQU64        3328(R14), Z14
+	VPTERNLOGQ       $0xea, Z2, Z14, Z8
+	VMOVDQU64        1024(R14), Z2
+	VCMPPD           $0x00, Z9, Z2, K6
+	VCMPPD           $0x11, 3392(R14), Z9, K6, K6
+	KORB             K2, K6, K2
+	VMOVDQU64        3392(R14), Z14
+	VCMPPD.BCST      $0x00, words<>+296(SB), Z14, K7
+	KORB             K6, K7, K6
+	VPBLENDMQ        3456(R14), Z7, K6, Z7
+	VPTERNLOGQ       $0xea, Z7, Z4, Z2
+	VMOVDQU64        1088(R14), Z4
+	VCMPPD           $0x00, Z9, Z4, K6
+	VCMPPD           $0x11, 3520(R14), Z9, K6, K6
+	KORB             K3, K6, K3
+	VMOVDQU64        3520(R14), Z7
+	VCMPPD.BCST      $0x00, words<>+296(SB), Z7, K7
+	KORB             K6, K7, K6
+	VPBLENDMQ        3584(R14), Z26, K6, Z7
+	VPTERNLOGQ       $0xea, Z7, Z22, Z4
+	VMOVDQU64        1152(R14), Z7
+	VCMPPD           $0x00, Z9, Z7, K6
+	VCMPPD           $0x11, 320(R14), Z9, K6, K6
+	KORB             K4, K6, K4
+	VMOVDQU64        320(R14), Z14
+	VCMPPD.BCST      $0x00, words<>+296(SB), Z14, K7
+	KORB             K6, K7, K6
+	VPBLENDMQ        3648(R14), Z5, K6, Z5
+	VPTERNLOGQ       $0xea, Z5, Z19, Z7
+	VMOVDQU64        1216(R14), Z5
+	VCMPPD           $0x00, Z9, Z5, K6
+	VCMPPD           $0x11, 448(R14), Z9, K6, K6
+	KORB             K5, K6, K5
+	KANDB            K1, K5, K1
+	VMOVDQU64        448(R14), Z14
+	VCMPPD.BCST      $0x00, words<>+296(SB), Z14, K5
+	KORB             K6, K5, K5
+	VPBLENDMQ        3712(R14), Z11, K5, Z11
+	VPTERNLOGQ       $0xea, Z11, Z0, Z5
+	VMOVDQU64        1280(R14), Z0
+	VCMPPD           $0x00, Z9, Z0, K5
+	VCMPPD           $0x11, Z23, Z9, K5, K5
+	KMOVQ            3776(R14), K6
+	KORB             K6, K5, K6
+	KANDB            K2, K6, K2
+	VCMPPD.BCST      $0x00, words<>+296(SB), Z23, K6
+	KORB             K5, K6, K5
+	VPBLENDMQ        3840(R14), Z3, K5, Z3
+	VPTERNLOGQ       $0xea, Z3, Z27, Z0
+	VMOVDQU64        1344(R14), Z3
+	VCMPPD           $0x00, Z9, Z3, K5
+	VCMPPD           $0x11, Z29, Z9, K5, K5
+	KMOVQ            3904(R14), K6
+	KORB             K6, K5, K6
+	KANDB            K3, K6, K3
+	KANDB            K1, K3, K1
+	VCMPPD.BCST      $0x00, words<>+296(SB), Z29, K3
+	KORB             K5, K3, K3
+	VPBLENDMQ        3968(R14), Z6, K3, Z6
+	VPTERNLOGQ       $0xea, Z6, Z13, Z3
+	VMOVDQU64        1408(R14), Z6
+	VCMPPD           $0x00, Z9, Z6, K3
+	VCMPPD           $0x11, Z20, Z9, K3, K3
+	KMOVQ            4032(R14), K5
+	KORB             K5, K3, K5
+	KANDB            K4, K5, K4
+	KANDB            K2, K4, K2
+	VCMPPD.BCST      $0x00, words<>+296(SB), Z20, K4
+	KANDB            K1, K2, K1
+	KNOTB            K1, K1
+	KORB             K3, K4, K2
+	KORTESTB         K1, K1
+	JNE              L1
+	VMOVDQU64        Z8, (DX)(SI*8)
+	VPBLENDMQ        4096(R14), Z1, K2, Z1
+	VMOVDQU64        Z2, 64(DX)(SI*8)
+	VPTERNLOGQ       $0xea, Z1, Z25, Z6
+	VMOVDQU64        Z4, 128(DX)(SI*8)
+	VMOVDQU64        Z7, 192(DX)(SI*8)
+	VMOVDQU64        Z5, 256(DX)(SI*8)
+	VMOVDQU64        Z0, 320(DX)(SI*8)
+	VMOVDQU64        Z3, 384(DX)(SI*8)
+	VMOVDQU64        Z6, 448(DX)(SI*8)
+	ADDQ             $+64, SI
 	CMPQ             SI, AX
 	JLT              L2
 
 L1:
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
-	VPBROADCASTQ words<>+616(SB), Z2
+	VPBROADCASTQ words<>+296(SB), Z0
+	VPXORQ       X1, X1, X1
+	VPBROADCASTQ words<>+528(SB), Z2
 	VPBROADCASTQ words<>+816(SB), Z3
 	VPBROADCASTQ words<>+752(SB), Z4
 	VPBROADCASTQ words<>+128(SB), Z5
 	VPBROADCASTQ words<>+288(SB), Z6
 	VPBROADCASTQ words<>+656(SB), Z7
-	VPBROADCASTQ words<>+1016(SB), Z8
+	VPBROADCASTQ words<>+1008(SB), Z8
 	VPBROADCASTQ words<>+112(SB), Z9
-	VPBROADCASTQ words<>+616(SB), Z10
+	VPBROADCASTQ words<>+528(SB), Z10
 	VPBROADCASTQ words<>+312(SB), Z11
 	VPBROADCASTQ words<>+320(SB), Z12
 	VPBROADCASTQ words<>+328(SB), Z13
 	VPBROADCASTQ words<>+336(SB), Z14
 	VPBROADCASTQ words<>+344(SB), Z16
-	VPBROADCASTQ words<>+936(SB), Z17
-	VPBROADCASTQ words<>+928(SB), Z18
-	VPBROADCASTQ words<>+944(SB), Z19
+	VPBROADCASTQ words<>+944(SB), Z17
 	CMPQ         SI, AX
 	JGE          L3
 
 L4:
 	// 1 chain
-	VMOVDQU64        (BX)(SI*8), Z20
-	VRNDSCALEPD      $0x08, Z20, Z21
-	VCMPPD           $0x00, Z21, Z20, K1
-	VPBLENDMQ        Z10, Z3, K1, Z21
-	VMOVDQU64        (CX)(SI*8), Z22
-	VPANDQ           Z22, Z21, Z21
-	VPADDQ           Z11, Z21, Z23
-	VPSRLQ           $0x34, Z23, Z24
+	VMOVDQU64        (BX)(SI*8), Z18
+	VRNDSCALEPD      $0x08, Z18, Z19
+	VMULPD           Z7, Z18, Z20
+	VMOVDQU64        (CX)(SI*8), Z21
+	VCMPPD           $0x00, Z1, Z21, K1
+	VPANDQ           Z2, Z21, Z22
+	VCMPPD           $0x00, Z19, Z18, K2
+	VRNDSCALEPD      $0x08, Z20, Z19
+	VPBLENDMQ        Z10, Z3, K2, Z23
+	VPANDQ           Z21, Z23, Z23
+	VPADDQ           Z11, Z23, Z24
+	VPANDQ           Z14, Z24, Z25
+	VPADDQ           Z16, Z25, Z25
+	VPSRLQ           $0x34, Z24, Z24
+	VSUBPD           Z0, Z25, Z26
+	VADDPD           Z0, Z25, Z25
 	VPORQ            Z12, Z24, Z24
 	VSUBPD           Z13, Z24, Z24
-	VPANDQ           Z14, Z23, Z23
-	VPADDQ           Z16, Z23, Z23
-	VSUBPD           Z0, Z23, Z25
-	VADDPD           Z0, Z23, Z23
-	VDIVPD           Z23, Z25, Z23
-	VMULPD           Z23, Z23, Z26
-	VMOVDQA64        Z18, Z27
-	VFMADD231PD      Z17, Z26, Z27
-	VFMADD213PD      Z19, Z26, Z27
-	VFMADD213PD.BCST words<>+952(SB), Z26, Z27
-	VFMADD213PD.BCST words<>+960(SB), Z26, Z27
-	VFMADD213PD.BCST words<>+968(SB), Z26, Z27
-	VFMADD213PD.BCST words<>+976(SB), Z26, Z27
-	VFMADD213PD.BCST words<>+984(SB), Z26, Z27
-	VMULPD           Z4, Z23, Z28
-	VMOVDQA64        Z25, Z29
-	VFMADD231PD.BCST words<>+1000(SB), Z23, Z29
-	VFNMADD231PD     Z25, Z23, Z29
-	VSUBPD           Z23, Z26, Z25
-	VFMADD213PD      Z5, Z5, Z25
-	VMOVDQA64        Z28, Z30
+	VPADDQ.BCST      words<>+304(SB), Z23, Z23
+	VCMPPD           $0x00, Z0, Z18, K3
+	VPCMPQ           $0x01, Z23, Z6, K4
+	VCMPPD           $0x11, Z18, Z1, K1, K1
+	VDIVPD           Z25, Z26, Z23
+	VCMPPD           $0x04, Z19, Z20, K2, K2
+	KORB             K1, K3, K3
+	VMOVDQU64.Z      constants<>+4000(SB), K2, Z19
+	VMULPD           Z23, Z23, Z20
+	VMULPD           Z4, Z23, Z25
+	VMOVDQA64        Z26, Z27
+	VFMADD231PD.BCST words<>+928(SB), Z23, Z27
+	VPBROADCASTQ     words<>+936(SB), Z28
+	VFMADD231PD      Z17, Z20, Z28
+	VSUBPD           Z23, Z20, Z29
+	VMOVDQA64        Z25, Z30
 	VFMSUB231PD      Z4, Z23, Z30
-	VFMADD231PD      Z25, Z29, Z30
-	VFMADD213PD.BCST words<>+992(SB), Z27, Z26
-	VFMADD231PD      Z26, Z23, Z30
-	VADDPD           Z30, Z28, Z23
-	VADDPD           Z23, Z24, Z23
-	VMULPD           Z23, Z20, Z23
-	VMULPD           Z30, Z20, Z25
-	VPADDQ.BCST      words<>+304(SB), Z21, Z21
-	VPCMPQ           $0x01, Z21, Z6, K2
-	VPANDQ           Z2, Z23, Z21
-	VCMPPD.BCST      $0x11, words<>+1008(SB), Z21, K2, K2
-	VPANDQ           Z2, Z25, Z21
-	VCMPPD           $0x11, Z7, Z21, K2, K2
-	VCMPPD           $0x00, Z1, Z22, K3
-	VCMPPD           $0x11, Z20, Z1, K3, K3
-	KORB             K2, K3, K2
-	KNOTB            K2, K2
-	KORTESTB         K2, K2
+	VFNMADD231PD     Z26, Z23, Z27
+	VFMADD213PD.BCST words<>+952(SB), Z20, Z28
+	VFMADD213PD      Z5, Z5, Z29
+	VFMADD213PD.BCST words<>+960(SB), Z20, Z28
+	VFMADD231PD      Z29, Z27, Z30
+	VFMADD213PD.BCST words<>+968(SB), Z20, Z28
+	VFMADD213PD.BCST words<>+976(SB), Z20, Z28
+	VFMADD213PD.BCST words<>+984(SB), Z20, Z28
+	VFMADD213PD.BCST words<>+992(SB), Z20, Z28
+	VFMADD213PD.BCST words<>+1000(SB), Z28, Z20
+	VFMADD231PD      Z20, Z23, Z30
+	VADDPD           Z30, Z25, Z20
+	VMULPD           Z30, Z18, Z23
+	VADDPD           Z20, Z24, Z20
+	VPANDQ           Z2, Z23, Z26
+	VMULPD           Z20, Z18, Z20
+	VADDPD           Z8, Z20, Z27
+	VPANDQ           Z2, Z20, Z20
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z20, K4, K2
+	VSUBPD           Z8, Z27, Z20
+	VCMPPD           $0x11, Z7, Z26, K2, K2
+	VPSLLQ           $0x34, Z27, Z26
+	VFMSUB231PD      Z24, Z18, Z20
+	KORB             K2, K1, K1
+	KNOTB            K1, K1
+	KORTESTB         K1, K1
 	JNE              L3
-	VMULPD           Z7, Z20, Z21
-	VRNDSCALEPD      $0x08, Z21, Z26
-	VCMPPD           $0x04, Z26, Z21, K1, K1
-	VMOVDQU64.Z      constants<>+4000(SB), K1, Z21
-	VADDPD           Z8, Z23, Z23
-	VSUBPD           Z8, Z23, Z26
-	VFMSUB231PD      Z24, Z20, Z26
-	VFMADD231PD      Z28, Z20, Z26
-	VADDPD           Z26, Z25, Z24
-	VMULPD.BCST      words<>+408(SB), Z24, Z24
-	VMULPD           Z24, Z24, Z25
-	VPBROADCASTQ     words<>+160(SB), Z26
-	VFMADD231PD.BCST words<>+152(SB), Z25, Z26
-	VFMADD213PD.BCST words<>+168(SB), Z25, Z26
-	VFMADD213PD.BCST words<>+176(SB), Z25, Z26
-	VFMADD213PD.BCST words<>+184(SB), Z25, Z26
-	VFMADD213PD      Z24, Z26, Z25
-	VSUBPD           Z25, Z9, Z25
-	VDIVPD           Z25, Z24, Z24
-	VPBROADCASTQ     words<>+200(SB), Z25
-	VFMADD231PD.BCST words<>+192(SB), Z24, Z25
-	VPSLLQ           $0x34, Z23, Z23
-	VPADDQ           Z23, Z25, Z23
-	VCMPPD           $0x00, Z0, Z20, K1
-	KORB             K3, K1, K1
-	VPANDQ           Z2, Z22, Z20
-	VPBLENDMQ        Z20, Z23, K1, Z20
-	VPTERNLOGQ       $0xea, Z20, Z21, Z22
-	VMOVDQU64        Z22, (DX)(SI*8)
+	VFMADD231PD      Z25, Z18, Z20
+	VADDPD           Z20, Z23, Z18
+	VMULPD.BCST      words<>+408(SB), Z18, Z18
+	VMULPD           Z18, Z18, Z20
+	VPBROADCASTQ     words<>+160(SB), Z23
+	VFMADD231PD.BCST words<>+152(SB), Z20, Z23
+	VFMADD213PD.BCST words<>+168(SB), Z20, Z23
+	VFMADD213PD.BCST words<>+176(SB), Z20, Z23
+	VFMADD213PD.BCST words<>+184(SB), Z20, Z23
+	VFMADD213PD      Z18, Z23, Z20
+	VSUBPD           Z20, Z9, Z20
+	VDIVPD           Z20, Z18, Z18
+	VPBROADCASTQ     words<>+200(SB), Z20
+	VFMADD231PD.BCST words<>+192(SB), Z18, Z20
+	VPADDQ           Z26, Z20, Z18
+	VPBLENDMQ        Z22, Z18, K3, Z18
+	VPTERNLOGQ       $0xea, Z18, Z19, Z21
+	VMOVDQU64        Z21, (DX)(SI*8)
 	ADDQ             $+8, SI
 	CMPQ             SI, AX
 	JLT              L4
@@ -6850,90 +6989,90 @@ L3:
 	MOVQ             $+8, DI
 	CMPQ             AX, DI
 	CMOVQGT          DI, AX
-	VPBROADCASTQ     AX, Z20
-	VMOVDQU64        constants<>+480(SB), Z21
-	VPCMPQ           $0x01, Z20, Z21, K1
+	VPBROADCASTQ     AX, Z18
+	VMOVDQU64        constants<>+480(SB), Z19
+	VPCMPQ           $0x01, Z18, Z19, K1
+	VMOVDQU64.Z      (BX)(SI*8), K1, Z18
 	VMOVDQU64.Z      (CX)(SI*8), K1, Z20
-	VMOVDQU64.Z      (BX)(SI*8), K1, Z22
-	VRNDSCALEPD      $0x08, Z22, Z23
-	VCMPPD           $0x00, Z23, Z22, K2
-	VPBLENDMQ        Z10, Z3, K2, Z3
+	VRNDSCALEPD      $0x08, Z18, Z21
+	VMULPD           Z7, Z18, Z22
+	VCMPPD           $0x00, Z0, Z18, K2
+	VCMPPD           $0x00, Z1, Z20, K3
+	VPANDQ           Z2, Z20, Z23
+	VCMPPD           $0x00, Z21, Z18, K4
+	VRNDSCALEPD      $0x08, Z22, Z21
+	VPBLENDMQ        Z10, Z3, K4, Z3
 	VPANDQ           Z20, Z3, Z3
 	VPADDQ           Z11, Z3, Z10
-	VPSRLQ           $0x34, Z10, Z11
-	VPORQ            Z12, Z11, Z11
-	VSUBPD           Z13, Z11, Z11
-	VPANDQ           Z14, Z10, Z10
-	VPADDQ           Z16, Z10, Z10
-	VSUBPD           Z0, Z10, Z12
-	VADDPD           Z0, Z10, Z10
-	VDIVPD           Z10, Z12, Z10
-	VMULPD           Z10, Z10, Z13
-	VFMADD231PD      Z17, Z13, Z18
-	VFMADD231PD      Z13, Z18, Z19
-	VFMADD213PD.BCST words<>+952(SB), Z13, Z19
-	VFMADD213PD.BCST words<>+960(SB), Z13, Z19
-	VFMADD213PD.BCST words<>+968(SB), Z13, Z19
-	VFMADD213PD.BCST words<>+976(SB), Z13, Z19
-	VFMADD213PD.BCST words<>+984(SB), Z13, Z19
-	VMULPD           Z4, Z10, Z14
-	VMOVDQA64        Z12, Z16
-	VFMADD231PD.BCST words<>+1000(SB), Z10, Z16
-	VFNMADD231PD     Z12, Z10, Z16
-	VSUBPD           Z10, Z13, Z12
-	VFMADD231PD      Z5, Z12, Z5
-	VFMSUB213PD      Z14, Z10, Z4
-	VFMADD231PD      Z5, Z16, Z4
-	VFMADD213PD.BCST words<>+992(SB), Z19, Z13
-	VFMADD231PD      Z13, Z10, Z4
-	VADDPD           Z4, Z14, Z5
-	VADDPD           Z5, Z11, Z5
-	VMULPD           Z5, Z22, Z5
-	VMULPD           Z4, Z22, Z4
+	VPANDQ           Z14, Z10, Z11
+	VPADDQ           Z16, Z11, Z11
+	VPSRLQ           $0x34, Z10, Z10
+	VSUBPD           Z0, Z11, Z14
+	VADDPD           Z0, Z11, Z0
+	VPORQ            Z12, Z10, Z10
+	VCMPPD           $0x11, Z18, Z1, K3, K3
+	VSUBPD           Z13, Z10, Z1
 	VPADDQ.BCST      words<>+304(SB), Z3, Z3
-	VPCMPQ           $0x01, Z3, Z6, K3
-	VPANDQ           Z2, Z5, Z3
-	VCMPPD.BCST      $0x11, words<>+1008(SB), Z3, K3, K3
-	VPANDQ           Z2, Z4, Z3
-	VCMPPD           $0x11, Z7, Z3, K3, K3
-	VCMPPD           $0x00, Z1, Z20, K4
-	VCMPPD           $0x11, Z22, Z1, K4, K4
-	KORB             K3, K4, K3
+	VCMPPD           $0x04, Z21, Z22, K4, K4
+	VPCMPQ           $0x01, Z3, Z6, K5
+	VDIVPD           Z0, Z14, Z0
+	KORB             K3, K2, K2
+	VMOVDQU64.Z      constants<>+4000(SB), K4, Z3
+	VMULPD           Z0, Z0, Z6
+	VMULPD           Z4, Z0, Z10
+	VMOVDQA64        Z14, Z11
+	VFMADD231PD.BCST words<>+928(SB), Z0, Z11
+	VFMADD213PD.BCST words<>+936(SB), Z6, Z17
+	VSUBPD           Z0, Z6, Z12
+	VFMSUB213PD      Z10, Z0, Z4
+	VFNMADD231PD     Z14, Z0, Z11
+	VFMADD213PD.BCST words<>+952(SB), Z6, Z17
+	VFMADD231PD      Z5, Z12, Z5
+	VFMADD213PD.BCST words<>+960(SB), Z6, Z17
+	VFMADD231PD      Z5, Z11, Z4
+	VFMADD213PD.BCST words<>+968(SB), Z6, Z17
+	VFMADD213PD.BCST words<>+976(SB), Z6, Z17
+	VFMADD213PD.BCST words<>+984(SB), Z6, Z17
+	VFMADD213PD.BCST words<>+992(SB), Z6, Z17
+	VFMADD213PD.BCST words<>+1000(SB), Z17, Z6
+	VFMADD231PD      Z6, Z0, Z4
+	VADDPD           Z4, Z10, Z0
+	VMULPD           Z4, Z18, Z4
+	VADDPD           Z0, Z1, Z0
+	VPANDQ           Z2, Z4, Z5
+	VMULPD           Z0, Z18, Z0
+	VADDPD           Z8, Z0, Z6
+	VPANDQ           Z2, Z0, Z0
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z0, K5, K4
+	VSUBPD           Z8, Z6, Z0
+	VCMPPD           $0x11, Z7, Z5, K4, K4
+	VPSLLQ           $0x34, Z6, Z2
+	KORB             K4, K3, K3
+	VFMSUB231PD      Z1, Z18, Z0
 	KANDNB           K1, K3, K3
 	KMOVB            K3, CX
+	VFMADD231PD      Z10, Z18, Z0
 	TZCNTQ           CX, CX
 	CMPQ             AX, CX
 	CMOVQGT          CX, AX
+	VADDPD           Z0, Z4, Z0
 	VPBROADCASTQ     AX, Z1
-	VPCMPQ           $0x01, Z1, Z21, K1, K1
-	VMULPD           Z7, Z22, Z1
-	VRNDSCALEPD      $0x08, Z1, Z3
-	VCMPPD           $0x04, Z3, Z1, K2, K2
-	VMOVDQU64.Z      constants<>+4000(SB), K2, Z1
-	VADDPD           Z8, Z5, Z3
-	VSUBPD           Z8, Z3, Z5
-	VFMSUB231PD      Z11, Z22, Z5
-	VFMADD231PD      Z14, Z22, Z5
-	VADDPD           Z5, Z4, Z4
-	VMULPD.BCST      words<>+408(SB), Z4, Z4
-	VMULPD           Z4, Z4, Z5
-	VPBROADCASTQ     words<>+160(SB), Z6
-	VFMADD231PD.BCST words<>+152(SB), Z5, Z6
-	VFMADD213PD.BCST words<>+168(SB), Z5, Z6
-	VFMADD213PD.BCST words<>+176(SB), Z5, Z6
-	VFMADD213PD.BCST words<>+184(SB), Z5, Z6
-	VFMADD213PD      Z4, Z6, Z5
-	VSUBPD           Z5, Z9, Z5
-	VDIVPD           Z5, Z4, Z4
-	VPBROADCASTQ     words<>+200(SB), Z5
-	VFMADD231PD.BCST words<>+192(SB), Z4, Z5
-	VPSLLQ           $0x34, Z3, Z3
-	VPADDQ           Z3, Z5, Z3
-	VCMPPD           $0x00, Z0, Z22, K2
-	KORB             K4, K2, K2
-	VPANDQ           Z2, Z20, Z0
-	VPBLENDMQ        Z0, Z3, K2, Z0
-	VPTERNLOGQ       $0xea, Z0, Z1, Z20
+	VMULPD.BCST      words<>+408(SB), Z0, Z0
+	VPCMPQ           $0x01, Z1, Z19, K1, K1
+	VMULPD           Z0, Z0, Z1
+	VPBROADCASTQ     words<>+160(SB), Z4
+	VFMADD231PD.BCST words<>+152(SB), Z1, Z4
+	VFMADD213PD.BCST words<>+168(SB), Z1, Z4
+	VFMADD213PD.BCST words<>+176(SB), Z1, Z4
+	VFMADD213PD.BCST words<>+184(SB), Z1, Z4
+	VFMADD213PD      Z0, Z4, Z1
+	VSUBPD           Z1, Z9, Z1
+	VDIVPD           Z1, Z0, Z0
+	VPBROADCASTQ     words<>+200(SB), Z1
+	VFMADD231PD.BCST words<>+192(SB), Z0, Z1
+	VPADDQ           Z2, Z1, Z0
+	VPBLENDMQ        Z23, Z0, K2, Z0
+	VPTERNLOGQ       $0xea, Z0, Z3, Z20
 	VMOVDQU64        Z20, K1, (DX)(SI*8)
 	ADDQ             AX, SI
 
@@ -6943,7 +7082,7 @@ L5:
 	RET
 
 // func kerngen_Pow_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Pow_1float64_avx2_c4(SB), $800-48
+TEXT ·kerngen_Pow_1float64_avx2_c4(SB), $1632-48
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -6967,378 +7106,422 @@ L2:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
 	VMOVDQU      (BX)(SI*8), Y0
-	VMOVDQU      Y0, 64(R14)
+	VMOVDQU      Y0, 416(R14)
 	VROUNDPD     $0x08, Y0, Y1
 	VMOVDQU      32(BX)(SI*8), Y2
+	VMOVDQU      Y2, 544(R14)
 	VROUNDPD     $0x08, Y2, Y3
 	VMOVDQU      64(BX)(SI*8), Y4
-	VMOVDQU      Y4, 448(R14)
+	VMOVDQU      Y4, 640(R14)
 	VROUNDPD     $0x08, Y4, Y5
 	VMOVDQU      96(BX)(SI*8), Y6
-	VMOVDQU      Y6, (R14)
+	VMOVDQU      Y6, 32(R14)
 	VROUNDPD     $0x08, Y6, Y7
 	VCMPPD       $0x00, Y1, Y0, Y1
-	VMOVDQU      Y1, 256(R14)
+	VMOVDQU      Y1, 128(R14)
 	VCMPPD       $0x00, Y3, Y2, Y3
-	VMOVDQU      Y3, 416(R14)
+	VMOVDQU      Y3, 192(R14)
 	VCMPPD       $0x00, Y5, Y4, Y5
-	VMOVDQU      Y5, 640(R14)
+	VMOVDQU      Y5, 928(R14)
 	VCMPPD       $0x00, Y7, Y6, Y7
-	VMOVDQU      Y7, 672(R14)
+	VMOVDQU      Y7, 992(R14)
 	VMOVDQU      constants<>+3520(SB), Y8
-	VBLENDVPD    Y1, constants<>+2272(SB), Y8, Y9
-	VBLENDVPD    Y3, constants<>+2272(SB), Y8, Y10
-	VBLENDVPD    Y5, constants<>+2272(SB), Y8, Y11
-	VBLENDVPD    Y7, constants<>+2272(SB), Y8, Y12
+	VBLENDVPD    Y1, constants<>+2336(SB), Y8, Y9
+	VBLENDVPD    Y3, constants<>+2336(SB), Y8, Y10
+	VBLENDVPD    Y5, constants<>+2336(SB), Y8, Y11
+	VBLENDVPD    Y7, constants<>+2336(SB), Y8, Y12
 	VMOVDQU      (CX)(SI*8), Y13
-	VMOVDQU      Y13, 128(R14)
 	VPAND        Y13, Y9, Y9
 	VMOVDQU      32(CX)(SI*8), Y14
-	VMOVDQU      Y14, 288(R14)
+	VMOVDQU      Y14, (R14)
 	VPAND        Y14, Y10, Y10
-	VPADDQ       constants<>+1344(SB), Y9, Y15
-	VPCMPGTQ     constants<>+1376(SB), Y15, Y15
-	VPADDQ       constants<>+1408(SB), Y9, Y9
-	VPSRLQ       $0x34, Y9, Y8
-	VPOR         constants<>+1440(SB), Y8, Y8
-	VSUBPD       constants<>+1472(SB), Y8, Y8
+	VPADDQ       constants<>+1376(SB), Y9, Y15
+	VMOVDQU      64(CX)(SI*8), Y8
+	VMOVDQU      Y8, 64(R14)
+	VPAND        Y8, Y11, Y11
+	VPADDQ       constants<>+1376(SB), Y10, Y7
+	VMOVDQU      96(CX)(SI*8), Y5
+	VMOVDQU      Y5, 96(R14)
+	VPAND        Y5, Y12, Y12
+	VPAND        constants<>+1408(SB), Y15, Y3
+	VPADDQ       constants<>+1440(SB), Y3, Y3
+	VPSRLQ       $0x34, Y15, Y15
+	VPOR         constants<>+1504(SB), Y15, Y15
+	VPADDQ       constants<>+1376(SB), Y11, Y1
+	VPSRLQ       $0x34, Y7, Y5
+	VPAND        constants<>+1408(SB), Y7, Y7
+	VPADDQ       constants<>+1440(SB), Y7, Y7
+	VSUBPD       constants<>+1344(SB), Y3, Y8
 	VMOVDQU      Y8, 160(R14)
-	VPAND        constants<>+1504(SB), Y9, Y9
-	VPADDQ       constants<>+1536(SB), Y9, Y9
-	VSUBPD       constants<>+1568(SB), Y9, Y7
-	VADDPD       constants<>+1568(SB), Y9, Y9
-	VDIVPD       Y9, Y7, Y9
-	VMULPD       constants<>+3200(SB), Y9, Y5
-	VMOVDQU      Y5, 192(R14)
-	VMULPD       Y9, Y9, Y3
-	VMOVDQU      constants<>+4064(SB), Y1
-	VFMADD231PD  constants<>+4096(SB), Y3, Y1
-	VFMADD213PD  constants<>+4128(SB), Y3, Y1
-	VFMADD213PD  constants<>+4160(SB), Y3, Y1
-	VFMADD213PD  constants<>+4192(SB), Y3, Y1
-	VFMADD213PD  constants<>+4224(SB), Y3, Y1
-	VFMADD213PD  constants<>+4256(SB), Y3, Y1
-	VFMADD213PD  constants<>+4288(SB), Y3, Y1
-	VFMADD213PD  constants<>+4320(SB), Y3, Y1
-	VSUBPD       Y9, Y3, Y3
-	VMOVDQU      constants<>+640(SB), Y6
-	VFMADD231PD  constants<>+640(SB), Y3, Y6
-	VMOVDQA      Y7, Y3
-	VFMADD231PD  constants<>+4352(SB), Y9, Y3
-	VFNMADD231PD Y7, Y9, Y3
-	VMOVDQA      Y5, Y7
-	VFMSUB231PD  constants<>+3200(SB), Y9, Y7
-	VFMADD231PD  Y6, Y3, Y7
-	VFMADD231PD  Y1, Y9, Y7
-	VADDPD       Y7, Y5, Y1
+	VADDPD       constants<>+1344(SB), Y3, Y3
+	VSUBPD       constants<>+1536(SB), Y15, Y15
+	VMOVDQU      Y15, 384(R14)
+	VPOR         constants<>+1504(SB), Y5, Y5
+	VPADDQ       constants<>+1376(SB), Y12, Y15
+	VPAND        constants<>+1408(SB), Y1, Y6
+	VPSRLQ       $0x34, Y1, Y1
+	VPADDQ       constants<>+1440(SB), Y6, Y6
+	VSUBPD       constants<>+1344(SB), Y7, Y14
+	VADDPD       constants<>+1344(SB), Y7, Y7
+	VSUBPD       constants<>+1536(SB), Y5, Y5
+	VMOVDQU      Y5, 576(R14)
+	VPOR         constants<>+1504(SB), Y1, Y1
+	VPAND        constants<>+1408(SB), Y15, Y5
+	VPSRLQ       $0x34, Y15, Y15
+	VPADDQ       constants<>+1440(SB), Y5, Y5
+	VDIVPD       Y3, Y8, Y3
+	VSUBPD       constants<>+1344(SB), Y6, Y8
+	VADDPD       constants<>+1344(SB), Y6, Y6
+	VPOR         constants<>+1504(SB), Y15, Y15
+	VSUBPD       constants<>+1536(SB), Y1, Y1
+	VMOVDQU      Y1, 672(R14)
+	VSUBPD       constants<>+1344(SB), Y5, Y1
+	VADDPD       constants<>+1344(SB), Y5, Y5
+	VSUBPD       constants<>+1536(SB), Y15, Y15
+	VMOVDQU      Y15, 768(R14)
+	VPADDQ       constants<>+1472(SB), Y9, Y9
+	VPADDQ       constants<>+1472(SB), Y10, Y10
+	VPADDQ       constants<>+1472(SB), Y11, Y11
+	VPADDQ       constants<>+1472(SB), Y12, Y12
+	VPCMPGTQ     constants<>+1568(SB), Y9, Y9
+	VMOVDQU      Y9, 704(R14)
+	VPCMPGTQ     constants<>+1568(SB), Y10, Y10
+	VMOVDQU      Y10, 736(R14)
+	VPCMPGTQ     constants<>+1568(SB), Y11, Y11
+	VMOVDQU      Y11, 832(R14)
+	VPCMPGTQ     constants<>+1568(SB), Y12, Y12
+	VMOVDQU      Y12, 896(R14)
+	VMULPD       constants<>+2816(SB), Y0, Y12
+	VDIVPD       Y7, Y14, Y7
+	VMULPD       constants<>+2816(SB), Y2, Y11
+	VPAND        constants<>+2336(SB), Y13, Y15
+	VMOVDQU      Y15, 1216(R14)
+	VMULPD       constants<>+2816(SB), Y4, Y15
+	VMOVDQU      Y15, 864(R14)
+	VMOVDQU      (R14), Y15
+	VPAND        constants<>+2336(SB), Y15, Y10
+	VMOVDQU      Y10, 1344(R14)
+	VMOVDQU      32(R14), Y10
+	VMULPD       constants<>+2816(SB), Y10, Y9
+	VMOVDQU      Y9, 960(R14)
+	VROUNDPD     $0x08, Y12, Y9
+	VMOVDQU      64(R14), Y10
+	VPAND        constants<>+2336(SB), Y10, Y4
+	VMOVDQU      Y4, 1440(R14)
+	VCMPPD       $0x00, constants<>+2208(SB), Y13, Y4
+	VMOVDQU      96(R14), Y10
+	VPAND        constants<>+2336(SB), Y10, Y2
+	VMOVDQU      Y2, 1536(R14)
+	VPXOR        X2, X2, X2
+	VCMPPD       $0x11, Y0, Y2, Y10
+	VPAND        Y10, Y4, Y4
+	VMOVDQU      Y4, 800(R14)
+	VCMPPD       $0x00, Y9, Y12, Y9
+	VDIVPD       Y6, Y8, Y6
+	VMULPD       Y3, Y3, Y10
+	VPANDN       128(R14), Y9, Y9
+	VMULPD       constants<>+3200(SB), Y3, Y12
+	VMOVDQU      160(R14), Y4
+	VFMADD231PD  constants<>+4064(SB), Y3, Y4
+	VROUNDPD     $0x08, Y11, Y2
+	VPAND        constants<>+4096(SB), Y9, Y9
+	VPAND        Y9, Y13, Y9
+	VMOVDQU      Y9, 1248(R14)
+	VFNMADD231PD 160(R14), Y3, Y4
+	VMOVDQU      Y4, 224(R14)
+	VSUBPD       Y3, Y10, Y13
+	VDIVPD       Y5, Y1, Y5
+	VCMPPD       $0x00, Y2, Y11, Y2
+	VMULPD       Y7, Y7, Y11
+	VMOVDQU      constants<>+4128(SB), Y9
+	VFMADD231PD  constants<>+4160(SB), Y10, Y9
+	VMOVDQU      constants<>+608(SB), Y0
+	VFMADD231PD  constants<>+608(SB), Y13, Y0
+	VMOVDQU      Y0, 256(R14)
+	VPANDN       192(R14), Y2, Y2
+	VMULPD       constants<>+3200(SB), Y7, Y13
+	VMOVDQU      Y13, 288(R14)
+	VFMADD213PD  constants<>+4192(SB), Y10, Y9
+	VSUBPD       Y7, Y11, Y13
+	VPAND        constants<>+4096(SB), Y2, Y2
+	VMOVDQU      constants<>+4128(SB), Y0
+	VFMADD231PD  constants<>+4160(SB), Y11, Y0
+	VPAND        Y2, Y15, Y2
+	VMOVDQU      Y2, 1376(R14)
+	VMOVDQA      Y14, Y2
+	VFMADD231PD  constants<>+4064(SB), Y7, Y2
+	VMULPD       Y6, Y6, Y15
+	VMULPD       constants<>+3200(SB), Y6, Y4
+	VMOVDQU      Y4, 448(R14)
+	VMOVDQU      constants<>+608(SB), Y4
+	VFMADD231PD  constants<>+608(SB), Y13, Y4
+	VMOVDQU      Y4, 352(R14)
+	VFMADD213PD  constants<>+4224(SB), Y10, Y9
+	VFNMADD231PD Y14, Y7, Y2
+	VMOVDQU      Y2, 320(R14)
+	VFMADD213PD  constants<>+4192(SB), Y11, Y0
+	VSUBPD       Y6, Y15, Y13
+	VMOVDQU      constants<>+4128(SB), Y14
+	VFMADD231PD  constants<>+4160(SB), Y15, Y14
+	VMOVDQA      Y8, Y2
+	VFMADD231PD  constants<>+4064(SB), Y6, Y2
+	VFMADD213PD  constants<>+4256(SB), Y10, Y9
+	VMULPD       Y5, Y5, Y4
+	VFMADD213PD  constants<>+4224(SB), Y11, Y0
+	VFNMADD231PD Y8, Y6, Y2
+	VMOVDQU      Y2, 480(R14)
+	VFMADD213PD  constants<>+4192(SB), Y15, Y14
+	VMOVDQU      constants<>+608(SB), Y8
+	VFMADD231PD  constants<>+608(SB), Y13, Y8
+	VMOVDQU      Y8, 512(R14)
+	VFMADD213PD  constants<>+4288(SB), Y10, Y9
+	VMOVDQU      constants<>+4128(SB), Y13
+	VFMADD231PD  constants<>+4160(SB), Y4, Y13
+	VFMADD213PD  constants<>+4256(SB), Y11, Y0
+	VSUBPD       Y5, Y4, Y2
+	VFMADD213PD  constants<>+4224(SB), Y15, Y14
+	VFMADD213PD  constants<>+4320(SB), Y10, Y9
+	VFMADD213PD  constants<>+4192(SB), Y4, Y13
+	VMOVDQU      constants<>+608(SB), Y8
+	VFMADD231PD  constants<>+608(SB), Y2, Y8
+	VMOVDQU      Y8, 608(R14)
+	VFMADD213PD  constants<>+4288(SB), Y11, Y0
+	VFMADD213PD  constants<>+4256(SB), Y15, Y14
+	VFMADD213PD  constants<>+4352(SB), Y10, Y9
+	VFMADD213PD  constants<>+4224(SB), Y4, Y13
+	VFMADD213PD  constants<>+4320(SB), Y11, Y0
+	VFMADD213PD  constants<>+4384(SB), Y9, Y10
+	VFMADD213PD  constants<>+4256(SB), Y4, Y13
+	VFMADD213PD  constants<>+4288(SB), Y15, Y14
+	VFMADD213PD  constants<>+4352(SB), Y11, Y0
+	VMULPD       constants<>+3200(SB), Y5, Y2
+	VMOVDQA      Y1, Y9
+	VFMADD231PD  constants<>+4064(SB), Y5, Y9
+	VMOVDQA      Y12, Y8
+	VFMSUB231PD  constants<>+3200(SB), Y3, Y8
+	VFMADD213PD  constants<>+4384(SB), Y0, Y11
+	VMOVDQU      224(R14), Y0
+	VFMADD132PD  256(R14), Y8, Y0
+	VFNMADD231PD Y1, Y5, Y9
+	VFMADD213PD  constants<>+4288(SB), Y4, Y13
+	VFMADD213PD  constants<>+4320(SB), Y15, Y14
+	VFMADD231PD  Y10, Y3, Y0
+	VFMADD213PD  constants<>+4320(SB), Y4, Y13
+	VFMADD213PD  constants<>+4352(SB), Y15, Y14
+	VMOVDQU      288(R14), Y1
+	VFMSUB231PD  constants<>+3200(SB), Y7, Y1
+	VMOVDQU      320(R14), Y3
+	VFMADD132PD  352(R14), Y1, Y3
+	VFMADD213PD  constants<>+4384(SB), Y14, Y15
+	VADDPD       Y0, Y12, Y1
+	VFMADD213PD  constants<>+4352(SB), Y4, Y13
+	VFMADD231PD  Y11, Y7, Y3
+	VADDPD       384(R14), Y1, Y1
+	VFMADD213PD  constants<>+4384(SB), Y13, Y4
+	VMULPD       416(R14), Y0, Y0
+	VMOVDQU      448(R14), Y7
+	VFMSUB231PD  constants<>+3200(SB), Y6, Y7
+	VMOVDQU      480(R14), Y8
+	VFMADD132PD  512(R14), Y7, Y8
+	VADDPD       288(R14), Y3, Y7
+	VMULPD       416(R14), Y1, Y1
+	VMULPD       544(R14), Y3, Y3
+	VFMADD231PD  Y15, Y6, Y8
+	VADDPD       576(R14), Y7, Y6
+	VMOVDQA      Y2, Y7
+	VFMSUB231PD  constants<>+3200(SB), Y5, Y7
+	VADDPD       constants<>+4416(SB), Y1, Y10
+	VFMADD231PD  608(R14), Y9, Y7
+	VPAND        constants<>+2336(SB), Y1, Y1
+	VMULPD       544(R14), Y6, Y6
+	VADDPD       448(R14), Y8, Y9
+	VMULPD       640(R14), Y8, Y8
+	VSUBPD       constants<>+4416(SB), Y10, Y11
+	VFMADD231PD  Y4, Y5, Y7
+	VADDPD       672(R14), Y9, Y4
+	VMOVDQU      416(R14), Y5
+	VFMSUB132PD  384(R14), Y11, Y5
+	VPSLLQ       $0x34, Y10, Y9
+	VMOVDQU      Y9, 1152(R14)
+	VADDPD       constants<>+4416(SB), Y6, Y10
+	VPAND        constants<>+2336(SB), Y6, Y6
+	VCMPPD       $0x11, constants<>+4448(SB), Y1, Y1
+	VCMPPD       $0x11, constants<>+4448(SB), Y6, Y6
+	VPAND        704(R14), Y1, Y1
+	VMOVDQU      (R14), Y11
+	VCMPPD       $0x00, constants<>+2208(SB), Y11, Y11
+	VMULPD       640(R14), Y4, Y4
+	VFMADD231PD  416(R14), Y12, Y5
+	VPAND        736(R14), Y6, Y6
+	VADDPD       Y7, Y2, Y12
+	VMULPD       32(R14), Y7, Y7
+	VSUBPD       constants<>+4416(SB), Y10, Y13
+	VPSLLQ       $0x34, Y10, Y10
+	VMOVDQU      Y10, 1280(R14)
+	VMOVDQU      416(R14), Y14
+	VCMPPD       $0x00, constants<>+1344(SB), Y14, Y14
+	VPAND        constants<>+2336(SB), Y0, Y15
+	VCMPPD       $0x11, constants<>+2816(SB), Y15, Y15
+	VMOVDQU      544(R14), Y10
+	VFMSUB132PD  576(R14), Y13, Y10
+	VADDPD       Y5, Y0, Y0
+	VPAND        Y15, Y1, Y1
+	VADDPD       768(R14), Y12, Y5
+	VPOR         800(R14), Y14, Y12
+	VMOVDQU      Y12, 1184(R14)
+	VPOR         800(R14), Y1, Y1
+	VMOVDQU      Y1, 1024(R14)
+	VADDPD       constants<>+4416(SB), Y4, Y13
+	VPAND        constants<>+2336(SB), Y4, Y4
+	VMOVDQU      64(R14), Y14
+	VCMPPD       $0x00, constants<>+2208(SB), Y14, Y15
+	VCMPPD       $0x11, constants<>+4448(SB), Y4, Y4
+	VMOVDQU      544(R14), Y12
+	VFMADD132PD  288(R14), Y10, Y12
+	VPAND        832(R14), Y4, Y4
+	VMULPD       32(R14), Y5, Y5
+	VMULPD       constants<>+1824(SB), Y0, Y0
+	VSUBPD       constants<>+4416(SB), Y13, Y10
+	VPSLLQ       $0x34, Y13, Y13
+	VMOVDQU      Y13, 1408(R14)
+	VPAND        constants<>+2336(SB), Y3, Y13
+	VCMPPD       $0x11, constants<>+2816(SB), Y13, Y13
+	VADDPD       Y12, Y3, Y3
+	VPAND        Y13, Y6, Y6
+	VMOVDQU      640(R14), Y12
+	VFMSUB132PD  672(R14), Y10, Y12
+	VADDPD       constants<>+4416(SB), Y5, Y10
+	VPAND        constants<>+2336(SB), Y5, Y5
+	VCMPPD       $0x11, constants<>+4448(SB), Y5, Y5
+	VPAND        constants<>+2336(SB), Y8, Y13
+	VCMPPD       $0x11, constants<>+2816(SB), Y13, Y13
+	VROUNDPD     $0x08, 864(R14), Y9
+	VPAND        896(R14), Y5, Y5
+	VMOVDQU      640(R14), Y1
+	VFMADD132PD  448(R14), Y12, Y1
+	VPAND        Y13, Y4, Y4
+	VMOVDQU      864(R14), Y12
+	VCMPPD       $0x00, Y9, Y12, Y9
+	VSUBPD       constants<>+4416(SB), Y10, Y12
+	VPSLLQ       $0x34, Y10, Y10
+	VMOVDQU      Y10, 1504(R14)
+	VMULPD       constants<>+1824(SB), Y3, Y3
+	VMOVDQU      32(R14), Y13
+	VFMSUB132PD  768(R14), Y12, Y13
+	VPANDN       928(R14), Y9, Y9
 	VADDPD       Y1, Y8, Y1
-	VMULPD       Y1, Y0, Y1
-	VMOVDQU      Y1, 32(R14)
-	VMULPD       Y7, Y0, Y3
-	VMOVDQU      Y3, 224(R14)
-	VPAND        constants<>+2272(SB), Y1, Y6
-	VCMPPD       $0x11, constants<>+4384(SB), Y6, Y6
-	VPAND        Y6, Y15, Y6
-	VPAND        constants<>+2272(SB), Y3, Y7
-	VCMPPD       $0x11, constants<>+2816(SB), Y7, Y7
-	VPAND        Y7, Y6, Y6
-	VCMPPD       $0x00, constants<>+2240(SB), Y13, Y7
-	VPXOR        X9, X9, X9
-	VCMPPD       $0x11, Y0, Y9, Y15
-	VPAND        Y15, Y7, Y7
-	VMOVDQU      Y7, 96(R14)
-	VPOR         Y7, Y6, Y6
-	VMOVDQU      64(CX)(SI*8), Y15
-	VMOVDQU      Y15, 512(R14)
-	VPAND        Y15, Y11, Y11
-	VPADDQ       constants<>+1344(SB), Y11, Y3
-	VPCMPGTQ     constants<>+1376(SB), Y3, Y3
-	VPADDQ       constants<>+1408(SB), Y11, Y11
-	VPSRLQ       $0x34, Y11, Y5
-	VPOR         constants<>+1440(SB), Y5, Y5
-	VSUBPD       constants<>+1472(SB), Y5, Y5
-	VMOVDQU      Y5, 544(R14)
-	VPAND        constants<>+1504(SB), Y11, Y11
-	VPADDQ       constants<>+1536(SB), Y11, Y11
-	VSUBPD       constants<>+1568(SB), Y11, Y8
-	VADDPD       constants<>+1568(SB), Y11, Y11
-	VDIVPD       Y11, Y8, Y11
-	VMULPD       constants<>+3200(SB), Y11, Y13
-	VMOVDQU      Y13, 576(R14)
-	VMULPD       Y11, Y11, Y7
-	VMOVDQU      constants<>+4064(SB), Y0
-	VFMADD231PD  constants<>+4096(SB), Y7, Y0
-	VFMADD213PD  constants<>+4128(SB), Y7, Y0
-	VFMADD213PD  constants<>+4160(SB), Y7, Y0
-	VFMADD213PD  constants<>+4192(SB), Y7, Y0
-	VFMADD213PD  constants<>+4224(SB), Y7, Y0
-	VFMADD213PD  constants<>+4256(SB), Y7, Y0
-	VFMADD213PD  constants<>+4288(SB), Y7, Y0
-	VFMADD213PD  constants<>+4320(SB), Y7, Y0
-	VSUBPD       Y11, Y7, Y7
-	VMOVDQU      constants<>+640(SB), Y1
-	VFMADD231PD  constants<>+640(SB), Y7, Y1
-	VMOVDQA      Y8, Y7
-	VFMADD231PD  constants<>+4352(SB), Y11, Y7
-	VFNMADD231PD Y8, Y11, Y7
-	VMOVDQA      Y13, Y8
-	VFMSUB231PD  constants<>+3200(SB), Y11, Y8
-	VFMADD231PD  Y1, Y7, Y8
-	VFMADD231PD  Y0, Y11, Y8
-	VADDPD       Y8, Y13, Y0
-	VADDPD       Y0, Y5, Y0
-	VMULPD       Y0, Y4, Y0
-	VMULPD       Y8, Y4, Y1
-	VMOVDQU      Y1, 608(R14)
-	VPAND        constants<>+2272(SB), Y0, Y7
-	VCMPPD       $0x11, constants<>+4384(SB), Y7, Y7
-	VPAND        Y7, Y3, Y3
-	VPAND        constants<>+2272(SB), Y1, Y7
-	VCMPPD       $0x11, constants<>+2816(SB), Y7, Y7
-	VPAND        Y7, Y3, Y3
-	VCMPPD       $0x00, Y9, Y15, Y7
-	VCMPPD       $0x11, Y4, Y9, Y8
-	VPAND        Y8, Y7, Y7
-	VMOVDQU      Y7, 480(R14)
-	VPOR         Y7, Y3, Y3
-	VPAND        Y3, Y6, Y3
-	VPADDQ       constants<>+1344(SB), Y10, Y6
-	VPCMPGTQ     constants<>+1376(SB), Y6, Y6
-	VPADDQ       constants<>+1408(SB), Y10, Y8
-	VPSRLQ       $0x34, Y8, Y10
-	VPOR         constants<>+1440(SB), Y10, Y10
-	VSUBPD       constants<>+1472(SB), Y10, Y10
-	VMOVDQU      Y10, 320(R14)
-	VPAND        constants<>+1504(SB), Y8, Y8
-	VPADDQ       constants<>+1536(SB), Y8, Y8
-	VSUBPD       constants<>+1568(SB), Y8, Y11
-	VADDPD       constants<>+1568(SB), Y8, Y8
-	VDIVPD       Y8, Y11, Y8
-	VMULPD       constants<>+3200(SB), Y8, Y1
-	VMOVDQU      Y1, 352(R14)
-	VMULPD       Y8, Y8, Y13
-	VMOVDQU      constants<>+4064(SB), Y5
-	VFMADD231PD  constants<>+4096(SB), Y13, Y5
-	VFMADD213PD  constants<>+4128(SB), Y13, Y5
-	VFMADD213PD  constants<>+4160(SB), Y13, Y5
-	VFMADD213PD  constants<>+4192(SB), Y13, Y5
-	VFMADD213PD  constants<>+4224(SB), Y13, Y5
-	VFMADD213PD  constants<>+4256(SB), Y13, Y5
-	VFMADD213PD  constants<>+4288(SB), Y13, Y5
-	VFMADD213PD  constants<>+4320(SB), Y13, Y5
-	VSUBPD       Y8, Y13, Y13
-	VMOVDQU      constants<>+640(SB), Y15
-	VFMADD231PD  constants<>+640(SB), Y13, Y15
-	VMOVDQA      Y11, Y13
-	VFMADD231PD  constants<>+4352(SB), Y8, Y13
-	VFNMADD231PD Y11, Y8, Y13
-	VMOVDQA      Y1, Y11
-	VFMSUB231PD  constants<>+3200(SB), Y8, Y11
-	VFMADD231PD  Y15, Y13, Y11
-	VFMADD231PD  Y5, Y8, Y11
-	VADDPD       Y11, Y1, Y5
-	VADDPD       Y5, Y10, Y5
-	VMULPD       Y5, Y2, Y5
-	VMULPD       Y11, Y2, Y8
-	VMOVDQU      Y8, 384(R14)
-	VPAND        constants<>+2272(SB), Y5, Y11
-	VCMPPD       $0x11, constants<>+4384(SB), Y11, Y11
-	VPAND        Y11, Y6, Y6
-	VPAND        constants<>+2272(SB), Y8, Y11
-	VCMPPD       $0x11, constants<>+2816(SB), Y11, Y11
-	VPAND        Y11, Y6, Y6
-	VCMPPD       $0x00, Y9, Y14, Y11
-	VCMPPD       $0x11, Y2, Y9, Y13
-	VPAND        Y13, Y11, Y11
-	VPOR         Y11, Y6, Y6
-	VMOVDQU      96(CX)(SI*8), Y13
-	VMOVDQU      Y13, 736(R14)
-	VPAND        Y13, Y12, Y12
-	VPADDQ       constants<>+1344(SB), Y12, Y15
-	VPCMPGTQ     constants<>+1376(SB), Y15, Y15
-	VPADDQ       constants<>+1408(SB), Y12, Y12
-	VPSRLQ       $0x34, Y12, Y7
-	VPOR         constants<>+1440(SB), Y7, Y7
-	VSUBPD       constants<>+1472(SB), Y7, Y7
-	VPAND        constants<>+1504(SB), Y12, Y12
-	VPADDQ       constants<>+1536(SB), Y12, Y12
-	VSUBPD       constants<>+1568(SB), Y12, Y4
-	VADDPD       constants<>+1568(SB), Y12, Y12
-	VDIVPD       Y12, Y4, Y12
-	VMULPD       constants<>+3200(SB), Y12, Y8
-	VMULPD       Y12, Y12, Y1
-	VMOVDQU      constants<>+4064(SB), Y10
-	VFMADD231PD  constants<>+4096(SB), Y1, Y10
-	VFMADD213PD  constants<>+4128(SB), Y1, Y10
-	VFMADD213PD  constants<>+4160(SB), Y1, Y10
-	VFMADD213PD  constants<>+4192(SB), Y1, Y10
-	VFMADD213PD  constants<>+4224(SB), Y1, Y10
-	VFMADD213PD  constants<>+4256(SB), Y1, Y10
-	VFMADD213PD  constants<>+4288(SB), Y1, Y10
-	VFMADD213PD  constants<>+4320(SB), Y1, Y10
-	VSUBPD       Y12, Y1, Y1
-	VMOVDQU      constants<>+640(SB), Y14
-	VFMADD231PD  constants<>+640(SB), Y1, Y14
-	VMOVDQA      Y4, Y1
-	VFMADD231PD  constants<>+4352(SB), Y12, Y1
-	VFNMADD231PD Y4, Y12, Y1
-	VMOVDQA      Y8, Y4
-	VFMSUB231PD  constants<>+3200(SB), Y12, Y4
-	VFMADD231PD  Y14, Y1, Y4
-	VFMADD231PD  Y10, Y12, Y4
-	VADDPD       Y4, Y8, Y1
-	VADDPD       Y1, Y7, Y1
-	VMULPD       (R14), Y1, Y1
-	VMULPD       (R14), Y4, Y4
-	VPAND        constants<>+2272(SB), Y1, Y10
-	VCMPPD       $0x11, constants<>+4384(SB), Y10, Y10
-	VPAND        Y10, Y15, Y10
-	VPAND        constants<>+2272(SB), Y4, Y12
+	VPAND        constants<>+4096(SB), Y9, Y8
+	VPAND        Y8, Y14, Y8
+	VMOVDQU      Y8, 1472(R14)
+	VMULPD       Y0, Y0, Y9
+	VFMADD231PD  32(R14), Y2, Y13
+	VMULPD       constants<>+1824(SB), Y1, Y1
+	VMOVDQU      Y1, 1056(R14)
+	VROUNDPD     $0x08, 960(R14), Y2
+	VPAND        constants<>+2336(SB), Y7, Y12
 	VCMPPD       $0x11, constants<>+2816(SB), Y12, Y12
-	VPAND        Y12, Y10, Y10
-	VCMPPD       $0x00, Y9, Y13, Y12
-	VCMPPD       $0x11, (R14), Y9, Y14
-	VPAND        Y14, Y12, Y12
-	VMOVDQU      Y12, 704(R14)
-	VPOR         Y12, Y10, Y10
-	VPAND        Y10, Y6, Y6
-	VPAND        Y6, Y3, Y3
-	VPMOVMSKB    Y3, DI
+	VPAND        Y12, Y5, Y5
+	VMOVDQU      Y5, 1120(R14)
+	VADDPD       Y13, Y7, Y7
+	VMOVDQU      960(R14), Y12
+	VCMPPD       $0x00, Y2, Y12, Y2
+	VMULPD       Y3, Y3, Y12
+	VPANDN       992(R14), Y2, Y2
+	VMULPD       Y1, Y1, Y13
+	VMOVDQU      constants<>+736(SB), Y14
+	VFMADD231PD  constants<>+768(SB), Y9, Y14
+	VPAND        constants<>+4096(SB), Y2, Y2
+	VMOVDQU      96(R14), Y10
+	VCMPPD       $0x00, constants<>+2208(SB), Y10, Y8
+	VMOVDQU      Y8, 1088(R14)
+	VPAND        Y2, Y10, Y2
+	VMOVDQU      Y2, 1568(R14)
+	VMULPD       constants<>+1824(SB), Y7, Y7
+	VFMADD213PD  constants<>+800(SB), Y9, Y14
+	VMOVDQU      constants<>+736(SB), Y10
+	VFMADD231PD  constants<>+768(SB), Y12, Y10
+	VMOVDQU      constants<>+736(SB), Y2
+	VFMADD231PD  constants<>+768(SB), Y13, Y2
+	VPXOR        X5, X5, X5
+	VCMPPD       $0x11, 544(R14), Y5, Y8
+	VMOVDQU      544(R14), Y1
+	VCMPPD       $0x00, constants<>+1344(SB), Y1, Y1
+	VPAND        Y8, Y11, Y8
+	VFMADD213PD  constants<>+832(SB), Y9, Y14
+	VFMADD213PD  constants<>+800(SB), Y12, Y10
+	VFMADD213PD  constants<>+800(SB), Y13, Y2
+	VPOR         Y8, Y6, Y6
+	VPOR         Y1, Y8, Y1
+	VMOVDQU      Y1, 1312(R14)
+	VMULPD       Y7, Y7, Y8
+	VCMPPD       $0x11, 640(R14), Y5, Y11
+	VMOVDQU      640(R14), Y1
+	VCMPPD       $0x00, constants<>+1344(SB), Y1, Y1
+	VPAND        Y11, Y15, Y11
+	VFMADD213PD  constants<>+864(SB), Y9, Y14
+	VFMADD213PD  constants<>+832(SB), Y12, Y10
+	VFMADD213PD  constants<>+832(SB), Y13, Y2
+	VPOR         Y11, Y4, Y4
+	VPOR         Y1, Y11, Y1
+	VPAND        1024(R14), Y4, Y4
+	VMOVDQU      constants<>+736(SB), Y11
+	VFMADD231PD  constants<>+768(SB), Y8, Y11
+	VFMADD213PD  Y0, Y14, Y9
+	VFMADD213PD  constants<>+864(SB), Y12, Y10
+	VFMADD213PD  constants<>+864(SB), Y13, Y2
+	VFMADD213PD  constants<>+800(SB), Y8, Y11
+	VFMADD213PD  Y3, Y10, Y12
+	VFMADD213PD  1056(R14), Y2, Y13
+	VMOVDQU      constants<>+896(SB), Y2
+	VSUBPD       Y9, Y2, Y9
+	VFMADD213PD  constants<>+832(SB), Y8, Y11
+	VDIVPD       Y9, Y0, Y0
+	VSUBPD       Y12, Y2, Y9
+	VSUBPD       Y13, Y2, Y10
+	VFMADD213PD  constants<>+864(SB), Y8, Y11
+	VCMPPD       $0x11, 32(R14), Y5, Y12
+	VMOVDQU      32(R14), Y13
+	VCMPPD       $0x00, constants<>+1344(SB), Y13, Y13
+	VPAND        1088(R14), Y12, Y12
+	VFMADD213PD  Y7, Y11, Y8
+	VDIVPD       Y9, Y3, Y3
+	VPOR         1120(R14), Y12, Y9
+	VPOR         Y13, Y12, Y11
+	VPAND        Y9, Y6, Y6
+	VPAND        Y6, Y4, Y4
+	VPMOVMSKB    Y4, DI
 	CMPL         DI, $-1
 	JNE          L1
-	VMOVDQU      32(R14), Y3
-	VADDPD       constants<>+4416(SB), Y3, Y3
-	VADDPD       constants<>+4416(SB), Y5, Y5
-	VADDPD       constants<>+4416(SB), Y0, Y0
-	VADDPD       constants<>+4416(SB), Y1, Y1
-	VMOVDQU      64(R14), Y6
-	VCMPPD       $0x00, constants<>+1568(SB), Y6, Y10
-	VPOR         96(R14), Y10, Y10
-	VMOVDQU      128(R14), Y14
-	VPAND        constants<>+2272(SB), Y14, Y15
-	VSUBPD       constants<>+4416(SB), Y3, Y9
-	VFMSUB231PD  160(R14), Y6, Y9
-	VFMADD231PD  192(R14), Y6, Y9
-	VADDPD       224(R14), Y9, Y9
-	VMULPD       constants<>+1824(SB), Y9, Y9
-	VPSLLQ       $0x34, Y3, Y3
-	VMULPD       constants<>+2816(SB), Y6, Y6
-	VMULPD       Y9, Y9, Y13
-	VMOVDQU      constants<>+736(SB), Y12
-	VFMADD231PD  constants<>+768(SB), Y13, Y12
-	VFMADD213PD  constants<>+800(SB), Y13, Y12
-	VFMADD213PD  constants<>+832(SB), Y13, Y12
-	VFMADD213PD  constants<>+864(SB), Y13, Y12
-	VFMADD213PD  Y9, Y12, Y13
-	VMOVDQU      constants<>+896(SB), Y12
-	VSUBPD       Y13, Y12, Y13
-	VDIVPD       Y13, Y9, Y9
-	VMOVDQU      constants<>+928(SB), Y13
-	VFMADD231PD  constants<>+960(SB), Y9, Y13
-	VPADDQ       Y3, Y13, Y3
-	VBLENDVPD    Y10, Y15, Y3, Y3
-	VROUNDPD     $0x08, Y6, Y9
-	VCMPPD       $0x00, Y9, Y6, Y6
-	VPANDN       256(R14), Y6, Y6
-	VPAND        constants<>+4448(SB), Y6, Y6
-	VPAND        Y6, Y14, Y6
-	VPOR         Y6, Y3, Y3
-	VMOVDQU      Y3, (DX)(SI*8)
-	VCMPPD       $0x00, constants<>+1568(SB), Y2, Y3
-	VPOR         Y3, Y11, Y3
-	VMOVDQU      288(R14), Y6
-	VPAND        constants<>+2272(SB), Y6, Y9
-	VSUBPD       constants<>+4416(SB), Y5, Y10
-	VFMSUB231PD  320(R14), Y2, Y10
-	VFMADD231PD  352(R14), Y2, Y10
-	VADDPD       384(R14), Y10, Y10
-	VMULPD       constants<>+1824(SB), Y10, Y10
-	VPSLLQ       $0x34, Y5, Y5
-	VMULPD       constants<>+2816(SB), Y2, Y2
-	VMULPD       Y10, Y10, Y11
-	VMOVDQU      constants<>+736(SB), Y13
-	VFMADD231PD  constants<>+768(SB), Y11, Y13
-	VFMADD213PD  constants<>+800(SB), Y11, Y13
-	VFMADD213PD  constants<>+832(SB), Y11, Y13
-	VFMADD213PD  constants<>+864(SB), Y11, Y13
-	VFMADD213PD  Y10, Y13, Y11
-	VSUBPD       Y11, Y12, Y11
-	VDIVPD       Y11, Y10, Y10
-	VMOVDQU      constants<>+928(SB), Y11
-	VFMADD231PD  constants<>+960(SB), Y10, Y11
-	VPADDQ       Y5, Y11, Y5
-	VBLENDVPD    Y3, Y9, Y5, Y3
-	VROUNDPD     $0x08, Y2, Y5
-	VCMPPD       $0x00, Y5, Y2, Y2
-	VPANDN       416(R14), Y2, Y2
-	VPAND        constants<>+4448(SB), Y2, Y2
-	VPAND        Y2, Y6, Y2
-	VPOR         Y2, Y3, Y2
-	VMOVDQU      Y2, 32(DX)(SI*8)
-	VMOVDQU      448(R14), Y2
-	VCMPPD       $0x00, constants<>+1568(SB), Y2, Y3
-	VPOR         480(R14), Y3, Y3
-	VMOVDQU      512(R14), Y5
-	VPAND        constants<>+2272(SB), Y5, Y6
-	VSUBPD       constants<>+4416(SB), Y0, Y9
-	VFMSUB231PD  544(R14), Y2, Y9
-	VFMADD231PD  576(R14), Y2, Y9
-	VADDPD       608(R14), Y9, Y9
-	VMULPD       constants<>+1824(SB), Y9, Y9
-	VPSLLQ       $0x34, Y0, Y0
-	VMULPD       constants<>+2816(SB), Y2, Y2
-	VMULPD       Y9, Y9, Y10
-	VMOVDQU      constants<>+736(SB), Y11
-	VFMADD231PD  constants<>+768(SB), Y10, Y11
-	VFMADD213PD  constants<>+800(SB), Y10, Y11
-	VFMADD213PD  constants<>+832(SB), Y10, Y11
-	VFMADD213PD  constants<>+864(SB), Y10, Y11
-	VFMADD213PD  Y9, Y11, Y10
-	VSUBPD       Y10, Y12, Y10
-	VDIVPD       Y10, Y9, Y9
-	VMOVDQU      constants<>+928(SB), Y10
-	VFMADD231PD  constants<>+960(SB), Y9, Y10
-	VPADDQ       Y0, Y10, Y0
-	VBLENDVPD    Y3, Y6, Y0, Y0
-	VMOVDQU      (R14), Y3
-	VMULPD       constants<>+2816(SB), Y3, Y6
-	VROUNDPD     $0x08, Y2, Y9
-	VCMPPD       $0x00, Y9, Y2, Y2
-	VROUNDPD     $0x08, Y6, Y9
-	VCMPPD       $0x00, Y9, Y6, Y6
-	VPANDN       640(R14), Y2, Y2
-	VPANDN       672(R14), Y6, Y6
-	VPAND        constants<>+4448(SB), Y2, Y2
-	VPAND        constants<>+4448(SB), Y6, Y6
-	VSUBPD       constants<>+4416(SB), Y1, Y9
-	VFMSUB231PD  Y7, Y3, Y9
-	VFMADD231PD  Y8, Y3, Y9
-	VADDPD       Y9, Y4, Y4
-	VMULPD       constants<>+1824(SB), Y4, Y4
-	VMULPD       Y4, Y4, Y7
-	VMOVDQU      constants<>+736(SB), Y8
-	VFMADD231PD  constants<>+768(SB), Y7, Y8
-	VFMADD213PD  constants<>+800(SB), Y7, Y8
-	VFMADD213PD  constants<>+832(SB), Y7, Y8
-	VFMADD213PD  constants<>+864(SB), Y7, Y8
-	VFMADD213PD  Y4, Y8, Y7
-	VSUBPD       Y7, Y12, Y7
-	VDIVPD       Y7, Y4, Y4
+	VSUBPD       Y8, Y2, Y4
+	VMOVDQU      1056(R14), Y6
+	VDIVPD       Y10, Y6, Y6
+	VMOVDQU      constants<>+928(SB), Y8
+	VFMADD231PD  constants<>+960(SB), Y0, Y8
+	VPADDQ       1152(R14), Y8, Y0
+	VMOVDQU      1184(R14), Y8
+	VBLENDVPD    Y8, 1216(R14), Y0, Y0
+	VDIVPD       Y4, Y7, Y4
+	VPOR         1248(R14), Y0, Y0
 	VMOVDQU      constants<>+928(SB), Y7
-	VFMADD231PD  constants<>+960(SB), Y4, Y7
-	VPSLLQ       $0x34, Y1, Y1
-	VPADDQ       Y1, Y7, Y1
-	VCMPPD       $0x00, constants<>+1568(SB), Y3, Y3
-	VPOR         704(R14), Y3, Y3
-	VMOVDQU      736(R14), Y4
-	VPAND        constants<>+2272(SB), Y4, Y7
-	VBLENDVPD    Y3, Y7, Y1, Y1
-	VPAND        Y2, Y5, Y2
-	VPAND        Y6, Y4, Y3
-	VPOR         Y2, Y0, Y0
-	VPOR         Y3, Y1, Y1
+	VFMADD231PD  constants<>+960(SB), Y3, Y7
+	VMOVDQU      Y0, (DX)(SI*8)
+	VPADDQ       1280(R14), Y7, Y0
+	VMOVDQU      1312(R14), Y3
+	VBLENDVPD    Y3, 1344(R14), Y0, Y0
+	VMOVDQU      constants<>+928(SB), Y3
+	VFMADD231PD  constants<>+960(SB), Y6, Y3
+	VPOR         1376(R14), Y0, Y0
+	VMOVDQU      Y0, 32(DX)(SI*8)
+	VPADDQ       1408(R14), Y3, Y0
+	VBLENDVPD    Y1, 1440(R14), Y0, Y0
+	VMOVDQU      constants<>+928(SB), Y1
+	VFMADD231PD  constants<>+960(SB), Y4, Y1
+	VPOR         1472(R14), Y0, Y0
 	VMOVDQU      Y0, 64(DX)(SI*8)
-	VMOVDQU      Y1, 96(DX)(SI*8)
+	VPADDQ       1504(R14), Y1, Y0
+	VBLENDVPD    Y11, 1536(R14), Y0, Y0
+	VPOR         1568(R14), Y0, Y0
+	VMOVDQU      Y0, 96(DX)(SI*8)
 	ADDQ         $+16, SI
 	CMPQ         SI, AX
 	JLT          L2
@@ -7346,102 +7529,101 @@ L2:
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+1568(SB), Y0
-	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+2272(SB), Y2
+	VMOVDQU constants<>+1344(SB), Y0
 	CMPQ    SI, AX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU      (BX)(SI*8), Y3
-	VROUNDPD     $0x08, Y3, Y4
-	VCMPPD       $0x00, Y4, Y3, Y4
-	VMOVDQU      constants<>+3520(SB), Y5
-	VBLENDVPD    Y4, constants<>+2272(SB), Y5, Y6
-	VMOVDQU      (CX)(SI*8), Y7
-	VPAND        Y7, Y6, Y6
-	VPADDQ       constants<>+1408(SB), Y6, Y8
-	VPSRLQ       $0x34, Y8, Y9
-	VPOR         constants<>+1440(SB), Y9, Y9
-	VSUBPD       constants<>+1472(SB), Y9, Y9
-	VPAND        constants<>+1504(SB), Y8, Y8
-	VPADDQ       constants<>+1536(SB), Y8, Y8
-	VSUBPD       Y0, Y8, Y10
-	VADDPD       Y0, Y8, Y8
-	VDIVPD       Y8, Y10, Y8
-	VMULPD       Y8, Y8, Y11
-	VMOVDQU      constants<>+4064(SB), Y12
-	VFMADD231PD  constants<>+4096(SB), Y11, Y12
-	VFMADD213PD  constants<>+4128(SB), Y11, Y12
-	VFMADD213PD  constants<>+4160(SB), Y11, Y12
-	VFMADD213PD  constants<>+4192(SB), Y11, Y12
-	VFMADD213PD  constants<>+4224(SB), Y11, Y12
-	VFMADD213PD  constants<>+4256(SB), Y11, Y12
-	VFMADD213PD  constants<>+4288(SB), Y11, Y12
-	VMULPD       constants<>+3200(SB), Y8, Y13
-	VMOVDQA      Y10, Y14
-	VFMADD231PD  constants<>+4352(SB), Y8, Y14
-	VFNMADD231PD Y10, Y8, Y14
-	VSUBPD       Y8, Y11, Y10
-	VMOVDQU      constants<>+640(SB), Y15
-	VFMADD231PD  constants<>+640(SB), Y10, Y15
-	VMOVDQA      Y13, Y10
-	VFMSUB231PD  constants<>+3200(SB), Y8, Y10
-	VFMADD231PD  Y15, Y14, Y10
-	VFMADD213PD  constants<>+4320(SB), Y12, Y11
-	VFMADD231PD  Y11, Y8, Y10
-	VADDPD       Y10, Y13, Y8
-	VADDPD       Y8, Y9, Y8
-	VMULPD       Y8, Y3, Y8
-	VMULPD       Y10, Y3, Y10
-	VPADDQ       constants<>+1344(SB), Y6, Y6
-	VPCMPGTQ     constants<>+1376(SB), Y6, Y6
-	VPAND        Y2, Y8, Y11
-	VCMPPD       $0x11, constants<>+4384(SB), Y11, Y11
-	VPAND        Y11, Y6, Y6
-	VPAND        Y2, Y10, Y11
-	VCMPPD       $0x11, constants<>+2816(SB), Y11, Y11
-	VPAND        Y11, Y6, Y6
-	VCMPPD       $0x00, Y1, Y7, Y11
-	VCMPPD       $0x11, Y3, Y1, Y12
-	VPAND        Y12, Y11, Y11
-	VPOR         Y11, Y6, Y6
-	VPMOVMSKB    Y6, DI
+	VMOVDQU      (BX)(SI*8), Y1
+	VROUNDPD     $0x08, Y1, Y2
+	VMULPD       constants<>+2816(SB), Y1, Y3
+	VMOVDQU      (CX)(SI*8), Y4
+	VPAND        constants<>+2336(SB), Y4, Y5
+	VCMPPD       $0x00, constants<>+2208(SB), Y4, Y6
+	VCMPPD       $0x00, Y2, Y1, Y2
+	VMOVDQU      constants<>+3520(SB), Y7
+	VBLENDVPD    Y2, constants<>+2336(SB), Y7, Y8
+	VROUNDPD     $0x08, Y3, Y9
+	VPAND        Y4, Y8, Y8
+	VPADDQ       constants<>+1376(SB), Y8, Y10
+	VPAND        constants<>+1408(SB), Y10, Y11
+	VPADDQ       constants<>+1440(SB), Y11, Y11
+	VPSRLQ       $0x34, Y10, Y10
+	VSUBPD       Y0, Y11, Y12
+	VPOR         constants<>+1504(SB), Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VSUBPD       constants<>+1536(SB), Y10, Y10
+	VPXOR        X13, X13, X13
+	VCMPPD       $0x11, Y1, Y13, Y14
+	VPADDQ       constants<>+1472(SB), Y8, Y8
+	VCMPPD       $0x00, Y0, Y1, Y15
+	VCMPPD       $0x00, Y9, Y3, Y3
+	VPCMPGTQ     constants<>+1568(SB), Y8, Y8
+	VDIVPD       Y11, Y12, Y9
+	VPAND        Y14, Y6, Y6
+	VPANDN       Y2, Y3, Y2
+	VPOR         Y15, Y6, Y3
+	VPAND        constants<>+4096(SB), Y2, Y2
+	VPAND        Y2, Y4, Y2
+	VMULPD       Y9, Y9, Y4
+	VMULPD       constants<>+3200(SB), Y9, Y11
+	VMOVDQA      Y12, Y14
+	VFMADD231PD  constants<>+4064(SB), Y9, Y14
+	VMOVDQU      constants<>+4128(SB), Y15
+	VFMADD231PD  constants<>+4160(SB), Y4, Y15
+	VSUBPD       Y9, Y4, Y7
+	VFNMADD231PD Y12, Y9, Y14
+	VMOVDQA      Y11, Y12
+	VFMSUB231PD  constants<>+3200(SB), Y9, Y12
+	VFMADD213PD  constants<>+4192(SB), Y4, Y15
+	VMOVDQU      constants<>+608(SB), Y13
+	VFMADD231PD  constants<>+608(SB), Y7, Y13
+	VFMADD213PD  constants<>+4224(SB), Y4, Y15
+	VFMADD231PD  Y13, Y14, Y12
+	VFMADD213PD  constants<>+4256(SB), Y4, Y15
+	VFMADD213PD  constants<>+4288(SB), Y4, Y15
+	VFMADD213PD  constants<>+4320(SB), Y4, Y15
+	VFMADD213PD  constants<>+4352(SB), Y4, Y15
+	VFMADD213PD  constants<>+4384(SB), Y15, Y4
+	VFMADD231PD  Y4, Y9, Y12
+	VADDPD       Y12, Y11, Y4
+	VMULPD       Y12, Y1, Y7
+	VADDPD       Y4, Y10, Y4
+	VPAND        constants<>+2336(SB), Y7, Y9
+	VCMPPD       $0x11, constants<>+2816(SB), Y9, Y9
+	VMULPD       Y4, Y1, Y4
+	VADDPD       constants<>+4416(SB), Y4, Y12
+	VPAND        constants<>+2336(SB), Y4, Y4
+	VCMPPD       $0x11, constants<>+4448(SB), Y4, Y4
+	VSUBPD       constants<>+4416(SB), Y12, Y13
+	VPAND        Y4, Y8, Y4
+	VPSLLQ       $0x34, Y12, Y8
+	VPAND        Y9, Y4, Y4
+	VPOR         Y6, Y4, Y4
+	VPMOVMSKB    Y4, DI
 	CMPL         DI, $-1
 	JNE          L3
-	VMULPD       constants<>+2816(SB), Y3, Y6
-	VROUNDPD     $0x08, Y6, Y12
-	VCMPPD       $0x00, Y12, Y6, Y6
-	VPANDN       Y4, Y6, Y4
-	VPAND        constants<>+4448(SB), Y4, Y4
-	VADDPD       constants<>+4416(SB), Y8, Y6
-	VSUBPD       constants<>+4416(SB), Y6, Y8
-	VFMSUB231PD  Y9, Y3, Y8
-	VFMADD231PD  Y13, Y3, Y8
-	VADDPD       Y8, Y10, Y8
-	VMULPD       constants<>+1824(SB), Y8, Y8
-	VMULPD       Y8, Y8, Y9
-	VMOVDQU      constants<>+736(SB), Y10
-	VFMADD231PD  constants<>+768(SB), Y9, Y10
-	VFMADD213PD  constants<>+800(SB), Y9, Y10
-	VFMADD213PD  constants<>+832(SB), Y9, Y10
-	VFMADD213PD  constants<>+864(SB), Y9, Y10
-	VFMADD213PD  Y8, Y10, Y9
-	VMOVDQU      constants<>+896(SB), Y10
-	VSUBPD       Y9, Y10, Y9
-	VDIVPD       Y9, Y8, Y8
-	VMOVDQU      constants<>+928(SB), Y9
-	VFMADD231PD  constants<>+960(SB), Y8, Y9
-	VPSLLQ       $0x34, Y6, Y6
-	VPADDQ       Y6, Y9, Y6
-	VCMPPD       $0x00, Y0, Y3, Y3
-	VPOR         Y3, Y11, Y3
-	VPAND        Y2, Y7, Y8
-	VBLENDVPD    Y3, Y8, Y6, Y3
-	VPAND        Y4, Y7, Y4
-	VPOR         Y4, Y3, Y3
-	VMOVDQU      Y3, (DX)(SI*8)
+	VFMSUB231PD  Y10, Y1, Y13
+	VFMADD231PD  Y11, Y1, Y13
+	VADDPD       Y13, Y7, Y1
+	VMULPD       constants<>+1824(SB), Y1, Y1
+	VMULPD       Y1, Y1, Y4
+	VMOVDQU      constants<>+736(SB), Y6
+	VFMADD231PD  constants<>+768(SB), Y4, Y6
+	VFMADD213PD  constants<>+800(SB), Y4, Y6
+	VFMADD213PD  constants<>+832(SB), Y4, Y6
+	VFMADD213PD  constants<>+864(SB), Y4, Y6
+	VFMADD213PD  Y1, Y6, Y4
+	VMOVDQU      constants<>+896(SB), Y6
+	VSUBPD       Y4, Y6, Y4
+	VDIVPD       Y4, Y1, Y1
+	VMOVDQU      constants<>+928(SB), Y4
+	VFMADD231PD  constants<>+960(SB), Y1, Y4
+	VPADDQ       Y8, Y4, Y1
+	VBLENDVPD    Y3, Y5, Y1, Y1
+	VPOR         Y2, Y1, Y1
+	VMOVDQU      Y1, (DX)(SI*8)
 	ADDQ         $+4, SI
 	CMPQ         SI, AX
 	JLT          L4
@@ -7456,103 +7638,104 @@ L3:
 	MOVQ         $+4, DI
 	CMPQ         AX, DI
 	CMOVQGT      DI, AX
-	VMOVQ        AX, X3
-	VPBROADCASTQ X3, Y3
-	VPCMPGTQ     constants<>+992(SB), Y3, Y3
-	VPMASKMOVQ   (CX)(SI*8), Y3, Y4
-	VPMASKMOVQ   (BX)(SI*8), Y3, Y5
-	VROUNDPD     $0x08, Y5, Y6
-	VCMPPD       $0x00, Y6, Y5, Y6
-	VMOVDQU      constants<>+3520(SB), Y7
-	VBLENDVPD    Y6, constants<>+2272(SB), Y7, Y7
-	VPAND        Y4, Y7, Y7
-	VPADDQ       constants<>+1408(SB), Y7, Y8
-	VPSRLQ       $0x34, Y8, Y9
-	VPOR         constants<>+1440(SB), Y9, Y9
-	VSUBPD       constants<>+1472(SB), Y9, Y9
-	VPAND        constants<>+1504(SB), Y8, Y8
-	VPADDQ       constants<>+1536(SB), Y8, Y8
-	VSUBPD       Y0, Y8, Y10
-	VADDPD       Y0, Y8, Y8
-	VDIVPD       Y8, Y10, Y8
-	VMULPD       Y8, Y8, Y11
-	VMOVDQU      constants<>+4064(SB), Y12
-	VFMADD231PD  constants<>+4096(SB), Y11, Y12
-	VFMADD213PD  constants<>+4128(SB), Y11, Y12
-	VFMADD213PD  constants<>+4160(SB), Y11, Y12
-	VFMADD213PD  constants<>+4192(SB), Y11, Y12
-	VFMADD213PD  constants<>+4224(SB), Y11, Y12
-	VFMADD213PD  constants<>+4256(SB), Y11, Y12
-	VFMADD213PD  constants<>+4288(SB), Y11, Y12
-	VMULPD       constants<>+3200(SB), Y8, Y13
-	VMOVDQA      Y10, Y14
-	VFMADD231PD  constants<>+4352(SB), Y8, Y14
-	VFNMADD231PD Y10, Y8, Y14
-	VSUBPD       Y8, Y11, Y10
-	VMOVDQU      constants<>+640(SB), Y15
-	VFMADD231PD  constants<>+640(SB), Y10, Y15
-	VMOVDQA      Y13, Y10
-	VFMSUB231PD  constants<>+3200(SB), Y8, Y10
-	VFMADD231PD  Y15, Y14, Y10
-	VFMADD213PD  constants<>+4320(SB), Y12, Y11
-	VFMADD231PD  Y11, Y8, Y10
-	VADDPD       Y10, Y13, Y8
-	VADDPD       Y8, Y9, Y8
-	VMULPD       Y8, Y5, Y8
-	VMULPD       Y10, Y5, Y10
-	VPADDQ       constants<>+1344(SB), Y7, Y7
-	VPCMPGTQ     constants<>+1376(SB), Y7, Y7
-	VPAND        Y2, Y8, Y11
-	VCMPPD       $0x11, constants<>+4384(SB), Y11, Y11
-	VPAND        Y11, Y7, Y7
-	VPAND        Y2, Y10, Y11
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+992(SB), Y1, Y1
+	VPMASKMOVQ   (BX)(SI*8), Y1, Y2
+	VPMASKMOVQ   (CX)(SI*8), Y1, Y3
+	VROUNDPD     $0x08, Y2, Y4
+	VPXOR        X5, X5, X5
+	VCMPPD       $0x11, Y2, Y5, Y6
+	VCMPPD       $0x00, Y5, Y3, Y5
+	VPAND        constants<>+2336(SB), Y3, Y7
+	VMULPD       constants<>+2816(SB), Y2, Y8
+	VCMPPD       $0x00, Y4, Y2, Y4
+	VPAND        Y6, Y5, Y5
+	VMOVDQU      constants<>+3520(SB), Y6
+	VBLENDVPD    Y4, constants<>+2336(SB), Y6, Y6
+	VROUNDPD     $0x08, Y8, Y9
+	VPAND        Y3, Y6, Y6
+	VPADDQ       constants<>+1376(SB), Y6, Y10
+	VPAND        constants<>+1408(SB), Y10, Y11
+	VPADDQ       constants<>+1440(SB), Y11, Y11
+	VPSRLQ       $0x34, Y10, Y10
+	VSUBPD       Y0, Y11, Y12
+	VPOR         constants<>+1504(SB), Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VPADDQ       constants<>+1472(SB), Y6, Y6
+	VSUBPD       constants<>+1536(SB), Y10, Y10
+	VCMPPD       $0x00, Y0, Y2, Y0
+	VPCMPGTQ     constants<>+1568(SB), Y6, Y6
+	VCMPPD       $0x00, Y9, Y8, Y8
+	VDIVPD       Y11, Y12, Y9
+	VPOR         Y0, Y5, Y0
+	VPANDN       Y4, Y8, Y4
+	VPAND        constants<>+4096(SB), Y4, Y4
+	VPAND        Y4, Y3, Y3
+	VMULPD       Y9, Y9, Y4
+	VMULPD       constants<>+3200(SB), Y9, Y8
+	VMOVDQA      Y12, Y11
+	VFMADD231PD  constants<>+4064(SB), Y9, Y11
+	VMOVDQU      constants<>+4128(SB), Y13
+	VFMADD231PD  constants<>+4160(SB), Y4, Y13
+	VFNMADD231PD Y12, Y9, Y11
+	VSUBPD       Y9, Y4, Y12
+	VMOVDQA      Y8, Y14
+	VFMSUB231PD  constants<>+3200(SB), Y9, Y14
+	VFMADD213PD  constants<>+4192(SB), Y4, Y13
+	VMOVDQU      constants<>+608(SB), Y15
+	VFMADD231PD  constants<>+608(SB), Y12, Y15
+	VFMADD231PD  Y15, Y11, Y14
+	VFMADD213PD  constants<>+4224(SB), Y4, Y13
+	VFMADD213PD  constants<>+4256(SB), Y4, Y13
+	VFMADD213PD  constants<>+4288(SB), Y4, Y13
+	VFMADD213PD  constants<>+4320(SB), Y4, Y13
+	VFMADD213PD  constants<>+4352(SB), Y4, Y13
+	VFMADD213PD  constants<>+4384(SB), Y13, Y4
+	VFMADD231PD  Y4, Y9, Y14
+	VADDPD       Y14, Y8, Y4
+	VMULPD       Y14, Y2, Y9
+	VADDPD       Y4, Y10, Y4
+	VPAND        constants<>+2336(SB), Y9, Y11
 	VCMPPD       $0x11, constants<>+2816(SB), Y11, Y11
-	VPAND        Y11, Y7, Y7
-	VCMPPD       $0x00, Y1, Y4, Y11
-	VCMPPD       $0x11, Y5, Y1, Y1
-	VPAND        Y1, Y11, Y1
-	VPOR         Y1, Y7, Y7
-	VPANDN       Y3, Y7, Y7
-	VMOVMSKPD    Y7, CX
+	VMULPD       Y4, Y2, Y4
+	VADDPD       constants<>+4416(SB), Y4, Y12
+	VPAND        constants<>+2336(SB), Y4, Y4
+	VCMPPD       $0x11, constants<>+4448(SB), Y4, Y4
+	VPAND        Y4, Y6, Y4
+	VSUBPD       constants<>+4416(SB), Y12, Y6
+	VPAND        Y11, Y4, Y4
+	VPSLLQ       $0x34, Y12, Y11
+	VPOR         Y5, Y4, Y4
+	VPANDN       Y1, Y4, Y4
+	VMOVMSKPD    Y4, CX
+	VFMSUB231PD  Y10, Y2, Y6
 	TZCNTQ       CX, CX
+	VFMADD231PD  Y8, Y2, Y6
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	VMOVQ        AX, X7
-	VPBROADCASTQ X7, Y7
-	VPCMPGTQ     constants<>+992(SB), Y7, Y7
-	VPAND        Y7, Y3, Y3
-	VMULPD       constants<>+2816(SB), Y5, Y7
-	VROUNDPD     $0x08, Y7, Y11
-	VCMPPD       $0x00, Y11, Y7, Y7
-	VPANDN       Y6, Y7, Y6
-	VPAND        constants<>+4448(SB), Y6, Y6
-	VADDPD       constants<>+4416(SB), Y8, Y7
-	VSUBPD       constants<>+4416(SB), Y7, Y8
-	VFMSUB231PD  Y9, Y5, Y8
-	VFMADD231PD  Y13, Y5, Y8
-	VADDPD       Y8, Y10, Y8
-	VMULPD       constants<>+1824(SB), Y8, Y8
-	VMULPD       Y8, Y8, Y9
-	VMOVDQU      constants<>+736(SB), Y10
-	VFMADD231PD  constants<>+768(SB), Y9, Y10
-	VFMADD213PD  constants<>+800(SB), Y9, Y10
-	VFMADD213PD  constants<>+832(SB), Y9, Y10
-	VFMADD213PD  constants<>+864(SB), Y9, Y10
-	VFMADD213PD  Y8, Y10, Y9
-	VMOVDQU      constants<>+896(SB), Y10
-	VSUBPD       Y9, Y10, Y9
-	VDIVPD       Y9, Y8, Y8
-	VMOVDQU      constants<>+928(SB), Y9
-	VFMADD231PD  constants<>+960(SB), Y8, Y9
-	VPSLLQ       $0x34, Y7, Y7
-	VPADDQ       Y7, Y9, Y7
-	VCMPPD       $0x00, Y0, Y5, Y0
-	VPOR         Y0, Y1, Y0
-	VPAND        Y2, Y4, Y1
-	VBLENDVPD    Y0, Y1, Y7, Y0
-	VPAND        Y6, Y4, Y1
-	VPOR         Y1, Y0, Y0
-	VPMASKMOVQ   Y0, Y3, (DX)(SI*8)
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	VADDPD       Y6, Y9, Y4
+	VMULPD       constants<>+1824(SB), Y4, Y4
+	VPCMPGTQ     constants<>+992(SB), Y2, Y2
+	VPAND        Y2, Y1, Y1
+	VMULPD       Y4, Y4, Y2
+	VMOVDQU      constants<>+736(SB), Y5
+	VFMADD231PD  constants<>+768(SB), Y2, Y5
+	VFMADD213PD  constants<>+800(SB), Y2, Y5
+	VFMADD213PD  constants<>+832(SB), Y2, Y5
+	VFMADD213PD  constants<>+864(SB), Y2, Y5
+	VFMADD213PD  Y4, Y5, Y2
+	VMOVDQU      constants<>+896(SB), Y5
+	VSUBPD       Y2, Y5, Y2
+	VDIVPD       Y2, Y4, Y2
+	VMOVDQU      constants<>+928(SB), Y4
+	VFMADD231PD  constants<>+960(SB), Y2, Y4
+	VPADDQ       Y11, Y4, Y2
+	VBLENDVPD    Y0, Y7, Y2, Y0
+	VPOR         Y3, Y0, Y0
+	VPMASKMOVQ   Y0, Y1, (DX)(SI*8)
 	ADDQ         AX, SI
 
 L5:
@@ -7560,11 +7743,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Sigmoid_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Sigmoid_1float32_avx512_c4(SB), NOSPLIT, $0-40
-	// line 63 in 4 chains of 16 lanes, unaligned, masked tail
+// func kerngen_Sigmoid_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sigmoid_1float32_avx512_c1(SB), NOSPLIT, $0-40
+	// line 63 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-63, AX
+	ADDQ         $-15, AX
 	MOVQ         x_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
@@ -7591,129 +7774,37 @@ TEXT ·kerngen_Sigmoid_1float32_avx512_c4(SB), NOSPLIT, $0-40
 	PCALIGN      $0x20
 
 L2:
-	// 4 chains of 16 lanes
+	// 1 chain of 16 lanes
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
 	VPXORQ      (CX)(BX*4), Z3, Z14
+	VMAXPS      Z14, Z1, Z16
 	VCMPPS      $0x15, Z4, Z14, K1
-	VPXORQ      64(CX)(BX*4), Z3, Z16
-	VCMPPS      $0x15, Z4, Z16, K2
-	VPXORQ      128(CX)(BX*4), Z3, Z17
-	VCMPPS      $0x15, Z4, Z17, K3
-	VPXORQ      192(CX)(BX*4), Z3, Z18
-	VCMPPS      $0x15, Z4, Z18, K4
-	KORW        K1, K3, K1
-	KORW        K2, K4, K2
-	KORTESTW    K1, K2
-	JNE         L1
-	VMAXPS      Z14, Z1, Z14
-	VMAXPS      Z16, Z1, Z16
-	VMAXPS      Z17, Z1, Z17
-	VMAXPS      Z18, Z1, Z18
-	VMOVDQA64   Z2, Z19
-	VFMADD231PS Z5, Z14, Z19
-	VMOVDQA64   Z2, Z20
-	VFMADD231PS Z5, Z16, Z20
-	VMOVDQA64   Z2, Z21
-	VFMADD231PS Z5, Z17, Z21
-	VMOVDQA64   Z2, Z22
-	VFMADD231PS Z5, Z18, Z22
-	VSUBPS      Z2, Z19, Z23
-	VSUBPS      Z2, Z20, Z24
-	VSUBPS      Z2, Z21, Z25
-	VSUBPS      Z2, Z22, Z26
-	VFMADD231PS Z6, Z23, Z14
-	VFMADD231PS Z6, Z24, Z16
-	VFMADD231PS Z6, Z25, Z17
-	VFMADD231PS Z6, Z26, Z18
-	VFMADD231PS Z7, Z23, Z14
-	VFMADD231PS Z7, Z24, Z16
-	VFMADD231PS Z7, Z25, Z17
-	VFMADD231PS Z7, Z26, Z18
-	VMOVDQA64   Z9, Z23
-	VFMADD231PS Z8, Z14, Z23
-	VMOVDQA64   Z9, Z24
-	VFMADD231PS Z8, Z16, Z24
-	VMOVDQA64   Z9, Z25
-	VFMADD231PS Z8, Z17, Z25
-	VMOVDQA64   Z9, Z26
-	VFMADD231PS Z8, Z18, Z26
-	VFMADD213PS Z10, Z14, Z23
-	VFMADD213PS Z10, Z16, Z24
-	VFMADD213PS Z10, Z17, Z25
-	VFMADD213PS Z10, Z18, Z26
-	VFMADD213PS Z11, Z14, Z23
-	VFMADD213PS Z11, Z16, Z24
-	VFMADD213PS Z11, Z17, Z25
-	VFMADD213PS Z11, Z18, Z26
-	VFMADD213PS Z12, Z14, Z23
-	VFMADD213PS Z12, Z16, Z24
-	VFMADD213PS Z12, Z17, Z25
-	VFMADD213PS Z12, Z18, Z26
-	VFMADD213PS Z13, Z14, Z23
-	VFMADD213PS Z13, Z16, Z24
-	VFMADD213PS Z13, Z17, Z25
-	VFMADD213PS Z13, Z18, Z26
-	VPSLLD      $0x17, Z19, Z14
-	VPSLLD      $0x17, Z20, Z16
-	VPSLLD      $0x17, Z21, Z17
-	VPSLLD      $0x17, Z22, Z18
-	VMULPS      Z14, Z23, Z14
-	VMULPS      Z16, Z24, Z16
-	VMULPS      Z17, Z25, Z17
-	VMULPS      Z18, Z26, Z18
-	VADDPS      Z0, Z14, Z14
-	VADDPS      Z0, Z16, Z16
-	VADDPS      Z0, Z17, Z17
-	VADDPS      Z0, Z18, Z18
-	VDIVPS      Z14, Z0, Z14
-	VDIVPS      Z16, Z0, Z16
-	VDIVPS      Z17, Z0, Z17
-	VDIVPS      Z18, Z0, Z18
-	VMOVDQU64   Z14, (DX)(BX*4)
-	VMOVDQU64   Z16, 64(DX)(BX*4)
-	VMOVDQU64   Z17, 128(DX)(BX*4)
-	VMOVDQU64   Z18, 192(DX)(BX*4)
-	ADDQ        $+64, BX
-	CMPQ        BX, AX
-	JLT         L2
-
-L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-15, AX
-	CMPQ BX, AX
-	JGE  L3
-
-L4:
-	// 1 chain
-	VPXORQ      (CX)(BX*4), Z3, Z14
-	VCMPPS      $0x15, Z4, Z14, K1
+	VMOVDQA64   Z2, Z14
+	VFMADD231PS Z5, Z16, Z14
 	KORTESTW    K1, K1
-	JNE         L3
-	VMAXPS      Z14, Z1, Z14
-	VMOVDQA64   Z2, Z16
-	VFMADD231PS Z5, Z14, Z16
-	VSUBPS      Z2, Z16, Z17
-	VFMADD231PS Z6, Z17, Z14
-	VFMADD231PS Z7, Z17, Z14
+	JNE         L1
+	VSUBPS      Z2, Z14, Z17
+	VPSLLD      $0x17, Z14, Z14
+	VFMADD231PS Z6, Z17, Z16
+	VFMADD231PS Z7, Z17, Z16
 	VMOVDQA64   Z9, Z17
-	VFMADD231PS Z8, Z14, Z17
-	VFMADD213PS Z10, Z14, Z17
-	VFMADD213PS Z11, Z14, Z17
-	VFMADD213PS Z12, Z14, Z17
-	VFMADD213PS Z13, Z14, Z17
-	VPSLLD      $0x17, Z16, Z14
+	VFMADD231PS Z8, Z16, Z17
+	VFMADD213PS Z10, Z16, Z17
+	VFMADD213PS Z11, Z16, Z17
+	VFMADD213PS Z12, Z16, Z17
+	VFMADD213PS Z13, Z16, Z17
 	VMULPS      Z14, Z17, Z14
 	VADDPS      Z0, Z14, Z14
 	VDIVPS      Z14, Z0, Z14
 	VMOVDQU64   Z14, (DX)(BX*4)
 	ADDQ        $+16, BX
 	CMPQ        BX, AX
-	JLT         L4
+	JLT         L2
 
-L3:
+L1:
 	MOVQ count_0+0(FP), AX
 	CMPQ BX, AX
-	JGE  L5
+	JGE  L3
 
 	// tail
 	SUBQ         BX, AX
@@ -7726,234 +7817,153 @@ L3:
 	VPCMPD       $0x01, Z14, Z16, K1
 	VMOVDQU32.Z  (CX)(BX*4), K1, Z14
 	VPXORQ       Z3, Z14, Z3
+	VMAXPS       Z3, Z1, Z1
 	VCMPPS       $0x15, Z4, Z3, K1, K2
+	VFMADD213PS  Z2, Z1, Z5
 	KMOVW        K2, CX
+	VSUBPS       Z2, Z5, Z2
+	VPSLLD       $0x17, Z5, Z3
 	TZCNTQ       CX, CX
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
+	VFMADD231PS  Z6, Z2, Z1
 	MOVLQSX      AX, CX
 	VPBROADCASTD CX, Z4
-	VPCMPD       $0x01, Z4, Z16, K1, K1
-	VMAXPS       Z3, Z1, Z1
-	VFMADD213PS  Z2, Z1, Z5
-	VSUBPS       Z2, Z5, Z2
-	VFMADD231PS  Z6, Z2, Z1
 	VFMADD231PS  Z7, Z2, Z1
+	VPCMPD       $0x01, Z4, Z16, K1, K1
 	VFMADD231PS  Z8, Z1, Z9
 	VFMADD231PS  Z1, Z9, Z10
 	VFMADD231PS  Z1, Z10, Z11
 	VFMADD231PS  Z1, Z11, Z12
 	VFMADD231PS  Z1, Z12, Z13
-	VPSLLD       $0x17, Z5, Z1
-	VMULPS       Z1, Z13, Z1
+	VMULPS       Z3, Z13, Z1
 	VADDPS       Z0, Z1, Z1
 	VDIVPS       Z1, Z0, Z0
 	VMOVDQU32    Z0, K1, (DX)(BX*4)
 	ADDQ         AX, BX
 
-L5:
+L3:
 	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Sigmoid_1float32_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Sigmoid_1float32_avx2_c8(SB), NOSPLIT, $0-40
-	// line 63 in 8 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Sigmoid_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sigmoid_1float32_avx2_c4(SB), NOSPLIT, $0-40
+	// line 63 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-63, AX
+	ADDQ    $-31, AX
 	MOVQ    x_2+16(FP), CX
 	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    dst_3+24(FP), BX
 	LEAQ    (BX)(DX*4), DX
 	MOVQ    $+0, BX
+	VMOVDQU constants<>+1120(SB), Y0
 	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 8 chains of 8 lanes
-	VMOVDQU constants<>+3968(SB), Y0
+	// 4 chains of 8 lanes
+	VMOVDQU constants<>+3584(SB), Y1
 
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
-	VPXOR       (CX)(BX*4), Y0, Y1
-	VCMPPS      $0x15, constants<>+96(SB), Y1, Y2
-	VPXOR       32(CX)(BX*4), Y0, Y3
-	VCMPPS      $0x15, constants<>+96(SB), Y3, Y4
-	VPXOR       64(CX)(BX*4), Y0, Y5
-	VCMPPS      $0x15, constants<>+96(SB), Y5, Y6
-	VPXOR       96(CX)(BX*4), Y0, Y7
-	VCMPPS      $0x15, constants<>+96(SB), Y7, Y8
-	VPXOR       128(CX)(BX*4), Y0, Y9
-	VCMPPS      $0x15, constants<>+96(SB), Y9, Y10
-	VPXOR       160(CX)(BX*4), Y0, Y11
-	VCMPPS      $0x15, constants<>+96(SB), Y11, Y12
-	VPXOR       192(CX)(BX*4), Y0, Y13
-	VCMPPS      $0x15, constants<>+96(SB), Y13, Y14
-	VPOR        Y10, Y2, Y2
-	VPOR        Y14, Y6, Y6
-	VPXOR       224(CX)(BX*4), Y0, Y10
-	VCMPPS      $0x15, constants<>+96(SB), Y10, Y14
-	VPOR        Y12, Y4, Y4
-	VPOR        Y14, Y8, Y8
-	VPOR        Y6, Y2, Y2
-	VPOR        Y8, Y4, Y4
-	VPOR        Y4, Y2, Y2
+	VPXOR       (CX)(BX*4), Y1, Y2
+	VMOVDQU     constants<>+64(SB), Y3
+	VMAXPS      Y2, Y3, Y4
+	VPXOR       32(CX)(BX*4), Y1, Y5
+	VMAXPS      Y5, Y3, Y6
+	VPXOR       64(CX)(BX*4), Y1, Y7
+	VMAXPS      Y7, Y3, Y8
+	VPXOR       96(CX)(BX*4), Y1, Y9
+	VMAXPS      Y9, Y3, Y10
+	VMOVDQU     constants<>+96(SB), Y11
+	VFMADD231PS constants<>+128(SB), Y4, Y11
+	VMOVDQU     constants<>+96(SB), Y12
+	VFMADD231PS constants<>+128(SB), Y6, Y12
+	VMOVDQU     constants<>+96(SB), Y13
+	VFMADD231PS constants<>+128(SB), Y8, Y13
+	VMOVDQU     constants<>+96(SB), Y14
+	VFMADD231PS constants<>+128(SB), Y10, Y14
+	VCMPPS      $0x15, constants<>+160(SB), Y2, Y2
+	VCMPPS      $0x15, constants<>+160(SB), Y5, Y5
+	VCMPPS      $0x15, constants<>+160(SB), Y7, Y7
+	VSUBPS      constants<>+96(SB), Y11, Y15
+	VCMPPS      $0x15, constants<>+160(SB), Y9, Y9
+	VSUBPS      constants<>+96(SB), Y12, Y1
+	VPSLLD      $0x17, Y11, Y11
+	VPSLLD      $0x17, Y12, Y12
+	VPOR        Y7, Y2, Y2
+	VSUBPS      constants<>+96(SB), Y13, Y7
+	VPSLLD      $0x17, Y13, Y13
+	VPOR        Y9, Y5, Y5
+	VSUBPS      constants<>+96(SB), Y14, Y9
+	VPSLLD      $0x17, Y14, Y14
+	VPOR        Y5, Y2, Y2
+	VFMADD231PS constants<>+192(SB), Y15, Y4
 	VPMOVMSKB   Y2, SI
 	TESTL       SI, SI
 	JNE         L1
-	VMOVDQU     constants<>+64(SB), Y2
-	VMAXPS      Y1, Y2, Y1
-	VMAXPS      Y3, Y2, Y3
-	VMAXPS      Y5, Y2, Y4
-	VMAXPS      Y7, Y2, Y5
-	VMAXPS      Y9, Y2, Y6
-	VMAXPS      Y11, Y2, Y7
-	VMAXPS      Y13, Y2, Y8
-	VMAXPS      Y10, Y2, Y9
-	VMOVDQU     constants<>+128(SB), Y10
-	VFMADD231PS constants<>+160(SB), Y1, Y10
-	VMOVDQU     constants<>+128(SB), Y11
-	VFMADD231PS constants<>+160(SB), Y3, Y11
-	VMOVDQU     constants<>+128(SB), Y12
-	VFMADD231PS constants<>+160(SB), Y4, Y12
-	VMOVDQU     constants<>+128(SB), Y13
-	VFMADD231PS constants<>+160(SB), Y5, Y13
-	VMOVDQU     constants<>+128(SB), Y14
-	VFMADD231PS constants<>+160(SB), Y6, Y14
-	VMOVDQU     constants<>+128(SB), Y15
-	VFMADD231PS constants<>+160(SB), Y7, Y15
-	VSUBPS      constants<>+128(SB), Y10, Y0
-	VFMADD231PS constants<>+192(SB), Y0, Y1
-	VFMADD231PS constants<>+224(SB), Y0, Y1
-	VPSLLD      $0x17, Y10, Y0
-	VMOVDQU     constants<>+256(SB), Y10
-	VFMADD231PS constants<>+288(SB), Y1, Y10
-	VFMADD213PS constants<>+320(SB), Y1, Y10
-	VFMADD213PS constants<>+352(SB), Y1, Y10
-	VFMADD213PS constants<>+384(SB), Y1, Y10
-	VFMADD213PS constants<>+416(SB), Y1, Y10
-	VMULPS      Y0, Y10, Y0
-	VMOVDQU     constants<>+128(SB), Y1
-	VFMADD231PS constants<>+160(SB), Y8, Y1
-	VADDPS      constants<>+1184(SB), Y0, Y0
-	VMOVDQU     constants<>+1184(SB), Y10
-	VDIVPS      Y0, Y10, Y0
-	VMOVDQU     Y0, (DX)(BX*4)
-	VMOVDQU     constants<>+128(SB), Y0
-	VFMADD231PS constants<>+160(SB), Y9, Y0
-	VSUBPS      constants<>+128(SB), Y11, Y2
-	VFMADD231PS constants<>+192(SB), Y2, Y3
-	VFMADD231PS constants<>+224(SB), Y2, Y3
-	VPSLLD      $0x17, Y11, Y2
-	VMOVDQU     constants<>+256(SB), Y11
-	VFMADD231PS constants<>+288(SB), Y3, Y11
-	VFMADD213PS constants<>+320(SB), Y3, Y11
-	VFMADD213PS constants<>+352(SB), Y3, Y11
-	VFMADD213PS constants<>+384(SB), Y3, Y11
-	VFMADD213PS constants<>+416(SB), Y3, Y11
-	VMULPS      Y2, Y11, Y2
-	VSUBPS      constants<>+128(SB), Y12, Y3
-	VADDPS      Y10, Y2, Y2
-	VDIVPS      Y2, Y10, Y2
-	VMOVDQU     Y2, 32(DX)(BX*4)
-	VSUBPS      constants<>+128(SB), Y13, Y2
-	VFMADD231PS constants<>+192(SB), Y3, Y4
-	VFMADD231PS constants<>+224(SB), Y3, Y4
-	VSUBPS      constants<>+128(SB), Y14, Y3
-	VPSLLD      $0x17, Y12, Y11
-	VFMADD231PS constants<>+192(SB), Y2, Y5
-	VFMADD231PS constants<>+224(SB), Y2, Y5
-	VSUBPS      constants<>+128(SB), Y15, Y2
-	VPSLLD      $0x17, Y13, Y12
-	VFMADD231PS constants<>+192(SB), Y3, Y6
-	VFMADD231PS constants<>+224(SB), Y3, Y6
-	VSUBPS      constants<>+128(SB), Y1, Y3
-	VPSLLD      $0x17, Y14, Y13
-	VFMADD231PS constants<>+192(SB), Y2, Y7
-	VFMADD231PS constants<>+224(SB), Y2, Y7
-	VSUBPS      constants<>+128(SB), Y0, Y2
-	VFMADD231PS constants<>+192(SB), Y3, Y8
-	VFMADD231PS constants<>+192(SB), Y2, Y9
-	VFMADD231PS constants<>+224(SB), Y3, Y8
-	VFMADD231PS constants<>+224(SB), Y2, Y9
+	VFMADD231PS constants<>+192(SB), Y1, Y6
+	VFMADD231PS constants<>+192(SB), Y7, Y8
+	VFMADD231PS constants<>+192(SB), Y9, Y10
+	VFMADD231PS constants<>+224(SB), Y15, Y4
+	VFMADD231PS constants<>+224(SB), Y1, Y6
+	VFMADD231PS constants<>+224(SB), Y7, Y8
+	VFMADD231PS constants<>+224(SB), Y9, Y10
+	VMOVDQU     constants<>+256(SB), Y1
+	VFMADD231PS constants<>+288(SB), Y4, Y1
 	VMOVDQU     constants<>+256(SB), Y2
-	VFMADD231PS constants<>+288(SB), Y4, Y2
-	VMOVDQU     constants<>+256(SB), Y3
-	VFMADD231PS constants<>+288(SB), Y5, Y3
-	VFMADD213PS constants<>+320(SB), Y4, Y2
-	VFMADD213PS constants<>+352(SB), Y4, Y2
-	VFMADD213PS constants<>+384(SB), Y4, Y2
-	VFMADD213PS constants<>+416(SB), Y4, Y2
-	VMOVDQU     constants<>+256(SB), Y4
-	VFMADD231PS constants<>+288(SB), Y6, Y4
-	VMULPS      Y11, Y2, Y2
-	VMOVDQU     constants<>+256(SB), Y11
-	VFMADD231PS constants<>+288(SB), Y7, Y11
-	VADDPS      Y10, Y2, Y2
-	VDIVPS      Y2, Y10, Y2
-	VMOVDQU     Y2, 64(DX)(BX*4)
-	VMOVDQU     constants<>+256(SB), Y2
-	VFMADD231PS constants<>+288(SB), Y8, Y2
-	VFMADD213PS constants<>+320(SB), Y5, Y3
-	VFMADD213PS constants<>+352(SB), Y5, Y3
-	VFMADD213PS constants<>+384(SB), Y5, Y3
-	VFMADD213PS constants<>+416(SB), Y5, Y3
+	VFMADD231PS constants<>+288(SB), Y6, Y2
 	VMOVDQU     constants<>+256(SB), Y5
-	VFMADD231PS constants<>+288(SB), Y9, Y5
-	VFMADD213PS constants<>+320(SB), Y6, Y4
-	VFMADD213PS constants<>+320(SB), Y7, Y11
-	VFMADD213PS constants<>+320(SB), Y8, Y2
-	VFMADD213PS constants<>+320(SB), Y9, Y5
-	VFMADD213PS constants<>+352(SB), Y6, Y4
-	VFMADD213PS constants<>+352(SB), Y7, Y11
-	VFMADD213PS constants<>+352(SB), Y8, Y2
-	VFMADD213PS constants<>+352(SB), Y9, Y5
-	VFMADD213PS constants<>+384(SB), Y6, Y4
-	VFMADD213PS constants<>+384(SB), Y7, Y11
-	VFMADD213PS constants<>+384(SB), Y8, Y2
-	VFMADD213PS constants<>+384(SB), Y9, Y5
-	VFMADD213PS constants<>+416(SB), Y6, Y4
-	VFMADD213PS constants<>+416(SB), Y7, Y11
-	VFMADD213PS constants<>+416(SB), Y8, Y2
-	VFMADD213PS constants<>+416(SB), Y9, Y5
-	VPSLLD      $0x17, Y15, Y6
-	VPSLLD      $0x17, Y1, Y1
-	VPSLLD      $0x17, Y0, Y0
-	VMULPS      Y12, Y3, Y3
-	VMULPS      Y13, Y4, Y4
-	VMULPS      Y6, Y11, Y6
-	VMULPS      Y1, Y2, Y1
-	VMULPS      Y0, Y5, Y0
-	VADDPS      Y10, Y3, Y2
-	VADDPS      Y10, Y4, Y3
-	VADDPS      Y10, Y6, Y4
-	VADDPS      Y10, Y1, Y1
-	VADDPS      Y10, Y0, Y0
-	VDIVPS      Y2, Y10, Y2
-	VDIVPS      Y3, Y10, Y3
-	VDIVPS      Y4, Y10, Y4
-	VDIVPS      Y1, Y10, Y1
-	VDIVPS      Y0, Y10, Y0
-	VMOVDQU     Y2, 96(DX)(BX*4)
-	VMOVDQU     Y3, 128(DX)(BX*4)
-	VMOVDQU     Y4, 160(DX)(BX*4)
-	VMOVDQU     Y1, 192(DX)(BX*4)
-	VMOVDQU     Y0, 224(DX)(BX*4)
-	ADDQ        $+64, BX
+	VFMADD231PS constants<>+288(SB), Y8, Y5
+	VMOVDQU     constants<>+256(SB), Y7
+	VFMADD231PS constants<>+288(SB), Y10, Y7
+	VFMADD213PS constants<>+320(SB), Y4, Y1
+	VFMADD213PS constants<>+320(SB), Y6, Y2
+	VFMADD213PS constants<>+320(SB), Y8, Y5
+	VFMADD213PS constants<>+320(SB), Y10, Y7
+	VFMADD213PS constants<>+352(SB), Y4, Y1
+	VFMADD213PS constants<>+352(SB), Y6, Y2
+	VFMADD213PS constants<>+352(SB), Y8, Y5
+	VFMADD213PS constants<>+352(SB), Y10, Y7
+	VFMADD213PS constants<>+384(SB), Y4, Y1
+	VFMADD213PS constants<>+384(SB), Y6, Y2
+	VFMADD213PS constants<>+384(SB), Y8, Y5
+	VFMADD213PS constants<>+384(SB), Y10, Y7
+	VFMADD213PS constants<>+416(SB), Y4, Y1
+	VFMADD213PS constants<>+416(SB), Y6, Y2
+	VFMADD213PS constants<>+416(SB), Y8, Y5
+	VFMADD213PS constants<>+416(SB), Y10, Y7
+	VMULPS      Y11, Y1, Y1
+	VMULPS      Y12, Y2, Y2
+	VMULPS      Y13, Y5, Y4
+	VMULPS      Y14, Y7, Y5
+	VADDPS      Y0, Y1, Y1
+	VADDPS      Y0, Y2, Y2
+	VADDPS      Y0, Y4, Y4
+	VADDPS      Y0, Y5, Y5
+	VDIVPS      Y1, Y0, Y1
+	VDIVPS      Y2, Y0, Y2
+	VDIVPS      Y4, Y0, Y4
+	VDIVPS      Y5, Y0, Y5
+	VMOVDQU     Y1, (DX)(BX*4)
+	VMOVDQU     Y2, 32(DX)(BX*4)
+	VMOVDQU     Y4, 64(DX)(BX*4)
+	VMOVDQU     Y5, 96(DX)(BX*4)
+	ADDQ        $+32, BX
 	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-7, AX
-	VMOVDQU constants<>+1184(SB), Y0
 	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+128(SB), Y2
-	VMOVDQU constants<>+3968(SB), Y3
-	VMOVDQU constants<>+96(SB), Y4
-	VMOVDQU constants<>+160(SB), Y5
+	VMOVDQU constants<>+96(SB), Y2
+	VMOVDQU constants<>+3584(SB), Y3
+	VMOVDQU constants<>+160(SB), Y4
+	VMOVDQU constants<>+128(SB), Y5
 	VMOVDQU constants<>+192(SB), Y6
 	VMOVDQU constants<>+224(SB), Y7
 	VMOVDQU constants<>+288(SB), Y8
@@ -7966,24 +7976,24 @@ L1:
 L4:
 	// 1 chain
 	VPXOR       (CX)(BX*4), Y3, Y12
-	VCMPPS      $0x11, Y4, Y12, Y13
-	VPMOVMSKB   Y13, SI
+	VMAXPS      Y12, Y1, Y13
+	VCMPPS      $0x11, Y4, Y12, Y12
+	VMOVDQA     Y2, Y14
+	VFMADD231PS Y5, Y13, Y14
+	VPMOVMSKB   Y12, SI
 	CMPL        SI, $-1
 	JNE         L3
-	VMAXPS      Y12, Y1, Y12
-	VMOVDQA     Y2, Y13
-	VFMADD231PS Y5, Y12, Y13
-	VSUBPS      Y2, Y13, Y14
-	VFMADD231PS Y6, Y14, Y12
-	VFMADD231PS Y7, Y14, Y12
-	VMOVDQA     Y9, Y14
-	VFMADD231PS Y8, Y12, Y14
-	VFMADD213PS Y10, Y12, Y14
-	VFMADD213PS Y11, Y12, Y14
-	VFMADD213PS constants<>+384(SB), Y12, Y14
-	VFMADD213PS constants<>+416(SB), Y12, Y14
-	VPSLLD      $0x17, Y13, Y12
-	VMULPS      Y12, Y14, Y12
+	VSUBPS      Y2, Y14, Y12
+	VPSLLD      $0x17, Y14, Y14
+	VFMADD231PS Y6, Y12, Y13
+	VFMADD231PS Y7, Y12, Y13
+	VMOVDQA     Y9, Y12
+	VFMADD231PS Y8, Y13, Y12
+	VFMADD213PS Y10, Y13, Y12
+	VFMADD213PS Y11, Y13, Y12
+	VFMADD213PS constants<>+384(SB), Y13, Y12
+	VFMADD213PS constants<>+416(SB), Y13, Y12
+	VMULPS      Y14, Y12, Y12
 	VADDPS      Y0, Y12, Y12
 	VDIVPS      Y12, Y0, Y12
 	VMOVDQU     Y12, (DX)(BX*4)
@@ -8007,32 +8017,32 @@ L3:
 	VPCMPGTD     constants<>+448(SB), Y12, Y12
 	VPMASKMOVD   (CX)(BX*4), Y12, Y13
 	VPXOR        Y3, Y13, Y3
-	VCMPPS       $0x11, Y4, Y3, Y4
-	VPANDN       Y12, Y4, Y4
-	VMOVMSKPS    Y4, CX
+	VMAXPS       Y3, Y1, Y1
+	VCMPPS       $0x11, Y4, Y3, Y3
+	VFMADD213PS  Y2, Y1, Y5
+	VPANDN       Y12, Y3, Y3
+	VMOVMSKPS    Y3, CX
+	VSUBPS       Y2, Y5, Y2
+	VPSLLD       $0x17, Y5, Y3
 	TZCNTQ       CX, CX
+	VFMADD231PS  Y6, Y2, Y1
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
 	MOVLQSX      AX, CX
 	VMOVQ        CX, X4
 	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+448(SB), Y4, Y4
-	VPAND        Y4, Y12, Y4
-	VMAXPS       Y3, Y1, Y1
-	VFMADD213PS  Y2, Y1, Y5
-	VSUBPS       Y2, Y5, Y2
-	VFMADD231PS  Y6, Y2, Y1
 	VFMADD231PS  Y7, Y2, Y1
 	VFMADD231PS  Y8, Y1, Y9
+	VPCMPGTD     constants<>+448(SB), Y4, Y2
+	VPAND        Y2, Y12, Y2
 	VFMADD231PS  Y1, Y9, Y10
 	VFMADD231PS  Y1, Y10, Y11
 	VFMADD213PS  constants<>+384(SB), Y1, Y11
 	VFMADD213PS  constants<>+416(SB), Y1, Y11
-	VPSLLD       $0x17, Y5, Y1
-	VMULPS       Y1, Y11, Y1
+	VMULPS       Y3, Y11, Y1
 	VADDPS       Y0, Y1, Y1
 	VDIVPS       Y1, Y0, Y0
-	VPMASKMOVD   Y0, Y4, (DX)(BX*4)
+	VPMASKMOVD   Y0, Y2, (DX)(BX*4)
 	ADDQ         AX, BX
 
 L5:
@@ -8040,11 +8050,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Sigmoid_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Sigmoid_1float64_avx512_c1(SB), NOSPLIT, $0-40
-	// line 63 in 1 chain of 8 lanes, unaligned, masked tail
+// func kerngen_Sigmoid_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sigmoid_1float64_avx512_c2(SB), NOSPLIT, $0-40
+	// line 63 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-7, AX
+	ADDQ         $-15, AX
 	MOVQ         x_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*8), CX
@@ -8073,41 +8083,101 @@ TEXT ·kerngen_Sigmoid_1float64_avx512_c1(SB), NOSPLIT, $0-40
 	PCALIGN      $0x20
 
 L2:
-	// 1 chain of 8 lanes
+	// 2 chains of 8 lanes
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
 	VPXORQ      (CX)(BX*8), Z4, Z17
+	VMAXPD      Z17, Z1, Z18
+	VPXORQ      64(CX)(BX*8), Z4, Z19
+	VMAXPD      Z19, Z1, Z20
+	VMOVDQA64   Z2, Z21
+	VFMADD231PD Z6, Z18, Z21
+	VMOVDQA64   Z2, Z22
+	VFMADD231PD Z6, Z20, Z22
 	VCMPPD      $0x15, Z5, Z17, K1
-	KORTESTB    K1, K1
+	VCMPPD      $0x15, Z5, Z19, K2
+	VSUBPD      Z2, Z21, Z17
+	VSUBPD      Z2, Z22, Z19
+	KORTESTB    K1, K2
 	JNE         L1
-	VMAXPD      Z17, Z1, Z17
-	VMOVDQA64   Z2, Z18
-	VFMADD231PD Z6, Z17, Z18
-	VSUBPD      Z2, Z18, Z19
-	VFMADD231PD Z7, Z19, Z17
-	VFMADD231PD Z8, Z19, Z17
-	VMULPD      Z17, Z17, Z19
-	VMOVDQA64   Z10, Z20
-	VFMADD231PD Z9, Z19, Z20
-	VFMADD213PD Z11, Z19, Z20
-	VFMADD213PD Z12, Z19, Z20
-	VFMADD213PD Z13, Z19, Z20
-	VFMADD213PD Z17, Z20, Z19
+	VPSLLQ      $0x34, Z21, Z21
+	VPSLLQ      $0x34, Z22, Z22
+	VFMADD231PD Z7, Z17, Z18
+	VFMADD231PD Z7, Z19, Z20
+	VFMADD231PD Z8, Z17, Z18
+	VFMADD231PD Z8, Z19, Z20
+	VMULPD      Z18, Z18, Z17
+	VMULPD      Z20, Z20, Z19
+	VMOVDQA64   Z10, Z23
+	VFMADD231PD Z9, Z17, Z23
+	VMOVDQA64   Z10, Z24
+	VFMADD231PD Z9, Z19, Z24
+	VFMADD213PD Z11, Z17, Z23
+	VFMADD213PD Z11, Z19, Z24
+	VFMADD213PD Z12, Z17, Z23
+	VFMADD213PD Z12, Z19, Z24
+	VFMADD213PD Z13, Z17, Z23
+	VFMADD213PD Z13, Z19, Z24
+	VFMADD213PD Z18, Z23, Z17
+	VFMADD213PD Z20, Z24, Z19
+	VSUBPD      Z17, Z3, Z17
 	VSUBPD      Z19, Z3, Z19
-	VDIVPD      Z19, Z17, Z17
+	VDIVPD      Z17, Z18, Z17
 	VFMADD213PD Z16, Z14, Z17
-	VPSLLQ      $0x34, Z18, Z18
-	VMULPD      Z18, Z17, Z17
+	VDIVPD      Z19, Z20, Z18
+	VMULPD      Z21, Z17, Z17
 	VADDPD      Z0, Z17, Z17
+	VFMADD213PD Z16, Z14, Z18
 	VDIVPD      Z17, Z0, Z17
+	VMULPD      Z22, Z18, Z18
+	VADDPD      Z0, Z18, Z18
 	VMOVDQU64   Z17, (DX)(BX*8)
-	ADDQ        $+8, BX
+	VDIVPD      Z18, Z0, Z17
+	VMOVDQU64   Z17, 64(DX)(BX*8)
+	ADDQ        $+16, BX
 	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ count_0+0(FP), AX
+	ADDQ $-7, AX
 	CMPQ BX, AX
 	JGE  L3
+
+L4:
+	// 1 chain
+	VPXORQ      (CX)(BX*8), Z4, Z17
+	VMAXPD      Z17, Z1, Z18
+	VCMPPD      $0x15, Z5, Z17, K1
+	VMOVDQA64   Z2, Z17
+	VFMADD231PD Z6, Z18, Z17
+	KORTESTB    K1, K1
+	JNE         L3
+	VSUBPD      Z2, Z17, Z19
+	VPSLLQ      $0x34, Z17, Z17
+	VFMADD231PD Z7, Z19, Z18
+	VFMADD231PD Z8, Z19, Z18
+	VMULPD      Z18, Z18, Z19
+	VMOVDQA64   Z10, Z20
+	VFMADD231PD Z9, Z19, Z20
+	VFMADD213PD Z11, Z19, Z20
+	VFMADD213PD Z12, Z19, Z20
+	VFMADD213PD Z13, Z19, Z20
+	VFMADD213PD Z18, Z20, Z19
+	VSUBPD      Z19, Z3, Z19
+	VDIVPD      Z19, Z18, Z18
+	VFMADD213PD Z16, Z14, Z18
+	VMULPD      Z17, Z18, Z17
+	VADDPD      Z0, Z17, Z17
+	VDIVPD      Z17, Z0, Z17
+	VMOVDQU64   Z17, (DX)(BX*8)
+	ADDQ        $+8, BX
+	CMPQ        BX, AX
+	JLT         L4
+
+L3:
+	MOVQ count_0+0(FP), AX
+	CMPQ BX, AX
+	JGE  L5
 
 	// tail
 	SUBQ         BX, AX
@@ -8119,18 +8189,19 @@ L1:
 	VPCMPQ       $0x01, Z17, Z18, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z17
 	VPXORQ       Z4, Z17, Z4
+	VMAXPD       Z4, Z1, Z1
 	VCMPPD       $0x15, Z5, Z4, K1, K2
+	VFMADD213PD  Z2, Z1, Z6
 	KMOVB        K2, CX
+	VSUBPD       Z2, Z6, Z2
+	VPSLLQ       $0x34, Z6, Z4
 	TZCNTQ       CX, CX
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	VPBROADCASTQ AX, Z5
-	VPCMPQ       $0x01, Z5, Z18, K1, K1
-	VMAXPD       Z4, Z1, Z1
-	VFMADD213PD  Z2, Z1, Z6
-	VSUBPD       Z2, Z6, Z2
 	VFMADD231PD  Z7, Z2, Z1
+	VPBROADCASTQ AX, Z5
 	VFMADD231PD  Z8, Z2, Z1
+	VPCMPQ       $0x01, Z5, Z18, K1, K1
 	VMULPD       Z1, Z1, Z2
 	VFMADD231PD  Z9, Z2, Z10
 	VFMADD231PD  Z2, Z10, Z11
@@ -8140,26 +8211,22 @@ L1:
 	VSUBPD       Z2, Z3, Z2
 	VDIVPD       Z2, Z1, Z1
 	VFMADD231PD  Z14, Z1, Z16
-	VPSLLQ       $0x34, Z6, Z1
-	VMULPD       Z1, Z16, Z1
+	VMULPD       Z4, Z16, Z1
 	VADDPD       Z0, Z1, Z1
 	VDIVPD       Z1, Z0, Z0
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
 	ADDQ         AX, BX
 
-L3:
+L5:
 	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Sigmoid_1float64_avx2_c8(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_Sigmoid_1float64_avx2_c8(SB), $128-40
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 63 in 8 chains of 4 lanes, unaligned, masked tail
+// func kerngen_Sigmoid_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
+TEXT ·kerngen_Sigmoid_1float64_avx2_c4(SB), NOSPLIT, $0-40
+	// line 63 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-31, AX
+	ADDQ    $-15, AX
 	MOVQ    x_2+16(FP), CX
 	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
@@ -8172,234 +8239,129 @@ TEXT ·kerngen_Sigmoid_1float64_avx2_c8(SB), $128-40
 	PCALIGN $0x20
 
 L2:
-	// 8 chains of 4 lanes
-	VMOVDQU constants<>+4448(SB), Y0
+	// 4 chains of 4 lanes
+	VMOVDQU constants<>+4096(SB), Y0
 
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
 	VPXOR       (CX)(BX*8), Y0, Y1
-	VCMPPD      $0x15, constants<>+544(SB), Y1, Y2
-	VPXOR       32(CX)(BX*8), Y0, Y3
-	VCMPPD      $0x15, constants<>+544(SB), Y3, Y4
-	VPXOR       64(CX)(BX*8), Y0, Y5
-	VCMPPD      $0x15, constants<>+544(SB), Y5, Y6
-	VPXOR       96(CX)(BX*8), Y0, Y7
-	VCMPPD      $0x15, constants<>+544(SB), Y7, Y8
-	VPXOR       128(CX)(BX*8), Y0, Y9
-	VCMPPD      $0x15, constants<>+544(SB), Y9, Y10
-	VPXOR       160(CX)(BX*8), Y0, Y11
-	VCMPPD      $0x15, constants<>+544(SB), Y11, Y12
-	VPXOR       192(CX)(BX*8), Y0, Y13
-	VCMPPD      $0x15, constants<>+544(SB), Y13, Y14
-	VPOR        Y10, Y2, Y2
-	VPOR        Y14, Y6, Y6
-	VPXOR       224(CX)(BX*8), Y0, Y10
-	VCMPPD      $0x15, constants<>+544(SB), Y10, Y14
-	VPOR        Y12, Y4, Y4
-	VPOR        Y14, Y8, Y8
-	VPOR        Y6, Y2, Y2
+	VMOVDQU     constants<>+544(SB), Y2
+	VMAXPD      Y1, Y2, Y3
+	VPXOR       32(CX)(BX*8), Y0, Y4
+	VMAXPD      Y4, Y2, Y5
+	VPXOR       64(CX)(BX*8), Y0, Y6
+	VMAXPD      Y6, Y2, Y7
+	VPXOR       96(CX)(BX*8), Y0, Y8
+	VMAXPD      Y8, Y2, Y9
+	VMOVDQU     constants<>+576(SB), Y10
+	VFMADD231PD constants<>+608(SB), Y3, Y10
+	VMOVDQU     constants<>+576(SB), Y11
+	VFMADD231PD constants<>+608(SB), Y5, Y11
+	VMOVDQU     constants<>+576(SB), Y12
+	VFMADD231PD constants<>+608(SB), Y7, Y12
+	VMOVDQU     constants<>+576(SB), Y13
+	VFMADD231PD constants<>+608(SB), Y9, Y13
+	VCMPPD      $0x15, constants<>+640(SB), Y1, Y1
+	VCMPPD      $0x15, constants<>+640(SB), Y4, Y4
+	VSUBPD      constants<>+576(SB), Y10, Y14
+	VCMPPD      $0x15, constants<>+640(SB), Y6, Y6
+	VSUBPD      constants<>+576(SB), Y11, Y15
+	VCMPPD      $0x15, constants<>+640(SB), Y8, Y8
+	VPSLLQ      $0x34, Y10, Y10
+	VPSLLQ      $0x34, Y11, Y11
+	VSUBPD      constants<>+576(SB), Y12, Y0
+	VPOR        Y6, Y1, Y1
+	VPSLLQ      $0x34, Y12, Y6
+	VSUBPD      constants<>+576(SB), Y13, Y12
 	VPOR        Y8, Y4, Y4
-	VPOR        Y4, Y2, Y2
-	VPMOVMSKB   Y2, SI
+	VPSLLQ      $0x34, Y13, Y8
+	VPOR        Y4, Y1, Y1
+	VFMADD231PD constants<>+672(SB), Y14, Y3
+	VFMADD231PD constants<>+672(SB), Y15, Y5
+	VPMOVMSKB   Y1, SI
 	TESTL       SI, SI
 	JNE         L1
-	VMOVDQU     constants<>+576(SB), Y2
-	VMAXPD      Y1, Y2, Y1
-	VMAXPD      Y3, Y2, Y3
-	VMAXPD      Y5, Y2, Y4
-	VMAXPD      Y7, Y2, Y5
-	VMAXPD      Y9, Y2, Y6
-	VMAXPD      Y11, Y2, Y7
-	VMAXPD      Y13, Y2, Y8
-	VMOVDQU     Y8, (R14)
-	VMAXPD      Y10, Y2, Y9
-	VMOVDQU     Y9, 32(R14)
-	VMOVDQU     constants<>+608(SB), Y10
-	VFMADD231PD constants<>+640(SB), Y1, Y10
-	VMOVDQU     constants<>+608(SB), Y11
-	VFMADD231PD constants<>+640(SB), Y3, Y11
-	VMOVDQU     constants<>+608(SB), Y12
-	VFMADD231PD constants<>+640(SB), Y4, Y12
-	VMOVDQU     constants<>+608(SB), Y13
-	VFMADD231PD constants<>+640(SB), Y5, Y13
-	VMOVDQU     constants<>+608(SB), Y14
-	VFMADD231PD constants<>+640(SB), Y6, Y14
-	VMOVDQU     constants<>+608(SB), Y15
-	VFMADD231PD constants<>+640(SB), Y7, Y15
-	VSUBPD      constants<>+608(SB), Y10, Y0
-	VFMADD231PD constants<>+672(SB), Y0, Y1
-	VFMADD231PD constants<>+704(SB), Y0, Y1
-	VPSLLQ      $0x34, Y10, Y0
-	VMULPD      Y1, Y1, Y10
-	VMOVDQU     constants<>+736(SB), Y2
-	VFMADD231PD constants<>+768(SB), Y10, Y2
-	VFMADD213PD constants<>+800(SB), Y10, Y2
-	VFMADD213PD constants<>+832(SB), Y10, Y2
-	VFMADD213PD constants<>+864(SB), Y10, Y2
-	VFMADD213PD Y1, Y2, Y10
-	VMOVDQU     constants<>+896(SB), Y2
-	VSUBPD      Y10, Y2, Y10
-	VDIVPD      Y10, Y1, Y1
-	VMOVDQU     constants<>+928(SB), Y10
-	VFMADD231PD constants<>+960(SB), Y1, Y10
-	VMULPD      Y0, Y10, Y0
-	VMOVDQU     constants<>+608(SB), Y1
-	VFMADD231PD constants<>+640(SB), Y8, Y1
-	VADDPD      constants<>+1568(SB), Y0, Y0
-	VMOVDQU     constants<>+1568(SB), Y10
-	VDIVPD      Y0, Y10, Y0
-	VMOVDQU     Y0, (DX)(BX*8)
-	VMOVDQU     constants<>+608(SB), Y0
-	VFMADD231PD constants<>+640(SB), Y9, Y0
-	VSUBPD      constants<>+608(SB), Y11, Y9
-	VFMADD231PD constants<>+672(SB), Y9, Y3
-	VFMADD231PD constants<>+704(SB), Y9, Y3
-	VPSLLQ      $0x34, Y11, Y9
-	VMULPD      Y3, Y3, Y11
-	VMOVDQU     constants<>+736(SB), Y8
-	VFMADD231PD constants<>+768(SB), Y11, Y8
-	VFMADD213PD constants<>+800(SB), Y11, Y8
-	VFMADD213PD constants<>+832(SB), Y11, Y8
-	VFMADD213PD constants<>+864(SB), Y11, Y8
-	VFMADD213PD Y3, Y8, Y11
-	VSUBPD      Y11, Y2, Y8
-	VDIVPD      Y8, Y3, Y3
-	VMOVDQU     constants<>+928(SB), Y8
-	VFMADD231PD constants<>+960(SB), Y3, Y8
-	VMULPD      Y9, Y8, Y3
-	VSUBPD      constants<>+608(SB), Y12, Y8
-	VADDPD      Y10, Y3, Y3
-	VDIVPD      Y3, Y10, Y3
-	VMOVDQU     Y3, 32(DX)(BX*8)
-	VSUBPD      constants<>+608(SB), Y13, Y3
-	VFMADD231PD constants<>+672(SB), Y8, Y4
-	VFMADD231PD constants<>+704(SB), Y8, Y4
-	VSUBPD      constants<>+608(SB), Y14, Y8
-	VPSLLQ      $0x34, Y12, Y9
-	VFMADD231PD constants<>+672(SB), Y3, Y5
-	VFMADD231PD constants<>+704(SB), Y3, Y5
-	VSUBPD      constants<>+608(SB), Y15, Y3
-	VPSLLQ      $0x34, Y13, Y11
-	VFMADD231PD constants<>+672(SB), Y8, Y6
-	VFMADD231PD constants<>+704(SB), Y8, Y6
-	VSUBPD      constants<>+608(SB), Y1, Y8
-	VPSLLQ      $0x34, Y14, Y12
-	VFMADD231PD constants<>+672(SB), Y3, Y7
-	VFMADD231PD constants<>+704(SB), Y3, Y7
-	VSUBPD      constants<>+608(SB), Y0, Y3
-	VMOVDQU     (R14), Y13
-	VFMADD231PD constants<>+672(SB), Y8, Y13
-	VMOVDQU     32(R14), Y14
-	VFMADD231PD constants<>+672(SB), Y3, Y14
-	VFMADD231PD constants<>+704(SB), Y8, Y13
-	VFMADD231PD constants<>+704(SB), Y3, Y14
-	VMULPD      Y4, Y4, Y3
-	VMULPD      Y5, Y5, Y8
-	VPSLLQ      $0x34, Y15, Y15
-	VPSLLQ      $0x34, Y1, Y1
-	VPSLLQ      $0x34, Y0, Y0
-	VMOVDQU     Y0, 64(R14)
-	VMOVDQU     constants<>+736(SB), Y0
-	VFMADD231PD constants<>+768(SB), Y3, Y0
-	VFMADD213PD constants<>+800(SB), Y3, Y0
-	VFMADD213PD constants<>+832(SB), Y3, Y0
-	VFMADD213PD constants<>+864(SB), Y3, Y0
-	VFMADD213PD Y4, Y0, Y3
-	VSUBPD      Y3, Y2, Y0
-	VDIVPD      Y0, Y4, Y0
-	VMULPD      Y6, Y6, Y3
-	VMOVDQU     constants<>+928(SB), Y4
-	VFMADD231PD constants<>+960(SB), Y0, Y4
-	VMULPD      Y9, Y4, Y0
+	VFMADD231PD constants<>+672(SB), Y0, Y7
+	VFMADD231PD constants<>+672(SB), Y12, Y9
+	VFMADD231PD constants<>+704(SB), Y14, Y3
+	VFMADD231PD constants<>+704(SB), Y15, Y5
+	VFMADD231PD constants<>+704(SB), Y0, Y7
+	VFMADD231PD constants<>+704(SB), Y12, Y9
+	VMULPD      Y3, Y3, Y0
+	VMULPD      Y5, Y5, Y1
 	VMULPD      Y7, Y7, Y4
-	VADDPD      Y10, Y0, Y0
-	VDIVPD      Y0, Y10, Y0
-	VMOVDQU     Y0, 64(DX)(BX*8)
-	VMULPD      Y13, Y13, Y0
-	VMOVDQU     constants<>+736(SB), Y9
-	VFMADD231PD constants<>+768(SB), Y8, Y9
-	VFMADD213PD constants<>+800(SB), Y8, Y9
-	VFMADD213PD constants<>+832(SB), Y8, Y9
-	VFMADD213PD constants<>+864(SB), Y8, Y9
-	VFMADD213PD Y5, Y9, Y8
-	VSUBPD      Y8, Y2, Y8
-	VDIVPD      Y8, Y5, Y5
-	VMULPD      Y14, Y14, Y8
-	VMOVDQU     constants<>+928(SB), Y9
-	VFMADD231PD constants<>+960(SB), Y5, Y9
-	VMULPD      Y11, Y9, Y5
-	VMOVDQU     constants<>+736(SB), Y9
-	VFMADD231PD constants<>+768(SB), Y3, Y9
-	VADDPD      Y10, Y5, Y5
-	VDIVPD      Y5, Y10, Y5
-	VMOVDQU     Y5, 96(DX)(BX*8)
-	VMOVDQU     constants<>+736(SB), Y5
-	VFMADD231PD constants<>+768(SB), Y4, Y5
-	VFMADD213PD constants<>+800(SB), Y3, Y9
-	VFMADD213PD constants<>+832(SB), Y3, Y9
-	VFMADD213PD constants<>+864(SB), Y3, Y9
-	VFMADD213PD Y6, Y9, Y3
-	VMOVDQU     constants<>+736(SB), Y9
-	VFMADD231PD constants<>+768(SB), Y0, Y9
-	VSUBPD      Y3, Y2, Y3
-	VDIVPD      Y3, Y6, Y3
-	VMOVDQU     constants<>+736(SB), Y6
-	VFMADD231PD constants<>+768(SB), Y8, Y6
-	VFMADD213PD constants<>+800(SB), Y4, Y5
-	VFMADD213PD constants<>+800(SB), Y0, Y9
-	VFMADD213PD constants<>+800(SB), Y8, Y6
-	VFMADD213PD constants<>+832(SB), Y4, Y5
-	VFMADD213PD constants<>+832(SB), Y0, Y9
-	VFMADD213PD constants<>+832(SB), Y8, Y6
-	VFMADD213PD constants<>+864(SB), Y4, Y5
-	VFMADD213PD constants<>+864(SB), Y0, Y9
-	VFMADD213PD constants<>+864(SB), Y8, Y6
-	VFMADD213PD Y7, Y5, Y4
-	VFMADD213PD Y13, Y9, Y0
-	VFMADD213PD Y14, Y6, Y8
-	VSUBPD      Y4, Y2, Y4
+	VMULPD      Y9, Y9, Y12
+	VMOVDQU     constants<>+736(SB), Y13
+	VFMADD231PD constants<>+768(SB), Y0, Y13
+	VMOVDQU     constants<>+736(SB), Y14
+	VFMADD231PD constants<>+768(SB), Y1, Y14
+	VMOVDQU     constants<>+736(SB), Y15
+	VFMADD231PD constants<>+768(SB), Y4, Y15
+	VMOVDQU     constants<>+736(SB), Y2
+	VFMADD231PD constants<>+768(SB), Y12, Y2
+	VFMADD213PD constants<>+800(SB), Y0, Y13
+	VFMADD213PD constants<>+800(SB), Y1, Y14
+	VFMADD213PD constants<>+800(SB), Y4, Y15
+	VFMADD213PD constants<>+800(SB), Y12, Y2
+	VFMADD213PD constants<>+832(SB), Y0, Y13
+	VFMADD213PD constants<>+832(SB), Y1, Y14
+	VFMADD213PD constants<>+832(SB), Y4, Y15
+	VFMADD213PD constants<>+832(SB), Y12, Y2
+	VFMADD213PD constants<>+864(SB), Y0, Y13
+	VFMADD213PD constants<>+864(SB), Y1, Y14
+	VFMADD213PD constants<>+864(SB), Y4, Y15
+	VFMADD213PD constants<>+864(SB), Y12, Y2
+	VFMADD213PD Y3, Y13, Y0
+	VFMADD213PD Y5, Y14, Y1
+	VFMADD213PD Y7, Y15, Y4
+	VFMADD213PD Y9, Y2, Y12
+	VMOVDQU     constants<>+896(SB), Y2
 	VSUBPD      Y0, Y2, Y0
-	VSUBPD      Y8, Y2, Y5
-	VDIVPD      Y4, Y7, Y4
-	VDIVPD      Y0, Y13, Y0
-	VDIVPD      Y5, Y14, Y5
-	VMOVDQU     constants<>+928(SB), Y6
-	VFMADD231PD constants<>+960(SB), Y3, Y6
-	VMOVDQU     constants<>+928(SB), Y3
-	VFMADD231PD constants<>+960(SB), Y4, Y3
+	VSUBPD      Y1, Y2, Y1
+	VSUBPD      Y4, Y2, Y4
+	VSUBPD      Y12, Y2, Y12
+	VDIVPD      Y0, Y3, Y0
+	VDIVPD      Y1, Y5, Y1
+	VDIVPD      Y4, Y7, Y3
 	VMOVDQU     constants<>+928(SB), Y4
 	VFMADD231PD constants<>+960(SB), Y0, Y4
-	VMOVDQU     constants<>+928(SB), Y0
-	VFMADD231PD constants<>+960(SB), Y5, Y0
-	VMULPD      Y12, Y6, Y5
-	VMULPD      Y15, Y3, Y3
-	VMULPD      Y1, Y4, Y1
-	VMULPD      64(R14), Y0, Y0
-	VADDPD      Y10, Y5, Y4
-	VADDPD      Y10, Y3, Y3
-	VADDPD      Y10, Y1, Y1
-	VADDPD      Y10, Y0, Y0
-	VDIVPD      Y4, Y10, Y4
-	VDIVPD      Y3, Y10, Y3
-	VDIVPD      Y1, Y10, Y1
-	VDIVPD      Y0, Y10, Y0
-	VMOVDQU     Y4, 128(DX)(BX*8)
-	VMOVDQU     Y3, 160(DX)(BX*8)
-	VMOVDQU     Y1, 192(DX)(BX*8)
-	VMOVDQU     Y0, 224(DX)(BX*8)
-	ADDQ        $+32, BX
+	VMULPD      Y10, Y4, Y0
+	VDIVPD      Y12, Y9, Y4
+	VMOVDQU     constants<>+928(SB), Y5
+	VFMADD231PD constants<>+960(SB), Y1, Y5
+	VADDPD      constants<>+1344(SB), Y0, Y0
+	VMULPD      Y11, Y5, Y1
+	VMOVDQU     constants<>+928(SB), Y5
+	VFMADD231PD constants<>+960(SB), Y3, Y5
+	VMOVDQU     constants<>+1344(SB), Y3
+	VDIVPD      Y0, Y3, Y0
+	VADDPD      Y3, Y1, Y1
+	VMULPD      Y6, Y5, Y5
+	VMOVDQU     constants<>+928(SB), Y6
+	VFMADD231PD constants<>+960(SB), Y4, Y6
+	VDIVPD      Y1, Y3, Y1
+	VADDPD      Y3, Y5, Y4
+	VMULPD      Y8, Y6, Y5
+	VDIVPD      Y4, Y3, Y4
+	VMOVDQU     Y0, (DX)(BX*8)
+	VADDPD      Y3, Y5, Y0
+	VDIVPD      Y0, Y3, Y0
+	VMOVDQU     Y1, 32(DX)(BX*8)
+	VMOVDQU     Y4, 64(DX)(BX*8)
+	VMOVDQU     Y0, 96(DX)(BX*8)
+	ADDQ        $+16, BX
 	CMPQ        BX, AX
 	JLT         L2
 
 L1:
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-3, AX
-	VMOVDQU constants<>+1568(SB), Y0
-	VMOVDQU constants<>+576(SB), Y1
-	VMOVDQU constants<>+608(SB), Y2
+	VMOVDQU constants<>+1344(SB), Y0
+	VMOVDQU constants<>+544(SB), Y1
+	VMOVDQU constants<>+576(SB), Y2
 	VMOVDQU constants<>+896(SB), Y3
-	VMOVDQU constants<>+4448(SB), Y4
-	VMOVDQU constants<>+544(SB), Y5
-	VMOVDQU constants<>+640(SB), Y6
+	VMOVDQU constants<>+4096(SB), Y4
+	VMOVDQU constants<>+640(SB), Y5
+	VMOVDQU constants<>+608(SB), Y6
 	VMOVDQU constants<>+672(SB), Y7
 	VMOVDQU constants<>+704(SB), Y8
 	VMOVDQU constants<>+768(SB), Y9
@@ -8410,28 +8372,28 @@ L1:
 L4:
 	// 1 chain
 	VPXOR       (CX)(BX*8), Y4, Y11
-	VCMPPD      $0x11, Y5, Y11, Y12
-	VPMOVMSKB   Y12, SI
+	VMAXPD      Y11, Y1, Y12
+	VMOVDQA     Y2, Y13
+	VFMADD231PD Y6, Y12, Y13
+	VCMPPD      $0x11, Y5, Y11, Y11
+	VSUBPD      Y2, Y13, Y14
+	VPMOVMSKB   Y11, SI
 	CMPL        SI, $-1
 	JNE         L3
-	VMAXPD      Y11, Y1, Y11
-	VMOVDQA     Y2, Y12
-	VFMADD231PD Y6, Y11, Y12
-	VSUBPD      Y2, Y12, Y13
-	VFMADD231PD Y7, Y13, Y11
-	VFMADD231PD Y8, Y13, Y11
-	VMULPD      Y11, Y11, Y13
+	VPSLLQ      $0x34, Y13, Y11
+	VFMADD231PD Y7, Y14, Y12
+	VFMADD231PD Y8, Y14, Y12
+	VMULPD      Y12, Y12, Y13
 	VMOVDQA     Y10, Y14
 	VFMADD231PD Y9, Y13, Y14
 	VFMADD213PD constants<>+800(SB), Y13, Y14
 	VFMADD213PD constants<>+832(SB), Y13, Y14
 	VFMADD213PD constants<>+864(SB), Y13, Y14
-	VFMADD213PD Y11, Y14, Y13
+	VFMADD213PD Y12, Y14, Y13
 	VSUBPD      Y13, Y3, Y13
-	VDIVPD      Y13, Y11, Y11
+	VDIVPD      Y13, Y12, Y12
 	VMOVDQU     constants<>+928(SB), Y13
-	VFMADD231PD constants<>+960(SB), Y11, Y13
-	VPSLLQ      $0x34, Y12, Y11
+	VFMADD231PD constants<>+960(SB), Y12, Y13
 	VMULPD      Y11, Y13, Y11
 	VADDPD      Y0, Y11, Y11
 	VDIVPD      Y11, Y0, Y11
@@ -8455,22 +8417,23 @@ L3:
 	VPCMPGTQ     constants<>+992(SB), Y11, Y11
 	VPMASKMOVQ   (CX)(BX*8), Y11, Y12
 	VPXOR        Y4, Y12, Y4
-	VCMPPD       $0x11, Y5, Y4, Y5
-	VPANDN       Y11, Y5, Y5
-	VMOVMSKPD    Y5, CX
+	VMAXPD       Y4, Y1, Y1
+	VCMPPD       $0x11, Y5, Y4, Y4
+	VFMADD213PD  Y2, Y1, Y6
+	VPANDN       Y11, Y4, Y4
+	VMOVMSKPD    Y4, CX
+	VSUBPD       Y2, Y6, Y2
+	VPSLLQ       $0x34, Y6, Y4
 	TZCNTQ       CX, CX
+	VFMADD231PD  Y7, Y2, Y1
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
 	VMOVQ        AX, X5
 	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+992(SB), Y5, Y5
-	VPAND        Y5, Y11, Y5
-	VMAXPD       Y4, Y1, Y1
-	VFMADD213PD  Y2, Y1, Y6
-	VSUBPD       Y2, Y6, Y2
-	VFMADD231PD  Y7, Y2, Y1
 	VFMADD231PD  Y8, Y2, Y1
 	VMULPD       Y1, Y1, Y2
+	VPCMPGTQ     constants<>+992(SB), Y5, Y5
+	VPAND        Y5, Y11, Y5
 	VFMADD231PD  Y9, Y2, Y10
 	VFMADD213PD  constants<>+800(SB), Y2, Y10
 	VFMADD213PD  constants<>+832(SB), Y2, Y10
@@ -8480,8 +8443,7 @@ L3:
 	VDIVPD       Y2, Y1, Y1
 	VMOVDQU      constants<>+928(SB), Y2
 	VFMADD231PD  constants<>+960(SB), Y1, Y2
-	VPSLLQ       $0x34, Y6, Y1
-	VMULPD       Y1, Y2, Y1
+	VMULPD       Y4, Y2, Y1
 	VADDPD       Y0, Y1, Y1
 	VDIVPD       Y1, Y0, Y0
 	VPMASKMOVQ   Y0, Y5, (DX)(BX*8)
@@ -8494,98 +8456,91 @@ L5:
 
 // func kerngen_Softmax_1float32_avx512_c4(count_0 int64, top_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_1float32_avx512_c4(SB), NOSPLIT, $0-44
-	// line 74 in 4 chains of 16 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-63, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         $+0, DX
+	// line 74 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
+	MOVQ         BX, SI
 	VBROADCASTSS top_1+8(FP), Z0
 	VPXORQ       X1, X1, X1
+	CMPQ         CX, $+4
+	JGE          L2
+
+L1:
+	LEAQ         -63(DX), CX
 	VBROADCASTSS top_1+8(FP), Z2
 	VPXORQ       X3, X3, X3
-	VBROADCASTSS top_1+8(FP), Z4
+	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
-	VBROADCASTSS top_1+8(FP), Z6
+	VMOVDQA64    Z2, Z6
 	VPXORQ       X7, X7, X7
-	CMPQ         DX, AX
-	JGE          L1
+	CMPQ         SI, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
+L4:
 	// 4 chains of 16 lanes
 	// if x[i] > top {
-	VMOVDQU64 (CX)(DX*4), Z8
+	VMOVDQU64 (AX)(SI*4), Z8
 
 	// top = x[i]
-	VMAXPS    Z0, Z8, Z0
-	VMOVDQU64 64(CX)(DX*4), Z8
 	VMAXPS    Z2, Z8, Z2
-	VMOVDQU64 128(CX)(DX*4), Z8
+	VMOVDQU64 64(AX)(SI*4), Z8
 	VMAXPS    Z4, Z8, Z4
-	VMOVDQU64 192(CX)(DX*4), Z8
+	VMOVDQU64 128(AX)(SI*4), Z8
 	VMAXPS    Z6, Z8, Z6
-	ADDQ      $+64, DX
-	CMPQ      DX, AX
-	JLT       L2
-
-L1:
-	VMAXPS      Z4, Z0, Z8
-	VMAXPS      Z6, Z2, Z9
-	VMAXPS      Z9, Z8, Z10
-	VCMPPS.BCST $0x00, words<>+640(SB), Z10, K1
-	VPXORQ      X11, X11, X11
-	KORTESTW    K1, K1
-	JEQ         L3
-
-	// zeros may tie
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z0
-	VMOVDQU32.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
-	VCMPPS      $0x00, Z6, Z2, K1
-	VPXORQ      Z6, Z2, Z0
-	VMOVDQU32.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z7, Z3
-	VCMPPS      $0x00, Z9, Z8, K1
-	VPXORQ      Z9, Z8, Z0
-	VMOVDQU32.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z3, Z1
-	VMOVDQA64   Z1, Z11
+	VMOVDQU64 192(AX)(SI*4), Z8
+	VMAXPS    Z0, Z8, Z0
+	ADDQ      $+64, SI
+	CMPQ      SI, CX
+	JLT       L4
 
 L3:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-15, AX
-	CMPQ DX, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (CX)(DX*4), Z0
-	VMAXPS    Z10, Z0, Z10
-	ADDQ      $+16, DX
-	CMPQ      DX, AX
-	JLT       L6
+	VMAXPS      Z6, Z2, Z8
+	VMAXPS      Z0, Z4, Z9
+	VMAXPS      Z9, Z8, Z10
+	VCMPPS.BCST $0x00, words<>+632(SB), Z10, K1
+	VPXORQ      X11, X11, X11
+	KORTESTW    K1, K1
+	JNE         L6
 
 L5:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
+	LEAQ -15(DX), CX
+	CMPQ SI, CX
 	JGE  L7
 
-	// tail
-	MOVQ         AX, BX
-	SUBQ         DX, BX
-	MOVLQSX      BX, BX
-	VPBROADCASTD BX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (CX)(DX*4), K1, Z0
-	VMAXPS       Z10, Z0, K1, Z10
-	MOVQ         AX, DX
+L8:
+	// 1 chain
+	VMOVDQU64 (AX)(SI*4), Z0
+	VMAXPS    Z10, Z0, Z10
+	ADDQ      $+16, SI
+	CMPQ      SI, CX
+	JLT       L8
 
 L7:
+	CMPQ SI, DX
+	JGE  L9
+
+	// tail
+	MOVQ         DX, CX
+	SUBQ         SI, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z0
+	VMAXPS       Z10, Z0, K1, Z10
+	MOVQ         DX, SI
+
+L9:
 	VEXTRACTI64X4 $0x01, Z10, Y0
 	VMAXPS        Z0, Z10, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -8594,231 +8549,298 @@ L7:
 	VMAXPS        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VMAXPS        Z1, Z0, Z0
-	VCMPPS.BCST   $0x00, words<>+640(SB), Z0, K1
-	KMOVW         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JEQ           L9
+	VCMPPS.BCST   $0x00, words<>+632(SB), Z0, K1
+	KMOVW         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L12
 
-	// zeros may tie
-	VALIGND     $0x08, Z10, Z10, Z1
-	VCMPPS      $0x00, Z1, Z10, K1
-	VPXORQ      Z1, Z10, Z2
-	VMOVDQU32.Z Z2, K1, Z2
-	VMAXPS      Z1, Z10, Z1
-	VALIGND     $0x08, Z11, Z11, Z3
-	VPTERNLOGQ  $0xfe, Z2, Z3, Z11
-	VALIGND     $0x04, Z1, Z1, Z2
-	VALIGND     $0x04, Z11, Z11, Z3
-	VCMPPS      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMAXPS      Z2, Z1, Z1
-	VPTERNLOGQ  $0xfe, Z4, Z3, Z11
-	VALIGND     $0x02, Z1, Z1, Z2
-	VALIGND     $0x02, Z11, Z11, Z3
-	VCMPPS      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMAXPS      Z2, Z1, Z1
-	VPTERNLOGQ  $0xfe, Z4, Z3, Z11
-	VALIGND     $0x01, Z1, Z1, Z2
-	VALIGND     $0x01, Z11, Z11, Z3
-	VCMPPS      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z1
-	VMOVDQU32.Z Z1, K1, Z1
-	VPTERNLOGQ  $0xfe, Z1, Z3, Z11
-	VMOVQ       X11, AX
-	MOVLQSX     AX, AX
-	CMPQ        AX, $+0
-	JGE         L11
-
-	// zeros of both signs tie
-	MOVQ         $+0, AX
-	VBROADCASTSS top_1+8(FP), Z0
-	CMPQ         AX, DX
-	JGE          L13
-
-L14:
-	VPBROADCASTD (CX)(AX*4), Z1
-	VCMPPS       $0x11, Z1, Z0, K1
-	VPBLENDMD    Z1, Z0, K1, Z0
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L14
-
-L13:
 L11:
-L9:
-	MOVQ   DX, done+32(FP)
+	MOVQ   SI, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, DI
+	VPBROADCASTD DI, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU64    (AX), Z2
+	VBROADCASTSS top_1+8(FP), Z4
+	VMOVDQA64    Z4, Z0
+	VMAXPS       Z4, Z2, K1, Z0
+	MOVQ         CX, SI
+	VPXORQ       X1, X1, X1
+	JMP          L1
+
+L6:
+	// zeros may tie
+	VCMPPS      $0x00, Z6, Z2, K1
+	VPXORQ      Z6, Z2, Z2
+	VMOVDQU32.Z Z2, K1, Z2
+	VCMPPS      $0x00, Z0, Z4, K1
+	VPXORQ      Z0, Z4, Z0
+	VMOVDQU32.Z Z0, K1, Z0
+	VCMPPS      $0x00, Z9, Z8, K1
+	VPXORQ      Z9, Z8, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VPTERNLOGQ  $0xfe, Z2, Z7, Z3
+	VPTERNLOGQ  $0xfe, Z0, Z1, Z5
+	VPTERNLOGQ  $0xfe, Z4, Z5, Z3
+	VMOVDQA64   Z3, Z11
+	JMP         L5
+
+L14:
+	// zeros of both signs tie
+	VBROADCASTSS top_1+8(FP), Z0
+	CMPQ         BX, SI
+	JGE          L15
+
+L16:
+	VPBROADCASTD (AX)(BX*4), Z1
+	VCMPPS       $0x11, Z1, Z0, K1
+	VPBLENDMD    Z1, Z0, K1, Z0
+	ADDQ         $+1, BX
+	CMPQ         BX, SI
+	JLT          L16
+
+L15:
+	JMP L13
+
+L12:
+	// zeros may tie
+	VALIGND     $0x08, Z10, Z10, Z1
+	VMAXPS      Z1, Z10, Z2
+	VCMPPS      $0x00, Z1, Z10, K1
+	VPXORQ      Z1, Z10, Z1
+	VALIGND     $0x04, Z2, Z2, Z3
+	VMOVDQU32.Z Z1, K1, Z1
+	VALIGND     $0x08, Z11, Z11, Z4
+	VPTERNLOGQ  $0xfe, Z1, Z4, Z11
+	VALIGND     $0x04, Z11, Z11, Z1
+	VMAXPS      Z3, Z2, Z4
+	VPXORQ      Z3, Z2, Z5
+	VCMPPS      $0x00, Z3, Z2, K1
+	VALIGND     $0x02, Z4, Z4, Z2
+	VMOVDQU32.Z Z5, K1, Z3
+	VPTERNLOGQ  $0xfe, Z3, Z1, Z11
+	VALIGND     $0x02, Z11, Z11, Z1
+	VMAXPS      Z2, Z4, Z3
+	VPXORQ      Z2, Z4, Z5
+	VCMPPS      $0x00, Z2, Z4, K1
+	VALIGND     $0x01, Z3, Z3, Z2
+	VMOVDQU32.Z Z5, K1, Z4
+	VPTERNLOGQ  $0xfe, Z4, Z1, Z11
+	VALIGND     $0x01, Z11, Z11, Z1
+	VPXORQ      Z2, Z3, Z4
+	VCMPPS      $0x00, Z2, Z3, K1
+	VMOVDQU32.Z Z4, K1, Z2
+	VPTERNLOGQ  $0xfe, Z2, Z1, Z11
+	VMOVQ       X11, CX
+	MOVLQSX     CX, CX
+	CMPQ        CX, $+0
+	JLT         L14
+
+L13:
+	JMP L11
+
 // func kerngen_Softmax_1float32_avx2_c4(count_0 int64, top_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_1float32_avx2_c4(SB), NOSPLIT, $0-44
-	// line 74 in 4 chains of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         $+0, DX
+	// line 74 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+31, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
+	MOVQ         BX, SI
 	VBROADCASTSS top_1+8(FP), Y0
 	VPXOR        X1, X1, X1
+	CMPQ         CX, $+4
+	JGE          L2
+
+L1:
+	LEAQ         -31(DX), CX
 	VBROADCASTSS top_1+8(FP), Y2
 	VPXOR        X3, X3, X3
-	VBROADCASTSS top_1+8(FP), Y4
+	VMOVDQA      Y2, Y4
 	VPXOR        X5, X5, X5
-	VBROADCASTSS top_1+8(FP), Y6
+	VMOVDQA      Y2, Y6
 	VPXOR        X7, X7, X7
-	CMPQ         DX, AX
-	JGE          L1
+	CMPQ         SI, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
+L4:
 	// 4 chains of 8 lanes
 	// if x[i] > top {
-	VMOVDQU (CX)(DX*4), Y8
+	VMOVDQU (AX)(SI*4), Y8
 
 	// top = x[i]
-	VMAXPS  Y0, Y8, Y0
-	VMOVDQU 32(CX)(DX*4), Y8
 	VMAXPS  Y2, Y8, Y2
-	VMOVDQU 64(CX)(DX*4), Y8
+	VMOVDQU 32(AX)(SI*4), Y8
 	VMAXPS  Y4, Y8, Y4
-	VMOVDQU 96(CX)(DX*4), Y8
+	VMOVDQU 64(AX)(SI*4), Y8
 	VMAXPS  Y6, Y8, Y6
-	ADDQ    $+32, DX
-	CMPQ    DX, AX
-	JLT     L2
-
-L1:
-	VMAXPS    Y4, Y0, Y8
-	VMAXPS    Y6, Y2, Y9
-	VMAXPS    Y9, Y8, Y10
-	VCMPPS    $0x00, constants<>+2240(SB), Y10, Y11
-	VPXOR     X12, X12, X12
-	VPMOVMSKB Y11, AX
-	TESTL     AX, AX
-	JEQ       L3
-
-	// zeros may tie
-	VPXOR  Y4, Y0, Y11
-	VCMPPS $0x00, Y4, Y0, Y0
-	VPAND  Y0, Y11, Y0
-	VPOR   Y5, Y1, Y1
-	VPOR   Y1, Y0, Y0
-	VPXOR  Y6, Y2, Y1
-	VCMPPS $0x00, Y6, Y2, Y2
-	VPAND  Y2, Y1, Y1
-	VPOR   Y7, Y3, Y2
-	VPOR   Y2, Y1, Y1
-	VPXOR  Y9, Y8, Y2
-	VCMPPS $0x00, Y9, Y8, Y3
-	VPAND  Y3, Y2, Y2
-	VPOR   Y1, Y0, Y0
-	VPOR   Y0, Y2, Y12
+	VMOVDQU 96(AX)(SI*4), Y8
+	VMAXPS  Y0, Y8, Y0
+	ADDQ    $+32, SI
+	CMPQ    SI, CX
+	JLT     L4
 
 L3:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
-	CMPQ DX, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (CX)(DX*4), Y0
-	VMAXPS  Y10, Y0, Y10
-	ADDQ    $+8, DX
-	CMPQ    DX, AX
-	JLT     L6
+	VMAXPS    Y6, Y2, Y8
+	VMAXPS    Y0, Y4, Y9
+	VMAXPS    Y9, Y8, Y10
+	VCMPPS    $0x00, constants<>+2208(SB), Y10, Y11
+	VPXOR     X12, X12, X12
+	VPMOVMSKB Y11, CX
+	TESTL     CX, CX
+	JNE       L6
 
 L5:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
+	LEAQ -7(DX), CX
+	CMPQ SI, CX
 	JGE  L7
 
-	// tail
-	MOVQ         AX, BX
-	SUBQ         DX, BX
-	MOVLQSX      BX, BX
-	VMOVQ        BX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+448(SB), Y0, Y0
-	VPMASKMOVD   (CX)(DX*4), Y0, Y1
-	VMAXPS       Y10, Y1, Y1
-	VBLENDVPS    Y0, Y1, Y10, Y10
-	MOVQ         AX, DX
+L8:
+	// 1 chain
+	VMOVDQU (AX)(SI*4), Y0
+	VMAXPS  Y10, Y0, Y10
+	ADDQ    $+8, SI
+	CMPQ    SI, CX
+	JLT     L8
 
 L7:
+	CMPQ SI, DX
+	JGE  L9
+
+	// tail
+	MOVQ         DX, CX
+	SUBQ         SI, CX
+	MOVLQSX      CX, CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+448(SB), Y0, Y0
+	VPMASKMOVD   (AX)(SI*4), Y0, Y1
+	VMAXPS       Y10, Y1, Y1
+	VBLENDVPS    Y0, Y1, Y10, Y10
+	MOVQ         DX, SI
+
+L9:
 	VEXTRACTI128 $0x01, Y10, X0
 	VMAXPS       Y0, Y10, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VMAXPS       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VMAXPS       Y1, Y0, Y0
-	VCMPPS       $0x00, constants<>+2240(SB), Y0, Y1
-	VMOVMSKPS    Y1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JEQ          L9
+	VCMPPS       $0x00, constants<>+2208(SB), Y0, Y1
+	VMOVMSKPS    Y1, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L12
 
+L11:
+	MOVQ   SI, done+32(FP)
+	VMOVSS X0, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, DI
+	VMOVQ        DI, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      (AX), Y3
+	VBROADCASTSS top_1+8(FP), Y4
+	VMAXPS       Y4, Y3, Y3
+	VPCMPGTD     constants<>+448(SB), Y2, Y2
+	VBLENDVPS    Y2, Y3, Y4, Y0
+	MOVQ         CX, SI
+	VPXOR        X1, X1, X1
+	JMP          L1
+
+L6:
+	// zeros may tie
+	VPXOR  Y6, Y2, Y11
+	VCMPPS $0x00, Y6, Y2, Y2
+	VPAND  Y2, Y11, Y2
+	VPXOR  Y0, Y4, Y6
+	VCMPPS $0x00, Y0, Y4, Y0
+	VPAND  Y0, Y6, Y0
+	VPXOR  Y9, Y8, Y4
+	VCMPPS $0x00, Y9, Y8, Y6
+	VPAND  Y6, Y4, Y4
+	VPOR   Y7, Y3, Y3
+	VPOR   Y3, Y2, Y2
+	VPOR   Y1, Y5, Y1
+	VPOR   Y1, Y0, Y0
+	VPOR   Y0, Y2, Y0
+	VPOR   Y0, Y4, Y12
+	JMP    L5
+
+L14:
+	// zeros of both signs tie
+	VBROADCASTSS top_1+8(FP), Y0
+	CMPQ         BX, SI
+	JGE          L15
+
+L16:
+	VPBROADCASTD (AX)(BX*4), Y1
+	VCMPPS       $0x11, Y1, Y0, Y2
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	ADDQ         $+1, BX
+	CMPQ         BX, SI
+	JLT          L16
+
+L15:
+	JMP L13
+
+L12:
 	// zeros may tie
 	VPERM2I128 $0x21, Y10, Y10, Y1
 	VCMPPS     $0x00, Y1, Y10, Y2
 	VPXOR      Y1, Y10, Y3
-	VPAND      Y2, Y3, Y2
+	VPERM2I128 $0x21, Y12, Y12, Y4
+	VPOR       Y4, Y12, Y4
 	VMAXPS     Y1, Y10, Y1
-	VPERM2I128 $0x21, Y12, Y12, Y3
-	VPOR       Y3, Y12, Y3
-	VPOR       Y3, Y2, Y2
+	VPAND      Y2, Y3, Y2
 	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x08, Y1, Y3, Y3
+	VPOR       Y4, Y2, Y2
 	VPERM2I128 $0x21, Y2, Y2, Y4
-	VPALIGNR   $0x08, Y2, Y4, Y4
+	VPALIGNR   $0x08, Y1, Y3, Y3
 	VCMPPS     $0x00, Y3, Y1, Y5
 	VPXOR      Y3, Y1, Y6
-	VPAND      Y5, Y6, Y5
+	VPALIGNR   $0x08, Y2, Y4, Y4
 	VMAXPS     Y3, Y1, Y1
 	VPOR       Y4, Y2, Y2
-	VPOR       Y2, Y5, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x04, Y1, Y3, Y3
-	VPERM2I128 $0x21, Y2, Y2, Y4
-	VPALIGNR   $0x04, Y2, Y4, Y4
-	VCMPPS     $0x00, Y3, Y1, Y5
-	VPXOR      Y3, Y1, Y1
+	VPAND      Y5, Y6, Y3
+	VPERM2I128 $0x21, Y1, Y1, Y4
+	VPOR       Y2, Y3, Y2
+	VPERM2I128 $0x21, Y2, Y2, Y3
+	VPALIGNR   $0x04, Y1, Y4, Y4
+	VCMPPS     $0x00, Y4, Y1, Y5
+	VPXOR      Y4, Y1, Y1
+	VPALIGNR   $0x04, Y2, Y3, Y3
+	VPOR       Y3, Y2, Y2
 	VPAND      Y5, Y1, Y1
-	VPOR       Y4, Y2, Y2
 	VPOR       Y2, Y1, Y1
-	VMOVQ      X1, AX
-	MOVLQSX    AX, AX
-	CMPQ       AX, $+0
-	JGE        L11
-
-	// zeros of both signs tie
-	MOVQ         $+0, AX
-	VBROADCASTSS top_1+8(FP), Y0
-	CMPQ         AX, DX
-	JGE          L13
-
-L14:
-	VPBROADCASTD (CX)(AX*4), Y1
-	VCMPPS       $0x11, Y1, Y0, Y2
-	VBLENDVPS    Y2, Y1, Y0, Y0
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L14
+	VMOVQ      X1, CX
+	MOVLQSX    CX, CX
+	CMPQ       CX, $+0
+	JLT        L14
 
 L13:
-L11:
-L9:
-	MOVQ   DX, done+32(FP)
-	VMOVSS X0, carried1+40(FP)
-	VZEROUPPER
-	RET
+	JMP L11
 
 // func kerngen_Softmax_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, top_4 float32, dst_5 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_2float32_avx512_c4(SB), NOSPLIT, $0-60
@@ -8832,9 +8854,9 @@ TEXT ·kerngen_Softmax_2float32_avx512_c4(SB), NOSPLIT, $0-60
 	LEAQ         (BX)(DX*4), DX
 	MOVQ         $+0, BX
 	VPBROADCASTQ words<>+1024(SB), Z13
-	VPBROADCASTQ words<>+1024(SB), Z14
-	VPBROADCASTQ words<>+1024(SB), Z16
-	VPBROADCASTQ words<>+1024(SB), Z17
+	VMOVDQA64    Z13, Z14
+	VMOVDQA64    Z13, Z16
+	VMOVDQA64    Z13, Z17
 	VPBROADCASTQ words<>+0(SB), Z0
 	VPBROADCASTQ words<>+8(SB), Z1
 	VBROADCASTSS top_4+32(FP), Z2
@@ -8864,83 +8886,83 @@ L2:
 	VSUBPS      Z2, Z20, Z20
 	VMOVDQU64   192(CX)(BX*4), Z21
 	VSUBPS      Z2, Z21, Z21
+	VMAXPS      Z18, Z0, Z22
+	VMAXPS      Z19, Z0, Z23
 	VCMPPS      $0x15, Z3, Z18, K1
+	VMAXPS      Z20, Z0, Z18
+	VMAXPS      Z21, Z0, Z24
 	VCMPPS      $0x15, Z3, Z19, K2
+	VMOVDQA64   Z1, Z19
+	VFMADD231PS Z4, Z22, Z19
 	VCMPPS      $0x15, Z3, Z20, K3
+	VMOVDQA64   Z1, Z20
+	VFMADD231PS Z4, Z23, Z20
+	VMOVDQA64   Z1, Z25
+	VFMADD231PS Z4, Z18, Z25
 	VCMPPS      $0x15, Z3, Z21, K4
+	VMOVDQA64   Z1, Z21
+	VFMADD231PS Z4, Z24, Z21
 	KORW        K1, K3, K1
+	VSUBPS      Z1, Z19, Z26
 	KORW        K2, K4, K2
+	VSUBPS      Z1, Z20, Z27
+	VPSLLD      $0x17, Z19, Z19
+	VSUBPS      Z1, Z25, Z28
 	KORTESTW    K1, K2
 	JNE         L1
-	VMAXPS      Z18, Z0, Z18
-	VMAXPS      Z19, Z0, Z19
-	VMAXPS      Z20, Z0, Z20
-	VMAXPS      Z21, Z0, Z21
-	VMOVDQA64   Z1, Z22
-	VFMADD231PS Z4, Z18, Z22
-	VMOVDQA64   Z1, Z23
-	VFMADD231PS Z4, Z19, Z23
-	VMOVDQA64   Z1, Z24
-	VFMADD231PS Z4, Z20, Z24
-	VMOVDQA64   Z1, Z25
-	VFMADD231PS Z4, Z21, Z25
-	VSUBPS      Z1, Z22, Z26
-	VSUBPS      Z1, Z23, Z27
-	VSUBPS      Z1, Z24, Z28
-	VSUBPS      Z1, Z25, Z29
-	VFMADD231PS Z5, Z26, Z18
-	VFMADD231PS Z5, Z27, Z19
-	VFMADD231PS Z5, Z28, Z20
-	VFMADD231PS Z5, Z29, Z21
-	VFMADD231PS Z6, Z26, Z18
-	VFMADD231PS Z6, Z27, Z19
-	VFMADD231PS Z6, Z28, Z20
-	VFMADD231PS Z6, Z29, Z21
+	VPSLLD      $0x17, Z20, Z20
+	VSUBPS      Z1, Z21, Z29
+	VPSLLD      $0x17, Z25, Z25
+	VPSLLD      $0x17, Z21, Z21
+	VFMADD231PS Z5, Z26, Z22
+	VFMADD231PS Z5, Z27, Z23
+	VFMADD231PS Z5, Z28, Z18
+	VFMADD231PS Z5, Z29, Z24
+	VFMADD231PS Z6, Z26, Z22
+	VFMADD231PS Z6, Z27, Z23
+	VFMADD231PS Z6, Z28, Z18
+	VFMADD231PS Z6, Z29, Z24
 	VMOVDQA64   Z8, Z26
-	VFMADD231PS Z7, Z18, Z26
+	VFMADD231PS Z7, Z22, Z26
 	VMOVDQA64   Z8, Z27
-	VFMADD231PS Z7, Z19, Z27
+	VFMADD231PS Z7, Z23, Z27
 	VMOVDQA64   Z8, Z28
-	VFMADD231PS Z7, Z20, Z28
+	VFMADD231PS Z7, Z18, Z28
 	VMOVDQA64   Z8, Z29
-	VFMADD231PS Z7, Z21, Z29
-	VFMADD213PS Z9, Z18, Z26
-	VFMADD213PS Z9, Z19, Z27
-	VFMADD213PS Z9, Z20, Z28
-	VFMADD213PS Z9, Z21, Z29
-	VFMADD213PS Z10, Z18, Z26
-	VFMADD213PS Z10, Z19, Z27
-	VFMADD213PS Z10, Z20, Z28
-	VFMADD213PS Z10, Z21, Z29
-	VFMADD213PS Z11, Z18, Z26
-	VFMADD213PS Z11, Z19, Z27
-	VFMADD213PS Z11, Z20, Z28
-	VFMADD213PS Z11, Z21, Z29
-	VFMADD213PS Z12, Z18, Z26
-	VFMADD213PS Z12, Z19, Z27
-	VFMADD213PS Z12, Z20, Z28
-	VFMADD213PS Z12, Z21, Z29
-	VPSLLD      $0x17, Z22, Z18
-	VPSLLD      $0x17, Z23, Z19
-	VPSLLD      $0x17, Z24, Z20
-	VPSLLD      $0x17, Z25, Z21
-	VMULPS      Z18, Z26, Z18
-	VMULPS      Z19, Z27, Z19
-	VMULPS      Z20, Z28, Z20
+	VFMADD231PS Z7, Z24, Z29
+	VFMADD213PS Z9, Z22, Z26
+	VFMADD213PS Z9, Z23, Z27
+	VFMADD213PS Z9, Z18, Z28
+	VFMADD213PS Z9, Z24, Z29
+	VFMADD213PS Z10, Z22, Z26
+	VFMADD213PS Z10, Z23, Z27
+	VFMADD213PS Z10, Z18, Z28
+	VFMADD213PS Z10, Z24, Z29
+	VFMADD213PS Z11, Z22, Z26
+	VFMADD213PS Z11, Z23, Z27
+	VFMADD213PS Z11, Z18, Z28
+	VFMADD213PS Z11, Z24, Z29
+	VFMADD213PS Z12, Z22, Z26
+	VFMADD213PS Z12, Z23, Z27
+	VFMADD213PS Z12, Z18, Z28
+	VFMADD213PS Z12, Z24, Z29
+	VMULPS      Z19, Z26, Z18
+	VMULPS      Z20, Z27, Z19
+	VMULPS      Z25, Z28, Z20
 	VMULPS      Z21, Z29, Z21
 	VMOVDQU64   Z18, (DX)(BX*4)
-	VMOVDQU64   Z19, 64(DX)(BX*4)
-	VMOVDQU64   Z20, 128(DX)(BX*4)
-	VMOVDQU64   Z21, 192(DX)(BX*4)
 
 	// s += dst[i]
-	VADDPS Z18, Z13, Z13
-	VADDPS Z19, Z14, Z14
-	VADDPS Z20, Z16, Z16
-	VADDPS Z21, Z17, Z17
-	ADDQ   $+64, BX
-	CMPQ   BX, AX
-	JLT    L2
+	VADDPS    Z18, Z13, Z13
+	VADDPS    Z19, Z14, Z14
+	VADDPS    Z20, Z16, Z16
+	VMOVDQU64 Z19, 64(DX)(BX*4)
+	VADDPS    Z21, Z17, Z17
+	VMOVDQU64 Z20, 128(DX)(BX*4)
+	VMOVDQU64 Z21, 192(DX)(BX*4)
+	ADDQ      $+64, BX
+	CMPQ      BX, AX
+	JLT       L2
 
 L1:
 	VADDPS Z16, Z13, Z13
@@ -8955,25 +8977,25 @@ L4:
 	// 1 chain
 	VMOVDQU64   (CX)(BX*4), Z14
 	VSUBPS      Z2, Z14, Z14
+	VMAXPS      Z14, Z0, Z16
 	VCMPPS      $0x15, Z3, Z14, K1
+	VMOVDQA64   Z1, Z14
+	VFMADD231PS Z4, Z16, Z14
 	KORTESTW    K1, K1
 	JNE         L3
-	VMAXPS      Z14, Z0, Z14
-	VMOVDQA64   Z1, Z16
-	VFMADD231PS Z4, Z14, Z16
-	VSUBPS      Z1, Z16, Z17
-	VFMADD231PS Z5, Z17, Z14
-	VFMADD231PS Z6, Z17, Z14
+	VSUBPS      Z1, Z14, Z17
+	VPSLLD      $0x17, Z14, Z14
+	VFMADD231PS Z5, Z17, Z16
+	VFMADD231PS Z6, Z17, Z16
 	VMOVDQA64   Z8, Z17
-	VFMADD231PS Z7, Z14, Z17
-	VFMADD213PS Z9, Z14, Z17
-	VFMADD213PS Z10, Z14, Z17
-	VFMADD213PS Z11, Z14, Z17
-	VFMADD213PS Z12, Z14, Z17
-	VPSLLD      $0x17, Z16, Z14
+	VFMADD231PS Z7, Z16, Z17
+	VFMADD213PS Z9, Z16, Z17
+	VFMADD213PS Z10, Z16, Z17
+	VFMADD213PS Z11, Z16, Z17
+	VFMADD213PS Z12, Z16, Z17
 	VMULPS      Z14, Z17, Z14
-	VMOVDQU64   Z14, (DX)(BX*4)
 	VADDPS      Z14, Z13, Z13
+	VMOVDQU64   Z14, (DX)(BX*4)
 	ADDQ        $+16, BX
 	CMPQ        BX, AX
 	JLT         L4
@@ -8994,28 +9016,28 @@ L3:
 	VPCMPD       $0x01, Z14, Z16, K1
 	VMOVDQU32.Z  (CX)(BX*4), K1, Z14
 	VSUBPS       Z2, Z14, Z2
+	VMAXPS       Z2, Z0, Z0
 	VCMPPS       $0x15, Z3, Z2, K1, K2
+	VFMADD213PS  Z1, Z0, Z4
 	KMOVW        K2, CX
+	VSUBPS       Z1, Z4, Z1
 	TZCNTQ       CX, CX
+	VPSLLD       $0x17, Z4, Z2
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
+	VFMADD231PS  Z5, Z1, Z0
 	MOVLQSX      AX, CX
 	VPBROADCASTD CX, Z3
-	VPCMPD       $0x01, Z3, Z16, K1, K1
-	VMAXPS       Z2, Z0, Z0
-	VFMADD213PS  Z1, Z0, Z4
-	VSUBPS       Z1, Z4, Z1
-	VFMADD231PS  Z5, Z1, Z0
 	VFMADD231PS  Z6, Z1, Z0
+	VPCMPD       $0x01, Z3, Z16, K1, K1
 	VFMADD231PS  Z7, Z0, Z8
 	VFMADD231PS  Z0, Z8, Z9
 	VFMADD231PS  Z0, Z9, Z10
 	VFMADD231PS  Z0, Z10, Z11
 	VFMADD231PS  Z0, Z11, Z12
-	VPSLLD       $0x17, Z4, Z0
-	VMULPS       Z0, Z12, Z0
-	VMOVDQU32    Z0, K1, (DX)(BX*4)
+	VMULPS       Z2, Z12, Z0
 	VADDPS       Z0, Z13, K1, Z13
+	VMOVDQU32    Z0, K1, (DX)(BX*4)
 	ADDQ         AX, BX
 
 L5:
@@ -9034,228 +9056,130 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Softmax_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, top_4 float32, dst_5 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_Softmax_2float32_avx2_c8(SB), $224-60
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 80 in 8 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Softmax_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, top_4 float32, dst_5 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_Softmax_2float32_avx2_c4(SB), NOSPLIT, $0-60
+	// line 80 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-63, AX
+	ADDQ    $-31, AX
 	MOVQ    x_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
 	LEAQ    (CX)(DX*4), CX
 	MOVQ    dst_5+40(FP), BX
 	LEAQ    (BX)(DX*4), DX
 	MOVQ    $+0, BX
-	VMOVDQU constants<>+3968(SB), Y0
-	VMOVDQU constants<>+3968(SB), Y1
-	VMOVDQU constants<>+3968(SB), Y2
-	VMOVDQU constants<>+3968(SB), Y3
-	VMOVDQU constants<>+3968(SB), Y4
-	VMOVDQU constants<>+3968(SB), Y5
-	VMOVDQU constants<>+3968(SB), Y6
-	VMOVDQU constants<>+3968(SB), Y7
+	VMOVDQU constants<>+3584(SB), Y0
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
 	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 8 chains of 8 lanes
-	VMOVDQU Y6, 128(R14)
-	VMOVDQU Y7, 160(R14)
-
+	// 4 chains of 8 lanes
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
-	VMOVDQU      (CX)(BX*4), Y8
-	VBROADCASTSS top_4+32(FP), Y9
-	VSUBPS       Y9, Y8, Y8
-	VMOVDQU      Y8, (R14)
-	VMOVDQU      32(CX)(BX*4), Y10
-	VSUBPS       Y9, Y10, Y10
-	VMOVDQU      64(CX)(BX*4), Y11
-	VSUBPS       Y9, Y11, Y11
-	VMOVDQU      Y11, 32(R14)
-	VMOVDQU      96(CX)(BX*4), Y12
-	VSUBPS       Y9, Y12, Y12
-	VMOVDQU      128(CX)(BX*4), Y13
-	VSUBPS       Y9, Y13, Y13
-	VMOVDQU      Y13, 64(R14)
-	VMOVDQU      160(CX)(BX*4), Y14
-	VSUBPS       Y9, Y14, Y14
-	VCMPPS       $0x15, constants<>+96(SB), Y8, Y15
-	VCMPPS       $0x15, constants<>+96(SB), Y13, Y8
-	VPOR         Y8, Y15, Y8
-	VCMPPS       $0x15, constants<>+96(SB), Y11, Y15
-	VMOVDQU      192(CX)(BX*4), Y13
-	VSUBPS       Y9, Y13, Y13
-	VMOVDQU      Y13, 96(R14)
-	VCMPPS       $0x15, constants<>+96(SB), Y13, Y11
-	VPOR         Y11, Y15, Y11
-	VPOR         Y11, Y8, Y8
-	VCMPPS       $0x15, constants<>+96(SB), Y10, Y11
-	VCMPPS       $0x15, constants<>+96(SB), Y14, Y15
-	VPOR         Y15, Y11, Y11
-	VCMPPS       $0x15, constants<>+96(SB), Y12, Y15
-	VMOVDQU      224(CX)(BX*4), Y13
-	VSUBPS       Y9, Y13, Y13
-	VCMPPS       $0x15, constants<>+96(SB), Y13, Y9
-	VPOR         Y9, Y15, Y9
-	VPOR         Y9, Y11, Y9
-	VPOR         Y9, Y8, Y8
-	VPMOVMSKB    Y8, SI
+	VMOVDQU      (CX)(BX*4), Y4
+	VBROADCASTSS top_4+32(FP), Y5
+	VSUBPS       Y5, Y4, Y4
+	VMOVDQU      32(CX)(BX*4), Y6
+	VSUBPS       Y5, Y6, Y6
+	VMOVDQU      64(CX)(BX*4), Y7
+	VSUBPS       Y5, Y7, Y7
+	VMOVDQU      96(CX)(BX*4), Y8
+	VSUBPS       Y5, Y8, Y8
+	VMOVDQU      constants<>+64(SB), Y9
+	VMAXPS       Y4, Y9, Y10
+	VMAXPS       Y6, Y9, Y11
+	VMAXPS       Y7, Y9, Y12
+	VMAXPS       Y8, Y9, Y13
+	VMOVDQU      constants<>+96(SB), Y14
+	VFMADD231PS  constants<>+128(SB), Y10, Y14
+	VMOVDQU      constants<>+96(SB), Y15
+	VFMADD231PS  constants<>+128(SB), Y11, Y15
+	VCMPPS       $0x15, constants<>+160(SB), Y4, Y4
+	VCMPPS       $0x15, constants<>+160(SB), Y6, Y6
+	VCMPPS       $0x15, constants<>+160(SB), Y7, Y7
+	VCMPPS       $0x15, constants<>+160(SB), Y8, Y8
+	VMOVDQU      constants<>+96(SB), Y5
+	VFMADD231PS  constants<>+128(SB), Y12, Y5
+	VPOR         Y7, Y4, Y4
+	VMOVDQU      constants<>+96(SB), Y7
+	VFMADD231PS  constants<>+128(SB), Y13, Y7
+	VPOR         Y8, Y6, Y6
+	VSUBPS       constants<>+96(SB), Y14, Y8
+	VPSLLD       $0x17, Y14, Y14
+	VPOR         Y6, Y4, Y4
+	VSUBPS       constants<>+96(SB), Y15, Y6
+	VPSLLD       $0x17, Y15, Y15
+	VPMOVMSKB    Y4, SI
 	TESTL        SI, SI
 	JNE          L1
-	VMOVDQU      constants<>+64(SB), Y8
-	VMAXPS       (R14), Y8, Y9
-	VMAXPS       Y10, Y8, Y10
-	VMAXPS       32(R14), Y8, Y11
-	VMAXPS       Y12, Y8, Y12
-	VMAXPS       64(R14), Y8, Y15
-	VMAXPS       Y14, Y8, Y14
-	VMAXPS       96(R14), Y8, Y7
-	VMAXPS       Y13, Y8, Y13
-	VMOVDQU      constants<>+128(SB), Y8
-	VFMADD231PS  constants<>+160(SB), Y9, Y8
-	VSUBPS       constants<>+128(SB), Y8, Y6
-	VFMADD231PS  constants<>+192(SB), Y6, Y9
-	VFMADD231PS  constants<>+224(SB), Y6, Y9
-	VPSLLD       $0x17, Y8, Y8
+	VFMADD231PS  constants<>+192(SB), Y8, Y10
+	VSUBPS       constants<>+96(SB), Y5, Y4
+	VPSLLD       $0x17, Y5, Y5
+	VFMADD231PS  constants<>+192(SB), Y6, Y11
+	VSUBPS       constants<>+96(SB), Y7, Y9
+	VPSLLD       $0x17, Y7, Y7
+	VFMADD231PS  constants<>+224(SB), Y8, Y10
+	VFMADD231PS  constants<>+224(SB), Y6, Y11
+	VFMADD231PS  constants<>+192(SB), Y4, Y12
+	VFMADD231PS  constants<>+192(SB), Y9, Y13
+	VFMADD231PS  constants<>+224(SB), Y4, Y12
+	VFMADD231PS  constants<>+224(SB), Y9, Y13
+	VMOVDQU      constants<>+256(SB), Y4
+	VFMADD231PS  constants<>+288(SB), Y10, Y4
 	VMOVDQU      constants<>+256(SB), Y6
-	VFMADD231PS  constants<>+288(SB), Y9, Y6
-	VFMADD213PS  constants<>+320(SB), Y9, Y6
-	VFMADD213PS  constants<>+352(SB), Y9, Y6
-	VFMADD213PS  constants<>+384(SB), Y9, Y6
-	VFMADD213PS  constants<>+416(SB), Y9, Y6
-	VMULPS       Y8, Y6, Y8
-	VMOVDQU      Y8, (DX)(BX*4)
+	VFMADD231PS  constants<>+288(SB), Y11, Y6
+	VFMADD213PS  constants<>+320(SB), Y10, Y4
+	VFMADD213PS  constants<>+320(SB), Y11, Y6
+	VMOVDQU      constants<>+256(SB), Y8
+	VFMADD231PS  constants<>+288(SB), Y12, Y8
+	VMOVDQU      constants<>+256(SB), Y9
+	VFMADD231PS  constants<>+288(SB), Y13, Y9
+	VFMADD213PS  constants<>+352(SB), Y10, Y4
+	VFMADD213PS  constants<>+352(SB), Y11, Y6
+	VFMADD213PS  constants<>+320(SB), Y12, Y8
+	VFMADD213PS  constants<>+320(SB), Y13, Y9
+	VFMADD213PS  constants<>+384(SB), Y10, Y4
+	VFMADD213PS  constants<>+384(SB), Y11, Y6
+	VFMADD213PS  constants<>+352(SB), Y12, Y8
+	VFMADD213PS  constants<>+352(SB), Y13, Y9
+	VFMADD213PS  constants<>+416(SB), Y10, Y4
+	VFMADD213PS  constants<>+416(SB), Y11, Y6
+	VFMADD213PS  constants<>+384(SB), Y12, Y8
+	VFMADD213PS  constants<>+384(SB), Y13, Y9
+	VMULPS       Y14, Y4, Y4
+	VMULPS       Y15, Y6, Y6
+	VFMADD213PS  constants<>+416(SB), Y12, Y8
+	VFMADD213PS  constants<>+416(SB), Y13, Y9
+	VMOVDQU      Y4, (DX)(BX*4)
 
 	// s += dst[i]
-	VADDPS      Y8, Y0, Y0
-	VMOVDQU     constants<>+128(SB), Y8
-	VFMADD231PS constants<>+160(SB), Y10, Y8
-	VSUBPS      constants<>+128(SB), Y8, Y9
-	VFMADD231PS constants<>+192(SB), Y9, Y10
-	VFMADD231PS constants<>+224(SB), Y9, Y10
-	VPSLLD      $0x17, Y8, Y8
-	VMOVDQU     constants<>+256(SB), Y9
-	VFMADD231PS constants<>+288(SB), Y10, Y9
-	VFMADD213PS constants<>+320(SB), Y10, Y9
-	VFMADD213PS constants<>+352(SB), Y10, Y9
-	VFMADD213PS constants<>+384(SB), Y10, Y9
-	VFMADD213PS constants<>+416(SB), Y10, Y9
-	VMULPS      Y8, Y9, Y8
-	VMOVDQU     Y8, 32(DX)(BX*4)
-	VADDPS      Y8, Y1, Y1
-	VMOVDQU     constants<>+128(SB), Y8
-	VFMADD231PS constants<>+160(SB), Y11, Y8
-	VSUBPS      constants<>+128(SB), Y8, Y9
-	VFMADD231PS constants<>+192(SB), Y9, Y11
-	VFMADD231PS constants<>+224(SB), Y9, Y11
-	VPSLLD      $0x17, Y8, Y8
-	VMOVDQU     constants<>+256(SB), Y9
-	VFMADD231PS constants<>+288(SB), Y11, Y9
-	VFMADD213PS constants<>+320(SB), Y11, Y9
-	VFMADD213PS constants<>+352(SB), Y11, Y9
-	VFMADD213PS constants<>+384(SB), Y11, Y9
-	VFMADD213PS constants<>+416(SB), Y11, Y9
-	VMULPS      Y8, Y9, Y8
-	VMOVDQU     Y8, 64(DX)(BX*4)
-	VADDPS      Y8, Y2, Y2
-	VMOVDQU     constants<>+128(SB), Y8
-	VFMADD231PS constants<>+160(SB), Y12, Y8
-	VSUBPS      constants<>+128(SB), Y8, Y9
-	VFMADD231PS constants<>+192(SB), Y9, Y12
-	VFMADD231PS constants<>+224(SB), Y9, Y12
-	VPSLLD      $0x17, Y8, Y8
-	VMOVDQU     constants<>+256(SB), Y9
-	VFMADD231PS constants<>+288(SB), Y12, Y9
-	VFMADD213PS constants<>+320(SB), Y12, Y9
-	VFMADD213PS constants<>+352(SB), Y12, Y9
-	VFMADD213PS constants<>+384(SB), Y12, Y9
-	VFMADD213PS constants<>+416(SB), Y12, Y9
-	VMULPS      Y8, Y9, Y8
-	VMOVDQU     constants<>+128(SB), Y9
-	VFMADD231PS constants<>+160(SB), Y15, Y9
-	VMOVDQU     Y8, 96(DX)(BX*4)
-	VADDPS      Y8, Y3, Y3
-	VMOVDQU     constants<>+128(SB), Y8
-	VFMADD231PS constants<>+160(SB), Y14, Y8
-	VSUBPS      constants<>+128(SB), Y9, Y10
-	VFMADD231PS constants<>+192(SB), Y10, Y15
-	VFMADD231PS constants<>+224(SB), Y10, Y15
-	VPSLLD      $0x17, Y9, Y9
-	VMOVDQU     constants<>+256(SB), Y10
-	VFMADD231PS constants<>+288(SB), Y15, Y10
-	VFMADD213PS constants<>+320(SB), Y15, Y10
-	VFMADD213PS constants<>+352(SB), Y15, Y10
-	VFMADD213PS constants<>+384(SB), Y15, Y10
-	VFMADD213PS constants<>+416(SB), Y15, Y10
-	VMULPS      Y9, Y10, Y9
-	VMOVDQU     constants<>+128(SB), Y10
-	VFMADD231PS constants<>+160(SB), Y7, Y10
-	VMOVDQU     Y9, 128(DX)(BX*4)
-	VADDPS      Y9, Y4, Y4
-	VMOVDQU     constants<>+128(SB), Y9
-	VFMADD231PS constants<>+160(SB), Y13, Y9
-	VSUBPS      constants<>+128(SB), Y8, Y11
-	VFMADD231PS constants<>+192(SB), Y11, Y14
-	VFMADD231PS constants<>+224(SB), Y11, Y14
-	VPSLLD      $0x17, Y8, Y8
-	VMOVDQU     constants<>+256(SB), Y11
-	VFMADD231PS constants<>+288(SB), Y14, Y11
-	VFMADD213PS constants<>+320(SB), Y14, Y11
-	VFMADD213PS constants<>+352(SB), Y14, Y11
-	VFMADD213PS constants<>+384(SB), Y14, Y11
-	VFMADD213PS constants<>+416(SB), Y14, Y11
-	VMULPS      Y8, Y11, Y8
-	VSUBPS      constants<>+128(SB), Y10, Y11
-	VMOVDQU     Y8, 160(DX)(BX*4)
-	VADDPS      Y8, Y5, Y5
-	VSUBPS      constants<>+128(SB), Y9, Y8
-	VFMADD231PS constants<>+192(SB), Y11, Y7
-	VFMADD231PS constants<>+192(SB), Y8, Y13
-	VFMADD231PS constants<>+224(SB), Y11, Y7
-	VFMADD231PS constants<>+224(SB), Y8, Y13
-	VMOVDQU     constants<>+256(SB), Y8
-	VFMADD231PS constants<>+288(SB), Y7, Y8
-	VMOVDQU     constants<>+256(SB), Y11
-	VFMADD231PS constants<>+288(SB), Y13, Y11
-	VFMADD213PS constants<>+320(SB), Y7, Y8
-	VFMADD213PS constants<>+320(SB), Y13, Y11
-	VFMADD213PS constants<>+352(SB), Y7, Y8
-	VFMADD213PS constants<>+352(SB), Y13, Y11
-	VFMADD213PS constants<>+384(SB), Y7, Y8
-	VFMADD213PS constants<>+384(SB), Y13, Y11
-	VFMADD213PS constants<>+416(SB), Y7, Y8
-	VFMADD213PS constants<>+416(SB), Y13, Y11
-	VPSLLD      $0x17, Y10, Y10
-	VPSLLD      $0x17, Y9, Y9
-	VMULPS      Y10, Y8, Y8
-	VMULPS      Y9, Y11, Y9
-	VMOVDQU     Y8, 192(DX)(BX*4)
-	VMOVDQU     Y9, 224(DX)(BX*4)
-	VADDPS      128(R14), Y8, Y6
-	VADDPS      160(R14), Y9, Y7
-	ADDQ        $+64, BX
-	CMPQ        BX, AX
-	JLT         L2
+	VADDPS  Y4, Y0, Y0
+	VADDPS  Y6, Y1, Y1
+	VMULPS  Y5, Y8, Y4
+	VMOVDQU Y6, 32(DX)(BX*4)
+	VMULPS  Y7, Y9, Y5
+	VADDPS  Y4, Y2, Y2
+	VMOVDQU Y4, 64(DX)(BX*4)
+	VADDPS  Y5, Y3, Y3
+	VMOVDQU Y5, 96(DX)(BX*4)
+	ADDQ    $+32, BX
+	CMPQ    BX, AX
+	JLT     L2
 
 L1:
-	VADDPS       Y4, Y0, Y0
-	VADDPS       Y5, Y1, Y1
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y3, Y3
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-7, AX
 	VMOVDQU      constants<>+64(SB), Y1
-	VMOVDQU      constants<>+128(SB), Y2
+	VMOVDQU      constants<>+96(SB), Y2
 	VBROADCASTSS top_4+32(FP), Y3
-	VMOVDQU      constants<>+96(SB), Y4
-	VMOVDQU      constants<>+160(SB), Y5
+	VMOVDQU      constants<>+160(SB), Y4
+	VMOVDQU      constants<>+128(SB), Y5
 	VMOVDQU      constants<>+192(SB), Y6
 	VMOVDQU      constants<>+224(SB), Y7
 	VMOVDQU      constants<>+288(SB), Y8
@@ -9269,26 +9193,26 @@ L4:
 	// 1 chain
 	VMOVDQU     (CX)(BX*4), Y12
 	VSUBPS      Y3, Y12, Y12
-	VCMPPS      $0x11, Y4, Y12, Y13
-	VPMOVMSKB   Y13, SI
+	VMAXPS      Y12, Y1, Y13
+	VCMPPS      $0x11, Y4, Y12, Y12
+	VMOVDQA     Y2, Y14
+	VFMADD231PS Y5, Y13, Y14
+	VPMOVMSKB   Y12, SI
 	CMPL        SI, $-1
 	JNE         L3
-	VMAXPS      Y12, Y1, Y12
-	VMOVDQA     Y2, Y13
-	VFMADD231PS Y5, Y12, Y13
-	VSUBPS      Y2, Y13, Y14
-	VFMADD231PS Y6, Y14, Y12
-	VFMADD231PS Y7, Y14, Y12
-	VMOVDQA     Y9, Y14
-	VFMADD231PS Y8, Y12, Y14
-	VFMADD213PS Y10, Y12, Y14
-	VFMADD213PS Y11, Y12, Y14
-	VFMADD213PS constants<>+384(SB), Y12, Y14
-	VFMADD213PS constants<>+416(SB), Y12, Y14
-	VPSLLD      $0x17, Y13, Y12
-	VMULPS      Y12, Y14, Y12
-	VMOVDQU     Y12, (DX)(BX*4)
+	VSUBPS      Y2, Y14, Y12
+	VPSLLD      $0x17, Y14, Y14
+	VFMADD231PS Y6, Y12, Y13
+	VFMADD231PS Y7, Y12, Y13
+	VMOVDQA     Y9, Y12
+	VFMADD231PS Y8, Y13, Y12
+	VFMADD213PS Y10, Y13, Y12
+	VFMADD213PS Y11, Y13, Y12
+	VFMADD213PS constants<>+384(SB), Y13, Y12
+	VFMADD213PS constants<>+416(SB), Y13, Y12
+	VMULPS      Y14, Y12, Y12
 	VADDPS      Y12, Y0, Y0
+	VMOVDQU     Y12, (DX)(BX*4)
 	ADDQ        $+8, BX
 	CMPQ        BX, AX
 	JLT         L4
@@ -9309,32 +9233,32 @@ L3:
 	VPCMPGTD     constants<>+448(SB), Y12, Y12
 	VPMASKMOVD   (CX)(BX*4), Y12, Y13
 	VSUBPS       Y3, Y13, Y3
-	VCMPPS       $0x11, Y4, Y3, Y4
-	VPANDN       Y12, Y4, Y4
-	VMOVMSKPS    Y4, CX
+	VMAXPS       Y3, Y1, Y1
+	VCMPPS       $0x11, Y4, Y3, Y3
+	VFMADD213PS  Y2, Y1, Y5
+	VPANDN       Y12, Y3, Y3
+	VMOVMSKPS    Y3, CX
+	VSUBPS       Y2, Y5, Y2
+	VPSLLD       $0x17, Y5, Y3
 	TZCNTQ       CX, CX
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
+	VFMADD231PS  Y6, Y2, Y1
 	MOVLQSX      AX, CX
 	VMOVQ        CX, X4
 	VPBROADCASTD X4, Y4
-	VPCMPGTD     constants<>+448(SB), Y4, Y4
-	VPAND        Y4, Y12, Y4
-	VMAXPS       Y3, Y1, Y1
-	VFMADD213PS  Y2, Y1, Y5
-	VSUBPS       Y2, Y5, Y2
-	VFMADD231PS  Y6, Y2, Y1
 	VFMADD231PS  Y7, Y2, Y1
 	VFMADD231PS  Y8, Y1, Y9
+	VPCMPGTD     constants<>+448(SB), Y4, Y2
+	VPAND        Y2, Y12, Y2
 	VFMADD231PS  Y1, Y9, Y10
 	VFMADD231PS  Y1, Y10, Y11
 	VFMADD213PS  constants<>+384(SB), Y1, Y11
 	VFMADD213PS  constants<>+416(SB), Y1, Y11
-	VPSLLD       $0x17, Y5, Y1
-	VMULPS       Y1, Y11, Y1
-	VPMASKMOVD   Y1, Y4, (DX)(BX*4)
-	VADDPS       Y1, Y0, Y1
-	VBLENDVPS    Y4, Y1, Y0, Y0
+	VMULPS       Y3, Y11, Y1
+	VADDPS       Y1, Y0, Y3
+	VPMASKMOVD   Y1, Y2, (DX)(BX*4)
+	VBLENDVPS    Y2, Y3, Y0, Y0
 	ADDQ         AX, BX
 
 L5:
@@ -9354,90 +9278,88 @@ L5:
 // func kerngen_Softmax_3float32_avx512_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float32) (done int64)
 TEXT ·kerngen_Softmax_3float32_avx512_c4(SB), NOSPLIT, $0-40
 	// line 85 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ dst_2+16(FP), DX
-	MOVQ index_1+8(FP), BX
-	LEAQ (DX)(BX*4), SI
-	MOVQ SI, DI
-	NEGQ DI
-	ANDQ $+63, DI
-	SHRQ $0x02, DI
-	CMPQ DI, $+0
-	JLE  L3
+	MOVQ    dst_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+384
+	CMOVQLT BX, CX
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	MOVLQSX      DI, R8
-	VPBROADCASTD R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VBROADCASTSS s_3+24(FP), Z0
-	VMULPS       (SI), Z0, Z2
-	VMOVDQU32    Z2, K1, (SI)
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         dst_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
+	LEAQ         -63(DX), CX
 	VBROADCASTSS s_3+24(FP), Z0
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// dst[i] *= s
-	VMULPS    (BX)(AX*4), Z0, Z1
-	VMULPS    64(BX)(AX*4), Z0, Z2
-	VMULPS    128(BX)(AX*4), Z0, Z3
-	VMULPS    192(BX)(AX*4), Z0, Z4
-	VMOVDQU64 Z1, (BX)(AX*4)
-	VMOVDQU64 Z2, 64(BX)(AX*4)
-	VMOVDQU64 Z3, 128(BX)(AX*4)
-	VMOVDQU64 Z4, 192(BX)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
+	VMULPS    (AX)(BX*4), Z0, Z1
+	VMULPS    64(AX)(BX*4), Z0, Z2
+	VMULPS    128(AX)(BX*4), Z0, Z3
+	VMULPS    192(AX)(BX*4), Z0, Z4
+	VMOVDQU64 Z1, (AX)(BX*4)
+	VMOVDQU64 Z2, 64(AX)(BX*4)
+	VMOVDQU64 Z3, 128(AX)(BX*4)
+	VMOVDQU64 Z4, 192(AX)(BX*4)
+	ADDQ      $+64, BX
+	CMPQ      BX, CX
+	JLT       L4
+
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMULPS    (AX)(BX*4), Z0, Z1
+	VMOVDQU64 Z1, (AX)(BX*4)
+	ADDQ      $+16, BX
+	CMPQ      BX, CX
 	JLT       L6
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
+	CMPQ BX, DX
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMULPS    (BX)(AX*4), Z0, Z1
-	VMOVDQU64 Z1, (BX)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z1
 	VMULPS       Z1, Z0, Z0
-	VMOVDQU32    Z0, K1, (BX)(AX*4)
-	MOVQ         CX, AX
+	VMOVDQU32    Z0, K1, (AX)(BX*4)
+	MOVQ         DX, BX
 
-L9:
-	MOVQ AX, done+32(FP)
+L7:
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, SI
+	VPBROADCASTD SI, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VBROADCASTSS s_3+24(FP), Z0
+	VMULPS       (AX), Z0, Z2
+	VMOVDQU32    Z2, K1, (AX)
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_Softmax_3float32_avx2_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float32) (done int64)
 TEXT ·kerngen_Softmax_3float32_avx2_c4(SB), NOSPLIT, $0-40
@@ -9449,450 +9371,498 @@ TEXT ·kerngen_Softmax_3float32_avx2_c4(SB), NOSPLIT, $0-40
 	ADDQ         $-8, CX
 	VBROADCASTSS s_3+24(FP), Y0
 	VMULPS       (AX)(CX*4), Y0, Y1
-	MOVQ         $+0, DX
+	MOVQ         AX, DX
+	NEGQ         DX
+	ANDQ         $+31, DX
 	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
 	CMPQ         BX, $+192
-	JLT          L1
-	MOVQ         AX, SI
-	NEGQ         SI
-	ANDQ         $+31, SI
-	SHRQ         $0x02, SI
-	CMPQ         SI, $+0
-	JLE          L3
+	CMOVQLT      SI, DX
+	CMPQ         DX, $+4
+	JGE          L2
 
-	// head
-	VMULPS  (AX), Y0, Y2
-	VMULPS  (AX)(SI*4), Y0, Y3
-	VMOVDQU Y2, (AX)
-	VMOVDQU Y3, (AX)(SI*4)
-	LEAQ    8(SI), DX
-
-L3:
 L1:
-	LEAQ    -32(BX), SI
-	CMPQ    DX, SI
-	JGE     L5
+	LEAQ    -32(BX), DX
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// dst[i] *= s
-	VMULPS  (AX)(DX*4), Y0, Y2
-	VMULPS  32(AX)(DX*4), Y0, Y3
-	VMULPS  64(AX)(DX*4), Y0, Y4
-	VMULPS  96(AX)(DX*4), Y0, Y5
-	VMOVDQU Y2, (AX)(DX*4)
-	VMOVDQU Y3, 32(AX)(DX*4)
-	VMOVDQU Y4, 64(AX)(DX*4)
-	VMOVDQU Y5, 96(AX)(DX*4)
-	ADDQ    $+32, DX
-	CMPQ    DX, SI
+	VMULPS  (AX)(SI*4), Y0, Y2
+	VMULPS  32(AX)(SI*4), Y0, Y3
+	VMULPS  64(AX)(SI*4), Y0, Y4
+	VMULPS  96(AX)(SI*4), Y0, Y5
+	VMOVDQU Y2, (AX)(SI*4)
+	VMOVDQU Y3, 32(AX)(SI*4)
+	VMOVDQU Y4, 64(AX)(SI*4)
+	VMOVDQU Y5, 96(AX)(SI*4)
+	ADDQ    $+32, SI
+	CMPQ    SI, DX
+	JLT     L4
+
+L3:
+	CMPQ SI, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMULPS  (AX)(SI*4), Y0, Y2
+	VMOVDQU Y2, (AX)(SI*4)
+	ADDQ    $+8, SI
+	CMPQ    SI, CX
 	JLT     L6
 
 L5:
-	CMPQ DX, CX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMULPS  (AX)(DX*4), Y0, Y2
-	VMOVDQU Y2, (AX)(DX*4)
-	ADDQ    $+8, DX
-	CMPQ    DX, CX
-	JLT     L8
-
-L7:
 	VMOVDQU Y1, (AX)(CX*4)
 	MOVQ    BX, done+32(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Softmax_1float64_avx512_c8(count_0 int64, top_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Softmax_1float64_avx512_c8(SB), NOSPLIT, $0-48
-	// line 74 in 8 chains of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-63, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         $+0, DX
+L2:
+	// head
+	SHRQ    $0x02, DX
+	VMULPS  (AX)(DX*4), Y0, Y2
+	VMULPS  (AX), Y0, Y3
+	VMOVDQU Y3, (AX)
+	VMOVDQU Y2, (AX)(DX*4)
+	LEAQ    8(DX), SI
+	JMP     L1
+
+// func kerngen_Softmax_1float64_avx512_c4(count_0 int64, top_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Softmax_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 74 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
+	MOVQ         BX, SI
 	VPBROADCASTQ top_1+8(FP), Z0
 	VPXORQ       X1, X1, X1
+	CMPQ         CX, $+8
+	JGE          L2
+
+L1:
+	LEAQ         -31(DX), CX
 	VPBROADCASTQ top_1+8(FP), Z2
 	VPXORQ       X3, X3, X3
-	VPBROADCASTQ top_1+8(FP), Z4
+	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
-	VPBROADCASTQ top_1+8(FP), Z6
+	VMOVDQA64    Z2, Z6
 	VPXORQ       X7, X7, X7
-	VPBROADCASTQ top_1+8(FP), Z8
-	VPXORQ       X9, X9, X9
-	VPBROADCASTQ top_1+8(FP), Z10
-	VPXORQ       X11, X11, X11
-	VPBROADCASTQ top_1+8(FP), Z12
-	VPXORQ       X13, X13, X13
-	VPBROADCASTQ top_1+8(FP), Z14
-	VPXORQ       X16, X16, X16
-	CMPQ         DX, AX
-	JGE          L1
+	CMPQ         SI, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 8 chains of 8 lanes
+L4:
+	// 4 chains of 8 lanes
 	// if x[i] > top {
-	VMOVDQU64 (CX)(DX*8), Z17
+	VMOVDQU64 (AX)(SI*8), Z8
 
 	// top = x[i]
-	VMAXPD    Z0, Z17, Z0
-	VMOVDQU64 64(CX)(DX*8), Z17
-	VMAXPD    Z2, Z17, Z2
-	VMOVDQU64 128(CX)(DX*8), Z17
-	VMAXPD    Z4, Z17, Z4
-	VMOVDQU64 192(CX)(DX*8), Z17
-	VMAXPD    Z6, Z17, Z6
-	VMOVDQU64 256(CX)(DX*8), Z17
-	VMAXPD    Z8, Z17, Z8
-	VMOVDQU64 320(CX)(DX*8), Z17
-	VMAXPD    Z10, Z17, Z10
-	VMOVDQU64 384(CX)(DX*8), Z17
-	VMAXPD    Z12, Z17, Z12
-	VMOVDQU64 448(CX)(DX*8), Z17
-	VMAXPD    Z14, Z17, Z14
-	ADDQ      $+64, DX
-	CMPQ      DX, AX
-	JLT       L2
-
-L1:
-	VMAXPD      Z8, Z0, Z17
-	VMAXPD      Z10, Z2, Z18
-	VMAXPD      Z12, Z4, Z19
-	VMAXPD      Z14, Z6, Z20
-	VMAXPD      Z19, Z17, Z21
-	VMAXPD      Z20, Z18, Z22
-	VMAXPD      Z22, Z21, Z23
-	VCMPPD.BCST $0x00, words<>+640(SB), Z23, K1
-	VPXORQ      X24, X24, X24
-	KORTESTB    K1, K1
-	JEQ         L3
-
-	// zeros may tie
-	VCMPPD      $0x00, Z8, Z0, K1
-	VPXORQ      Z8, Z0, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z9, Z1
-	VCMPPD      $0x00, Z10, Z2, K1
-	VPXORQ      Z10, Z2, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z11, Z3
-	VCMPPD      $0x00, Z12, Z4, K1
-	VPXORQ      Z12, Z4, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z13, Z5
-	VCMPPD      $0x00, Z14, Z6, K1
-	VPXORQ      Z14, Z6, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z16, Z7
-	VCMPPD      $0x00, Z19, Z17, K1
-	VPXORQ      Z19, Z17, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
-	VCMPPD      $0x00, Z20, Z18, K1
-	VPXORQ      Z20, Z18, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z7, Z3
-	VCMPPD      $0x00, Z22, Z21, K1
-	VPXORQ      Z22, Z21, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z3, Z1
-	VMOVDQA64   Z1, Z24
+	VMAXPD    Z2, Z8, Z2
+	VMOVDQU64 64(AX)(SI*8), Z8
+	VMAXPD    Z4, Z8, Z4
+	VMOVDQU64 128(AX)(SI*8), Z8
+	VMAXPD    Z6, Z8, Z6
+	VMOVDQU64 192(AX)(SI*8), Z8
+	VMAXPD    Z0, Z8, Z0
+	ADDQ      $+32, SI
+	CMPQ      SI, CX
+	JLT       L4
 
 L3:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
-	CMPQ DX, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (CX)(DX*8), Z0
-	VMAXPD    Z23, Z0, Z23
-	ADDQ      $+8, DX
-	CMPQ      DX, AX
-	JLT       L6
+	VMAXPD      Z6, Z2, Z8
+	VMAXPD      Z0, Z4, Z9
+	VMAXPD      Z9, Z8, Z10
+	VCMPPD.BCST $0x00, words<>+632(SB), Z10, K1
+	VPXORQ      X11, X11, X11
+	KORTESTB    K1, K1
+	JNE         L6
 
 L5:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
+	LEAQ -7(DX), CX
+	CMPQ SI, CX
 	JGE  L7
 
-	// tail
-	MOVQ         AX, BX
-	SUBQ         DX, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+480(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z0
-	VMAXPD       Z23, Z0, K1, Z23
-	MOVQ         AX, DX
+L8:
+	// 1 chain
+	VMOVDQU64 (AX)(SI*8), Z0
+	VMAXPD    Z10, Z0, Z10
+	ADDQ      $+8, SI
+	CMPQ      SI, CX
+	JLT       L8
 
 L7:
-	VEXTRACTI64X4 $0x01, Z23, Y0
-	VMAXPD        Z0, Z23, Z0
+	CMPQ SI, DX
+	JGE  L9
+
+	// tail
+	MOVQ         DX, CX
+	SUBQ         SI, CX
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+480(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
+	VMAXPD       Z10, Z0, K1, Z10
+	MOVQ         DX, SI
+
+L9:
+	VEXTRACTI64X4 $0x01, Z10, Y0
+	VMAXPD        Z0, Z10, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VMAXPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VMAXPD        Z1, Z0, Z0
-	VCMPPD.BCST   $0x00, words<>+640(SB), Z0, K1
-	KMOVB         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JEQ           L9
+	VCMPPD.BCST   $0x00, words<>+632(SB), Z0, K1
+	KMOVB         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L12
 
-	// zeros may tie
-	VALIGND     $0x08, Z23, Z23, Z1
-	VCMPPD      $0x00, Z1, Z23, K1
-	VPXORQ      Z1, Z23, Z2
-	VMOVDQU64.Z Z2, K1, Z2
-	VMAXPD      Z1, Z23, Z1
-	VALIGND     $0x08, Z24, Z24, Z3
-	VPTERNLOGQ  $0xfe, Z2, Z3, Z24
-	VALIGND     $0x04, Z1, Z1, Z2
-	VALIGND     $0x04, Z24, Z24, Z3
-	VCMPPD      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z4
-	VMOVDQU64.Z Z4, K1, Z4
-	VMAXPD      Z2, Z1, Z1
-	VPTERNLOGQ  $0xfe, Z4, Z3, Z24
-	VALIGND     $0x02, Z1, Z1, Z2
-	VALIGND     $0x02, Z24, Z24, Z3
-	VCMPPD      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z1
-	VMOVDQU64.Z Z1, K1, Z1
-	VPTERNLOGQ  $0xfe, Z1, Z3, Z24
-	VMOVQ       X24, AX
-	CMPQ        AX, $+0
-	JGE         L11
-
-	// zeros of both signs tie
-	MOVQ         $+0, AX
-	VPBROADCASTQ top_1+8(FP), Z0
-	CMPQ         AX, DX
-	JGE          L13
-
-L14:
-	VPBROADCASTQ (CX)(AX*8), Z1
-	VCMPPD       $0x11, Z1, Z0, K1
-	VPBLENDMQ    Z1, Z0, K1, Z0
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L14
-
-L13:
 L11:
-L9:
-	MOVQ   DX, done+32(FP)
+	MOVQ   SI, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Softmax_1float64_avx2_c6(count_0 int64, top_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Softmax_1float64_avx2_c6(SB), $128-48
+L2:
+	// head
+	SHRQ         $0x03, CX
+	VPBROADCASTQ CX, Z2
+	VMOVDQU64    constants<>+480(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64    (AX), Z2
+	VPBROADCASTQ top_1+8(FP), Z4
+	VMOVDQA64    Z4, Z0
+	VMAXPD       Z4, Z2, K1, Z0
+	MOVQ         CX, SI
+	VPXORQ       X1, X1, X1
+	JMP          L1
+
+L6:
+	// zeros may tie
+	VCMPPD      $0x00, Z6, Z2, K1
+	VPXORQ      Z6, Z2, Z2
+	VMOVDQU64.Z Z2, K1, Z2
+	VCMPPD      $0x00, Z0, Z4, K1
+	VPXORQ      Z0, Z4, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VCMPPD      $0x00, Z9, Z8, K1
+	VPXORQ      Z9, Z8, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VPTERNLOGQ  $0xfe, Z2, Z7, Z3
+	VPTERNLOGQ  $0xfe, Z0, Z1, Z5
+	VPTERNLOGQ  $0xfe, Z4, Z5, Z3
+	VMOVDQA64   Z3, Z11
+	JMP         L5
+
+L14:
+	// zeros of both signs tie
+	VPBROADCASTQ top_1+8(FP), Z0
+	CMPQ         BX, SI
+	JGE          L15
+
+L16:
+	VPBROADCASTQ (AX)(BX*8), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VPBLENDMQ    Z1, Z0, K1, Z0
+	ADDQ         $+1, BX
+	CMPQ         BX, SI
+	JLT          L16
+
+L15:
+	JMP L13
+
+L12:
+	// zeros may tie
+	VALIGND     $0x08, Z10, Z10, Z1
+	VMAXPD      Z1, Z10, Z2
+	VCMPPD      $0x00, Z1, Z10, K1
+	VPXORQ      Z1, Z10, Z1
+	VALIGND     $0x04, Z2, Z2, Z3
+	VMOVDQU64.Z Z1, K1, Z1
+	VALIGND     $0x08, Z11, Z11, Z4
+	VPTERNLOGQ  $0xfe, Z1, Z4, Z11
+	VALIGND     $0x04, Z11, Z11, Z1
+	VMAXPD      Z3, Z2, Z4
+	VPXORQ      Z3, Z2, Z5
+	VCMPPD      $0x00, Z3, Z2, K1
+	VALIGND     $0x02, Z4, Z4, Z2
+	VMOVDQU64.Z Z5, K1, Z3
+	VPTERNLOGQ  $0xfe, Z3, Z1, Z11
+	VALIGND     $0x02, Z11, Z11, Z1
+	VPXORQ      Z2, Z4, Z3
+	VCMPPD      $0x00, Z2, Z4, K1
+	VMOVDQU64.Z Z3, K1, Z2
+	VPTERNLOGQ  $0xfe, Z2, Z1, Z11
+	VMOVQ       X11, CX
+	CMPQ        CX, $+0
+	JLT         L14
+
+L13:
+	JMP L11
+
+// func kerngen_Softmax_1float64_avx2_c8(count_0 int64, top_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Softmax_1float64_avx2_c8(SB), $320-48
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
-	// line 74 in 6 chains of 4 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-23, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         $+0, DX
+	// line 74 in 8 chains of 4 lanes, peel, masked tail
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+31, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+96
+	CMOVQLT      BX, CX
+	MOVQ         BX, SI
 	VPBROADCASTQ top_1+8(FP), Y0
 	VPXOR        X1, X1, X1
-	VPBROADCASTQ top_1+8(FP), Y2
-	VPXOR        X3, X3, X3
-	VPBROADCASTQ top_1+8(FP), Y4
-	VPXOR        X5, X5, X5
-	VPBROADCASTQ top_1+8(FP), Y6
-	VPXOR        X7, X7, X7
-	VPBROADCASTQ top_1+8(FP), Y8
-	VPXOR        X9, X9, X9
-	VPBROADCASTQ top_1+8(FP), Y10
-	VPXOR        X11, X11, X11
-	CMPQ         DX, AX
-	JGE          L1
+	CMPQ         CX, $+8
+	JGE          L2
+
+L1:
+	LEAQ         -31(DX), CX
+	VPXOR        X2, X2, X2
+	VPBROADCASTQ top_1+8(FP), Y3
+	VPXOR        X4, X4, X4
+	VMOVDQA      Y3, Y5
+	VPXOR        X6, X6, X6
+	VMOVDQA      Y3, Y7
+	VPXOR        X8, X8, X8
+	VMOVDQA      Y3, Y9
+	VPXOR        X10, X10, X10
+	VMOVDQA      Y3, Y11
+	VPXOR        X12, X12, X12
+	VMOVDQA      Y3, Y13
+	VPXOR        X14, X14, X14
+	VMOVDQU      Y1, (R14)
+	VMOVDQA      Y3, Y1
+	CMPQ         SI, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 6 chains of 4 lanes
+L4:
+	// 8 chains of 4 lanes
 	// if x[i] > top {
-	VMOVDQU (CX)(DX*8), Y12
+	VMOVDQU (AX)(SI*8), Y15
 
 	// top = x[i]
-	VMAXPD  Y0, Y12, Y0
-	VMOVDQU 32(CX)(DX*8), Y12
-	VMAXPD  Y2, Y12, Y2
-	VMOVDQU 64(CX)(DX*8), Y12
-	VMAXPD  Y4, Y12, Y4
-	VMOVDQU 96(CX)(DX*8), Y12
-	VMAXPD  Y6, Y12, Y6
-	VMOVDQU 128(CX)(DX*8), Y12
-	VMAXPD  Y8, Y12, Y8
-	VMOVDQU 160(CX)(DX*8), Y12
-	VMAXPD  Y10, Y12, Y10
-	ADDQ    $+24, DX
-	CMPQ    DX, AX
-	JLT     L2
-
-L1:
-	VMAXPD    Y6, Y0, Y12
-	VMOVDQU   Y12, (R14)
-	VMAXPD    Y8, Y2, Y13
-	VMOVDQU   Y13, 32(R14)
-	VMAXPD    Y10, Y4, Y14
-	VMAXPD    Y14, Y12, Y15
-	VMAXPD    Y13, Y15, Y12
-	VMOVDQU   Y12, 64(R14)
-	VCMPPD    $0x00, constants<>+2240(SB), Y12, Y13
-	VPXOR     X12, X12, X12
-	VPMOVMSKB Y13, AX
-	TESTL     AX, AX
-	JEQ       L3
-
-	// zeros may tie
-	VPXOR   Y6, Y0, Y13
-	VCMPPD  $0x00, Y6, Y0, Y0
-	VPAND   Y0, Y13, Y0
-	VPOR    Y7, Y1, Y1
-	VPOR    Y1, Y0, Y0
-	VPXOR   Y8, Y2, Y1
-	VCMPPD  $0x00, Y8, Y2, Y2
-	VPAND   Y2, Y1, Y1
-	VPOR    Y9, Y3, Y2
-	VPOR    Y2, Y1, Y1
-	VPXOR   Y10, Y4, Y2
-	VCMPPD  $0x00, Y10, Y4, Y3
-	VPAND   Y3, Y2, Y2
-	VPOR    Y11, Y5, Y3
-	VPOR    Y3, Y2, Y2
-	VPXOR   (R14), Y14, Y3
-	VMOVDQU (R14), Y4
-	VCMPPD  $0x00, Y14, Y4, Y4
-	VPAND   Y4, Y3, Y3
-	VPOR    Y2, Y0, Y0
-	VPOR    Y0, Y3, Y0
-	VPXOR   32(R14), Y15, Y2
-	VMOVDQU 32(R14), Y3
-	VCMPPD  $0x00, Y15, Y3, Y3
-	VPAND   Y3, Y2, Y2
-	VPOR    Y0, Y1, Y0
-	VPOR    Y0, Y2, Y12
+	VMAXPD  Y1, Y15, Y1
+	VMOVDQU 32(AX)(SI*8), Y15
+	VMAXPD  Y3, Y15, Y3
+	VMOVDQU 64(AX)(SI*8), Y15
+	VMAXPD  Y5, Y15, Y5
+	VMOVDQU 96(AX)(SI*8), Y15
+	VMAXPD  Y7, Y15, Y7
+	VMOVDQU 128(AX)(SI*8), Y15
+	VMAXPD  Y9, Y15, Y9
+	VMOVDQU 160(AX)(SI*8), Y15
+	VMAXPD  Y11, Y15, Y11
+	VMOVDQU 192(AX)(SI*8), Y15
+	VMAXPD  Y13, Y15, Y13
+	VMOVDQU 224(AX)(SI*8), Y15
+	VMAXPD  Y0, Y15, Y0
+	ADDQ    $+32, SI
+	CMPQ    SI, CX
+	JLT     L4
 
 L3:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-3, AX
-	VMOVDQU 64(R14), Y0
-	CMPQ    DX, AX
-	JGE     L5
-
-L6:
-	// 1 chain
-	VMOVDQU (CX)(DX*8), Y1
-	VMAXPD  Y0, Y1, Y0
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L6
+	VMOVDQU   Y4, 32(R14)
+	VMOVDQU   Y6, 64(R14)
+	VMOVDQU   Y14, 96(R14)
+	VMOVDQU   Y8, 128(R14)
+	VMAXPD    Y9, Y1, Y15
+	VMAXPD    Y11, Y3, Y8
+	VMOVDQU   Y8, 192(R14)
+	VMAXPD    Y13, Y5, Y6
+	VMOVDQU   Y6, 160(R14)
+	VMAXPD    Y0, Y7, Y14
+	VMAXPD    Y6, Y15, Y4
+	VMOVDQU   Y4, 224(R14)
+	VMAXPD    Y14, Y8, Y6
+	VMAXPD    Y6, Y4, Y8
+	VMOVDQU   Y8, 256(R14)
+	VCMPPD    $0x00, constants<>+2208(SB), Y8, Y4
+	VPXOR     X8, X8, X8
+	VPMOVMSKB Y4, CX
+	TESTL     CX, CX
+	JNE       L6
 
 L5:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
-	JGE  L7
+	LEAQ    -3(DX), CX
+	VMOVDQU 256(R14), Y0
+	CMPQ    SI, CX
+	JGE     L7
 
-	// tail
-	MOVQ         AX, BX
-	SUBQ         DX, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+992(SB), Y1, Y1
-	VPMASKMOVQ   (CX)(DX*8), Y1, Y2
-	VMAXPD       Y0, Y2, Y2
-	VBLENDVPD    Y1, Y2, Y0, Y0
-	MOVQ         AX, DX
+L8:
+	// 1 chain
+	VMOVDQU (AX)(SI*8), Y1
+	VMAXPD  Y0, Y1, Y0
+	ADDQ    $+4, SI
+	CMPQ    SI, CX
+	JLT     L8
 
 L7:
+	CMPQ SI, DX
+	JGE  L9
+
+	// tail
+	MOVQ         DX, CX
+	SUBQ         SI, CX
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+992(SB), Y1, Y1
+	VPMASKMOVQ   (AX)(SI*8), Y1, Y2
+	VMAXPD       Y0, Y2, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         DX, SI
+
+L9:
 	VEXTRACTI128 $0x01, Y0, X1
 	VMAXPD       Y1, Y0, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VMAXPD       Y2, Y1, Y1
-	VCMPPD       $0x00, constants<>+2240(SB), Y1, Y2
-	VMOVMSKPD    Y2, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JEQ          L9
-
-	// zeros may tie
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VCMPPD     $0x00, Y2, Y0, Y3
-	VPXOR      Y2, Y0, Y4
-	VPAND      Y3, Y4, Y3
-	VMAXPD     Y2, Y0, Y0
-	VPERM2I128 $0x21, Y12, Y12, Y2
-	VPOR       Y2, Y12, Y2
-	VPOR       Y2, Y3, Y2
-	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPALIGNR   $0x08, Y0, Y3, Y3
-	VPERM2I128 $0x21, Y2, Y2, Y4
-	VPALIGNR   $0x08, Y2, Y4, Y4
-	VCMPPD     $0x00, Y3, Y0, Y5
-	VPXOR      Y3, Y0, Y0
-	VPAND      Y5, Y0, Y0
-	VPOR       Y4, Y2, Y2
-	VPOR       Y2, Y0, Y0
-	VMOVQ      X0, AX
-	CMPQ       AX, $+0
-	JGE        L11
-
-	// zeros of both signs tie
-	MOVQ         $+0, AX
-	VPBROADCASTQ top_1+8(FP), Y0
-	CMPQ         AX, DX
-	JGE          L13
-
-L14:
-	VPBROADCASTQ (CX)(AX*8), Y1
-	VCMPPD       $0x11, Y1, Y0, Y2
-	VBLENDVPD    Y2, Y1, Y0, Y0
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L14
-
-L13:
-	VMOVDQA Y0, Y1
+	VCMPPD       $0x00, constants<>+2208(SB), Y1, Y2
+	VMOVMSKPD    Y2, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L12
 
 L11:
-L9:
-	MOVQ   DX, done+32(FP)
+	MOVQ   SI, done+32(FP)
 	VMOVSD X1, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Softmax_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, top_4 float64, dst_5 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Softmax_2float64_avx512_c4(SB), NOSPLIT, $0-64
-	// line 80 in 4 chains of 8 lanes, unaligned, masked tail
+L2:
+	// head
+	SHRQ         $0x03, CX
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Y2
+	VMOVDQU      (AX), Y3
+	VPBROADCASTQ top_1+8(FP), Y4
+	VMAXPD       Y4, Y3, Y3
+	VPCMPGTQ     constants<>+992(SB), Y2, Y2
+	VBLENDVPD    Y2, Y3, Y4, Y0
+	MOVQ         CX, SI
+	VPXOR        X1, X1, X1
+	JMP          L1
+
+L6:
+	// zeros may tie
+	VPXOR   Y9, Y1, Y4
+	VCMPPD  $0x00, Y9, Y1, Y1
+	VPAND   Y1, Y4, Y1
+	VPXOR   Y11, Y3, Y4
+	VCMPPD  $0x00, Y11, Y3, Y3
+	VPAND   Y3, Y4, Y3
+	VPXOR   Y13, Y5, Y4
+	VCMPPD  $0x00, Y13, Y5, Y5
+	VPAND   Y5, Y4, Y4
+	VPXOR   Y0, Y7, Y5
+	VCMPPD  $0x00, Y0, Y7, Y0
+	VPAND   Y0, Y5, Y0
+	VPOR    Y10, Y2, Y2
+	VPOR    Y2, Y1, Y1
+	VPOR    32(R14), Y12, Y2
+	VPOR    Y2, Y3, Y2
+	VMOVDQU 64(R14), Y3
+	VPOR    96(R14), Y3, Y3
+	VPOR    Y3, Y4, Y3
+	VMOVDQU 128(R14), Y4
+	VPOR    (R14), Y4, Y4
+	VPOR    Y4, Y0, Y0
+	VPXOR   160(R14), Y15, Y4
+	VCMPPD  $0x00, 160(R14), Y15, Y5
+	VPAND   Y5, Y4, Y4
+	VPXOR   192(R14), Y14, Y5
+	VMOVDQU 192(R14), Y7
+	VCMPPD  $0x00, Y14, Y7, Y7
+	VPAND   Y7, Y5, Y5
+	VPOR    Y3, Y1, Y1
+	VPOR    Y0, Y2, Y0
+	VPXOR   224(R14), Y6, Y2
+	VMOVDQU 224(R14), Y3
+	VCMPPD  $0x00, Y6, Y3, Y3
+	VPAND   Y3, Y2, Y2
+	VPOR    Y1, Y4, Y1
+	VPOR    Y0, Y5, Y0
+	VPOR    Y0, Y1, Y0
+	VPOR    Y0, Y2, Y8
+	JMP     L5
+
+L14:
+	// zeros of both signs tie
+	VPBROADCASTQ top_1+8(FP), Y0
+	CMPQ         BX, SI
+	JGE          L15
+
+L16:
+	VPBROADCASTQ (AX)(BX*8), Y1
+	VCMPPD       $0x11, Y1, Y0, Y2
+	VBLENDVPD    Y2, Y1, Y0, Y0
+	ADDQ         $+1, BX
+	CMPQ         BX, SI
+	JLT          L16
+
+L15:
+	VMOVDQA Y0, Y1
+	JMP     L13
+
+L12:
+	// zeros may tie
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VCMPPD     $0x00, Y2, Y0, Y3
+	VPXOR      Y2, Y0, Y4
+	VPERM2I128 $0x21, Y8, Y8, Y5
+	VPOR       Y5, Y8, Y5
+	VMAXPD     Y2, Y0, Y0
+	VPAND      Y3, Y4, Y2
+	VPERM2I128 $0x21, Y0, Y0, Y3
+	VPOR       Y5, Y2, Y2
+	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPALIGNR   $0x08, Y0, Y3, Y3
+	VCMPPD     $0x00, Y3, Y0, Y5
+	VPXOR      Y3, Y0, Y0
+	VPALIGNR   $0x08, Y2, Y4, Y3
+	VPOR       Y3, Y2, Y2
+	VPAND      Y5, Y0, Y0
+	VPOR       Y2, Y0, Y0
+	VMOVQ      X0, CX
+	CMPQ       CX, $+0
+	JLT        L14
+
+L13:
+	JMP L11
+
+// func kerngen_Softmax_2float64_avx512_c2(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, top_4 float64, dst_5 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Softmax_2float64_avx512_c2(SB), NOSPLIT, $0-64
+	// line 80 in 2 chains of 8 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
+	ADDQ         $-15, AX
 	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
 	MOVQ         dst_5+40(FP), BX
 	LEAQ         (BX)(DX*8), DX
 	MOVQ         $+0, BX
-	VPBROADCASTQ words<>+1032(SB), Z10
-	VPBROADCASTQ words<>+1032(SB), Z11
-	VPBROADCASTQ words<>+1032(SB), Z12
-	VPBROADCASTQ words<>+1032(SB), Z13
+	VPBROADCASTQ words<>+1032(SB), Z16
+	VMOVDQA64    Z16, Z17
 	VPBROADCASTQ words<>+96(SB), Z0
 	VPBROADCASTQ words<>+104(SB), Z1
 	VPBROADCASTQ words<>+112(SB), Z2
@@ -9903,161 +9873,107 @@ TEXT ·kerngen_Softmax_2float64_avx512_c4(SB), NOSPLIT, $0-64
 	VPBROADCASTQ words<>+144(SB), Z7
 	VPBROADCASTQ words<>+152(SB), Z8
 	VPBROADCASTQ words<>+160(SB), Z9
+	VPBROADCASTQ words<>+168(SB), Z10
+	VPBROADCASTQ words<>+176(SB), Z11
+	VPBROADCASTQ words<>+184(SB), Z12
+	VPBROADCASTQ words<>+192(SB), Z13
+	VPBROADCASTQ words<>+200(SB), Z14
 	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
-	VMOVDQU64        (CX)(BX*8), Z14
-	VSUBPD           Z3, Z14, Z14
-	VMOVDQU64        64(CX)(BX*8), Z16
-	VSUBPD           Z3, Z16, Z16
-	VMOVDQU64        128(CX)(BX*8), Z17
-	VSUBPD           Z3, Z17, Z17
-	VMOVDQU64        192(CX)(BX*8), Z18
-	VSUBPD           Z3, Z18, Z18
-	VCMPPD           $0x15, Z4, Z14, K1
-	VCMPPD           $0x15, Z4, Z16, K2
-	VCMPPD           $0x15, Z4, Z17, K3
-	VCMPPD           $0x15, Z4, Z18, K4
-	KORB             K1, K3, K1
-	KORB             K2, K4, K2
-	KORTESTB         K1, K2
-	JNE              L1
-	VMAXPD           Z14, Z0, Z14
-	VMAXPD           Z16, Z0, Z16
-	VMAXPD           Z17, Z0, Z17
-	VMAXPD           Z18, Z0, Z18
-	VMOVDQA64        Z1, Z19
-	VFMADD231PD      Z5, Z14, Z19
-	VMOVDQA64        Z1, Z20
-	VFMADD231PD      Z5, Z16, Z20
-	VMOVDQA64        Z1, Z21
-	VFMADD231PD      Z5, Z17, Z21
-	VMOVDQA64        Z1, Z22
-	VFMADD231PD      Z5, Z18, Z22
-	VSUBPD           Z1, Z19, Z23
-	VSUBPD           Z1, Z20, Z24
-	VSUBPD           Z1, Z21, Z25
-	VSUBPD           Z1, Z22, Z26
-	VFMADD231PD      Z6, Z23, Z14
-	VFMADD231PD      Z6, Z24, Z16
-	VFMADD231PD      Z6, Z25, Z17
-	VFMADD231PD      Z6, Z26, Z18
-	VFMADD231PD      Z7, Z23, Z14
-	VFMADD231PD      Z7, Z24, Z16
-	VFMADD231PD      Z7, Z25, Z17
-	VFMADD231PD      Z7, Z26, Z18
-	VMULPD           Z14, Z14, Z23
-	VMULPD           Z16, Z16, Z24
-	VMULPD           Z17, Z17, Z25
-	VMULPD           Z18, Z18, Z26
-	VMOVDQA64        Z9, Z27
-	VFMADD231PD      Z8, Z23, Z27
-	VMOVDQA64        Z9, Z28
-	VFMADD231PD      Z8, Z24, Z28
-	VMOVDQA64        Z9, Z29
-	VFMADD231PD      Z8, Z25, Z29
-	VMOVDQA64        Z9, Z30
-	VFMADD231PD      Z8, Z26, Z30
-	VFMADD213PD.BCST words<>+168(SB), Z23, Z27
-	VFMADD213PD.BCST words<>+168(SB), Z24, Z28
-	VFMADD213PD.BCST words<>+168(SB), Z25, Z29
-	VFMADD213PD.BCST words<>+168(SB), Z26, Z30
-	VFMADD213PD.BCST words<>+176(SB), Z23, Z27
-	VFMADD213PD.BCST words<>+176(SB), Z24, Z28
-	VFMADD213PD.BCST words<>+176(SB), Z25, Z29
-	VFMADD213PD.BCST words<>+176(SB), Z26, Z30
-	VFMADD213PD.BCST words<>+184(SB), Z23, Z27
-	VFMADD213PD.BCST words<>+184(SB), Z24, Z28
-	VFMADD213PD.BCST words<>+184(SB), Z25, Z29
-	VFMADD213PD.BCST words<>+184(SB), Z26, Z30
-	VFMADD213PD      Z14, Z27, Z23
-	VFMADD213PD      Z16, Z28, Z24
-	VFMADD213PD      Z17, Z29, Z25
-	VFMADD213PD      Z18, Z30, Z26
-	VSUBPD           Z23, Z2, Z23
-	VSUBPD           Z24, Z2, Z24
-	VSUBPD           Z25, Z2, Z25
-	VSUBPD           Z26, Z2, Z26
-	VDIVPD           Z23, Z14, Z14
-	VDIVPD           Z24, Z16, Z16
-	VDIVPD           Z25, Z17, Z17
-	VDIVPD           Z26, Z18, Z18
-	VPBROADCASTQ     words<>+200(SB), Z23
-	VFMADD231PD.BCST words<>+192(SB), Z14, Z23
-	VPBROADCASTQ     words<>+200(SB), Z14
-	VFMADD231PD.BCST words<>+192(SB), Z16, Z14
-	VPBROADCASTQ     words<>+200(SB), Z16
-	VFMADD231PD.BCST words<>+192(SB), Z17, Z16
-	VPBROADCASTQ     words<>+200(SB), Z17
-	VFMADD231PD.BCST words<>+192(SB), Z18, Z17
-	VPSLLQ           $0x34, Z19, Z18
-	VPSLLQ           $0x34, Z20, Z19
-	VPSLLQ           $0x34, Z21, Z20
-	VPSLLQ           $0x34, Z22, Z21
-	VMULPD           Z18, Z23, Z18
-	VMULPD           Z19, Z14, Z14
-	VMULPD           Z20, Z16, Z16
-	VMULPD           Z21, Z17, Z17
-	VMOVDQU64        Z18, (DX)(BX*8)
-	VMOVDQU64        Z14, 64(DX)(BX*8)
-	VMOVDQU64        Z16, 128(DX)(BX*8)
-	VMOVDQU64        Z17, 192(DX)(BX*8)
+	VMOVDQU64   (CX)(BX*8), Z18
+	VSUBPD      Z3, Z18, Z18
+	VMOVDQU64   64(CX)(BX*8), Z19
+	VSUBPD      Z3, Z19, Z19
+	VMAXPD      Z18, Z0, Z20
+	VMAXPD      Z19, Z0, Z21
+	VCMPPD      $0x15, Z4, Z18, K1
+	VMOVDQA64   Z1, Z18
+	VFMADD231PD Z5, Z20, Z18
+	VCMPPD      $0x15, Z4, Z19, K2
+	VMOVDQA64   Z1, Z19
+	VFMADD231PD Z5, Z21, Z19
+	KORTESTB    K1, K2
+	JNE         L1
+	VSUBPD      Z1, Z18, Z22
+	VSUBPD      Z1, Z19, Z23
+	VPSLLQ      $0x34, Z18, Z18
+	VPSLLQ      $0x34, Z19, Z19
+	VFMADD231PD Z6, Z22, Z20
+	VFMADD231PD Z6, Z23, Z21
+	VFMADD231PD Z7, Z22, Z20
+	VFMADD231PD Z7, Z23, Z21
+	VMULPD      Z20, Z20, Z22
+	VMULPD      Z21, Z21, Z23
+	VMOVDQA64   Z9, Z24
+	VFMADD231PD Z8, Z22, Z24
+	VMOVDQA64   Z9, Z25
+	VFMADD231PD Z8, Z23, Z25
+	VFMADD213PD Z10, Z22, Z24
+	VFMADD213PD Z10, Z23, Z25
+	VFMADD213PD Z11, Z22, Z24
+	VFMADD213PD Z11, Z23, Z25
+	VFMADD213PD Z12, Z22, Z24
+	VFMADD213PD Z12, Z23, Z25
+	VFMADD213PD Z20, Z24, Z22
+	VFMADD213PD Z21, Z25, Z23
+	VSUBPD      Z22, Z2, Z22
+	VSUBPD      Z23, Z2, Z23
+	VDIVPD      Z22, Z20, Z20
+	VFMADD213PD Z14, Z13, Z20
+	VDIVPD      Z23, Z21, Z21
+	VMULPD      Z18, Z20, Z18
 
 	// s += dst[i]
-	VADDPD Z18, Z10, Z10
-	VADDPD Z14, Z11, Z11
-	VADDPD Z16, Z12, Z12
-	VADDPD Z17, Z13, Z13
-	ADDQ   $+32, BX
-	CMPQ   BX, AX
-	JLT    L2
+	VADDPD      Z18, Z16, Z16
+	VMOVDQU64   Z18, (DX)(BX*8)
+	VFMADD213PD Z14, Z13, Z21
+	VMULPD      Z19, Z21, Z18
+	VADDPD      Z18, Z17, Z17
+	VMOVDQU64   Z18, 64(DX)(BX*8)
+	ADDQ        $+16, BX
+	CMPQ        BX, AX
+	JLT         L2
 
 L1:
-	VADDPD       Z12, Z10, Z10
-	VADDPD       Z13, Z11, Z11
-	VADDPD       Z11, Z10, Z10
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-7, AX
-	VPBROADCASTQ words<>+168(SB), Z11
-	VPBROADCASTQ words<>+176(SB), Z12
-	VPBROADCASTQ words<>+184(SB), Z13
-	VPBROADCASTQ words<>+192(SB), Z14
-	VPBROADCASTQ words<>+200(SB), Z16
-	CMPQ         BX, AX
-	JGE          L3
+	VADDPD Z17, Z16, Z16
+	MOVQ   count_0+0(FP), AX
+	ADDQ   $-7, AX
+	CMPQ   BX, AX
+	JGE    L3
 
 L4:
 	// 1 chain
 	VMOVDQU64   (CX)(BX*8), Z17
 	VSUBPD      Z3, Z17, Z17
+	VMAXPD      Z17, Z0, Z18
 	VCMPPD      $0x15, Z4, Z17, K1
+	VMOVDQA64   Z1, Z17
+	VFMADD231PD Z5, Z18, Z17
 	KORTESTB    K1, K1
 	JNE         L3
-	VMAXPD      Z17, Z0, Z17
-	VMOVDQA64   Z1, Z18
-	VFMADD231PD Z5, Z17, Z18
-	VSUBPD      Z1, Z18, Z19
-	VFMADD231PD Z6, Z19, Z17
-	VFMADD231PD Z7, Z19, Z17
-	VMULPD      Z17, Z17, Z19
+	VSUBPD      Z1, Z17, Z19
+	VPSLLQ      $0x34, Z17, Z17
+	VFMADD231PD Z6, Z19, Z18
+	VFMADD231PD Z7, Z19, Z18
+	VMULPD      Z18, Z18, Z19
 	VMOVDQA64   Z9, Z20
 	VFMADD231PD Z8, Z19, Z20
+	VFMADD213PD Z10, Z19, Z20
 	VFMADD213PD Z11, Z19, Z20
 	VFMADD213PD Z12, Z19, Z20
-	VFMADD213PD Z13, Z19, Z20
-	VFMADD213PD Z17, Z20, Z19
+	VFMADD213PD Z18, Z20, Z19
 	VSUBPD      Z19, Z2, Z19
-	VDIVPD      Z19, Z17, Z17
-	VFMADD213PD Z16, Z14, Z17
-	VPSLLQ      $0x34, Z18, Z18
-	VMULPD      Z18, Z17, Z17
+	VDIVPD      Z19, Z18, Z18
+	VFMADD213PD Z14, Z13, Z18
+	VMULPD      Z17, Z18, Z17
+	VADDPD      Z17, Z16, Z16
 	VMOVDQU64   Z17, (DX)(BX*8)
-	VADDPD      Z17, Z10, Z10
 	ADDQ        $+8, BX
 	CMPQ        BX, AX
 	JLT         L4
@@ -10077,36 +9993,36 @@ L3:
 	VPCMPQ       $0x01, Z17, Z18, K1
 	VMOVDQU64.Z  (CX)(BX*8), K1, Z17
 	VSUBPD       Z3, Z17, Z3
+	VMAXPD       Z3, Z0, Z0
 	VCMPPD       $0x15, Z4, Z3, K1, K2
+	VFMADD213PD  Z1, Z0, Z5
 	KMOVB        K2, CX
+	VSUBPD       Z1, Z5, Z1
 	TZCNTQ       CX, CX
+	VPSLLQ       $0x34, Z5, Z3
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	VPBROADCASTQ AX, Z4
-	VPCMPQ       $0x01, Z4, Z18, K1, K1
-	VMAXPD       Z3, Z0, Z0
-	VFMADD213PD  Z1, Z0, Z5
-	VSUBPD       Z1, Z5, Z1
 	VFMADD231PD  Z6, Z1, Z0
+	VPBROADCASTQ AX, Z4
 	VFMADD231PD  Z7, Z1, Z0
+	VPCMPQ       $0x01, Z4, Z18, K1, K1
 	VMULPD       Z0, Z0, Z1
 	VFMADD231PD  Z8, Z1, Z9
-	VFMADD231PD  Z1, Z9, Z11
+	VFMADD231PD  Z1, Z9, Z10
+	VFMADD231PD  Z1, Z10, Z11
 	VFMADD231PD  Z1, Z11, Z12
-	VFMADD231PD  Z1, Z12, Z13
-	VFMADD213PD  Z0, Z13, Z1
+	VFMADD213PD  Z0, Z12, Z1
 	VSUBPD       Z1, Z2, Z1
 	VDIVPD       Z1, Z0, Z0
-	VFMADD231PD  Z14, Z0, Z16
-	VPSLLQ       $0x34, Z5, Z0
-	VMULPD       Z0, Z16, Z0
+	VFMADD231PD  Z13, Z0, Z14
+	VMULPD       Z3, Z14, Z0
+	VADDPD       Z0, Z16, K1, Z16
 	VMOVDQU64    Z0, K1, (DX)(BX*8)
-	VADDPD       Z0, Z10, K1, Z10
 	ADDQ         AX, BX
 
 L5:
-	VEXTRACTI64X4 $0x01, Z10, Y0
-	VADDPD        Z0, Z10, Z0
+	VEXTRACTI64X4 $0x01, Z16, Y0
+	VADDPD        Z0, Z16, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VADDPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
@@ -10118,272 +10034,157 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_Softmax_2float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, top_4 float64, dst_5 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Softmax_2float64_avx2_c8(SB), $256-64
+// func kerngen_Softmax_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, top_4 float64, dst_5 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Softmax_2float64_avx2_c4(SB), $64-64
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
-	// line 80 in 8 chains of 4 lanes, unaligned, masked tail
+	// line 80 in 4 chains of 4 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-31, AX
+	ADDQ    $-15, AX
 	MOVQ    x_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
 	LEAQ    (CX)(DX*8), CX
 	MOVQ    dst_5+40(FP), BX
 	LEAQ    (BX)(DX*8), DX
 	MOVQ    $+0, BX
-	VMOVDQU constants<>+4448(SB), Y0
-	VMOVDQU constants<>+4448(SB), Y1
-	VMOVDQU constants<>+4448(SB), Y2
-	VMOVDQU constants<>+4448(SB), Y3
-	VMOVDQU constants<>+4448(SB), Y4
-	VMOVDQU constants<>+4448(SB), Y5
-	VMOVDQU constants<>+4448(SB), Y6
-	VMOVDQU constants<>+4448(SB), Y7
+	VMOVDQU constants<>+4096(SB), Y0
+	VMOVDQA Y0, Y1
+	VMOVDQA Y0, Y2
+	VMOVDQA Y0, Y3
 	CMPQ    BX, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 8 chains of 4 lanes
-	VMOVDQU Y5, 128(R14)
-	VMOVDQU Y6, 160(R14)
-	VMOVDQU Y7, 192(R14)
+	// 4 chains of 4 lanes
+	VMOVDQU Y3, (R14)
 
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
-	VMOVDQU      (CX)(BX*8), Y8
-	VPBROADCASTQ top_4+32(FP), Y9
-	VSUBPD       Y9, Y8, Y8
-	VMOVDQU      Y8, (R14)
-	VMOVDQU      32(CX)(BX*8), Y10
-	VSUBPD       Y9, Y10, Y10
-	VMOVDQU      64(CX)(BX*8), Y11
-	VSUBPD       Y9, Y11, Y11
-	VMOVDQU      Y11, 32(R14)
-	VMOVDQU      96(CX)(BX*8), Y12
-	VSUBPD       Y9, Y12, Y12
-	VMOVDQU      128(CX)(BX*8), Y13
-	VSUBPD       Y9, Y13, Y13
-	VMOVDQU      Y13, 64(R14)
-	VMOVDQU      160(CX)(BX*8), Y14
-	VSUBPD       Y9, Y14, Y14
-	VCMPPD       $0x15, constants<>+544(SB), Y8, Y15
-	VCMPPD       $0x15, constants<>+544(SB), Y13, Y8
-	VPOR         Y8, Y15, Y8
-	VCMPPD       $0x15, constants<>+544(SB), Y11, Y15
-	VMOVDQU      192(CX)(BX*8), Y13
-	VSUBPD       Y9, Y13, Y13
-	VMOVDQU      Y13, 96(R14)
-	VCMPPD       $0x15, constants<>+544(SB), Y13, Y11
-	VPOR         Y11, Y15, Y11
-	VPOR         Y11, Y8, Y8
-	VCMPPD       $0x15, constants<>+544(SB), Y10, Y11
-	VCMPPD       $0x15, constants<>+544(SB), Y14, Y15
-	VPOR         Y15, Y11, Y11
-	VCMPPD       $0x15, constants<>+544(SB), Y12, Y15
-	VMOVDQU      224(CX)(BX*8), Y13
-	VSUBPD       Y9, Y13, Y13
-	VCMPPD       $0x15, constants<>+544(SB), Y13, Y9
-	VPOR         Y9, Y15, Y9
-	VPOR         Y9, Y11, Y9
-	VPOR         Y9, Y8, Y8
-	VPMOVMSKB    Y8, SI
+	VMOVDQU      (CX)(BX*8), Y4
+	VPBROADCASTQ top_4+32(FP), Y5
+	VSUBPD       Y5, Y4, Y4
+	VMOVDQU      32(CX)(BX*8), Y6
+	VSUBPD       Y5, Y6, Y6
+	VMOVDQU      64(CX)(BX*8), Y7
+	VSUBPD       Y5, Y7, Y7
+	VMOVDQU      96(CX)(BX*8), Y8
+	VSUBPD       Y5, Y8, Y8
+	VMOVDQU      constants<>+544(SB), Y9
+	VMAXPD       Y4, Y9, Y10
+	VMAXPD       Y6, Y9, Y11
+	VMAXPD       Y7, Y9, Y12
+	VMAXPD       Y8, Y9, Y13
+	VMOVDQU      constants<>+576(SB), Y14
+	VFMADD231PD  constants<>+608(SB), Y10, Y14
+	VMOVDQU      constants<>+576(SB), Y15
+	VFMADD231PD  constants<>+608(SB), Y11, Y15
+	VCMPPD       $0x15, constants<>+640(SB), Y4, Y4
+	VCMPPD       $0x15, constants<>+640(SB), Y6, Y6
+	VCMPPD       $0x15, constants<>+640(SB), Y7, Y7
+	VCMPPD       $0x15, constants<>+640(SB), Y8, Y8
+	VPOR         Y7, Y4, Y4
+	VMOVDQU      constants<>+576(SB), Y7
+	VFMADD231PD  constants<>+608(SB), Y12, Y7
+	VPOR         Y8, Y6, Y6
+	VMOVDQU      constants<>+576(SB), Y8
+	VFMADD231PD  constants<>+608(SB), Y13, Y8
+	VPOR         Y6, Y4, Y4
+	VSUBPD       constants<>+576(SB), Y14, Y6
+	VPSLLQ       $0x34, Y14, Y14
+	VPMOVMSKB    Y4, SI
 	TESTL        SI, SI
 	JNE          L1
-	VMOVDQU      constants<>+576(SB), Y8
-	VMAXPD       (R14), Y8, Y9
-	VMAXPD       Y10, Y8, Y10
-	VMAXPD       32(R14), Y8, Y11
-	VMAXPD       Y12, Y8, Y12
-	VMAXPD       64(R14), Y8, Y15
-	VMAXPD       Y14, Y8, Y14
-	VMAXPD       96(R14), Y8, Y7
-	VMAXPD       Y13, Y8, Y13
-	VMOVDQU      constants<>+608(SB), Y8
-	VFMADD231PD  constants<>+640(SB), Y9, Y8
-	VSUBPD       constants<>+608(SB), Y8, Y6
-	VFMADD231PD  constants<>+672(SB), Y6, Y9
-	VFMADD231PD  constants<>+704(SB), Y6, Y9
+	VSUBPD       constants<>+576(SB), Y15, Y4
+	VPSLLQ       $0x34, Y15, Y15
+	VFMADD231PD  constants<>+672(SB), Y6, Y10
+	VFMADD231PD  constants<>+672(SB), Y4, Y11
+	VFMADD231PD  constants<>+704(SB), Y6, Y10
+	VSUBPD       constants<>+576(SB), Y7, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VFMADD231PD  constants<>+704(SB), Y4, Y11
+	VSUBPD       constants<>+576(SB), Y8, Y4
 	VPSLLQ       $0x34, Y8, Y8
-	VMULPD       Y9, Y9, Y6
-	VMOVDQU      constants<>+736(SB), Y5
-	VFMADD231PD  constants<>+768(SB), Y6, Y5
-	VFMADD213PD  constants<>+800(SB), Y6, Y5
-	VFMADD213PD  constants<>+832(SB), Y6, Y5
-	VFMADD213PD  constants<>+864(SB), Y6, Y5
-	VFMADD213PD  Y9, Y5, Y6
-	VMOVDQU      constants<>+896(SB), Y5
-	VSUBPD       Y6, Y5, Y6
-	VDIVPD       Y6, Y9, Y9
-	VMOVDQU      constants<>+928(SB), Y6
-	VFMADD231PD  constants<>+960(SB), Y9, Y6
-	VMULPD       Y8, Y6, Y8
-	VMOVDQU      Y8, (DX)(BX*8)
+	VFMADD231PD  constants<>+672(SB), Y6, Y12
+	VFMADD231PD  constants<>+672(SB), Y4, Y13
+	VFMADD231PD  constants<>+704(SB), Y6, Y12
+	VMULPD       Y10, Y10, Y6
+	VFMADD231PD  constants<>+704(SB), Y4, Y13
+	VMULPD       Y11, Y11, Y4
+	VMULPD       Y12, Y12, Y5
+	VMOVDQU      constants<>+736(SB), Y9
+	VFMADD231PD  constants<>+768(SB), Y6, Y9
+	VFMADD213PD  constants<>+800(SB), Y6, Y9
+	VFMADD213PD  constants<>+832(SB), Y6, Y9
+	VFMADD213PD  constants<>+864(SB), Y6, Y9
+	VFMADD213PD  Y10, Y9, Y6
+	VMOVDQU      constants<>+896(SB), Y9
+	VSUBPD       Y6, Y9, Y6
+	VDIVPD       Y6, Y10, Y6
+	VMULPD       Y13, Y13, Y10
+	VMOVDQU      constants<>+736(SB), Y3
+	VFMADD231PD  constants<>+768(SB), Y4, Y3
+	VFMADD213PD  constants<>+800(SB), Y4, Y3
+	VFMADD213PD  constants<>+832(SB), Y4, Y3
+	VFMADD213PD  constants<>+864(SB), Y4, Y3
+	VFMADD213PD  Y11, Y3, Y4
+	VMOVDQU      constants<>+928(SB), Y3
+	VFMADD231PD  constants<>+960(SB), Y6, Y3
+	VMULPD       Y14, Y3, Y6
+	VSUBPD       Y4, Y9, Y4
+	VDIVPD       Y4, Y11, Y4
+	VMOVDQU      constants<>+736(SB), Y11
+	VFMADD231PD  constants<>+768(SB), Y5, Y11
+	VMOVDQU      Y6, (DX)(BX*8)
 
 	// s += dst[i]
-	VADDPD      Y8, Y0, Y0
-	VMOVDQU     constants<>+608(SB), Y8
-	VFMADD231PD constants<>+640(SB), Y10, Y8
-	VSUBPD      constants<>+608(SB), Y8, Y9
-	VFMADD231PD constants<>+672(SB), Y9, Y10
-	VFMADD231PD constants<>+704(SB), Y9, Y10
-	VPSLLQ      $0x34, Y8, Y8
-	VMULPD      Y10, Y10, Y9
+	VADDPD      Y6, Y0, Y0
 	VMOVDQU     constants<>+736(SB), Y6
-	VFMADD231PD constants<>+768(SB), Y9, Y6
-	VFMADD213PD constants<>+800(SB), Y9, Y6
-	VFMADD213PD constants<>+832(SB), Y9, Y6
-	VFMADD213PD constants<>+864(SB), Y9, Y6
-	VFMADD213PD Y10, Y6, Y9
-	VSUBPD      Y9, Y5, Y9
-	VDIVPD      Y9, Y10, Y9
-	VMOVDQU     constants<>+928(SB), Y10
-	VFMADD231PD constants<>+960(SB), Y9, Y10
-	VMULPD      Y8, Y10, Y8
-	VMOVDQU     Y8, 32(DX)(BX*8)
-	VADDPD      Y8, Y1, Y1
-	VMOVDQU     constants<>+608(SB), Y8
-	VFMADD231PD constants<>+640(SB), Y11, Y8
-	VSUBPD      constants<>+608(SB), Y8, Y9
-	VFMADD231PD constants<>+672(SB), Y9, Y11
-	VFMADD231PD constants<>+704(SB), Y9, Y11
-	VPSLLQ      $0x34, Y8, Y8
-	VMULPD      Y11, Y11, Y9
-	VMOVDQU     constants<>+736(SB), Y10
-	VFMADD231PD constants<>+768(SB), Y9, Y10
-	VFMADD213PD constants<>+800(SB), Y9, Y10
-	VFMADD213PD constants<>+832(SB), Y9, Y10
-	VFMADD213PD constants<>+864(SB), Y9, Y10
-	VFMADD213PD Y11, Y10, Y9
-	VSUBPD      Y9, Y5, Y9
-	VDIVPD      Y9, Y11, Y9
-	VMOVDQU     constants<>+928(SB), Y10
-	VFMADD231PD constants<>+960(SB), Y9, Y10
-	VMULPD      Y8, Y10, Y8
-	VMOVDQU     Y8, 64(DX)(BX*8)
-	VADDPD      Y8, Y2, Y2
-	VMOVDQU     constants<>+608(SB), Y8
-	VFMADD231PD constants<>+640(SB), Y12, Y8
-	VSUBPD      constants<>+608(SB), Y8, Y9
-	VFMADD231PD constants<>+672(SB), Y9, Y12
-	VFMADD231PD constants<>+704(SB), Y9, Y12
-	VPSLLQ      $0x34, Y8, Y8
-	VMULPD      Y12, Y12, Y9
-	VMOVDQU     constants<>+736(SB), Y10
-	VFMADD231PD constants<>+768(SB), Y9, Y10
-	VFMADD213PD constants<>+800(SB), Y9, Y10
-	VFMADD213PD constants<>+832(SB), Y9, Y10
-	VFMADD213PD constants<>+864(SB), Y9, Y10
-	VFMADD213PD Y12, Y10, Y9
-	VSUBPD      Y9, Y5, Y9
-	VDIVPD      Y9, Y12, Y9
-	VMOVDQU     constants<>+928(SB), Y10
-	VFMADD231PD constants<>+960(SB), Y9, Y10
-	VMULPD      Y8, Y10, Y8
-	VMOVDQU     constants<>+608(SB), Y9
-	VFMADD231PD constants<>+640(SB), Y15, Y9
-	VMOVDQU     Y8, 96(DX)(BX*8)
-	VADDPD      Y8, Y3, Y3
-	VMOVDQU     constants<>+608(SB), Y8
-	VFMADD231PD constants<>+640(SB), Y14, Y8
-	VSUBPD      constants<>+608(SB), Y9, Y10
-	VFMADD231PD constants<>+672(SB), Y10, Y15
-	VFMADD231PD constants<>+704(SB), Y10, Y15
-	VPSLLQ      $0x34, Y9, Y9
-	VMULPD      Y15, Y15, Y10
-	VMOVDQU     constants<>+736(SB), Y11
-	VFMADD231PD constants<>+768(SB), Y10, Y11
-	VFMADD213PD constants<>+800(SB), Y10, Y11
-	VFMADD213PD constants<>+832(SB), Y10, Y11
-	VFMADD213PD constants<>+864(SB), Y10, Y11
-	VFMADD213PD Y15, Y11, Y10
-	VSUBPD      Y10, Y5, Y10
-	VDIVPD      Y10, Y15, Y10
-	VMOVDQU     constants<>+928(SB), Y11
-	VFMADD231PD constants<>+960(SB), Y10, Y11
-	VMULPD      Y9, Y11, Y9
-	VMOVDQU     constants<>+608(SB), Y10
-	VFMADD231PD constants<>+640(SB), Y7, Y10
-	VMOVDQU     Y9, 128(DX)(BX*8)
-	VADDPD      Y9, Y4, Y4
-	VMOVDQU     constants<>+608(SB), Y9
-	VFMADD231PD constants<>+640(SB), Y13, Y9
-	VSUBPD      constants<>+608(SB), Y8, Y11
-	VFMADD231PD constants<>+672(SB), Y11, Y14
-	VFMADD231PD constants<>+704(SB), Y11, Y14
-	VPSLLQ      $0x34, Y8, Y8
-	VMULPD      Y14, Y14, Y11
-	VMOVDQU     constants<>+736(SB), Y12
-	VFMADD231PD constants<>+768(SB), Y11, Y12
-	VFMADD213PD constants<>+800(SB), Y11, Y12
-	VFMADD213PD constants<>+832(SB), Y11, Y12
-	VFMADD213PD constants<>+864(SB), Y11, Y12
-	VFMADD213PD Y14, Y12, Y11
-	VSUBPD      Y11, Y5, Y11
-	VDIVPD      Y11, Y14, Y11
-	VMOVDQU     constants<>+928(SB), Y12
-	VFMADD231PD constants<>+960(SB), Y11, Y12
-	VMULPD      Y8, Y12, Y8
-	VSUBPD      constants<>+608(SB), Y10, Y11
-	VMOVDQU     Y8, 160(DX)(BX*8)
-	VADDPD      128(R14), Y8, Y8
-	VSUBPD      constants<>+608(SB), Y9, Y12
-	VFMADD231PD constants<>+672(SB), Y11, Y7
-	VFMADD231PD constants<>+672(SB), Y12, Y13
-	VFMADD231PD constants<>+704(SB), Y11, Y7
-	VFMADD231PD constants<>+704(SB), Y12, Y13
-	VMULPD      Y7, Y7, Y11
-	VMULPD      Y13, Y13, Y12
-	VPSLLQ      $0x34, Y10, Y10
-	VPSLLQ      $0x34, Y9, Y9
-	VMOVDQU     constants<>+736(SB), Y14
-	VFMADD231PD constants<>+768(SB), Y11, Y14
-	VFMADD213PD constants<>+800(SB), Y11, Y14
-	VFMADD213PD constants<>+832(SB), Y11, Y14
-	VFMADD213PD constants<>+864(SB), Y11, Y14
-	VFMADD213PD Y7, Y14, Y11
-	VSUBPD      Y11, Y5, Y11
-	VDIVPD      Y11, Y7, Y11
-	VMOVDQU     constants<>+736(SB), Y14
-	VFMADD231PD constants<>+768(SB), Y12, Y14
-	VFMADD213PD constants<>+800(SB), Y12, Y14
-	VFMADD213PD constants<>+832(SB), Y12, Y14
-	VFMADD213PD constants<>+864(SB), Y12, Y14
-	VFMADD213PD Y13, Y14, Y12
-	VSUBPD      Y12, Y5, Y12
-	VDIVPD      Y12, Y13, Y12
-	VMOVDQU     constants<>+928(SB), Y13
-	VFMADD231PD constants<>+960(SB), Y11, Y13
-	VMOVDQU     constants<>+928(SB), Y11
-	VFMADD231PD constants<>+960(SB), Y12, Y11
-	VMULPD      Y10, Y13, Y10
-	VMULPD      Y9, Y11, Y9
-	VMOVDQU     Y10, 192(DX)(BX*8)
-	VMOVDQU     Y9, 224(DX)(BX*8)
-	VADDPD      160(R14), Y10, Y6
-	VADDPD      192(R14), Y9, Y7
-	ADDQ        $+32, BX
-	VMOVDQA     Y8, Y5
+	VFMADD231PD constants<>+768(SB), Y10, Y6
+	VFMADD213PD constants<>+800(SB), Y5, Y11
+	VFMADD213PD constants<>+800(SB), Y10, Y6
+	VFMADD213PD constants<>+832(SB), Y5, Y11
+	VFMADD213PD constants<>+832(SB), Y10, Y6
+	VFMADD213PD constants<>+864(SB), Y5, Y11
+	VFMADD213PD constants<>+864(SB), Y10, Y6
+	VMOVDQU     constants<>+928(SB), Y14
+	VFMADD231PD constants<>+960(SB), Y4, Y14
+	VFMADD213PD Y12, Y11, Y5
+	VFMADD213PD Y13, Y6, Y10
+	VMULPD      Y15, Y14, Y4
+	VSUBPD      Y5, Y9, Y5
+	VSUBPD      Y10, Y9, Y6
+	VADDPD      Y4, Y1, Y1
+	VMOVDQU     Y4, 32(DX)(BX*8)
+	VDIVPD      Y5, Y12, Y4
+	VDIVPD      Y6, Y13, Y5
+	VMOVDQU     constants<>+928(SB), Y6
+	VFMADD231PD constants<>+960(SB), Y4, Y6
+	VMULPD      Y7, Y6, Y4
+	VMOVDQU     constants<>+928(SB), Y6
+	VFMADD231PD constants<>+960(SB), Y5, Y6
+	VADDPD      Y4, Y2, Y2
+	VMOVDQU     Y4, 64(DX)(BX*8)
+	VMULPD      Y8, Y6, Y4
+	VADDPD      (R14), Y4, Y3
+	VMOVDQU     Y4, 96(DX)(BX*8)
+	ADDQ        $+16, BX
 	CMPQ        BX, AX
 	JLT         L2
 
 L1:
-	VADDPD       Y4, Y0, Y0
-	VADDPD       Y5, Y1, Y1
-	VADDPD       Y6, Y2, Y2
-	VADDPD       Y7, Y3, Y3
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-3, AX
-	VMOVDQU      constants<>+576(SB), Y1
-	VMOVDQU      constants<>+608(SB), Y2
+	VMOVDQU      constants<>+544(SB), Y1
+	VMOVDQU      constants<>+576(SB), Y2
 	VMOVDQU      constants<>+896(SB), Y3
 	VPBROADCASTQ top_4+32(FP), Y4
-	VMOVDQU      constants<>+544(SB), Y5
-	VMOVDQU      constants<>+640(SB), Y6
+	VMOVDQU      constants<>+640(SB), Y5
+	VMOVDQU      constants<>+608(SB), Y6
 	VMOVDQU      constants<>+672(SB), Y7
 	VMOVDQU      constants<>+704(SB), Y8
 	VMOVDQU      constants<>+768(SB), Y9
@@ -10395,31 +10196,31 @@ L4:
 	// 1 chain
 	VMOVDQU     (CX)(BX*8), Y11
 	VSUBPD      Y4, Y11, Y11
-	VCMPPD      $0x11, Y5, Y11, Y12
-	VPMOVMSKB   Y12, SI
+	VMAXPD      Y11, Y1, Y12
+	VCMPPD      $0x11, Y5, Y11, Y11
+	VMOVDQA     Y2, Y13
+	VFMADD231PD Y6, Y12, Y13
+	VPMOVMSKB   Y11, SI
 	CMPL        SI, $-1
 	JNE         L3
-	VMAXPD      Y11, Y1, Y11
-	VMOVDQA     Y2, Y12
-	VFMADD231PD Y6, Y11, Y12
-	VSUBPD      Y2, Y12, Y13
-	VFMADD231PD Y7, Y13, Y11
-	VFMADD231PD Y8, Y13, Y11
-	VMULPD      Y11, Y11, Y13
+	VSUBPD      Y2, Y13, Y11
+	VPSLLQ      $0x34, Y13, Y13
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD Y8, Y11, Y12
+	VMULPD      Y12, Y12, Y11
 	VMOVDQA     Y10, Y14
-	VFMADD231PD Y9, Y13, Y14
-	VFMADD213PD constants<>+800(SB), Y13, Y14
-	VFMADD213PD constants<>+832(SB), Y13, Y14
-	VFMADD213PD constants<>+864(SB), Y13, Y14
-	VFMADD213PD Y11, Y14, Y13
-	VSUBPD      Y13, Y3, Y13
-	VDIVPD      Y13, Y11, Y11
-	VMOVDQU     constants<>+928(SB), Y13
-	VFMADD231PD constants<>+960(SB), Y11, Y13
-	VPSLLQ      $0x34, Y12, Y11
-	VMULPD      Y11, Y13, Y11
-	VMOVDQU     Y11, (DX)(BX*8)
+	VFMADD231PD Y9, Y11, Y14
+	VFMADD213PD constants<>+800(SB), Y11, Y14
+	VFMADD213PD constants<>+832(SB), Y11, Y14
+	VFMADD213PD constants<>+864(SB), Y11, Y14
+	VFMADD213PD Y12, Y14, Y11
+	VSUBPD      Y11, Y3, Y11
+	VDIVPD      Y11, Y12, Y11
+	VMOVDQU     constants<>+928(SB), Y12
+	VFMADD231PD constants<>+960(SB), Y11, Y12
+	VMULPD      Y13, Y12, Y11
 	VADDPD      Y11, Y0, Y0
+	VMOVDQU     Y11, (DX)(BX*8)
 	ADDQ        $+4, BX
 	CMPQ        BX, AX
 	JLT         L4
@@ -10439,22 +10240,23 @@ L3:
 	VPCMPGTQ     constants<>+992(SB), Y11, Y11
 	VPMASKMOVQ   (CX)(BX*8), Y11, Y12
 	VSUBPD       Y4, Y12, Y4
-	VCMPPD       $0x11, Y5, Y4, Y5
-	VPANDN       Y11, Y5, Y5
-	VMOVMSKPD    Y5, CX
+	VMAXPD       Y4, Y1, Y1
+	VCMPPD       $0x11, Y5, Y4, Y4
+	VFMADD213PD  Y2, Y1, Y6
+	VPANDN       Y11, Y4, Y4
+	VMOVMSKPD    Y4, CX
+	VSUBPD       Y2, Y6, Y2
+	VPSLLQ       $0x34, Y6, Y4
 	TZCNTQ       CX, CX
+	VFMADD231PD  Y7, Y2, Y1
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
 	VMOVQ        AX, X5
 	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     constants<>+992(SB), Y5, Y5
-	VPAND        Y5, Y11, Y5
-	VMAXPD       Y4, Y1, Y1
-	VFMADD213PD  Y2, Y1, Y6
-	VSUBPD       Y2, Y6, Y2
-	VFMADD231PD  Y7, Y2, Y1
 	VFMADD231PD  Y8, Y2, Y1
 	VMULPD       Y1, Y1, Y2
+	VPCMPGTQ     constants<>+992(SB), Y5, Y5
+	VPAND        Y5, Y11, Y5
 	VFMADD231PD  Y9, Y2, Y10
 	VFMADD213PD  constants<>+800(SB), Y2, Y10
 	VFMADD213PD  constants<>+832(SB), Y2, Y10
@@ -10464,11 +10266,10 @@ L3:
 	VDIVPD       Y2, Y1, Y1
 	VMOVDQU      constants<>+928(SB), Y2
 	VFMADD231PD  constants<>+960(SB), Y1, Y2
-	VPSLLQ       $0x34, Y6, Y1
-	VMULPD       Y1, Y2, Y1
+	VMULPD       Y4, Y2, Y1
+	VADDPD       Y1, Y0, Y2
 	VPMASKMOVQ   Y1, Y5, (DX)(BX*8)
-	VADDPD       Y1, Y0, Y1
-	VBLENDVPD    Y5, Y1, Y0, Y0
+	VBLENDVPD    Y5, Y2, Y0, Y0
 	ADDQ         AX, BX
 
 L5:
@@ -10486,88 +10287,86 @@ L5:
 // func kerngen_Softmax_3float64_avx512_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float64) (done int64)
 TEXT ·kerngen_Softmax_3float64_avx512_c4(SB), NOSPLIT, $0-40
 	// line 85 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+192
-	JLT  L1
-	MOVQ dst_2+16(FP), DX
-	MOVQ index_1+8(FP), BX
-	LEAQ (DX)(BX*8), SI
-	MOVQ SI, DI
-	NEGQ DI
-	ANDQ $+63, DI
-	SHRQ $0x03, DI
-	CMPQ DI, $+0
-	JLE  L3
+	MOVQ    dst_2+16(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+63, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+192
+	CMOVQLT BX, CX
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	VPBROADCASTQ DI, Z0
-	VMOVDQU64    constants<>+480(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VPBROADCASTQ s_3+24(FP), Z0
-	VMULPD       (SI), Z0, Z2
-	VMOVDQU64    Z2, K1, (SI)
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
-	MOVQ         dst_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), BX
+	LEAQ         -31(DX), CX
 	VPBROADCASTQ s_3+24(FP), Z0
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// dst[i] *= s
-	VMULPD    (BX)(AX*8), Z0, Z1
-	VMULPD    64(BX)(AX*8), Z0, Z2
-	VMULPD    128(BX)(AX*8), Z0, Z3
-	VMULPD    192(BX)(AX*8), Z0, Z4
-	VMOVDQU64 Z1, (BX)(AX*8)
-	VMOVDQU64 Z2, 64(BX)(AX*8)
-	VMOVDQU64 Z3, 128(BX)(AX*8)
-	VMOVDQU64 Z4, 192(BX)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
+	VMULPD    (AX)(BX*8), Z0, Z1
+	VMULPD    64(AX)(BX*8), Z0, Z2
+	VMULPD    128(AX)(BX*8), Z0, Z3
+	VMULPD    192(AX)(BX*8), Z0, Z4
+	VMOVDQU64 Z1, (AX)(BX*8)
+	VMOVDQU64 Z2, 64(AX)(BX*8)
+	VMOVDQU64 Z3, 128(AX)(BX*8)
+	VMOVDQU64 Z4, 192(AX)(BX*8)
+	ADDQ      $+32, BX
+	CMPQ      BX, CX
+	JLT       L4
+
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMULPD    (AX)(BX*8), Z0, Z1
+	VMOVDQU64 Z1, (AX)(BX*8)
+	ADDQ      $+8, BX
+	CMPQ      BX, CX
 	JLT       L6
 
 L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
+	CMPQ BX, DX
 	JGE  L7
 
-L8:
-	// 1 chain
-	VMULPD    (BX)(AX*8), Z0, Z1
-	VMOVDQU64 Z1, (BX)(AX*8)
-	ADDQ      $+8, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z1
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z1
 	VMOVDQU64    constants<>+480(SB), Z2
 	VPCMPQ       $0x01, Z1, Z2, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z1
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z1
 	VMULPD       Z1, Z0, Z0
-	VMOVDQU64    Z0, K1, (BX)(AX*8)
-	MOVQ         CX, AX
+	VMOVDQU64    Z0, K1, (AX)(BX*8)
+	MOVQ         DX, BX
 
-L9:
-	MOVQ AX, done+32(FP)
+L7:
+	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, CX
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+480(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VPBROADCASTQ s_3+24(FP), Z0
+	VMULPD       (AX), Z0, Z2
+	VMOVDQU64    Z2, K1, (AX)
+	MOVQ         CX, BX
+	JMP          L1
 
 // func kerngen_Softmax_3float64_avx2_c4(count_0 int64, index_1 int64, dst_2 uintptr, s_3 float64) (done int64)
 TEXT ·kerngen_Softmax_3float64_avx2_c4(SB), NOSPLIT, $0-40
@@ -10579,64 +10378,65 @@ TEXT ·kerngen_Softmax_3float64_avx2_c4(SB), NOSPLIT, $0-40
 	ADDQ         $-4, CX
 	VPBROADCASTQ s_3+24(FP), Y0
 	VMULPD       (AX)(CX*8), Y0, Y1
-	MOVQ         $+0, DX
+	MOVQ         AX, DX
+	NEGQ         DX
+	ANDQ         $+31, DX
 	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
 	CMPQ         BX, $+96
-	JLT          L1
-	MOVQ         AX, SI
-	NEGQ         SI
-	ANDQ         $+31, SI
-	SHRQ         $0x03, SI
-	CMPQ         SI, $+0
-	JLE          L3
+	CMOVQLT      SI, DX
+	CMPQ         DX, $+8
+	JGE          L2
 
-	// head
-	VMULPD  (AX), Y0, Y2
-	VMULPD  (AX)(SI*8), Y0, Y3
-	VMOVDQU Y2, (AX)
-	VMOVDQU Y3, (AX)(SI*8)
-	LEAQ    4(SI), DX
-
-L3:
 L1:
-	LEAQ    -16(BX), SI
-	CMPQ    DX, SI
-	JGE     L5
+	LEAQ    -16(BX), DX
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] *= s
-	VMULPD  (AX)(DX*8), Y0, Y2
-	VMULPD  32(AX)(DX*8), Y0, Y3
-	VMULPD  64(AX)(DX*8), Y0, Y4
-	VMULPD  96(AX)(DX*8), Y0, Y5
-	VMOVDQU Y2, (AX)(DX*8)
-	VMOVDQU Y3, 32(AX)(DX*8)
-	VMOVDQU Y4, 64(AX)(DX*8)
-	VMOVDQU Y5, 96(AX)(DX*8)
-	ADDQ    $+16, DX
-	CMPQ    DX, SI
+	VMULPD  (AX)(SI*8), Y0, Y2
+	VMULPD  32(AX)(SI*8), Y0, Y3
+	VMULPD  64(AX)(SI*8), Y0, Y4
+	VMULPD  96(AX)(SI*8), Y0, Y5
+	VMOVDQU Y2, (AX)(SI*8)
+	VMOVDQU Y3, 32(AX)(SI*8)
+	VMOVDQU Y4, 64(AX)(SI*8)
+	VMOVDQU Y5, 96(AX)(SI*8)
+	ADDQ    $+16, SI
+	CMPQ    SI, DX
+	JLT     L4
+
+L3:
+	CMPQ SI, CX
+	JGE  L5
+
+L6:
+	// 1 chain
+	VMULPD  (AX)(SI*8), Y0, Y2
+	VMOVDQU Y2, (AX)(SI*8)
+	ADDQ    $+4, SI
+	CMPQ    SI, CX
 	JLT     L6
 
 L5:
-	CMPQ DX, CX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMULPD  (AX)(DX*8), Y0, Y2
-	VMOVDQU Y2, (AX)(DX*8)
-	ADDQ    $+4, DX
-	CMPQ    DX, CX
-	JLT     L8
-
-L7:
 	VMOVDQU Y1, (AX)(CX*8)
 	MOVQ    BX, done+32(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ    $0x03, DX
+	VMULPD  (AX)(DX*8), Y0, Y2
+	VMULPD  (AX), Y0, Y3
+	VMOVDQU Y3, (AX)
+	VMOVDQU Y2, (AX)(DX*8)
+	LEAQ    4(DX), SI
+	JMP     L1
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000300000002
@@ -10650,18 +10450,18 @@ DATA constants<>+64(SB)/8, $0xc2d15498c2d15498
 DATA constants<>+72(SB)/8, $0xc2d15498c2d15498
 DATA constants<>+80(SB)/8, $0xc2d15498c2d15498
 DATA constants<>+88(SB)/8, $0xc2d15498c2d15498
-DATA constants<>+96(SB)/8, $0x428f0000428f0000
-DATA constants<>+104(SB)/8, $0x428f0000428f0000
-DATA constants<>+112(SB)/8, $0x428f0000428f0000
-DATA constants<>+120(SB)/8, $0x428f0000428f0000
-DATA constants<>+128(SB)/8, $0x4b4000974b400097
-DATA constants<>+136(SB)/8, $0x4b4000974b400097
-DATA constants<>+144(SB)/8, $0x4b4000974b400097
-DATA constants<>+152(SB)/8, $0x4b4000974b400097
-DATA constants<>+160(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+168(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+176(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+184(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+96(SB)/8, $0x4b4000974b400097
+DATA constants<>+104(SB)/8, $0x4b4000974b400097
+DATA constants<>+112(SB)/8, $0x4b4000974b400097
+DATA constants<>+120(SB)/8, $0x4b4000974b400097
+DATA constants<>+128(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+136(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+144(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+152(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+160(SB)/8, $0x428f0000428f0000
+DATA constants<>+168(SB)/8, $0x428f0000428f0000
+DATA constants<>+176(SB)/8, $0x428f0000428f0000
+DATA constants<>+184(SB)/8, $0x428f0000428f0000
 DATA constants<>+192(SB)/8, $0xbf317200bf317200
 DATA constants<>+200(SB)/8, $0xbf317200bf317200
 DATA constants<>+208(SB)/8, $0xbf317200bf317200
@@ -10706,22 +10506,22 @@ DATA constants<>+512(SB)/8, $0x0000000000000004
 DATA constants<>+520(SB)/8, $0x0000000000000005
 DATA constants<>+528(SB)/8, $0x0000000000000006
 DATA constants<>+536(SB)/8, $0x0000000000000007
-DATA constants<>+544(SB)/8, $0x4085000000000000
-DATA constants<>+552(SB)/8, $0x4085000000000000
-DATA constants<>+560(SB)/8, $0x4085000000000000
-DATA constants<>+568(SB)/8, $0x4085000000000000
-DATA constants<>+576(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+584(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+592(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+600(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+608(SB)/8, $0x4338000000000434
-DATA constants<>+616(SB)/8, $0x4338000000000434
-DATA constants<>+624(SB)/8, $0x4338000000000434
-DATA constants<>+632(SB)/8, $0x4338000000000434
-DATA constants<>+640(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+648(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+656(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+664(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+544(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+552(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+560(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+568(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+576(SB)/8, $0x4338000000000434
+DATA constants<>+584(SB)/8, $0x4338000000000434
+DATA constants<>+592(SB)/8, $0x4338000000000434
+DATA constants<>+600(SB)/8, $0x4338000000000434
+DATA constants<>+608(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+616(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+624(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+632(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+640(SB)/8, $0x4085000000000000
+DATA constants<>+648(SB)/8, $0x4085000000000000
+DATA constants<>+656(SB)/8, $0x4085000000000000
+DATA constants<>+664(SB)/8, $0x4085000000000000
 DATA constants<>+672(SB)/8, $0xbfe62e42fefa3800
 DATA constants<>+680(SB)/8, $0xbfe62e42fefa3800
 DATA constants<>+688(SB)/8, $0xbfe62e42fefa3800
@@ -10766,30 +10566,30 @@ DATA constants<>+992(SB)/8, $0x0000000000000000
 DATA constants<>+1000(SB)/8, $0x0000000000000001
 DATA constants<>+1008(SB)/8, $0x0000000000000002
 DATA constants<>+1016(SB)/8, $0x0000000000000003
-DATA constants<>+1024(SB)/8, $0x0080000000800000
-DATA constants<>+1032(SB)/8, $0x0080000000800000
-DATA constants<>+1040(SB)/8, $0x0080000000800000
-DATA constants<>+1048(SB)/8, $0x0080000000800000
-DATA constants<>+1056(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+1064(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+1072(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+1080(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+1088(SB)/8, $0xc0cafb0dc0cafb0d
-DATA constants<>+1096(SB)/8, $0xc0cafb0dc0cafb0d
-DATA constants<>+1104(SB)/8, $0xc0cafb0dc0cafb0d
-DATA constants<>+1112(SB)/8, $0xc0cafb0dc0cafb0d
-DATA constants<>+1120(SB)/8, $0x007fffff007fffff
-DATA constants<>+1128(SB)/8, $0x007fffff007fffff
-DATA constants<>+1136(SB)/8, $0x007fffff007fffff
-DATA constants<>+1144(SB)/8, $0x007fffff007fffff
-DATA constants<>+1152(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+1160(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+1168(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+1176(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+1184(SB)/8, $0x3f8000003f800000
-DATA constants<>+1192(SB)/8, $0x3f8000003f800000
-DATA constants<>+1200(SB)/8, $0x3f8000003f800000
-DATA constants<>+1208(SB)/8, $0x3f8000003f800000
+DATA constants<>+1024(SB)/8, $0xc0cafb0dc0cafb0d
+DATA constants<>+1032(SB)/8, $0xc0cafb0dc0cafb0d
+DATA constants<>+1040(SB)/8, $0xc0cafb0dc0cafb0d
+DATA constants<>+1048(SB)/8, $0xc0cafb0dc0cafb0d
+DATA constants<>+1056(SB)/8, $0x007fffff007fffff
+DATA constants<>+1064(SB)/8, $0x007fffff007fffff
+DATA constants<>+1072(SB)/8, $0x007fffff007fffff
+DATA constants<>+1080(SB)/8, $0x007fffff007fffff
+DATA constants<>+1088(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+1096(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+1104(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+1112(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+1120(SB)/8, $0x3f8000003f800000
+DATA constants<>+1128(SB)/8, $0x3f8000003f800000
+DATA constants<>+1136(SB)/8, $0x3f8000003f800000
+DATA constants<>+1144(SB)/8, $0x3f8000003f800000
+DATA constants<>+1152(SB)/8, $0x0080000000800000
+DATA constants<>+1160(SB)/8, $0x0080000000800000
+DATA constants<>+1168(SB)/8, $0x0080000000800000
+DATA constants<>+1176(SB)/8, $0x0080000000800000
+DATA constants<>+1184(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+1192(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+1200(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+1208(SB)/8, $0x00ffffff00ffffff
 DATA constants<>+1216(SB)/8, $0x3eccaf6b3eccaf6b
 DATA constants<>+1224(SB)/8, $0x3eccaf6b3eccaf6b
 DATA constants<>+1232(SB)/8, $0x3eccaf6b3eccaf6b
@@ -10806,38 +10606,38 @@ DATA constants<>+1312(SB)/8, $0x3f3172183f317218
 DATA constants<>+1320(SB)/8, $0x3f3172183f317218
 DATA constants<>+1328(SB)/8, $0x3f3172183f317218
 DATA constants<>+1336(SB)/8, $0x3f3172183f317218
-DATA constants<>+1344(SB)/8, $0x0010000000000000
-DATA constants<>+1352(SB)/8, $0x0010000000000000
-DATA constants<>+1360(SB)/8, $0x0010000000000000
-DATA constants<>+1368(SB)/8, $0x0010000000000000
-DATA constants<>+1376(SB)/8, $0x001fffffffffffff
-DATA constants<>+1384(SB)/8, $0x001fffffffffffff
-DATA constants<>+1392(SB)/8, $0x001fffffffffffff
-DATA constants<>+1400(SB)/8, $0x001fffffffffffff
-DATA constants<>+1408(SB)/8, $0x00095f619980c433
-DATA constants<>+1416(SB)/8, $0x00095f619980c433
-DATA constants<>+1424(SB)/8, $0x00095f619980c433
-DATA constants<>+1432(SB)/8, $0x00095f619980c433
-DATA constants<>+1440(SB)/8, $0x4330000000000000
-DATA constants<>+1448(SB)/8, $0x4330000000000000
-DATA constants<>+1456(SB)/8, $0x4330000000000000
-DATA constants<>+1464(SB)/8, $0x4330000000000000
-DATA constants<>+1472(SB)/8, $0x43300000000003ff
-DATA constants<>+1480(SB)/8, $0x43300000000003ff
-DATA constants<>+1488(SB)/8, $0x43300000000003ff
-DATA constants<>+1496(SB)/8, $0x43300000000003ff
-DATA constants<>+1504(SB)/8, $0x000fffffffffffff
-DATA constants<>+1512(SB)/8, $0x000fffffffffffff
-DATA constants<>+1520(SB)/8, $0x000fffffffffffff
-DATA constants<>+1528(SB)/8, $0x000fffffffffffff
-DATA constants<>+1536(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1544(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1552(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1560(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1568(SB)/8, $0x3ff0000000000000
-DATA constants<>+1576(SB)/8, $0x3ff0000000000000
-DATA constants<>+1584(SB)/8, $0x3ff0000000000000
-DATA constants<>+1592(SB)/8, $0x3ff0000000000000
+DATA constants<>+1344(SB)/8, $0x3ff0000000000000
+DATA constants<>+1352(SB)/8, $0x3ff0000000000000
+DATA constants<>+1360(SB)/8, $0x3ff0000000000000
+DATA constants<>+1368(SB)/8, $0x3ff0000000000000
+DATA constants<>+1376(SB)/8, $0x00095f619980c433
+DATA constants<>+1384(SB)/8, $0x00095f619980c433
+DATA constants<>+1392(SB)/8, $0x00095f619980c433
+DATA constants<>+1400(SB)/8, $0x00095f619980c433
+DATA constants<>+1408(SB)/8, $0x000fffffffffffff
+DATA constants<>+1416(SB)/8, $0x000fffffffffffff
+DATA constants<>+1424(SB)/8, $0x000fffffffffffff
+DATA constants<>+1432(SB)/8, $0x000fffffffffffff
+DATA constants<>+1440(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1448(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1456(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1464(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1472(SB)/8, $0x0010000000000000
+DATA constants<>+1480(SB)/8, $0x0010000000000000
+DATA constants<>+1488(SB)/8, $0x0010000000000000
+DATA constants<>+1496(SB)/8, $0x0010000000000000
+DATA constants<>+1504(SB)/8, $0x4330000000000000
+DATA constants<>+1512(SB)/8, $0x4330000000000000
+DATA constants<>+1520(SB)/8, $0x4330000000000000
+DATA constants<>+1528(SB)/8, $0x4330000000000000
+DATA constants<>+1536(SB)/8, $0x43300000000003ff
+DATA constants<>+1544(SB)/8, $0x43300000000003ff
+DATA constants<>+1552(SB)/8, $0x43300000000003ff
+DATA constants<>+1560(SB)/8, $0x43300000000003ff
+DATA constants<>+1568(SB)/8, $0x001fffffffffffff
+DATA constants<>+1576(SB)/8, $0x001fffffffffffff
+DATA constants<>+1584(SB)/8, $0x001fffffffffffff
+DATA constants<>+1592(SB)/8, $0x001fffffffffffff
 DATA constants<>+1600(SB)/8, $0x3fc39a1e215b02df
 DATA constants<>+1608(SB)/8, $0x3fc39a1e215b02df
 DATA constants<>+1616(SB)/8, $0x3fc39a1e215b02df
@@ -10870,22 +10670,22 @@ DATA constants<>+1824(SB)/8, $0x3fe62e42fefa39ef
 DATA constants<>+1832(SB)/8, $0x3fe62e42fefa39ef
 DATA constants<>+1840(SB)/8, $0x3fe62e42fefa39ef
 DATA constants<>+1848(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+1856(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1864(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1872(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1880(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1888(SB)/8, $0x4800000048000000
-DATA constants<>+1896(SB)/8, $0x4800000048000000
-DATA constants<>+1904(SB)/8, $0x4800000048000000
-DATA constants<>+1912(SB)/8, $0x4800000048000000
-DATA constants<>+1920(SB)/8, $0x4b4000004b400000
-DATA constants<>+1928(SB)/8, $0x4b4000004b400000
-DATA constants<>+1936(SB)/8, $0x4b4000004b400000
-DATA constants<>+1944(SB)/8, $0x4b4000004b400000
-DATA constants<>+1952(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1960(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1968(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+1976(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1856(SB)/8, $0x4b4000004b400000
+DATA constants<>+1864(SB)/8, $0x4b4000004b400000
+DATA constants<>+1872(SB)/8, $0x4b4000004b400000
+DATA constants<>+1880(SB)/8, $0x4b4000004b400000
+DATA constants<>+1888(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1896(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1904(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1912(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+1920(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1928(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1936(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1944(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1952(SB)/8, $0x4800000048000000
+DATA constants<>+1960(SB)/8, $0x4800000048000000
+DATA constants<>+1968(SB)/8, $0x4800000048000000
+DATA constants<>+1976(SB)/8, $0x4800000048000000
 DATA constants<>+1984(SB)/8, $0xc0490fdac0490fda
 DATA constants<>+1992(SB)/8, $0xc0490fdac0490fda
 DATA constants<>+2000(SB)/8, $0xc0490fdac0490fda
@@ -10914,30 +10714,30 @@ DATA constants<>+2176(SB)/8, $0xbe2aaaa6be2aaaa6
 DATA constants<>+2184(SB)/8, $0xbe2aaaa6be2aaaa6
 DATA constants<>+2192(SB)/8, $0xbe2aaaa6be2aaaa6
 DATA constants<>+2200(SB)/8, $0xbe2aaaa6be2aaaa6
-DATA constants<>+2208(SB)/8, $0xbf800000bf800000
-DATA constants<>+2216(SB)/8, $0xbf800000bf800000
-DATA constants<>+2224(SB)/8, $0xbf800000bf800000
-DATA constants<>+2232(SB)/8, $0xbf800000bf800000
-DATA constants<>+2240(SB)/8, $0x0000000000000000
-DATA constants<>+2248(SB)/8, $0x0000000000000000
-DATA constants<>+2256(SB)/8, $0x0000000000000000
-DATA constants<>+2264(SB)/8, $0x0000000000000000
-DATA constants<>+2272(SB)/8, $0x7fffffffffffffff
-DATA constants<>+2280(SB)/8, $0x7fffffffffffffff
-DATA constants<>+2288(SB)/8, $0x7fffffffffffffff
-DATA constants<>+2296(SB)/8, $0x7fffffffffffffff
-DATA constants<>+2304(SB)/8, $0x4270000000000000
-DATA constants<>+2312(SB)/8, $0x4270000000000000
-DATA constants<>+2320(SB)/8, $0x4270000000000000
-DATA constants<>+2328(SB)/8, $0x4270000000000000
-DATA constants<>+2336(SB)/8, $0x4338000000000000
-DATA constants<>+2344(SB)/8, $0x4338000000000000
-DATA constants<>+2352(SB)/8, $0x4338000000000000
-DATA constants<>+2360(SB)/8, $0x4338000000000000
-DATA constants<>+2368(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+2376(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+2384(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+2392(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+2208(SB)/8, $0x0000000000000000
+DATA constants<>+2216(SB)/8, $0x0000000000000000
+DATA constants<>+2224(SB)/8, $0x0000000000000000
+DATA constants<>+2232(SB)/8, $0x0000000000000000
+DATA constants<>+2240(SB)/8, $0xbf800000bf800000
+DATA constants<>+2248(SB)/8, $0xbf800000bf800000
+DATA constants<>+2256(SB)/8, $0xbf800000bf800000
+DATA constants<>+2264(SB)/8, $0xbf800000bf800000
+DATA constants<>+2272(SB)/8, $0x4338000000000000
+DATA constants<>+2280(SB)/8, $0x4338000000000000
+DATA constants<>+2288(SB)/8, $0x4338000000000000
+DATA constants<>+2296(SB)/8, $0x4338000000000000
+DATA constants<>+2304(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+2312(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+2320(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+2328(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+2336(SB)/8, $0x7fffffffffffffff
+DATA constants<>+2344(SB)/8, $0x7fffffffffffffff
+DATA constants<>+2352(SB)/8, $0x7fffffffffffffff
+DATA constants<>+2360(SB)/8, $0x7fffffffffffffff
+DATA constants<>+2368(SB)/8, $0x4270000000000000
+DATA constants<>+2376(SB)/8, $0x4270000000000000
+DATA constants<>+2384(SB)/8, $0x4270000000000000
+DATA constants<>+2392(SB)/8, $0x4270000000000000
 DATA constants<>+2400(SB)/8, $0xc00921fb54442d18
 DATA constants<>+2408(SB)/8, $0xc00921fb54442d18
 DATA constants<>+2416(SB)/8, $0xc00921fb54442d18
@@ -11082,62 +10882,62 @@ DATA constants<>+3520(SB)/8, $0xffffffffffffffff
 DATA constants<>+3528(SB)/8, $0xffffffffffffffff
 DATA constants<>+3536(SB)/8, $0xffffffffffffffff
 DATA constants<>+3544(SB)/8, $0xffffffffffffffff
-DATA constants<>+3552(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+3560(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+3568(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+3576(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+3584(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+3592(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+3600(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+3608(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+3616(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+3624(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+3632(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+3640(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+3648(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+3656(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+3664(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+3672(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+3680(SB)/8, $0x3325706033257060
-DATA constants<>+3688(SB)/8, $0x3325706033257060
-DATA constants<>+3696(SB)/8, $0x3325706033257060
-DATA constants<>+3704(SB)/8, $0x3325706033257060
-DATA constants<>+3712(SB)/8, $0xc0000000c0000000
-DATA constants<>+3720(SB)/8, $0xc0000000c0000000
-DATA constants<>+3728(SB)/8, $0xc0000000c0000000
-DATA constants<>+3736(SB)/8, $0xc0000000c0000000
-DATA constants<>+3744(SB)/8, $0x42fa000042fa0000
-DATA constants<>+3752(SB)/8, $0x42fa000042fa0000
-DATA constants<>+3760(SB)/8, $0x42fa000042fa0000
-DATA constants<>+3768(SB)/8, $0x42fa000042fa0000
+DATA constants<>+3552(SB)/8, $0xc0000000c0000000
+DATA constants<>+3560(SB)/8, $0xc0000000c0000000
+DATA constants<>+3568(SB)/8, $0xc0000000c0000000
+DATA constants<>+3576(SB)/8, $0xc0000000c0000000
+DATA constants<>+3584(SB)/8, $0x8000000080000000
+DATA constants<>+3592(SB)/8, $0x8000000080000000
+DATA constants<>+3600(SB)/8, $0x8000000080000000
+DATA constants<>+3608(SB)/8, $0x8000000080000000
+DATA constants<>+3616(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+3624(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+3632(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+3640(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+3648(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+3656(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+3664(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+3672(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+3680(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+3688(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+3696(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+3704(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+3712(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+3720(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+3728(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+3736(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+3744(SB)/8, $0x3325706033257060
+DATA constants<>+3752(SB)/8, $0x3325706033257060
+DATA constants<>+3760(SB)/8, $0x3325706033257060
+DATA constants<>+3768(SB)/8, $0x3325706033257060
 DATA constants<>+3776(SB)/8, $0x4b4000184b400018
 DATA constants<>+3784(SB)/8, $0x4b4000184b400018
 DATA constants<>+3792(SB)/8, $0x4b4000184b400018
 DATA constants<>+3800(SB)/8, $0x4b4000184b400018
-DATA constants<>+3808(SB)/8, $0x301e7539301e7539
-DATA constants<>+3816(SB)/8, $0x301e7539301e7539
-DATA constants<>+3824(SB)/8, $0x301e7539301e7539
-DATA constants<>+3832(SB)/8, $0x301e7539301e7539
-DATA constants<>+3840(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+3848(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+3856(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+3864(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+3872(SB)/8, $0x31635b5231635b52
-DATA constants<>+3880(SB)/8, $0x31635b5231635b52
-DATA constants<>+3888(SB)/8, $0x31635b5231635b52
-DATA constants<>+3896(SB)/8, $0x31635b5231635b52
-DATA constants<>+3904(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+3912(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+3920(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+3928(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+3936(SB)/8, $0x3331721533317215
-DATA constants<>+3944(SB)/8, $0x3331721533317215
-DATA constants<>+3952(SB)/8, $0x3331721533317215
-DATA constants<>+3960(SB)/8, $0x3331721533317215
-DATA constants<>+3968(SB)/8, $0x8000000080000000
-DATA constants<>+3976(SB)/8, $0x8000000080000000
-DATA constants<>+3984(SB)/8, $0x8000000080000000
-DATA constants<>+3992(SB)/8, $0x8000000080000000
+DATA constants<>+3808(SB)/8, $0x42fa000042fa0000
+DATA constants<>+3816(SB)/8, $0x42fa000042fa0000
+DATA constants<>+3824(SB)/8, $0x42fa000042fa0000
+DATA constants<>+3832(SB)/8, $0x42fa000042fa0000
+DATA constants<>+3840(SB)/8, $0x301e7539301e7539
+DATA constants<>+3848(SB)/8, $0x301e7539301e7539
+DATA constants<>+3856(SB)/8, $0x301e7539301e7539
+DATA constants<>+3864(SB)/8, $0x301e7539301e7539
+DATA constants<>+3872(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+3880(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+3888(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+3896(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+3904(SB)/8, $0x31635b5231635b52
+DATA constants<>+3912(SB)/8, $0x31635b5231635b52
+DATA constants<>+3920(SB)/8, $0x31635b5231635b52
+DATA constants<>+3928(SB)/8, $0x31635b5231635b52
+DATA constants<>+3936(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+3944(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+3952(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+3960(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+3968(SB)/8, $0x3331721533317215
+DATA constants<>+3976(SB)/8, $0x3331721533317215
+DATA constants<>+3984(SB)/8, $0x3331721533317215
+DATA constants<>+3992(SB)/8, $0x3331721533317215
 DATA constants<>+4000(SB)/8, $0x8000000000000000
 DATA constants<>+4008(SB)/8, $0x8000000000000000
 DATA constants<>+4016(SB)/8, $0x8000000000000000
@@ -11146,58 +10946,58 @@ DATA constants<>+4032(SB)/8, $0x8000000000000000
 DATA constants<>+4040(SB)/8, $0x8000000000000000
 DATA constants<>+4048(SB)/8, $0x8000000000000000
 DATA constants<>+4056(SB)/8, $0x8000000000000000
-DATA constants<>+4064(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+4072(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+4080(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+4088(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+4096(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+4104(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+4112(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+4120(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+4128(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+4136(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+4144(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+4152(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+4160(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+4168(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+4176(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+4184(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+4192(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+4200(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+4208(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+4216(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+4224(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+4232(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+4240(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+4248(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+4256(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+4264(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+4272(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+4280(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+4288(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+4296(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+4304(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+4312(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+4320(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+4328(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+4336(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+4344(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+4352(SB)/8, $0xc000000000000000
-DATA constants<>+4360(SB)/8, $0xc000000000000000
-DATA constants<>+4368(SB)/8, $0xc000000000000000
-DATA constants<>+4376(SB)/8, $0xc000000000000000
-DATA constants<>+4384(SB)/8, $0x408fe80000000000
-DATA constants<>+4392(SB)/8, $0x408fe80000000000
-DATA constants<>+4400(SB)/8, $0x408fe80000000000
-DATA constants<>+4408(SB)/8, $0x408fe80000000000
+DATA constants<>+4064(SB)/8, $0xc000000000000000
+DATA constants<>+4072(SB)/8, $0xc000000000000000
+DATA constants<>+4080(SB)/8, $0xc000000000000000
+DATA constants<>+4088(SB)/8, $0xc000000000000000
+DATA constants<>+4096(SB)/8, $0x8000000000000000
+DATA constants<>+4104(SB)/8, $0x8000000000000000
+DATA constants<>+4112(SB)/8, $0x8000000000000000
+DATA constants<>+4120(SB)/8, $0x8000000000000000
+DATA constants<>+4128(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4136(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4144(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4152(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4160(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4168(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4176(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4184(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4192(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4200(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4208(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4216(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4224(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+4232(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+4240(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+4248(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+4256(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+4264(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+4272(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+4280(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+4288(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+4296(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+4304(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+4312(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+4320(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+4328(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+4336(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+4344(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+4352(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+4360(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+4368(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+4376(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+4384(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+4392(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+4400(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+4408(SB)/8, $0x3c8777d0ffda0d24
 DATA constants<>+4416(SB)/8, $0x4338000000000035
 DATA constants<>+4424(SB)/8, $0x4338000000000035
 DATA constants<>+4432(SB)/8, $0x4338000000000035
 DATA constants<>+4440(SB)/8, $0x4338000000000035
-DATA constants<>+4448(SB)/8, $0x8000000000000000
-DATA constants<>+4456(SB)/8, $0x8000000000000000
-DATA constants<>+4464(SB)/8, $0x8000000000000000
-DATA constants<>+4472(SB)/8, $0x8000000000000000
+DATA constants<>+4448(SB)/8, $0x408fe80000000000
+DATA constants<>+4456(SB)/8, $0x408fe80000000000
+DATA constants<>+4464(SB)/8, $0x408fe80000000000
+DATA constants<>+4472(SB)/8, $0x408fe80000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $4480
 
 DATA words<>+0(SB)/8, $0xc2d15498c2d15498
@@ -11261,26 +11061,26 @@ DATA words<>+456(SB)/8, $0xb4222168b4222168
 DATA words<>+464(SB)/8, $0xa84234c5a84234c5
 DATA words<>+472(SB)/8, $0x362ecea2362ecea2
 DATA words<>+480(SB)/8, $0xb94fb744b94fb744
-DATA words<>+488(SB)/8, $0x3c0887693c088769
-DATA words<>+496(SB)/8, $0xbe2aaaa6be2aaaa6
-DATA words<>+504(SB)/8, $0x7fffffff7fffffff
+DATA words<>+488(SB)/8, $0x7fffffff7fffffff
+DATA words<>+496(SB)/8, $0x3c0887693c088769
+DATA words<>+504(SB)/8, $0xbe2aaaa6be2aaaa6
 DATA words<>+512(SB)/8, $0x4338000000000000
-DATA words<>+520(SB)/8, $0xbff0000000000000
-DATA words<>+528(SB)/8, $0x4270000000000000
-DATA words<>+536(SB)/8, $0x3fd45f306dc9c883
+DATA words<>+520(SB)/8, $0x3fd45f306dc9c883
+DATA words<>+528(SB)/8, $0x7fffffffffffffff
+DATA words<>+536(SB)/8, $0x4270000000000000
 DATA words<>+544(SB)/8, $0xc00921fb54442d18
 DATA words<>+552(SB)/8, $0xbca1a62633145c06
 DATA words<>+560(SB)/8, $0xb95c1cd129024e09
-DATA words<>+568(SB)/8, $0x3ce883bd368093bf
-DATA words<>+576(SB)/8, $0xbd6ae43da4fd234e
+DATA words<>+568(SB)/8, $0xbd6ae43da4fd234e
+DATA words<>+576(SB)/8, $0x3ce883bd368093bf
 DATA words<>+584(SB)/8, $0x3de6123ce4a15cba
 DATA words<>+592(SB)/8, $0xbe5ae6454d94b619
 DATA words<>+600(SB)/8, $0x3ec71de3a52aa9b4
 DATA words<>+608(SB)/8, $0xbf2a01a01a014eb4
-DATA words<>+616(SB)/8, $0x7fffffffffffffff
-DATA words<>+624(SB)/8, $0x3f811111111110c9
-DATA words<>+632(SB)/8, $0xbfc5555555555555
-DATA words<>+640(SB)/8, $0x0000000000000000
+DATA words<>+616(SB)/8, $0x3f811111111110c9
+DATA words<>+624(SB)/8, $0xbfc5555555555555
+DATA words<>+632(SB)/8, $0x0000000000000000
+DATA words<>+640(SB)/8, $0xbff0000000000000
 DATA words<>+648(SB)/8, $0x3f0000003f000000
 DATA words<>+656(SB)/8, $0x3fe0000000000000
 DATA words<>+664(SB)/8, $0x4120000041200000
@@ -11288,46 +11088,46 @@ DATA words<>+672(SB)/8, $0xc1200000c1200000
 DATA words<>+680(SB)/8, $0x4b40007f4b40007f
 DATA words<>+688(SB)/8, $0x4038aa3b4038aa3b
 DATA words<>+696(SB)/8, $0xbeb17218beb17218
-DATA words<>+704(SB)/8, $0x3e0882d13e0882d1
-DATA words<>+712(SB)/8, $0xbd57f0c5bd57f0c5
+DATA words<>+704(SB)/8, $0xbd57f0c5bd57f0c5
+DATA words<>+712(SB)/8, $0x3e0882d13e0882d1
 DATA words<>+720(SB)/8, $0xbeaaaaa7beaaaaa7
 DATA words<>+728(SB)/8, $0x4034000000000000
 DATA words<>+736(SB)/8, $0xc034000000000000
 DATA words<>+744(SB)/8, $0x43380000000003ff
 DATA words<>+752(SB)/8, $0x40071547652b82fe
 DATA words<>+760(SB)/8, $0xbfd62e42fefa39ef
-DATA words<>+768(SB)/8, $0xbf8223c6fb7aa3d7
-DATA words<>+776(SB)/8, $0x3f6c382d05dca390
+DATA words<>+768(SB)/8, $0x3f6c382d05dca390
+DATA words<>+776(SB)/8, $0xbf8223c6fb7aa3d7
 DATA words<>+784(SB)/8, $0x3f9664ec9cb9a93b
 DATA words<>+792(SB)/8, $0xbfaba1ba116b95a6
 DATA words<>+800(SB)/8, $0x3fc11111110e0986
 DATA words<>+808(SB)/8, $0xbfd55555555554bc
 DATA words<>+816(SB)/8, $0xffffffffffffffff
-DATA words<>+824(SB)/8, $0x3ed2fa143ed2fa14
-DATA words<>+832(SB)/8, $0x3eaab5ab3eaab5ab
-DATA words<>+840(SB)/8, $0x3f13bb583f13bb58
-DATA words<>+848(SB)/8, $0x3f76384f3f76384f
-DATA words<>+856(SB)/8, $0x3325706033257060
-DATA words<>+864(SB)/8, $0xc0000000c0000000
-DATA words<>+872(SB)/8, $0x42fa000042fa0000
-DATA words<>+880(SB)/8, $0x4b4000184b400018
-DATA words<>+888(SB)/8, $0x301e7539301e7539
-DATA words<>+896(SB)/8, $0x2eadfbe62eadfbe6
-DATA words<>+904(SB)/8, $0x31635b5231635b52
-DATA words<>+912(SB)/8, $0x3275fcde3275fcde
-DATA words<>+920(SB)/8, $0x3331721533317215
-DATA words<>+928(SB)/8, $0x3fc87117dd151dce
-DATA words<>+936(SB)/8, $0x3fc8bd25bdc944b9
-DATA words<>+944(SB)/8, $0x3fcc6a6335f7d910
-DATA words<>+952(SB)/8, $0x3fd0c9a51dc87a76
-DATA words<>+960(SB)/8, $0x3fd484b145564ed0
-DATA words<>+968(SB)/8, $0x3fda61762a70c0b9
-DATA words<>+976(SB)/8, $0x3fe2776c50ef9eda
-DATA words<>+984(SB)/8, $0x3feec709dc3a03fd
-DATA words<>+992(SB)/8, $0x3c8777d0ffda0d24
-DATA words<>+1000(SB)/8, $0xc000000000000000
-DATA words<>+1008(SB)/8, $0x408fe80000000000
-DATA words<>+1016(SB)/8, $0x4338000000000035
+DATA words<>+824(SB)/8, $0xc0000000c0000000
+DATA words<>+832(SB)/8, $0x3ed2fa143ed2fa14
+DATA words<>+840(SB)/8, $0x3eaab5ab3eaab5ab
+DATA words<>+848(SB)/8, $0x3f13bb583f13bb58
+DATA words<>+856(SB)/8, $0x3f76384f3f76384f
+DATA words<>+864(SB)/8, $0x3325706033257060
+DATA words<>+872(SB)/8, $0x4b4000184b400018
+DATA words<>+880(SB)/8, $0x301e7539301e7539
+DATA words<>+888(SB)/8, $0x2eadfbe62eadfbe6
+DATA words<>+896(SB)/8, $0x31635b5231635b52
+DATA words<>+904(SB)/8, $0x3275fcde3275fcde
+DATA words<>+912(SB)/8, $0x3331721533317215
+DATA words<>+920(SB)/8, $0x42fa000042fa0000
+DATA words<>+928(SB)/8, $0xc000000000000000
+DATA words<>+936(SB)/8, $0x3fc87117dd151dce
+DATA words<>+944(SB)/8, $0x3fc8bd25bdc944b9
+DATA words<>+952(SB)/8, $0x3fcc6a6335f7d910
+DATA words<>+960(SB)/8, $0x3fd0c9a51dc87a76
+DATA words<>+968(SB)/8, $0x3fd484b145564ed0
+DATA words<>+976(SB)/8, $0x3fda61762a70c0b9
+DATA words<>+984(SB)/8, $0x3fe2776c50ef9eda
+DATA words<>+992(SB)/8, $0x3feec709dc3a03fd
+DATA words<>+1000(SB)/8, $0x3c8777d0ffda0d24
+DATA words<>+1008(SB)/8, $0x4338000000000035
+DATA words<>+1016(SB)/8, $0x408fe80000000000
 DATA words<>+1024(SB)/8, $0x8000000080000000
 DATA words<>+1032(SB)/8, $0x8000000000000000
 GLOBL words<>(SB), RODATA|NOPTR, $1040

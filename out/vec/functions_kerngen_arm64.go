@@ -11,41 +11,41 @@ const kerngen_Exp_has_arm64 = true
 //go:noescape
 func kerngen_Exp_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Exp_1float64_neon_c12 is loop 1 as neon: line 9 in 12 chains of 2 lanes, unaligned, overlapped tail.
+// kerngen_Exp_1float64_neon_c1 is loop 1 as neon: line 9 in 1 chain of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Exp_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Exp_1float64_neon_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 const kerngen_Log_has_arm64 = true
 
-// kerngen_Log_1float32_neon_c8 is loop 1 as neon: line 18 in 8 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Log_1float32_neon_c4 is loop 1 as neon: line 18 in 4 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Log_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Log_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Log_1float64_neon_c8 is loop 1 as neon: line 18 in 8 chains of 2 lanes, unaligned, overlapped tail.
+// kerngen_Log_1float64_neon_c2 is loop 1 as neon: line 18 in 2 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Log_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Log_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 const kerngen_Sin_has_arm64 = true
 
-// kerngen_Sin_1float32_neon_c8 is loop 1 as neon: line 27 in 8 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Sin_1float32_neon_c12 is loop 1 as neon: line 27 in 12 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sin_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Sin_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
-// kerngen_Sin_1float64_neon_c8 is loop 1 as neon: line 27 in 8 chains of 2 lanes, unaligned, overlapped tail.
+// kerngen_Sin_1float64_neon_c2 is loop 1 as neon: line 27 in 2 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Sin_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Sin_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 const kerngen_Cos_has_arm64 = true
 
-// kerngen_Cos_1float32_neon_c12 is loop 1 as neon: line 36 in 12 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Cos_1float32_neon_c2 is loop 1 as neon: line 36 in 2 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Cos_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Cos_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 
 // kerngen_Cos_1float64_neon_c8 is loop 1 as neon: line 36 in 8 chains of 2 lanes, unaligned, overlapped tail.
 //
@@ -54,27 +54,27 @@ func kerngen_Cos_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPoint
 
 const kerngen_Tanh_has_arm64 = true
 
-// kerngen_Tanh_1float32_neon_c12 is loop 1 as neon: line 45 in 12 chains of 4 lanes, peel, early tail.
+// kerngen_Tanh_1float32_neon_c8 is loop 1 as neon: line 45 in 8 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Tanh_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Tanh_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
-// kerngen_Tanh_1float64_neon_c12 is loop 1 as neon: line 45 in 12 chains of 2 lanes, peel, early tail.
+// kerngen_Tanh_1float64_neon_c8 is loop 1 as neon: line 45 in 8 chains of 2 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Tanh_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_Tanh_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 const kerngen_Pow_has_arm64 = true
 
-// kerngen_Pow_1float32_neon_c4 is loop 1 as neon: line 54 in 4 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Pow_1float32_neon_c8 is loop 1 as neon: line 54 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Pow_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Pow_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 
-// kerngen_Pow_1float64_neon_c3 is loop 1 as neon: line 54 in 3 chains of 2 lanes, unaligned, overlapped tail.
+// kerngen_Pow_1float64_neon_c4 is loop 1 as neon: line 54 in 4 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Pow_1float64_neon_c3(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Pow_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 
 const kerngen_Sigmoid_has_arm64 = true
 
@@ -90,7 +90,7 @@ func kerngen_Sigmoid_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenP
 
 const kerngen_Softmax_has_arm64 = true
 
-// kerngen_Softmax_1float32_neon_c8 is loop 1 as neon: line 74 in 8 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Softmax_1float32_neon_c8 is loop 1 as neon: line 74 in 8 chains of 4 lanes, peel, overlapped tail.
 //
 //go:noescape
 func kerngen_Softmax_1float32_neon_c8(count_0 int64, top_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
@@ -105,15 +105,15 @@ func kerngen_Softmax_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64,
 //go:noescape
 func kerngen_Softmax_3float32_neon_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64)
 
-// kerngen_Softmax_1float64_neon_c12 is loop 1 as neon: line 74 in 12 chains of 2 lanes, unaligned, overlapped tail.
+// kerngen_Softmax_1float64_neon_c12 is loop 1 as neon: line 74 in 12 chains of 2 lanes, peel, overlapped tail.
 //
 //go:noescape
 func kerngen_Softmax_1float64_neon_c12(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 
-// kerngen_Softmax_2float64_neon_c8 is loop 2 as neon: line 80 in 8 chains of 2 lanes, unaligned, overlapped tail.
+// kerngen_Softmax_2float64_neon_c2 is loop 2 as neon: line 80 in 2 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Softmax_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
+func kerngen_Softmax_2float64_neon_c2(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_Softmax_3float64_neon_c4 is loop 3 as neon: line 85 in 4 chains of 2 lanes, peel, early tail.
 //

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func kerngen_Exp_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Exp_1float32_neon_c12(SB), $40-40
+TEXT ·kerngen_Exp_1float32_neon_c12(SB), $72-40
 	// line 9 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -28,288 +28,295 @@ L2:
 	// dst[i] = T(math.Exp(float64(x[i])))
 	ADD R6<<2, R4, R7
 	FLDPQ (R7), (F1, F2)
-	FMOVQ 16(R17), F3
-	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
-	WORD $0x6ea2e465 // fcmgt v5.4s, v3.4s, v2.4s
-	FLDPQ 32(R7), (F6, F7)
-	WORD $0x6ea6e468 // fcmgt v8.4s, v3.4s, v6.4s
-	WORD $0x6ea7e469 // fcmgt v9.4s, v3.4s, v7.4s
-	FLDPQ 64(R7), (F10, F11)
-	WORD $0x6eaae46c // fcmgt v12.4s, v3.4s, v10.4s
-	WORD $0x6eabe46d // fcmgt v13.4s, v3.4s, v11.4s
-	FLDPQ 96(R7), (F14, F15)
-	WORD $0x6eaee470 // fcmgt v16.4s, v3.4s, v14.4s
-	WORD $0x6eafe471 // fcmgt v17.4s, v3.4s, v15.4s
-	FLDPQ 128(R7), (F18, F19)
-	WORD $0x6eb2e474 // fcmgt v20.4s, v3.4s, v18.4s
-	WORD $0x6eb3e475 // fcmgt v21.4s, v3.4s, v19.4s
-	FLDPQ 160(R7), (F22, F23)
-	WORD $0x6eb6e478 // fcmgt v24.4s, v3.4s, v22.4s
-	WORD $0x6eb7e479 // fcmgt v25.4s, v3.4s, v23.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x4ee41e04 // orn v4.16b, v16.16b, v4.16b
-	WORD $0x4ee51e25 // orn v5.16b, v17.16b, v5.16b
-	WORD $0x4ee81e88 // orn v8.16b, v20.16b, v8.16b
-	WORD $0x4ee91ea9 // orn v9.16b, v21.16b, v9.16b
-	WORD $0x4eec1f0c // orn v12.16b, v24.16b, v12.16b
-	WORD $0x4eed1f2d // orn v13.16b, v25.16b, v13.16b
-	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
-	WORD $0x4ead1d08 // orr v8.16b, v8.16b, v13.16b
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
-	WORD $0x4e083c87 // umov x7, v4.d[0]
-	CMP $0, R7
-	BNE L1
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6ea6e402 // fcmgt v2.4s, v0.4s, v6.4s
-	WORD $0x6e661c02 // bsl v2.16b, v0.16b, v6.16b
-	WORD $0x6ea7e405 // fcmgt v5.4s, v0.4s, v7.4s
-	WORD $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
-	WORD $0x6eaae406 // fcmgt v6.4s, v0.4s, v10.4s
-	WORD $0x6e6a1c06 // bsl v6.16b, v0.16b, v10.16b
-	WORD $0x6eabe407 // fcmgt v7.4s, v0.4s, v11.4s
-	WORD $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
-	WORD $0x6eaee408 // fcmgt v8.4s, v0.4s, v14.4s
-	WORD $0x6e6e1c08 // bsl v8.16b, v0.16b, v14.16b
-	WORD $0x6eafe409 // fcmgt v9.4s, v0.4s, v15.4s
-	WORD $0x6e6f1c09 // bsl v9.16b, v0.16b, v15.16b
-	WORD $0x6eb2e40a // fcmgt v10.4s, v0.4s, v18.4s
-	WORD $0x6e721c0a // bsl v10.16b, v0.16b, v18.16b
-	WORD $0x6eb3e40b // fcmgt v11.4s, v0.4s, v19.4s
-	WORD $0x6e731c0b // bsl v11.16b, v0.16b, v19.16b
-	WORD $0x6eb6e40c // fcmgt v12.4s, v0.4s, v22.4s
-	WORD $0x6e761c0c // bsl v12.16b, v0.16b, v22.16b
-	WORD $0x6eb7e40d // fcmgt v13.4s, v0.4s, v23.4s
-	WORD $0x6e771c0d // bsl v13.16b, v0.16b, v23.16b
-	FMOVQ 32(R17), F14
-	FMOVQ 48(R17), F15
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	FMOVQ 48(R17), F16
-	WORD $0x4e2ecc30 // fmla v16.4s, v1.4s, v14.4s
-	FMOVQ 48(R17), F17
-	WORD $0x4e2ecc51 // fmla v17.4s, v2.4s, v14.4s
-	FMOVQ 48(R17), F18
-	WORD $0x4e2eccb2 // fmla v18.4s, v5.4s, v14.4s
-	FMOVQ 48(R17), F19
-	WORD $0x4e2eccd3 // fmla v19.4s, v6.4s, v14.4s
-	FMOVQ 48(R17), F20
-	WORD $0x4e2eccf4 // fmla v20.4s, v7.4s, v14.4s
-	FMOVQ F20, 16(RSP)
-	FMOVQ 48(R17), F21
-	WORD $0x4e2ecd15 // fmla v21.4s, v8.4s, v14.4s
-	FMOVQ 48(R17), F22
-	WORD $0x4e2ecd36 // fmla v22.4s, v9.4s, v14.4s
-	FMOVQ 48(R17), F23
-	WORD $0x4e2ecd57 // fmla v23.4s, v10.4s, v14.4s
-	FMOVQ 48(R17), F24
-	WORD $0x4e2ecd78 // fmla v24.4s, v11.4s, v14.4s
-	FMOVQ 48(R17), F25
-	WORD $0x4e2ecd99 // fmla v25.4s, v12.4s, v14.4s
-	FMOVQ 48(R17), F26
-	WORD $0x4e2ecdba // fmla v26.4s, v13.4s, v14.4s
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	FLDPQ 32(R7), (F5, F6)
+	WORD $0x6ea5e407 // fcmgt v7.4s, v0.4s, v5.4s
+	WORD $0x6ea6e408 // fcmgt v8.4s, v0.4s, v6.4s
+	FLDPQ 64(R7), (F9, F10)
+	WORD $0x6ea9e40b // fcmgt v11.4s, v0.4s, v9.4s
+	WORD $0x6eaae40c // fcmgt v12.4s, v0.4s, v10.4s
+	FLDPQ 96(R7), (F13, F14)
+	WORD $0x6eade40f // fcmgt v15.4s, v0.4s, v13.4s
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6e651c07 // bsl v7.16b, v0.16b, v5.16b
+	WORD $0x6e661c08 // bsl v8.16b, v0.16b, v6.16b
+	WORD $0x6eaee410 // fcmgt v16.4s, v0.4s, v14.4s
+	WORD $0x6e691c0b // bsl v11.16b, v0.16b, v9.16b
+	WORD $0x6e6a1c0c // bsl v12.16b, v0.16b, v10.16b
+	FLDPQ 128(R7), (F17, F18)
+	WORD $0x6eb1e413 // fcmgt v19.4s, v0.4s, v17.4s
+	FMOVQ 16(R17), F20
+	FMOVQ 32(R17), F21
+	WORD $0x4e34cc75 // fmla v21.4s, v3.4s, v20.4s
+	WORD $0x6e6d1c0f // bsl v15.16b, v0.16b, v13.16b
+	FMOVQ 32(R17), F22
+	WORD $0x4e34cc96 // fmla v22.4s, v4.4s, v20.4s
+	WORD $0x6eb2e417 // fcmgt v23.4s, v0.4s, v18.4s
+	FMOVQ 32(R17), F24
+	WORD $0x4e34ccf8 // fmla v24.4s, v7.4s, v20.4s
+	FLDPQ 160(R7), (F25, F26)
+	WORD $0x6eb9e41b // fcmgt v27.4s, v0.4s, v25.4s
+	FMOVQ 32(R17), F28
+	WORD $0x4e34cd1c // fmla v28.4s, v8.4s, v20.4s
+	WORD $0x6e6e1c10 // bsl v16.16b, v0.16b, v14.16b
+	FMOVQ 32(R17), F29
+	WORD $0x4e34cd7d // fmla v29.4s, v11.4s, v20.4s
+	WORD $0x6ebae41e // fcmgt v30.4s, v0.4s, v26.4s
+	FMOVQ 32(R17), F31
+	WORD $0x4e34cd9f // fmla v31.4s, v12.4s, v20.4s
+	WORD $0x6e711c13 // bsl v19.16b, v0.16b, v17.16b
+	WORD $0x6e721c17 // bsl v23.16b, v0.16b, v18.16b
+	WORD $0x6e791c1b // bsl v27.16b, v0.16b, v25.16b
+	FMOVQ F27, 16(RSP)
 	FMOVQ 48(R17), F27
-	WORD $0x4ebbd5fc // fsub v28.4s, v15.4s, v27.4s
-	WORD $0x4ebbd61d // fsub v29.4s, v16.4s, v27.4s
-	WORD $0x4ebbd63e // fsub v30.4s, v17.4s, v27.4s
-	WORD $0x4ebbd65f // fsub v31.4s, v18.4s, v27.4s
-	WORD $0x4ebbd663 // fsub v3.4s, v19.4s, v27.4s
-	WORD $0x4ebbd68e // fsub v14.4s, v20.4s, v27.4s
+	WORD $0x6eade76d // fcmgt v13.4s, v27.4s, v13.4s
+	WORD $0x6e7a1c1e // bsl v30.16b, v0.16b, v26.16b
+	WORD $0x6eb1e771 // fcmgt v17.4s, v27.4s, v17.4s
+	WORD $0x6eb2e772 // fcmgt v18.4s, v27.4s, v18.4s
+	WORD $0x6ebae77a // fcmgt v26.4s, v27.4s, v26.4s
+	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
+	WORD $0x6ea5e765 // fcmgt v5.4s, v27.4s, v5.4s
+	WORD $0x6ea6e766 // fcmgt v6.4s, v27.4s, v6.4s
+	WORD $0x6eaae76a // fcmgt v10.4s, v27.4s, v10.4s
+	WORD $0x6eaee76e // fcmgt v14.4s, v27.4s, v14.4s
+	WORD $0x6eb9e779 // fcmgt v25.4s, v27.4s, v25.4s
+	WORD $0x6e2059ad // mvn v13.16b, v13.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
+	WORD $0x6ea9e769 // fcmgt v9.4s, v27.4s, v9.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e205b39 // mvn v25.16b, v25.16b
+	WORD $0x4ee11da1 // orn v1.16b, v13.16b, v1.16b
+	FMOVQ 32(R17), F13
+	WORD $0x4eadd6bb // fsub v27.4s, v21.4s, v13.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x4ee51e25 // orn v5.16b, v17.16b, v5.16b
+	WORD $0x4eadd6d1 // fsub v17.4s, v22.4s, v13.4s
+	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
+	WORD $0x4ee61e46 // orn v6.16b, v18.16b, v6.16b
+	VMOV V13.B16, V18.B16
+	WORD $0x4e34cdf2 // fmla v18.4s, v15.4s, v20.4s
+	WORD $0x4eea1f4a // orn v10.16b, v26.16b, v10.16b
+	WORD $0x4eadd71a // fsub v26.4s, v24.4s, v13.4s
+	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
+	WORD $0x4ee21dc2 // orn v2.16b, v14.16b, v2.16b
+	WORD $0x4eadd78e // fsub v14.4s, v28.4s, v13.4s
+	WORD $0x4f37579c // shl v28.4s, v28.4s, #23
 	FMOVQ 64(R17), F0
-	WORD $0x4e20cf84 // fmla v4.4s, v28.4s, v0.4s
-	FMOVQ 80(R17), F20
-	WORD $0x4e34cf84 // fmla v4.4s, v28.4s, v20.4s
-	WORD $0x4ebbd6bc // fsub v28.4s, v21.4s, v27.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x4e20cfa1 // fmla v1.4s, v29.4s, v0.4s
-	WORD $0x4e34cfa1 // fmla v1.4s, v29.4s, v20.4s
-	WORD $0x4ebbd6dd // fsub v29.4s, v22.4s, v27.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x4e20cfc2 // fmla v2.4s, v30.4s, v0.4s
-	WORD $0x4e34cfc2 // fmla v2.4s, v30.4s, v20.4s
-	WORD $0x4ebbd6fe // fsub v30.4s, v23.4s, v27.4s
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x4e20cfe5 // fmla v5.4s, v31.4s, v0.4s
-	WORD $0x4e34cfe5 // fmla v5.4s, v31.4s, v20.4s
-	WORD $0x4ebbd71f // fsub v31.4s, v24.4s, v27.4s
+	WORD $0x4e20cf63 // fmla v3.4s, v27.4s, v0.4s
+	WORD $0x4ee91f29 // orn v9.16b, v25.16b, v9.16b
+	WORD $0x4eadd7b9 // fsub v25.4s, v29.4s, v13.4s
+	WORD $0x4f3757bd // shl v29.4s, v29.4s, #23
+	WORD $0x4e20ce24 // fmla v4.4s, v17.4s, v0.4s
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	WORD $0x4eadd7e6 // fsub v6.4s, v31.4s, v13.4s
+	WORD $0x4f3757ff // shl v31.4s, v31.4s, #23
+	FMOVQ F31, 32(RSP)
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
+	VMOV V13.B16, V10.B16
+	WORD $0x4e34ce0a // fmla v10.4s, v16.4s, v20.4s
+	WORD $0x4e20cf47 // fmla v7.4s, v26.4s, v0.4s
+	WORD $0x4e20cdc8 // fmla v8.4s, v14.4s, v0.4s
+	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
+	WORD $0x4eadd649 // fsub v9.4s, v18.4s, v13.4s
+	WORD $0x4e20cf2b // fmla v11.4s, v25.4s, v0.4s
 	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x4e20cc66 // fmla v6.4s, v3.4s, v0.4s
-	WORD $0x4e34cc66 // fmla v6.4s, v3.4s, v20.4s
-	WORD $0x4ebbd723 // fsub v3.4s, v25.4s, v27.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x4e20cdc7 // fmla v7.4s, v14.4s, v0.4s
-	WORD $0x4e34cdc7 // fmla v7.4s, v14.4s, v20.4s
-	WORD $0x4ebbd74e // fsub v14.4s, v26.4s, v27.4s
-	WORD $0x4e20cf88 // fmla v8.4s, v28.4s, v0.4s
-	WORD $0x4e20cfa9 // fmla v9.4s, v29.4s, v0.4s
-	WORD $0x4e20cfca // fmla v10.4s, v30.4s, v0.4s
-	WORD $0x4e20cfeb // fmla v11.4s, v31.4s, v0.4s
-	WORD $0x4e20cc6c // fmla v12.4s, v3.4s, v0.4s
-	WORD $0x4e20cdcd // fmla v13.4s, v14.4s, v0.4s
-	WORD $0x4e34cf88 // fmla v8.4s, v28.4s, v20.4s
-	WORD $0x4e34cfa9 // fmla v9.4s, v29.4s, v20.4s
-	WORD $0x4e34cfca // fmla v10.4s, v30.4s, v20.4s
-	WORD $0x4e34cfeb // fmla v11.4s, v31.4s, v20.4s
-	WORD $0x4e34cc6c // fmla v12.4s, v3.4s, v20.4s
-	WORD $0x4e34cdcd // fmla v13.4s, v14.4s, v20.4s
-	FMOVQ 96(R17), F3
-	FMOVQ 112(R17), F14
-	WORD $0x4e23cc8e // fmla v14.4s, v4.4s, v3.4s
-	FMOVQ 112(R17), F28
-	WORD $0x4e23cc3c // fmla v28.4s, v1.4s, v3.4s
-	FMOVQ 112(R17), F29
-	WORD $0x4e23cc5d // fmla v29.4s, v2.4s, v3.4s
-	FMOVQ 112(R17), F30
-	WORD $0x4e23ccbe // fmla v30.4s, v5.4s, v3.4s
-	FMOVQ 112(R17), F31
-	WORD $0x4e23ccdf // fmla v31.4s, v6.4s, v3.4s
-	FMOVQ 112(R17), F0
-	WORD $0x4e23cce0 // fmla v0.4s, v7.4s, v3.4s
-	FMOVQ 128(R17), F20
-	WORD $0x4e24cdd4 // fmla v20.4s, v14.4s, v4.4s
-	FMOVQ 144(R17), F14
-	WORD $0x4e24ce8e // fmla v14.4s, v20.4s, v4.4s
-	FMOVQ 160(R17), F20
-	WORD $0x4e24cdd4 // fmla v20.4s, v14.4s, v4.4s
-	FMOVQ 176(R17), F14
-	WORD $0x4e24ce8e // fmla v14.4s, v20.4s, v4.4s
-	FMOVQ 112(R17), F4
-	WORD $0x4e23cd04 // fmla v4.4s, v8.4s, v3.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	FMOVQ 112(R17), F15
-	WORD $0x4e23cd2f // fmla v15.4s, v9.4s, v3.4s
-	ADD R6<<2, R2, R7
-	FMOVQ F14, (R7)
-	FMOVQ 112(R17), F14
-	WORD $0x4e23cd4e // fmla v14.4s, v10.4s, v3.4s
-	FMOVQ 128(R17), F20
-	WORD $0x4e21cf94 // fmla v20.4s, v28.4s, v1.4s
-	FMOVQ 144(R17), F28
-	WORD $0x4e21ce9c // fmla v28.4s, v20.4s, v1.4s
-	FMOVQ 160(R17), F20
-	WORD $0x4e21cf94 // fmla v20.4s, v28.4s, v1.4s
-	FMOVQ 176(R17), F28
-	WORD $0x4e21ce9c // fmla v28.4s, v20.4s, v1.4s
+	FMOVQ F18, 48(RSP)
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	VMOV V13.B16, V5.B16
+	WORD $0x4e34ce65 // fmla v5.4s, v19.4s, v20.4s
+	WORD $0x4e20cccc // fmla v12.4s, v6.4s, v0.4s
+	FMOVQ 80(R17), F18
+	WORD $0x4e32cf63 // fmla v3.4s, v27.4s, v18.4s
+	VMOV V13.B16, V27.B16
+	WORD $0x4e34cefb // fmla v27.4s, v23.4s, v20.4s
+	WORD $0x4e32ce24 // fmla v4.4s, v17.4s, v18.4s
+	FMOVQ 16(RSP), F17
+	VMOV V13.B16, V31.B16
+	WORD $0x4e34ce3f // fmla v31.4s, v17.4s, v20.4s
+	WORD $0x4e20cd2f // fmla v15.4s, v9.4s, v0.4s
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4eadd542 // fsub v2.4s, v10.4s, v13.4s
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x4e32cf47 // fmla v7.4s, v26.4s, v18.4s
+	VMOV V13.B16, V26.B16
+	WORD $0x4e34cfda // fmla v26.4s, v30.4s, v20.4s
+	WORD $0x4e32cdc8 // fmla v8.4s, v14.4s, v18.4s
+	WORD $0x4e32cf2b // fmla v11.4s, v25.4s, v18.4s
+	WORD $0x4eadd4ae // fsub v14.4s, v5.4s, v13.4s
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	WORD $0x4e32cccc // fmla v12.4s, v6.4s, v18.4s
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x4e20cc50 // fmla v16.4s, v2.4s, v0.4s
+	FMOVQ 96(R17), F6
+	FMOVQ 112(R17), F25
+	WORD $0x4e26cc79 // fmla v25.4s, v3.4s, v6.4s
+	WORD $0x4eadd774 // fsub v20.4s, v27.4s, v13.4s
+	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
+	WORD $0x4e32cd2f // fmla v15.4s, v9.4s, v18.4s
+	WORD $0x4eadd7e9 // fsub v9.4s, v31.4s, v13.4s
+	WORD $0x4e083c27 // umov x7, v1.d[0]
 	FMOVQ 112(R17), F1
-	WORD $0x4e23cd61 // fmla v1.4s, v11.4s, v3.4s
-	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
-	FMOVQ 112(R17), F20
-	WORD $0x4e23cd94 // fmla v20.4s, v12.4s, v3.4s
-	FMOVQ F16, 16(R7)
-	FMOVQ 112(R17), F16
-	WORD $0x4e23cdb0 // fmla v16.4s, v13.4s, v3.4s
-	FMOVQ 128(R17), F28
-	WORD $0x4e22cfbc // fmla v28.4s, v29.4s, v2.4s
-	FMOVQ 128(R17), F29
-	WORD $0x4e25cfdd // fmla v29.4s, v30.4s, v5.4s
-	FMOVQ 128(R17), F30
-	WORD $0x4e26cffe // fmla v30.4s, v31.4s, v6.4s
-	FMOVQ 128(R17), F31
-	WORD $0x4e27cc1f // fmla v31.4s, v0.4s, v7.4s
-	FMOVQ 128(R17), F0
-	WORD $0x4e28cc80 // fmla v0.4s, v4.4s, v8.4s
-	FMOVQ 128(R17), F4
-	WORD $0x4e29cde4 // fmla v4.4s, v15.4s, v9.4s
-	FMOVQ 128(R17), F15
-	WORD $0x4e2acdcf // fmla v15.4s, v14.4s, v10.4s
+	WORD $0x4e26cc81 // fmla v1.4s, v4.4s, v6.4s
+	WORD $0x4e20cdd3 // fmla v19.4s, v14.4s, v0.4s
+	WORD $0x4f3757ff // shl v31.4s, v31.4s, #23
+	WORD $0x4e20ce97 // fmla v23.4s, v20.4s, v0.4s
+	WORD $0x4e20cd31 // fmla v17.4s, v9.4s, v0.4s
+	WORD $0x4e32cc50 // fmla v16.4s, v2.4s, v18.4s
+	WORD $0x4eadd742 // fsub v2.4s, v26.4s, v13.4s
+	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
+	CMP $0, R7
+	BNE L3
+	ADD R6<<2, R2, R7
+	FMOVQ 128(R17), F13
+	WORD $0x4e23cf2d // fmla v13.4s, v25.4s, v3.4s
+	FMOVQ 128(R17), F25
+	WORD $0x4e24cc39 // fmla v25.4s, v1.4s, v4.4s
+	WORD $0x4e32cdd3 // fmla v19.4s, v14.4s, v18.4s
+	FMOVQ 112(R17), F1
+	WORD $0x4e26cce1 // fmla v1.4s, v7.4s, v6.4s
+	WORD $0x4e20cc5e // fmla v30.4s, v2.4s, v0.4s
+	WORD $0x4e32ce97 // fmla v23.4s, v20.4s, v18.4s
+	FMOVQ 112(R17), F14
+	WORD $0x4e26cd0e // fmla v14.4s, v8.4s, v6.4s
+	WORD $0x4e32cd31 // fmla v17.4s, v9.4s, v18.4s
+	FMOVQ 112(R17), F9
+	WORD $0x4e26cd69 // fmla v9.4s, v11.4s, v6.4s
+	FMOVQ 144(R17), F20
+	WORD $0x4e23cdb4 // fmla v20.4s, v13.4s, v3.4s
+	FMOVQ 144(R17), F13
+	WORD $0x4e24cf2d // fmla v13.4s, v25.4s, v4.4s
+	FMOVQ 128(R17), F25
+	WORD $0x4e27cc39 // fmla v25.4s, v1.4s, v7.4s
+	WORD $0x4e32cc5e // fmla v30.4s, v2.4s, v18.4s
+	FMOVQ 112(R17), F1
+	WORD $0x4e26cd81 // fmla v1.4s, v12.4s, v6.4s
+	FMOVQ 128(R17), F2
+	WORD $0x4e28cdc2 // fmla v2.4s, v14.4s, v8.4s
 	FMOVQ 128(R17), F14
-	WORD $0x4e2bcc2e // fmla v14.4s, v1.4s, v11.4s
-	FMOVQ 128(R17), F1
-	WORD $0x4e2cce81 // fmla v1.4s, v20.4s, v12.4s
-	FMOVQ 128(R17), F20
-	WORD $0x4e2dce14 // fmla v20.4s, v16.4s, v13.4s
-	FMOVQ 144(R17), F16
-	WORD $0x4e22cf90 // fmla v16.4s, v28.4s, v2.4s
-	FMOVQ 144(R17), F28
-	WORD $0x4e25cfbc // fmla v28.4s, v29.4s, v5.4s
-	FMOVQ 144(R17), F29
-	WORD $0x4e26cfdd // fmla v29.4s, v30.4s, v6.4s
-	FMOVQ 144(R17), F30
-	WORD $0x4e27cffe // fmla v30.4s, v31.4s, v7.4s
-	FMOVQ 144(R17), F31
-	WORD $0x4e28cc1f // fmla v31.4s, v0.4s, v8.4s
-	FMOVQ 144(R17), F0
-	WORD $0x4e29cc80 // fmla v0.4s, v4.4s, v9.4s
-	FMOVQ 144(R17), F4
-	WORD $0x4e2acde4 // fmla v4.4s, v15.4s, v10.4s
-	FMOVQ 144(R17), F15
-	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
-	FMOVQ 144(R17), F14
-	WORD $0x4e2ccc2e // fmla v14.4s, v1.4s, v12.4s
-	FMOVQ 144(R17), F1
-	WORD $0x4e2dce81 // fmla v1.4s, v20.4s, v13.4s
+	WORD $0x4e2bcd2e // fmla v14.4s, v9.4s, v11.4s
+	FMOVQ 160(R17), F9
+	WORD $0x4e23ce89 // fmla v9.4s, v20.4s, v3.4s
 	FMOVQ 160(R17), F20
-	WORD $0x4e22ce14 // fmla v20.4s, v16.4s, v2.4s
-	FMOVQ 160(R17), F16
-	WORD $0x4e25cf90 // fmla v16.4s, v28.4s, v5.4s
-	FMOVQ 160(R17), F28
-	WORD $0x4e26cfbc // fmla v28.4s, v29.4s, v6.4s
-	FMOVQ 160(R17), F29
-	WORD $0x4e27cfdd // fmla v29.4s, v30.4s, v7.4s
-	FMOVQ 160(R17), F30
-	WORD $0x4e28cffe // fmla v30.4s, v31.4s, v8.4s
-	FMOVQ 160(R17), F31
-	WORD $0x4e29cc1f // fmla v31.4s, v0.4s, v9.4s
-	FMOVQ 160(R17), F0
-	WORD $0x4e2acc80 // fmla v0.4s, v4.4s, v10.4s
-	FMOVQ 160(R17), F4
-	WORD $0x4e2bcde4 // fmla v4.4s, v15.4s, v11.4s
-	FMOVQ 160(R17), F15
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	FMOVQ 160(R17), F14
-	WORD $0x4e2dcc2e // fmla v14.4s, v1.4s, v13.4s
-	FMOVQ 176(R17), F1
-	WORD $0x4e22ce81 // fmla v1.4s, v20.4s, v2.4s
-	FMOVQ 176(R17), F2
-	WORD $0x4e25ce02 // fmla v2.4s, v16.4s, v5.4s
-	FMOVQ 176(R17), F5
-	WORD $0x4e26cf85 // fmla v5.4s, v28.4s, v6.4s
-	FMOVQ 176(R17), F6
-	WORD $0x4e27cfa6 // fmla v6.4s, v29.4s, v7.4s
-	FMOVQ 176(R17), F7
-	WORD $0x4e28cfc7 // fmla v7.4s, v30.4s, v8.4s
-	FMOVQ 176(R17), F8
-	WORD $0x4e29cfe8 // fmla v8.4s, v31.4s, v9.4s
+	WORD $0x4e24cdb4 // fmla v20.4s, v13.4s, v4.4s
+	FMOVQ 144(R17), F13
+	WORD $0x4e27cf2d // fmla v13.4s, v25.4s, v7.4s
+	FMOVQ 128(R17), F25
+	WORD $0x4e2ccc39 // fmla v25.4s, v1.4s, v12.4s
+	FMOVQ 144(R17), F1
+	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
+	FMOVQ 144(R17), F2
+	WORD $0x4e2bcdc2 // fmla v2.4s, v14.4s, v11.4s
+	FMOVQ 176(R17), F14
+	WORD $0x4e23cd2e // fmla v14.4s, v9.4s, v3.4s
+	FMOVQ 112(R17), F3
+	WORD $0x4e26cde3 // fmla v3.4s, v15.4s, v6.4s
 	FMOVQ 176(R17), F9
-	WORD $0x4e2acc09 // fmla v9.4s, v0.4s, v10.4s
-	FMOVQ 176(R17), F0
-	WORD $0x4e2bcc80 // fmla v0.4s, v4.4s, v11.4s
+	WORD $0x4e24ce89 // fmla v9.4s, v20.4s, v4.4s
+	FMOVQ 112(R17), F4
+	WORD $0x4e26ce04 // fmla v4.4s, v16.4s, v6.4s
+	FMOVQ 160(R17), F20
+	WORD $0x4e27cdb4 // fmla v20.4s, v13.4s, v7.4s
+	FMOVQ 144(R17), F13
+	WORD $0x4e2ccf2d // fmla v13.4s, v25.4s, v12.4s
+	FMOVQ 160(R17), F25
+	WORD $0x4e28cc39 // fmla v25.4s, v1.4s, v8.4s
+	FMOVQ 160(R17), F1
+	WORD $0x4e2bcc41 // fmla v1.4s, v2.4s, v11.4s
+	WORD $0x6e35ddc2 // fmul v2.4s, v14.4s, v21.4s
+	FMOVQ 112(R17), F14
+	WORD $0x4e26ce6e // fmla v14.4s, v19.4s, v6.4s
+	FMOVQ 128(R17), F21
+	WORD $0x4e2fcc75 // fmla v21.4s, v3.4s, v15.4s
+	WORD $0x6e36dd23 // fmul v3.4s, v9.4s, v22.4s
+	FMOVQ 112(R17), F9
+	WORD $0x4e26cee9 // fmla v9.4s, v23.4s, v6.4s
+	FMOVQ 128(R17), F22
+	WORD $0x4e30cc96 // fmla v22.4s, v4.4s, v16.4s
 	FMOVQ 176(R17), F4
-	WORD $0x4e2ccde4 // fmla v4.4s, v15.4s, v12.4s
-	FMOVQ 176(R17), F10
-	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
-	FMOVQ 16(RSP), F11
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x4f3756ac // shl v12.4s, v21.4s, #23
-	WORD $0x4f3756cd // shl v13.4s, v22.4s, #23
-	WORD $0x4f3756ee // shl v14.4s, v23.4s, #23
-	WORD $0x4f37570f // shl v15.4s, v24.4s, #23
-	WORD $0x4f375730 // shl v16.4s, v25.4s, #23
-	WORD $0x4f375754 // shl v20.4s, v26.4s, #23
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
-	FSTPQ (F1, F2), 32(R7)
-	FSTPQ (F5, F6), 64(R7)
-	FSTPQ (F7, F8), 96(R7)
-	FSTPQ (F9, F0), 128(R7)
-	FSTPQ (F4, F10), 160(R7)
+	WORD $0x4e27ce84 // fmla v4.4s, v20.4s, v7.4s
+	FMOVQ 112(R17), F7
+	WORD $0x4e26ce27 // fmla v7.4s, v17.4s, v6.4s
+	FMOVQ 160(R17), F20
+	WORD $0x4e2ccdb4 // fmla v20.4s, v13.4s, v12.4s
+	FMOVQ 176(R17), F13
+	WORD $0x4e28cf2d // fmla v13.4s, v25.4s, v8.4s
+	FMOVQ 112(R17), F8
+	WORD $0x4e26cfc8 // fmla v8.4s, v30.4s, v6.4s
+	FMOVQ 176(R17), F25
+	WORD $0x4e2bcc39 // fmla v25.4s, v1.4s, v11.4s
+	FMOVQ F2, (R7)
+	FMOVQ 128(R17), F1
+	WORD $0x4e33cdc1 // fmla v1.4s, v14.4s, v19.4s
+	FMOVQ 144(R17), F2
+	WORD $0x4e2fcea2 // fmla v2.4s, v21.4s, v15.4s
+	FMOVQ F3, 16(R7)
+	FMOVQ 128(R17), F3
+	WORD $0x4e37cd23 // fmla v3.4s, v9.4s, v23.4s
+	FMOVQ 144(R17), F9
+	WORD $0x4e30cec9 // fmla v9.4s, v22.4s, v16.4s
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	FMOVQ 128(R17), F11
+	WORD $0x4e31cceb // fmla v11.4s, v7.4s, v17.4s
+	FMOVQ 176(R17), F7
+	WORD $0x4e2cce87 // fmla v7.4s, v20.4s, v12.4s
+	WORD $0x6e3cddac // fmul v12.4s, v13.4s, v28.4s
+	FMOVQ 128(R17), F13
+	WORD $0x4e3ecd0d // fmla v13.4s, v8.4s, v30.4s
+	WORD $0x6e3ddf28 // fmul v8.4s, v25.4s, v29.4s
+	FMOVQ 144(R17), F14
+	WORD $0x4e33cc2e // fmla v14.4s, v1.4s, v19.4s
+	FMOVQ 160(R17), F1
+	WORD $0x4e2fcc41 // fmla v1.4s, v2.4s, v15.4s
+	FMOVQ 144(R17), F2
+	WORD $0x4e37cc62 // fmla v2.4s, v3.4s, v23.4s
+	FMOVQ 160(R17), F3
+	WORD $0x4e30cd23 // fmla v3.4s, v9.4s, v16.4s
+	FMOVQ F4, 32(R7)
+	FMOVQ 144(R17), F4
+	WORD $0x4e31cd64 // fmla v4.4s, v11.4s, v17.4s
+	FMOVQ 32(RSP), F9
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	FMOVQ F12, 48(R7)
+	FMOVQ 144(R17), F9
+	WORD $0x4e3ecda9 // fmla v9.4s, v13.4s, v30.4s
+	FMOVQ 160(R17), F11
+	WORD $0x4e33cdcb // fmla v11.4s, v14.4s, v19.4s
+	FMOVQ F8, 64(R7)
+	FMOVQ 176(R17), F8
+	WORD $0x4e2fcc28 // fmla v8.4s, v1.4s, v15.4s
+	FMOVQ 160(R17), F1
+	WORD $0x4e37cc41 // fmla v1.4s, v2.4s, v23.4s
+	FMOVQ 176(R17), F2
+	WORD $0x4e30cc62 // fmla v2.4s, v3.4s, v16.4s
+	FMOVQ 160(R17), F3
+	WORD $0x4e31cc83 // fmla v3.4s, v4.4s, v17.4s
+	FMOVQ F7, 80(R7)
+	FMOVQ 160(R17), F4
+	WORD $0x4e3ecd24 // fmla v4.4s, v9.4s, v30.4s
+	FMOVQ 176(R17), F7
+	WORD $0x4e33cd67 // fmla v7.4s, v11.4s, v19.4s
+	FMOVQ 48(RSP), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 176(R17), F9
+	WORD $0x4e37cc29 // fmla v9.4s, v1.4s, v23.4s
+	WORD $0x6e2adc41 // fmul v1.4s, v2.4s, v10.4s
+	FMOVQ 176(R17), F2
+	WORD $0x4e31cc62 // fmla v2.4s, v3.4s, v17.4s
+	FMOVQ 176(R17), F3
+	WORD $0x4e3ecc83 // fmla v3.4s, v4.4s, v30.4s
+	WORD $0x6e25dce4 // fmul v4.4s, v7.4s, v5.4s
+	FMOVQ F8, 96(R7)
+	WORD $0x6e3bdd25 // fmul v5.4s, v9.4s, v27.4s
+	FMOVQ F1, 112(R7)
+	WORD $0x6e3fdc41 // fmul v1.4s, v2.4s, v31.4s
+	WORD $0x6e3adc62 // fmul v2.4s, v3.4s, v26.4s
+	FSTPQ (F4, F5), 128(R7)
+	FSTPQ (F1, F2), 160(R7)
 	ADD $48, R6, R6
 	FMOVQ 0(R17), F0
 	CMP R1, R6
@@ -317,9 +324,9 @@ L2:
 
 L1:
 	ADD $-3, R0, R1
-	FMOVQ 48(R17), F1
-	FMOVQ 16(R17), F2
-	FMOVQ 32(R17), F3
+	FMOVQ 32(R17), F1
+	FMOVQ 48(R17), F2
+	FMOVQ 16(R17), F3
 	FMOVQ 64(R17), F4
 	FMOVQ 80(R17), F5
 	FMOVQ 96(R17), F6
@@ -329,144 +336,148 @@ L1:
 	FMOVQ 160(R17), F10
 	FMOVQ 176(R17), F11
 	CMP R1, R6
-	BGE L3
+	BGE L4
 	NOP
 	PCALIGN $16
 
-L4:
+L5:
 	// 1 chain
 	// dst[i] = T(math.Exp(float64(x[i])))
 	ADD R6<<2, R4, R7
 	FMOVQ (R7), F12
-	WORD $0x6eace44d // fcmgt v13.4s, v2.4s, v12.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
-	WORD $0x4e083da7 // umov x7, v13.d[0]
-	CMP $0, R7
-	BNE L3
 	WORD $0x6eace40d // fcmgt v13.4s, v0.4s, v12.4s
+	WORD $0x6eace44e // fcmgt v14.4s, v2.4s, v12.4s
 	WORD $0x6e6c1c0d // bsl v13.16b, v0.16b, v12.16b
-	VMOV V1.B16, V12.B16
-	WORD $0x4e23cdac // fmla v12.4s, v13.4s, v3.4s
-	WORD $0x4ea1d58e // fsub v14.4s, v12.4s, v1.4s
-	WORD $0x4e24cdcd // fmla v13.4s, v14.4s, v4.4s
-	WORD $0x4e25cdcd // fmla v13.4s, v14.4s, v5.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x4e26cdae // fmla v14.4s, v13.4s, v6.4s
-	VMOV V8.B16, V15.B16
-	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
-	VMOV V9.B16, V14.B16
-	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
-	VMOV V10.B16, V15.B16
-	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
-	VMOV V11.B16, V14.B16
-	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+	WORD $0x6e2059cc // mvn v12.16b, v14.16b
+	VMOV V1.B16, V14.B16
+	WORD $0x4e23cdae // fmla v14.4s, v13.4s, v3.4s
+	WORD $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	WORD $0x4e083d87 // umov x7, v12.d[0]
+	WORD $0x4ea1d5cc // fsub v12.4s, v14.4s, v1.4s
+	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
+	CMP $0, R7
+	BNE L4
 	ADD R6<<2, R2, R7
+	WORD $0x4e24cd8d // fmla v13.4s, v12.4s, v4.4s
+	WORD $0x4e25cd8d // fmla v13.4s, v12.4s, v5.4s
+	VMOV V7.B16, V12.B16
+	WORD $0x4e26cdac // fmla v12.4s, v13.4s, v6.4s
+	VMOV V8.B16, V15.B16
+	WORD $0x4e2dcd8f // fmla v15.4s, v12.4s, v13.4s
+	VMOV V9.B16, V12.B16
+	WORD $0x4e2dcdec // fmla v12.4s, v15.4s, v13.4s
+	VMOV V10.B16, V15.B16
+	WORD $0x4e2dcd8f // fmla v15.4s, v12.4s, v13.4s
+	VMOV V11.B16, V12.B16
+	WORD $0x4e2dcdec // fmla v12.4s, v15.4s, v13.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
 	FMOVQ F12, (R7)
 	ADD $4, R6, R6
 	CMP R1, R6
-	BLT L4
+	BLT L5
 
-L3:
+L4:
 	CMP R0, R6
-	BGE L5
+	BGE L6
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F12
+	WORD $0x6eace40d // fcmgt v13.4s, v0.4s, v12.4s
 	SUB R0, R6, R1
 	MOVW R1, R1
-	WORD $0x4e040c2c // dup v12.4s, w1
-	FMOVQ 192(R17), F13
-	WORD $0x4ead358e // cmgt v14.4s, v12.4s, v13.4s
-	WORD $0x4eac3dac // cmge v12.4s, v13.4s, v12.4s
-	ADD R0<<2, R4, R1
-	FMOVQ (R1), F15
-	WORD $0x6eafe442 // fcmgt v2.4s, v2.4s, v15.4s
+	WORD $0x4e040c2e // dup v14.4s, w1
+	WORD $0x6eace442 // fcmgt v2.4s, v2.4s, v12.4s
+	WORD $0x6e6c1c0d // bsl v13.16b, v0.16b, v12.16b
+	FMOVQ 192(R17), F0
+	WORD $0x4eae3c0c // cmge v12.4s, v0.4s, v14.4s
+	VMOV V1.B16, V15.B16
+	WORD $0x4e23cdaf // fmla v15.4s, v13.4s, v3.4s
+	WORD $0x4ea035c3 // cmgt v3.4s, v14.4s, v0.4s
 	WORD $0x4e621d82 // bic v2.16b, v12.16b, v2.16b
 	FMOVQ 208(R17), F12
 	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
+	WORD $0x4ea1d5e1 // fsub v1.4s, v15.4s, v1.4s
+	WORD $0x4f3755ee // shl v14.4s, v15.4s, #23
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4e24cc2d // fmla v13.4s, v1.4s, v4.4s
 	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
 	WORD $0x0e023c41 // umov w1, v2.h[0]
+	WORD $0x4e25cc2d // fmla v13.4s, v1.4s, v5.4s
 	RBIT R1, R1
 	CLZ R1, R1
 	MOVD $4, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
-	MOVW R1, R4
-	WORD $0x4e040c82 // dup v2.4s, w4
-	WORD $0x4ead3442 // cmgt v2.4s, v2.4s, v13.4s
-	WORD $0x4e6e1c42 // bic v2.16b, v2.16b, v14.16b
-	WORD $0x6eafe40d // fcmgt v13.4s, v0.4s, v15.4s
-	WORD $0x6e6f1c0d // bsl v13.16b, v0.16b, v15.16b
-	VMOV V1.B16, V0.B16
-	WORD $0x4e23cda0 // fmla v0.4s, v13.4s, v3.4s
-	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	WORD $0x4e24cc2d // fmla v13.4s, v1.4s, v4.4s
-	WORD $0x4e25cc2d // fmla v13.4s, v1.4s, v5.4s
 	WORD $0x4e26cda7 // fmla v7.4s, v13.4s, v6.4s
+	MOVW R1, R4
+	WORD $0x4e040c81 // dup v1.4s, w4
 	WORD $0x4e2dcce8 // fmla v8.4s, v7.4s, v13.4s
+	WORD $0x4ea03420 // cmgt v0.4s, v1.4s, v0.4s
+	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
 	WORD $0x4e2dcd09 // fmla v9.4s, v8.4s, v13.4s
+	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
 	WORD $0x4e2dcd2a // fmla v10.4s, v9.4s, v13.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
 	WORD $0x4e2dcd4b // fmla v11.4s, v10.4s, v13.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
-	WORD $0x4e2c1c41 // and v1.16b, v2.16b, v12.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x6e2edd61 // fmul v1.4s, v11.4s, v14.4s
 	LSL $2, R0, R4
+	WORD $0x0e023c07 // umov w7, v0.h[0]
 	ADD R0<<2, R3, R3
-	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $15, R7
-	BNE L7
+	BNE L8
 	ADD R4, R2, R2
-	FMOVQ F0, (R2)
+	FMOVQ F1, (R2)
 
-L7:
-	MOVD $32(RSP), R2
-	FMOVQ F0, (R2)
-	MOVD $0, R4
+L8:
+	MOVD $0, R2
 	CMP $15, R7
-	CSEL EQ, R4, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
+	CSEL EQ, R2, R7, R4
+	WORD $0x4e080c80 // dup v0.2d, x4
+	MOVD $64(RSP), R7
+	FMOVQ F1, (R7)
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R4
-	BGE L9
+	CMP R5, R2
+	BGE L10
 
-L10:
+L11:
 	// store lane by lane
-	RBIT R7, R6
+	RBIT R4, R6
 	CLZ R6, R6
 	LSL $2, R6, R8
-	MOVWU (R8)(R2), R8
+	MOVWU (R8)(R7), R8
 	MOVW R8, (R3)(R6<<2)
-	ADD $1, R4, R4
-	ADD $-1, R7, R6
-	AND R6, R7, R7
-	CMP R5, R4
-	BLT L10
+	ADD $1, R2, R2
+	ADD $-1, R4, R6
+	AND R6, R4, R4
+	CMP R5, R2
+	BLT L11
 
-L9:
+L10:
 	ADD R1, R0, R6
 
-L5:
+L6:
 	MOVD R6, done+32(FP)
 	RET
 
-// func kerngen_Exp_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Exp_1float64_neon_c12(SB), $88-40
-	// line 9 in 12 chains of 2 lanes, unaligned, overlapped tail
+L3:
+	FMOVQ 0(R17), F0
+	B L1
+
+// func kerngen_Exp_1float64_neon_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Exp_1float64_neon_c1(SB), $24-40
+	// line 9 in 1 chain of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-23, R0, R1
+	ADD $-1, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $3, R2, R3
 	MOVD x_2+16(FP), R4
@@ -474,378 +485,10 @@ TEXT ·kerngen_Exp_1float64_neon_c12(SB), $88-40
 	MOVD dst_3+24(FP), R5
 	ADD R2<<3, R5, R2
 	MOVD $0, R6
-	CMP R1, R6
-	BGE L1
-	NOP
-	PCALIGN $16
-
-L2:
-	// 12 chains of 2 lanes
-	// dst[i] = T(math.Exp(float64(x[i])))
-	ADD R6<<3, R4, R7
-	FLDPQ (R7), (F0, F1)
-	FMOVQ 224(R17), F2
-	WORD $0x6ee0e443 // fcmgt v3.2d, v2.2d, v0.2d
-	WORD $0x6ee1e444 // fcmgt v4.2d, v2.2d, v1.2d
-	FLDPQ 32(R7), (F5, F6)
-	WORD $0x6ee5e447 // fcmgt v7.2d, v2.2d, v5.2d
-	WORD $0x6ee6e448 // fcmgt v8.2d, v2.2d, v6.2d
-	FLDPQ 64(R7), (F9, F10)
-	WORD $0x6ee9e44b // fcmgt v11.2d, v2.2d, v9.2d
-	WORD $0x6eeae44c // fcmgt v12.2d, v2.2d, v10.2d
-	FLDPQ 96(R7), (F13, F14)
-	WORD $0x6eede44f // fcmgt v15.2d, v2.2d, v13.2d
-	WORD $0x6eeee450 // fcmgt v16.2d, v2.2d, v14.2d
-	FLDPQ 128(R7), (F17, F18)
-	WORD $0x6ef1e453 // fcmgt v19.2d, v2.2d, v17.2d
-	WORD $0x6ef2e454 // fcmgt v20.2d, v2.2d, v18.2d
-	FLDPQ 160(R7), (F21, F22)
-	WORD $0x6ef5e457 // fcmgt v23.2d, v2.2d, v21.2d
-	WORD $0x6ef6e458 // fcmgt v24.2d, v2.2d, v22.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x4ee31de3 // orn v3.16b, v15.16b, v3.16b
-	WORD $0x4ee41e04 // orn v4.16b, v16.16b, v4.16b
-	WORD $0x4ee71e67 // orn v7.16b, v19.16b, v7.16b
-	WORD $0x4ee81e88 // orn v8.16b, v20.16b, v8.16b
-	WORD $0x4eeb1eeb // orn v11.16b, v23.16b, v11.16b
-	WORD $0x4eec1f0c // orn v12.16b, v24.16b, v12.16b
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	WORD $0x4e083c67 // umov x7, v3.d[0]
-	CMP $0, R7
-	BNE L1
-	FMOVQ 240(R17), F3
-	WORD $0x6ee0e464 // fcmgt v4.2d, v3.2d, v0.2d
-	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
-	WORD $0x6ee1e460 // fcmgt v0.2d, v3.2d, v1.2d
-	WORD $0x6e611c60 // bsl v0.16b, v3.16b, v1.16b
-	WORD $0x6ee5e461 // fcmgt v1.2d, v3.2d, v5.2d
-	WORD $0x6e651c61 // bsl v1.16b, v3.16b, v5.16b
-	WORD $0x6ee6e465 // fcmgt v5.2d, v3.2d, v6.2d
-	WORD $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
-	WORD $0x6ee9e466 // fcmgt v6.2d, v3.2d, v9.2d
-	WORD $0x6e691c66 // bsl v6.16b, v3.16b, v9.16b
-	WORD $0x6eeae467 // fcmgt v7.2d, v3.2d, v10.2d
-	WORD $0x6e6a1c67 // bsl v7.16b, v3.16b, v10.16b
-	WORD $0x6eede468 // fcmgt v8.2d, v3.2d, v13.2d
-	WORD $0x6e6d1c68 // bsl v8.16b, v3.16b, v13.16b
-	WORD $0x6eeee469 // fcmgt v9.2d, v3.2d, v14.2d
-	WORD $0x6e6e1c69 // bsl v9.16b, v3.16b, v14.16b
-	WORD $0x6ef1e46a // fcmgt v10.2d, v3.2d, v17.2d
-	WORD $0x6e711c6a // bsl v10.16b, v3.16b, v17.16b
-	WORD $0x6ef2e46b // fcmgt v11.2d, v3.2d, v18.2d
-	WORD $0x6e721c6b // bsl v11.16b, v3.16b, v18.16b
-	WORD $0x6ef5e46c // fcmgt v12.2d, v3.2d, v21.2d
-	WORD $0x6e751c6c // bsl v12.16b, v3.16b, v21.16b
-	WORD $0x6ef6e46d // fcmgt v13.2d, v3.2d, v22.2d
-	WORD $0x6e761c6d // bsl v13.16b, v3.16b, v22.16b
-	FMOVQ 256(R17), F14
-	FMOVQ 272(R17), F15
-	WORD $0x4e6ecc8f // fmla v15.2d, v4.2d, v14.2d
-	FMOVQ 272(R17), F16
-	WORD $0x4e6ecc10 // fmla v16.2d, v0.2d, v14.2d
-	FMOVQ 272(R17), F17
-	WORD $0x4e6ecc31 // fmla v17.2d, v1.2d, v14.2d
-	FMOVQ 272(R17), F18
-	WORD $0x4e6eccb2 // fmla v18.2d, v5.2d, v14.2d
-	FMOVQ 272(R17), F19
-	WORD $0x4e6eccd3 // fmla v19.2d, v6.2d, v14.2d
-	FMOVQ 272(R17), F20
-	WORD $0x4e6eccf4 // fmla v20.2d, v7.2d, v14.2d
-	FMOVQ F20, 16(RSP)
-	FMOVQ 272(R17), F21
-	WORD $0x4e6ecd15 // fmla v21.2d, v8.2d, v14.2d
-	FMOVQ 272(R17), F22
-	WORD $0x4e6ecd36 // fmla v22.2d, v9.2d, v14.2d
-	FMOVQ 272(R17), F23
-	WORD $0x4e6ecd57 // fmla v23.2d, v10.2d, v14.2d
-	FMOVQ 272(R17), F24
-	WORD $0x4e6ecd78 // fmla v24.2d, v11.2d, v14.2d
-	FMOVQ 272(R17), F25
-	WORD $0x4e6ecd99 // fmla v25.2d, v12.2d, v14.2d
-	FMOVQ 272(R17), F26
-	WORD $0x4e6ecdba // fmla v26.2d, v13.2d, v14.2d
-	FMOVQ 272(R17), F27
-	WORD $0x4efbd5fc // fsub v28.2d, v15.2d, v27.2d
-	WORD $0x4efbd61d // fsub v29.2d, v16.2d, v27.2d
-	WORD $0x4efbd63e // fsub v30.2d, v17.2d, v27.2d
-	WORD $0x4efbd65f // fsub v31.2d, v18.2d, v27.2d
-	WORD $0x4efbd662 // fsub v2.2d, v19.2d, v27.2d
-	WORD $0x4efbd683 // fsub v3.2d, v20.2d, v27.2d
-	FMOVQ 288(R17), F14
-	WORD $0x4e6ecf84 // fmla v4.2d, v28.2d, v14.2d
-	FMOVQ 304(R17), F20
-	WORD $0x4e74cf84 // fmla v4.2d, v28.2d, v20.2d
-	WORD $0x4efbd6bc // fsub v28.2d, v21.2d, v27.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x4e6ecfa0 // fmla v0.2d, v29.2d, v14.2d
-	WORD $0x4e74cfa0 // fmla v0.2d, v29.2d, v20.2d
-	WORD $0x4efbd6dd // fsub v29.2d, v22.2d, v27.2d
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x4e6ecfc1 // fmla v1.2d, v30.2d, v14.2d
-	WORD $0x4e74cfc1 // fmla v1.2d, v30.2d, v20.2d
-	WORD $0x4efbd6fe // fsub v30.2d, v23.2d, v27.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x4e6ecfe5 // fmla v5.2d, v31.2d, v14.2d
-	WORD $0x4e74cfe5 // fmla v5.2d, v31.2d, v20.2d
-	WORD $0x4efbd71f // fsub v31.2d, v24.2d, v27.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x4e6ecc46 // fmla v6.2d, v2.2d, v14.2d
-	WORD $0x4e74cc46 // fmla v6.2d, v2.2d, v20.2d
-	WORD $0x4efbd722 // fsub v2.2d, v25.2d, v27.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x4e6ecc67 // fmla v7.2d, v3.2d, v14.2d
-	WORD $0x4e74cc67 // fmla v7.2d, v3.2d, v20.2d
-	WORD $0x4efbd743 // fsub v3.2d, v26.2d, v27.2d
-	WORD $0x4e6ecf88 // fmla v8.2d, v28.2d, v14.2d
-	WORD $0x4e6ecfa9 // fmla v9.2d, v29.2d, v14.2d
-	WORD $0x4e6ecfca // fmla v10.2d, v30.2d, v14.2d
-	WORD $0x4e6ecfeb // fmla v11.2d, v31.2d, v14.2d
-	WORD $0x4e6ecc4c // fmla v12.2d, v2.2d, v14.2d
-	WORD $0x4e6ecc6d // fmla v13.2d, v3.2d, v14.2d
-	WORD $0x4e74cf88 // fmla v8.2d, v28.2d, v20.2d
-	WORD $0x4e74cfa9 // fmla v9.2d, v29.2d, v20.2d
-	WORD $0x4e74cfca // fmla v10.2d, v30.2d, v20.2d
-	WORD $0x4e74cfeb // fmla v11.2d, v31.2d, v20.2d
-	WORD $0x4e74cc4c // fmla v12.2d, v2.2d, v20.2d
-	WORD $0x4e74cc6d // fmla v13.2d, v3.2d, v20.2d
-	WORD $0x6e64dc82 // fmul v2.2d, v4.2d, v4.2d
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	WORD $0x6e61dc3c // fmul v28.2d, v1.2d, v1.2d
-	WORD $0x6e65dcbd // fmul v29.2d, v5.2d, v5.2d
-	WORD $0x6e66dcde // fmul v30.2d, v6.2d, v6.2d
-	WORD $0x6e67dcff // fmul v31.2d, v7.2d, v7.2d
-	FMOVQ 16(RSP), F14
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
-	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
-	FMOVQ F24, 32(RSP)
-	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
-	FMOVQ F25, 48(RSP)
-	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
-	FMOVQ F26, 64(RSP)
-	FMOVQ 320(R17), F20
-	FMOVQ 336(R17), F27
-	WORD $0x4e74cc5b // fmla v27.2d, v2.2d, v20.2d
-	FMOVQ 352(R17), F26
-	WORD $0x4e62cf7a // fmla v26.2d, v27.2d, v2.2d
-	FMOVQ 368(R17), F27
-	WORD $0x4e62cf5b // fmla v27.2d, v26.2d, v2.2d
-	FMOVQ 384(R17), F26
-	WORD $0x4e62cf7a // fmla v26.2d, v27.2d, v2.2d
-	VMOV V4.B16, V27.B16
-	WORD $0x4e7acc5b // fmla v27.2d, v2.2d, v26.2d
-	FMOVQ 400(R17), F2
-	WORD $0x4efbd45a // fsub v26.2d, v2.2d, v27.2d
-	WORD $0x6e7afc84 // fdiv v4.2d, v4.2d, v26.2d
-	WORD $0x6e68dd1a // fmul v26.2d, v8.2d, v8.2d
-	FMOVQ 416(R17), F27
-	FMOVQ 432(R17), F25
-	WORD $0x4e7bcc99 // fmla v25.2d, v4.2d, v27.2d
-	WORD $0x6e6fdf24 // fmul v4.2d, v25.2d, v15.2d
-	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
-	ADD R6<<3, R2, R7
-	FMOVQ F4, (R7)
-	WORD $0x6e6add44 // fmul v4.2d, v10.2d, v10.2d
-	FMOVQ 336(R17), F25
-	WORD $0x4e74cc79 // fmla v25.2d, v3.2d, v20.2d
-	FMOVQ 352(R17), F24
-	WORD $0x4e63cf38 // fmla v24.2d, v25.2d, v3.2d
-	FMOVQ 368(R17), F25
-	WORD $0x4e63cf19 // fmla v25.2d, v24.2d, v3.2d
-	FMOVQ 384(R17), F24
-	WORD $0x4e63cf38 // fmla v24.2d, v25.2d, v3.2d
-	VMOV V0.B16, V25.B16
-	WORD $0x4e78cc79 // fmla v25.2d, v3.2d, v24.2d
-	WORD $0x4ef9d443 // fsub v3.2d, v2.2d, v25.2d
-	WORD $0x6e63fc00 // fdiv v0.2d, v0.2d, v3.2d
-	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
-	FMOVQ 432(R17), F24
-	WORD $0x4e7bcc18 // fmla v24.2d, v0.2d, v27.2d
-	WORD $0x6e70df00 // fmul v0.2d, v24.2d, v16.2d
-	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
-	FMOVQ F0, 16(R7)
-	WORD $0x6e6ddda0 // fmul v0.2d, v13.2d, v13.2d
-	FMOVQ 336(R17), F24
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	FMOVQ 352(R17), F25
-	WORD $0x4e7ccf19 // fmla v25.2d, v24.2d, v28.2d
-	FMOVQ 368(R17), F24
-	WORD $0x4e7ccf38 // fmla v24.2d, v25.2d, v28.2d
-	FMOVQ 384(R17), F25
-	WORD $0x4e7ccf19 // fmla v25.2d, v24.2d, v28.2d
-	VMOV V1.B16, V24.B16
-	WORD $0x4e79cf98 // fmla v24.2d, v28.2d, v25.2d
-	WORD $0x4ef8d458 // fsub v24.2d, v2.2d, v24.2d
-	WORD $0x6e78fc21 // fdiv v1.2d, v1.2d, v24.2d
-	FMOVQ 336(R17), F24
-	WORD $0x4e74cfb8 // fmla v24.2d, v29.2d, v20.2d
-	FMOVQ 432(R17), F25
-	WORD $0x4e7bcc39 // fmla v25.2d, v1.2d, v27.2d
-	WORD $0x6e71df21 // fmul v1.2d, v25.2d, v17.2d
-	FMOVQ 336(R17), F17
-	WORD $0x4e74cfd1 // fmla v17.2d, v30.2d, v20.2d
-	FMOVQ F1, 32(R7)
-	FMOVQ 336(R17), F1
-	WORD $0x4e74cfe1 // fmla v1.2d, v31.2d, v20.2d
-	FMOVQ 352(R17), F25
-	WORD $0x4e7dcf19 // fmla v25.2d, v24.2d, v29.2d
-	FMOVQ 368(R17), F24
-	WORD $0x4e7dcf38 // fmla v24.2d, v25.2d, v29.2d
-	FMOVQ 384(R17), F25
-	WORD $0x4e7dcf19 // fmla v25.2d, v24.2d, v29.2d
-	VMOV V5.B16, V24.B16
-	WORD $0x4e79cfb8 // fmla v24.2d, v29.2d, v25.2d
-	FMOVQ 336(R17), F25
-	WORD $0x4e74cf59 // fmla v25.2d, v26.2d, v20.2d
-	WORD $0x4ef8d458 // fsub v24.2d, v2.2d, v24.2d
-	WORD $0x6e78fca5 // fdiv v5.2d, v5.2d, v24.2d
-	FMOVQ 336(R17), F24
-	WORD $0x4e74cdf8 // fmla v24.2d, v15.2d, v20.2d
-	FMOVQ 432(R17), F28
-	WORD $0x4e7bccbc // fmla v28.2d, v5.2d, v27.2d
-	WORD $0x6e72df85 // fmul v5.2d, v28.2d, v18.2d
-	FMOVQ 336(R17), F18
-	WORD $0x4e74cc92 // fmla v18.2d, v4.2d, v20.2d
-	FMOVQ F5, 48(R7)
-	FMOVQ 336(R17), F5
-	WORD $0x4e74cc65 // fmla v5.2d, v3.2d, v20.2d
-	FMOVQ 352(R17), F28
-	WORD $0x4e7ece3c // fmla v28.2d, v17.2d, v30.2d
-	FMOVQ 368(R17), F17
-	WORD $0x4e7ecf91 // fmla v17.2d, v28.2d, v30.2d
-	FMOVQ 384(R17), F28
-	WORD $0x4e7ece3c // fmla v28.2d, v17.2d, v30.2d
-	VMOV V6.B16, V17.B16
-	WORD $0x4e7ccfd1 // fmla v17.2d, v30.2d, v28.2d
-	FMOVQ 336(R17), F28
-	WORD $0x4e74ce1c // fmla v28.2d, v16.2d, v20.2d
-	WORD $0x4ef1d451 // fsub v17.2d, v2.2d, v17.2d
-	WORD $0x6e71fcc6 // fdiv v6.2d, v6.2d, v17.2d
-	FMOVQ 336(R17), F17
-	WORD $0x4e74cc11 // fmla v17.2d, v0.2d, v20.2d
-	FMOVQ 352(R17), F29
-	WORD $0x4e7fcc3d // fmla v29.2d, v1.2d, v31.2d
-	FMOVQ 352(R17), F1
-	WORD $0x4e7acf21 // fmla v1.2d, v25.2d, v26.2d
-	FMOVQ 352(R17), F25
-	WORD $0x4e6fcf19 // fmla v25.2d, v24.2d, v15.2d
-	FMOVQ 352(R17), F24
-	WORD $0x4e64ce58 // fmla v24.2d, v18.2d, v4.2d
-	FMOVQ 352(R17), F18
-	WORD $0x4e63ccb2 // fmla v18.2d, v5.2d, v3.2d
-	FMOVQ 352(R17), F5
-	WORD $0x4e70cf85 // fmla v5.2d, v28.2d, v16.2d
-	FMOVQ 352(R17), F28
-	WORD $0x4e60ce3c // fmla v28.2d, v17.2d, v0.2d
-	FMOVQ 368(R17), F17
-	WORD $0x4e7fcfb1 // fmla v17.2d, v29.2d, v31.2d
-	FMOVQ 368(R17), F29
-	WORD $0x4e7acc3d // fmla v29.2d, v1.2d, v26.2d
-	FMOVQ 368(R17), F1
-	WORD $0x4e6fcf21 // fmla v1.2d, v25.2d, v15.2d
-	FMOVQ 368(R17), F25
-	WORD $0x4e64cf19 // fmla v25.2d, v24.2d, v4.2d
-	FMOVQ 368(R17), F24
-	WORD $0x4e63ce58 // fmla v24.2d, v18.2d, v3.2d
-	FMOVQ 368(R17), F18
-	WORD $0x4e70ccb2 // fmla v18.2d, v5.2d, v16.2d
-	FMOVQ 368(R17), F5
-	WORD $0x4e60cf85 // fmla v5.2d, v28.2d, v0.2d
-	FMOVQ 384(R17), F28
-	WORD $0x4e7fce3c // fmla v28.2d, v17.2d, v31.2d
-	FMOVQ 384(R17), F17
-	WORD $0x4e7acfb1 // fmla v17.2d, v29.2d, v26.2d
-	FMOVQ 384(R17), F29
-	WORD $0x4e6fcc3d // fmla v29.2d, v1.2d, v15.2d
-	FMOVQ 384(R17), F1
-	WORD $0x4e64cf21 // fmla v1.2d, v25.2d, v4.2d
-	FMOVQ 384(R17), F25
-	WORD $0x4e63cf19 // fmla v25.2d, v24.2d, v3.2d
-	FMOVQ 384(R17), F24
-	WORD $0x4e70ce58 // fmla v24.2d, v18.2d, v16.2d
-	FMOVQ 384(R17), F18
-	WORD $0x4e60ccb2 // fmla v18.2d, v5.2d, v0.2d
-	VMOV V7.B16, V5.B16
-	WORD $0x4e7ccfe5 // fmla v5.2d, v31.2d, v28.2d
-	VMOV V8.B16, V28.B16
-	WORD $0x4e71cf5c // fmla v28.2d, v26.2d, v17.2d
-	VMOV V9.B16, V17.B16
-	WORD $0x4e7dcdf1 // fmla v17.2d, v15.2d, v29.2d
-	VMOV V10.B16, V15.B16
-	WORD $0x4e61cc8f // fmla v15.2d, v4.2d, v1.2d
-	VMOV V11.B16, V1.B16
-	WORD $0x4e79cc61 // fmla v1.2d, v3.2d, v25.2d
-	VMOV V12.B16, V3.B16
-	WORD $0x4e78ce03 // fmla v3.2d, v16.2d, v24.2d
-	VMOV V13.B16, V4.B16
-	WORD $0x4e72cc04 // fmla v4.2d, v0.2d, v18.2d
-	WORD $0x4ee5d440 // fsub v0.2d, v2.2d, v5.2d
-	WORD $0x4efcd445 // fsub v5.2d, v2.2d, v28.2d
-	WORD $0x4ef1d450 // fsub v16.2d, v2.2d, v17.2d
-	WORD $0x4eefd44f // fsub v15.2d, v2.2d, v15.2d
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD $0x4ee4d444 // fsub v4.2d, v2.2d, v4.2d
-	WORD $0x6e60fce0 // fdiv v0.2d, v7.2d, v0.2d
-	WORD $0x6e65fd05 // fdiv v5.2d, v8.2d, v5.2d
-	WORD $0x6e70fd27 // fdiv v7.2d, v9.2d, v16.2d
-	WORD $0x6e6ffd48 // fdiv v8.2d, v10.2d, v15.2d
-	WORD $0x6e61fd61 // fdiv v1.2d, v11.2d, v1.2d
-	WORD $0x6e63fd83 // fdiv v3.2d, v12.2d, v3.2d
-	WORD $0x6e64fda4 // fdiv v4.2d, v13.2d, v4.2d
-	FMOVQ 432(R17), F9
-	WORD $0x4e7bccc9 // fmla v9.2d, v6.2d, v27.2d
-	FMOVQ 432(R17), F6
-	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
-	FMOVQ 432(R17), F0
-	WORD $0x4e7bcca0 // fmla v0.2d, v5.2d, v27.2d
-	FMOVQ 432(R17), F5
-	WORD $0x4e7bcce5 // fmla v5.2d, v7.2d, v27.2d
-	FMOVQ 432(R17), F7
-	WORD $0x4e7bcd07 // fmla v7.2d, v8.2d, v27.2d
-	FMOVQ 432(R17), F8
-	WORD $0x4e7bcc28 // fmla v8.2d, v1.2d, v27.2d
-	FMOVQ 432(R17), F1
-	WORD $0x4e7bcc61 // fmla v1.2d, v3.2d, v27.2d
-	FMOVQ 432(R17), F3
-	WORD $0x4e7bcc83 // fmla v3.2d, v4.2d, v27.2d
-	WORD $0x6e73dd24 // fmul v4.2d, v9.2d, v19.2d
-	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
-	WORD $0x6e75dc00 // fmul v0.2d, v0.2d, v21.2d
-	WORD $0x6e76dca5 // fmul v5.2d, v5.2d, v22.2d
-	WORD $0x6e77dce7 // fmul v7.2d, v7.2d, v23.2d
-	FMOVQ 32(RSP), F9
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	FMOVQ 48(RSP), F9
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	FMOVQ 64(RSP), F9
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
-	FSTPQ (F4, F6), 64(R7)
-	FSTPQ (F0, F5), 96(R7)
-	FSTPQ (F7, F8), 128(R7)
-	FSTPQ (F1, F3), 160(R7)
-	ADD $24, R6, R6
-	CMP R1, R6
-	BLT L2
-
-L1:
-	ADD $-1, R0, R1
-	FMOVQ 240(R17), F0
-	FMOVQ 272(R17), F1
-	FMOVQ 224(R17), F2
-	FMOVQ 256(R17), F3
+	FMOVQ 224(R17), F0
+	FMOVQ 240(R17), F1
+	FMOVQ 256(R17), F2
+	FMOVQ 272(R17), F3
 	FMOVQ 288(R17), F4
 	FMOVQ 304(R17), F5
 	FMOVQ 320(R17), F6
@@ -857,89 +500,92 @@ L1:
 	FMOVQ 416(R17), F12
 	FMOVQ 432(R17), F13
 	CMP R1, R6
-	BGE L3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
-	// 1 chain
+L2:
+	// 1 chain of 2 lanes
 	// dst[i] = T(math.Exp(float64(x[i])))
 	ADD R6<<3, R4, R7
 	FMOVQ (R7), F14
-	WORD $0x6eeee44f // fcmgt v15.2d, v2.2d, v14.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
-	WORD $0x4e083de7 // umov x7, v15.d[0]
-	CMP $0, R7
-	BNE L3
 	WORD $0x6eeee40f // fcmgt v15.2d, v0.2d, v14.2d
+	WORD $0x6eeee450 // fcmgt v16.2d, v2.2d, v14.2d
 	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
-	VMOV V1.B16, V14.B16
-	WORD $0x4e63cdee // fmla v14.2d, v15.2d, v3.2d
-	WORD $0x4ee1d5d0 // fsub v16.2d, v14.2d, v1.2d
-	WORD $0x4e64ce0f // fmla v15.2d, v16.2d, v4.2d
-	WORD $0x4e65ce0f // fmla v15.2d, v16.2d, v5.2d
-	WORD $0x6e6fddf0 // fmul v16.2d, v15.2d, v15.2d
-	VMOV V7.B16, V17.B16
-	WORD $0x4e66ce11 // fmla v17.2d, v16.2d, v6.2d
-	VMOV V8.B16, V18.B16
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	VMOV V9.B16, V17.B16
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	VMOV V10.B16, V18.B16
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	VMOV V15.B16, V17.B16
-	WORD $0x4e72ce11 // fmla v17.2d, v16.2d, v18.2d
-	WORD $0x4ef1d570 // fsub v16.2d, v11.2d, v17.2d
-	WORD $0x6e70fdef // fdiv v15.2d, v15.2d, v16.2d
-	VMOV V13.B16, V16.B16
-	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	WORD $0x6e205a0e // mvn v14.16b, v16.16b
+	VMOV V1.B16, V16.B16
+	WORD $0x4e63cdf0 // fmla v16.2d, v15.2d, v3.2d
+	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
+	WORD $0x4e083dc7 // umov x7, v14.d[0]
+	WORD $0x4ee1d60e // fsub v14.2d, v16.2d, v1.2d
+	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	CMP $0, R7
+	BNE L1
 	ADD R6<<3, R2, R7
+	WORD $0x4e64cdcf // fmla v15.2d, v14.2d, v4.2d
+	WORD $0x4e65cdcf // fmla v15.2d, v14.2d, v5.2d
+	WORD $0x6e6fddee // fmul v14.2d, v15.2d, v15.2d
+	VMOV V7.B16, V17.B16
+	WORD $0x4e66cdd1 // fmla v17.2d, v14.2d, v6.2d
+	VMOV V8.B16, V18.B16
+	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
+	VMOV V9.B16, V17.B16
+	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
+	VMOV V10.B16, V18.B16
+	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
+	VMOV V15.B16, V17.B16
+	WORD $0x4e72cdd1 // fmla v17.2d, v14.2d, v18.2d
+	WORD $0x4ef1d56e // fsub v14.2d, v11.2d, v17.2d
+	WORD $0x6e6efdee // fdiv v14.2d, v15.2d, v14.2d
+	VMOV V13.B16, V15.B16
+	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
+	WORD $0x6e70ddee // fmul v14.2d, v15.2d, v16.2d
 	FMOVQ F14, (R7)
 	ADD $2, R6, R6
 	CMP R1, R6
-	BLT L4
+	BLT L2
 
-L3:
+L1:
 	CMP R0, R6
-	BGE L5
+	BGE L3
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R1
-	WORD $0x4e080c2e // dup v14.2d, x1
-	FMOVQ 448(R17), F15
-	WORD $0x4eef35d0 // cmgt v16.2d, v14.2d, v15.2d
-	WORD $0x4eee3dee // cmge v14.2d, v15.2d, v14.2d
 	ADD R0<<3, R4, R1
-	FMOVQ (R1), F17
-	WORD $0x6ef1e442 // fcmgt v2.2d, v2.2d, v17.2d
+	FMOVQ (R1), F14
+	WORD $0x6eeee40f // fcmgt v15.2d, v0.2d, v14.2d
+	SUB R0, R6, R1
+	WORD $0x4e080c30 // dup v16.2d, x1
+	WORD $0x6eeee442 // fcmgt v2.2d, v2.2d, v14.2d
+	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
+	VMOV V1.B16, V0.B16
+	WORD $0x4e63cde0 // fmla v0.2d, v15.2d, v3.2d
+	FMOVQ 448(R17), F3
+	WORD $0x4ef03c6e // cmge v14.2d, v3.2d, v16.2d
+	WORD $0x4ee33610 // cmgt v16.2d, v16.2d, v3.2d
 	WORD $0x4e621dc2 // bic v2.16b, v14.16b, v2.16b
+	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
 	FMOVQ 464(R17), F14
 	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
 	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
+	WORD $0x4e64cc2f // fmla v15.2d, v1.2d, v4.2d
 	WORD $0x0e023c41 // umov w1, v2.h[0]
+	WORD $0x4e65cc2f // fmla v15.2d, v1.2d, v5.2d
 	RBIT R1, R1
 	CLZ R1, R1
 	MOVD $2, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
-	WORD $0x4e080c22 // dup v2.2d, x1
-	WORD $0x4eef3442 // cmgt v2.2d, v2.2d, v15.2d
-	WORD $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
-	WORD $0x6ef1e40f // fcmgt v15.2d, v0.2d, v17.2d
-	WORD $0x6e711c0f // bsl v15.16b, v0.16b, v17.16b
-	VMOV V1.B16, V0.B16
-	WORD $0x4e63cde0 // fmla v0.2d, v15.2d, v3.2d
-	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD $0x4e64cc2f // fmla v15.2d, v1.2d, v4.2d
-	WORD $0x4e65cc2f // fmla v15.2d, v1.2d, v5.2d
 	WORD $0x6e6fdde1 // fmul v1.2d, v15.2d, v15.2d
+	WORD $0x4e080c22 // dup v2.2d, x1
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
+	WORD $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
+	WORD $0x4e2e1c42 // and v2.16b, v2.16b, v14.16b
 	WORD $0x4e61cce8 // fmla v8.2d, v7.2d, v1.2d
+	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
 	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
 	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
 	VMOV V15.B16, V3.B16
@@ -947,60 +593,57 @@ L3:
 	WORD $0x4ee3d561 // fsub v1.2d, v11.2d, v3.2d
 	WORD $0x6e61fde1 // fdiv v1.2d, v15.2d, v1.2d
 	WORD $0x4e6ccc2d // fmla v13.2d, v1.2d, v12.2d
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
 	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
-	WORD $0x4e2e1c41 // and v1.16b, v2.16b, v14.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
 	LSL $3, R0, R4
+	WORD $0x0e023c47 // umov w7, v2.h[0]
 	ADD R0<<3, R3, R3
-	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $3, R7
-	BNE L7
+	BNE L5
 	ADD R4, R2, R2
 	FMOVQ F0, (R2)
 
-L7:
-	MOVD $80(RSP), R2
-	FMOVQ F0, (R2)
-	MOVD $0, R4
+L5:
+	MOVD $0, R2
 	CMP $3, R7
-	CSEL EQ, R4, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	CSEL EQ, R2, R7, R4
+	WORD $0x4e080c81 // dup v1.2d, x4
+	MOVD $16(RSP), R7
+	FMOVQ F0, (R7)
+	WORD $0x4e205820 // cnt v0.16b, v1.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R4
-	BGE L9
+	CMP R5, R2
+	BGE L7
 
-L10:
+L8:
 	// store lane by lane
-	RBIT R7, R6
+	RBIT R4, R6
 	CLZ R6, R6
 	LSL $3, R6, R8
-	MOVD (R8)(R2), R8
+	MOVD (R8)(R7), R8
 	MOVD R8, (R3)(R6<<3)
-	ADD $1, R4, R4
-	ADD $-1, R7, R6
-	AND R6, R7, R7
-	CMP R5, R4
-	BLT L10
+	ADD $1, R2, R2
+	ADD $-1, R4, R6
+	AND R6, R4, R4
+	CMP R5, R2
+	BLT L8
 
-L9:
+L7:
 	ADD R1, R0, R6
 
-L5:
+L3:
 	MOVD R6, done+32(FP)
 	RET
 
-// func kerngen_Log_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Log_1float32_neon_c8(SB), $56-40
-	// line 18 in 8 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_Log_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Log_1float32_neon_c4(SB), $24-40
+	// line 18 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-31, R0, R1
+	ADD $-15, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $2, R2, R3
 	MOVD x_2+16(FP), R4
@@ -1008,217 +651,122 @@ TEXT ·kerngen_Log_1float32_neon_c8(SB), $56-40
 	MOVD dst_3+24(FP), R5
 	ADD R2<<2, R5, R2
 	MOVD $0, R6
+	FMOVQ 480(R17), F0
+	FMOVQ 496(R17), F1
+	FMOVQ 512(R17), F2
+	FMOVQ 528(R17), F3
+	FMOVQ 544(R17), F4
+	FMOVQ 560(R17), F5
+	FMOVQ 576(R17), F6
+	FMOVQ 592(R17), F7
+	FMOVQ 608(R17), F8
+	FMOVQ 624(R17), F9
 	CMP R1, R6
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = T(math.Log(float64(x[i])))
 	ADD R6<<2, R4, R7
-	FLDPQ (R7), (F0, F1)
-	FMOVQ 480(R17), F2
-	WORD $0x4ea28403 // add v3.4s, v0.4s, v2.4s
-	WORD $0x4ea28424 // add v4.4s, v1.4s, v2.4s
-	FLDPQ 32(R7), (F5, F6)
-	WORD $0x4ea284a7 // add v7.4s, v5.4s, v2.4s
-	WORD $0x4ea284c8 // add v8.4s, v6.4s, v2.4s
-	FLDPQ 64(R7), (F9, F10)
-	WORD $0x4ea2852b // add v11.4s, v9.4s, v2.4s
-	WORD $0x4ea2854c // add v12.4s, v10.4s, v2.4s
-	FLDPQ 96(R7), (F13, F14)
-	WORD $0x4ea285af // add v15.4s, v13.4s, v2.4s
-	WORD $0x4ea285d0 // add v16.4s, v14.4s, v2.4s
-	FMOVQ 496(R17), F17
-	WORD $0x4eb13463 // cmgt v3.4s, v3.4s, v17.4s
-	WORD $0x4eb13484 // cmgt v4.4s, v4.4s, v17.4s
-	WORD $0x4eb134e7 // cmgt v7.4s, v7.4s, v17.4s
-	WORD $0x4eb13508 // cmgt v8.4s, v8.4s, v17.4s
-	WORD $0x4eb1356b // cmgt v11.4s, v11.4s, v17.4s
-	WORD $0x4eb1358c // cmgt v12.4s, v12.4s, v17.4s
-	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
-	WORD $0x4eb13610 // cmgt v16.4s, v16.4s, v17.4s
-	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
-	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
-	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
-	WORD $0x4e301d08 // and v8.16b, v8.16b, v16.16b
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	WORD $0x4e083c67 // umov x7, v3.d[0]
+	FLDPQ (R7), (F10, F11)
+	WORD $0x4ea3854c // add v12.4s, v10.4s, v3.4s
+	WORD $0x4ea3856d // add v13.4s, v11.4s, v3.4s
+	FLDPQ 32(R7), (F14, F15)
+	WORD $0x4ea385d0 // add v16.4s, v14.4s, v3.4s
+	WORD $0x4ea385f1 // add v17.4s, v15.4s, v3.4s
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4e241d92 // and v18.16b, v12.16b, v4.16b
+	WORD $0x4e241db3 // and v19.16b, v13.16b, v4.16b
+	WORD $0x4f29058c // sshr v12.4s, v12.4s, #23
+	WORD $0x4e241e14 // and v20.16b, v16.16b, v4.16b
+	WORD $0x4e241e35 // and v21.16b, v17.16b, v4.16b
+	WORD $0x4f2905ad // sshr v13.4s, v13.4s, #23
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, #23
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	WORD $0x4ea58652 // add v18.4s, v18.4s, v5.4s
+	WORD $0x4f290631 // sshr v17.4s, v17.4s, #23
+	WORD $0x4ea58673 // add v19.4s, v19.4s, v5.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4ea58694 // add v20.4s, v20.4s, v5.4s
+	WORD $0x4ea586b5 // add v21.4s, v21.4s, v5.4s
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4ea2354a // cmgt v10.4s, v10.4s, v2.4s
+	WORD $0x4ea2356b // cmgt v11.4s, v11.4s, v2.4s
+	WORD $0x4ea0d656 // fsub v22.4s, v18.4s, v0.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4ea235ce // cmgt v14.4s, v14.4s, v2.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x4ea235ef // cmgt v15.4s, v15.4s, v2.4s
+	WORD $0x4ea0d677 // fsub v23.4s, v19.4s, v0.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
+	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	WORD $0x6e32fece // fdiv v14.4s, v22.4s, v18.4s
+	WORD $0x6ea0facf // fneg v15.4s, v22.4s
+	WORD $0x6ea0faf2 // fneg v18.4s, v23.4s
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6ea0fb0b // fneg v11.4s, v24.4s
+	WORD $0x6ea0fb3a // fneg v26.4s, v25.4s
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e33fef3 // fdiv v19.4s, v23.4s, v19.4s
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4e083d47 // umov x7, v10.d[0]
+	WORD $0x6e34ff0a // fdiv v10.4s, v24.4s, v20.4s
 	CMP $0, R7
 	BNE L1
-	FMOVQ 512(R17), F3
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea384a4 // add v4.4s, v5.4s, v3.4s
-	WORD $0x4ea384c5 // add v5.4s, v6.4s, v3.4s
-	WORD $0x4ea38526 // add v6.4s, v9.4s, v3.4s
-	WORD $0x4ea38547 // add v7.4s, v10.4s, v3.4s
-	WORD $0x4ea385a8 // add v8.4s, v13.4s, v3.4s
-	WORD $0x4ea385c9 // add v9.4s, v14.4s, v3.4s
-	WORD $0x4f29040a // sshr v10.4s, v0.4s, #23
-	WORD $0x4f29042b // sshr v11.4s, v1.4s, #23
-	WORD $0x4f29048c // sshr v12.4s, v4.4s, #23
-	WORD $0x4f2904ad // sshr v13.4s, v5.4s, #23
-	WORD $0x4f2904ce // sshr v14.4s, v6.4s, #23
-	WORD $0x4f2904ef // sshr v15.4s, v7.4s, #23
-	WORD $0x4f290510 // sshr v16.4s, v8.4s, #23
-	WORD $0x4f290532 // sshr v18.4s, v9.4s, #23
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ F16, 16(RSP)
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	FMOVQ F18, 32(RSP)
-	FMOVQ 528(R17), F19
-	WORD $0x4e331c00 // and v0.16b, v0.16b, v19.16b
-	WORD $0x4e331c21 // and v1.16b, v1.16b, v19.16b
-	WORD $0x4e331c84 // and v4.16b, v4.16b, v19.16b
-	WORD $0x4e331ca5 // and v5.16b, v5.16b, v19.16b
-	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
-	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
-	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
-	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
-	FMOVQ 544(R17), F20
-	WORD $0x4eb48400 // add v0.4s, v0.4s, v20.4s
-	WORD $0x4eb48421 // add v1.4s, v1.4s, v20.4s
-	WORD $0x4eb48484 // add v4.4s, v4.4s, v20.4s
-	WORD $0x4eb484a5 // add v5.4s, v5.4s, v20.4s
-	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
-	WORD $0x4eb484e7 // add v7.4s, v7.4s, v20.4s
-	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
-	WORD $0x4eb48529 // add v9.4s, v9.4s, v20.4s
-	FMOVQ 560(R17), F21
-	WORD $0x4eb5d416 // fsub v22.4s, v0.4s, v21.4s
-	WORD $0x4eb5d437 // fsub v23.4s, v1.4s, v21.4s
-	WORD $0x4eb5d498 // fsub v24.4s, v4.4s, v21.4s
-	WORD $0x4eb5d4b9 // fsub v25.4s, v5.4s, v21.4s
-	WORD $0x4eb5d4da // fsub v26.4s, v6.4s, v21.4s
-	WORD $0x4eb5d4fb // fsub v27.4s, v7.4s, v21.4s
-	WORD $0x4eb5d51c // fsub v28.4s, v8.4s, v21.4s
-	WORD $0x4eb5d53d // fsub v29.4s, v9.4s, v21.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x6e20fec0 // fdiv v0.4s, v22.4s, v0.4s
-	WORD $0x6e21fee1 // fdiv v1.4s, v23.4s, v1.4s
-	WORD $0x6e24ff04 // fdiv v4.4s, v24.4s, v4.4s
-	WORD $0x6e25ff25 // fdiv v5.4s, v25.4s, v5.4s
-	WORD $0x6e26ff46 // fdiv v6.4s, v26.4s, v6.4s
-	WORD $0x6e27ff67 // fdiv v7.4s, v27.4s, v7.4s
-	WORD $0x6e28ff88 // fdiv v8.4s, v28.4s, v8.4s
-	WORD $0x6e29ffa9 // fdiv v9.4s, v29.4s, v9.4s
-	WORD $0x6e20dc1e // fmul v30.4s, v0.4s, v0.4s
-	WORD $0x6e21dc3f // fmul v31.4s, v1.4s, v1.4s
-	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
-	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
-	WORD $0x6e26dcd1 // fmul v17.4s, v6.4s, v6.4s
-	WORD $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
-	WORD $0x6ea0fad4 // fneg v20.4s, v22.4s
-	FMOVQ 576(R17), F21
-	FMOVQ 592(R17), F18
-	WORD $0x4e35cfd2 // fmla v18.4s, v30.4s, v21.4s
-	FMOVQ 608(R17), F16
-	WORD $0x4e3ece50 // fmla v16.4s, v18.4s, v30.4s
-	WORD $0x4e30cfd4 // fmla v20.4s, v30.4s, v16.4s
-	WORD $0x4e34cc16 // fmla v22.4s, v0.4s, v20.4s
-	WORD $0x6e28dd00 // fmul v0.4s, v8.4s, v8.4s
-	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
-	FMOVQ 624(R17), F18
-	WORD $0x4e32cd56 // fmla v22.4s, v10.4s, v18.4s
-	FMOVQ 592(R17), F10
-	WORD $0x4e35cfea // fmla v10.4s, v31.4s, v21.4s
 	ADD R6<<2, R2, R7
+	WORD $0x6e2eddd4 // fmul v20.4s, v14.4s, v14.4s
+	WORD $0x6e35ff35 // fdiv v21.4s, v25.4s, v21.4s
+	VMOV V7.B16, V27.B16
+	WORD $0x4e26ce9b // fmla v27.4s, v20.4s, v6.4s
+	WORD $0x6e33de7c // fmul v28.4s, v19.4s, v19.4s
+	VMOV V8.B16, V29.B16
+	WORD $0x4e34cf7d // fmla v29.4s, v27.4s, v20.4s
+	VMOV V7.B16, V27.B16
+	WORD $0x4e26cf9b // fmla v27.4s, v28.4s, v6.4s
+	WORD $0x6e2add5e // fmul v30.4s, v10.4s, v10.4s
+	WORD $0x4e3dce8f // fmla v15.4s, v20.4s, v29.4s
+	VMOV V8.B16, V20.B16
+	WORD $0x4e3ccf74 // fmla v20.4s, v27.4s, v28.4s
+	VMOV V7.B16, V27.B16
+	WORD $0x4e26cfdb // fmla v27.4s, v30.4s, v6.4s
+	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
+	WORD $0x4e2fcdd6 // fmla v22.4s, v14.4s, v15.4s
+	WORD $0x4e34cf92 // fmla v18.4s, v28.4s, v20.4s
+	VMOV V8.B16, V14.B16
+	WORD $0x4e3ecf6e // fmla v14.4s, v27.4s, v30.4s
+	VMOV V7.B16, V15.B16
+	WORD $0x4e26cfaf // fmla v15.4s, v29.4s, v6.4s
+	WORD $0x4e29cd96 // fmla v22.4s, v12.4s, v9.4s
+	WORD $0x4e32ce77 // fmla v23.4s, v19.4s, v18.4s
+	WORD $0x4e2ecfcb // fmla v11.4s, v30.4s, v14.4s
+	VMOV V8.B16, V12.B16
+	WORD $0x4e3dcdec // fmla v12.4s, v15.4s, v29.4s
 	FMOVQ F22, (R7)
-	FMOVQ 592(R17), F20
-	WORD $0x4e35cc54 // fmla v20.4s, v2.4s, v21.4s
-	FMOVQ 608(R17), F22
-	WORD $0x4e3fcd56 // fmla v22.4s, v10.4s, v31.4s
-	FMOVQ 608(R17), F10
-	WORD $0x4e22ce8a // fmla v10.4s, v20.4s, v2.4s
-	WORD $0x6ea0faf4 // fneg v20.4s, v23.4s
-	WORD $0x4e36cff4 // fmla v20.4s, v31.4s, v22.4s
-	FMOVQ 592(R17), F22
-	WORD $0x4e35cc76 // fmla v22.4s, v3.4s, v21.4s
-	WORD $0x4e34cc37 // fmla v23.4s, v1.4s, v20.4s
-	FMOVQ 592(R17), F1
-	WORD $0x4e35ce21 // fmla v1.4s, v17.4s, v21.4s
-	FMOVQ 592(R17), F20
-	WORD $0x4e35ce74 // fmla v20.4s, v19.4s, v21.4s
-	WORD $0x4e32cd77 // fmla v23.4s, v11.4s, v18.4s
-	FMOVQ 592(R17), F11
-	WORD $0x4e35cc0b // fmla v11.4s, v0.4s, v21.4s
+	WORD $0x4e29cdb7 // fmla v23.4s, v13.4s, v9.4s
+	WORD $0x4e2bcd58 // fmla v24.4s, v10.4s, v11.4s
+	WORD $0x4e2ccfba // fmla v26.4s, v29.4s, v12.4s
 	FMOVQ F23, 16(R7)
-	FMOVQ 592(R17), F23
-	WORD $0x4e35ce17 // fmla v23.4s, v16.4s, v21.4s
-	FMOVQ 608(R17), F30
-	WORD $0x4e23cede // fmla v30.4s, v22.4s, v3.4s
-	FMOVQ 608(R17), F22
-	WORD $0x4e31cc36 // fmla v22.4s, v1.4s, v17.4s
-	FMOVQ 608(R17), F1
-	WORD $0x4e33ce81 // fmla v1.4s, v20.4s, v19.4s
-	FMOVQ 608(R17), F20
-	WORD $0x4e20cd74 // fmla v20.4s, v11.4s, v0.4s
-	FMOVQ 608(R17), F11
-	WORD $0x4e30ceeb // fmla v11.4s, v23.4s, v16.4s
-	WORD $0x6ea0fb17 // fneg v23.4s, v24.4s
-	WORD $0x4e2acc57 // fmla v23.4s, v2.4s, v10.4s
-	WORD $0x6ea0fb22 // fneg v2.4s, v25.4s
-	WORD $0x4e37cc98 // fmla v24.4s, v4.4s, v23.4s
-	WORD $0x6ea0fb44 // fneg v4.4s, v26.4s
-	WORD $0x6ea0fb6a // fneg v10.4s, v27.4s
-	WORD $0x4e3ecc62 // fmla v2.4s, v3.4s, v30.4s
-	WORD $0x6ea0fb83 // fneg v3.4s, v28.4s
-	WORD $0x6ea0fbb7 // fneg v23.4s, v29.4s
-	WORD $0x4e36ce24 // fmla v4.4s, v17.4s, v22.4s
-	WORD $0x4e21ce6a // fmla v10.4s, v19.4s, v1.4s
-	WORD $0x4e34cc03 // fmla v3.4s, v0.4s, v20.4s
-	WORD $0x4e2bce17 // fmla v23.4s, v16.4s, v11.4s
-	WORD $0x4e22ccb9 // fmla v25.4s, v5.4s, v2.4s
-	WORD $0x4e24ccda // fmla v26.4s, v6.4s, v4.4s
-	WORD $0x4e2accfb // fmla v27.4s, v7.4s, v10.4s
-	WORD $0x4e23cd1c // fmla v28.4s, v8.4s, v3.4s
-	WORD $0x4e37cd3d // fmla v29.4s, v9.4s, v23.4s
-	WORD $0x4e32cd98 // fmla v24.4s, v12.4s, v18.4s
-	WORD $0x4e32cdb9 // fmla v25.4s, v13.4s, v18.4s
-	WORD $0x4e32cdda // fmla v26.4s, v14.4s, v18.4s
-	WORD $0x4e32cdfb // fmla v27.4s, v15.4s, v18.4s
-	FMOVQ 16(RSP), F0
-	WORD $0x4e32cc1c // fmla v28.4s, v0.4s, v18.4s
-	FMOVQ 32(RSP), F0
-	WORD $0x4e32cc1d // fmla v29.4s, v0.4s, v18.4s
-	FSTPQ (F24, F25), 32(R7)
-	FSTPQ (F26, F27), 64(R7)
-	FSTPQ (F28, F29), 96(R7)
-	ADD $32, R6, R6
+	WORD $0x4e29ce18 // fmla v24.4s, v16.4s, v9.4s
+	WORD $0x4e3aceb9 // fmla v25.4s, v21.4s, v26.4s
+	FMOVQ F24, 32(R7)
+	WORD $0x4e29ce39 // fmla v25.4s, v17.4s, v9.4s
+	FMOVQ F25, 48(R7)
+	ADD $16, R6, R6
 	CMP R1, R6
 	BLT L2
 
 L1:
 	ADD $-3, R0, R1
-	FMOVQ 560(R17), F0
-	FMOVQ 480(R17), F1
-	FMOVQ 496(R17), F2
-	FMOVQ 512(R17), F3
-	FMOVQ 528(R17), F4
-	FMOVQ 544(R17), F5
-	FMOVQ 576(R17), F6
-	FMOVQ 592(R17), F7
-	FMOVQ 608(R17), F8
-	FMOVQ 624(R17), F9
 	CMP R1, R6
 	BGE L3
 
@@ -1226,876 +774,30 @@ L4:
 	// 1 chain
 	ADD R6<<2, R4, R7
 	FMOVQ (R7), F10
-	WORD $0x4ea1854b // add v11.4s, v10.4s, v1.4s
-	WORD $0x4eab3c4b // cmge v11.4s, v2.4s, v11.4s
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	WORD $0x4e083d67 // umov x7, v11.d[0]
-	CMP $0, R7
-	BNE L3
-	WORD $0x4ea3854a // add v10.4s, v10.4s, v3.4s
-	WORD $0x4f29054b // sshr v11.4s, v10.4s, #23
+	WORD $0x4ea3854b // add v11.4s, v10.4s, v3.4s
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4e241d6c // and v12.16b, v11.16b, v4.16b
+	WORD $0x4f29056b // sshr v11.4s, v11.4s, #23
+	WORD $0x4eaa3c4a // cmge v10.4s, v2.4s, v10.4s
+	WORD $0x4ea5858c // add v12.4s, v12.4s, v5.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
-	WORD $0x4ea5854a // add v10.4s, v10.4s, v5.4s
-	WORD $0x4ea0d54c // fsub v12.4s, v10.4s, v0.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x6e2afd8a // fdiv v10.4s, v12.4s, v10.4s
-	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x4e26cdae // fmla v14.4s, v13.4s, v6.4s
-	VMOV V8.B16, V15.B16
-	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
-	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x4e2ecd4c // fmla v12.4s, v10.4s, v14.4s
-	WORD $0x4e29cd6c // fmla v12.4s, v11.4s, v9.4s
-	ADD R6<<2, R2, R7
-	FMOVQ F12, (R7)
-	ADD $4, R6, R6
-	CMP R1, R6
-	BLT L4
-
-L3:
-	CMP R0, R6
-	BGE L5
-	// tail
-	ADD $-4, R0, R0
-	CMP R0, R6
-	CSEL LT, R6, R0, R0
-	SUB R0, R6, R1
-	MOVW R1, R1
-	WORD $0x4e040c2a // dup v10.4s, w1
-	FMOVQ 192(R17), F11
-	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
-	ADD R0<<2, R4, R1
-	FMOVQ (R1), F12
-	WORD $0x4ea18581 // add v1.4s, v12.4s, v1.4s
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 208(R17), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x0e023c21 // umov w1, v1.h[0]
-	RBIT R1, R1
-	CLZ R1, R1
-	MOVD $4, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R1
-	MOVW R1, R4
-	WORD $0x4e040c81 // dup v1.4s, w4
-	WORD $0x4eab3421 // cmgt v1.4s, v1.4s, v11.4s
-	WORD $0x4e6a1c21 // bic v1.16b, v1.16b, v10.16b
-	WORD $0x4ea38583 // add v3.4s, v12.4s, v3.4s
-	WORD $0x4f29046a // sshr v10.4s, v3.4s, #23
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea0d464 // fsub v4.4s, v3.4s, v0.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x6e20fc80 // fdiv v0.4s, v4.4s, v0.4s
-	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	WORD $0x6ea0f885 // fneg v5.4s, v4.4s
-	WORD $0x4e28cc65 // fmla v5.4s, v3.4s, v8.4s
-	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
-	WORD $0x4e29cd44 // fmla v4.4s, v10.4s, v9.4s
-	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	LSL $2, R0, R4
-	ADD R0<<2, R3, R3
-	WORD $0x0e023c07 // umov w7, v0.h[0]
-	CMP $15, R7
-	BNE L7
-	ADD R4, R2, R2
-	FMOVQ F4, (R2)
-
-L7:
-	MOVD $48(RSP), R2
-	FMOVQ F4, (R2)
-	MOVD $0, R4
-	CMP $15, R7
-	CSEL EQ, R4, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	ADD R3, R5, R3
-	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R4
-	BGE L9
-
-L10:
-	// store lane by lane
-	RBIT R7, R6
-	CLZ R6, R6
-	LSL $2, R6, R8
-	MOVWU (R8)(R2), R8
-	MOVW R8, (R3)(R6<<2)
-	ADD $1, R4, R4
-	ADD $-1, R7, R6
-	AND R6, R7, R7
-	CMP R5, R4
-	BLT L10
-
-L9:
-	ADD R1, R0, R6
-
-L5:
-	MOVD R6, done+32(FP)
-	RET
-
-// func kerngen_Log_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Log_1float64_neon_c8(SB), $56-40
-	// line 18 in 8 chains of 2 lanes, unaligned, overlapped tail
-	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	ADD $-15, R0, R1
-	MOVD index_1+8(FP), R2
-	LSL $3, R2, R3
-	MOVD x_2+16(FP), R4
-	ADD R2<<3, R4, R4
-	MOVD dst_3+24(FP), R5
-	ADD R2<<3, R5, R2
-	MOVD $0, R6
-	CMP R1, R6
-	BGE L1
-	NOP
-	PCALIGN $16
-
-L2:
-	// 8 chains of 2 lanes
-	// dst[i] = T(math.Log(float64(x[i])))
-	ADD R6<<3, R4, R7
-	FLDPQ (R7), (F0, F1)
-	FMOVQ 640(R17), F2
-	WORD $0x4ee28403 // add v3.2d, v0.2d, v2.2d
-	WORD $0x4ee28424 // add v4.2d, v1.2d, v2.2d
-	FLDPQ 32(R7), (F5, F6)
-	WORD $0x4ee284a7 // add v7.2d, v5.2d, v2.2d
-	WORD $0x4ee284c8 // add v8.2d, v6.2d, v2.2d
-	FLDPQ 64(R7), (F9, F10)
-	WORD $0x4ee2852b // add v11.2d, v9.2d, v2.2d
-	WORD $0x4ee2854c // add v12.2d, v10.2d, v2.2d
-	FLDPQ 96(R7), (F13, F14)
-	WORD $0x4ee285af // add v15.2d, v13.2d, v2.2d
-	WORD $0x4ee285d0 // add v16.2d, v14.2d, v2.2d
-	FMOVQ 656(R17), F17
-	WORD $0x4ef13463 // cmgt v3.2d, v3.2d, v17.2d
-	WORD $0x4ef13484 // cmgt v4.2d, v4.2d, v17.2d
-	WORD $0x4ef134e7 // cmgt v7.2d, v7.2d, v17.2d
-	WORD $0x4ef13508 // cmgt v8.2d, v8.2d, v17.2d
-	WORD $0x4ef1356b // cmgt v11.2d, v11.2d, v17.2d
-	WORD $0x4ef1358c // cmgt v12.2d, v12.2d, v17.2d
-	WORD $0x4ef135ef // cmgt v15.2d, v15.2d, v17.2d
-	WORD $0x4ef13610 // cmgt v16.2d, v16.2d, v17.2d
-	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
-	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
-	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
-	WORD $0x4e301d08 // and v8.16b, v8.16b, v16.16b
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	WORD $0x4e083c67 // umov x7, v3.d[0]
-	CMP $0, R7
-	BNE L1
-	FMOVQ 672(R17), F3
-	WORD $0x4ee38400 // add v0.2d, v0.2d, v3.2d
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x4ee384a4 // add v4.2d, v5.2d, v3.2d
-	WORD $0x4ee384c5 // add v5.2d, v6.2d, v3.2d
-	WORD $0x4ee38526 // add v6.2d, v9.2d, v3.2d
-	WORD $0x4ee38547 // add v7.2d, v10.2d, v3.2d
-	WORD $0x4ee385a8 // add v8.2d, v13.2d, v3.2d
-	WORD $0x4ee385c9 // add v9.2d, v14.2d, v3.2d
-	WORD $0x6f4c040a // ushr v10.2d, v0.2d, #52
-	WORD $0x6f4c042b // ushr v11.2d, v1.2d, #52
-	WORD $0x6f4c048c // ushr v12.2d, v4.2d, #52
-	WORD $0x6f4c04ad // ushr v13.2d, v5.2d, #52
-	WORD $0x6f4c04ce // ushr v14.2d, v6.2d, #52
-	WORD $0x6f4c04ef // ushr v15.2d, v7.2d, #52
-	WORD $0x6f4c0510 // ushr v16.2d, v8.2d, #52
-	WORD $0x6f4c0532 // ushr v18.2d, v9.2d, #52
-	FMOVQ 688(R17), F19
-	WORD $0x4eb31d4a // orr v10.16b, v10.16b, v19.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	WORD $0x4eb31d8c // orr v12.16b, v12.16b, v19.16b
-	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
-	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
-	WORD $0x4eb31def // orr v15.16b, v15.16b, v19.16b
-	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	FMOVQ 704(R17), F20
-	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
-	WORD $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
-	WORD $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
-	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
-	WORD $0x4ef4d5ce // fsub v14.2d, v14.2d, v20.2d
-	WORD $0x4ef4d5ef // fsub v15.2d, v15.2d, v20.2d
-	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	FMOVQ F16, 16(RSP)
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	FMOVQ F18, 32(RSP)
-	FMOVQ 720(R17), F21
-	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
-	WORD $0x4e351c84 // and v4.16b, v4.16b, v21.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	FMOVQ 736(R17), F22
-	WORD $0x4ef68400 // add v0.2d, v0.2d, v22.2d
-	WORD $0x4ef68421 // add v1.2d, v1.2d, v22.2d
-	WORD $0x4ef68484 // add v4.2d, v4.2d, v22.2d
-	WORD $0x4ef684a5 // add v5.2d, v5.2d, v22.2d
-	WORD $0x4ef684c6 // add v6.2d, v6.2d, v22.2d
-	WORD $0x4ef684e7 // add v7.2d, v7.2d, v22.2d
-	WORD $0x4ef68508 // add v8.2d, v8.2d, v22.2d
-	WORD $0x4ef68529 // add v9.2d, v9.2d, v22.2d
-	FMOVQ 752(R17), F23
-	WORD $0x4ef7d418 // fsub v24.2d, v0.2d, v23.2d
-	WORD $0x4ef7d439 // fsub v25.2d, v1.2d, v23.2d
-	WORD $0x4ef7d49a // fsub v26.2d, v4.2d, v23.2d
-	WORD $0x4ef7d4bb // fsub v27.2d, v5.2d, v23.2d
-	WORD $0x4ef7d4dc // fsub v28.2d, v6.2d, v23.2d
-	WORD $0x4ef7d4fd // fsub v29.2d, v7.2d, v23.2d
-	WORD $0x4ef7d51e // fsub v30.2d, v8.2d, v23.2d
-	WORD $0x4ef7d53f // fsub v31.2d, v9.2d, v23.2d
-	WORD $0x4e77d400 // fadd v0.2d, v0.2d, v23.2d
-	WORD $0x4e77d421 // fadd v1.2d, v1.2d, v23.2d
-	WORD $0x4e77d484 // fadd v4.2d, v4.2d, v23.2d
-	WORD $0x4e77d4a5 // fadd v5.2d, v5.2d, v23.2d
-	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
-	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
-	WORD $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
-	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
-	WORD $0x6e60ff00 // fdiv v0.2d, v24.2d, v0.2d
-	WORD $0x6e61ff21 // fdiv v1.2d, v25.2d, v1.2d
-	WORD $0x6e64ff44 // fdiv v4.2d, v26.2d, v4.2d
-	WORD $0x6e65ff65 // fdiv v5.2d, v27.2d, v5.2d
-	WORD $0x6e66ff86 // fdiv v6.2d, v28.2d, v6.2d
-	WORD $0x6e67ffa7 // fdiv v7.2d, v29.2d, v7.2d
-	WORD $0x6e68ffc8 // fdiv v8.2d, v30.2d, v8.2d
-	WORD $0x6e69ffe9 // fdiv v9.2d, v31.2d, v9.2d
-	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
-	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	WORD $0x6e64dc91 // fmul v17.2d, v4.2d, v4.2d
-	WORD $0x6e65dcb3 // fmul v19.2d, v5.2d, v5.2d
-	WORD $0x6e66dcd4 // fmul v20.2d, v6.2d, v6.2d
-	WORD $0x6e67dcf5 // fmul v21.2d, v7.2d, v7.2d
-	WORD $0x6ee0fb16 // fneg v22.2d, v24.2d
-	FMOVQ 768(R17), F23
-	FMOVQ 784(R17), F18
-	WORD $0x4e77cc52 // fmla v18.2d, v2.2d, v23.2d
-	FMOVQ 800(R17), F16
-	WORD $0x4e62ce50 // fmla v16.2d, v18.2d, v2.2d
-	FMOVQ 816(R17), F18
-	WORD $0x4e62ce12 // fmla v18.2d, v16.2d, v2.2d
-	FMOVQ 832(R17), F16
-	WORD $0x4e62ce50 // fmla v16.2d, v18.2d, v2.2d
-	FMOVQ 848(R17), F18
-	WORD $0x4e62ce12 // fmla v18.2d, v16.2d, v2.2d
-	FMOVQ 864(R17), F16
-	WORD $0x4e62ce50 // fmla v16.2d, v18.2d, v2.2d
-	WORD $0x4e70cc56 // fmla v22.2d, v2.2d, v16.2d
-	WORD $0x4e76cc18 // fmla v24.2d, v0.2d, v22.2d
-	WORD $0x6e68dd00 // fmul v0.2d, v8.2d, v8.2d
-	WORD $0x6e69dd22 // fmul v2.2d, v9.2d, v9.2d
-	FMOVQ 880(R17), F16
-	WORD $0x4e70cd58 // fmla v24.2d, v10.2d, v16.2d
-	FMOVQ 784(R17), F10
-	WORD $0x4e77cc6a // fmla v10.2d, v3.2d, v23.2d
-	ADD R6<<3, R2, R7
-	FMOVQ F24, (R7)
-	FMOVQ 784(R17), F18
-	WORD $0x4e77ce32 // fmla v18.2d, v17.2d, v23.2d
-	FMOVQ 800(R17), F22
-	WORD $0x4e63cd56 // fmla v22.2d, v10.2d, v3.2d
-	FMOVQ 816(R17), F10
-	WORD $0x4e63ceca // fmla v10.2d, v22.2d, v3.2d
-	FMOVQ 832(R17), F22
-	WORD $0x4e63cd56 // fmla v22.2d, v10.2d, v3.2d
-	FMOVQ 848(R17), F10
-	WORD $0x4e63ceca // fmla v10.2d, v22.2d, v3.2d
-	FMOVQ 864(R17), F22
-	WORD $0x4e63cd56 // fmla v22.2d, v10.2d, v3.2d
-	FMOVQ 800(R17), F10
-	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
-	FMOVQ 816(R17), F18
-	WORD $0x4e71cd52 // fmla v18.2d, v10.2d, v17.2d
-	FMOVQ 832(R17), F10
-	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
-	FMOVQ 848(R17), F18
-	WORD $0x4e71cd52 // fmla v18.2d, v10.2d, v17.2d
-	FMOVQ 864(R17), F10
-	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
-	WORD $0x6ee0fb32 // fneg v18.2d, v25.2d
-	WORD $0x4e76cc72 // fmla v18.2d, v3.2d, v22.2d
-	FMOVQ 784(R17), F3
-	WORD $0x4e77ce63 // fmla v3.2d, v19.2d, v23.2d
-	WORD $0x4e72cc39 // fmla v25.2d, v1.2d, v18.2d
-	FMOVQ 784(R17), F1
-	WORD $0x4e77ce81 // fmla v1.2d, v20.2d, v23.2d
-	FMOVQ 784(R17), F18
-	WORD $0x4e77ceb2 // fmla v18.2d, v21.2d, v23.2d
-	WORD $0x4e70cd79 // fmla v25.2d, v11.2d, v16.2d
-	FMOVQ 784(R17), F11
-	WORD $0x4e77cc0b // fmla v11.2d, v0.2d, v23.2d
-	FMOVQ F25, 16(R7)
-	FMOVQ 784(R17), F22
-	WORD $0x4e77cc56 // fmla v22.2d, v2.2d, v23.2d
-	FMOVQ 800(R17), F24
-	WORD $0x4e73cc78 // fmla v24.2d, v3.2d, v19.2d
-	FMOVQ 800(R17), F3
-	WORD $0x4e74cc23 // fmla v3.2d, v1.2d, v20.2d
-	FMOVQ 800(R17), F1
-	WORD $0x4e75ce41 // fmla v1.2d, v18.2d, v21.2d
-	FMOVQ 800(R17), F18
-	WORD $0x4e60cd72 // fmla v18.2d, v11.2d, v0.2d
-	FMOVQ 800(R17), F11
-	WORD $0x4e62cecb // fmla v11.2d, v22.2d, v2.2d
-	FMOVQ 816(R17), F22
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	FMOVQ 816(R17), F24
-	WORD $0x4e74cc78 // fmla v24.2d, v3.2d, v20.2d
-	FMOVQ 816(R17), F3
-	WORD $0x4e75cc23 // fmla v3.2d, v1.2d, v21.2d
-	FMOVQ 816(R17), F1
-	WORD $0x4e60ce41 // fmla v1.2d, v18.2d, v0.2d
-	FMOVQ 816(R17), F18
-	WORD $0x4e62cd72 // fmla v18.2d, v11.2d, v2.2d
-	FMOVQ 832(R17), F11
-	WORD $0x4e73cecb // fmla v11.2d, v22.2d, v19.2d
-	FMOVQ 832(R17), F22
-	WORD $0x4e74cf16 // fmla v22.2d, v24.2d, v20.2d
-	FMOVQ 832(R17), F24
-	WORD $0x4e75cc78 // fmla v24.2d, v3.2d, v21.2d
-	FMOVQ 832(R17), F3
-	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
-	FMOVQ 832(R17), F1
-	WORD $0x4e62ce41 // fmla v1.2d, v18.2d, v2.2d
-	FMOVQ 848(R17), F18
-	WORD $0x4e73cd72 // fmla v18.2d, v11.2d, v19.2d
-	FMOVQ 848(R17), F11
-	WORD $0x4e74cecb // fmla v11.2d, v22.2d, v20.2d
-	FMOVQ 848(R17), F22
-	WORD $0x4e75cf16 // fmla v22.2d, v24.2d, v21.2d
-	FMOVQ 848(R17), F24
-	WORD $0x4e60cc78 // fmla v24.2d, v3.2d, v0.2d
-	FMOVQ 848(R17), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ 864(R17), F1
-	WORD $0x4e73ce41 // fmla v1.2d, v18.2d, v19.2d
-	FMOVQ 864(R17), F18
-	WORD $0x4e74cd72 // fmla v18.2d, v11.2d, v20.2d
-	FMOVQ 864(R17), F11
-	WORD $0x4e75cecb // fmla v11.2d, v22.2d, v21.2d
-	FMOVQ 864(R17), F22
-	WORD $0x4e60cf16 // fmla v22.2d, v24.2d, v0.2d
-	FMOVQ 864(R17), F24
-	WORD $0x4e62cc78 // fmla v24.2d, v3.2d, v2.2d
-	WORD $0x6ee0fb43 // fneg v3.2d, v26.2d
-	WORD $0x4e6ace23 // fmla v3.2d, v17.2d, v10.2d
-	WORD $0x6ee0fb6a // fneg v10.2d, v27.2d
-	WORD $0x4e63cc9a // fmla v26.2d, v4.2d, v3.2d
-	WORD $0x6ee0fb83 // fneg v3.2d, v28.2d
-	WORD $0x6ee0fba4 // fneg v4.2d, v29.2d
-	WORD $0x4e61ce6a // fmla v10.2d, v19.2d, v1.2d
-	WORD $0x6ee0fbc1 // fneg v1.2d, v30.2d
-	WORD $0x6ee0fbf1 // fneg v17.2d, v31.2d
-	WORD $0x4e72ce83 // fmla v3.2d, v20.2d, v18.2d
-	WORD $0x4e6bcea4 // fmla v4.2d, v21.2d, v11.2d
-	WORD $0x4e76cc01 // fmla v1.2d, v0.2d, v22.2d
-	WORD $0x4e78cc51 // fmla v17.2d, v2.2d, v24.2d
-	WORD $0x4e6accbb // fmla v27.2d, v5.2d, v10.2d
-	WORD $0x4e63ccdc // fmla v28.2d, v6.2d, v3.2d
-	WORD $0x4e64ccfd // fmla v29.2d, v7.2d, v4.2d
-	WORD $0x4e61cd1e // fmla v30.2d, v8.2d, v1.2d
-	WORD $0x4e71cd3f // fmla v31.2d, v9.2d, v17.2d
-	WORD $0x4e70cd9a // fmla v26.2d, v12.2d, v16.2d
-	WORD $0x4e70cdbb // fmla v27.2d, v13.2d, v16.2d
-	WORD $0x4e70cddc // fmla v28.2d, v14.2d, v16.2d
-	WORD $0x4e70cdfd // fmla v29.2d, v15.2d, v16.2d
-	FMOVQ 16(RSP), F0
-	WORD $0x4e70cc1e // fmla v30.2d, v0.2d, v16.2d
-	FMOVQ 32(RSP), F0
-	WORD $0x4e70cc1f // fmla v31.2d, v0.2d, v16.2d
-	FSTPQ (F26, F27), 32(R7)
-	FSTPQ (F28, F29), 64(R7)
-	FSTPQ (F30, F31), 96(R7)
-	ADD $16, R6, R6
-	CMP R1, R6
-	BLT L2
-
-L1:
-	ADD $-1, R0, R1
-	FMOVQ 752(R17), F0
-	FMOVQ 640(R17), F1
-	FMOVQ 656(R17), F2
-	FMOVQ 672(R17), F3
-	FMOVQ 688(R17), F4
-	FMOVQ 704(R17), F5
-	FMOVQ 720(R17), F6
-	FMOVQ 736(R17), F7
-	FMOVQ 768(R17), F8
-	FMOVQ 784(R17), F9
-	FMOVQ 800(R17), F10
-	FMOVQ 816(R17), F11
-	FMOVQ 832(R17), F12
-	FMOVQ 848(R17), F13
-	FMOVQ 864(R17), F14
-	FMOVQ 880(R17), F15
-	CMP R1, R6
-	BGE L3
-
-L4:
-	// 1 chain
-	ADD R6<<3, R4, R7
-	FMOVQ (R7), F16
-	WORD $0x4ee18611 // add v17.2d, v16.2d, v1.2d
-	WORD $0x4ef13c51 // cmge v17.2d, v2.2d, v17.2d
-	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
-	WORD $0x4e083e27 // umov x7, v17.d[0]
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e083d47 // umov x7, v10.d[0]
+	WORD $0x6e2cfdaa // fdiv v10.4s, v13.4s, v12.4s
+	WORD $0x6ea0f9ac // fneg v12.4s, v13.4s
 	CMP $0, R7
 	BNE L3
-	WORD $0x4ee38610 // add v16.2d, v16.2d, v3.2d
-	WORD $0x6f4c0611 // ushr v17.2d, v16.2d, #52
-	WORD $0x4ea41e31 // orr v17.16b, v17.16b, v4.16b
-	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
-	WORD $0x4e261e10 // and v16.16b, v16.16b, v6.16b
-	WORD $0x4ee78610 // add v16.2d, v16.2d, v7.2d
-	WORD $0x4ee0d612 // fsub v18.2d, v16.2d, v0.2d
-	WORD $0x4e60d610 // fadd v16.2d, v16.2d, v0.2d
-	WORD $0x6e70fe50 // fdiv v16.2d, v18.2d, v16.2d
-	WORD $0x6e70de13 // fmul v19.2d, v16.2d, v16.2d
-	VMOV V9.B16, V20.B16
-	WORD $0x4e68ce74 // fmla v20.2d, v19.2d, v8.2d
-	VMOV V10.B16, V21.B16
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	VMOV V11.B16, V20.B16
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	VMOV V13.B16, V20.B16
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	VMOV V14.B16, V21.B16
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4e75ce74 // fmla v20.2d, v19.2d, v21.2d
-	WORD $0x4e74ce12 // fmla v18.2d, v16.2d, v20.2d
-	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
-	ADD R6<<3, R2, R7
-	FMOVQ F18, (R7)
-	ADD $2, R6, R6
-	CMP R1, R6
-	BLT L4
-
-L3:
-	CMP R0, R6
-	BGE L5
-	// tail
-	ADD $-2, R0, R0
-	CMP R0, R6
-	CSEL LT, R6, R0, R0
-	SUB R0, R6, R1
-	WORD $0x4e080c30 // dup v16.2d, x1
-	FMOVQ 448(R17), F17
-	WORD $0x4ef13610 // cmgt v16.2d, v16.2d, v17.2d
-	ADD R0<<3, R4, R1
-	FMOVQ (R1), F18
-	WORD $0x4ee18641 // add v1.2d, v18.2d, v1.2d
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	WORD $0x4ea11e01 // orr v1.16b, v16.16b, v1.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 464(R17), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
-	WORD $0x0e023c21 // umov w1, v1.h[0]
-	RBIT R1, R1
-	CLZ R1, R1
-	MOVD $2, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	WORD $0x4ef13421 // cmgt v1.2d, v1.2d, v17.2d
-	WORD $0x4e701c21 // bic v1.16b, v1.16b, v16.16b
-	WORD $0x4ee38643 // add v3.2d, v18.2d, v3.2d
-	WORD $0x6f4c0470 // ushr v16.2d, v3.2d, #52
-	WORD $0x4ea41e04 // orr v4.16b, v16.16b, v4.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x4ee0d465 // fsub v5.2d, v3.2d, v0.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6e60fca0 // fdiv v0.2d, v5.2d, v0.2d
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
-	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
-	WORD $0x4e63cd4b // fmla v11.2d, v10.2d, v3.2d
-	WORD $0x4e63cd6c // fmla v12.2d, v11.2d, v3.2d
-	WORD $0x4e63cd8d // fmla v13.2d, v12.2d, v3.2d
-	WORD $0x4e63cdae // fmla v14.2d, v13.2d, v3.2d
-	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
-	WORD $0x4e6ecc66 // fmla v6.2d, v3.2d, v14.2d
-	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
-	WORD $0x4e6fcc85 // fmla v5.2d, v4.2d, v15.2d
-	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	LSL $3, R0, R4
-	ADD R0<<3, R3, R3
-	WORD $0x0e023c07 // umov w7, v0.h[0]
-	CMP $3, R7
-	BNE L7
-	ADD R4, R2, R2
-	FMOVQ F5, (R2)
-
-L7:
-	MOVD $48(RSP), R2
-	FMOVQ F5, (R2)
-	MOVD $0, R4
-	CMP $3, R7
-	CSEL EQ, R4, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	ADD R3, R5, R3
-	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R4
-	BGE L9
-
-L10:
-	// store lane by lane
-	RBIT R7, R6
-	CLZ R6, R6
-	LSL $3, R6, R8
-	MOVD (R8)(R2), R8
-	MOVD R8, (R3)(R6<<3)
-	ADD $1, R4, R4
-	ADD $-1, R7, R6
-	AND R6, R7, R7
-	CMP R5, R4
-	BLT L10
-
-L9:
-	ADD R1, R0, R6
-
-L5:
-	MOVD R6, done+32(FP)
-	RET
-
-// func kerngen_Sin_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Sin_1float32_neon_c8(SB), $24-40
-	// line 27 in 8 chains of 4 lanes, unaligned, overlapped tail
-	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	ADD $-31, R0, R1
-	MOVD index_1+8(FP), R2
-	LSL $2, R2, R3
-	MOVD x_2+16(FP), R4
-	ADD R2<<2, R4, R4
-	MOVD dst_3+24(FP), R5
-	ADD R2<<2, R5, R2
-	MOVD $0, R6
-	FMOVQ 896(R17), F0
-	CMP R1, R6
-	BGE L1
-	NOP
-	PCALIGN $16
-
-L2:
-	// 8 chains of 4 lanes
-	// dst[i] = T(math.Sin(float64(x[i])))
-	ADD R6<<2, R4, R7
-	FLDPQ (R7), (F1, F2)
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	FLDPQ 32(R7), (F5, F6)
-	WORD $0x4ea0f8a7 // fabs v7.4s, v5.4s
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	FLDPQ 64(R7), (F9, F10)
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	FLDPQ 96(R7), (F13, F14)
-	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
-	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
-	FMOVQ 912(R17), F17
-	WORD $0x6ea3e623 // fcmgt v3.4s, v17.4s, v3.4s
-	WORD $0x6ea4e624 // fcmgt v4.4s, v17.4s, v4.4s
-	WORD $0x6ea7e627 // fcmgt v7.4s, v17.4s, v7.4s
-	WORD $0x6ea8e628 // fcmgt v8.4s, v17.4s, v8.4s
-	WORD $0x6eabe62b // fcmgt v11.4s, v17.4s, v11.4s
-	WORD $0x6eace62c // fcmgt v12.4s, v17.4s, v12.4s
-	WORD $0x6eafe62f // fcmgt v15.4s, v17.4s, v15.4s
-	WORD $0x6eb0e630 // fcmgt v16.4s, v17.4s, v16.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4ee31d63 // orn v3.16b, v11.16b, v3.16b
-	WORD $0x4ee41d84 // orn v4.16b, v12.16b, v4.16b
-	WORD $0x4ee71de7 // orn v7.16b, v15.16b, v7.16b
-	WORD $0x4ee81e08 // orn v8.16b, v16.16b, v8.16b
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	WORD $0x4e083c67 // umov x7, v3.d[0]
-	CMP $0, R7
-	BNE L1
-	FMOVQ 928(R17), F3
-	VMOV V0.B16, V4.B16
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	VMOV V0.B16, V7.B16
-	WORD $0x4e23cc47 // fmla v7.4s, v2.4s, v3.4s
-	VMOV V0.B16, V8.B16
-	WORD $0x4e23cca8 // fmla v8.4s, v5.4s, v3.4s
-	VMOV V0.B16, V11.B16
-	WORD $0x4e23cccb // fmla v11.4s, v6.4s, v3.4s
-	VMOV V0.B16, V12.B16
-	WORD $0x4e23cd2c // fmla v12.4s, v9.4s, v3.4s
-	VMOV V0.B16, V15.B16
-	WORD $0x4e23cd4f // fmla v15.4s, v10.4s, v3.4s
-	VMOV V0.B16, V16.B16
-	WORD $0x4e23cdb0 // fmla v16.4s, v13.4s, v3.4s
-	VMOV V0.B16, V18.B16
-	WORD $0x4e23cdd2 // fmla v18.4s, v14.4s, v3.4s
-	WORD $0x4ea0d493 // fsub v19.4s, v4.4s, v0.4s
-	WORD $0x4ea0d4f4 // fsub v20.4s, v7.4s, v0.4s
-	WORD $0x4ea0d515 // fsub v21.4s, v8.4s, v0.4s
-	WORD $0x4ea0d576 // fsub v22.4s, v11.4s, v0.4s
-	WORD $0x4ea0d597 // fsub v23.4s, v12.4s, v0.4s
-	WORD $0x4ea0d5f8 // fsub v24.4s, v15.4s, v0.4s
-	WORD $0x4ea0d619 // fsub v25.4s, v16.4s, v0.4s
-	WORD $0x4ea0d65a // fsub v26.4s, v18.4s, v0.4s
-	FMOVQ 944(R17), F27
-	WORD $0x4e3bce61 // fmla v1.4s, v19.4s, v27.4s
-	WORD $0x4e3bce82 // fmla v2.4s, v20.4s, v27.4s
-	WORD $0x4e3bcea5 // fmla v5.4s, v21.4s, v27.4s
-	WORD $0x4e3bcec6 // fmla v6.4s, v22.4s, v27.4s
-	WORD $0x4e3bcee9 // fmla v9.4s, v23.4s, v27.4s
-	WORD $0x4e3bcf0a // fmla v10.4s, v24.4s, v27.4s
-	WORD $0x4e3bcf2d // fmla v13.4s, v25.4s, v27.4s
-	WORD $0x4e3bcf4e // fmla v14.4s, v26.4s, v27.4s
-	FMOVQ 960(R17), F28
-	WORD $0x4e3cce61 // fmla v1.4s, v19.4s, v28.4s
-	WORD $0x4e3cce82 // fmla v2.4s, v20.4s, v28.4s
-	WORD $0x4e3ccea5 // fmla v5.4s, v21.4s, v28.4s
-	WORD $0x4e3ccec6 // fmla v6.4s, v22.4s, v28.4s
-	WORD $0x4e3ccee9 // fmla v9.4s, v23.4s, v28.4s
-	WORD $0x4e3ccf0a // fmla v10.4s, v24.4s, v28.4s
-	WORD $0x4e3ccf2d // fmla v13.4s, v25.4s, v28.4s
-	WORD $0x4e3ccf4e // fmla v14.4s, v26.4s, v28.4s
-	FMOVQ 976(R17), F29
-	WORD $0x4e3dce61 // fmla v1.4s, v19.4s, v29.4s
-	WORD $0x4e3dce82 // fmla v2.4s, v20.4s, v29.4s
-	WORD $0x4e3dcea5 // fmla v5.4s, v21.4s, v29.4s
-	WORD $0x4e3dcec6 // fmla v6.4s, v22.4s, v29.4s
-	WORD $0x4e3dcee9 // fmla v9.4s, v23.4s, v29.4s
-	WORD $0x4e3dcf0a // fmla v10.4s, v24.4s, v29.4s
-	WORD $0x4e3dcf2d // fmla v13.4s, v25.4s, v29.4s
-	WORD $0x4e3dcf4e // fmla v14.4s, v26.4s, v29.4s
-	WORD $0x6e21dc33 // fmul v19.4s, v1.4s, v1.4s
-	WORD $0x6e22dc54 // fmul v20.4s, v2.4s, v2.4s
-	WORD $0x6e25dcb5 // fmul v21.4s, v5.4s, v5.4s
-	WORD $0x6e26dcd6 // fmul v22.4s, v6.4s, v6.4s
-	WORD $0x6e29dd37 // fmul v23.4s, v9.4s, v9.4s
-	WORD $0x6e2add58 // fmul v24.4s, v10.4s, v10.4s
-	WORD $0x6e2dddb9 // fmul v25.4s, v13.4s, v13.4s
-	WORD $0x6e2eddda // fmul v26.4s, v14.4s, v14.4s
-	FMOVQ 992(R17), F30
-	FMOVQ 1008(R17), F31
-	WORD $0x4e3ece7f // fmla v31.4s, v19.4s, v30.4s
-	FMOVQ 1008(R17), F3
-	WORD $0x4e3ece83 // fmla v3.4s, v20.4s, v30.4s
-	FMOVQ 1008(R17), F17
-	WORD $0x4e3eceb1 // fmla v17.4s, v21.4s, v30.4s
-	FMOVQ 1008(R17), F27
-	WORD $0x4e3ecedb // fmla v27.4s, v22.4s, v30.4s
-	FMOVQ 1008(R17), F28
-	WORD $0x4e3ecefc // fmla v28.4s, v23.4s, v30.4s
-	FMOVQ 1008(R17), F29
-	WORD $0x4e3ecf1d // fmla v29.4s, v24.4s, v30.4s
-	FMOVQ 1024(R17), F0
-	WORD $0x4e33cfe0 // fmla v0.4s, v31.4s, v19.4s
-	FMOVQ 1040(R17), F31
-	WORD $0x4e33cc1f // fmla v31.4s, v0.4s, v19.4s
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x4e33cc20 // fmla v0.4s, v1.4s, v19.4s
-	WORD $0x4e3fcc01 // fmla v1.4s, v0.4s, v31.4s
-	FMOVQ 1008(R17), F0
-	WORD $0x4e3ecf20 // fmla v0.4s, v25.4s, v30.4s
-	FMOVQ 1008(R17), F19
-	WORD $0x4e3ecf53 // fmla v19.4s, v26.4s, v30.4s
-	FMOVQ 1024(R17), F31
-	WORD $0x4e34cc7f // fmla v31.4s, v3.4s, v20.4s
-	FMOVQ 1024(R17), F3
-	WORD $0x4e35ce23 // fmla v3.4s, v17.4s, v21.4s
-	FMOVQ 1024(R17), F17
-	WORD $0x4e36cf71 // fmla v17.4s, v27.4s, v22.4s
-	FMOVQ 1024(R17), F27
-	WORD $0x4e37cf9b // fmla v27.4s, v28.4s, v23.4s
-	FMOVQ 1024(R17), F28
-	WORD $0x4e38cfbc // fmla v28.4s, v29.4s, v24.4s
-	FMOVQ 1024(R17), F29
-	WORD $0x4e39cc1d // fmla v29.4s, v0.4s, v25.4s
-	FMOVQ 1024(R17), F0
-	WORD $0x4e3ace60 // fmla v0.4s, v19.4s, v26.4s
-	FMOVQ 1040(R17), F19
-	WORD $0x4e34cff3 // fmla v19.4s, v31.4s, v20.4s
-	FMOVQ 1040(R17), F31
-	WORD $0x4e35cc7f // fmla v31.4s, v3.4s, v21.4s
-	FMOVQ 1040(R17), F3
-	WORD $0x4e36ce23 // fmla v3.4s, v17.4s, v22.4s
-	FMOVQ 1040(R17), F17
-	WORD $0x4e37cf71 // fmla v17.4s, v27.4s, v23.4s
-	FMOVQ 1040(R17), F27
-	WORD $0x4e38cf9b // fmla v27.4s, v28.4s, v24.4s
-	FMOVQ 1040(R17), F28
-	WORD $0x4e39cfbc // fmla v28.4s, v29.4s, v25.4s
-	FMOVQ 1040(R17), F29
-	WORD $0x4e3acc1d // fmla v29.4s, v0.4s, v26.4s
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x4e34cc40 // fmla v0.4s, v2.4s, v20.4s
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x4e35ccb4 // fmla v20.4s, v5.4s, v21.4s
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x4e36ccd5 // fmla v21.4s, v6.4s, v22.4s
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e37cd36 // fmla v22.4s, v9.4s, v23.4s
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x4e38cd57 // fmla v23.4s, v10.4s, v24.4s
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e39cdb8 // fmla v24.4s, v13.4s, v25.4s
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e3acdd9 // fmla v25.4s, v14.4s, v26.4s
-	WORD $0x4e33cc02 // fmla v2.4s, v0.4s, v19.4s
-	WORD $0x4e3fce85 // fmla v5.4s, v20.4s, v31.4s
-	WORD $0x4e23cea6 // fmla v6.4s, v21.4s, v3.4s
-	WORD $0x4e31cec9 // fmla v9.4s, v22.4s, v17.4s
-	WORD $0x4e3bceea // fmla v10.4s, v23.4s, v27.4s
-	WORD $0x4e3ccf0d // fmla v13.4s, v24.4s, v28.4s
-	WORD $0x4e3dcf2e // fmla v14.4s, v25.4s, v29.4s
-	FMOVQ 560(R17), F0
-	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6ea0e4a2 // fcmgt v2.4s, v5.4s, v0.4s
-	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
-	WORD $0x6ea0e4c5 // fcmgt v5.4s, v6.4s, v0.4s
-	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
-	WORD $0x6ea0e526 // fcmgt v6.4s, v9.4s, v0.4s
-	WORD $0x6e691c06 // bsl v6.16b, v0.16b, v9.16b
-	WORD $0x6ea0e549 // fcmgt v9.4s, v10.4s, v0.4s
-	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
-	WORD $0x6ea0e5aa // fcmgt v10.4s, v13.4s, v0.4s
-	WORD $0x6e6d1c0a // bsl v10.16b, v0.16b, v13.16b
-	WORD $0x6ea0e5cd // fcmgt v13.4s, v14.4s, v0.4s
-	WORD $0x6e6e1c0d // bsl v13.16b, v0.16b, v14.16b
-	FMOVQ 1056(R17), F14
-	WORD $0x6ea3e5d1 // fcmgt v17.4s, v14.4s, v3.4s
-	WORD $0x6e631dd1 // bsl v17.16b, v14.16b, v3.16b
-	WORD $0x6ea1e5c3 // fcmgt v3.4s, v14.4s, v1.4s
-	WORD $0x6e611dc3 // bsl v3.16b, v14.16b, v1.16b
-	WORD $0x6ea2e5c1 // fcmgt v1.4s, v14.4s, v2.4s
-	WORD $0x6e621dc1 // bsl v1.16b, v14.16b, v2.16b
-	WORD $0x6ea5e5c2 // fcmgt v2.4s, v14.4s, v5.4s
-	WORD $0x6e651dc2 // bsl v2.16b, v14.16b, v5.16b
-	WORD $0x6ea6e5c5 // fcmgt v5.4s, v14.4s, v6.4s
-	WORD $0x6e661dc5 // bsl v5.16b, v14.16b, v6.16b
-	WORD $0x6ea9e5c6 // fcmgt v6.4s, v14.4s, v9.4s
-	WORD $0x6e691dc6 // bsl v6.16b, v14.16b, v9.16b
-	WORD $0x6eaae5c9 // fcmgt v9.4s, v14.4s, v10.4s
-	WORD $0x6e6a1dc9 // bsl v9.16b, v14.16b, v10.16b
-	WORD $0x6eade5ca // fcmgt v10.4s, v14.4s, v13.4s
-	WORD $0x6e6d1dca // bsl v10.16b, v14.16b, v13.16b
-	WORD $0x4f3f5484 // shl v4.4s, v4.4s, #31
-	WORD $0x4f3f54e7 // shl v7.4s, v7.4s, #31
-	WORD $0x4f3f5508 // shl v8.4s, v8.4s, #31
-	WORD $0x4f3f556b // shl v11.4s, v11.4s, #31
-	WORD $0x4f3f558c // shl v12.4s, v12.4s, #31
-	WORD $0x4f3f55ed // shl v13.4s, v15.4s, #31
-	WORD $0x4f3f560f // shl v15.4s, v16.4s, #31
-	WORD $0x4f3f5650 // shl v16.4s, v18.4s, #31
-	WORD $0x6e241e24 // eor v4.16b, v17.16b, v4.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x6e2c1ca5 // eor v5.16b, v5.16b, v12.16b
-	WORD $0x6e2d1cc6 // eor v6.16b, v6.16b, v13.16b
-	WORD $0x6e2f1d27 // eor v7.16b, v9.16b, v15.16b
-	WORD $0x6e301d48 // eor v8.16b, v10.16b, v16.16b
 	ADD R6<<2, R2, R7
-	FSTPQ (F4, F3), (R7)
-	FSTPQ (F1, F2), 32(R7)
-	FSTPQ (F5, F6), 64(R7)
-	FSTPQ (F7, F8), 96(R7)
-	ADD $32, R6, R6
-	FMOVQ 896(R17), F0
-	CMP R1, R6
-	BLT L2
-
-L1:
-	ADD $-3, R0, R1
-	FMOVQ 560(R17), F1
-	FMOVQ 1056(R17), F2
-	FMOVQ 912(R17), F3
-	FMOVQ 928(R17), F4
-	FMOVQ 944(R17), F5
-	FMOVQ 960(R17), F6
-	FMOVQ 976(R17), F7
-	FMOVQ 992(R17), F8
-	FMOVQ 1008(R17), F9
-	FMOVQ 1024(R17), F10
-	FMOVQ 1040(R17), F11
-	WORD $0x6f00e40c // movi v12.2d, #0
-	CMP R1, R6
-	BGE L3
-
-L4:
-	// 1 chain
-	ADD R6<<2, R4, R7
-	FMOVQ (R7), F13
-	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x6eaee46e // fcmgt v14.4s, v3.4s, v14.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
-	WORD $0x4e083dc7 // umov x7, v14.d[0]
-	CMP $0, R7
-	BNE L3
-	VMOV V0.B16, V14.B16
-	WORD $0x4e24cdae // fmla v14.4s, v13.4s, v4.4s
-	WORD $0x4ea0d5cf // fsub v15.4s, v14.4s, v0.4s
-	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
-	WORD $0x4e26cded // fmla v13.4s, v15.4s, v6.4s
-	WORD $0x4e27cded // fmla v13.4s, v15.4s, v7.4s
-	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
-	VMOV V9.B16, V16.B16
-	WORD $0x4e28cdf0 // fmla v16.4s, v15.4s, v8.4s
-	VMOV V10.B16, V17.B16
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	VMOV V11.B16, V16.B16
-	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
-	VMOV V12.B16, V17.B16
-	WORD $0x4e2fcdb1 // fmla v17.4s, v13.4s, v15.4s
-	WORD $0x4e30ce2d // fmla v13.4s, v17.4s, v16.4s
-	WORD $0x6ea1e5af // fcmgt v15.4s, v13.4s, v1.4s
-	WORD $0x6e6d1c2f // bsl v15.16b, v1.16b, v13.16b
-	WORD $0x6eafe44d // fcmgt v13.4s, v2.4s, v15.4s
-	WORD $0x6e6f1c4d // bsl v13.16b, v2.16b, v15.16b
-	WORD $0x4f3f55ce // shl v14.4s, v14.4s, #31
-	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
-	ADD R6<<2, R2, R7
+	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	VMOV V7.B16, V15.B16
+	WORD $0x4e26cdcf // fmla v15.4s, v14.4s, v6.4s
+	VMOV V8.B16, V16.B16
+	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
+	WORD $0x4e30cdcc // fmla v12.4s, v14.4s, v16.4s
+	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
+	WORD $0x4e29cd6d // fmla v13.4s, v11.4s, v9.4s
 	FMOVQ F13, (R7)
 	ADD $4, R6, R6
 	CMP R1, R6
@@ -2108,87 +810,84 @@ L3:
 	ADD $-4, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F10
+	WORD $0x4ea38543 // add v3.4s, v10.4s, v3.4s
 	SUB R0, R6, R1
 	MOVW R1, R1
-	WORD $0x4e040c2d // dup v13.4s, w1
-	FMOVQ 192(R17), F14
-	WORD $0x4eae35af // cmgt v15.4s, v13.4s, v14.4s
-	WORD $0x4ead3dcd // cmge v13.4s, v14.4s, v13.4s
-	ADD R0<<2, R4, R1
-	FMOVQ (R1), F16
-	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
-	WORD $0x6eb1e463 // fcmgt v3.4s, v3.4s, v17.4s
-	WORD $0x4e631da3 // bic v3.16b, v13.16b, v3.16b
-	FMOVQ 208(R17), F13
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
-	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x4e040c2b // dup v11.4s, w1
+	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
+	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
+	WORD $0x4f290463 // sshr v3.4s, v3.4s, #23
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
+	FMOVQ 192(R17), F2
+	WORD $0x4ea2356a // cmgt v10.4s, v11.4s, v2.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
+	WORD $0x4ea0d485 // fsub v5.4s, v4.4s, v0.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6e20fca0 // fdiv v0.4s, v5.4s, v0.4s
+	WORD $0x6ea0f8a4 // fneg v4.4s, v5.4s
+	FMOVQ 208(R17), F11
+	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x0e023c21 // umov w1, v1.h[0]
 	RBIT R1, R1
 	CLZ R1, R1
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	MOVD $4, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
 	MOVW R1, R4
-	WORD $0x4e040c83 // dup v3.4s, w4
-	WORD $0x4eae3463 // cmgt v3.4s, v3.4s, v14.4s
-	WORD $0x4e6f1c63 // bic v3.16b, v3.16b, v15.16b
-	VMOV V0.B16, V14.B16
-	WORD $0x4e24ce0e // fmla v14.4s, v16.4s, v4.4s
-	WORD $0x4ea0d5c0 // fsub v0.4s, v14.4s, v0.4s
-	WORD $0x4e25cc10 // fmla v16.4s, v0.4s, v5.4s
-	WORD $0x4e26cc10 // fmla v16.4s, v0.4s, v6.4s
-	WORD $0x4e27cc10 // fmla v16.4s, v0.4s, v7.4s
-	WORD $0x6e30de00 // fmul v0.4s, v16.4s, v16.4s
-	WORD $0x4e28cc09 // fmla v9.4s, v0.4s, v8.4s
-	WORD $0x4e20cd2a // fmla v10.4s, v9.4s, v0.4s
-	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
-	WORD $0x4e20ce0c // fmla v12.4s, v16.4s, v0.4s
-	WORD $0x4e2bcd90 // fmla v16.4s, v12.4s, v11.4s
-	WORD $0x6ea1e600 // fcmgt v0.4s, v16.4s, v1.4s
-	WORD $0x6e701c20 // bsl v0.16b, v1.16b, v16.16b
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x4f3f55c0 // shl v0.4s, v14.4s, #31
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x4e2d1c61 // and v1.16b, v3.16b, v13.16b
+	WORD $0x4e040c8c // dup v12.4s, w4
+	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
+	WORD $0x4ea23582 // cmgt v2.4s, v12.4s, v2.4s
+	WORD $0x4e21cce8 // fmla v8.4s, v7.4s, v1.4s
+	WORD $0x4e6a1c42 // bic v2.16b, v2.16b, v10.16b
+	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
+	WORD $0x4e28cc24 // fmla v4.4s, v1.4s, v8.4s
+	WORD $0x4ea2bc41 // addp v1.4s, v2.4s, v2.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
+	WORD $0x4e29cc65 // fmla v5.4s, v3.4s, v9.4s
 	LSL $2, R0, R4
-	ADD R0<<2, R3, R3
 	WORD $0x0e023c27 // umov w7, v1.h[0]
+	ADD R0<<2, R3, R3
 	CMP $15, R7
 	BNE L7
 	ADD R4, R2, R2
-	FMOVQ F0, (R2)
+	FMOVQ F5, (R2)
 
 L7:
-	MOVD $16(RSP), R2
-	FMOVQ F0, (R2)
-	MOVD $0, R4
+	MOVD $0, R2
 	CMP $15, R7
-	CSEL EQ, R4, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
+	CSEL EQ, R2, R7, R4
+	WORD $0x4e080c80 // dup v0.2d, x4
+	MOVD $16(RSP), R7
+	FMOVQ F5, (R7)
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R4
+	CMP R5, R2
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R6
+	RBIT R4, R6
 	CLZ R6, R6
 	LSL $2, R6, R8
-	MOVWU (R8)(R2), R8
+	MOVWU (R8)(R7), R8
 	MOVW R8, (R3)(R6<<2)
-	ADD $1, R4, R4
-	ADD $-1, R7, R6
-	AND R6, R7, R7
-	CMP R5, R4
+	ADD $1, R2, R2
+	ADD $-1, R4, R6
+	AND R6, R4, R4
+	CMP R5, R2
 	BLT L10
 
 L9:
@@ -2198,12 +897,12 @@ L5:
 	MOVD R6, done+32(FP)
 	RET
 
-// func kerngen_Sin_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Sin_1float64_neon_c8(SB), $24-40
-	// line 27 in 8 chains of 2 lanes, unaligned, overlapped tail
+// func kerngen_Log_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Log_1float64_neon_c2(SB), $24-40
+	// line 18 in 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-15, R0, R1
+	ADD $-3, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $3, R2, R3
 	MOVD x_2+16(FP), R4
@@ -2211,373 +910,144 @@ TEXT ·kerngen_Sin_1float64_neon_c8(SB), $24-40
 	MOVD dst_3+24(FP), R5
 	ADD R2<<3, R5, R2
 	MOVD $0, R6
-	FMOVQ 1072(R17), F0
+	FMOVQ 640(R17), F0
+	FMOVQ 656(R17), F1
+	FMOVQ 672(R17), F2
+	FMOVQ 688(R17), F3
+	FMOVQ 704(R17), F4
+	FMOVQ 720(R17), F5
+	FMOVQ 736(R17), F6
+	FMOVQ 752(R17), F7
+	FMOVQ 768(R17), F8
+	FMOVQ 784(R17), F9
+	FMOVQ 800(R17), F10
+	FMOVQ 816(R17), F11
+	FMOVQ 832(R17), F12
+	FMOVQ 848(R17), F13
+	FMOVQ 864(R17), F14
+	FMOVQ 880(R17), F15
 	CMP R1, R6
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 8 chains of 2 lanes
-	// dst[i] = T(math.Sin(float64(x[i])))
+	// 2 chains of 2 lanes
+	// dst[i] = T(math.Log(float64(x[i])))
 	ADD R6<<3, R4, R7
-	FLDPQ (R7), (F1, F2)
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	FLDPQ 32(R7), (F5, F6)
-	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
-	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
-	FLDPQ 64(R7), (F9, F10)
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
-	FLDPQ 96(R7), (F13, F14)
-	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
-	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
-	FMOVQ 1088(R17), F17
-	WORD $0x6ee3e623 // fcmgt v3.2d, v17.2d, v3.2d
-	WORD $0x6ee4e624 // fcmgt v4.2d, v17.2d, v4.2d
-	WORD $0x6ee7e627 // fcmgt v7.2d, v17.2d, v7.2d
-	WORD $0x6ee8e628 // fcmgt v8.2d, v17.2d, v8.2d
-	WORD $0x6eebe62b // fcmgt v11.2d, v17.2d, v11.2d
-	WORD $0x6eece62c // fcmgt v12.2d, v17.2d, v12.2d
-	WORD $0x6eefe62f // fcmgt v15.2d, v17.2d, v15.2d
-	WORD $0x6ef0e630 // fcmgt v16.2d, v17.2d, v16.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	FLDPQ (R7), (F16, F17)
+	WORD $0x4ee38612 // add v18.2d, v16.2d, v3.2d
+	WORD $0x4ee38633 // add v19.2d, v17.2d, v3.2d
+	WORD $0x4ee18610 // add v16.2d, v16.2d, v1.2d
+	WORD $0x4ee18631 // add v17.2d, v17.2d, v1.2d
+	WORD $0x4e261e54 // and v20.16b, v18.16b, v6.16b
+	WORD $0x4e261e75 // and v21.16b, v19.16b, v6.16b
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	WORD $0x4ee23610 // cmgt v16.2d, v16.2d, v2.2d
+	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
+	WORD $0x4ee23631 // cmgt v17.2d, v17.2d, v2.2d
+	WORD $0x4ee78694 // add v20.2d, v20.2d, v7.2d
+	WORD $0x4ee786b5 // add v21.2d, v21.2d, v7.2d
+	WORD $0x4ea41e52 // orr v18.16b, v18.16b, v4.16b
+	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
+	WORD $0x4ea41e71 // orr v17.16b, v19.16b, v4.16b
+	WORD $0x4ee0d693 // fsub v19.2d, v20.2d, v0.2d
+	WORD $0x4e60d694 // fadd v20.2d, v20.2d, v0.2d
+	WORD $0x4ee0d6b6 // fsub v22.2d, v21.2d, v0.2d
+	WORD $0x4e60d6b5 // fadd v21.2d, v21.2d, v0.2d
 	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4ee31d63 // orn v3.16b, v11.16b, v3.16b
-	WORD $0x4ee41d84 // orn v4.16b, v12.16b, v4.16b
-	WORD $0x4ee71de7 // orn v7.16b, v15.16b, v7.16b
-	WORD $0x4ee81e08 // orn v8.16b, v16.16b, v8.16b
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	WORD $0x4e083c67 // umov x7, v3.d[0]
+	WORD $0x4ee5d652 // fsub v18.2d, v18.2d, v5.2d
+	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
+	WORD $0x6e74fe74 // fdiv v20.2d, v19.2d, v20.2d
+	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	WORD $0x6ee0fa77 // fneg v23.2d, v19.2d
+	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
+	WORD $0x4e083e07 // umov x7, v16.d[0]
+	WORD $0x6e75fed0 // fdiv v16.2d, v22.2d, v21.2d
 	CMP $0, R7
 	BNE L1
-	FMOVQ 1104(R17), F3
-	VMOV V0.B16, V4.B16
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	VMOV V0.B16, V7.B16
-	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
-	VMOV V0.B16, V8.B16
-	WORD $0x4e63cca8 // fmla v8.2d, v5.2d, v3.2d
-	VMOV V0.B16, V11.B16
-	WORD $0x4e63cccb // fmla v11.2d, v6.2d, v3.2d
-	VMOV V0.B16, V12.B16
-	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
-	VMOV V0.B16, V15.B16
-	WORD $0x4e63cd4f // fmla v15.2d, v10.2d, v3.2d
-	VMOV V0.B16, V16.B16
-	WORD $0x4e63cdb0 // fmla v16.2d, v13.2d, v3.2d
-	VMOV V0.B16, V18.B16
-	WORD $0x4e63cdd2 // fmla v18.2d, v14.2d, v3.2d
-	WORD $0x4ee0d493 // fsub v19.2d, v4.2d, v0.2d
-	WORD $0x4ee0d4f4 // fsub v20.2d, v7.2d, v0.2d
-	WORD $0x4ee0d515 // fsub v21.2d, v8.2d, v0.2d
-	WORD $0x4ee0d576 // fsub v22.2d, v11.2d, v0.2d
-	WORD $0x4ee0d597 // fsub v23.2d, v12.2d, v0.2d
-	WORD $0x4ee0d5f8 // fsub v24.2d, v15.2d, v0.2d
-	WORD $0x4ee0d619 // fsub v25.2d, v16.2d, v0.2d
-	WORD $0x4ee0d65a // fsub v26.2d, v18.2d, v0.2d
-	FMOVQ 1120(R17), F27
-	WORD $0x4e7bce61 // fmla v1.2d, v19.2d, v27.2d
-	WORD $0x4e7bce82 // fmla v2.2d, v20.2d, v27.2d
-	WORD $0x4e7bcea5 // fmla v5.2d, v21.2d, v27.2d
-	WORD $0x4e7bcec6 // fmla v6.2d, v22.2d, v27.2d
-	WORD $0x4e7bcee9 // fmla v9.2d, v23.2d, v27.2d
-	WORD $0x4e7bcf0a // fmla v10.2d, v24.2d, v27.2d
-	WORD $0x4e7bcf2d // fmla v13.2d, v25.2d, v27.2d
-	WORD $0x4e7bcf4e // fmla v14.2d, v26.2d, v27.2d
-	FMOVQ 1136(R17), F28
-	WORD $0x4e7cce61 // fmla v1.2d, v19.2d, v28.2d
-	WORD $0x4e7cce82 // fmla v2.2d, v20.2d, v28.2d
-	WORD $0x4e7ccea5 // fmla v5.2d, v21.2d, v28.2d
-	WORD $0x4e7ccec6 // fmla v6.2d, v22.2d, v28.2d
-	WORD $0x4e7ccee9 // fmla v9.2d, v23.2d, v28.2d
-	WORD $0x4e7ccf0a // fmla v10.2d, v24.2d, v28.2d
-	WORD $0x4e7ccf2d // fmla v13.2d, v25.2d, v28.2d
-	WORD $0x4e7ccf4e // fmla v14.2d, v26.2d, v28.2d
-	FMOVQ 1152(R17), F29
-	WORD $0x4e7dce61 // fmla v1.2d, v19.2d, v29.2d
-	WORD $0x4e7dce82 // fmla v2.2d, v20.2d, v29.2d
-	WORD $0x4e7dcea5 // fmla v5.2d, v21.2d, v29.2d
-	WORD $0x4e7dcec6 // fmla v6.2d, v22.2d, v29.2d
-	WORD $0x4e7dcee9 // fmla v9.2d, v23.2d, v29.2d
-	WORD $0x4e7dcf0a // fmla v10.2d, v24.2d, v29.2d
-	WORD $0x4e7dcf2d // fmla v13.2d, v25.2d, v29.2d
-	WORD $0x4e7dcf4e // fmla v14.2d, v26.2d, v29.2d
-	WORD $0x6e61dc33 // fmul v19.2d, v1.2d, v1.2d
-	WORD $0x6e62dc54 // fmul v20.2d, v2.2d, v2.2d
-	WORD $0x6e65dcb5 // fmul v21.2d, v5.2d, v5.2d
-	WORD $0x6e66dcd6 // fmul v22.2d, v6.2d, v6.2d
-	WORD $0x6e69dd37 // fmul v23.2d, v9.2d, v9.2d
-	WORD $0x6e6add58 // fmul v24.2d, v10.2d, v10.2d
-	WORD $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
-	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
-	FMOVQ 1168(R17), F30
-	FMOVQ 1184(R17), F31
-	WORD $0x4e7ece7f // fmla v31.2d, v19.2d, v30.2d
-	FMOVQ 1184(R17), F3
-	WORD $0x4e7ece83 // fmla v3.2d, v20.2d, v30.2d
-	FMOVQ 1184(R17), F17
-	WORD $0x4e7eceb1 // fmla v17.2d, v21.2d, v30.2d
-	FMOVQ 1184(R17), F27
-	WORD $0x4e7ecedb // fmla v27.2d, v22.2d, v30.2d
-	FMOVQ 1184(R17), F28
-	WORD $0x4e7ecefc // fmla v28.2d, v23.2d, v30.2d
-	FMOVQ 1184(R17), F29
-	WORD $0x4e7ecf1d // fmla v29.2d, v24.2d, v30.2d
-	FMOVQ 1200(R17), F0
-	WORD $0x4e73cfe0 // fmla v0.2d, v31.2d, v19.2d
-	FMOVQ 1216(R17), F31
-	WORD $0x4e73cc1f // fmla v31.2d, v0.2d, v19.2d
-	FMOVQ 1232(R17), F0
-	WORD $0x4e73cfe0 // fmla v0.2d, v31.2d, v19.2d
-	FMOVQ 1248(R17), F31
-	WORD $0x4e73cc1f // fmla v31.2d, v0.2d, v19.2d
-	FMOVQ 1264(R17), F0
-	WORD $0x4e73cfe0 // fmla v0.2d, v31.2d, v19.2d
-	FMOVQ 1280(R17), F31
-	WORD $0x4e73cc1f // fmla v31.2d, v0.2d, v19.2d
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x4e73cc20 // fmla v0.2d, v1.2d, v19.2d
-	WORD $0x4e7fcc01 // fmla v1.2d, v0.2d, v31.2d
-	FMOVQ 1184(R17), F0
-	WORD $0x4e7ecf20 // fmla v0.2d, v25.2d, v30.2d
-	FMOVQ 1184(R17), F19
-	WORD $0x4e7ecf53 // fmla v19.2d, v26.2d, v30.2d
-	FMOVQ 1200(R17), F31
-	WORD $0x4e74cc7f // fmla v31.2d, v3.2d, v20.2d
-	FMOVQ 1200(R17), F3
-	WORD $0x4e75ce23 // fmla v3.2d, v17.2d, v21.2d
-	FMOVQ 1200(R17), F17
-	WORD $0x4e76cf71 // fmla v17.2d, v27.2d, v22.2d
-	FMOVQ 1200(R17), F27
-	WORD $0x4e77cf9b // fmla v27.2d, v28.2d, v23.2d
-	FMOVQ 1200(R17), F28
-	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
-	FMOVQ 1200(R17), F29
-	WORD $0x4e79cc1d // fmla v29.2d, v0.2d, v25.2d
-	FMOVQ 1200(R17), F0
-	WORD $0x4e7ace60 // fmla v0.2d, v19.2d, v26.2d
-	FMOVQ 1216(R17), F19
-	WORD $0x4e74cff3 // fmla v19.2d, v31.2d, v20.2d
-	FMOVQ 1216(R17), F31
-	WORD $0x4e75cc7f // fmla v31.2d, v3.2d, v21.2d
-	FMOVQ 1216(R17), F3
-	WORD $0x4e76ce23 // fmla v3.2d, v17.2d, v22.2d
-	FMOVQ 1216(R17), F17
-	WORD $0x4e77cf71 // fmla v17.2d, v27.2d, v23.2d
-	FMOVQ 1216(R17), F27
-	WORD $0x4e78cf9b // fmla v27.2d, v28.2d, v24.2d
-	FMOVQ 1216(R17), F28
-	WORD $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
-	FMOVQ 1216(R17), F29
-	WORD $0x4e7acc1d // fmla v29.2d, v0.2d, v26.2d
-	FMOVQ 1232(R17), F0
-	WORD $0x4e74ce60 // fmla v0.2d, v19.2d, v20.2d
-	FMOVQ 1232(R17), F19
-	WORD $0x4e75cff3 // fmla v19.2d, v31.2d, v21.2d
-	FMOVQ 1232(R17), F31
-	WORD $0x4e76cc7f // fmla v31.2d, v3.2d, v22.2d
-	FMOVQ 1232(R17), F3
-	WORD $0x4e77ce23 // fmla v3.2d, v17.2d, v23.2d
-	FMOVQ 1232(R17), F17
-	WORD $0x4e78cf71 // fmla v17.2d, v27.2d, v24.2d
-	FMOVQ 1232(R17), F27
-	WORD $0x4e79cf9b // fmla v27.2d, v28.2d, v25.2d
-	FMOVQ 1232(R17), F28
-	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
-	FMOVQ 1248(R17), F29
-	WORD $0x4e74cc1d // fmla v29.2d, v0.2d, v20.2d
-	FMOVQ 1248(R17), F0
-	WORD $0x4e75ce60 // fmla v0.2d, v19.2d, v21.2d
-	FMOVQ 1248(R17), F19
-	WORD $0x4e76cff3 // fmla v19.2d, v31.2d, v22.2d
-	FMOVQ 1248(R17), F31
-	WORD $0x4e77cc7f // fmla v31.2d, v3.2d, v23.2d
-	FMOVQ 1248(R17), F3
-	WORD $0x4e78ce23 // fmla v3.2d, v17.2d, v24.2d
-	FMOVQ 1248(R17), F17
-	WORD $0x4e79cf71 // fmla v17.2d, v27.2d, v25.2d
-	FMOVQ 1248(R17), F27
-	WORD $0x4e7acf9b // fmla v27.2d, v28.2d, v26.2d
-	FMOVQ 1264(R17), F28
-	WORD $0x4e74cfbc // fmla v28.2d, v29.2d, v20.2d
-	FMOVQ 1264(R17), F29
-	WORD $0x4e75cc1d // fmla v29.2d, v0.2d, v21.2d
-	FMOVQ 1264(R17), F0
-	WORD $0x4e76ce60 // fmla v0.2d, v19.2d, v22.2d
-	FMOVQ 1264(R17), F19
-	WORD $0x4e77cff3 // fmla v19.2d, v31.2d, v23.2d
-	FMOVQ 1264(R17), F31
-	WORD $0x4e78cc7f // fmla v31.2d, v3.2d, v24.2d
-	FMOVQ 1264(R17), F3
-	WORD $0x4e79ce23 // fmla v3.2d, v17.2d, v25.2d
-	FMOVQ 1264(R17), F17
-	WORD $0x4e7acf71 // fmla v17.2d, v27.2d, v26.2d
-	FMOVQ 1280(R17), F27
-	WORD $0x4e74cf9b // fmla v27.2d, v28.2d, v20.2d
-	FMOVQ 1280(R17), F28
-	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
-	FMOVQ 1280(R17), F29
-	WORD $0x4e76cc1d // fmla v29.2d, v0.2d, v22.2d
-	FMOVQ 1280(R17), F0
-	WORD $0x4e77ce60 // fmla v0.2d, v19.2d, v23.2d
-	FMOVQ 1280(R17), F19
-	WORD $0x4e78cff3 // fmla v19.2d, v31.2d, v24.2d
-	FMOVQ 1280(R17), F31
-	WORD $0x4e79cc7f // fmla v31.2d, v3.2d, v25.2d
-	FMOVQ 1280(R17), F3
-	WORD $0x4e7ace23 // fmla v3.2d, v17.2d, v26.2d
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x4e74cc51 // fmla v17.2d, v2.2d, v20.2d
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x4e75ccb4 // fmla v20.2d, v5.2d, v21.2d
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x4e76ccd5 // fmla v21.2d, v6.2d, v22.2d
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e77cd36 // fmla v22.2d, v9.2d, v23.2d
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x4e78cd57 // fmla v23.2d, v10.2d, v24.2d
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e79cdb8 // fmla v24.2d, v13.2d, v25.2d
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e7acdd9 // fmla v25.2d, v14.2d, v26.2d
-	WORD $0x4e7bce22 // fmla v2.2d, v17.2d, v27.2d
-	WORD $0x4e7cce85 // fmla v5.2d, v20.2d, v28.2d
-	WORD $0x4e7dcea6 // fmla v6.2d, v21.2d, v29.2d
-	WORD $0x4e60cec9 // fmla v9.2d, v22.2d, v0.2d
-	WORD $0x4e73ceea // fmla v10.2d, v23.2d, v19.2d
-	WORD $0x4e7fcf0d // fmla v13.2d, v24.2d, v31.2d
-	WORD $0x4e63cf2e // fmla v14.2d, v25.2d, v3.2d
-	FMOVQ 752(R17), F0
-	WORD $0x6ee0e423 // fcmgt v3.2d, v1.2d, v0.2d
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6ee0e4a2 // fcmgt v2.2d, v5.2d, v0.2d
-	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
-	WORD $0x6ee0e4c5 // fcmgt v5.2d, v6.2d, v0.2d
-	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
-	WORD $0x6ee0e526 // fcmgt v6.2d, v9.2d, v0.2d
-	WORD $0x6e691c06 // bsl v6.16b, v0.16b, v9.16b
-	WORD $0x6ee0e549 // fcmgt v9.2d, v10.2d, v0.2d
-	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
-	WORD $0x6ee0e5aa // fcmgt v10.2d, v13.2d, v0.2d
-	WORD $0x6e6d1c0a // bsl v10.16b, v0.16b, v13.16b
-	WORD $0x6ee0e5cd // fcmgt v13.2d, v14.2d, v0.2d
-	WORD $0x6e6e1c0d // bsl v13.16b, v0.16b, v14.16b
-	FMOVQ 1296(R17), F14
-	WORD $0x6ee3e5d1 // fcmgt v17.2d, v14.2d, v3.2d
-	WORD $0x6e631dd1 // bsl v17.16b, v14.16b, v3.16b
-	WORD $0x6ee1e5c3 // fcmgt v3.2d, v14.2d, v1.2d
-	WORD $0x6e611dc3 // bsl v3.16b, v14.16b, v1.16b
-	WORD $0x6ee2e5c1 // fcmgt v1.2d, v14.2d, v2.2d
-	WORD $0x6e621dc1 // bsl v1.16b, v14.16b, v2.16b
-	WORD $0x6ee5e5c2 // fcmgt v2.2d, v14.2d, v5.2d
-	WORD $0x6e651dc2 // bsl v2.16b, v14.16b, v5.16b
-	WORD $0x6ee6e5c5 // fcmgt v5.2d, v14.2d, v6.2d
-	WORD $0x6e661dc5 // bsl v5.16b, v14.16b, v6.16b
-	WORD $0x6ee9e5c6 // fcmgt v6.2d, v14.2d, v9.2d
-	WORD $0x6e691dc6 // bsl v6.16b, v14.16b, v9.16b
-	WORD $0x6eeae5c9 // fcmgt v9.2d, v14.2d, v10.2d
-	WORD $0x6e6a1dc9 // bsl v9.16b, v14.16b, v10.16b
-	WORD $0x6eede5ca // fcmgt v10.2d, v14.2d, v13.2d
-	WORD $0x6e6d1dca // bsl v10.16b, v14.16b, v13.16b
-	WORD $0x4f7f5484 // shl v4.2d, v4.2d, #63
-	WORD $0x4f7f54e7 // shl v7.2d, v7.2d, #63
-	WORD $0x4f7f5508 // shl v8.2d, v8.2d, #63
-	WORD $0x4f7f556b // shl v11.2d, v11.2d, #63
-	WORD $0x4f7f558c // shl v12.2d, v12.2d, #63
-	WORD $0x4f7f55ed // shl v13.2d, v15.2d, #63
-	WORD $0x4f7f560f // shl v15.2d, v16.2d, #63
-	WORD $0x4f7f5650 // shl v16.2d, v18.2d, #63
-	WORD $0x6e241e24 // eor v4.16b, v17.16b, v4.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x6e2c1ca5 // eor v5.16b, v5.16b, v12.16b
-	WORD $0x6e2d1cc6 // eor v6.16b, v6.16b, v13.16b
-	WORD $0x6e2f1d27 // eor v7.16b, v9.16b, v15.16b
-	WORD $0x6e301d48 // eor v8.16b, v10.16b, v16.16b
 	ADD R6<<3, R2, R7
-	FSTPQ (F4, F3), (R7)
-	FSTPQ (F1, F2), 32(R7)
-	FSTPQ (F5, F6), 64(R7)
-	FSTPQ (F7, F8), 96(R7)
-	ADD $16, R6, R6
-	FMOVQ 1072(R17), F0
+	WORD $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
+	VMOV V9.B16, V25.B16
+	WORD $0x4e68ceb9 // fmla v25.2d, v21.2d, v8.2d
+	WORD $0x6e70de1a // fmul v26.2d, v16.2d, v16.2d
+	VMOV V10.B16, V27.B16
+	WORD $0x4e75cf3b // fmla v27.2d, v25.2d, v21.2d
+	VMOV V9.B16, V25.B16
+	WORD $0x4e68cf59 // fmla v25.2d, v26.2d, v8.2d
+	VMOV V11.B16, V28.B16
+	WORD $0x4e75cf7c // fmla v28.2d, v27.2d, v21.2d
+	VMOV V10.B16, V27.B16
+	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
+	VMOV V12.B16, V25.B16
+	WORD $0x4e75cf99 // fmla v25.2d, v28.2d, v21.2d
+	VMOV V11.B16, V28.B16
+	WORD $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
+	VMOV V13.B16, V27.B16
+	WORD $0x4e75cf3b // fmla v27.2d, v25.2d, v21.2d
+	VMOV V12.B16, V25.B16
+	WORD $0x4e7acf99 // fmla v25.2d, v28.2d, v26.2d
+	VMOV V14.B16, V28.B16
+	WORD $0x4e75cf7c // fmla v28.2d, v27.2d, v21.2d
+	VMOV V13.B16, V27.B16
+	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
+	WORD $0x4e7cceb7 // fmla v23.2d, v21.2d, v28.2d
+	VMOV V14.B16, V21.B16
+	WORD $0x4e7acf75 // fmla v21.2d, v27.2d, v26.2d
+	WORD $0x4e77ce93 // fmla v19.2d, v20.2d, v23.2d
+	WORD $0x4e75cf58 // fmla v24.2d, v26.2d, v21.2d
+	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
+	WORD $0x4e78ce16 // fmla v22.2d, v16.2d, v24.2d
+	FMOVQ F19, (R7)
+	WORD $0x4e6fce36 // fmla v22.2d, v17.2d, v15.2d
+	FMOVQ F22, 16(R7)
+	ADD $4, R6, R6
 	CMP R1, R6
 	BLT L2
 
 L1:
 	ADD $-1, R0, R1
-	FMOVQ 752(R17), F1
-	FMOVQ 1296(R17), F2
-	FMOVQ 1088(R17), F3
-	FMOVQ 1104(R17), F4
-	FMOVQ 1120(R17), F5
-	FMOVQ 1136(R17), F6
-	FMOVQ 1152(R17), F7
-	FMOVQ 1168(R17), F8
-	FMOVQ 1184(R17), F9
-	FMOVQ 1200(R17), F10
-	FMOVQ 1216(R17), F11
-	FMOVQ 1232(R17), F12
-	FMOVQ 1248(R17), F13
-	FMOVQ 1264(R17), F14
-	FMOVQ 1280(R17), F15
-	WORD $0x6f00e410 // movi v16.2d, #0
 	CMP R1, R6
 	BGE L3
 
 L4:
 	// 1 chain
 	ADD R6<<3, R4, R7
-	FMOVQ (R7), F17
-	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	WORD $0x6ef2e472 // fcmgt v18.2d, v3.2d, v18.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6eb2a652 // umaxp v18.4s, v18.4s, v18.4s
-	WORD $0x4e083e47 // umov x7, v18.d[0]
+	FMOVQ (R7), F16
+	WORD $0x4ee38611 // add v17.2d, v16.2d, v3.2d
+	WORD $0x4ee18610 // add v16.2d, v16.2d, v1.2d
+	WORD $0x4e261e32 // and v18.16b, v17.16b, v6.16b
+	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
+	WORD $0x4ef03c50 // cmge v16.2d, v2.2d, v16.2d
+	WORD $0x4ee78652 // add v18.2d, v18.2d, v7.2d
+	WORD $0x4ea41e31 // orr v17.16b, v17.16b, v4.16b
+	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	WORD $0x4ee0d653 // fsub v19.2d, v18.2d, v0.2d
+	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
+	WORD $0x4ee5d631 // fsub v17.2d, v17.2d, v5.2d
+	WORD $0x4e083e07 // umov x7, v16.d[0]
+	WORD $0x6e72fe70 // fdiv v16.2d, v19.2d, v18.2d
+	WORD $0x6ee0fa72 // fneg v18.2d, v19.2d
 	CMP $0, R7
 	BNE L3
-	VMOV V0.B16, V18.B16
-	WORD $0x4e64ce32 // fmla v18.2d, v17.2d, v4.2d
-	WORD $0x4ee0d653 // fsub v19.2d, v18.2d, v0.2d
-	WORD $0x4e65ce71 // fmla v17.2d, v19.2d, v5.2d
-	WORD $0x4e66ce71 // fmla v17.2d, v19.2d, v6.2d
-	WORD $0x4e67ce71 // fmla v17.2d, v19.2d, v7.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	VMOV V9.B16, V20.B16
-	WORD $0x4e68ce74 // fmla v20.2d, v19.2d, v8.2d
-	VMOV V10.B16, V21.B16
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	VMOV V11.B16, V20.B16
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	VMOV V13.B16, V20.B16
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	VMOV V14.B16, V21.B16
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	VMOV V15.B16, V20.B16
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	VMOV V16.B16, V21.B16
-	WORD $0x4e73ce35 // fmla v21.2d, v17.2d, v19.2d
-	WORD $0x4e74ceb1 // fmla v17.2d, v21.2d, v20.2d
-	WORD $0x6ee1e633 // fcmgt v19.2d, v17.2d, v1.2d
-	WORD $0x6e711c33 // bsl v19.16b, v1.16b, v17.16b
-	WORD $0x6ef3e451 // fcmgt v17.2d, v2.2d, v19.2d
-	WORD $0x6e731c51 // bsl v17.16b, v2.16b, v19.16b
-	WORD $0x4f7f5652 // shl v18.2d, v18.2d, #63
-	WORD $0x6e321e31 // eor v17.16b, v17.16b, v18.16b
 	ADD R6<<3, R2, R7
-	FMOVQ F17, (R7)
+	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
+	VMOV V9.B16, V21.B16
+	WORD $0x4e68ce95 // fmla v21.2d, v20.2d, v8.2d
+	VMOV V10.B16, V22.B16
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	VMOV V11.B16, V21.B16
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	VMOV V12.B16, V22.B16
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	VMOV V13.B16, V21.B16
+	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
+	VMOV V14.B16, V22.B16
+	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
+	WORD $0x4e76ce92 // fmla v18.2d, v20.2d, v22.2d
+	WORD $0x4e72ce13 // fmla v19.2d, v16.2d, v18.2d
+	WORD $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
+	FMOVQ F19, (R7)
 	ADD $2, R6, R6
 	CMP R1, R6
 	BLT L4
@@ -2589,87 +1059,85 @@ L3:
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
+	ADD R0<<3, R4, R1
+	FMOVQ (R1), F16
+	WORD $0x4ee38603 // add v3.2d, v16.2d, v3.2d
 	SUB R0, R6, R1
 	WORD $0x4e080c31 // dup v17.2d, x1
-	FMOVQ 448(R17), F18
-	WORD $0x4ef23633 // cmgt v19.2d, v17.2d, v18.2d
-	WORD $0x4ef13e51 // cmge v17.2d, v18.2d, v17.2d
-	ADD R0<<3, R4, R1
-	FMOVQ (R1), F20
-	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
-	WORD $0x6ef5e463 // fcmgt v3.2d, v3.2d, v21.2d
-	WORD $0x4e631e23 // bic v3.16b, v17.16b, v3.16b
-	FMOVQ 464(R17), F17
-	WORD $0x4e311c63 // and v3.16b, v3.16b, v17.16b
-	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
-	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x4ee18601 // add v1.2d, v16.2d, v1.2d
+	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
+	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
+	FMOVQ 448(R17), F2
+	WORD $0x4ee23630 // cmgt v16.2d, v17.2d, v2.2d
+	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4ea11e01 // orr v1.16b, v16.16b, v1.16b
+	WORD $0x4ee0d4c4 // fsub v4.2d, v6.2d, v0.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
+	WORD $0x6ee0f885 // fneg v5.2d, v4.2d
+	FMOVQ 464(R17), F6
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x0e023c21 // umov w1, v1.h[0]
 	RBIT R1, R1
 	CLZ R1, R1
 	MOVD $2, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
-	WORD $0x4e080c23 // dup v3.2d, x1
-	WORD $0x4ef23463 // cmgt v3.2d, v3.2d, v18.2d
-	WORD $0x4e731c63 // bic v3.16b, v3.16b, v19.16b
-	VMOV V0.B16, V18.B16
-	WORD $0x4e64ce92 // fmla v18.2d, v20.2d, v4.2d
-	WORD $0x4ee0d640 // fsub v0.2d, v18.2d, v0.2d
-	WORD $0x4e65cc14 // fmla v20.2d, v0.2d, v5.2d
-	WORD $0x4e66cc14 // fmla v20.2d, v0.2d, v6.2d
-	WORD $0x4e67cc14 // fmla v20.2d, v0.2d, v7.2d
-	WORD $0x6e74de80 // fmul v0.2d, v20.2d, v20.2d
-	WORD $0x4e68cc09 // fmla v9.2d, v0.2d, v8.2d
-	WORD $0x4e60cd2a // fmla v10.2d, v9.2d, v0.2d
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
-	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
-	WORD $0x4e60cdae // fmla v14.2d, v13.2d, v0.2d
-	WORD $0x4e60cdcf // fmla v15.2d, v14.2d, v0.2d
-	WORD $0x4e60ce90 // fmla v16.2d, v20.2d, v0.2d
-	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
-	WORD $0x6ee1e680 // fcmgt v0.2d, v20.2d, v1.2d
-	WORD $0x6e741c20 // bsl v0.16b, v1.16b, v20.16b
-	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x4f7f5640 // shl v0.2d, v18.2d, #63
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x4e311c61 // and v1.16b, v3.16b, v17.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
+	WORD $0x4e080c27 // dup v7.2d, x1
+	WORD $0x4ee234e2 // cmgt v2.2d, v7.2d, v2.2d
+	WORD $0x4e68cc29 // fmla v9.2d, v1.2d, v8.2d
+	WORD $0x4e701c42 // bic v2.16b, v2.16b, v16.16b
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
+	WORD $0x4e61cdae // fmla v14.2d, v13.2d, v1.2d
+	WORD $0x4e6ecc25 // fmla v5.2d, v1.2d, v14.2d
+	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
+	WORD $0x4e6fcc64 // fmla v4.2d, v3.2d, v15.2d
 	LSL $3, R0, R4
+	WORD $0x0e023c47 // umov w7, v2.h[0]
 	ADD R0<<3, R3, R3
-	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $3, R7
 	BNE L7
 	ADD R4, R2, R2
-	FMOVQ F0, (R2)
+	FMOVQ F4, (R2)
 
 L7:
-	MOVD $16(RSP), R2
-	FMOVQ F0, (R2)
-	MOVD $0, R4
+	MOVD $0, R2
 	CMP $3, R7
-	CSEL EQ, R4, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
+	CSEL EQ, R2, R7, R4
+	WORD $0x4e080c80 // dup v0.2d, x4
+	MOVD $16(RSP), R7
+	FMOVQ F4, (R7)
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R4
+	CMP R5, R2
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R6
+	RBIT R4, R6
 	CLZ R6, R6
 	LSL $3, R6, R8
-	MOVD (R8)(R2), R8
+	MOVD (R8)(R7), R8
 	MOVD R8, (R3)(R6<<3)
-	ADD $1, R4, R4
-	ADD $-1, R7, R6
-	AND R6, R7, R7
-	CMP R5, R4
+	ADD $1, R2, R2
+	ADD $-1, R4, R6
+	AND R6, R4, R4
+	CMP R5, R2
 	BLT L10
 
 L9:
@@ -2679,9 +1147,9 @@ L5:
 	MOVD R6, done+32(FP)
 	RET
 
-// func kerngen_Cos_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Cos_1float32_neon_c12(SB), $136-40
-	// line 36 in 12 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_Sin_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Sin_1float32_neon_c12(SB), $152-40
+	// line 27 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-47, R0, R1
@@ -2699,392 +1167,807 @@ TEXT ·kerngen_Cos_1float32_neon_c12(SB), $136-40
 
 L2:
 	// 12 chains of 4 lanes
-	// dst[i] = T(math.Cos(float64(x[i])))
+	// dst[i] = T(math.Sin(float64(x[i])))
 	ADD R6<<2, R4, R7
 	FLDPQ (R7), (F0, F1)
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	FLDPQ 32(R7), (F4, F5)
-	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
-	WORD $0x4ea0f8a7 // fabs v7.4s, v5.4s
-	FLDPQ 64(R7), (F8, F9)
-	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	FLDPQ 96(R7), (F12, F13)
-	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
-	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
-	FLDPQ 128(R7), (F16, F17)
-	WORD $0x4ea0fa12 // fabs v18.4s, v16.4s
-	WORD $0x4ea0fa33 // fabs v19.4s, v17.4s
-	FMOVQ 160(R7), F20
-	FMOVQ F20, 16(RSP)
-	FMOVQ 176(R7), F21
-	FMOVQ F21, 32(RSP)
-	WORD $0x4ea0fa96 // fabs v22.4s, v20.4s
-	WORD $0x4ea0fab7 // fabs v23.4s, v21.4s
+	FMOVQ 896(R17), F2
+	FMOVQ 912(R17), F3
+	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
+	FMOVQ 912(R17), F4
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
+	FLDPQ 32(R7), (F5, F6)
+	FMOVQ 912(R17), F7
+	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
+	FMOVQ 912(R17), F8
+	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
+	FLDPQ 64(R7), (F9, F10)
+	FMOVQ 912(R17), F11
+	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
+	FMOVQ 912(R17), F12
+	WORD $0x4e22cd4c // fmla v12.4s, v10.4s, v2.4s
+	FLDPQ 96(R7), (F13, F14)
+	FMOVQ 912(R17), F15
+	WORD $0x4e22cdaf // fmla v15.4s, v13.4s, v2.4s
+	FMOVQ 912(R17), F16
+	WORD $0x4e22cdd0 // fmla v16.4s, v14.4s, v2.4s
+	FLDPQ 128(R7), (F17, F18)
+	FMOVQ 912(R17), F19
+	WORD $0x4e22ce33 // fmla v19.4s, v17.4s, v2.4s
+	FMOVQ 912(R17), F20
+	WORD $0x4e22ce54 // fmla v20.4s, v18.4s, v2.4s
+	FLDPQ 160(R7), (F21, F22)
+	FMOVQ 912(R17), F23
+	WORD $0x4e22ceb7 // fmla v23.4s, v21.4s, v2.4s
 	FMOVQ 912(R17), F24
-	WORD $0x6ea2e702 // fcmgt v2.4s, v24.4s, v2.4s
-	WORD $0x6ea3e703 // fcmgt v3.4s, v24.4s, v3.4s
-	WORD $0x6ea6e706 // fcmgt v6.4s, v24.4s, v6.4s
-	WORD $0x6ea7e707 // fcmgt v7.4s, v24.4s, v7.4s
-	WORD $0x6eaae70a // fcmgt v10.4s, v24.4s, v10.4s
-	WORD $0x6eabe70b // fcmgt v11.4s, v24.4s, v11.4s
-	WORD $0x6eaee70e // fcmgt v14.4s, v24.4s, v14.4s
-	WORD $0x6eafe70f // fcmgt v15.4s, v24.4s, v15.4s
-	WORD $0x6eb2e712 // fcmgt v18.4s, v24.4s, v18.4s
-	WORD $0x6eb3e713 // fcmgt v19.4s, v24.4s, v19.4s
-	WORD $0x6eb6e716 // fcmgt v22.4s, v24.4s, v22.4s
-	WORD $0x6eb7e717 // fcmgt v23.4s, v24.4s, v23.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4ee21dc2 // orn v2.16b, v14.16b, v2.16b
-	WORD $0x4ee31de3 // orn v3.16b, v15.16b, v3.16b
-	WORD $0x4ee61e46 // orn v6.16b, v18.16b, v6.16b
-	WORD $0x4ee71e67 // orn v7.16b, v19.16b, v7.16b
-	WORD $0x4eea1eca // orn v10.16b, v22.16b, v10.16b
-	WORD $0x4eeb1eeb // orn v11.16b, v23.16b, v11.16b
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
-	WORD $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
-	WORD $0x4e083c47 // umov x7, v2.d[0]
+	WORD $0x4e22ced8 // fmla v24.4s, v22.4s, v2.4s
+	FMOVQ 912(R17), F25
+	WORD $0x4eb9d47a // fsub v26.4s, v3.4s, v25.4s
+	WORD $0x4eb9d49b // fsub v27.4s, v4.4s, v25.4s
+	WORD $0x4ea0f9bc // fabs v28.4s, v13.4s
+	WORD $0x4eb9d4fd // fsub v29.4s, v7.4s, v25.4s
+	WORD $0x4ea0fa3e // fabs v30.4s, v17.4s
+	WORD $0x4eb9d51f // fsub v31.4s, v8.4s, v25.4s
+	WORD $0x4f3f5463 // shl v3.4s, v3.4s, #31
+	WORD $0x4f3f5484 // shl v4.4s, v4.4s, #31
+	FMOVQ F4, 16(RSP)
+	WORD $0x4f3f54e7 // shl v7.4s, v7.4s, #31
+	FMOVQ F7, 32(RSP)
+	FMOVQ 928(R17), F2
+	WORD $0x6ebce45c // fcmgt v28.4s, v2.4s, v28.4s
+	WORD $0x6ebee45e // fcmgt v30.4s, v2.4s, v30.4s
+	WORD $0x4f3f5508 // shl v8.4s, v8.4s, #31
+	FMOVQ F8, 48(RSP)
+	WORD $0x6e205b9c // mvn v28.16b, v28.16b
+	WORD $0x6e205bde // mvn v30.16b, v30.16b
+	FMOVQ 944(R17), F8
+	VMOV V0.B16, V7.B16
+	WORD $0x4e28cf47 // fmla v7.4s, v26.4s, v8.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	WORD $0x4ee01f80 // orn v0.16b, v28.16b, v0.16b
+	FMOVQ 960(R17), F28
+	WORD $0x4e3ccf47 // fmla v7.4s, v26.4s, v28.4s
+	FMOVQ 976(R17), F4
+	WORD $0x4e24cf47 // fmla v7.4s, v26.4s, v4.4s
+	WORD $0x4eb9d57a // fsub v26.4s, v11.4s, v25.4s
+	WORD $0x4f3f556b // shl v11.4s, v11.4s, #31
+	FMOVQ F11, 64(RSP)
+	WORD $0x4eb9d58b // fsub v11.4s, v12.4s, v25.4s
+	WORD $0x4f3f558c // shl v12.4s, v12.4s, #31
+	FMOVQ F12, 80(RSP)
+	WORD $0x4eb9d5ec // fsub v12.4s, v15.4s, v25.4s
+	WORD $0x4f3f55ef // shl v15.4s, v15.4s, #31
+	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
+	WORD $0x4e3ccd8d // fmla v13.4s, v12.4s, v28.4s
+	WORD $0x4e24cd8d // fmla v13.4s, v12.4s, v4.4s
+	WORD $0x4eb9d60c // fsub v12.4s, v16.4s, v25.4s
+	WORD $0x4f3f5610 // shl v16.4s, v16.4s, #31
+	FMOVQ F16, 96(RSP)
+	WORD $0x4eb9d670 // fsub v16.4s, v19.4s, v25.4s
+	WORD $0x4f3f5673 // shl v19.4s, v19.4s, #31
+	WORD $0x4e28ce11 // fmla v17.4s, v16.4s, v8.4s
+	WORD $0x4e3cce11 // fmla v17.4s, v16.4s, v28.4s
+	WORD $0x4e24ce11 // fmla v17.4s, v16.4s, v4.4s
+	WORD $0x4eb9d690 // fsub v16.4s, v20.4s, v25.4s
+	WORD $0x4f3f5694 // shl v20.4s, v20.4s, #31
+	FMOVQ F20, 112(RSP)
+	WORD $0x4eb9d6f4 // fsub v20.4s, v23.4s, v25.4s
+	WORD $0x4f3f56f7 // shl v23.4s, v23.4s, #31
+	FMOVQ F23, 128(RSP)
+	WORD $0x4eb9d717 // fsub v23.4s, v24.4s, v25.4s
+	WORD $0x4f3f5718 // shl v24.4s, v24.4s, #31
+	VMOV V1.B16, V25.B16
+	WORD $0x4e28cf79 // fmla v25.4s, v27.4s, v8.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	WORD $0x4e3ccf79 // fmla v25.4s, v27.4s, v28.4s
+	WORD $0x4e24cf79 // fmla v25.4s, v27.4s, v4.4s
+	WORD $0x4ea0fa5b // fabs v27.4s, v18.4s
+	WORD $0x4e28ce12 // fmla v18.4s, v16.4s, v8.4s
+	WORD $0x6ebbe45b // fcmgt v27.4s, v2.4s, v27.4s
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x4e3cce12 // fmla v18.4s, v16.4s, v28.4s
+	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	WORD $0x4ea0fad0 // fabs v16.4s, v22.4s
+	WORD $0x4e28cef6 // fmla v22.4s, v23.4s, v8.4s
+	WORD $0x6eb0e450 // fcmgt v16.4s, v2.4s, v16.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4e3ccef6 // fmla v22.4s, v23.4s, v28.4s
+	WORD $0x4e24cef6 // fmla v22.4s, v23.4s, v4.4s
+	WORD $0x4ea0f8b7 // fabs v23.4s, v5.4s
+	WORD $0x4e28cfa5 // fmla v5.4s, v29.4s, v8.4s
+	WORD $0x6eb7e457 // fcmgt v23.4s, v2.4s, v23.4s
+	WORD $0x4ef71fd7 // orn v23.16b, v30.16b, v23.16b
+	WORD $0x4e3ccfa5 // fmla v5.4s, v29.4s, v28.4s
+	WORD $0x4e24cfa5 // fmla v5.4s, v29.4s, v4.4s
+	WORD $0x4ea0f8dd // fabs v29.4s, v6.4s
+	WORD $0x4e28cfe6 // fmla v6.4s, v31.4s, v8.4s
+	WORD $0x6ebde45d // fcmgt v29.4s, v2.4s, v29.4s
+	WORD $0x4efd1f7b // orn v27.16b, v27.16b, v29.16b
+	WORD $0x4ebb1c00 // orr v0.16b, v0.16b, v27.16b
+	WORD $0x4e3ccfe6 // fmla v6.4s, v31.4s, v28.4s
+	WORD $0x4e24cfe6 // fmla v6.4s, v31.4s, v4.4s
+	WORD $0x4ea0f95b // fabs v27.4s, v10.4s
+	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
+	WORD $0x6ebbe45b // fcmgt v27.4s, v2.4s, v27.4s
+	WORD $0x4efb1e10 // orn v16.16b, v16.16b, v27.16b
+	WORD $0x4eb01ef0 // orr v16.16b, v23.16b, v16.16b
+	WORD $0x4eb01c00 // orr v0.16b, v0.16b, v16.16b
+	WORD $0x4e3ccd6a // fmla v10.4s, v11.4s, v28.4s
+	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
+	WORD $0x4ea0f9cb // fabs v11.4s, v14.4s
+	WORD $0x4e28cd8e // fmla v14.4s, v12.4s, v8.4s
+	WORD $0x6eabe44b // fcmgt v11.4s, v2.4s, v11.4s
+	WORD $0x6e20596b // mvn v11.16b, v11.16b
+	WORD $0x4e3ccd8e // fmla v14.4s, v12.4s, v28.4s
+	WORD $0x4ee11d61 // orn v1.16b, v11.16b, v1.16b
+	VMOV V9.B16, V11.B16
+	WORD $0x4e28cf4b // fmla v11.4s, v26.4s, v8.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x6ea9e449 // fcmgt v9.4s, v2.4s, v9.4s
+	WORD $0x4e24cd8e // fmla v14.4s, v12.4s, v4.4s
+	WORD $0x4ea0faac // fabs v12.4s, v21.4s
+	WORD $0x4e3ccf4b // fmla v11.4s, v26.4s, v28.4s
+	WORD $0x4e28ce95 // fmla v21.4s, v20.4s, v8.4s
+	WORD $0x6eace44c // fcmgt v12.4s, v2.4s, v12.4s
+	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	WORD $0x4e24cf4b // fmla v11.4s, v26.4s, v4.4s
+	WORD $0x6e27dcf0 // fmul v16.4s, v7.4s, v7.4s
+	WORD $0x4e3cce95 // fmla v21.4s, v20.4s, v28.4s
+	WORD $0x4ee91d89 // orn v9.16b, v12.16b, v9.16b
+	WORD $0x6e39df2c // fmul v12.4s, v25.4s, v25.4s
+	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
+	WORD $0x4e24ce95 // fmla v21.4s, v20.4s, v4.4s
+	WORD $0x6e26dcd4 // fmul v20.4s, v6.4s, v6.4s
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x6e2bdd61 // fmul v1.4s, v11.4s, v11.4s
+	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
+	WORD $0x4e083c07 // umov x7, v0.d[0]
+	FMOVQ 992(R17), F0
+	FMOVQ 1008(R17), F23
+	WORD $0x4e20ce17 // fmla v23.4s, v16.4s, v0.4s
+	FMOVQ 1024(R17), F26
+	WORD $0x4e30cefa // fmla v26.4s, v23.4s, v16.4s
 	CMP $0, R7
 	BNE L1
-	FMOVQ 928(R17), F2
-	FMOVQ 1312(R17), F3
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	FMOVQ 1312(R17), F6
-	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	FMOVQ 1312(R17), F7
-	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
-	FMOVQ 1312(R17), F10
-	WORD $0x4e22ccaa // fmla v10.4s, v5.4s, v2.4s
-	FMOVQ 1312(R17), F11
-	WORD $0x4e22cd0b // fmla v11.4s, v8.4s, v2.4s
-	FMOVQ 1312(R17), F14
-	WORD $0x4e22cd2e // fmla v14.4s, v9.4s, v2.4s
-	FMOVQ 1312(R17), F15
-	WORD $0x4e22cd8f // fmla v15.4s, v12.4s, v2.4s
-	FMOVQ 1312(R17), F18
-	WORD $0x4e22cdb2 // fmla v18.4s, v13.4s, v2.4s
-	FMOVQ 1312(R17), F19
-	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
-	FMOVQ 1312(R17), F22
-	WORD $0x4e22ce36 // fmla v22.4s, v17.4s, v2.4s
-	FMOVQ 1312(R17), F23
-	WORD $0x4e22ce97 // fmla v23.4s, v20.4s, v2.4s
-	FMOVQ 1312(R17), F25
-	WORD $0x4e22ceb9 // fmla v25.4s, v21.4s, v2.4s
-	FMOVQ 896(R17), F26
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	FMOVQ F14, 48(RSP)
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4ebad47b // fsub v27.4s, v3.4s, v26.4s
-	WORD $0x4ebad4dc // fsub v28.4s, v6.4s, v26.4s
-	WORD $0x4ebad4fd // fsub v29.4s, v7.4s, v26.4s
-	WORD $0x4ebad55e // fsub v30.4s, v10.4s, v26.4s
-	WORD $0x4ebad57f // fsub v31.4s, v11.4s, v26.4s
-	WORD $0x4ebad5c2 // fsub v2.4s, v14.4s, v26.4s
-	FMOVQ 1312(R17), F24
-	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
-	FMOVQ 944(R17), F14
-	WORD $0x4e2ecf60 // fmla v0.4s, v27.4s, v14.4s
-	FMOVQ 960(R17), F21
-	WORD $0x4e35cf60 // fmla v0.4s, v27.4s, v21.4s
-	FMOVQ 976(R17), F20
-	WORD $0x4e34cf60 // fmla v0.4s, v27.4s, v20.4s
-	WORD $0x4ebad5fb // fsub v27.4s, v15.4s, v26.4s
-	WORD $0x4f3f5463 // shl v3.4s, v3.4s, #31
-	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
-	WORD $0x4e2ecf81 // fmla v1.4s, v28.4s, v14.4s
-	WORD $0x4e35cf81 // fmla v1.4s, v28.4s, v21.4s
-	WORD $0x4e34cf81 // fmla v1.4s, v28.4s, v20.4s
-	WORD $0x4ebad65c // fsub v28.4s, v18.4s, v26.4s
-	WORD $0x4f3f54c6 // shl v6.4s, v6.4s, #31
-	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
-	WORD $0x4e2ecfa4 // fmla v4.4s, v29.4s, v14.4s
-	WORD $0x4e35cfa4 // fmla v4.4s, v29.4s, v21.4s
-	WORD $0x4e34cfa4 // fmla v4.4s, v29.4s, v20.4s
-	WORD $0x4ebad67d // fsub v29.4s, v19.4s, v26.4s
-	WORD $0x4f3f54e7 // shl v7.4s, v7.4s, #31
-	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
-	WORD $0x4e2ecfc5 // fmla v5.4s, v30.4s, v14.4s
-	WORD $0x4e35cfc5 // fmla v5.4s, v30.4s, v21.4s
-	WORD $0x4e34cfc5 // fmla v5.4s, v30.4s, v20.4s
-	WORD $0x4ebad6de // fsub v30.4s, v22.4s, v26.4s
-	WORD $0x4f3f554a // shl v10.4s, v10.4s, #31
-	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
-	WORD $0x4e2ecfe8 // fmla v8.4s, v31.4s, v14.4s
-	WORD $0x4e35cfe8 // fmla v8.4s, v31.4s, v21.4s
-	WORD $0x4e34cfe8 // fmla v8.4s, v31.4s, v20.4s
-	WORD $0x4ebad6ff // fsub v31.4s, v23.4s, v26.4s
-	WORD $0x4f3f556b // shl v11.4s, v11.4s, #31
-	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
-	WORD $0x4e2ecc49 // fmla v9.4s, v2.4s, v14.4s
-	WORD $0x4e35cc49 // fmla v9.4s, v2.4s, v21.4s
-	WORD $0x4e34cc49 // fmla v9.4s, v2.4s, v20.4s
-	WORD $0x4ebad722 // fsub v2.4s, v25.4s, v26.4s
-	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
-	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
-	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
-	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
-	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
-	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
-	WORD $0x4e2ecf6c // fmla v12.4s, v27.4s, v14.4s
-	WORD $0x4e2ecf8d // fmla v13.4s, v28.4s, v14.4s
-	WORD $0x4e2ecfb0 // fmla v16.4s, v29.4s, v14.4s
-	WORD $0x4e2ecfd1 // fmla v17.4s, v30.4s, v14.4s
-	FMOVQ 16(RSP), F24
-	WORD $0x4e2ecff8 // fmla v24.4s, v31.4s, v14.4s
-	FMOVQ 32(RSP), F26
-	WORD $0x4e2ecc5a // fmla v26.4s, v2.4s, v14.4s
-	WORD $0x4e35cf6c // fmla v12.4s, v27.4s, v21.4s
-	WORD $0x4e35cf8d // fmla v13.4s, v28.4s, v21.4s
-	WORD $0x4e35cfb0 // fmla v16.4s, v29.4s, v21.4s
-	WORD $0x4e35cfd1 // fmla v17.4s, v30.4s, v21.4s
-	WORD $0x4e35cff8 // fmla v24.4s, v31.4s, v21.4s
-	WORD $0x4e35cc5a // fmla v26.4s, v2.4s, v21.4s
-	WORD $0x4e34cf6c // fmla v12.4s, v27.4s, v20.4s
-	WORD $0x4e34cf8d // fmla v13.4s, v28.4s, v20.4s
-	WORD $0x4e34cfb0 // fmla v16.4s, v29.4s, v20.4s
-	WORD $0x4e34cfd1 // fmla v17.4s, v30.4s, v20.4s
-	WORD $0x4e34cff8 // fmla v24.4s, v31.4s, v20.4s
-	WORD $0x4e34cc5a // fmla v26.4s, v2.4s, v20.4s
-	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
-	WORD $0x6e21dc3b // fmul v27.4s, v1.4s, v1.4s
-	WORD $0x6e24dc9c // fmul v28.4s, v4.4s, v4.4s
-	WORD $0x6e25dcbd // fmul v29.4s, v5.4s, v5.4s
-	WORD $0x6e28dd1e // fmul v30.4s, v8.4s, v8.4s
-	WORD $0x6e29dd3f // fmul v31.4s, v9.4s, v9.4s
-	FMOVQ 48(RSP), F14
-	WORD $0x4f3f55ce // shl v14.4s, v14.4s, #31
-	WORD $0x4f3f55ef // shl v15.4s, v15.4s, #31
-	WORD $0x4f3f5652 // shl v18.4s, v18.4s, #31
-	WORD $0x4f3f5673 // shl v19.4s, v19.4s, #31
-	FMOVQ F19, 64(RSP)
-	WORD $0x4f3f56d6 // shl v22.4s, v22.4s, #31
-	FMOVQ F22, 80(RSP)
-	WORD $0x4f3f56f7 // shl v23.4s, v23.4s, #31
-	FMOVQ F23, 96(RSP)
-	WORD $0x4f3f5739 // shl v25.4s, v25.4s, #31
-	FMOVQ F25, 112(RSP)
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x4e22cc14 // fmla v20.4s, v0.4s, v2.4s
-	FMOVQ 992(R17), F21
-	FMOVQ 1008(R17), F25
-	WORD $0x4e35cc59 // fmla v25.4s, v2.4s, v21.4s
-	FMOVQ 1024(R17), F23
-	WORD $0x4e22cf37 // fmla v23.4s, v25.4s, v2.4s
-	FMOVQ 1040(R17), F25
-	WORD $0x4e22cef9 // fmla v25.4s, v23.4s, v2.4s
-	WORD $0x4e39ce80 // fmla v0.4s, v20.4s, v25.4s
-	WORD $0x6e2cdd82 // fmul v2.4s, v12.4s, v12.4s
-	FMOVQ 560(R17), F20
-	WORD $0x6eb4e417 // fcmgt v23.4s, v0.4s, v20.4s
-	WORD $0x6e601e97 // bsl v23.16b, v20.16b, v0.16b
-	FMOVQ 1056(R17), F0
-	WORD $0x6eb7e419 // fcmgt v25.4s, v0.4s, v23.4s
-	WORD $0x6e771c19 // bsl v25.16b, v0.16b, v23.16b
-	WORD $0x6e231f23 // eor v3.16b, v25.16b, v3.16b
-	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
 	ADD R6<<2, R2, R7
-	FMOVQ F3, (R7)
-	WORD $0x6e30de03 // fmul v3.4s, v16.4s, v16.4s
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e3bcc39 // fmla v25.4s, v1.4s, v27.4s
-	FMOVQ 1008(R17), F22
-	WORD $0x4e35cf76 // fmla v22.4s, v27.4s, v21.4s
-	FMOVQ 1024(R17), F19
-	WORD $0x4e3bced3 // fmla v19.4s, v22.4s, v27.4s
-	FMOVQ 1040(R17), F22
-	WORD $0x4e3bce76 // fmla v22.4s, v19.4s, v27.4s
-	WORD $0x4e36cf21 // fmla v1.4s, v25.4s, v22.4s
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x6eb4e436 // fcmgt v22.4s, v1.4s, v20.4s
-	WORD $0x6e611e96 // bsl v22.16b, v20.16b, v1.16b
-	WORD $0x6eb6e401 // fcmgt v1.4s, v0.4s, v22.4s
-	WORD $0x6e761c01 // bsl v1.16b, v0.16b, v22.16b
-	WORD $0x6e261c21 // eor v1.16b, v1.16b, v6.16b
-	WORD $0x6e38df06 // fmul v6.4s, v24.4s, v24.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x6e3adf41 // fmul v1.4s, v26.4s, v26.4s
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e3ccc96 // fmla v22.4s, v4.4s, v28.4s
-	FMOVQ 1008(R17), F25
-	WORD $0x4e35cf99 // fmla v25.4s, v28.4s, v21.4s
+	FMOVQ 1040(R17), F23
+	WORD $0x4e30cf57 // fmla v23.4s, v26.4s, v16.4s
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x4e30ccfa // fmla v26.4s, v7.4s, v16.4s
+	WORD $0x4e37cf47 // fmla v7.4s, v26.4s, v23.4s
+	WORD $0x6e2add50 // fmul v16.4s, v10.4s, v10.4s
+	FMOVQ 1008(R17), F23
+	WORD $0x4e20cd97 // fmla v23.4s, v12.4s, v0.4s
+	FMOVQ 1024(R17), F26
+	WORD $0x4e2ccefa // fmla v26.4s, v23.4s, v12.4s
+	FMOVQ 1040(R17), F23
+	WORD $0x4e2ccf57 // fmla v23.4s, v26.4s, v12.4s
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x4e2ccf3a // fmla v26.4s, v25.4s, v12.4s
+	WORD $0x4e37cf59 // fmla v25.4s, v26.4s, v23.4s
+	FMOVQ 480(R17), F12
+	WORD $0x6eace4f7 // fcmgt v23.4s, v7.4s, v12.4s
+	WORD $0x6e2dddba // fmul v26.4s, v13.4s, v13.4s
+	WORD $0x6e671d97 // bsl v23.16b, v12.16b, v7.16b
+	FMOVQ 1008(R17), F7
+	WORD $0x4e20cd27 // fmla v7.4s, v9.4s, v0.4s
 	FMOVQ 1024(R17), F27
-	WORD $0x4e3ccf3b // fmla v27.4s, v25.4s, v28.4s
-	FMOVQ 1040(R17), F25
-	WORD $0x4e3ccf79 // fmla v25.4s, v27.4s, v28.4s
-	WORD $0x4e39cec4 // fmla v4.4s, v22.4s, v25.4s
-	FMOVQ 1008(R17), F22
-	WORD $0x4e35cfb6 // fmla v22.4s, v29.4s, v21.4s
-	FMOVQ 1024(R17), F25
-	WORD $0x4e3dced9 // fmla v25.4s, v22.4s, v29.4s
-	FMOVQ 1040(R17), F22
-	WORD $0x4e3dcf36 // fmla v22.4s, v25.4s, v29.4s
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e3dccb9 // fmla v25.4s, v5.4s, v29.4s
-	WORD $0x4e36cf25 // fmla v5.4s, v25.4s, v22.4s
-	FMOVQ 1008(R17), F22
-	WORD $0x4e35cfd6 // fmla v22.4s, v30.4s, v21.4s
-	FMOVQ 1008(R17), F25
-	WORD $0x4e35cff9 // fmla v25.4s, v31.4s, v21.4s
-	FMOVQ 1024(R17), F27
-	WORD $0x4e3ecedb // fmla v27.4s, v22.4s, v30.4s
-	FMOVQ 1040(R17), F22
-	WORD $0x4e3ecf76 // fmla v22.4s, v27.4s, v30.4s
+	WORD $0x4e29ccfb // fmla v27.4s, v7.4s, v9.4s
+	FMOVQ 1040(R17), F7
+	WORD $0x4e29cf67 // fmla v7.4s, v27.4s, v9.4s
 	WORD $0x6f00e41b // movi v27.2d, #0
-	WORD $0x4e3ecd1b // fmla v27.4s, v8.4s, v30.4s
-	WORD $0x4e36cf68 // fmla v8.4s, v27.4s, v22.4s
-	FMOVQ 1008(R17), F22
-	WORD $0x4e35cc56 // fmla v22.4s, v2.4s, v21.4s
-	FMOVQ 1008(R17), F27
-	WORD $0x4e35cefb // fmla v27.4s, v23.4s, v21.4s
-	FMOVQ 1024(R17), F28
-	WORD $0x4e3fcf3c // fmla v28.4s, v25.4s, v31.4s
-	FMOVQ 1040(R17), F25
-	WORD $0x4e3fcf99 // fmla v25.4s, v28.4s, v31.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3fcd3c // fmla v28.4s, v9.4s, v31.4s
-	WORD $0x4e39cf89 // fmla v9.4s, v28.4s, v25.4s
-	FMOVQ 1008(R17), F25
-	WORD $0x4e35cc79 // fmla v25.4s, v3.4s, v21.4s
-	FMOVQ 1008(R17), F28
-	WORD $0x4e35ce7c // fmla v28.4s, v19.4s, v21.4s
+	WORD $0x4e29ccbb // fmla v27.4s, v5.4s, v9.4s
+	WORD $0x4e27cf65 // fmla v5.4s, v27.4s, v7.4s
+	WORD $0x6eace727 // fcmgt v7.4s, v25.4s, v12.4s
+	FMOVQ 1056(R17), F9
+	WORD $0x6eb7e53b // fcmgt v27.4s, v9.4s, v23.4s
+	WORD $0x6e791d87 // bsl v7.16b, v12.16b, v25.16b
+	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
+	WORD $0x6e771d3b // bsl v27.16b, v9.16b, v23.16b
+	FMOVQ 1008(R17), F23
+	WORD $0x4e20ce97 // fmla v23.4s, v20.4s, v0.4s
+	WORD $0x6e231f63 // eor v3.16b, v27.16b, v3.16b
+	WORD $0x6e31de3b // fmul v27.4s, v17.4s, v17.4s
 	FMOVQ 1024(R17), F29
-	WORD $0x4e22cedd // fmla v29.4s, v22.4s, v2.4s
-	FMOVQ 1040(R17), F22
-	WORD $0x4e22cfb6 // fmla v22.4s, v29.4s, v2.4s
+	WORD $0x4e34cefd // fmla v29.4s, v23.4s, v20.4s
+	FMOVQ F3, (R7)
+	WORD $0x6eace4a3 // fcmgt v3.4s, v5.4s, v12.4s
+	WORD $0x6e651d83 // bsl v3.16b, v12.16b, v5.16b
+	FMOVQ 1008(R17), F5
+	WORD $0x4e20cc25 // fmla v5.4s, v1.4s, v0.4s
+	FMOVQ 1040(R17), F23
+	WORD $0x4e34cfb7 // fmla v23.4s, v29.4s, v20.4s
 	WORD $0x6f00e41d // movi v29.2d, #0
-	WORD $0x4e22cd9d // fmla v29.4s, v12.4s, v2.4s
-	WORD $0x4e36cfac // fmla v12.4s, v29.4s, v22.4s
-	FMOVQ 1008(R17), F2
-	WORD $0x4e35ccc2 // fmla v2.4s, v6.4s, v21.4s
-	FMOVQ 1008(R17), F22
-	WORD $0x4e35cc36 // fmla v22.4s, v1.4s, v21.4s
-	FMOVQ 1024(R17), F29
-	WORD $0x4e37cf7d // fmla v29.4s, v27.4s, v23.4s
-	FMOVQ 1024(R17), F27
-	WORD $0x4e23cf3b // fmla v27.4s, v25.4s, v3.4s
-	FMOVQ 1024(R17), F25
-	WORD $0x4e33cf99 // fmla v25.4s, v28.4s, v19.4s
-	FMOVQ 1024(R17), F28
-	WORD $0x4e26cc5c // fmla v28.4s, v2.4s, v6.4s
-	FMOVQ 1024(R17), F2
-	WORD $0x4e21cec2 // fmla v2.4s, v22.4s, v1.4s
-	FMOVQ 1040(R17), F22
-	WORD $0x4e37cfb6 // fmla v22.4s, v29.4s, v23.4s
+	WORD $0x4e34ccdd // fmla v29.4s, v6.4s, v20.4s
+	FMOVQ 1024(R17), F20
+	WORD $0x4e21ccb4 // fmla v20.4s, v5.4s, v1.4s
+	WORD $0x4e37cfa6 // fmla v6.4s, v29.4s, v23.4s
+	WORD $0x6ea7e525 // fcmgt v5.4s, v9.4s, v7.4s
+	WORD $0x6ea3e537 // fcmgt v23.4s, v9.4s, v3.4s
 	FMOVQ 1040(R17), F29
-	WORD $0x4e23cf7d // fmla v29.4s, v27.4s, v3.4s
-	FMOVQ 1040(R17), F27
-	WORD $0x4e33cf3b // fmla v27.4s, v25.4s, v19.4s
-	FMOVQ 1040(R17), F25
-	WORD $0x4e26cf99 // fmla v25.4s, v28.4s, v6.4s
-	FMOVQ 1040(R17), F28
-	WORD $0x4e21cc5c // fmla v28.4s, v2.4s, v1.4s
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x4e37cda2 // fmla v2.4s, v13.4s, v23.4s
+	WORD $0x4e21ce9d // fmla v29.4s, v20.4s, v1.4s
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x4e21cd74 // fmla v20.4s, v11.4s, v1.4s
+	WORD $0x6e671d25 // bsl v5.16b, v9.16b, v7.16b
+	WORD $0x6e32de41 // fmul v1.4s, v18.4s, v18.4s
+	WORD $0x6e631d37 // bsl v23.16b, v9.16b, v3.16b
+	FMOVQ 1008(R17), F3
+	WORD $0x4e20ce03 // fmla v3.4s, v16.4s, v0.4s
+	FMOVQ 16(RSP), F7
+	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
+	WORD $0x6e35dea7 // fmul v7.4s, v21.4s, v21.4s
+	FMOVQ 32(RSP), F30
+	WORD $0x6e3e1ef7 // eor v23.16b, v23.16b, v30.16b
+	FMOVQ 1008(R17), F30
+	WORD $0x4e20cf5e // fmla v30.4s, v26.4s, v0.4s
+	WORD $0x4e3dce8b // fmla v11.4s, v20.4s, v29.4s
+	WORD $0x6eace4d4 // fcmgt v20.4s, v6.4s, v12.4s
+	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
+	FMOVQ 1024(R17), F31
+	WORD $0x4e30cc7f // fmla v31.4s, v3.4s, v16.4s
+	FMOVQ F5, 16(R7)
+	FMOVQ 1008(R17), F3
+	WORD $0x4e20cf23 // fmla v3.4s, v25.4s, v0.4s
+	WORD $0x6e661d94 // bsl v20.16b, v12.16b, v6.16b
+	FMOVQ 1008(R17), F5
+	WORD $0x4e20cf65 // fmla v5.4s, v27.4s, v0.4s
+	FMOVQ 1024(R17), F6
+	WORD $0x4e3acfc6 // fmla v6.4s, v30.4s, v26.4s
+	FMOVQ F23, 32(R7)
+	FMOVQ 1008(R17), F23
+	WORD $0x4e20cc37 // fmla v23.4s, v1.4s, v0.4s
+	FMOVQ 1040(R17), F30
+	WORD $0x4e30cffe // fmla v30.4s, v31.4s, v16.4s
+	FMOVQ 1024(R17), F31
+	WORD $0x4e39cc7f // fmla v31.4s, v3.4s, v25.4s
+	FMOVQ 1024(R17), F3
+	WORD $0x4e3bcca3 // fmla v3.4s, v5.4s, v27.4s
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x4e30cd45 // fmla v5.4s, v10.4s, v16.4s
+	FMOVQ 1040(R17), F16
+	WORD $0x4e3accd0 // fmla v16.4s, v6.4s, v26.4s
+	FMOVQ 1024(R17), F6
+	WORD $0x4e21cee6 // fmla v6.4s, v23.4s, v1.4s
 	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x4e23ce17 // fmla v23.4s, v16.4s, v3.4s
+	WORD $0x4e3acdb7 // fmla v23.4s, v13.4s, v26.4s
+	FMOVQ 1040(R17), F26
+	WORD $0x4e39cffa // fmla v26.4s, v31.4s, v25.4s
+	WORD $0x6f00e41f // movi v31.2d, #0
+	WORD $0x4e39cddf // fmla v31.4s, v14.4s, v25.4s
+	FMOVQ 1040(R17), F25
+	WORD $0x4e3bcc79 // fmla v25.4s, v3.4s, v27.4s
 	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x4e33ce23 // fmla v3.4s, v17.4s, v19.4s
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x4e26cf13 // fmla v19.4s, v24.4s, v6.4s
+	WORD $0x4e3bce23 // fmla v3.4s, v17.4s, v27.4s
+	WORD $0x4e3eccaa // fmla v10.4s, v5.4s, v30.4s
+	WORD $0x6eace565 // fcmgt v5.4s, v11.4s, v12.4s
+	WORD $0x6eb4e53b // fcmgt v27.4s, v9.4s, v20.4s
+	FMOVQ 1040(R17), F30
+	WORD $0x4e21ccde // fmla v30.4s, v6.4s, v1.4s
 	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x4e21cf46 // fmla v6.4s, v26.4s, v1.4s
-	WORD $0x4e36cc4d // fmla v13.4s, v2.4s, v22.4s
-	WORD $0x4e3dcef0 // fmla v16.4s, v23.4s, v29.4s
-	WORD $0x4e3bcc71 // fmla v17.4s, v3.4s, v27.4s
-	WORD $0x4e39ce78 // fmla v24.4s, v19.4s, v25.4s
-	WORD $0x4e3cccda // fmla v26.4s, v6.4s, v28.4s
-	WORD $0x6eb4e481 // fcmgt v1.4s, v4.4s, v20.4s
-	WORD $0x6e641e81 // bsl v1.16b, v20.16b, v4.16b
-	WORD $0x6eb4e4a2 // fcmgt v2.4s, v5.4s, v20.4s
-	WORD $0x6e651e82 // bsl v2.16b, v20.16b, v5.16b
-	WORD $0x6eb4e503 // fcmgt v3.4s, v8.4s, v20.4s
-	WORD $0x6e681e83 // bsl v3.16b, v20.16b, v8.16b
-	WORD $0x6eb4e524 // fcmgt v4.4s, v9.4s, v20.4s
-	WORD $0x6e691e84 // bsl v4.16b, v20.16b, v9.16b
-	WORD $0x6eb4e585 // fcmgt v5.4s, v12.4s, v20.4s
-	WORD $0x6e6c1e85 // bsl v5.16b, v20.16b, v12.16b
-	WORD $0x6eb4e5a6 // fcmgt v6.4s, v13.4s, v20.4s
-	WORD $0x6e6d1e86 // bsl v6.16b, v20.16b, v13.16b
-	WORD $0x6eb4e608 // fcmgt v8.4s, v16.4s, v20.4s
-	WORD $0x6e701e88 // bsl v8.16b, v20.16b, v16.16b
-	WORD $0x6eb4e629 // fcmgt v9.4s, v17.4s, v20.4s
-	WORD $0x6e711e89 // bsl v9.16b, v20.16b, v17.16b
-	WORD $0x6eb4e70c // fcmgt v12.4s, v24.4s, v20.4s
-	WORD $0x6e781e8c // bsl v12.16b, v20.16b, v24.16b
-	WORD $0x6eb4e74d // fcmgt v13.4s, v26.4s, v20.4s
-	WORD $0x6e7a1e8d // bsl v13.16b, v20.16b, v26.16b
-	WORD $0x6ea1e410 // fcmgt v16.4s, v0.4s, v1.4s
-	WORD $0x6e611c10 // bsl v16.16b, v0.16b, v1.16b
-	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6ea3e402 // fcmgt v2.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	WORD $0x6ea4e403 // fcmgt v3.4s, v0.4s, v4.4s
-	WORD $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
-	WORD $0x6ea5e404 // fcmgt v4.4s, v0.4s, v5.4s
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	WORD $0x6ea6e405 // fcmgt v5.4s, v0.4s, v6.4s
-	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
-	WORD $0x6ea8e406 // fcmgt v6.4s, v0.4s, v8.4s
-	WORD $0x6e681c06 // bsl v6.16b, v0.16b, v8.16b
-	WORD $0x6ea9e408 // fcmgt v8.4s, v0.4s, v9.4s
-	WORD $0x6e691c08 // bsl v8.16b, v0.16b, v9.16b
-	WORD $0x6eace409 // fcmgt v9.4s, v0.4s, v12.4s
-	WORD $0x6e6c1c09 // bsl v9.16b, v0.16b, v12.16b
-	WORD $0x6eade40c // fcmgt v12.4s, v0.4s, v13.4s
-	WORD $0x6e6d1c0c // bsl v12.16b, v0.16b, v13.16b
-	WORD $0x6e271e07 // eor v7.16b, v16.16b, v7.16b
-	WORD $0x6e2a1c21 // eor v1.16b, v1.16b, v10.16b
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x6e2e1c63 // eor v3.16b, v3.16b, v14.16b
-	WORD $0x6e2f1c84 // eor v4.16b, v4.16b, v15.16b
-	WORD $0x6e321ca5 // eor v5.16b, v5.16b, v18.16b
-	FMOVQ 64(RSP), F10
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	FMOVQ 80(RSP), F10
-	WORD $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
-	FMOVQ 96(RSP), F10
-	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
-	FMOVQ 112(RSP), F10
-	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
-	FSTPQ (F7, F1), 32(R7)
-	FSTPQ (F2, F3), 64(R7)
-	FSTPQ (F4, F5), 96(R7)
-	FSTPQ (F6, F8), 128(R7)
-	FSTPQ (F9, F10), 160(R7)
+	WORD $0x4e21ce46 // fmla v6.4s, v18.4s, v1.4s
+	WORD $0x4e30ceed // fmla v13.4s, v23.4s, v16.4s
+	FMOVQ 1008(R17), F1
+	WORD $0x4e20cce1 // fmla v1.4s, v7.4s, v0.4s
+	WORD $0x6e6b1d85 // bsl v5.16b, v12.16b, v11.16b
+	FMOVQ 1008(R17), F11
+	WORD $0x4e20cfab // fmla v11.4s, v29.4s, v0.4s
+	WORD $0x6e741d3b // bsl v27.16b, v9.16b, v20.16b
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4e27ceb0 // fmla v16.4s, v21.4s, v7.4s
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x4e3dced4 // fmla v20.4s, v22.4s, v29.4s
+	WORD $0x4e3acfee // fmla v14.4s, v31.4s, v26.4s
+	WORD $0x6ea5e537 // fcmgt v23.4s, v9.4s, v5.4s
+	FMOVQ 48(RSP), F26
+	WORD $0x6e3a1f7a // eor v26.16b, v27.16b, v26.16b
+	WORD $0x4e39cc71 // fmla v17.4s, v3.4s, v25.4s
+	WORD $0x6eace543 // fcmgt v3.4s, v10.4s, v12.4s
+	WORD $0x4e3eccd2 // fmla v18.4s, v6.4s, v30.4s
+	WORD $0x6eace5a6 // fcmgt v6.4s, v13.4s, v12.4s
+	FMOVQ 1024(R17), F25
+	WORD $0x4e27cc39 // fmla v25.4s, v1.4s, v7.4s
+	WORD $0x6e651d37 // bsl v23.16b, v9.16b, v5.16b
+	FMOVQ 1024(R17), F1
+	WORD $0x4e3dcd61 // fmla v1.4s, v11.4s, v29.4s
+	FMOVQ F26, 48(R7)
+	WORD $0x6e6a1d83 // bsl v3.16b, v12.16b, v10.16b
+	WORD $0x6e6d1d86 // bsl v6.16b, v12.16b, v13.16b
+	FMOVQ 64(RSP), F5
+	WORD $0x6e251ee5 // eor v5.16b, v23.16b, v5.16b
+	WORD $0x6eace5ca // fcmgt v10.4s, v14.4s, v12.4s
+	WORD $0x6eace62b // fcmgt v11.4s, v17.4s, v12.4s
+	WORD $0x6ea3e52d // fcmgt v13.4s, v9.4s, v3.4s
+	WORD $0x6eace657 // fcmgt v23.4s, v18.4s, v12.4s
+	WORD $0x6ea6e53a // fcmgt v26.4s, v9.4s, v6.4s
+	FMOVQ 1040(R17), F27
+	WORD $0x4e27cf3b // fmla v27.4s, v25.4s, v7.4s
+	FMOVQ F5, 64(R7)
+	FMOVQ 1040(R17), F5
+	WORD $0x4e3dcc25 // fmla v5.4s, v1.4s, v29.4s
+	WORD $0x6e6e1d8a // bsl v10.16b, v12.16b, v14.16b
+	WORD $0x6e711d8b // bsl v11.16b, v12.16b, v17.16b
+	WORD $0x6e631d2d // bsl v13.16b, v9.16b, v3.16b
+	WORD $0x6e721d97 // bsl v23.16b, v12.16b, v18.16b
+	WORD $0x6e661d3a // bsl v26.16b, v9.16b, v6.16b
+	WORD $0x6eaae521 // fcmgt v1.4s, v9.4s, v10.4s
+	WORD $0x6eabe523 // fcmgt v3.4s, v9.4s, v11.4s
+	FMOVQ 80(RSP), F6
+	WORD $0x6e261da6 // eor v6.16b, v13.16b, v6.16b
+	WORD $0x6eb7e527 // fcmgt v7.4s, v9.4s, v23.4s
+	WORD $0x6e2f1f4d // eor v13.16b, v26.16b, v15.16b
+	WORD $0x4e3bce15 // fmla v21.4s, v16.4s, v27.4s
+	WORD $0x4e25ce96 // fmla v22.4s, v20.4s, v5.4s
+	WORD $0x6e6a1d21 // bsl v1.16b, v9.16b, v10.16b
+	WORD $0x6e6b1d23 // bsl v3.16b, v9.16b, v11.16b
+	FMOVQ F6, 80(R7)
+	WORD $0x6e771d27 // bsl v7.16b, v9.16b, v23.16b
+	FMOVQ F13, 96(R7)
+	FMOVQ 96(RSP), F5
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+	WORD $0x6e331c63 // eor v3.16b, v3.16b, v19.16b
+	FMOVQ 112(RSP), F5
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6eace6a6 // fcmgt v6.4s, v21.4s, v12.4s
+	WORD $0x6eace6c7 // fcmgt v7.4s, v22.4s, v12.4s
+	FSTPQ (F1, F3), 112(R7)
+	WORD $0x6e751d86 // bsl v6.16b, v12.16b, v21.16b
+	WORD $0x6e761d87 // bsl v7.16b, v12.16b, v22.16b
+	FMOVQ F5, 144(R7)
+	WORD $0x6ea6e521 // fcmgt v1.4s, v9.4s, v6.4s
+	WORD $0x6ea7e523 // fcmgt v3.4s, v9.4s, v7.4s
+	WORD $0x6e661d21 // bsl v1.16b, v9.16b, v6.16b
+	WORD $0x6e671d23 // bsl v3.16b, v9.16b, v7.16b
+	FMOVQ 128(RSP), F5
+	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
+	WORD $0x6e381c63 // eor v3.16b, v3.16b, v24.16b
+	FSTPQ (F1, F3), 160(R7)
 	ADD $48, R6, R6
 	CMP R1, R6
 	BLT L2
 
 L1:
 	ADD $-3, R0, R1
+	FMOVQ 912(R17), F0
+	FMOVQ 480(R17), F1
+	FMOVQ 1056(R17), F2
+	FMOVQ 928(R17), F3
+	FMOVQ 896(R17), F4
+	FMOVQ 944(R17), F5
+	FMOVQ 960(R17), F6
+	FMOVQ 976(R17), F7
+	FMOVQ 992(R17), F8
+	FMOVQ 1008(R17), F9
+	FMOVQ 1024(R17), F10
+	FMOVQ 1040(R17), F11
+	WORD $0x6f00e40c // movi v12.2d, #0
+	CMP R1, R6
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// 1 chain
+	// dst[i] = T(math.Sin(float64(x[i])))
+	ADD R6<<2, R4, R7
+	FMOVQ (R7), F13
+	VMOV V0.B16, V14.B16
+	WORD $0x4e24cdae // fmla v14.4s, v13.4s, v4.4s
+	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
+	WORD $0x6eafe46f // fcmgt v15.4s, v3.4s, v15.4s
+	WORD $0x4ea0d5d0 // fsub v16.4s, v14.4s, v0.4s
+	WORD $0x4f3f55ce // shl v14.4s, v14.4s, #31
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
+	WORD $0x4e25ce0d // fmla v13.4s, v16.4s, v5.4s
+	WORD $0x4e083de7 // umov x7, v15.d[0]
+	WORD $0x4e26ce0d // fmla v13.4s, v16.4s, v6.4s
+	CMP $0, R7
+	BNE L3
+	ADD R6<<2, R2, R7
+	WORD $0x4e27ce0d // fmla v13.4s, v16.4s, v7.4s
+	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
+	VMOV V9.B16, V16.B16
+	WORD $0x4e28cdf0 // fmla v16.4s, v15.4s, v8.4s
+	VMOV V12.B16, V17.B16
+	WORD $0x4e2fcdb1 // fmla v17.4s, v13.4s, v15.4s
+	VMOV V10.B16, V18.B16
+	WORD $0x4e2fce12 // fmla v18.4s, v16.4s, v15.4s
+	VMOV V11.B16, V16.B16
+	WORD $0x4e2fce50 // fmla v16.4s, v18.4s, v15.4s
+	WORD $0x4e30ce2d // fmla v13.4s, v17.4s, v16.4s
+	WORD $0x6ea1e5af // fcmgt v15.4s, v13.4s, v1.4s
+	WORD $0x6e6d1c2f // bsl v15.16b, v1.16b, v13.16b
+	WORD $0x6eafe44d // fcmgt v13.4s, v2.4s, v15.4s
+	WORD $0x6e6f1c4d // bsl v13.16b, v2.16b, v15.16b
+	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
+	FMOVQ F13, (R7)
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT L4
+
+L3:
+	CMP R0, R6
+	BGE L5
+	// tail
+	ADD $-4, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F13
+	VMOV V0.B16, V14.B16
+	WORD $0x4e24cdae // fmla v14.4s, v13.4s, v4.4s
+	SUB R0, R6, R1
+	MOVW R1, R1
+	WORD $0x4e040c24 // dup v4.4s, w1
+	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
+	WORD $0x6eafe463 // fcmgt v3.4s, v3.4s, v15.4s
+	FMOVQ 192(R17), F15
+	WORD $0x4ea43df0 // cmge v16.4s, v15.4s, v4.4s
+	WORD $0x4ea0d5c0 // fsub v0.4s, v14.4s, v0.4s
+	WORD $0x4eaf3484 // cmgt v4.4s, v4.4s, v15.4s
+	WORD $0x4f3f55ce // shl v14.4s, v14.4s, #31
+	WORD $0x4e631e03 // bic v3.16b, v16.16b, v3.16b
+	WORD $0x4e25cc0d // fmla v13.4s, v0.4s, v5.4s
+	FMOVQ 208(R17), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x4e26cc0d // fmla v13.4s, v0.4s, v6.4s
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x4e27cc0d // fmla v13.4s, v0.4s, v7.4s
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $4, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	WORD $0x6e2ddda0 // fmul v0.4s, v13.4s, v13.4s
+	MOVW R1, R4
+	WORD $0x4e040c83 // dup v3.4s, w4
+	WORD $0x4e28cc09 // fmla v9.4s, v0.4s, v8.4s
+	WORD $0x4e20cdac // fmla v12.4s, v13.4s, v0.4s
+	WORD $0x4eaf3463 // cmgt v3.4s, v3.4s, v15.4s
+	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
+	WORD $0x4e20cd2a // fmla v10.4s, v9.4s, v0.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
+	WORD $0x4ea3bc60 // addp v0.4s, v3.4s, v3.4s
+	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
+	WORD $0x6ea1e5a3 // fcmgt v3.4s, v13.4s, v1.4s
+	WORD $0x6e6d1c23 // bsl v3.16b, v1.16b, v13.16b
+	WORD $0x6ea3e441 // fcmgt v1.4s, v2.4s, v3.4s
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0x6e2e1c21 // eor v1.16b, v1.16b, v14.16b
+	LSL $2, R0, R4
+	WORD $0x0e023c07 // umov w7, v0.h[0]
+	ADD R0<<2, R3, R3
+	CMP $15, R7
+	BNE L7
+	ADD R4, R2, R2
+	FMOVQ F1, (R2)
+
+L7:
+	MOVD $0, R2
+	CMP $15, R7
+	CSEL EQ, R2, R7, R4
+	WORD $0x4e080c80 // dup v0.2d, x4
+	MOVD $144(RSP), R7
+	FMOVQ F1, (R7)
+	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R2
+	BGE L9
+
+L10:
+	// store lane by lane
+	RBIT R4, R6
+	CLZ R6, R6
+	LSL $2, R6, R8
+	MOVWU (R8)(R7), R8
+	MOVW R8, (R3)(R6<<2)
+	ADD $1, R2, R2
+	ADD $-1, R4, R6
+	AND R6, R4, R4
+	CMP R5, R2
+	BLT L10
+
+L9:
+	ADD R1, R0, R6
+
+L5:
+	MOVD R6, done+32(FP)
+	RET
+
+// func kerngen_Sin_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Sin_1float64_neon_c2(SB), $24-40
+	// line 27 in 2 chains of 2 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVD count_0+0(FP), R0
+	ADD $-3, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $3, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R2<<3, R4, R4
+	MOVD dst_3+24(FP), R5
+	ADD R2<<3, R5, R2
+	MOVD $0, R6
+	FMOVQ 1072(R17), F0
+	FMOVQ 640(R17), F1
+	FMOVQ 1088(R17), F2
+	FMOVQ 1104(R17), F3
+	FMOVQ 1120(R17), F4
+	FMOVQ 1136(R17), F5
+	FMOVQ 1152(R17), F6
+	FMOVQ 1168(R17), F7
+	FMOVQ 1184(R17), F8
+	FMOVQ 1200(R17), F9
+	FMOVQ 1216(R17), F10
+	FMOVQ 1232(R17), F11
+	FMOVQ 1248(R17), F12
+	FMOVQ 1264(R17), F13
+	FMOVQ 1280(R17), F14
+	FMOVQ 1296(R17), F15
+	WORD $0x6f00e410 // movi v16.2d, #0
+	CMP R1, R6
+	BGE L1
+	NOP
+	PCALIGN $16
+
+L2:
+	// 2 chains of 2 lanes
+	// dst[i] = T(math.Sin(float64(x[i])))
+	ADD R6<<3, R4, R7
+	FLDPQ (R7), (F17, F18)
+	VMOV V0.B16, V19.B16
+	WORD $0x4e64ce33 // fmla v19.2d, v17.2d, v4.2d
+	VMOV V0.B16, V20.B16
+	WORD $0x4e64ce54 // fmla v20.2d, v18.2d, v4.2d
+	WORD $0x4ee0fa55 // fabs v21.2d, v18.2d
+	WORD $0x4ee0fa36 // fabs v22.2d, v17.2d
+	WORD $0x6ef5e475 // fcmgt v21.2d, v3.2d, v21.2d
+	WORD $0x6ef6e476 // fcmgt v22.2d, v3.2d, v22.2d
+	WORD $0x4ee0d677 // fsub v23.2d, v19.2d, v0.2d
+	WORD $0x4ee0d698 // fsub v24.2d, v20.2d, v0.2d
+	WORD $0x4f7f5673 // shl v19.2d, v19.2d, #63
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4f7f5694 // shl v20.2d, v20.2d, #63
+	WORD $0x4e65cef1 // fmla v17.2d, v23.2d, v5.2d
+	WORD $0x4e65cf12 // fmla v18.2d, v24.2d, v5.2d
+	WORD $0x4ef61eb5 // orn v21.16b, v21.16b, v22.16b
+	WORD $0x6eb5a6b5 // umaxp v21.4s, v21.4s, v21.4s
+	WORD $0x4e66cef1 // fmla v17.2d, v23.2d, v6.2d
+	WORD $0x4e66cf12 // fmla v18.2d, v24.2d, v6.2d
+	WORD $0x4e083ea7 // umov x7, v21.d[0]
+	CMP $0, R7
+	BNE L1
+	ADD R6<<3, R2, R7
+	WORD $0x4e67cef1 // fmla v17.2d, v23.2d, v7.2d
+	WORD $0x4e67cf12 // fmla v18.2d, v24.2d, v7.2d
+	WORD $0x6e71de35 // fmul v21.2d, v17.2d, v17.2d
+	WORD $0x6e72de56 // fmul v22.2d, v18.2d, v18.2d
+	VMOV V9.B16, V23.B16
+	WORD $0x4e68ceb7 // fmla v23.2d, v21.2d, v8.2d
+	VMOV V9.B16, V24.B16
+	WORD $0x4e68ced8 // fmla v24.2d, v22.2d, v8.2d
+	VMOV V16.B16, V25.B16
+	WORD $0x4e75ce39 // fmla v25.2d, v17.2d, v21.2d
+	VMOV V16.B16, V26.B16
+	WORD $0x4e76ce5a // fmla v26.2d, v18.2d, v22.2d
+	VMOV V10.B16, V27.B16
+	WORD $0x4e75cefb // fmla v27.2d, v23.2d, v21.2d
+	VMOV V10.B16, V23.B16
+	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
+	VMOV V11.B16, V24.B16
+	WORD $0x4e75cf78 // fmla v24.2d, v27.2d, v21.2d
+	VMOV V11.B16, V27.B16
+	WORD $0x4e76cefb // fmla v27.2d, v23.2d, v22.2d
+	VMOV V12.B16, V23.B16
+	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
+	VMOV V12.B16, V24.B16
+	WORD $0x4e76cf78 // fmla v24.2d, v27.2d, v22.2d
+	VMOV V13.B16, V27.B16
+	WORD $0x4e75cefb // fmla v27.2d, v23.2d, v21.2d
+	VMOV V13.B16, V23.B16
+	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
+	VMOV V14.B16, V24.B16
+	WORD $0x4e75cf78 // fmla v24.2d, v27.2d, v21.2d
+	VMOV V14.B16, V27.B16
+	WORD $0x4e76cefb // fmla v27.2d, v23.2d, v22.2d
+	VMOV V15.B16, V23.B16
+	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
+	VMOV V15.B16, V21.B16
+	WORD $0x4e76cf75 // fmla v21.2d, v27.2d, v22.2d
+	WORD $0x4e77cf31 // fmla v17.2d, v25.2d, v23.2d
+	WORD $0x4e75cf52 // fmla v18.2d, v26.2d, v21.2d
+	WORD $0x6ee1e635 // fcmgt v21.2d, v17.2d, v1.2d
+	WORD $0x6ee1e656 // fcmgt v22.2d, v18.2d, v1.2d
+	WORD $0x6e711c35 // bsl v21.16b, v1.16b, v17.16b
+	WORD $0x6e721c36 // bsl v22.16b, v1.16b, v18.16b
+	WORD $0x6ef5e451 // fcmgt v17.2d, v2.2d, v21.2d
+	WORD $0x6ef6e452 // fcmgt v18.2d, v2.2d, v22.2d
+	WORD $0x6e751c51 // bsl v17.16b, v2.16b, v21.16b
+	WORD $0x6e761c52 // bsl v18.16b, v2.16b, v22.16b
+	WORD $0x6e331e31 // eor v17.16b, v17.16b, v19.16b
+	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
+	FSTPQ (F17, F18), (R7)
+	ADD $4, R6, R6
+	CMP R1, R6
+	BLT L2
+
+L1:
+	ADD $-1, R0, R1
+	CMP R1, R6
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R6<<3, R4, R7
+	FMOVQ (R7), F17
+	VMOV V0.B16, V18.B16
+	WORD $0x4e64ce32 // fmla v18.2d, v17.2d, v4.2d
+	WORD $0x4ee0fa33 // fabs v19.2d, v17.2d
+	WORD $0x6ef3e473 // fcmgt v19.2d, v3.2d, v19.2d
+	WORD $0x4ee0d654 // fsub v20.2d, v18.2d, v0.2d
+	WORD $0x4f7f5652 // shl v18.2d, v18.2d, #63
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e65ce91 // fmla v17.2d, v20.2d, v5.2d
+	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
+	WORD $0x4e083e67 // umov x7, v19.d[0]
+	WORD $0x4e66ce91 // fmla v17.2d, v20.2d, v6.2d
+	CMP $0, R7
+	BNE L3
+	ADD R6<<3, R2, R7
+	WORD $0x4e67ce91 // fmla v17.2d, v20.2d, v7.2d
+	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
+	VMOV V9.B16, V20.B16
+	WORD $0x4e68ce74 // fmla v20.2d, v19.2d, v8.2d
+	VMOV V16.B16, V21.B16
+	WORD $0x4e73ce35 // fmla v21.2d, v17.2d, v19.2d
+	VMOV V10.B16, V22.B16
+	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
+	VMOV V11.B16, V20.B16
+	WORD $0x4e73ced4 // fmla v20.2d, v22.2d, v19.2d
+	VMOV V12.B16, V22.B16
+	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
+	VMOV V13.B16, V20.B16
+	WORD $0x4e73ced4 // fmla v20.2d, v22.2d, v19.2d
+	VMOV V14.B16, V22.B16
+	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
+	VMOV V15.B16, V20.B16
+	WORD $0x4e73ced4 // fmla v20.2d, v22.2d, v19.2d
+	WORD $0x4e74ceb1 // fmla v17.2d, v21.2d, v20.2d
+	WORD $0x6ee1e633 // fcmgt v19.2d, v17.2d, v1.2d
+	WORD $0x6e711c33 // bsl v19.16b, v1.16b, v17.16b
+	WORD $0x6ef3e451 // fcmgt v17.2d, v2.2d, v19.2d
+	WORD $0x6e731c51 // bsl v17.16b, v2.16b, v19.16b
+	WORD $0x6e321e31 // eor v17.16b, v17.16b, v18.16b
+	FMOVQ F17, (R7)
+	ADD $2, R6, R6
+	CMP R1, R6
+	BLT L4
+
+L3:
+	CMP R0, R6
+	BGE L5
+	// tail
+	ADD $-2, R0, R0
+	CMP R0, R6
+	CSEL LT, R6, R0, R0
+	ADD R0<<3, R4, R1
+	FMOVQ (R1), F17
+	VMOV V0.B16, V18.B16
+	WORD $0x4e64ce32 // fmla v18.2d, v17.2d, v4.2d
+	SUB R0, R6, R1
+	WORD $0x4e080c24 // dup v4.2d, x1
+	WORD $0x4ee0fa33 // fabs v19.2d, v17.2d
+	WORD $0x6ef3e463 // fcmgt v3.2d, v3.2d, v19.2d
+	WORD $0x4ee0d640 // fsub v0.2d, v18.2d, v0.2d
+	FMOVQ 448(R17), F19
+	WORD $0x4ee43e74 // cmge v20.2d, v19.2d, v4.2d
+	WORD $0x4ef33484 // cmgt v4.2d, v4.2d, v19.2d
+	WORD $0x4f7f5652 // shl v18.2d, v18.2d, #63
+	WORD $0x4e631e83 // bic v3.16b, v20.16b, v3.16b
+	WORD $0x4e65cc11 // fmla v17.2d, v0.2d, v5.2d
+	FMOVQ 464(R17), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4e66cc11 // fmla v17.2d, v0.2d, v6.2d
+	WORD $0x0e023c61 // umov w1, v3.h[0]
+	WORD $0x4e67cc11 // fmla v17.2d, v0.2d, v7.2d
+	RBIT R1, R1
+	CLZ R1, R1
+	MOVD $2, R4
+	CMP R4, R1
+	CSEL LT, R1, R4, R1
+	WORD $0x6e71de20 // fmul v0.2d, v17.2d, v17.2d
+	WORD $0x4e080c23 // dup v3.2d, x1
+	WORD $0x4ef33463 // cmgt v3.2d, v3.2d, v19.2d
+	WORD $0x4e68cc09 // fmla v9.2d, v0.2d, v8.2d
+	WORD $0x4e60ce30 // fmla v16.2d, v17.2d, v0.2d
+	WORD $0x4e641c63 // bic v3.16b, v3.16b, v4.16b
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4e60cd2a // fmla v10.2d, v9.2d, v0.2d
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
+	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
+	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
+	WORD $0x4e60cdae // fmla v14.2d, v13.2d, v0.2d
+	WORD $0x4e60cdcf // fmla v15.2d, v14.2d, v0.2d
+	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
+	WORD $0x6ee1e620 // fcmgt v0.2d, v17.2d, v1.2d
+	WORD $0x6e711c20 // bsl v0.16b, v1.16b, v17.16b
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6e321c20 // eor v0.16b, v1.16b, v18.16b
+	LSL $3, R0, R4
+	WORD $0x0e023c67 // umov w7, v3.h[0]
+	ADD R0<<3, R3, R3
+	CMP $3, R7
+	BNE L7
+	ADD R4, R2, R2
+	FMOVQ F0, (R2)
+
+L7:
+	MOVD $0, R2
+	CMP $3, R7
+	CSEL EQ, R2, R7, R4
+	WORD $0x4e080c81 // dup v1.2d, x4
+	MOVD $16(RSP), R7
+	FMOVQ F0, (R7)
+	WORD $0x4e205820 // cnt v0.16b, v1.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	ADD R3, R5, R3
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R5, R2
+	BGE L9
+
+L10:
+	// store lane by lane
+	RBIT R4, R6
+	CLZ R6, R6
+	LSL $3, R6, R8
+	MOVD (R8)(R7), R8
+	MOVD R8, (R3)(R6<<3)
+	ADD $1, R2, R2
+	ADD $-1, R4, R6
+	AND R6, R4, R4
+	CMP R5, R2
+	BLT L10
+
+L9:
+	ADD R1, R0, R6
+
+L5:
+	MOVD R6, done+32(FP)
+	RET
+
+// func kerngen_Cos_1float32_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+TEXT ·kerngen_Cos_1float32_neon_c2(SB), $24-40
+	// line 36 in 2 chains of 4 lanes, unaligned, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVD count_0+0(FP), R0
+	ADD $-7, R0, R1
+	MOVD index_1+8(FP), R2
+	LSL $2, R2, R3
+	MOVD x_2+16(FP), R4
+	ADD R2<<2, R4, R4
+	MOVD dst_3+24(FP), R5
+	ADD R2<<2, R5, R2
+	MOVD $0, R6
 	FMOVQ 1312(R17), F0
-	FMOVQ 896(R17), F1
-	FMOVQ 560(R17), F2
+	FMOVQ 912(R17), F1
+	FMOVQ 480(R17), F2
 	FMOVQ 1056(R17), F3
-	FMOVQ 912(R17), F4
-	FMOVQ 928(R17), F5
+	FMOVQ 928(R17), F4
+	FMOVQ 896(R17), F5
 	FMOVQ 944(R17), F6
 	FMOVQ 960(R17), F7
 	FMOVQ 976(R17), F8
@@ -3094,47 +1977,120 @@ L1:
 	FMOVQ 1040(R17), F12
 	WORD $0x6f00e40d // movi v13.2d, #0
 	CMP R1, R6
-	BGE L3
+	BGE L1
 	NOP
 	PCALIGN $16
 
-L4:
-	// 1 chain
+L2:
+	// 2 chains of 4 lanes
 	// dst[i] = T(math.Cos(float64(x[i])))
 	ADD R6<<2, R4, R7
-	FMOVQ (R7), F14
-	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
-	WORD $0x6eafe48f // fcmgt v15.4s, v4.4s, v15.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
-	WORD $0x4e083de7 // umov x7, v15.d[0]
+	FLDPQ (R7), (F14, F15)
+	VMOV V0.B16, V16.B16
+	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
+	VMOV V0.B16, V17.B16
+	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
+	WORD $0x4ea0f9f2 // fabs v18.4s, v15.4s
+	WORD $0x4ea0f9d3 // fabs v19.4s, v14.4s
+	WORD $0x6eb2e492 // fcmgt v18.4s, v4.4s, v18.4s
+	WORD $0x6eb3e493 // fcmgt v19.4s, v4.4s, v19.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4ea1d614 // fsub v20.4s, v16.4s, v1.4s
+	WORD $0x4ef31e52 // orn v18.16b, v18.16b, v19.16b
+	WORD $0x4ea1d633 // fsub v19.4s, v17.4s, v1.4s
+	WORD $0x4f3f5610 // shl v16.4s, v16.4s, #31
+	WORD $0x4f3f5631 // shl v17.4s, v17.4s, #31
+	WORD $0x6eb2a652 // umaxp v18.4s, v18.4s, v18.4s
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	WORD $0x4e083e47 // umov x7, v18.d[0]
+	WORD $0x4e26ce8e // fmla v14.4s, v20.4s, v6.4s
+	WORD $0x4e26ce6f // fmla v15.4s, v19.4s, v6.4s
 	CMP $0, R7
-	BNE L3
+	BNE L1
+	ADD R6<<2, R2, R7
+	WORD $0x4e27ce8e // fmla v14.4s, v20.4s, v7.4s
+	WORD $0x4e27ce6f // fmla v15.4s, v19.4s, v7.4s
+	WORD $0x4e28ce8e // fmla v14.4s, v20.4s, v8.4s
+	WORD $0x4e28ce6f // fmla v15.4s, v19.4s, v8.4s
+	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	VMOV V10.B16, V20.B16
+	WORD $0x4e29ce54 // fmla v20.4s, v18.4s, v9.4s
+	VMOV V10.B16, V21.B16
+	WORD $0x4e29ce75 // fmla v21.4s, v19.4s, v9.4s
+	VMOV V13.B16, V22.B16
+	WORD $0x4e32cdd6 // fmla v22.4s, v14.4s, v18.4s
+	VMOV V13.B16, V23.B16
+	WORD $0x4e33cdf7 // fmla v23.4s, v15.4s, v19.4s
+	VMOV V11.B16, V24.B16
+	WORD $0x4e32ce98 // fmla v24.4s, v20.4s, v18.4s
+	VMOV V11.B16, V20.B16
+	WORD $0x4e33ceb4 // fmla v20.4s, v21.4s, v19.4s
+	VMOV V12.B16, V21.B16
+	WORD $0x4e32cf15 // fmla v21.4s, v24.4s, v18.4s
+	VMOV V12.B16, V18.B16
+	WORD $0x4e33ce92 // fmla v18.4s, v20.4s, v19.4s
+	WORD $0x4e35cece // fmla v14.4s, v22.4s, v21.4s
+	WORD $0x4e32ceef // fmla v15.4s, v23.4s, v18.4s
+	WORD $0x6ea2e5d2 // fcmgt v18.4s, v14.4s, v2.4s
+	WORD $0x6ea2e5f3 // fcmgt v19.4s, v15.4s, v2.4s
+	WORD $0x6e6e1c52 // bsl v18.16b, v2.16b, v14.16b
+	WORD $0x6e6f1c53 // bsl v19.16b, v2.16b, v15.16b
+	WORD $0x6eb2e46e // fcmgt v14.4s, v3.4s, v18.4s
+	WORD $0x6eb3e46f // fcmgt v15.4s, v3.4s, v19.4s
+	WORD $0x6e721c6e // bsl v14.16b, v3.16b, v18.16b
+	WORD $0x6e731c6f // bsl v15.16b, v3.16b, v19.16b
+	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
+	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
+	FSTPQ (F14, F15), (R7)
+	ADD $8, R6, R6
+	CMP R1, R6
+	BLT L2
+
+L1:
+	ADD $-3, R0, R1
+	CMP R1, R6
+	BGE L3
+
+L4:
+	// 1 chain
+	ADD R6<<2, R4, R7
+	FMOVQ (R7), F14
 	VMOV V0.B16, V15.B16
 	WORD $0x4e25cdcf // fmla v15.4s, v14.4s, v5.4s
+	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
+	WORD $0x6eb0e490 // fcmgt v16.4s, v4.4s, v16.4s
 	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	WORD $0x4ea1d5f0 // fsub v16.4s, v15.4s, v1.4s
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x4ea1d5f1 // fsub v17.4s, v15.4s, v1.4s
+	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	WORD $0x4f3f55ef // shl v15.4s, v15.4s, #31
+	WORD $0x4e083e07 // umov x7, v16.d[0]
+	WORD $0x4ea0d630 // fsub v16.4s, v17.4s, v0.4s
+	CMP $0, R7
+	BNE L3
+	ADD R6<<2, R2, R7
 	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
 	WORD $0x4e27ce0e // fmla v14.4s, v16.4s, v7.4s
 	WORD $0x4e28ce0e // fmla v14.4s, v16.4s, v8.4s
 	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
 	VMOV V10.B16, V17.B16
 	WORD $0x4e29ce11 // fmla v17.4s, v16.4s, v9.4s
-	VMOV V11.B16, V18.B16
-	WORD $0x4e30ce32 // fmla v18.4s, v17.4s, v16.4s
-	VMOV V12.B16, V17.B16
-	WORD $0x4e30ce51 // fmla v17.4s, v18.4s, v16.4s
 	VMOV V13.B16, V18.B16
 	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
+	VMOV V11.B16, V19.B16
+	WORD $0x4e30ce33 // fmla v19.4s, v17.4s, v16.4s
+	VMOV V12.B16, V17.B16
+	WORD $0x4e30ce71 // fmla v17.4s, v19.4s, v16.4s
 	WORD $0x4e31ce4e // fmla v14.4s, v18.4s, v17.4s
 	WORD $0x6ea2e5d0 // fcmgt v16.4s, v14.4s, v2.4s
 	WORD $0x6e6e1c50 // bsl v16.16b, v2.16b, v14.16b
 	WORD $0x6eb0e46e // fcmgt v14.4s, v3.4s, v16.4s
 	WORD $0x6e701c6e // bsl v14.16b, v3.16b, v16.16b
-	WORD $0x4f3f55ef // shl v15.4s, v15.4s, #31
 	WORD $0x6e2f1dce // eor v14.16b, v14.16b, v15.16b
-	ADD R6<<2, R2, R7
 	FMOVQ F14, (R7)
 	ADD $4, R6, R6
 	CMP R1, R6
@@ -3147,89 +2103,89 @@ L3:
 	ADD $-4, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F14
+	VMOV V0.B16, V15.B16
+	WORD $0x4e25cdcf // fmla v15.4s, v14.4s, v5.4s
 	SUB R0, R6, R1
 	MOVW R1, R1
-	WORD $0x4e040c2e // dup v14.4s, w1
-	FMOVQ 192(R17), F15
-	WORD $0x4eaf35d0 // cmgt v16.4s, v14.4s, v15.4s
-	WORD $0x4eae3dee // cmge v14.4s, v15.4s, v14.4s
-	ADD R0<<2, R4, R1
-	FMOVQ (R1), F17
-	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
-	WORD $0x6eb2e484 // fcmgt v4.4s, v4.4s, v18.4s
-	WORD $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
-	FMOVQ 208(R17), F14
-	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	WORD $0x4e040c25 // dup v5.4s, w1
+	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
+	WORD $0x6eb0e484 // fcmgt v4.4s, v4.4s, v16.4s
+	FMOVQ 192(R17), F16
+	WORD $0x4ea53e11 // cmge v17.4s, v16.4s, v5.4s
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	WORD $0x4eb034a5 // cmgt v5.4s, v5.4s, v16.4s
+	WORD $0x4e641e24 // bic v4.16b, v17.16b, v4.16b
+	WORD $0x4ea1d5e1 // fsub v1.4s, v15.4s, v1.4s
+	WORD $0x4f3f55ef // shl v15.4s, v15.4s, #31
+	FMOVQ 208(R17), F17
+	WORD $0x4e311c84 // and v4.16b, v4.16b, v17.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c81 // umov w1, v4.h[0]
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0x4ea4bc81 // addp v1.4s, v4.4s, v4.4s
+	WORD $0x4e26cc0e // fmla v14.4s, v0.4s, v6.4s
+	WORD $0x0e023c21 // umov w1, v1.h[0]
 	RBIT R1, R1
 	CLZ R1, R1
+	WORD $0x4e27cc0e // fmla v14.4s, v0.4s, v7.4s
 	MOVD $4, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
 	MOVW R1, R4
-	WORD $0x4e040c84 // dup v4.4s, w4
-	WORD $0x4eaf3484 // cmgt v4.4s, v4.4s, v15.4s
-	WORD $0x4e701c84 // bic v4.16b, v4.16b, v16.16b
-	VMOV V0.B16, V15.B16
-	WORD $0x4e25ce2f // fmla v15.4s, v17.4s, v5.4s
-	WORD $0x4e21d5e5 // fadd v5.4s, v15.4s, v1.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	WORD $0x4e26cc11 // fmla v17.4s, v0.4s, v6.4s
-	WORD $0x4e27cc11 // fmla v17.4s, v0.4s, v7.4s
-	WORD $0x4e28cc11 // fmla v17.4s, v0.4s, v8.4s
-	WORD $0x6e31de20 // fmul v0.4s, v17.4s, v17.4s
-	WORD $0x4e29cc0a // fmla v10.4s, v0.4s, v9.4s
-	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
-	WORD $0x4e20cd6c // fmla v12.4s, v11.4s, v0.4s
-	WORD $0x4e20ce2d // fmla v13.4s, v17.4s, v0.4s
-	WORD $0x4e2ccdb1 // fmla v17.4s, v13.4s, v12.4s
-	WORD $0x6ea2e620 // fcmgt v0.4s, v17.4s, v2.4s
-	WORD $0x6e711c40 // bsl v0.16b, v2.16b, v17.16b
-	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
-	WORD $0x4f3f54a0 // shl v0.4s, v5.4s, #31
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x4e2e1c81 // and v1.16b, v4.16b, v14.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4e28cc0e // fmla v14.4s, v0.4s, v8.4s
+	WORD $0x4e040c80 // dup v0.4s, w4
+	WORD $0x4eb03400 // cmgt v0.4s, v0.4s, v16.4s
+	WORD $0x6e2eddc1 // fmul v1.4s, v14.4s, v14.4s
+	WORD $0x4e651c00 // bic v0.16b, v0.16b, v5.16b
+	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
+	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
+	WORD $0x4e21cdcd // fmla v13.4s, v14.4s, v1.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
+	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
+	WORD $0x4e2ccdae // fmla v14.4s, v13.4s, v12.4s
+	WORD $0x6ea2e5c1 // fcmgt v1.4s, v14.4s, v2.4s
+	WORD $0x6e6e1c41 // bsl v1.16b, v2.16b, v14.16b
+	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x6e2f1c41 // eor v1.16b, v2.16b, v15.16b
 	LSL $2, R0, R4
+	WORD $0x0e023c07 // umov w7, v0.h[0]
 	ADD R0<<2, R3, R3
-	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $15, R7
 	BNE L7
 	ADD R4, R2, R2
-	FMOVQ F0, (R2)
+	FMOVQ F1, (R2)
 
 L7:
-	MOVD $128(RSP), R2
-	FMOVQ F0, (R2)
-	MOVD $0, R4
+	MOVD $0, R2
 	CMP $15, R7
-	CSEL EQ, R4, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
+	CSEL EQ, R2, R7, R4
+	WORD $0x4e080c80 // dup v0.2d, x4
+	MOVD $16(RSP), R7
+	FMOVQ F1, (R7)
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R4
+	CMP R5, R2
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R6
+	RBIT R4, R6
 	CLZ R6, R6
 	LSL $2, R6, R8
-	MOVWU (R8)(R2), R8
+	MOVWU (R8)(R7), R8
 	MOVW R8, (R3)(R6<<2)
-	ADD $1, R4, R4
-	ADD $-1, R7, R6
-	AND R6, R7, R7
-	CMP R5, R4
+	ADD $1, R2, R2
+	ADD $-1, R4, R6
+	AND R6, R4, R4
+	CMP R5, R2
 	BLT L10
 
 L9:
@@ -3240,7 +2196,7 @@ L5:
 	RET
 
 // func kerngen_Cos_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Cos_1float64_neon_c8(SB), $24-40
+TEXT ·kerngen_Cos_1float64_neon_c8(SB), $104-40
 	// line 36 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -3252,7 +2208,6 @@ TEXT ·kerngen_Cos_1float64_neon_c8(SB), $24-40
 	MOVD dst_3+24(FP), R5
 	ADD R2<<3, R5, R2
 	MOVD $0, R6
-	FMOVQ 1328(R17), F0
 	CMP R1, R6
 	BGE L1
 	NOP
@@ -3262,334 +2217,348 @@ L2:
 	// 8 chains of 2 lanes
 	// dst[i] = T(math.Cos(float64(x[i])))
 	ADD R6<<3, R4, R7
-	FLDPQ (R7), (F1, F2)
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
+	FLDPQ (R7), (F0, F1)
+	FMOVQ 1120(R17), F2
+	FMOVQ 1328(R17), F3
+	WORD $0x4e62cc03 // fmla v3.2d, v0.2d, v2.2d
+	FMOVQ 1328(R17), F4
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
 	FLDPQ 32(R7), (F5, F6)
-	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
-	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
+	FMOVQ 1328(R17), F7
+	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
+	FMOVQ 1328(R17), F8
+	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
 	FLDPQ 64(R7), (F9, F10)
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
+	FMOVQ 1328(R17), F11
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	FMOVQ 1328(R17), F12
+	WORD $0x4e62cd4c // fmla v12.2d, v10.2d, v2.2d
 	FLDPQ 96(R7), (F13, F14)
-	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
-	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
-	FMOVQ 1088(R17), F17
-	WORD $0x6ee3e623 // fcmgt v3.2d, v17.2d, v3.2d
-	WORD $0x6ee4e624 // fcmgt v4.2d, v17.2d, v4.2d
-	WORD $0x6ee7e627 // fcmgt v7.2d, v17.2d, v7.2d
-	WORD $0x6ee8e628 // fcmgt v8.2d, v17.2d, v8.2d
-	WORD $0x6eebe62b // fcmgt v11.2d, v17.2d, v11.2d
-	WORD $0x6eece62c // fcmgt v12.2d, v17.2d, v12.2d
-	WORD $0x6eefe62f // fcmgt v15.2d, v17.2d, v15.2d
-	WORD $0x6ef0e630 // fcmgt v16.2d, v17.2d, v16.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4ee31d63 // orn v3.16b, v11.16b, v3.16b
-	WORD $0x4ee41d84 // orn v4.16b, v12.16b, v4.16b
-	WORD $0x4ee71de7 // orn v7.16b, v15.16b, v7.16b
-	WORD $0x4ee81e08 // orn v8.16b, v16.16b, v8.16b
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a463 // umaxp v3.4s, v3.4s, v3.4s
-	WORD $0x4e083c67 // umov x7, v3.d[0]
+	FMOVQ 1328(R17), F15
+	WORD $0x4e62cdaf // fmla v15.2d, v13.2d, v2.2d
+	FMOVQ 1328(R17), F16
+	WORD $0x4e62cdd0 // fmla v16.2d, v14.2d, v2.2d
+	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
+	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
+	WORD $0x4ee0f9b3 // fabs v19.2d, v13.2d
+	FMOVQ 1072(R17), F20
+	WORD $0x4e74d463 // fadd v3.2d, v3.2d, v20.2d
+	WORD $0x4ee0f9d5 // fabs v21.2d, v14.2d
+	WORD $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
+	WORD $0x4ee0f816 // fabs v22.2d, v0.2d
+	WORD $0x4ee0f837 // fabs v23.2d, v1.2d
+	WORD $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
+	WORD $0x4ee0f8b8 // fabs v24.2d, v5.2d
+	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
+	WORD $0x4ee0f8d9 // fabs v25.2d, v6.2d
+	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
+	FMOVQ 1104(R17), F26
+	WORD $0x6ef1e751 // fcmgt v17.2d, v26.2d, v17.2d
+	WORD $0x4e74d58c // fadd v12.2d, v12.2d, v20.2d
+	WORD $0x6ef2e752 // fcmgt v18.2d, v26.2d, v18.2d
+	WORD $0x6ef3e753 // fcmgt v19.2d, v26.2d, v19.2d
+	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
+	WORD $0x6ef5e755 // fcmgt v21.2d, v26.2d, v21.2d
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x6ef6e756 // fcmgt v22.2d, v26.2d, v22.2d
+	WORD $0x6ef7e757 // fcmgt v23.2d, v26.2d, v23.2d
+	WORD $0x4ef4d47b // fsub v27.2d, v3.2d, v20.2d
+	WORD $0x6ef8e758 // fcmgt v24.2d, v26.2d, v24.2d
+	WORD $0x4ef4d49c // fsub v28.2d, v4.2d, v20.2d
+	WORD $0x6ef9e759 // fcmgt v25.2d, v26.2d, v25.2d
+	WORD $0x4ef4d4fd // fsub v29.2d, v7.2d, v20.2d
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4ef4d51e // fsub v30.2d, v8.2d, v20.2d
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4ef4d57f // fsub v31.2d, v11.2d, v20.2d
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4ef4d582 // fsub v2.2d, v12.2d, v20.2d
+	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
+	WORD $0x4f7f5463 // shl v3.2d, v3.2d, #63
+	WORD $0x4f7f5484 // shl v4.2d, v4.2d, #63
+	WORD $0x4ef61e31 // orn v17.16b, v17.16b, v22.16b
+	WORD $0x4ef4d5f6 // fsub v22.2d, v15.2d, v20.2d
+	FMOVQ 1328(R17), F26
+	WORD $0x4efad77b // fsub v27.2d, v27.2d, v26.2d
+	WORD $0x4ef71e52 // orn v18.16b, v18.16b, v23.16b
+	WORD $0x4efad797 // fsub v23.2d, v28.2d, v26.2d
+	WORD $0x4ef81e73 // orn v19.16b, v19.16b, v24.16b
+	WORD $0x4ef4d618 // fsub v24.2d, v16.2d, v20.2d
+	WORD $0x4efad7bc // fsub v28.2d, v29.2d, v26.2d
+	WORD $0x4ef91eb5 // orn v21.16b, v21.16b, v25.16b
+	WORD $0x4efad7d9 // fsub v25.2d, v30.2d, v26.2d
+	WORD $0x4f7f54e7 // shl v7.2d, v7.2d, #63
+	WORD $0x4efad7fd // fsub v29.2d, v31.2d, v26.2d
+	WORD $0x4efad442 // fsub v2.2d, v2.2d, v26.2d
+	WORD $0x4f7f5508 // shl v8.2d, v8.2d, #63
+	FMOVQ F8, 16(RSP)
+	WORD $0x4efad6d6 // fsub v22.2d, v22.2d, v26.2d
+	WORD $0x4f7f556b // shl v11.2d, v11.2d, #63
+	FMOVQ F11, 32(RSP)
+	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
+	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
+	WORD $0x4f7f558c // shl v12.2d, v12.2d, #63
+	FMOVQ F12, 48(RSP)
+	FMOVQ 1136(R17), F19
+	WORD $0x4e73cf60 // fmla v0.2d, v27.2d, v19.2d
+	WORD $0x4e73cee1 // fmla v1.2d, v23.2d, v19.2d
+	WORD $0x4f7f55ef // shl v15.2d, v15.2d, #63
+	FMOVQ F15, 64(RSP)
+	WORD $0x4efad715 // fsub v21.2d, v24.2d, v26.2d
+	WORD $0x4e73cf85 // fmla v5.2d, v28.2d, v19.2d
+	WORD $0x4f7f5610 // shl v16.2d, v16.2d, #63
+	FMOVQ F16, 80(RSP)
+	WORD $0x4e73cf26 // fmla v6.2d, v25.2d, v19.2d
+	WORD $0x4e73cfa9 // fmla v9.2d, v29.2d, v19.2d
+	WORD $0x4e73cc4a // fmla v10.2d, v2.2d, v19.2d
+	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	WORD $0x4e73cecd // fmla v13.2d, v22.2d, v19.2d
+	WORD $0x4e73ceae // fmla v14.2d, v21.2d, v19.2d
+	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
+	FMOVQ 1152(R17), F18
+	WORD $0x4e72cf60 // fmla v0.2d, v27.2d, v18.2d
+	WORD $0x4e72cee1 // fmla v1.2d, v23.2d, v18.2d
+	WORD $0x4e72cf85 // fmla v5.2d, v28.2d, v18.2d
+	WORD $0x4e72cf26 // fmla v6.2d, v25.2d, v18.2d
+	WORD $0x4e72cfa9 // fmla v9.2d, v29.2d, v18.2d
+	WORD $0x4e72cc4a // fmla v10.2d, v2.2d, v18.2d
+	WORD $0x4e083e27 // umov x7, v17.d[0]
+	WORD $0x4e72cecd // fmla v13.2d, v22.2d, v18.2d
+	WORD $0x4e72ceae // fmla v14.2d, v21.2d, v18.2d
+	FMOVQ 1168(R17), F17
+	WORD $0x4e71cf60 // fmla v0.2d, v27.2d, v17.2d
+	WORD $0x4e71cee1 // fmla v1.2d, v23.2d, v17.2d
+	WORD $0x4e71cf85 // fmla v5.2d, v28.2d, v17.2d
 	CMP $0, R7
 	BNE L1
-	FMOVQ 1104(R17), F3
-	VMOV V0.B16, V4.B16
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	VMOV V0.B16, V7.B16
-	WORD $0x4e63cc47 // fmla v7.2d, v2.2d, v3.2d
-	VMOV V0.B16, V8.B16
-	WORD $0x4e63cca8 // fmla v8.2d, v5.2d, v3.2d
-	VMOV V0.B16, V11.B16
-	WORD $0x4e63cccb // fmla v11.2d, v6.2d, v3.2d
-	VMOV V0.B16, V12.B16
-	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
-	VMOV V0.B16, V15.B16
-	WORD $0x4e63cd4f // fmla v15.2d, v10.2d, v3.2d
-	VMOV V0.B16, V16.B16
-	WORD $0x4e63cdb0 // fmla v16.2d, v13.2d, v3.2d
-	VMOV V0.B16, V18.B16
-	WORD $0x4e63cdd2 // fmla v18.2d, v14.2d, v3.2d
-	FMOVQ 1072(R17), F19
-	WORD $0x4e73d484 // fadd v4.2d, v4.2d, v19.2d
-	WORD $0x4e73d4e7 // fadd v7.2d, v7.2d, v19.2d
-	WORD $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
-	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
-	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD $0x4ef3d494 // fsub v20.2d, v4.2d, v19.2d
-	WORD $0x4ef3d4f5 // fsub v21.2d, v7.2d, v19.2d
-	WORD $0x4ef3d516 // fsub v22.2d, v8.2d, v19.2d
-	WORD $0x4ef3d577 // fsub v23.2d, v11.2d, v19.2d
-	WORD $0x4ef3d598 // fsub v24.2d, v12.2d, v19.2d
-	WORD $0x4ef3d5f9 // fsub v25.2d, v15.2d, v19.2d
-	WORD $0x4ef3d61a // fsub v26.2d, v16.2d, v19.2d
-	WORD $0x4ef3d65b // fsub v27.2d, v18.2d, v19.2d
-	WORD $0x4ee0d694 // fsub v20.2d, v20.2d, v0.2d
-	WORD $0x4ee0d6b5 // fsub v21.2d, v21.2d, v0.2d
-	WORD $0x4ee0d6d6 // fsub v22.2d, v22.2d, v0.2d
-	WORD $0x4ee0d6f7 // fsub v23.2d, v23.2d, v0.2d
-	WORD $0x4ee0d718 // fsub v24.2d, v24.2d, v0.2d
-	WORD $0x4ee0d739 // fsub v25.2d, v25.2d, v0.2d
-	WORD $0x4ee0d75a // fsub v26.2d, v26.2d, v0.2d
-	WORD $0x4ee0d77b // fsub v27.2d, v27.2d, v0.2d
-	FMOVQ 1120(R17), F28
-	WORD $0x4e7cce81 // fmla v1.2d, v20.2d, v28.2d
-	WORD $0x4e7ccea2 // fmla v2.2d, v21.2d, v28.2d
-	WORD $0x4e7ccec5 // fmla v5.2d, v22.2d, v28.2d
-	WORD $0x4e7ccee6 // fmla v6.2d, v23.2d, v28.2d
-	WORD $0x4e7ccf09 // fmla v9.2d, v24.2d, v28.2d
-	WORD $0x4e7ccf2a // fmla v10.2d, v25.2d, v28.2d
-	WORD $0x4e7ccf4d // fmla v13.2d, v26.2d, v28.2d
-	WORD $0x4e7ccf6e // fmla v14.2d, v27.2d, v28.2d
-	FMOVQ 1136(R17), F29
-	WORD $0x4e7dce81 // fmla v1.2d, v20.2d, v29.2d
-	WORD $0x4e7dcea2 // fmla v2.2d, v21.2d, v29.2d
-	WORD $0x4e7dcec5 // fmla v5.2d, v22.2d, v29.2d
-	WORD $0x4e7dcee6 // fmla v6.2d, v23.2d, v29.2d
-	WORD $0x4e7dcf09 // fmla v9.2d, v24.2d, v29.2d
-	WORD $0x4e7dcf2a // fmla v10.2d, v25.2d, v29.2d
-	WORD $0x4e7dcf4d // fmla v13.2d, v26.2d, v29.2d
-	WORD $0x4e7dcf6e // fmla v14.2d, v27.2d, v29.2d
-	FMOVQ 1152(R17), F30
-	WORD $0x4e7ece81 // fmla v1.2d, v20.2d, v30.2d
-	WORD $0x4e7ecea2 // fmla v2.2d, v21.2d, v30.2d
-	WORD $0x4e7ecec5 // fmla v5.2d, v22.2d, v30.2d
-	WORD $0x4e7ecee6 // fmla v6.2d, v23.2d, v30.2d
-	WORD $0x4e7ecf09 // fmla v9.2d, v24.2d, v30.2d
-	WORD $0x4e7ecf2a // fmla v10.2d, v25.2d, v30.2d
-	WORD $0x4e7ecf4d // fmla v13.2d, v26.2d, v30.2d
-	WORD $0x4e7ecf6e // fmla v14.2d, v27.2d, v30.2d
-	WORD $0x6e61dc34 // fmul v20.2d, v1.2d, v1.2d
-	WORD $0x6e62dc55 // fmul v21.2d, v2.2d, v2.2d
+	ADD R6<<3, R2, R7
+	WORD $0x4e71cf26 // fmla v6.2d, v25.2d, v17.2d
+	WORD $0x4e71cfa9 // fmla v9.2d, v29.2d, v17.2d
+	WORD $0x4e71cc4a // fmla v10.2d, v2.2d, v17.2d
+	WORD $0x4e71cecd // fmla v13.2d, v22.2d, v17.2d
+	WORD $0x4e71ceae // fmla v14.2d, v21.2d, v17.2d
+	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
+	WORD $0x6e61dc35 // fmul v21.2d, v1.2d, v1.2d
 	WORD $0x6e65dcb6 // fmul v22.2d, v5.2d, v5.2d
 	WORD $0x6e66dcd7 // fmul v23.2d, v6.2d, v6.2d
 	WORD $0x6e69dd38 // fmul v24.2d, v9.2d, v9.2d
 	WORD $0x6e6add59 // fmul v25.2d, v10.2d, v10.2d
-	WORD $0x6e6dddba // fmul v26.2d, v13.2d, v13.2d
-	WORD $0x6e6edddb // fmul v27.2d, v14.2d, v14.2d
-	FMOVQ 1168(R17), F31
-	FMOVQ 1184(R17), F3
-	WORD $0x4e7fce83 // fmla v3.2d, v20.2d, v31.2d
-	FMOVQ 1184(R17), F17
-	WORD $0x4e7fceb1 // fmla v17.2d, v21.2d, v31.2d
-	FMOVQ 1184(R17), F19
-	WORD $0x4e7fced3 // fmla v19.2d, v22.2d, v31.2d
-	FMOVQ 1184(R17), F28
-	WORD $0x4e7fcefc // fmla v28.2d, v23.2d, v31.2d
+	WORD $0x6e6dddbb // fmul v27.2d, v13.2d, v13.2d
+	WORD $0x6e6edddc // fmul v28.2d, v14.2d, v14.2d
 	FMOVQ 1184(R17), F29
-	WORD $0x4e7fcf1d // fmla v29.2d, v24.2d, v31.2d
-	FMOVQ 1184(R17), F30
-	WORD $0x4e7fcf3e // fmla v30.2d, v25.2d, v31.2d
-	FMOVQ 1200(R17), F0
-	WORD $0x4e74cc60 // fmla v0.2d, v3.2d, v20.2d
-	FMOVQ 1216(R17), F3
-	WORD $0x4e74cc03 // fmla v3.2d, v0.2d, v20.2d
-	FMOVQ 1232(R17), F0
-	WORD $0x4e74cc60 // fmla v0.2d, v3.2d, v20.2d
-	FMOVQ 1248(R17), F3
-	WORD $0x4e74cc03 // fmla v3.2d, v0.2d, v20.2d
-	FMOVQ 1264(R17), F0
-	WORD $0x4e74cc60 // fmla v0.2d, v3.2d, v20.2d
-	FMOVQ 1280(R17), F3
-	WORD $0x4e74cc03 // fmla v3.2d, v0.2d, v20.2d
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x4e74cc20 // fmla v0.2d, v1.2d, v20.2d
-	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
-	FMOVQ 1184(R17), F0
-	WORD $0x4e7fcf40 // fmla v0.2d, v26.2d, v31.2d
-	FMOVQ 1184(R17), F3
-	WORD $0x4e7fcf63 // fmla v3.2d, v27.2d, v31.2d
-	FMOVQ 1200(R17), F20
-	WORD $0x4e75ce34 // fmla v20.2d, v17.2d, v21.2d
-	FMOVQ 1200(R17), F17
-	WORD $0x4e76ce71 // fmla v17.2d, v19.2d, v22.2d
-	FMOVQ 1200(R17), F19
-	WORD $0x4e77cf93 // fmla v19.2d, v28.2d, v23.2d
-	FMOVQ 1200(R17), F28
-	WORD $0x4e78cfbc // fmla v28.2d, v29.2d, v24.2d
-	FMOVQ 1200(R17), F29
-	WORD $0x4e79cfdd // fmla v29.2d, v30.2d, v25.2d
 	FMOVQ 1200(R17), F30
-	WORD $0x4e7acc1e // fmla v30.2d, v0.2d, v26.2d
-	FMOVQ 1200(R17), F0
-	WORD $0x4e7bcc60 // fmla v0.2d, v3.2d, v27.2d
-	FMOVQ 1216(R17), F3
-	WORD $0x4e75ce83 // fmla v3.2d, v20.2d, v21.2d
-	FMOVQ 1216(R17), F20
-	WORD $0x4e76ce34 // fmla v20.2d, v17.2d, v22.2d
-	FMOVQ 1216(R17), F17
-	WORD $0x4e77ce71 // fmla v17.2d, v19.2d, v23.2d
-	FMOVQ 1216(R17), F19
-	WORD $0x4e78cf93 // fmla v19.2d, v28.2d, v24.2d
-	FMOVQ 1216(R17), F28
-	WORD $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
-	FMOVQ 1216(R17), F29
-	WORD $0x4e7acfdd // fmla v29.2d, v30.2d, v26.2d
+	WORD $0x4e7dcc5e // fmla v30.2d, v2.2d, v29.2d
+	FMOVQ 1200(R17), F31
+	WORD $0x4e7dcebf // fmla v31.2d, v21.2d, v29.2d
+	FMOVQ 1200(R17), F17
+	WORD $0x4e7dced1 // fmla v17.2d, v22.2d, v29.2d
+	FMOVQ 1200(R17), F18
+	WORD $0x4e7dcef2 // fmla v18.2d, v23.2d, v29.2d
+	FMOVQ 1200(R17), F19
+	WORD $0x4e7dcf13 // fmla v19.2d, v24.2d, v29.2d
+	FMOVQ 1200(R17), F20
+	WORD $0x4e7dcf34 // fmla v20.2d, v25.2d, v29.2d
+	FMOVQ 1200(R17), F26
+	WORD $0x4e7dcf7a // fmla v26.2d, v27.2d, v29.2d
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4e62cc10 // fmla v16.2d, v0.2d, v2.2d
+	FMOVQ 1216(R17), F15
+	WORD $0x4e62cfcf // fmla v15.2d, v30.2d, v2.2d
 	FMOVQ 1216(R17), F30
-	WORD $0x4e7bcc1e // fmla v30.2d, v0.2d, v27.2d
-	FMOVQ 1232(R17), F0
-	WORD $0x4e75cc60 // fmla v0.2d, v3.2d, v21.2d
-	FMOVQ 1232(R17), F3
-	WORD $0x4e76ce83 // fmla v3.2d, v20.2d, v22.2d
-	FMOVQ 1232(R17), F20
-	WORD $0x4e77ce34 // fmla v20.2d, v17.2d, v23.2d
-	FMOVQ 1232(R17), F17
-	WORD $0x4e78ce71 // fmla v17.2d, v19.2d, v24.2d
-	FMOVQ 1232(R17), F19
-	WORD $0x4e79cf93 // fmla v19.2d, v28.2d, v25.2d
-	FMOVQ 1232(R17), F28
-	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
+	WORD $0x4e75cffe // fmla v30.2d, v31.2d, v21.2d
+	FMOVQ 1216(R17), F31
+	WORD $0x4e76ce3f // fmla v31.2d, v17.2d, v22.2d
+	FMOVQ 1216(R17), F17
+	WORD $0x4e77ce51 // fmla v17.2d, v18.2d, v23.2d
+	FMOVQ 1216(R17), F18
+	WORD $0x4e78ce72 // fmla v18.2d, v19.2d, v24.2d
+	FMOVQ 1216(R17), F19
+	WORD $0x4e79ce93 // fmla v19.2d, v20.2d, v25.2d
+	FMOVQ 1216(R17), F20
+	WORD $0x4e7bcf54 // fmla v20.2d, v26.2d, v27.2d
+	FMOVQ 1200(R17), F26
+	WORD $0x4e7dcf9a // fmla v26.2d, v28.2d, v29.2d
 	FMOVQ 1232(R17), F29
-	WORD $0x4e7bcfdd // fmla v29.2d, v30.2d, v27.2d
-	FMOVQ 1248(R17), F30
-	WORD $0x4e75cc1e // fmla v30.2d, v0.2d, v21.2d
-	FMOVQ 1248(R17), F0
-	WORD $0x4e76cc60 // fmla v0.2d, v3.2d, v22.2d
-	FMOVQ 1248(R17), F3
-	WORD $0x4e77ce83 // fmla v3.2d, v20.2d, v23.2d
-	FMOVQ 1248(R17), F20
-	WORD $0x4e78ce34 // fmla v20.2d, v17.2d, v24.2d
-	FMOVQ 1248(R17), F17
-	WORD $0x4e79ce71 // fmla v17.2d, v19.2d, v25.2d
-	FMOVQ 1248(R17), F19
-	WORD $0x4e7acf93 // fmla v19.2d, v28.2d, v26.2d
-	FMOVQ 1248(R17), F28
-	WORD $0x4e7bcfbc // fmla v28.2d, v29.2d, v27.2d
-	FMOVQ 1264(R17), F29
-	WORD $0x4e75cfdd // fmla v29.2d, v30.2d, v21.2d
-	FMOVQ 1264(R17), F30
-	WORD $0x4e76cc1e // fmla v30.2d, v0.2d, v22.2d
-	FMOVQ 1264(R17), F0
-	WORD $0x4e77cc60 // fmla v0.2d, v3.2d, v23.2d
-	FMOVQ 1264(R17), F3
-	WORD $0x4e78ce83 // fmla v3.2d, v20.2d, v24.2d
-	FMOVQ 1264(R17), F20
-	WORD $0x4e79ce34 // fmla v20.2d, v17.2d, v25.2d
-	FMOVQ 1264(R17), F17
-	WORD $0x4e7ace71 // fmla v17.2d, v19.2d, v26.2d
-	FMOVQ 1264(R17), F19
-	WORD $0x4e7bcf93 // fmla v19.2d, v28.2d, v27.2d
-	FMOVQ 1280(R17), F28
-	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
-	FMOVQ 1280(R17), F29
-	WORD $0x4e76cfdd // fmla v29.2d, v30.2d, v22.2d
-	FMOVQ 1280(R17), F30
-	WORD $0x4e77cc1e // fmla v30.2d, v0.2d, v23.2d
-	FMOVQ 1280(R17), F0
-	WORD $0x4e78cc60 // fmla v0.2d, v3.2d, v24.2d
-	FMOVQ 1280(R17), F3
-	WORD $0x4e79ce83 // fmla v3.2d, v20.2d, v25.2d
-	FMOVQ 1280(R17), F20
-	WORD $0x4e7ace34 // fmla v20.2d, v17.2d, v26.2d
-	FMOVQ 1280(R17), F17
-	WORD $0x4e7bce71 // fmla v17.2d, v19.2d, v27.2d
-	WORD $0x6f00e413 // movi v19.2d, #0
-	WORD $0x4e75cc53 // fmla v19.2d, v2.2d, v21.2d
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x4e76ccb5 // fmla v21.2d, v5.2d, v22.2d
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e77ccd6 // fmla v22.2d, v6.2d, v23.2d
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x4e78cd37 // fmla v23.2d, v9.2d, v24.2d
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e79cd58 // fmla v24.2d, v10.2d, v25.2d
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e7acdb9 // fmla v25.2d, v13.2d, v26.2d
+	WORD $0x4e62cdfd // fmla v29.2d, v15.2d, v2.2d
+	FMOVQ 1232(R17), F15
+	WORD $0x4e75cfcf // fmla v15.2d, v30.2d, v21.2d
+	FMOVQ 1232(R17), F30
+	WORD $0x4e76cffe // fmla v30.2d, v31.2d, v22.2d
+	FMOVQ 1232(R17), F31
+	WORD $0x4e77ce3f // fmla v31.2d, v17.2d, v23.2d
+	FMOVQ 1232(R17), F17
+	WORD $0x4e78ce51 // fmla v17.2d, v18.2d, v24.2d
+	FMOVQ 1232(R17), F18
+	WORD $0x4e79ce72 // fmla v18.2d, v19.2d, v25.2d
+	FMOVQ 1232(R17), F19
+	WORD $0x4e7bce93 // fmla v19.2d, v20.2d, v27.2d
+	FMOVQ 1216(R17), F20
+	WORD $0x4e7ccf54 // fmla v20.2d, v26.2d, v28.2d
 	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x4e7bcdda // fmla v26.2d, v14.2d, v27.2d
-	WORD $0x4e7cce62 // fmla v2.2d, v19.2d, v28.2d
-	WORD $0x4e7dcea5 // fmla v5.2d, v21.2d, v29.2d
-	WORD $0x4e7ecec6 // fmla v6.2d, v22.2d, v30.2d
-	WORD $0x4e60cee9 // fmla v9.2d, v23.2d, v0.2d
-	WORD $0x4e63cf0a // fmla v10.2d, v24.2d, v3.2d
-	WORD $0x4e74cf2d // fmla v13.2d, v25.2d, v20.2d
-	WORD $0x4e71cf4e // fmla v14.2d, v26.2d, v17.2d
-	FMOVQ 752(R17), F0
-	WORD $0x6ee0e423 // fcmgt v3.2d, v1.2d, v0.2d
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6ee0e4a2 // fcmgt v2.2d, v5.2d, v0.2d
-	WORD $0x6e651c02 // bsl v2.16b, v0.16b, v5.16b
-	WORD $0x6ee0e4c5 // fcmgt v5.2d, v6.2d, v0.2d
-	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
-	WORD $0x6ee0e526 // fcmgt v6.2d, v9.2d, v0.2d
-	WORD $0x6e691c06 // bsl v6.16b, v0.16b, v9.16b
-	WORD $0x6ee0e549 // fcmgt v9.2d, v10.2d, v0.2d
-	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
-	WORD $0x6ee0e5aa // fcmgt v10.2d, v13.2d, v0.2d
-	WORD $0x6e6d1c0a // bsl v10.16b, v0.16b, v13.16b
-	WORD $0x6ee0e5cd // fcmgt v13.2d, v14.2d, v0.2d
-	WORD $0x6e6e1c0d // bsl v13.16b, v0.16b, v14.16b
-	FMOVQ 1296(R17), F14
-	WORD $0x6ee3e5d1 // fcmgt v17.2d, v14.2d, v3.2d
-	WORD $0x6e631dd1 // bsl v17.16b, v14.16b, v3.16b
-	WORD $0x6ee1e5c3 // fcmgt v3.2d, v14.2d, v1.2d
-	WORD $0x6e611dc3 // bsl v3.16b, v14.16b, v1.16b
-	WORD $0x6ee2e5c1 // fcmgt v1.2d, v14.2d, v2.2d
-	WORD $0x6e621dc1 // bsl v1.16b, v14.16b, v2.16b
-	WORD $0x6ee5e5c2 // fcmgt v2.2d, v14.2d, v5.2d
-	WORD $0x6e651dc2 // bsl v2.16b, v14.16b, v5.16b
-	WORD $0x6ee6e5c5 // fcmgt v5.2d, v14.2d, v6.2d
-	WORD $0x6e661dc5 // bsl v5.16b, v14.16b, v6.16b
-	WORD $0x6ee9e5c6 // fcmgt v6.2d, v14.2d, v9.2d
-	WORD $0x6e691dc6 // bsl v6.16b, v14.16b, v9.16b
-	WORD $0x6eeae5c9 // fcmgt v9.2d, v14.2d, v10.2d
-	WORD $0x6e6a1dc9 // bsl v9.16b, v14.16b, v10.16b
-	WORD $0x6eede5ca // fcmgt v10.2d, v14.2d, v13.2d
-	WORD $0x6e6d1dca // bsl v10.16b, v14.16b, v13.16b
-	WORD $0x4f7f5484 // shl v4.2d, v4.2d, #63
-	WORD $0x4f7f54e7 // shl v7.2d, v7.2d, #63
-	WORD $0x4f7f5508 // shl v8.2d, v8.2d, #63
-	WORD $0x4f7f556b // shl v11.2d, v11.2d, #63
-	WORD $0x4f7f558c // shl v12.2d, v12.2d, #63
-	WORD $0x4f7f55ed // shl v13.2d, v15.2d, #63
-	WORD $0x4f7f560f // shl v15.2d, v16.2d, #63
-	WORD $0x4f7f5650 // shl v16.2d, v18.2d, #63
-	WORD $0x6e241e24 // eor v4.16b, v17.16b, v4.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x6e2c1ca5 // eor v5.16b, v5.16b, v12.16b
-	WORD $0x6e2d1cc6 // eor v6.16b, v6.16b, v13.16b
-	WORD $0x6e2f1d27 // eor v7.16b, v9.16b, v15.16b
-	WORD $0x6e301d48 // eor v8.16b, v10.16b, v16.16b
-	ADD R6<<3, R2, R7
-	FSTPQ (F4, F3), (R7)
-	FSTPQ (F1, F2), 32(R7)
-	FSTPQ (F5, F6), 64(R7)
-	FSTPQ (F7, F8), 96(R7)
+	WORD $0x4e75cc3a // fmla v26.2d, v1.2d, v21.2d
+	FMOVQ 1248(R17), F12
+	WORD $0x4e62cfac // fmla v12.2d, v29.2d, v2.2d
+	FMOVQ 1248(R17), F29
+	WORD $0x4e75cdfd // fmla v29.2d, v15.2d, v21.2d
+	FMOVQ 1248(R17), F15
+	WORD $0x4e76cfcf // fmla v15.2d, v30.2d, v22.2d
+	FMOVQ 1248(R17), F30
+	WORD $0x4e77cffe // fmla v30.2d, v31.2d, v23.2d
+	FMOVQ 1248(R17), F31
+	WORD $0x4e78ce3f // fmla v31.2d, v17.2d, v24.2d
+	FMOVQ 1248(R17), F17
+	WORD $0x4e79ce51 // fmla v17.2d, v18.2d, v25.2d
+	FMOVQ 1248(R17), F18
+	WORD $0x4e7bce72 // fmla v18.2d, v19.2d, v27.2d
+	FMOVQ 1232(R17), F19
+	WORD $0x4e7cce93 // fmla v19.2d, v20.2d, v28.2d
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x4e76ccb4 // fmla v20.2d, v5.2d, v22.2d
+	FMOVQ 1264(R17), F11
+	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
+	FMOVQ 1264(R17), F12
+	WORD $0x4e75cfac // fmla v12.2d, v29.2d, v21.2d
+	FMOVQ 1264(R17), F29
+	WORD $0x4e76cdfd // fmla v29.2d, v15.2d, v22.2d
+	FMOVQ 1264(R17), F15
+	WORD $0x4e77cfcf // fmla v15.2d, v30.2d, v23.2d
+	FMOVQ 1264(R17), F30
+	WORD $0x4e78cffe // fmla v30.2d, v31.2d, v24.2d
+	FMOVQ 1264(R17), F31
+	WORD $0x4e79ce3f // fmla v31.2d, v17.2d, v25.2d
+	FMOVQ 1264(R17), F17
+	WORD $0x4e7bce51 // fmla v17.2d, v18.2d, v27.2d
+	FMOVQ 1248(R17), F18
+	WORD $0x4e7cce72 // fmla v18.2d, v19.2d, v28.2d
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x4e77ccd3 // fmla v19.2d, v6.2d, v23.2d
+	FMOVQ 1280(R17), F8
+	WORD $0x4e62cd68 // fmla v8.2d, v11.2d, v2.2d
+	FMOVQ 1280(R17), F11
+	WORD $0x4e75cd8b // fmla v11.2d, v12.2d, v21.2d
+	FMOVQ 1280(R17), F12
+	WORD $0x4e76cfac // fmla v12.2d, v29.2d, v22.2d
+	FMOVQ 1280(R17), F29
+	WORD $0x4e77cdfd // fmla v29.2d, v15.2d, v23.2d
+	FMOVQ 1280(R17), F15
+	WORD $0x4e78cfcf // fmla v15.2d, v30.2d, v24.2d
+	FMOVQ 1280(R17), F30
+	WORD $0x4e79cffe // fmla v30.2d, v31.2d, v25.2d
+	FMOVQ 1280(R17), F31
+	WORD $0x4e7bce3f // fmla v31.2d, v17.2d, v27.2d
+	FMOVQ 1264(R17), F17
+	WORD $0x4e7cce51 // fmla v17.2d, v18.2d, v28.2d
+	FMOVQ 1296(R17), F18
+	WORD $0x4e62cd12 // fmla v18.2d, v8.2d, v2.2d
+	FMOVQ 1296(R17), F2
+	WORD $0x4e75cd62 // fmla v2.2d, v11.2d, v21.2d
+	FMOVQ 1296(R17), F8
+	WORD $0x4e76cd88 // fmla v8.2d, v12.2d, v22.2d
+	FMOVQ 1296(R17), F11
+	WORD $0x4e77cfab // fmla v11.2d, v29.2d, v23.2d
+	FMOVQ 1296(R17), F12
+	WORD $0x4e78cdec // fmla v12.2d, v15.2d, v24.2d
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x4e78cd2f // fmla v15.2d, v9.2d, v24.2d
+	WORD $0x4e72ce00 // fmla v0.2d, v16.2d, v18.2d
+	FMOVQ 1280(R17), F16
+	WORD $0x4e7cce30 // fmla v16.2d, v17.2d, v28.2d
+	FMOVQ 1296(R17), F17
+	WORD $0x4e79cfd1 // fmla v17.2d, v30.2d, v25.2d
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x4e79cd52 // fmla v18.2d, v10.2d, v25.2d
+	WORD $0x4e62cf41 // fmla v1.2d, v26.2d, v2.2d
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4e7bcda2 // fmla v2.2d, v13.2d, v27.2d
+	FMOVQ 1296(R17), F21
+	WORD $0x4e7bcff5 // fmla v21.2d, v31.2d, v27.2d
+	WORD $0x4e68ce85 // fmla v5.2d, v20.2d, v8.2d
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x4e7ccdc8 // fmla v8.2d, v14.2d, v28.2d
+	WORD $0x4e6bce66 // fmla v6.2d, v19.2d, v11.2d
+	WORD $0x4e6ccde9 // fmla v9.2d, v15.2d, v12.2d
+	FMOVQ 640(R17), F11
+	WORD $0x6eebe40c // fcmgt v12.2d, v0.2d, v11.2d
+	FMOVQ 1296(R17), F15
+	WORD $0x4e7cce0f // fmla v15.2d, v16.2d, v28.2d
+	WORD $0x4e71ce4a // fmla v10.2d, v18.2d, v17.2d
+	WORD $0x6eebe430 // fcmgt v16.2d, v1.2d, v11.2d
+	WORD $0x4e75cc4d // fmla v13.2d, v2.2d, v21.2d
+	WORD $0x6eebe4a2 // fcmgt v2.2d, v5.2d, v11.2d
+	WORD $0x6e601d6c // bsl v12.16b, v11.16b, v0.16b
+	WORD $0x6eebe4c0 // fcmgt v0.2d, v6.2d, v11.2d
+	WORD $0x6eebe531 // fcmgt v17.2d, v9.2d, v11.2d
+	WORD $0x6e611d70 // bsl v16.16b, v11.16b, v1.16b
+	WORD $0x6e651d62 // bsl v2.16b, v11.16b, v5.16b
+	FMOVQ 1088(R17), F1
+	WORD $0x6eece425 // fcmgt v5.2d, v1.2d, v12.2d
+	WORD $0x4e6fcd0e // fmla v14.2d, v8.2d, v15.2d
+	WORD $0x6e661d60 // bsl v0.16b, v11.16b, v6.16b
+	WORD $0x6e691d71 // bsl v17.16b, v11.16b, v9.16b
+	WORD $0x6eebe546 // fcmgt v6.2d, v10.2d, v11.2d
+	WORD $0x6ef0e428 // fcmgt v8.2d, v1.2d, v16.2d
+	WORD $0x6eebe5a9 // fcmgt v9.2d, v13.2d, v11.2d
+	WORD $0x6ee2e42f // fcmgt v15.2d, v1.2d, v2.2d
+	WORD $0x6e6c1c25 // bsl v5.16b, v1.16b, v12.16b
+	WORD $0x6ee0e42c // fcmgt v12.2d, v1.2d, v0.2d
+	WORD $0x6ef1e432 // fcmgt v18.2d, v1.2d, v17.2d
+	WORD $0x6e6a1d66 // bsl v6.16b, v11.16b, v10.16b
+	WORD $0x6e701c28 // bsl v8.16b, v1.16b, v16.16b
+	WORD $0x6e6d1d69 // bsl v9.16b, v11.16b, v13.16b
+	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
+	WORD $0x6e231ca2 // eor v2.16b, v5.16b, v3.16b
+	WORD $0x6eebe5c3 // fcmgt v3.2d, v14.2d, v11.2d
+	WORD $0x6e601c2c // bsl v12.16b, v1.16b, v0.16b
+	WORD $0x6ee6e420 // fcmgt v0.2d, v1.2d, v6.2d
+	WORD $0x6e241d04 // eor v4.16b, v8.16b, v4.16b
+	WORD $0x6e711c32 // bsl v18.16b, v1.16b, v17.16b
+	WORD $0x6ee9e425 // fcmgt v5.2d, v1.2d, v9.2d
+	WORD $0x6e271de7 // eor v7.16b, v15.16b, v7.16b
+	FMOVQ F2, (R7)
+	WORD $0x6e6e1d63 // bsl v3.16b, v11.16b, v14.16b
+	FMOVQ 16(RSP), F2
+	WORD $0x6e221d82 // eor v2.16b, v12.16b, v2.16b
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	FMOVQ F4, 16(R7)
+	FMOVQ 32(RSP), F4
+	WORD $0x6e241e44 // eor v4.16b, v18.16b, v4.16b
+	WORD $0x6e691c25 // bsl v5.16b, v1.16b, v9.16b
+	FMOVQ F7, 32(R7)
+	WORD $0x6ee3e426 // fcmgt v6.2d, v1.2d, v3.2d
+	FMOVQ 48(RSP), F7
+	WORD $0x6e271c00 // eor v0.16b, v0.16b, v7.16b
+	FMOVQ F2, 48(R7)
+	FMOVQ 64(RSP), F2
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	FMOVQ F4, 64(R7)
+	WORD $0x6e631c26 // bsl v6.16b, v1.16b, v3.16b
+	FSTPQ (F0, F2), 80(R7)
+	FMOVQ 80(RSP), F0
+	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
+	FMOVQ F0, 112(R7)
 	ADD $16, R6, R6
-	FMOVQ 1328(R17), F0
 	CMP R1, R6
 	BLT L2
 
 L1:
 	ADD $-1, R0, R1
+	FMOVQ 1328(R17), F0
 	FMOVQ 1072(R17), F1
-	FMOVQ 752(R17), F2
-	FMOVQ 1296(R17), F3
-	FMOVQ 1088(R17), F4
-	FMOVQ 1104(R17), F5
-	FMOVQ 1120(R17), F6
-	FMOVQ 1136(R17), F7
-	FMOVQ 1152(R17), F8
-	FMOVQ 1168(R17), F9
-	FMOVQ 1184(R17), F10
-	FMOVQ 1200(R17), F11
-	FMOVQ 1216(R17), F12
-	FMOVQ 1232(R17), F13
-	FMOVQ 1248(R17), F14
-	FMOVQ 1264(R17), F15
-	FMOVQ 1280(R17), F16
+	FMOVQ 640(R17), F2
+	FMOVQ 1088(R17), F3
+	FMOVQ 1104(R17), F4
+	FMOVQ 1120(R17), F5
+	FMOVQ 1136(R17), F6
+	FMOVQ 1152(R17), F7
+	FMOVQ 1168(R17), F8
+	FMOVQ 1184(R17), F9
+	FMOVQ 1200(R17), F10
+	FMOVQ 1216(R17), F11
+	FMOVQ 1232(R17), F12
+	FMOVQ 1248(R17), F13
+	FMOVQ 1264(R17), F14
+	FMOVQ 1280(R17), F15
+	FMOVQ 1296(R17), F16
 	WORD $0x6f00e411 // movi v17.2d, #0
 	CMP R1, R6
 	BGE L3
@@ -3598,46 +2567,46 @@ L4:
 	// 1 chain
 	ADD R6<<3, R4, R7
 	FMOVQ (R7), F18
-	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	WORD $0x6ef3e493 // fcmgt v19.2d, v4.2d, v19.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
-	WORD $0x4e083e67 // umov x7, v19.d[0]
-	CMP $0, R7
-	BNE L3
 	VMOV V0.B16, V19.B16
 	WORD $0x4e65ce53 // fmla v19.2d, v18.2d, v5.2d
+	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
+	WORD $0x6ef4e494 // fcmgt v20.2d, v4.2d, v20.2d
 	WORD $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
-	WORD $0x4ee1d674 // fsub v20.2d, v19.2d, v1.2d
-	WORD $0x4ee0d694 // fsub v20.2d, v20.2d, v0.2d
+	WORD $0x6e205a94 // mvn v20.16b, v20.16b
+	WORD $0x4ee1d675 // fsub v21.2d, v19.2d, v1.2d
+	WORD $0x6eb4a694 // umaxp v20.4s, v20.4s, v20.4s
+	WORD $0x4f7f5673 // shl v19.2d, v19.2d, #63
+	WORD $0x4e083e87 // umov x7, v20.d[0]
+	WORD $0x4ee0d6b4 // fsub v20.2d, v21.2d, v0.2d
+	CMP $0, R7
+	BNE L3
+	ADD R6<<3, R2, R7
 	WORD $0x4e66ce92 // fmla v18.2d, v20.2d, v6.2d
 	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
 	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
 	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
 	VMOV V10.B16, V21.B16
 	WORD $0x4e69ce95 // fmla v21.2d, v20.2d, v9.2d
-	VMOV V11.B16, V22.B16
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	VMOV V13.B16, V22.B16
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	VMOV V14.B16, V21.B16
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	VMOV V15.B16, V22.B16
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	VMOV V16.B16, V21.B16
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
 	VMOV V17.B16, V22.B16
 	WORD $0x4e74ce56 // fmla v22.2d, v18.2d, v20.2d
+	VMOV V11.B16, V23.B16
+	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
+	VMOV V12.B16, V21.B16
+	WORD $0x4e74cef5 // fmla v21.2d, v23.2d, v20.2d
+	VMOV V13.B16, V23.B16
+	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
+	VMOV V14.B16, V21.B16
+	WORD $0x4e74cef5 // fmla v21.2d, v23.2d, v20.2d
+	VMOV V15.B16, V23.B16
+	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
+	VMOV V16.B16, V21.B16
+	WORD $0x4e74cef5 // fmla v21.2d, v23.2d, v20.2d
 	WORD $0x4e75ced2 // fmla v18.2d, v22.2d, v21.2d
 	WORD $0x6ee2e654 // fcmgt v20.2d, v18.2d, v2.2d
 	WORD $0x6e721c54 // bsl v20.16b, v2.16b, v18.16b
 	WORD $0x6ef4e472 // fcmgt v18.2d, v3.2d, v20.2d
 	WORD $0x6e741c72 // bsl v18.16b, v3.16b, v20.16b
-	WORD $0x4f7f5673 // shl v19.2d, v19.2d, #63
 	WORD $0x6e331e52 // eor v18.16b, v18.16b, v19.16b
-	ADD R6<<3, R2, R7
 	FMOVQ F18, (R7)
 	ADD $2, R6, R6
 	CMP R1, R6
@@ -3650,89 +2619,89 @@ L3:
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R1
-	WORD $0x4e080c32 // dup v18.2d, x1
-	FMOVQ 448(R17), F19
-	WORD $0x4ef33654 // cmgt v20.2d, v18.2d, v19.2d
-	WORD $0x4ef23e72 // cmge v18.2d, v19.2d, v18.2d
 	ADD R0<<3, R4, R1
-	FMOVQ (R1), F21
-	WORD $0x4ee0fab6 // fabs v22.2d, v21.2d
-	WORD $0x6ef6e484 // fcmgt v4.2d, v4.2d, v22.2d
-	WORD $0x4e641e44 // bic v4.16b, v18.16b, v4.16b
-	FMOVQ 464(R17), F18
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x0e023c81 // umov w1, v4.h[0]
+	FMOVQ (R1), F18
+	VMOV V0.B16, V19.B16
+	WORD $0x4e65ce53 // fmla v19.2d, v18.2d, v5.2d
+	SUB R0, R6, R1
+	WORD $0x4e080c25 // dup v5.2d, x1
+	WORD $0x4ee0fa54 // fabs v20.2d, v18.2d
+	WORD $0x6ef4e484 // fcmgt v4.2d, v4.2d, v20.2d
+	WORD $0x4e61d673 // fadd v19.2d, v19.2d, v1.2d
+	FMOVQ 448(R17), F20
+	WORD $0x4ee53e95 // cmge v21.2d, v20.2d, v5.2d
+	WORD $0x4ef434a5 // cmgt v5.2d, v5.2d, v20.2d
+	WORD $0x4e641ea4 // bic v4.16b, v21.16b, v4.16b
+	WORD $0x4ee1d661 // fsub v1.2d, v19.2d, v1.2d
+	FMOVQ 464(R17), F21
+	WORD $0x4e351c84 // and v4.16b, v4.16b, v21.16b
+	WORD $0x4f7f5673 // shl v19.2d, v19.2d, #63
+	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
+	WORD $0x4ee4bc81 // addp v1.2d, v4.2d, v4.2d
+	WORD $0x0e023c21 // umov w1, v1.h[0]
+	WORD $0x4e66cc12 // fmla v18.2d, v0.2d, v6.2d
 	RBIT R1, R1
 	CLZ R1, R1
+	WORD $0x4e67cc12 // fmla v18.2d, v0.2d, v7.2d
 	MOVD $2, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
-	WORD $0x4e080c24 // dup v4.2d, x1
-	WORD $0x4ef33484 // cmgt v4.2d, v4.2d, v19.2d
-	WORD $0x4e741c84 // bic v4.16b, v4.16b, v20.16b
-	VMOV V0.B16, V19.B16
-	WORD $0x4e65ceb3 // fmla v19.2d, v21.2d, v5.2d
-	WORD $0x4e61d665 // fadd v5.2d, v19.2d, v1.2d
-	WORD $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
-	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
-	WORD $0x4e66cc15 // fmla v21.2d, v0.2d, v6.2d
-	WORD $0x4e67cc15 // fmla v21.2d, v0.2d, v7.2d
-	WORD $0x4e68cc15 // fmla v21.2d, v0.2d, v8.2d
-	WORD $0x6e75dea0 // fmul v0.2d, v21.2d, v21.2d
-	WORD $0x4e69cc0a // fmla v10.2d, v0.2d, v9.2d
-	WORD $0x4e60cd4b // fmla v11.2d, v10.2d, v0.2d
-	WORD $0x4e60cd6c // fmla v12.2d, v11.2d, v0.2d
-	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
-	WORD $0x4e60cdae // fmla v14.2d, v13.2d, v0.2d
-	WORD $0x4e60cdcf // fmla v15.2d, v14.2d, v0.2d
-	WORD $0x4e60cdf0 // fmla v16.2d, v15.2d, v0.2d
-	WORD $0x4e60ceb1 // fmla v17.2d, v21.2d, v0.2d
-	WORD $0x4e70ce35 // fmla v21.2d, v17.2d, v16.2d
-	WORD $0x6ee2e6a0 // fcmgt v0.2d, v21.2d, v2.2d
-	WORD $0x6e751c40 // bsl v0.16b, v2.16b, v21.16b
-	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
-	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
-	WORD $0x4f7f54a0 // shl v0.2d, v5.2d, #63
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x4e321c81 // and v1.16b, v4.16b, v18.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x4e080c21 // dup v1.2d, x1
+	WORD $0x4e68cc12 // fmla v18.2d, v0.2d, v8.2d
+	WORD $0x4ef43420 // cmgt v0.2d, v1.2d, v20.2d
+	WORD $0x4e651c00 // bic v0.16b, v0.16b, v5.16b
+	WORD $0x6e72de41 // fmul v1.2d, v18.2d, v18.2d
+	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
+	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
+	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
+	WORD $0x4e61ce51 // fmla v17.2d, v18.2d, v1.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x4e61cd8d // fmla v13.2d, v12.2d, v1.2d
+	WORD $0x4e61cdae // fmla v14.2d, v13.2d, v1.2d
+	WORD $0x4e61cdcf // fmla v15.2d, v14.2d, v1.2d
+	WORD $0x4e61cdf0 // fmla v16.2d, v15.2d, v1.2d
+	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
+	WORD $0x6ee2e641 // fcmgt v1.2d, v18.2d, v2.2d
+	WORD $0x6e721c41 // bsl v1.16b, v2.16b, v18.16b
+	WORD $0x6ee1e462 // fcmgt v2.2d, v3.2d, v1.2d
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	WORD $0x6e331c41 // eor v1.16b, v2.16b, v19.16b
 	LSL $3, R0, R4
+	WORD $0x0e023c07 // umov w7, v0.h[0]
 	ADD R0<<3, R3, R3
-	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $3, R7
 	BNE L7
 	ADD R4, R2, R2
-	FMOVQ F0, (R2)
+	FMOVQ F1, (R2)
 
 L7:
-	MOVD $16(RSP), R2
-	FMOVQ F0, (R2)
-	MOVD $0, R4
+	MOVD $0, R2
 	CMP $3, R7
-	CSEL EQ, R4, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
+	CSEL EQ, R2, R7, R4
+	WORD $0x4e080c80 // dup v0.2d, x4
+	MOVD $96(RSP), R7
+	FMOVQ F1, (R7)
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R4
+	CMP R5, R2
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R6
+	RBIT R4, R6
 	CLZ R6, R6
 	LSL $3, R6, R8
-	MOVD (R8)(R2), R8
+	MOVD (R8)(R7), R8
 	MOVD R8, (R3)(R6<<3)
-	ADD $1, R4, R4
-	ADD $-1, R7, R6
-	AND R6, R7, R7
-	CMP R5, R4
+	ADD $1, R2, R2
+	ADD $-1, R4, R6
+	AND R6, R4, R4
+	CMP R5, R2
 	BLT L10
 
 L9:
@@ -3742,9 +2711,9 @@ L5:
 	MOVD R6, done+32(FP)
 	RET
 
-// func kerngen_Tanh_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Tanh_1float32_neon_c12(SB), $104-40
-	// line 45 in 12 chains of 4 lanes, peel, early tail
+// func kerngen_Tanh_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_Tanh_1float32_neon_c8(SB), $200-48
+	// line 45 in 8 chains of 4 lanes, peel, early tail
 	MOVD $constants<>(SB), R17
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -3764,424 +2733,281 @@ TEXT ·kerngen_Tanh_1float32_neon_c12(SB), $104-40
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	FMOVQ 1392(R17), F5
 	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
-	FMOVQ 1408(R17), F7
-	WORD $0x4e27ccc3 // fmla v3.4s, v6.4s, v7.4s
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	FMOVQ 1424(R17), F8
-	FMOVQ 1440(R17), F9
-	WORD $0x4e28ccc9 // fmla v9.4s, v6.4s, v8.4s
-	FMOVQ 1456(R17), F10
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x4e26cc69 // fmla v9.4s, v3.4s, v6.4s
-	WORD $0x4e2acd23 // fmla v3.4s, v9.4s, v10.4s
 	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	FMOVQ 560(R17), F6
-	WORD $0x4ea4d4c9 // fsub v9.4s, v6.4s, v4.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
-	WORD $0x4e23cc8a // fmla v10.4s, v4.4s, v3.4s
-	WORD $0x4ea3cd24 // fmls v4.4s, v9.4s, v3.4s
-	WORD $0x6e24fd43 // fdiv v3.4s, v10.4s, v4.4s
-	FMOVQ F3, 96(RSP)
-	LSL $2, R1, R4
+	FMOVQ 480(R17), F7
+	WORD $0x4ea4d4e8 // fsub v8.4s, v7.4s, v4.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 1408(R17), F9
+	WORD $0x4e29ccc3 // fmla v3.4s, v6.4s, v9.4s
+	WORD $0x6ea0f906 // fneg v6.4s, v8.4s
+	WORD $0x6e23dc6a // fmul v10.4s, v3.4s, v3.4s
+	FMOVQ 1424(R17), F11
+	FMOVQ 1440(R17), F12
+	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x4e2acc6d // fmla v13.4s, v3.4s, v10.4s
+	FMOVQ 1456(R17), F14
+	WORD $0x4e2acd8e // fmla v14.4s, v12.4s, v10.4s
+	WORD $0x4e2ecda3 // fmla v3.4s, v13.4s, v14.4s
+	WORD $0x4e23cc86 // fmla v6.4s, v4.4s, v3.4s
+	WORD $0x4ea3cd04 // fmls v4.4s, v8.4s, v3.4s
+	WORD $0x6e24fcc3 // fdiv v3.4s, v6.4s, v4.4s
+	FMOVQ F3, 192(RSP)
+	MOVD dst_3+24(FP), R4
+	ADD R1<<2, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $96, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $2, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F4
-	WORD $0x6ea1e489 // fcmgt v9.4s, v4.4s, v1.4s
-	WORD $0x6e641c29 // bsl v9.16b, v1.16b, v4.16b
-	WORD $0x6ea9e404 // fcmgt v4.4s, v0.4s, v9.4s
-	WORD $0x6e691c04 // bsl v4.16b, v0.16b, v9.16b
-	VMOV V5.B16, V9.B16
-	WORD $0x4e22cc89 // fmla v9.4s, v4.4s, v2.4s
-	WORD $0x4ea5d52a // fsub v10.4s, v9.4s, v5.4s
-	WORD $0x4e27cd44 // fmla v4.4s, v10.4s, v7.4s
-	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
-	FMOVQ 1440(R17), F11
-	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
-	FMOVQ 1456(R17), F12
-	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
-	WORD $0x4e2ccd64 // fmla v4.4s, v11.4s, v12.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x4ea9d4ca // fsub v10.4s, v6.4s, v9.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
-	WORD $0x4e24cd2b // fmla v11.4s, v9.4s, v4.4s
-	WORD $0x4ea4cd49 // fmls v9.4s, v10.4s, v4.4s
-	WORD $0x6e29fd64 // fdiv v4.4s, v11.4s, v9.4s
-	ADD R7<<2, R0, R8
-	FMOVQ (R8), F9
-	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
-	WORD $0x6e691c2a // bsl v10.16b, v1.16b, v9.16b
-	WORD $0x6eaae409 // fcmgt v9.4s, v0.4s, v10.4s
-	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
-	VMOV V5.B16, V10.B16
-	WORD $0x4e22cd2a // fmla v10.4s, v9.4s, v2.4s
-	WORD $0x4ea5d54b // fsub v11.4s, v10.4s, v5.4s
-	WORD $0x4e27cd69 // fmla v9.4s, v11.4s, v7.4s
-	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
-	FMOVQ 1440(R17), F12
-	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
-	FMOVQ 1456(R17), F13
-	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x4e2bcd2c // fmla v12.4s, v9.4s, v11.4s
-	WORD $0x4e2dcd89 // fmla v9.4s, v12.4s, v13.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x4eaad4cb // fsub v11.4s, v6.4s, v10.4s
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
-	WORD $0x4e29cd4c // fmla v12.4s, v10.4s, v9.4s
-	WORD $0x4ea9cd6a // fmls v10.4s, v11.4s, v9.4s
-	WORD $0x6e2afd89 // fdiv v9.4s, v12.4s, v10.4s
-	FMOVQ F4, (R4)
-	ADD R7<<2, R4, R4
-	FMOVQ F9, (R4)
-	ADD $4, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $4, R4
+	BGE L2
 
 L1:
-	ADD $-48, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<2, R6, R1
+	ADD $-32, R2, R4
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
-	// 12 chains of 4 lanes
+L4:
+	// 8 chains of 4 lanes
 	// dst[i] = T(math.Tanh(float64(x[i])))
 	ADD R5<<2, R0, R6
 	FLDPQ (R6), (F0, F1)
 	FMOVQ 1344(R17), F2
 	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
+	FLDPQ 32(R6), (F5, F6)
+	WORD $0x6ea2e4a7 // fcmgt v7.4s, v5.4s, v2.4s
+	WORD $0x6ea2e4c8 // fcmgt v8.4s, v6.4s, v2.4s
+	FLDPQ 64(R6), (F9, F10)
+	WORD $0x6ea2e52b // fcmgt v11.4s, v9.4s, v2.4s
+	WORD $0x6ea2e54c // fcmgt v12.4s, v10.4s, v2.4s
+	FLDPQ 96(R6), (F13, F14)
+	WORD $0x6ea2e5af // fcmgt v15.4s, v13.4s, v2.4s
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x6ea2e420 // fcmgt v0.4s, v1.4s, v2.4s
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	FLDPQ 32(R6), (F1, F4)
-	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
-	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	WORD $0x6ea2e481 // fcmgt v1.4s, v4.4s, v2.4s
-	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	FLDPQ 64(R6), (F4, F6)
-	WORD $0x6ea2e487 // fcmgt v7.4s, v4.4s, v2.4s
-	WORD $0x6e641c47 // bsl v7.16b, v2.16b, v4.16b
-	WORD $0x6ea2e4c4 // fcmgt v4.4s, v6.4s, v2.4s
-	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
-	FLDPQ 96(R6), (F6, F8)
-	WORD $0x6ea2e4c9 // fcmgt v9.4s, v6.4s, v2.4s
-	WORD $0x6e661c49 // bsl v9.16b, v2.16b, v6.16b
-	WORD $0x6ea2e506 // fcmgt v6.4s, v8.4s, v2.4s
-	WORD $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
-	FLDPQ 128(R6), (F8, F10)
-	WORD $0x6ea2e50b // fcmgt v11.4s, v8.4s, v2.4s
-	WORD $0x6e681c4b // bsl v11.16b, v2.16b, v8.16b
-	WORD $0x6ea2e548 // fcmgt v8.4s, v10.4s, v2.4s
-	WORD $0x6e6a1c48 // bsl v8.16b, v2.16b, v10.16b
-	FLDPQ 160(R6), (F10, F12)
-	WORD $0x6ea2e54d // fcmgt v13.4s, v10.4s, v2.4s
-	WORD $0x6e6a1c4d // bsl v13.16b, v2.16b, v10.16b
-	WORD $0x6ea2e58a // fcmgt v10.4s, v12.4s, v2.4s
-	WORD $0x6e6c1c4a // bsl v10.16b, v2.16b, v12.16b
-	FMOVQ 1360(R17), F12
-	WORD $0x6ea3e58e // fcmgt v14.4s, v12.4s, v3.4s
-	WORD $0x6e631d8e // bsl v14.16b, v12.16b, v3.16b
-	WORD $0x6ea0e583 // fcmgt v3.4s, v12.4s, v0.4s
-	WORD $0x6e601d83 // bsl v3.16b, v12.16b, v0.16b
-	WORD $0x6ea5e580 // fcmgt v0.4s, v12.4s, v5.4s
-	WORD $0x6e651d80 // bsl v0.16b, v12.16b, v5.16b
-	WORD $0x6ea1e585 // fcmgt v5.4s, v12.4s, v1.4s
-	WORD $0x6e611d85 // bsl v5.16b, v12.16b, v1.16b
-	WORD $0x6ea7e581 // fcmgt v1.4s, v12.4s, v7.4s
-	WORD $0x6e671d81 // bsl v1.16b, v12.16b, v7.16b
-	WORD $0x6ea4e587 // fcmgt v7.4s, v12.4s, v4.4s
-	WORD $0x6e641d87 // bsl v7.16b, v12.16b, v4.16b
-	WORD $0x6ea9e584 // fcmgt v4.4s, v12.4s, v9.4s
-	WORD $0x6e691d84 // bsl v4.16b, v12.16b, v9.16b
-	WORD $0x6ea6e589 // fcmgt v9.4s, v12.4s, v6.4s
-	WORD $0x6e661d89 // bsl v9.16b, v12.16b, v6.16b
-	WORD $0x6eabe586 // fcmgt v6.4s, v12.4s, v11.4s
-	WORD $0x6e6b1d86 // bsl v6.16b, v12.16b, v11.16b
-	WORD $0x6ea8e58b // fcmgt v11.4s, v12.4s, v8.4s
-	WORD $0x6e681d8b // bsl v11.16b, v12.16b, v8.16b
-	WORD $0x6eade588 // fcmgt v8.4s, v12.4s, v13.4s
-	WORD $0x6e6d1d88 // bsl v8.16b, v12.16b, v13.16b
-	WORD $0x6eaae58d // fcmgt v13.4s, v12.4s, v10.4s
-	WORD $0x6e6a1d8d // bsl v13.16b, v12.16b, v10.16b
-	FMOVQ 1376(R17), F10
+	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
+	WORD $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
+	WORD $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD $0x6ea2e5c0 // fcmgt v0.4s, v14.4s, v2.4s
+	WORD $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
+	WORD $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD $0x6e6d1c4f // bsl v15.16b, v2.16b, v13.16b
+	FMOVQ 1360(R17), F1
+	WORD $0x6ea3e425 // fcmgt v5.4s, v1.4s, v3.4s
+	WORD $0x6ea4e426 // fcmgt v6.4s, v1.4s, v4.4s
+	WORD $0x6ea7e429 // fcmgt v9.4s, v1.4s, v7.4s
+	WORD $0x6ea8e42a // fcmgt v10.4s, v1.4s, v8.4s
+	WORD $0x6e6e1c40 // bsl v0.16b, v2.16b, v14.16b
+	WORD $0x6eabe42d // fcmgt v13.4s, v1.4s, v11.4s
+	WORD $0x6eace42e // fcmgt v14.4s, v1.4s, v12.4s
+	WORD $0x6eafe430 // fcmgt v16.4s, v1.4s, v15.4s
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x6e671c29 // bsl v9.16b, v1.16b, v7.16b
+	WORD $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
+	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
+	WORD $0x6e6b1c2d // bsl v13.16b, v1.16b, v11.16b
+	WORD $0x6e6c1c2e // bsl v14.16b, v1.16b, v12.16b
+	WORD $0x6e6f1c30 // bsl v16.16b, v1.16b, v15.16b
+	FMOVQ 1376(R17), F4
+	FMOVQ 1392(R17), F7
+	WORD $0x4e24cca7 // fmla v7.4s, v5.4s, v4.4s
+	FMOVQ 1392(R17), F8
+	WORD $0x4e24ccc8 // fmla v8.4s, v6.4s, v4.4s
+	FMOVQ 1392(R17), F11
+	WORD $0x4e24cd2b // fmla v11.4s, v9.4s, v4.4s
+	FMOVQ 1392(R17), F12
+	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	FMOVQ 1392(R17), F0
+	WORD $0x4e24cda0 // fmla v0.4s, v13.4s, v4.4s
 	FMOVQ 1392(R17), F15
-	WORD $0x4e2acdcf // fmla v15.4s, v14.4s, v10.4s
-	FMOVQ 1392(R17), F16
-	WORD $0x4e2acc70 // fmla v16.4s, v3.4s, v10.4s
+	WORD $0x4e24cdcf // fmla v15.4s, v14.4s, v4.4s
 	FMOVQ 1392(R17), F17
-	WORD $0x4e2acc11 // fmla v17.4s, v0.4s, v10.4s
+	WORD $0x4e24ce11 // fmla v17.4s, v16.4s, v4.4s
 	FMOVQ 1392(R17), F18
-	WORD $0x4e2accb2 // fmla v18.4s, v5.4s, v10.4s
+	WORD $0x4e24cc72 // fmla v18.4s, v3.4s, v4.4s
 	FMOVQ 1392(R17), F19
-	WORD $0x4e2acc33 // fmla v19.4s, v1.4s, v10.4s
-	FMOVQ 1392(R17), F20
-	WORD $0x4e2accf4 // fmla v20.4s, v7.4s, v10.4s
-	FMOVQ 1392(R17), F21
-	WORD $0x4e2acc95 // fmla v21.4s, v4.4s, v10.4s
-	FMOVQ 1392(R17), F22
-	WORD $0x4e2acd36 // fmla v22.4s, v9.4s, v10.4s
-	FMOVQ 1392(R17), F23
-	WORD $0x4e2accd7 // fmla v23.4s, v6.4s, v10.4s
-	FMOVQ 1392(R17), F24
-	WORD $0x4e2acd78 // fmla v24.4s, v11.4s, v10.4s
-	FMOVQ 1392(R17), F25
-	WORD $0x4e2acd19 // fmla v25.4s, v8.4s, v10.4s
-	FMOVQ 1392(R17), F26
-	WORD $0x4e2acdba // fmla v26.4s, v13.4s, v10.4s
-	FMOVQ 1392(R17), F27
-	WORD $0x4ebbd5fc // fsub v28.4s, v15.4s, v27.4s
-	WORD $0x4ebbd61d // fsub v29.4s, v16.4s, v27.4s
-	WORD $0x4ebbd63e // fsub v30.4s, v17.4s, v27.4s
-	WORD $0x4ebbd65f // fsub v31.4s, v18.4s, v27.4s
-	WORD $0x4ebbd662 // fsub v2.4s, v19.4s, v27.4s
-	WORD $0x4ebbd68a // fsub v10.4s, v20.4s, v27.4s
-	FMOVQ 1408(R17), F12
-	WORD $0x4e2ccf8e // fmla v14.4s, v28.4s, v12.4s
-	WORD $0x4ebbd6bc // fsub v28.4s, v21.4s, v27.4s
-	WORD $0x4e2ccfa3 // fmla v3.4s, v29.4s, v12.4s
-	WORD $0x4ebbd6dd // fsub v29.4s, v22.4s, v27.4s
-	WORD $0x4e2ccfc0 // fmla v0.4s, v30.4s, v12.4s
-	WORD $0x4ebbd6fe // fsub v30.4s, v23.4s, v27.4s
-	WORD $0x4e2ccfe5 // fmla v5.4s, v31.4s, v12.4s
-	WORD $0x4ebbd71f // fsub v31.4s, v24.4s, v27.4s
-	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
-	WORD $0x4ebbd722 // fsub v2.4s, v25.4s, v27.4s
-	WORD $0x4e2ccd47 // fmla v7.4s, v10.4s, v12.4s
-	WORD $0x4ebbd74a // fsub v10.4s, v26.4s, v27.4s
-	WORD $0x4e2ccf84 // fmla v4.4s, v28.4s, v12.4s
-	WORD $0x4e2ccfa9 // fmla v9.4s, v29.4s, v12.4s
-	WORD $0x4e2ccfc6 // fmla v6.4s, v30.4s, v12.4s
-	WORD $0x4e2ccfeb // fmla v11.4s, v31.4s, v12.4s
-	WORD $0x4e2ccc48 // fmla v8.4s, v2.4s, v12.4s
-	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
-	WORD $0x6e2eddc2 // fmul v2.4s, v14.4s, v14.4s
-	WORD $0x6e23dc6a // fmul v10.4s, v3.4s, v3.4s
-	WORD $0x6e20dc1c // fmul v28.4s, v0.4s, v0.4s
-	WORD $0x6e25dcbd // fmul v29.4s, v5.4s, v5.4s
-	WORD $0x6e21dc3e // fmul v30.4s, v1.4s, v1.4s
-	WORD $0x6e27dcff // fmul v31.4s, v7.4s, v7.4s
+	WORD $0x4eb3d4f4 // fsub v20.4s, v7.4s, v19.4s
+	WORD $0x4eb3d515 // fsub v21.4s, v8.4s, v19.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x4eb3d576 // fsub v22.4s, v11.4s, v19.4s
+	WORD $0x4eb3d597 // fsub v23.4s, v12.4s, v19.4s
+	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
+	WORD $0x4eb3d418 // fsub v24.4s, v0.4s, v19.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	WORD $0x4eb3d5f9 // fsub v25.4s, v15.4s, v19.4s
+	WORD $0x4eb3d63a // fsub v26.4s, v17.4s, v19.4s
+	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
+	FMOVQ 480(R17), F27
+	WORD $0x4ea7d77c // fsub v28.4s, v27.4s, v7.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	WORD $0x4ea8d77d // fsub v29.4s, v27.4s, v8.4s
 	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	FMOVQ 1408(R17), F30
+	WORD $0x4e3ece85 // fmla v5.4s, v20.4s, v30.4s
+	WORD $0x4eb3d654 // fsub v20.4s, v18.4s, v19.4s
+	WORD $0x4e3ecea6 // fmla v6.4s, v21.4s, v30.4s
 	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD $0x4e3ecec9 // fmla v9.4s, v22.4s, v30.4s
+	WORD $0x4eabd775 // fsub v21.4s, v27.4s, v11.4s
+	WORD $0x4e3eceea // fmla v10.4s, v23.4s, v30.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
 	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	FMOVQ F22, 16(RSP)
-	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
+	WORD $0x4eacd776 // fsub v22.4s, v27.4s, v12.4s
+	WORD $0x4e3ecf0d // fmla v13.4s, v24.4s, v30.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4e3ecf2e // fmla v14.4s, v25.4s, v30.4s
+	WORD $0x4ea0d777 // fsub v23.4s, v27.4s, v0.4s
 	FMOVQ F23, 32(RSP)
-	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
-	FMOVQ F24, 48(RSP)
-	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
-	FMOVQ F25, 64(RSP)
-	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
-	FMOVQ F26, 80(RSP)
-	FMOVQ 560(R17), F12
-	WORD $0x4eafd59b // fsub v27.4s, v12.4s, v15.4s
-	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	WORD $0x6ea0fb7a // fneg v26.4s, v27.4s
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e22cdd9 // fmla v25.4s, v14.4s, v2.4s
-	FMOVQ 1424(R17), F24
+	WORD $0x4e3ecf50 // fmla v16.4s, v26.4s, v30.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	WORD $0x4eafd778 // fsub v24.4s, v27.4s, v15.4s
+	FMOVQ F24, 80(RSP)
+	WORD $0x6ea0fb99 // fneg v25.4s, v28.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	FMOVQ F0, 16(RSP)
+	WORD $0x4eb1d77a // fsub v26.4s, v27.4s, v17.4s
+	FMOVQ F26, 128(RSP)
+	WORD $0x6ea0fbbf // fneg v31.4s, v29.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	FMOVQ F15, 48(RSP)
+	WORD $0x4e3ece83 // fmla v3.4s, v20.4s, v30.4s
+	WORD $0x4eb2d774 // fsub v20.4s, v27.4s, v18.4s
+	FMOVQ F20, 176(RSP)
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	FMOVQ F17, 96(RSP)
+	WORD $0x6ea0faa1 // fneg v1.4s, v21.4s
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	FMOVQ F18, 144(RSP)
+	WORD $0x6e25dca2 // fmul v2.4s, v5.4s, v5.4s
+	WORD $0x6ea0fac4 // fneg v4.4s, v22.4s
+	WORD $0x6e26dcd3 // fmul v19.4s, v6.4s, v6.4s
+	WORD $0x6e29dd3b // fmul v27.4s, v9.4s, v9.4s
+	WORD $0x6ea0fafe // fneg v30.4s, v23.4s
+	WORD $0x6e2add52 // fmul v18.4s, v10.4s, v10.4s
+	WORD $0x6ea0fb11 // fneg v17.4s, v24.4s
+	FMOVQ F17, 64(RSP)
+	WORD $0x6e2dddb8 // fmul v24.4s, v13.4s, v13.4s
+	WORD $0x6e2eddcf // fmul v15.4s, v14.4s, v14.4s
+	WORD $0x6ea0fb51 // fneg v17.4s, v26.4s
+	FMOVQ F17, 112(RSP)
+	WORD $0x6e30de1a // fmul v26.4s, v16.4s, v16.4s
+	WORD $0x6ea0fa91 // fneg v17.4s, v20.4s
+	FMOVQ F17, 160(RSP)
+	WORD $0x6e23dc74 // fmul v20.4s, v3.4s, v3.4s
+	FMOVQ 1424(R17), F17
 	FMOVQ 1440(R17), F23
-	WORD $0x4e38cc57 // fmla v23.4s, v2.4s, v24.4s
-	FMOVQ 1456(R17), F22
-	WORD $0x4e22cef6 // fmla v22.4s, v23.4s, v2.4s
-	WORD $0x4e36cf2e // fmla v14.4s, v25.4s, v22.4s
-	WORD $0x4e2ecdfa // fmla v26.4s, v15.4s, v14.4s
-	WORD $0x4eaecf6f // fmls v15.4s, v27.4s, v14.4s
-	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
-	WORD $0x6e2fff4e // fdiv v14.4s, v26.4s, v15.4s
-	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
-	ADD R5<<2, R1, R6
-	FMOVQ F14, (R6)
-	WORD $0x6e26dcce // fmul v14.4s, v6.4s, v6.4s
-	WORD $0x4eb0d596 // fsub v22.4s, v12.4s, v16.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x6ea0fad7 // fneg v23.4s, v22.4s
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e2acc79 // fmla v25.4s, v3.4s, v10.4s
-	FMOVQ 1440(R17), F26
-	WORD $0x4e38cd5a // fmla v26.4s, v10.4s, v24.4s
-	FMOVQ 1456(R17), F27
-	WORD $0x4e2acf5b // fmla v27.4s, v26.4s, v10.4s
-	WORD $0x4e3bcf23 // fmla v3.4s, v25.4s, v27.4s
-	WORD $0x4e23ce17 // fmla v23.4s, v16.4s, v3.4s
-	WORD $0x4ea3ced0 // fmls v16.4s, v22.4s, v3.4s
-	WORD $0x6e2bdd63 // fmul v3.4s, v11.4s, v11.4s
-	WORD $0x6e30feea // fdiv v10.4s, v23.4s, v16.4s
-	WORD $0x6e28dd10 // fmul v16.4s, v8.4s, v8.4s
-	FMOVQ F10, 16(R6)
-	WORD $0x6e2dddaa // fmul v10.4s, v13.4s, v13.4s
-	WORD $0x4eb1d596 // fsub v22.4s, v12.4s, v17.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
-	WORD $0x6ea0fad7 // fneg v23.4s, v22.4s
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e3ccc19 // fmla v25.4s, v0.4s, v28.4s
-	FMOVQ 1440(R17), F26
-	WORD $0x4e38cf9a // fmla v26.4s, v28.4s, v24.4s
-	FMOVQ 1456(R17), F27
-	WORD $0x4e3ccf5b // fmla v27.4s, v26.4s, v28.4s
-	WORD $0x4e3bcf20 // fmla v0.4s, v25.4s, v27.4s
-	WORD $0x4e20ce37 // fmla v23.4s, v17.4s, v0.4s
-	WORD $0x4ea0ced1 // fmls v17.4s, v22.4s, v0.4s
-	FMOVQ 1440(R17), F0
-	WORD $0x4e38cfa0 // fmla v0.4s, v29.4s, v24.4s
-	WORD $0x6e31fef1 // fdiv v17.4s, v23.4s, v17.4s
-	FMOVQ 1440(R17), F22
-	WORD $0x4e38cfd6 // fmla v22.4s, v30.4s, v24.4s
-	FMOVQ F17, 32(R6)
-	FMOVQ 1440(R17), F17
-	WORD $0x4e38cff1 // fmla v17.4s, v31.4s, v24.4s
-	FMOVQ 1456(R17), F23
-	WORD $0x4e3dcc17 // fmla v23.4s, v0.4s, v29.4s
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x4e3dcca0 // fmla v0.4s, v5.4s, v29.4s
-	WORD $0x4e37cc05 // fmla v5.4s, v0.4s, v23.4s
-	FMOVQ 1440(R17), F0
-	WORD $0x4e38cc40 // fmla v0.4s, v2.4s, v24.4s
-	FMOVQ 1440(R17), F23
-	WORD $0x4e38cdf7 // fmla v23.4s, v15.4s, v24.4s
-	FMOVQ 1456(R17), F25
-	WORD $0x4e3eced9 // fmla v25.4s, v22.4s, v30.4s
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e3ecc36 // fmla v22.4s, v1.4s, v30.4s
-	WORD $0x4e39cec1 // fmla v1.4s, v22.4s, v25.4s
-	FMOVQ 1440(R17), F22
-	WORD $0x4e38cdd6 // fmla v22.4s, v14.4s, v24.4s
-	FMOVQ 1440(R17), F25
-	WORD $0x4e38cc79 // fmla v25.4s, v3.4s, v24.4s
-	FMOVQ 1456(R17), F26
-	WORD $0x4e3fce3a // fmla v26.4s, v17.4s, v31.4s
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x4e3fccf1 // fmla v17.4s, v7.4s, v31.4s
-	WORD $0x4e3ace27 // fmla v7.4s, v17.4s, v26.4s
-	FMOVQ 1440(R17), F17
-	WORD $0x4e38ce11 // fmla v17.4s, v16.4s, v24.4s
-	FMOVQ 1440(R17), F26
-	WORD $0x4e38cd5a // fmla v26.4s, v10.4s, v24.4s
-	FMOVQ 1456(R17), F27
-	WORD $0x4e22cc1b // fmla v27.4s, v0.4s, v2.4s
+	WORD $0x4e31cc57 // fmla v23.4s, v2.4s, v17.4s
 	FMOVQ 1456(R17), F0
-	WORD $0x4e2fcee0 // fmla v0.4s, v23.4s, v15.4s
-	FMOVQ 1456(R17), F23
-	WORD $0x4e2eced7 // fmla v23.4s, v22.4s, v14.4s
-	FMOVQ 1456(R17), F22
-	WORD $0x4e23cf36 // fmla v22.4s, v25.4s, v3.4s
-	FMOVQ 1456(R17), F25
-	WORD $0x4e30ce39 // fmla v25.4s, v17.4s, v16.4s
-	FMOVQ 1456(R17), F17
-	WORD $0x4e2acf51 // fmla v17.4s, v26.4s, v10.4s
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x4e22cc9a // fmla v26.4s, v4.4s, v2.4s
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x4e2fcd22 // fmla v2.4s, v9.4s, v15.4s
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x4e2ecccf // fmla v15.4s, v6.4s, v14.4s
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x4e23cd6e // fmla v14.4s, v11.4s, v3.4s
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x4e30cd03 // fmla v3.4s, v8.4s, v16.4s
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x4e2acdb0 // fmla v16.4s, v13.4s, v10.4s
-	WORD $0x4e3bcf44 // fmla v4.4s, v26.4s, v27.4s
-	WORD $0x4e20cc49 // fmla v9.4s, v2.4s, v0.4s
-	WORD $0x4e37cde6 // fmla v6.4s, v15.4s, v23.4s
-	WORD $0x4e36cdcb // fmla v11.4s, v14.4s, v22.4s
-	WORD $0x4e39cc68 // fmla v8.4s, v3.4s, v25.4s
-	WORD $0x4e31ce0d // fmla v13.4s, v16.4s, v17.4s
-	WORD $0x4eb2d580 // fsub v0.4s, v12.4s, v18.4s
-	WORD $0x4eb3d582 // fsub v2.4s, v12.4s, v19.4s
-	WORD $0x4eb4d583 // fsub v3.4s, v12.4s, v20.4s
-	WORD $0x4eb5d58a // fsub v10.4s, v12.4s, v21.4s
-	FMOVQ 16(RSP), F14
-	WORD $0x4eaed58f // fsub v15.4s, v12.4s, v14.4s
-	FMOVQ 32(RSP), F16
-	WORD $0x4eb0d591 // fsub v17.4s, v12.4s, v16.4s
-	FMOVQ 48(RSP), F22
-	WORD $0x4eb6d597 // fsub v23.4s, v12.4s, v22.4s
-	FMOVQ 64(RSP), F25
-	WORD $0x4eb9d59a // fsub v26.4s, v12.4s, v25.4s
-	FMOVQ 80(RSP), F27
-	WORD $0x4ebbd59c // fsub v28.4s, v12.4s, v27.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
-	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
-	WORD $0x6ea0f81d // fneg v29.4s, v0.4s
-	WORD $0x6ea0f85e // fneg v30.4s, v2.4s
-	WORD $0x6ea0f87f // fneg v31.4s, v3.4s
-	WORD $0x4e25ce5d // fmla v29.4s, v18.4s, v5.4s
-	WORD $0x4ea5cc12 // fmls v18.4s, v0.4s, v5.4s
-	WORD $0x6ea0f940 // fneg v0.4s, v10.4s
-	WORD $0x6ea0f9e5 // fneg v5.4s, v15.4s
-	WORD $0x6e32ffb2 // fdiv v18.4s, v29.4s, v18.4s
-	WORD $0x6ea0fa3d // fneg v29.4s, v17.4s
-	FMOVQ F18, 48(R6)
-	WORD $0x6ea0faf2 // fneg v18.4s, v23.4s
-	WORD $0x4e21ce7e // fmla v30.4s, v19.4s, v1.4s
-	WORD $0x4ea1cc53 // fmls v19.4s, v2.4s, v1.4s
-	WORD $0x6ea0fb41 // fneg v1.4s, v26.4s
-	WORD $0x6ea0fb82 // fneg v2.4s, v28.4s
-	WORD $0x4e27ce9f // fmla v31.4s, v20.4s, v7.4s
-	WORD $0x4e24cea0 // fmla v0.4s, v21.4s, v4.4s
-	WORD $0x4e29cdc5 // fmla v5.4s, v14.4s, v9.4s
-	WORD $0x4e26ce1d // fmla v29.4s, v16.4s, v6.4s
-	WORD $0x4e2bced2 // fmla v18.4s, v22.4s, v11.4s
-	WORD $0x4e28cf21 // fmla v1.4s, v25.4s, v8.4s
-	WORD $0x4e2dcf62 // fmla v2.4s, v27.4s, v13.4s
-	WORD $0x4ea7cc74 // fmls v20.4s, v3.4s, v7.4s
-	WORD $0x4ea4cd55 // fmls v21.4s, v10.4s, v4.4s
-	WORD $0x4ea9cdee // fmls v14.4s, v15.4s, v9.4s
-	WORD $0x4ea6ce30 // fmls v16.4s, v17.4s, v6.4s
-	WORD $0x4eabcef6 // fmls v22.4s, v23.4s, v11.4s
-	WORD $0x4ea8cf59 // fmls v25.4s, v26.4s, v8.4s
-	WORD $0x4eadcf9b // fmls v27.4s, v28.4s, v13.4s
-	WORD $0x6e33ffc3 // fdiv v3.4s, v30.4s, v19.4s
-	WORD $0x6e34ffe4 // fdiv v4.4s, v31.4s, v20.4s
-	WORD $0x6e35fc00 // fdiv v0.4s, v0.4s, v21.4s
-	WORD $0x6e2efca5 // fdiv v5.4s, v5.4s, v14.4s
-	WORD $0x6e30ffa6 // fdiv v6.4s, v29.4s, v16.4s
-	WORD $0x6e36fe47 // fdiv v7.4s, v18.4s, v22.4s
-	WORD $0x6e39fc21 // fdiv v1.4s, v1.4s, v25.4s
-	WORD $0x6e3bfc42 // fdiv v2.4s, v2.4s, v27.4s
-	FSTPQ (F3, F4), 64(R6)
-	FSTPQ (F0, F5), 96(R6)
-	FSTPQ (F6, F7), 128(R6)
-	FSTPQ (F1, F2), 160(R6)
-	ADD $48, R5, R5
+	WORD $0x4e22cee0 // fmla v0.4s, v23.4s, v2.4s
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x4e22ccb7 // fmla v23.4s, v5.4s, v2.4s
+	WORD $0x4e20cee5 // fmla v5.4s, v23.4s, v0.4s
+	WORD $0x4e25ccf9 // fmla v25.4s, v7.4s, v5.4s
+	WORD $0x4ea5cf87 // fmls v7.4s, v28.4s, v5.4s
+	WORD $0x6e27ff20 // fdiv v0.4s, v25.4s, v7.4s
+	ADD R5<<2, R1, R6
+	FMOVQ F0, (R6)
+	FMOVQ 1440(R17), F0
+	WORD $0x4e31ce60 // fmla v0.4s, v19.4s, v17.4s
+	FMOVQ 1456(R17), F2
+	WORD $0x4e33cc02 // fmla v2.4s, v0.4s, v19.4s
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4e33ccc0 // fmla v0.4s, v6.4s, v19.4s
+	WORD $0x4e22cc06 // fmla v6.4s, v0.4s, v2.4s
+	WORD $0x4e26cd1f // fmla v31.4s, v8.4s, v6.4s
+	WORD $0x4ea6cfa8 // fmls v8.4s, v29.4s, v6.4s
+	WORD $0x6e28ffe0 // fdiv v0.4s, v31.4s, v8.4s
+	FMOVQ F0, 16(R6)
+	FMOVQ 1440(R17), F0
+	WORD $0x4e31cf60 // fmla v0.4s, v27.4s, v17.4s
+	FMOVQ 1456(R17), F2
+	WORD $0x4e3bcc02 // fmla v2.4s, v0.4s, v27.4s
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4e3bcd20 // fmla v0.4s, v9.4s, v27.4s
+	WORD $0x4e22cc09 // fmla v9.4s, v0.4s, v2.4s
+	FMOVQ 1440(R17), F0
+	WORD $0x4e31ce40 // fmla v0.4s, v18.4s, v17.4s
+	WORD $0x4e29cd61 // fmla v1.4s, v11.4s, v9.4s
+	FMOVQ 1456(R17), F2
+	WORD $0x4e32cc02 // fmla v2.4s, v0.4s, v18.4s
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4e32cd40 // fmla v0.4s, v10.4s, v18.4s
+	WORD $0x4ea9ceab // fmls v11.4s, v21.4s, v9.4s
+	FMOVQ 1440(R17), F5
+	WORD $0x4e31cf05 // fmla v5.4s, v24.4s, v17.4s
+	FMOVQ 1440(R17), F6
+	WORD $0x4e31cde6 // fmla v6.4s, v15.4s, v17.4s
+	WORD $0x4e22cc0a // fmla v10.4s, v0.4s, v2.4s
+	FMOVQ 1440(R17), F0
+	WORD $0x4e31cf40 // fmla v0.4s, v26.4s, v17.4s
+	WORD $0x6e2bfc21 // fdiv v1.4s, v1.4s, v11.4s
+	FMOVQ 1440(R17), F2
+	WORD $0x4e31ce82 // fmla v2.4s, v20.4s, v17.4s
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x4e38cda7 // fmla v7.4s, v13.4s, v24.4s
+	FMOVQ 1456(R17), F8
+	WORD $0x4e38cca8 // fmla v8.4s, v5.4s, v24.4s
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x4e2fcdc5 // fmla v5.4s, v14.4s, v15.4s
+	FMOVQ 1456(R17), F9
+	WORD $0x4e2fccc9 // fmla v9.4s, v6.4s, v15.4s
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x4e3ace06 // fmla v6.4s, v16.4s, v26.4s
+	WORD $0x4e2acd84 // fmla v4.4s, v12.4s, v10.4s
+	FMOVQ 1456(R17), F11
+	WORD $0x4e3acc0b // fmla v11.4s, v0.4s, v26.4s
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4e34cc60 // fmla v0.4s, v3.4s, v20.4s
+	FMOVQ 1456(R17), F15
+	WORD $0x4e34cc4f // fmla v15.4s, v2.4s, v20.4s
+	WORD $0x4e28cced // fmla v13.4s, v7.4s, v8.4s
+	WORD $0x4eaacecc // fmls v12.4s, v22.4s, v10.4s
+	WORD $0x4e29ccae // fmla v14.4s, v5.4s, v9.4s
+	WORD $0x4e2bccd0 // fmla v16.4s, v6.4s, v11.4s
+	WORD $0x4e2fcc03 // fmla v3.4s, v0.4s, v15.4s
+	FMOVQ 16(RSP), F0
+	WORD $0x4e2dcc1e // fmla v30.4s, v0.4s, v13.4s
+	FMOVQ 32(RSP), F2
+	WORD $0x4eadcc40 // fmls v0.4s, v2.4s, v13.4s
+	WORD $0x6e2cfc82 // fdiv v2.4s, v4.4s, v12.4s
+	FMOVQ 48(RSP), F4
+	FMOVQ 64(RSP), F5
+	WORD $0x4e2ecc85 // fmla v5.4s, v4.4s, v14.4s
+	FMOVQ 80(RSP), F6
+	WORD $0x4eaeccc4 // fmls v4.4s, v6.4s, v14.4s
+	FMOVQ F1, 32(R6)
+	FMOVQ 96(RSP), F1
+	FMOVQ 112(RSP), F6
+	WORD $0x4e30cc26 // fmla v6.4s, v1.4s, v16.4s
+	FMOVQ 128(RSP), F7
+	WORD $0x4eb0cce1 // fmls v1.4s, v7.4s, v16.4s
+	FMOVQ 144(RSP), F7
+	FMOVQ 160(RSP), F8
+	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
+	FMOVQ 176(RSP), F9
+	WORD $0x4ea3cd27 // fmls v7.4s, v9.4s, v3.4s
+	WORD $0x6e20ffc0 // fdiv v0.4s, v30.4s, v0.4s
+	WORD $0x6e24fca3 // fdiv v3.4s, v5.4s, v4.4s
+	FMOVQ F2, 48(R6)
+	WORD $0x6e21fcc1 // fdiv v1.4s, v6.4s, v1.4s
+	FMOVQ F0, 64(R6)
+	WORD $0x6e27fd00 // fdiv v0.4s, v8.4s, v7.4s
+	FSTPQ (F3, F1), 80(R6)
+	FMOVQ F0, 112(R6)
+	ADD $32, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	FMOVQ 1344(R17), F0
 	FMOVQ 1360(R17), F1
 	FMOVQ 1392(R17), F2
-	FMOVQ 560(R17), F3
+	FMOVQ 480(R17), F3
 	FMOVQ 1376(R17), F4
 	FMOVQ 1408(R17), F5
 	FMOVQ 1424(R17), F6
@@ -4189,13 +3015,10 @@ L5:
 	FMOVQ 1456(R17), F8
 	WORD $0x6f00e409 // movi v9.2d, #0
 	CMP R3, R5
-	BGE L7
-	NOP
-	PCALIGN $16
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
-	// dst[i] = T(math.Tanh(float64(x[i])))
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F10
 	WORD $0x6ea0e54b // fcmgt v11.4s, v10.4s, v0.4s
@@ -4205,38 +3028,96 @@ L8:
 	VMOV V2.B16, V11.B16
 	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
 	WORD $0x4ea2d56c // fsub v12.4s, v11.4s, v2.4s
-	WORD $0x4e25cd8a // fmla v10.4s, v12.4s, v5.4s
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
-	VMOV V7.B16, V13.B16
-	WORD $0x4e26cd8d // fmla v13.4s, v12.4s, v6.4s
-	VMOV V8.B16, V14.B16
-	WORD $0x4e2ccdae // fmla v14.4s, v13.4s, v12.4s
-	VMOV V9.B16, V13.B16
-	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
-	WORD $0x4e2ecdaa // fmla v10.4s, v13.4s, v14.4s
 	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x4eabd46c // fsub v12.4s, v3.4s, v11.4s
+	WORD $0x4eabd46d // fsub v13.4s, v3.4s, v11.4s
 	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x6ea0f98d // fneg v13.4s, v12.4s
-	WORD $0x4e2acd6d // fmla v13.4s, v11.4s, v10.4s
-	WORD $0x4eaacd8b // fmls v11.4s, v12.4s, v10.4s
-	WORD $0x6e2bfdaa // fdiv v10.4s, v13.4s, v11.4s
+	WORD $0x4e25cd8a // fmla v10.4s, v12.4s, v5.4s
+	WORD $0x6ea0f9ac // fneg v12.4s, v13.4s
+	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	VMOV V7.B16, V15.B16
+	WORD $0x4e26cdcf // fmla v15.4s, v14.4s, v6.4s
+	VMOV V9.B16, V16.B16
+	WORD $0x4e2ecd50 // fmla v16.4s, v10.4s, v14.4s
+	VMOV V8.B16, V17.B16
+	WORD $0x4e2ecdf1 // fmla v17.4s, v15.4s, v14.4s
+	WORD $0x4e31ce0a // fmla v10.4s, v16.4s, v17.4s
+	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
+	WORD $0x4eaacdab // fmls v11.4s, v13.4s, v10.4s
+	WORD $0x6e2bfd8a // fdiv v10.4s, v12.4s, v11.4s
 	ADD R5<<2, R1, R4
 	FMOVQ F10, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
-	FMOVQ 96(RSP), F0
+	FMOVQ 192(RSP), F0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_Tanh_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Tanh_1float64_neon_c12(SB), $104-40
-	// line 45 in 12 chains of 2 lanes, peel, early tail
+L2:
+	// head
+	FMOVQ (R0), F4
+	WORD $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
+	LSR $2, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F8
+	WORD $0x6ea1e50a // fcmgt v10.4s, v8.4s, v1.4s
+	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
+	WORD $0x6ea6e404 // fcmgt v4.4s, v0.4s, v6.4s
+	WORD $0x6eaae408 // fcmgt v8.4s, v0.4s, v10.4s
+	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
+	WORD $0x6e6a1c08 // bsl v8.16b, v0.16b, v10.16b
+	VMOV V5.B16, V6.B16
+	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
+	VMOV V5.B16, V10.B16
+	WORD $0x4e22cd0a // fmla v10.4s, v8.4s, v2.4s
+	WORD $0x4ea5d4cc // fsub v12.4s, v6.4s, v5.4s
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x4ea5d54d // fsub v13.4s, v10.4s, v5.4s
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x4ea6d4ee // fsub v14.4s, v7.4s, v6.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4eaad4ef // fsub v15.4s, v7.4s, v10.4s
+	WORD $0x4e29cd84 // fmla v4.4s, v12.4s, v9.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x4e29cda8 // fmla v8.4s, v13.4s, v9.4s
+	WORD $0x6ea0f9cc // fneg v12.4s, v14.4s
+	WORD $0x6ea0f9ed // fneg v13.4s, v15.4s
+	WORD $0x6e24dc90 // fmul v16.4s, v4.4s, v4.4s
+	WORD $0x6e28dd11 // fmul v17.4s, v8.4s, v8.4s
+	FMOVQ 1440(R17), F18
+	WORD $0x4e2bce12 // fmla v18.4s, v16.4s, v11.4s
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x4e30cc93 // fmla v19.4s, v4.4s, v16.4s
+	FMOVQ 1440(R17), F20
+	WORD $0x4e2bce34 // fmla v20.4s, v17.4s, v11.4s
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4e31cd15 // fmla v21.4s, v8.4s, v17.4s
+	FMOVQ 1456(R17), F22
+	WORD $0x4e30ce56 // fmla v22.4s, v18.4s, v16.4s
+	FMOVQ 1456(R17), F16
+	WORD $0x4e31ce90 // fmla v16.4s, v20.4s, v17.4s
+	WORD $0x4e36ce64 // fmla v4.4s, v19.4s, v22.4s
+	WORD $0x4e30cea8 // fmla v8.4s, v21.4s, v16.4s
+	WORD $0x4e24cccc // fmla v12.4s, v6.4s, v4.4s
+	WORD $0x4ea4cdc6 // fmls v6.4s, v14.4s, v4.4s
+	WORD $0x4e28cd4d // fmla v13.4s, v10.4s, v8.4s
+	WORD $0x4ea8cdea // fmls v10.4s, v15.4s, v8.4s
+	WORD $0x6e26fd84 // fdiv v4.4s, v12.4s, v6.4s
+	WORD $0x6e2afda6 // fdiv v6.4s, v13.4s, v10.4s
+	FMOVQ F4, (R1)
+	ADD R4<<2, R1, R6
+	FMOVQ F6, (R6)
+	ADD $4, R4, R5
+	B L1
+
+// func kerngen_Tanh_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_Tanh_1float64_neon_c8(SB), $200-48
+	// line 45 in 8 chains of 2 lanes, peel, early tail
 	MOVD $constants<>(SB), R17
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -4256,514 +3137,335 @@ TEXT ·kerngen_Tanh_1float64_neon_c12(SB), $104-40
 	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
 	FMOVQ 1520(R17), F5
 	WORD $0x4ee5d486 // fsub v6.2d, v4.2d, v5.2d
-	FMOVQ 1536(R17), F7
-	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
-	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
-	FMOVQ 1552(R17), F8
-	FMOVQ 1568(R17), F9
-	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	FMOVQ 1584(R17), F10
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	FMOVQ 1600(R17), F9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 1616(R17), F10
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	FMOVQ 1632(R17), F9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x4e66cc6a // fmla v10.2d, v3.2d, v6.2d
-	WORD $0x4e69cd43 // fmla v3.2d, v10.2d, v9.2d
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	FMOVQ 752(R17), F6
-	WORD $0x4ee4d4c9 // fsub v9.2d, v6.2d, v4.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4ee3cd24 // fmls v4.2d, v9.2d, v3.2d
-	WORD $0x6e64fd43 // fdiv v3.2d, v10.2d, v4.2d
-	FMOVQ F3, 96(RSP)
-	LSL $3, R1, R4
+	FMOVQ 640(R17), F7
+	WORD $0x4ee4d4e8 // fsub v8.2d, v7.2d, v4.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	FMOVQ 1536(R17), F9
+	WORD $0x4e69ccc3 // fmla v3.2d, v6.2d, v9.2d
+	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
+	WORD $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
+	FMOVQ 1552(R17), F11
+	FMOVQ 1568(R17), F12
+	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x4e6acc6d // fmla v13.2d, v3.2d, v10.2d
+	FMOVQ 1584(R17), F14
+	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
+	FMOVQ 1600(R17), F12
+	WORD $0x4e6acdcc // fmla v12.2d, v14.2d, v10.2d
+	FMOVQ 1616(R17), F14
+	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
+	FMOVQ 1632(R17), F12
+	WORD $0x4e6acdcc // fmla v12.2d, v14.2d, v10.2d
+	WORD $0x4e6ccda3 // fmla v3.2d, v13.2d, v12.2d
+	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
+	WORD $0x4ee3cd04 // fmls v4.2d, v8.2d, v3.2d
+	WORD $0x6e64fcc3 // fdiv v3.2d, v6.2d, v4.2d
+	FMOVQ F3, 192(RSP)
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $48, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F4
-	WORD $0x6ee1e489 // fcmgt v9.2d, v4.2d, v1.2d
-	WORD $0x6e641c29 // bsl v9.16b, v1.16b, v4.16b
-	WORD $0x6ee9e404 // fcmgt v4.2d, v0.2d, v9.2d
-	WORD $0x6e691c04 // bsl v4.16b, v0.16b, v9.16b
-	VMOV V5.B16, V9.B16
-	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
-	WORD $0x4ee5d52a // fsub v10.2d, v9.2d, v5.2d
-	WORD $0x4e67cd44 // fmla v4.2d, v10.2d, v7.2d
-	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
-	FMOVQ 1568(R17), F11
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	FMOVQ 1584(R17), F12
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 1600(R17), F11
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	FMOVQ 1616(R17), F12
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 1632(R17), F11
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x4e6acc8c // fmla v12.2d, v4.2d, v10.2d
-	WORD $0x4e6bcd84 // fmla v4.2d, v12.2d, v11.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x4ee9d4ca // fsub v10.2d, v6.2d, v9.2d
-	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
-	WORD $0x4ee4cd49 // fmls v9.2d, v10.2d, v4.2d
-	WORD $0x6e69fd64 // fdiv v4.2d, v11.2d, v9.2d
-	ADD R7<<3, R0, R8
-	FMOVQ (R8), F9
-	WORD $0x6ee1e52a // fcmgt v10.2d, v9.2d, v1.2d
-	WORD $0x6e691c2a // bsl v10.16b, v1.16b, v9.16b
-	WORD $0x6eeae409 // fcmgt v9.2d, v0.2d, v10.2d
-	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
-	VMOV V5.B16, V10.B16
-	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
-	WORD $0x4ee5d54b // fsub v11.2d, v10.2d, v5.2d
-	WORD $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
-	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
-	FMOVQ 1568(R17), F12
-	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	FMOVQ 1584(R17), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 1600(R17), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 1616(R17), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 1632(R17), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x4e6bcd2d // fmla v13.2d, v9.2d, v11.2d
-	WORD $0x4e6ccda9 // fmla v9.2d, v13.2d, v12.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x4eead4cb // fsub v11.2d, v6.2d, v10.2d
-	WORD $0x4e66d54a // fadd v10.2d, v10.2d, v6.2d
-	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
-	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
-	WORD $0x4ee9cd6a // fmls v10.2d, v11.2d, v9.2d
-	WORD $0x6e6afd89 // fdiv v9.2d, v12.2d, v10.2d
-	FMOVQ F4, (R4)
-	ADD R7<<3, R4, R4
-	FMOVQ F9, (R4)
-	ADD $2, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $8, R4
+	BGE L2
 
 L1:
-	ADD $-24, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<3, R6, R1
+	ADD $-16, R2, R4
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
-	// 12 chains of 2 lanes
+L4:
+	// 8 chains of 2 lanes
 	// dst[i] = T(math.Tanh(float64(x[i])))
 	ADD R5<<3, R0, R6
 	FLDPQ (R6), (F0, F1)
 	FMOVQ 1472(R17), F2
 	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	WORD $0x6ee2e424 // fcmgt v4.2d, v1.2d, v2.2d
+	FLDPQ 32(R6), (F5, F6)
+	WORD $0x6ee2e4a7 // fcmgt v7.2d, v5.2d, v2.2d
+	WORD $0x6ee2e4c8 // fcmgt v8.2d, v6.2d, v2.2d
+	FLDPQ 64(R6), (F9, F10)
+	WORD $0x6ee2e52b // fcmgt v11.2d, v9.2d, v2.2d
+	WORD $0x6ee2e54c // fcmgt v12.2d, v10.2d, v2.2d
+	FLDPQ 96(R6), (F13, F14)
+	WORD $0x6ee2e5af // fcmgt v15.2d, v13.2d, v2.2d
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x6ee2e420 // fcmgt v0.2d, v1.2d, v2.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	FLDPQ 32(R6), (F1, F4)
-	WORD $0x6ee2e425 // fcmgt v5.2d, v1.2d, v2.2d
-	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	WORD $0x6ee2e481 // fcmgt v1.2d, v4.2d, v2.2d
-	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	FLDPQ 64(R6), (F4, F6)
-	WORD $0x6ee2e487 // fcmgt v7.2d, v4.2d, v2.2d
-	WORD $0x6e641c47 // bsl v7.16b, v2.16b, v4.16b
-	WORD $0x6ee2e4c4 // fcmgt v4.2d, v6.2d, v2.2d
-	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
-	FLDPQ 96(R6), (F6, F8)
-	WORD $0x6ee2e4c9 // fcmgt v9.2d, v6.2d, v2.2d
-	WORD $0x6e661c49 // bsl v9.16b, v2.16b, v6.16b
-	WORD $0x6ee2e506 // fcmgt v6.2d, v8.2d, v2.2d
-	WORD $0x6e681c46 // bsl v6.16b, v2.16b, v8.16b
-	FLDPQ 128(R6), (F8, F10)
-	WORD $0x6ee2e50b // fcmgt v11.2d, v8.2d, v2.2d
-	WORD $0x6e681c4b // bsl v11.16b, v2.16b, v8.16b
-	WORD $0x6ee2e548 // fcmgt v8.2d, v10.2d, v2.2d
-	WORD $0x6e6a1c48 // bsl v8.16b, v2.16b, v10.16b
-	FLDPQ 160(R6), (F10, F12)
-	WORD $0x6ee2e54d // fcmgt v13.2d, v10.2d, v2.2d
-	WORD $0x6e6a1c4d // bsl v13.16b, v2.16b, v10.16b
-	WORD $0x6ee2e58a // fcmgt v10.2d, v12.2d, v2.2d
-	WORD $0x6e6c1c4a // bsl v10.16b, v2.16b, v12.16b
-	FMOVQ 1488(R17), F12
-	WORD $0x6ee3e58e // fcmgt v14.2d, v12.2d, v3.2d
-	WORD $0x6e631d8e // bsl v14.16b, v12.16b, v3.16b
-	WORD $0x6ee0e583 // fcmgt v3.2d, v12.2d, v0.2d
-	WORD $0x6e601d83 // bsl v3.16b, v12.16b, v0.16b
-	WORD $0x6ee5e580 // fcmgt v0.2d, v12.2d, v5.2d
-	WORD $0x6e651d80 // bsl v0.16b, v12.16b, v5.16b
-	WORD $0x6ee1e585 // fcmgt v5.2d, v12.2d, v1.2d
-	WORD $0x6e611d85 // bsl v5.16b, v12.16b, v1.16b
-	WORD $0x6ee7e581 // fcmgt v1.2d, v12.2d, v7.2d
-	WORD $0x6e671d81 // bsl v1.16b, v12.16b, v7.16b
-	WORD $0x6ee4e587 // fcmgt v7.2d, v12.2d, v4.2d
-	WORD $0x6e641d87 // bsl v7.16b, v12.16b, v4.16b
-	WORD $0x6ee9e584 // fcmgt v4.2d, v12.2d, v9.2d
-	WORD $0x6e691d84 // bsl v4.16b, v12.16b, v9.16b
-	WORD $0x6ee6e589 // fcmgt v9.2d, v12.2d, v6.2d
-	WORD $0x6e661d89 // bsl v9.16b, v12.16b, v6.16b
-	WORD $0x6eebe586 // fcmgt v6.2d, v12.2d, v11.2d
-	WORD $0x6e6b1d86 // bsl v6.16b, v12.16b, v11.16b
-	WORD $0x6ee8e58b // fcmgt v11.2d, v12.2d, v8.2d
-	WORD $0x6e681d8b // bsl v11.16b, v12.16b, v8.16b
-	WORD $0x6eede588 // fcmgt v8.2d, v12.2d, v13.2d
-	WORD $0x6e6d1d88 // bsl v8.16b, v12.16b, v13.16b
-	WORD $0x6eeae58d // fcmgt v13.2d, v12.2d, v10.2d
-	WORD $0x6e6a1d8d // bsl v13.16b, v12.16b, v10.16b
-	FMOVQ 1504(R17), F10
+	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
+	WORD $0x6e651c47 // bsl v7.16b, v2.16b, v5.16b
+	WORD $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
+	WORD $0x6ee2e5c0 // fcmgt v0.2d, v14.2d, v2.2d
+	WORD $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
+	WORD $0x6e6a1c4c // bsl v12.16b, v2.16b, v10.16b
+	WORD $0x6e6d1c4f // bsl v15.16b, v2.16b, v13.16b
+	FMOVQ 1488(R17), F1
+	WORD $0x6ee3e425 // fcmgt v5.2d, v1.2d, v3.2d
+	WORD $0x6ee4e426 // fcmgt v6.2d, v1.2d, v4.2d
+	WORD $0x6ee7e429 // fcmgt v9.2d, v1.2d, v7.2d
+	WORD $0x6ee8e42a // fcmgt v10.2d, v1.2d, v8.2d
+	WORD $0x6e6e1c40 // bsl v0.16b, v2.16b, v14.16b
+	WORD $0x6eebe42d // fcmgt v13.2d, v1.2d, v11.2d
+	WORD $0x6eece42e // fcmgt v14.2d, v1.2d, v12.2d
+	WORD $0x6eefe430 // fcmgt v16.2d, v1.2d, v15.2d
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x6e671c29 // bsl v9.16b, v1.16b, v7.16b
+	WORD $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
+	WORD $0x6ee0e423 // fcmgt v3.2d, v1.2d, v0.2d
+	WORD $0x6e6b1c2d // bsl v13.16b, v1.16b, v11.16b
+	WORD $0x6e6c1c2e // bsl v14.16b, v1.16b, v12.16b
+	WORD $0x6e6f1c30 // bsl v16.16b, v1.16b, v15.16b
+	FMOVQ 1504(R17), F4
+	FMOVQ 1520(R17), F7
+	WORD $0x4e64cca7 // fmla v7.2d, v5.2d, v4.2d
+	FMOVQ 1520(R17), F8
+	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
+	FMOVQ 1520(R17), F11
+	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
+	FMOVQ 1520(R17), F12
+	WORD $0x4e64cd4c // fmla v12.2d, v10.2d, v4.2d
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	FMOVQ 1520(R17), F0
+	WORD $0x4e64cda0 // fmla v0.2d, v13.2d, v4.2d
 	FMOVQ 1520(R17), F15
-	WORD $0x4e6acdcf // fmla v15.2d, v14.2d, v10.2d
-	FMOVQ 1520(R17), F16
-	WORD $0x4e6acc70 // fmla v16.2d, v3.2d, v10.2d
+	WORD $0x4e64cdcf // fmla v15.2d, v14.2d, v4.2d
 	FMOVQ 1520(R17), F17
-	WORD $0x4e6acc11 // fmla v17.2d, v0.2d, v10.2d
+	WORD $0x4e64ce11 // fmla v17.2d, v16.2d, v4.2d
 	FMOVQ 1520(R17), F18
-	WORD $0x4e6accb2 // fmla v18.2d, v5.2d, v10.2d
+	WORD $0x4e64cc72 // fmla v18.2d, v3.2d, v4.2d
 	FMOVQ 1520(R17), F19
-	WORD $0x4e6acc33 // fmla v19.2d, v1.2d, v10.2d
-	FMOVQ 1520(R17), F20
-	WORD $0x4e6accf4 // fmla v20.2d, v7.2d, v10.2d
-	FMOVQ 1520(R17), F21
-	WORD $0x4e6acc95 // fmla v21.2d, v4.2d, v10.2d
-	FMOVQ 1520(R17), F22
-	WORD $0x4e6acd36 // fmla v22.2d, v9.2d, v10.2d
-	FMOVQ 1520(R17), F23
-	WORD $0x4e6accd7 // fmla v23.2d, v6.2d, v10.2d
-	FMOVQ 1520(R17), F24
-	WORD $0x4e6acd78 // fmla v24.2d, v11.2d, v10.2d
-	FMOVQ 1520(R17), F25
-	WORD $0x4e6acd19 // fmla v25.2d, v8.2d, v10.2d
-	FMOVQ 1520(R17), F26
-	WORD $0x4e6acdba // fmla v26.2d, v13.2d, v10.2d
-	FMOVQ 1520(R17), F27
-	WORD $0x4efbd5fc // fsub v28.2d, v15.2d, v27.2d
-	WORD $0x4efbd61d // fsub v29.2d, v16.2d, v27.2d
-	WORD $0x4efbd63e // fsub v30.2d, v17.2d, v27.2d
-	WORD $0x4efbd65f // fsub v31.2d, v18.2d, v27.2d
-	WORD $0x4efbd662 // fsub v2.2d, v19.2d, v27.2d
-	WORD $0x4efbd68a // fsub v10.2d, v20.2d, v27.2d
-	FMOVQ 1536(R17), F12
-	WORD $0x4e6ccf8e // fmla v14.2d, v28.2d, v12.2d
-	WORD $0x4efbd6bc // fsub v28.2d, v21.2d, v27.2d
-	WORD $0x4e6ccfa3 // fmla v3.2d, v29.2d, v12.2d
-	WORD $0x4efbd6dd // fsub v29.2d, v22.2d, v27.2d
-	WORD $0x4e6ccfc0 // fmla v0.2d, v30.2d, v12.2d
-	WORD $0x4efbd6fe // fsub v30.2d, v23.2d, v27.2d
-	WORD $0x4e6ccfe5 // fmla v5.2d, v31.2d, v12.2d
-	WORD $0x4efbd71f // fsub v31.2d, v24.2d, v27.2d
-	WORD $0x4e6ccc41 // fmla v1.2d, v2.2d, v12.2d
-	WORD $0x4efbd722 // fsub v2.2d, v25.2d, v27.2d
-	WORD $0x4e6ccd47 // fmla v7.2d, v10.2d, v12.2d
-	WORD $0x4efbd74a // fsub v10.2d, v26.2d, v27.2d
-	WORD $0x4e6ccf84 // fmla v4.2d, v28.2d, v12.2d
-	WORD $0x4e6ccfa9 // fmla v9.2d, v29.2d, v12.2d
-	WORD $0x4e6ccfc6 // fmla v6.2d, v30.2d, v12.2d
-	WORD $0x4e6ccfeb // fmla v11.2d, v31.2d, v12.2d
-	WORD $0x4e6ccc48 // fmla v8.2d, v2.2d, v12.2d
-	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
-	WORD $0x6e6eddc2 // fmul v2.2d, v14.2d, v14.2d
-	WORD $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
-	WORD $0x6e60dc1c // fmul v28.2d, v0.2d, v0.2d
-	WORD $0x6e65dcbd // fmul v29.2d, v5.2d, v5.2d
-	WORD $0x6e61dc3e // fmul v30.2d, v1.2d, v1.2d
-	WORD $0x6e67dcff // fmul v31.2d, v7.2d, v7.2d
+	WORD $0x4ef3d4f4 // fsub v20.2d, v7.2d, v19.2d
+	WORD $0x4ef3d515 // fsub v21.2d, v8.2d, v19.2d
+	WORD $0x4ef3d576 // fsub v22.2d, v11.2d, v19.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x4ef3d597 // fsub v23.2d, v12.2d, v19.2d
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x4ef3d418 // fsub v24.2d, v0.2d, v19.2d
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x4ef3d5f9 // fsub v25.2d, v15.2d, v19.2d
+	WORD $0x4ef3d63a // fsub v26.2d, v17.2d, v19.2d
+	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
+	FMOVQ 640(R17), F27
+	WORD $0x4ee7d77c // fsub v28.2d, v27.2d, v7.2d
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	WORD $0x4e7bd4e7 // fadd v7.2d, v7.2d, v27.2d
+	FMOVQ 1536(R17), F29
+	WORD $0x4e7dce85 // fmla v5.2d, v20.2d, v29.2d
+	WORD $0x4ee8d774 // fsub v20.2d, v27.2d, v8.2d
+	WORD $0x4ef3d65e // fsub v30.2d, v18.2d, v19.2d
 	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
+	WORD $0x4e7dcea6 // fmla v6.2d, v21.2d, v29.2d
+	WORD $0x4e7dcec9 // fmla v9.2d, v22.2d, v29.2d
 	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x4e7dceea // fmla v10.2d, v23.2d, v29.2d
+	WORD $0x4eebd775 // fsub v21.2d, v27.2d, v11.2d
+	WORD $0x4e7bd508 // fadd v8.2d, v8.2d, v27.2d
 	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	FMOVQ F22, 16(RSP)
-	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
+	WORD $0x4e7dcf0d // fmla v13.2d, v24.2d, v29.2d
+	WORD $0x4eecd776 // fsub v22.2d, v27.2d, v12.2d
+	WORD $0x4e7dcf2e // fmla v14.2d, v25.2d, v29.2d
+	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
+	WORD $0x4e7dcf50 // fmla v16.2d, v26.2d, v29.2d
+	WORD $0x4ee0d777 // fsub v23.2d, v27.2d, v0.2d
 	FMOVQ F23, 32(RSP)
-	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
-	FMOVQ F24, 48(RSP)
-	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
-	FMOVQ F25, 64(RSP)
-	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
-	FMOVQ F26, 80(RSP)
-	FMOVQ 752(R17), F12
-	WORD $0x4eefd59b // fsub v27.2d, v12.2d, v15.2d
-	WORD $0x4e6cd5ef // fadd v15.2d, v15.2d, v12.2d
-	WORD $0x6ee0fb7a // fneg v26.2d, v27.2d
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e62cdd9 // fmla v25.2d, v14.2d, v2.2d
-	FMOVQ 1552(R17), F24
-	FMOVQ 1568(R17), F23
-	WORD $0x4e78cc57 // fmla v23.2d, v2.2d, v24.2d
-	FMOVQ 1584(R17), F22
-	WORD $0x4e62cef6 // fmla v22.2d, v23.2d, v2.2d
-	FMOVQ 1600(R17), F23
-	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
-	FMOVQ 1616(R17), F22
-	WORD $0x4e62cef6 // fmla v22.2d, v23.2d, v2.2d
-	FMOVQ 1632(R17), F23
-	WORD $0x4e62ced7 // fmla v23.2d, v22.2d, v2.2d
-	WORD $0x4e77cf2e // fmla v14.2d, v25.2d, v23.2d
-	WORD $0x4e6ecdfa // fmla v26.2d, v15.2d, v14.2d
-	WORD $0x4eeecf6f // fmls v15.2d, v27.2d, v14.2d
-	WORD $0x6e64dc82 // fmul v2.2d, v4.2d, v4.2d
-	WORD $0x6e6fff4e // fdiv v14.2d, v26.2d, v15.2d
-	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
-	ADD R5<<3, R1, R6
-	FMOVQ F14, (R6)
-	WORD $0x6e66dcce // fmul v14.2d, v6.2d, v6.2d
-	WORD $0x4ef0d596 // fsub v22.2d, v12.2d, v16.2d
-	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
-	WORD $0x6ee0fad7 // fneg v23.2d, v22.2d
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e6acc79 // fmla v25.2d, v3.2d, v10.2d
-	FMOVQ 1568(R17), F26
-	WORD $0x4e78cd5a // fmla v26.2d, v10.2d, v24.2d
-	FMOVQ 1584(R17), F27
-	WORD $0x4e6acf5b // fmla v27.2d, v26.2d, v10.2d
-	FMOVQ 1600(R17), F26
-	WORD $0x4e6acf7a // fmla v26.2d, v27.2d, v10.2d
-	FMOVQ 1616(R17), F27
-	WORD $0x4e6acf5b // fmla v27.2d, v26.2d, v10.2d
-	FMOVQ 1632(R17), F26
-	WORD $0x4e6acf7a // fmla v26.2d, v27.2d, v10.2d
-	WORD $0x4e7acf23 // fmla v3.2d, v25.2d, v26.2d
-	WORD $0x4e63ce17 // fmla v23.2d, v16.2d, v3.2d
-	WORD $0x4ee3ced0 // fmls v16.2d, v22.2d, v3.2d
-	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
-	WORD $0x6e70feea // fdiv v10.2d, v23.2d, v16.2d
-	WORD $0x6e68dd10 // fmul v16.2d, v8.2d, v8.2d
-	FMOVQ F10, 16(R6)
-	WORD $0x6e6dddaa // fmul v10.2d, v13.2d, v13.2d
-	WORD $0x4ef1d596 // fsub v22.2d, v12.2d, v17.2d
-	WORD $0x4e6cd631 // fadd v17.2d, v17.2d, v12.2d
-	WORD $0x6ee0fad7 // fneg v23.2d, v22.2d
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e7ccc19 // fmla v25.2d, v0.2d, v28.2d
-	FMOVQ 1568(R17), F26
-	WORD $0x4e78cf9a // fmla v26.2d, v28.2d, v24.2d
-	FMOVQ 1584(R17), F27
-	WORD $0x4e7ccf5b // fmla v27.2d, v26.2d, v28.2d
-	FMOVQ 1600(R17), F26
-	WORD $0x4e7ccf7a // fmla v26.2d, v27.2d, v28.2d
-	FMOVQ 1616(R17), F27
-	WORD $0x4e7ccf5b // fmla v27.2d, v26.2d, v28.2d
-	FMOVQ 1632(R17), F26
-	WORD $0x4e7ccf7a // fmla v26.2d, v27.2d, v28.2d
-	WORD $0x4e7acf20 // fmla v0.2d, v25.2d, v26.2d
-	WORD $0x4e60ce37 // fmla v23.2d, v17.2d, v0.2d
-	WORD $0x4ee0ced1 // fmls v17.2d, v22.2d, v0.2d
-	FMOVQ 1568(R17), F0
-	WORD $0x4e78cfa0 // fmla v0.2d, v29.2d, v24.2d
-	WORD $0x6e71fef1 // fdiv v17.2d, v23.2d, v17.2d
-	FMOVQ 1568(R17), F22
-	WORD $0x4e78cfd6 // fmla v22.2d, v30.2d, v24.2d
-	FMOVQ F17, 32(R6)
-	FMOVQ 1568(R17), F17
-	WORD $0x4e78cff1 // fmla v17.2d, v31.2d, v24.2d
-	FMOVQ 1584(R17), F23
-	WORD $0x4e7dcc17 // fmla v23.2d, v0.2d, v29.2d
-	FMOVQ 1600(R17), F0
-	WORD $0x4e7dcee0 // fmla v0.2d, v23.2d, v29.2d
-	FMOVQ 1616(R17), F23
-	WORD $0x4e7dcc17 // fmla v23.2d, v0.2d, v29.2d
-	FMOVQ 1632(R17), F0
-	WORD $0x4e7dcee0 // fmla v0.2d, v23.2d, v29.2d
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x4e7dccb7 // fmla v23.2d, v5.2d, v29.2d
-	WORD $0x4e60cee5 // fmla v5.2d, v23.2d, v0.2d
-	FMOVQ 1568(R17), F0
-	WORD $0x4e78cc40 // fmla v0.2d, v2.2d, v24.2d
-	FMOVQ 1568(R17), F23
-	WORD $0x4e78cdf7 // fmla v23.2d, v15.2d, v24.2d
-	FMOVQ 1584(R17), F25
-	WORD $0x4e7eced9 // fmla v25.2d, v22.2d, v30.2d
-	FMOVQ 1600(R17), F22
-	WORD $0x4e7ecf36 // fmla v22.2d, v25.2d, v30.2d
-	FMOVQ 1616(R17), F25
-	WORD $0x4e7eced9 // fmla v25.2d, v22.2d, v30.2d
-	FMOVQ 1632(R17), F22
-	WORD $0x4e7ecf36 // fmla v22.2d, v25.2d, v30.2d
-	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x4e7ecc39 // fmla v25.2d, v1.2d, v30.2d
-	WORD $0x4e76cf21 // fmla v1.2d, v25.2d, v22.2d
-	FMOVQ 1568(R17), F22
-	WORD $0x4e78cdd6 // fmla v22.2d, v14.2d, v24.2d
-	FMOVQ 1568(R17), F25
-	WORD $0x4e78cc79 // fmla v25.2d, v3.2d, v24.2d
-	FMOVQ 1584(R17), F26
-	WORD $0x4e7fce3a // fmla v26.2d, v17.2d, v31.2d
-	FMOVQ 1600(R17), F17
-	WORD $0x4e7fcf51 // fmla v17.2d, v26.2d, v31.2d
-	FMOVQ 1616(R17), F26
-	WORD $0x4e7fce3a // fmla v26.2d, v17.2d, v31.2d
-	FMOVQ 1632(R17), F17
-	WORD $0x4e7fcf51 // fmla v17.2d, v26.2d, v31.2d
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x4e7fccfa // fmla v26.2d, v7.2d, v31.2d
-	WORD $0x4e71cf47 // fmla v7.2d, v26.2d, v17.2d
-	FMOVQ 1568(R17), F17
-	WORD $0x4e78ce11 // fmla v17.2d, v16.2d, v24.2d
-	FMOVQ 1568(R17), F26
-	WORD $0x4e78cd5a // fmla v26.2d, v10.2d, v24.2d
-	FMOVQ 1584(R17), F27
-	WORD $0x4e62cc1b // fmla v27.2d, v0.2d, v2.2d
-	FMOVQ 1584(R17), F0
-	WORD $0x4e6fcee0 // fmla v0.2d, v23.2d, v15.2d
-	FMOVQ 1584(R17), F23
-	WORD $0x4e6eced7 // fmla v23.2d, v22.2d, v14.2d
-	FMOVQ 1584(R17), F22
-	WORD $0x4e63cf36 // fmla v22.2d, v25.2d, v3.2d
-	FMOVQ 1584(R17), F25
-	WORD $0x4e70ce39 // fmla v25.2d, v17.2d, v16.2d
-	FMOVQ 1584(R17), F17
-	WORD $0x4e6acf51 // fmla v17.2d, v26.2d, v10.2d
-	FMOVQ 1600(R17), F26
-	WORD $0x4e62cf7a // fmla v26.2d, v27.2d, v2.2d
-	FMOVQ 1600(R17), F27
-	WORD $0x4e6fcc1b // fmla v27.2d, v0.2d, v15.2d
-	FMOVQ 1600(R17), F0
-	WORD $0x4e6ecee0 // fmla v0.2d, v23.2d, v14.2d
-	FMOVQ 1600(R17), F23
-	WORD $0x4e63ced7 // fmla v23.2d, v22.2d, v3.2d
-	FMOVQ 1600(R17), F22
-	WORD $0x4e70cf36 // fmla v22.2d, v25.2d, v16.2d
-	FMOVQ 1600(R17), F25
-	WORD $0x4e6ace39 // fmla v25.2d, v17.2d, v10.2d
-	FMOVQ 1616(R17), F17
-	WORD $0x4e62cf51 // fmla v17.2d, v26.2d, v2.2d
-	FMOVQ 1616(R17), F26
-	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
-	FMOVQ 1616(R17), F27
-	WORD $0x4e6ecc1b // fmla v27.2d, v0.2d, v14.2d
-	FMOVQ 1616(R17), F0
-	WORD $0x4e63cee0 // fmla v0.2d, v23.2d, v3.2d
-	FMOVQ 1616(R17), F23
-	WORD $0x4e70ced7 // fmla v23.2d, v22.2d, v16.2d
-	FMOVQ 1616(R17), F22
-	WORD $0x4e6acf36 // fmla v22.2d, v25.2d, v10.2d
-	FMOVQ 1632(R17), F25
-	WORD $0x4e62ce39 // fmla v25.2d, v17.2d, v2.2d
-	FMOVQ 1632(R17), F17
-	WORD $0x4e6fcf51 // fmla v17.2d, v26.2d, v15.2d
-	FMOVQ 1632(R17), F26
-	WORD $0x4e6ecf7a // fmla v26.2d, v27.2d, v14.2d
-	FMOVQ 1632(R17), F27
-	WORD $0x4e63cc1b // fmla v27.2d, v0.2d, v3.2d
-	FMOVQ 1632(R17), F0
-	WORD $0x4e70cee0 // fmla v0.2d, v23.2d, v16.2d
-	FMOVQ 1632(R17), F23
-	WORD $0x4e6aced7 // fmla v23.2d, v22.2d, v10.2d
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e62cc96 // fmla v22.2d, v4.2d, v2.2d
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x4e6fcd22 // fmla v2.2d, v9.2d, v15.2d
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x4e6ecccf // fmla v15.2d, v6.2d, v14.2d
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x4e63cd6e // fmla v14.2d, v11.2d, v3.2d
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x4e70cd03 // fmla v3.2d, v8.2d, v16.2d
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x4e6acdb0 // fmla v16.2d, v13.2d, v10.2d
-	WORD $0x4e79cec4 // fmla v4.2d, v22.2d, v25.2d
-	WORD $0x4e71cc49 // fmla v9.2d, v2.2d, v17.2d
-	WORD $0x4e7acde6 // fmla v6.2d, v15.2d, v26.2d
-	WORD $0x4e7bcdcb // fmla v11.2d, v14.2d, v27.2d
-	WORD $0x4e60cc68 // fmla v8.2d, v3.2d, v0.2d
-	WORD $0x4e77ce0d // fmla v13.2d, v16.2d, v23.2d
-	WORD $0x4ef2d580 // fsub v0.2d, v12.2d, v18.2d
-	WORD $0x4ef3d582 // fsub v2.2d, v12.2d, v19.2d
-	WORD $0x4ef4d583 // fsub v3.2d, v12.2d, v20.2d
-	WORD $0x4ef5d58a // fsub v10.2d, v12.2d, v21.2d
-	FMOVQ 16(RSP), F14
-	WORD $0x4eeed58f // fsub v15.2d, v12.2d, v14.2d
-	FMOVQ 32(RSP), F16
-	WORD $0x4ef0d591 // fsub v17.2d, v12.2d, v16.2d
-	FMOVQ 48(RSP), F22
-	WORD $0x4ef6d597 // fsub v23.2d, v12.2d, v22.2d
-	FMOVQ 64(RSP), F25
-	WORD $0x4ef9d59a // fsub v26.2d, v12.2d, v25.2d
-	FMOVQ 80(RSP), F27
-	WORD $0x4efbd59c // fsub v28.2d, v12.2d, v27.2d
-	WORD $0x4e6cd652 // fadd v18.2d, v18.2d, v12.2d
-	WORD $0x4e6cd673 // fadd v19.2d, v19.2d, v12.2d
-	WORD $0x4e6cd694 // fadd v20.2d, v20.2d, v12.2d
-	WORD $0x4e6cd6b5 // fadd v21.2d, v21.2d, v12.2d
-	WORD $0x4e6cd5ce // fadd v14.2d, v14.2d, v12.2d
-	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
-	WORD $0x4e6cd6d6 // fadd v22.2d, v22.2d, v12.2d
-	WORD $0x4e6cd739 // fadd v25.2d, v25.2d, v12.2d
-	WORD $0x4e6cd77b // fadd v27.2d, v27.2d, v12.2d
-	WORD $0x6ee0f81d // fneg v29.2d, v0.2d
-	WORD $0x6ee0f85e // fneg v30.2d, v2.2d
-	WORD $0x6ee0f87f // fneg v31.2d, v3.2d
-	WORD $0x4e65ce5d // fmla v29.2d, v18.2d, v5.2d
-	WORD $0x4ee5cc12 // fmls v18.2d, v0.2d, v5.2d
-	WORD $0x6ee0f940 // fneg v0.2d, v10.2d
-	WORD $0x6ee0f9e5 // fneg v5.2d, v15.2d
-	WORD $0x6e72ffb2 // fdiv v18.2d, v29.2d, v18.2d
-	WORD $0x6ee0fa3d // fneg v29.2d, v17.2d
-	FMOVQ F18, 48(R6)
+	WORD $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
+	WORD $0x6ee0fb98 // fneg v24.2d, v28.2d
+	WORD $0x4eefd779 // fsub v25.2d, v27.2d, v15.2d
+	FMOVQ F25, 80(RSP)
+	WORD $0x4e7bd400 // fadd v0.2d, v0.2d, v27.2d
+	FMOVQ F0, 16(RSP)
+	WORD $0x6ee0fa9a // fneg v26.2d, v20.2d
+	WORD $0x4e7dcfc3 // fmla v3.2d, v30.2d, v29.2d
+	WORD $0x4ef1d77e // fsub v30.2d, v27.2d, v17.2d
+	FMOVQ F30, 128(RSP)
+	WORD $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
+	FMOVQ F15, 48(RSP)
+	WORD $0x4ef2d77f // fsub v31.2d, v27.2d, v18.2d
+	FMOVQ F31, 176(RSP)
+	WORD $0x6ee0faa1 // fneg v1.2d, v21.2d
+	WORD $0x6e65dca2 // fmul v2.2d, v5.2d, v5.2d
+	WORD $0x4e7bd631 // fadd v17.2d, v17.2d, v27.2d
+	FMOVQ F17, 96(RSP)
+	WORD $0x6e66dcc4 // fmul v4.2d, v6.2d, v6.2d
+	WORD $0x6ee0fad3 // fneg v19.2d, v22.2d
+	WORD $0x4e7bd652 // fadd v18.2d, v18.2d, v27.2d
+	FMOVQ F18, 144(RSP)
+	WORD $0x6e69dd3b // fmul v27.2d, v9.2d, v9.2d
+	WORD $0x6e6add5d // fmul v29.2d, v10.2d, v10.2d
 	WORD $0x6ee0faf2 // fneg v18.2d, v23.2d
-	WORD $0x4e61ce7e // fmla v30.2d, v19.2d, v1.2d
-	WORD $0x4ee1cc53 // fmls v19.2d, v2.2d, v1.2d
-	WORD $0x6ee0fb41 // fneg v1.2d, v26.2d
-	WORD $0x6ee0fb82 // fneg v2.2d, v28.2d
-	WORD $0x4e67ce9f // fmla v31.2d, v20.2d, v7.2d
-	WORD $0x4e64cea0 // fmla v0.2d, v21.2d, v4.2d
-	WORD $0x4e69cdc5 // fmla v5.2d, v14.2d, v9.2d
-	WORD $0x4e66ce1d // fmla v29.2d, v16.2d, v6.2d
-	WORD $0x4e6bced2 // fmla v18.2d, v22.2d, v11.2d
-	WORD $0x4e68cf21 // fmla v1.2d, v25.2d, v8.2d
-	WORD $0x4e6dcf62 // fmla v2.2d, v27.2d, v13.2d
-	WORD $0x4ee7cc74 // fmls v20.2d, v3.2d, v7.2d
-	WORD $0x4ee4cd55 // fmls v21.2d, v10.2d, v4.2d
-	WORD $0x4ee9cdee // fmls v14.2d, v15.2d, v9.2d
-	WORD $0x4ee6ce30 // fmls v16.2d, v17.2d, v6.2d
-	WORD $0x4eebcef6 // fmls v22.2d, v23.2d, v11.2d
-	WORD $0x4ee8cf59 // fmls v25.2d, v26.2d, v8.2d
-	WORD $0x4eedcf9b // fmls v27.2d, v28.2d, v13.2d
-	WORD $0x6e73ffc3 // fdiv v3.2d, v30.2d, v19.2d
-	WORD $0x6e74ffe4 // fdiv v4.2d, v31.2d, v20.2d
-	WORD $0x6e75fc00 // fdiv v0.2d, v0.2d, v21.2d
-	WORD $0x6e6efca5 // fdiv v5.2d, v5.2d, v14.2d
-	WORD $0x6e70ffa6 // fdiv v6.2d, v29.2d, v16.2d
-	WORD $0x6e76fe47 // fdiv v7.2d, v18.2d, v22.2d
-	WORD $0x6e79fc21 // fdiv v1.2d, v1.2d, v25.2d
-	WORD $0x6e7bfc42 // fdiv v2.2d, v2.2d, v27.2d
-	FSTPQ (F3, F4), 64(R6)
-	FSTPQ (F0, F5), 96(R6)
-	FSTPQ (F6, F7), 128(R6)
-	FSTPQ (F1, F2), 160(R6)
-	ADD $24, R5, R5
+	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
+	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
+	WORD $0x6ee0fb37 // fneg v23.2d, v25.2d
+	FMOVQ F23, 64(RSP)
+	WORD $0x6e70de19 // fmul v25.2d, v16.2d, v16.2d
+	WORD $0x6ee0fbd7 // fneg v23.2d, v30.2d
+	FMOVQ F23, 112(RSP)
+	WORD $0x6ee0fbfe // fneg v30.2d, v31.2d
+	FMOVQ F30, 160(RSP)
+	WORD $0x6e63dc7f // fmul v31.2d, v3.2d, v3.2d
+	FMOVQ 1552(R17), F30
+	FMOVQ 1568(R17), F23
+	WORD $0x4e7ecc57 // fmla v23.2d, v2.2d, v30.2d
+	FMOVQ 1584(R17), F0
+	WORD $0x4e62cee0 // fmla v0.2d, v23.2d, v2.2d
+	FMOVQ 1600(R17), F23
+	WORD $0x4e62cc17 // fmla v23.2d, v0.2d, v2.2d
+	FMOVQ 1616(R17), F0
+	WORD $0x4e62cee0 // fmla v0.2d, v23.2d, v2.2d
+	FMOVQ 1632(R17), F23
+	WORD $0x4e62cc17 // fmla v23.2d, v0.2d, v2.2d
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4e62cca0 // fmla v0.2d, v5.2d, v2.2d
+	WORD $0x4e77cc05 // fmla v5.2d, v0.2d, v23.2d
+	WORD $0x4e65ccf8 // fmla v24.2d, v7.2d, v5.2d
+	WORD $0x4ee5cf87 // fmls v7.2d, v28.2d, v5.2d
+	WORD $0x6e67ff00 // fdiv v0.2d, v24.2d, v7.2d
+	ADD R5<<3, R1, R6
+	FMOVQ F0, (R6)
+	FMOVQ 1568(R17), F0
+	WORD $0x4e7ecc80 // fmla v0.2d, v4.2d, v30.2d
+	FMOVQ 1584(R17), F2
+	WORD $0x4e64cc02 // fmla v2.2d, v0.2d, v4.2d
+	FMOVQ 1600(R17), F0
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	FMOVQ 1616(R17), F2
+	WORD $0x4e64cc02 // fmla v2.2d, v0.2d, v4.2d
+	FMOVQ 1632(R17), F0
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
+	WORD $0x4e60cc46 // fmla v6.2d, v2.2d, v0.2d
+	WORD $0x4e66cd1a // fmla v26.2d, v8.2d, v6.2d
+	WORD $0x4ee6ce88 // fmls v8.2d, v20.2d, v6.2d
+	WORD $0x6e68ff40 // fdiv v0.2d, v26.2d, v8.2d
+	FMOVQ F0, 16(R6)
+	FMOVQ 1568(R17), F0
+	WORD $0x4e7ecf60 // fmla v0.2d, v27.2d, v30.2d
+	FMOVQ 1584(R17), F2
+	WORD $0x4e7bcc02 // fmla v2.2d, v0.2d, v27.2d
+	FMOVQ 1600(R17), F0
+	WORD $0x4e7bcc40 // fmla v0.2d, v2.2d, v27.2d
+	FMOVQ 1616(R17), F2
+	WORD $0x4e7bcc02 // fmla v2.2d, v0.2d, v27.2d
+	FMOVQ 1632(R17), F0
+	WORD $0x4e7bcc40 // fmla v0.2d, v2.2d, v27.2d
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4e7bcd22 // fmla v2.2d, v9.2d, v27.2d
+	WORD $0x4e60cc49 // fmla v9.2d, v2.2d, v0.2d
+	FMOVQ 1568(R17), F0
+	WORD $0x4e7ecfa0 // fmla v0.2d, v29.2d, v30.2d
+	FMOVQ 1584(R17), F2
+	WORD $0x4e7dcc02 // fmla v2.2d, v0.2d, v29.2d
+	WORD $0x4e69cd61 // fmla v1.2d, v11.2d, v9.2d
+	WORD $0x4ee9ceab // fmls v11.2d, v21.2d, v9.2d
+	FMOVQ 1568(R17), F0
+	WORD $0x4e7ece20 // fmla v0.2d, v17.2d, v30.2d
+	FMOVQ 1568(R17), F4
+	WORD $0x4e7ecde4 // fmla v4.2d, v15.2d, v30.2d
+	FMOVQ 1600(R17), F5
+	WORD $0x4e7dcc45 // fmla v5.2d, v2.2d, v29.2d
+	FMOVQ 1584(R17), F2
+	WORD $0x4e71cc02 // fmla v2.2d, v0.2d, v17.2d
+	WORD $0x6e6bfc20 // fdiv v0.2d, v1.2d, v11.2d
+	FMOVQ 1568(R17), F1
+	WORD $0x4e7ecf21 // fmla v1.2d, v25.2d, v30.2d
+	FMOVQ 1584(R17), F6
+	WORD $0x4e6fcc86 // fmla v6.2d, v4.2d, v15.2d
+	FMOVQ 1616(R17), F4
+	WORD $0x4e7dcca4 // fmla v4.2d, v5.2d, v29.2d
+	FMOVQ 1600(R17), F5
+	WORD $0x4e71cc45 // fmla v5.2d, v2.2d, v17.2d
+	FMOVQ 1584(R17), F2
+	WORD $0x4e79cc22 // fmla v2.2d, v1.2d, v25.2d
+	FMOVQ 1600(R17), F1
+	WORD $0x4e6fccc1 // fmla v1.2d, v6.2d, v15.2d
+	FMOVQ 1632(R17), F6
+	WORD $0x4e7dcc86 // fmla v6.2d, v4.2d, v29.2d
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4e7dcd44 // fmla v4.2d, v10.2d, v29.2d
+	FMOVQ 1616(R17), F7
+	WORD $0x4e71cca7 // fmla v7.2d, v5.2d, v17.2d
+	FMOVQ 1600(R17), F5
+	WORD $0x4e79cc45 // fmla v5.2d, v2.2d, v25.2d
+	FMOVQ 1616(R17), F2
+	WORD $0x4e6fcc22 // fmla v2.2d, v1.2d, v15.2d
+	FMOVQ F0, 32(R6)
+	FMOVQ 1568(R17), F0
+	WORD $0x4e7ecfe0 // fmla v0.2d, v31.2d, v30.2d
+	WORD $0x4e66cc8a // fmla v10.2d, v4.2d, v6.2d
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x4e71cda1 // fmla v1.2d, v13.2d, v17.2d
+	FMOVQ 1632(R17), F4
+	WORD $0x4e71cce4 // fmla v4.2d, v7.2d, v17.2d
+	FMOVQ 1616(R17), F6
+	WORD $0x4e79cca6 // fmla v6.2d, v5.2d, v25.2d
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x4e6fcdc5 // fmla v5.2d, v14.2d, v15.2d
+	FMOVQ 1632(R17), F7
+	WORD $0x4e6fcc47 // fmla v7.2d, v2.2d, v15.2d
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4e79ce02 // fmla v2.2d, v16.2d, v25.2d
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x4e7fcc68 // fmla v8.2d, v3.2d, v31.2d
+	FMOVQ 1584(R17), F9
+	WORD $0x4e7fcc09 // fmla v9.2d, v0.2d, v31.2d
+	WORD $0x4e6acd93 // fmla v19.2d, v12.2d, v10.2d
+	WORD $0x4eeacecc // fmls v12.2d, v22.2d, v10.2d
+	WORD $0x4e64cc2d // fmla v13.2d, v1.2d, v4.2d
+	FMOVQ 1632(R17), F0
+	WORD $0x4e79ccc0 // fmla v0.2d, v6.2d, v25.2d
+	WORD $0x4e67ccae // fmla v14.2d, v5.2d, v7.2d
+	FMOVQ 1600(R17), F1
+	WORD $0x4e7fcd21 // fmla v1.2d, v9.2d, v31.2d
+	WORD $0x6e6cfe64 // fdiv v4.2d, v19.2d, v12.2d
+	FMOVQ 16(RSP), F5
+	WORD $0x4e6dccb2 // fmla v18.2d, v5.2d, v13.2d
+	WORD $0x4e60cc50 // fmla v16.2d, v2.2d, v0.2d
+	FMOVQ 32(RSP), F0
+	WORD $0x4eedcc05 // fmls v5.2d, v0.2d, v13.2d
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F2
+	WORD $0x4e6ecc02 // fmla v2.2d, v0.2d, v14.2d
+	FMOVQ 80(RSP), F6
+	WORD $0x4eeeccc0 // fmls v0.2d, v6.2d, v14.2d
+	FMOVQ 1616(R17), F6
+	WORD $0x4e7fcc26 // fmla v6.2d, v1.2d, v31.2d
+	FMOVQ 96(RSP), F1
+	FMOVQ 112(RSP), F7
+	WORD $0x4e70cc27 // fmla v7.2d, v1.2d, v16.2d
+	FMOVQ 128(RSP), F9
+	WORD $0x4ef0cd21 // fmls v1.2d, v9.2d, v16.2d
+	WORD $0x6e65fe45 // fdiv v5.2d, v18.2d, v5.2d
+	FMOVQ 1632(R17), F9
+	WORD $0x4e7fccc9 // fmla v9.2d, v6.2d, v31.2d
+	WORD $0x4e69cd03 // fmla v3.2d, v8.2d, v9.2d
+	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
+	FMOVQ F4, 48(R6)
+	FMOVQ 144(RSP), F2
+	FMOVQ 160(RSP), F4
+	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	FMOVQ 176(RSP), F6
+	WORD $0x4ee3ccc2 // fmls v2.2d, v6.2d, v3.2d
+	WORD $0x6e61fce1 // fdiv v1.2d, v7.2d, v1.2d
+	FMOVQ F5, 64(R6)
+	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
+	FSTPQ (F0, F1), 80(R6)
+	FMOVQ F2, 112(R6)
+	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	FMOVQ 1472(R17), F0
 	FMOVQ 1488(R17), F1
 	FMOVQ 1520(R17), F2
-	FMOVQ 752(R17), F3
+	FMOVQ 640(R17), F3
 	FMOVQ 1504(R17), F4
 	FMOVQ 1536(R17), F5
 	FMOVQ 1552(R17), F6
@@ -4774,13 +3476,10 @@ L5:
 	FMOVQ 1632(R17), F11
 	WORD $0x6f00e40c // movi v12.2d, #0
 	CMP R3, R5
-	BGE L7
-	NOP
-	PCALIGN $16
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
-	// dst[i] = T(math.Tanh(float64(x[i])))
 	ADD R5<<3, R0, R4
 	FMOVQ (R4), F13
 	WORD $0x6ee0e5ae // fcmgt v14.2d, v13.2d, v0.2d
@@ -4790,47 +3489,117 @@ L8:
 	VMOV V2.B16, V14.B16
 	WORD $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
 	WORD $0x4ee2d5cf // fsub v15.2d, v14.2d, v2.2d
-	WORD $0x4e65cded // fmla v13.2d, v15.2d, v5.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	VMOV V7.B16, V16.B16
-	WORD $0x4e66cdf0 // fmla v16.2d, v15.2d, v6.2d
-	VMOV V8.B16, V17.B16
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	VMOV V9.B16, V16.B16
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	VMOV V10.B16, V17.B16
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	VMOV V11.B16, V16.B16
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	VMOV V12.B16, V17.B16
-	WORD $0x4e6fcdb1 // fmla v17.2d, v13.2d, v15.2d
-	WORD $0x4e70ce2d // fmla v13.2d, v17.2d, v16.2d
 	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x4eeed46f // fsub v15.2d, v3.2d, v14.2d
+	WORD $0x4eeed470 // fsub v16.2d, v3.2d, v14.2d
 	WORD $0x4e63d5ce // fadd v14.2d, v14.2d, v3.2d
-	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
-	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
-	WORD $0x4eedcdee // fmls v14.2d, v15.2d, v13.2d
-	WORD $0x6e6efe0d // fdiv v13.2d, v16.2d, v14.2d
+	WORD $0x4e65cded // fmla v13.2d, v15.2d, v5.2d
+	WORD $0x6ee0fa0f // fneg v15.2d, v16.2d
+	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
+	VMOV V7.B16, V18.B16
+	WORD $0x4e66ce32 // fmla v18.2d, v17.2d, v6.2d
+	VMOV V12.B16, V19.B16
+	WORD $0x4e71cdb3 // fmla v19.2d, v13.2d, v17.2d
+	VMOV V8.B16, V20.B16
+	WORD $0x4e71ce54 // fmla v20.2d, v18.2d, v17.2d
+	VMOV V9.B16, V18.B16
+	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
+	VMOV V10.B16, V20.B16
+	WORD $0x4e71ce54 // fmla v20.2d, v18.2d, v17.2d
+	VMOV V11.B16, V18.B16
+	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
+	WORD $0x4e72ce6d // fmla v13.2d, v19.2d, v18.2d
+	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
+	WORD $0x4eedce0e // fmls v14.2d, v16.2d, v13.2d
+	WORD $0x6e6efded // fdiv v13.2d, v15.2d, v14.2d
 	ADD R5<<3, R1, R4
 	FMOVQ F13, (R4)
 	ADD $2, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
-	FMOVQ 96(RSP), F0
+	FMOVQ 192(RSP), F0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_Pow_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Pow_1float32_neon_c4(SB), $248-48
-	// line 54 in 4 chains of 4 lanes, unaligned, overlapped tail
+L2:
+	// head
+	FMOVQ (R0), F4
+	WORD $0x6ee1e486 // fcmgt v6.2d, v4.2d, v1.2d
+	LSR $3, R4, R4
+	ADD R4<<3, R0, R6
+	FMOVQ (R6), F8
+	WORD $0x6ee1e50a // fcmgt v10.2d, v8.2d, v1.2d
+	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
+	WORD $0x6ee6e404 // fcmgt v4.2d, v0.2d, v6.2d
+	WORD $0x6eeae408 // fcmgt v8.2d, v0.2d, v10.2d
+	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
+	WORD $0x6e6a1c08 // bsl v8.16b, v0.16b, v10.16b
+	VMOV V5.B16, V6.B16
+	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	VMOV V5.B16, V10.B16
+	WORD $0x4e62cd0a // fmla v10.2d, v8.2d, v2.2d
+	WORD $0x4ee5d4cc // fsub v12.2d, v6.2d, v5.2d
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x4ee5d54d // fsub v13.2d, v10.2d, v5.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
+	WORD $0x4ee6d4ee // fsub v14.2d, v7.2d, v6.2d
+	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
+	WORD $0x4e69cd84 // fmla v4.2d, v12.2d, v9.2d
+	WORD $0x4eead4ec // fsub v12.2d, v7.2d, v10.2d
+	WORD $0x4e67d54a // fadd v10.2d, v10.2d, v7.2d
+	WORD $0x4e69cda8 // fmla v8.2d, v13.2d, v9.2d
+	WORD $0x6ee0f9cd // fneg v13.2d, v14.2d
+	WORD $0x6ee0f98f // fneg v15.2d, v12.2d
+	WORD $0x6e64dc90 // fmul v16.2d, v4.2d, v4.2d
+	WORD $0x6e68dd11 // fmul v17.2d, v8.2d, v8.2d
+	FMOVQ 1568(R17), F18
+	WORD $0x4e6bce12 // fmla v18.2d, v16.2d, v11.2d
+	WORD $0x6f00e413 // movi v19.2d, #0
+	WORD $0x4e70cc93 // fmla v19.2d, v4.2d, v16.2d
+	FMOVQ 1568(R17), F20
+	WORD $0x4e6bce34 // fmla v20.2d, v17.2d, v11.2d
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4e71cd15 // fmla v21.2d, v8.2d, v17.2d
+	FMOVQ 1584(R17), F22
+	WORD $0x4e70ce56 // fmla v22.2d, v18.2d, v16.2d
+	FMOVQ 1584(R17), F18
+	WORD $0x4e71ce92 // fmla v18.2d, v20.2d, v17.2d
+	FMOVQ 1600(R17), F20
+	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
+	FMOVQ 1600(R17), F22
+	WORD $0x4e71ce56 // fmla v22.2d, v18.2d, v17.2d
+	FMOVQ 1616(R17), F18
+	WORD $0x4e70ce92 // fmla v18.2d, v20.2d, v16.2d
+	FMOVQ 1616(R17), F20
+	WORD $0x4e71ced4 // fmla v20.2d, v22.2d, v17.2d
+	FMOVQ 1632(R17), F22
+	WORD $0x4e70ce56 // fmla v22.2d, v18.2d, v16.2d
+	FMOVQ 1632(R17), F16
+	WORD $0x4e71ce90 // fmla v16.2d, v20.2d, v17.2d
+	WORD $0x4e76ce64 // fmla v4.2d, v19.2d, v22.2d
+	WORD $0x4e70cea8 // fmla v8.2d, v21.2d, v16.2d
+	WORD $0x4e64cccd // fmla v13.2d, v6.2d, v4.2d
+	WORD $0x4ee4cdc6 // fmls v6.2d, v14.2d, v4.2d
+	WORD $0x4e68cd4f // fmla v15.2d, v10.2d, v8.2d
+	WORD $0x4ee8cd8a // fmls v10.2d, v12.2d, v8.2d
+	WORD $0x6e66fda4 // fdiv v4.2d, v13.2d, v6.2d
+	WORD $0x6e6afde6 // fdiv v6.2d, v15.2d, v10.2d
+	FMOVQ F4, (R1)
+	ADD R4<<3, R1, R6
+	FMOVQ F6, (R6)
+	ADD $2, R4, R5
+	B L1
+
+// func kerngen_Pow_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Pow_1float32_neon_c8(SB), $1432-48
+	// line 54 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-15, R0, R1
+	ADD $-31, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $2, R2, R3
 	MOVD x_2+16(FP), R4
@@ -4846,508 +3615,1000 @@ TEXT ·kerngen_Pow_1float32_neon_c4(SB), $248-48
 	PCALIGN $16
 
 L2:
-	// 4 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
 	ADD R7<<2, R5, R8
 	FLDPQ (R8), (F0, F1)
+	FMOVQ F1, 160(RSP)
 	WORD $0x4e218802 // frintn v2.4s, v0.4s
 	WORD $0x4e218823 // frintn v3.4s, v1.4s
-	FLDPQ 32(R8), (F4, F5)
+	FMOVQ 32(R8), F4
+	FMOVQ F4, 96(RSP)
+	FMOVQ 48(R8), F5
+	FMOVQ F5, 128(RSP)
 	WORD $0x4e218886 // frintn v6.4s, v4.4s
 	WORD $0x4e2188a7 // frintn v7.4s, v5.4s
+	ADD R7<<2, R4, R9
+	FMOVQ (R9), F8
+	FMOVQ F8, 1024(RSP)
+	FMOVQ 16(R9), F9
+	FMOVQ F9, 1056(RSP)
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x4e2ae50b // fcmeq v11.4s, v8.4s, v10.4s
+	FMOVQ F11, 64(RSP)
+	FMOVQ 64(R8), F12
+	FMOVQ F12, 176(RSP)
+	FMOVQ 80(R8), F13
+	FMOVQ F13, 576(RSP)
+	WORD $0x4e21898e // frintn v14.4s, v12.4s
+	WORD $0x4e2189af // frintn v15.4s, v13.4s
 	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
-	FMOVQ F2, 128(RSP)
+	FMOVQ F2, 928(RSP)
+	FMOVQ 96(R8), F16
+	FMOVQ F16, 592(RSP)
+	FMOVQ 112(R8), F17
+	FMOVQ F17, 656(RSP)
+	WORD $0x4e218a12 // frintn v18.4s, v16.4s
 	WORD $0x4e23e423 // fcmeq v3.4s, v1.4s, v3.4s
-	FMOVQ F3, 144(RSP)
+	FMOVQ F3, 992(RSP)
+	WORD $0x4e218a33 // frintn v19.4s, v17.4s
 	WORD $0x4e26e486 // fcmeq v6.4s, v4.4s, v6.4s
-	FMOVQ F6, 160(RSP)
+	FMOVQ F6, 1104(RSP)
+	VMOVI $255, V20.B16
+	FMOVQ 1648(R17), F21
+	WORD $0x6ee21e95 // bif v21.16b, v20.16b, v2.16b
 	WORD $0x4e27e4a7 // fcmeq v7.4s, v5.4s, v7.4s
-	FMOVQ F7, 176(RSP)
-	VMOVI $255, V8.B16
-	FMOVQ 1648(R17), F9
-	WORD $0x6ee21d09 // bif v9.16b, v8.16b, v2.16b
-	FMOVQ 1648(R17), F10
-	WORD $0x6ee31d0a // bif v10.16b, v8.16b, v3.16b
-	FMOVQ 1648(R17), F11
-	WORD $0x6ee61d0b // bif v11.16b, v8.16b, v6.16b
-	FMOVQ 1648(R17), F12
-	WORD $0x6ee71d0c // bif v12.16b, v8.16b, v7.16b
-	ADD R7<<2, R4, R8
-	FMOVQ (R8), F13
-	FMOVQ F13, 112(RSP)
-	FMOVQ 16(R8), F14
-	FMOVQ F14, 192(RSP)
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	FMOVQ 32(R8), F15
-	FMOVQ F15, 208(RSP)
-	FMOVQ 48(R8), F16
-	FMOVQ F16, 224(RSP)
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	FMOVQ 512(R17), F17
-	WORD $0x4eb18532 // add v18.4s, v9.4s, v17.4s
-	WORD $0x4eb18553 // add v19.4s, v10.4s, v17.4s
-	WORD $0x4eb18574 // add v20.4s, v11.4s, v17.4s
-	WORD $0x4eb18595 // add v21.4s, v12.4s, v17.4s
-	WORD $0x4f290656 // sshr v22.4s, v18.4s, #23
-	WORD $0x4f290677 // sshr v23.4s, v19.4s, #23
-	WORD $0x4f290698 // sshr v24.4s, v20.4s, #23
-	WORD $0x4f2906b9 // sshr v25.4s, v21.4s, #23
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	FMOVQ 528(R17), F26
-	WORD $0x4e3a1e52 // and v18.16b, v18.16b, v26.16b
-	WORD $0x4e3a1e73 // and v19.16b, v19.16b, v26.16b
-	WORD $0x4e3a1e94 // and v20.16b, v20.16b, v26.16b
-	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	FMOVQ 544(R17), F27
-	WORD $0x4ebb8652 // add v18.4s, v18.4s, v27.4s
-	WORD $0x4ebb8673 // add v19.4s, v19.4s, v27.4s
-	WORD $0x4ebb8694 // add v20.4s, v20.4s, v27.4s
-	WORD $0x4ebb86b5 // add v21.4s, v21.4s, v27.4s
-	FMOVQ 560(R17), F28
-	WORD $0x4ebcd65d // fsub v29.4s, v18.4s, v28.4s
-	WORD $0x4ebcd67e // fsub v30.4s, v19.4s, v28.4s
-	WORD $0x4ebcd69f // fsub v31.4s, v20.4s, v28.4s
-	WORD $0x4ebcd6a8 // fsub v8.4s, v21.4s, v28.4s
-	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x6e32ffb2 // fdiv v18.4s, v29.4s, v18.4s
-	WORD $0x6e33ffd3 // fdiv v19.4s, v30.4s, v19.4s
-	WORD $0x6e34fff4 // fdiv v20.4s, v31.4s, v20.4s
-	WORD $0x6e35fd15 // fdiv v21.4s, v8.4s, v21.4s
-	WORD $0x6e32de51 // fmul v17.4s, v18.4s, v18.4s
-	WORD $0x6e33de7a // fmul v26.4s, v19.4s, v19.4s
-	FMOVQ 480(R17), F27
-	WORD $0x4ebb8529 // add v9.4s, v9.4s, v27.4s
-	WORD $0x4ebb854a // add v10.4s, v10.4s, v27.4s
-	WORD $0x4ebb856b // add v11.4s, v11.4s, v27.4s
-	WORD $0x4ebb858c // add v12.4s, v12.4s, v27.4s
-	FMOVQ 496(R17), F27
-	WORD $0x4ebb3529 // cmgt v9.4s, v9.4s, v27.4s
-	WORD $0x4ebb354a // cmgt v10.4s, v10.4s, v27.4s
-	FMOVQ F10, 16(RSP)
-	WORD $0x4ebb356b // cmgt v11.4s, v11.4s, v27.4s
-	FMOVQ F11, 48(RSP)
-	WORD $0x4ebb358c // cmgt v12.4s, v12.4s, v27.4s
-	FMOVQ F12, 80(RSP)
-	WORD $0x6f00e41b // movi v27.2d, #0
-	WORD $0x4e3be5a7 // fcmeq v7.4s, v13.4s, v27.4s
-	WORD $0x4e3be5c6 // fcmeq v6.4s, v14.4s, v27.4s
-	WORD $0x4e3be5ee // fcmeq v14.4s, v15.4s, v27.4s
-	WORD $0x4e3be60f // fcmeq v15.4s, v16.4s, v27.4s
-	WORD $0x6ebbe410 // fcmgt v16.4s, v0.4s, v27.4s
-	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
-	WORD $0x6ebbe430 // fcmgt v16.4s, v1.4s, v27.4s
-	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
-	FMOVQ F6, 32(RSP)
-	WORD $0x6ebbe490 // fcmgt v16.4s, v4.4s, v27.4s
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	FMOVQ F14, 64(RSP)
-	WORD $0x6ebbe4b0 // fcmgt v16.4s, v5.4s, v27.4s
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
-	FMOVQ F15, 96(RSP)
-	FMOVQ 1376(R17), F16
-	WORD $0x6e30de5b // fmul v27.4s, v18.4s, v16.4s
-	FMOVQ 1664(R17), F3
-	VMOV V29.B16, V2.B16
-	WORD $0x4e23ce42 // fmla v2.4s, v18.4s, v3.4s
-	WORD $0x4ebdce42 // fmls v2.4s, v18.4s, v29.4s
-	WORD $0x6e30de7d // fmul v29.4s, v19.4s, v16.4s
-	VMOV V30.B16, V13.B16
-	WORD $0x4e23ce6d // fmla v13.4s, v19.4s, v3.4s
-	WORD $0x4ebece6d // fmls v13.4s, v19.4s, v30.4s
-	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
-	WORD $0x6e30de9c // fmul v28.4s, v20.4s, v16.4s
-	VMOV V31.B16, V15.B16
-	WORD $0x4e23ce8f // fmla v15.4s, v20.4s, v3.4s
-	WORD $0x4ebfce8f // fmls v15.4s, v20.4s, v31.4s
-	WORD $0x6e35debf // fmul v31.4s, v21.4s, v21.4s
-	WORD $0x6e30deac // fmul v12.4s, v21.4s, v16.4s
-	VMOV V8.B16, V14.B16
-	WORD $0x4e23ceae // fmla v14.4s, v21.4s, v3.4s
-	WORD $0x4ea8ceae // fmls v14.4s, v21.4s, v8.4s
-	FMOVQ 1680(R17), F8
-	FMOVQ 1696(R17), F3
-	WORD $0x4e28ce23 // fmla v3.4s, v17.4s, v8.4s
-	FMOVQ 1712(R17), F11
-	WORD $0x4e31cc6b // fmla v11.4s, v3.4s, v17.4s
-	FMOVQ 1728(R17), F3
-	WORD $0x4e31cd63 // fmla v3.4s, v11.4s, v17.4s
+	FMOVQ F7, 1184(RSP)
+	FMOVQ 1648(R17), F22
+	WORD $0x6ee31e96 // bif v22.16b, v20.16b, v3.16b
+	WORD $0x4e2ee58e // fcmeq v14.4s, v12.4s, v14.4s
+	FMOVQ F14, 1200(RSP)
+	FMOVQ 1648(R17), F23
+	WORD $0x6ee61e97 // bif v23.16b, v20.16b, v6.16b
+	WORD $0x4e2fe5af // fcmeq v15.4s, v13.4s, v15.4s
+	FMOVQ F15, 1248(RSP)
+	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
+	FMOVQ 1648(R17), F24
+	WORD $0x6ee71e98 // bif v24.16b, v20.16b, v7.16b
+	WORD $0x4e32e612 // fcmeq v18.4s, v16.4s, v18.4s
+	FMOVQ F18, 1376(RSP)
+	WORD $0x4e291ed6 // and v22.16b, v22.16b, v9.16b
+	FMOVQ 1648(R17), F25
+	WORD $0x6eee1e99 // bif v25.16b, v20.16b, v14.16b
+	WORD $0x4e33e633 // fcmeq v19.4s, v17.4s, v19.4s
+	FMOVQ F19, 1392(RSP)
+	FMOVQ 32(R9), F26
+	FMOVQ F26, 1168(RSP)
+	FMOVQ 48(R9), F27
+	FMOVQ F27, 1232(RSP)
+	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
+	FMOVQ 1648(R17), F28
+	WORD $0x6eef1e9c // bif v28.16b, v20.16b, v15.16b
+	FMOVQ 528(R17), F29
+	WORD $0x4ebd86be // add v30.4s, v21.4s, v29.4s
+	WORD $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
+	FMOVQ 1648(R17), F31
+	WORD $0x6ef21e9f // bif v31.16b, v20.16b, v18.16b
+	WORD $0x4ebd86d2 // add v18.4s, v22.4s, v29.4s
+	FMOVQ 64(R9), F15
+	FMOVQ F15, 1312(RSP)
+	WORD $0x4e2f1f39 // and v25.16b, v25.16b, v15.16b
+	FMOVQ 1648(R17), F14
+	WORD $0x6ef31e8e // bif v14.16b, v20.16b, v19.16b
+	WORD $0x4ebd86f4 // add v20.4s, v23.4s, v29.4s
+	FMOVQ 80(R9), F19
+	FMOVQ F19, 1344(RSP)
+	WORD $0x4e331f9c // and v28.16b, v28.16b, v19.16b
+	FMOVQ 544(R17), F7
+	WORD $0x4e271fc6 // and v6.16b, v30.16b, v7.16b
+	WORD $0x4f2907de // sshr v30.4s, v30.4s, #23
+	WORD $0x4ebd8708 // add v8.4s, v24.4s, v29.4s
+	FMOVQ 96(R9), F3
+	FMOVQ F3, 32(RSP)
+	WORD $0x4e231fff // and v31.16b, v31.16b, v3.16b
+	WORD $0x4e271e42 // and v2.16b, v18.16b, v7.16b
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
+	FMOVQ 560(R17), F17
+	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
+	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
+	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
+	FMOVQ F30, 112(RSP)
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	FMOVQ F18, 208(RSP)
+	WORD $0x4ebd8730 // add v16.4s, v25.4s, v29.4s
+	WORD $0x4e271e8d // and v13.16b, v20.16b, v7.16b
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, #23
+	FMOVQ 112(R9), F18
+	FMOVQ F18, 48(RSP)
+	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
+	WORD $0x4ebd878c // add v12.4s, v28.4s, v29.4s
+	WORD $0x4e271d05 // and v5.16b, v8.16b, v7.16b
+	WORD $0x4f290508 // sshr v8.4s, v8.4s, #23
+	FMOVQ 480(R17), F30
+	WORD $0x4ebed4c4 // fsub v4.4s, v6.4s, v30.4s
+	FMOVQ F4, 16(RSP)
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
+	WORD $0x4ebed44b // fsub v11.4s, v2.4s, v30.4s
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	WORD $0x4eb184a5 // add v5.4s, v5.4s, v17.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	FMOVQ F20, 272(RSP)
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ F8, 496(RSP)
+	WORD $0x6e26fc86 // fdiv v6.4s, v4.4s, v6.4s
+	WORD $0x4ebd87e8 // add v8.4s, v31.4s, v29.4s
+	WORD $0x4e271e14 // and v20.16b, v16.16b, v7.16b
+	WORD $0x4f290610 // sshr v16.4s, v16.4s, #23
+	WORD $0x4ebd85d2 // add v18.4s, v14.4s, v29.4s
+	WORD $0x4e271d9d // and v29.16b, v12.16b, v7.16b
+	WORD $0x4f29058c // sshr v12.4s, v12.4s, #23
+	WORD $0x4ebed5a3 // fsub v3.4s, v13.4s, v30.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x4eb18694 // add v20.4s, v20.4s, v17.4s
+	WORD $0x4eb187bd // add v29.4s, v29.4s, v17.4s
+	WORD $0x4ebed4a4 // fsub v4.4s, v5.4s, v30.4s
+	FMOVQ F4, 80(RSP)
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	FMOVQ F16, 528(RSP)
+	WORD $0x4e271d10 // and v16.16b, v8.16b, v7.16b
+	WORD $0x4f290508 // sshr v8.4s, v8.4s, #23
+	WORD $0x4e271e44 // and v4.16b, v18.16b, v7.16b
+	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
+	FMOVQ 496(R17), F7
+	WORD $0x4ea786b5 // add v21.4s, v21.4s, v7.4s
+	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ F12, 544(RSP)
+	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
+	WORD $0x4ebed691 // fsub v17.4s, v20.4s, v30.4s
+	FMOVQ F17, 352(RSP)
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e22fd62 // fdiv v2.4s, v11.4s, v2.4s
+	WORD $0x4ebed7ac // fsub v12.4s, v29.4s, v30.4s
+	FMOVQ F12, 384(RSP)
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ F8, 608(RSP)
+	WORD $0x4ea786d6 // add v22.4s, v22.4s, v7.4s
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	FMOVQ F18, 672(RSP)
+	WORD $0x4ea786f7 // add v23.4s, v23.4s, v7.4s
+	WORD $0x4ea78718 // add v24.4s, v24.4s, v7.4s
+	WORD $0x4ea78739 // add v25.4s, v25.4s, v7.4s
+	WORD $0x4ea7879c // add v28.4s, v28.4s, v7.4s
+	WORD $0x4ea787ff // add v31.4s, v31.4s, v7.4s
+	WORD $0x4ebed612 // fsub v18.4s, v16.4s, v30.4s
+	FMOVQ F18, 400(RSP)
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x4ea785ce // add v14.4s, v14.4s, v7.4s
+	FMOVQ 512(R17), F7
+	WORD $0x4ea736b5 // cmgt v21.4s, v21.4s, v7.4s
+	FMOVQ F21, 224(RSP)
+	WORD $0x4ebed488 // fsub v8.4s, v4.4s, v30.4s
+	FMOVQ F8, 416(RSP)
+	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
+	WORD $0x4ea736d6 // cmgt v22.4s, v22.4s, v7.4s
+	FMOVQ F22, 256(RSP)
+	WORD $0x4ea736f7 // cmgt v23.4s, v23.4s, v7.4s
+	FMOVQ F23, 432(RSP)
+	WORD $0x4ea73718 // cmgt v24.4s, v24.4s, v7.4s
+	FMOVQ F24, 640(RSP)
+	WORD $0x4ea73739 // cmgt v25.4s, v25.4s, v7.4s
+	FMOVQ F25, 752(RSP)
+	WORD $0x4ea7379c // cmgt v28.4s, v28.4s, v7.4s
+	FMOVQ F28, 768(RSP)
+	WORD $0x4ea737ff // cmgt v31.4s, v31.4s, v7.4s
+	FMOVQ F31, 784(RSP)
+	WORD $0x4ea735ce // cmgt v14.4s, v14.4s, v7.4s
+	FMOVQ F14, 800(RSP)
+	WORD $0x6e2dfc6d // fdiv v13.4s, v3.4s, v13.4s
+	WORD $0x4e2ae527 // fcmeq v7.4s, v9.4s, v10.4s
+	FMOVQ 1312(R17), F9
+	WORD $0x6e29dc0e // fmul v14.4s, v0.4s, v9.4s
+	FMOVQ F14, 816(RSP)
+	WORD $0x4e2ae74e // fcmeq v14.4s, v26.4s, v10.4s
+	WORD $0x6e29dc3a // fmul v26.4s, v1.4s, v9.4s
+	FMOVQ F26, 944(RSP)
+	WORD $0x4e2ae77a // fcmeq v26.4s, v27.4s, v10.4s
+	WORD $0x6e26dcdb // fmul v27.4s, v6.4s, v6.4s
+	WORD $0x4e2ae5ff // fcmeq v31.4s, v15.4s, v10.4s
+	FMOVQ F31, 192(RSP)
+	FMOVQ 1376(R17), F15
+	WORD $0x6e2fdcdc // fmul v28.4s, v6.4s, v15.4s
+	WORD $0x4e2ae679 // fcmeq v25.4s, v19.4s, v10.4s
+	FMOVQ F25, 1120(RSP)
+	FMOVQ 1664(R17), F19
+	FMOVQ 16(RSP), F25
+	WORD $0x4e33ccd9 // fmla v25.4s, v6.4s, v19.4s
+	FMOVQ 32(RSP), F24
+	WORD $0x4e2ae717 // fcmeq v23.4s, v24.4s, v10.4s
+	FMOVQ F23, 1216(RSP)
+	FMOVQ 48(RSP), F24
+	WORD $0x4e2ae717 // fcmeq v23.4s, v24.4s, v10.4s
+	FMOVQ F23, 1360(RSP)
+	WORD $0x6eaae418 // fcmgt v24.4s, v0.4s, v10.4s
+	FMOVQ 64(RSP), F23
+	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
+	FMOVQ F23, 240(RSP)
+	FMOVQ 16(RSP), F24
+	WORD $0x4eb8ccd9 // fmls v25.4s, v6.4s, v24.4s
+	FMOVQ 80(RSP), F24
+	WORD $0x6e25ff05 // fdiv v5.4s, v24.4s, v5.4s
+	WORD $0x4ea6d77e // fsub v30.4s, v27.4s, v6.4s
+	WORD $0x6ea0fb98 // fneg v24.4s, v28.4s
+	FMOVQ 1680(R17), F22
+	FMOVQ 1696(R17), F23
+	WORD $0x4e36cf77 // fmla v23.4s, v27.4s, v22.4s
+	WORD $0x6e22dc55 // fmul v21.4s, v2.4s, v2.4s
+	WORD $0x4e2fccd8 // fmla v24.4s, v6.4s, v15.4s
+	FMOVQ 16(R17), F31
+	VMOV V31.B16, V9.B16
+	WORD $0x4e3fcfc9 // fmla v9.4s, v30.4s, v31.4s
+	WORD $0x6eaae43e // fcmgt v30.4s, v1.4s, v10.4s
+	WORD $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
+	FMOVQ F7, 320(RSP)
+	WORD $0x6e2fdc5e // fmul v30.4s, v2.4s, v15.4s
+	FMOVQ F30, 144(RSP)
+	WORD $0x6e34fe34 // fdiv v20.4s, v17.4s, v20.4s
+	FMOVQ 1712(R17), F17
+	WORD $0x4e3bcef1 // fmla v17.4s, v23.4s, v27.4s
+	WORD $0x4e29cf38 // fmla v24.4s, v25.4s, v9.4s
+	WORD $0x4ea2d6a9 // fsub v9.4s, v21.4s, v2.4s
+	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
+	WORD $0x6ea0fbd9 // fneg v25.4s, v30.4s
+	FMOVQ 1696(R17), F7
+	WORD $0x4e36cea7 // fmla v7.4s, v21.4s, v22.4s
+	FMOVQ 1728(R17), F1
+	WORD $0x4e3bce21 // fmla v1.4s, v17.4s, v27.4s
+	VMOV V31.B16, V17.B16
+	WORD $0x4e3fcd31 // fmla v17.4s, v9.4s, v31.4s
+	WORD $0x4e2fcc59 // fmla v25.4s, v2.4s, v15.4s
+	WORD $0x6e3dfd89 // fdiv v9.4s, v12.4s, v29.4s
+	WORD $0x6e2fddbd // fmul v29.4s, v13.4s, v15.4s
+	FMOVQ F29, 560(RSP)
+	VMOV V11.B16, V12.B16
+	WORD $0x4e33cc4c // fmla v12.4s, v2.4s, v19.4s
+	VMOV V3.B16, V30.B16
+	WORD $0x4e33cdbe // fmla v30.4s, v13.4s, v19.4s
+	FMOVQ 1712(R17), F19
+	WORD $0x4e35ccf3 // fmla v19.4s, v7.4s, v21.4s
+	FMOVQ 1744(R17), F7
+	WORD $0x4e21cf67 // fmla v7.4s, v27.4s, v1.4s
+	WORD $0x4eabcc4c // fmls v12.4s, v2.4s, v11.4s
+	WORD $0x4ea3cdbe // fmls v30.4s, v13.4s, v3.4s
+	WORD $0x4eadd6e1 // fsub v1.4s, v23.4s, v13.4s
+	WORD $0x4e27ccd8 // fmla v24.4s, v6.4s, v7.4s
+	WORD $0x6e30fe43 // fdiv v3.4s, v18.4s, v16.4s
+	FMOVQ F3, 368(RSP)
+	WORD $0x4e31cd99 // fmla v25.4s, v12.4s, v17.4s
+	WORD $0x6ea0fba6 // fneg v6.4s, v29.4s
+	FMOVQ 1728(R17), F7
+	WORD $0x4e35ce67 // fmla v7.4s, v19.4s, v21.4s
+	VMOV V31.B16, V11.B16
+	WORD $0x4e3fcc2b // fmla v11.4s, v1.4s, v31.4s
+	WORD $0x4e2fcda6 // fmla v6.4s, v13.4s, v15.4s
+	FMOVQ 96(RSP), F1
+	WORD $0x6eaae42c // fcmgt v12.4s, v1.4s, v10.4s
+	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	FMOVQ F12, 704(RSP)
+	WORD $0x6e25dcae // fmul v14.4s, v5.4s, v5.4s
+	WORD $0x6e34de90 // fmul v16.4s, v20.4s, v20.4s
+	WORD $0x6e24fd04 // fdiv v4.4s, v8.4s, v4.4s
+	WORD $0x4e2bcfc6 // fmla v6.4s, v30.4s, v11.4s
 	FMOVQ 1744(R17), F11
-	WORD $0x4e23ce2b // fmla v11.4s, v17.4s, v3.4s
-	WORD $0x4eb2d623 // fsub v3.4s, v17.4s, v18.4s
-	FMOVQ 32(R17), F17
-	VMOV V17.B16, V6.B16
-	WORD $0x4e31cc66 // fmla v6.4s, v3.4s, v17.4s
-	FMOVQ 1696(R17), F3
-	WORD $0x4e28cf43 // fmla v3.4s, v26.4s, v8.4s
-	FMOVQ 1712(R17), F10
-	WORD $0x4e3acc6a // fmla v10.4s, v3.4s, v26.4s
-	FMOVQ 1728(R17), F3
-	WORD $0x4e3acd43 // fmla v3.4s, v10.4s, v26.4s
-	FMOVQ 1744(R17), F10
-	WORD $0x4e23cf4a // fmla v10.4s, v26.4s, v3.4s
-	WORD $0x4eb3d743 // fsub v3.4s, v26.4s, v19.4s
-	VMOV V17.B16, V26.B16
-	WORD $0x4e31cc7a // fmla v26.4s, v3.4s, v17.4s
-	WORD $0x6ea0fb63 // fneg v3.4s, v27.4s
-	WORD $0x4e30ce43 // fmla v3.4s, v18.4s, v16.4s
-	WORD $0x4e26cc43 // fmla v3.4s, v2.4s, v6.4s
-	WORD $0x4e2bce43 // fmla v3.4s, v18.4s, v11.4s
-	WORD $0x6ea0fba2 // fneg v2.4s, v29.4s
-	WORD $0x4e30ce62 // fmla v2.4s, v19.4s, v16.4s
-	WORD $0x4e3acda2 // fmla v2.4s, v13.4s, v26.4s
-	WORD $0x4e2ace62 // fmla v2.4s, v19.4s, v10.4s
-	FMOVQ 1696(R17), F6
-	WORD $0x4e28cfc6 // fmla v6.4s, v30.4s, v8.4s
-	FMOVQ 1712(R17), F10
-	WORD $0x4e3eccca // fmla v10.4s, v6.4s, v30.4s
-	FMOVQ 1728(R17), F6
-	WORD $0x4e3ecd46 // fmla v6.4s, v10.4s, v30.4s
-	FMOVQ 1744(R17), F10
-	WORD $0x4e26cfca // fmla v10.4s, v30.4s, v6.4s
-	WORD $0x4eb4d7c6 // fsub v6.4s, v30.4s, v20.4s
-	VMOV V17.B16, V11.B16
-	WORD $0x4e31cccb // fmla v11.4s, v6.4s, v17.4s
-	WORD $0x6ea0fb86 // fneg v6.4s, v28.4s
-	WORD $0x4e30ce86 // fmla v6.4s, v20.4s, v16.4s
-	WORD $0x4e2bcde6 // fmla v6.4s, v15.4s, v11.4s
-	WORD $0x4e2ace86 // fmla v6.4s, v20.4s, v10.4s
-	FMOVQ 1696(R17), F10
-	WORD $0x4e28cfea // fmla v10.4s, v31.4s, v8.4s
-	FMOVQ 1712(R17), F11
-	WORD $0x4e3fcd4b // fmla v11.4s, v10.4s, v31.4s
-	FMOVQ 1728(R17), F10
-	WORD $0x4e3fcd6a // fmla v10.4s, v11.4s, v31.4s
-	FMOVQ 1744(R17), F11
-	WORD $0x4e2acfeb // fmla v11.4s, v31.4s, v10.4s
-	WORD $0x4eb5d7ea // fsub v10.4s, v31.4s, v21.4s
-	VMOV V17.B16, V13.B16
-	WORD $0x4e31cd4d // fmla v13.4s, v10.4s, v17.4s
-	WORD $0x6ea0f98a // fneg v10.4s, v12.4s
-	WORD $0x4e30ceaa // fmla v10.4s, v21.4s, v16.4s
-	WORD $0x4e2dcdca // fmla v10.4s, v14.4s, v13.4s
-	WORD $0x4e2bceaa // fmla v10.4s, v21.4s, v11.4s
-	WORD $0x4e23d76b // fadd v11.4s, v27.4s, v3.4s
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4e2bd6cb // fadd v11.4s, v22.4s, v11.4s
-	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
-	WORD $0x4e22d7ad // fadd v13.4s, v29.4s, v2.4s
+	WORD $0x4e27ceab // fmla v11.4s, v21.4s, v7.4s
+	WORD $0x4e38d787 // fadd v7.4s, v28.4s, v24.4s
+	WORD $0x6e38dc11 // fmul v17.4s, v0.4s, v24.4s
+	FMOVQ F17, 304(RSP)
+	WORD $0x4ea5d5d3 // fsub v19.4s, v14.4s, v5.4s
+	WORD $0x4eb4d615 // fsub v21.4s, v16.4s, v20.4s
+	WORD $0x6e29dd38 // fmul v24.4s, v9.4s, v9.4s
+	WORD $0x4e2bcc59 // fmla v25.4s, v2.4s, v11.4s
+	FMOVQ 112(RSP), F2
+	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
+	VMOV V31.B16, V11.B16
+	WORD $0x4e3fce6b // fmla v11.4s, v19.4s, v31.4s
+	FMOVQ F11, 288(RSP)
+	VMOV V31.B16, V19.B16
+	WORD $0x4e3fceb3 // fmla v19.4s, v21.4s, v31.4s
+	FMOVQ F19, 448(RSP)
+	FMOVQ 128(RSP), F21
+	WORD $0x6eaae6bb // fcmgt v27.4s, v21.4s, v10.4s
+	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
+	FMOVQ F26, 736(RSP)
+	WORD $0x4ea9d71b // fsub v27.4s, v24.4s, v9.4s
+	FMOVQ 1696(R17), F30
+	WORD $0x4e36cefe // fmla v30.4s, v23.4s, v22.4s
+	WORD $0x6e23dc7a // fmul v26.4s, v3.4s, v3.4s
+	FMOVQ 1696(R17), F12
+	WORD $0x4e36cdcc // fmla v12.4s, v14.4s, v22.4s
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	FMOVQ 1696(R17), F21
+	WORD $0x4e36ce15 // fmla v21.4s, v16.4s, v22.4s
+	VMOV V31.B16, V19.B16
+	WORD $0x4e3fcf73 // fmla v19.4s, v27.4s, v31.4s
+	FMOVQ F19, 464(RSP)
+	WORD $0x4ea0fa3b // fabs v27.4s, v17.4s
+	FMOVQ 1712(R17), F19
+	WORD $0x4e37cfd3 // fmla v19.4s, v30.4s, v23.4s
+	FMOVQ 1712(R17), F30
+	WORD $0x4e2ecd9e // fmla v30.4s, v12.4s, v14.4s
+	FMOVQ 1312(R17), F12
+	WORD $0x6ebbe59b // fcmgt v27.4s, v12.4s, v27.4s
+	FMOVQ 144(RSP), F8
+	WORD $0x4e39d512 // fadd v18.4s, v8.4s, v25.4s
+	FMOVQ 160(RSP), F12
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	FMOVQ F25, 336(RSP)
+	FMOVQ 1712(R17), F25
+	WORD $0x4e30ceb9 // fmla v25.4s, v21.4s, v16.4s
+	WORD $0x4ea3d755 // fsub v21.4s, v26.4s, v3.4s
+	FMOVQ 176(RSP), F3
+	WORD $0x6eaae468 // fcmgt v8.4s, v3.4s, v10.4s
+	FMOVQ 192(RSP), F10
+	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
+	FMOVQ F8, 864(RSP)
+	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
+	FMOVQ 208(RSP), F8
+	WORD $0x4e32d512 // fadd v18.4s, v8.4s, v18.4s
+	WORD $0x6e2fdca3 // fmul v3.4s, v5.4s, v15.4s
+	FMOVQ 1696(R17), F17
+	WORD $0x4e36cf11 // fmla v17.4s, v24.4s, v22.4s
+	VMOV V31.B16, V11.B16
+	WORD $0x4e3fceab // fmla v11.4s, v21.4s, v31.4s
+	FMOVQ F11, 480(RSP)
+	FMOVQ 1728(R17), F21
+	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
+	FMOVQ 1728(R17), F19
+	WORD $0x4e2ecfd3 // fmla v19.4s, v30.4s, v14.4s
+	FMOVQ 1760(R17), F30
+	WORD $0x4e3ed4eb // fadd v11.4s, v7.4s, v30.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	FMOVQ 1728(R17), F8
+	WORD $0x4e30cf28 // fmla v8.4s, v25.4s, v16.4s
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	FMOVQ 1712(R17), F25
+	WORD $0x4e38ce39 // fmla v25.4s, v17.4s, v24.4s
+	FMOVQ 1776(R17), F17
+	WORD $0x6ea7e627 // fcmgt v7.4s, v17.4s, v7.4s
+	FMOVQ 1744(R17), F12
+	WORD $0x4e35ceec // fmla v12.4s, v23.4s, v21.4s
+	FMOVQ 224(RSP), F21
+	WORD $0x4e271ea7 // and v7.16b, v21.16b, v7.16b
+	FMOVQ 1744(R17), F21
+	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
+	FMOVQ 1744(R17), F14
+	WORD $0x4e28ce0e // fmla v14.4s, v16.4s, v8.4s
+	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
+	WORD $0x4e2ccda6 // fmla v6.4s, v13.4s, v12.4s
+	WORD $0x6ea0f868 // fneg v8.4s, v3.4s
+	FMOVQ 1728(R17), F12
+	WORD $0x4e38cf2c // fmla v12.4s, v25.4s, v24.4s
+	WORD $0x4ea4d54d // fsub v13.4s, v10.4s, v4.4s
+	FMOVQ 240(RSP), F16
+	WORD $0x4eb01ce7 // orr v7.16b, v7.16b, v16.16b
+	FMOVQ F7, 912(RSP)
+	WORD $0x4e2fcca8 // fmla v8.4s, v5.4s, v15.4s
+	WORD $0x4e3ed653 // fadd v19.4s, v18.4s, v30.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x4ebed577 // fsub v23.4s, v11.4s, v30.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	FMOVQ F11, 880(RSP)
+	WORD $0x6e2fde99 // fmul v25.4s, v20.4s, v15.4s
+	FMOVQ F25, 512(RSP)
+	VMOV V31.B16, V27.B16
+	WORD $0x4e3fcdbb // fmla v27.4s, v13.4s, v31.4s
+	WORD $0x6eb2e62d // fcmgt v13.4s, v17.4s, v18.4s
+	FMOVQ 1744(R17), F18
+	WORD $0x4e2ccf12 // fmla v18.4s, v24.4s, v12.4s
+	WORD $0x6ea0faec // fneg v12.4s, v23.4s
+	FMOVQ 256(RSP), F23
+	WORD $0x4e2d1eed // and v13.16b, v23.16b, v13.16b
+	WORD $0x4e22cc0c // fmla v12.4s, v0.4s, v2.4s
+	WORD $0x4e26d7a2 // fadd v2.4s, v29.4s, v6.4s
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	FMOVQ F6, 624(RSP)
+	WORD $0x4ebed677 // fsub v23.4s, v19.4s, v30.4s
+	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
+	FMOVQ F19, 896(RSP)
+	WORD $0x6ea0fb38 // fneg v24.4s, v25.4s
+	FMOVQ 1696(R17), F31
+	WORD $0x4e36cf5f // fmla v31.4s, v26.4s, v22.4s
+	FMOVQ 1664(R17), F7
+	FMOVQ 80(RSP), F19
+	WORD $0x4e27ccb3 // fmla v19.4s, v5.4s, v7.4s
+	WORD $0x4e2fce98 // fmla v24.4s, v20.4s, v15.4s
+	FMOVQ 272(RSP), F11
+	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6e2fdd26 // fmul v6.4s, v9.4s, v15.4s
+	WORD $0x4e3ccc0c // fmla v12.4s, v0.4s, v28.4s
+	FMOVQ 80(RSP), F28
+	WORD $0x4ebcccb3 // fmls v19.4s, v5.4s, v28.4s
+	FMOVQ 160(RSP), F28
+	FMOVQ 208(RSP), F29
+	WORD $0x4e3dcf97 // fmla v23.4s, v28.4s, v29.4s
+	FMOVQ 480(R17), F29
+	WORD $0x4e3de400 // fcmeq v0.4s, v0.4s, v29.4s
+	FMOVQ 1712(R17), F25
+	WORD $0x4e3acff9 // fmla v25.4s, v31.4s, v26.4s
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4e2dd6ed // fadd v13.4s, v23.4s, v13.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e26d78e // fadd v14.4s, v28.4s, v6.4s
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	WORD $0x4e2ed70e // fadd v14.4s, v24.4s, v14.4s
-	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
-	WORD $0x4e2ad58f // fadd v15.4s, v12.4s, v10.4s
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x4e2fd72f // fadd v15.4s, v25.4s, v15.4s
-	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
-	WORD $0x4ea0f872 // fabs v18.4s, v3.4s
-	FMOVQ 1312(R17), F19
-	WORD $0x6eb2e672 // fcmgt v18.4s, v19.4s, v18.4s
-	WORD $0x4ea0f974 // fabs v20.4s, v11.4s
-	FMOVQ 1760(R17), F21
-	WORD $0x6eb4e6b4 // fcmgt v20.4s, v21.4s, v20.4s
-	WORD $0x4e341d29 // and v9.16b, v9.16b, v20.16b
-	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
-	WORD $0x4ea71d29 // orr v9.16b, v9.16b, v7.16b
-	WORD $0x4ea0f852 // fabs v18.4s, v2.4s
-	WORD $0x6eb2e672 // fcmgt v18.4s, v19.4s, v18.4s
-	WORD $0x4ea0f9b4 // fabs v20.4s, v13.4s
-	WORD $0x6eb4e6b4 // fcmgt v20.4s, v21.4s, v20.4s
-	FMOVQ 16(RSP), F26
-	WORD $0x4e341f54 // and v20.16b, v26.16b, v20.16b
-	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
-	FMOVQ 32(RSP), F20
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x4ea0f8da // fabs v26.4s, v6.4s
-	WORD $0x6ebae67a // fcmgt v26.4s, v19.4s, v26.4s
-	WORD $0x4ea0f9de // fabs v30.4s, v14.4s
-	WORD $0x6ebee6be // fcmgt v30.4s, v21.4s, v30.4s
-	FMOVQ 48(RSP), F31
-	WORD $0x4e3e1ffe // and v30.16b, v31.16b, v30.16b
-	WORD $0x4e3a1fda // and v26.16b, v30.16b, v26.16b
-	FMOVQ 64(RSP), F30
-	WORD $0x4ebe1f5a // orr v26.16b, v26.16b, v30.16b
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	WORD $0x4ea0f95a // fabs v26.4s, v10.4s
-	WORD $0x6ebae67a // fcmgt v26.4s, v19.4s, v26.4s
-	WORD $0x4ea0f9ff // fabs v31.4s, v15.4s
-	WORD $0x6ebfe6bf // fcmgt v31.4s, v21.4s, v31.4s
-	FMOVQ 80(RSP), F8
-	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	FMOVQ 96(RSP), F26
-	WORD $0x4eba1d08 // orr v8.16b, v8.16b, v26.16b
-	WORD $0x4e281e48 // and v8.16b, v18.16b, v8.16b
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
-	WORD $0x4e083d08 // umov x8, v8.d[0]
+	WORD $0x4ea01e00 // orr v0.16b, v16.16b, v0.16b
+	FMOVQ F0, 1040(RSP)
+	FMOVQ 288(RSP), F16
+	WORD $0x4e30ce68 // fmla v8.4s, v19.4s, v16.4s
+	FMOVQ 304(RSP), F16
+	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
+	FMOVQ F12, 688(RSP)
+	FMOVQ 144(RSP), F16
+	WORD $0x4e30cf97 // fmla v23.4s, v28.4s, v16.4s
+	WORD $0x4e3de790 // fcmeq v16.4s, v28.4s, v29.4s
+	FMOVQ 1728(R17), F19
+	WORD $0x4e3acf33 // fmla v19.4s, v25.4s, v26.4s
+	WORD $0x6ea0f8d9 // fneg v25.4s, v6.4s
+	WORD $0x4e2fcd39 // fmla v25.4s, v9.4s, v15.4s
+	WORD $0x4e35cca8 // fmla v8.4s, v5.4s, v21.4s
+	FMOVQ 1744(R17), F5
+	WORD $0x4e33cf45 // fmla v5.4s, v26.4s, v19.4s
+	FMOVQ 320(RSP), F19
+	WORD $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
+	FMOVQ F16, 1072(RSP)
+	FMOVQ 336(RSP), F21
+	WORD $0x4e37d6b7 // fadd v23.4s, v21.4s, v23.4s
+	FMOVQ F23, 720(RSP)
+	WORD $0x4ea0fab5 // fabs v21.4s, v21.4s
+	FMOVQ 1696(R17), F26
+	WORD $0x4e36cd5a // fmla v26.4s, v10.4s, v22.4s
+	WORD $0x4e3ed45c // fadd v28.4s, v2.4s, v30.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	FMOVQ 352(RSP), F31
+	WORD $0x4e27ce9f // fmla v31.4s, v20.4s, v7.4s
+	FMOVQ 368(RSP), F22
+	WORD $0x6e2fded0 // fmul v16.4s, v22.4s, v15.4s
+	FMOVQ F16, 832(RSP)
+	FMOVQ 384(RSP), F0
+	WORD $0x4e27cd20 // fmla v0.4s, v9.4s, v7.4s
+	FMOVQ 1312(R17), F29
+	WORD $0x6eb5e7b5 // fcmgt v21.4s, v29.4s, v21.4s
+	WORD $0x6e2fdc97 // fmul v23.4s, v4.4s, v15.4s
+	FMOVQ F23, 848(RSP)
+	WORD $0x6ea2e622 // fcmgt v2.4s, v17.4s, v2.4s
+	FMOVQ 400(RSP), F12
+	WORD $0x4e27cecc // fmla v12.4s, v22.4s, v7.4s
+	FMOVQ 416(RSP), F29
+	WORD $0x4e27cc9d // fmla v29.4s, v4.4s, v7.4s
+	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
+	FMOVQ 352(RSP), F21
+	WORD $0x4eb5ce9f // fmls v31.4s, v20.4s, v21.4s
+	FMOVQ 432(RSP), F21
+	WORD $0x4e221ea2 // and v2.16b, v21.16b, v2.16b
+	FMOVQ 384(RSP), F21
+	WORD $0x4eb5cd20 // fmls v0.4s, v9.4s, v21.4s
+	FMOVQ 400(RSP), F21
+	WORD $0x4eb5cecc // fmls v12.4s, v22.4s, v21.4s
+	FMOVQ 416(RSP), F21
+	WORD $0x4eb5cc9d // fmls v29.4s, v4.4s, v21.4s
+	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
+	FMOVQ F13, 1152(RSP)
+	FMOVQ 1712(R17), F19
+	WORD $0x4e2acf53 // fmla v19.4s, v26.4s, v10.4s
+	FMOVQ 448(RSP), F21
+	WORD $0x4e35cff8 // fmla v24.4s, v31.4s, v21.4s
+	FMOVQ 464(RSP), F21
+	WORD $0x4e35cc19 // fmla v25.4s, v0.4s, v21.4s
+	WORD $0x6ea0fa00 // fneg v0.4s, v16.4s
+	WORD $0x6ea0faf5 // fneg v21.4s, v23.4s
+	WORD $0x4e28d47a // fadd v26.4s, v3.4s, v8.4s
+	FMOVQ 128(RSP), F31
+	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
+	WORD $0x4e2fcec0 // fmla v0.4s, v22.4s, v15.4s
+	WORD $0x4e2ece98 // fmla v24.4s, v20.4s, v14.4s
+	WORD $0x4e32cd39 // fmla v25.4s, v9.4s, v18.4s
+	FMOVQ 480(RSP), F9
+	WORD $0x4e29cd80 // fmla v0.4s, v12.4s, v9.4s
+	FMOVQ 496(RSP), F9
+	WORD $0x4e3ad52c // fadd v12.4s, v9.4s, v26.4s
+	FMOVQ 1728(R17), F14
+	WORD $0x4e2ace6e // fmla v14.4s, v19.4s, v10.4s
+	WORD $0x4e2fcc95 // fmla v21.4s, v4.4s, v15.4s
+	WORD $0x4ebed792 // fsub v18.4s, v28.4s, v30.4s
+	WORD $0x4f375793 // shl v19.4s, v28.4s, #23
+	FMOVQ F19, 1008(RSP)
+	WORD $0x4e25cec0 // fmla v0.4s, v22.4s, v5.4s
+	WORD $0x4e3bcfb5 // fmla v21.4s, v29.4s, v27.4s
+	FMOVQ 1744(R17), F5
+	WORD $0x4e2ecd45 // fmla v5.4s, v10.4s, v14.4s
+	WORD $0x6ea0fa4a // fneg v10.4s, v18.4s
+	WORD $0x4e2bcc2a // fmla v10.4s, v1.4s, v11.4s
+	FMOVQ 512(RSP), F11
+	WORD $0x4e38d56e // fadd v14.4s, v11.4s, v24.4s
+	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
+	WORD $0x4e39d4d2 // fadd v18.4s, v6.4s, v25.4s
+	WORD $0x4e25cc95 // fmla v21.4s, v4.4s, v5.4s
+	FMOVQ 528(RSP), F4
+	WORD $0x4e2ed485 // fadd v5.4s, v4.4s, v14.4s
+	FMOVQ 544(RSP), F14
+	WORD $0x4e32d5d2 // fadd v18.4s, v14.4s, v18.4s
+	FMOVQ 560(RSP), F20
+	WORD $0x4e34cc2a // fmla v10.4s, v1.4s, v20.4s
+	WORD $0x4e20d614 // fadd v20.4s, v16.4s, v0.4s
+	FMOVQ 176(RSP), F22
+	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
+	FMOVQ 576(RSP), F26
+	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
+	WORD $0x6e25dec5 // fmul v5.4s, v22.4s, v5.4s
+	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
+	WORD $0x4e3ed59b // fadd v27.4s, v12.4s, v30.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	FMOVQ 592(RSP), F28
+	WORD $0x6e20df80 // fmul v0.4s, v28.4s, v0.4s
+	FMOVQ F0, 960(RSP)
+	FMOVQ 608(RSP), F29
+	WORD $0x4e34d7b4 // fadd v20.4s, v29.4s, v20.4s
+	FMOVQ 624(RSP), F7
+	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
+	WORD $0x4ea0f90d // fabs v13.4s, v8.4s
+	WORD $0x6eace62c // fcmgt v12.4s, v17.4s, v12.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 1312(R17), F10
+	WORD $0x6eafe54f // fcmgt v15.4s, v10.4s, v15.4s
+	WORD $0x6eade54d // fcmgt v13.4s, v10.4s, v13.4s
+	FMOVQ 640(RSP), F19
+	WORD $0x4e2c1e6c // and v12.16b, v19.16b, v12.16b
+	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
+	WORD $0x6e34df8f // fmul v15.4s, v28.4s, v20.4s
+	WORD $0x4e35d6f3 // fadd v19.4s, v23.4s, v21.4s
+	FMOVQ 656(RSP), F20
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	FMOVQ F21, 976(RSP)
+	WORD $0x4ebed775 // fsub v21.4s, v27.4s, v30.4s
+	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
+	FMOVQ F27, 1088(RSP)
+	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD $0x4e3ed4ad // fadd v13.4s, v5.4s, v30.4s
+	WORD $0x4e3ed65b // fadd v27.4s, v18.4s, v30.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	FMOVQ 672(RSP), F0
+	WORD $0x4e33d413 // fadd v19.4s, v0.4s, v19.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	FMOVQ 688(RSP), F1
+	FMOVQ 1792(R17), F23
+	FMOVQ 1808(R17), F16
+	WORD $0x4e37cc30 // fmla v16.4s, v1.4s, v23.4s
+	FMOVQ 704(RSP), F10
+	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
+	FMOVQ F2, 1296(RSP)
+	FMOVQ 720(RSP), F2
+	FMOVQ 1808(R17), F10
+	WORD $0x4e37cc4a // fmla v10.4s, v2.4s, v23.4s
+	WORD $0x4e29cff5 // fmla v21.4s, v31.4s, v9.4s
+	FMOVQ 736(RSP), F9
+	WORD $0x4ea91d8c // orr v12.16b, v12.16b, v9.16b
+	FMOVQ F12, 1408(RSP)
+	WORD $0x6ea5e625 // fcmgt v5.4s, v17.4s, v5.4s
+	WORD $0x6eb2e632 // fcmgt v18.4s, v17.4s, v18.4s
+	FMOVQ 752(RSP), F12
+	WORD $0x4e251d85 // and v5.16b, v12.16b, v5.16b
+	FMOVQ 768(RSP), F12
+	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	WORD $0x6e33de92 // fmul v18.4s, v20.4s, v19.4s
+	FMOVQ 1824(R17), F19
+	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
+	FMOVQ 1824(R17), F16
+	WORD $0x4e22cd50 // fmla v16.4s, v10.4s, v2.4s
+	WORD $0x4e3ed5ea // fadd v10.4s, v15.4s, v30.4s
+	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
+	WORD $0x4ebed5a9 // fsub v9.4s, v13.4s, v30.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
+	FMOVQ F13, 1136(RSP)
+	WORD $0x4ebed76d // fsub v13.4s, v27.4s, v30.4s
+	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
+	WORD $0x4e23cff5 // fmla v21.4s, v31.4s, v3.4s
+	WORD $0x6eafe623 // fcmgt v3.4s, v17.4s, v15.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	FMOVQ 784(RSP), F15
+	WORD $0x4e231de3 // and v3.16b, v15.16b, v3.16b
+	WORD $0x4e24cec9 // fmla v9.4s, v22.4s, v4.4s
+	WORD $0x4e2ecf4d // fmla v13.4s, v26.4s, v14.4s
+	WORD $0x4e3ed644 // fadd v4.4s, v18.4s, v30.4s
+	WORD $0x4ea0fa4e // fabs v14.4s, v18.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 1840(R17), F15
+	WORD $0x4e21ce6f // fmla v15.4s, v19.4s, v1.4s
+	FMOVQ 1840(R17), F18
+	WORD $0x4e22ce12 // fmla v18.4s, v16.4s, v2.4s
+	WORD $0x6eaee62e // fcmgt v14.4s, v17.4s, v14.4s
+	FMOVQ 1808(R17), F16
+	WORD $0x4e37ccf0 // fmla v16.4s, v7.4s, v23.4s
+	FMOVQ 800(RSP), F19
+	WORD $0x4e2e1e6e // and v14.16b, v19.16b, v14.16b
+	WORD $0x4e2bcec9 // fmla v9.4s, v22.4s, v11.4s
+	WORD $0x4e26cf4d // fmla v13.4s, v26.4s, v6.4s
+	WORD $0x4ebed546 // fsub v6.4s, v10.4s, v30.4s
+	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
+	WORD $0x4ebed48b // fsub v11.4s, v4.4s, v30.4s
+	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
+	FMOVQ F4, 1264(RSP)
+	FMOVQ 1856(R17), F19
+	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
+	FMOVQ 1856(R17), F15
+	WORD $0x4e22ce4f // fmla v15.4s, v18.4s, v2.4s
+	FMOVQ 1824(R17), F18
+	WORD $0x4e27ce12 // fmla v18.4s, v16.4s, v7.4s
+	WORD $0x4ea0fb10 // fabs v16.4s, v24.4s
+	WORD $0x4ea0fb35 // fabs v21.4s, v25.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	WORD $0x4e29d709 // fadd v9.4s, v24.4s, v9.4s
+	WORD $0x4e3dcf86 // fmla v6.4s, v28.4s, v29.4s
+	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
+	WORD $0x4e20ce8b // fmla v11.4s, v20.4s, v0.4s
+	FMOVQ 1312(R17), F0
+	WORD $0x6eb0e410 // fcmgt v16.4s, v0.4s, v16.4s
+	FMOVQ 176(R17), F24
+	WORD $0x4e21ce78 // fmla v24.4s, v19.4s, v1.4s
+	WORD $0x6eb5e401 // fcmgt v1.4s, v0.4s, v21.4s
+	FMOVQ 176(R17), F19
+	WORD $0x4e22cdf3 // fmla v19.4s, v15.4s, v2.4s
+	WORD $0x4e301ca2 // and v2.16b, v5.16b, v16.16b
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	FMOVQ 1840(R17), F5
+	WORD $0x4e27ce45 // fmla v5.4s, v18.4s, v7.4s
+	FMOVQ 816(RSP), F12
+	WORD $0x4e21898f // frintn v15.4s, v12.4s
+	FMOVQ 1808(R17), F16
+	WORD $0x4e37cd10 // fmla v16.4s, v8.4s, v23.4s
+	FMOVQ 832(RSP), F18
+	WORD $0x4e32cf86 // fmla v6.4s, v28.4s, v18.4s
+	FMOVQ 848(RSP), F18
+	WORD $0x4e32ce8b // fmla v11.4s, v20.4s, v18.4s
+	FMOVQ 864(RSP), F18
+	WORD $0x4eb21c42 // orr v2.16b, v2.16b, v18.16b
+	FMOVQ 880(RSP), F21
+	WORD $0x4eb58715 // add v21.4s, v24.4s, v21.4s
+	WORD $0x4e2fe58c // fcmeq v12.4s, v12.4s, v15.4s
+	FMOVQ 896(RSP), F15
+	WORD $0x4eaf866f // add v15.4s, v19.4s, v15.4s
+	FMOVQ 912(RSP), F19
+	WORD $0x4e221e62 // and v2.16b, v19.16b, v2.16b
+	FMOVQ F2, 1328(RSP)
+	FMOVQ 1856(R17), F19
+	WORD $0x4e27ccb3 // fmla v19.4s, v5.4s, v7.4s
+	FMOVQ 1824(R17), F5
+	WORD $0x4e28ce05 // fmla v5.4s, v16.4s, v8.4s
+	FMOVQ 928(RSP), F16
+	WORD $0x4e6c1e0c // bic v12.16b, v16.16b, v12.16b
+	FMOVQ 1808(R17), F16
+	WORD $0x4e37cd30 // fmla v16.4s, v9.4s, v23.4s
+	FMOVQ 1808(R17), F24
+	WORD $0x4e37cdb8 // fmla v24.4s, v13.4s, v23.4s
+	FMOVQ 944(RSP), F25
+	WORD $0x4e218b3d // frintn v29.4s, v25.4s
+	FMOVQ 96(RSP), F17
+	WORD $0x6e20de3e // fmul v30.4s, v17.4s, v0.4s
+	FMOVQ 480(R17), F2
+	WORD $0x4e22e631 // fcmeq v17.4s, v17.4s, v2.4s
+	FMOVQ 960(RSP), F4
+	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	FMOVQ 176(R17), F20
+	WORD $0x4e27ce74 // fmla v20.4s, v19.4s, v7.4s
+	FMOVQ 704(RSP), F7
+	WORD $0x4eb11ce7 // orr v7.16b, v7.16b, v17.16b
+	FMOVQ 976(RSP), F17
+	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
+	WORD $0x4e3de733 // fcmeq v19.4s, v25.4s, v29.4s
+	FMOVQ 1840(R17), F25
+	WORD $0x4e28ccb9 // fmla v25.4s, v5.4s, v8.4s
+	FMOVQ 1824(R17), F5
+	WORD $0x4e29ce05 // fmla v5.4s, v16.4s, v9.4s
+	FMOVQ 1824(R17), F16
+	WORD $0x4e2dcf10 // fmla v16.4s, v24.4s, v13.4s
+	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
+	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
+	FMOVQ 1872(R17), F24
+	WORD $0x4e2c1f0c // and v12.16b, v24.16b, v12.16b
+	FMOVQ 992(RSP), F29
+	WORD $0x4e731fb3 // bic v19.16b, v29.16b, v19.16b
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	FMOVQ F3, 1280(RSP)
+	FMOVQ 1008(RSP), F4
+	WORD $0x4ea48684 // add v4.4s, v20.4s, v4.4s
+	FMOVQ 1808(R17), F20
+	WORD $0x4e37ccd4 // fmla v20.4s, v6.4s, v23.4s
+	WORD $0x6eb1e411 // fcmgt v17.4s, v0.4s, v17.4s
+	FMOVQ 1856(R17), F29
+	WORD $0x4e28cf3d // fmla v29.4s, v25.4s, v8.4s
+	FMOVQ 1024(RSP), F25
+	WORD $0x4e2c1f2c // and v12.16b, v25.16b, v12.16b
+	FMOVQ 1840(R17), F3
+	WORD $0x4e29cca3 // fmla v3.4s, v5.4s, v9.4s
+	WORD $0x4ea0fb25 // fabs v5.4s, v25.4s
+	FMOVQ 1040(RSP), F25
+	WORD $0x6e751cb9 // bsl v25.16b, v5.16b, v21.16b
+	WORD $0x4e311dc5 // and v5.16b, v14.16b, v17.16b
+	FMOVQ 1840(R17), F14
+	WORD $0x4e2dce0e // fmla v14.4s, v16.4s, v13.4s
+	FMOVQ 1824(R17), F16
+	WORD $0x4e26ce90 // fmla v16.4s, v20.4s, v6.4s
+	FMOVQ 176(R17), F17
+	WORD $0x4e28cfb1 // fmla v17.4s, v29.4s, v8.4s
+	WORD $0x4e331f08 // and v8.16b, v24.16b, v19.16b
+	WORD $0x4eac1f2c // orr v12.16b, v25.16b, v12.16b
+	FMOVQ 1856(R17), F19
+	WORD $0x4e29cc73 // fmla v19.4s, v3.4s, v9.4s
+	WORD $0x4e218bc3 // frintn v3.4s, v30.4s
+	FMOVQ 1056(RSP), F20
+	WORD $0x4e281e88 // and v8.16b, v20.16b, v8.16b
+	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
+	FMOVQ 1072(RSP), F21
+	WORD $0x6e6f1e95 // bsl v21.16b, v20.16b, v15.16b
+	FMOVQ 1856(R17), F15
+	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
+	WORD $0x4e23e7c3 // fcmeq v3.4s, v30.4s, v3.4s
+	FMOVQ 1840(R17), F14
+	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
+	FMOVQ 1088(RSP), F16
+	WORD $0x4eb08630 // add v16.4s, v17.4s, v16.4s
+	FMOVQ 176(R17), F17
+	WORD $0x4e29ce71 // fmla v17.4s, v19.4s, v9.4s
+	WORD $0x4ea81ea8 // orr v8.16b, v21.16b, v8.16b
+	FMOVQ 1104(RSP), F9
+	WORD $0x4e631d23 // bic v3.16b, v9.16b, v3.16b
+	FMOVQ 176(R17), F9
+	WORD $0x4e2dcde9 // fmla v9.4s, v15.4s, v13.4s
+	FMOVQ 1856(R17), F13
+	WORD $0x4e26cdcd // fmla v13.4s, v14.4s, v6.4s
+	WORD $0x6f00e40e // movi v14.2d, #0
+	WORD $0x6eaee74f // fcmgt v15.4s, v26.4s, v14.4s
+	FMOVQ 1120(RSP), F19
+	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
+	FMOVQ 1136(RSP), F19
+	WORD $0x4eb38631 // add v17.4s, v17.4s, v19.4s
+	FMOVQ 1808(R17), F19
+	WORD $0x4e37cd73 // fmla v19.4s, v11.4s, v23.4s
+	WORD $0x6e20dff4 // fmul v20.4s, v31.4s, v0.4s
+	WORD $0x4e22e7f5 // fcmeq v21.4s, v31.4s, v2.4s
+	WORD $0x6e20ded9 // fmul v25.4s, v22.4s, v0.4s
+	WORD $0x4e22e6d6 // fcmeq v22.4s, v22.4s, v2.4s
+	WORD $0x4ebb8529 // add v9.4s, v9.4s, v27.4s
+	FMOVQ 176(R17), F27
+	WORD $0x4e26cdbb // fmla v27.4s, v13.4s, v6.4s
+	FMOVQ 736(RSP), F6
+	WORD $0x4eb51cc6 // orr v6.16b, v6.16b, v21.16b
+	WORD $0x4eb61e4d // orr v13.16b, v18.16b, v22.16b
+	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
+	FMOVQ 1824(R17), F18
+	WORD $0x4e2bce72 // fmla v18.4s, v19.4s, v11.4s
+	WORD $0x4e231f03 // and v3.16b, v24.16b, v3.16b
+	FMOVQ 1152(RSP), F19
+	WORD $0x4e211e61 // and v1.16b, v19.16b, v1.16b
+	WORD $0x6e20df53 // fmul v19.4s, v26.4s, v0.4s
+	WORD $0x4e218a95 // frintn v21.4s, v20.4s
+	WORD $0x4e22e756 // fcmeq v22.4s, v26.4s, v2.4s
+	WORD $0x4eaa876a // add v10.4s, v27.4s, v10.4s
+	WORD $0x4eb61def // orr v15.16b, v15.16b, v22.16b
+	WORD $0x4e35e694 // fcmeq v20.4s, v20.4s, v21.4s
+	FMOVQ 1840(R17), F21
+	WORD $0x4e2bce55 // fmla v21.4s, v18.4s, v11.4s
+	WORD $0x4e218b32 // frintn v18.4s, v25.4s
+	FMOVQ 1168(RSP), F22
+	WORD $0x4e231ec3 // and v3.16b, v22.16b, v3.16b
+	WORD $0x4ea0fad6 // fabs v22.4s, v22.4s
+	WORD $0x6e641ec7 // bsl v7.16b, v22.16b, v4.16b
+	FMOVQ 1184(RSP), F4
+	WORD $0x4e741c84 // bic v4.16b, v4.16b, v20.16b
+	WORD $0x4e32e732 // fcmeq v18.4s, v25.4s, v18.4s
+	FMOVQ 1856(R17), F20
+	WORD $0x4e2bceb4 // fmla v20.4s, v21.4s, v11.4s
+	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
+	FMOVQ 1200(RSP), F7
+	WORD $0x4e721ce7 // bic v7.16b, v7.16b, v18.16b
+	WORD $0x6e20df92 // fmul v18.4s, v28.4s, v0.4s
+	WORD $0x4e218a75 // frintn v21.4s, v19.4s
+	WORD $0x4e241f04 // and v4.16b, v24.16b, v4.16b
+	FMOVQ 656(RSP), F22
+	WORD $0x6e20ded9 // fmul v25.4s, v22.4s, v0.4s
+	FMOVQ 176(R17), F26
+	WORD $0x4e2bce9a // fmla v26.4s, v20.4s, v11.4s
+	WORD $0x6eaee78b // fcmgt v11.4s, v28.4s, v14.4s
+	WORD $0x4e22e794 // fcmeq v20.4s, v28.4s, v2.4s
+	FMOVQ 1216(RSP), F27
+	WORD $0x4e2b1f6b // and v11.16b, v27.16b, v11.16b
+	WORD $0x4e35e673 // fcmeq v19.4s, v19.4s, v21.4s
+	WORD $0x4e271f07 // and v7.16b, v24.16b, v7.16b
+	FMOVQ 1232(RSP), F21
+	WORD $0x4e241ea4 // and v4.16b, v21.16b, v4.16b
+	WORD $0x4ea0fab5 // fabs v21.4s, v21.4s
+	WORD $0x6e701ea6 // bsl v6.16b, v21.16b, v16.16b
+	FMOVQ 1248(RSP), F16
+	WORD $0x4e731e10 // bic v16.16b, v16.16b, v19.16b
+	FMOVQ 1264(RSP), F19
+	WORD $0x4eb38753 // add v19.4s, v26.4s, v19.4s
+	FMOVQ 1280(RSP), F21
+	WORD $0x4eab1eb5 // orr v21.16b, v21.16b, v11.16b
+	WORD $0x4eb41d6b // orr v11.16b, v11.16b, v20.16b
+	WORD $0x4e218a54 // frintn v20.4s, v18.4s
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x4e218b26 // frintn v6.4s, v25.4s
+	FMOVQ 1296(RSP), F26
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4e301f10 // and v16.16b, v24.16b, v16.16b
+	FMOVQ 1312(RSP), F26
+	WORD $0x4e271f47 // and v7.16b, v26.16b, v7.16b
+	WORD $0x4ea0fb5a // fabs v26.4s, v26.4s
+	WORD $0x4e34e652 // fcmeq v18.4s, v18.4s, v20.4s
+	WORD $0x6eaee6d4 // fcmgt v20.4s, v22.4s, v14.4s
+	WORD $0x4e22e6d6 // fcmeq v22.4s, v22.4s, v2.4s
+	FMOVQ 1328(RSP), F27
+	WORD $0x4e351f75 // and v21.16b, v27.16b, v21.16b
+	WORD $0x4e26e726 // fcmeq v6.4s, v25.4s, v6.4s
+	FMOVQ 1344(RSP), F25
+	WORD $0x4ea0fb3b // fabs v27.4s, v25.4s
+	FMOVQ 32(RSP), F28
+	WORD $0x4ea0fb9d // fabs v29.4s, v28.4s
+	WORD $0x6e711f4d // bsl v13.16b, v26.16b, v17.16b
+	FMOVQ 1360(RSP), F17
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	FMOVQ 1376(RSP), F20
+	WORD $0x4e721e92 // bic v18.16b, v20.16b, v18.16b
+	FMOVQ 48(RSP), F20
+	WORD $0x4ea0fa9a // fabs v26.4s, v20.4s
+	FMOVQ 1392(RSP), F30
+	WORD $0x4e661fc6 // bic v6.16b, v30.16b, v6.16b
+	WORD $0x4e301f30 // and v16.16b, v25.16b, v16.16b
+	WORD $0x6e691f6f // bsl v15.16b, v27.16b, v9.16b
+	WORD $0x6e6a1fab // bsl v11.16b, v29.16b, v10.16b
+	WORD $0x4eb11ca5 // orr v5.16b, v5.16b, v17.16b
+	WORD $0x4e321f09 // and v9.16b, v24.16b, v18.16b
+	WORD $0x4eb61e2a // orr v10.16b, v17.16b, v22.16b
+	WORD $0x4e261f06 // and v6.16b, v24.16b, v6.16b
+	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
+	WORD $0x4eb01ded // orr v13.16b, v15.16b, v16.16b
+	FMOVQ 1408(RSP), F15
+	WORD $0x4e251de5 // and v5.16b, v15.16b, v5.16b
+	WORD $0x4e291f89 // and v9.16b, v28.16b, v9.16b
+	WORD $0x6e731f4a // bsl v10.16b, v26.16b, v19.16b
+	WORD $0x4e261e86 // and v6.16b, v20.16b, v6.16b
+	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD $0x4ea91d65 // orr v5.16b, v11.16b, v9.16b
+	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
+	WORD $0x4e211ea1 // and v1.16b, v21.16b, v1.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	WORD $0x4e083c28 // umov x8, v1.d[0]
 	CMP $0, R8
 	BNE L1
-	FMOVQ 1776(R17), F8
-	WORD $0x4e28d569 // fadd v9.4s, v11.4s, v8.4s
-	WORD $0x4e28d5ab // fadd v11.4s, v13.4s, v8.4s
-	WORD $0x4e28d5cd // fadd v13.4s, v14.4s, v8.4s
-	WORD $0x4e28d5ee // fadd v14.4s, v15.4s, v8.4s
-	FMOVQ 560(R17), F15
-	WORD $0x4e2fe412 // fcmeq v18.4s, v0.4s, v15.4s
-	WORD $0x4eb21ce7 // orr v7.16b, v7.16b, v18.16b
-	FMOVQ 112(RSP), F18
-	WORD $0x4ea0fa5f // fabs v31.4s, v18.4s
-	WORD $0x4ea8d530 // fsub v16.4s, v9.4s, v8.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x4e36cc10 // fmla v16.4s, v0.4s, v22.4s
-	WORD $0x4e3bcc10 // fmla v16.4s, v0.4s, v27.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	FMOVQ 1792(R17), F16
-	FMOVQ 1808(R17), F22
-	WORD $0x4e30cc76 // fmla v22.4s, v3.4s, v16.4s
-	FMOVQ 1824(R17), F27
-	WORD $0x4e23cedb // fmla v27.4s, v22.4s, v3.4s
-	FMOVQ 1840(R17), F22
-	WORD $0x4e23cf76 // fmla v22.4s, v27.4s, v3.4s
-	FMOVQ 1856(R17), F27
-	WORD $0x4e23cedb // fmla v27.4s, v22.4s, v3.4s
-	FMOVQ 176(R17), F22
-	WORD $0x4e23cf76 // fmla v22.4s, v27.4s, v3.4s
-	WORD $0x4ea986c3 // add v3.4s, v22.4s, v9.4s
-	WORD $0x6e631fe7 // bsl v7.16b, v31.16b, v3.16b
-	WORD $0x6e33dc23 // fmul v3.4s, v1.4s, v19.4s
-	WORD $0x6e33dc89 // fmul v9.4s, v4.4s, v19.4s
-	WORD $0x4e218816 // frintn v22.4s, v0.4s
-	WORD $0x4e36e400 // fcmeq v0.4s, v0.4s, v22.4s
-	FMOVQ 128(RSP), F22
-	WORD $0x4e601ec0 // bic v0.16b, v22.16b, v0.16b
-	WORD $0x6e33dcb6 // fmul v22.4s, v5.4s, v19.4s
-	FMOVQ 1872(R17), F27
-	WORD $0x4e201f60 // and v0.16b, v27.16b, v0.16b
-	WORD $0x4e201e40 // and v0.16b, v18.16b, v0.16b
-	WORD $0x4e218872 // frintn v18.4s, v3.4s
-	WORD $0x4ea01ce0 // orr v0.16b, v7.16b, v0.16b
-	WORD $0x4e218927 // frintn v7.4s, v9.4s
 	ADD R7<<2, R2, R8
-	FMOVQ F0, (R8)
-	WORD $0x4e218ac0 // frintn v0.4s, v22.4s
-	WORD $0x4e32e463 // fcmeq v3.4s, v3.4s, v18.4s
-	WORD $0x4e27e527 // fcmeq v7.4s, v9.4s, v7.4s
-	WORD $0x4e20e6c0 // fcmeq v0.4s, v22.4s, v0.4s
-	FMOVQ 144(RSP), F9
-	WORD $0x4e631d23 // bic v3.16b, v9.16b, v3.16b
-	FMOVQ 160(RSP), F9
-	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
-	FMOVQ 176(RSP), F9
-	WORD $0x4e601d20 // bic v0.16b, v9.16b, v0.16b
-	WORD $0x4e231f63 // and v3.16b, v27.16b, v3.16b
-	WORD $0x4e271f67 // and v7.16b, v27.16b, v7.16b
-	WORD $0x4e201f60 // and v0.16b, v27.16b, v0.16b
-	WORD $0x4ea8d569 // fsub v9.4s, v11.4s, v8.4s
-	WORD $0x4ea8d5b2 // fsub v18.4s, v13.4s, v8.4s
-	WORD $0x4ea8d5d6 // fsub v22.4s, v14.4s, v8.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x4e37cc29 // fmla v9.4s, v1.4s, v23.4s
-	WORD $0x4e38cc92 // fmla v18.4s, v4.4s, v24.4s
-	WORD $0x4e39ccb6 // fmla v22.4s, v5.4s, v25.4s
-	WORD $0x4e3dcc29 // fmla v9.4s, v1.4s, v29.4s
-	WORD $0x4e3ccc92 // fmla v18.4s, v4.4s, v28.4s
-	WORD $0x4e2cccb6 // fmla v22.4s, v5.4s, v12.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x4e36d549 // fadd v9.4s, v10.4s, v22.4s
-	FMOVQ 1808(R17), F10
-	WORD $0x4e30cc4a // fmla v10.4s, v2.4s, v16.4s
-	FMOVQ 1808(R17), F12
-	WORD $0x4e30cccc // fmla v12.4s, v6.4s, v16.4s
-	FMOVQ 1808(R17), F18
-	WORD $0x4e30cd32 // fmla v18.4s, v9.4s, v16.4s
-	FMOVQ 1824(R17), F22
-	WORD $0x4e22cd56 // fmla v22.4s, v10.4s, v2.4s
-	FMOVQ 1824(R17), F10
-	WORD $0x4e26cd8a // fmla v10.4s, v12.4s, v6.4s
-	FMOVQ 1824(R17), F12
-	WORD $0x4e29ce4c // fmla v12.4s, v18.4s, v9.4s
-	FMOVQ 1840(R17), F18
-	WORD $0x4e22ced2 // fmla v18.4s, v22.4s, v2.4s
-	FMOVQ 1840(R17), F22
-	WORD $0x4e26cd56 // fmla v22.4s, v10.4s, v6.4s
-	FMOVQ 1840(R17), F10
-	WORD $0x4e29cd8a // fmla v10.4s, v12.4s, v9.4s
-	FMOVQ 1856(R17), F12
-	WORD $0x4e22ce4c // fmla v12.4s, v18.4s, v2.4s
-	FMOVQ 1856(R17), F18
-	WORD $0x4e26ced2 // fmla v18.4s, v22.4s, v6.4s
-	FMOVQ 1856(R17), F22
-	WORD $0x4e29cd56 // fmla v22.4s, v10.4s, v9.4s
-	FMOVQ 176(R17), F10
-	WORD $0x4e22cd8a // fmla v10.4s, v12.4s, v2.4s
-	FMOVQ 176(R17), F2
-	WORD $0x4e26ce42 // fmla v2.4s, v18.4s, v6.4s
-	FMOVQ 176(R17), F6
-	WORD $0x4e29cec6 // fmla v6.4s, v22.4s, v9.4s
-	WORD $0x4f375569 // shl v9.4s, v11.4s, #23
-	WORD $0x4f3755ab // shl v11.4s, v13.4s, #23
-	WORD $0x4f3755cc // shl v12.4s, v14.4s, #23
-	WORD $0x4ea98549 // add v9.4s, v10.4s, v9.4s
-	WORD $0x4eab8442 // add v2.4s, v2.4s, v11.4s
-	WORD $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
-	WORD $0x4e2fe421 // fcmeq v1.4s, v1.4s, v15.4s
-	WORD $0x4e2fe484 // fcmeq v4.4s, v4.4s, v15.4s
-	WORD $0x4e2fe4a5 // fcmeq v5.4s, v5.4s, v15.4s
-	WORD $0x4ea11e81 // orr v1.16b, v20.16b, v1.16b
-	WORD $0x4ea41fc4 // orr v4.16b, v30.16b, v4.16b
-	WORD $0x4ea51f45 // orr v5.16b, v26.16b, v5.16b
-	FMOVQ 192(RSP), F10
-	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	FMOVQ 208(RSP), F12
-	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
-	FMOVQ 224(RSP), F14
-	WORD $0x4ea0f9d2 // fabs v18.4s, v14.4s
-	WORD $0x6e691d61 // bsl v1.16b, v11.16b, v9.16b
-	WORD $0x6e621da4 // bsl v4.16b, v13.16b, v2.16b
-	WORD $0x6e661e45 // bsl v5.16b, v18.16b, v6.16b
-	WORD $0x4e231d42 // and v2.16b, v10.16b, v3.16b
-	WORD $0x4e271d83 // and v3.16b, v12.16b, v7.16b
-	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea31c82 // orr v2.16b, v4.16b, v3.16b
-	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
-	FSTPQ (F1, F2), 16(R8)
-	FMOVQ F0, 48(R8)
-	ADD $16, R7, R7
+	FSTPQ (F12, F8), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	FSTPQ (F7, F13), 64(R8)
+	FSTPQ (F5, F6), 96(R8)
+	ADD $32, R7, R7
 	CMP R1, R7
 	BLT L2
 
 L1:
 	ADD $-3, R0, R1
-	FMOVQ 560(R17), F0
+	FMOVQ 480(R17), F0
 	FMOVQ 1376(R17), F1
-	FMOVQ 32(R17), F2
+	FMOVQ 16(R17), F2
 	FMOVQ 1312(R17), F3
 	WORD $0x6f00e404 // movi v4.2d, #0
-	FMOVQ 1776(R17), F5
+	FMOVQ 1760(R17), F5
 	FMOVQ 1648(R17), F6
 	VMOVI $255, V7.B16
-	FMOVQ 512(R17), F8
-	FMOVQ 528(R17), F9
-	FMOVQ 544(R17), F10
+	FMOVQ 528(R17), F8
+	FMOVQ 544(R17), F9
+	FMOVQ 560(R17), F10
 	FMOVQ 1680(R17), F11
 	FMOVQ 1696(R17), F12
 	FMOVQ 1712(R17), F13
 	FMOVQ 1728(R17), F14
 	FMOVQ 1664(R17), F15
-	FMOVQ 1744(R17), F16
-	FMOVQ 480(R17), F17
-	FMOVQ 496(R17), F18
 	CMP R1, R7
 	BGE L3
 
 L4:
 	// 1 chain
 	ADD R7<<2, R5, R8
-	FMOVQ (R8), F19
-	WORD $0x4e218a74 // frintn v20.4s, v19.4s
-	WORD $0x4e34e674 // fcmeq v20.4s, v19.4s, v20.4s
-	VMOV V20.B16, V21.B16
-	WORD $0x6e671cd5 // bsl v21.16b, v6.16b, v7.16b
+	FMOVQ (R8), F16
+	WORD $0x4e218a11 // frintn v17.4s, v16.4s
+	WORD $0x6e23de12 // fmul v18.4s, v16.4s, v3.4s
 	ADD R7<<2, R4, R8
-	FMOVQ (R8), F22
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4ea886b7 // add v23.4s, v21.4s, v8.4s
-	WORD $0x4f2906f8 // sshr v24.4s, v23.4s, #23
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4e291ef7 // and v23.16b, v23.16b, v9.16b
-	WORD $0x4eaa86f7 // add v23.4s, v23.4s, v10.4s
-	WORD $0x4ea0d6f9 // fsub v25.4s, v23.4s, v0.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x6e37ff37 // fdiv v23.4s, v25.4s, v23.4s
-	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
-	VMOV V12.B16, V27.B16
-	WORD $0x4e2bcf5b // fmla v27.4s, v26.4s, v11.4s
-	VMOV V13.B16, V28.B16
-	WORD $0x4e3acf7c // fmla v28.4s, v27.4s, v26.4s
-	VMOV V14.B16, V27.B16
-	WORD $0x4e3acf9b // fmla v27.4s, v28.4s, v26.4s
-	WORD $0x6e21defc // fmul v28.4s, v23.4s, v1.4s
-	VMOV V25.B16, V29.B16
-	WORD $0x4e2fcefd // fmla v29.4s, v23.4s, v15.4s
-	WORD $0x4eb9cefd // fmls v29.4s, v23.4s, v25.4s
-	WORD $0x4eb7d759 // fsub v25.4s, v26.4s, v23.4s
-	VMOV V2.B16, V30.B16
-	WORD $0x4e22cf3e // fmla v30.4s, v25.4s, v2.4s
-	WORD $0x6ea0fb99 // fneg v25.4s, v28.4s
-	WORD $0x4e21cef9 // fmla v25.4s, v23.4s, v1.4s
-	WORD $0x4e3ecfb9 // fmla v25.4s, v29.4s, v30.4s
-	VMOV V16.B16, V29.B16
-	WORD $0x4e3bcf5d // fmla v29.4s, v26.4s, v27.4s
-	WORD $0x4e3dcef9 // fmla v25.4s, v23.4s, v29.4s
-	WORD $0x4e39d797 // fadd v23.4s, v28.4s, v25.4s
-	WORD $0x4e37d717 // fadd v23.4s, v24.4s, v23.4s
-	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
-	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
-	WORD $0x4eb186b5 // add v21.4s, v21.4s, v17.4s
-	WORD $0x4eb236b5 // cmgt v21.4s, v21.4s, v18.4s
-	WORD $0x4ea0fafa // fabs v26.4s, v23.4s
-	FMOVQ 1760(R17), F27
-	WORD $0x6ebae77a // fcmgt v26.4s, v27.4s, v26.4s
-	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD $0x4ea0fb3a // fabs v26.4s, v25.4s
-	WORD $0x6ebae47a // fcmgt v26.4s, v3.4s, v26.4s
-	WORD $0x4e3a1eb5 // and v21.16b, v21.16b, v26.16b
-	WORD $0x4e24e6da // fcmeq v26.4s, v22.4s, v4.4s
-	WORD $0x6ea4e67d // fcmgt v29.4s, v19.4s, v4.4s
-	WORD $0x4e3d1f5a // and v26.16b, v26.16b, v29.16b
-	WORD $0x4eba1eb5 // orr v21.16b, v21.16b, v26.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6eb5a6b5 // umaxp v21.4s, v21.4s, v21.4s
-	WORD $0x4e083ea8 // umov x8, v21.d[0]
+	FMOVQ (R8), F19
+	WORD $0x4e24e674 // fcmeq v20.4s, v19.4s, v4.4s
+	WORD $0x6ea4e615 // fcmgt v21.4s, v16.4s, v4.4s
+	WORD $0x4e20e616 // fcmeq v22.4s, v16.4s, v0.4s
+	WORD $0x4ea0fa77 // fabs v23.4s, v19.4s
+	WORD $0x4e31e611 // fcmeq v17.4s, v16.4s, v17.4s
+	WORD $0x4e218a58 // frintn v24.4s, v18.4s
+	VMOV V17.B16, V25.B16
+	WORD $0x6e671cd9 // bsl v25.16b, v6.16b, v7.16b
+	WORD $0x4e331f39 // and v25.16b, v25.16b, v19.16b
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4ea88735 // add v21.4s, v25.4s, v8.4s
+	FMOVQ 496(R17), F26
+	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
+	WORD $0x4e291ebb // and v27.16b, v21.16b, v9.16b
+	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, #23
+	FMOVQ 512(R17), F28
+	WORD $0x4ebc3739 // cmgt v25.4s, v25.4s, v28.4s
+	WORD $0x4eaa877b // add v27.4s, v27.4s, v10.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e38e652 // fcmeq v18.4s, v18.4s, v24.4s
+	WORD $0x4ea0d778 // fsub v24.4s, v27.4s, v0.4s
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	WORD $0x4eb61e96 // orr v22.16b, v20.16b, v22.16b
+	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
+	WORD $0x6e3bff12 // fdiv v18.4s, v24.4s, v27.4s
+	FMOVQ 1872(R17), F27
+	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
+	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
+	WORD $0x6e21de5d // fmul v29.4s, v18.4s, v1.4s
+	VMOV V24.B16, V30.B16
+	WORD $0x4e2fce5e // fmla v30.4s, v18.4s, v15.4s
+	VMOV V12.B16, V31.B16
+	WORD $0x4e2bce7f // fmla v31.4s, v19.4s, v11.4s
+	WORD $0x4eb2d67a // fsub v26.4s, v19.4s, v18.4s
+	WORD $0x6ea0fbbb // fneg v27.4s, v29.4s
+	WORD $0x4eb8ce5e // fmls v30.4s, v18.4s, v24.4s
+	WORD $0x4e21ce5b // fmla v27.4s, v18.4s, v1.4s
+	VMOV V2.B16, V24.B16
+	WORD $0x4e22cf58 // fmla v24.4s, v26.4s, v2.4s
+	VMOV V13.B16, V26.B16
+	WORD $0x4e33cffa // fmla v26.4s, v31.4s, v19.4s
+	WORD $0x4e38cfdb // fmla v27.4s, v30.4s, v24.4s
+	VMOV V14.B16, V24.B16
+	WORD $0x4e33cf58 // fmla v24.4s, v26.4s, v19.4s
+	FMOVQ 1744(R17), F26
+	WORD $0x4e38ce7a // fmla v26.4s, v19.4s, v24.4s
+	WORD $0x4e3ace5b // fmla v27.4s, v18.4s, v26.4s
+	WORD $0x4e3bd7b2 // fadd v18.4s, v29.4s, v27.4s
+	WORD $0x6e3bde13 // fmul v19.4s, v16.4s, v27.4s
+	WORD $0x4e32d6b2 // fadd v18.4s, v21.4s, v18.4s
+	WORD $0x4ea0fa78 // fabs v24.4s, v19.4s
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	WORD $0x6eb8e478 // fcmgt v24.4s, v3.4s, v24.4s
+	WORD $0x4e25d65a // fadd v26.4s, v18.4s, v5.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	FMOVQ 1776(R17), F27
+	WORD $0x6eb2e772 // fcmgt v18.4s, v27.4s, v18.4s
+	WORD $0x4ea5d75e // fsub v30.4s, v26.4s, v5.4s
+	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
+	WORD $0x4e321f32 // and v18.16b, v25.16b, v18.16b
+	WORD $0x6ea0fbd9 // fneg v25.4s, v30.4s
+	WORD $0x4e381e52 // and v18.16b, v18.16b, v24.16b
+	WORD $0x4e35ce19 // fmla v25.4s, v16.4s, v21.4s
+	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4e3dce19 // fmla v25.4s, v16.4s, v29.4s
+	WORD $0x6eb2a650 // umaxp v16.4s, v18.4s, v18.4s
+	WORD $0x4e083e08 // umov x8, v16.d[0]
+	WORD $0x4e39d670 // fadd v16.4s, v19.4s, v25.4s
 	CMP $0, R8
 	BNE L3
-	WORD $0x6e23de75 // fmul v21.4s, v19.4s, v3.4s
-	WORD $0x4e218abd // frintn v29.4s, v21.4s
-	WORD $0x4e3de6b5 // fcmeq v21.4s, v21.4s, v29.4s
-	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
-	FMOVQ 1872(R17), F21
-	WORD $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
-	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
-	WORD $0x4ea5d6fd // fsub v29.4s, v23.4s, v5.4s
-	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
-	WORD $0x4e38ce7d // fmla v29.4s, v19.4s, v24.4s
-	WORD $0x4e3cce7d // fmla v29.4s, v19.4s, v28.4s
-	WORD $0x4e3dd738 // fadd v24.4s, v25.4s, v29.4s
-	FMOVQ 1792(R17), F25
-	FMOVQ 1808(R17), F28
-	WORD $0x4e39cf1c // fmla v28.4s, v24.4s, v25.4s
-	FMOVQ 1824(R17), F29
-	WORD $0x4e38cf9d // fmla v29.4s, v28.4s, v24.4s
-	FMOVQ 1840(R17), F28
-	WORD $0x4e38cfbc // fmla v28.4s, v29.4s, v24.4s
-	FMOVQ 1856(R17), F29
-	WORD $0x4e38cf9d // fmla v29.4s, v28.4s, v24.4s
-	FMOVQ 176(R17), F28
-	WORD $0x4e38cfbc // fmla v28.4s, v29.4s, v24.4s
-	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
-	WORD $0x4eb78797 // add v23.4s, v28.4s, v23.4s
-	WORD $0x4e20e673 // fcmeq v19.4s, v19.4s, v0.4s
-	WORD $0x4eb31f53 // orr v19.16b, v26.16b, v19.16b
-	WORD $0x4ea0fad8 // fabs v24.4s, v22.4s
-	WORD $0x6e771f13 // bsl v19.16b, v24.16b, v23.16b
-	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	ADD R7<<2, R2, R8
-	FMOVQ F19, (R8)
+	FMOVQ 1792(R17), F18
+	FMOVQ 1808(R17), F19
+	WORD $0x4e32ce13 // fmla v19.4s, v16.4s, v18.4s
+	FMOVQ 1824(R17), F20
+	WORD $0x4e30ce74 // fmla v20.4s, v19.4s, v16.4s
+	FMOVQ 1840(R17), F19
+	WORD $0x4e30ce93 // fmla v19.4s, v20.4s, v16.4s
+	FMOVQ 1856(R17), F20
+	WORD $0x4e30ce74 // fmla v20.4s, v19.4s, v16.4s
+	FMOVQ 176(R17), F19
+	WORD $0x4e30ce93 // fmla v19.4s, v20.4s, v16.4s
+	WORD $0x4eba8670 // add v16.4s, v19.4s, v26.4s
+	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
+	WORD $0x4eb11ed0 // orr v16.16b, v22.16b, v17.16b
+	FMOVQ F16, (R8)
 	ADD $4, R7, R7
 	CMP R1, R7
 	BLT L4
@@ -5359,144 +4620,147 @@ L3:
 	ADD $-4, R0, R0
 	CMP R0, R7
 	CSEL LT, R7, R0, R0
+	ADD R0<<2, R5, R1
+	FMOVQ (R1), F16
+	WORD $0x4e218a11 // frintn v17.4s, v16.4s
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F18
+	WORD $0x4e24e653 // fcmeq v19.4s, v18.4s, v4.4s
+	WORD $0x6ea4e604 // fcmgt v4.4s, v16.4s, v4.4s
 	SUB R0, R7, R1
 	MOVW R1, R1
-	WORD $0x4e040c33 // dup v19.4s, w1
-	FMOVQ 192(R17), F20
-	WORD $0x4eb43673 // cmgt v19.4s, v19.4s, v20.4s
-	ADD R0<<2, R5, R1
-	FMOVQ (R1), F21
-	WORD $0x4e218ab6 // frintn v22.4s, v21.4s
-	WORD $0x4e36e6b6 // fcmeq v22.4s, v21.4s, v22.4s
-	WORD $0x6ef61ce6 // bif v6.16b, v7.16b, v22.16b
-	ADD R0<<2, R4, R1
-	FMOVQ (R1), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4e040c34 // dup v20.4s, w1
+	WORD $0x6e23de15 // fmul v21.4s, v16.4s, v3.4s
+	WORD $0x4e20e616 // fcmeq v22.4s, v16.4s, v0.4s
+	WORD $0x4ea0fa57 // fabs v23.4s, v18.4s
+	WORD $0x4e31e611 // fcmeq v17.4s, v16.4s, v17.4s
+	WORD $0x4e241e64 // and v4.16b, v19.16b, v4.16b
+	FMOVQ 192(R17), F19
+	WORD $0x4eb33694 // cmgt v20.4s, v20.4s, v19.4s
+	WORD $0x6ef11ce6 // bif v6.16b, v7.16b, v17.16b
+	WORD $0x4e218aa7 // frintn v7.4s, v21.4s
+	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
 	WORD $0x4ea884c8 // add v8.4s, v6.4s, v8.4s
-	WORD $0x4f290517 // sshr v23.4s, v8.4s, #23
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x4ea0d509 // fsub v9.4s, v8.4s, v0.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	WORD $0x6e28fd28 // fdiv v8.4s, v9.4s, v8.4s
-	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	WORD $0x4e2acd8d // fmla v13.4s, v12.4s, v10.4s
-	WORD $0x4e2acdae // fmla v14.4s, v13.4s, v10.4s
-	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
-	VMOV V9.B16, V12.B16
-	WORD $0x4e2fcd0c // fmla v12.4s, v8.4s, v15.4s
-	WORD $0x4ea9cd0c // fmls v12.4s, v8.4s, v9.4s
-	WORD $0x4ea8d549 // fsub v9.4s, v10.4s, v8.4s
-	WORD $0x4e22cd22 // fmla v2.4s, v9.4s, v2.4s
-	WORD $0x6ea0f969 // fneg v9.4s, v11.4s
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x4e22cd89 // fmla v9.4s, v12.4s, v2.4s
-	WORD $0x4e2ecd50 // fmla v16.4s, v10.4s, v14.4s
-	WORD $0x4e30cd09 // fmla v9.4s, v8.4s, v16.4s
-	WORD $0x4e29d561 // fadd v1.4s, v11.4s, v9.4s
-	WORD $0x4e21d6e1 // fadd v1.4s, v23.4s, v1.4s
-	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
-	WORD $0x6e29dea2 // fmul v2.4s, v21.4s, v9.4s
-	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
-	WORD $0x4eb234c6 // cmgt v6.4s, v6.4s, v18.4s
-	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
-	FMOVQ 1760(R17), F9
-	WORD $0x6ea8e528 // fcmgt v8.4s, v9.4s, v8.4s
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
-	WORD $0x6ea8e468 // fcmgt v8.4s, v3.4s, v8.4s
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4e24e4e8 // fcmeq v8.4s, v7.4s, v4.4s
-	WORD $0x6ea4e6a4 // fcmgt v4.4s, v21.4s, v4.4s
-	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
-	WORD $0x4ea61e66 // orr v6.16b, v19.16b, v6.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	FMOVQ 208(R17), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
-	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
-	WORD $0x0e023cc1 // umov w1, v6.h[0]
+	FMOVQ 496(R17), F24
+	WORD $0x4eb884c6 // add v6.4s, v6.4s, v24.4s
+	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
+	WORD $0x4f290508 // sshr v8.4s, v8.4s, #23
+	FMOVQ 512(R17), F24
+	WORD $0x4eb834c6 // cmgt v6.4s, v6.4s, v24.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e27e6a7 // fcmeq v7.4s, v21.4s, v7.4s
+	WORD $0x4ea0d52a // fsub v10.4s, v9.4s, v0.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	WORD $0x4eb61c89 // orr v9.16b, v4.16b, v22.16b
+	WORD $0x4e671e27 // bic v7.16b, v17.16b, v7.16b
+	WORD $0x6e20fd40 // fdiv v0.4s, v10.4s, v0.4s
+	FMOVQ 1872(R17), F17
+	WORD $0x4e271e27 // and v7.16b, v17.16b, v7.16b
+	WORD $0x4e271e47 // and v7.16b, v18.16b, v7.16b
+	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
+	WORD $0x6e21dc12 // fmul v18.4s, v0.4s, v1.4s
+	VMOV V10.B16, V21.B16
+	WORD $0x4e2fcc15 // fmla v21.4s, v0.4s, v15.4s
+	WORD $0x4e2bce2c // fmla v12.4s, v17.4s, v11.4s
+	WORD $0x4ea0d62b // fsub v11.4s, v17.4s, v0.4s
+	WORD $0x6ea0fa4f // fneg v15.4s, v18.4s
+	WORD $0x4eaacc15 // fmls v21.4s, v0.4s, v10.4s
+	WORD $0x4e21cc0f // fmla v15.4s, v0.4s, v1.4s
+	WORD $0x4e22cd62 // fmla v2.4s, v11.4s, v2.4s
+	WORD $0x4e31cd8d // fmla v13.4s, v12.4s, v17.4s
+	WORD $0x4e22ceaf // fmla v15.4s, v21.4s, v2.4s
+	WORD $0x4e31cdae // fmla v14.4s, v13.4s, v17.4s
+	FMOVQ 1744(R17), F1
+	WORD $0x4e2ece21 // fmla v1.4s, v17.4s, v14.4s
+	WORD $0x4e21cc0f // fmla v15.4s, v0.4s, v1.4s
+	WORD $0x4e2fd640 // fadd v0.4s, v18.4s, v15.4s
+	WORD $0x6e2fde01 // fmul v1.4s, v16.4s, v15.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
+	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
+	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
+	WORD $0x4e25d403 // fadd v3.4s, v0.4s, v5.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	FMOVQ 1776(R17), F10
+	WORD $0x6ea0e540 // fcmgt v0.4s, v10.4s, v0.4s
+	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e28ce05 // fmla v5.4s, v16.4s, v8.4s
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x4ea01e80 // orr v0.16b, v20.16b, v0.16b
+	WORD $0x4e32ce05 // fmla v5.4s, v16.4s, v18.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	FMOVQ 208(R17), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	FMOVQ 1792(R17), F4
+	FMOVQ 1808(R17), F5
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	WORD $0x0e023c01 // umov w1, v0.h[0]
+	FMOVQ 1824(R17), F0
+	WORD $0x4e21cca0 // fmla v0.4s, v5.4s, v1.4s
 	RBIT R1, R1
 	CLZ R1, R1
 	MOVD $4, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
+	FMOVQ 1840(R17), F4
+	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
 	MOVW R1, R4
-	WORD $0x4e040c86 // dup v6.4s, w4
-	WORD $0x4eb434c6 // cmgt v6.4s, v6.4s, v20.4s
-	WORD $0x4e731cc6 // bic v6.16b, v6.16b, v19.16b
-	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
-	WORD $0x4e218869 // frintn v9.4s, v3.4s
-	WORD $0x4e29e463 // fcmeq v3.4s, v3.4s, v9.4s
-	WORD $0x4e631ec3 // bic v3.16b, v22.16b, v3.16b
-	FMOVQ 1872(R17), F9
-	WORD $0x4e231d23 // and v3.16b, v9.16b, v3.16b
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x4e37cea5 // fmla v5.4s, v21.4s, v23.4s
-	WORD $0x4e2bcea5 // fmla v5.4s, v21.4s, v11.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 1792(R17), F5
-	FMOVQ 1808(R17), F9
-	WORD $0x4e25cc49 // fmla v9.4s, v2.4s, v5.4s
-	FMOVQ 1824(R17), F5
-	WORD $0x4e22cd25 // fmla v5.4s, v9.4s, v2.4s
-	FMOVQ 1840(R17), F9
-	WORD $0x4e22cca9 // fmla v9.4s, v5.4s, v2.4s
+	WORD $0x4e040c80 // dup v0.4s, w4
 	FMOVQ 1856(R17), F5
-	WORD $0x4e22cd25 // fmla v5.4s, v9.4s, v2.4s
-	FMOVQ 176(R17), F9
-	WORD $0x4e22cca9 // fmla v9.4s, v5.4s, v2.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
-	WORD $0x4e20e6a0 // fcmeq v0.4s, v21.4s, v0.4s
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea0f8e2 // fabs v2.4s, v7.4s
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x4e231ce1 // and v1.16b, v7.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4e281cc1 // and v1.16b, v6.16b, v8.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	WORD $0x4eb33400 // cmgt v0.4s, v0.4s, v19.4s
+	WORD $0x4e741c00 // bic v0.16b, v0.16b, v20.16b
+	FMOVQ 176(R17), F4
+	WORD $0x4e21cca4 // fmla v4.4s, v5.4s, v1.4s
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4ea38481 // add v1.4s, v4.4s, v3.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x6e611ee9 // bsl v9.16b, v23.16b, v1.16b
+	WORD $0x4ea71d21 // orr v1.16b, v9.16b, v7.16b
 	LSL $2, R0, R4
+	WORD $0x0e023c05 // umov w5, v0.h[0]
 	ADD R0<<2, R3, R3
-	WORD $0x0e023c25 // umov w5, v1.h[0]
 	CMP $15, R5
 	BNE L7
 	ADD R4, R2, R2
-	FMOVQ F0, (R2)
+	FMOVQ F1, (R2)
 
 L7:
-	MOVD $240(RSP), R2
-	FMOVQ F0, (R2)
-	MOVD $0, R4
+	MOVD $0, R2
 	CMP $15, R5
-	CSEL EQ, R4, R5, R5
-	WORD $0x4e080ca0 // dup v0.2d, x5
+	CSEL EQ, R2, R5, R4
+	WORD $0x4e080c80 // dup v0.2d, x4
+	MOVD $1424(RSP), R5
+	FMOVQ F1, (R5)
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R6, R3
 	WORD $0x0e013c06 // umov w6, v0.b[0]
-	CMP R6, R4
+	CMP R6, R2
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R5, R7
+	RBIT R4, R7
 	CLZ R7, R7
 	LSL $2, R7, R8
-	MOVWU (R8)(R2), R8
+	MOVWU (R8)(R5), R8
 	MOVW R8, (R3)(R7<<2)
-	ADD $1, R4, R4
-	ADD $-1, R5, R7
-	AND R7, R5, R5
-	CMP R6, R4
+	ADD $1, R2, R2
+	ADD $-1, R4, R7
+	AND R7, R4, R4
+	CMP R6, R2
 	BLT L10
 
 L9:
@@ -5506,12 +4770,12 @@ L5:
 	MOVD R7, done+40(FP)
 	RET
 
-// func kerngen_Pow_1float64_neon_c3(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Pow_1float64_neon_c3(SB), $88-48
-	// line 54 in 3 chains of 2 lanes, unaligned, overlapped tail
+// func kerngen_Pow_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Pow_1float64_neon_c4(SB), $264-48
+	// line 54 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-5, R0, R1
+	ADD $-7, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $3, R2, R3
 	MOVD x_2+16(FP), R4
@@ -5527,478 +4791,594 @@ TEXT ·kerngen_Pow_1float64_neon_c3(SB), $88-48
 	PCALIGN $16
 
 L2:
-	// 3 chains of 2 lanes
+	// 4 chains of 2 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
 	ADD R7<<3, R5, R8
 	FLDPQ (R8), (F0, F1)
 	WORD $0x4e618802 // frintn v2.2d, v0.2d
 	WORD $0x4e618823 // frintn v3.2d, v1.2d
-	FMOVQ 32(R8), F4
-	WORD $0x4e618885 // frintn v5.2d, v4.2d
-	WORD $0x4e62e402 // fcmeq v2.2d, v0.2d, v2.2d
-	WORD $0x4e63e423 // fcmeq v3.2d, v1.2d, v3.2d
-	WORD $0x4e65e485 // fcmeq v5.2d, v4.2d, v5.2d
+	FLDPQ 32(R8), (F4, F5)
 	FMOVQ F5, 16(RSP)
-	VMOVI $255, V6.B16
-	FMOVQ 1888(R17), F7
-	WORD $0x6ee21cc7 // bif v7.16b, v6.16b, v2.16b
-	FMOVQ 1888(R17), F8
-	WORD $0x6ee31cc8 // bif v8.16b, v6.16b, v3.16b
-	FMOVQ 1888(R17), F9
-	WORD $0x6ee51cc9 // bif v9.16b, v6.16b, v5.16b
+	WORD $0x4e618886 // frintn v6.2d, v4.2d
+	WORD $0x4e6188a7 // frintn v7.2d, v5.2d
 	ADD R7<<3, R4, R8
-	FMOVQ (R8), F10
-	FMOVQ F10, 32(RSP)
-	FMOVQ 16(R8), F11
-	FMOVQ F11, 48(RSP)
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	FMOVQ 32(R8), F12
-	FMOVQ F12, 64(RSP)
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	FMOVQ 672(R17), F13
-	WORD $0x4eed84ee // add v14.2d, v7.2d, v13.2d
-	WORD $0x4eed850f // add v15.2d, v8.2d, v13.2d
-	WORD $0x4eed8530 // add v16.2d, v9.2d, v13.2d
-	WORD $0x6f4c05d1 // ushr v17.2d, v14.2d, #52
-	WORD $0x6f4c05f2 // ushr v18.2d, v15.2d, #52
-	WORD $0x6f4c0613 // ushr v19.2d, v16.2d, #52
-	FMOVQ 688(R17), F20
-	WORD $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	FMOVQ 704(R17), F21
-	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
-	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	FMOVQ 720(R17), F22
-	WORD $0x4e361dce // and v14.16b, v14.16b, v22.16b
-	WORD $0x4e361def // and v15.16b, v15.16b, v22.16b
-	WORD $0x4e361e10 // and v16.16b, v16.16b, v22.16b
+	FMOVQ (R8), F8
+	FMOVQ F8, 112(RSP)
+	FMOVQ 16(R8), F9
+	FMOVQ F9, 80(RSP)
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x4e6ae50b // fcmeq v11.2d, v8.2d, v10.2d
+	FMOVQ F11, 160(RSP)
+	WORD $0x4e62e402 // fcmeq v2.2d, v0.2d, v2.2d
+	FMOVQ F2, 96(RSP)
+	WORD $0x4e63e423 // fcmeq v3.2d, v1.2d, v3.2d
+	FMOVQ F3, 176(RSP)
+	WORD $0x4e66e486 // fcmeq v6.2d, v4.2d, v6.2d
+	FMOVQ F6, 192(RSP)
+	VMOVI $255, V12.B16
+	FMOVQ 1888(R17), F13
+	WORD $0x6ee21d8d // bif v13.16b, v12.16b, v2.16b
+	WORD $0x4e67e4a7 // fcmeq v7.2d, v5.2d, v7.2d
+	FMOVQ F7, 208(RSP)
+	FMOVQ 1888(R17), F14
+	WORD $0x6ee31d8e // bif v14.16b, v12.16b, v3.16b
+	FMOVQ 1888(R17), F15
+	WORD $0x6ee61d8f // bif v15.16b, v12.16b, v6.16b
+	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
+	FMOVQ 1888(R17), F16
+	WORD $0x6ee71d90 // bif v16.16b, v12.16b, v7.16b
+	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
+	FMOVQ 32(R8), F17
+	FMOVQ F17, 128(RSP)
+	FMOVQ 48(R8), F18
+	FMOVQ F18, 144(RSP)
+	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
+	FMOVQ 688(R17), F19
+	WORD $0x4ef385b4 // add v20.2d, v13.2d, v19.2d
+	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
+	WORD $0x4ef385d5 // add v21.2d, v14.2d, v19.2d
+	WORD $0x4ef385f6 // add v22.2d, v15.2d, v19.2d
 	FMOVQ 736(R17), F23
-	WORD $0x4ef785ce // add v14.2d, v14.2d, v23.2d
-	WORD $0x4ef785ef // add v15.2d, v15.2d, v23.2d
-	WORD $0x4ef78610 // add v16.2d, v16.2d, v23.2d
-	FMOVQ 752(R17), F24
-	WORD $0x4ef8d5d9 // fsub v25.2d, v14.2d, v24.2d
-	WORD $0x4ef8d5fa // fsub v26.2d, v15.2d, v24.2d
-	WORD $0x4ef8d61b // fsub v27.2d, v16.2d, v24.2d
-	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
-	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
-	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
-	WORD $0x6e6eff2e // fdiv v14.2d, v25.2d, v14.2d
-	WORD $0x6e6fff4f // fdiv v15.2d, v26.2d, v15.2d
-	WORD $0x6e70ff70 // fdiv v16.2d, v27.2d, v16.2d
-	WORD $0x6e6edddc // fmul v28.2d, v14.2d, v14.2d
-	WORD $0x6e6fddfd // fmul v29.2d, v15.2d, v15.2d
-	WORD $0x6e70de1e // fmul v30.2d, v16.2d, v16.2d
-	FMOVQ 1904(R17), F31
-	FMOVQ 1920(R17), F6
-	WORD $0x4e7fcf86 // fmla v6.2d, v28.2d, v31.2d
-	FMOVQ 1920(R17), F13
-	WORD $0x4e7fcfad // fmla v13.2d, v29.2d, v31.2d
-	FMOVQ 1920(R17), F20
-	WORD $0x4e7fcfd4 // fmla v20.2d, v30.2d, v31.2d
-	FMOVQ 1936(R17), F21
-	WORD $0x4e7cccd5 // fmla v21.2d, v6.2d, v28.2d
-	FMOVQ 1936(R17), F6
-	WORD $0x4e7dcda6 // fmla v6.2d, v13.2d, v29.2d
-	FMOVQ 1936(R17), F13
-	WORD $0x4e7ece8d // fmla v13.2d, v20.2d, v30.2d
-	FMOVQ 1952(R17), F20
-	WORD $0x4e7cceb4 // fmla v20.2d, v21.2d, v28.2d
-	FMOVQ 1952(R17), F21
-	WORD $0x4e7dccd5 // fmla v21.2d, v6.2d, v29.2d
+	WORD $0x4e371e98 // and v24.16b, v20.16b, v23.16b
+	WORD $0x4ef38619 // add v25.2d, v16.2d, v19.2d
+	WORD $0x4e371eba // and v26.16b, v21.16b, v23.16b
+	WORD $0x6f4c0694 // ushr v20.2d, v20.2d, #52
+	WORD $0x4e371edb // and v27.16b, v22.16b, v23.16b
+	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
+	FMOVQ 752(R17), F28
+	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
+	WORD $0x4e371f3d // and v29.16b, v25.16b, v23.16b
+	WORD $0x6f4c06d6 // ushr v22.2d, v22.2d, #52
+	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
+	WORD $0x6f4c0739 // ushr v25.2d, v25.2d, #52
+	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
+	FMOVQ 640(R17), F30
+	WORD $0x4efed71f // fsub v31.2d, v24.2d, v30.2d
+	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
+	WORD $0x4efc87bd // add v29.2d, v29.2d, v28.2d
+	WORD $0x4efed74c // fsub v12.2d, v26.2d, v30.2d
+	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
+	FMOVQ 704(R17), F19
+	WORD $0x4eb31e94 // orr v20.16b, v20.16b, v19.16b
+	WORD $0x4efed777 // fsub v23.2d, v27.2d, v30.2d
+	WORD $0x4e7ed77b // fadd v27.2d, v27.2d, v30.2d
+	WORD $0x4eb31eb5 // orr v21.16b, v21.16b, v19.16b
+	WORD $0x4eb31ed6 // orr v22.16b, v22.16b, v19.16b
+	WORD $0x4efed7bc // fsub v28.2d, v29.2d, v30.2d
+	WORD $0x4eb31f39 // orr v25.16b, v25.16b, v19.16b
+	WORD $0x4e7ed7bd // fadd v29.2d, v29.2d, v30.2d
+	WORD $0x6e78fff8 // fdiv v24.2d, v31.2d, v24.2d
+	FMOVQ 720(R17), F19
+	WORD $0x4ef3d694 // fsub v20.2d, v20.2d, v19.2d
+	WORD $0x4ef3d6b5 // fsub v21.2d, v21.2d, v19.2d
+	WORD $0x4ef3d6d6 // fsub v22.2d, v22.2d, v19.2d
+	WORD $0x4ef3d739 // fsub v25.2d, v25.2d, v19.2d
+	FMOVQ F25, 32(RSP)
+	FMOVQ 656(R17), F19
+	WORD $0x4ef385ad // add v13.2d, v13.2d, v19.2d
+	FMOVQ 1328(R17), F7
+	WORD $0x6e67dc06 // fmul v6.2d, v0.2d, v7.2d
+	FMOVQ F6, 64(RSP)
+	WORD $0x4ef385ce // add v14.2d, v14.2d, v19.2d
+	WORD $0x4ef385ef // add v15.2d, v15.2d, v19.2d
+	WORD $0x4ef38610 // add v16.2d, v16.2d, v19.2d
+	FMOVQ 672(R17), F19
+	WORD $0x4ef335ad // cmgt v13.2d, v13.2d, v19.2d
+	WORD $0x4ef335ce // cmgt v14.2d, v14.2d, v19.2d
+	WORD $0x4ef335ef // cmgt v15.2d, v15.2d, v19.2d
+	WORD $0x4ef33610 // cmgt v16.2d, v16.2d, v19.2d
+	FMOVQ F16, 48(RSP)
+	WORD $0x6e7afd9a // fdiv v26.2d, v12.2d, v26.2d
+	WORD $0x6e7bfefb // fdiv v27.2d, v23.2d, v27.2d
+	WORD $0x6e7dff9d // fdiv v29.2d, v28.2d, v29.2d
+	WORD $0x6e78df13 // fmul v19.2d, v24.2d, v24.2d
+	FMOVQ 1504(R17), F3
+	WORD $0x6e63df0b // fmul v11.2d, v24.2d, v3.2d
+	FMOVQ 1904(R17), F30
+	VMOV V31.B16, V18.B16
+	WORD $0x4e7ecf12 // fmla v18.2d, v24.2d, v30.2d
+	WORD $0x4effcf12 // fmls v18.2d, v24.2d, v31.2d
+	WORD $0x4ef8d67f // fsub v31.2d, v19.2d, v24.2d
+	FMOVQ 272(R17), F17
+	VMOV V17.B16, V8.B16
+	WORD $0x4e71cfe8 // fmla v8.2d, v31.2d, v17.2d
+	WORD $0x6ee0f97f // fneg v31.2d, v11.2d
+	WORD $0x4e63cf1f // fmla v31.2d, v24.2d, v3.2d
+	WORD $0x4e68ce5f // fmla v31.2d, v18.2d, v8.2d
+	WORD $0x6e7adf48 // fmul v8.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf72 // fmul v18.2d, v27.2d, v27.2d
+	WORD $0x6e7ddfa2 // fmul v2.2d, v29.2d, v29.2d
+	FMOVQ 1920(R17), F9
+	FMOVQ 1936(R17), F10
+	WORD $0x4e69ce6a // fmla v10.2d, v19.2d, v9.2d
 	FMOVQ 1952(R17), F6
-	WORD $0x4e7ecda6 // fmla v6.2d, v13.2d, v30.2d
-	FMOVQ 1968(R17), F13
-	WORD $0x4e7cce8d // fmla v13.2d, v20.2d, v28.2d
-	FMOVQ 1968(R17), F20
-	WORD $0x4e7dceb4 // fmla v20.2d, v21.2d, v29.2d
-	FMOVQ 1968(R17), F21
-	WORD $0x4e7eccd5 // fmla v21.2d, v6.2d, v30.2d
+	WORD $0x4e73cd46 // fmla v6.2d, v10.2d, v19.2d
+	FMOVQ 1968(R17), F10
+	WORD $0x4e73ccca // fmla v10.2d, v6.2d, v19.2d
 	FMOVQ 1984(R17), F6
-	WORD $0x4e7ccda6 // fmla v6.2d, v13.2d, v28.2d
-	FMOVQ 1984(R17), F13
-	WORD $0x4e7dce8d // fmla v13.2d, v20.2d, v29.2d
-	FMOVQ 1984(R17), F20
-	WORD $0x4e7eceb4 // fmla v20.2d, v21.2d, v30.2d
-	FMOVQ 2000(R17), F21
-	WORD $0x4e7cccd5 // fmla v21.2d, v6.2d, v28.2d
-	FMOVQ 2000(R17), F6
-	WORD $0x4e7dcda6 // fmla v6.2d, v13.2d, v29.2d
-	FMOVQ 2000(R17), F13
-	WORD $0x4e7ece8d // fmla v13.2d, v20.2d, v30.2d
-	FMOVQ 2016(R17), F20
-	WORD $0x4e7cceb4 // fmla v20.2d, v21.2d, v28.2d
-	FMOVQ 2016(R17), F21
-	WORD $0x4e7dccd5 // fmla v21.2d, v6.2d, v29.2d
+	WORD $0x4e73cd46 // fmla v6.2d, v10.2d, v19.2d
+	FMOVQ 2000(R17), F10
+	WORD $0x4e73ccca // fmla v10.2d, v6.2d, v19.2d
 	FMOVQ 2016(R17), F6
-	WORD $0x4e7ecda6 // fmla v6.2d, v13.2d, v30.2d
-	FMOVQ 1504(R17), F13
-	WORD $0x6e6dddd6 // fmul v22.2d, v14.2d, v13.2d
-	WORD $0x6e6dddf7 // fmul v23.2d, v15.2d, v13.2d
-	WORD $0x6e6dde1f // fmul v31.2d, v16.2d, v13.2d
-	FMOVQ 640(R17), F24
-	WORD $0x4ef884e7 // add v7.2d, v7.2d, v24.2d
-	WORD $0x4ef88508 // add v8.2d, v8.2d, v24.2d
-	WORD $0x4ef88529 // add v9.2d, v9.2d, v24.2d
-	FMOVQ 2032(R17), F24
-	WORD $0x4e74cf98 // fmla v24.2d, v28.2d, v20.2d
-	WORD $0x4eeed794 // fsub v20.2d, v28.2d, v14.2d
-	FMOVQ 2032(R17), F28
-	WORD $0x4e75cfbc // fmla v28.2d, v29.2d, v21.2d
-	WORD $0x4eefd7b5 // fsub v21.2d, v29.2d, v15.2d
-	FMOVQ 2032(R17), F29
-	WORD $0x4e66cfdd // fmla v29.2d, v30.2d, v6.2d
-	WORD $0x4ef0d7c6 // fsub v6.2d, v30.2d, v16.2d
-	FMOVQ 656(R17), F30
-	WORD $0x4efe34e7 // cmgt v7.2d, v7.2d, v30.2d
-	WORD $0x4efe3508 // cmgt v8.2d, v8.2d, v30.2d
-	WORD $0x4efe3529 // cmgt v9.2d, v9.2d, v30.2d
-	FMOVQ 256(R17), F30
-	VMOV V30.B16, V5.B16
-	WORD $0x4e7ece85 // fmla v5.2d, v20.2d, v30.2d
-	VMOV V30.B16, V20.B16
-	WORD $0x4e7eceb4 // fmla v20.2d, v21.2d, v30.2d
-	VMOV V30.B16, V21.B16
-	WORD $0x4e7eccd5 // fmla v21.2d, v6.2d, v30.2d
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x4e66e55e // fcmeq v30.2d, v10.2d, v6.2d
-	WORD $0x4e66e56a // fcmeq v10.2d, v11.2d, v6.2d
-	WORD $0x4e66e58b // fcmeq v11.2d, v12.2d, v6.2d
-	WORD $0x6ee6e40c // fcmgt v12.2d, v0.2d, v6.2d
-	WORD $0x4e2c1fcc // and v12.16b, v30.16b, v12.16b
-	WORD $0x6ee6e43e // fcmgt v30.2d, v1.2d, v6.2d
-	WORD $0x4e3e1d4a // and v10.16b, v10.16b, v30.16b
-	WORD $0x6ee6e49e // fcmgt v30.2d, v4.2d, v6.2d
-	WORD $0x4e3e1d6b // and v11.16b, v11.16b, v30.16b
-	FMOVQ 2048(R17), F30
-	VMOV V25.B16, V6.B16
-	WORD $0x4e7ecdc6 // fmla v6.2d, v14.2d, v30.2d
-	WORD $0x4ef9cdc6 // fmls v6.2d, v14.2d, v25.2d
-	VMOV V26.B16, V25.B16
-	WORD $0x4e7ecdf9 // fmla v25.2d, v15.2d, v30.2d
-	WORD $0x4efacdf9 // fmls v25.2d, v15.2d, v26.2d
-	VMOV V27.B16, V26.B16
-	WORD $0x4e7ece1a // fmla v26.2d, v16.2d, v30.2d
-	WORD $0x4efbce1a // fmls v26.2d, v16.2d, v27.2d
-	WORD $0x6ee0fadb // fneg v27.2d, v22.2d
-	WORD $0x4e6dcddb // fmla v27.2d, v14.2d, v13.2d
-	WORD $0x4e65ccdb // fmla v27.2d, v6.2d, v5.2d
-	WORD $0x4e78cddb // fmla v27.2d, v14.2d, v24.2d
-	WORD $0x6ee0fae5 // fneg v5.2d, v23.2d
-	WORD $0x4e6dcde5 // fmla v5.2d, v15.2d, v13.2d
-	WORD $0x4e74cf25 // fmla v5.2d, v25.2d, v20.2d
-	WORD $0x6ee0fbe6 // fneg v6.2d, v31.2d
-	WORD $0x4e6dce06 // fmla v6.2d, v16.2d, v13.2d
-	WORD $0x4e75cf46 // fmla v6.2d, v26.2d, v21.2d
-	WORD $0x4e7ccde5 // fmla v5.2d, v15.2d, v28.2d
-	WORD $0x4e7dce06 // fmla v6.2d, v16.2d, v29.2d
-	WORD $0x4e7bd6ce // fadd v14.2d, v22.2d, v27.2d
-	WORD $0x4e65d6ef // fadd v15.2d, v23.2d, v5.2d
-	WORD $0x4e66d7f0 // fadd v16.2d, v31.2d, v6.2d
-	WORD $0x4e6ed62e // fadd v14.2d, v17.2d, v14.2d
-	WORD $0x4e6fd64f // fadd v15.2d, v18.2d, v15.2d
-	WORD $0x4e70d670 // fadd v16.2d, v19.2d, v16.2d
-	WORD $0x6e6edc0e // fmul v14.2d, v0.2d, v14.2d
-	WORD $0x6e6fdc2f // fmul v15.2d, v1.2d, v15.2d
-	WORD $0x6e70dc90 // fmul v16.2d, v4.2d, v16.2d
-	WORD $0x6e7bdc14 // fmul v20.2d, v0.2d, v27.2d
-	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
-	WORD $0x4ee0f9d5 // fabs v21.2d, v14.2d
-	WORD $0x4ee0f9f8 // fabs v24.2d, v15.2d
-	WORD $0x4ee0fa19 // fabs v25.2d, v16.2d
-	FMOVQ 2064(R17), F26
-	WORD $0x6ef5e755 // fcmgt v21.2d, v26.2d, v21.2d
-	WORD $0x6ef8e758 // fcmgt v24.2d, v26.2d, v24.2d
-	WORD $0x6ef9e759 // fcmgt v25.2d, v26.2d, v25.2d
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
-	WORD $0x4ee0fa95 // fabs v21.2d, v20.2d
-	WORD $0x4ee0f8b8 // fabs v24.2d, v5.2d
-	WORD $0x4ee0f8d9 // fabs v25.2d, v6.2d
-	FMOVQ 1328(R17), F27
-	WORD $0x6ef5e775 // fcmgt v21.2d, v27.2d, v21.2d
-	WORD $0x6ef8e778 // fcmgt v24.2d, v27.2d, v24.2d
-	WORD $0x6ef9e779 // fcmgt v25.2d, v27.2d, v25.2d
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ea7a4e7 // umaxp v7.4s, v7.4s, v7.4s
-	WORD $0x4e083ce8 // umov x8, v7.d[0]
+	WORD $0x4e73cd46 // fmla v6.2d, v10.2d, v19.2d
+	FMOVQ 2032(R17), F10
+	WORD $0x4e73ccca // fmla v10.2d, v6.2d, v19.2d
+	FMOVQ 2048(R17), F6
+	WORD $0x4e6ace66 // fmla v6.2d, v19.2d, v10.2d
+	WORD $0x4e66cf1f // fmla v31.2d, v24.2d, v6.2d
+	WORD $0x4efad506 // fsub v6.2d, v8.2d, v26.2d
+	VMOV V17.B16, V10.B16
+	WORD $0x4e71ccca // fmla v10.2d, v6.2d, v17.2d
+	WORD $0x4efbd646 // fsub v6.2d, v18.2d, v27.2d
+	VMOV V17.B16, V19.B16
+	WORD $0x4e71ccd3 // fmla v19.2d, v6.2d, v17.2d
+	WORD $0x4efdd446 // fsub v6.2d, v2.2d, v29.2d
+	VMOV V17.B16, V24.B16
+	WORD $0x4e71ccd8 // fmla v24.2d, v6.2d, v17.2d
+	WORD $0x4e7fd566 // fadd v6.2d, v11.2d, v31.2d
+	WORD $0x6e7fdc1f // fmul v31.2d, v0.2d, v31.2d
+	WORD $0x4e66d686 // fadd v6.2d, v20.2d, v6.2d
+	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
+	FMOVQ 1936(R17), F17
+	WORD $0x4e69cd11 // fmla v17.2d, v8.2d, v9.2d
+	FMOVQ 1952(R17), F16
+	WORD $0x4e68ce30 // fmla v16.2d, v17.2d, v8.2d
+	FMOVQ 1968(R17), F17
+	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
+	FMOVQ 1984(R17), F16
+	WORD $0x4e68ce30 // fmla v16.2d, v17.2d, v8.2d
+	FMOVQ 2000(R17), F17
+	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
+	FMOVQ 2016(R17), F16
+	WORD $0x4e68ce30 // fmla v16.2d, v17.2d, v8.2d
+	FMOVQ 2032(R17), F17
+	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
+	FMOVQ 2048(R17), F16
+	WORD $0x4e71cd10 // fmla v16.2d, v8.2d, v17.2d
+	FMOVQ 2064(R17), F8
+	WORD $0x4e68d4d1 // fadd v17.2d, v6.2d, v8.2d
+	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
+	FMOVQ 2080(R17), F25
+	WORD $0x6ee6e726 // fcmgt v6.2d, v25.2d, v6.2d
+	WORD $0x4e261da6 // and v6.16b, v13.16b, v6.16b
+	FMOVQ 1936(R17), F13
+	WORD $0x4e69ce4d // fmla v13.2d, v18.2d, v9.2d
+	FMOVQ 1952(R17), F5
+	WORD $0x4e72cda5 // fmla v5.2d, v13.2d, v18.2d
+	FMOVQ 1968(R17), F13
+	WORD $0x4e72ccad // fmla v13.2d, v5.2d, v18.2d
+	FMOVQ 1984(R17), F5
+	WORD $0x4e72cda5 // fmla v5.2d, v13.2d, v18.2d
+	FMOVQ 2000(R17), F13
+	WORD $0x4e72ccad // fmla v13.2d, v5.2d, v18.2d
+	FMOVQ 2016(R17), F5
+	WORD $0x4e72cda5 // fmla v5.2d, v13.2d, v18.2d
+	FMOVQ 2032(R17), F13
+	WORD $0x4e72ccad // fmla v13.2d, v5.2d, v18.2d
+	FMOVQ 2048(R17), F5
+	WORD $0x4e6dce45 // fmla v5.2d, v18.2d, v13.2d
+	WORD $0x4ee8d62d // fsub v13.2d, v17.2d, v8.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
+	WORD $0x4e74cc0d // fmla v13.2d, v0.2d, v20.2d
+	WORD $0x4e6bcc0d // fmla v13.2d, v0.2d, v11.2d
+	WORD $0x4e6dd7eb // fadd v11.2d, v31.2d, v13.2d
+	WORD $0x4ee0fbed // fabs v13.2d, v31.2d
+	WORD $0x6eede4ed // fcmgt v13.2d, v7.2d, v13.2d
+	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
+	FMOVQ 880(R17), F13
+	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
+	FMOVQ 1936(R17), F18
+	WORD $0x4e69cc52 // fmla v18.2d, v2.2d, v9.2d
+	FMOVQ 1952(R17), F20
+	WORD $0x4e62ce54 // fmla v20.2d, v18.2d, v2.2d
+	FMOVQ 1968(R17), F18
+	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
+	FMOVQ 1984(R17), F20
+	WORD $0x4e62ce54 // fmla v20.2d, v18.2d, v2.2d
+	FMOVQ 2000(R17), F18
+	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
+	FMOVQ 2016(R17), F20
+	WORD $0x4e62ce54 // fmla v20.2d, v18.2d, v2.2d
+	FMOVQ 2032(R17), F18
+	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
+	FMOVQ 2048(R17), F20
+	WORD $0x4e72cc54 // fmla v20.2d, v2.2d, v18.2d
+	WORD $0x6e63df42 // fmul v2.2d, v26.2d, v3.2d
+	WORD $0x6e63df72 // fmul v18.2d, v27.2d, v3.2d
+	VMOV V12.B16, V31.B16
+	WORD $0x4e7ecf5f // fmla v31.2d, v26.2d, v30.2d
+	WORD $0x4eeccf5f // fmls v31.2d, v26.2d, v12.2d
+	WORD $0x6ee0f84c // fneg v12.2d, v2.2d
+	WORD $0x4e63cf4c // fmla v12.2d, v26.2d, v3.2d
+	WORD $0x4e6acfec // fmla v12.2d, v31.2d, v10.2d
+	WORD $0x4e70cf4c // fmla v12.2d, v26.2d, v16.2d
+	WORD $0x6ee0fa4a // fneg v10.2d, v18.2d
+	WORD $0x4e63cf6a // fmla v10.2d, v27.2d, v3.2d
+	WORD $0x6e63dfb0 // fmul v16.2d, v29.2d, v3.2d
+	VMOV V23.B16, V26.B16
+	WORD $0x4e7ecf7a // fmla v26.2d, v27.2d, v30.2d
+	WORD $0x4ef7cf7a // fmls v26.2d, v27.2d, v23.2d
+	WORD $0x4e73cf4a // fmla v10.2d, v26.2d, v19.2d
+	WORD $0x4e65cf6a // fmla v10.2d, v27.2d, v5.2d
+	WORD $0x6ee0fa05 // fneg v5.2d, v16.2d
+	WORD $0x4e63cfa5 // fmla v5.2d, v29.2d, v3.2d
+	WORD $0x4e6cd453 // fadd v19.2d, v2.2d, v12.2d
+	WORD $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
+	WORD $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
+	WORD $0x6e73dc33 // fmul v19.2d, v1.2d, v19.2d
+	WORD $0x4e6ad657 // fadd v23.2d, v18.2d, v10.2d
+	WORD $0x6e6adc8a // fmul v10.2d, v4.2d, v10.2d
+	WORD $0x4e77d6d7 // fadd v23.2d, v22.2d, v23.2d
+	WORD $0x6e77dc97 // fmul v23.2d, v4.2d, v23.2d
+	WORD $0x4e68d67a // fadd v26.2d, v19.2d, v8.2d
+	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
+	WORD $0x6ef3e733 // fcmgt v19.2d, v25.2d, v19.2d
+	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
+	VMOV V28.B16, V19.B16
+	WORD $0x4e7ecfb3 // fmla v19.2d, v29.2d, v30.2d
+	WORD $0x4efccfb3 // fmls v19.2d, v29.2d, v28.2d
+	WORD $0x4e78ce65 // fmla v5.2d, v19.2d, v24.2d
+	WORD $0x4e74cfa5 // fmla v5.2d, v29.2d, v20.2d
+	WORD $0x4e68d6f3 // fadd v19.2d, v23.2d, v8.2d
+	WORD $0x4ee0faf4 // fabs v20.2d, v23.2d
+	WORD $0x6ef4e734 // fcmgt v20.2d, v25.2d, v20.2d
+	WORD $0x4e341def // and v15.16b, v15.16b, v20.16b
+	WORD $0x4ee8d754 // fsub v20.2d, v26.2d, v8.2d
+	WORD $0x4f745757 // shl v23.2d, v26.2d, #52
+	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
+	WORD $0x4e75cc34 // fmla v20.2d, v1.2d, v21.2d
+	WORD $0x4e62cc34 // fmla v20.2d, v1.2d, v2.2d
+	WORD $0x4e74d582 // fadd v2.2d, v12.2d, v20.2d
+	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
+	WORD $0x6eece4ec // fcmgt v12.2d, v7.2d, v12.2d
+	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
+	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD $0x4e65d60e // fadd v14.2d, v16.2d, v5.2d
+	FMOVQ 16(RSP), F20
+	WORD $0x6e65de85 // fmul v5.2d, v20.2d, v5.2d
+	FMOVQ 32(RSP), F21
+	WORD $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
+	WORD $0x6e6ede8e // fmul v14.2d, v20.2d, v14.2d
+	WORD $0x4ee8d678 // fsub v24.2d, v19.2d, v8.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	FMOVQ F19, 224(RSP)
+	WORD $0x6ee0fb18 // fneg v24.2d, v24.2d
+	WORD $0x4e76cc98 // fmla v24.2d, v4.2d, v22.2d
+	WORD $0x4e72cc98 // fmla v24.2d, v4.2d, v18.2d
+	WORD $0x4e68d5d2 // fadd v18.2d, v14.2d, v8.2d
+	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
+	WORD $0x6eeee72e // fcmgt v14.2d, v25.2d, v14.2d
+	FMOVQ 48(RSP), F22
+	WORD $0x4e2e1ece // and v14.16b, v22.16b, v14.16b
+	WORD $0x4ee8d656 // fsub v22.2d, v18.2d, v8.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	FMOVQ F18, 240(RSP)
+	WORD $0x4e78d558 // fadd v24.2d, v10.2d, v24.2d
+	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
+	WORD $0x6ee0fad6 // fneg v22.2d, v22.2d
+	WORD $0x6eeae4ea // fcmgt v10.2d, v7.2d, v10.2d
+	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
+	WORD $0x4ee0f8b5 // fabs v21.2d, v5.2d
+	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
+	WORD $0x4e2a1dea // and v10.16b, v15.16b, v10.16b
+	FMOVQ 64(RSP), F15
+	WORD $0x4e6189fa // frintn v26.2d, v15.2d
+	WORD $0x6ef5e4f5 // fcmgt v21.2d, v7.2d, v21.2d
+	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
+	WORD $0x6e6bdd75 // fmul v21.2d, v11.2d, v11.2d
+	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
+	FMOVQ 80(RSP), F16
+	WORD $0x6f00e41b // movi v27.2d, #0
+	WORD $0x4e7be61c // fcmeq v28.2d, v16.2d, v27.2d
+	WORD $0x4e7ae5ef // fcmeq v15.2d, v15.2d, v26.2d
+	WORD $0x6e62dc5a // fmul v26.2d, v2.2d, v2.2d
+	FMOVQ 96(RSP), F29
+	WORD $0x4e6f1faf // bic v15.16b, v29.16b, v15.16b
+	WORD $0x6e78df1d // fmul v29.2d, v24.2d, v24.2d
+	WORD $0x4e76d4a5 // fadd v5.2d, v5.2d, v22.2d
+	FMOVQ 320(R17), F22
+	FMOVQ 336(R17), F31
+	WORD $0x4e76cebf // fmla v31.2d, v21.2d, v22.2d
+	FMOVQ 2096(R17), F3
+	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
+	FMOVQ 112(RSP), F8
+	WORD $0x4e2f1d0f // and v15.16b, v8.16b, v15.16b
+	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
+	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
+	FMOVQ 352(R17), F9
+	WORD $0x4e75cfe9 // fmla v9.2d, v31.2d, v21.2d
+	FMOVQ 368(R17), F31
+	WORD $0x4e75cd3f // fmla v31.2d, v9.2d, v21.2d
+	FMOVQ 384(R17), F9
+	WORD $0x4e75cfe9 // fmla v9.2d, v31.2d, v21.2d
+	VMOV V11.B16, V31.B16
+	WORD $0x4e69cebf // fmla v31.2d, v21.2d, v9.2d
+	FMOVQ 128(RSP), F9
+	WORD $0x4e7be535 // fcmeq v21.2d, v9.2d, v27.2d
+	FMOVQ 400(R17), F13
+	WORD $0x4effd5bf // fsub v31.2d, v13.2d, v31.2d
+	WORD $0x6e7ffd6b // fdiv v11.2d, v11.2d, v31.2d
+	WORD $0x6e65dcbf // fmul v31.2d, v5.2d, v5.2d
+	FMOVQ 336(R17), F25
+	WORD $0x4e76cf59 // fmla v25.2d, v26.2d, v22.2d
+	FMOVQ 352(R17), F30
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	FMOVQ 368(R17), F25
+	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
+	FMOVQ 384(R17), F30
+	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
+	VMOV V2.B16, V25.B16
+	WORD $0x4e7ecf59 // fmla v25.2d, v26.2d, v30.2d
+	FMOVQ 416(R17), F26
+	FMOVQ 432(R17), F30
+	WORD $0x4e7acd7e // fmla v30.2d, v11.2d, v26.2d
+	WORD $0x4ef9d5ab // fsub v11.2d, v13.2d, v25.2d
+	WORD $0x4ef187d1 // add v17.2d, v30.2d, v17.2d
+	FMOVQ 336(R17), F25
+	WORD $0x4e76cfb9 // fmla v25.2d, v29.2d, v22.2d
+	FMOVQ 352(R17), F30
+	WORD $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
+	WORD $0x6e6bfc42 // fdiv v2.2d, v2.2d, v11.2d
+	FMOVQ 144(RSP), F11
+	WORD $0x4e7be579 // fcmeq v25.2d, v11.2d, v27.2d
+	FMOVQ 368(R17), F18
+	WORD $0x4e7dcfd2 // fmla v18.2d, v30.2d, v29.2d
+	FMOVQ 384(R17), F30
+	WORD $0x4e7dce5e // fmla v30.2d, v18.2d, v29.2d
+	FMOVQ 432(R17), F18
+	WORD $0x4e7acc52 // fmla v18.2d, v2.2d, v26.2d
+	VMOV V24.B16, V2.B16
+	WORD $0x4e7ecfa2 // fmla v2.2d, v29.2d, v30.2d
+	WORD $0x6efbe41d // fcmgt v29.2d, v0.2d, v27.2d
+	FMOVQ 640(R17), F30
+	WORD $0x4e7ee400 // fcmeq v0.2d, v0.2d, v30.2d
+	FMOVQ 160(RSP), F19
+	WORD $0x4e3d1e73 // and v19.16b, v19.16b, v29.16b
+	FMOVQ 336(R17), F29
+	WORD $0x4e76cffd // fmla v29.2d, v31.2d, v22.2d
+	WORD $0x4ef78652 // add v18.2d, v18.2d, v23.2d
+	WORD $0x6e67dc37 // fmul v23.2d, v1.2d, v7.2d
+	WORD $0x4eb31cc6 // orr v6.16b, v6.16b, v19.16b
+	WORD $0x4ea01e60 // orr v0.16b, v19.16b, v0.16b
+	WORD $0x6e67dc93 // fmul v19.2d, v4.2d, v7.2d
+	FMOVQ 352(R17), F22
+	WORD $0x4e7fcfb6 // fmla v22.2d, v29.2d, v31.2d
+	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
+	WORD $0x6e711d00 // bsl v0.16b, v8.16b, v17.16b
+	WORD $0x6e67de88 // fmul v8.2d, v20.2d, v7.2d
+	WORD $0x6efbe431 // fcmgt v17.2d, v1.2d, v27.2d
+	WORD $0x4e7ee421 // fcmeq v1.2d, v1.2d, v30.2d
+	WORD $0x6e62ff02 // fdiv v2.2d, v24.2d, v2.2d
+	WORD $0x6efbe498 // fcmgt v24.2d, v4.2d, v27.2d
+	WORD $0x4e7ee484 // fcmeq v4.2d, v4.2d, v30.2d
+	WORD $0x4e311f91 // and v17.16b, v28.16b, v17.16b
+	WORD $0x4e618afc // frintn v28.2d, v23.2d
+	FMOVQ 368(R17), F29
+	WORD $0x4e7fcedd // fmla v29.2d, v22.2d, v31.2d
+	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
+	WORD $0x4e618a76 // frintn v22.2d, v19.2d
+	WORD $0x4eaf1c00 // orr v0.16b, v0.16b, v15.16b
+	WORD $0x6efbe68f // fcmgt v15.2d, v20.2d, v27.2d
+	WORD $0x4e7ee694 // fcmeq v20.2d, v20.2d, v30.2d
+	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
+	WORD $0x4ea11e21 // orr v1.16b, v17.16b, v1.16b
+	WORD $0x4e618911 // frintn v17.2d, v8.2d
+	WORD $0x4eb51d4a // orr v10.16b, v10.16b, v21.16b
+	WORD $0x4ea41ea4 // orr v4.16b, v21.16b, v4.16b
+	WORD $0x4e2f1f2f // and v15.16b, v25.16b, v15.16b
+	WORD $0x4e7ce6f5 // fcmeq v21.2d, v23.2d, v28.2d
+	WORD $0x4ee0fa17 // fabs v23.2d, v16.2d
+	WORD $0x4ee0f938 // fabs v24.2d, v9.2d
+	WORD $0x4e76e673 // fcmeq v19.2d, v19.2d, v22.2d
+	FMOVQ 384(R17), F22
+	WORD $0x4e7fcfb6 // fmla v22.2d, v29.2d, v31.2d
+	WORD $0x4ee0f979 // fabs v25.2d, v11.2d
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x4eaf1dca // orr v10.16b, v14.16b, v15.16b
+	WORD $0x4e71e508 // fcmeq v8.2d, v8.2d, v17.2d
+	FMOVQ 176(RSP), F14
+	WORD $0x4e751dce // bic v14.16b, v14.16b, v21.16b
+	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
+	FMOVQ 192(RSP), F17
+	WORD $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
+	WORD $0x6e721ee1 // bsl v1.16b, v23.16b, v18.16b
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	FMOVQ 208(RSP), F12
+	WORD $0x4e681d88 // bic v8.16b, v12.16b, v8.16b
+	WORD $0x4e2e1c6c // and v12.16b, v3.16b, v14.16b
+	WORD $0x4e311c6e // and v14.16b, v3.16b, v17.16b
+	VMOV V5.B16, V17.B16
+	WORD $0x4e76cff1 // fmla v17.2d, v31.2d, v22.2d
+	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0x4e2c1e0a // and v10.16b, v16.16b, v12.16b
+	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
+	FMOVQ 432(R17), F12
+	WORD $0x4e7acc4c // fmla v12.2d, v2.2d, v26.2d
+	WORD $0x6e2058c2 // mvn v2.16b, v6.16b
+	WORD $0x4e281d66 // and v6.16b, v11.16b, v8.16b
+	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
+	WORD $0x4ef1d5a8 // fsub v8.2d, v13.2d, v17.2d
+	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	FMOVQ 224(RSP), F10
+	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
+	WORD $0x4e083c48 // umov x8, v2.d[0]
+	WORD $0x6e68fca2 // fdiv v2.2d, v5.2d, v8.2d
+	WORD $0x6e6a1f04 // bsl v4.16b, v24.16b, v10.16b
 	CMP $0, R8
 	BNE L1
-	WORD $0x6e7bdc07 // fmul v7.2d, v0.2d, v27.2d
-	WORD $0x6e7bdc28 // fmul v8.2d, v1.2d, v27.2d
-	WORD $0x6e7bdc89 // fmul v9.2d, v4.2d, v27.2d
-	WORD $0x4e6188f5 // frintn v21.2d, v7.2d
-	WORD $0x4e618918 // frintn v24.2d, v8.2d
-	WORD $0x4e618939 // frintn v25.2d, v9.2d
-	WORD $0x4e75e4e7 // fcmeq v7.2d, v7.2d, v21.2d
-	WORD $0x4e78e508 // fcmeq v8.2d, v8.2d, v24.2d
-	WORD $0x4e79e529 // fcmeq v9.2d, v9.2d, v25.2d
-	WORD $0x4e671c42 // bic v2.16b, v2.16b, v7.16b
-	WORD $0x4e681c63 // bic v3.16b, v3.16b, v8.16b
-	FMOVQ 16(RSP), F7
-	WORD $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
-	FMOVQ 2080(R17), F8
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	FMOVQ 2096(R17), F9
-	WORD $0x4e69d5ce // fadd v14.2d, v14.2d, v9.2d
-	WORD $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
-	WORD $0x4e69d610 // fadd v16.2d, v16.2d, v9.2d
-	WORD $0x4ee9d5d5 // fsub v21.2d, v14.2d, v9.2d
-	WORD $0x4ee9d5f8 // fsub v24.2d, v15.2d, v9.2d
-	WORD $0x4ee9d619 // fsub v25.2d, v16.2d, v9.2d
-	WORD $0x6ee0fab5 // fneg v21.2d, v21.2d
-	WORD $0x6ee0fb18 // fneg v24.2d, v24.2d
-	WORD $0x6ee0fb39 // fneg v25.2d, v25.2d
-	WORD $0x4e71cc15 // fmla v21.2d, v0.2d, v17.2d
-	WORD $0x4e72cc38 // fmla v24.2d, v1.2d, v18.2d
-	WORD $0x4e73cc99 // fmla v25.2d, v4.2d, v19.2d
-	WORD $0x4e76cc15 // fmla v21.2d, v0.2d, v22.2d
-	WORD $0x4e77cc38 // fmla v24.2d, v1.2d, v23.2d
-	WORD $0x4e7fcc99 // fmla v25.2d, v4.2d, v31.2d
-	WORD $0x4e75d691 // fadd v17.2d, v20.2d, v21.2d
-	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
-	WORD $0x4e79d4c6 // fadd v6.2d, v6.2d, v25.2d
-	FMOVQ 880(R17), F18
-	WORD $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
-	WORD $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
-	WORD $0x6e72dcc6 // fmul v6.2d, v6.2d, v18.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	WORD $0x6e65dcb4 // fmul v20.2d, v5.2d, v5.2d
-	WORD $0x6e66dcd5 // fmul v21.2d, v6.2d, v6.2d
-	FMOVQ 320(R17), F22
-	FMOVQ 336(R17), F23
-	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
-	FMOVQ 336(R17), F24
-	WORD $0x4e76ce98 // fmla v24.2d, v20.2d, v22.2d
-	FMOVQ 336(R17), F25
-	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
-	FMOVQ 352(R17), F28
-	WORD $0x4e73cefc // fmla v28.2d, v23.2d, v19.2d
-	FMOVQ 352(R17), F23
-	WORD $0x4e74cf17 // fmla v23.2d, v24.2d, v20.2d
-	FMOVQ 352(R17), F24
-	WORD $0x4e75cf38 // fmla v24.2d, v25.2d, v21.2d
-	FMOVQ 368(R17), F25
-	WORD $0x4e73cf99 // fmla v25.2d, v28.2d, v19.2d
-	FMOVQ 368(R17), F28
-	WORD $0x4e74cefc // fmla v28.2d, v23.2d, v20.2d
-	FMOVQ 368(R17), F23
-	WORD $0x4e75cf17 // fmla v23.2d, v24.2d, v21.2d
-	FMOVQ 384(R17), F24
-	WORD $0x4e73cf38 // fmla v24.2d, v25.2d, v19.2d
-	FMOVQ 384(R17), F25
-	WORD $0x4e74cf99 // fmla v25.2d, v28.2d, v20.2d
-	FMOVQ 384(R17), F28
-	WORD $0x4e75cefc // fmla v28.2d, v23.2d, v21.2d
-	VMOV V17.B16, V23.B16
-	WORD $0x4e78ce77 // fmla v23.2d, v19.2d, v24.2d
-	VMOV V5.B16, V19.B16
-	WORD $0x4e79ce93 // fmla v19.2d, v20.2d, v25.2d
-	VMOV V6.B16, V20.B16
-	WORD $0x4e7cceb4 // fmla v20.2d, v21.2d, v28.2d
-	FMOVQ 400(R17), F21
-	WORD $0x4ef7d6b7 // fsub v23.2d, v21.2d, v23.2d
-	WORD $0x4ef3d6b3 // fsub v19.2d, v21.2d, v19.2d
-	WORD $0x4ef4d6b4 // fsub v20.2d, v21.2d, v20.2d
-	WORD $0x6e77fe31 // fdiv v17.2d, v17.2d, v23.2d
-	WORD $0x6e73fca5 // fdiv v5.2d, v5.2d, v19.2d
-	WORD $0x6e74fcc6 // fdiv v6.2d, v6.2d, v20.2d
-	FMOVQ 416(R17), F19
-	FMOVQ 432(R17), F20
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 432(R17), F17
-	WORD $0x4e73ccb1 // fmla v17.2d, v5.2d, v19.2d
-	FMOVQ 432(R17), F5
-	WORD $0x4e73ccc5 // fmla v5.2d, v6.2d, v19.2d
-	WORD $0x4f7455c6 // shl v6.2d, v14.2d, #52
-	WORD $0x4f7455ee // shl v14.2d, v15.2d, #52
-	WORD $0x4f74560f // shl v15.2d, v16.2d, #52
-	WORD $0x4ee68686 // add v6.2d, v20.2d, v6.2d
-	WORD $0x4eee862e // add v14.2d, v17.2d, v14.2d
-	WORD $0x4eef84a5 // add v5.2d, v5.2d, v15.2d
-	FMOVQ 752(R17), F15
-	WORD $0x4e6fe400 // fcmeq v0.2d, v0.2d, v15.2d
-	WORD $0x4e6fe421 // fcmeq v1.2d, v1.2d, v15.2d
-	WORD $0x4e6fe484 // fcmeq v4.2d, v4.2d, v15.2d
-	WORD $0x4ea01d80 // orr v0.16b, v12.16b, v0.16b
-	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
-	WORD $0x4ea41d64 // orr v4.16b, v11.16b, v4.16b
-	FMOVQ 32(RSP), F10
-	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
-	FMOVQ 48(RSP), F12
-	WORD $0x4ee0f990 // fabs v16.2d, v12.2d
-	FMOVQ 64(RSP), F17
-	WORD $0x4ee0fa34 // fabs v20.2d, v17.2d
-	WORD $0x6e661d60 // bsl v0.16b, v11.16b, v6.16b
-	WORD $0x6e6e1e01 // bsl v1.16b, v16.16b, v14.16b
-	WORD $0x6e651e84 // bsl v4.16b, v20.16b, v5.16b
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	WORD $0x4e231d83 // and v3.16b, v12.16b, v3.16b
-	WORD $0x4e271e25 // and v5.16b, v17.16b, v7.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea51c82 // orr v2.16b, v4.16b, v5.16b
 	ADD R7<<3, R2, R8
+	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
 	FSTPQ (F0, F1), (R8)
-	FMOVQ F2, 32(R8)
-	ADD $6, R7, R7
+	FMOVQ F4, 32(R8)
+	FMOVQ 432(R17), F0
+	WORD $0x4e7acc40 // fmla v0.2d, v2.2d, v26.2d
+	FMOVQ 240(RSP), F1
+	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	WORD $0x6e601f2f // bsl v15.16b, v25.16b, v0.16b
+	WORD $0x4ea61de0 // orr v0.16b, v15.16b, v6.16b
+	FMOVQ F0, 48(R8)
+	ADD $8, R7, R7
 	CMP R1, R7
 	BLT L2
 
 L1:
 	ADD $-1, R0, R1
-	FMOVQ 752(R17), F0
+	FMOVQ 640(R17), F0
 	FMOVQ 1504(R17), F1
-	FMOVQ 256(R17), F2
+	FMOVQ 272(R17), F2
 	FMOVQ 1328(R17), F3
 	WORD $0x6f00e404 // movi v4.2d, #0
-	FMOVQ 2096(R17), F5
+	FMOVQ 2064(R17), F5
 	FMOVQ 1888(R17), F6
 	VMOVI $255, V7.B16
-	FMOVQ 672(R17), F8
-	FMOVQ 688(R17), F9
-	FMOVQ 704(R17), F10
-	FMOVQ 720(R17), F11
-	FMOVQ 736(R17), F12
-	FMOVQ 1904(R17), F13
-	FMOVQ 1920(R17), F14
-	FMOVQ 1936(R17), F15
-	FMOVQ 1952(R17), F16
-	FMOVQ 1968(R17), F17
-	FMOVQ 1984(R17), F18
+	FMOVQ 688(R17), F8
+	FMOVQ 704(R17), F9
+	FMOVQ 720(R17), F10
+	FMOVQ 736(R17), F11
+	FMOVQ 752(R17), F12
+	FMOVQ 1920(R17), F13
+	FMOVQ 1936(R17), F14
+	FMOVQ 1952(R17), F15
 	CMP R1, R7
 	BGE L3
 
 L4:
 	// 1 chain
 	ADD R7<<3, R5, R8
-	FMOVQ (R8), F19
-	WORD $0x4e618a74 // frintn v20.2d, v19.2d
-	WORD $0x4e74e674 // fcmeq v20.2d, v19.2d, v20.2d
-	VMOV V20.B16, V21.B16
-	WORD $0x6e671cd5 // bsl v21.16b, v6.16b, v7.16b
+	FMOVQ (R8), F16
+	WORD $0x4e618a11 // frintn v17.2d, v16.2d
+	WORD $0x6e63de12 // fmul v18.2d, v16.2d, v3.2d
 	ADD R7<<3, R4, R8
-	FMOVQ (R8), F22
-	WORD $0x4e361eb5 // and v21.16b, v21.16b, v22.16b
-	WORD $0x4ee886b7 // add v23.2d, v21.2d, v8.2d
-	WORD $0x6f4c06f8 // ushr v24.2d, v23.2d, #52
-	WORD $0x4ea91f18 // orr v24.16b, v24.16b, v9.16b
-	WORD $0x4eead718 // fsub v24.2d, v24.2d, v10.2d
-	WORD $0x4e2b1ef7 // and v23.16b, v23.16b, v11.16b
-	WORD $0x4eec86f7 // add v23.2d, v23.2d, v12.2d
-	WORD $0x4ee0d6f9 // fsub v25.2d, v23.2d, v0.2d
-	WORD $0x4e60d6f7 // fadd v23.2d, v23.2d, v0.2d
-	WORD $0x6e77ff37 // fdiv v23.2d, v25.2d, v23.2d
-	WORD $0x6e77defa // fmul v26.2d, v23.2d, v23.2d
-	VMOV V14.B16, V27.B16
-	WORD $0x4e6dcf5b // fmla v27.2d, v26.2d, v13.2d
-	VMOV V15.B16, V28.B16
-	WORD $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	VMOV V16.B16, V27.B16
-	WORD $0x4e7acf9b // fmla v27.2d, v28.2d, v26.2d
-	VMOV V17.B16, V28.B16
-	WORD $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	VMOV V18.B16, V27.B16
-	WORD $0x4e7acf9b // fmla v27.2d, v28.2d, v26.2d
-	FMOVQ 2000(R17), F28
-	WORD $0x4e7acf7c // fmla v28.2d, v27.2d, v26.2d
-	FMOVQ 2016(R17), F27
-	WORD $0x4e7acf9b // fmla v27.2d, v28.2d, v26.2d
-	WORD $0x6e61defc // fmul v28.2d, v23.2d, v1.2d
-	FMOVQ 2048(R17), F29
-	VMOV V25.B16, V30.B16
-	WORD $0x4e7dcefe // fmla v30.2d, v23.2d, v29.2d
-	WORD $0x4ef9cefe // fmls v30.2d, v23.2d, v25.2d
-	WORD $0x4ef7d759 // fsub v25.2d, v26.2d, v23.2d
-	VMOV V2.B16, V31.B16
-	WORD $0x4e62cf3f // fmla v31.2d, v25.2d, v2.2d
-	WORD $0x6ee0fb99 // fneg v25.2d, v28.2d
-	WORD $0x4e61cef9 // fmla v25.2d, v23.2d, v1.2d
-	WORD $0x4e7fcfd9 // fmla v25.2d, v30.2d, v31.2d
-	FMOVQ 2032(R17), F30
-	WORD $0x4e7bcf5e // fmla v30.2d, v26.2d, v27.2d
-	WORD $0x4e7ecef9 // fmla v25.2d, v23.2d, v30.2d
-	WORD $0x4e79d797 // fadd v23.2d, v28.2d, v25.2d
-	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
-	WORD $0x6e77de77 // fmul v23.2d, v19.2d, v23.2d
-	WORD $0x6e79de79 // fmul v25.2d, v19.2d, v25.2d
-	FMOVQ 640(R17), F26
-	WORD $0x4efa86b5 // add v21.2d, v21.2d, v26.2d
-	FMOVQ 656(R17), F27
-	WORD $0x4efb36b5 // cmgt v21.2d, v21.2d, v27.2d
-	WORD $0x4ee0fafe // fabs v30.2d, v23.2d
-	FMOVQ 2064(R17), F31
-	WORD $0x6efee7fe // fcmgt v30.2d, v31.2d, v30.2d
-	WORD $0x4e3e1eb5 // and v21.16b, v21.16b, v30.16b
-	WORD $0x4ee0fb3e // fabs v30.2d, v25.2d
-	WORD $0x6efee47e // fcmgt v30.2d, v3.2d, v30.2d
-	WORD $0x4e3e1eb5 // and v21.16b, v21.16b, v30.16b
-	WORD $0x4e64e6de // fcmeq v30.2d, v22.2d, v4.2d
-	WORD $0x6ee4e67a // fcmgt v26.2d, v19.2d, v4.2d
-	WORD $0x4e3a1fda // and v26.16b, v30.16b, v26.16b
-	WORD $0x4eba1eb5 // orr v21.16b, v21.16b, v26.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6eb5a6b5 // umaxp v21.4s, v21.4s, v21.4s
-	WORD $0x4e083ea8 // umov x8, v21.d[0]
+	FMOVQ (R8), F19
+	WORD $0x4e64e674 // fcmeq v20.2d, v19.2d, v4.2d
+	WORD $0x6ee4e615 // fcmgt v21.2d, v16.2d, v4.2d
+	WORD $0x4e60e616 // fcmeq v22.2d, v16.2d, v0.2d
+	WORD $0x4e71e611 // fcmeq v17.2d, v16.2d, v17.2d
+	VMOV V17.B16, V23.B16
+	WORD $0x6e671cd7 // bsl v23.16b, v6.16b, v7.16b
+	WORD $0x4e618a58 // frintn v24.2d, v18.2d
+	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
+	WORD $0x4ee886f9 // add v25.2d, v23.2d, v8.2d
+	WORD $0x4e2b1f3a // and v26.16b, v25.16b, v11.16b
+	WORD $0x6f4c0739 // ushr v25.2d, v25.2d, #52
+	WORD $0x4eec875a // add v26.2d, v26.2d, v12.2d
+	WORD $0x4ea91f39 // orr v25.16b, v25.16b, v9.16b
+	WORD $0x4ee0d75b // fsub v27.2d, v26.2d, v0.2d
+	WORD $0x4e60d75a // fadd v26.2d, v26.2d, v0.2d
+	WORD $0x4eead739 // fsub v25.2d, v25.2d, v10.2d
+	FMOVQ 656(R17), F28
+	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
+	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
+	WORD $0x4e78e652 // fcmeq v18.2d, v18.2d, v24.2d
+	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
+	WORD $0x6e7aff78 // fdiv v24.2d, v27.2d, v26.2d
+	FMOVQ 672(R17), F26
+	WORD $0x4efa36f7 // cmgt v23.2d, v23.2d, v26.2d
+	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
+	WORD $0x4eb61e92 // orr v18.16b, v20.16b, v22.16b
+	FMOVQ 2096(R17), F22
+	WORD $0x4e311ed1 // and v17.16b, v22.16b, v17.16b
+	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD $0x6e78df13 // fmul v19.2d, v24.2d, v24.2d
+	WORD $0x6e61df1d // fmul v29.2d, v24.2d, v1.2d
+	FMOVQ 1904(R17), F30
+	VMOV V27.B16, V31.B16
+	WORD $0x4e7ecf1f // fmla v31.2d, v24.2d, v30.2d
+	VMOV V14.B16, V22.B16
+	WORD $0x4e6dce76 // fmla v22.2d, v19.2d, v13.2d
+	WORD $0x4ef8d67a // fsub v26.2d, v19.2d, v24.2d
+	WORD $0x6ee0fbbc // fneg v28.2d, v29.2d
+	WORD $0x4efbcf1f // fmls v31.2d, v24.2d, v27.2d
+	WORD $0x4e61cf1c // fmla v28.2d, v24.2d, v1.2d
+	VMOV V2.B16, V27.B16
+	WORD $0x4e62cf5b // fmla v27.2d, v26.2d, v2.2d
+	VMOV V15.B16, V26.B16
+	WORD $0x4e73ceda // fmla v26.2d, v22.2d, v19.2d
+	WORD $0x4e7bcffc // fmla v28.2d, v31.2d, v27.2d
+	FMOVQ 1968(R17), F22
+	WORD $0x4e73cf56 // fmla v22.2d, v26.2d, v19.2d
+	FMOVQ 1984(R17), F26
+	WORD $0x4e73ceda // fmla v26.2d, v22.2d, v19.2d
+	FMOVQ 2000(R17), F22
+	WORD $0x4e73cf56 // fmla v22.2d, v26.2d, v19.2d
+	FMOVQ 2016(R17), F26
+	WORD $0x4e73ceda // fmla v26.2d, v22.2d, v19.2d
+	FMOVQ 2032(R17), F22
+	WORD $0x4e73cf56 // fmla v22.2d, v26.2d, v19.2d
+	FMOVQ 2048(R17), F26
+	WORD $0x4e76ce7a // fmla v26.2d, v19.2d, v22.2d
+	WORD $0x4e7acf1c // fmla v28.2d, v24.2d, v26.2d
+	WORD $0x4e7cd7b3 // fadd v19.2d, v29.2d, v28.2d
+	WORD $0x6e7cde16 // fmul v22.2d, v16.2d, v28.2d
+	WORD $0x4e73d733 // fadd v19.2d, v25.2d, v19.2d
+	WORD $0x4ee0fad8 // fabs v24.2d, v22.2d
+	WORD $0x6e73de13 // fmul v19.2d, v16.2d, v19.2d
+	WORD $0x6ef8e478 // fcmgt v24.2d, v3.2d, v24.2d
+	WORD $0x4e65d67a // fadd v26.2d, v19.2d, v5.2d
+	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
+	WORD $0x4ee5d75b // fsub v27.2d, v26.2d, v5.2d
+	FMOVQ 2080(R17), F28
+	WORD $0x6ef3e793 // fcmgt v19.2d, v28.2d, v19.2d
+	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
+	WORD $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
+	WORD $0x6ee0fb77 // fneg v23.2d, v27.2d
+	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
+	WORD $0x4e79ce17 // fmla v23.2d, v16.2d, v25.2d
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e7dce17 // fmla v23.2d, v16.2d, v29.2d
+	WORD $0x6eb3a670 // umaxp v16.4s, v19.4s, v19.4s
+	WORD $0x4e083e08 // umov x8, v16.d[0]
+	WORD $0x4e77d6d0 // fadd v16.2d, v22.2d, v23.2d
 	CMP $0, R8
 	BNE L3
-	WORD $0x6e63de75 // fmul v21.2d, v19.2d, v3.2d
-	WORD $0x4e618abe // frintn v30.2d, v21.2d
-	WORD $0x4e7ee6b5 // fcmeq v21.2d, v21.2d, v30.2d
-	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
-	FMOVQ 2080(R17), F21
-	WORD $0x4e341eb4 // and v20.16b, v21.16b, v20.16b
-	WORD $0x4e65d6f7 // fadd v23.2d, v23.2d, v5.2d
-	WORD $0x4ee5d6fe // fsub v30.2d, v23.2d, v5.2d
-	WORD $0x6ee0fbde // fneg v30.2d, v30.2d
-	WORD $0x4e78ce7e // fmla v30.2d, v19.2d, v24.2d
-	WORD $0x4e7cce7e // fmla v30.2d, v19.2d, v28.2d
-	WORD $0x4e7ed738 // fadd v24.2d, v25.2d, v30.2d
-	FMOVQ 880(R17), F25
-	WORD $0x6e79df18 // fmul v24.2d, v24.2d, v25.2d
-	WORD $0x6e78df1c // fmul v28.2d, v24.2d, v24.2d
-	FMOVQ 320(R17), F30
-	FMOVQ 336(R17), F21
-	WORD $0x4e7ecf95 // fmla v21.2d, v28.2d, v30.2d
-	FMOVQ 352(R17), F25
-	WORD $0x4e7cceb9 // fmla v25.2d, v21.2d, v28.2d
-	FMOVQ 368(R17), F21
-	WORD $0x4e7ccf35 // fmla v21.2d, v25.2d, v28.2d
-	FMOVQ 384(R17), F25
-	WORD $0x4e7cceb9 // fmla v25.2d, v21.2d, v28.2d
-	VMOV V24.B16, V21.B16
-	WORD $0x4e79cf95 // fmla v21.2d, v28.2d, v25.2d
-	FMOVQ 400(R17), F25
-	WORD $0x4ef5d735 // fsub v21.2d, v25.2d, v21.2d
-	WORD $0x6e75ff15 // fdiv v21.2d, v24.2d, v21.2d
-	FMOVQ 416(R17), F24
-	FMOVQ 432(R17), F28
-	WORD $0x4e78cebc // fmla v28.2d, v21.2d, v24.2d
-	WORD $0x4f7456f5 // shl v21.2d, v23.2d, #52
-	WORD $0x4ef58795 // add v21.2d, v28.2d, v21.2d
-	WORD $0x4e60e673 // fcmeq v19.2d, v19.2d, v0.2d
-	WORD $0x4eb31f53 // orr v19.16b, v26.16b, v19.16b
-	WORD $0x4ee0fad7 // fabs v23.2d, v22.2d
-	WORD $0x6e751ef3 // bsl v19.16b, v23.16b, v21.16b
-	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
 	ADD R7<<3, R2, R8
-	FMOVQ F19, (R8)
+	FMOVQ 880(R17), F19
+	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
+	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
+	FMOVQ 320(R17), F22
+	FMOVQ 336(R17), F23
+	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
+	FMOVQ 352(R17), F24
+	WORD $0x4e74cef8 // fmla v24.2d, v23.2d, v20.2d
+	FMOVQ 368(R17), F23
+	WORD $0x4e74cf17 // fmla v23.2d, v24.2d, v20.2d
+	FMOVQ 384(R17), F24
+	WORD $0x4e74cef8 // fmla v24.2d, v23.2d, v20.2d
+	VMOV V16.B16, V23.B16
+	WORD $0x4e78ce97 // fmla v23.2d, v20.2d, v24.2d
+	FMOVQ 400(R17), F20
+	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
+	WORD $0x6e77fe10 // fdiv v16.2d, v16.2d, v23.2d
+	FMOVQ 416(R17), F23
+	FMOVQ 432(R17), F24
+	WORD $0x4e77ce18 // fmla v24.2d, v16.2d, v23.2d
+	WORD $0x4efa8710 // add v16.2d, v24.2d, v26.2d
+	WORD $0x6e701eb2 // bsl v18.16b, v21.16b, v16.16b
+	WORD $0x4eb11e50 // orr v16.16b, v18.16b, v17.16b
+	FMOVQ F16, (R8)
 	ADD $2, R7, R7
 	CMP R1, R7
 	BLT L4
@@ -6010,160 +5390,163 @@ L3:
 	ADD $-2, R0, R0
 	CMP R0, R7
 	CSEL LT, R7, R0, R0
-	SUB R0, R7, R1
-	WORD $0x4e080c33 // dup v19.2d, x1
-	FMOVQ 448(R17), F20
-	WORD $0x4ef43673 // cmgt v19.2d, v19.2d, v20.2d
 	ADD R0<<3, R5, R1
-	FMOVQ (R1), F21
-	WORD $0x4e618ab6 // frintn v22.2d, v21.2d
-	WORD $0x4e76e6b6 // fcmeq v22.2d, v21.2d, v22.2d
-	WORD $0x6ef61ce6 // bif v6.16b, v7.16b, v22.16b
+	FMOVQ (R1), F16
+	WORD $0x4e618a11 // frintn v17.2d, v16.2d
 	ADD R0<<3, R4, R1
-	FMOVQ (R1), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	FMOVQ (R1), F18
+	WORD $0x4e64e653 // fcmeq v19.2d, v18.2d, v4.2d
+	WORD $0x6ee4e604 // fcmgt v4.2d, v16.2d, v4.2d
+	SUB R0, R7, R1
+	WORD $0x4e080c34 // dup v20.2d, x1
+	WORD $0x6e63de15 // fmul v21.2d, v16.2d, v3.2d
+	WORD $0x4e71e611 // fcmeq v17.2d, v16.2d, v17.2d
+	WORD $0x6ef11ce6 // bif v6.16b, v7.16b, v17.16b
+	WORD $0x4e618aa7 // frintn v7.2d, v21.2d
+	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
 	WORD $0x4ee884c8 // add v8.2d, v6.2d, v8.2d
-	WORD $0x6f4c0517 // ushr v23.2d, v8.2d, #52
-	WORD $0x4ea91ee9 // orr v9.16b, v23.16b, v9.16b
-	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x4eec8508 // add v8.2d, v8.2d, v12.2d
-	WORD $0x4ee0d50a // fsub v10.2d, v8.2d, v0.2d
-	WORD $0x4e60d508 // fadd v8.2d, v8.2d, v0.2d
-	WORD $0x6e68fd48 // fdiv v8.2d, v10.2d, v8.2d
-	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
-	WORD $0x4e6dcd6e // fmla v14.2d, v11.2d, v13.2d
-	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	WORD $0x4e6bcdf0 // fmla v16.2d, v15.2d, v11.2d
-	WORD $0x4e6bce11 // fmla v17.2d, v16.2d, v11.2d
-	WORD $0x4e6bce32 // fmla v18.2d, v17.2d, v11.2d
-	FMOVQ 2000(R17), F12
-	WORD $0x4e6bce4c // fmla v12.2d, v18.2d, v11.2d
-	FMOVQ 2016(R17), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
-	FMOVQ 2048(R17), F14
-	VMOV V10.B16, V15.B16
-	WORD $0x4e6ecd0f // fmla v15.2d, v8.2d, v14.2d
-	WORD $0x4eeacd0f // fmls v15.2d, v8.2d, v10.2d
-	WORD $0x4ee8d56a // fsub v10.2d, v11.2d, v8.2d
-	WORD $0x4e62cd42 // fmla v2.2d, v10.2d, v2.2d
-	WORD $0x6ee0f98a // fneg v10.2d, v12.2d
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x4e62cdea // fmla v10.2d, v15.2d, v2.2d
+	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
+	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
+	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4ee0d569 // fsub v9.2d, v11.2d, v0.2d
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
+	FMOVQ 656(R17), F12
+	WORD $0x4eec84c6 // add v6.2d, v6.2d, v12.2d
+	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
+	WORD $0x4e241e64 // and v4.16b, v19.16b, v4.16b
+	FMOVQ 448(R17), F10
+	WORD $0x4eea368c // cmgt v12.2d, v20.2d, v10.2d
+	WORD $0x4e67e6a7 // fcmeq v7.2d, v21.2d, v7.2d
+	WORD $0x4e60e600 // fcmeq v0.2d, v16.2d, v0.2d
+	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
+	FMOVQ 672(R17), F20
+	WORD $0x4ef434c6 // cmgt v6.2d, v6.2d, v20.2d
+	WORD $0x6e6bfd2b // fdiv v11.2d, v9.2d, v11.2d
+	WORD $0x4e671e27 // bic v7.16b, v17.16b, v7.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	FMOVQ 2096(R17), F17
+	WORD $0x4e271e27 // and v7.16b, v17.16b, v7.16b
+	WORD $0x4e271e47 // and v7.16b, v18.16b, v7.16b
+	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
+	WORD $0x6e61dd72 // fmul v18.2d, v11.2d, v1.2d
+	FMOVQ 1904(R17), F20
+	VMOV V9.B16, V21.B16
+	WORD $0x4e74cd75 // fmla v21.2d, v11.2d, v20.2d
+	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
+	WORD $0x4eebd62d // fsub v13.2d, v17.2d, v11.2d
+	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
+	WORD $0x4ee9cd75 // fmls v21.2d, v11.2d, v9.2d
+	WORD $0x4e61cd74 // fmla v20.2d, v11.2d, v1.2d
+	WORD $0x4e62cda2 // fmla v2.2d, v13.2d, v2.2d
+	WORD $0x4e71cdcf // fmla v15.2d, v14.2d, v17.2d
+	WORD $0x4e62ceb4 // fmla v20.2d, v21.2d, v2.2d
+	FMOVQ 1968(R17), F1
+	WORD $0x4e71cde1 // fmla v1.2d, v15.2d, v17.2d
+	FMOVQ 1984(R17), F2
+	WORD $0x4e71cc22 // fmla v2.2d, v1.2d, v17.2d
+	FMOVQ 2000(R17), F1
+	WORD $0x4e71cc41 // fmla v1.2d, v2.2d, v17.2d
+	FMOVQ 2016(R17), F2
+	WORD $0x4e71cc22 // fmla v2.2d, v1.2d, v17.2d
 	FMOVQ 2032(R17), F1
-	WORD $0x4e6dcd61 // fmla v1.2d, v11.2d, v13.2d
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x4e6ad581 // fadd v1.2d, v12.2d, v10.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x6e61dea1 // fmul v1.2d, v21.2d, v1.2d
-	WORD $0x6e6adea2 // fmul v2.2d, v21.2d, v10.2d
-	FMOVQ 640(R17), F8
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	FMOVQ 656(R17), F8
-	WORD $0x4ee834c6 // cmgt v6.2d, v6.2d, v8.2d
-	WORD $0x4ee0f828 // fabs v8.2d, v1.2d
-	FMOVQ 2064(R17), F10
-	WORD $0x6ee8e548 // fcmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4ee0f848 // fabs v8.2d, v2.2d
-	WORD $0x6ee8e468 // fcmgt v8.2d, v3.2d, v8.2d
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4e64e4e8 // fcmeq v8.2d, v7.2d, v4.2d
-	WORD $0x6ee4e6a4 // fcmgt v4.2d, v21.2d, v4.2d
-	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
-	WORD $0x4ea61e66 // orr v6.16b, v19.16b, v6.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	FMOVQ 464(R17), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4ee6bcc6 // addp v6.2d, v6.2d, v6.2d
-	WORD $0x0e023cc1 // umov w1, v6.h[0]
+	WORD $0x4e71cc41 // fmla v1.2d, v2.2d, v17.2d
+	FMOVQ 2048(R17), F2
+	WORD $0x4e61ce22 // fmla v2.2d, v17.2d, v1.2d
+	WORD $0x4e62cd74 // fmla v20.2d, v11.2d, v2.2d
+	WORD $0x4e74d641 // fadd v1.2d, v18.2d, v20.2d
+	WORD $0x6e74de02 // fmul v2.2d, v16.2d, v20.2d
+	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
+	WORD $0x4ee0f849 // fabs v9.2d, v2.2d
+	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
+	WORD $0x6ee9e463 // fcmgt v3.2d, v3.2d, v9.2d
+	WORD $0x4e65d429 // fadd v9.2d, v1.2d, v5.2d
+	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
+	FMOVQ 2080(R17), F11
+	WORD $0x6ee1e561 // fcmgt v1.2d, v11.2d, v1.2d
+	WORD $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
+	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e68ce05 // fmla v5.2d, v16.2d, v8.2d
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11d81 // orr v1.16b, v12.16b, v1.16b
+	WORD $0x4e72ce05 // fmla v5.2d, v16.2d, v18.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 464(R17), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x0e023c21 // umov w1, v1.h[0]
+	FMOVQ 880(R17), F1
+	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
 	RBIT R1, R1
 	CLZ R1, R1
+	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
 	MOVD $2, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
-	WORD $0x4e080c26 // dup v6.2d, x1
-	WORD $0x4ef434c6 // cmgt v6.2d, v6.2d, v20.2d
-	WORD $0x4e731cc6 // bic v6.16b, v6.16b, v19.16b
-	WORD $0x6e63dea3 // fmul v3.2d, v21.2d, v3.2d
-	WORD $0x4e61886a // frintn v10.2d, v3.2d
-	WORD $0x4e6ae463 // fcmeq v3.2d, v3.2d, v10.2d
-	WORD $0x4e631ec3 // bic v3.16b, v22.16b, v3.16b
-	FMOVQ 2080(R17), F10
-	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x4e69cea5 // fmla v5.2d, v21.2d, v9.2d
-	WORD $0x4e6ccea5 // fmla v5.2d, v21.2d, v12.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 880(R17), F5
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	FMOVQ 320(R17), F9
-	FMOVQ 336(R17), F10
-	WORD $0x4e69ccaa // fmla v10.2d, v5.2d, v9.2d
-	FMOVQ 352(R17), F9
-	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	FMOVQ 368(R17), F10
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 384(R17), F9
-	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	VMOV V2.B16, V10.B16
-	WORD $0x4e69ccaa // fmla v10.2d, v5.2d, v9.2d
-	FMOVQ 400(R17), F5
-	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
-	WORD $0x6e65fc42 // fdiv v2.2d, v2.2d, v5.2d
-	FMOVQ 416(R17), F5
-	FMOVQ 432(R17), F9
-	WORD $0x4e65cc49 // fmla v9.2d, v2.2d, v5.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
-	WORD $0x4e60e6a0 // fcmeq v0.2d, v21.2d, v0.2d
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ee0f8e2 // fabs v2.2d, v7.2d
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x4e231ce1 // and v1.16b, v7.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4e281cc1 // and v1.16b, v6.16b, v8.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x4e080c24 // dup v4.2d, x1
+	FMOVQ 320(R17), F5
+	FMOVQ 336(R17), F6
+	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
+	WORD $0x4eea3484 // cmgt v4.2d, v4.2d, v10.2d
+	WORD $0x4e6c1c84 // bic v4.16b, v4.16b, v12.16b
+	FMOVQ 352(R17), F5
+	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
+	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	FMOVQ 368(R17), F4
+	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
+	FMOVQ 384(R17), F5
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	VMOV V1.B16, V4.B16
+	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
+	FMOVQ 400(R17), F2
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x6e62fc21 // fdiv v1.2d, v1.2d, v2.2d
+	FMOVQ 416(R17), F2
+	FMOVQ 432(R17), F4
+	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
+	WORD $0x4ee98481 // add v1.2d, v4.2d, v9.2d
+	WORD $0x6e611e60 // bsl v0.16b, v19.16b, v1.16b
+	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
 	LSL $3, R0, R4
+	WORD $0x0e023c65 // umov w5, v3.h[0]
 	ADD R0<<3, R3, R3
-	WORD $0x0e023c25 // umov w5, v1.h[0]
 	CMP $3, R5
 	BNE L7
 	ADD R4, R2, R2
 	FMOVQ F0, (R2)
 
 L7:
-	MOVD $80(RSP), R2
-	FMOVQ F0, (R2)
-	MOVD $0, R4
+	MOVD $0, R2
 	CMP $3, R5
-	CSEL EQ, R4, R5, R5
-	WORD $0x4e080ca0 // dup v0.2d, x5
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	CSEL EQ, R2, R5, R4
+	WORD $0x4e080c81 // dup v1.2d, x4
+	MOVD $256(RSP), R5
+	FMOVQ F0, (R5)
+	WORD $0x4e205820 // cnt v0.16b, v1.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R6, R3
 	WORD $0x0e013c06 // umov w6, v0.b[0]
-	CMP R6, R4
+	CMP R6, R2
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R5, R7
+	RBIT R4, R7
 	CLZ R7, R7
 	LSL $3, R7, R8
-	MOVD (R8)(R2), R8
+	MOVD (R8)(R5), R8
 	MOVD R8, (R3)(R7<<3)
-	ADD $1, R4, R4
-	ADD $-1, R5, R7
-	AND R7, R5, R5
-	CMP R6, R4
+	ADD $1, R2, R2
+	ADD $-1, R4, R7
+	AND R7, R4, R4
+	CMP R6, R2
 	BLT L10
 
 L9:
@@ -6174,7 +5557,7 @@ L5:
 	RET
 
 // func kerngen_Sigmoid_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_Sigmoid_1float32_neon_c12(SB), $40-40
+TEXT ·kerngen_Sigmoid_1float32_neon_c12(SB), $56-40
 	// line 63 in 12 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -6207,315 +5590,321 @@ L2:
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
 	FLDPQ 96(R7), (F7, F8)
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6ea1e409 // fcmgt v9.4s, v0.4s, v1.4s
+	WORD $0x6ea2e40a // fcmgt v10.4s, v0.4s, v2.4s
+	WORD $0x6ea3e40b // fcmgt v11.4s, v0.4s, v3.4s
+	WORD $0x6ea4e40c // fcmgt v12.4s, v0.4s, v4.4s
 	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	FLDPQ 128(R7), (F9, F10)
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	FLDPQ 160(R7), (F11, F12)
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	FMOVQ 16(R17), F13
-	WORD $0x6ea1e5ae // fcmgt v14.4s, v13.4s, v1.4s
-	WORD $0x6ea2e5af // fcmgt v15.4s, v13.4s, v2.4s
-	WORD $0x6ea3e5b0 // fcmgt v16.4s, v13.4s, v3.4s
-	WORD $0x6ea4e5b1 // fcmgt v17.4s, v13.4s, v4.4s
-	WORD $0x6ea5e5b2 // fcmgt v18.4s, v13.4s, v5.4s
-	WORD $0x6ea6e5b3 // fcmgt v19.4s, v13.4s, v6.4s
-	WORD $0x6ea7e5b4 // fcmgt v20.4s, v13.4s, v7.4s
-	WORD $0x6ea8e5b5 // fcmgt v21.4s, v13.4s, v8.4s
-	WORD $0x6ea9e5b6 // fcmgt v22.4s, v13.4s, v9.4s
-	WORD $0x6eaae5b7 // fcmgt v23.4s, v13.4s, v10.4s
-	WORD $0x6eabe5b8 // fcmgt v24.4s, v13.4s, v11.4s
-	WORD $0x6eace5b9 // fcmgt v25.4s, v13.4s, v12.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x6ea5e40d // fcmgt v13.4s, v0.4s, v5.4s
+	WORD $0x6ea6e40e // fcmgt v14.4s, v0.4s, v6.4s
+	FLDPQ 128(R7), (F15, F16)
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6e611c09 // bsl v9.16b, v0.16b, v1.16b
+	WORD $0x6e621c0a // bsl v10.16b, v0.16b, v2.16b
+	WORD $0x6e631c0b // bsl v11.16b, v0.16b, v3.16b
+	WORD $0x6e641c0c // bsl v12.16b, v0.16b, v4.16b
+	WORD $0x6ea7e411 // fcmgt v17.4s, v0.4s, v7.4s
+	WORD $0x6e651c0d // bsl v13.16b, v0.16b, v5.16b
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x6ea8e412 // fcmgt v18.4s, v0.4s, v8.4s
+	FMOVQ 16(R17), F19
+	FMOVQ 32(R17), F20
+	WORD $0x4e33cd34 // fmla v20.4s, v9.4s, v19.4s
+	WORD $0x6e661c0e // bsl v14.16b, v0.16b, v6.16b
+	FMOVQ 32(R17), F21
+	WORD $0x4e33cd55 // fmla v21.4s, v10.4s, v19.4s
+	FLDPQ 160(R7), (F22, F23)
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	FMOVQ 32(R17), F24
+	WORD $0x4e33cd78 // fmla v24.4s, v11.4s, v19.4s
+	WORD $0x6eafe419 // fcmgt v25.4s, v0.4s, v15.4s
+	FMOVQ 32(R17), F26
+	WORD $0x4e33cd9a // fmla v26.4s, v12.4s, v19.4s
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6e671c11 // bsl v17.16b, v0.16b, v7.16b
+	FMOVQ 32(R17), F27
+	WORD $0x4e33cdbb // fmla v27.4s, v13.4s, v19.4s
+	WORD $0x6eb0e41c // fcmgt v28.4s, v0.4s, v16.4s
+	WORD $0x6e681c12 // bsl v18.16b, v0.16b, v8.16b
+	FMOVQ 32(R17), F29
+	WORD $0x4e33cddd // fmla v29.4s, v14.4s, v19.4s
+	WORD $0x6eb6e41e // fcmgt v30.4s, v0.4s, v22.4s
+	WORD $0x6e6f1c19 // bsl v25.16b, v0.16b, v15.16b
+	WORD $0x6eb7e41f // fcmgt v31.4s, v0.4s, v23.4s
+	WORD $0x6e701c1c // bsl v28.16b, v0.16b, v16.16b
+	WORD $0x6e761c1e // bsl v30.16b, v0.16b, v22.16b
+	WORD $0x6e771c1f // bsl v31.16b, v0.16b, v23.16b
+	FMOVQ 48(R17), F0
+	WORD $0x6ea7e407 // fcmgt v7.4s, v0.4s, v7.4s
+	WORD $0x6eafe40f // fcmgt v15.4s, v0.4s, v15.4s
+	WORD $0x6eb0e410 // fcmgt v16.4s, v0.4s, v16.4s
+	WORD $0x6eb7e417 // fcmgt v23.4s, v0.4s, v23.4s
+	WORD $0x6ea1e401 // fcmgt v1.4s, v0.4s, v1.4s
+	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
+	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
+	WORD $0x6ea6e406 // fcmgt v6.4s, v0.4s, v6.4s
+	WORD $0x6ea8e408 // fcmgt v8.4s, v0.4s, v8.4s
+	WORD $0x6eb6e416 // fcmgt v22.4s, v0.4s, v22.4s
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
 	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x4eee1e8e // orn v14.16b, v20.16b, v14.16b
-	WORD $0x4eef1eaf // orn v15.16b, v21.16b, v15.16b
-	WORD $0x4ef01ed0 // orn v16.16b, v22.16b, v16.16b
-	WORD $0x4ef11ef1 // orn v17.16b, v23.16b, v17.16b
-	WORD $0x4ef21f12 // orn v18.16b, v24.16b, v18.16b
-	WORD $0x4ef31f33 // orn v19.16b, v25.16b, v19.16b
-	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
-	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
-	WORD $0x4e083dc7 // umov x7, v14.d[0]
-	CMP $0, R7
-	BNE L1
-	WORD $0x6ea1e40e // fcmgt v14.4s, v0.4s, v1.4s
-	WORD $0x6e611c0e // bsl v14.16b, v0.16b, v1.16b
-	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6ea3e402 // fcmgt v2.4s, v0.4s, v3.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	WORD $0x6ea4e403 // fcmgt v3.4s, v0.4s, v4.4s
-	WORD $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
-	WORD $0x6ea5e404 // fcmgt v4.4s, v0.4s, v5.4s
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	WORD $0x6ea6e405 // fcmgt v5.4s, v0.4s, v6.4s
-	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
-	WORD $0x6ea7e406 // fcmgt v6.4s, v0.4s, v7.4s
-	WORD $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	WORD $0x6ea8e407 // fcmgt v7.4s, v0.4s, v8.4s
-	WORD $0x6e681c07 // bsl v7.16b, v0.16b, v8.16b
-	WORD $0x6ea9e408 // fcmgt v8.4s, v0.4s, v9.4s
-	WORD $0x6e691c08 // bsl v8.16b, v0.16b, v9.16b
-	WORD $0x6eaae409 // fcmgt v9.4s, v0.4s, v10.4s
-	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
-	WORD $0x6eabe40a // fcmgt v10.4s, v0.4s, v11.4s
-	WORD $0x6e6b1c0a // bsl v10.16b, v0.16b, v11.16b
-	WORD $0x6eace40b // fcmgt v11.4s, v0.4s, v12.4s
-	WORD $0x6e6c1c0b // bsl v11.16b, v0.16b, v12.16b
-	FMOVQ 32(R17), F12
-	FMOVQ 48(R17), F15
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	FMOVQ 48(R17), F16
-	WORD $0x4e2ccc30 // fmla v16.4s, v1.4s, v12.4s
-	FMOVQ 48(R17), F17
-	WORD $0x4e2ccc51 // fmla v17.4s, v2.4s, v12.4s
-	FMOVQ 48(R17), F18
-	WORD $0x4e2ccc72 // fmla v18.4s, v3.4s, v12.4s
-	FMOVQ 48(R17), F19
-	WORD $0x4e2ccc93 // fmla v19.4s, v4.4s, v12.4s
-	FMOVQ 48(R17), F20
-	WORD $0x4e2cccb4 // fmla v20.4s, v5.4s, v12.4s
-	FMOVQ F20, 16(RSP)
-	FMOVQ 48(R17), F21
-	WORD $0x4e2cccd5 // fmla v21.4s, v6.4s, v12.4s
-	FMOVQ 48(R17), F22
-	WORD $0x4e2cccf6 // fmla v22.4s, v7.4s, v12.4s
-	FMOVQ 48(R17), F23
-	WORD $0x4e2ccd17 // fmla v23.4s, v8.4s, v12.4s
-	FMOVQ 48(R17), F24
-	WORD $0x4e2ccd38 // fmla v24.4s, v9.4s, v12.4s
-	FMOVQ 48(R17), F25
-	WORD $0x4e2ccd59 // fmla v25.4s, v10.4s, v12.4s
-	FMOVQ 48(R17), F26
-	WORD $0x4e2ccd7a // fmla v26.4s, v11.4s, v12.4s
-	FMOVQ 48(R17), F27
-	WORD $0x4ebbd5fc // fsub v28.4s, v15.4s, v27.4s
-	WORD $0x4ebbd61d // fsub v29.4s, v16.4s, v27.4s
-	WORD $0x4ebbd63e // fsub v30.4s, v17.4s, v27.4s
-	WORD $0x4ebbd65f // fsub v31.4s, v18.4s, v27.4s
-	WORD $0x4ebbd66c // fsub v12.4s, v19.4s, v27.4s
-	WORD $0x4ebbd68d // fsub v13.4s, v20.4s, v27.4s
-	FMOVQ 64(R17), F0
-	WORD $0x4e20cf8e // fmla v14.4s, v28.4s, v0.4s
-	FMOVQ 80(R17), F20
-	WORD $0x4e34cf8e // fmla v14.4s, v28.4s, v20.4s
-	WORD $0x4ebbd6bc // fsub v28.4s, v21.4s, v27.4s
+	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
+	WORD $0x6ea5e405 // fcmgt v5.4s, v0.4s, v5.4s
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
+	WORD $0x4ee11ce1 // orn v1.16b, v7.16b, v1.16b
+	FMOVQ 32(R17), F7
+	WORD $0x4ea7d680 // fsub v0.4s, v20.4s, v7.4s
+	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
+	WORD $0x4ee31de3 // orn v3.16b, v15.16b, v3.16b
+	WORD $0x4ea7d6af // fsub v15.4s, v21.4s, v7.4s
+	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
+	WORD $0x4ee41e04 // orn v4.16b, v16.16b, v4.16b
+	WORD $0x4ea7d710 // fsub v16.4s, v24.4s, v7.4s
+	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
+	FMOVQ F24, 16(RSP)
+	WORD $0x4ee61ee6 // orn v6.16b, v23.16b, v6.16b
+	VMOV V7.B16, V23.B16
+	WORD $0x4e33ce37 // fmla v23.4s, v17.4s, v19.4s
+	FMOVQ 64(R17), F24
+	WORD $0x4e38cc09 // fmla v9.4s, v0.4s, v24.4s
+	WORD $0x4ee21d02 // orn v2.16b, v8.16b, v2.16b
+	WORD $0x4ea7d748 // fsub v8.4s, v26.4s, v7.4s
+	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
+	WORD $0x4ee51ec5 // orn v5.16b, v22.16b, v5.16b
+	WORD $0x4ea7d776 // fsub v22.4s, v27.4s, v7.4s
+	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
+	WORD $0x4e38cdea // fmla v10.4s, v15.4s, v24.4s
+	WORD $0x4e38ce0b // fmla v11.4s, v16.4s, v24.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea7d7a4 // fsub v4.4s, v29.4s, v7.4s
+	WORD $0x4f3757bd // shl v29.4s, v29.4s, #23
+	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	VMOV V7.B16, V6.B16
+	WORD $0x4e33ce46 // fmla v6.4s, v18.4s, v19.4s
+	WORD $0x4e38cd0c // fmla v12.4s, v8.4s, v24.4s
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	VMOV V7.B16, V5.B16
+	WORD $0x4e33cf25 // fmla v5.4s, v25.4s, v19.4s
+	WORD $0x4e38cecd // fmla v13.4s, v22.4s, v24.4s
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x4ea7d6e3 // fsub v3.4s, v23.4s, v7.4s
+	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
+	FMOVQ F23, 32(RSP)
+	WORD $0x4e38cc8e // fmla v14.4s, v4.4s, v24.4s
+	FMOVQ 80(R17), F23
+	WORD $0x4e37cc09 // fmla v9.4s, v0.4s, v23.4s
+	VMOV V7.B16, V0.B16
+	WORD $0x4e33cf80 // fmla v0.4s, v28.4s, v19.4s
+	WORD $0x4e37cdea // fmla v10.4s, v15.4s, v23.4s
+	VMOV V7.B16, V15.B16
+	WORD $0x4e33cfcf // fmla v15.4s, v30.4s, v19.4s
+	WORD $0x4e37ce0b // fmla v11.4s, v16.4s, v23.4s
+	VMOV V7.B16, V16.B16
+	WORD $0x4e33cff0 // fmla v16.4s, v31.4s, v19.4s
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea7d4c2 // fsub v2.4s, v6.4s, v7.4s
+	WORD $0x4e38cc71 // fmla v17.4s, v3.4s, v24.4s
+	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
+	WORD $0x4e37cd0c // fmla v12.4s, v8.4s, v23.4s
+	WORD $0x4ea7d4a8 // fsub v8.4s, v5.4s, v7.4s
+	WORD $0x4e37cecd // fmla v13.4s, v22.4s, v23.4s
+	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	WORD $0x4e37cc8e // fmla v14.4s, v4.4s, v23.4s
+	FMOVQ 96(R17), F4
+	FMOVQ 112(R17), F22
+	WORD $0x4e24cd36 // fmla v22.4s, v9.4s, v4.4s
+	WORD $0x4ea7d413 // fsub v19.4s, v0.4s, v7.4s
+	WORD $0x4e38cc52 // fmla v18.4s, v2.4s, v24.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
+	WORD $0x4e38cd19 // fmla v25.4s, v8.4s, v24.4s
+	WORD $0x4e083c27 // umov x7, v1.d[0]
+	WORD $0x4ea7d5e1 // fsub v1.4s, v15.4s, v7.4s
+	WORD $0x4e37cc71 // fmla v17.4s, v3.4s, v23.4s
+	WORD $0x4ea7d603 // fsub v3.4s, v16.4s, v7.4s
 	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x4e20cfa1 // fmla v1.4s, v29.4s, v0.4s
-	WORD $0x4e34cfa1 // fmla v1.4s, v29.4s, v20.4s
-	WORD $0x4ebbd6dd // fsub v29.4s, v22.4s, v27.4s
 	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x4e20cfc2 // fmla v2.4s, v30.4s, v0.4s
-	WORD $0x4e34cfc2 // fmla v2.4s, v30.4s, v20.4s
-	WORD $0x4ebbd6fe // fsub v30.4s, v23.4s, v27.4s
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x4e20cfe3 // fmla v3.4s, v31.4s, v0.4s
-	WORD $0x4e34cfe3 // fmla v3.4s, v31.4s, v20.4s
-	WORD $0x4ebbd71f // fsub v31.4s, v24.4s, v27.4s
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x4e20cd84 // fmla v4.4s, v12.4s, v0.4s
-	WORD $0x4e34cd84 // fmla v4.4s, v12.4s, v20.4s
-	WORD $0x4ebbd72c // fsub v12.4s, v25.4s, v27.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x4e20cda5 // fmla v5.4s, v13.4s, v0.4s
-	WORD $0x4e34cda5 // fmla v5.4s, v13.4s, v20.4s
-	WORD $0x4ebbd74d // fsub v13.4s, v26.4s, v27.4s
-	WORD $0x4e20cf86 // fmla v6.4s, v28.4s, v0.4s
-	WORD $0x4e20cfa7 // fmla v7.4s, v29.4s, v0.4s
-	WORD $0x4e20cfc8 // fmla v8.4s, v30.4s, v0.4s
-	WORD $0x4e20cfe9 // fmla v9.4s, v31.4s, v0.4s
-	WORD $0x4e20cd8a // fmla v10.4s, v12.4s, v0.4s
-	WORD $0x4e20cdab // fmla v11.4s, v13.4s, v0.4s
-	WORD $0x4e34cf86 // fmla v6.4s, v28.4s, v20.4s
-	WORD $0x4e34cfa7 // fmla v7.4s, v29.4s, v20.4s
-	WORD $0x4e34cfc8 // fmla v8.4s, v30.4s, v20.4s
-	WORD $0x4e34cfe9 // fmla v9.4s, v31.4s, v20.4s
-	WORD $0x4e34cd8a // fmla v10.4s, v12.4s, v20.4s
-	WORD $0x4e34cdab // fmla v11.4s, v13.4s, v20.4s
-	FMOVQ 96(R17), F12
-	FMOVQ 112(R17), F13
-	WORD $0x4e2ccdcd // fmla v13.4s, v14.4s, v12.4s
-	FMOVQ 112(R17), F28
-	WORD $0x4e2ccc3c // fmla v28.4s, v1.4s, v12.4s
-	FMOVQ 112(R17), F29
-	WORD $0x4e2ccc5d // fmla v29.4s, v2.4s, v12.4s
-	FMOVQ 112(R17), F30
-	WORD $0x4e2ccc7e // fmla v30.4s, v3.4s, v12.4s
-	FMOVQ 112(R17), F31
-	WORD $0x4e2ccc9f // fmla v31.4s, v4.4s, v12.4s
-	FMOVQ 112(R17), F0
-	WORD $0x4e2ccca0 // fmla v0.4s, v5.4s, v12.4s
-	FMOVQ 128(R17), F20
-	WORD $0x4e2ecdb4 // fmla v20.4s, v13.4s, v14.4s
-	FMOVQ 144(R17), F13
-	WORD $0x4e2ece8d // fmla v13.4s, v20.4s, v14.4s
-	FMOVQ 160(R17), F20
-	WORD $0x4e2ecdb4 // fmla v20.4s, v13.4s, v14.4s
-	FMOVQ 176(R17), F13
-	WORD $0x4e2ece8d // fmla v13.4s, v20.4s, v14.4s
-	FMOVQ 112(R17), F14
-	WORD $0x4e2cccce // fmla v14.4s, v6.4s, v12.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	FMOVQ 112(R17), F15
-	WORD $0x4e2cccef // fmla v15.4s, v7.4s, v12.4s
-	FMOVQ 560(R17), F20
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e2dfe8d // fdiv v13.4s, v20.4s, v13.4s
+	WORD $0x4e38ce7c // fmla v28.4s, v19.4s, v24.4s
+	WORD $0x4e38cc3e // fmla v30.4s, v1.4s, v24.4s
+	FMOVQ 128(R17), F7
+	WORD $0x4e29cec7 // fmla v7.4s, v22.4s, v9.4s
+	WORD $0x4e37cc52 // fmla v18.4s, v2.4s, v23.4s
+	FMOVQ 112(R17), F2
+	WORD $0x4e24cd42 // fmla v2.4s, v10.4s, v4.4s
+	CMP $0, R7
+	BNE L3
 	ADD R6<<2, R2, R7
-	FMOVQ F13, (R7)
-	FMOVQ 112(R17), F13
-	WORD $0x4e2ccd0d // fmla v13.4s, v8.4s, v12.4s
-	FMOVQ 128(R17), F27
-	WORD $0x4e21cf9b // fmla v27.4s, v28.4s, v1.4s
-	FMOVQ 144(R17), F28
-	WORD $0x4e21cf7c // fmla v28.4s, v27.4s, v1.4s
-	FMOVQ 160(R17), F27
-	WORD $0x4e21cf9b // fmla v27.4s, v28.4s, v1.4s
-	FMOVQ 176(R17), F28
-	WORD $0x4e21cf7c // fmla v28.4s, v27.4s, v1.4s
+	WORD $0x4e38cc7f // fmla v31.4s, v3.4s, v24.4s
+	WORD $0x4e37cd19 // fmla v25.4s, v8.4s, v23.4s
+	FMOVQ 112(R17), F8
+	WORD $0x4e24cd68 // fmla v8.4s, v11.4s, v4.4s
+	WORD $0x4e37ce7c // fmla v28.4s, v19.4s, v23.4s
+	FMOVQ 112(R17), F19
+	WORD $0x4e24cd93 // fmla v19.4s, v12.4s, v4.4s
+	WORD $0x4e37cc3e // fmla v30.4s, v1.4s, v23.4s
 	FMOVQ 112(R17), F1
-	WORD $0x4e2ccd21 // fmla v1.4s, v9.4s, v12.4s
-	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
-	FMOVQ 112(R17), F27
-	WORD $0x4e2ccd5b // fmla v27.4s, v10.4s, v12.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x6e30fe90 // fdiv v16.4s, v20.4s, v16.4s
-	FMOVQ F16, 16(R7)
-	FMOVQ 112(R17), F16
-	WORD $0x4e2ccd70 // fmla v16.4s, v11.4s, v12.4s
-	FMOVQ 128(R17), F28
-	WORD $0x4e22cfbc // fmla v28.4s, v29.4s, v2.4s
-	FMOVQ 128(R17), F29
-	WORD $0x4e23cfdd // fmla v29.4s, v30.4s, v3.4s
-	FMOVQ 128(R17), F30
-	WORD $0x4e24cffe // fmla v30.4s, v31.4s, v4.4s
-	FMOVQ 128(R17), F31
-	WORD $0x4e25cc1f // fmla v31.4s, v0.4s, v5.4s
-	FMOVQ 128(R17), F0
-	WORD $0x4e26cdc0 // fmla v0.4s, v14.4s, v6.4s
-	FMOVQ 128(R17), F14
-	WORD $0x4e27cdee // fmla v14.4s, v15.4s, v7.4s
-	FMOVQ 128(R17), F15
-	WORD $0x4e28cdaf // fmla v15.4s, v13.4s, v8.4s
-	FMOVQ 128(R17), F13
-	WORD $0x4e29cc2d // fmla v13.4s, v1.4s, v9.4s
-	FMOVQ 128(R17), F1
-	WORD $0x4e2acf61 // fmla v1.4s, v27.4s, v10.4s
-	FMOVQ 128(R17), F27
-	WORD $0x4e2bce1b // fmla v27.4s, v16.4s, v11.4s
-	FMOVQ 144(R17), F16
-	WORD $0x4e22cf90 // fmla v16.4s, v28.4s, v2.4s
-	FMOVQ 144(R17), F28
-	WORD $0x4e23cfbc // fmla v28.4s, v29.4s, v3.4s
-	FMOVQ 144(R17), F29
-	WORD $0x4e24cfdd // fmla v29.4s, v30.4s, v4.4s
-	FMOVQ 144(R17), F30
-	WORD $0x4e25cffe // fmla v30.4s, v31.4s, v5.4s
-	FMOVQ 144(R17), F31
-	WORD $0x4e26cc1f // fmla v31.4s, v0.4s, v6.4s
-	FMOVQ 144(R17), F0
-	WORD $0x4e27cdc0 // fmla v0.4s, v14.4s, v7.4s
-	FMOVQ 144(R17), F14
-	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
-	FMOVQ 144(R17), F15
-	WORD $0x4e29cdaf // fmla v15.4s, v13.4s, v9.4s
-	FMOVQ 144(R17), F13
-	WORD $0x4e2acc2d // fmla v13.4s, v1.4s, v10.4s
-	FMOVQ 144(R17), F1
-	WORD $0x4e2bcf61 // fmla v1.4s, v27.4s, v11.4s
-	FMOVQ 160(R17), F27
-	WORD $0x4e22ce1b // fmla v27.4s, v16.4s, v2.4s
-	FMOVQ 160(R17), F16
-	WORD $0x4e23cf90 // fmla v16.4s, v28.4s, v3.4s
-	FMOVQ 160(R17), F28
-	WORD $0x4e24cfbc // fmla v28.4s, v29.4s, v4.4s
-	FMOVQ 160(R17), F29
-	WORD $0x4e25cfdd // fmla v29.4s, v30.4s, v5.4s
-	FMOVQ 160(R17), F30
-	WORD $0x4e26cffe // fmla v30.4s, v31.4s, v6.4s
-	FMOVQ 160(R17), F31
-	WORD $0x4e27cc1f // fmla v31.4s, v0.4s, v7.4s
-	FMOVQ 160(R17), F0
-	WORD $0x4e28cdc0 // fmla v0.4s, v14.4s, v8.4s
-	FMOVQ 160(R17), F14
-	WORD $0x4e29cdee // fmla v14.4s, v15.4s, v9.4s
-	FMOVQ 160(R17), F15
-	WORD $0x4e2acdaf // fmla v15.4s, v13.4s, v10.4s
-	FMOVQ 160(R17), F13
-	WORD $0x4e2bcc2d // fmla v13.4s, v1.4s, v11.4s
+	WORD $0x4e24cda1 // fmla v1.4s, v13.4s, v4.4s
+	FMOVQ 144(R17), F22
+	WORD $0x4e29ccf6 // fmla v22.4s, v7.4s, v9.4s
+	FMOVQ 128(R17), F7
+	WORD $0x4e2acc47 // fmla v7.4s, v2.4s, v10.4s
+	WORD $0x4e37cc7f // fmla v31.4s, v3.4s, v23.4s
+	FMOVQ 112(R17), F2
+	WORD $0x4e24cdc2 // fmla v2.4s, v14.4s, v4.4s
+	FMOVQ 128(R17), F3
+	WORD $0x4e2bcd03 // fmla v3.4s, v8.4s, v11.4s
+	FMOVQ 128(R17), F8
+	WORD $0x4e2cce68 // fmla v8.4s, v19.4s, v12.4s
+	FMOVQ 128(R17), F19
+	WORD $0x4e2dcc33 // fmla v19.4s, v1.4s, v13.4s
+	FMOVQ 160(R17), F1
+	WORD $0x4e29cec1 // fmla v1.4s, v22.4s, v9.4s
+	FMOVQ 144(R17), F22
+	WORD $0x4e2accf6 // fmla v22.4s, v7.4s, v10.4s
+	FMOVQ 128(R17), F7
+	WORD $0x4e2ecc47 // fmla v7.4s, v2.4s, v14.4s
+	FMOVQ 144(R17), F2
+	WORD $0x4e2bcc62 // fmla v2.4s, v3.4s, v11.4s
+	FMOVQ 144(R17), F3
+	WORD $0x4e2ccd03 // fmla v3.4s, v8.4s, v12.4s
+	FMOVQ 144(R17), F8
+	WORD $0x4e2dce68 // fmla v8.4s, v19.4s, v13.4s
+	FMOVQ 176(R17), F19
+	WORD $0x4e29cc33 // fmla v19.4s, v1.4s, v9.4s
+	FMOVQ 112(R17), F1
+	WORD $0x4e24ce21 // fmla v1.4s, v17.4s, v4.4s
+	FMOVQ 160(R17), F9
+	WORD $0x4e2acec9 // fmla v9.4s, v22.4s, v10.4s
+	FMOVQ 144(R17), F22
+	WORD $0x4e2eccf6 // fmla v22.4s, v7.4s, v14.4s
+	FMOVQ 160(R17), F7
+	WORD $0x4e2bcc47 // fmla v7.4s, v2.4s, v11.4s
+	FMOVQ 160(R17), F2
+	WORD $0x4e2ccc62 // fmla v2.4s, v3.4s, v12.4s
+	FMOVQ 160(R17), F3
+	WORD $0x4e2dcd03 // fmla v3.4s, v8.4s, v13.4s
+	WORD $0x6e34de68 // fmul v8.4s, v19.4s, v20.4s
+	FMOVQ 112(R17), F19
+	WORD $0x4e24ce53 // fmla v19.4s, v18.4s, v4.4s
+	FMOVQ 128(R17), F20
+	WORD $0x4e31cc34 // fmla v20.4s, v1.4s, v17.4s
 	FMOVQ 176(R17), F1
-	WORD $0x4e22cf61 // fmla v1.4s, v27.4s, v2.4s
-	FMOVQ 176(R17), F2
-	WORD $0x4e23ce02 // fmla v2.4s, v16.4s, v3.4s
-	FMOVQ 176(R17), F3
-	WORD $0x4e24cf83 // fmla v3.4s, v28.4s, v4.4s
-	FMOVQ 176(R17), F4
-	WORD $0x4e25cfa4 // fmla v4.4s, v29.4s, v5.4s
-	FMOVQ 176(R17), F5
-	WORD $0x4e26cfc5 // fmla v5.4s, v30.4s, v6.4s
-	FMOVQ 176(R17), F6
-	WORD $0x4e27cfe6 // fmla v6.4s, v31.4s, v7.4s
-	FMOVQ 176(R17), F7
-	WORD $0x4e28cc07 // fmla v7.4s, v0.4s, v8.4s
-	FMOVQ 176(R17), F0
-	WORD $0x4e29cdc0 // fmla v0.4s, v14.4s, v9.4s
-	FMOVQ 176(R17), F8
-	WORD $0x4e2acde8 // fmla v8.4s, v15.4s, v10.4s
+	WORD $0x4e2acd21 // fmla v1.4s, v9.4s, v10.4s
+	FMOVQ 112(R17), F9
+	WORD $0x4e24cf29 // fmla v9.4s, v25.4s, v4.4s
+	FMOVQ 160(R17), F10
+	WORD $0x4e2ececa // fmla v10.4s, v22.4s, v14.4s
+	FMOVQ 176(R17), F22
+	WORD $0x4e2bccf6 // fmla v22.4s, v7.4s, v11.4s
+	FMOVQ 112(R17), F7
+	WORD $0x4e24cf87 // fmla v7.4s, v28.4s, v4.4s
+	FMOVQ 176(R17), F11
+	WORD $0x4e2ccc4b // fmla v11.4s, v2.4s, v12.4s
+	FMOVQ 112(R17), F2
+	WORD $0x4e24cfc2 // fmla v2.4s, v30.4s, v4.4s
+	FMOVQ 176(R17), F12
+	WORD $0x4e2dcc6c // fmla v12.4s, v3.4s, v13.4s
+	FMOVQ 112(R17), F3
+	WORD $0x4e24cfe3 // fmla v3.4s, v31.4s, v4.4s
+	FMOVQ 128(R17), F13
+	WORD $0x4e32ce6d // fmla v13.4s, v19.4s, v18.4s
+	FMOVQ 480(R17), F19
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 144(R17), F4
+	WORD $0x4e31ce84 // fmla v4.4s, v20.4s, v17.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	FMOVQ 128(R17), F20
+	WORD $0x4e39cd34 // fmla v20.4s, v9.4s, v25.4s
 	FMOVQ 176(R17), F9
-	WORD $0x4e2bcda9 // fmla v9.4s, v13.4s, v11.4s
+	WORD $0x4e2ecd49 // fmla v9.4s, v10.4s, v14.4s
 	FMOVQ 16(RSP), F10
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x4f3756ab // shl v11.4s, v21.4s, #23
-	WORD $0x4f3756cd // shl v13.4s, v22.4s, #23
-	WORD $0x4f3756ee // shl v14.4s, v23.4s, #23
-	WORD $0x4f37570f // shl v15.4s, v24.4s, #23
-	WORD $0x4f375730 // shl v16.4s, v25.4s, #23
-	WORD $0x4f375755 // shl v21.4s, v26.4s, #23
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6e21fe81 // fdiv v1.4s, v20.4s, v1.4s
-	WORD $0x6e22fe82 // fdiv v2.4s, v20.4s, v2.4s
-	WORD $0x6e23fe83 // fdiv v3.4s, v20.4s, v3.4s
-	WORD $0x6e24fe84 // fdiv v4.4s, v20.4s, v4.4s
-	WORD $0x6e25fe85 // fdiv v5.4s, v20.4s, v5.4s
-	WORD $0x6e26fe86 // fdiv v6.4s, v20.4s, v6.4s
-	WORD $0x6e27fe87 // fdiv v7.4s, v20.4s, v7.4s
-	WORD $0x6e20fe80 // fdiv v0.4s, v20.4s, v0.4s
-	WORD $0x6e28fe88 // fdiv v8.4s, v20.4s, v8.4s
-	WORD $0x6e29fe89 // fdiv v9.4s, v20.4s, v9.4s
-	FSTPQ (F1, F2), 32(R7)
-	FSTPQ (F3, F4), 64(R7)
-	FSTPQ (F5, F6), 96(R7)
-	FSTPQ (F7, F0), 128(R7)
-	FSTPQ (F8, F9), 160(R7)
+	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
+	FMOVQ 128(R17), F14
+	WORD $0x4e3cccee // fmla v14.4s, v7.4s, v28.4s
+	WORD $0x6e28fe67 // fdiv v7.4s, v19.4s, v8.4s
+	WORD $0x6e3add68 // fmul v8.4s, v11.4s, v26.4s
+	FMOVQ 128(R17), F11
+	WORD $0x4e3ecc4b // fmla v11.4s, v2.4s, v30.4s
+	WORD $0x6e3bdd82 // fmul v2.4s, v12.4s, v27.4s
+	FMOVQ 128(R17), F12
+	WORD $0x4e3fcc6c // fmla v12.4s, v3.4s, v31.4s
+	FMOVQ 144(R17), F3
+	WORD $0x4e32cda3 // fmla v3.4s, v13.4s, v18.4s
+	FMOVQ 160(R17), F13
+	WORD $0x4e31cc8d // fmla v13.4s, v4.4s, v17.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	FMOVQ 144(R17), F4
+	WORD $0x4e39ce84 // fmla v4.4s, v20.4s, v25.4s
+	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 144(R17), F20
+	WORD $0x4e3ccdd4 // fmla v20.4s, v14.4s, v28.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 144(R17), F14
+	WORD $0x4e3ecd6e // fmla v14.4s, v11.4s, v30.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	FMOVQ 144(R17), F11
+	WORD $0x4e3fcd8b // fmla v11.4s, v12.4s, v31.4s
+	WORD $0x6e21fe61 // fdiv v1.4s, v19.4s, v1.4s
+	FMOVQ 160(R17), F12
+	WORD $0x4e32cc6c // fmla v12.4s, v3.4s, v18.4s
+	FMOVQ 176(R17), F3
+	WORD $0x4e31cda3 // fmla v3.4s, v13.4s, v17.4s
+	FMOVQ 160(R17), F13
+	WORD $0x4e39cc8d // fmla v13.4s, v4.4s, v25.4s
+	WORD $0x4e33d524 // fadd v4.4s, v9.4s, v19.4s
+	FMOVQ 160(R17), F9
+	WORD $0x4e3cce89 // fmla v9.4s, v20.4s, v28.4s
+	FMOVQ 160(R17), F17
+	WORD $0x4e3ecdd1 // fmla v17.4s, v14.4s, v30.4s
+	FMOVQ 160(R17), F14
+	WORD $0x4e3fcd6e // fmla v14.4s, v11.4s, v31.4s
+	FMOVQ 176(R17), F11
+	WORD $0x4e32cd8b // fmla v11.4s, v12.4s, v18.4s
+	FMOVQ 32(RSP), F12
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	FMOVQ 176(R17), F12
+	WORD $0x4e39cdac // fmla v12.4s, v13.4s, v25.4s
+	WORD $0x6e2afe6a // fdiv v10.4s, v19.4s, v10.4s
+	FMOVQ 176(R17), F13
+	WORD $0x4e3ccd2d // fmla v13.4s, v9.4s, v28.4s
+	FMOVQ F7, (R7)
+	FMOVQ 176(R17), F7
+	WORD $0x4e3ece27 // fmla v7.4s, v17.4s, v30.4s
+	FMOVQ 176(R17), F9
+	WORD $0x4e3fcdc9 // fmla v9.4s, v14.4s, v31.4s
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
+	WORD $0x6e28fe68 // fdiv v8.4s, v19.4s, v8.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x6e2fdce1 // fmul v1.4s, v7.4s, v15.4s
+	WORD $0x6e30dd27 // fmul v7.4s, v9.4s, v16.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x6e22fe62 // fdiv v2.4s, v19.4s, v2.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ F10, 32(R7)
+	WORD $0x6e24fe64 // fdiv v4.4s, v19.4s, v4.4s
+	FMOVQ F8, 48(R7)
+	WORD $0x6e23fe63 // fdiv v3.4s, v19.4s, v3.4s
+	FMOVQ F2, 64(R7)
+	WORD $0x6e26fe62 // fdiv v2.4s, v19.4s, v6.4s
+	FMOVQ F4, 80(R7)
+	WORD $0x6e25fe64 // fdiv v4.4s, v19.4s, v5.4s
+	FMOVQ F3, 96(R7)
+	WORD $0x6e20fe60 // fdiv v0.4s, v19.4s, v0.4s
+	FMOVQ F2, 112(R7)
+	WORD $0x6e21fe61 // fdiv v1.4s, v19.4s, v1.4s
+	FMOVQ F4, 128(R7)
+	WORD $0x6e27fe62 // fdiv v2.4s, v19.4s, v7.4s
+	FSTPQ (F0, F1), 144(R7)
+	FMOVQ F2, 176(R7)
 	ADD $48, R6, R6
 	FMOVQ 0(R17), F0
 	CMP R1, R6
@@ -6523,10 +5912,10 @@ L2:
 
 L1:
 	ADD $-3, R0, R1
-	FMOVQ 48(R17), F1
-	FMOVQ 560(R17), F2
-	FMOVQ 16(R17), F3
-	FMOVQ 32(R17), F4
+	FMOVQ 32(R17), F1
+	FMOVQ 480(R17), F2
+	FMOVQ 48(R17), F3
+	FMOVQ 16(R17), F4
 	FMOVQ 64(R17), F5
 	FMOVQ 80(R17), F6
 	FMOVQ 96(R17), F7
@@ -6536,143 +5925,147 @@ L1:
 	FMOVQ 160(R17), F11
 	FMOVQ 176(R17), F12
 	CMP R1, R6
-	BGE L3
+	BGE L4
 	NOP
 	PCALIGN $16
 
-L4:
+L5:
 	// 1 chain
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
 	ADD R6<<2, R4, R7
 	FMOVQ (R7), F13
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x6eade46e // fcmgt v14.4s, v3.4s, v13.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
-	WORD $0x4e083dc7 // umov x7, v14.d[0]
-	CMP $0, R7
-	BNE L3
 	WORD $0x6eade40e // fcmgt v14.4s, v0.4s, v13.4s
+	WORD $0x6eade46f // fcmgt v15.4s, v3.4s, v13.4s
 	WORD $0x6e6d1c0e // bsl v14.16b, v0.16b, v13.16b
-	VMOV V1.B16, V13.B16
-	WORD $0x4e24cdcd // fmla v13.4s, v14.4s, v4.4s
-	WORD $0x4ea1d5af // fsub v15.4s, v13.4s, v1.4s
-	WORD $0x4e25cdee // fmla v14.4s, v15.4s, v5.4s
-	WORD $0x4e26cdee // fmla v14.4s, v15.4s, v6.4s
-	VMOV V8.B16, V15.B16
-	WORD $0x4e27cdcf // fmla v15.4s, v14.4s, v7.4s
+	WORD $0x6e2059ed // mvn v13.16b, v15.16b
+	VMOV V1.B16, V15.B16
+	WORD $0x4e24cdcf // fmla v15.4s, v14.4s, v4.4s
+	WORD $0x6eada5ad // umaxp v13.4s, v13.4s, v13.4s
+	WORD $0x4e083da7 // umov x7, v13.d[0]
+	WORD $0x4ea1d5ed // fsub v13.4s, v15.4s, v1.4s
+	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
+	CMP $0, R7
+	BNE L4
+	ADD R6<<2, R2, R7
+	WORD $0x4e25cdae // fmla v14.4s, v13.4s, v5.4s
+	WORD $0x4e26cdae // fmla v14.4s, v13.4s, v6.4s
+	VMOV V8.B16, V13.B16
+	WORD $0x4e27cdcd // fmla v13.4s, v14.4s, v7.4s
 	VMOV V9.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
-	VMOV V10.B16, V15.B16
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
+	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
+	VMOV V10.B16, V13.B16
+	WORD $0x4e2ece0d // fmla v13.4s, v16.4s, v14.4s
 	VMOV V11.B16, V16.B16
-	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
-	VMOV V12.B16, V15.B16
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4e2ecdb0 // fmla v16.4s, v13.4s, v14.4s
+	VMOV V12.B16, V13.B16
+	WORD $0x4e2ece0d // fmla v13.4s, v16.4s, v14.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
 	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
 	WORD $0x6e2dfc4d // fdiv v13.4s, v2.4s, v13.4s
-	ADD R6<<2, R2, R7
 	FMOVQ F13, (R7)
 	ADD $4, R6, R6
 	CMP R1, R6
-	BLT L4
+	BLT L5
 
-L3:
+L4:
 	CMP R0, R6
-	BGE L5
+	BGE L6
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F13
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	SUB R0, R6, R1
 	MOVW R1, R1
-	WORD $0x4e040c2d // dup v13.4s, w1
-	FMOVQ 192(R17), F14
-	WORD $0x4eae35af // cmgt v15.4s, v13.4s, v14.4s
-	WORD $0x4ead3dcd // cmge v13.4s, v14.4s, v13.4s
-	ADD R0<<2, R4, R1
-	FMOVQ (R1), F16
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6eb0e463 // fcmgt v3.4s, v3.4s, v16.4s
-	WORD $0x4e631da3 // bic v3.16b, v13.16b, v3.16b
-	FMOVQ 208(R17), F13
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
+	WORD $0x4e040c2e // dup v14.4s, w1
+	WORD $0x6eade40f // fcmgt v15.4s, v0.4s, v13.4s
+	WORD $0x6eade463 // fcmgt v3.4s, v3.4s, v13.4s
+	FMOVQ 192(R17), F16
+	WORD $0x4eae3e11 // cmge v17.4s, v16.4s, v14.4s
+	WORD $0x6e6d1c0f // bsl v15.16b, v0.16b, v13.16b
+	WORD $0x4eb035c0 // cmgt v0.4s, v14.4s, v16.4s
+	WORD $0x4e631e23 // bic v3.16b, v17.16b, v3.16b
+	VMOV V1.B16, V13.B16
+	WORD $0x4e24cded // fmla v13.4s, v15.4s, v4.4s
+	FMOVQ 208(R17), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x4ea1d5a1 // fsub v1.4s, v13.4s, v1.4s
+	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
 	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x4e25cc2f // fmla v15.4s, v1.4s, v5.4s
 	WORD $0x0e023c61 // umov w1, v3.h[0]
 	RBIT R1, R1
 	CLZ R1, R1
+	WORD $0x4e26cc2f // fmla v15.4s, v1.4s, v6.4s
 	MOVD $4, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
 	MOVW R1, R4
-	WORD $0x4e040c83 // dup v3.4s, w4
-	WORD $0x4eae3463 // cmgt v3.4s, v3.4s, v14.4s
-	WORD $0x4e6f1c63 // bic v3.16b, v3.16b, v15.16b
-	WORD $0x6eb0e40e // fcmgt v14.4s, v0.4s, v16.4s
-	WORD $0x6e701c0e // bsl v14.16b, v0.16b, v16.16b
-	VMOV V1.B16, V0.B16
-	WORD $0x4e24cdc0 // fmla v0.4s, v14.4s, v4.4s
-	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	WORD $0x4e25cc2e // fmla v14.4s, v1.4s, v5.4s
-	WORD $0x4e26cc2e // fmla v14.4s, v1.4s, v6.4s
-	WORD $0x4e27cdc8 // fmla v8.4s, v14.4s, v7.4s
-	WORD $0x4e2ecd09 // fmla v9.4s, v8.4s, v14.4s
-	WORD $0x4e2ecd2a // fmla v10.4s, v9.4s, v14.4s
-	WORD $0x4e2ecd4b // fmla v11.4s, v10.4s, v14.4s
-	WORD $0x4e2ecd6c // fmla v12.4s, v11.4s, v14.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
-	WORD $0x4e2d1c61 // and v1.16b, v3.16b, v13.16b
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4e27cde8 // fmla v8.4s, v15.4s, v7.4s
+	WORD $0x4e040c81 // dup v1.4s, w4
+	WORD $0x4eb03421 // cmgt v1.4s, v1.4s, v16.4s
+	WORD $0x4e2fcd09 // fmla v9.4s, v8.4s, v15.4s
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4e2fcd2a // fmla v10.4s, v9.4s, v15.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4e2fcd4b // fmla v11.4s, v10.4s, v15.4s
+	WORD $0x4e2fcd6c // fmla v12.4s, v11.4s, v15.4s
+	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e21fc41 // fdiv v1.4s, v2.4s, v1.4s
 	LSL $2, R0, R4
+	WORD $0x0e023c07 // umov w7, v0.h[0]
 	ADD R0<<2, R3, R3
-	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $15, R7
-	BNE L7
+	BNE L8
 	ADD R4, R2, R2
-	FMOVQ F0, (R2)
+	FMOVQ F1, (R2)
 
-L7:
-	MOVD $32(RSP), R2
-	FMOVQ F0, (R2)
-	MOVD $0, R4
+L8:
+	MOVD $0, R2
 	CMP $15, R7
-	CSEL EQ, R4, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
+	CSEL EQ, R2, R7, R4
+	WORD $0x4e080c80 // dup v0.2d, x4
+	MOVD $48(RSP), R7
+	FMOVQ F1, (R7)
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R4
-	BGE L9
+	CMP R5, R2
+	BGE L10
 
-L10:
+L11:
 	// store lane by lane
-	RBIT R7, R6
+	RBIT R4, R6
 	CLZ R6, R6
 	LSL $2, R6, R8
-	MOVWU (R8)(R2), R8
+	MOVWU (R8)(R7), R8
 	MOVW R8, (R3)(R6<<2)
-	ADD $1, R4, R4
-	ADD $-1, R7, R6
-	AND R6, R7, R7
-	CMP R5, R4
-	BLT L10
+	ADD $1, R2, R2
+	ADD $-1, R4, R6
+	AND R6, R4, R4
+	CMP R5, R2
+	BLT L11
 
-L9:
+L10:
 	ADD R1, R0, R6
 
-L5:
+L6:
 	MOVD R6, done+32(FP)
 	RET
+
+L3:
+	FMOVQ 0(R17), F0
+	B L1
 
 // func kerngen_Sigmoid_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
 TEXT ·kerngen_Sigmoid_1float64_neon_c8(SB), $24-40
@@ -6687,7 +6080,7 @@ TEXT ·kerngen_Sigmoid_1float64_neon_c8(SB), $24-40
 	MOVD dst_3+24(FP), R5
 	ADD R2<<3, R5, R2
 	MOVD $0, R6
-	FMOVQ 240(R17), F0
+	FMOVQ 224(R17), F0
 	CMP R1, R6
 	BGE L1
 	NOP
@@ -6708,263 +6101,266 @@ L2:
 	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
 	FLDPQ 96(R7), (F7, F8)
 	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
+	WORD $0x6ee1e409 // fcmgt v9.2d, v0.2d, v1.2d
+	WORD $0x6ee2e40a // fcmgt v10.2d, v0.2d, v2.2d
+	WORD $0x6ee3e40b // fcmgt v11.2d, v0.2d, v3.2d
+	WORD $0x6ee4e40c // fcmgt v12.2d, v0.2d, v4.2d
 	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
-	FMOVQ 224(R17), F9
-	WORD $0x6ee1e52a // fcmgt v10.2d, v9.2d, v1.2d
-	WORD $0x6ee2e52b // fcmgt v11.2d, v9.2d, v2.2d
-	WORD $0x6ee3e52c // fcmgt v12.2d, v9.2d, v3.2d
-	WORD $0x6ee4e52d // fcmgt v13.2d, v9.2d, v4.2d
-	WORD $0x6ee5e52e // fcmgt v14.2d, v9.2d, v5.2d
-	WORD $0x6ee6e52f // fcmgt v15.2d, v9.2d, v6.2d
-	WORD $0x6ee7e530 // fcmgt v16.2d, v9.2d, v7.2d
-	WORD $0x6ee8e531 // fcmgt v17.2d, v9.2d, v8.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eea1dca // orn v10.16b, v14.16b, v10.16b
-	WORD $0x4eeb1deb // orn v11.16b, v15.16b, v11.16b
-	WORD $0x4eec1e0c // orn v12.16b, v16.16b, v12.16b
-	WORD $0x4eed1e2d // orn v13.16b, v17.16b, v13.16b
-	WORD $0x4eac1d4a // orr v10.16b, v10.16b, v12.16b
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	WORD $0x4e083d47 // umov x7, v10.d[0]
-	CMP $0, R7
-	BNE L1
-	WORD $0x6ee1e40a // fcmgt v10.2d, v0.2d, v1.2d
-	WORD $0x6e611c0a // bsl v10.16b, v0.16b, v1.16b
-	WORD $0x6ee2e401 // fcmgt v1.2d, v0.2d, v2.2d
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6ee3e402 // fcmgt v2.2d, v0.2d, v3.2d
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	WORD $0x6ee4e403 // fcmgt v3.2d, v0.2d, v4.2d
-	WORD $0x6e641c03 // bsl v3.16b, v0.16b, v4.16b
-	WORD $0x6ee5e404 // fcmgt v4.2d, v0.2d, v5.2d
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	WORD $0x6ee6e405 // fcmgt v5.2d, v0.2d, v6.2d
-	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
-	WORD $0x6ee7e406 // fcmgt v6.2d, v0.2d, v7.2d
-	WORD $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	WORD $0x6ee8e407 // fcmgt v7.2d, v0.2d, v8.2d
-	WORD $0x6e681c07 // bsl v7.16b, v0.16b, v8.16b
-	FMOVQ 256(R17), F8
-	FMOVQ 272(R17), F11
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	FMOVQ 272(R17), F12
-	WORD $0x4e68cc2c // fmla v12.2d, v1.2d, v8.2d
-	FMOVQ 272(R17), F13
-	WORD $0x4e68cc4d // fmla v13.2d, v2.2d, v8.2d
-	FMOVQ 272(R17), F14
-	WORD $0x4e68cc6e // fmla v14.2d, v3.2d, v8.2d
-	FMOVQ 272(R17), F15
-	WORD $0x4e68cc8f // fmla v15.2d, v4.2d, v8.2d
-	FMOVQ 272(R17), F16
-	WORD $0x4e68ccb0 // fmla v16.2d, v5.2d, v8.2d
+	WORD $0x6ee5e40d // fcmgt v13.2d, v0.2d, v5.2d
+	WORD $0x6ee6e40e // fcmgt v14.2d, v0.2d, v6.2d
+	WORD $0x6ee7e40f // fcmgt v15.2d, v0.2d, v7.2d
+	WORD $0x6e611c09 // bsl v9.16b, v0.16b, v1.16b
+	WORD $0x6e621c0a // bsl v10.16b, v0.16b, v2.16b
+	WORD $0x6e631c0b // bsl v11.16b, v0.16b, v3.16b
+	WORD $0x6e641c0c // bsl v12.16b, v0.16b, v4.16b
+	WORD $0x6ee8e410 // fcmgt v16.2d, v0.2d, v8.2d
+	WORD $0x6e651c0d // bsl v13.16b, v0.16b, v5.16b
+	WORD $0x6e661c0e // bsl v14.16b, v0.16b, v6.16b
+	WORD $0x6e671c0f // bsl v15.16b, v0.16b, v7.16b
 	FMOVQ 272(R17), F17
-	WORD $0x4e68ccd1 // fmla v17.2d, v6.2d, v8.2d
-	FMOVQ 272(R17), F18
-	WORD $0x4e68ccf2 // fmla v18.2d, v7.2d, v8.2d
-	FMOVQ 272(R17), F19
-	WORD $0x4ef3d574 // fsub v20.2d, v11.2d, v19.2d
-	WORD $0x4ef3d595 // fsub v21.2d, v12.2d, v19.2d
-	WORD $0x4ef3d5b6 // fsub v22.2d, v13.2d, v19.2d
-	WORD $0x4ef3d5d7 // fsub v23.2d, v14.2d, v19.2d
-	WORD $0x4ef3d5f8 // fsub v24.2d, v15.2d, v19.2d
-	WORD $0x4ef3d619 // fsub v25.2d, v16.2d, v19.2d
-	WORD $0x4ef3d63a // fsub v26.2d, v17.2d, v19.2d
-	WORD $0x4ef3d65b // fsub v27.2d, v18.2d, v19.2d
-	FMOVQ 288(R17), F28
-	WORD $0x4e7cce8a // fmla v10.2d, v20.2d, v28.2d
-	WORD $0x4e7ccea1 // fmla v1.2d, v21.2d, v28.2d
-	WORD $0x4e7ccec2 // fmla v2.2d, v22.2d, v28.2d
-	WORD $0x4e7ccee3 // fmla v3.2d, v23.2d, v28.2d
-	WORD $0x4e7ccf04 // fmla v4.2d, v24.2d, v28.2d
-	WORD $0x4e7ccf25 // fmla v5.2d, v25.2d, v28.2d
-	WORD $0x4e7ccf46 // fmla v6.2d, v26.2d, v28.2d
-	WORD $0x4e7ccf67 // fmla v7.2d, v27.2d, v28.2d
-	FMOVQ 304(R17), F29
-	WORD $0x4e7dce8a // fmla v10.2d, v20.2d, v29.2d
-	WORD $0x4e7dcea1 // fmla v1.2d, v21.2d, v29.2d
-	WORD $0x4e7dcec2 // fmla v2.2d, v22.2d, v29.2d
-	WORD $0x4e7dcee3 // fmla v3.2d, v23.2d, v29.2d
-	WORD $0x4e7dcf04 // fmla v4.2d, v24.2d, v29.2d
-	WORD $0x4e7dcf25 // fmla v5.2d, v25.2d, v29.2d
-	WORD $0x4e7dcf46 // fmla v6.2d, v26.2d, v29.2d
-	WORD $0x4e7dcf67 // fmla v7.2d, v27.2d, v29.2d
-	WORD $0x6e6add54 // fmul v20.2d, v10.2d, v10.2d
-	WORD $0x6e61dc35 // fmul v21.2d, v1.2d, v1.2d
-	WORD $0x6e62dc56 // fmul v22.2d, v2.2d, v2.2d
-	WORD $0x6e63dc77 // fmul v23.2d, v3.2d, v3.2d
-	WORD $0x6e64dc98 // fmul v24.2d, v4.2d, v4.2d
-	WORD $0x6e65dcb9 // fmul v25.2d, v5.2d, v5.2d
-	WORD $0x6e66dcda // fmul v26.2d, v6.2d, v6.2d
-	WORD $0x6e67dcfb // fmul v27.2d, v7.2d, v7.2d
-	FMOVQ 320(R17), F30
-	FMOVQ 336(R17), F31
-	WORD $0x4e7ece9f // fmla v31.2d, v20.2d, v30.2d
-	FMOVQ 336(R17), F8
-	WORD $0x4e7ecea8 // fmla v8.2d, v21.2d, v30.2d
-	FMOVQ 336(R17), F9
-	WORD $0x4e7ecec9 // fmla v9.2d, v22.2d, v30.2d
-	FMOVQ 336(R17), F19
-	WORD $0x4e7ecef3 // fmla v19.2d, v23.2d, v30.2d
+	FMOVQ 240(R17), F18
+	WORD $0x4e71cd32 // fmla v18.2d, v9.2d, v17.2d
+	FMOVQ 240(R17), F19
+	WORD $0x4e71cd53 // fmla v19.2d, v10.2d, v17.2d
+	FMOVQ 240(R17), F20
+	WORD $0x4e71cd74 // fmla v20.2d, v11.2d, v17.2d
+	FMOVQ 240(R17), F21
+	WORD $0x4e71cd95 // fmla v21.2d, v12.2d, v17.2d
+	WORD $0x6e681c10 // bsl v16.16b, v0.16b, v8.16b
+	FMOVQ 240(R17), F22
+	WORD $0x4e71cdb6 // fmla v22.2d, v13.2d, v17.2d
+	FMOVQ 240(R17), F23
+	WORD $0x4e71cdd7 // fmla v23.2d, v14.2d, v17.2d
+	FMOVQ 240(R17), F24
+	WORD $0x4e71cdf8 // fmla v24.2d, v15.2d, v17.2d
+	FMOVQ 256(R17), F25
+	WORD $0x6ee5e725 // fcmgt v5.2d, v25.2d, v5.2d
+	WORD $0x6ee6e726 // fcmgt v6.2d, v25.2d, v6.2d
+	WORD $0x6ee7e727 // fcmgt v7.2d, v25.2d, v7.2d
+	FMOVQ 240(R17), F26
+	WORD $0x4e71ce1a // fmla v26.2d, v16.2d, v17.2d
+	WORD $0x6ee8e728 // fcmgt v8.2d, v25.2d, v8.2d
+	WORD $0x6ee1e721 // fcmgt v1.2d, v25.2d, v1.2d
+	WORD $0x6ee2e722 // fcmgt v2.2d, v25.2d, v2.2d
+	WORD $0x6ee3e723 // fcmgt v3.2d, v25.2d, v3.2d
+	FMOVQ 240(R17), F27
+	WORD $0x4efbd65c // fsub v28.2d, v18.2d, v27.2d
+	WORD $0x6ee4e724 // fcmgt v4.2d, v25.2d, v4.2d
+	WORD $0x4efbd67d // fsub v29.2d, v19.2d, v27.2d
+	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x4efbd69e // fsub v30.2d, v20.2d, v27.2d
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x4efbd6bf // fsub v31.2d, v21.2d, v27.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x4efbd6d1 // fsub v17.2d, v22.2d, v27.2d
+	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
+	WORD $0x4efbd6f9 // fsub v25.2d, v23.2d, v27.2d
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
+	WORD $0x4ee11ca1 // orn v1.16b, v5.16b, v1.16b
+	WORD $0x4efbd705 // fsub v5.2d, v24.2d, v27.2d
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	WORD $0x4ee21cc2 // orn v2.16b, v6.16b, v2.16b
+	FMOVQ 288(R17), F6
+	WORD $0x4e66cf89 // fmla v9.2d, v28.2d, v6.2d
+	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
+	WORD $0x4efbd740 // fsub v0.2d, v26.2d, v27.2d
+	WORD $0x4e66cfaa // fmla v10.2d, v29.2d, v6.2d
+	WORD $0x4e66cfcb // fmla v11.2d, v30.2d, v6.2d
+	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
+	WORD $0x4e66cfec // fmla v12.2d, v31.2d, v6.2d
+	WORD $0x4ee31ce3 // orn v3.16b, v7.16b, v3.16b
+	WORD $0x4f745707 // shl v7.2d, v24.2d, #52
+	WORD $0x4e66ce2d // fmla v13.2d, v17.2d, v6.2d
+	WORD $0x4e66cf2e // fmla v14.2d, v25.2d, v6.2d
+	WORD $0x4f745758 // shl v24.2d, v26.2d, #52
+	WORD $0x4e66ccaf // fmla v15.2d, v5.2d, v6.2d
+	WORD $0x4ee41d04 // orn v4.16b, v8.16b, v4.16b
+	WORD $0x4e66cc10 // fmla v16.2d, v0.2d, v6.2d
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	FMOVQ 304(R17), F3
+	WORD $0x4e63cf89 // fmla v9.2d, v28.2d, v3.2d
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4e63cfaa // fmla v10.2d, v29.2d, v3.2d
+	WORD $0x4e63cfcb // fmla v11.2d, v30.2d, v3.2d
+	WORD $0x4e63cfec // fmla v12.2d, v31.2d, v3.2d
+	WORD $0x4e63ce2d // fmla v13.2d, v17.2d, v3.2d
+	WORD $0x4e63cf2e // fmla v14.2d, v25.2d, v3.2d
+	WORD $0x4e63ccaf // fmla v15.2d, v5.2d, v3.2d
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4e63cc10 // fmla v16.2d, v0.2d, v3.2d
+	WORD $0x6e69dd20 // fmul v0.2d, v9.2d, v9.2d
+	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
+	WORD $0x6e6add42 // fmul v2.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd64 // fmul v4.2d, v11.2d, v11.2d
+	WORD $0x6e6cdd85 // fmul v5.2d, v12.2d, v12.2d
+	WORD $0x6e6ddda8 // fmul v8.2d, v13.2d, v13.2d
+	WORD $0x6e6eddd1 // fmul v17.2d, v14.2d, v14.2d
+	WORD $0x6e6fddf9 // fmul v25.2d, v15.2d, v15.2d
+	WORD $0x4e083c27 // umov x7, v1.d[0]
+	WORD $0x6e70de01 // fmul v1.2d, v16.2d, v16.2d
+	FMOVQ 320(R17), F26
 	FMOVQ 336(R17), F28
-	WORD $0x4e7ecf1c // fmla v28.2d, v24.2d, v30.2d
+	WORD $0x4e7acc1c // fmla v28.2d, v0.2d, v26.2d
 	FMOVQ 336(R17), F29
-	WORD $0x4e7ecf3d // fmla v29.2d, v25.2d, v30.2d
-	FMOVQ 352(R17), F0
-	WORD $0x4e74cfe0 // fmla v0.2d, v31.2d, v20.2d
-	FMOVQ 368(R17), F31
-	WORD $0x4e74cc1f // fmla v31.2d, v0.2d, v20.2d
-	FMOVQ 384(R17), F0
-	WORD $0x4e74cfe0 // fmla v0.2d, v31.2d, v20.2d
-	VMOV V10.B16, V31.B16
-	WORD $0x4e60ce9f // fmla v31.2d, v20.2d, v0.2d
-	FMOVQ 336(R17), F0
-	WORD $0x4e7ecf40 // fmla v0.2d, v26.2d, v30.2d
-	FMOVQ 400(R17), F20
-	WORD $0x4effd69f // fsub v31.2d, v20.2d, v31.2d
-	WORD $0x6e7ffd4a // fdiv v10.2d, v10.2d, v31.2d
+	WORD $0x4e7acc5d // fmla v29.2d, v2.2d, v26.2d
+	FMOVQ 336(R17), F30
+	WORD $0x4e7acc9e // fmla v30.2d, v4.2d, v26.2d
 	FMOVQ 336(R17), F31
-	WORD $0x4e7ecf7f // fmla v31.2d, v27.2d, v30.2d
-	FMOVQ 352(R17), F30
-	WORD $0x4e75cd1e // fmla v30.2d, v8.2d, v21.2d
-	FMOVQ 352(R17), F8
-	WORD $0x4e76cd28 // fmla v8.2d, v9.2d, v22.2d
-	FMOVQ 352(R17), F9
-	WORD $0x4e77ce69 // fmla v9.2d, v19.2d, v23.2d
-	FMOVQ 352(R17), F19
-	WORD $0x4e78cf93 // fmla v19.2d, v28.2d, v24.2d
-	FMOVQ 352(R17), F28
-	WORD $0x4e79cfbc // fmla v28.2d, v29.2d, v25.2d
-	FMOVQ 352(R17), F29
-	WORD $0x4e7acc1d // fmla v29.2d, v0.2d, v26.2d
-	FMOVQ 352(R17), F0
-	WORD $0x4e7bcfe0 // fmla v0.2d, v31.2d, v27.2d
-	FMOVQ 368(R17), F31
-	WORD $0x4e75cfdf // fmla v31.2d, v30.2d, v21.2d
-	FMOVQ 368(R17), F30
-	WORD $0x4e76cd1e // fmla v30.2d, v8.2d, v22.2d
-	FMOVQ 368(R17), F8
-	WORD $0x4e77cd28 // fmla v8.2d, v9.2d, v23.2d
-	FMOVQ 368(R17), F9
-	WORD $0x4e78ce69 // fmla v9.2d, v19.2d, v24.2d
-	FMOVQ 368(R17), F19
-	WORD $0x4e79cf93 // fmla v19.2d, v28.2d, v25.2d
-	FMOVQ 368(R17), F28
-	WORD $0x4e7acfbc // fmla v28.2d, v29.2d, v26.2d
-	FMOVQ 368(R17), F29
-	WORD $0x4e7bcc1d // fmla v29.2d, v0.2d, v27.2d
-	FMOVQ 384(R17), F0
-	WORD $0x4e75cfe0 // fmla v0.2d, v31.2d, v21.2d
-	FMOVQ 384(R17), F31
-	WORD $0x4e76cfdf // fmla v31.2d, v30.2d, v22.2d
-	FMOVQ 384(R17), F30
-	WORD $0x4e77cd1e // fmla v30.2d, v8.2d, v23.2d
-	FMOVQ 384(R17), F8
-	WORD $0x4e78cd28 // fmla v8.2d, v9.2d, v24.2d
-	FMOVQ 384(R17), F9
-	WORD $0x4e79ce69 // fmla v9.2d, v19.2d, v25.2d
-	FMOVQ 384(R17), F19
-	WORD $0x4e7acf93 // fmla v19.2d, v28.2d, v26.2d
-	FMOVQ 384(R17), F28
-	WORD $0x4e7bcfbc // fmla v28.2d, v29.2d, v27.2d
-	VMOV V1.B16, V29.B16
-	WORD $0x4e60cebd // fmla v29.2d, v21.2d, v0.2d
-	VMOV V2.B16, V0.B16
-	WORD $0x4e7fcec0 // fmla v0.2d, v22.2d, v31.2d
-	VMOV V3.B16, V21.B16
-	WORD $0x4e7ecef5 // fmla v21.2d, v23.2d, v30.2d
-	VMOV V4.B16, V22.B16
-	WORD $0x4e68cf16 // fmla v22.2d, v24.2d, v8.2d
-	VMOV V5.B16, V8.B16
-	WORD $0x4e69cf28 // fmla v8.2d, v25.2d, v9.2d
-	VMOV V6.B16, V9.B16
-	WORD $0x4e73cf49 // fmla v9.2d, v26.2d, v19.2d
-	VMOV V7.B16, V19.B16
-	WORD $0x4e7ccf73 // fmla v19.2d, v27.2d, v28.2d
-	WORD $0x4efdd697 // fsub v23.2d, v20.2d, v29.2d
-	WORD $0x4ee0d680 // fsub v0.2d, v20.2d, v0.2d
-	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
-	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
-	WORD $0x4ee8d688 // fsub v8.2d, v20.2d, v8.2d
-	WORD $0x4ee9d689 // fsub v9.2d, v20.2d, v9.2d
-	WORD $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
-	WORD $0x6e77fc21 // fdiv v1.2d, v1.2d, v23.2d
-	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
-	WORD $0x6e75fc62 // fdiv v2.2d, v3.2d, v21.2d
-	WORD $0x6e76fc83 // fdiv v3.2d, v4.2d, v22.2d
-	WORD $0x6e68fca4 // fdiv v4.2d, v5.2d, v8.2d
-	WORD $0x6e69fcc5 // fdiv v5.2d, v6.2d, v9.2d
-	WORD $0x6e73fce6 // fdiv v6.2d, v7.2d, v19.2d
-	FMOVQ 416(R17), F7
-	FMOVQ 432(R17), F8
-	WORD $0x4e67cd48 // fmla v8.2d, v10.2d, v7.2d
-	FMOVQ 432(R17), F9
-	WORD $0x4e67cc29 // fmla v9.2d, v1.2d, v7.2d
-	FMOVQ 432(R17), F1
-	WORD $0x4e67cc01 // fmla v1.2d, v0.2d, v7.2d
-	FMOVQ 432(R17), F0
-	WORD $0x4e67cc40 // fmla v0.2d, v2.2d, v7.2d
-	FMOVQ 432(R17), F2
-	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	FMOVQ 432(R17), F3
-	WORD $0x4e67cc83 // fmla v3.2d, v4.2d, v7.2d
-	FMOVQ 432(R17), F4
-	WORD $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
-	FMOVQ 432(R17), F5
-	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
-	WORD $0x4f745566 // shl v6.2d, v11.2d, #52
-	WORD $0x4f74558a // shl v10.2d, v12.2d, #52
-	WORD $0x4f7455ab // shl v11.2d, v13.2d, #52
-	WORD $0x4f7455cc // shl v12.2d, v14.2d, #52
-	WORD $0x4f7455ed // shl v13.2d, v15.2d, #52
-	WORD $0x4f74560e // shl v14.2d, v16.2d, #52
-	WORD $0x4f74562f // shl v15.2d, v17.2d, #52
-	WORD $0x4f745650 // shl v16.2d, v18.2d, #52
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x6e6add28 // fmul v8.2d, v9.2d, v10.2d
-	WORD $0x6e6bdc21 // fmul v1.2d, v1.2d, v11.2d
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
-	WORD $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
-	WORD $0x6e6fdc84 // fmul v4.2d, v4.2d, v15.2d
-	WORD $0x6e70dca5 // fmul v5.2d, v5.2d, v16.2d
-	FMOVQ 752(R17), F9
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x6e66fd26 // fdiv v6.2d, v9.2d, v6.2d
-	WORD $0x6e68fd28 // fdiv v8.2d, v9.2d, v8.2d
-	WORD $0x6e61fd21 // fdiv v1.2d, v9.2d, v1.2d
-	WORD $0x6e60fd20 // fdiv v0.2d, v9.2d, v0.2d
-	WORD $0x6e62fd22 // fdiv v2.2d, v9.2d, v2.2d
-	WORD $0x6e63fd23 // fdiv v3.2d, v9.2d, v3.2d
-	WORD $0x6e64fd24 // fdiv v4.2d, v9.2d, v4.2d
-	WORD $0x6e65fd25 // fdiv v5.2d, v9.2d, v5.2d
+	WORD $0x4e7accbf // fmla v31.2d, v5.2d, v26.2d
+	CMP $0, R7
+	BNE L3
 	ADD R6<<3, R2, R7
-	FSTPQ (F6, F8), (R7)
-	FSTPQ (F1, F0), 32(R7)
-	FSTPQ (F2, F3), 64(R7)
-	FSTPQ (F4, F5), 96(R7)
+	FMOVQ 336(R17), F3
+	WORD $0x4e7acd03 // fmla v3.2d, v8.2d, v26.2d
+	FMOVQ 336(R17), F6
+	WORD $0x4e7ace26 // fmla v6.2d, v17.2d, v26.2d
+	FMOVQ 352(R17), F27
+	WORD $0x4e60cf9b // fmla v27.2d, v28.2d, v0.2d
+	FMOVQ 352(R17), F28
+	WORD $0x4e62cfbc // fmla v28.2d, v29.2d, v2.2d
+	FMOVQ 352(R17), F29
+	WORD $0x4e64cfdd // fmla v29.2d, v30.2d, v4.2d
+	FMOVQ 352(R17), F30
+	WORD $0x4e65cffe // fmla v30.2d, v31.2d, v5.2d
+	FMOVQ 352(R17), F31
+	WORD $0x4e68cc7f // fmla v31.2d, v3.2d, v8.2d
+	FMOVQ 352(R17), F3
+	WORD $0x4e71ccc3 // fmla v3.2d, v6.2d, v17.2d
+	FMOVQ 368(R17), F6
+	WORD $0x4e60cf66 // fmla v6.2d, v27.2d, v0.2d
+	FMOVQ 368(R17), F27
+	WORD $0x4e62cf9b // fmla v27.2d, v28.2d, v2.2d
+	FMOVQ 368(R17), F28
+	WORD $0x4e64cfbc // fmla v28.2d, v29.2d, v4.2d
+	FMOVQ 368(R17), F29
+	WORD $0x4e65cfdd // fmla v29.2d, v30.2d, v5.2d
+	FMOVQ 368(R17), F30
+	WORD $0x4e68cffe // fmla v30.2d, v31.2d, v8.2d
+	FMOVQ 368(R17), F31
+	WORD $0x4e71cc7f // fmla v31.2d, v3.2d, v17.2d
+	FMOVQ 384(R17), F3
+	WORD $0x4e60ccc3 // fmla v3.2d, v6.2d, v0.2d
+	FMOVQ 384(R17), F6
+	WORD $0x4e62cf66 // fmla v6.2d, v27.2d, v2.2d
+	FMOVQ 384(R17), F27
+	WORD $0x4e64cf9b // fmla v27.2d, v28.2d, v4.2d
+	FMOVQ 384(R17), F28
+	WORD $0x4e65cfbc // fmla v28.2d, v29.2d, v5.2d
+	FMOVQ 384(R17), F29
+	WORD $0x4e68cfdd // fmla v29.2d, v30.2d, v8.2d
+	FMOVQ 384(R17), F30
+	WORD $0x4e71cffe // fmla v30.2d, v31.2d, v17.2d
+	VMOV V9.B16, V31.B16
+	WORD $0x4e63cc1f // fmla v31.2d, v0.2d, v3.2d
+	FMOVQ 336(R17), F0
+	WORD $0x4e7acf20 // fmla v0.2d, v25.2d, v26.2d
+	VMOV V10.B16, V3.B16
+	WORD $0x4e66cc43 // fmla v3.2d, v2.2d, v6.2d
+	FMOVQ 336(R17), F2
+	WORD $0x4e7acc22 // fmla v2.2d, v1.2d, v26.2d
+	VMOV V11.B16, V6.B16
+	WORD $0x4e7bcc86 // fmla v6.2d, v4.2d, v27.2d
+	VMOV V12.B16, V4.B16
+	WORD $0x4e7ccca4 // fmla v4.2d, v5.2d, v28.2d
+	VMOV V13.B16, V5.B16
+	WORD $0x4e7dcd05 // fmla v5.2d, v8.2d, v29.2d
+	VMOV V14.B16, V8.B16
+	WORD $0x4e7ece28 // fmla v8.2d, v17.2d, v30.2d
+	FMOVQ 400(R17), F17
+	WORD $0x4effd63b // fsub v27.2d, v17.2d, v31.2d
+	FMOVQ 352(R17), F28
+	WORD $0x4e79cc1c // fmla v28.2d, v0.2d, v25.2d
+	WORD $0x4ee3d620 // fsub v0.2d, v17.2d, v3.2d
+	FMOVQ 352(R17), F3
+	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
+	WORD $0x4ee6d622 // fsub v2.2d, v17.2d, v6.2d
+	WORD $0x4ee4d624 // fsub v4.2d, v17.2d, v4.2d
+	WORD $0x4ee5d625 // fsub v5.2d, v17.2d, v5.2d
+	WORD $0x4ee8d626 // fsub v6.2d, v17.2d, v8.2d
+	WORD $0x6e7bfd28 // fdiv v8.2d, v9.2d, v27.2d
+	FMOVQ 368(R17), F9
+	WORD $0x4e79cf89 // fmla v9.2d, v28.2d, v25.2d
+	FMOVQ 368(R17), F27
+	WORD $0x4e61cc7b // fmla v27.2d, v3.2d, v1.2d
+	WORD $0x6e60fd40 // fdiv v0.2d, v10.2d, v0.2d
+	FMOVQ 384(R17), F3
+	WORD $0x4e79cd23 // fmla v3.2d, v9.2d, v25.2d
+	FMOVQ 384(R17), F9
+	WORD $0x4e61cf69 // fmla v9.2d, v27.2d, v1.2d
+	VMOV V15.B16, V10.B16
+	WORD $0x4e63cf2a // fmla v10.2d, v25.2d, v3.2d
+	VMOV V16.B16, V3.B16
+	WORD $0x4e69cc23 // fmla v3.2d, v1.2d, v9.2d
+	WORD $0x6e62fd61 // fdiv v1.2d, v11.2d, v2.2d
+	FMOVQ 416(R17), F2
+	FMOVQ 432(R17), F9
+	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
+	WORD $0x4eead628 // fsub v8.2d, v17.2d, v10.2d
+	WORD $0x4ee3d623 // fsub v3.2d, v17.2d, v3.2d
+	WORD $0x6e64fd84 // fdiv v4.2d, v12.2d, v4.2d
+	WORD $0x6e72dd29 // fmul v9.2d, v9.2d, v18.2d
+	FMOVQ 432(R17), F10
+	WORD $0x4e62cc0a // fmla v10.2d, v0.2d, v2.2d
+	FMOVQ 640(R17), F0
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	WORD $0x6e65fda5 // fdiv v5.2d, v13.2d, v5.2d
+	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
+	FMOVQ 432(R17), F11
+	WORD $0x4e62cc2b // fmla v11.2d, v1.2d, v2.2d
+	WORD $0x4e60d541 // fadd v1.2d, v10.2d, v0.2d
+	WORD $0x6e66fdc6 // fdiv v6.2d, v14.2d, v6.2d
+	WORD $0x6e74dd6a // fmul v10.2d, v11.2d, v20.2d
+	FMOVQ 432(R17), F11
+	WORD $0x4e62cc8b // fmla v11.2d, v4.2d, v2.2d
+	WORD $0x4e60d544 // fadd v4.2d, v10.2d, v0.2d
+	WORD $0x6e68fde8 // fdiv v8.2d, v15.2d, v8.2d
+	WORD $0x6e75dd6a // fmul v10.2d, v11.2d, v21.2d
+	FMOVQ 432(R17), F11
+	WORD $0x4e62ccab // fmla v11.2d, v5.2d, v2.2d
+	WORD $0x4e60d545 // fadd v5.2d, v10.2d, v0.2d
+	WORD $0x6e63fe03 // fdiv v3.2d, v16.2d, v3.2d
+	WORD $0x6e76dd6a // fmul v10.2d, v11.2d, v22.2d
+	FMOVQ 432(R17), F11
+	WORD $0x4e62cccb // fmla v11.2d, v6.2d, v2.2d
+	WORD $0x4e60d546 // fadd v6.2d, v10.2d, v0.2d
+	WORD $0x6e77dd6a // fmul v10.2d, v11.2d, v23.2d
+	WORD $0x6e69fc09 // fdiv v9.2d, v0.2d, v9.2d
+	FMOVQ 432(R17), F11
+	WORD $0x4e62cd0b // fmla v11.2d, v8.2d, v2.2d
+	WORD $0x4e60d548 // fadd v8.2d, v10.2d, v0.2d
+	WORD $0x6e67dd67 // fmul v7.2d, v11.2d, v7.2d
+	WORD $0x6e61fc01 // fdiv v1.2d, v0.2d, v1.2d
+	FMOVQ 432(R17), F10
+	WORD $0x4e62cc6a // fmla v10.2d, v3.2d, v2.2d
+	WORD $0x4e60d4e3 // fadd v3.2d, v7.2d, v0.2d
+	WORD $0x6e78dd47 // fmul v7.2d, v10.2d, v24.2d
+	WORD $0x6e64fc04 // fdiv v4.2d, v0.2d, v4.2d
+	FMOVQ F9, (R7)
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x6e65fc05 // fdiv v5.2d, v0.2d, v5.2d
+	FMOVQ F1, 16(R7)
+	WORD $0x6e66fc01 // fdiv v1.2d, v0.2d, v6.2d
+	FMOVQ F4, 32(R7)
+	WORD $0x6e68fc04 // fdiv v4.2d, v0.2d, v8.2d
+	FMOVQ F5, 48(R7)
+	WORD $0x6e63fc03 // fdiv v3.2d, v0.2d, v3.2d
+	FMOVQ F1, 64(R7)
+	WORD $0x6e67fc01 // fdiv v1.2d, v0.2d, v7.2d
+	FSTPQ (F4, F3), 80(R7)
+	FMOVQ F1, 112(R7)
 	ADD $16, R6, R6
-	FMOVQ 240(R17), F0
+	FMOVQ 224(R17), F0
 	CMP R1, R6
 	BLT L2
 
 L1:
 	ADD $-1, R0, R1
-	FMOVQ 272(R17), F1
-	FMOVQ 752(R17), F2
-	FMOVQ 224(R17), F3
-	FMOVQ 256(R17), F4
+	FMOVQ 240(R17), F1
+	FMOVQ 640(R17), F2
+	FMOVQ 256(R17), F3
+	FMOVQ 272(R17), F4
 	FMOVQ 288(R17), F5
 	FMOVQ 304(R17), F6
 	FMOVQ 320(R17), F7
@@ -6976,227 +6372,234 @@ L1:
 	FMOVQ 416(R17), F13
 	FMOVQ 432(R17), F14
 	CMP R1, R6
-	BGE L3
+	BGE L4
 
-L4:
+L5:
 	// 1 chain
 	ADD R6<<3, R4, R7
 	FMOVQ (R7), F15
 	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x6eefe470 // fcmgt v16.2d, v3.2d, v15.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	WORD $0x4e083e07 // umov x7, v16.d[0]
-	CMP $0, R7
-	BNE L3
 	WORD $0x6eefe410 // fcmgt v16.2d, v0.2d, v15.2d
+	WORD $0x6eefe471 // fcmgt v17.2d, v3.2d, v15.2d
 	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
-	VMOV V1.B16, V15.B16
-	WORD $0x4e64ce0f // fmla v15.2d, v16.2d, v4.2d
-	WORD $0x4ee1d5f1 // fsub v17.2d, v15.2d, v1.2d
-	WORD $0x4e65ce30 // fmla v16.2d, v17.2d, v5.2d
-	WORD $0x4e66ce30 // fmla v16.2d, v17.2d, v6.2d
-	WORD $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
+	WORD $0x6e205a2f // mvn v15.16b, v17.16b
+	VMOV V1.B16, V17.B16
+	WORD $0x4e64ce11 // fmla v17.2d, v16.2d, v4.2d
+	WORD $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
+	WORD $0x4e083de7 // umov x7, v15.d[0]
+	WORD $0x4ee1d62f // fsub v15.2d, v17.2d, v1.2d
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	CMP $0, R7
+	BNE L4
+	ADD R6<<3, R2, R7
+	WORD $0x4e65cdf0 // fmla v16.2d, v15.2d, v5.2d
+	WORD $0x4e66cdf0 // fmla v16.2d, v15.2d, v6.2d
+	WORD $0x6e70de0f // fmul v15.2d, v16.2d, v16.2d
 	VMOV V8.B16, V18.B16
-	WORD $0x4e67ce32 // fmla v18.2d, v17.2d, v7.2d
+	WORD $0x4e67cdf2 // fmla v18.2d, v15.2d, v7.2d
 	VMOV V9.B16, V19.B16
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
 	VMOV V10.B16, V18.B16
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
+	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
 	VMOV V11.B16, V19.B16
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
+	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
 	VMOV V16.B16, V18.B16
-	WORD $0x4e73ce32 // fmla v18.2d, v17.2d, v19.2d
-	WORD $0x4ef2d591 // fsub v17.2d, v12.2d, v18.2d
-	WORD $0x6e71fe10 // fdiv v16.2d, v16.2d, v17.2d
-	VMOV V14.B16, V17.B16
-	WORD $0x4e6dce11 // fmla v17.2d, v16.2d, v13.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
+	WORD $0x4e73cdf2 // fmla v18.2d, v15.2d, v19.2d
+	WORD $0x4ef2d58f // fsub v15.2d, v12.2d, v18.2d
+	WORD $0x6e6ffe0f // fdiv v15.2d, v16.2d, v15.2d
+	VMOV V14.B16, V16.B16
+	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
+	WORD $0x6e71de0f // fmul v15.2d, v16.2d, v17.2d
 	WORD $0x4e62d5ef // fadd v15.2d, v15.2d, v2.2d
 	WORD $0x6e6ffc4f // fdiv v15.2d, v2.2d, v15.2d
-	ADD R6<<3, R2, R7
 	FMOVQ F15, (R7)
 	ADD $2, R6, R6
 	CMP R1, R6
-	BLT L4
+	BLT L5
 
-L3:
+L4:
 	CMP R0, R6
-	BGE L5
+	BGE L6
 	// tail
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R1
-	WORD $0x4e080c2f // dup v15.2d, x1
-	FMOVQ 448(R17), F16
-	WORD $0x4ef035f1 // cmgt v17.2d, v15.2d, v16.2d
-	WORD $0x4eef3e0f // cmge v15.2d, v16.2d, v15.2d
 	ADD R0<<3, R4, R1
-	FMOVQ (R1), F18
-	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD $0x6ef2e463 // fcmgt v3.2d, v3.2d, v18.2d
+	FMOVQ (R1), F15
+	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
+	SUB R0, R6, R1
+	WORD $0x4e080c30 // dup v16.2d, x1
+	WORD $0x6eefe411 // fcmgt v17.2d, v0.2d, v15.2d
+	WORD $0x6eefe463 // fcmgt v3.2d, v3.2d, v15.2d
+	WORD $0x6e6f1c11 // bsl v17.16b, v0.16b, v15.16b
+	FMOVQ 448(R17), F0
+	WORD $0x4ef03c0f // cmge v15.2d, v0.2d, v16.2d
+	WORD $0x4ee03610 // cmgt v16.2d, v16.2d, v0.2d
+	VMOV V1.B16, V18.B16
+	WORD $0x4e64ce32 // fmla v18.2d, v17.2d, v4.2d
 	WORD $0x4e631de3 // bic v3.16b, v15.16b, v3.16b
-	FMOVQ 464(R17), F15
-	WORD $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
+	FMOVQ 464(R17), F4
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	WORD $0x4ee1d641 // fsub v1.2d, v18.2d, v1.2d
+	WORD $0x4f74564f // shl v15.2d, v18.2d, #52
 	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4e65cc31 // fmla v17.2d, v1.2d, v5.2d
 	WORD $0x0e023c61 // umov w1, v3.h[0]
 	RBIT R1, R1
 	CLZ R1, R1
+	WORD $0x4e66cc31 // fmla v17.2d, v1.2d, v6.2d
 	MOVD $2, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
-	WORD $0x4e080c23 // dup v3.2d, x1
-	WORD $0x4ef03463 // cmgt v3.2d, v3.2d, v16.2d
-	WORD $0x4e711c63 // bic v3.16b, v3.16b, v17.16b
-	WORD $0x6ef2e410 // fcmgt v16.2d, v0.2d, v18.2d
-	WORD $0x6e721c10 // bsl v16.16b, v0.16b, v18.16b
-	VMOV V1.B16, V0.B16
-	WORD $0x4e64ce00 // fmla v0.2d, v16.2d, v4.2d
-	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD $0x4e65cc30 // fmla v16.2d, v1.2d, v5.2d
-	WORD $0x4e66cc30 // fmla v16.2d, v1.2d, v6.2d
-	WORD $0x6e70de01 // fmul v1.2d, v16.2d, v16.2d
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	VMOV V16.B16, V4.B16
-	WORD $0x4e6bcc24 // fmla v4.2d, v1.2d, v11.2d
-	WORD $0x4ee4d581 // fsub v1.2d, v12.2d, v4.2d
-	WORD $0x6e61fe01 // fdiv v1.2d, v16.2d, v1.2d
+	WORD $0x4e080c21 // dup v1.2d, x1
+	WORD $0x6e71de23 // fmul v3.2d, v17.2d, v17.2d
+	WORD $0x4ee03420 // cmgt v0.2d, v1.2d, v0.2d
+	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
+	WORD $0x4e701c00 // bic v0.16b, v0.16b, v16.16b
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
+	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
+	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
+	WORD $0x4e63cd4b // fmla v11.2d, v10.2d, v3.2d
+	VMOV V17.B16, V1.B16
+	WORD $0x4e6bcc61 // fmla v1.2d, v3.2d, v11.2d
+	WORD $0x4ee1d581 // fsub v1.2d, v12.2d, v1.2d
+	WORD $0x6e61fe21 // fdiv v1.2d, v17.2d, v1.2d
 	WORD $0x4e6dcc2e // fmla v14.2d, v1.2d, v13.2d
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x6e60ddc0 // fmul v0.2d, v14.2d, v0.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
-	WORD $0x4e2f1c61 // and v1.16b, v3.16b, v15.16b
-	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	WORD $0x6e6fddc1 // fmul v1.2d, v14.2d, v15.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
 	LSL $3, R0, R4
+	WORD $0x0e023c07 // umov w7, v0.h[0]
 	ADD R0<<3, R3, R3
-	WORD $0x0e023c27 // umov w7, v1.h[0]
 	CMP $3, R7
-	BNE L7
+	BNE L8
 	ADD R4, R2, R2
-	FMOVQ F0, (R2)
+	FMOVQ F1, (R2)
 
-L7:
-	MOVD $16(RSP), R2
-	FMOVQ F0, (R2)
-	MOVD $0, R4
+L8:
+	MOVD $0, R2
 	CMP $3, R7
-	CSEL EQ, R4, R7, R7
-	WORD $0x4e080ce0 // dup v0.2d, x7
+	CSEL EQ, R2, R7, R4
+	WORD $0x4e080c80 // dup v0.2d, x4
+	MOVD $16(RSP), R7
+	FMOVQ F1, (R7)
 	WORD $0x4e205800 // cnt v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R4
-	BGE L9
+	CMP R5, R2
+	BGE L10
 
-L10:
+L11:
 	// store lane by lane
-	RBIT R7, R6
+	RBIT R4, R6
 	CLZ R6, R6
 	LSL $3, R6, R8
-	MOVD (R8)(R2), R8
+	MOVD (R8)(R7), R8
 	MOVD R8, (R3)(R6<<3)
-	ADD $1, R4, R4
-	ADD $-1, R7, R6
-	AND R6, R7, R7
-	CMP R5, R4
-	BLT L10
+	ADD $1, R2, R2
+	ADD $-1, R4, R6
+	AND R6, R4, R4
+	CMP R5, R2
+	BLT L11
 
-L9:
+L10:
 	ADD R1, R0, R6
 
-L5:
+L6:
 	MOVD R6, done+32(FP)
 	RET
 
+L3:
+	FMOVQ 224(R17), F0
+	B L1
+
 // func kerngen_Softmax_1float32_neon_c8(count_0 int64, top_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_1float32_neon_c8(SB), NOSPLIT, $0-44
-	// line 74 in 8 chains of 4 lanes, unaligned, overlapped tail
+	// line 74 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	ADD $-31, R0, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<2, R0, R0
+	NEG R0, R1
+	AND $15, R1, R1
+	MOVD count_0+0(FP), R2
 	MOVD $0, R3
+	CMP $96, R2
+	CSEL LT, R3, R1, R1
+	MOVD R3, R4
 	FMOVS top_1+8(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $4, R1
+	BGE L2
+
+L1:
+	ADD $-31, R2, R1
 	FMOVS top_1+8(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
-	FMOVS top_1+8(FP), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	VMOV V2.B16, V4.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
-	FMOVS top_1+8(FP), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	VMOV V2.B16, V6.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
-	FMOVS top_1+8(FP), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	VMOV V2.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
-	FMOVS top_1+8(FP), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	VMOV V2.B16, V10.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
-	FMOVS top_1+8(FP), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	VMOV V2.B16, V12.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
-	FMOVS top_1+8(FP), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	VMOV V2.B16, V14.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
-	CMP R1, R3
-	BGE L1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L2:
+L4:
 	// 8 chains of 4 lanes
 	// if x[i] > top {
-	ADD R3<<2, R2, R4
-	FLDPQ (R4), (F16, F17)
+	ADD R4<<2, R0, R5
+	FLDPQ (R5), (F16, F17)
 	// top = x[i]
-	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
-	WORD $0x6eb21e00 // bit v0.16b, v16.16b, v18.16b
-	WORD $0x6ea2e630 // fcmgt v16.4s, v17.4s, v2.4s
-	WORD $0x6eb01e22 // bit v2.16b, v17.16b, v16.16b
-	FLDPQ 32(R4), (F16, F17)
-	WORD $0x6ea4e612 // fcmgt v18.4s, v16.4s, v4.4s
-	WORD $0x6eb21e04 // bit v4.16b, v16.16b, v18.16b
-	WORD $0x6ea6e630 // fcmgt v16.4s, v17.4s, v6.4s
-	WORD $0x6eb01e26 // bit v6.16b, v17.16b, v16.16b
-	FLDPQ 64(R4), (F16, F17)
-	WORD $0x6ea8e612 // fcmgt v18.4s, v16.4s, v8.4s
-	WORD $0x6eb21e08 // bit v8.16b, v16.16b, v18.16b
-	WORD $0x6eaae630 // fcmgt v16.4s, v17.4s, v10.4s
-	WORD $0x6eb01e2a // bit v10.16b, v17.16b, v16.16b
-	FLDPQ 96(R4), (F16, F17)
-	WORD $0x6eace612 // fcmgt v18.4s, v16.4s, v12.4s
-	WORD $0x6eb21e0c // bit v12.16b, v16.16b, v18.16b
-	WORD $0x6eaee630 // fcmgt v16.4s, v17.4s, v14.4s
-	WORD $0x6eb01e2e // bit v14.16b, v17.16b, v16.16b
-	ADD $32, R3, R3
-	CMP R1, R3
-	BLT L2
+	WORD $0x6ea2e612 // fcmgt v18.4s, v16.4s, v2.4s
+	WORD $0x6ea4e633 // fcmgt v19.4s, v17.4s, v4.4s
+	FLDPQ 32(R5), (F20, F21)
+	WORD $0x6ea6e696 // fcmgt v22.4s, v20.4s, v6.4s
+	WORD $0x6ea8e6b7 // fcmgt v23.4s, v21.4s, v8.4s
+	FLDPQ 64(R5), (F24, F25)
+	WORD $0x6eaae71a // fcmgt v26.4s, v24.4s, v10.4s
+	WORD $0x6eace73b // fcmgt v27.4s, v25.4s, v12.4s
+	FLDPQ 96(R5), (F28, F29)
+	WORD $0x6eaee79e // fcmgt v30.4s, v28.4s, v14.4s
+	WORD $0x6eb21e02 // bit v2.16b, v16.16b, v18.16b
+	WORD $0x6ea0e7b0 // fcmgt v16.4s, v29.4s, v0.4s
+	WORD $0x6eb31e24 // bit v4.16b, v17.16b, v19.16b
+	WORD $0x6eb61e86 // bit v6.16b, v20.16b, v22.16b
+	WORD $0x6eb71ea8 // bit v8.16b, v21.16b, v23.16b
+	WORD $0x6eba1f0a // bit v10.16b, v24.16b, v26.16b
+	WORD $0x6ebb1f2c // bit v12.16b, v25.16b, v27.16b
+	WORD $0x6ebe1f8e // bit v14.16b, v28.16b, v30.16b
+	WORD $0x6eb01fa0 // bit v0.16b, v29.16b, v16.16b
+	ADD $32, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L1:
-	WORD $0x6ea8e410 // fcmgt v16.4s, v0.4s, v8.4s
-	WORD $0x6e681c10 // bsl v16.16b, v0.16b, v8.16b
-	WORD $0x6eaae451 // fcmgt v17.4s, v2.4s, v10.4s
-	WORD $0x6e6a1c51 // bsl v17.16b, v2.16b, v10.16b
-	WORD $0x6eace492 // fcmgt v18.4s, v4.4s, v12.4s
-	WORD $0x6e6c1c92 // bsl v18.16b, v4.16b, v12.16b
-	WORD $0x6eaee4d3 // fcmgt v19.4s, v6.4s, v14.4s
-	WORD $0x6e6e1cd3 // bsl v19.16b, v6.16b, v14.16b
+L3:
+	WORD $0x6eaae450 // fcmgt v16.4s, v2.4s, v10.4s
+	WORD $0x6eace491 // fcmgt v17.4s, v4.4s, v12.4s
+	WORD $0x6eaee4d2 // fcmgt v18.4s, v6.4s, v14.4s
+	WORD $0x6ea0e513 // fcmgt v19.4s, v8.4s, v0.4s
+	WORD $0x6e6a1c50 // bsl v16.16b, v2.16b, v10.16b
+	WORD $0x6e6c1c91 // bsl v17.16b, v4.16b, v12.16b
+	WORD $0x6e6e1cd2 // bsl v18.16b, v6.16b, v14.16b
+	WORD $0x6e601d13 // bsl v19.16b, v8.16b, v0.16b
 	WORD $0x6eb2e614 // fcmgt v20.4s, v16.4s, v18.4s
-	WORD $0x6e721e14 // bsl v20.16b, v16.16b, v18.16b
 	WORD $0x6eb3e635 // fcmgt v21.4s, v17.4s, v19.4s
+	WORD $0x6e721e14 // bsl v20.16b, v16.16b, v18.16b
 	WORD $0x6e731e35 // bsl v21.16b, v17.16b, v19.16b
 	WORD $0x6eb5e696 // fcmgt v22.4s, v20.4s, v21.4s
 	WORD $0x6e751e96 // bsl v22.16b, v20.16b, v21.16b
@@ -7206,79 +6609,43 @@ L1:
 	WORD $0x4e083f01 // umov x1, v24.d[0]
 	WORD $0x6f00e418 // movi v24.2d, #0
 	CMP $0, R1
-	BEQ L3
-	// zeros may tie
-	WORD $0x6e281c19 // eor v25.16b, v0.16b, v8.16b
-	WORD $0x4e28e400 // fcmeq v0.4s, v0.4s, v8.4s
-	WORD $0x4e201f20 // and v0.16b, v25.16b, v0.16b
-	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6e2a1c41 // eor v1.16b, v2.16b, v10.16b
-	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4eab1c62 // orr v2.16b, v3.16b, v11.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6e2c1c82 // eor v2.16b, v4.16b, v12.16b
-	WORD $0x4e2ce483 // fcmeq v3.4s, v4.4s, v12.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ead1ca3 // orr v3.16b, v5.16b, v13.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6e2e1cc3 // eor v3.16b, v6.16b, v14.16b
-	WORD $0x4e2ee4c4 // fcmeq v4.4s, v6.4s, v14.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4eaf1ce4 // orr v4.16b, v7.16b, v15.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6e321e04 // eor v4.16b, v16.16b, v18.16b
-	WORD $0x4e32e605 // fcmeq v5.4s, v16.4s, v18.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x6e331e22 // eor v2.16b, v17.16b, v19.16b
-	WORD $0x4e33e624 // fcmeq v4.4s, v17.4s, v19.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x6e351e82 // eor v2.16b, v20.16b, v21.16b
-	WORD $0x4e35e683 // fcmeq v3.4s, v20.4s, v21.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c58 // orr v24.16b, v2.16b, v0.16b
-
-L3:
-	ADD $-3, R0, R1
-	CMP R1, R3
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R3<<2, R2, R4
-	FMOVQ (R4), F0
-	WORD $0x6eb6e401 // fcmgt v1.4s, v0.4s, v22.4s
-	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT L6
+	BNE L6
 
 L5:
-	CMP R0, R3
+	ADD $-3, R2, R1
+	CMP R1, R4
 	BGE L7
+
+L8:
+	// 1 chain
+	ADD R4<<2, R0, R5
+	FMOVQ (R5), F0
+	WORD $0x6eb6e401 // fcmgt v1.4s, v0.4s, v22.4s
+	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT L8
+
+L7:
+	CMP R2, R4
+	BGE L9
 	// tail
-	ADD $-4, R0, R0
-	CMP R0, R3
-	CSEL LT, R3, R0, R0
-	SUB R0, R3, R1
-	MOVW R1, R1
-	WORD $0x4e040c20 // dup v0.4s, w1
-	ADD R0<<2, R2, R1
-	FMOVQ (R1), F1
+	ADD $-4, R2, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R1
+	SUB R1, R4, R2
+	MOVW R2, R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	ADD R1<<2, R0, R2
+	FMOVQ (R2), F1
 	WORD $0x6eb6e422 // fcmgt v2.4s, v1.4s, v22.4s
 	FMOVQ 192(R17), F3
 	WORD $0x4ea03c60 // cmge v0.4s, v3.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x6ea01c36 // bit v22.16b, v1.16b, v0.16b
-	ADD $4, R0, R3
+	ADD $4, R1, R4
 
-L7:
+L9:
 	WORD $0x6e1642c0 // ext v0.16b, v22.16b, v22.16b, #8
 	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
 	WORD $0x6e601ec1 // bsl v1.16b, v22.16b, v0.16b
@@ -7290,51 +6657,112 @@ L7:
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c80 // umov w0, v4.h[0]
-	AND $1, R0, R0
-	CMP $0, R0
-	BEQ L9
+	WORD $0x0e023c81 // umov w1, v4.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L12
+
+L11:
+	MOVD R4, done+32(FP)
+	FMOVS F3, carried1+40(FP)
+	RET
+
+L2:
+	// head
+	LSR $2, R1, R4
+	MOVW R4, R1
+	WORD $0x4e040c22 // dup v2.4s, w1
+	FMOVQ (R0), F3
+	FMOVS top_1+8(FP), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	FMOVQ 192(R17), F6
+	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	VMOV V2.B16, V0.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	B L1
+
+L6:
+	// zeros may tie
+	WORD $0x6e2a1c59 // eor v25.16b, v2.16b, v10.16b
+	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
+	WORD $0x4e221f22 // and v2.16b, v25.16b, v2.16b
+	WORD $0x6e2c1c8a // eor v10.16b, v4.16b, v12.16b
+	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
+	WORD $0x4e241d44 // and v4.16b, v10.16b, v4.16b
+	WORD $0x6e2e1cca // eor v10.16b, v6.16b, v14.16b
+	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
+	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+	WORD $0x6e201d0a // eor v10.16b, v8.16b, v0.16b
+	WORD $0x4e20e500 // fcmeq v0.4s, v8.4s, v0.4s
+	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
+	WORD $0x6e321e08 // eor v8.16b, v16.16b, v18.16b
+	WORD $0x4e32e60a // fcmeq v10.4s, v16.4s, v18.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ead1ca3 // orr v3.16b, v5.16b, v13.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x6e331e24 // eor v4.16b, v17.16b, v19.16b
+	WORD $0x4e33e625 // fcmeq v5.4s, v17.4s, v19.4s
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x4eaf1ce5 // orr v5.16b, v7.16b, v15.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e351e81 // eor v1.16b, v20.16b, v21.16b
+	WORD $0x4e35e686 // fcmeq v6.4s, v20.4s, v21.4s
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea01c38 // orr v24.16b, v1.16b, v0.16b
+	B L5
+
+L14:
+	// zeros of both signs tie
+	FMOVS top_1+8(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	CMP R4, R3
+	BGE L15
+
+L16:
+	FMOVS (R0)(R3<<2), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	ADD $1, R3, R3
+	CMP R4, R3
+	BLT L16
+
+L15:
+	VMOV V0.B16, V3.B16
+	B L13
+
+L12:
 	// zeros may tie
 	WORD $0x6e201ec4 // eor v4.16b, v22.16b, v0.16b
 	WORD $0x4e20e6c0 // fcmeq v0.4s, v22.4s, v0.4s
 	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
 	WORD $0x6e184304 // ext v4.16b, v24.16b, v24.16b, #8
 	WORD $0x4ea41f04 // orr v4.16b, v24.16b, v4.16b
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	WORD $0x6e002004 // ext v4.16b, v0.16b, v0.16b, #4
 	WORD $0x6e221c25 // eor v5.16b, v1.16b, v2.16b
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
 	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x6e002002 // ext v2.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	CMP $0, R0
-	BGE L11
-	// zeros of both signs tie
-	MOVD $0, R0
-	FMOVS top_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R3, R0
-	BGE L13
-
-L14:
-	FMOVS (R2)(R0<<2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R0, R0
-	CMP R3, R0
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	CMP $0, R1
 	BLT L14
 
 L13:
-	VMOV V0.B16, V3.B16
-
-L11:
-
-L9:
-	MOVD R3, done+32(FP)
-	FMOVS F3, carried1+40(FP)
-	RET
+	B L11
 
 // func kerngen_Softmax_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, top_4 float32, dst_5 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Softmax_2float32_neon_c8(SB), $40-60
@@ -7350,13 +6778,13 @@ TEXT ·kerngen_Softmax_2float32_neon_c8(SB), $40-60
 	ADD R2<<2, R5, R2
 	MOVD $0, R6
 	FMOVQ 1872(R17), F1
-	FMOVQ 1872(R17), F2
-	FMOVQ 1872(R17), F3
-	FMOVQ 1872(R17), F4
-	FMOVQ 1872(R17), F5
-	FMOVQ 1872(R17), F6
-	FMOVQ 1872(R17), F7
-	FMOVQ 1872(R17), F8
+	VMOV V1.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V1.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V1.B16, V8.B16
 	FMOVQ 0(R17), F0
 	CMP R1, R6
 	BGE L1
@@ -7365,7 +6793,6 @@ TEXT ·kerngen_Softmax_2float32_neon_c8(SB), $40-60
 
 L2:
 	// 8 chains of 4 lanes
-	FMOVQ F8, 16(RSP)
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
 	ADD R6<<2, R4, R7
 	FLDPQ (R7), (F9, F10)
@@ -7382,202 +6809,207 @@ L2:
 	FLDPQ 96(R7), (F16, F17)
 	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
 	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
-	FMOVQ 16(R17), F18
-	WORD $0x6ea9e653 // fcmgt v19.4s, v18.4s, v9.4s
-	WORD $0x6eaae654 // fcmgt v20.4s, v18.4s, v10.4s
-	WORD $0x6eace655 // fcmgt v21.4s, v18.4s, v12.4s
-	WORD $0x6eade656 // fcmgt v22.4s, v18.4s, v13.4s
-	WORD $0x6eaee657 // fcmgt v23.4s, v18.4s, v14.4s
-	WORD $0x6eafe658 // fcmgt v24.4s, v18.4s, v15.4s
-	WORD $0x6eb0e659 // fcmgt v25.4s, v18.4s, v16.4s
-	WORD $0x6eb1e65a // fcmgt v26.4s, v18.4s, v17.4s
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x6e205b5a // mvn v26.16b, v26.16b
-	WORD $0x4ef31ef3 // orn v19.16b, v23.16b, v19.16b
-	WORD $0x4ef41f14 // orn v20.16b, v24.16b, v20.16b
-	WORD $0x4ef51f35 // orn v21.16b, v25.16b, v21.16b
-	WORD $0x4ef61f56 // orn v22.16b, v26.16b, v22.16b
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
-	WORD $0x4e083e67 // umov x7, v19.d[0]
-	CMP $0, R7
-	BNE L1
-	WORD $0x6ea9e413 // fcmgt v19.4s, v0.4s, v9.4s
-	WORD $0x6e691c13 // bsl v19.16b, v0.16b, v9.16b
-	WORD $0x6eaae409 // fcmgt v9.4s, v0.4s, v10.4s
-	WORD $0x6e6a1c09 // bsl v9.16b, v0.16b, v10.16b
-	WORD $0x6eace40a // fcmgt v10.4s, v0.4s, v12.4s
-	WORD $0x6e6c1c0a // bsl v10.16b, v0.16b, v12.16b
-	WORD $0x6eade40c // fcmgt v12.4s, v0.4s, v13.4s
-	WORD $0x6e6d1c0c // bsl v12.16b, v0.16b, v13.16b
-	WORD $0x6eaee40d // fcmgt v13.4s, v0.4s, v14.4s
-	WORD $0x6e6e1c0d // bsl v13.16b, v0.16b, v14.16b
-	WORD $0x6eafe40e // fcmgt v14.4s, v0.4s, v15.4s
-	WORD $0x6e6f1c0e // bsl v14.16b, v0.16b, v15.16b
-	WORD $0x6eb0e40f // fcmgt v15.4s, v0.4s, v16.4s
-	WORD $0x6e701c0f // bsl v15.16b, v0.16b, v16.16b
-	WORD $0x6eb1e410 // fcmgt v16.4s, v0.4s, v17.4s
-	WORD $0x6e711c10 // bsl v16.16b, v0.16b, v17.16b
-	FMOVQ 32(R17), F17
-	FMOVQ 48(R17), F20
-	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	FMOVQ 48(R17), F21
-	WORD $0x4e31cd35 // fmla v21.4s, v9.4s, v17.4s
-	FMOVQ 48(R17), F22
-	WORD $0x4e31cd56 // fmla v22.4s, v10.4s, v17.4s
-	FMOVQ 48(R17), F23
-	WORD $0x4e31cd97 // fmla v23.4s, v12.4s, v17.4s
-	FMOVQ 48(R17), F24
-	WORD $0x4e31cdb8 // fmla v24.4s, v13.4s, v17.4s
-	FMOVQ 48(R17), F25
-	WORD $0x4e31cdd9 // fmla v25.4s, v14.4s, v17.4s
-	FMOVQ 48(R17), F26
-	WORD $0x4e31cdfa // fmla v26.4s, v15.4s, v17.4s
-	FMOVQ 48(R17), F27
-	WORD $0x4e31ce1b // fmla v27.4s, v16.4s, v17.4s
-	FMOVQ 48(R17), F28
-	WORD $0x4ebcd69d // fsub v29.4s, v20.4s, v28.4s
-	WORD $0x4ebcd6be // fsub v30.4s, v21.4s, v28.4s
-	WORD $0x4ebcd6df // fsub v31.4s, v22.4s, v28.4s
-	WORD $0x4ebcd6eb // fsub v11.4s, v23.4s, v28.4s
-	WORD $0x4ebcd711 // fsub v17.4s, v24.4s, v28.4s
-	WORD $0x4ebcd732 // fsub v18.4s, v25.4s, v28.4s
-	FMOVQ 64(R17), F0
-	WORD $0x4e20cfb3 // fmla v19.4s, v29.4s, v0.4s
-	FMOVQ 80(R17), F8
-	WORD $0x4e28cfb3 // fmla v19.4s, v29.4s, v8.4s
-	WORD $0x4ebcd75d // fsub v29.4s, v26.4s, v28.4s
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x4e20cfc9 // fmla v9.4s, v30.4s, v0.4s
-	WORD $0x4e28cfc9 // fmla v9.4s, v30.4s, v8.4s
-	WORD $0x4ebcd77e // fsub v30.4s, v27.4s, v28.4s
-	WORD $0x4e20cfea // fmla v10.4s, v31.4s, v0.4s
-	WORD $0x4e20cd6c // fmla v12.4s, v11.4s, v0.4s
-	WORD $0x4e20ce2d // fmla v13.4s, v17.4s, v0.4s
-	WORD $0x4e20ce4e // fmla v14.4s, v18.4s, v0.4s
-	WORD $0x4e20cfaf // fmla v15.4s, v29.4s, v0.4s
-	WORD $0x4e20cfd0 // fmla v16.4s, v30.4s, v0.4s
-	WORD $0x4e28cfea // fmla v10.4s, v31.4s, v8.4s
-	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
-	WORD $0x4e28ce2d // fmla v13.4s, v17.4s, v8.4s
-	WORD $0x4e28ce4e // fmla v14.4s, v18.4s, v8.4s
-	WORD $0x4e28cfaf // fmla v15.4s, v29.4s, v8.4s
-	WORD $0x4e28cfd0 // fmla v16.4s, v30.4s, v8.4s
-	FMOVQ 96(R17), F11
-	FMOVQ 112(R17), F17
-	WORD $0x4e2bce71 // fmla v17.4s, v19.4s, v11.4s
-	FMOVQ 112(R17), F18
-	WORD $0x4e2bcd32 // fmla v18.4s, v9.4s, v11.4s
-	FMOVQ 112(R17), F29
-	WORD $0x4e2bcd5d // fmla v29.4s, v10.4s, v11.4s
-	FMOVQ 112(R17), F30
-	WORD $0x4e2bcd9e // fmla v30.4s, v12.4s, v11.4s
-	FMOVQ 112(R17), F31
-	WORD $0x4e2bcdbf // fmla v31.4s, v13.4s, v11.4s
-	FMOVQ 112(R17), F0
-	WORD $0x4e2bcdc0 // fmla v0.4s, v14.4s, v11.4s
-	FMOVQ 128(R17), F8
-	WORD $0x4e33ce28 // fmla v8.4s, v17.4s, v19.4s
-	FMOVQ 144(R17), F17
-	WORD $0x4e33cd11 // fmla v17.4s, v8.4s, v19.4s
-	FMOVQ 160(R17), F8
-	WORD $0x4e33ce28 // fmla v8.4s, v17.4s, v19.4s
-	FMOVQ 176(R17), F17
-	WORD $0x4e33cd11 // fmla v17.4s, v8.4s, v19.4s
-	FMOVQ 112(R17), F19
+	WORD $0x6ea9e412 // fcmgt v18.4s, v0.4s, v9.4s
+	WORD $0x6eaae413 // fcmgt v19.4s, v0.4s, v10.4s
+	WORD $0x6eace414 // fcmgt v20.4s, v0.4s, v12.4s
+	WORD $0x6eade415 // fcmgt v21.4s, v0.4s, v13.4s
+	WORD $0x6eaee416 // fcmgt v22.4s, v0.4s, v14.4s
+	WORD $0x6eafe417 // fcmgt v23.4s, v0.4s, v15.4s
+	WORD $0x6e691c12 // bsl v18.16b, v0.16b, v9.16b
+	WORD $0x6e6a1c13 // bsl v19.16b, v0.16b, v10.16b
+	WORD $0x6eb0e418 // fcmgt v24.4s, v0.4s, v16.4s
+	WORD $0x6e6c1c14 // bsl v20.16b, v0.16b, v12.16b
+	WORD $0x6eb1e419 // fcmgt v25.4s, v0.4s, v17.4s
+	WORD $0x6e6d1c15 // bsl v21.16b, v0.16b, v13.16b
+	WORD $0x6e6e1c16 // bsl v22.16b, v0.16b, v14.16b
+	WORD $0x6e6f1c17 // bsl v23.16b, v0.16b, v15.16b
+	FMOVQ 16(R17), F26
+	FMOVQ 32(R17), F27
+	WORD $0x4e3ace5b // fmla v27.4s, v18.4s, v26.4s
+	FMOVQ 32(R17), F28
+	WORD $0x4e3ace7c // fmla v28.4s, v19.4s, v26.4s
+	FMOVQ 48(R17), F29
+	WORD $0x6eaee7ae // fcmgt v14.4s, v29.4s, v14.4s
+	WORD $0x6e701c18 // bsl v24.16b, v0.16b, v16.16b
+	FMOVQ 32(R17), F30
+	WORD $0x4e3ace9e // fmla v30.4s, v20.4s, v26.4s
+	WORD $0x6e711c19 // bsl v25.16b, v0.16b, v17.16b
+	FMOVQ 32(R17), F31
+	WORD $0x4e3acebf // fmla v31.4s, v21.4s, v26.4s
+	FMOVQ 32(R17), F11
+	WORD $0x4e3acecb // fmla v11.4s, v22.4s, v26.4s
+	WORD $0x6eafe7af // fcmgt v15.4s, v29.4s, v15.4s
+	FMOVQ 32(R17), F0
+	WORD $0x4e3acee0 // fmla v0.4s, v23.4s, v26.4s
+	WORD $0x6eb0e7b0 // fcmgt v16.4s, v29.4s, v16.4s
+	WORD $0x6eb1e7b1 // fcmgt v17.4s, v29.4s, v17.4s
+	WORD $0x6ea9e7a9 // fcmgt v9.4s, v29.4s, v9.4s
+	WORD $0x6eaae7aa // fcmgt v10.4s, v29.4s, v10.4s
+	WORD $0x6eace7ac // fcmgt v12.4s, v29.4s, v12.4s
+	WORD $0x6eade7ad // fcmgt v13.4s, v29.4s, v13.4s
+	WORD $0x6e2059ce // mvn v14.16b, v14.16b
+	WORD $0x6e2059ef // mvn v15.16b, v15.16b
+	WORD $0x6e205a10 // mvn v16.16b, v16.16b
+	WORD $0x6e205a31 // mvn v17.16b, v17.16b
+	WORD $0x4ee91dc9 // orn v9.16b, v14.16b, v9.16b
+	FMOVQ 32(R17), F14
+	WORD $0x4eaed77d // fsub v29.4s, v27.4s, v14.4s
+	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
+	WORD $0x4eea1dea // orn v10.16b, v15.16b, v10.16b
+	WORD $0x4eaed78f // fsub v15.4s, v28.4s, v14.4s
+	WORD $0x4f37579c // shl v28.4s, v28.4s, #23
+	WORD $0x4eec1e0c // orn v12.16b, v16.16b, v12.16b
+	VMOV V14.B16, V16.B16
+	WORD $0x4e3acf10 // fmla v16.4s, v24.4s, v26.4s
+	WORD $0x4eed1e2d // orn v13.16b, v17.16b, v13.16b
+	VMOV V14.B16, V17.B16
+	WORD $0x4e3acf31 // fmla v17.4s, v25.4s, v26.4s
+	FMOVQ 64(R17), F26
+	WORD $0x4e3acfb2 // fmla v18.4s, v29.4s, v26.4s
+	WORD $0x4e3acdf3 // fmla v19.4s, v15.4s, v26.4s
+	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
+	WORD $0x4eaed7cc // fsub v12.4s, v30.4s, v14.4s
+	WORD $0x4f3757de // shl v30.4s, v30.4s, #23
+	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
+	WORD $0x4eaed7ed // fsub v13.4s, v31.4s, v14.4s
+	WORD $0x4f3757ff // shl v31.4s, v31.4s, #23
+	WORD $0x4e3acd94 // fmla v20.4s, v12.4s, v26.4s
+	WORD $0x4e3acdb5 // fmla v21.4s, v13.4s, v26.4s
+	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
+	WORD $0x4eaed56a // fsub v10.4s, v11.4s, v14.4s
+	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
+	FMOVQ F11, 16(RSP)
+	FMOVQ 80(R17), F11
+	WORD $0x4e2bcfb2 // fmla v18.4s, v29.4s, v11.4s
+	WORD $0x4eaed41d // fsub v29.4s, v0.4s, v14.4s
+	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
 	WORD $0x4e2bcdf3 // fmla v19.4s, v15.4s, v11.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	FMOVQ 112(R17), F20
-	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
-	FMOVQ 128(R17), F8
-	WORD $0x4e29ce48 // fmla v8.4s, v18.4s, v9.4s
-	FMOVQ 128(R17), F18
-	WORD $0x4e2acfb2 // fmla v18.4s, v29.4s, v10.4s
-	FMOVQ 128(R17), F29
-	WORD $0x4e2ccfdd // fmla v29.4s, v30.4s, v12.4s
-	FMOVQ 128(R17), F30
-	WORD $0x4e2dcffe // fmla v30.4s, v31.4s, v13.4s
-	FMOVQ 128(R17), F31
-	WORD $0x4e2ecc1f // fmla v31.4s, v0.4s, v14.4s
-	FMOVQ 128(R17), F0
-	WORD $0x4e2fce60 // fmla v0.4s, v19.4s, v15.4s
-	FMOVQ 128(R17), F19
-	WORD $0x4e30ce93 // fmla v19.4s, v20.4s, v16.4s
-	FMOVQ 144(R17), F20
-	WORD $0x4e29cd14 // fmla v20.4s, v8.4s, v9.4s
-	FMOVQ 144(R17), F8
-	WORD $0x4e2ace48 // fmla v8.4s, v18.4s, v10.4s
-	FMOVQ 144(R17), F18
-	WORD $0x4e2ccfb2 // fmla v18.4s, v29.4s, v12.4s
-	FMOVQ 144(R17), F29
-	WORD $0x4e2dcfdd // fmla v29.4s, v30.4s, v13.4s
-	FMOVQ 144(R17), F30
-	WORD $0x4e2ecffe // fmla v30.4s, v31.4s, v14.4s
-	FMOVQ 144(R17), F31
-	WORD $0x4e2fcc1f // fmla v31.4s, v0.4s, v15.4s
-	FMOVQ 144(R17), F0
-	WORD $0x4e30ce60 // fmla v0.4s, v19.4s, v16.4s
-	FMOVQ 160(R17), F19
-	WORD $0x4e29ce93 // fmla v19.4s, v20.4s, v9.4s
-	FMOVQ 160(R17), F20
-	WORD $0x4e2acd14 // fmla v20.4s, v8.4s, v10.4s
-	FMOVQ 160(R17), F8
-	WORD $0x4e2cce48 // fmla v8.4s, v18.4s, v12.4s
-	FMOVQ 160(R17), F18
-	WORD $0x4e2dcfb2 // fmla v18.4s, v29.4s, v13.4s
-	FMOVQ 160(R17), F29
-	WORD $0x4e2ecfdd // fmla v29.4s, v30.4s, v14.4s
-	FMOVQ 160(R17), F30
-	WORD $0x4e2fcffe // fmla v30.4s, v31.4s, v15.4s
-	FMOVQ 160(R17), F31
-	WORD $0x4e30cc1f // fmla v31.4s, v0.4s, v16.4s
-	FMOVQ 176(R17), F0
-	WORD $0x4e29ce60 // fmla v0.4s, v19.4s, v9.4s
-	FMOVQ 176(R17), F9
-	WORD $0x4e2ace89 // fmla v9.4s, v20.4s, v10.4s
-	FMOVQ 176(R17), F10
-	WORD $0x4e2ccd0a // fmla v10.4s, v8.4s, v12.4s
-	FMOVQ 176(R17), F12
-	WORD $0x4e2dce4c // fmla v12.4s, v18.4s, v13.4s
-	FMOVQ 176(R17), F13
-	WORD $0x4e2ecfad // fmla v13.4s, v29.4s, v14.4s
-	FMOVQ 176(R17), F14
-	WORD $0x4e2fcfce // fmla v14.4s, v30.4s, v15.4s
-	FMOVQ 176(R17), F15
-	WORD $0x4e30cfef // fmla v15.4s, v31.4s, v16.4s
-	WORD $0x4f3756b0 // shl v16.4s, v21.4s, #23
-	WORD $0x4f3756d2 // shl v18.4s, v22.4s, #23
-	WORD $0x4f3756f3 // shl v19.4s, v23.4s, #23
-	WORD $0x4f375714 // shl v20.4s, v24.4s, #23
-	WORD $0x4f375735 // shl v21.4s, v25.4s, #23
-	WORD $0x4f375756 // shl v22.4s, v26.4s, #23
-	WORD $0x4f375777 // shl v23.4s, v27.4s, #23
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD $0x4eaed60f // fsub v15.4s, v16.4s, v14.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	WORD $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	WORD $0x4e3acd56 // fmla v22.4s, v10.4s, v26.4s
+	WORD $0x4e3acfb7 // fmla v23.4s, v29.4s, v26.4s
+	WORD $0x4e3acdf8 // fmla v24.4s, v15.4s, v26.4s
+	WORD $0x4e2bcd94 // fmla v20.4s, v12.4s, v11.4s
+	WORD $0x4eaed62c // fsub v12.4s, v17.4s, v14.4s
+	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
+	WORD $0x4e2bcdb5 // fmla v21.4s, v13.4s, v11.4s
+	WORD $0x4e083d27 // umov x7, v9.d[0]
+	FMOVQ 96(R17), F9
+	FMOVQ 112(R17), F13
+	WORD $0x4e29ce4d // fmla v13.4s, v18.4s, v9.4s
+	FMOVQ 112(R17), F14
+	WORD $0x4e29ce6e // fmla v14.4s, v19.4s, v9.4s
+	WORD $0x4e3acd99 // fmla v25.4s, v12.4s, v26.4s
+	WORD $0x4e2bcd56 // fmla v22.4s, v10.4s, v11.4s
+	WORD $0x4e2bcfb7 // fmla v23.4s, v29.4s, v11.4s
+	CMP $0, R7
+	BNE L3
 	ADD R6<<2, R2, R7
-	FSTPQ (F17, F0), (R7)
-	FSTPQ (F9, F10), 32(R7)
-	FSTPQ (F12, F13), 64(R7)
-	FSTPQ (F14, F15), 96(R7)
+	WORD $0x4e2bcdf8 // fmla v24.4s, v15.4s, v11.4s
+	FMOVQ 112(R17), F10
+	WORD $0x4e29ce8a // fmla v10.4s, v20.4s, v9.4s
+	FMOVQ 112(R17), F15
+	WORD $0x4e29ceaf // fmla v15.4s, v21.4s, v9.4s
+	FMOVQ 128(R17), F29
+	WORD $0x4e32cdbd // fmla v29.4s, v13.4s, v18.4s
+	FMOVQ 128(R17), F13
+	WORD $0x4e33cdcd // fmla v13.4s, v14.4s, v19.4s
+	WORD $0x4e2bcd99 // fmla v25.4s, v12.4s, v11.4s
+	FMOVQ 112(R17), F12
+	WORD $0x4e29cecc // fmla v12.4s, v22.4s, v9.4s
+	FMOVQ 112(R17), F14
+	WORD $0x4e29ceee // fmla v14.4s, v23.4s, v9.4s
+	FMOVQ 128(R17), F11
+	WORD $0x4e34cd4b // fmla v11.4s, v10.4s, v20.4s
+	FMOVQ 128(R17), F10
+	WORD $0x4e35cdea // fmla v10.4s, v15.4s, v21.4s
+	FMOVQ 144(R17), F15
+	WORD $0x4e32cfaf // fmla v15.4s, v29.4s, v18.4s
+	FMOVQ 144(R17), F29
+	WORD $0x4e33cdbd // fmla v29.4s, v13.4s, v19.4s
+	FMOVQ 128(R17), F13
+	WORD $0x4e36cd8d // fmla v13.4s, v12.4s, v22.4s
+	FMOVQ 128(R17), F12
+	WORD $0x4e37cdcc // fmla v12.4s, v14.4s, v23.4s
+	FMOVQ 144(R17), F14
+	WORD $0x4e34cd6e // fmla v14.4s, v11.4s, v20.4s
+	FMOVQ 144(R17), F11
+	WORD $0x4e35cd4b // fmla v11.4s, v10.4s, v21.4s
+	FMOVQ 160(R17), F10
+	WORD $0x4e32cdea // fmla v10.4s, v15.4s, v18.4s
+	FMOVQ 160(R17), F15
+	WORD $0x4e33cfaf // fmla v15.4s, v29.4s, v19.4s
+	FMOVQ 144(R17), F29
+	WORD $0x4e36cdbd // fmla v29.4s, v13.4s, v22.4s
+	FMOVQ 144(R17), F13
+	WORD $0x4e37cd8d // fmla v13.4s, v12.4s, v23.4s
+	FMOVQ 160(R17), F12
+	WORD $0x4e34cdcc // fmla v12.4s, v14.4s, v20.4s
+	FMOVQ 160(R17), F14
+	WORD $0x4e35cd6e // fmla v14.4s, v11.4s, v21.4s
+	FMOVQ 176(R17), F11
+	WORD $0x4e32cd4b // fmla v11.4s, v10.4s, v18.4s
+	FMOVQ 112(R17), F10
+	WORD $0x4e29cf0a // fmla v10.4s, v24.4s, v9.4s
+	FMOVQ 176(R17), F18
+	WORD $0x4e33cdf2 // fmla v18.4s, v15.4s, v19.4s
+	FMOVQ 112(R17), F15
+	WORD $0x4e29cf2f // fmla v15.4s, v25.4s, v9.4s
+	FMOVQ 160(R17), F19
+	WORD $0x4e36cfb3 // fmla v19.4s, v29.4s, v22.4s
+	FMOVQ 160(R17), F29
+	WORD $0x4e37cdbd // fmla v29.4s, v13.4s, v23.4s
+	FMOVQ 176(R17), F13
+	WORD $0x4e34cd8d // fmla v13.4s, v12.4s, v20.4s
+	FMOVQ 176(R17), F12
+	WORD $0x4e35cdcc // fmla v12.4s, v14.4s, v21.4s
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	FMOVQ 128(R17), F14
+	WORD $0x4e38cd4e // fmla v14.4s, v10.4s, v24.4s
+	WORD $0x6e3cde4a // fmul v10.4s, v18.4s, v28.4s
+	FMOVQ 128(R17), F18
+	WORD $0x4e39cdf2 // fmla v18.4s, v15.4s, v25.4s
+	FMOVQ 176(R17), F15
+	WORD $0x4e36ce6f // fmla v15.4s, v19.4s, v22.4s
+	FMOVQ 176(R17), F19
+	WORD $0x4e37cfb3 // fmla v19.4s, v29.4s, v23.4s
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	WORD $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
+	FMOVQ F11, (R7)
+	FMOVQ 144(R17), F20
+	WORD $0x4e38cdd4 // fmla v20.4s, v14.4s, v24.4s
 	// s += dst[i]
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	FMOVQ 16(RSP), F0
-	WORD $0x4e2fd408 // fadd v8.4s, v0.4s, v15.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	FMOVQ 144(R17), F11
+	WORD $0x4e39ce4b // fmla v11.4s, v18.4s, v25.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ F10, 16(R7)
+	FMOVQ 16(RSP), F10
+	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
+	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
+	FMOVQ F13, 32(R7)
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ F12, 48(R7)
+	FMOVQ 160(R17), F12
+	WORD $0x4e38ce8c // fmla v12.4s, v20.4s, v24.4s
+	FMOVQ 160(R17), F13
+	WORD $0x4e39cd6d // fmla v13.4s, v11.4s, v25.4s
+	FMOVQ F10, 64(R7)
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ F0, 80(R7)
+	FMOVQ 176(R17), F0
+	WORD $0x4e38cd80 // fmla v0.4s, v12.4s, v24.4s
+	FMOVQ 176(R17), F10
+	WORD $0x4e39cdaa // fmla v10.4s, v13.4s, v25.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ F0, 96(R7)
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FMOVQ F10, 112(R7)
 	ADD $32, R6, R6
 	FMOVQ 0(R17), F0
 	CMP R1, R6
@@ -7592,11 +7024,11 @@ L1:
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD $-3, R0, R1
-	FMOVQ 48(R17), F2
+	FMOVQ 32(R17), F2
 	FMOVS top_4+32(FP), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVQ 16(R17), F4
-	FMOVQ 32(R17), F5
+	FMOVQ 48(R17), F4
+	FMOVQ 16(R17), F5
 	FMOVQ 64(R17), F6
 	FMOVQ 80(R17), F7
 	FMOVQ 96(R17), F8
@@ -7606,137 +7038,137 @@ L1:
 	FMOVQ 160(R17), F12
 	FMOVQ 176(R17), F13
 	CMP R1, R6
-	BGE L3
+	BGE L4
 
-L4:
+L5:
 	// 1 chain
 	ADD R6<<2, R4, R7
 	FMOVQ (R7), F14
 	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
-	WORD $0x6eaee48f // fcmgt v15.4s, v4.4s, v14.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6eafa5ef // umaxp v15.4s, v15.4s, v15.4s
-	WORD $0x4e083de7 // umov x7, v15.d[0]
-	CMP $0, R7
-	BNE L3
 	WORD $0x6eaee40f // fcmgt v15.4s, v0.4s, v14.4s
+	WORD $0x6eaee490 // fcmgt v16.4s, v4.4s, v14.4s
 	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
-	VMOV V2.B16, V14.B16
-	WORD $0x4e25cdee // fmla v14.4s, v15.4s, v5.4s
-	WORD $0x4ea2d5d0 // fsub v16.4s, v14.4s, v2.4s
-	WORD $0x4e26ce0f // fmla v15.4s, v16.4s, v6.4s
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	VMOV V9.B16, V16.B16
-	WORD $0x4e28cdf0 // fmla v16.4s, v15.4s, v8.4s
-	VMOV V10.B16, V17.B16
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	VMOV V11.B16, V16.B16
-	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
-	VMOV V12.B16, V17.B16
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	VMOV V13.B16, V16.B16
-	WORD $0x4e2fce30 // fmla v16.4s, v17.4s, v15.4s
-	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	WORD $0x6e205a0e // mvn v14.16b, v16.16b
+	VMOV V2.B16, V16.B16
+	WORD $0x4e25cdf0 // fmla v16.4s, v15.4s, v5.4s
+	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
+	WORD $0x4e083dc7 // umov x7, v14.d[0]
+	WORD $0x4ea2d60e // fsub v14.4s, v16.4s, v2.4s
+	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
+	CMP $0, R7
+	BNE L4
 	ADD R6<<2, R2, R7
-	FMOVQ F14, (R7)
+	WORD $0x4e26cdcf // fmla v15.4s, v14.4s, v6.4s
+	WORD $0x4e27cdcf // fmla v15.4s, v14.4s, v7.4s
+	VMOV V9.B16, V14.B16
+	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
+	VMOV V10.B16, V17.B16
+	WORD $0x4e2fcdd1 // fmla v17.4s, v14.4s, v15.4s
+	VMOV V11.B16, V14.B16
+	WORD $0x4e2fce2e // fmla v14.4s, v17.4s, v15.4s
+	VMOV V12.B16, V17.B16
+	WORD $0x4e2fcdd1 // fmla v17.4s, v14.4s, v15.4s
+	VMOV V13.B16, V14.B16
+	WORD $0x4e2fce2e // fmla v14.4s, v17.4s, v15.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
 	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	FMOVQ F14, (R7)
 	ADD $4, R6, R6
 	CMP R1, R6
-	BLT L4
+	BLT L5
 
-L3:
+L4:
 	CMP R0, R6
-	BGE L5
+	BGE L6
 	// tail
 	ADD $-4, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
+	ADD R0<<2, R4, R1
+	FMOVQ (R1), F14
+	WORD $0x4ea3d5c3 // fsub v3.4s, v14.4s, v3.4s
 	SUB R0, R6, R1
 	MOVW R1, R1
 	WORD $0x4e040c2e // dup v14.4s, w1
-	FMOVQ 192(R17), F15
-	WORD $0x4eaf35d0 // cmgt v16.4s, v14.4s, v15.4s
-	WORD $0x4eae3dee // cmge v14.4s, v15.4s, v14.4s
-	ADD R0<<2, R4, R1
-	FMOVQ (R1), F17
-	WORD $0x4ea3d623 // fsub v3.4s, v17.4s, v3.4s
+	WORD $0x6ea3e40f // fcmgt v15.4s, v0.4s, v3.4s
 	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-	WORD $0x4e641dc4 // bic v4.16b, v14.16b, v4.16b
-	FMOVQ 208(R17), F14
-	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c81 // umov w1, v4.h[0]
+	FMOVQ 192(R17), F16
+	WORD $0x4eae3e11 // cmge v17.4s, v16.4s, v14.4s
+	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
+	WORD $0x6e631c0f // bsl v15.16b, v0.16b, v3.16b
+	WORD $0x4e641e20 // bic v0.16b, v17.16b, v4.16b
+	VMOV V2.B16, V3.B16
+	WORD $0x4e25cde3 // fmla v3.4s, v15.4s, v5.4s
+	FMOVQ 208(R17), F4
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x0e023c01 // umov w1, v0.h[0]
+	WORD $0x4e26cc4f // fmla v15.4s, v2.4s, v6.4s
 	RBIT R1, R1
 	CLZ R1, R1
+	WORD $0x4e27cc4f // fmla v15.4s, v2.4s, v7.4s
 	MOVD $4, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
 	MOVW R1, R4
-	WORD $0x4e040c84 // dup v4.4s, w4
-	WORD $0x4eaf3484 // cmgt v4.4s, v4.4s, v15.4s
-	WORD $0x4e701c84 // bic v4.16b, v4.16b, v16.16b
-	WORD $0x6ea3e40f // fcmgt v15.4s, v0.4s, v3.4s
-	WORD $0x6e631c0f // bsl v15.16b, v0.16b, v3.16b
-	VMOV V2.B16, V0.B16
-	WORD $0x4e25cde0 // fmla v0.4s, v15.4s, v5.4s
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	WORD $0x4e26cc4f // fmla v15.4s, v2.4s, v6.4s
-	WORD $0x4e27cc4f // fmla v15.4s, v2.4s, v7.4s
+	WORD $0x4e040c80 // dup v0.4s, w4
 	WORD $0x4e28cde9 // fmla v9.4s, v15.4s, v8.4s
+	WORD $0x4eb03400 // cmgt v0.4s, v0.4s, v16.4s
 	WORD $0x4e2fcd2a // fmla v10.4s, v9.4s, v15.4s
+	WORD $0x4e6e1c00 // bic v0.16b, v0.16b, v14.16b
+	WORD $0x4e241c02 // and v2.16b, v0.16b, v4.16b
 	WORD $0x4e2fcd4b // fmla v11.4s, v10.4s, v15.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
 	WORD $0x4e2fcd6c // fmla v12.4s, v11.4s, v15.4s
 	WORD $0x4e2fcd8d // fmla v13.4s, v12.4s, v15.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
-	WORD $0x4e2e1c82 // and v2.16b, v4.16b, v14.16b
-	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
-	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
 	LSL $2, R0, R4
-	ADD R0<<2, R3, R3
 	WORD $0x0e023c47 // umov w7, v2.h[0]
+	ADD R0<<2, R3, R3
 	CMP $15, R7
-	BNE L7
+	BNE L8
 	ADD R4, R2, R2
-	FMOVQ F0, (R2)
+	FMOVQ F3, (R2)
 
-L7:
-	MOVD $32(RSP), R2
-	FMOVQ F0, (R2)
-	MOVD $0, R4
+L8:
+	MOVD $0, R2
 	CMP $15, R7
-	CSEL EQ, R4, R7, R7
-	WORD $0x4e080ce2 // dup v2.2d, x7
+	CSEL EQ, R2, R7, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	MOVD $32(RSP), R7
+	FMOVQ F3, (R7)
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c45 // umov w5, v2.b[0]
-	CMP R5, R4
-	BGE L9
+	CMP R5, R2
+	BGE L10
 
-L10:
+L11:
 	// store lane by lane
-	RBIT R7, R6
+	RBIT R4, R6
 	CLZ R6, R6
 	LSL $2, R6, R8
-	MOVWU (R8)(R2), R8
+	MOVWU (R8)(R7), R8
 	MOVW R8, (R3)(R6<<2)
-	ADD $1, R4, R4
-	ADD $-1, R7, R6
-	AND R6, R7, R7
-	CMP R5, R4
-	BLT L10
+	ADD $1, R2, R2
+	ADD $-1, R4, R6
+	AND R6, R4, R4
+	CMP R5, R2
+	BLT L11
 
-L9:
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+L10:
+	WORD $0x4e23d422 // fadd v2.4s, v1.4s, v3.4s
+	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
 	ADD R1, R0, R6
 
-L5:
+L6:
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
@@ -7747,6 +7179,10 @@ L5:
 	MOVD R6, done+48(FP)
 	FMOVS F0, carried1+56(FP)
 	RET
+
+L3:
+	FMOVQ 0(R17), F0
+	B L1
 
 // func kerngen_Softmax_3float32_neon_c4(count_0 int64, index_1 int64, dst_2 kerngenPointer, s_3 float32) (done int64)
 TEXT ·kerngen_Softmax_3float32_neon_c4(SB), NOSPLIT, $0-40
@@ -7761,37 +7197,25 @@ TEXT ·kerngen_Softmax_3float32_neon_c4(SB), NOSPLIT, $0-40
 	FMOVS s_3+24(FP), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	MOVD $0, R4
+	NEG R0, R4
+	AND $15, R4, R4
+	MOVD $0, R5
 	CMP $96, R1
-	BLT L1
-	NEG R0, R5
-	AND $15, R5, R5
-	LSR $2, R5, R5
-	CMP $0, R5
-	BLE L3
-	// head
-	FMOVQ (R0), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	ADD R5<<2, R0, R6
-	FMOVQ (R6), F3
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FMOVQ F2, (R0)
-	FMOVQ F3, (R6)
-	ADD $4, R5, R4
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $4, R4
+	BGE L2
 
 L1:
-	ADD $-16, R1, R5
-	CMP R5, R4
-	BGE L5
+	ADD $-16, R1, R4
+	CMP R4, R5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] *= s
-	ADD R4<<2, R0, R6
+	ADD R5<<2, R0, R6
 	FLDPQ (R6), (F2, F3)
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
@@ -7800,307 +7224,343 @@ L6:
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	FSTPQ (F2, F3), (R6)
 	FSTPQ (F4, F5), 32(R6)
-	ADD $16, R4, R4
-	CMP R5, R4
+	ADD $16, R5, R5
+	CMP R4, R5
+	BLT L4
+
+L3:
+	CMP R2, R5
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R5<<2, R0, R4
+	FMOVQ (R4), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	FMOVQ F2, (R4)
+	ADD $4, R5, R5
+	CMP R2, R5
 	BLT L6
 
 L5:
-	CMP R2, R4
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R4<<2, R0, R5
-	FMOVQ (R5), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ F2, (R5)
-	ADD $4, R4, R4
-	CMP R2, R4
-	BLT L8
-
-L7:
 	FMOVQ F0, (R3)
 	MOVD R1, done+32(FP)
 	RET
 
+L2:
+	// head
+	FMOVQ (R0), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	LSR $2, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	FMOVQ F2, (R0)
+	FMOVQ F3, (R6)
+	ADD $4, R4, R5
+	B L1
+
 // func kerngen_Softmax_1float64_neon_c12(count_0 int64, top_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Softmax_1float64_neon_c12(SB), $88-48
-	// line 74 in 12 chains of 2 lanes, unaligned, overlapped tail
+	// line 74 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	ADD $-23, R0, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<3, R0, R0
+	NEG R0, R1
+	AND $15, R1, R1
+	MOVD count_0+0(FP), R2
 	MOVD $0, R3
+	CMP $48, R2
+	CSEL LT, R3, R1, R1
+	MOVD R3, R4
 	FMOVD top_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $8, R1
+	BGE L2
+
+L1:
+	ADD $-23, R2, R1
 	FMOVD top_1+8(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
-	FMOVD top_1+8(FP), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	VMOV V2.B16, V4.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
-	FMOVD top_1+8(FP), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	VMOV V2.B16, V6.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
-	FMOVD top_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	VMOV V2.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
-	FMOVD top_1+8(FP), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
+	VMOV V2.B16, V10.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
-	FMOVD top_1+8(FP), F12
-	WORD $0x4e08058c // dup v12.2d, v12.d[0]
+	VMOV V2.B16, V12.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
-	FMOVD top_1+8(FP), F14
-	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
+	VMOV V2.B16, V14.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
-	FMOVD top_1+8(FP), F16
-	WORD $0x4e080610 // dup v16.2d, v16.d[0]
+	VMOV V2.B16, V16.B16
 	WORD $0x6f00e411 // movi v17.2d, #0
-	FMOVD top_1+8(FP), F18
-	WORD $0x4e080652 // dup v18.2d, v18.d[0]
+	VMOV V2.B16, V18.B16
 	WORD $0x6f00e413 // movi v19.2d, #0
-	FMOVD top_1+8(FP), F20
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	VMOV V2.B16, V20.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
-	FMOVD top_1+8(FP), F22
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	VMOV V2.B16, V22.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
-	CMP R1, R3
-	BGE L1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L2:
+L4:
 	// 12 chains of 2 lanes
 	// if x[i] > top {
-	ADD R3<<3, R2, R4
-	FLDPQ (R4), (F24, F25)
+	ADD R4<<3, R0, R5
+	FLDPQ (R5), (F24, F25)
 	// top = x[i]
-	WORD $0x6ee0e71a // fcmgt v26.2d, v24.2d, v0.2d
-	WORD $0x6eba1f00 // bit v0.16b, v24.16b, v26.16b
-	WORD $0x6ee2e738 // fcmgt v24.2d, v25.2d, v2.2d
-	WORD $0x6eb81f22 // bit v2.16b, v25.16b, v24.16b
-	FLDPQ 32(R4), (F24, F25)
-	WORD $0x6ee4e71a // fcmgt v26.2d, v24.2d, v4.2d
-	WORD $0x6eba1f04 // bit v4.16b, v24.16b, v26.16b
-	WORD $0x6ee6e738 // fcmgt v24.2d, v25.2d, v6.2d
-	WORD $0x6eb81f26 // bit v6.16b, v25.16b, v24.16b
-	FLDPQ 64(R4), (F24, F25)
-	WORD $0x6ee8e71a // fcmgt v26.2d, v24.2d, v8.2d
-	WORD $0x6eba1f08 // bit v8.16b, v24.16b, v26.16b
-	WORD $0x6eeae738 // fcmgt v24.2d, v25.2d, v10.2d
-	WORD $0x6eb81f2a // bit v10.16b, v25.16b, v24.16b
-	FLDPQ 96(R4), (F24, F25)
-	WORD $0x6eece71a // fcmgt v26.2d, v24.2d, v12.2d
-	WORD $0x6eba1f0c // bit v12.16b, v24.16b, v26.16b
-	WORD $0x6eeee738 // fcmgt v24.2d, v25.2d, v14.2d
-	WORD $0x6eb81f2e // bit v14.16b, v25.16b, v24.16b
-	FLDPQ 128(R4), (F24, F25)
-	WORD $0x6ef0e71a // fcmgt v26.2d, v24.2d, v16.2d
-	WORD $0x6eba1f10 // bit v16.16b, v24.16b, v26.16b
-	WORD $0x6ef2e738 // fcmgt v24.2d, v25.2d, v18.2d
-	WORD $0x6eb81f32 // bit v18.16b, v25.16b, v24.16b
-	FLDPQ 160(R4), (F24, F25)
-	WORD $0x6ef4e71a // fcmgt v26.2d, v24.2d, v20.2d
-	WORD $0x6eba1f14 // bit v20.16b, v24.16b, v26.16b
-	WORD $0x6ef6e738 // fcmgt v24.2d, v25.2d, v22.2d
-	WORD $0x6eb81f36 // bit v22.16b, v25.16b, v24.16b
-	ADD $24, R3, R3
-	CMP R1, R3
-	BLT L2
-
-L1:
-	WORD $0x6eece418 // fcmgt v24.2d, v0.2d, v12.2d
-	WORD $0x6e6c1c18 // bsl v24.16b, v0.16b, v12.16b
-	WORD $0x6eeee459 // fcmgt v25.2d, v2.2d, v14.2d
-	WORD $0x6e6e1c59 // bsl v25.16b, v2.16b, v14.16b
-	FMOVQ F25, 16(RSP)
-	WORD $0x6ef0e49a // fcmgt v26.2d, v4.2d, v16.2d
-	WORD $0x6e701c9a // bsl v26.16b, v4.16b, v16.16b
-	FMOVQ F26, 32(RSP)
-	WORD $0x6ef2e4db // fcmgt v27.2d, v6.2d, v18.2d
-	WORD $0x6e721cdb // bsl v27.16b, v6.16b, v18.16b
-	WORD $0x6ef4e51c // fcmgt v28.2d, v8.2d, v20.2d
-	WORD $0x6e741d1c // bsl v28.16b, v8.16b, v20.16b
-	WORD $0x6ef6e55d // fcmgt v29.2d, v10.2d, v22.2d
-	WORD $0x6e761d5d // bsl v29.16b, v10.16b, v22.16b
-	WORD $0x6efbe71e // fcmgt v30.2d, v24.2d, v27.2d
-	WORD $0x6e7b1f1e // bsl v30.16b, v24.16b, v27.16b
-	WORD $0x6efce73f // fcmgt v31.2d, v25.2d, v28.2d
-	WORD $0x6e7c1f3f // bsl v31.16b, v25.16b, v28.16b
-	FMOVQ F31, 80(RSP)
-	WORD $0x6efde759 // fcmgt v25.2d, v26.2d, v29.2d
-	WORD $0x6e7d1f59 // bsl v25.16b, v26.16b, v29.16b
-	FMOVQ F25, 48(RSP)
-	WORD $0x6ef9e7da // fcmgt v26.2d, v30.2d, v25.2d
-	WORD $0x6e791fda // bsl v26.16b, v30.16b, v25.16b
-	FMOVQ F26, 64(RSP)
-	WORD $0x6effe759 // fcmgt v25.2d, v26.2d, v31.2d
-	WORD $0x6e7f1f59 // bsl v25.16b, v26.16b, v31.16b
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x4e7ae73f // fcmeq v31.2d, v25.2d, v26.2d
-	WORD $0x6ebfa7ff // umaxp v31.4s, v31.4s, v31.4s
-	WORD $0x4e083fe1 // umov x1, v31.d[0]
-	WORD $0x6f00e41f // movi v31.2d, #0
-	CMP $0, R1
-	BEQ L3
-	// zeros may tie
-	WORD $0x6e2c1c1f // eor v31.16b, v0.16b, v12.16b
-	WORD $0x4e6ce400 // fcmeq v0.2d, v0.2d, v12.2d
-	WORD $0x4e201fe0 // and v0.16b, v31.16b, v0.16b
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6e2e1c41 // eor v1.16b, v2.16b, v14.16b
-	WORD $0x4e6ee442 // fcmeq v2.2d, v2.2d, v14.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4eaf1c62 // orr v2.16b, v3.16b, v15.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6e301c82 // eor v2.16b, v4.16b, v16.16b
-	WORD $0x4e70e483 // fcmeq v3.2d, v4.2d, v16.2d
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4eb11ca3 // orr v3.16b, v5.16b, v17.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6e321cc3 // eor v3.16b, v6.16b, v18.16b
-	WORD $0x4e72e4c4 // fcmeq v4.2d, v6.2d, v18.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4eb31ce4 // orr v4.16b, v7.16b, v19.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6e341d04 // eor v4.16b, v8.16b, v20.16b
-	WORD $0x4e74e505 // fcmeq v5.2d, v8.2d, v20.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4eb51d25 // orr v5.16b, v9.16b, v21.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6e361d45 // eor v5.16b, v10.16b, v22.16b
-	WORD $0x4e76e546 // fcmeq v6.2d, v10.2d, v22.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4eb71d66 // orr v6.16b, v11.16b, v23.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6e3b1f06 // eor v6.16b, v24.16b, v27.16b
-	WORD $0x4e7be707 // fcmeq v7.2d, v24.2d, v27.2d
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
-	FMOVQ 16(RSP), F3
-	WORD $0x6e3c1c66 // eor v6.16b, v3.16b, v28.16b
-	WORD $0x4e7ce463 // fcmeq v3.2d, v3.2d, v28.2d
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	FMOVQ 32(RSP), F3
-	WORD $0x6e3d1c64 // eor v4.16b, v3.16b, v29.16b
-	WORD $0x4e7de463 // fcmeq v3.2d, v3.2d, v29.2d
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	FMOVQ 48(RSP), F3
-	WORD $0x6e231fc4 // eor v4.16b, v30.16b, v3.16b
-	WORD $0x4e63e7c3 // fcmeq v3.2d, v30.2d, v3.2d
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ 64(RSP), F2
-	FMOVQ 80(RSP), F3
-	WORD $0x6e231c44 // eor v4.16b, v2.16b, v3.16b
-	WORD $0x4e62e462 // fcmeq v2.2d, v3.2d, v2.2d
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c5f // orr v31.16b, v2.16b, v0.16b
+	WORD $0x6ee2e71a // fcmgt v26.2d, v24.2d, v2.2d
+	WORD $0x6ee4e73b // fcmgt v27.2d, v25.2d, v4.2d
+	FLDPQ 32(R5), (F28, F29)
+	WORD $0x6ee6e79e // fcmgt v30.2d, v28.2d, v6.2d
+	WORD $0x6eba1f02 // bit v2.16b, v24.16b, v26.16b
+	WORD $0x6ee8e7b8 // fcmgt v24.2d, v29.2d, v8.2d
+	WORD $0x6ebb1f24 // bit v4.16b, v25.16b, v27.16b
+	FLDPQ 64(R5), (F25, F26)
+	WORD $0x6eeae73b // fcmgt v27.2d, v25.2d, v10.2d
+	WORD $0x6ebe1f86 // bit v6.16b, v28.16b, v30.16b
+	WORD $0x6eece75c // fcmgt v28.2d, v26.2d, v12.2d
+	WORD $0x6eb81fa8 // bit v8.16b, v29.16b, v24.16b
+	FLDPQ 96(R5), (F24, F29)
+	WORD $0x6eeee71e // fcmgt v30.2d, v24.2d, v14.2d
+	WORD $0x6ebb1f2a // bit v10.16b, v25.16b, v27.16b
+	WORD $0x6ef0e7b9 // fcmgt v25.2d, v29.2d, v16.2d
+	WORD $0x6ebc1f4c // bit v12.16b, v26.16b, v28.16b
+	FLDPQ 128(R5), (F26, F27)
+	WORD $0x6ef2e75c // fcmgt v28.2d, v26.2d, v18.2d
+	WORD $0x6ebe1f0e // bit v14.16b, v24.16b, v30.16b
+	WORD $0x6ef4e778 // fcmgt v24.2d, v27.2d, v20.2d
+	WORD $0x6eb91fb0 // bit v16.16b, v29.16b, v25.16b
+	FLDPQ 160(R5), (F25, F29)
+	WORD $0x6ef6e73e // fcmgt v30.2d, v25.2d, v22.2d
+	WORD $0x6ebc1f52 // bit v18.16b, v26.16b, v28.16b
+	WORD $0x6ee0e7ba // fcmgt v26.2d, v29.2d, v0.2d
+	WORD $0x6eb81f74 // bit v20.16b, v27.16b, v24.16b
+	WORD $0x6ebe1f36 // bit v22.16b, v25.16b, v30.16b
+	WORD $0x6eba1fa0 // bit v0.16b, v29.16b, v26.16b
+	ADD $24, R4, R4
+	CMP R1, R4
+	BLT L4
 
 L3:
-	ADD $-1, R0, R1
-	CMP R1, R3
-	BGE L5
+	FMOVQ F11, 16(RSP)
+	WORD $0x6eeee458 // fcmgt v24.2d, v2.2d, v14.2d
+	WORD $0x6ef2e4d9 // fcmgt v25.2d, v6.2d, v18.2d
+	WORD $0x6ef4e51a // fcmgt v26.2d, v8.2d, v20.2d
+	WORD $0x6ee0e59b // fcmgt v27.2d, v12.2d, v0.2d
+	WORD $0x6ef0e49c // fcmgt v28.2d, v4.2d, v16.2d
+	WORD $0x6ef6e55d // fcmgt v29.2d, v10.2d, v22.2d
+	WORD $0x6e6e1c58 // bsl v24.16b, v2.16b, v14.16b
+	WORD $0x6e721cd9 // bsl v25.16b, v6.16b, v18.16b
+	WORD $0x6e741d1a // bsl v26.16b, v8.16b, v20.16b
+	WORD $0x6e601d9b // bsl v27.16b, v12.16b, v0.16b
+	WORD $0x6e701c9c // bsl v28.16b, v4.16b, v16.16b
+	FMOVQ F28, 32(RSP)
+	WORD $0x6e761d5d // bsl v29.16b, v10.16b, v22.16b
+	WORD $0x6efae71e // fcmgt v30.2d, v24.2d, v26.2d
+	WORD $0x6efbe73f // fcmgt v31.2d, v25.2d, v27.2d
+	WORD $0x6efde78b // fcmgt v11.2d, v28.2d, v29.2d
+	WORD $0x6e7a1f1e // bsl v30.16b, v24.16b, v26.16b
+	FMOVQ F30, 48(RSP)
+	WORD $0x6e7b1f3f // bsl v31.16b, v25.16b, v27.16b
+	WORD $0x6e7d1f8b // bsl v11.16b, v28.16b, v29.16b
+	FMOVQ F11, 80(RSP)
+	WORD $0x6effe7dc // fcmgt v28.2d, v30.2d, v31.2d
+	WORD $0x6e7f1fdc // bsl v28.16b, v30.16b, v31.16b
+	FMOVQ F28, 64(RSP)
+	WORD $0x6eebe79e // fcmgt v30.2d, v28.2d, v11.2d
+	WORD $0x6e6b1f9e // bsl v30.16b, v28.16b, v11.16b
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x4e6be7dc // fcmeq v28.2d, v30.2d, v11.2d
+	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
+	WORD $0x4e083f81 // umov x1, v28.d[0]
+	WORD $0x6f00e41c // movi v28.2d, #0
+	CMP $0, R1
+	BNE L6
+
+L5:
+	ADD $-1, R2, R1
+	CMP R1, R4
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 1 chain
 	// if x[i] > top {
-	ADD R3<<3, R2, R4
-	FMOVQ (R4), F0
+	ADD R4<<3, R0, R5
+	FMOVQ (R5), F0
 	// top = x[i]
-	WORD $0x6ef9e401 // fcmgt v1.2d, v0.2d, v25.2d
-	WORD $0x6ea11c19 // bit v25.16b, v0.16b, v1.16b
-	ADD $2, R3, R3
-	CMP R1, R3
-	BLT L6
+	WORD $0x6efee401 // fcmgt v1.2d, v0.2d, v30.2d
+	WORD $0x6ea11c1e // bit v30.16b, v0.16b, v1.16b
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L8
 
-L5:
-	CMP R0, R3
-	BGE L7
+L7:
+	CMP R2, R4
+	BGE L9
 	// tail
-	ADD $-2, R0, R0
-	CMP R0, R3
-	CSEL LT, R3, R0, R0
-	SUB R0, R3, R1
-	WORD $0x4e080c20 // dup v0.2d, x1
-	ADD R0<<3, R2, R1
-	FMOVQ (R1), F1
-	WORD $0x6ef9e422 // fcmgt v2.2d, v1.2d, v25.2d
+	ADD $-2, R2, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R1
+	SUB R1, R4, R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	ADD R1<<3, R0, R2
+	FMOVQ (R2), F1
+	WORD $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
 	FMOVQ 448(R17), F3
 	WORD $0x4ee03c60 // cmge v0.2d, v3.2d, v0.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c39 // bit v25.16b, v1.16b, v0.16b
-	ADD $2, R0, R3
+	WORD $0x6ea01c3e // bit v30.16b, v1.16b, v0.16b
+	ADD $2, R1, R4
 
-L7:
-	WORD $0x6e194320 // ext v0.16b, v25.16b, v25.16b, #8
-	WORD $0x6ee0e721 // fcmgt v1.2d, v25.2d, v0.2d
-	WORD $0x6e601f21 // bsl v1.16b, v25.16b, v0.16b
-	WORD $0x4e7ae422 // fcmeq v2.2d, v1.2d, v26.2d
+L9:
+	WORD $0x6e1e43c0 // ext v0.16b, v30.16b, v30.16b, #8
+	WORD $0x6ee0e7c1 // fcmgt v1.2d, v30.2d, v0.2d
+	WORD $0x6e601fc1 // bsl v1.16b, v30.16b, v0.16b
+	WORD $0x4e6be422 // fcmeq v2.2d, v1.2d, v11.2d
 	FMOVQ 464(R17), F3
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
-	WORD $0x0e023c40 // umov w0, v2.h[0]
-	AND $1, R0, R0
-	CMP $0, R0
-	BEQ L9
-	// zeros may tie
-	WORD $0x6e201f22 // eor v2.16b, v25.16b, v0.16b
-	WORD $0x4e60e720 // fcmeq v0.2d, v25.2d, v0.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6e1f43e2 // ext v2.16b, v31.16b, v31.16b, #8
-	WORD $0x4ea21fe2 // orr v2.16b, v31.16b, v2.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4e083c00 // umov x0, v0.d[0]
-	CMP $0, R0
-	BGE L11
-	// zeros of both signs tie
-	MOVD $0, R0
-	FMOVD top_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R3, R0
-	BGE L13
-
-L14:
-	FMOVD (R2)(R0<<3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R0, R0
-	CMP R3, R0
-	BLT L14
-
-L13:
-	VMOV V0.B16, V1.B16
+	WORD $0x0e023c41 // umov w1, v2.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L12
 
 L11:
-
-L9:
-	MOVD R3, done+32(FP)
+	MOVD R4, done+32(FP)
 	FMOVD F1, carried1+40(FP)
 	RET
 
-// func kerngen_Softmax_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
-TEXT ·kerngen_Softmax_2float64_neon_c8(SB), $56-64
-	// line 80 in 8 chains of 2 lanes, unaligned, overlapped tail
+L2:
+	// head
+	LSR $3, R1, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	FMOVQ (R0), F3
+	FMOVD top_1+8(FP), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
+	FMOVQ 448(R17), F6
+	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	VMOV V2.B16, V0.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	B L1
+
+L6:
+	// zeros may tie
+	WORD $0x6e2e1c5c // eor v28.16b, v2.16b, v14.16b
+	WORD $0x4e6ee442 // fcmeq v2.2d, v2.2d, v14.2d
+	WORD $0x4e221f82 // and v2.16b, v28.16b, v2.16b
+	WORD $0x6e321cce // eor v14.16b, v6.16b, v18.16b
+	WORD $0x4e72e4c6 // fcmeq v6.2d, v6.2d, v18.2d
+	WORD $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
+	WORD $0x6e341d0e // eor v14.16b, v8.16b, v20.16b
+	WORD $0x4e74e508 // fcmeq v8.2d, v8.2d, v20.2d
+	WORD $0x4e281dc8 // and v8.16b, v14.16b, v8.16b
+	WORD $0x6e201d8e // eor v14.16b, v12.16b, v0.16b
+	WORD $0x4e60e580 // fcmeq v0.2d, v12.2d, v0.2d
+	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
+	WORD $0x6e301c8c // eor v12.16b, v4.16b, v16.16b
+	WORD $0x4e70e484 // fcmeq v4.2d, v4.2d, v16.2d
+	WORD $0x4e241d84 // and v4.16b, v12.16b, v4.16b
+	WORD $0x4eaf1c63 // orr v3.16b, v3.16b, v15.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4eb31ce3 // orr v3.16b, v7.16b, v19.16b
+	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
+	WORD $0x6e361d46 // eor v6.16b, v10.16b, v22.16b
+	WORD $0x4e76e547 // fcmeq v7.2d, v10.2d, v22.2d
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4eb51d27 // orr v7.16b, v9.16b, v21.16b
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD $0x4ea11da1 // orr v1.16b, v13.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e3a1f01 // eor v1.16b, v24.16b, v26.16b
+	WORD $0x4e7ae708 // fcmeq v8.2d, v24.2d, v26.2d
+	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
+	WORD $0x6e3b1f28 // eor v8.16b, v25.16b, v27.16b
+	WORD $0x4e7be729 // fcmeq v9.2d, v25.2d, v27.2d
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4eb11ca5 // orr v5.16b, v5.16b, v17.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 16(RSP), F5
+	WORD $0x4eb71ca5 // orr v5.16b, v5.16b, v23.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ 32(RSP), F3
+	WORD $0x6e3d1c66 // eor v6.16b, v3.16b, v29.16b
+	WORD $0x4e7de463 // fcmeq v3.2d, v3.2d, v29.2d
+	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
+	FMOVQ 48(RSP), F6
+	WORD $0x6e3f1cc7 // eor v7.16b, v6.16b, v31.16b
+	WORD $0x4e7fe4c6 // fcmeq v6.2d, v6.2d, v31.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	FMOVQ 64(RSP), F7
+	FMOVQ 80(RSP), F9
+	WORD $0x6e291cea // eor v10.16b, v7.16b, v9.16b
+	WORD $0x4e67e527 // fcmeq v7.2d, v9.2d, v7.2d
+	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
+	WORD $0x4ea41c62 // orr v2.16b, v3.16b, v4.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea01cfc // orr v28.16b, v7.16b, v0.16b
+	B L5
+
+L14:
+	// zeros of both signs tie
+	FMOVD top_1+8(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R4, R3
+	BGE L15
+
+L16:
+	FMOVD (R0)(R3<<3), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	ADD $1, R3, R3
+	CMP R4, R3
+	BLT L16
+
+L15:
+	VMOV V0.B16, V1.B16
+	B L13
+
+L12:
+	// zeros may tie
+	WORD $0x6e201fc2 // eor v2.16b, v30.16b, v0.16b
+	WORD $0x4e60e7c0 // fcmeq v0.2d, v30.2d, v0.2d
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6e1c4382 // ext v2.16b, v28.16b, v28.16b, #8
+	WORD $0x4ea21f82 // orr v2.16b, v28.16b, v2.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4e083c01 // umov x1, v0.d[0]
+	CMP $0, R1
+	BLT L14
+
+L13:
+	B L11
+
+// func kerngen_Softmax_2float64_neon_c2(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, top_4 float64, dst_5 kerngenPointer) (done int64, carried1 float64)
+TEXT ·kerngen_Softmax_2float64_neon_c2(SB), $24-64
+	// line 80 in 2 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-15, R0, R1
+	ADD $-3, R0, R1
 	MOVD index_2+16(FP), R2
 	LSL $3, R2, R3
 	MOVD x_3+24(FP), R4
@@ -8108,310 +7568,105 @@ TEXT ·kerngen_Softmax_2float64_neon_c8(SB), $56-64
 	MOVD dst_5+40(FP), R5
 	ADD R2<<3, R5, R2
 	MOVD $0, R6
-	FMOVQ 2080(R17), F0
-	FMOVQ 2080(R17), F1
-	FMOVQ 2080(R17), F2
-	FMOVQ 2080(R17), F3
-	FMOVQ 2080(R17), F4
-	FMOVQ 2080(R17), F5
-	FMOVQ 2080(R17), F6
-	FMOVQ 2080(R17), F7
+	FMOVQ 2096(R17), F15
+	VMOV V15.B16, V16.B16
+	FMOVQ 224(R17), F0
+	FMOVQ 240(R17), F1
+	FMOVD top_4+32(FP), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	FMOVQ 256(R17), F3
+	FMOVQ 272(R17), F4
+	FMOVQ 288(R17), F5
+	FMOVQ 304(R17), F6
+	FMOVQ 320(R17), F7
+	FMOVQ 336(R17), F8
+	FMOVQ 352(R17), F9
+	FMOVQ 368(R17), F10
+	FMOVQ 384(R17), F11
+	FMOVQ 400(R17), F12
+	FMOVQ 416(R17), F13
+	FMOVQ 432(R17), F14
 	CMP R1, R6
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
-	// 8 chains of 2 lanes
-	FMOVQ F6, 16(RSP)
-	FMOVQ F7, 32(RSP)
+	// 2 chains of 2 lanes
 	// dst[i] = T(math.Exp(float64(x[i] - top)))
 	ADD R6<<3, R4, R7
-	FLDPQ (R7), (F8, F9)
-	FMOVD top_4+32(FP), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
-	FLDPQ 32(R7), (F11, F12)
-	WORD $0x4eead56b // fsub v11.2d, v11.2d, v10.2d
-	WORD $0x4eead58c // fsub v12.2d, v12.2d, v10.2d
-	FLDPQ 64(R7), (F13, F14)
-	WORD $0x4eead5ad // fsub v13.2d, v13.2d, v10.2d
-	WORD $0x4eead5ce // fsub v14.2d, v14.2d, v10.2d
-	FLDPQ 96(R7), (F15, F16)
-	WORD $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
-	WORD $0x4eead610 // fsub v16.2d, v16.2d, v10.2d
-	FMOVQ 224(R17), F17
-	WORD $0x6ee8e632 // fcmgt v18.2d, v17.2d, v8.2d
-	WORD $0x6ee9e633 // fcmgt v19.2d, v17.2d, v9.2d
-	WORD $0x6eebe634 // fcmgt v20.2d, v17.2d, v11.2d
-	WORD $0x6eece635 // fcmgt v21.2d, v17.2d, v12.2d
-	WORD $0x6eede636 // fcmgt v22.2d, v17.2d, v13.2d
-	WORD $0x6eeee637 // fcmgt v23.2d, v17.2d, v14.2d
-	WORD $0x6eefe638 // fcmgt v24.2d, v17.2d, v15.2d
-	WORD $0x6ef0e639 // fcmgt v25.2d, v17.2d, v16.2d
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205b18 // mvn v24.16b, v24.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	WORD $0x4ef21ed2 // orn v18.16b, v22.16b, v18.16b
-	WORD $0x4ef31ef3 // orn v19.16b, v23.16b, v19.16b
-	WORD $0x4ef41f14 // orn v20.16b, v24.16b, v20.16b
-	WORD $0x4ef51f35 // orn v21.16b, v25.16b, v21.16b
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x4eb51e73 // orr v19.16b, v19.16b, v21.16b
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x6eb2a652 // umaxp v18.4s, v18.4s, v18.4s
-	WORD $0x4e083e47 // umov x7, v18.d[0]
+	FLDPQ (R7), (F17, F18)
+	WORD $0x4ee2d631 // fsub v17.2d, v17.2d, v2.2d
+	WORD $0x4ee2d652 // fsub v18.2d, v18.2d, v2.2d
+	WORD $0x6ef1e413 // fcmgt v19.2d, v0.2d, v17.2d
+	WORD $0x6ef2e414 // fcmgt v20.2d, v0.2d, v18.2d
+	WORD $0x6ef2e475 // fcmgt v21.2d, v3.2d, v18.2d
+	WORD $0x6ef1e476 // fcmgt v22.2d, v3.2d, v17.2d
+	WORD $0x6e711c13 // bsl v19.16b, v0.16b, v17.16b
+	WORD $0x6e721c14 // bsl v20.16b, v0.16b, v18.16b
+	WORD $0x6e205ab1 // mvn v17.16b, v21.16b
+	VMOV V1.B16, V18.B16
+	WORD $0x4e64ce72 // fmla v18.2d, v19.2d, v4.2d
+	VMOV V1.B16, V21.B16
+	WORD $0x4e64ce95 // fmla v21.2d, v20.2d, v4.2d
+	WORD $0x4ef61e31 // orn v17.16b, v17.16b, v22.16b
+	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
+	WORD $0x4ee1d656 // fsub v22.2d, v18.2d, v1.2d
+	WORD $0x4ee1d6b7 // fsub v23.2d, v21.2d, v1.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
+	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
+	WORD $0x4e083e27 // umov x7, v17.d[0]
+	WORD $0x4e65ced3 // fmla v19.2d, v22.2d, v5.2d
+	WORD $0x4e65cef4 // fmla v20.2d, v23.2d, v5.2d
 	CMP $0, R7
 	BNE L1
-	FMOVQ 240(R17), F18
-	WORD $0x6ee8e653 // fcmgt v19.2d, v18.2d, v8.2d
-	WORD $0x6e681e53 // bsl v19.16b, v18.16b, v8.16b
-	WORD $0x6ee9e648 // fcmgt v8.2d, v18.2d, v9.2d
-	WORD $0x6e691e48 // bsl v8.16b, v18.16b, v9.16b
-	WORD $0x6eebe649 // fcmgt v9.2d, v18.2d, v11.2d
-	WORD $0x6e6b1e49 // bsl v9.16b, v18.16b, v11.16b
-	WORD $0x6eece64b // fcmgt v11.2d, v18.2d, v12.2d
-	WORD $0x6e6c1e4b // bsl v11.16b, v18.16b, v12.16b
-	WORD $0x6eede64c // fcmgt v12.2d, v18.2d, v13.2d
-	WORD $0x6e6d1e4c // bsl v12.16b, v18.16b, v13.16b
-	WORD $0x6eeee64d // fcmgt v13.2d, v18.2d, v14.2d
-	WORD $0x6e6e1e4d // bsl v13.16b, v18.16b, v14.16b
-	WORD $0x6eefe64e // fcmgt v14.2d, v18.2d, v15.2d
-	WORD $0x6e6f1e4e // bsl v14.16b, v18.16b, v15.16b
-	WORD $0x6ef0e64f // fcmgt v15.2d, v18.2d, v16.2d
-	WORD $0x6e701e4f // bsl v15.16b, v18.16b, v16.16b
-	FMOVQ 256(R17), F16
-	FMOVQ 272(R17), F20
-	WORD $0x4e70ce74 // fmla v20.2d, v19.2d, v16.2d
-	FMOVQ 272(R17), F21
-	WORD $0x4e70cd15 // fmla v21.2d, v8.2d, v16.2d
-	FMOVQ 272(R17), F22
-	WORD $0x4e70cd36 // fmla v22.2d, v9.2d, v16.2d
-	FMOVQ 272(R17), F23
-	WORD $0x4e70cd77 // fmla v23.2d, v11.2d, v16.2d
-	FMOVQ 272(R17), F24
-	WORD $0x4e70cd98 // fmla v24.2d, v12.2d, v16.2d
-	FMOVQ 272(R17), F25
-	WORD $0x4e70cdb9 // fmla v25.2d, v13.2d, v16.2d
-	FMOVQ 272(R17), F26
-	WORD $0x4e70cdda // fmla v26.2d, v14.2d, v16.2d
-	FMOVQ 272(R17), F27
-	WORD $0x4e70cdfb // fmla v27.2d, v15.2d, v16.2d
-	FMOVQ 272(R17), F28
-	WORD $0x4efcd69d // fsub v29.2d, v20.2d, v28.2d
-	WORD $0x4efcd6be // fsub v30.2d, v21.2d, v28.2d
-	WORD $0x4efcd6df // fsub v31.2d, v22.2d, v28.2d
-	WORD $0x4efcd6ea // fsub v10.2d, v23.2d, v28.2d
-	WORD $0x4efcd710 // fsub v16.2d, v24.2d, v28.2d
-	WORD $0x4efcd731 // fsub v17.2d, v25.2d, v28.2d
-	FMOVQ 288(R17), F18
-	WORD $0x4e72cfb3 // fmla v19.2d, v29.2d, v18.2d
-	FMOVQ 304(R17), F7
-	WORD $0x4e67cfb3 // fmla v19.2d, v29.2d, v7.2d
-	WORD $0x4efcd75d // fsub v29.2d, v26.2d, v28.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x4e72cfc8 // fmla v8.2d, v30.2d, v18.2d
-	WORD $0x4e67cfc8 // fmla v8.2d, v30.2d, v7.2d
-	WORD $0x4efcd77e // fsub v30.2d, v27.2d, v28.2d
-	WORD $0x4e72cfe9 // fmla v9.2d, v31.2d, v18.2d
-	WORD $0x4e72cd4b // fmla v11.2d, v10.2d, v18.2d
-	WORD $0x4e72ce0c // fmla v12.2d, v16.2d, v18.2d
-	WORD $0x4e72ce2d // fmla v13.2d, v17.2d, v18.2d
-	WORD $0x4e72cfae // fmla v14.2d, v29.2d, v18.2d
-	WORD $0x4e72cfcf // fmla v15.2d, v30.2d, v18.2d
-	WORD $0x4e67cfe9 // fmla v9.2d, v31.2d, v7.2d
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	WORD $0x4e67ce0c // fmla v12.2d, v16.2d, v7.2d
-	WORD $0x4e67ce2d // fmla v13.2d, v17.2d, v7.2d
-	WORD $0x4e67cfae // fmla v14.2d, v29.2d, v7.2d
-	WORD $0x4e67cfcf // fmla v15.2d, v30.2d, v7.2d
-	WORD $0x6e73de6a // fmul v10.2d, v19.2d, v19.2d
-	WORD $0x6e68dd10 // fmul v16.2d, v8.2d, v8.2d
-	WORD $0x6e69dd31 // fmul v17.2d, v9.2d, v9.2d
-	WORD $0x6e6bdd7d // fmul v29.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd9e // fmul v30.2d, v12.2d, v12.2d
-	WORD $0x6e6dddbf // fmul v31.2d, v13.2d, v13.2d
-	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
-	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
-	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
-	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
-	WORD $0x4f74577b // shl v27.2d, v27.2d, #52
-	FMOVQ 320(R17), F7
-	FMOVQ 336(R17), F18
-	WORD $0x4e67cd52 // fmla v18.2d, v10.2d, v7.2d
-	FMOVQ 352(R17), F28
-	WORD $0x4e6ace5c // fmla v28.2d, v18.2d, v10.2d
-	FMOVQ 368(R17), F18
-	WORD $0x4e6acf92 // fmla v18.2d, v28.2d, v10.2d
-	FMOVQ 384(R17), F28
-	WORD $0x4e6ace5c // fmla v28.2d, v18.2d, v10.2d
-	VMOV V19.B16, V18.B16
-	WORD $0x4e7ccd52 // fmla v18.2d, v10.2d, v28.2d
-	FMOVQ 400(R17), F10
-	WORD $0x4ef2d552 // fsub v18.2d, v10.2d, v18.2d
-	WORD $0x6e72fe72 // fdiv v18.2d, v19.2d, v18.2d
-	WORD $0x6e6eddd3 // fmul v19.2d, v14.2d, v14.2d
-	FMOVQ 416(R17), F28
-	FMOVQ 432(R17), F6
-	WORD $0x4e7cce46 // fmla v6.2d, v18.2d, v28.2d
-	WORD $0x6e74dcd2 // fmul v18.2d, v6.2d, v20.2d
-	WORD $0x6e6fddf4 // fmul v20.2d, v15.2d, v15.2d
 	ADD R6<<3, R2, R7
-	FMOVQ F18, (R7)
+	WORD $0x4e66ced3 // fmla v19.2d, v22.2d, v6.2d
+	WORD $0x4e66cef4 // fmla v20.2d, v23.2d, v6.2d
+	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
+	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
+	VMOV V8.B16, V23.B16
+	WORD $0x4e67ce37 // fmla v23.2d, v17.2d, v7.2d
+	VMOV V8.B16, V24.B16
+	WORD $0x4e67ced8 // fmla v24.2d, v22.2d, v7.2d
+	VMOV V9.B16, V25.B16
+	WORD $0x4e71cef9 // fmla v25.2d, v23.2d, v17.2d
+	VMOV V9.B16, V23.B16
+	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
+	VMOV V10.B16, V24.B16
+	WORD $0x4e71cf38 // fmla v24.2d, v25.2d, v17.2d
+	VMOV V10.B16, V25.B16
+	WORD $0x4e76cef9 // fmla v25.2d, v23.2d, v22.2d
+	VMOV V11.B16, V23.B16
+	WORD $0x4e71cf17 // fmla v23.2d, v24.2d, v17.2d
+	VMOV V11.B16, V24.B16
+	WORD $0x4e76cf38 // fmla v24.2d, v25.2d, v22.2d
+	VMOV V19.B16, V25.B16
+	WORD $0x4e77ce39 // fmla v25.2d, v17.2d, v23.2d
+	VMOV V20.B16, V17.B16
+	WORD $0x4e78ced1 // fmla v17.2d, v22.2d, v24.2d
+	WORD $0x4ef9d596 // fsub v22.2d, v12.2d, v25.2d
+	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
+	WORD $0x6e76fe73 // fdiv v19.2d, v19.2d, v22.2d
+	WORD $0x6e71fe91 // fdiv v17.2d, v20.2d, v17.2d
+	VMOV V14.B16, V20.B16
+	WORD $0x4e6dce74 // fmla v20.2d, v19.2d, v13.2d
+	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
+	VMOV V14.B16, V19.B16
+	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
 	// s += dst[i]
-	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
-	FMOVQ 336(R17), F18
-	WORD $0x4e67ce12 // fmla v18.2d, v16.2d, v7.2d
-	FMOVQ 352(R17), F6
-	WORD $0x4e70ce46 // fmla v6.2d, v18.2d, v16.2d
-	FMOVQ 368(R17), F18
-	WORD $0x4e70ccd2 // fmla v18.2d, v6.2d, v16.2d
-	FMOVQ 384(R17), F6
-	WORD $0x4e70ce46 // fmla v6.2d, v18.2d, v16.2d
-	VMOV V8.B16, V18.B16
-	WORD $0x4e66ce12 // fmla v18.2d, v16.2d, v6.2d
-	FMOVQ 336(R17), F16
-	WORD $0x4e67ce30 // fmla v16.2d, v17.2d, v7.2d
-	WORD $0x4ef2d552 // fsub v18.2d, v10.2d, v18.2d
-	WORD $0x6e72fd08 // fdiv v8.2d, v8.2d, v18.2d
-	FMOVQ 336(R17), F18
-	WORD $0x4e67cfb2 // fmla v18.2d, v29.2d, v7.2d
-	FMOVQ 432(R17), F6
-	WORD $0x4e7ccd06 // fmla v6.2d, v8.2d, v28.2d
-	WORD $0x6e75dcc8 // fmul v8.2d, v6.2d, v21.2d
-	FMOVQ 336(R17), F21
-	WORD $0x4e67cfd5 // fmla v21.2d, v30.2d, v7.2d
-	FMOVQ F8, 16(R7)
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	FMOVQ 336(R17), F8
-	WORD $0x4e67cfe8 // fmla v8.2d, v31.2d, v7.2d
-	FMOVQ 352(R17), F6
-	WORD $0x4e71ce06 // fmla v6.2d, v16.2d, v17.2d
-	FMOVQ 368(R17), F16
-	WORD $0x4e71ccd0 // fmla v16.2d, v6.2d, v17.2d
-	FMOVQ 384(R17), F6
-	WORD $0x4e71ce06 // fmla v6.2d, v16.2d, v17.2d
-	VMOV V9.B16, V16.B16
-	WORD $0x4e66ce30 // fmla v16.2d, v17.2d, v6.2d
-	FMOVQ 336(R17), F17
-	WORD $0x4e67ce71 // fmla v17.2d, v19.2d, v7.2d
-	WORD $0x4ef0d550 // fsub v16.2d, v10.2d, v16.2d
-	WORD $0x6e70fd29 // fdiv v9.2d, v9.2d, v16.2d
-	FMOVQ 336(R17), F16
-	WORD $0x4e67ce90 // fmla v16.2d, v20.2d, v7.2d
-	FMOVQ 352(R17), F6
-	WORD $0x4e7dce46 // fmla v6.2d, v18.2d, v29.2d
-	FMOVQ 352(R17), F18
-	WORD $0x4e7eceb2 // fmla v18.2d, v21.2d, v30.2d
-	FMOVQ 352(R17), F21
-	WORD $0x4e7fcd15 // fmla v21.2d, v8.2d, v31.2d
-	FMOVQ 352(R17), F8
-	WORD $0x4e73ce28 // fmla v8.2d, v17.2d, v19.2d
-	FMOVQ 352(R17), F17
-	WORD $0x4e74ce11 // fmla v17.2d, v16.2d, v20.2d
-	FMOVQ 368(R17), F16
-	WORD $0x4e7dccd0 // fmla v16.2d, v6.2d, v29.2d
-	FMOVQ 368(R17), F6
-	WORD $0x4e7ece46 // fmla v6.2d, v18.2d, v30.2d
-	FMOVQ 368(R17), F18
-	WORD $0x4e7fceb2 // fmla v18.2d, v21.2d, v31.2d
-	FMOVQ 368(R17), F21
-	WORD $0x4e73cd15 // fmla v21.2d, v8.2d, v19.2d
-	FMOVQ 368(R17), F8
-	WORD $0x4e74ce28 // fmla v8.2d, v17.2d, v20.2d
-	FMOVQ 384(R17), F17
-	WORD $0x4e7dce11 // fmla v17.2d, v16.2d, v29.2d
-	FMOVQ 384(R17), F16
-	WORD $0x4e7eccd0 // fmla v16.2d, v6.2d, v30.2d
-	FMOVQ 384(R17), F6
-	WORD $0x4e7fce46 // fmla v6.2d, v18.2d, v31.2d
-	FMOVQ 384(R17), F18
-	WORD $0x4e73ceb2 // fmla v18.2d, v21.2d, v19.2d
-	FMOVQ 384(R17), F21
-	WORD $0x4e74cd15 // fmla v21.2d, v8.2d, v20.2d
-	VMOV V11.B16, V8.B16
-	WORD $0x4e71cfa8 // fmla v8.2d, v29.2d, v17.2d
-	VMOV V12.B16, V17.B16
-	WORD $0x4e70cfd1 // fmla v17.2d, v30.2d, v16.2d
-	VMOV V13.B16, V16.B16
-	WORD $0x4e66cff0 // fmla v16.2d, v31.2d, v6.2d
-	VMOV V14.B16, V29.B16
-	WORD $0x4e72ce7d // fmla v29.2d, v19.2d, v18.2d
-	VMOV V15.B16, V18.B16
-	WORD $0x4e75ce92 // fmla v18.2d, v20.2d, v21.2d
-	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
-	WORD $0x4ef1d551 // fsub v17.2d, v10.2d, v17.2d
-	WORD $0x4ef0d550 // fsub v16.2d, v10.2d, v16.2d
-	WORD $0x4efdd553 // fsub v19.2d, v10.2d, v29.2d
-	WORD $0x4ef2d552 // fsub v18.2d, v10.2d, v18.2d
-	WORD $0x6e68fd68 // fdiv v8.2d, v11.2d, v8.2d
-	WORD $0x6e71fd8b // fdiv v11.2d, v12.2d, v17.2d
-	WORD $0x6e70fdac // fdiv v12.2d, v13.2d, v16.2d
-	WORD $0x6e73fdcd // fdiv v13.2d, v14.2d, v19.2d
-	WORD $0x6e72fdee // fdiv v14.2d, v15.2d, v18.2d
-	FMOVQ 432(R17), F15
-	WORD $0x4e7ccd2f // fmla v15.2d, v9.2d, v28.2d
-	FMOVQ 432(R17), F9
-	WORD $0x4e7ccd09 // fmla v9.2d, v8.2d, v28.2d
-	FMOVQ 432(R17), F8
-	WORD $0x4e7ccd68 // fmla v8.2d, v11.2d, v28.2d
-	FMOVQ 432(R17), F11
-	WORD $0x4e7ccd8b // fmla v11.2d, v12.2d, v28.2d
-	FMOVQ 432(R17), F12
-	WORD $0x4e7ccdac // fmla v12.2d, v13.2d, v28.2d
-	FMOVQ 432(R17), F13
-	WORD $0x4e7ccdcd // fmla v13.2d, v14.2d, v28.2d
-	WORD $0x6e76ddee // fmul v14.2d, v15.2d, v22.2d
-	WORD $0x6e77dd29 // fmul v9.2d, v9.2d, v23.2d
-	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
-	WORD $0x6e79dd6b // fmul v11.2d, v11.2d, v25.2d
-	WORD $0x6e7add8c // fmul v12.2d, v12.2d, v26.2d
-	WORD $0x6e7bddad // fmul v13.2d, v13.2d, v27.2d
-	FSTPQ (F14, F9), 32(R7)
-	FSTPQ (F8, F11), 64(R7)
-	FSTPQ (F12, F13), 96(R7)
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	FMOVQ 16(RSP), F8
-	WORD $0x4e6cd506 // fadd v6.2d, v8.2d, v12.2d
-	FMOVQ 32(RSP), F8
-	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	ADD $16, R6, R6
-	VMOV V8.B16, V7.B16
+	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
+	FMOVQ F18, (R7)
+	WORD $0x6e75de71 // fmul v17.2d, v19.2d, v21.2d
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	FMOVQ F17, 16(R7)
+	ADD $4, R6, R6
 	CMP R1, R6
 	BLT L2
 
 L1:
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	ADD $-1, R0, R1
-	FMOVQ 240(R17), F1
-	FMOVQ 272(R17), F2
-	FMOVD top_4+32(FP), F3
-	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	FMOVQ 224(R17), F4
-	FMOVQ 256(R17), F5
-	FMOVQ 288(R17), F6
-	FMOVQ 304(R17), F7
-	FMOVQ 320(R17), F8
-	FMOVQ 336(R17), F9
-	FMOVQ 352(R17), F10
-	FMOVQ 368(R17), F11
-	FMOVQ 384(R17), F12
-	FMOVQ 400(R17), F13
-	FMOVQ 416(R17), F14
-	FMOVQ 432(R17), F15
 	CMP R1, R6
 	BGE L3
 
@@ -8419,40 +7674,40 @@ L4:
 	// 1 chain
 	ADD R6<<3, R4, R7
 	FMOVQ (R7), F16
-	WORD $0x4ee3d610 // fsub v16.2d, v16.2d, v3.2d
-	WORD $0x6ef0e491 // fcmgt v17.2d, v4.2d, v16.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6eb1a631 // umaxp v17.4s, v17.4s, v17.4s
-	WORD $0x4e083e27 // umov x7, v17.d[0]
+	WORD $0x4ee2d610 // fsub v16.2d, v16.2d, v2.2d
+	WORD $0x6ef0e411 // fcmgt v17.2d, v0.2d, v16.2d
+	WORD $0x6ef0e472 // fcmgt v18.2d, v3.2d, v16.2d
+	WORD $0x6e701c11 // bsl v17.16b, v0.16b, v16.16b
+	WORD $0x6e205a50 // mvn v16.16b, v18.16b
+	VMOV V1.B16, V18.B16
+	WORD $0x4e64ce32 // fmla v18.2d, v17.2d, v4.2d
+	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	WORD $0x4e083e07 // umov x7, v16.d[0]
+	WORD $0x4ee1d650 // fsub v16.2d, v18.2d, v1.2d
+	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
 	CMP $0, R7
 	BNE L3
-	WORD $0x6ef0e431 // fcmgt v17.2d, v1.2d, v16.2d
-	WORD $0x6e701c31 // bsl v17.16b, v1.16b, v16.16b
-	VMOV V2.B16, V16.B16
-	WORD $0x4e65ce30 // fmla v16.2d, v17.2d, v5.2d
-	WORD $0x4ee2d612 // fsub v18.2d, v16.2d, v2.2d
-	WORD $0x4e66ce51 // fmla v17.2d, v18.2d, v6.2d
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
-	VMOV V9.B16, V19.B16
-	WORD $0x4e68ce53 // fmla v19.2d, v18.2d, v8.2d
-	VMOV V10.B16, V20.B16
-	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
-	VMOV V11.B16, V19.B16
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	VMOV V12.B16, V20.B16
-	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
-	VMOV V17.B16, V19.B16
-	WORD $0x4e74ce53 // fmla v19.2d, v18.2d, v20.2d
-	WORD $0x4ef3d5b2 // fsub v18.2d, v13.2d, v19.2d
-	WORD $0x6e72fe31 // fdiv v17.2d, v17.2d, v18.2d
-	VMOV V15.B16, V18.B16
-	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70de50 // fmul v16.2d, v18.2d, v16.2d
 	ADD R6<<3, R2, R7
+	WORD $0x4e65ce11 // fmla v17.2d, v16.2d, v5.2d
+	WORD $0x4e66ce11 // fmla v17.2d, v16.2d, v6.2d
+	WORD $0x6e71de30 // fmul v16.2d, v17.2d, v17.2d
+	VMOV V8.B16, V19.B16
+	WORD $0x4e67ce13 // fmla v19.2d, v16.2d, v7.2d
+	VMOV V9.B16, V20.B16
+	WORD $0x4e70ce74 // fmla v20.2d, v19.2d, v16.2d
+	VMOV V10.B16, V19.B16
+	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
+	VMOV V11.B16, V20.B16
+	WORD $0x4e70ce74 // fmla v20.2d, v19.2d, v16.2d
+	VMOV V17.B16, V19.B16
+	WORD $0x4e74ce13 // fmla v19.2d, v16.2d, v20.2d
+	WORD $0x4ef3d590 // fsub v16.2d, v12.2d, v19.2d
+	WORD $0x6e70fe30 // fdiv v16.2d, v17.2d, v16.2d
+	VMOV V14.B16, V17.B16
+	WORD $0x4e6dce11 // fmla v17.2d, v16.2d, v13.2d
+	WORD $0x6e72de30 // fmul v16.2d, v17.2d, v18.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	FMOVQ F16, (R7)
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
 	ADD $2, R6, R6
 	CMP R1, R6
 	BLT L4
@@ -8464,94 +7719,94 @@ L3:
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
+	ADD R0<<3, R4, R1
+	FMOVQ (R1), F16
+	WORD $0x4ee2d602 // fsub v2.2d, v16.2d, v2.2d
 	SUB R0, R6, R1
 	WORD $0x4e080c30 // dup v16.2d, x1
-	FMOVQ 448(R17), F17
-	WORD $0x4ef13612 // cmgt v18.2d, v16.2d, v17.2d
-	WORD $0x4ef03e30 // cmge v16.2d, v17.2d, v16.2d
-	ADD R0<<3, R4, R1
-	FMOVQ (R1), F19
-	WORD $0x4ee3d663 // fsub v3.2d, v19.2d, v3.2d
-	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
-	WORD $0x4e641e04 // bic v4.16b, v16.16b, v4.16b
-	FMOVQ 464(R17), F16
-	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
-	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
-	WORD $0x0e023c81 // umov w1, v4.h[0]
+	WORD $0x6ee2e411 // fcmgt v17.2d, v0.2d, v2.2d
+	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
+	FMOVQ 448(R17), F18
+	WORD $0x4ef03e53 // cmge v19.2d, v18.2d, v16.2d
+	WORD $0x4ef23610 // cmgt v16.2d, v16.2d, v18.2d
+	WORD $0x6e621c11 // bsl v17.16b, v0.16b, v2.16b
+	WORD $0x4e631e60 // bic v0.16b, v19.16b, v3.16b
+	VMOV V1.B16, V2.B16
+	WORD $0x4e64ce22 // fmla v2.2d, v17.2d, v4.2d
+	FMOVQ 464(R17), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
+	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x0e023c01 // umov w1, v0.h[0]
+	WORD $0x4e65cc31 // fmla v17.2d, v1.2d, v5.2d
 	RBIT R1, R1
 	CLZ R1, R1
 	MOVD $2, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
-	WORD $0x4e080c24 // dup v4.2d, x1
-	WORD $0x4ef13484 // cmgt v4.2d, v4.2d, v17.2d
-	WORD $0x4e721c84 // bic v4.16b, v4.16b, v18.16b
-	WORD $0x6ee3e431 // fcmgt v17.2d, v1.2d, v3.2d
-	WORD $0x6e631c31 // bsl v17.16b, v1.16b, v3.16b
-	VMOV V2.B16, V1.B16
-	WORD $0x4e65ce21 // fmla v1.2d, v17.2d, v5.2d
-	WORD $0x4ee2d422 // fsub v2.2d, v1.2d, v2.2d
-	WORD $0x4e66cc51 // fmla v17.2d, v2.2d, v6.2d
-	WORD $0x4e67cc51 // fmla v17.2d, v2.2d, v7.2d
-	WORD $0x6e71de22 // fmul v2.2d, v17.2d, v17.2d
-	WORD $0x4e68cc49 // fmla v9.2d, v2.2d, v8.2d
-	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
-	WORD $0x4e62cd4b // fmla v11.2d, v10.2d, v2.2d
-	WORD $0x4e62cd6c // fmla v12.2d, v11.2d, v2.2d
-	VMOV V17.B16, V3.B16
-	WORD $0x4e6ccc43 // fmla v3.2d, v2.2d, v12.2d
-	WORD $0x4ee3d5a2 // fsub v2.2d, v13.2d, v3.2d
-	WORD $0x6e62fe22 // fdiv v2.2d, v17.2d, v2.2d
-	WORD $0x4e6ecc4f // fmla v15.2d, v2.2d, v14.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dde1 // fmul v1.2d, v15.2d, v1.2d
-	WORD $0x4e301c82 // and v2.16b, v4.16b, v16.16b
-	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
+	WORD $0x4e66cc31 // fmla v17.2d, v1.2d, v6.2d
+	WORD $0x4e080c20 // dup v0.2d, x1
+	WORD $0x6e71de21 // fmul v1.2d, v17.2d, v17.2d
+	WORD $0x4ef23400 // cmgt v0.2d, v0.2d, v18.2d
+	WORD $0x4e701c00 // bic v0.16b, v0.16b, v16.16b
+	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
+	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
+	WORD $0x4ee3bc63 // addp v3.2d, v3.2d, v3.2d
+	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
+	WORD $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
+	VMOV V17.B16, V4.B16
+	WORD $0x4e6bcc24 // fmla v4.2d, v1.2d, v11.2d
+	WORD $0x4ee4d581 // fsub v1.2d, v12.2d, v4.2d
+	WORD $0x6e61fe21 // fdiv v1.2d, v17.2d, v1.2d
+	WORD $0x4e6dcc2e // fmla v14.2d, v1.2d, v13.2d
+	WORD $0x6e62ddc1 // fmul v1.2d, v14.2d, v2.2d
 	LSL $3, R0, R4
+	WORD $0x0e023c67 // umov w7, v3.h[0]
 	ADD R0<<3, R3, R3
-	WORD $0x0e023c47 // umov w7, v2.h[0]
 	CMP $3, R7
 	BNE L7
 	ADD R4, R2, R2
 	FMOVQ F1, (R2)
 
 L7:
-	MOVD $48(RSP), R2
-	FMOVQ F1, (R2)
-	MOVD $0, R4
+	MOVD $0, R2
 	CMP $3, R7
-	CSEL EQ, R4, R7, R7
-	WORD $0x4e080ce2 // dup v2.2d, x7
+	CSEL EQ, R2, R7, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	MOVD $16(RSP), R7
+	FMOVQ F1, (R7)
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	WORD $0x4e22bc42 // addp v2.16b, v2.16b, v2.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c45 // umov w5, v2.b[0]
-	CMP R5, R4
+	CMP R5, R2
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R7, R6
+	RBIT R4, R6
 	CLZ R6, R6
 	LSL $3, R6, R8
-	MOVD (R8)(R2), R8
+	MOVD (R8)(R7), R8
 	MOVD R8, (R3)(R6<<3)
-	ADD $1, R4, R4
-	ADD $-1, R7, R6
-	AND R6, R7, R7
-	CMP R5, R4
+	ADD $1, R2, R2
+	ADD $-1, R4, R6
+	AND R6, R4, R4
+	CMP R5, R2
 	BLT L10
 
 L9:
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
+	WORD $0x6ea01c2f // bit v15.16b, v1.16b, v0.16b
 	ADD R1, R0, R6
 
 L5:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x6e0f41e0 // ext v0.16b, v15.16b, v15.16b, #8
+	WORD $0x4e60d5e0 // fadd v0.2d, v15.2d, v0.2d
 	FMOVD s_1+8(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
@@ -8572,37 +7827,25 @@ TEXT ·kerngen_Softmax_3float64_neon_c4(SB), NOSPLIT, $0-40
 	FMOVD s_3+24(FP), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
 	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
-	MOVD $0, R4
+	NEG R0, R4
+	AND $15, R4, R4
+	MOVD $0, R5
 	CMP $48, R1
-	BLT L1
-	NEG R0, R5
-	AND $15, R5, R5
-	LSR $3, R5, R5
-	CMP $0, R5
-	BLE L3
-	// head
-	FMOVQ (R0), F2
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	ADD R5<<3, R0, R6
-	FMOVQ (R6), F3
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	FMOVQ F2, (R0)
-	FMOVQ F3, (R6)
-	ADD $2, R5, R4
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $8, R4
+	BGE L2
 
 L1:
-	ADD $-8, R1, R5
-	CMP R5, R4
-	BGE L5
+	ADD $-8, R1, R4
+	CMP R4, R5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 2 lanes
 	// dst[i] *= s
-	ADD R4<<3, R0, R6
+	ADD R5<<3, R0, R6
 	FLDPQ (R6), (F2, F3)
 	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
 	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
@@ -8611,37 +7854,50 @@ L6:
 	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
 	FSTPQ (F2, F3), (R6)
 	FSTPQ (F4, F5), 32(R6)
-	ADD $8, R4, R4
-	CMP R5, R4
+	ADD $8, R5, R5
+	CMP R4, R5
+	BLT L4
+
+L3:
+	CMP R2, R5
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R5<<3, R0, R4
+	FMOVQ (R4), F2
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	FMOVQ F2, (R4)
+	ADD $2, R5, R5
+	CMP R2, R5
 	BLT L6
 
 L5:
-	CMP R2, R4
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R4<<3, R0, R5
-	FMOVQ (R5), F2
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	FMOVQ F2, (R5)
-	ADD $2, R4, R4
-	CMP R2, R4
-	BLT L8
-
-L7:
 	FMOVQ F0, (R3)
 	MOVD R1, done+32(FP)
 	RET
 
+L2:
+	// head
+	FMOVQ (R0), F2
+	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
+	LSR $3, R4, R4
+	ADD R4<<3, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	FMOVQ F2, (R0)
+	FMOVQ F3, (R6)
+	ADD $2, R4, R5
+	B L1
+
 DATA constants<>+0(SB)/8, $0xc2d15498c2d15498
 DATA constants<>+8(SB)/8, $0xc2d15498c2d15498
-DATA constants<>+16(SB)/8, $0x428f0000428f0000
-DATA constants<>+24(SB)/8, $0x428f0000428f0000
-DATA constants<>+32(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+40(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+48(SB)/8, $0x4b4000974b400097
-DATA constants<>+56(SB)/8, $0x4b4000974b400097
+DATA constants<>+16(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+24(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+32(SB)/8, $0x4b4000974b400097
+DATA constants<>+40(SB)/8, $0x4b4000974b400097
+DATA constants<>+48(SB)/8, $0x428f0000428f0000
+DATA constants<>+56(SB)/8, $0x428f0000428f0000
 DATA constants<>+64(SB)/8, $0xbf317200bf317200
 DATA constants<>+72(SB)/8, $0xbf317200bf317200
 DATA constants<>+80(SB)/8, $0xb5bfbe8eb5bfbe8e
@@ -8662,14 +7918,14 @@ DATA constants<>+192(SB)/8, $0x0000000100000000
 DATA constants<>+200(SB)/8, $0x0000000300000002
 DATA constants<>+208(SB)/8, $0x0000000200000001
 DATA constants<>+216(SB)/8, $0x0000000800000004
-DATA constants<>+224(SB)/8, $0x4085000000000000
-DATA constants<>+232(SB)/8, $0x4085000000000000
-DATA constants<>+240(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+248(SB)/8, $0xc0874e9c65eceee0
-DATA constants<>+256(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+264(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+272(SB)/8, $0x4338000000000434
-DATA constants<>+280(SB)/8, $0x4338000000000434
+DATA constants<>+224(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+232(SB)/8, $0xc0874e9c65eceee0
+DATA constants<>+240(SB)/8, $0x4338000000000434
+DATA constants<>+248(SB)/8, $0x4338000000000434
+DATA constants<>+256(SB)/8, $0x4085000000000000
+DATA constants<>+264(SB)/8, $0x4085000000000000
+DATA constants<>+272(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+280(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+288(SB)/8, $0xbfe62e42fefa3800
 DATA constants<>+296(SB)/8, $0xbfe62e42fefa3800
 DATA constants<>+304(SB)/8, $0xbd2ef35793c76730
@@ -8694,18 +7950,18 @@ DATA constants<>+448(SB)/8, $0x0000000000000000
 DATA constants<>+456(SB)/8, $0x0000000000000001
 DATA constants<>+464(SB)/8, $0x0000000000000001
 DATA constants<>+472(SB)/8, $0x0000000000000002
-DATA constants<>+480(SB)/8, $0x0080000000800000
-DATA constants<>+488(SB)/8, $0x0080000000800000
-DATA constants<>+496(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+504(SB)/8, $0x00ffffff00ffffff
-DATA constants<>+512(SB)/8, $0xc0cafb0dc0cafb0d
-DATA constants<>+520(SB)/8, $0xc0cafb0dc0cafb0d
-DATA constants<>+528(SB)/8, $0x007fffff007fffff
-DATA constants<>+536(SB)/8, $0x007fffff007fffff
-DATA constants<>+544(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+552(SB)/8, $0x3f3504f33f3504f3
-DATA constants<>+560(SB)/8, $0x3f8000003f800000
-DATA constants<>+568(SB)/8, $0x3f8000003f800000
+DATA constants<>+480(SB)/8, $0x3f8000003f800000
+DATA constants<>+488(SB)/8, $0x3f8000003f800000
+DATA constants<>+496(SB)/8, $0x0080000000800000
+DATA constants<>+504(SB)/8, $0x0080000000800000
+DATA constants<>+512(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+520(SB)/8, $0x00ffffff00ffffff
+DATA constants<>+528(SB)/8, $0xc0cafb0dc0cafb0d
+DATA constants<>+536(SB)/8, $0xc0cafb0dc0cafb0d
+DATA constants<>+544(SB)/8, $0x007fffff007fffff
+DATA constants<>+552(SB)/8, $0x007fffff007fffff
+DATA constants<>+560(SB)/8, $0x3f3504f33f3504f3
+DATA constants<>+568(SB)/8, $0x3f3504f33f3504f3
 DATA constants<>+576(SB)/8, $0x3e98f0443e98f044
 DATA constants<>+584(SB)/8, $0x3e98f0443e98f044
 DATA constants<>+592(SB)/8, $0x3eccaf6b3eccaf6b
@@ -8714,22 +7970,22 @@ DATA constants<>+608(SB)/8, $0x3f2aaabd3f2aaabd
 DATA constants<>+616(SB)/8, $0x3f2aaabd3f2aaabd
 DATA constants<>+624(SB)/8, $0x3f3172183f317218
 DATA constants<>+632(SB)/8, $0x3f3172183f317218
-DATA constants<>+640(SB)/8, $0x0010000000000000
-DATA constants<>+648(SB)/8, $0x0010000000000000
-DATA constants<>+656(SB)/8, $0x001fffffffffffff
-DATA constants<>+664(SB)/8, $0x001fffffffffffff
-DATA constants<>+672(SB)/8, $0x00095f619980c433
-DATA constants<>+680(SB)/8, $0x00095f619980c433
-DATA constants<>+688(SB)/8, $0x4330000000000000
-DATA constants<>+696(SB)/8, $0x4330000000000000
-DATA constants<>+704(SB)/8, $0x43300000000003ff
-DATA constants<>+712(SB)/8, $0x43300000000003ff
-DATA constants<>+720(SB)/8, $0x000fffffffffffff
-DATA constants<>+728(SB)/8, $0x000fffffffffffff
-DATA constants<>+736(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+744(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+752(SB)/8, $0x3ff0000000000000
-DATA constants<>+760(SB)/8, $0x3ff0000000000000
+DATA constants<>+640(SB)/8, $0x3ff0000000000000
+DATA constants<>+648(SB)/8, $0x3ff0000000000000
+DATA constants<>+656(SB)/8, $0x0010000000000000
+DATA constants<>+664(SB)/8, $0x0010000000000000
+DATA constants<>+672(SB)/8, $0x001fffffffffffff
+DATA constants<>+680(SB)/8, $0x001fffffffffffff
+DATA constants<>+688(SB)/8, $0x00095f619980c433
+DATA constants<>+696(SB)/8, $0x00095f619980c433
+DATA constants<>+704(SB)/8, $0x4330000000000000
+DATA constants<>+712(SB)/8, $0x4330000000000000
+DATA constants<>+720(SB)/8, $0x43300000000003ff
+DATA constants<>+728(SB)/8, $0x43300000000003ff
+DATA constants<>+736(SB)/8, $0x000fffffffffffff
+DATA constants<>+744(SB)/8, $0x000fffffffffffff
+DATA constants<>+752(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+760(SB)/8, $0x3fe6a09e667f3bcd
 DATA constants<>+768(SB)/8, $0x3fc2f040cf911842
 DATA constants<>+776(SB)/8, $0x3fc2f040cf911842
 DATA constants<>+784(SB)/8, $0x3fc39a1e215b02df
@@ -8746,12 +8002,12 @@ DATA constants<>+864(SB)/8, $0x3fe5555555555592
 DATA constants<>+872(SB)/8, $0x3fe5555555555592
 DATA constants<>+880(SB)/8, $0x3fe62e42fefa39ef
 DATA constants<>+888(SB)/8, $0x3fe62e42fefa39ef
-DATA constants<>+896(SB)/8, $0x4b4000004b400000
-DATA constants<>+904(SB)/8, $0x4b4000004b400000
-DATA constants<>+912(SB)/8, $0x4800000048000000
-DATA constants<>+920(SB)/8, $0x4800000048000000
-DATA constants<>+928(SB)/8, $0x3ea2f9833ea2f983
-DATA constants<>+936(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+896(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+904(SB)/8, $0x3ea2f9833ea2f983
+DATA constants<>+912(SB)/8, $0x4b4000004b400000
+DATA constants<>+920(SB)/8, $0x4b4000004b400000
+DATA constants<>+928(SB)/8, $0x4800000048000000
+DATA constants<>+936(SB)/8, $0x4800000048000000
 DATA constants<>+944(SB)/8, $0xc0490fdac0490fda
 DATA constants<>+952(SB)/8, $0xc0490fdac0490fda
 DATA constants<>+960(SB)/8, $0xb4222168b4222168
@@ -8770,34 +8026,34 @@ DATA constants<>+1056(SB)/8, $0xbf800000bf800000
 DATA constants<>+1064(SB)/8, $0xbf800000bf800000
 DATA constants<>+1072(SB)/8, $0x4338000000000000
 DATA constants<>+1080(SB)/8, $0x4338000000000000
-DATA constants<>+1088(SB)/8, $0x4270000000000000
-DATA constants<>+1096(SB)/8, $0x4270000000000000
-DATA constants<>+1104(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+1112(SB)/8, $0x3fd45f306dc9c883
-DATA constants<>+1120(SB)/8, $0xc00921fb54442d18
-DATA constants<>+1128(SB)/8, $0xc00921fb54442d18
-DATA constants<>+1136(SB)/8, $0xbca1a62633145c06
-DATA constants<>+1144(SB)/8, $0xbca1a62633145c06
-DATA constants<>+1152(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+1160(SB)/8, $0xb95c1cd129024e09
-DATA constants<>+1168(SB)/8, $0x3ce883bd368093bf
-DATA constants<>+1176(SB)/8, $0x3ce883bd368093bf
-DATA constants<>+1184(SB)/8, $0xbd6ae43da4fd234e
-DATA constants<>+1192(SB)/8, $0xbd6ae43da4fd234e
-DATA constants<>+1200(SB)/8, $0x3de6123ce4a15cba
-DATA constants<>+1208(SB)/8, $0x3de6123ce4a15cba
-DATA constants<>+1216(SB)/8, $0xbe5ae6454d94b619
-DATA constants<>+1224(SB)/8, $0xbe5ae6454d94b619
-DATA constants<>+1232(SB)/8, $0x3ec71de3a52aa9b4
-DATA constants<>+1240(SB)/8, $0x3ec71de3a52aa9b4
-DATA constants<>+1248(SB)/8, $0xbf2a01a01a014eb4
-DATA constants<>+1256(SB)/8, $0xbf2a01a01a014eb4
-DATA constants<>+1264(SB)/8, $0x3f811111111110c9
-DATA constants<>+1272(SB)/8, $0x3f811111111110c9
-DATA constants<>+1280(SB)/8, $0xbfc5555555555555
-DATA constants<>+1288(SB)/8, $0xbfc5555555555555
-DATA constants<>+1296(SB)/8, $0xbff0000000000000
-DATA constants<>+1304(SB)/8, $0xbff0000000000000
+DATA constants<>+1088(SB)/8, $0xbff0000000000000
+DATA constants<>+1096(SB)/8, $0xbff0000000000000
+DATA constants<>+1104(SB)/8, $0x4270000000000000
+DATA constants<>+1112(SB)/8, $0x4270000000000000
+DATA constants<>+1120(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+1128(SB)/8, $0x3fd45f306dc9c883
+DATA constants<>+1136(SB)/8, $0xc00921fb54442d18
+DATA constants<>+1144(SB)/8, $0xc00921fb54442d18
+DATA constants<>+1152(SB)/8, $0xbca1a62633145c06
+DATA constants<>+1160(SB)/8, $0xbca1a62633145c06
+DATA constants<>+1168(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+1176(SB)/8, $0xb95c1cd129024e09
+DATA constants<>+1184(SB)/8, $0x3ce883bd368093bf
+DATA constants<>+1192(SB)/8, $0x3ce883bd368093bf
+DATA constants<>+1200(SB)/8, $0xbd6ae43da4fd234e
+DATA constants<>+1208(SB)/8, $0xbd6ae43da4fd234e
+DATA constants<>+1216(SB)/8, $0x3de6123ce4a15cba
+DATA constants<>+1224(SB)/8, $0x3de6123ce4a15cba
+DATA constants<>+1232(SB)/8, $0xbe5ae6454d94b619
+DATA constants<>+1240(SB)/8, $0xbe5ae6454d94b619
+DATA constants<>+1248(SB)/8, $0x3ec71de3a52aa9b4
+DATA constants<>+1256(SB)/8, $0x3ec71de3a52aa9b4
+DATA constants<>+1264(SB)/8, $0xbf2a01a01a014eb4
+DATA constants<>+1272(SB)/8, $0xbf2a01a01a014eb4
+DATA constants<>+1280(SB)/8, $0x3f811111111110c9
+DATA constants<>+1288(SB)/8, $0x3f811111111110c9
+DATA constants<>+1296(SB)/8, $0xbfc5555555555555
+DATA constants<>+1304(SB)/8, $0xbfc5555555555555
 DATA constants<>+1312(SB)/8, $0x3f0000003f000000
 DATA constants<>+1320(SB)/8, $0x3f0000003f000000
 DATA constants<>+1328(SB)/8, $0x3fe0000000000000
@@ -8854,10 +8110,10 @@ DATA constants<>+1728(SB)/8, $0x3f76384f3f76384f
 DATA constants<>+1736(SB)/8, $0x3f76384f3f76384f
 DATA constants<>+1744(SB)/8, $0x3325706033257060
 DATA constants<>+1752(SB)/8, $0x3325706033257060
-DATA constants<>+1760(SB)/8, $0x42fa000042fa0000
-DATA constants<>+1768(SB)/8, $0x42fa000042fa0000
-DATA constants<>+1776(SB)/8, $0x4b4000184b400018
-DATA constants<>+1784(SB)/8, $0x4b4000184b400018
+DATA constants<>+1760(SB)/8, $0x4b4000184b400018
+DATA constants<>+1768(SB)/8, $0x4b4000184b400018
+DATA constants<>+1776(SB)/8, $0x42fa000042fa0000
+DATA constants<>+1784(SB)/8, $0x42fa000042fa0000
 DATA constants<>+1792(SB)/8, $0x2eadfbe62eadfbe6
 DATA constants<>+1800(SB)/8, $0x2eadfbe62eadfbe6
 DATA constants<>+1808(SB)/8, $0x301e7539301e7539
@@ -8872,30 +8128,30 @@ DATA constants<>+1872(SB)/8, $0x8000000080000000
 DATA constants<>+1880(SB)/8, $0x8000000080000000
 DATA constants<>+1888(SB)/8, $0x7fffffffffffffff
 DATA constants<>+1896(SB)/8, $0x7fffffffffffffff
-DATA constants<>+1904(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+1912(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+1920(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+1928(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+1936(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+1944(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+1952(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+1960(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+1968(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+1976(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+1984(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+1992(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+2000(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+2008(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+2016(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+2024(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+2032(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+2040(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+2048(SB)/8, $0xc000000000000000
-DATA constants<>+2056(SB)/8, $0xc000000000000000
-DATA constants<>+2064(SB)/8, $0x408fe80000000000
-DATA constants<>+2072(SB)/8, $0x408fe80000000000
-DATA constants<>+2080(SB)/8, $0x8000000000000000
-DATA constants<>+2088(SB)/8, $0x8000000000000000
-DATA constants<>+2096(SB)/8, $0x4338000000000035
-DATA constants<>+2104(SB)/8, $0x4338000000000035
+DATA constants<>+1904(SB)/8, $0xc000000000000000
+DATA constants<>+1912(SB)/8, $0xc000000000000000
+DATA constants<>+1920(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+1928(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+1936(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+1944(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+1952(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+1960(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+1968(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+1976(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+1984(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+1992(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+2000(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+2008(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+2016(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+2024(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+2032(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+2040(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+2048(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+2056(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+2064(SB)/8, $0x4338000000000035
+DATA constants<>+2072(SB)/8, $0x4338000000000035
+DATA constants<>+2080(SB)/8, $0x408fe80000000000
+DATA constants<>+2088(SB)/8, $0x408fe80000000000
+DATA constants<>+2096(SB)/8, $0x8000000000000000
+DATA constants<>+2104(SB)/8, $0x8000000000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $2112

@@ -50,7 +50,7 @@ var kerngen_DotInt8_best = kerngenFirst(kerngen_DotInt8_available[:7])
 // kerngen_DotInt8 is dotInt8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_DotInt8(kgVariant int, x []int8, y []int8) (s int32) {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return dotInt8(x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -202,7 +202,7 @@ var kerngen_DotUint8_best = kerngenFirst(kerngen_DotUint8_available[:7])
 // kerngen_DotUint8 is dotUint8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_DotUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return dotUint8(x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -353,7 +353,7 @@ var kerngen_SquaredDistanceInt8_best = kerngenFirst(kerngen_SquaredDistanceInt8_
 // kerngen_SquaredDistanceInt8 is squaredDistanceInt8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_SquaredDistanceInt8(kgVariant int, x []int8, y []int8) (s int32) {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return squaredDistanceInt8(x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -502,7 +502,7 @@ var kerngen_SquaredDistanceUint8_best = kerngenFirst(kerngen_SquaredDistanceUint
 // kerngen_SquaredDistanceUint8 is squaredDistanceUint8 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_SquaredDistanceUint8(kgVariant int, x []uint8, y []uint8) (s int32) {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return squaredDistanceUint8(x, y)
 	}
 	var kgWait1, kgDelay1 int
@@ -650,7 +650,7 @@ var kerngen_Quantize_best = kerngenFirst(kerngen_Quantize_available[:4])
 // kerngen_Quantize is quantize with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		quantize(dst, x, scale_)
 		return
 	}
@@ -667,11 +667,11 @@ func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
 				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV3))+kgV4)+-1) < uint64((kgV4+((((kgV2*4)+kgV3)+4)-kgV3))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Quantize_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+						_ = kerngen_Quantize_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Quantize_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+						_ = kerngen_Quantize_1_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Quantize_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+						_ = kerngen_Quantize_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -692,18 +692,20 @@ func kerngen_Quantize(kgVariant int, dst []int8, x []float32, scale_ float32) {
 					kgV2 := min(kgV1, min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))))
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
-					kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*4)+kgV4)+4)-kgV4))+-1)) && (kgV2 >= 8)) {
+					kgV5 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					if !(!(uint64(((kgV5+(int64(kgIndex1)-kgV4))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV4)+4)-kgV4))+-1)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV7 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Quantize_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+						_ = kerngen_Quantize_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), kgV7)
 					case 2:
-						_ = kerngen_Quantize_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+						_ = kerngen_Quantize_1_avx2_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), kgV7)
 					case 3:
-						_ = kerngen_Quantize_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+						_ = kerngen_Quantize_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), kgV7)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if kgV2 == kgV1 {
@@ -770,7 +772,7 @@ var kerngen_Dequantize_best = kerngenFirst(kerngen_Dequantize_available[:4])
 // kerngen_Dequantize is dequantize with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		dequantize(dst, x, scale_)
 		return
 	}
@@ -787,13 +789,13 @@ func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) 
 				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV3-int64(kgIndex1)))+kgV4)+-1) < uint64((kgV4+(((int64(kgIndex1)+kgV2)+1)-int64(kgIndex1)))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Dequantize_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+						_ = kerngen_Dequantize_1_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Dequantize_1_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+						_ = kerngen_Dequantize_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Dequantize_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+						_ = kerngen_Dequantize_1_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_Dequantize_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+						_ = kerngen_Dequantize_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -814,20 +816,22 @@ func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) 
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
-					kgV5 := (((kgV3 * 4) + kgV4) + 4) - kgV4
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-int64(kgIndex1)))+kgV5)+-1) < uint64((kgV5+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (kgV2 >= 8)) {
+					kgV5 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV6 := (((kgV3 * 4) + kgV4) + 4) - kgV4
+					if !(!(uint64(((kgV5+(kgV4-int64(kgIndex1)))+kgV6)+-1) < uint64((kgV6+(((int64(kgIndex1)+kgV3)+1)-int64(kgIndex1)))+-1)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV7 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV5 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Dequantize_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+						_ = kerngen_Dequantize_1_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), kgV7)
 					case 2:
-						_ = kerngen_Dequantize_1_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+						_ = kerngen_Dequantize_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), kgV7)
 					case 3:
-						_ = kerngen_Dequantize_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+						_ = kerngen_Dequantize_1_neon_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), kgV7)
 					case 4:
-						_ = kerngen_Dequantize_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst))
+						_ = kerngen_Dequantize_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(scale_), kerngenData(dst), kgV7)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if kgV2 == kgV1 {
@@ -849,7 +853,7 @@ func kerngen_Dequantize(kgVariant int, dst []float32, x []int8, scale_ float32) 
 }
 
 // kerngen_Dequantize_1_go_c4 is loop 1 as go: line 70 in 4 chains.
-func kerngen_Dequantize_1_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_Dequantize_1_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -916,7 +920,7 @@ var kerngen_FromInt32_best = kerngenFirst(kerngen_FromInt32_available[:4])
 // kerngen_FromInt32 is fromInt32 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		fromInt32[T](dst, x)
 		return
 	}
@@ -931,13 +935,13 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 				if ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_FromInt32_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_FromInt32_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_FromInt32_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_FromInt32_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float32_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -958,13 +962,13 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*4)+kgV4)+4)-kgV4))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_FromInt32_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_FromInt32_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_FromInt32_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_FromInt32_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float64_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -993,15 +997,16 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV6 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_FromInt32_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float32_avx512_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 2:
-						_ = kerngen_FromInt32_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float32_avx2_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 3:
-						_ = kerngen_FromInt32_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float32_neon_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					case 4:
-						_ = kerngen_FromInt32_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float32_go_c4(kgV5, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV6)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV5)
 					if kgV5 == kgV1 {
@@ -1018,20 +1023,22 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 8
 					kgV5 := int64(kgIndex1) * 4
-					kgV6 := (((kgV3 * 8) + kgV4) + 8) - kgV4
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (kgV2 >= 8)) {
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV7 := (((kgV3 * 8) + kgV4) + 8) - kgV4
+					if !(!(uint64(((kgV6+(kgV4-kgV5))+kgV7)+-1) < uint64((kgV7+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV8 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_FromInt32_1float64_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float64_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV8)
 					case 2:
-						_ = kerngen_FromInt32_1float64_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float64_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV8)
 					case 3:
-						_ = kerngen_FromInt32_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV8)
 					case 4:
-						_ = kerngen_FromInt32_1float64_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_FromInt32_1float64_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV8)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if kgV2 == kgV1 {
@@ -1053,7 +1060,7 @@ func kerngen_FromInt32[T Float](kgVariant int, dst []T, x []int32) {
 }
 
 // kerngen_FromInt32_1float32_go_c4 is loop 1 as go: line 79 in 4 chains.
-func kerngen_FromInt32_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_FromInt32_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := int64(0)
@@ -1082,7 +1089,7 @@ func kerngen_FromInt32_1float32_go_c4(count_0 int64, index_1 int64, x_2 kerngenP
 }
 
 // kerngen_FromInt32_1float64_go_c4 is loop 1 as go: line 79 in 4 chains.
-func kerngen_FromInt32_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_FromInt32_1float64_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := index_1 * 4
@@ -1140,7 +1147,7 @@ func ToFloat32Variants() KernelVariants[func(dst []float32, x []float64)] {
 var kerngen_ToFloat32_available = [...]bool{
 	true,
 	kerngenCanRun && kerngen_ToFloat32_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512F,
-	kerngenCanRun && kerngen_ToFloat32_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
+	kerngenCanRun && kerngen_ToFloat32_has_amd64 && cpu.X86.HasAVX,
 	kerngenCanRun && kerngen_ToFloat32_has_arm64 && cpu.ARM64.HasASIMD,
 	kerngenCanRun,
 }
@@ -1150,7 +1157,7 @@ var kerngen_ToFloat32_best = kerngenFirst(kerngen_ToFloat32_available[:4])
 // kerngen_ToFloat32 is toFloat32 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		toFloat32(dst, x)
 		return
 	}
@@ -1168,13 +1175,13 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*8)+kgV4)+8)-kgV4))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_ToFloat32_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat32_1_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_ToFloat32_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat32_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_ToFloat32_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat32_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_ToFloat32_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat32_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -1196,20 +1203,22 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
 					kgV5 := int64(kgIndex1) * 8
-					kgV6 := (((kgV3 * 4) + kgV4) + 4) - kgV4
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*8)+kgV5)+8)-kgV5))+-1)) && (kgV2 >= 8)) {
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV7 := (((kgV3 * 4) + kgV4) + 4) - kgV4
+					if !(!(uint64(((kgV6+(kgV4-kgV5))+kgV7)+-1) < uint64((kgV7+((((kgV3*8)+kgV5)+8)-kgV5))+-1)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV8 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_ToFloat32_1_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat32_1_avx512_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV8)
 					case 2:
-						_ = kerngen_ToFloat32_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat32_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV8)
 					case 3:
-						_ = kerngen_ToFloat32_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat32_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV8)
 					case 4:
-						_ = kerngen_ToFloat32_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat32_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV8)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if kgV2 == kgV1 {
@@ -1231,7 +1240,7 @@ func kerngen_ToFloat32(kgVariant int, dst []float32, x []float64) {
 }
 
 // kerngen_ToFloat32_1_go_c4 is loop 1 as go: line 88 in 4 chains.
-func kerngen_ToFloat32_1_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_ToFloat32_1_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 4
 	v3 := index_1 * 8
@@ -1299,7 +1308,7 @@ var kerngen_ToFloat64_best = kerngenFirst(kerngen_ToFloat64_available[:4])
 // kerngen_ToFloat64 is toFloat64 with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		toFloat64(dst, x)
 		return
 	}
@@ -1317,13 +1326,13 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV3-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV2*4)+kgV4)+4)-kgV4))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_ToFloat64_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat64_1_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_ToFloat64_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat64_1_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_ToFloat64_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat64_1_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					case 4:
-						_ = kerngen_ToFloat64_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat64_1_go_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -1345,20 +1354,22 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 8
 					kgV5 := int64(kgIndex1) * 4
-					kgV6 := (((kgV3 * 8) + kgV4) + 8) - kgV4
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(kgV4-kgV5))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (kgV2 >= 8)) {
+					kgV6 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV7 := (((kgV3 * 8) + kgV4) + 8) - kgV4
+					if !(!(uint64(((kgV6+(kgV4-kgV5))+kgV7)+-1) < uint64((kgV7+((((kgV3*4)+kgV5)+4)-kgV5))+-1)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV8 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV6 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_ToFloat64_1_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat64_1_avx512_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV8)
 					case 2:
-						_ = kerngen_ToFloat64_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat64_1_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV8)
 					case 3:
-						_ = kerngen_ToFloat64_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat64_1_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV8)
 					case 4:
-						_ = kerngen_ToFloat64_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_ = kerngen_ToFloat64_1_go_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(dst), kgV8)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if kgV2 == kgV1 {
@@ -1380,7 +1391,7 @@ func kerngen_ToFloat64(kgVariant int, dst []float64, x []float32) {
 }
 
 // kerngen_ToFloat64_1_go_c4 is loop 1 as go: line 97 in 4 chains.
-func kerngen_ToFloat64_1_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_ToFloat64_1_go_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	v1 := count_0 + -3
 	v2 := index_1 * 8
 	v3 := index_1 * 4

@@ -67,67 +67,67 @@ const kerngen_Quantize_has_amd64 = true
 // kerngen_Quantize_1_avx512_c1 is loop 1 as avx512: line 54 in 1 chain of 64 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Quantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
+func kerngen_Quantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Quantize_1_avx2_c1 is loop 1 as avx2: line 54 in 1 chain of 32 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Quantize_1_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
+func kerngen_Quantize_1_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Dequantize_has_amd64 = true
 
 // kerngen_Dequantize_1_avx512_c1 is loop 1 as avx512: line 70 in 1 chain of 64 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Dequantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
+func kerngen_Dequantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
-// kerngen_Dequantize_1_avx2_c2 is loop 1 as avx2: line 70 in 2 chains of 32 lanes, peel, early tail.
+// kerngen_Dequantize_1_avx2_c4 is loop 1 as avx2: line 70 in 4 chains of 32 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Dequantize_1_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
+func kerngen_Dequantize_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_FromInt32_has_amd64 = true
 
 // kerngen_FromInt32_1float32_avx512_c4 is loop 1 as avx512: line 79 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_FromInt32_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_FromInt32_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 // kerngen_FromInt32_1float32_avx2_c4 is loop 1 as avx2: line 79 in 4 chains of 8 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_FromInt32_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_FromInt32_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 // kerngen_FromInt32_1float64_avx512_c4 is loop 1 as avx512: line 79 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_FromInt32_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_FromInt32_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 // kerngen_FromInt32_1float64_avx2_c4 is loop 1 as avx2: line 79 in 4 chains of 8 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_FromInt32_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_FromInt32_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 const kerngen_ToFloat32_has_amd64 = true
 
-// kerngen_ToFloat32_1_avx512_c4 is loop 1 as avx512: line 88 in 4 chains of 16 lanes, peel, masked tail.
+// kerngen_ToFloat32_1_avx512_c2 is loop 1 as avx512: line 88 in 2 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_ToFloat32_1_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_ToFloat32_1_avx512_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 // kerngen_ToFloat32_1_avx2_c4 is loop 1 as avx2: line 88 in 4 chains of 8 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_ToFloat32_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_ToFloat32_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 const kerngen_ToFloat64_has_amd64 = true
 
 // kerngen_ToFloat64_1_avx512_c4 is loop 1 as avx512: line 97 in 4 chains of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_ToFloat64_1_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_ToFloat64_1_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 // kerngen_ToFloat64_1_avx2_c4 is loop 1 as avx2: line 97 in 4 chains of 8 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_ToFloat64_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_ToFloat64_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)

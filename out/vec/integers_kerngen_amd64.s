@@ -7,45 +7,22 @@
 // func kerngen_DotInt8_1_avx512ext_c4(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_avx512ext_c4(SB), NOSPLIT, $0-52
 	// line 9 in 4 chains of 64 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+1536
-	JLT    L1
-	MOVQ   x_3+24(FP), DX
-	MOVQ   index_2+16(FP), BX
-	ADDQ   DX, BX
-	MOVQ   BX, SI
-	NEGQ   SI
-	ANDQ   $+63, SI
-	VPXORQ X0, X0, X0
-	CMPQ   SI, $+0
-	JLE    L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPB       $0x01, Z1, Z2, K1
-	VMOVDQU8.Z   (BX), K1, Z1
-	MOVQ         y_4+32(FP), BX
-	MOVQ         index_2+16(FP), DI
-	ADDQ         BX, DI
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPXORQ       (DI), Z3, Z4
-	VPXORQ       X5, X5, X5
-	VPDPBUSD     Z1, Z4, Z5
-	VPXORQ       X4, X4, X4
-	VPDPBUSD     Z1, Z3, Z4
-	VPSUBD       Z4, Z5, Z0
-	MOVQ         SI, AX
-
-L3:
 L1:
-	LEAQ         -255(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	ADDQ         BX, SI
+	LEAQ         -255(BX), DX
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_2+16(FP), R8
 	ADDQ         DI, R8
@@ -54,87 +31,87 @@ L1:
 	VPXORQ       X5, X5, X5
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPXORQ       X2, X2, X2
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         SI, DX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 64 lanes
 	// s += int32(v) * int32(y[i])
-	VPXORQ (R8)(AX*1), Z1, Z6
+	VPXORQ (R8)(SI*1), Z1, Z6
 
 	// for i, v := range x {
-	VMOVDQU64 (SI)(AX*1), Z7
+	VMOVDQU64 (CX)(SI*1), Z7
 	VPDPBUSD  Z7, Z6, Z3
 	VMOVDQA64 Z2, Z6
 	VPDPBUSD  Z7, Z1, Z6
+	VPXORQ    64(R8)(SI*1), Z1, Z7
+	VMOVDQU64 64(CX)(SI*1), Z8
+	VPDPBUSD  Z8, Z7, Z4
+	VMOVDQA64 Z2, Z7
+	VPDPBUSD  Z8, Z1, Z7
+	VPXORQ    128(R8)(SI*1), Z1, Z8
+	VMOVDQU64 128(CX)(SI*1), Z9
+	VPDPBUSD  Z9, Z8, Z5
+	VMOVDQA64 Z2, Z8
+	VPDPBUSD  Z9, Z1, Z8
+	VPXORQ    192(R8)(SI*1), Z1, Z9
+	VMOVDQU64 192(CX)(SI*1), Z10
+	VPDPBUSD  Z10, Z9, Z0
+	VMOVDQA64 Z2, Z9
+	VPDPBUSD  Z10, Z1, Z9
 	VPSUBD    Z6, Z3, Z3
-	VPXORQ    64(R8)(AX*1), Z1, Z6
-	VMOVDQU64 64(SI)(AX*1), Z7
-	VPDPBUSD  Z7, Z6, Z4
-	VMOVDQA64 Z2, Z6
-	VPDPBUSD  Z7, Z1, Z6
-	VPSUBD    Z6, Z4, Z4
-	VPXORQ    128(R8)(AX*1), Z1, Z6
-	VMOVDQU64 128(SI)(AX*1), Z7
-	VPDPBUSD  Z7, Z6, Z5
-	VMOVDQA64 Z2, Z6
-	VPDPBUSD  Z7, Z1, Z6
-	VPSUBD    Z6, Z5, Z5
-	VPXORQ    192(R8)(AX*1), Z1, Z6
-	VMOVDQU64 192(SI)(AX*1), Z7
-	VPDPBUSD  Z7, Z6, Z0
-	VMOVDQA64 Z2, Z6
-	VPDPBUSD  Z7, Z1, Z6
-	VPSUBD    Z6, Z0, Z0
-	ADDQ      $+256, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VPSUBD    Z7, Z4, Z4
+	VPSUBD    Z8, Z5, Z5
+	VPSUBD    Z9, Z0, Z0
+	ADDQ      $+256, SI
+	CMPQ      SI, DX
+	JLT       L4
 
-L5:
+L3:
 	VPADDD Z5, Z3, Z3
 	VPADDD Z0, Z4, Z0
 	VPADDD Z0, Z3, Z0
-	LEAQ   -63(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
+	LEAQ   -63(BX), DX
+	CMPQ   SI, DX
+	JGE    L5
 
-L8:
+L6:
 	// 1 chain
-	VPXORQ    (R8)(AX*1), Z1, Z3
-	VMOVDQU64 (SI)(AX*1), Z4
+	VPXORQ    (R8)(SI*1), Z1, Z3
+	VMOVDQU64 (CX)(SI*1), Z4
 	VPDPBUSD  Z4, Z3, Z0
 	VMOVDQA64 Z2, Z3
 	VPDPBUSD  Z4, Z1, Z3
 	VPSUBD    Z3, Z0, Z0
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L8
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ SI, BX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVBQSX      DL, DX
-	VPBROADCASTB DX, Z3
+	MOVQ         BX, CX
+	SUBQ         SI, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z3
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPB       $0x01, Z3, Z4, K1
-	MOVQ         index_2+16(FP), DX
-	ADDQ         DX, AX
-	VMOVDQU8.Z   (BX)(AX*1), K1, Z3
-	VMOVDQU8.Z   (DI)(AX*1), K1, Z4
+	MOVQ         index_2+16(FP), CX
+	ADDQ         CX, SI
+	VMOVDQU8.Z   (AX)(SI*1), K1, Z3
+	VMOVDQU8.Z   (DI)(SI*1), K1, Z4
 	VMOVDQU8.Z   Z3, K1, Z3
 	VPXORQ       Z1, Z4, Z4
-	VPDPBUSD     Z3, Z4, Z0
 	VPDPBUSD     Z3, Z1, Z2
+	VPDPBUSD     Z3, Z4, Z0
 	VPSUBD       Z2, Z0, Z0
-	MOVQ         CX, AX
+	MOVQ         BX, SI
 
-L9:
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -143,111 +120,107 @@ L9:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+40(FP)
-	MOVL          CX, carried1+48(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          SI, done+40(FP)
+	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z1
+	MOVQ         y_4+32(FP), DI
+	MOVQ         index_2+16(FP), R8
+	ADDQ         DI, R8
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPXORQ       (R8), Z2, Z3
+	VMOVDQU64    constants<>+0(SB), Z4
+	VPCMPB       $0x01, Z1, Z4, K1
+	VMOVDQU8.Z   (CX), K1, Z1
+	VPXORQ       X5, X5, X5
+	VPDPBUSD     Z1, Z3, Z5
+	VPXORQ       X3, X3, X3
+	VPDPBUSD     Z1, Z2, Z3
+	VPSUBD       Z3, Z5, Z0
+	MOVQ         DX, SI
+	JMP          L1
 
 // func kerngen_DotInt8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_avx512_c1(SB), NOSPLIT, $0-52
 	// line 9 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+1536
-	JLT    L1
-	MOVQ   x_3+24(FP), DX
-	MOVQ   index_2+16(FP), BX
-	ADDQ   DX, BX
-	MOVQ   BX, SI
-	NEGQ   SI
-	ANDQ   $+63, SI
-	CMPQ   SI, $+0
-	JLE    L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX       SI, DI
-	VPBROADCASTB  DI, Z1
-	VMOVDQU64     constants<>+0(SB), Z2
-	VPCMPB        $0x01, Z1, Z2, K1
-	VMOVDQU8.Z    (BX), K1, Z1
-	VPMOVSXBW     Y1, Z3
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VPMOVSXBW     Y1, Z1
-	MOVQ          y_4+32(FP), BX
-	MOVQ          index_2+16(FP), DI
-	ADDQ          BX, DI
-	VPMOVSXBW     (DI), Z4
-	VPMADDWD      Z4, Z3, Z3
-	VPADDD        Z3, Z0, Z3
-	VPMOVSXBW     32(DI), Z4
-	VPMADDWD      Z4, Z1, Z1
-	VPADDD        Z1, Z3, Z0
-	MOVQ          SI, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	ADDQ    BX, SI
+	LEAQ    -63(BX), DX
 	MOVQ    y_4+32(FP), DI
 	MOVQ    index_2+16(FP), R8
 	ADDQ    DI, R8
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 64 lanes
 	// s += int32(v) * int32(y[i])
-	VPMOVSXBW (SI)(AX*1), Z1
-	VPMOVSXBW (R8)(AX*1), Z2
+	VPMOVSXBW (CX)(SI*1), Z1
+	VPMOVSXBW (R8)(SI*1), Z2
 	VPMADDWD  Z2, Z1, Z1
-	VPADDD    Z1, Z0, Z1
-	VPMOVSXBW 32(SI)(AX*1), Z2
-	VPMOVSXBW 32(R8)(AX*1), Z3
+	VPMOVSXBW 32(CX)(SI*1), Z2
+	VPMOVSXBW 32(R8)(SI*1), Z3
 	VPMADDWD  Z3, Z2, Z2
+	VPADDD    Z1, Z0, Z1
 	VPADDD    Z2, Z1, Z0
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	MOVQ          CX, DX
-	SUBQ          AX, DX
-	MOVBQSX       DL, DX
-	VPBROADCASTB  DX, Z1
+	MOVQ          BX, CX
+	SUBQ          SI, CX
+	MOVBQSX       CL, CX
+	VPBROADCASTB  CX, Z1
 	VMOVDQU64     constants<>+0(SB), Z2
 	VPCMPB        $0x01, Z1, Z2, K1
-	MOVQ          index_2+16(FP), DX
-	ADDQ          DX, AX
-	VMOVDQU8.Z    (BX)(AX*1), K1, Z1
-	VMOVDQU8.Z    (DI)(AX*1), K1, Z2
+	MOVQ          index_2+16(FP), CX
+	ADDQ          CX, SI
+	VMOVDQU8.Z    (AX)(SI*1), K1, Z1
+	VMOVDQU8.Z    (DI)(SI*1), K1, Z2
 	VMOVDQU8.Z    Z1, K1, Z1
-	VPMOVSXBW     Y1, Z3
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VPMOVSXBW     Y1, Z1
-	VPMOVSXBW     Y2, Z4
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMOVSXBW     Y2, Z2
-	VPMADDWD      Z4, Z3, Z3
-	VPADDD        Z3, Z0, Z3
+	VPMOVSXBW     Y1, Z1
+	VPMOVSXBW     Y3, Z3
+	VPMOVSXBW     Y4, Z4
 	VPMADDWD      Z2, Z1, Z1
-	VPADDD        Z1, Z3, Z0
-	MOVQ          CX, AX
+	VPMADDWD      Z3, Z4, Z2
+	VPADDD        Z1, Z0, Z1
+	VPADDD        Z2, Z1, Z0
+	MOVQ          BX, SI
 
-L7:
+L5:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -256,15 +229,36 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+40(FP)
-	MOVL          CX, carried1+48(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          SI, done+40(FP)
+	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	MOVBQSX       DL, DI
+	VPBROADCASTB  DI, Z1
+	VMOVDQU64     constants<>+0(SB), Z2
+	VPCMPB        $0x01, Z1, Z2, K1
+	VMOVDQU8.Z    (CX), K1, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VPMOVSXBW     Y1, Z1
+	VPMOVSXBW     Y3, Z3
+	MOVQ          y_4+32(FP), DI
+	MOVQ          index_2+16(FP), R8
+	ADDQ          DI, R8
+	VPMOVSXBW     (R8), Z4
+	VPMADDWD      Z4, Z1, Z1
+	VPMOVSXBW     32(R8), Z4
+	VPMADDWD      Z4, Z3, Z3
+	VPADDD        Z3, Z1, Z0
+	MOVQ          DX, SI
+	JMP           L1
 
 // func kerngen_DotInt8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_avx2_c2(SB), NOSPLIT, $0-52
@@ -274,138 +268,141 @@ TEXT ·kerngen_DotInt8_1_avx2_c2(SB), NOSPLIT, $0-52
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
-	VPXOR   X0, X0, X0
-	CMPQ    DX, $+768
-	JLT     L3
 	MOVQ    x_3+24(FP), BX
 	MOVQ    index_2+16(FP), SI
 	ADDQ    BX, SI
 	MOVQ    SI, DI
 	NEGQ    DI
 	ANDQ    $+31, DI
+	CMPQ    DX, $+768
+	CMOVQLT AX, DI
 	VPXOR   X0, X0, X0
-	CMPQ    DI, $+0
-	JLE     L5
+	CMPQ    DI, $+1
+	JGE     L4
 
-	// head
-	MOVBQSX      DI, R8
-	VMOVQ        R8, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VPAND        (SI), Y1, Y1
-	VPMOVSXBW    X1, Y2
-	VEXTRACTI128 $0x01, Y1, X1
-	VPMOVSXBW    X1, Y1
-	MOVQ         y_4+32(FP), SI
-	MOVQ         index_2+16(FP), R8
-	ADDQ         SI, R8
-	VPMOVSXBW    (R8), Y3
-	VPMADDWD     Y3, Y2, Y2
-	VPADDD       constants<>+96(SB), Y2, Y2
-	VPMOVSXBW    16(R8), Y3
-	VPMADDWD     Y3, Y1, Y1
-	VPADDD       Y1, Y2, Y0
-	MOVQ         DI, AX
-
-L5:
 L3:
-	LEAQ    -63(DX), BX
-	MOVQ    x_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
-	ADDQ    SI, DI
+	LEAQ    -63(DX), DI
 	MOVQ    y_4+32(FP), R8
 	MOVQ    index_2+16(FP), R9
 	ADDQ    R8, R9
 	VPXOR   X1, X1, X1
-	CMPQ    AX, BX
-	JGE     L7
+	CMPQ    AX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L8:
+L6:
 	// 2 chains of 32 lanes
 	// s += int32(v) * int32(y[i])
-	VPMOVSXBW (DI)(AX*1), Y2
+	VPMOVSXBW (SI)(AX*1), Y2
 	VPMOVSXBW (R9)(AX*1), Y3
 	VPMADDWD  Y3, Y2, Y2
+	VPMOVSXBW 32(SI)(AX*1), Y3
+	VPMOVSXBW 32(R9)(AX*1), Y4
+	VPMADDWD  Y4, Y3, Y3
+	VPMOVSXBW 16(SI)(AX*1), Y4
+	VPMOVSXBW 16(R9)(AX*1), Y5
+	VPMADDWD  Y5, Y4, Y4
+	VPMOVSXBW 48(SI)(AX*1), Y5
+	VPMOVSXBW 48(R9)(AX*1), Y6
+	VPMADDWD  Y6, Y5, Y5
 	VPADDD    Y2, Y1, Y2
-	VPMOVSXBW 16(DI)(AX*1), Y3
-	VPMOVSXBW 16(R9)(AX*1), Y4
-	VPMADDWD  Y4, Y3, Y3
-	VPADDD    Y3, Y2, Y1
-	VPMOVSXBW 32(DI)(AX*1), Y2
-	VPMOVSXBW 32(R9)(AX*1), Y3
-	VPMADDWD  Y3, Y2, Y2
-	VPADDD    Y2, Y0, Y2
-	VPMOVSXBW 48(DI)(AX*1), Y3
-	VPMOVSXBW 48(R9)(AX*1), Y4
-	VPMADDWD  Y4, Y3, Y3
-	VPADDD    Y3, Y2, Y0
+	VPADDD    Y3, Y0, Y3
+	VPADDD    Y4, Y2, Y1
+	VPADDD    Y5, Y3, Y0
 	ADDQ      $+64, AX
-	CMPQ      AX, BX
+	CMPQ      AX, DI
+	JLT       L6
+
+L5:
+	VPADDD Y0, Y1, Y0
+	LEAQ   -31(DX), DI
+	CMPQ   AX, DI
+	JGE    L7
+
+L8:
+	// 1 chain
+	VPMOVSXBW (SI)(AX*1), Y1
+	VPMOVSXBW (R9)(AX*1), Y2
+	VPMADDWD  Y2, Y1, Y1
+	VPMOVSXBW 16(SI)(AX*1), Y2
+	VPMOVSXBW 16(R9)(AX*1), Y3
+	VPMADDWD  Y3, Y2, Y2
+	VPADDD    Y1, Y0, Y1
+	VPADDD    Y2, Y1, Y0
+	ADDQ      $+32, AX
+	CMPQ      AX, DI
 	JLT       L8
 
 L7:
-	VPADDD Y0, Y1, Y0
-	LEAQ   -31(DX), BX
-	CMPQ   AX, BX
-	JGE    L9
-
-L10:
-	// 1 chain
-	VPMOVSXBW (DI)(AX*1), Y1
-	VPMOVSXBW (R9)(AX*1), Y2
-	VPMADDWD  Y2, Y1, Y1
-	VPADDD    Y1, Y0, Y1
-	VPMOVSXBW 16(DI)(AX*1), Y2
-	VPMOVSXBW 16(R9)(AX*1), Y3
-	VPMADDWD  Y3, Y2, Y2
-	VPADDD    Y2, Y1, Y0
-	ADDQ      $+32, AX
-	CMPQ      AX, BX
-	JLT       L10
-
-L9:
 	CMPQ AX, DX
-	JGE  L11
+	JGE  L9
 
 	// tail
-	LEAQ         -32(DX), BX
-	CMPQ         BX, AX
-	CMOVQGT      AX, BX
-	SUBQ         BX, AX
+	LEAQ         -32(DX), DI
+	CMPQ         DI, AX
+	CMOVQGT      AX, DI
+	SUBQ         DI, AX
 	MOVBQSX      AL, R10
 	VMOVQ        R10, X1
 	VPBROADCASTB X1, Y1
 	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VPANDN       (DI)(BX*1), Y1, Y1
-	VPMOVSXBW    X1, Y2
-	VEXTRACTI128 $0x01, Y1, X1
+	VPANDN       (SI)(DI*1), Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
 	VPMOVSXBW    X1, Y1
-	VPMOVSXBW    (R9)(BX*1), Y3
-	VPMADDWD     Y3, Y2, Y2
-	VPADDD       Y2, Y0, Y2
-	VPMOVSXBW    16(R9)(BX*1), Y3
+	VPMOVSXBW    X2, Y2
+	VPMOVSXBW    (R9)(DI*1), Y3
 	VPMADDWD     Y3, Y1, Y1
-	VPADDD       Y1, Y2, Y0
-	LEAQ         32(BX), AX
+	VPMOVSXBW    16(R9)(DI*1), Y3
+	VPMADDWD     Y3, Y2, Y2
+	VPADDD       Y1, Y0, Y1
+	VPADDD       Y2, Y1, Y0
+	LEAQ         32(DI), AX
 
-L11:
+L9:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, BX
-	MOVLQSX      BX, BX
-	ADDQ         BX, CX
+	VMOVQ        X0, SI
+	MOVLQSX      SI, SI
+	ADDQ         SI, CX
 	MOVLQSX      CX, CX
 
 L1:
 	CMPQ DX, $+32
-	JGE  L13
+	JLT  L12
 
+L11:
+	MOVQ AX, done+40(FP)
+	MOVL CX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+L4:
+	// head
+	MOVBQSX      DI, R8
+	VMOVQ        R8, X1
+	VPBROADCASTB X1, Y1
+	VPCMPGTB     constants<>+64(SB), Y1, Y1
+	VPAND        (SI), Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPMOVSXBW    X1, Y1
+	VPMOVSXBW    X2, Y2
+	MOVQ         y_4+32(FP), R8
+	MOVQ         index_2+16(FP), R9
+	ADDQ         R8, R9
+	VPMOVSXBW    (R9), Y3
+	VPMADDWD     Y3, Y1, Y1
+	VPMOVSXBW    16(R9), Y3
+	VPMADDWD     Y3, Y2, Y2
+	VPADDD       Y2, Y1, Y0
+	MOVQ         DI, AX
+	JMP          L3
+
+L12:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    x_3+24(FP), SI
@@ -414,34 +411,32 @@ L1:
 	MOVQ    y_4+32(FP), SI
 	MOVQ    index_2+16(FP), R8
 	ADDQ    SI, R8
-	VPXOR   X1, X1, X1
 	VPXOR   X0, X0, X0
 	CMPQ    AX, BX
-	JGE     L15
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L16:
+L14:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VPBROADCASTQ (DI)(AX*1), Y2
+	VPBROADCASTQ (DI)(AX*1), Y1
 
 	// s += int32(v) * int32(y[i])
+	VPMOVSXBW    X1, Y1
+	VPBROADCASTQ (R8)(AX*1), Y2
 	VPMOVSXBW    X2, Y2
-	VPBROADCASTQ (R8)(AX*1), Y3
-	VPMOVSXBW    X3, Y3
-	VPMADDWD     Y3, Y2, Y2
-	VPADDD       Y2, Y0, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VPADDD       Y3, Y2, Y2
+	VPMADDWD     Y2, Y1, Y1
+	VPSRLDQ      $0x08, X1, X2
 	VPADDD       Y2, Y1, Y1
+	VPADDD       Y1, Y0, Y0
 	ADDQ         $+8, AX
 	CMPQ         AX, BX
-	JLT          L16
+	JLT          L14
 
-L15:
+L13:
 	CMPQ AX, DX
-	JGE  L17
+	JGE  L15
 
 	// tail
 	ADDQ         $-8, DX
@@ -449,77 +444,48 @@ L15:
 	CMOVQGT      AX, DX
 	SUBQ         DX, AX
 	MOVBQSX      AL, BX
-	VMOVQ        BX, X2
-	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+128(SB), Y2, Y2
-	VPBROADCASTQ (DI)(DX*1), Y3
-	VPANDN       Y3, Y2, Y2
+	VMOVQ        BX, X1
+	VPBROADCASTB X1, Y1
+	VPBROADCASTQ (R8)(DX*1), Y2
 	VPMOVSXBW    X2, Y2
-	VPBROADCASTQ (R8)(DX*1), Y3
-	VPMOVSXBW    X3, Y3
-	VPMADDWD     Y3, Y2, Y2
-	VPADDD       Y2, Y0, Y0
-	VPSRLDQ      $0x08, X0, X2
-	VPADDD       Y2, Y0, Y0
-	VPADDD       Y0, Y1, Y1
+	VPCMPGTB     constants<>+96(SB), Y1, Y1
+	VPBROADCASTQ (DI)(DX*1), Y3
+	VPANDN       Y3, Y1, Y1
+	VPMOVSXBW    X1, Y1
+	VPMADDWD     Y2, Y1, Y1
+	VPSRLDQ      $0x08, X1, X2
+	VPADDD       Y2, Y1, Y1
+	VPADDD       Y1, Y0, Y0
 	LEAQ         8(DX), AX
 
-L17:
-	VPSRLDQ $0x04, X1, X0
-	VPADDD  Y0, Y1, Y0
+L15:
+	VPSRLDQ $0x04, X0, X1
+	VPADDD  Y1, Y0, Y0
 	VMOVQ   X0, DX
 	MOVLQSX DX, DX
 	ADDQ    DX, CX
 	MOVLQSX CX, CX
-
-L13:
-	MOVQ AX, done+40(FP)
-	MOVL CX, carried1+48(FP)
-	VZEROUPPER
-	RET
+	JMP     L11
 
 // func kerngen_DotUint8_1_avx512ext_c4(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_avx512ext_c4(SB), NOSPLIT, $0-52
 	// line 19 in 4 chains of 64 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+1536
-	JLT    L1
-	MOVQ   x_3+24(FP), DX
-	MOVQ   index_2+16(FP), BX
-	ADDQ   DX, BX
-	MOVQ   BX, SI
-	NEGQ   SI
-	ANDQ   $+63, SI
-	VPXORQ X0, X0, X0
-	CMPQ   SI, $+0
-	JLE    L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPB       $0x01, Z1, Z2, K1
-	VMOVDQU8.Z   (BX), K1, Z1
-	MOVQ         y_4+32(FP), BX
-	MOVQ         index_2+16(FP), DI
-	ADDQ         BX, DI
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPXORQ       (DI), Z3, Z4
-	VPXORQ       X5, X5, X5
-	VPDPBUSD     Z4, Z1, Z5
-	VPXORQ       X4, X4, X4
-	VPDPBUSD     Z3, Z1, Z4
-	VPSUBD       Z4, Z5, Z0
-	MOVQ         SI, AX
-
-L3:
 L1:
-	LEAQ         -255(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	ADDQ         BX, SI
+	LEAQ         -255(BX), DX
 	MOVQ         y_4+32(FP), DI
 	MOVQ         index_2+16(FP), R8
 	ADDQ         DI, R8
@@ -528,87 +494,87 @@ L1:
 	VPXORQ       X5, X5, X5
 	VPBROADCASTQ words<>+0(SB), Z1
 	VPXORQ       X2, X2, X2
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         SI, DX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 64 lanes
 	// for i, v := range x {
-	VMOVDQU64 (SI)(AX*1), Z6
+	VMOVDQU64 (CX)(SI*1), Z6
 
 	// s += int32(v) * int32(y[i])
-	VPXORQ    (R8)(AX*1), Z1, Z7
+	VPXORQ    (R8)(SI*1), Z1, Z7
 	VPDPBUSD  Z7, Z6, Z3
 	VMOVDQA64 Z2, Z7
 	VPDPBUSD  Z1, Z6, Z7
+	VMOVDQU64 64(CX)(SI*1), Z6
+	VPXORQ    64(R8)(SI*1), Z1, Z8
+	VPDPBUSD  Z8, Z6, Z4
+	VMOVDQA64 Z2, Z8
+	VPDPBUSD  Z1, Z6, Z8
+	VMOVDQU64 128(CX)(SI*1), Z6
+	VPXORQ    128(R8)(SI*1), Z1, Z9
+	VPDPBUSD  Z9, Z6, Z5
+	VMOVDQA64 Z2, Z9
+	VPDPBUSD  Z1, Z6, Z9
+	VMOVDQU64 192(CX)(SI*1), Z6
+	VPXORQ    192(R8)(SI*1), Z1, Z10
+	VPDPBUSD  Z10, Z6, Z0
+	VMOVDQA64 Z2, Z10
+	VPDPBUSD  Z1, Z6, Z10
 	VPSUBD    Z7, Z3, Z3
-	VMOVDQU64 64(SI)(AX*1), Z6
-	VPXORQ    64(R8)(AX*1), Z1, Z7
-	VPDPBUSD  Z7, Z6, Z4
-	VMOVDQA64 Z2, Z7
-	VPDPBUSD  Z1, Z6, Z7
-	VPSUBD    Z7, Z4, Z4
-	VMOVDQU64 128(SI)(AX*1), Z6
-	VPXORQ    128(R8)(AX*1), Z1, Z7
-	VPDPBUSD  Z7, Z6, Z5
-	VMOVDQA64 Z2, Z7
-	VPDPBUSD  Z1, Z6, Z7
-	VPSUBD    Z7, Z5, Z5
-	VMOVDQU64 192(SI)(AX*1), Z6
-	VPXORQ    192(R8)(AX*1), Z1, Z7
-	VPDPBUSD  Z7, Z6, Z0
-	VMOVDQA64 Z2, Z7
-	VPDPBUSD  Z1, Z6, Z7
-	VPSUBD    Z7, Z0, Z0
-	ADDQ      $+256, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VPSUBD    Z8, Z4, Z4
+	VPSUBD    Z9, Z5, Z5
+	VPSUBD    Z10, Z0, Z0
+	ADDQ      $+256, SI
+	CMPQ      SI, DX
+	JLT       L4
 
-L5:
+L3:
 	VPADDD Z5, Z3, Z3
 	VPADDD Z0, Z4, Z0
 	VPADDD Z0, Z3, Z0
-	LEAQ   -63(CX), DX
-	CMPQ   AX, DX
-	JGE    L7
+	LEAQ   -63(BX), DX
+	CMPQ   SI, DX
+	JGE    L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64 (SI)(AX*1), Z3
-	VPXORQ    (R8)(AX*1), Z1, Z4
+	VMOVDQU64 (CX)(SI*1), Z3
+	VPXORQ    (R8)(SI*1), Z1, Z4
 	VPDPBUSD  Z4, Z3, Z0
 	VMOVDQA64 Z2, Z4
 	VPDPBUSD  Z1, Z3, Z4
 	VPSUBD    Z4, Z0, Z0
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L8
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ SI, BX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVBQSX      DL, DX
-	VPBROADCASTB DX, Z3
+	MOVQ         BX, CX
+	SUBQ         SI, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z3
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPB       $0x01, Z3, Z4, K1
-	MOVQ         index_2+16(FP), DX
-	ADDQ         DX, AX
-	VMOVDQU8.Z   (BX)(AX*1), K1, Z3
-	VMOVDQU8.Z   (DI)(AX*1), K1, Z4
+	MOVQ         index_2+16(FP), CX
+	ADDQ         CX, SI
+	VMOVDQU8.Z   (AX)(SI*1), K1, Z3
+	VMOVDQU8.Z   (DI)(SI*1), K1, Z4
 	VMOVDQU8.Z   Z3, K1, Z3
 	VPXORQ       Z1, Z4, Z4
-	VPDPBUSD     Z4, Z3, Z0
 	VPDPBUSD     Z1, Z3, Z2
+	VPDPBUSD     Z4, Z3, Z0
 	VPSUBD       Z2, Z0, Z0
-	MOVQ         CX, AX
+	MOVQ         BX, SI
 
-L9:
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -617,111 +583,107 @@ L9:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+40(FP)
-	MOVL          CX, carried1+48(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          SI, done+40(FP)
+	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z1
+	MOVQ         y_4+32(FP), DI
+	MOVQ         index_2+16(FP), R8
+	ADDQ         DI, R8
+	VPBROADCASTQ words<>+0(SB), Z2
+	VPXORQ       (R8), Z2, Z3
+	VMOVDQU64    constants<>+0(SB), Z4
+	VPCMPB       $0x01, Z1, Z4, K1
+	VMOVDQU8.Z   (CX), K1, Z1
+	VPXORQ       X5, X5, X5
+	VPDPBUSD     Z3, Z1, Z5
+	VPXORQ       X3, X3, X3
+	VPDPBUSD     Z2, Z1, Z3
+	VPSUBD       Z3, Z5, Z0
+	MOVQ         DX, SI
+	JMP          L1
 
 // func kerngen_DotUint8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_avx512_c1(SB), NOSPLIT, $0-52
 	// line 19 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+1536
-	JLT    L1
-	MOVQ   x_3+24(FP), DX
-	MOVQ   index_2+16(FP), BX
-	ADDQ   DX, BX
-	MOVQ   BX, SI
-	NEGQ   SI
-	ANDQ   $+63, SI
-	CMPQ   SI, $+0
-	JLE    L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX       SI, DI
-	VPBROADCASTB  DI, Z1
-	VMOVDQU64     constants<>+0(SB), Z2
-	VPCMPB        $0x01, Z1, Z2, K1
-	VMOVDQU8.Z    (BX), K1, Z1
-	VPMOVZXBW     Y1, Z3
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VPMOVZXBW     Y1, Z1
-	MOVQ          y_4+32(FP), BX
-	MOVQ          index_2+16(FP), DI
-	ADDQ          BX, DI
-	VPMOVZXBW     (DI), Z4
-	VPMADDWD      Z4, Z3, Z3
-	VPADDD        Z3, Z0, Z3
-	VPMOVZXBW     32(DI), Z4
-	VPMADDWD      Z4, Z1, Z1
-	VPADDD        Z1, Z3, Z0
-	MOVQ          SI, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	ADDQ    BX, SI
+	LEAQ    -63(BX), DX
 	MOVQ    y_4+32(FP), DI
 	MOVQ    index_2+16(FP), R8
 	ADDQ    DI, R8
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 64 lanes
 	// s += int32(v) * int32(y[i])
-	VPMOVZXBW (SI)(AX*1), Z1
-	VPMOVZXBW (R8)(AX*1), Z2
+	VPMOVZXBW (CX)(SI*1), Z1
+	VPMOVZXBW (R8)(SI*1), Z2
 	VPMADDWD  Z2, Z1, Z1
-	VPADDD    Z1, Z0, Z1
-	VPMOVZXBW 32(SI)(AX*1), Z2
-	VPMOVZXBW 32(R8)(AX*1), Z3
+	VPMOVZXBW 32(CX)(SI*1), Z2
+	VPMOVZXBW 32(R8)(SI*1), Z3
 	VPMADDWD  Z3, Z2, Z2
+	VPADDD    Z1, Z0, Z1
 	VPADDD    Z2, Z1, Z0
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	ADDQ      $+64, SI
+	CMPQ      SI, DX
+	JLT       L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	MOVQ          CX, DX
-	SUBQ          AX, DX
-	MOVBQSX       DL, DX
-	VPBROADCASTB  DX, Z1
+	MOVQ          BX, CX
+	SUBQ          SI, CX
+	MOVBQSX       CL, CX
+	VPBROADCASTB  CX, Z1
 	VMOVDQU64     constants<>+0(SB), Z2
 	VPCMPB        $0x01, Z1, Z2, K1
-	MOVQ          index_2+16(FP), DX
-	ADDQ          DX, AX
-	VMOVDQU8.Z    (BX)(AX*1), K1, Z1
-	VMOVDQU8.Z    (DI)(AX*1), K1, Z2
+	MOVQ          index_2+16(FP), CX
+	ADDQ          CX, SI
+	VMOVDQU8.Z    (AX)(SI*1), K1, Z1
+	VMOVDQU8.Z    (DI)(SI*1), K1, Z2
 	VMOVDQU8.Z    Z1, K1, Z1
-	VPMOVZXBW     Y1, Z3
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VPMOVZXBW     Y1, Z1
-	VPMOVZXBW     Y2, Z4
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z2, Y3
+	VEXTRACTI64X4 $0x01, Z1, Y4
 	VPMOVZXBW     Y2, Z2
-	VPMADDWD      Z4, Z3, Z3
-	VPADDD        Z3, Z0, Z3
+	VPMOVZXBW     Y1, Z1
+	VPMOVZXBW     Y3, Z3
+	VPMOVZXBW     Y4, Z4
 	VPMADDWD      Z2, Z1, Z1
-	VPADDD        Z1, Z3, Z0
-	MOVQ          CX, AX
+	VPMADDWD      Z3, Z4, Z2
+	VPADDD        Z1, Z0, Z1
+	VPADDD        Z2, Z1, Z0
+	MOVQ          BX, SI
 
-L7:
+L5:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -730,15 +692,36 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+40(FP)
-	MOVL          CX, carried1+48(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          SI, done+40(FP)
+	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	MOVBQSX       DL, DI
+	VPBROADCASTB  DI, Z1
+	VMOVDQU64     constants<>+0(SB), Z2
+	VPCMPB        $0x01, Z1, Z2, K1
+	VMOVDQU8.Z    (CX), K1, Z1
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VPMOVZXBW     Y1, Z1
+	VPMOVZXBW     Y3, Z3
+	MOVQ          y_4+32(FP), DI
+	MOVQ          index_2+16(FP), R8
+	ADDQ          DI, R8
+	VPMOVZXBW     (R8), Z4
+	VPMADDWD      Z4, Z1, Z1
+	VPMOVZXBW     32(R8), Z4
+	VPMADDWD      Z4, Z3, Z3
+	VPADDD        Z3, Z1, Z0
+	MOVQ          DX, SI
+	JMP           L1
 
 // func kerngen_DotUint8_1_avx2_c2(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_avx2_c2(SB), NOSPLIT, $0-52
@@ -748,138 +731,141 @@ TEXT ·kerngen_DotUint8_1_avx2_c2(SB), NOSPLIT, $0-52
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
-	VPXOR   X0, X0, X0
-	CMPQ    DX, $+768
-	JLT     L3
 	MOVQ    x_3+24(FP), BX
 	MOVQ    index_2+16(FP), SI
 	ADDQ    BX, SI
 	MOVQ    SI, DI
 	NEGQ    DI
 	ANDQ    $+31, DI
+	CMPQ    DX, $+768
+	CMOVQLT AX, DI
 	VPXOR   X0, X0, X0
-	CMPQ    DI, $+0
-	JLE     L5
+	CMPQ    DI, $+1
+	JGE     L4
 
-	// head
-	MOVBQSX      DI, R8
-	VMOVQ        R8, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VPAND        (SI), Y1, Y1
-	VPMOVZXBW    X1, Y2
-	VEXTRACTI128 $0x01, Y1, X1
-	VPMOVZXBW    X1, Y1
-	MOVQ         y_4+32(FP), SI
-	MOVQ         index_2+16(FP), R8
-	ADDQ         SI, R8
-	VPMOVZXBW    (R8), Y3
-	VPMADDWD     Y3, Y2, Y2
-	VPADDD       constants<>+96(SB), Y2, Y2
-	VPMOVZXBW    16(R8), Y3
-	VPMADDWD     Y3, Y1, Y1
-	VPADDD       Y1, Y2, Y0
-	MOVQ         DI, AX
-
-L5:
 L3:
-	LEAQ    -63(DX), BX
-	MOVQ    x_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
-	ADDQ    SI, DI
+	LEAQ    -63(DX), DI
 	MOVQ    y_4+32(FP), R8
 	MOVQ    index_2+16(FP), R9
 	ADDQ    R8, R9
 	VPXOR   X1, X1, X1
-	CMPQ    AX, BX
-	JGE     L7
+	CMPQ    AX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L8:
+L6:
 	// 2 chains of 32 lanes
 	// s += int32(v) * int32(y[i])
-	VPMOVZXBW (DI)(AX*1), Y2
+	VPMOVZXBW (SI)(AX*1), Y2
 	VPMOVZXBW (R9)(AX*1), Y3
 	VPMADDWD  Y3, Y2, Y2
+	VPMOVZXBW 32(SI)(AX*1), Y3
+	VPMOVZXBW 32(R9)(AX*1), Y4
+	VPMADDWD  Y4, Y3, Y3
+	VPMOVZXBW 16(SI)(AX*1), Y4
+	VPMOVZXBW 16(R9)(AX*1), Y5
+	VPMADDWD  Y5, Y4, Y4
+	VPMOVZXBW 48(SI)(AX*1), Y5
+	VPMOVZXBW 48(R9)(AX*1), Y6
+	VPMADDWD  Y6, Y5, Y5
 	VPADDD    Y2, Y1, Y2
-	VPMOVZXBW 16(DI)(AX*1), Y3
-	VPMOVZXBW 16(R9)(AX*1), Y4
-	VPMADDWD  Y4, Y3, Y3
-	VPADDD    Y3, Y2, Y1
-	VPMOVZXBW 32(DI)(AX*1), Y2
-	VPMOVZXBW 32(R9)(AX*1), Y3
-	VPMADDWD  Y3, Y2, Y2
-	VPADDD    Y2, Y0, Y2
-	VPMOVZXBW 48(DI)(AX*1), Y3
-	VPMOVZXBW 48(R9)(AX*1), Y4
-	VPMADDWD  Y4, Y3, Y3
-	VPADDD    Y3, Y2, Y0
+	VPADDD    Y3, Y0, Y3
+	VPADDD    Y4, Y2, Y1
+	VPADDD    Y5, Y3, Y0
 	ADDQ      $+64, AX
-	CMPQ      AX, BX
+	CMPQ      AX, DI
+	JLT       L6
+
+L5:
+	VPADDD Y0, Y1, Y0
+	LEAQ   -31(DX), DI
+	CMPQ   AX, DI
+	JGE    L7
+
+L8:
+	// 1 chain
+	VPMOVZXBW (SI)(AX*1), Y1
+	VPMOVZXBW (R9)(AX*1), Y2
+	VPMADDWD  Y2, Y1, Y1
+	VPMOVZXBW 16(SI)(AX*1), Y2
+	VPMOVZXBW 16(R9)(AX*1), Y3
+	VPMADDWD  Y3, Y2, Y2
+	VPADDD    Y1, Y0, Y1
+	VPADDD    Y2, Y1, Y0
+	ADDQ      $+32, AX
+	CMPQ      AX, DI
 	JLT       L8
 
 L7:
-	VPADDD Y0, Y1, Y0
-	LEAQ   -31(DX), BX
-	CMPQ   AX, BX
-	JGE    L9
-
-L10:
-	// 1 chain
-	VPMOVZXBW (DI)(AX*1), Y1
-	VPMOVZXBW (R9)(AX*1), Y2
-	VPMADDWD  Y2, Y1, Y1
-	VPADDD    Y1, Y0, Y1
-	VPMOVZXBW 16(DI)(AX*1), Y2
-	VPMOVZXBW 16(R9)(AX*1), Y3
-	VPMADDWD  Y3, Y2, Y2
-	VPADDD    Y2, Y1, Y0
-	ADDQ      $+32, AX
-	CMPQ      AX, BX
-	JLT       L10
-
-L9:
 	CMPQ AX, DX
-	JGE  L11
+	JGE  L9
 
 	// tail
-	LEAQ         -32(DX), BX
-	CMPQ         BX, AX
-	CMOVQGT      AX, BX
-	SUBQ         BX, AX
+	LEAQ         -32(DX), DI
+	CMPQ         DI, AX
+	CMOVQGT      AX, DI
+	SUBQ         DI, AX
 	MOVBQSX      AL, R10
 	VMOVQ        R10, X1
 	VPBROADCASTB X1, Y1
 	VPCMPGTB     constants<>+64(SB), Y1, Y1
-	VPANDN       (DI)(BX*1), Y1, Y1
-	VPMOVZXBW    X1, Y2
-	VEXTRACTI128 $0x01, Y1, X1
+	VPANDN       (SI)(DI*1), Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
 	VPMOVZXBW    X1, Y1
-	VPMOVZXBW    (R9)(BX*1), Y3
-	VPMADDWD     Y3, Y2, Y2
-	VPADDD       Y2, Y0, Y2
-	VPMOVZXBW    16(R9)(BX*1), Y3
+	VPMOVZXBW    X2, Y2
+	VPMOVZXBW    (R9)(DI*1), Y3
 	VPMADDWD     Y3, Y1, Y1
-	VPADDD       Y1, Y2, Y0
-	LEAQ         32(BX), AX
+	VPMOVZXBW    16(R9)(DI*1), Y3
+	VPMADDWD     Y3, Y2, Y2
+	VPADDD       Y1, Y0, Y1
+	VPADDD       Y2, Y1, Y0
+	LEAQ         32(DI), AX
 
-L11:
+L9:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x04, X0, X1
 	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, BX
-	MOVLQSX      BX, BX
-	ADDQ         BX, CX
+	VMOVQ        X0, SI
+	MOVLQSX      SI, SI
+	ADDQ         SI, CX
 	MOVLQSX      CX, CX
 
 L1:
 	CMPQ DX, $+32
-	JGE  L13
+	JLT  L12
 
+L11:
+	MOVQ AX, done+40(FP)
+	MOVL CX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+L4:
+	// head
+	MOVBQSX      DI, R8
+	VMOVQ        R8, X1
+	VPBROADCASTB X1, Y1
+	VPCMPGTB     constants<>+64(SB), Y1, Y1
+	VPAND        (SI), Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPMOVZXBW    X1, Y1
+	VPMOVZXBW    X2, Y2
+	MOVQ         y_4+32(FP), R8
+	MOVQ         index_2+16(FP), R9
+	ADDQ         R8, R9
+	VPMOVZXBW    (R9), Y3
+	VPMADDWD     Y3, Y1, Y1
+	VPMOVZXBW    16(R9), Y3
+	VPMADDWD     Y3, Y2, Y2
+	VPADDD       Y2, Y1, Y0
+	MOVQ         DI, AX
+	JMP          L3
+
+L12:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    x_3+24(FP), SI
@@ -888,34 +874,32 @@ L1:
 	MOVQ    y_4+32(FP), SI
 	MOVQ    index_2+16(FP), R8
 	ADDQ    SI, R8
-	VPXOR   X1, X1, X1
 	VPXOR   X0, X0, X0
 	CMPQ    AX, BX
-	JGE     L15
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L16:
+L14:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
-	VPBROADCASTQ (DI)(AX*1), Y2
+	VPBROADCASTQ (DI)(AX*1), Y1
 
 	// s += int32(v) * int32(y[i])
+	VPMOVZXBW    X1, Y1
+	VPBROADCASTQ (R8)(AX*1), Y2
 	VPMOVZXBW    X2, Y2
-	VPBROADCASTQ (R8)(AX*1), Y3
-	VPMOVZXBW    X3, Y3
-	VPMADDWD     Y3, Y2, Y2
-	VPADDD       Y2, Y0, Y2
-	VPSRLDQ      $0x08, X2, X3
-	VPADDD       Y3, Y2, Y2
+	VPMADDWD     Y2, Y1, Y1
+	VPSRLDQ      $0x08, X1, X2
 	VPADDD       Y2, Y1, Y1
+	VPADDD       Y1, Y0, Y0
 	ADDQ         $+8, AX
 	CMPQ         AX, BX
-	JLT          L16
+	JLT          L14
 
-L15:
+L13:
 	CMPQ AX, DX
-	JGE  L17
+	JGE  L15
 
 	// tail
 	ADDQ         $-8, DX
@@ -923,171 +907,127 @@ L15:
 	CMOVQGT      AX, DX
 	SUBQ         DX, AX
 	MOVBQSX      AL, BX
-	VMOVQ        BX, X2
-	VPBROADCASTB X2, Y2
-	VPCMPGTB     constants<>+128(SB), Y2, Y2
-	VPBROADCASTQ (DI)(DX*1), Y3
-	VPANDN       Y3, Y2, Y2
+	VMOVQ        BX, X1
+	VPBROADCASTB X1, Y1
+	VPBROADCASTQ (R8)(DX*1), Y2
 	VPMOVZXBW    X2, Y2
-	VPBROADCASTQ (R8)(DX*1), Y3
-	VPMOVZXBW    X3, Y3
-	VPMADDWD     Y3, Y2, Y2
-	VPADDD       Y2, Y0, Y0
-	VPSRLDQ      $0x08, X0, X2
-	VPADDD       Y2, Y0, Y0
-	VPADDD       Y0, Y1, Y1
+	VPCMPGTB     constants<>+96(SB), Y1, Y1
+	VPBROADCASTQ (DI)(DX*1), Y3
+	VPANDN       Y3, Y1, Y1
+	VPMOVZXBW    X1, Y1
+	VPMADDWD     Y2, Y1, Y1
+	VPSRLDQ      $0x08, X1, X2
+	VPADDD       Y2, Y1, Y1
+	VPADDD       Y1, Y0, Y0
 	LEAQ         8(DX), AX
 
-L17:
-	VPSRLDQ $0x04, X1, X0
-	VPADDD  Y0, Y1, Y0
+L15:
+	VPSRLDQ $0x04, X0, X1
+	VPADDD  Y1, Y0, Y0
 	VMOVQ   X0, DX
 	MOVLQSX DX, DX
 	ADDQ    DX, CX
 	MOVLQSX CX, CX
-
-L13:
-	MOVQ AX, done+40(FP)
-	MOVL CX, carried1+48(FP)
-	VZEROUPPER
-	RET
+	JMP     L11
 
 // func kerngen_SquaredDistanceInt8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_avx512_c1(SB), NOSPLIT, $0-52
 	// line 30 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ      $+0, AX
-	VPXORQ    X0, X0, X0
-	VPXORQ    X1, X1, X1
-	VPXORQ    X2, X2, X2
-	VPXORQ    X3, X3, X3
-	MOVQ      count_0+0(FP), CX
-	CMPQ      CX, $+1536
-	JLT       L1
-	MOVQ      x_3+24(FP), DX
-	MOVQ      index_2+16(FP), BX
-	ADDQ      DX, BX
-	MOVQ      BX, SI
-	NEGQ      SI
-	ANDQ      $+63, SI
-	VMOVDQA64 Z0, Z1
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z0, Z3
-	CMPQ      SI, $+0
-	JLE       L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	VPXORQ  X2, X2, X2
+	VPXORQ  X3, X3, X3
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX       SI, DI
-	VPBROADCASTB  DI, Z4
-	VMOVDQU64     constants<>+0(SB), Z5
-	VPCMPB        $0x01, Z4, Z5, K1
-	VPMOVSXBW     (BX), Z4
-	MOVQ          y_4+32(FP), DI
-	MOVQ          index_2+16(FP), R8
-	ADDQ          DI, R8
-	VPMOVSXBW     (R8), Z6
-	VPSUBW        Z6, Z4, Z4
-	VPMOVSXBW     32(BX), Z6
-	VPMOVSXBW     32(R8), Z7
-	VPSUBW        Z7, Z6, Z6
-	VPMULLW       Z4, Z4, Z4
-	VPMULLW       Z6, Z6, Z6
-	VPMOVZXWD     Y4, Z7
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VPMOVZXWD     Y4, Z4
-	VPMOVZXWD     Y6, Z8
-	VEXTRACTI64X4 $0x01, Z6, Y6
-	VPMOVZXWD     Y6, Z6
-	KSHIFTRQ      $0x10, K1, K2
-	KSHIFTRQ      $0x20, K1, K3
-	KSHIFTRQ      $0x30, K1, K4
-	VMOVDQU32.Z   Z7, K1, Z0
-	VMOVDQU32.Z   Z4, K2, Z1
-	VMOVDQU32.Z   Z8, K3, Z2
-	VMOVDQU32.Z   Z6, K4, Z3
-	MOVQ          SI, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	ADDQ    BX, SI
+	LEAQ    -63(BX), DX
 	MOVQ    y_4+32(FP), DI
 	MOVQ    index_2+16(FP), R8
 	ADDQ    DI, R8
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 64 lanes
 	// d := int32(v) - int32(y[i])
-	VPMOVSXBW (SI)(AX*1), Z4
-	VPMOVSXBW (R8)(AX*1), Z5
+	VPMOVSXBW (CX)(SI*1), Z4
+	VPMOVSXBW (R8)(SI*1), Z5
 	VPSUBW    Z5, Z4, Z4
-	VPMOVSXBW 32(SI)(AX*1), Z5
-	VPMOVSXBW 32(R8)(AX*1), Z6
+	VPMOVSXBW 32(CX)(SI*1), Z5
+	VPMOVSXBW 32(R8)(SI*1), Z6
 	VPSUBW    Z6, Z5, Z5
 
 	// s += d * d
 	VPMULLW       Z4, Z4, Z4
 	VPMULLW       Z5, Z5, Z5
-	VPMOVZXWD     Y4, Z6
-	VEXTRACTI64X4 $0x01, Z4, Y4
+	VEXTRACTI64X4 $0x01, Z4, Y6
+	VEXTRACTI64X4 $0x01, Z5, Y7
 	VPMOVZXWD     Y4, Z4
-	VPMOVZXWD     Y5, Z7
-	VEXTRACTI64X4 $0x01, Z5, Y5
 	VPMOVZXWD     Y5, Z5
-	VPADDD        Z6, Z0, Z0
-	VPADDD        Z4, Z1, Z1
-	VPADDD        Z7, Z2, Z2
-	VPADDD        Z5, Z3, Z3
-	ADDQ          $+64, AX
-	CMPQ          AX, DX
-	JLT           L6
+	VPMOVZXWD     Y6, Z6
+	VPMOVZXWD     Y7, Z7
+	VPADDD        Z4, Z0, Z0
+	VPADDD        Z5, Z2, Z2
+	VPADDD        Z6, Z1, Z1
+	VPADDD        Z7, Z3, Z3
+	ADDQ          $+64, SI
+	CMPQ          SI, DX
+	JLT           L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	MOVQ          CX, DX
-	SUBQ          AX, DX
-	MOVBQSX       DL, DX
-	VPBROADCASTB  DX, Z4
+	MOVQ          BX, CX
+	SUBQ          SI, CX
+	MOVBQSX       CL, CX
+	VPBROADCASTB  CX, Z4
 	VMOVDQU64     constants<>+0(SB), Z5
 	VPCMPB        $0x01, Z4, Z5, K1
-	MOVQ          index_2+16(FP), DX
-	ADDQ          DX, AX
-	VMOVDQU8.Z    (BX)(AX*1), K1, Z4
-	VMOVDQU8.Z    (DI)(AX*1), K1, Z5
-	VPMOVSXBW     Y4, Z6
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VPMOVSXBW     Y4, Z4
-	VPMOVSXBW     Y5, Z7
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VPMOVSXBW     Y5, Z5
-	VPSUBW        Z7, Z6, Z6
-	VPSUBW        Z5, Z4, Z4
-	VPMULLW       Z6, Z6, Z5
-	VPMULLW       Z4, Z4, Z4
-	VPMOVZXWD     Y5, Z6
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VPMOVZXWD     Y5, Z5
-	VPMOVZXWD     Y4, Z7
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VPMOVZXWD     Y4, Z4
+	MOVQ          index_2+16(FP), CX
+	ADDQ          CX, SI
+	VMOVDQU8.Z    (AX)(SI*1), K1, Z4
+	VMOVDQU8.Z    (DI)(SI*1), K1, Z5
 	KSHIFTRQ      $0x10, K1, K2
 	KSHIFTRQ      $0x20, K1, K3
 	KSHIFTRQ      $0x30, K1, K4
-	VPADDD        Z6, Z0, K1, Z0
-	VPADDD        Z5, Z1, K2, Z1
-	VPADDD        Z7, Z2, K3, Z2
+	VEXTRACTI64X4 $0x01, Z4, Y6
+	VEXTRACTI64X4 $0x01, Z5, Y7
+	VPMOVSXBW     Y4, Z4
+	VPMOVSXBW     Y5, Z5
+	VPMOVSXBW     Y6, Z6
+	VPMOVSXBW     Y7, Z7
+	VPSUBW        Z5, Z4, Z4
+	VPMULLW       Z4, Z4, Z4
+	VPSUBW        Z7, Z6, Z5
+	VPMULLW       Z5, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z4, Y6
+	VPMOVZXWD     Y4, Z4
+	VEXTRACTI64X4 $0x01, Z5, Y7
+	VPMOVZXWD     Y5, Z5
+	VPMOVZXWD     Y6, Z6
+	VPADDD        Z4, Z0, K1, Z0
+	VPMOVZXWD     Y7, Z4
+	VPADDD        Z5, Z2, K3, Z2
+	VPADDD        Z6, Z1, K2, Z1
 	VPADDD        Z4, Z3, K4, Z3
-	MOVQ          CX, AX
+	MOVQ          BX, SI
 
-L7:
+L5:
 	VPADDD        Z2, Z0, Z0
 	VPADDD        Z3, Z1, Z1
 	VPADDD        Z1, Z0, Z0
@@ -1099,15 +1039,48 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+40(FP)
-	MOVL          CX, carried1+48(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          SI, done+40(FP)
+	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	VPMOVSXBW     (CX), Z4
+	MOVQ          y_4+32(FP), DI
+	MOVQ          index_2+16(FP), R8
+	ADDQ          DI, R8
+	VPMOVSXBW     (R8), Z5
+	VPSUBW        Z5, Z4, Z4
+	MOVBQSX       DL, R9
+	VPBROADCASTB  R9, Z5
+	VPMOVSXBW     32(CX), Z6
+	VPMOVSXBW     32(R8), Z7
+	VPSUBW        Z7, Z6, Z6
+	VPMULLW       Z4, Z4, Z4
+	VPMULLW       Z6, Z6, Z6
+	VMOVDQU64     constants<>+0(SB), Z7
+	VPCMPB        $0x01, Z5, Z7, K1
+	VEXTRACTI64X4 $0x01, Z4, Y5
+	VEXTRACTI64X4 $0x01, Z6, Y8
+	VPMOVZXWD     Y4, Z4
+	VPMOVZXWD     Y6, Z6
+	VPMOVZXWD     Y5, Z5
+	VPMOVZXWD     Y8, Z8
+	VMOVDQU32.Z   Z4, K1, Z0
+	KSHIFTRQ      $0x10, K1, K2
+	KSHIFTRQ      $0x20, K1, K3
+	KSHIFTRQ      $0x30, K1, K1
+	VMOVDQU32.Z   Z5, K2, Z1
+	VMOVDQU32.Z   Z6, K3, Z2
+	VMOVDQU32.Z   Z8, K1, Z3
+	MOVQ          DX, SI
+	JMP           L1
 
 // func kerngen_SquaredDistanceInt8_1_avx2_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c1(SB), NOSPLIT, $0-52
@@ -1117,30 +1090,132 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c1(SB), NOSPLIT, $0-52
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
-	VPXOR   X0, X0, X0
-	VPXOR   X1, X1, X1
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
-	CMPQ    DX, $+768
-	JLT     L3
 	MOVQ    x_3+24(FP), BX
 	MOVQ    index_2+16(FP), SI
 	ADDQ    BX, SI
 	MOVQ    SI, DI
 	NEGQ    DI
 	ANDQ    $+31, DI
+	CMPQ    DX, $+768
+	CMOVQLT AX, DI
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	CMPQ    DI, $+0
-	JLE     L5
+	CMPQ    DI, $+1
+	JGE     L4
 
+L3:
+	LEAQ    -31(DX), DI
+	MOVQ    y_4+32(FP), R8
+	MOVQ    index_2+16(FP), R9
+	ADDQ    R8, R9
+	CMPQ    AX, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 1 chain of 32 lanes
+	// d := int32(v) - int32(y[i])
+	VPMOVSXBW (SI)(AX*1), Y4
+	VPMOVSXBW (R9)(AX*1), Y5
+	VPSUBW    Y5, Y4, Y4
+	VPMOVSXBW 16(SI)(AX*1), Y5
+	VPMOVSXBW 16(R9)(AX*1), Y6
+	VPSUBW    Y6, Y5, Y5
+
+	// s += d * d
+	VPMULLW      Y4, Y4, Y4
+	VPMULLW      Y5, Y5, Y5
+	VEXTRACTI128 $0x01, Y4, X6
+	VEXTRACTI128 $0x01, Y5, X7
+	VPMOVZXWD    X4, Y4
+	VPMOVZXWD    X5, Y5
+	VPMOVZXWD    X6, Y6
+	VPMOVZXWD    X7, Y7
+	VPADDD       Y4, Y0, Y0
+	VPADDD       Y5, Y2, Y2
+	VPADDD       Y6, Y1, Y1
+	VPADDD       Y7, Y3, Y3
+	ADDQ         $+32, AX
+	CMPQ         AX, DI
+	JLT          L6
+
+L5:
+	CMPQ AX, DX
+	JGE  L7
+
+	// tail
+	LEAQ         -32(DX), DI
+	CMPQ         DI, AX
+	CMOVQGT      AX, DI
+	SUBQ         DI, AX
+	MOVBQSX      AL, R10
+	VMOVQ        R10, X4
+	VPBROADCASTB X4, Y4
+	VPMOVSXBW    (SI)(DI*1), Y5
+	VPMOVSXBW    (R9)(DI*1), Y6
+	VPSUBW       Y6, Y5, Y5
+	VPMOVSXBW    16(SI)(DI*1), Y6
+	VPMOVSXBW    16(R9)(DI*1), Y7
+	VPSUBW       Y7, Y6, Y6
+	VPMULLW      Y5, Y5, Y5
+	VPMULLW      Y6, Y6, Y6
+	VEXTRACTI128 $0x01, Y5, X7
+	VPCMPGTB     constants<>+64(SB), Y4, Y4
+	VEXTRACTI128 $0x01, Y6, X8
+	VEXTRACTI128 $0x01, Y4, X9
+	VPMOVZXWD    X5, Y5
+	VPMOVZXWD    X6, Y6
+	VPMOVZXWD    X7, Y7
+	VPSRLDQ      $0x08, X4, X10
+	VPMOVZXWD    X8, Y8
+	VPADDD       Y5, Y0, Y5
+	VPSRLDQ      $0x08, X9, X11
+	VPADDD       Y6, Y2, Y6
+	VPMOVSXBD    X4, Y4
+	VPADDD       Y7, Y1, Y7
+	VPMOVSXBD    X9, Y9
+	VPMOVSXBD    X10, Y10
+	VPADDD       Y8, Y3, Y8
+	VPMOVSXBD    X11, Y11
+	VBLENDVPS    Y4, Y0, Y5, Y0
+	VBLENDVPS    Y9, Y2, Y6, Y2
+	VBLENDVPS    Y10, Y1, Y7, Y1
+	VBLENDVPS    Y11, Y3, Y8, Y3
+	LEAQ         32(DI), AX
+
+L7:
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y3, Y1, Y1
+	VPADDD       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VPADDD       Y1, Y0, Y0
+	VPSRLDQ      $0x04, X0, X1
+	VPADDD       Y1, Y0, Y0
+	VMOVQ        X0, SI
+	MOVLQSX      SI, SI
+	ADDQ         SI, CX
+	MOVLQSX      CX, CX
+
+L1:
+	CMPQ DX, $+32
+	JLT  L10
+
+L9:
+	MOVQ AX, done+40(FP)
+	MOVL CX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+L4:
 	// head
 	MOVBQSX      DI, R8
 	VMOVQ        R8, X4
 	VPBROADCASTB X4, Y4
-	VPCMPGTB     constants<>+64(SB), Y4, Y4
 	VPMOVSXBW    (SI), Y5
 	MOVQ         y_4+32(FP), R8
 	MOVQ         index_2+16(FP), R9
@@ -1152,129 +1227,28 @@ TEXT ·kerngen_SquaredDistanceInt8_1_avx2_c1(SB), NOSPLIT, $0-52
 	VPSUBW       Y7, Y6, Y6
 	VPMULLW      Y5, Y5, Y5
 	VPMULLW      Y6, Y6, Y6
-	VPMOVZXWD    X5, Y7
-	VEXTRACTI128 $0x01, Y5, X5
-	VPMOVZXWD    X5, Y5
-	VPMOVZXWD    X6, Y8
-	VEXTRACTI128 $0x01, Y6, X6
-	VPMOVZXWD    X6, Y6
-	VPMOVSXBD    X4, Y9
-	VPSRLDQ      $0x08, X4, X10
-	VPMOVSXBD    X10, Y10
-	VEXTRACTI128 $0x01, Y4, X4
-	VPMOVSXBD    X4, Y11
-	VPSRLDQ      $0x08, X4, X4
-	VPMOVSXBD    X4, Y4
-	VPAND        Y9, Y7, Y0
-	VPAND        Y10, Y5, Y1
-	VPAND        Y11, Y8, Y2
-	VPAND        Y4, Y6, Y3
-	MOVQ         DI, AX
-
-L5:
-L3:
-	LEAQ    -31(DX), BX
-	MOVQ    x_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
-	ADDQ    SI, DI
-	MOVQ    y_4+32(FP), R8
-	MOVQ    index_2+16(FP), R9
-	ADDQ    R8, R9
-	CMPQ    AX, BX
-	JGE     L7
-	NOP
-	PCALIGN $0x20
-
-L8:
-	// 1 chain of 32 lanes
-	// d := int32(v) - int32(y[i])
-	VPMOVSXBW (DI)(AX*1), Y4
-	VPMOVSXBW (R9)(AX*1), Y5
-	VPSUBW    Y5, Y4, Y4
-	VPMOVSXBW 16(DI)(AX*1), Y5
-	VPMOVSXBW 16(R9)(AX*1), Y6
-	VPSUBW    Y6, Y5, Y5
-
-	// s += d * d
-	VPMULLW      Y4, Y4, Y4
-	VPMULLW      Y5, Y5, Y5
-	VPMOVZXWD    X4, Y6
-	VEXTRACTI128 $0x01, Y4, X4
-	VPMOVZXWD    X4, Y4
-	VPMOVZXWD    X5, Y7
-	VEXTRACTI128 $0x01, Y5, X5
-	VPMOVZXWD    X5, Y5
-	VPADDD       Y6, Y0, Y0
-	VPADDD       Y4, Y1, Y1
-	VPADDD       Y7, Y2, Y2
-	VPADDD       Y5, Y3, Y3
-	ADDQ         $+32, AX
-	CMPQ         AX, BX
-	JLT          L8
-
-L7:
-	CMPQ AX, DX
-	JGE  L9
-
-	// tail
-	LEAQ         -32(DX), BX
-	CMPQ         BX, AX
-	CMOVQGT      AX, BX
-	SUBQ         BX, AX
-	MOVBQSX      AL, R10
-	VMOVQ        R10, X4
-	VPBROADCASTB X4, Y4
+	VEXTRACTI128 $0x01, Y5, X7
 	VPCMPGTB     constants<>+64(SB), Y4, Y4
-	VPMOVSXBW    (DI)(BX*1), Y5
-	VPMOVSXBW    (R9)(BX*1), Y6
-	VPSUBW       Y6, Y5, Y5
-	VPMOVSXBW    16(DI)(BX*1), Y6
-	VPMOVSXBW    16(R9)(BX*1), Y7
-	VPSUBW       Y7, Y6, Y6
-	VPMULLW      Y5, Y5, Y5
-	VPMULLW      Y6, Y6, Y6
-	VPMOVZXWD    X5, Y7
-	VEXTRACTI128 $0x01, Y5, X5
-	VPMOVZXWD    X5, Y5
-	VPMOVZXWD    X6, Y8
-	VEXTRACTI128 $0x01, Y6, X6
-	VPMOVZXWD    X6, Y6
-	VPADDD       Y7, Y0, Y7
-	VPADDD       Y5, Y1, Y5
-	VPADDD       Y8, Y2, Y8
-	VPADDD       Y6, Y3, Y6
-	VPMOVSXBD    X4, Y9
+	VEXTRACTI128 $0x01, Y6, X8
+	VEXTRACTI128 $0x01, Y4, X9
 	VPSRLDQ      $0x08, X4, X10
-	VPMOVSXBD    X10, Y10
-	VEXTRACTI128 $0x01, Y4, X4
-	VPMOVSXBD    X4, Y11
-	VPSRLDQ      $0x08, X4, X4
+	VPMOVZXWD    X5, Y5
+	VPMOVZXWD    X6, Y6
+	VPMOVZXWD    X7, Y7
+	VPSRLDQ      $0x08, X9, X11
 	VPMOVSXBD    X4, Y4
-	VBLENDVPS    Y9, Y0, Y7, Y0
-	VBLENDVPS    Y10, Y1, Y5, Y1
-	VBLENDVPS    Y11, Y2, Y8, Y2
-	VBLENDVPS    Y4, Y3, Y6, Y3
-	LEAQ         32(BX), AX
+	VPMOVZXWD    X8, Y8
+	VPMOVSXBD    X9, Y9
+	VPMOVSXBD    X10, Y10
+	VPMOVSXBD    X11, Y11
+	VPAND        Y4, Y5, Y0
+	VPAND        Y9, Y6, Y2
+	VPAND        Y10, Y7, Y1
+	VPAND        Y11, Y8, Y3
+	MOVQ         DI, AX
+	JMP          L3
 
-L9:
-	VPADDD       Y2, Y0, Y0
-	VPADDD       Y3, Y1, Y1
-	VPADDD       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, BX
-	MOVLQSX      BX, BX
-	ADDQ         BX, CX
-	MOVLQSX      CX, CX
-
-L1:
-	CMPQ DX, $+32
-	JGE  L11
-
+L10:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    x_3+24(FP), SI
@@ -1285,11 +1259,11 @@ L1:
 	ADDQ    SI, R8
 	VPXOR   X0, X0, X0
 	CMPQ    AX, BX
-	JGE     L13
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VPBROADCASTQ (DI)(AX*1), Y1
@@ -1306,34 +1280,34 @@ L14:
 	VPADDD    Y1, Y0, Y0
 	ADDQ      $+8, AX
 	CMPQ      AX, BX
-	JLT       L14
+	JLT       L12
 
-L13:
+L11:
 	CMPQ AX, DX
-	JGE  L15
+	JGE  L13
 
 	// tail
 	ADDQ         $-8, DX
 	CMPQ         DX, AX
 	CMOVQGT      AX, DX
+	VPBROADCASTQ (DI)(DX*1), Y1
+	VPMOVSXBW    X1, Y1
+	VPBROADCASTQ (R8)(DX*1), Y2
+	VPMOVSXBW    X2, Y2
 	SUBQ         DX, AX
 	MOVBQSX      AL, BX
-	VMOVQ        BX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+128(SB), Y1, Y1
-	VPBROADCASTQ (DI)(DX*1), Y2
-	VPMOVSXBW    X2, Y2
-	VPBROADCASTQ (R8)(DX*1), Y3
-	VPMOVSXBW    X3, Y3
-	VPSUBW       Y3, Y2, Y2
-	VPMULLW      Y2, Y2, Y2
-	VPMOVZXWD    X2, Y2
-	VPADDD       Y2, Y0, Y2
-	VPMOVSXBD    X1, Y1
-	VBLENDVPS    Y1, Y0, Y2, Y0
+	VMOVQ        BX, X3
+	VPBROADCASTB X3, Y3
+	VPSUBW       Y2, Y1, Y1
+	VPMULLW      Y1, Y1, Y1
+	VPCMPGTB     constants<>+96(SB), Y3, Y2
+	VPMOVSXBD    X2, Y2
+	VPMOVZXWD    X1, Y1
+	VPADDD       Y1, Y0, Y1
+	VBLENDVPS    Y2, Y0, Y1, Y0
 	LEAQ         8(DX), AX
 
-L15:
+L13:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -1344,149 +1318,106 @@ L15:
 	MOVLQSX      DX, DX
 	ADDQ         DX, CX
 	MOVLQSX      CX, CX
-
-L11:
-	MOVQ AX, done+40(FP)
-	MOVL CX, carried1+48(FP)
-	VZEROUPPER
-	RET
+	JMP          L9
 
 // func kerngen_SquaredDistanceUint8_1_avx512_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_avx512_c1(SB), NOSPLIT, $0-52
 	// line 42 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ      $+0, AX
-	VPXORQ    X0, X0, X0
-	VPXORQ    X1, X1, X1
-	VPXORQ    X2, X2, X2
-	VPXORQ    X3, X3, X3
-	MOVQ      count_0+0(FP), CX
-	CMPQ      CX, $+1536
-	JLT       L1
-	MOVQ      x_3+24(FP), DX
-	MOVQ      index_2+16(FP), BX
-	ADDQ      DX, BX
-	MOVQ      BX, SI
-	NEGQ      SI
-	ANDQ      $+63, SI
-	VMOVDQA64 Z0, Z1
-	VMOVDQA64 Z0, Z2
-	VMOVDQA64 Z0, Z3
-	CMPQ      SI, $+0
-	JLE       L3
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	VPXORQ  X1, X1, X1
+	VPXORQ  X2, X2, X2
+	VPXORQ  X3, X3, X3
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX       SI, DI
-	VPBROADCASTB  DI, Z4
-	VMOVDQU64     constants<>+0(SB), Z5
-	VPCMPB        $0x01, Z4, Z5, K1
-	VPMOVZXBW     (BX), Z4
-	MOVQ          y_4+32(FP), DI
-	MOVQ          index_2+16(FP), R8
-	ADDQ          DI, R8
-	VPMOVZXBW     (R8), Z6
-	VPSUBW        Z6, Z4, Z4
-	VPMOVZXBW     32(BX), Z6
-	VPMOVZXBW     32(R8), Z7
-	VPSUBW        Z7, Z6, Z6
-	VPMULLW       Z4, Z4, Z4
-	VPMULLW       Z6, Z6, Z6
-	VPMOVZXWD     Y4, Z7
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VPMOVZXWD     Y4, Z4
-	VPMOVZXWD     Y6, Z8
-	VEXTRACTI64X4 $0x01, Z6, Y6
-	VPMOVZXWD     Y6, Z6
-	KSHIFTRQ      $0x10, K1, K2
-	KSHIFTRQ      $0x20, K1, K3
-	KSHIFTRQ      $0x30, K1, K4
-	VMOVDQU32.Z   Z7, K1, Z0
-	VMOVDQU32.Z   Z4, K2, Z1
-	VMOVDQU32.Z   Z8, K3, Z2
-	VMOVDQU32.Z   Z6, K4, Z3
-	MOVQ          SI, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	ADDQ    BX, SI
+	LEAQ    -63(BX), DX
 	MOVQ    y_4+32(FP), DI
 	MOVQ    index_2+16(FP), R8
 	ADDQ    DI, R8
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 64 lanes
 	// d := int32(v) - int32(y[i])
-	VPMOVZXBW (SI)(AX*1), Z4
-	VPMOVZXBW (R8)(AX*1), Z5
+	VPMOVZXBW (CX)(SI*1), Z4
+	VPMOVZXBW (R8)(SI*1), Z5
 	VPSUBW    Z5, Z4, Z4
-	VPMOVZXBW 32(SI)(AX*1), Z5
-	VPMOVZXBW 32(R8)(AX*1), Z6
+	VPMOVZXBW 32(CX)(SI*1), Z5
+	VPMOVZXBW 32(R8)(SI*1), Z6
 	VPSUBW    Z6, Z5, Z5
 
 	// s += d * d
 	VPMULLW       Z4, Z4, Z4
 	VPMULLW       Z5, Z5, Z5
-	VPMOVZXWD     Y4, Z6
-	VEXTRACTI64X4 $0x01, Z4, Y4
+	VEXTRACTI64X4 $0x01, Z4, Y6
+	VEXTRACTI64X4 $0x01, Z5, Y7
 	VPMOVZXWD     Y4, Z4
-	VPMOVZXWD     Y5, Z7
-	VEXTRACTI64X4 $0x01, Z5, Y5
 	VPMOVZXWD     Y5, Z5
-	VPADDD        Z6, Z0, Z0
-	VPADDD        Z4, Z1, Z1
-	VPADDD        Z7, Z2, Z2
-	VPADDD        Z5, Z3, Z3
-	ADDQ          $+64, AX
-	CMPQ          AX, DX
-	JLT           L6
+	VPMOVZXWD     Y6, Z6
+	VPMOVZXWD     Y7, Z7
+	VPADDD        Z4, Z0, Z0
+	VPADDD        Z5, Z2, Z2
+	VPADDD        Z6, Z1, Z1
+	VPADDD        Z7, Z3, Z3
+	ADDQ          $+64, SI
+	CMPQ          SI, DX
+	JLT           L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	MOVQ          CX, DX
-	SUBQ          AX, DX
-	MOVBQSX       DL, DX
-	VPBROADCASTB  DX, Z4
+	MOVQ          BX, CX
+	SUBQ          SI, CX
+	MOVBQSX       CL, CX
+	VPBROADCASTB  CX, Z4
 	VMOVDQU64     constants<>+0(SB), Z5
 	VPCMPB        $0x01, Z4, Z5, K1
-	MOVQ          index_2+16(FP), DX
-	ADDQ          DX, AX
-	VMOVDQU8.Z    (BX)(AX*1), K1, Z4
-	VMOVDQU8.Z    (DI)(AX*1), K1, Z5
-	VPMOVZXBW     Y4, Z6
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VPMOVZXBW     Y4, Z4
-	VPMOVZXBW     Y5, Z7
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VPMOVZXBW     Y5, Z5
-	VPSUBW        Z7, Z6, Z6
-	VPSUBW        Z5, Z4, Z4
-	VPMULLW       Z6, Z6, Z5
-	VPMULLW       Z4, Z4, Z4
-	VPMOVZXWD     Y5, Z6
-	VEXTRACTI64X4 $0x01, Z5, Y5
-	VPMOVZXWD     Y5, Z5
-	VPMOVZXWD     Y4, Z7
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VPMOVZXWD     Y4, Z4
+	MOVQ          index_2+16(FP), CX
+	ADDQ          CX, SI
+	VMOVDQU8.Z    (AX)(SI*1), K1, Z4
+	VMOVDQU8.Z    (DI)(SI*1), K1, Z5
 	KSHIFTRQ      $0x10, K1, K2
 	KSHIFTRQ      $0x20, K1, K3
 	KSHIFTRQ      $0x30, K1, K4
-	VPADDD        Z6, Z0, K1, Z0
-	VPADDD        Z5, Z1, K2, Z1
-	VPADDD        Z7, Z2, K3, Z2
+	VEXTRACTI64X4 $0x01, Z4, Y6
+	VEXTRACTI64X4 $0x01, Z5, Y7
+	VPMOVZXBW     Y4, Z4
+	VPMOVZXBW     Y5, Z5
+	VPMOVZXBW     Y6, Z6
+	VPMOVZXBW     Y7, Z7
+	VPSUBW        Z5, Z4, Z4
+	VPMULLW       Z4, Z4, Z4
+	VPSUBW        Z7, Z6, Z5
+	VPMULLW       Z5, Z5, Z5
+	VEXTRACTI64X4 $0x01, Z4, Y6
+	VPMOVZXWD     Y4, Z4
+	VEXTRACTI64X4 $0x01, Z5, Y7
+	VPMOVZXWD     Y5, Z5
+	VPMOVZXWD     Y6, Z6
+	VPADDD        Z4, Z0, K1, Z0
+	VPMOVZXWD     Y7, Z4
+	VPADDD        Z5, Z2, K3, Z2
+	VPADDD        Z6, Z1, K2, Z1
 	VPADDD        Z4, Z3, K4, Z3
-	MOVQ          CX, AX
+	MOVQ          BX, SI
 
-L7:
+L5:
 	VPADDD        Z2, Z0, Z0
 	VPADDD        Z3, Z1, Z1
 	VPADDD        Z1, Z0, Z0
@@ -1498,15 +1429,48 @@ L7:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVLQSX       s_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVLQSX       CX, CX
-	MOVQ          AX, done+40(FP)
-	MOVL          CX, carried1+48(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVLQSX       s_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVLQSX       AX, AX
+	MOVQ          SI, done+40(FP)
+	MOVL          AX, carried1+48(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	VPMOVZXBW     (CX), Z4
+	MOVQ          y_4+32(FP), DI
+	MOVQ          index_2+16(FP), R8
+	ADDQ          DI, R8
+	VPMOVZXBW     (R8), Z5
+	VPSUBW        Z5, Z4, Z4
+	MOVBQSX       DL, R9
+	VPBROADCASTB  R9, Z5
+	VPMOVZXBW     32(CX), Z6
+	VPMOVZXBW     32(R8), Z7
+	VPSUBW        Z7, Z6, Z6
+	VPMULLW       Z4, Z4, Z4
+	VPMULLW       Z6, Z6, Z6
+	VMOVDQU64     constants<>+0(SB), Z7
+	VPCMPB        $0x01, Z5, Z7, K1
+	VEXTRACTI64X4 $0x01, Z4, Y5
+	VEXTRACTI64X4 $0x01, Z6, Y8
+	VPMOVZXWD     Y4, Z4
+	VPMOVZXWD     Y6, Z6
+	VPMOVZXWD     Y5, Z5
+	VPMOVZXWD     Y8, Z8
+	VMOVDQU32.Z   Z4, K1, Z0
+	KSHIFTRQ      $0x10, K1, K2
+	KSHIFTRQ      $0x20, K1, K3
+	KSHIFTRQ      $0x30, K1, K1
+	VMOVDQU32.Z   Z5, K2, Z1
+	VMOVDQU32.Z   Z6, K3, Z2
+	VMOVDQU32.Z   Z8, K1, Z3
+	MOVQ          DX, SI
+	JMP           L1
 
 // func kerngen_SquaredDistanceUint8_1_avx2_c1(count_0 int64, s_1 int32, index_2 int64, x_3 uintptr, y_4 uintptr) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c1(SB), NOSPLIT, $0-52
@@ -1516,30 +1480,132 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c1(SB), NOSPLIT, $0-52
 	MOVQ    count_0+0(FP), DX
 	CMPQ    DX, $+32
 	JLT     L1
-	VPXOR   X0, X0, X0
-	VPXOR   X1, X1, X1
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
-	CMPQ    DX, $+768
-	JLT     L3
 	MOVQ    x_3+24(FP), BX
 	MOVQ    index_2+16(FP), SI
 	ADDQ    BX, SI
 	MOVQ    SI, DI
 	NEGQ    DI
 	ANDQ    $+31, DI
+	CMPQ    DX, $+768
+	CMOVQLT AX, DI
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	CMPQ    DI, $+0
-	JLE     L5
+	CMPQ    DI, $+1
+	JGE     L4
 
+L3:
+	LEAQ    -31(DX), DI
+	MOVQ    y_4+32(FP), R8
+	MOVQ    index_2+16(FP), R9
+	ADDQ    R8, R9
+	CMPQ    AX, DI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 1 chain of 32 lanes
+	// d := int32(v) - int32(y[i])
+	VPMOVZXBW (SI)(AX*1), Y4
+	VPMOVZXBW (R9)(AX*1), Y5
+	VPSUBW    Y5, Y4, Y4
+	VPMOVZXBW 16(SI)(AX*1), Y5
+	VPMOVZXBW 16(R9)(AX*1), Y6
+	VPSUBW    Y6, Y5, Y5
+
+	// s += d * d
+	VPMULLW      Y4, Y4, Y4
+	VPMULLW      Y5, Y5, Y5
+	VEXTRACTI128 $0x01, Y4, X6
+	VEXTRACTI128 $0x01, Y5, X7
+	VPMOVZXWD    X4, Y4
+	VPMOVZXWD    X5, Y5
+	VPMOVZXWD    X6, Y6
+	VPMOVZXWD    X7, Y7
+	VPADDD       Y4, Y0, Y0
+	VPADDD       Y5, Y2, Y2
+	VPADDD       Y6, Y1, Y1
+	VPADDD       Y7, Y3, Y3
+	ADDQ         $+32, AX
+	CMPQ         AX, DI
+	JLT          L6
+
+L5:
+	CMPQ AX, DX
+	JGE  L7
+
+	// tail
+	LEAQ         -32(DX), DI
+	CMPQ         DI, AX
+	CMOVQGT      AX, DI
+	SUBQ         DI, AX
+	MOVBQSX      AL, R10
+	VMOVQ        R10, X4
+	VPBROADCASTB X4, Y4
+	VPMOVZXBW    (SI)(DI*1), Y5
+	VPMOVZXBW    (R9)(DI*1), Y6
+	VPSUBW       Y6, Y5, Y5
+	VPMOVZXBW    16(SI)(DI*1), Y6
+	VPMOVZXBW    16(R9)(DI*1), Y7
+	VPSUBW       Y7, Y6, Y6
+	VPMULLW      Y5, Y5, Y5
+	VPMULLW      Y6, Y6, Y6
+	VEXTRACTI128 $0x01, Y5, X7
+	VPCMPGTB     constants<>+64(SB), Y4, Y4
+	VEXTRACTI128 $0x01, Y6, X8
+	VEXTRACTI128 $0x01, Y4, X9
+	VPMOVZXWD    X5, Y5
+	VPMOVZXWD    X6, Y6
+	VPMOVZXWD    X7, Y7
+	VPSRLDQ      $0x08, X4, X10
+	VPMOVZXWD    X8, Y8
+	VPADDD       Y5, Y0, Y5
+	VPSRLDQ      $0x08, X9, X11
+	VPADDD       Y6, Y2, Y6
+	VPMOVSXBD    X4, Y4
+	VPADDD       Y7, Y1, Y7
+	VPMOVSXBD    X9, Y9
+	VPMOVSXBD    X10, Y10
+	VPADDD       Y8, Y3, Y8
+	VPMOVSXBD    X11, Y11
+	VBLENDVPS    Y4, Y0, Y5, Y0
+	VBLENDVPS    Y9, Y2, Y6, Y2
+	VBLENDVPS    Y10, Y1, Y7, Y1
+	VBLENDVPS    Y11, Y3, Y8, Y3
+	LEAQ         32(DI), AX
+
+L7:
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y3, Y1, Y1
+	VPADDD       Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       Y1, Y0, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VPADDD       Y1, Y0, Y0
+	VPSRLDQ      $0x04, X0, X1
+	VPADDD       Y1, Y0, Y0
+	VMOVQ        X0, SI
+	MOVLQSX      SI, SI
+	ADDQ         SI, CX
+	MOVLQSX      CX, CX
+
+L1:
+	CMPQ DX, $+32
+	JLT  L10
+
+L9:
+	MOVQ AX, done+40(FP)
+	MOVL CX, carried1+48(FP)
+	VZEROUPPER
+	RET
+
+L4:
 	// head
 	MOVBQSX      DI, R8
 	VMOVQ        R8, X4
 	VPBROADCASTB X4, Y4
-	VPCMPGTB     constants<>+64(SB), Y4, Y4
 	VPMOVZXBW    (SI), Y5
 	MOVQ         y_4+32(FP), R8
 	MOVQ         index_2+16(FP), R9
@@ -1551,129 +1617,28 @@ TEXT ·kerngen_SquaredDistanceUint8_1_avx2_c1(SB), NOSPLIT, $0-52
 	VPSUBW       Y7, Y6, Y6
 	VPMULLW      Y5, Y5, Y5
 	VPMULLW      Y6, Y6, Y6
-	VPMOVZXWD    X5, Y7
-	VEXTRACTI128 $0x01, Y5, X5
-	VPMOVZXWD    X5, Y5
-	VPMOVZXWD    X6, Y8
-	VEXTRACTI128 $0x01, Y6, X6
-	VPMOVZXWD    X6, Y6
-	VPMOVSXBD    X4, Y9
-	VPSRLDQ      $0x08, X4, X10
-	VPMOVSXBD    X10, Y10
-	VEXTRACTI128 $0x01, Y4, X4
-	VPMOVSXBD    X4, Y11
-	VPSRLDQ      $0x08, X4, X4
-	VPMOVSXBD    X4, Y4
-	VPAND        Y9, Y7, Y0
-	VPAND        Y10, Y5, Y1
-	VPAND        Y11, Y8, Y2
-	VPAND        Y4, Y6, Y3
-	MOVQ         DI, AX
-
-L5:
-L3:
-	LEAQ    -31(DX), BX
-	MOVQ    x_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
-	ADDQ    SI, DI
-	MOVQ    y_4+32(FP), R8
-	MOVQ    index_2+16(FP), R9
-	ADDQ    R8, R9
-	CMPQ    AX, BX
-	JGE     L7
-	NOP
-	PCALIGN $0x20
-
-L8:
-	// 1 chain of 32 lanes
-	// d := int32(v) - int32(y[i])
-	VPMOVZXBW (DI)(AX*1), Y4
-	VPMOVZXBW (R9)(AX*1), Y5
-	VPSUBW    Y5, Y4, Y4
-	VPMOVZXBW 16(DI)(AX*1), Y5
-	VPMOVZXBW 16(R9)(AX*1), Y6
-	VPSUBW    Y6, Y5, Y5
-
-	// s += d * d
-	VPMULLW      Y4, Y4, Y4
-	VPMULLW      Y5, Y5, Y5
-	VPMOVZXWD    X4, Y6
-	VEXTRACTI128 $0x01, Y4, X4
-	VPMOVZXWD    X4, Y4
-	VPMOVZXWD    X5, Y7
-	VEXTRACTI128 $0x01, Y5, X5
-	VPMOVZXWD    X5, Y5
-	VPADDD       Y6, Y0, Y0
-	VPADDD       Y4, Y1, Y1
-	VPADDD       Y7, Y2, Y2
-	VPADDD       Y5, Y3, Y3
-	ADDQ         $+32, AX
-	CMPQ         AX, BX
-	JLT          L8
-
-L7:
-	CMPQ AX, DX
-	JGE  L9
-
-	// tail
-	LEAQ         -32(DX), BX
-	CMPQ         BX, AX
-	CMOVQGT      AX, BX
-	SUBQ         BX, AX
-	MOVBQSX      AL, R10
-	VMOVQ        R10, X4
-	VPBROADCASTB X4, Y4
+	VEXTRACTI128 $0x01, Y5, X7
 	VPCMPGTB     constants<>+64(SB), Y4, Y4
-	VPMOVZXBW    (DI)(BX*1), Y5
-	VPMOVZXBW    (R9)(BX*1), Y6
-	VPSUBW       Y6, Y5, Y5
-	VPMOVZXBW    16(DI)(BX*1), Y6
-	VPMOVZXBW    16(R9)(BX*1), Y7
-	VPSUBW       Y7, Y6, Y6
-	VPMULLW      Y5, Y5, Y5
-	VPMULLW      Y6, Y6, Y6
-	VPMOVZXWD    X5, Y7
-	VEXTRACTI128 $0x01, Y5, X5
-	VPMOVZXWD    X5, Y5
-	VPMOVZXWD    X6, Y8
-	VEXTRACTI128 $0x01, Y6, X6
-	VPMOVZXWD    X6, Y6
-	VPADDD       Y7, Y0, Y7
-	VPADDD       Y5, Y1, Y5
-	VPADDD       Y8, Y2, Y8
-	VPADDD       Y6, Y3, Y6
-	VPMOVSXBD    X4, Y9
+	VEXTRACTI128 $0x01, Y6, X8
+	VEXTRACTI128 $0x01, Y4, X9
 	VPSRLDQ      $0x08, X4, X10
-	VPMOVSXBD    X10, Y10
-	VEXTRACTI128 $0x01, Y4, X4
-	VPMOVSXBD    X4, Y11
-	VPSRLDQ      $0x08, X4, X4
+	VPMOVZXWD    X5, Y5
+	VPMOVZXWD    X6, Y6
+	VPMOVZXWD    X7, Y7
+	VPSRLDQ      $0x08, X9, X11
 	VPMOVSXBD    X4, Y4
-	VBLENDVPS    Y9, Y0, Y7, Y0
-	VBLENDVPS    Y10, Y1, Y5, Y1
-	VBLENDVPS    Y11, Y2, Y8, Y2
-	VBLENDVPS    Y4, Y3, Y6, Y3
-	LEAQ         32(BX), AX
+	VPMOVZXWD    X8, Y8
+	VPMOVSXBD    X9, Y9
+	VPMOVSXBD    X10, Y10
+	VPMOVSXBD    X11, Y11
+	VPAND        Y4, Y5, Y0
+	VPAND        Y9, Y6, Y2
+	VPAND        Y10, Y7, Y1
+	VPAND        Y11, Y8, Y3
+	MOVQ         DI, AX
+	JMP          L3
 
-L9:
-	VPADDD       Y2, Y0, Y0
-	VPADDD       Y3, Y1, Y1
-	VPADDD       Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x08, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VPSRLDQ      $0x04, X0, X1
-	VPADDD       Y1, Y0, Y0
-	VMOVQ        X0, BX
-	MOVLQSX      BX, BX
-	ADDQ         BX, CX
-	MOVLQSX      CX, CX
-
-L1:
-	CMPQ DX, $+32
-	JGE  L11
-
+L10:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    x_3+24(FP), SI
@@ -1684,11 +1649,11 @@ L1:
 	ADDQ    SI, R8
 	VPXOR   X0, X0, X0
 	CMPQ    AX, BX
-	JGE     L13
+	JGE     L11
 	NOP
 	PCALIGN $0x20
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// for i, v := range x {
 	VPBROADCASTQ (DI)(AX*1), Y1
@@ -1705,34 +1670,34 @@ L14:
 	VPADDD    Y1, Y0, Y0
 	ADDQ      $+8, AX
 	CMPQ      AX, BX
-	JLT       L14
+	JLT       L12
 
-L13:
+L11:
 	CMPQ AX, DX
-	JGE  L15
+	JGE  L13
 
 	// tail
 	ADDQ         $-8, DX
 	CMPQ         DX, AX
 	CMOVQGT      AX, DX
+	VPBROADCASTQ (DI)(DX*1), Y1
+	VPMOVZXBW    X1, Y1
+	VPBROADCASTQ (R8)(DX*1), Y2
+	VPMOVZXBW    X2, Y2
 	SUBQ         DX, AX
 	MOVBQSX      AL, BX
-	VMOVQ        BX, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+128(SB), Y1, Y1
-	VPBROADCASTQ (DI)(DX*1), Y2
-	VPMOVZXBW    X2, Y2
-	VPBROADCASTQ (R8)(DX*1), Y3
-	VPMOVZXBW    X3, Y3
-	VPSUBW       Y3, Y2, Y2
-	VPMULLW      Y2, Y2, Y2
-	VPMOVZXWD    X2, Y2
-	VPADDD       Y2, Y0, Y2
-	VPMOVSXBD    X1, Y1
-	VBLENDVPS    Y1, Y0, Y2, Y0
+	VMOVQ        BX, X3
+	VPBROADCASTB X3, Y3
+	VPSUBW       Y2, Y1, Y1
+	VPMULLW      Y1, Y1, Y1
+	VPCMPGTB     constants<>+96(SB), Y3, Y2
+	VPMOVSXBD    X2, Y2
+	VPMOVZXWD    X1, Y1
+	VPADDD       Y1, Y0, Y1
+	VBLENDVPS    Y2, Y0, Y1, Y0
 	LEAQ         8(DX), AX
 
-L15:
+L13:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDD       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -1743,103 +1708,57 @@ L15:
 	MOVLQSX      DX, DX
 	ADDQ         DX, CX
 	MOVLQSX      CX, CX
+	JMP          L9
 
-L11:
-	MOVQ AX, done+40(FP)
-	MOVL CX, carried1+48(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Quantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Quantize_1_avx512_c1(SB), NOSPLIT, $0-48
+// func kerngen_Quantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Quantize_1_avx512_c1(SB), NOSPLIT, $0-56
 	// line 54 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+1536
-	JLT  L1
-	MOVQ dst_4+32(FP), DX
-	MOVQ index_1+8(FP), BX
-	ADDQ DX, BX
-	MOVQ BX, SI
-	NEGQ SI
-	ANDQ $+63, SI
-	CMPQ SI, $+0
-	JLE  L3
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPB       $0x01, Z0, Z1, K1
-	VBROADCASTSS scale_3+24(FP), Z0
-	MOVQ         index_1+8(FP), DI
-	MOVQ         x_2+16(FP), R8
-	VMULPS       (R8)(DI*4), Z0, Z2
-	VMAXPS.BCST  words<>+8(SB), Z2, Z2
-	VMULPS       64(R8)(DI*4), Z0, Z3
-	VMAXPS.BCST  words<>+8(SB), Z3, Z3
-	VMULPS       128(R8)(DI*4), Z0, Z4
-	VMAXPS.BCST  words<>+8(SB), Z4, Z4
-	VMULPS       192(R8)(DI*4), Z0, Z5
-	VMAXPS.BCST  words<>+8(SB), Z5, Z5
-	VPBROADCASTQ words<>+16(SB), Z6
-	VMINPS       Z2, Z6, Z2
-	VMINPS       Z3, Z6, Z3
-	VMINPS       Z4, Z6, Z4
-	VMINPS       Z5, Z6, Z5
-	VRNDSCALEPS  $0x08, Z2, Z2
-	VRNDSCALEPS  $0x08, Z3, Z3
-	VRNDSCALEPS  $0x08, Z4, Z4
-	VRNDSCALEPS  $0x08, Z5, Z5
-	VCVTTPS2DQ   Z2, Z2
-	VCVTTPS2DQ   Z3, Z3
-	VCVTTPS2DQ   Z4, Z4
-	VCVTTPS2DQ   Z5, Z5
-	VPANDQ.BCST  words<>+24(SB), Z2, Z2
-	VPANDQ.BCST  words<>+24(SB), Z3, Z3
-	VPANDQ.BCST  words<>+24(SB), Z4, Z4
-	VPANDQ.BCST  words<>+24(SB), Z5, Z5
-	VPACKUSDW    Z3, Z2, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPERMQ       Z2, Z3, Z2
-	VPACKUSDW    Z5, Z4, Z4
-	VPERMQ       Z4, Z3, Z4
-	VPACKUSWB    Z4, Z2, Z2
-	VPERMQ       Z2, Z3, Z2
-	VMOVDQU8     Z2, K1, (BX)
-	MOVQ         SI, AX
+L1:
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         dst_4+32(FP), DI
-	MOVQ         SI, R8
-	ADDQ         DI, R8
-	VPBROADCASTQ words<>+16(SB), Z0
-	VMOVDQU64    constants<>+160(SB), Z1
+	LEAQ         -63(BX), DX
+	MOVQ         x_2+16(FP), SI
+	MOVQ         index_1+8(FP), R8
+	LEAQ         (SI)(R8*4), SI
+	VPBROADCASTQ words<>+8(SB), Z0
+	VMOVDQU64    constants<>+128(SB), Z1
 	VBROADCASTSS scale_3+24(FP), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
+	VPBROADCASTQ words<>+16(SB), Z3
 	VPBROADCASTQ words<>+24(SB), Z4
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         DI, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 1 chain of 64 lanes
 	// v := x[i] * scale
-	VMULPS (BX)(AX*4), Z2, Z5
+	VMULPS (SI)(DI*4), Z2, Z5
 
 	// v = math.MinInt8
 	VMAXPS Z3, Z5, Z5
-	VMULPS 64(BX)(AX*4), Z2, Z6
+	VMULPS 64(SI)(DI*4), Z2, Z6
 	VMAXPS Z3, Z6, Z6
-	VMULPS 128(BX)(AX*4), Z2, Z7
+	VMULPS 128(SI)(DI*4), Z2, Z7
 	VMAXPS Z3, Z7, Z7
-	VMULPS 192(BX)(AX*4), Z2, Z8
+	VMULPS 192(SI)(DI*4), Z2, Z8
 	VMAXPS Z3, Z8, Z8
 
 	// v = math.MaxInt8
@@ -1862,75 +1781,188 @@ L6:
 	VPANDQ      Z4, Z7, Z7
 	VPANDQ      Z4, Z8, Z8
 	VPACKUSDW   Z6, Z5, Z5
-	VPERMQ      Z5, Z1, Z5
 	VPACKUSDW   Z8, Z7, Z6
+	VPERMQ      Z5, Z1, Z5
 	VPERMQ      Z6, Z1, Z6
 	VPACKUSWB   Z6, Z5, Z5
 	VPERMQ      Z5, Z1, Z5
-	VMOVDQU64   Z5, (R8)(AX*1)
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VMOVDQU64   Z5, (CX)(DI*1)
+	ADDQ        $+64, DI
+	CMPQ        DI, DX
+	JLT         L8
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L7:
+	CMPQ DI, BX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVBQSX      DL, DX
-	VPBROADCASTB DX, Z5
+	MOVQ         BX, CX
+	SUBQ         DI, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPB       $0x01, Z5, Z6, K1
 	KSHIFTRQ     $0x10, K1, K2
+	VMOVDQU32.Z  (SI)(DI*4), K1, Z5
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
-	VMOVDQU32.Z  64(BX)(AX*4), K2, Z6
-	VMOVDQU32.Z  128(BX)(AX*4), K3, Z7
-	VMOVDQU32.Z  192(BX)(AX*4), K4, Z8
+	VMOVDQU32.Z  64(SI)(DI*4), K2, Z6
+	VMOVDQU32.Z  128(SI)(DI*4), K3, Z7
+	VMOVDQU32.Z  192(SI)(DI*4), K4, Z8
 	VMULPS       Z5, Z2, Z5
 	VMULPS       Z6, Z2, Z6
 	VMULPS       Z7, Z2, Z7
-	VMULPS       Z8, Z2, Z2
 	VMAXPS       Z3, Z5, Z5
+	VMULPS       Z8, Z2, Z2
+	VMINPS       Z5, Z0, Z5
 	VMAXPS       Z3, Z6, Z6
 	VMAXPS       Z3, Z7, Z7
+	VRNDSCALEPS  $0x08, Z5, Z5
 	VMAXPS       Z3, Z2, Z2
-	VMINPS       Z5, Z0, Z3
-	VMINPS       Z6, Z0, Z5
+	VMINPS       Z6, Z0, Z3
 	VMINPS       Z7, Z0, Z6
 	VMINPS       Z2, Z0, Z0
 	VRNDSCALEPS  $0x08, Z3, Z2
-	VRNDSCALEPS  $0x08, Z5, Z3
-	VRNDSCALEPS  $0x08, Z6, Z5
+	VRNDSCALEPS  $0x08, Z6, Z3
+	VCVTTPS2DQ   Z5, Z5
 	VRNDSCALEPS  $0x08, Z0, Z0
 	VCVTTPS2DQ   Z2, Z2
 	VCVTTPS2DQ   Z3, Z3
-	VCVTTPS2DQ   Z5, Z5
+	VPANDQ       Z4, Z5, Z5
 	VCVTTPS2DQ   Z0, Z0
 	VPANDQ       Z4, Z2, Z2
 	VPANDQ       Z4, Z3, Z3
-	VPANDQ       Z4, Z5, Z5
+	VPACKUSDW    Z2, Z5, Z2
 	VPANDQ       Z4, Z0, Z0
-	VPACKUSDW    Z3, Z2, Z2
 	VPERMQ       Z2, Z1, Z2
-	VPACKUSDW    Z0, Z5, Z0
+	VPACKUSDW    Z0, Z3, Z0
 	VPERMQ       Z0, Z1, Z0
 	VPACKUSWB    Z0, Z2, Z0
 	VPERMQ       Z0, Z1, Z0
-	ADDQ         AX, SI
-	VMOVDQU8     Z0, K1, (DI)(SI*1)
-	MOVQ         CX, AX
+	ADDQ         DI, R8
+	VMOVDQU8     Z0, K1, (AX)(R8*1)
+	MOVQ         BX, DI
 
-L7:
-	MOVQ AX, done+40(FP)
+L9:
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Quantize_1_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Quantize_1_avx2_c1(SB), NOSPLIT, $0-48
+L2:
+	// head
+	VBROADCASTSS scale_3+24(FP), Z0
+	MOVQ         index_1+8(FP), R8
+	MOVQ         x_2+16(FP), R9
+	VMULPS       (R9)(R8*4), Z0, Z1
+	VMAXPS.BCST  words<>+16(SB), Z1, Z1
+	VMULPS       64(R9)(R8*4), Z0, Z2
+	VMAXPS.BCST  words<>+16(SB), Z2, Z2
+	MOVBQSX      DL, R10
+	VPBROADCASTB R10, Z3
+	VMULPS       128(R9)(R8*4), Z0, Z4
+	VMAXPS.BCST  words<>+16(SB), Z4, Z4
+	VMULPS       192(R9)(R8*4), Z0, Z5
+	VMAXPS.BCST  words<>+16(SB), Z5, Z5
+	VPBROADCASTQ words<>+8(SB), Z6
+	VMINPS       Z1, Z6, Z1
+	VMINPS       Z2, Z6, Z2
+	VMINPS       Z4, Z6, Z4
+	VMINPS       Z5, Z6, Z5
+	VRNDSCALEPS  $0x08, Z1, Z1
+	VRNDSCALEPS  $0x08, Z2, Z2
+	VMOVDQU64    constants<>+0(SB), Z7
+	VPCMPB       $0x01, Z3, Z7, K1
+	VRNDSCALEPS  $0x08, Z4, Z3
+	VRNDSCALEPS  $0x08, Z5, Z4
+	VCVTTPS2DQ   Z1, Z1
+	VCVTTPS2DQ   Z2, Z2
+	VCVTTPS2DQ   Z3, Z3
+	VCVTTPS2DQ   Z4, Z4
+	VPANDQ.BCST  words<>+24(SB), Z1, Z1
+	VPANDQ.BCST  words<>+24(SB), Z2, Z2
+	VPANDQ.BCST  words<>+24(SB), Z3, Z3
+	VPANDQ.BCST  words<>+24(SB), Z4, Z4
+	VPACKUSDW    Z2, Z1, Z1
+	VPACKUSDW    Z4, Z3, Z2
+	VMOVDQU64    constants<>+128(SB), Z3
+	VPERMQ       Z1, Z3, Z1
+	VPERMQ       Z2, Z3, Z2
+	VPACKUSWB    Z2, Z1, Z1
+	VPERMQ       Z1, Z3, Z1
+	VMOVDQU8     Z1, K1, (CX)
+	MOVQ         DX, DI
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ         (CX)(DI*1), DX
+	ANDQ         $+63, DX
+	CMPQ         DX, $+0
+	CMOVQEQ      BX, SI
+	ADDQ         $-63, SI
+	MOVQ         x_2+16(FP), DX
+	MOVQ         index_1+8(FP), R8
+	LEAQ         (DX)(R8*4), R9
+	VPBROADCASTQ words<>+8(SB), Z0
+	VMOVDQU64    constants<>+128(SB), Z1
+	VBROADCASTSS scale_3+24(FP), Z2
+	VPBROADCASTQ words<>+16(SB), Z3
+	VPBROADCASTQ words<>+24(SB), Z4
+	CMPQ         DI, SI
+	JGE          L5
+	NOP
+	PCALIGN      $0x20
+
+L6:
+	// 1 chain of 64 lanes, streaming
+	// v := x[i] * scale
+	VMULPS (R9)(DI*4), Z2, Z5
+
+	// v = math.MinInt8
+	VMAXPS Z3, Z5, Z5
+	VMULPS 64(R9)(DI*4), Z2, Z6
+	VMAXPS Z3, Z6, Z6
+	VMULPS 128(R9)(DI*4), Z2, Z7
+	VMAXPS Z3, Z7, Z7
+	VMULPS 192(R9)(DI*4), Z2, Z8
+	VMAXPS Z3, Z8, Z8
+
+	// v = math.MaxInt8
+	VMINPS Z5, Z0, Z5
+	VMINPS Z6, Z0, Z6
+	VMINPS Z7, Z0, Z7
+	VMINPS Z8, Z0, Z8
+
+	// dst[i] = int8(math.RoundToEven(float64(v)))
+	VRNDSCALEPS $0x08, Z5, Z5
+	VRNDSCALEPS $0x08, Z6, Z6
+	VRNDSCALEPS $0x08, Z7, Z7
+	VRNDSCALEPS $0x08, Z8, Z8
+	VCVTTPS2DQ  Z5, Z5
+	VCVTTPS2DQ  Z6, Z6
+	VCVTTPS2DQ  Z7, Z7
+	VCVTTPS2DQ  Z8, Z8
+	VPANDQ      Z4, Z5, Z5
+	VPANDQ      Z4, Z6, Z6
+	VPANDQ      Z4, Z7, Z7
+	VPANDQ      Z4, Z8, Z8
+	VPACKUSDW   Z6, Z5, Z5
+	VPACKUSDW   Z8, Z7, Z6
+	VPERMQ      Z5, Z1, Z5
+	VPERMQ      Z6, Z1, Z6
+	VPACKUSWB   Z6, Z5, Z5
+	VPERMQ      Z5, Z1, Z5
+	VMOVNTDQ    Z5, (CX)(DI*1)
+	ADDQ        $+64, DI
+	CMPQ        DI, SI
+	JLT         L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Quantize_1_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Quantize_1_avx2_c1(SB), NOSPLIT, $0-56
 	// line 54 in 1 chain of 32 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
@@ -1945,11 +1977,11 @@ TEXT ·kerngen_Quantize_1_avx2_c1(SB), NOSPLIT, $0-48
 	VMULPS       32(SI)(DI*4), Y0, Y2
 	VMULPS       64(SI)(DI*4), Y0, Y3
 	VMULPS       96(SI)(DI*4), Y0, Y4
-	VMAXPS       constants<>+224(SB), Y1, Y1
-	VMAXPS       constants<>+224(SB), Y2, Y2
-	VMAXPS       constants<>+224(SB), Y3, Y3
-	VMAXPS       constants<>+224(SB), Y4, Y4
-	VMOVDQU      constants<>+256(SB), Y5
+	VMAXPS       constants<>+192(SB), Y1, Y1
+	VMAXPS       constants<>+192(SB), Y2, Y2
+	VMAXPS       constants<>+192(SB), Y3, Y3
+	VMAXPS       constants<>+192(SB), Y4, Y4
+	VMOVDQU      constants<>+224(SB), Y5
 	VMINPS       Y1, Y5, Y1
 	VMINPS       Y2, Y5, Y2
 	VMINPS       Y3, Y5, Y3
@@ -1962,112 +1994,53 @@ TEXT ·kerngen_Quantize_1_avx2_c1(SB), NOSPLIT, $0-48
 	VCVTTPS2DQ   Y2, Y2
 	VCVTTPS2DQ   Y3, Y3
 	VCVTTPS2DQ   Y4, Y4
-	VPAND        constants<>+288(SB), Y1, Y1
-	VPAND        constants<>+288(SB), Y2, Y2
-	VPAND        constants<>+288(SB), Y3, Y3
-	VPAND        constants<>+288(SB), Y4, Y4
+	VPAND        constants<>+256(SB), Y1, Y1
+	VPAND        constants<>+256(SB), Y2, Y2
+	VPAND        constants<>+256(SB), Y3, Y3
+	VPAND        constants<>+256(SB), Y4, Y4
 	VPACKUSDW    Y2, Y1, Y1
 	VPACKUSDW    Y4, Y3, Y2
 	VPACKUSWB    Y2, Y1, Y1
-	VMOVDQU      constants<>+320(SB), Y2
+	VMOVDQU      constants<>+288(SB), Y2
 	VPERMD       Y1, Y2, Y1
+	LEAQ         -1(CX), R8
+	MOVQ         dst_4+32(FP), R9
+	MOVQ         BX, R10
+	ADDQ         R9, R10
+	MOVQ         R10, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
 	CMPQ         CX, $+768
-	JLT          L3
-	MOVQ         dst_4+32(FP), R8
-	MOVQ         BX, R9
-	ADDQ         R8, R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	ANDQ         $+31, R10
-	CMPQ         R10, $+0
-	JLE          L5
+	CMOVQLT      AX, R11
+	MOVQ         AX, R12
+	CMPQ         R11, $+1
+	JGE          L4
 
-	// head
-	VMULPS     (SI), Y0, Y3
-	VMAXPS     constants<>+224(SB), Y3, Y3
-	VMULPS     32(SI), Y0, Y4
-	VMAXPS     constants<>+224(SB), Y4, Y4
-	VMULPS     64(SI), Y0, Y6
-	VMAXPS     constants<>+224(SB), Y6, Y6
-	VMULPS     96(SI), Y0, Y7
-	VMAXPS     constants<>+224(SB), Y7, Y7
-	VMINPS     Y3, Y5, Y3
-	VMINPS     Y4, Y5, Y4
-	VMINPS     Y6, Y5, Y6
-	VMINPS     Y7, Y5, Y7
-	VROUNDPS   $0x08, Y3, Y3
-	VROUNDPS   $0x08, Y4, Y4
-	VROUNDPS   $0x08, Y6, Y6
-	VROUNDPS   $0x08, Y7, Y7
-	VCVTTPS2DQ Y3, Y3
-	VCVTTPS2DQ Y4, Y4
-	VCVTTPS2DQ Y6, Y6
-	VCVTTPS2DQ Y7, Y7
-	VPAND      constants<>+288(SB), Y3, Y3
-	VPAND      constants<>+288(SB), Y4, Y4
-	VPAND      constants<>+288(SB), Y6, Y6
-	VPAND      constants<>+288(SB), Y7, Y7
-	VPACKUSDW  Y4, Y3, Y3
-	VPACKUSDW  Y7, Y6, Y4
-	VPACKUSWB  Y4, Y3, Y3
-	VPERMD     Y3, Y2, Y3
-	VMULPS     (SI)(R10*4), Y0, Y4
-	VMAXPS     constants<>+224(SB), Y4, Y4
-	VMULPS     32(SI)(R10*4), Y0, Y6
-	VMAXPS     constants<>+224(SB), Y6, Y6
-	VMULPS     64(SI)(R10*4), Y0, Y7
-	VMAXPS     constants<>+224(SB), Y7, Y7
-	VMULPS     96(SI)(R10*4), Y0, Y8
-	VMAXPS     constants<>+224(SB), Y8, Y8
-	VMINPS     Y4, Y5, Y4
-	VMINPS     Y6, Y5, Y6
-	VMINPS     Y7, Y5, Y7
-	VMINPS     Y8, Y5, Y8
-	VROUNDPS   $0x08, Y4, Y4
-	VROUNDPS   $0x08, Y6, Y6
-	VROUNDPS   $0x08, Y7, Y7
-	VROUNDPS   $0x08, Y8, Y8
-	VCVTTPS2DQ Y4, Y4
-	VCVTTPS2DQ Y6, Y6
-	VCVTTPS2DQ Y7, Y7
-	VCVTTPS2DQ Y8, Y8
-	VPAND      constants<>+288(SB), Y4, Y4
-	VPAND      constants<>+288(SB), Y6, Y6
-	VPAND      constants<>+288(SB), Y7, Y7
-	VPAND      constants<>+288(SB), Y8, Y8
-	VPACKUSDW  Y6, Y4, Y4
-	VPACKUSDW  Y8, Y7, Y6
-	VPACKUSWB  Y6, Y4, Y4
-	VPERMD     Y4, Y2, Y4
-	VMOVDQU    Y3, (R9)
-	ADDQ       R10, R9
-	VMOVDQU    Y4, (R9)
-	LEAQ       32(R10), AX
+L3:
+	MOVBQZX uncached_5+40(FP), R11
+	TESTQ   R11, R11
+	JNE     L6
 
 L5:
-L3:
-	MOVQ    dst_4+32(FP), R8
-	MOVQ    BX, R9
-	ADDQ    R8, R9
-	VMOVDQU constants<>+224(SB), Y3
-	VMOVDQU constants<>+288(SB), Y4
-	CMPQ    AX, DI
-	JGE     L7
+	VMOVDQU constants<>+192(SB), Y3
+	VMOVDQU constants<>+256(SB), Y4
+	CMPQ    R12, DI
+	JGE     L9
 	NOP
 	PCALIGN $0x20
 
-L8:
+L10:
 	// 1 chain of 32 lanes
 	// v := x[i] * scale
-	VMULPS (SI)(AX*4), Y0, Y6
+	VMULPS (SI)(R12*4), Y0, Y6
 
 	// v = math.MinInt8
 	VMAXPS Y3, Y6, Y6
-	VMULPS 32(SI)(AX*4), Y0, Y7
+	VMULPS 32(SI)(R12*4), Y0, Y7
 	VMAXPS Y3, Y7, Y7
-	VMULPS 64(SI)(AX*4), Y0, Y8
+	VMULPS 64(SI)(R12*4), Y0, Y8
 	VMAXPS Y3, Y8, Y8
-	VMULPS 96(SI)(AX*4), Y0, Y9
+	VMULPS 96(SI)(R12*4), Y0, Y9
 	VMAXPS Y3, Y9, Y9
 
 	// v = math.MaxInt8
@@ -2093,19 +2066,149 @@ L8:
 	VPACKUSDW  Y9, Y8, Y7
 	VPACKUSWB  Y7, Y6, Y6
 	VPERMD     Y6, Y2, Y6
-	VMOVDQU    Y6, (R9)(AX*1)
-	ADDQ       $+32, AX
-	CMPQ       AX, DI
-	JLT        L8
+	VMOVDQU    Y6, (R10)(R12*1)
+	ADDQ       $+32, R12
+	CMPQ       R12, DI
+	JLT        L10
 
-L7:
-	VMOVDQU Y1, (R9)(DI*1)
+L9:
+	VMOVDQU Y1, (R10)(DI*1)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+32
-	JGE  L9
+	JLT  L12
 
+L11:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+L4:
+	// head
+	VMULPS     (SI), Y0, Y3
+	VMAXPS     constants<>+192(SB), Y3, Y3
+	VMULPS     32(SI), Y0, Y4
+	VMAXPS     constants<>+192(SB), Y4, Y4
+	VMULPS     64(SI), Y0, Y6
+	VMAXPS     constants<>+192(SB), Y6, Y6
+	VMULPS     96(SI), Y0, Y7
+	VMAXPS     constants<>+192(SB), Y7, Y7
+	VMULPS     (SI)(R11*4), Y0, Y8
+	VMAXPS     constants<>+192(SB), Y8, Y8
+	VMULPS     32(SI)(R11*4), Y0, Y9
+	VMAXPS     constants<>+192(SB), Y9, Y9
+	VMULPS     64(SI)(R11*4), Y0, Y10
+	VMAXPS     constants<>+192(SB), Y10, Y10
+	VMULPS     96(SI)(R11*4), Y0, Y11
+	VMAXPS     constants<>+192(SB), Y11, Y11
+	VMINPS     Y3, Y5, Y3
+	VMINPS     Y4, Y5, Y4
+	VMINPS     Y6, Y5, Y6
+	VMINPS     Y7, Y5, Y7
+	VMINPS     Y8, Y5, Y8
+	VROUNDPS   $0x08, Y3, Y3
+	VMINPS     Y9, Y5, Y9
+	VROUNDPS   $0x08, Y4, Y4
+	VMINPS     Y10, Y5, Y10
+	VROUNDPS   $0x08, Y6, Y6
+	VMINPS     Y11, Y5, Y11
+	VROUNDPS   $0x08, Y7, Y7
+	VROUNDPS   $0x08, Y8, Y8
+	VROUNDPS   $0x08, Y9, Y9
+	VROUNDPS   $0x08, Y10, Y10
+	VROUNDPS   $0x08, Y11, Y11
+	VCVTTPS2DQ Y3, Y3
+	VCVTTPS2DQ Y4, Y4
+	VCVTTPS2DQ Y6, Y6
+	VCVTTPS2DQ Y7, Y7
+	VCVTTPS2DQ Y8, Y8
+	VCVTTPS2DQ Y9, Y9
+	VCVTTPS2DQ Y10, Y10
+	VCVTTPS2DQ Y11, Y11
+	VPAND      constants<>+256(SB), Y3, Y3
+	VPAND      constants<>+256(SB), Y4, Y4
+	VPAND      constants<>+256(SB), Y6, Y6
+	VPAND      constants<>+256(SB), Y7, Y7
+	VPACKUSDW  Y4, Y3, Y3
+	VPAND      constants<>+256(SB), Y8, Y4
+	VPAND      constants<>+256(SB), Y9, Y8
+	VPACKUSDW  Y7, Y6, Y6
+	VPAND      constants<>+256(SB), Y10, Y7
+	VPAND      constants<>+256(SB), Y11, Y9
+	VPACKUSDW  Y8, Y4, Y4
+	VPACKUSWB  Y6, Y3, Y3
+	VPACKUSDW  Y9, Y7, Y6
+	VPERMD     Y3, Y2, Y3
+	VPACKUSWB  Y6, Y4, Y4
+	VPERMD     Y4, Y2, Y4
+	VMOVDQU    Y3, (R10)
+	LEAQ       (R10)(R11*1), R13
+	VMOVDQU    Y4, (R13)
+	LEAQ       32(R11), R12
+	JMP        L3
+
+L6:
+	// too large for the cache
+	LEAQ    (R10)(R12*1), R11
+	ANDQ    $+31, R11
+	CMPQ    R11, $+0
+	CMOVQEQ R8, AX
+	ADDQ    $-31, AX
+	VMOVDQU constants<>+192(SB), Y3
+	VMOVDQU constants<>+256(SB), Y4
+	CMPQ    R12, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 1 chain of 32 lanes, streaming
+	// v := x[i] * scale
+	VMULPS (SI)(R12*4), Y0, Y6
+
+	// v = math.MinInt8
+	VMAXPS Y3, Y6, Y6
+	VMULPS 32(SI)(R12*4), Y0, Y7
+	VMAXPS Y3, Y7, Y7
+	VMULPS 64(SI)(R12*4), Y0, Y8
+	VMAXPS Y3, Y8, Y8
+	VMULPS 96(SI)(R12*4), Y0, Y9
+	VMAXPS Y3, Y9, Y9
+
+	// v = math.MaxInt8
+	VMINPS Y6, Y5, Y6
+	VMINPS Y7, Y5, Y7
+	VMINPS Y8, Y5, Y8
+	VMINPS Y9, Y5, Y9
+
+	// dst[i] = int8(math.RoundToEven(float64(v)))
+	VROUNDPS   $0x08, Y6, Y6
+	VROUNDPS   $0x08, Y7, Y7
+	VROUNDPS   $0x08, Y8, Y8
+	VROUNDPS   $0x08, Y9, Y9
+	VCVTTPS2DQ Y6, Y6
+	VCVTTPS2DQ Y7, Y7
+	VCVTTPS2DQ Y8, Y8
+	VCVTTPS2DQ Y9, Y9
+	VPAND      Y4, Y6, Y6
+	VPAND      Y4, Y7, Y7
+	VPAND      Y4, Y8, Y8
+	VPAND      Y4, Y9, Y9
+	VPACKUSDW  Y7, Y6, Y6
+	VPACKUSDW  Y9, Y8, Y7
+	VPACKUSWB  Y7, Y6, Y6
+	VPERMD     Y6, Y2, Y6
+	VMOVNTDQ   Y6, (R10)(R12*1)
+	ADDQ       $+32, R12
+	CMPQ       R12, AX
+	JLT        L8
+	SFENCE
+
+L7:
+	JMP L5
+
+L12:
 	// too short for whole vectors
 	MOVQ         x_2+16(FP), DX
 	MOVQ         index_1+8(FP), BX
@@ -2113,26 +2216,26 @@ L1:
 	LEAQ         -8(CX), SI
 	VBROADCASTSS scale_3+24(FP), Y0
 	VMULPS       (DX)(SI*4), Y0, Y1
-	VMAXPS       constants<>+224(SB), Y1, Y1
-	VMOVDQU      constants<>+256(SB), Y2
+	VMAXPS       constants<>+192(SB), Y1, Y1
+	VMOVDQU      constants<>+224(SB), Y2
 	VMINPS       Y1, Y2, Y1
 	VROUNDPS     $0x08, Y1, Y1
 	VCVTTPS2DQ   Y1, Y1
-	VPAND        constants<>+288(SB), Y1, Y1
+	VPAND        constants<>+256(SB), Y1, Y1
 	VPACKUSDW    Y1, Y1, Y1
 	VPACKUSWB    Y1, Y1, Y1
-	VMOVDQU      constants<>+320(SB), Y3
+	VMOVDQU      constants<>+288(SB), Y3
 	VPERMD       Y1, Y3, Y1
 	MOVQ         dst_4+32(FP), DI
 	ADDQ         DI, BX
-	VMOVDQU      constants<>+224(SB), Y4
-	VMOVDQU      constants<>+288(SB), Y5
+	VMOVDQU      constants<>+192(SB), Y4
+	VMOVDQU      constants<>+256(SB), Y5
 	CMPQ         AX, SI
-	JGE          L11
+	JGE          L13
 	NOP
 	PCALIGN      $0x20
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// v := x[i] * scale
 	VMULPS (DX)(AX*4), Y0, Y6
@@ -2153,147 +2256,193 @@ L12:
 	VMOVQ      X6, (BX)(AX*1)
 	ADDQ       $+8, AX
 	CMPQ       AX, SI
-	JLT        L12
+	JLT        L14
 
-L11:
+L13:
 	VMOVQ X1, (BX)(SI*1)
 	MOVQ  CX, AX
+	JMP   L11
+
+// func kerngen_Dequantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Dequantize_1_avx512_c1(SB), NOSPLIT, $0-56
+	// line 70 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L4
+
+L3:
+	LEAQ         -63(BX), DX
+	MOVQ         x_2+16(FP), SI
+	MOVQ         CX, R8
+	ADDQ         SI, R8
+	VBROADCASTSS scale_3+24(FP), Z0
+	CMPQ         DI, DX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
+
+L8:
+	// 1 chain of 64 lanes
+	// dst[i] = float32(x[i]) * scale
+	VPMOVSXBD (R8)(DI*1), Z1
+	VCVTDQ2PS Z1, Z1
+	VPMOVSXBD 16(R8)(DI*1), Z2
+	VCVTDQ2PS Z2, Z2
+	VPMOVSXBD 32(R8)(DI*1), Z3
+	VCVTDQ2PS Z3, Z3
+	VPMOVSXBD 48(R8)(DI*1), Z4
+	VCVTDQ2PS Z4, Z4
+	VMULPS    Z1, Z0, Z1
+	VMULPS    Z2, Z0, Z2
+	VMULPS    Z3, Z0, Z3
+	VMULPS    Z4, Z0, Z4
+	VMOVDQU64 Z1, (AX)(DI*4)
+	VMOVDQU64 Z2, 64(AX)(DI*4)
+	VMOVDQU64 Z3, 128(AX)(DI*4)
+	VMOVDQU64 Z4, 192(AX)(DI*4)
+	ADDQ      $+64, DI
+	CMPQ      DI, DX
+	JLT       L8
+
+L7:
+	CMPQ DI, BX
+	JGE  L9
+
+	// tail
+	MOVQ          BX, DX
+	SUBQ          DI, DX
+	MOVBQSX       DL, DX
+	VPBROADCASTB  DX, Z1
+	VMOVDQU64     constants<>+0(SB), Z2
+	VPCMPB        $0x01, Z1, Z2, K1
+	ADDQ          DI, CX
+	VMOVDQU8.Z    (SI)(CX*1), K1, Z1
+	KSHIFTRQ      $0x10, K1, K2
+	KSHIFTRQ      $0x20, K1, K3
+	KSHIFTRQ      $0x30, K1, K4
+	VALIGND       $0x04, Z1, Z1, Z2
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VALIGND       $0x0c, Z1, Z1, Z4
+	VPMOVSXBD     X1, Z1
+	VPMOVSXBD     X2, Z2
+	VPMOVSXBD     X3, Z3
+	VPMOVSXBD     X4, Z4
+	VCVTDQ2PS     Z1, Z1
+	VCVTDQ2PS     Z2, Z2
+	VCVTDQ2PS     Z3, Z3
+	VCVTDQ2PS     Z4, Z4
+	VMULPS        Z1, Z0, Z1
+	VMULPS        Z2, Z0, Z2
+	VMULPS        Z3, Z0, Z3
+	VMULPS        Z4, Z0, Z0
+	VMOVDQU32     Z1, K1, (AX)(DI*4)
+	VMOVDQU32     Z2, K2, 64(AX)(DI*4)
+	VMOVDQU32     Z3, K3, 128(AX)(DI*4)
+	VMOVDQU32     Z0, K4, 192(AX)(DI*4)
+	MOVQ          BX, DI
 
 L9:
-	MOVQ AX, done+40(FP)
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Dequantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Dequantize_1_avx512_c1(SB), NOSPLIT, $0-48
-	// line 70 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+1536
-	JLT  L1
-	MOVQ dst_4+32(FP), DX
-	MOVQ index_1+8(FP), BX
-	LEAQ (DX)(BX*4), SI
-	MOVQ SI, DI
-	NEGQ DI
-	ANDQ $+63, DI
-	SHRQ $0x02, DI
-	CMPQ DI, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVBQSX      DI, R8
+	SHRQ         $0x02, DX
+	MOVBQSX      DL, R8
 	VPBROADCASTB R8, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPB       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), R8
-	MOVQ         BX, R9
+	MOVQ         CX, R9
 	ADDQ         R8, R9
-	VPMOVSXBD    (R9), Z0
-	VCVTDQ2PS    Z0, Z0
+	VPMOVSXBD    (R9), Z1
+	VCVTDQ2PS    Z1, Z1
 	VPMOVSXBD    16(R9), Z2
 	VCVTDQ2PS    Z2, Z2
 	VPMOVSXBD    32(R9), Z3
 	VCVTDQ2PS    Z3, Z3
 	VPMOVSXBD    48(R9), Z4
 	VCVTDQ2PS    Z4, Z4
-	VBROADCASTSS scale_3+24(FP), Z5
-	VMULPS       Z5, Z0, Z0
-	VMULPS       Z2, Z5, Z2
-	VMULPS       Z3, Z5, Z3
-	VMULPS       Z4, Z5, Z4
+	VMOVDQU64    constants<>+0(SB), Z5
+	VPCMPB       $0x01, Z0, Z5, K1
+	VBROADCASTSS scale_3+24(FP), Z0
+	VMULPS       Z0, Z1, Z1
+	VMULPS       Z2, Z0, Z2
+	VMULPS       Z3, Z0, Z3
+	VMULPS       Z4, Z0, Z4
 	KSHIFTRQ     $0x10, K1, K2
 	KSHIFTRQ     $0x20, K1, K3
-	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32    Z0, K1, (SI)
-	VMOVDQU32    Z2, K2, 64(SI)
-	VMOVDQU32    Z3, K3, 128(SI)
-	VMOVDQU32    Z4, K4, 192(SI)
-	MOVQ         DI, AX
+	VMOVDQU32    Z1, K1, (AX)
+	KSHIFTRQ     $0x30, K1, K1
+	VMOVDQU32    Z2, K2, 64(AX)
+	VMOVDQU32    Z3, K3, 128(AX)
+	VMOVDQU32    Z4, K1, 192(AX)
+	MOVQ         DX, DI
+	JMP          L1
 
-L3:
-L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	ADDQ         BX, SI
-	MOVQ         dst_4+32(FP), DI
-	MOVQ         index_1+8(FP), R8
-	LEAQ         (DI)(R8*4), DI
+L4:
+	// too large for the cache
+	LEAQ         (AX)(DI*4), DX
+	ANDQ         $+63, DX
+	CMPQ         DX, $+0
+	CMOVQEQ      BX, SI
+	ADDQ         $-63, SI
+	MOVQ         x_2+16(FP), DX
+	MOVQ         CX, R8
+	ADDQ         DX, R8
 	VBROADCASTSS scale_3+24(FP), Z0
-	CMPQ         AX, DX
+	CMPQ         DI, SI
 	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
 L6:
-	// 1 chain of 64 lanes
+	// 1 chain of 64 lanes, streaming
 	// dst[i] = float32(x[i]) * scale
-	VPMOVSXBD (SI)(AX*1), Z1
+	VPMOVSXBD (R8)(DI*1), Z1
 	VCVTDQ2PS Z1, Z1
-	VPMOVSXBD 16(SI)(AX*1), Z2
+	VPMOVSXBD 16(R8)(DI*1), Z2
 	VCVTDQ2PS Z2, Z2
-	VPMOVSXBD 32(SI)(AX*1), Z3
+	VPMOVSXBD 32(R8)(DI*1), Z3
 	VCVTDQ2PS Z3, Z3
-	VPMOVSXBD 48(SI)(AX*1), Z4
+	VPMOVSXBD 48(R8)(DI*1), Z4
 	VCVTDQ2PS Z4, Z4
 	VMULPS    Z1, Z0, Z1
 	VMULPS    Z2, Z0, Z2
 	VMULPS    Z3, Z0, Z3
 	VMULPS    Z4, Z0, Z4
-	VMOVDQU64 Z1, (DI)(AX*4)
-	VMOVDQU64 Z2, 64(DI)(AX*4)
-	VMOVDQU64 Z3, 128(DI)(AX*4)
-	VMOVDQU64 Z4, 192(DI)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
+	VMOVNTDQ  Z1, (AX)(DI*4)
+	VMOVNTDQ  Z2, 64(AX)(DI*4)
+	VMOVNTDQ  Z3, 128(AX)(DI*4)
+	VMOVNTDQ  Z4, 192(AX)(DI*4)
+	ADDQ      $+64, DI
+	CMPQ      DI, SI
 	JLT       L6
+	SFENCE
 
 L5:
-	CMPQ AX, CX
-	JGE  L7
+	JMP L3
 
-	// tail
-	MOVQ          CX, DX
-	SUBQ          AX, DX
-	MOVBQSX       DL, DX
-	VPBROADCASTB  DX, Z1
-	VMOVDQU64     constants<>+0(SB), Z2
-	VPCMPB        $0x01, Z1, Z2, K1
-	ADDQ          AX, R8
-	VMOVDQU8.Z    (BX)(R8*1), K1, Z1
-	VPMOVSXBD     X1, Z2
-	VALIGND       $0x04, Z1, Z1, Z3
-	VPMOVSXBD     X3, Z3
-	VEXTRACTI64X4 $0x01, Z1, Y4
-	VPMOVSXBD     X4, Z4
-	VALIGND       $0x0c, Z1, Z1, Z1
-	VPMOVSXBD     X1, Z1
-	VCVTDQ2PS     Z2, Z2
-	VCVTDQ2PS     Z3, Z3
-	VCVTDQ2PS     Z4, Z4
-	VCVTDQ2PS     Z1, Z1
-	VMULPS        Z2, Z0, Z2
-	VMULPS        Z3, Z0, Z3
-	VMULPS        Z4, Z0, Z4
-	VMULPS        Z1, Z0, Z0
-	KSHIFTRQ      $0x10, K1, K2
-	KSHIFTRQ      $0x20, K1, K3
-	KSHIFTRQ      $0x30, K1, K4
-	VMOVDQU32     Z2, K1, (DI)(AX*4)
-	VMOVDQU32     Z3, K2, 64(DI)(AX*4)
-	VMOVDQU32     Z4, K3, 128(DI)(AX*4)
-	VMOVDQU32     Z0, K4, 192(DI)(AX*4)
-	MOVQ          CX, AX
+// func kerngen_Dequantize_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Dequantize_1_avx2_c4(SB), $192-56
+	LEAQ 31(SP), R14
+	ANDQ $-32, R14
 
-L7:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Dequantize_1_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, scale_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Dequantize_1_avx2_c2(SB), NOSPLIT, $0-48
-	// line 70 in 2 chains of 32 lanes, peel, early tail
+	// line 70 in 4 chains of 32 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
 	CMPQ         CX, $+32
@@ -2312,22 +2461,160 @@ TEXT ·kerngen_Dequantize_1_avx2_c2(SB), NOSPLIT, $0-48
 	VCVTDQ2PS    Y3, Y3
 	VBROADCASTSS scale_3+24(FP), Y4
 	VMULPS       Y4, Y0, Y0
+	VMOVDQU      Y0, 32(R14)
 	VMULPS       Y1, Y4, Y1
+	VMOVDQU      Y1, 64(R14)
 	VMULPS       Y2, Y4, Y2
+	VMOVDQU      Y2, 96(R14)
 	VMULPS       Y3, Y4, Y3
-	MOVQ         index_1+8(FP), DI
-	SHLQ         $0x02, DI
-	CMPQ         CX, $+768
-	JLT          L3
+	VMOVDQU      Y3, 128(R14)
+	LEAQ         -1(CX), DI
 	MOVQ         dst_4+32(FP), R8
-	ADDQ         R8, DI
-	MOVQ         DI, R9
-	NEGQ         R9
-	ANDQ         $+31, R9
-	SHRQ         $0x02, R9
-	CMPQ         R9, $+0
-	JLE          L5
+	MOVQ         index_1+8(FP), R9
+	LEAQ         (R8)(R9*4), R10
+	MOVQ         R10, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
+	CMPQ         CX, $+768
+	CMOVQLT      AX, R11
+	MOVQ         AX, R12
+	CMPQ         R11, $+4
+	JGE          L4
 
+L3:
+	MOVBQZX uncached_5+40(FP), R11
+	TESTQ   R11, R11
+	JNE     L6
+
+L5:
+	LEAQ    -128(CX), DI
+	CMPQ    R12, DI
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 4 chains of 32 lanes
+	// dst[i] = float32(x[i]) * scale
+	VPMOVSXBD    (BX)(R12*1), Y0
+	VCVTDQ2PS    Y0, Y0
+	VPMOVSXBD    8(BX)(R12*1), Y1
+	VCVTDQ2PS    Y1, Y1
+	VPMOVSXBD    16(BX)(R12*1), Y2
+	VCVTDQ2PS    Y2, Y2
+	VPMOVSXBD    24(BX)(R12*1), Y3
+	VCVTDQ2PS    Y3, Y3
+	VPMOVSXBD    32(BX)(R12*1), Y4
+	VCVTDQ2PS    Y4, Y4
+	VPMOVSXBD    40(BX)(R12*1), Y5
+	VCVTDQ2PS    Y5, Y5
+	VPMOVSXBD    48(BX)(R12*1), Y6
+	VCVTDQ2PS    Y6, Y6
+	VPMOVSXBD    56(BX)(R12*1), Y7
+	VCVTDQ2PS    Y7, Y7
+	VBROADCASTSS scale_3+24(FP), Y8
+	VMULPS       Y8, Y0, Y0
+	VPMOVSXBD    64(BX)(R12*1), Y9
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y1, Y8, Y1
+	VPMOVSXBD    72(BX)(R12*1), Y10
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       Y2, Y8, Y2
+	VPMOVSXBD    80(BX)(R12*1), Y11
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y3, Y8, Y3
+	VPMOVSXBD    88(BX)(R12*1), Y12
+	VCVTDQ2PS    Y12, Y12
+	VMULPS       Y4, Y8, Y4
+	VPMOVSXBD    96(BX)(R12*1), Y13
+	VCVTDQ2PS    Y13, Y13
+	VMULPS       Y5, Y8, Y5
+	VPMOVSXBD    104(BX)(R12*1), Y14
+	VCVTDQ2PS    Y14, Y14
+	VMULPS       Y6, Y8, Y6
+	VMULPS       Y7, Y8, Y7
+	VMULPS       Y9, Y8, Y9
+	VMOVDQU      Y9, (R14)
+	VPMOVSXBD    112(BX)(R12*1), Y15
+	VCVTDQ2PS    Y15, Y15
+	VPMOVSXBD    120(BX)(R12*1), Y9
+	VMOVDQU      Y0, (R10)(R12*4)
+	VMOVDQU      Y1, 32(R10)(R12*4)
+	VCVTDQ2PS    Y9, Y0
+	VMULPS       Y10, Y8, Y1
+	VMULPS       Y11, Y8, Y9
+	VMULPS       Y12, Y8, Y10
+	VMOVDQU      Y2, 64(R10)(R12*4)
+	VMULPS       Y13, Y8, Y2
+	VMULPS       Y14, Y8, Y11
+	VMOVDQU      Y3, 96(R10)(R12*4)
+	VMULPS       Y15, Y8, Y3
+	VMOVDQU      Y4, 128(R10)(R12*4)
+	VMULPS       Y0, Y8, Y0
+	VMOVDQU      Y5, 160(R10)(R12*4)
+	VMOVDQU      Y6, 192(R10)(R12*4)
+	VMOVDQU      Y7, 224(R10)(R12*4)
+	VMOVDQU      (R14), Y4
+	VMOVDQU      Y4, 256(R10)(R12*4)
+	VMOVDQU      Y1, 288(R10)(R12*4)
+	VMOVDQU      Y9, 320(R10)(R12*4)
+	VMOVDQU      Y10, 352(R10)(R12*4)
+	VMOVDQU      Y2, 384(R10)(R12*4)
+	VMOVDQU      Y11, 416(R10)(R12*4)
+	VMOVDQU      Y3, 448(R10)(R12*4)
+	VMOVDQU      Y0, 480(R10)(R12*4)
+	ADDQ         $+128, R12
+	CMPQ         R12, DI
+	JLT          L10
+
+L9:
+	VBROADCASTSS scale_3+24(FP), Y0
+	CMPQ         R12, SI
+	JGE          L11
+
+L12:
+	// 1 chain
+	VPMOVSXBD (BX)(R12*1), Y1
+	VCVTDQ2PS Y1, Y1
+	VPMOVSXBD 8(BX)(R12*1), Y2
+	VCVTDQ2PS Y2, Y2
+	VPMOVSXBD 16(BX)(R12*1), Y3
+	VCVTDQ2PS Y3, Y3
+	VPMOVSXBD 24(BX)(R12*1), Y4
+	VCVTDQ2PS Y4, Y4
+	VMULPS    Y1, Y0, Y1
+	VMULPS    Y2, Y0, Y2
+	VMULPS    Y3, Y0, Y3
+	VMULPS    Y4, Y0, Y4
+	VMOVDQU   Y1, (R10)(R12*4)
+	VMOVDQU   Y2, 32(R10)(R12*4)
+	VMOVDQU   Y3, 64(R10)(R12*4)
+	VMOVDQU   Y4, 96(R10)(R12*4)
+	ADDQ      $+32, R12
+	CMPQ      R12, SI
+	JLT       L12
+
+L11:
+	VMOVDQU 32(R14), Y1
+	VMOVDQU Y1, (R10)(SI*4)
+	VMOVDQU 64(R14), Y1
+	VMOVDQU Y1, 32(R10)(SI*4)
+	VMOVDQU 96(R14), Y1
+	VMOVDQU Y1, 64(R10)(SI*4)
+	VMOVDQU 128(R14), Y1
+	VMOVDQU Y1, 96(R10)(SI*4)
+	MOVQ    CX, AX
+
+L1:
+	CMPQ CX, $+32
+	JLT  L14
+
+L13:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+L4:
 	// head
 	VPMOVSXBD (BX), Y5
 	VCVTDQ2PS Y5, Y5
@@ -2337,62 +2624,64 @@ TEXT ·kerngen_Dequantize_1_avx2_c2(SB), NOSPLIT, $0-48
 	VCVTDQ2PS Y7, Y7
 	VPMOVSXBD 24(BX), Y8
 	VCVTDQ2PS Y8, Y8
+	SHRQ      $0x02, R11
+	VPMOVSXBD (BX)(R11*1), Y9
+	VCVTDQ2PS Y9, Y9
+	VPMOVSXBD 8(BX)(R11*1), Y10
+	VCVTDQ2PS Y10, Y10
+	VPMOVSXBD 16(BX)(R11*1), Y11
+	VCVTDQ2PS Y11, Y11
+	VPMOVSXBD 24(BX)(R11*1), Y12
+	VCVTDQ2PS Y12, Y12
 	VMULPS    Y5, Y4, Y5
 	VMULPS    Y6, Y4, Y6
 	VMULPS    Y7, Y4, Y7
 	VMULPS    Y8, Y4, Y8
-	LEAQ      (BX)(R9*1), R10
-	VPMOVSXBD (R10), Y9
-	VCVTDQ2PS Y9, Y9
-	VPMOVSXBD 8(R10), Y10
-	VCVTDQ2PS Y10, Y10
-	VPMOVSXBD 16(R10), Y11
-	VCVTDQ2PS Y11, Y11
-	VPMOVSXBD 24(R10), Y12
-	VCVTDQ2PS Y12, Y12
 	VMULPS    Y9, Y4, Y9
 	VMULPS    Y10, Y4, Y10
 	VMULPS    Y11, Y4, Y11
 	VMULPS    Y12, Y4, Y12
-	VMOVDQU   Y5, (DI)
-	VMOVDQU   Y6, 32(DI)
-	VMOVDQU   Y7, 64(DI)
-	VMOVDQU   Y8, 96(DI)
-	VMOVDQU   Y9, (DI)(R9*4)
-	VMOVDQU   Y10, 32(DI)(R9*4)
-	VMOVDQU   Y11, 64(DI)(R9*4)
-	VMOVDQU   Y12, 96(DI)(R9*4)
-	LEAQ      32(R9), AX
+	VMOVDQU   Y5, (R10)
+	VMOVDQU   Y6, 32(R10)
+	VMOVDQU   Y7, 64(R10)
+	VMOVDQU   Y8, 96(R10)
+	VMOVDQU   Y9, (R10)(R11*4)
+	VMOVDQU   Y10, 32(R10)(R11*4)
+	VMOVDQU   Y11, 64(R10)(R11*4)
+	VMOVDQU   Y12, 96(R10)(R11*4)
+	LEAQ      32(R11), R12
+	JMP       L3
 
-L5:
-L3:
-	LEAQ    -64(CX), DI
-	MOVQ    dst_4+32(FP), R8
-	MOVQ    index_1+8(FP), R9
-	LEAQ    (R8)(R9*4), R10
-	CMPQ    AX, DI
+L6:
+	// too large for the cache
+	LEAQ    (R10)(R12*4), R11
+	ANDQ    $+31, R11
+	CMPQ    R11, $+0
+	CMOVQEQ DI, AX
+	ADDQ    $-63, AX
+	CMPQ    R12, AX
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 2 chains of 32 lanes
+	// 2 chains of 32 lanes, streaming
 	// dst[i] = float32(x[i]) * scale
-	VPMOVSXBD (BX)(AX*1), Y5
+	VPMOVSXBD (BX)(R12*1), Y5
 	VCVTDQ2PS Y5, Y5
-	VPMOVSXBD 8(BX)(AX*1), Y6
+	VPMOVSXBD 8(BX)(R12*1), Y6
 	VCVTDQ2PS Y6, Y6
-	VPMOVSXBD 16(BX)(AX*1), Y7
+	VPMOVSXBD 16(BX)(R12*1), Y7
 	VCVTDQ2PS Y7, Y7
-	VPMOVSXBD 24(BX)(AX*1), Y8
+	VPMOVSXBD 24(BX)(R12*1), Y8
 	VCVTDQ2PS Y8, Y8
-	VPMOVSXBD 32(BX)(AX*1), Y9
+	VPMOVSXBD 32(BX)(R12*1), Y9
 	VCVTDQ2PS Y9, Y9
-	VPMOVSXBD 40(BX)(AX*1), Y10
+	VPMOVSXBD 40(BX)(R12*1), Y10
 	VCVTDQ2PS Y10, Y10
-	VPMOVSXBD 48(BX)(AX*1), Y11
+	VPMOVSXBD 48(BX)(R12*1), Y11
 	VCVTDQ2PS Y11, Y11
-	VPMOVSXBD 56(BX)(AX*1), Y12
+	VPMOVSXBD 56(BX)(R12*1), Y12
 	VCVTDQ2PS Y12, Y12
 	VMULPS    Y5, Y4, Y5
 	VMULPS    Y6, Y4, Y6
@@ -2402,55 +2691,23 @@ L8:
 	VMULPS    Y10, Y4, Y10
 	VMULPS    Y11, Y4, Y11
 	VMULPS    Y12, Y4, Y12
-	VMOVDQU   Y5, (R10)(AX*4)
-	VMOVDQU   Y6, 32(R10)(AX*4)
-	VMOVDQU   Y7, 64(R10)(AX*4)
-	VMOVDQU   Y8, 96(R10)(AX*4)
-	VMOVDQU   Y9, 128(R10)(AX*4)
-	VMOVDQU   Y10, 160(R10)(AX*4)
-	VMOVDQU   Y11, 192(R10)(AX*4)
-	VMOVDQU   Y12, 224(R10)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DI
+	VMOVNTDQ  Y5, (R10)(R12*4)
+	VMOVNTDQ  Y6, 32(R10)(R12*4)
+	VMOVNTDQ  Y7, 64(R10)(R12*4)
+	VMOVNTDQ  Y8, 96(R10)(R12*4)
+	VMOVNTDQ  Y9, 128(R10)(R12*4)
+	VMOVNTDQ  Y10, 160(R10)(R12*4)
+	VMOVNTDQ  Y11, 192(R10)(R12*4)
+	VMOVNTDQ  Y12, 224(R10)(R12*4)
+	ADDQ      $+64, R12
+	CMPQ      R12, AX
 	JLT       L8
+	SFENCE
 
 L7:
-	CMPQ AX, SI
-	JGE  L9
+	JMP L5
 
-L10:
-	// 1 chain
-	VPMOVSXBD (BX)(AX*1), Y5
-	VCVTDQ2PS Y5, Y5
-	VPMOVSXBD 8(BX)(AX*1), Y6
-	VCVTDQ2PS Y6, Y6
-	VPMOVSXBD 16(BX)(AX*1), Y7
-	VCVTDQ2PS Y7, Y7
-	VPMOVSXBD 24(BX)(AX*1), Y8
-	VCVTDQ2PS Y8, Y8
-	VMULPS    Y5, Y4, Y5
-	VMULPS    Y6, Y4, Y6
-	VMULPS    Y7, Y4, Y7
-	VMULPS    Y8, Y4, Y8
-	VMOVDQU   Y5, (R10)(AX*4)
-	VMOVDQU   Y6, 32(R10)(AX*4)
-	VMOVDQU   Y7, 64(R10)(AX*4)
-	VMOVDQU   Y8, 96(R10)(AX*4)
-	ADDQ      $+32, AX
-	CMPQ      AX, SI
-	JLT       L10
-
-L9:
-	VMOVDQU Y0, (R10)(SI*4)
-	VMOVDQU Y1, 32(R10)(SI*4)
-	VMOVDQU Y2, 64(R10)(SI*4)
-	VMOVDQU Y3, 96(R10)(SI*4)
-	MOVQ    CX, AX
-
-L1:
-	CMPQ CX, $+32
-	JGE  L11
-
+L14:
 	// too short for whole vectors
 	MOVQ         x_2+16(FP), DX
 	MOVQ         index_1+8(FP), BX
@@ -2464,11 +2721,11 @@ L1:
 	MOVQ         index_1+8(FP), DI
 	LEAQ         (SI)(DI*4), SI
 	CMPQ         AX, DX
-	JGE          L13
+	JGE          L15
 	NOP
 	PCALIGN      $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// dst[i] = float32(x[i]) * scale
 	VPMOVSXBD (BX)(AX*1), Y2
@@ -2477,111 +2734,141 @@ L14:
 	VMOVDQU   Y2, (SI)(AX*4)
 	ADDQ      $+8, AX
 	CMPQ      AX, DX
-	JLT       L14
+	JLT       L16
 
-L13:
+L15:
 	VMOVDQU Y0, (SI)(DX*4)
 	MOVQ    CX, AX
+	JMP     L13
+
+// func kerngen_FromInt32_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_FromInt32_1float32_avx512_c4(SB), NOSPLIT, $0-48
+	// line 79 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_3+24(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+384
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -63(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*4), DX
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 16 lanes
+	// dst[i] = T(x[i])
+	VCVTDQ2PS (DX)(R8*4), Z0
+	VCVTDQ2PS 64(DX)(R8*4), Z1
+	VCVTDQ2PS 128(DX)(R8*4), Z2
+	VCVTDQ2PS 192(DX)(R8*4), Z3
+	VMOVDQU64 Z0, (CX)(R8*4)
+	VMOVDQU64 Z1, 64(CX)(R8*4)
+	VMOVDQU64 Z2, 128(CX)(R8*4)
+	VMOVDQU64 Z3, 192(CX)(R8*4)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L8
+
+L7:
+	LEAQ -15(SI), AX
+	CMPQ R8, AX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VCVTDQ2PS (DX)(R8*4), Z0
+	VMOVDQU64 Z0, (CX)(R8*4)
+	ADDQ      $+16, R8
+	CMPQ      R8, AX
+	JLT       L10
+
+L9:
+	CMPQ R8, SI
+	JGE  L11
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z0
+	VMOVDQU64    constants<>+320(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (DX)(R8*4), K1, Z0
+	VCVTDQ2PS    Z0, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	MOVQ         SI, R8
 
 L11:
-	MOVQ AX, done+40(FP)
+	MOVQ R8, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_FromInt32_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_FromInt32_1float32_avx512_c4(SB), NOSPLIT, $0-40
-	// line 79 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_3+24(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      R8, R9
+	SHRQ         $0x02, BX
+	MOVLQSX      BX, R9
 	VPBROADCASTD R9, Z0
-	VMOVDQU64    constants<>+352(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
 	MOVQ         x_2+16(FP), R9
-	ADDQ         R9, DX
-	VCVTDQ2PS    (DX), Z0
-	VMOVDQU32    Z0, K1, (DI)
-	MOVQ         R8, AX
+	MOVQ         AX, R10
+	ADDQ         R9, R10
+	VCVTDQ2PS    (R10), Z1
+	VMOVDQU64    constants<>+320(SB), Z2
+	VPCMPD       $0x01, Z0, Z2, K1
+	VMOVDQU32    Z1, K1, (CX)
+	MOVQ         BX, R8
+	JMP          L1
 
-L3:
-L1:
-	LEAQ    -63(CX), DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*4), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-31, DI
 	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*4), SI
-	CMPQ    AX, DX
+	ADDQ    BX, AX
+	CMPQ    R8, DI
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 16 lanes
+	// 2 chains of 16 lanes, streaming
 	// dst[i] = T(x[i])
-	VCVTDQ2PS (BX)(AX*4), Z0
-	VCVTDQ2PS 64(BX)(AX*4), Z1
-	VCVTDQ2PS 128(BX)(AX*4), Z2
-	VCVTDQ2PS 192(BX)(AX*4), Z3
-	VMOVDQU64 Z0, (SI)(AX*4)
-	VMOVDQU64 Z1, 64(SI)(AX*4)
-	VMOVDQU64 Z2, 128(SI)(AX*4)
-	VMOVDQU64 Z3, 192(SI)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
+	VCVTDQ2PS (AX)(R8*4), Z0
+	VCVTDQ2PS 64(AX)(R8*4), Z1
+	VMOVNTDQ  Z0, (CX)(R8*4)
+	VMOVNTDQ  Z1, 64(CX)(R8*4)
+	ADDQ      $+32, R8
+	CMPQ      R8, DI
 	JLT       L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VCVTDQ2PS (BX)(AX*4), Z0
-	VMOVDQU64 Z0, (SI)(AX*4)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z0
-	VMOVDQU64    constants<>+352(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z0
-	VCVTDQ2PS    Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_FromInt32_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_FromInt32_1float32_avx2_c4(SB), NOSPLIT, $0-40
+// func kerngen_FromInt32_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_FromInt32_1float32_avx2_c4(SB), NOSPLIT, $0-48
 	// line 79 in 4 chains of 8 lanes, peel, early tail
 	MOVQ      x_2+16(FP), AX
 	MOVQ      index_1+8(FP), CX
@@ -2589,179 +2876,248 @@ TEXT ·kerngen_FromInt32_1float32_avx2_c4(SB), NOSPLIT, $0-40
 	MOVQ      count_0+0(FP), DX
 	ADDQ      $-8, DX
 	VCVTDQ2PS (AX)(DX*4), Y0
-	MOVQ      CX, BX
-	SHLQ      $0x02, BX
-	MOVQ      $+0, SI
+	MOVQ      count_0+0(FP), BX
+	ADDQ      $-1, BX
+	MOVQ      dst_3+24(FP), SI
+	LEAQ      (SI)(CX*4), CX
+	MOVQ      CX, SI
+	NEGQ      SI
+	ANDQ      $+31, SI
 	MOVQ      count_0+0(FP), DI
+	MOVQ      $+0, R8
 	CMPQ      DI, $+192
-	JLT       L1
-	MOVQ      dst_3+24(FP), R8
-	ADDQ      R8, BX
-	MOVQ      BX, R9
-	NEGQ      R9
-	ANDQ      $+31, R9
-	SHRQ      $0x02, R9
-	CMPQ      R9, $+0
-	JLE       L3
+	CMOVQLT   R8, SI
+	MOVQ      R8, R9
+	CMPQ      SI, $+4
+	JGE       L2
 
-	// head
-	VCVTDQ2PS (AX), Y1
-	VCVTDQ2PS (AX)(R9*4), Y2
-	VMOVDQU   Y1, (BX)
-	VMOVDQU   Y2, (BX)(R9*4)
-	LEAQ      8(R9), SI
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
 
 L3:
-L1:
 	LEAQ    -32(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*4), CX
-	CMPQ    SI, BX
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 8 lanes
+	// dst[i] = T(x[i])
+	VCVTDQ2PS (AX)(R9*4), Y1
+	VCVTDQ2PS 32(AX)(R9*4), Y2
+	VCVTDQ2PS 64(AX)(R9*4), Y3
+	VCVTDQ2PS 96(AX)(R9*4), Y4
+	VMOVDQU   Y1, (CX)(R9*4)
+	VMOVDQU   Y2, 32(CX)(R9*4)
+	VMOVDQU   Y3, 64(CX)(R9*4)
+	VMOVDQU   Y4, 96(CX)(R9*4)
+	ADDQ      $+32, R9
+	CMPQ      R9, BX
+	JLT       L8
+
+L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VCVTDQ2PS (AX)(R9*4), Y1
+	VMOVDQU   Y1, (CX)(R9*4)
+	ADDQ      $+8, R9
+	CMPQ      R9, DX
+	JLT       L10
+
+L9:
+	VMOVDQU Y0, (CX)(DX*4)
+	MOVQ    DI, done+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
+	// head
+	SHRQ      $0x02, SI
+	VCVTDQ2PS (AX)(SI*4), Y1
+	VCVTDQ2PS (AX), Y2
+	VMOVDQU   Y2, (CX)
+	VMOVDQU   Y1, (CX)(SI*4)
+	LEAQ      8(SI), R9
+	JMP       L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*4), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-15, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(x[i])
-	VCVTDQ2PS (AX)(SI*4), Y1
-	VCVTDQ2PS 32(AX)(SI*4), Y2
-	VCVTDQ2PS 64(AX)(SI*4), Y3
-	VCVTDQ2PS 96(AX)(SI*4), Y4
-	VMOVDQU   Y1, (CX)(SI*4)
-	VMOVDQU   Y2, 32(CX)(SI*4)
-	VMOVDQU   Y3, 64(CX)(SI*4)
-	VMOVDQU   Y4, 96(CX)(SI*4)
-	ADDQ      $+32, SI
-	CMPQ      SI, BX
+	VCVTDQ2PS (AX)(R9*4), Y1
+	VCVTDQ2PS 32(AX)(R9*4), Y2
+	VMOVNTDQ  Y1, (CX)(R9*4)
+	VMOVNTDQ  Y2, 32(CX)(R9*4)
+	ADDQ      $+16, R9
+	CMPQ      R9, R8
 	JLT       L6
+	SFENCE
 
 L5:
-	CMPQ SI, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_FromInt32_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_FromInt32_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 79 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    dst_3+24(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L4
+
+L3:
+	LEAQ    -63(BX), DX
+	MOVQ    x_2+16(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	CMPQ    DI, DX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
 
 L8:
-	// 1 chain
-	VCVTDQ2PS (AX)(SI*4), Y1
-	VMOVDQU   Y1, (CX)(SI*4)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
+	// 4 chains of 16 lanes
+	// dst[i] = T(x[i])
+	VCVTDQ2PD (CX)(DI*4), Z0
+	VCVTDQ2PD 32(CX)(DI*4), Z1
+	VCVTDQ2PD 64(CX)(DI*4), Z2
+	VCVTDQ2PD 96(CX)(DI*4), Z3
+	VCVTDQ2PD 128(CX)(DI*4), Z4
+	VCVTDQ2PD 160(CX)(DI*4), Z5
+	VCVTDQ2PD 192(CX)(DI*4), Z6
+	VCVTDQ2PD 224(CX)(DI*4), Z7
+	VMOVDQU64 Z0, (AX)(DI*8)
+	VMOVDQU64 Z1, 64(AX)(DI*8)
+	VMOVDQU64 Z2, 128(AX)(DI*8)
+	VMOVDQU64 Z3, 192(AX)(DI*8)
+	VMOVDQU64 Z4, 256(AX)(DI*8)
+	VMOVDQU64 Z5, 320(AX)(DI*8)
+	VMOVDQU64 Z6, 384(AX)(DI*8)
+	VMOVDQU64 Z7, 448(AX)(DI*8)
+	ADDQ      $+64, DI
+	CMPQ      DI, DX
 	JLT       L8
 
 L7:
-	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    DI, done+32(FP)
+	LEAQ -15(BX), DX
+	CMPQ DI, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VCVTDQ2PD (CX)(DI*4), Z0
+	VCVTDQ2PD 32(CX)(DI*4), Z1
+	VMOVDQU64 Z0, (AX)(DI*8)
+	VMOVDQU64 Z1, 64(AX)(DI*8)
+	ADDQ      $+16, DI
+	CMPQ      DI, DX
+	JLT       L10
+
+L9:
+	CMPQ DI, BX
+	JGE  L11
+
+	// tail
+	MOVQ          BX, DX
+	SUBQ          DI, DX
+	MOVLQSX       DX, DX
+	VPBROADCASTD  DX, Z0
+	VMOVDQU64     constants<>+320(SB), Z1
+	VPCMPD        $0x01, Z0, Z1, K1
+	VMOVDQU32.Z   (CX)(DI*4), K1, Z0
+	KSHIFTRW      $0x08, K1, K2
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VMOVDQU64     Z0, K1, (AX)(DI*8)
+	VMOVDQU64     Z1, K2, 64(AX)(DI*8)
+	MOVQ          BX, DI
+
+L11:
+	MOVQ DI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_FromInt32_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_FromInt32_1float64_avx512_c4(SB), NOSPLIT, $0-40
-	// line 79 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ dst_3+24(FP), DX
-	MOVQ index_1+8(FP), BX
-	LEAQ (DX)(BX*8), SI
-	MOVQ SI, DI
-	NEGQ DI
-	ANDQ $+63, DI
-	SHRQ $0x03, DI
-	CMPQ DI, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      DI, R8
+	SHRQ         $0x03, DX
+	MOVLQSX      DX, R8
 	VPBROADCASTD R8, Z0
-	VMOVDQU64    constants<>+352(SB), Z1
+	VMOVDQU64    constants<>+320(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	KSHIFTRW     $0x08, K1, K2
 	MOVQ         x_2+16(FP), R8
-	VCVTDQ2PD    (R8)(BX*4), Z0
-	VCVTDQ2PD    32(R8)(BX*4), Z2
-	VMOVDQU64    Z0, K1, (SI)
-	VMOVDQU64    Z2, K2, 64(SI)
-	MOVQ         DI, AX
+	VCVTDQ2PD    (R8)(CX*4), Z0
+	VCVTDQ2PD    32(R8)(CX*4), Z2
+	VMOVDQU64    Z0, K1, (AX)
+	VMOVDQU64    Z2, K2, 64(AX)
+	MOVQ         DX, DI
+	JMP          L1
 
-L3:
-L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (AX)(DI*8), DX
+	ANDQ    $+63, DX
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-31, SI
+	MOVQ    x_2+16(FP), DX
+	LEAQ    (DX)(CX*4), R8
+	CMPQ    DI, SI
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 16 lanes
+	// 2 chains of 16 lanes, streaming
 	// dst[i] = T(x[i])
-	VCVTDQ2PD (BX)(AX*4), Z0
-	VCVTDQ2PD 32(BX)(AX*4), Z1
-	VCVTDQ2PD 64(BX)(AX*4), Z2
-	VCVTDQ2PD 96(BX)(AX*4), Z3
-	VCVTDQ2PD 128(BX)(AX*4), Z4
-	VCVTDQ2PD 160(BX)(AX*4), Z5
-	VCVTDQ2PD 192(BX)(AX*4), Z6
-	VCVTDQ2PD 224(BX)(AX*4), Z7
-	VMOVDQU64 Z0, (SI)(AX*8)
-	VMOVDQU64 Z1, 64(SI)(AX*8)
-	VMOVDQU64 Z2, 128(SI)(AX*8)
-	VMOVDQU64 Z3, 192(SI)(AX*8)
-	VMOVDQU64 Z4, 256(SI)(AX*8)
-	VMOVDQU64 Z5, 320(SI)(AX*8)
-	VMOVDQU64 Z6, 384(SI)(AX*8)
-	VMOVDQU64 Z7, 448(SI)(AX*8)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
+	VCVTDQ2PD (R8)(DI*4), Z0
+	VCVTDQ2PD 32(R8)(DI*4), Z1
+	VCVTDQ2PD 64(R8)(DI*4), Z2
+	VCVTDQ2PD 96(R8)(DI*4), Z3
+	VMOVNTDQ  Z0, (AX)(DI*8)
+	VMOVNTDQ  Z1, 64(AX)(DI*8)
+	VMOVNTDQ  Z2, 128(AX)(DI*8)
+	VMOVNTDQ  Z3, 192(AX)(DI*8)
+	ADDQ      $+32, DI
+	CMPQ      DI, SI
 	JLT       L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VCVTDQ2PD (BX)(AX*4), Z0
-	VCVTDQ2PD 32(BX)(AX*4), Z1
-	VMOVDQU64 Z0, (SI)(AX*8)
-	VMOVDQU64 Z1, 64(SI)(AX*8)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ          CX, DX
-	SUBQ          AX, DX
-	MOVLQSX       DX, DX
-	VPBROADCASTD  DX, Z0
-	VMOVDQU64     constants<>+352(SB), Z1
-	VPCMPD        $0x01, Z0, Z1, K1
-	VMOVDQU32.Z   (BX)(AX*4), K1, Z0
-	VCVTDQ2PD     Y0, Z1
-	VEXTRACTI64X4 $0x01, Z0, Y0
-	VCVTDQ2PD     Y0, Z0
-	KSHIFTRW      $0x08, K1, K2
-	VMOVDQU64     Z1, K1, (SI)(AX*8)
-	VMOVDQU64     Z0, K2, 64(SI)(AX*8)
-	MOVQ          CX, AX
-
-L9:
-	MOVQ AX, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_FromInt32_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_FromInt32_1float64_avx2_c4(SB), NOSPLIT, $0-40
+// func kerngen_FromInt32_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_FromInt32_1float64_avx2_c4(SB), NOSPLIT, $0-48
 	// line 79 in 4 chains of 8 lanes, peel, early tail
 	MOVQ      x_2+16(FP), AX
 	MOVQ      index_1+8(FP), CX
@@ -2770,417 +3126,539 @@ TEXT ·kerngen_FromInt32_1float64_avx2_c4(SB), NOSPLIT, $0-40
 	ADDQ      $-8, DX
 	VCVTDQ2PD (AX)(DX*4), Y0
 	VCVTDQ2PD 16(AX)(DX*4), Y1
-	MOVQ      CX, BX
-	SHLQ      $0x03, BX
-	MOVQ      $+0, SI
+	MOVQ      count_0+0(FP), BX
+	ADDQ      $-1, BX
+	MOVQ      dst_3+24(FP), SI
+	LEAQ      (SI)(CX*8), CX
+	MOVQ      CX, SI
+	NEGQ      SI
+	ANDQ      $+31, SI
 	MOVQ      count_0+0(FP), DI
+	MOVQ      $+0, R8
 	CMPQ      DI, $+192
-	JLT       L1
-	MOVQ      dst_3+24(FP), R8
-	ADDQ      R8, BX
-	MOVQ      BX, R9
-	NEGQ      R9
-	ANDQ      $+31, R9
-	SHRQ      $0x03, R9
-	CMPQ      R9, $+0
-	JLE       L3
+	CMOVQLT   R8, SI
+	MOVQ      R8, R9
+	CMPQ      SI, $+8
+	JGE       L2
 
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
+
+L3:
+	LEAQ    -32(DI), BX
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 8 lanes
+	// dst[i] = T(x[i])
+	VCVTDQ2PD (AX)(R9*4), Y2
+	VCVTDQ2PD 16(AX)(R9*4), Y3
+	VCVTDQ2PD 32(AX)(R9*4), Y4
+	VCVTDQ2PD 48(AX)(R9*4), Y5
+	VCVTDQ2PD 64(AX)(R9*4), Y6
+	VCVTDQ2PD 80(AX)(R9*4), Y7
+	VCVTDQ2PD 96(AX)(R9*4), Y8
+	VCVTDQ2PD 112(AX)(R9*4), Y9
+	VMOVDQU   Y2, (CX)(R9*8)
+	VMOVDQU   Y3, 32(CX)(R9*8)
+	VMOVDQU   Y4, 64(CX)(R9*8)
+	VMOVDQU   Y5, 96(CX)(R9*8)
+	VMOVDQU   Y6, 128(CX)(R9*8)
+	VMOVDQU   Y7, 160(CX)(R9*8)
+	VMOVDQU   Y8, 192(CX)(R9*8)
+	VMOVDQU   Y9, 224(CX)(R9*8)
+	ADDQ      $+32, R9
+	CMPQ      R9, BX
+	JLT       L8
+
+L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VCVTDQ2PD (AX)(R9*4), Y2
+	VCVTDQ2PD 16(AX)(R9*4), Y3
+	VMOVDQU   Y2, (CX)(R9*8)
+	VMOVDQU   Y3, 32(CX)(R9*8)
+	ADDQ      $+8, R9
+	CMPQ      R9, DX
+	JLT       L10
+
+L9:
+	VMOVDQU Y0, (CX)(DX*8)
+	VMOVDQU Y1, 32(CX)(DX*8)
+	MOVQ    DI, done+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
 	// head
 	VCVTDQ2PD (AX), Y2
 	VCVTDQ2PD 16(AX), Y3
-	VCVTDQ2PD (AX)(R9*4), Y4
-	VCVTDQ2PD 16(AX)(R9*4), Y5
-	VMOVDQU   Y2, (BX)
-	VMOVDQU   Y3, 32(BX)
-	VMOVDQU   Y4, (BX)(R9*8)
-	VMOVDQU   Y5, 32(BX)(R9*8)
-	LEAQ      8(R9), SI
+	SHRQ      $0x03, SI
+	VCVTDQ2PD (AX)(SI*4), Y4
+	VCVTDQ2PD 16(AX)(SI*4), Y5
+	VMOVDQU   Y2, (CX)
+	VMOVDQU   Y3, 32(CX)
+	VMOVDQU   Y4, (CX)(SI*8)
+	VMOVDQU   Y5, 32(CX)(SI*8)
+	LEAQ      8(SI), R9
+	JMP       L1
 
-L3:
-L1:
-	LEAQ    -32(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*8), CX
-	CMPQ    SI, BX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*8), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-15, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = T(x[i])
-	VCVTDQ2PD (AX)(SI*4), Y2
-	VCVTDQ2PD 16(AX)(SI*4), Y3
-	VCVTDQ2PD 32(AX)(SI*4), Y4
-	VCVTDQ2PD 48(AX)(SI*4), Y5
-	VCVTDQ2PD 64(AX)(SI*4), Y6
-	VCVTDQ2PD 80(AX)(SI*4), Y7
-	VCVTDQ2PD 96(AX)(SI*4), Y8
-	VCVTDQ2PD 112(AX)(SI*4), Y9
-	VMOVDQU   Y2, (CX)(SI*8)
-	VMOVDQU   Y3, 32(CX)(SI*8)
-	VMOVDQU   Y4, 64(CX)(SI*8)
-	VMOVDQU   Y5, 96(CX)(SI*8)
-	VMOVDQU   Y6, 128(CX)(SI*8)
-	VMOVDQU   Y7, 160(CX)(SI*8)
-	VMOVDQU   Y8, 192(CX)(SI*8)
-	VMOVDQU   Y9, 224(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, BX
+	VCVTDQ2PD (AX)(R9*4), Y2
+	VCVTDQ2PD 16(AX)(R9*4), Y3
+	VCVTDQ2PD 32(AX)(R9*4), Y4
+	VCVTDQ2PD 48(AX)(R9*4), Y5
+	VMOVNTDQ  Y2, (CX)(R9*8)
+	VMOVNTDQ  Y3, 32(CX)(R9*8)
+	VMOVNTDQ  Y4, 64(CX)(R9*8)
+	VMOVNTDQ  Y5, 96(CX)(R9*8)
+	ADDQ      $+16, R9
+	CMPQ      R9, R8
 	JLT       L6
+	SFENCE
 
 L5:
-	CMPQ SI, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VCVTDQ2PD (AX)(SI*4), Y2
-	VCVTDQ2PD 16(AX)(SI*4), Y3
-	VMOVDQU   Y2, (CX)(SI*8)
-	VMOVDQU   Y3, 32(CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
-	JLT       L8
+// func kerngen_ToFloat32_1_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_ToFloat32_1_avx512_c2(SB), NOSPLIT, $0-48
+	// line 88 in 2 chains of 16 lanes, peel, masked tail
+	MOVQ    dst_3+24(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+4
+	JGE     L2
 
-L7:
-	VMOVDQU Y0, (CX)(DX*8)
-	VMOVDQU Y1, 32(CX)(DX*8)
-	MOVQ    DI, done+32(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_ToFloat32_1_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_ToFloat32_1_avx512_c4(SB), NOSPLIT, $0-40
-	// line 88 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ dst_3+24(FP), DX
-	MOVQ index_1+8(FP), BX
-	LEAQ (DX)(BX*4), SI
-	MOVQ SI, DI
-	NEGQ DI
-	ANDQ $+63, DI
-	SHRQ $0x02, DI
-	CMPQ DI, $+0
-	JLE  L3
-
-	// head
-	MOVLQSX      DI, R8
-	VPBROADCASTD R8, Z0
-	VMOVDQU64    constants<>+352(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	MOVQ         x_2+16(FP), R8
-	VMOVDQU64    (R8)(BX*8), Z0
-	VCVTPD2PS    Z0, Y0
-	VMOVDQU64    64(R8)(BX*8), Z2
-	VCVTPD2PS    Z2, Y2
-	VINSERTI64X4 $0x01, Y2, Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)
-	MOVQ         DI, AX
+L1:
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*4), SI
-	CMPQ    AX, DX
-	JGE     L5
+	LEAQ    -31(BX), DX
+	MOVQ    x_2+16(FP), SI
+	LEAQ    (SI)(CX*8), CX
+	CMPQ    DI, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
-	// 4 chains of 16 lanes
-	// dst[i] = float32(x[i])
-	VMOVDQU64    (BX)(AX*8), Z0
-	VCVTPD2PS    Z0, Y0
-	VMOVDQU64    64(BX)(AX*8), Z1
-	VCVTPD2PS    Z1, Y1
-	VINSERTI64X4 $0x01, Y1, Z0, Z0
-	VMOVDQU64    128(BX)(AX*8), Z1
-	VCVTPD2PS    Z1, Y1
-	VMOVDQU64    192(BX)(AX*8), Z2
-	VCVTPD2PS    Z2, Y2
-	VINSERTI64X4 $0x01, Y2, Z1, Z1
-	VMOVDQU64    256(BX)(AX*8), Z2
-	VCVTPD2PS    Z2, Y2
-	VMOVDQU64    320(BX)(AX*8), Z3
-	VCVTPD2PS    Z3, Y3
-	VINSERTI64X4 $0x01, Y3, Z2, Z2
-	VMOVDQU64    384(BX)(AX*8), Z3
-	VCVTPD2PS    Z3, Y3
-	VMOVDQU64    448(BX)(AX*8), Z4
-	VCVTPD2PS    Z4, Y4
-	VINSERTI64X4 $0x01, Y4, Z3, Z3
-	VMOVDQU64    Z0, (SI)(AX*4)
-	VMOVDQU64    Z1, 64(SI)(AX*4)
-	VMOVDQU64    Z2, 128(SI)(AX*4)
-	VMOVDQU64    Z3, 192(SI)(AX*4)
-	ADDQ         $+64, AX
-	CMPQ         AX, DX
-	JLT          L6
-
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
-
 L8:
-	// 1 chain
-	VMOVDQU64    (BX)(AX*8), Z0
+	// 2 chains of 16 lanes
+	// dst[i] = float32(x[i])
+	VMOVDQU64    (CX)(DI*8), Z0
 	VCVTPD2PS    Z0, Y0
-	VMOVDQU64    64(BX)(AX*8), Z1
+	VMOVDQU64    64(CX)(DI*8), Z1
 	VCVTPD2PS    Z1, Y1
+	VMOVDQU64    128(CX)(DI*8), Z2
+	VCVTPD2PS    Z2, Y2
+	VMOVDQU64    192(CX)(DI*8), Z3
+	VCVTPD2PS    Z3, Y3
 	VINSERTI64X4 $0x01, Y1, Z0, Z0
-	VMOVDQU64    Z0, (SI)(AX*4)
-	ADDQ         $+16, AX
-	CMPQ         AX, DX
+	VINSERTI64X4 $0x01, Y3, Z2, Z1
+	VMOVDQU64    Z0, (AX)(DI*4)
+	VMOVDQU64    Z1, 64(AX)(DI*4)
+	ADDQ         $+32, DI
+	CMPQ         DI, DX
 	JLT          L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -15(BX), DX
+	CMPQ DI, DX
 	JGE  L9
 
+L10:
+	// 1 chain
+	VMOVDQU64    (CX)(DI*8), Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVDQU64    64(CX)(DI*8), Z1
+	VCVTPD2PS    Z1, Y1
+	VINSERTI64X4 $0x01, Y1, Z0, Z0
+	VMOVDQU64    Z0, (AX)(DI*4)
+	ADDQ         $+16, DI
+	CMPQ         DI, DX
+	JLT          L10
+
+L9:
+	CMPQ DI, BX
+	JGE  L11
+
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
+	MOVQ         BX, DX
+	SUBQ         DI, DX
 	MOVLQSX      DX, DX
 	VPBROADCASTD DX, Z0
-	VMOVDQU64    constants<>+352(SB), Z1
+	VMOVDQU64    constants<>+320(SB), Z1
 	VPCMPD       $0x01, Z0, Z1, K1
 	KSHIFTRW     $0x08, K1, K2
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z0
-	VMOVDQU64.Z  64(BX)(AX*8), K2, Z1
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z0
+	VMOVDQU64.Z  64(CX)(DI*8), K2, Z1
 	VCVTPD2PS    Z0, Y0
 	VCVTPD2PS    Z1, Y1
 	VINSERTI64X4 $0x01, Y1, Z0, Z0
-	VMOVDQU32    Z0, K1, (SI)(AX*4)
-	MOVQ         CX, AX
+	VMOVDQU32    Z0, K1, (AX)(DI*4)
+	MOVQ         BX, DI
 
-L9:
-	MOVQ AX, done+32(FP)
+L11:
+	MOVQ DI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_ToFloat32_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_ToFloat32_1_avx2_c4(SB), NOSPLIT, $0-40
-	// line 88 in 4 chains of 8 lanes, peel, early tail
-	MOVQ        x_2+16(FP), AX
-	MOVQ        index_1+8(FP), CX
-	LEAQ        (AX)(CX*8), AX
-	MOVQ        count_0+0(FP), DX
-	ADDQ        $-8, DX
-	VMOVDQU     (AX)(DX*8), Y0
-	VCVTPD2PSY  Y0, X0
-	VMOVDQU     32(AX)(DX*8), Y1
-	VCVTPD2PSY  Y1, X1
-	VINSERTI128 $0x01, X1, Y0, Y0
-	MOVQ        CX, BX
-	SHLQ        $0x02, BX
-	MOVQ        $+0, SI
-	MOVQ        count_0+0(FP), DI
-	CMPQ        DI, $+192
-	JLT         L1
-	MOVQ        dst_3+24(FP), R8
-	ADDQ        R8, BX
-	MOVQ        BX, R9
-	NEGQ        R9
-	ANDQ        $+31, R9
-	SHRQ        $0x02, R9
-	CMPQ        R9, $+0
-	JLE         L3
-
+L2:
 	// head
-	VMOVDQU     (AX), Y1
-	VCVTPD2PSY  Y1, X1
-	VMOVDQU     32(AX), Y2
-	VCVTPD2PSY  Y2, X2
-	VINSERTI128 $0x01, X2, Y1, Y1
-	VMOVDQU     (AX)(R9*8), Y2
-	VCVTPD2PSY  Y2, X2
-	VMOVDQU     32(AX)(R9*8), Y3
-	VCVTPD2PSY  Y3, X3
-	VINSERTI128 $0x01, X3, Y2, Y2
-	VMOVDQU     Y1, (BX)
-	VMOVDQU     Y2, (BX)(R9*4)
-	LEAQ        8(R9), SI
+	MOVQ         x_2+16(FP), R8
+	VMOVDQU64    (R8)(CX*8), Z0
+	VCVTPD2PS    Z0, Y0
+	SHRQ         $0x02, DX
+	MOVLQSX      DX, R9
+	VPBROADCASTD R9, Z1
+	VMOVDQU64    64(R8)(CX*8), Z2
+	VCVTPD2PS    Z2, Y2
+	VMOVDQU64    constants<>+320(SB), Z3
+	VPCMPD       $0x01, Z1, Z3, K1
+	VINSERTI64X4 $0x01, Y2, Z0, Z0
+	VMOVDQU32    Z0, K1, (AX)
+	MOVQ         DX, DI
+	JMP          L1
 
-L3:
-L1:
-	LEAQ    -32(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*4), CX
-	CMPQ    SI, BX
+L4:
+	// too large for the cache
+	LEAQ    (AX)(DI*4), DX
+	ANDQ    $+63, DX
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-31, SI
+	MOVQ    x_2+16(FP), DX
+	LEAQ    (DX)(CX*8), R8
+	CMPQ    DI, SI
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
+	// 2 chains of 16 lanes, streaming
+	// dst[i] = float32(x[i])
+	VMOVDQU64    (R8)(DI*8), Z0
+	VCVTPD2PS    Z0, Y0
+	VMOVDQU64    64(R8)(DI*8), Z1
+	VCVTPD2PS    Z1, Y1
+	VMOVDQU64    128(R8)(DI*8), Z2
+	VCVTPD2PS    Z2, Y2
+	VMOVDQU64    192(R8)(DI*8), Z3
+	VCVTPD2PS    Z3, Y3
+	VINSERTI64X4 $0x01, Y1, Z0, Z0
+	VINSERTI64X4 $0x01, Y3, Z2, Z1
+	VMOVNTDQ     Z0, (AX)(DI*4)
+	VMOVNTDQ     Z1, 64(AX)(DI*4)
+	ADDQ         $+32, DI
+	CMPQ         DI, SI
+	JLT          L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_ToFloat32_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_ToFloat32_1_avx2_c4(SB), NOSPLIT, $0-48
+	// line 88 in 4 chains of 8 lanes, peel, early tail
+	MOVQ       x_2+16(FP), AX
+	MOVQ       index_1+8(FP), CX
+	LEAQ       (AX)(CX*8), AX
+	MOVQ       count_0+0(FP), DX
+	ADDQ       $-8, DX
+	VCVTPD2PSY (AX)(DX*8), X0
+	VCVTPD2PSY 32(AX)(DX*8), X1
+	MOVQ       count_0+0(FP), BX
+	ADDQ       $-1, BX
+	MOVQ       dst_3+24(FP), SI
+	LEAQ       (SI)(CX*4), CX
+	MOVQ       CX, SI
+	NEGQ       SI
+	ANDQ       $+31, SI
+	MOVQ       count_0+0(FP), DI
+	MOVQ       $+0, R8
+	CMPQ       DI, $+192
+	CMOVQLT    R8, SI
+	MOVQ       R8, R9
+	CMPQ       SI, $+4
+	JGE        L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
+
+L3:
+	LEAQ    -32(DI), BX
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
 	// 4 chains of 8 lanes
 	// dst[i] = float32(x[i])
-	VMOVDQU     (AX)(SI*8), Y1
-	VCVTPD2PSY  Y1, X1
-	VMOVDQU     32(AX)(SI*8), Y2
-	VCVTPD2PSY  Y2, X2
-	VINSERTI128 $0x01, X2, Y1, Y1
-	VMOVDQU     64(AX)(SI*8), Y2
-	VCVTPD2PSY  Y2, X2
-	VMOVDQU     96(AX)(SI*8), Y3
-	VCVTPD2PSY  Y3, X3
-	VINSERTI128 $0x01, X3, Y2, Y2
-	VMOVDQU     128(AX)(SI*8), Y3
-	VCVTPD2PSY  Y3, X3
-	VMOVDQU     160(AX)(SI*8), Y4
-	VCVTPD2PSY  Y4, X4
-	VINSERTI128 $0x01, X4, Y3, Y3
-	VMOVDQU     192(AX)(SI*8), Y4
-	VCVTPD2PSY  Y4, X4
-	VMOVDQU     224(AX)(SI*8), Y5
-	VCVTPD2PSY  Y5, X5
-	VINSERTI128 $0x01, X5, Y4, Y4
-	VMOVDQU     Y1, (CX)(SI*4)
-	VMOVDQU     Y2, 32(CX)(SI*4)
-	VMOVDQU     Y3, 64(CX)(SI*4)
-	VMOVDQU     Y4, 96(CX)(SI*4)
-	ADDQ        $+32, SI
-	CMPQ        SI, BX
-	JLT         L6
-
-L5:
-	CMPQ SI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VMOVDQU     (AX)(SI*8), Y1
-	VCVTPD2PSY  Y1, X1
-	VMOVDQU     32(AX)(SI*8), Y2
-	VCVTPD2PSY  Y2, X2
-	VINSERTI128 $0x01, X2, Y1, Y1
-	VMOVDQU     Y1, (CX)(SI*4)
-	ADDQ        $+8, SI
-	CMPQ        SI, DX
-	JLT         L8
+	VCVTPD2PSY (AX)(R9*8), X2
+	VCVTPD2PSY 32(AX)(R9*8), X3
+	VCVTPD2PSY 64(AX)(R9*8), X4
+	VCVTPD2PSY 96(AX)(R9*8), X5
+	VCVTPD2PSY 128(AX)(R9*8), X6
+	VCVTPD2PSY 160(AX)(R9*8), X7
+	VCVTPD2PSY 192(AX)(R9*8), X8
+	VCVTPD2PSY 224(AX)(R9*8), X9
+	VMOVDQU    X2, (CX)(R9*4)
+	VMOVDQU    X3, 16(CX)(R9*4)
+	VMOVDQU    X4, 32(CX)(R9*4)
+	VMOVDQU    X5, 48(CX)(R9*4)
+	VMOVDQU    X6, 64(CX)(R9*4)
+	VMOVDQU    X7, 80(CX)(R9*4)
+	VMOVDQU    X8, 96(CX)(R9*4)
+	VMOVDQU    X9, 112(CX)(R9*4)
+	ADDQ       $+32, R9
+	CMPQ       R9, BX
+	JLT        L8
 
 L7:
-	VMOVDQU Y0, (CX)(DX*4)
-	MOVQ    DI, done+32(FP)
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VCVTPD2PSY (AX)(R9*8), X2
+	VCVTPD2PSY 32(AX)(R9*8), X3
+	VMOVDQU    X2, (CX)(R9*4)
+	VMOVDQU    X3, 16(CX)(R9*4)
+	ADDQ       $+8, R9
+	CMPQ       R9, DX
+	JLT        L10
+
+L9:
+	VMOVDQU X0, (CX)(DX*4)
+	VMOVDQU X1, 16(CX)(DX*4)
+	MOVQ    DI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_ToFloat64_1_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_ToFloat64_1_avx512_c4(SB), NOSPLIT, $0-40
-	// line 97 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+384
-	JLT  L1
-	MOVQ dst_3+24(FP), DX
-	MOVQ index_1+8(FP), BX
-	LEAQ (DX)(BX*8), SI
-	MOVQ SI, DI
-	NEGQ DI
-	ANDQ $+63, DI
-	SHRQ $0x03, DI
-	CMPQ DI, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVLQSX      DI, R8
-	VPBROADCASTD R8, Z0
-	VMOVDQU64    constants<>+352(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	KSHIFTRW     $0x08, K1, K2
-	MOVQ         x_2+16(FP), R8
-	VCVTPS2PD    (R8)(BX*4), Z0
-	VCVTPS2PD    32(R8)(BX*4), Z2
-	VMOVDQU64    Z0, K1, (SI)
-	VMOVDQU64    Z2, K2, 64(SI)
-	MOVQ         DI, AX
+	SHRQ       $0x02, SI
+	VCVTPD2PSY (AX)(SI*8), X2
+	VCVTPD2PSY 32(AX)(SI*8), X3
+	VCVTPD2PSY (AX), X4
+	VCVTPD2PSY 32(AX), X5
+	VMOVDQU    X4, (CX)
+	VMOVDQU    X5, 16(CX)
+	VMOVDQU    X2, (CX)(SI*4)
+	VMOVDQU    X3, 16(CX)(SI*4)
+	LEAQ       8(SI), R9
+	JMP        L1
 
-L3:
-L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    dst_3+24(FP), DI
-	LEAQ    (DI)(SI*8), SI
-	CMPQ    AX, DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*4), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-15, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 16 lanes
-	// dst[i] = float64(x[i])
-	VCVTPS2PD (BX)(AX*4), Z0
-	VCVTPS2PD 32(BX)(AX*4), Z1
-	VCVTPS2PD 64(BX)(AX*4), Z2
-	VCVTPS2PD 96(BX)(AX*4), Z3
-	VCVTPS2PD 128(BX)(AX*4), Z4
-	VCVTPS2PD 160(BX)(AX*4), Z5
-	VCVTPS2PD 192(BX)(AX*4), Z6
-	VCVTPS2PD 224(BX)(AX*4), Z7
-	VMOVDQU64 Z0, (SI)(AX*8)
-	VMOVDQU64 Z1, 64(SI)(AX*8)
-	VMOVDQU64 Z2, 128(SI)(AX*8)
-	VMOVDQU64 Z3, 192(SI)(AX*8)
-	VMOVDQU64 Z4, 256(SI)(AX*8)
-	VMOVDQU64 Z5, 320(SI)(AX*8)
-	VMOVDQU64 Z6, 384(SI)(AX*8)
-	VMOVDQU64 Z7, 448(SI)(AX*8)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	// 2 chains of 8 lanes, streaming
+	// dst[i] = float32(x[i])
+	VCVTPD2PSY (AX)(R9*8), X2
+	VCVTPD2PSY 32(AX)(R9*8), X3
+	VCVTPD2PSY 64(AX)(R9*8), X4
+	VCVTPD2PSY 96(AX)(R9*8), X5
+	VMOVNTDQ   X2, (CX)(R9*4)
+	VMOVNTDQ   X3, 16(CX)(R9*4)
+	VMOVNTDQ   X4, 32(CX)(R9*4)
+	VMOVNTDQ   X5, 48(CX)(R9*4)
+	ADDQ       $+16, R9
+	CMPQ       R9, R8
+	JLT        L6
+	SFENCE
 
 L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
+
+// func kerngen_ToFloat64_1_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_ToFloat64_1_avx512_c4(SB), NOSPLIT, $0-48
+	// line 97 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ    dst_3+24(FP), AX
+	MOVQ    index_1+8(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+384
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_4+32(FP), DX
+	TESTQ   DX, DX
+	JNE     L4
+
+L3:
+	LEAQ    -63(BX), DX
+	MOVQ    x_2+16(FP), SI
+	LEAQ    (SI)(CX*4), CX
+	CMPQ    DI, DX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
 
 L8:
-	// 1 chain
-	VCVTPS2PD (BX)(AX*4), Z0
-	VCVTPS2PD 32(BX)(AX*4), Z1
-	VMOVDQU64 Z0, (SI)(AX*8)
-	VMOVDQU64 Z1, 64(SI)(AX*8)
-	ADDQ      $+16, AX
-	CMPQ      AX, DX
+	// 4 chains of 16 lanes
+	// dst[i] = float64(x[i])
+	VCVTPS2PD (CX)(DI*4), Z0
+	VCVTPS2PD 32(CX)(DI*4), Z1
+	VCVTPS2PD 64(CX)(DI*4), Z2
+	VCVTPS2PD 96(CX)(DI*4), Z3
+	VCVTPS2PD 128(CX)(DI*4), Z4
+	VCVTPS2PD 160(CX)(DI*4), Z5
+	VCVTPS2PD 192(CX)(DI*4), Z6
+	VCVTPS2PD 224(CX)(DI*4), Z7
+	VMOVDQU64 Z0, (AX)(DI*8)
+	VMOVDQU64 Z1, 64(AX)(DI*8)
+	VMOVDQU64 Z2, 128(AX)(DI*8)
+	VMOVDQU64 Z3, 192(AX)(DI*8)
+	VMOVDQU64 Z4, 256(AX)(DI*8)
+	VMOVDQU64 Z5, 320(AX)(DI*8)
+	VMOVDQU64 Z6, 384(AX)(DI*8)
+	VMOVDQU64 Z7, 448(AX)(DI*8)
+	ADDQ      $+64, DI
+	CMPQ      DI, DX
 	JLT       L8
 
 L7:
-	CMPQ AX, CX
+	LEAQ -15(BX), DX
+	CMPQ DI, DX
 	JGE  L9
 
-	// tail
-	MOVQ          CX, DX
-	SUBQ          AX, DX
-	MOVLQSX       DX, DX
-	VPBROADCASTD  DX, Z0
-	VMOVDQU64     constants<>+352(SB), Z1
-	VPCMPD        $0x01, Z0, Z1, K1
-	VMOVDQU32.Z   (BX)(AX*4), K1, Z0
-	VCVTPS2PD     Y0, Z1
-	VEXTRACTI64X4 $0x01, Z0, Y0
-	VCVTPS2PD     Y0, Z0
-	KSHIFTRW      $0x08, K1, K2
-	VMOVDQU64     Z1, K1, (SI)(AX*8)
-	VMOVDQU64     Z0, K2, 64(SI)(AX*8)
-	MOVQ          CX, AX
+L10:
+	// 1 chain
+	VCVTPS2PD (CX)(DI*4), Z0
+	VCVTPS2PD 32(CX)(DI*4), Z1
+	VMOVDQU64 Z0, (AX)(DI*8)
+	VMOVDQU64 Z1, 64(AX)(DI*8)
+	ADDQ      $+16, DI
+	CMPQ      DI, DX
+	JLT       L10
 
 L9:
-	MOVQ AX, done+32(FP)
+	CMPQ DI, BX
+	JGE  L11
+
+	// tail
+	MOVQ          BX, DX
+	SUBQ          DI, DX
+	MOVLQSX       DX, DX
+	VPBROADCASTD  DX, Z0
+	VMOVDQU64     constants<>+320(SB), Z1
+	VPCMPD        $0x01, Z0, Z1, K1
+	VMOVDQU32.Z   (CX)(DI*4), K1, Z0
+	KSHIFTRW      $0x08, K1, K2
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VMOVDQU64     Z0, K1, (AX)(DI*8)
+	VMOVDQU64     Z1, K2, 64(AX)(DI*8)
+	MOVQ          BX, DI
+
+L11:
+	MOVQ DI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_ToFloat64_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr) (done int64)
-TEXT ·kerngen_ToFloat64_1_avx2_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	SHRQ         $0x03, DX
+	MOVLQSX      DX, R8
+	VPBROADCASTD R8, Z0
+	VMOVDQU64    constants<>+320(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	KSHIFTRW     $0x08, K1, K2
+	MOVQ         x_2+16(FP), R8
+	VCVTPS2PD    (R8)(CX*4), Z0
+	VCVTPS2PD    32(R8)(CX*4), Z2
+	VMOVDQU64    Z0, K1, (AX)
+	VMOVDQU64    Z2, K2, 64(AX)
+	MOVQ         DX, DI
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (AX)(DI*8), DX
+	ANDQ    $+63, DX
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-31, SI
+	MOVQ    x_2+16(FP), DX
+	LEAQ    (DX)(CX*4), R8
+	CMPQ    DI, SI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 2 chains of 16 lanes, streaming
+	// dst[i] = float64(x[i])
+	VCVTPS2PD (R8)(DI*4), Z0
+	VCVTPS2PD 32(R8)(DI*4), Z1
+	VCVTPS2PD 64(R8)(DI*4), Z2
+	VCVTPS2PD 96(R8)(DI*4), Z3
+	VMOVNTDQ  Z0, (AX)(DI*8)
+	VMOVNTDQ  Z1, 64(AX)(DI*8)
+	VMOVNTDQ  Z2, 128(AX)(DI*8)
+	VMOVNTDQ  Z3, 192(AX)(DI*8)
+	ADDQ      $+32, DI
+	CMPQ      DI, SI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_ToFloat64_1_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, dst_3 uintptr, uncached_4 bool) (done int64)
+TEXT ·kerngen_ToFloat64_1_avx2_c4(SB), NOSPLIT, $0-48
 	// line 97 in 4 chains of 8 lanes, peel, early tail
 	MOVQ      x_2+16(FP), AX
 	MOVQ      index_1+8(FP), CX
@@ -3189,85 +3667,121 @@ TEXT ·kerngen_ToFloat64_1_avx2_c4(SB), NOSPLIT, $0-40
 	ADDQ      $-8, DX
 	VCVTPS2PD (AX)(DX*4), Y0
 	VCVTPS2PD 16(AX)(DX*4), Y1
-	MOVQ      CX, BX
-	SHLQ      $0x03, BX
-	MOVQ      $+0, SI
+	MOVQ      count_0+0(FP), BX
+	ADDQ      $-1, BX
+	MOVQ      dst_3+24(FP), SI
+	LEAQ      (SI)(CX*8), CX
+	MOVQ      CX, SI
+	NEGQ      SI
+	ANDQ      $+31, SI
 	MOVQ      count_0+0(FP), DI
+	MOVQ      $+0, R8
 	CMPQ      DI, $+192
-	JLT       L1
-	MOVQ      dst_3+24(FP), R8
-	ADDQ      R8, BX
-	MOVQ      BX, R9
-	NEGQ      R9
-	ANDQ      $+31, R9
-	SHRQ      $0x03, R9
-	CMPQ      R9, $+0
-	JLE       L3
+	CMOVQLT   R8, SI
+	MOVQ      R8, R9
+	CMPQ      SI, $+8
+	JGE       L2
 
+L1:
+	MOVBQZX uncached_4+32(FP), SI
+	TESTQ   SI, SI
+	JNE     L4
+
+L3:
+	LEAQ    -32(DI), BX
+	CMPQ    R9, BX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 4 chains of 8 lanes
+	// dst[i] = float64(x[i])
+	VCVTPS2PD (AX)(R9*4), Y2
+	VCVTPS2PD 16(AX)(R9*4), Y3
+	VCVTPS2PD 32(AX)(R9*4), Y4
+	VCVTPS2PD 48(AX)(R9*4), Y5
+	VCVTPS2PD 64(AX)(R9*4), Y6
+	VCVTPS2PD 80(AX)(R9*4), Y7
+	VCVTPS2PD 96(AX)(R9*4), Y8
+	VCVTPS2PD 112(AX)(R9*4), Y9
+	VMOVDQU   Y2, (CX)(R9*8)
+	VMOVDQU   Y3, 32(CX)(R9*8)
+	VMOVDQU   Y4, 64(CX)(R9*8)
+	VMOVDQU   Y5, 96(CX)(R9*8)
+	VMOVDQU   Y6, 128(CX)(R9*8)
+	VMOVDQU   Y7, 160(CX)(R9*8)
+	VMOVDQU   Y8, 192(CX)(R9*8)
+	VMOVDQU   Y9, 224(CX)(R9*8)
+	ADDQ      $+32, R9
+	CMPQ      R9, BX
+	JLT       L8
+
+L7:
+	CMPQ R9, DX
+	JGE  L9
+
+L10:
+	// 1 chain
+	VCVTPS2PD (AX)(R9*4), Y2
+	VCVTPS2PD 16(AX)(R9*4), Y3
+	VMOVDQU   Y2, (CX)(R9*8)
+	VMOVDQU   Y3, 32(CX)(R9*8)
+	ADDQ      $+8, R9
+	CMPQ      R9, DX
+	JLT       L10
+
+L9:
+	VMOVDQU Y0, (CX)(DX*8)
+	VMOVDQU Y1, 32(CX)(DX*8)
+	MOVQ    DI, done+40(FP)
+	VZEROUPPER
+	RET
+
+L2:
 	// head
 	VCVTPS2PD (AX), Y2
 	VCVTPS2PD 16(AX), Y3
-	VCVTPS2PD (AX)(R9*4), Y4
-	VCVTPS2PD 16(AX)(R9*4), Y5
-	VMOVDQU   Y2, (BX)
-	VMOVDQU   Y3, 32(BX)
-	VMOVDQU   Y4, (BX)(R9*8)
-	VMOVDQU   Y5, 32(BX)(R9*8)
-	LEAQ      8(R9), SI
+	SHRQ      $0x03, SI
+	VCVTPS2PD (AX)(SI*4), Y4
+	VCVTPS2PD 16(AX)(SI*4), Y5
+	VMOVDQU   Y2, (CX)
+	VMOVDQU   Y3, 32(CX)
+	VMOVDQU   Y4, (CX)(SI*8)
+	VMOVDQU   Y5, 32(CX)(SI*8)
+	LEAQ      8(SI), R9
+	JMP       L1
 
-L3:
-L1:
-	LEAQ    -32(DI), BX
-	MOVQ    dst_3+24(FP), R8
-	LEAQ    (R8)(CX*8), CX
-	CMPQ    SI, BX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R9*8), SI
+	ANDQ    $+31, SI
+	CMPQ    SI, $+0
+	CMOVQEQ BX, R8
+	ADDQ    $-15, R8
+	CMPQ    R9, R8
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 4 chains of 8 lanes
+	// 2 chains of 8 lanes, streaming
 	// dst[i] = float64(x[i])
-	VCVTPS2PD (AX)(SI*4), Y2
-	VCVTPS2PD 16(AX)(SI*4), Y3
-	VCVTPS2PD 32(AX)(SI*4), Y4
-	VCVTPS2PD 48(AX)(SI*4), Y5
-	VCVTPS2PD 64(AX)(SI*4), Y6
-	VCVTPS2PD 80(AX)(SI*4), Y7
-	VCVTPS2PD 96(AX)(SI*4), Y8
-	VCVTPS2PD 112(AX)(SI*4), Y9
-	VMOVDQU   Y2, (CX)(SI*8)
-	VMOVDQU   Y3, 32(CX)(SI*8)
-	VMOVDQU   Y4, 64(CX)(SI*8)
-	VMOVDQU   Y5, 96(CX)(SI*8)
-	VMOVDQU   Y6, 128(CX)(SI*8)
-	VMOVDQU   Y7, 160(CX)(SI*8)
-	VMOVDQU   Y8, 192(CX)(SI*8)
-	VMOVDQU   Y9, 224(CX)(SI*8)
-	ADDQ      $+32, SI
-	CMPQ      SI, BX
+	VCVTPS2PD (AX)(R9*4), Y2
+	VCVTPS2PD 16(AX)(R9*4), Y3
+	VCVTPS2PD 32(AX)(R9*4), Y4
+	VCVTPS2PD 48(AX)(R9*4), Y5
+	VMOVNTDQ  Y2, (CX)(R9*8)
+	VMOVNTDQ  Y3, 32(CX)(R9*8)
+	VMOVNTDQ  Y4, 64(CX)(R9*8)
+	VMOVNTDQ  Y5, 96(CX)(R9*8)
+	ADDQ      $+16, R9
+	CMPQ      R9, R8
 	JLT       L6
+	SFENCE
 
 L5:
-	CMPQ SI, DX
-	JGE  L7
-
-L8:
-	// 1 chain
-	VCVTPS2PD (AX)(SI*4), Y2
-	VCVTPS2PD 16(AX)(SI*4), Y3
-	VMOVDQU   Y2, (CX)(SI*8)
-	VMOVDQU   Y3, 32(CX)(SI*8)
-	ADDQ      $+8, SI
-	CMPQ      SI, DX
-	JLT       L8
-
-L7:
-	VMOVDQU Y0, (CX)(DX*8)
-	VMOVDQU Y1, 32(CX)(DX*8)
-	MOVQ    DI, done+32(FP)
-	VZEROUPPER
-	RET
+	JMP L3
 
 DATA constants<>+0(SB)/8, $0x0706050403020100
 DATA constants<>+8(SB)/8, $0x0f0e0d0c0b0a0908
@@ -3281,50 +3795,46 @@ DATA constants<>+64(SB)/8, $0x0706050403020100
 DATA constants<>+72(SB)/8, $0x0f0e0d0c0b0a0908
 DATA constants<>+80(SB)/8, $0x1716151413121110
 DATA constants<>+88(SB)/8, $0x1f1e1d1c1b1a1918
-DATA constants<>+96(SB)/8, $0x0000000000000000
-DATA constants<>+104(SB)/8, $0x0000000000000000
-DATA constants<>+112(SB)/8, $0x0000000000000000
-DATA constants<>+120(SB)/8, $0x0000000000000000
-DATA constants<>+128(SB)/8, $0x0706050403020100
-DATA constants<>+136(SB)/8, $0x0706050403020100
-DATA constants<>+144(SB)/8, $0x0706050403020100
-DATA constants<>+152(SB)/8, $0x0706050403020100
-DATA constants<>+160(SB)/8, $0x0000000000000000
-DATA constants<>+168(SB)/8, $0x0000000000000002
-DATA constants<>+176(SB)/8, $0x0000000000000004
-DATA constants<>+184(SB)/8, $0x0000000000000006
-DATA constants<>+192(SB)/8, $0x0000000000000001
-DATA constants<>+200(SB)/8, $0x0000000000000003
-DATA constants<>+208(SB)/8, $0x0000000000000005
-DATA constants<>+216(SB)/8, $0x0000000000000007
-DATA constants<>+224(SB)/8, $0xc3000000c3000000
-DATA constants<>+232(SB)/8, $0xc3000000c3000000
-DATA constants<>+240(SB)/8, $0xc3000000c3000000
-DATA constants<>+248(SB)/8, $0xc3000000c3000000
-DATA constants<>+256(SB)/8, $0x42fe000042fe0000
-DATA constants<>+264(SB)/8, $0x42fe000042fe0000
-DATA constants<>+272(SB)/8, $0x42fe000042fe0000
-DATA constants<>+280(SB)/8, $0x42fe000042fe0000
-DATA constants<>+288(SB)/8, $0x000000ff000000ff
-DATA constants<>+296(SB)/8, $0x000000ff000000ff
-DATA constants<>+304(SB)/8, $0x000000ff000000ff
-DATA constants<>+312(SB)/8, $0x000000ff000000ff
-DATA constants<>+320(SB)/8, $0x0000000400000000
-DATA constants<>+328(SB)/8, $0x0000000500000001
-DATA constants<>+336(SB)/8, $0x0000000600000002
-DATA constants<>+344(SB)/8, $0x0000000700000003
-DATA constants<>+352(SB)/8, $0x0000000100000000
-DATA constants<>+360(SB)/8, $0x0000000300000002
-DATA constants<>+368(SB)/8, $0x0000000500000004
-DATA constants<>+376(SB)/8, $0x0000000700000006
-DATA constants<>+384(SB)/8, $0x0000000900000008
-DATA constants<>+392(SB)/8, $0x0000000b0000000a
-DATA constants<>+400(SB)/8, $0x0000000d0000000c
-DATA constants<>+408(SB)/8, $0x0000000f0000000e
-GLOBL constants<>(SB), RODATA|NOPTR, $416
+DATA constants<>+96(SB)/8, $0x0706050403020100
+DATA constants<>+104(SB)/8, $0x0706050403020100
+DATA constants<>+112(SB)/8, $0x0706050403020100
+DATA constants<>+120(SB)/8, $0x0706050403020100
+DATA constants<>+128(SB)/8, $0x0000000000000000
+DATA constants<>+136(SB)/8, $0x0000000000000002
+DATA constants<>+144(SB)/8, $0x0000000000000004
+DATA constants<>+152(SB)/8, $0x0000000000000006
+DATA constants<>+160(SB)/8, $0x0000000000000001
+DATA constants<>+168(SB)/8, $0x0000000000000003
+DATA constants<>+176(SB)/8, $0x0000000000000005
+DATA constants<>+184(SB)/8, $0x0000000000000007
+DATA constants<>+192(SB)/8, $0xc3000000c3000000
+DATA constants<>+200(SB)/8, $0xc3000000c3000000
+DATA constants<>+208(SB)/8, $0xc3000000c3000000
+DATA constants<>+216(SB)/8, $0xc3000000c3000000
+DATA constants<>+224(SB)/8, $0x42fe000042fe0000
+DATA constants<>+232(SB)/8, $0x42fe000042fe0000
+DATA constants<>+240(SB)/8, $0x42fe000042fe0000
+DATA constants<>+248(SB)/8, $0x42fe000042fe0000
+DATA constants<>+256(SB)/8, $0x000000ff000000ff
+DATA constants<>+264(SB)/8, $0x000000ff000000ff
+DATA constants<>+272(SB)/8, $0x000000ff000000ff
+DATA constants<>+280(SB)/8, $0x000000ff000000ff
+DATA constants<>+288(SB)/8, $0x0000000400000000
+DATA constants<>+296(SB)/8, $0x0000000500000001
+DATA constants<>+304(SB)/8, $0x0000000600000002
+DATA constants<>+312(SB)/8, $0x0000000700000003
+DATA constants<>+320(SB)/8, $0x0000000100000000
+DATA constants<>+328(SB)/8, $0x0000000300000002
+DATA constants<>+336(SB)/8, $0x0000000500000004
+DATA constants<>+344(SB)/8, $0x0000000700000006
+DATA constants<>+352(SB)/8, $0x0000000900000008
+DATA constants<>+360(SB)/8, $0x0000000b0000000a
+DATA constants<>+368(SB)/8, $0x0000000d0000000c
+DATA constants<>+376(SB)/8, $0x0000000f0000000e
+GLOBL constants<>(SB), RODATA|NOPTR, $384
 
 DATA words<>+0(SB)/8, $0x8080808080808080
-DATA words<>+8(SB)/8, $0xc3000000c3000000
-DATA words<>+16(SB)/8, $0x42fe000042fe0000
+DATA words<>+8(SB)/8, $0x42fe000042fe0000
+DATA words<>+16(SB)/8, $0xc3000000c3000000
 DATA words<>+24(SB)/8, $0x000000ff000000ff
 GLOBL words<>(SB), RODATA|NOPTR, $32

@@ -44,40 +44,40 @@ func kerngen_SquaredDistanceUint8_1_neon_c4(count_0 int64, s_1 int32, index_2 in
 
 const kerngen_Quantize_has_arm64 = true
 
-// kerngen_Quantize_1_neon_c4 is loop 1 as neon: line 54 in 4 chains of 16 lanes, peel, early tail.
+// kerngen_Quantize_1_neon_c2 is loop 1 as neon: line 54 in 2 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Quantize_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
+func kerngen_Quantize_1_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Dequantize_has_arm64 = true
 
 // kerngen_Dequantize_1_neon_c2 is loop 1 as neon: line 70 in 2 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Dequantize_1_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
+func kerngen_Dequantize_1_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_FromInt32_has_arm64 = true
 
 // kerngen_FromInt32_1float32_neon_c4 is loop 1 as neon: line 79 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_FromInt32_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_FromInt32_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 // kerngen_FromInt32_1float64_neon_c4 is loop 1 as neon: line 79 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_FromInt32_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_FromInt32_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 const kerngen_ToFloat32_has_arm64 = true
 
 // kerngen_ToFloat32_1_neon_c4 is loop 1 as neon: line 88 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_ToFloat32_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_ToFloat32_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
 
 const kerngen_ToFloat64_has_arm64 = true
 
 // kerngen_ToFloat64_1_neon_c4 is loop 1 as neon: line 97 in 4 chains of 4 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_ToFloat64_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
+func kerngen_ToFloat64_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)

@@ -8,57 +8,38 @@
 TEXT ·kerngen_DotInt8_1_neondot_c4(SB), NOSPLIT, $0-52
 	// line 9 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
+	MOVD index_2+16(FP), R0
+	MOVD x_3+24(FP), R1
+	ADD R1, R0, R1
+	NEG R1, R2
+	AND $15, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $384, R3
+	CSEL LT, R4, R2, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
-	CMP $384, R1
-	BLT L1
-	MOVD index_2+16(FP), R2
-	MOVD x_3+24(FP), R3
-	ADD R3, R2, R4
-	NEG R4, R5
-	AND $15, R5, R5
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R5
-	BLE L3
-	// head
-	MOVB R5, R6
-	WORD $0x4e010cc1 // dup v1.16b, w6
-	FMOVQ 0(R17), F2
-	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R4), F3
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD y_4+32(FP), R4
-	ADD R4, R2, R6
-	FMOVQ (R6), F3
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x4e839420 // sdot v0.4s, v1.16b, v3.16b
-	MOVD R5, R0
-
-L3:
+	CMP $1, R2
+	BGE L2
 
 L1:
-	ADD $-63, R1, R2
-	MOVD index_2+16(FP), R3
-	MOVD x_3+24(FP), R4
-	ADD R4, R3, R4
+	ADD $-63, R3, R2
 	MOVD y_4+32(FP), R5
-	ADD R5, R3, R3
+	ADD R5, R0, R0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R2, R0
-	BGE L5
+	CMP R2, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R4, R0, R5
+	ADD R4, R1, R5
 	FLDPQ (R5), (F4, F5)
 	// s += int32(v) * int32(y[i])
-	ADD R3, R0, R6
+	ADD R0, R4, R6
 	FLDPQ (R6), (F6, F7)
 	WORD $0x4e869481 // sdot v1.4s, v4.16b, v6.16b
 	WORD $0x4e8794a2 // sdot v2.4s, v5.16b, v7.16b
@@ -66,257 +47,251 @@ L6:
 	FLDPQ 32(R6), (F6, F7)
 	WORD $0x4e869483 // sdot v3.4s, v4.16b, v6.16b
 	WORD $0x4e8794a0 // sdot v0.4s, v5.16b, v7.16b
-	ADD $64, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD $64, R4, R4
+	CMP R2, R4
+	BLT L4
 
-L5:
+L3:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R1, R2
-	CMP R2, R0
-	BGE L7
+	ADD $-15, R3, R2
+	CMP R2, R4
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
-	ADD R0, R4, R5
+	ADD R4, R1, R5
 	FMOVQ (R5), F1
-	ADD R0, R3, R5
+	ADD R4, R0, R5
 	FMOVQ (R5), F2
 	WORD $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L8
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT L6
 
-L7:
-	CMP R1, R0
-	BGE L9
+L5:
+	CMP R3, R4
+	BGE L7
 	// tail
-	ADD $-16, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	MOVB R2, R2
-	WORD $0x4e010c41 // dup v1.16b, w2
+	ADD $-16, R3, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R2
+	SUB R2, R4, R3
+	MOVB R3, R3
+	WORD $0x4e010c61 // dup v1.16b, w3
 	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	ADD R1, R4, R2
-	FMOVQ (R2), F2
+	ADD R2, R1, R1
+	FMOVQ (R1), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
-	ADD R1, R3, R2
-	FMOVQ (R2), F2
+	ADD R2, R0, R0
+	FMOVQ (R0), F2
 	WORD $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
-	ADD $16, R1, R0
+	ADD $16, R2, R4
 
-L9:
+L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c01 // smov x1, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVW R1, R1
-	MOVD R0, done+40(FP)
-	MOVW R1, carried1+48(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R4, done+40(FP)
+	MOVW R0, carried1+48(FP)
 	RET
+
+L2:
+	// head
+	MOVB R2, R5
+	WORD $0x4e010ca1 // dup v1.16b, w5
+	FMOVQ 0(R17), F2
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	FMOVQ (R1), F3
+	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	MOVD y_4+32(FP), R5
+	ADD R5, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4e839420 // sdot v0.4s, v1.16b, v3.16b
+	MOVD R2, R4
+	B L1
 
 // func kerngen_DotInt8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_DotInt8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 9 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
+	MOVD index_2+16(FP), R0
+	MOVD x_3+24(FP), R1
+	ADD R1, R0, R1
+	NEG R1, R2
+	AND $15, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $384, R3
+	CSEL LT, R4, R2, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
-	CMP $384, R1
-	BLT L1
-	MOVD index_2+16(FP), R2
-	MOVD x_3+24(FP), R3
-	ADD R3, R2, R4
-	NEG R4, R5
-	AND $15, R5, R5
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R5
-	BLE L3
-	// head
-	MOVB R5, R6
-	WORD $0x4e010cc1 // dup v1.16b, w6
+	CMP $1, R2
+	BGE L2
+
+L1:
+	ADD $-63, R3, R2
+	MOVD y_4+32(FP), R5
+	ADD R5, R0, R0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	CMP R2, R4
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// 4 chains of 16 lanes
+	// for i, v := range x {
+	ADD R4, R1, R5
+	FLDPQ (R5), (F4, F5)
+	// s += int32(v) * int32(y[i])
+	ADD R0, R4, R6
+	FLDPQ (R6), (F6, F7)
+	WORD $0x0e26c088 // smull v8.8h, v4.8b, v6.8b
+	WORD $0x0e27c0a9 // smull v9.8h, v5.8b, v7.8b
+	FLDPQ 32(R5), (F10, F11)
+	FLDPQ 32(R6), (F12, F13)
+	WORD $0x0e2cc14e // smull v14.8h, v10.8b, v12.8b
+	WORD $0x0e2dc16f // smull v15.8h, v11.8b, v13.8b
+	WORD $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
+	WORD $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
+	WORD $0x4e2cc146 // smull2 v6.8h, v10.16b, v12.16b
+	WORD $0x4e2dc167 // smull2 v7.8h, v11.16b, v13.16b
+	WORD $0x4e606901 // sadalp v1.4s, v8.8h
+	WORD $0x4e606922 // sadalp v2.4s, v9.8h
+	WORD $0x4e6069c3 // sadalp v3.4s, v14.8h
+	WORD $0x4e6069e0 // sadalp v0.4s, v15.8h
+	WORD $0x4e606881 // sadalp v1.4s, v4.8h
+	WORD $0x4e6068a2 // sadalp v2.4s, v5.8h
+	WORD $0x4e6068c3 // sadalp v3.4s, v6.8h
+	WORD $0x4e6068e0 // sadalp v0.4s, v7.8h
+	ADD $64, R4, R4
+	CMP R2, R4
+	BLT L4
+
+L3:
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	ADD $-15, R3, R2
+	CMP R2, R4
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R4, R1, R5
+	FMOVQ (R5), F1
+	ADD R4, R0, R5
+	FMOVQ (R5), F2
+	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
+	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
+	WORD $0x4e606860 // sadalp v0.4s, v3.8h
+	WORD $0x4e606820 // sadalp v0.4s, v1.8h
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT L6
+
+L5:
+	CMP R3, R4
+	BGE L7
+	// tail
+	ADD $-16, R3, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R2
+	SUB R2, R4, R3
+	MOVB R3, R3
+	WORD $0x4e010c61 // dup v1.16b, w3
 	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R4), F3
+	ADD R2, R1, R1
+	FMOVQ (R1), F2
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	ADD R2, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
+	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
+	WORD $0x4e606860 // sadalp v0.4s, v3.8h
+	WORD $0x4e606820 // sadalp v0.4s, v1.8h
+	ADD $16, R2, R4
+
+L7:
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R4, done+40(FP)
+	MOVW R0, carried1+48(FP)
+	RET
+
+L2:
+	// head
+	MOVB R2, R5
+	WORD $0x4e010ca1 // dup v1.16b, w5
+	FMOVQ 0(R17), F2
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	FMOVQ (R1), F3
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD y_4+32(FP), R4
-	ADD R4, R2, R6
+	MOVD y_4+32(FP), R5
+	ADD R5, R0, R6
 	FMOVQ (R6), F3
 	WORD $0x0e23c024 // smull v4.8h, v1.8b, v3.8b
 	WORD $0x4e23c021 // smull2 v1.8h, v1.16b, v3.16b
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x4e606883 // sadalp v3.4s, v4.8h
 	WORD $0x4e606823 // sadalp v3.4s, v1.8h
-	MOVD R5, R0
+	MOVD R2, R4
 	VMOV V3.B16, V0.B16
-
-L3:
-
-L1:
-	ADD $-63, R1, R2
-	MOVD index_2+16(FP), R3
-	MOVD x_3+24(FP), R4
-	ADD R4, R3, R4
-	MOVD y_4+32(FP), R5
-	ADD R5, R3, R3
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R2, R0
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	// 4 chains of 16 lanes
-	// for i, v := range x {
-	ADD R4, R0, R5
-	FLDPQ (R5), (F4, F5)
-	// s += int32(v) * int32(y[i])
-	ADD R3, R0, R6
-	FLDPQ (R6), (F6, F7)
-	WORD $0x0e26c088 // smull v8.8h, v4.8b, v6.8b
-	WORD $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
-	WORD $0x4e606901 // sadalp v1.4s, v8.8h
-	WORD $0x4e606881 // sadalp v1.4s, v4.8h
-	WORD $0x0e27c0a4 // smull v4.8h, v5.8b, v7.8b
-	WORD $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
-	WORD $0x4e606882 // sadalp v2.4s, v4.8h
-	WORD $0x4e6068a2 // sadalp v2.4s, v5.8h
-	FLDPQ 32(R5), (F4, F5)
-	FLDPQ 32(R6), (F6, F7)
-	WORD $0x0e26c088 // smull v8.8h, v4.8b, v6.8b
-	WORD $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
-	WORD $0x4e606903 // sadalp v3.4s, v8.8h
-	WORD $0x4e606883 // sadalp v3.4s, v4.8h
-	WORD $0x0e27c0a4 // smull v4.8h, v5.8b, v7.8b
-	WORD $0x4e27c0a5 // smull2 v5.8h, v5.16b, v7.16b
-	WORD $0x4e606880 // sadalp v0.4s, v4.8h
-	WORD $0x4e6068a0 // sadalp v0.4s, v5.8h
-	ADD $64, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R1, R2
-	CMP R2, R0
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0, R4, R5
-	FMOVQ (R5), F1
-	ADD R0, R3, R5
-	FMOVQ (R5), F2
-	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
-	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
-	WORD $0x4e606860 // sadalp v0.4s, v3.8h
-	WORD $0x4e606820 // sadalp v0.4s, v1.8h
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L8
-
-L7:
-	CMP R1, R0
-	BGE L9
-	// tail
-	ADD $-16, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	MOVB R2, R2
-	WORD $0x4e010c41 // dup v1.16b, w2
-	FMOVQ 0(R17), F2
-	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	ADD R1, R4, R2
-	FMOVQ (R2), F2
-	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
-	ADD R1, R3, R2
-	FMOVQ (R2), F2
-	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
-	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
-	WORD $0x4e606860 // sadalp v0.4s, v3.8h
-	WORD $0x4e606820 // sadalp v0.4s, v1.8h
-	ADD $16, R1, R0
-
-L9:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c01 // smov x1, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVW R1, R1
-	MOVD R0, done+40(FP)
-	MOVW R1, carried1+48(FP)
-	RET
+	B L1
 
 // func kerngen_DotUint8_1_neondot_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_neondot_c4(SB), NOSPLIT, $0-52
 	// line 19 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
+	MOVD index_2+16(FP), R0
+	MOVD x_3+24(FP), R1
+	ADD R1, R0, R1
+	NEG R1, R2
+	AND $15, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $384, R3
+	CSEL LT, R4, R2, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
-	CMP $384, R1
-	BLT L1
-	MOVD index_2+16(FP), R2
-	MOVD x_3+24(FP), R3
-	ADD R3, R2, R4
-	NEG R4, R5
-	AND $15, R5, R5
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R5
-	BLE L3
-	// head
-	MOVB R5, R6
-	WORD $0x4e010cc1 // dup v1.16b, w6
-	FMOVQ 0(R17), F2
-	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R4), F3
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD y_4+32(FP), R4
-	ADD R4, R2, R6
-	FMOVQ (R6), F3
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6e839420 // udot v0.4s, v1.16b, v3.16b
-	MOVD R5, R0
-
-L3:
+	CMP $1, R2
+	BGE L2
 
 L1:
-	ADD $-63, R1, R2
-	MOVD index_2+16(FP), R3
-	MOVD x_3+24(FP), R4
-	ADD R4, R3, R4
+	ADD $-63, R3, R2
 	MOVD y_4+32(FP), R5
-	ADD R5, R3, R3
+	ADD R5, R0, R0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R2, R0
-	BGE L5
+	CMP R2, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R4, R0, R5
+	ADD R4, R1, R5
 	FLDPQ (R5), (F4, F5)
 	// s += int32(v) * int32(y[i])
-	ADD R3, R0, R6
+	ADD R0, R4, R6
 	FLDPQ (R6), (F6, F7)
 	WORD $0x6e869481 // udot v1.4s, v4.16b, v6.16b
 	WORD $0x6e8794a2 // udot v2.4s, v5.16b, v7.16b
@@ -324,264 +299,239 @@ L6:
 	FLDPQ 32(R6), (F6, F7)
 	WORD $0x6e869483 // udot v3.4s, v4.16b, v6.16b
 	WORD $0x6e8794a0 // udot v0.4s, v5.16b, v7.16b
-	ADD $64, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD $64, R4, R4
+	CMP R2, R4
+	BLT L4
 
-L5:
+L3:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R1, R2
-	CMP R2, R0
-	BGE L7
+	ADD $-15, R3, R2
+	CMP R2, R4
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
-	ADD R0, R4, R5
+	ADD R4, R1, R5
 	FMOVQ (R5), F1
-	ADD R0, R3, R5
+	ADD R4, R0, R5
 	FMOVQ (R5), F2
 	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L8
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT L6
 
-L7:
-	CMP R1, R0
-	BGE L9
+L5:
+	CMP R3, R4
+	BGE L7
 	// tail
-	ADD $-16, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	MOVB R2, R2
-	WORD $0x4e010c41 // dup v1.16b, w2
+	ADD $-16, R3, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R2
+	SUB R2, R4, R3
+	MOVB R3, R3
+	WORD $0x4e010c61 // dup v1.16b, w3
 	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	ADD R1, R4, R2
-	FMOVQ (R2), F2
+	ADD R2, R1, R1
+	FMOVQ (R1), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
-	ADD R1, R3, R2
-	FMOVQ (R2), F2
+	ADD R2, R0, R0
+	FMOVQ (R0), F2
 	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
-	ADD $16, R1, R0
+	ADD $16, R2, R4
 
-L9:
+L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c01 // smov x1, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVW R1, R1
-	MOVD R0, done+40(FP)
-	MOVW R1, carried1+48(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R4, done+40(FP)
+	MOVW R0, carried1+48(FP)
 	RET
+
+L2:
+	// head
+	MOVB R2, R5
+	WORD $0x4e010ca1 // dup v1.16b, w5
+	FMOVQ 0(R17), F2
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	FMOVQ (R1), F3
+	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	MOVD y_4+32(FP), R5
+	ADD R5, R0, R6
+	FMOVQ (R6), F3
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6e839420 // udot v0.4s, v1.16b, v3.16b
+	MOVD R2, R4
+	B L1
 
 // func kerngen_DotUint8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_DotUint8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 19 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
+	MOVD index_2+16(FP), R0
+	MOVD x_3+24(FP), R1
+	ADD R1, R0, R1
+	NEG R1, R2
+	AND $15, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $384, R3
+	CSEL LT, R4, R2, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
-	CMP $384, R1
-	BLT L1
-	MOVD index_2+16(FP), R2
-	MOVD x_3+24(FP), R3
-	ADD R3, R2, R4
-	NEG R4, R5
-	AND $15, R5, R5
-	WORD $0x6f00e400 // movi v0.2d, #0
-	CMP $0, R5
-	BLE L3
-	// head
-	MOVB R5, R6
-	WORD $0x4e010cc1 // dup v1.16b, w6
+	CMP $1, R2
+	BGE L2
+
+L1:
+	ADD $-63, R3, R2
+	MOVD y_4+32(FP), R5
+	ADD R5, R0, R0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6f00e403 // movi v3.2d, #0
+	CMP R2, R4
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// 4 chains of 16 lanes
+	// for i, v := range x {
+	ADD R4, R1, R5
+	FLDPQ (R5), (F4, F5)
+	// s += int32(v) * int32(y[i])
+	ADD R0, R4, R6
+	FLDPQ (R6), (F6, F7)
+	WORD $0x2e26c088 // umull v8.8h, v4.8b, v6.8b
+	WORD $0x2e27c0a9 // umull v9.8h, v5.8b, v7.8b
+	FLDPQ 32(R5), (F10, F11)
+	FLDPQ 32(R6), (F12, F13)
+	WORD $0x2e2cc14e // umull v14.8h, v10.8b, v12.8b
+	WORD $0x2e2dc16f // umull v15.8h, v11.8b, v13.8b
+	WORD $0x6e26c084 // umull2 v4.8h, v4.16b, v6.16b
+	WORD $0x6e27c0a5 // umull2 v5.8h, v5.16b, v7.16b
+	WORD $0x6e2cc146 // umull2 v6.8h, v10.16b, v12.16b
+	WORD $0x6e2dc167 // umull2 v7.8h, v11.16b, v13.16b
+	WORD $0x6e606901 // uadalp v1.4s, v8.8h
+	WORD $0x6e606922 // uadalp v2.4s, v9.8h
+	WORD $0x6e6069c3 // uadalp v3.4s, v14.8h
+	WORD $0x6e6069e0 // uadalp v0.4s, v15.8h
+	WORD $0x6e606881 // uadalp v1.4s, v4.8h
+	WORD $0x6e6068a2 // uadalp v2.4s, v5.8h
+	WORD $0x6e6068c3 // uadalp v3.4s, v6.8h
+	WORD $0x6e6068e0 // uadalp v0.4s, v7.8h
+	ADD $64, R4, R4
+	CMP R2, R4
+	BLT L4
+
+L3:
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	ADD $-15, R3, R2
+	CMP R2, R4
+	BGE L5
+
+L6:
+	// 1 chain
+	ADD R4, R1, R5
+	FMOVQ (R5), F1
+	ADD R4, R0, R5
+	FMOVQ (R5), F2
+	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
+	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
+	WORD $0x6e606860 // uadalp v0.4s, v3.8h
+	WORD $0x6e606820 // uadalp v0.4s, v1.8h
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT L6
+
+L5:
+	CMP R3, R4
+	BGE L7
+	// tail
+	ADD $-16, R3, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R2
+	SUB R2, R4, R3
+	MOVB R3, R3
+	WORD $0x4e010c61 // dup v1.16b, w3
 	FMOVQ 0(R17), F2
 	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R4), F3
+	ADD R2, R1, R1
+	FMOVQ (R1), F2
+	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
+	ADD R2, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
+	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
+	WORD $0x6e606860 // uadalp v0.4s, v3.8h
+	WORD $0x6e606820 // uadalp v0.4s, v1.8h
+	ADD $16, R2, R4
+
+L7:
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R4, done+40(FP)
+	MOVW R0, carried1+48(FP)
+	RET
+
+L2:
+	// head
+	MOVB R2, R5
+	WORD $0x4e010ca1 // dup v1.16b, w5
+	FMOVQ 0(R17), F2
+	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
+	FMOVQ (R1), F3
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	MOVD y_4+32(FP), R4
-	ADD R4, R2, R6
+	MOVD y_4+32(FP), R5
+	ADD R5, R0, R6
 	FMOVQ (R6), F3
 	WORD $0x2e23c024 // umull v4.8h, v1.8b, v3.8b
 	WORD $0x6e23c021 // umull2 v1.8h, v1.16b, v3.16b
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6e606883 // uadalp v3.4s, v4.8h
 	WORD $0x6e606823 // uadalp v3.4s, v1.8h
-	MOVD R5, R0
+	MOVD R2, R4
 	VMOV V3.B16, V0.B16
-
-L3:
-
-L1:
-	ADD $-63, R1, R2
-	MOVD index_2+16(FP), R3
-	MOVD x_3+24(FP), R4
-	ADD R4, R3, R4
-	MOVD y_4+32(FP), R5
-	ADD R5, R3, R3
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP R2, R0
-	BGE L5
-	NOP
-	PCALIGN $16
-
-L6:
-	// 4 chains of 16 lanes
-	// for i, v := range x {
-	ADD R4, R0, R5
-	FLDPQ (R5), (F4, F5)
-	// s += int32(v) * int32(y[i])
-	ADD R3, R0, R6
-	FLDPQ (R6), (F6, F7)
-	WORD $0x2e26c088 // umull v8.8h, v4.8b, v6.8b
-	WORD $0x6e26c084 // umull2 v4.8h, v4.16b, v6.16b
-	WORD $0x6e606901 // uadalp v1.4s, v8.8h
-	WORD $0x6e606881 // uadalp v1.4s, v4.8h
-	WORD $0x2e27c0a4 // umull v4.8h, v5.8b, v7.8b
-	WORD $0x6e27c0a5 // umull2 v5.8h, v5.16b, v7.16b
-	WORD $0x6e606882 // uadalp v2.4s, v4.8h
-	WORD $0x6e6068a2 // uadalp v2.4s, v5.8h
-	FLDPQ 32(R5), (F4, F5)
-	FLDPQ 32(R6), (F6, F7)
-	WORD $0x2e26c088 // umull v8.8h, v4.8b, v6.8b
-	WORD $0x6e26c084 // umull2 v4.8h, v4.16b, v6.16b
-	WORD $0x6e606903 // uadalp v3.4s, v8.8h
-	WORD $0x6e606883 // uadalp v3.4s, v4.8h
-	WORD $0x2e27c0a4 // umull v4.8h, v5.8b, v7.8b
-	WORD $0x6e27c0a5 // umull2 v5.8h, v5.16b, v7.16b
-	WORD $0x6e606880 // uadalp v0.4s, v4.8h
-	WORD $0x6e6068a0 // uadalp v0.4s, v5.8h
-	ADD $64, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	ADD $-15, R1, R2
-	CMP R2, R0
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0, R4, R5
-	FMOVQ (R5), F1
-	ADD R0, R3, R5
-	FMOVQ (R5), F2
-	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
-	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
-	WORD $0x6e606860 // uadalp v0.4s, v3.8h
-	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L8
-
-L7:
-	CMP R1, R0
-	BGE L9
-	// tail
-	ADD $-16, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	MOVB R2, R2
-	WORD $0x4e010c41 // dup v1.16b, w2
-	FMOVQ 0(R17), F2
-	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	ADD R1, R4, R2
-	FMOVQ (R2), F2
-	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
-	ADD R1, R3, R2
-	FMOVQ (R2), F2
-	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
-	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
-	WORD $0x6e606860 // uadalp v0.4s, v3.8h
-	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	ADD $16, R1, R0
-
-L9:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c01 // smov x1, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVW R1, R1
-	MOVD R0, done+40(FP)
-	MOVW R1, carried1+48(FP)
-	RET
+	B L1
 
 // func kerngen_SquaredDistanceInt8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceInt8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 30 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
+	MOVD index_2+16(FP), R0
+	MOVD x_3+24(FP), R1
+	ADD R1, R0, R1
+	NEG R1, R2
+	AND $15, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $384, R3
+	CSEL LT, R4, R2, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD count_0+0(FP), R1
-	CMP $384, R1
-	BLT L1
-	MOVD index_2+16(FP), R2
-	MOVD x_3+24(FP), R3
-	ADD R3, R2, R4
-	NEG R4, R5
-	AND $15, R5, R5
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP $0, R5
-	BLE L3
-	// head
-	MOVB R5, R6
-	WORD $0x4e010cc4 // dup v4.16b, w6
-	FMOVQ 0(R17), F5
-	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
-	FMOVQ (R4), F6
-	MOVD y_4+32(FP), R4
-	ADD R4, R2, R6
-	FMOVQ (R6), F7
-	WORD $0x0e2720c8 // ssubl v8.8h, v6.8b, v7.8b
-	WORD $0x4e2720c6 // ssubl2 v6.8h, v6.16b, v7.16b
-	WORD $0x4e689d07 // mul v7.8h, v8.8h, v8.8h
-	WORD $0x4e669cc6 // mul v6.8h, v6.8h, v6.8h
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x4e4838e9 // zip1 v9.8h, v7.8h, v8.8h
-	WORD $0x4e4878e7 // zip2 v7.8h, v7.8h, v8.8h
-	WORD $0x4e4838ca // zip1 v10.8h, v6.8h, v8.8h
-	WORD $0x4e4878c6 // zip2 v6.8h, v6.8h, v8.8h
-	WORD $0x0f08a488 // sxtl v8.8h, v4.8b
-	WORD $0x0f10a50b // sxtl v11.4s, v8.4h
-	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
-	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
-	WORD $0x0f10a48c // sxtl v12.4s, v4.4h
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x4e2b1d20 // and v0.16b, v9.16b, v11.16b
-	WORD $0x4e281ce1 // and v1.16b, v7.16b, v8.16b
-	WORD $0x4e2c1d42 // and v2.16b, v10.16b, v12.16b
-	WORD $0x4e241cc3 // and v3.16b, v6.16b, v4.16b
-	MOVD R5, R0
-
-L3:
+	CMP $1, R2
+	BGE L2
 
 L1:
-	ADD $-63, R1, R2
-	MOVD index_2+16(FP), R3
-	MOVD x_3+24(FP), R4
-	ADD R4, R3, R4
+	ADD $-63, R3, R2
 	MOVD y_4+32(FP), R5
-	ADD R5, R3, R3
+	ADD R5, R0, R0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
@@ -594,18 +544,18 @@ L1:
 	WORD $0x6f00e40d // movi v13.2d, #0
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x6f00e40f // movi v15.2d, #0
-	CMP R2, R0
-	BGE L5
+	CMP R2, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R4, R0, R5
+	ADD R4, R1, R5
 	FLDPQ (R5), (F16, F17)
 	// d := int32(v) - int32(y[i])
-	ADD R3, R0, R6
+	ADD R0, R4, R6
 	FLDPQ (R6), (F18, F19)
 	WORD $0x0e322214 // ssubl v20.8h, v16.8b, v18.8b
 	WORD $0x4e322210 // ssubl2 v16.8h, v16.16b, v18.16b
@@ -616,18 +566,18 @@ L6:
 	WORD $0x0e362278 // ssubl v24.8h, v19.8b, v22.8b
 	WORD $0x4e362273 // ssubl2 v19.8h, v19.16b, v22.16b
 	WORD $0x0e3722b6 // ssubl v22.8h, v21.8b, v23.8b
-	WORD $0x4e3722b5 // ssubl2 v21.8h, v21.16b, v23.16b
 	// s += d * d
 	WORD $0x4e749e94 // mul v20.8h, v20.8h, v20.8h
+	WORD $0x4e3722b5 // ssubl2 v21.8h, v21.16b, v23.16b
 	WORD $0x4e709e10 // mul v16.8h, v16.8h, v16.8h
 	WORD $0x4e729e52 // mul v18.8h, v18.8h, v18.8h
 	WORD $0x4e719e31 // mul v17.8h, v17.8h, v17.8h
 	WORD $0x4e789f17 // mul v23.8h, v24.8h, v24.8h
 	WORD $0x4e739e73 // mul v19.8h, v19.8h, v19.8h
 	WORD $0x4e769ed6 // mul v22.8h, v22.8h, v22.8h
-	WORD $0x4e759eb5 // mul v21.8h, v21.8h, v21.8h
 	WORD $0x2e741084 // uaddw v4.4s, v4.4s, v20.4h
 	WORD $0x6e7410a5 // uaddw2 v5.4s, v5.4s, v20.8h
+	WORD $0x4e759eb4 // mul v20.8h, v21.8h, v21.8h
 	WORD $0x2e7010c6 // uaddw v6.4s, v6.4s, v16.4h
 	WORD $0x6e7010e7 // uaddw2 v7.4s, v7.4s, v16.8h
 	WORD $0x2e721108 // uaddw v8.4s, v8.4s, v18.4h
@@ -640,13 +590,13 @@ L6:
 	WORD $0x6e7311ef // uaddw2 v15.4s, v15.4s, v19.8h
 	WORD $0x2e761000 // uaddw v0.4s, v0.4s, v22.4h
 	WORD $0x6e761021 // uaddw2 v1.4s, v1.4s, v22.8h
-	WORD $0x2e751042 // uaddw v2.4s, v2.4s, v21.4h
-	WORD $0x6e751063 // uaddw2 v3.4s, v3.4s, v21.8h
-	ADD $64, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x2e741042 // uaddw v2.4s, v2.4s, v20.4h
+	WORD $0x6e741063 // uaddw2 v3.4s, v3.4s, v20.8h
+	ADD $64, R4, R4
+	CMP R2, R4
+	BLT L4
 
-L5:
+L3:
 	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
 	WORD $0x4ead84a5 // add v5.4s, v5.4s, v13.4s
 	WORD $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
@@ -659,15 +609,15 @@ L5:
 	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
 	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
 	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
-	ADD $-15, R1, R2
-	CMP R2, R0
-	BGE L7
+	ADD $-15, R3, R2
+	CMP R2, R4
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
-	ADD R0, R4, R5
+	ADD R4, R1, R5
 	FMOVQ (R5), F4
-	ADD R0, R3, R5
+	ADD R4, R0, R5
 	FMOVQ (R5), F5
 	WORD $0x0e252086 // ssubl v6.8h, v4.8b, v5.8b
 	WORD $0x4e252084 // ssubl2 v4.8h, v4.16b, v5.16b
@@ -677,47 +627,47 @@ L8:
 	WORD $0x6e651021 // uaddw2 v1.4s, v1.4s, v5.8h
 	WORD $0x2e641042 // uaddw v2.4s, v2.4s, v4.4h
 	WORD $0x6e641063 // uaddw2 v3.4s, v3.4s, v4.8h
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L8
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT L6
+
+L5:
+	CMP R3, R4
+	BGE L7
+	// tail
+	ADD $-16, R3, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R2
+	ADD R2, R1, R1
+	FMOVQ (R1), F4
+	ADD R2, R0, R0
+	FMOVQ (R0), F5
+	WORD $0x0e252086 // ssubl v6.8h, v4.8b, v5.8b
+	SUB R2, R4, R0
+	MOVB R0, R0
+	WORD $0x4e010c07 // dup v7.16b, w0
+	WORD $0x4e252084 // ssubl2 v4.8h, v4.16b, v5.16b
+	WORD $0x4e669cc5 // mul v5.8h, v6.8h, v6.8h
+	WORD $0x4e649c84 // mul v4.8h, v4.8h, v4.8h
+	FMOVQ 0(R17), F6
+	WORD $0x4e2634e6 // cmgt v6.16b, v7.16b, v6.16b
+	WORD $0x0f08a4c7 // sxtl v7.8h, v6.8b
+	WORD $0x4f08a4c6 // sxtl2 v6.8h, v6.16b
+	WORD $0x0f10a4e8 // sxtl v8.4s, v7.4h
+	WORD $0x2e651009 // uaddw v9.4s, v0.4s, v5.4h
+	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	WORD $0x6e651025 // uaddw2 v5.4s, v1.4s, v5.8h
+	WORD $0x0f10a4ca // sxtl v10.4s, v6.4h
+	WORD $0x2e64104b // uaddw v11.4s, v2.4s, v4.4h
+	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
+	WORD $0x6e641064 // uaddw2 v4.4s, v3.4s, v4.8h
+	WORD $0x6ee81d20 // bif v0.16b, v9.16b, v8.16b
+	WORD $0x6ee71ca1 // bif v1.16b, v5.16b, v7.16b
+	WORD $0x6eea1d62 // bif v2.16b, v11.16b, v10.16b
+	WORD $0x6ee61c83 // bif v3.16b, v4.16b, v6.16b
+	ADD $16, R2, R4
 
 L7:
-	CMP R1, R0
-	BGE L9
-	// tail
-	ADD $-16, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	MOVB R2, R2
-	WORD $0x4e010c44 // dup v4.16b, w2
-	FMOVQ 0(R17), F5
-	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
-	ADD R1, R4, R2
-	FMOVQ (R2), F5
-	ADD R1, R3, R2
-	FMOVQ (R2), F6
-	WORD $0x0e2620a7 // ssubl v7.8h, v5.8b, v6.8b
-	WORD $0x4e2620a5 // ssubl2 v5.8h, v5.16b, v6.16b
-	WORD $0x4e679ce6 // mul v6.8h, v7.8h, v7.8h
-	WORD $0x4e659ca5 // mul v5.8h, v5.8h, v5.8h
-	WORD $0x2e661007 // uaddw v7.4s, v0.4s, v6.4h
-	WORD $0x6e661026 // uaddw2 v6.4s, v1.4s, v6.8h
-	WORD $0x2e651048 // uaddw v8.4s, v2.4s, v5.4h
-	WORD $0x6e651065 // uaddw2 v5.4s, v3.4s, v5.8h
-	WORD $0x0f08a489 // sxtl v9.8h, v4.8b
-	WORD $0x0f10a52a // sxtl v10.4s, v9.4h
-	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
-	WORD $0x0f10a48b // sxtl v11.4s, v4.4h
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x6eea1ce0 // bif v0.16b, v7.16b, v10.16b
-	WORD $0x6ee91cc1 // bif v1.16b, v6.16b, v9.16b
-	WORD $0x6eeb1d02 // bif v2.16b, v8.16b, v11.16b
-	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
-	ADD $16, R1, R0
-
-L9:
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -725,76 +675,70 @@ L9:
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c01 // smov x1, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVW R1, R1
-	MOVD R0, done+40(FP)
-	MOVW R1, carried1+48(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R4, done+40(FP)
+	MOVW R0, carried1+48(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R1), F4
+	MOVD y_4+32(FP), R5
+	ADD R5, R0, R6
+	FMOVQ (R6), F5
+	WORD $0x0e252086 // ssubl v6.8h, v4.8b, v5.8b
+	MOVB R2, R6
+	WORD $0x4e010cc7 // dup v7.16b, w6
+	WORD $0x4e252084 // ssubl2 v4.8h, v4.16b, v5.16b
+	WORD $0x4e669cc5 // mul v5.8h, v6.8h, v6.8h
+	WORD $0x4e649c84 // mul v4.8h, v4.8h, v4.8h
+	FMOVQ 0(R17), F6
+	WORD $0x4e2634e7 // cmgt v7.16b, v7.16b, v6.16b
+	WORD $0x0f08a4e8 // sxtl v8.8h, v7.8b
+	WORD $0x4f08a4e7 // sxtl2 v7.8h, v7.16b
+	WORD $0x0f10a509 // sxtl v9.4s, v8.4h
+	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x4e4a38ab // zip1 v11.8h, v5.8h, v10.8h
+	WORD $0x4e4a78a5 // zip2 v5.8h, v5.8h, v10.8h
+	WORD $0x0f10a4ec // sxtl v12.4s, v7.4h
+	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	WORD $0x4e4a388d // zip1 v13.8h, v4.8h, v10.8h
+	WORD $0x4e4a7884 // zip2 v4.8h, v4.8h, v10.8h
+	WORD $0x4e291d60 // and v0.16b, v11.16b, v9.16b
+	WORD $0x4e281ca1 // and v1.16b, v5.16b, v8.16b
+	WORD $0x4e2c1da2 // and v2.16b, v13.16b, v12.16b
+	WORD $0x4e271c83 // and v3.16b, v4.16b, v7.16b
+	MOVD R2, R4
+	B L1
 
 // func kerngen_SquaredDistanceUint8_1_neon_c4(count_0 int64, s_1 int32, index_2 int64, x_3 kerngenPointer, y_4 kerngenPointer) (done int64, carried1 int32)
 TEXT ·kerngen_SquaredDistanceUint8_1_neon_c4(SB), NOSPLIT, $0-52
 	// line 42 in 4 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
+	MOVD index_2+16(FP), R0
+	MOVD x_3+24(FP), R1
+	ADD R1, R0, R1
+	NEG R1, R2
+	AND $15, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $384, R3
+	CSEL LT, R4, R2, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD count_0+0(FP), R1
-	CMP $384, R1
-	BLT L1
-	MOVD index_2+16(FP), R2
-	MOVD x_3+24(FP), R3
-	ADD R3, R2, R4
-	NEG R4, R5
-	AND $15, R5, R5
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	CMP $0, R5
-	BLE L3
-	// head
-	MOVB R5, R6
-	WORD $0x4e010cc4 // dup v4.16b, w6
-	FMOVQ 0(R17), F5
-	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
-	FMOVQ (R4), F6
-	MOVD y_4+32(FP), R4
-	ADD R4, R2, R6
-	FMOVQ (R6), F7
-	WORD $0x2e2720c8 // usubl v8.8h, v6.8b, v7.8b
-	WORD $0x6e2720c6 // usubl2 v6.8h, v6.16b, v7.16b
-	WORD $0x4e689d07 // mul v7.8h, v8.8h, v8.8h
-	WORD $0x4e669cc6 // mul v6.8h, v6.8h, v6.8h
-	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x4e4838e9 // zip1 v9.8h, v7.8h, v8.8h
-	WORD $0x4e4878e7 // zip2 v7.8h, v7.8h, v8.8h
-	WORD $0x4e4838ca // zip1 v10.8h, v6.8h, v8.8h
-	WORD $0x4e4878c6 // zip2 v6.8h, v6.8h, v8.8h
-	WORD $0x0f08a488 // sxtl v8.8h, v4.8b
-	WORD $0x0f10a50b // sxtl v11.4s, v8.4h
-	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
-	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
-	WORD $0x0f10a48c // sxtl v12.4s, v4.4h
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x4e2b1d20 // and v0.16b, v9.16b, v11.16b
-	WORD $0x4e281ce1 // and v1.16b, v7.16b, v8.16b
-	WORD $0x4e2c1d42 // and v2.16b, v10.16b, v12.16b
-	WORD $0x4e241cc3 // and v3.16b, v6.16b, v4.16b
-	MOVD R5, R0
-
-L3:
+	CMP $1, R2
+	BGE L2
 
 L1:
-	ADD $-63, R1, R2
-	MOVD index_2+16(FP), R3
-	MOVD x_3+24(FP), R4
-	ADD R4, R3, R4
+	ADD $-63, R3, R2
 	MOVD y_4+32(FP), R5
-	ADD R5, R3, R3
+	ADD R5, R0, R0
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
@@ -807,18 +751,18 @@ L1:
 	WORD $0x6f00e40d // movi v13.2d, #0
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x6f00e40f // movi v15.2d, #0
-	CMP R2, R0
-	BGE L5
+	CMP R2, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	ADD R4, R0, R5
+	ADD R4, R1, R5
 	FLDPQ (R5), (F16, F17)
 	// d := int32(v) - int32(y[i])
-	ADD R3, R0, R6
+	ADD R0, R4, R6
 	FLDPQ (R6), (F18, F19)
 	WORD $0x2e322214 // usubl v20.8h, v16.8b, v18.8b
 	WORD $0x6e322210 // usubl2 v16.8h, v16.16b, v18.16b
@@ -829,18 +773,18 @@ L6:
 	WORD $0x2e362278 // usubl v24.8h, v19.8b, v22.8b
 	WORD $0x6e362273 // usubl2 v19.8h, v19.16b, v22.16b
 	WORD $0x2e3722b6 // usubl v22.8h, v21.8b, v23.8b
-	WORD $0x6e3722b5 // usubl2 v21.8h, v21.16b, v23.16b
 	// s += d * d
 	WORD $0x4e749e94 // mul v20.8h, v20.8h, v20.8h
+	WORD $0x6e3722b5 // usubl2 v21.8h, v21.16b, v23.16b
 	WORD $0x4e709e10 // mul v16.8h, v16.8h, v16.8h
 	WORD $0x4e729e52 // mul v18.8h, v18.8h, v18.8h
 	WORD $0x4e719e31 // mul v17.8h, v17.8h, v17.8h
 	WORD $0x4e789f17 // mul v23.8h, v24.8h, v24.8h
 	WORD $0x4e739e73 // mul v19.8h, v19.8h, v19.8h
 	WORD $0x4e769ed6 // mul v22.8h, v22.8h, v22.8h
-	WORD $0x4e759eb5 // mul v21.8h, v21.8h, v21.8h
 	WORD $0x2e741084 // uaddw v4.4s, v4.4s, v20.4h
 	WORD $0x6e7410a5 // uaddw2 v5.4s, v5.4s, v20.8h
+	WORD $0x4e759eb4 // mul v20.8h, v21.8h, v21.8h
 	WORD $0x2e7010c6 // uaddw v6.4s, v6.4s, v16.4h
 	WORD $0x6e7010e7 // uaddw2 v7.4s, v7.4s, v16.8h
 	WORD $0x2e721108 // uaddw v8.4s, v8.4s, v18.4h
@@ -853,13 +797,13 @@ L6:
 	WORD $0x6e7311ef // uaddw2 v15.4s, v15.4s, v19.8h
 	WORD $0x2e761000 // uaddw v0.4s, v0.4s, v22.4h
 	WORD $0x6e761021 // uaddw2 v1.4s, v1.4s, v22.8h
-	WORD $0x2e751042 // uaddw v2.4s, v2.4s, v21.4h
-	WORD $0x6e751063 // uaddw2 v3.4s, v3.4s, v21.8h
-	ADD $64, R0, R0
-	CMP R2, R0
-	BLT L6
+	WORD $0x2e741042 // uaddw v2.4s, v2.4s, v20.4h
+	WORD $0x6e741063 // uaddw2 v3.4s, v3.4s, v20.8h
+	ADD $64, R4, R4
+	CMP R2, R4
+	BLT L4
 
-L5:
+L3:
 	WORD $0x4eac8484 // add v4.4s, v4.4s, v12.4s
 	WORD $0x4ead84a5 // add v5.4s, v5.4s, v13.4s
 	WORD $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
@@ -872,15 +816,15 @@ L5:
 	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
 	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
 	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
-	ADD $-15, R1, R2
-	CMP R2, R0
-	BGE L7
+	ADD $-15, R3, R2
+	CMP R2, R4
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
-	ADD R0, R4, R5
+	ADD R4, R1, R5
 	FMOVQ (R5), F4
-	ADD R0, R3, R5
+	ADD R4, R0, R5
 	FMOVQ (R5), F5
 	WORD $0x2e252086 // usubl v6.8h, v4.8b, v5.8b
 	WORD $0x6e252084 // usubl2 v4.8h, v4.16b, v5.16b
@@ -890,47 +834,47 @@ L8:
 	WORD $0x6e651021 // uaddw2 v1.4s, v1.4s, v5.8h
 	WORD $0x2e641042 // uaddw v2.4s, v2.4s, v4.4h
 	WORD $0x6e641063 // uaddw2 v3.4s, v3.4s, v4.8h
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L8
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT L6
+
+L5:
+	CMP R3, R4
+	BGE L7
+	// tail
+	ADD $-16, R3, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R2
+	ADD R2, R1, R1
+	FMOVQ (R1), F4
+	ADD R2, R0, R0
+	FMOVQ (R0), F5
+	WORD $0x2e252086 // usubl v6.8h, v4.8b, v5.8b
+	SUB R2, R4, R0
+	MOVB R0, R0
+	WORD $0x4e010c07 // dup v7.16b, w0
+	WORD $0x6e252084 // usubl2 v4.8h, v4.16b, v5.16b
+	WORD $0x4e669cc5 // mul v5.8h, v6.8h, v6.8h
+	WORD $0x4e649c84 // mul v4.8h, v4.8h, v4.8h
+	FMOVQ 0(R17), F6
+	WORD $0x4e2634e6 // cmgt v6.16b, v7.16b, v6.16b
+	WORD $0x0f08a4c7 // sxtl v7.8h, v6.8b
+	WORD $0x4f08a4c6 // sxtl2 v6.8h, v6.16b
+	WORD $0x0f10a4e8 // sxtl v8.4s, v7.4h
+	WORD $0x2e651009 // uaddw v9.4s, v0.4s, v5.4h
+	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	WORD $0x6e651025 // uaddw2 v5.4s, v1.4s, v5.8h
+	WORD $0x0f10a4ca // sxtl v10.4s, v6.4h
+	WORD $0x2e64104b // uaddw v11.4s, v2.4s, v4.4h
+	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
+	WORD $0x6e641064 // uaddw2 v4.4s, v3.4s, v4.8h
+	WORD $0x6ee81d20 // bif v0.16b, v9.16b, v8.16b
+	WORD $0x6ee71ca1 // bif v1.16b, v5.16b, v7.16b
+	WORD $0x6eea1d62 // bif v2.16b, v11.16b, v10.16b
+	WORD $0x6ee61c83 // bif v3.16b, v4.16b, v6.16b
+	ADD $16, R2, R4
 
 L7:
-	CMP R1, R0
-	BGE L9
-	// tail
-	ADD $-16, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	MOVB R2, R2
-	WORD $0x4e010c44 // dup v4.16b, w2
-	FMOVQ 0(R17), F5
-	WORD $0x4e253484 // cmgt v4.16b, v4.16b, v5.16b
-	ADD R1, R4, R2
-	FMOVQ (R2), F5
-	ADD R1, R3, R2
-	FMOVQ (R2), F6
-	WORD $0x2e2620a7 // usubl v7.8h, v5.8b, v6.8b
-	WORD $0x6e2620a5 // usubl2 v5.8h, v5.16b, v6.16b
-	WORD $0x4e679ce6 // mul v6.8h, v7.8h, v7.8h
-	WORD $0x4e659ca5 // mul v5.8h, v5.8h, v5.8h
-	WORD $0x2e661007 // uaddw v7.4s, v0.4s, v6.4h
-	WORD $0x6e661026 // uaddw2 v6.4s, v1.4s, v6.8h
-	WORD $0x2e651048 // uaddw v8.4s, v2.4s, v5.4h
-	WORD $0x6e651065 // uaddw2 v5.4s, v3.4s, v5.8h
-	WORD $0x0f08a489 // sxtl v9.8h, v4.8b
-	WORD $0x0f10a52a // sxtl v10.4s, v9.4h
-	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
-	WORD $0x0f10a48b // sxtl v11.4s, v4.4h
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x6eea1ce0 // bif v0.16b, v7.16b, v10.16b
-	WORD $0x6ee91cc1 // bif v1.16b, v6.16b, v9.16b
-	WORD $0x6eeb1d02 // bif v2.16b, v8.16b, v11.16b
-	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
-	ADD $16, R1, R0
-
-L9:
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -938,17 +882,49 @@ L9:
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c01 // smov x1, v0.s[0]
-	MOVW s_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVW R1, R1
-	MOVD R0, done+40(FP)
-	MOVW R1, carried1+48(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVW s_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVW R0, R0
+	MOVD R4, done+40(FP)
+	MOVW R0, carried1+48(FP)
 	RET
 
-// func kerngen_Quantize_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Quantize_1_neon_c4(SB), NOSPLIT, $0-48
-	// line 54 in 4 chains of 16 lanes, peel, early tail
+L2:
+	// head
+	FMOVQ (R1), F4
+	MOVD y_4+32(FP), R5
+	ADD R5, R0, R6
+	FMOVQ (R6), F5
+	WORD $0x2e252086 // usubl v6.8h, v4.8b, v5.8b
+	MOVB R2, R6
+	WORD $0x4e010cc7 // dup v7.16b, w6
+	WORD $0x6e252084 // usubl2 v4.8h, v4.16b, v5.16b
+	WORD $0x4e669cc5 // mul v5.8h, v6.8h, v6.8h
+	WORD $0x4e649c84 // mul v4.8h, v4.8h, v4.8h
+	FMOVQ 0(R17), F6
+	WORD $0x4e2634e7 // cmgt v7.16b, v7.16b, v6.16b
+	WORD $0x0f08a4e8 // sxtl v8.8h, v7.8b
+	WORD $0x4f08a4e7 // sxtl2 v7.8h, v7.16b
+	WORD $0x0f10a509 // sxtl v9.4s, v8.4h
+	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
+	WORD $0x6f00e40a // movi v10.2d, #0
+	WORD $0x4e4a38ab // zip1 v11.8h, v5.8h, v10.8h
+	WORD $0x4e4a78a5 // zip2 v5.8h, v5.8h, v10.8h
+	WORD $0x0f10a4ec // sxtl v12.4s, v7.4h
+	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	WORD $0x4e4a388d // zip1 v13.8h, v4.8h, v10.8h
+	WORD $0x4e4a7884 // zip2 v4.8h, v4.8h, v10.8h
+	WORD $0x4e291d60 // and v0.16b, v11.16b, v9.16b
+	WORD $0x4e281ca1 // and v1.16b, v5.16b, v8.16b
+	WORD $0x4e2c1da2 // and v2.16b, v13.16b, v12.16b
+	WORD $0x4e271c83 // and v3.16b, v4.16b, v7.16b
+	MOVD R2, R4
+	B L1
+
+// func kerngen_Quantize_1_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Quantize_1_neon_c2(SB), NOSPLIT, $0-56
+	// line 54 in 2 chains of 16 lanes, peel, early tail
 	MOVD $constants<>(SB), R17
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
@@ -969,132 +945,56 @@ TEXT ·kerngen_Quantize_1_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
 	FMOVQ 16(R17), F5
 	WORD $0x6ea5e406 // fcmgt v6.4s, v0.4s, v5.4s
+	WORD $0x6ea5e427 // fcmgt v7.4s, v1.4s, v5.4s
+	WORD $0x6ea5e468 // fcmgt v8.4s, v3.4s, v5.4s
+	WORD $0x6ea5e489 // fcmgt v9.4s, v4.4s, v5.4s
 	WORD $0x6e651c06 // bsl v6.16b, v0.16b, v5.16b
-	WORD $0x6ea5e420 // fcmgt v0.4s, v1.4s, v5.4s
-	WORD $0x6e651c20 // bsl v0.16b, v1.16b, v5.16b
-	WORD $0x6ea5e461 // fcmgt v1.4s, v3.4s, v5.4s
-	WORD $0x6e651c61 // bsl v1.16b, v3.16b, v5.16b
-	WORD $0x6ea5e483 // fcmgt v3.4s, v4.4s, v5.4s
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	FMOVQ 32(R17), F4
-	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
-	WORD $0x6e661c87 // bsl v7.16b, v4.16b, v6.16b
-	WORD $0x6ea4e406 // fcmgt v6.4s, v0.4s, v4.4s
-	WORD $0x6e601c86 // bsl v6.16b, v4.16b, v0.16b
-	WORD $0x6ea4e420 // fcmgt v0.4s, v1.4s, v4.4s
-	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
-	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
-	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
-	WORD $0x4e2188e3 // frintn v3.4s, v7.4s
-	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
+	WORD $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
+	WORD $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
+	WORD $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
+	FMOVQ 32(R17), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x6ea0e4e3 // fcmgt v3.4s, v7.4s, v0.4s
+	WORD $0x6ea0e504 // fcmgt v4.4s, v8.4s, v0.4s
+	WORD $0x6ea0e52a // fcmgt v10.4s, v9.4s, v0.4s
+	WORD $0x6e661c01 // bsl v1.16b, v0.16b, v6.16b
+	WORD $0x6e671c03 // bsl v3.16b, v0.16b, v7.16b
+	WORD $0x6e681c04 // bsl v4.16b, v0.16b, v8.16b
+	WORD $0x6e691c0a // bsl v10.16b, v0.16b, v9.16b
 	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x4e218863 // frintn v3.4s, v3.4s
+	WORD $0x4e218884 // frintn v4.4s, v4.4s
+	WORD $0x4e218946 // frintn v6.4s, v10.4s
 	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4e461863 // uzp1 v3.8h, v3.8h, v6.8h
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e001860 // uzp1 v0.16b, v3.16b, v0.16b
-	CMP $384, R1
-	BLT L3
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
+	WORD $0x4e461883 // uzp1 v3.8h, v4.8h, v6.8h
+	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R7
 	NEG R7, R8
 	AND $15, R8, R8
-	CMP $0, R8
-	BLE L5
-	// head
-	FLDPQ (R4), (F1, F3)
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	FLDPQ 32(R4), (F6, F7)
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x6ea5e428 // fcmgt v8.4s, v1.4s, v5.4s
-	WORD $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
-	WORD $0x6ea5e461 // fcmgt v1.4s, v3.4s, v5.4s
-	WORD $0x6e651c61 // bsl v1.16b, v3.16b, v5.16b
-	WORD $0x6ea5e4c3 // fcmgt v3.4s, v6.4s, v5.4s
-	WORD $0x6e651cc3 // bsl v3.16b, v6.16b, v5.16b
-	WORD $0x6ea5e4e6 // fcmgt v6.4s, v7.4s, v5.4s
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x6ea4e507 // fcmgt v7.4s, v8.4s, v4.4s
-	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
-	WORD $0x6ea4e428 // fcmgt v8.4s, v1.4s, v4.4s
-	WORD $0x6e611c88 // bsl v8.16b, v4.16b, v1.16b
-	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
-	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
-	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
-	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
-	WORD $0x4e2188e6 // frintn v6.4s, v7.4s
-	WORD $0x4e218907 // frintn v7.4s, v8.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
-	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
-	WORD $0x4e0118c1 // uzp1 v1.16b, v6.16b, v1.16b
-	ADD R8<<2, R4, R9
-	FLDPQ (R9), (F3, F6)
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	FLDPQ 32(R9), (F7, F8)
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
-	WORD $0x6ea5e469 // fcmgt v9.4s, v3.4s, v5.4s
-	WORD $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
-	WORD $0x6ea5e4c3 // fcmgt v3.4s, v6.4s, v5.4s
-	WORD $0x6e651cc3 // bsl v3.16b, v6.16b, v5.16b
-	WORD $0x6ea5e4e6 // fcmgt v6.4s, v7.4s, v5.4s
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x6ea5e507 // fcmgt v7.4s, v8.4s, v5.4s
-	WORD $0x6e651d07 // bsl v7.16b, v8.16b, v5.16b
-	WORD $0x6ea4e528 // fcmgt v8.4s, v9.4s, v4.4s
-	WORD $0x6e691c88 // bsl v8.16b, v4.16b, v9.16b
-	WORD $0x6ea4e469 // fcmgt v9.4s, v3.4s, v4.4s
-	WORD $0x6e631c89 // bsl v9.16b, v4.16b, v3.16b
-	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
-	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
-	WORD $0x6ea4e4e6 // fcmgt v6.4s, v7.4s, v4.4s
-	WORD $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
-	WORD $0x4e218907 // frintn v7.4s, v8.4s
-	WORD $0x4e218928 // frintn v8.4s, v9.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4e4818e7 // uzp1 v7.8h, v7.8h, v8.8h
-	WORD $0x4e461863 // uzp1 v3.8h, v3.8h, v6.8h
-	WORD $0x4e0318e3 // uzp1 v3.16b, v7.16b, v3.16b
-	FMOVQ F1, (R7)
-	ADD R8, R7, R7
-	FMOVQ F3, (R7)
-	ADD $16, R8, R0
-
-L5:
+	CMP $384, R1
+	CSEL LT, R0, R8, R8
+	CMP $1, R8
+	BGE L4
 
 L3:
-	ADD $-64, R1, R6
-	MOVD dst_4+32(FP), R7
-	ADD R7, R3, R8
-	CMP R6, R0
-	BGE L7
+	ADD $-32, R1, R8
+	CMP R8, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
-	// 4 chains of 16 lanes
+L6:
+	// 2 chains of 16 lanes
 	// v := x[i] * scale
 	ADD R0<<2, R4, R9
-	FLDPQ (R9), (F1, F3)
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	FLDPQ (R9), (F3, F4)
 	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
 	FLDPQ 32(R9), (F6, F7)
 	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
 	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
@@ -1104,190 +1004,205 @@ L8:
 	FLDPQ 96(R9), (F10, F11)
 	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
 	WORD $0x6e2bdc4b // fmul v11.4s, v2.4s, v11.4s
-	FLDPQ 128(R9), (F12, F13)
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
-	FLDPQ 160(R9), (F14, F15)
-	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
-	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
-	FLDPQ 192(R9), (F16, F17)
-	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
-	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
-	FLDPQ 224(R9), (F18, F19)
-	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
-	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
 	// v = math.MinInt8
-	WORD $0x6ea5e434 // fcmgt v20.4s, v1.4s, v5.4s
-	WORD $0x6e651c34 // bsl v20.16b, v1.16b, v5.16b
-	WORD $0x6ea5e461 // fcmgt v1.4s, v3.4s, v5.4s
-	WORD $0x6e651c61 // bsl v1.16b, v3.16b, v5.16b
-	WORD $0x6ea5e4c3 // fcmgt v3.4s, v6.4s, v5.4s
-	WORD $0x6e651cc3 // bsl v3.16b, v6.16b, v5.16b
-	WORD $0x6ea5e4e6 // fcmgt v6.4s, v7.4s, v5.4s
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x6ea5e507 // fcmgt v7.4s, v8.4s, v5.4s
-	WORD $0x6e651d07 // bsl v7.16b, v8.16b, v5.16b
-	WORD $0x6ea5e528 // fcmgt v8.4s, v9.4s, v5.4s
-	WORD $0x6e651d28 // bsl v8.16b, v9.16b, v5.16b
-	WORD $0x6ea5e549 // fcmgt v9.4s, v10.4s, v5.4s
-	WORD $0x6e651d49 // bsl v9.16b, v10.16b, v5.16b
-	WORD $0x6ea5e56a // fcmgt v10.4s, v11.4s, v5.4s
-	WORD $0x6e651d6a // bsl v10.16b, v11.16b, v5.16b
-	WORD $0x6ea5e58b // fcmgt v11.4s, v12.4s, v5.4s
-	WORD $0x6e651d8b // bsl v11.16b, v12.16b, v5.16b
-	WORD $0x6ea5e5ac // fcmgt v12.4s, v13.4s, v5.4s
-	WORD $0x6e651dac // bsl v12.16b, v13.16b, v5.16b
-	WORD $0x6ea5e5cd // fcmgt v13.4s, v14.4s, v5.4s
-	WORD $0x6e651dcd // bsl v13.16b, v14.16b, v5.16b
-	WORD $0x6ea5e5ee // fcmgt v14.4s, v15.4s, v5.4s
-	WORD $0x6e651dee // bsl v14.16b, v15.16b, v5.16b
-	WORD $0x6ea5e60f // fcmgt v15.4s, v16.4s, v5.4s
-	WORD $0x6e651e0f // bsl v15.16b, v16.16b, v5.16b
-	WORD $0x6ea5e630 // fcmgt v16.4s, v17.4s, v5.4s
-	WORD $0x6e651e30 // bsl v16.16b, v17.16b, v5.16b
-	WORD $0x6ea5e651 // fcmgt v17.4s, v18.4s, v5.4s
-	WORD $0x6e651e51 // bsl v17.16b, v18.16b, v5.16b
-	WORD $0x6ea5e672 // fcmgt v18.4s, v19.4s, v5.4s
-	WORD $0x6e651e72 // bsl v18.16b, v19.16b, v5.16b
+	WORD $0x6ea5e46c // fcmgt v12.4s, v3.4s, v5.4s
+	WORD $0x6ea5e48d // fcmgt v13.4s, v4.4s, v5.4s
+	WORD $0x6ea5e4ce // fcmgt v14.4s, v6.4s, v5.4s
+	WORD $0x6ea5e4ef // fcmgt v15.4s, v7.4s, v5.4s
+	WORD $0x6ea5e510 // fcmgt v16.4s, v8.4s, v5.4s
+	WORD $0x6ea5e531 // fcmgt v17.4s, v9.4s, v5.4s
+	WORD $0x6ea5e552 // fcmgt v18.4s, v10.4s, v5.4s
+	WORD $0x6ea5e573 // fcmgt v19.4s, v11.4s, v5.4s
+	WORD $0x6e651c6c // bsl v12.16b, v3.16b, v5.16b
+	WORD $0x6e651c8d // bsl v13.16b, v4.16b, v5.16b
+	WORD $0x6e651cce // bsl v14.16b, v6.16b, v5.16b
+	WORD $0x6e651cef // bsl v15.16b, v7.16b, v5.16b
+	WORD $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
+	WORD $0x6e651d31 // bsl v17.16b, v9.16b, v5.16b
+	WORD $0x6e651d52 // bsl v18.16b, v10.16b, v5.16b
+	WORD $0x6e651d73 // bsl v19.16b, v11.16b, v5.16b
 	// v = math.MaxInt8
-	WORD $0x6ea4e693 // fcmgt v19.4s, v20.4s, v4.4s
-	WORD $0x6e741c93 // bsl v19.16b, v4.16b, v20.16b
-	WORD $0x6ea4e434 // fcmgt v20.4s, v1.4s, v4.4s
-	WORD $0x6e611c94 // bsl v20.16b, v4.16b, v1.16b
-	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
-	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
-	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
-	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
-	WORD $0x6ea4e4e6 // fcmgt v6.4s, v7.4s, v4.4s
-	WORD $0x6e671c86 // bsl v6.16b, v4.16b, v7.16b
-	WORD $0x6ea4e507 // fcmgt v7.4s, v8.4s, v4.4s
-	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
-	WORD $0x6ea4e528 // fcmgt v8.4s, v9.4s, v4.4s
-	WORD $0x6e691c88 // bsl v8.16b, v4.16b, v9.16b
-	WORD $0x6ea4e549 // fcmgt v9.4s, v10.4s, v4.4s
-	WORD $0x6e6a1c89 // bsl v9.16b, v4.16b, v10.16b
-	WORD $0x6ea4e56a // fcmgt v10.4s, v11.4s, v4.4s
-	WORD $0x6e6b1c8a // bsl v10.16b, v4.16b, v11.16b
-	WORD $0x6ea4e58b // fcmgt v11.4s, v12.4s, v4.4s
-	WORD $0x6e6c1c8b // bsl v11.16b, v4.16b, v12.16b
-	WORD $0x6ea4e5ac // fcmgt v12.4s, v13.4s, v4.4s
-	WORD $0x6e6d1c8c // bsl v12.16b, v4.16b, v13.16b
-	WORD $0x6ea4e5cd // fcmgt v13.4s, v14.4s, v4.4s
-	WORD $0x6e6e1c8d // bsl v13.16b, v4.16b, v14.16b
-	WORD $0x6ea4e5ee // fcmgt v14.4s, v15.4s, v4.4s
-	WORD $0x6e6f1c8e // bsl v14.16b, v4.16b, v15.16b
-	WORD $0x6ea4e60f // fcmgt v15.4s, v16.4s, v4.4s
-	WORD $0x6e701c8f // bsl v15.16b, v4.16b, v16.16b
-	WORD $0x6ea4e630 // fcmgt v16.4s, v17.4s, v4.4s
-	WORD $0x6e711c90 // bsl v16.16b, v4.16b, v17.16b
-	WORD $0x6ea4e651 // fcmgt v17.4s, v18.4s, v4.4s
-	WORD $0x6e721c91 // bsl v17.16b, v4.16b, v18.16b
+	WORD $0x6ea0e583 // fcmgt v3.4s, v12.4s, v0.4s
+	WORD $0x6ea0e5a4 // fcmgt v4.4s, v13.4s, v0.4s
+	WORD $0x6ea0e5c6 // fcmgt v6.4s, v14.4s, v0.4s
+	WORD $0x6ea0e5e7 // fcmgt v7.4s, v15.4s, v0.4s
+	WORD $0x6ea0e608 // fcmgt v8.4s, v16.4s, v0.4s
+	WORD $0x6ea0e629 // fcmgt v9.4s, v17.4s, v0.4s
+	WORD $0x6ea0e64a // fcmgt v10.4s, v18.4s, v0.4s
+	WORD $0x6ea0e66b // fcmgt v11.4s, v19.4s, v0.4s
+	WORD $0x6e6c1c03 // bsl v3.16b, v0.16b, v12.16b
+	WORD $0x6e6d1c04 // bsl v4.16b, v0.16b, v13.16b
+	WORD $0x6e6e1c06 // bsl v6.16b, v0.16b, v14.16b
+	WORD $0x6e6f1c07 // bsl v7.16b, v0.16b, v15.16b
+	WORD $0x6e701c08 // bsl v8.16b, v0.16b, v16.16b
+	WORD $0x6e711c09 // bsl v9.16b, v0.16b, v17.16b
+	WORD $0x6e721c0a // bsl v10.16b, v0.16b, v18.16b
+	WORD $0x6e731c0b // bsl v11.16b, v0.16b, v19.16b
 	// dst[i] = int8(math.RoundToEven(float64(v)))
-	WORD $0x4e218a72 // frintn v18.4s, v19.4s
-	WORD $0x4e218a93 // frintn v19.4s, v20.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
 	WORD $0x4e218863 // frintn v3.4s, v3.4s
+	WORD $0x4e218884 // frintn v4.4s, v4.4s
 	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
 	WORD $0x4e2188e7 // frintn v7.4s, v7.4s
 	WORD $0x4e218908 // frintn v8.4s, v8.4s
 	WORD $0x4e218929 // frintn v9.4s, v9.4s
 	WORD $0x4e21894a // frintn v10.4s, v10.4s
 	WORD $0x4e21896b // frintn v11.4s, v11.4s
-	WORD $0x4e21898c // frintn v12.4s, v12.4s
-	WORD $0x4e2189ad // frintn v13.4s, v13.4s
-	WORD $0x4e2189ce // frintn v14.4s, v14.4s
-	WORD $0x4e2189ef // frintn v15.4s, v15.4s
-	WORD $0x4e218a10 // frintn v16.4s, v16.4s
-	WORD $0x4e218a31 // frintn v17.4s, v17.4s
-	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4e531a52 // uzp1 v18.8h, v18.8h, v19.8h
-	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
-	WORD $0x4e011a41 // uzp1 v1.16b, v18.16b, v1.16b
-	WORD $0x4ea1b8c3 // fcvtzs v3.4s, v6.4s
-	WORD $0x4ea1b8e6 // fcvtzs v6.4s, v7.4s
-	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
-	WORD $0x4ea1b928 // fcvtzs v8.4s, v9.4s
-	WORD $0x4e461863 // uzp1 v3.8h, v3.8h, v6.8h
-	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
-	WORD $0x4e061863 // uzp1 v3.16b, v3.16b, v6.16b
-	WORD $0x4ea1b946 // fcvtzs v6.4s, v10.4s
-	WORD $0x4ea1b967 // fcvtzs v7.4s, v11.4s
-	WORD $0x4ea1b988 // fcvtzs v8.4s, v12.4s
-	WORD $0x4ea1b9a9 // fcvtzs v9.4s, v13.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	WORD $0x4ea1b964 // fcvtzs v4.4s, v11.4s
 	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
 	WORD $0x4e491907 // uzp1 v7.8h, v8.8h, v9.8h
-	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
-	WORD $0x4ea1b9c7 // fcvtzs v7.4s, v14.4s
-	WORD $0x4ea1b9e8 // fcvtzs v8.4s, v15.4s
-	WORD $0x4ea1ba09 // fcvtzs v9.4s, v16.4s
-	WORD $0x4ea1ba2a // fcvtzs v10.4s, v17.4s
-	WORD $0x4e4818e7 // uzp1 v7.8h, v7.8h, v8.8h
-	WORD $0x4e4a1928 // uzp1 v8.8h, v9.8h, v10.8h
-	WORD $0x4e0818e7 // uzp1 v7.16b, v7.16b, v8.16b
-	ADD R8, R0, R9
-	FSTPQ (F1, F3), (R9)
-	FSTPQ (F6, F7), 32(R9)
-	ADD $64, R0, R0
-	CMP R6, R0
+	WORD $0x4e061863 // uzp1 v3.16b, v3.16b, v6.16b
+	WORD $0x4e441944 // uzp1 v4.8h, v10.8h, v4.8h
+	ADD R0, R7, R9
+	FMOVQ F3, (R9)
+	WORD $0x4e0418e3 // uzp1 v3.16b, v7.16b, v4.16b
+	FMOVQ F3, 16(R9)
+	ADD $32, R0, R0
+	CMP R8, R0
+	BLT L6
+
+L5:
+	CMP R5, R0
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R0<<2, R4, R8
+	FLDPQ (R8), (F3, F4)
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	FLDPQ 32(R8), (F6, F7)
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	WORD $0x6ea5e468 // fcmgt v8.4s, v3.4s, v5.4s
+	WORD $0x6ea5e489 // fcmgt v9.4s, v4.4s, v5.4s
+	WORD $0x6ea5e4ca // fcmgt v10.4s, v6.4s, v5.4s
+	WORD $0x6ea5e4eb // fcmgt v11.4s, v7.4s, v5.4s
+	WORD $0x6e651c68 // bsl v8.16b, v3.16b, v5.16b
+	WORD $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
+	WORD $0x6e651cca // bsl v10.16b, v6.16b, v5.16b
+	WORD $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	WORD $0x6ea0e503 // fcmgt v3.4s, v8.4s, v0.4s
+	WORD $0x6ea0e524 // fcmgt v4.4s, v9.4s, v0.4s
+	WORD $0x6ea0e546 // fcmgt v6.4s, v10.4s, v0.4s
+	WORD $0x6ea0e567 // fcmgt v7.4s, v11.4s, v0.4s
+	WORD $0x6e681c03 // bsl v3.16b, v0.16b, v8.16b
+	WORD $0x6e691c04 // bsl v4.16b, v0.16b, v9.16b
+	WORD $0x6e6a1c06 // bsl v6.16b, v0.16b, v10.16b
+	WORD $0x6e6b1c07 // bsl v7.16b, v0.16b, v11.16b
+	WORD $0x4e218863 // frintn v3.4s, v3.4s
+	WORD $0x4e218884 // frintn v4.4s, v4.4s
+	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
+	WORD $0x4e2188e7 // frintn v7.4s, v7.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
+	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	ADD R0, R7, R8
+	FMOVQ F3, (R8)
+	ADD $16, R0, R0
+	CMP R5, R0
 	BLT L8
 
 L7:
-	CMP R5, R0
-	BGE L9
-
-L10:
-	// 1 chain
-	ADD R0<<2, R4, R6
-	FLDPQ (R6), (F1, F3)
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	FLDPQ 32(R6), (F6, F7)
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x6ea5e428 // fcmgt v8.4s, v1.4s, v5.4s
-	WORD $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
-	WORD $0x6ea5e461 // fcmgt v1.4s, v3.4s, v5.4s
-	WORD $0x6e651c61 // bsl v1.16b, v3.16b, v5.16b
-	WORD $0x6ea5e4c3 // fcmgt v3.4s, v6.4s, v5.4s
-	WORD $0x6e651cc3 // bsl v3.16b, v6.16b, v5.16b
-	WORD $0x6ea5e4e6 // fcmgt v6.4s, v7.4s, v5.4s
-	WORD $0x6e651ce6 // bsl v6.16b, v7.16b, v5.16b
-	WORD $0x6ea4e507 // fcmgt v7.4s, v8.4s, v4.4s
-	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
-	WORD $0x6ea4e428 // fcmgt v8.4s, v1.4s, v4.4s
-	WORD $0x6e611c88 // bsl v8.16b, v4.16b, v1.16b
-	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
-	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
-	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
-	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
-	WORD $0x4e2188e6 // frintn v6.4s, v7.4s
-	WORD $0x4e218907 // frintn v7.4s, v8.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
-	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
-	WORD $0x4e0118c1 // uzp1 v1.16b, v6.16b, v1.16b
-	ADD R0, R8, R6
-	FMOVQ F1, (R6)
-	ADD $16, R0, R0
-	CMP R5, R0
-	BLT L10
-
-L9:
-	ADD R8, R5, R4
-	FMOVQ F0, (R4)
+	ADD R7, R5, R4
+	FMOVQ F1, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BGE L11
+	BLT L10
+
+L9:
+	MOVD R0, done+48(FP)
+	RET
+
+L4:
+	// head
+	FLDPQ (R4), (F3, F4)
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	FLDPQ 32(R4), (F6, F7)
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	ADD R8<<2, R4, R9
+	FLDPQ (R9), (F8, F9)
+	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	FLDPQ 32(R9), (F10, F11)
+	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
+	WORD $0x6e2bdc4b // fmul v11.4s, v2.4s, v11.4s
+	WORD $0x6ea5e46c // fcmgt v12.4s, v3.4s, v5.4s
+	WORD $0x6ea5e48d // fcmgt v13.4s, v4.4s, v5.4s
+	WORD $0x6ea5e4ce // fcmgt v14.4s, v6.4s, v5.4s
+	WORD $0x6ea5e4ef // fcmgt v15.4s, v7.4s, v5.4s
+	WORD $0x6ea5e510 // fcmgt v16.4s, v8.4s, v5.4s
+	WORD $0x6ea5e531 // fcmgt v17.4s, v9.4s, v5.4s
+	WORD $0x6e651c6c // bsl v12.16b, v3.16b, v5.16b
+	WORD $0x6ea5e543 // fcmgt v3.4s, v10.4s, v5.4s
+	WORD $0x6ea5e572 // fcmgt v18.4s, v11.4s, v5.4s
+	WORD $0x6e651c8d // bsl v13.16b, v4.16b, v5.16b
+	WORD $0x6e651cce // bsl v14.16b, v6.16b, v5.16b
+	WORD $0x6e651cef // bsl v15.16b, v7.16b, v5.16b
+	WORD $0x6e651d10 // bsl v16.16b, v8.16b, v5.16b
+	WORD $0x6e651d31 // bsl v17.16b, v9.16b, v5.16b
+	WORD $0x6ea0e584 // fcmgt v4.4s, v12.4s, v0.4s
+	WORD $0x6e651d43 // bsl v3.16b, v10.16b, v5.16b
+	WORD $0x6e651d72 // bsl v18.16b, v11.16b, v5.16b
+	WORD $0x6ea0e5a6 // fcmgt v6.4s, v13.4s, v0.4s
+	WORD $0x6ea0e5c7 // fcmgt v7.4s, v14.4s, v0.4s
+	WORD $0x6ea0e5e8 // fcmgt v8.4s, v15.4s, v0.4s
+	WORD $0x6ea0e609 // fcmgt v9.4s, v16.4s, v0.4s
+	WORD $0x6ea0e62a // fcmgt v10.4s, v17.4s, v0.4s
+	WORD $0x6e6c1c04 // bsl v4.16b, v0.16b, v12.16b
+	WORD $0x6ea0e46b // fcmgt v11.4s, v3.4s, v0.4s
+	WORD $0x6ea0e64c // fcmgt v12.4s, v18.4s, v0.4s
+	WORD $0x6e6d1c06 // bsl v6.16b, v0.16b, v13.16b
+	WORD $0x6e6e1c07 // bsl v7.16b, v0.16b, v14.16b
+	WORD $0x6e6f1c08 // bsl v8.16b, v0.16b, v15.16b
+	WORD $0x6e701c09 // bsl v9.16b, v0.16b, v16.16b
+	WORD $0x6e711c0a // bsl v10.16b, v0.16b, v17.16b
+	WORD $0x4e218884 // frintn v4.4s, v4.4s
+	WORD $0x6e631c0b // bsl v11.16b, v0.16b, v3.16b
+	WORD $0x6e721c0c // bsl v12.16b, v0.16b, v18.16b
+	WORD $0x4e2188c3 // frintn v3.4s, v6.4s
+	WORD $0x4e2188e6 // frintn v6.4s, v7.4s
+	WORD $0x4e218907 // frintn v7.4s, v8.4s
+	WORD $0x4e218928 // frintn v8.4s, v9.4s
+	WORD $0x4e218949 // frintn v9.4s, v10.4s
+	WORD $0x4e21896a // frintn v10.4s, v11.4s
+	WORD $0x4e21898b // frintn v11.4s, v12.4s
+	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
+	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
+	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x4e431883 // uzp1 v3.8h, v4.8h, v3.8h
+	WORD $0x4ea1b964 // fcvtzs v4.4s, v11.4s
+	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
+	WORD $0x4e491907 // uzp1 v7.8h, v8.8h, v9.8h
+	WORD $0x4e061863 // uzp1 v3.16b, v3.16b, v6.16b
+	WORD $0x4e441944 // uzp1 v4.8h, v10.8h, v4.8h
+	FMOVQ F3, (R7)
+	WORD $0x4e0418e3 // uzp1 v3.16b, v7.16b, v4.16b
+	ADD R8, R7, R9
+	FMOVQ F3, (R9)
+	ADD $16, R8, R0
+	B L3
+
+L10:
 	// too short for whole vectors
 	MOVD x_2+16(FP), R2
 	MOVD index_1+8(FP), R3
@@ -1301,28 +1216,28 @@ L1:
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	FMOVQ 16(R17), F3
 	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6ea3e425 // fcmgt v5.4s, v1.4s, v3.4s
 	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD $0x6ea3e420 // fcmgt v0.4s, v1.4s, v3.4s
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	FMOVQ 32(R17), F1
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6e601c24 // bsl v4.16b, v1.16b, v0.16b
-	WORD $0x4e2188a0 // frintn v0.4s, v5.4s
-	WORD $0x4e218884 // frintn v4.4s, v4.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	FMOVQ 32(R17), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
+	WORD $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
+	WORD $0x6e651c06 // bsl v6.16b, v0.16b, v5.16b
+	WORD $0x4e218821 // frintn v1.4s, v1.4s
+	WORD $0x4e2188c4 // frintn v4.4s, v6.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
 	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4e441800 // uzp1 v0.8h, v0.8h, v4.8h
-	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
+	WORD $0x4e441821 // uzp1 v1.8h, v1.8h, v4.8h
+	WORD $0x4e011821 // uzp1 v1.16b, v1.16b, v1.16b
 	MOVD dst_4+32(FP), R5
 	ADD R5, R3, R3
 	CMP R4, R0
-	BGE L13
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// v := x[i] * scale
 	ADD R0<<2, R2, R5
@@ -1331,17 +1246,17 @@ L14:
 	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
 	// v = math.MinInt8
 	WORD $0x6ea3e486 // fcmgt v6.4s, v4.4s, v3.4s
+	WORD $0x6ea3e4a7 // fcmgt v7.4s, v5.4s, v3.4s
 	WORD $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
+	WORD $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
 	// v = math.MaxInt8
-	WORD $0x6ea1e4c5 // fcmgt v5.4s, v6.4s, v1.4s
-	WORD $0x6e661c25 // bsl v5.16b, v1.16b, v6.16b
-	WORD $0x6ea1e486 // fcmgt v6.4s, v4.4s, v1.4s
-	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x6ea0e4c4 // fcmgt v4.4s, v6.4s, v0.4s
+	WORD $0x6ea0e4e5 // fcmgt v5.4s, v7.4s, v0.4s
+	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
+	WORD $0x6e671c05 // bsl v5.16b, v0.16b, v7.16b
 	// dst[i] = int8(math.RoundToEven(float64(v)))
-	WORD $0x4e2188a4 // frintn v4.4s, v5.4s
-	WORD $0x4e2188c5 // frintn v5.4s, v6.4s
+	WORD $0x4e218884 // frintn v4.4s, v4.4s
+	WORD $0x4e2188a5 // frintn v5.4s, v5.4s
 	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
 	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
 	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
@@ -1349,18 +1264,15 @@ L14:
 	FMOVD F4, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L14
-
-L13:
-	FMOVD F0, (R4)(R3)
-	MOVD R1, R0
+	BLT L12
 
 L11:
-	MOVD R0, done+40(FP)
-	RET
+	FMOVD F1, (R4)(R3)
+	MOVD R1, R0
+	B L9
 
-// func kerngen_Dequantize_1_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-48
+// func kerngen_Dequantize_1_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-56
 	// line 70 in 2 chains of 16 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
@@ -1373,9 +1285,9 @@ TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-48
 	ADD R5, R2, R6
 	FMOVQ (R6), F0
 	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
 	WORD $0x0f10a422 // sxtl v2.4s, v1.4h
 	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
 	WORD $0x0f10a403 // sxtl v3.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
@@ -1388,120 +1300,78 @@ TEXT ·kerngen_Dequantize_1_neon_c2(SB), NOSPLIT, $0-48
 	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
 	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	LSL $2, R3, R6
-	CMP $384, R1
-	BLT L3
-	MOVD dst_4+32(FP), R7
-	ADD R7, R6, R6
-	NEG R6, R8
+	MOVD dst_4+32(FP), R6
+	ADD R3<<2, R6, R7
+	NEG R7, R8
 	AND $15, R8, R8
-	LSR $2, R8, R8
-	CMP $0, R8
-	BLE L5
-	// head
-	FMOVQ (R5), F5
-	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
-	WORD $0x0f10a4c7 // sxtl v7.4s, v6.4h
-	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
-	WORD $0x0f10a4a8 // sxtl v8.4s, v5.4h
-	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	ADD R8, R5, R9
-	FMOVQ (R9), F9
-	WORD $0x0f08a52a // sxtl v10.8h, v9.8b
-	WORD $0x0f10a54b // sxtl v11.4s, v10.4h
-	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
-	WORD $0x4f08a529 // sxtl2 v9.8h, v9.16b
-	WORD $0x0f10a52c // sxtl v12.4s, v9.4h
-	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	FSTPQ (F7, F6), (R6)
-	FSTPQ (F8, F5), 32(R6)
-	ADD R8<<2, R6, R6
-	FSTPQ (F11, F10), (R6)
-	FSTPQ (F12, F9), 32(R6)
-	ADD $16, R8, R0
-
-L5:
+	CMP $384, R1
+	CSEL LT, R0, R8, R8
+	CMP $4, R8
+	BGE L4
 
 L3:
-	ADD $-32, R1, R6
-	MOVD dst_4+32(FP), R7
-	ADD R3<<2, R7, R8
-	CMP R6, R0
-	BGE L7
+	ADD $-32, R1, R8
+	CMP R8, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
+L6:
 	// 2 chains of 16 lanes
 	// dst[i] = float32(x[i]) * scale
 	ADD R0, R5, R9
 	FLDPQ (R9), (F5, F6)
 	WORD $0x0f08a4a7 // sxtl v7.8h, v5.8b
-	WORD $0x0f10a4e8 // sxtl v8.4s, v7.4h
-	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
 	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
-	WORD $0x0f10a4a9 // sxtl v9.4s, v5.4h
-	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x0f08a4ca // sxtl v10.8h, v6.8b
-	WORD $0x0f10a54b // sxtl v11.4s, v10.4h
-	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
+	WORD $0x0f08a4c8 // sxtl v8.8h, v6.8b
 	WORD $0x4f08a4c6 // sxtl2 v6.8h, v6.16b
-	WORD $0x0f10a4cc // sxtl v12.4s, v6.4h
-	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x0f10a4e9 // sxtl v9.4s, v7.4h
+	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	WORD $0x0f10a4aa // sxtl v10.4s, v5.4h
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x0f10a50b // sxtl v11.4s, v8.4h
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x0f10a4cc // sxtl v12.4s, v6.4h
 	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
 	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	ADD R0<<2, R7, R9
+	FMOVQ F9, (R9)
+	WORD $0x6e2bdc89 // fmul v9.4s, v4.4s, v11.4s
+	FMOVQ F7, 16(R9)
+	WORD $0x6e28dc87 // fmul v7.4s, v4.4s, v8.4s
+	FMOVQ F10, 32(R9)
+	WORD $0x6e2cdc88 // fmul v8.4s, v4.4s, v12.4s
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	ADD R0<<2, R8, R9
-	FSTPQ (F8, F7), (R9)
-	FSTPQ (F9, F5), 32(R9)
-	FSTPQ (F11, F10), 64(R9)
-	FSTPQ (F12, F6), 96(R9)
+	FSTPQ (F5, F9), 48(R9)
+	FSTPQ (F7, F8), 80(R9)
+	FMOVQ F6, 112(R9)
 	ADD $32, R0, R0
-	CMP R6, R0
-	BLT L8
+	CMP R8, R0
+	BLT L6
 
-L7:
+L5:
 	CMP R2, R0
-	BGE L9
+	BGE L7
 
-L10:
+L8:
 	// 1 chain
-	ADD R0, R5, R6
-	FMOVQ (R6), F5
+	ADD R0, R5, R8
+	FMOVQ (R8), F5
 	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
+	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
 	WORD $0x0f10a4c7 // sxtl v7.4s, v6.4h
 	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
 	WORD $0x0f10a4a8 // sxtl v8.4s, v5.4h
 	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
@@ -1512,22 +1382,72 @@ L10:
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
 	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
 	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	ADD R0<<2, R8, R6
-	FSTPQ (F7, F6), (R6)
-	FSTPQ (F8, F5), 32(R6)
+	ADD R0<<2, R7, R8
+	FSTPQ (F7, F6), (R8)
+	FSTPQ (F8, F5), 32(R8)
 	ADD $16, R0, R0
 	CMP R2, R0
-	BLT L10
+	BLT L8
 
-L9:
-	ADD R2<<2, R8, R2
+L7:
+	ADD R2<<2, R7, R2
 	FSTPQ (F2, F1), (R2)
 	FSTPQ (F3, F0), 32(R2)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BGE L11
+	BLT L10
+
+L9:
+	MOVD R0, done+48(FP)
+	RET
+
+L4:
+	// head
+	FMOVQ (R5), F5
+	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
+	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
+	LSR $2, R8, R8
+	ADD R8, R5, R9
+	FMOVQ (R9), F7
+	WORD $0x0f08a4e8 // sxtl v8.8h, v7.8b
+	WORD $0x4f08a4e7 // sxtl2 v7.8h, v7.16b
+	WORD $0x0f10a4c9 // sxtl v9.4s, v6.4h
+	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
+	WORD $0x0f10a4aa // sxtl v10.4s, v5.4h
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x0f10a50b // sxtl v11.4s, v8.4h
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x0f10a4ec // sxtl v12.4s, v7.4h
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ F9, (R7)
+	WORD $0x6e2bdc89 // fmul v9.4s, v4.4s, v11.4s
+	FMOVQ F6, 16(R7)
+	WORD $0x6e28dc86 // fmul v6.4s, v4.4s, v8.4s
+	FMOVQ F10, 32(R7)
+	WORD $0x6e2cdc88 // fmul v8.4s, v4.4s, v12.4s
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	FMOVQ F5, 48(R7)
+	ADD R8<<2, R7, R9
+	FSTPQ (F9, F6), (R9)
+	FSTPQ (F8, F7), 32(R9)
+	ADD $16, R8, R0
+	B L3
+
+L10:
 	// too short for whole vectors
 	ADD $-8, R1, R2
 	MOVD index_1+8(FP), R3
@@ -1546,11 +1466,11 @@ L1:
 	MOVD dst_4+32(FP), R5
 	ADD R3<<2, R5, R3
 	CMP R2, R0
-	BGE L13
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// dst[i] = float32(x[i]) * scale
 	FMOVD (R4)(R0), F3
@@ -1565,19 +1485,16 @@ L14:
 	FSTPQ (F4, F3), (R5)
 	ADD $8, R0, R0
 	CMP R2, R0
-	BLT L14
+	BLT L12
 
-L13:
+L11:
 	ADD R2<<2, R3, R2
 	FSTPQ (F1, F0), (R2)
 	MOVD R1, R0
+	B L9
 
-L11:
-	MOVD R0, done+40(FP)
-	RET
-
-// func kerngen_FromInt32_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_FromInt32_1float32_neon_c4(SB), NOSPLIT, $0-40
+// func kerngen_FromInt32_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_FromInt32_1float32_neon_c4(SB), NOSPLIT, $0-48
 	// line 79 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -1587,40 +1504,24 @@ TEXT ·kerngen_FromInt32_1float32_neon_c4(SB), NOSPLIT, $0-40
 	ADD R3<<2, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	LSL $2, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<2, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $96, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $2, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F1
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	ADD R7<<2, R0, R8
-	FMOVQ (R8), F2
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ F1, (R4)
-	ADD R7<<2, R4, R4
-	FMOVQ F2, (R4)
-	ADD $4, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $4, R4
+	BGE L2
 
 L1:
 	ADD $-16, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = T(x[i])
 	ADD R5<<2, R0, R6
@@ -1635,13 +1536,13 @@ L6:
 	FSTPQ (F3, F4), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F1
@@ -1650,16 +1551,30 @@ L8:
 	FMOVQ F1, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_FromInt32_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_FromInt32_1float64_neon_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FMOVQ (R0), F1
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	LSR $2, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F2
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	FMOVQ F1, (R1)
+	ADD R4<<2, R1, R6
+	FMOVQ F2, (R6)
+	ADD $4, R4, R5
+	B L1
+
+// func kerngen_FromInt32_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_FromInt32_1float64_neon_c4(SB), NOSPLIT, $0-48
 	// line 79 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -1669,105 +1584,105 @@ TEXT ·kerngen_FromInt32_1float64_neon_c4(SB), NOSPLIT, $0-40
 	ADD R3<<2, R0, R4
 	FMOVQ (R4), F0
 	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
 	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	LSL $3, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $96, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F2
-	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	ADD R7<<2, R0, R8
-	FMOVQ (R8), F4
-	WORD $0x0f20a485 // sxtl v5.2d, v4.2s
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	FSTPQ (F3, F2), (R4)
-	ADD R7<<3, R4, R4
-	FSTPQ (F5, F4), (R4)
-	ADD $4, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $8, R4
+	BGE L2
 
 L1:
 	ADD $-16, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = T(x[i])
 	ADD R5<<2, R0, R6
 	FLDPQ (R6), (F2, F3)
 	WORD $0x0f20a444 // sxtl v4.2d, v2.2s
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
 	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
 	WORD $0x0f20a465 // sxtl v5.2d, v3.2s
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
 	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
 	FLDPQ 32(R6), (F6, F7)
 	WORD $0x0f20a4c8 // sxtl v8.2d, v6.2s
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
 	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x0f20a4e9 // sxtl v9.2d, v7.2s
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
 	ADD R5<<3, R1, R6
-	FSTPQ (F4, F2), (R6)
-	FSTPQ (F5, F3), 32(R6)
-	FSTPQ (F8, F6), 64(R6)
-	FSTPQ (F9, F7), 96(R6)
+	FMOVQ F4, (R6)
+	WORD $0x4e61d904 // scvtf v4.2d, v8.2d
+	FMOVQ F2, 16(R6)
+	WORD $0x4f20a4e2 // sxtl2 v2.2d, v7.4s
+	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
+	FMOVQ F5, 32(R6)
+	WORD $0x4e61d925 // scvtf v5.2d, v9.2d
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	FSTPQ (F3, F4), 48(R6)
+	FSTPQ (F6, F5), 80(R6)
+	FMOVQ F2, 112(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
 	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
 	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
 	ADD R5<<3, R1, R4
 	FSTPQ (F3, F2), (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FSTPQ (F1, F0), (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_ToFloat32_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_ToFloat32_1_neon_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FMOVQ (R0), F2
+	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	LSR $3, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F4
+	WORD $0x0f20a485 // sxtl v5.2d, v4.2s
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
+	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
+	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
+	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
+	FSTPQ (F3, F2), (R1)
+	ADD R4<<3, R1, R6
+	FSTPQ (F5, F4), (R6)
+	ADD $4, R4, R5
+	B L1
+
+// func kerngen_ToFloat32_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_ToFloat32_1_neon_c4(SB), NOSPLIT, $0-48
 	// line 88 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -1778,69 +1693,51 @@ TEXT ·kerngen_ToFloat32_1_neon_c4(SB), NOSPLIT, $0-40
 	FLDPQ (R4), (F0, F1)
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	LSL $2, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<2, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $96, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $2, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FLDPQ (R0), (F1, F2)
-	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
-	ADD R7<<3, R0, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
-	FMOVQ F1, (R4)
-	ADD R7<<2, R4, R4
-	FMOVQ F2, (R4)
-	ADD $4, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $4, R4
+	BGE L2
 
 L1:
 	ADD $-16, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<2, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = float32(x[i])
 	ADD R5<<3, R0, R6
 	FLDPQ (R6), (F1, F2)
 	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
-	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	WORD $0x4e616862 // fcvtn2 v2.4s, v3.2d
-	FLDPQ 64(R6), (F3, F4)
+	FLDPQ 32(R6), (F3, F4)
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	FLDPQ 64(R6), (F5, F6)
+	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
+	FLDPQ 96(R6), (F7, F8)
+	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
+	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
 	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
-	FLDPQ 96(R6), (F4, F5)
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
+	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
+	WORD $0x4e616907 // fcvtn2 v7.4s, v8.2d
 	ADD R5<<2, R1, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
+	FSTPQ (F1, F3), (R6)
+	FSTPQ (F5, F7), 32(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<3, R0, R4
 	FLDPQ (R4), (F1, F2)
@@ -1850,16 +1747,32 @@ L8:
 	FMOVQ F1, (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<2, R1, R0
 	FMOVQ F0, (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
 
-// func kerngen_ToFloat64_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64)
-TEXT ·kerngen_ToFloat64_1_neon_c4(SB), NOSPLIT, $0-40
+L2:
+	// head
+	FLDPQ (R0), (F1, F2)
+	WORD $0x0e616821 // fcvtn v1.2s, v1.2d
+	LSR $2, R4, R4
+	ADD R4<<3, R0, R6
+	FLDPQ (R6), (F3, F4)
+	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
+	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
+	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
+	FMOVQ F1, (R1)
+	ADD R4<<2, R1, R6
+	FMOVQ F3, (R6)
+	ADD $4, R4, R5
+	B L1
+
+// func kerngen_ToFloat64_1_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64)
+TEXT ·kerngen_ToFloat64_1_neon_c4(SB), NOSPLIT, $0-48
 	// line 97 in 4 chains of 4 lanes, peel, early tail
 	MOVD x_2+16(FP), R0
 	MOVD index_1+8(FP), R1
@@ -1870,42 +1783,24 @@ TEXT ·kerngen_ToFloat64_1_neon_c4(SB), NOSPLIT, $0-40
 	FMOVQ (R4), F0
 	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	LSL $3, R1, R4
+	MOVD dst_3+24(FP), R4
+	ADD R1<<3, R4, R1
+	NEG R1, R4
+	AND $15, R4, R4
 	MOVD $0, R5
 	CMP $96, R2
-	BLT L1
-	MOVD dst_3+24(FP), R6
-	ADD R6, R4, R4
-	NEG R4, R7
-	AND $15, R7, R7
-	LSR $3, R7, R7
-	CMP $0, R7
-	BLE L3
-	// head
-	FMOVQ (R0), F2
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	ADD R7<<2, R0, R8
-	FMOVQ (R8), F4
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FSTPQ (F3, F2), (R4)
-	ADD R7<<3, R4, R4
-	FSTPQ (F5, F4), (R4)
-	ADD $4, R7, R5
-
-L3:
+	CSEL LT, R5, R4, R4
+	CMP $8, R4
+	BGE L2
 
 L1:
 	ADD $-16, R2, R4
-	MOVD dst_3+24(FP), R6
-	ADD R1<<3, R6, R1
 	CMP R4, R5
-	BGE L5
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// dst[i] = float64(x[i])
 	ADD R5<<2, R0, R6
@@ -1917,22 +1812,23 @@ L6:
 	FLDPQ 32(R6), (F6, F7)
 	WORD $0x0e6178c8 // fcvtl v8.2d, v6.2s
 	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	WORD $0x0e6178e9 // fcvtl v9.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
 	ADD R5<<3, R1, R6
-	FSTPQ (F4, F2), (R6)
+	FMOVQ F4, (R6)
+	WORD $0x0e6178e4 // fcvtl v4.2d, v7.2s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e6178e2 // fcvtl2 v2.2d, v7.4s
 	FSTPQ (F5, F3), 32(R6)
 	FSTPQ (F8, F6), 64(R6)
-	FSTPQ (F9, F7), 96(R6)
+	FSTPQ (F4, F2), 96(R6)
 	ADD $16, R5, R5
 	CMP R4, R5
-	BLT L6
+	BLT L4
 
-L5:
+L3:
 	CMP R3, R5
-	BGE L7
+	BGE L5
 
-L8:
+L6:
 	// 1 chain
 	ADD R5<<2, R0, R4
 	FMOVQ (R4), F2
@@ -1942,13 +1838,29 @@ L8:
 	FSTPQ (F3, F2), (R4)
 	ADD $4, R5, R5
 	CMP R3, R5
-	BLT L8
+	BLT L6
 
-L7:
+L5:
 	ADD R3<<3, R1, R0
 	FSTPQ (F1, F0), (R0)
-	MOVD R2, done+32(FP)
+	MOVD R2, done+40(FP)
 	RET
+
+L2:
+	// head
+	FMOVQ (R0), F2
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	LSR $3, R4, R4
+	ADD R4<<2, R0, R6
+	FMOVQ (R6), F4
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	FSTPQ (F3, F2), (R1)
+	ADD R4<<3, R1, R6
+	FSTPQ (F5, F4), (R6)
+	ADD $4, R4, R5
+	B L1
 
 DATA constants<>+0(SB)/8, $0x0706050403020100
 DATA constants<>+8(SB)/8, $0x0f0e0d0c0b0a0908

@@ -54,58 +54,58 @@ func kerngen_SquaredDistanceUint8_1_avx2_c1(count_0 int64, s_1 int32, index_2 in
 
 const kerngen_Quantize_has_amd64 = false
 
-func kerngen_Quantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_Quantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Quantize_1_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_Quantize_1_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Dequantize_has_amd64 = false
 
-func kerngen_Dequantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_Dequantize_1_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Dequantize_1_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_Dequantize_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, scale_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_FromInt32_has_amd64 = false
 
-func kerngen_FromInt32_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_FromInt32_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_FromInt32_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_FromInt32_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_FromInt32_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_FromInt32_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_FromInt32_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_FromInt32_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_ToFloat32_has_amd64 = false
 
-func kerngen_ToFloat32_1_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_ToFloat32_1_avx512_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_ToFloat32_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_ToFloat32_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_ToFloat64_has_amd64 = false
 
-func kerngen_ToFloat64_1_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_ToFloat64_1_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_ToFloat64_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer) (done int64) {
+func kerngen_ToFloat64_1_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, dst_3 kerngenPointer, uncached_4 bool) (done int64) {
 	panic("not in this build")
 }

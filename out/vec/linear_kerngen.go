@@ -1936,11 +1936,11 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 								var kgV10 float32
 								switch kgVariant {
 								case 1:
-									_, kgV10 = kerngen_MatMul_3float32_avx512_c2(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3float32_avx512_c1(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 2:
 									_, kgV10 = kerngen_MatMul_3float32_avx2_c2(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 3:
-									_, kgV10 = kerngen_MatMul_3float32_neon_c8(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3float32_neon_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 4:
 									_, kgV10 = kerngen_MatMul_3float32_go_c4(kgV9, float32(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								}
@@ -1976,7 +1976,7 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 								var kgV10 float64
 								switch kgVariant {
 								case 1:
-									_, kgV10 = kerngen_MatMul_3float64_avx512_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
+									_, kgV10 = kerngen_MatMul_3float64_avx512_c1(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 2:
 									_, kgV10 = kerngen_MatMul_3float64_avx2_c4(kgV9, float64(s), int64(kgIndex3), int64(i), int64(depth), kerngenData(a), int64(cols), int64(j), kerngenData(b))
 								case 3:

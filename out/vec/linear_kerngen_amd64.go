@@ -132,10 +132,10 @@ func kerngen_MatMul_2float32_avx512_c8(count_0 int64, index_1 int64, depth_2 int
 //go:noescape
 func kerngen_MatMul_2float32_avx2_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
 
-// kerngen_MatMul_3float32_avx512_c2 is loop 3 as avx512: line 55 in 2 chains of 16 lanes, peel, masked tail.
+// kerngen_MatMul_3float32_avx512_c1 is loop 3 as avx512: line 55 in 1 chain of 16 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_MatMul_3float32_avx512_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
+func kerngen_MatMul_3float32_avx512_c1(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_MatMul_3float32_avx2_c2 is loop 3 as avx2: line 55 in 2 chains of 8 lanes, peel, masked tail.
 //
@@ -162,10 +162,10 @@ func kerngen_MatMul_2float64_avx512_c12(count_0 int64, index_1 int64, depth_2 in
 //go:noescape
 func kerngen_MatMul_2float64_avx2_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
 
-// kerngen_MatMul_3float64_avx512_c4 is loop 3 as avx512: line 55 in 4 chains of 8 lanes, peel, masked tail.
+// kerngen_MatMul_3float64_avx512_c1 is loop 3 as avx512: line 55 in 1 chain of 8 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_MatMul_3float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
+func kerngen_MatMul_3float64_avx512_c1(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float64)
 
 // kerngen_MatMul_3float64_avx2_c4 is loop 3 as avx2: line 55 in 4 chains of 4 lanes, peel, masked tail.
 //

@@ -1414,115 +1414,90 @@ L21:
 // func kerngen_Convolve_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Convolve_2float32_avx512_c4(SB), NOSPLIT, $0-60
 	// line 25 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         taps_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         taps_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x02, R8
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+384
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         R8, $+0
-	JLE          L3
+	CMPQ         BX, $+4
+	JGE          L2
 
-	// head
-	LEAQ             -16(R8), R9
-	MOVQ             R9, R10
-	NEGQ             R10
-	MOVLQSX          R10, R10
-	VPBROADCASTD     R10, Z1
-	VMOVDQU64        constants<>+0(SB), Z2
-	VPCMPD           $0x01, Z1, Z2, K1
-	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (DI)(R9*4), K2, Z1
-	MOVQ             i_4+32(FP), DI
-	LEAQ             (DX)(DI*4), DX
-	LEAQ             (DX)(R9*4), DX
-	MOVQ             x_5+40(FP), R9
-	VMOVDQU32.Z      (R9)(DX*1), K2, Z3
-	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
-	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             R8, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         taps_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         i_4+32(FP), DI
-	SHLQ         $0x02, DI
-	LEAQ         (DI)(SI*4), SI
-	MOVQ         x_5+40(FP), DI
-	ADDQ         DI, SI
+	LEAQ         -63(SI), AX
+	MOVQ         i_4+32(FP), BX
+	SHLQ         $0x02, BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         x_5+40(FP), BX
+	ADDQ         BX, DX
 	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// for j, tap := range taps {
-	VMOVDQU64 (BX)(AX*4), Z4
+	VMOVDQU64 (CX)(DI*4), Z4
 
 	// s += x[i+j] * tap
-	VFMADD231PS (SI)(AX*4), Z4, Z1
-	VMOVDQU64   64(BX)(AX*4), Z4
-	VFMADD231PS 64(SI)(AX*4), Z4, Z2
-	VMOVDQU64   128(BX)(AX*4), Z4
-	VFMADD231PS 128(SI)(AX*4), Z4, Z3
-	VMOVDQU64   192(BX)(AX*4), Z4
-	VFMADD231PS 192(SI)(AX*4), Z4, Z0
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VFMADD231PS (DX)(DI*4), Z4, Z1
+	VMOVDQU64   64(CX)(DI*4), Z4
+	VFMADD231PS 64(DX)(DI*4), Z4, Z2
+	VMOVDQU64   128(CX)(DI*4), Z4
+	VFMADD231PS 128(DX)(DI*4), Z4, Z3
+	VMOVDQU64   192(CX)(DI*4), Z4
+	VFMADD231PS 192(DX)(DI*4), Z4, Z0
+	ADDQ        $+64, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*4), Z4
-	VFMADD231PS (SI)(AX*4), Z4, Z1
-	ADDQ        $+16, AX
+	VMOVDQU64   (CX)(DI*4), Z4
+	VFMADD231PS (DX)(DI*4), Z4, Z1
+	ADDQ        $+16, DI
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z4
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z5
+	VMOVDQU32.Z  (CX)(DI*4), K1, Z4
+	VMOVDQU32.Z  (DX)(DI*4), K1, Z5
 	VFMADD213PS  Z1, Z5, Z4
 	VPBLENDMD    Z4, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -1536,123 +1511,120 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+48(FP)
+	MOVQ          DI, done+48(FP)
 	VMOVSS        X0, carried1+56(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x02, BX
+	LEAQ             -16(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	MOVLQSX          R9, R9
+	VPBROADCASTD     R9, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x05, Z1, Z2, K1
+	VPCMPD           $0x01, Z1, Z2, K2
+	VMOVDQU32.Z      (CX)(R8*4), K1, Z1
+	MOVQ             i_4+32(FP), R9
+	LEAQ             (AX)(R9*4), AX
+	LEAQ             (AX)(R8*4), AX
+	MOVQ             x_5+40(FP), R8
+	VMOVDQU32.Z      (R8)(AX*1), K1, Z3
+	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K2, Z0
+	MOVQ             BX, DI
+	JMP              L1
+
 // func kerngen_Convolve_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Convolve_2float32_avx2_c4(SB), NOSPLIT, $0-60
 	// line 25 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+192(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    taps_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    taps_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x02, R8
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+192(SB), Y0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+64(SB), Y1, Y1
-	VPXOR        constants<>+224(SB), Y1, Y2
-	VPMASKMOVD   (DI)(R9*4), Y2, Y3
-	MOVQ         i_4+32(FP), DI
-	LEAQ         (DX)(DI*4), DX
-	LEAQ         (DX)(R9*4), DX
-	MOVQ         x_5+40(FP), R9
-	VPMASKMOVD   (R9)(DX*1), Y2, Y2
-	VFMADD213PS  constants<>+192(SB), Y2, Y3
-	VBLENDVPS    Y1, constants<>+192(SB), Y3, Y0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    taps_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    i_4+32(FP), DI
-	SHLQ    $0x02, DI
-	LEAQ    (DI)(SI*4), SI
-	MOVQ    x_5+40(FP), DI
-	ADDQ    DI, SI
+	LEAQ    -31(SI), AX
+	MOVQ    i_4+32(FP), BX
+	SHLQ    $0x02, BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    x_5+40(FP), BX
+	ADDQ    BX, DX
 	VMOVDQU constants<>+192(SB), Y1
-	VMOVDQU constants<>+192(SB), Y2
-	VMOVDQU constants<>+192(SB), Y3
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for j, tap := range taps {
-	VMOVDQU (BX)(AX*4), Y4
+	VMOVDQU (CX)(DI*4), Y4
 
 	// s += x[i+j] * tap
-	VFMADD231PS (SI)(AX*4), Y4, Y1
-	VMOVDQU     32(BX)(AX*4), Y4
-	VFMADD231PS 32(SI)(AX*4), Y4, Y2
-	VMOVDQU     64(BX)(AX*4), Y4
-	VFMADD231PS 64(SI)(AX*4), Y4, Y3
-	VMOVDQU     96(BX)(AX*4), Y4
-	VFMADD231PS 96(SI)(AX*4), Y4, Y0
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VFMADD231PS (DX)(DI*4), Y4, Y1
+	VMOVDQU     32(CX)(DI*4), Y4
+	VFMADD231PS 32(DX)(DI*4), Y4, Y2
+	VMOVDQU     64(CX)(DI*4), Y4
+	VFMADD231PS 64(DX)(DI*4), Y4, Y3
+	VMOVDQU     96(CX)(DI*4), Y4
+	VFMADD231PS 96(DX)(DI*4), Y4, Y0
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*4), Y4
-	VFMADD231PS (SI)(AX*4), Y4, Y1
-	ADDQ        $+8, AX
+	VMOVDQU     (CX)(DI*4), Y4
+	VFMADD231PS (DX)(DI*4), Y4, Y1
+	ADDQ        $+8, DI
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VMOVQ        AX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+64(SB), Y4, Y4
-	VPMASKMOVD   (BX)(AX*4), Y4, Y5
-	VPMASKMOVD   (SI)(AX*4), Y4, Y6
+	VPMASKMOVD   (CX)(DI*4), Y4, Y5
+	VPMASKMOVD   (DX)(DI*4), Y4, Y6
 	VFMADD213PS  Y1, Y6, Y5
 	VBLENDVPS    Y4, Y5, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -1664,10 +1636,32 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+48(FP)
+	MOVQ         DI, done+48(FP)
 	VMOVSS       X0, carried1+56(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, BX
+	LEAQ         -8(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+64(SB), Y1, Y1
+	VPXOR        constants<>+224(SB), Y1, Y2
+	VPMASKMOVD   (CX)(R8*4), Y2, Y3
+	MOVQ         i_4+32(FP), R9
+	LEAQ         (AX)(R9*4), AX
+	LEAQ         (AX)(R8*4), AX
+	MOVQ         x_5+40(FP), R8
+	VPMASKMOVD   (R8)(AX*1), Y2, Y2
+	VFMADD213PS  constants<>+192(SB), Y2, Y3
+	VBLENDVPS    Y1, constants<>+192(SB), Y3, Y0
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_Convolve_1float64_avx512_c12(count_0 int64, index_1 int64, tapsLen_2 int64, taps_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64)
 TEXT ·kerngen_Convolve_1float64_avx512_c12(SB), NOSPLIT, $0-56
@@ -2218,113 +2212,89 @@ L21:
 // func kerngen_Convolve_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Convolve_2float64_avx512_c4(SB), NOSPLIT, $0-64
 	// line 25 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+8(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         taps_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         taps_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x03, R8
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+192
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         R8, $+0
-	JLE          L3
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	LEAQ             -8(R8), R9
-	MOVQ             R9, R10
-	NEGQ             R10
-	VPBROADCASTQ     R10, Z1
-	VMOVDQU64        constants<>+96(SB), Z2
-	VPCMPQ           $0x01, Z1, Z2, K1
-	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (DI)(R9*8), K2, Z1
-	MOVQ             i_4+32(FP), DI
-	LEAQ             (DX)(DI*8), DX
-	LEAQ             (DX)(R9*8), DX
-	MOVQ             x_5+40(FP), R9
-	VMOVDQU64.Z      (R9)(DX*1), K2, Z3
-	VFMADD213PD.BCST words<>+8(SB), Z3, Z1
-	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             R8, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
-	MOVQ         taps_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         i_4+32(FP), DI
-	SHLQ         $0x03, DI
-	LEAQ         (DI)(SI*8), SI
-	MOVQ         x_5+40(FP), DI
-	ADDQ         DI, SI
+	LEAQ         -31(SI), AX
+	MOVQ         i_4+32(FP), BX
+	SHLQ         $0x03, BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         x_5+40(FP), BX
+	ADDQ         BX, DX
 	VPBROADCASTQ words<>+8(SB), Z1
-	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for j, tap := range taps {
-	VMOVDQU64 (BX)(AX*8), Z4
+	VMOVDQU64 (CX)(DI*8), Z4
 
 	// s += x[i+j] * tap
-	VFMADD231PD (SI)(AX*8), Z4, Z1
-	VMOVDQU64   64(BX)(AX*8), Z4
-	VFMADD231PD 64(SI)(AX*8), Z4, Z2
-	VMOVDQU64   128(BX)(AX*8), Z4
-	VFMADD231PD 128(SI)(AX*8), Z4, Z3
-	VMOVDQU64   192(BX)(AX*8), Z4
-	VFMADD231PD 192(SI)(AX*8), Z4, Z0
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VFMADD231PD (DX)(DI*8), Z4, Z1
+	VMOVDQU64   64(CX)(DI*8), Z4
+	VFMADD231PD 64(DX)(DI*8), Z4, Z2
+	VMOVDQU64   128(CX)(DI*8), Z4
+	VFMADD231PD 128(DX)(DI*8), Z4, Z3
+	VMOVDQU64   192(CX)(DI*8), Z4
+	VFMADD231PD 192(DX)(DI*8), Z4, Z0
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z4
-	VFMADD231PD (SI)(AX*8), Z4, Z1
-	ADDQ        $+8, AX
+	VMOVDQU64   (CX)(DI*8), Z4
+	VFMADD231PD (DX)(DI*8), Z4, Z1
+	ADDQ        $+8, DI
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z4
 	VMOVDQU64    constants<>+96(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z4
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z5
 	VFMADD213PD  Z1, Z5, Z4
 	VPBLENDMQ    Z4, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -2336,121 +2306,118 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+48(FP)
+	MOVQ          DI, done+48(FP)
 	VMOVSD        X0, carried1+56(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x03, BX
+	LEAQ             -8(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	VPBROADCASTQ     R9, Z1
+	VMOVDQU64        constants<>+96(SB), Z2
+	VPCMPQ           $0x05, Z1, Z2, K1
+	VPCMPQ           $0x01, Z1, Z2, K2
+	VMOVDQU64.Z      (CX)(R8*8), K1, Z1
+	MOVQ             i_4+32(FP), R9
+	LEAQ             (AX)(R9*8), AX
+	LEAQ             (AX)(R8*8), AX
+	MOVQ             x_5+40(FP), R8
+	VMOVDQU64.Z      (R8)(AX*1), K1, Z3
+	VFMADD213PD.BCST words<>+8(SB), Z3, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K2, Z0
+	MOVQ             BX, DI
+	JMP              L1
+
 // func kerngen_Convolve_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, taps_3 uintptr, i_4 int64, x_5 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Convolve_2float64_avx2_c4(SB), NOSPLIT, $0-64
 	// line 25 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+256(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    taps_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    taps_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x03, R8
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+96
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+256(SB), Y0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	VMOVQ        R10, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+160(SB), Y1, Y1
-	VPXOR        constants<>+224(SB), Y1, Y2
-	VPMASKMOVQ   (DI)(R9*8), Y2, Y3
-	MOVQ         i_4+32(FP), DI
-	LEAQ         (DX)(DI*8), DX
-	LEAQ         (DX)(R9*8), DX
-	MOVQ         x_5+40(FP), R9
-	VPMASKMOVQ   (R9)(DX*1), Y2, Y2
-	VFMADD213PD  constants<>+256(SB), Y2, Y3
-	VBLENDVPD    Y1, constants<>+256(SB), Y3, Y0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
-	MOVQ    taps_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    i_4+32(FP), DI
-	SHLQ    $0x03, DI
-	LEAQ    (DI)(SI*8), SI
-	MOVQ    x_5+40(FP), DI
-	ADDQ    DI, SI
+	LEAQ    -15(SI), AX
+	MOVQ    i_4+32(FP), BX
+	SHLQ    $0x03, BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    x_5+40(FP), BX
+	ADDQ    BX, DX
 	VMOVDQU constants<>+256(SB), Y1
-	VMOVDQU constants<>+256(SB), Y2
-	VMOVDQU constants<>+256(SB), Y3
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// for j, tap := range taps {
-	VMOVDQU (BX)(AX*8), Y4
+	VMOVDQU (CX)(DI*8), Y4
 
 	// s += x[i+j] * tap
-	VFMADD231PD (SI)(AX*8), Y4, Y1
-	VMOVDQU     32(BX)(AX*8), Y4
-	VFMADD231PD 32(SI)(AX*8), Y4, Y2
-	VMOVDQU     64(BX)(AX*8), Y4
-	VFMADD231PD 64(SI)(AX*8), Y4, Y3
-	VMOVDQU     96(BX)(AX*8), Y4
-	VFMADD231PD 96(SI)(AX*8), Y4, Y0
-	ADDQ        $+16, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VFMADD231PD (DX)(DI*8), Y4, Y1
+	VMOVDQU     32(CX)(DI*8), Y4
+	VFMADD231PD 32(DX)(DI*8), Y4, Y2
+	VMOVDQU     64(CX)(DI*8), Y4
+	VFMADD231PD 64(DX)(DI*8), Y4, Y3
+	VMOVDQU     96(CX)(DI*8), Y4
+	VFMADD231PD 96(DX)(DI*8), Y4, Y0
+	ADDQ        $+16, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*8), Y4
-	VFMADD231PD (SI)(AX*8), Y4, Y1
-	ADDQ        $+4, AX
+	VMOVDQU     (CX)(DI*8), Y4
+	VFMADD231PD (DX)(DI*8), Y4, Y1
+	ADDQ        $+4, DI
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VMOVQ        AX, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+160(SB), Y4, Y4
-	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
-	VPMASKMOVQ   (SI)(AX*8), Y4, Y6
+	VPMASKMOVQ   (CX)(DI*8), Y4, Y5
+	VPMASKMOVQ   (DX)(DI*8), Y4, Y6
 	VFMADD213PD  Y1, Y6, Y5
 	VBLENDVPD    Y4, Y5, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -2460,10 +2427,31 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+48(FP)
+	MOVQ         DI, done+48(FP)
 	VMOVSD       X0, carried1+56(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	LEAQ         -4(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+160(SB), Y1, Y1
+	VPXOR        constants<>+224(SB), Y1, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y2, Y3
+	MOVQ         i_4+32(FP), R9
+	LEAQ         (AX)(R9*8), AX
+	LEAQ         (AX)(R8*8), AX
+	MOVQ         x_5+40(FP), R8
+	VPMASKMOVQ   (R8)(AX*1), Y2, Y2
+	VFMADD213PD  constants<>+256(SB), Y2, Y3
+	VBLENDVPD    Y1, constants<>+256(SB), Y3, Y0
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_MatVec_1float32_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
 TEXT ·kerngen_MatVec_1float32_avx512_r6_c1(SB), $56-64
@@ -2587,46 +2575,46 @@ L3:
 	VPBLENDMD   Z7, Z6, K1, Z6
 
 L5:
-	VINSERTI64X4  $0x01, Y2, Z1, Z7
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y7
+	VEXTRACTI64X4 $0x01, Z2, Y8
+	VEXTRACTI64X4 $0x01, Z3, Y9
+	VEXTRACTI64X4 $0x01, Z4, Y10
+	VEXTRACTI64X4 $0x01, Z5, Y11
+	VEXTRACTI64X4 $0x01, Z6, Y12
 	VINSERTI64X4  $0x01, Y2, Z1, Z1
-	VADDPS        Z1, Z7, Z1
 	VINSERTI64X4  $0x01, Y4, Z3, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y3
-	VEXTRACTI64X4 $0x01, Z4, Y4
-	VINSERTI64X4  $0x01, Y4, Z3, Z3
-	VADDPS        Z3, Z2, Z2
 	VINSERTI64X4  $0x01, Y6, Z5, Z3
-	VEXTRACTI64X4 $0x01, Z5, Y4
-	VEXTRACTI64X4 $0x01, Z6, Y5
-	VINSERTI64X4  $0x01, Y5, Z4, Z4
-	VADDPS        Z4, Z3, Z3
-	VALIGND       $0x04, Z1, Z1, Z4
+	VINSERTI64X4  $0x01, Y8, Z7, Z4
+	VINSERTI64X4  $0x01, Y10, Z9, Z5
+	VINSERTI64X4  $0x01, Y12, Z11, Z6
 	VADDPS        Z4, Z1, Z1
-	VALIGND       $0x04, Z2, Z2, Z4
-	VADDPS        Z4, Z2, Z2
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPS        Z4, Z3, Z3
+	VADDPS        Z5, Z2, Z2
+	VADDPS        Z6, Z3, Z3
+	VALIGND       $0x04, Z1, Z1, Z4
+	VALIGND       $0x04, Z2, Z2, Z5
+	VALIGND       $0x04, Z3, Z3, Z6
+	VADDPS        Z4, Z1, Z1
+	VADDPS        Z5, Z2, Z2
+	VADDPS        Z6, Z3, Z3
 	VPUNPCKLQDQ   Z2, Z1, Z4
 	VPUNPCKHQDQ   Z2, Z1, Z1
-	VADDPS        Z1, Z4, Z1
 	VPSHUFD       $0xee, Z3, Z2
+	VADDPS        Z1, Z4, Z1
 	VADDPS        Z2, Z3, Z2
 	VSHUFPS       $0x88, Z2, Z1, Z3
 	VSHUFPS       $0xdd, Z2, Z1, Z1
 	VADDPS        Z1, Z3, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
-	VPSRLDQ       $0x04, X1, X3
-	VPSRLDQ       $0x04, X2, X4
-	VPSRLDQ       $0x08, X1, X5
-	VPSRLDQ       $0x08, X2, X6
 	VMOVD         X1, (BX)(AX*4)
+	VPSRLDQ       $0x04, X1, X3
+	VPSRLDQ       $0x08, X1, X1
 	VMOVD         X2, 4(BX)(AX*4)
+	VPSRLDQ       $0x04, X2, X4
+	VPSRLDQ       $0x08, X2, X2
 	VMOVD         X3, 8(BX)(AX*4)
 	VMOVD         X4, 12(BX)(AX*4)
-	VMOVD         X5, 16(BX)(AX*4)
-	VMOVD         X6, 20(BX)(AX*4)
+	VMOVD         X1, 16(BX)(AX*4)
+	VMOVD         X2, 20(BX)(AX*4)
 	ADDQ          $+6, AX
 	CMPQ          AX, CX
 	JLT           L2
@@ -2686,27 +2674,27 @@ L9:
 	VPBLENDMD   Z4, Z3, K1, Z3
 
 L11:
-	VINSERTI64X4  $0x01, Y2, Z1, Z4
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y4
+	VEXTRACTI64X4 $0x01, Z2, Y5
 	VINSERTI64X4  $0x01, Y2, Z1, Z1
-	VADDPS        Z1, Z4, Z1
 	VEXTRACTI64X4 $0x01, Z3, Y2
+	VINSERTI64X4  $0x01, Y5, Z4, Z4
 	VADDPS        Z2, Z3, Z2
-	VALIGND       $0x04, Z1, Z1, Z3
-	VADDPS        Z3, Z1, Z1
+	VADDPS        Z4, Z1, Z1
 	VALIGND       $0x04, Z2, Z2, Z3
+	VALIGND       $0x04, Z1, Z1, Z4
 	VADDPS        Z3, Z2, Z2
+	VADDPS        Z4, Z1, Z1
 	VPUNPCKLQDQ   Z2, Z1, Z3
 	VPUNPCKHQDQ   Z2, Z1, Z1
 	VADDPS        Z1, Z3, Z1
 	VPSHUFD       $0xf5, Z1, Z2
 	VADDPS        Z2, Z1, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
-	VPSRLDQ       $0x08, X1, X3
 	VMOVD         X1, (BX)(AX*4)
+	VPSRLDQ       $0x08, X1, X1
 	VMOVD         X2, 4(BX)(AX*4)
-	VMOVD         X3, 8(BX)(AX*4)
+	VMOVD         X1, 8(BX)(AX*4)
 	ADDQ          $+3, AX
 	CMPQ          AX, CX
 	JLT           L8
@@ -2893,34 +2881,34 @@ L3:
 	VBLENDVPS   Y0, Y8, Y7, Y7
 
 L5:
-	VINSERTI128  $0x01, X3, Y2, Y8
-	VPERM2I128   $0x31, Y3, Y2, Y2
-	VADDPS       Y2, Y8, Y2
-	VINSERTI128  $0x01, X5, Y4, Y3
-	VPERM2I128   $0x31, Y5, Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	VINSERTI128  $0x01, X7, Y6, Y4
-	VPERM2I128   $0x31, Y7, Y6, Y5
-	VADDPS       Y5, Y4, Y4
-	VPUNPCKLQDQ  Y3, Y2, Y5
-	VPUNPCKHQDQ  Y3, Y2, Y2
+	VPERM2I128   $0x31, Y3, Y2, Y8
+	VPERM2I128   $0x31, Y5, Y4, Y9
+	VINSERTI128  $0x01, X3, Y2, Y2
+	VPERM2I128   $0x31, Y7, Y6, Y3
+	VINSERTI128  $0x01, X5, Y4, Y4
+	VADDPS       Y8, Y2, Y2
+	VINSERTI128  $0x01, X7, Y6, Y5
+	VADDPS       Y9, Y4, Y4
+	VADDPS       Y3, Y5, Y3
+	VPUNPCKLQDQ  Y4, Y2, Y5
+	VPUNPCKHQDQ  Y4, Y2, Y2
+	VPSHUFD      $0xee, Y3, Y4
 	VADDPS       Y2, Y5, Y2
-	VPSHUFD      $0xee, Y4, Y3
-	VADDPS       Y3, Y4, Y3
+	VADDPS       Y4, Y3, Y3
 	VSHUFPS      $0x88, Y3, Y2, Y4
 	VSHUFPS      $0xdd, Y3, Y2, Y2
 	VADDPS       Y2, Y4, Y2
 	VEXTRACTI128 $0x01, Y2, X3
-	VPSRLDQ      $0x04, X2, X4
-	VPSRLDQ      $0x04, X3, X5
-	VPSRLDQ      $0x08, X2, X6
-	VPSRLDQ      $0x08, X3, X7
 	VMOVD        X2, (BX)(AX*4)
+	VPSRLDQ      $0x04, X2, X4
+	VPSRLDQ      $0x08, X2, X2
 	VMOVD        X3, 4(BX)(AX*4)
+	VPSRLDQ      $0x04, X3, X5
+	VPSRLDQ      $0x08, X3, X3
 	VMOVD        X4, 8(BX)(AX*4)
 	VMOVD        X5, 12(BX)(AX*4)
-	VMOVD        X6, 16(BX)(AX*4)
-	VMOVD        X7, 20(BX)(AX*4)
+	VMOVD        X2, 16(BX)(AX*4)
+	VMOVD        X3, 20(BX)(AX*4)
 	ADDQ         $+6, AX
 	CMPQ         AX, CX
 	JLT          L2
@@ -2985,21 +2973,21 @@ L9:
 	VBLENDVPS   Y0, Y5, Y4, Y4
 
 L11:
-	VINSERTI128  $0x01, X3, Y2, Y5
-	VPERM2I128   $0x31, Y3, Y2, Y2
-	VADDPS       Y2, Y5, Y2
-	VEXTRACTI128 $0x01, Y4, X3
-	VADDPS       Y3, Y4, Y3
+	VEXTRACTI128 $0x01, Y4, X5
+	VPERM2I128   $0x31, Y3, Y2, Y6
+	VINSERTI128  $0x01, X3, Y2, Y2
+	VADDPS       Y5, Y4, Y3
+	VADDPS       Y6, Y2, Y2
 	VPUNPCKLQDQ  Y3, Y2, Y4
 	VPUNPCKHQDQ  Y3, Y2, Y2
 	VADDPS       Y2, Y4, Y2
 	VPSHUFD      $0xf5, Y2, Y3
 	VADDPS       Y3, Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
-	VPSRLDQ      $0x08, X2, X4
 	VMOVD        X2, (BX)(AX*4)
+	VPSRLDQ      $0x08, X2, X2
 	VMOVD        X3, 4(BX)(AX*4)
-	VMOVD        X4, 8(BX)(AX*4)
+	VMOVD        X2, 8(BX)(AX*4)
 	ADDQ         $+3, AX
 	CMPQ         AX, CX
 	JLT          L8
@@ -3065,120 +3053,92 @@ L13:
 // func kerngen_MatVec_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_MatVec_2float32_avx512_c4(SB), NOSPLIT, $0-68
 	// line 40 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x02, R8
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+384
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         R8, $+0
-	JLE          L3
+	CMPQ         BX, $+4
+	JGE          L2
 
-	// head
-	LEAQ             -16(R8), R9
-	MOVQ             R9, R10
-	NEGQ             R10
-	MOVLQSX          R10, R10
-	VPBROADCASTD     R10, Z1
-	VMOVDQU64        constants<>+0(SB), Z2
-	VPCMPD           $0x01, Z1, Z2, K1
-	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (DI)(R9*4), K2, Z1
-	MOVQ             r_4+32(FP), DI
-	SHLQ             $0x02, DI
-	MOVQ             n_5+40(FP), R10
-	IMULQ            R10, DI
-	ADDQ             DI, DX
-	LEAQ             (DX)(R9*4), DX
-	MOVQ             a_6+48(FP), DI
-	VMOVDQU32.Z      (DI)(DX*1), K2, Z3
-	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
-	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             R8, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         r_4+32(FP), DI
-	SHLQ         $0x02, DI
+	LEAQ         -63(SI), AX
+	MOVQ         r_4+32(FP), BX
+	SHLQ         $0x02, BX
 	MOVQ         n_5+40(FP), R8
-	IMULQ        R8, DI
-	LEAQ         (DI)(SI*4), SI
-	MOVQ         a_6+48(FP), DI
-	ADDQ         DI, SI
+	IMULQ        R8, BX
+	LEAQ         (BX)(DX*4), DX
+	MOVQ         a_6+48(FP), BX
+	ADDQ         BX, DX
 	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*4), Z4
+	VMOVDQU64 (CX)(DI*4), Z4
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (SI)(AX*4), Z4, Z1
-	VMOVDQU64   64(BX)(AX*4), Z4
-	VFMADD231PS 64(SI)(AX*4), Z4, Z2
-	VMOVDQU64   128(BX)(AX*4), Z4
-	VFMADD231PS 128(SI)(AX*4), Z4, Z3
-	VMOVDQU64   192(BX)(AX*4), Z4
-	VFMADD231PS 192(SI)(AX*4), Z4, Z0
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VFMADD231PS (DX)(DI*4), Z4, Z1
+	VMOVDQU64   64(CX)(DI*4), Z4
+	VFMADD231PS 64(DX)(DI*4), Z4, Z2
+	VMOVDQU64   128(CX)(DI*4), Z4
+	VFMADD231PS 128(DX)(DI*4), Z4, Z3
+	VMOVDQU64   192(CX)(DI*4), Z4
+	VFMADD231PS 192(DX)(DI*4), Z4, Z0
+	ADDQ        $+64, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*4), Z4
-	VFMADD231PS (SI)(AX*4), Z4, Z1
-	ADDQ        $+16, AX
+	VMOVDQU64   (CX)(DI*4), Z4
+	VFMADD231PS (DX)(DI*4), Z4, Z1
+	ADDQ        $+16, DI
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z4
 	VMOVDQU64    constants<>+0(SB), Z5
 	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z4
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z5
+	VMOVDQU32.Z  (CX)(DI*4), K1, Z4
+	VMOVDQU32.Z  (DX)(DI*4), K1, Z5
 	VFMADD213PS  Z1, Z5, Z4
 	VPBLENDMD    Z4, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS        Z0, Z2, Z0
 	VADDPS        Z1, Z3, Z1
 	VADDPS        Z1, Z0, Z0
@@ -3192,128 +3152,125 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+56(FP)
+	MOVQ          DI, done+56(FP)
 	VMOVSS        X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x02, BX
+	LEAQ             -16(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	MOVLQSX          R9, R9
+	VPBROADCASTD     R9, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x05, Z1, Z2, K1
+	VPCMPD           $0x01, Z1, Z2, K2
+	VMOVDQU32.Z      (CX)(R8*4), K1, Z1
+	MOVQ             r_4+32(FP), R9
+	SHLQ             $0x02, R9
+	MOVQ             n_5+40(FP), R10
+	IMULQ            R10, R9
+	ADDQ             R9, AX
+	LEAQ             (AX)(R8*4), AX
+	MOVQ             a_6+48(FP), R8
+	VMOVDQU32.Z      (R8)(AX*1), K1, Z3
+	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K2, Z0
+	MOVQ             BX, DI
+	JMP              L1
+
 // func kerngen_MatVec_2float32_avx2_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_MatVec_2float32_avx2_c4(SB), NOSPLIT, $0-68
 	// line 40 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+192(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    x_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x02, R8
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+192
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+192(SB), Y0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    BX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+64(SB), Y1, Y1
-	VPXOR        constants<>+224(SB), Y1, Y2
-	VPMASKMOVD   (DI)(R9*4), Y2, Y3
-	MOVQ         r_4+32(FP), DI
-	SHLQ         $0x02, DI
-	MOVQ         n_5+40(FP), R10
-	IMULQ        R10, DI
-	ADDQ         DI, DX
-	LEAQ         (DX)(R9*4), DX
-	MOVQ         a_6+48(FP), DI
-	VPMASKMOVD   (DI)(DX*1), Y2, Y2
-	VFMADD213PS  constants<>+192(SB), Y2, Y3
-	VBLENDVPS    Y1, constants<>+192(SB), Y3, Y0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    r_4+32(FP), DI
-	SHLQ    $0x02, DI
+	LEAQ    -31(SI), AX
+	MOVQ    r_4+32(FP), BX
+	SHLQ    $0x02, BX
 	MOVQ    n_5+40(FP), R8
-	IMULQ   R8, DI
-	LEAQ    (DI)(SI*4), SI
-	MOVQ    a_6+48(FP), DI
-	ADDQ    DI, SI
+	IMULQ   R8, BX
+	LEAQ    (BX)(DX*4), DX
+	MOVQ    a_6+48(FP), BX
+	ADDQ    BX, DX
 	VMOVDQU constants<>+192(SB), Y1
-	VMOVDQU constants<>+192(SB), Y2
-	VMOVDQU constants<>+192(SB), Y3
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*4), Y4
+	VMOVDQU (CX)(DI*4), Y4
 
 	// s += a[r*n+i] * v
-	VFMADD231PS (SI)(AX*4), Y4, Y1
-	VMOVDQU     32(BX)(AX*4), Y4
-	VFMADD231PS 32(SI)(AX*4), Y4, Y2
-	VMOVDQU     64(BX)(AX*4), Y4
-	VFMADD231PS 64(SI)(AX*4), Y4, Y3
-	VMOVDQU     96(BX)(AX*4), Y4
-	VFMADD231PS 96(SI)(AX*4), Y4, Y0
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VFMADD231PS (DX)(DI*4), Y4, Y1
+	VMOVDQU     32(CX)(DI*4), Y4
+	VFMADD231PS 32(DX)(DI*4), Y4, Y2
+	VMOVDQU     64(CX)(DI*4), Y4
+	VFMADD231PS 64(DX)(DI*4), Y4, Y3
+	VMOVDQU     96(CX)(DI*4), Y4
+	VFMADD231PS 96(DX)(DI*4), Y4, Y0
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*4), Y4
-	VFMADD231PS (SI)(AX*4), Y4, Y1
-	ADDQ        $+8, AX
+	VMOVDQU     (CX)(DI*4), Y4
+	VFMADD231PS (DX)(DI*4), Y4, Y1
+	ADDQ        $+8, DI
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	MOVLQSX      AX, AX
+	VMOVQ        AX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+64(SB), Y4, Y4
-	VPMASKMOVD   (BX)(AX*4), Y4, Y5
-	VPMASKMOVD   (SI)(AX*4), Y4, Y6
+	VPMASKMOVD   (CX)(DI*4), Y4, Y5
+	VPMASKMOVD   (DX)(DI*4), Y4, Y6
 	VFMADD213PS  Y1, Y6, Y5
 	VBLENDVPS    Y4, Y5, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPS       Y0, Y2, Y0
 	VADDPS       Y1, Y3, Y1
 	VADDPS       Y1, Y0, Y0
@@ -3325,10 +3282,35 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+56(FP)
+	MOVQ         DI, done+56(FP)
 	VMOVSS       X0, carried1+64(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, BX
+	LEAQ         -8(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VMOVQ        R9, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+64(SB), Y1, Y1
+	VPXOR        constants<>+224(SB), Y1, Y2
+	VPMASKMOVD   (CX)(R8*4), Y2, Y3
+	MOVQ         r_4+32(FP), R9
+	SHLQ         $0x02, R9
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, R9
+	ADDQ         R9, AX
+	LEAQ         (AX)(R8*4), AX
+	MOVQ         a_6+48(FP), R8
+	VPMASKMOVD   (R8)(AX*1), Y2, Y2
+	VFMADD213PS  constants<>+192(SB), Y2, Y3
+	VBLENDVPS    Y1, constants<>+192(SB), Y3, Y0
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_MatVec_1float64_avx512_r6_c1(count_0 int64, index_1 int64, n_2 int64, xLen_3 int64, x_4 uintptr, a_5 uintptr, dst_6 uintptr) (done int64)
 TEXT ·kerngen_MatVec_1float64_avx512_r6_c1(SB), $56-64
@@ -3456,42 +3438,42 @@ L3:
 	VPBLENDMQ   Z7, Z6, K1, Z6
 
 L5:
-	VINSERTI64X4  $0x01, Y2, Z1, Z7
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y7
+	VEXTRACTI64X4 $0x01, Z2, Y8
+	VEXTRACTI64X4 $0x01, Z3, Y9
+	VEXTRACTI64X4 $0x01, Z4, Y10
 	VINSERTI64X4  $0x01, Y2, Z1, Z1
-	VADDPD        Z1, Z7, Z1
 	VINSERTI64X4  $0x01, Y4, Z3, Z2
-	VEXTRACTI64X4 $0x01, Z3, Y3
-	VEXTRACTI64X4 $0x01, Z4, Y4
+	VEXTRACTI64X4 $0x01, Z5, Y3
+	VEXTRACTI64X4 $0x01, Z6, Y4
+	VINSERTI64X4  $0x01, Y8, Z7, Z7
+	VINSERTI64X4  $0x01, Y10, Z9, Z8
+	VINSERTI64X4  $0x01, Y6, Z5, Z5
 	VINSERTI64X4  $0x01, Y4, Z3, Z3
-	VADDPD        Z3, Z2, Z2
-	VINSERTI64X4  $0x01, Y6, Z5, Z3
-	VEXTRACTI64X4 $0x01, Z5, Y4
-	VEXTRACTI64X4 $0x01, Z6, Y5
-	VINSERTI64X4  $0x01, Y5, Z4, Z4
-	VADDPD        Z4, Z3, Z3
+	VADDPD        Z7, Z1, Z1
+	VADDPD        Z8, Z2, Z2
+	VADDPD        Z3, Z5, Z3
 	VALIGND       $0x04, Z1, Z1, Z4
+	VALIGND       $0x04, Z2, Z2, Z5
+	VALIGND       $0x04, Z3, Z3, Z6
 	VADDPD        Z4, Z1, Z1
-	VALIGND       $0x04, Z2, Z2, Z4
-	VADDPD        Z4, Z2, Z2
-	VALIGND       $0x04, Z3, Z3, Z4
-	VADDPD        Z4, Z3, Z3
+	VADDPD        Z5, Z2, Z2
+	VADDPD        Z6, Z3, Z3
 	VPUNPCKLQDQ   Z2, Z1, Z4
 	VPUNPCKHQDQ   Z2, Z1, Z1
 	VADDPD        Z1, Z4, Z1
 	VPSHUFD       $0xee, Z3, Z2
 	VADDPD        Z2, Z3, Z2
 	VEXTRACTI64X4 $0x01, Z1, Y3
-	VPSRLDQ       $0x08, X1, X4
-	VPSRLDQ       $0x08, X3, X5
-	VEXTRACTI64X4 $0x01, Z2, Y6
 	VMOVQ         X1, (BX)(AX*8)
+	VPSRLDQ       $0x08, X1, X1
+	VEXTRACTI64X4 $0x01, Z2, Y4
 	VMOVQ         X3, 8(BX)(AX*8)
-	VMOVQ         X4, 16(BX)(AX*8)
-	VMOVQ         X5, 24(BX)(AX*8)
+	VPSRLDQ       $0x08, X3, X3
+	VMOVQ         X1, 16(BX)(AX*8)
+	VMOVQ         X3, 24(BX)(AX*8)
 	VMOVQ         X2, 32(BX)(AX*8)
-	VMOVQ         X6, 40(BX)(AX*8)
+	VMOVQ         X4, 40(BX)(AX*8)
 	ADDQ          $+6, AX
 	CMPQ          AX, CX
 	JLT           L2
@@ -3556,25 +3538,25 @@ L9:
 	VPBLENDMQ   Z4, Z3, K1, Z3
 
 L11:
-	VINSERTI64X4  $0x01, Y2, Z1, Z4
-	VEXTRACTI64X4 $0x01, Z1, Y1
-	VEXTRACTI64X4 $0x01, Z2, Y2
+	VEXTRACTI64X4 $0x01, Z1, Y4
+	VEXTRACTI64X4 $0x01, Z2, Y5
 	VINSERTI64X4  $0x01, Y2, Z1, Z1
-	VADDPD        Z1, Z4, Z1
 	VEXTRACTI64X4 $0x01, Z3, Y2
+	VINSERTI64X4  $0x01, Y5, Z4, Z4
 	VADDPD        Z2, Z3, Z2
-	VALIGND       $0x04, Z1, Z1, Z3
-	VADDPD        Z3, Z1, Z1
+	VADDPD        Z4, Z1, Z1
 	VALIGND       $0x04, Z2, Z2, Z3
+	VALIGND       $0x04, Z1, Z1, Z4
 	VADDPD        Z3, Z2, Z2
+	VADDPD        Z4, Z1, Z1
 	VPUNPCKLQDQ   Z2, Z1, Z3
 	VPUNPCKHQDQ   Z2, Z1, Z1
 	VADDPD        Z1, Z3, Z1
 	VEXTRACTI64X4 $0x01, Z1, Y2
-	VPSRLDQ       $0x08, X1, X3
 	VMOVQ         X1, (BX)(AX*8)
+	VPSRLDQ       $0x08, X1, X1
 	VMOVQ         X2, 8(BX)(AX*8)
-	VMOVQ         X3, 16(BX)(AX*8)
+	VMOVQ         X1, 16(BX)(AX*8)
 	ADDQ          $+3, AX
 	CMPQ          AX, CX
 	JLT           L8
@@ -3763,30 +3745,30 @@ L3:
 	VBLENDVPD   Y0, Y8, Y7, Y7
 
 L5:
-	VINSERTI128  $0x01, X3, Y2, Y8
-	VPERM2I128   $0x31, Y3, Y2, Y2
-	VADDPD       Y2, Y8, Y2
+	VPERM2I128   $0x31, Y3, Y2, Y8
+	VPERM2I128   $0x31, Y5, Y4, Y9
+	VINSERTI128  $0x01, X3, Y2, Y2
 	VINSERTI128  $0x01, X5, Y4, Y3
-	VPERM2I128   $0x31, Y5, Y4, Y4
-	VADDPD       Y4, Y3, Y3
-	VINSERTI128  $0x01, X7, Y6, Y4
-	VPERM2I128   $0x31, Y7, Y6, Y5
-	VADDPD       Y5, Y4, Y4
+	VPERM2I128   $0x31, Y7, Y6, Y4
+	VADDPD       Y8, Y2, Y2
+	VINSERTI128  $0x01, X7, Y6, Y5
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y4, Y5, Y4
 	VPUNPCKLQDQ  Y3, Y2, Y5
 	VPUNPCKHQDQ  Y3, Y2, Y2
 	VADDPD       Y2, Y5, Y2
 	VPSHUFD      $0xee, Y4, Y3
 	VADDPD       Y3, Y4, Y3
 	VEXTRACTI128 $0x01, Y2, X4
-	VPSRLDQ      $0x08, X2, X5
-	VPSRLDQ      $0x08, X4, X6
-	VEXTRACTI128 $0x01, Y3, X7
 	VMOVQ        X2, (BX)(AX*8)
+	VPSRLDQ      $0x08, X2, X2
+	VEXTRACTI128 $0x01, Y3, X5
 	VMOVQ        X4, 8(BX)(AX*8)
-	VMOVQ        X5, 16(BX)(AX*8)
-	VMOVQ        X6, 24(BX)(AX*8)
+	VPSRLDQ      $0x08, X4, X4
+	VMOVQ        X2, 16(BX)(AX*8)
+	VMOVQ        X4, 24(BX)(AX*8)
 	VMOVQ        X3, 32(BX)(AX*8)
-	VMOVQ        X7, 40(BX)(AX*8)
+	VMOVQ        X5, 40(BX)(AX*8)
 	ADDQ         $+6, AX
 	CMPQ         AX, CX
 	JLT          L2
@@ -3851,19 +3833,19 @@ L9:
 	VBLENDVPD   Y0, Y5, Y4, Y4
 
 L11:
-	VINSERTI128  $0x01, X3, Y2, Y5
-	VPERM2I128   $0x31, Y3, Y2, Y2
-	VADDPD       Y2, Y5, Y2
-	VEXTRACTI128 $0x01, Y4, X3
-	VADDPD       Y3, Y4, Y3
+	VEXTRACTI128 $0x01, Y4, X5
+	VPERM2I128   $0x31, Y3, Y2, Y6
+	VINSERTI128  $0x01, X3, Y2, Y2
+	VADDPD       Y5, Y4, Y3
+	VADDPD       Y6, Y2, Y2
 	VPUNPCKLQDQ  Y3, Y2, Y4
 	VPUNPCKHQDQ  Y3, Y2, Y2
 	VADDPD       Y2, Y4, Y2
 	VEXTRACTI128 $0x01, Y2, X3
-	VPSRLDQ      $0x08, X2, X4
 	VMOVQ        X2, (BX)(AX*8)
+	VPSRLDQ      $0x08, X2, X2
 	VMOVQ        X3, 8(BX)(AX*8)
-	VMOVQ        X4, 16(BX)(AX*8)
+	VMOVQ        X2, 16(BX)(AX*8)
 	ADDQ         $+3, AX
 	CMPQ         AX, CX
 	JLT          L8
@@ -3927,118 +3909,91 @@ L13:
 // func kerngen_MatVec_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatVec_2float64_avx512_c4(SB), NOSPLIT, $0-72
 	// line 40 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+8(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), DI
-	MOVQ         DI, R8
-	NEGQ         R8
-	ANDQ         $+63, R8
-	SHRQ         $0x03, R8
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         CX, BX
+	NEGQ         BX
+	ANDQ         $+63, BX
+	MOVQ         count_0+0(FP), SI
+	MOVQ         $+0, DI
+	CMPQ         SI, $+192
+	CMOVQLT      DI, BX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         R8, $+0
-	JLE          L3
+	CMPQ         BX, $+8
+	JGE          L2
 
-	// head
-	LEAQ             -8(R8), R9
-	MOVQ             R9, R10
-	NEGQ             R10
-	VPBROADCASTQ     R10, Z1
-	VMOVDQU64        constants<>+96(SB), Z2
-	VPCMPQ           $0x01, Z1, Z2, K1
-	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (DI)(R9*8), K2, Z1
-	MOVQ             r_4+32(FP), DI
-	SHLQ             $0x03, DI
-	MOVQ             n_5+40(FP), R10
-	IMULQ            R10, DI
-	ADDQ             DI, DX
-	LEAQ             (DX)(R9*8), DX
-	MOVQ             a_6+48(FP), DI
-	VMOVDQU64.Z      (DI)(DX*1), K2, Z3
-	VFMADD213PD.BCST words<>+8(SB), Z3, Z1
-	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             R8, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         r_4+32(FP), DI
-	SHLQ         $0x03, DI
+	LEAQ         -31(SI), AX
+	MOVQ         r_4+32(FP), BX
+	SHLQ         $0x03, BX
 	MOVQ         n_5+40(FP), R8
-	IMULQ        R8, DI
-	LEAQ         (DI)(SI*8), SI
-	MOVQ         a_6+48(FP), DI
-	ADDQ         DI, SI
+	IMULQ        R8, BX
+	LEAQ         (BX)(DX*8), DX
+	MOVQ         a_6+48(FP), BX
+	ADDQ         BX, DX
 	VPBROADCASTQ words<>+8(SB), Z1
-	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	CMPQ         DI, AX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for i, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z4
+	VMOVDQU64 (CX)(DI*8), Z4
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (SI)(AX*8), Z4, Z1
-	VMOVDQU64   64(BX)(AX*8), Z4
-	VFMADD231PD 64(SI)(AX*8), Z4, Z2
-	VMOVDQU64   128(BX)(AX*8), Z4
-	VFMADD231PD 128(SI)(AX*8), Z4, Z3
-	VMOVDQU64   192(BX)(AX*8), Z4
-	VFMADD231PD 192(SI)(AX*8), Z4, Z0
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VFMADD231PD (DX)(DI*8), Z4, Z1
+	VMOVDQU64   64(CX)(DI*8), Z4
+	VFMADD231PD 64(DX)(DI*8), Z4, Z2
+	VMOVDQU64   128(CX)(DI*8), Z4
+	VFMADD231PD 128(DX)(DI*8), Z4, Z3
+	VMOVDQU64   192(CX)(DI*8), Z4
+	VFMADD231PD 192(DX)(DI*8), Z4, Z0
+	ADDQ        $+32, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z4
-	VFMADD231PD (SI)(AX*8), Z4, Z1
-	ADDQ        $+8, AX
+	VMOVDQU64   (CX)(DI*8), Z4
+	VFMADD231PD (DX)(DI*8), Z4, Z1
+	ADDQ        $+8, DI
 	VMOVDQA64   Z1, Z4
 	VMOVDQA64   Z2, Z1
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z0, Z3
 	VMOVDQA64   Z4, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VPBROADCASTQ AX, Z4
 	VMOVDQU64    constants<>+96(SB), Z5
 	VPCMPQ       $0x01, Z4, Z5, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
+	VMOVDQU64.Z  (CX)(DI*8), K1, Z4
+	VMOVDQU64.Z  (DX)(DI*8), K1, Z5
 	VFMADD213PD  Z1, Z5, Z4
 	VPBLENDMQ    Z4, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        Z1, Z0, Z0
@@ -4050,126 +4005,123 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+56(FP)
+	MOVQ          DI, done+56(FP)
 	VMOVSD        X0, carried1+64(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x03, BX
+	LEAQ             -8(BX), R8
+	MOVQ             R8, R9
+	NEGQ             R9
+	VPBROADCASTQ     R9, Z1
+	VMOVDQU64        constants<>+96(SB), Z2
+	VPCMPQ           $0x05, Z1, Z2, K1
+	VPCMPQ           $0x01, Z1, Z2, K2
+	VMOVDQU64.Z      (CX)(R8*8), K1, Z1
+	MOVQ             r_4+32(FP), R9
+	SHLQ             $0x03, R9
+	MOVQ             n_5+40(FP), R10
+	IMULQ            R10, R9
+	ADDQ             R9, AX
+	LEAQ             (AX)(R8*8), AX
+	MOVQ             a_6+48(FP), R8
+	VMOVDQU64.Z      (R8)(AX*1), K1, Z3
+	VFMADD213PD.BCST words<>+8(SB), Z3, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K2, Z0
+	MOVQ             BX, DI
+	JMP              L1
+
 // func kerngen_MatVec_2float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, r_4 int64, n_5 int64, a_6 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_MatVec_2float64_avx2_c4(SB), NOSPLIT, $0-72
 	// line 40 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+256(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    x_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), DI
-	MOVQ    DI, R8
-	NEGQ    R8
-	ANDQ    $+31, R8
-	SHRQ    $0x03, R8
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+31, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+96
+	CMOVQLT DI, BX
 	VMOVDQU constants<>+256(SB), Y0
-	CMPQ    R8, $+0
-	JLE     L3
+	CMPQ    BX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(R8), R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	VMOVQ        R10, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+160(SB), Y1, Y1
-	VPXOR        constants<>+224(SB), Y1, Y2
-	VPMASKMOVQ   (DI)(R9*8), Y2, Y3
-	MOVQ         r_4+32(FP), DI
-	SHLQ         $0x03, DI
-	MOVQ         n_5+40(FP), R10
-	IMULQ        R10, DI
-	ADDQ         DI, DX
-	LEAQ         (DX)(R9*8), DX
-	MOVQ         a_6+48(FP), DI
-	VPMASKMOVQ   (DI)(DX*1), Y2, Y2
-	VFMADD213PD  constants<>+256(SB), Y2, Y3
-	VBLENDVPD    Y1, constants<>+256(SB), Y3, Y0
-	MOVQ         R8, AX
-
-L3:
 L1:
-	LEAQ    -15(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    r_4+32(FP), DI
-	SHLQ    $0x03, DI
+	LEAQ    -15(SI), AX
+	MOVQ    r_4+32(FP), BX
+	SHLQ    $0x03, BX
 	MOVQ    n_5+40(FP), R8
-	IMULQ   R8, DI
-	LEAQ    (DI)(SI*8), SI
-	MOVQ    a_6+48(FP), DI
-	ADDQ    DI, SI
+	IMULQ   R8, BX
+	LEAQ    (BX)(DX*8), DX
+	MOVQ    a_6+48(FP), BX
+	ADDQ    BX, DX
 	VMOVDQU constants<>+256(SB), Y1
-	VMOVDQU constants<>+256(SB), Y2
-	VMOVDQU constants<>+256(SB), Y3
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	CMPQ    DI, AX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 4 chains of 4 lanes
 	// for i, v := range x {
-	VMOVDQU (BX)(AX*8), Y4
+	VMOVDQU (CX)(DI*8), Y4
 
 	// s += a[r*n+i] * v
-	VFMADD231PD (SI)(AX*8), Y4, Y1
-	VMOVDQU     32(BX)(AX*8), Y4
-	VFMADD231PD 32(SI)(AX*8), Y4, Y2
-	VMOVDQU     64(BX)(AX*8), Y4
-	VFMADD231PD 64(SI)(AX*8), Y4, Y3
-	VMOVDQU     96(BX)(AX*8), Y4
-	VFMADD231PD 96(SI)(AX*8), Y4, Y0
-	ADDQ        $+16, AX
-	CMPQ        AX, DX
-	JLT         L6
+	VFMADD231PD (DX)(DI*8), Y4, Y1
+	VMOVDQU     32(CX)(DI*8), Y4
+	VFMADD231PD 32(DX)(DI*8), Y4, Y2
+	VMOVDQU     64(CX)(DI*8), Y4
+	VFMADD231PD 64(DX)(DI*8), Y4, Y3
+	VMOVDQU     96(CX)(DI*8), Y4
+	VFMADD231PD 96(DX)(DI*8), Y4, Y0
+	ADDQ        $+16, DI
+	CMPQ        DI, AX
+	JLT         L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(SI), AX
+	CMPQ DI, AX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*8), Y4
-	VFMADD231PD (SI)(AX*8), Y4, Y1
-	ADDQ        $+4, AX
+	VMOVDQU     (CX)(DI*8), Y4
+	VFMADD231PD (DX)(DI*8), Y4, Y1
+	ADDQ        $+4, DI
 	VMOVDQA     Y1, Y4
 	VMOVDQA     Y2, Y1
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y0, Y3
 	VMOVDQA     Y4, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        DI, AX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ DI, SI
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X4
+	MOVQ         SI, AX
+	SUBQ         DI, AX
+	VMOVQ        AX, X4
 	VPBROADCASTQ X4, Y4
 	VPCMPGTQ     constants<>+160(SB), Y4, Y4
-	VPMASKMOVQ   (BX)(AX*8), Y4, Y5
-	VPMASKMOVQ   (SI)(AX*8), Y4, Y6
+	VPMASKMOVQ   (CX)(DI*8), Y4, Y5
+	VPMASKMOVQ   (DX)(DI*8), Y4, Y6
 	VFMADD213PD  Y1, Y6, Y5
 	VBLENDVPD    Y4, Y5, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         SI, DI
 
-L9:
+L7:
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       Y1, Y0, Y0
@@ -4179,10 +4131,34 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+56(FP)
+	MOVQ         DI, done+56(FP)
 	VMOVSD       X0, carried1+64(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, BX
+	LEAQ         -4(BX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VMOVQ        R9, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+160(SB), Y1, Y1
+	VPXOR        constants<>+224(SB), Y1, Y2
+	VPMASKMOVQ   (CX)(R8*8), Y2, Y3
+	MOVQ         r_4+32(FP), R9
+	SHLQ         $0x03, R9
+	MOVQ         n_5+40(FP), R10
+	IMULQ        R10, R9
+	ADDQ         R9, AX
+	LEAQ         (AX)(R8*8), AX
+	MOVQ         a_6+48(FP), R8
+	VPMASKMOVQ   (R8)(AX*1), Y2, Y2
+	VFMADD213PD  constants<>+256(SB), Y2, Y3
+	VBLENDVPD    Y1, constants<>+256(SB), Y3, Y0
+	MOVQ         BX, DI
+	JMP          L1
 
 // func kerngen_MatMul_1float32_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
 TEXT ·kerngen_MatMul_1float32_avx512_r6_c2(SB), $296-120
@@ -4993,25 +4969,8 @@ L7:
 
 L3:
 	CMPQ CX, $+8
-	JGE  L9
-	MOVQ column_0+0(FP), R10
-	LEAQ (SI)(R10*4), SI
-	MOVQ b_12+96(FP), R11
-	ADDQ R11, SI
-	MOVQ panel_4+32(FP), R12
-	ADDQ R12, DI
-	CMPQ R9, CX
-	JGE  L11
+	JLT  L10
 
-L12:
-	// one at a time
-	VPBROADCASTD (SI)(R9*4), Y0
-	VMOVD        X0, (DI)(R9*4)
-	ADDQ         $+1, R9
-	CMPQ         R9, CX
-	JLT          L12
-
-L11:
 L9:
 	ADDQ $+1, BX
 	CMPQ BX, AX
@@ -5692,6 +5651,27 @@ L41:
 	VZEROUPPER
 	RET
 
+L10:
+	MOVQ column_0+0(FP), R10
+	LEAQ (SI)(R10*4), SI
+	MOVQ b_12+96(FP), R11
+	ADDQ R11, SI
+	MOVQ panel_4+32(FP), R12
+	ADDQ R12, DI
+	CMPQ R9, CX
+	JGE  L11
+
+L12:
+	// one at a time
+	VPBROADCASTD (SI)(R9*4), Y0
+	VMOVD        X0, (DI)(R9*4)
+	ADDQ         $+1, R9
+	CMPQ         R9, CX
+	JLT          L12
+
+L11:
+	JMP L9
+
 // func kerngen_MatMul_2float32_avx512_c8(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 uintptr, cols_5 int64, b_6 uintptr, dst_7 uintptr) (done int64)
 TEXT ·kerngen_MatMul_2float32_avx512_c8(SB), NOSPLIT, $0-72
 	// line 53 in 8 chains of 16 lanes, unaligned, masked tail
@@ -6205,183 +6185,98 @@ L21:
 	VZEROUPPER
 	RET
 
-// func kerngen_MatMul_3float32_avx512_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_MatMul_3float32_avx512_c2(SB), NOSPLIT, $0-84
-	// line 55 in 2 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
+// func kerngen_MatMul_3float32_avx512_c1(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_MatMul_3float32_avx512_c1(SB), NOSPLIT, $0-84
+	// line 55 in 1 chain of 16 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         i_3+24(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         depth_4+32(FP), DX
+	IMULQ        DX, CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x02, DX
-	MOVQ         i_3+24(FP), BX
-	SHLQ         $0x02, BX
-	MOVQ         depth_4+32(FP), SI
-	IMULQ        SI, BX
-	MOVQ         index_2+16(FP), DI
-	LEAQ         (BX)(DI*4), BX
-	MOVQ         a_5+40(FP), R8
-	ADDQ         R8, BX
-	MOVQ         BX, R9
-	NEGQ         R9
-	ANDQ         $+63, R9
-	SHRQ         $0x02, R9
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         a_5+40(FP), DX
+	ADDQ         DX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+384
+	CMOVQLT      SI, DX
 	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         R9, $+0
-	JLE          L3
+	CMPQ         DX, $+4
+	JGE          L2
 
-	// head
-	LEAQ             -16(R9), R10
-	MOVQ             R10, R11
-	NEGQ             R11
-	MOVLQSX          R11, R11
-	VPBROADCASTD     R11, Z1
-	VMOVDQU64        constants<>+0(SB), Z2
-	VPCMPD           $0x01, Z1, Z2, K1
-	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (BX)(R10*4), K2, Z1
-	MOVQ             cols_6+48(FP), BX
-	SHLQ             $0x02, BX
-	VPBROADCASTQ     BX, Z3
-	VPMULLQ          constants<>+96(SB), Z3, Z4
-	VPMULLQ          constants<>+288(SB), Z3, Z3
-	IMULQ            BX, R10
-	MOVQ             cols_6+48(FP), BX
-	IMULQ            BX, DX
-	MOVQ             j_7+56(FP), R11
-	LEAQ             (DX)(R11*4), DX
-	MOVQ             b_8+64(FP), R12
-	ADDQ             R12, DX
-	ADDQ             DX, R10
-	KMOVW            K2, K3
-	VPXORQ           X5, X5, X5
-	VPGATHERQD       (R10)(Z4*1), K3, Y5
-	KSHIFTRW         $0x08, K2, K2
-	KMOVW            K2, K3
-	VPXORQ           X4, X4, X4
-	VPGATHERQD       (R10)(Z3*1), K3, Y4
-	VINSERTI64X4     $0x01, Y4, Z5, Z3
-	VFMADD213PS.BCST words<>+0(SB), Z3, Z1
-	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             R9, AX
-
-L3:
 L1:
 	MOVQ          cols_6+48(FP), DX
 	SHLQ          $0x02, DX
 	VPBROADCASTQ  DX, Z1
+	VPBROADCASTQ  words<>+16(SB), Z2
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VPMOVD2M      Z2, K1
 	VPMULLQ       constants<>+96(SB), Z1, Z2
 	VPMULLQ       constants<>+288(SB), Z1, Z1
-	VPBROADCASTQ  words<>+16(SB), Z3
-	VEXTRACTI64X4 $0x01, Z3, Y3
-	VPMOVD2M      Z3, K1
-	LEAQ          -31(CX), BX
-	MOVQ          i_3+24(FP), SI
-	SHLQ          $0x02, SI
-	MOVQ          depth_4+32(FP), DI
-	IMULQ         DI, SI
-	MOVQ          index_2+16(FP), DI
-	LEAQ          (SI)(DI*4), SI
-	MOVQ          a_5+40(FP), R8
-	ADDQ          R8, SI
-	SHLQ          $0x02, DI
+	LEAQ          -15(BX), DI
 	MOVQ          cols_6+48(FP), R8
-	IMULQ         R8, DI
+	IMULQ         R8, AX
 	MOVQ          j_7+56(FP), R8
-	LEAQ          (DI)(R8*4), DI
+	LEAQ          (AX)(R8*4), AX
 	MOVQ          b_8+64(FP), R8
-	ADDQ          R8, DI
-	VPBROADCASTQ  words<>+0(SB), Z3
+	ADDQ          R8, AX
 	KXNORQ        K2, K2, K2
-	CMPQ          AX, BX
-	JGE           L5
+	CMPQ          SI, DI
+	JGE           L3
 	NOP
 	PCALIGN       $0x20
 
-L6:
-	// 2 chains of 16 lanes
+L4:
+	// 1 chain of 16 lanes
 	MOVQ DX, R8
 
 	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ        AX, R8
-	ADDQ         DI, R8
+	IMULQ        SI, R8
+	ADDQ         AX, R8
 	KMOVW        K2, K3
+	VPXORQ       X3, X3, X3
+	VPGATHERQD   (R8)(Z2*1), K3, Y3
+	KMOVW        K1, K3
 	VPXORQ       X4, X4, X4
-	VPGATHERQD   (R8)(Z2*1), K3, Y4
-	KMOVW        K1, K3
-	VPXORQ       X5, X5, X5
-	VPGATHERQD   (R8)(Z1*1), K3, Y5
-	VINSERTI64X4 $0x01, Y5, Z4, Z4
-	LEAQ         16(AX), R8
-	IMULQ        DX, R8
-	ADDQ         DI, R8
-	KMOVW        K2, K3
-	VPXORQ       X5, X5, X5
-	VPGATHERQD   (R8)(Z2*1), K3, Y5
-	KMOVW        K1, K3
-	VPXORQ       X6, X6, X6
-	VPGATHERQD   (R8)(Z1*1), K3, Y6
-	VINSERTI64X4 $0x01, Y6, Z5, Z5
-	VFMADD231PS  (SI)(AX*4), Z4, Z3
-	VFMADD231PS  64(SI)(AX*4), Z5, Z0
-	ADDQ         $+32, AX
-	CMPQ         AX, BX
-	JLT          L6
+	VPGATHERQD   (R8)(Z1*1), K3, Y4
+	VINSERTI64X4 $0x01, Y4, Z3, Z3
+	VFMADD231PS  (CX)(SI*4), Z3, Z0
+	ADDQ         $+16, SI
+	CMPQ         SI, DI
+	JLT          L4
 
-L5:
-	LEAQ -15(CX), BX
-	CMPQ AX, BX
-	JGE  L7
-
-L8:
-	// 1 chain
-	MOVQ         DX, R8
-	IMULQ        AX, R8
-	ADDQ         DI, R8
-	KMOVW        K2, K3
-	VPXORQ       X4, X4, X4
-	VPGATHERQD   (R8)(Z2*1), K3, Y4
-	KMOVW        K1, K3
-	VPXORQ       X5, X5, X5
-	VPGATHERQD   (R8)(Z1*1), K3, Y5
-	VINSERTI64X4 $0x01, Y5, Z4, Z4
-	VFMADD231PS  (SI)(AX*4), Z4, Z3
-	ADDQ         $+16, AX
-	VMOVDQA64    Z3, Z4
-	VMOVDQA64    Z0, Z3
-	VMOVDQA64    Z4, Z0
-	CMPQ         AX, BX
-	JLT          L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L3:
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	MOVQ         CX, BX
-	SUBQ         AX, BX
-	MOVLQSX      BX, BX
-	VPBROADCASTD BX, Z4
-	VMOVDQU64    constants<>+0(SB), Z5
-	VPCMPD       $0x01, Z4, Z5, K1
-	VMOVDQU32.Z  (SI)(AX*4), K1, Z4
-	IMULQ        AX, DX
-	ADDQ         DX, DI
-	KMOVW        K1, K2
-	VPXORQ       X5, X5, X5
-	VPGATHERQD   (DI)(Z2*1), K2, Y5
+	MOVQ         BX, DI
+	SUBQ         SI, DI
+	MOVLQSX      DI, DI
+	VPBROADCASTD DI, Z3
+	VMOVDQU64    constants<>+0(SB), Z4
+	VPCMPD       $0x01, Z3, Z4, K1
 	KSHIFTRW     $0x08, K1, K2
+	IMULQ        SI, DX
+	ADDQ         DX, AX
+	KMOVW        K1, K3
+	VPXORQ       X3, X3, X3
+	VPGATHERQD   (AX)(Z2*1), K3, Y3
 	KMOVW        K2, K3
 	VPXORQ       X2, X2, X2
-	VPGATHERQD   (DI)(Z1*1), K3, Y2
-	VINSERTI64X4 $0x01, Y2, Z5, Z1
-	VFMADD213PS  Z3, Z1, Z4
-	VPBLENDMD    Z4, Z3, K1, Z3
-	MOVQ         CX, AX
+	VPGATHERQD   (AX)(Z1*1), K3, Y2
+	VMOVDQU32.Z  (CX)(SI*4), K1, Z1
+	VINSERTI64X4 $0x01, Y2, Z3, Z2
+	VFMADD213PS  Z0, Z2, Z1
+	VPBLENDMD    Z1, Z0, K1, Z0
+	MOVQ         BX, SI
 
-L9:
-	VADDPS        Z3, Z0, Z0
+L5:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPS        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -6392,326 +6287,267 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+72(FP)
+	MOVQ          SI, done+72(FP)
 	VMOVSS        X0, carried1+80(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	MOVQ         cols_6+48(FP), DI
+	SHLQ         $0x02, DI
+	VPBROADCASTQ DI, Z1
+	SHRQ         $0x02, DX
+	LEAQ         -16(DX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	MOVLQSX      R9, R9
+	VPBROADCASTD R9, Z2
+	VPMULLQ      constants<>+96(SB), Z1, Z3
+	VMOVDQU64    constants<>+0(SB), Z4
+	VPCMPD       $0x05, Z2, Z4, K1
+	VPMULLQ      constants<>+288(SB), Z1, Z1
+	VPCMPD       $0x01, Z2, Z4, K2
+	KSHIFTRW     $0x08, K1, K3
+	VMOVDQU32.Z  (CX)(R8*4), K1, Z2
+	IMULQ        DI, R8
+	MOVQ         cols_6+48(FP), DI
+	IMULQ        AX, DI
+	MOVQ         j_7+56(FP), R9
+	LEAQ         (DI)(R9*4), DI
+	MOVQ         b_8+64(FP), R10
+	ADDQ         R10, DI
+	ADDQ         DI, R8
+	KMOVW        K1, K4
+	VPXORQ       X5, X5, X5
+	VPGATHERQD   (R8)(Z3*1), K4, Y5
+	KMOVW        K3, K1
+	VPXORQ       X3, X3, X3
+	VPGATHERQD   (R8)(Z1*1), K1, Y3
+	VINSERTI64X4 $0x01, Y3, Z5, Z1
+	VFMADD213PS  Z0, Z1, Z2
+	VPBLENDMD    Z0, Z2, K2, Z0
+	MOVQ         DX, SI
+	JMP          L1
+
 // func kerngen_MatMul_3float32_avx2_c2(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_MatMul_3float32_avx2_c2(SB), $288-84
+TEXT ·kerngen_MatMul_3float32_avx2_c2(SB), $160-84
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 55 in 2 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+192(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    i_3+24(FP), CX
+	SHLQ    $0x02, CX
+	MOVQ    depth_4+32(FP), DX
+	IMULQ   DX, CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    i_3+24(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    depth_4+32(FP), SI
-	IMULQ   SI, BX
-	MOVQ    index_2+16(FP), DI
-	LEAQ    (BX)(DI*4), BX
-	MOVQ    a_5+40(FP), R8
-	ADDQ    R8, BX
-	MOVQ    BX, R9
-	NEGQ    R9
-	ANDQ    $+31, R9
-	SHRQ    $0x02, R9
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    a_5+40(FP), DX
+	ADDQ    DX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+192
+	CMOVQLT SI, DX
 	VMOVDQU constants<>+192(SB), Y0
-	CMPQ    R9, $+0
-	JLE     L3
+	CMPQ    DX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(R9), R10
-	MOVQ         R10, R11
-	NEGQ         R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+64(SB), Y1, Y1
-	VPXOR        constants<>+224(SB), Y1, Y2
-	VPMASKMOVD   (BX)(R10*4), Y2, Y3
-	MOVQ         cols_6+48(FP), BX
-	SHLQ         $0x02, BX
-	VMOVQ        BX, X4
-	VPBROADCASTQ X4, Y4
-	VPMULUDQ     constants<>+160(SB), Y4, Y5
-	VPSRLQ       $0x20, Y4, Y6
-	VPMULUDQ     constants<>+160(SB), Y6, Y7
-	VMOVDQU      constants<>+160(SB), Y8
-	VPSRLQ       $0x20, Y8, Y9
-	VPMULUDQ     Y9, Y4, Y9
-	VPADDQ       Y9, Y7, Y7
-	VPSLLQ       $0x20, Y7, Y7
-	VPADDQ       Y7, Y5, Y5
-	VPMULUDQ     constants<>+352(SB), Y4, Y7
-	VPMULUDQ     constants<>+352(SB), Y6, Y6
-	VMOVDQU      constants<>+352(SB), Y9
-	VPSRLQ       $0x20, Y9, Y10
-	VPMULUDQ     Y10, Y4, Y4
-	VPADDQ       Y4, Y6, Y4
-	VPSLLQ       $0x20, Y4, Y4
-	VPADDQ       Y4, Y7, Y4
-	MOVQ         cols_6+48(FP), R11
-	IMULQ        R11, DX
-	MOVQ         j_7+56(FP), R12
-	LEAQ         (DX)(R12*4), DX
-	IMULQ        BX, R10
-	ADDQ         R10, DX
-	VMOVMSKPS    Y2, BX
-	VPXOR        X0, X0, X0
-	CMPQ         BX, $+0
-	JEQ          L5
-	LEAQ         (R14), AX
-	VMOVDQU      Y5, (AX)
-	VMOVDQU      Y4, 32(AX)
-	TZCNTQ       BX, BX
-	MOVQ         (AX)(BX*8), AX
-	VMOVQ        AX, X6
-	VPBROADCASTQ X6, Y6
-	VEXTRACTI128 $0x01, Y2, X7
-	VPMOVSXDQ    X7, Y7
-	VPMOVSXDQ    X2, Y2
-	VBLENDVPD    Y2, Y5, Y6, Y2
-	VBLENDVPD    Y7, Y4, Y6, Y4
-	LEAQ         64(R14), AX
-	VMOVDQU      Y2, (AX)
-	VMOVDQU      Y4, 32(AX)
-	MOVQ         (AX), BX
-	MOVQ         b_8+64(FP), R10
-	ADDQ         R10, DX
-	VPBROADCASTD (DX)(BX*1), Y2
-	MOVQ         8(AX), BX
-	VPBROADCASTD (DX)(BX*1), Y4
-	VPBLENDD     $0x01, Y2, Y4, Y2
-	MOVQ         16(AX), BX
-	VPBROADCASTD (DX)(BX*1), Y4
-	MOVQ         24(AX), BX
-	VPBROADCASTD (DX)(BX*1), Y5
-	VPBLENDD     $0x07, Y4, Y5, Y4
-	VPBLENDD     $0x03, Y2, Y4, Y2
-	MOVQ         32(AX), BX
-	VPBROADCASTD (DX)(BX*1), Y4
-	MOVQ         40(AX), BX
-	VPBROADCASTD (DX)(BX*1), Y5
-	VPBLENDD     $0x1f, Y4, Y5, Y4
-	MOVQ         48(AX), BX
-	VPBROADCASTD (DX)(BX*1), Y5
-	MOVQ         56(AX), AX
-	VPBROADCASTD (DX)(AX*1), Y6
-	VPBLENDD     $0x7f, Y5, Y6, Y5
-	VPBLENDD     $0x3f, Y4, Y5, Y4
-	VPBLENDD     $0x0f, Y2, Y4, Y0
-
-L5:
-	VFMADD213PS constants<>+192(SB), Y0, Y3
-	VBLENDVPS   Y1, constants<>+192(SB), Y3, Y0
-	MOVQ        R9, AX
-
-L3:
 L1:
 	MOVQ         cols_6+48(FP), DX
 	SHLQ         $0x02, DX
 	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
-	VPMULUDQ     constants<>+160(SB), Y1, Y2
+	VPSRLQ       $0x20, Y1, Y2
 	VMOVDQU      constants<>+160(SB), Y3
 	VPSRLQ       $0x20, Y3, Y4
 	VPMULUDQ     Y4, Y1, Y4
-	VPSRLQ       $0x20, Y1, Y5
-	VPMULUDQ     Y5, Y3, Y3
-	VPADDQ       Y3, Y4, Y3
-	VPSLLQ       $0x20, Y3, Y3
-	VPADDQ       Y3, Y2, Y2
-	VPMULUDQ     constants<>+352(SB), Y1, Y3
-	VMOVDQU      constants<>+352(SB), Y4
-	VPSRLQ       $0x20, Y4, Y6
-	VPMULUDQ     Y6, Y1, Y1
-	VPMULUDQ     Y4, Y5, Y4
-	VPADDQ       Y4, Y1, Y1
-	VPSLLQ       $0x20, Y1, Y1
-	VPADDQ       Y1, Y3, Y1
-	LEAQ         -15(CX), BX
-	MOVQ         index_2+16(FP), SI
-	SHLQ         $0x02, SI
-	MOVQ         cols_6+48(FP), DI
-	IMULQ        DI, SI
-	MOVQ         j_7+56(FP), R8
-	LEAQ         (SI)(R8*4), SI
-	MOVQ         i_3+24(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         depth_4+32(FP), R9
-	IMULQ        R9, R8
-	MOVQ         index_2+16(FP), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         a_5+40(FP), R9
-	ADDQ         R9, R8
-	IMUL3Q       $+3, DI, R9
-	MOVQ         DI, R10
+	VMOVDQU      constants<>+352(SB), Y5
+	VPSRLQ       $0x20, Y5, Y6
+	VPMULUDQ     Y6, Y1, Y6
+	VPMULUDQ     Y2, Y3, Y7
+	VPMULUDQ     Y5, Y2, Y2
+	VPMULUDQ     Y1, Y3, Y3
+	VPMULUDQ     Y5, Y1, Y1
+	VPADDQ       Y7, Y4, Y4
+	VPADDQ       Y2, Y6, Y2
+	VPSLLQ       $0x20, Y4, Y4
+	VPSLLQ       $0x20, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPADDQ       Y2, Y1, Y1
+	LEAQ         -15(BX), DI
+	MOVQ         cols_6+48(FP), R8
+	IMULQ        R8, AX
+	MOVQ         j_7+56(FP), R9
+	LEAQ         (AX)(R9*4), AX
+	IMUL3Q       $+3, R8, R9
+	MOVQ         R8, R10
 	SHLQ         $0x01, R10
-	IMUL3Q       $+5, DI, R11
-	IMUL3Q       $+7, DI, R12
-	VMOVDQU      constants<>+192(SB), Y3
-	MOVQ         b_8+64(FP), CX
-	CMPQ         AX, BX
-	JGE          L7
+	IMUL3Q       $+5, R8, R11
+	IMUL3Q       $+7, R8, R12
+	VMOVDQU      constants<>+192(SB), Y2
+	MOVQ         b_8+64(FP), BX
+	CMPQ         SI, DI
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L6:
 	// 2 chains of 8 lanes
 	MOVQ DX, R13
 
 	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ        AX, R13
-	ADDQ         SI, R13
-	ADDQ         CX, R13
-	VPBROADCASTD (R13)(DI*4), Y4
+	IMULQ        SI, R13
+	ADDQ         AX, R13
+	ADDQ         BX, R13
+	VPBROADCASTD (R13)(R8*4), Y4
 	VPBROADCASTD (R13), Y5
 	VPBLENDD     $0x01, Y5, Y4, Y4
 	VPBROADCASTD (R13)(R9*4), Y5
-	VPBROADCASTD (R13)(DI*8), Y6
+	VPBROADCASTD (R13)(R8*8), Y6
 	VPBLENDD     $0x07, Y6, Y5, Y5
-	VPBLENDD     $0x03, Y4, Y5, Y4
-	VPBROADCASTD (R13)(R11*4), Y5
-	VPBROADCASTD (R13)(R10*8), Y6
-	VPBLENDD     $0x1f, Y6, Y5, Y5
-	VPBROADCASTD (R13)(R12*4), Y6
-	VPBROADCASTD (R13)(R9*8), Y7
-	VPBLENDD     $0x7f, Y7, Y6, Y6
-	VPBLENDD     $0x3f, Y5, Y6, Y5
-	VPBLENDD     $0x0f, Y4, Y5, Y4
-	LEAQ         8(AX), R13
-	IMULQ        DX, R13
-	ADDQ         SI, R13
-	ADDQ         CX, R13
-	VPBROADCASTD (R13)(DI*4), Y5
-	VPBROADCASTD (R13), Y6
-	VPBLENDD     $0x01, Y6, Y5, Y5
-	VPBROADCASTD (R13)(R9*4), Y6
-	VPBROADCASTD (R13)(DI*8), Y7
-	VPBLENDD     $0x07, Y7, Y6, Y6
-	VPBLENDD     $0x03, Y5, Y6, Y5
 	VPBROADCASTD (R13)(R11*4), Y6
 	VPBROADCASTD (R13)(R10*8), Y7
 	VPBLENDD     $0x1f, Y7, Y6, Y6
 	VPBROADCASTD (R13)(R12*4), Y7
 	VPBROADCASTD (R13)(R9*8), Y8
 	VPBLENDD     $0x7f, Y8, Y7, Y7
-	VPBLENDD     $0x3f, Y6, Y7, Y6
-	VPBLENDD     $0x0f, Y5, Y6, Y5
-	VFMADD231PS  (R8)(AX*4), Y4, Y3
-	VFMADD231PS  32(R8)(AX*4), Y5, Y0
-	ADDQ         $+16, AX
-	CMPQ         AX, BX
-	JLT          L8
+	LEAQ         8(SI), R13
+	IMULQ        DX, R13
+	ADDQ         AX, R13
+	ADDQ         BX, R13
+	VPBROADCASTD (R13)(R8*4), Y8
+	VPBROADCASTD (R13), Y9
+	VPBLENDD     $0x01, Y9, Y8, Y8
+	VPBROADCASTD (R13)(R9*4), Y9
+	VPBROADCASTD (R13)(R8*8), Y10
+	VPBLENDD     $0x07, Y10, Y9, Y9
+	VPBROADCASTD (R13)(R11*4), Y10
+	VPBROADCASTD (R13)(R10*8), Y11
+	VPBLENDD     $0x1f, Y11, Y10, Y10
+	VPBROADCASTD (R13)(R12*4), Y11
+	VPBROADCASTD (R13)(R9*8), Y12
+	VPBLENDD     $0x7f, Y12, Y11, Y11
+	VPBLENDD     $0x03, Y4, Y5, Y4
+	VPBLENDD     $0x3f, Y6, Y7, Y5
+	VPBLENDD     $0x03, Y8, Y9, Y6
+	VPBLENDD     $0x3f, Y10, Y11, Y7
+	VPBLENDD     $0x0f, Y4, Y5, Y4
+	VPBLENDD     $0x0f, Y6, Y7, Y5
+	VFMADD231PS  (CX)(SI*4), Y4, Y2
+	VFMADD231PS  32(CX)(SI*4), Y5, Y0
+	ADDQ         $+16, SI
+	CMPQ         SI, DI
+	JLT          L6
 
-L7:
-	MOVQ count_0+0(FP), BX
-	ADDQ $-7, BX
-	CMPQ AX, BX
-	JGE  L9
+L5:
+	MOVQ count_0+0(FP), DI
+	ADDQ $-7, DI
+	CMPQ SI, DI
+	JGE  L7
 
-L10:
+L8:
 	// 1 chain
 	MOVQ         DX, R13
-	IMULQ        AX, R13
-	ADDQ         SI, R13
-	ADDQ         CX, R13
-	VPBROADCASTD (R13)(DI*4), Y4
+	IMULQ        SI, R13
+	ADDQ         AX, R13
+	ADDQ         BX, R13
+	VPBROADCASTD (R13)(R8*4), Y4
 	VPBROADCASTD (R13), Y5
 	VPBLENDD     $0x01, Y5, Y4, Y4
 	VPBROADCASTD (R13)(R9*4), Y5
-	VPBROADCASTD (R13)(DI*8), Y6
+	VPBROADCASTD (R13)(R8*8), Y6
 	VPBLENDD     $0x07, Y6, Y5, Y5
+	VPBROADCASTD (R13)(R11*4), Y6
+	VPBROADCASTD (R13)(R10*8), Y7
+	VPBLENDD     $0x1f, Y7, Y6, Y6
+	VPBROADCASTD (R13)(R12*4), Y7
+	VPBROADCASTD (R13)(R9*8), Y8
+	VPBLENDD     $0x7f, Y8, Y7, Y7
 	VPBLENDD     $0x03, Y4, Y5, Y4
-	VPBROADCASTD (R13)(R11*4), Y5
-	VPBROADCASTD (R13)(R10*8), Y6
-	VPBLENDD     $0x1f, Y6, Y5, Y5
-	VPBROADCASTD (R13)(R12*4), Y6
-	VPBROADCASTD (R13)(R9*8), Y7
-	VPBLENDD     $0x7f, Y7, Y6, Y6
-	VPBLENDD     $0x3f, Y5, Y6, Y5
+	VPBLENDD     $0x3f, Y6, Y7, Y5
 	VPBLENDD     $0x0f, Y4, Y5, Y4
-	VFMADD231PS  (R8)(AX*4), Y4, Y3
-	ADDQ         $+8, AX
-	VMOVDQA      Y3, Y4
-	VMOVDQA      Y0, Y3
+	VFMADD231PS  (CX)(SI*4), Y4, Y2
+	ADDQ         $+8, SI
+	VMOVDQA      Y2, Y4
+	VMOVDQA      Y0, Y2
 	VMOVDQA      Y4, Y0
-	CMPQ         AX, BX
-	JLT          L10
+	CMPQ         SI, DI
+	JLT          L8
 
-L9:
-	MOVQ count_0+0(FP), BX
-	CMPQ AX, BX
-	JGE  L11
+L7:
+	MOVQ count_0+0(FP), DI
+	CMPQ SI, DI
+	JGE  L9
 
 	// tail
-	MOVQ         BX, DI
-	SUBQ         AX, DI
-	MOVLQSX      DI, DI
-	VMOVQ        DI, X4
+	MOVQ         DI, R8
+	SUBQ         SI, R8
+	MOVLQSX      R8, R8
+	VMOVQ        R8, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     constants<>+64(SB), Y4, Y4
-	VPMASKMOVD   (R8)(AX*4), Y4, Y5
-	IMULQ        AX, DX
-	ADDQ         DX, SI
-	VMOVMSKPS    Y4, DX
+	VPMASKMOVD   (CX)(SI*4), Y4, Y5
+	IMULQ        SI, DX
+	ADDQ         DX, AX
+	VMOVMSKPS    Y4, CX
 	VPXOR        X6, X6, X6
-	CMPQ         DX, $+0
-	JEQ          L13
-	LEAQ         128(R14), AX
-	VMOVDQU      Y2, (AX)
-	VMOVDQU      Y1, 32(AX)
-	TZCNTQ       DX, DX
-	MOVQ         (AX)(DX*8), AX
-	VMOVQ        AX, X7
-	VPBROADCASTQ X7, Y7
-	VEXTRACTI128 $0x01, Y4, X8
-	VPMOVSXDQ    X8, Y8
+	CMPQ         CX, $+0
+	JEQ          L11
+	LEAQ         64(R14), DX
+	VMOVDQU      Y3, (DX)
+	VEXTRACTI128 $0x01, Y4, X7
+	VPMOVSXDQ    X7, Y7
+	VMOVDQU      Y1, 32(DX)
+	TZCNTQ       CX, CX
+	MOVQ         (DX)(CX*8), CX
+	VMOVQ        CX, X8
+	VPBROADCASTQ X8, Y8
 	VPMOVSXDQ    X4, Y9
-	VBLENDVPD    Y9, Y2, Y7, Y2
-	VBLENDVPD    Y8, Y1, Y7, Y1
-	LEAQ         192(R14), AX
-	VMOVDQU      Y2, (AX)
-	VMOVDQU      Y1, 32(AX)
-	MOVQ         (AX), DX
-	ADDQ         SI, CX
-	VPBROADCASTD (CX)(DX*1), Y1
-	MOVQ         8(AX), DX
-	VPBROADCASTD (CX)(DX*1), Y2
-	VPBLENDD     $0x01, Y1, Y2, Y1
-	MOVQ         16(AX), DX
-	VPBROADCASTD (CX)(DX*1), Y2
-	MOVQ         24(AX), DX
-	VPBROADCASTD (CX)(DX*1), Y7
-	VPBLENDD     $0x07, Y2, Y7, Y2
-	VPBLENDD     $0x03, Y1, Y2, Y1
-	MOVQ         32(AX), DX
-	VPBROADCASTD (CX)(DX*1), Y2
-	MOVQ         40(AX), DX
-	VPBROADCASTD (CX)(DX*1), Y7
-	VPBLENDD     $0x1f, Y2, Y7, Y2
-	MOVQ         48(AX), DX
-	VPBROADCASTD (CX)(DX*1), Y7
-	MOVQ         56(AX), AX
-	VPBROADCASTD (CX)(AX*1), Y8
-	VPBLENDD     $0x7f, Y7, Y8, Y7
-	VPBLENDD     $0x3f, Y2, Y7, Y2
-	VPBLENDD     $0x0f, Y1, Y2, Y6
-
-L13:
-	VFMADD213PS Y3, Y6, Y5
-	VBLENDVPS   Y4, Y5, Y3, Y3
-	MOVQ        BX, AX
+	VBLENDVPD    Y9, Y3, Y8, Y3
+	VBLENDVPD    Y7, Y1, Y8, Y1
+	VEXTRACTI128 $0x01, Y3, X7
+	VEXTRACTI128 $0x01, Y1, X8
+	VPSRLDQ      $0x08, X3, X9
+	VPSRLDQ      $0x08, X1, X10
+	VMOVQ        X3, CX
+	VPSRLDQ      $0x08, X7, X3
+	VPSRLDQ      $0x08, X8, X11
+	VMOVQ        X1, DX
+	VMOVQ        X7, SI
+	ADDQ         AX, BX
+	VPBROADCASTD (BX)(CX*1), Y1
+	VMOVQ        X8, AX
+	VMOVQ        X9, CX
+	VMOVQ        X10, R8
+	VPBROADCASTD (BX)(DX*1), Y7
+	VMOVQ        X3, DX
+	VPBROADCASTD (BX)(SI*1), Y3
+	VMOVQ        X11, SI
+	VPBROADCASTD (BX)(AX*1), Y8
+	VPBROADCASTD (BX)(CX*1), Y9
+	VPBROADCASTD (BX)(R8*1), Y10
+	VPBROADCASTD (BX)(DX*1), Y11
+	VPBROADCASTD (BX)(SI*1), Y12
+	VPBLENDD     $0x01, Y1, Y9, Y1
+	VPBLENDD     $0x1f, Y7, Y10, Y7
+	VPBLENDD     $0x07, Y3, Y11, Y3
+	VPBLENDD     $0x7f, Y8, Y12, Y8
+	VPBLENDD     $0x03, Y1, Y3, Y1
+	VPBLENDD     $0x3f, Y7, Y8, Y3
+	VPBLENDD     $0x0f, Y1, Y3, Y6
 
 L11:
-	VADDPS       Y3, Y0, Y0
+	VFMADD213PS Y2, Y6, Y5
+	VBLENDVPS   Y4, Y5, Y2, Y2
+	MOVQ        DI, SI
+
+L9:
+	VADDPS       Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VADDPS       Y1, Y0, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -6720,10 +6556,103 @@ L11:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+72(FP)
+	MOVQ         SI, done+72(FP)
 	VMOVSS       X0, carried1+80(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, DX
+	LEAQ         -8(DX), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	MOVLQSX      R8, R8
+	VMOVQ        R8, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         cols_6+48(FP), R8
+	SHLQ         $0x02, R8
+	VMOVQ        R8, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTD     constants<>+64(SB), Y1, Y1
+	VPXOR        constants<>+224(SB), Y1, Y3
+	VPSRLQ       $0x20, Y2, Y4
+	VMOVDQU      constants<>+160(SB), Y5
+	VPSRLQ       $0x20, Y5, Y6
+	VPMULUDQ     Y6, Y2, Y6
+	VMOVDQU      constants<>+352(SB), Y7
+	VPSRLQ       $0x20, Y7, Y8
+	VPMULUDQ     Y8, Y2, Y8
+	VPMASKMOVD   (CX)(DI*4), Y3, Y9
+	VPMULUDQ     Y4, Y5, Y10
+	VPMULUDQ     Y7, Y4, Y4
+	VPMULUDQ     Y5, Y2, Y11
+	VPMULUDQ     Y7, Y2, Y2
+	VPADDQ       Y6, Y10, Y6
+	VPADDQ       Y8, Y4, Y4
+	VPSLLQ       $0x20, Y6, Y6
+	VPSLLQ       $0x20, Y4, Y4
+	VPADDQ       Y6, Y11, Y6
+	VPADDQ       Y4, Y2, Y2
+	MOVQ         cols_6+48(FP), R9
+	IMULQ        AX, R9
+	MOVQ         j_7+56(FP), R10
+	LEAQ         (R9)(R10*4), R9
+	IMULQ        R8, DI
+	ADDQ         DI, R9
+	VMOVMSKPS    Y3, DI
+	VPXOR        X0, X0, X0
+	CMPQ         DI, $+0
+	JEQ          L3
+	LEAQ         (R14), SI
+	VMOVDQU      Y6, (SI)
+	VEXTRACTI128 $0x01, Y3, X4
+	VPMOVSXDQ    X4, Y4
+	VMOVDQU      Y2, 32(SI)
+	TZCNTQ       DI, DI
+	MOVQ         (SI)(DI*8), SI
+	VMOVQ        SI, X8
+	VPBROADCASTQ X8, Y8
+	VPMOVSXDQ    X3, Y3
+	VBLENDVPD    Y3, Y6, Y8, Y3
+	VBLENDVPD    Y4, Y2, Y8, Y2
+	VEXTRACTI128 $0x01, Y3, X4
+	VEXTRACTI128 $0x01, Y2, X6
+	VPSRLDQ      $0x08, X3, X8
+	VPSRLDQ      $0x08, X2, X10
+	VMOVQ        X3, SI
+	VPSRLDQ      $0x08, X4, X3
+	VPSRLDQ      $0x08, X6, X11
+	VMOVQ        X2, DI
+	VMOVQ        X4, R8
+	MOVQ         b_8+64(FP), R11
+	ADDQ         R11, R9
+	VPBROADCASTD (R9)(SI*1), Y2
+	VMOVQ        X6, SI
+	VMOVQ        X8, R12
+	VMOVQ        X10, R13
+	VPBROADCASTD (R9)(DI*1), Y4
+	VMOVQ        X3, DI
+	VPBROADCASTD (R9)(R8*1), Y3
+	VMOVQ        X11, R8
+	VPBROADCASTD (R9)(SI*1), Y6
+	VPBROADCASTD (R9)(R12*1), Y8
+	VPBROADCASTD (R9)(R13*1), Y10
+	VPBROADCASTD (R9)(DI*1), Y11
+	VPBROADCASTD (R9)(R8*1), Y12
+	VPBLENDD     $0x01, Y2, Y8, Y2
+	VPBLENDD     $0x1f, Y4, Y10, Y4
+	VPBLENDD     $0x07, Y3, Y11, Y3
+	VPBLENDD     $0x7f, Y6, Y12, Y6
+	VPBLENDD     $0x03, Y2, Y3, Y2
+	VPBLENDD     $0x3f, Y4, Y6, Y3
+	VPBLENDD     $0x0f, Y2, Y3, Y0
+
+L3:
+	VFMADD213PS constants<>+192(SB), Y0, Y9
+	VBLENDVPS   Y1, constants<>+192(SB), Y9, Y0
+	MOVQ        DX, SI
+	JMP         L1
 
 // func kerngen_MatMul_1float64_avx512_r6_c2(column_0 int64, columns_1 int64, row_2 int64, rows_3 int64, panel_4 uintptr, panelStart_5 int64, panelStride_6 int64, packRows_7 int64, index_8 int64, depth_9 int64, cols_10 int64, a_11 uintptr, b_12 uintptr, dst_13 uintptr) (done int64)
 TEXT ·kerngen_MatMul_1float64_avx512_r6_c2(SB), $296-120
@@ -7533,25 +7462,8 @@ L7:
 
 L3:
 	CMPQ CX, $+4
-	JGE  L9
-	MOVQ column_0+0(FP), R10
-	LEAQ (SI)(R10*8), SI
-	MOVQ b_12+96(FP), R11
-	ADDQ R11, SI
-	MOVQ panel_4+32(FP), R12
-	ADDQ R12, DI
-	CMPQ R9, CX
-	JGE  L11
+	JLT  L10
 
-L12:
-	// one at a time
-	VPBROADCASTQ (SI)(R9*8), Y0
-	VMOVQ        X0, (DI)(R9*8)
-	ADDQ         $+1, R9
-	CMPQ         R9, CX
-	JLT          L12
-
-L11:
 L9:
 	ADDQ $+1, BX
 	CMPQ BX, AX
@@ -8231,6 +8143,27 @@ L41:
 	VZEROUPPER
 	RET
 
+L10:
+	MOVQ column_0+0(FP), R10
+	LEAQ (SI)(R10*8), SI
+	MOVQ b_12+96(FP), R11
+	ADDQ R11, SI
+	MOVQ panel_4+32(FP), R12
+	ADDQ R12, DI
+	CMPQ R9, CX
+	JGE  L11
+
+L12:
+	// one at a time
+	VPBROADCASTQ (SI)(R9*8), Y0
+	VMOVQ        X0, (DI)(R9*8)
+	ADDQ         $+1, R9
+	CMPQ         R9, CX
+	JLT          L12
+
+L11:
+	JMP L9
+
 // func kerngen_MatMul_2float64_avx512_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 uintptr, cols_5 int64, b_6 uintptr, dst_7 uintptr) (done int64)
 TEXT ·kerngen_MatMul_2float64_avx512_c12(SB), NOSPLIT, $0-72
 	// line 53 in 12 chains of 8 lanes, unaligned, masked tail
@@ -8799,174 +8732,84 @@ L21:
 	VZEROUPPER
 	RET
 
-// func kerngen_MatMul_3float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3float64_avx512_c4(SB), NOSPLIT, $0-88
-	// line 55 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
-	VPBROADCASTQ words<>+8(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
+// func kerngen_MatMul_3float64_avx512_c1(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_MatMul_3float64_avx512_c1(SB), NOSPLIT, $0-88
+	// line 55 in 1 chain of 8 lanes, peel, masked tail
+	MOVQ         index_2+16(FP), AX
+	SHLQ         $0x03, AX
+	MOVQ         i_3+24(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         depth_4+32(FP), DX
+	IMULQ        DX, CX
 	MOVQ         index_2+16(FP), DX
-	SHLQ         $0x03, DX
-	MOVQ         i_3+24(FP), BX
-	SHLQ         $0x03, BX
-	MOVQ         depth_4+32(FP), SI
-	IMULQ        SI, BX
-	MOVQ         index_2+16(FP), DI
-	LEAQ         (BX)(DI*8), BX
-	MOVQ         a_5+40(FP), R8
-	ADDQ         R8, BX
-	MOVQ         BX, R9
-	NEGQ         R9
-	ANDQ         $+63, R9
-	SHRQ         $0x03, R9
+	LEAQ         (CX)(DX*8), CX
+	MOVQ         a_5+40(FP), DX
+	ADDQ         DX, CX
+	MOVQ         CX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
 	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         R9, $+0
-	JLE          L3
+	CMPQ         DX, $+8
+	JGE          L2
 
-	// head
-	LEAQ             -8(R9), R10
-	MOVQ             R10, R11
-	NEGQ             R11
-	VPBROADCASTQ     R11, Z1
-	VMOVDQU64        constants<>+96(SB), Z2
-	VPCMPQ           $0x01, Z1, Z2, K1
-	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (BX)(R10*8), K2, Z1
-	MOVQ             cols_6+48(FP), BX
-	SHLQ             $0x03, BX
-	VPBROADCASTQ     BX, Z3
-	VPMULLQ          Z3, Z2, Z3
-	IMULQ            BX, R10
-	MOVQ             cols_6+48(FP), BX
-	IMULQ            BX, DX
-	MOVQ             j_7+56(FP), R11
-	LEAQ             (DX)(R11*8), DX
-	MOVQ             b_8+64(FP), R12
-	ADDQ             R12, DX
-	ADDQ             DX, R10
-	KMOVW            K2, K3
-	VPXORQ           X4, X4, X4
-	VPGATHERQQ       (R10)(Z3*1), K3, Z4
-	VFMADD213PD.BCST words<>+8(SB), Z4, Z1
-	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             R9, AX
-
-L3:
 L1:
 	MOVQ         cols_6+48(FP), DX
 	SHLQ         $0x03, DX
 	VPBROADCASTQ DX, Z1
 	VPMULLQ      constants<>+96(SB), Z1, Z1
-	LEAQ         -31(CX), BX
-	MOVQ         i_3+24(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         depth_4+32(FP), DI
-	IMULQ        DI, SI
-	MOVQ         index_2+16(FP), DI
-	LEAQ         (SI)(DI*8), SI
-	MOVQ         a_5+40(FP), R8
-	ADDQ         R8, SI
-	SHLQ         $0x03, DI
+	LEAQ         -7(BX), DI
 	MOVQ         cols_6+48(FP), R8
-	IMULQ        R8, DI
+	IMULQ        R8, AX
 	MOVQ         j_7+56(FP), R8
-	LEAQ         (DI)(R8*8), DI
+	LEAQ         (AX)(R8*8), AX
 	MOVQ         b_8+64(FP), R8
-	ADDQ         R8, DI
-	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	VPBROADCASTQ words<>+8(SB), Z4
+	ADDQ         R8, AX
 	KXNORQ       K1, K1, K1
-	CMPQ         AX, BX
-	JGE          L5
+	CMPQ         SI, DI
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
-	// 4 chains of 8 lanes
+L4:
+	// 1 chain of 8 lanes
 	MOVQ DX, R8
 
 	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ       AX, R8
-	ADDQ        DI, R8
+	IMULQ       SI, R8
+	ADDQ        AX, R8
 	KMOVW       K1, K2
-	VPXORQ      X5, X5, X5
-	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD (SI)(AX*8), Z5, Z2
-	LEAQ        8(AX), R8
-	IMULQ       DX, R8
-	ADDQ        DI, R8
-	KMOVW       K1, K2
-	VPXORQ      X5, X5, X5
-	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD 64(SI)(AX*8), Z5, Z3
-	LEAQ        16(AX), R8
-	IMULQ       DX, R8
-	ADDQ        DI, R8
-	KMOVW       K1, K2
-	VPXORQ      X5, X5, X5
-	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD 128(SI)(AX*8), Z5, Z4
-	LEAQ        24(AX), R8
-	IMULQ       DX, R8
-	ADDQ        DI, R8
-	KMOVW       K1, K2
-	VPXORQ      X5, X5, X5
-	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD 192(SI)(AX*8), Z5, Z0
-	ADDQ        $+32, AX
-	CMPQ        AX, BX
-	JLT         L6
+	VPXORQ      X2, X2, X2
+	VPGATHERQQ  (R8)(Z1*1), K2, Z2
+	VFMADD231PD (CX)(SI*8), Z2, Z0
+	ADDQ        $+8, SI
+	CMPQ        SI, DI
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), BX
-	CMPQ AX, BX
-	JGE  L7
-
-L8:
-	// 1 chain
-	MOVQ        DX, R8
-	IMULQ       AX, R8
-	ADDQ        DI, R8
-	KMOVW       K1, K2
-	VPXORQ      X5, X5, X5
-	VPGATHERQQ  (R8)(Z1*1), K2, Z5
-	VFMADD231PD (SI)(AX*8), Z5, Z2
-	ADDQ        $+8, AX
-	VMOVDQA64   Z2, Z5
-	VMOVDQA64   Z3, Z2
-	VMOVDQA64   Z4, Z3
-	VMOVDQA64   Z0, Z4
-	VMOVDQA64   Z5, Z0
-	CMPQ        AX, BX
-	JLT         L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L3:
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	MOVQ         CX, BX
-	SUBQ         AX, BX
-	VPBROADCASTQ BX, Z5
-	VMOVDQU64    constants<>+96(SB), Z6
-	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (SI)(AX*8), K1, Z5
-	IMULQ        AX, DX
-	ADDQ         DX, DI
+	MOVQ         BX, DI
+	SUBQ         SI, DI
+	VPBROADCASTQ DI, Z2
+	VMOVDQU64    constants<>+96(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	IMULQ        SI, DX
+	ADDQ         DX, AX
 	KMOVW        K1, K2
-	VPXORQ       X6, X6, X6
-	VPGATHERQQ   (DI)(Z1*1), K2, Z6
-	VFMADD213PD  Z2, Z6, Z5
-	VPBLENDMQ    Z5, Z2, K1, Z2
-	MOVQ         CX, AX
+	VPXORQ       X2, X2, X2
+	VPGATHERQQ   (AX)(Z1*1), K2, Z2
+	VMOVDQU64.Z  (CX)(SI*8), K1, Z1
+	VFMADD213PD  Z0, Z2, Z1
+	VPBLENDMQ    Z1, Z0, K1, Z0
+	MOVQ         BX, SI
 
-L9:
-	VADDPD        Z0, Z3, Z0
-	VADDPD        Z2, Z4, Z1
-	VADDPD        Z1, Z0, Z0
+L5:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VADDPD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -8975,271 +8818,230 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+72(FP)
+	MOVQ          SI, done+72(FP)
 	VMOVSD        X0, carried1+80(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	MOVQ         cols_6+48(FP), DI
+	SHLQ         $0x03, DI
+	VPBROADCASTQ DI, Z1
+	SHRQ         $0x03, DX
+	LEAQ         -8(DX), R8
+	MOVQ         R8, R9
+	NEGQ         R9
+	VPBROADCASTQ R9, Z2
+	VPMULLQ      constants<>+96(SB), Z1, Z1
+	VMOVDQU64    constants<>+96(SB), Z3
+	VPCMPQ       $0x05, Z2, Z3, K1
+	VPCMPQ       $0x01, Z2, Z3, K2
+	VMOVDQU64.Z  (CX)(R8*8), K1, Z2
+	IMULQ        DI, R8
+	MOVQ         cols_6+48(FP), DI
+	IMULQ        AX, DI
+	MOVQ         j_7+56(FP), R9
+	LEAQ         (DI)(R9*8), DI
+	MOVQ         b_8+64(FP), R10
+	ADDQ         R10, DI
+	ADDQ         DI, R8
+	KMOVW        K1, K3
+	VPXORQ       X4, X4, X4
+	VPGATHERQQ   (R8)(Z1*1), K3, Z4
+	VFMADD213PD  Z0, Z4, Z2
+	VPBLENDMQ    Z0, Z2, K2, Z0
+	MOVQ         DX, SI
+	JMP          L1
+
 // func kerngen_MatMul_3float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, i_3 int64, depth_4 int64, a_5 uintptr, cols_6 int64, j_7 int64, b_8 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), $160-88
+TEXT ·kerngen_MatMul_3float64_avx2_c4(SB), $96-88
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
 	// line 55 in 4 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
-	VMOVDQU constants<>+256(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
+	MOVQ    index_2+16(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    i_3+24(FP), CX
+	SHLQ    $0x03, CX
+	MOVQ    depth_4+32(FP), DX
+	IMULQ   DX, CX
 	MOVQ    index_2+16(FP), DX
-	SHLQ    $0x03, DX
-	MOVQ    i_3+24(FP), BX
-	SHLQ    $0x03, BX
-	MOVQ    depth_4+32(FP), SI
-	IMULQ   SI, BX
-	MOVQ    index_2+16(FP), DI
-	LEAQ    (BX)(DI*8), BX
-	MOVQ    a_5+40(FP), R8
-	ADDQ    R8, BX
-	MOVQ    BX, R9
-	NEGQ    R9
-	ANDQ    $+31, R9
-	SHRQ    $0x03, R9
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    a_5+40(FP), DX
+	ADDQ    DX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+96
+	CMOVQLT SI, DX
 	VMOVDQU constants<>+256(SB), Y0
-	CMPQ    R9, $+0
-	JLE     L3
+	CMPQ    DX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(R9), R10
-	MOVQ         R10, R11
-	NEGQ         R11
-	VMOVQ        R11, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+160(SB), Y1, Y1
-	VPXOR        constants<>+224(SB), Y1, Y2
-	VPMASKMOVQ   (BX)(R10*8), Y2, Y3
-	MOVQ         cols_6+48(FP), BX
-	SHLQ         $0x03, BX
-	VMOVQ        BX, X4
-	VPBROADCASTQ X4, Y4
-	VPMULUDQ     constants<>+160(SB), Y4, Y5
-	VMOVDQU      constants<>+160(SB), Y6
-	VPSRLQ       $0x20, Y6, Y7
-	VPMULUDQ     Y7, Y4, Y7
-	VPSRLQ       $0x20, Y4, Y4
-	VPMULUDQ     Y4, Y6, Y4
-	VPADDQ       Y4, Y7, Y4
-	VPSLLQ       $0x20, Y4, Y4
-	VPADDQ       Y4, Y5, Y4
-	MOVQ         cols_6+48(FP), R11
-	IMULQ        R11, DX
-	MOVQ         j_7+56(FP), R12
-	LEAQ         (DX)(R12*8), DX
-	IMULQ        BX, R10
-	ADDQ         R10, DX
-	VMOVMSKPD    Y2, BX
-	VPXOR        X0, X0, X0
-	CMPQ         BX, $+0
-	JEQ          L5
-	LEAQ         (R14), AX
-	VMOVDQU      Y4, (AX)
-	TZCNTQ       BX, BX
-	MOVQ         (AX)(BX*8), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Y2
-	VBLENDVPD    Y1, Y2, Y4, Y2
-	LEAQ         32(R14), AX
-	VMOVDQU      Y2, (AX)
-	MOVQ         (AX), BX
-	MOVQ         b_8+64(FP), R10
-	ADDQ         R10, DX
-	VPBROADCASTQ (DX)(BX*1), Y2
-	MOVQ         8(AX), BX
-	VPBROADCASTQ (DX)(BX*1), Y4
-	VPBLENDD     $0x03, Y2, Y4, Y2
-	MOVQ         16(AX), BX
-	VPBROADCASTQ (DX)(BX*1), Y4
-	MOVQ         24(AX), AX
-	VPBROADCASTQ (DX)(AX*1), Y5
-	VPBLENDD     $0x3f, Y4, Y5, Y4
-	VPBLENDD     $0x0f, Y2, Y4, Y0
-
-L5:
-	VFMADD213PD constants<>+256(SB), Y0, Y3
-	VBLENDVPD   Y1, constants<>+256(SB), Y3, Y0
-	MOVQ        R9, AX
-
-L3:
 L1:
 	MOVQ         cols_6+48(FP), DX
 	SHLQ         $0x03, DX
 	VMOVQ        DX, X1
 	VPBROADCASTQ X1, Y1
-	VPMULUDQ     constants<>+160(SB), Y1, Y2
+	VPSRLQ       $0x20, Y1, Y2
 	VMOVDQU      constants<>+160(SB), Y3
 	VPSRLQ       $0x20, Y3, Y4
 	VPMULUDQ     Y4, Y1, Y4
-	VPSRLQ       $0x20, Y1, Y1
 	VPMULUDQ     Y1, Y3, Y1
-	VPADDQ       Y1, Y4, Y1
-	VPSLLQ       $0x20, Y1, Y1
-	VPADDQ       Y1, Y2, Y1
-	LEAQ         -15(CX), BX
-	MOVQ         index_2+16(FP), SI
-	SHLQ         $0x03, SI
-	MOVQ         cols_6+48(FP), DI
-	IMULQ        DI, SI
-	MOVQ         j_7+56(FP), R8
-	LEAQ         (SI)(R8*8), SI
-	MOVQ         i_3+24(FP), R8
-	SHLQ         $0x03, R8
-	MOVQ         depth_4+32(FP), R9
-	IMULQ        R9, R8
-	MOVQ         index_2+16(FP), R9
-	LEAQ         (R8)(R9*8), R8
-	MOVQ         a_5+40(FP), R9
-	ADDQ         R9, R8
-	MOVQ         DI, R9
+	VPMULUDQ     Y2, Y3, Y2
+	VPADDQ       Y2, Y4, Y2
+	VPSLLQ       $0x20, Y2, Y2
+	VPADDQ       Y2, Y1, Y1
+	LEAQ         -15(BX), DI
+	MOVQ         cols_6+48(FP), R8
+	IMULQ        R8, AX
+	MOVQ         j_7+56(FP), R9
+	LEAQ         (AX)(R9*8), AX
+	MOVQ         R8, R9
 	SHLQ         $0x01, R9
-	IMUL3Q       $+3, DI, R10
+	IMUL3Q       $+3, R8, R10
 	VMOVDQU      constants<>+256(SB), Y2
-	VMOVDQU      constants<>+256(SB), Y4
-	VMOVDQU      constants<>+256(SB), Y5
+	VMOVDQA      Y2, Y4
+	VMOVDQA      Y2, Y5
 	MOVQ         b_8+64(FP), R11
-	CMPQ         AX, BX
-	JGE          L7
+	CMPQ         SI, DI
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L8:
+L6:
 	// 4 chains of 4 lanes
 	MOVQ DX, R12
 
 	// s += a[i*depth+k] * b[k*cols+j]
-	IMULQ        AX, R12
-	ADDQ         SI, R12
+	IMULQ        SI, R12
+	ADDQ         AX, R12
 	ADDQ         R11, R12
-	VPBROADCASTQ (R12)(DI*8), Y6
+	VPBROADCASTQ (R12)(R8*8), Y6
 	VPBROADCASTQ (R12), Y7
 	VPBLENDD     $0x03, Y7, Y6, Y6
 	VPBROADCASTQ (R12)(R10*8), Y7
 	VPBROADCASTQ (R12)(R9*8), Y8
 	VPBLENDD     $0x3f, Y8, Y7, Y7
-	VPBLENDD     $0x0f, Y6, Y7, Y6
-	LEAQ         4(AX), R12
+	LEAQ         4(SI), R12
 	IMULQ        DX, R12
-	ADDQ         SI, R12
+	ADDQ         AX, R12
 	ADDQ         R11, R12
-	VPBROADCASTQ (R12)(DI*8), Y7
-	VPBROADCASTQ (R12), Y8
-	VPBLENDD     $0x03, Y8, Y7, Y7
-	VPBROADCASTQ (R12)(R10*8), Y8
-	VPBROADCASTQ (R12)(R9*8), Y9
-	VPBLENDD     $0x3f, Y9, Y8, Y8
-	VPBLENDD     $0x0f, Y7, Y8, Y7
-	LEAQ         8(AX), R12
-	IMULQ        DX, R12
-	ADDQ         SI, R12
-	ADDQ         R11, R12
-	VPBROADCASTQ (R12)(DI*8), Y8
+	VPBROADCASTQ (R12)(R8*8), Y8
 	VPBROADCASTQ (R12), Y9
 	VPBLENDD     $0x03, Y9, Y8, Y8
 	VPBROADCASTQ (R12)(R10*8), Y9
 	VPBROADCASTQ (R12)(R9*8), Y10
 	VPBLENDD     $0x3f, Y10, Y9, Y9
-	VPBLENDD     $0x0f, Y8, Y9, Y8
-	LEAQ         12(AX), R12
+	LEAQ         8(SI), R12
 	IMULQ        DX, R12
-	ADDQ         SI, R12
+	ADDQ         AX, R12
 	ADDQ         R11, R12
-	VPBROADCASTQ (R12)(DI*8), Y9
-	VPBROADCASTQ (R12), Y10
-	VPBLENDD     $0x03, Y10, Y9, Y9
-	VPBROADCASTQ (R12)(R10*8), Y10
-	VPBROADCASTQ (R12)(R9*8), Y11
-	VPBLENDD     $0x3f, Y11, Y10, Y10
-	VPBLENDD     $0x0f, Y9, Y10, Y9
-	VFMADD231PD  (R8)(AX*8), Y6, Y2
-	VFMADD231PD  32(R8)(AX*8), Y7, Y4
-	VFMADD231PD  64(R8)(AX*8), Y8, Y5
-	VFMADD231PD  96(R8)(AX*8), Y9, Y0
-	ADDQ         $+16, AX
-	CMPQ         AX, BX
-	JLT          L8
+	VPBROADCASTQ (R12)(R8*8), Y10
+	VPBROADCASTQ (R12), Y11
+	VPBLENDD     $0x03, Y11, Y10, Y10
+	VPBROADCASTQ (R12)(R10*8), Y11
+	VPBROADCASTQ (R12)(R9*8), Y12
+	VPBLENDD     $0x3f, Y12, Y11, Y11
+	LEAQ         12(SI), R12
+	IMULQ        DX, R12
+	ADDQ         AX, R12
+	ADDQ         R11, R12
+	VPBROADCASTQ (R12)(R8*8), Y12
+	VPBROADCASTQ (R12), Y13
+	VPBLENDD     $0x03, Y13, Y12, Y12
+	VPBROADCASTQ (R12)(R10*8), Y13
+	VPBROADCASTQ (R12)(R9*8), Y14
+	VPBLENDD     $0x3f, Y14, Y13, Y13
+	VPBLENDD     $0x0f, Y6, Y7, Y6
+	VPBLENDD     $0x0f, Y8, Y9, Y7
+	VPBLENDD     $0x0f, Y10, Y11, Y8
+	VPBLENDD     $0x0f, Y12, Y13, Y9
+	VFMADD231PD  (CX)(SI*8), Y6, Y2
+	VFMADD231PD  32(CX)(SI*8), Y7, Y4
+	VFMADD231PD  64(CX)(SI*8), Y8, Y5
+	VFMADD231PD  96(CX)(SI*8), Y9, Y0
+	ADDQ         $+16, SI
+	CMPQ         SI, DI
+	JLT          L6
 
-L7:
-	LEAQ -3(CX), BX
-	CMPQ AX, BX
-	JGE  L9
+L5:
+	LEAQ -3(BX), DI
+	CMPQ SI, DI
+	JGE  L7
 
-L10:
+L8:
 	// 1 chain
 	MOVQ         DX, R12
-	IMULQ        AX, R12
-	ADDQ         SI, R12
+	IMULQ        SI, R12
+	ADDQ         AX, R12
 	ADDQ         R11, R12
-	VPBROADCASTQ (R12)(DI*8), Y6
+	VPBROADCASTQ (R12)(R8*8), Y6
 	VPBROADCASTQ (R12), Y7
 	VPBLENDD     $0x03, Y7, Y6, Y6
 	VPBROADCASTQ (R12)(R10*8), Y7
 	VPBROADCASTQ (R12)(R9*8), Y8
 	VPBLENDD     $0x3f, Y8, Y7, Y7
 	VPBLENDD     $0x0f, Y6, Y7, Y6
-	VFMADD231PD  (R8)(AX*8), Y6, Y2
-	ADDQ         $+4, AX
+	VFMADD231PD  (CX)(SI*8), Y6, Y2
+	ADDQ         $+4, SI
 	VMOVDQA      Y2, Y6
 	VMOVDQA      Y4, Y2
 	VMOVDQA      Y5, Y4
 	VMOVDQA      Y0, Y5
 	VMOVDQA      Y6, Y0
-	CMPQ         AX, BX
-	JLT          L10
+	CMPQ         SI, DI
+	JLT          L8
 
-L9:
-	CMPQ AX, CX
-	JGE  L11
+L7:
+	CMPQ SI, BX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, BX
-	SUBQ         AX, BX
-	VMOVQ        BX, X6
+	MOVQ         BX, DI
+	SUBQ         SI, DI
+	VMOVQ        DI, X6
 	VPBROADCASTQ X6, Y6
 	VPCMPGTQ     Y3, Y6, Y3
-	VPMASKMOVQ   (R8)(AX*8), Y3, Y6
-	IMULQ        AX, DX
-	ADDQ         DX, SI
-	VMOVMSKPD    Y3, DX
+	VPMASKMOVQ   (CX)(SI*8), Y3, Y6
+	IMULQ        SI, DX
+	ADDQ         DX, AX
+	VMOVMSKPD    Y3, CX
 	VPXOR        X7, X7, X7
-	CMPQ         DX, $+0
-	JEQ          L13
-	LEAQ         64(R14), AX
-	VMOVDQU      Y1, (AX)
-	TZCNTQ       DX, DX
-	MOVQ         (AX)(DX*8), AX
-	VMOVQ        AX, X8
+	CMPQ         CX, $+0
+	JEQ          L11
+	LEAQ         32(R14), DX
+	VMOVDQU      Y1, (DX)
+	TZCNTQ       CX, CX
+	MOVQ         (DX)(CX*8), CX
+	VMOVQ        CX, X8
 	VPBROADCASTQ X8, Y8
 	VBLENDVPD    Y3, Y1, Y8, Y1
-	LEAQ         96(R14), AX
-	VMOVDQU      Y1, (AX)
-	MOVQ         (AX), DX
-	ADDQ         SI, R11
-	VPBROADCASTQ (R11)(DX*1), Y1
-	MOVQ         8(AX), DX
+	VEXTRACTI128 $0x01, Y1, X8
+	VPSRLDQ      $0x08, X1, X9
+	VMOVQ        X1, CX
+	VMOVQ        X9, DX
+	VPSRLDQ      $0x08, X8, X1
+	VMOVQ        X8, SI
+	VMOVQ        X1, DI
+	ADDQ         AX, R11
+	VPBROADCASTQ (R11)(CX*1), Y1
 	VPBROADCASTQ (R11)(DX*1), Y8
+	VPBROADCASTQ (R11)(SI*1), Y9
+	VPBROADCASTQ (R11)(DI*1), Y10
 	VPBLENDD     $0x03, Y1, Y8, Y1
-	MOVQ         16(AX), DX
-	VPBROADCASTQ (R11)(DX*1), Y8
-	MOVQ         24(AX), AX
-	VPBROADCASTQ (R11)(AX*1), Y9
-	VPBLENDD     $0x3f, Y8, Y9, Y8
+	VPBLENDD     $0x3f, Y9, Y10, Y8
 	VPBLENDD     $0x0f, Y1, Y8, Y7
 
-L13:
+L11:
 	VFMADD213PD Y2, Y7, Y6
 	VBLENDVPD   Y3, Y6, Y2, Y2
-	MOVQ        CX, AX
+	MOVQ        BX, SI
 
-L11:
+L9:
 	VADDPD       Y0, Y4, Y0
 	VADDPD       Y2, Y5, Y1
 	VADDPD       Y1, Y0, Y0
@@ -9249,10 +9051,74 @@ L11:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+72(FP)
+	MOVQ         SI, done+72(FP)
 	VMOVSD       X0, carried1+80(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x03, DX
+	LEAQ         -4(DX), DI
+	MOVQ         DI, R8
+	NEGQ         R8
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         cols_6+48(FP), R8
+	SHLQ         $0x03, R8
+	VMOVQ        R8, X2
+	VPBROADCASTQ X2, Y2
+	VPCMPGTQ     constants<>+160(SB), Y1, Y1
+	VPXOR        constants<>+224(SB), Y1, Y3
+	VPSRLQ       $0x20, Y2, Y4
+	VMOVDQU      constants<>+160(SB), Y5
+	VPSRLQ       $0x20, Y5, Y6
+	VPMULUDQ     Y6, Y2, Y6
+	VPMASKMOVQ   (CX)(DI*8), Y3, Y7
+	VPMULUDQ     Y2, Y5, Y2
+	VPMULUDQ     Y4, Y5, Y4
+	VPADDQ       Y4, Y6, Y4
+	VPSLLQ       $0x20, Y4, Y4
+	VPADDQ       Y4, Y2, Y2
+	MOVQ         cols_6+48(FP), R9
+	IMULQ        AX, R9
+	MOVQ         j_7+56(FP), R10
+	LEAQ         (R9)(R10*8), R9
+	IMULQ        R8, DI
+	ADDQ         DI, R9
+	VMOVMSKPD    Y3, DI
+	VPXOR        X0, X0, X0
+	CMPQ         DI, $+0
+	JEQ          L3
+	LEAQ         (R14), SI
+	VMOVDQU      Y2, (SI)
+	TZCNTQ       DI, DI
+	MOVQ         (SI)(DI*8), SI
+	VMOVQ        SI, X3
+	VPBROADCASTQ X3, Y3
+	VBLENDVPD    Y1, Y3, Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPSRLDQ      $0x08, X2, X4
+	VMOVQ        X2, SI
+	VMOVQ        X4, DI
+	VPSRLDQ      $0x08, X3, X2
+	VMOVQ        X3, R8
+	VMOVQ        X2, R11
+	MOVQ         b_8+64(FP), R12
+	ADDQ         R12, R9
+	VPBROADCASTQ (R9)(SI*1), Y2
+	VPBROADCASTQ (R9)(DI*1), Y3
+	VPBROADCASTQ (R9)(R8*1), Y4
+	VPBROADCASTQ (R9)(R11*1), Y6
+	VPBLENDD     $0x03, Y2, Y3, Y2
+	VPBLENDD     $0x3f, Y4, Y6, Y3
+	VPBLENDD     $0x0f, Y2, Y3, Y0
+
+L3:
+	VFMADD213PD constants<>+256(SB), Y0, Y7
+	VBLENDVPD   Y1, constants<>+256(SB), Y7, Y0
+	MOVQ        DX, SI
+	JMP         L1
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000300000002

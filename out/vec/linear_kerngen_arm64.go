@@ -72,10 +72,10 @@ func kerngen_MatMul_1float32_neon_r6_c4(column_0 int64, columns_1 int64, row_2 i
 //go:noescape
 func kerngen_MatMul_2float32_neon_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
 
-// kerngen_MatMul_3float32_neon_c8 is loop 3 as neon: line 55 in 8 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_MatMul_3float32_neon_c4 is loop 3 as neon: line 55 in 4 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_MatMul_3float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
+func kerngen_MatMul_3float32_neon_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
 
 // kerngen_MatMul_1float64_neon_r6_c4 is loop 1 as neon: line 53 in tiles of 6 rows by 4 chains of 2 lanes, unaligned, overlapped tail.
 //

@@ -302,13 +302,13 @@ L19:
 	ADD $-4, R1, R2
 	CMP R2, R12
 	CSEL LT, R12, R2, R2
-	SUB R2, R12, R13
-	MOVW R13, R13
-	WORD $0x4e040da1 // dup v1.4s, w13
-	FMOVQ 0(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R2<<2, R5, R5
-	FMOVQ (R5), F2
+	FMOVQ (R5), F1
+	SUB R2, R12, R5
+	MOVW R5, R5
+	WORD $0x4e040ca2 // dup v2.4s, w5
+	FMOVQ 0(R17), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
 	MOVD R11, R5
 	VMOV V0.B16, V3.B16
 	CMP R7, R5
@@ -322,7 +322,7 @@ L26:
 	ADD R12, R8, R12
 	FMOVS -4(R12), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R5, R5
 	VMOV V4.B16, V3.B16
@@ -331,9 +331,9 @@ L26:
 
 L25:
 	ADD R2<<2, R10, R5
-	FMOVQ (R5), F2
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, (R5)
+	FMOVQ (R5), F1
+	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
+	FMOVQ F2, (R5)
 	ADD $4, R2, R12
 
 L23:
@@ -341,7 +341,13 @@ L23:
 
 L1:
 	CMP $4, R1
-	BGE L27
+	BLT L28
+
+L27:
+	MOVD R0, done+48(FP)
+	RET
+
+L28:
 	MOVD x_2+16(FP), R2
 	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
@@ -388,10 +394,7 @@ L31:
 	BLT L30
 
 L29:
-
-L27:
-	MOVD R0, done+48(FP)
-	RET
+	B L27
 
 // func kerngen_Polynomial_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, coefLen_3 int64, coef_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 TEXT ·kerngen_Polynomial_1float64_neon_c12(SB), NOSPLIT, $0-56
@@ -688,12 +691,12 @@ L17:
 	ADD $-2, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
-	FMOVQ (R1), F2
+	FMOVQ (R1), F1
+	SUB R0, R8, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
+	FMOVQ 16(R17), F3
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
 	CMP R5, R7
 	BGE L23
 	NOP
@@ -705,7 +708,7 @@ L24:
 	ADD R1, R4, R1
 	FMOVD -8(R1), F3
 	WORD $0x4e080463 // dup v3.2d, v3.d[0]
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
 	// for j := len(coef) - 1; j >= 0; j-- {
 	ADD $1, R7, R7
 	VMOV V3.B16, V0.B16
@@ -714,9 +717,9 @@ L24:
 
 L23:
 	ADD R0<<3, R3, R1
-	FMOVQ (R1), F2
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ F1, (R1)
+	FMOVQ (R1), F1
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, (R1)
 	ADD $2, R0, R8
 
 L21:
@@ -1009,7 +1012,13 @@ L23:
 
 L1:
 	CMP $4, R1
-	BGE L27
+	BLT L28
+
+L27:
+	MOVD R0, done+48(FP)
+	RET
+
+L28:
 	MOVD index_1+8(FP), R2
 	LSL $2, R2, R3
 	MOVD dst_5+40(FP), R4
@@ -1053,10 +1062,7 @@ L31:
 	BLT L30
 
 L29:
-
-L27:
-	MOVD R0, done+48(FP)
-	RET
+	B L27
 
 // func kerngen_Convolve_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, taps_3 kerngenPointer, i_4 int64, x_5 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Convolve_2float32_neon_c8(SB), NOSPLIT, $0-60
@@ -1074,13 +1080,13 @@ TEXT ·kerngen_Convolve_2float32_neon_c8(SB), NOSPLIT, $0-60
 	ADD R4, R3, R3
 	MOVD $0, R4
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -1145,14 +1151,14 @@ L3:
 	SUB R0, R4, R1
 	MOVW R1, R1
 	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 0(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F2
 	ADD R0<<2, R3, R1
 	FMOVQ (R1), F3
 	VMOV V0.B16, V4.B16
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 0(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
 	ADD $4, R0, R4
 
@@ -1463,13 +1469,13 @@ TEXT ·kerngen_Convolve_2float64_neon_c8(SB), NOSPLIT, $0-64
 	ADD R4, R3, R3
 	MOVD $0, R4
 	FMOVQ 48(R17), F0
-	FMOVQ 48(R17), F1
-	FMOVQ 48(R17), F2
-	FMOVQ 48(R17), F3
-	FMOVQ 48(R17), F4
-	FMOVQ 48(R17), F5
-	FMOVQ 48(R17), F6
-	FMOVQ 48(R17), F7
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -1533,14 +1539,14 @@ L3:
 	CSEL LT, R4, R0, R0
 	SUB R0, R4, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	ADD R0<<3, R3, R1
 	FMOVQ (R1), F3
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
 	ADD $2, R0, R4
 
@@ -1757,18 +1763,18 @@ L7:
 L9:
 	WORD $0x4ed019ec // uzp1 v12.2d, v15.2d, v16.2d
 	WORD $0x4ed059ed // uzp2 v13.2d, v15.2d, v16.2d
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4ec91a2d // uzp1 v13.2d, v17.2d, v9.2d
+	WORD $0x4ec91a2e // uzp1 v14.2d, v17.2d, v9.2d
 	WORD $0x4ec95a29 // uzp2 v9.2d, v17.2d, v9.2d
-	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
-	WORD $0x4ecb194d // uzp1 v13.2d, v10.2d, v11.2d
+	WORD $0x4ecb194f // uzp1 v15.2d, v10.2d, v11.2d
 	WORD $0x4ecb594a // uzp2 v10.2d, v10.2d, v11.2d
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	WORD $0x4e89198b // uzp1 v11.4s, v12.4s, v9.4s
-	WORD $0x4e895989 // uzp2 v9.4s, v12.4s, v9.4s
-	WORD $0x4e29d563 // fadd v3.4s, v11.4s, v9.4s
-	WORD $0x4e020149 // tbl v9.16b, {v10.16b}, v2.16b
-	WORD $0x4e29d547 // fadd v7.4s, v10.4s, v9.4s
+	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
+	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
+	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
+	WORD $0x4e89196c // uzp1 v12.4s, v11.4s, v9.4s
+	WORD $0x4e895969 // uzp2 v9.4s, v11.4s, v9.4s
+	WORD $0x4e02014b // tbl v11.16b, {v10.16b}, v2.16b
+	WORD $0x4e29d583 // fadd v3.4s, v12.4s, v9.4s
+	WORD $0x4e2bd547 // fadd v7.4s, v10.4s, v11.4s
 	WORD $0x6e032064 // ext v4.16b, v3.16b, v3.16b, #4
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x6e036066 // ext v6.16b, v3.16b, v3.16b, #12
@@ -1776,62 +1782,7 @@ L9:
 
 L3:
 	CMP $4, R5
-	BGE L11
-	MUL R3, R4, R11
-	LSL $2, R4, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $4, R3, R13
-	MUL R13, R4, R13
-	ADD R13, R12, R13
-	ADD R7, R13, R13
-	ADD $8, R3, R14
-	MUL R14, R4, R14
-	ADD R14, R12, R14
-	ADD R7, R14, R14
-	ADD $12, R3, R15
-	MUL R15, R4, R15
-	ADD R15, R12, R15
-	ADD R7, R15, R15
-	ADD $16, R3, R16
-	MUL R16, R4, R16
-	ADD R16, R12, R16
-	ADD R7, R16, R16
-	ADD $20, R3, R19
-	MUL R19, R4, R19
-	ADD R19, R12, R12
-	ADD R7, R12, R12
-	CMP R5, R10
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $2, R10, R19
-	FMOVS (R19)(R11), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	FMOVS (R19)(R13), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS (R19)(R14), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	FMOVS (R19)(R15), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVS (R19)(R16), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVS (R19)(R12), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVS (R19)(R6), F15
-	WORD $0x4f8f1123 // fmla v3.4s, v9.4s, v15.s[0]
-	WORD $0x4f8f1144 // fmla v4.4s, v10.4s, v15.s[0]
-	WORD $0x4f8f1165 // fmla v5.4s, v11.4s, v15.s[0]
-	WORD $0x4f8f1186 // fmla v6.4s, v12.4s, v15.s[0]
-	WORD $0x4f8f11a7 // fmla v7.4s, v13.4s, v15.s[0]
-	WORD $0x4f8f11c8 // fmla v8.4s, v14.4s, v15.s[0]
-	ADD $1, R10, R10
-	CMP R5, R10
-	BLT L14
-
-L13:
+	BLT L12
 
 L11:
 	LSL $2, R9, R10
@@ -1968,9 +1919,9 @@ L21:
 L23:
 	WORD $0x4ec51907 // uzp1 v7.2d, v8.2d, v5.2d
 	WORD $0x4ec55905 // uzp2 v5.2d, v8.2d, v5.2d
+	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
 	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
 	WORD $0x4e25d4e2 // fadd v2.4s, v7.4s, v5.4s
@@ -1979,41 +1930,7 @@ L23:
 
 L17:
 	CMP $4, R5
-	BGE L25
-	MUL R3, R4, R11
-	LSL $2, R4, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $4, R3, R13
-	MUL R13, R4, R13
-	ADD R13, R12, R13
-	ADD R7, R13, R13
-	ADD $8, R3, R14
-	MUL R14, R4, R14
-	ADD R14, R12, R12
-	ADD R7, R12, R12
-	CMP R5, R10
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $2, R10, R14
-	FMOVS (R14)(R11), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVS (R14)(R13), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS (R14)(R12), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS (R14)(R6), F8
-	WORD $0x4f8810a2 // fmla v2.4s, v5.4s, v8.s[0]
-	WORD $0x4f8810c3 // fmla v3.4s, v6.4s, v8.s[0]
-	WORD $0x4f8810e4 // fmla v4.4s, v7.4s, v8.s[0]
-	ADD $1, R10, R10
-	CMP R5, R10
-	BLT L28
-
-L27:
+	BLT L26
 
 L25:
 	FMOVS F2, (R2)(R9<<2)
@@ -2110,7 +2027,114 @@ L37:
 
 L31:
 	CMP $4, R5
-	BGE L39
+	BLT L40
+
+L39:
+	FMOVS F2, (R2)(R9<<2)
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT L30
+
+L29:
+	MOVD R9, done+56(FP)
+	RET
+
+L12:
+	MUL R3, R4, R11
+	LSL $2, R4, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R4, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $8, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $12, R3, R15
+	MUL R15, R4, R15
+	ADD R15, R12, R15
+	ADD R7, R15, R15
+	ADD $16, R3, R16
+	MUL R16, R4, R16
+	ADD R16, R12, R16
+	ADD R7, R16, R16
+	ADD $20, R3, R19
+	MUL R19, R4, R19
+	ADD R19, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
+	BGE L13
+
+L14:
+	// one at a time
+	LSL $2, R10, R19
+	FMOVS (R19)(R11), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS (R19)(R13), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS (R19)(R14), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS (R19)(R15), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS (R19)(R16), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	FMOVS (R19)(R12), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	FMOVS (R19)(R6), F15
+	WORD $0x4f8f1123 // fmla v3.4s, v9.4s, v15.s[0]
+	WORD $0x4f8f1144 // fmla v4.4s, v10.4s, v15.s[0]
+	WORD $0x4f8f1165 // fmla v5.4s, v11.4s, v15.s[0]
+	WORD $0x4f8f1186 // fmla v6.4s, v12.4s, v15.s[0]
+	WORD $0x4f8f11a7 // fmla v7.4s, v13.4s, v15.s[0]
+	WORD $0x4f8f11c8 // fmla v8.4s, v14.4s, v15.s[0]
+	ADD $1, R10, R10
+	CMP R5, R10
+	BLT L14
+
+L13:
+	B L11
+
+L26:
+	MUL R3, R4, R11
+	LSL $2, R4, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $4, R3, R13
+	MUL R13, R4, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $8, R3, R14
+	MUL R14, R4, R14
+	ADD R14, R12, R12
+	ADD R7, R12, R12
+	CMP R5, R10
+	BGE L27
+
+L28:
+	// one at a time
+	LSL $2, R10, R14
+	FMOVS (R14)(R11), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS (R14)(R13), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS (R14)(R12), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS (R14)(R6), F8
+	WORD $0x4f8810a2 // fmla v2.4s, v5.4s, v8.s[0]
+	WORD $0x4f8810c3 // fmla v3.4s, v6.4s, v8.s[0]
+	WORD $0x4f8810e4 // fmla v4.4s, v7.4s, v8.s[0]
+	ADD $1, R10, R10
+	CMP R5, R10
+	BLT L28
+
+L27:
+	B L25
+
+L40:
 	MUL R3, R4, R10
 	LSL $2, R4, R11
 	MUL R11, R9, R11
@@ -2131,16 +2155,7 @@ L42:
 	BLT L42
 
 L41:
-
-L39:
-	FMOVS F2, (R2)(R9<<2)
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT L30
-
-L29:
-	MOVD R9, done+56(FP)
-	RET
+	B L39
 
 // func kerngen_MatVec_2float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_MatVec_2float32_neon_c8(SB), NOSPLIT, $0-68
@@ -2160,13 +2175,13 @@ TEXT ·kerngen_MatVec_2float32_neon_c8(SB), NOSPLIT, $0-68
 	ADD R4, R3, R3
 	MOVD $0, R4
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -2231,14 +2246,14 @@ L3:
 	SUB R0, R4, R1
 	MOVW R1, R1
 	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 0(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F2
 	ADD R0<<2, R3, R1
 	FMOVQ (R1), F3
 	VMOV V0.B16, V4.B16
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	FMOVQ 0(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
 	ADD $4, R0, R4
 
@@ -2402,22 +2417,22 @@ L6:
 L5:
 	WORD $0x4e64d45a // fadd v26.2d, v2.2d, v4.2d
 	WORD $0x4e65d47b // fadd v27.2d, v3.2d, v5.2d
-	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
 	WORD $0x4e68d4c8 // fadd v8.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
+	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
+	WORD $0x4e70d5cc // fadd v12.2d, v14.2d, v16.2d
+	WORD $0x4e71d5ed // fadd v13.2d, v15.2d, v17.2d
+	WORD $0x4e74d64e // fadd v14.2d, v18.2d, v20.2d
+	WORD $0x4e75d66f // fadd v15.2d, v19.2d, v21.2d
+	WORD $0x4e78d6d0 // fadd v16.2d, v22.2d, v24.2d
+	WORD $0x4e79d6f1 // fadd v17.2d, v23.2d, v25.2d
+	WORD $0x4e7bd752 // fadd v18.2d, v26.2d, v27.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e6cd549 // fadd v9.2d, v10.2d, v12.2d
-	WORD $0x4e6dd56a // fadd v10.2d, v11.2d, v13.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e70d5ca // fadd v10.2d, v14.2d, v16.2d
-	WORD $0x4e71d5eb // fadd v11.2d, v15.2d, v17.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e74d64b // fadd v11.2d, v18.2d, v20.2d
-	WORD $0x4e75d66c // fadd v12.2d, v19.2d, v21.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e78d6cc // fadd v12.2d, v22.2d, v24.2d
-	WORD $0x4e79d6ed // fadd v13.2d, v23.2d, v25.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x4e6bd549 // fadd v9.2d, v10.2d, v11.2d
+	WORD $0x4e6dd58a // fadd v10.2d, v12.2d, v13.2d
+	WORD $0x4e6fd5cb // fadd v11.2d, v14.2d, v15.2d
+	WORD $0x4e71d60c // fadd v12.2d, v16.2d, v17.2d
 	ADD $-1, R6, R11
 	CMP R11, R10
 	BGE L7
@@ -2428,7 +2443,7 @@ L8:
 	FMOVQ (R20), F2
 	ADD R10<<3, R12, R20
 	FMOVQ (R20), F3
-	WORD $0x4e63cc5a // fmla v26.2d, v2.2d, v3.2d
+	WORD $0x4e63cc52 // fmla v18.2d, v2.2d, v3.2d
 	ADD R10<<3, R14, R20
 	FMOVQ (R20), F3
 	WORD $0x4e63cc48 // fmla v8.2d, v2.2d, v3.2d
@@ -2465,7 +2480,7 @@ L7:
 	FMOVQ (R11), F2
 	ADD R20<<3, R12, R11
 	FMOVQ (R11), F3
-	VMOV V26.B16, V4.B16
+	VMOV V18.B16, V4.B16
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
 	ADD R20<<3, R14, R11
 	FMOVQ (R11), F3
@@ -2487,7 +2502,7 @@ L7:
 	FMOVQ (R11), F3
 	VMOV V12.B16, V15.B16
 	WORD $0x4e63cc4f // fmla v15.2d, v2.2d, v3.2d
-	WORD $0x6eed1c9a // bif v26.16b, v4.16b, v13.16b
+	WORD $0x6eed1c92 // bif v18.16b, v4.16b, v13.16b
 	WORD $0x6eed1ca8 // bif v8.16b, v5.16b, v13.16b
 	WORD $0x6eed1cc9 // bif v9.16b, v6.16b, v13.16b
 	WORD $0x6eed1cea // bif v10.16b, v7.16b, v13.16b
@@ -2496,77 +2511,22 @@ L7:
 	ADD $2, R20, R10
 
 L9:
-	WORD $0x4ec81b4d // uzp1 v13.2d, v26.2d, v8.2d
-	WORD $0x4ec85b48 // uzp2 v8.2d, v26.2d, v8.2d
-	WORD $0x4e68d5a2 // fadd v2.2d, v13.2d, v8.2d
-	WORD $0x4eca1928 // uzp1 v8.2d, v9.2d, v10.2d
+	WORD $0x4ec81a4d // uzp1 v13.2d, v18.2d, v8.2d
+	WORD $0x4ec85a48 // uzp2 v8.2d, v18.2d, v8.2d
+	WORD $0x4eca192e // uzp1 v14.2d, v9.2d, v10.2d
 	WORD $0x4eca5929 // uzp2 v9.2d, v9.2d, v10.2d
-	WORD $0x4e69d504 // fadd v4.2d, v8.2d, v9.2d
-	WORD $0x4ecc1968 // uzp1 v8.2d, v11.2d, v12.2d
-	WORD $0x4ecc5969 // uzp2 v9.2d, v11.2d, v12.2d
-	WORD $0x4e69d506 // fadd v6.2d, v8.2d, v9.2d
+	WORD $0x4ecc196a // uzp1 v10.2d, v11.2d, v12.2d
+	WORD $0x4ecc596b // uzp2 v11.2d, v11.2d, v12.2d
+	WORD $0x4e68d5a2 // fadd v2.2d, v13.2d, v8.2d
+	WORD $0x4e69d5c4 // fadd v4.2d, v14.2d, v9.2d
+	WORD $0x4e6bd546 // fadd v6.2d, v10.2d, v11.2d
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
 	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
 	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
 
 L3:
 	CMP $2, R6
-	BGE L11
-	MUL R3, R5, R11
-	LSL $3, R5, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $8, R3, R13
-	MUL R13, R5, R13
-	ADD R13, R12, R13
-	ADD R7, R13, R13
-	ADD $16, R3, R14
-	MUL R14, R5, R14
-	ADD R14, R12, R14
-	ADD R7, R14, R14
-	ADD $24, R3, R15
-	MUL R15, R5, R15
-	ADD R15, R12, R15
-	ADD R7, R15, R15
-	ADD $32, R3, R16
-	MUL R16, R5, R16
-	ADD R16, R12, R16
-	ADD R7, R16, R16
-	ADD $40, R3, R19
-	MUL R19, R5, R19
-	ADD R19, R12, R12
-	ADD R7, R12, R12
-	CMP R6, R10
-	BGE L13
-
-L14:
-	// one at a time
-	LSL $3, R10, R19
-	FMOVD (R19)(R11), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVD (R19)(R13), F9
-	WORD $0x4e080529 // dup v9.2d, v9.d[0]
-	FMOVD (R19)(R14), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	FMOVD (R19)(R15), F11
-	WORD $0x4e08056b // dup v11.2d, v11.d[0]
-	FMOVD (R19)(R16), F12
-	WORD $0x4e08058c // dup v12.2d, v12.d[0]
-	FMOVD (R19)(R12), F13
-	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
-	FMOVD (R19)(R4), F14
-	WORD $0x4fce1102 // fmla v2.2d, v8.2d, v14.d[0]
-	WORD $0x4fce1123 // fmla v3.2d, v9.2d, v14.d[0]
-	WORD $0x4fce1144 // fmla v4.2d, v10.2d, v14.d[0]
-	WORD $0x4fce1165 // fmla v5.2d, v11.2d, v14.d[0]
-	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
-	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
-	ADD $1, R10, R10
-	CMP R6, R10
-	BLT L14
-
-L13:
+	BLT L12
 
 L11:
 	LSL $3, R9, R10
@@ -2661,13 +2621,13 @@ L20:
 L19:
 	WORD $0x4e64d44e // fadd v14.2d, v2.2d, v4.2d
 	WORD $0x4e65d465 // fadd v5.2d, v3.2d, v5.2d
-	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
 	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
 	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x4e6cd548 // fadd v8.2d, v10.2d, v12.2d
+	WORD $0x4e6dd569 // fadd v9.2d, v11.2d, v13.2d
+	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
 	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e6cd547 // fadd v7.2d, v10.2d, v12.2d
-	WORD $0x4e6dd568 // fadd v8.2d, v11.2d, v13.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e69d507 // fadd v7.2d, v8.2d, v9.2d
 	ADD $-1, R6, R11
 	CMP R11, R10
 	BGE L21
@@ -2724,48 +2684,14 @@ L21:
 L23:
 	WORD $0x4ec618a8 // uzp1 v8.2d, v5.2d, v6.2d
 	WORD $0x4ec658a5 // uzp2 v5.2d, v5.2d, v6.2d
+	WORD $0x6e0740e6 // ext v6.16b, v7.16b, v7.16b, #8
 	WORD $0x4e65d502 // fadd v2.2d, v8.2d, v5.2d
-	WORD $0x6e0740e5 // ext v5.16b, v7.16b, v7.16b, #8
-	WORD $0x4e65d4e4 // fadd v4.2d, v7.2d, v5.2d
+	WORD $0x4e66d4e4 // fadd v4.2d, v7.2d, v6.2d
 	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
 
 L17:
 	CMP $2, R6
-	BGE L25
-	MUL R3, R5, R11
-	LSL $3, R5, R12
-	MUL R12, R9, R12
-	ADD R12, R11, R11
-	ADD R7, R11, R11
-	ADD $8, R3, R13
-	MUL R13, R5, R13
-	ADD R13, R12, R13
-	ADD R7, R13, R13
-	ADD $16, R3, R14
-	MUL R14, R5, R14
-	ADD R14, R12, R12
-	ADD R7, R12, R12
-	CMP R6, R10
-	BGE L27
-
-L28:
-	// one at a time
-	LSL $3, R10, R14
-	FMOVD (R14)(R11), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	FMOVD (R14)(R13), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVD (R14)(R12), F7
-	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
-	FMOVD (R14)(R4), F8
-	WORD $0x4fc810a2 // fmla v2.2d, v5.2d, v8.d[0]
-	WORD $0x4fc810c3 // fmla v3.2d, v6.2d, v8.d[0]
-	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
-	ADD $1, R10, R10
-	CMP R6, R10
-	BLT L28
-
-L27:
+	BLT L26
 
 L25:
 	FMOVD F2, (R2)(R9<<3)
@@ -2867,7 +2793,114 @@ L37:
 
 L31:
 	CMP $2, R6
-	BGE L39
+	BLT L40
+
+L39:
+	FMOVD F2, (R2)(R9<<3)
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT L30
+
+L29:
+	MOVD R9, done+56(FP)
+	RET
+
+L12:
+	MUL R3, R5, R11
+	LSL $3, R5, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R5, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $16, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R12, R14
+	ADD R7, R14, R14
+	ADD $24, R3, R15
+	MUL R15, R5, R15
+	ADD R15, R12, R15
+	ADD R7, R15, R15
+	ADD $32, R3, R16
+	MUL R16, R5, R16
+	ADD R16, R12, R16
+	ADD R7, R16, R16
+	ADD $40, R3, R19
+	MUL R19, R5, R19
+	ADD R19, R12, R12
+	ADD R7, R12, R12
+	CMP R6, R10
+	BGE L13
+
+L14:
+	// one at a time
+	LSL $3, R10, R19
+	FMOVD (R19)(R11), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	FMOVD (R19)(R13), F9
+	WORD $0x4e080529 // dup v9.2d, v9.d[0]
+	FMOVD (R19)(R14), F10
+	WORD $0x4e08054a // dup v10.2d, v10.d[0]
+	FMOVD (R19)(R15), F11
+	WORD $0x4e08056b // dup v11.2d, v11.d[0]
+	FMOVD (R19)(R16), F12
+	WORD $0x4e08058c // dup v12.2d, v12.d[0]
+	FMOVD (R19)(R12), F13
+	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
+	FMOVD (R19)(R4), F14
+	WORD $0x4fce1102 // fmla v2.2d, v8.2d, v14.d[0]
+	WORD $0x4fce1123 // fmla v3.2d, v9.2d, v14.d[0]
+	WORD $0x4fce1144 // fmla v4.2d, v10.2d, v14.d[0]
+	WORD $0x4fce1165 // fmla v5.2d, v11.2d, v14.d[0]
+	WORD $0x4fce1186 // fmla v6.2d, v12.2d, v14.d[0]
+	WORD $0x4fce11a7 // fmla v7.2d, v13.2d, v14.d[0]
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT L14
+
+L13:
+	B L11
+
+L26:
+	MUL R3, R5, R11
+	LSL $3, R5, R12
+	MUL R12, R9, R12
+	ADD R12, R11, R11
+	ADD R7, R11, R11
+	ADD $8, R3, R13
+	MUL R13, R5, R13
+	ADD R13, R12, R13
+	ADD R7, R13, R13
+	ADD $16, R3, R14
+	MUL R14, R5, R14
+	ADD R14, R12, R12
+	ADD R7, R12, R12
+	CMP R6, R10
+	BGE L27
+
+L28:
+	// one at a time
+	LSL $3, R10, R14
+	FMOVD (R14)(R11), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	FMOVD (R14)(R13), F6
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	FMOVD (R14)(R12), F7
+	WORD $0x4e0804e7 // dup v7.2d, v7.d[0]
+	FMOVD (R14)(R4), F8
+	WORD $0x4fc810a2 // fmla v2.2d, v5.2d, v8.d[0]
+	WORD $0x4fc810c3 // fmla v3.2d, v6.2d, v8.d[0]
+	WORD $0x4fc810e4 // fmla v4.2d, v7.2d, v8.d[0]
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT L28
+
+L27:
+	B L25
+
+L40:
 	MUL R3, R5, R10
 	LSL $3, R5, R11
 	MUL R11, R9, R11
@@ -2888,16 +2921,7 @@ L42:
 	BLT L42
 
 L41:
-
-L39:
-	FMOVD F2, (R2)(R9<<3)
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT L30
-
-L29:
-	MOVD R9, done+56(FP)
-	RET
+	B L39
 
 // func kerngen_MatVec_2float64_neon_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, r_4 int64, n_5 int64, a_6 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_MatVec_2float64_neon_c8(SB), NOSPLIT, $0-72
@@ -2917,13 +2941,13 @@ TEXT ·kerngen_MatVec_2float64_neon_c8(SB), NOSPLIT, $0-72
 	ADD R4, R3, R3
 	MOVD $0, R4
 	FMOVQ 48(R17), F0
-	FMOVQ 48(R17), F1
-	FMOVQ 48(R17), F2
-	FMOVQ 48(R17), F3
-	FMOVQ 48(R17), F4
-	FMOVQ 48(R17), F5
-	FMOVQ 48(R17), F6
-	FMOVQ 48(R17), F7
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	CMP R1, R4
 	BGE L1
 	NOP
@@ -2987,14 +3011,14 @@ L3:
 	CSEL LT, R4, R0, R0
 	SUB R0, R4, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	ADD R0<<3, R3, R1
 	FMOVQ (R1), F3
 	VMOV V0.B16, V4.B16
 	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
+	FMOVQ 16(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
 	ADD $2, R0, R4
 
@@ -3078,24 +3102,7 @@ L7:
 
 L3:
 	CMP $4, R3
-	BGE L9
-	ADD R6<<2, R11, R11
-	ADD R4, R11, R11
-	ADD R7, R12, R12
-	CMP R3, R13
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $2, R13, R14
-	FMOVS (R14)(R11), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS F0, (R14)(R12)
-	ADD $1, R13, R13
-	CMP R3, R13
-	BLT L12
-
-L11:
+	BLT L10
 
 L9:
 	ADD $1, R10, R10
@@ -3503,125 +3510,7 @@ L29:
 
 L15:
 	CMP $4, R3
-	BGE L33
-	MOVD index_8+64(FP), R2
-	LSL $2, R2, R6
-	MOVD row_2+16(FP), R7
-	ADD R7<<2, R6, R6
-	MUL R6, R0, R8
-	LSL $2, R0, R10
-	MUL R10, R5, R10
-	ADD R10, R8, R8
-	MOVD a_11+88(FP), R11
-	ADD R11, R8, R8
-	ADD $4, R6, R12
-	MUL R12, R0, R13
-	ADD R13, R10, R13
-	ADD R11, R13, R13
-	ADD $8, R6, R14
-	MUL R14, R0, R15
-	ADD R15, R10, R15
-	ADD R11, R15, R15
-	ADD $12, R6, R16
-	MUL R16, R0, R19
-	ADD R19, R10, R19
-	ADD R11, R19, R19
-	ADD $16, R6, R20
-	MUL R20, R0, R21
-	ADD R21, R10, R21
-	ADD R11, R21, R21
-	ADD $20, R6, R22
-	MUL R22, R0, R23
-	ADD R23, R10, R10
-	ADD R11, R10, R10
-	MOVD cols_10+80(FP), R23
-	MUL R6, R23, R6
-	MOVD column_0+0(FP), R24
-	ADD R24<<2, R6, R6
-	MOVD 16(RSP), R25
-	MUL R5, R25, R2
-	ADD R2, R6, R6
-	MOVD dst_13+104(FP), R7
-	ADD R7, R6, R6
-	MUL R12, R23, R12
-	ADD R24<<2, R12, R12
-	ADD R12, R2, R12
-	ADD R7, R12, R12
-	MUL R14, R23, R14
-	ADD R24<<2, R14, R14
-	ADD R14, R2, R14
-	ADD R7, R14, R14
-	MUL R16, R23, R16
-	ADD R24<<2, R16, R16
-	ADD R16, R2, R16
-	ADD R7, R16, R16
-	MUL R20, R23, R20
-	ADD R24<<2, R20, R20
-	ADD R20, R2, R20
-	ADD R7, R20, R20
-	MUL R22, R23, R22
-	ADD R24<<2, R22, R22
-	ADD R22, R2, R2
-	ADD R7, R2, R2
-	MOVD panel_4+32(FP), R4
-	MOVD panelStart_5+40(FP), R5
-	MOVD $0, R7
-	CMP R3, R1
-	BGE L35
-
-L36:
-	// one at a time
-	LSL $2, R1, R11
-	ADD R1<<2, R5, R22
-	ADD R4, R22, R22
-	MOVD R7, R23
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	CMP R0, R23
-	BGE L37
-	NOP
-	PCALIGN $16
-
-L38:
-	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R23, R9, R25
-	FMOVS (R25)(R22), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	LSL $2, R23, R25
-	FMOVS (R25)(R8), F9
-	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
-	FMOVS (R25)(R13), F9
-	WORD $0x4f891103 // fmla v3.4s, v8.4s, v9.s[0]
-	FMOVS (R25)(R15), F9
-	WORD $0x4f891104 // fmla v4.4s, v8.4s, v9.s[0]
-	FMOVS (R25)(R19), F9
-	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
-	FMOVS (R25)(R21), F9
-	WORD $0x4f891106 // fmla v6.4s, v8.4s, v9.s[0]
-	FMOVS (R25)(R10), F9
-	WORD $0x4f891107 // fmla v7.4s, v8.4s, v9.s[0]
-	ADD $1, R23, R23
-	CMP R0, R23
-	BLT L38
-
-L37:
-	FMOVS F2, (R11)(R6)
-	FMOVS F3, (R11)(R12)
-	FMOVS F4, (R11)(R14)
-	FMOVS F5, (R11)(R16)
-	FMOVS F6, (R11)(R20)
-	FMOVS F7, (R11)(R2)
-	ADD $1, R1, R1
-	CMP R3, R1
-	BLT L36
-
-L35:
-	MOVD 24(RSP), R4
-	MOVD 32(RSP), R5
+	BLT L34
 
 L33:
 	ADD $6, R5, R5
@@ -3902,83 +3791,7 @@ L55:
 
 L41:
 	CMP $4, R3
-	BGE L59
-	MOVD index_8+64(FP), R12
-	LSL $2, R12, R13
-	MOVD row_2+16(FP), R14
-	ADD R14<<2, R13, R13
-	MUL R13, R0, R15
-	LSL $2, R0, R16
-	MUL R16, R5, R16
-	ADD R16, R15, R15
-	ADD R10, R15, R15
-	ADD $4, R13, R19
-	MUL R19, R0, R20
-	ADD R20, R16, R20
-	ADD R10, R20, R20
-	ADD $8, R13, R21
-	MUL R21, R0, R22
-	ADD R22, R16, R16
-	ADD R10, R16, R16
-	MUL R13, R8, R13
-	ADD R7<<2, R13, R13
-	MOVD 16(RSP), R22
-	MUL R5, R22, R23
-	ADD R23, R13, R13
-	MOVD dst_13+104(FP), R24
-	ADD R24, R13, R13
-	MUL R19, R8, R19
-	ADD R7<<2, R19, R19
-	ADD R19, R23, R19
-	ADD R24, R19, R19
-	MUL R21, R8, R21
-	ADD R7<<2, R21, R21
-	ADD R21, R23, R21
-	ADD R24, R21, R21
-	CMP R3, R11
-	BGE L61
-
-L62:
-	// one at a time
-	LSL $2, R11, R2
-	ADD R11<<2, R6, R5
-	ADD R4, R5, R5
-	MOVD R1, R23
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	CMP R0, R23
-	BGE L63
-	NOP
-	PCALIGN $16
-
-L64:
-	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R23, R9, R25
-	FMOVS (R25)(R5), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	LSL $2, R23, R25
-	FMOVS (R25)(R15), F6
-	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
-	FMOVS (R25)(R20), F6
-	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
-	FMOVS (R25)(R16), F6
-	WORD $0x4f8610a4 // fmla v4.4s, v5.4s, v6.s[0]
-	ADD $1, R23, R23
-	CMP R0, R23
-	BLT L64
-
-L63:
-	FMOVS F2, (R2)(R13)
-	FMOVS F3, (R2)(R19)
-	FMOVS F4, (R2)(R21)
-	ADD $1, R11, R11
-	CMP R3, R11
-	BLT L62
-
-L61:
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R5
+	BLT L60
 
 L59:
 	ADD $3, R5, R5
@@ -4169,7 +3982,238 @@ L81:
 
 L67:
 	CMP $4, R3
-	BGE L85
+	BLT L86
+
+L85:
+	ADD $1, R5, R5
+	CMP R2, R5
+	BLT L66
+
+L65:
+	MOVD R5, done+112(FP)
+	RET
+
+L10:
+	ADD R6<<2, R11, R11
+	ADD R4, R11, R11
+	ADD R7, R12, R12
+	CMP R3, R13
+	BGE L11
+
+L12:
+	// one at a time
+	LSL $2, R13, R14
+	FMOVS (R14)(R11), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS F0, (R14)(R12)
+	ADD $1, R13, R13
+	CMP R3, R13
+	BLT L12
+
+L11:
+	B L9
+
+L34:
+	MOVD index_8+64(FP), R2
+	LSL $2, R2, R6
+	MOVD row_2+16(FP), R7
+	ADD R7<<2, R6, R6
+	MUL R6, R0, R8
+	LSL $2, R0, R10
+	MUL R10, R5, R10
+	ADD R10, R8, R8
+	MOVD a_11+88(FP), R11
+	ADD R11, R8, R8
+	ADD $4, R6, R12
+	MUL R12, R0, R13
+	ADD R13, R10, R13
+	ADD R11, R13, R13
+	ADD $8, R6, R14
+	MUL R14, R0, R15
+	ADD R15, R10, R15
+	ADD R11, R15, R15
+	ADD $12, R6, R16
+	MUL R16, R0, R19
+	ADD R19, R10, R19
+	ADD R11, R19, R19
+	ADD $16, R6, R20
+	MUL R20, R0, R21
+	ADD R21, R10, R21
+	ADD R11, R21, R21
+	ADD $20, R6, R22
+	MUL R22, R0, R23
+	ADD R23, R10, R10
+	ADD R11, R10, R10
+	MOVD cols_10+80(FP), R23
+	MUL R6, R23, R6
+	MOVD column_0+0(FP), R24
+	ADD R24<<2, R6, R6
+	MOVD 16(RSP), R25
+	MUL R5, R25, R2
+	ADD R2, R6, R6
+	MOVD dst_13+104(FP), R7
+	ADD R7, R6, R6
+	MUL R12, R23, R12
+	ADD R24<<2, R12, R12
+	ADD R12, R2, R12
+	ADD R7, R12, R12
+	MUL R14, R23, R14
+	ADD R24<<2, R14, R14
+	ADD R14, R2, R14
+	ADD R7, R14, R14
+	MUL R16, R23, R16
+	ADD R24<<2, R16, R16
+	ADD R16, R2, R16
+	ADD R7, R16, R16
+	MUL R20, R23, R20
+	ADD R24<<2, R20, R20
+	ADD R20, R2, R20
+	ADD R7, R20, R20
+	MUL R22, R23, R22
+	ADD R24<<2, R22, R22
+	ADD R22, R2, R2
+	ADD R7, R2, R2
+	MOVD panel_4+32(FP), R4
+	MOVD panelStart_5+40(FP), R5
+	MOVD $0, R7
+	CMP R3, R1
+	BGE L35
+
+L36:
+	// one at a time
+	LSL $2, R1, R11
+	ADD R1<<2, R5, R22
+	ADD R4, R22, R22
+	MOVD R7, R23
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	CMP R0, R23
+	BGE L37
+	NOP
+	PCALIGN $16
+
+L38:
+	// s += a[i*depth+k] * b[k*cols+j]
+	MUL R23, R9, R25
+	FMOVS (R25)(R22), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	LSL $2, R23, R25
+	FMOVS (R25)(R8), F9
+	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
+	FMOVS (R25)(R13), F9
+	WORD $0x4f891103 // fmla v3.4s, v8.4s, v9.s[0]
+	FMOVS (R25)(R15), F9
+	WORD $0x4f891104 // fmla v4.4s, v8.4s, v9.s[0]
+	FMOVS (R25)(R19), F9
+	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
+	FMOVS (R25)(R21), F9
+	WORD $0x4f891106 // fmla v6.4s, v8.4s, v9.s[0]
+	FMOVS (R25)(R10), F9
+	WORD $0x4f891107 // fmla v7.4s, v8.4s, v9.s[0]
+	ADD $1, R23, R23
+	CMP R0, R23
+	BLT L38
+
+L37:
+	FMOVS F2, (R11)(R6)
+	FMOVS F3, (R11)(R12)
+	FMOVS F4, (R11)(R14)
+	FMOVS F5, (R11)(R16)
+	FMOVS F6, (R11)(R20)
+	FMOVS F7, (R11)(R2)
+	ADD $1, R1, R1
+	CMP R3, R1
+	BLT L36
+
+L35:
+	MOVD 24(RSP), R4
+	MOVD 32(RSP), R5
+	B L33
+
+L60:
+	MOVD index_8+64(FP), R12
+	LSL $2, R12, R13
+	MOVD row_2+16(FP), R14
+	ADD R14<<2, R13, R13
+	MUL R13, R0, R15
+	LSL $2, R0, R16
+	MUL R16, R5, R16
+	ADD R16, R15, R15
+	ADD R10, R15, R15
+	ADD $4, R13, R19
+	MUL R19, R0, R20
+	ADD R20, R16, R20
+	ADD R10, R20, R20
+	ADD $8, R13, R21
+	MUL R21, R0, R22
+	ADD R22, R16, R16
+	ADD R10, R16, R16
+	MUL R13, R8, R13
+	ADD R7<<2, R13, R13
+	MOVD 16(RSP), R22
+	MUL R5, R22, R23
+	ADD R23, R13, R13
+	MOVD dst_13+104(FP), R24
+	ADD R24, R13, R13
+	MUL R19, R8, R19
+	ADD R7<<2, R19, R19
+	ADD R19, R23, R19
+	ADD R24, R19, R19
+	MUL R21, R8, R21
+	ADD R7<<2, R21, R21
+	ADD R21, R23, R21
+	ADD R24, R21, R21
+	CMP R3, R11
+	BGE L61
+
+L62:
+	// one at a time
+	LSL $2, R11, R2
+	ADD R11<<2, R6, R5
+	ADD R4, R5, R5
+	MOVD R1, R23
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	CMP R0, R23
+	BGE L63
+	NOP
+	PCALIGN $16
+
+L64:
+	// s += a[i*depth+k] * b[k*cols+j]
+	MUL R23, R9, R25
+	FMOVS (R25)(R5), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	LSL $2, R23, R25
+	FMOVS (R25)(R15), F6
+	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
+	FMOVS (R25)(R20), F6
+	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
+	FMOVS (R25)(R16), F6
+	WORD $0x4f8610a4 // fmla v4.4s, v5.4s, v6.s[0]
+	ADD $1, R23, R23
+	CMP R0, R23
+	BLT L64
+
+L63:
+	FMOVS F2, (R2)(R13)
+	FMOVS F3, (R2)(R19)
+	FMOVS F4, (R2)(R21)
+	ADD $1, R11, R11
+	CMP R3, R11
+	BLT L62
+
+L61:
+	MOVD 40(RSP), R2
+	MOVD 48(RSP), R5
+	B L59
+
+L86:
 	LSL $2, R12, R16
 	ADD R11<<2, R16, R16
 	MUL R16, R0, R19
@@ -4216,15 +4260,7 @@ L89:
 	BLT L88
 
 L87:
-
-L85:
-	ADD $1, R5, R5
-	CMP R2, R5
-	BLT L66
-
-L65:
-	MOVD R5, done+112(FP)
-	RET
+	B L85
 
 // func kerngen_MatMul_2float32_neon_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
 TEXT ·kerngen_MatMul_2float32_neon_c12(SB), NOSPLIT, $0-72
@@ -4521,7 +4557,13 @@ L23:
 
 L1:
 	CMP $4, R1
-	BGE L27
+	BLT L28
+
+L27:
+	MOVD R0, done+64(FP)
+	RET
+
+L28:
 	MOVD index_1+8(FP), R2
 	LSL $2, R2, R3
 	MOVD cols_5+40(FP), R4
@@ -4574,17 +4616,14 @@ L31:
 	BLT L30
 
 L29:
+	B L27
 
-L27:
-	MOVD R0, done+64(FP)
-	RET
-
-// func kerngen_MatMul_3float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_MatMul_3float32_neon_c8(SB), NOSPLIT, $0-84
-	// line 55 in 8 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_MatMul_3float32_neon_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32)
+TEXT ·kerngen_MatMul_3float32_neon_c4(SB), NOSPLIT, $0-84
+	// line 55 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-31, R0, R1
+	ADD $-15, R0, R1
 	MOVD index_2+16(FP), R2
 	LSL $2, R2, R3
 	MOVD cols_6+48(FP), R4
@@ -4604,13 +4643,9 @@ TEXT ·kerngen_MatMul_3float32_neon_c8(SB), NOSPLIT, $0-84
 	ADD R7, R2, R2
 	MOVD $0, R8
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
 	MOVD b_8+64(FP), R7
 	CMP R1, R8
 	BGE L1
@@ -4618,9 +4653,29 @@ TEXT ·kerngen_MatMul_3float32_neon_c8(SB), NOSPLIT, $0-84
 	PCALIGN $16
 
 L2:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// s += a[i*depth+k] * b[k*cols+j]
 	MUL R8, R5, R9
+	ADD R9, R3, R9
+	FMOVS (R7)(R9), F4
+	ADD R9, R7, R9
+	FMOVS (R5)(R9), F5
+	WORD $0x4e853884 // zip1 v4.4s, v4.4s, v5.4s
+	FMOVS (R6)(R9), F5
+	FMOVS (R4)(R9), F6
+	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
+	ADD $4, R8, R9
+	MUL R9, R5, R9
+	ADD R9, R3, R9
+	FMOVS (R7)(R9), F6
+	ADD R9, R7, R9
+	FMOVS (R5)(R9), F7
+	WORD $0x4e8738c6 // zip1 v6.4s, v6.4s, v7.4s
+	FMOVS (R6)(R9), F7
+	FMOVS (R4)(R9), F8
+	WORD $0x4e8838e7 // zip1 v7.4s, v7.4s, v8.4s
+	ADD $8, R8, R9
+	MUL R9, R5, R9
 	ADD R9, R3, R9
 	FMOVS (R7)(R9), F8
 	ADD R9, R7, R9
@@ -4629,19 +4684,7 @@ L2:
 	FMOVS (R6)(R9), F9
 	FMOVS (R4)(R9), F10
 	WORD $0x4e8a3929 // zip1 v9.4s, v9.4s, v10.4s
-	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
-	ADD $4, R8, R9
-	MUL R9, R5, R9
-	ADD R9, R3, R9
-	FMOVS (R7)(R9), F9
-	ADD R9, R7, R9
-	FMOVS (R5)(R9), F10
-	WORD $0x4e8a3929 // zip1 v9.4s, v9.4s, v10.4s
-	FMOVS (R6)(R9), F10
-	FMOVS (R4)(R9), F11
-	WORD $0x4e8b394a // zip1 v10.4s, v10.4s, v11.4s
-	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
-	ADD $8, R8, R9
+	ADD $12, R8, R9
 	MUL R9, R5, R9
 	ADD R9, R3, R9
 	FMOVS (R7)(R9), F10
@@ -4651,84 +4694,22 @@ L2:
 	FMOVS (R6)(R9), F11
 	FMOVS (R4)(R9), F12
 	WORD $0x4e8c396b // zip1 v11.4s, v11.4s, v12.4s
-	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
-	ADD $12, R8, R9
-	MUL R9, R5, R9
-	ADD R9, R3, R9
-	FMOVS (R7)(R9), F11
-	ADD R9, R7, R9
-	FMOVS (R5)(R9), F12
-	WORD $0x4e8c396b // zip1 v11.4s, v11.4s, v12.4s
-	FMOVS (R6)(R9), F12
-	FMOVS (R4)(R9), F13
-	WORD $0x4e8d398c // zip1 v12.4s, v12.4s, v13.4s
-	WORD $0x4ecc396b // zip1 v11.2d, v11.2d, v12.2d
-	ADD $16, R8, R9
-	MUL R9, R5, R9
-	ADD R9, R3, R9
-	FMOVS (R7)(R9), F12
-	ADD R9, R7, R9
-	FMOVS (R5)(R9), F13
-	WORD $0x4e8d398c // zip1 v12.4s, v12.4s, v13.4s
-	FMOVS (R6)(R9), F13
-	FMOVS (R4)(R9), F14
-	WORD $0x4e8e39ad // zip1 v13.4s, v13.4s, v14.4s
-	WORD $0x4ecd398c // zip1 v12.2d, v12.2d, v13.2d
-	ADD $20, R8, R9
-	MUL R9, R5, R9
-	ADD R9, R3, R9
-	FMOVS (R7)(R9), F13
-	ADD R9, R7, R9
-	FMOVS (R5)(R9), F14
-	WORD $0x4e8e39ad // zip1 v13.4s, v13.4s, v14.4s
-	FMOVS (R6)(R9), F14
-	FMOVS (R4)(R9), F15
-	WORD $0x4e8f39ce // zip1 v14.4s, v14.4s, v15.4s
-	WORD $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
-	ADD $24, R8, R9
-	MUL R9, R5, R9
-	ADD R9, R3, R9
-	FMOVS (R7)(R9), F14
-	ADD R9, R7, R9
-	FMOVS (R5)(R9), F15
-	WORD $0x4e8f39ce // zip1 v14.4s, v14.4s, v15.4s
-	FMOVS (R6)(R9), F15
-	FMOVS (R4)(R9), F16
-	WORD $0x4e9039ef // zip1 v15.4s, v15.4s, v16.4s
-	WORD $0x4ecf39ce // zip1 v14.2d, v14.2d, v15.2d
-	ADD $28, R8, R9
-	MUL R9, R5, R9
-	ADD R9, R3, R9
-	FMOVS (R7)(R9), F15
-	ADD R9, R7, R9
-	FMOVS (R5)(R9), F16
-	WORD $0x4e9039ef // zip1 v15.4s, v15.4s, v16.4s
-	FMOVS (R6)(R9), F16
-	FMOVS (R4)(R9), F17
-	WORD $0x4e913a10 // zip1 v16.4s, v16.4s, v17.4s
-	WORD $0x4ed039ef // zip1 v15.2d, v15.2d, v16.2d
+	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
+	WORD $0x4ec738c5 // zip1 v5.2d, v6.2d, v7.2d
+	WORD $0x4ec93906 // zip1 v6.2d, v8.2d, v9.2d
+	WORD $0x4ecb3947 // zip1 v7.2d, v10.2d, v11.2d
 	ADD R8<<2, R2, R9
-	FLDPQ (R9), (F16, F17)
-	WORD $0x4e28ce00 // fmla v0.4s, v16.4s, v8.4s
-	WORD $0x4e29ce21 // fmla v1.4s, v17.4s, v9.4s
-	FLDPQ 32(R9), (F8, F9)
-	WORD $0x4e2acd02 // fmla v2.4s, v8.4s, v10.4s
-	WORD $0x4e2bcd23 // fmla v3.4s, v9.4s, v11.4s
-	FLDPQ 64(R9), (F8, F9)
-	WORD $0x4e2ccd04 // fmla v4.4s, v8.4s, v12.4s
-	WORD $0x4e2dcd25 // fmla v5.4s, v9.4s, v13.4s
-	FLDPQ 96(R9), (F8, F9)
-	WORD $0x4e2ecd06 // fmla v6.4s, v8.4s, v14.4s
-	WORD $0x4e2fcd27 // fmla v7.4s, v9.4s, v15.4s
-	ADD $32, R8, R8
+	FLDPQ (R9), (F8, F9)
+	WORD $0x4e24cd00 // fmla v0.4s, v8.4s, v4.4s
+	WORD $0x4e25cd21 // fmla v1.4s, v9.4s, v5.4s
+	FLDPQ 32(R9), (F4, F5)
+	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
+	WORD $0x4e27cca3 // fmla v3.4s, v5.4s, v7.4s
+	ADD $16, R8, R8
 	CMP R1, R8
 	BLT L2
 
 L1:
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
@@ -4762,26 +4743,26 @@ L3:
 	ADD $-4, R0, R0
 	CMP R0, R8
 	CSEL LT, R8, R0, R0
-	SUB R0, R8, R1
-	MOVW R1, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 0(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	MUL R0, R5, R1
 	ADD R1, R3, R1
-	FMOVS (R7)(R1), F2
+	FMOVS (R7)(R1), F1
 	ADD R1, R7, R1
-	FMOVS (R5)(R1), F3
-	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
+	FMOVS (R5)(R1), F2
+	WORD $0x4e823821 // zip1 v1.4s, v1.4s, v2.4s
+	SUB R0, R8, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
 	FMOVS (R6)(R1), F3
 	FMOVS (R4)(R1), F4
 	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
-	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
+	FMOVQ 0(R17), F3
+	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F3
 	VMOV V0.B16, V4.B16
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
+	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
 	ADD $4, R0, R8
 
 L5:
@@ -4868,24 +4849,7 @@ L7:
 
 L3:
 	CMP $2, R3
-	BGE L9
-	ADD R6<<3, R11, R11
-	ADD R4, R11, R11
-	ADD R7, R12, R12
-	CMP R3, R13
-	BGE L11
-
-L12:
-	// one at a time
-	LSL $3, R13, R14
-	FMOVD (R14)(R11), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVD F0, (R14)(R12)
-	ADD $1, R13, R13
-	CMP R3, R13
-	BLT L12
-
-L11:
+	BLT L10
 
 L9:
 	ADD $1, R10, R10
@@ -5293,124 +5257,7 @@ L29:
 
 L15:
 	CMP $2, R3
-	BGE L33
-	MOVD index_8+64(FP), R6
-	LSL $3, R6, R7
-	MOVD row_2+16(FP), R8
-	ADD R8<<3, R7, R7
-	MUL R7, R0, R10
-	LSL $3, R0, R11
-	MUL R11, R1, R11
-	ADD R11, R10, R10
-	MOVD a_11+88(FP), R12
-	ADD R12, R10, R10
-	ADD $8, R7, R13
-	MUL R13, R0, R14
-	ADD R14, R11, R14
-	ADD R12, R14, R14
-	ADD $16, R7, R15
-	MUL R15, R0, R16
-	ADD R16, R11, R16
-	ADD R12, R16, R16
-	ADD $24, R7, R19
-	MUL R19, R0, R20
-	ADD R20, R11, R20
-	ADD R12, R20, R20
-	ADD $32, R7, R21
-	MUL R21, R0, R22
-	ADD R22, R11, R22
-	ADD R12, R22, R22
-	ADD $40, R7, R23
-	MUL R23, R0, R24
-	ADD R24, R11, R11
-	ADD R12, R11, R11
-	MOVD cols_10+80(FP), R24
-	MUL R7, R24, R7
-	MOVD column_0+0(FP), R25
-	ADD R25<<3, R7, R7
-	MOVD 16(RSP), R6
-	MUL R1, R6, R8
-	ADD R8, R7, R7
-	MOVD dst_13+104(FP), R6
-	ADD R6, R7, R7
-	MUL R13, R24, R13
-	ADD R25<<3, R13, R13
-	ADD R13, R8, R13
-	ADD R6, R13, R13
-	MUL R15, R24, R15
-	ADD R25<<3, R15, R15
-	ADD R15, R8, R15
-	ADD R6, R15, R15
-	MUL R19, R24, R19
-	ADD R25<<3, R19, R19
-	ADD R19, R8, R19
-	ADD R6, R19, R19
-	MUL R21, R24, R21
-	ADD R25<<3, R21, R21
-	ADD R21, R8, R21
-	ADD R6, R21, R21
-	MUL R23, R24, R23
-	ADD R25<<3, R23, R23
-	ADD R23, R8, R8
-	ADD R6, R8, R8
-	MOVD panel_4+32(FP), R1
-	MOVD panelStart_5+40(FP), R4
-	CMP R3, R2
-	BGE L35
-
-L36:
-	// one at a time
-	LSL $3, R2, R6
-	ADD R2<<3, R4, R12
-	ADD R1, R12, R12
-	MOVD R5, R23
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	CMP R0, R23
-	BGE L37
-	NOP
-	PCALIGN $16
-
-L38:
-	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R23, R9, R24
-	FMOVD (R24)(R12), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	LSL $3, R23, R24
-	FMOVD (R24)(R10), F9
-	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R24)(R14), F9
-	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R24)(R16), F9
-	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R24)(R20), F9
-	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R24)(R22), F9
-	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R24)(R11), F9
-	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD $1, R23, R23
-	CMP R0, R23
-	BLT L38
-
-L37:
-	FMOVD F2, (R6)(R7)
-	FMOVD F3, (R6)(R13)
-	FMOVD F4, (R6)(R15)
-	FMOVD F5, (R6)(R19)
-	FMOVD F6, (R6)(R21)
-	FMOVD F7, (R6)(R8)
-	ADD $1, R2, R2
-	CMP R3, R2
-	BLT L36
-
-L35:
-	MOVD 24(RSP), R1
-	MOVD 32(RSP), R4
+	BLT L34
 
 L33:
 	ADD $6, R1, R1
@@ -5690,83 +5537,7 @@ L55:
 
 L41:
 	CMP $2, R2
-	BGE L59
-	MOVD index_8+64(FP), R12
-	LSL $3, R12, R13
-	MOVD row_2+16(FP), R14
-	ADD R14<<3, R13, R13
-	MUL R13, R0, R15
-	LSL $3, R0, R16
-	MUL R16, R1, R16
-	ADD R16, R15, R15
-	ADD R10, R15, R15
-	ADD $8, R13, R19
-	MUL R19, R0, R20
-	ADD R20, R16, R20
-	ADD R10, R20, R20
-	ADD $16, R13, R21
-	MUL R21, R0, R22
-	ADD R22, R16, R16
-	ADD R10, R16, R16
-	MUL R13, R8, R13
-	ADD R7<<3, R13, R13
-	MOVD 16(RSP), R22
-	MUL R1, R22, R23
-	ADD R23, R13, R13
-	MOVD dst_13+104(FP), R24
-	ADD R24, R13, R13
-	MUL R19, R8, R19
-	ADD R7<<3, R19, R19
-	ADD R19, R23, R19
-	ADD R24, R19, R19
-	MUL R21, R8, R21
-	ADD R7<<3, R21, R21
-	ADD R21, R23, R21
-	ADD R24, R21, R21
-	CMP R2, R11
-	BGE L61
-
-L62:
-	// one at a time
-	LSL $3, R11, R1
-	ADD R11<<3, R6, R3
-	ADD R4, R3, R3
-	MOVD R5, R23
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	CMP R0, R23
-	BGE L63
-	NOP
-	PCALIGN $16
-
-L64:
-	// s += a[i*depth+k] * b[k*cols+j]
-	MUL R23, R9, R25
-	FMOVD (R25)(R3), F5
-	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
-	LSL $3, R23, R25
-	FMOVD (R25)(R15), F6
-	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	FMOVD (R25)(R20), F6
-	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	FMOVD (R25)(R16), F6
-	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
-	ADD $1, R23, R23
-	CMP R0, R23
-	BLT L64
-
-L63:
-	FMOVD F2, (R1)(R13)
-	FMOVD F3, (R1)(R19)
-	FMOVD F4, (R1)(R21)
-	ADD $1, R11, R11
-	CMP R2, R11
-	BLT L62
-
-L61:
-	MOVD 40(RSP), R1
-	MOVD 48(RSP), R3
+	BLT L60
 
 L59:
 	ADD $3, R1, R1
@@ -5956,7 +5727,237 @@ L81:
 
 L67:
 	CMP $2, R2
-	BGE L85
+	BLT L86
+
+L85:
+	ADD $1, R1, R1
+	CMP R3, R1
+	BLT L66
+
+L65:
+	MOVD R1, done+112(FP)
+	RET
+
+L10:
+	ADD R6<<3, R11, R11
+	ADD R4, R11, R11
+	ADD R7, R12, R12
+	CMP R3, R13
+	BGE L11
+
+L12:
+	// one at a time
+	LSL $3, R13, R14
+	FMOVD (R14)(R11), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVD F0, (R14)(R12)
+	ADD $1, R13, R13
+	CMP R3, R13
+	BLT L12
+
+L11:
+	B L9
+
+L34:
+	MOVD index_8+64(FP), R6
+	LSL $3, R6, R7
+	MOVD row_2+16(FP), R8
+	ADD R8<<3, R7, R7
+	MUL R7, R0, R10
+	LSL $3, R0, R11
+	MUL R11, R1, R11
+	ADD R11, R10, R10
+	MOVD a_11+88(FP), R12
+	ADD R12, R10, R10
+	ADD $8, R7, R13
+	MUL R13, R0, R14
+	ADD R14, R11, R14
+	ADD R12, R14, R14
+	ADD $16, R7, R15
+	MUL R15, R0, R16
+	ADD R16, R11, R16
+	ADD R12, R16, R16
+	ADD $24, R7, R19
+	MUL R19, R0, R20
+	ADD R20, R11, R20
+	ADD R12, R20, R20
+	ADD $32, R7, R21
+	MUL R21, R0, R22
+	ADD R22, R11, R22
+	ADD R12, R22, R22
+	ADD $40, R7, R23
+	MUL R23, R0, R24
+	ADD R24, R11, R11
+	ADD R12, R11, R11
+	MOVD cols_10+80(FP), R24
+	MUL R7, R24, R7
+	MOVD column_0+0(FP), R25
+	ADD R25<<3, R7, R7
+	MOVD 16(RSP), R6
+	MUL R1, R6, R8
+	ADD R8, R7, R7
+	MOVD dst_13+104(FP), R6
+	ADD R6, R7, R7
+	MUL R13, R24, R13
+	ADD R25<<3, R13, R13
+	ADD R13, R8, R13
+	ADD R6, R13, R13
+	MUL R15, R24, R15
+	ADD R25<<3, R15, R15
+	ADD R15, R8, R15
+	ADD R6, R15, R15
+	MUL R19, R24, R19
+	ADD R25<<3, R19, R19
+	ADD R19, R8, R19
+	ADD R6, R19, R19
+	MUL R21, R24, R21
+	ADD R25<<3, R21, R21
+	ADD R21, R8, R21
+	ADD R6, R21, R21
+	MUL R23, R24, R23
+	ADD R25<<3, R23, R23
+	ADD R23, R8, R8
+	ADD R6, R8, R8
+	MOVD panel_4+32(FP), R1
+	MOVD panelStart_5+40(FP), R4
+	CMP R3, R2
+	BGE L35
+
+L36:
+	// one at a time
+	LSL $3, R2, R6
+	ADD R2<<3, R4, R12
+	ADD R1, R12, R12
+	MOVD R5, R23
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	CMP R0, R23
+	BGE L37
+	NOP
+	PCALIGN $16
+
+L38:
+	// s += a[i*depth+k] * b[k*cols+j]
+	MUL R23, R9, R24
+	FMOVD (R24)(R12), F8
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	LSL $3, R23, R24
+	FMOVD (R24)(R10), F9
+	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
+	FMOVD (R24)(R14), F9
+	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
+	FMOVD (R24)(R16), F9
+	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
+	FMOVD (R24)(R20), F9
+	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
+	FMOVD (R24)(R22), F9
+	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
+	FMOVD (R24)(R11), F9
+	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
+	ADD $1, R23, R23
+	CMP R0, R23
+	BLT L38
+
+L37:
+	FMOVD F2, (R6)(R7)
+	FMOVD F3, (R6)(R13)
+	FMOVD F4, (R6)(R15)
+	FMOVD F5, (R6)(R19)
+	FMOVD F6, (R6)(R21)
+	FMOVD F7, (R6)(R8)
+	ADD $1, R2, R2
+	CMP R3, R2
+	BLT L36
+
+L35:
+	MOVD 24(RSP), R1
+	MOVD 32(RSP), R4
+	B L33
+
+L60:
+	MOVD index_8+64(FP), R12
+	LSL $3, R12, R13
+	MOVD row_2+16(FP), R14
+	ADD R14<<3, R13, R13
+	MUL R13, R0, R15
+	LSL $3, R0, R16
+	MUL R16, R1, R16
+	ADD R16, R15, R15
+	ADD R10, R15, R15
+	ADD $8, R13, R19
+	MUL R19, R0, R20
+	ADD R20, R16, R20
+	ADD R10, R20, R20
+	ADD $16, R13, R21
+	MUL R21, R0, R22
+	ADD R22, R16, R16
+	ADD R10, R16, R16
+	MUL R13, R8, R13
+	ADD R7<<3, R13, R13
+	MOVD 16(RSP), R22
+	MUL R1, R22, R23
+	ADD R23, R13, R13
+	MOVD dst_13+104(FP), R24
+	ADD R24, R13, R13
+	MUL R19, R8, R19
+	ADD R7<<3, R19, R19
+	ADD R19, R23, R19
+	ADD R24, R19, R19
+	MUL R21, R8, R21
+	ADD R7<<3, R21, R21
+	ADD R21, R23, R21
+	ADD R24, R21, R21
+	CMP R2, R11
+	BGE L61
+
+L62:
+	// one at a time
+	LSL $3, R11, R1
+	ADD R11<<3, R6, R3
+	ADD R4, R3, R3
+	MOVD R5, R23
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	CMP R0, R23
+	BGE L63
+	NOP
+	PCALIGN $16
+
+L64:
+	// s += a[i*depth+k] * b[k*cols+j]
+	MUL R23, R9, R25
+	FMOVD (R25)(R3), F5
+	WORD $0x4e0804a5 // dup v5.2d, v5.d[0]
+	LSL $3, R23, R25
+	FMOVD (R25)(R15), F6
+	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
+	FMOVD (R25)(R20), F6
+	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
+	FMOVD (R25)(R16), F6
+	WORD $0x4fc610a4 // fmla v4.2d, v5.2d, v6.d[0]
+	ADD $1, R23, R23
+	CMP R0, R23
+	BLT L64
+
+L63:
+	FMOVD F2, (R1)(R13)
+	FMOVD F3, (R1)(R19)
+	FMOVD F4, (R1)(R21)
+	ADD $1, R11, R11
+	CMP R2, R11
+	BLT L62
+
+L61:
+	MOVD 40(RSP), R1
+	MOVD 48(RSP), R3
+	B L59
+
+L86:
 	LSL $3, R12, R16
 	ADD R11<<3, R16, R16
 	MUL R16, R0, R19
@@ -6003,15 +6004,7 @@ L89:
 	BLT L88
 
 L87:
-
-L85:
-	ADD $1, R1, R1
-	CMP R3, R1
-	BLT L66
-
-L65:
-	MOVD R1, done+112(FP)
-	RET
+	B L85
 
 // func kerngen_MatMul_2float64_neon_c12(count_0 int64, index_1 int64, depth_2 int64, i_3 int64, a_4 kerngenPointer, cols_5 int64, b_6 kerngenPointer, dst_7 kerngenPointer) (done int64)
 TEXT ·kerngen_MatMul_2float64_neon_c12(SB), NOSPLIT, $0-72
@@ -6323,13 +6316,13 @@ TEXT ·kerngen_MatMul_3float64_neon_c8(SB), NOSPLIT, $0-88
 	ADD R5, R2, R2
 	MOVD $0, R6
 	FMOVQ 48(R17), F0
-	FMOVQ 48(R17), F1
-	FMOVQ 48(R17), F2
-	FMOVQ 48(R17), F3
-	FMOVQ 48(R17), F4
-	FMOVQ 48(R17), F5
-	FMOVQ 48(R17), F6
-	FMOVQ 48(R17), F7
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
 	MOVD b_8+64(FP), R5
 	CMP R1, R6
 	BGE L1
@@ -6359,54 +6352,54 @@ L2:
 	ADD R7, R5, R7
 	FMOVD (R4)(R7), F11
 	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
-	ADD $6, R6, R7
-	MUL R7, R4, R7
-	ADD R7, R3, R7
-	FMOVD (R5)(R7), F11
-	ADD R7, R5, R7
-	FMOVD (R4)(R7), F12
-	WORD $0x4ecc396b // zip1 v11.2d, v11.2d, v12.2d
-	ADD $8, R6, R7
-	MUL R7, R4, R7
-	ADD R7, R3, R7
-	FMOVD (R5)(R7), F12
-	ADD R7, R5, R7
-	FMOVD (R4)(R7), F13
-	WORD $0x4ecd398c // zip1 v12.2d, v12.2d, v13.2d
-	ADD $10, R6, R7
-	MUL R7, R4, R7
-	ADD R7, R3, R7
-	FMOVD (R5)(R7), F13
-	ADD R7, R5, R7
-	FMOVD (R4)(R7), F14
-	WORD $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
-	ADD $12, R6, R7
-	MUL R7, R4, R7
-	ADD R7, R3, R7
-	FMOVD (R5)(R7), F14
-	ADD R7, R5, R7
-	FMOVD (R4)(R7), F15
-	WORD $0x4ecf39ce // zip1 v14.2d, v14.2d, v15.2d
-	ADD $14, R6, R7
-	MUL R7, R4, R7
-	ADD R7, R3, R7
-	FMOVD (R5)(R7), F15
-	ADD R7, R5, R7
-	FMOVD (R4)(R7), F16
-	WORD $0x4ed039ef // zip1 v15.2d, v15.2d, v16.2d
 	ADD R6<<3, R2, R7
-	FLDPQ (R7), (F16, F17)
-	WORD $0x4e68ce00 // fmla v0.2d, v16.2d, v8.2d
-	WORD $0x4e69ce21 // fmla v1.2d, v17.2d, v9.2d
-	FLDPQ 32(R7), (F8, F9)
-	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
-	WORD $0x4e6bcd23 // fmla v3.2d, v9.2d, v11.2d
-	FLDPQ 64(R7), (F8, F9)
-	WORD $0x4e6ccd04 // fmla v4.2d, v8.2d, v12.2d
-	WORD $0x4e6dcd25 // fmla v5.2d, v9.2d, v13.2d
-	FLDPQ 96(R7), (F8, F9)
-	WORD $0x4e6ecd06 // fmla v6.2d, v8.2d, v14.2d
-	WORD $0x4e6fcd27 // fmla v7.2d, v9.2d, v15.2d
+	FLDPQ (R7), (F11, F12)
+	WORD $0x4e68cd60 // fmla v0.2d, v11.2d, v8.2d
+	ADD $6, R6, R8
+	MUL R8, R4, R8
+	ADD R8, R3, R8
+	FMOVD (R5)(R8), F8
+	ADD R8, R5, R8
+	FMOVD (R4)(R8), F11
+	WORD $0x4ecb3908 // zip1 v8.2d, v8.2d, v11.2d
+	WORD $0x4e69cd81 // fmla v1.2d, v12.2d, v9.2d
+	ADD $8, R6, R8
+	MUL R8, R4, R8
+	ADD R8, R3, R8
+	FMOVD (R5)(R8), F9
+	ADD R8, R5, R8
+	FMOVD (R4)(R8), F11
+	WORD $0x4ecb3929 // zip1 v9.2d, v9.2d, v11.2d
+	FLDPQ 32(R7), (F11, F12)
+	WORD $0x4e6acd62 // fmla v2.2d, v11.2d, v10.2d
+	ADD $10, R6, R8
+	MUL R8, R4, R8
+	ADD R8, R3, R8
+	FMOVD (R5)(R8), F10
+	ADD R8, R5, R8
+	FMOVD (R4)(R8), F11
+	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
+	WORD $0x4e68cd83 // fmla v3.2d, v12.2d, v8.2d
+	ADD $12, R6, R8
+	MUL R8, R4, R8
+	ADD R8, R3, R8
+	FMOVD (R5)(R8), F8
+	ADD R8, R5, R8
+	FMOVD (R4)(R8), F11
+	WORD $0x4ecb3908 // zip1 v8.2d, v8.2d, v11.2d
+	FLDPQ 64(R7), (F11, F12)
+	WORD $0x4e69cd64 // fmla v4.2d, v11.2d, v9.2d
+	ADD $14, R6, R8
+	MUL R8, R4, R8
+	ADD R8, R3, R8
+	FMOVD (R5)(R8), F9
+	ADD R8, R5, R8
+	FMOVD (R4)(R8), F11
+	WORD $0x4ecb3929 // zip1 v9.2d, v9.2d, v11.2d
+	WORD $0x4e6acd85 // fmla v5.2d, v12.2d, v10.2d
+	FLDPQ 96(R7), (F10, F11)
+	WORD $0x4e68cd46 // fmla v6.2d, v10.2d, v8.2d
+	WORD $0x4e69cd67 // fmla v7.2d, v11.2d, v9.2d
 	ADD $16, R6, R6
 	CMP R1, R6
 	BLT L2
@@ -6445,20 +6438,20 @@ L3:
 	ADD $-2, R0, R0
 	CMP R0, R6
 	CSEL LT, R6, R0, R0
-	SUB R0, R6, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 16(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	MUL R0, R4, R1
 	ADD R1, R3, R1
-	FMOVD (R5)(R1), F2
+	FMOVD (R5)(R1), F1
 	ADD R1, R5, R1
-	FMOVD (R4)(R1), F3
-	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
+	FMOVD (R4)(R1), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	SUB R0, R6, R1
+	WORD $0x4e080c22 // dup v2.2d, x1
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F3
 	VMOV V0.B16, V4.B16
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
+	WORD $0x4e61cc64 // fmla v4.2d, v3.2d, v1.2d
+	FMOVQ 16(R17), F1
+	WORD $0x4ee13441 // cmgt v1.2d, v2.2d, v1.2d
 	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
 	ADD $2, R0, R6
 

@@ -60,7 +60,7 @@ func kerngen_MatMul_2float32_neon_c12(count_0 int64, index_1 int64, depth_2 int6
 	panic("not in this build")
 }
 
-func kerngen_MatMul_3float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_MatMul_3float32_neon_c4(count_0 int64, s_1 float32, index_2 int64, i_3 int64, depth_4 int64, a_5 kerngenPointer, cols_6 int64, j_7 int64, b_8 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 

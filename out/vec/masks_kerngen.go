@@ -44,7 +44,7 @@ var kerngen_Less_best = kerngenFirst(kerngen_Less_available[:4])
 // kerngen_Less is less with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		less[T](dst, x, y)
 		return
 	}
@@ -63,11 +63,11 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				if !(uint64((kgV5+(kgV4+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV6)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Less_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Less_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Less_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Less_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Less_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Less_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -89,11 +89,11 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				if !(uint64((kgV5+(kgV4+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV6)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Less_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Less_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Less_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Less_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Less_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Less_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -114,20 +114,23 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
-					kgV5 := int64(kgIndex1) - kgV4
-					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					kgV7 := (kgV6 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 8)) {
+					kgV5 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV6 := int64(kgIndex1) - kgV4
+					kgV7 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					kgV8 := (kgV7 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
+					kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV10 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0) && !(kgV9 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Less_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Less_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					case 2:
-						_ = kerngen_Less_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Less_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					case 3:
-						_ = kerngen_Less_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Less_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if kgV2 == kgV1 {
@@ -143,20 +146,23 @@ func kerngen_Less[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 8
-					kgV5 := int64(kgIndex1) - kgV4
-					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					kgV7 := (kgV6 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 8)) {
+					kgV5 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV6 := int64(kgIndex1) - kgV4
+					kgV7 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					kgV8 := (kgV7 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
+					kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV10 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0) && !(kgV9 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Less_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Less_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					case 2:
-						_ = kerngen_Less_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Less_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					case 3:
-						_ = kerngen_Less_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Less_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if kgV2 == kgV1 {
@@ -215,7 +221,7 @@ var kerngen_LessOrEqual_best = kerngenFirst(kerngen_LessOrEqual_available[:4])
 // kerngen_LessOrEqual is lessOrEqual with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		lessOrEqual[T](dst, x, y)
 		return
 	}
@@ -234,11 +240,11 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				if !(uint64((kgV5+(kgV4+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV6)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_LessOrEqual_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_LessOrEqual_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_LessOrEqual_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_LessOrEqual_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_LessOrEqual_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_LessOrEqual_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -260,11 +266,11 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				if !(uint64((kgV5+(kgV4+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV6)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_LessOrEqual_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_LessOrEqual_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_LessOrEqual_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_LessOrEqual_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_LessOrEqual_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_LessOrEqual_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -285,20 +291,23 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
-					kgV5 := int64(kgIndex1) - kgV4
-					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					kgV7 := (kgV6 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 8)) {
+					kgV5 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV6 := int64(kgIndex1) - kgV4
+					kgV7 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					kgV8 := (kgV7 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
+					kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV10 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0) && !(kgV9 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_LessOrEqual_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_LessOrEqual_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					case 2:
-						_ = kerngen_LessOrEqual_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_LessOrEqual_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					case 3:
-						_ = kerngen_LessOrEqual_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_LessOrEqual_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if kgV2 == kgV1 {
@@ -314,20 +323,23 @@ func kerngen_LessOrEqual[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 8
-					kgV5 := int64(kgIndex1) - kgV4
-					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					kgV7 := (kgV6 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 8)) {
+					kgV5 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV6 := int64(kgIndex1) - kgV4
+					kgV7 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					kgV8 := (kgV7 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
+					kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV10 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0) && !(kgV9 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_LessOrEqual_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_LessOrEqual_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					case 2:
-						_ = kerngen_LessOrEqual_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_LessOrEqual_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					case 3:
-						_ = kerngen_LessOrEqual_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_LessOrEqual_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if kgV2 == kgV1 {
@@ -386,7 +398,7 @@ var kerngen_Equal_best = kerngenFirst(kerngen_Equal_available[:4])
 // kerngen_Equal is equal with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		equal[T](dst, x, y)
 		return
 	}
@@ -405,11 +417,11 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				if !(uint64((kgV5+(kgV4+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV6)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Equal_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Equal_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Equal_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Equal_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Equal_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Equal_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -431,11 +443,11 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 				if !(uint64((kgV5+(kgV4+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV6)) && !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV4)+kgV5)+-1) < uint64(kgV6)) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Equal_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Equal_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Equal_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Equal_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Equal_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Equal_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -456,20 +468,23 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
-					kgV5 := int64(kgIndex1) - kgV4
-					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					kgV7 := (kgV6 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 8)) {
+					kgV5 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV6 := int64(kgIndex1) - kgV4
+					kgV7 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					kgV8 := (kgV7 + ((((kgV3 * 4) + kgV4) + 4) - kgV4)) + -1
+					kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV10 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0) && !(kgV9 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Equal_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Equal_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					case 2:
-						_ = kerngen_Equal_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Equal_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					case 3:
-						_ = kerngen_Equal_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Equal_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if kgV2 == kgV1 {
@@ -485,20 +500,23 @@ func kerngen_Equal[T Float](kgVariant int, dst []bool, x []T, y []T) {
 					kgV2 := min(min(min(kgV1, 130944), (int64(len(x))-int64(kgIndex1))), (int64(len(y)) - int64(kgIndex1)))
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 8
-					kgV5 := int64(kgIndex1) - kgV4
-					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					kgV7 := (kgV6 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+kgV5)+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+(kgV5+int64(uintptr(kerngenData(dst))-uintptr(kerngenData(y)))))+-1) < uint64(kgV7)) && (kgV2 >= 8)) {
+					kgV5 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV6 := int64(kgIndex1) - kgV4
+					kgV7 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					kgV8 := (kgV7 + ((((kgV3 * 8) + kgV4) + 8) - kgV4)) + -1
+					kgV9 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(y)))
+					if !(!(uint64(((kgV5+kgV6)+kgV7)+-1) < uint64(kgV8)) && !(uint64((kgV7+(kgV6+kgV9))+-1) < uint64(kgV8)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV10 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0) && !(kgV9 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Equal_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Equal_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					case 2:
-						_ = kerngen_Equal_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Equal_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					case 3:
-						_ = kerngen_Equal_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						_ = kerngen_Equal_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst), kgV10)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if kgV2 == kgV1 {
@@ -557,7 +575,7 @@ var kerngen_Above_best = kerngenFirst(kerngen_Above_available[:4])
 // kerngen_Above is above with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		above[T](dst, x, a)
 		return
 	}
@@ -574,11 +592,11 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV3))+kgV4)+-1) < uint64((kgV4+((((kgV2*4)+kgV3)+4)-kgV3))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Above_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_Above_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Above_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_Above_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Above_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_Above_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -598,11 +616,11 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV3))+kgV4)+-1) < uint64((kgV4+((((kgV2*8)+kgV3)+8)-kgV3))+-1)) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Above_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Above_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Above_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Above_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Above_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Above_1float64_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -623,18 +641,20 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 4
-					kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*4)+kgV4)+4)-kgV4))+-1)) && (kgV2 >= 8)) {
+					kgV5 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					if !(!(uint64(((kgV5+(int64(kgIndex1)-kgV4))+kgV6)+-1) < uint64((kgV6+((((kgV3*4)+kgV4)+4)-kgV4))+-1)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV7 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Above_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_Above_1float32_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), kgV7)
 					case 2:
-						_ = kerngen_Above_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_Above_1float32_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), kgV7)
 					case 3:
-						_ = kerngen_Above_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst))
+						_ = kerngen_Above_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), float32(a), kerngenData(dst), kgV7)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if kgV2 == kgV1 {
@@ -650,18 +670,20 @@ func kerngen_Above[T Float](kgVariant int, dst []bool, x []T, a T) {
 					kgV2 := min(min(kgV1, 130944), (int64(len(x)) - int64(kgIndex1)))
 					kgV3 := kgV2 + -1
 					kgV4 := int64(kgIndex1) * 8
-					kgV5 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(x)))+(int64(kgIndex1)-kgV4))+kgV5)+-1) < uint64((kgV5+((((kgV3*8)+kgV4)+8)-kgV4))+-1)) && (kgV2 >= 8)) {
+					kgV5 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(x)))
+					kgV6 := ((int64(kgIndex1) + kgV3) + 1) - int64(kgIndex1)
+					if !(!(uint64(((kgV5+(int64(kgIndex1)-kgV4))+kgV6)+-1) < uint64((kgV6+((((kgV3*8)+kgV4)+8)-kgV4))+-1)) && (kgV2 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV7 := (int64(131072) < kgV1) && (int64(len(dst))*1 >= 16777216) && !(kgV5 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Above_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Above_1float64_avx512_c1(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), kgV7)
 					case 2:
-						_ = kerngen_Above_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Above_1float64_avx2_c2(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), kgV7)
 					case 3:
-						_ = kerngen_Above_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst))
+						_ = kerngen_Above_1float64_neon_c4(kgV2, int64(kgIndex1), kerngenData(x), float64(a), kerngenData(dst), kgV7)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if kgV2 == kgV1 {
@@ -721,7 +743,7 @@ var kerngen_Count_best = kerngenFirst(kerngen_Count_available[:5])
 // kerngen_Count is count with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Count(kgVariant int, mask []bool) (n int) {
-	if kgVariant == 0 || len(mask) < 16 {
+	if !(kgVariant != 0 && !(len(mask) < 16)) {
 		return count(mask)
 	}
 	var kgWait1, kgDelay1 int
@@ -739,9 +761,9 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 					case 2:
 						_, kgV2 = kerngen_Count_1_avx2_c8(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
 					case 3:
-						_, kgV2 = kerngen_Count_1_neondot_c4(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
+						_, kgV2 = kerngen_Count_1_neondot_c12(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
 					case 4:
-						_, kgV2 = kerngen_Count_1_neon_c4(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
+						_, kgV2 = kerngen_Count_1_neon_c12(kgV1, int64(n), int64(kgIndex1), kerngenData(mask))
 					}
 					n, kgIndex1 = int(kgV2), int(int64(len(mask)))
 					if !(kgIndex1 < len(mask)) {
@@ -771,9 +793,9 @@ func kerngen_Count(kgVariant int, mask []bool) (n int) {
 					case 2:
 						_, kgV3 = kerngen_Count_1_avx2_c8(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
 					case 3:
-						_, kgV3 = kerngen_Count_1_neondot_c4(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
+						_, kgV3 = kerngen_Count_1_neondot_c12(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
 					case 4:
-						_, kgV3 = kerngen_Count_1_neon_c4(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
+						_, kgV3 = kerngen_Count_1_neon_c12(kgV2, int64(n), int64(kgIndex1), kerngenData(mask))
 					}
 					n, kgIndex1 = int(kgV3), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -835,7 +857,7 @@ var kerngen_Where_best = kerngenFirst(kerngen_Where_available[:4])
 // kerngen_Where is where with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		where[T](dst, mask, x, y)
 		return
 	}
@@ -854,11 +876,11 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV5-int64(kgIndex1)))+kgV6)+-1) < uint64((kgV6+(((int64(kgIndex1)+kgV4)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV3, 0))>>2) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>2) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(130944) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Where_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+						_ = kerngen_Where_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Where_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+						_ = kerngen_Where_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Where_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+						_ = kerngen_Where_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -880,11 +902,11 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 				if !(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV5-int64(kgIndex1)))+kgV6)+-1) < uint64((kgV6+(((int64(kgIndex1)+kgV4)+1)-int64(kgIndex1)))+-1)) && ((int64(uint64(max(kgV3, 0))>>3) >= kgV1) || (int64(0) >= kgV3)) && ((int64(uint64(max(kgV2, 0))>>3) >= kgV1) || (int64(0) >= kgV2)) && ((int64(len(mask)) - int64(kgIndex1)) >= kgV1) && ((int64(len(y)) - int64(kgIndex1)) >= kgV1) && (int64(124992) >= kgV1) && ((int64(len(x)) - int64(kgIndex1)) >= kgV1) {
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Where_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+						_ = kerngen_Where_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
 					case 2:
-						_ = kerngen_Where_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+						_ = kerngen_Where_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
 					case 3:
-						_ = kerngen_Where_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+						_ = kerngen_Where_1float64_neon_c2(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), false)
 					}
 					kgIndex1 = int(int64(len(dst)))
 					if !(kgIndex1 < len(dst)) {
@@ -917,18 +939,20 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					kgV8 := min(kgV5, kgV7)
 					kgV9 := kgV8 + -1
 					kgV10 := int64(kgIndex1) * 4
-					kgV11 := (((kgV9 * 4) + kgV10) + 4) - kgV10
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV10-int64(kgIndex1)))+kgV11)+-1) < uint64((kgV11+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 8)) {
+					kgV11 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(mask)))
+					kgV12 := (((kgV9 * 4) + kgV10) + 4) - kgV10
+					if !(!(uint64(((kgV11+(kgV10-int64(kgIndex1)))+kgV12)+-1) < uint64((kgV12+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV13 := (int64(131072) < kgV1) && (int64(len(dst))*4 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0) && !(kgV11 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Where_1float32_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+						_ = kerngen_Where_1float32_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), kgV13)
 					case 2:
-						_ = kerngen_Where_1float32_avx2_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+						_ = kerngen_Where_1float32_avx2_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), kgV13)
 					case 3:
-						_ = kerngen_Where_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+						_ = kerngen_Where_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), kgV13)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if kgV8 == kgV1 {
@@ -956,18 +980,20 @@ func kerngen_Where[T Float](kgVariant int, dst []T, mask []bool, x []T, y []T) {
 					kgV8 := min(kgV5, kgV7)
 					kgV9 := kgV8 + -1
 					kgV10 := int64(kgIndex1) * 8
-					kgV11 := (((kgV9 * 8) + kgV10) + 8) - kgV10
-					if !(!(uint64(((int64(uintptr(kerngenData(dst))-uintptr(kerngenData(mask)))+(kgV10-int64(kgIndex1)))+kgV11)+-1) < uint64((kgV11+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 8)) {
+					kgV11 := int64(uintptr(kerngenData(dst)) - uintptr(kerngenData(mask)))
+					kgV12 := (((kgV9 * 8) + kgV10) + 8) - kgV10
+					if !(!(uint64(((kgV11+(kgV10-int64(kgIndex1)))+kgV12)+-1) < uint64((kgV12+(((int64(kgIndex1)+kgV9)+1)-int64(kgIndex1)))+-1)) && (kgV8 >= 8)) {
 						kgWait1, kgDelay1 = kerngenBackOff(kgDelay1, 0)
 						break
 					}
+					kgV13 := (int64(131072) < kgV1) && (int64(len(dst))*8 >= 16777216) && !(kgV3 == 0) && !(kgV6 == 0) && !(kgV11 == 0)
 					switch kgVariant {
 					case 1:
-						_ = kerngen_Where_1float64_avx512_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+						_ = kerngen_Where_1float64_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), kgV13)
 					case 2:
-						_ = kerngen_Where_1float64_avx2_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+						_ = kerngen_Where_1float64_avx2_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), kgV13)
 					case 3:
-						_ = kerngen_Where_1float64_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst))
+						_ = kerngen_Where_1float64_neon_c2(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(mask), kerngenData(dst), kgV13)
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV8)
 					if kgV8 == kgV1 {
@@ -1031,7 +1057,7 @@ var kerngen_Compress_best = kerngenFirst(kerngen_Compress_available[:4])
 // kerngen_Compress is compress with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n int) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if !(kgVariant != 0 && !(len(dst) < 16)) {
 		return compress[T](dst, mask, x)
 	}
 	var kgWait1, kgDelay1 int
@@ -1049,7 +1075,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						_, kgV6 = kerngen_Compress_1float32_avx512_c2(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+						_, kgV6 = kerngen_Compress_1float32_avx512_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					case 2:
 						_, kgV6 = kerngen_Compress_1float32_avx2_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					case 3:
@@ -1075,7 +1101,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 					var kgV6 int64
 					switch kgVariant {
 					case 1:
-						_, kgV6 = kerngen_Compress_1float64_avx512_c2(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+						_, kgV6 = kerngen_Compress_1float64_avx512_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					case 2:
 						_, kgV6 = kerngen_Compress_1float64_avx2_c1(kgV1, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					case 3:
@@ -1114,7 +1140,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 					var kgV9 int64
 					switch kgVariant {
 					case 1:
-						_, kgV9 = kerngen_Compress_1float32_avx512_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+						_, kgV9 = kerngen_Compress_1float32_avx512_c1(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					case 2:
 						_, kgV9 = kerngen_Compress_1float32_avx2_c1(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					case 3:
@@ -1148,7 +1174,7 @@ func kerngen_Compress[T Float](kgVariant int, dst []T, mask []bool, x []T) (n in
 					var kgV9 int64
 					switch kgVariant {
 					case 1:
-						_, kgV9 = kerngen_Compress_1float64_avx512_c2(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
+						_, kgV9 = kerngen_Compress_1float64_avx512_c1(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					case 2:
 						_, kgV9 = kerngen_Compress_1float64_avx2_c1(kgV8, int64(n), int64(kgIndex1), kerngenData(mask), kerngenData(x), kerngenData(dst))
 					case 3:
@@ -1215,7 +1241,7 @@ var kerngen_Find_best = kerngenFirst(kerngen_Find_available[:4])
 // kerngen_Find is find with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
-	if kgVariant == 0 || len(x) < 8 {
+	if !(kgVariant != 0 && !(len(x) < 8)) {
 		return find[T](x, a)
 	}
 	var kgWait1, kgDelay1 int
@@ -1233,7 +1259,7 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 					case 2:
 						kgV2 = kerngen_Find_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float32(a))
 					case 3:
-						kgV2 = kerngen_Find_1float32_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), float32(a))
+						kgV2 = kerngen_Find_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), float32(a))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if !(kgIndex1 < len(x)) {
@@ -1255,7 +1281,7 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 					case 2:
 						kgV2 = kerngen_Find_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), float64(a))
 					case 3:
-						kgV2 = kerngen_Find_1float64_neon_c12(kgV1, int64(kgIndex1), kerngenData(x), float64(a))
+						kgV2 = kerngen_Find_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), float64(a))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV2)
 					if !(kgIndex1 < len(x)) {
@@ -1285,7 +1311,7 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 					case 2:
 						kgV3 = kerngen_Find_1float32_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), float32(a))
 					case 3:
-						kgV3 = kerngen_Find_1float32_neon_c12(kgV2, int64(kgIndex1), kerngenData(x), float32(a))
+						kgV3 = kerngen_Find_1float32_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), float32(a))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV3)
 					if kgV3 == kgV1 {
@@ -1314,7 +1340,7 @@ func kerngen_Find[T Float](kgVariant int, x []T, a T) int {
 					case 2:
 						kgV3 = kerngen_Find_1float64_avx2_c4(kgV2, int64(kgIndex1), kerngenData(x), float64(a))
 					case 3:
-						kgV3 = kerngen_Find_1float64_neon_c12(kgV2, int64(kgIndex1), kerngenData(x), float64(a))
+						kgV3 = kerngen_Find_1float64_neon_c8(kgV2, int64(kgIndex1), kerngenData(x), float64(a))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV3)
 					if kgV3 == kgV1 {
@@ -1380,7 +1406,7 @@ var kerngen_Gather_best = kerngenFirst(kerngen_Gather_available[:4])
 // kerngen_Gather is gather with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
-	if kgVariant == 0 || len(dst) < 8 {
+	if !(kgVariant != 0 && !(len(dst) < 8)) {
 		gather[T](dst, index, table)
 		return
 	}
@@ -1402,9 +1428,9 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 					case 1:
 						kgV7 = kerngen_Gather_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
 					case 2:
-						kgV7 = kerngen_Gather_1float32_avx2_c2(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
+						kgV7 = kerngen_Gather_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
 					case 3:
-						kgV7 = kerngen_Gather_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
+						kgV7 = kerngen_Gather_1float32_neon_c6(kgV1, int64(kgIndex1), kerngenData(index), kgV6, kerngenData(table), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV7)
 					if !(kgIndex1 < len(dst)) {
@@ -1428,9 +1454,9 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 					var kgV8 int64
 					switch kgVariant {
 					case 1:
-						kgV8 = kerngen_Gather_1float64_avx512_c2(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
+						kgV8 = kerngen_Gather_1float64_avx512_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
 					case 2:
-						kgV8 = kerngen_Gather_1float64_avx2_c2(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
+						kgV8 = kerngen_Gather_1float64_avx2_c1(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
 					case 3:
 						kgV8 = kerngen_Gather_1float64_neon_c8(kgV1, int64(kgIndex1), kerngenData(index), kgV7, kerngenData(table), kerngenData(dst))
 					}
@@ -1470,9 +1496,9 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 					case 1:
 						kgV10 = kerngen_Gather_1float32_avx512_c1(kgV6, int64(kgIndex1), kerngenData(index), kgV9, kerngenData(table), kerngenData(dst))
 					case 2:
-						kgV10 = kerngen_Gather_1float32_avx2_c2(kgV6, int64(kgIndex1), kerngenData(index), kgV9, kerngenData(table), kerngenData(dst))
+						kgV10 = kerngen_Gather_1float32_avx2_c1(kgV6, int64(kgIndex1), kerngenData(index), kgV9, kerngenData(table), kerngenData(dst))
 					case 3:
-						kgV10 = kerngen_Gather_1float32_neon_c8(kgV6, int64(kgIndex1), kerngenData(index), kgV9, kerngenData(table), kerngenData(dst))
+						kgV10 = kerngen_Gather_1float32_neon_c6(kgV6, int64(kgIndex1), kerngenData(index), kgV9, kerngenData(table), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV10)
 					if kgV10 == kgV1 {
@@ -1503,9 +1529,9 @@ func kerngen_Gather[T Float](kgVariant int, dst []T, index []int32, table []T) {
 					var kgV9 int64
 					switch kgVariant {
 					case 1:
-						kgV9 = kerngen_Gather_1float64_avx512_c2(kgV3, int64(kgIndex1), kerngenData(index), kgV8, kerngenData(table), kerngenData(dst))
+						kgV9 = kerngen_Gather_1float64_avx512_c1(kgV3, int64(kgIndex1), kerngenData(index), kgV8, kerngenData(table), kerngenData(dst))
 					case 2:
-						kgV9 = kerngen_Gather_1float64_avx2_c2(kgV3, int64(kgIndex1), kerngenData(index), kgV8, kerngenData(table), kerngenData(dst))
+						kgV9 = kerngen_Gather_1float64_avx2_c1(kgV3, int64(kgIndex1), kerngenData(index), kgV8, kerngenData(table), kerngenData(dst))
 					case 3:
 						kgV9 = kerngen_Gather_1float64_neon_c8(kgV3, int64(kgIndex1), kerngenData(index), kgV8, kerngenData(table), kerngenData(dst))
 					}

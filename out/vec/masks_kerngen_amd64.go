@@ -9,88 +9,88 @@ const kerngen_Less_has_amd64 = true
 // kerngen_Less_1float32_avx512_c1 is loop 1 as avx512: line 7 in 1 chain of 64 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Less_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Less_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Less_1float32_avx2_c2 is loop 1 as avx2: line 7 in 2 chains of 32 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Less_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Less_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Less_1float64_avx512_c1 is loop 1 as avx512: line 7 in 1 chain of 32 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Less_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Less_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Less_1float64_avx2_c2 is loop 1 as avx2: line 7 in 2 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Less_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Less_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_LessOrEqual_has_amd64 = true
 
 // kerngen_LessOrEqual_1float32_avx512_c1 is loop 1 as avx512: line 16 in 1 chain of 64 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_LessOrEqual_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_LessOrEqual_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_LessOrEqual_1float32_avx2_c2 is loop 1 as avx2: line 16 in 2 chains of 32 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_LessOrEqual_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_LessOrEqual_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_LessOrEqual_1float64_avx512_c1 is loop 1 as avx512: line 16 in 1 chain of 32 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_LessOrEqual_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_LessOrEqual_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_LessOrEqual_1float64_avx2_c2 is loop 1 as avx2: line 16 in 2 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_LessOrEqual_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_LessOrEqual_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Equal_has_amd64 = true
 
 // kerngen_Equal_1float32_avx512_c1 is loop 1 as avx512: line 25 in 1 chain of 64 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Equal_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Equal_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Equal_1float32_avx2_c2 is loop 1 as avx2: line 25 in 2 chains of 32 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Equal_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Equal_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Equal_1float64_avx512_c1 is loop 1 as avx512: line 25 in 1 chain of 32 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Equal_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Equal_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Equal_1float64_avx2_c2 is loop 1 as avx2: line 25 in 2 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Equal_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Equal_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Above_has_amd64 = true
 
 // kerngen_Above_1float32_avx512_c1 is loop 1 as avx512: line 34 in 1 chain of 64 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Above_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
+func kerngen_Above_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Above_1float32_avx2_c2 is loop 1 as avx2: line 34 in 2 chains of 32 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Above_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
+func kerngen_Above_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Above_1float64_avx512_c1 is loop 1 as avx512: line 34 in 1 chain of 32 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Above_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
+func kerngen_Above_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Above_1float64_avx2_c2 is loop 1 as avx2: line 34 in 2 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Above_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
+func kerngen_Above_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Count_has_amd64 = true
 
@@ -109,39 +109,39 @@ const kerngen_Where_has_amd64 = true
 // kerngen_Where_1float32_avx512_c1 is loop 1 as avx512: line 55 in 1 chain of 64 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Where_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_Where_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
 
 // kerngen_Where_1float32_avx2_c1 is loop 1 as avx2: line 55 in 1 chain of 32 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Where_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_Where_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
 
-// kerngen_Where_1float64_avx512_c2 is loop 1 as avx512: line 55 in 2 chains of 32 lanes, peel, masked tail.
+// kerngen_Where_1float64_avx512_c1 is loop 1 as avx512: line 55 in 1 chain of 32 lanes, peel, masked tail.
 //
 //go:noescape
-func kerngen_Where_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_Where_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
 
 // kerngen_Where_1float64_avx2_c1 is loop 1 as avx2: line 55 in 1 chain of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Where_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_Where_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
 
 const kerngen_Compress_has_amd64 = true
 
-// kerngen_Compress_1float32_avx512_c2 is loop 1 as avx512: line 69 in 2 chains of 64 lanes, unaligned, masked tail.
+// kerngen_Compress_1float32_avx512_c1 is loop 1 as avx512: line 69 in 1 chain of 64 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Compress_1float32_avx512_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Compress_1float32_avx512_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
 
 // kerngen_Compress_1float32_avx2_c1 is loop 1 as avx2: line 69 in 1 chain of 32 lanes, unaligned, overlapped tail.
 //
 //go:noescape
 func kerngen_Compress_1float32_avx2_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
 
-// kerngen_Compress_1float64_avx512_c2 is loop 1 as avx512: line 69 in 2 chains of 32 lanes, unaligned, masked tail.
+// kerngen_Compress_1float64_avx512_c1 is loop 1 as avx512: line 69 in 1 chain of 32 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Compress_1float64_avx512_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Compress_1float64_avx512_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
 
 // kerngen_Compress_1float64_avx2_c1 is loop 1 as avx2: line 69 in 1 chain of 16 lanes, unaligned, overlapped tail.
 //
@@ -177,17 +177,17 @@ const kerngen_Gather_has_amd64 = true
 //go:noescape
 func kerngen_Gather_1float32_avx512_c1(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
-// kerngen_Gather_1float32_avx2_c2 is loop 1 as avx2: line 94 in 2 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Gather_1float32_avx2_c1 is loop 1 as avx2: line 94 in 1 chain of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Gather_1float32_avx2_c2(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_Gather_1float32_avx2_c1(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
-// kerngen_Gather_1float64_avx512_c2 is loop 1 as avx512: line 94 in 2 chains of 16 lanes, unaligned, masked tail.
+// kerngen_Gather_1float64_avx512_c1 is loop 1 as avx512: line 94 in 1 chain of 16 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Gather_1float64_avx512_c2(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_Gather_1float64_avx512_c1(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
-// kerngen_Gather_1float64_avx2_c2 is loop 1 as avx2: line 94 in 2 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Gather_1float64_avx2_c1 is loop 1 as avx2: line 94 in 1 chain of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Gather_1float64_avx2_c2(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_Gather_1float64_avx2_c1(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)

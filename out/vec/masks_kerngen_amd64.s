@@ -4,127 +4,174 @@
 
 #include "textflag.h"
 
-// func kerngen_Less_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Less_1float32_avx512_c1(SB), NOSPLIT, $0-48
+// func kerngen_Less_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Less_1float32_avx512_c1(SB), NOSPLIT, $0-56
 	// line 7 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+1536
-	JLT  L1
-	MOVQ dst_4+32(FP), DX
-	MOVQ index_1+8(FP), BX
-	ADDQ DX, BX
-	MOVQ BX, SI
-	NEGQ SI
-	ANDQ $+63, SI
-	CMPQ SI, $+0
-	JLE  L3
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPB       $0x01, Z0, Z1, K1
-	MOVQ         index_1+8(FP), DI
-	MOVQ         x_2+16(FP), R8
-	VMOVDQU64    (R8)(DI*4), Z0
-	MOVQ         y_3+24(FP), R9
-	VCMPPS       $0x11, (R9)(DI*4), Z0, K2
-	VMOVDQU64    64(R8)(DI*4), Z0
-	VCMPPS       $0x11, 64(R9)(DI*4), Z0, K3
-	VMOVDQU64    128(R8)(DI*4), Z0
-	VCMPPS       $0x11, 128(R9)(DI*4), Z0, K4
-	VMOVDQU64    192(R8)(DI*4), Z0
-	VCMPPS       $0x11, 192(R9)(DI*4), Z0, K5
-	KUNPCKWD     K2, K3, K2
-	KUNPCKWD     K4, K5, K3
-	KUNPCKDQ     K2, K3, K2
-	VPMOVM2B     K2, Z0
-	VPXORQ       X2, X2, X2
-	VPSUBB       Z0, Z2, Z0
-	VMOVDQU8     Z0, K1, (BX)
-	MOVQ         SI, AX
+L1:
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*4), DI
-	MOVQ    dst_4+32(FP), R8
-	MOVQ    SI, R9
-	ADDQ    R8, R9
+	LEAQ    -63(BX), DX
+	MOVQ    x_2+16(FP), SI
+	MOVQ    index_1+8(FP), R8
+	LEAQ    (SI)(R8*4), SI
+	MOVQ    y_3+24(FP), R9
+	LEAQ    (R9)(R8*4), R9
 	VPXORQ  X0, X0, X0
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    DI, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 64 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU64 (BX)(AX*4), Z1
-	VCMPPS    $0x11, (DI)(AX*4), Z1, K1
-	VMOVDQU64 64(BX)(AX*4), Z1
-	VCMPPS    $0x11, 64(DI)(AX*4), Z1, K2
-	VMOVDQU64 128(BX)(AX*4), Z1
-	VCMPPS    $0x11, 128(DI)(AX*4), Z1, K3
-	VMOVDQU64 192(BX)(AX*4), Z1
-	VCMPPS    $0x11, 192(DI)(AX*4), Z1, K4
+	VMOVDQU64 (SI)(DI*4), Z1
+	VCMPPS    $0x11, (R9)(DI*4), Z1, K1
+	VMOVDQU64 64(SI)(DI*4), Z1
+	VCMPPS    $0x11, 64(R9)(DI*4), Z1, K2
+	VMOVDQU64 128(SI)(DI*4), Z1
+	VCMPPS    $0x11, 128(R9)(DI*4), Z1, K3
+	VMOVDQU64 192(SI)(DI*4), Z1
+	VCMPPS    $0x11, 192(R9)(DI*4), Z1, K4
 	KUNPCKWD  K1, K2, K1
 	KUNPCKWD  K3, K4, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Z1, (R9)(AX*1)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU64 Z1, (CX)(DI*1)
+	ADDQ      $+64, DI
+	CMPQ      DI, DX
+	JLT       L8
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L7:
+	CMPQ DI, BX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVBQSX      DL, DX
-	VPBROADCASTB DX, Z1
+	MOVQ         BX, CX
+	SUBQ         DI, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
+	VMOVDQU32.Z  (SI)(DI*4), K1, Z1
+	VMOVDQU32.Z  (R9)(DI*4), K1, Z2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
-	VMOVDQU32.Z  64(BX)(AX*4), K2, Z2
-	VMOVDQU32.Z  128(BX)(AX*4), K3, Z3
-	VMOVDQU32.Z  192(BX)(AX*4), K4, Z4
-	VMOVDQU32.Z  (DI)(AX*4), K1, Z5
-	VMOVDQU32.Z  64(DI)(AX*4), K2, Z6
-	VMOVDQU32.Z  128(DI)(AX*4), K3, Z7
-	VMOVDQU32.Z  192(DI)(AX*4), K4, Z8
-	VCMPPS       $0x11, Z5, Z1, K2
-	VCMPPS       $0x11, Z6, Z2, K3
-	VCMPPS       $0x11, Z7, Z3, K4
-	VCMPPS       $0x11, Z8, Z4, K5
+	VMOVDQU32.Z  64(SI)(DI*4), K2, Z3
+	VMOVDQU32.Z  64(R9)(DI*4), K2, Z4
+	VMOVDQU32.Z  128(SI)(DI*4), K3, Z5
+	VMOVDQU32.Z  128(R9)(DI*4), K3, Z6
+	VMOVDQU32.Z  192(SI)(DI*4), K4, Z7
+	VMOVDQU32.Z  192(R9)(DI*4), K4, Z8
+	VCMPPS       $0x11, Z2, Z1, K2
+	VCMPPS       $0x11, Z4, Z3, K3
+	VCMPPS       $0x11, Z6, Z5, K4
+	VCMPPS       $0x11, Z8, Z7, K5
 	KUNPCKWD     K2, K3, K2
 	KUNPCKWD     K4, K5, K3
 	KUNPCKDQ     K2, K3, K2
 	VPMOVM2B     K2, Z1
 	VPSUBB       Z1, Z0, Z0
-	ADDQ         AX, SI
-	VMOVDQU8     Z0, K1, (R8)(SI*1)
-	MOVQ         CX, AX
+	ADDQ         DI, R8
+	VMOVDQU8     Z0, K1, (AX)(R8*1)
+	MOVQ         BX, DI
 
-L7:
-	MOVQ AX, done+40(FP)
+L9:
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Less_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Less_1float32_avx2_c2(SB), NOSPLIT, $0-48
+L2:
+	// head
+	MOVQ         index_1+8(FP), R8
+	MOVQ         x_2+16(FP), R9
+	VMOVDQU64    (R9)(R8*4), Z0
+	MOVQ         y_3+24(FP), R10
+	VCMPPS       $0x11, (R10)(R8*4), Z0, K1
+	VMOVDQU64    64(R9)(R8*4), Z0
+	VCMPPS       $0x11, 64(R10)(R8*4), Z0, K2
+	VMOVDQU64    128(R9)(R8*4), Z0
+	VCMPPS       $0x11, 128(R10)(R8*4), Z0, K3
+	VMOVDQU64    192(R9)(R8*4), Z0
+	VCMPPS       $0x11, 192(R10)(R8*4), Z0, K4
+	MOVBQSX      DL, R11
+	VPBROADCASTB R11, Z0
+	KUNPCKWD     K1, K2, K1
+	KUNPCKWD     K3, K4, K2
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K3
+	KUNPCKDQ     K1, K2, K1
+	VPMOVM2B     K1, Z0
+	VPXORQ       X2, X2, X2
+	VPSUBB       Z0, Z2, Z0
+	VMOVDQU8     Z0, K3, (CX)
+	MOVQ         DX, DI
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(DI*1), DX
+	ANDQ    $+63, DX
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-63, SI
+	MOVQ    x_2+16(FP), DX
+	MOVQ    index_1+8(FP), R8
+	LEAQ    (DX)(R8*4), R9
+	MOVQ    y_3+24(FP), R10
+	LEAQ    (R10)(R8*4), R11
+	VPXORQ  X0, X0, X0
+	CMPQ    DI, SI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 1 chain of 64 lanes, streaming
+	// dst[i] = x[i] < y[i]
+	VMOVDQU64 (R9)(DI*4), Z1
+	VCMPPS    $0x11, (R11)(DI*4), Z1, K1
+	VMOVDQU64 64(R9)(DI*4), Z1
+	VCMPPS    $0x11, 64(R11)(DI*4), Z1, K2
+	VMOVDQU64 128(R9)(DI*4), Z1
+	VCMPPS    $0x11, 128(R11)(DI*4), Z1, K3
+	VMOVDQU64 192(R9)(DI*4), Z1
+	VCMPPS    $0x11, 192(R11)(DI*4), Z1, K4
+	KUNPCKWD  K1, K2, K1
+	KUNPCKWD  K3, K4, K2
+	KUNPCKDQ  K1, K2, K1
+	VPMOVM2B  K1, Z1
+	VPSUBB    Z1, Z0, Z1
+	VMOVNTDQ  Z1, (CX)(DI*1)
+	ADDQ      $+64, DI
+	CMPQ      DI, SI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Less_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Less_1float32_avx2_c2(SB), NOSPLIT, $0-56
 	// line 7 in 2 chains of 32 lanes, peel, early tail
 	MOVQ      $+0, AX
 	MOVQ      count_0+0(FP), CX
@@ -151,17 +198,104 @@ TEXT ·kerngen_Less_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
+	LEAQ      -1(CX), R10
+	MOVQ      dst_4+32(FP), R11
+	MOVQ      BX, R12
+	ADDQ      R11, R12
+	MOVQ      R12, R13
+	NEGQ      R13
+	ANDQ      $+31, R13
 	CMPQ      CX, $+768
-	JLT       L3
-	MOVQ      dst_4+32(FP), R10
-	MOVQ      BX, R11
-	ADDQ      R10, R11
-	MOVQ      R11, R12
-	NEGQ      R12
-	ANDQ      $+31, R12
-	CMPQ      R12, $+0
-	JLE       L5
+	CMOVQLT   AX, R13
+	MOVQ      AX, R14
+	CMPQ      R13, $+1
+	JGE       L4
 
+L3:
+	MOVBQZX uncached_5+40(FP), R13
+	TESTQ   R13, R13
+	JNE     L6
+
+L5:
+	LEAQ    -64(CX), R10
+	CMPQ    R14, R10
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 2 chains of 32 lanes
+	// dst[i] = x[i] < y[i]
+	VMOVDQU   (SI)(R14*4), Y3
+	VCMPPS    $0x11, (R9)(R14*4), Y3, Y3
+	VMOVDQU   32(SI)(R14*4), Y4
+	VCMPPS    $0x11, 32(R9)(R14*4), Y4, Y4
+	VMOVDQU   64(SI)(R14*4), Y5
+	VCMPPS    $0x11, 64(R9)(R14*4), Y5, Y5
+	VMOVDQU   96(SI)(R14*4), Y6
+	VCMPPS    $0x11, 96(R9)(R14*4), Y6, Y6
+	VMOVDQU   128(SI)(R14*4), Y7
+	VCMPPS    $0x11, 128(R9)(R14*4), Y7, Y7
+	VMOVDQU   160(SI)(R14*4), Y8
+	VCMPPS    $0x11, 160(R9)(R14*4), Y8, Y8
+	VPACKSSDW Y4, Y3, Y3
+	VMOVDQU   192(SI)(R14*4), Y4
+	VCMPPS    $0x11, 192(R9)(R14*4), Y4, Y4
+	VMOVDQU   224(SI)(R14*4), Y9
+	VCMPPS    $0x11, 224(R9)(R14*4), Y9, Y9
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y5, Y3, Y3
+	VPACKSSDW Y9, Y4, Y4
+	VPERMD    Y3, Y1, Y3
+	VPACKSSWB Y4, Y6, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y3, Y2, Y3
+	VMOVDQU   Y3, (R12)(R14*1)
+	VPSUBB    Y4, Y2, Y3
+	VMOVDQU   Y3, 32(R12)(R14*1)
+	ADDQ      $+64, R14
+	CMPQ      R14, R10
+	JLT       L10
+
+L9:
+	CMPQ R14, DI
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU   (SI)(R14*4), Y3
+	VCMPPS    $0x11, (R9)(R14*4), Y3, Y3
+	VMOVDQU   32(SI)(R14*4), Y4
+	VCMPPS    $0x11, 32(R9)(R14*4), Y4, Y4
+	VMOVDQU   64(SI)(R14*4), Y5
+	VCMPPS    $0x11, 64(R9)(R14*4), Y5, Y5
+	VMOVDQU   96(SI)(R14*4), Y6
+	VCMPPS    $0x11, 96(R9)(R14*4), Y6, Y6
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSDW Y6, Y5, Y4
+	VPACKSSWB Y4, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVDQU   Y3, (R12)(R14*1)
+	ADDQ      $+32, R14
+	CMPQ      R14, DI
+	JLT       L12
+
+L11:
+	VMOVDQU Y0, (R12)(DI*1)
+	MOVQ    CX, AX
+
+L1:
+	CMPQ CX, $+32
+	JLT  L14
+
+L13:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+L4:
 	// head
 	VMOVDQU   (SI), Y3
 	VCMPPS    $0x11, (R9), Y3, Y3
@@ -171,107 +305,82 @@ TEXT ·kerngen_Less_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VCMPPS    $0x11, 64(R9), Y5, Y5
 	VMOVDQU   96(SI), Y6
 	VCMPPS    $0x11, 96(R9), Y6, Y6
+	VMOVDQU   (SI)(R13*4), Y7
+	VCMPPS    $0x11, (R9)(R13*4), Y7, Y7
+	VMOVDQU   32(SI)(R13*4), Y8
+	VCMPPS    $0x11, 32(R9)(R13*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VPACKSSDW Y6, Y5, Y4
-	VPACKSSWB Y4, Y3, Y3
+	VMOVDQU   64(SI)(R13*4), Y4
+	VCMPPS    $0x11, 64(R9)(R13*4), Y4, Y4
+	VMOVDQU   96(SI)(R13*4), Y9
+	VCMPPS    $0x11, 96(R9)(R13*4), Y9, Y9
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y5, Y3, Y3
+	VPACKSSDW Y9, Y4, Y4
 	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   (SI)(R12*4), Y4
-	VCMPPS    $0x11, (R9)(R12*4), Y4, Y4
-	VMOVDQU   32(SI)(R12*4), Y5
-	VCMPPS    $0x11, 32(R9)(R12*4), Y5, Y5
-	VMOVDQU   64(SI)(R12*4), Y6
-	VCMPPS    $0x11, 64(R9)(R12*4), Y6, Y6
-	VMOVDQU   96(SI)(R12*4), Y7
-	VCMPPS    $0x11, 96(R9)(R12*4), Y7, Y7
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSDW Y7, Y6, Y5
-	VPACKSSWB Y5, Y4, Y4
+	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
-	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   Y3, (R11)
-	ADDQ      R12, R11
-	VMOVDQU   Y4, (R11)
-	LEAQ      32(R12), AX
+	VPSUBB    Y3, Y2, Y3
+	VMOVDQU   Y3, (R12)
+	VPSUBB    Y4, Y2, Y3
+	LEAQ      (R12)(R13*1), R14
+	VMOVDQU   Y3, (R14)
+	LEAQ      32(R13), R14
+	JMP       L3
 
-L5:
-L3:
-	LEAQ    -64(CX), R10
-	MOVQ    dst_4+32(FP), R11
-	MOVQ    BX, R12
-	ADDQ    R11, R12
-	CMPQ    AX, R10
+L6:
+	// too large for the cache
+	LEAQ    (R12)(R14*1), R13
+	ANDQ    $+31, R13
+	CMPQ    R13, $+0
+	CMOVQEQ R10, AX
+	ADDQ    $-63, AX
+	CMPQ    R14, AX
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 2 chains of 32 lanes
+	// 2 chains of 32 lanes, streaming
 	// dst[i] = x[i] < y[i]
-	VMOVDQU   (SI)(AX*4), Y3
-	VCMPPS    $0x11, (R9)(AX*4), Y3, Y3
-	VMOVDQU   32(SI)(AX*4), Y4
-	VCMPPS    $0x11, 32(R9)(AX*4), Y4, Y4
-	VMOVDQU   64(SI)(AX*4), Y5
-	VCMPPS    $0x11, 64(R9)(AX*4), Y5, Y5
-	VMOVDQU   96(SI)(AX*4), Y6
-	VCMPPS    $0x11, 96(R9)(AX*4), Y6, Y6
-	VMOVDQU   128(SI)(AX*4), Y7
-	VCMPPS    $0x11, 128(R9)(AX*4), Y7, Y7
-	VMOVDQU   160(SI)(AX*4), Y8
-	VCMPPS    $0x11, 160(R9)(AX*4), Y8, Y8
-	VMOVDQU   192(SI)(AX*4), Y9
-	VCMPPS    $0x11, 192(R9)(AX*4), Y9, Y9
-	VMOVDQU   224(SI)(AX*4), Y10
-	VCMPPS    $0x11, 224(R9)(AX*4), Y10, Y10
+	VMOVDQU   (SI)(R14*4), Y3
+	VCMPPS    $0x11, (R9)(R14*4), Y3, Y3
+	VMOVDQU   32(SI)(R14*4), Y4
+	VCMPPS    $0x11, 32(R9)(R14*4), Y4, Y4
+	VMOVDQU   64(SI)(R14*4), Y5
+	VCMPPS    $0x11, 64(R9)(R14*4), Y5, Y5
+	VMOVDQU   96(SI)(R14*4), Y6
+	VCMPPS    $0x11, 96(R9)(R14*4), Y6, Y6
+	VMOVDQU   128(SI)(R14*4), Y7
+	VCMPPS    $0x11, 128(R9)(R14*4), Y7, Y7
+	VMOVDQU   160(SI)(R14*4), Y8
+	VCMPPS    $0x11, 160(R9)(R14*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VPACKSSDW Y6, Y5, Y4
-	VPACKSSWB Y4, Y3, Y3
+	VMOVDQU   192(SI)(R14*4), Y4
+	VCMPPS    $0x11, 192(R9)(R14*4), Y4, Y4
+	VMOVDQU   224(SI)(R14*4), Y9
+	VCMPPS    $0x11, 224(R9)(R14*4), Y9, Y9
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y5, Y3, Y3
+	VPACKSSDW Y9, Y4, Y4
 	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VPACKSSDW Y8, Y7, Y4
-	VPACKSSDW Y10, Y9, Y5
-	VPACKSSWB Y5, Y4, Y4
+	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
-	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   Y3, (R12)(AX*1)
-	VMOVDQU   Y4, 32(R12)(AX*1)
-	ADDQ      $+64, AX
-	CMPQ      AX, R10
+	VPSUBB    Y3, Y2, Y3
+	VMOVNTDQ  Y3, (R12)(R14*1)
+	VPSUBB    Y4, Y2, Y3
+	VMOVNTDQ  Y3, 32(R12)(R14*1)
+	ADDQ      $+64, R14
+	CMPQ      R14, AX
 	JLT       L8
+	SFENCE
 
 L7:
-	CMPQ AX, DI
-	JGE  L9
+	JMP L5
 
-L10:
-	// 1 chain
-	VMOVDQU   (SI)(AX*4), Y3
-	VCMPPS    $0x11, (R9)(AX*4), Y3, Y3
-	VMOVDQU   32(SI)(AX*4), Y4
-	VCMPPS    $0x11, 32(R9)(AX*4), Y4, Y4
-	VMOVDQU   64(SI)(AX*4), Y5
-	VCMPPS    $0x11, 64(R9)(AX*4), Y5, Y5
-	VMOVDQU   96(SI)(AX*4), Y6
-	VCMPPS    $0x11, 96(R9)(AX*4), Y6, Y6
-	VPACKSSDW Y4, Y3, Y3
-	VPACKSSDW Y6, Y5, Y4
-	VPACKSSWB Y4, Y3, Y3
-	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   Y3, (R12)(AX*1)
-	ADDQ      $+32, AX
-	CMPQ      AX, DI
-	JLT       L10
-
-L9:
-	VMOVDQU Y0, (R12)(DI*1)
-	MOVQ    CX, AX
-
-L1:
-	CMPQ CX, $+32
-	JGE  L11
-
+L14:
 	// too short for whole vectors
 	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
@@ -290,11 +399,11 @@ L1:
 	MOVQ      dst_4+32(FP), R8
 	ADDQ      R8, BX
 	CMPQ      AX, SI
-	JGE       L13
+	JGE       L15
 	NOP
 	PCALIGN   $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
 	VMOVDQU   (DX)(AX*4), Y3
@@ -306,146 +415,140 @@ L14:
 	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L14
+	JLT       L16
 
-L13:
+L15:
 	VMOVQ X0, (BX)(SI*1)
 	MOVQ  CX, AX
+	JMP   L13
 
-L11:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Less_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Less_1float64_avx512_c1(SB), NOSPLIT, $0-48
+// func kerngen_Less_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Less_1float64_avx512_c1(SB), NOSPLIT, $0-56
 	// line 7 in 1 chain of 32 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+768
-	JLT  L1
-	MOVQ dst_4+32(FP), DX
-	MOVQ index_1+8(FP), BX
-	ADDQ DX, BX
-	MOVQ BX, SI
-	NEGQ SI
-	ANDQ $+31, SI
-	CMPQ SI, $+0
-	JLE  L3
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+768
+	CMOVQLT SI, DX
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z0
-	MOVQ         index_1+8(FP), DI
-	MOVQ         x_2+16(FP), R8
-	VMOVDQU64    (R8)(DI*8), Z1
-	MOVQ         y_3+24(FP), R9
-	VCMPPD       $0x11, (R9)(DI*8), Z1, K1
-	VMOVDQU64    64(R8)(DI*8), Z1
-	VCMPPD       $0x11, 64(R9)(DI*8), Z1, K2
-	VMOVDQU64    128(R8)(DI*8), Z1
-	VCMPPD       $0x11, 128(R9)(DI*8), Z1, K3
-	VMOVDQU64    192(R8)(DI*8), Z1
-	VCMPPD       $0x11, 192(R9)(DI*8), Z1, K4
-	KUNPCKBW     K1, K2, K1
-	KUNPCKBW     K3, K4, K2
-	KUNPCKWD     K1, K2, K1
-	KUNPCKDQ     K1, K1, K1
-	VPMOVM2B     K1, Z1
-	VPXORQ       X2, X2, X2
-	VPSUBB       Z1, Z2, Z1
-	MOVQ         $+4294967295, R10
-	KMOVQ        R10, K1
-	VMOVDQU64    constants<>+96(SB), Z3
-	VPCMPB       $0x01, Z0, Z3, K1, K1
-	VMOVDQU8     Z1, K1, (BX)
-	MOVQ         SI, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    dst_4+32(FP), R8
-	MOVQ    SI, R9
-	ADDQ    R8, R9
+	LEAQ    -31(BX), DX
+	MOVQ    x_2+16(FP), DI
+	MOVQ    index_1+8(FP), R8
+	LEAQ    (DI)(R8*8), DI
+	MOVQ    y_3+24(FP), R9
+	LEAQ    (R9)(R8*8), R9
 	VPXORQ  X0, X0, X0
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 32 lanes
 	// dst[i] = x[i] < y[i]
-	VMOVDQU64 (BX)(AX*8), Z1
-	VCMPPD    $0x11, (DI)(AX*8), Z1, K1
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VCMPPD    $0x11, 64(DI)(AX*8), Z1, K2
-	VMOVDQU64 128(BX)(AX*8), Z1
-	VCMPPD    $0x11, 128(DI)(AX*8), Z1, K3
-	VMOVDQU64 192(BX)(AX*8), Z1
-	VCMPPD    $0x11, 192(DI)(AX*8), Z1, K4
+	VMOVDQU64 (DI)(SI*8), Z1
+	VCMPPD    $0x11, (R9)(SI*8), Z1, K1
+	VMOVDQU64 64(DI)(SI*8), Z1
+	VCMPPD    $0x11, 64(R9)(SI*8), Z1, K2
+	VMOVDQU64 128(DI)(SI*8), Z1
+	VCMPPD    $0x11, 128(R9)(SI*8), Z1, K3
+	VMOVDQU64 192(DI)(SI*8), Z1
+	VCMPPD    $0x11, 192(R9)(SI*8), Z1, K4
 	KUNPCKBW  K1, K2, K1
 	KUNPCKBW  K3, K4, K2
 	KUNPCKWD  K1, K2, K1
 	KUNPCKDQ  K1, K1, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Y1, (R9)(AX*1)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU64 Y1, (CX)(SI*1)
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVBQSX      DL, DX
-	VPBROADCASTB DX, Z1
+	MOVQ         BX, CX
+	SUBQ         SI, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
-	KSHIFTRQ     $0x08, K1, K2
+	MOVQ         $+4294967295, CX
+	KMOVQ        CX, K2
+	VPCMPB       $0x01, Z1, Z2, K2, K2
 	KSHIFTRQ     $0x10, K1, K3
+	VMOVDQU64.Z  (DI)(SI*8), K1, Z1
+	VMOVDQU64.Z  (R9)(SI*8), K1, Z2
+	KSHIFTRQ     $0x08, K1, K1
 	KSHIFTRQ     $0x08, K3, K4
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z3
-	VMOVDQU64.Z  64(BX)(AX*8), K2, Z4
-	VMOVDQU64.Z  128(BX)(AX*8), K3, Z5
-	VMOVDQU64.Z  192(BX)(AX*8), K4, Z6
-	VMOVDQU64.Z  (DI)(AX*8), K1, Z7
-	VMOVDQU64.Z  64(DI)(AX*8), K2, Z8
-	VMOVDQU64.Z  128(DI)(AX*8), K3, Z9
-	VMOVDQU64.Z  192(DI)(AX*8), K4, Z10
-	VCMPPD       $0x11, Z7, Z3, K1
-	VCMPPD       $0x11, Z8, Z4, K2
-	VCMPPD       $0x11, Z9, Z5, K3
-	VCMPPD       $0x11, Z10, Z6, K4
-	KUNPCKBW     K1, K2, K1
-	KUNPCKBW     K3, K4, K2
-	KUNPCKWD     K1, K2, K1
+	VMOVDQU64.Z  128(DI)(SI*8), K3, Z3
+	VMOVDQU64.Z  128(R9)(SI*8), K3, Z4
+	VMOVDQU64.Z  64(DI)(SI*8), K1, Z5
+	VMOVDQU64.Z  64(R9)(SI*8), K1, Z6
+	VMOVDQU64.Z  192(DI)(SI*8), K4, Z7
+	VMOVDQU64.Z  192(R9)(SI*8), K4, Z8
+	VCMPPD       $0x11, Z2, Z1, K1
+	VCMPPD       $0x11, Z4, Z3, K3
+	VCMPPD       $0x11, Z6, Z5, K4
+	VCMPPD       $0x11, Z8, Z7, K5
+	KUNPCKBW     K1, K4, K1
+	KUNPCKBW     K3, K5, K3
+	KUNPCKWD     K1, K3, K1
 	KUNPCKDQ     K1, K1, K1
-	VPMOVM2B     K1, Z3
-	VPSUBB       Z3, Z0, Z0
-	MOVQ         $+4294967295, DX
-	KMOVQ        DX, K1
-	VPCMPB       $0x01, Z1, Z2, K1, K1
-	ADDQ         AX, SI
-	VMOVDQU8     Z0, K1, (R8)(SI*1)
-	MOVQ         CX, AX
+	VPMOVM2B     K1, Z1
+	VPSUBB       Z1, Z0, Z0
+	ADDQ         SI, R8
+	VMOVDQU8     Z0, K2, (AX)(R8*1)
+	MOVQ         BX, SI
 
-L7:
-	MOVQ AX, done+40(FP)
+L5:
+	MOVQ SI, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Less_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Less_1float64_avx2_c2(SB), NOSPLIT, $0-48
+L2:
+	// head
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VMOVDQU64    (R8)(DI*8), Z0
+	MOVQ         y_3+24(FP), R9
+	VCMPPD       $0x11, (R9)(DI*8), Z0, K1
+	VMOVDQU64    64(R8)(DI*8), Z0
+	VCMPPD       $0x11, 64(R9)(DI*8), Z0, K2
+	VMOVDQU64    128(R8)(DI*8), Z0
+	VCMPPD       $0x11, 128(R9)(DI*8), Z0, K3
+	VMOVDQU64    192(R8)(DI*8), Z0
+	VCMPPD       $0x11, 192(R9)(DI*8), Z0, K4
+	MOVBQSX      DL, R10
+	VPBROADCASTB R10, Z0
+	KUNPCKBW     K1, K2, K1
+	KUNPCKBW     K3, K4, K2
+	MOVQ         $+4294967295, R10
+	KMOVQ        R10, K3
+	VMOVDQU64    constants<>+96(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K3, K3
+	KUNPCKWD     K1, K2, K1
+	KUNPCKDQ     K1, K1, K1
+	VPMOVM2B     K1, Z0
+	VPXORQ       X2, X2, X2
+	VPSUBB       Z0, Z2, Z0
+	VMOVDQU8     Z0, K3, (CX)
+	MOVQ         DX, SI
+	JMP          L1
+
+// func kerngen_Less_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Less_1float64_avx2_c2(SB), NOSPLIT, $0-56
 	// line 7 in 2 chains of 16 lanes, peel, early tail
 	MOVQ      $+0, AX
 	MOVQ      count_0+0(FP), CX
@@ -473,66 +576,26 @@ TEXT ·kerngen_Less_1float64_avx2_c2(SB), NOSPLIT, $0-48
 	VPSHUFB   constants<>+160(SB), Y0, Y0
 	VPXOR     X1, X1, X1
 	VPSUBB    Y0, Y1, Y0
-	CMPQ      CX, $+384
-	JLT       L3
 	MOVQ      dst_4+32(FP), R10
 	MOVQ      BX, R11
 	ADDQ      R10, R11
 	MOVQ      R11, R12
 	NEGQ      R12
 	ANDQ      $+15, R12
-	CMPQ      R12, $+0
-	JLE       L5
+	CMPQ      CX, $+384
+	CMOVQLT   AX, R12
+	CMPQ      R12, $+1
+	JGE       L4
 
-	// head
-	VMOVDQU   (SI), Y2
-	VCMPPD    $0x11, (R9), Y2, Y2
-	VMOVDQU   32(SI), Y3
-	VCMPPD    $0x11, 32(R9), Y3, Y3
-	VMOVDQU   64(SI), Y4
-	VCMPPD    $0x11, 64(R9), Y4, Y4
-	VMOVDQU   96(SI), Y5
-	VCMPPD    $0x11, 96(R9), Y5, Y5
-	VSHUFPS   $0x88, Y3, Y2, Y2
-	VSHUFPS   $0x88, Y5, Y4, Y3
-	VPACKSSDW Y3, Y2, Y2
-	VPACKSSWB Y2, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPSHUFB   constants<>+160(SB), Y2, Y2
-	VPSUBB    Y2, Y1, Y2
-	VMOVDQU   (SI)(R12*8), Y3
-	VCMPPD    $0x11, (R9)(R12*8), Y3, Y3
-	VMOVDQU   32(SI)(R12*8), Y4
-	VCMPPD    $0x11, 32(R9)(R12*8), Y4, Y4
-	VMOVDQU   64(SI)(R12*8), Y5
-	VCMPPD    $0x11, 64(R9)(R12*8), Y5, Y5
-	VMOVDQU   96(SI)(R12*8), Y6
-	VCMPPD    $0x11, 96(R9)(R12*8), Y6, Y6
-	VSHUFPS   $0x88, Y4, Y3, Y3
-	VSHUFPS   $0x88, Y6, Y5, Y4
-	VPACKSSDW Y4, Y3, Y3
-	VPACKSSWB Y3, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VPSHUFB   constants<>+160(SB), Y3, Y3
-	VPSUBB    Y3, Y1, Y3
-	VMOVDQU   X2, (R11)
-	ADDQ      R12, R11
-	VMOVDQU   X3, (R11)
-	LEAQ      16(R12), AX
-
-L5:
 L3:
-	LEAQ    -32(CX), R10
-	MOVQ    dst_4+32(FP), R11
-	MOVQ    BX, R12
-	ADDQ    R11, R12
+	LEAQ    -32(CX), R12
 	VMOVDQU constants<>+160(SB), Y2
-	CMPQ    AX, R10
-	JGE     L7
+	CMPQ    AX, R12
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L8:
+L6:
 	// 2 chains of 16 lanes
 	// dst[i] = x[i] < y[i]
 	VMOVDQU   (SI)(AX*8), Y3
@@ -547,35 +610,35 @@ L8:
 	VCMPPD    $0x11, 128(R9)(AX*8), Y7, Y7
 	VMOVDQU   160(SI)(AX*8), Y8
 	VCMPPD    $0x11, 160(R9)(AX*8), Y8, Y8
-	VMOVDQU   192(SI)(AX*8), Y9
-	VCMPPD    $0x11, 192(R9)(AX*8), Y9, Y9
-	VMOVDQU   224(SI)(AX*8), Y10
-	VCMPPD    $0x11, 224(R9)(AX*8), Y10, Y10
 	VSHUFPS   $0x88, Y4, Y3, Y3
-	VSHUFPS   $0x88, Y6, Y5, Y4
-	VPACKSSDW Y4, Y3, Y3
+	VMOVDQU   192(SI)(AX*8), Y4
+	VCMPPD    $0x11, 192(R9)(AX*8), Y4, Y4
+	VMOVDQU   224(SI)(AX*8), Y9
+	VCMPPD    $0x11, 224(R9)(AX*8), Y9, Y9
+	VSHUFPS   $0x88, Y6, Y5, Y5
+	VSHUFPS   $0x88, Y8, Y7, Y6
+	VPACKSSDW Y5, Y3, Y3
+	VSHUFPS   $0x88, Y9, Y4, Y4
 	VPACKSSWB Y3, Y3, Y3
+	VPACKSSDW Y4, Y6, Y4
 	VPERMQ    $0xd8, Y3, Y3
-	VPSHUFB   Y2, Y3, Y3
-	VPSUBB    Y3, Y1, Y3
-	VSHUFPS   $0x88, Y8, Y7, Y4
-	VSHUFPS   $0x88, Y10, Y9, Y5
-	VPACKSSDW Y5, Y4, Y4
 	VPACKSSWB Y4, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
+	VPSHUFB   Y2, Y3, Y3
+	VPSUBB    Y3, Y1, Y3
 	VPSHUFB   Y2, Y4, Y4
-	VPSUBB    Y4, Y1, Y4
-	VMOVDQU   X3, (R12)(AX*1)
-	VMOVDQU   X4, 16(R12)(AX*1)
+	VMOVDQU   X3, (R11)(AX*1)
+	VPSUBB    Y4, Y1, Y3
+	VMOVDQU   X3, 16(R11)(AX*1)
 	ADDQ      $+32, AX
-	CMPQ      AX, R10
-	JLT       L8
+	CMPQ      AX, R12
+	JLT       L6
 
-L7:
+L5:
 	CMPQ AX, DI
-	JGE  L9
+	JGE  L7
 
-L10:
+L8:
 	// 1 chain
 	VMOVDQU   (SI)(AX*8), Y3
 	VCMPPD    $0x11, (R9)(AX*8), Y3, Y3
@@ -592,19 +655,63 @@ L10:
 	VPERMQ    $0xd8, Y3, Y3
 	VPSHUFB   Y2, Y3, Y3
 	VPSUBB    Y3, Y1, Y3
-	VMOVDQU   X3, (R12)(AX*1)
+	VMOVDQU   X3, (R11)(AX*1)
 	ADDQ      $+16, AX
 	CMPQ      AX, DI
-	JLT       L10
+	JLT       L8
 
-L9:
-	VMOVDQU X0, (R12)(DI*1)
+L7:
+	VMOVDQU X0, (R11)(DI*1)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+16
-	JGE  L11
+	JLT  L10
 
+L9:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+L4:
+	// head
+	VMOVDQU   (SI), Y2
+	VCMPPD    $0x11, (R9), Y2, Y2
+	VMOVDQU   32(SI), Y3
+	VCMPPD    $0x11, 32(R9), Y3, Y3
+	VMOVDQU   64(SI), Y4
+	VCMPPD    $0x11, 64(R9), Y4, Y4
+	VMOVDQU   96(SI), Y5
+	VCMPPD    $0x11, 96(R9), Y5, Y5
+	VMOVDQU   (SI)(R12*8), Y6
+	VCMPPD    $0x11, (R9)(R12*8), Y6, Y6
+	VMOVDQU   32(SI)(R12*8), Y7
+	VCMPPD    $0x11, 32(R9)(R12*8), Y7, Y7
+	VSHUFPS   $0x88, Y3, Y2, Y2
+	VMOVDQU   64(SI)(R12*8), Y3
+	VCMPPD    $0x11, 64(R9)(R12*8), Y3, Y3
+	VMOVDQU   96(SI)(R12*8), Y8
+	VCMPPD    $0x11, 96(R9)(R12*8), Y8, Y8
+	VSHUFPS   $0x88, Y5, Y4, Y4
+	VSHUFPS   $0x88, Y7, Y6, Y5
+	VPACKSSDW Y4, Y2, Y2
+	VSHUFPS   $0x88, Y8, Y3, Y3
+	VPACKSSWB Y2, Y2, Y2
+	VPACKSSDW Y3, Y5, Y3
+	VPERMQ    $0xd8, Y2, Y2
+	VPACKSSWB Y3, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   constants<>+160(SB), Y2, Y2
+	VPSUBB    Y2, Y1, Y2
+	VPSHUFB   constants<>+160(SB), Y3, Y3
+	VMOVDQU   X2, (R11)
+	VPSUBB    Y3, Y1, Y2
+	LEAQ      (R11)(R12*1), R13
+	VMOVDQU   X2, (R13)
+	LEAQ      16(R12), AX
+	JMP       L3
+
+L10:
 	// too short for whole vectors
 	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
@@ -627,11 +734,11 @@ L1:
 	ADDQ      R8, BX
 	VMOVDQU   constants<>+160(SB), Y2
 	CMPQ      AX, SI
-	JGE       L13
+	JGE       L11
 	NOP
 	PCALIGN   $0x20
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
 	VMOVDQU   (DX)(AX*8), Y3
@@ -647,138 +754,181 @@ L14:
 	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L14
-
-L13:
-	VMOVQ X0, (BX)(SI*1)
-	MOVQ  CX, AX
+	JLT       L12
 
 L11:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
+	VMOVQ X0, (BX)(SI*1)
+	MOVQ  CX, AX
+	JMP   L9
 
-// func kerngen_LessOrEqual_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_LessOrEqual_1float32_avx512_c1(SB), NOSPLIT, $0-48
+// func kerngen_LessOrEqual_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_LessOrEqual_1float32_avx512_c1(SB), NOSPLIT, $0-56
 	// line 16 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+1536
-	JLT  L1
-	MOVQ dst_4+32(FP), DX
-	MOVQ index_1+8(FP), BX
-	ADDQ DX, BX
-	MOVQ BX, SI
-	NEGQ SI
-	ANDQ $+63, SI
-	CMPQ SI, $+0
-	JLE  L3
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPB       $0x01, Z0, Z1, K1
-	MOVQ         index_1+8(FP), DI
-	MOVQ         x_2+16(FP), R8
-	VMOVDQU64    (R8)(DI*4), Z0
-	MOVQ         y_3+24(FP), R9
-	VCMPPS       $0x12, (R9)(DI*4), Z0, K2
-	VMOVDQU64    64(R8)(DI*4), Z0
-	VCMPPS       $0x12, 64(R9)(DI*4), Z0, K3
-	VMOVDQU64    128(R8)(DI*4), Z0
-	VCMPPS       $0x12, 128(R9)(DI*4), Z0, K4
-	VMOVDQU64    192(R8)(DI*4), Z0
-	VCMPPS       $0x12, 192(R9)(DI*4), Z0, K5
-	KUNPCKWD     K2, K3, K2
-	KUNPCKWD     K4, K5, K3
-	KUNPCKDQ     K2, K3, K2
-	VPMOVM2B     K2, Z0
-	VPXORQ       X2, X2, X2
-	VPSUBB       Z0, Z2, Z0
-	VMOVDQU8     Z0, K1, (BX)
-	MOVQ         SI, AX
+L1:
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*4), DI
-	MOVQ    dst_4+32(FP), R8
-	MOVQ    SI, R9
-	ADDQ    R8, R9
+	LEAQ    -63(BX), DX
+	MOVQ    x_2+16(FP), SI
+	MOVQ    index_1+8(FP), R8
+	LEAQ    (SI)(R8*4), SI
+	MOVQ    y_3+24(FP), R9
+	LEAQ    (R9)(R8*4), R9
 	VPXORQ  X0, X0, X0
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    DI, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 64 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU64 (BX)(AX*4), Z1
-	VCMPPS    $0x12, (DI)(AX*4), Z1, K1
-	VMOVDQU64 64(BX)(AX*4), Z1
-	VCMPPS    $0x12, 64(DI)(AX*4), Z1, K2
-	VMOVDQU64 128(BX)(AX*4), Z1
-	VCMPPS    $0x12, 128(DI)(AX*4), Z1, K3
-	VMOVDQU64 192(BX)(AX*4), Z1
-	VCMPPS    $0x12, 192(DI)(AX*4), Z1, K4
+	VMOVDQU64 (SI)(DI*4), Z1
+	VCMPPS    $0x12, (R9)(DI*4), Z1, K1
+	VMOVDQU64 64(SI)(DI*4), Z1
+	VCMPPS    $0x12, 64(R9)(DI*4), Z1, K2
+	VMOVDQU64 128(SI)(DI*4), Z1
+	VCMPPS    $0x12, 128(R9)(DI*4), Z1, K3
+	VMOVDQU64 192(SI)(DI*4), Z1
+	VCMPPS    $0x12, 192(R9)(DI*4), Z1, K4
 	KUNPCKWD  K1, K2, K1
 	KUNPCKWD  K3, K4, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Z1, (R9)(AX*1)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU64 Z1, (CX)(DI*1)
+	ADDQ      $+64, DI
+	CMPQ      DI, DX
+	JLT       L8
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L7:
+	CMPQ DI, BX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVBQSX      DL, DX
-	VPBROADCASTB DX, Z1
+	MOVQ         BX, CX
+	SUBQ         DI, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
+	VMOVDQU32.Z  (SI)(DI*4), K1, Z1
+	VMOVDQU32.Z  (R9)(DI*4), K1, Z2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
-	VMOVDQU32.Z  64(BX)(AX*4), K2, Z2
-	VMOVDQU32.Z  128(BX)(AX*4), K3, Z3
-	VMOVDQU32.Z  192(BX)(AX*4), K4, Z4
-	VMOVDQU32.Z  (DI)(AX*4), K1, Z5
-	VMOVDQU32.Z  64(DI)(AX*4), K2, Z6
-	VMOVDQU32.Z  128(DI)(AX*4), K3, Z7
-	VMOVDQU32.Z  192(DI)(AX*4), K4, Z8
-	VCMPPS       $0x12, Z5, Z1, K2
-	VCMPPS       $0x12, Z6, Z2, K3
-	VCMPPS       $0x12, Z7, Z3, K4
-	VCMPPS       $0x12, Z8, Z4, K5
+	VMOVDQU32.Z  64(SI)(DI*4), K2, Z3
+	VMOVDQU32.Z  64(R9)(DI*4), K2, Z4
+	VMOVDQU32.Z  128(SI)(DI*4), K3, Z5
+	VMOVDQU32.Z  128(R9)(DI*4), K3, Z6
+	VMOVDQU32.Z  192(SI)(DI*4), K4, Z7
+	VMOVDQU32.Z  192(R9)(DI*4), K4, Z8
+	VCMPPS       $0x12, Z2, Z1, K2
+	VCMPPS       $0x12, Z4, Z3, K3
+	VCMPPS       $0x12, Z6, Z5, K4
+	VCMPPS       $0x12, Z8, Z7, K5
 	KUNPCKWD     K2, K3, K2
 	KUNPCKWD     K4, K5, K3
 	KUNPCKDQ     K2, K3, K2
 	VPMOVM2B     K2, Z1
 	VPSUBB       Z1, Z0, Z0
-	ADDQ         AX, SI
-	VMOVDQU8     Z0, K1, (R8)(SI*1)
-	MOVQ         CX, AX
+	ADDQ         DI, R8
+	VMOVDQU8     Z0, K1, (AX)(R8*1)
+	MOVQ         BX, DI
 
-L7:
-	MOVQ AX, done+40(FP)
+L9:
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_LessOrEqual_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_LessOrEqual_1float32_avx2_c2(SB), NOSPLIT, $0-48
+L2:
+	// head
+	MOVQ         index_1+8(FP), R8
+	MOVQ         x_2+16(FP), R9
+	VMOVDQU64    (R9)(R8*4), Z0
+	MOVQ         y_3+24(FP), R10
+	VCMPPS       $0x12, (R10)(R8*4), Z0, K1
+	VMOVDQU64    64(R9)(R8*4), Z0
+	VCMPPS       $0x12, 64(R10)(R8*4), Z0, K2
+	VMOVDQU64    128(R9)(R8*4), Z0
+	VCMPPS       $0x12, 128(R10)(R8*4), Z0, K3
+	VMOVDQU64    192(R9)(R8*4), Z0
+	VCMPPS       $0x12, 192(R10)(R8*4), Z0, K4
+	MOVBQSX      DL, R11
+	VPBROADCASTB R11, Z0
+	KUNPCKWD     K1, K2, K1
+	KUNPCKWD     K3, K4, K2
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K3
+	KUNPCKDQ     K1, K2, K1
+	VPMOVM2B     K1, Z0
+	VPXORQ       X2, X2, X2
+	VPSUBB       Z0, Z2, Z0
+	VMOVDQU8     Z0, K3, (CX)
+	MOVQ         DX, DI
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(DI*1), DX
+	ANDQ    $+63, DX
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-63, SI
+	MOVQ    x_2+16(FP), DX
+	MOVQ    index_1+8(FP), R8
+	LEAQ    (DX)(R8*4), R9
+	MOVQ    y_3+24(FP), R10
+	LEAQ    (R10)(R8*4), R11
+	VPXORQ  X0, X0, X0
+	CMPQ    DI, SI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 1 chain of 64 lanes, streaming
+	// dst[i] = x[i] <= y[i]
+	VMOVDQU64 (R9)(DI*4), Z1
+	VCMPPS    $0x12, (R11)(DI*4), Z1, K1
+	VMOVDQU64 64(R9)(DI*4), Z1
+	VCMPPS    $0x12, 64(R11)(DI*4), Z1, K2
+	VMOVDQU64 128(R9)(DI*4), Z1
+	VCMPPS    $0x12, 128(R11)(DI*4), Z1, K3
+	VMOVDQU64 192(R9)(DI*4), Z1
+	VCMPPS    $0x12, 192(R11)(DI*4), Z1, K4
+	KUNPCKWD  K1, K2, K1
+	KUNPCKWD  K3, K4, K2
+	KUNPCKDQ  K1, K2, K1
+	VPMOVM2B  K1, Z1
+	VPSUBB    Z1, Z0, Z1
+	VMOVNTDQ  Z1, (CX)(DI*1)
+	ADDQ      $+64, DI
+	CMPQ      DI, SI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_LessOrEqual_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_LessOrEqual_1float32_avx2_c2(SB), NOSPLIT, $0-56
 	// line 16 in 2 chains of 32 lanes, peel, early tail
 	MOVQ      $+0, AX
 	MOVQ      count_0+0(FP), CX
@@ -805,17 +955,104 @@ TEXT ·kerngen_LessOrEqual_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
+	LEAQ      -1(CX), R10
+	MOVQ      dst_4+32(FP), R11
+	MOVQ      BX, R12
+	ADDQ      R11, R12
+	MOVQ      R12, R13
+	NEGQ      R13
+	ANDQ      $+31, R13
 	CMPQ      CX, $+768
-	JLT       L3
-	MOVQ      dst_4+32(FP), R10
-	MOVQ      BX, R11
-	ADDQ      R10, R11
-	MOVQ      R11, R12
-	NEGQ      R12
-	ANDQ      $+31, R12
-	CMPQ      R12, $+0
-	JLE       L5
+	CMOVQLT   AX, R13
+	MOVQ      AX, R14
+	CMPQ      R13, $+1
+	JGE       L4
 
+L3:
+	MOVBQZX uncached_5+40(FP), R13
+	TESTQ   R13, R13
+	JNE     L6
+
+L5:
+	LEAQ    -64(CX), R10
+	CMPQ    R14, R10
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 2 chains of 32 lanes
+	// dst[i] = x[i] <= y[i]
+	VMOVDQU   (SI)(R14*4), Y3
+	VCMPPS    $0x12, (R9)(R14*4), Y3, Y3
+	VMOVDQU   32(SI)(R14*4), Y4
+	VCMPPS    $0x12, 32(R9)(R14*4), Y4, Y4
+	VMOVDQU   64(SI)(R14*4), Y5
+	VCMPPS    $0x12, 64(R9)(R14*4), Y5, Y5
+	VMOVDQU   96(SI)(R14*4), Y6
+	VCMPPS    $0x12, 96(R9)(R14*4), Y6, Y6
+	VMOVDQU   128(SI)(R14*4), Y7
+	VCMPPS    $0x12, 128(R9)(R14*4), Y7, Y7
+	VMOVDQU   160(SI)(R14*4), Y8
+	VCMPPS    $0x12, 160(R9)(R14*4), Y8, Y8
+	VPACKSSDW Y4, Y3, Y3
+	VMOVDQU   192(SI)(R14*4), Y4
+	VCMPPS    $0x12, 192(R9)(R14*4), Y4, Y4
+	VMOVDQU   224(SI)(R14*4), Y9
+	VCMPPS    $0x12, 224(R9)(R14*4), Y9, Y9
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y5, Y3, Y3
+	VPACKSSDW Y9, Y4, Y4
+	VPERMD    Y3, Y1, Y3
+	VPACKSSWB Y4, Y6, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y3, Y2, Y3
+	VMOVDQU   Y3, (R12)(R14*1)
+	VPSUBB    Y4, Y2, Y3
+	VMOVDQU   Y3, 32(R12)(R14*1)
+	ADDQ      $+64, R14
+	CMPQ      R14, R10
+	JLT       L10
+
+L9:
+	CMPQ R14, DI
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU   (SI)(R14*4), Y3
+	VCMPPS    $0x12, (R9)(R14*4), Y3, Y3
+	VMOVDQU   32(SI)(R14*4), Y4
+	VCMPPS    $0x12, 32(R9)(R14*4), Y4, Y4
+	VMOVDQU   64(SI)(R14*4), Y5
+	VCMPPS    $0x12, 64(R9)(R14*4), Y5, Y5
+	VMOVDQU   96(SI)(R14*4), Y6
+	VCMPPS    $0x12, 96(R9)(R14*4), Y6, Y6
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSDW Y6, Y5, Y4
+	VPACKSSWB Y4, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVDQU   Y3, (R12)(R14*1)
+	ADDQ      $+32, R14
+	CMPQ      R14, DI
+	JLT       L12
+
+L11:
+	VMOVDQU Y0, (R12)(DI*1)
+	MOVQ    CX, AX
+
+L1:
+	CMPQ CX, $+32
+	JLT  L14
+
+L13:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+L4:
 	// head
 	VMOVDQU   (SI), Y3
 	VCMPPS    $0x12, (R9), Y3, Y3
@@ -825,107 +1062,82 @@ TEXT ·kerngen_LessOrEqual_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VCMPPS    $0x12, 64(R9), Y5, Y5
 	VMOVDQU   96(SI), Y6
 	VCMPPS    $0x12, 96(R9), Y6, Y6
+	VMOVDQU   (SI)(R13*4), Y7
+	VCMPPS    $0x12, (R9)(R13*4), Y7, Y7
+	VMOVDQU   32(SI)(R13*4), Y8
+	VCMPPS    $0x12, 32(R9)(R13*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VPACKSSDW Y6, Y5, Y4
-	VPACKSSWB Y4, Y3, Y3
+	VMOVDQU   64(SI)(R13*4), Y4
+	VCMPPS    $0x12, 64(R9)(R13*4), Y4, Y4
+	VMOVDQU   96(SI)(R13*4), Y9
+	VCMPPS    $0x12, 96(R9)(R13*4), Y9, Y9
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y5, Y3, Y3
+	VPACKSSDW Y9, Y4, Y4
 	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   (SI)(R12*4), Y4
-	VCMPPS    $0x12, (R9)(R12*4), Y4, Y4
-	VMOVDQU   32(SI)(R12*4), Y5
-	VCMPPS    $0x12, 32(R9)(R12*4), Y5, Y5
-	VMOVDQU   64(SI)(R12*4), Y6
-	VCMPPS    $0x12, 64(R9)(R12*4), Y6, Y6
-	VMOVDQU   96(SI)(R12*4), Y7
-	VCMPPS    $0x12, 96(R9)(R12*4), Y7, Y7
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSDW Y7, Y6, Y5
-	VPACKSSWB Y5, Y4, Y4
+	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
-	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   Y3, (R11)
-	ADDQ      R12, R11
-	VMOVDQU   Y4, (R11)
-	LEAQ      32(R12), AX
+	VPSUBB    Y3, Y2, Y3
+	VMOVDQU   Y3, (R12)
+	VPSUBB    Y4, Y2, Y3
+	LEAQ      (R12)(R13*1), R14
+	VMOVDQU   Y3, (R14)
+	LEAQ      32(R13), R14
+	JMP       L3
 
-L5:
-L3:
-	LEAQ    -64(CX), R10
-	MOVQ    dst_4+32(FP), R11
-	MOVQ    BX, R12
-	ADDQ    R11, R12
-	CMPQ    AX, R10
+L6:
+	// too large for the cache
+	LEAQ    (R12)(R14*1), R13
+	ANDQ    $+31, R13
+	CMPQ    R13, $+0
+	CMOVQEQ R10, AX
+	ADDQ    $-63, AX
+	CMPQ    R14, AX
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 2 chains of 32 lanes
+	// 2 chains of 32 lanes, streaming
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU   (SI)(AX*4), Y3
-	VCMPPS    $0x12, (R9)(AX*4), Y3, Y3
-	VMOVDQU   32(SI)(AX*4), Y4
-	VCMPPS    $0x12, 32(R9)(AX*4), Y4, Y4
-	VMOVDQU   64(SI)(AX*4), Y5
-	VCMPPS    $0x12, 64(R9)(AX*4), Y5, Y5
-	VMOVDQU   96(SI)(AX*4), Y6
-	VCMPPS    $0x12, 96(R9)(AX*4), Y6, Y6
-	VMOVDQU   128(SI)(AX*4), Y7
-	VCMPPS    $0x12, 128(R9)(AX*4), Y7, Y7
-	VMOVDQU   160(SI)(AX*4), Y8
-	VCMPPS    $0x12, 160(R9)(AX*4), Y8, Y8
-	VMOVDQU   192(SI)(AX*4), Y9
-	VCMPPS    $0x12, 192(R9)(AX*4), Y9, Y9
-	VMOVDQU   224(SI)(AX*4), Y10
-	VCMPPS    $0x12, 224(R9)(AX*4), Y10, Y10
+	VMOVDQU   (SI)(R14*4), Y3
+	VCMPPS    $0x12, (R9)(R14*4), Y3, Y3
+	VMOVDQU   32(SI)(R14*4), Y4
+	VCMPPS    $0x12, 32(R9)(R14*4), Y4, Y4
+	VMOVDQU   64(SI)(R14*4), Y5
+	VCMPPS    $0x12, 64(R9)(R14*4), Y5, Y5
+	VMOVDQU   96(SI)(R14*4), Y6
+	VCMPPS    $0x12, 96(R9)(R14*4), Y6, Y6
+	VMOVDQU   128(SI)(R14*4), Y7
+	VCMPPS    $0x12, 128(R9)(R14*4), Y7, Y7
+	VMOVDQU   160(SI)(R14*4), Y8
+	VCMPPS    $0x12, 160(R9)(R14*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VPACKSSDW Y6, Y5, Y4
-	VPACKSSWB Y4, Y3, Y3
+	VMOVDQU   192(SI)(R14*4), Y4
+	VCMPPS    $0x12, 192(R9)(R14*4), Y4, Y4
+	VMOVDQU   224(SI)(R14*4), Y9
+	VCMPPS    $0x12, 224(R9)(R14*4), Y9, Y9
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y5, Y3, Y3
+	VPACKSSDW Y9, Y4, Y4
 	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VPACKSSDW Y8, Y7, Y4
-	VPACKSSDW Y10, Y9, Y5
-	VPACKSSWB Y5, Y4, Y4
+	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
-	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   Y3, (R12)(AX*1)
-	VMOVDQU   Y4, 32(R12)(AX*1)
-	ADDQ      $+64, AX
-	CMPQ      AX, R10
+	VPSUBB    Y3, Y2, Y3
+	VMOVNTDQ  Y3, (R12)(R14*1)
+	VPSUBB    Y4, Y2, Y3
+	VMOVNTDQ  Y3, 32(R12)(R14*1)
+	ADDQ      $+64, R14
+	CMPQ      R14, AX
 	JLT       L8
+	SFENCE
 
 L7:
-	CMPQ AX, DI
-	JGE  L9
+	JMP L5
 
-L10:
-	// 1 chain
-	VMOVDQU   (SI)(AX*4), Y3
-	VCMPPS    $0x12, (R9)(AX*4), Y3, Y3
-	VMOVDQU   32(SI)(AX*4), Y4
-	VCMPPS    $0x12, 32(R9)(AX*4), Y4, Y4
-	VMOVDQU   64(SI)(AX*4), Y5
-	VCMPPS    $0x12, 64(R9)(AX*4), Y5, Y5
-	VMOVDQU   96(SI)(AX*4), Y6
-	VCMPPS    $0x12, 96(R9)(AX*4), Y6, Y6
-	VPACKSSDW Y4, Y3, Y3
-	VPACKSSDW Y6, Y5, Y4
-	VPACKSSWB Y4, Y3, Y3
-	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   Y3, (R12)(AX*1)
-	ADDQ      $+32, AX
-	CMPQ      AX, DI
-	JLT       L10
-
-L9:
-	VMOVDQU Y0, (R12)(DI*1)
-	MOVQ    CX, AX
-
-L1:
-	CMPQ CX, $+32
-	JGE  L11
-
+L14:
 	// too short for whole vectors
 	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
@@ -944,11 +1156,11 @@ L1:
 	MOVQ      dst_4+32(FP), R8
 	ADDQ      R8, BX
 	CMPQ      AX, SI
-	JGE       L13
+	JGE       L15
 	NOP
 	PCALIGN   $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
 	VMOVDQU   (DX)(AX*4), Y3
@@ -960,146 +1172,140 @@ L14:
 	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L14
+	JLT       L16
 
-L13:
+L15:
 	VMOVQ X0, (BX)(SI*1)
 	MOVQ  CX, AX
+	JMP   L13
 
-L11:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_LessOrEqual_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_LessOrEqual_1float64_avx512_c1(SB), NOSPLIT, $0-48
+// func kerngen_LessOrEqual_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_LessOrEqual_1float64_avx512_c1(SB), NOSPLIT, $0-56
 	// line 16 in 1 chain of 32 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+768
-	JLT  L1
-	MOVQ dst_4+32(FP), DX
-	MOVQ index_1+8(FP), BX
-	ADDQ DX, BX
-	MOVQ BX, SI
-	NEGQ SI
-	ANDQ $+31, SI
-	CMPQ SI, $+0
-	JLE  L3
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+768
+	CMOVQLT SI, DX
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z0
-	MOVQ         index_1+8(FP), DI
-	MOVQ         x_2+16(FP), R8
-	VMOVDQU64    (R8)(DI*8), Z1
-	MOVQ         y_3+24(FP), R9
-	VCMPPD       $0x12, (R9)(DI*8), Z1, K1
-	VMOVDQU64    64(R8)(DI*8), Z1
-	VCMPPD       $0x12, 64(R9)(DI*8), Z1, K2
-	VMOVDQU64    128(R8)(DI*8), Z1
-	VCMPPD       $0x12, 128(R9)(DI*8), Z1, K3
-	VMOVDQU64    192(R8)(DI*8), Z1
-	VCMPPD       $0x12, 192(R9)(DI*8), Z1, K4
-	KUNPCKBW     K1, K2, K1
-	KUNPCKBW     K3, K4, K2
-	KUNPCKWD     K1, K2, K1
-	KUNPCKDQ     K1, K1, K1
-	VPMOVM2B     K1, Z1
-	VPXORQ       X2, X2, X2
-	VPSUBB       Z1, Z2, Z1
-	MOVQ         $+4294967295, R10
-	KMOVQ        R10, K1
-	VMOVDQU64    constants<>+96(SB), Z3
-	VPCMPB       $0x01, Z0, Z3, K1, K1
-	VMOVDQU8     Z1, K1, (BX)
-	MOVQ         SI, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    dst_4+32(FP), R8
-	MOVQ    SI, R9
-	ADDQ    R8, R9
+	LEAQ    -31(BX), DX
+	MOVQ    x_2+16(FP), DI
+	MOVQ    index_1+8(FP), R8
+	LEAQ    (DI)(R8*8), DI
+	MOVQ    y_3+24(FP), R9
+	LEAQ    (R9)(R8*8), R9
 	VPXORQ  X0, X0, X0
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 32 lanes
 	// dst[i] = x[i] <= y[i]
-	VMOVDQU64 (BX)(AX*8), Z1
-	VCMPPD    $0x12, (DI)(AX*8), Z1, K1
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VCMPPD    $0x12, 64(DI)(AX*8), Z1, K2
-	VMOVDQU64 128(BX)(AX*8), Z1
-	VCMPPD    $0x12, 128(DI)(AX*8), Z1, K3
-	VMOVDQU64 192(BX)(AX*8), Z1
-	VCMPPD    $0x12, 192(DI)(AX*8), Z1, K4
+	VMOVDQU64 (DI)(SI*8), Z1
+	VCMPPD    $0x12, (R9)(SI*8), Z1, K1
+	VMOVDQU64 64(DI)(SI*8), Z1
+	VCMPPD    $0x12, 64(R9)(SI*8), Z1, K2
+	VMOVDQU64 128(DI)(SI*8), Z1
+	VCMPPD    $0x12, 128(R9)(SI*8), Z1, K3
+	VMOVDQU64 192(DI)(SI*8), Z1
+	VCMPPD    $0x12, 192(R9)(SI*8), Z1, K4
 	KUNPCKBW  K1, K2, K1
 	KUNPCKBW  K3, K4, K2
 	KUNPCKWD  K1, K2, K1
 	KUNPCKDQ  K1, K1, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Y1, (R9)(AX*1)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU64 Y1, (CX)(SI*1)
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVBQSX      DL, DX
-	VPBROADCASTB DX, Z1
+	MOVQ         BX, CX
+	SUBQ         SI, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
-	KSHIFTRQ     $0x08, K1, K2
+	MOVQ         $+4294967295, CX
+	KMOVQ        CX, K2
+	VPCMPB       $0x01, Z1, Z2, K2, K2
 	KSHIFTRQ     $0x10, K1, K3
+	VMOVDQU64.Z  (DI)(SI*8), K1, Z1
+	VMOVDQU64.Z  (R9)(SI*8), K1, Z2
+	KSHIFTRQ     $0x08, K1, K1
 	KSHIFTRQ     $0x08, K3, K4
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z3
-	VMOVDQU64.Z  64(BX)(AX*8), K2, Z4
-	VMOVDQU64.Z  128(BX)(AX*8), K3, Z5
-	VMOVDQU64.Z  192(BX)(AX*8), K4, Z6
-	VMOVDQU64.Z  (DI)(AX*8), K1, Z7
-	VMOVDQU64.Z  64(DI)(AX*8), K2, Z8
-	VMOVDQU64.Z  128(DI)(AX*8), K3, Z9
-	VMOVDQU64.Z  192(DI)(AX*8), K4, Z10
-	VCMPPD       $0x12, Z7, Z3, K1
-	VCMPPD       $0x12, Z8, Z4, K2
-	VCMPPD       $0x12, Z9, Z5, K3
-	VCMPPD       $0x12, Z10, Z6, K4
-	KUNPCKBW     K1, K2, K1
-	KUNPCKBW     K3, K4, K2
-	KUNPCKWD     K1, K2, K1
+	VMOVDQU64.Z  128(DI)(SI*8), K3, Z3
+	VMOVDQU64.Z  128(R9)(SI*8), K3, Z4
+	VMOVDQU64.Z  64(DI)(SI*8), K1, Z5
+	VMOVDQU64.Z  64(R9)(SI*8), K1, Z6
+	VMOVDQU64.Z  192(DI)(SI*8), K4, Z7
+	VMOVDQU64.Z  192(R9)(SI*8), K4, Z8
+	VCMPPD       $0x12, Z2, Z1, K1
+	VCMPPD       $0x12, Z4, Z3, K3
+	VCMPPD       $0x12, Z6, Z5, K4
+	VCMPPD       $0x12, Z8, Z7, K5
+	KUNPCKBW     K1, K4, K1
+	KUNPCKBW     K3, K5, K3
+	KUNPCKWD     K1, K3, K1
 	KUNPCKDQ     K1, K1, K1
-	VPMOVM2B     K1, Z3
-	VPSUBB       Z3, Z0, Z0
-	MOVQ         $+4294967295, DX
-	KMOVQ        DX, K1
-	VPCMPB       $0x01, Z1, Z2, K1, K1
-	ADDQ         AX, SI
-	VMOVDQU8     Z0, K1, (R8)(SI*1)
-	MOVQ         CX, AX
+	VPMOVM2B     K1, Z1
+	VPSUBB       Z1, Z0, Z0
+	ADDQ         SI, R8
+	VMOVDQU8     Z0, K2, (AX)(R8*1)
+	MOVQ         BX, SI
 
-L7:
-	MOVQ AX, done+40(FP)
+L5:
+	MOVQ SI, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_LessOrEqual_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_LessOrEqual_1float64_avx2_c2(SB), NOSPLIT, $0-48
+L2:
+	// head
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VMOVDQU64    (R8)(DI*8), Z0
+	MOVQ         y_3+24(FP), R9
+	VCMPPD       $0x12, (R9)(DI*8), Z0, K1
+	VMOVDQU64    64(R8)(DI*8), Z0
+	VCMPPD       $0x12, 64(R9)(DI*8), Z0, K2
+	VMOVDQU64    128(R8)(DI*8), Z0
+	VCMPPD       $0x12, 128(R9)(DI*8), Z0, K3
+	VMOVDQU64    192(R8)(DI*8), Z0
+	VCMPPD       $0x12, 192(R9)(DI*8), Z0, K4
+	MOVBQSX      DL, R10
+	VPBROADCASTB R10, Z0
+	KUNPCKBW     K1, K2, K1
+	KUNPCKBW     K3, K4, K2
+	MOVQ         $+4294967295, R10
+	KMOVQ        R10, K3
+	VMOVDQU64    constants<>+96(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K3, K3
+	KUNPCKWD     K1, K2, K1
+	KUNPCKDQ     K1, K1, K1
+	VPMOVM2B     K1, Z0
+	VPXORQ       X2, X2, X2
+	VPSUBB       Z0, Z2, Z0
+	VMOVDQU8     Z0, K3, (CX)
+	MOVQ         DX, SI
+	JMP          L1
+
+// func kerngen_LessOrEqual_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_LessOrEqual_1float64_avx2_c2(SB), NOSPLIT, $0-56
 	// line 16 in 2 chains of 16 lanes, peel, early tail
 	MOVQ      $+0, AX
 	MOVQ      count_0+0(FP), CX
@@ -1127,66 +1333,26 @@ TEXT ·kerngen_LessOrEqual_1float64_avx2_c2(SB), NOSPLIT, $0-48
 	VPSHUFB   constants<>+160(SB), Y0, Y0
 	VPXOR     X1, X1, X1
 	VPSUBB    Y0, Y1, Y0
-	CMPQ      CX, $+384
-	JLT       L3
 	MOVQ      dst_4+32(FP), R10
 	MOVQ      BX, R11
 	ADDQ      R10, R11
 	MOVQ      R11, R12
 	NEGQ      R12
 	ANDQ      $+15, R12
-	CMPQ      R12, $+0
-	JLE       L5
+	CMPQ      CX, $+384
+	CMOVQLT   AX, R12
+	CMPQ      R12, $+1
+	JGE       L4
 
-	// head
-	VMOVDQU   (SI), Y2
-	VCMPPD    $0x12, (R9), Y2, Y2
-	VMOVDQU   32(SI), Y3
-	VCMPPD    $0x12, 32(R9), Y3, Y3
-	VMOVDQU   64(SI), Y4
-	VCMPPD    $0x12, 64(R9), Y4, Y4
-	VMOVDQU   96(SI), Y5
-	VCMPPD    $0x12, 96(R9), Y5, Y5
-	VSHUFPS   $0x88, Y3, Y2, Y2
-	VSHUFPS   $0x88, Y5, Y4, Y3
-	VPACKSSDW Y3, Y2, Y2
-	VPACKSSWB Y2, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPSHUFB   constants<>+160(SB), Y2, Y2
-	VPSUBB    Y2, Y1, Y2
-	VMOVDQU   (SI)(R12*8), Y3
-	VCMPPD    $0x12, (R9)(R12*8), Y3, Y3
-	VMOVDQU   32(SI)(R12*8), Y4
-	VCMPPD    $0x12, 32(R9)(R12*8), Y4, Y4
-	VMOVDQU   64(SI)(R12*8), Y5
-	VCMPPD    $0x12, 64(R9)(R12*8), Y5, Y5
-	VMOVDQU   96(SI)(R12*8), Y6
-	VCMPPD    $0x12, 96(R9)(R12*8), Y6, Y6
-	VSHUFPS   $0x88, Y4, Y3, Y3
-	VSHUFPS   $0x88, Y6, Y5, Y4
-	VPACKSSDW Y4, Y3, Y3
-	VPACKSSWB Y3, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VPSHUFB   constants<>+160(SB), Y3, Y3
-	VPSUBB    Y3, Y1, Y3
-	VMOVDQU   X2, (R11)
-	ADDQ      R12, R11
-	VMOVDQU   X3, (R11)
-	LEAQ      16(R12), AX
-
-L5:
 L3:
-	LEAQ    -32(CX), R10
-	MOVQ    dst_4+32(FP), R11
-	MOVQ    BX, R12
-	ADDQ    R11, R12
+	LEAQ    -32(CX), R12
 	VMOVDQU constants<>+160(SB), Y2
-	CMPQ    AX, R10
-	JGE     L7
+	CMPQ    AX, R12
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L8:
+L6:
 	// 2 chains of 16 lanes
 	// dst[i] = x[i] <= y[i]
 	VMOVDQU   (SI)(AX*8), Y3
@@ -1201,35 +1367,35 @@ L8:
 	VCMPPD    $0x12, 128(R9)(AX*8), Y7, Y7
 	VMOVDQU   160(SI)(AX*8), Y8
 	VCMPPD    $0x12, 160(R9)(AX*8), Y8, Y8
-	VMOVDQU   192(SI)(AX*8), Y9
-	VCMPPD    $0x12, 192(R9)(AX*8), Y9, Y9
-	VMOVDQU   224(SI)(AX*8), Y10
-	VCMPPD    $0x12, 224(R9)(AX*8), Y10, Y10
 	VSHUFPS   $0x88, Y4, Y3, Y3
-	VSHUFPS   $0x88, Y6, Y5, Y4
-	VPACKSSDW Y4, Y3, Y3
+	VMOVDQU   192(SI)(AX*8), Y4
+	VCMPPD    $0x12, 192(R9)(AX*8), Y4, Y4
+	VMOVDQU   224(SI)(AX*8), Y9
+	VCMPPD    $0x12, 224(R9)(AX*8), Y9, Y9
+	VSHUFPS   $0x88, Y6, Y5, Y5
+	VSHUFPS   $0x88, Y8, Y7, Y6
+	VPACKSSDW Y5, Y3, Y3
+	VSHUFPS   $0x88, Y9, Y4, Y4
 	VPACKSSWB Y3, Y3, Y3
+	VPACKSSDW Y4, Y6, Y4
 	VPERMQ    $0xd8, Y3, Y3
-	VPSHUFB   Y2, Y3, Y3
-	VPSUBB    Y3, Y1, Y3
-	VSHUFPS   $0x88, Y8, Y7, Y4
-	VSHUFPS   $0x88, Y10, Y9, Y5
-	VPACKSSDW Y5, Y4, Y4
 	VPACKSSWB Y4, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
+	VPSHUFB   Y2, Y3, Y3
+	VPSUBB    Y3, Y1, Y3
 	VPSHUFB   Y2, Y4, Y4
-	VPSUBB    Y4, Y1, Y4
-	VMOVDQU   X3, (R12)(AX*1)
-	VMOVDQU   X4, 16(R12)(AX*1)
+	VMOVDQU   X3, (R11)(AX*1)
+	VPSUBB    Y4, Y1, Y3
+	VMOVDQU   X3, 16(R11)(AX*1)
 	ADDQ      $+32, AX
-	CMPQ      AX, R10
-	JLT       L8
+	CMPQ      AX, R12
+	JLT       L6
 
-L7:
+L5:
 	CMPQ AX, DI
-	JGE  L9
+	JGE  L7
 
-L10:
+L8:
 	// 1 chain
 	VMOVDQU   (SI)(AX*8), Y3
 	VCMPPD    $0x12, (R9)(AX*8), Y3, Y3
@@ -1246,19 +1412,63 @@ L10:
 	VPERMQ    $0xd8, Y3, Y3
 	VPSHUFB   Y2, Y3, Y3
 	VPSUBB    Y3, Y1, Y3
-	VMOVDQU   X3, (R12)(AX*1)
+	VMOVDQU   X3, (R11)(AX*1)
 	ADDQ      $+16, AX
 	CMPQ      AX, DI
-	JLT       L10
+	JLT       L8
 
-L9:
-	VMOVDQU X0, (R12)(DI*1)
+L7:
+	VMOVDQU X0, (R11)(DI*1)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+16
-	JGE  L11
+	JLT  L10
 
+L9:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+L4:
+	// head
+	VMOVDQU   (SI), Y2
+	VCMPPD    $0x12, (R9), Y2, Y2
+	VMOVDQU   32(SI), Y3
+	VCMPPD    $0x12, 32(R9), Y3, Y3
+	VMOVDQU   64(SI), Y4
+	VCMPPD    $0x12, 64(R9), Y4, Y4
+	VMOVDQU   96(SI), Y5
+	VCMPPD    $0x12, 96(R9), Y5, Y5
+	VMOVDQU   (SI)(R12*8), Y6
+	VCMPPD    $0x12, (R9)(R12*8), Y6, Y6
+	VMOVDQU   32(SI)(R12*8), Y7
+	VCMPPD    $0x12, 32(R9)(R12*8), Y7, Y7
+	VSHUFPS   $0x88, Y3, Y2, Y2
+	VMOVDQU   64(SI)(R12*8), Y3
+	VCMPPD    $0x12, 64(R9)(R12*8), Y3, Y3
+	VMOVDQU   96(SI)(R12*8), Y8
+	VCMPPD    $0x12, 96(R9)(R12*8), Y8, Y8
+	VSHUFPS   $0x88, Y5, Y4, Y4
+	VSHUFPS   $0x88, Y7, Y6, Y5
+	VPACKSSDW Y4, Y2, Y2
+	VSHUFPS   $0x88, Y8, Y3, Y3
+	VPACKSSWB Y2, Y2, Y2
+	VPACKSSDW Y3, Y5, Y3
+	VPERMQ    $0xd8, Y2, Y2
+	VPACKSSWB Y3, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   constants<>+160(SB), Y2, Y2
+	VPSUBB    Y2, Y1, Y2
+	VPSHUFB   constants<>+160(SB), Y3, Y3
+	VMOVDQU   X2, (R11)
+	VPSUBB    Y3, Y1, Y2
+	LEAQ      (R11)(R12*1), R13
+	VMOVDQU   X2, (R13)
+	LEAQ      16(R12), AX
+	JMP       L3
+
+L10:
 	// too short for whole vectors
 	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
@@ -1281,11 +1491,11 @@ L1:
 	ADDQ      R8, BX
 	VMOVDQU   constants<>+160(SB), Y2
 	CMPQ      AX, SI
-	JGE       L13
+	JGE       L11
 	NOP
 	PCALIGN   $0x20
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
 	VMOVDQU   (DX)(AX*8), Y3
@@ -1301,138 +1511,181 @@ L14:
 	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L14
-
-L13:
-	VMOVQ X0, (BX)(SI*1)
-	MOVQ  CX, AX
+	JLT       L12
 
 L11:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
+	VMOVQ X0, (BX)(SI*1)
+	MOVQ  CX, AX
+	JMP   L9
 
-// func kerngen_Equal_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Equal_1float32_avx512_c1(SB), NOSPLIT, $0-48
+// func kerngen_Equal_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Equal_1float32_avx512_c1(SB), NOSPLIT, $0-56
 	// line 25 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+1536
-	JLT  L1
-	MOVQ dst_4+32(FP), DX
-	MOVQ index_1+8(FP), BX
-	ADDQ DX, BX
-	MOVQ BX, SI
-	NEGQ SI
-	ANDQ $+63, SI
-	CMPQ SI, $+0
-	JLE  L3
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPB       $0x01, Z0, Z1, K1
-	MOVQ         index_1+8(FP), DI
-	MOVQ         x_2+16(FP), R8
-	VMOVDQU64    (R8)(DI*4), Z0
-	MOVQ         y_3+24(FP), R9
-	VCMPPS       $0x00, (R9)(DI*4), Z0, K2
-	VMOVDQU64    64(R8)(DI*4), Z0
-	VCMPPS       $0x00, 64(R9)(DI*4), Z0, K3
-	VMOVDQU64    128(R8)(DI*4), Z0
-	VCMPPS       $0x00, 128(R9)(DI*4), Z0, K4
-	VMOVDQU64    192(R8)(DI*4), Z0
-	VCMPPS       $0x00, 192(R9)(DI*4), Z0, K5
-	KUNPCKWD     K2, K3, K2
-	KUNPCKWD     K4, K5, K3
-	KUNPCKDQ     K2, K3, K2
-	VPMOVM2B     K2, Z0
-	VPXORQ       X2, X2, X2
-	VPSUBB       Z0, Z2, Z0
-	VMOVDQU8     Z0, K1, (BX)
-	MOVQ         SI, AX
+L1:
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*4), DI
-	MOVQ    dst_4+32(FP), R8
-	MOVQ    SI, R9
-	ADDQ    R8, R9
+	LEAQ    -63(BX), DX
+	MOVQ    x_2+16(FP), SI
+	MOVQ    index_1+8(FP), R8
+	LEAQ    (SI)(R8*4), SI
+	MOVQ    y_3+24(FP), R9
+	LEAQ    (R9)(R8*4), R9
 	VPXORQ  X0, X0, X0
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    DI, DX
+	JGE     L7
 	NOP
 	PCALIGN $0x20
 
-L6:
+L8:
 	// 1 chain of 64 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU64 (BX)(AX*4), Z1
-	VCMPPS    $0x00, (DI)(AX*4), Z1, K1
-	VMOVDQU64 64(BX)(AX*4), Z1
-	VCMPPS    $0x00, 64(DI)(AX*4), Z1, K2
-	VMOVDQU64 128(BX)(AX*4), Z1
-	VCMPPS    $0x00, 128(DI)(AX*4), Z1, K3
-	VMOVDQU64 192(BX)(AX*4), Z1
-	VCMPPS    $0x00, 192(DI)(AX*4), Z1, K4
+	VMOVDQU64 (SI)(DI*4), Z1
+	VCMPPS    $0x00, (R9)(DI*4), Z1, K1
+	VMOVDQU64 64(SI)(DI*4), Z1
+	VCMPPS    $0x00, 64(R9)(DI*4), Z1, K2
+	VMOVDQU64 128(SI)(DI*4), Z1
+	VCMPPS    $0x00, 128(R9)(DI*4), Z1, K3
+	VMOVDQU64 192(SI)(DI*4), Z1
+	VCMPPS    $0x00, 192(R9)(DI*4), Z1, K4
 	KUNPCKWD  K1, K2, K1
 	KUNPCKWD  K3, K4, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Z1, (R9)(AX*1)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU64 Z1, (CX)(DI*1)
+	ADDQ      $+64, DI
+	CMPQ      DI, DX
+	JLT       L8
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L7:
+	CMPQ DI, BX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVBQSX      DL, DX
-	VPBROADCASTB DX, Z1
+	MOVQ         BX, CX
+	SUBQ         DI, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z1
 	VMOVDQU64    constants<>+0(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
 	KSHIFTRQ     $0x10, K1, K2
+	VMOVDQU32.Z  (SI)(DI*4), K1, Z1
+	VMOVDQU32.Z  (R9)(DI*4), K1, Z2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
-	VMOVDQU32.Z  64(BX)(AX*4), K2, Z2
-	VMOVDQU32.Z  128(BX)(AX*4), K3, Z3
-	VMOVDQU32.Z  192(BX)(AX*4), K4, Z4
-	VMOVDQU32.Z  (DI)(AX*4), K1, Z5
-	VMOVDQU32.Z  64(DI)(AX*4), K2, Z6
-	VMOVDQU32.Z  128(DI)(AX*4), K3, Z7
-	VMOVDQU32.Z  192(DI)(AX*4), K4, Z8
-	VCMPPS       $0x00, Z5, Z1, K2
-	VCMPPS       $0x00, Z6, Z2, K3
-	VCMPPS       $0x00, Z7, Z3, K4
-	VCMPPS       $0x00, Z8, Z4, K5
+	VMOVDQU32.Z  64(SI)(DI*4), K2, Z3
+	VMOVDQU32.Z  64(R9)(DI*4), K2, Z4
+	VMOVDQU32.Z  128(SI)(DI*4), K3, Z5
+	VMOVDQU32.Z  128(R9)(DI*4), K3, Z6
+	VMOVDQU32.Z  192(SI)(DI*4), K4, Z7
+	VMOVDQU32.Z  192(R9)(DI*4), K4, Z8
+	VCMPPS       $0x00, Z2, Z1, K2
+	VCMPPS       $0x00, Z4, Z3, K3
+	VCMPPS       $0x00, Z6, Z5, K4
+	VCMPPS       $0x00, Z8, Z7, K5
 	KUNPCKWD     K2, K3, K2
 	KUNPCKWD     K4, K5, K3
 	KUNPCKDQ     K2, K3, K2
 	VPMOVM2B     K2, Z1
 	VPSUBB       Z1, Z0, Z0
-	ADDQ         AX, SI
-	VMOVDQU8     Z0, K1, (R8)(SI*1)
-	MOVQ         CX, AX
+	ADDQ         DI, R8
+	VMOVDQU8     Z0, K1, (AX)(R8*1)
+	MOVQ         BX, DI
 
-L7:
-	MOVQ AX, done+40(FP)
+L9:
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Equal_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Equal_1float32_avx2_c2(SB), NOSPLIT, $0-48
+L2:
+	// head
+	MOVQ         index_1+8(FP), R8
+	MOVQ         x_2+16(FP), R9
+	VMOVDQU64    (R9)(R8*4), Z0
+	MOVQ         y_3+24(FP), R10
+	VCMPPS       $0x00, (R10)(R8*4), Z0, K1
+	VMOVDQU64    64(R9)(R8*4), Z0
+	VCMPPS       $0x00, 64(R10)(R8*4), Z0, K2
+	VMOVDQU64    128(R9)(R8*4), Z0
+	VCMPPS       $0x00, 128(R10)(R8*4), Z0, K3
+	VMOVDQU64    192(R9)(R8*4), Z0
+	VCMPPS       $0x00, 192(R10)(R8*4), Z0, K4
+	MOVBQSX      DL, R11
+	VPBROADCASTB R11, Z0
+	KUNPCKWD     K1, K2, K1
+	KUNPCKWD     K3, K4, K2
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K3
+	KUNPCKDQ     K1, K2, K1
+	VPMOVM2B     K1, Z0
+	VPXORQ       X2, X2, X2
+	VPSUBB       Z0, Z2, Z0
+	VMOVDQU8     Z0, K3, (CX)
+	MOVQ         DX, DI
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ    (CX)(DI*1), DX
+	ANDQ    $+63, DX
+	CMPQ    DX, $+0
+	CMOVQEQ BX, SI
+	ADDQ    $-63, SI
+	MOVQ    x_2+16(FP), DX
+	MOVQ    index_1+8(FP), R8
+	LEAQ    (DX)(R8*4), R9
+	MOVQ    y_3+24(FP), R10
+	LEAQ    (R10)(R8*4), R11
+	VPXORQ  X0, X0, X0
+	CMPQ    DI, SI
+	JGE     L5
+	NOP
+	PCALIGN $0x20
+
+L6:
+	// 1 chain of 64 lanes, streaming
+	// dst[i] = x[i] == y[i]
+	VMOVDQU64 (R9)(DI*4), Z1
+	VCMPPS    $0x00, (R11)(DI*4), Z1, K1
+	VMOVDQU64 64(R9)(DI*4), Z1
+	VCMPPS    $0x00, 64(R11)(DI*4), Z1, K2
+	VMOVDQU64 128(R9)(DI*4), Z1
+	VCMPPS    $0x00, 128(R11)(DI*4), Z1, K3
+	VMOVDQU64 192(R9)(DI*4), Z1
+	VCMPPS    $0x00, 192(R11)(DI*4), Z1, K4
+	KUNPCKWD  K1, K2, K1
+	KUNPCKWD  K3, K4, K2
+	KUNPCKDQ  K1, K2, K1
+	VPMOVM2B  K1, Z1
+	VPSUBB    Z1, Z0, Z1
+	VMOVNTDQ  Z1, (CX)(DI*1)
+	ADDQ      $+64, DI
+	CMPQ      DI, SI
+	JLT       L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Equal_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Equal_1float32_avx2_c2(SB), NOSPLIT, $0-56
 	// line 25 in 2 chains of 32 lanes, peel, early tail
 	MOVQ      $+0, AX
 	MOVQ      count_0+0(FP), CX
@@ -1459,17 +1712,104 @@ TEXT ·kerngen_Equal_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VPERMD    Y0, Y1, Y0
 	VPXOR     X2, X2, X2
 	VPSUBB    Y0, Y2, Y0
+	LEAQ      -1(CX), R10
+	MOVQ      dst_4+32(FP), R11
+	MOVQ      BX, R12
+	ADDQ      R11, R12
+	MOVQ      R12, R13
+	NEGQ      R13
+	ANDQ      $+31, R13
 	CMPQ      CX, $+768
-	JLT       L3
-	MOVQ      dst_4+32(FP), R10
-	MOVQ      BX, R11
-	ADDQ      R10, R11
-	MOVQ      R11, R12
-	NEGQ      R12
-	ANDQ      $+31, R12
-	CMPQ      R12, $+0
-	JLE       L5
+	CMOVQLT   AX, R13
+	MOVQ      AX, R14
+	CMPQ      R13, $+1
+	JGE       L4
 
+L3:
+	MOVBQZX uncached_5+40(FP), R13
+	TESTQ   R13, R13
+	JNE     L6
+
+L5:
+	LEAQ    -64(CX), R10
+	CMPQ    R14, R10
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 2 chains of 32 lanes
+	// dst[i] = x[i] == y[i]
+	VMOVDQU   (SI)(R14*4), Y3
+	VCMPPS    $0x00, (R9)(R14*4), Y3, Y3
+	VMOVDQU   32(SI)(R14*4), Y4
+	VCMPPS    $0x00, 32(R9)(R14*4), Y4, Y4
+	VMOVDQU   64(SI)(R14*4), Y5
+	VCMPPS    $0x00, 64(R9)(R14*4), Y5, Y5
+	VMOVDQU   96(SI)(R14*4), Y6
+	VCMPPS    $0x00, 96(R9)(R14*4), Y6, Y6
+	VMOVDQU   128(SI)(R14*4), Y7
+	VCMPPS    $0x00, 128(R9)(R14*4), Y7, Y7
+	VMOVDQU   160(SI)(R14*4), Y8
+	VCMPPS    $0x00, 160(R9)(R14*4), Y8, Y8
+	VPACKSSDW Y4, Y3, Y3
+	VMOVDQU   192(SI)(R14*4), Y4
+	VCMPPS    $0x00, 192(R9)(R14*4), Y4, Y4
+	VMOVDQU   224(SI)(R14*4), Y9
+	VCMPPS    $0x00, 224(R9)(R14*4), Y9, Y9
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y5, Y3, Y3
+	VPACKSSDW Y9, Y4, Y4
+	VPERMD    Y3, Y1, Y3
+	VPACKSSWB Y4, Y6, Y4
+	VPERMD    Y4, Y1, Y4
+	VPSUBB    Y3, Y2, Y3
+	VMOVDQU   Y3, (R12)(R14*1)
+	VPSUBB    Y4, Y2, Y3
+	VMOVDQU   Y3, 32(R12)(R14*1)
+	ADDQ      $+64, R14
+	CMPQ      R14, R10
+	JLT       L10
+
+L9:
+	CMPQ R14, DI
+	JGE  L11
+
+L12:
+	// 1 chain
+	VMOVDQU   (SI)(R14*4), Y3
+	VCMPPS    $0x00, (R9)(R14*4), Y3, Y3
+	VMOVDQU   32(SI)(R14*4), Y4
+	VCMPPS    $0x00, 32(R9)(R14*4), Y4, Y4
+	VMOVDQU   64(SI)(R14*4), Y5
+	VCMPPS    $0x00, 64(R9)(R14*4), Y5, Y5
+	VMOVDQU   96(SI)(R14*4), Y6
+	VCMPPS    $0x00, 96(R9)(R14*4), Y6, Y6
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSDW Y6, Y5, Y4
+	VPACKSSWB Y4, Y3, Y3
+	VPERMD    Y3, Y1, Y3
+	VPSUBB    Y3, Y2, Y3
+	VMOVDQU   Y3, (R12)(R14*1)
+	ADDQ      $+32, R14
+	CMPQ      R14, DI
+	JLT       L12
+
+L11:
+	VMOVDQU Y0, (R12)(DI*1)
+	MOVQ    CX, AX
+
+L1:
+	CMPQ CX, $+32
+	JLT  L14
+
+L13:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+L4:
 	// head
 	VMOVDQU   (SI), Y3
 	VCMPPS    $0x00, (R9), Y3, Y3
@@ -1479,107 +1819,82 @@ TEXT ·kerngen_Equal_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VCMPPS    $0x00, 64(R9), Y5, Y5
 	VMOVDQU   96(SI), Y6
 	VCMPPS    $0x00, 96(R9), Y6, Y6
+	VMOVDQU   (SI)(R13*4), Y7
+	VCMPPS    $0x00, (R9)(R13*4), Y7, Y7
+	VMOVDQU   32(SI)(R13*4), Y8
+	VCMPPS    $0x00, 32(R9)(R13*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VPACKSSDW Y6, Y5, Y4
-	VPACKSSWB Y4, Y3, Y3
+	VMOVDQU   64(SI)(R13*4), Y4
+	VCMPPS    $0x00, 64(R9)(R13*4), Y4, Y4
+	VMOVDQU   96(SI)(R13*4), Y9
+	VCMPPS    $0x00, 96(R9)(R13*4), Y9, Y9
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y5, Y3, Y3
+	VPACKSSDW Y9, Y4, Y4
 	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   (SI)(R12*4), Y4
-	VCMPPS    $0x00, (R9)(R12*4), Y4, Y4
-	VMOVDQU   32(SI)(R12*4), Y5
-	VCMPPS    $0x00, 32(R9)(R12*4), Y5, Y5
-	VMOVDQU   64(SI)(R12*4), Y6
-	VCMPPS    $0x00, 64(R9)(R12*4), Y6, Y6
-	VMOVDQU   96(SI)(R12*4), Y7
-	VCMPPS    $0x00, 96(R9)(R12*4), Y7, Y7
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSDW Y7, Y6, Y5
-	VPACKSSWB Y5, Y4, Y4
+	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
-	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   Y3, (R11)
-	ADDQ      R12, R11
-	VMOVDQU   Y4, (R11)
-	LEAQ      32(R12), AX
+	VPSUBB    Y3, Y2, Y3
+	VMOVDQU   Y3, (R12)
+	VPSUBB    Y4, Y2, Y3
+	LEAQ      (R12)(R13*1), R14
+	VMOVDQU   Y3, (R14)
+	LEAQ      32(R13), R14
+	JMP       L3
 
-L5:
-L3:
-	LEAQ    -64(CX), R10
-	MOVQ    dst_4+32(FP), R11
-	MOVQ    BX, R12
-	ADDQ    R11, R12
-	CMPQ    AX, R10
+L6:
+	// too large for the cache
+	LEAQ    (R12)(R14*1), R13
+	ANDQ    $+31, R13
+	CMPQ    R13, $+0
+	CMOVQEQ R10, AX
+	ADDQ    $-63, AX
+	CMPQ    R14, AX
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 2 chains of 32 lanes
+	// 2 chains of 32 lanes, streaming
 	// dst[i] = x[i] == y[i]
-	VMOVDQU   (SI)(AX*4), Y3
-	VCMPPS    $0x00, (R9)(AX*4), Y3, Y3
-	VMOVDQU   32(SI)(AX*4), Y4
-	VCMPPS    $0x00, 32(R9)(AX*4), Y4, Y4
-	VMOVDQU   64(SI)(AX*4), Y5
-	VCMPPS    $0x00, 64(R9)(AX*4), Y5, Y5
-	VMOVDQU   96(SI)(AX*4), Y6
-	VCMPPS    $0x00, 96(R9)(AX*4), Y6, Y6
-	VMOVDQU   128(SI)(AX*4), Y7
-	VCMPPS    $0x00, 128(R9)(AX*4), Y7, Y7
-	VMOVDQU   160(SI)(AX*4), Y8
-	VCMPPS    $0x00, 160(R9)(AX*4), Y8, Y8
-	VMOVDQU   192(SI)(AX*4), Y9
-	VCMPPS    $0x00, 192(R9)(AX*4), Y9, Y9
-	VMOVDQU   224(SI)(AX*4), Y10
-	VCMPPS    $0x00, 224(R9)(AX*4), Y10, Y10
+	VMOVDQU   (SI)(R14*4), Y3
+	VCMPPS    $0x00, (R9)(R14*4), Y3, Y3
+	VMOVDQU   32(SI)(R14*4), Y4
+	VCMPPS    $0x00, 32(R9)(R14*4), Y4, Y4
+	VMOVDQU   64(SI)(R14*4), Y5
+	VCMPPS    $0x00, 64(R9)(R14*4), Y5, Y5
+	VMOVDQU   96(SI)(R14*4), Y6
+	VCMPPS    $0x00, 96(R9)(R14*4), Y6, Y6
+	VMOVDQU   128(SI)(R14*4), Y7
+	VCMPPS    $0x00, 128(R9)(R14*4), Y7, Y7
+	VMOVDQU   160(SI)(R14*4), Y8
+	VCMPPS    $0x00, 160(R9)(R14*4), Y8, Y8
 	VPACKSSDW Y4, Y3, Y3
-	VPACKSSDW Y6, Y5, Y4
-	VPACKSSWB Y4, Y3, Y3
+	VMOVDQU   192(SI)(R14*4), Y4
+	VCMPPS    $0x00, 192(R9)(R14*4), Y4, Y4
+	VMOVDQU   224(SI)(R14*4), Y9
+	VCMPPS    $0x00, 224(R9)(R14*4), Y9, Y9
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSDW Y8, Y7, Y6
+	VPACKSSWB Y5, Y3, Y3
+	VPACKSSDW Y9, Y4, Y4
 	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VPACKSSDW Y8, Y7, Y4
-	VPACKSSDW Y10, Y9, Y5
-	VPACKSSWB Y5, Y4, Y4
+	VPACKSSWB Y4, Y6, Y4
 	VPERMD    Y4, Y1, Y4
-	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   Y3, (R12)(AX*1)
-	VMOVDQU   Y4, 32(R12)(AX*1)
-	ADDQ      $+64, AX
-	CMPQ      AX, R10
+	VPSUBB    Y3, Y2, Y3
+	VMOVNTDQ  Y3, (R12)(R14*1)
+	VPSUBB    Y4, Y2, Y3
+	VMOVNTDQ  Y3, 32(R12)(R14*1)
+	ADDQ      $+64, R14
+	CMPQ      R14, AX
 	JLT       L8
+	SFENCE
 
 L7:
-	CMPQ AX, DI
-	JGE  L9
+	JMP L5
 
-L10:
-	// 1 chain
-	VMOVDQU   (SI)(AX*4), Y3
-	VCMPPS    $0x00, (R9)(AX*4), Y3, Y3
-	VMOVDQU   32(SI)(AX*4), Y4
-	VCMPPS    $0x00, 32(R9)(AX*4), Y4, Y4
-	VMOVDQU   64(SI)(AX*4), Y5
-	VCMPPS    $0x00, 64(R9)(AX*4), Y5, Y5
-	VMOVDQU   96(SI)(AX*4), Y6
-	VCMPPS    $0x00, 96(R9)(AX*4), Y6, Y6
-	VPACKSSDW Y4, Y3, Y3
-	VPACKSSDW Y6, Y5, Y4
-	VPACKSSWB Y4, Y3, Y3
-	VPERMD    Y3, Y1, Y3
-	VPSUBB    Y3, Y2, Y3
-	VMOVDQU   Y3, (R12)(AX*1)
-	ADDQ      $+32, AX
-	CMPQ      AX, DI
-	JLT       L10
-
-L9:
-	VMOVDQU Y0, (R12)(DI*1)
-	MOVQ    CX, AX
-
-L1:
-	CMPQ CX, $+32
-	JGE  L11
-
+L14:
 	// too short for whole vectors
 	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
@@ -1598,11 +1913,11 @@ L1:
 	MOVQ      dst_4+32(FP), R8
 	ADDQ      R8, BX
 	CMPQ      AX, SI
-	JGE       L13
+	JGE       L15
 	NOP
 	PCALIGN   $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
 	VMOVDQU   (DX)(AX*4), Y3
@@ -1614,146 +1929,140 @@ L14:
 	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L14
+	JLT       L16
 
-L13:
+L15:
 	VMOVQ X0, (BX)(SI*1)
 	MOVQ  CX, AX
+	JMP   L13
 
-L11:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Equal_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Equal_1float64_avx512_c1(SB), NOSPLIT, $0-48
+// func kerngen_Equal_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Equal_1float64_avx512_c1(SB), NOSPLIT, $0-56
 	// line 25 in 1 chain of 32 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+768
-	JLT  L1
-	MOVQ dst_4+32(FP), DX
-	MOVQ index_1+8(FP), BX
-	ADDQ DX, BX
-	MOVQ BX, SI
-	NEGQ SI
-	ANDQ $+31, SI
-	CMPQ SI, $+0
-	JLE  L3
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+768
+	CMOVQLT SI, DX
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z0
-	MOVQ         index_1+8(FP), DI
-	MOVQ         x_2+16(FP), R8
-	VMOVDQU64    (R8)(DI*8), Z1
-	MOVQ         y_3+24(FP), R9
-	VCMPPD       $0x00, (R9)(DI*8), Z1, K1
-	VMOVDQU64    64(R8)(DI*8), Z1
-	VCMPPD       $0x00, 64(R9)(DI*8), Z1, K2
-	VMOVDQU64    128(R8)(DI*8), Z1
-	VCMPPD       $0x00, 128(R9)(DI*8), Z1, K3
-	VMOVDQU64    192(R8)(DI*8), Z1
-	VCMPPD       $0x00, 192(R9)(DI*8), Z1, K4
-	KUNPCKBW     K1, K2, K1
-	KUNPCKBW     K3, K4, K2
-	KUNPCKWD     K1, K2, K1
-	KUNPCKDQ     K1, K1, K1
-	VPMOVM2B     K1, Z1
-	VPXORQ       X2, X2, X2
-	VPSUBB       Z1, Z2, Z1
-	MOVQ         $+4294967295, R10
-	KMOVQ        R10, K1
-	VMOVDQU64    constants<>+96(SB), Z3
-	VPCMPB       $0x01, Z0, Z3, K1, K1
-	VMOVDQU8     Z1, K1, (BX)
-	MOVQ         SI, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    dst_4+32(FP), R8
-	MOVQ    SI, R9
-	ADDQ    R8, R9
+	LEAQ    -31(BX), DX
+	MOVQ    x_2+16(FP), DI
+	MOVQ    index_1+8(FP), R8
+	LEAQ    (DI)(R8*8), DI
+	MOVQ    y_3+24(FP), R9
+	LEAQ    (R9)(R8*8), R9
 	VPXORQ  X0, X0, X0
-	CMPQ    AX, DX
-	JGE     L5
+	CMPQ    SI, DX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 1 chain of 32 lanes
 	// dst[i] = x[i] == y[i]
-	VMOVDQU64 (BX)(AX*8), Z1
-	VCMPPD    $0x00, (DI)(AX*8), Z1, K1
-	VMOVDQU64 64(BX)(AX*8), Z1
-	VCMPPD    $0x00, 64(DI)(AX*8), Z1, K2
-	VMOVDQU64 128(BX)(AX*8), Z1
-	VCMPPD    $0x00, 128(DI)(AX*8), Z1, K3
-	VMOVDQU64 192(BX)(AX*8), Z1
-	VCMPPD    $0x00, 192(DI)(AX*8), Z1, K4
+	VMOVDQU64 (DI)(SI*8), Z1
+	VCMPPD    $0x00, (R9)(SI*8), Z1, K1
+	VMOVDQU64 64(DI)(SI*8), Z1
+	VCMPPD    $0x00, 64(R9)(SI*8), Z1, K2
+	VMOVDQU64 128(DI)(SI*8), Z1
+	VCMPPD    $0x00, 128(R9)(SI*8), Z1, K3
+	VMOVDQU64 192(DI)(SI*8), Z1
+	VCMPPD    $0x00, 192(R9)(SI*8), Z1, K4
 	KUNPCKBW  K1, K2, K1
 	KUNPCKBW  K3, K4, K2
 	KUNPCKWD  K1, K2, K1
 	KUNPCKDQ  K1, K1, K1
 	VPMOVM2B  K1, Z1
 	VPSUBB    Z1, Z0, Z1
-	VMOVDQU64 Y1, (R9)(AX*1)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU64 Y1, (CX)(SI*1)
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVBQSX      DL, DX
-	VPBROADCASTB DX, Z1
+	MOVQ         BX, CX
+	SUBQ         SI, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z1
 	VMOVDQU64    constants<>+96(SB), Z2
 	VPCMPB       $0x01, Z1, Z2, K1
-	KSHIFTRQ     $0x08, K1, K2
+	MOVQ         $+4294967295, CX
+	KMOVQ        CX, K2
+	VPCMPB       $0x01, Z1, Z2, K2, K2
 	KSHIFTRQ     $0x10, K1, K3
+	VMOVDQU64.Z  (DI)(SI*8), K1, Z1
+	VMOVDQU64.Z  (R9)(SI*8), K1, Z2
+	KSHIFTRQ     $0x08, K1, K1
 	KSHIFTRQ     $0x08, K3, K4
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z3
-	VMOVDQU64.Z  64(BX)(AX*8), K2, Z4
-	VMOVDQU64.Z  128(BX)(AX*8), K3, Z5
-	VMOVDQU64.Z  192(BX)(AX*8), K4, Z6
-	VMOVDQU64.Z  (DI)(AX*8), K1, Z7
-	VMOVDQU64.Z  64(DI)(AX*8), K2, Z8
-	VMOVDQU64.Z  128(DI)(AX*8), K3, Z9
-	VMOVDQU64.Z  192(DI)(AX*8), K4, Z10
-	VCMPPD       $0x00, Z7, Z3, K1
-	VCMPPD       $0x00, Z8, Z4, K2
-	VCMPPD       $0x00, Z9, Z5, K3
-	VCMPPD       $0x00, Z10, Z6, K4
-	KUNPCKBW     K1, K2, K1
-	KUNPCKBW     K3, K4, K2
-	KUNPCKWD     K1, K2, K1
+	VMOVDQU64.Z  128(DI)(SI*8), K3, Z3
+	VMOVDQU64.Z  128(R9)(SI*8), K3, Z4
+	VMOVDQU64.Z  64(DI)(SI*8), K1, Z5
+	VMOVDQU64.Z  64(R9)(SI*8), K1, Z6
+	VMOVDQU64.Z  192(DI)(SI*8), K4, Z7
+	VMOVDQU64.Z  192(R9)(SI*8), K4, Z8
+	VCMPPD       $0x00, Z2, Z1, K1
+	VCMPPD       $0x00, Z4, Z3, K3
+	VCMPPD       $0x00, Z6, Z5, K4
+	VCMPPD       $0x00, Z8, Z7, K5
+	KUNPCKBW     K1, K4, K1
+	KUNPCKBW     K3, K5, K3
+	KUNPCKWD     K1, K3, K1
 	KUNPCKDQ     K1, K1, K1
-	VPMOVM2B     K1, Z3
-	VPSUBB       Z3, Z0, Z0
-	MOVQ         $+4294967295, DX
-	KMOVQ        DX, K1
-	VPCMPB       $0x01, Z1, Z2, K1, K1
-	ADDQ         AX, SI
-	VMOVDQU8     Z0, K1, (R8)(SI*1)
-	MOVQ         CX, AX
+	VPMOVM2B     K1, Z1
+	VPSUBB       Z1, Z0, Z0
+	ADDQ         SI, R8
+	VMOVDQU8     Z0, K2, (AX)(R8*1)
+	MOVQ         BX, SI
 
-L7:
-	MOVQ AX, done+40(FP)
+L5:
+	MOVQ SI, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Equal_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Equal_1float64_avx2_c2(SB), NOSPLIT, $0-48
+L2:
+	// head
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VMOVDQU64    (R8)(DI*8), Z0
+	MOVQ         y_3+24(FP), R9
+	VCMPPD       $0x00, (R9)(DI*8), Z0, K1
+	VMOVDQU64    64(R8)(DI*8), Z0
+	VCMPPD       $0x00, 64(R9)(DI*8), Z0, K2
+	VMOVDQU64    128(R8)(DI*8), Z0
+	VCMPPD       $0x00, 128(R9)(DI*8), Z0, K3
+	VMOVDQU64    192(R8)(DI*8), Z0
+	VCMPPD       $0x00, 192(R9)(DI*8), Z0, K4
+	MOVBQSX      DL, R10
+	VPBROADCASTB R10, Z0
+	KUNPCKBW     K1, K2, K1
+	KUNPCKBW     K3, K4, K2
+	MOVQ         $+4294967295, R10
+	KMOVQ        R10, K3
+	VMOVDQU64    constants<>+96(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K3, K3
+	KUNPCKWD     K1, K2, K1
+	KUNPCKDQ     K1, K1, K1
+	VPMOVM2B     K1, Z0
+	VPXORQ       X2, X2, X2
+	VPSUBB       Z0, Z2, Z0
+	VMOVDQU8     Z0, K3, (CX)
+	MOVQ         DX, SI
+	JMP          L1
+
+// func kerngen_Equal_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Equal_1float64_avx2_c2(SB), NOSPLIT, $0-56
 	// line 25 in 2 chains of 16 lanes, peel, early tail
 	MOVQ      $+0, AX
 	MOVQ      count_0+0(FP), CX
@@ -1781,66 +2090,26 @@ TEXT ·kerngen_Equal_1float64_avx2_c2(SB), NOSPLIT, $0-48
 	VPSHUFB   constants<>+160(SB), Y0, Y0
 	VPXOR     X1, X1, X1
 	VPSUBB    Y0, Y1, Y0
-	CMPQ      CX, $+384
-	JLT       L3
 	MOVQ      dst_4+32(FP), R10
 	MOVQ      BX, R11
 	ADDQ      R10, R11
 	MOVQ      R11, R12
 	NEGQ      R12
 	ANDQ      $+15, R12
-	CMPQ      R12, $+0
-	JLE       L5
+	CMPQ      CX, $+384
+	CMOVQLT   AX, R12
+	CMPQ      R12, $+1
+	JGE       L4
 
-	// head
-	VMOVDQU   (SI), Y2
-	VCMPPD    $0x00, (R9), Y2, Y2
-	VMOVDQU   32(SI), Y3
-	VCMPPD    $0x00, 32(R9), Y3, Y3
-	VMOVDQU   64(SI), Y4
-	VCMPPD    $0x00, 64(R9), Y4, Y4
-	VMOVDQU   96(SI), Y5
-	VCMPPD    $0x00, 96(R9), Y5, Y5
-	VSHUFPS   $0x88, Y3, Y2, Y2
-	VSHUFPS   $0x88, Y5, Y4, Y3
-	VPACKSSDW Y3, Y2, Y2
-	VPACKSSWB Y2, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPSHUFB   constants<>+160(SB), Y2, Y2
-	VPSUBB    Y2, Y1, Y2
-	VMOVDQU   (SI)(R12*8), Y3
-	VCMPPD    $0x00, (R9)(R12*8), Y3, Y3
-	VMOVDQU   32(SI)(R12*8), Y4
-	VCMPPD    $0x00, 32(R9)(R12*8), Y4, Y4
-	VMOVDQU   64(SI)(R12*8), Y5
-	VCMPPD    $0x00, 64(R9)(R12*8), Y5, Y5
-	VMOVDQU   96(SI)(R12*8), Y6
-	VCMPPD    $0x00, 96(R9)(R12*8), Y6, Y6
-	VSHUFPS   $0x88, Y4, Y3, Y3
-	VSHUFPS   $0x88, Y6, Y5, Y4
-	VPACKSSDW Y4, Y3, Y3
-	VPACKSSWB Y3, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VPSHUFB   constants<>+160(SB), Y3, Y3
-	VPSUBB    Y3, Y1, Y3
-	VMOVDQU   X2, (R11)
-	ADDQ      R12, R11
-	VMOVDQU   X3, (R11)
-	LEAQ      16(R12), AX
-
-L5:
 L3:
-	LEAQ    -32(CX), R10
-	MOVQ    dst_4+32(FP), R11
-	MOVQ    BX, R12
-	ADDQ    R11, R12
+	LEAQ    -32(CX), R12
 	VMOVDQU constants<>+160(SB), Y2
-	CMPQ    AX, R10
-	JGE     L7
+	CMPQ    AX, R12
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L8:
+L6:
 	// 2 chains of 16 lanes
 	// dst[i] = x[i] == y[i]
 	VMOVDQU   (SI)(AX*8), Y3
@@ -1855,35 +2124,35 @@ L8:
 	VCMPPD    $0x00, 128(R9)(AX*8), Y7, Y7
 	VMOVDQU   160(SI)(AX*8), Y8
 	VCMPPD    $0x00, 160(R9)(AX*8), Y8, Y8
-	VMOVDQU   192(SI)(AX*8), Y9
-	VCMPPD    $0x00, 192(R9)(AX*8), Y9, Y9
-	VMOVDQU   224(SI)(AX*8), Y10
-	VCMPPD    $0x00, 224(R9)(AX*8), Y10, Y10
 	VSHUFPS   $0x88, Y4, Y3, Y3
-	VSHUFPS   $0x88, Y6, Y5, Y4
-	VPACKSSDW Y4, Y3, Y3
+	VMOVDQU   192(SI)(AX*8), Y4
+	VCMPPD    $0x00, 192(R9)(AX*8), Y4, Y4
+	VMOVDQU   224(SI)(AX*8), Y9
+	VCMPPD    $0x00, 224(R9)(AX*8), Y9, Y9
+	VSHUFPS   $0x88, Y6, Y5, Y5
+	VSHUFPS   $0x88, Y8, Y7, Y6
+	VPACKSSDW Y5, Y3, Y3
+	VSHUFPS   $0x88, Y9, Y4, Y4
 	VPACKSSWB Y3, Y3, Y3
+	VPACKSSDW Y4, Y6, Y4
 	VPERMQ    $0xd8, Y3, Y3
-	VPSHUFB   Y2, Y3, Y3
-	VPSUBB    Y3, Y1, Y3
-	VSHUFPS   $0x88, Y8, Y7, Y4
-	VSHUFPS   $0x88, Y10, Y9, Y5
-	VPACKSSDW Y5, Y4, Y4
 	VPACKSSWB Y4, Y4, Y4
 	VPERMQ    $0xd8, Y4, Y4
+	VPSHUFB   Y2, Y3, Y3
+	VPSUBB    Y3, Y1, Y3
 	VPSHUFB   Y2, Y4, Y4
-	VPSUBB    Y4, Y1, Y4
-	VMOVDQU   X3, (R12)(AX*1)
-	VMOVDQU   X4, 16(R12)(AX*1)
+	VMOVDQU   X3, (R11)(AX*1)
+	VPSUBB    Y4, Y1, Y3
+	VMOVDQU   X3, 16(R11)(AX*1)
 	ADDQ      $+32, AX
-	CMPQ      AX, R10
-	JLT       L8
+	CMPQ      AX, R12
+	JLT       L6
 
-L7:
+L5:
 	CMPQ AX, DI
-	JGE  L9
+	JGE  L7
 
-L10:
+L8:
 	// 1 chain
 	VMOVDQU   (SI)(AX*8), Y3
 	VCMPPD    $0x00, (R9)(AX*8), Y3, Y3
@@ -1900,19 +2169,63 @@ L10:
 	VPERMQ    $0xd8, Y3, Y3
 	VPSHUFB   Y2, Y3, Y3
 	VPSUBB    Y3, Y1, Y3
-	VMOVDQU   X3, (R12)(AX*1)
+	VMOVDQU   X3, (R11)(AX*1)
 	ADDQ      $+16, AX
 	CMPQ      AX, DI
-	JLT       L10
+	JLT       L8
 
-L9:
-	VMOVDQU X0, (R12)(DI*1)
+L7:
+	VMOVDQU X0, (R11)(DI*1)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+16
-	JGE  L11
+	JLT  L10
 
+L9:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+L4:
+	// head
+	VMOVDQU   (SI), Y2
+	VCMPPD    $0x00, (R9), Y2, Y2
+	VMOVDQU   32(SI), Y3
+	VCMPPD    $0x00, 32(R9), Y3, Y3
+	VMOVDQU   64(SI), Y4
+	VCMPPD    $0x00, 64(R9), Y4, Y4
+	VMOVDQU   96(SI), Y5
+	VCMPPD    $0x00, 96(R9), Y5, Y5
+	VMOVDQU   (SI)(R12*8), Y6
+	VCMPPD    $0x00, (R9)(R12*8), Y6, Y6
+	VMOVDQU   32(SI)(R12*8), Y7
+	VCMPPD    $0x00, 32(R9)(R12*8), Y7, Y7
+	VSHUFPS   $0x88, Y3, Y2, Y2
+	VMOVDQU   64(SI)(R12*8), Y3
+	VCMPPD    $0x00, 64(R9)(R12*8), Y3, Y3
+	VMOVDQU   96(SI)(R12*8), Y8
+	VCMPPD    $0x00, 96(R9)(R12*8), Y8, Y8
+	VSHUFPS   $0x88, Y5, Y4, Y4
+	VSHUFPS   $0x88, Y7, Y6, Y5
+	VPACKSSDW Y4, Y2, Y2
+	VSHUFPS   $0x88, Y8, Y3, Y3
+	VPACKSSWB Y2, Y2, Y2
+	VPACKSSDW Y3, Y5, Y3
+	VPERMQ    $0xd8, Y2, Y2
+	VPACKSSWB Y3, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VPSHUFB   constants<>+160(SB), Y2, Y2
+	VPSUBB    Y2, Y1, Y2
+	VPSHUFB   constants<>+160(SB), Y3, Y3
+	VMOVDQU   X2, (R11)
+	VPSUBB    Y3, Y1, Y2
+	LEAQ      (R11)(R12*1), R13
+	VMOVDQU   X2, (R13)
+	LEAQ      16(R12), AX
+	JMP       L3
+
+L10:
 	// too short for whole vectors
 	MOVQ      x_2+16(FP), DX
 	MOVQ      index_1+8(FP), BX
@@ -1935,11 +2248,11 @@ L1:
 	ADDQ      R8, BX
 	VMOVDQU   constants<>+160(SB), Y2
 	CMPQ      AX, SI
-	JGE       L13
+	JGE       L11
 	NOP
 	PCALIGN   $0x20
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
 	VMOVDQU   (DX)(AX*8), Y3
@@ -1955,105 +2268,82 @@ L14:
 	VMOVQ     X3, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L14
-
-L13:
-	VMOVQ X0, (BX)(SI*1)
-	MOVQ  CX, AX
+	JLT       L12
 
 L11:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
+	VMOVQ X0, (BX)(SI*1)
+	MOVQ  CX, AX
+	JMP   L9
 
-// func kerngen_Above_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Above_1float32_avx512_c1(SB), NOSPLIT, $0-48
+// func kerngen_Above_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Above_1float32_avx512_c1(SB), NOSPLIT, $0-56
 	// line 34 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+1536
-	JLT  L1
-	MOVQ dst_4+32(FP), DX
-	MOVQ index_1+8(FP), BX
-	ADDQ DX, BX
-	MOVQ BX, SI
-	NEGQ SI
-	ANDQ $+63, SI
-	CMPQ SI, $+0
-	JLE  L3
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	MOVQ    SI, DI
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPB       $0x01, Z0, Z1, K1
-	VBROADCASTSS a_3+24(FP), Z0
-	MOVQ         index_1+8(FP), DI
-	MOVQ         x_2+16(FP), R8
-	VCMPPS       $0x11, (R8)(DI*4), Z0, K2
-	VCMPPS       $0x11, 64(R8)(DI*4), Z0, K3
-	KUNPCKWD     K2, K3, K2
-	VCMPPS       $0x11, 128(R8)(DI*4), Z0, K3
-	VCMPPS       $0x11, 192(R8)(DI*4), Z0, K4
-	KUNPCKWD     K3, K4, K3
-	KUNPCKDQ     K2, K3, K2
-	VPMOVM2B     K2, Z2
-	VPXORQ       X3, X3, X3
-	VPSUBB       Z2, Z3, Z2
-	VMOVDQU8     Z2, K1, (BX)
-	MOVQ         SI, AX
+L1:
+	MOVBQZX uncached_5+40(FP), DX
+	TESTQ   DX, DX
+	JNE     L4
 
 L3:
-L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*4), BX
-	MOVQ         dst_4+32(FP), DI
-	MOVQ         SI, R8
-	ADDQ         DI, R8
+	LEAQ         -63(BX), DX
+	MOVQ         x_2+16(FP), SI
+	MOVQ         index_1+8(FP), R8
+	LEAQ         (SI)(R8*4), SI
 	VBROADCASTSS a_3+24(FP), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         DI, DX
+	JGE          L7
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L8:
 	// 1 chain of 64 lanes
 	// dst[i] = x[i] > a
-	VCMPPS    $0x11, (BX)(AX*4), Z0, K1
-	VCMPPS    $0x11, 64(BX)(AX*4), Z0, K2
+	VCMPPS    $0x11, (SI)(DI*4), Z0, K1
+	VCMPPS    $0x11, 64(SI)(DI*4), Z0, K2
 	KUNPCKWD  K1, K2, K1
-	VCMPPS    $0x11, 128(BX)(AX*4), Z0, K2
-	VCMPPS    $0x11, 192(BX)(AX*4), Z0, K3
+	VCMPPS    $0x11, 128(SI)(DI*4), Z0, K2
+	VCMPPS    $0x11, 192(SI)(DI*4), Z0, K3
 	KUNPCKWD  K2, K3, K2
 	KUNPCKDQ  K1, K2, K1
 	VPMOVM2B  K1, Z2
 	VPSUBB    Z2, Z1, Z2
-	VMOVDQU64 Z2, (R8)(AX*1)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU64 Z2, (CX)(DI*1)
+	ADDQ      $+64, DI
+	CMPQ      DI, DX
+	JLT       L8
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L7:
+	CMPQ DI, BX
+	JGE  L9
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVBQSX      DL, DX
-	VPBROADCASTB DX, Z2
+	MOVQ         BX, CX
+	SUBQ         DI, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
 	KSHIFTRQ     $0x10, K1, K2
+	VMOVDQU32.Z  (SI)(DI*4), K1, Z2
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z2
-	VMOVDQU32.Z  64(BX)(AX*4), K2, Z3
-	VMOVDQU32.Z  128(BX)(AX*4), K3, Z4
-	VMOVDQU32.Z  192(BX)(AX*4), K4, Z5
+	VMOVDQU32.Z  64(SI)(DI*4), K2, Z3
+	VMOVDQU32.Z  128(SI)(DI*4), K3, Z4
+	VMOVDQU32.Z  192(SI)(DI*4), K4, Z5
 	VCMPPS       $0x11, Z2, Z0, K2
 	VCMPPS       $0x11, Z3, Z0, K3
 	VCMPPS       $0x11, Z4, Z0, K4
@@ -2063,17 +2353,78 @@ L5:
 	KUNPCKDQ     K2, K3, K2
 	VPMOVM2B     K2, Z0
 	VPSUBB       Z0, Z1, Z0
-	ADDQ         AX, SI
-	VMOVDQU8     Z0, K1, (DI)(SI*1)
-	MOVQ         CX, AX
+	ADDQ         DI, R8
+	VMOVDQU8     Z0, K1, (AX)(R8*1)
+	MOVQ         BX, DI
 
-L7:
-	MOVQ AX, done+40(FP)
+L9:
+	MOVQ DI, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Above_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Above_1float32_avx2_c2(SB), NOSPLIT, $0-48
+L2:
+	// head
+	VBROADCASTSS a_3+24(FP), Z0
+	MOVQ         index_1+8(FP), R8
+	MOVQ         x_2+16(FP), R9
+	VCMPPS       $0x11, (R9)(R8*4), Z0, K1
+	VCMPPS       $0x11, 64(R9)(R8*4), Z0, K2
+	KUNPCKWD     K1, K2, K1
+	VCMPPS       $0x11, 128(R9)(R8*4), Z0, K2
+	VCMPPS       $0x11, 192(R9)(R8*4), Z0, K3
+	KUNPCKWD     K2, K3, K2
+	MOVBQSX      DL, R10
+	VPBROADCASTB R10, Z1
+	KUNPCKDQ     K1, K2, K1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K2
+	VPMOVM2B     K1, Z1
+	VPXORQ       X3, X3, X3
+	VPSUBB       Z1, Z3, Z1
+	VMOVDQU8     Z1, K2, (CX)
+	MOVQ         DX, DI
+	JMP          L1
+
+L4:
+	// too large for the cache
+	LEAQ         (CX)(DI*1), DX
+	ANDQ         $+63, DX
+	CMPQ         DX, $+0
+	CMOVQEQ      BX, SI
+	ADDQ         $-63, SI
+	MOVQ         x_2+16(FP), DX
+	MOVQ         index_1+8(FP), R8
+	LEAQ         (DX)(R8*4), R9
+	VBROADCASTSS a_3+24(FP), Z0
+	VPXORQ       X1, X1, X1
+	CMPQ         DI, SI
+	JGE          L5
+	NOP
+	PCALIGN      $0x20
+
+L6:
+	// 1 chain of 64 lanes, streaming
+	// dst[i] = x[i] > a
+	VCMPPS   $0x11, (R9)(DI*4), Z0, K1
+	VCMPPS   $0x11, 64(R9)(DI*4), Z0, K2
+	KUNPCKWD K1, K2, K1
+	VCMPPS   $0x11, 128(R9)(DI*4), Z0, K2
+	VCMPPS   $0x11, 192(R9)(DI*4), Z0, K3
+	KUNPCKWD K2, K3, K2
+	KUNPCKDQ K1, K2, K1
+	VPMOVM2B K1, Z2
+	VPSUBB   Z2, Z1, Z2
+	VMOVNTDQ Z2, (CX)(DI*1)
+	ADDQ     $+64, DI
+	CMPQ     DI, SI
+	JLT      L6
+	SFENCE
+
+L5:
+	JMP L3
+
+// func kerngen_Above_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, a_3 float32, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Above_1float32_avx2_c2(SB), NOSPLIT, $0-56
 	// line 34 in 2 chains of 32 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
@@ -2095,17 +2446,92 @@ TEXT ·kerngen_Above_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VPERMD       Y1, Y2, Y1
 	VPXOR        X3, X3, X3
 	VPSUBB       Y1, Y3, Y1
+	LEAQ         -1(CX), R8
+	MOVQ         dst_4+32(FP), R9
+	MOVQ         BX, R10
+	ADDQ         R9, R10
+	MOVQ         R10, R11
+	NEGQ         R11
+	ANDQ         $+31, R11
 	CMPQ         CX, $+768
-	JLT          L3
-	MOVQ         dst_4+32(FP), R8
-	MOVQ         BX, R9
-	ADDQ         R8, R9
-	MOVQ         R9, R10
-	NEGQ         R10
-	ANDQ         $+31, R10
-	CMPQ         R10, $+0
-	JLE          L5
+	CMOVQLT      AX, R11
+	MOVQ         AX, R12
+	CMPQ         R11, $+1
+	JGE          L4
 
+L3:
+	MOVBQZX uncached_5+40(FP), R11
+	TESTQ   R11, R11
+	JNE     L6
+
+L5:
+	LEAQ    -64(CX), R8
+	CMPQ    R12, R8
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 2 chains of 32 lanes
+	// dst[i] = x[i] > a
+	VCMPPS    $0x11, (SI)(R12*4), Y0, Y4
+	VCMPPS    $0x11, 32(SI)(R12*4), Y0, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VCMPPS    $0x11, 64(SI)(R12*4), Y0, Y5
+	VCMPPS    $0x11, 96(SI)(R12*4), Y0, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VCMPPS    $0x11, 128(SI)(R12*4), Y0, Y6
+	VCMPPS    $0x11, 160(SI)(R12*4), Y0, Y7
+	VPACKSSDW Y7, Y6, Y6
+	VCMPPS    $0x11, 192(SI)(R12*4), Y0, Y7
+	VCMPPS    $0x11, 224(SI)(R12*4), Y0, Y8
+	VPACKSSDW Y8, Y7, Y7
+	VPACKSSWB Y5, Y4, Y4
+	VPACKSSWB Y7, Y6, Y5
+	VPERMD    Y4, Y2, Y4
+	VPERMD    Y5, Y2, Y5
+	VPSUBB    Y4, Y3, Y4
+	VPSUBB    Y5, Y3, Y5
+	VMOVDQU   Y4, (R10)(R12*1)
+	VMOVDQU   Y5, 32(R10)(R12*1)
+	ADDQ      $+64, R12
+	CMPQ      R12, R8
+	JLT       L10
+
+L9:
+	CMPQ R12, DI
+	JGE  L11
+
+L12:
+	// 1 chain
+	VCMPPS    $0x11, (SI)(R12*4), Y0, Y4
+	VCMPPS    $0x11, 32(SI)(R12*4), Y0, Y5
+	VPACKSSDW Y5, Y4, Y4
+	VCMPPS    $0x11, 64(SI)(R12*4), Y0, Y5
+	VCMPPS    $0x11, 96(SI)(R12*4), Y0, Y6
+	VPACKSSDW Y6, Y5, Y5
+	VPACKSSWB Y5, Y4, Y4
+	VPERMD    Y4, Y2, Y4
+	VPSUBB    Y4, Y3, Y4
+	VMOVDQU   Y4, (R10)(R12*1)
+	ADDQ      $+32, R12
+	CMPQ      R12, DI
+	JLT       L12
+
+L11:
+	VMOVDQU Y1, (R10)(DI*1)
+	MOVQ    CX, AX
+
+L1:
+	CMPQ CX, $+32
+	JLT  L14
+
+L13:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+L4:
 	// head
 	VCMPPS    $0x11, (SI), Y0, Y4
 	VCMPPS    $0x11, 32(SI), Y0, Y5
@@ -2113,89 +2539,68 @@ TEXT ·kerngen_Above_1float32_avx2_c2(SB), NOSPLIT, $0-48
 	VCMPPS    $0x11, 64(SI), Y0, Y5
 	VCMPPS    $0x11, 96(SI), Y0, Y6
 	VPACKSSDW Y6, Y5, Y5
-	VPACKSSWB Y5, Y4, Y4
-	VPERMD    Y4, Y2, Y4
-	VPSUBB    Y4, Y3, Y4
-	VCMPPS    $0x11, (SI)(R10*4), Y0, Y5
-	VCMPPS    $0x11, 32(SI)(R10*4), Y0, Y6
-	VPACKSSDW Y6, Y5, Y5
-	VCMPPS    $0x11, 64(SI)(R10*4), Y0, Y6
-	VCMPPS    $0x11, 96(SI)(R10*4), Y0, Y7
+	VCMPPS    $0x11, (SI)(R11*4), Y0, Y6
+	VCMPPS    $0x11, 32(SI)(R11*4), Y0, Y7
 	VPACKSSDW Y7, Y6, Y6
-	VPACKSSWB Y6, Y5, Y5
+	VCMPPS    $0x11, 64(SI)(R11*4), Y0, Y7
+	VCMPPS    $0x11, 96(SI)(R11*4), Y0, Y8
+	VPACKSSDW Y8, Y7, Y7
+	VPACKSSWB Y5, Y4, Y4
+	VPACKSSWB Y7, Y6, Y5
+	VPERMD    Y4, Y2, Y4
 	VPERMD    Y5, Y2, Y5
+	VPSUBB    Y4, Y3, Y4
 	VPSUBB    Y5, Y3, Y5
-	VMOVDQU   Y4, (R9)
-	ADDQ      R10, R9
-	VMOVDQU   Y5, (R9)
-	LEAQ      32(R10), AX
+	VMOVDQU   Y4, (R10)
+	LEAQ      (R10)(R11*1), R13
+	VMOVDQU   Y5, (R13)
+	LEAQ      32(R11), R12
+	JMP       L3
 
-L5:
-L3:
-	LEAQ    -64(CX), R8
-	MOVQ    dst_4+32(FP), R9
-	MOVQ    BX, R10
-	ADDQ    R9, R10
-	CMPQ    AX, R8
+L6:
+	// too large for the cache
+	LEAQ    (R10)(R12*1), R11
+	ANDQ    $+31, R11
+	CMPQ    R11, $+0
+	CMOVQEQ R8, AX
+	ADDQ    $-63, AX
+	CMPQ    R12, AX
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 2 chains of 32 lanes
+	// 2 chains of 32 lanes, streaming
 	// dst[i] = x[i] > a
-	VCMPPS    $0x11, (SI)(AX*4), Y0, Y4
-	VCMPPS    $0x11, 32(SI)(AX*4), Y0, Y5
+	VCMPPS    $0x11, (SI)(R12*4), Y0, Y4
+	VCMPPS    $0x11, 32(SI)(R12*4), Y0, Y5
 	VPACKSSDW Y5, Y4, Y4
-	VCMPPS    $0x11, 64(SI)(AX*4), Y0, Y5
-	VCMPPS    $0x11, 96(SI)(AX*4), Y0, Y6
+	VCMPPS    $0x11, 64(SI)(R12*4), Y0, Y5
+	VCMPPS    $0x11, 96(SI)(R12*4), Y0, Y6
 	VPACKSSDW Y6, Y5, Y5
-	VPACKSSWB Y5, Y4, Y4
-	VPERMD    Y4, Y2, Y4
-	VPSUBB    Y4, Y3, Y4
-	VCMPPS    $0x11, 128(SI)(AX*4), Y0, Y5
-	VCMPPS    $0x11, 160(SI)(AX*4), Y0, Y6
-	VPACKSSDW Y6, Y5, Y5
-	VCMPPS    $0x11, 192(SI)(AX*4), Y0, Y6
-	VCMPPS    $0x11, 224(SI)(AX*4), Y0, Y7
+	VCMPPS    $0x11, 128(SI)(R12*4), Y0, Y6
+	VCMPPS    $0x11, 160(SI)(R12*4), Y0, Y7
 	VPACKSSDW Y7, Y6, Y6
-	VPACKSSWB Y6, Y5, Y5
+	VCMPPS    $0x11, 192(SI)(R12*4), Y0, Y7
+	VCMPPS    $0x11, 224(SI)(R12*4), Y0, Y8
+	VPACKSSDW Y8, Y7, Y7
+	VPACKSSWB Y5, Y4, Y4
+	VPACKSSWB Y7, Y6, Y5
+	VPERMD    Y4, Y2, Y4
 	VPERMD    Y5, Y2, Y5
+	VPSUBB    Y4, Y3, Y4
 	VPSUBB    Y5, Y3, Y5
-	VMOVDQU   Y4, (R10)(AX*1)
-	VMOVDQU   Y5, 32(R10)(AX*1)
-	ADDQ      $+64, AX
-	CMPQ      AX, R8
+	VMOVNTDQ  Y4, (R10)(R12*1)
+	VMOVNTDQ  Y5, 32(R10)(R12*1)
+	ADDQ      $+64, R12
+	CMPQ      R12, AX
 	JLT       L8
+	SFENCE
 
 L7:
-	CMPQ AX, DI
-	JGE  L9
+	JMP L5
 
-L10:
-	// 1 chain
-	VCMPPS    $0x11, (SI)(AX*4), Y0, Y4
-	VCMPPS    $0x11, 32(SI)(AX*4), Y0, Y5
-	VPACKSSDW Y5, Y4, Y4
-	VCMPPS    $0x11, 64(SI)(AX*4), Y0, Y5
-	VCMPPS    $0x11, 96(SI)(AX*4), Y0, Y6
-	VPACKSSDW Y6, Y5, Y5
-	VPACKSSWB Y5, Y4, Y4
-	VPERMD    Y4, Y2, Y4
-	VPSUBB    Y4, Y3, Y4
-	VMOVDQU   Y4, (R10)(AX*1)
-	ADDQ      $+32, AX
-	CMPQ      AX, DI
-	JLT       L10
-
-L9:
-	VMOVDQU Y1, (R10)(DI*1)
-	MOVQ    CX, AX
-
-L1:
-	CMPQ CX, $+32
-	JGE  L11
-
+L14:
 	// too short for whole vectors
 	MOVQ         x_2+16(FP), DX
 	MOVQ         index_1+8(FP), BX
@@ -2212,11 +2617,11 @@ L1:
 	MOVQ         dst_4+32(FP), DI
 	ADDQ         DI, BX
 	CMPQ         AX, SI
-	JGE          L13
+	JGE          L15
 	NOP
 	PCALIGN      $0x20
 
-L14:
+L16:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
 	VCMPPS    $0x11, (DX)(AX*4), Y0, Y4
@@ -2227,133 +2632,127 @@ L14:
 	VMOVQ     X4, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L14
+	JLT       L16
 
-L13:
+L15:
 	VMOVQ X1, (BX)(SI*1)
 	MOVQ  CX, AX
+	JMP   L13
 
-L11:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Above_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Above_1float64_avx512_c1(SB), NOSPLIT, $0-48
+// func kerngen_Above_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Above_1float64_avx512_c1(SB), NOSPLIT, $0-56
 	// line 34 in 1 chain of 32 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+768
-	JLT  L1
-	MOVQ dst_4+32(FP), DX
-	MOVQ index_1+8(FP), BX
-	ADDQ DX, BX
-	MOVQ BX, SI
-	NEGQ SI
-	ANDQ $+31, SI
-	CMPQ SI, $+0
-	JLE  L3
+	MOVQ    dst_4+32(FP), AX
+	MOVQ    index_1+8(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+31, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+768
+	CMOVQLT SI, DX
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z0
-	VPBROADCASTQ a_3+24(FP), Z1
-	MOVQ         index_1+8(FP), DI
-	MOVQ         x_2+16(FP), R8
-	VCMPPD       $0x11, (R8)(DI*8), Z1, K1
-	VCMPPD       $0x11, 64(R8)(DI*8), Z1, K2
-	KUNPCKBW     K1, K2, K1
-	VCMPPD       $0x11, 128(R8)(DI*8), Z1, K2
-	VCMPPD       $0x11, 192(R8)(DI*8), Z1, K3
-	KUNPCKBW     K2, K3, K2
-	KUNPCKWD     K1, K2, K1
-	KUNPCKDQ     K1, K1, K1
-	VPMOVM2B     K1, Z2
-	VPXORQ       X3, X3, X3
-	VPSUBB       Z2, Z3, Z2
-	MOVQ         $+4294967295, R9
-	KMOVQ        R9, K1
-	VMOVDQU64    constants<>+96(SB), Z4
-	VPCMPB       $0x01, Z0, Z4, K1, K1
-	VMOVDQU8     Z2, K1, (BX)
-	MOVQ         SI, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
-	MOVQ         x_2+16(FP), BX
-	MOVQ         index_1+8(FP), SI
-	LEAQ         (BX)(SI*8), BX
-	MOVQ         dst_4+32(FP), DI
-	MOVQ         SI, R8
-	ADDQ         DI, R8
+	LEAQ         -31(BX), DX
+	MOVQ         x_2+16(FP), DI
+	MOVQ         index_1+8(FP), R8
+	LEAQ         (DI)(R8*8), DI
 	VPBROADCASTQ a_3+24(FP), Z0
 	VPXORQ       X1, X1, X1
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         SI, DX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 1 chain of 32 lanes
 	// dst[i] = x[i] > a
-	VCMPPD    $0x11, (BX)(AX*8), Z0, K1
-	VCMPPD    $0x11, 64(BX)(AX*8), Z0, K2
+	VCMPPD    $0x11, (DI)(SI*8), Z0, K1
+	VCMPPD    $0x11, 64(DI)(SI*8), Z0, K2
 	KUNPCKBW  K1, K2, K1
-	VCMPPD    $0x11, 128(BX)(AX*8), Z0, K2
-	VCMPPD    $0x11, 192(BX)(AX*8), Z0, K3
+	VCMPPD    $0x11, 128(DI)(SI*8), Z0, K2
+	VCMPPD    $0x11, 192(DI)(SI*8), Z0, K3
 	KUNPCKBW  K2, K3, K2
 	KUNPCKWD  K1, K2, K1
 	KUNPCKDQ  K1, K1, K1
 	VPMOVM2B  K1, Z2
 	VPSUBB    Z2, Z1, Z2
-	VMOVDQU64 Y2, (R8)(AX*1)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVDQU64 Y2, (CX)(SI*1)
+	ADDQ      $+32, SI
+	CMPQ      SI, DX
+	JLT       L4
 
-L5:
-	CMPQ AX, CX
-	JGE  L7
+L3:
+	CMPQ SI, BX
+	JGE  L5
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVBQSX      DL, DX
-	VPBROADCASTB DX, Z2
+	MOVQ         BX, CX
+	SUBQ         SI, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z2
 	VMOVDQU64    constants<>+96(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
-	KSHIFTRQ     $0x08, K1, K2
+	MOVQ         $+4294967295, CX
+	KMOVQ        CX, K2
+	VPCMPB       $0x01, Z2, Z3, K2, K2
 	KSHIFTRQ     $0x10, K1, K3
+	VMOVDQU64.Z  (DI)(SI*8), K1, Z2
+	KSHIFTRQ     $0x08, K1, K1
 	KSHIFTRQ     $0x08, K3, K4
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z4
-	VMOVDQU64.Z  64(BX)(AX*8), K2, Z5
-	VMOVDQU64.Z  128(BX)(AX*8), K3, Z6
-	VMOVDQU64.Z  192(BX)(AX*8), K4, Z7
-	VCMPPD       $0x11, Z4, Z0, K1
-	VCMPPD       $0x11, Z5, Z0, K2
-	VCMPPD       $0x11, Z6, Z0, K3
-	VCMPPD       $0x11, Z7, Z0, K4
-	KUNPCKBW     K1, K2, K1
-	KUNPCKBW     K3, K4, K2
-	KUNPCKWD     K1, K2, K1
+	VMOVDQU64.Z  128(DI)(SI*8), K3, Z3
+	VMOVDQU64.Z  64(DI)(SI*8), K1, Z4
+	VMOVDQU64.Z  192(DI)(SI*8), K4, Z5
+	VCMPPD       $0x11, Z2, Z0, K1
+	VCMPPD       $0x11, Z3, Z0, K3
+	VCMPPD       $0x11, Z4, Z0, K4
+	VCMPPD       $0x11, Z5, Z0, K5
+	KUNPCKBW     K1, K4, K1
+	KUNPCKBW     K3, K5, K3
+	KUNPCKWD     K1, K3, K1
 	KUNPCKDQ     K1, K1, K1
 	VPMOVM2B     K1, Z0
 	VPSUBB       Z0, Z1, Z0
-	MOVQ         $+4294967295, DX
-	KMOVQ        DX, K1
-	VPCMPB       $0x01, Z2, Z3, K1, K1
-	ADDQ         AX, SI
-	VMOVDQU8     Z0, K1, (DI)(SI*1)
-	MOVQ         CX, AX
+	ADDQ         SI, R8
+	VMOVDQU8     Z0, K2, (AX)(R8*1)
+	MOVQ         BX, SI
 
-L7:
-	MOVQ AX, done+40(FP)
+L5:
+	MOVQ SI, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Above_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Above_1float64_avx2_c2(SB), NOSPLIT, $0-48
+L2:
+	// head
+	VPBROADCASTQ a_3+24(FP), Z0
+	MOVQ         index_1+8(FP), DI
+	MOVQ         x_2+16(FP), R8
+	VCMPPD       $0x11, (R8)(DI*8), Z0, K1
+	VCMPPD       $0x11, 64(R8)(DI*8), Z0, K2
+	KUNPCKBW     K1, K2, K1
+	VCMPPD       $0x11, 128(R8)(DI*8), Z0, K2
+	VCMPPD       $0x11, 192(R8)(DI*8), Z0, K3
+	KUNPCKBW     K2, K3, K2
+	MOVBQSX      DL, R9
+	VPBROADCASTB R9, Z1
+	KUNPCKWD     K1, K2, K1
+	MOVQ         $+4294967295, R9
+	KMOVQ        R9, K2
+	VMOVDQU64    constants<>+96(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K2, K2
+	KUNPCKDQ     K1, K1, K1
+	VPMOVM2B     K1, Z1
+	VPXORQ       X3, X3, X3
+	VPSUBB       Z1, Z3, Z1
+	VMOVDQU8     Z1, K2, (CX)
+	MOVQ         DX, SI
+	JMP          L1
+
+// func kerngen_Above_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 uintptr, a_3 float64, dst_4 uintptr, uncached_5 bool) (done int64)
+TEXT ·kerngen_Above_1float64_avx2_c2(SB), NOSPLIT, $0-56
 	// line 34 in 2 chains of 16 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
@@ -2376,58 +2775,26 @@ TEXT ·kerngen_Above_1float64_avx2_c2(SB), NOSPLIT, $0-48
 	VPSHUFB      constants<>+160(SB), Y1, Y1
 	VPXOR        X2, X2, X2
 	VPSUBB       Y1, Y2, Y1
-	CMPQ         CX, $+384
-	JLT          L3
 	MOVQ         dst_4+32(FP), R8
 	MOVQ         BX, R9
 	ADDQ         R8, R9
 	MOVQ         R9, R10
 	NEGQ         R10
 	ANDQ         $+15, R10
-	CMPQ         R10, $+0
-	JLE          L5
+	CMPQ         CX, $+384
+	CMOVQLT      AX, R10
+	CMPQ         R10, $+1
+	JGE          L4
 
-	// head
-	VCMPPD    $0x11, (SI), Y0, Y3
-	VCMPPD    $0x11, 32(SI), Y0, Y4
-	VSHUFPS   $0x88, Y4, Y3, Y3
-	VCMPPD    $0x11, 64(SI), Y0, Y4
-	VCMPPD    $0x11, 96(SI), Y0, Y5
-	VSHUFPS   $0x88, Y5, Y4, Y4
-	VPACKSSDW Y4, Y3, Y3
-	VPACKSSWB Y3, Y3, Y3
-	VPERMQ    $0xd8, Y3, Y3
-	VPSHUFB   constants<>+160(SB), Y3, Y3
-	VPSUBB    Y3, Y2, Y3
-	VCMPPD    $0x11, (SI)(R10*8), Y0, Y4
-	VCMPPD    $0x11, 32(SI)(R10*8), Y0, Y5
-	VSHUFPS   $0x88, Y5, Y4, Y4
-	VCMPPD    $0x11, 64(SI)(R10*8), Y0, Y5
-	VCMPPD    $0x11, 96(SI)(R10*8), Y0, Y6
-	VSHUFPS   $0x88, Y6, Y5, Y5
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSWB Y4, Y4, Y4
-	VPERMQ    $0xd8, Y4, Y4
-	VPSHUFB   constants<>+160(SB), Y4, Y4
-	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   X3, (R9)
-	ADDQ      R10, R9
-	VMOVDQU   X4, (R9)
-	LEAQ      16(R10), AX
-
-L5:
 L3:
-	LEAQ    -32(CX), R8
-	MOVQ    dst_4+32(FP), R9
-	MOVQ    BX, R10
-	ADDQ    R9, R10
+	LEAQ    -32(CX), R10
 	VMOVDQU constants<>+160(SB), Y3
-	CMPQ    AX, R8
-	JGE     L7
+	CMPQ    AX, R10
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L8:
+L6:
 	// 2 chains of 16 lanes
 	// dst[i] = x[i] > a
 	VCMPPD    $0x11, (SI)(AX*8), Y0, Y4
@@ -2436,33 +2803,33 @@ L8:
 	VCMPPD    $0x11, 64(SI)(AX*8), Y0, Y5
 	VCMPPD    $0x11, 96(SI)(AX*8), Y0, Y6
 	VSHUFPS   $0x88, Y6, Y5, Y5
-	VPACKSSDW Y5, Y4, Y4
-	VPACKSSWB Y4, Y4, Y4
-	VPERMQ    $0xd8, Y4, Y4
-	VPSHUFB   Y3, Y4, Y4
-	VPSUBB    Y4, Y2, Y4
-	VCMPPD    $0x11, 128(SI)(AX*8), Y0, Y5
-	VCMPPD    $0x11, 160(SI)(AX*8), Y0, Y6
-	VSHUFPS   $0x88, Y6, Y5, Y5
-	VCMPPD    $0x11, 192(SI)(AX*8), Y0, Y6
-	VCMPPD    $0x11, 224(SI)(AX*8), Y0, Y7
+	VCMPPD    $0x11, 128(SI)(AX*8), Y0, Y6
+	VCMPPD    $0x11, 160(SI)(AX*8), Y0, Y7
 	VSHUFPS   $0x88, Y7, Y6, Y6
-	VPACKSSDW Y6, Y5, Y5
+	VCMPPD    $0x11, 192(SI)(AX*8), Y0, Y7
+	VCMPPD    $0x11, 224(SI)(AX*8), Y0, Y8
+	VSHUFPS   $0x88, Y8, Y7, Y7
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y7, Y6, Y5
+	VPACKSSWB Y4, Y4, Y4
 	VPACKSSWB Y5, Y5, Y5
+	VPERMQ    $0xd8, Y4, Y4
 	VPERMQ    $0xd8, Y5, Y5
+	VPSHUFB   Y3, Y4, Y4
 	VPSHUFB   Y3, Y5, Y5
+	VPSUBB    Y4, Y2, Y4
 	VPSUBB    Y5, Y2, Y5
-	VMOVDQU   X4, (R10)(AX*1)
-	VMOVDQU   X5, 16(R10)(AX*1)
+	VMOVDQU   X4, (R9)(AX*1)
+	VMOVDQU   X5, 16(R9)(AX*1)
 	ADDQ      $+32, AX
-	CMPQ      AX, R8
-	JLT       L8
+	CMPQ      AX, R10
+	JLT       L6
 
-L7:
+L5:
 	CMPQ AX, DI
-	JGE  L9
+	JGE  L7
 
-L10:
+L8:
 	// 1 chain
 	VCMPPD    $0x11, (SI)(AX*8), Y0, Y4
 	VCMPPD    $0x11, 32(SI)(AX*8), Y0, Y5
@@ -2475,19 +2842,55 @@ L10:
 	VPERMQ    $0xd8, Y4, Y4
 	VPSHUFB   Y3, Y4, Y4
 	VPSUBB    Y4, Y2, Y4
-	VMOVDQU   X4, (R10)(AX*1)
+	VMOVDQU   X4, (R9)(AX*1)
 	ADDQ      $+16, AX
 	CMPQ      AX, DI
-	JLT       L10
+	JLT       L8
 
-L9:
-	VMOVDQU X1, (R10)(DI*1)
+L7:
+	VMOVDQU X1, (R9)(DI*1)
 	MOVQ    CX, AX
 
 L1:
 	CMPQ CX, $+16
-	JGE  L11
+	JLT  L10
 
+L9:
+	MOVQ AX, done+48(FP)
+	VZEROUPPER
+	RET
+
+L4:
+	// head
+	VCMPPD    $0x11, (SI), Y0, Y3
+	VCMPPD    $0x11, 32(SI), Y0, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y3
+	VCMPPD    $0x11, 64(SI), Y0, Y4
+	VCMPPD    $0x11, 96(SI), Y0, Y5
+	VSHUFPS   $0x88, Y5, Y4, Y4
+	VCMPPD    $0x11, (SI)(R10*8), Y0, Y5
+	VCMPPD    $0x11, 32(SI)(R10*8), Y0, Y6
+	VSHUFPS   $0x88, Y6, Y5, Y5
+	VCMPPD    $0x11, 64(SI)(R10*8), Y0, Y6
+	VCMPPD    $0x11, 96(SI)(R10*8), Y0, Y7
+	VSHUFPS   $0x88, Y7, Y6, Y6
+	VPACKSSDW Y4, Y3, Y3
+	VPACKSSDW Y6, Y5, Y4
+	VPACKSSWB Y3, Y3, Y3
+	VPACKSSWB Y4, Y4, Y4
+	VPERMQ    $0xd8, Y3, Y3
+	VPERMQ    $0xd8, Y4, Y4
+	VPSHUFB   constants<>+160(SB), Y3, Y3
+	VPSHUFB   constants<>+160(SB), Y4, Y4
+	VPSUBB    Y3, Y2, Y3
+	VPSUBB    Y4, Y2, Y4
+	VMOVDQU   X3, (R9)
+	LEAQ      (R9)(R10*1), R11
+	VMOVDQU   X4, (R11)
+	LEAQ      16(R10), AX
+	JMP       L3
+
+L10:
 	// too short for whole vectors
 	MOVQ         x_2+16(FP), DX
 	MOVQ         index_1+8(FP), BX
@@ -2507,11 +2910,11 @@ L1:
 	ADDQ         DI, BX
 	VMOVDQU      constants<>+160(SB), Y3
 	CMPQ         AX, SI
-	JGE          L13
+	JGE          L11
 	NOP
 	PCALIGN      $0x20
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
 	VCMPPD    $0x11, (DX)(AX*8), Y0, Y4
@@ -2525,128 +2928,108 @@ L14:
 	VMOVQ     X4, (BX)(AX*1)
 	ADDQ      $+8, AX
 	CMPQ      AX, SI
-	JLT       L14
-
-L13:
-	VMOVQ X1, (BX)(SI*1)
-	MOVQ  CX, AX
+	JLT       L12
 
 L11:
-	MOVQ AX, done+40(FP)
-	VZEROUPPER
-	RET
+	VMOVQ X1, (BX)(SI*1)
+	MOVQ  CX, AX
+	JMP   L9
 
 // func kerngen_Count_1_avx512_c8(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Count_1_avx512_c8(SB), NOSPLIT, $0-48
 	// line 43 in 8 chains of 64 lanes, peel, masked tail
-	MOVQ   $+0, AX
-	VPXORQ X0, X0, X0
-	MOVQ   count_0+0(FP), CX
-	CMPQ   CX, $+1536
-	JLT    L1
-	MOVQ   mask_3+24(FP), DX
-	MOVQ   index_2+16(FP), BX
-	ADDQ   DX, BX
-	MOVQ   BX, SI
-	NEGQ   SI
-	ANDQ   $+63, SI
-	CMPQ   SI, $+0
-	JLE    L3
+	MOVQ    mask_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	ADDQ    AX, CX
+	MOVQ    CX, DX
+	NEGQ    DX
+	ANDQ    $+63, DX
+	MOVQ    count_0+0(FP), BX
+	MOVQ    $+0, SI
+	CMPQ    BX, $+1536
+	CMOVQLT SI, DX
+	VPXORQ  X0, X0, X0
+	CMPQ    DX, $+1
+	JGE     L2
 
-	// head
-	MOVBQSX      SI, DI
-	VPBROADCASTB DI, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPB       $0x01, Z1, Z2, K1
-	VMOVDQU64    (BX), Z1
-	VPCMPUB      $0x04, constants<>+192(SB), Z1, K2
-	VMOVDQU8.Z   constants<>+256(SB), K2, Z1
-	VMOVDQU8.Z   Z1, K1, Z1
-	VPSADBW      constants<>+192(SB), Z1, Z0
-	MOVQ         SI, AX
-
-L3:
 L1:
-	LEAQ         -511(CX), DX
-	MOVQ         mask_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	ADDQ         BX, SI
+	LEAQ         -511(BX), DX
 	VPXORQ       X1, X1, X1
 	VPBROADCASTQ words<>+0(SB), Z2
 	VPBROADCASTQ words<>+8(SB), Z3
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         SI, DX
+	JGE          L3
 
-L6:
+L4:
 	// 8 chains of 64 lanes
-	VMOVDQU64  (SI)(AX*1), Z4
+	VMOVDQU64  (CX)(SI*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K1
-	VMOVDQU64  64(SI)(AX*1), Z4
+	VMOVDQU64  64(CX)(SI*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K2
-	VMOVDQU64  128(SI)(AX*1), Z4
+	VMOVDQU64  128(CX)(SI*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K3
-	VMOVDQU64  192(SI)(AX*1), Z4
+	VMOVDQU64  192(CX)(SI*1), Z4
 	VPCMPUB    $0x04, Z1, Z4, K4
-	VMOVDQU64  256(SI)(AX*1), Z4
-	VPCMPUB    $0x04, Z1, Z4, K5
-	VMOVDQU64  320(SI)(AX*1), Z4
-	VPCMPUB    $0x04, Z1, Z4, K6
-	VMOVDQU64  384(SI)(AX*1), Z4
-	VPCMPUB    $0x04, Z1, Z4, K7
 	VMOVDQU8.Z Z3, K1, Z4
-	VPSUBB     Z2, Z4, K2, Z4
-	VMOVDQU64  448(SI)(AX*1), Z5
+	VMOVDQU64  256(CX)(SI*1), Z5
 	VPCMPUB    $0x04, Z1, Z5, K1
+	VPSUBB     Z2, Z4, K2, Z4
+	VMOVDQU64  320(CX)(SI*1), Z5
+	VPCMPUB    $0x04, Z1, Z5, K2
+	VMOVDQU64  384(CX)(SI*1), Z5
+	VPCMPUB    $0x04, Z1, Z5, K5
 	VPSUBB     Z2, Z4, K3, Z4
+	VMOVDQU64  448(CX)(SI*1), Z5
+	VPCMPUB    $0x04, Z1, Z5, K3
 	VPSUBB     Z2, Z4, K4, Z4
-	VPSUBB     Z2, Z4, K5, Z4
-	VPSUBB     Z2, Z4, K6, Z4
-	VPSUBB     Z2, Z4, K7, Z4
 	VPSUBB     Z2, Z4, K1, Z4
+	VPSUBB     Z2, Z4, K2, Z4
+	VPSUBB     Z2, Z4, K5, Z4
+	VPSUBB     Z2, Z4, K3, Z4
 	VPSADBW    Z1, Z4, Z4
 	VPADDD     Z4, Z0, Z0
-	ADDQ       $+512, AX
-	CMPQ       AX, DX
-	JLT        L6
+	ADDQ       $+512, SI
+	CMPQ       SI, DX
+	JLT        L4
 
-L5:
-	LEAQ -63(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -63(BX), DX
+	CMPQ SI, DX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64  (SI)(AX*1), Z2
+	VMOVDQU64  (CX)(SI*1), Z2
 	VPCMPUB    $0x04, Z1, Z2, K1
 	VMOVDQU8.Z Z3, K1, Z2
 	VPSADBW    Z1, Z2, Z2
 	VPADDD     Z2, Z0, Z0
-	ADDQ       $+64, AX
-	CMPQ       AX, DX
-	JLT        L8
+	ADDQ       $+64, SI
+	CMPQ       SI, DX
+	JLT        L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ SI, BX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVBQSX      DL, DX
-	VPBROADCASTB DX, Z2
+	MOVQ         BX, CX
+	SUBQ         SI, CX
+	MOVBQSX      CL, CX
+	VPBROADCASTB CX, Z2
 	VMOVDQU64    constants<>+0(SB), Z4
 	VPCMPB       $0x01, Z2, Z4, K1
-	MOVQ         index_2+16(FP), DX
-	ADDQ         DX, AX
-	VMOVDQU8.Z   (BX)(AX*1), K1, Z2
+	MOVQ         index_2+16(FP), CX
+	ADDQ         CX, SI
+	VMOVDQU8.Z   (AX)(SI*1), K1, Z2
 	VPCMPUB      $0x04, Z1, Z2, K2
 	VMOVDQU8.Z   Z3, K2, Z2
 	VMOVDQU8.Z   Z2, K1, Z2
 	VPSADBW      Z1, Z2, Z1
 	VPADDD       Z1, Z0, Z0
-	MOVQ         CX, AX
+	MOVQ         BX, SI
 
-L9:
+L7:
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDD        Z1, Z0, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -2655,149 +3038,167 @@ L9:
 	VPADDD        Z1, Z0, Z0
 	VPSRLDQ       $0x04, X0, X1
 	VPADDD        Z1, Z0, Z0
-	VMOVQ         X0, CX
-	MOVLQSX       CX, CX
-	MOVQ          n_1+8(FP), DX
-	ADDQ          DX, CX
-	MOVQ          AX, done+32(FP)
-	MOVQ          CX, carried1+40(FP)
+	VMOVQ         X0, AX
+	MOVLQSX       AX, AX
+	MOVQ          n_1+8(FP), CX
+	ADDQ          CX, AX
+	MOVQ          SI, done+32(FP)
+	MOVQ          AX, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	MOVBQSX      DL, DI
+	VPBROADCASTB DI, Z1
+	VMOVDQU64    (CX), Z2
+	VPCMPUB      $0x04, constants<>+192(SB), Z2, K1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K2
+	VMOVDQU8.Z   constants<>+256(SB), K1, Z1
+	VMOVDQU8.Z   Z1, K2, Z1
+	VPSADBW      constants<>+192(SB), Z1, Z0
+	MOVQ         DX, SI
+	JMP          L1
 
 // func kerngen_Count_1_avx2_c8(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr) (done int64, carried1 int64)
 TEXT ·kerngen_Count_1_avx2_c8(SB), NOSPLIT, $0-48
 	// line 43 in 8 chains of 32 lanes, peel, overlapped tail
-	MOVQ  $+0, AX
-	MOVQ  n_1+8(FP), CX
-	MOVQ  count_0+0(FP), DX
-	CMPQ  DX, $+32
-	JLT   L1
-	VPXOR X0, X0, X0
-	CMPQ  DX, $+768
-	JLT   L3
-	MOVQ  mask_3+24(FP), BX
-	MOVQ  index_2+16(FP), SI
-	ADDQ  BX, SI
-	MOVQ  SI, DI
-	NEGQ  DI
-	ANDQ  $+31, DI
-	VPXOR X0, X0, X0
-	CMPQ  DI, $+0
-	JLE   L5
+	MOVQ    $+0, AX
+	MOVQ    n_1+8(FP), CX
+	MOVQ    count_0+0(FP), DX
+	CMPQ    DX, $+32
+	JLT     L1
+	MOVQ    mask_3+24(FP), BX
+	MOVQ    index_2+16(FP), SI
+	ADDQ    BX, SI
+	MOVQ    SI, DI
+	NEGQ    DI
+	ANDQ    $+31, DI
+	CMPQ    DX, $+768
+	CMOVQLT AX, DI
+	VPXOR   X0, X0, X0
+	CMPQ    DI, $+1
+	JGE     L4
 
-	// head
-	MOVBQSX      DI, R8
-	VMOVQ        R8, X1
-	VPBROADCASTB X1, Y1
-	VPCMPGTB     constants<>+320(SB), Y1, Y1
-	VPXOR        X2, X2, X2
-	VPCMPEQB     (SI), Y2, Y3
-	VPXOR        constants<>+352(SB), Y3, Y3
-	VPSUBB       Y3, Y2, Y3
-	VPAND        Y1, Y3, Y1
-	VPSADBW      Y2, Y1, Y0
-	MOVQ         DI, AX
-
-L5:
 L3:
-	LEAQ    -255(DX), BX
-	MOVQ    mask_3+24(FP), SI
-	MOVQ    index_2+16(FP), DI
-	ADDQ    SI, DI
+	LEAQ    -255(DX), DI
 	VPXOR   X1, X1, X1
-	VMOVDQU constants<>+352(SB), Y2
-	CMPQ    AX, BX
-	JGE     L7
+	VMOVDQU constants<>+320(SB), Y2
+	CMPQ    AX, DI
+	JGE     L5
 	NOP
 	PCALIGN $0x20
 
-L8:
+L6:
 	// 8 chains of 32 lanes
 	// for _, set := range mask {
-	VPCMPEQB (DI)(AX*1), Y1, Y3
+	VPCMPEQB (SI)(AX*1), Y1, Y3
 
 	// n++
 	VPXOR    Y2, Y3, Y3
-	VPCMPEQB 32(DI)(AX*1), Y1, Y4
+	VPCMPEQB 32(SI)(AX*1), Y1, Y4
 	VPXOR    Y2, Y4, Y4
-	VPCMPEQB 64(DI)(AX*1), Y1, Y5
+	VPCMPEQB 64(SI)(AX*1), Y1, Y5
 	VPXOR    Y2, Y5, Y5
-	VPCMPEQB 96(DI)(AX*1), Y1, Y6
-	VPXOR    Y2, Y6, Y6
-	VPCMPEQB 128(DI)(AX*1), Y1, Y7
-	VPXOR    Y2, Y7, Y7
-	VPCMPEQB 160(DI)(AX*1), Y1, Y8
-	VPXOR    Y2, Y8, Y8
-	VPCMPEQB 192(DI)(AX*1), Y1, Y9
-	VPXOR    Y2, Y9, Y9
-	VPCMPEQB 224(DI)(AX*1), Y1, Y10
-	VPXOR    Y2, Y10, Y10
 	VPSUBB   Y3, Y1, Y3
+	VPCMPEQB 96(SI)(AX*1), Y1, Y6
+	VPXOR    Y2, Y6, Y6
+	VPCMPEQB 128(SI)(AX*1), Y1, Y7
+	VPXOR    Y2, Y7, Y7
 	VPSUBB   Y4, Y3, Y3
+	VPCMPEQB 160(SI)(AX*1), Y1, Y4
+	VPXOR    Y2, Y4, Y4
+	VPCMPEQB 192(SI)(AX*1), Y1, Y8
+	VPXOR    Y2, Y8, Y8
 	VPSUBB   Y5, Y3, Y3
+	VPCMPEQB 224(SI)(AX*1), Y1, Y5
+	VPXOR    Y2, Y5, Y5
 	VPSUBB   Y6, Y3, Y3
 	VPSUBB   Y7, Y3, Y3
+	VPSUBB   Y4, Y3, Y3
 	VPSUBB   Y8, Y3, Y3
-	VPSUBB   Y9, Y3, Y3
-	VPSUBB   Y10, Y3, Y3
+	VPSUBB   Y5, Y3, Y3
 	VPSADBW  Y1, Y3, Y3
 	VPADDD   Y3, Y0, Y0
 	ADDQ     $+256, AX
-	CMPQ     AX, BX
-	JLT      L8
+	CMPQ     AX, DI
+	JLT      L6
 
-L7:
-	LEAQ -31(DX), BX
-	CMPQ AX, BX
-	JGE  L9
+L5:
+	LEAQ -31(DX), DI
+	CMPQ AX, DI
+	JGE  L7
 
-L10:
+L8:
 	// 1 chain
-	VPCMPEQB (DI)(AX*1), Y1, Y3
+	VPCMPEQB (SI)(AX*1), Y1, Y3
 	VPXOR    Y2, Y3, Y3
 	VPSUBB   Y3, Y1, Y3
 	VPSADBW  Y1, Y3, Y3
 	VPADDD   Y3, Y0, Y0
 	ADDQ     $+32, AX
-	CMPQ     AX, BX
-	JLT      L10
+	CMPQ     AX, DI
+	JLT      L8
 
-L9:
+L7:
 	CMPQ AX, DX
-	JGE  L11
+	JGE  L9
 
 	// tail
-	LEAQ         -32(DX), BX
-	CMPQ         BX, AX
-	CMOVQGT      AX, BX
-	SUBQ         BX, AX
+	LEAQ         -32(DX), DI
+	CMPQ         DI, AX
+	CMOVQGT      AX, DI
+	SUBQ         DI, AX
 	MOVBQSX      AL, R8
 	VMOVQ        R8, X3
 	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+320(SB), Y3, Y3
-	VPCMPEQB     (DI)(BX*1), Y1, Y4
+	VPCMPEQB     (SI)(DI*1), Y1, Y4
 	VPXOR        Y2, Y4, Y4
 	VPSUBB       Y4, Y1, Y4
+	VPCMPGTB     constants<>+352(SB), Y3, Y3
 	VPANDN       Y4, Y3, Y3
 	VPSADBW      Y1, Y3, Y3
 	VPADDD       Y3, Y0, Y0
-	LEAQ         32(BX), AX
+	LEAQ         32(DI), AX
 
-L11:
+L9:
 	VEXTRACTI128 $0x01, Y0, X3
 	VPADDD       Y3, Y0, Y0
 	VPSRLDQ      $0x08, X0, X3
 	VPADDD       Y3, Y0, Y0
 	VPSRLDQ      $0x04, X0, X3
 	VPADDD       Y3, Y0, Y0
-	VMOVQ        X0, BX
-	MOVLQSX      BX, BX
-	ADDQ         BX, CX
+	VMOVQ        X0, SI
+	MOVLQSX      SI, SI
+	ADDQ         SI, CX
 
 L1:
 	CMPQ DX, $+32
-	JGE  L13
+	JLT  L12
 
+L11:
+	MOVQ AX, done+32(FP)
+	MOVQ CX, carried1+40(FP)
+	VZEROUPPER
+	RET
+
+L4:
+	// head
+	MOVBQSX      DI, R8
+	VMOVQ        R8, X1
+	VPBROADCASTB X1, Y1
+	VPXOR        X2, X2, X2
+	VPCMPEQB     (SI), Y2, Y3
+	VPXOR        constants<>+320(SB), Y3, Y3
+	VPSUBB       Y3, Y2, Y3
+	VPCMPGTB     constants<>+352(SB), Y1, Y1
+	VPAND        Y1, Y3, Y1
+	VPSADBW      Y2, Y1, Y0
+	MOVQ         DI, AX
+	JMP          L3
+
+L12:
 	// too short for whole vectors
 	LEAQ    -7(DX), BX
 	MOVQ    mask_3+24(FP), SI
@@ -2805,13 +3206,13 @@ L1:
 	ADDQ    SI, DI
 	VPXOR   X2, X2, X2
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+352(SB), Y1
+	VMOVDQU constants<>+320(SB), Y1
 	CMPQ    AX, BX
-	JGE     L15
+	JGE     L13
 	NOP
 	PCALIGN $0x20
 
-L16:
+L14:
 	// 1 chain of 8 lanes
 	// for _, set := range mask {
 	VPBROADCASTQ (DI)(AX*1), Y3
@@ -2824,11 +3225,11 @@ L16:
 	VPADDD  Y3, Y2, Y2
 	ADDQ    $+8, AX
 	CMPQ    AX, BX
-	JLT     L16
+	JLT     L14
 
-L15:
+L13:
 	CMPQ AX, DX
-	JGE  L17
+	JGE  L15
 
 	// tail
 	ADDQ         $-8, DX
@@ -2838,177 +3239,232 @@ L15:
 	MOVBQSX      AL, BX
 	VMOVQ        BX, X3
 	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+384(SB), Y3, Y3
 	VPBROADCASTQ (DI)(DX*1), Y4
 	VPCMPEQB     Y0, Y4, Y4
 	VPXOR        Y1, Y4, Y1
 	VPSUBB       Y1, Y0, Y1
+	VPCMPGTB     constants<>+384(SB), Y3, Y3
 	VPANDN       Y1, Y3, Y1
 	VPSADBW      Y0, Y1, Y0
 	VPADDD       Y0, Y2, Y2
 	LEAQ         8(DX), AX
 
-L17:
+L15:
 	VPSRLDQ $0x04, X2, X0
 	VPADDD  Y0, Y2, Y0
 	VMOVQ   X0, DX
 	MOVLQSX DX, DX
 	ADDQ    DX, CX
+	JMP     L11
 
-L13:
-	MOVQ AX, done+32(FP)
-	MOVQ CX, carried1+40(FP)
+// func kerngen_Where_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
+TEXT ·kerngen_Where_1float32_avx512_c1(SB), NOSPLIT, $0-64
+	// line 55 in 1 chain of 64 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x02, AX
+	MOVQ    dst_5+40(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*4), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+1536
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+4
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_6+48(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -63(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*4), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(DX*4), DI
+	MOVQ    mask_4+32(FP), R9
+	MOVQ    DX, R10
+	ADDQ    R9, R10
+	VPXORQ  X0, X0, X0
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 1 chain of 64 lanes
+	// if !mask[i] {
+	VMOVDQU64 (R10)(R8*1), Z1
+	VPCMPUB   $0x00, Z0, Z1, K1
+
+	// v = other
+	KSHIFTRQ $0x10, K1, K2
+
+	// v, other := x[i], y[i]
+	VMOVDQU64 (BX)(R8*4), Z1
+	VPBLENDMD (DI)(R8*4), Z1, K1, Z1
+	KSHIFTRQ  $0x20, K1, K3
+	KSHIFTRQ  $0x30, K1, K1
+	VMOVDQU64 64(BX)(R8*4), Z2
+	VPBLENDMD 64(DI)(R8*4), Z2, K2, Z2
+	VMOVDQU64 128(BX)(R8*4), Z3
+	VPBLENDMD 128(DI)(R8*4), Z3, K3, Z3
+	VMOVDQU64 192(BX)(R8*4), Z4
+	VPBLENDMD 192(DI)(R8*4), Z4, K1, Z4
+
+	// dst[i] = v
+	VMOVDQU64 Z1, (CX)(R8*4)
+	VMOVDQU64 Z2, 64(CX)(R8*4)
+	VMOVDQU64 Z3, 128(CX)(R8*4)
+	VMOVDQU64 Z4, 192(CX)(R8*4)
+	ADDQ      $+64, R8
+	CMPQ      R8, AX
+	JLT       L8
+
+L7:
+	CMPQ R8, SI
+	JGE  L9
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVBQSX      AL, AX
+	VPBROADCASTB AX, Z1
+	VMOVDQU64    constants<>+0(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1
+	ADDQ         R8, DX
+	VMOVDQU8.Z   (R9)(DX*1), K1, Z1
+	KSHIFTRQ     $0x10, K1, K2
+	VMOVDQU32.Z  (BX)(R8*4), K1, Z2
+	KSHIFTRQ     $0x20, K1, K3
+	VMOVDQU32.Z  (DI)(R8*4), K1, Z3
+	KSHIFTRQ     $0x30, K1, K4
+	VMOVDQU32.Z  64(BX)(R8*4), K2, Z4
+	VMOVDQU32.Z  64(DI)(R8*4), K2, Z5
+	VMOVDQU32.Z  128(BX)(R8*4), K3, Z6
+	VMOVDQU32.Z  128(DI)(R8*4), K3, Z7
+	VMOVDQU32.Z  192(BX)(R8*4), K4, Z8
+	VMOVDQU32.Z  192(DI)(R8*4), K4, Z9
+	VPCMPUB      $0x00, Z0, Z1, K5
+	VPBLENDMD    Z3, Z2, K5, Z0
+	VMOVDQU32    Z0, K1, (CX)(R8*4)
+	KSHIFTRQ     $0x10, K5, K1
+	VPBLENDMD    Z5, Z4, K1, Z0
+	KSHIFTRQ     $0x20, K5, K1
+	KSHIFTRQ     $0x30, K5, K5
+	VMOVDQU32    Z0, K2, 64(CX)(R8*4)
+	VPBLENDMD    Z7, Z6, K1, Z0
+	VPBLENDMD    Z9, Z8, K5, Z1
+	VMOVDQU32    Z0, K3, 128(CX)(R8*4)
+	VMOVDQU32    Z1, K4, 192(CX)(R8*4)
+	MOVQ         SI, R8
+
+L9:
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Where_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Where_1float32_avx512_c1(SB), NOSPLIT, $0-56
-	// line 55 in 1 chain of 64 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+1536
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x02, DX
-	MOVQ dst_5+40(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*4), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x02, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVBQSX      R8, R9
+	SHRQ         $0x02, BX
+	MOVBQSX      BL, R9
 	VPBROADCASTB R9, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPB       $0x01, Z0, Z1, K1
 	MOVQ         mask_4+32(FP), R9
-	MOVQ         SI, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
-	VMOVDQU64    (R10), Z0
-	VPCMPUB      $0x00, constants<>+192(SB), Z0, K2
-	KSHIFTRQ     $0x10, K2, K3
-	KSHIFTRQ     $0x20, K2, K4
-	KSHIFTRQ     $0x30, K2, K5
+	VMOVDQU64    (R10), Z1
+	VPCMPUB      $0x00, constants<>+192(SB), Z1, K1
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K2
 	MOVQ         y_3+24(FP), R10
-	MOVQ         DX, R11
+	MOVQ         AX, R11
 	ADDQ         R10, R11
 	MOVQ         x_2+16(FP), R12
-	ADDQ         R12, DX
-	VMOVDQU64    (DX), Z0
-	VPBLENDMD    (R11), Z0, K2, Z0
-	VMOVDQU64    64(DX), Z2
+	MOVQ         AX, R13
+	ADDQ         R12, R13
+	VMOVDQU64    (R13), Z0
+	VPBLENDMD    (R11), Z0, K1, Z0
+	KSHIFTRQ     $0x10, K1, K3
+	KSHIFTRQ     $0x20, K1, K4
+	KSHIFTRQ     $0x30, K1, K1
+	KSHIFTRQ     $0x10, K2, K5
+	VMOVDQU64    64(R13), Z2
 	VPBLENDMD    64(R11), Z2, K3, Z2
-	VMOVDQU64    128(DX), Z3
+	KSHIFTRQ     $0x20, K2, K3
+	VMOVDQU64    128(R13), Z3
 	VPBLENDMD    128(R11), Z3, K4, Z3
-	VMOVDQU64    192(DX), Z4
-	VPBLENDMD    192(R11), Z4, K5, Z4
-	KSHIFTRQ     $0x10, K1, K2
-	KSHIFTRQ     $0x20, K1, K3
-	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32    Z0, K1, (DI)
-	VMOVDQU32    Z2, K2, 64(DI)
-	VMOVDQU32    Z3, K3, 128(DI)
-	VMOVDQU32    Z4, K4, 192(DI)
-	MOVQ         R8, AX
+	KSHIFTRQ     $0x30, K2, K4
+	VMOVDQU64    192(R13), Z4
+	VPBLENDMD    192(R11), Z4, K1, Z4
+	VMOVDQU32    Z0, K2, (CX)
+	VMOVDQU32    Z2, K5, 64(CX)
+	VMOVDQU32    Z3, K3, 128(CX)
+	VMOVDQU32    Z4, K4, 192(CX)
+	MOVQ         BX, R8
+	JMP          L1
 
-L3:
-L1:
-	LEAQ    -63(CX), DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*4), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-63, DI
 	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*4), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*4), DI
-	MOVQ    mask_4+32(FP), R8
-	MOVQ    SI, R9
-	ADDQ    R8, R9
-	MOVQ    dst_5+40(FP), R10
-	LEAQ    (R10)(SI*4), R10
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	ADDQ    R10, AX
+	MOVQ    mask_4+32(FP), R11
+	MOVQ    DX, R12
+	ADDQ    R11, R12
 	VPXORQ  X0, X0, X0
-	CMPQ    AX, DX
+	CMPQ    R8, DI
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 1 chain of 64 lanes
+	// 1 chain of 64 lanes, streaming
 	// if !mask[i] {
-	VMOVDQU64 (R9)(AX*1), Z1
+	VMOVDQU64 (R12)(R8*1), Z1
 	VPCMPUB   $0x00, Z0, Z1, K1
 
 	// v = other
 	KSHIFTRQ $0x10, K1, K2
-	KSHIFTRQ $0x20, K1, K3
-	KSHIFTRQ $0x30, K1, K4
 
 	// v, other := x[i], y[i]
-	VMOVDQU64 (BX)(AX*4), Z1
-	VPBLENDMD (DI)(AX*4), Z1, K1, Z1
-	VMOVDQU64 64(BX)(AX*4), Z2
-	VPBLENDMD 64(DI)(AX*4), Z2, K2, Z2
-	VMOVDQU64 128(BX)(AX*4), Z3
-	VPBLENDMD 128(DI)(AX*4), Z3, K3, Z3
-	VMOVDQU64 192(BX)(AX*4), Z4
-	VPBLENDMD 192(DI)(AX*4), Z4, K4, Z4
+	VMOVDQU64 (R9)(R8*4), Z1
+	VPBLENDMD (AX)(R8*4), Z1, K1, Z1
+	KSHIFTRQ  $0x20, K1, K3
+	KSHIFTRQ  $0x30, K1, K1
+	VMOVDQU64 64(R9)(R8*4), Z2
+	VPBLENDMD 64(AX)(R8*4), Z2, K2, Z2
+	VMOVDQU64 128(R9)(R8*4), Z3
+	VPBLENDMD 128(AX)(R8*4), Z3, K3, Z3
+	VMOVDQU64 192(R9)(R8*4), Z4
+	VPBLENDMD 192(AX)(R8*4), Z4, K1, Z4
 
 	// dst[i] = v
-	VMOVDQU64 Z1, (R10)(AX*4)
-	VMOVDQU64 Z2, 64(R10)(AX*4)
-	VMOVDQU64 Z3, 128(R10)(AX*4)
-	VMOVDQU64 Z4, 192(R10)(AX*4)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVNTDQ Z1, (CX)(R8*4)
+	VMOVNTDQ Z2, 64(CX)(R8*4)
+	VMOVNTDQ Z3, 128(CX)(R8*4)
+	VMOVNTDQ Z4, 192(CX)(R8*4)
+	ADDQ     $+64, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
 
 L5:
-	CMPQ AX, CX
-	JGE  L7
+	JMP L3
 
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVBQSX      DL, DX
-	VPBROADCASTB DX, Z1
-	VMOVDQU64    constants<>+0(SB), Z2
-	VPCMPB       $0x01, Z1, Z2, K1
-	KSHIFTRQ     $0x10, K1, K2
-	KSHIFTRQ     $0x20, K1, K3
-	KSHIFTRQ     $0x30, K1, K4
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z1
-	VMOVDQU32.Z  64(BX)(AX*4), K2, Z2
-	VMOVDQU32.Z  128(BX)(AX*4), K3, Z3
-	VMOVDQU32.Z  192(BX)(AX*4), K4, Z4
-	VMOVDQU32.Z  (DI)(AX*4), K1, Z5
-	VMOVDQU32.Z  64(DI)(AX*4), K2, Z6
-	VMOVDQU32.Z  128(DI)(AX*4), K3, Z7
-	VMOVDQU32.Z  192(DI)(AX*4), K4, Z8
-	ADDQ         AX, SI
-	VMOVDQU8.Z   (R8)(SI*1), K1, Z9
-	VPCMPUB      $0x00, Z0, Z9, K5
-	VPBLENDMD    Z5, Z1, K5, Z0
-	VMOVDQU32    Z0, K1, (R10)(AX*4)
-	KSHIFTRQ     $0x10, K5, K1
-	VPBLENDMD    Z6, Z2, K1, Z0
-	KSHIFTRQ     $0x20, K5, K1
-	KSHIFTRQ     $0x30, K5, K5
-	VPBLENDMD    Z7, Z3, K1, Z1
-	VPBLENDMD    Z8, Z4, K5, Z2
-	VMOVDQU32    Z0, K2, 64(R10)(AX*4)
-	VMOVDQU32    Z1, K3, 128(R10)(AX*4)
-	VMOVDQU32    Z2, K4, 192(R10)(AX*4)
-	MOVQ         CX, AX
-
-L7:
-	MOVQ AX, done+48(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Where_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Where_1float32_avx2_c1(SB), NOSPLIT, $0-56
+// func kerngen_Where_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
+TEXT ·kerngen_Where_1float32_avx2_c1(SB), NOSPLIT, $0-64
 	// line 55 in 1 chain of 32 lanes, peel, early tail
 	MOVQ         $+0, AX
 	MOVQ         count_0+0(FP), CX
@@ -3020,136 +3476,194 @@ TEXT ·kerngen_Where_1float32_avx2_c1(SB), NOSPLIT, $0-56
 	LEAQ         -32(CX), SI
 	VPXOR        X0, X0, X0
 	VPCMPEQB     (BX)(SI*1), Y0, Y1
-	VPMOVSXBD    X1, Y2
+	VEXTRACTI128 $0x01, Y1, X2
 	VPSRLDQ      $0x08, X1, X3
-	VPMOVSXBD    X3, Y3
-	VEXTRACTI128 $0x01, Y1, X1
-	VPMOVSXBD    X1, Y4
-	VPSRLDQ      $0x08, X1, X1
 	VPMOVSXBD    X1, Y1
+	VPMOVSXBD    X3, Y3
+	VPSRLDQ      $0x08, X2, X4
+	VPMOVSXBD    X2, Y2
+	VPMOVSXBD    X4, Y4
 	MOVQ         y_3+24(FP), DI
 	MOVQ         index_1+8(FP), R8
 	LEAQ         (DI)(R8*4), R9
 	MOVQ         x_2+16(FP), R10
 	LEAQ         (R10)(R8*4), R11
 	VMOVDQU      (R11)(SI*4), Y5
-	VBLENDVPS    Y2, (R9)(SI*4), Y5, Y2
+	VBLENDVPS    Y1, (R9)(SI*4), Y5, Y1
 	VMOVDQU      32(R11)(SI*4), Y5
 	VBLENDVPS    Y3, 32(R9)(SI*4), Y5, Y3
 	VMOVDQU      64(R11)(SI*4), Y5
-	VBLENDVPS    Y4, 64(R9)(SI*4), Y5, Y4
+	VBLENDVPS    Y2, 64(R9)(SI*4), Y5, Y2
 	VMOVDQU      96(R11)(SI*4), Y5
-	VBLENDVPS    Y1, 96(R9)(SI*4), Y5, Y1
-	MOVQ         R8, R12
-	SHLQ         $0x02, R12
-	CMPQ         CX, $+768
-	JLT          L3
+	VBLENDVPS    Y4, 96(R9)(SI*4), Y5, Y4
+	LEAQ         -1(CX), R12
 	MOVQ         dst_5+40(FP), R13
-	ADDQ         R13, R12
-	MOVQ         R12, R14
-	NEGQ         R14
-	ANDQ         $+31, R14
-	SHRQ         $0x02, R14
-	CMPQ         R14, $+0
-	JLE          L5
+	LEAQ         (R13)(R8*4), R14
+	MOVQ         R14, R13
+	NEGQ         R13
+	ANDQ         $+31, R13
+	CMPQ         CX, $+768
+	CMOVQLT      AX, R13
+	MOVQ         AX, R10
+	CMPQ         R13, $+4
+	JGE          L4
 
-	// head
-	VPCMPEQB     (BX), Y0, Y5
-	VPMOVSXBD    X5, Y6
-	VPSRLDQ      $0x08, X5, X7
-	VPMOVSXBD    X7, Y7
-	VEXTRACTI128 $0x01, Y5, X5
-	VPMOVSXBD    X5, Y8
-	VPSRLDQ      $0x08, X5, X5
-	VPMOVSXBD    X5, Y5
-	VMOVDQU      (R11), Y9
-	VBLENDVPS    Y6, (R9), Y9, Y6
-	VMOVDQU      32(R11), Y9
-	VBLENDVPS    Y7, 32(R9), Y9, Y7
-	VMOVDQU      64(R11), Y9
-	VBLENDVPS    Y8, 64(R9), Y9, Y8
-	VMOVDQU      96(R11), Y9
-	VBLENDVPS    Y5, 96(R9), Y9, Y5
-	LEAQ         (BX)(R14*1), AX
-	VPCMPEQB     (AX), Y0, Y9
-	VPMOVSXBD    X9, Y10
-	VPSRLDQ      $0x08, X9, X11
-	VPMOVSXBD    X11, Y11
-	VEXTRACTI128 $0x01, Y9, X9
-	VPMOVSXBD    X9, Y12
-	VPSRLDQ      $0x08, X9, X9
-	VPMOVSXBD    X9, Y9
-	VMOVDQU      (R11)(R14*4), Y13
-	VBLENDVPS    Y10, (R9)(R14*4), Y13, Y10
-	VMOVDQU      32(R11)(R14*4), Y13
-	VBLENDVPS    Y11, 32(R9)(R14*4), Y13, Y11
-	VMOVDQU      64(R11)(R14*4), Y13
-	VBLENDVPS    Y12, 64(R9)(R14*4), Y13, Y12
-	VMOVDQU      96(R11)(R14*4), Y13
-	VBLENDVPS    Y9, 96(R9)(R14*4), Y13, Y9
-	VMOVDQU      Y6, (R12)
-	VMOVDQU      Y7, 32(R12)
-	VMOVDQU      Y8, 64(R12)
-	VMOVDQU      Y5, 96(R12)
-	VMOVDQU      Y10, (R12)(R14*4)
-	VMOVDQU      Y11, 32(R12)(R14*4)
-	VMOVDQU      Y12, 64(R12)(R14*4)
-	VMOVDQU      Y9, 96(R12)(R14*4)
-	LEAQ         32(R14), AX
+L3:
+	MOVBQZX uncached_6+48(FP), R13
+	TESTQ   R13, R13
+	JNE     L6
 
 L5:
-L3:
-	MOVQ    dst_5+40(FP), R12
-	LEAQ    (R12)(R8*4), R13
-	CMPQ    AX, SI
+	CMPQ    R10, SI
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 1 chain of 32 lanes
+	// if !mask[i] {
+	VPCMPEQB (BX)(R10*1), Y0, Y5
+
+	// v = other
+	VEXTRACTI128 $0x01, Y5, X6
+	VPSRLDQ      $0x08, X5, X7
+	VPMOVSXBD    X5, Y5
+	VPMOVSXBD    X7, Y7
+	VPSRLDQ      $0x08, X6, X8
+	VPMOVSXBD    X6, Y6
+	VPMOVSXBD    X8, Y8
+
+	// v, other := x[i], y[i]
+	VMOVDQU   (R11)(R10*4), Y9
+	VBLENDVPS Y5, (R9)(R10*4), Y9, Y5
+	VMOVDQU   32(R11)(R10*4), Y9
+	VBLENDVPS Y7, 32(R9)(R10*4), Y9, Y7
+	VMOVDQU   64(R11)(R10*4), Y9
+	VBLENDVPS Y6, 64(R9)(R10*4), Y9, Y6
+	VMOVDQU   96(R11)(R10*4), Y9
+	VBLENDVPS Y8, 96(R9)(R10*4), Y9, Y8
+
+	// dst[i] = v
+	VMOVDQU Y5, (R14)(R10*4)
+	VMOVDQU Y7, 32(R14)(R10*4)
+	VMOVDQU Y6, 64(R14)(R10*4)
+	VMOVDQU Y8, 96(R14)(R10*4)
+	ADDQ    $+32, R10
+	CMPQ    R10, SI
+	JLT     L10
+
+L9:
+	VMOVDQU Y1, (R14)(SI*4)
+	VMOVDQU Y3, 32(R14)(SI*4)
+	VMOVDQU Y2, 64(R14)(SI*4)
+	VMOVDQU Y4, 96(R14)(SI*4)
+	MOVQ    CX, AX
+
+L1:
+	CMPQ CX, $+32
+	JLT  L12
+
+L11:
+	MOVQ AX, done+56(FP)
+	VZEROUPPER
+	RET
+
+L4:
+	// head
+	SHRQ         $0x02, R13
+	VPCMPEQB     (BX)(R13*1), Y0, Y5
+	VPCMPEQB     (BX), Y0, Y6
+	VEXTRACTI128 $0x01, Y6, X7
+	VEXTRACTI128 $0x01, Y5, X8
+	VPSRLDQ      $0x08, X6, X9
+	VPSRLDQ      $0x08, X5, X10
+	VPMOVSXBD    X6, Y6
+	VPSRLDQ      $0x08, X7, X11
+	VPSRLDQ      $0x08, X8, X12
+	VPMOVSXBD    X5, Y5
+	VPMOVSXBD    X7, Y7
+	VMOVDQU      (R11), Y13
+	VBLENDVPS    Y6, (R9), Y13, Y6
+	VPMOVSXBD    X8, Y8
+	VPMOVSXBD    X9, Y9
+	VPMOVSXBD    X10, Y10
+	VMOVDQU      (R11)(R13*4), Y13
+	VBLENDVPS    Y5, (R9)(R13*4), Y13, Y5
+	VPMOVSXBD    X11, Y11
+	VMOVDQU      64(R11), Y13
+	VBLENDVPS    Y7, 64(R9), Y13, Y7
+	VPMOVSXBD    X12, Y12
+	VMOVDQU      64(R11)(R13*4), Y13
+	VBLENDVPS    Y8, 64(R9)(R13*4), Y13, Y8
+	VMOVDQU      32(R11), Y13
+	VBLENDVPS    Y9, 32(R9), Y13, Y9
+	VMOVDQU      32(R11)(R13*4), Y13
+	VBLENDVPS    Y10, 32(R9)(R13*4), Y13, Y10
+	VMOVDQU      96(R11), Y13
+	VBLENDVPS    Y11, 96(R9), Y13, Y11
+	VMOVDQU      96(R11)(R13*4), Y13
+	VBLENDVPS    Y12, 96(R9)(R13*4), Y13, Y12
+	VMOVDQU      Y6, (R14)
+	VMOVDQU      Y9, 32(R14)
+	VMOVDQU      Y7, 64(R14)
+	VMOVDQU      Y11, 96(R14)
+	VMOVDQU      Y5, (R14)(R13*4)
+	VMOVDQU      Y10, 32(R14)(R13*4)
+	VMOVDQU      Y8, 64(R14)(R13*4)
+	VMOVDQU      Y12, 96(R14)(R13*4)
+	LEAQ         32(R13), R10
+	JMP          L3
+
+L6:
+	// too large for the cache
+	LEAQ    (R14)(R10*4), R13
+	ANDQ    $+31, R13
+	CMPQ    R13, $+0
+	CMOVQEQ R12, AX
+	ADDQ    $-31, AX
+	CMPQ    R10, AX
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 1 chain of 32 lanes
+	// 1 chain of 32 lanes, streaming
 	// if !mask[i] {
-	VPCMPEQB (BX)(AX*1), Y0, Y5
+	VPCMPEQB (BX)(R10*1), Y0, Y5
 
 	// v = other
-	VPMOVSXBD    X5, Y6
+	VEXTRACTI128 $0x01, Y5, X6
 	VPSRLDQ      $0x08, X5, X7
-	VPMOVSXBD    X7, Y7
-	VEXTRACTI128 $0x01, Y5, X5
-	VPMOVSXBD    X5, Y8
-	VPSRLDQ      $0x08, X5, X5
 	VPMOVSXBD    X5, Y5
+	VPMOVSXBD    X7, Y7
+	VPSRLDQ      $0x08, X6, X8
+	VPMOVSXBD    X6, Y6
+	VPMOVSXBD    X8, Y8
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (R11)(AX*4), Y9
-	VBLENDVPS Y6, (R9)(AX*4), Y9, Y6
-	VMOVDQU   32(R11)(AX*4), Y9
-	VBLENDVPS Y7, 32(R9)(AX*4), Y9, Y7
-	VMOVDQU   64(R11)(AX*4), Y9
-	VBLENDVPS Y8, 64(R9)(AX*4), Y9, Y8
-	VMOVDQU   96(R11)(AX*4), Y9
-	VBLENDVPS Y5, 96(R9)(AX*4), Y9, Y5
+	VMOVDQU   (R11)(R10*4), Y9
+	VBLENDVPS Y5, (R9)(R10*4), Y9, Y5
+	VMOVDQU   32(R11)(R10*4), Y9
+	VBLENDVPS Y7, 32(R9)(R10*4), Y9, Y7
+	VMOVDQU   64(R11)(R10*4), Y9
+	VBLENDVPS Y6, 64(R9)(R10*4), Y9, Y6
+	VMOVDQU   96(R11)(R10*4), Y9
+	VBLENDVPS Y8, 96(R9)(R10*4), Y9, Y8
 
 	// dst[i] = v
-	VMOVDQU Y6, (R13)(AX*4)
-	VMOVDQU Y7, 32(R13)(AX*4)
-	VMOVDQU Y8, 64(R13)(AX*4)
-	VMOVDQU Y5, 96(R13)(AX*4)
-	ADDQ    $+32, AX
-	CMPQ    AX, SI
-	JLT     L8
+	VMOVNTDQ Y5, (R14)(R10*4)
+	VMOVNTDQ Y7, 32(R14)(R10*4)
+	VMOVNTDQ Y6, 64(R14)(R10*4)
+	VMOVNTDQ Y8, 96(R14)(R10*4)
+	ADDQ     $+32, R10
+	CMPQ     R10, AX
+	JLT      L8
+	SFENCE
 
 L7:
-	VMOVDQU Y2, (R13)(SI*4)
-	VMOVDQU Y3, 32(R13)(SI*4)
-	VMOVDQU Y4, 64(R13)(SI*4)
-	VMOVDQU Y1, 96(R13)(SI*4)
-	MOVQ    CX, AX
+	JMP L5
 
-L1:
-	CMPQ CX, $+32
-	JGE  L9
-
+L12:
 	// too short for whole vectors
 	MOVQ         mask_4+32(FP), DX
 	MOVQ         index_1+8(FP), BX
@@ -3169,11 +3683,11 @@ L1:
 	LEAQ         (R9)(DI*4), DI
 	VPXOR        X1, X1, X1
 	CMPQ         AX, DX
-	JGE          L11
+	JGE          L13
 	NOP
 	PCALIGN      $0x20
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// if !mask[i] {
 	VPBROADCASTQ (BX)(AX*1), Y2
@@ -3190,213 +3704,224 @@ L12:
 	VMOVDQU Y2, (DI)(AX*4)
 	ADDQ    $+8, AX
 	CMPQ    AX, DX
-	JLT     L12
+	JLT     L14
 
-L11:
+L13:
 	VMOVDQU Y0, (DI)(DX*4)
 	MOVQ    CX, AX
+	JMP     L11
+
+// func kerngen_Where_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
+TEXT ·kerngen_Where_1float64_avx512_c1(SB), NOSPLIT, $0-64
+	// line 55 in 1 chain of 32 lanes, peel, masked tail
+	MOVQ    index_1+8(FP), AX
+	SHLQ    $0x03, AX
+	MOVQ    dst_5+40(FP), CX
+	MOVQ    index_1+8(FP), DX
+	LEAQ    (CX)(DX*8), CX
+	MOVQ    CX, BX
+	NEGQ    BX
+	ANDQ    $+63, BX
+	MOVQ    count_0+0(FP), SI
+	MOVQ    $+0, DI
+	CMPQ    SI, $+768
+	CMOVQLT DI, BX
+	MOVQ    DI, R8
+	CMPQ    BX, $+8
+	JGE     L2
+
+L1:
+	MOVBQZX uncached_6+48(FP), BX
+	TESTQ   BX, BX
+	JNE     L4
+
+L3:
+	LEAQ    -31(SI), AX
+	MOVQ    x_2+16(FP), BX
+	LEAQ    (BX)(DX*8), BX
+	MOVQ    y_3+24(FP), DI
+	LEAQ    (DI)(DX*8), DI
+	MOVQ    mask_4+32(FP), R9
+	MOVQ    DX, R10
+	ADDQ    R9, R10
+	VPXORQ  X0, X0, X0
+	CMPQ    R8, AX
+	JGE     L7
+	NOP
+	PCALIGN $0x20
+
+L8:
+	// 1 chain of 32 lanes
+	// if !mask[i] {
+	VMOVDQU64 (R10)(R8*1), Y1
+	VPCMPUB   $0x00, Z0, Z1, K1
+
+	// v = other
+	KSHIFTRQ $0x10, K1, K2
+
+	// v, other := x[i], y[i]
+	VMOVDQU64 (BX)(R8*8), Z1
+	VPBLENDMQ (DI)(R8*8), Z1, K1, Z1
+	KSHIFTRQ  $0x08, K1, K1
+	KSHIFTRQ  $0x08, K2, K3
+	VMOVDQU64 128(BX)(R8*8), Z2
+	VPBLENDMQ 128(DI)(R8*8), Z2, K2, Z2
+	VMOVDQU64 64(BX)(R8*8), Z3
+	VPBLENDMQ 64(DI)(R8*8), Z3, K1, Z3
+	VMOVDQU64 192(BX)(R8*8), Z4
+	VPBLENDMQ 192(DI)(R8*8), Z4, K3, Z4
+
+	// dst[i] = v
+	VMOVDQU64 Z1, (CX)(R8*8)
+	VMOVDQU64 Z3, 64(CX)(R8*8)
+	VMOVDQU64 Z2, 128(CX)(R8*8)
+	VMOVDQU64 Z4, 192(CX)(R8*8)
+	ADDQ      $+32, R8
+	CMPQ      R8, AX
+	JLT       L8
+
+L7:
+	CMPQ R8, SI
+	JGE  L9
+
+	// tail
+	MOVQ         SI, AX
+	SUBQ         R8, AX
+	MOVBQSX      AL, AX
+	VPBROADCASTB AX, Z1
+	MOVQ         $+4294967295, AX
+	KMOVQ        AX, K1
+	VMOVDQU64    constants<>+96(SB), Z2
+	VPCMPB       $0x01, Z1, Z2, K1, K1
+	VPCMPB       $0x01, Z1, Z2, K2
+	ADDQ         R8, DX
+	VMOVDQU8.Z   (R9)(DX*1), K1, Z1
+	KSHIFTRQ     $0x10, K2, K1
+	VMOVDQU64.Z  (BX)(R8*8), K2, Z2
+	VMOVDQU64.Z  (DI)(R8*8), K2, Z3
+	KSHIFTRQ     $0x08, K2, K3
+	KSHIFTRQ     $0x08, K1, K4
+	VMOVDQU64.Z  128(BX)(R8*8), K1, Z4
+	VMOVDQU64.Z  128(DI)(R8*8), K1, Z5
+	VMOVDQU64.Z  64(BX)(R8*8), K3, Z6
+	VMOVDQU64.Z  64(DI)(R8*8), K3, Z7
+	VMOVDQU64.Z  192(BX)(R8*8), K4, Z8
+	VPCMPUB      $0x00, Z0, Z1, K5
+	VMOVDQU64.Z  192(DI)(R8*8), K4, Z0
+	VPBLENDMQ    Z3, Z2, K5, Z1
+	VMOVDQU64    Z1, K2, (CX)(R8*8)
+	KSHIFTRQ     $0x10, K5, K2
+	KSHIFTRQ     $0x08, K5, K5
+	VPBLENDMQ    Z5, Z4, K2, Z1
+	KSHIFTRQ     $0x08, K2, K2
+	VPBLENDMQ    Z7, Z6, K5, Z2
+	VMOVDQU64    Z2, K3, 64(CX)(R8*8)
+	VMOVDQU64    Z1, K1, 128(CX)(R8*8)
+	VPBLENDMQ    Z0, Z8, K2, Z0
+	VMOVDQU64    Z0, K4, 192(CX)(R8*8)
+	MOVQ         SI, R8
 
 L9:
-	MOVQ AX, done+48(FP)
+	MOVQ R8, done+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Where_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Where_1float64_avx512_c2(SB), NOSPLIT, $0-56
-	// line 55 in 2 chains of 32 lanes, peel, masked tail
-	MOVQ $+0, AX
-	MOVQ count_0+0(FP), CX
-	CMPQ CX, $+768
-	JLT  L1
-	MOVQ index_1+8(FP), DX
-	SHLQ $0x03, DX
-	MOVQ dst_5+40(FP), BX
-	MOVQ index_1+8(FP), SI
-	LEAQ (BX)(SI*8), DI
-	MOVQ DI, R8
-	NEGQ R8
-	ANDQ $+63, R8
-	SHRQ $0x03, R8
-	CMPQ R8, $+0
-	JLE  L3
-
+L2:
 	// head
-	MOVBQSX      R8, R9
+	SHRQ         $0x03, BX
+	MOVBQSX      BL, R9
 	VPBROADCASTB R9, Z0
-	VMOVDQU64    constants<>+96(SB), Z1
-	VPCMPB       $0x01, Z0, Z1, K1
 	MOVQ         mask_4+32(FP), R9
-	MOVQ         SI, R10
+	MOVQ         DX, R10
 	ADDQ         R9, R10
-	VMOVDQU64    (R10), Y0
-	VPCMPUB      $0x00, constants<>+192(SB), Z0, K2
-	KSHIFTRQ     $0x08, K2, K3
-	KSHIFTRQ     $0x10, K2, K4
-	KSHIFTRQ     $0x08, K4, K5
+	VMOVDQU64    (R10), Y1
+	VPCMPUB      $0x00, constants<>+192(SB), Z1, K1
+	VMOVDQU64    constants<>+96(SB), Z1
+	VPCMPB       $0x01, Z0, Z1, K2
 	MOVQ         y_3+24(FP), R10
-	MOVQ         DX, R11
+	MOVQ         AX, R11
 	ADDQ         R10, R11
 	MOVQ         x_2+16(FP), R12
-	ADDQ         R12, DX
-	VMOVDQU64    (DX), Z0
-	VPBLENDMQ    (R11), Z0, K2, Z0
-	VMOVDQU64    64(DX), Z2
-	VPBLENDMQ    64(R11), Z2, K3, Z2
-	VMOVDQU64    128(DX), Z3
-	VPBLENDMQ    128(R11), Z3, K4, Z3
-	VMOVDQU64    192(DX), Z4
-	VPBLENDMQ    192(R11), Z4, K5, Z4
-	KSHIFTRQ     $0x08, K1, K2
+	MOVQ         AX, R13
+	ADDQ         R12, R13
+	VMOVDQU64    (R13), Z0
+	VPBLENDMQ    (R11), Z0, K1, Z0
 	KSHIFTRQ     $0x10, K1, K3
-	KSHIFTRQ     $0x08, K3, K4
-	VMOVDQU64    Z0, K1, (DI)
-	VMOVDQU64    Z2, K2, 64(DI)
-	VMOVDQU64    Z3, K3, 128(DI)
-	VMOVDQU64    Z4, K4, 192(DI)
-	MOVQ         R8, AX
+	KSHIFTRQ     $0x08, K1, K1
+	KSHIFTRQ     $0x10, K2, K4
+	KSHIFTRQ     $0x08, K3, K5
+	VMOVDQU64    128(R13), Z2
+	VPBLENDMQ    128(R11), Z2, K3, Z2
+	KSHIFTRQ     $0x08, K2, K3
+	VMOVDQU64    64(R13), Z3
+	VPBLENDMQ    64(R11), Z3, K1, Z3
+	KSHIFTRQ     $0x08, K4, K1
+	VMOVDQU64    192(R13), Z4
+	VPBLENDMQ    192(R11), Z4, K5, Z4
+	VMOVDQU64    Z0, K2, (CX)
+	VMOVDQU64    Z3, K3, 64(CX)
+	VMOVDQU64    Z2, K4, 128(CX)
+	VMOVDQU64    Z4, K1, 192(CX)
+	MOVQ         BX, R8
+	JMP          L1
 
-L3:
-L1:
-	LEAQ    -63(CX), DX
+L4:
+	// too large for the cache
+	LEAQ    (CX)(R8*8), BX
+	ANDQ    $+63, BX
+	CMPQ    BX, $+0
+	CMOVQEQ SI, DI
+	ADDQ    $-31, DI
 	MOVQ    x_2+16(FP), BX
-	MOVQ    index_1+8(FP), SI
-	LEAQ    (BX)(SI*8), BX
-	MOVQ    y_3+24(FP), DI
-	LEAQ    (DI)(SI*8), DI
-	MOVQ    mask_4+32(FP), R8
-	MOVQ    SI, R9
-	ADDQ    R8, R9
-	MOVQ    dst_5+40(FP), R10
-	LEAQ    (R10)(SI*8), R10
+	MOVQ    AX, R9
+	ADDQ    BX, R9
+	MOVQ    y_3+24(FP), R10
+	ADDQ    R10, AX
+	MOVQ    mask_4+32(FP), R11
+	MOVQ    DX, R12
+	ADDQ    R11, R12
 	VPXORQ  X0, X0, X0
-	CMPQ    AX, DX
+	CMPQ    R8, DI
 	JGE     L5
 	NOP
 	PCALIGN $0x20
 
 L6:
-	// 2 chains of 32 lanes
+	// 1 chain of 32 lanes, streaming
 	// if !mask[i] {
-	VMOVDQU64 (R9)(AX*1), Y1
+	VMOVDQU64 (R12)(R8*1), Y1
 	VPCMPUB   $0x00, Z0, Z1, K1
-	VMOVDQU64 32(R9)(AX*1), Y1
-	VPCMPUB   $0x00, Z0, Z1, K2
 
 	// v = other
-	KSHIFTRQ $0x08, K1, K3
-	KSHIFTRQ $0x10, K1, K4
-	KSHIFTRQ $0x08, K4, K5
+	KSHIFTRQ $0x10, K1, K2
 
 	// v, other := x[i], y[i]
-	VMOVDQU64 (BX)(AX*8), Z1
-	VPBLENDMQ (DI)(AX*8), Z1, K1, Z1
-	VMOVDQU64 64(BX)(AX*8), Z2
-	VPBLENDMQ 64(DI)(AX*8), Z2, K3, Z2
-	VMOVDQU64 128(BX)(AX*8), Z3
-	VPBLENDMQ 128(DI)(AX*8), Z3, K4, Z3
-	VMOVDQU64 192(BX)(AX*8), Z4
-	VPBLENDMQ 192(DI)(AX*8), Z4, K5, Z4
-	KSHIFTRQ  $0x08, K2, K1
-	KSHIFTRQ  $0x10, K2, K3
-	KSHIFTRQ  $0x08, K3, K4
-	VMOVDQU64 256(BX)(AX*8), Z5
-	VPBLENDMQ 256(DI)(AX*8), Z5, K2, Z5
-	VMOVDQU64 320(BX)(AX*8), Z6
-	VPBLENDMQ 320(DI)(AX*8), Z6, K1, Z6
-	VMOVDQU64 384(BX)(AX*8), Z7
-	VPBLENDMQ 384(DI)(AX*8), Z7, K3, Z7
-	VMOVDQU64 448(BX)(AX*8), Z8
-	VPBLENDMQ 448(DI)(AX*8), Z8, K4, Z8
+	VMOVDQU64 (R9)(R8*8), Z1
+	VPBLENDMQ (AX)(R8*8), Z1, K1, Z1
+	KSHIFTRQ  $0x08, K1, K1
+	KSHIFTRQ  $0x08, K2, K3
+	VMOVDQU64 128(R9)(R8*8), Z2
+	VPBLENDMQ 128(AX)(R8*8), Z2, K2, Z2
+	VMOVDQU64 64(R9)(R8*8), Z3
+	VPBLENDMQ 64(AX)(R8*8), Z3, K1, Z3
+	VMOVDQU64 192(R9)(R8*8), Z4
+	VPBLENDMQ 192(AX)(R8*8), Z4, K3, Z4
 
 	// dst[i] = v
-	VMOVDQU64 Z1, (R10)(AX*8)
-	VMOVDQU64 Z2, 64(R10)(AX*8)
-	VMOVDQU64 Z3, 128(R10)(AX*8)
-	VMOVDQU64 Z4, 192(R10)(AX*8)
-	VMOVDQU64 Z5, 256(R10)(AX*8)
-	VMOVDQU64 Z6, 320(R10)(AX*8)
-	VMOVDQU64 Z7, 384(R10)(AX*8)
-	VMOVDQU64 Z8, 448(R10)(AX*8)
-	ADDQ      $+64, AX
-	CMPQ      AX, DX
-	JLT       L6
+	VMOVNTDQ Z1, (CX)(R8*8)
+	VMOVNTDQ Z3, 64(CX)(R8*8)
+	VMOVNTDQ Z2, 128(CX)(R8*8)
+	VMOVNTDQ Z4, 192(CX)(R8*8)
+	ADDQ     $+32, R8
+	CMPQ     R8, DI
+	JLT      L6
+	SFENCE
 
 L5:
-	LEAQ -31(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+	JMP L3
 
-L8:
-	// 1 chain
-	VMOVDQU64 (R9)(AX*1), Y1
-	VPCMPUB   $0x00, Z0, Z1, K1
-	KSHIFTRQ  $0x08, K1, K2
-	KSHIFTRQ  $0x10, K1, K3
-	KSHIFTRQ  $0x08, K3, K4
-	VMOVDQU64 (BX)(AX*8), Z1
-	VPBLENDMQ (DI)(AX*8), Z1, K1, Z1
-	VMOVDQU64 64(BX)(AX*8), Z2
-	VPBLENDMQ 64(DI)(AX*8), Z2, K2, Z2
-	VMOVDQU64 128(BX)(AX*8), Z3
-	VPBLENDMQ 128(DI)(AX*8), Z3, K3, Z3
-	VMOVDQU64 192(BX)(AX*8), Z4
-	VPBLENDMQ 192(DI)(AX*8), Z4, K4, Z4
-	VMOVDQU64 Z1, (R10)(AX*8)
-	VMOVDQU64 Z2, 64(R10)(AX*8)
-	VMOVDQU64 Z3, 128(R10)(AX*8)
-	VMOVDQU64 Z4, 192(R10)(AX*8)
-	ADDQ      $+32, AX
-	CMPQ      AX, DX
-	JLT       L8
-
-L7:
-	CMPQ AX, CX
-	JGE  L9
-
-	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVBQSX      DL, DX
-	VPBROADCASTB DX, Z1
-	VMOVDQU64    constants<>+96(SB), Z2
-	VPCMPB       $0x01, Z1, Z2, K1
-	KSHIFTRQ     $0x08, K1, K2
-	KSHIFTRQ     $0x10, K1, K3
-	KSHIFTRQ     $0x08, K3, K4
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z3
-	VMOVDQU64.Z  64(BX)(AX*8), K2, Z4
-	VMOVDQU64.Z  128(BX)(AX*8), K3, Z5
-	VMOVDQU64.Z  192(BX)(AX*8), K4, Z6
-	VMOVDQU64.Z  (DI)(AX*8), K1, Z7
-	VMOVDQU64.Z  64(DI)(AX*8), K2, Z8
-	VMOVDQU64.Z  128(DI)(AX*8), K3, Z9
-	VMOVDQU64.Z  192(DI)(AX*8), K4, Z10
-	MOVQ         $+4294967295, DX
-	KMOVQ        DX, K5
-	VPCMPB       $0x01, Z1, Z2, K5, K5
-	ADDQ         AX, SI
-	VMOVDQU8.Z   (R8)(SI*1), K5, Z1
-	VPCMPUB      $0x00, Z0, Z1, K5
-	VPBLENDMQ    Z7, Z3, K5, Z0
-	VMOVDQU64    Z0, K1, (R10)(AX*8)
-	KSHIFTRQ     $0x08, K5, K1
-	KSHIFTRQ     $0x10, K5, K5
-	VPBLENDMQ    Z8, Z4, K1, Z0
-	KSHIFTRQ     $0x08, K5, K1
-	VPBLENDMQ    Z9, Z5, K5, Z1
-	VPBLENDMQ    Z10, Z6, K1, Z2
-	VMOVDQU64    Z0, K2, 64(R10)(AX*8)
-	VMOVDQU64    Z1, K3, 128(R10)(AX*8)
-	VMOVDQU64    Z2, K4, 192(R10)(AX*8)
-	MOVQ         CX, AX
-
-L9:
-	MOVQ AX, done+48(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Where_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-56
+// func kerngen_Where_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, mask_4 uintptr, dst_5 uintptr, uncached_6 bool) (done int64)
+TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-64
 	// line 55 in 1 chain of 16 lanes, peel, early tail
 	MOVQ      $+0, AX
 	MOVQ      count_0+0(FP), CX
@@ -3408,140 +3933,200 @@ TEXT ·kerngen_Where_1float64_avx2_c1(SB), NOSPLIT, $0-56
 	LEAQ      -16(CX), SI
 	VMOVDQU   (BX)(SI*1), X0
 	VPCMPEQB  constants<>+416(SB), Y0, Y0
-	VPMOVSXBQ X0, Y1
-	VPSRLDQ   $0x04, X0, X2
-	VPMOVSXBQ X2, Y2
-	VPSRLDQ   $0x08, X0, X3
-	VPMOVSXBQ X3, Y3
-	VPSRLDQ   $0x0c, X0, X0
+	VPSRLDQ   $0x04, X0, X1
+	VPSRLDQ   $0x08, X0, X2
+	VPSRLDQ   $0x0c, X0, X3
 	VPMOVSXBQ X0, Y0
+	VPMOVSXBQ X1, Y1
+	VPMOVSXBQ X2, Y2
+	VPMOVSXBQ X3, Y3
 	MOVQ      y_3+24(FP), DI
 	MOVQ      index_1+8(FP), R8
 	LEAQ      (DI)(R8*8), R9
 	MOVQ      x_2+16(FP), R10
 	LEAQ      (R10)(R8*8), R11
 	VMOVDQU   (R11)(SI*8), Y4
-	VBLENDVPD Y1, (R9)(SI*8), Y4, Y1
+	VBLENDVPD Y0, (R9)(SI*8), Y4, Y0
 	VMOVDQU   32(R11)(SI*8), Y4
-	VBLENDVPD Y2, 32(R9)(SI*8), Y4, Y2
+	VBLENDVPD Y1, 32(R9)(SI*8), Y4, Y1
 	VMOVDQU   64(R11)(SI*8), Y4
-	VBLENDVPD Y3, 64(R9)(SI*8), Y4, Y3
+	VBLENDVPD Y2, 64(R9)(SI*8), Y4, Y2
 	VMOVDQU   96(R11)(SI*8), Y4
-	VBLENDVPD Y0, 96(R9)(SI*8), Y4, Y0
-	MOVQ      R8, R12
-	SHLQ      $0x03, R12
-	CMPQ      CX, $+384
-	JLT       L3
+	VBLENDVPD Y3, 96(R9)(SI*8), Y4, Y3
+	LEAQ      -1(CX), R12
 	MOVQ      dst_5+40(FP), R13
-	ADDQ      R13, R12
-	MOVQ      R12, R14
-	NEGQ      R14
-	ANDQ      $+31, R14
-	SHRQ      $0x03, R14
-	CMPQ      R14, $+0
-	JLE       L5
+	LEAQ      (R13)(R8*8), R14
+	MOVQ      R14, R13
+	NEGQ      R13
+	ANDQ      $+31, R13
+	CMPQ      CX, $+384
+	CMOVQLT   AX, R13
+	MOVQ      AX, R10
+	CMPQ      R13, $+8
+	JGE       L4
 
+L3:
+	MOVBQZX uncached_6+48(FP), R13
+	TESTQ   R13, R13
+	JNE     L6
+
+L5:
+	VPXOR   X4, X4, X4
+	CMPQ    R10, SI
+	JGE     L9
+	NOP
+	PCALIGN $0x20
+
+L10:
+	// 1 chain of 16 lanes
+	// if !mask[i] {
+	VMOVDQU  (BX)(R10*1), X5
+	VPCMPEQB Y4, Y5, Y5
+
+	// v = other
+	VPSRLDQ   $0x04, X5, X6
+	VPSRLDQ   $0x08, X5, X7
+	VPSRLDQ   $0x0c, X5, X8
+	VPMOVSXBQ X5, Y5
+	VPMOVSXBQ X6, Y6
+	VPMOVSXBQ X7, Y7
+	VPMOVSXBQ X8, Y8
+
+	// v, other := x[i], y[i]
+	VMOVDQU   (R11)(R10*8), Y9
+	VBLENDVPD Y5, (R9)(R10*8), Y9, Y5
+	VMOVDQU   32(R11)(R10*8), Y9
+	VBLENDVPD Y6, 32(R9)(R10*8), Y9, Y6
+	VMOVDQU   64(R11)(R10*8), Y9
+	VBLENDVPD Y7, 64(R9)(R10*8), Y9, Y7
+	VMOVDQU   96(R11)(R10*8), Y9
+	VBLENDVPD Y8, 96(R9)(R10*8), Y9, Y8
+
+	// dst[i] = v
+	VMOVDQU Y5, (R14)(R10*8)
+	VMOVDQU Y6, 32(R14)(R10*8)
+	VMOVDQU Y7, 64(R14)(R10*8)
+	VMOVDQU Y8, 96(R14)(R10*8)
+	ADDQ    $+16, R10
+	CMPQ    R10, SI
+	JLT     L10
+
+L9:
+	VMOVDQU Y0, (R14)(SI*8)
+	VMOVDQU Y1, 32(R14)(SI*8)
+	VMOVDQU Y2, 64(R14)(SI*8)
+	VMOVDQU Y3, 96(R14)(SI*8)
+	MOVQ    CX, AX
+
+L1:
+	CMPQ CX, $+16
+	JLT  L12
+
+L11:
+	MOVQ AX, done+56(FP)
+	VZEROUPPER
+	RET
+
+L4:
 	// head
 	VMOVDQU   (BX), X4
 	VPCMPEQB  constants<>+416(SB), Y4, Y4
-	VPMOVSXBQ X4, Y5
+	SHRQ      $0x03, R13
+	VMOVDQU   (BX)(R13*1), X5
+	VPCMPEQB  constants<>+416(SB), Y5, Y5
 	VPSRLDQ   $0x04, X4, X6
-	VPMOVSXBQ X6, Y6
 	VPSRLDQ   $0x08, X4, X7
-	VPMOVSXBQ X7, Y7
-	VPSRLDQ   $0x0c, X4, X4
+	VPSRLDQ   $0x0c, X4, X8
+	VPSRLDQ   $0x04, X5, X9
+	VPSRLDQ   $0x08, X5, X10
+	VPSRLDQ   $0x0c, X5, X11
 	VPMOVSXBQ X4, Y4
-	VMOVDQU   (R11), Y8
-	VBLENDVPD Y5, (R9), Y8, Y5
-	VMOVDQU   32(R11), Y8
-	VBLENDVPD Y6, 32(R9), Y8, Y6
-	VMOVDQU   64(R11), Y8
-	VBLENDVPD Y7, 64(R9), Y8, Y7
-	VMOVDQU   96(R11), Y8
-	VBLENDVPD Y4, 96(R9), Y8, Y4
-	LEAQ      (BX)(R14*1), AX
-	VMOVDQU   (AX), X8
-	VPCMPEQB  constants<>+416(SB), Y8, Y8
-	VPMOVSXBQ X8, Y9
-	VPSRLDQ   $0x04, X8, X10
-	VPMOVSXBQ X10, Y10
-	VPSRLDQ   $0x08, X8, X11
-	VPMOVSXBQ X11, Y11
-	VPSRLDQ   $0x0c, X8, X8
+	VPMOVSXBQ X5, Y5
+	VPMOVSXBQ X6, Y6
+	VPMOVSXBQ X7, Y7
 	VPMOVSXBQ X8, Y8
-	VMOVDQU   (R11)(R14*8), Y12
-	VBLENDVPD Y9, (R9)(R14*8), Y12, Y9
-	VMOVDQU   32(R11)(R14*8), Y12
-	VBLENDVPD Y10, 32(R9)(R14*8), Y12, Y10
-	VMOVDQU   64(R11)(R14*8), Y12
-	VBLENDVPD Y11, 64(R9)(R14*8), Y12, Y11
-	VMOVDQU   96(R11)(R14*8), Y12
-	VBLENDVPD Y8, 96(R9)(R14*8), Y12, Y8
-	VMOVDQU   Y5, (R12)
-	VMOVDQU   Y6, 32(R12)
-	VMOVDQU   Y7, 64(R12)
-	VMOVDQU   Y4, 96(R12)
-	VMOVDQU   Y9, (R12)(R14*8)
-	VMOVDQU   Y10, 32(R12)(R14*8)
-	VMOVDQU   Y11, 64(R12)(R14*8)
-	VMOVDQU   Y8, 96(R12)(R14*8)
-	LEAQ      16(R14), AX
+	VMOVDQU   (R11), Y12
+	VBLENDVPD Y4, (R9), Y12, Y4
+	VPMOVSXBQ X9, Y9
+	VMOVDQU   (R11)(R13*8), Y12
+	VBLENDVPD Y5, (R9)(R13*8), Y12, Y5
+	VPMOVSXBQ X10, Y10
+	VMOVDQU   32(R11), Y12
+	VBLENDVPD Y6, 32(R9), Y12, Y6
+	VPMOVSXBQ X11, Y11
+	VMOVDQU   64(R11), Y12
+	VBLENDVPD Y7, 64(R9), Y12, Y7
+	VMOVDQU   96(R11), Y12
+	VBLENDVPD Y8, 96(R9), Y12, Y8
+	VMOVDQU   32(R11)(R13*8), Y12
+	VBLENDVPD Y9, 32(R9)(R13*8), Y12, Y9
+	VMOVDQU   64(R11)(R13*8), Y12
+	VBLENDVPD Y10, 64(R9)(R13*8), Y12, Y10
+	VMOVDQU   96(R11)(R13*8), Y12
+	VBLENDVPD Y11, 96(R9)(R13*8), Y12, Y11
+	VMOVDQU   Y4, (R14)
+	VMOVDQU   Y6, 32(R14)
+	VMOVDQU   Y7, 64(R14)
+	VMOVDQU   Y8, 96(R14)
+	VMOVDQU   Y5, (R14)(R13*8)
+	VMOVDQU   Y9, 32(R14)(R13*8)
+	VMOVDQU   Y10, 64(R14)(R13*8)
+	VMOVDQU   Y11, 96(R14)(R13*8)
+	LEAQ      16(R13), R10
+	JMP       L3
 
-L5:
-L3:
-	MOVQ    dst_5+40(FP), R12
-	LEAQ    (R12)(R8*8), R13
+L6:
+	// too large for the cache
+	LEAQ    (R14)(R10*8), R13
+	ANDQ    $+31, R13
+	CMPQ    R13, $+0
+	CMOVQEQ R12, AX
+	ADDQ    $-15, AX
 	VPXOR   X4, X4, X4
-	CMPQ    AX, SI
+	CMPQ    R10, AX
 	JGE     L7
 	NOP
 	PCALIGN $0x20
 
 L8:
-	// 1 chain of 16 lanes
+	// 1 chain of 16 lanes, streaming
 	// if !mask[i] {
-	VMOVDQU  (BX)(AX*1), X5
+	VMOVDQU  (BX)(R10*1), X5
 	VPCMPEQB Y4, Y5, Y5
 
 	// v = other
-	VPMOVSXBQ X5, Y6
-	VPSRLDQ   $0x04, X5, X7
-	VPMOVSXBQ X7, Y7
-	VPSRLDQ   $0x08, X5, X8
-	VPMOVSXBQ X8, Y8
-	VPSRLDQ   $0x0c, X5, X5
+	VPSRLDQ   $0x04, X5, X6
+	VPSRLDQ   $0x08, X5, X7
+	VPSRLDQ   $0x0c, X5, X8
 	VPMOVSXBQ X5, Y5
+	VPMOVSXBQ X6, Y6
+	VPMOVSXBQ X7, Y7
+	VPMOVSXBQ X8, Y8
 
 	// v, other := x[i], y[i]
-	VMOVDQU   (R11)(AX*8), Y9
-	VBLENDVPD Y6, (R9)(AX*8), Y9, Y6
-	VMOVDQU   32(R11)(AX*8), Y9
-	VBLENDVPD Y7, 32(R9)(AX*8), Y9, Y7
-	VMOVDQU   64(R11)(AX*8), Y9
-	VBLENDVPD Y8, 64(R9)(AX*8), Y9, Y8
-	VMOVDQU   96(R11)(AX*8), Y9
-	VBLENDVPD Y5, 96(R9)(AX*8), Y9, Y5
+	VMOVDQU   (R11)(R10*8), Y9
+	VBLENDVPD Y5, (R9)(R10*8), Y9, Y5
+	VMOVDQU   32(R11)(R10*8), Y9
+	VBLENDVPD Y6, 32(R9)(R10*8), Y9, Y6
+	VMOVDQU   64(R11)(R10*8), Y9
+	VBLENDVPD Y7, 64(R9)(R10*8), Y9, Y7
+	VMOVDQU   96(R11)(R10*8), Y9
+	VBLENDVPD Y8, 96(R9)(R10*8), Y9, Y8
 
 	// dst[i] = v
-	VMOVDQU Y6, (R13)(AX*8)
-	VMOVDQU Y7, 32(R13)(AX*8)
-	VMOVDQU Y8, 64(R13)(AX*8)
-	VMOVDQU Y5, 96(R13)(AX*8)
-	ADDQ    $+16, AX
-	CMPQ    AX, SI
-	JLT     L8
+	VMOVNTDQ Y5, (R14)(R10*8)
+	VMOVNTDQ Y6, 32(R14)(R10*8)
+	VMOVNTDQ Y7, 64(R14)(R10*8)
+	VMOVNTDQ Y8, 96(R14)(R10*8)
+	ADDQ     $+16, R10
+	CMPQ     R10, AX
+	JLT      L8
+	SFENCE
 
 L7:
-	VMOVDQU Y1, (R13)(SI*8)
-	VMOVDQU Y2, 32(R13)(SI*8)
-	VMOVDQU Y3, 64(R13)(SI*8)
-	VMOVDQU Y0, 96(R13)(SI*8)
-	MOVQ    CX, AX
+	JMP L5
 
-L1:
-	CMPQ CX, $+16
-	JGE  L9
-
+L12:
 	// too short for whole vectors
 	MOVQ         mask_4+32(FP), DX
 	MOVQ         index_1+8(FP), BX
@@ -3549,298 +4134,271 @@ L1:
 	LEAQ         -8(CX), DX
 	VPBROADCASTQ (BX)(DX*1), Y0
 	VPCMPEQB     constants<>+416(SB), Y0, Y0
-	VPMOVSXBQ    X0, Y1
-	VPSRLDQ      $0x04, X0, X0
+	VPSRLDQ      $0x04, X0, X1
 	VPMOVSXBQ    X0, Y0
+	VPMOVSXBQ    X1, Y1
 	MOVQ         y_3+24(FP), SI
 	MOVQ         index_1+8(FP), DI
 	LEAQ         (SI)(DI*8), SI
 	MOVQ         x_2+16(FP), R8
 	LEAQ         (R8)(DI*8), R8
 	VMOVDQU      (R8)(DX*8), Y2
-	VBLENDVPD    Y1, (SI)(DX*8), Y2, Y1
+	VBLENDVPD    Y0, (SI)(DX*8), Y2, Y0
 	VMOVDQU      32(R8)(DX*8), Y2
-	VBLENDVPD    Y0, 32(SI)(DX*8), Y2, Y0
+	VBLENDVPD    Y1, 32(SI)(DX*8), Y2, Y1
 	MOVQ         dst_5+40(FP), R9
 	LEAQ         (R9)(DI*8), DI
 	VPXOR        X2, X2, X2
 	CMPQ         AX, DX
-	JGE          L11
+	JGE          L13
 	NOP
 	PCALIGN      $0x20
 
-L12:
+L14:
 	// 1 chain of 8 lanes
 	// if !mask[i] {
 	VPBROADCASTQ (BX)(AX*1), Y3
 	VPCMPEQB     Y2, Y3, Y3
 
 	// v = other
-	VPMOVSXBQ X3, Y4
-	VPSRLDQ   $0x04, X3, X3
+	VPSRLDQ   $0x04, X3, X4
 	VPMOVSXBQ X3, Y3
+	VPMOVSXBQ X4, Y4
 
 	// v, other := x[i], y[i]
 	VMOVDQU   (R8)(AX*8), Y5
-	VBLENDVPD Y4, (SI)(AX*8), Y5, Y4
+	VBLENDVPD Y3, (SI)(AX*8), Y5, Y3
 	VMOVDQU   32(R8)(AX*8), Y5
-	VBLENDVPD Y3, 32(SI)(AX*8), Y5, Y3
+	VBLENDVPD Y4, 32(SI)(AX*8), Y5, Y4
 
 	// dst[i] = v
-	VMOVDQU Y4, (DI)(AX*8)
-	VMOVDQU Y3, 32(DI)(AX*8)
+	VMOVDQU Y3, (DI)(AX*8)
+	VMOVDQU Y4, 32(DI)(AX*8)
 	ADDQ    $+8, AX
 	CMPQ    AX, DX
-	JLT     L12
+	JLT     L14
 
-L11:
-	VMOVDQU Y1, (DI)(DX*8)
-	VMOVDQU Y0, 32(DI)(DX*8)
+L13:
+	VMOVDQU Y0, (DI)(DX*8)
+	VMOVDQU Y1, 32(DI)(DX*8)
 	MOVQ    CX, AX
+	JMP     L11
 
-L9:
-	MOVQ AX, done+48(FP)
-	VZEROUPPER
-	RET
-
-// func kerngen_Compress_1float32_avx512_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
-TEXT ·kerngen_Compress_1float32_avx512_c2(SB), NOSPLIT, $0-64
-	// line 69 in 2 chains of 64 lanes, unaligned, masked tail
+// func kerngen_Compress_1float32_avx512_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_Compress_1float32_avx512_c1(SB), $16-64
+	// line 69 in 1 chain of 64 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-191, AX
+	ADDQ    $-127, AX
 	MOVQ    mask_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
 	ADDQ    CX, DX
+	MOVQ    DX, (SP)
 	MOVQ    x_4+32(FP), BX
 	MOVQ    index_2+16(FP), SI
 	LEAQ    (BX)(SI*4), BX
-	MOVQ    $+0, R8
-	MOVQ    n_1+8(FP), R9
-	MOVQ    dst_5+40(FP), DI
+	MOVQ    BX, 8(SP)
+	MOVQ    $+0, DI
+	MOVQ    n_1+8(FP), R8
+	MOVQ    dst_5+40(FP), CX
 	VPXORQ  X0, X0, X0
-	CMPQ    R8, AX
+	CMPQ    DI, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 2 chains of 64 lanes
+	// 1 chain of 64 lanes
 	// if mask[i] {
-	VMOVDQU64 (DX)(R8*1), Z1
+	VMOVDQU64 (DX)(DI*1), Z1
 	VPCMPUB   $0x04, Z0, Z1, K1
-	VMOVDQU64 64(DX)(R8*1), Z1
-	VPCMPUB   $0x04, Z0, Z1, K2
 
 	// dst[n] = x[i]
-	KMOVQ       K1, R10
-	POPCNTQ     R10, R10
-	ADDQ        R9, R10
-	KMOVQ       K2, R11
-	POPCNTQ     R11, R11
-	LEAQ        (R10)(R11*1), R11
-	VMOVDQU64   (DI)(R11*4), Z1
-	VMOVDQU64   64(DI)(R11*4), Z2
-	VMOVDQU64   128(DI)(R11*4), Z3
-	VMOVDQU64   192(DI)(R11*4), Z4
-	KSHIFTRQ    $0x10, K1, K3
-	KSHIFTRQ    $0x20, K1, K4
-	KSHIFTRQ    $0x30, K1, K5
-	KMOVW       K1, R12
-	POPCNTQ     R12, R12
-	VMOVDQU64   (BX)(R8*4), Z5
-	VPCOMPRESSD Z5, K1, Z5
-	VMOVDQU64   64(BX)(R8*4), Z6
-	VMOVDQU64   128(BX)(R8*4), Z7
-	VMOVDQU64   192(BX)(R8*4), Z8
-	VMOVDQU64   256(BX)(R8*4), Z9
-	VMOVDQU64   320(BX)(R8*4), Z10
-	VMOVDQU64   384(BX)(R8*4), Z11
-	VMOVDQU64   448(BX)(R8*4), Z12
-	VMOVDQU64   Z5, (DI)(R9*4)
-	MOVQ        R12, R13
-	SHLQ        $0x02, R13
-	LEAQ        (R13)(R9*4), R13
-	KMOVW       K3, R14
-	POPCNTQ     R14, R14
-	VPCOMPRESSD Z6, K3, Z6
-	LEAQ        (DI)(R9*4), R9
-	VMOVDQU64   Z6, (R9)(R12*4)
-	LEAQ        (R13)(R14*4), R12
-	KMOVW       K4, R9
+	KMOVQ       K1, R9
+	KSHIFTRQ    $0x10, K1, K2
+	KMOVW       K1, R10
+	KSHIFTRQ    $0x20, K1, K3
+	KSHIFTRQ    $0x30, K1, K4
+	VMOVDQU64   (BX)(DI*4), Z1
+	VPCOMPRESSD Z1, K1, Z1
 	POPCNTQ     R9, R9
-	VPCOMPRESSD Z7, K4, Z7
-	ADDQ        DI, R13
-	VMOVDQU64   Z7, (R13)(R14*4)
-	VPCOMPRESSD Z8, K5, Z8
-	ADDQ        DI, R12
-	VMOVDQU64   Z8, (R12)(R9*4)
-	KSHIFTRQ    $0x10, K2, K1
-	KSHIFTRQ    $0x20, K2, K3
-	KSHIFTRQ    $0x30, K2, K4
-	KMOVW       K2, R12
-	POPCNTQ     R12, R12
-	VPCOMPRESSD Z9, K2, Z9
-	VMOVDQU64   Z9, (DI)(R10*4)
-	MOVQ        R12, R13
-	SHLQ        $0x02, R13
-	LEAQ        (R13)(R10*4), R13
-	KMOVW       K1, R14
-	POPCNTQ     R14, R14
-	VPCOMPRESSD Z10, K1, Z10
-	LEAQ        (DI)(R10*4), R10
-	VMOVDQU64   Z10, (R10)(R12*4)
-	LEAQ        (R13)(R14*4), R10
+	KMOVW       K2, R11
+	POPCNTQ     R10, R10
 	KMOVW       K3, R12
+	LEAQ        (R8)(R9*1), R9
+	VMOVDQU64   64(BX)(DI*4), Z2
+	VPCOMPRESSD Z2, K2, Z2
+	MOVQ        R10, R13
+	SHLQ        $0x02, R13
+	VMOVDQU64   (CX)(R9*4), Z3
+	VMOVDQU64   64(CX)(R9*4), Z4
+	LEAQ        (R13)(R8*4), R13
+	VMOVDQU64   128(BX)(DI*4), Z5
+	VPCOMPRESSD Z5, K3, Z5
+	VMOVDQU64   128(CX)(R9*4), Z6
+	POPCNTQ     R11, R11
+	VMOVDQU64   192(CX)(R9*4), Z7
+	LEAQ        (R13)(CX*1), R14
 	POPCNTQ     R12, R12
-	VPCOMPRESSD Z11, K3, Z11
-	ADDQ        DI, R13
-	VMOVDQU64   Z11, (R13)(R14*4)
-	VPCOMPRESSD Z12, K4, Z12
-	ADDQ        DI, R10
-	VMOVDQU64   Z12, (R10)(R12*4)
-	VMOVDQU64   Z1, (DI)(R11*4)
-	VMOVDQU64   Z2, 64(DI)(R11*4)
-	VMOVDQU64   Z3, 128(DI)(R11*4)
-	VMOVDQU64   Z4, 192(DI)(R11*4)
-	ADDQ        $+128, R8
-	MOVQ        R11, R9
-	CMPQ        R8, AX
+	LEAQ        (R13)(R11*4), R13
+	VMOVDQU64   192(BX)(DI*4), Z8
+	VPCOMPRESSD Z8, K4, Z8
+	ADDQ        CX, R13
+	VMOVDQU64   Z1, (CX)(R8*4)
+	LEAQ        (CX)(R8*4), R8
+	VMOVDQU64   Z2, (R8)(R10*4)
+	VMOVDQU64   Z5, (R14)(R11*4)
+	VMOVDQU64   Z8, (R13)(R12*4)
+	VMOVDQU64   Z3, (CX)(R9*4)
+	VMOVDQU64   Z4, 64(CX)(R9*4)
+	VMOVDQU64   Z6, 128(CX)(R9*4)
+	VMOVDQU64   Z7, 192(CX)(R9*4)
+	ADDQ        $+64, DI
+	MOVQ        R9, R8
+	CMPQ        DI, AX
 	JLT         L2
 
 L1:
 	MOVQ      count_0+0(FP), AX
 	ADDQ      $-63, AX
 	VMOVDQU64 constants<>+448(SB), Z1
-	CMPQ      R8, AX
+	CMPQ      DI, AX
 	JGE       L3
 
 L4:
 	// 1 chain
-	VMOVDQU64    (DX)(R8*1), Z2
+	MOVQ         (SP), CX
+	VMOVDQU64    (CX)(DI*1), Z2
 	VPCMPUB      $0x04, Z0, Z2, K1
-	KMOVQ        K1, CX
-	POPCNTQ      CX, CX
 	KSHIFTRQ     $0x10, K1, K2
+	KMOVW        K1, DX
+	KMOVQ        K1, BX
 	KSHIFTRQ     $0x20, K1, K3
 	KSHIFTRQ     $0x30, K1, K4
-	KMOVW        K1, R10
-	POPCNTQ      R10, R10
-	MOVLQSX      R10, R11
-	VPBROADCASTD R11, Z2
-	VPCMPD       $0x01, Z2, Z1, K5
-	VMOVDQU64    (BX)(R8*4), Z2
+	MOVQ         8(SP), SI
+	VMOVDQU64    (SI)(DI*4), Z2
 	VPCOMPRESSD  Z2, K1, Z2
-	VMOVDQU64    64(BX)(R8*4), Z3
-	VMOVDQU64    128(BX)(R8*4), Z4
-	VMOVDQU64    192(BX)(R8*4), Z5
-	VMOVDQU32    Z2, K5, (DI)(R9*4)
-	MOVQ         R10, R11
-	SHLQ         $0x02, R11
-	LEAQ         (R11)(R9*4), R11
-	KMOVW        K2, R12
-	POPCNTQ      R12, R12
-	MOVLQSX      R12, R13
-	VPBROADCASTD R13, Z2
-	VPCMPD       $0x01, Z2, Z1, K1
+	KMOVW        K2, R9
+	POPCNTQ      DX, DX
+	POPCNTQ      BX, BX
+	KMOVW        K3, R10
+	MOVLQSX      DX, R11
+	VMOVDQU64    64(SI)(DI*4), Z3
 	VPCOMPRESSD  Z3, K2, Z3
-	LEAQ         (DI)(R9*4), R13
-	VMOVDQU32    Z3, K1, (R13)(R10*4)
-	LEAQ         (R11)(R12*4), R10
-	KMOVW        K3, R13
+	MOVQ         DX, R12
+	SHLQ         $0x02, R12
+	KMOVW        K4, R13
+	LEAQ         (R12)(R8*4), R12
+	VPBROADCASTD R11, Z4
+	POPCNTQ      R9, R9
+	MOVQ         dst_5+40(FP), R11
+	ADDQ         R12, R11
+	POPCNTQ      R10, R10
+	VMOVDQU64    128(SI)(DI*4), Z5
+	VPCOMPRESSD  Z5, K3, Z5
+	MOVLQSX      R9, R14
+	LEAQ         (R12)(R9*4), R12
 	POPCNTQ      R13, R13
-	MOVLQSX      R13, R14
-	VPBROADCASTD R14, Z2
-	VPCMPD       $0x01, Z2, Z1, K1
-	VPCOMPRESSD  Z4, K3, Z4
-	ADDQ         DI, R11
-	VMOVDQU32    Z4, K1, (R11)(R12*4)
-	KMOVW        K4, R11
-	POPCNTQ      R11, R11
-	MOVLQSX      R11, R11
-	VPBROADCASTD R11, Z2
-	VPCMPD       $0x01, Z2, Z1, K1
-	VPCOMPRESSD  Z5, K4, Z5
-	ADDQ         DI, R10
-	VMOVDQU32    Z5, K1, (R10)(R13*4)
-	ADDQ         CX, R9
-	ADDQ         $+64, R8
-	CMPQ         R8, AX
+	MOVLQSX      R10, CX
+	VPBROADCASTD R14, Z6
+	MOVQ         dst_5+40(FP), R14
+	ADDQ         R14, R12
+	MOVLQSX      R13, R13
+	VPBROADCASTD CX, Z7
+	VPBROADCASTD R13, Z8
+	VMOVDQU64    192(SI)(DI*4), Z9
+	VPCOMPRESSD  Z9, K4, Z9
+	VPCMPD       $0x01, Z4, Z1, K1
+	VPCMPD       $0x01, Z6, Z1, K2
+	VPCMPD       $0x01, Z7, Z1, K3
+	VPCMPD       $0x01, Z8, Z1, K4
+	VMOVDQU32    Z2, K1, (R14)(R8*4)
+	LEAQ         (R14)(R8*4), CX
+	VMOVDQU32    Z3, K2, (CX)(DX*4)
+	VMOVDQU32    Z5, K3, (R11)(R9*4)
+	VMOVDQU32    Z9, K4, (R12)(R10*4)
+	ADDQ         $+64, DI
+	ADDQ         BX, R8
+	CMPQ         DI, AX
 	JLT          L4
 
 L3:
 	MOVQ count_0+0(FP), AX
-	CMPQ R8, AX
+	CMPQ DI, AX
 	JGE  L5
 
 	// tail
 	MOVQ         AX, CX
-	SUBQ         R8, CX
+	SUBQ         DI, CX
 	MOVBQSX      CL, CX
 	VPBROADCASTB CX, Z2
 	VMOVDQU64    constants<>+0(SB), Z3
 	VPCMPB       $0x01, Z2, Z3, K1
-	ADDQ         R8, SI
-	MOVQ         mask_3+24(FP), CX
-	VMOVDQU8.Z   (CX)(SI*1), K1, Z2
-	VPCMPUB      $0x04, Z0, Z2, K1, K2
-	KSHIFTRQ     $0x10, K1, K3
-	KSHIFTRQ     $0x20, K1, K4
-	KSHIFTRQ     $0x30, K1, K5
-	VMOVDQU32.Z  (BX)(R8*4), K1, Z0
-	VMOVDQU32.Z  64(BX)(R8*4), K3, Z2
-	VMOVDQU32.Z  128(BX)(R8*4), K4, Z3
-	VMOVDQU32.Z  192(BX)(R8*4), K5, Z4
-	KMOVQ        K2, CX
+	MOVQ         index_2+16(FP), CX
+	ADDQ         DI, CX
+	MOVQ         mask_3+24(FP), DX
+	VMOVDQU8.Z   (DX)(CX*1), K1, Z2
+	KSHIFTRQ     $0x10, K1, K2
+	MOVQ         8(SP), CX
+	VMOVDQU32.Z  (CX)(DI*4), K1, Z3
+	KSHIFTRQ     $0x20, K1, K3
+	KSHIFTRQ     $0x30, K1, K4
+	VMOVDQU32.Z  64(CX)(DI*4), K2, Z4
+	VMOVDQU32.Z  128(CX)(DI*4), K3, Z5
+	VMOVDQU32.Z  192(CX)(DI*4), K4, Z6
+	VPCMPUB      $0x04, Z0, Z2, K1, K1
+	KSHIFTRQ     $0x10, K1, K2
+	KMOVW        K1, CX
+	KMOVQ        K1, DX
+	KSHIFTRQ     $0x20, K1, K3
+	KSHIFTRQ     $0x30, K1, K4
+	VPCOMPRESSD  Z3, K1, Z3
+	KMOVW        K2, BX
 	POPCNTQ      CX, CX
-	KSHIFTRQ     $0x10, K2, K1
-	KSHIFTRQ     $0x20, K2, K3
-	KSHIFTRQ     $0x30, K2, K4
-	KMOVW        K2, DX
 	POPCNTQ      DX, DX
-	MOVLQSX      DX, BX
-	VPBROADCASTD BX, Z5
-	VPCMPD       $0x01, Z5, Z1, K5
-	VPCOMPRESSD  Z0, K2, Z0
-	VMOVDQU32    Z0, K5, (DI)(R9*4)
-	MOVQ         DX, BX
-	SHLQ         $0x02, BX
-	LEAQ         (BX)(R9*4), BX
-	KMOVW        K1, SI
-	POPCNTQ      SI, SI
-	MOVLQSX      SI, R10
-	VPBROADCASTD R10, Z0
-	VPCMPD       $0x01, Z0, Z1, K2
-	VPCOMPRESSD  Z2, K1, Z2
-	LEAQ         (DI)(R9*4), R10
-	VMOVDQU32    Z2, K2, (R10)(DX*4)
-	LEAQ         (BX)(SI*4), DX
-	KMOVW        K3, R10
-	POPCNTQ      R10, R10
-	MOVLQSX      R10, R11
-	VPBROADCASTD R11, Z0
-	VPCMPD       $0x01, Z0, Z1, K1
-	VPCOMPRESSD  Z3, K3, Z3
-	ADDQ         DI, BX
-	VMOVDQU32    Z3, K1, (BX)(SI*4)
-	KMOVW        K4, BX
+	KMOVW        K3, SI
+	MOVLQSX      CX, R9
+	VPCOMPRESSD  Z4, K2, Z4
+	MOVQ         CX, R10
+	SHLQ         $0x02, R10
+	KMOVW        K4, R11
+	LEAQ         (R10)(R8*4), R10
+	VPBROADCASTD R9, Z0
 	POPCNTQ      BX, BX
-	MOVLQSX      BX, BX
-	VPBROADCASTD BX, Z0
+	MOVQ         dst_5+40(FP), R9
+	ADDQ         R10, R9
+	POPCNTQ      SI, SI
+	VPCOMPRESSD  Z5, K3, Z5
+	MOVLQSX      BX, R12
+	LEAQ         (R10)(BX*4), R10
+	POPCNTQ      R11, R11
+	MOVLQSX      SI, R13
+	VPBROADCASTD R12, Z2
+	MOVQ         dst_5+40(FP), R12
+	ADDQ         R12, R10
+	MOVLQSX      R11, R11
+	VPBROADCASTD R13, Z7
+	VPBROADCASTD R11, Z8
+	VPCOMPRESSD  Z6, K4, Z6
 	VPCMPD       $0x01, Z0, Z1, K1
-	VPCOMPRESSD  Z4, K4, Z4
-	ADDQ         DX, DI
-	VMOVDQU32    Z4, K1, (DI)(R10*4)
-	ADDQ         CX, R9
-	MOVQ         AX, R8
+	VPCMPD       $0x01, Z2, Z1, K2
+	VPCMPD       $0x01, Z7, Z1, K3
+	VPCMPD       $0x01, Z8, Z1, K4
+	VMOVDQU32    Z3, K1, (R12)(R8*4)
+	LEAQ         (R12)(R8*4), R11
+	VMOVDQU32    Z4, K2, (R11)(CX*4)
+	VMOVDQU32    Z5, K3, (R9)(BX*4)
+	VMOVDQU32    Z6, K4, (R10)(SI*4)
+	ADDQ         DX, R8
+	MOVQ         AX, DI
 
 L5:
-	MOVQ R8, done+48(FP)
-	MOVQ R9, carried1+56(FP)
+	MOVQ DI, done+48(FP)
+	MOVQ R8, carried1+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Compress_1float32_avx2_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
-TEXT ·kerngen_Compress_1float32_avx2_c1(SB), $16-64
+TEXT ·kerngen_Compress_1float32_avx2_c1(SB), $32-64
 	// line 69 in 1 chain of 32 lanes, unaligned, overlapped tail
 	MOVQ    $+0, AX
 	MOVQ    n_1+8(FP), CX
@@ -3848,7 +4406,7 @@ TEXT ·kerngen_Compress_1float32_avx2_c1(SB), $16-64
 	CMPQ    DX, $+32
 	JLT     L1
 	LEAQ    -32(DX), BX
-	MOVQ    BX, 8(SP)
+	MOVQ    BX, 24(SP)
 	LEAQ    -63(DX), SI
 	MOVQ    mask_3+24(FP), DI
 	MOVQ    index_2+16(FP), R8
@@ -3857,10 +4415,11 @@ TEXT ·kerngen_Compress_1float32_avx2_c1(SB), $16-64
 	MOVQ    x_4+32(FP), R9
 	MOVQ    index_2+16(FP), R10
 	LEAQ    (R9)(R10*4), R11
-	MOVQ    dst_5+40(FP), BX
-	LEAQ    constants<>+512(SB), DI
+	MOVQ    R11, 8(SP)
+	MOVQ    dst_5+40(FP), DX
+	LEAQ    constants<>+512(SB), BX
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+352(SB), Y1
+	VMOVDQU constants<>+320(SB), Y1
 	CMPQ    AX, SI
 	JGE     L3
 	NOP
@@ -3868,65 +4427,70 @@ TEXT ·kerngen_Compress_1float32_avx2_c1(SB), $16-64
 
 L4:
 	// 1 chain of 32 lanes
+	MOVQ (SP), DI
+
 	// if mask[i] {
-	VPCMPEQB (R8)(AX*1), Y0, Y2
+	VPCMPEQB (DI)(AX*1), Y0, Y2
 	VPXOR    Y1, Y2, Y2
 
 	// dst[n] = x[i]
-	VPMOVMSKB    Y2, R9
-	POPCNTQ      R9, R9
-	LEAQ         (CX)(R9*1), R9
-	VMOVDQU      (BX)(R9*4), Y3
-	VMOVDQU      32(BX)(R9*4), Y4
-	VMOVDQU      64(BX)(R9*4), Y5
-	VMOVDQU      96(BX)(R9*4), Y6
-	VPMOVSXBD    X2, Y7
-	VPSRLDQ      $0x08, X2, X8
-	VPMOVSXBD    X8, Y8
-	VEXTRACTI128 $0x01, Y2, X2
-	VPMOVSXBD    X2, Y9
-	VPSRLDQ      $0x08, X2, X2
-	VPMOVSXBD    X2, Y2
-	VMOVMSKPS    Y7, R10
-	POPCNTQ      R10, R12
-	VPMOVZXBD    (DI)(R10*8), Y7
-	VPERMD       (R11)(AX*4), Y7, Y7
-	VMOVDQU      32(R11)(AX*4), Y10
-	VMOVDQU      64(R11)(AX*4), Y11
-	VMOVDQU      96(R11)(AX*4), Y12
-	VMOVDQU      Y7, (BX)(CX*4)
-	MOVQ         R12, R10
-	SHLQ         $0x02, R10
-	LEAQ         (R10)(CX*4), R10
-	VMOVMSKPS    Y8, R13
-	POPCNTQ      R13, R14
-	VPMOVZXBD    (DI)(R13*8), Y7
-	VPERMD       Y10, Y7, Y7
-	LEAQ         (BX)(CX*4), R13
-	VMOVDQU      Y7, (R13)(R12*4)
-	LEAQ         (R10)(R14*4), R12
-	VMOVMSKPS    Y9, R13
-	POPCNTQ      R13, CX
-	VPMOVZXBD    (DI)(R13*8), Y7
-	VPERMD       Y11, Y7, Y7
-	ADDQ         BX, R10
-	VMOVDQU      Y7, (R10)(R14*4)
+	VEXTRACTI128 $0x01, Y2, X3
+	VPMOVSXBD    X2, Y4
+	VPSRLDQ      $0x08, X2, X5
+	VPMOVMSKB    Y2, R8
+	VPMOVSXBD    X5, Y2
+	VPMOVSXBD    X3, Y5
+	VPSRLDQ      $0x08, X3, X3
+	VMOVMSKPS    Y4, R9
+	POPCNTQ      R8, R8
+	VPMOVSXBD    X3, Y3
+	LEAQ         (CX)(R8*1), R8
 	VMOVMSKPS    Y2, R10
-	VPMOVZXBD    (DI)(R10*8), Y2
-	VPERMD       Y12, Y2, Y2
-	ADDQ         BX, R12
-	VMOVDQU      Y2, (R12)(CX*4)
-	VMOVDQU      Y3, (BX)(R9*4)
-	VMOVDQU      Y4, 32(BX)(R9*4)
-	VMOVDQU      Y5, 64(BX)(R9*4)
-	VMOVDQU      Y6, 96(BX)(R9*4)
+	VMOVDQU      (DX)(R8*4), Y2
+	VMOVDQU      32(DX)(R8*4), Y4
+	VMOVMSKPS    Y5, R11
+	VMOVDQU      64(DX)(R8*4), Y5
+	VMOVDQU      96(DX)(R8*4), Y6
+	POPCNTQ      R9, R12
+	VPMOVZXBD    (BX)(R9*8), Y7
+	VMOVMSKPS    Y3, R9
+	MOVQ         R12, R13
+	SHLQ         $0x02, R13
+	VPMOVZXBD    (BX)(R10*8), Y3
+	POPCNTQ      R10, R10
+	LEAQ         (R13)(CX*4), R13
+	VPMOVZXBD    (BX)(R11*8), Y8
+	POPCNTQ      R11, R11
+	LEAQ         (R13)(R10*4), R14
+	ADDQ         DX, R13
+	ADDQ         DX, R14
+	VPMOVZXBD    (BX)(R9*8), Y9
+	MOVQ         8(SP), R9
+	VPERMD       (R9)(AX*4), Y7, Y7
+	VMOVDQU      32(R9)(AX*4), Y10
+	VPERMD       Y10, Y3, Y3
+	VMOVDQU      64(R9)(AX*4), Y10
+	VPERMD       Y10, Y8, Y8
+	VMOVDQU      96(R9)(AX*4), Y10
+	VMOVDQU      Y7, (DX)(CX*4)
+	VPERMD       Y10, Y9, Y7
+	LEAQ         (DX)(CX*4), CX
+	VMOVDQU      Y3, (CX)(R12*4)
+	VMOVDQU      Y8, (R13)(R10*4)
+	VMOVDQU      Y7, (R14)(R11*4)
+	VMOVDQU      Y2, (DX)(R8*4)
+	VMOVDQU      Y4, 32(DX)(R8*4)
+	VMOVDQU      Y5, 64(DX)(R8*4)
+	VMOVDQU      Y6, 96(DX)(R8*4)
 	ADDQ         $+32, AX
-	MOVQ         R9, CX
+	MOVQ         R8, CX
 	CMPQ         AX, SI
 	JLT          L4
 
 L3:
-	LEAQ    -31(DX), SI
+	MOVQ    count_0+0(FP), SI
+	ADDQ    $-31, SI
+	MOVQ    SI, 16(SP)
 	VMOVDQU constants<>+2560(SB), Y2
 	CMPQ    AX, SI
 	JGE     L5
@@ -3936,64 +4500,67 @@ L6:
 	MOVQ         (SP), DX
 	VPCMPEQB     (DX)(AX*1), Y0, Y3
 	VPXOR        Y1, Y3, Y3
-	VPMOVMSKB    Y3, BX
-	POPCNTQ      BX, BX
 	VPMOVSXBD    X3, Y4
 	VPSRLDQ      $0x08, X3, X5
+	VEXTRACTI128 $0x01, Y3, X6
 	VPMOVSXBD    X5, Y5
-	VEXTRACTI128 $0x01, Y3, X3
-	VPMOVSXBD    X3, Y6
-	VPSRLDQ      $0x08, X3, X3
-	VPMOVSXBD    X3, Y3
-	VMOVMSKPS    Y4, R8
-	POPCNTQ      R8, R9
-	MOVLQSX      R9, R10
-	VMOVQ        R10, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (DI)(R8*8), Y7
-	VPERMD       (R11)(AX*4), Y7, Y7
-	VMOVDQU      32(R11)(AX*4), Y8
-	VMOVDQU      64(R11)(AX*4), Y9
-	VMOVDQU      96(R11)(AX*4), Y10
-	MOVQ         dst_5+40(FP), R8
-	VPMASKMOVD   Y7, Y4, (R8)(CX*4)
-	MOVQ         R9, R10
-	SHLQ         $0x02, R10
-	LEAQ         (R10)(CX*4), R10
-	VMOVMSKPS    Y5, R12
-	POPCNTQ      R12, R13
-	MOVLQSX      R13, R14
-	VMOVQ        R14, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (DI)(R12*8), Y5
-	VPERMD       Y8, Y5, Y5
-	LEAQ         (R8)(CX*4), R12
-	VPMASKMOVD   Y5, Y4, (R12)(R9*4)
-	LEAQ         (R10)(R13*4), R9
-	VMOVMSKPS    Y6, R12
-	POPCNTQ      R12, R14
-	MOVLQSX      R14, DX
-	VMOVQ        DX, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (DI)(R12*8), Y5
-	VPERMD       Y9, Y5, Y5
-	ADDQ         R8, R10
-	VPMASKMOVD   Y5, Y4, (R10)(R13*4)
-	VMOVMSKPS    Y3, DX
-	POPCNTQ      DX, R10
-	MOVLQSX      R10, R10
-	VMOVQ        R10, X3
+	VMOVMSKPS    Y4, DI
+	VPMOVMSKB    Y3, R8
+	VPMOVSXBD    X6, Y3
+	VMOVMSKPS    Y5, R9
+	VPMOVZXBD    (BX)(DI*8), Y4
+	POPCNTQ      DI, DI
+	VPSRLDQ      $0x08, X6, X5
+	MOVLQSX      DI, R10
+	VPMOVSXBD    X5, Y5
+	MOVQ         DI, R11
+	SHLQ         $0x02, R11
+	VMOVQ        R10, X6
+	VPBROADCASTD X6, Y6
+	POPCNTQ      R8, R8
+	LEAQ         (R11)(CX*4), R10
+	VPMOVZXBD    (BX)(R9*8), Y7
+	POPCNTQ      R9, R9
+	VMOVMSKPS    Y3, R11
+	MOVQ         dst_5+40(FP), R12
+	ADDQ         R10, R12
+	MOVLQSX      R9, R13
+	LEAQ         (R10)(R9*4), R10
+	VMOVQ        R13, X3
 	VPBROADCASTD X3, Y3
+	MOVQ         dst_5+40(FP), R13
+	ADDQ         R13, R10
+	VMOVMSKPS    Y5, R14
+	MOVQ         8(SP), DX
+	VPERMD       (DX)(AX*4), Y4, Y4
+	VPMOVZXBD    (BX)(R11*8), Y5
+	POPCNTQ      R11, R11
+	VPCMPGTD     Y2, Y6, Y6
+	MOVLQSX      R11, SI
+	VMOVQ        SI, X8
+	VPBROADCASTD X8, Y8
+	VPMOVZXBD    (BX)(R14*8), Y9
+	POPCNTQ      R14, SI
+	VMOVDQU      32(DX)(AX*4), Y10
+	VPERMD       Y10, Y7, Y7
 	VPCMPGTD     Y2, Y3, Y3
-	VPMOVZXBD    (DI)(DX*8), Y4
-	VPERMD       Y10, Y4, Y4
-	ADDQ         R8, R9
-	VPMASKMOVD   Y4, Y3, (R9)(R14*4)
-	ADDQ         BX, CX
+	VMOVDQU      64(DX)(AX*4), Y10
+	VMOVDQU      96(DX)(AX*4), Y11
+	VPMASKMOVD   Y4, Y6, (R13)(CX*4)
+	MOVLQSX      SI, SI
+	VMOVQ        SI, X4
+	VPBROADCASTD X4, Y4
+	VPERMD       Y10, Y5, Y5
+	VPCMPGTD     Y2, Y8, Y6
+	LEAQ         (R13)(CX*4), SI
+	VPMASKMOVD   Y7, Y3, (SI)(DI*4)
+	VPERMD       Y11, Y9, Y3
+	VPCMPGTD     Y2, Y4, Y4
+	VPMASKMOVD   Y5, Y6, (R12)(R9*4)
+	VPMASKMOVD   Y3, Y4, (R10)(R11*4)
 	ADDQ         $+32, AX
+	ADDQ         R8, CX
+	MOVQ         16(SP), SI
 	CMPQ         AX, SI
 	JLT          L6
 
@@ -4003,82 +4570,92 @@ L5:
 	JGE  L7
 
 	// tail
-	MOVQ         8(SP), BX
-	CMPQ         BX, AX
-	CMOVQGT      AX, BX
-	SUBQ         BX, AX
-	MOVBQSX      AL, SI
-	VMOVQ        SI, X3
+	MOVQ         24(SP), SI
+	CMPQ         SI, AX
+	CMOVQGT      AX, SI
+	SUBQ         SI, AX
+	MOVBQSX      AL, DI
+	VMOVQ        DI, X3
 	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+320(SB), Y3, Y3
-	MOVQ         (SP), SI
-	VPCMPEQB     (SI)(BX*1), Y0, Y4
+	MOVQ         (SP), DI
+	VPCMPEQB     (DI)(SI*1), Y0, Y4
+	VPCMPGTB     constants<>+352(SB), Y3, Y3
 	VPOR         Y4, Y3, Y3
 	VPXOR        Y1, Y3, Y3
-	VPMOVMSKB    Y3, SI
-	POPCNTQ      SI, SI
 	VPMOVSXBD    X3, Y4
 	VPSRLDQ      $0x08, X3, X5
+	VEXTRACTI128 $0x01, Y3, X6
 	VPMOVSXBD    X5, Y5
-	VEXTRACTI128 $0x01, Y3, X3
-	VPMOVSXBD    X3, Y6
-	VPSRLDQ      $0x08, X3, X3
-	VPMOVSXBD    X3, Y3
-	VMOVMSKPS    Y4, R8
-	POPCNTQ      R8, R9
-	MOVLQSX      R9, R10
-	VMOVQ        R10, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (DI)(R8*8), Y7
-	VPERMD       (R11)(BX*4), Y7, Y7
-	VMOVDQU      32(R11)(BX*4), Y8
-	VMOVDQU      64(R11)(BX*4), Y9
-	VMOVDQU      96(R11)(BX*4), Y10
-	MOVQ         dst_5+40(FP), R8
-	VPMASKMOVD   Y7, Y4, (R8)(CX*4)
-	MOVQ         R9, R10
-	SHLQ         $0x02, R10
-	LEAQ         (R10)(CX*4), R10
-	VMOVMSKPS    Y5, R11
-	POPCNTQ      R11, R12
-	MOVLQSX      R12, R13
-	VMOVQ        R13, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (DI)(R11*8), Y5
-	VPERMD       Y8, Y5, Y5
-	LEAQ         (R8)(CX*4), R11
-	VPMASKMOVD   Y5, Y4, (R11)(R9*4)
-	LEAQ         (R10)(R12*4), R9
-	VMOVMSKPS    Y6, R11
-	POPCNTQ      R11, R13
-	MOVLQSX      R13, R14
-	VMOVQ        R14, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y2, Y4, Y4
-	VPMOVZXBD    (DI)(R11*8), Y5
-	VPERMD       Y9, Y5, Y5
-	ADDQ         R8, R10
-	VPMASKMOVD   Y5, Y4, (R10)(R12*4)
-	VMOVMSKPS    Y3, R10
-	POPCNTQ      R10, R11
-	MOVLQSX      R11, R11
-	VMOVQ        R11, X3
+	VMOVMSKPS    Y4, DI
+	VPMOVMSKB    Y3, R8
+	VPMOVSXBD    X6, Y3
+	VMOVMSKPS    Y5, R9
+	VPMOVZXBD    (BX)(DI*8), Y4
+	POPCNTQ      DI, DI
+	VPSRLDQ      $0x08, X6, X5
+	MOVLQSX      DI, R10
+	VPMOVSXBD    X5, Y5
+	MOVQ         DI, R11
+	SHLQ         $0x02, R11
+	VMOVQ        R10, X6
+	VPBROADCASTD X6, Y6
+	POPCNTQ      R8, R8
+	LEAQ         (R11)(CX*4), R10
+	VPMOVZXBD    (BX)(R9*8), Y7
+	POPCNTQ      R9, R9
+	VMOVMSKPS    Y3, R11
+	MOVQ         dst_5+40(FP), R12
+	ADDQ         R10, R12
+	MOVLQSX      R9, R13
+	LEAQ         (R10)(R9*4), R10
+	VMOVQ        R13, X3
 	VPBROADCASTD X3, Y3
+	MOVQ         dst_5+40(FP), R13
+	ADDQ         R13, R10
+	VMOVMSKPS    Y5, R14
+	MOVQ         8(SP), AX
+	VPERMD       (AX)(SI*4), Y4, Y4
+	VPMOVZXBD    (BX)(R11*8), Y5
+	POPCNTQ      R11, R11
+	VPCMPGTD     Y2, Y6, Y6
+	MOVLQSX      R11, DX
+	VMOVQ        DX, X8
+	VPBROADCASTD X8, Y8
+	VPMOVZXBD    (BX)(R14*8), Y9
+	POPCNTQ      R14, DX
+	VMOVDQU      32(AX)(SI*4), Y10
+	VPERMD       Y10, Y7, Y7
 	VPCMPGTD     Y2, Y3, Y3
-	VPMOVZXBD    (DI)(R10*8), Y4
-	VPERMD       Y10, Y4, Y4
-	ADDQ         R8, R9
-	VPMASKMOVD   Y4, Y3, (R9)(R13*4)
-	ADDQ         SI, CX
-	LEAQ         32(BX), AX
+	VMOVDQU      64(AX)(SI*4), Y10
+	VMOVDQU      96(AX)(SI*4), Y11
+	VPMASKMOVD   Y4, Y6, (R13)(CX*4)
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VPERMD       Y10, Y5, Y5
+	VPCMPGTD     Y2, Y8, Y6
+	LEAQ         (R13)(CX*4), DX
+	VPMASKMOVD   Y7, Y3, (DX)(DI*4)
+	VPERMD       Y11, Y9, Y3
+	VPCMPGTD     Y2, Y4, Y4
+	VPMASKMOVD   Y5, Y6, (R12)(R9*4)
+	VPMASKMOVD   Y3, Y4, (R10)(R11*4)
+	LEAQ         32(SI), AX
+	ADDQ         R8, CX
+	MOVQ         count_0+0(FP), DX
 
 L7:
 L1:
 	CMPQ DX, $+32
-	JGE  L9
+	JLT  L10
 
+L9:
+	MOVQ AX, done+48(FP)
+	MOVQ CX, carried1+56(FP)
+	VZEROUPPER
+	RET
+
+L10:
 	// too short for whole vectors
 	LEAQ    -8(DX), BX
 	LEAQ    -15(DX), SI
@@ -4091,7 +4668,7 @@ L1:
 	MOVQ    dst_5+40(FP), R9
 	LEAQ    constants<>+512(SB), R10
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+352(SB), Y1
+	VMOVDQU constants<>+320(SB), Y1
 	CMPQ    AX, SI
 	JGE     L11
 	NOP
@@ -4105,14 +4682,14 @@ L12:
 	VPXOR        Y1, Y2, Y2
 
 	// dst[n] = x[i]
+	VPMOVSXBD X2, Y3
 	VPMOVMSKB Y2, R11
+	VMOVMSKPS Y3, R12
 	ANDQ      $+255, R11
 	POPCNTQ   R11, R11
 	LEAQ      (CX)(R11*1), R11
-	VMOVDQU   (R9)(R11*4), Y3
-	VPMOVSXBD X2, Y2
-	VMOVMSKPS Y2, R12
 	VPMOVZXBD (R10)(R12*8), Y2
+	VMOVDQU   (R9)(R11*4), Y3
 	VPERMD    (DI)(AX*4), Y2, Y2
 	VMOVDQU   Y2, (R9)(CX*4)
 	VMOVDQU   Y3, (R9)(R11*4)
@@ -4132,21 +4709,21 @@ L14:
 	VPBROADCASTQ (R8)(AX*1), Y3
 	VPCMPEQB     Y0, Y3, Y3
 	VPXOR        Y1, Y3, Y3
+	VPMOVSXBD    X3, Y4
 	VPMOVMSKB    Y3, R11
+	VMOVMSKPS    Y4, R12
 	ANDQ         $+255, R11
 	POPCNTQ      R11, R11
-	VPMOVSXBD    X3, Y3
-	VMOVMSKPS    Y3, R12
-	POPCNTQ      R12, R13
-	MOVLQSX      R13, R13
-	VMOVQ        R13, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     Y2, Y3, Y3
-	VPMOVZXBD    (R10)(R12*8), Y4
-	VPERMD       (DI)(AX*4), Y4, Y4
-	VPMASKMOVD   Y4, Y3, (R9)(CX*4)
-	ADDQ         R11, CX
+	VPMOVZXBD    (R10)(R12*8), Y3
+	POPCNTQ      R12, R12
+	MOVLQSX      R12, R12
+	VMOVQ        R12, X4
+	VPBROADCASTD X4, Y4
+	VPERMD       (DI)(AX*4), Y3, Y3
+	VPCMPGTD     Y2, Y4, Y4
+	VPMASKMOVD   Y3, Y4, (R9)(CX*4)
 	ADDQ         $+8, AX
+	ADDQ         R11, CX
 	CMPQ         AX, SI
 	JLT          L14
 
@@ -4161,290 +4738,258 @@ L13:
 	MOVBQSX      AL, DX
 	VMOVQ        DX, X3
 	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+384(SB), Y3, Y3
 	VPBROADCASTQ (R8)(BX*1), Y4
 	VPCMPEQB     Y0, Y4, Y0
+	VPCMPGTB     constants<>+384(SB), Y3, Y3
 	VPOR         Y0, Y3, Y0
 	VPXOR        Y1, Y0, Y0
+	VPMOVSXBD    X0, Y1
 	VPMOVMSKB    Y0, DX
+	VMOVMSKPS    Y1, SI
 	ANDQ         $+255, DX
 	POPCNTQ      DX, DX
-	VPMOVSXBD    X0, Y0
-	VMOVMSKPS    Y0, SI
-	POPCNTQ      SI, R8
-	MOVLQSX      R8, R8
-	VMOVQ        R8, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     Y2, Y0, Y0
-	VPMOVZXBD    (R10)(SI*8), Y1
-	VPERMD       (DI)(BX*4), Y1, Y1
-	VPMASKMOVD   Y1, Y0, (R9)(CX*4)
-	ADDQ         DX, CX
+	VPMOVZXBD    (R10)(SI*8), Y0
+	POPCNTQ      SI, SI
+	MOVLQSX      SI, SI
+	VMOVQ        SI, X1
+	VPBROADCASTD X1, Y1
+	VPERMD       (DI)(BX*4), Y0, Y0
+	VPCMPGTD     Y2, Y1, Y1
+	VPMASKMOVD   Y0, Y1, (R9)(CX*4)
 	LEAQ         8(BX), AX
+	ADDQ         DX, CX
 
 L15:
-L9:
-	MOVQ AX, done+48(FP)
-	MOVQ CX, carried1+56(FP)
-	VZEROUPPER
-	RET
+	JMP L9
 
-// func kerngen_Compress_1float64_avx512_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
-TEXT ·kerngen_Compress_1float64_avx512_c2(SB), NOSPLIT, $0-64
-	// line 69 in 2 chains of 32 lanes, unaligned, masked tail
+// func kerngen_Compress_1float64_avx512_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
+TEXT ·kerngen_Compress_1float64_avx512_c1(SB), $8-64
+	// line 69 in 1 chain of 32 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-95, AX
+	ADDQ    $-63, AX
 	MOVQ    mask_3+24(FP), CX
 	MOVQ    index_2+16(FP), DX
 	ADDQ    CX, DX
+	MOVQ    DX, (SP)
 	MOVQ    x_4+32(FP), BX
 	MOVQ    index_2+16(FP), SI
 	LEAQ    (BX)(SI*8), BX
-	MOVQ    $+0, R8
-	MOVQ    n_1+8(FP), R9
+	MOVQ    $+0, DI
+	MOVQ    n_1+8(FP), R8
 	MOVQ    dst_5+40(FP), CX
-	MOVQ    $+4294967295, DI
+	MOVQ    $+4294967295, SI
 	VPXORQ  X0, X0, X0
-	CMPQ    R8, AX
+	CMPQ    DI, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 2 chains of 32 lanes
+	// 1 chain of 32 lanes
 	// if mask[i] {
-	VMOVDQU64 (DX)(R8*1), Y1
+	VMOVDQU64 (DX)(DI*1), Y1
 	VPCMPUB   $0x04, Z0, Z1, K1
-	VMOVDQU64 32(DX)(R8*1), Y1
-	VPCMPUB   $0x04, Z0, Z1, K2
 
 	// dst[n] = x[i]
-	KMOVQ       K1, R10
-	ANDQ        DI, R10
-	POPCNTQ     R10, R10
-	ADDQ        R9, R10
-	KMOVQ       K2, R11
-	ANDQ        DI, R11
-	POPCNTQ     R11, R11
-	LEAQ        (R10)(R11*1), R11
-	VMOVDQU64   (CX)(R11*8), Z1
-	VMOVDQU64   64(CX)(R11*8), Z2
-	VMOVDQU64   128(CX)(R11*8), Z3
-	VMOVDQU64   192(CX)(R11*8), Z4
+	KMOVQ       K1, R9
+	KSHIFTRQ    $0x10, K1, K2
+	KMOVB       K1, R10
 	KSHIFTRQ    $0x08, K1, K3
-	KSHIFTRQ    $0x10, K1, K4
-	KSHIFTRQ    $0x08, K4, K5
-	KMOVB       K1, R12
-	POPCNTQ     R12, R12
-	VMOVDQU64   (BX)(R8*8), Z5
-	VPCOMPRESSQ Z5, K1, Z5
-	VMOVDQU64   64(BX)(R8*8), Z6
-	VMOVDQU64   128(BX)(R8*8), Z7
-	VMOVDQU64   192(BX)(R8*8), Z8
-	VMOVDQU64   256(BX)(R8*8), Z9
-	VMOVDQU64   320(BX)(R8*8), Z10
-	VMOVDQU64   384(BX)(R8*8), Z11
-	VMOVDQU64   448(BX)(R8*8), Z12
-	VMOVDQU64   Z5, (CX)(R9*8)
-	MOVQ        R12, R13
-	SHLQ        $0x03, R13
-	LEAQ        (R13)(R9*8), R13
-	KMOVB       K3, R14
-	POPCNTQ     R14, R14
-	VPCOMPRESSQ Z6, K3, Z6
-	LEAQ        (CX)(R9*8), R9
-	VMOVDQU64   Z6, (R9)(R12*8)
-	LEAQ        (R13)(R14*8), R12
-	KMOVB       K4, R9
-	POPCNTQ     R9, R9
-	VPCOMPRESSQ Z7, K4, Z7
-	ADDQ        CX, R13
-	VMOVDQU64   Z7, (R13)(R14*8)
-	VPCOMPRESSQ Z8, K5, Z8
-	ADDQ        CX, R12
-	VMOVDQU64   Z8, (R12)(R9*8)
+	VMOVDQU64   (BX)(DI*8), Z1
+	VPCOMPRESSQ Z1, K1, Z1
+	ANDQ        SI, R9
+	KMOVB       K2, R11
 	KSHIFTRQ    $0x08, K2, K1
-	KSHIFTRQ    $0x10, K2, K3
-	KSHIFTRQ    $0x08, K3, K4
-	KMOVB       K2, R12
-	POPCNTQ     R12, R12
-	VPCOMPRESSQ Z9, K2, Z9
-	VMOVDQU64   Z9, (CX)(R10*8)
-	MOVQ        R12, R13
-	SHLQ        $0x03, R13
-	LEAQ        (R13)(R10*8), R13
-	KMOVB       K1, R14
-	POPCNTQ     R14, R14
-	VPCOMPRESSQ Z10, K1, Z10
-	LEAQ        (CX)(R10*8), R10
-	VMOVDQU64   Z10, (R10)(R12*8)
-	LEAQ        (R13)(R14*8), R10
+	POPCNTQ     R10, R10
 	KMOVB       K3, R12
+	POPCNTQ     R9, R9
+	VMOVDQU64   64(BX)(DI*8), Z2
+	VPCOMPRESSQ Z2, K3, Z2
+	MOVQ        R10, R13
+	SHLQ        $0x03, R13
+	LEAQ        (R8)(R9*1), R9
+	LEAQ        (R13)(R8*8), R13
+	VMOVDQU64   128(BX)(DI*8), Z3
+	VPCOMPRESSQ Z3, K2, Z3
+	VMOVDQU64   (CX)(R9*8), Z4
+	POPCNTQ     R11, R11
+	VMOVDQU64   64(CX)(R9*8), Z5
+	LEAQ        (R13)(CX*1), R14
 	POPCNTQ     R12, R12
-	VPCOMPRESSQ Z11, K3, Z11
+	VMOVDQU64   128(CX)(R9*8), Z6
+	VMOVDQU64   192(BX)(DI*8), Z7
+	VPCOMPRESSQ Z7, K1, Z7
+	VMOVDQU64   192(CX)(R9*8), Z8
+	LEAQ        (R13)(R12*8), R13
 	ADDQ        CX, R13
-	VMOVDQU64   Z11, (R13)(R14*8)
-	VPCOMPRESSQ Z12, K4, Z12
-	ADDQ        CX, R10
-	VMOVDQU64   Z12, (R10)(R12*8)
-	VMOVDQU64   Z1, (CX)(R11*8)
-	VMOVDQU64   Z2, 64(CX)(R11*8)
-	VMOVDQU64   Z3, 128(CX)(R11*8)
-	VMOVDQU64   Z4, 192(CX)(R11*8)
-	ADDQ        $+64, R8
-	MOVQ        R11, R9
-	CMPQ        R8, AX
+	VMOVDQU64   Z1, (CX)(R8*8)
+	LEAQ        (CX)(R8*8), R8
+	VMOVDQU64   Z2, (R8)(R10*8)
+	VMOVDQU64   Z3, (R14)(R12*8)
+	VMOVDQU64   Z7, (R13)(R11*8)
+	VMOVDQU64   Z4, (CX)(R9*8)
+	VMOVDQU64   Z5, 64(CX)(R9*8)
+	VMOVDQU64   Z6, 128(CX)(R9*8)
+	VMOVDQU64   Z8, 192(CX)(R9*8)
+	ADDQ        $+32, DI
+	MOVQ        R9, R8
+	CMPQ        DI, AX
 	JLT         L2
 
 L1:
 	MOVQ      count_0+0(FP), AX
 	ADDQ      $-31, AX
 	VMOVDQU64 constants<>+2592(SB), Z1
-	CMPQ      R8, AX
+	CMPQ      DI, AX
 	JGE       L3
 
 L4:
 	// 1 chain
-	VMOVDQU64    (DX)(R8*1), Y2
+	MOVQ         (SP), DX
+	VMOVDQU64    (DX)(DI*1), Y2
 	VPCMPUB      $0x04, Z0, Z2, K1
-	KMOVQ        K1, R10
-	ANDQ         DI, R10
-	POPCNTQ      R10, R10
-	KSHIFTRQ     $0x08, K1, K2
-	KSHIFTRQ     $0x10, K1, K3
-	KSHIFTRQ     $0x08, K3, K4
-	KMOVB        K1, R11
-	POPCNTQ      R11, R11
-	VPBROADCASTQ R11, Z2
-	VPCMPQ       $0x01, Z2, Z1, K5
-	VMOVDQU64    (BX)(R8*8), Z2
+	KSHIFTRQ     $0x10, K1, K2
+	KMOVB        K1, SI
+	KMOVQ        K1, R9
+	KSHIFTRQ     $0x08, K1, K3
+	VMOVDQU64    (BX)(DI*8), Z2
 	VPCOMPRESSQ  Z2, K1, Z2
-	VMOVDQU64    64(BX)(R8*8), Z3
-	VMOVDQU64    128(BX)(R8*8), Z4
-	VMOVDQU64    192(BX)(R8*8), Z5
-	VMOVDQU64    Z2, K5, (CX)(R9*8)
-	MOVQ         R11, R12
-	SHLQ         $0x03, R12
-	LEAQ         (R12)(R9*8), R12
-	KMOVB        K2, R13
-	POPCNTQ      R13, R13
-	VPBROADCASTQ R13, Z2
-	VPCMPQ       $0x01, Z2, Z1, K1
-	VPCOMPRESSQ  Z3, K2, Z3
-	LEAQ         (CX)(R9*8), R14
-	VMOVDQU64    Z3, K1, (R14)(R11*8)
-	LEAQ         (R12)(R13*8), R11
-	KMOVB        K3, R14
-	POPCNTQ      R14, R14
-	VPBROADCASTQ R14, Z2
-	VPCMPQ       $0x01, Z2, Z1, K1
+	KMOVB        K2, R10
+	POPCNTQ      SI, SI
+	KSHIFTRQ     $0x08, K2, K1
+	MOVQ         $+4294967295, R11
+	ANDQ         R11, R9
+	KMOVB        K3, R12
+	VPBROADCASTQ SI, Z3
+	MOVQ         SI, R13
+	SHLQ         $0x03, R13
+	POPCNTQ      R9, R9
+	LEAQ         (R13)(R8*8), R13
+	VMOVDQU64    64(BX)(DI*8), Z4
 	VPCOMPRESSQ  Z4, K3, Z4
-	ADDQ         CX, R12
-	VMOVDQU64    Z4, K1, (R12)(R13*8)
-	KMOVB        K4, R12
+	POPCNTQ      R10, R10
+	KMOVB        K1, R14
+	LEAQ         (CX)(R13*1), DX
 	POPCNTQ      R12, R12
-	VPBROADCASTQ R12, Z2
-	VPCMPQ       $0x01, Z2, Z1, K1
-	VPCOMPRESSQ  Z5, K4, Z5
-	ADDQ         CX, R11
-	VMOVDQU64    Z5, K1, (R11)(R14*8)
-	ADDQ         R10, R9
-	ADDQ         $+32, R8
-	CMPQ         R8, AX
+	VMOVDQU64    128(BX)(DI*8), Z5
+	VPCOMPRESSQ  Z5, K2, Z5
+	LEAQ         (R13)(R12*8), R13
+	VPBROADCASTQ R12, Z6
+	ADDQ         CX, R13
+	POPCNTQ      R14, R14
+	VPBROADCASTQ R10, Z7
+	VPBROADCASTQ R14, Z8
+	VMOVDQU64    192(BX)(DI*8), Z9
+	VPCOMPRESSQ  Z9, K1, Z9
+	VPCMPQ       $0x01, Z3, Z1, K1
+	VPCMPQ       $0x01, Z6, Z1, K2
+	VPCMPQ       $0x01, Z7, Z1, K3
+	VPCMPQ       $0x01, Z8, Z1, K4
+	VMOVDQU64    Z2, K1, (CX)(R8*8)
+	LEAQ         (CX)(R8*8), R14
+	VMOVDQU64    Z4, K2, (R14)(SI*8)
+	VMOVDQU64    Z5, K3, (DX)(R12*8)
+	VMOVDQU64    Z9, K4, (R13)(R10*8)
+	ADDQ         $+32, DI
+	ADDQ         R9, R8
+	CMPQ         DI, AX
 	JLT          L4
 
 L3:
 	MOVQ count_0+0(FP), AX
-	CMPQ R8, AX
+	CMPQ DI, AX
 	JGE  L5
 
 	// tail
 	MOVQ         AX, DX
-	SUBQ         R8, DX
+	SUBQ         DI, DX
 	MOVBQSX      DL, DX
 	VPBROADCASTB DX, Z2
+	MOVQ         $+4294967295, DX
+	KMOVQ        DX, K1
 	VMOVDQU64    constants<>+96(SB), Z3
-	VPCMPB       $0x01, Z2, Z3, K1
-	KMOVQ        DI, K2
-	VPCMPB       $0x01, Z2, Z3, K2, K2
-	ADDQ         R8, SI
-	MOVQ         mask_3+24(FP), DX
-	VMOVDQU8.Z   (DX)(SI*1), K2, Z2
-	VPCMPUB      $0x04, Z0, Z2, K1, K2
+	VPCMPB       $0x01, Z2, Z3, K1, K1
+	VPCMPB       $0x01, Z2, Z3, K2
+	MOVQ         index_2+16(FP), SI
+	ADDQ         DI, SI
+	MOVQ         mask_3+24(FP), R9
+	VMOVDQU8.Z   (R9)(SI*1), K1, Z2
+	KSHIFTRQ     $0x10, K2, K1
+	VMOVDQU64.Z  (BX)(DI*8), K2, Z3
+	KSHIFTRQ     $0x08, K2, K3
+	KSHIFTRQ     $0x08, K1, K4
+	VMOVDQU64.Z  128(BX)(DI*8), K1, Z4
+	VMOVDQU64.Z  64(BX)(DI*8), K3, Z5
+	VMOVDQU64.Z  192(BX)(DI*8), K4, Z6
+	VPCMPUB      $0x04, Z0, Z2, K2, K1
+	KSHIFTRQ     $0x10, K1, K2
+	KMOVB        K1, BX
+	KMOVQ        K1, SI
 	KSHIFTRQ     $0x08, K1, K3
-	KSHIFTRQ     $0x10, K1, K4
-	KSHIFTRQ     $0x08, K4, K5
-	VMOVDQU64.Z  (BX)(R8*8), K1, Z0
-	VMOVDQU64.Z  64(BX)(R8*8), K3, Z2
-	VMOVDQU64.Z  128(BX)(R8*8), K4, Z3
-	VMOVDQU64.Z  192(BX)(R8*8), K5, Z4
-	KMOVQ        K2, DX
-	ANDQ         DI, DX
-	POPCNTQ      DX, DX
-	KSHIFTRQ     $0x08, K2, K1
-	KSHIFTRQ     $0x10, K2, K3
-	KSHIFTRQ     $0x08, K3, K4
-	KMOVB        K2, BX
+	VPCOMPRESSQ  Z3, K1, Z3
+	KMOVB        K2, R9
 	POPCNTQ      BX, BX
-	VPBROADCASTQ BX, Z5
-	VPCMPQ       $0x01, Z5, Z1, K5
-	VPCOMPRESSQ  Z0, K2, Z0
-	VMOVDQU64    Z0, K5, (CX)(R9*8)
-	MOVQ         BX, SI
-	SHLQ         $0x03, SI
-	LEAQ         (SI)(R9*8), SI
-	KMOVB        K1, DI
-	POPCNTQ      DI, DI
-	VPBROADCASTQ DI, Z0
-	VPCMPQ       $0x01, Z0, Z1, K2
-	VPCOMPRESSQ  Z2, K1, Z2
-	LEAQ         (CX)(R9*8), R10
-	VMOVDQU64    Z2, K2, (R10)(BX*8)
-	LEAQ         (SI)(DI*8), BX
-	KMOVB        K3, R10
-	POPCNTQ      R10, R10
-	VPBROADCASTQ R10, Z0
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VPCOMPRESSQ  Z3, K3, Z3
-	ADDQ         CX, SI
-	VMOVDQU64    Z3, K1, (SI)(DI*8)
-	KMOVB        K4, SI
+	KSHIFTRQ     $0x08, K2, K1
+	ANDQ         DX, SI
+	KMOVB        K3, DX
+	VPBROADCASTQ BX, Z0
+	MOVQ         BX, R10
+	SHLQ         $0x03, R10
 	POPCNTQ      SI, SI
-	VPBROADCASTQ SI, Z0
+	LEAQ         (R10)(R8*8), R10
+	VPCOMPRESSQ  Z5, K3, Z5
+	POPCNTQ      R9, R9
+	KMOVB        K1, R11
+	LEAQ         (CX)(R10*1), R12
+	POPCNTQ      DX, DX
+	VPCOMPRESSQ  Z4, K2, Z4
+	LEAQ         (R10)(DX*8), R10
+	VPBROADCASTQ DX, Z2
+	ADDQ         CX, R10
+	POPCNTQ      R11, R11
+	VPBROADCASTQ R9, Z7
+	VPBROADCASTQ R11, Z8
+	VPCOMPRESSQ  Z6, K1, Z6
 	VPCMPQ       $0x01, Z0, Z1, K1
-	VPCOMPRESSQ  Z4, K4, Z4
-	ADDQ         BX, CX
-	VMOVDQU64    Z4, K1, (CX)(R10*8)
-	ADDQ         DX, R9
-	MOVQ         AX, R8
+	VPCMPQ       $0x01, Z2, Z1, K2
+	VPCMPQ       $0x01, Z7, Z1, K3
+	VPCMPQ       $0x01, Z8, Z1, K4
+	VMOVDQU64    Z3, K1, (CX)(R8*8)
+	LEAQ         (CX)(R8*8), CX
+	VMOVDQU64    Z5, K2, (CX)(BX*8)
+	VMOVDQU64    Z4, K3, (R12)(DX*8)
+	VMOVDQU64    Z6, K4, (R10)(R9*8)
+	ADDQ         SI, R8
+	MOVQ         AX, DI
 
 L5:
-	MOVQ R8, done+48(FP)
-	MOVQ R9, carried1+56(FP)
+	MOVQ DI, done+48(FP)
+	MOVQ R8, carried1+56(FP)
 	VZEROUPPER
 	RET
 
 // func kerngen_Compress_1float64_avx2_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 uintptr, x_4 uintptr, dst_5 uintptr) (done int64, carried1 int64)
-TEXT ·kerngen_Compress_1float64_avx2_c1(SB), $8-64
+TEXT ·kerngen_Compress_1float64_avx2_c1(SB), $16-64
 	// line 69 in 1 chain of 16 lanes, unaligned, overlapped tail
 	MOVQ    count_0+0(FP), AX
 	ADDQ    $-16, AX
-	MOVQ    AX, (SP)
+	MOVQ    AX, 8(SP)
 	MOVQ    count_0+0(FP), CX
 	ADDQ    $-31, CX
 	MOVQ    mask_3+24(FP), DX
 	MOVQ    index_2+16(FP), BX
 	ADDQ    DX, BX
+	MOVQ    BX, (SP)
 	MOVQ    x_4+32(FP), DX
 	MOVQ    index_2+16(FP), SI
 	LEAQ    (DX)(SI*8), DX
-	MOVQ    $+0, R8
-	MOVQ    n_1+8(FP), R9
-	MOVQ    dst_5+40(FP), SI
-	LEAQ    constants<>+512(SB), DI
+	MOVQ    $+0, DI
+	MOVQ    n_1+8(FP), R8
+	MOVQ    dst_5+40(FP), AX
+	LEAQ    constants<>+512(SB), SI
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+352(SB), Y1
-	CMPQ    R8, CX
+	VMOVDQU constants<>+320(SB), Y1
+	CMPQ    DI, CX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
@@ -4452,220 +4997,226 @@ TEXT ·kerngen_Compress_1float64_avx2_c1(SB), $8-64
 L2:
 	// 1 chain of 16 lanes
 	// if mask[i] {
-	VMOVDQU  (BX)(R8*1), X2
+	VMOVDQU  (BX)(DI*1), X2
 	VPCMPEQB Y0, Y2, Y2
 	VPXOR    Y1, Y2, Y2
 
 	// dst[n] = x[i]
+	VPMOVSXBQ X2, Y3
+	VPSRLDQ   $0x04, X2, X4
+	VPSRLDQ   $0x08, X2, X5
+	VPMOVSXBQ X4, Y4
+	VPSRLDQ   $0x0c, X2, X6
+	VPMOVSXBQ X5, Y5
+	VPMOVSXBQ X6, Y6
+	VMOVMSKPS Y3, R9
 	VPMOVMSKB Y2, R10
+	VMOVMSKPS Y4, R11
+	VMOVMSKPS Y5, R12
+	VMOVMSKPS Y6, R13
+	VPMOVZXBD (SI)(R9*8), Y2
 	ANDQ      $+65535, R10
+	VMOVMSKPD Y3, R9
+	VPMOVZXBD (SI)(R11*8), Y3
 	POPCNTQ   R10, R10
-	LEAQ      (R9)(R10*1), R10
-	VMOVDQU   (SI)(R10*8), Y3
-	VMOVDQU   32(SI)(R10*8), Y4
-	VMOVDQU   64(SI)(R10*8), Y5
-	VMOVDQU   96(SI)(R10*8), Y6
-	VPMOVSXBQ X2, Y7
-	VPSRLDQ   $0x04, X2, X8
-	VPMOVSXBQ X8, Y8
-	VPSRLDQ   $0x08, X2, X9
-	VPMOVSXBQ X9, Y9
-	VPSRLDQ   $0x0c, X2, X2
-	VPMOVSXBQ X2, Y2
-	VMOVMSKPD Y7, R11
+	VMOVMSKPD Y4, R11
+	VPMOVZXBD (SI)(R12*8), Y4
+	LEAQ      (R8)(R10*1), R10
+	VMOVMSKPD Y5, R12
+	VPMOVZXBD (SI)(R13*8), Y5
+	VMOVDQU   (AX)(R10*8), Y6
+	VMOVDQU   32(AX)(R10*8), Y7
+	POPCNTQ   R9, R9
+	VMOVDQU   64(AX)(R10*8), Y8
+	VMOVDQU   96(AX)(R10*8), Y9
+	MOVQ      R9, R13
+	SHLQ      $0x03, R13
 	POPCNTQ   R11, R11
-	VMOVMSKPS Y7, R12
-	VPMOVZXBD (DI)(R12*8), Y7
-	VPERMD    (DX)(R8*8), Y7, Y7
-	VMOVDQU   32(DX)(R8*8), Y10
-	VMOVDQU   64(DX)(R8*8), Y11
-	VMOVDQU   96(DX)(R8*8), Y12
-	VMOVDQU   Y7, (SI)(R9*8)
-	MOVQ      R11, R12
-	SHLQ      $0x03, R12
-	LEAQ      (R12)(R9*8), R12
-	VMOVMSKPD Y8, R13
-	POPCNTQ   R13, R13
-	VMOVMSKPS Y8, R14
-	VPMOVZXBD (DI)(R14*8), Y7
-	VPERMD    Y10, Y7, Y7
-	LEAQ      (SI)(R9*8), R14
-	VMOVDQU   Y7, (R14)(R11*8)
-	LEAQ      (R12)(R13*8), R11
-	VMOVMSKPD Y9, R14
-	POPCNTQ   R14, R14
-	VMOVMSKPS Y9, R9
-	VPMOVZXBD (DI)(R9*8), Y7
-	VPERMD    Y11, Y7, Y7
-	ADDQ      SI, R12
-	VMOVDQU   Y7, (R12)(R13*8)
-	VMOVMSKPS Y2, R12
-	VPMOVZXBD (DI)(R12*8), Y2
-	VPERMD    Y12, Y2, Y2
-	ADDQ      SI, R11
-	VMOVDQU   Y2, (R11)(R14*8)
-	VMOVDQU   Y3, (SI)(R10*8)
-	VMOVDQU   Y4, 32(SI)(R10*8)
-	VMOVDQU   Y5, 64(SI)(R10*8)
-	VMOVDQU   Y6, 96(SI)(R10*8)
-	ADDQ      $+16, R8
-	MOVQ      R10, R9
-	CMPQ      R8, CX
+	VPERMD    (DX)(DI*8), Y2, Y2
+	LEAQ      (R13)(R8*8), R13
+	POPCNTQ   R12, R12
+	LEAQ      (R13)(R11*8), R14
+	ADDQ      AX, R13
+	VMOVDQU   32(DX)(DI*8), Y10
+	VPERMD    Y10, Y3, Y3
+	ADDQ      AX, R14
+	VMOVDQU   64(DX)(DI*8), Y10
+	VPERMD    Y10, Y4, Y4
+	VMOVDQU   96(DX)(DI*8), Y10
+	VPERMD    Y10, Y5, Y5
+	VMOVDQU   Y2, (AX)(R8*8)
+	LEAQ      (AX)(R8*8), R8
+	VMOVDQU   Y3, (R8)(R9*8)
+	VMOVDQU   Y4, (R13)(R11*8)
+	VMOVDQU   Y5, (R14)(R12*8)
+	VMOVDQU   Y6, (AX)(R10*8)
+	VMOVDQU   Y7, 32(AX)(R10*8)
+	VMOVDQU   Y8, 64(AX)(R10*8)
+	VMOVDQU   Y9, 96(AX)(R10*8)
+	ADDQ      $+16, DI
+	MOVQ      R10, R8
+	CMPQ      DI, CX
 	JLT       L2
 
 L1:
 	MOVQ    count_0+0(FP), CX
 	ADDQ    $-15, CX
 	VMOVDQU constants<>+2656(SB), Y2
-	CMPQ    R8, CX
+	CMPQ    DI, CX
 	JGE     L3
 
 L4:
 	// 1 chain
-	VMOVDQU      (BX)(R8*1), X3
+	MOVQ         (SP), AX
+	VMOVDQU      (AX)(DI*1), X3
 	VPCMPEQB     Y0, Y3, Y3
 	VPXOR        Y1, Y3, Y3
-	VPMOVMSKB    Y3, AX
-	ANDQ         $+65535, AX
-	POPCNTQ      AX, AX
 	VPMOVSXBQ    X3, Y4
 	VPSRLDQ      $0x04, X3, X5
-	VPMOVSXBQ    X5, Y5
 	VPSRLDQ      $0x08, X3, X6
+	VPMOVSXBQ    X5, Y5
 	VPMOVSXBQ    X6, Y6
-	VPSRLDQ      $0x0c, X3, X3
-	VPMOVSXBQ    X3, Y3
-	VMOVMSKPD    Y4, R10
-	POPCNTQ      R10, R10
-	VMOVQ        R10, X7
-	VPBROADCASTQ X7, Y7
-	VPCMPGTQ     Y2, Y7, Y7
-	VMOVMSKPS    Y4, R11
-	VPMOVZXBD    (DI)(R11*8), Y4
-	VPERMD       (DX)(R8*8), Y4, Y4
-	VMOVDQU      32(DX)(R8*8), Y8
-	VMOVDQU      64(DX)(R8*8), Y9
-	VMOVDQU      96(DX)(R8*8), Y10
-	VPMASKMOVQ   Y4, Y7, (SI)(R9*8)
-	MOVQ         R10, R11
-	SHLQ         $0x03, R11
-	LEAQ         (R11)(R9*8), R11
-	VMOVMSKPD    Y5, R12
-	POPCNTQ      R12, R12
-	VMOVQ        R12, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     Y2, Y4, Y4
-	VMOVMSKPS    Y5, R13
-	VPMOVZXBD    (DI)(R13*8), Y5
-	VPERMD       Y8, Y5, Y5
-	LEAQ         (SI)(R9*8), R13
-	VPMASKMOVQ   Y5, Y4, (R13)(R10*8)
-	LEAQ         (R11)(R12*8), R10
-	VMOVMSKPD    Y6, R13
-	POPCNTQ      R13, R13
-	VMOVQ        R13, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     Y2, Y4, Y4
-	VMOVMSKPS    Y6, R14
-	VPMOVZXBD    (DI)(R14*8), Y5
-	VPERMD       Y9, Y5, Y5
-	ADDQ         SI, R11
-	VPMASKMOVQ   Y5, Y4, (R11)(R12*8)
-	VMOVMSKPD    Y3, R11
+	VMOVMSKPS    Y4, BX
+	VMOVMSKPD    Y4, R9
+	VMOVMSKPS    Y5, R10
+	VMOVMSKPD    Y5, R11
+	VPMOVZXBD    (SI)(BX*8), Y4
+	VPSRLDQ      $0x0c, X3, X5
+	VMOVMSKPS    Y6, BX
+	POPCNTQ      R9, R9
+	VPMOVSXBQ    X5, Y5
+	VPMOVZXBD    (SI)(R10*8), Y7
+	MOVQ         R9, R10
+	SHLQ         $0x03, R10
+	VMOVQ        R9, X8
+	VPBROADCASTQ X8, Y8
 	POPCNTQ      R11, R11
-	VMOVQ        R11, X4
-	VPBROADCASTQ X4, Y4
-	VPCMPGTQ     Y2, Y4, Y4
-	VMOVMSKPS    Y3, R11
-	VPMOVZXBD    (DI)(R11*8), Y3
-	VPERMD       Y10, Y3, Y3
-	ADDQ         SI, R10
-	VPMASKMOVQ   Y3, Y4, (R10)(R13*8)
-	ADDQ         AX, R9
-	ADDQ         $+16, R8
-	CMPQ         R8, CX
+	LEAQ         (R10)(R8*8), R10
+	VMOVMSKPD    Y6, R12
+	MOVQ         dst_5+40(FP), R13
+	ADDQ         R10, R13
+	VPMOVZXBD    (SI)(BX*8), Y6
+	LEAQ         (R10)(R11*8), BX
+	VMOVQ        R11, X9
+	VPBROADCASTQ X9, Y9
+	MOVQ         dst_5+40(FP), R10
+	ADDQ         R10, BX
+	VMOVMSKPS    Y5, R14
+	VPERMD       (DX)(DI*8), Y4, Y4
+	POPCNTQ      R12, R12
+	VPCMPGTQ     Y2, Y8, Y8
+	VMOVMSKPD    Y5, AX
+	VMOVDQU      32(DX)(DI*8), Y5
+	VPERMD       Y5, Y7, Y5
+	VMOVQ        R12, X7
+	VPBROADCASTQ X7, Y7
+	VPMOVZXBD    (SI)(R14*8), Y10
+	VPCMPGTQ     Y2, Y9, Y9
+	VMOVDQU      64(DX)(DI*8), Y11
+	VMOVDQU      96(DX)(DI*8), Y12
+	VPMASKMOVQ   Y4, Y8, (R10)(R8*8)
+	VPERMD       Y11, Y6, Y4
+	POPCNTQ      AX, AX
+	VPMOVMSKB    Y3, R14
+	VMOVQ        AX, X3
+	VPBROADCASTQ X3, Y3
+	LEAQ         (R10)(R8*8), AX
+	VPMASKMOVQ   Y5, Y9, (AX)(R9*8)
+	VPCMPGTQ     Y2, Y7, Y5
+	ANDQ         $+65535, R14
+	VPERMD       Y12, Y10, Y6
+	POPCNTQ      R14, AX
+	VPCMPGTQ     Y2, Y3, Y3
+	VPMASKMOVQ   Y4, Y5, (R13)(R11*8)
+	VPMASKMOVQ   Y6, Y3, (BX)(R12*8)
+	ADDQ         $+16, DI
+	ADDQ         AX, R8
+	CMPQ         DI, CX
 	JLT          L4
 
 L3:
 	MOVQ count_0+0(FP), AX
-	CMPQ R8, AX
+	CMPQ DI, AX
 	JGE  L5
 
 	// tail
-	MOVQ         (SP), AX
-	CMPQ         AX, R8
-	CMOVQGT      R8, AX
-	SUBQ         AX, R8
-	MOVBQSX      R8, CX
+	MOVQ         8(SP), AX
+	CMPQ         AX, DI
+	CMOVQGT      DI, AX
+	SUBQ         AX, DI
+	MOVBQSX      DI, CX
 	VMOVQ        CX, X3
 	VPBROADCASTB X3, Y3
-	VPCMPGTB     constants<>+2688(SB), Y3, Y3
-	VMOVDQU      (BX)(AX*1), X4
+	MOVQ         (SP), CX
+	VMOVDQU      (CX)(AX*1), X4
 	VPCMPEQB     Y0, Y4, Y0
+	VPCMPGTB     constants<>+2688(SB), Y3, Y3
 	VPOR         Y0, Y3, Y0
 	VPXOR        Y1, Y0, Y0
-	VPMOVMSKB    Y0, CX
-	ANDQ         $+65535, CX
-	POPCNTQ      CX, CX
 	VPMOVSXBQ    X0, Y1
 	VPSRLDQ      $0x04, X0, X3
-	VPMOVSXBQ    X3, Y3
 	VPSRLDQ      $0x08, X0, X4
+	VPMOVSXBQ    X3, Y3
 	VPMOVSXBQ    X4, Y4
-	VPSRLDQ      $0x0c, X0, X0
-	VPMOVSXBQ    X0, Y0
+	VMOVMSKPS    Y1, CX
 	VMOVMSKPD    Y1, BX
-	POPCNTQ      BX, BX
-	VMOVQ        BX, X5
-	VPBROADCASTQ X5, Y5
-	VPCMPGTQ     Y2, Y5, Y5
-	VMOVMSKPS    Y1, R10
-	VPMOVZXBD    (DI)(R10*8), Y1
-	VPERMD       (DX)(AX*8), Y1, Y1
-	VMOVDQU      32(DX)(AX*8), Y6
-	VMOVDQU      64(DX)(AX*8), Y7
-	VMOVDQU      96(DX)(AX*8), Y8
-	VPMASKMOVQ   Y1, Y5, (SI)(R9*8)
-	MOVQ         BX, DX
-	SHLQ         $0x03, DX
-	LEAQ         (DX)(R9*8), DX
+	VMOVMSKPS    Y3, R9
 	VMOVMSKPD    Y3, R10
+	VPMOVZXBD    (SI)(CX*8), Y1
+	VPSRLDQ      $0x0c, X0, X3
+	VMOVMSKPS    Y4, CX
+	POPCNTQ      BX, BX
+	VPMOVSXBQ    X3, Y3
+	VPMOVZXBD    (SI)(R9*8), Y5
+	MOVQ         BX, R9
+	SHLQ         $0x03, R9
+	VMOVQ        BX, X6
+	VPBROADCASTQ X6, Y6
 	POPCNTQ      R10, R10
-	VMOVQ        R10, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     Y2, Y1, Y1
-	VMOVMSKPS    Y3, R11
-	VPMOVZXBD    (DI)(R11*8), Y3
-	VPERMD       Y6, Y3, Y3
-	LEAQ         (SI)(R9*8), R11
-	VPMASKMOVQ   Y3, Y1, (R11)(BX*8)
-	LEAQ         (DX)(R10*8), BX
+	LEAQ         (R9)(R8*8), R9
 	VMOVMSKPD    Y4, R11
+	MOVQ         dst_5+40(FP), R12
+	ADDQ         R9, R12
+	VPMOVZXBD    (SI)(CX*8), Y4
+	LEAQ         (R9)(R10*8), CX
+	VMOVQ        R10, X7
+	VPBROADCASTQ X7, Y7
+	MOVQ         dst_5+40(FP), R9
+	ADDQ         R9, CX
+	VMOVMSKPS    Y3, R13
+	VPERMD       (DX)(AX*8), Y1, Y1
 	POPCNTQ      R11, R11
-	VMOVQ        R11, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     Y2, Y1, Y1
-	VMOVMSKPS    Y4, R12
-	VPMOVZXBD    (DI)(R12*8), Y3
-	VPERMD       Y7, Y3, Y3
-	ADDQ         SI, DX
-	VPMASKMOVQ   Y3, Y1, (DX)(R10*8)
-	VMOVMSKPD    Y0, DX
-	POPCNTQ      DX, DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     Y2, Y1, Y1
-	VMOVMSKPS    Y0, DX
-	VPMOVZXBD    (DI)(DX*8), Y0
-	VPERMD       Y8, Y0, Y0
-	ADDQ         BX, SI
-	VPMASKMOVQ   Y0, Y1, (SI)(R11*8)
-	ADDQ         CX, R9
-	LEAQ         16(AX), R8
+	VPCMPGTQ     Y2, Y6, Y6
+	VMOVMSKPD    Y3, R14
+	VMOVDQU      32(DX)(AX*8), Y3
+	VPERMD       Y3, Y5, Y3
+	VMOVQ        R11, X5
+	VPBROADCASTQ X5, Y5
+	VPMOVZXBD    (SI)(R13*8), Y8
+	VPCMPGTQ     Y2, Y7, Y7
+	VMOVDQU      64(DX)(AX*8), Y9
+	VMOVDQU      96(DX)(AX*8), Y10
+	VPMASKMOVQ   Y1, Y6, (R9)(R8*8)
+	VPERMD       Y9, Y4, Y1
+	POPCNTQ      R14, DX
+	VPMOVMSKB    Y0, SI
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	LEAQ         (R9)(R8*8), DX
+	VPMASKMOVQ   Y3, Y7, (DX)(BX*8)
+	VPCMPGTQ     Y2, Y5, Y3
+	ANDQ         $+65535, SI
+	VPERMD       Y10, Y8, Y4
+	POPCNTQ      SI, DX
+	VPCMPGTQ     Y2, Y0, Y0
+	VPMASKMOVQ   Y1, Y3, (R12)(R10*8)
+	VPMASKMOVQ   Y4, Y0, (CX)(R11*8)
+	LEAQ         16(AX), DI
+	ADDQ         DX, R8
 
 L5:
-	MOVQ R8, done+48(FP)
-	MOVQ R9, carried1+56(FP)
+	MOVQ DI, done+48(FP)
+	MOVQ R8, carried1+56(FP)
 	VZEROUPPER
 	RET
 
@@ -5021,19 +5572,19 @@ L1:
 	VMOVDQU64    constants<>+448(SB), Z2
 	VPCMPD       $0x01, Z1, Z2, K1
 	VMOVDQU32.Z  (CX)(SI*4), K1, Z1
-	VPCMPUD      $0x01, Z1, Z0, K1, K2
-	KMOVW        K2, CX
+	VPCMPUD      $0x05, Z1, Z0, K1, K2
+	VPCMPUD      $0x01, Z1, Z0, K1, K3
+	KMOVW        K2, K4
+	VPXORQ       X0, X0, X0
+	VPGATHERDD   (BX)(Z1*4), K4, Z0
+	KMOVW        K3, CX
 	TZCNTQ       CX, CX
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
 	MOVLQSX      AX, CX
-	VPBROADCASTD CX, Z3
-	VPCMPD       $0x01, Z3, Z2, K1, K2
-	VPCMPUD      $0x05, Z1, Z0, K1, K1
-	KMOVW        K1, K3
-	VPXORQ       X0, X0, X0
-	VPGATHERDD   (BX)(Z1*4), K3, Z0
-	VMOVDQU32    Z0, K2, (DX)(SI*4)
+	VPBROADCASTD CX, Z1
+	VPCMPD       $0x01, Z1, Z2, K1, K1
+	VMOVDQU32    Z0, K1, (DX)(SI*4)
 	ADDQ         AX, SI
 
 L3:
@@ -5041,18 +5592,15 @@ L3:
 	VZEROUPPER
 	RET
 
-// func kerngen_Gather_1float32_avx2_c2(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Gather_1float32_avx2_c2(SB), $64-56
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 94 in 2 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Gather_1float32_avx2_c1(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Gather_1float32_avx2_c1(SB), NOSPLIT, $0-56
+	// line 94 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVLQZX      value_3+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
 	VPXOR        constants<>+2720(SB), Y0, Y0
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-15, AX
+	ADDQ         $-7, AX
 	MOVQ         index_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
@@ -5067,137 +5615,49 @@ TEXT ·kerngen_Gather_1float32_avx2_c2(SB), $64-56
 	PCALIGN      $0x20
 
 L2:
-	// 2 chains of 8 lanes
+	// 1 chain of 8 lanes
 	// dst[i] = table[index[i]]
 	VPXOR        (CX)(SI*4), Y1, Y2
 	VPCMPGTD     Y0, Y2, Y2
-	VPXOR        32(CX)(SI*4), Y1, Y3
-	VPCMPGTD     Y0, Y3, Y3
-	VPOR         Y3, Y2, Y2
 	VPMOVMSKB    Y2, DI
 	TESTL        DI, DI
 	JNE          L1
 	MOVQ         (CX)(SI*4), DI
-	MOVQ         DI, R8
+	MOVQ         8(CX)(SI*4), R8
+	MOVQ         16(CX)(SI*4), R9
+	MOVQ         24(CX)(SI*4), R10
+	MOVLQSX      DI, R11
+	SARQ         $0x20, DI
+	MOVLQSX      R8, R12
 	SARQ         $0x20, R8
-	VPBROADCASTD (BX)(R8*4), Y2
-	MOVLQSX      DI, DI
+	MOVLQSX      R9, R13
+	VPBROADCASTD (BX)(R11*4), Y2
+	SARQ         $0x20, R9
+	MOVLQSX      R10, R11
 	VPBROADCASTD (BX)(DI*4), Y3
-	VPBLENDD     $0x01, Y3, Y2, Y2
-	MOVQ         8(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTD (BX)(R8*4), Y3
-	MOVLQSX      DI, DI
-	VPBROADCASTD (BX)(DI*4), Y4
-	VPBLENDD     $0x07, Y4, Y3, Y3
-	VPBLENDD     $0x03, Y2, Y3, Y2
-	MOVQ         16(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTD (BX)(R8*4), Y3
-	MOVLQSX      DI, DI
-	VPBROADCASTD (BX)(DI*4), Y4
-	VPBLENDD     $0x1f, Y4, Y3, Y3
-	MOVQ         24(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTD (BX)(R8*4), Y4
-	MOVLQSX      DI, DI
-	VPBROADCASTD (BX)(DI*4), Y5
-	VPBLENDD     $0x7f, Y5, Y4, Y4
-	VPBLENDD     $0x3f, Y3, Y4, Y3
-	VPBLENDD     $0x0f, Y2, Y3, Y2
-	MOVQ         32(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTD (BX)(R8*4), Y3
-	MOVLQSX      DI, DI
-	VPBROADCASTD (BX)(DI*4), Y4
-	VPBLENDD     $0x01, Y4, Y3, Y3
-	MOVQ         40(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTD (BX)(R8*4), Y4
-	MOVLQSX      DI, DI
-	VPBROADCASTD (BX)(DI*4), Y5
-	VPBLENDD     $0x07, Y5, Y4, Y4
-	VPBLENDD     $0x03, Y3, Y4, Y3
-	MOVQ         48(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTD (BX)(R8*4), Y4
-	MOVLQSX      DI, DI
-	VPBROADCASTD (BX)(DI*4), Y5
-	VPBLENDD     $0x1f, Y5, Y4, Y4
-	MOVQ         56(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
+	SARQ         $0x20, R10
+	VPBROADCASTD (BX)(R12*4), Y4
 	VPBROADCASTD (BX)(R8*4), Y5
-	MOVLQSX      DI, DI
-	VPBROADCASTD (BX)(DI*4), Y6
-	VPBLENDD     $0x7f, Y6, Y5, Y5
-	VPBLENDD     $0x3f, Y4, Y5, Y4
-	VPBLENDD     $0x0f, Y3, Y4, Y3
+	VPBROADCASTD (BX)(R13*4), Y6
+	VPBROADCASTD (BX)(R9*4), Y7
+	VPBROADCASTD (BX)(R11*4), Y8
+	VPBROADCASTD (BX)(R10*4), Y9
+	VPBLENDD     $0x01, Y2, Y3, Y2
+	VPBLENDD     $0x07, Y4, Y5, Y3
+	VPBLENDD     $0x1f, Y6, Y7, Y4
+	VPBLENDD     $0x03, Y2, Y3, Y2
+	VPBLENDD     $0x7f, Y8, Y9, Y3
+	VPBLENDD     $0x3f, Y4, Y3, Y3
+	VPBLENDD     $0x0f, Y2, Y3, Y2
 	VMOVDQU      Y2, (DX)(SI*4)
-	VMOVDQU      Y3, 32(DX)(SI*4)
-	ADDQ         $+16, SI
+	ADDQ         $+8, SI
 	CMPQ         SI, AX
 	JLT          L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
 	CMPQ SI, AX
 	JGE  L3
-
-L4:
-	// 1 chain
-	VPXOR        (CX)(SI*4), Y1, Y2
-	VPCMPGTD     Y0, Y2, Y2
-	VPMOVMSKB    Y2, DI
-	TESTL        DI, DI
-	JNE          L3
-	MOVQ         (CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTD (BX)(R8*4), Y2
-	MOVLQSX      DI, DI
-	VPBROADCASTD (BX)(DI*4), Y3
-	VPBLENDD     $0x01, Y3, Y2, Y2
-	MOVQ         8(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTD (BX)(R8*4), Y3
-	MOVLQSX      DI, DI
-	VPBROADCASTD (BX)(DI*4), Y4
-	VPBLENDD     $0x07, Y4, Y3, Y3
-	VPBLENDD     $0x03, Y2, Y3, Y2
-	MOVQ         16(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTD (BX)(R8*4), Y3
-	MOVLQSX      DI, DI
-	VPBROADCASTD (BX)(DI*4), Y4
-	VPBLENDD     $0x1f, Y4, Y3, Y3
-	MOVQ         24(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTD (BX)(R8*4), Y4
-	MOVLQSX      DI, DI
-	VPBROADCASTD (BX)(DI*4), Y5
-	VPBLENDD     $0x7f, Y5, Y4, Y4
-	VPBLENDD     $0x3f, Y3, Y4, Y3
-	VPBLENDD     $0x0f, Y2, Y3, Y2
-	VMOVDQU      Y2, (DX)(SI*4)
-	ADDQ         $+8, SI
-	CMPQ         SI, AX
-	JLT          L4
-
-L3:
-	MOVQ count_0+0(FP), AX
-	CMPQ SI, AX
-	JGE  L5
 
 	// tail
 	SUBQ         SI, AX
@@ -5211,62 +5671,63 @@ L3:
 	VPMASKMOVD   (CX)(SI*4), Y2, Y3
 	VPXOR        Y1, Y3, Y1
 	VPCMPGTD     Y0, Y1, Y0
-	VPAND        Y0, Y2, Y1
-	VMOVMSKPS    Y1, CX
+	VPANDN       Y2, Y0, Y1
+	VPAND        Y0, Y2, Y0
+	VPAND        Y1, Y3, Y1
+	VMOVMSKPS    Y0, CX
+	VEXTRACTI128 $0x01, Y1, X0
+	VPSRLDQ      $0x08, X1, X3
+	VMOVQ        X1, DI
+	VMOVQ        X3, R8
 	TZCNTQ       CX, CX
+	VPSRLDQ      $0x08, X0, X1
+	VMOVQ        X0, R9
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	MOVLQSX      AX, CX
-	VMOVQ        CX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+2560(SB), Y1, Y1
-	VPAND        Y1, Y2, Y1
-	VPANDN       Y2, Y0, Y0
-	VPAND        Y0, Y3, Y0
-	LEAQ         (R14), CX
-	VMOVDQU      Y0, (CX)
-	MOVQ         (CX), DI
-	MOVLQSX      DI, R8
-	VPBROADCASTD (BX)(R8*4), Y0
+	VMOVQ        X1, CX
+	MOVLQSX      DI, R10
 	SARQ         $0x20, DI
-	VPBROADCASTD (BX)(DI*4), Y2
-	VPBLENDD     $0x01, Y0, Y2, Y0
-	MOVQ         8(CX), DI
-	MOVLQSX      DI, R8
-	VPBROADCASTD (BX)(R8*4), Y2
-	SARQ         $0x20, DI
-	VPBROADCASTD (BX)(DI*4), Y3
-	VPBLENDD     $0x07, Y2, Y3, Y2
-	VPBLENDD     $0x03, Y0, Y2, Y0
-	MOVQ         16(CX), DI
-	MOVLQSX      DI, R8
-	VPBROADCASTD (BX)(R8*4), Y2
-	SARQ         $0x20, DI
-	VPBROADCASTD (BX)(DI*4), Y3
-	VPBLENDD     $0x1f, Y2, Y3, Y2
-	MOVQ         24(CX), CX
-	MOVLQSX      CX, DI
-	VPBROADCASTD (BX)(DI*4), Y3
+	MOVLQSX      R8, R11
+	VPBROADCASTD (BX)(R10*4), Y0
+	SARQ         $0x20, R8
+	VPBROADCASTD (BX)(DI*4), Y1
+	MOVLQSX      AX, DI
+	VPBROADCASTD (BX)(R11*4), Y3
+	VPBROADCASTD (BX)(R8*4), Y4
+	VMOVQ        DI, X5
+	VPBROADCASTD X5, Y5
+	MOVLQSX      R9, DI
+	SARQ         $0x20, R9
+	MOVLQSX      CX, R8
+	VPBROADCASTD (BX)(DI*4), Y6
 	SARQ         $0x20, CX
-	VPBROADCASTD (BX)(CX*4), Y4
-	VPBLENDD     $0x7f, Y3, Y4, Y3
+	VPBROADCASTD (BX)(R9*4), Y7
+	VPBROADCASTD (BX)(R8*4), Y8
+	VPBROADCASTD (BX)(CX*4), Y9
+	VPBLENDD     $0x01, Y0, Y1, Y0
+	VPCMPGTD     constants<>+2560(SB), Y5, Y1
+	VPBLENDD     $0x07, Y3, Y4, Y3
+	VPAND        Y1, Y2, Y1
+	VPBLENDD     $0x03, Y0, Y3, Y0
+	VPBLENDD     $0x1f, Y6, Y7, Y2
+	VPBLENDD     $0x7f, Y8, Y9, Y3
 	VPBLENDD     $0x3f, Y2, Y3, Y2
 	VPBLENDD     $0x0f, Y0, Y2, Y0
 	VPMASKMOVD   Y0, Y1, (DX)(SI*4)
 	ADDQ         AX, SI
 
-L5:
+L3:
 	MOVQ SI, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Gather_1float64_avx512_c2(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Gather_1float64_avx512_c2(SB), NOSPLIT, $0-56
-	// line 94 in 2 chains of 16 lanes, unaligned, masked tail
+// func kerngen_Gather_1float64_avx512_c1(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Gather_1float64_avx512_c1(SB), NOSPLIT, $0-56
+	// line 94 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVLQZX      value_3+24(FP), AX
 	VPBROADCASTD AX, Z0
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
+	ADDQ         $-15, AX
 	MOVQ         index_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
@@ -5281,49 +5742,13 @@ TEXT ·kerngen_Gather_1float64_avx512_c2(SB), NOSPLIT, $0-56
 	PCALIGN      $0x20
 
 L2:
-	// 2 chains of 16 lanes
+	// 1 chain of 16 lanes
 	// dst[i] = table[index[i]]
 	VMOVDQU64     (CX)(SI*4), Z1
-	VPCMPUD       $0x01, Z1, Z0, K2
-	VMOVDQU64     64(CX)(SI*4), Z2
-	VPCMPUD       $0x01, Z2, Z0, K3
-	KORTESTW      K2, K3
-	JNE           L1
-	VEXTRACTI64X4 $0x01, Z1, Y3
-	KMOVW         K1, K2
-	VPXORQ        X4, X4, X4
-	VPGATHERDQ    (BX)(Y1*8), K2, Z4
-	KMOVW         K1, K2
-	VPXORQ        X1, X1, X1
-	VPGATHERDQ    (BX)(Y3*8), K2, Z1
-	VEXTRACTI64X4 $0x01, Z2, Y3
-	KMOVW         K1, K2
-	VPXORQ        X5, X5, X5
-	VPGATHERDQ    (BX)(Y2*8), K2, Z5
-	KMOVW         K1, K2
-	VPXORQ        X2, X2, X2
-	VPGATHERDQ    (BX)(Y3*8), K2, Z2
-	VMOVDQU64     Z4, (DX)(SI*8)
-	VMOVDQU64     Z1, 64(DX)(SI*8)
-	VMOVDQU64     Z5, 128(DX)(SI*8)
-	VMOVDQU64     Z2, 192(DX)(SI*8)
-	ADDQ          $+32, SI
-	CMPQ          SI, AX
-	JLT           L2
-
-L1:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-15, AX
-	CMPQ SI, AX
-	JGE  L3
-
-L4:
-	// 1 chain
-	VMOVDQU64     (CX)(SI*4), Z1
+	VEXTRACTI64X4 $0x01, Z1, Y2
 	VPCMPUD       $0x01, Z1, Z0, K2
 	KORTESTW      K2, K2
-	JNE           L3
-	VEXTRACTI64X4 $0x01, Z1, Y2
+	JNE           L1
 	KMOVW         K1, K2
 	VPXORQ        X3, X3, X3
 	VPGATHERDQ    (BX)(Y1*8), K2, Z3
@@ -5334,12 +5759,12 @@ L4:
 	VMOVDQU64     Z1, 64(DX)(SI*8)
 	ADDQ          $+16, SI
 	CMPQ          SI, AX
-	JLT           L4
+	JLT           L2
 
-L3:
+L1:
 	MOVQ count_0+0(FP), AX
 	CMPQ SI, AX
-	JGE  L5
+	JGE  L3
 
 	// tail
 	SUBQ          SI, AX
@@ -5351,45 +5776,42 @@ L3:
 	VMOVDQU64     constants<>+448(SB), Z2
 	VPCMPD        $0x01, Z1, Z2, K1
 	VMOVDQU32.Z   (CX)(SI*4), K1, Z1
-	VPCMPUD       $0x01, Z1, Z0, K1, K2
-	KMOVW         K2, CX
+	VPCMPUD       $0x05, Z1, Z0, K1, K2
+	VEXTRACTI64X4 $0x01, Z1, Y3
+	VPCMPUD       $0x01, Z1, Z0, K1, K3
+	KSHIFTRW      $0x08, K2, K4
+	KMOVW         K2, K5
+	VPXORQ        X0, X0, X0
+	VPGATHERDQ    (BX)(Y1*8), K5, Z0
+	KMOVW         K3, CX
+	KMOVW         K4, K2
+	VPXORQ        X1, X1, X1
+	VPGATHERDQ    (BX)(Y3*8), K2, Z1
 	TZCNTQ        CX, CX
 	CMPQ          AX, CX
 	CMOVQGT       CX, AX
 	MOVLQSX       AX, CX
 	VPBROADCASTD  CX, Z3
-	VPCMPD        $0x01, Z3, Z2, K1, K2
-	VPCMPUD       $0x05, Z1, Z0, K1, K1
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	KSHIFTRW      $0x08, K1, K3
-	KMOVW         K1, K4
-	VPXORQ        X2, X2, X2
-	VPGATHERDQ    (BX)(Y1*8), K4, Z2
-	KMOVW         K3, K1
-	VPXORQ        X1, X1, X1
-	VPGATHERDQ    (BX)(Y0*8), K1, Z1
-	KSHIFTRW      $0x08, K2, K1
-	VMOVDQU64     Z2, K2, (DX)(SI*8)
-	VMOVDQU64     Z1, K1, 64(DX)(SI*8)
+	VPCMPD        $0x01, Z3, Z2, K1, K1
+	KSHIFTRW      $0x08, K1, K2
+	VMOVDQU64     Z0, K1, (DX)(SI*8)
+	VMOVDQU64     Z1, K2, 64(DX)(SI*8)
 	ADDQ          AX, SI
 
-L5:
+L3:
 	MOVQ SI, done+48(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Gather_1float64_avx2_c2(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
-TEXT ·kerngen_Gather_1float64_avx2_c2(SB), $64-56
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 94 in 2 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Gather_1float64_avx2_c1(count_0 int64, index_1 int64, index_2 uintptr, value_3 uint32, table_4 uintptr, dst_5 uintptr) (done int64)
+TEXT ·kerngen_Gather_1float64_avx2_c1(SB), NOSPLIT, $0-56
+	// line 94 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVLQZX      value_3+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
 	VPXOR        constants<>+2720(SB), Y0, Y0
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-15, AX
+	ADDQ         $-7, AX
 	MOVQ         index_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
@@ -5404,137 +5826,49 @@ TEXT ·kerngen_Gather_1float64_avx2_c2(SB), $64-56
 	PCALIGN      $0x20
 
 L2:
-	// 2 chains of 8 lanes
+	// 1 chain of 8 lanes
 	// dst[i] = table[index[i]]
 	VPXOR        (CX)(SI*4), Y1, Y2
 	VPCMPGTD     Y0, Y2, Y2
-	VPXOR        32(CX)(SI*4), Y1, Y3
-	VPCMPGTD     Y0, Y3, Y3
-	VPOR         Y3, Y2, Y2
 	VPMOVMSKB    Y2, DI
 	TESTL        DI, DI
 	JNE          L1
 	MOVQ         (CX)(SI*4), DI
-	MOVQ         DI, R8
+	MOVQ         8(CX)(SI*4), R8
+	MOVQ         16(CX)(SI*4), R9
+	MOVQ         24(CX)(SI*4), R10
+	MOVLQSX      DI, R11
+	SARQ         $0x20, DI
+	MOVLQSX      R8, R12
 	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y2
-	MOVLQSX      DI, DI
+	MOVLQSX      R9, R13
+	VPBROADCASTQ (BX)(R11*8), Y2
+	SARQ         $0x20, R9
+	MOVLQSX      R10, R11
 	VPBROADCASTQ (BX)(DI*8), Y3
-	VPBLENDD     $0x03, Y3, Y2, Y2
-	MOVQ         8(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y3
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y4
-	VPBLENDD     $0x3f, Y4, Y3, Y3
+	SARQ         $0x20, R10
+	VPBROADCASTQ (BX)(R12*8), Y4
+	VPBROADCASTQ (BX)(R8*8), Y5
+	VPBROADCASTQ (BX)(R13*8), Y6
+	VPBROADCASTQ (BX)(R9*8), Y7
+	VPBROADCASTQ (BX)(R11*8), Y8
+	VPBROADCASTQ (BX)(R10*8), Y9
+	VPBLENDD     $0x03, Y2, Y3, Y2
+	VPBLENDD     $0x3f, Y4, Y5, Y3
+	VPBLENDD     $0x03, Y6, Y7, Y4
 	VPBLENDD     $0x0f, Y2, Y3, Y2
-	MOVQ         16(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y3
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y4
-	VPBLENDD     $0x03, Y4, Y3, Y3
-	MOVQ         24(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y4
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y5
-	VPBLENDD     $0x3f, Y5, Y4, Y4
-	VPBLENDD     $0x0f, Y3, Y4, Y3
-	MOVQ         32(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y4
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y5
-	VPBLENDD     $0x03, Y5, Y4, Y4
-	MOVQ         40(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y5
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y6
-	VPBLENDD     $0x3f, Y6, Y5, Y5
-	VPBLENDD     $0x0f, Y4, Y5, Y4
-	MOVQ         48(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y5
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y6
-	VPBLENDD     $0x03, Y6, Y5, Y5
-	MOVQ         56(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y6
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y7
-	VPBLENDD     $0x3f, Y7, Y6, Y6
-	VPBLENDD     $0x0f, Y5, Y6, Y5
+	VPBLENDD     $0x3f, Y8, Y9, Y3
 	VMOVDQU      Y2, (DX)(SI*8)
-	VMOVDQU      Y3, 32(DX)(SI*8)
-	VMOVDQU      Y4, 64(DX)(SI*8)
-	VMOVDQU      Y5, 96(DX)(SI*8)
-	ADDQ         $+16, SI
+	VPBLENDD     $0x0f, Y4, Y3, Y2
+	VMOVDQU      Y2, 32(DX)(SI*8)
+	ADDQ         $+8, SI
 	CMPQ         SI, AX
 	JLT          L2
 
 L1:
 	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
 	CMPQ SI, AX
 	JGE  L3
-
-L4:
-	// 1 chain
-	VPXOR        (CX)(SI*4), Y1, Y2
-	VPCMPGTD     Y0, Y2, Y2
-	VPMOVMSKB    Y2, DI
-	TESTL        DI, DI
-	JNE          L3
-	MOVQ         (CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y2
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y3
-	VPBLENDD     $0x03, Y3, Y2, Y2
-	MOVQ         8(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y3
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y4
-	VPBLENDD     $0x3f, Y4, Y3, Y3
-	VPBLENDD     $0x0f, Y2, Y3, Y2
-	MOVQ         16(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y3
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y4
-	VPBLENDD     $0x03, Y4, Y3, Y3
-	MOVQ         24(CX)(SI*4), DI
-	MOVQ         DI, R8
-	SARQ         $0x20, R8
-	VPBROADCASTQ (BX)(R8*8), Y4
-	MOVLQSX      DI, DI
-	VPBROADCASTQ (BX)(DI*8), Y5
-	VPBLENDD     $0x3f, Y5, Y4, Y4
-	VPBLENDD     $0x0f, Y3, Y4, Y3
-	VMOVDQU      Y2, (DX)(SI*8)
-	VMOVDQU      Y3, 32(DX)(SI*8)
-	ADDQ         $+8, SI
-	CMPQ         SI, AX
-	JLT          L4
-
-L3:
-	MOVQ count_0+0(FP), AX
-	CMPQ SI, AX
-	JGE  L5
 
 	// tail
 	SUBQ         SI, AX
@@ -5549,53 +5883,54 @@ L3:
 	VPXOR        Y1, Y3, Y1
 	VPCMPGTD     Y0, Y1, Y0
 	VPAND        Y0, Y2, Y1
+	VPANDN       Y2, Y0, Y0
 	VMOVMSKPS    Y1, CX
+	VPAND        Y0, Y3, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPSRLDQ      $0x08, X0, X3
+	VMOVQ        X0, DI
+	VMOVQ        X3, R8
 	TZCNTQ       CX, CX
+	VPSRLDQ      $0x08, X1, X0
+	VMOVQ        X1, R9
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	MOVLQSX      AX, CX
-	VMOVQ        CX, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+2560(SB), Y1, Y1
-	VPAND        Y1, Y2, Y1
-	VPANDN       Y2, Y0, Y0
-	VPAND        Y0, Y3, Y0
-	LEAQ         (R14), CX
-	VMOVDQU      Y0, (CX)
-	MOVQ         (CX), DI
-	MOVLQSX      DI, R8
-	VPBROADCASTQ (BX)(R8*8), Y0
+	VMOVQ        X0, CX
+	MOVLQSX      DI, R10
 	SARQ         $0x20, DI
-	VPBROADCASTQ (BX)(DI*8), Y2
-	VPBLENDD     $0x03, Y0, Y2, Y0
-	MOVQ         8(CX), DI
-	MOVLQSX      DI, R8
-	VPBROADCASTQ (BX)(R8*8), Y2
-	SARQ         $0x20, DI
-	VPBROADCASTQ (BX)(DI*8), Y3
-	VPBLENDD     $0x3f, Y2, Y3, Y2
-	VPBLENDD     $0x0f, Y0, Y2, Y0
-	MOVQ         16(CX), DI
-	MOVLQSX      DI, R8
-	VPBROADCASTQ (BX)(R8*8), Y2
-	SARQ         $0x20, DI
-	VPBROADCASTQ (BX)(DI*8), Y3
-	VPBLENDD     $0x03, Y2, Y3, Y2
-	MOVQ         24(CX), CX
-	MOVLQSX      CX, DI
-	VPBROADCASTQ (BX)(DI*8), Y3
+	MOVLQSX      R8, R11
+	VPBROADCASTQ (BX)(R10*8), Y0
+	MOVLQSX      AX, R10
+	SARQ         $0x20, R8
+	VPBROADCASTQ (BX)(DI*8), Y1
+	VPBROADCASTQ (BX)(R11*8), Y3
+	VMOVQ        R10, X4
+	VPBROADCASTD X4, Y4
+	VPBROADCASTQ (BX)(R8*8), Y5
+	MOVLQSX      R9, DI
+	SARQ         $0x20, R9
+	MOVLQSX      CX, R8
+	VPBROADCASTQ (BX)(DI*8), Y6
 	SARQ         $0x20, CX
-	VPBROADCASTQ (BX)(CX*8), Y4
-	VPBLENDD     $0x3f, Y3, Y4, Y3
-	VPBLENDD     $0x0f, Y2, Y3, Y2
+	VPBROADCASTQ (BX)(R9*8), Y7
+	VPBROADCASTQ (BX)(R8*8), Y8
+	VPBROADCASTQ (BX)(CX*8), Y9
+	VPCMPGTD     constants<>+2560(SB), Y4, Y4
+	VPBLENDD     $0x03, Y0, Y1, Y0
+	VPAND        Y4, Y2, Y1
+	VPBLENDD     $0x3f, Y3, Y5, Y2
 	VPMOVSXDQ    X1, Y3
+	VPBLENDD     $0x0f, Y0, Y2, Y0
 	VEXTRACTI128 $0x01, Y1, X1
-	VPMOVSXDQ    X1, Y1
+	VPBLENDD     $0x03, Y6, Y7, Y2
+	VPBLENDD     $0x3f, Y8, Y9, Y4
+	VPBLENDD     $0x0f, Y2, Y4, Y2
 	VPMASKMOVQ   Y0, Y3, (DX)(SI*8)
-	VPMASKMOVQ   Y2, Y1, 32(DX)(SI*8)
+	VPMOVSXDQ    X1, Y0
+	VPMASKMOVQ   Y2, Y0, 32(DX)(SI*8)
 	ADDQ         AX, SI
 
-L5:
+L3:
 	MOVQ SI, done+48(FP)
 	VZEROUPPER
 	RET
@@ -5640,14 +5975,14 @@ DATA constants<>+288(SB)/8, $0x0101010101010101
 DATA constants<>+296(SB)/8, $0x0101010101010101
 DATA constants<>+304(SB)/8, $0x0101010101010101
 DATA constants<>+312(SB)/8, $0x0101010101010101
-DATA constants<>+320(SB)/8, $0x0706050403020100
-DATA constants<>+328(SB)/8, $0x0f0e0d0c0b0a0908
-DATA constants<>+336(SB)/8, $0x1716151413121110
-DATA constants<>+344(SB)/8, $0x1f1e1d1c1b1a1918
-DATA constants<>+352(SB)/8, $0xffffffffffffffff
-DATA constants<>+360(SB)/8, $0xffffffffffffffff
-DATA constants<>+368(SB)/8, $0xffffffffffffffff
-DATA constants<>+376(SB)/8, $0xffffffffffffffff
+DATA constants<>+320(SB)/8, $0xffffffffffffffff
+DATA constants<>+328(SB)/8, $0xffffffffffffffff
+DATA constants<>+336(SB)/8, $0xffffffffffffffff
+DATA constants<>+344(SB)/8, $0xffffffffffffffff
+DATA constants<>+352(SB)/8, $0x0706050403020100
+DATA constants<>+360(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+368(SB)/8, $0x1716151413121110
+DATA constants<>+376(SB)/8, $0x1f1e1d1c1b1a1918
 DATA constants<>+384(SB)/8, $0x0706050403020100
 DATA constants<>+392(SB)/8, $0x0706050403020100
 DATA constants<>+400(SB)/8, $0x0706050403020100

@@ -9,72 +9,72 @@ const kerngen_Less_has_arm64 = true
 // kerngen_Less_1float32_neon_c8 is loop 1 as neon: line 7 in 8 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Less_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Less_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Less_1float64_neon_c4 is loop 1 as neon: line 7 in 4 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Less_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Less_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_LessOrEqual_has_arm64 = true
 
 // kerngen_LessOrEqual_1float32_neon_c8 is loop 1 as neon: line 16 in 8 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_LessOrEqual_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_LessOrEqual_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_LessOrEqual_1float64_neon_c4 is loop 1 as neon: line 16 in 4 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_LessOrEqual_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_LessOrEqual_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Equal_has_arm64 = true
 
 // kerngen_Equal_1float32_neon_c8 is loop 1 as neon: line 25 in 8 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Equal_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Equal_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Equal_1float64_neon_c4 is loop 1 as neon: line 25 in 4 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Equal_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Equal_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Above_has_arm64 = true
 
 // kerngen_Above_1float32_neon_c8 is loop 1 as neon: line 34 in 8 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Above_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
+func kerngen_Above_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 // kerngen_Above_1float64_neon_c4 is loop 1 as neon: line 34 in 4 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Above_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
+func kerngen_Above_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64)
 
 const kerngen_Count_has_arm64 = true
 
-// kerngen_Count_1_neondot_c4 is loop 1 as neondot: line 43 in 4 chains of 16 lanes, peel, overlapped tail.
+// kerngen_Count_1_neondot_c12 is loop 1 as neondot: line 43 in 12 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Count_1_neondot_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Count_1_neondot_c12(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
 
-// kerngen_Count_1_neon_c4 is loop 1 as neon: line 43 in 4 chains of 16 lanes, peel, overlapped tail.
+// kerngen_Count_1_neon_c12 is loop 1 as neon: line 43 in 12 chains of 16 lanes, peel, overlapped tail.
 //
 //go:noescape
-func kerngen_Count_1_neon_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
+func kerngen_Count_1_neon_c12(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
 
 const kerngen_Where_has_arm64 = true
 
 // kerngen_Where_1float32_neon_c4 is loop 1 as neon: line 55 in 4 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Where_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_Where_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
 
 // kerngen_Where_1float64_neon_c2 is loop 1 as neon: line 55 in 2 chains of 16 lanes, peel, early tail.
 //
 //go:noescape
-func kerngen_Where_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_Where_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
 
 const kerngen_Compress_has_arm64 = true
 
@@ -90,22 +90,22 @@ func kerngen_Compress_1float64_neon_c2(count_0 int64, n_1 int64, index_2 int64, 
 
 const kerngen_Find_has_arm64 = true
 
-// kerngen_Find_1float32_neon_c12 is loop 1 as neon: line 82 in 12 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Find_1float32_neon_c8 is loop 1 as neon: line 82 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Find_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32) (done int64)
+func kerngen_Find_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32) (done int64)
 
-// kerngen_Find_1float64_neon_c12 is loop 1 as neon: line 82 in 12 chains of 2 lanes, unaligned, overlapped tail.
+// kerngen_Find_1float64_neon_c8 is loop 1 as neon: line 82 in 8 chains of 2 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Find_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64) (done int64)
+func kerngen_Find_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64) (done int64)
 
 const kerngen_Gather_has_arm64 = true
 
-// kerngen_Gather_1float32_neon_c8 is loop 1 as neon: line 94 in 8 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Gather_1float32_neon_c6 is loop 1 as neon: line 94 in 6 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Gather_1float32_neon_c8(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+func kerngen_Gather_1float32_neon_c6(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
 
 // kerngen_Gather_1float64_neon_c8 is loop 1 as neon: line 94 in 8 chains of 4 lanes, unaligned, overlapped tail.
 //

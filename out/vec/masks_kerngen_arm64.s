@@ -4,8 +4,8 @@
 
 #include "textflag.h"
 
-// func kerngen_Less_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Less_1float32_neon_c8(SB), NOSPLIT, $0-48
+// func kerngen_Less_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Less_1float32_neon_c8(SB), NOSPLIT, $0-56
 	// line 7 in 8 chains of 16 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
@@ -31,58 +31,23 @@ TEXT ·kerngen_Less_1float32_neon_c8(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	CMP $384, R1
-	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R9
 	NEG R9, R10
 	AND $15, R10, R10
-	CMP $0, R10
-	BLE L5
-	// head
-	FLDPQ (R4), (F1, F2)
-	FLDPQ (R8), (F3, F4)
-	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R4), (F3, F4)
-	FLDPQ 32(R8), (F5, F6)
-	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
-	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R10<<2, R4, R11
-	FLDPQ (R11), (F2, F3)
-	ADD R10<<2, R8, R12
-	FLDPQ (R12), (F4, F5)
-	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
-	FLDPQ 32(R11), (F4, F5)
-	FLDPQ 32(R12), (F6, F7)
-	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
-	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	FMOVQ F1, (R9)
-	ADD R10, R9, R9
-	FMOVQ F2, (R9)
-	ADD $16, R10, R0
-
-L5:
+	CMP $384, R1
+	CSEL LT, R0, R10, R10
+	CMP $1, R10
+	BGE L4
 
 L3:
-	ADD $-128, R1, R6
-	MOVD dst_4+32(FP), R9
-	ADD R9, R3, R10
-	CMP R6, R0
-	BGE L7
+	ADD $-128, R1, R10
+	CMP R10, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
+L6:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] < y[i]
 	ADD R0<<2, R4, R11
@@ -111,103 +76,103 @@ L8:
 	FLDPQ 160(R12), (F13, F14)
 	WORD $0x6eade56b // fcmgt v11.4s, v11.4s, v13.4s
 	WORD $0x6eaee58c // fcmgt v12.4s, v12.4s, v14.4s
-	FLDPQ 192(R11), (F13, F14)
-	FLDPQ 192(R12), (F15, F16)
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
+	FLDPQ 192(R11), (F3, F4)
+	FLDPQ 192(R12), (F13, F14)
+	WORD $0x6eade463 // fcmgt v3.4s, v3.4s, v13.4s
+	WORD $0x6eaee484 // fcmgt v4.4s, v4.4s, v14.4s
+	FLDPQ 224(R11), (F13, F14)
+	FLDPQ 224(R12), (F15, F16)
 	WORD $0x6eafe5ad // fcmgt v13.4s, v13.4s, v15.4s
 	WORD $0x6eb0e5ce // fcmgt v14.4s, v14.4s, v16.4s
-	FLDPQ 224(R11), (F15, F16)
-	FLDPQ 224(R12), (F17, F18)
+	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
+	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
+	FLDPQ 256(R11), (F7, F8)
+	FLDPQ 256(R12), (F15, F16)
+	WORD $0x6eafe4e7 // fcmgt v7.4s, v7.4s, v15.4s
+	WORD $0x6eb0e508 // fcmgt v8.4s, v8.4s, v16.4s
+	FLDPQ 288(R11), (F15, F16)
+	FLDPQ 288(R12), (F17, F18)
 	WORD $0x6eb1e5ef // fcmgt v15.4s, v15.4s, v17.4s
 	WORD $0x6eb2e610 // fcmgt v16.4s, v16.4s, v18.4s
-	FLDPQ 256(R11), (F17, F18)
-	FLDPQ 256(R12), (F19, F20)
+	WORD $0x4e4a1929 // uzp1 v9.8h, v9.8h, v10.8h
+	WORD $0x4e4c196a // uzp1 v10.8h, v11.8h, v12.8h
+	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	FLDPQ 320(R11), (F2, F11)
+	FLDPQ 320(R12), (F12, F17)
+	WORD $0x6eace442 // fcmgt v2.4s, v2.4s, v12.4s
+	WORD $0x6eb1e56b // fcmgt v11.4s, v11.4s, v17.4s
+	FLDPQ 352(R11), (F12, F17)
+	FLDPQ 352(R12), (F18, F19)
+	WORD $0x6eb2e58c // fcmgt v12.4s, v12.4s, v18.4s
 	WORD $0x6eb3e631 // fcmgt v17.4s, v17.4s, v19.4s
-	WORD $0x6eb4e652 // fcmgt v18.4s, v18.4s, v20.4s
-	FLDPQ 288(R11), (F19, F20)
-	FLDPQ 288(R12), (F21, F22)
-	WORD $0x6eb5e673 // fcmgt v19.4s, v19.4s, v21.4s
-	WORD $0x6eb6e694 // fcmgt v20.4s, v20.4s, v22.4s
-	FLDPQ 320(R11), (F21, F22)
-	FLDPQ 320(R12), (F23, F24)
-	WORD $0x6eb7e6b5 // fcmgt v21.4s, v21.4s, v23.4s
-	WORD $0x6eb8e6d6 // fcmgt v22.4s, v22.4s, v24.4s
-	FLDPQ 352(R11), (F23, F24)
-	FLDPQ 352(R12), (F25, F26)
-	WORD $0x6eb9e6f7 // fcmgt v23.4s, v23.4s, v25.4s
-	WORD $0x6ebae718 // fcmgt v24.4s, v24.4s, v26.4s
-	FLDPQ 384(R11), (F25, F26)
-	FLDPQ 384(R12), (F27, F28)
-	WORD $0x6ebbe739 // fcmgt v25.4s, v25.4s, v27.4s
-	WORD $0x6ebce75a // fcmgt v26.4s, v26.4s, v28.4s
-	FLDPQ 416(R11), (F27, F28)
-	FLDPQ 416(R12), (F29, F30)
-	WORD $0x6ebde77b // fcmgt v27.4s, v27.4s, v29.4s
-	WORD $0x6ebee79c // fcmgt v28.4s, v28.4s, v30.4s
-	FLDPQ 448(R11), (F29, F30)
-	FMOVQ 448(R12), F31
-	WORD $0x6ebfe7bd // fcmgt v29.4s, v29.4s, v31.4s
-	FMOVQ 464(R12), F31
-	WORD $0x6ebfe7de // fcmgt v30.4s, v30.4s, v31.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	FMOVQ 480(R11), F2
-	FMOVQ 480(R12), F31
-	WORD $0x6ebfe442 // fcmgt v2.4s, v2.4s, v31.4s
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	FMOVQ 496(R11), F4
-	FMOVQ 496(R12), F31
-	WORD $0x6ebfe484 // fcmgt v4.4s, v4.4s, v31.4s
-	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x4e4618a3 // uzp1 v3.8h, v5.8h, v6.8h
-	WORD $0x4e4818e5 // uzp1 v5.8h, v7.8h, v8.8h
-	WORD $0x4e051863 // uzp1 v3.16b, v3.16b, v5.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
-	WORD $0x4e4c1966 // uzp1 v6.8h, v11.8h, v12.8h
+	WORD $0x4e4e19a4 // uzp1 v4.8h, v13.8h, v14.8h
 	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
-	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD $0x4e4e19a6 // uzp1 v6.8h, v13.8h, v14.8h
-	WORD $0x4e5019e7 // uzp1 v7.8h, v15.8h, v16.8h
-	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
-	WORD $0x6e20b8c6 // neg v6.16b, v6.16b
-	WORD $0x4e521a27 // uzp1 v7.8h, v17.8h, v18.8h
-	WORD $0x4e541a68 // uzp1 v8.8h, v19.8h, v20.8h
-	WORD $0x4e0818e7 // uzp1 v7.16b, v7.16b, v8.16b
-	WORD $0x6e20b8e7 // neg v7.16b, v7.16b
-	WORD $0x4e561aa8 // uzp1 v8.8h, v21.8h, v22.8h
-	WORD $0x4e581ae9 // uzp1 v9.8h, v23.8h, v24.8h
-	WORD $0x4e091908 // uzp1 v8.16b, v8.16b, v9.16b
-	WORD $0x6e20b908 // neg v8.16b, v8.16b
-	WORD $0x4e5a1b29 // uzp1 v9.8h, v25.8h, v26.8h
-	WORD $0x4e5c1b6a // uzp1 v10.8h, v27.8h, v28.8h
+	FLDPQ 384(R11), (F6, F13)
+	FLDPQ 384(R12), (F14, F18)
+	WORD $0x6eaee4c6 // fcmgt v6.4s, v6.4s, v14.4s
+	WORD $0x6eb2e5ad // fcmgt v13.4s, v13.4s, v18.4s
+	FLDPQ 416(R11), (F14, F18)
+	FLDPQ 416(R12), (F19, F20)
+	WORD $0x6eb3e5ce // fcmgt v14.4s, v14.4s, v19.4s
+	WORD $0x6eb4e652 // fcmgt v18.4s, v18.4s, v20.4s
+	WORD $0x4e4818e7 // uzp1 v7.8h, v7.8h, v8.8h
+	WORD $0x4e5019e8 // uzp1 v8.8h, v15.8h, v16.8h
 	WORD $0x4e0a1929 // uzp1 v9.16b, v9.16b, v10.16b
-	WORD $0x6e20b929 // neg v9.16b, v9.16b
-	WORD $0x4e5e1baa // uzp1 v10.8h, v29.8h, v30.8h
-	WORD $0x4e441842 // uzp1 v2.8h, v2.8h, v4.8h
-	WORD $0x4e021942 // uzp1 v2.16b, v10.16b, v2.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R10, R0, R11
-	FSTPQ (F1, F3), (R11)
-	FSTPQ (F5, F6), 32(R11)
-	FSTPQ (F7, F8), 64(R11)
-	FSTPQ (F9, F2), 96(R11)
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FLDPQ 448(R11), (F10, F15)
+	FLDPQ 448(R12), (F16, F19)
+	WORD $0x6eb0e54a // fcmgt v10.4s, v10.4s, v16.4s
+	WORD $0x6eb3e5ef // fcmgt v15.4s, v15.4s, v19.4s
+	FLDPQ 480(R11), (F16, F19)
+	FLDPQ 480(R12), (F20, F21)
+	WORD $0x6eb4e610 // fcmgt v16.4s, v16.4s, v20.4s
+	WORD $0x6eb5e673 // fcmgt v19.4s, v19.4s, v21.4s
+	WORD $0x4e4b1842 // uzp1 v2.8h, v2.8h, v11.8h
+	ADD R0, R9, R11
+	FMOVQ F1, (R11)
+	WORD $0x4e511981 // uzp1 v1.8h, v12.8h, v17.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x6e20b8a4 // neg v4.16b, v5.16b
+	WORD $0x4e4d18c5 // uzp1 v5.8h, v6.8h, v13.8h
+	WORD $0x4e5219c6 // uzp1 v6.8h, v14.8h, v18.8h
+	WORD $0x4e0818e7 // uzp1 v7.16b, v7.16b, v8.16b
+	WORD $0x6e20b928 // neg v8.16b, v9.16b
+	WORD $0x4e4f1949 // uzp1 v9.8h, v10.8h, v15.8h
+	WORD $0x4e531a0a // uzp1 v10.8h, v16.8h, v19.8h
+	WORD $0x4e011841 // uzp1 v1.16b, v2.16b, v1.16b
+	WORD $0x6e20b862 // neg v2.16b, v3.16b
+	FMOVQ F4, 16(R11)
+	WORD $0x4e0618a3 // uzp1 v3.16b, v5.16b, v6.16b
+	WORD $0x6e20b8e4 // neg v4.16b, v7.16b
+	FMOVQ F8, 32(R11)
+	WORD $0x4e0a1925 // uzp1 v5.16b, v9.16b, v10.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FMOVQ F2, 48(R11)
+	WORD $0x6e20b862 // neg v2.16b, v3.16b
+	FMOVQ F4, 64(R11)
+	WORD $0x6e20b8a3 // neg v3.16b, v5.16b
+	FSTPQ (F1, F2), 80(R11)
+	FMOVQ F3, 112(R11)
 	ADD $128, R0, R0
-	CMP R6, R0
-	BLT L8
+	CMP R10, R0
+	BLT L6
 
-L7:
+L5:
 	CMP R5, R0
-	BGE L9
+	BGE L7
 
-L10:
+L8:
 	// 1 chain
-	ADD R0<<2, R4, R6
-	FLDPQ (R6), (F1, F2)
+	ADD R0<<2, R4, R10
+	FLDPQ (R10), (F1, F2)
 	ADD R0<<2, R8, R11
 	FLDPQ (R11), (F3, F4)
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R10), (F3, F4)
 	FLDPQ 32(R11), (F5, F6)
 	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
 	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
@@ -215,20 +180,60 @@ L10:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R10, R6
-	FMOVQ F1, (R6)
+	ADD R0, R9, R10
+	FMOVQ F1, (R10)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L10
+	BLT L8
 
-L9:
-	ADD R10, R5, R4
+L7:
+	ADD R9, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BGE L11
+	BLT L10
+
+L9:
+	MOVD R0, done+48(FP)
+	RET
+
+L4:
+	// head
+	FLDPQ (R4), (F1, F2)
+	FLDPQ (R8), (F3, F4)
+	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
+	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
+	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
+	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
+	ADD R10<<2, R4, R11
+	FLDPQ (R11), (F5, F6)
+	ADD R10<<2, R8, R12
+	FLDPQ (R12), (F7, F8)
+	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
+	WORD $0x6ea8e4c6 // fcmgt v6.4s, v6.4s, v8.4s
+	FLDPQ 32(R11), (F7, F8)
+	FLDPQ 32(R12), (F9, F10)
+	WORD $0x6ea9e4e7 // fcmgt v7.4s, v7.4s, v9.4s
+	WORD $0x6eaae508 // fcmgt v8.4s, v8.4s, v10.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
+	WORD $0x4e4618a3 // uzp1 v3.8h, v5.8h, v6.8h
+	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
+	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	WORD $0x4e041862 // uzp1 v2.16b, v3.16b, v4.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	FMOVQ F1, (R9)
+	ADD R10, R9, R11
+	FMOVQ F2, (R11)
+	ADD $16, R10, R0
+	B L3
+
+L10:
 	// too short for whole vectors
 	MOVD y_3+24(FP), R2
 	MOVD index_1+8(FP), R3
@@ -248,11 +253,11 @@ L1:
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R3
 	CMP R4, R0
-	BGE L13
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
 	ADD R0<<2, R2, R6
@@ -267,18 +272,15 @@ L14:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L14
-
-L13:
-	FMOVD F0, (R4)(R3)
-	MOVD R1, R0
+	BLT L12
 
 L11:
-	MOVD R0, done+40(FP)
-	RET
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
+	B L9
 
-// func kerngen_Less_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Less_1float64_neon_c4(SB), NOSPLIT, $0-48
+// func kerngen_Less_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Less_1float64_neon_c4(SB), NOSPLIT, $0-56
 	// line 7 in 4 chains of 16 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
@@ -316,82 +318,23 @@ TEXT ·kerngen_Less_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	CMP $384, R1
-	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R9
 	NEG R9, R10
 	AND $15, R10, R10
-	CMP $0, R10
-	BLE L5
-	// head
-	FLDPQ (R4), (F1, F2)
-	FLDPQ (R8), (F3, F4)
-	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
-	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R4), (F3, F4)
-	FLDPQ 32(R8), (F5, F6)
-	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
-	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R4), (F5, F6)
-	FLDPQ 64(R8), (F7, F8)
-	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
-	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R4), (F7, F8)
-	FLDPQ 96(R8), (F9, F10)
-	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
-	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
-	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
-	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R10<<3, R4, R11
-	FLDPQ (R11), (F2, F3)
-	ADD R10<<3, R8, R12
-	FLDPQ (R12), (F4, F5)
-	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
-	FLDPQ 32(R11), (F4, F5)
-	FLDPQ 32(R12), (F6, F7)
-	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
-	FLDPQ 64(R11), (F6, F7)
-	FLDPQ 64(R12), (F8, F9)
-	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
-	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
-	FLDPQ 96(R11), (F8, F9)
-	FLDPQ 96(R12), (F10, F11)
-	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
-	WORD $0x6eebe529 // fcmgt v9.2d, v9.2d, v11.2d
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
-	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	FMOVQ F1, (R9)
-	ADD R10, R9, R9
-	FMOVQ F2, (R9)
-	ADD $16, R10, R0
-
-L5:
+	CMP $384, R1
+	CSEL LT, R0, R10, R10
+	CMP $1, R10
+	BGE L4
 
 L3:
-	ADD $-64, R1, R6
-	MOVD dst_4+32(FP), R9
-	ADD R9, R3, R10
-	CMP R6, R0
-	BGE L7
+	ADD $-64, R1, R10
+	CMP R10, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] < y[i]
 	ADD R0<<3, R4, R11
@@ -444,85 +387,83 @@ L8:
 	FLDPQ 352(R12), (F25, F26)
 	WORD $0x6ef9e6f7 // fcmgt v23.2d, v23.2d, v25.2d
 	WORD $0x6efae718 // fcmgt v24.2d, v24.2d, v26.2d
-	FLDPQ 384(R11), (F25, F26)
-	FLDPQ 384(R12), (F27, F28)
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
+	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
+	FLDPQ 384(R11), (F5, F6)
+	FLDPQ 384(R12), (F7, F8)
+	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
+	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
+	FLDPQ 416(R11), (F7, F8)
+	FLDPQ 416(R12), (F25, F26)
+	WORD $0x6ef9e4e7 // fcmgt v7.2d, v7.2d, v25.2d
+	WORD $0x6efae508 // fcmgt v8.2d, v8.2d, v26.2d
+	FLDPQ 448(R11), (F25, F26)
+	FLDPQ 448(R12), (F27, F28)
 	WORD $0x6efbe739 // fcmgt v25.2d, v25.2d, v27.2d
 	WORD $0x6efce75a // fcmgt v26.2d, v26.2d, v28.2d
-	FLDPQ 416(R11), (F27, F28)
-	FLDPQ 416(R12), (F29, F30)
+	FLDPQ 480(R11), (F27, F28)
+	FLDPQ 480(R12), (F29, F30)
 	WORD $0x6efde77b // fcmgt v27.2d, v27.2d, v29.2d
 	WORD $0x6efee79c // fcmgt v28.2d, v28.2d, v30.2d
-	FLDPQ 448(R11), (F29, F30)
-	FMOVQ 448(R12), F31
-	WORD $0x6effe7bd // fcmgt v29.2d, v29.2d, v31.2d
-	FMOVQ 464(R12), F31
-	WORD $0x6effe7de // fcmgt v30.2d, v30.2d, v31.2d
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ 480(R11), F2
-	FMOVQ 480(R12), F31
-	WORD $0x6effe442 // fcmgt v2.2d, v2.2d, v31.2d
-	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	FMOVQ 496(R11), F4
-	FMOVQ 496(R12), F31
-	WORD $0x6effe484 // fcmgt v4.2d, v4.2d, v31.2d
-	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
-	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
-	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	WORD $0x4e8c196a // uzp1 v10.4s, v11.4s, v12.4s
+	WORD $0x4e8e19ab // uzp1 v11.4s, v13.4s, v14.4s
+	WORD $0x4e9019ec // uzp1 v12.4s, v15.4s, v16.4s
+	WORD $0x4e921a2d // uzp1 v13.4s, v17.4s, v18.4s
+	WORD $0x4e941a6e // uzp1 v14.4s, v19.4s, v20.4s
+	WORD $0x4e961aaf // uzp1 v15.4s, v21.4s, v22.4s
+	WORD $0x4e981af0 // uzp1 v16.4s, v23.4s, v24.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
+	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
+	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
+	WORD $0x4e9a1b25 // uzp1 v5.4s, v25.4s, v26.4s
+	WORD $0x4e9c1b66 // uzp1 v6.4s, v27.4s, v28.4s
+	WORD $0x4e4a1927 // uzp1 v7.8h, v9.8h, v10.8h
+	WORD $0x4e4c1968 // uzp1 v8.8h, v11.8h, v12.8h
+	WORD $0x4e4e19a9 // uzp1 v9.8h, v13.8h, v14.8h
+	WORD $0x4e5019ea // uzp1 v10.8h, v15.8h, v16.8h
+	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e4618a3 // uzp1 v3.8h, v5.8h, v6.8h
-	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
+	WORD $0x4e0818e4 // uzp1 v4.16b, v7.16b, v8.16b
+	WORD $0x4e0a1925 // uzp1 v5.16b, v9.16b, v10.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x4e8a1923 // uzp1 v3.4s, v9.4s, v10.4s
-	WORD $0x4e8c1965 // uzp1 v5.4s, v11.4s, v12.4s
-	WORD $0x4e8e19a6 // uzp1 v6.4s, v13.4s, v14.4s
-	WORD $0x4e9019e7 // uzp1 v7.4s, v15.4s, v16.4s
-	WORD $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
-	WORD $0x4e4718c5 // uzp1 v5.8h, v6.8h, v7.8h
-	WORD $0x4e051863 // uzp1 v3.16b, v3.16b, v5.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x4e921a25 // uzp1 v5.4s, v17.4s, v18.4s
-	WORD $0x4e941a66 // uzp1 v6.4s, v19.4s, v20.4s
-	WORD $0x4e961aa7 // uzp1 v7.4s, v21.4s, v22.4s
-	WORD $0x4e981ae8 // uzp1 v8.4s, v23.4s, v24.4s
-	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
-	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
-	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
-	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD $0x4e9a1b26 // uzp1 v6.4s, v25.4s, v26.4s
-	WORD $0x4e9c1b67 // uzp1 v7.4s, v27.4s, v28.4s
-	WORD $0x4e9e1ba8 // uzp1 v8.4s, v29.4s, v30.4s
-	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
-	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
-	WORD $0x4e421902 // uzp1 v2.8h, v8.8h, v2.8h
-	WORD $0x4e021882 // uzp1 v2.16b, v4.16b, v2.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R10, R0, R11
-	FSTPQ (F1, F3), (R11)
-	FSTPQ (F5, F2), 32(R11)
+	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
+	WORD $0x6e20b883 // neg v3.16b, v4.16b
+	WORD $0x6e20b8a4 // neg v4.16b, v5.16b
+	ADD R0, R9, R11
+	FMOVQ F1, (R11)
+	WORD $0x6e20b841 // neg v1.16b, v2.16b
+	FSTPQ (F3, F4), 16(R11)
+	FMOVQ F1, 48(R11)
 	ADD $64, R0, R0
-	CMP R6, R0
-	BLT L8
+	CMP R10, R0
+	BLT L6
 
-L7:
+L5:
 	CMP R5, R0
-	BGE L9
+	BGE L7
 
-L10:
+L8:
 	// 1 chain
-	ADD R0<<3, R4, R6
-	FLDPQ (R6), (F1, F2)
+	ADD R0<<3, R4, R10
+	FLDPQ (R10), (F1, F2)
 	ADD R0<<3, R8, R11
 	FLDPQ (R11), (F3, F4)
 	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R10), (F3, F4)
 	FLDPQ 32(R11), (F5, F6)
 	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
 	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R6), (F5, F6)
+	FLDPQ 64(R10), (F5, F6)
 	FLDPQ 64(R11), (F7, F8)
 	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
 	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R6), (F7, F8)
+	FLDPQ 96(R10), (F7, F8)
 	FLDPQ 96(R11), (F9, F10)
 	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
 	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
@@ -534,20 +475,84 @@ L10:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R10, R6
-	FMOVQ F1, (R6)
+	ADD R0, R9, R10
+	FMOVQ F1, (R10)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L10
+	BLT L8
 
-L9:
-	ADD R10, R5, R4
+L7:
+	ADD R9, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BGE L11
+	BLT L10
+
+L9:
+	MOVD R0, done+48(FP)
+	RET
+
+L4:
+	// head
+	FLDPQ (R4), (F1, F2)
+	FLDPQ (R8), (F3, F4)
+	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
+	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
+	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
+	WORD $0x6ee6e484 // fcmgt v4.2d, v4.2d, v6.2d
+	FLDPQ 64(R4), (F5, F6)
+	FLDPQ 64(R8), (F7, F8)
+	WORD $0x6ee7e4a5 // fcmgt v5.2d, v5.2d, v7.2d
+	WORD $0x6ee8e4c6 // fcmgt v6.2d, v6.2d, v8.2d
+	FLDPQ 96(R4), (F7, F8)
+	FLDPQ 96(R8), (F9, F10)
+	WORD $0x6ee9e4e7 // fcmgt v7.2d, v7.2d, v9.2d
+	WORD $0x6eeae508 // fcmgt v8.2d, v8.2d, v10.2d
+	ADD R10<<3, R4, R11
+	FLDPQ (R11), (F9, F10)
+	ADD R10<<3, R8, R12
+	FLDPQ (R12), (F11, F12)
+	WORD $0x6eebe529 // fcmgt v9.2d, v9.2d, v11.2d
+	WORD $0x6eece54a // fcmgt v10.2d, v10.2d, v12.2d
+	FLDPQ 32(R11), (F11, F12)
+	FLDPQ 32(R12), (F13, F14)
+	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
+	WORD $0x6eeee58c // fcmgt v12.2d, v12.2d, v14.2d
+	FLDPQ 64(R11), (F13, F14)
+	FLDPQ 64(R12), (F15, F16)
+	WORD $0x6eefe5ad // fcmgt v13.2d, v13.2d, v15.2d
+	WORD $0x6ef0e5ce // fcmgt v14.2d, v14.2d, v16.2d
+	FLDPQ 96(R11), (F15, F16)
+	FLDPQ 96(R12), (F17, F18)
+	WORD $0x6ef1e5ef // fcmgt v15.2d, v15.2d, v17.2d
+	WORD $0x6ef2e610 // fcmgt v16.2d, v16.2d, v18.2d
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
+	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
+	WORD $0x4e8a1925 // uzp1 v5.4s, v9.4s, v10.4s
+	WORD $0x4e8c1966 // uzp1 v6.4s, v11.4s, v12.4s
+	WORD $0x4e8e19a7 // uzp1 v7.4s, v13.4s, v14.4s
+	WORD $0x4e9019e8 // uzp1 v8.4s, v15.4s, v16.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
+	WORD $0x4e4618a3 // uzp1 v3.8h, v5.8h, v6.8h
+	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
+	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	WORD $0x4e041862 // uzp1 v2.16b, v3.16b, v4.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	FMOVQ F1, (R9)
+	ADD R10, R9, R11
+	FMOVQ F2, (R11)
+	ADD $16, R10, R0
+	B L3
+
+L10:
 	// too short for whole vectors
 	MOVD y_3+24(FP), R2
 	MOVD index_1+8(FP), R3
@@ -573,11 +578,11 @@ L1:
 	MOVD dst_4+32(FP), R5
 	ADD R5, R3, R3
 	CMP R4, R0
-	BGE L13
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] < y[i]
 	ADD R0<<3, R2, R5
@@ -598,18 +603,15 @@ L14:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L14
-
-L13:
-	FMOVD F0, (R4)(R3)
-	MOVD R1, R0
+	BLT L12
 
 L11:
-	MOVD R0, done+40(FP)
-	RET
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
+	B L9
 
-// func kerngen_LessOrEqual_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_LessOrEqual_1float32_neon_c8(SB), NOSPLIT, $0-48
+// func kerngen_LessOrEqual_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_LessOrEqual_1float32_neon_c8(SB), NOSPLIT, $0-56
 	// line 16 in 8 chains of 16 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
@@ -635,58 +637,23 @@ TEXT ·kerngen_LessOrEqual_1float32_neon_c8(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	CMP $384, R1
-	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R9
 	NEG R9, R10
 	AND $15, R10, R10
-	CMP $0, R10
-	BLE L5
-	// head
-	FLDPQ (R4), (F1, F2)
-	FLDPQ (R8), (F3, F4)
-	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
-	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R4), (F3, F4)
-	FLDPQ 32(R8), (F5, F6)
-	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
-	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R10<<2, R4, R11
-	FLDPQ (R11), (F2, F3)
-	ADD R10<<2, R8, R12
-	FLDPQ (R12), (F4, F5)
-	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
-	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
-	FLDPQ 32(R11), (F4, F5)
-	FLDPQ 32(R12), (F6, F7)
-	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
-	WORD $0x6e27e4a5 // fcmge v5.4s, v5.4s, v7.4s
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	FMOVQ F1, (R9)
-	ADD R10, R9, R9
-	FMOVQ F2, (R9)
-	ADD $16, R10, R0
-
-L5:
+	CMP $384, R1
+	CSEL LT, R0, R10, R10
+	CMP $1, R10
+	BGE L4
 
 L3:
-	ADD $-128, R1, R6
-	MOVD dst_4+32(FP), R9
-	ADD R9, R3, R10
-	CMP R6, R0
-	BGE L7
+	ADD $-128, R1, R10
+	CMP R10, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
+L6:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] <= y[i]
 	ADD R0<<2, R4, R11
@@ -715,103 +682,103 @@ L8:
 	FLDPQ 160(R12), (F13, F14)
 	WORD $0x6e2de56b // fcmge v11.4s, v11.4s, v13.4s
 	WORD $0x6e2ee58c // fcmge v12.4s, v12.4s, v14.4s
-	FLDPQ 192(R11), (F13, F14)
-	FLDPQ 192(R12), (F15, F16)
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
+	FLDPQ 192(R11), (F3, F4)
+	FLDPQ 192(R12), (F13, F14)
+	WORD $0x6e2de463 // fcmge v3.4s, v3.4s, v13.4s
+	WORD $0x6e2ee484 // fcmge v4.4s, v4.4s, v14.4s
+	FLDPQ 224(R11), (F13, F14)
+	FLDPQ 224(R12), (F15, F16)
 	WORD $0x6e2fe5ad // fcmge v13.4s, v13.4s, v15.4s
 	WORD $0x6e30e5ce // fcmge v14.4s, v14.4s, v16.4s
-	FLDPQ 224(R11), (F15, F16)
-	FLDPQ 224(R12), (F17, F18)
+	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
+	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
+	FLDPQ 256(R11), (F7, F8)
+	FLDPQ 256(R12), (F15, F16)
+	WORD $0x6e2fe4e7 // fcmge v7.4s, v7.4s, v15.4s
+	WORD $0x6e30e508 // fcmge v8.4s, v8.4s, v16.4s
+	FLDPQ 288(R11), (F15, F16)
+	FLDPQ 288(R12), (F17, F18)
 	WORD $0x6e31e5ef // fcmge v15.4s, v15.4s, v17.4s
 	WORD $0x6e32e610 // fcmge v16.4s, v16.4s, v18.4s
-	FLDPQ 256(R11), (F17, F18)
-	FLDPQ 256(R12), (F19, F20)
+	WORD $0x4e4a1929 // uzp1 v9.8h, v9.8h, v10.8h
+	WORD $0x4e4c196a // uzp1 v10.8h, v11.8h, v12.8h
+	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	FLDPQ 320(R11), (F2, F11)
+	FLDPQ 320(R12), (F12, F17)
+	WORD $0x6e2ce442 // fcmge v2.4s, v2.4s, v12.4s
+	WORD $0x6e31e56b // fcmge v11.4s, v11.4s, v17.4s
+	FLDPQ 352(R11), (F12, F17)
+	FLDPQ 352(R12), (F18, F19)
+	WORD $0x6e32e58c // fcmge v12.4s, v12.4s, v18.4s
 	WORD $0x6e33e631 // fcmge v17.4s, v17.4s, v19.4s
-	WORD $0x6e34e652 // fcmge v18.4s, v18.4s, v20.4s
-	FLDPQ 288(R11), (F19, F20)
-	FLDPQ 288(R12), (F21, F22)
-	WORD $0x6e35e673 // fcmge v19.4s, v19.4s, v21.4s
-	WORD $0x6e36e694 // fcmge v20.4s, v20.4s, v22.4s
-	FLDPQ 320(R11), (F21, F22)
-	FLDPQ 320(R12), (F23, F24)
-	WORD $0x6e37e6b5 // fcmge v21.4s, v21.4s, v23.4s
-	WORD $0x6e38e6d6 // fcmge v22.4s, v22.4s, v24.4s
-	FLDPQ 352(R11), (F23, F24)
-	FLDPQ 352(R12), (F25, F26)
-	WORD $0x6e39e6f7 // fcmge v23.4s, v23.4s, v25.4s
-	WORD $0x6e3ae718 // fcmge v24.4s, v24.4s, v26.4s
-	FLDPQ 384(R11), (F25, F26)
-	FLDPQ 384(R12), (F27, F28)
-	WORD $0x6e3be739 // fcmge v25.4s, v25.4s, v27.4s
-	WORD $0x6e3ce75a // fcmge v26.4s, v26.4s, v28.4s
-	FLDPQ 416(R11), (F27, F28)
-	FLDPQ 416(R12), (F29, F30)
-	WORD $0x6e3de77b // fcmge v27.4s, v27.4s, v29.4s
-	WORD $0x6e3ee79c // fcmge v28.4s, v28.4s, v30.4s
-	FLDPQ 448(R11), (F29, F30)
-	FMOVQ 448(R12), F31
-	WORD $0x6e3fe7bd // fcmge v29.4s, v29.4s, v31.4s
-	FMOVQ 464(R12), F31
-	WORD $0x6e3fe7de // fcmge v30.4s, v30.4s, v31.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	FMOVQ 480(R11), F2
-	FMOVQ 480(R12), F31
-	WORD $0x6e3fe442 // fcmge v2.4s, v2.4s, v31.4s
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	FMOVQ 496(R11), F4
-	FMOVQ 496(R12), F31
-	WORD $0x6e3fe484 // fcmge v4.4s, v4.4s, v31.4s
-	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x4e4618a3 // uzp1 v3.8h, v5.8h, v6.8h
-	WORD $0x4e4818e5 // uzp1 v5.8h, v7.8h, v8.8h
-	WORD $0x4e051863 // uzp1 v3.16b, v3.16b, v5.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
-	WORD $0x4e4c1966 // uzp1 v6.8h, v11.8h, v12.8h
+	WORD $0x4e4e19a4 // uzp1 v4.8h, v13.8h, v14.8h
 	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
-	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD $0x4e4e19a6 // uzp1 v6.8h, v13.8h, v14.8h
-	WORD $0x4e5019e7 // uzp1 v7.8h, v15.8h, v16.8h
-	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
-	WORD $0x6e20b8c6 // neg v6.16b, v6.16b
-	WORD $0x4e521a27 // uzp1 v7.8h, v17.8h, v18.8h
-	WORD $0x4e541a68 // uzp1 v8.8h, v19.8h, v20.8h
-	WORD $0x4e0818e7 // uzp1 v7.16b, v7.16b, v8.16b
-	WORD $0x6e20b8e7 // neg v7.16b, v7.16b
-	WORD $0x4e561aa8 // uzp1 v8.8h, v21.8h, v22.8h
-	WORD $0x4e581ae9 // uzp1 v9.8h, v23.8h, v24.8h
-	WORD $0x4e091908 // uzp1 v8.16b, v8.16b, v9.16b
-	WORD $0x6e20b908 // neg v8.16b, v8.16b
-	WORD $0x4e5a1b29 // uzp1 v9.8h, v25.8h, v26.8h
-	WORD $0x4e5c1b6a // uzp1 v10.8h, v27.8h, v28.8h
+	FLDPQ 384(R11), (F6, F13)
+	FLDPQ 384(R12), (F14, F18)
+	WORD $0x6e2ee4c6 // fcmge v6.4s, v6.4s, v14.4s
+	WORD $0x6e32e5ad // fcmge v13.4s, v13.4s, v18.4s
+	FLDPQ 416(R11), (F14, F18)
+	FLDPQ 416(R12), (F19, F20)
+	WORD $0x6e33e5ce // fcmge v14.4s, v14.4s, v19.4s
+	WORD $0x6e34e652 // fcmge v18.4s, v18.4s, v20.4s
+	WORD $0x4e4818e7 // uzp1 v7.8h, v7.8h, v8.8h
+	WORD $0x4e5019e8 // uzp1 v8.8h, v15.8h, v16.8h
 	WORD $0x4e0a1929 // uzp1 v9.16b, v9.16b, v10.16b
-	WORD $0x6e20b929 // neg v9.16b, v9.16b
-	WORD $0x4e5e1baa // uzp1 v10.8h, v29.8h, v30.8h
-	WORD $0x4e441842 // uzp1 v2.8h, v2.8h, v4.8h
-	WORD $0x4e021942 // uzp1 v2.16b, v10.16b, v2.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R10, R0, R11
-	FSTPQ (F1, F3), (R11)
-	FSTPQ (F5, F6), 32(R11)
-	FSTPQ (F7, F8), 64(R11)
-	FSTPQ (F9, F2), 96(R11)
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FLDPQ 448(R11), (F10, F15)
+	FLDPQ 448(R12), (F16, F19)
+	WORD $0x6e30e54a // fcmge v10.4s, v10.4s, v16.4s
+	WORD $0x6e33e5ef // fcmge v15.4s, v15.4s, v19.4s
+	FLDPQ 480(R11), (F16, F19)
+	FLDPQ 480(R12), (F20, F21)
+	WORD $0x6e34e610 // fcmge v16.4s, v16.4s, v20.4s
+	WORD $0x6e35e673 // fcmge v19.4s, v19.4s, v21.4s
+	WORD $0x4e4b1842 // uzp1 v2.8h, v2.8h, v11.8h
+	ADD R0, R9, R11
+	FMOVQ F1, (R11)
+	WORD $0x4e511981 // uzp1 v1.8h, v12.8h, v17.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x6e20b8a4 // neg v4.16b, v5.16b
+	WORD $0x4e4d18c5 // uzp1 v5.8h, v6.8h, v13.8h
+	WORD $0x4e5219c6 // uzp1 v6.8h, v14.8h, v18.8h
+	WORD $0x4e0818e7 // uzp1 v7.16b, v7.16b, v8.16b
+	WORD $0x6e20b928 // neg v8.16b, v9.16b
+	WORD $0x4e4f1949 // uzp1 v9.8h, v10.8h, v15.8h
+	WORD $0x4e531a0a // uzp1 v10.8h, v16.8h, v19.8h
+	WORD $0x4e011841 // uzp1 v1.16b, v2.16b, v1.16b
+	WORD $0x6e20b862 // neg v2.16b, v3.16b
+	FMOVQ F4, 16(R11)
+	WORD $0x4e0618a3 // uzp1 v3.16b, v5.16b, v6.16b
+	WORD $0x6e20b8e4 // neg v4.16b, v7.16b
+	FMOVQ F8, 32(R11)
+	WORD $0x4e0a1925 // uzp1 v5.16b, v9.16b, v10.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FMOVQ F2, 48(R11)
+	WORD $0x6e20b862 // neg v2.16b, v3.16b
+	FMOVQ F4, 64(R11)
+	WORD $0x6e20b8a3 // neg v3.16b, v5.16b
+	FSTPQ (F1, F2), 80(R11)
+	FMOVQ F3, 112(R11)
 	ADD $128, R0, R0
-	CMP R6, R0
-	BLT L8
+	CMP R10, R0
+	BLT L6
 
-L7:
+L5:
 	CMP R5, R0
-	BGE L9
+	BGE L7
 
-L10:
+L8:
 	// 1 chain
-	ADD R0<<2, R4, R6
-	FLDPQ (R6), (F1, F2)
+	ADD R0<<2, R4, R10
+	FLDPQ (R10), (F1, F2)
 	ADD R0<<2, R8, R11
 	FLDPQ (R11), (F3, F4)
 	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
 	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R10), (F3, F4)
 	FLDPQ 32(R11), (F5, F6)
 	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
 	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
@@ -819,20 +786,60 @@ L10:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R10, R6
-	FMOVQ F1, (R6)
+	ADD R0, R9, R10
+	FMOVQ F1, (R10)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L10
+	BLT L8
 
-L9:
-	ADD R10, R5, R4
+L7:
+	ADD R9, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BGE L11
+	BLT L10
+
+L9:
+	MOVD R0, done+48(FP)
+	RET
+
+L4:
+	// head
+	FLDPQ (R4), (F1, F2)
+	FLDPQ (R8), (F3, F4)
+	WORD $0x6e23e421 // fcmge v1.4s, v1.4s, v3.4s
+	WORD $0x6e24e442 // fcmge v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
+	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
+	WORD $0x6e26e484 // fcmge v4.4s, v4.4s, v6.4s
+	ADD R10<<2, R4, R11
+	FLDPQ (R11), (F5, F6)
+	ADD R10<<2, R8, R12
+	FLDPQ (R12), (F7, F8)
+	WORD $0x6e27e4a5 // fcmge v5.4s, v5.4s, v7.4s
+	WORD $0x6e28e4c6 // fcmge v6.4s, v6.4s, v8.4s
+	FLDPQ 32(R11), (F7, F8)
+	FLDPQ 32(R12), (F9, F10)
+	WORD $0x6e29e4e7 // fcmge v7.4s, v7.4s, v9.4s
+	WORD $0x6e2ae508 // fcmge v8.4s, v8.4s, v10.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
+	WORD $0x4e4618a3 // uzp1 v3.8h, v5.8h, v6.8h
+	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
+	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	WORD $0x4e041862 // uzp1 v2.16b, v3.16b, v4.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	FMOVQ F1, (R9)
+	ADD R10, R9, R11
+	FMOVQ F2, (R11)
+	ADD $16, R10, R0
+	B L3
+
+L10:
 	// too short for whole vectors
 	MOVD y_3+24(FP), R2
 	MOVD index_1+8(FP), R3
@@ -852,11 +859,11 @@ L1:
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R3
 	CMP R4, R0
-	BGE L13
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
 	ADD R0<<2, R2, R6
@@ -871,18 +878,15 @@ L14:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L14
-
-L13:
-	FMOVD F0, (R4)(R3)
-	MOVD R1, R0
+	BLT L12
 
 L11:
-	MOVD R0, done+40(FP)
-	RET
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
+	B L9
 
-// func kerngen_LessOrEqual_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_LessOrEqual_1float64_neon_c4(SB), NOSPLIT, $0-48
+// func kerngen_LessOrEqual_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_LessOrEqual_1float64_neon_c4(SB), NOSPLIT, $0-56
 	// line 16 in 4 chains of 16 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
@@ -920,82 +924,23 @@ TEXT ·kerngen_LessOrEqual_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	CMP $384, R1
-	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R9
 	NEG R9, R10
 	AND $15, R10, R10
-	CMP $0, R10
-	BLE L5
-	// head
-	FLDPQ (R4), (F1, F2)
-	FLDPQ (R8), (F3, F4)
-	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
-	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R4), (F3, F4)
-	FLDPQ 32(R8), (F5, F6)
-	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
-	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R4), (F5, F6)
-	FLDPQ 64(R8), (F7, F8)
-	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
-	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R4), (F7, F8)
-	FLDPQ 96(R8), (F9, F10)
-	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
-	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
-	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
-	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R10<<3, R4, R11
-	FLDPQ (R11), (F2, F3)
-	ADD R10<<3, R8, R12
-	FLDPQ (R12), (F4, F5)
-	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
-	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
-	FLDPQ 32(R11), (F4, F5)
-	FLDPQ 32(R12), (F6, F7)
-	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
-	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
-	FLDPQ 64(R11), (F6, F7)
-	FLDPQ 64(R12), (F8, F9)
-	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
-	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
-	FLDPQ 96(R11), (F8, F9)
-	FLDPQ 96(R12), (F10, F11)
-	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
-	WORD $0x6e6be529 // fcmge v9.2d, v9.2d, v11.2d
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
-	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	FMOVQ F1, (R9)
-	ADD R10, R9, R9
-	FMOVQ F2, (R9)
-	ADD $16, R10, R0
-
-L5:
+	CMP $384, R1
+	CSEL LT, R0, R10, R10
+	CMP $1, R10
+	BGE L4
 
 L3:
-	ADD $-64, R1, R6
-	MOVD dst_4+32(FP), R9
-	ADD R9, R3, R10
-	CMP R6, R0
-	BGE L7
+	ADD $-64, R1, R10
+	CMP R10, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] <= y[i]
 	ADD R0<<3, R4, R11
@@ -1048,85 +993,83 @@ L8:
 	FLDPQ 352(R12), (F25, F26)
 	WORD $0x6e79e6f7 // fcmge v23.2d, v23.2d, v25.2d
 	WORD $0x6e7ae718 // fcmge v24.2d, v24.2d, v26.2d
-	FLDPQ 384(R11), (F25, F26)
-	FLDPQ 384(R12), (F27, F28)
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
+	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
+	FLDPQ 384(R11), (F5, F6)
+	FLDPQ 384(R12), (F7, F8)
+	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
+	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
+	FLDPQ 416(R11), (F7, F8)
+	FLDPQ 416(R12), (F25, F26)
+	WORD $0x6e79e4e7 // fcmge v7.2d, v7.2d, v25.2d
+	WORD $0x6e7ae508 // fcmge v8.2d, v8.2d, v26.2d
+	FLDPQ 448(R11), (F25, F26)
+	FLDPQ 448(R12), (F27, F28)
 	WORD $0x6e7be739 // fcmge v25.2d, v25.2d, v27.2d
 	WORD $0x6e7ce75a // fcmge v26.2d, v26.2d, v28.2d
-	FLDPQ 416(R11), (F27, F28)
-	FLDPQ 416(R12), (F29, F30)
+	FLDPQ 480(R11), (F27, F28)
+	FLDPQ 480(R12), (F29, F30)
 	WORD $0x6e7de77b // fcmge v27.2d, v27.2d, v29.2d
 	WORD $0x6e7ee79c // fcmge v28.2d, v28.2d, v30.2d
-	FLDPQ 448(R11), (F29, F30)
-	FMOVQ 448(R12), F31
-	WORD $0x6e7fe7bd // fcmge v29.2d, v29.2d, v31.2d
-	FMOVQ 464(R12), F31
-	WORD $0x6e7fe7de // fcmge v30.2d, v30.2d, v31.2d
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ 480(R11), F2
-	FMOVQ 480(R12), F31
-	WORD $0x6e7fe442 // fcmge v2.2d, v2.2d, v31.2d
-	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	FMOVQ 496(R11), F4
-	FMOVQ 496(R12), F31
-	WORD $0x6e7fe484 // fcmge v4.2d, v4.2d, v31.2d
-	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
-	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
-	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	WORD $0x4e8c196a // uzp1 v10.4s, v11.4s, v12.4s
+	WORD $0x4e8e19ab // uzp1 v11.4s, v13.4s, v14.4s
+	WORD $0x4e9019ec // uzp1 v12.4s, v15.4s, v16.4s
+	WORD $0x4e921a2d // uzp1 v13.4s, v17.4s, v18.4s
+	WORD $0x4e941a6e // uzp1 v14.4s, v19.4s, v20.4s
+	WORD $0x4e961aaf // uzp1 v15.4s, v21.4s, v22.4s
+	WORD $0x4e981af0 // uzp1 v16.4s, v23.4s, v24.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
+	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
+	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
+	WORD $0x4e9a1b25 // uzp1 v5.4s, v25.4s, v26.4s
+	WORD $0x4e9c1b66 // uzp1 v6.4s, v27.4s, v28.4s
+	WORD $0x4e4a1927 // uzp1 v7.8h, v9.8h, v10.8h
+	WORD $0x4e4c1968 // uzp1 v8.8h, v11.8h, v12.8h
+	WORD $0x4e4e19a9 // uzp1 v9.8h, v13.8h, v14.8h
+	WORD $0x4e5019ea // uzp1 v10.8h, v15.8h, v16.8h
+	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e4618a3 // uzp1 v3.8h, v5.8h, v6.8h
-	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
+	WORD $0x4e0818e4 // uzp1 v4.16b, v7.16b, v8.16b
+	WORD $0x4e0a1925 // uzp1 v5.16b, v9.16b, v10.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x4e8a1923 // uzp1 v3.4s, v9.4s, v10.4s
-	WORD $0x4e8c1965 // uzp1 v5.4s, v11.4s, v12.4s
-	WORD $0x4e8e19a6 // uzp1 v6.4s, v13.4s, v14.4s
-	WORD $0x4e9019e7 // uzp1 v7.4s, v15.4s, v16.4s
-	WORD $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
-	WORD $0x4e4718c5 // uzp1 v5.8h, v6.8h, v7.8h
-	WORD $0x4e051863 // uzp1 v3.16b, v3.16b, v5.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x4e921a25 // uzp1 v5.4s, v17.4s, v18.4s
-	WORD $0x4e941a66 // uzp1 v6.4s, v19.4s, v20.4s
-	WORD $0x4e961aa7 // uzp1 v7.4s, v21.4s, v22.4s
-	WORD $0x4e981ae8 // uzp1 v8.4s, v23.4s, v24.4s
-	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
-	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
-	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
-	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD $0x4e9a1b26 // uzp1 v6.4s, v25.4s, v26.4s
-	WORD $0x4e9c1b67 // uzp1 v7.4s, v27.4s, v28.4s
-	WORD $0x4e9e1ba8 // uzp1 v8.4s, v29.4s, v30.4s
-	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
-	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
-	WORD $0x4e421902 // uzp1 v2.8h, v8.8h, v2.8h
-	WORD $0x4e021882 // uzp1 v2.16b, v4.16b, v2.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R10, R0, R11
-	FSTPQ (F1, F3), (R11)
-	FSTPQ (F5, F2), 32(R11)
+	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
+	WORD $0x6e20b883 // neg v3.16b, v4.16b
+	WORD $0x6e20b8a4 // neg v4.16b, v5.16b
+	ADD R0, R9, R11
+	FMOVQ F1, (R11)
+	WORD $0x6e20b841 // neg v1.16b, v2.16b
+	FSTPQ (F3, F4), 16(R11)
+	FMOVQ F1, 48(R11)
 	ADD $64, R0, R0
-	CMP R6, R0
-	BLT L8
+	CMP R10, R0
+	BLT L6
 
-L7:
+L5:
 	CMP R5, R0
-	BGE L9
+	BGE L7
 
-L10:
+L8:
 	// 1 chain
-	ADD R0<<3, R4, R6
-	FLDPQ (R6), (F1, F2)
+	ADD R0<<3, R4, R10
+	FLDPQ (R10), (F1, F2)
 	ADD R0<<3, R8, R11
 	FLDPQ (R11), (F3, F4)
 	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
 	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R10), (F3, F4)
 	FLDPQ 32(R11), (F5, F6)
 	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
 	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R6), (F5, F6)
+	FLDPQ 64(R10), (F5, F6)
 	FLDPQ 64(R11), (F7, F8)
 	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
 	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R6), (F7, F8)
+	FLDPQ 96(R10), (F7, F8)
 	FLDPQ 96(R11), (F9, F10)
 	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
 	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
@@ -1138,20 +1081,84 @@ L10:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R10, R6
-	FMOVQ F1, (R6)
+	ADD R0, R9, R10
+	FMOVQ F1, (R10)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L10
+	BLT L8
 
-L9:
-	ADD R10, R5, R4
+L7:
+	ADD R9, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BGE L11
+	BLT L10
+
+L9:
+	MOVD R0, done+48(FP)
+	RET
+
+L4:
+	// head
+	FLDPQ (R4), (F1, F2)
+	FLDPQ (R8), (F3, F4)
+	WORD $0x6e63e421 // fcmge v1.2d, v1.2d, v3.2d
+	WORD $0x6e64e442 // fcmge v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
+	WORD $0x6e65e463 // fcmge v3.2d, v3.2d, v5.2d
+	WORD $0x6e66e484 // fcmge v4.2d, v4.2d, v6.2d
+	FLDPQ 64(R4), (F5, F6)
+	FLDPQ 64(R8), (F7, F8)
+	WORD $0x6e67e4a5 // fcmge v5.2d, v5.2d, v7.2d
+	WORD $0x6e68e4c6 // fcmge v6.2d, v6.2d, v8.2d
+	FLDPQ 96(R4), (F7, F8)
+	FLDPQ 96(R8), (F9, F10)
+	WORD $0x6e69e4e7 // fcmge v7.2d, v7.2d, v9.2d
+	WORD $0x6e6ae508 // fcmge v8.2d, v8.2d, v10.2d
+	ADD R10<<3, R4, R11
+	FLDPQ (R11), (F9, F10)
+	ADD R10<<3, R8, R12
+	FLDPQ (R12), (F11, F12)
+	WORD $0x6e6be529 // fcmge v9.2d, v9.2d, v11.2d
+	WORD $0x6e6ce54a // fcmge v10.2d, v10.2d, v12.2d
+	FLDPQ 32(R11), (F11, F12)
+	FLDPQ 32(R12), (F13, F14)
+	WORD $0x6e6de56b // fcmge v11.2d, v11.2d, v13.2d
+	WORD $0x6e6ee58c // fcmge v12.2d, v12.2d, v14.2d
+	FLDPQ 64(R11), (F13, F14)
+	FLDPQ 64(R12), (F15, F16)
+	WORD $0x6e6fe5ad // fcmge v13.2d, v13.2d, v15.2d
+	WORD $0x6e70e5ce // fcmge v14.2d, v14.2d, v16.2d
+	FLDPQ 96(R11), (F15, F16)
+	FLDPQ 96(R12), (F17, F18)
+	WORD $0x6e71e5ef // fcmge v15.2d, v15.2d, v17.2d
+	WORD $0x6e72e610 // fcmge v16.2d, v16.2d, v18.2d
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
+	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
+	WORD $0x4e8a1925 // uzp1 v5.4s, v9.4s, v10.4s
+	WORD $0x4e8c1966 // uzp1 v6.4s, v11.4s, v12.4s
+	WORD $0x4e8e19a7 // uzp1 v7.4s, v13.4s, v14.4s
+	WORD $0x4e9019e8 // uzp1 v8.4s, v15.4s, v16.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
+	WORD $0x4e4618a3 // uzp1 v3.8h, v5.8h, v6.8h
+	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
+	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	WORD $0x4e041862 // uzp1 v2.16b, v3.16b, v4.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	FMOVQ F1, (R9)
+	ADD R10, R9, R11
+	FMOVQ F2, (R11)
+	ADD $16, R10, R0
+	B L3
+
+L10:
 	// too short for whole vectors
 	MOVD y_3+24(FP), R2
 	MOVD index_1+8(FP), R3
@@ -1177,11 +1184,11 @@ L1:
 	MOVD dst_4+32(FP), R5
 	ADD R5, R3, R3
 	CMP R4, R0
-	BGE L13
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] <= y[i]
 	ADD R0<<3, R2, R5
@@ -1202,18 +1209,15 @@ L14:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L14
-
-L13:
-	FMOVD F0, (R4)(R3)
-	MOVD R1, R0
+	BLT L12
 
 L11:
-	MOVD R0, done+40(FP)
-	RET
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
+	B L9
 
-// func kerngen_Equal_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Equal_1float32_neon_c8(SB), NOSPLIT, $0-48
+// func kerngen_Equal_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Equal_1float32_neon_c8(SB), NOSPLIT, $0-56
 	// line 25 in 8 chains of 16 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
@@ -1239,58 +1243,23 @@ TEXT ·kerngen_Equal_1float32_neon_c8(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	CMP $384, R1
-	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R9
 	NEG R9, R10
 	AND $15, R10, R10
-	CMP $0, R10
-	BLE L5
-	// head
-	FLDPQ (R4), (F1, F2)
-	FLDPQ (R8), (F3, F4)
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R4), (F3, F4)
-	FLDPQ 32(R8), (F5, F6)
-	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
-	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R10<<2, R4, R11
-	FLDPQ (R11), (F2, F3)
-	ADD R10<<2, R8, R12
-	FLDPQ (R12), (F4, F5)
-	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
-	FLDPQ 32(R11), (F4, F5)
-	FLDPQ 32(R12), (F6, F7)
-	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
-	WORD $0x4e27e4a5 // fcmeq v5.4s, v5.4s, v7.4s
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	FMOVQ F1, (R9)
-	ADD R10, R9, R9
-	FMOVQ F2, (R9)
-	ADD $16, R10, R0
-
-L5:
+	CMP $384, R1
+	CSEL LT, R0, R10, R10
+	CMP $1, R10
+	BGE L4
 
 L3:
-	ADD $-128, R1, R6
-	MOVD dst_4+32(FP), R9
-	ADD R9, R3, R10
-	CMP R6, R0
-	BGE L7
+	ADD $-128, R1, R10
+	CMP R10, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
+L6:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] == y[i]
 	ADD R0<<2, R4, R11
@@ -1319,103 +1288,103 @@ L8:
 	FLDPQ 160(R12), (F13, F14)
 	WORD $0x4e2de56b // fcmeq v11.4s, v11.4s, v13.4s
 	WORD $0x4e2ee58c // fcmeq v12.4s, v12.4s, v14.4s
-	FLDPQ 192(R11), (F13, F14)
-	FLDPQ 192(R12), (F15, F16)
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
+	FLDPQ 192(R11), (F3, F4)
+	FLDPQ 192(R12), (F13, F14)
+	WORD $0x4e2de463 // fcmeq v3.4s, v3.4s, v13.4s
+	WORD $0x4e2ee484 // fcmeq v4.4s, v4.4s, v14.4s
+	FLDPQ 224(R11), (F13, F14)
+	FLDPQ 224(R12), (F15, F16)
 	WORD $0x4e2fe5ad // fcmeq v13.4s, v13.4s, v15.4s
 	WORD $0x4e30e5ce // fcmeq v14.4s, v14.4s, v16.4s
-	FLDPQ 224(R11), (F15, F16)
-	FLDPQ 224(R12), (F17, F18)
+	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
+	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
+	FLDPQ 256(R11), (F7, F8)
+	FLDPQ 256(R12), (F15, F16)
+	WORD $0x4e2fe4e7 // fcmeq v7.4s, v7.4s, v15.4s
+	WORD $0x4e30e508 // fcmeq v8.4s, v8.4s, v16.4s
+	FLDPQ 288(R11), (F15, F16)
+	FLDPQ 288(R12), (F17, F18)
 	WORD $0x4e31e5ef // fcmeq v15.4s, v15.4s, v17.4s
 	WORD $0x4e32e610 // fcmeq v16.4s, v16.4s, v18.4s
-	FLDPQ 256(R11), (F17, F18)
-	FLDPQ 256(R12), (F19, F20)
+	WORD $0x4e4a1929 // uzp1 v9.8h, v9.8h, v10.8h
+	WORD $0x4e4c196a // uzp1 v10.8h, v11.8h, v12.8h
+	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	FLDPQ 320(R11), (F2, F11)
+	FLDPQ 320(R12), (F12, F17)
+	WORD $0x4e2ce442 // fcmeq v2.4s, v2.4s, v12.4s
+	WORD $0x4e31e56b // fcmeq v11.4s, v11.4s, v17.4s
+	FLDPQ 352(R11), (F12, F17)
+	FLDPQ 352(R12), (F18, F19)
+	WORD $0x4e32e58c // fcmeq v12.4s, v12.4s, v18.4s
 	WORD $0x4e33e631 // fcmeq v17.4s, v17.4s, v19.4s
-	WORD $0x4e34e652 // fcmeq v18.4s, v18.4s, v20.4s
-	FLDPQ 288(R11), (F19, F20)
-	FLDPQ 288(R12), (F21, F22)
-	WORD $0x4e35e673 // fcmeq v19.4s, v19.4s, v21.4s
-	WORD $0x4e36e694 // fcmeq v20.4s, v20.4s, v22.4s
-	FLDPQ 320(R11), (F21, F22)
-	FLDPQ 320(R12), (F23, F24)
-	WORD $0x4e37e6b5 // fcmeq v21.4s, v21.4s, v23.4s
-	WORD $0x4e38e6d6 // fcmeq v22.4s, v22.4s, v24.4s
-	FLDPQ 352(R11), (F23, F24)
-	FLDPQ 352(R12), (F25, F26)
-	WORD $0x4e39e6f7 // fcmeq v23.4s, v23.4s, v25.4s
-	WORD $0x4e3ae718 // fcmeq v24.4s, v24.4s, v26.4s
-	FLDPQ 384(R11), (F25, F26)
-	FLDPQ 384(R12), (F27, F28)
-	WORD $0x4e3be739 // fcmeq v25.4s, v25.4s, v27.4s
-	WORD $0x4e3ce75a // fcmeq v26.4s, v26.4s, v28.4s
-	FLDPQ 416(R11), (F27, F28)
-	FLDPQ 416(R12), (F29, F30)
-	WORD $0x4e3de77b // fcmeq v27.4s, v27.4s, v29.4s
-	WORD $0x4e3ee79c // fcmeq v28.4s, v28.4s, v30.4s
-	FLDPQ 448(R11), (F29, F30)
-	FMOVQ 448(R12), F31
-	WORD $0x4e3fe7bd // fcmeq v29.4s, v29.4s, v31.4s
-	FMOVQ 464(R12), F31
-	WORD $0x4e3fe7de // fcmeq v30.4s, v30.4s, v31.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	FMOVQ 480(R11), F2
-	FMOVQ 480(R12), F31
-	WORD $0x4e3fe442 // fcmeq v2.4s, v2.4s, v31.4s
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	FMOVQ 496(R11), F4
-	FMOVQ 496(R12), F31
-	WORD $0x4e3fe484 // fcmeq v4.4s, v4.4s, v31.4s
-	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x4e4618a3 // uzp1 v3.8h, v5.8h, v6.8h
-	WORD $0x4e4818e5 // uzp1 v5.8h, v7.8h, v8.8h
-	WORD $0x4e051863 // uzp1 v3.16b, v3.16b, v5.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
-	WORD $0x4e4c1966 // uzp1 v6.8h, v11.8h, v12.8h
+	WORD $0x4e4e19a4 // uzp1 v4.8h, v13.8h, v14.8h
 	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
-	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD $0x4e4e19a6 // uzp1 v6.8h, v13.8h, v14.8h
-	WORD $0x4e5019e7 // uzp1 v7.8h, v15.8h, v16.8h
-	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
-	WORD $0x6e20b8c6 // neg v6.16b, v6.16b
-	WORD $0x4e521a27 // uzp1 v7.8h, v17.8h, v18.8h
-	WORD $0x4e541a68 // uzp1 v8.8h, v19.8h, v20.8h
-	WORD $0x4e0818e7 // uzp1 v7.16b, v7.16b, v8.16b
-	WORD $0x6e20b8e7 // neg v7.16b, v7.16b
-	WORD $0x4e561aa8 // uzp1 v8.8h, v21.8h, v22.8h
-	WORD $0x4e581ae9 // uzp1 v9.8h, v23.8h, v24.8h
-	WORD $0x4e091908 // uzp1 v8.16b, v8.16b, v9.16b
-	WORD $0x6e20b908 // neg v8.16b, v8.16b
-	WORD $0x4e5a1b29 // uzp1 v9.8h, v25.8h, v26.8h
-	WORD $0x4e5c1b6a // uzp1 v10.8h, v27.8h, v28.8h
+	FLDPQ 384(R11), (F6, F13)
+	FLDPQ 384(R12), (F14, F18)
+	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
+	WORD $0x4e32e5ad // fcmeq v13.4s, v13.4s, v18.4s
+	FLDPQ 416(R11), (F14, F18)
+	FLDPQ 416(R12), (F19, F20)
+	WORD $0x4e33e5ce // fcmeq v14.4s, v14.4s, v19.4s
+	WORD $0x4e34e652 // fcmeq v18.4s, v18.4s, v20.4s
+	WORD $0x4e4818e7 // uzp1 v7.8h, v7.8h, v8.8h
+	WORD $0x4e5019e8 // uzp1 v8.8h, v15.8h, v16.8h
 	WORD $0x4e0a1929 // uzp1 v9.16b, v9.16b, v10.16b
-	WORD $0x6e20b929 // neg v9.16b, v9.16b
-	WORD $0x4e5e1baa // uzp1 v10.8h, v29.8h, v30.8h
-	WORD $0x4e441842 // uzp1 v2.8h, v2.8h, v4.8h
-	WORD $0x4e021942 // uzp1 v2.16b, v10.16b, v2.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R10, R0, R11
-	FSTPQ (F1, F3), (R11)
-	FSTPQ (F5, F6), 32(R11)
-	FSTPQ (F7, F8), 64(R11)
-	FSTPQ (F9, F2), 96(R11)
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FLDPQ 448(R11), (F10, F15)
+	FLDPQ 448(R12), (F16, F19)
+	WORD $0x4e30e54a // fcmeq v10.4s, v10.4s, v16.4s
+	WORD $0x4e33e5ef // fcmeq v15.4s, v15.4s, v19.4s
+	FLDPQ 480(R11), (F16, F19)
+	FLDPQ 480(R12), (F20, F21)
+	WORD $0x4e34e610 // fcmeq v16.4s, v16.4s, v20.4s
+	WORD $0x4e35e673 // fcmeq v19.4s, v19.4s, v21.4s
+	WORD $0x4e4b1842 // uzp1 v2.8h, v2.8h, v11.8h
+	ADD R0, R9, R11
+	FMOVQ F1, (R11)
+	WORD $0x4e511981 // uzp1 v1.8h, v12.8h, v17.8h
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x6e20b8a4 // neg v4.16b, v5.16b
+	WORD $0x4e4d18c5 // uzp1 v5.8h, v6.8h, v13.8h
+	WORD $0x4e5219c6 // uzp1 v6.8h, v14.8h, v18.8h
+	WORD $0x4e0818e7 // uzp1 v7.16b, v7.16b, v8.16b
+	WORD $0x6e20b928 // neg v8.16b, v9.16b
+	WORD $0x4e4f1949 // uzp1 v9.8h, v10.8h, v15.8h
+	WORD $0x4e531a0a // uzp1 v10.8h, v16.8h, v19.8h
+	WORD $0x4e011841 // uzp1 v1.16b, v2.16b, v1.16b
+	WORD $0x6e20b862 // neg v2.16b, v3.16b
+	FMOVQ F4, 16(R11)
+	WORD $0x4e0618a3 // uzp1 v3.16b, v5.16b, v6.16b
+	WORD $0x6e20b8e4 // neg v4.16b, v7.16b
+	FMOVQ F8, 32(R11)
+	WORD $0x4e0a1925 // uzp1 v5.16b, v9.16b, v10.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FMOVQ F2, 48(R11)
+	WORD $0x6e20b862 // neg v2.16b, v3.16b
+	FMOVQ F4, 64(R11)
+	WORD $0x6e20b8a3 // neg v3.16b, v5.16b
+	FSTPQ (F1, F2), 80(R11)
+	FMOVQ F3, 112(R11)
 	ADD $128, R0, R0
-	CMP R6, R0
-	BLT L8
+	CMP R10, R0
+	BLT L6
 
-L7:
+L5:
 	CMP R5, R0
-	BGE L9
+	BGE L7
 
-L10:
+L8:
 	// 1 chain
-	ADD R0<<2, R4, R6
-	FLDPQ (R6), (F1, F2)
+	ADD R0<<2, R4, R10
+	FLDPQ (R10), (F1, F2)
 	ADD R0<<2, R8, R11
 	FLDPQ (R11), (F3, F4)
 	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
 	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R10), (F3, F4)
 	FLDPQ 32(R11), (F5, F6)
 	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
 	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
@@ -1423,20 +1392,60 @@ L10:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R10, R6
-	FMOVQ F1, (R6)
+	ADD R0, R9, R10
+	FMOVQ F1, (R10)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L10
+	BLT L8
 
-L9:
-	ADD R10, R5, R4
+L7:
+	ADD R9, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BGE L11
+	BLT L10
+
+L9:
+	MOVD R0, done+48(FP)
+	RET
+
+L4:
+	// head
+	FLDPQ (R4), (F1, F2)
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
+	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
+	WORD $0x4e25e463 // fcmeq v3.4s, v3.4s, v5.4s
+	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
+	ADD R10<<2, R4, R11
+	FLDPQ (R11), (F5, F6)
+	ADD R10<<2, R8, R12
+	FLDPQ (R12), (F7, F8)
+	WORD $0x4e27e4a5 // fcmeq v5.4s, v5.4s, v7.4s
+	WORD $0x4e28e4c6 // fcmeq v6.4s, v6.4s, v8.4s
+	FLDPQ 32(R11), (F7, F8)
+	FLDPQ 32(R12), (F9, F10)
+	WORD $0x4e29e4e7 // fcmeq v7.4s, v7.4s, v9.4s
+	WORD $0x4e2ae508 // fcmeq v8.4s, v8.4s, v10.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
+	WORD $0x4e4618a3 // uzp1 v3.8h, v5.8h, v6.8h
+	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
+	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	WORD $0x4e041862 // uzp1 v2.16b, v3.16b, v4.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	FMOVQ F1, (R9)
+	ADD R10, R9, R11
+	FMOVQ F2, (R11)
+	ADD $16, R10, R0
+	B L3
+
+L10:
 	// too short for whole vectors
 	MOVD x_2+16(FP), R2
 	MOVD index_1+8(FP), R3
@@ -1456,11 +1465,11 @@ L1:
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R3
 	CMP R4, R0
-	BGE L13
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
 	ADD R0<<2, R2, R6
@@ -1475,18 +1484,15 @@ L14:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L14
-
-L13:
-	FMOVD F0, (R4)(R3)
-	MOVD R1, R0
+	BLT L12
 
 L11:
-	MOVD R0, done+40(FP)
-	RET
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
+	B L9
 
-// func kerngen_Equal_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Equal_1float64_neon_c4(SB), NOSPLIT, $0-48
+// func kerngen_Equal_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Equal_1float64_neon_c4(SB), NOSPLIT, $0-56
 	// line 25 in 4 chains of 16 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
@@ -1524,82 +1530,23 @@ TEXT ·kerngen_Equal_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	CMP $384, R1
-	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R9
 	NEG R9, R10
 	AND $15, R10, R10
-	CMP $0, R10
-	BLE L5
-	// head
-	FLDPQ (R4), (F1, F2)
-	FLDPQ (R8), (F3, F4)
-	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
-	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R4), (F3, F4)
-	FLDPQ 32(R8), (F5, F6)
-	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
-	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R4), (F5, F6)
-	FLDPQ 64(R8), (F7, F8)
-	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
-	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R4), (F7, F8)
-	FLDPQ 96(R8), (F9, F10)
-	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
-	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
-	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R10<<3, R4, R11
-	FLDPQ (R11), (F2, F3)
-	ADD R10<<3, R8, R12
-	FLDPQ (R12), (F4, F5)
-	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
-	FLDPQ 32(R11), (F4, F5)
-	FLDPQ 32(R12), (F6, F7)
-	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
-	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
-	FLDPQ 64(R11), (F6, F7)
-	FLDPQ 64(R12), (F8, F9)
-	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
-	FLDPQ 96(R11), (F8, F9)
-	FLDPQ 96(R12), (F10, F11)
-	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
-	WORD $0x4e6be529 // fcmeq v9.2d, v9.2d, v11.2d
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
-	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	FMOVQ F1, (R9)
-	ADD R10, R9, R9
-	FMOVQ F2, (R9)
-	ADD $16, R10, R0
-
-L5:
+	CMP $384, R1
+	CSEL LT, R0, R10, R10
+	CMP $1, R10
+	BGE L4
 
 L3:
-	ADD $-64, R1, R6
-	MOVD dst_4+32(FP), R9
-	ADD R9, R3, R10
-	CMP R6, R0
-	BGE L7
+	ADD $-64, R1, R10
+	CMP R10, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] == y[i]
 	ADD R0<<3, R4, R11
@@ -1652,85 +1599,83 @@ L8:
 	FLDPQ 352(R12), (F25, F26)
 	WORD $0x4e79e6f7 // fcmeq v23.2d, v23.2d, v25.2d
 	WORD $0x4e7ae718 // fcmeq v24.2d, v24.2d, v26.2d
-	FLDPQ 384(R11), (F25, F26)
-	FLDPQ 384(R12), (F27, F28)
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
+	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
+	FLDPQ 384(R11), (F5, F6)
+	FLDPQ 384(R12), (F7, F8)
+	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
+	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
+	FLDPQ 416(R11), (F7, F8)
+	FLDPQ 416(R12), (F25, F26)
+	WORD $0x4e79e4e7 // fcmeq v7.2d, v7.2d, v25.2d
+	WORD $0x4e7ae508 // fcmeq v8.2d, v8.2d, v26.2d
+	FLDPQ 448(R11), (F25, F26)
+	FLDPQ 448(R12), (F27, F28)
 	WORD $0x4e7be739 // fcmeq v25.2d, v25.2d, v27.2d
 	WORD $0x4e7ce75a // fcmeq v26.2d, v26.2d, v28.2d
-	FLDPQ 416(R11), (F27, F28)
-	FLDPQ 416(R12), (F29, F30)
+	FLDPQ 480(R11), (F27, F28)
+	FLDPQ 480(R12), (F29, F30)
 	WORD $0x4e7de77b // fcmeq v27.2d, v27.2d, v29.2d
 	WORD $0x4e7ee79c // fcmeq v28.2d, v28.2d, v30.2d
-	FLDPQ 448(R11), (F29, F30)
-	FMOVQ 448(R12), F31
-	WORD $0x4e7fe7bd // fcmeq v29.2d, v29.2d, v31.2d
-	FMOVQ 464(R12), F31
-	WORD $0x4e7fe7de // fcmeq v30.2d, v30.2d, v31.2d
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	FMOVQ 480(R11), F2
-	FMOVQ 480(R12), F31
-	WORD $0x4e7fe442 // fcmeq v2.2d, v2.2d, v31.2d
-	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	FMOVQ 496(R11), F4
-	FMOVQ 496(R12), F31
-	WORD $0x4e7fe484 // fcmeq v4.2d, v4.2d, v31.2d
-	WORD $0x4e8618a5 // uzp1 v5.4s, v5.4s, v6.4s
-	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
-	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	WORD $0x4e8c196a // uzp1 v10.4s, v11.4s, v12.4s
+	WORD $0x4e8e19ab // uzp1 v11.4s, v13.4s, v14.4s
+	WORD $0x4e9019ec // uzp1 v12.4s, v15.4s, v16.4s
+	WORD $0x4e921a2d // uzp1 v13.4s, v17.4s, v18.4s
+	WORD $0x4e941a6e // uzp1 v14.4s, v19.4s, v20.4s
+	WORD $0x4e961aaf // uzp1 v15.4s, v21.4s, v22.4s
+	WORD $0x4e981af0 // uzp1 v16.4s, v23.4s, v24.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
+	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
+	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
+	WORD $0x4e9a1b25 // uzp1 v5.4s, v25.4s, v26.4s
+	WORD $0x4e9c1b66 // uzp1 v6.4s, v27.4s, v28.4s
+	WORD $0x4e4a1927 // uzp1 v7.8h, v9.8h, v10.8h
+	WORD $0x4e4c1968 // uzp1 v8.8h, v11.8h, v12.8h
+	WORD $0x4e4e19a9 // uzp1 v9.8h, v13.8h, v14.8h
+	WORD $0x4e5019ea // uzp1 v10.8h, v15.8h, v16.8h
+	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e4618a3 // uzp1 v3.8h, v5.8h, v6.8h
-	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
+	WORD $0x4e0818e4 // uzp1 v4.16b, v7.16b, v8.16b
+	WORD $0x4e0a1925 // uzp1 v5.16b, v9.16b, v10.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x4e8a1923 // uzp1 v3.4s, v9.4s, v10.4s
-	WORD $0x4e8c1965 // uzp1 v5.4s, v11.4s, v12.4s
-	WORD $0x4e8e19a6 // uzp1 v6.4s, v13.4s, v14.4s
-	WORD $0x4e9019e7 // uzp1 v7.4s, v15.4s, v16.4s
-	WORD $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
-	WORD $0x4e4718c5 // uzp1 v5.8h, v6.8h, v7.8h
-	WORD $0x4e051863 // uzp1 v3.16b, v3.16b, v5.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x4e921a25 // uzp1 v5.4s, v17.4s, v18.4s
-	WORD $0x4e941a66 // uzp1 v6.4s, v19.4s, v20.4s
-	WORD $0x4e961aa7 // uzp1 v7.4s, v21.4s, v22.4s
-	WORD $0x4e981ae8 // uzp1 v8.4s, v23.4s, v24.4s
-	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
-	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
-	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
-	WORD $0x6e20b8a5 // neg v5.16b, v5.16b
-	WORD $0x4e9a1b26 // uzp1 v6.4s, v25.4s, v26.4s
-	WORD $0x4e9c1b67 // uzp1 v7.4s, v27.4s, v28.4s
-	WORD $0x4e9e1ba8 // uzp1 v8.4s, v29.4s, v30.4s
-	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
-	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
-	WORD $0x4e421902 // uzp1 v2.8h, v8.8h, v2.8h
-	WORD $0x4e021882 // uzp1 v2.16b, v4.16b, v2.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	ADD R10, R0, R11
-	FSTPQ (F1, F3), (R11)
-	FSTPQ (F5, F2), 32(R11)
+	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
+	WORD $0x6e20b883 // neg v3.16b, v4.16b
+	WORD $0x6e20b8a4 // neg v4.16b, v5.16b
+	ADD R0, R9, R11
+	FMOVQ F1, (R11)
+	WORD $0x6e20b841 // neg v1.16b, v2.16b
+	FSTPQ (F3, F4), 16(R11)
+	FMOVQ F1, 48(R11)
 	ADD $64, R0, R0
-	CMP R6, R0
-	BLT L8
+	CMP R10, R0
+	BLT L6
 
-L7:
+L5:
 	CMP R5, R0
-	BGE L9
+	BGE L7
 
-L10:
+L8:
 	// 1 chain
-	ADD R0<<3, R4, R6
-	FLDPQ (R6), (F1, F2)
+	ADD R0<<3, R4, R10
+	FLDPQ (R10), (F1, F2)
 	ADD R0<<3, R8, R11
 	FLDPQ (R11), (F3, F4)
 	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
 	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R10), (F3, F4)
 	FLDPQ 32(R11), (F5, F6)
 	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
 	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
-	FLDPQ 64(R6), (F5, F6)
+	FLDPQ 64(R10), (F5, F6)
 	FLDPQ 64(R11), (F7, F8)
 	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
 	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
-	FLDPQ 96(R6), (F7, F8)
+	FLDPQ 96(R10), (F7, F8)
 	FLDPQ 96(R11), (F9, F10)
 	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
 	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
@@ -1742,20 +1687,84 @@ L10:
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R10, R6
-	FMOVQ F1, (R6)
+	ADD R0, R9, R10
+	FMOVQ F1, (R10)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L10
+	BLT L8
 
-L9:
-	ADD R10, R5, R4
+L7:
+	ADD R9, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BGE L11
+	BLT L10
+
+L9:
+	MOVD R0, done+48(FP)
+	RET
+
+L4:
+	// head
+	FLDPQ (R4), (F1, F2)
+	FLDPQ (R8), (F3, F4)
+	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
+	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
+	WORD $0x4e65e463 // fcmeq v3.2d, v3.2d, v5.2d
+	WORD $0x4e66e484 // fcmeq v4.2d, v4.2d, v6.2d
+	FLDPQ 64(R4), (F5, F6)
+	FLDPQ 64(R8), (F7, F8)
+	WORD $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
+	WORD $0x4e68e4c6 // fcmeq v6.2d, v6.2d, v8.2d
+	FLDPQ 96(R4), (F7, F8)
+	FLDPQ 96(R8), (F9, F10)
+	WORD $0x4e69e4e7 // fcmeq v7.2d, v7.2d, v9.2d
+	WORD $0x4e6ae508 // fcmeq v8.2d, v8.2d, v10.2d
+	ADD R10<<3, R4, R11
+	FLDPQ (R11), (F9, F10)
+	ADD R10<<3, R8, R12
+	FLDPQ (R12), (F11, F12)
+	WORD $0x4e6be529 // fcmeq v9.2d, v9.2d, v11.2d
+	WORD $0x4e6ce54a // fcmeq v10.2d, v10.2d, v12.2d
+	FLDPQ 32(R11), (F11, F12)
+	FLDPQ 32(R12), (F13, F14)
+	WORD $0x4e6de56b // fcmeq v11.2d, v11.2d, v13.2d
+	WORD $0x4e6ee58c // fcmeq v12.2d, v12.2d, v14.2d
+	FLDPQ 64(R11), (F13, F14)
+	FLDPQ 64(R12), (F15, F16)
+	WORD $0x4e6fe5ad // fcmeq v13.2d, v13.2d, v15.2d
+	WORD $0x4e70e5ce // fcmeq v14.2d, v14.2d, v16.2d
+	FLDPQ 96(R11), (F15, F16)
+	FLDPQ 96(R12), (F17, F18)
+	WORD $0x4e71e5ef // fcmeq v15.2d, v15.2d, v17.2d
+	WORD $0x4e72e610 // fcmeq v16.2d, v16.2d, v18.2d
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
+	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
+	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
+	WORD $0x4e8a1925 // uzp1 v5.4s, v9.4s, v10.4s
+	WORD $0x4e8c1966 // uzp1 v6.4s, v11.4s, v12.4s
+	WORD $0x4e8e19a7 // uzp1 v7.4s, v13.4s, v14.4s
+	WORD $0x4e9019e8 // uzp1 v8.4s, v15.4s, v16.4s
+	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
+	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
+	WORD $0x4e4618a3 // uzp1 v3.8h, v5.8h, v6.8h
+	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
+	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	WORD $0x4e041862 // uzp1 v2.16b, v3.16b, v4.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	FMOVQ F1, (R9)
+	ADD R10, R9, R11
+	FMOVQ F2, (R11)
+	ADD $16, R10, R0
+	B L3
+
+L10:
 	// too short for whole vectors
 	MOVD x_2+16(FP), R2
 	MOVD index_1+8(FP), R3
@@ -1781,11 +1790,11 @@ L1:
 	MOVD dst_4+32(FP), R5
 	ADD R5, R3, R3
 	CMP R4, R0
-	BGE L13
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] == y[i]
 	ADD R0<<3, R2, R5
@@ -1806,18 +1815,15 @@ L14:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L14
-
-L13:
-	FMOVD F0, (R4)(R3)
-	MOVD R1, R0
+	BLT L12
 
 L11:
-	MOVD R0, done+40(FP)
-	RET
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
+	B L9
 
-// func kerngen_Above_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Above_1float32_neon_c8(SB), NOSPLIT, $0-48
+// func kerngen_Above_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Above_1float32_neon_c8(SB), NOSPLIT, $0-56
 	// line 34 in 8 chains of 16 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
@@ -1840,53 +1846,23 @@ TEXT ·kerngen_Above_1float32_neon_c8(SB), NOSPLIT, $0-48
 	WORD $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	CMP $384, R1
-	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R7
 	NEG R7, R8
 	AND $15, R8, R8
-	CMP $0, R8
-	BLE L5
-	// head
-	FLDPQ (R4), (F1, F3)
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	FLDPQ 32(R4), (F4, F5)
-	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
-	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
-	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R8<<2, R4, R9
-	FLDPQ (R9), (F3, F4)
-	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
-	FLDPQ 32(R9), (F5, F6)
-	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
-	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
-	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	FMOVQ F1, (R7)
-	ADD R8, R7, R7
-	FMOVQ F3, (R7)
-	ADD $16, R8, R0
-
-L5:
+	CMP $384, R1
+	CSEL LT, R0, R8, R8
+	CMP $1, R8
+	BGE L4
 
 L3:
-	ADD $-128, R1, R6
-	MOVD dst_4+32(FP), R7
-	ADD R7, R3, R8
-	CMP R6, R0
-	BGE L7
+	ADD $-128, R1, R8
+	CMP R8, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
+L6:
 	// 8 chains of 16 lanes
 	// dst[i] = x[i] > a
 	ADD R0<<2, R4, R9
@@ -1908,109 +1884,146 @@ L8:
 	FLDPQ 160(R9), (F12, F13)
 	WORD $0x6ea2e58c // fcmgt v12.4s, v12.4s, v2.4s
 	WORD $0x6ea2e5ad // fcmgt v13.4s, v13.4s, v2.4s
-	FLDPQ 192(R9), (F14, F15)
+	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
+	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
+	FLDPQ 192(R9), (F4, F5)
+	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
+	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
+	FLDPQ 224(R9), (F14, F15)
 	WORD $0x6ea2e5ce // fcmgt v14.4s, v14.4s, v2.4s
 	WORD $0x6ea2e5ef // fcmgt v15.4s, v15.4s, v2.4s
-	FLDPQ 224(R9), (F16, F17)
+	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
+	WORD $0x4e491907 // uzp1 v7.8h, v8.8h, v9.8h
+	FLDPQ 256(R9), (F8, F9)
+	WORD $0x6ea2e508 // fcmgt v8.4s, v8.4s, v2.4s
+	WORD $0x6ea2e529 // fcmgt v9.4s, v9.4s, v2.4s
+	FLDPQ 288(R9), (F16, F17)
 	WORD $0x6ea2e610 // fcmgt v16.4s, v16.4s, v2.4s
 	WORD $0x6ea2e631 // fcmgt v17.4s, v17.4s, v2.4s
-	FLDPQ 256(R9), (F18, F19)
-	WORD $0x6ea2e652 // fcmgt v18.4s, v18.4s, v2.4s
-	WORD $0x6ea2e673 // fcmgt v19.4s, v19.4s, v2.4s
-	FLDPQ 288(R9), (F20, F21)
-	WORD $0x6ea2e694 // fcmgt v20.4s, v20.4s, v2.4s
-	WORD $0x6ea2e6b5 // fcmgt v21.4s, v21.4s, v2.4s
-	FLDPQ 320(R9), (F22, F23)
-	WORD $0x6ea2e6d6 // fcmgt v22.4s, v22.4s, v2.4s
-	WORD $0x6ea2e6f7 // fcmgt v23.4s, v23.4s, v2.4s
-	FLDPQ 352(R9), (F24, F25)
-	WORD $0x6ea2e718 // fcmgt v24.4s, v24.4s, v2.4s
-	WORD $0x6ea2e739 // fcmgt v25.4s, v25.4s, v2.4s
-	FLDPQ 384(R9), (F26, F27)
-	WORD $0x6ea2e75a // fcmgt v26.4s, v26.4s, v2.4s
-	WORD $0x6ea2e77b // fcmgt v27.4s, v27.4s, v2.4s
-	FLDPQ 416(R9), (F28, F29)
-	WORD $0x6ea2e79c // fcmgt v28.4s, v28.4s, v2.4s
-	WORD $0x6ea2e7bd // fcmgt v29.4s, v29.4s, v2.4s
-	FLDPQ 448(R9), (F30, F31)
-	WORD $0x6ea2e7de // fcmgt v30.4s, v30.4s, v2.4s
-	WORD $0x6ea2e7ff // fcmgt v31.4s, v31.4s, v2.4s
-	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
-	FMOVQ 480(R9), F3
+	WORD $0x4e4b194a // uzp1 v10.8h, v10.8h, v11.8h
+	WORD $0x4e4d198b // uzp1 v11.8h, v12.8h, v13.8h
+	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
+	FLDPQ 320(R9), (F3, F12)
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
+	WORD $0x6ea2e58c // fcmgt v12.4s, v12.4s, v2.4s
+	FLDPQ 352(R9), (F13, F18)
+	WORD $0x6ea2e5ad // fcmgt v13.4s, v13.4s, v2.4s
+	WORD $0x6ea2e652 // fcmgt v18.4s, v18.4s, v2.4s
 	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	FMOVQ 496(R9), F5
-	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
-	WORD $0x4e041821 // uzp1 v1.16b, v1.16b, v4.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
-	WORD $0x4e491906 // uzp1 v6.8h, v8.8h, v9.8h
-	WORD $0x4e061884 // uzp1 v4.16b, v4.16b, v6.16b
-	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x4e4b1946 // uzp1 v6.8h, v10.8h, v11.8h
-	WORD $0x4e4d1987 // uzp1 v7.8h, v12.8h, v13.8h
+	WORD $0x4e4f19c5 // uzp1 v5.8h, v14.8h, v15.8h
 	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
-	WORD $0x6e20b8c6 // neg v6.16b, v6.16b
-	WORD $0x4e4f19c7 // uzp1 v7.8h, v14.8h, v15.8h
-	WORD $0x4e511a08 // uzp1 v8.8h, v16.8h, v17.8h
-	WORD $0x4e0818e7 // uzp1 v7.16b, v7.16b, v8.16b
-	WORD $0x6e20b8e7 // neg v7.16b, v7.16b
-	WORD $0x4e531a48 // uzp1 v8.8h, v18.8h, v19.8h
-	WORD $0x4e551a89 // uzp1 v9.8h, v20.8h, v21.8h
-	WORD $0x4e091908 // uzp1 v8.16b, v8.16b, v9.16b
-	WORD $0x6e20b908 // neg v8.16b, v8.16b
-	WORD $0x4e571ac9 // uzp1 v9.8h, v22.8h, v23.8h
-	WORD $0x4e591b0a // uzp1 v10.8h, v24.8h, v25.8h
-	WORD $0x4e0a1929 // uzp1 v9.16b, v9.16b, v10.16b
-	WORD $0x6e20b929 // neg v9.16b, v9.16b
-	WORD $0x4e5b1b4a // uzp1 v10.8h, v26.8h, v27.8h
-	WORD $0x4e5d1b8b // uzp1 v11.8h, v28.8h, v29.8h
+	FLDPQ 384(R9), (F7, F14)
+	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
+	WORD $0x6ea2e5ce // fcmgt v14.4s, v14.4s, v2.4s
+	FLDPQ 416(R9), (F15, F19)
+	WORD $0x6ea2e5ef // fcmgt v15.4s, v15.4s, v2.4s
+	WORD $0x6ea2e673 // fcmgt v19.4s, v19.4s, v2.4s
+	WORD $0x4e491908 // uzp1 v8.8h, v8.8h, v9.8h
+	WORD $0x4e511a09 // uzp1 v9.8h, v16.8h, v17.8h
 	WORD $0x4e0b194a // uzp1 v10.16b, v10.16b, v11.16b
-	WORD $0x6e20b94a // neg v10.16b, v10.16b
-	WORD $0x4e5f1bcb // uzp1 v11.8h, v30.8h, v31.8h
-	WORD $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
-	WORD $0x4e031963 // uzp1 v3.16b, v11.16b, v3.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FLDPQ 448(R9), (F11, F16)
+	WORD $0x6ea2e56b // fcmgt v11.4s, v11.4s, v2.4s
+	WORD $0x6ea2e610 // fcmgt v16.4s, v16.4s, v2.4s
+	FLDPQ 480(R9), (F17, F20)
+	WORD $0x6ea2e631 // fcmgt v17.4s, v17.4s, v2.4s
+	WORD $0x6ea2e694 // fcmgt v20.4s, v20.4s, v2.4s
+	WORD $0x4e4c1863 // uzp1 v3.8h, v3.8h, v12.8h
+	WORD $0x4e5219ac // uzp1 v12.8h, v13.8h, v18.8h
+	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
+	WORD $0x6e20b8c5 // neg v5.16b, v6.16b
+	ADD R0, R7, R9
+	FMOVQ F1, (R9)
+	WORD $0x4e4e18e1 // uzp1 v1.8h, v7.8h, v14.8h
+	WORD $0x4e5319e6 // uzp1 v6.8h, v15.8h, v19.8h
+	WORD $0x4e091907 // uzp1 v7.16b, v8.16b, v9.16b
+	WORD $0x6e20b948 // neg v8.16b, v10.16b
+	WORD $0x4e501969 // uzp1 v9.8h, v11.8h, v16.8h
+	WORD $0x4e541a2a // uzp1 v10.8h, v17.8h, v20.8h
+	WORD $0x4e0c1863 // uzp1 v3.16b, v3.16b, v12.16b
+	WORD $0x6e20b884 // neg v4.16b, v4.16b
+	FMOVQ F5, 16(R9)
+	WORD $0x4e061821 // uzp1 v1.16b, v1.16b, v6.16b
+	WORD $0x6e20b8e5 // neg v5.16b, v7.16b
+	FMOVQ F8, 32(R9)
+	WORD $0x4e0a1926 // uzp1 v6.16b, v9.16b, v10.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	ADD R8, R0, R9
-	FSTPQ (F1, F4), (R9)
-	FSTPQ (F6, F7), 32(R9)
-	FSTPQ (F8, F9), 64(R9)
-	FSTPQ (F10, F3), 96(R9)
+	FMOVQ F4, 48(R9)
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	FMOVQ F5, 64(R9)
+	WORD $0x6e20b8c4 // neg v4.16b, v6.16b
+	FSTPQ (F3, F1), 80(R9)
+	FMOVQ F4, 112(R9)
 	ADD $128, R0, R0
-	CMP R6, R0
-	BLT L8
+	CMP R8, R0
+	BLT L6
 
-L7:
+L5:
 	CMP R5, R0
-	BGE L9
+	BGE L7
 
-L10:
+L8:
 	// 1 chain
-	ADD R0<<2, R4, R6
-	FLDPQ (R6), (F1, F3)
+	ADD R0<<2, R4, R8
+	FLDPQ (R8), (F1, F3)
 	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	FLDPQ 32(R6), (F4, F5)
+	FLDPQ 32(R8), (F4, F5)
 	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
 	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
 	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R8, R6
-	FMOVQ F1, (R6)
+	ADD R0, R7, R8
+	FMOVQ F1, (R8)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L10
+	BLT L8
 
-L9:
-	ADD R8, R5, R4
+L7:
+	ADD R7, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BGE L11
+	BLT L10
+
+L9:
+	MOVD R0, done+48(FP)
+	RET
+
+L4:
+	// head
+	FLDPQ (R4), (F1, F3)
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
+	FLDPQ 32(R4), (F4, F5)
+	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
+	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
+	ADD R8<<2, R4, R9
+	FLDPQ (R9), (F6, F7)
+	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
+	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
+	FLDPQ 32(R9), (F8, F9)
+	WORD $0x6ea2e508 // fcmgt v8.4s, v8.4s, v2.4s
+	WORD $0x6ea2e529 // fcmgt v9.4s, v9.4s, v2.4s
+	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
+	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
+	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
+	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
+	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
+	WORD $0x4e051883 // uzp1 v3.16b, v4.16b, v5.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x6e20b863 // neg v3.16b, v3.16b
+	FMOVQ F1, (R7)
+	ADD R8, R7, R9
+	FMOVQ F3, (R9)
+	ADD $16, R8, R0
+	B L3
+
+L10:
 	// too short for whole vectors
 	MOVD x_2+16(FP), R2
 	MOVD index_1+8(FP), R3
@@ -2028,11 +2041,11 @@ L1:
 	MOVD dst_4+32(FP), R5
 	ADD R5, R3, R3
 	CMP R4, R0
-	BGE L13
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
 	ADD R0<<2, R2, R5
@@ -2045,18 +2058,15 @@ L14:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L14
-
-L13:
-	FMOVD F0, (R4)(R3)
-	MOVD R1, R0
+	BLT L12
 
 L11:
-	MOVD R0, done+40(FP)
-	RET
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
+	B L9
 
-// func kerngen_Above_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Above_1float64_neon_c4(SB), NOSPLIT, $0-48
+// func kerngen_Above_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64)
+TEXT ·kerngen_Above_1float64_neon_c4(SB), NOSPLIT, $0-56
 	// line 34 in 4 chains of 16 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
@@ -2089,73 +2099,23 @@ TEXT ·kerngen_Above_1float64_neon_c4(SB), NOSPLIT, $0-48
 	WORD $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
 	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
 	WORD $0x6e20b800 // neg v0.16b, v0.16b
-	CMP $384, R1
-	BLT L3
 	MOVD dst_4+32(FP), R6
 	ADD R6, R3, R7
 	NEG R7, R8
 	AND $15, R8, R8
-	CMP $0, R8
-	BLE L5
-	// head
-	FLDPQ (R4), (F1, F3)
-	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
-	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
-	FLDPQ 32(R4), (F4, F5)
-	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
-	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
-	FLDPQ 64(R4), (F6, F7)
-	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
-	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
-	FLDPQ 96(R4), (F8, F9)
-	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
-	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
-	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
-	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
-	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
-	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R8<<3, R4, R9
-	FLDPQ (R9), (F3, F4)
-	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
-	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
-	FLDPQ 32(R9), (F5, F6)
-	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
-	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
-	FLDPQ 64(R9), (F7, F8)
-	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
-	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
-	FLDPQ 96(R9), (F9, F10)
-	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
-	WORD $0x6ee2e54a // fcmgt v10.2d, v10.2d, v2.2d
-	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8618a4 // uzp1 v4.4s, v5.4s, v6.4s
-	WORD $0x4e8818e5 // uzp1 v5.4s, v7.4s, v8.4s
-	WORD $0x4e8a1926 // uzp1 v6.4s, v9.4s, v10.4s
-	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	FMOVQ F1, (R7)
-	ADD R8, R7, R7
-	FMOVQ F3, (R7)
-	ADD $16, R8, R0
-
-L5:
+	CMP $384, R1
+	CSEL LT, R0, R8, R8
+	CMP $1, R8
+	BGE L4
 
 L3:
-	ADD $-64, R1, R6
-	MOVD dst_4+32(FP), R7
-	ADD R7, R3, R8
-	CMP R6, R0
-	BGE L7
+	ADD $-64, R1, R8
+	CMP R8, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
+L6:
 	// 4 chains of 16 lanes
 	// dst[i] = x[i] > a
 	ADD R0<<3, R4, R9
@@ -2195,75 +2155,75 @@ L8:
 	FLDPQ 352(R9), (F24, F25)
 	WORD $0x6ee2e718 // fcmgt v24.2d, v24.2d, v2.2d
 	WORD $0x6ee2e739 // fcmgt v25.2d, v25.2d, v2.2d
-	FLDPQ 384(R9), (F26, F27)
-	WORD $0x6ee2e75a // fcmgt v26.2d, v26.2d, v2.2d
-	WORD $0x6ee2e77b // fcmgt v27.2d, v27.2d, v2.2d
-	FLDPQ 416(R9), (F28, F29)
-	WORD $0x6ee2e79c // fcmgt v28.2d, v28.2d, v2.2d
-	WORD $0x6ee2e7bd // fcmgt v29.2d, v29.2d, v2.2d
-	FLDPQ 448(R9), (F30, F31)
-	WORD $0x6ee2e7de // fcmgt v30.2d, v30.2d, v2.2d
-	WORD $0x6ee2e7ff // fcmgt v31.2d, v31.2d, v2.2d
 	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
-	FMOVQ 480(R9), F3
-	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
-	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
-	FMOVQ 496(R9), F5
-	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
-	WORD $0x4e441821 // uzp1 v1.8h, v1.8h, v4.8h
-	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
-	WORD $0x4e041821 // uzp1 v1.16b, v1.16b, v4.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x4e8b1944 // uzp1 v4.4s, v10.4s, v11.4s
-	WORD $0x4e8d1986 // uzp1 v6.4s, v12.4s, v13.4s
-	WORD $0x4e8f19c7 // uzp1 v7.4s, v14.4s, v15.4s
-	WORD $0x4e911a08 // uzp1 v8.4s, v16.4s, v17.4s
-	WORD $0x4e461884 // uzp1 v4.8h, v4.8h, v6.8h
-	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
-	WORD $0x4e061884 // uzp1 v4.16b, v4.16b, v6.16b
-	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x4e931a46 // uzp1 v6.4s, v18.4s, v19.4s
-	WORD $0x4e951a87 // uzp1 v7.4s, v20.4s, v21.4s
-	WORD $0x4e971ac8 // uzp1 v8.4s, v22.4s, v23.4s
-	WORD $0x4e991b09 // uzp1 v9.4s, v24.4s, v25.4s
-	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
-	WORD $0x4e491907 // uzp1 v7.8h, v8.8h, v9.8h
-	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
-	WORD $0x6e20b8c6 // neg v6.16b, v6.16b
-	WORD $0x4e9b1b47 // uzp1 v7.4s, v26.4s, v27.4s
-	WORD $0x4e9d1b88 // uzp1 v8.4s, v28.4s, v29.4s
-	WORD $0x4e9f1bc9 // uzp1 v9.4s, v30.4s, v31.4s
-	WORD $0x4e851863 // uzp1 v3.4s, v3.4s, v5.4s
-	WORD $0x4e4818e5 // uzp1 v5.8h, v7.8h, v8.8h
-	WORD $0x4e431923 // uzp1 v3.8h, v9.8h, v3.8h
-	WORD $0x4e0318a3 // uzp1 v3.16b, v5.16b, v3.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	ADD R8, R0, R9
-	FSTPQ (F1, F4), (R9)
-	FSTPQ (F6, F3), 32(R9)
-	ADD $64, R0, R0
-	CMP R6, R0
-	BLT L8
-
-L7:
-	CMP R5, R0
-	BGE L9
-
-L10:
-	// 1 chain
-	ADD R0<<3, R4, R6
-	FLDPQ (R6), (F1, F3)
-	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
-	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
-	FLDPQ 32(R6), (F4, F5)
-	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
-	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
-	FLDPQ 64(R6), (F6, F7)
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
+	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
+	FLDPQ 384(R9), (F6, F7)
 	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
 	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
-	FLDPQ 96(R6), (F8, F9)
+	FLDPQ 416(R9), (F8, F9)
+	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
+	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
+	FLDPQ 448(R9), (F26, F27)
+	WORD $0x6ee2e75a // fcmgt v26.2d, v26.2d, v2.2d
+	WORD $0x6ee2e77b // fcmgt v27.2d, v27.2d, v2.2d
+	FLDPQ 480(R9), (F28, F29)
+	WORD $0x6ee2e79c // fcmgt v28.2d, v28.2d, v2.2d
+	WORD $0x6ee2e7bd // fcmgt v29.2d, v29.2d, v2.2d
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	WORD $0x4e8d198b // uzp1 v11.4s, v12.4s, v13.4s
+	WORD $0x4e8f19cc // uzp1 v12.4s, v14.4s, v15.4s
+	WORD $0x4e911a0d // uzp1 v13.4s, v16.4s, v17.4s
+	WORD $0x4e931a4e // uzp1 v14.4s, v18.4s, v19.4s
+	WORD $0x4e951a8f // uzp1 v15.4s, v20.4s, v21.4s
+	WORD $0x4e971ad0 // uzp1 v16.4s, v22.4s, v23.4s
+	WORD $0x4e991b11 // uzp1 v17.4s, v24.4s, v25.4s
+	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
+	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
+	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
+	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
+	WORD $0x4e9b1b46 // uzp1 v6.4s, v26.4s, v27.4s
+	WORD $0x4e9d1b87 // uzp1 v7.4s, v28.4s, v29.4s
+	WORD $0x4e4b1948 // uzp1 v8.8h, v10.8h, v11.8h
+	WORD $0x4e4d1989 // uzp1 v9.8h, v12.8h, v13.8h
+	WORD $0x4e4f19ca // uzp1 v10.8h, v14.8h, v15.8h
+	WORD $0x4e511a0b // uzp1 v11.8h, v16.8h, v17.8h
+	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
+	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
+	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
+	WORD $0x4e091905 // uzp1 v5.16b, v8.16b, v9.16b
+	WORD $0x4e0b1946 // uzp1 v6.16b, v10.16b, v11.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
+	WORD $0x6e20b8a4 // neg v4.16b, v5.16b
+	WORD $0x6e20b8c5 // neg v5.16b, v6.16b
+	ADD R0, R7, R9
+	FMOVQ F1, (R9)
+	WORD $0x6e20b861 // neg v1.16b, v3.16b
+	FSTPQ (F4, F5), 16(R9)
+	FMOVQ F1, 48(R9)
+	ADD $64, R0, R0
+	CMP R8, R0
+	BLT L6
+
+L5:
+	CMP R5, R0
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R0<<3, R4, R8
+	FLDPQ (R8), (F1, F3)
+	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
+	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
+	FLDPQ 32(R8), (F4, F5)
+	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
+	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
+	FLDPQ 64(R8), (F6, F7)
+	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
+	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
+	FLDPQ 96(R8), (F8, F9)
 	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
 	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
 	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
@@ -2274,20 +2234,75 @@ L10:
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	ADD R0, R8, R6
-	FMOVQ F1, (R6)
+	ADD R0, R7, R8
+	FMOVQ F1, (R8)
 	ADD $16, R0, R0
 	CMP R5, R0
-	BLT L10
+	BLT L8
 
-L9:
-	ADD R8, R5, R4
+L7:
+	ADD R7, R5, R4
 	FMOVQ F0, (R4)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BGE L11
+	BLT L10
+
+L9:
+	MOVD R0, done+48(FP)
+	RET
+
+L4:
+	// head
+	FLDPQ (R4), (F1, F3)
+	WORD $0x6ee2e421 // fcmgt v1.2d, v1.2d, v2.2d
+	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
+	FLDPQ 32(R4), (F4, F5)
+	WORD $0x6ee2e484 // fcmgt v4.2d, v4.2d, v2.2d
+	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
+	FLDPQ 64(R4), (F6, F7)
+	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
+	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
+	FLDPQ 96(R4), (F8, F9)
+	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
+	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
+	ADD R8<<3, R4, R9
+	FLDPQ (R9), (F10, F11)
+	WORD $0x6ee2e54a // fcmgt v10.2d, v10.2d, v2.2d
+	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
+	FLDPQ 32(R9), (F12, F13)
+	WORD $0x6ee2e58c // fcmgt v12.2d, v12.2d, v2.2d
+	WORD $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
+	FLDPQ 64(R9), (F14, F15)
+	WORD $0x6ee2e5ce // fcmgt v14.2d, v14.2d, v2.2d
+	WORD $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
+	FLDPQ 96(R9), (F16, F17)
+	WORD $0x6ee2e610 // fcmgt v16.2d, v16.2d, v2.2d
+	WORD $0x6ee2e631 // fcmgt v17.2d, v17.2d, v2.2d
+	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	WORD $0x4e8718c4 // uzp1 v4.4s, v6.4s, v7.4s
+	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
+	WORD $0x4e8b1946 // uzp1 v6.4s, v10.4s, v11.4s
+	WORD $0x4e8d1987 // uzp1 v7.4s, v12.4s, v13.4s
+	WORD $0x4e8f19c8 // uzp1 v8.4s, v14.4s, v15.4s
+	WORD $0x4e911a09 // uzp1 v9.4s, v16.4s, v17.4s
+	WORD $0x4e431821 // uzp1 v1.8h, v1.8h, v3.8h
+	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
+	WORD $0x4e4718c4 // uzp1 v4.8h, v6.8h, v7.8h
+	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
+	WORD $0x4e031821 // uzp1 v1.16b, v1.16b, v3.16b
+	WORD $0x4e051883 // uzp1 v3.16b, v4.16b, v5.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x6e20b863 // neg v3.16b, v3.16b
+	FMOVQ F1, (R7)
+	ADD R8, R7, R9
+	FMOVQ F3, (R9)
+	ADD $16, R8, R0
+	B L3
+
+L10:
 	// too short for whole vectors
 	MOVD x_2+16(FP), R2
 	MOVD index_1+8(FP), R3
@@ -2310,11 +2325,11 @@ L1:
 	MOVD dst_4+32(FP), R5
 	ADD R5, R3, R3
 	CMP R4, R0
-	BGE L13
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// dst[i] = x[i] > a
 	ADD R0<<3, R2, R5
@@ -2332,63 +2347,41 @@ L14:
 	FMOVD F1, (R0)(R3)
 	ADD $8, R0, R0
 	CMP R4, R0
-	BLT L14
-
-L13:
-	FMOVD F0, (R4)(R3)
-	MOVD R1, R0
+	BLT L12
 
 L11:
-	MOVD R0, done+40(FP)
-	RET
+	FMOVD F0, (R4)(R3)
+	MOVD R1, R0
+	B L9
 
-// func kerngen_Count_1_neondot_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
-TEXT ·kerngen_Count_1_neondot_c4(SB), NOSPLIT, $0-48
-	// line 43 in 4 chains of 16 lanes, peel, overlapped tail
+// func kerngen_Count_1_neondot_c12(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
+TEXT ·kerngen_Count_1_neondot_c12(SB), NOSPLIT, $0-48
+	// line 43 in 12 chains of 16 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD $0, R0
+	MOVD index_2+16(FP), R0
+	MOVD mask_3+24(FP), R1
+	ADD R1, R0, R0
+	NEG R0, R1
+	AND $15, R1, R1
+	MOVD count_0+0(FP), R2
+	MOVD $0, R3
+	CMP $384, R2
+	CSEL LT, R3, R1, R1
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
-	CMP $384, R1
-	BLT L1
-	MOVD index_2+16(FP), R2
-	MOVD mask_3+24(FP), R3
-	ADD R3, R2, R4
-	NEG R4, R5
-	AND $15, R5, R5
-	CMP $0, R5
-	BLE L3
-	// head
-	MOVB R5, R6
-	WORD $0x4e010cc1 // dup v1.16b, w6
-	FMOVQ 0(R17), F2
-	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R4), F3
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6e248c63 // cmeq v3.16b, v3.16b, v4.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	VMOVI $1, V3.B16
-	WORD $0x6e839420 // udot v0.4s, v1.16b, v3.16b
-	MOVD R5, R0
-
-L3:
+	CMP $1, R1
+	BGE L2
 
 L1:
-	ADD $-63, R1, R2
-	MOVD index_2+16(FP), R3
-	MOVD mask_3+24(FP), R4
-	ADD R4, R3, R3
+	ADD $-191, R2, R1
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOVI $1, V2.B16
-	CMP R2, R0
-	BGE L5
+	CMP R1, R3
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L6:
-	// 4 chains of 16 lanes
+L4:
+	// 12 chains of 16 lanes
 	// for _, set := range mask {
 	ADD R3, R0, R4
 	FLDPQ (R4), (F3, F4)
@@ -2397,116 +2390,146 @@ L6:
 	FLDPQ 32(R4), (F5, F6)
 	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
 	WORD $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
+	FLDPQ 64(R4), (F7, F8)
+	WORD $0x6e218ce7 // cmeq v7.16b, v7.16b, v1.16b
+	WORD $0x6e218d08 // cmeq v8.16b, v8.16b, v1.16b
 	// n++
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
+	FLDPQ 96(R4), (F9, F10)
+	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
 	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e218d4a // cmeq v10.16b, v10.16b, v1.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
 	WORD $0x6e20b863 // neg v3.16b, v3.16b
+	FLDPQ 128(R4), (F11, F12)
+	WORD $0x6e218d6b // cmeq v11.16b, v11.16b, v1.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e218d8c // cmeq v12.16b, v12.16b, v1.16b
+	FLDPQ 160(R4), (F13, F14)
+	WORD $0x6e218dad // cmeq v13.16b, v13.16b, v1.16b
+	WORD $0x6e20594a // mvn v10.16b, v10.16b
+	WORD $0x6e218dce // cmeq v14.16b, v14.16b, v1.16b
 	WORD $0x6e248463 // sub v3.16b, v3.16b, v4.16b
+	WORD $0x6e205964 // mvn v4.16b, v11.16b
+	WORD $0x6e20598b // mvn v11.16b, v12.16b
+	WORD $0x6e2059ac // mvn v12.16b, v13.16b
+	WORD $0x6e2059cd // mvn v13.16b, v14.16b
 	WORD $0x6e258463 // sub v3.16b, v3.16b, v5.16b
 	WORD $0x6e268463 // sub v3.16b, v3.16b, v6.16b
+	WORD $0x6e278463 // sub v3.16b, v3.16b, v7.16b
+	WORD $0x6e288463 // sub v3.16b, v3.16b, v8.16b
+	WORD $0x6e298463 // sub v3.16b, v3.16b, v9.16b
+	WORD $0x6e2a8463 // sub v3.16b, v3.16b, v10.16b
+	WORD $0x6e248463 // sub v3.16b, v3.16b, v4.16b
+	WORD $0x6e2b8463 // sub v3.16b, v3.16b, v11.16b
+	WORD $0x6e2c8463 // sub v3.16b, v3.16b, v12.16b
+	WORD $0x6e2d8463 // sub v3.16b, v3.16b, v13.16b
 	WORD $0x6e829460 // udot v0.4s, v3.16b, v2.16b
-	ADD $64, R0, R0
-	CMP R2, R0
-	BLT L6
-
-L5:
-	ADD $-15, R1, R2
-	CMP R2, R0
-	BGE L7
-
-L8:
-	// 1 chain
-	ADD R0, R3, R4
-	FMOVQ (R4), F3
-	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x6e829460 // udot v0.4s, v3.16b, v2.16b
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L8
-
-L7:
-	CMP R1, R0
-	BGE L9
-	// tail
-	ADD $-16, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	MOVB R2, R2
-	WORD $0x4e010c43 // dup v3.16b, w2
-	FMOVQ 0(R17), F4
-	WORD $0x4e243463 // cmgt v3.16b, v3.16b, v4.16b
-	ADD R1, R3, R2
-	FMOVQ (R2), F4
-	WORD $0x6e218c81 // cmeq v1.16b, v4.16b, v1.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e20b821 // neg v1.16b, v1.16b
-	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
-	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
-	ADD $16, R1, R0
-
-L9:
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c01 // smov x1, v0.s[0]
-	MOVD n_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVD R0, done+32(FP)
-	MOVD R1, carried1+40(FP)
-	RET
-
-// func kerngen_Count_1_neon_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
-TEXT ·kerngen_Count_1_neon_c4(SB), NOSPLIT, $0-48
-	// line 43 in 4 chains of 16 lanes, peel, overlapped tail
-	MOVD $constants<>(SB), R17
-	MOVD $0, R0
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD count_0+0(FP), R1
-	CMP $384, R1
-	BLT L1
-	MOVD index_2+16(FP), R2
-	MOVD mask_3+24(FP), R3
-	ADD R3, R2, R4
-	NEG R4, R5
-	AND $15, R5, R5
-	CMP $0, R5
-	BLE L3
-	// head
-	MOVB R5, R6
-	WORD $0x4e010cc1 // dup v1.16b, w6
-	FMOVQ 0(R17), F2
-	WORD $0x4e223421 // cmgt v1.16b, v1.16b, v2.16b
-	FMOVQ (R4), F3
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x6e248c63 // cmeq v3.16b, v3.16b, v4.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
-	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	MOVD R5, R0
+	ADD $192, R3, R3
+	CMP R1, R3
+	BLT L4
 
 L3:
-
-L1:
-	ADD $-63, R1, R2
-	MOVD index_2+16(FP), R3
-	MOVD mask_3+24(FP), R4
-	ADD R4, R3, R3
-	WORD $0x6f00e401 // movi v1.2d, #0
-	CMP R2, R0
+	ADD $-15, R2, R1
+	CMP R1, R3
 	BGE L5
 	NOP
 	PCALIGN $16
 
 L6:
-	// 4 chains of 16 lanes
+	// 1 chain
+	// for _, set := range mask {
+	ADD R3, R0, R4
+	FMOVQ (R4), F3
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	// n++
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x6e20b863 // neg v3.16b, v3.16b
+	WORD $0x6e829460 // udot v0.4s, v3.16b, v2.16b
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT L6
+
+L5:
+	CMP R2, R3
+	BGE L7
+	// tail
+	ADD $-16, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	ADD R1, R0, R0
+	FMOVQ (R0), F3
+	WORD $0x6e218c61 // cmeq v1.16b, v3.16b, v1.16b
+	SUB R1, R3, R0
+	MOVB R0, R0
+	WORD $0x4e010c03 // dup v3.16b, w0
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 0(R17), F4
+	WORD $0x4e243463 // cmgt v3.16b, v3.16b, v4.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	WORD $0x6e829420 // udot v0.4s, v1.16b, v2.16b
+	ADD $16, R1, R3
+
+L7:
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVD n_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVD R3, done+32(FP)
+	MOVD R0, carried1+40(FP)
+	RET
+
+L2:
+	// head
+	FMOVQ (R0), F1
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	MOVB R1, R4
+	WORD $0x4e010c83 // dup v3.16b, w4
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 0(R17), F4
+	WORD $0x4e243463 // cmgt v3.16b, v3.16b, v4.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	VMOVI $1, V3.B16
+	WORD $0x6e839420 // udot v0.4s, v1.16b, v3.16b
+	MOVD R1, R3
+	B L1
+
+// func kerngen_Count_1_neon_c12(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer) (done int64, carried1 int64)
+TEXT ·kerngen_Count_1_neon_c12(SB), NOSPLIT, $0-48
+	// line 43 in 12 chains of 16 lanes, peel, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVD index_2+16(FP), R0
+	MOVD mask_3+24(FP), R1
+	ADD R1, R0, R0
+	NEG R0, R1
+	AND $15, R1, R1
+	MOVD count_0+0(FP), R2
+	MOVD $0, R3
+	CMP $384, R2
+	CSEL LT, R3, R1, R1
+	WORD $0x6f00e400 // movi v0.2d, #0
+	CMP $1, R1
+	BGE L2
+
+L1:
+	ADD $-191, R2, R1
+	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP R1, R3
+	BGE L3
+	NOP
+	PCALIGN $16
+
+L4:
+	// 12 chains of 16 lanes
 	// for _, set := range mask {
 	ADD R3, R0, R4
 	FLDPQ (R4), (F2, F3)
@@ -2515,75 +2538,124 @@ L6:
 	FLDPQ 32(R4), (F4, F5)
 	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
 	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
+	FLDPQ 64(R4), (F6, F7)
+	WORD $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
+	WORD $0x6e218ce7 // cmeq v7.16b, v7.16b, v1.16b
 	// n++
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FLDPQ 96(R4), (F8, F9)
+	WORD $0x6e218d08 // cmeq v8.16b, v8.16b, v1.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
+	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
+	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
+	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
+	FLDPQ 128(R4), (F10, F11)
+	WORD $0x6e218d4a // cmeq v10.16b, v10.16b, v1.16b
+	WORD $0x6e205908 // mvn v8.16b, v8.16b
+	WORD $0x6e218d6b // cmeq v11.16b, v11.16b, v1.16b
+	FLDPQ 160(R4), (F12, F13)
+	WORD $0x6e218d8c // cmeq v12.16b, v12.16b, v1.16b
+	WORD $0x6e205929 // mvn v9.16b, v9.16b
+	WORD $0x6e218dad // cmeq v13.16b, v13.16b, v1.16b
 	WORD $0x6e238442 // sub v2.16b, v2.16b, v3.16b
+	WORD $0x6e205943 // mvn v3.16b, v10.16b
+	WORD $0x6e20596a // mvn v10.16b, v11.16b
+	WORD $0x6e20598b // mvn v11.16b, v12.16b
+	WORD $0x6e2059ac // mvn v12.16b, v13.16b
 	WORD $0x6e248442 // sub v2.16b, v2.16b, v4.16b
 	WORD $0x6e258442 // sub v2.16b, v2.16b, v5.16b
+	WORD $0x6e268442 // sub v2.16b, v2.16b, v6.16b
+	WORD $0x6e278442 // sub v2.16b, v2.16b, v7.16b
+	WORD $0x6e288442 // sub v2.16b, v2.16b, v8.16b
+	WORD $0x6e298442 // sub v2.16b, v2.16b, v9.16b
+	WORD $0x6e238442 // sub v2.16b, v2.16b, v3.16b
+	WORD $0x6e2a8442 // sub v2.16b, v2.16b, v10.16b
+	WORD $0x6e2b8442 // sub v2.16b, v2.16b, v11.16b
+	WORD $0x6e2c8442 // sub v2.16b, v2.16b, v12.16b
 	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
 	WORD $0x6e606840 // uadalp v0.4s, v2.8h
-	ADD $64, R0, R0
-	CMP R2, R0
-	BLT L6
+	ADD $192, R3, R3
+	CMP R1, R3
+	BLT L4
 
-L5:
-	ADD $-15, R1, R2
-	CMP R2, R0
-	BGE L7
+L3:
+	ADD $-15, R2, R1
+	CMP R1, R3
+	BGE L5
+	NOP
+	PCALIGN $16
 
-L8:
+L6:
 	// 1 chain
-	ADD R0, R3, R4
+	// for _, set := range mask {
+	ADD R3, R0, R4
 	FMOVQ (R4), F2
 	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	// n++
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x6e20b842 // neg v2.16b, v2.16b
 	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
 	WORD $0x6e606840 // uadalp v0.4s, v2.8h
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L8
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT L6
 
-L7:
-	CMP R1, R0
-	BGE L9
+L5:
+	CMP R2, R3
+	BGE L7
 	// tail
-	ADD $-16, R1, R1
-	CMP R1, R0
-	CSEL LT, R0, R1, R1
-	SUB R1, R0, R2
-	MOVB R2, R2
-	WORD $0x4e010c42 // dup v2.16b, w2
+	ADD $-16, R2, R1
+	CMP R1, R3
+	CSEL LT, R3, R1, R1
+	ADD R1, R0, R0
+	FMOVQ (R0), F2
+	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
+	SUB R1, R3, R0
+	MOVB R0, R0
+	WORD $0x4e010c02 // dup v2.16b, w0
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	FMOVQ 0(R17), F3
 	WORD $0x4e233442 // cmgt v2.16b, v2.16b, v3.16b
-	ADD R1, R3, R2
-	FMOVQ (R2), F3
-	WORD $0x6e218c61 // cmeq v1.16b, v3.16b, v1.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x6e20b821 // neg v1.16b, v1.16b
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
 	WORD $0x6e606820 // uadalp v0.4s, v1.8h
-	ADD $16, R1, R0
+	ADD $16, R1, R3
 
-L9:
+L7:
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4e042c01 // smov x1, v0.s[0]
-	MOVD n_1+8(FP), R2
-	ADD R1, R2, R1
-	MOVD R0, done+32(FP)
-	MOVD R1, carried1+40(FP)
+	WORD $0x4e042c00 // smov x0, v0.s[0]
+	MOVD n_1+8(FP), R1
+	ADD R0, R1, R0
+	MOVD R3, done+32(FP)
+	MOVD R0, carried1+40(FP)
 	RET
 
-// func kerngen_Where_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Where_1float32_neon_c4(SB), NOSPLIT, $0-56
+L2:
+	// head
+	FMOVQ (R0), F1
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	MOVB R1, R4
+	WORD $0x4e010c83 // dup v3.16b, w4
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 0(R17), F4
+	WORD $0x4e243463 // cmgt v3.16b, v3.16b, v4.16b
+	WORD $0x6e20b821 // neg v1.16b, v1.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
+	WORD $0x6e606820 // uadalp v0.4s, v1.8h
+	MOVD R1, R3
+	B L1
+
+// func kerngen_Where_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
+TEXT ·kerngen_Where_1float32_neon_c4(SB), $72-64
 	// line 55 in 4 chains of 16 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
@@ -2598,9 +2670,9 @@ TEXT ·kerngen_Where_1float32_neon_c4(SB), NOSPLIT, $0-56
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
 	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
 	WORD $0x0f10a443 // sxtl v3.4s, v2.4h
 	WORD $0x4f10a442 // sxtl2 v2.4s, v2.8h
-	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
 	WORD $0x0f10a404 // sxtl v4.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	MOVD y_3+24(FP), R6
@@ -2612,200 +2684,219 @@ TEXT ·kerngen_Where_1float32_neon_c4(SB), NOSPLIT, $0-56
 	ADD R2<<2, R10, R11
 	FLDPQ (R11), (F7, F8)
 	WORD $0x6e671ca3 // bsl v3.16b, v5.16b, v7.16b
+	FMOVQ F3, 16(RSP)
 	WORD $0x6e681cc2 // bsl v2.16b, v6.16b, v8.16b
+	FMOVQ F2, 32(RSP)
 	FLDPQ 32(R8), (F5, F6)
 	FLDPQ 32(R11), (F7, F8)
 	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
+	FMOVQ F4, 48(RSP)
 	WORD $0x6e681cc0 // bsl v0.16b, v6.16b, v8.16b
-	LSL $2, R3, R8
-	CMP $384, R1
-	BLT L3
-	MOVD dst_5+40(FP), R11
-	ADD R11, R8, R8
-	NEG R8, R12
+	FMOVQ F0, 64(RSP)
+	MOVD dst_5+40(FP), R8
+	ADD R3<<2, R8, R11
+	NEG R11, R12
 	AND $15, R12, R12
-	LSR $2, R12, R12
-	CMP $0, R12
-	BLE L5
-	// head
-	FMOVQ (R5), F5
-	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
-	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
-	WORD $0x0f10a4c7 // sxtl v7.4s, v6.4h
-	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
-	WORD $0x0f10a4a8 // sxtl v8.4s, v5.4h
-	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	FLDPQ (R7), (F9, F10)
-	FLDPQ (R10), (F11, F12)
-	WORD $0x6e6b1d27 // bsl v7.16b, v9.16b, v11.16b
-	WORD $0x6e6c1d46 // bsl v6.16b, v10.16b, v12.16b
-	FLDPQ 32(R7), (F9, F10)
-	FLDPQ 32(R10), (F11, F12)
-	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
-	WORD $0x6e6c1d45 // bsl v5.16b, v10.16b, v12.16b
-	ADD R12, R5, R13
-	FMOVQ (R13), F9
-	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
-	WORD $0x0f08a52a // sxtl v10.8h, v9.8b
-	WORD $0x0f10a54b // sxtl v11.4s, v10.4h
-	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
-	WORD $0x4f08a529 // sxtl2 v9.8h, v9.16b
-	WORD $0x0f10a52c // sxtl v12.4s, v9.4h
-	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	ADD R12<<2, R7, R13
-	FLDPQ (R13), (F13, F14)
-	ADD R12<<2, R10, R14
-	FLDPQ (R14), (F15, F16)
-	WORD $0x6e6f1dab // bsl v11.16b, v13.16b, v15.16b
-	WORD $0x6e701dca // bsl v10.16b, v14.16b, v16.16b
-	FLDPQ 32(R13), (F13, F14)
-	FLDPQ 32(R14), (F15, F16)
-	WORD $0x6e6f1dac // bsl v12.16b, v13.16b, v15.16b
-	WORD $0x6e701dc9 // bsl v9.16b, v14.16b, v16.16b
-	FSTPQ (F7, F6), (R8)
-	FSTPQ (F8, F5), 32(R8)
-	ADD R12<<2, R8, R8
-	FSTPQ (F11, F10), (R8)
-	FSTPQ (F12, F9), 32(R8)
-	ADD $16, R12, R0
-
-L5:
+	CMP $384, R1
+	CSEL LT, R0, R12, R12
+	CMP $4, R12
+	BGE L4
 
 L3:
-	ADD $-64, R1, R8
-	MOVD dst_5+40(FP), R11
-	ADD R3<<2, R11, R12
-	CMP R8, R0
-	BGE L7
+	ADD $-64, R1, R12
+	CMP R12, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
+L6:
 	// 4 chains of 16 lanes
 	// if !mask[i] {
 	ADD R0, R5, R13
-	FLDPQ (R13), (F5, F6)
-	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
-	WORD $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
-	FLDPQ 32(R13), (F7, F8)
-	WORD $0x6e218ce7 // cmeq v7.16b, v7.16b, v1.16b
-	WORD $0x6e218d08 // cmeq v8.16b, v8.16b, v1.16b
+	FLDPQ (R13), (F0, F2)
+	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
+	FLDPQ 32(R13), (F3, F4)
+	WORD $0x6e218c63 // cmeq v3.16b, v3.16b, v1.16b
+	WORD $0x6e218c84 // cmeq v4.16b, v4.16b, v1.16b
 	// v = other
-	WORD $0x0f08a4a9 // sxtl v9.8h, v5.8b
-	WORD $0x0f10a52a // sxtl v10.4s, v9.4h
-	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
-	WORD $0x0f10a4ab // sxtl v11.4s, v5.4h
+	WORD $0x0f08a405 // sxtl v5.8h, v0.8b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
+	WORD $0x0f08a446 // sxtl v6.8h, v2.8b
+	WORD $0x4f08a442 // sxtl2 v2.8h, v2.16b
+	WORD $0x0f10a4a7 // sxtl v7.4s, v5.4h
 	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
+	WORD $0x0f10a408 // sxtl v8.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	// v, other := x[i], y[i]
 	ADD R0<<2, R7, R13
-	FLDPQ (R13), (F12, F13)
+	FLDPQ (R13), (F9, F10)
 	ADD R0<<2, R10, R14
-	FLDPQ (R14), (F14, F15)
-	WORD $0x6e6e1d8a // bsl v10.16b, v12.16b, v14.16b
-	WORD $0x6e6f1da9 // bsl v9.16b, v13.16b, v15.16b
-	FLDPQ 32(R13), (F12, F13)
-	FLDPQ 32(R14), (F14, F15)
-	WORD $0x6e6e1d8b // bsl v11.16b, v12.16b, v14.16b
-	WORD $0x6e6f1da5 // bsl v5.16b, v13.16b, v15.16b
-	WORD $0x0f08a4cc // sxtl v12.8h, v6.8b
-	WORD $0x0f10a58d // sxtl v13.4s, v12.4h
-	WORD $0x4f10a58c // sxtl2 v12.4s, v12.8h
-	WORD $0x4f08a4c6 // sxtl2 v6.8h, v6.16b
-	WORD $0x0f10a4ce // sxtl v14.4s, v6.4h
+	FLDPQ (R14), (F11, F12)
+	WORD $0x6e6b1d27 // bsl v7.16b, v9.16b, v11.16b
+	WORD $0x0f10a4c9 // sxtl v9.4s, v6.4h
+	WORD $0x6e6c1d45 // bsl v5.16b, v10.16b, v12.16b
 	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	FLDPQ 64(R13), (F15, F16)
-	FLDPQ 64(R14), (F17, F18)
-	WORD $0x6e711ded // bsl v13.16b, v15.16b, v17.16b
-	WORD $0x6e721e0c // bsl v12.16b, v16.16b, v18.16b
-	FLDPQ 96(R13), (F15, F16)
-	FLDPQ 96(R14), (F17, F18)
-	WORD $0x6e711dee // bsl v14.16b, v15.16b, v17.16b
-	WORD $0x6e721e06 // bsl v6.16b, v16.16b, v18.16b
-	WORD $0x0f08a4ef // sxtl v15.8h, v7.8b
-	WORD $0x0f10a5f0 // sxtl v16.4s, v15.4h
-	WORD $0x4f10a5ef // sxtl2 v15.4s, v15.8h
-	WORD $0x4f08a4e7 // sxtl2 v7.8h, v7.16b
-	WORD $0x0f10a4f1 // sxtl v17.4s, v7.4h
-	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
-	FLDPQ 128(R13), (F18, F19)
-	FLDPQ 128(R14), (F20, F21)
-	WORD $0x6e741e50 // bsl v16.16b, v18.16b, v20.16b
-	WORD $0x6e751e6f // bsl v15.16b, v19.16b, v21.16b
-	FLDPQ 160(R13), (F18, F19)
-	FLDPQ 160(R14), (F20, F21)
-	WORD $0x6e741e51 // bsl v17.16b, v18.16b, v20.16b
-	WORD $0x6e751e67 // bsl v7.16b, v19.16b, v21.16b
-	WORD $0x0f08a512 // sxtl v18.8h, v8.8b
-	WORD $0x0f10a653 // sxtl v19.4s, v18.4h
-	WORD $0x4f10a652 // sxtl2 v18.4s, v18.8h
-	WORD $0x4f08a508 // sxtl2 v8.8h, v8.16b
-	WORD $0x0f10a514 // sxtl v20.4s, v8.4h
-	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
-	FLDPQ 192(R13), (F21, F22)
-	FLDPQ 192(R14), (F23, F24)
-	WORD $0x6e771eb3 // bsl v19.16b, v21.16b, v23.16b
-	WORD $0x6e781ed2 // bsl v18.16b, v22.16b, v24.16b
-	FLDPQ 224(R13), (F21, F22)
-	FLDPQ 224(R14), (F23, F24)
-	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
-	WORD $0x6e781ec8 // bsl v8.16b, v22.16b, v24.16b
+	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F12, F13)
+	WORD $0x6e6c1d48 // bsl v8.16b, v10.16b, v12.16b
+	WORD $0x0f08a46a // sxtl v10.8h, v3.8b
+	WORD $0x6e6d1d60 // bsl v0.16b, v11.16b, v13.16b
+	WORD $0x0f10a44b // sxtl v11.4s, v2.4h
+	FLDPQ 64(R13), (F12, F13)
+	FLDPQ 64(R14), (F14, F15)
+	WORD $0x6e6e1d89 // bsl v9.16b, v12.16b, v14.16b
+	WORD $0x4f10a442 // sxtl2 v2.4s, v2.8h
+	WORD $0x6e6f1da6 // bsl v6.16b, v13.16b, v15.16b
 	// dst[i] = v
-	ADD R0<<2, R12, R13
-	FSTPQ (F10, F9), (R13)
-	FSTPQ (F11, F5), 32(R13)
-	FSTPQ (F13, F12), 64(R13)
-	FSTPQ (F14, F6), 96(R13)
-	FSTPQ (F16, F15), 128(R13)
-	FSTPQ (F17, F7), 160(R13)
-	FSTPQ (F19, F18), 192(R13)
-	FSTPQ (F20, F8), 224(R13)
+	ADD R0<<2, R11, R15
+	FLDPQ 96(R14), (F12, F13)
+	FLDPQ 128(R14), (F14, F15)
+	FLDPQ 160(R14), (F16, F17)
+	FLDPQ 192(R14), (F18, F19)
+	FLDPQ 224(R14), (F20, F21)
+	FLDPQ 96(R13), (F22, F23)
+	FLDPQ 128(R13), (F24, F25)
+	FLDPQ 160(R13), (F26, F27)
+	FLDPQ 192(R13), (F28, F29)
+	FLDPQ 224(R13), (F30, F31)
+	FMOVQ F7, (R15)
+	WORD $0x4f08a463 // sxtl2 v3.8h, v3.16b
+	WORD $0x6e6c1ecb // bsl v11.16b, v22.16b, v12.16b
+	WORD $0x6e6d1ee2 // bsl v2.16b, v23.16b, v13.16b
+	WORD $0x0f10a547 // sxtl v7.4s, v10.4h
+	FMOVQ F5, 16(R15)
+	WORD $0x4f10a545 // sxtl2 v5.4s, v10.8h
+	WORD $0x0f08a48a // sxtl v10.8h, v4.8b
+	FMOVQ F8, 32(R15)
+	WORD $0x0f10a468 // sxtl v8.4s, v3.4h
+	WORD $0x6e6e1f07 // bsl v7.16b, v24.16b, v14.16b
+	WORD $0x4f10a463 // sxtl2 v3.4s, v3.8h
+	FMOVQ F0, 48(R15)
+	WORD $0x6e6f1f25 // bsl v5.16b, v25.16b, v15.16b
+	WORD $0x4f08a480 // sxtl2 v0.8h, v4.16b
+	WORD $0x0f10a544 // sxtl v4.4s, v10.4h
+	FMOVQ F9, 64(R15)
+	WORD $0x6e701f48 // bsl v8.16b, v26.16b, v16.16b
+	WORD $0x4f10a549 // sxtl2 v9.4s, v10.8h
+	WORD $0x6e711f63 // bsl v3.16b, v27.16b, v17.16b
+	FMOVQ F6, 80(R15)
+	WORD $0x0f10a406 // sxtl v6.4s, v0.4h
+	WORD $0x6e721f84 // bsl v4.16b, v28.16b, v18.16b
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	FMOVQ F11, 96(R15)
+	WORD $0x6e731fa9 // bsl v9.16b, v29.16b, v19.16b
+	FMOVQ F2, 112(R15)
+	WORD $0x6e741fc6 // bsl v6.16b, v30.16b, v20.16b
+	WORD $0x6e751fe0 // bsl v0.16b, v31.16b, v21.16b
+	FSTPQ (F7, F5), 128(R15)
+	FSTPQ (F8, F3), 160(R15)
+	FSTPQ (F4, F9), 192(R15)
+	FSTPQ (F6, F0), 224(R15)
 	ADD $64, R0, R0
-	CMP R8, R0
+	CMP R12, R0
+	BLT L6
+
+L5:
+	CMP R2, R0
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R0, R5, R12
+	FMOVQ (R12), F0
+	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
+	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
+	WORD $0x0f10a443 // sxtl v3.4s, v2.4h
+	WORD $0x4f10a442 // sxtl2 v2.4s, v2.8h
+	WORD $0x0f10a404 // sxtl v4.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	ADD R0<<2, R7, R12
+	FLDPQ (R12), (F5, F6)
+	ADD R0<<2, R10, R13
+	FLDPQ (R13), (F7, F8)
+	WORD $0x6e671ca3 // bsl v3.16b, v5.16b, v7.16b
+	WORD $0x6e681cc2 // bsl v2.16b, v6.16b, v8.16b
+	FLDPQ 32(R12), (F5, F6)
+	FLDPQ 32(R13), (F7, F8)
+	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
+	WORD $0x6e681cc0 // bsl v0.16b, v6.16b, v8.16b
+	ADD R0<<2, R11, R12
+	FSTPQ (F3, F2), (R12)
+	FSTPQ (F4, F0), 32(R12)
+	ADD $16, R0, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	CMP R2, R0
-	BGE L9
-
-L10:
-	// 1 chain
-	ADD R0, R5, R8
-	FMOVQ (R8), F5
-	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
-	WORD $0x0f08a4a6 // sxtl v6.8h, v5.8b
-	WORD $0x0f10a4c7 // sxtl v7.4s, v6.4h
-	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
-	WORD $0x0f10a4a8 // sxtl v8.4s, v5.4h
-	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	ADD R0<<2, R7, R8
-	FLDPQ (R8), (F9, F10)
-	ADD R0<<2, R10, R13
-	FLDPQ (R13), (F11, F12)
-	WORD $0x6e6b1d27 // bsl v7.16b, v9.16b, v11.16b
-	WORD $0x6e6c1d46 // bsl v6.16b, v10.16b, v12.16b
-	FLDPQ 32(R8), (F9, F10)
-	FLDPQ 32(R13), (F11, F12)
-	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
-	WORD $0x6e6c1d45 // bsl v5.16b, v10.16b, v12.16b
-	ADD R0<<2, R12, R8
-	FSTPQ (F7, F6), (R8)
-	FSTPQ (F8, F5), 32(R8)
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L10
-
-L9:
-	ADD R2<<2, R12, R2
-	FSTPQ (F3, F2), (R2)
-	FSTPQ (F4, F0), 32(R2)
+	ADD R2<<2, R11, R2
+	FMOVQ 16(RSP), F0
+	FMOVQ F0, (R2)
+	FMOVQ 32(RSP), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 48(RSP), F0
+	FMOVQ F0, 32(R2)
+	FMOVQ 64(RSP), F0
+	FMOVQ F0, 48(R2)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BGE L11
+	BLT L10
+
+L9:
+	MOVD R0, done+56(FP)
+	RET
+
+L4:
+	// head
+	FMOVQ (R5), F5
+	WORD $0x6e218ca5 // cmeq v5.16b, v5.16b, v1.16b
+	LSR $2, R12, R12
+	ADD R12, R5, R13
+	FMOVQ (R13), F6
+	WORD $0x6e218cc6 // cmeq v6.16b, v6.16b, v1.16b
+	WORD $0x0f08a4a7 // sxtl v7.8h, v5.8b
+	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
+	WORD $0x0f08a4c8 // sxtl v8.8h, v6.8b
+	WORD $0x4f08a4c6 // sxtl2 v6.8h, v6.16b
+	WORD $0x0f10a4e9 // sxtl v9.4s, v7.4h
+	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	WORD $0x0f10a4aa // sxtl v10.4s, v5.4h
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
+	FLDPQ (R7), (F11, F12)
+	FLDPQ (R10), (F13, F14)
+	WORD $0x6e6d1d69 // bsl v9.16b, v11.16b, v13.16b
+	WORD $0x0f10a50b // sxtl v11.4s, v8.4h
+	WORD $0x6e6e1d87 // bsl v7.16b, v12.16b, v14.16b
+	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
+	FLDPQ 32(R7), (F12, F13)
+	FLDPQ 32(R10), (F14, F15)
+	WORD $0x6e6e1d8a // bsl v10.16b, v12.16b, v14.16b
+	WORD $0x0f10a4cc // sxtl v12.4s, v6.4h
+	WORD $0x6e6f1da5 // bsl v5.16b, v13.16b, v15.16b
+	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
+	ADD R12<<2, R10, R13
+	FLDPQ (R13), (F13, F14)
+	FLDPQ 32(R13), (F15, F16)
+	ADD R12<<2, R7, R13
+	FLDPQ (R13), (F17, F18)
+	FLDPQ 32(R13), (F19, F20)
+	FMOVQ F9, (R11)
+	WORD $0x6e6d1e2b // bsl v11.16b, v17.16b, v13.16b
+	WORD $0x6e6e1e48 // bsl v8.16b, v18.16b, v14.16b
+	WORD $0x6e6f1e6c // bsl v12.16b, v19.16b, v15.16b
+	WORD $0x6e701e86 // bsl v6.16b, v20.16b, v16.16b
+	FSTPQ (F7, F10), 16(R11)
+	FMOVQ F5, 48(R11)
+	ADD R12<<2, R11, R13
+	FSTPQ (F11, F8), (R13)
+	FSTPQ (F12, F6), 32(R13)
+	ADD $16, R12, R0
+	B L3
+
+L10:
 	// too short for whole vectors
 	ADD $-8, R1, R2
 	MOVD index_1+8(FP), R3
@@ -2830,11 +2921,11 @@ L1:
 	MOVD dst_5+40(FP), R7
 	ADD R3<<2, R7, R3
 	CMP R2, R0
-	BGE L13
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// if !mask[i] {
 	FMOVD (R4)(R0), F3
@@ -2855,19 +2946,16 @@ L14:
 	FSTPQ (F4, F3), (R7)
 	ADD $8, R0, R0
 	CMP R2, R0
-	BLT L14
+	BLT L12
 
-L13:
+L11:
 	ADD R2<<2, R3, R2
 	FSTPQ (F2, F0), (R2)
 	MOVD R1, R0
+	B L9
 
-L11:
-	MOVD R0, done+48(FP)
-	RET
-
-// func kerngen_Where_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Where_1float64_neon_c2(SB), NOSPLIT, $0-56
+// func kerngen_Where_1float64_neon_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64)
+TEXT ·kerngen_Where_1float64_neon_c2(SB), $136-64
 	// line 55 in 2 chains of 16 lanes, peel, early tail
 	MOVD $0, R0
 	MOVD count_0+0(FP), R1
@@ -2882,287 +2970,328 @@ TEXT ·kerngen_Where_1float64_neon_c2(SB), NOSPLIT, $0-56
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
 	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
-	WORD $0x0f10a443 // sxtl v3.4s, v2.4h
-	WORD $0x0f20a464 // sxtl v4.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD $0x4f10a442 // sxtl2 v2.4s, v2.8h
-	WORD $0x0f20a445 // sxtl v5.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
 	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
-	WORD $0x0f10a406 // sxtl v6.4s, v0.4h
-	WORD $0x0f20a4c7 // sxtl v7.2d, v6.2s
-	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	WORD $0x0f10a443 // sxtl v3.4s, v2.4h
+	WORD $0x4f10a442 // sxtl2 v2.4s, v2.8h
+	WORD $0x0f10a404 // sxtl v4.4s, v0.4h
 	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f20a408 // sxtl v8.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD $0x0f20a465 // sxtl v5.2d, v3.2s
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD $0x0f20a446 // sxtl v6.2d, v2.2s
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	WORD $0x0f20a487 // sxtl v7.2d, v4.2s
 	MOVD y_3+24(FP), R6
 	ADD R3<<3, R6, R7
 	ADD R2<<3, R7, R8
-	FLDPQ (R8), (F9, F10)
+	FLDPQ (R8), (F8, F9)
 	MOVD x_2+16(FP), R9
 	ADD R3<<3, R9, R10
 	ADD R2<<3, R10, R11
-	FLDPQ (R11), (F11, F12)
-	WORD $0x6e6b1d24 // bsl v4.16b, v9.16b, v11.16b
-	WORD $0x6e6c1d43 // bsl v3.16b, v10.16b, v12.16b
+	FLDPQ (R11), (F10, F11)
+	WORD $0x6e6a1d05 // bsl v5.16b, v8.16b, v10.16b
+	FMOVQ F5, 80(RSP)
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	WORD $0x6e6b1d23 // bsl v3.16b, v9.16b, v11.16b
+	FMOVQ F3, 48(RSP)
+	WORD $0x0f20a408 // sxtl v8.2d, v0.2s
 	FLDPQ 32(R8), (F9, F10)
 	FLDPQ 32(R11), (F11, F12)
-	WORD $0x6e6b1d25 // bsl v5.16b, v9.16b, v11.16b
+	WORD $0x6e6b1d26 // bsl v6.16b, v9.16b, v11.16b
+	FMOVQ F6, 96(RSP)
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	WORD $0x6e6c1d42 // bsl v2.16b, v10.16b, v12.16b
+	FMOVQ F2, 32(RSP)
 	FLDPQ 64(R8), (F9, F10)
 	FLDPQ 64(R11), (F11, F12)
 	WORD $0x6e6b1d27 // bsl v7.16b, v9.16b, v11.16b
-	WORD $0x6e6c1d46 // bsl v6.16b, v10.16b, v12.16b
+	FMOVQ F7, 112(RSP)
+	WORD $0x6e6c1d44 // bsl v4.16b, v10.16b, v12.16b
+	FMOVQ F4, 64(RSP)
 	FLDPQ 96(R8), (F9, F10)
 	FLDPQ 96(R11), (F11, F12)
 	WORD $0x6e6b1d28 // bsl v8.16b, v9.16b, v11.16b
+	FMOVQ F8, 128(RSP)
 	WORD $0x6e6c1d40 // bsl v0.16b, v10.16b, v12.16b
-	LSL $3, R3, R8
-	CMP $384, R1
-	BLT L3
-	MOVD dst_5+40(FP), R11
-	ADD R11, R8, R8
-	NEG R8, R12
+	FMOVQ F0, 16(RSP)
+	MOVD dst_5+40(FP), R8
+	ADD R3<<3, R8, R11
+	NEG R11, R12
 	AND $15, R12, R12
-	LSR $3, R12, R12
-	CMP $0, R12
-	BLE L5
-	// head
-	FMOVQ (R5), F9
-	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
-	WORD $0x0f08a52a // sxtl v10.8h, v9.8b
-	WORD $0x0f10a54b // sxtl v11.4s, v10.4h
-	WORD $0x0f20a56c // sxtl v12.2d, v11.2s
-	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
-	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
-	WORD $0x0f20a54d // sxtl v13.2d, v10.2s
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD $0x4f08a529 // sxtl2 v9.8h, v9.16b
-	WORD $0x0f10a52e // sxtl v14.4s, v9.4h
-	WORD $0x0f20a5cf // sxtl v15.2d, v14.2s
-	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	WORD $0x0f20a530 // sxtl v16.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	FLDPQ (R7), (F17, F18)
-	FLDPQ (R10), (F19, F20)
-	WORD $0x6e731e2c // bsl v12.16b, v17.16b, v19.16b
-	WORD $0x6e741e4b // bsl v11.16b, v18.16b, v20.16b
-	FLDPQ 32(R7), (F17, F18)
-	FLDPQ 32(R10), (F19, F20)
-	WORD $0x6e731e2d // bsl v13.16b, v17.16b, v19.16b
-	WORD $0x6e741e4a // bsl v10.16b, v18.16b, v20.16b
-	FLDPQ 64(R7), (F17, F18)
-	FLDPQ 64(R10), (F19, F20)
-	WORD $0x6e731e2f // bsl v15.16b, v17.16b, v19.16b
-	WORD $0x6e741e4e // bsl v14.16b, v18.16b, v20.16b
-	FLDPQ 96(R7), (F17, F18)
-	FLDPQ 96(R10), (F19, F20)
-	WORD $0x6e731e30 // bsl v16.16b, v17.16b, v19.16b
-	WORD $0x6e741e49 // bsl v9.16b, v18.16b, v20.16b
-	ADD R12, R5, R13
-	FMOVQ (R13), F17
-	WORD $0x6e218e31 // cmeq v17.16b, v17.16b, v1.16b
-	WORD $0x0f08a632 // sxtl v18.8h, v17.8b
-	WORD $0x0f10a653 // sxtl v19.4s, v18.4h
-	WORD $0x0f20a674 // sxtl v20.2d, v19.2s
-	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD $0x4f10a652 // sxtl2 v18.4s, v18.8h
-	WORD $0x0f20a655 // sxtl v21.2d, v18.2s
-	WORD $0x4f20a652 // sxtl2 v18.2d, v18.4s
-	WORD $0x4f08a631 // sxtl2 v17.8h, v17.16b
-	WORD $0x0f10a636 // sxtl v22.4s, v17.4h
-	WORD $0x0f20a6d7 // sxtl v23.2d, v22.2s
-	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
-	WORD $0x4f10a631 // sxtl2 v17.4s, v17.8h
-	WORD $0x0f20a638 // sxtl v24.2d, v17.2s
-	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
-	ADD R12<<3, R7, R13
-	FLDPQ (R13), (F25, F26)
-	ADD R12<<3, R10, R14
-	FLDPQ (R14), (F27, F28)
-	WORD $0x6e7b1f34 // bsl v20.16b, v25.16b, v27.16b
-	WORD $0x6e7c1f53 // bsl v19.16b, v26.16b, v28.16b
-	FLDPQ 32(R13), (F25, F26)
-	FLDPQ 32(R14), (F27, F28)
-	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
-	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
-	FLDPQ 64(R13), (F25, F26)
-	FLDPQ 64(R14), (F27, F28)
-	WORD $0x6e7b1f37 // bsl v23.16b, v25.16b, v27.16b
-	WORD $0x6e7c1f56 // bsl v22.16b, v26.16b, v28.16b
-	FLDPQ 96(R13), (F25, F26)
-	FLDPQ 96(R14), (F27, F28)
-	WORD $0x6e7b1f38 // bsl v24.16b, v25.16b, v27.16b
-	WORD $0x6e7c1f51 // bsl v17.16b, v26.16b, v28.16b
-	FSTPQ (F12, F11), (R8)
-	FSTPQ (F13, F10), 32(R8)
-	FSTPQ (F15, F14), 64(R8)
-	FSTPQ (F16, F9), 96(R8)
-	ADD R12<<3, R8, R8
-	FSTPQ (F20, F19), (R8)
-	FSTPQ (F21, F18), 32(R8)
-	FSTPQ (F23, F22), 64(R8)
-	FSTPQ (F24, F17), 96(R8)
-	ADD $16, R12, R0
-
-L5:
+	CMP $384, R1
+	CSEL LT, R0, R12, R12
+	CMP $8, R12
+	BGE L4
 
 L3:
-	ADD $-32, R1, R8
-	MOVD dst_5+40(FP), R11
-	ADD R3<<3, R11, R12
-	CMP R8, R0
-	BGE L7
+	ADD $-32, R1, R12
+	CMP R12, R0
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L8:
+L6:
 	// 2 chains of 16 lanes
 	// if !mask[i] {
 	ADD R0, R5, R13
-	FLDPQ (R13), (F9, F10)
-	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
-	WORD $0x6e218d4a // cmeq v10.16b, v10.16b, v1.16b
+	FLDPQ (R13), (F0, F2)
+	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
+	WORD $0x6e218c42 // cmeq v2.16b, v2.16b, v1.16b
 	// v = other
-	WORD $0x0f08a52b // sxtl v11.8h, v9.8b
-	WORD $0x0f10a56c // sxtl v12.4s, v11.4h
-	WORD $0x0f20a58d // sxtl v13.2d, v12.2s
-	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	WORD $0x4f10a56b // sxtl2 v11.4s, v11.8h
-	WORD $0x0f20a56e // sxtl v14.2d, v11.2s
-	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
-	WORD $0x4f08a529 // sxtl2 v9.8h, v9.16b
-	WORD $0x0f10a52f // sxtl v15.4s, v9.4h
-	WORD $0x0f20a5f0 // sxtl v16.2d, v15.2s
-	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
-	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	WORD $0x0f20a531 // sxtl v17.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	WORD $0x0f08a403 // sxtl v3.8h, v0.8b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
+	WORD $0x0f08a444 // sxtl v4.8h, v2.8b
+	WORD $0x4f08a442 // sxtl2 v2.8h, v2.16b
+	WORD $0x0f10a465 // sxtl v5.4s, v3.4h
+	WORD $0x4f10a463 // sxtl2 v3.4s, v3.8h
+	WORD $0x0f10a406 // sxtl v6.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD $0x0f20a4a7 // sxtl v7.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x0f20a468 // sxtl v8.2d, v3.2s
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
 	// v, other := x[i], y[i]
 	ADD R0<<3, R7, R13
-	FLDPQ (R13), (F18, F19)
+	FLDPQ (R13), (F9, F10)
 	ADD R0<<3, R10, R14
-	FLDPQ (R14), (F20, F21)
-	WORD $0x6e741e4d // bsl v13.16b, v18.16b, v20.16b
-	WORD $0x6e751e6c // bsl v12.16b, v19.16b, v21.16b
-	FLDPQ 32(R13), (F18, F19)
-	FLDPQ 32(R14), (F20, F21)
-	WORD $0x6e741e4e // bsl v14.16b, v18.16b, v20.16b
-	WORD $0x6e751e6b // bsl v11.16b, v19.16b, v21.16b
-	FLDPQ 64(R13), (F18, F19)
-	FLDPQ 64(R14), (F20, F21)
-	WORD $0x6e741e50 // bsl v16.16b, v18.16b, v20.16b
-	WORD $0x6e751e6f // bsl v15.16b, v19.16b, v21.16b
-	FLDPQ 96(R13), (F18, F19)
-	FLDPQ 96(R14), (F20, F21)
-	WORD $0x6e741e51 // bsl v17.16b, v18.16b, v20.16b
-	WORD $0x6e751e69 // bsl v9.16b, v19.16b, v21.16b
-	WORD $0x0f08a552 // sxtl v18.8h, v10.8b
-	WORD $0x0f10a653 // sxtl v19.4s, v18.4h
-	WORD $0x0f20a674 // sxtl v20.2d, v19.2s
-	WORD $0x4f20a673 // sxtl2 v19.2d, v19.4s
-	WORD $0x4f10a652 // sxtl2 v18.4s, v18.8h
-	WORD $0x0f20a655 // sxtl v21.2d, v18.2s
-	WORD $0x4f20a652 // sxtl2 v18.2d, v18.4s
-	WORD $0x4f08a54a // sxtl2 v10.8h, v10.16b
-	WORD $0x0f10a556 // sxtl v22.4s, v10.4h
-	WORD $0x0f20a6d7 // sxtl v23.2d, v22.2s
-	WORD $0x4f20a6d6 // sxtl2 v22.2d, v22.4s
-	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
-	WORD $0x0f20a558 // sxtl v24.2d, v10.2s
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	FLDPQ 128(R13), (F25, F26)
-	FLDPQ 128(R14), (F27, F28)
-	WORD $0x6e7b1f34 // bsl v20.16b, v25.16b, v27.16b
-	WORD $0x6e7c1f53 // bsl v19.16b, v26.16b, v28.16b
-	FLDPQ 160(R13), (F25, F26)
-	FLDPQ 160(R14), (F27, F28)
-	WORD $0x6e7b1f35 // bsl v21.16b, v25.16b, v27.16b
-	WORD $0x6e7c1f52 // bsl v18.16b, v26.16b, v28.16b
-	FLDPQ 192(R13), (F25, F26)
-	FLDPQ 192(R14), (F27, F28)
-	WORD $0x6e7b1f37 // bsl v23.16b, v25.16b, v27.16b
-	WORD $0x6e7c1f56 // bsl v22.16b, v26.16b, v28.16b
-	FLDPQ 224(R13), (F25, F26)
-	FLDPQ 224(R14), (F27, F28)
-	WORD $0x6e7b1f38 // bsl v24.16b, v25.16b, v27.16b
-	WORD $0x6e7c1f4a // bsl v10.16b, v26.16b, v28.16b
+	FLDPQ (R14), (F11, F12)
+	WORD $0x6e6b1d27 // bsl v7.16b, v9.16b, v11.16b
+	WORD $0x0f20a4c9 // sxtl v9.2d, v6.2s
+	WORD $0x6e6c1d45 // bsl v5.16b, v10.16b, v12.16b
+	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
+	FLDPQ 32(R13), (F10, F11)
+	FLDPQ 32(R14), (F12, F13)
+	WORD $0x6e6c1d48 // bsl v8.16b, v10.16b, v12.16b
+	WORD $0x0f10a48a // sxtl v10.4s, v4.4h
+	WORD $0x6e6d1d63 // bsl v3.16b, v11.16b, v13.16b
+	WORD $0x0f20a40b // sxtl v11.2d, v0.2s
+	FLDPQ 64(R13), (F12, F13)
+	FLDPQ 64(R14), (F14, F15)
+	WORD $0x6e6e1d89 // bsl v9.16b, v12.16b, v14.16b
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD $0x6e6f1da6 // bsl v6.16b, v13.16b, v15.16b
 	// dst[i] = v
-	ADD R0<<3, R12, R13
-	FSTPQ (F13, F12), (R13)
-	FSTPQ (F14, F11), 32(R13)
-	FSTPQ (F16, F15), 64(R13)
-	FSTPQ (F17, F9), 96(R13)
-	FSTPQ (F20, F19), 128(R13)
-	FSTPQ (F21, F18), 160(R13)
-	FSTPQ (F23, F22), 192(R13)
-	FSTPQ (F24, F10), 224(R13)
+	ADD R0<<3, R11, R15
+	FLDPQ 96(R14), (F12, F13)
+	FLDPQ 128(R14), (F14, F15)
+	FLDPQ 160(R14), (F16, F17)
+	FLDPQ 192(R14), (F18, F19)
+	FLDPQ 224(R14), (F20, F21)
+	FLDPQ 96(R13), (F22, F23)
+	FLDPQ 128(R13), (F24, F25)
+	FLDPQ 160(R13), (F26, F27)
+	FLDPQ 192(R13), (F28, F29)
+	FLDPQ 224(R13), (F30, F31)
+	FMOVQ F7, (R15)
+	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
+	WORD $0x6e6c1ecb // bsl v11.16b, v22.16b, v12.16b
+	WORD $0x6e6d1ee0 // bsl v0.16b, v23.16b, v13.16b
+	WORD $0x0f20a547 // sxtl v7.2d, v10.2s
+	FMOVQ F5, 16(R15)
+	WORD $0x4f20a545 // sxtl2 v5.2d, v10.4s
+	WORD $0x0f10a44a // sxtl v10.4s, v2.4h
+	FMOVQ F8, 32(R15)
+	WORD $0x0f20a488 // sxtl v8.2d, v4.2s
+	WORD $0x6e6e1f07 // bsl v7.16b, v24.16b, v14.16b
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	FMOVQ F3, 48(R15)
+	WORD $0x6e6f1f25 // bsl v5.16b, v25.16b, v15.16b
+	WORD $0x4f10a442 // sxtl2 v2.4s, v2.8h
+	WORD $0x0f20a543 // sxtl v3.2d, v10.2s
+	FMOVQ F9, 64(R15)
+	WORD $0x6e701f48 // bsl v8.16b, v26.16b, v16.16b
+	WORD $0x4f20a549 // sxtl2 v9.2d, v10.4s
+	WORD $0x6e711f64 // bsl v4.16b, v27.16b, v17.16b
+	FMOVQ F6, 80(R15)
+	WORD $0x0f20a446 // sxtl v6.2d, v2.2s
+	WORD $0x6e721f83 // bsl v3.16b, v28.16b, v18.16b
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	FMOVQ F11, 96(R15)
+	WORD $0x6e731fa9 // bsl v9.16b, v29.16b, v19.16b
+	FMOVQ F0, 112(R15)
+	WORD $0x6e741fc6 // bsl v6.16b, v30.16b, v20.16b
+	WORD $0x6e751fe2 // bsl v2.16b, v31.16b, v21.16b
+	FSTPQ (F7, F5), 128(R15)
+	FSTPQ (F8, F4), 160(R15)
+	FSTPQ (F3, F9), 192(R15)
+	FSTPQ (F6, F2), 224(R15)
 	ADD $32, R0, R0
-	CMP R8, R0
+	CMP R12, R0
+	BLT L6
+
+L5:
+	CMP R2, R0
+	BGE L7
+
+L8:
+	// 1 chain
+	ADD R0, R5, R12
+	FMOVQ (R12), F0
+	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
+	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
+	WORD $0x0f10a443 // sxtl v3.4s, v2.4h
+	WORD $0x4f10a442 // sxtl2 v2.4s, v2.8h
+	WORD $0x0f10a404 // sxtl v4.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD $0x0f20a465 // sxtl v5.2d, v3.2s
+	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
+	WORD $0x0f20a446 // sxtl v6.2d, v2.2s
+	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
+	ADD R0<<3, R7, R12
+	FLDPQ (R12), (F7, F8)
+	ADD R0<<3, R10, R13
+	FLDPQ (R13), (F9, F10)
+	WORD $0x6e691ce5 // bsl v5.16b, v7.16b, v9.16b
+	WORD $0x0f20a487 // sxtl v7.2d, v4.2s
+	WORD $0x6e6a1d03 // bsl v3.16b, v8.16b, v10.16b
+	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
+	FLDPQ 32(R12), (F8, F9)
+	FLDPQ 32(R13), (F10, F11)
+	WORD $0x6e6a1d06 // bsl v6.16b, v8.16b, v10.16b
+	WORD $0x0f20a408 // sxtl v8.2d, v0.2s
+	WORD $0x6e6b1d22 // bsl v2.16b, v9.16b, v11.16b
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	ADD R0<<3, R11, R14
+	FLDPQ 64(R13), (F9, F10)
+	FLDPQ 96(R13), (F11, F12)
+	FLDPQ 64(R12), (F13, F14)
+	FLDPQ 96(R12), (F15, F16)
+	FMOVQ F5, (R14)
+	WORD $0x6e691da7 // bsl v7.16b, v13.16b, v9.16b
+	WORD $0x6e6a1dc4 // bsl v4.16b, v14.16b, v10.16b
+	WORD $0x6e6b1de8 // bsl v8.16b, v15.16b, v11.16b
+	WORD $0x6e6c1e00 // bsl v0.16b, v16.16b, v12.16b
+	FSTPQ (F3, F6), 16(R14)
+	FSTPQ (F2, F7), 48(R14)
+	FSTPQ (F4, F8), 80(R14)
+	FMOVQ F0, 112(R14)
+	ADD $16, R0, R0
+	CMP R2, R0
 	BLT L8
 
 L7:
-	CMP R2, R0
-	BGE L9
-
-L10:
-	// 1 chain
-	ADD R0, R5, R8
-	FMOVQ (R8), F9
-	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
-	WORD $0x0f08a52a // sxtl v10.8h, v9.8b
-	WORD $0x0f10a54b // sxtl v11.4s, v10.4h
-	WORD $0x0f20a56c // sxtl v12.2d, v11.2s
-	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
-	WORD $0x4f10a54a // sxtl2 v10.4s, v10.8h
-	WORD $0x0f20a54d // sxtl v13.2d, v10.2s
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD $0x4f08a529 // sxtl2 v9.8h, v9.16b
-	WORD $0x0f10a52e // sxtl v14.4s, v9.4h
-	WORD $0x0f20a5cf // sxtl v15.2d, v14.2s
-	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
-	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
-	WORD $0x0f20a530 // sxtl v16.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	ADD R0<<3, R7, R8
-	FLDPQ (R8), (F17, F18)
-	ADD R0<<3, R10, R13
-	FLDPQ (R13), (F19, F20)
-	WORD $0x6e731e2c // bsl v12.16b, v17.16b, v19.16b
-	WORD $0x6e741e4b // bsl v11.16b, v18.16b, v20.16b
-	FLDPQ 32(R8), (F17, F18)
-	FLDPQ 32(R13), (F19, F20)
-	WORD $0x6e731e2d // bsl v13.16b, v17.16b, v19.16b
-	WORD $0x6e741e4a // bsl v10.16b, v18.16b, v20.16b
-	FLDPQ 64(R8), (F17, F18)
-	FLDPQ 64(R13), (F19, F20)
-	WORD $0x6e731e2f // bsl v15.16b, v17.16b, v19.16b
-	WORD $0x6e741e4e // bsl v14.16b, v18.16b, v20.16b
-	FLDPQ 96(R8), (F17, F18)
-	FLDPQ 96(R13), (F19, F20)
-	WORD $0x6e731e30 // bsl v16.16b, v17.16b, v19.16b
-	WORD $0x6e741e49 // bsl v9.16b, v18.16b, v20.16b
-	ADD R0<<3, R12, R8
-	FSTPQ (F12, F11), (R8)
-	FSTPQ (F13, F10), 32(R8)
-	FSTPQ (F15, F14), 64(R8)
-	FSTPQ (F16, F9), 96(R8)
-	ADD $16, R0, R0
-	CMP R2, R0
-	BLT L10
-
-L9:
-	ADD R2<<3, R12, R2
-	FSTPQ (F4, F3), (R2)
-	FSTPQ (F5, F2), 32(R2)
-	FSTPQ (F7, F6), 64(R2)
-	FSTPQ (F8, F0), 96(R2)
+	ADD R2<<3, R11, R2
+	FMOVQ 80(RSP), F0
+	FMOVQ F0, (R2)
+	FMOVQ 48(RSP), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 96(RSP), F0
+	FMOVQ F0, 32(R2)
+	FMOVQ 32(RSP), F0
+	FMOVQ F0, 48(R2)
+	FMOVQ 112(RSP), F0
+	FMOVQ F0, 64(R2)
+	FMOVQ 64(RSP), F0
+	FMOVQ F0, 80(R2)
+	FMOVQ 128(RSP), F0
+	FMOVQ F0, 96(R2)
+	FMOVQ 16(RSP), F0
+	FMOVQ F0, 112(R2)
 	MOVD R1, R0
 
 L1:
 	CMP $16, R1
-	BGE L11
+	BLT L10
+
+L9:
+	MOVD R0, done+56(FP)
+	RET
+
+L4:
+	// head
+	FMOVQ (R5), F9
+	WORD $0x6e218d29 // cmeq v9.16b, v9.16b, v1.16b
+	LSR $3, R12, R12
+	ADD R12, R5, R13
+	FMOVQ (R13), F10
+	WORD $0x6e218d4a // cmeq v10.16b, v10.16b, v1.16b
+	WORD $0x0f08a52b // sxtl v11.8h, v9.8b
+	WORD $0x4f08a529 // sxtl2 v9.8h, v9.16b
+	WORD $0x0f08a54c // sxtl v12.8h, v10.8b
+	WORD $0x4f08a54a // sxtl2 v10.8h, v10.16b
+	WORD $0x0f10a56d // sxtl v13.4s, v11.4h
+	WORD $0x4f10a56b // sxtl2 v11.4s, v11.8h
+	WORD $0x0f10a52e // sxtl v14.4s, v9.4h
+	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
+	WORD $0x0f20a5af // sxtl v15.2d, v13.2s
+	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
+	WORD $0x0f20a570 // sxtl v16.2d, v11.2s
+	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
+	FLDPQ (R7), (F17, F18)
+	FLDPQ (R10), (F19, F20)
+	WORD $0x6e731e2f // bsl v15.16b, v17.16b, v19.16b
+	WORD $0x0f20a5d1 // sxtl v17.2d, v14.2s
+	WORD $0x6e741e4d // bsl v13.16b, v18.16b, v20.16b
+	WORD $0x4f20a5ce // sxtl2 v14.2d, v14.4s
+	FLDPQ 32(R7), (F18, F19)
+	FLDPQ 32(R10), (F20, F21)
+	WORD $0x6e741e50 // bsl v16.16b, v18.16b, v20.16b
+	WORD $0x0f10a592 // sxtl v18.4s, v12.4h
+	WORD $0x6e751e6b // bsl v11.16b, v19.16b, v21.16b
+	WORD $0x0f20a533 // sxtl v19.2d, v9.2s
+	FLDPQ 64(R7), (F20, F21)
+	FLDPQ 64(R10), (F22, F23)
+	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
+	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	WORD $0x6e771eae // bsl v14.16b, v21.16b, v23.16b
+	FLDPQ 96(R10), (F20, F21)
+	FLDPQ 96(R7), (F22, F23)
+	ADD R12<<3, R10, R13
+	FLDPQ (R13), (F24, F25)
+	FLDPQ 32(R13), (F26, F27)
+	FLDPQ 64(R13), (F28, F29)
+	FLDPQ 96(R13), (F30, F31)
+	ADD R12<<3, R7, R13
+	FLDPQ (R13), (F0, F1)
+	FLDPQ 32(R13), (F2, F3)
+	FLDPQ 64(R13), (F4, F5)
+	FLDPQ 96(R13), (F6, F7)
+	FMOVQ F15, (R11)
+	WORD $0x4f10a58c // sxtl2 v12.4s, v12.8h
+	WORD $0x6e741ed3 // bsl v19.16b, v22.16b, v20.16b
+	WORD $0x6e751ee9 // bsl v9.16b, v23.16b, v21.16b
+	WORD $0x0f20a64f // sxtl v15.2d, v18.2s
+	FMOVQ F13, 16(R11)
+	WORD $0x4f20a64d // sxtl2 v13.2d, v18.4s
+	WORD $0x0f10a552 // sxtl v18.4s, v10.4h
+	FMOVQ F16, 32(R11)
+	WORD $0x0f20a590 // sxtl v16.2d, v12.2s
+	WORD $0x6e781c0f // bsl v15.16b, v0.16b, v24.16b
+	WORD $0x4f20a580 // sxtl2 v0.2d, v12.4s
+	FMOVQ F11, 48(R11)
+	WORD $0x6e791c2d // bsl v13.16b, v1.16b, v25.16b
+	WORD $0x4f10a541 // sxtl2 v1.4s, v10.8h
+	WORD $0x0f20a64a // sxtl v10.2d, v18.2s
+	FMOVQ F17, 64(R11)
+	WORD $0x6e7a1c50 // bsl v16.16b, v2.16b, v26.16b
+	WORD $0x4f20a642 // sxtl2 v2.2d, v18.4s
+	WORD $0x6e7b1c60 // bsl v0.16b, v3.16b, v27.16b
+	FMOVQ F14, 80(R11)
+	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
+	WORD $0x6e7c1c8a // bsl v10.16b, v4.16b, v28.16b
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	FMOVQ F19, 96(R11)
+	WORD $0x6e7d1ca2 // bsl v2.16b, v5.16b, v29.16b
+	FMOVQ F9, 112(R11)
+	WORD $0x6e7e1cc3 // bsl v3.16b, v6.16b, v30.16b
+	WORD $0x6e7f1ce1 // bsl v1.16b, v7.16b, v31.16b
+	ADD R12<<3, R11, R13
+	FSTPQ (F15, F13), (R13)
+	FSTPQ (F16, F0), 32(R13)
+	FSTPQ (F10, F2), 64(R13)
+	FSTPQ (F3, F1), 96(R13)
+	ADD $16, R12, R0
+	FMOVQ 16(RSP), F0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FMOVQ 32(RSP), F2
+	FMOVQ 48(RSP), F3
+	FMOVQ 64(RSP), F4
+	FMOVQ 80(RSP), F5
+	FMOVQ 96(RSP), F6
+	FMOVQ 112(RSP), F7
+	B L3
+
+L10:
 	// too short for whole vectors
 	ADD $-8, R1, R2
 	MOVD index_1+8(FP), R3
@@ -3173,9 +3302,9 @@ L1:
 	WORD $0x6e218c00 // cmeq v0.16b, v0.16b, v1.16b
 	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
 	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
 	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
 	WORD $0x0f20a404 // sxtl v4.2d, v0.2s
 	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
 	MOVD y_3+24(FP), R5
@@ -3195,11 +3324,11 @@ L1:
 	MOVD dst_5+40(FP), R6
 	ADD R3<<3, R6, R3
 	CMP R2, R0
-	BGE L13
+	BGE L11
 	NOP
 	PCALIGN $16
 
-L14:
+L12:
 	// 1 chain of 8 lanes
 	// if !mask[i] {
 	FMOVD (R4)(R0), F5
@@ -3207,9 +3336,9 @@ L14:
 	// v = other
 	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
 	WORD $0x0f10a4a6 // sxtl v6.4s, v5.4h
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
 	WORD $0x0f20a4c7 // sxtl v7.2d, v6.2s
 	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
 	WORD $0x0f20a4a8 // sxtl v8.2d, v5.2s
 	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
 	// v, other := x[i], y[i]
@@ -3229,375 +3358,385 @@ L14:
 	FSTPQ (F8, F5), 32(R6)
 	ADD $8, R0, R0
 	CMP R2, R0
-	BLT L14
+	BLT L12
 
-L13:
+L11:
 	ADD R2<<3, R3, R2
 	FSTPQ (F3, F2), (R2)
 	FSTPQ (F4, F0), 32(R2)
 	MOVD R1, R0
-
-L11:
-	MOVD R0, done+48(FP)
-	RET
+	B L9
 
 // func kerngen_Compress_1float32_neon_c4(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
-TEXT ·kerngen_Compress_1float32_neon_c4(SB), $136-64
+TEXT ·kerngen_Compress_1float32_neon_c4(SB), $168-64
 	// line 69 in 4 chains of 16 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-16, R0, R1
+	MOVD R1, 96(RSP)
 	ADD $-79, R0, R2
 	MOVD index_2+16(FP), R3
 	MOVD mask_3+24(FP), R4
 	ADD R4, R3, R4
+	MOVD R4, 16(RSP)
 	MOVD x_4+32(FP), R5
 	ADD R3<<2, R5, R3
-	MOVD $0, R7
-	MOVD n_1+8(FP), R8
-	MOVD $16(R17), R5
-	MOVD dst_5+40(FP), R6
-	FMOVQ 272(R17), F0
-	FMOVQ 288(R17), F1
-	WORD $0x6f00e402 // movi v2.2d, #0
-	VMOVI $1, V3.B16
-	CMP R2, R7
+	MOVD R3, 24(RSP)
+	MOVD $0, R3
+	MOVD n_1+8(FP), R4
+	MOVD $16(R17), R0
+	MOVD dst_5+40(FP), R1
+	CMP R2, R3
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
 	// 4 chains of 16 lanes
+	MOVD 16(RSP), R5
 	// if mask[i] {
-	ADD R4, R7, R9
-	FLDPQ (R9), (F4, F5)
+	ADD R5, R3, R6
+	FLDPQ (R6), (F0, F1)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6e228c00 // cmeq v0.16b, v0.16b, v2.16b
+	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
+	FLDPQ 32(R6), (F3, F4)
+	WORD $0x6e228c63 // cmeq v3.16b, v3.16b, v2.16b
 	WORD $0x6e228c84 // cmeq v4.16b, v4.16b, v2.16b
-	WORD $0x6e228ca5 // cmeq v5.16b, v5.16b, v2.16b
-	FLDPQ 32(R9), (F6, F7)
-	WORD $0x6e228cc6 // cmeq v6.16b, v6.16b, v2.16b
-	WORD $0x6e228ce7 // cmeq v7.16b, v7.16b, v2.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
+	VMOVI $1, V5.B16
 	// dst[n] = x[i]
-	WORD $0x4e231c88 // and v8.16b, v4.16b, v3.16b
+	WORD $0x4e251c06 // and v6.16b, v0.16b, v5.16b
+	WORD $0x0f08a407 // sxtl v7.8h, v0.8b
+	WORD $0x4e251c28 // and v8.16b, v1.16b, v5.16b
+	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
+	WORD $0x4e251c69 // and v9.16b, v3.16b, v5.16b
+	WORD $0x4e251c8a // and v10.16b, v4.16b, v5.16b
+	WORD $0x0f08a42b // sxtl v11.8h, v1.8b
+	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x0f10a4ec // sxtl v12.4s, v7.4h
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
+	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	WORD $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD $0x4e2abd4a // addp v10.16b, v10.16b, v10.16b
+	WORD $0x0f10a40d // sxtl v13.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x0f10a56e // sxtl v14.4s, v11.4h
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
+	FMOVQ 272(R17), F15
+	WORD $0x4e2f1d90 // and v16.16b, v12.16b, v15.16b
+	WORD $0x4f10a56b // sxtl2 v11.4s, v11.8h
+	WORD $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD $0x4e2f1cf1 // and v17.16b, v7.16b, v15.16b
+	WORD $0x0f08a472 // sxtl v18.8h, v3.8b
+	WORD $0x4e2abd4a // addp v10.16b, v10.16b, v10.16b
+	WORD $0x4e2f1db3 // and v19.16b, v13.16b, v15.16b
+	WORD $0x0f10a434 // sxtl v20.4s, v1.4h
+	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
+	WORD $0x4eb0be10 // addp v16.4s, v16.4s, v16.4s
+	WORD $0x4f08a463 // sxtl2 v3.8h, v3.16b
+	WORD $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD $0x4eb1be31 // addp v17.4s, v17.4s, v17.4s
+	WORD $0x0f10a655 // sxtl v21.4s, v18.4h
+	WORD $0x4e2abd4a // addp v10.16b, v10.16b, v10.16b
+	WORD $0x4e2f1dd6 // and v22.16b, v14.16b, v15.16b
+	WORD $0x4f10a652 // sxtl2 v18.4s, v18.8h
+	WORD $0x4eb3be73 // addp v19.4s, v19.4s, v19.4s
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x0f08a497 // sxtl v23.8h, v4.8b
 	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x0e013d09 // umov w9, v8.b[0]
-	ADD R9, R8, R9
-	WORD $0x4e231ca8 // and v8.16b, v5.16b, v3.16b
-	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x0e013d0a // umov w10, v8.b[0]
-	ADD R10, R9, R10
-	WORD $0x4e231cc8 // and v8.16b, v6.16b, v3.16b
-	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x0e013d0b // umov w11, v8.b[0]
-	ADD R11, R10, R11
-	WORD $0x4e231ce8 // and v8.16b, v7.16b, v3.16b
-	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x4e28bd08 // addp v8.16b, v8.16b, v8.16b
-	WORD $0x0e013d0c // umov w12, v8.b[0]
-	ADD R12, R11, R12
-	ADD R12<<2, R6, R13
-	FLDPQ (R13), (F8, F9)
-	FLDPQ 32(R13), (F10, F11)
-	WORD $0x0f08a48c // sxtl v12.8h, v4.8b
-	WORD $0x0f10a58d // sxtl v13.4s, v12.4h
-	WORD $0x4f10a58c // sxtl2 v12.4s, v12.8h
+	WORD $0x4eb0be10 // addp v16.4s, v16.4s, v16.4s
+	WORD $0x0f10a478 // sxtl v24.4s, v3.4h
+	WORD $0x4e29bd29 // addp v9.16b, v9.16b, v9.16b
+	WORD $0x4e2f1d79 // and v25.16b, v11.16b, v15.16b
+	WORD $0x4f10a463 // sxtl2 v3.4s, v3.8h
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4eb1be31 // addp v17.4s, v17.4s, v17.4s
 	WORD $0x4f08a484 // sxtl2 v4.8h, v4.16b
-	WORD $0x0f10a48e // sxtl v14.4s, v4.4h
+	WORD $0x4e2abd4a // addp v10.16b, v10.16b, v10.16b
+	WORD $0x0e013cc6 // umov w6, v6.b[0]
+	WORD $0x4e2f1e86 // and v6.16b, v20.16b, v15.16b
+	WORD $0x4eb6bed6 // addp v22.4s, v22.4s, v22.4s
+	WORD $0x4eb3be73 // addp v19.4s, v19.4s, v19.4s
+	WORD $0x0e013d07 // umov w7, v8.b[0]
+	FMOVQ 288(R17), F8
+	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
+	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
+	WORD $0x4eb9bf39 // addp v25.4s, v25.4s, v25.4s
+	WORD $0x0e023e08 // umov w8, v16.h[0]
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x4e2f1eb0 // and v16.16b, v21.16b, v15.16b
+	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
+	WORD $0x0e013d29 // umov w9, v9.b[0]
+	WORD $0x4eb6bec9 // addp v9.4s, v22.4s, v22.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4e2f1e56 // and v22.16b, v18.16b, v15.16b
+	WORD $0x0e023e2a // umov w10, v17.h[0]
+	ADD R6, R4, R6
+	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4eb9bf31 // addp v17.4s, v25.4s, v25.4s
+	WORD $0x0e013d4b // umov w11, v10.b[0]
+	WORD $0x4e2f1f0a // and v10.16b, v24.16b, v15.16b
+	ADD R7, R6, R7
+	WORD $0x4eb0be10 // addp v16.4s, v16.4s, v16.4s
+	WORD $0x4ea6bcc6 // addp v6.4s, v6.4s, v6.4s
+	WORD $0x0e023e6c // umov w12, v19.h[0]
+	ADD R6<<2, R1, R13
+	ADD R8<<4, R0, R8
+	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
+	WORD $0x4e281dce // and v14.16b, v14.16b, v8.16b
+	WORD $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
+	WORD $0x0e023c0e // umov w14, v0.h[0]
+	ADD R9, R7, R9
+	WORD $0x4ea7bce0 // addp v0.4s, v7.4s, v7.4s
+	FMOVQ (R8), F7
+	WORD $0x4eb6bed3 // addp v19.4s, v22.4s, v22.4s
+	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
+	ADD R7<<2, R1, R8
+	WORD $0x0f10a6f6 // sxtl v22.4s, v23.4h
+	ADD R10<<4, R0, R10
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
+	WORD $0x0e023d2f // umov w15, v9.h[0]
+	WORD $0x4eb0be09 // addp v9.4s, v16.4s, v16.4s
+	ADD R11, R9, R11
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	FMOVQ (R10), F16
+	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
+	WORD $0x4f10a6f7 // sxtl2 v23.4s, v23.8h
+	ADD R12<<4, R0, R10
+	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
+	WORD $0x0e023e2c // umov w12, v17.h[0]
+	ADD R11<<2, R1, R16
+	WORD $0x4e2f1ed1 // and v17.16b, v22.16b, v15.16b
+	ADD R14<<4, R0, R14
+	FMOVQ (R10), F25
+	WORD $0x0f10a49a // sxtl v26.4s, v4.4h
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	FMOVQ (R16), F27
+	WORD $0x0e023cca // umov w10, v6.h[0]
+	FMOVQ 16(R16), F6
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	FMOVQ 32(R16), F28
+	WORD $0x4eb3be73 // addp v19.4s, v19.4s, v19.4s
+	FMOVQ 48(R16), F29
 	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x4e211daf // and v15.16b, v13.16b, v1.16b
-	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
-	WORD $0x4eafbdef // addp v15.4s, v15.4s, v15.4s
-	WORD $0x0e013dee // umov w14, v15.b[0]
-	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x0e023daf // umov w15, v13.h[0]
-	ADD R15<<4, R5, R15
-	FMOVQ (R15), F13
-	ADD R7<<2, R3, R15
-	FLDPQ (R15), (F15, F16)
-	WORD $0x4e0d01ed // tbl v13.16b, {v15.16b}, v13.16b
-	ADD R8<<2, R6, R16
-	FLDPQ 32(R15), (F15, F17)
-	FLDPQ 64(R15), (F18, F19)
-	FLDPQ 96(R15), (F20, F21)
-	FLDPQ 128(R15), (F22, F23)
-	FLDPQ 160(R15), (F24, F25)
-	FLDPQ 192(R15), (F26, F27)
-	FLDPQ 224(R15), (F28, F29)
-	FMOVQ F13, (R16)
-	LSL $2, R14, R15
-	ADD R8<<2, R15, R15
-	WORD $0x4e211d8d // and v13.16b, v12.16b, v1.16b
-	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x0e013db3 // umov w19, v13.b[0]
-	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e023d94 // umov w20, v12.h[0]
-	ADD R20<<4, R5, R20
-	FMOVQ (R20), F12
-	WORD $0x4e0c020c // tbl v12.16b, {v16.16b}, v12.16b
-	ADD R14<<2, R16, R14
+	ADD R15<<4, R0, R15
+	WORD $0x4e2f1efe // and v30.16b, v23.16b, v15.16b
+	WORD $0x0e013d93 // umov w19, v12.b[0]
+	FMOVQ (R14), F12
+	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
+	ADD R12<<4, R0, R12
+	WORD $0x4eb1be31 // addp v17.4s, v17.4s, v17.4s
+	WORD $0x0e023c2e // umov w14, v1.h[0]
+	WORD $0x4e2f1f41 // and v1.16b, v26.16b, v15.16b
+	FMOVQ (R15), F31
+	WORD $0x4e281e94 // and v20.16b, v20.16b, v8.16b
+	ADD R10<<4, R0, R10
+	WORD $0x0e023d2f // umov w15, v9.h[0]
+	WORD $0x4e281ea9 // and v9.16b, v21.16b, v8.16b
+	FMOVQ (R12), F21
+	WORD $0x4eabbd6b // addp v11.4s, v11.4s, v11.4s
+	WORD $0x0e013c0c // umov w12, v0.b[0]
+	WORD $0x4eadbda0 // addp v0.4s, v13.4s, v13.4s
+	FMOVQ (R10), F13
+	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
+	LSL $2, R19, R10
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x0e023e74 // umov w20, v19.h[0]
+	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
+	ADD R4<<2, R1, R21
+	ADD R19<<2, R21, R19
+	WORD $0x4ebebfd3 // addp v19.4s, v30.4s, v30.4s
+	MOVD 24(RSP), R22
+	ADD R3<<2, R22, R23
+	FLDPQ (R23), (F30, F2)
+	WORD $0x4e0703c7 // tbl v7.16b, {v30.16b}, v7.16b
+	WORD $0x4eb1be31 // addp v17.4s, v17.4s, v17.4s
+	ADD R14<<4, R0, R14
+	WORD $0x0e023d58 // umov w24, v10.h[0]
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	ADD R15<<4, R0, R15
+	WORD $0x4e281e4a // and v10.16b, v18.16b, v8.16b
+	ADD R4<<2, R10, R10
+	WORD $0x4e100042 // tbl v2.16b, {v2.16b}, v16.16b
+	WORD $0x4eb4be90 // addp v16.4s, v20.4s, v20.4s
+	FMOVQ (R14), F18
+	WORD $0x4ea9bd29 // addp v9.4s, v9.4s, v9.4s
+	WORD $0x0e013c0e // umov w14, v0.b[0]
+	WORD $0x4eabbd60 // addp v0.4s, v11.4s, v11.4s
+	ADD R20<<4, R0, R20
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	FMOVQ (R15), F11
+	WORD $0x0e013dcf // umov w15, v14.b[0]
+	WORD $0x4eb3be6e // addp v14.4s, v19.4s, v19.4s
+	ADD R12<<2, R10, R25
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	ADD R10, R1, R10
+	WORD $0x0e023c64 // umov w4, v3.h[0]
+	WORD $0x4e281f03 // and v3.16b, v24.16b, v8.16b
+	ADD R24<<4, R0, R24
+	WORD $0x4e281ed3 // and v19.16b, v22.16b, v8.16b
+	FMOVQ (R20), F20
+	FLDPQ 32(R23), (F22, F24)
+	WORD $0x4e1902d6 // tbl v22.16b, {v22.16b}, v25.16b
+	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
+	ADD R25, R1, R20
+	WORD $0x0e023e39 // umov w25, v17.h[0]
+	WORD $0x4eb0be10 // addp v16.4s, v16.4s, v16.4s
+	ADD R12<<2, R10, R10
+	WORD $0x4ea9bd29 // addp v9.4s, v9.4s, v9.4s
+	LSL $2, R15, R12
+	WORD $0x4e0c030c // tbl v12.16b, {v24.16b}, v12.16b
+	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
+	FMOVQ (R24), F17
+	WORD $0x0e013c18 // umov w24, v0.b[0]
+	ADD R4<<4, R0, R4
+	WORD $0x4e281ee0 // and v0.16b, v23.16b, v8.16b
+	ADD R14<<2, R20, R14
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x0e023dd4 // umov w20, v14.h[0]
+	WORD $0x4eb3be6e // addp v14.4s, v19.4s, v19.4s
+	ADD R6<<2, R12, R6
+	WORD $0x4eaabd4a // addp v10.4s, v10.4s, v10.4s
+	FMOVQ (R4), F19
+	FLDPQ 64(R23), (F23, F24)
+	WORD $0x4e1f02f7 // tbl v23.16b, {v23.16b}, v31.16b
+	ADD R25<<4, R0, R12
+	WORD $0x4e281f59 // and v25.16b, v26.16b, v8.16b
+	WORD $0x0e023c39 // umov w25, v1.h[0]
+	ADD R15<<2, R13, R15
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	ADD R6, R1, R4
+	FMOVQ (R12), F1
+	WORD $0x4e150315 // tbl v21.16b, {v24.16b}, v21.16b
+	ADD R24<<2, R6, R6
+	WORD $0x4ea3bc63 // addp v3.4s, v3.4s, v3.4s
+	WORD $0x0e013e0c // umov w12, v16.b[0]
+	ADD R20<<4, R0, R20
+	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
+	ADD R24<<2, R4, R24
+	WORD $0x4eb9bf30 // addp v16.4s, v25.4s, v25.4s
+	WORD $0x0e013d24 // umov w4, v9.b[0]
+	ADD R6, R1, R6
+	FMOVQ (R20), F9
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x0e023c94 // umov w20, v4.h[0]
+	ADD R25<<4, R0, R25
+	ADD R9<<2, R1, R5
+	FLDPQ 96(R23), (F4, F24)
+	WORD $0x4e0d0084 // tbl v4.16b, {v4.16b}, v13.16b
+	FMOVQ (R25), F13
+	WORD $0x4eb0be10 // addp v16.4s, v16.4s, v16.4s
+	WORD $0x4e120312 // tbl v18.16b, {v24.16b}, v18.16b
+	ADD R12<<2, R6, R6
+	WORD $0x0e013d4c // umov w12, v10.b[0]
+	FLDPQ 128(R23), (F10, F24)
+	FLDPQ 160(R23), (F25, F26)
+	FLDPQ 192(R23), (F30, F31)
+	FLDPQ 224(R23), (F5, F8)
+	FMOVQ F7, (R21)
+	WORD $0x4e0b0147 // tbl v7.16b, {v10.16b}, v11.16b
+	LSL $2, R4, R21
+	ADD R20<<4, R0, R20
+	WORD $0x4e14030a // tbl v10.16b, {v24.16b}, v20.16b
+	ADD R4<<2, R8, R23
+	FMOVQ F2, (R19)
+	WORD $0x0e013c73 // umov w19, v3.b[0]
+	ADD R7<<2, R21, R7
+	FMOVQ (R20), F2
+	FMOVQ F22, (R10)
+	WORD $0x0e013dca // umov w10, v14.b[0]
+	ADD R12<<2, R7, R20
+	ADD R7, R1, R7
+	WORD $0x4e110323 // tbl v3.16b, {v25.16b}, v17.16b
 	FMOVQ F12, (R14)
-	ADD R19<<2, R15, R14
-	WORD $0x4e211dcc // and v12.16b, v14.16b, v1.16b
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e013d90 // umov w16, v12.b[0]
-	WORD $0x4e201dcc // and v12.16b, v14.16b, v0.16b
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e023d94 // umov w20, v12.h[0]
-	ADD R20<<4, R5, R20
-	FMOVQ (R20), F12
-	WORD $0x4e0c01ec // tbl v12.16b, {v15.16b}, v12.16b
-	ADD R15, R6, R15
-	ADD R19<<2, R15, R15
-	FMOVQ F12, (R15)
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c8f // umov w15, v4.h[0]
-	ADD R15<<4, R5, R15
-	FMOVQ (R15), F4
-	WORD $0x4e040224 // tbl v4.16b, {v17.16b}, v4.16b
-	ADD R14, R6, R14
-	ADD R16<<2, R14, R14
-	FMOVQ F4, (R14)
-	WORD $0x0f08a4a4 // sxtl v4.8h, v5.8b
-	WORD $0x0f10a48c // sxtl v12.4s, v4.4h
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x4f08a4a5 // sxtl2 v5.8h, v5.16b
-	WORD $0x0f10a4ad // sxtl v13.4s, v5.4h
-	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
-	WORD $0x4e211d8e // and v14.16b, v12.16b, v1.16b
-	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
-	WORD $0x4eaebdce // addp v14.4s, v14.4s, v14.4s
-	WORD $0x0e013dce // umov w14, v14.b[0]
-	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e023d8f // umov w15, v12.h[0]
-	ADD R15<<4, R5, R15
-	FMOVQ (R15), F12
-	WORD $0x4e0c024c // tbl v12.16b, {v18.16b}, v12.16b
-	ADD R9<<2, R6, R15
-	FMOVQ F12, (R15)
-	LSL $2, R14, R16
-	ADD R9<<2, R16, R9
-	WORD $0x4e211c8c // and v12.16b, v4.16b, v1.16b
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e013d90 // umov w16, v12.b[0]
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c93 // umov w19, v4.h[0]
-	ADD R19<<4, R5, R19
-	FMOVQ (R19), F4
-	WORD $0x4e040264 // tbl v4.16b, {v19.16b}, v4.16b
-	ADD R14<<2, R15, R14
-	FMOVQ F4, (R14)
-	ADD R16<<2, R9, R14
-	WORD $0x4e211da4 // and v4.16b, v13.16b, v1.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e013c8f // umov w15, v4.b[0]
-	WORD $0x4e201da4 // and v4.16b, v13.16b, v0.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c93 // umov w19, v4.h[0]
-	ADD R19<<4, R5, R19
-	FMOVQ (R19), F4
-	WORD $0x4e040284 // tbl v4.16b, {v20.16b}, v4.16b
-	ADD R9, R6, R9
-	ADD R16<<2, R9, R9
-	FMOVQ F4, (R9)
-	WORD $0x4e201ca4 // and v4.16b, v5.16b, v0.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c89 // umov w9, v4.h[0]
-	ADD R9<<4, R5, R9
-	FMOVQ (R9), F4
-	WORD $0x4e0402a4 // tbl v4.16b, {v21.16b}, v4.16b
-	ADD R14, R6, R9
-	ADD R15<<2, R9, R9
-	FMOVQ F4, (R9)
-	WORD $0x0f08a4c4 // sxtl v4.8h, v6.8b
-	WORD $0x0f10a485 // sxtl v5.4s, v4.4h
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x4f08a4c6 // sxtl2 v6.8h, v6.16b
-	WORD $0x0f10a4cc // sxtl v12.4s, v6.4h
-	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD $0x4e211cad // and v13.16b, v5.16b, v1.16b
-	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x4eadbdad // addp v13.4s, v13.4s, v13.4s
-	WORD $0x0e013da9 // umov w9, v13.b[0]
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
-	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
-	WORD $0x0e023cae // umov w14, v5.h[0]
-	ADD R14<<4, R5, R14
-	FMOVQ (R14), F5
-	WORD $0x4e0502c5 // tbl v5.16b, {v22.16b}, v5.16b
-	ADD R10<<2, R6, R14
-	FMOVQ F5, (R14)
-	LSL $2, R9, R15
-	ADD R10<<2, R15, R10
-	WORD $0x4e211c85 // and v5.16b, v4.16b, v1.16b
-	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
-	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
-	WORD $0x0e013caf // umov w15, v5.b[0]
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c90 // umov w16, v4.h[0]
-	ADD R16<<4, R5, R16
-	FMOVQ (R16), F4
-	WORD $0x4e0402e4 // tbl v4.16b, {v23.16b}, v4.16b
+	WORD $0x4e13034b // tbl v11.16b, {v26.16b}, v19.16b
+	ADD R20, R1, R14
+	ADD R12<<2, R7, R7
+	WORD $0x0e013c0c // umov w12, v0.b[0]
+	FMOVQ F23, (R13)
+	ADD R19<<2, R14, R13
+	WORD $0x4e0103c0 // tbl v0.16b, {v30.16b}, v1.16b
+	FMOVQ F21, (R15)
+	LSL $2, R10, R14
+	WORD $0x4e0903e1 // tbl v1.16b, {v31.16b}, v9.16b
+	ADD R10<<2, R5, R10
+	WORD $0x0e013e0f // umov w15, v16.b[0]
+	FMOVQ F4, (R24)
 	ADD R9<<2, R14, R9
-	FMOVQ F4, (R9)
-	ADD R15<<2, R10, R9
-	WORD $0x4e211d84 // and v4.16b, v12.16b, v1.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e013c8e // umov w14, v4.b[0]
-	WORD $0x4e201d84 // and v4.16b, v12.16b, v0.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c90 // umov w16, v4.h[0]
-	ADD R16<<4, R5, R16
-	FMOVQ (R16), F4
-	WORD $0x4e040304 // tbl v4.16b, {v24.16b}, v4.16b
-	ADD R10, R6, R10
-	ADD R15<<2, R10, R10
-	FMOVQ F4, (R10)
-	WORD $0x4e201cc4 // and v4.16b, v6.16b, v0.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c8a // umov w10, v4.h[0]
-	ADD R10<<4, R5, R10
-	FMOVQ (R10), F4
-	WORD $0x4e040324 // tbl v4.16b, {v25.16b}, v4.16b
-	ADD R9, R6, R9
-	ADD R14<<2, R9, R9
-	FMOVQ F4, (R9)
-	WORD $0x0f08a4e4 // sxtl v4.8h, v7.8b
-	WORD $0x0f10a485 // sxtl v5.4s, v4.4h
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	WORD $0x4f08a4e6 // sxtl2 v6.8h, v7.16b
-	WORD $0x0f10a4c7 // sxtl v7.4s, v6.4h
-	WORD $0x4f10a4c6 // sxtl2 v6.4s, v6.8h
-	WORD $0x4e211cac // and v12.16b, v5.16b, v1.16b
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x4eacbd8c // addp v12.4s, v12.4s, v12.4s
-	WORD $0x0e013d89 // umov w9, v12.b[0]
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
-	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
-	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
-	WORD $0x0e023caa // umov w10, v5.h[0]
-	ADD R10<<4, R5, R10
-	FMOVQ (R10), F5
-	WORD $0x4e050345 // tbl v5.16b, {v26.16b}, v5.16b
-	ADD R11<<2, R6, R10
-	FMOVQ F5, (R10)
-	LSL $2, R9, R14
-	ADD R11<<2, R14, R11
-	WORD $0x4e211c85 // and v5.16b, v4.16b, v1.16b
-	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
-	WORD $0x4ea5bca5 // addp v5.4s, v5.4s, v5.4s
-	WORD $0x0e013cae // umov w14, v5.b[0]
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c8f // umov w15, v4.h[0]
-	ADD R15<<4, R5, R15
-	FMOVQ (R15), F4
-	WORD $0x4e040364 // tbl v4.16b, {v27.16b}, v4.16b
-	ADD R9<<2, R10, R9
-	FMOVQ F4, (R9)
-	ADD R14<<2, R11, R9
-	WORD $0x4e211ce4 // and v4.16b, v7.16b, v1.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e013c8a // umov w10, v4.b[0]
-	WORD $0x4e201ce4 // and v4.16b, v7.16b, v0.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c8f // umov w15, v4.h[0]
-	ADD R15<<4, R5, R15
-	FMOVQ (R15), F4
-	WORD $0x4e040384 // tbl v4.16b, {v28.16b}, v4.16b
-	ADD R11, R6, R11
-	ADD R14<<2, R11, R11
-	FMOVQ F4, (R11)
-	WORD $0x4e201cc4 // and v4.16b, v6.16b, v0.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c8b // umov w11, v4.h[0]
-	ADD R11<<4, R5, R11
-	FMOVQ (R11), F4
-	WORD $0x4e0403a4 // tbl v4.16b, {v29.16b}, v4.16b
-	ADD R9, R6, R9
-	ADD R10<<2, R9, R9
-	FMOVQ F4, (R9)
-	FSTPQ (F8, F9), (R13)
-	FSTPQ (F10, F11), 32(R13)
-	ADD $64, R7, R7
-	MOVD R12, R8
-	CMP R2, R7
+	WORD $0x4e0d00a4 // tbl v4.16b, {v5.16b}, v13.16b
+	FMOVQ F18, (R6)
+	ADD R12<<2, R9, R6
+	ADD R9, R1, R9
+	WORD $0x4e020102 // tbl v2.16b, {v8.16b}, v2.16b
+	FMOVQ F7, (R8)
+	ADD R6, R1, R6
+	ADD R12<<2, R9, R8
+	FMOVQ F10, (R23)
+	ADD R15<<2, R6, R6
+	FMOVQ F3, (R7)
+	FMOVQ F11, (R13)
+	FMOVQ F0, (R5)
+	FMOVQ F1, (R10)
+	FMOVQ F4, (R8)
+	FMOVQ F2, (R6)
+	FSTPQ (F27, F6), (R16)
+	FSTPQ (F28, F29), 32(R16)
+	ADD $64, R3, R3
+	MOVD R11, R4
+	CMP R2, R3
 	BLT L2
 
 L1:
+	MOVD count_0+0(FP), R0
 	ADD $-15, R0, R2
-	MOVD $16(RSP), R5
-	MOVD $0, R9
-	FMOVQ 304(R17), F0
-	CMP R2, R7
+	MOVD $32(RSP), R5
+	MOVD $0, R6
+	MOVD 16(RSP), R7
+	MOVD 24(RSP), R8
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ 304(R17), F1
+	VMOVI $1, V2.B16
+	CMP R2, R3
 	BGE L3
 
 L4:
 	// 1 chain
-	ADD R7, R4, R10
-	FMOVQ (R10), F1
-	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e201c24 // and v4.16b, v1.16b, v0.16b
+	ADD R3, R7, R9
+	FMOVQ (R9), F3
+	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
+	ADD R3<<2, R8, R9
+	FLDPQ (R9), (F4, F5)
+	FLDPQ 32(R9), (F6, F7)
+	FMOVQ F4, (R5)
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	FSTPQ (F5, F6), 16(R5)
+	WORD $0x4e221c64 // and v4.16b, v3.16b, v2.16b
+	FMOVQ F7, 48(R5)
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
 	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
 	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x0e013c2a // umov w10, v1.b[0]
-	ADD R7<<2, R3, R11
-	FLDPQ (R11), (F1, F5)
-	FLDPQ 32(R11), (F6, F7)
-	FSTPQ (F1, F5), (R5)
-	FSTPQ (F6, F7), 32(R5)
-	WORD $0x0e023c8b // umov w11, v4.h[0]
-	ADD R10, R8, R12
-	ADD R8<<2, R6, R13
-	MOVD R9, R8
-	CMP R10, R8
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x0e013c89 // umov w9, v4.b[0]
+	ADD R4<<2, R1, R10
+	WORD $0x0e023c6b // umov w11, v3.h[0]
+	ADD R9, R4, R4
+	MOVD R6, R12
+	CMP R9, R12
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -3605,59 +3744,59 @@ L4:
 L6:
 	// store lane by lane
 	// dst[n] = x[i]
-	RBIT R11, R14
-	CLZ R14, R14
-	LSL $2, R14, R14
-	MOVWU (R14)(R5), R14
-	MOVW R14, (R13)(R8<<2)
-	ADD $1, R8, R8
-	ADD $-1, R11, R14
-	AND R14, R11, R11
-	CMP R10, R8
+	RBIT R11, R13
+	CLZ R13, R13
+	LSL $2, R13, R13
+	MOVWU (R13)(R5), R13
+	MOVW R13, (R10)(R12<<2)
+	ADD $1, R12, R12
+	ADD $-1, R11, R13
+	AND R13, R11, R11
+	CMP R9, R12
 	BLT L6
 
 L5:
-	ADD $16, R7, R7
-	MOVD R12, R8
-	CMP R2, R7
+	ADD $16, R3, R3
+	CMP R2, R3
 	BLT L4
 
 L3:
-	CMP R0, R7
+	CMP R0, R3
 	BGE L7
 	// tail
-	CMP R7, R1
-	CSEL LT, R1, R7, R0
-	SUB R0, R7, R1
-	MOVB R1, R1
-	WORD $0x4e010c21 // dup v1.16b, w1
+	MOVD 96(RSP), R0
+	CMP R3, R0
+	CSEL LT, R0, R3, R0
+	SUB R0, R3, R2
+	MOVB R2, R2
+	WORD $0x4e010c43 // dup v3.16b, w2
+	ADD R0, R7, R2
+	FMOVQ (R2), F4
+	WORD $0x6e208c80 // cmeq v0.16b, v4.16b, v0.16b
+	ADD R0<<2, R8, R2
+	FLDPQ (R2), (F4, F5)
+	FLDPQ 32(R2), (F6, F7)
+	MOVD $112(RSP), R2
+	FSTPQ (F4, F5), (R2)
 	FMOVQ 0(R17), F4
-	WORD $0x4e243421 // cmgt v1.16b, v1.16b, v4.16b
-	ADD R0, R4, R1
-	FMOVQ (R1), F4
-	WORD $0x6e228c82 // cmeq v2.16b, v4.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
+	WORD $0x4e243463 // cmgt v3.16b, v3.16b, v4.16b
+	FSTPQ (F6, F7), 32(R2)
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4e22bc41 // addp v1.16b, v2.16b, v2.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
+	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
 	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x0e013c21 // umov w1, v1.b[0]
-	ADD R0<<2, R3, R2
-	FLDPQ (R2), (F1, F2)
-	FLDPQ 32(R2), (F3, F4)
-	MOVD $80(RSP), R2
-	FSTPQ (F1, F2), (R2)
-	FSTPQ (F3, F4), 32(R2)
-	WORD $0x0e023c03 // umov w3, v0.h[0]
-	ADD R1, R8, R4
-	ADD R8<<2, R6, R5
-	CMP R1, R9
+	WORD $0x0e013c25 // umov w5, v1.b[0]
+	ADD R4<<2, R1, R1
+	WORD $0x0e023c07 // umov w7, v0.h[0]
+	ADD R5, R4, R4
+	CMP R5, R6
 	BGE L9
 	NOP
 	PCALIGN $16
@@ -3665,52 +3804,55 @@ L3:
 L10:
 	// store lane by lane
 	// dst[n] = x[i]
-	RBIT R3, R6
-	CLZ R6, R6
-	LSL $2, R6, R6
-	MOVWU (R6)(R2), R6
-	MOVW R6, (R5)(R9<<2)
-	ADD $1, R9, R9
-	ADD $-1, R3, R6
-	AND R6, R3, R3
-	CMP R1, R9
+	RBIT R7, R3
+	CLZ R3, R3
+	LSL $2, R3, R3
+	MOVWU (R3)(R2), R3
+	MOVW R3, (R1)(R6<<2)
+	ADD $1, R6, R6
+	ADD $-1, R7, R3
+	AND R3, R7, R7
+	CMP R5, R6
 	BLT L10
 
 L9:
-	ADD $16, R0, R7
-	MOVD R4, R8
+	ADD $16, R0, R3
 
 L7:
-	MOVD R7, done+48(FP)
-	MOVD R8, carried1+56(FP)
+	MOVD R3, done+48(FP)
+	MOVD R4, carried1+56(FP)
 	RET
 
 // func kerngen_Compress_1float64_neon_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64)
-TEXT ·kerngen_Compress_1float64_neon_c2(SB), $280-64
+TEXT ·kerngen_Compress_1float64_neon_c2(SB), $312-64
 	// line 69 in 2 chains of 16 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-16, R0, R1
+	MOVD R1, 176(RSP)
 	ADD $-47, R0, R2
 	MOVD index_2+16(FP), R3
 	MOVD mask_3+24(FP), R4
 	ADD R4, R3, R4
+	MOVD R4, 16(RSP)
 	MOVD x_4+32(FP), R5
 	ADD R3<<3, R5, R3
-	MOVD $0, R7
-	MOVD n_1+8(FP), R8
-	MOVD $320(R17), R5
-	MOVD dst_5+40(FP), R6
-	CMP R2, R7
+	MOVD R3, 24(RSP)
+	MOVD $0, R3
+	MOVD n_1+8(FP), R4
+	MOVD $320(R17), R0
+	MOVD dst_5+40(FP), R1
+	CMP R2, R3
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
 	// 2 chains of 16 lanes
+	MOVD 16(RSP), R5
 	// if mask[i] {
-	ADD R4, R7, R9
-	FLDPQ (R9), (F0, F1)
+	ADD R5, R3, R6
+	FLDPQ (R6), (F0, F1)
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6e228c00 // cmeq v0.16b, v0.16b, v2.16b
 	WORD $0x6e228c21 // cmeq v1.16b, v1.16b, v2.16b
@@ -3719,311 +3861,323 @@ L2:
 	VMOVI $1, V3.B16
 	// dst[n] = x[i]
 	WORD $0x4e231c04 // and v4.16b, v0.16b, v3.16b
-	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x0e013c89 // umov w9, v4.b[0]
-	ADD R9, R8, R9
-	WORD $0x4e231c24 // and v4.16b, v1.16b, v3.16b
-	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x0e013c8a // umov w10, v4.b[0]
-	ADD R10, R9, R10
-	ADD R10<<3, R6, R11
-	FLDPQ (R11), (F4, F5)
-	FLDPQ 32(R11), (F6, F7)
-	FLDPQ 64(R11), (F8, F9)
-	FLDPQ 96(R11), (F10, F11)
-	FMOVQ F11, 16(RSP)
-	WORD $0x0f08a40c // sxtl v12.8h, v0.8b
-	WORD $0x0f10a58d // sxtl v13.4s, v12.4h
-	WORD $0x0f20a5ae // sxtl v14.2d, v13.2s
-	WORD $0x4f20a5ad // sxtl2 v13.2d, v13.4s
-	WORD $0x4f10a58c // sxtl2 v12.4s, v12.8h
-	WORD $0x0f20a58f // sxtl v15.2d, v12.2s
-	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
+	WORD $0x0f08a405 // sxtl v5.8h, v0.8b
+	WORD $0x4e231c26 // and v6.16b, v1.16b, v3.16b
 	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
-	WORD $0x0f10a410 // sxtl v16.4s, v0.4h
-	WORD $0x0f20a611 // sxtl v17.2d, v16.2s
-	WORD $0x4f20a610 // sxtl2 v16.2d, v16.4s
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f20a412 // sxtl v18.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	FMOVQ 384(R17), F19
-	WORD $0x4e331dd4 // and v20.16b, v14.16b, v19.16b
-	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
-	WORD $0x0e013e8c // umov w12, v20.b[0]
-	FMOVQ 400(R17), F20
-	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
-	WORD $0x4eeebdce // addp v14.2d, v14.2d, v14.2d
-	WORD $0x0e023dcd // umov w13, v14.h[0]
-	ADD R13<<4, R5, R13
-	FMOVQ (R13), F14
-	ADD R7<<3, R3, R13
-	FLDPQ (R13), (F21, F22)
-	WORD $0x4e0e02ae // tbl v14.16b, {v21.16b}, v14.16b
-	ADD R8<<3, R6, R14
-	ADD R12<<3, R14, R15
-	LSL $3, R12, R12
-	ADD R8<<3, R12, R12
-	ADD R12, R6, R16
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c13 // umov w19, v0.h[0]
-	FLDPQ 32(R13), (F0, F21)
-	FLDPQ 64(R13), (F23, F24)
-	FLDPQ 96(R13), (F25, F26)
-	FLDPQ 128(R13), (F27, F28)
-	FLDPQ 160(R13), (F29, F30)
-	FLDPQ 192(R13), (F31, F2)
-	FLDPQ 224(R13), (F3, F11)
-	FMOVQ F14, (R14)
-	ADD R19<<4, R5, R13
-	ADD R9<<3, R6, R14
-	WORD $0x4e341dae // and v14.16b, v13.16b, v20.16b
-	WORD $0x4eeebdce // addp v14.2d, v14.2d, v14.2d
-	WORD $0x0e023dd3 // umov w19, v14.h[0]
-	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
-	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e013db4 // umov w20, v13.b[0]
-	ADD R19<<4, R5, R19
-	FMOVQ (R19), F13
-	WORD $0x4e0d02cd // tbl v13.16b, {v22.16b}, v13.16b
-	FMOVQ F13, (R15)
-	ADD R20<<3, R12, R12
-	WORD $0x4e331ded // and v13.16b, v15.16b, v19.16b
-	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e013daf // umov w15, v13.b[0]
-	WORD $0x4e341ded // and v13.16b, v15.16b, v20.16b
-	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e023db3 // umov w19, v13.h[0]
-	ADD R19<<4, R5, R19
-	FMOVQ (R19), F13
-	WORD $0x4e0d0000 // tbl v0.16b, {v0.16b}, v13.16b
-	ADD R20<<3, R16, R16
-	FMOVQ F0, (R16)
-	ADD R15<<3, R12, R16
-	WORD $0x4e331d80 // and v0.16b, v12.16b, v19.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e013c13 // umov w19, v0.b[0]
-	WORD $0x4e341d80 // and v0.16b, v12.16b, v20.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c14 // umov w20, v0.h[0]
-	ADD R20<<4, R5, R20
-	FMOVQ (R20), F0
-	WORD $0x4e0002a0 // tbl v0.16b, {v21.16b}, v0.16b
-	ADD R12, R6, R12
-	ADD R15<<3, R12, R12
-	FMOVQ F0, (R12)
-	ADD R19<<3, R16, R12
-	WORD $0x4e331e20 // and v0.16b, v17.16b, v19.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e013c0f // umov w15, v0.b[0]
-	WORD $0x4e341e20 // and v0.16b, v17.16b, v20.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c14 // umov w20, v0.h[0]
-	ADD R20<<4, R5, R20
-	FMOVQ (R20), F0
-	WORD $0x4e0002e0 // tbl v0.16b, {v23.16b}, v0.16b
-	ADD R16, R6, R16
-	ADD R19<<3, R16, R16
-	FMOVQ F0, (R16)
-	ADD R15<<3, R12, R16
-	WORD $0x4e331e00 // and v0.16b, v16.16b, v19.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e013c13 // umov w19, v0.b[0]
-	WORD $0x4e341e00 // and v0.16b, v16.16b, v20.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c14 // umov w20, v0.h[0]
-	ADD R20<<4, R5, R20
-	FMOVQ (R20), F0
-	WORD $0x4e000300 // tbl v0.16b, {v24.16b}, v0.16b
-	ADD R12, R6, R12
-	ADD R15<<3, R12, R12
-	FMOVQ F0, (R12)
-	ADD R19<<3, R16, R12
-	WORD $0x4e331e40 // and v0.16b, v18.16b, v19.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e013c0f // umov w15, v0.b[0]
-	WORD $0x4e341e40 // and v0.16b, v18.16b, v20.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c14 // umov w20, v0.h[0]
-	ADD R20<<4, R5, R20
-	FMOVQ (R20), F0
-	WORD $0x4e000320 // tbl v0.16b, {v25.16b}, v0.16b
-	ADD R16, R6, R16
-	ADD R19<<3, R16, R16
-	FMOVQ F0, (R16)
-	FMOVQ (R13), F0
-	WORD $0x4e000340 // tbl v0.16b, {v26.16b}, v0.16b
-	ADD R12, R6, R12
-	ADD R15<<3, R12, R12
-	FMOVQ F0, (R12)
-	WORD $0x0f08a420 // sxtl v0.8h, v1.8b
-	WORD $0x0f10a40c // sxtl v12.4s, v0.4h
-	WORD $0x0f20a58d // sxtl v13.2d, v12.2s
-	WORD $0x4f20a58c // sxtl2 v12.2d, v12.4s
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f20a40e // sxtl v14.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD $0x0f08a427 // sxtl v7.8h, v1.8b
 	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
-	WORD $0x0f10a42f // sxtl v15.4s, v1.4h
-	WORD $0x0f20a5f0 // sxtl v16.2d, v15.2s
-	WORD $0x4f20a5ef // sxtl2 v15.2d, v15.4s
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x0f10a4a8 // sxtl v8.4s, v5.4h
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x4f10a4a5 // sxtl2 v5.4s, v5.8h
+	WORD $0x0f10a409 // sxtl v9.4s, v0.4h
+	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x0f20a50a // sxtl v10.2d, v8.2s
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
+	WORD $0x0f20a4ab // sxtl v11.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x0f20a52c // sxtl v12.2d, v9.2s
+	FMOVQ 384(R17), F13
+	WORD $0x4e2d1d4e // and v14.16b, v10.16b, v13.16b
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
+	WORD $0x4e2d1d0f // and v15.16b, v8.16b, v13.16b
+	WORD $0x4e2d1d70 // and v16.16b, v11.16b, v13.16b
+	WORD $0x0f10a4f1 // sxtl v17.4s, v7.4h
+	FMOVQ 400(R17), F18
+	WORD $0x4e321d4a // and v10.16b, v10.16b, v18.16b
+	WORD $0x4e2d1cb3 // and v19.16b, v5.16b, v13.16b
+	WORD $0x0f20a414 // sxtl v20.2d, v0.2s
+	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
+	WORD $0x4eeebdce // addp v14.2d, v14.2d, v14.2d
+	WORD $0x4e26bcc6 // addp v6.16b, v6.16b, v6.16b
+	WORD $0x4f10a4e7 // sxtl2 v7.4s, v7.8h
+	WORD $0x4eefbdef // addp v15.2d, v15.2d, v15.2d
+	WORD $0x4e2d1d95 // and v21.16b, v12.16b, v13.16b
+	WORD $0x0f20a636 // sxtl v22.2d, v17.2s
+	WORD $0x4ef0be10 // addp v16.2d, v16.2d, v16.2d
+	WORD $0x4e2d1d37 // and v23.16b, v9.16b, v13.16b
+	WORD $0x4f20a631 // sxtl2 v17.2d, v17.4s
+	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
+	WORD $0x0e013c86 // umov w6, v4.b[0]
+	WORD $0x4e2d1e84 // and v4.16b, v20.16b, v13.16b
+	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
+	WORD $0x4eeabd4a // addp v10.2d, v10.2d, v10.2d
+	WORD $0x0e023dc7 // umov w7, v14.h[0]
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	WORD $0x4ef5beae // addp v14.2d, v21.2d, v21.2d
+	WORD $0x4e2d1ed5 // and v21.16b, v22.16b, v13.16b
+	WORD $0x0e013cc8 // umov w8, v6.b[0]
+	WORD $0x4ef7bee6 // addp v6.2d, v23.2d, v23.2d
+	WORD $0x4e2d1e37 // and v23.16b, v17.16b, v13.16b
+	WORD $0x4ee4bc84 // addp v4.2d, v4.2d, v4.2d
+	WORD $0x0e023de9 // umov w9, v15.h[0]
+	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
+	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
+	WORD $0x4ee8bd08 // addp v8.2d, v8.2d, v8.2d
+	WORD $0x0e023e0a // umov w10, v16.h[0]
+	ADD R6, R4, R6
+	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	WORD $0x4ef5beaf // addp v15.2d, v21.2d, v21.2d
+	WORD $0x4eebbd6b // addp v11.2d, v11.2d, v11.2d
+	WORD $0x0e023e6b // umov w11, v19.h[0]
+	ADD R7<<4, R0, R7
+	WORD $0x4ef7bef0 // addp v16.2d, v23.2d, v23.2d
+	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
+	ADD R6<<3, R1, R12
+	WORD $0x4e321e93 // and v19.16b, v20.16b, v18.16b
+	WORD $0x0f10a434 // sxtl v20.4s, v1.4h
+	ADD R8, R6, R8
+	WORD $0x4ee5bca5 // addp v5.2d, v5.2d, v5.2d
+	FMOVQ (R7), F21
+	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
+	WORD $0x0f20a4f7 // sxtl v23.2d, v7.2s
+	WORD $0x4eecbd8c // addp v12.2d, v12.2d, v12.2d
+	ADD R9<<4, R0, R7
+	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
+	WORD $0x0e023dc9 // umov w9, v14.h[0]
+	ADD R8<<3, R1, R13
+	ADD R10<<4, R0, R10
+	WORD $0x4ee9bd29 // addp v9.2d, v9.2d, v9.2d
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
+	FMOVQ (R7), F14
+	WORD $0x4ef3be73 // addp v19.2d, v19.2d, v19.2d
+	FMOVQ (R13), F24
+	WORD $0x0e023cc7 // umov w7, v6.h[0]
+	ADD R11<<4, R0, R11
+	FMOVQ 16(R13), F6
+	WORD $0x4e2d1ef9 // and v25.16b, v23.16b, v13.16b
+	FMOVQ 32(R13), F26
+	WORD $0x4ef6bed6 // addp v22.2d, v22.2d, v22.2d
 	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	WORD $0x0f20a431 // sxtl v17.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x4e331db2 // and v18.16b, v13.16b, v19.16b
-	WORD $0x4ef2be52 // addp v18.2d, v18.2d, v18.2d
-	WORD $0x0e013e4c // umov w12, v18.b[0]
-	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
-	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e023dad // umov w13, v13.h[0]
-	ADD R13<<4, R5, R13
-	FMOVQ (R13), F13
-	WORD $0x4e0d036d // tbl v13.16b, {v27.16b}, v13.16b
-	FMOVQ F13, (R14)
-	LSL $3, R12, R13
-	ADD R9<<3, R13, R9
-	WORD $0x4e331d8d // and v13.16b, v12.16b, v19.16b
-	WORD $0x4eedbdad // addp v13.2d, v13.2d, v13.2d
-	WORD $0x0e013dad // umov w13, v13.b[0]
-	WORD $0x4e341d8c // and v12.16b, v12.16b, v20.16b
-	WORD $0x4eecbd8c // addp v12.2d, v12.2d, v12.2d
-	WORD $0x0e023d8f // umov w15, v12.h[0]
-	ADD R15<<4, R5, R15
-	FMOVQ (R15), F12
-	WORD $0x4e0c038c // tbl v12.16b, {v28.16b}, v12.16b
-	ADD R12<<3, R14, R12
-	FMOVQ F12, (R12)
-	ADD R13<<3, R9, R12
-	WORD $0x4e331dcc // and v12.16b, v14.16b, v19.16b
-	WORD $0x4eecbd8c // addp v12.2d, v12.2d, v12.2d
-	WORD $0x0e013d8e // umov w14, v12.b[0]
-	WORD $0x4e341dcc // and v12.16b, v14.16b, v20.16b
-	WORD $0x4eecbd8c // addp v12.2d, v12.2d, v12.2d
-	WORD $0x0e023d8f // umov w15, v12.h[0]
-	ADD R15<<4, R5, R15
-	FMOVQ (R15), F12
-	WORD $0x4e0c03ac // tbl v12.16b, {v29.16b}, v12.16b
-	ADD R9, R6, R9
-	ADD R13<<3, R9, R9
-	FMOVQ F12, (R9)
-	ADD R14<<3, R12, R9
-	WORD $0x4e331c0c // and v12.16b, v0.16b, v19.16b
-	WORD $0x4eecbd8c // addp v12.2d, v12.2d, v12.2d
-	WORD $0x0e013d8d // umov w13, v12.b[0]
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c0f // umov w15, v0.h[0]
-	ADD R15<<4, R5, R15
-	FMOVQ (R15), F0
-	WORD $0x4e0003c0 // tbl v0.16b, {v30.16b}, v0.16b
-	ADD R12, R6, R12
-	ADD R14<<3, R12, R12
-	FMOVQ F0, (R12)
-	ADD R13<<3, R9, R12
-	WORD $0x4e331e00 // and v0.16b, v16.16b, v19.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e013c0e // umov w14, v0.b[0]
-	WORD $0x4e341e00 // and v0.16b, v16.16b, v20.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c0f // umov w15, v0.h[0]
-	ADD R15<<4, R5, R15
-	FMOVQ (R15), F0
-	WORD $0x4e0003e0 // tbl v0.16b, {v31.16b}, v0.16b
-	ADD R9, R6, R9
-	ADD R13<<3, R9, R9
-	FMOVQ F0, (R9)
-	ADD R14<<3, R12, R9
-	WORD $0x4e331de0 // and v0.16b, v15.16b, v19.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e013c0d // umov w13, v0.b[0]
-	WORD $0x4e341de0 // and v0.16b, v15.16b, v20.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c0f // umov w15, v0.h[0]
-	ADD R15<<4, R5, R15
-	FMOVQ (R15), F0
-	WORD $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
-	ADD R12, R6, R12
-	ADD R14<<3, R12, R12
-	FMOVQ F0, (R12)
-	ADD R13<<3, R9, R12
-	WORD $0x4e331e20 // and v0.16b, v17.16b, v19.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e013c0e // umov w14, v0.b[0]
-	WORD $0x4e341e20 // and v0.16b, v17.16b, v20.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c0f // umov w15, v0.h[0]
-	ADD R15<<4, R5, R15
-	FMOVQ (R15), F0
-	WORD $0x4e000060 // tbl v0.16b, {v3.16b}, v0.16b
-	ADD R9, R6, R9
-	ADD R13<<3, R9, R9
-	FMOVQ F0, (R9)
-	WORD $0x4e341c20 // and v0.16b, v1.16b, v20.16b
-	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
-	WORD $0x0e023c09 // umov w9, v0.h[0]
-	ADD R9<<4, R5, R9
+	FMOVQ 48(R13), F27
+	WORD $0x4e321ef7 // and v23.16b, v23.16b, v18.16b
+	WORD $0x0e023c8e // umov w14, v4.h[0]
+	FMOVQ 64(R13), F4
+	WORD $0x4e2d1cfc // and v28.16b, v7.16b, v13.16b
+	FMOVQ 80(R13), F29
+	ADD R9<<4, R0, R9
+	WORD $0x0f20a69e // sxtl v30.2d, v20.2s
+	FMOVQ 96(R13), F31
+	WORD $0x4ef9bf39 // addp v25.2d, v25.2d, v25.2d
+	FMOVQ 112(R13), F2
+	FMOVQ F2, 32(RSP)
+	WORD $0x0e013d4f // umov w15, v10.b[0]
+	FMOVQ (R10), F10
+	ADD R7<<4, R0, R7
+	FMOVQ (R11), F3
+	WORD $0x0e023c0a // umov w10, v0.h[0]
 	FMOVQ (R9), F0
-	WORD $0x4e000160 // tbl v0.16b, {v11.16b}, v0.16b
-	ADD R12, R6, R9
-	ADD R14<<3, R9, R9
-	FMOVQ F0, (R9)
-	FSTPQ (F4, F5), (R11)
-	FSTPQ (F6, F7), 32(R11)
-	FSTPQ (F8, F9), 64(R11)
-	FMOVQ F10, 96(R11)
-	FMOVQ 16(RSP), F0
-	FMOVQ F0, 112(R11)
-	ADD $32, R7, R7
-	MOVD R10, R8
-	CMP R2, R7
+	WORD $0x4efcbf9c // addp v28.2d, v28.2d, v28.2d
+	WORD $0x4ef1be31 // addp v17.2d, v17.2d, v17.2d
+	WORD $0x4f20a694 // sxtl2 v20.2d, v20.4s
+	ADD R14<<4, R0, R9
+	WORD $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
+	WORD $0x0e023deb // umov w11, v15.h[0]
+	WORD $0x4e2d1fcf // and v15.16b, v30.16b, v13.16b
+	WORD $0x4ef7bef7 // addp v23.2d, v23.2d, v23.2d
+	WORD $0x4e321fde // and v30.16b, v30.16b, v18.16b
+	WORD $0x0e013d0e // umov w14, v8.b[0]
+	FMOVQ (R7), F8
+	LSL $3, R15, R7
+	ADD R4<<3, R1, R16
+	ADD R15<<3, R16, R15
+	WORD $0x0e023e13 // umov w19, v16.h[0]
+	WORD $0x4e2d1e90 // and v16.16b, v20.16b, v13.16b
+	ADD R10<<4, R0, R10
+	WORD $0x4e321e94 // and v20.16b, v20.16b, v18.16b
+	ADD R4<<3, R7, R7
+	WORD $0x4eefbdef // addp v15.2d, v15.2d, v15.2d
+	WORD $0x0e013d74 // umov w20, v11.b[0]
+	FMOVQ (R9), F11
+	WORD $0x4ee7bce7 // addp v7.2d, v7.2d, v7.2d
+	ADD R11<<4, R0, R9
+	MOVD 24(RSP), R11
+	ADD R3<<3, R11, R21
+	FMOVQ (R21), F2
+	WORD $0x4e150042 // tbl v2.16b, {v2.16b}, v21.16b
+	WORD $0x4ef0be10 // addp v16.2d, v16.2d, v16.2d
+	ADD R7, R1, R22
+	WORD $0x0e023f37 // umov w23, v25.h[0]
+	FMOVQ (R10), F21
+	ADD R14<<3, R7, R7
+	WORD $0x4efebfd9 // addp v25.2d, v30.2d, v30.2d
+	ADD R19<<4, R0, R10
+	WORD $0x0e013cb3 // umov w19, v5.b[0]
+	FMOVQ (R9), F5
+	ADD R14<<3, R22, R9
+	ADD R7, R1, R14
+	FMOVQ 16(R21), F30
+	WORD $0x4e0e03ce // tbl v14.16b, {v30.16b}, v14.16b
+	ADD R20<<3, R7, R7
+	WORD $0x4ef4be94 // addp v20.2d, v20.2d, v20.2d
+	WORD $0x0e023f96 // umov w22, v28.h[0]
+	FMOVQ (R10), F28
+	ADD R20<<3, R14, R10
+	ADD R7, R1, R14
+	WORD $0x0e013d94 // umov w20, v12.b[0]
+	ADD R23<<4, R0, R23
+	WORD $0x0f20a42c // sxtl v12.2d, v1.2s
+	ADD R19<<3, R7, R7
+	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
+	ADD R19<<3, R14, R14
+	FMOVQ 32(R21), F30
+	WORD $0x4e0a03ca // tbl v10.16b, {v30.16b}, v10.16b
+	ADD R7, R1, R19
+	WORD $0x0e023df8 // umov w24, v15.h[0]
+	FMOVQ (R23), F15
+	ADD R22<<4, R0, R22
+	WORD $0x0e013d37 // umov w23, v9.b[0]
+	WORD $0x4e2d1d89 // and v9.16b, v12.16b, v13.16b
+	ADD R20<<3, R7, R7
+	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
+	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
+	ADD R20<<3, R19, R19
+	FMOVQ 48(R21), F30
+	WORD $0x4e0303c3 // tbl v3.16b, {v30.16b}, v3.16b
+	ADD R7, R1, R20
+	WORD $0x0e023e19 // umov w25, v16.h[0]
+	FMOVQ (R22), F16
+	WORD $0x4ee9bd29 // addp v9.2d, v9.2d, v9.2d
+	FMOVQ 64(R21), F30
+	WORD $0x4e0003c0 // tbl v0.16b, {v30.16b}, v0.16b
+	WORD $0x4eecbd8c // addp v12.2d, v12.2d, v12.2d
+	WORD $0x4ee1bc21 // addp v1.2d, v1.2d, v1.2d
+	ADD R24<<4, R0, R22
+	WORD $0x0e013e78 // umov w24, v19.b[0]
+	ADD R23<<3, R7, R7
+	WORD $0x0e013ec4 // umov w4, v22.b[0]
+	FMOVQ (R22), F19
+	ADD R23<<3, R20, R20
+	WORD $0x0e023d36 // umov w22, v9.h[0]
+	ADD R7, R1, R7
+	ADD R25<<4, R0, R23
+	FMOVQ 80(R21), F9
+	WORD $0x4e080128 // tbl v8.16b, {v9.16b}, v8.16b
+	WORD $0x0e023c39 // umov w25, v1.h[0]
+	FMOVQ (R23), F1
+	ADD R24<<3, R7, R7
+	FLDPQ 96(R21), (F9, F22)
+	WORD $0x4e0b0129 // tbl v9.16b, {v9.16b}, v11.16b
+	LSL $3, R4, R23
+	WORD $0x0e013e38 // umov w24, v17.b[0]
+	ADD R4<<3, R12, R4
+	ADD R22<<4, R0, R22
+	WORD $0x4e1502cb // tbl v11.16b, {v22.16b}, v21.16b
+	ADD R6<<3, R23, R6
+	WORD $0x0e013ef7 // umov w23, v23.b[0]
+	FMOVQ (R22), F17
+	ADD R25<<4, R0, R22
+	FLDPQ 128(R21), (F21, F22)
+	WORD $0x4e0502a5 // tbl v5.16b, {v21.16b}, v5.16b
+	ADD R6, R1, R25
+	WORD $0x0e013ce5 // umov w5, v7.b[0]
+	FMOVQ (R22), F7
+	ADD R24<<3, R6, R6
+	WORD $0x4e1c02d5 // tbl v21.16b, {v22.16b}, v28.16b
+	ADD R24<<3, R25, R22
+	WORD $0x0e013f38 // umov w24, v25.b[0]
+	ADD R6, R1, R25
+	ADD R23<<3, R6, R6
+	FLDPQ 160(R21), (F22, F23)
+	WORD $0x4e0f02cf // tbl v15.16b, {v22.16b}, v15.16b
+	FLDPQ 192(R21), (F22, F25)
+	FLDPQ 224(R21), (F28, F30)
+	FMOVQ F2, (R16)
+	WORD $0x0e013e90 // umov w16, v20.b[0]
+	ADD R23<<3, R25, R21
+	FMOVQ F14, (R15)
+	ADD R6, R1, R15
+	ADD R5<<3, R6, R6
+	WORD $0x4e1002e2 // tbl v2.16b, {v23.16b}, v16.16b
+	WORD $0x4e1302ce // tbl v14.16b, {v22.16b}, v19.16b
+	FMOVQ F10, (R9)
+	ADD R5<<3, R15, R5
+	ADD R6, R1, R9
+	WORD $0x0e013d8f // umov w15, v12.b[0]
+	ADD R24<<3, R6, R6
+	FMOVQ F3, (R10)
+	WORD $0x4e010321 // tbl v1.16b, {v25.16b}, v1.16b
+	ADD R24<<3, R9, R9
+	ADD R6, R1, R10
+	WORD $0x4e110383 // tbl v3.16b, {v28.16b}, v17.16b
+	ADD R16<<3, R6, R6
+	FMOVQ F0, (R14)
+	WORD $0x4e0703c0 // tbl v0.16b, {v30.16b}, v7.16b
+	ADD R16<<3, R10, R10
+	ADD R6, R1, R6
+	FMOVQ F8, (R19)
+	ADD R15<<3, R6, R6
+	FMOVQ F9, (R20)
+	FMOVQ F11, (R7)
+	FMOVQ F5, (R12)
+	FMOVQ F21, (R4)
+	FMOVQ F15, (R22)
+	FMOVQ F2, (R21)
+	FMOVQ F14, (R5)
+	FMOVQ F1, (R9)
+	FMOVQ F3, (R10)
+	FMOVQ F0, (R6)
+	FSTPQ (F24, F6), (R13)
+	FSTPQ (F26, F27), 32(R13)
+	FSTPQ (F4, F29), 64(R13)
+	FMOVQ F31, 96(R13)
+	FMOVQ 32(RSP), F0
+	FMOVQ F0, 112(R13)
+	ADD $32, R3, R3
+	MOVD R8, R4
+	CMP R2, R3
 	BLT L2
 
 L1:
+	MOVD count_0+0(FP), R0
 	ADD $-15, R0, R2
-	MOVD $32(RSP), R5
-	MOVD $0, R9
+	MOVD $48(RSP), R5
+	MOVD $0, R6
+	MOVD 16(RSP), R7
+	MOVD 24(RSP), R8
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ 304(R17), F1
 	VMOVI $1, V2.B16
-	CMP R2, R7
+	CMP R2, R3
 	BGE L3
 
 L4:
 	// 1 chain
-	ADD R7, R4, R10
-	FMOVQ (R10), F3
+	ADD R3, R7, R9
+	FMOVQ (R9), F3
 	WORD $0x6e208c63 // cmeq v3.16b, v3.16b, v0.16b
+	ADD R3<<3, R8, R9
+	FLDPQ (R9), (F4, F5)
+	FLDPQ 32(R9), (F6, F7)
+	FLDPQ 64(R9), (F8, F9)
+	FLDPQ 96(R9), (F10, F11)
+	FMOVQ F4, (R5)
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e211c64 // and v4.16b, v3.16b, v1.16b
+	FSTPQ (F5, F6), 16(R5)
+	WORD $0x4e221c64 // and v4.16b, v3.16b, v2.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	FSTPQ (F7, F8), 48(R5)
 	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	FSTPQ (F9, F10), 80(R5)
 	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
+	FMOVQ F11, 112(R5)
 	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x4e23bc63 // addp v3.16b, v3.16b, v3.16b
-	WORD $0x0e013c6a // umov w10, v3.b[0]
-	ADD R7<<3, R3, R11
-	FLDPQ (R11), (F3, F5)
-	FLDPQ 32(R11), (F6, F7)
-	FLDPQ 64(R11), (F8, F9)
-	FLDPQ 96(R11), (F10, F11)
-	FSTPQ (F3, F5), (R5)
-	FSTPQ (F6, F7), 32(R5)
-	FSTPQ (F8, F9), 64(R5)
-	FSTPQ (F10, F11), 96(R5)
-	WORD $0x0e023c8b // umov w11, v4.h[0]
-	ADD R10, R8, R12
-	ADD R8<<3, R6, R13
-	MOVD R9, R8
-	CMP R10, R8
+	WORD $0x4e24bc84 // addp v4.16b, v4.16b, v4.16b
+	WORD $0x0e013c89 // umov w9, v4.b[0]
+	ADD R4<<3, R1, R10
+	WORD $0x0e023c6b // umov w11, v3.h[0]
+	ADD R9, R4, R4
+	MOVD R6, R12
+	CMP R9, R12
 	BGE L5
 	NOP
 	PCALIGN $16
@@ -4031,63 +4185,64 @@ L4:
 L6:
 	// store lane by lane
 	// dst[n] = x[i]
-	RBIT R11, R14
-	CLZ R14, R14
-	LSL $3, R14, R14
-	MOVD (R14)(R5), R14
-	MOVD R14, (R13)(R8<<3)
-	ADD $1, R8, R8
-	ADD $-1, R11, R14
-	AND R14, R11, R11
-	CMP R10, R8
+	RBIT R11, R13
+	CLZ R13, R13
+	LSL $3, R13, R13
+	MOVD (R13)(R5), R13
+	MOVD R13, (R10)(R12<<3)
+	ADD $1, R12, R12
+	ADD $-1, R11, R13
+	AND R13, R11, R11
+	CMP R9, R12
 	BLT L6
 
 L5:
-	ADD $16, R7, R7
-	MOVD R12, R8
-	CMP R2, R7
+	ADD $16, R3, R3
+	CMP R2, R3
 	BLT L4
 
 L3:
-	CMP R0, R7
+	CMP R0, R3
 	BGE L7
 	// tail
-	CMP R7, R1
-	CSEL LT, R1, R7, R0
-	SUB R0, R7, R1
-	MOVB R1, R1
-	WORD $0x4e010c23 // dup v3.16b, w1
+	MOVD 176(RSP), R0
+	CMP R3, R0
+	CSEL LT, R0, R3, R0
+	SUB R0, R3, R2
+	MOVB R2, R2
+	WORD $0x4e010c43 // dup v3.16b, w2
+	ADD R0, R7, R2
+	FMOVQ (R2), F4
+	WORD $0x6e208c80 // cmeq v0.16b, v4.16b, v0.16b
+	ADD R0<<3, R8, R2
+	FLDPQ (R2), (F4, F5)
+	FLDPQ 32(R2), (F6, F7)
+	FLDPQ 64(R2), (F8, F9)
+	FLDPQ 96(R2), (F10, F11)
+	MOVD $192(RSP), R2
+	FMOVQ F4, (R2)
 	FMOVQ 0(R17), F4
 	WORD $0x4e243463 // cmgt v3.16b, v3.16b, v4.16b
-	ADD R0, R4, R1
-	FMOVQ (R1), F4
-	WORD $0x6e208c80 // cmeq v0.16b, v4.16b, v0.16b
+	FSTPQ (F5, F6), 16(R2)
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FSTPQ (F7, F8), 48(R2)
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	FSTPQ (F9, F10), 80(R2)
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ F11, 112(R2)
+	WORD $0x4e22bc41 // addp v1.16b, v2.16b, v2.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
+	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e21bc21 // addp v1.16b, v1.16b, v1.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	WORD $0x0e013c01 // umov w1, v0.b[0]
-	ADD R0<<3, R3, R2
-	FLDPQ (R2), (F0, F2)
-	FLDPQ 32(R2), (F3, F4)
-	FLDPQ 64(R2), (F5, F6)
-	FLDPQ 96(R2), (F7, F8)
-	MOVD $160(RSP), R2
-	FSTPQ (F0, F2), (R2)
-	FSTPQ (F3, F4), 32(R2)
-	FSTPQ (F5, F6), 64(R2)
-	FSTPQ (F7, F8), 96(R2)
-	WORD $0x0e023c23 // umov w3, v1.h[0]
-	ADD R1, R8, R4
-	ADD R8<<3, R6, R5
-	CMP R1, R9
+	WORD $0x0e013c25 // umov w5, v1.b[0]
+	ADD R4<<3, R1, R1
+	WORD $0x0e023c07 // umov w7, v0.h[0]
+	ADD R5, R4, R4
+	CMP R5, R6
 	BGE L9
 	NOP
 	PCALIGN $16
@@ -4095,32 +4250,31 @@ L3:
 L10:
 	// store lane by lane
 	// dst[n] = x[i]
-	RBIT R3, R6
-	CLZ R6, R6
-	LSL $3, R6, R6
-	MOVD (R6)(R2), R6
-	MOVD R6, (R5)(R9<<3)
-	ADD $1, R9, R9
-	ADD $-1, R3, R6
-	AND R6, R3, R3
-	CMP R1, R9
+	RBIT R7, R3
+	CLZ R3, R3
+	LSL $3, R3, R3
+	MOVD (R3)(R2), R3
+	MOVD R3, (R1)(R6<<3)
+	ADD $1, R6, R6
+	ADD $-1, R7, R3
+	AND R3, R7, R7
+	CMP R5, R6
 	BLT L10
 
 L9:
-	ADD $16, R0, R7
-	MOVD R4, R8
+	ADD $16, R0, R3
 
 L7:
-	MOVD R7, done+48(FP)
-	MOVD R8, carried1+56(FP)
+	MOVD R3, done+48(FP)
+	MOVD R4, carried1+56(FP)
 	RET
 
-// func kerngen_Find_1float32_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32) (done int64)
-TEXT ·kerngen_Find_1float32_neon_c12(SB), NOSPLIT, $0-40
-	// line 82 in 12 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_Find_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32) (done int64)
+TEXT ·kerngen_Find_1float32_neon_c8(SB), NOSPLIT, $0-40
+	// line 82 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-47, R0, R1
+	ADD $-31, R0, R1
 	MOVD x_2+16(FP), R2
 	MOVD index_1+8(FP), R3
 	ADD R3<<2, R2, R2
@@ -4133,7 +4287,7 @@ TEXT ·kerngen_Find_1float32_neon_c12(SB), NOSPLIT, $0-40
 	PCALIGN $16
 
 L2:
-	// 12 chains of 4 lanes
+	// 8 chains of 4 lanes
 	// for i, v := range x {
 	ADD R3<<2, R2, R4
 	FLDPQ (R4), (F1, F2)
@@ -4149,29 +4303,19 @@ L2:
 	FLDPQ 96(R4), (F7, F8)
 	WORD $0x4e27e407 // fcmeq v7.4s, v0.4s, v7.4s
 	WORD $0x4e28e408 // fcmeq v8.4s, v0.4s, v8.4s
-	FLDPQ 128(R4), (F9, F10)
-	WORD $0x4e29e409 // fcmeq v9.4s, v0.4s, v9.4s
-	WORD $0x4e2ae40a // fcmeq v10.4s, v0.4s, v10.4s
-	FLDPQ 160(R4), (F11, F12)
-	WORD $0x4e2be40b // fcmeq v11.4s, v0.4s, v11.4s
-	WORD $0x4e2ce40c // fcmeq v12.4s, v0.4s, v12.4s
 	// return i
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
-	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
 	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
 	WORD $0x4e083c24 // umov x4, v1.d[0]
 	CMP $0, R4
 	BNE L1
-	ADD $48, R3, R3
+	ADD $32, R3, R3
 	CMP R1, R3
 	BLT L2
 
@@ -4179,17 +4323,12 @@ L1:
 	ADD $-3, R0, R1
 	CMP R1, R3
 	BGE L3
-	NOP
-	PCALIGN $16
 
 L4:
 	// 1 chain
-	// for i, v := range x {
 	ADD R3<<2, R2, R4
 	FMOVQ (R4), F1
-	// if v == a {
 	WORD $0x4e21e401 // fcmeq v1.4s, v0.4s, v1.4s
-	// return i
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
 	WORD $0x4e083c24 // umov x4, v1.d[0]
 	CMP $0, R4
@@ -4208,11 +4347,11 @@ L3:
 	SUB R0, R3, R1
 	MOVW R1, R1
 	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 416(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e22e400 // fcmeq v0.4s, v0.4s, v2.4s
+	FMOVQ 416(R17), F2
+	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
 	FMOVQ 272(R17), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
@@ -4230,12 +4369,12 @@ L5:
 	MOVD R3, done+32(FP)
 	RET
 
-// func kerngen_Find_1float64_neon_c12(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64) (done int64)
-TEXT ·kerngen_Find_1float64_neon_c12(SB), NOSPLIT, $0-40
-	// line 82 in 12 chains of 2 lanes, unaligned, overlapped tail
+// func kerngen_Find_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64) (done int64)
+TEXT ·kerngen_Find_1float64_neon_c8(SB), NOSPLIT, $0-40
+	// line 82 in 8 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-23, R0, R1
+	ADD $-15, R0, R1
 	MOVD x_2+16(FP), R2
 	MOVD index_1+8(FP), R3
 	ADD R3<<3, R2, R2
@@ -4248,7 +4387,7 @@ TEXT ·kerngen_Find_1float64_neon_c12(SB), NOSPLIT, $0-40
 	PCALIGN $16
 
 L2:
-	// 12 chains of 2 lanes
+	// 8 chains of 2 lanes
 	// for i, v := range x {
 	ADD R3<<3, R2, R4
 	FLDPQ (R4), (F1, F2)
@@ -4264,29 +4403,19 @@ L2:
 	FLDPQ 96(R4), (F7, F8)
 	WORD $0x4e67e407 // fcmeq v7.2d, v0.2d, v7.2d
 	WORD $0x4e68e408 // fcmeq v8.2d, v0.2d, v8.2d
-	FLDPQ 128(R4), (F9, F10)
-	WORD $0x4e69e409 // fcmeq v9.2d, v0.2d, v9.2d
-	WORD $0x4e6ae40a // fcmeq v10.2d, v0.2d, v10.2d
-	FLDPQ 160(R4), (F11, F12)
-	WORD $0x4e6be40b // fcmeq v11.2d, v0.2d, v11.2d
-	WORD $0x4e6ce40c // fcmeq v12.2d, v0.2d, v12.2d
 	// return i
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
-	WORD $0x4eaa1c84 // orr v4.16b, v4.16b, v10.16b
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
+	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
 	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
 	WORD $0x4e083c24 // umov x4, v1.d[0]
 	CMP $0, R4
 	BNE L1
-	ADD $24, R3, R3
+	ADD $16, R3, R3
 	CMP R1, R3
 	BLT L2
 
@@ -4294,17 +4423,12 @@ L1:
 	ADD $-1, R0, R1
 	CMP R1, R3
 	BGE L3
-	NOP
-	PCALIGN $16
 
 L4:
 	// 1 chain
-	// for i, v := range x {
 	ADD R3<<3, R2, R4
 	FMOVQ (R4), F1
-	// if v == a {
 	WORD $0x4e61e401 // fcmeq v1.2d, v0.2d, v1.2d
-	// return i
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
 	WORD $0x4e083c24 // umov x4, v1.d[0]
 	CMP $0, R4
@@ -4322,13 +4446,13 @@ L3:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 432(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e62e400 // fcmeq v0.2d, v0.2d, v2.2d
+	FMOVQ 432(R17), F2
+	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	FMOVQ 400(R17), F1
+	FMOVQ 384(R17), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ee0bc00 // addp v0.2d, v0.2d, v0.2d
 	WORD $0x0e023c01 // umov w1, v0.h[0]
@@ -4343,14 +4467,14 @@ L5:
 	MOVD R3, done+32(FP)
 	RET
 
-// func kerngen_Gather_1float32_neon_c8(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Gather_1float32_neon_c8(SB), $40-56
-	// line 94 in 8 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_Gather_1float32_neon_c6(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
+TEXT ·kerngen_Gather_1float32_neon_c6(SB), $24-56
+	// line 94 in 6 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVWU value_3+24(FP), R0
 	WORD $0x4e040c00 // dup v0.4s, w0
 	MOVD count_0+0(FP), R0
-	ADD $-31, R0, R1
+	ADD $-23, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $2, R2, R3
 	MOVD index_2+16(FP), R4
@@ -4365,143 +4489,113 @@ TEXT ·kerngen_Gather_1float32_neon_c8(SB), $40-56
 	PCALIGN $16
 
 L2:
-	// 8 chains of 4 lanes
+	// 6 chains of 4 lanes
 	// dst[i] = table[index[i]]
 	ADD R7<<2, R4, R8
 	FLDPQ (R8), (F1, F2)
 	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
-	WORD $0x6ea03442 // cmhi v2.4s, v2.4s, v0.4s
 	FLDPQ 32(R8), (F3, F4)
 	WORD $0x6ea03463 // cmhi v3.4s, v3.4s, v0.4s
 	WORD $0x6ea03484 // cmhi v4.4s, v4.4s, v0.4s
-	FLDPQ 64(R8), (F5, F6)
+	FMOVQ 80(R8), F5
 	WORD $0x6ea034a5 // cmhi v5.4s, v5.4s, v0.4s
+	WORD $0x6ea03442 // cmhi v2.4s, v2.4s, v0.4s
+	FMOVQ 64(R8), F6
 	WORD $0x6ea034c6 // cmhi v6.4s, v6.4s, v0.4s
-	FLDPQ 96(R8), (F7, F8)
-	WORD $0x6ea034e7 // cmhi v7.4s, v7.4s, v0.4s
-	WORD $0x6ea03508 // cmhi v8.4s, v8.4s, v0.4s
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
 	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
 	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	LSL $2, R7, R9
-	WORD $0x4e083c2a // umov x10, v1.d[0]
-	CMP $0, R10
+	WORD $0x4e083c29 // umov x9, v1.d[0]
+	CMP $0, R9
 	BNE L1
+	LSL $2, R7, R9
 	MOVD (R9)(R4), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F1
+	ADD R7<<2, R2, R10
+	MOVD 8(R8), R11
+	MOVD 16(R8), R12
+	MOVD 24(R8), R13
+	MOVD 32(R8), R14
+	MOVD 40(R8), R15
+	MOVD 48(R8), R16
+	MOVD 56(R8), R19
+	MOVD 64(R8), R20
+	MOVD 72(R8), R21
+	MOVD 80(R8), R22
+	MOVD 88(R8), R8
+	MOVW R9, R23
 	ASR $32, R9, R9
+	MOVW R11, R24
+	ASR $32, R11, R11
+	MOVW R12, R25
+	FMOVS (R6)(R23<<2), F1
+	ASR $32, R12, R12
 	FMOVS (R6)(R9<<2), F2
-	WORD $0x4e823821 // zip1 v1.4s, v1.4s, v2.4s
-	MOVD 8(R8), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F2
-	ASR $32, R9, R9
-	FMOVS (R6)(R9<<2), F3
-	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	MOVD 16(R8), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F2
-	ASR $32, R9, R9
-	FMOVS (R6)(R9<<2), F3
-	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
-	MOVD 24(R8), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F3
-	ASR $32, R9, R9
-	FMOVS (R6)(R9<<2), F4
-	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
-	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	MOVD 32(R8), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F3
-	ASR $32, R9, R9
-	FMOVS (R6)(R9<<2), F4
-	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
-	MOVD 40(R8), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F4
-	ASR $32, R9, R9
-	FMOVS (R6)(R9<<2), F5
-	WORD $0x4e853884 // zip1 v4.4s, v4.4s, v5.4s
-	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
-	MOVD 48(R8), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F4
-	ASR $32, R9, R9
-	FMOVS (R6)(R9<<2), F5
-	WORD $0x4e853884 // zip1 v4.4s, v4.4s, v5.4s
-	MOVD 56(R8), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F5
-	ASR $32, R9, R9
-	FMOVS (R6)(R9<<2), F6
-	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
-	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
-	MOVD 64(R8), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F5
-	ASR $32, R9, R9
-	FMOVS (R6)(R9<<2), F6
-	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
-	MOVD 72(R8), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F6
-	ASR $32, R9, R9
+	MOVW R13, R9
+	FMOVS (R6)(R24<<2), F3
+	ASR $32, R13, R13
+	FMOVS (R6)(R11<<2), F4
+	MOVW R14, R11
+	ASR $32, R14, R14
+	FMOVS (R6)(R25<<2), F5
+	MOVW R15, R23
+	FMOVS (R6)(R12<<2), F6
+	ASR $32, R15, R12
 	FMOVS (R6)(R9<<2), F7
-	WORD $0x4e8738c6 // zip1 v6.4s, v6.4s, v7.4s
-	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
-	MOVD 80(R8), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F6
-	ASR $32, R9, R9
-	FMOVS (R6)(R9<<2), F7
-	WORD $0x4e8738c6 // zip1 v6.4s, v6.4s, v7.4s
-	MOVD 88(R8), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F7
-	ASR $32, R9, R9
-	FMOVS (R6)(R9<<2), F8
-	WORD $0x4e8838e7 // zip1 v7.4s, v7.4s, v8.4s
-	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
-	MOVD 96(R8), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F7
-	ASR $32, R9, R9
-	FMOVS (R6)(R9<<2), F8
-	WORD $0x4e8838e7 // zip1 v7.4s, v7.4s, v8.4s
-	MOVD 104(R8), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F8
-	ASR $32, R9, R9
-	FMOVS (R6)(R9<<2), F9
-	WORD $0x4e893908 // zip1 v8.4s, v8.4s, v9.4s
-	WORD $0x4ec838e7 // zip1 v7.2d, v7.2d, v8.2d
-	MOVD 112(R8), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F8
-	ASR $32, R9, R9
-	FMOVS (R6)(R9<<2), F9
-	WORD $0x4e893908 // zip1 v8.4s, v8.4s, v9.4s
-	MOVD 120(R8), R8
-	MOVW R8, R9
-	FMOVS (R6)(R9<<2), F9
+	MOVW R16, R9
+	ASR $32, R16, R15
+	FMOVS (R6)(R13<<2), F8
+	MOVW R19, R13
+	FMOVS (R6)(R11<<2), F9
+	ASR $32, R19, R11
+	FMOVS (R6)(R14<<2), F10
+	MOVW R20, R14
+	ASR $32, R20, R16
+	FMOVS (R6)(R23<<2), F11
+	MOVW R21, R19
+	FMOVS (R6)(R12<<2), F12
+	ASR $32, R21, R12
+	FMOVS (R6)(R9<<2), F13
+	MOVW R22, R9
+	ASR $32, R22, R20
+	FMOVS (R6)(R15<<2), F14
+	MOVW R8, R15
+	FMOVS (R6)(R13<<2), F15
 	ASR $32, R8, R8
-	FMOVS (R6)(R8<<2), F10
-	WORD $0x4e8a3929 // zip1 v9.4s, v9.4s, v10.4s
-	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
-	ADD R7<<2, R2, R8
-	FSTPQ (F1, F2), (R8)
-	FSTPQ (F3, F4), 32(R8)
-	FSTPQ (F5, F6), 64(R8)
-	FSTPQ (F7, F8), 96(R8)
-	ADD $32, R7, R7
+	FMOVS (R6)(R11<<2), F16
+	FMOVS (R6)(R14<<2), F17
+	FMOVS (R6)(R16<<2), F18
+	FMOVS (R6)(R19<<2), F19
+	FMOVS (R6)(R12<<2), F20
+	WORD $0x4e823821 // zip1 v1.4s, v1.4s, v2.4s
+	FMOVS (R6)(R9<<2), F2
+	FMOVS (R6)(R20<<2), F21
+	WORD $0x4e843863 // zip1 v3.4s, v3.4s, v4.4s
+	FMOVS (R6)(R15<<2), F4
+	FMOVS (R6)(R8<<2), F22
+	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
+	WORD $0x4e8838e6 // zip1 v6.4s, v7.4s, v8.4s
+	WORD $0x4e8a3927 // zip1 v7.4s, v9.4s, v10.4s
+	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
+	WORD $0x4e8c3963 // zip1 v3.4s, v11.4s, v12.4s
+	WORD $0x4e8e39a8 // zip1 v8.4s, v13.4s, v14.4s
+	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
+	WORD $0x4e9039e6 // zip1 v6.4s, v15.4s, v16.4s
+	WORD $0x4e923a29 // zip1 v9.4s, v17.4s, v18.4s
+	WORD $0x4ec338e3 // zip1 v3.2d, v7.2d, v3.2d
+	WORD $0x4e943a67 // zip1 v7.4s, v19.4s, v20.4s
+	WORD $0x4e953842 // zip1 v2.4s, v2.4s, v21.4s
+	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
+	FMOVQ F1, (R10)
+	WORD $0x4e963881 // zip1 v1.4s, v4.4s, v22.4s
+	WORD $0x4ec73924 // zip1 v4.2d, v9.2d, v7.2d
+	FSTPQ (F5, F3), 16(R10)
+	WORD $0x4ec13841 // zip1 v1.2d, v2.2d, v1.2d
+	FSTPQ (F6, F4), 48(R10)
+	FMOVQ F1, 80(R10)
+	ADD $24, R7, R7
 	CMP R1, R7
 	BLT L2
 
@@ -4516,25 +4610,25 @@ L4:
 	FMOVQ (R8), F1
 	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	LSL $2, R7, R9
-	WORD $0x4e083c2a // umov x10, v1.d[0]
-	CMP $0, R10
+	WORD $0x4e083c29 // umov x9, v1.d[0]
+	CMP $0, R9
 	BNE L3
+	LSL $2, R7, R9
 	MOVD (R4)(R9), R9
-	MOVW R9, R10
-	FMOVS (R6)(R10<<2), F1
-	ASR $32, R9, R9
-	FMOVS (R6)(R9<<2), F2
-	WORD $0x4e823821 // zip1 v1.4s, v1.4s, v2.4s
+	ADD R7<<2, R2, R10
 	MOVD 8(R8), R8
-	MOVW R8, R9
-	FMOVS (R6)(R9<<2), F2
+	MOVW R9, R11
+	ASR $32, R9, R9
+	MOVW R8, R12
 	ASR $32, R8, R8
-	FMOVS (R6)(R8<<2), F3
-	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
+	FMOVS (R6)(R11<<2), F1
+	FMOVS (R6)(R9<<2), F2
+	FMOVS (R6)(R12<<2), F3
+	FMOVS (R6)(R8<<2), F4
+	WORD $0x4e823821 // zip1 v1.4s, v1.4s, v2.4s
+	WORD $0x4e843862 // zip1 v2.4s, v3.4s, v4.4s
 	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	ADD R7<<2, R2, R8
-	FMOVQ F1, (R8)
+	FMOVQ F1, (R10)
 	ADD $4, R7, R7
 	CMP R1, R7
 	BLT L4
@@ -4549,43 +4643,41 @@ L3:
 	SUB R0, R7, R1
 	MOVW R1, R1
 	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 416(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R0<<2, R4, R1
-	FMOVQ (R1), F3
-	WORD $0x6ea03460 // cmhi v0.4s, v3.4s, v0.4s
-	WORD $0x4e611c04 // bic v4.16b, v0.16b, v1.16b
-	FMOVQ 272(R17), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c81 // umov w1, v4.h[0]
+	FMOVQ (R1), F2
+	WORD $0x6ea03440 // cmhi v0.4s, v2.4s, v0.4s
+	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
+	FMOVQ 416(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
+	WORD $0x4e083c41 // umov x1, v2.d[0]
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e183c44 // umov x4, v2.d[1]
+	FMOVQ 272(R17), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	MOVW R1, R8
+	ASR $32, R1, R1
+	MOVW R4, R9
+	ASR $32, R4, R4
+	FMOVS (R6)(R8<<2), F4
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	FMOVS (R6)(R1<<2), F5
+	FMOVS (R6)(R9<<2), F6
+	FMOVS (R6)(R4<<2), F7
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x0e023c01 // umov w1, v0.h[0]
+	WORD $0x4e853880 // zip1 v0.4s, v4.4s, v5.4s
+	WORD $0x4e8738c4 // zip1 v4.4s, v6.4s, v7.4s
 	RBIT R1, R1
 	CLZ R1, R1
+	WORD $0x4ec43800 // zip1 v0.2d, v0.2d, v4.2d
 	MOVD $4, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
 	MOVW R1, R4
 	WORD $0x4e040c84 // dup v4.4s, w4
-	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
-	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
-	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
-	MOVD $16(RSP), R4
-	FMOVQ F0, (R4)
-	MOVD (R4), R8
-	MOVW R8, R9
-	FMOVS (R6)(R9<<2), F0
-	ASR $32, R8, R8
-	FMOVS (R6)(R8<<2), F2
-	WORD $0x4e823800 // zip1 v0.4s, v0.4s, v2.4s
-	MOVD 8(R4), R4
-	MOVW R4, R8
-	FMOVS (R6)(R8<<2), F2
-	ASR $32, R4, R4
-	FMOVS (R6)(R4<<2), F3
-	WORD $0x4e833842 // zip1 v2.4s, v2.4s, v3.4s
-	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD $0x4ea33483 // cmgt v3.4s, v4.4s, v3.4s
+	WORD $0x4e611c61 // bic v1.16b, v3.16b, v1.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	LSL $2, R0, R4
@@ -4597,32 +4689,32 @@ L3:
 	FMOVQ F0, (R2)
 
 L7:
-	MOVD $32(RSP), R2
-	FMOVQ F0, (R2)
-	MOVD $0, R4
+	MOVD $0, R2
 	CMP $15, R6
-	CSEL EQ, R4, R6, R6
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	CSEL EQ, R2, R6, R4
+	WORD $0x4e080c81 // dup v1.2d, x4
+	MOVD $16(RSP), R6
+	FMOVQ F0, (R6)
+	WORD $0x4e205820 // cnt v0.16b, v1.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	ADD R3, R5, R3
 	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R4
+	CMP R5, R2
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R6, R7
+	RBIT R4, R7
 	CLZ R7, R7
 	LSL $2, R7, R8
-	MOVWU (R8)(R2), R8
+	MOVWU (R8)(R6), R8
 	MOVW R8, (R3)(R7<<2)
-	ADD $1, R4, R4
-	ADD $-1, R6, R7
-	AND R7, R6, R6
-	CMP R5, R4
+	ADD $1, R2, R2
+	ADD $-1, R4, R7
+	AND R7, R4, R4
+	CMP R5, R2
 	BLT L10
 
 L9:
@@ -4633,7 +4725,7 @@ L5:
 	RET
 
 // func kerngen_Gather_1float64_neon_c8(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64)
-TEXT ·kerngen_Gather_1float64_neon_c8(SB), $56-56
+TEXT ·kerngen_Gather_1float64_neon_c8(SB), $72-56
 	// line 94 in 8 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVWU value_3+24(FP), R0
@@ -4642,31 +4734,35 @@ TEXT ·kerngen_Gather_1float64_neon_c8(SB), $56-56
 	ADD $-31, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $3, R2, R3
+	MOVD R3, 32(RSP)
 	MOVD index_2+16(FP), R4
 	ADD R2<<2, R4, R4
+	MOVD R4, 16(RSP)
 	MOVD dst_5+40(FP), R5
 	ADD R2<<3, R5, R2
-	MOVD $0, R7
-	MOVD table_4+32(FP), R6
-	CMP R1, R7
+	MOVD R2, 24(RSP)
+	MOVD $0, R2
+	MOVD table_4+32(FP), R0
+	CMP R1, R2
 	BGE L1
 	NOP
 	PCALIGN $16
 
 L2:
 	// 8 chains of 4 lanes
+	MOVD 16(RSP), R3
 	// dst[i] = table[index[i]]
-	ADD R7<<2, R4, R8
-	FLDPQ (R8), (F1, F2)
+	ADD R2<<2, R3, R4
+	FLDPQ (R4), (F1, F2)
 	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
 	WORD $0x6ea03442 // cmhi v2.4s, v2.4s, v0.4s
-	FLDPQ 32(R8), (F3, F4)
+	FLDPQ 32(R4), (F3, F4)
 	WORD $0x6ea03463 // cmhi v3.4s, v3.4s, v0.4s
 	WORD $0x6ea03484 // cmhi v4.4s, v4.4s, v0.4s
-	FLDPQ 64(R8), (F5, F6)
+	FLDPQ 64(R4), (F5, F6)
 	WORD $0x6ea034a5 // cmhi v5.4s, v5.4s, v0.4s
 	WORD $0x6ea034c6 // cmhi v6.4s, v6.4s, v0.4s
-	FLDPQ 96(R8), (F7, F8)
+	FLDPQ 96(R4), (F7, F8)
 	WORD $0x6ea034e7 // cmhi v7.4s, v7.4s, v0.4s
 	WORD $0x6ea03508 // cmhi v8.4s, v8.4s, v0.4s
 	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
@@ -4677,242 +4773,247 @@ L2:
 	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	LSL $2, R7, R9
-	WORD $0x4e083c2a // umov x10, v1.d[0]
-	CMP $0, R10
+	WORD $0x4e083c25 // umov x5, v1.d[0]
+	CMP $0, R5
 	BNE L1
-	MOVD (R9)(R4), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F1
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	MOVD 8(R8), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F2
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F3
-	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	MOVD 16(R8), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F3
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F4
-	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
-	MOVD 24(R8), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F4
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F5
-	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
-	MOVD 32(R8), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F5
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F6
-	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
-	MOVD 40(R8), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F6
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F7
-	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
-	MOVD 48(R8), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F7
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F8
-	WORD $0x4ec838e7 // zip1 v7.2d, v7.2d, v8.2d
-	MOVD 56(R8), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F8
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F9
-	WORD $0x4ec93908 // zip1 v8.2d, v8.2d, v9.2d
-	MOVD 64(R8), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F9
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F10
-	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
-	MOVD 72(R8), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F10
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F11
-	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
-	MOVD 80(R8), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F11
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F12
-	WORD $0x4ecc396b // zip1 v11.2d, v11.2d, v12.2d
-	MOVD 88(R8), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F12
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F13
-	WORD $0x4ecd398c // zip1 v12.2d, v12.2d, v13.2d
-	MOVD 96(R8), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F13
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F14
-	WORD $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
-	MOVD 104(R8), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F14
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F15
-	WORD $0x4ecf39ce // zip1 v14.2d, v14.2d, v15.2d
-	MOVD 112(R8), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F15
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F16
-	WORD $0x4ed039ef // zip1 v15.2d, v15.2d, v16.2d
-	MOVD 120(R8), R8
-	MOVW R8, R9
-	FMOVD (R6)(R9<<3), F16
+	LSL $2, R2, R5
+	MOVD (R5)(R3), R5
+	MOVD 24(RSP), R6
+	ADD R2<<3, R6, R7
+	MOVD 8(R4), R8
+	MOVD 16(R4), R9
+	MOVD 24(R4), R10
+	MOVD 32(R4), R11
+	MOVD 40(R4), R12
+	MOVD 48(R4), R13
+	MOVD 56(R4), R14
+	MOVD 64(R4), R15
+	MOVD 72(R4), R16
+	MOVD 80(R4), R19
+	MOVD 88(R4), R20
+	MOVD 96(R4), R21
+	MOVW R5, R22
+	ASR $32, R5, R5
+	MOVD 104(R4), R23
+	MOVW R8, R24
+	MOVD 112(R4), R25
 	ASR $32, R8, R8
-	FMOVD (R6)(R8<<3), F17
-	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
-	ADD R7<<3, R2, R8
-	FSTPQ (F1, F2), (R8)
-	FSTPQ (F3, F4), 32(R8)
-	FSTPQ (F5, F6), 64(R8)
-	FSTPQ (F7, F8), 96(R8)
-	FSTPQ (F9, F10), 128(R8)
-	FSTPQ (F11, F12), 160(R8)
-	FSTPQ (F13, F14), 192(R8)
-	FSTPQ (F15, F16), 224(R8)
-	ADD $32, R7, R7
-	CMP R1, R7
+	MOVD 120(R4), R4
+	MOVW R9, R3
+	ASR $32, R9, R9
+	FMOVD (R0)(R22<<3), F1
+	MOVW R10, R22
+	FMOVD (R0)(R5<<3), F2
+	ASR $32, R10, R5
+	FMOVD (R0)(R24<<3), F3
+	MOVW R11, R10
+	ASR $32, R11, R11
+	FMOVD (R0)(R8<<3), F4
+	MOVW R12, R8
+	FMOVD (R0)(R3<<3), F5
+	ASR $32, R12, R3
+	MOVW R13, R12
+	FMOVD (R0)(R9<<3), F6
+	ASR $32, R13, R9
+	FMOVD (R0)(R22<<3), F7
+	MOVW R14, R13
+	FMOVD (R0)(R5<<3), F8
+	ASR $32, R14, R5
+	MOVW R15, R14
+	FMOVD (R0)(R10<<3), F9
+	ASR $32, R15, R10
+	FMOVD (R0)(R11<<3), F10
+	MOVW R16, R11
+	FMOVD (R0)(R8<<3), F11
+	ASR $32, R16, R8
+	MOVW R19, R15
+	FMOVD (R0)(R3<<3), F12
+	ASR $32, R19, R3
+	FMOVD (R0)(R12<<3), F13
+	MOVW R20, R12
+	FMOVD (R0)(R9<<3), F14
+	ASR $32, R20, R9
+	MOVW R21, R16
+	FMOVD (R0)(R13<<3), F15
+	ASR $32, R21, R13
+	FMOVD (R0)(R5<<3), F16
+	MOVW R23, R5
+	FMOVD (R0)(R14<<3), F17
+	ASR $32, R23, R14
+	FMOVD (R0)(R10<<3), F18
+	MOVW R25, R10
+	FMOVD (R0)(R11<<3), F19
+	ASR $32, R25, R11
+	FMOVD (R0)(R8<<3), F20
+	MOVW R4, R8
+	FMOVD (R0)(R15<<3), F21
+	ASR $32, R4, R4
+	FMOVD (R0)(R3<<3), F22
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	FMOVD (R0)(R12<<3), F2
+	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
+	FMOVD (R0)(R9<<3), F4
+	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
+	FMOVD (R0)(R16<<3), F6
+	FMOVD (R0)(R13<<3), F23
+	WORD $0x4ec838e7 // zip1 v7.2d, v7.2d, v8.2d
+	FMOVD (R0)(R5<<3), F8
+	FMOVD (R0)(R14<<3), F24
+	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
+	FMOVD (R0)(R10<<3), F10
+	FMOVD (R0)(R11<<3), F25
+	WORD $0x4ecc396b // zip1 v11.2d, v11.2d, v12.2d
+	FMOVD (R0)(R8<<3), F12
+	FMOVD (R0)(R4<<3), F26
+	WORD $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
+	WORD $0x4ed039ee // zip1 v14.2d, v15.2d, v16.2d
+	WORD $0x4ed23a2f // zip1 v15.2d, v17.2d, v18.2d
+	WORD $0x4ed43a70 // zip1 v16.2d, v19.2d, v20.2d
+	WORD $0x4ed63ab1 // zip1 v17.2d, v21.2d, v22.2d
+	WORD $0x4ec43842 // zip1 v2.2d, v2.2d, v4.2d
+	WORD $0x4ed738c4 // zip1 v4.2d, v6.2d, v23.2d
+	WORD $0x4ed83906 // zip1 v6.2d, v8.2d, v24.2d
+	WORD $0x4ed93948 // zip1 v8.2d, v10.2d, v25.2d
+	FMOVQ F1, (R7)
+	WORD $0x4eda3981 // zip1 v1.2d, v12.2d, v26.2d
+	FSTPQ (F3, F5), 16(R7)
+	FSTPQ (F7, F9), 48(R7)
+	FSTPQ (F11, F13), 80(R7)
+	FSTPQ (F14, F15), 112(R7)
+	FSTPQ (F16, F17), 144(R7)
+	FSTPQ (F2, F4), 176(R7)
+	FSTPQ (F6, F8), 208(R7)
+	FMOVQ F1, 240(R7)
+	ADD $32, R2, R2
+	CMP R1, R2
 	BLT L2
 
 L1:
-	ADD $-3, R0, R1
-	CMP R1, R7
+	MOVD count_0+0(FP), R1
+	ADD $-3, R1, R3
+	MOVD 16(RSP), R4
+	MOVD 24(RSP), R5
+	CMP R3, R2
 	BGE L3
 
 L4:
 	// 1 chain
-	ADD R7<<2, R4, R8
-	FMOVQ (R8), F1
+	ADD R2<<2, R4, R6
+	FMOVQ (R6), F1
 	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
 	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	LSL $2, R7, R9
-	WORD $0x4e083c2a // umov x10, v1.d[0]
-	CMP $0, R10
+	WORD $0x4e083c27 // umov x7, v1.d[0]
+	CMP $0, R7
 	BNE L3
-	MOVD (R4)(R9), R9
-	MOVW R9, R10
-	FMOVD (R6)(R10<<3), F1
-	ASR $32, R9, R9
-	FMOVD (R6)(R9<<3), F2
+	LSL $2, R2, R7
+	MOVD (R4)(R7), R7
+	ADD R2<<3, R5, R8
+	MOVD 8(R6), R6
+	MOVW R7, R9
+	ASR $32, R7, R7
+	MOVW R6, R10
+	ASR $32, R6, R6
+	FMOVD (R0)(R9<<3), F1
+	FMOVD (R0)(R7<<3), F2
+	FMOVD (R0)(R10<<3), F3
+	FMOVD (R0)(R6<<3), F4
 	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	MOVD 8(R8), R8
-	MOVW R8, R9
-	FMOVD (R6)(R9<<3), F2
-	ASR $32, R8, R8
-	FMOVD (R6)(R8<<3), F3
-	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	ADD R7<<3, R2, R8
+	WORD $0x4ec43862 // zip1 v2.2d, v3.2d, v4.2d
 	FSTPQ (F1, F2), (R8)
-	ADD $4, R7, R7
-	CMP R1, R7
+	ADD $4, R2, R2
+	CMP R3, R2
 	BLT L4
 
 L3:
-	CMP R0, R7
+	CMP R1, R2
 	BGE L5
 	// tail
-	ADD $-4, R0, R0
-	CMP R0, R7
-	CSEL LT, R7, R0, R0
-	SUB R0, R7, R1
-	MOVW R1, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 416(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R0<<2, R4, R1
-	FMOVQ (R1), F3
-	WORD $0x6ea03460 // cmhi v0.4s, v3.4s, v0.4s
-	WORD $0x4e611c04 // bic v4.16b, v0.16b, v1.16b
-	FMOVQ 272(R17), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c81 // umov w1, v4.h[0]
-	RBIT R1, R1
-	CLZ R1, R1
-	MOVD $4, R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R1
-	MOVW R1, R4
-	WORD $0x4e040c84 // dup v4.4s, w4
-	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
-	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
-	WORD $0x4e601c60 // bic v0.16b, v3.16b, v0.16b
-	MOVD $16(RSP), R4
-	FMOVQ F0, (R4)
-	MOVD (R4), R8
-	MOVW R8, R9
-	FMOVD (R6)(R9<<3), F0
-	ASR $32, R8, R8
-	FMOVD (R6)(R8<<3), F2
-	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
-	MOVD 8(R4), R4
-	MOVW R4, R8
-	FMOVD (R6)(R8<<3), F2
+	ADD $-4, R1, R1
+	CMP R1, R2
+	CSEL LT, R2, R1, R1
+	SUB R1, R2, R3
+	MOVW R3, R3
+	WORD $0x4e040c61 // dup v1.4s, w3
+	ADD R1<<2, R4, R3
+	FMOVQ (R3), F2
+	WORD $0x6ea03440 // cmhi v0.4s, v2.4s, v0.4s
+	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
+	FMOVQ 416(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
+	WORD $0x4e083c43 // umov x3, v2.d[0]
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	WORD $0x4e183c44 // umov x4, v2.d[1]
+	FMOVQ 272(R17), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	MOVW R3, R6
+	ASR $32, R3, R3
+	MOVW R4, R7
 	ASR $32, R4, R4
-	FMOVD (R6)(R4<<3), F3
-	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	FMOVD (R0)(R6<<3), F4
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	FMOVD (R0)(R3<<3), F5
+	FMOVD (R0)(R7<<3), F6
+	FMOVD (R0)(R4<<3), F7
+	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
+	WORD $0x0e023c00 // umov w0, v0.h[0]
+	WORD $0x4ec53880 // zip1 v0.2d, v4.2d, v5.2d
+	WORD $0x4ec738c4 // zip1 v4.2d, v6.2d, v7.2d
+	RBIT R0, R0
+	CLZ R0, R0
+	MOVD $4, R3
+	CMP R3, R0
+	CSEL LT, R0, R3, R0
+	MOVW R0, R3
+	WORD $0x4e040c65 // dup v5.4s, w3
+	WORD $0x4ea334a3 // cmgt v3.4s, v5.4s, v3.4s
+	WORD $0x4e611c61 // bic v1.16b, v3.16b, v1.16b
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
 	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
-	LSL $3, R0, R4
-	ADD R0<<3, R3, R3
+	LSL $3, R1, R3
+	MOVD 32(RSP), R4
+	ADD R1<<3, R4, R4
 	WORD $0x0e023c26 // umov w6, v1.h[0]
 	CMP $15, R6
 	BNE L7
-	ADD R4, R2, R2
-	FSTPQ (F0, F2), (R2)
+	ADD R3, R5, R2
+	FSTPQ (F0, F4), (R2)
 
 L7:
-	MOVD $32(RSP), R2
-	FSTPQ (F0, F2), (R2)
-	MOVD $0, R4
+	MOVD $0, R3
 	CMP $15, R6
-	CSEL EQ, R4, R6, R6
-	WORD $0x4e080cc0 // dup v0.2d, x6
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	CSEL EQ, R3, R6, R5
+	WORD $0x4e080ca1 // dup v1.2d, x5
+	MOVD $48(RSP), R6
+	FSTPQ (F0, F4), (R6)
+	WORD $0x4e205820 // cnt v0.16b, v1.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
-	ADD R3, R5, R3
-	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R5, R4
+	MOVD dst_5+40(FP), R7
+	ADD R4, R7, R4
+	WORD $0x0e013c07 // umov w7, v0.b[0]
+	CMP R7, R3
 	BGE L9
 
 L10:
 	// store lane by lane
-	RBIT R6, R7
-	CLZ R7, R7
-	LSL $3, R7, R8
-	MOVD (R8)(R2), R8
-	MOVD R8, (R3)(R7<<3)
-	ADD $1, R4, R4
-	ADD $-1, R6, R7
-	AND R7, R6, R6
-	CMP R5, R4
+	RBIT R5, R2
+	CLZ R2, R2
+	LSL $3, R2, R8
+	MOVD (R8)(R6), R8
+	MOVD R8, (R4)(R2<<3)
+	ADD $1, R3, R3
+	ADD $-1, R5, R2
+	AND R2, R5, R5
+	CMP R7, R3
 	BLT L10
 
 L9:
-	ADD R1, R0, R7
+	ADD R0, R1, R2
 
 L5:
-	MOVD R7, done+48(FP)
+	MOVD R2, done+48(FP)
 	RET
 
 DATA constants<>+0(SB)/8, $0x0706050403020100
@@ -4964,9 +5065,9 @@ DATA constants<>+360(SB)/8, $0x4746454443424140
 DATA constants<>+368(SB)/8, $0x0706050403020100
 DATA constants<>+376(SB)/8, $0x0f0e0d0c0b0a0908
 DATA constants<>+384(SB)/8, $0x0000000000000001
-DATA constants<>+392(SB)/8, $0x0000000000000001
+DATA constants<>+392(SB)/8, $0x0000000000000002
 DATA constants<>+400(SB)/8, $0x0000000000000001
-DATA constants<>+408(SB)/8, $0x0000000000000002
+DATA constants<>+408(SB)/8, $0x0000000000000001
 DATA constants<>+416(SB)/8, $0x0000000100000000
 DATA constants<>+424(SB)/8, $0x0000000300000002
 DATA constants<>+432(SB)/8, $0x0000000000000000

@@ -6,73 +6,73 @@ package vec
 
 const kerngen_Less_has_amd64 = false
 
-func kerngen_Less_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Less_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Less_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Less_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Less_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Less_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Less_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Less_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_LessOrEqual_has_amd64 = false
 
-func kerngen_LessOrEqual_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_LessOrEqual_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_LessOrEqual_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_LessOrEqual_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_LessOrEqual_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_LessOrEqual_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_LessOrEqual_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_LessOrEqual_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Equal_has_amd64 = false
 
-func kerngen_Equal_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Equal_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Equal_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Equal_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Equal_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Equal_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Equal_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Equal_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Above_has_amd64 = false
 
-func kerngen_Above_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_Above_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Above_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer) (done int64) {
+func kerngen_Above_1float32_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float32, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Above_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
+func kerngen_Above_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Above_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer) (done int64) {
+func kerngen_Above_1float64_avx2_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, a_3 float64, dst_4 kerngenPointer, uncached_5 bool) (done int64) {
 	panic("not in this build")
 }
 
@@ -88,25 +88,25 @@ func kerngen_Count_1_avx2_c8(count_0 int64, n_1 int64, index_2 int64, mask_3 ker
 
 const kerngen_Where_has_amd64 = false
 
-func kerngen_Where_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_Where_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Where_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_Where_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Where_1float64_avx512_c2(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_Where_1float64_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Where_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_Where_1float64_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, mask_4 kerngenPointer, dst_5 kerngenPointer, uncached_6 bool) (done int64) {
 	panic("not in this build")
 }
 
 const kerngen_Compress_has_amd64 = false
 
-func kerngen_Compress_1float32_avx512_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Compress_1float32_avx512_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
@@ -114,7 +114,7 @@ func kerngen_Compress_1float32_avx2_c1(count_0 int64, n_1 int64, index_2 int64, 
 	panic("not in this build")
 }
 
-func kerngen_Compress_1float64_avx512_c2(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64) {
+func kerngen_Compress_1float64_avx512_c1(count_0 int64, n_1 int64, index_2 int64, mask_3 kerngenPointer, x_4 kerngenPointer, dst_5 kerngenPointer) (done int64, carried1 int64) {
 	panic("not in this build")
 }
 
@@ -146,14 +146,14 @@ func kerngen_Gather_1float32_avx512_c1(count_0 int64, index_1 int64, index_2 ker
 	panic("not in this build")
 }
 
-func kerngen_Gather_1float32_avx2_c2(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_Gather_1float32_avx2_c1(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Gather_1float64_avx512_c2(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_Gather_1float64_avx512_c1(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Gather_1float64_avx2_c2(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
+func kerngen_Gather_1float64_avx2_c1(count_0 int64, index_1 int64, index_2 kerngenPointer, value_3 uint32, table_4 kerngenPointer, dst_5 kerngenPointer) (done int64) {
 	panic("not in this build")
 }

@@ -48,7 +48,7 @@ var kerngen_Sum_best = kerngenFirst(kerngen_Sum_available[:5])
 // kerngen_Sum is sum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Sum[T Float](kgVariant int, x []T) (s T) {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return sum[T](x)
 	}
 	var kgWait1, kgDelay1 int
@@ -260,7 +260,7 @@ var kerngen_Mean_best = kerngenFirst(kerngen_Mean_available[:5])
 // kerngen_Mean is mean with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Mean[T Float](kgVariant int, x []T) (s T) {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return mean[T](x)
 	}
 	var kgWait1, kgDelay1 int
@@ -473,7 +473,7 @@ var kerngen_Variance_best = kerngenFirst(kerngen_Variance_available[:5])
 // kerngen_Variance is variance with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return variance[T](x)
 	}
 	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
@@ -853,7 +853,7 @@ func MinVariants[T Float]() KernelVariants[func(x []T) T] {
 // kerngen_Min_available says which variants this CPU and build can run.
 var kerngen_Min_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_Min_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_Min_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Min_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Min_has_arm64 && cpu.ARM64.HasASIMD,
 }
@@ -863,7 +863,7 @@ var kerngen_Min_best = kerngenFirst(kerngen_Min_available[:4])
 // kerngen_Min is least with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Min[T Float](kgVariant int, x []T) T {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return least[T](x)
 	}
 	var kgWait1, kgDelay1 int
@@ -900,9 +900,9 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 					var kgV2 float64
 					switch kgVariant {
 					case 1:
-						_, kgV2 = kerngen_Min_1float64_avx512_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2 = kerngen_Min_1float64_avx512_c4(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV2 = kerngen_Min_1float64_avx2_c6(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2 = kerngen_Min_1float64_avx2_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
 						_, kgV2 = kerngen_Min_1float64_neon_c12(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					}
@@ -955,9 +955,9 @@ func kerngen_Min[T Float](kgVariant int, x []T) T {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Min_1float64_avx512_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Min_1float64_avx512_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Min_1float64_avx2_c6(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Min_1float64_avx2_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
 						_, kgV3 = kerngen_Min_1float64_neon_c12(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					}
@@ -1012,7 +1012,7 @@ func MaxVariants[T Float]() KernelVariants[func(x []T) T] {
 // kerngen_Max_available says which variants this CPU and build can run.
 var kerngen_Max_available = [...]bool{
 	true,
-	kerngenCanRun && kerngen_Max_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
+	kerngenCanRun && kerngen_Max_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL,
 	kerngenCanRun && kerngen_Max_has_amd64 && cpu.X86.HasAVX && cpu.X86.HasAVX2,
 	kerngenCanRun && kerngen_Max_has_arm64 && cpu.ARM64.HasASIMD,
 }
@@ -1022,7 +1022,7 @@ var kerngen_Max_best = kerngenFirst(kerngen_Max_available[:4])
 // kerngen_Max is greatest with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_Max[T Float](kgVariant int, x []T) T {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return greatest[T](x)
 	}
 	var kgWait1, kgDelay1 int
@@ -1059,9 +1059,9 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 					var kgV2 float64
 					switch kgVariant {
 					case 1:
-						_, kgV2 = kerngen_Max_1float64_avx512_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2 = kerngen_Max_1float64_avx512_c4(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV2 = kerngen_Max_1float64_avx2_c6(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2 = kerngen_Max_1float64_avx2_c8(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
 						_, kgV2 = kerngen_Max_1float64_neon_c12(kgV1, float64(best), int64(kgIndex1), kerngenData(x))
 					}
@@ -1114,9 +1114,9 @@ func kerngen_Max[T Float](kgVariant int, x []T) T {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_Max_1float64_avx512_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Max_1float64_avx512_c4(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV3 = kerngen_Max_1float64_avx2_c6(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3 = kerngen_Max_1float64_avx2_c8(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
 						_, kgV3 = kerngen_Max_1float64_neon_c12(kgV2, float64(best), int64(kgIndex1), kerngenData(x))
 					}
@@ -1181,7 +1181,7 @@ var kerngen_ArgMin_best = kerngenFirst(kerngen_ArgMin_available[:4])
 // kerngen_ArgMin is argMin with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return argMin[T](x)
 	}
 	var kgWait1, kgDelay1 int
@@ -1197,11 +1197,11 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV2, kgV3 = kerngen_ArgMin_1float32_avx512_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2, kgV3 = kerngen_ArgMin_1float32_avx512_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV2, kgV3 = kerngen_ArgMin_1float32_avx2_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2, kgV3 = kerngen_ArgMin_1float32_avx2_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 					case 3:
-						_, kgV2, kgV3 = kerngen_ArgMin_1float32_neon_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2, kgV3 = kerngen_ArgMin_1float32_neon_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 					}
 					at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
 					if !(kgIndex1 < len(x)) {
@@ -1222,9 +1222,9 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 					case 1:
 						_, kgV2, kgV3 = kerngen_ArgMin_1float64_avx512_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV2, kgV3 = kerngen_ArgMin_1float64_avx2_c4(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2, kgV3 = kerngen_ArgMin_1float64_avx2_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
-						_, kgV2, kgV3 = kerngen_ArgMin_1float64_neon_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2, kgV3 = kerngen_ArgMin_1float64_neon_c4(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 					}
 					at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
 					if !(kgIndex1 < len(x)) {
@@ -1251,11 +1251,11 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 					var kgV4 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3, kgV4 = kerngen_ArgMin_1float32_avx512_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMin_1float32_avx512_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV3, kgV4 = kerngen_ArgMin_1float32_avx2_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMin_1float32_avx2_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 					case 3:
-						_, kgV3, kgV4 = kerngen_ArgMin_1float32_neon_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMin_1float32_neon_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 					}
 					at, best, kgIndex1 = int(kgV3), T(kgV4), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1279,9 +1279,9 @@ func kerngen_ArgMin[T Float](kgVariant int, x []T) int {
 					case 1:
 						_, kgV3, kgV4 = kerngen_ArgMin_1float64_avx512_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV3, kgV4 = kerngen_ArgMin_1float64_avx2_c4(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMin_1float64_avx2_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
-						_, kgV3, kgV4 = kerngen_ArgMin_1float64_neon_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMin_1float64_neon_c4(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 					}
 					at, best, kgIndex1 = int(kgV3), T(kgV4), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1344,7 +1344,7 @@ var kerngen_ArgMax_best = kerngenFirst(kerngen_ArgMax_available[:4])
 // kerngen_ArgMax is argMax with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
-	if kgVariant == 0 || len(x) < 16 {
+	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return argMax[T](x)
 	}
 	var kgWait1, kgDelay1 int
@@ -1360,11 +1360,11 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV2, kgV3 = kerngen_ArgMax_1float32_avx512_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2, kgV3 = kerngen_ArgMax_1float32_avx512_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV2, kgV3 = kerngen_ArgMax_1float32_avx2_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2, kgV3 = kerngen_ArgMax_1float32_avx2_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 					case 3:
-						_, kgV2, kgV3 = kerngen_ArgMax_1float32_neon_c8(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2, kgV3 = kerngen_ArgMax_1float32_neon_c4(kgV1, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 					}
 					at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
 					if !(kgIndex1 < len(x)) {
@@ -1385,9 +1385,9 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 					case 1:
 						_, kgV2, kgV3 = kerngen_ArgMax_1float64_avx512_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV2, kgV3 = kerngen_ArgMax_1float64_avx2_c4(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2, kgV3 = kerngen_ArgMax_1float64_avx2_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
-						_, kgV2, kgV3 = kerngen_ArgMax_1float64_neon_c8(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV2, kgV3 = kerngen_ArgMax_1float64_neon_c4(kgV1, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 					}
 					at, best, kgIndex1 = int(kgV2), T(kgV3), int(int64(len(x)))
 					if !(kgIndex1 < len(x)) {
@@ -1414,11 +1414,11 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 					var kgV4 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3, kgV4 = kerngen_ArgMax_1float32_avx512_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMax_1float32_avx512_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV3, kgV4 = kerngen_ArgMax_1float32_avx2_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMax_1float32_avx2_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 					case 3:
-						_, kgV3, kgV4 = kerngen_ArgMax_1float32_neon_c8(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMax_1float32_neon_c4(kgV2, int64(at), float32(best), int64(kgIndex1), kerngenData(x))
 					}
 					at, best, kgIndex1 = int(kgV3), T(kgV4), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1442,9 +1442,9 @@ func kerngen_ArgMax[T Float](kgVariant int, x []T) int {
 					case 1:
 						_, kgV3, kgV4 = kerngen_ArgMax_1float64_avx512_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 					case 2:
-						_, kgV3, kgV4 = kerngen_ArgMax_1float64_avx2_c4(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMax_1float64_avx2_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 					case 3:
-						_, kgV3, kgV4 = kerngen_ArgMax_1float64_neon_c8(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
+						_, kgV3, kgV4 = kerngen_ArgMax_1float64_neon_c4(kgV2, int64(at), float64(best), int64(kgIndex1), kerngenData(x))
 					}
 					at, best, kgIndex1 = int(kgV3), T(kgV4), int(int64(kgIndex1)+kgV2)
 					if kgV2 == kgV1 {
@@ -1507,7 +1507,7 @@ var kerngen_CumSum_best = kerngenFirst(kerngen_CumSum_available[:5])
 // kerngen_CumSum is cumSum with a fast path at the top of its loops. The fast path does the
 // iterations that it can prove safe, and leaves the rest to the loop itself.
 func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
-	if kgVariant == 0 || len(dst) < 16 {
+	if !(kgVariant != 0 && !(len(dst) < 16)) {
 		cumSum[T](dst, x)
 		return
 	}
@@ -1524,11 +1524,11 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 					var kgV3 float32
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_CumSum_1float32_avx512_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_, kgV3 = kerngen_CumSum_1float32_avx512_c6(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
 						_, kgV3 = kerngen_CumSum_1float32_avx2_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						_, kgV3 = kerngen_CumSum_1float32_neon_c8(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_, kgV3 = kerngen_CumSum_1float32_neon_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 4:
 						_, kgV3 = kerngen_CumSum_1float32_go_c4(kgV1, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
@@ -1549,9 +1549,9 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 					var kgV3 float64
 					switch kgVariant {
 					case 1:
-						_, kgV3 = kerngen_CumSum_1float64_avx512_c8(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_, kgV3 = kerngen_CumSum_1float64_avx512_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						_, kgV3 = kerngen_CumSum_1float64_avx2_c12(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_, kgV3 = kerngen_CumSum_1float64_avx2_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
 						_, kgV3 = kerngen_CumSum_1float64_neon_c4(kgV1, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 4:
@@ -1587,11 +1587,11 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 					var kgV6 float32
 					switch kgVariant {
 					case 1:
-						_, kgV6 = kerngen_CumSum_1float32_avx512_c8(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_, kgV6 = kerngen_CumSum_1float32_avx512_c6(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
 						_, kgV6 = kerngen_CumSum_1float32_avx2_c8(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
-						_, kgV6 = kerngen_CumSum_1float32_neon_c8(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_, kgV6 = kerngen_CumSum_1float32_neon_c4(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 4:
 						_, kgV6 = kerngen_CumSum_1float32_go_c4(kgV5, float32(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					}
@@ -1620,9 +1620,9 @@ func kerngen_CumSum[T Float](kgVariant int, dst []T, x []T) {
 					var kgV6 float64
 					switch kgVariant {
 					case 1:
-						_, kgV6 = kerngen_CumSum_1float64_avx512_c8(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_, kgV6 = kerngen_CumSum_1float64_avx512_c4(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 2:
-						_, kgV6 = kerngen_CumSum_1float64_avx2_c12(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
+						_, kgV6 = kerngen_CumSum_1float64_avx2_c4(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 3:
 						_, kgV6 = kerngen_CumSum_1float64_neon_c4(kgV5, float64(s), int64(kgIndex1), kerngenData(x), kerngenData(dst))
 					case 4:

@@ -7,77 +7,58 @@
 // func kerngen_Sum_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Sum_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	// line 9 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*4), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x02, DI
-	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	CMPQ         CX, $+4
+	JGE          L2
 
-	// head
-	LEAQ           -16(DI), R8
-	MOVQ           R8, R9
-	NEGQ           R9
-	MOVLQSX        R9, R9
-	VPBROADCASTD   R9, Z1
-	VMOVDQU64      constants<>+0(SB), Z2
-	VPCMPD         $0x01, Z1, Z2, K1
-	VPCMPD         $0x05, Z1, Z2, K2
-	VMOVDQU32.Z    (SI)(R8*4), K2, Z1
-	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           DI, AX
-
-L3:
 L1:
-	LEAQ         -127(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
+	LEAQ         -127(DX), CX
 	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
-	VPBROADCASTQ words<>+0(SB), Z5
-	VPBROADCASTQ words<>+0(SB), Z6
-	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 8 chains of 16 lanes
 	// s += v
-	VADDPS (BX)(AX*4), Z1, Z1
-	VADDPS 64(BX)(AX*4), Z2, Z2
-	VADDPS 128(BX)(AX*4), Z3, Z3
-	VADDPS 192(BX)(AX*4), Z4, Z4
-	VADDPS 256(BX)(AX*4), Z5, Z5
-	VADDPS 320(BX)(AX*4), Z6, Z6
-	VADDPS 384(BX)(AX*4), Z7, Z7
-	VADDPS 448(BX)(AX*4), Z0, Z0
-	ADDQ   $+128, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPS (AX)(BX*4), Z1, Z1
+	VADDPS 64(AX)(BX*4), Z2, Z2
+	VADDPS 128(AX)(BX*4), Z3, Z3
+	VADDPS 192(AX)(BX*4), Z4, Z4
+	VADDPS 256(AX)(BX*4), Z5, Z5
+	VADDPS 320(AX)(BX*4), Z6, Z6
+	VADDPS 384(AX)(BX*4), Z7, Z7
+	VADDPS 448(AX)(BX*4), Z0, Z0
+	ADDQ   $+128, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPS    (BX)(AX*4), Z1, Z8
-	ADDQ      $+16, AX
+	VADDPS    (AX)(BX*4), Z1, Z8
+	ADDQ      $+16, BX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -86,25 +67,25 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ      BX, CX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z8
 	VMOVDQU64    constants<>+0(SB), Z9
 	VPCMPD       $0x01, Z8, Z9, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z8
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z8
 	VADDPS       Z8, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPS        Z6, Z2, Z2
 	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
@@ -122,85 +103,82 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ           $0x02, CX
+	LEAQ           -16(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	MOVLQSX        DI, DI
+	VPBROADCASTD   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPD         $0x05, Z1, Z2, K1
+	VPCMPD         $0x01, Z1, Z2, K2
+	VMOVDQU32.Z    (AX)(SI*4), K1, Z1
+	VPBLENDMD.BCST words<>+0(SB), Z1, K2, Z0
+	MOVQ           CX, BX
+	JMP            L1
 
 // func kerngen_Sum_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Sum_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 9 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+192
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*4), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x02, DI
-	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (SI)(R8*4), Y2, Y2
-	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    -63(DX), CX
 	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
-	VMOVDQU constants<>+64(SB), Y5
-	VMOVDQU constants<>+64(SB), Y6
-	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPS (BX)(AX*4), Y1, Y1
-	VADDPS 32(BX)(AX*4), Y2, Y2
-	VADDPS 64(BX)(AX*4), Y3, Y3
-	VADDPS 96(BX)(AX*4), Y4, Y4
-	VADDPS 128(BX)(AX*4), Y5, Y5
-	VADDPS 160(BX)(AX*4), Y6, Y6
-	VADDPS 192(BX)(AX*4), Y7, Y7
-	VADDPS 224(BX)(AX*4), Y0, Y0
-	ADDQ   $+64, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPS (AX)(BX*4), Y1, Y1
+	VADDPS 32(AX)(BX*4), Y2, Y2
+	VADDPS 64(AX)(BX*4), Y3, Y3
+	VADDPS 96(AX)(BX*4), Y4, Y4
+	VADDPS 128(AX)(BX*4), Y5, Y5
+	VADDPS 160(AX)(BX*4), Y6, Y6
+	VADDPS 192(AX)(BX*4), Y7, Y7
+	VADDPS 224(AX)(BX*4), Y0, Y0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPS  (BX)(AX*4), Y1, Y8
-	ADDQ    $+8, AX
+	VADDPS  (AX)(BX*4), Y1, Y8
+	ADDQ    $+8, BX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -209,26 +187,26 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ    BX, CX
+	JLT     L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VMOVQ        CX, X8
 	VPBROADCASTD X8, Y8
 	VPCMPGTD     constants<>+96(SB), Y8, Y8
-	VPMASKMOVD   (BX)(AX*4), Y8, Y9
+	VPMASKMOVD   (AX)(BX*4), Y8, Y9
 	VADDPS       Y9, Y1, Y9
 	VBLENDVPS    Y8, Y9, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
@@ -244,84 +222,82 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x02, CX
+	LEAQ         -8(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	MOVLQSX      DI, DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVD   (AX)(SI*4), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
+
 // func kerngen_Sum_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	// line 9 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+8(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*8), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x03, DI
-	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	CMPQ         CX, $+8
+	JGE          L2
 
-	// head
-	LEAQ           -8(DI), R8
-	MOVQ           R8, R9
-	NEGQ           R9
-	VPBROADCASTQ   R9, Z1
-	VMOVDQU64      constants<>+160(SB), Z2
-	VPCMPQ         $0x01, Z1, Z2, K1
-	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
-	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
-	MOVQ           DI, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
+	LEAQ         -63(DX), CX
 	VPBROADCASTQ words<>+8(SB), Z1
-	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	VPBROADCASTQ words<>+8(SB), Z4
-	VPBROADCASTQ words<>+8(SB), Z5
-	VPBROADCASTQ words<>+8(SB), Z6
-	VPBROADCASTQ words<>+8(SB), Z7
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPD (BX)(AX*8), Z1, Z1
-	VADDPD 64(BX)(AX*8), Z2, Z2
-	VADDPD 128(BX)(AX*8), Z3, Z3
-	VADDPD 192(BX)(AX*8), Z4, Z4
-	VADDPD 256(BX)(AX*8), Z5, Z5
-	VADDPD 320(BX)(AX*8), Z6, Z6
-	VADDPD 384(BX)(AX*8), Z7, Z7
-	VADDPD 448(BX)(AX*8), Z0, Z0
-	ADDQ   $+64, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Z1, Z1
+	VADDPD 64(AX)(BX*8), Z2, Z2
+	VADDPD 128(AX)(BX*8), Z3, Z3
+	VADDPD 192(AX)(BX*8), Z4, Z4
+	VADDPD 256(AX)(BX*8), Z5, Z5
+	VADDPD 320(AX)(BX*8), Z6, Z6
+	VADDPD 384(AX)(BX*8), Z7, Z7
+	VADDPD 448(AX)(BX*8), Z0, Z0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPD    (BX)(AX*8), Z1, Z8
-	ADDQ      $+8, AX
+	VADDPD    (AX)(BX*8), Z1, Z8
+	ADDQ      $+8, BX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -330,24 +306,24 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ      BX, CX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z8
 	VMOVDQU64    constants<>+160(SB), Z9
 	VPCMPQ       $0x01, Z8, Z9, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z8
 	VADDPD       Z8, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
@@ -363,84 +339,81 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ           $0x03, CX
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+160(SB), Z2
+	VPCMPQ         $0x05, Z1, Z2, K1
+	VPCMPQ         $0x01, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K1, Z1
+	VPBLENDMQ.BCST words<>+8(SB), Z1, K2, Z0
+	MOVQ           CX, BX
+	JMP            L1
+
 // func kerngen_Sum_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Sum_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 9 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+96
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+224(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VMOVQ        R9, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    -31(DX), CX
 	VMOVDQU constants<>+224(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
-	VMOVDQU constants<>+224(SB), Y4
-	VMOVDQU constants<>+224(SB), Y5
-	VMOVDQU constants<>+224(SB), Y6
-	VMOVDQU constants<>+224(SB), Y7
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 4 lanes
 	// s += v
-	VADDPD (BX)(AX*8), Y1, Y1
-	VADDPD 32(BX)(AX*8), Y2, Y2
-	VADDPD 64(BX)(AX*8), Y3, Y3
-	VADDPD 96(BX)(AX*8), Y4, Y4
-	VADDPD 128(BX)(AX*8), Y5, Y5
-	VADDPD 160(BX)(AX*8), Y6, Y6
-	VADDPD 192(BX)(AX*8), Y7, Y7
-	VADDPD 224(BX)(AX*8), Y0, Y0
-	ADDQ   $+32, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Y1, Y1
+	VADDPD 32(AX)(BX*8), Y2, Y2
+	VADDPD 64(AX)(BX*8), Y3, Y3
+	VADDPD 96(AX)(BX*8), Y4, Y4
+	VADDPD 128(AX)(BX*8), Y5, Y5
+	VADDPD 160(AX)(BX*8), Y6, Y6
+	VADDPD 192(AX)(BX*8), Y7, Y7
+	VADDPD 224(AX)(BX*8), Y0, Y0
+	ADDQ   $+32, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPD  (BX)(AX*8), Y1, Y8
-	ADDQ    $+4, AX
+	VADDPD  (AX)(BX*8), Y1, Y8
+	ADDQ    $+4, BX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -449,25 +422,25 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ    BX, CX
+	JLT     L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VMOVQ        CX, X8
 	VPBROADCASTQ X8, Y8
 	VPCMPGTQ     constants<>+256(SB), Y8, Y8
-	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VPMASKMOVQ   (AX)(BX*8), Y8, Y9
 	VADDPD       Y9, Y1, Y9
 	VBLENDVPD    Y8, Y9, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
@@ -481,85 +454,81 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x03, CX
+	LEAQ         -4(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
+
 // func kerngen_Mean_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Mean_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	// line 19 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*4), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x02, DI
-	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	CMPQ         CX, $+4
+	JGE          L2
 
-	// head
-	LEAQ           -16(DI), R8
-	MOVQ           R8, R9
-	NEGQ           R9
-	MOVLQSX        R9, R9
-	VPBROADCASTD   R9, Z1
-	VMOVDQU64      constants<>+0(SB), Z2
-	VPCMPD         $0x01, Z1, Z2, K1
-	VPCMPD         $0x05, Z1, Z2, K2
-	VMOVDQU32.Z    (SI)(R8*4), K2, Z1
-	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           DI, AX
-
-L3:
 L1:
-	LEAQ         -127(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
+	LEAQ         -127(DX), CX
 	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
-	VPBROADCASTQ words<>+0(SB), Z5
-	VPBROADCASTQ words<>+0(SB), Z6
-	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 8 chains of 16 lanes
 	// s += v
-	VADDPS (BX)(AX*4), Z1, Z1
-	VADDPS 64(BX)(AX*4), Z2, Z2
-	VADDPS 128(BX)(AX*4), Z3, Z3
-	VADDPS 192(BX)(AX*4), Z4, Z4
-	VADDPS 256(BX)(AX*4), Z5, Z5
-	VADDPS 320(BX)(AX*4), Z6, Z6
-	VADDPS 384(BX)(AX*4), Z7, Z7
-	VADDPS 448(BX)(AX*4), Z0, Z0
-	ADDQ   $+128, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPS (AX)(BX*4), Z1, Z1
+	VADDPS 64(AX)(BX*4), Z2, Z2
+	VADDPS 128(AX)(BX*4), Z3, Z3
+	VADDPS 192(AX)(BX*4), Z4, Z4
+	VADDPS 256(AX)(BX*4), Z5, Z5
+	VADDPS 320(AX)(BX*4), Z6, Z6
+	VADDPS 384(AX)(BX*4), Z7, Z7
+	VADDPS 448(AX)(BX*4), Z0, Z0
+	ADDQ   $+128, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPS    (BX)(AX*4), Z1, Z8
-	ADDQ      $+16, AX
+	VADDPS    (AX)(BX*4), Z1, Z8
+	ADDQ      $+16, BX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -568,25 +537,25 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ      BX, CX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z8
 	VMOVDQU64    constants<>+0(SB), Z9
 	VPCMPD       $0x01, Z8, Z9, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z8
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z8
 	VADDPS       Z8, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPS        Z6, Z2, Z2
 	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
@@ -604,85 +573,82 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ           $0x02, CX
+	LEAQ           -16(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	MOVLQSX        DI, DI
+	VPBROADCASTD   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPD         $0x05, Z1, Z2, K1
+	VPCMPD         $0x01, Z1, Z2, K2
+	VMOVDQU32.Z    (AX)(SI*4), K1, Z1
+	VPBLENDMD.BCST words<>+0(SB), Z1, K2, Z0
+	MOVQ           CX, BX
+	JMP            L1
+
 // func kerngen_Mean_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Mean_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 19 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+192
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*4), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x02, DI
-	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (SI)(R8*4), Y2, Y2
-	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    -63(DX), CX
 	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
-	VMOVDQU constants<>+64(SB), Y5
-	VMOVDQU constants<>+64(SB), Y6
-	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPS (BX)(AX*4), Y1, Y1
-	VADDPS 32(BX)(AX*4), Y2, Y2
-	VADDPS 64(BX)(AX*4), Y3, Y3
-	VADDPS 96(BX)(AX*4), Y4, Y4
-	VADDPS 128(BX)(AX*4), Y5, Y5
-	VADDPS 160(BX)(AX*4), Y6, Y6
-	VADDPS 192(BX)(AX*4), Y7, Y7
-	VADDPS 224(BX)(AX*4), Y0, Y0
-	ADDQ   $+64, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPS (AX)(BX*4), Y1, Y1
+	VADDPS 32(AX)(BX*4), Y2, Y2
+	VADDPS 64(AX)(BX*4), Y3, Y3
+	VADDPS 96(AX)(BX*4), Y4, Y4
+	VADDPS 128(AX)(BX*4), Y5, Y5
+	VADDPS 160(AX)(BX*4), Y6, Y6
+	VADDPS 192(AX)(BX*4), Y7, Y7
+	VADDPS 224(AX)(BX*4), Y0, Y0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPS  (BX)(AX*4), Y1, Y8
-	ADDQ    $+8, AX
+	VADDPS  (AX)(BX*4), Y1, Y8
+	ADDQ    $+8, BX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -691,26 +657,26 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ    BX, CX
+	JLT     L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VMOVQ        CX, X8
 	VPBROADCASTD X8, Y8
 	VPCMPGTD     constants<>+96(SB), Y8, Y8
-	VPMASKMOVD   (BX)(AX*4), Y8, Y9
+	VPMASKMOVD   (AX)(BX*4), Y8, Y9
 	VADDPS       Y9, Y1, Y9
 	VBLENDVPS    Y8, Y9, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
@@ -726,84 +692,82 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x02, CX
+	LEAQ         -8(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	MOVLQSX      DI, DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVD   (AX)(SI*4), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
+
 // func kerngen_Mean_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Mean_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	// line 19 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+8(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*8), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x03, DI
-	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	CMPQ         CX, $+8
+	JGE          L2
 
-	// head
-	LEAQ           -8(DI), R8
-	MOVQ           R8, R9
-	NEGQ           R9
-	VPBROADCASTQ   R9, Z1
-	VMOVDQU64      constants<>+160(SB), Z2
-	VPCMPQ         $0x01, Z1, Z2, K1
-	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
-	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
-	MOVQ           DI, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
+	LEAQ         -63(DX), CX
 	VPBROADCASTQ words<>+8(SB), Z1
-	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	VPBROADCASTQ words<>+8(SB), Z4
-	VPBROADCASTQ words<>+8(SB), Z5
-	VPBROADCASTQ words<>+8(SB), Z6
-	VPBROADCASTQ words<>+8(SB), Z7
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// s += v
-	VADDPD (BX)(AX*8), Z1, Z1
-	VADDPD 64(BX)(AX*8), Z2, Z2
-	VADDPD 128(BX)(AX*8), Z3, Z3
-	VADDPD 192(BX)(AX*8), Z4, Z4
-	VADDPD 256(BX)(AX*8), Z5, Z5
-	VADDPD 320(BX)(AX*8), Z6, Z6
-	VADDPD 384(BX)(AX*8), Z7, Z7
-	VADDPD 448(BX)(AX*8), Z0, Z0
-	ADDQ   $+64, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Z1, Z1
+	VADDPD 64(AX)(BX*8), Z2, Z2
+	VADDPD 128(AX)(BX*8), Z3, Z3
+	VADDPD 192(AX)(BX*8), Z4, Z4
+	VADDPD 256(AX)(BX*8), Z5, Z5
+	VADDPD 320(AX)(BX*8), Z6, Z6
+	VADDPD 384(AX)(BX*8), Z7, Z7
+	VADDPD 448(AX)(BX*8), Z0, Z0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPD    (BX)(AX*8), Z1, Z8
-	ADDQ      $+8, AX
+	VADDPD    (AX)(BX*8), Z1, Z8
+	ADDQ      $+8, BX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -812,24 +776,24 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ      BX, CX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z8
 	VMOVDQU64    constants<>+160(SB), Z9
 	VPCMPQ       $0x01, Z8, Z9, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z8
 	VADDPD       Z8, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
@@ -845,84 +809,81 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ           $0x03, CX
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+160(SB), Z2
+	VPCMPQ         $0x05, Z1, Z2, K1
+	VPCMPQ         $0x01, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K1, Z1
+	VPBLENDMQ.BCST words<>+8(SB), Z1, K2, Z0
+	MOVQ           CX, BX
+	JMP            L1
+
 // func kerngen_Mean_1float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Mean_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 19 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+96
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+224(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VMOVQ        R9, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    -31(DX), CX
 	VMOVDQU constants<>+224(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
-	VMOVDQU constants<>+224(SB), Y4
-	VMOVDQU constants<>+224(SB), Y5
-	VMOVDQU constants<>+224(SB), Y6
-	VMOVDQU constants<>+224(SB), Y7
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 4 lanes
 	// s += v
-	VADDPD (BX)(AX*8), Y1, Y1
-	VADDPD 32(BX)(AX*8), Y2, Y2
-	VADDPD 64(BX)(AX*8), Y3, Y3
-	VADDPD 96(BX)(AX*8), Y4, Y4
-	VADDPD 128(BX)(AX*8), Y5, Y5
-	VADDPD 160(BX)(AX*8), Y6, Y6
-	VADDPD 192(BX)(AX*8), Y7, Y7
-	VADDPD 224(BX)(AX*8), Y0, Y0
-	ADDQ   $+32, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Y1, Y1
+	VADDPD 32(AX)(BX*8), Y2, Y2
+	VADDPD 64(AX)(BX*8), Y3, Y3
+	VADDPD 96(AX)(BX*8), Y4, Y4
+	VADDPD 128(AX)(BX*8), Y5, Y5
+	VADDPD 160(AX)(BX*8), Y6, Y6
+	VADDPD 192(AX)(BX*8), Y7, Y7
+	VADDPD 224(AX)(BX*8), Y0, Y0
+	ADDQ   $+32, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPD  (BX)(AX*8), Y1, Y8
-	ADDQ    $+4, AX
+	VADDPD  (AX)(BX*8), Y1, Y8
+	ADDQ    $+4, BX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -931,25 +892,25 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ    BX, CX
+	JLT     L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VMOVQ        CX, X8
 	VPBROADCASTQ X8, Y8
 	VPCMPGTQ     constants<>+256(SB), Y8, Y8
-	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VPMASKMOVQ   (AX)(BX*8), Y8, Y9
 	VADDPD       Y9, Y1, Y9
 	VBLENDVPD    Y8, Y9, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
@@ -963,85 +924,81 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x03, CX
+	LEAQ         -4(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
+
 // func kerngen_Variance_1float32_avx512_c8(count_0 int64, m_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_1float32_avx512_c8(SB), NOSPLIT, $0-44
 	// line 31 in 8 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*4), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x02, DI
-	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	CMPQ         CX, $+4
+	JGE          L2
 
-	// head
-	LEAQ           -16(DI), R8
-	MOVQ           R8, R9
-	NEGQ           R9
-	MOVLQSX        R9, R9
-	VPBROADCASTD   R9, Z1
-	VMOVDQU64      constants<>+0(SB), Z2
-	VPCMPD         $0x01, Z1, Z2, K1
-	VPCMPD         $0x05, Z1, Z2, K2
-	VMOVDQU32.Z    (SI)(R8*4), K2, Z1
-	VPBLENDMD.BCST words<>+0(SB), Z1, K1, Z0
-	MOVQ           DI, AX
-
-L3:
 L1:
-	LEAQ         -127(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
+	LEAQ         -127(DX), CX
 	VPBROADCASTQ words<>+0(SB), Z1
-	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
-	VPBROADCASTQ words<>+0(SB), Z5
-	VPBROADCASTQ words<>+0(SB), Z6
-	VPBROADCASTQ words<>+0(SB), Z7
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 8 chains of 16 lanes
 	// m += v
-	VADDPS (BX)(AX*4), Z1, Z1
-	VADDPS 64(BX)(AX*4), Z2, Z2
-	VADDPS 128(BX)(AX*4), Z3, Z3
-	VADDPS 192(BX)(AX*4), Z4, Z4
-	VADDPS 256(BX)(AX*4), Z5, Z5
-	VADDPS 320(BX)(AX*4), Z6, Z6
-	VADDPS 384(BX)(AX*4), Z7, Z7
-	VADDPS 448(BX)(AX*4), Z0, Z0
-	ADDQ   $+128, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPS (AX)(BX*4), Z1, Z1
+	VADDPS 64(AX)(BX*4), Z2, Z2
+	VADDPS 128(AX)(BX*4), Z3, Z3
+	VADDPS 192(AX)(BX*4), Z4, Z4
+	VADDPS 256(AX)(BX*4), Z5, Z5
+	VADDPS 320(AX)(BX*4), Z6, Z6
+	VADDPS 384(AX)(BX*4), Z7, Z7
+	VADDPS 448(AX)(BX*4), Z0, Z0
+	ADDQ   $+128, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPS    (BX)(AX*4), Z1, Z8
-	ADDQ      $+16, AX
+	VADDPS    (AX)(BX*4), Z1, Z8
+	ADDQ      $+16, BX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -1050,25 +1007,25 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ      BX, CX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z8
 	VMOVDQU64    constants<>+0(SB), Z9
 	VPCMPD       $0x01, Z8, Z9, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z8
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z8
 	VADDPS       Z8, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPS        Z6, Z2, Z2
 	VADDPS        Z7, Z3, Z3
 	VADDPS        Z0, Z4, Z0
@@ -1086,85 +1043,82 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  m_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSS        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ           $0x02, CX
+	LEAQ           -16(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	MOVLQSX        DI, DI
+	VPBROADCASTD   DI, Z1
+	VMOVDQU64      constants<>+0(SB), Z2
+	VPCMPD         $0x05, Z1, Z2, K1
+	VPCMPD         $0x01, Z1, Z2, K2
+	VMOVDQU32.Z    (AX)(SI*4), K1, Z1
+	VPBLENDMD.BCST words<>+0(SB), Z1, K2, Z0
+	MOVQ           CX, BX
+	JMP            L1
+
 // func kerngen_Variance_1float32_avx2_c8(count_0 int64, m_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_1float32_avx2_c8(SB), NOSPLIT, $0-44
 	// line 31 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+192
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*4), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x02, DI
-	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (SI)(R8*4), Y2, Y2
-	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -63(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*4), BX
+	LEAQ    -63(DX), CX
 	VMOVDQU constants<>+64(SB), Y1
-	VMOVDQU constants<>+64(SB), Y2
-	VMOVDQU constants<>+64(SB), Y3
-	VMOVDQU constants<>+64(SB), Y4
-	VMOVDQU constants<>+64(SB), Y5
-	VMOVDQU constants<>+64(SB), Y6
-	VMOVDQU constants<>+64(SB), Y7
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// m += v
-	VADDPS (BX)(AX*4), Y1, Y1
-	VADDPS 32(BX)(AX*4), Y2, Y2
-	VADDPS 64(BX)(AX*4), Y3, Y3
-	VADDPS 96(BX)(AX*4), Y4, Y4
-	VADDPS 128(BX)(AX*4), Y5, Y5
-	VADDPS 160(BX)(AX*4), Y6, Y6
-	VADDPS 192(BX)(AX*4), Y7, Y7
-	VADDPS 224(BX)(AX*4), Y0, Y0
-	ADDQ   $+64, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPS (AX)(BX*4), Y1, Y1
+	VADDPS 32(AX)(BX*4), Y2, Y2
+	VADDPS 64(AX)(BX*4), Y3, Y3
+	VADDPS 96(AX)(BX*4), Y4, Y4
+	VADDPS 128(AX)(BX*4), Y5, Y5
+	VADDPS 160(AX)(BX*4), Y6, Y6
+	VADDPS 192(AX)(BX*4), Y7, Y7
+	VADDPS 224(AX)(BX*4), Y0, Y0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPS  (BX)(AX*4), Y1, Y8
-	ADDQ    $+8, AX
+	VADDPS  (AX)(BX*4), Y1, Y8
+	ADDQ    $+8, BX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -1173,26 +1127,26 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ    BX, CX
+	JLT     L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VMOVQ        CX, X8
 	VPBROADCASTD X8, Y8
 	VPCMPGTD     constants<>+96(SB), Y8, Y8
-	VPMASKMOVD   (BX)(AX*4), Y8, Y9
+	VPMASKMOVD   (AX)(BX*4), Y8, Y9
 	VADDPS       Y9, Y1, Y9
 	VBLENDVPS    Y8, Y9, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
 	VADDPS       Y0, Y4, Y0
@@ -1208,119 +1162,113 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS m_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSS       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x02, CX
+	LEAQ         -8(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	MOVLQSX      DI, DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVD   (AX)(SI*4), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
+
 // func kerngen_Variance_2float32_avx512_c4(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_2float32_avx512_c4(SB), NOSPLIT, $0-52
 	// line 35 in 4 chains of 16 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+0(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+384
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*4), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x02, DI
-	VPBROADCASTQ words<>+0(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	CMPQ         CX, $+4
+	JGE          L2
 
-	// head
-	LEAQ             -16(DI), R8
-	MOVQ             R8, R9
-	NEGQ             R9
-	MOVLQSX          R9, R9
-	VPBROADCASTD     R9, Z1
-	VMOVDQU64        constants<>+0(SB), Z2
-	VPCMPD           $0x01, Z1, Z2, K1
-	VPCMPD           $0x05, Z1, Z2, K2
-	VMOVDQU32.Z      (SI)(R8*4), K2, Z1
-	VBROADCASTSS     m_4+32(FP), Z3
-	VSUBPS           Z3, Z1, Z1
-	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
-	VPBLENDMD.BCST   words<>+0(SB), Z1, K1, Z0
-	MOVQ             DI, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
+	LEAQ         -63(DX), CX
 	VPBROADCASTQ words<>+0(SB), Z2
-	VPBROADCASTQ words<>+0(SB), Z3
-	VPBROADCASTQ words<>+0(SB), Z4
+	VMOVDQA64    Z2, Z3
+	VMOVDQA64    Z2, Z4
 	VBROADCASTSS m_4+32(FP), Z1
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 16 lanes
 	// for _, v := range x {
-	VMOVDQU64 (BX)(AX*4), Z5
+	VMOVDQU64 (AX)(BX*4), Z5
 
 	// s += (v - m) * (v - m)
 	VSUBPS      Z1, Z5, Z5
-	VMOVDQU64   64(BX)(AX*4), Z6
+	VMOVDQU64   64(AX)(BX*4), Z6
 	VSUBPS      Z1, Z6, Z6
-	VMOVDQU64   128(BX)(AX*4), Z7
+	VMOVDQU64   128(AX)(BX*4), Z7
 	VSUBPS      Z1, Z7, Z7
-	VMOVDQU64   192(BX)(AX*4), Z8
+	VMOVDQU64   192(AX)(BX*4), Z8
 	VSUBPS      Z1, Z8, Z8
 	VFMADD231PS Z5, Z5, Z2
 	VFMADD231PS Z6, Z6, Z3
 	VFMADD231PS Z7, Z7, Z4
 	VFMADD231PS Z8, Z8, Z0
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+64, BX
+	CMPQ        BX, CX
+	JLT         L4
 
-L5:
-	LEAQ -15(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -15(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*4), Z5
+	VMOVDQU64   (AX)(BX*4), Z5
 	VSUBPS      Z1, Z5, Z5
 	VFMADD231PS Z5, Z5, Z2
-	ADDQ        $+16, AX
+	ADDQ        $+16, BX
 	VMOVDQA64   Z2, Z5
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z4, Z3
 	VMOVDQA64   Z0, Z4
 	VMOVDQA64   Z5, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        BX, CX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VPBROADCASTD DX, Z5
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z5
 	VMOVDQU64    constants<>+0(SB), Z6
 	VPCMPD       $0x01, Z5, Z6, K1
-	VMOVDQU32.Z  (BX)(AX*4), K1, Z5
+	VMOVDQU32.Z  (AX)(BX*4), K1, Z5
 	VSUBPS       Z1, Z5, Z1
 	VFMADD213PS  Z2, Z1, Z1
 	VPBLENDMD    Z1, Z2, K1, Z2
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPS        Z0, Z3, Z0
 	VADDPS        Z2, Z4, Z1
 	VADDPS        Z1, Z0, Z0
@@ -1334,87 +1282,84 @@ L9:
 	VADDPS        Z1, Z0, Z0
 	VBROADCASTSS  s_1+8(FP), Z1
 	VADDPS        Z1, Z0, Z0
-	MOVQ          AX, done+40(FP)
+	MOVQ          BX, done+40(FP)
 	VMOVSS        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x02, CX
+	LEAQ             -16(CX), SI
+	MOVQ             SI, DI
+	NEGQ             DI
+	MOVLQSX          DI, DI
+	VPBROADCASTD     DI, Z1
+	VMOVDQU64        constants<>+0(SB), Z2
+	VPCMPD           $0x05, Z1, Z2, K1
+	VPCMPD           $0x01, Z1, Z2, K2
+	VMOVDQU32.Z      (AX)(SI*4), K1, Z1
+	VBROADCASTSS     m_4+32(FP), Z3
+	VSUBPS           Z3, Z1, Z1
+	VFMADD213PS.BCST words<>+0(SB), Z1, Z1
+	VPBLENDMD.BCST   words<>+0(SB), Z1, K2, Z0
+	MOVQ             CX, BX
+	JMP              L1
+
 // func kerngen_Variance_2float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, m_4 float32) (done int64, carried1 float32)
 TEXT ·kerngen_Variance_2float32_avx2_c8(SB), NOSPLIT, $0-52
 	// line 35 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*4), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+192
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+64(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+192
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*4), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x02, DI
-	VMOVDQU constants<>+64(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+4
+	JGE     L2
 
-	// head
-	LEAQ         -8(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	MOVLQSX      R9, R9
-	VMOVQ        R9, X1
-	VPBROADCASTD X1, Y1
-	VPCMPGTD     constants<>+96(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVD   (SI)(R8*4), Y2, Y2
-	VBROADCASTSS m_4+32(FP), Y3
-	VSUBPS       Y3, Y2, Y2
-	VFMADD213PS  constants<>+64(SB), Y2, Y2
-	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*4), BX
+	LEAQ         -63(DX), CX
 	VMOVDQU      constants<>+64(SB), Y2
-	VMOVDQU      constants<>+64(SB), Y3
-	VMOVDQU      constants<>+64(SB), Y4
-	VMOVDQU      constants<>+64(SB), Y5
-	VMOVDQU      constants<>+64(SB), Y6
-	VMOVDQU      constants<>+64(SB), Y7
-	VMOVDQU      constants<>+64(SB), Y8
+	VMOVDQA      Y2, Y3
+	VMOVDQA      Y2, Y4
+	VMOVDQA      Y2, Y5
+	VMOVDQA      Y2, Y6
+	VMOVDQA      Y2, Y7
+	VMOVDQA      Y2, Y8
 	VBROADCASTSS m_4+32(FP), Y1
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU (BX)(AX*4), Y9
+	VMOVDQU (AX)(BX*4), Y9
 
 	// s += (v - m) * (v - m)
 	VSUBPS      Y1, Y9, Y9
-	VMOVDQU     32(BX)(AX*4), Y10
+	VMOVDQU     32(AX)(BX*4), Y10
 	VSUBPS      Y1, Y10, Y10
-	VMOVDQU     64(BX)(AX*4), Y11
+	VMOVDQU     64(AX)(BX*4), Y11
 	VSUBPS      Y1, Y11, Y11
-	VMOVDQU     96(BX)(AX*4), Y12
+	VMOVDQU     96(AX)(BX*4), Y12
 	VSUBPS      Y1, Y12, Y12
-	VMOVDQU     128(BX)(AX*4), Y13
+	VMOVDQU     128(AX)(BX*4), Y13
 	VSUBPS      Y1, Y13, Y13
-	VMOVDQU     160(BX)(AX*4), Y14
+	VMOVDQU     160(AX)(BX*4), Y14
 	VSUBPS      Y1, Y14, Y14
 	VFMADD231PS Y9, Y9, Y2
-	VMOVDQU     192(BX)(AX*4), Y9
+	VMOVDQU     192(AX)(BX*4), Y9
 	VSUBPS      Y1, Y9, Y9
 	VFMADD231PS Y10, Y10, Y3
-	VMOVDQU     224(BX)(AX*4), Y10
+	VMOVDQU     224(AX)(BX*4), Y10
 	VSUBPS      Y1, Y10, Y10
 	VFMADD231PS Y11, Y11, Y4
 	VFMADD231PS Y12, Y12, Y5
@@ -1422,21 +1367,21 @@ L6:
 	VFMADD231PS Y14, Y14, Y7
 	VFMADD231PS Y9, Y9, Y8
 	VFMADD231PS Y10, Y10, Y0
-	ADDQ        $+64, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+64, BX
+	CMPQ        BX, CX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*4), Y9
+	VMOVDQU     (AX)(BX*4), Y9
 	VSUBPS      Y1, Y9, Y9
 	VFMADD231PS Y9, Y9, Y2
-	ADDQ        $+8, AX
+	ADDQ        $+8, BX
 	VMOVDQA     Y2, Y9
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y4, Y3
@@ -1446,27 +1391,27 @@ L8:
 	VMOVDQA     Y8, Y7
 	VMOVDQA     Y0, Y8
 	VMOVDQA     Y9, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        BX, CX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	MOVLQSX      DX, DX
-	VMOVQ        DX, X9
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	MOVLQSX      CX, CX
+	VMOVQ        CX, X9
 	VPBROADCASTD X9, Y9
 	VPCMPGTD     constants<>+96(SB), Y9, Y9
-	VPMASKMOVD   (BX)(AX*4), Y9, Y10
+	VPMASKMOVD   (AX)(BX*4), Y9, Y10
 	VSUBPS       Y1, Y10, Y1
 	VFMADD213PS  Y2, Y1, Y1
 	VBLENDVPS    Y9, Y1, Y2, Y2
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPS       Y7, Y3, Y1
 	VADDPS       Y8, Y4, Y3
 	VADDPS       Y0, Y5, Y0
@@ -1482,84 +1427,85 @@ L9:
 	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS s_1+8(FP), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, done+40(FP)
+	MOVQ         BX, done+40(FP)
 	VMOVSS       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x02, CX
+	LEAQ         -8(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	MOVLQSX      DI, DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     constants<>+96(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVD   (AX)(SI*4), Y2, Y2
+	VBROADCASTSS m_4+32(FP), Y3
+	VSUBPS       Y3, Y2, Y2
+	VFMADD213PS  constants<>+64(SB), Y2, Y2
+	VBLENDVPS    Y1, constants<>+64(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
+
 // func kerngen_Variance_1float64_avx512_c8(count_0 int64, m_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_1float64_avx512_c8(SB), NOSPLIT, $0-48
 	// line 31 in 8 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+8(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*8), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x03, DI
-	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	CMPQ         CX, $+8
+	JGE          L2
 
-	// head
-	LEAQ           -8(DI), R8
-	MOVQ           R8, R9
-	NEGQ           R9
-	VPBROADCASTQ   R9, Z1
-	VMOVDQU64      constants<>+160(SB), Z2
-	VPCMPQ         $0x01, Z1, Z2, K1
-	VPCMPQ         $0x05, Z1, Z2, K2
-	VMOVDQU64.Z    (SI)(R8*8), K2, Z1
-	VPBLENDMQ.BCST words<>+8(SB), Z1, K1, Z0
-	MOVQ           DI, AX
-
-L3:
 L1:
-	LEAQ         -63(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
+	LEAQ         -63(DX), CX
 	VPBROADCASTQ words<>+8(SB), Z1
-	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	VPBROADCASTQ words<>+8(SB), Z4
-	VPBROADCASTQ words<>+8(SB), Z5
-	VPBROADCASTQ words<>+8(SB), Z6
-	VPBROADCASTQ words<>+8(SB), Z7
-	CMPQ         AX, DX
-	JGE          L5
+	VMOVDQA64    Z1, Z2
+	VMOVDQA64    Z1, Z3
+	VMOVDQA64    Z1, Z4
+	VMOVDQA64    Z1, Z5
+	VMOVDQA64    Z1, Z6
+	VMOVDQA64    Z1, Z7
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 8 chains of 8 lanes
 	// m += v
-	VADDPD (BX)(AX*8), Z1, Z1
-	VADDPD 64(BX)(AX*8), Z2, Z2
-	VADDPD 128(BX)(AX*8), Z3, Z3
-	VADDPD 192(BX)(AX*8), Z4, Z4
-	VADDPD 256(BX)(AX*8), Z5, Z5
-	VADDPD 320(BX)(AX*8), Z6, Z6
-	VADDPD 384(BX)(AX*8), Z7, Z7
-	VADDPD 448(BX)(AX*8), Z0, Z0
-	ADDQ   $+64, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Z1, Z1
+	VADDPD 64(AX)(BX*8), Z2, Z2
+	VADDPD 128(AX)(BX*8), Z3, Z3
+	VADDPD 192(AX)(BX*8), Z4, Z4
+	VADDPD 256(AX)(BX*8), Z5, Z5
+	VADDPD 320(AX)(BX*8), Z6, Z6
+	VADDPD 384(AX)(BX*8), Z7, Z7
+	VADDPD 448(AX)(BX*8), Z0, Z0
+	ADDQ   $+64, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPD    (BX)(AX*8), Z1, Z8
-	ADDQ      $+8, AX
+	VADDPD    (AX)(BX*8), Z1, Z8
+	ADDQ      $+8, BX
 	VMOVDQA64 Z2, Z1
 	VMOVDQA64 Z3, Z2
 	VMOVDQA64 Z4, Z3
@@ -1568,24 +1514,24 @@ L8:
 	VMOVDQA64 Z7, Z6
 	VMOVDQA64 Z0, Z7
 	VMOVDQA64 Z8, Z0
-	CMPQ      AX, DX
-	JLT       L8
+	CMPQ      BX, CX
+	JLT       L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z8
 	VMOVDQU64    constants<>+160(SB), Z9
 	VPCMPQ       $0x01, Z8, Z9, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z8
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z8
 	VADDPD       Z8, Z1, K1, Z1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD        Z6, Z2, Z2
 	VADDPD        Z7, Z3, Z3
 	VADDPD        Z0, Z4, Z0
@@ -1601,84 +1547,81 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  m_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+32(FP)
+	MOVQ          BX, done+32(FP)
 	VMOVSD        X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ           $0x03, CX
+	LEAQ           -8(CX), SI
+	MOVQ           SI, DI
+	NEGQ           DI
+	VPBROADCASTQ   DI, Z1
+	VMOVDQU64      constants<>+160(SB), Z2
+	VPCMPQ         $0x05, Z1, Z2, K1
+	VPCMPQ         $0x01, Z1, Z2, K2
+	VMOVDQU64.Z    (AX)(SI*8), K1, Z1
+	VPBLENDMQ.BCST words<>+8(SB), Z1, K2, Z0
+	MOVQ           CX, BX
+	JMP            L1
+
 // func kerngen_Variance_1float64_avx2_c8(count_0 int64, m_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_1float64_avx2_c8(SB), NOSPLIT, $0-48
 	// line 31 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+96
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+224(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VMOVQ        R9, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
-	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ    -31(CX), DX
-	MOVQ    x_3+24(FP), BX
-	MOVQ    index_2+16(FP), SI
-	LEAQ    (BX)(SI*8), BX
+	LEAQ    -31(DX), CX
 	VMOVDQU constants<>+224(SB), Y1
-	VMOVDQU constants<>+224(SB), Y2
-	VMOVDQU constants<>+224(SB), Y3
-	VMOVDQU constants<>+224(SB), Y4
-	VMOVDQU constants<>+224(SB), Y5
-	VMOVDQU constants<>+224(SB), Y6
-	VMOVDQU constants<>+224(SB), Y7
-	CMPQ    AX, DX
-	JGE     L5
+	VMOVDQA Y1, Y2
+	VMOVDQA Y1, Y3
+	VMOVDQA Y1, Y4
+	VMOVDQA Y1, Y5
+	VMOVDQA Y1, Y6
+	VMOVDQA Y1, Y7
+	CMPQ    BX, CX
+	JGE     L3
 	NOP
 	PCALIGN $0x20
 
-L6:
+L4:
 	// 8 chains of 4 lanes
 	// m += v
-	VADDPD (BX)(AX*8), Y1, Y1
-	VADDPD 32(BX)(AX*8), Y2, Y2
-	VADDPD 64(BX)(AX*8), Y3, Y3
-	VADDPD 96(BX)(AX*8), Y4, Y4
-	VADDPD 128(BX)(AX*8), Y5, Y5
-	VADDPD 160(BX)(AX*8), Y6, Y6
-	VADDPD 192(BX)(AX*8), Y7, Y7
-	VADDPD 224(BX)(AX*8), Y0, Y0
-	ADDQ   $+32, AX
-	CMPQ   AX, DX
-	JLT    L6
+	VADDPD (AX)(BX*8), Y1, Y1
+	VADDPD 32(AX)(BX*8), Y2, Y2
+	VADDPD 64(AX)(BX*8), Y3, Y3
+	VADDPD 96(AX)(BX*8), Y4, Y4
+	VADDPD 128(AX)(BX*8), Y5, Y5
+	VADDPD 160(AX)(BX*8), Y6, Y6
+	VADDPD 192(AX)(BX*8), Y7, Y7
+	VADDPD 224(AX)(BX*8), Y0, Y0
+	ADDQ   $+32, BX
+	CMPQ   BX, CX
+	JLT    L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VADDPD  (BX)(AX*8), Y1, Y8
-	ADDQ    $+4, AX
+	VADDPD  (AX)(BX*8), Y1, Y8
+	ADDQ    $+4, BX
 	VMOVDQA Y2, Y1
 	VMOVDQA Y3, Y2
 	VMOVDQA Y4, Y3
@@ -1687,25 +1630,25 @@ L8:
 	VMOVDQA Y7, Y6
 	VMOVDQA Y0, Y7
 	VMOVDQA Y8, Y0
-	CMPQ    AX, DX
-	JLT     L8
+	CMPQ    BX, CX
+	JLT     L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X8
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VMOVQ        CX, X8
 	VPBROADCASTQ X8, Y8
 	VPCMPGTQ     constants<>+256(SB), Y8, Y8
-	VPMASKMOVQ   (BX)(AX*8), Y8, Y9
+	VPMASKMOVQ   (AX)(BX*8), Y8, Y9
 	VADDPD       Y9, Y1, Y9
 	VBLENDVPD    Y8, Y9, Y1, Y1
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD       Y6, Y2, Y2
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y0, Y4, Y0
@@ -1719,117 +1662,111 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ m_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+32(FP)
+	MOVQ         BX, done+32(FP)
 	VMOVSD       X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x03, CX
+	LEAQ         -4(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
+
 // func kerngen_Variance_2float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_2float64_avx512_c4(SB), NOSPLIT, $0-56
 	// line 35 in 4 chains of 8 lanes, peel, masked tail
-	MOVQ         $+0, AX
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
 	VPBROADCASTQ words<>+8(SB), Z0
-	MOVQ         count_0+0(FP), CX
-	CMPQ         CX, $+192
-	JLT          L1
-	MOVQ         x_3+24(FP), DX
-	MOVQ         index_2+16(FP), BX
-	LEAQ         (DX)(BX*8), SI
-	MOVQ         SI, DI
-	NEGQ         DI
-	ANDQ         $+63, DI
-	SHRQ         $0x03, DI
-	VPBROADCASTQ words<>+8(SB), Z0
-	CMPQ         DI, $+0
-	JLE          L3
+	CMPQ         CX, $+8
+	JGE          L2
 
-	// head
-	LEAQ             -8(DI), R8
-	MOVQ             R8, R9
-	NEGQ             R9
-	VPBROADCASTQ     R9, Z1
-	VMOVDQU64        constants<>+160(SB), Z2
-	VPCMPQ           $0x01, Z1, Z2, K1
-	VPCMPQ           $0x05, Z1, Z2, K2
-	VMOVDQU64.Z      (SI)(R8*8), K2, Z1
-	VPBROADCASTQ     m_4+32(FP), Z3
-	VSUBPD           Z3, Z1, Z1
-	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
-	VPBLENDMQ.BCST   words<>+8(SB), Z1, K1, Z0
-	MOVQ             DI, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
+	LEAQ         -31(DX), CX
 	VPBROADCASTQ words<>+8(SB), Z2
-	VPBROADCASTQ words<>+8(SB), Z3
-	VPBROADCASTQ words<>+8(SB), Z4
+	VMOVDQA64    Z2, Z3
+	VMOVDQA64    Z2, Z4
 	VPBROADCASTQ m_4+32(FP), Z1
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 4 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (BX)(AX*8), Z5
+	VMOVDQU64 (AX)(BX*8), Z5
 
 	// s += (v - m) * (v - m)
 	VSUBPD      Z1, Z5, Z5
-	VMOVDQU64   64(BX)(AX*8), Z6
+	VMOVDQU64   64(AX)(BX*8), Z6
 	VSUBPD      Z1, Z6, Z6
-	VMOVDQU64   128(BX)(AX*8), Z7
+	VMOVDQU64   128(AX)(BX*8), Z7
 	VSUBPD      Z1, Z7, Z7
-	VMOVDQU64   192(BX)(AX*8), Z8
+	VMOVDQU64   192(AX)(BX*8), Z8
 	VSUBPD      Z1, Z8, Z8
 	VFMADD231PD Z5, Z5, Z2
 	VFMADD231PD Z6, Z6, Z3
 	VFMADD231PD Z7, Z7, Z4
 	VFMADD231PD Z8, Z8, Z0
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+32, BX
+	CMPQ        BX, CX
+	JLT         L4
 
-L5:
-	LEAQ -7(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -7(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU64   (BX)(AX*8), Z5
+	VMOVDQU64   (AX)(BX*8), Z5
 	VSUBPD      Z1, Z5, Z5
 	VFMADD231PD Z5, Z5, Z2
-	ADDQ        $+8, AX
+	ADDQ        $+8, BX
 	VMOVDQA64   Z2, Z5
 	VMOVDQA64   Z3, Z2
 	VMOVDQA64   Z4, Z3
 	VMOVDQA64   Z0, Z4
 	VMOVDQA64   Z5, Z0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        BX, CX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VPBROADCASTQ DX, Z5
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VPBROADCASTQ CX, Z5
 	VMOVDQU64    constants<>+160(SB), Z6
 	VPCMPQ       $0x01, Z5, Z6, K1
-	VMOVDQU64.Z  (BX)(AX*8), K1, Z5
+	VMOVDQU64.Z  (AX)(BX*8), K1, Z5
 	VSUBPD       Z1, Z5, Z1
 	VFMADD213PD  Z2, Z1, Z1
 	VPBLENDMQ    Z1, Z2, K1, Z2
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD        Z0, Z3, Z0
 	VADDPD        Z2, Z4, Z1
 	VADDPD        Z1, Z0, Z0
@@ -1841,86 +1778,83 @@ L9:
 	VADDPD        Z1, Z0, Z0
 	VPBROADCASTQ  s_1+8(FP), Z1
 	VADDPD        Z1, Z0, Z0
-	MOVQ          AX, done+40(FP)
+	MOVQ          BX, done+40(FP)
 	VMOVSD        X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ             $0x03, CX
+	LEAQ             -8(CX), SI
+	MOVQ             SI, DI
+	NEGQ             DI
+	VPBROADCASTQ     DI, Z1
+	VMOVDQU64        constants<>+160(SB), Z2
+	VPCMPQ           $0x05, Z1, Z2, K1
+	VPCMPQ           $0x01, Z1, Z2, K2
+	VMOVDQU64.Z      (AX)(SI*8), K1, Z1
+	VPBROADCASTQ     m_4+32(FP), Z3
+	VSUBPD           Z3, Z1, Z1
+	VFMADD213PD.BCST words<>+8(SB), Z1, Z1
+	VPBLENDMQ.BCST   words<>+8(SB), Z1, K2, Z0
+	MOVQ             CX, BX
+	JMP              L1
+
 // func kerngen_Variance_2float64_avx2_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, m_4 float64) (done int64, carried1 float64)
 TEXT ·kerngen_Variance_2float64_avx2_c8(SB), NOSPLIT, $0-56
 	// line 35 in 8 chains of 4 lanes, peel, masked tail
-	MOVQ    $+0, AX
+	MOVQ    x_3+24(FP), AX
+	MOVQ    index_2+16(FP), CX
+	LEAQ    (AX)(CX*8), AX
+	MOVQ    AX, CX
+	NEGQ    CX
+	ANDQ    $+31, CX
+	MOVQ    count_0+0(FP), DX
+	MOVQ    $+0, BX
+	CMPQ    DX, $+96
+	CMOVQLT BX, CX
 	VMOVDQU constants<>+224(SB), Y0
-	MOVQ    count_0+0(FP), CX
-	CMPQ    CX, $+96
-	JLT     L1
-	MOVQ    x_3+24(FP), DX
-	MOVQ    index_2+16(FP), BX
-	LEAQ    (DX)(BX*8), SI
-	MOVQ    SI, DI
-	NEGQ    DI
-	ANDQ    $+31, DI
-	SHRQ    $0x03, DI
-	VMOVDQU constants<>+224(SB), Y0
-	CMPQ    DI, $+0
-	JLE     L3
+	CMPQ    CX, $+8
+	JGE     L2
 
-	// head
-	LEAQ         -4(DI), R8
-	MOVQ         R8, R9
-	NEGQ         R9
-	VMOVQ        R9, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VPXOR        constants<>+128(SB), Y1, Y2
-	VPMASKMOVQ   (SI)(R8*8), Y2, Y2
-	VPBROADCASTQ m_4+32(FP), Y3
-	VSUBPD       Y3, Y2, Y2
-	VFMADD213PD  constants<>+224(SB), Y2, Y2
-	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
-	MOVQ         DI, AX
-
-L3:
 L1:
-	LEAQ         -31(CX), DX
-	MOVQ         x_3+24(FP), BX
-	MOVQ         index_2+16(FP), SI
-	LEAQ         (BX)(SI*8), BX
+	LEAQ         -31(DX), CX
 	VMOVDQU      constants<>+224(SB), Y2
-	VMOVDQU      constants<>+224(SB), Y3
-	VMOVDQU      constants<>+224(SB), Y4
-	VMOVDQU      constants<>+224(SB), Y5
-	VMOVDQU      constants<>+224(SB), Y6
-	VMOVDQU      constants<>+224(SB), Y7
-	VMOVDQU      constants<>+224(SB), Y8
+	VMOVDQA      Y2, Y3
+	VMOVDQA      Y2, Y4
+	VMOVDQA      Y2, Y5
+	VMOVDQA      Y2, Y6
+	VMOVDQA      Y2, Y7
+	VMOVDQA      Y2, Y8
 	VPBROADCASTQ m_4+32(FP), Y1
-	CMPQ         AX, DX
-	JGE          L5
+	CMPQ         BX, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L6:
+L4:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (BX)(AX*8), Y9
+	VMOVDQU (AX)(BX*8), Y9
 
 	// s += (v - m) * (v - m)
 	VSUBPD      Y1, Y9, Y9
-	VMOVDQU     32(BX)(AX*8), Y10
+	VMOVDQU     32(AX)(BX*8), Y10
 	VSUBPD      Y1, Y10, Y10
-	VMOVDQU     64(BX)(AX*8), Y11
+	VMOVDQU     64(AX)(BX*8), Y11
 	VSUBPD      Y1, Y11, Y11
-	VMOVDQU     96(BX)(AX*8), Y12
+	VMOVDQU     96(AX)(BX*8), Y12
 	VSUBPD      Y1, Y12, Y12
-	VMOVDQU     128(BX)(AX*8), Y13
+	VMOVDQU     128(AX)(BX*8), Y13
 	VSUBPD      Y1, Y13, Y13
-	VMOVDQU     160(BX)(AX*8), Y14
+	VMOVDQU     160(AX)(BX*8), Y14
 	VSUBPD      Y1, Y14, Y14
 	VFMADD231PD Y9, Y9, Y2
-	VMOVDQU     192(BX)(AX*8), Y9
+	VMOVDQU     192(AX)(BX*8), Y9
 	VSUBPD      Y1, Y9, Y9
 	VFMADD231PD Y10, Y10, Y3
-	VMOVDQU     224(BX)(AX*8), Y10
+	VMOVDQU     224(AX)(BX*8), Y10
 	VSUBPD      Y1, Y10, Y10
 	VFMADD231PD Y11, Y11, Y4
 	VFMADD231PD Y12, Y12, Y5
@@ -1928,21 +1862,21 @@ L6:
 	VFMADD231PD Y14, Y14, Y7
 	VFMADD231PD Y9, Y9, Y8
 	VFMADD231PD Y10, Y10, Y0
-	ADDQ        $+32, AX
-	CMPQ        AX, DX
-	JLT         L6
+	ADDQ        $+32, BX
+	CMPQ        BX, CX
+	JLT         L4
 
-L5:
-	LEAQ -3(CX), DX
-	CMPQ AX, DX
-	JGE  L7
+L3:
+	LEAQ -3(DX), CX
+	CMPQ BX, CX
+	JGE  L5
 
-L8:
+L6:
 	// 1 chain
-	VMOVDQU     (BX)(AX*8), Y9
+	VMOVDQU     (AX)(BX*8), Y9
 	VSUBPD      Y1, Y9, Y9
 	VFMADD231PD Y9, Y9, Y2
-	ADDQ        $+4, AX
+	ADDQ        $+4, BX
 	VMOVDQA     Y2, Y9
 	VMOVDQA     Y3, Y2
 	VMOVDQA     Y4, Y3
@@ -1952,26 +1886,26 @@ L8:
 	VMOVDQA     Y8, Y7
 	VMOVDQA     Y0, Y8
 	VMOVDQA     Y9, Y0
-	CMPQ        AX, DX
-	JLT         L8
+	CMPQ        BX, CX
+	JLT         L6
 
-L7:
-	CMPQ AX, CX
-	JGE  L9
+L5:
+	CMPQ BX, DX
+	JGE  L7
 
 	// tail
-	MOVQ         CX, DX
-	SUBQ         AX, DX
-	VMOVQ        DX, X9
+	MOVQ         DX, CX
+	SUBQ         BX, CX
+	VMOVQ        CX, X9
 	VPBROADCASTQ X9, Y9
 	VPCMPGTQ     constants<>+256(SB), Y9, Y9
-	VPMASKMOVQ   (BX)(AX*8), Y9, Y10
+	VPMASKMOVQ   (AX)(BX*8), Y9, Y10
 	VSUBPD       Y1, Y10, Y1
 	VFMADD213PD  Y2, Y1, Y1
 	VBLENDVPD    Y9, Y1, Y2, Y2
-	MOVQ         CX, AX
+	MOVQ         DX, BX
 
-L9:
+L7:
 	VADDPD       Y7, Y3, Y1
 	VADDPD       Y8, Y4, Y3
 	VADDPD       Y0, Y5, Y0
@@ -1985,105 +1919,116 @@ L9:
 	VADDPD       Y1, Y0, Y0
 	VPBROADCASTQ s_1+8(FP), Y1
 	VADDPD       Y1, Y0, Y0
-	MOVQ         AX, done+40(FP)
+	MOVQ         BX, done+40(FP)
 	VMOVSD       X0, carried1+48(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x03, CX
+	LEAQ         -4(CX), SI
+	MOVQ         SI, DI
+	NEGQ         DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPXOR        constants<>+128(SB), Y1, Y2
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y2
+	VPBROADCASTQ m_4+32(FP), Y3
+	VSUBPD       Y3, Y2, Y2
+	VFMADD213PD  constants<>+224(SB), Y2, Y2
+	VBLENDVPD    Y1, constants<>+224(SB), Y2, Y0
+	MOVQ         CX, BX
+	JMP          L1
+
 // func kerngen_Min_1float32_avx512_c4(count_0 int64, best_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Min_1float32_avx512_c4(SB), NOSPLIT, $0-44
-	// line 47 in 4 chains of 16 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-63, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         $+0, DX
+	// line 47 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
+	MOVQ         BX, SI
 	VBROADCASTSS best_1+8(FP), Z0
 	VPXORQ       X1, X1, X1
+	CMPQ         CX, $+4
+	JGE          L2
+
+L1:
+	LEAQ         -63(DX), CX
 	VBROADCASTSS best_1+8(FP), Z2
 	VPXORQ       X3, X3, X3
-	VBROADCASTSS best_1+8(FP), Z4
+	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
-	VBROADCASTSS best_1+8(FP), Z6
+	VMOVDQA64    Z2, Z6
 	VPXORQ       X7, X7, X7
-	CMPQ         DX, AX
-	JGE          L1
+	CMPQ         SI, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
+L4:
 	// 4 chains of 16 lanes
 	// for _, v := range x {
-	VMOVDQU64 (CX)(DX*4), Z8
+	VMOVDQU64 (AX)(SI*4), Z8
 
 	// best = v
-	VMINPS    Z0, Z8, Z0
-	VMOVDQU64 64(CX)(DX*4), Z8
 	VMINPS    Z2, Z8, Z2
-	VMOVDQU64 128(CX)(DX*4), Z8
+	VMOVDQU64 64(AX)(SI*4), Z8
 	VMINPS    Z4, Z8, Z4
-	VMOVDQU64 192(CX)(DX*4), Z8
+	VMOVDQU64 128(AX)(SI*4), Z8
 	VMINPS    Z6, Z8, Z6
-	ADDQ      $+64, DX
-	CMPQ      DX, AX
-	JLT       L2
+	VMOVDQU64 192(AX)(SI*4), Z8
+	VMINPS    Z0, Z8, Z0
+	ADDQ      $+64, SI
+	CMPQ      SI, CX
+	JLT       L4
 
-L1:
-	VMINPS      Z4, Z0, Z8
-	VMINPS      Z6, Z2, Z9
+L3:
+	VMINPS      Z6, Z2, Z8
+	VMINPS      Z0, Z4, Z9
 	VMINPS      Z9, Z8, Z10
 	VCMPPS.BCST $0x00, words<>+16(SB), Z10, K1
 	VPXORQ      X11, X11, X11
 	KORTESTW    K1, K1
-	JEQ         L3
-
-	// zeros may tie
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z0
-	VMOVDQU32.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
-	VCMPPS      $0x00, Z6, Z2, K1
-	VPXORQ      Z6, Z2, Z0
-	VMOVDQU32.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z7, Z3
-	VCMPPS      $0x00, Z9, Z8, K1
-	VPXORQ      Z9, Z8, Z0
-	VMOVDQU32.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z3, Z1
-	VMOVDQA64   Z1, Z11
-
-L3:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-15, AX
-	CMPQ DX, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (CX)(DX*4), Z0
-	VMINPS    Z10, Z0, Z10
-	ADDQ      $+16, DX
-	CMPQ      DX, AX
-	JLT       L6
+	JNE         L6
 
 L5:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
+	LEAQ -15(DX), CX
+	CMPQ SI, CX
 	JGE  L7
 
-	// tail
-	MOVQ         AX, BX
-	SUBQ         DX, BX
-	MOVLQSX      BX, BX
-	VPBROADCASTD BX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (CX)(DX*4), K1, Z0
-	VMINPS       Z10, Z0, K1, Z10
-	MOVQ         AX, DX
+L8:
+	// 1 chain
+	VMOVDQU64 (AX)(SI*4), Z0
+	VMINPS    Z10, Z0, Z10
+	ADDQ      $+16, SI
+	CMPQ      SI, CX
+	JLT       L8
 
 L7:
+	CMPQ SI, DX
+	JGE  L9
+
+	// tail
+	MOVQ         DX, CX
+	SUBQ         SI, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z0
+	VMINPS       Z10, Z0, K1, Z10
+	MOVQ         DX, SI
+
+L9:
 	VEXTRACTI64X4 $0x01, Z10, Y0
 	VMINPS        Z0, Z10, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -2093,164 +2038,192 @@ L7:
 	VPSRLDQ       $0x04, X0, X1
 	VMINPS        Z1, Z0, Z0
 	VCMPPS.BCST   $0x00, words<>+16(SB), Z0, K1
-	KMOVW         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JEQ           L9
+	KMOVW         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L12
 
-	// zeros may tie
-	VALIGND     $0x08, Z10, Z10, Z1
-	VCMPPS      $0x00, Z1, Z10, K1
-	VPXORQ      Z1, Z10, Z2
-	VMOVDQU32.Z Z2, K1, Z2
-	VMINPS      Z1, Z10, Z1
-	VALIGND     $0x08, Z11, Z11, Z3
-	VPTERNLOGQ  $0xfe, Z2, Z3, Z11
-	VALIGND     $0x04, Z1, Z1, Z2
-	VALIGND     $0x04, Z11, Z11, Z3
-	VCMPPS      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMINPS      Z2, Z1, Z1
-	VPTERNLOGQ  $0xfe, Z4, Z3, Z11
-	VALIGND     $0x02, Z1, Z1, Z2
-	VALIGND     $0x02, Z11, Z11, Z3
-	VCMPPS      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMINPS      Z2, Z1, Z1
-	VPTERNLOGQ  $0xfe, Z4, Z3, Z11
-	VALIGND     $0x01, Z1, Z1, Z2
-	VALIGND     $0x01, Z11, Z11, Z3
-	VCMPPS      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z1
-	VMOVDQU32.Z Z1, K1, Z1
-	VPTERNLOGQ  $0xfe, Z1, Z3, Z11
-	VMOVQ       X11, AX
-	MOVLQSX     AX, AX
-	CMPQ        AX, $+0
-	JGE         L11
-
-	// zeros of both signs tie
-	MOVQ         $+0, AX
-	VBROADCASTSS best_1+8(FP), Z0
-	CMPQ         AX, DX
-	JGE          L13
-
-L14:
-	VPBROADCASTD (CX)(AX*4), Z1
-	VCMPPS       $0x11, Z0, Z1, K1
-	VPBLENDMD    Z1, Z0, K1, Z0
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L14
-
-L13:
 L11:
-L9:
-	MOVQ   DX, done+32(FP)
+	MOVQ   SI, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, DI
+	VPBROADCASTD DI, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU64    (AX), Z2
+	VBROADCASTSS best_1+8(FP), Z4
+	VMOVDQA64    Z4, Z0
+	VMINPS       Z4, Z2, K1, Z0
+	MOVQ         CX, SI
+	VPXORQ       X1, X1, X1
+	JMP          L1
+
+L6:
+	// zeros may tie
+	VCMPPS      $0x00, Z6, Z2, K1
+	VPXORQ      Z6, Z2, Z2
+	VMOVDQU32.Z Z2, K1, Z2
+	VCMPPS      $0x00, Z0, Z4, K1
+	VPXORQ      Z0, Z4, Z0
+	VMOVDQU32.Z Z0, K1, Z0
+	VCMPPS      $0x00, Z9, Z8, K1
+	VPXORQ      Z9, Z8, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VPTERNLOGQ  $0xfe, Z2, Z7, Z3
+	VPTERNLOGQ  $0xfe, Z0, Z1, Z5
+	VPTERNLOGQ  $0xfe, Z4, Z5, Z3
+	VMOVDQA64   Z3, Z11
+	JMP         L5
+
+L14:
+	// zeros of both signs tie
+	VBROADCASTSS best_1+8(FP), Z0
+	CMPQ         BX, SI
+	JGE          L15
+
+L16:
+	VPBROADCASTD (AX)(BX*4), Z1
+	VCMPPS       $0x11, Z0, Z1, K1
+	VPBLENDMD    Z1, Z0, K1, Z0
+	ADDQ         $+1, BX
+	CMPQ         BX, SI
+	JLT          L16
+
+L15:
+	JMP L13
+
+L12:
+	// zeros may tie
+	VALIGND     $0x08, Z10, Z10, Z1
+	VMINPS      Z1, Z10, Z2
+	VCMPPS      $0x00, Z1, Z10, K1
+	VPXORQ      Z1, Z10, Z1
+	VALIGND     $0x04, Z2, Z2, Z3
+	VMOVDQU32.Z Z1, K1, Z1
+	VALIGND     $0x08, Z11, Z11, Z4
+	VPTERNLOGQ  $0xfe, Z1, Z4, Z11
+	VALIGND     $0x04, Z11, Z11, Z1
+	VMINPS      Z3, Z2, Z4
+	VPXORQ      Z3, Z2, Z5
+	VCMPPS      $0x00, Z3, Z2, K1
+	VALIGND     $0x02, Z4, Z4, Z2
+	VMOVDQU32.Z Z5, K1, Z3
+	VPTERNLOGQ  $0xfe, Z3, Z1, Z11
+	VALIGND     $0x02, Z11, Z11, Z1
+	VMINPS      Z2, Z4, Z3
+	VPXORQ      Z2, Z4, Z5
+	VCMPPS      $0x00, Z2, Z4, K1
+	VALIGND     $0x01, Z3, Z3, Z2
+	VMOVDQU32.Z Z5, K1, Z4
+	VPTERNLOGQ  $0xfe, Z4, Z1, Z11
+	VALIGND     $0x01, Z11, Z11, Z1
+	VPXORQ      Z2, Z3, Z4
+	VCMPPS      $0x00, Z2, Z3, K1
+	VMOVDQU32.Z Z4, K1, Z2
+	VPTERNLOGQ  $0xfe, Z2, Z1, Z11
+	VMOVQ       X11, CX
+	MOVLQSX     CX, CX
+	CMPQ        CX, $+0
+	JLT         L14
+
+L13:
+	JMP L11
+
 // func kerngen_Min_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Min_1float32_avx2_c4(SB), NOSPLIT, $0-44
-	// line 47 in 4 chains of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         $+0, DX
+	// line 47 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+31, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
+	MOVQ         BX, SI
 	VBROADCASTSS best_1+8(FP), Y0
 	VPXOR        X1, X1, X1
+	CMPQ         CX, $+4
+	JGE          L2
+
+L1:
+	LEAQ         -31(DX), CX
 	VBROADCASTSS best_1+8(FP), Y2
 	VPXOR        X3, X3, X3
-	VBROADCASTSS best_1+8(FP), Y4
+	VMOVDQA      Y2, Y4
 	VPXOR        X5, X5, X5
-	VBROADCASTSS best_1+8(FP), Y6
+	VMOVDQA      Y2, Y6
 	VPXOR        X7, X7, X7
-	CMPQ         DX, AX
-	JGE          L1
+	CMPQ         SI, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
+L4:
 	// 4 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU (CX)(DX*4), Y8
+	VMOVDQU (AX)(SI*4), Y8
 
 	// best = v
-	VMINPS  Y0, Y8, Y0
-	VMOVDQU 32(CX)(DX*4), Y8
 	VMINPS  Y2, Y8, Y2
-	VMOVDQU 64(CX)(DX*4), Y8
+	VMOVDQU 32(AX)(SI*4), Y8
 	VMINPS  Y4, Y8, Y4
-	VMOVDQU 96(CX)(DX*4), Y8
+	VMOVDQU 64(AX)(SI*4), Y8
 	VMINPS  Y6, Y8, Y6
-	ADDQ    $+32, DX
-	CMPQ    DX, AX
-	JLT     L2
+	VMOVDQU 96(AX)(SI*4), Y8
+	VMINPS  Y0, Y8, Y0
+	ADDQ    $+32, SI
+	CMPQ    SI, CX
+	JLT     L4
 
-L1:
-	VMINPS    Y4, Y0, Y8
-	VMINPS    Y6, Y2, Y9
+L3:
+	VMINPS    Y6, Y2, Y8
+	VMINPS    Y0, Y4, Y9
 	VMINPS    Y9, Y8, Y10
 	VCMPPS    $0x00, constants<>+288(SB), Y10, Y11
 	VPXOR     X12, X12, X12
-	VPMOVMSKB Y11, AX
-	TESTL     AX, AX
-	JEQ       L3
-
-	// zeros may tie
-	VPXOR  Y4, Y0, Y11
-	VCMPPS $0x00, Y4, Y0, Y0
-	VPAND  Y0, Y11, Y0
-	VPOR   Y5, Y1, Y1
-	VPOR   Y1, Y0, Y0
-	VPXOR  Y6, Y2, Y1
-	VCMPPS $0x00, Y6, Y2, Y2
-	VPAND  Y2, Y1, Y1
-	VPOR   Y7, Y3, Y2
-	VPOR   Y2, Y1, Y1
-	VPXOR  Y9, Y8, Y2
-	VCMPPS $0x00, Y9, Y8, Y3
-	VPAND  Y3, Y2, Y2
-	VPOR   Y1, Y0, Y0
-	VPOR   Y0, Y2, Y12
-
-L3:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
-	CMPQ DX, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (CX)(DX*4), Y0
-	VMINPS  Y10, Y0, Y10
-	ADDQ    $+8, DX
-	CMPQ    DX, AX
-	JLT     L6
+	VPMOVMSKB Y11, CX
+	TESTL     CX, CX
+	JNE       L6
 
 L5:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
+	LEAQ -7(DX), CX
+	CMPQ SI, CX
 	JGE  L7
 
-	// tail
-	MOVQ         AX, BX
-	SUBQ         DX, BX
-	MOVLQSX      BX, BX
-	VMOVQ        BX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+96(SB), Y0, Y0
-	VPMASKMOVD   (CX)(DX*4), Y0, Y1
-	VMINPS       Y10, Y1, Y1
-	VBLENDVPS    Y0, Y1, Y10, Y10
-	MOVQ         AX, DX
+L8:
+	// 1 chain
+	VMOVDQU (AX)(SI*4), Y0
+	VMINPS  Y10, Y0, Y10
+	ADDQ    $+8, SI
+	CMPQ    SI, CX
+	JLT     L8
 
 L7:
+	CMPQ SI, DX
+	JGE  L9
+
+	// tail
+	MOVQ         DX, CX
+	SUBQ         SI, CX
+	MOVLQSX      CX, CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+96(SB), Y0, Y0
+	VPMASKMOVD   (AX)(SI*4), Y0, Y1
+	VMINPS       Y10, Y1, Y1
+	VBLENDVPS    Y0, Y1, Y10, Y10
+	MOVQ         DX, SI
+
+L9:
 	VEXTRACTI128 $0x01, Y10, X0
 	VMINPS       Y0, Y10, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -2258,530 +2231,611 @@ L7:
 	VPSRLDQ      $0x04, X0, X1
 	VMINPS       Y1, Y0, Y0
 	VCMPPS       $0x00, constants<>+288(SB), Y0, Y1
-	VMOVMSKPS    Y1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JEQ          L9
+	VMOVMSKPS    Y1, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L12
 
-	// zeros may tie
-	VPERM2I128 $0x21, Y10, Y10, Y1
-	VCMPPS     $0x00, Y1, Y10, Y2
-	VPXOR      Y1, Y10, Y3
-	VPAND      Y2, Y3, Y2
-	VMINPS     Y1, Y10, Y1
-	VPERM2I128 $0x21, Y12, Y12, Y3
-	VPOR       Y3, Y12, Y3
-	VPOR       Y3, Y2, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x08, Y1, Y3, Y3
-	VPERM2I128 $0x21, Y2, Y2, Y4
-	VPALIGNR   $0x08, Y2, Y4, Y4
-	VCMPPS     $0x00, Y3, Y1, Y5
-	VPXOR      Y3, Y1, Y6
-	VPAND      Y5, Y6, Y5
-	VMINPS     Y3, Y1, Y1
-	VPOR       Y4, Y2, Y2
-	VPOR       Y2, Y5, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x04, Y1, Y3, Y3
-	VPERM2I128 $0x21, Y2, Y2, Y4
-	VPALIGNR   $0x04, Y2, Y4, Y4
-	VCMPPS     $0x00, Y3, Y1, Y5
-	VPXOR      Y3, Y1, Y1
-	VPAND      Y5, Y1, Y1
-	VPOR       Y4, Y2, Y2
-	VPOR       Y2, Y1, Y1
-	VMOVQ      X1, AX
-	MOVLQSX    AX, AX
-	CMPQ       AX, $+0
-	JGE        L11
-
-	// zeros of both signs tie
-	MOVQ         $+0, AX
-	VBROADCASTSS best_1+8(FP), Y0
-	CMPQ         AX, DX
-	JGE          L13
-
-L14:
-	VPBROADCASTD (CX)(AX*4), Y1
-	VCMPPS       $0x11, Y0, Y1, Y2
-	VBLENDVPS    Y2, Y1, Y0, Y0
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L14
-
-L13:
 L11:
-L9:
-	MOVQ   DX, done+32(FP)
+	MOVQ   SI, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Min_1float64_avx512_c8(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Min_1float64_avx512_c8(SB), NOSPLIT, $0-48
-	// line 47 in 8 chains of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-63, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         $+0, DX
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, DI
+	VMOVQ        DI, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      (AX), Y3
+	VBROADCASTSS best_1+8(FP), Y4
+	VMINPS       Y4, Y3, Y3
+	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VBLENDVPS    Y2, Y3, Y4, Y0
+	MOVQ         CX, SI
+	VPXOR        X1, X1, X1
+	JMP          L1
+
+L6:
+	// zeros may tie
+	VPXOR  Y6, Y2, Y11
+	VCMPPS $0x00, Y6, Y2, Y2
+	VPAND  Y2, Y11, Y2
+	VPXOR  Y0, Y4, Y6
+	VCMPPS $0x00, Y0, Y4, Y0
+	VPAND  Y0, Y6, Y0
+	VPXOR  Y9, Y8, Y4
+	VCMPPS $0x00, Y9, Y8, Y6
+	VPAND  Y6, Y4, Y4
+	VPOR   Y7, Y3, Y3
+	VPOR   Y3, Y2, Y2
+	VPOR   Y1, Y5, Y1
+	VPOR   Y1, Y0, Y0
+	VPOR   Y0, Y2, Y0
+	VPOR   Y0, Y4, Y12
+	JMP    L5
+
+L14:
+	// zeros of both signs tie
+	VBROADCASTSS best_1+8(FP), Y0
+	CMPQ         BX, SI
+	JGE          L15
+
+L16:
+	VPBROADCASTD (AX)(BX*4), Y1
+	VCMPPS       $0x11, Y0, Y1, Y2
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	ADDQ         $+1, BX
+	CMPQ         BX, SI
+	JLT          L16
+
+L15:
+	JMP L13
+
+L12:
+	// zeros may tie
+	VPERM2I128 $0x21, Y10, Y10, Y1
+	VCMPPS     $0x00, Y1, Y10, Y2
+	VPXOR      Y1, Y10, Y3
+	VPERM2I128 $0x21, Y12, Y12, Y4
+	VPOR       Y4, Y12, Y4
+	VMINPS     Y1, Y10, Y1
+	VPAND      Y2, Y3, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPOR       Y4, Y2, Y2
+	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPALIGNR   $0x08, Y1, Y3, Y3
+	VCMPPS     $0x00, Y3, Y1, Y5
+	VPXOR      Y3, Y1, Y6
+	VPALIGNR   $0x08, Y2, Y4, Y4
+	VMINPS     Y3, Y1, Y1
+	VPOR       Y4, Y2, Y2
+	VPAND      Y5, Y6, Y3
+	VPERM2I128 $0x21, Y1, Y1, Y4
+	VPOR       Y2, Y3, Y2
+	VPERM2I128 $0x21, Y2, Y2, Y3
+	VPALIGNR   $0x04, Y1, Y4, Y4
+	VCMPPS     $0x00, Y4, Y1, Y5
+	VPXOR      Y4, Y1, Y1
+	VPALIGNR   $0x04, Y2, Y3, Y3
+	VPOR       Y3, Y2, Y2
+	VPAND      Y5, Y1, Y1
+	VPOR       Y2, Y1, Y1
+	VMOVQ      X1, CX
+	MOVLQSX    CX, CX
+	CMPQ       CX, $+0
+	JLT        L14
+
+L13:
+	JMP L11
+
+// func kerngen_Min_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Min_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 47 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
+	MOVQ         BX, SI
 	VPBROADCASTQ best_1+8(FP), Z0
 	VPXORQ       X1, X1, X1
+	CMPQ         CX, $+8
+	JGE          L2
+
+L1:
+	LEAQ         -31(DX), CX
 	VPBROADCASTQ best_1+8(FP), Z2
 	VPXORQ       X3, X3, X3
-	VPBROADCASTQ best_1+8(FP), Z4
+	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
-	VPBROADCASTQ best_1+8(FP), Z6
+	VMOVDQA64    Z2, Z6
 	VPXORQ       X7, X7, X7
-	VPBROADCASTQ best_1+8(FP), Z8
-	VPXORQ       X9, X9, X9
-	VPBROADCASTQ best_1+8(FP), Z10
-	VPXORQ       X11, X11, X11
-	VPBROADCASTQ best_1+8(FP), Z12
-	VPXORQ       X13, X13, X13
-	VPBROADCASTQ best_1+8(FP), Z14
-	VPXORQ       X16, X16, X16
-	CMPQ         DX, AX
-	JGE          L1
+	CMPQ         SI, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 8 chains of 8 lanes
+L4:
+	// 4 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (CX)(DX*8), Z17
+	VMOVDQU64 (AX)(SI*8), Z8
 
 	// best = v
-	VMINPD    Z0, Z17, Z0
-	VMOVDQU64 64(CX)(DX*8), Z17
-	VMINPD    Z2, Z17, Z2
-	VMOVDQU64 128(CX)(DX*8), Z17
-	VMINPD    Z4, Z17, Z4
-	VMOVDQU64 192(CX)(DX*8), Z17
-	VMINPD    Z6, Z17, Z6
-	VMOVDQU64 256(CX)(DX*8), Z17
-	VMINPD    Z8, Z17, Z8
-	VMOVDQU64 320(CX)(DX*8), Z17
-	VMINPD    Z10, Z17, Z10
-	VMOVDQU64 384(CX)(DX*8), Z17
-	VMINPD    Z12, Z17, Z12
-	VMOVDQU64 448(CX)(DX*8), Z17
-	VMINPD    Z14, Z17, Z14
-	ADDQ      $+64, DX
-	CMPQ      DX, AX
-	JLT       L2
-
-L1:
-	VMINPD      Z8, Z0, Z17
-	VMINPD      Z10, Z2, Z18
-	VMINPD      Z12, Z4, Z19
-	VMINPD      Z14, Z6, Z20
-	VMINPD      Z19, Z17, Z21
-	VMINPD      Z20, Z18, Z22
-	VMINPD      Z22, Z21, Z23
-	VCMPPD.BCST $0x00, words<>+16(SB), Z23, K1
-	VPXORQ      X24, X24, X24
-	KORTESTB    K1, K1
-	JEQ         L3
-
-	// zeros may tie
-	VCMPPD      $0x00, Z8, Z0, K1
-	VPXORQ      Z8, Z0, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z9, Z1
-	VCMPPD      $0x00, Z10, Z2, K1
-	VPXORQ      Z10, Z2, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z11, Z3
-	VCMPPD      $0x00, Z12, Z4, K1
-	VPXORQ      Z12, Z4, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z13, Z5
-	VCMPPD      $0x00, Z14, Z6, K1
-	VPXORQ      Z14, Z6, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z16, Z7
-	VCMPPD      $0x00, Z19, Z17, K1
-	VPXORQ      Z19, Z17, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
-	VCMPPD      $0x00, Z20, Z18, K1
-	VPXORQ      Z20, Z18, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z7, Z3
-	VCMPPD      $0x00, Z22, Z21, K1
-	VPXORQ      Z22, Z21, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z3, Z1
-	VMOVDQA64   Z1, Z24
+	VMINPD    Z2, Z8, Z2
+	VMOVDQU64 64(AX)(SI*8), Z8
+	VMINPD    Z4, Z8, Z4
+	VMOVDQU64 128(AX)(SI*8), Z8
+	VMINPD    Z6, Z8, Z6
+	VMOVDQU64 192(AX)(SI*8), Z8
+	VMINPD    Z0, Z8, Z0
+	ADDQ      $+32, SI
+	CMPQ      SI, CX
+	JLT       L4
 
 L3:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
-	CMPQ DX, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (CX)(DX*8), Z0
-	VMINPD    Z23, Z0, Z23
-	ADDQ      $+8, DX
-	CMPQ      DX, AX
-	JLT       L6
+	VMINPD      Z6, Z2, Z8
+	VMINPD      Z0, Z4, Z9
+	VMINPD      Z9, Z8, Z10
+	VCMPPD.BCST $0x00, words<>+16(SB), Z10, K1
+	VPXORQ      X11, X11, X11
+	KORTESTB    K1, K1
+	JNE         L6
 
 L5:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
+	LEAQ -7(DX), CX
+	CMPQ SI, CX
 	JGE  L7
 
-	// tail
-	MOVQ         AX, BX
-	SUBQ         DX, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+160(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z0
-	VMINPD       Z23, Z0, K1, Z23
-	MOVQ         AX, DX
+L8:
+	// 1 chain
+	VMOVDQU64 (AX)(SI*8), Z0
+	VMINPD    Z10, Z0, Z10
+	ADDQ      $+8, SI
+	CMPQ      SI, CX
+	JLT       L8
 
 L7:
-	VEXTRACTI64X4 $0x01, Z23, Y0
-	VMINPD        Z0, Z23, Z0
+	CMPQ SI, DX
+	JGE  L9
+
+	// tail
+	MOVQ         DX, CX
+	SUBQ         SI, CX
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
+	VMINPD       Z10, Z0, K1, Z10
+	MOVQ         DX, SI
+
+L9:
+	VEXTRACTI64X4 $0x01, Z10, Y0
+	VMINPD        Z0, Z10, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VMINPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VMINPD        Z1, Z0, Z0
 	VCMPPD.BCST   $0x00, words<>+16(SB), Z0, K1
-	KMOVB         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JEQ           L9
+	KMOVB         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L12
 
-	// zeros may tie
-	VALIGND     $0x08, Z23, Z23, Z1
-	VCMPPD      $0x00, Z1, Z23, K1
-	VPXORQ      Z1, Z23, Z2
-	VMOVDQU64.Z Z2, K1, Z2
-	VMINPD      Z1, Z23, Z1
-	VALIGND     $0x08, Z24, Z24, Z3
-	VPTERNLOGQ  $0xfe, Z2, Z3, Z24
-	VALIGND     $0x04, Z1, Z1, Z2
-	VALIGND     $0x04, Z24, Z24, Z3
-	VCMPPD      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z4
-	VMOVDQU64.Z Z4, K1, Z4
-	VMINPD      Z2, Z1, Z1
-	VPTERNLOGQ  $0xfe, Z4, Z3, Z24
-	VALIGND     $0x02, Z1, Z1, Z2
-	VALIGND     $0x02, Z24, Z24, Z3
-	VCMPPD      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z1
-	VMOVDQU64.Z Z1, K1, Z1
-	VPTERNLOGQ  $0xfe, Z1, Z3, Z24
-	VMOVQ       X24, AX
-	CMPQ        AX, $+0
-	JGE         L11
-
-	// zeros of both signs tie
-	MOVQ         $+0, AX
-	VPBROADCASTQ best_1+8(FP), Z0
-	CMPQ         AX, DX
-	JGE          L13
-
-L14:
-	VPBROADCASTQ (CX)(AX*8), Z1
-	VCMPPD       $0x11, Z0, Z1, K1
-	VPBLENDMQ    Z1, Z0, K1, Z0
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L14
-
-L13:
 L11:
-L9:
-	MOVQ   DX, done+32(FP)
+	MOVQ   SI, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Min_1float64_avx2_c6(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Min_1float64_avx2_c6(SB), $128-48
+L2:
+	// head
+	SHRQ         $0x03, CX
+	VPBROADCASTQ CX, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64    (AX), Z2
+	VPBROADCASTQ best_1+8(FP), Z4
+	VMOVDQA64    Z4, Z0
+	VMINPD       Z4, Z2, K1, Z0
+	MOVQ         CX, SI
+	VPXORQ       X1, X1, X1
+	JMP          L1
+
+L6:
+	// zeros may tie
+	VCMPPD      $0x00, Z6, Z2, K1
+	VPXORQ      Z6, Z2, Z2
+	VMOVDQU64.Z Z2, K1, Z2
+	VCMPPD      $0x00, Z0, Z4, K1
+	VPXORQ      Z0, Z4, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VCMPPD      $0x00, Z9, Z8, K1
+	VPXORQ      Z9, Z8, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VPTERNLOGQ  $0xfe, Z2, Z7, Z3
+	VPTERNLOGQ  $0xfe, Z0, Z1, Z5
+	VPTERNLOGQ  $0xfe, Z4, Z5, Z3
+	VMOVDQA64   Z3, Z11
+	JMP         L5
+
+L14:
+	// zeros of both signs tie
+	VPBROADCASTQ best_1+8(FP), Z0
+	CMPQ         BX, SI
+	JGE          L15
+
+L16:
+	VPBROADCASTQ (AX)(BX*8), Z1
+	VCMPPD       $0x11, Z0, Z1, K1
+	VPBLENDMQ    Z1, Z0, K1, Z0
+	ADDQ         $+1, BX
+	CMPQ         BX, SI
+	JLT          L16
+
+L15:
+	JMP L13
+
+L12:
+	// zeros may tie
+	VALIGND     $0x08, Z10, Z10, Z1
+	VMINPD      Z1, Z10, Z2
+	VCMPPD      $0x00, Z1, Z10, K1
+	VPXORQ      Z1, Z10, Z1
+	VALIGND     $0x04, Z2, Z2, Z3
+	VMOVDQU64.Z Z1, K1, Z1
+	VALIGND     $0x08, Z11, Z11, Z4
+	VPTERNLOGQ  $0xfe, Z1, Z4, Z11
+	VALIGND     $0x04, Z11, Z11, Z1
+	VMINPD      Z3, Z2, Z4
+	VPXORQ      Z3, Z2, Z5
+	VCMPPD      $0x00, Z3, Z2, K1
+	VALIGND     $0x02, Z4, Z4, Z2
+	VMOVDQU64.Z Z5, K1, Z3
+	VPTERNLOGQ  $0xfe, Z3, Z1, Z11
+	VALIGND     $0x02, Z11, Z11, Z1
+	VPXORQ      Z2, Z4, Z3
+	VCMPPD      $0x00, Z2, Z4, K1
+	VMOVDQU64.Z Z3, K1, Z2
+	VPTERNLOGQ  $0xfe, Z2, Z1, Z11
+	VMOVQ       X11, CX
+	CMPQ        CX, $+0
+	JLT         L14
+
+L13:
+	JMP L11
+
+// func kerngen_Min_1float64_avx2_c8(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Min_1float64_avx2_c8(SB), $320-48
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
-	// line 47 in 6 chains of 4 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-23, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         $+0, DX
+	// line 47 in 8 chains of 4 lanes, peel, masked tail
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+31, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+96
+	CMOVQLT      BX, CX
+	MOVQ         BX, SI
 	VPBROADCASTQ best_1+8(FP), Y0
 	VPXOR        X1, X1, X1
-	VPBROADCASTQ best_1+8(FP), Y2
-	VPXOR        X3, X3, X3
-	VPBROADCASTQ best_1+8(FP), Y4
-	VPXOR        X5, X5, X5
-	VPBROADCASTQ best_1+8(FP), Y6
-	VPXOR        X7, X7, X7
-	VPBROADCASTQ best_1+8(FP), Y8
-	VPXOR        X9, X9, X9
-	VPBROADCASTQ best_1+8(FP), Y10
-	VPXOR        X11, X11, X11
-	CMPQ         DX, AX
-	JGE          L1
+	CMPQ         CX, $+8
+	JGE          L2
+
+L1:
+	LEAQ         -31(DX), CX
+	VPXOR        X2, X2, X2
+	VPBROADCASTQ best_1+8(FP), Y3
+	VPXOR        X4, X4, X4
+	VMOVDQA      Y3, Y5
+	VPXOR        X6, X6, X6
+	VMOVDQA      Y3, Y7
+	VPXOR        X8, X8, X8
+	VMOVDQA      Y3, Y9
+	VPXOR        X10, X10, X10
+	VMOVDQA      Y3, Y11
+	VPXOR        X12, X12, X12
+	VMOVDQA      Y3, Y13
+	VPXOR        X14, X14, X14
+	VMOVDQU      Y1, (R14)
+	VMOVDQA      Y3, Y1
+	CMPQ         SI, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 6 chains of 4 lanes
+L4:
+	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (CX)(DX*8), Y12
+	VMOVDQU (AX)(SI*8), Y15
 
 	// best = v
-	VMINPD  Y0, Y12, Y0
-	VMOVDQU 32(CX)(DX*8), Y12
-	VMINPD  Y2, Y12, Y2
-	VMOVDQU 64(CX)(DX*8), Y12
-	VMINPD  Y4, Y12, Y4
-	VMOVDQU 96(CX)(DX*8), Y12
-	VMINPD  Y6, Y12, Y6
-	VMOVDQU 128(CX)(DX*8), Y12
-	VMINPD  Y8, Y12, Y8
-	VMOVDQU 160(CX)(DX*8), Y12
-	VMINPD  Y10, Y12, Y10
-	ADDQ    $+24, DX
-	CMPQ    DX, AX
-	JLT     L2
-
-L1:
-	VMINPD    Y6, Y0, Y12
-	VMOVDQU   Y12, (R14)
-	VMINPD    Y8, Y2, Y13
-	VMOVDQU   Y13, 32(R14)
-	VMINPD    Y10, Y4, Y14
-	VMINPD    Y14, Y12, Y15
-	VMINPD    Y13, Y15, Y12
-	VMOVDQU   Y12, 64(R14)
-	VCMPPD    $0x00, constants<>+288(SB), Y12, Y13
-	VPXOR     X12, X12, X12
-	VPMOVMSKB Y13, AX
-	TESTL     AX, AX
-	JEQ       L3
-
-	// zeros may tie
-	VPXOR   Y6, Y0, Y13
-	VCMPPD  $0x00, Y6, Y0, Y0
-	VPAND   Y0, Y13, Y0
-	VPOR    Y7, Y1, Y1
-	VPOR    Y1, Y0, Y0
-	VPXOR   Y8, Y2, Y1
-	VCMPPD  $0x00, Y8, Y2, Y2
-	VPAND   Y2, Y1, Y1
-	VPOR    Y9, Y3, Y2
-	VPOR    Y2, Y1, Y1
-	VPXOR   Y10, Y4, Y2
-	VCMPPD  $0x00, Y10, Y4, Y3
-	VPAND   Y3, Y2, Y2
-	VPOR    Y11, Y5, Y3
-	VPOR    Y3, Y2, Y2
-	VPXOR   (R14), Y14, Y3
-	VMOVDQU (R14), Y4
-	VCMPPD  $0x00, Y14, Y4, Y4
-	VPAND   Y4, Y3, Y3
-	VPOR    Y2, Y0, Y0
-	VPOR    Y0, Y3, Y0
-	VPXOR   32(R14), Y15, Y2
-	VMOVDQU 32(R14), Y3
-	VCMPPD  $0x00, Y15, Y3, Y3
-	VPAND   Y3, Y2, Y2
-	VPOR    Y0, Y1, Y0
-	VPOR    Y0, Y2, Y12
+	VMINPD  Y1, Y15, Y1
+	VMOVDQU 32(AX)(SI*8), Y15
+	VMINPD  Y3, Y15, Y3
+	VMOVDQU 64(AX)(SI*8), Y15
+	VMINPD  Y5, Y15, Y5
+	VMOVDQU 96(AX)(SI*8), Y15
+	VMINPD  Y7, Y15, Y7
+	VMOVDQU 128(AX)(SI*8), Y15
+	VMINPD  Y9, Y15, Y9
+	VMOVDQU 160(AX)(SI*8), Y15
+	VMINPD  Y11, Y15, Y11
+	VMOVDQU 192(AX)(SI*8), Y15
+	VMINPD  Y13, Y15, Y13
+	VMOVDQU 224(AX)(SI*8), Y15
+	VMINPD  Y0, Y15, Y0
+	ADDQ    $+32, SI
+	CMPQ    SI, CX
+	JLT     L4
 
 L3:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-3, AX
-	VMOVDQU 64(R14), Y0
-	CMPQ    DX, AX
-	JGE     L5
-
-L6:
-	// 1 chain
-	VMOVDQU (CX)(DX*8), Y1
-	VMINPD  Y0, Y1, Y0
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L6
+	VMOVDQU   Y4, 32(R14)
+	VMOVDQU   Y6, 64(R14)
+	VMOVDQU   Y14, 96(R14)
+	VMOVDQU   Y8, 128(R14)
+	VMINPD    Y9, Y1, Y15
+	VMINPD    Y11, Y3, Y8
+	VMOVDQU   Y8, 192(R14)
+	VMINPD    Y13, Y5, Y6
+	VMOVDQU   Y6, 160(R14)
+	VMINPD    Y0, Y7, Y14
+	VMINPD    Y6, Y15, Y4
+	VMOVDQU   Y4, 224(R14)
+	VMINPD    Y14, Y8, Y6
+	VMINPD    Y6, Y4, Y8
+	VMOVDQU   Y8, 256(R14)
+	VCMPPD    $0x00, constants<>+288(SB), Y8, Y4
+	VPXOR     X8, X8, X8
+	VPMOVMSKB Y4, CX
+	TESTL     CX, CX
+	JNE       L6
 
 L5:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
-	JGE  L7
+	LEAQ    -3(DX), CX
+	VMOVDQU 256(R14), Y0
+	CMPQ    SI, CX
+	JGE     L7
 
-	// tail
-	MOVQ         AX, BX
-	SUBQ         DX, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VPMASKMOVQ   (CX)(DX*8), Y1, Y2
-	VMINPD       Y0, Y2, Y2
-	VBLENDVPD    Y1, Y2, Y0, Y0
-	MOVQ         AX, DX
+L8:
+	// 1 chain
+	VMOVDQU (AX)(SI*8), Y1
+	VMINPD  Y0, Y1, Y0
+	ADDQ    $+4, SI
+	CMPQ    SI, CX
+	JLT     L8
 
 L7:
+	CMPQ SI, DX
+	JGE  L9
+
+	// tail
+	MOVQ         DX, CX
+	SUBQ         SI, CX
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPMASKMOVQ   (AX)(SI*8), Y1, Y2
+	VMINPD       Y0, Y2, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         DX, SI
+
+L9:
 	VEXTRACTI128 $0x01, Y0, X1
 	VMINPD       Y1, Y0, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VMINPD       Y2, Y1, Y1
 	VCMPPD       $0x00, constants<>+288(SB), Y1, Y2
-	VMOVMSKPD    Y2, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JEQ          L9
-
-	// zeros may tie
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VCMPPD     $0x00, Y2, Y0, Y3
-	VPXOR      Y2, Y0, Y4
-	VPAND      Y3, Y4, Y3
-	VMINPD     Y2, Y0, Y0
-	VPERM2I128 $0x21, Y12, Y12, Y2
-	VPOR       Y2, Y12, Y2
-	VPOR       Y2, Y3, Y2
-	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPALIGNR   $0x08, Y0, Y3, Y3
-	VPERM2I128 $0x21, Y2, Y2, Y4
-	VPALIGNR   $0x08, Y2, Y4, Y4
-	VCMPPD     $0x00, Y3, Y0, Y5
-	VPXOR      Y3, Y0, Y0
-	VPAND      Y5, Y0, Y0
-	VPOR       Y4, Y2, Y2
-	VPOR       Y2, Y0, Y0
-	VMOVQ      X0, AX
-	CMPQ       AX, $+0
-	JGE        L11
-
-	// zeros of both signs tie
-	MOVQ         $+0, AX
-	VPBROADCASTQ best_1+8(FP), Y0
-	CMPQ         AX, DX
-	JGE          L13
-
-L14:
-	VPBROADCASTQ (CX)(AX*8), Y1
-	VCMPPD       $0x11, Y0, Y1, Y2
-	VBLENDVPD    Y2, Y1, Y0, Y0
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L14
-
-L13:
-	VMOVDQA Y0, Y1
+	VMOVMSKPD    Y2, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L12
 
 L11:
-L9:
-	MOVQ   DX, done+32(FP)
+	MOVQ   SI, done+32(FP)
 	VMOVSD X1, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x03, CX
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Y2
+	VMOVDQU      (AX), Y3
+	VPBROADCASTQ best_1+8(FP), Y4
+	VMINPD       Y4, Y3, Y3
+	VPCMPGTQ     constants<>+256(SB), Y2, Y2
+	VBLENDVPD    Y2, Y3, Y4, Y0
+	MOVQ         CX, SI
+	VPXOR        X1, X1, X1
+	JMP          L1
+
+L6:
+	// zeros may tie
+	VPXOR   Y9, Y1, Y4
+	VCMPPD  $0x00, Y9, Y1, Y1
+	VPAND   Y1, Y4, Y1
+	VPXOR   Y11, Y3, Y4
+	VCMPPD  $0x00, Y11, Y3, Y3
+	VPAND   Y3, Y4, Y3
+	VPXOR   Y13, Y5, Y4
+	VCMPPD  $0x00, Y13, Y5, Y5
+	VPAND   Y5, Y4, Y4
+	VPXOR   Y0, Y7, Y5
+	VCMPPD  $0x00, Y0, Y7, Y0
+	VPAND   Y0, Y5, Y0
+	VPOR    Y10, Y2, Y2
+	VPOR    Y2, Y1, Y1
+	VPOR    32(R14), Y12, Y2
+	VPOR    Y2, Y3, Y2
+	VMOVDQU 64(R14), Y3
+	VPOR    96(R14), Y3, Y3
+	VPOR    Y3, Y4, Y3
+	VMOVDQU 128(R14), Y4
+	VPOR    (R14), Y4, Y4
+	VPOR    Y4, Y0, Y0
+	VPXOR   160(R14), Y15, Y4
+	VCMPPD  $0x00, 160(R14), Y15, Y5
+	VPAND   Y5, Y4, Y4
+	VPXOR   192(R14), Y14, Y5
+	VMOVDQU 192(R14), Y7
+	VCMPPD  $0x00, Y14, Y7, Y7
+	VPAND   Y7, Y5, Y5
+	VPOR    Y3, Y1, Y1
+	VPOR    Y0, Y2, Y0
+	VPXOR   224(R14), Y6, Y2
+	VMOVDQU 224(R14), Y3
+	VCMPPD  $0x00, Y6, Y3, Y3
+	VPAND   Y3, Y2, Y2
+	VPOR    Y1, Y4, Y1
+	VPOR    Y0, Y5, Y0
+	VPOR    Y0, Y1, Y0
+	VPOR    Y0, Y2, Y8
+	JMP     L5
+
+L14:
+	// zeros of both signs tie
+	VPBROADCASTQ best_1+8(FP), Y0
+	CMPQ         BX, SI
+	JGE          L15
+
+L16:
+	VPBROADCASTQ (AX)(BX*8), Y1
+	VCMPPD       $0x11, Y0, Y1, Y2
+	VBLENDVPD    Y2, Y1, Y0, Y0
+	ADDQ         $+1, BX
+	CMPQ         BX, SI
+	JLT          L16
+
+L15:
+	VMOVDQA Y0, Y1
+	JMP     L13
+
+L12:
+	// zeros may tie
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VCMPPD     $0x00, Y2, Y0, Y3
+	VPXOR      Y2, Y0, Y4
+	VPERM2I128 $0x21, Y8, Y8, Y5
+	VPOR       Y5, Y8, Y5
+	VMINPD     Y2, Y0, Y0
+	VPAND      Y3, Y4, Y2
+	VPERM2I128 $0x21, Y0, Y0, Y3
+	VPOR       Y5, Y2, Y2
+	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPALIGNR   $0x08, Y0, Y3, Y3
+	VCMPPD     $0x00, Y3, Y0, Y5
+	VPXOR      Y3, Y0, Y0
+	VPALIGNR   $0x08, Y2, Y4, Y3
+	VPOR       Y3, Y2, Y2
+	VPAND      Y5, Y0, Y0
+	VPOR       Y2, Y0, Y0
+	VMOVQ      X0, CX
+	CMPQ       CX, $+0
+	JLT        L14
+
+L13:
+	JMP L11
+
 // func kerngen_Max_1float32_avx512_c4(count_0 int64, best_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Max_1float32_avx512_c4(SB), NOSPLIT, $0-44
-	// line 61 in 4 chains of 16 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-63, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         $+0, DX
+	// line 61 in 4 chains of 16 lanes, peel, masked tail
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+384
+	CMOVQLT      BX, CX
+	MOVQ         BX, SI
 	VBROADCASTSS best_1+8(FP), Z0
 	VPXORQ       X1, X1, X1
+	CMPQ         CX, $+4
+	JGE          L2
+
+L1:
+	LEAQ         -63(DX), CX
 	VBROADCASTSS best_1+8(FP), Z2
 	VPXORQ       X3, X3, X3
-	VBROADCASTSS best_1+8(FP), Z4
+	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
-	VBROADCASTSS best_1+8(FP), Z6
+	VMOVDQA64    Z2, Z6
 	VPXORQ       X7, X7, X7
-	CMPQ         DX, AX
-	JGE          L1
+	CMPQ         SI, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
+L4:
 	// 4 chains of 16 lanes
 	// for _, v := range x {
-	VMOVDQU64 (CX)(DX*4), Z8
+	VMOVDQU64 (AX)(SI*4), Z8
 
 	// best = v
-	VMAXPS    Z0, Z8, Z0
-	VMOVDQU64 64(CX)(DX*4), Z8
 	VMAXPS    Z2, Z8, Z2
-	VMOVDQU64 128(CX)(DX*4), Z8
+	VMOVDQU64 64(AX)(SI*4), Z8
 	VMAXPS    Z4, Z8, Z4
-	VMOVDQU64 192(CX)(DX*4), Z8
+	VMOVDQU64 128(AX)(SI*4), Z8
 	VMAXPS    Z6, Z8, Z6
-	ADDQ      $+64, DX
-	CMPQ      DX, AX
-	JLT       L2
+	VMOVDQU64 192(AX)(SI*4), Z8
+	VMAXPS    Z0, Z8, Z0
+	ADDQ      $+64, SI
+	CMPQ      SI, CX
+	JLT       L4
 
-L1:
-	VMAXPS      Z4, Z0, Z8
-	VMAXPS      Z6, Z2, Z9
+L3:
+	VMAXPS      Z6, Z2, Z8
+	VMAXPS      Z0, Z4, Z9
 	VMAXPS      Z9, Z8, Z10
 	VCMPPS.BCST $0x00, words<>+16(SB), Z10, K1
 	VPXORQ      X11, X11, X11
 	KORTESTW    K1, K1
-	JEQ         L3
-
-	// zeros may tie
-	VCMPPS      $0x00, Z4, Z0, K1
-	VPXORQ      Z4, Z0, Z0
-	VMOVDQU32.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
-	VCMPPS      $0x00, Z6, Z2, K1
-	VPXORQ      Z6, Z2, Z0
-	VMOVDQU32.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z7, Z3
-	VCMPPS      $0x00, Z9, Z8, K1
-	VPXORQ      Z9, Z8, Z0
-	VMOVDQU32.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z3, Z1
-	VMOVDQA64   Z1, Z11
-
-L3:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-15, AX
-	CMPQ DX, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (CX)(DX*4), Z0
-	VMAXPS    Z10, Z0, Z10
-	ADDQ      $+16, DX
-	CMPQ      DX, AX
-	JLT       L6
+	JNE         L6
 
 L5:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
+	LEAQ -15(DX), CX
+	CMPQ SI, CX
 	JGE  L7
 
-	// tail
-	MOVQ         AX, BX
-	SUBQ         DX, BX
-	MOVLQSX      BX, BX
-	VPBROADCASTD BX, Z0
-	VMOVDQU64    constants<>+0(SB), Z1
-	VPCMPD       $0x01, Z0, Z1, K1
-	VMOVDQU32.Z  (CX)(DX*4), K1, Z0
-	VMAXPS       Z10, Z0, K1, Z10
-	MOVQ         AX, DX
+L8:
+	// 1 chain
+	VMOVDQU64 (AX)(SI*4), Z0
+	VMAXPS    Z10, Z0, Z10
+	ADDQ      $+16, SI
+	CMPQ      SI, CX
+	JLT       L8
 
 L7:
+	CMPQ SI, DX
+	JGE  L9
+
+	// tail
+	MOVQ         DX, CX
+	SUBQ         SI, CX
+	MOVLQSX      CX, CX
+	VPBROADCASTD CX, Z0
+	VMOVDQU64    constants<>+0(SB), Z1
+	VPCMPD       $0x01, Z0, Z1, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z0
+	VMAXPS       Z10, Z0, K1, Z10
+	MOVQ         DX, SI
+
+L9:
 	VEXTRACTI64X4 $0x01, Z10, Y0
 	VMAXPS        Z0, Z10, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
@@ -2791,164 +2845,192 @@ L7:
 	VPSRLDQ       $0x04, X0, X1
 	VMAXPS        Z1, Z0, Z0
 	VCMPPS.BCST   $0x00, words<>+16(SB), Z0, K1
-	KMOVW         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JEQ           L9
+	KMOVW         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L12
 
-	// zeros may tie
-	VALIGND     $0x08, Z10, Z10, Z1
-	VCMPPS      $0x00, Z1, Z10, K1
-	VPXORQ      Z1, Z10, Z2
-	VMOVDQU32.Z Z2, K1, Z2
-	VMAXPS      Z1, Z10, Z1
-	VALIGND     $0x08, Z11, Z11, Z3
-	VPTERNLOGQ  $0xfe, Z2, Z3, Z11
-	VALIGND     $0x04, Z1, Z1, Z2
-	VALIGND     $0x04, Z11, Z11, Z3
-	VCMPPS      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMAXPS      Z2, Z1, Z1
-	VPTERNLOGQ  $0xfe, Z4, Z3, Z11
-	VALIGND     $0x02, Z1, Z1, Z2
-	VALIGND     $0x02, Z11, Z11, Z3
-	VCMPPS      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z4
-	VMOVDQU32.Z Z4, K1, Z4
-	VMAXPS      Z2, Z1, Z1
-	VPTERNLOGQ  $0xfe, Z4, Z3, Z11
-	VALIGND     $0x01, Z1, Z1, Z2
-	VALIGND     $0x01, Z11, Z11, Z3
-	VCMPPS      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z1
-	VMOVDQU32.Z Z1, K1, Z1
-	VPTERNLOGQ  $0xfe, Z1, Z3, Z11
-	VMOVQ       X11, AX
-	MOVLQSX     AX, AX
-	CMPQ        AX, $+0
-	JGE         L11
-
-	// zeros of both signs tie
-	MOVQ         $+0, AX
-	VBROADCASTSS best_1+8(FP), Z0
-	CMPQ         AX, DX
-	JGE          L13
-
-L14:
-	VPBROADCASTD (CX)(AX*4), Z1
-	VCMPPS       $0x11, Z1, Z0, K1
-	VPBLENDMD    Z1, Z0, K1, Z0
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L14
-
-L13:
 L11:
-L9:
-	MOVQ   DX, done+32(FP)
+	MOVQ   SI, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, DI
+	VPBROADCASTD DI, Z2
+	VMOVDQU64    constants<>+0(SB), Z3
+	VPCMPD       $0x01, Z2, Z3, K1
+	VMOVDQU64    (AX), Z2
+	VBROADCASTSS best_1+8(FP), Z4
+	VMOVDQA64    Z4, Z0
+	VMAXPS       Z4, Z2, K1, Z0
+	MOVQ         CX, SI
+	VPXORQ       X1, X1, X1
+	JMP          L1
+
+L6:
+	// zeros may tie
+	VCMPPS      $0x00, Z6, Z2, K1
+	VPXORQ      Z6, Z2, Z2
+	VMOVDQU32.Z Z2, K1, Z2
+	VCMPPS      $0x00, Z0, Z4, K1
+	VPXORQ      Z0, Z4, Z0
+	VMOVDQU32.Z Z0, K1, Z0
+	VCMPPS      $0x00, Z9, Z8, K1
+	VPXORQ      Z9, Z8, Z4
+	VMOVDQU32.Z Z4, K1, Z4
+	VPTERNLOGQ  $0xfe, Z2, Z7, Z3
+	VPTERNLOGQ  $0xfe, Z0, Z1, Z5
+	VPTERNLOGQ  $0xfe, Z4, Z5, Z3
+	VMOVDQA64   Z3, Z11
+	JMP         L5
+
+L14:
+	// zeros of both signs tie
+	VBROADCASTSS best_1+8(FP), Z0
+	CMPQ         BX, SI
+	JGE          L15
+
+L16:
+	VPBROADCASTD (AX)(BX*4), Z1
+	VCMPPS       $0x11, Z1, Z0, K1
+	VPBLENDMD    Z1, Z0, K1, Z0
+	ADDQ         $+1, BX
+	CMPQ         BX, SI
+	JLT          L16
+
+L15:
+	JMP L13
+
+L12:
+	// zeros may tie
+	VALIGND     $0x08, Z10, Z10, Z1
+	VMAXPS      Z1, Z10, Z2
+	VCMPPS      $0x00, Z1, Z10, K1
+	VPXORQ      Z1, Z10, Z1
+	VALIGND     $0x04, Z2, Z2, Z3
+	VMOVDQU32.Z Z1, K1, Z1
+	VALIGND     $0x08, Z11, Z11, Z4
+	VPTERNLOGQ  $0xfe, Z1, Z4, Z11
+	VALIGND     $0x04, Z11, Z11, Z1
+	VMAXPS      Z3, Z2, Z4
+	VPXORQ      Z3, Z2, Z5
+	VCMPPS      $0x00, Z3, Z2, K1
+	VALIGND     $0x02, Z4, Z4, Z2
+	VMOVDQU32.Z Z5, K1, Z3
+	VPTERNLOGQ  $0xfe, Z3, Z1, Z11
+	VALIGND     $0x02, Z11, Z11, Z1
+	VMAXPS      Z2, Z4, Z3
+	VPXORQ      Z2, Z4, Z5
+	VCMPPS      $0x00, Z2, Z4, K1
+	VALIGND     $0x01, Z3, Z3, Z2
+	VMOVDQU32.Z Z5, K1, Z4
+	VPTERNLOGQ  $0xfe, Z4, Z1, Z11
+	VALIGND     $0x01, Z11, Z11, Z1
+	VPXORQ      Z2, Z3, Z4
+	VCMPPS      $0x00, Z2, Z3, K1
+	VMOVDQU32.Z Z4, K1, Z2
+	VPTERNLOGQ  $0xfe, Z2, Z1, Z11
+	VMOVQ       X11, CX
+	MOVLQSX     CX, CX
+	CMPQ        CX, $+0
+	JLT         L14
+
+L13:
+	JMP L11
+
 // func kerngen_Max_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, x_3 uintptr) (done int64, carried1 float32)
 TEXT ·kerngen_Max_1float32_avx2_c4(SB), NOSPLIT, $0-44
-	// line 61 in 4 chains of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         $+0, DX
+	// line 61 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+31, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
+	MOVQ         BX, SI
 	VBROADCASTSS best_1+8(FP), Y0
 	VPXOR        X1, X1, X1
+	CMPQ         CX, $+4
+	JGE          L2
+
+L1:
+	LEAQ         -31(DX), CX
 	VBROADCASTSS best_1+8(FP), Y2
 	VPXOR        X3, X3, X3
-	VBROADCASTSS best_1+8(FP), Y4
+	VMOVDQA      Y2, Y4
 	VPXOR        X5, X5, X5
-	VBROADCASTSS best_1+8(FP), Y6
+	VMOVDQA      Y2, Y6
 	VPXOR        X7, X7, X7
-	CMPQ         DX, AX
-	JGE          L1
+	CMPQ         SI, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
+L4:
 	// 4 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU (CX)(DX*4), Y8
+	VMOVDQU (AX)(SI*4), Y8
 
 	// best = v
-	VMAXPS  Y0, Y8, Y0
-	VMOVDQU 32(CX)(DX*4), Y8
 	VMAXPS  Y2, Y8, Y2
-	VMOVDQU 64(CX)(DX*4), Y8
+	VMOVDQU 32(AX)(SI*4), Y8
 	VMAXPS  Y4, Y8, Y4
-	VMOVDQU 96(CX)(DX*4), Y8
+	VMOVDQU 64(AX)(SI*4), Y8
 	VMAXPS  Y6, Y8, Y6
-	ADDQ    $+32, DX
-	CMPQ    DX, AX
-	JLT     L2
+	VMOVDQU 96(AX)(SI*4), Y8
+	VMAXPS  Y0, Y8, Y0
+	ADDQ    $+32, SI
+	CMPQ    SI, CX
+	JLT     L4
 
-L1:
-	VMAXPS    Y4, Y0, Y8
-	VMAXPS    Y6, Y2, Y9
+L3:
+	VMAXPS    Y6, Y2, Y8
+	VMAXPS    Y0, Y4, Y9
 	VMAXPS    Y9, Y8, Y10
 	VCMPPS    $0x00, constants<>+288(SB), Y10, Y11
 	VPXOR     X12, X12, X12
-	VPMOVMSKB Y11, AX
-	TESTL     AX, AX
-	JEQ       L3
-
-	// zeros may tie
-	VPXOR  Y4, Y0, Y11
-	VCMPPS $0x00, Y4, Y0, Y0
-	VPAND  Y0, Y11, Y0
-	VPOR   Y5, Y1, Y1
-	VPOR   Y1, Y0, Y0
-	VPXOR  Y6, Y2, Y1
-	VCMPPS $0x00, Y6, Y2, Y2
-	VPAND  Y2, Y1, Y1
-	VPOR   Y7, Y3, Y2
-	VPOR   Y2, Y1, Y1
-	VPXOR  Y9, Y8, Y2
-	VCMPPS $0x00, Y9, Y8, Y3
-	VPAND  Y3, Y2, Y2
-	VPOR   Y1, Y0, Y0
-	VPOR   Y0, Y2, Y12
-
-L3:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
-	CMPQ DX, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU (CX)(DX*4), Y0
-	VMAXPS  Y10, Y0, Y10
-	ADDQ    $+8, DX
-	CMPQ    DX, AX
-	JLT     L6
+	VPMOVMSKB Y11, CX
+	TESTL     CX, CX
+	JNE       L6
 
 L5:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
+	LEAQ -7(DX), CX
+	CMPQ SI, CX
 	JGE  L7
 
-	// tail
-	MOVQ         AX, BX
-	SUBQ         DX, BX
-	MOVLQSX      BX, BX
-	VMOVQ        BX, X0
-	VPBROADCASTD X0, Y0
-	VPCMPGTD     constants<>+96(SB), Y0, Y0
-	VPMASKMOVD   (CX)(DX*4), Y0, Y1
-	VMAXPS       Y10, Y1, Y1
-	VBLENDVPS    Y0, Y1, Y10, Y10
-	MOVQ         AX, DX
+L8:
+	// 1 chain
+	VMOVDQU (AX)(SI*4), Y0
+	VMAXPS  Y10, Y0, Y10
+	ADDQ    $+8, SI
+	CMPQ    SI, CX
+	JLT     L8
 
 L7:
+	CMPQ SI, DX
+	JGE  L9
+
+	// tail
+	MOVQ         DX, CX
+	SUBQ         SI, CX
+	MOVLQSX      CX, CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     constants<>+96(SB), Y0, Y0
+	VPMASKMOVD   (AX)(SI*4), Y0, Y1
+	VMAXPS       Y10, Y1, Y1
+	VBLENDVPS    Y0, Y1, Y10, Y10
+	MOVQ         DX, SI
+
+L9:
 	VEXTRACTI128 $0x01, Y10, X0
 	VMAXPS       Y0, Y10, Y0
 	VPSRLDQ      $0x08, X0, X1
@@ -2956,1803 +3038,2257 @@ L7:
 	VPSRLDQ      $0x04, X0, X1
 	VMAXPS       Y1, Y0, Y0
 	VCMPPS       $0x00, constants<>+288(SB), Y0, Y1
-	VMOVMSKPS    Y1, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JEQ          L9
+	VMOVMSKPS    Y1, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L12
 
-	// zeros may tie
-	VPERM2I128 $0x21, Y10, Y10, Y1
-	VCMPPS     $0x00, Y1, Y10, Y2
-	VPXOR      Y1, Y10, Y3
-	VPAND      Y2, Y3, Y2
-	VMAXPS     Y1, Y10, Y1
-	VPERM2I128 $0x21, Y12, Y12, Y3
-	VPOR       Y3, Y12, Y3
-	VPOR       Y3, Y2, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x08, Y1, Y3, Y3
-	VPERM2I128 $0x21, Y2, Y2, Y4
-	VPALIGNR   $0x08, Y2, Y4, Y4
-	VCMPPS     $0x00, Y3, Y1, Y5
-	VPXOR      Y3, Y1, Y6
-	VPAND      Y5, Y6, Y5
-	VMAXPS     Y3, Y1, Y1
-	VPOR       Y4, Y2, Y2
-	VPOR       Y2, Y5, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x04, Y1, Y3, Y3
-	VPERM2I128 $0x21, Y2, Y2, Y4
-	VPALIGNR   $0x04, Y2, Y4, Y4
-	VCMPPS     $0x00, Y3, Y1, Y5
-	VPXOR      Y3, Y1, Y1
-	VPAND      Y5, Y1, Y1
-	VPOR       Y4, Y2, Y2
-	VPOR       Y2, Y1, Y1
-	VMOVQ      X1, AX
-	MOVLQSX    AX, AX
-	CMPQ       AX, $+0
-	JGE        L11
-
-	// zeros of both signs tie
-	MOVQ         $+0, AX
-	VBROADCASTSS best_1+8(FP), Y0
-	CMPQ         AX, DX
-	JGE          L13
-
-L14:
-	VPBROADCASTD (CX)(AX*4), Y1
-	VCMPPS       $0x11, Y1, Y0, Y2
-	VBLENDVPS    Y2, Y1, Y0, Y0
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L14
-
-L13:
 L11:
-L9:
-	MOVQ   DX, done+32(FP)
+	MOVQ   SI, done+32(FP)
 	VMOVSS X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Max_1float64_avx512_c8(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Max_1float64_avx512_c8(SB), NOSPLIT, $0-48
-	// line 61 in 8 chains of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-63, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         $+0, DX
+L2:
+	// head
+	SHRQ         $0x02, CX
+	MOVLQSX      CX, DI
+	VMOVQ        DI, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      (AX), Y3
+	VBROADCASTSS best_1+8(FP), Y4
+	VMAXPS       Y4, Y3, Y3
+	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VBLENDVPS    Y2, Y3, Y4, Y0
+	MOVQ         CX, SI
+	VPXOR        X1, X1, X1
+	JMP          L1
+
+L6:
+	// zeros may tie
+	VPXOR  Y6, Y2, Y11
+	VCMPPS $0x00, Y6, Y2, Y2
+	VPAND  Y2, Y11, Y2
+	VPXOR  Y0, Y4, Y6
+	VCMPPS $0x00, Y0, Y4, Y0
+	VPAND  Y0, Y6, Y0
+	VPXOR  Y9, Y8, Y4
+	VCMPPS $0x00, Y9, Y8, Y6
+	VPAND  Y6, Y4, Y4
+	VPOR   Y7, Y3, Y3
+	VPOR   Y3, Y2, Y2
+	VPOR   Y1, Y5, Y1
+	VPOR   Y1, Y0, Y0
+	VPOR   Y0, Y2, Y0
+	VPOR   Y0, Y4, Y12
+	JMP    L5
+
+L14:
+	// zeros of both signs tie
+	VBROADCASTSS best_1+8(FP), Y0
+	CMPQ         BX, SI
+	JGE          L15
+
+L16:
+	VPBROADCASTD (AX)(BX*4), Y1
+	VCMPPS       $0x11, Y1, Y0, Y2
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	ADDQ         $+1, BX
+	CMPQ         BX, SI
+	JLT          L16
+
+L15:
+	JMP L13
+
+L12:
+	// zeros may tie
+	VPERM2I128 $0x21, Y10, Y10, Y1
+	VCMPPS     $0x00, Y1, Y10, Y2
+	VPXOR      Y1, Y10, Y3
+	VPERM2I128 $0x21, Y12, Y12, Y4
+	VPOR       Y4, Y12, Y4
+	VMAXPS     Y1, Y10, Y1
+	VPAND      Y2, Y3, Y2
+	VPERM2I128 $0x21, Y1, Y1, Y3
+	VPOR       Y4, Y2, Y2
+	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPALIGNR   $0x08, Y1, Y3, Y3
+	VCMPPS     $0x00, Y3, Y1, Y5
+	VPXOR      Y3, Y1, Y6
+	VPALIGNR   $0x08, Y2, Y4, Y4
+	VMAXPS     Y3, Y1, Y1
+	VPOR       Y4, Y2, Y2
+	VPAND      Y5, Y6, Y3
+	VPERM2I128 $0x21, Y1, Y1, Y4
+	VPOR       Y2, Y3, Y2
+	VPERM2I128 $0x21, Y2, Y2, Y3
+	VPALIGNR   $0x04, Y1, Y4, Y4
+	VCMPPS     $0x00, Y4, Y1, Y5
+	VPXOR      Y4, Y1, Y1
+	VPALIGNR   $0x04, Y2, Y3, Y3
+	VPOR       Y3, Y2, Y2
+	VPAND      Y5, Y1, Y1
+	VPOR       Y2, Y1, Y1
+	VMOVQ      X1, CX
+	MOVLQSX    CX, CX
+	CMPQ       CX, $+0
+	JLT        L14
+
+L13:
+	JMP L11
+
+// func kerngen_Max_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Max_1float64_avx512_c4(SB), NOSPLIT, $0-48
+	// line 61 in 4 chains of 8 lanes, peel, masked tail
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+63, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+192
+	CMOVQLT      BX, CX
+	MOVQ         BX, SI
 	VPBROADCASTQ best_1+8(FP), Z0
 	VPXORQ       X1, X1, X1
+	CMPQ         CX, $+8
+	JGE          L2
+
+L1:
+	LEAQ         -31(DX), CX
 	VPBROADCASTQ best_1+8(FP), Z2
 	VPXORQ       X3, X3, X3
-	VPBROADCASTQ best_1+8(FP), Z4
+	VMOVDQA64    Z2, Z4
 	VPXORQ       X5, X5, X5
-	VPBROADCASTQ best_1+8(FP), Z6
+	VMOVDQA64    Z2, Z6
 	VPXORQ       X7, X7, X7
-	VPBROADCASTQ best_1+8(FP), Z8
-	VPXORQ       X9, X9, X9
-	VPBROADCASTQ best_1+8(FP), Z10
-	VPXORQ       X11, X11, X11
-	VPBROADCASTQ best_1+8(FP), Z12
-	VPXORQ       X13, X13, X13
-	VPBROADCASTQ best_1+8(FP), Z14
-	VPXORQ       X16, X16, X16
-	CMPQ         DX, AX
-	JGE          L1
+	CMPQ         SI, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 8 chains of 8 lanes
+L4:
+	// 4 chains of 8 lanes
 	// for _, v := range x {
-	VMOVDQU64 (CX)(DX*8), Z17
+	VMOVDQU64 (AX)(SI*8), Z8
 
 	// best = v
-	VMAXPD    Z0, Z17, Z0
-	VMOVDQU64 64(CX)(DX*8), Z17
-	VMAXPD    Z2, Z17, Z2
-	VMOVDQU64 128(CX)(DX*8), Z17
-	VMAXPD    Z4, Z17, Z4
-	VMOVDQU64 192(CX)(DX*8), Z17
-	VMAXPD    Z6, Z17, Z6
-	VMOVDQU64 256(CX)(DX*8), Z17
-	VMAXPD    Z8, Z17, Z8
-	VMOVDQU64 320(CX)(DX*8), Z17
-	VMAXPD    Z10, Z17, Z10
-	VMOVDQU64 384(CX)(DX*8), Z17
-	VMAXPD    Z12, Z17, Z12
-	VMOVDQU64 448(CX)(DX*8), Z17
-	VMAXPD    Z14, Z17, Z14
-	ADDQ      $+64, DX
-	CMPQ      DX, AX
-	JLT       L2
-
-L1:
-	VMAXPD      Z8, Z0, Z17
-	VMAXPD      Z10, Z2, Z18
-	VMAXPD      Z12, Z4, Z19
-	VMAXPD      Z14, Z6, Z20
-	VMAXPD      Z19, Z17, Z21
-	VMAXPD      Z20, Z18, Z22
-	VMAXPD      Z22, Z21, Z23
-	VCMPPD.BCST $0x00, words<>+16(SB), Z23, K1
-	VPXORQ      X24, X24, X24
-	KORTESTB    K1, K1
-	JEQ         L3
-
-	// zeros may tie
-	VCMPPD      $0x00, Z8, Z0, K1
-	VPXORQ      Z8, Z0, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z9, Z1
-	VCMPPD      $0x00, Z10, Z2, K1
-	VPXORQ      Z10, Z2, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z11, Z3
-	VCMPPD      $0x00, Z12, Z4, K1
-	VPXORQ      Z12, Z4, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z13, Z5
-	VCMPPD      $0x00, Z14, Z6, K1
-	VPXORQ      Z14, Z6, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z16, Z7
-	VCMPPD      $0x00, Z19, Z17, K1
-	VPXORQ      Z19, Z17, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z5, Z1
-	VCMPPD      $0x00, Z20, Z18, K1
-	VPXORQ      Z20, Z18, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z7, Z3
-	VCMPPD      $0x00, Z22, Z21, K1
-	VPXORQ      Z22, Z21, Z0
-	VMOVDQU64.Z Z0, K1, Z0
-	VPTERNLOGQ  $0xfe, Z0, Z3, Z1
-	VMOVDQA64   Z1, Z24
+	VMAXPD    Z2, Z8, Z2
+	VMOVDQU64 64(AX)(SI*8), Z8
+	VMAXPD    Z4, Z8, Z4
+	VMOVDQU64 128(AX)(SI*8), Z8
+	VMAXPD    Z6, Z8, Z6
+	VMOVDQU64 192(AX)(SI*8), Z8
+	VMAXPD    Z0, Z8, Z0
+	ADDQ      $+32, SI
+	CMPQ      SI, CX
+	JLT       L4
 
 L3:
-	MOVQ count_0+0(FP), AX
-	ADDQ $-7, AX
-	CMPQ DX, AX
-	JGE  L5
-
-L6:
-	// 1 chain
-	VMOVDQU64 (CX)(DX*8), Z0
-	VMAXPD    Z23, Z0, Z23
-	ADDQ      $+8, DX
-	CMPQ      DX, AX
-	JLT       L6
+	VMAXPD      Z6, Z2, Z8
+	VMAXPD      Z0, Z4, Z9
+	VMAXPD      Z9, Z8, Z10
+	VCMPPD.BCST $0x00, words<>+16(SB), Z10, K1
+	VPXORQ      X11, X11, X11
+	KORTESTB    K1, K1
+	JNE         L6
 
 L5:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
+	LEAQ -7(DX), CX
+	CMPQ SI, CX
 	JGE  L7
 
-	// tail
-	MOVQ         AX, BX
-	SUBQ         DX, BX
-	VPBROADCASTQ BX, Z0
-	VMOVDQU64    constants<>+160(SB), Z1
-	VPCMPQ       $0x01, Z0, Z1, K1
-	VMOVDQU64.Z  (CX)(DX*8), K1, Z0
-	VMAXPD       Z23, Z0, K1, Z23
-	MOVQ         AX, DX
+L8:
+	// 1 chain
+	VMOVDQU64 (AX)(SI*8), Z0
+	VMAXPD    Z10, Z0, Z10
+	ADDQ      $+8, SI
+	CMPQ      SI, CX
+	JLT       L8
 
 L7:
-	VEXTRACTI64X4 $0x01, Z23, Y0
-	VMAXPD        Z0, Z23, Z0
+	CMPQ SI, DX
+	JGE  L9
+
+	// tail
+	MOVQ         DX, CX
+	SUBQ         SI, CX
+	VPBROADCASTQ CX, Z0
+	VMOVDQU64    constants<>+160(SB), Z1
+	VPCMPQ       $0x01, Z0, Z1, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z0
+	VMAXPD       Z10, Z0, K1, Z10
+	MOVQ         DX, SI
+
+L9:
+	VEXTRACTI64X4 $0x01, Z10, Y0
+	VMAXPD        Z0, Z10, Z0
 	VALIGND       $0x04, Z0, Z0, Z1
 	VMAXPD        Z1, Z0, Z0
 	VPSRLDQ       $0x08, X0, X1
 	VMAXPD        Z1, Z0, Z0
 	VCMPPD.BCST   $0x00, words<>+16(SB), Z0, K1
-	KMOVB         K1, AX
-	ANDQ          $+1, AX
-	CMPQ          AX, $+0
-	JEQ           L9
+	KMOVB         K1, CX
+	ANDQ          $+1, CX
+	CMPQ          CX, $+0
+	JNE           L12
 
-	// zeros may tie
-	VALIGND     $0x08, Z23, Z23, Z1
-	VCMPPD      $0x00, Z1, Z23, K1
-	VPXORQ      Z1, Z23, Z2
-	VMOVDQU64.Z Z2, K1, Z2
-	VMAXPD      Z1, Z23, Z1
-	VALIGND     $0x08, Z24, Z24, Z3
-	VPTERNLOGQ  $0xfe, Z2, Z3, Z24
-	VALIGND     $0x04, Z1, Z1, Z2
-	VALIGND     $0x04, Z24, Z24, Z3
-	VCMPPD      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z4
-	VMOVDQU64.Z Z4, K1, Z4
-	VMAXPD      Z2, Z1, Z1
-	VPTERNLOGQ  $0xfe, Z4, Z3, Z24
-	VALIGND     $0x02, Z1, Z1, Z2
-	VALIGND     $0x02, Z24, Z24, Z3
-	VCMPPD      $0x00, Z2, Z1, K1
-	VPXORQ      Z2, Z1, Z1
-	VMOVDQU64.Z Z1, K1, Z1
-	VPTERNLOGQ  $0xfe, Z1, Z3, Z24
-	VMOVQ       X24, AX
-	CMPQ        AX, $+0
-	JGE         L11
-
-	// zeros of both signs tie
-	MOVQ         $+0, AX
-	VPBROADCASTQ best_1+8(FP), Z0
-	CMPQ         AX, DX
-	JGE          L13
-
-L14:
-	VPBROADCASTQ (CX)(AX*8), Z1
-	VCMPPD       $0x11, Z1, Z0, K1
-	VPBLENDMQ    Z1, Z0, K1, Z0
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L14
-
-L13:
 L11:
-L9:
-	MOVQ   DX, done+32(FP)
+	MOVQ   SI, done+32(FP)
 	VMOVSD X0, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Max_1float64_avx2_c6(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_Max_1float64_avx2_c6(SB), $128-48
+L2:
+	// head
+	SHRQ         $0x03, CX
+	VPBROADCASTQ CX, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64    (AX), Z2
+	VPBROADCASTQ best_1+8(FP), Z4
+	VMOVDQA64    Z4, Z0
+	VMAXPD       Z4, Z2, K1, Z0
+	MOVQ         CX, SI
+	VPXORQ       X1, X1, X1
+	JMP          L1
+
+L6:
+	// zeros may tie
+	VCMPPD      $0x00, Z6, Z2, K1
+	VPXORQ      Z6, Z2, Z2
+	VMOVDQU64.Z Z2, K1, Z2
+	VCMPPD      $0x00, Z0, Z4, K1
+	VPXORQ      Z0, Z4, Z0
+	VMOVDQU64.Z Z0, K1, Z0
+	VCMPPD      $0x00, Z9, Z8, K1
+	VPXORQ      Z9, Z8, Z4
+	VMOVDQU64.Z Z4, K1, Z4
+	VPTERNLOGQ  $0xfe, Z2, Z7, Z3
+	VPTERNLOGQ  $0xfe, Z0, Z1, Z5
+	VPTERNLOGQ  $0xfe, Z4, Z5, Z3
+	VMOVDQA64   Z3, Z11
+	JMP         L5
+
+L14:
+	// zeros of both signs tie
+	VPBROADCASTQ best_1+8(FP), Z0
+	CMPQ         BX, SI
+	JGE          L15
+
+L16:
+	VPBROADCASTQ (AX)(BX*8), Z1
+	VCMPPD       $0x11, Z1, Z0, K1
+	VPBLENDMQ    Z1, Z0, K1, Z0
+	ADDQ         $+1, BX
+	CMPQ         BX, SI
+	JLT          L16
+
+L15:
+	JMP L13
+
+L12:
+	// zeros may tie
+	VALIGND     $0x08, Z10, Z10, Z1
+	VMAXPD      Z1, Z10, Z2
+	VCMPPD      $0x00, Z1, Z10, K1
+	VPXORQ      Z1, Z10, Z1
+	VALIGND     $0x04, Z2, Z2, Z3
+	VMOVDQU64.Z Z1, K1, Z1
+	VALIGND     $0x08, Z11, Z11, Z4
+	VPTERNLOGQ  $0xfe, Z1, Z4, Z11
+	VALIGND     $0x04, Z11, Z11, Z1
+	VMAXPD      Z3, Z2, Z4
+	VPXORQ      Z3, Z2, Z5
+	VCMPPD      $0x00, Z3, Z2, K1
+	VALIGND     $0x02, Z4, Z4, Z2
+	VMOVDQU64.Z Z5, K1, Z3
+	VPTERNLOGQ  $0xfe, Z3, Z1, Z11
+	VALIGND     $0x02, Z11, Z11, Z1
+	VPXORQ      Z2, Z4, Z3
+	VCMPPD      $0x00, Z2, Z4, K1
+	VMOVDQU64.Z Z3, K1, Z2
+	VPTERNLOGQ  $0xfe, Z2, Z1, Z11
+	VMOVQ       X11, CX
+	CMPQ        CX, $+0
+	JLT         L14
+
+L13:
+	JMP L11
+
+// func kerngen_Max_1float64_avx2_c8(count_0 int64, best_1 float64, index_2 int64, x_3 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_Max_1float64_avx2_c8(SB), $320-48
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
-	// line 61 in 6 chains of 4 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-23, AX
-	MOVQ         x_3+24(FP), CX
-	MOVQ         index_2+16(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         $+0, DX
+	// line 61 in 8 chains of 4 lanes, peel, masked tail
+	MOVQ         x_3+24(FP), AX
+	MOVQ         index_2+16(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	ANDQ         $+31, CX
+	MOVQ         count_0+0(FP), DX
+	MOVQ         $+0, BX
+	CMPQ         DX, $+96
+	CMOVQLT      BX, CX
+	MOVQ         BX, SI
 	VPBROADCASTQ best_1+8(FP), Y0
 	VPXOR        X1, X1, X1
-	VPBROADCASTQ best_1+8(FP), Y2
-	VPXOR        X3, X3, X3
-	VPBROADCASTQ best_1+8(FP), Y4
-	VPXOR        X5, X5, X5
-	VPBROADCASTQ best_1+8(FP), Y6
-	VPXOR        X7, X7, X7
-	VPBROADCASTQ best_1+8(FP), Y8
-	VPXOR        X9, X9, X9
-	VPBROADCASTQ best_1+8(FP), Y10
-	VPXOR        X11, X11, X11
-	CMPQ         DX, AX
-	JGE          L1
+	CMPQ         CX, $+8
+	JGE          L2
+
+L1:
+	LEAQ         -31(DX), CX
+	VPXOR        X2, X2, X2
+	VPBROADCASTQ best_1+8(FP), Y3
+	VPXOR        X4, X4, X4
+	VMOVDQA      Y3, Y5
+	VPXOR        X6, X6, X6
+	VMOVDQA      Y3, Y7
+	VPXOR        X8, X8, X8
+	VMOVDQA      Y3, Y9
+	VPXOR        X10, X10, X10
+	VMOVDQA      Y3, Y11
+	VPXOR        X12, X12, X12
+	VMOVDQA      Y3, Y13
+	VPXOR        X14, X14, X14
+	VMOVDQU      Y1, (R14)
+	VMOVDQA      Y3, Y1
+	CMPQ         SI, CX
+	JGE          L3
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 6 chains of 4 lanes
+L4:
+	// 8 chains of 4 lanes
 	// for _, v := range x {
-	VMOVDQU (CX)(DX*8), Y12
+	VMOVDQU (AX)(SI*8), Y15
 
 	// best = v
-	VMAXPD  Y0, Y12, Y0
-	VMOVDQU 32(CX)(DX*8), Y12
-	VMAXPD  Y2, Y12, Y2
-	VMOVDQU 64(CX)(DX*8), Y12
-	VMAXPD  Y4, Y12, Y4
-	VMOVDQU 96(CX)(DX*8), Y12
-	VMAXPD  Y6, Y12, Y6
-	VMOVDQU 128(CX)(DX*8), Y12
-	VMAXPD  Y8, Y12, Y8
-	VMOVDQU 160(CX)(DX*8), Y12
-	VMAXPD  Y10, Y12, Y10
-	ADDQ    $+24, DX
-	CMPQ    DX, AX
-	JLT     L2
-
-L1:
-	VMAXPD    Y6, Y0, Y12
-	VMOVDQU   Y12, (R14)
-	VMAXPD    Y8, Y2, Y13
-	VMOVDQU   Y13, 32(R14)
-	VMAXPD    Y10, Y4, Y14
-	VMAXPD    Y14, Y12, Y15
-	VMAXPD    Y13, Y15, Y12
-	VMOVDQU   Y12, 64(R14)
-	VCMPPD    $0x00, constants<>+288(SB), Y12, Y13
-	VPXOR     X12, X12, X12
-	VPMOVMSKB Y13, AX
-	TESTL     AX, AX
-	JEQ       L3
-
-	// zeros may tie
-	VPXOR   Y6, Y0, Y13
-	VCMPPD  $0x00, Y6, Y0, Y0
-	VPAND   Y0, Y13, Y0
-	VPOR    Y7, Y1, Y1
-	VPOR    Y1, Y0, Y0
-	VPXOR   Y8, Y2, Y1
-	VCMPPD  $0x00, Y8, Y2, Y2
-	VPAND   Y2, Y1, Y1
-	VPOR    Y9, Y3, Y2
-	VPOR    Y2, Y1, Y1
-	VPXOR   Y10, Y4, Y2
-	VCMPPD  $0x00, Y10, Y4, Y3
-	VPAND   Y3, Y2, Y2
-	VPOR    Y11, Y5, Y3
-	VPOR    Y3, Y2, Y2
-	VPXOR   (R14), Y14, Y3
-	VMOVDQU (R14), Y4
-	VCMPPD  $0x00, Y14, Y4, Y4
-	VPAND   Y4, Y3, Y3
-	VPOR    Y2, Y0, Y0
-	VPOR    Y0, Y3, Y0
-	VPXOR   32(R14), Y15, Y2
-	VMOVDQU 32(R14), Y3
-	VCMPPD  $0x00, Y15, Y3, Y3
-	VPAND   Y3, Y2, Y2
-	VPOR    Y0, Y1, Y0
-	VPOR    Y0, Y2, Y12
+	VMAXPD  Y1, Y15, Y1
+	VMOVDQU 32(AX)(SI*8), Y15
+	VMAXPD  Y3, Y15, Y3
+	VMOVDQU 64(AX)(SI*8), Y15
+	VMAXPD  Y5, Y15, Y5
+	VMOVDQU 96(AX)(SI*8), Y15
+	VMAXPD  Y7, Y15, Y7
+	VMOVDQU 128(AX)(SI*8), Y15
+	VMAXPD  Y9, Y15, Y9
+	VMOVDQU 160(AX)(SI*8), Y15
+	VMAXPD  Y11, Y15, Y11
+	VMOVDQU 192(AX)(SI*8), Y15
+	VMAXPD  Y13, Y15, Y13
+	VMOVDQU 224(AX)(SI*8), Y15
+	VMAXPD  Y0, Y15, Y0
+	ADDQ    $+32, SI
+	CMPQ    SI, CX
+	JLT     L4
 
 L3:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-3, AX
-	VMOVDQU 64(R14), Y0
-	CMPQ    DX, AX
-	JGE     L5
-
-L6:
-	// 1 chain
-	VMOVDQU (CX)(DX*8), Y1
-	VMAXPD  Y0, Y1, Y0
-	ADDQ    $+4, DX
-	CMPQ    DX, AX
-	JLT     L6
+	VMOVDQU   Y4, 32(R14)
+	VMOVDQU   Y6, 64(R14)
+	VMOVDQU   Y14, 96(R14)
+	VMOVDQU   Y8, 128(R14)
+	VMAXPD    Y9, Y1, Y15
+	VMAXPD    Y11, Y3, Y8
+	VMOVDQU   Y8, 192(R14)
+	VMAXPD    Y13, Y5, Y6
+	VMOVDQU   Y6, 160(R14)
+	VMAXPD    Y0, Y7, Y14
+	VMAXPD    Y6, Y15, Y4
+	VMOVDQU   Y4, 224(R14)
+	VMAXPD    Y14, Y8, Y6
+	VMAXPD    Y6, Y4, Y8
+	VMOVDQU   Y8, 256(R14)
+	VCMPPD    $0x00, constants<>+288(SB), Y8, Y4
+	VPXOR     X8, X8, X8
+	VPMOVMSKB Y4, CX
+	TESTL     CX, CX
+	JNE       L6
 
 L5:
-	MOVQ count_0+0(FP), AX
-	CMPQ DX, AX
-	JGE  L7
+	LEAQ    -3(DX), CX
+	VMOVDQU 256(R14), Y0
+	CMPQ    SI, CX
+	JGE     L7
 
-	// tail
-	MOVQ         AX, BX
-	SUBQ         DX, BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPCMPGTQ     constants<>+256(SB), Y1, Y1
-	VPMASKMOVQ   (CX)(DX*8), Y1, Y2
-	VMAXPD       Y0, Y2, Y2
-	VBLENDVPD    Y1, Y2, Y0, Y0
-	MOVQ         AX, DX
+L8:
+	// 1 chain
+	VMOVDQU (AX)(SI*8), Y1
+	VMAXPD  Y0, Y1, Y0
+	ADDQ    $+4, SI
+	CMPQ    SI, CX
+	JLT     L8
 
 L7:
+	CMPQ SI, DX
+	JGE  L9
+
+	// tail
+	MOVQ         DX, CX
+	SUBQ         SI, CX
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     constants<>+256(SB), Y1, Y1
+	VPMASKMOVQ   (AX)(SI*8), Y1, Y2
+	VMAXPD       Y0, Y2, Y2
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	MOVQ         DX, SI
+
+L9:
 	VEXTRACTI128 $0x01, Y0, X1
 	VMAXPD       Y1, Y0, Y1
 	VPSRLDQ      $0x08, X1, X2
 	VMAXPD       Y2, Y1, Y1
 	VCMPPD       $0x00, constants<>+288(SB), Y1, Y2
-	VMOVMSKPD    Y2, AX
-	ANDQ         $+1, AX
-	CMPQ         AX, $+0
-	JEQ          L9
-
-	// zeros may tie
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VCMPPD     $0x00, Y2, Y0, Y3
-	VPXOR      Y2, Y0, Y4
-	VPAND      Y3, Y4, Y3
-	VMAXPD     Y2, Y0, Y0
-	VPERM2I128 $0x21, Y12, Y12, Y2
-	VPOR       Y2, Y12, Y2
-	VPOR       Y2, Y3, Y2
-	VPERM2I128 $0x21, Y0, Y0, Y3
-	VPALIGNR   $0x08, Y0, Y3, Y3
-	VPERM2I128 $0x21, Y2, Y2, Y4
-	VPALIGNR   $0x08, Y2, Y4, Y4
-	VCMPPD     $0x00, Y3, Y0, Y5
-	VPXOR      Y3, Y0, Y0
-	VPAND      Y5, Y0, Y0
-	VPOR       Y4, Y2, Y2
-	VPOR       Y2, Y0, Y0
-	VMOVQ      X0, AX
-	CMPQ       AX, $+0
-	JGE        L11
-
-	// zeros of both signs tie
-	MOVQ         $+0, AX
-	VPBROADCASTQ best_1+8(FP), Y0
-	CMPQ         AX, DX
-	JGE          L13
-
-L14:
-	VPBROADCASTQ (CX)(AX*8), Y1
-	VCMPPD       $0x11, Y1, Y0, Y2
-	VBLENDVPD    Y2, Y1, Y0, Y0
-	ADDQ         $+1, AX
-	CMPQ         AX, DX
-	JLT          L14
-
-L13:
-	VMOVDQA Y0, Y1
+	VMOVMSKPD    Y2, CX
+	ANDQ         $+1, CX
+	CMPQ         CX, $+0
+	JNE          L12
 
 L11:
-L9:
-	MOVQ   DX, done+32(FP)
+	MOVQ   SI, done+32(FP)
 	VMOVSD X1, carried1+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_ArgMin_1float32_avx512_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
-TEXT ·kerngen_ArgMin_1float32_avx512_c4(SB), NOSPLIT, $0-60
-	// line 75 in 4 chains of 16 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-63, AX
-	MOVQ         x_4+32(FP), CX
-	MOVQ         index_3+24(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         $+0, BX
+L2:
+	// head
+	SHRQ         $0x03, CX
+	VMOVQ        CX, X2
+	VPBROADCASTQ X2, Y2
+	VMOVDQU      (AX), Y3
+	VPBROADCASTQ best_1+8(FP), Y4
+	VMAXPD       Y4, Y3, Y3
+	VPCMPGTQ     constants<>+256(SB), Y2, Y2
+	VBLENDVPD    Y2, Y3, Y4, Y0
+	MOVQ         CX, SI
+	VPXOR        X1, X1, X1
+	JMP          L1
+
+L6:
+	// zeros may tie
+	VPXOR   Y9, Y1, Y4
+	VCMPPD  $0x00, Y9, Y1, Y1
+	VPAND   Y1, Y4, Y1
+	VPXOR   Y11, Y3, Y4
+	VCMPPD  $0x00, Y11, Y3, Y3
+	VPAND   Y3, Y4, Y3
+	VPXOR   Y13, Y5, Y4
+	VCMPPD  $0x00, Y13, Y5, Y5
+	VPAND   Y5, Y4, Y4
+	VPXOR   Y0, Y7, Y5
+	VCMPPD  $0x00, Y0, Y7, Y0
+	VPAND   Y0, Y5, Y0
+	VPOR    Y10, Y2, Y2
+	VPOR    Y2, Y1, Y1
+	VPOR    32(R14), Y12, Y2
+	VPOR    Y2, Y3, Y2
+	VMOVDQU 64(R14), Y3
+	VPOR    96(R14), Y3, Y3
+	VPOR    Y3, Y4, Y3
+	VMOVDQU 128(R14), Y4
+	VPOR    (R14), Y4, Y4
+	VPOR    Y4, Y0, Y0
+	VPXOR   160(R14), Y15, Y4
+	VCMPPD  $0x00, 160(R14), Y15, Y5
+	VPAND   Y5, Y4, Y4
+	VPXOR   192(R14), Y14, Y5
+	VMOVDQU 192(R14), Y7
+	VCMPPD  $0x00, Y14, Y7, Y7
+	VPAND   Y7, Y5, Y5
+	VPOR    Y3, Y1, Y1
+	VPOR    Y0, Y2, Y0
+	VPXOR   224(R14), Y6, Y2
+	VMOVDQU 224(R14), Y3
+	VCMPPD  $0x00, Y6, Y3, Y3
+	VPAND   Y3, Y2, Y2
+	VPOR    Y1, Y4, Y1
+	VPOR    Y0, Y5, Y0
+	VPOR    Y0, Y1, Y0
+	VPOR    Y0, Y2, Y8
+	JMP     L5
+
+L14:
+	// zeros of both signs tie
+	VPBROADCASTQ best_1+8(FP), Y0
+	CMPQ         BX, SI
+	JGE          L15
+
+L16:
+	VPBROADCASTQ (AX)(BX*8), Y1
+	VCMPPD       $0x11, Y1, Y0, Y2
+	VBLENDVPD    Y2, Y1, Y0, Y0
+	ADDQ         $+1, BX
+	CMPQ         BX, SI
+	JLT          L16
+
+L15:
+	VMOVDQA Y0, Y1
+	JMP     L13
+
+L12:
+	// zeros may tie
+	VPERM2I128 $0x21, Y0, Y0, Y2
+	VCMPPD     $0x00, Y2, Y0, Y3
+	VPXOR      Y2, Y0, Y4
+	VPERM2I128 $0x21, Y8, Y8, Y5
+	VPOR       Y5, Y8, Y5
+	VMAXPD     Y2, Y0, Y0
+	VPAND      Y3, Y4, Y2
+	VPERM2I128 $0x21, Y0, Y0, Y3
+	VPOR       Y5, Y2, Y2
+	VPERM2I128 $0x21, Y2, Y2, Y4
+	VPALIGNR   $0x08, Y0, Y3, Y3
+	VCMPPD     $0x00, Y3, Y0, Y5
+	VPXOR      Y3, Y0, Y0
+	VPALIGNR   $0x08, Y2, Y4, Y3
+	VPOR       Y3, Y2, Y2
+	VPAND      Y5, Y0, Y0
+	VPOR       Y2, Y0, Y0
+	VMOVQ      X0, CX
+	CMPQ       CX, $+0
+	JLT        L14
+
+L13:
+	JMP L11
+
+// func kerngen_ArgMin_1float32_avx512_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
+TEXT ·kerngen_ArgMin_1float32_avx512_c8(SB), NOSPLIT, $0-60
+	// line 75 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ         x_4+32(FP), AX
+	MOVQ         index_3+24(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+384
+	CMOVQLT      SI, DX
 	VBROADCASTSS best_2+16(FP), Z0
 	VPBROADCASTQ words<>+24(SB), Z1
-	VBROADCASTSS best_2+16(FP), Z2
-	VPBROADCASTQ words<>+24(SB), Z3
-	VBROADCASTSS best_2+16(FP), Z4
-	VPBROADCASTQ words<>+24(SB), Z5
-	VBROADCASTSS best_2+16(FP), Z6
-	VPBROADCASTQ words<>+24(SB), Z7
-	CMPQ         BX, AX
-	JGE          L1
+	CMPQ         DX, $+4
+	JGE          L2
+
+L1:
+	LEAQ         384(SI), DX
+	CMPQ         BX, DX
+	JLT          L3
+	LEAQ         -127(BX), DX
+	MOVQ         SI, DI
+	VBROADCASTSS best_2+16(FP), Z3
+	VPBROADCASTQ words<>+24(SB), Z4
+	VMOVDQA64    Z3, Z2
+	CMPQ         DI, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 4 chains of 16 lanes
+L6:
+	// 8 chains of 16 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU64 (CX)(BX*4), Z8
-
-	// if v < best {
-	VCMPPS    $0x11, Z0, Z8, K1
-	VMOVDQU64 64(CX)(BX*4), Z9
-	VCMPPS    $0x11, Z2, Z9, K2
-	VMOVDQU64 128(CX)(BX*4), Z10
-	VCMPPS    $0x11, Z4, Z10, K3
-	VMOVDQU64 192(CX)(BX*4), Z11
-	VCMPPS    $0x11, Z6, Z11, K4
+	VMOVDQU64 (AX)(DI*4), Z5
 
 	// at, best = i, v
-	VMINPS       Z0, Z8, Z0
-	VMINPS       Z2, Z9, Z2
-	VMINPS       Z4, Z10, Z4
-	VMINPS       Z6, Z11, Z6
-	MOVLQSX      BX, SI
-	VPBROADCASTD SI, Z8
-	VPBLENDMD    Z8, Z1, K1, Z1
-	VPBLENDMD    Z8, Z3, K2, Z3
-	VPBLENDMD    Z8, Z5, K3, Z5
-	VPBLENDMD    Z8, Z7, K4, Z7
-	ADDQ         $+64, BX
-	CMPQ         BX, AX
-	JLT          L2
+	VMINPS       Z2, Z5, Z5
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z6
+	VMOVDQU64    64(AX)(DI*4), Z7
+	VMINPS       Z5, Z7, Z5
+	VMOVDQU64    128(AX)(DI*4), Z7
+	VMINPS       Z5, Z7, Z5
+	VMOVDQU64    192(AX)(DI*4), Z7
+	VMINPS       Z5, Z7, Z5
+	VMOVDQU64    256(AX)(DI*4), Z7
+	VMINPS       Z5, Z7, Z5
+	VMOVDQU64    320(AX)(DI*4), Z7
+	VMINPS       Z5, Z7, Z5
+	VMOVDQU64    384(AX)(DI*4), Z7
+	VMINPS       Z5, Z7, Z5
+	VMOVDQU64    448(AX)(DI*4), Z7
+	VMINPS       Z5, Z7, Z5
+	VCMPPS       $0x11, Z3, Z5, K1
+	VMINPS       Z3, Z5, Z3
+	VPBLENDMD    Z6, Z4, K1, Z4
+	ADDQ         $+128, DI
+	CMPQ         DI, DX
+	JLT          L6
 
-L1:
-	VPADDD.BCST words<>+32(SB), Z3, Z3
-	VPADDD.BCST words<>+40(SB), Z5, Z5
-	VPADDD.BCST words<>+48(SB), Z7, Z7
-	VPCMPUD     $0x01, Z1, Z5, K1
-	VCMPPS      $0x11, Z0, Z4, K2
-	VCMPPS      $0x00, Z4, Z0, K1, K1
-	KORW        K2, K1, K1
-	VPBLENDMD   Z4, Z0, K1, Z0
-	VPBLENDMD   Z5, Z1, K1, Z1
-	VPCMPUD     $0x01, Z3, Z7, K1
-	VCMPPS      $0x11, Z2, Z6, K2
-	VCMPPS      $0x00, Z6, Z2, K1, K1
-	KORW        K2, K1, K1
-	VPBLENDMD   Z6, Z2, K1, Z2
-	VPBLENDMD   Z7, Z3, K1, Z3
-	VPCMPUD     $0x01, Z1, Z3, K1
-	VCMPPS      $0x11, Z0, Z2, K2
-	VCMPPS      $0x00, Z2, Z0, K1, K1
-	KORW        K2, K1, K1
-	VPBLENDMD   Z2, Z0, K1, Z0
-	VPBLENDMD   Z3, Z1, K1, Z1
-	MOVQ        count_0+0(FP), AX
-	ADDQ        $-15, AX
-	CMPQ        BX, AX
-	JGE         L3
+L5:
+	VEXTRACTI64X4 $0x01, Z3, Y2
+	VMINPS        Z2, Z3, Z2
+	VALIGND       $0x04, Z2, Z2, Z5
+	VMINPS        Z5, Z2, Z2
+	VPSRLDQ       $0x08, X2, X5
+	VMINPS        Z5, Z2, Z2
+	VPSRLDQ       $0x04, X2, X5
+	VMINPS        Z5, Z2, Z2
+	VPBROADCASTD  X2, Z2
+	VCMPPS        $0x00, Z2, Z3, K1
+	VPBROADCASTQ  words<>+24(SB), Z2
+	VPBLENDMD     Z4, Z2, K1, Z3
+	VEXTRACTI64X4 $0x01, Z3, Y4
+	VPMINUD       Z4, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VPMINUD       Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VMOVQ         X3, DX
+	MOVL          DX, DX
+	MOVLQSX       DX, DX
+	CMPQ          SI, DX
+	CMOVQLT       DX, SI
+	LEAQ          113(SI), DX
+	CMPQ          SI, DX
+	JGE           L7
+	NOP
+	PCALIGN       $0x20
 
-L4:
-	// 1 chain
-	VMOVDQU64    (CX)(BX*4), Z2
-	VCMPPS       $0x11, Z0, Z2, K1
-	VMINPS       Z0, Z2, Z0
-	MOVLQSX      BX, SI
-	VPBROADCASTD SI, Z2
-	VPBLENDMD    Z2, Z1, K1, Z1
-	ADDQ         $+16, BX
-	CMPQ         BX, AX
-	JLT          L4
+L8:
+	// the strip that holds the extreme
+	// at, best = i, v
+	MOVLQSX      SI, R8
+	VPBROADCASTD R8, Z3
+
+	// for i, v := range x {
+	VMOVDQU64 (AX)(SI*4), Z4
+	VMINPS    Z0, Z4, Z5
+
+	// if v < best {
+	VCMPPS    $0x11, Z0, Z4, K1
+	VPBLENDMD Z3, Z1, K1, Z1
+	ADDQ      $+16, SI
+	VMOVDQA64 Z5, Z0
+	CMPQ      SI, DX
+	JLT       L8
+
+L7:
+	MOVQ DI, SI
 
 L3:
-	MOVQ count_0+0(FP), AX
-	CMPQ BX, AX
-	JGE  L5
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L9
+
+L10:
+	// 1 chain of 16 lanes
+	MOVLQSX      SI, DI
+	VPBROADCASTD DI, Z2
+	VMOVDQU64    (AX)(SI*4), Z3
+	VMINPS       Z0, Z3, Z4
+	VCMPPS       $0x11, Z0, Z3, K1
+	VPBLENDMD    Z2, Z1, K1, Z1
+	ADDQ         $+16, SI
+	VMOVDQA64    Z4, Z0
+	CMPQ         SI, DX
+	JLT          L10
+
+L9:
+	CMPQ SI, BX
+	JGE  L11
 
 	// tail
-	MOVQ         AX, SI
-	SUBQ         BX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (CX)(BX*4), K1, Z2
-	MOVLQSX      BX, CX
-	VPBROADCASTD CX, Z4
+	MOVQ         BX, DX
+	SUBQ         SI, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z2
+	MOVLQSX      SI, DX
+	VPBROADCASTD DX, Z3
+	VMOVDQU64    constants<>+0(SB), Z4
+	VPCMPD       $0x01, Z2, Z4, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z2
 	VCMPPS       $0x11, Z0, Z2, K1, K1
 	VPBLENDMD    Z2, Z0, K1, Z0
-	VPBLENDMD    Z4, Z1, K1, Z1
-	MOVQ         AX, BX
+	VPBLENDMD    Z3, Z1, K1, Z1
+	MOVQ         BX, SI
 
-L5:
-	VPADDD    constants<>+0(SB), Z1, Z1
-	VALIGND   $0x08, Z0, Z0, Z2
-	VALIGND   $0x08, Z1, Z1, Z3
-	VPCMPUD   $0x01, Z1, Z3, K1
-	VCMPPS    $0x11, Z0, Z2, K2
-	VCMPPS    $0x00, Z2, Z0, K1, K1
-	KORW      K2, K1, K1
-	VPBLENDMD Z2, Z0, K1, Z0
-	VPBLENDMD Z3, Z1, K1, Z1
-	VALIGND   $0x04, Z0, Z0, Z2
-	VALIGND   $0x04, Z1, Z1, Z3
-	VPCMPUD   $0x01, Z1, Z3, K1
-	VCMPPS    $0x11, Z0, Z2, K2
-	VCMPPS    $0x00, Z2, Z0, K1, K1
-	KORW      K2, K1, K1
-	VPBLENDMD Z2, Z0, K1, Z0
-	VPBLENDMD Z3, Z1, K1, Z1
-	VALIGND   $0x02, Z0, Z0, Z2
-	VALIGND   $0x02, Z1, Z1, Z3
-	VPCMPUD   $0x01, Z1, Z3, K1
-	VCMPPS    $0x11, Z0, Z2, K2
-	VCMPPS    $0x00, Z2, Z0, K1, K1
-	KORW      K2, K1, K1
-	VPBLENDMD Z2, Z0, K1, Z0
-	VPBLENDMD Z3, Z1, K1, Z1
-	VALIGND   $0x01, Z0, Z0, Z2
-	VALIGND   $0x01, Z1, Z1, Z3
-	VPCMPUD   $0x01, Z1, Z3, K1
-	VCMPPS    $0x11, Z0, Z2, K2
-	VCMPPS    $0x00, Z2, Z0, K1, K1
-	KORW      K2, K1, K1
-	VPBLENDMD Z2, Z0, K1, Z0
-	VPBLENDMD Z3, Z1, K1, Z1
-	VMOVQ     X1, AX
-	MOVLQSX   AX, AX
-	ADDQ      AX, DX
-	MOVQ      at_1+8(FP), CX
-	CMPQ      AX, $+0
-	CMOVQLT   CX, DX
-	MOVQ      BX, done+40(FP)
-	MOVQ      DX, carried1+48(FP)
-	VMOVSS    X0, carried2+56(FP)
+L11:
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VPADDD        constants<>+0(SB), Z1, Z1
+	VMINPS        Z2, Z0, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VMINPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VMINPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VMINPS        Z3, Z2, Z2
+	VPBROADCASTD  X2, Z3
+	VCMPPS.BCST   $0x00, words<>+16(SB), Z2, K1
+	VCMPPS        $0x00, Z3, Z0, K2
+	KMOVW         K1, AX
+	VPBROADCASTQ  words<>+24(SB), Z3
+	VPBLENDMD     Z1, Z3, K2, Z3
+	VEXTRACTI64X4 $0x01, Z3, Y4
+	VPMINUD       Z4, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VPMINUD       Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VMOVQ         X3, DX
+	MOVL          DX, DX
+	MOVLQSX       DX, DX
+	VPBROADCASTD  DX, Z3
+	ADDQ          DX, CX
+	VPCMPD        $0x00, Z3, Z1, K1
+	ANDQ          $+1, AX
+	MOVQ          at_1+8(FP), BX
+	CMPQ          DX, $+0
+	CMOVQLT       BX, CX
+	CMPQ          AX, $+0
+	JNE           L14
+
+L13:
+	MOVQ   SI, done+40(FP)
+	MOVQ   CX, carried1+48(FP)
+	VMOVSS X2, carried2+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_ArgMin_1float32_avx2_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
-TEXT ·kerngen_ArgMin_1float32_avx2_c4(SB), NOSPLIT, $0-60
-	// line 75 in 4 chains of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
-	MOVQ         x_4+32(FP), CX
-	MOVQ         index_3+24(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         $+0, BX
+L2:
+	// head
+	SHRQ           $0x02, DX
+	MOVLQSX        DX, DI
+	VPBROADCASTD   DI, Z2
+	VMOVDQU64      constants<>+0(SB), Z3
+	VPCMPD         $0x01, Z2, Z3, K1
+	VMOVDQU64      (AX), Z2
+	VBROADCASTSS   best_2+16(FP), Z4
+	VCMPPS         $0x11, Z4, Z2, K1, K1
+	VPBLENDMD      Z2, Z4, K1, Z0
+	VPBROADCASTQ   words<>+24(SB), Z2
+	VPBLENDMD.BCST words<>+16(SB), Z2, K1, Z1
+	MOVQ           DX, SI
+	JMP            L1
+
+L14:
+	// zeros may tie
+	VMOVDQU32.Z   Z0, K1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPORQ         Z1, Z0, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VPTERNLOGQ    $0xfe, Z4, Z1, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPTERNLOGQ    $0xfe, Z1, Z4, Z3
+	VPSRLDQ       $0x04, X3, X3
+	VPTERNLOGQ    $0xfe, Z3, Z1, Z0
+	VMOVDQA64     Z0, Z2
+	JMP           L13
+
+// func kerngen_ArgMin_1float32_avx2_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
+TEXT ·kerngen_ArgMin_1float32_avx2_c8(SB), NOSPLIT, $0-60
+	// line 75 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ         x_4+32(FP), AX
+	MOVQ         index_3+24(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, DX
+	NEGQ         DX
+	ANDQ         $+31, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
 	VBROADCASTSS best_2+16(FP), Y0
 	VMOVDQU      constants<>+320(SB), Y1
-	VBROADCASTSS best_2+16(FP), Y2
-	VMOVDQU      constants<>+320(SB), Y3
-	VBROADCASTSS best_2+16(FP), Y4
-	VMOVDQU      constants<>+320(SB), Y5
-	VBROADCASTSS best_2+16(FP), Y6
-	VMOVDQU      constants<>+320(SB), Y7
-	CMPQ         BX, AX
-	JGE          L1
+	CMPQ         DX, $+4
+	JGE          L2
+
+L1:
+	LEAQ         192(SI), DX
+	CMPQ         BX, DX
+	JLT          L3
+	LEAQ         -63(BX), DX
+	MOVQ         SI, DI
+	VBROADCASTSS best_2+16(FP), Y3
+	VMOVDQU      constants<>+320(SB), Y4
+	VMOVDQA      Y3, Y2
+	CMPQ         DI, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 4 chains of 8 lanes
+L6:
+	// 8 chains of 8 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU (CX)(BX*4), Y8
-
-	// if v < best {
-	VCMPPS  $0x11, Y0, Y8, Y9
-	VMOVDQU 32(CX)(BX*4), Y10
-	VCMPPS  $0x11, Y2, Y10, Y11
-	VMOVDQU 64(CX)(BX*4), Y12
-	VCMPPS  $0x11, Y4, Y12, Y13
+	VMOVDQU (AX)(DI*4), Y5
 
 	// at, best = i, v
-	VMINPS       Y0, Y8, Y0
-	VMINPS       Y2, Y10, Y2
-	VMOVDQU      96(CX)(BX*4), Y8
-	VCMPPS       $0x11, Y6, Y8, Y10
-	VMINPS       Y4, Y12, Y4
-	VMINPS       Y6, Y8, Y6
-	MOVLQSX      BX, SI
-	VMOVQ        SI, X8
-	VPBROADCASTD X8, Y8
-	VBLENDVPS    Y9, Y8, Y1, Y1
-	VBLENDVPS    Y11, Y8, Y3, Y3
-	VBLENDVPS    Y13, Y8, Y5, Y5
-	VBLENDVPS    Y10, Y8, Y7, Y7
-	ADDQ         $+32, BX
-	CMPQ         BX, AX
-	JLT          L2
-
-L1:
-	VPADDD    constants<>+352(SB), Y3, Y3
-	VPADDD    constants<>+384(SB), Y5, Y5
-	VPADDD    constants<>+416(SB), Y7, Y7
-	VPXOR     constants<>+64(SB), Y5, Y8
-	VPXOR     constants<>+64(SB), Y1, Y9
-	VPCMPGTD  Y8, Y9, Y8
-	VCMPPS    $0x11, Y0, Y4, Y9
-	VCMPPS    $0x00, Y4, Y0, Y10
-	VPAND     Y10, Y8, Y8
-	VPOR      Y8, Y9, Y8
-	VBLENDVPS Y8, Y4, Y0, Y0
-	VBLENDVPS Y8, Y5, Y1, Y1
-	VPXOR     constants<>+64(SB), Y7, Y4
-	VPXOR     constants<>+64(SB), Y3, Y5
-	VPCMPGTD  Y4, Y5, Y4
-	VCMPPS    $0x11, Y2, Y6, Y5
-	VCMPPS    $0x00, Y6, Y2, Y8
-	VPAND     Y8, Y4, Y4
-	VPOR      Y4, Y5, Y4
-	VBLENDVPS Y4, Y6, Y2, Y2
-	VBLENDVPS Y4, Y7, Y3, Y3
-	VPXOR     constants<>+64(SB), Y3, Y4
-	VPXOR     constants<>+64(SB), Y1, Y5
-	VPCMPGTD  Y4, Y5, Y4
-	VCMPPS    $0x11, Y0, Y2, Y5
-	VCMPPS    $0x00, Y2, Y0, Y6
-	VPAND     Y6, Y4, Y4
-	VPOR      Y4, Y5, Y4
-	VBLENDVPS Y4, Y2, Y0, Y0
-	VBLENDVPS Y4, Y3, Y1, Y1
-	MOVQ      count_0+0(FP), AX
-	ADDQ      $-7, AX
-	CMPQ      BX, AX
-	JGE       L3
-
-L4:
-	// 1 chain
-	VMOVDQU      (CX)(BX*4), Y2
-	VCMPPS       $0x11, Y0, Y2, Y3
-	VMINPS       Y0, Y2, Y0
-	MOVLQSX      BX, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	ADDQ         $+8, BX
-	CMPQ         BX, AX
-	JLT          L4
-
-L3:
-	MOVQ count_0+0(FP), AX
-	CMPQ BX, AX
-	JGE  L5
-
-	// tail
-	MOVQ         AX, SI
-	SUBQ         BX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
-	VPMASKMOVD   (CX)(BX*4), Y2, Y3
-	VCMPPS       $0x11, Y0, Y3, Y4
-	MOVLQSX      BX, CX
-	VMOVQ        CX, X5
-	VPBROADCASTD X5, Y5
-	VPAND        Y4, Y2, Y2
-	VBLENDVPS    Y2, Y3, Y0, Y0
-	VBLENDVPS    Y2, Y5, Y1, Y1
-	MOVQ         AX, BX
+	VMINPS       Y2, Y5, Y5
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X6
+	VPBROADCASTD X6, Y6
+	VMOVDQU      32(AX)(DI*4), Y7
+	VMINPS       Y5, Y7, Y5
+	VMOVDQU      64(AX)(DI*4), Y7
+	VMINPS       Y5, Y7, Y5
+	VMOVDQU      96(AX)(DI*4), Y7
+	VMINPS       Y5, Y7, Y5
+	VMOVDQU      128(AX)(DI*4), Y7
+	VMINPS       Y5, Y7, Y5
+	VMOVDQU      160(AX)(DI*4), Y7
+	VMINPS       Y5, Y7, Y5
+	VMOVDQU      192(AX)(DI*4), Y7
+	VMINPS       Y5, Y7, Y5
+	VMOVDQU      224(AX)(DI*4), Y7
+	VMINPS       Y5, Y7, Y5
+	VCMPPS       $0x11, Y3, Y5, Y7
+	VMINPS       Y3, Y5, Y3
+	VBLENDVPS    Y7, Y6, Y4, Y4
+	ADDQ         $+64, DI
+	CMPQ         DI, DX
+	JLT          L6
 
 L5:
-	VPADDD     constants<>+96(SB), Y1, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPXOR      constants<>+64(SB), Y3, Y4
-	VPXOR      constants<>+64(SB), Y1, Y5
-	VPCMPGTD   Y4, Y5, Y4
-	VCMPPS     $0x11, Y0, Y2, Y5
-	VCMPPS     $0x00, Y2, Y0, Y6
-	VPAND      Y6, Y4, Y4
-	VPOR       Y4, Y5, Y4
-	VBLENDVPS  Y4, Y2, Y0, Y0
-	VBLENDVPS  Y4, Y3, Y1, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPALIGNR   $0x08, Y0, Y2, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x08, Y1, Y3, Y3
-	VPXOR      constants<>+64(SB), Y3, Y4
-	VPXOR      constants<>+64(SB), Y1, Y5
-	VPCMPGTD   Y4, Y5, Y4
-	VCMPPS     $0x11, Y0, Y2, Y5
-	VCMPPS     $0x00, Y2, Y0, Y6
-	VPAND      Y6, Y4, Y4
-	VPOR       Y4, Y5, Y4
-	VBLENDVPS  Y4, Y2, Y0, Y0
-	VBLENDVPS  Y4, Y3, Y1, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPALIGNR   $0x04, Y0, Y2, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x04, Y1, Y3, Y3
-	VPXOR      constants<>+64(SB), Y3, Y4
-	VPXOR      constants<>+64(SB), Y1, Y5
-	VPCMPGTD   Y4, Y5, Y4
-	VCMPPS     $0x11, Y0, Y2, Y5
-	VCMPPS     $0x00, Y2, Y0, Y6
-	VPAND      Y6, Y4, Y4
-	VPOR       Y4, Y5, Y4
-	VBLENDVPS  Y4, Y2, Y0, Y0
-	VBLENDVPS  Y4, Y3, Y1, Y1
-	VMOVQ      X1, AX
-	MOVLQSX    AX, AX
-	ADDQ       AX, DX
-	MOVQ       at_1+8(FP), CX
-	CMPQ       AX, $+0
-	CMOVQLT    CX, DX
-	MOVQ       BX, done+40(FP)
-	MOVQ       DX, carried1+48(FP)
-	VMOVSS     X0, carried2+56(FP)
+	VEXTRACTI128 $0x01, Y3, X2
+	VMINPS       Y2, Y3, Y2
+	VPSRLDQ      $0x08, X2, X5
+	VMINPS       Y5, Y2, Y2
+	VPSRLDQ      $0x04, X2, X5
+	VMINPS       Y5, Y2, Y2
+	VPBROADCASTD X2, Y2
+	VCMPPS       $0x00, Y2, Y3, Y2
+	VMOVDQU      constants<>+320(SB), Y3
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VEXTRACTI128 $0x01, Y2, X4
+	VPMINUD      Y4, Y2, Y2
+	VPSRLDQ      $0x08, X2, X4
+	VPMINUD      Y4, Y2, Y2
+	VPSRLDQ      $0x04, X2, X4
+	VPMINUD      Y4, Y2, Y2
+	VMOVQ        X2, DX
+	MOVL         DX, DX
+	MOVLQSX      DX, DX
+	CMPQ         SI, DX
+	CMOVQLT      DX, SI
+	LEAQ         57(SI), DX
+	CMPQ         SI, DX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
+
+L8:
+	// the strip that holds the extreme
+	// at, best = i, v
+	MOVLQSX      SI, R8
+	VMOVQ        R8, X2
+	VPBROADCASTD X2, Y2
+
+	// for i, v := range x {
+	VMOVDQU (AX)(SI*4), Y4
+
+	// if v < best {
+	VCMPPS    $0x11, Y0, Y4, Y5
+	VMINPS    Y0, Y4, Y0
+	VBLENDVPS Y5, Y2, Y1, Y1
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L8
+
+L7:
+	MOVQ DI, SI
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L9
+
+L10:
+	// 1 chain of 8 lanes
+	MOVLQSX      SI, DI
+	VMOVQ        DI, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      (AX)(SI*4), Y3
+	VCMPPS       $0x11, Y0, Y3, Y4
+	VMINPS       Y0, Y3, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	ADDQ         $+8, SI
+	CMPQ         SI, DX
+	JLT          L10
+
+L9:
+	CMPQ SI, BX
+	JGE  L11
+
+	// tail
+	MOVQ         BX, DX
+	SUBQ         SI, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X2
+	VPBROADCASTD X2, Y2
+	MOVLQSX      SI, DX
+	VMOVQ        DX, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPMASKMOVD   (AX)(SI*4), Y2, Y4
+	VCMPPS       $0x11, Y0, Y4, Y5
+	VPAND        Y5, Y2, Y2
+	VBLENDVPS    Y2, Y4, Y0, Y0
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	MOVQ         BX, SI
+
+L11:
+	VEXTRACTI128 $0x01, Y0, X2
+	VPADDD       constants<>+96(SB), Y1, Y1
+	VMINPS       Y2, Y0, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VMINPS       Y3, Y2, Y2
+	VPSRLDQ      $0x04, X2, X3
+	VMINPS       Y3, Y2, Y2
+	VPBROADCASTD X2, Y3
+	VCMPPS       $0x00, constants<>+288(SB), Y2, Y4
+	VMOVMSKPS    Y4, AX
+	VCMPPS       $0x00, Y3, Y0, Y3
+	VMOVDQU      constants<>+320(SB), Y4
+	VBLENDVPS    Y3, Y1, Y4, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPMINUD      Y4, Y3, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VPMINUD      Y4, Y3, Y3
+	VPSRLDQ      $0x04, X3, X4
+	VPMINUD      Y4, Y3, Y3
+	VMOVQ        X3, DX
+	MOVL         DX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X3
+	VPBROADCASTD X3, Y3
+	ADDQ         DX, CX
+	VPCMPEQD     Y3, Y1, Y1
+	ANDQ         $+1, AX
+	MOVQ         at_1+8(FP), BX
+	CMPQ         DX, $+0
+	CMOVQLT      BX, CX
+	CMPQ         AX, $+0
+	JNE          L14
+
+L13:
+	MOVQ   SI, done+40(FP)
+	MOVQ   CX, carried1+48(FP)
+	VMOVSS X2, carried2+56(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, DX
+	MOVLQSX      DX, DI
+	VMOVQ        DI, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      (AX), Y3
+	VBROADCASTSS best_2+16(FP), Y4
+	VCMPPS       $0x11, Y4, Y3, Y5
+	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPAND        Y5, Y2, Y2
+	VBLENDVPS    Y2, Y3, Y4, Y0
+	VPANDN       constants<>+320(SB), Y2, Y1
+	MOVQ         DX, SI
+	JMP          L1
+
+L14:
+	// zeros may tie
+	VPAND        Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         Y1, Y0, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VPOR         Y1, Y0, Y0
+	VPSRLDQ      $0x04, X0, X1
+	VPOR         Y1, Y0, Y2
+	JMP          L13
 
 // func kerngen_ArgMin_1float64_avx512_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
 TEXT ·kerngen_ArgMin_1float64_avx512_c8(SB), NOSPLIT, $0-64
-	// line 75 in 8 chains of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-63, AX
-	MOVQ         x_4+32(FP), CX
-	MOVQ         index_3+24(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         $+0, BX
+	// line 75 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ         x_4+32(FP), AX
+	MOVQ         index_3+24(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
 	VPBROADCASTQ best_2+16(FP), Z0
-	VPBROADCASTQ words<>+56(SB), Z1
-	VPBROADCASTQ best_2+16(FP), Z2
-	VPBROADCASTQ words<>+56(SB), Z3
-	VPBROADCASTQ best_2+16(FP), Z4
-	VPBROADCASTQ words<>+56(SB), Z5
-	VPBROADCASTQ best_2+16(FP), Z6
-	VPBROADCASTQ words<>+56(SB), Z7
-	VPBROADCASTQ best_2+16(FP), Z8
-	VPBROADCASTQ words<>+56(SB), Z9
-	VPBROADCASTQ best_2+16(FP), Z10
-	VPBROADCASTQ words<>+56(SB), Z11
-	VPBROADCASTQ best_2+16(FP), Z12
-	VPBROADCASTQ words<>+56(SB), Z13
-	VPBROADCASTQ best_2+16(FP), Z14
-	VPBROADCASTQ words<>+56(SB), Z16
-	CMPQ         BX, AX
-	JGE          L1
+	VPBROADCASTQ words<>+32(SB), Z1
+	CMPQ         DX, $+8
+	JGE          L2
+
+L1:
+	LEAQ         192(SI), DX
+	CMPQ         BX, DX
+	JLT          L3
+	LEAQ         -63(BX), DX
+	MOVQ         SI, DI
+	VPBROADCASTQ best_2+16(FP), Z3
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQA64    Z3, Z2
+	CMPQ         DI, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 8 chains of 8 lanes
+L6:
+	// 8 chains of 8 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU64 (CX)(BX*8), Z17
-
-	// if v < best {
-	VCMPPD       $0x11, Z0, Z17, K1
-	VMOVDQU64    64(CX)(BX*8), Z18
-	VCMPPD       $0x11, Z2, Z18, K2
-	VPBROADCASTQ BX, Z19
+	VMOVDQU64 (AX)(DI*8), Z5
 
 	// at, best = i, v
-	VPBLENDMQ Z19, Z1, K1, Z1
-	VMOVDQU64 128(CX)(BX*8), Z20
-	VCMPPD    $0x11, Z4, Z20, K1
-	VPBLENDMQ Z19, Z3, K2, Z3
-	VMOVDQU64 192(CX)(BX*8), Z21
-	VCMPPD    $0x11, Z6, Z21, K2
-	VPBLENDMQ Z19, Z5, K1, Z5
-	VPBLENDMQ Z19, Z7, K2, Z7
-	VMOVDQU64 256(CX)(BX*8), Z22
-	VCMPPD    $0x11, Z8, Z22, K1
-	VPBLENDMQ Z19, Z9, K1, Z9
-	VMOVDQU64 320(CX)(BX*8), Z23
-	VCMPPD    $0x11, Z10, Z23, K1
-	VPBLENDMQ Z19, Z11, K1, Z11
-	VMOVDQU64 384(CX)(BX*8), Z24
-	VCMPPD    $0x11, Z12, Z24, K1
-	VPBLENDMQ Z19, Z13, K1, Z13
-	VMOVDQU64 448(CX)(BX*8), Z25
-	VCMPPD    $0x11, Z14, Z25, K1
-	VMINPD    Z0, Z17, Z0
-	VMINPD    Z2, Z18, Z2
-	VMINPD    Z4, Z20, Z4
-	VMINPD    Z6, Z21, Z6
-	VMINPD    Z8, Z22, Z8
-	VMINPD    Z10, Z23, Z10
-	VMINPD    Z12, Z24, Z12
-	VMINPD    Z14, Z25, Z14
-	VPBLENDMQ Z19, Z16, K1, Z16
-	ADDQ      $+64, BX
-	CMPQ      BX, AX
-	JLT       L2
-
-L1:
-	VPADDQ.BCST words<>+64(SB), Z3, Z3
-	VPADDQ.BCST words<>+72(SB), Z5, Z5
-	VPADDQ.BCST words<>+80(SB), Z7, Z7
-	VPADDQ.BCST words<>+88(SB), Z9, Z9
-	VPADDQ.BCST words<>+96(SB), Z11, Z11
-	VPADDQ.BCST words<>+104(SB), Z13, Z13
-	VPADDQ.BCST words<>+112(SB), Z16, Z16
-	VPCMPUQ     $0x01, Z1, Z9, K1
-	VCMPPD      $0x11, Z0, Z8, K2
-	VCMPPD      $0x00, Z8, Z0, K1, K1
-	KORB        K2, K1, K1
-	VPBLENDMQ   Z8, Z0, K1, Z0
-	VPBLENDMQ   Z9, Z1, K1, Z1
-	VPCMPUQ     $0x01, Z3, Z11, K1
-	VCMPPD      $0x11, Z2, Z10, K2
-	VCMPPD      $0x00, Z10, Z2, K1, K1
-	KORB        K2, K1, K1
-	VPBLENDMQ   Z10, Z2, K1, Z2
-	VPBLENDMQ   Z11, Z3, K1, Z3
-	VPCMPUQ     $0x01, Z5, Z13, K1
-	VCMPPD      $0x11, Z4, Z12, K2
-	VCMPPD      $0x00, Z12, Z4, K1, K1
-	KORB        K2, K1, K1
-	VPBLENDMQ   Z12, Z4, K1, Z4
-	VPBLENDMQ   Z13, Z5, K1, Z5
-	VPCMPUQ     $0x01, Z7, Z16, K1
-	VCMPPD      $0x11, Z6, Z14, K2
-	VCMPPD      $0x00, Z14, Z6, K1, K1
-	KORB        K2, K1, K1
-	VPBLENDMQ   Z14, Z6, K1, Z6
-	VPBLENDMQ   Z16, Z7, K1, Z7
-	VPCMPUQ     $0x01, Z1, Z5, K1
-	VCMPPD      $0x11, Z0, Z4, K2
-	VCMPPD      $0x00, Z4, Z0, K1, K1
-	KORB        K2, K1, K1
-	VPBLENDMQ   Z4, Z0, K1, Z0
-	VPBLENDMQ   Z5, Z1, K1, Z1
-	VPCMPUQ     $0x01, Z3, Z7, K1
-	VCMPPD      $0x11, Z2, Z6, K2
-	VCMPPD      $0x00, Z6, Z2, K1, K1
-	KORB        K2, K1, K1
-	VPBLENDMQ   Z6, Z2, K1, Z2
-	VPBLENDMQ   Z7, Z3, K1, Z3
-	VPCMPUQ     $0x01, Z1, Z3, K1
-	VCMPPD      $0x11, Z0, Z2, K2
-	VCMPPD      $0x00, Z2, Z0, K1, K1
-	KORB        K2, K1, K1
-	VPBLENDMQ   Z2, Z0, K1, Z0
-	VPBLENDMQ   Z3, Z1, K1, Z1
-	MOVQ        count_0+0(FP), AX
-	ADDQ        $-7, AX
-	CMPQ        BX, AX
-	JGE         L3
-
-L4:
-	// 1 chain
-	VMOVDQU64    (CX)(BX*8), Z2
-	VCMPPD       $0x11, Z0, Z2, K1
-	VMINPD       Z0, Z2, Z0
-	VPBROADCASTQ BX, Z2
-	VPBLENDMQ    Z2, Z1, K1, Z1
-	ADDQ         $+8, BX
-	CMPQ         BX, AX
-	JLT          L4
-
-L3:
-	MOVQ count_0+0(FP), AX
-	CMPQ BX, AX
-	JGE  L5
-
-	// tail
-	MOVQ         AX, SI
-	SUBQ         BX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (CX)(BX*8), K1, Z2
-	VCMPPD       $0x11, Z0, Z2, K1, K1
-	VPBLENDMQ    Z2, Z0, K1, Z0
-	VPBROADCASTQ BX, Z2
-	VPBLENDMQ    Z2, Z1, K1, Z1
-	MOVQ         AX, BX
+	VMINPD       Z2, Z5, Z5
+	VMOVDQU64    64(AX)(DI*8), Z6
+	VMINPD       Z5, Z6, Z5
+	VMOVDQU64    128(AX)(DI*8), Z6
+	VMINPD       Z5, Z6, Z5
+	VMOVDQU64    192(AX)(DI*8), Z6
+	VMINPD       Z5, Z6, Z5
+	VMOVDQU64    256(AX)(DI*8), Z6
+	VMINPD       Z5, Z6, Z5
+	VMOVDQU64    320(AX)(DI*8), Z6
+	VMINPD       Z5, Z6, Z5
+	VMOVDQU64    384(AX)(DI*8), Z6
+	VMINPD       Z5, Z6, Z5
+	VMOVDQU64    448(AX)(DI*8), Z6
+	VMINPD       Z5, Z6, Z5
+	VCMPPD       $0x11, Z3, Z5, K1
+	VMINPD       Z3, Z5, Z3
+	VPBROADCASTQ DI, Z5
+	VPBLENDMQ    Z5, Z4, K1, Z4
+	ADDQ         $+64, DI
+	CMPQ         DI, DX
+	JLT          L6
 
 L5:
-	VPADDQ    constants<>+160(SB), Z1, Z1
-	VALIGND   $0x08, Z0, Z0, Z2
-	VALIGND   $0x08, Z1, Z1, Z3
-	VPCMPUQ   $0x01, Z1, Z3, K1
-	VCMPPD    $0x11, Z0, Z2, K2
-	VCMPPD    $0x00, Z2, Z0, K1, K1
-	KORB      K2, K1, K1
-	VPBLENDMQ Z2, Z0, K1, Z0
-	VPBLENDMQ Z3, Z1, K1, Z1
-	VALIGND   $0x04, Z0, Z0, Z2
-	VALIGND   $0x04, Z1, Z1, Z3
-	VPCMPUQ   $0x01, Z1, Z3, K1
-	VCMPPD    $0x11, Z0, Z2, K2
-	VCMPPD    $0x00, Z2, Z0, K1, K1
-	KORB      K2, K1, K1
-	VPBLENDMQ Z2, Z0, K1, Z0
-	VPBLENDMQ Z3, Z1, K1, Z1
-	VALIGND   $0x02, Z0, Z0, Z2
-	VALIGND   $0x02, Z1, Z1, Z3
-	VPCMPUQ   $0x01, Z1, Z3, K1
-	VCMPPD    $0x11, Z0, Z2, K2
-	VCMPPD    $0x00, Z2, Z0, K1, K1
-	KORB      K2, K1, K1
-	VPBLENDMQ Z2, Z0, K1, Z0
-	VPBLENDMQ Z3, Z1, K1, Z1
-	VMOVQ     X1, AX
-	ADDQ      AX, DX
-	MOVQ      at_1+8(FP), CX
-	CMPQ      AX, $+0
-	CMOVQLT   CX, DX
-	MOVQ      BX, done+40(FP)
-	MOVQ      DX, carried1+48(FP)
-	VMOVSD    X0, carried2+56(FP)
+	VEXTRACTI64X4 $0x01, Z3, Y2
+	VMINPD        Z2, Z3, Z2
+	VALIGND       $0x04, Z2, Z2, Z5
+	VMINPD        Z5, Z2, Z2
+	VPSRLDQ       $0x08, X2, X5
+	VMINPD        Z5, Z2, Z2
+	VPBROADCASTQ  X2, Z2
+	VCMPPD        $0x00, Z2, Z3, K1
+	VPBROADCASTQ  words<>+32(SB), Z2
+	VPBLENDMQ     Z4, Z2, K1, Z3
+	VMOVDQU64     constants<>+352(SB), Z4
+	VPERMI2D      Z3, Z3, Z4
+	VALIGND       $0x04, Z4, Z4, Z3
+	VPMINUD       Z3, Z4, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VMOVQ         X3, DX
+	MOVL          DX, DX
+	MOVLQSX       DX, DX
+	CMPQ          SI, DX
+	CMOVQLT       DX, SI
+	LEAQ          57(SI), DX
+	CMPQ          SI, DX
+	JGE           L7
+	NOP
+	PCALIGN       $0x20
+
+L8:
+	// the strip that holds the extreme
+	// for i, v := range x {
+	VMOVDQU64 (AX)(SI*8), Z3
+
+	// if v < best {
+	VCMPPD $0x11, Z0, Z3, K1
+
+	// at, best = i, v
+	VMINPD       Z0, Z3, Z0
+	VPBROADCASTQ SI, Z3
+	VPBLENDMQ    Z3, Z1, K1, Z1
+	ADDQ         $+8, SI
+	CMPQ         SI, DX
+	JLT          L8
+
+L7:
+	MOVQ DI, SI
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L9
+
+L10:
+	// 1 chain of 8 lanes
+	VMOVDQU64    (AX)(SI*8), Z2
+	VCMPPD       $0x11, Z0, Z2, K1
+	VMINPD       Z0, Z2, Z0
+	VPBROADCASTQ SI, Z2
+	VPBLENDMQ    Z2, Z1, K1, Z1
+	ADDQ         $+8, SI
+	CMPQ         SI, DX
+	JLT          L10
+
+L9:
+	CMPQ SI, BX
+	JGE  L11
+
+	// tail
+	MOVQ         BX, DX
+	SUBQ         SI, DX
+	VPBROADCASTQ DX, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z2
+	VCMPPD       $0x11, Z0, Z2, K1, K1
+	VPBLENDMQ    Z2, Z0, K1, Z0
+	VPBROADCASTQ SI, Z2
+	VPBLENDMQ    Z2, Z1, K1, Z1
+	MOVQ         BX, SI
+
+L11:
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VPADDQ        constants<>+160(SB), Z1, Z1
+	VMINPD        Z2, Z0, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VMINPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VMINPD        Z3, Z2, Z2
+	VPBROADCASTQ  X2, Z3
+	VCMPPD.BCST   $0x00, words<>+16(SB), Z2, K1
+	VCMPPD        $0x00, Z3, Z0, K2
+	KMOVB         K1, AX
+	VPBROADCASTQ  words<>+32(SB), Z3
+	VPBLENDMQ     Z1, Z3, K2, Z3
+	VMOVDQU64     constants<>+352(SB), Z4
+	VPERMI2D      Z3, Z3, Z4
+	VALIGND       $0x04, Z4, Z4, Z3
+	VPMINUD       Z3, Z4, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VMOVQ         X3, DX
+	MOVL          DX, DX
+	MOVLQSX       DX, DX
+	VPBROADCASTQ  DX, Z3
+	ADDQ          DX, CX
+	VPCMPQ        $0x00, Z3, Z1, K1
+	ANDQ          $+1, AX
+	MOVQ          at_1+8(FP), BX
+	CMPQ          DX, $+0
+	CMOVQLT       BX, CX
+	CMPQ          AX, $+0
+	JNE           L14
+
+L13:
+	MOVQ   SI, done+40(FP)
+	MOVQ   CX, carried1+48(FP)
+	VMOVSD X2, carried2+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_ArgMin_1float64_avx2_c4(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
-TEXT ·kerngen_ArgMin_1float64_avx2_c4(SB), NOSPLIT, $0-64
-	// line 75 in 4 chains of 4 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-15, AX
-	MOVQ         x_4+32(FP), CX
-	MOVQ         index_3+24(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         $+0, BX
+L2:
+	// head
+	SHRQ           $0x03, DX
+	VPBROADCASTQ   DX, Z2
+	VMOVDQU64      constants<>+160(SB), Z3
+	VPCMPQ         $0x01, Z2, Z3, K1
+	VMOVDQU64      (AX), Z2
+	VPBROADCASTQ   best_2+16(FP), Z4
+	VCMPPD         $0x11, Z4, Z2, K1, K1
+	VPBLENDMQ      Z2, Z4, K1, Z0
+	VPBROADCASTQ   words<>+32(SB), Z2
+	VPBLENDMQ.BCST words<>+16(SB), Z2, K1, Z1
+	MOVQ           DX, SI
+	JMP            L1
+
+L14:
+	// zeros may tie
+	VMOVDQU64.Z   Z0, K1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPORQ         Z1, Z0, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VPTERNLOGQ    $0xfe, Z4, Z1, Z0
+	VPSRLDQ       $0x08, X0, X0
+	VPTERNLOGQ    $0xfe, Z0, Z4, Z3
+	VMOVDQA64     Z3, Z2
+	JMP           L13
+
+// func kerngen_ArgMin_1float64_avx2_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
+TEXT ·kerngen_ArgMin_1float64_avx2_c8(SB), NOSPLIT, $0-64
+	// line 75 in 8 chains of 4 lanes, peel, masked tail
+	MOVQ         x_4+32(FP), AX
+	MOVQ         index_3+24(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, DX
+	NEGQ         DX
+	ANDQ         $+31, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+96
+	CMOVQLT      SI, DX
 	VPBROADCASTQ best_2+16(FP), Y0
-	VMOVDQU      constants<>+448(SB), Y1
-	VPBROADCASTQ best_2+16(FP), Y2
-	VMOVDQU      constants<>+448(SB), Y3
-	VPBROADCASTQ best_2+16(FP), Y4
-	VMOVDQU      constants<>+448(SB), Y5
-	VPBROADCASTQ best_2+16(FP), Y6
-	VMOVDQU      constants<>+448(SB), Y7
-	CMPQ         BX, AX
-	JGE          L1
+	VMOVDQU      constants<>+416(SB), Y1
+	CMPQ         DX, $+8
+	JGE          L2
+
+L1:
+	LEAQ         96(SI), DX
+	CMPQ         BX, DX
+	JLT          L3
+	LEAQ         -31(BX), DX
+	MOVQ         SI, DI
+	VPBROADCASTQ best_2+16(FP), Y3
+	VMOVDQU      constants<>+416(SB), Y4
+	VMOVDQA      Y3, Y2
+	CMPQ         DI, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 4 chains of 4 lanes
+L6:
+	// 8 chains of 4 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU (CX)(BX*8), Y8
-
-	// if v < best {
-	VCMPPD  $0x11, Y0, Y8, Y9
-	VMOVDQU 32(CX)(BX*8), Y10
-	VCMPPD  $0x11, Y2, Y10, Y11
-	VMOVDQU 64(CX)(BX*8), Y12
-	VCMPPD  $0x11, Y4, Y12, Y13
+	VMOVDQU (AX)(DI*8), Y5
 
 	// at, best = i, v
-	VMINPD       Y0, Y8, Y0
-	VMINPD       Y2, Y10, Y2
-	VMOVDQU      96(CX)(BX*8), Y8
-	VCMPPD       $0x11, Y6, Y8, Y10
-	VMINPD       Y4, Y12, Y4
-	VMINPD       Y6, Y8, Y6
-	VMOVQ        BX, X8
-	VPBROADCASTQ X8, Y8
-	VBLENDVPD    Y9, Y8, Y1, Y1
-	VBLENDVPD    Y11, Y8, Y3, Y3
-	VBLENDVPD    Y13, Y8, Y5, Y5
-	VBLENDVPD    Y10, Y8, Y7, Y7
-	ADDQ         $+16, BX
-	CMPQ         BX, AX
-	JLT          L2
+	VMINPD       Y2, Y5, Y5
+	VMOVDQU      32(AX)(DI*8), Y6
+	VMINPD       Y5, Y6, Y5
+	VMOVDQU      64(AX)(DI*8), Y6
+	VMINPD       Y5, Y6, Y5
+	VMOVDQU      96(AX)(DI*8), Y6
+	VMINPD       Y5, Y6, Y5
+	VMOVDQU      128(AX)(DI*8), Y6
+	VMINPD       Y5, Y6, Y5
+	VMOVDQU      160(AX)(DI*8), Y6
+	VMINPD       Y5, Y6, Y5
+	VMOVDQU      192(AX)(DI*8), Y6
+	VMINPD       Y5, Y6, Y5
+	VMOVDQU      224(AX)(DI*8), Y6
+	VMINPD       Y5, Y6, Y5
+	VCMPPD       $0x11, Y3, Y5, Y6
+	VMINPD       Y3, Y5, Y3
+	VMOVQ        DI, X5
+	VPBROADCASTQ X5, Y5
+	VBLENDVPD    Y6, Y5, Y4, Y4
+	ADDQ         $+32, DI
+	CMPQ         DI, DX
+	JLT          L6
 
-L1:
-	VPADDQ    constants<>+480(SB), Y3, Y3
-	VPADDQ    constants<>+512(SB), Y5, Y5
-	VPADDQ    constants<>+544(SB), Y7, Y7
-	VPXOR     constants<>+224(SB), Y5, Y8
-	VPXOR     constants<>+224(SB), Y1, Y9
-	VPCMPGTQ  Y8, Y9, Y8
-	VCMPPD    $0x11, Y0, Y4, Y9
-	VCMPPD    $0x00, Y4, Y0, Y10
-	VPAND     Y10, Y8, Y8
-	VPOR      Y8, Y9, Y8
-	VBLENDVPD Y8, Y4, Y0, Y0
-	VBLENDVPD Y8, Y5, Y1, Y1
-	VPXOR     constants<>+224(SB), Y7, Y4
-	VPXOR     constants<>+224(SB), Y3, Y5
-	VPCMPGTQ  Y4, Y5, Y4
-	VCMPPD    $0x11, Y2, Y6, Y5
-	VCMPPD    $0x00, Y6, Y2, Y8
-	VPAND     Y8, Y4, Y4
-	VPOR      Y4, Y5, Y4
-	VBLENDVPD Y4, Y6, Y2, Y2
-	VBLENDVPD Y4, Y7, Y3, Y3
-	VPXOR     constants<>+224(SB), Y3, Y4
-	VPXOR     constants<>+224(SB), Y1, Y5
-	VPCMPGTQ  Y4, Y5, Y4
-	VCMPPD    $0x11, Y0, Y2, Y5
-	VCMPPD    $0x00, Y2, Y0, Y6
-	VPAND     Y6, Y4, Y4
-	VPOR      Y4, Y5, Y4
-	VBLENDVPD Y4, Y2, Y0, Y0
-	VBLENDVPD Y4, Y3, Y1, Y1
-	MOVQ      count_0+0(FP), AX
-	ADDQ      $-3, AX
-	CMPQ      BX, AX
-	JGE       L3
-
-L4:
-	// 1 chain
-	VMOVDQU      (CX)(BX*8), Y2
-	VCMPPD       $0x11, Y0, Y2, Y3
-	VMINPD       Y0, Y2, Y0
-	VMOVQ        BX, X2
+L5:
+	VEXTRACTI128 $0x01, Y3, X2
+	VMINPD       Y2, Y3, Y2
+	VPSRLDQ      $0x08, X2, X5
+	VMINPD       Y5, Y2, Y2
 	VPBROADCASTQ X2, Y2
-	VBLENDVPD    Y3, Y2, Y1, Y1
-	ADDQ         $+4, BX
-	CMPQ         BX, AX
-	JLT          L4
+	VCMPPD       $0x00, Y2, Y3, Y2
+	VMOVDQU      constants<>+416(SB), Y3
+	VBLENDVPD    Y2, Y4, Y3, Y2
+	VSHUFPS      $0x88, Y2, Y2, Y2
+	VPERMQ       $0xd8, Y2, Y2
+	VPSRLDQ      $0x08, X2, X4
+	VPMINUD      Y4, Y2, Y2
+	VPSRLDQ      $0x04, X2, X4
+	VPMINUD      Y4, Y2, Y2
+	VMOVQ        X2, DX
+	MOVL         DX, DX
+	MOVLQSX      DX, DX
+	CMPQ         SI, DX
+	CMOVQLT      DX, SI
+	LEAQ         29(SI), DX
+	CMPQ         SI, DX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
-L3:
-	MOVQ count_0+0(FP), AX
-	CMPQ BX, AX
-	JGE  L5
+L8:
+	// the strip that holds the extreme
+	// for i, v := range x {
+	VMOVDQU (AX)(SI*8), Y2
 
-	// tail
-	MOVQ         AX, SI
-	SUBQ         BX, SI
+	// if v < best {
+	VCMPPD $0x11, Y0, Y2, Y4
+
+	// at, best = i, v
+	VMINPD       Y0, Y2, Y0
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
+	VBLENDVPD    Y4, Y2, Y1, Y1
+	ADDQ         $+4, SI
+	CMPQ         SI, DX
+	JLT          L8
+
+L7:
+	MOVQ DI, SI
+
+L3:
+	LEAQ -3(BX), DX
+	CMPQ SI, DX
+	JGE  L9
+
+L10:
+	// 1 chain of 4 lanes
+	VMOVDQU      (AX)(SI*8), Y2
+	VCMPPD       $0x11, Y0, Y2, Y3
+	VMINPD       Y0, Y2, Y0
+	VMOVQ        SI, X2
+	VPBROADCASTQ X2, Y2
+	VBLENDVPD    Y3, Y2, Y1, Y1
+	ADDQ         $+4, SI
+	CMPQ         SI, DX
+	JLT          L10
+
+L9:
+	CMPQ SI, BX
+	JGE  L11
+
+	// tail
+	MOVQ         BX, DX
+	SUBQ         SI, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+256(SB), Y2, Y2
-	VPMASKMOVQ   (CX)(BX*8), Y2, Y3
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y3
 	VCMPPD       $0x11, Y0, Y3, Y4
 	VPAND        Y4, Y2, Y2
 	VBLENDVPD    Y2, Y3, Y0, Y0
-	VMOVQ        BX, X3
+	VMOVQ        SI, X3
 	VPBROADCASTQ X3, Y3
 	VBLENDVPD    Y2, Y3, Y1, Y1
-	MOVQ         AX, BX
+	MOVQ         BX, SI
 
-L5:
-	VPADDQ     constants<>+256(SB), Y1, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPXOR      constants<>+224(SB), Y3, Y4
-	VPXOR      constants<>+224(SB), Y1, Y5
-	VPCMPGTQ   Y4, Y5, Y4
-	VCMPPD     $0x11, Y0, Y2, Y5
-	VCMPPD     $0x00, Y2, Y0, Y6
-	VPAND      Y6, Y4, Y4
-	VPOR       Y4, Y5, Y4
-	VBLENDVPD  Y4, Y2, Y0, Y0
-	VBLENDVPD  Y4, Y3, Y1, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPALIGNR   $0x08, Y0, Y2, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x08, Y1, Y3, Y3
-	VPXOR      constants<>+224(SB), Y3, Y4
-	VPXOR      constants<>+224(SB), Y1, Y5
-	VPCMPGTQ   Y4, Y5, Y4
-	VCMPPD     $0x11, Y0, Y2, Y5
-	VCMPPD     $0x00, Y2, Y0, Y6
-	VPAND      Y6, Y4, Y4
-	VPOR       Y4, Y5, Y4
-	VBLENDVPD  Y4, Y2, Y0, Y0
-	VBLENDVPD  Y4, Y3, Y1, Y1
-	VMOVQ      X1, AX
-	ADDQ       AX, DX
-	MOVQ       at_1+8(FP), CX
-	CMPQ       AX, $+0
-	CMOVQLT    CX, DX
-	MOVQ       BX, done+40(FP)
-	MOVQ       DX, carried1+48(FP)
-	VMOVSD     X0, carried2+56(FP)
+L11:
+	VEXTRACTI128 $0x01, Y0, X2
+	VPADDQ       constants<>+256(SB), Y1, Y1
+	VMINPD       Y2, Y0, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VMINPD       Y3, Y2, Y2
+	VPBROADCASTQ X2, Y3
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y4
+	VMOVMSKPD    Y4, AX
+	VCMPPD       $0x00, Y3, Y0, Y3
+	VMOVDQU      constants<>+416(SB), Y4
+	VBLENDVPD    Y3, Y1, Y4, Y3
+	VSHUFPS      $0x88, Y3, Y3, Y3
+	VPERMQ       $0xd8, Y3, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VPMINUD      Y4, Y3, Y3
+	VPSRLDQ      $0x04, X3, X4
+	VPMINUD      Y4, Y3, Y3
+	VMOVQ        X3, DX
+	MOVL         DX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X3
+	VPBROADCASTQ X3, Y3
+	ADDQ         DX, CX
+	VPCMPEQQ     Y3, Y1, Y1
+	ANDQ         $+1, AX
+	MOVQ         at_1+8(FP), BX
+	CMPQ         DX, $+0
+	CMOVQLT      BX, CX
+	CMPQ         AX, $+0
+	JNE          L14
+
+L13:
+	MOVQ   SI, done+40(FP)
+	MOVQ   CX, carried1+48(FP)
+	VMOVSD X2, carried2+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_ArgMax_1float32_avx512_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
-TEXT ·kerngen_ArgMax_1float32_avx512_c4(SB), NOSPLIT, $0-60
-	// line 89 in 4 chains of 16 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-63, AX
-	MOVQ         x_4+32(FP), CX
-	MOVQ         index_3+24(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         $+0, BX
+L2:
+	// head
+	SHRQ         $0x03, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	VMOVDQU      (AX), Y3
+	VPBROADCASTQ best_2+16(FP), Y4
+	VCMPPD       $0x11, Y4, Y3, Y5
+	VPCMPGTQ     constants<>+256(SB), Y2, Y2
+	VPAND        Y5, Y2, Y2
+	VBLENDVPD    Y2, Y3, Y4, Y0
+	VPANDN       constants<>+416(SB), Y2, Y1
+	MOVQ         DX, SI
+	JMP          L1
+
+L14:
+	// zeros may tie
+	VPAND        Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         Y1, Y0, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VPOR         Y1, Y0, Y2
+	JMP          L13
+
+// func kerngen_ArgMax_1float32_avx512_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
+TEXT ·kerngen_ArgMax_1float32_avx512_c8(SB), NOSPLIT, $0-60
+	// line 89 in 8 chains of 16 lanes, peel, masked tail
+	MOVQ         x_4+32(FP), AX
+	MOVQ         index_3+24(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+384
+	CMOVQLT      SI, DX
 	VBROADCASTSS best_2+16(FP), Z0
 	VPBROADCASTQ words<>+24(SB), Z1
-	VBROADCASTSS best_2+16(FP), Z2
-	VPBROADCASTQ words<>+24(SB), Z3
-	VBROADCASTSS best_2+16(FP), Z4
-	VPBROADCASTQ words<>+24(SB), Z5
-	VBROADCASTSS best_2+16(FP), Z6
-	VPBROADCASTQ words<>+24(SB), Z7
-	CMPQ         BX, AX
-	JGE          L1
+	CMPQ         DX, $+4
+	JGE          L2
+
+L1:
+	LEAQ         384(SI), DX
+	CMPQ         BX, DX
+	JLT          L3
+	LEAQ         -127(BX), DX
+	MOVQ         SI, DI
+	VBROADCASTSS best_2+16(FP), Z3
+	VPBROADCASTQ words<>+24(SB), Z4
+	VMOVDQA64    Z3, Z2
+	CMPQ         DI, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 4 chains of 16 lanes
+L6:
+	// 8 chains of 16 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU64 (CX)(BX*4), Z8
-
-	// if v > best {
-	VCMPPS    $0x11, Z8, Z0, K1
-	VMOVDQU64 64(CX)(BX*4), Z9
-	VCMPPS    $0x11, Z9, Z2, K2
-	VMOVDQU64 128(CX)(BX*4), Z10
-	VCMPPS    $0x11, Z10, Z4, K3
-	VMOVDQU64 192(CX)(BX*4), Z11
-	VCMPPS    $0x11, Z11, Z6, K4
+	VMOVDQU64 (AX)(DI*4), Z5
 
 	// at, best = i, v
-	VMAXPS       Z0, Z8, Z0
-	VMAXPS       Z2, Z9, Z2
-	VMAXPS       Z4, Z10, Z4
-	VMAXPS       Z6, Z11, Z6
-	MOVLQSX      BX, SI
-	VPBROADCASTD SI, Z8
-	VPBLENDMD    Z8, Z1, K1, Z1
-	VPBLENDMD    Z8, Z3, K2, Z3
-	VPBLENDMD    Z8, Z5, K3, Z5
-	VPBLENDMD    Z8, Z7, K4, Z7
-	ADDQ         $+64, BX
-	CMPQ         BX, AX
-	JLT          L2
+	VMAXPS       Z2, Z5, Z5
+	MOVLQSX      DI, R8
+	VPBROADCASTD R8, Z6
+	VMOVDQU64    64(AX)(DI*4), Z7
+	VMAXPS       Z5, Z7, Z5
+	VMOVDQU64    128(AX)(DI*4), Z7
+	VMAXPS       Z5, Z7, Z5
+	VMOVDQU64    192(AX)(DI*4), Z7
+	VMAXPS       Z5, Z7, Z5
+	VMOVDQU64    256(AX)(DI*4), Z7
+	VMAXPS       Z5, Z7, Z5
+	VMOVDQU64    320(AX)(DI*4), Z7
+	VMAXPS       Z5, Z7, Z5
+	VMOVDQU64    384(AX)(DI*4), Z7
+	VMAXPS       Z5, Z7, Z5
+	VMOVDQU64    448(AX)(DI*4), Z7
+	VMAXPS       Z5, Z7, Z5
+	VCMPPS       $0x11, Z5, Z3, K1
+	VMAXPS       Z3, Z5, Z3
+	VPBLENDMD    Z6, Z4, K1, Z4
+	ADDQ         $+128, DI
+	CMPQ         DI, DX
+	JLT          L6
 
-L1:
-	VPADDD.BCST words<>+32(SB), Z3, Z3
-	VPADDD.BCST words<>+40(SB), Z5, Z5
-	VPADDD.BCST words<>+48(SB), Z7, Z7
-	VPCMPUD     $0x01, Z1, Z5, K1
-	VCMPPS      $0x11, Z4, Z0, K2
-	VCMPPS      $0x00, Z4, Z0, K1, K1
-	KORW        K2, K1, K1
-	VPBLENDMD   Z4, Z0, K1, Z0
-	VPBLENDMD   Z5, Z1, K1, Z1
-	VPCMPUD     $0x01, Z3, Z7, K1
-	VCMPPS      $0x11, Z6, Z2, K2
-	VCMPPS      $0x00, Z6, Z2, K1, K1
-	KORW        K2, K1, K1
-	VPBLENDMD   Z6, Z2, K1, Z2
-	VPBLENDMD   Z7, Z3, K1, Z3
-	VPCMPUD     $0x01, Z1, Z3, K1
-	VCMPPS      $0x11, Z2, Z0, K2
-	VCMPPS      $0x00, Z2, Z0, K1, K1
-	KORW        K2, K1, K1
-	VPBLENDMD   Z2, Z0, K1, Z0
-	VPBLENDMD   Z3, Z1, K1, Z1
-	MOVQ        count_0+0(FP), AX
-	ADDQ        $-15, AX
-	CMPQ        BX, AX
-	JGE         L3
+L5:
+	VEXTRACTI64X4 $0x01, Z3, Y2
+	VMAXPS        Z2, Z3, Z2
+	VALIGND       $0x04, Z2, Z2, Z5
+	VMAXPS        Z5, Z2, Z2
+	VPSRLDQ       $0x08, X2, X5
+	VMAXPS        Z5, Z2, Z2
+	VPSRLDQ       $0x04, X2, X5
+	VMAXPS        Z5, Z2, Z2
+	VPBROADCASTD  X2, Z2
+	VCMPPS        $0x00, Z2, Z3, K1
+	VPBROADCASTQ  words<>+24(SB), Z2
+	VPBLENDMD     Z4, Z2, K1, Z3
+	VEXTRACTI64X4 $0x01, Z3, Y4
+	VPMINUD       Z4, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VPMINUD       Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VMOVQ         X3, DX
+	MOVL          DX, DX
+	MOVLQSX       DX, DX
+	CMPQ          SI, DX
+	CMOVQLT       DX, SI
+	LEAQ          113(SI), DX
+	CMPQ          SI, DX
+	JGE           L7
+	NOP
+	PCALIGN       $0x20
 
-L4:
-	// 1 chain
-	VMOVDQU64    (CX)(BX*4), Z2
-	VCMPPS       $0x11, Z2, Z0, K1
-	VMAXPS       Z0, Z2, Z0
-	MOVLQSX      BX, SI
-	VPBROADCASTD SI, Z2
-	VPBLENDMD    Z2, Z1, K1, Z1
-	ADDQ         $+16, BX
-	CMPQ         BX, AX
-	JLT          L4
+L8:
+	// the strip that holds the extreme
+	// at, best = i, v
+	MOVLQSX      SI, R8
+	VPBROADCASTD R8, Z3
+
+	// for i, v := range x {
+	VMOVDQU64 (AX)(SI*4), Z4
+	VMAXPS    Z0, Z4, Z5
+
+	// if v > best {
+	VCMPPS    $0x11, Z4, Z0, K1
+	VPBLENDMD Z3, Z1, K1, Z1
+	ADDQ      $+16, SI
+	VMOVDQA64 Z5, Z0
+	CMPQ      SI, DX
+	JLT       L8
+
+L7:
+	MOVQ DI, SI
 
 L3:
-	MOVQ count_0+0(FP), AX
-	CMPQ BX, AX
-	JGE  L5
+	LEAQ -15(BX), DX
+	CMPQ SI, DX
+	JGE  L9
+
+L10:
+	// 1 chain of 16 lanes
+	MOVLQSX      SI, DI
+	VPBROADCASTD DI, Z2
+	VMOVDQU64    (AX)(SI*4), Z3
+	VMAXPS       Z0, Z3, Z4
+	VCMPPS       $0x11, Z3, Z0, K1
+	VPBLENDMD    Z2, Z1, K1, Z1
+	ADDQ         $+16, SI
+	VMOVDQA64    Z4, Z0
+	CMPQ         SI, DX
+	JLT          L10
+
+L9:
+	CMPQ SI, BX
+	JGE  L11
 
 	// tail
-	MOVQ         AX, SI
-	SUBQ         BX, SI
-	MOVLQSX      SI, SI
-	VPBROADCASTD SI, Z2
-	VMOVDQU64    constants<>+0(SB), Z3
-	VPCMPD       $0x01, Z2, Z3, K1
-	VMOVDQU32.Z  (CX)(BX*4), K1, Z2
-	MOVLQSX      BX, CX
-	VPBROADCASTD CX, Z4
+	MOVQ         BX, DX
+	SUBQ         SI, DX
+	MOVLQSX      DX, DX
+	VPBROADCASTD DX, Z2
+	MOVLQSX      SI, DX
+	VPBROADCASTD DX, Z3
+	VMOVDQU64    constants<>+0(SB), Z4
+	VPCMPD       $0x01, Z2, Z4, K1
+	VMOVDQU32.Z  (AX)(SI*4), K1, Z2
 	VCMPPS       $0x11, Z2, Z0, K1, K1
 	VPBLENDMD    Z2, Z0, K1, Z0
-	VPBLENDMD    Z4, Z1, K1, Z1
-	MOVQ         AX, BX
+	VPBLENDMD    Z3, Z1, K1, Z1
+	MOVQ         BX, SI
 
-L5:
-	VPADDD    constants<>+0(SB), Z1, Z1
-	VALIGND   $0x08, Z0, Z0, Z2
-	VALIGND   $0x08, Z1, Z1, Z3
-	VPCMPUD   $0x01, Z1, Z3, K1
-	VCMPPS    $0x11, Z2, Z0, K2
-	VCMPPS    $0x00, Z2, Z0, K1, K1
-	KORW      K2, K1, K1
-	VPBLENDMD Z2, Z0, K1, Z0
-	VPBLENDMD Z3, Z1, K1, Z1
-	VALIGND   $0x04, Z0, Z0, Z2
-	VALIGND   $0x04, Z1, Z1, Z3
-	VPCMPUD   $0x01, Z1, Z3, K1
-	VCMPPS    $0x11, Z2, Z0, K2
-	VCMPPS    $0x00, Z2, Z0, K1, K1
-	KORW      K2, K1, K1
-	VPBLENDMD Z2, Z0, K1, Z0
-	VPBLENDMD Z3, Z1, K1, Z1
-	VALIGND   $0x02, Z0, Z0, Z2
-	VALIGND   $0x02, Z1, Z1, Z3
-	VPCMPUD   $0x01, Z1, Z3, K1
-	VCMPPS    $0x11, Z2, Z0, K2
-	VCMPPS    $0x00, Z2, Z0, K1, K1
-	KORW      K2, K1, K1
-	VPBLENDMD Z2, Z0, K1, Z0
-	VPBLENDMD Z3, Z1, K1, Z1
-	VALIGND   $0x01, Z0, Z0, Z2
-	VALIGND   $0x01, Z1, Z1, Z3
-	VPCMPUD   $0x01, Z1, Z3, K1
-	VCMPPS    $0x11, Z2, Z0, K2
-	VCMPPS    $0x00, Z2, Z0, K1, K1
-	KORW      K2, K1, K1
-	VPBLENDMD Z2, Z0, K1, Z0
-	VPBLENDMD Z3, Z1, K1, Z1
-	VMOVQ     X1, AX
-	MOVLQSX   AX, AX
-	ADDQ      AX, DX
-	MOVQ      at_1+8(FP), CX
-	CMPQ      AX, $+0
-	CMOVQLT   CX, DX
-	MOVQ      BX, done+40(FP)
-	MOVQ      DX, carried1+48(FP)
-	VMOVSS    X0, carried2+56(FP)
+L11:
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VPADDD        constants<>+0(SB), Z1, Z1
+	VMAXPS        Z2, Z0, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VMAXPS        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VMAXPS        Z3, Z2, Z2
+	VPSRLDQ       $0x04, X2, X3
+	VMAXPS        Z3, Z2, Z2
+	VPBROADCASTD  X2, Z3
+	VCMPPS.BCST   $0x00, words<>+16(SB), Z2, K1
+	VCMPPS        $0x00, Z3, Z0, K2
+	KMOVW         K1, AX
+	VPBROADCASTQ  words<>+24(SB), Z3
+	VPBLENDMD     Z1, Z3, K2, Z3
+	VEXTRACTI64X4 $0x01, Z3, Y4
+	VPMINUD       Z4, Z3, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VPMINUD       Z4, Z3, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VMOVQ         X3, DX
+	MOVL          DX, DX
+	MOVLQSX       DX, DX
+	VPBROADCASTD  DX, Z3
+	ADDQ          DX, CX
+	VPCMPD        $0x00, Z3, Z1, K1
+	ANDQ          $+1, AX
+	MOVQ          at_1+8(FP), BX
+	CMPQ          DX, $+0
+	CMOVQLT       BX, CX
+	CMPQ          AX, $+0
+	JNE           L14
+
+L13:
+	MOVQ   SI, done+40(FP)
+	MOVQ   CX, carried1+48(FP)
+	VMOVSS X2, carried2+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_ArgMax_1float32_avx2_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
-TEXT ·kerngen_ArgMax_1float32_avx2_c4(SB), NOSPLIT, $0-60
-	// line 89 in 4 chains of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-31, AX
-	MOVQ         x_4+32(FP), CX
-	MOVQ         index_3+24(FP), DX
-	LEAQ         (CX)(DX*4), CX
-	MOVQ         $+0, BX
+L2:
+	// head
+	SHRQ           $0x02, DX
+	MOVLQSX        DX, DI
+	VPBROADCASTD   DI, Z2
+	VMOVDQU64      constants<>+0(SB), Z3
+	VPCMPD         $0x01, Z2, Z3, K1
+	VMOVDQU64      (AX), Z2
+	VBROADCASTSS   best_2+16(FP), Z4
+	VCMPPS         $0x11, Z2, Z4, K1, K1
+	VPBLENDMD      Z2, Z4, K1, Z0
+	VPBROADCASTQ   words<>+24(SB), Z2
+	VPBLENDMD.BCST words<>+16(SB), Z2, K1, Z1
+	MOVQ           DX, SI
+	JMP            L1
+
+L14:
+	// zeros may tie
+	VMOVDQU32.Z   Z0, K1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPORQ         Z1, Z0, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VPTERNLOGQ    $0xfe, Z4, Z1, Z0
+	VPSRLDQ       $0x08, X0, X1
+	VPTERNLOGQ    $0xfe, Z1, Z4, Z3
+	VPSRLDQ       $0x04, X3, X3
+	VPTERNLOGQ    $0xfe, Z3, Z1, Z0
+	VMOVDQA64     Z0, Z2
+	JMP           L13
+
+// func kerngen_ArgMax_1float32_avx2_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float32)
+TEXT ·kerngen_ArgMax_1float32_avx2_c8(SB), NOSPLIT, $0-60
+	// line 89 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ         x_4+32(FP), AX
+	MOVQ         index_3+24(FP), CX
+	LEAQ         (AX)(CX*4), AX
+	MOVQ         AX, DX
+	NEGQ         DX
+	ANDQ         $+31, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
 	VBROADCASTSS best_2+16(FP), Y0
 	VMOVDQU      constants<>+320(SB), Y1
-	VBROADCASTSS best_2+16(FP), Y2
-	VMOVDQU      constants<>+320(SB), Y3
-	VBROADCASTSS best_2+16(FP), Y4
-	VMOVDQU      constants<>+320(SB), Y5
-	VBROADCASTSS best_2+16(FP), Y6
-	VMOVDQU      constants<>+320(SB), Y7
-	CMPQ         BX, AX
-	JGE          L1
+	CMPQ         DX, $+4
+	JGE          L2
+
+L1:
+	LEAQ         192(SI), DX
+	CMPQ         BX, DX
+	JLT          L3
+	LEAQ         -63(BX), DX
+	MOVQ         SI, DI
+	VBROADCASTSS best_2+16(FP), Y3
+	VMOVDQU      constants<>+320(SB), Y4
+	VMOVDQA      Y3, Y2
+	CMPQ         DI, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 4 chains of 8 lanes
+L6:
+	// 8 chains of 8 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU (CX)(BX*4), Y8
-
-	// if v > best {
-	VCMPPS  $0x11, Y8, Y0, Y9
-	VMOVDQU 32(CX)(BX*4), Y10
-	VCMPPS  $0x11, Y10, Y2, Y11
-	VMOVDQU 64(CX)(BX*4), Y12
-	VCMPPS  $0x11, Y12, Y4, Y13
+	VMOVDQU (AX)(DI*4), Y5
 
 	// at, best = i, v
-	VMAXPS       Y0, Y8, Y0
-	VMAXPS       Y2, Y10, Y2
-	VMOVDQU      96(CX)(BX*4), Y8
-	VCMPPS       $0x11, Y8, Y6, Y10
-	VMAXPS       Y4, Y12, Y4
-	VMAXPS       Y6, Y8, Y6
-	MOVLQSX      BX, SI
-	VMOVQ        SI, X8
-	VPBROADCASTD X8, Y8
-	VBLENDVPS    Y9, Y8, Y1, Y1
-	VBLENDVPS    Y11, Y8, Y3, Y3
-	VBLENDVPS    Y13, Y8, Y5, Y5
-	VBLENDVPS    Y10, Y8, Y7, Y7
-	ADDQ         $+32, BX
-	CMPQ         BX, AX
-	JLT          L2
-
-L1:
-	VPADDD    constants<>+352(SB), Y3, Y3
-	VPADDD    constants<>+384(SB), Y5, Y5
-	VPADDD    constants<>+416(SB), Y7, Y7
-	VPXOR     constants<>+64(SB), Y5, Y8
-	VPXOR     constants<>+64(SB), Y1, Y9
-	VPCMPGTD  Y8, Y9, Y8
-	VCMPPS    $0x11, Y4, Y0, Y9
-	VCMPPS    $0x00, Y4, Y0, Y10
-	VPAND     Y10, Y8, Y8
-	VPOR      Y8, Y9, Y8
-	VBLENDVPS Y8, Y4, Y0, Y0
-	VBLENDVPS Y8, Y5, Y1, Y1
-	VPXOR     constants<>+64(SB), Y7, Y4
-	VPXOR     constants<>+64(SB), Y3, Y5
-	VPCMPGTD  Y4, Y5, Y4
-	VCMPPS    $0x11, Y6, Y2, Y5
-	VCMPPS    $0x00, Y6, Y2, Y8
-	VPAND     Y8, Y4, Y4
-	VPOR      Y4, Y5, Y4
-	VBLENDVPS Y4, Y6, Y2, Y2
-	VBLENDVPS Y4, Y7, Y3, Y3
-	VPXOR     constants<>+64(SB), Y3, Y4
-	VPXOR     constants<>+64(SB), Y1, Y5
-	VPCMPGTD  Y4, Y5, Y4
-	VCMPPS    $0x11, Y2, Y0, Y5
-	VCMPPS    $0x00, Y2, Y0, Y6
-	VPAND     Y6, Y4, Y4
-	VPOR      Y4, Y5, Y4
-	VBLENDVPS Y4, Y2, Y0, Y0
-	VBLENDVPS Y4, Y3, Y1, Y1
-	MOVQ      count_0+0(FP), AX
-	ADDQ      $-7, AX
-	CMPQ      BX, AX
-	JGE       L3
-
-L4:
-	// 1 chain
-	VMOVDQU      (CX)(BX*4), Y2
-	VCMPPS       $0x11, Y2, Y0, Y3
-	VMAXPS       Y0, Y2, Y0
-	MOVLQSX      BX, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VBLENDVPS    Y3, Y2, Y1, Y1
-	ADDQ         $+8, BX
-	CMPQ         BX, AX
-	JLT          L4
-
-L3:
-	MOVQ count_0+0(FP), AX
-	CMPQ BX, AX
-	JGE  L5
-
-	// tail
-	MOVQ         AX, SI
-	SUBQ         BX, SI
-	MOVLQSX      SI, SI
-	VMOVQ        SI, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     constants<>+96(SB), Y2, Y2
-	VPMASKMOVD   (CX)(BX*4), Y2, Y3
-	VCMPPS       $0x11, Y3, Y0, Y4
-	MOVLQSX      BX, CX
-	VMOVQ        CX, X5
-	VPBROADCASTD X5, Y5
-	VPAND        Y4, Y2, Y2
-	VBLENDVPS    Y2, Y3, Y0, Y0
-	VBLENDVPS    Y2, Y5, Y1, Y1
-	MOVQ         AX, BX
+	VMAXPS       Y2, Y5, Y5
+	MOVLQSX      DI, R8
+	VMOVQ        R8, X6
+	VPBROADCASTD X6, Y6
+	VMOVDQU      32(AX)(DI*4), Y7
+	VMAXPS       Y5, Y7, Y5
+	VMOVDQU      64(AX)(DI*4), Y7
+	VMAXPS       Y5, Y7, Y5
+	VMOVDQU      96(AX)(DI*4), Y7
+	VMAXPS       Y5, Y7, Y5
+	VMOVDQU      128(AX)(DI*4), Y7
+	VMAXPS       Y5, Y7, Y5
+	VMOVDQU      160(AX)(DI*4), Y7
+	VMAXPS       Y5, Y7, Y5
+	VMOVDQU      192(AX)(DI*4), Y7
+	VMAXPS       Y5, Y7, Y5
+	VMOVDQU      224(AX)(DI*4), Y7
+	VMAXPS       Y5, Y7, Y5
+	VCMPPS       $0x11, Y5, Y3, Y7
+	VMAXPS       Y3, Y5, Y3
+	VBLENDVPS    Y7, Y6, Y4, Y4
+	ADDQ         $+64, DI
+	CMPQ         DI, DX
+	JLT          L6
 
 L5:
-	VPADDD     constants<>+96(SB), Y1, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPXOR      constants<>+64(SB), Y3, Y4
-	VPXOR      constants<>+64(SB), Y1, Y5
-	VPCMPGTD   Y4, Y5, Y4
-	VCMPPS     $0x11, Y2, Y0, Y5
-	VCMPPS     $0x00, Y2, Y0, Y6
-	VPAND      Y6, Y4, Y4
-	VPOR       Y4, Y5, Y4
-	VBLENDVPS  Y4, Y2, Y0, Y0
-	VBLENDVPS  Y4, Y3, Y1, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPALIGNR   $0x08, Y0, Y2, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x08, Y1, Y3, Y3
-	VPXOR      constants<>+64(SB), Y3, Y4
-	VPXOR      constants<>+64(SB), Y1, Y5
-	VPCMPGTD   Y4, Y5, Y4
-	VCMPPS     $0x11, Y2, Y0, Y5
-	VCMPPS     $0x00, Y2, Y0, Y6
-	VPAND      Y6, Y4, Y4
-	VPOR       Y4, Y5, Y4
-	VBLENDVPS  Y4, Y2, Y0, Y0
-	VBLENDVPS  Y4, Y3, Y1, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPALIGNR   $0x04, Y0, Y2, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x04, Y1, Y3, Y3
-	VPXOR      constants<>+64(SB), Y3, Y4
-	VPXOR      constants<>+64(SB), Y1, Y5
-	VPCMPGTD   Y4, Y5, Y4
-	VCMPPS     $0x11, Y2, Y0, Y5
-	VCMPPS     $0x00, Y2, Y0, Y6
-	VPAND      Y6, Y4, Y4
-	VPOR       Y4, Y5, Y4
-	VBLENDVPS  Y4, Y2, Y0, Y0
-	VBLENDVPS  Y4, Y3, Y1, Y1
-	VMOVQ      X1, AX
-	MOVLQSX    AX, AX
-	ADDQ       AX, DX
-	MOVQ       at_1+8(FP), CX
-	CMPQ       AX, $+0
-	CMOVQLT    CX, DX
-	MOVQ       BX, done+40(FP)
-	MOVQ       DX, carried1+48(FP)
-	VMOVSS     X0, carried2+56(FP)
+	VEXTRACTI128 $0x01, Y3, X2
+	VMAXPS       Y2, Y3, Y2
+	VPSRLDQ      $0x08, X2, X5
+	VMAXPS       Y5, Y2, Y2
+	VPSRLDQ      $0x04, X2, X5
+	VMAXPS       Y5, Y2, Y2
+	VPBROADCASTD X2, Y2
+	VCMPPS       $0x00, Y2, Y3, Y2
+	VMOVDQU      constants<>+320(SB), Y3
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VEXTRACTI128 $0x01, Y2, X4
+	VPMINUD      Y4, Y2, Y2
+	VPSRLDQ      $0x08, X2, X4
+	VPMINUD      Y4, Y2, Y2
+	VPSRLDQ      $0x04, X2, X4
+	VPMINUD      Y4, Y2, Y2
+	VMOVQ        X2, DX
+	MOVL         DX, DX
+	MOVLQSX      DX, DX
+	CMPQ         SI, DX
+	CMOVQLT      DX, SI
+	LEAQ         57(SI), DX
+	CMPQ         SI, DX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
+
+L8:
+	// the strip that holds the extreme
+	// at, best = i, v
+	MOVLQSX      SI, R8
+	VMOVQ        R8, X2
+	VPBROADCASTD X2, Y2
+
+	// for i, v := range x {
+	VMOVDQU (AX)(SI*4), Y4
+
+	// if v > best {
+	VCMPPS    $0x11, Y4, Y0, Y5
+	VMAXPS    Y0, Y4, Y0
+	VBLENDVPS Y5, Y2, Y1, Y1
+	ADDQ      $+8, SI
+	CMPQ      SI, DX
+	JLT       L8
+
+L7:
+	MOVQ DI, SI
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L9
+
+L10:
+	// 1 chain of 8 lanes
+	MOVLQSX      SI, DI
+	VMOVQ        DI, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      (AX)(SI*4), Y3
+	VCMPPS       $0x11, Y3, Y0, Y4
+	VMAXPS       Y0, Y3, Y0
+	VBLENDVPS    Y4, Y2, Y1, Y1
+	ADDQ         $+8, SI
+	CMPQ         SI, DX
+	JLT          L10
+
+L9:
+	CMPQ SI, BX
+	JGE  L11
+
+	// tail
+	MOVQ         BX, DX
+	SUBQ         SI, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X2
+	VPBROADCASTD X2, Y2
+	MOVLQSX      SI, DX
+	VMOVQ        DX, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPMASKMOVD   (AX)(SI*4), Y2, Y4
+	VCMPPS       $0x11, Y4, Y0, Y5
+	VPAND        Y5, Y2, Y2
+	VBLENDVPS    Y2, Y4, Y0, Y0
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	MOVQ         BX, SI
+
+L11:
+	VEXTRACTI128 $0x01, Y0, X2
+	VPADDD       constants<>+96(SB), Y1, Y1
+	VMAXPS       Y2, Y0, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VMAXPS       Y3, Y2, Y2
+	VPSRLDQ      $0x04, X2, X3
+	VMAXPS       Y3, Y2, Y2
+	VPBROADCASTD X2, Y3
+	VCMPPS       $0x00, constants<>+288(SB), Y2, Y4
+	VMOVMSKPS    Y4, AX
+	VCMPPS       $0x00, Y3, Y0, Y3
+	VMOVDQU      constants<>+320(SB), Y4
+	VBLENDVPS    Y3, Y1, Y4, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPMINUD      Y4, Y3, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VPMINUD      Y4, Y3, Y3
+	VPSRLDQ      $0x04, X3, X4
+	VPMINUD      Y4, Y3, Y3
+	VMOVQ        X3, DX
+	MOVL         DX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X3
+	VPBROADCASTD X3, Y3
+	ADDQ         DX, CX
+	VPCMPEQD     Y3, Y1, Y1
+	ANDQ         $+1, AX
+	MOVQ         at_1+8(FP), BX
+	CMPQ         DX, $+0
+	CMOVQLT      BX, CX
+	CMPQ         AX, $+0
+	JNE          L14
+
+L13:
+	MOVQ   SI, done+40(FP)
+	MOVQ   CX, carried1+48(FP)
+	VMOVSS X2, carried2+56(FP)
 	VZEROUPPER
 	RET
+
+L2:
+	// head
+	SHRQ         $0x02, DX
+	MOVLQSX      DX, DI
+	VMOVQ        DI, X2
+	VPBROADCASTD X2, Y2
+	VMOVDQU      (AX), Y3
+	VBROADCASTSS best_2+16(FP), Y4
+	VCMPPS       $0x11, Y3, Y4, Y5
+	VPCMPGTD     constants<>+96(SB), Y2, Y2
+	VPAND        Y5, Y2, Y2
+	VBLENDVPS    Y2, Y3, Y4, Y0
+	VPANDN       constants<>+320(SB), Y2, Y1
+	MOVQ         DX, SI
+	JMP          L1
+
+L14:
+	// zeros may tie
+	VPAND        Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         Y1, Y0, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VPOR         Y1, Y0, Y0
+	VPSRLDQ      $0x04, X0, X1
+	VPOR         Y1, Y0, Y2
+	JMP          L13
 
 // func kerngen_ArgMax_1float64_avx512_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
 TEXT ·kerngen_ArgMax_1float64_avx512_c8(SB), NOSPLIT, $0-64
-	// line 89 in 8 chains of 8 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-63, AX
-	MOVQ         x_4+32(FP), CX
-	MOVQ         index_3+24(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         $+0, BX
+	// line 89 in 8 chains of 8 lanes, peel, masked tail
+	MOVQ         x_4+32(FP), AX
+	MOVQ         index_3+24(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, DX
+	NEGQ         DX
+	ANDQ         $+63, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+192
+	CMOVQLT      SI, DX
 	VPBROADCASTQ best_2+16(FP), Z0
-	VPBROADCASTQ words<>+56(SB), Z1
-	VPBROADCASTQ best_2+16(FP), Z2
-	VPBROADCASTQ words<>+56(SB), Z3
-	VPBROADCASTQ best_2+16(FP), Z4
-	VPBROADCASTQ words<>+56(SB), Z5
-	VPBROADCASTQ best_2+16(FP), Z6
-	VPBROADCASTQ words<>+56(SB), Z7
-	VPBROADCASTQ best_2+16(FP), Z8
-	VPBROADCASTQ words<>+56(SB), Z9
-	VPBROADCASTQ best_2+16(FP), Z10
-	VPBROADCASTQ words<>+56(SB), Z11
-	VPBROADCASTQ best_2+16(FP), Z12
-	VPBROADCASTQ words<>+56(SB), Z13
-	VPBROADCASTQ best_2+16(FP), Z14
-	VPBROADCASTQ words<>+56(SB), Z16
-	CMPQ         BX, AX
-	JGE          L1
+	VPBROADCASTQ words<>+32(SB), Z1
+	CMPQ         DX, $+8
+	JGE          L2
+
+L1:
+	LEAQ         192(SI), DX
+	CMPQ         BX, DX
+	JLT          L3
+	LEAQ         -63(BX), DX
+	MOVQ         SI, DI
+	VPBROADCASTQ best_2+16(FP), Z3
+	VPBROADCASTQ words<>+32(SB), Z4
+	VMOVDQA64    Z3, Z2
+	CMPQ         DI, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 8 chains of 8 lanes
+L6:
+	// 8 chains of 8 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU64 (CX)(BX*8), Z17
-
-	// if v > best {
-	VCMPPD       $0x11, Z17, Z0, K1
-	VMOVDQU64    64(CX)(BX*8), Z18
-	VCMPPD       $0x11, Z18, Z2, K2
-	VPBROADCASTQ BX, Z19
+	VMOVDQU64 (AX)(DI*8), Z5
 
 	// at, best = i, v
-	VPBLENDMQ Z19, Z1, K1, Z1
-	VMOVDQU64 128(CX)(BX*8), Z20
-	VCMPPD    $0x11, Z20, Z4, K1
-	VPBLENDMQ Z19, Z3, K2, Z3
-	VMOVDQU64 192(CX)(BX*8), Z21
-	VCMPPD    $0x11, Z21, Z6, K2
-	VPBLENDMQ Z19, Z5, K1, Z5
-	VPBLENDMQ Z19, Z7, K2, Z7
-	VMOVDQU64 256(CX)(BX*8), Z22
-	VCMPPD    $0x11, Z22, Z8, K1
-	VPBLENDMQ Z19, Z9, K1, Z9
-	VMOVDQU64 320(CX)(BX*8), Z23
-	VCMPPD    $0x11, Z23, Z10, K1
-	VPBLENDMQ Z19, Z11, K1, Z11
-	VMOVDQU64 384(CX)(BX*8), Z24
-	VCMPPD    $0x11, Z24, Z12, K1
-	VPBLENDMQ Z19, Z13, K1, Z13
-	VMOVDQU64 448(CX)(BX*8), Z25
-	VCMPPD    $0x11, Z25, Z14, K1
-	VMAXPD    Z0, Z17, Z0
-	VMAXPD    Z2, Z18, Z2
-	VMAXPD    Z4, Z20, Z4
-	VMAXPD    Z6, Z21, Z6
-	VMAXPD    Z8, Z22, Z8
-	VMAXPD    Z10, Z23, Z10
-	VMAXPD    Z12, Z24, Z12
-	VMAXPD    Z14, Z25, Z14
-	VPBLENDMQ Z19, Z16, K1, Z16
-	ADDQ      $+64, BX
-	CMPQ      BX, AX
-	JLT       L2
-
-L1:
-	VPADDQ.BCST words<>+64(SB), Z3, Z3
-	VPADDQ.BCST words<>+72(SB), Z5, Z5
-	VPADDQ.BCST words<>+80(SB), Z7, Z7
-	VPADDQ.BCST words<>+88(SB), Z9, Z9
-	VPADDQ.BCST words<>+96(SB), Z11, Z11
-	VPADDQ.BCST words<>+104(SB), Z13, Z13
-	VPADDQ.BCST words<>+112(SB), Z16, Z16
-	VPCMPUQ     $0x01, Z1, Z9, K1
-	VCMPPD      $0x11, Z8, Z0, K2
-	VCMPPD      $0x00, Z8, Z0, K1, K1
-	KORB        K2, K1, K1
-	VPBLENDMQ   Z8, Z0, K1, Z0
-	VPBLENDMQ   Z9, Z1, K1, Z1
-	VPCMPUQ     $0x01, Z3, Z11, K1
-	VCMPPD      $0x11, Z10, Z2, K2
-	VCMPPD      $0x00, Z10, Z2, K1, K1
-	KORB        K2, K1, K1
-	VPBLENDMQ   Z10, Z2, K1, Z2
-	VPBLENDMQ   Z11, Z3, K1, Z3
-	VPCMPUQ     $0x01, Z5, Z13, K1
-	VCMPPD      $0x11, Z12, Z4, K2
-	VCMPPD      $0x00, Z12, Z4, K1, K1
-	KORB        K2, K1, K1
-	VPBLENDMQ   Z12, Z4, K1, Z4
-	VPBLENDMQ   Z13, Z5, K1, Z5
-	VPCMPUQ     $0x01, Z7, Z16, K1
-	VCMPPD      $0x11, Z14, Z6, K2
-	VCMPPD      $0x00, Z14, Z6, K1, K1
-	KORB        K2, K1, K1
-	VPBLENDMQ   Z14, Z6, K1, Z6
-	VPBLENDMQ   Z16, Z7, K1, Z7
-	VPCMPUQ     $0x01, Z1, Z5, K1
-	VCMPPD      $0x11, Z4, Z0, K2
-	VCMPPD      $0x00, Z4, Z0, K1, K1
-	KORB        K2, K1, K1
-	VPBLENDMQ   Z4, Z0, K1, Z0
-	VPBLENDMQ   Z5, Z1, K1, Z1
-	VPCMPUQ     $0x01, Z3, Z7, K1
-	VCMPPD      $0x11, Z6, Z2, K2
-	VCMPPD      $0x00, Z6, Z2, K1, K1
-	KORB        K2, K1, K1
-	VPBLENDMQ   Z6, Z2, K1, Z2
-	VPBLENDMQ   Z7, Z3, K1, Z3
-	VPCMPUQ     $0x01, Z1, Z3, K1
-	VCMPPD      $0x11, Z2, Z0, K2
-	VCMPPD      $0x00, Z2, Z0, K1, K1
-	KORB        K2, K1, K1
-	VPBLENDMQ   Z2, Z0, K1, Z0
-	VPBLENDMQ   Z3, Z1, K1, Z1
-	MOVQ        count_0+0(FP), AX
-	ADDQ        $-7, AX
-	CMPQ        BX, AX
-	JGE         L3
-
-L4:
-	// 1 chain
-	VMOVDQU64    (CX)(BX*8), Z2
-	VCMPPD       $0x11, Z2, Z0, K1
-	VMAXPD       Z0, Z2, Z0
-	VPBROADCASTQ BX, Z2
-	VPBLENDMQ    Z2, Z1, K1, Z1
-	ADDQ         $+8, BX
-	CMPQ         BX, AX
-	JLT          L4
-
-L3:
-	MOVQ count_0+0(FP), AX
-	CMPQ BX, AX
-	JGE  L5
-
-	// tail
-	MOVQ         AX, SI
-	SUBQ         BX, SI
-	VPBROADCASTQ SI, Z2
-	VMOVDQU64    constants<>+160(SB), Z3
-	VPCMPQ       $0x01, Z2, Z3, K1
-	VMOVDQU64.Z  (CX)(BX*8), K1, Z2
-	VCMPPD       $0x11, Z2, Z0, K1, K1
-	VPBLENDMQ    Z2, Z0, K1, Z0
-	VPBROADCASTQ BX, Z2
-	VPBLENDMQ    Z2, Z1, K1, Z1
-	MOVQ         AX, BX
+	VMAXPD       Z2, Z5, Z5
+	VMOVDQU64    64(AX)(DI*8), Z6
+	VMAXPD       Z5, Z6, Z5
+	VMOVDQU64    128(AX)(DI*8), Z6
+	VMAXPD       Z5, Z6, Z5
+	VMOVDQU64    192(AX)(DI*8), Z6
+	VMAXPD       Z5, Z6, Z5
+	VMOVDQU64    256(AX)(DI*8), Z6
+	VMAXPD       Z5, Z6, Z5
+	VMOVDQU64    320(AX)(DI*8), Z6
+	VMAXPD       Z5, Z6, Z5
+	VMOVDQU64    384(AX)(DI*8), Z6
+	VMAXPD       Z5, Z6, Z5
+	VMOVDQU64    448(AX)(DI*8), Z6
+	VMAXPD       Z5, Z6, Z5
+	VCMPPD       $0x11, Z5, Z3, K1
+	VMAXPD       Z3, Z5, Z3
+	VPBROADCASTQ DI, Z5
+	VPBLENDMQ    Z5, Z4, K1, Z4
+	ADDQ         $+64, DI
+	CMPQ         DI, DX
+	JLT          L6
 
 L5:
-	VPADDQ    constants<>+160(SB), Z1, Z1
-	VALIGND   $0x08, Z0, Z0, Z2
-	VALIGND   $0x08, Z1, Z1, Z3
-	VPCMPUQ   $0x01, Z1, Z3, K1
-	VCMPPD    $0x11, Z2, Z0, K2
-	VCMPPD    $0x00, Z2, Z0, K1, K1
-	KORB      K2, K1, K1
-	VPBLENDMQ Z2, Z0, K1, Z0
-	VPBLENDMQ Z3, Z1, K1, Z1
-	VALIGND   $0x04, Z0, Z0, Z2
-	VALIGND   $0x04, Z1, Z1, Z3
-	VPCMPUQ   $0x01, Z1, Z3, K1
-	VCMPPD    $0x11, Z2, Z0, K2
-	VCMPPD    $0x00, Z2, Z0, K1, K1
-	KORB      K2, K1, K1
-	VPBLENDMQ Z2, Z0, K1, Z0
-	VPBLENDMQ Z3, Z1, K1, Z1
-	VALIGND   $0x02, Z0, Z0, Z2
-	VALIGND   $0x02, Z1, Z1, Z3
-	VPCMPUQ   $0x01, Z1, Z3, K1
-	VCMPPD    $0x11, Z2, Z0, K2
-	VCMPPD    $0x00, Z2, Z0, K1, K1
-	KORB      K2, K1, K1
-	VPBLENDMQ Z2, Z0, K1, Z0
-	VPBLENDMQ Z3, Z1, K1, Z1
-	VMOVQ     X1, AX
-	ADDQ      AX, DX
-	MOVQ      at_1+8(FP), CX
-	CMPQ      AX, $+0
-	CMOVQLT   CX, DX
-	MOVQ      BX, done+40(FP)
-	MOVQ      DX, carried1+48(FP)
-	VMOVSD    X0, carried2+56(FP)
+	VEXTRACTI64X4 $0x01, Z3, Y2
+	VMAXPD        Z2, Z3, Z2
+	VALIGND       $0x04, Z2, Z2, Z5
+	VMAXPD        Z5, Z2, Z2
+	VPSRLDQ       $0x08, X2, X5
+	VMAXPD        Z5, Z2, Z2
+	VPBROADCASTQ  X2, Z2
+	VCMPPD        $0x00, Z2, Z3, K1
+	VPBROADCASTQ  words<>+32(SB), Z2
+	VPBLENDMQ     Z4, Z2, K1, Z3
+	VMOVDQU64     constants<>+352(SB), Z4
+	VPERMI2D      Z3, Z3, Z4
+	VALIGND       $0x04, Z4, Z4, Z3
+	VPMINUD       Z3, Z4, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VMOVQ         X3, DX
+	MOVL          DX, DX
+	MOVLQSX       DX, DX
+	CMPQ          SI, DX
+	CMOVQLT       DX, SI
+	LEAQ          57(SI), DX
+	CMPQ          SI, DX
+	JGE           L7
+	NOP
+	PCALIGN       $0x20
+
+L8:
+	// the strip that holds the extreme
+	// for i, v := range x {
+	VMOVDQU64 (AX)(SI*8), Z3
+
+	// if v > best {
+	VCMPPD $0x11, Z3, Z0, K1
+
+	// at, best = i, v
+	VMAXPD       Z0, Z3, Z0
+	VPBROADCASTQ SI, Z3
+	VPBLENDMQ    Z3, Z1, K1, Z1
+	ADDQ         $+8, SI
+	CMPQ         SI, DX
+	JLT          L8
+
+L7:
+	MOVQ DI, SI
+
+L3:
+	LEAQ -7(BX), DX
+	CMPQ SI, DX
+	JGE  L9
+
+L10:
+	// 1 chain of 8 lanes
+	VMOVDQU64    (AX)(SI*8), Z2
+	VCMPPD       $0x11, Z2, Z0, K1
+	VMAXPD       Z0, Z2, Z0
+	VPBROADCASTQ SI, Z2
+	VPBLENDMQ    Z2, Z1, K1, Z1
+	ADDQ         $+8, SI
+	CMPQ         SI, DX
+	JLT          L10
+
+L9:
+	CMPQ SI, BX
+	JGE  L11
+
+	// tail
+	MOVQ         BX, DX
+	SUBQ         SI, DX
+	VPBROADCASTQ DX, Z2
+	VMOVDQU64    constants<>+160(SB), Z3
+	VPCMPQ       $0x01, Z2, Z3, K1
+	VMOVDQU64.Z  (AX)(SI*8), K1, Z2
+	VCMPPD       $0x11, Z2, Z0, K1, K1
+	VPBLENDMQ    Z2, Z0, K1, Z0
+	VPBROADCASTQ SI, Z2
+	VPBLENDMQ    Z2, Z1, K1, Z1
+	MOVQ         BX, SI
+
+L11:
+	VEXTRACTI64X4 $0x01, Z0, Y2
+	VPADDQ        constants<>+160(SB), Z1, Z1
+	VMAXPD        Z2, Z0, Z2
+	VALIGND       $0x04, Z2, Z2, Z3
+	VMAXPD        Z3, Z2, Z2
+	VPSRLDQ       $0x08, X2, X3
+	VMAXPD        Z3, Z2, Z2
+	VPBROADCASTQ  X2, Z3
+	VCMPPD.BCST   $0x00, words<>+16(SB), Z2, K1
+	VCMPPD        $0x00, Z3, Z0, K2
+	KMOVB         K1, AX
+	VPBROADCASTQ  words<>+32(SB), Z3
+	VPBLENDMQ     Z1, Z3, K2, Z3
+	VMOVDQU64     constants<>+352(SB), Z4
+	VPERMI2D      Z3, Z3, Z4
+	VALIGND       $0x04, Z4, Z4, Z3
+	VPMINUD       Z3, Z4, Z3
+	VPSRLDQ       $0x08, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VPSRLDQ       $0x04, X3, X4
+	VPMINUD       Z4, Z3, Z3
+	VMOVQ         X3, DX
+	MOVL          DX, DX
+	MOVLQSX       DX, DX
+	VPBROADCASTQ  DX, Z3
+	ADDQ          DX, CX
+	VPCMPQ        $0x00, Z3, Z1, K1
+	ANDQ          $+1, AX
+	MOVQ          at_1+8(FP), BX
+	CMPQ          DX, $+0
+	CMOVQLT       BX, CX
+	CMPQ          AX, $+0
+	JNE           L14
+
+L13:
+	MOVQ   SI, done+40(FP)
+	MOVQ   CX, carried1+48(FP)
+	VMOVSD X2, carried2+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_ArgMax_1float64_avx2_c4(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
-TEXT ·kerngen_ArgMax_1float64_avx2_c4(SB), NOSPLIT, $0-64
-	// line 89 in 4 chains of 4 lanes, unaligned, masked tail
-	MOVQ         count_0+0(FP), AX
-	ADDQ         $-15, AX
-	MOVQ         x_4+32(FP), CX
-	MOVQ         index_3+24(FP), DX
-	LEAQ         (CX)(DX*8), CX
-	MOVQ         $+0, BX
+L2:
+	// head
+	SHRQ           $0x03, DX
+	VPBROADCASTQ   DX, Z2
+	VMOVDQU64      constants<>+160(SB), Z3
+	VPCMPQ         $0x01, Z2, Z3, K1
+	VMOVDQU64      (AX), Z2
+	VPBROADCASTQ   best_2+16(FP), Z4
+	VCMPPD         $0x11, Z2, Z4, K1, K1
+	VPBLENDMQ      Z2, Z4, K1, Z0
+	VPBROADCASTQ   words<>+32(SB), Z2
+	VPBLENDMQ.BCST words<>+16(SB), Z2, K1, Z1
+	MOVQ           DX, SI
+	JMP            L1
+
+L14:
+	// zeros may tie
+	VMOVDQU64.Z   Z0, K1, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPORQ         Z1, Z0, Z3
+	VALIGND       $0x04, Z3, Z3, Z4
+	VPTERNLOGQ    $0xfe, Z4, Z1, Z0
+	VPSRLDQ       $0x08, X0, X0
+	VPTERNLOGQ    $0xfe, Z0, Z4, Z3
+	VMOVDQA64     Z3, Z2
+	JMP           L13
+
+// func kerngen_ArgMax_1float64_avx2_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 uintptr) (done int64, carried1 int64, carried2 float64)
+TEXT ·kerngen_ArgMax_1float64_avx2_c8(SB), NOSPLIT, $0-64
+	// line 89 in 8 chains of 4 lanes, peel, masked tail
+	MOVQ         x_4+32(FP), AX
+	MOVQ         index_3+24(FP), CX
+	LEAQ         (AX)(CX*8), AX
+	MOVQ         AX, DX
+	NEGQ         DX
+	ANDQ         $+31, DX
+	MOVQ         count_0+0(FP), BX
+	MOVQ         $+0, SI
+	CMPQ         BX, $+96
+	CMOVQLT      SI, DX
 	VPBROADCASTQ best_2+16(FP), Y0
-	VMOVDQU      constants<>+448(SB), Y1
-	VPBROADCASTQ best_2+16(FP), Y2
-	VMOVDQU      constants<>+448(SB), Y3
-	VPBROADCASTQ best_2+16(FP), Y4
-	VMOVDQU      constants<>+448(SB), Y5
-	VPBROADCASTQ best_2+16(FP), Y6
-	VMOVDQU      constants<>+448(SB), Y7
-	CMPQ         BX, AX
-	JGE          L1
+	VMOVDQU      constants<>+416(SB), Y1
+	CMPQ         DX, $+8
+	JGE          L2
+
+L1:
+	LEAQ         96(SI), DX
+	CMPQ         BX, DX
+	JLT          L3
+	LEAQ         -31(BX), DX
+	MOVQ         SI, DI
+	VPBROADCASTQ best_2+16(FP), Y3
+	VMOVDQU      constants<>+416(SB), Y4
+	VMOVDQA      Y3, Y2
+	CMPQ         DI, DX
+	JGE          L5
 	NOP
 	PCALIGN      $0x20
 
-L2:
-	// 4 chains of 4 lanes
+L6:
+	// 8 chains of 4 lanes, for the extreme alone
 	// for i, v := range x {
-	VMOVDQU (CX)(BX*8), Y8
-
-	// if v > best {
-	VCMPPD  $0x11, Y8, Y0, Y9
-	VMOVDQU 32(CX)(BX*8), Y10
-	VCMPPD  $0x11, Y10, Y2, Y11
-	VMOVDQU 64(CX)(BX*8), Y12
-	VCMPPD  $0x11, Y12, Y4, Y13
+	VMOVDQU (AX)(DI*8), Y5
 
 	// at, best = i, v
-	VMAXPD       Y0, Y8, Y0
-	VMAXPD       Y2, Y10, Y2
-	VMOVDQU      96(CX)(BX*8), Y8
-	VCMPPD       $0x11, Y8, Y6, Y10
-	VMAXPD       Y4, Y12, Y4
-	VMAXPD       Y6, Y8, Y6
-	VMOVQ        BX, X8
-	VPBROADCASTQ X8, Y8
-	VBLENDVPD    Y9, Y8, Y1, Y1
-	VBLENDVPD    Y11, Y8, Y3, Y3
-	VBLENDVPD    Y13, Y8, Y5, Y5
-	VBLENDVPD    Y10, Y8, Y7, Y7
-	ADDQ         $+16, BX
-	CMPQ         BX, AX
-	JLT          L2
+	VMAXPD       Y2, Y5, Y5
+	VMOVDQU      32(AX)(DI*8), Y6
+	VMAXPD       Y5, Y6, Y5
+	VMOVDQU      64(AX)(DI*8), Y6
+	VMAXPD       Y5, Y6, Y5
+	VMOVDQU      96(AX)(DI*8), Y6
+	VMAXPD       Y5, Y6, Y5
+	VMOVDQU      128(AX)(DI*8), Y6
+	VMAXPD       Y5, Y6, Y5
+	VMOVDQU      160(AX)(DI*8), Y6
+	VMAXPD       Y5, Y6, Y5
+	VMOVDQU      192(AX)(DI*8), Y6
+	VMAXPD       Y5, Y6, Y5
+	VMOVDQU      224(AX)(DI*8), Y6
+	VMAXPD       Y5, Y6, Y5
+	VCMPPD       $0x11, Y5, Y3, Y6
+	VMAXPD       Y3, Y5, Y3
+	VMOVQ        DI, X5
+	VPBROADCASTQ X5, Y5
+	VBLENDVPD    Y6, Y5, Y4, Y4
+	ADDQ         $+32, DI
+	CMPQ         DI, DX
+	JLT          L6
 
-L1:
-	VPADDQ    constants<>+480(SB), Y3, Y3
-	VPADDQ    constants<>+512(SB), Y5, Y5
-	VPADDQ    constants<>+544(SB), Y7, Y7
-	VPXOR     constants<>+224(SB), Y5, Y8
-	VPXOR     constants<>+224(SB), Y1, Y9
-	VPCMPGTQ  Y8, Y9, Y8
-	VCMPPD    $0x11, Y4, Y0, Y9
-	VCMPPD    $0x00, Y4, Y0, Y10
-	VPAND     Y10, Y8, Y8
-	VPOR      Y8, Y9, Y8
-	VBLENDVPD Y8, Y4, Y0, Y0
-	VBLENDVPD Y8, Y5, Y1, Y1
-	VPXOR     constants<>+224(SB), Y7, Y4
-	VPXOR     constants<>+224(SB), Y3, Y5
-	VPCMPGTQ  Y4, Y5, Y4
-	VCMPPD    $0x11, Y6, Y2, Y5
-	VCMPPD    $0x00, Y6, Y2, Y8
-	VPAND     Y8, Y4, Y4
-	VPOR      Y4, Y5, Y4
-	VBLENDVPD Y4, Y6, Y2, Y2
-	VBLENDVPD Y4, Y7, Y3, Y3
-	VPXOR     constants<>+224(SB), Y3, Y4
-	VPXOR     constants<>+224(SB), Y1, Y5
-	VPCMPGTQ  Y4, Y5, Y4
-	VCMPPD    $0x11, Y2, Y0, Y5
-	VCMPPD    $0x00, Y2, Y0, Y6
-	VPAND     Y6, Y4, Y4
-	VPOR      Y4, Y5, Y4
-	VBLENDVPD Y4, Y2, Y0, Y0
-	VBLENDVPD Y4, Y3, Y1, Y1
-	MOVQ      count_0+0(FP), AX
-	ADDQ      $-3, AX
-	CMPQ      BX, AX
-	JGE       L3
-
-L4:
-	// 1 chain
-	VMOVDQU      (CX)(BX*8), Y2
-	VCMPPD       $0x11, Y2, Y0, Y3
-	VMAXPD       Y0, Y2, Y0
-	VMOVQ        BX, X2
+L5:
+	VEXTRACTI128 $0x01, Y3, X2
+	VMAXPD       Y2, Y3, Y2
+	VPSRLDQ      $0x08, X2, X5
+	VMAXPD       Y5, Y2, Y2
 	VPBROADCASTQ X2, Y2
-	VBLENDVPD    Y3, Y2, Y1, Y1
-	ADDQ         $+4, BX
-	CMPQ         BX, AX
-	JLT          L4
+	VCMPPD       $0x00, Y2, Y3, Y2
+	VMOVDQU      constants<>+416(SB), Y3
+	VBLENDVPD    Y2, Y4, Y3, Y2
+	VSHUFPS      $0x88, Y2, Y2, Y2
+	VPERMQ       $0xd8, Y2, Y2
+	VPSRLDQ      $0x08, X2, X4
+	VPMINUD      Y4, Y2, Y2
+	VPSRLDQ      $0x04, X2, X4
+	VPMINUD      Y4, Y2, Y2
+	VMOVQ        X2, DX
+	MOVL         DX, DX
+	MOVLQSX      DX, DX
+	CMPQ         SI, DX
+	CMOVQLT      DX, SI
+	LEAQ         29(SI), DX
+	CMPQ         SI, DX
+	JGE          L7
+	NOP
+	PCALIGN      $0x20
 
-L3:
-	MOVQ count_0+0(FP), AX
-	CMPQ BX, AX
-	JGE  L5
+L8:
+	// the strip that holds the extreme
+	// for i, v := range x {
+	VMOVDQU (AX)(SI*8), Y2
 
-	// tail
-	MOVQ         AX, SI
-	SUBQ         BX, SI
+	// if v > best {
+	VCMPPD $0x11, Y2, Y0, Y4
+
+	// at, best = i, v
+	VMAXPD       Y0, Y2, Y0
 	VMOVQ        SI, X2
 	VPBROADCASTQ X2, Y2
+	VBLENDVPD    Y4, Y2, Y1, Y1
+	ADDQ         $+4, SI
+	CMPQ         SI, DX
+	JLT          L8
+
+L7:
+	MOVQ DI, SI
+
+L3:
+	LEAQ -3(BX), DX
+	CMPQ SI, DX
+	JGE  L9
+
+L10:
+	// 1 chain of 4 lanes
+	VMOVDQU      (AX)(SI*8), Y2
+	VCMPPD       $0x11, Y2, Y0, Y3
+	VMAXPD       Y0, Y2, Y0
+	VMOVQ        SI, X2
+	VPBROADCASTQ X2, Y2
+	VBLENDVPD    Y3, Y2, Y1, Y1
+	ADDQ         $+4, SI
+	CMPQ         SI, DX
+	JLT          L10
+
+L9:
+	CMPQ SI, BX
+	JGE  L11
+
+	// tail
+	MOVQ         BX, DX
+	SUBQ         SI, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
 	VPCMPGTQ     constants<>+256(SB), Y2, Y2
-	VPMASKMOVQ   (CX)(BX*8), Y2, Y3
+	VPMASKMOVQ   (AX)(SI*8), Y2, Y3
 	VCMPPD       $0x11, Y3, Y0, Y4
 	VPAND        Y4, Y2, Y2
 	VBLENDVPD    Y2, Y3, Y0, Y0
-	VMOVQ        BX, X3
+	VMOVQ        SI, X3
 	VPBROADCASTQ X3, Y3
 	VBLENDVPD    Y2, Y3, Y1, Y1
-	MOVQ         AX, BX
+	MOVQ         BX, SI
 
-L5:
-	VPADDQ     constants<>+256(SB), Y1, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPXOR      constants<>+224(SB), Y3, Y4
-	VPXOR      constants<>+224(SB), Y1, Y5
-	VPCMPGTQ   Y4, Y5, Y4
-	VCMPPD     $0x11, Y2, Y0, Y5
-	VCMPPD     $0x00, Y2, Y0, Y6
-	VPAND      Y6, Y4, Y4
-	VPOR       Y4, Y5, Y4
-	VBLENDVPD  Y4, Y2, Y0, Y0
-	VBLENDVPD  Y4, Y3, Y1, Y1
-	VPERM2I128 $0x21, Y0, Y0, Y2
-	VPALIGNR   $0x08, Y0, Y2, Y2
-	VPERM2I128 $0x21, Y1, Y1, Y3
-	VPALIGNR   $0x08, Y1, Y3, Y3
-	VPXOR      constants<>+224(SB), Y3, Y4
-	VPXOR      constants<>+224(SB), Y1, Y5
-	VPCMPGTQ   Y4, Y5, Y4
-	VCMPPD     $0x11, Y2, Y0, Y5
-	VCMPPD     $0x00, Y2, Y0, Y6
-	VPAND      Y6, Y4, Y4
-	VPOR       Y4, Y5, Y4
-	VBLENDVPD  Y4, Y2, Y0, Y0
-	VBLENDVPD  Y4, Y3, Y1, Y1
-	VMOVQ      X1, AX
-	ADDQ       AX, DX
-	MOVQ       at_1+8(FP), CX
-	CMPQ       AX, $+0
-	CMOVQLT    CX, DX
-	MOVQ       BX, done+40(FP)
-	MOVQ       DX, carried1+48(FP)
-	VMOVSD     X0, carried2+56(FP)
+L11:
+	VEXTRACTI128 $0x01, Y0, X2
+	VPADDQ       constants<>+256(SB), Y1, Y1
+	VMAXPD       Y2, Y0, Y2
+	VPSRLDQ      $0x08, X2, X3
+	VMAXPD       Y3, Y2, Y2
+	VPBROADCASTQ X2, Y3
+	VCMPPD       $0x00, constants<>+288(SB), Y2, Y4
+	VMOVMSKPD    Y4, AX
+	VCMPPD       $0x00, Y3, Y0, Y3
+	VMOVDQU      constants<>+416(SB), Y4
+	VBLENDVPD    Y3, Y1, Y4, Y3
+	VSHUFPS      $0x88, Y3, Y3, Y3
+	VPERMQ       $0xd8, Y3, Y3
+	VPSRLDQ      $0x08, X3, X4
+	VPMINUD      Y4, Y3, Y3
+	VPSRLDQ      $0x04, X3, X4
+	VPMINUD      Y4, Y3, Y3
+	VMOVQ        X3, DX
+	MOVL         DX, DX
+	MOVLQSX      DX, DX
+	VMOVQ        DX, X3
+	VPBROADCASTQ X3, Y3
+	ADDQ         DX, CX
+	VPCMPEQQ     Y3, Y1, Y1
+	ANDQ         $+1, AX
+	MOVQ         at_1+8(FP), BX
+	CMPQ         DX, $+0
+	CMOVQLT      BX, CX
+	CMPQ         AX, $+0
+	JNE          L14
+
+L13:
+	MOVQ   SI, done+40(FP)
+	MOVQ   CX, carried1+48(FP)
+	VMOVSD X2, carried2+56(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_CumSum_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float32)
-TEXT ·kerngen_CumSum_1float32_avx512_c8(SB), NOSPLIT, $0-52
-	// line 102 in 8 chains of 16 lanes, unaligned, scalar tail
+L2:
+	// head
+	SHRQ         $0x03, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	VMOVDQU      (AX), Y3
+	VPBROADCASTQ best_2+16(FP), Y4
+	VCMPPD       $0x11, Y3, Y4, Y5
+	VPCMPGTQ     constants<>+256(SB), Y2, Y2
+	VPAND        Y5, Y2, Y2
+	VBLENDVPD    Y2, Y3, Y4, Y0
+	VPANDN       constants<>+416(SB), Y2, Y1
+	MOVQ         DX, SI
+	JMP          L1
+
+L14:
+	// zeros may tie
+	VPAND        Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPOR         Y1, Y0, Y0
+	VPSRLDQ      $0x08, X0, X1
+	VPOR         Y1, Y0, Y2
+	JMP          L13
+
+// func kerngen_CumSum_1float32_avx512_c6(count_0 int64, s_1 float32, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float32)
+TEXT ·kerngen_CumSum_1float32_avx512_c6(SB), NOSPLIT, $0-52
+	// line 102 in 6 chains of 16 lanes, unaligned, scalar tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-127, AX
+	ADDQ         $-95, AX
 	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
 	LEAQ         (CX)(DX*4), CX
@@ -4761,122 +5297,96 @@ TEXT ·kerngen_CumSum_1float32_avx512_c8(SB), NOSPLIT, $0-52
 	MOVQ         $+0, BX
 	VBROADCASTSS s_1+8(FP), Z2
 	VPBROADCASTQ words<>+0(SB), Z0
-	VPBROADCASTQ words<>+120(SB), Z1
+	VPBROADCASTQ words<>+40(SB), Z1
 	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 8 chains of 16 lanes
+	// 6 chains of 16 lanes
 	// s += x[i]
 	VMOVDQU64 (CX)(BX*4), Z3
 	VALIGND   $0x0f, Z0, Z3, Z4
-	VADDPS    Z4, Z3, Z3
-	VALIGND   $0x0e, Z0, Z3, Z4
-	VADDPS    Z4, Z3, Z3
-	VALIGND   $0x0c, Z0, Z3, Z4
-	VADDPS    Z4, Z3, Z3
-	VALIGND   $0x08, Z0, Z3, Z4
-	VADDPS    Z4, Z3, Z3
-	VPERMD    Z3, Z1, Z4
-	VADDPS    Z3, Z2, Z3
-	VADDPS    Z4, Z2, Z4
 	VMOVDQU64 64(CX)(BX*4), Z5
 	VALIGND   $0x0f, Z0, Z5, Z6
-	VADDPS    Z6, Z5, Z5
-	VALIGND   $0x0e, Z0, Z5, Z6
-	VADDPS    Z6, Z5, Z5
-	VALIGND   $0x0c, Z0, Z5, Z6
-	VADDPS    Z6, Z5, Z5
-	VALIGND   $0x08, Z0, Z5, Z6
-	VADDPS    Z6, Z5, Z5
-	VPERMD    Z5, Z1, Z6
-	VADDPS    Z5, Z4, Z5
-	VADDPS    Z6, Z4, Z4
-	VMOVDQU64 128(CX)(BX*4), Z6
-	VALIGND   $0x0f, Z0, Z6, Z7
-	VADDPS    Z7, Z6, Z6
-	VALIGND   $0x0e, Z0, Z6, Z7
-	VADDPS    Z7, Z6, Z6
-	VALIGND   $0x0c, Z0, Z6, Z7
-	VADDPS    Z7, Z6, Z6
-	VALIGND   $0x08, Z0, Z6, Z7
-	VADDPS    Z7, Z6, Z6
-	VPERMD    Z6, Z1, Z7
-	VADDPS    Z6, Z4, Z6
-	VADDPS    Z7, Z4, Z4
-	VMOVDQU64 192(CX)(BX*4), Z7
+	VMOVDQU64 128(CX)(BX*4), Z7
 	VALIGND   $0x0f, Z0, Z7, Z8
-	VADDPS    Z8, Z7, Z7
-	VALIGND   $0x0e, Z0, Z7, Z8
-	VADDPS    Z8, Z7, Z7
-	VALIGND   $0x0c, Z0, Z7, Z8
-	VADDPS    Z8, Z7, Z7
-	VALIGND   $0x08, Z0, Z7, Z8
-	VADDPS    Z8, Z7, Z7
-	VPERMD    Z7, Z1, Z8
-	VADDPS    Z7, Z4, Z7
-	VADDPS    Z8, Z4, Z4
-	VMOVDQU64 256(CX)(BX*4), Z8
-	VALIGND   $0x0f, Z0, Z8, Z9
-	VADDPS    Z9, Z8, Z8
-	VALIGND   $0x0e, Z0, Z8, Z9
-	VADDPS    Z9, Z8, Z8
-	VALIGND   $0x0c, Z0, Z8, Z9
-	VADDPS    Z9, Z8, Z8
-	VALIGND   $0x08, Z0, Z8, Z9
-	VADDPS    Z9, Z8, Z8
-	VPERMD    Z8, Z1, Z9
-	VADDPS    Z8, Z4, Z8
-	VADDPS    Z9, Z4, Z4
-	VMOVDQU64 320(CX)(BX*4), Z9
+	VMOVDQU64 192(CX)(BX*4), Z9
 	VALIGND   $0x0f, Z0, Z9, Z10
-	VADDPS    Z10, Z9, Z9
-	VALIGND   $0x0e, Z0, Z9, Z10
-	VADDPS    Z10, Z9, Z9
-	VALIGND   $0x0c, Z0, Z9, Z10
-	VADDPS    Z10, Z9, Z9
-	VALIGND   $0x08, Z0, Z9, Z10
-	VADDPS    Z10, Z9, Z9
-	VPERMD    Z9, Z1, Z10
-	VADDPS    Z9, Z4, Z9
-	VADDPS    Z10, Z4, Z4
-	VMOVDQU64 384(CX)(BX*4), Z10
-	VALIGND   $0x0f, Z0, Z10, Z11
-	VADDPS    Z11, Z10, Z10
-	VALIGND   $0x0e, Z0, Z10, Z11
-	VADDPS    Z11, Z10, Z10
-	VALIGND   $0x0c, Z0, Z10, Z11
-	VADDPS    Z11, Z10, Z10
-	VALIGND   $0x08, Z0, Z10, Z11
-	VADDPS    Z11, Z10, Z10
-	VPERMD    Z10, Z1, Z11
-	VADDPS    Z10, Z4, Z10
+	VADDPS    Z4, Z3, Z3
+	VMOVDQU64 256(CX)(BX*4), Z4
+	VALIGND   $0x0f, Z0, Z4, Z11
+	VADDPS    Z6, Z5, Z5
+	VMOVDQU64 320(CX)(BX*4), Z6
+	VALIGND   $0x0f, Z0, Z6, Z12
+	VADDPS    Z8, Z7, Z7
+	VADDPS    Z10, Z9, Z8
+	VALIGND   $0x0e, Z0, Z3, Z9
 	VADDPS    Z11, Z4, Z4
-	VMOVDQU64 448(CX)(BX*4), Z11
-	VALIGND   $0x0f, Z0, Z11, Z12
-	VADDPS    Z12, Z11, Z11
-	VALIGND   $0x0e, Z0, Z11, Z12
-	VADDPS    Z12, Z11, Z11
-	VALIGND   $0x0c, Z0, Z11, Z12
-	VADDPS    Z12, Z11, Z11
-	VALIGND   $0x08, Z0, Z11, Z12
-	VADDPS    Z12, Z11, Z11
-	VPERMD    Z11, Z1, Z12
-	VADDPS    Z11, Z4, Z11
-	VADDPS    Z12, Z4, Z2
+	VALIGND   $0x0e, Z0, Z5, Z10
+	VADDPS    Z12, Z6, Z6
+	VALIGND   $0x0e, Z0, Z7, Z11
+	VALIGND   $0x0e, Z0, Z8, Z12
+	VADDPS    Z9, Z3, Z3
+	VALIGND   $0x0e, Z0, Z4, Z9
+	VADDPS    Z10, Z5, Z5
+	VALIGND   $0x0e, Z0, Z6, Z10
+	VADDPS    Z11, Z7, Z7
+	VADDPS    Z12, Z8, Z8
+	VALIGND   $0x0c, Z0, Z3, Z11
+	VADDPS    Z9, Z4, Z4
+	VALIGND   $0x0c, Z0, Z5, Z9
+	VADDPS    Z10, Z6, Z6
+	VALIGND   $0x0c, Z0, Z7, Z10
+	VALIGND   $0x0c, Z0, Z8, Z12
+	VADDPS    Z11, Z3, Z3
+	VALIGND   $0x0c, Z0, Z4, Z11
+	VADDPS    Z9, Z5, Z5
+	VALIGND   $0x0c, Z0, Z6, Z9
+	VADDPS    Z10, Z7, Z7
+	VADDPS    Z12, Z8, Z8
+	VALIGND   $0x08, Z0, Z3, Z10
+	VADDPS    Z11, Z4, Z4
+	VALIGND   $0x08, Z0, Z5, Z11
+	VADDPS    Z9, Z6, Z6
+	VALIGND   $0x08, Z0, Z7, Z9
+	VALIGND   $0x08, Z0, Z8, Z12
+	VADDPS    Z10, Z3, Z3
+	VALIGND   $0x08, Z0, Z4, Z10
+	VADDPS    Z11, Z5, Z5
+	VALIGND   $0x08, Z0, Z6, Z11
+	VADDPS    Z9, Z7, Z7
+	VADDPS    Z12, Z8, Z8
+	VPERMD    Z3, Z1, Z9
+	VADDPS    Z3, Z2, Z3
+	VADDPS    Z10, Z4, Z4
+	VPERMD    Z5, Z1, Z10
+	VADDPS    Z11, Z6, Z6
+	VPERMD    Z7, Z1, Z11
+	VPERMD    Z8, Z1, Z12
+	VADDPS    Z9, Z2, Z9
 
 	// dst[i] = s
 	VMOVDQU64 Z3, (DX)(BX*4)
+	VPERMD    Z4, Z1, Z3
+	VPERMD    Z6, Z1, Z13
+	VADDPS    Z10, Z9, Z10
+	VADDPS    Z5, Z9, Z5
+	VADDPS    Z11, Z10, Z9
+	VADDPS    Z7, Z10, Z7
 	VMOVDQU64 Z5, 64(DX)(BX*4)
-	VMOVDQU64 Z6, 128(DX)(BX*4)
-	VMOVDQU64 Z7, 192(DX)(BX*4)
-	VMOVDQU64 Z8, 256(DX)(BX*4)
-	VMOVDQU64 Z9, 320(DX)(BX*4)
-	VMOVDQU64 Z10, 384(DX)(BX*4)
-	VMOVDQU64 Z11, 448(DX)(BX*4)
-	ADDQ      $+128, BX
+	VADDPS    Z12, Z9, Z5
+	VADDPS    Z8, Z9, Z8
+	VMOVDQU64 Z7, 128(DX)(BX*4)
+	VADDPS    Z3, Z5, Z3
+	VADDPS    Z4, Z5, Z4
+	VMOVDQU64 Z8, 192(DX)(BX*4)
+	VADDPS    Z6, Z3, Z5
+	VADDPS    Z13, Z3, Z2
+	VMOVDQU64 Z4, 256(DX)(BX*4)
+	VMOVDQU64 Z5, 320(DX)(BX*4)
+	ADDQ      $+96, BX
 	CMPQ      BX, AX
 	JLT       L2
 
@@ -4943,7 +5453,7 @@ TEXT ·kerngen_CumSum_1float32_avx2_c8(SB), NOSPLIT, $0-52
 	MOVQ         $+0, BX
 	VBROADCASTSS s_1+8(FP), Y2
 	VMOVDQU      constants<>+64(SB), Y0
-	VMOVDQU      constants<>+576(SB), Y1
+	VMOVDQU      constants<>+448(SB), Y1
 	CMPQ         BX, AX
 	JGE          L1
 	NOP
@@ -4954,121 +5464,121 @@ L2:
 	// s += x[i]
 	VMOVDQU    (CX)(BX*4), Y3
 	VPERM2I128 $0x21, Y3, Y0, Y4
-	VPALIGNR   $0x0c, Y4, Y3, Y4
-	VADDPS     Y4, Y3, Y3
-	VPERM2I128 $0x21, Y3, Y0, Y4
-	VPALIGNR   $0x08, Y4, Y3, Y4
-	VADDPS     Y4, Y3, Y3
-	VPERM2I128 $0x21, Y3, Y0, Y4
-	VADDPS     Y4, Y3, Y3
-	VPSHUFB    Y1, Y3, Y4
-	VPERM2I128 $0x11, Y4, Y4, Y4
-	VADDPS     Y3, Y2, Y3
-	VADDPS     Y4, Y2, Y4
 	VMOVDQU    32(CX)(BX*4), Y5
 	VPERM2I128 $0x21, Y5, Y0, Y6
-	VPALIGNR   $0x0c, Y6, Y5, Y6
-	VADDPS     Y6, Y5, Y5
-	VPERM2I128 $0x21, Y5, Y0, Y6
-	VPALIGNR   $0x08, Y6, Y5, Y6
-	VADDPS     Y6, Y5, Y5
-	VPERM2I128 $0x21, Y5, Y0, Y6
-	VADDPS     Y6, Y5, Y5
-	VPSHUFB    Y1, Y5, Y6
-	VPERM2I128 $0x11, Y6, Y6, Y6
-	VADDPS     Y5, Y4, Y5
-	VADDPS     Y6, Y4, Y4
-	VMOVDQU    64(CX)(BX*4), Y6
-	VPERM2I128 $0x21, Y6, Y0, Y7
-	VPALIGNR   $0x0c, Y7, Y6, Y7
-	VADDPS     Y7, Y6, Y6
-	VPERM2I128 $0x21, Y6, Y0, Y7
-	VPALIGNR   $0x08, Y7, Y6, Y7
-	VADDPS     Y7, Y6, Y6
-	VPERM2I128 $0x21, Y6, Y0, Y7
-	VADDPS     Y7, Y6, Y6
-	VPSHUFB    Y1, Y6, Y7
-	VPERM2I128 $0x11, Y7, Y7, Y7
-	VADDPS     Y6, Y4, Y6
-	VADDPS     Y7, Y4, Y4
-	VMOVDQU    96(CX)(BX*4), Y7
+	VMOVDQU    64(CX)(BX*4), Y7
 	VPERM2I128 $0x21, Y7, Y0, Y8
+	VMOVDQU    96(CX)(BX*4), Y9
+	VPERM2I128 $0x21, Y9, Y0, Y10
+	VPALIGNR   $0x0c, Y4, Y3, Y4
+	VMOVDQU    128(CX)(BX*4), Y11
+	VPERM2I128 $0x21, Y11, Y0, Y12
+	VADDPS     Y4, Y3, Y3
+	VPALIGNR   $0x0c, Y6, Y5, Y4
+	VPALIGNR   $0x0c, Y8, Y7, Y6
+	VADDPS     Y4, Y5, Y4
+	VPALIGNR   $0x0c, Y10, Y9, Y5
+	VADDPS     Y6, Y7, Y6
+	VMOVDQU    160(CX)(BX*4), Y7
+	VPERM2I128 $0x21, Y7, Y0, Y8
+	VADDPS     Y5, Y9, Y5
+	VPALIGNR   $0x0c, Y12, Y11, Y9
+	VPERM2I128 $0x21, Y3, Y0, Y10
+	VADDPS     Y9, Y11, Y9
+	VMOVDQU    192(CX)(BX*4), Y11
+	VPERM2I128 $0x21, Y11, Y0, Y12
+	VPERM2I128 $0x21, Y4, Y0, Y13
+	VPERM2I128 $0x21, Y6, Y0, Y14
+	VPALIGNR   $0x08, Y10, Y3, Y10
+	VPERM2I128 $0x21, Y5, Y0, Y15
+	VADDPS     Y10, Y3, Y3
 	VPALIGNR   $0x0c, Y8, Y7, Y8
+	VPALIGNR   $0x08, Y13, Y4, Y10
 	VADDPS     Y8, Y7, Y7
-	VPERM2I128 $0x21, Y7, Y0, Y8
-	VPALIGNR   $0x08, Y8, Y7, Y8
-	VADDPS     Y8, Y7, Y7
-	VPERM2I128 $0x21, Y7, Y0, Y8
-	VADDPS     Y8, Y7, Y7
-	VPSHUFB    Y1, Y7, Y8
-	VPERM2I128 $0x11, Y8, Y8, Y8
-	VADDPS     Y7, Y4, Y7
-	VADDPS     Y8, Y4, Y4
-	VMOVDQU    128(CX)(BX*4), Y8
-	VPERM2I128 $0x21, Y8, Y0, Y9
-	VPALIGNR   $0x0c, Y9, Y8, Y9
-	VADDPS     Y9, Y8, Y8
-	VPERM2I128 $0x21, Y8, Y0, Y9
-	VPALIGNR   $0x08, Y9, Y8, Y9
-	VADDPS     Y9, Y8, Y8
-	VPERM2I128 $0x21, Y8, Y0, Y9
-	VADDPS     Y9, Y8, Y8
-	VPSHUFB    Y1, Y8, Y9
-	VPERM2I128 $0x11, Y9, Y9, Y9
-	VADDPS     Y8, Y4, Y8
-	VADDPS     Y9, Y4, Y4
-	VMOVDQU    160(CX)(BX*4), Y9
-	VPERM2I128 $0x21, Y9, Y0, Y10
-	VPALIGNR   $0x0c, Y10, Y9, Y10
-	VADDPS     Y10, Y9, Y9
-	VPERM2I128 $0x21, Y9, Y0, Y10
-	VPALIGNR   $0x08, Y10, Y9, Y10
-	VADDPS     Y10, Y9, Y9
-	VPERM2I128 $0x21, Y9, Y0, Y10
-	VADDPS     Y10, Y9, Y9
-	VPSHUFB    Y1, Y9, Y10
-	VPERM2I128 $0x11, Y10, Y10, Y10
-	VADDPS     Y9, Y4, Y9
+	VPALIGNR   $0x08, Y14, Y6, Y8
 	VADDPS     Y10, Y4, Y4
-	VMOVDQU    192(CX)(BX*4), Y10
-	VPERM2I128 $0x21, Y10, Y0, Y11
-	VPALIGNR   $0x0c, Y11, Y10, Y11
-	VADDPS     Y11, Y10, Y10
-	VPERM2I128 $0x21, Y10, Y0, Y11
-	VPALIGNR   $0x08, Y11, Y10, Y11
-	VADDPS     Y11, Y10, Y10
-	VPERM2I128 $0x21, Y10, Y0, Y11
-	VADDPS     Y11, Y10, Y10
-	VPSHUFB    Y1, Y10, Y11
-	VPERM2I128 $0x11, Y11, Y11, Y11
-	VADDPS     Y10, Y4, Y10
+	VPERM2I128 $0x21, Y9, Y0, Y10
+	VADDPS     Y8, Y6, Y6
+	VPALIGNR   $0x08, Y15, Y5, Y8
+	VPERM2I128 $0x21, Y3, Y0, Y13
+	VADDPS     Y8, Y5, Y5
+	VPALIGNR   $0x0c, Y12, Y11, Y8
+	VMOVDQU    224(CX)(BX*4), Y12
+	VPERM2I128 $0x21, Y12, Y0, Y14
+	VADDPS     Y8, Y11, Y8
+	VPERM2I128 $0x21, Y4, Y0, Y11
+	VPERM2I128 $0x21, Y6, Y0, Y15
+	VADDPS     Y13, Y3, Y3
+	VPERM2I128 $0x21, Y7, Y0, Y13
+	VPALIGNR   $0x08, Y10, Y9, Y10
+	VPALIGNR   $0x0c, Y14, Y12, Y14
 	VADDPS     Y11, Y4, Y4
-	VMOVDQU    224(CX)(BX*4), Y11
-	VPERM2I128 $0x21, Y11, Y0, Y12
-	VPALIGNR   $0x0c, Y12, Y11, Y12
-	VADDPS     Y12, Y11, Y11
-	VPERM2I128 $0x21, Y11, Y0, Y12
-	VPALIGNR   $0x08, Y12, Y11, Y12
-	VADDPS     Y12, Y11, Y11
-	VPERM2I128 $0x21, Y11, Y0, Y12
-	VADDPS     Y12, Y11, Y11
-	VPSHUFB    Y1, Y11, Y12
-	VPERM2I128 $0x11, Y12, Y12, Y12
-	VADDPS     Y11, Y4, Y11
-	VADDPS     Y12, Y4, Y2
+	VPERM2I128 $0x21, Y5, Y0, Y11
+	VADDPS     Y10, Y9, Y9
+	VADDPS     Y15, Y6, Y6
+	VPSHUFB    Y1, Y3, Y10
+	VADDPS     Y14, Y12, Y12
+	VPERM2I128 $0x21, Y8, Y0, Y14
+	VADDPS     Y3, Y2, Y3
+	VPERM2I128 $0x11, Y10, Y10, Y10
+	VPSHUFB    Y1, Y4, Y15
+	VADDPS     Y11, Y5, Y5
+	VPALIGNR   $0x08, Y13, Y7, Y11
+	VPERM2I128 $0x11, Y15, Y15, Y13
+	VADDPS     Y11, Y7, Y7
+	VPERM2I128 $0x21, Y9, Y0, Y11
 
 	// dst[i] = s
-	VMOVDQU Y3, (DX)(BX*4)
-	VMOVDQU Y5, 32(DX)(BX*4)
-	VMOVDQU Y6, 64(DX)(BX*4)
-	VMOVDQU Y7, 96(DX)(BX*4)
-	VMOVDQU Y8, 128(DX)(BX*4)
-	VMOVDQU Y9, 160(DX)(BX*4)
-	VMOVDQU Y10, 192(DX)(BX*4)
-	VMOVDQU Y11, 224(DX)(BX*4)
-	ADDQ    $+64, BX
-	CMPQ    BX, AX
-	JLT     L2
+	VMOVDQU    Y3, (DX)(BX*4)
+	VADDPS     Y10, Y2, Y3
+	VPSHUFB    Y1, Y6, Y10
+	VPALIGNR   $0x08, Y14, Y8, Y14
+	VPERM2I128 $0x11, Y10, Y10, Y10
+	VADDPS     Y14, Y8, Y8
+	VPERM2I128 $0x21, Y12, Y0, Y14
+	VADDPS     Y11, Y9, Y9
+	VPSHUFB    Y1, Y5, Y11
+	VADDPS     Y13, Y3, Y13
+	VPERM2I128 $0x21, Y7, Y0, Y15
+	VADDPS     Y4, Y3, Y3
+	VPERM2I128 $0x11, Y11, Y11, Y4
+	VPERM2I128 $0x21, Y8, Y0, Y11
+	VPALIGNR   $0x08, Y14, Y12, Y14
+	VADDPS     Y10, Y13, Y10
+	VPSHUFB    Y1, Y9, Y2
+	VADDPS     Y15, Y7, Y7
+	VMOVDQU    Y3, 32(DX)(BX*4)
+	VPERM2I128 $0x11, Y2, Y2, Y3
+	VADDPS     Y14, Y12, Y12
+	VADDPS     Y6, Y13, Y6
+	VADDPS     Y11, Y8, Y8
+	VADDPS     Y4, Y10, Y4
+	VPSHUFB    Y1, Y7, Y11
+	VADDPS     Y5, Y10, Y5
+	VPERM2I128 $0x21, Y12, Y0, Y10
+	VMOVDQU    Y6, 64(DX)(BX*4)
+	VPERM2I128 $0x11, Y11, Y11, Y6
+	VPSHUFB    Y1, Y8, Y11
+	VADDPS     Y3, Y4, Y3
+	VPERM2I128 $0x11, Y11, Y11, Y11
+	VADDPS     Y9, Y4, Y4
+	VMOVDQU    Y5, 96(DX)(BX*4)
+	VADDPS     Y10, Y12, Y5
+	VADDPS     Y6, Y3, Y6
+	VADDPS     Y7, Y3, Y3
+	VMOVDQU    Y4, 128(DX)(BX*4)
+	VPSHUFB    Y1, Y5, Y4
+	VPERM2I128 $0x11, Y4, Y4, Y4
+	VADDPS     Y11, Y6, Y7
+	VADDPS     Y8, Y6, Y6
+	VMOVDQU    Y3, 160(DX)(BX*4)
+	VADDPS     Y5, Y7, Y3
+	VADDPS     Y4, Y7, Y2
+	VMOVDQU    Y6, 192(DX)(BX*4)
+	VMOVDQU    Y3, 224(DX)(BX*4)
+	ADDQ       $+64, BX
+	CMPQ       BX, AX
+	JLT        L2
 
 L1:
 	MOVQ count_0+0(FP), AX
@@ -5088,10 +5598,10 @@ L4:
 	VPERM2I128 $0x21, Y3, Y0, Y4
 	VADDPS     Y4, Y3, Y3
 	VPSHUFB    Y1, Y3, Y4
-	VPERM2I128 $0x11, Y4, Y4, Y4
 	VADDPS     Y3, Y2, Y3
-	VADDPS     Y4, Y2, Y2
+	VPERM2I128 $0x11, Y4, Y4, Y4
 	VMOVDQU    Y3, (DX)(BX*4)
+	VADDPS     Y4, Y2, Y2
 	ADDQ       $+8, BX
 	CMPQ       BX, AX
 	JLT        L4
@@ -5121,11 +5631,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_CumSum_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_CumSum_1float64_avx512_c8(SB), NOSPLIT, $0-56
-	// line 102 in 8 chains of 8 lanes, unaligned, scalar tail
+// func kerngen_CumSum_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_CumSum_1float64_avx512_c4(SB), NOSPLIT, $0-56
+	// line 102 in 4 chains of 8 lanes, unaligned, scalar tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-63, AX
+	ADDQ         $-31, AX
 	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
@@ -5134,106 +5644,62 @@ TEXT ·kerngen_CumSum_1float64_avx512_c8(SB), NOSPLIT, $0-56
 	MOVQ         $+0, BX
 	VPBROADCASTQ s_1+8(FP), Z2
 	VPBROADCASTQ words<>+8(SB), Z0
-	VPBROADCASTQ words<>+128(SB), Z1
+	VPBROADCASTQ words<>+48(SB), Z1
 	CMPQ         BX, AX
 	JGE          L1
 	NOP
 	PCALIGN      $0x20
 
 L2:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// s += x[i]
 	VMOVDQU64 (CX)(BX*8), Z3
 	VALIGND   $0x0e, Z0, Z3, Z4
-	VADDPD    Z4, Z3, Z3
-	VALIGND   $0x0c, Z0, Z3, Z4
-	VADDPD    Z4, Z3, Z3
-	VALIGND   $0x08, Z0, Z3, Z4
-	VADDPD    Z4, Z3, Z3
-	VPERMQ    Z3, Z1, Z4
-	VADDPD    Z3, Z2, Z3
-	VADDPD    Z4, Z2, Z4
 	VMOVDQU64 64(CX)(BX*8), Z5
 	VALIGND   $0x0e, Z0, Z5, Z6
-	VADDPD    Z6, Z5, Z5
-	VALIGND   $0x0c, Z0, Z5, Z6
-	VADDPD    Z6, Z5, Z5
-	VALIGND   $0x08, Z0, Z5, Z6
-	VADDPD    Z6, Z5, Z5
-	VPERMQ    Z5, Z1, Z6
-	VADDPD    Z5, Z4, Z5
-	VADDPD    Z6, Z4, Z4
-	VMOVDQU64 128(CX)(BX*8), Z6
-	VALIGND   $0x0e, Z0, Z6, Z7
-	VADDPD    Z7, Z6, Z6
-	VALIGND   $0x0c, Z0, Z6, Z7
-	VADDPD    Z7, Z6, Z6
-	VALIGND   $0x08, Z0, Z6, Z7
-	VADDPD    Z7, Z6, Z6
-	VPERMQ    Z6, Z1, Z7
-	VADDPD    Z6, Z4, Z6
-	VADDPD    Z7, Z4, Z4
-	VMOVDQU64 192(CX)(BX*8), Z7
+	VMOVDQU64 128(CX)(BX*8), Z7
 	VALIGND   $0x0e, Z0, Z7, Z8
-	VADDPD    Z8, Z7, Z7
-	VALIGND   $0x0c, Z0, Z7, Z8
-	VADDPD    Z8, Z7, Z7
-	VALIGND   $0x08, Z0, Z7, Z8
-	VADDPD    Z8, Z7, Z7
-	VPERMQ    Z7, Z1, Z8
-	VADDPD    Z7, Z4, Z7
-	VADDPD    Z8, Z4, Z4
-	VMOVDQU64 256(CX)(BX*8), Z8
-	VALIGND   $0x0e, Z0, Z8, Z9
-	VADDPD    Z9, Z8, Z8
-	VALIGND   $0x0c, Z0, Z8, Z9
-	VADDPD    Z9, Z8, Z8
-	VALIGND   $0x08, Z0, Z8, Z9
-	VADDPD    Z9, Z8, Z8
-	VPERMQ    Z8, Z1, Z9
-	VADDPD    Z8, Z4, Z8
-	VADDPD    Z9, Z4, Z4
-	VMOVDQU64 320(CX)(BX*8), Z9
+	VMOVDQU64 192(CX)(BX*8), Z9
 	VALIGND   $0x0e, Z0, Z9, Z10
-	VADDPD    Z10, Z9, Z9
-	VALIGND   $0x0c, Z0, Z9, Z10
-	VADDPD    Z10, Z9, Z9
-	VALIGND   $0x08, Z0, Z9, Z10
-	VADDPD    Z10, Z9, Z9
-	VPERMQ    Z9, Z1, Z10
-	VADDPD    Z9, Z4, Z9
-	VADDPD    Z10, Z4, Z4
-	VMOVDQU64 384(CX)(BX*8), Z10
-	VALIGND   $0x0e, Z0, Z10, Z11
-	VADDPD    Z11, Z10, Z10
-	VALIGND   $0x0c, Z0, Z10, Z11
-	VADDPD    Z11, Z10, Z10
-	VALIGND   $0x08, Z0, Z10, Z11
-	VADDPD    Z11, Z10, Z10
-	VPERMQ    Z10, Z1, Z11
-	VADDPD    Z10, Z4, Z10
-	VADDPD    Z11, Z4, Z4
-	VMOVDQU64 448(CX)(BX*8), Z11
-	VALIGND   $0x0e, Z0, Z11, Z12
-	VADDPD    Z12, Z11, Z11
-	VALIGND   $0x0c, Z0, Z11, Z12
-	VADDPD    Z12, Z11, Z11
-	VALIGND   $0x08, Z0, Z11, Z12
-	VADDPD    Z12, Z11, Z11
-	VPERMQ    Z11, Z1, Z12
-	VADDPD    Z11, Z4, Z11
-	VADDPD    Z12, Z4, Z2
+	VADDPD    Z4, Z3, Z3
+	VADDPD    Z6, Z5, Z4
+	VADDPD    Z8, Z7, Z5
+	VADDPD    Z10, Z9, Z6
+	VALIGND   $0x0c, Z0, Z3, Z7
+	VALIGND   $0x0c, Z0, Z4, Z8
+	VALIGND   $0x0c, Z0, Z5, Z9
+	VALIGND   $0x0c, Z0, Z6, Z10
+	VADDPD    Z7, Z3, Z3
+	VADDPD    Z8, Z4, Z4
+	VADDPD    Z9, Z5, Z5
+	VADDPD    Z10, Z6, Z6
+	VALIGND   $0x08, Z0, Z3, Z7
+	VALIGND   $0x08, Z0, Z4, Z8
+	VALIGND   $0x08, Z0, Z5, Z9
+	VALIGND   $0x08, Z0, Z6, Z10
+	VADDPD    Z7, Z3, Z3
+	VADDPD    Z8, Z4, Z4
+	VADDPD    Z9, Z5, Z5
+	VADDPD    Z10, Z6, Z6
+	VPERMQ    Z3, Z1, Z7
+	VADDPD    Z3, Z2, Z3
+	VPERMQ    Z4, Z1, Z8
+	VPERMQ    Z5, Z1, Z9
+	VPERMQ    Z6, Z1, Z10
+	VADDPD    Z7, Z2, Z7
 
 	// dst[i] = s
 	VMOVDQU64 Z3, (DX)(BX*8)
-	VMOVDQU64 Z5, 64(DX)(BX*8)
-	VMOVDQU64 Z6, 128(DX)(BX*8)
-	VMOVDQU64 Z7, 192(DX)(BX*8)
-	VMOVDQU64 Z8, 256(DX)(BX*8)
-	VMOVDQU64 Z9, 320(DX)(BX*8)
-	VMOVDQU64 Z10, 384(DX)(BX*8)
-	VMOVDQU64 Z11, 448(DX)(BX*8)
-	ADDQ      $+64, BX
+	VADDPD    Z8, Z7, Z3
+	VADDPD    Z4, Z7, Z4
+	VADDPD    Z9, Z3, Z7
+	VADDPD    Z5, Z3, Z3
+	VMOVDQU64 Z4, 64(DX)(BX*8)
+	VADDPD    Z6, Z7, Z4
+	VADDPD    Z10, Z7, Z2
+	VMOVDQU64 Z3, 128(DX)(BX*8)
+	VMOVDQU64 Z4, 192(DX)(BX*8)
+	ADDQ      $+32, BX
 	CMPQ      BX, AX
 	JLT       L2
 
@@ -5285,11 +5751,11 @@ L5:
 	VZEROUPPER
 	RET
 
-// func kerngen_CumSum_1float64_avx2_c12(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float64)
-TEXT ·kerngen_CumSum_1float64_avx2_c12(SB), NOSPLIT, $0-56
-	// line 102 in 12 chains of 4 lanes, unaligned, scalar tail
+// func kerngen_CumSum_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 uintptr, dst_4 uintptr) (done int64, carried1 float64)
+TEXT ·kerngen_CumSum_1float64_avx2_c4(SB), NOSPLIT, $0-56
+	// line 102 in 4 chains of 4 lanes, unaligned, scalar tail
 	MOVQ         count_0+0(FP), AX
-	ADDQ         $-47, AX
+	ADDQ         $-15, AX
 	MOVQ         x_3+24(FP), CX
 	MOVQ         index_2+16(FP), DX
 	LEAQ         (CX)(DX*8), CX
@@ -5304,145 +5770,62 @@ TEXT ·kerngen_CumSum_1float64_avx2_c12(SB), NOSPLIT, $0-56
 	PCALIGN      $0x20
 
 L2:
-	// 12 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// s += x[i]
 	VMOVDQU    (CX)(BX*8), Y2
 	VPERM2I128 $0x21, Y2, Y0, Y3
-	VPALIGNR   $0x08, Y3, Y2, Y3
-	VADDPD     Y3, Y2, Y2
-	VPERM2I128 $0x21, Y2, Y0, Y3
-	VADDPD     Y3, Y2, Y2
-	VPERMQ     $0xff, Y2, Y3
-	VADDPD     Y2, Y1, Y2
-	VADDPD     Y3, Y1, Y3
 	VMOVDQU    32(CX)(BX*8), Y4
 	VPERM2I128 $0x21, Y4, Y0, Y5
-	VPALIGNR   $0x08, Y5, Y4, Y5
-	VADDPD     Y5, Y4, Y4
-	VPERM2I128 $0x21, Y4, Y0, Y5
-	VADDPD     Y5, Y4, Y4
-	VPERMQ     $0xff, Y4, Y5
-	VADDPD     Y4, Y3, Y4
-	VADDPD     Y5, Y3, Y3
-	VMOVDQU    64(CX)(BX*8), Y5
-	VPERM2I128 $0x21, Y5, Y0, Y6
-	VPALIGNR   $0x08, Y6, Y5, Y6
-	VADDPD     Y6, Y5, Y5
-	VPERM2I128 $0x21, Y5, Y0, Y6
-	VADDPD     Y6, Y5, Y5
-	VPERMQ     $0xff, Y5, Y6
-	VADDPD     Y5, Y3, Y5
-	VADDPD     Y6, Y3, Y3
-	VMOVDQU    96(CX)(BX*8), Y6
+	VMOVDQU    64(CX)(BX*8), Y6
 	VPERM2I128 $0x21, Y6, Y0, Y7
-	VPALIGNR   $0x08, Y7, Y6, Y7
-	VADDPD     Y7, Y6, Y6
-	VPERM2I128 $0x21, Y6, Y0, Y7
-	VADDPD     Y7, Y6, Y6
-	VPERMQ     $0xff, Y6, Y7
-	VADDPD     Y6, Y3, Y6
+	VMOVDQU    96(CX)(BX*8), Y8
+	VPERM2I128 $0x21, Y8, Y0, Y9
+	VPALIGNR   $0x08, Y3, Y2, Y3
+	VADDPD     Y3, Y2, Y2
+	VPALIGNR   $0x08, Y5, Y4, Y3
+	VADDPD     Y3, Y4, Y3
+	VPALIGNR   $0x08, Y7, Y6, Y4
+	VADDPD     Y4, Y6, Y4
+	VPALIGNR   $0x08, Y9, Y8, Y5
+	VADDPD     Y5, Y8, Y5
+	VPERM2I128 $0x21, Y2, Y0, Y6
+	VPERM2I128 $0x21, Y3, Y0, Y7
+	VPERM2I128 $0x21, Y4, Y0, Y8
+	VPERM2I128 $0x21, Y5, Y0, Y9
+	VADDPD     Y6, Y2, Y2
 	VADDPD     Y7, Y3, Y3
-	VMOVDQU    128(CX)(BX*8), Y7
-	VPERM2I128 $0x21, Y7, Y0, Y8
-	VPALIGNR   $0x08, Y8, Y7, Y8
-	VADDPD     Y8, Y7, Y7
-	VPERM2I128 $0x21, Y7, Y0, Y8
-	VADDPD     Y8, Y7, Y7
-	VPERMQ     $0xff, Y7, Y8
-	VADDPD     Y7, Y3, Y7
-	VADDPD     Y8, Y3, Y3
-	VMOVDQU    160(CX)(BX*8), Y8
-	VPERM2I128 $0x21, Y8, Y0, Y9
-	VPALIGNR   $0x08, Y9, Y8, Y9
-	VADDPD     Y9, Y8, Y8
-	VPERM2I128 $0x21, Y8, Y0, Y9
-	VADDPD     Y9, Y8, Y8
-	VPERMQ     $0xff, Y8, Y9
-	VADDPD     Y8, Y3, Y8
-	VADDPD     Y9, Y3, Y3
-	VMOVDQU    192(CX)(BX*8), Y9
-	VPERM2I128 $0x21, Y9, Y0, Y10
-	VPALIGNR   $0x08, Y10, Y9, Y10
-	VADDPD     Y10, Y9, Y9
-	VPERM2I128 $0x21, Y9, Y0, Y10
-	VADDPD     Y10, Y9, Y9
-	VPERMQ     $0xff, Y9, Y10
-	VADDPD     Y9, Y3, Y9
-	VADDPD     Y10, Y3, Y3
-	VMOVDQU    224(CX)(BX*8), Y10
-	VPERM2I128 $0x21, Y10, Y0, Y11
-	VPALIGNR   $0x08, Y11, Y10, Y11
-	VADDPD     Y11, Y10, Y10
-	VPERM2I128 $0x21, Y10, Y0, Y11
-	VADDPD     Y11, Y10, Y10
-	VPERMQ     $0xff, Y10, Y11
-	VADDPD     Y10, Y3, Y10
-	VADDPD     Y11, Y3, Y3
-	VMOVDQU    256(CX)(BX*8), Y11
-	VPERM2I128 $0x21, Y11, Y0, Y12
-	VPALIGNR   $0x08, Y12, Y11, Y12
-	VADDPD     Y12, Y11, Y11
-	VPERM2I128 $0x21, Y11, Y0, Y12
-	VADDPD     Y12, Y11, Y11
-	VPERMQ     $0xff, Y11, Y12
-	VADDPD     Y11, Y3, Y11
-	VADDPD     Y12, Y3, Y3
-	VMOVDQU    288(CX)(BX*8), Y12
-	VPERM2I128 $0x21, Y12, Y0, Y13
-	VPALIGNR   $0x08, Y13, Y12, Y13
-	VADDPD     Y13, Y12, Y12
-	VPERM2I128 $0x21, Y12, Y0, Y13
-	VADDPD     Y13, Y12, Y12
-	VPERMQ     $0xff, Y12, Y13
-	VADDPD     Y12, Y3, Y12
-	VADDPD     Y13, Y3, Y3
-	VMOVDQU    320(CX)(BX*8), Y13
-	VPERM2I128 $0x21, Y13, Y0, Y14
-	VPALIGNR   $0x08, Y14, Y13, Y14
-	VADDPD     Y14, Y13, Y13
-	VPERM2I128 $0x21, Y13, Y0, Y14
-	VADDPD     Y14, Y13, Y13
-	VPERMQ     $0xff, Y13, Y14
-	VADDPD     Y13, Y3, Y13
-	VADDPD     Y14, Y3, Y3
-	VMOVDQU    352(CX)(BX*8), Y14
-	VPERM2I128 $0x21, Y14, Y0, Y15
-	VPALIGNR   $0x08, Y15, Y14, Y15
-	VADDPD     Y15, Y14, Y14
-	VPERM2I128 $0x21, Y14, Y0, Y15
-	VADDPD     Y15, Y14, Y14
-	VPERMQ     $0xff, Y14, Y15
-	VADDPD     Y14, Y3, Y14
-	VADDPD     Y15, Y3, Y1
+	VADDPD     Y8, Y4, Y4
+	VADDPD     Y9, Y5, Y5
+	VPERMQ     $0xff, Y2, Y6
+	VADDPD     Y2, Y1, Y2
+	VPERMQ     $0xff, Y3, Y7
+	VPERMQ     $0xff, Y4, Y8
+	VPERMQ     $0xff, Y5, Y9
+	VADDPD     Y6, Y1, Y6
 
 	// dst[i] = s
 	VMOVDQU Y2, (DX)(BX*8)
-	VMOVDQU Y4, 32(DX)(BX*8)
-	VMOVDQU Y5, 64(DX)(BX*8)
-	VMOVDQU Y6, 96(DX)(BX*8)
-	VMOVDQU Y7, 128(DX)(BX*8)
-	VMOVDQU Y8, 160(DX)(BX*8)
-	VMOVDQU Y9, 192(DX)(BX*8)
-	VMOVDQU Y10, 224(DX)(BX*8)
-	VMOVDQU Y11, 256(DX)(BX*8)
-	VMOVDQU Y12, 288(DX)(BX*8)
-	VMOVDQU Y13, 320(DX)(BX*8)
-	VMOVDQU Y14, 352(DX)(BX*8)
-	ADDQ    $+48, BX
+	VADDPD  Y7, Y6, Y2
+	VADDPD  Y3, Y6, Y3
+	VADDPD  Y8, Y2, Y6
+	VADDPD  Y4, Y2, Y2
+	VMOVDQU Y3, 32(DX)(BX*8)
+	VADDPD  Y5, Y6, Y3
+	VADDPD  Y9, Y6, Y1
+	VMOVDQU Y2, 64(DX)(BX*8)
+	VMOVDQU Y3, 96(DX)(BX*8)
+	ADDQ    $+16, BX
 	CMPQ    BX, AX
 	JLT     L2
 
 L1:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-3, AX
-	CMPQ    BX, AX
-	JGE     L3
-	NOP
-	PCALIGN $0x20
+	MOVQ count_0+0(FP), AX
+	ADDQ $-3, AX
+	CMPQ BX, AX
+	JGE  L3
 
 L4:
 	// 1 chain
-	// s += x[i]
 	VMOVDQU    (CX)(BX*8), Y2
 	VPERM2I128 $0x21, Y2, Y0, Y3
 	VPALIGNR   $0x08, Y3, Y2, Y3
@@ -5452,12 +5835,10 @@ L4:
 	VPERMQ     $0xff, Y2, Y3
 	VADDPD     Y2, Y1, Y2
 	VADDPD     Y3, Y1, Y1
-
-	// dst[i] = s
-	VMOVDQU Y2, (DX)(BX*8)
-	ADDQ    $+4, BX
-	CMPQ    BX, AX
-	JLT     L4
+	VMOVDQU    Y2, (DX)(BX*8)
+	ADDQ       $+4, BX
+	CMPQ       BX, AX
+	JLT        L4
 
 L3:
 	MOVQ count_0+0(FP), AX
@@ -5523,55 +5904,29 @@ DATA constants<>+320(SB)/8, $0xc0000000c0000000
 DATA constants<>+328(SB)/8, $0xc0000000c0000000
 DATA constants<>+336(SB)/8, $0xc0000000c0000000
 DATA constants<>+344(SB)/8, $0xc0000000c0000000
-DATA constants<>+352(SB)/8, $0x0000000800000008
-DATA constants<>+360(SB)/8, $0x0000000800000008
-DATA constants<>+368(SB)/8, $0x0000000800000008
-DATA constants<>+376(SB)/8, $0x0000000800000008
-DATA constants<>+384(SB)/8, $0x0000001000000010
-DATA constants<>+392(SB)/8, $0x0000001000000010
-DATA constants<>+400(SB)/8, $0x0000001000000010
-DATA constants<>+408(SB)/8, $0x0000001000000010
-DATA constants<>+416(SB)/8, $0x0000001800000018
-DATA constants<>+424(SB)/8, $0x0000001800000018
-DATA constants<>+432(SB)/8, $0x0000001800000018
-DATA constants<>+440(SB)/8, $0x0000001800000018
-DATA constants<>+448(SB)/8, $0xffffffffc0000000
-DATA constants<>+456(SB)/8, $0xffffffffc0000000
-DATA constants<>+464(SB)/8, $0xffffffffc0000000
-DATA constants<>+472(SB)/8, $0xffffffffc0000000
-DATA constants<>+480(SB)/8, $0x0000000000000004
-DATA constants<>+488(SB)/8, $0x0000000000000004
-DATA constants<>+496(SB)/8, $0x0000000000000004
-DATA constants<>+504(SB)/8, $0x0000000000000004
-DATA constants<>+512(SB)/8, $0x0000000000000008
-DATA constants<>+520(SB)/8, $0x0000000000000008
-DATA constants<>+528(SB)/8, $0x0000000000000008
-DATA constants<>+536(SB)/8, $0x0000000000000008
-DATA constants<>+544(SB)/8, $0x000000000000000c
-DATA constants<>+552(SB)/8, $0x000000000000000c
-DATA constants<>+560(SB)/8, $0x000000000000000c
-DATA constants<>+568(SB)/8, $0x000000000000000c
-DATA constants<>+576(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+584(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+592(SB)/8, $0x0f0e0d0c0f0e0d0c
-DATA constants<>+600(SB)/8, $0x0f0e0d0c0f0e0d0c
-GLOBL constants<>(SB), RODATA|NOPTR, $608
+DATA constants<>+352(SB)/8, $0x0000000200000000
+DATA constants<>+360(SB)/8, $0x0000000600000004
+DATA constants<>+368(SB)/8, $0x0000000a00000008
+DATA constants<>+376(SB)/8, $0x0000000e0000000c
+DATA constants<>+384(SB)/8, $0x0000001200000010
+DATA constants<>+392(SB)/8, $0x0000001600000014
+DATA constants<>+400(SB)/8, $0x0000001a00000018
+DATA constants<>+408(SB)/8, $0x0000001e0000001c
+DATA constants<>+416(SB)/8, $0xffffffffc0000000
+DATA constants<>+424(SB)/8, $0xffffffffc0000000
+DATA constants<>+432(SB)/8, $0xffffffffc0000000
+DATA constants<>+440(SB)/8, $0xffffffffc0000000
+DATA constants<>+448(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+456(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+464(SB)/8, $0x0f0e0d0c0f0e0d0c
+DATA constants<>+472(SB)/8, $0x0f0e0d0c0f0e0d0c
+GLOBL constants<>(SB), RODATA|NOPTR, $480
 
 DATA words<>+0(SB)/8, $0x8000000080000000
 DATA words<>+8(SB)/8, $0x8000000000000000
 DATA words<>+16(SB)/8, $0x0000000000000000
 DATA words<>+24(SB)/8, $0xc0000000c0000000
-DATA words<>+32(SB)/8, $0x0000001000000010
-DATA words<>+40(SB)/8, $0x0000002000000020
-DATA words<>+48(SB)/8, $0x0000003000000030
-DATA words<>+56(SB)/8, $0xffffffffc0000000
-DATA words<>+64(SB)/8, $0x0000000000000008
-DATA words<>+72(SB)/8, $0x0000000000000010
-DATA words<>+80(SB)/8, $0x0000000000000018
-DATA words<>+88(SB)/8, $0x0000000000000020
-DATA words<>+96(SB)/8, $0x0000000000000028
-DATA words<>+104(SB)/8, $0x0000000000000030
-DATA words<>+112(SB)/8, $0x0000000000000038
-DATA words<>+120(SB)/8, $0x0000000f0000000f
-DATA words<>+128(SB)/8, $0x0000000000000007
-GLOBL words<>(SB), RODATA|NOPTR, $136
+DATA words<>+32(SB)/8, $0xffffffffc0000000
+DATA words<>+40(SB)/8, $0x0000000f0000000f
+DATA words<>+48(SB)/8, $0x0000000000000007
+GLOBL words<>(SB), RODATA|NOPTR, $56

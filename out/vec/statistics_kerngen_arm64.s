@@ -15,17 +15,17 @@ TEXT ·kerngen_Sum_1float32_neon_c12(SB), NOSPLIT, $0-44
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
-	FMOVQ 0(R17), F9
-	FMOVQ 0(R17), F10
-	FMOVQ 0(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -60,14 +60,14 @@ L2:
 
 L1:
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	ADD $-3, R0, R1
@@ -97,11 +97,11 @@ L3:
 	SUB R0, R3, R1
 	MOVW R1, R1
 	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 16(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	FMOVQ 16(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $4, R0, R3
 
@@ -128,17 +128,17 @@ TEXT ·kerngen_Sum_1float64_neon_c12(SB), NOSPLIT, $0-48
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -173,14 +173,14 @@ L2:
 
 L1:
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	ADD $-1, R0, R1
@@ -209,11 +209,11 @@ L3:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R0, R3
 
@@ -238,17 +238,17 @@ TEXT ·kerngen_Mean_1float32_neon_c12(SB), NOSPLIT, $0-44
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
-	FMOVQ 0(R17), F9
-	FMOVQ 0(R17), F10
-	FMOVQ 0(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -283,14 +283,14 @@ L2:
 
 L1:
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	ADD $-3, R0, R1
@@ -320,11 +320,11 @@ L3:
 	SUB R0, R3, R1
 	MOVW R1, R1
 	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 16(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	FMOVQ 16(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $4, R0, R3
 
@@ -351,17 +351,17 @@ TEXT ·kerngen_Mean_1float64_neon_c12(SB), NOSPLIT, $0-48
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -396,14 +396,14 @@ L2:
 
 L1:
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	ADD $-1, R0, R1
@@ -432,11 +432,11 @@ L3:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R0, R3
 
@@ -461,17 +461,17 @@ TEXT ·kerngen_Variance_1float32_neon_c12(SB), NOSPLIT, $0-44
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F0
-	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
-	FMOVQ 0(R17), F9
-	FMOVQ 0(R17), F10
-	FMOVQ 0(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -506,14 +506,14 @@ L2:
 
 L1:
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	ADD $-3, R0, R1
@@ -543,11 +543,11 @@ L3:
 	SUB R0, R3, R1
 	MOVW R1, R1
 	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 16(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
 	ADD R0<<2, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	FMOVQ 16(R17), F3
+	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $4, R0, R3
 
@@ -574,13 +574,13 @@ TEXT ·kerngen_Variance_2float32_neon_c8(SB), NOSPLIT, $0-52
 	ADD R3<<2, R2, R2
 	MOVD $0, R3
 	FMOVQ 0(R17), F1
-	FMOVQ 0(R17), F2
-	FMOVQ 0(R17), F3
-	FMOVQ 0(R17), F4
-	FMOVQ 0(R17), F5
-	FMOVQ 0(R17), F6
-	FMOVQ 0(R17), F7
-	FMOVQ 0(R17), F8
+	VMOV V1.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V1.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V1.B16, V8.B16
 	FMOVS m_4+32(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	CMP R1, R3
@@ -646,17 +646,17 @@ L3:
 	ADD $-4, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
+	ADD R0<<2, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
 	SUB R0, R3, R1
 	MOVW R1, R1
 	WORD $0x4e040c22 // dup v2.4s, w1
-	FMOVQ 16(R17), F3
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	ADD R0<<2, R2, R1
-	FMOVQ (R1), F3
-	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
 	VMOV V1.B16, V3.B16
 	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
-	WORD $0x6ee21c61 // bif v1.16b, v3.16b, v2.16b
+	FMOVQ 16(R17), F0
+	WORD $0x4ea03440 // cmgt v0.4s, v2.4s, v0.4s
+	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
 	ADD $4, R0, R3
 
 L5:
@@ -682,17 +682,17 @@ TEXT ·kerngen_Variance_1float64_neon_c12(SB), NOSPLIT, $0-48
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 32(R17), F0
-	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
 	CMP R1, R3
 	BGE L1
 	NOP
@@ -727,14 +727,14 @@ L2:
 
 L1:
 	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
 	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	ADD $-1, R0, R1
@@ -763,11 +763,11 @@ L3:
 	CSEL LT, R3, R0, R0
 	SUB R0, R3, R1
 	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
 	ADD R0<<3, R2, R1
 	FMOVQ (R1), F2
 	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	FMOVQ 48(R17), F3
+	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
 	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
 	ADD $2, R0, R3
 
@@ -792,17 +792,17 @@ TEXT ·kerngen_Variance_2float64_neon_c12(SB), NOSPLIT, $0-56
 	ADD R3<<3, R2, R2
 	MOVD $0, R3
 	FMOVQ 32(R17), F1
-	FMOVQ 32(R17), F2
-	FMOVQ 32(R17), F3
-	FMOVQ 32(R17), F4
-	FMOVQ 32(R17), F5
-	FMOVQ 32(R17), F6
-	FMOVQ 32(R17), F7
-	FMOVQ 32(R17), F8
-	FMOVQ 32(R17), F9
-	FMOVQ 32(R17), F10
-	FMOVQ 32(R17), F11
-	FMOVQ 32(R17), F12
+	VMOV V1.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	VMOV V1.B16, V4.B16
+	VMOV V1.B16, V5.B16
+	VMOV V1.B16, V6.B16
+	VMOV V1.B16, V7.B16
+	VMOV V1.B16, V8.B16
+	VMOV V1.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V1.B16, V11.B16
+	VMOV V1.B16, V12.B16
 	FMOVD m_4+32(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	CMP R1, R3
@@ -830,11 +830,11 @@ L2:
 	FLDPQ 128(R4), (F21, F22)
 	WORD $0x4ee0d6b5 // fsub v21.2d, v21.2d, v0.2d
 	WORD $0x4ee0d6d6 // fsub v22.2d, v22.2d, v0.2d
-	FLDPQ 160(R4), (F23, F24)
-	WORD $0x4ee0d6f7 // fsub v23.2d, v23.2d, v0.2d
-	WORD $0x4ee0d718 // fsub v24.2d, v24.2d, v0.2d
 	WORD $0x4e6dcda1 // fmla v1.2d, v13.2d, v13.2d
+	FLDPQ 160(R4), (F13, F23)
+	WORD $0x4ee0d5ad // fsub v13.2d, v13.2d, v0.2d
 	WORD $0x4e6ecdc2 // fmla v2.2d, v14.2d, v14.2d
+	WORD $0x4ee0d6ee // fsub v14.2d, v23.2d, v0.2d
 	WORD $0x4e6fcde3 // fmla v3.2d, v15.2d, v15.2d
 	WORD $0x4e70ce04 // fmla v4.2d, v16.2d, v16.2d
 	WORD $0x4e71ce25 // fmla v5.2d, v17.2d, v17.2d
@@ -843,22 +843,22 @@ L2:
 	WORD $0x4e74ce88 // fmla v8.2d, v20.2d, v20.2d
 	WORD $0x4e75cea9 // fmla v9.2d, v21.2d, v21.2d
 	WORD $0x4e76ceca // fmla v10.2d, v22.2d, v22.2d
-	WORD $0x4e77ceeb // fmla v11.2d, v23.2d, v23.2d
-	WORD $0x4e78cf0c // fmla v12.2d, v24.2d, v24.2d
+	WORD $0x4e6dcdab // fmla v11.2d, v13.2d, v13.2d
+	WORD $0x4e6ecdcc // fmla v12.2d, v14.2d, v14.2d
 	ADD $24, R3, R3
 	CMP R1, R3
 	BLT L2
 
 L1:
 	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
 	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
 	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
 	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
+	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
 	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	ADD $-1, R0, R1
@@ -886,16 +886,16 @@ L3:
 	ADD $-2, R0, R0
 	CMP R0, R3
 	CSEL LT, R3, R0, R0
+	ADD R0<<3, R2, R1
+	FMOVQ (R1), F2
+	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
 	SUB R0, R3, R1
 	WORD $0x4e080c22 // dup v2.2d, x1
-	FMOVQ 48(R17), F3
-	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
-	ADD R0<<3, R2, R1
-	FMOVQ (R1), F3
-	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
 	VMOV V1.B16, V3.B16
 	WORD $0x4e60cc03 // fmla v3.2d, v0.2d, v0.2d
-	WORD $0x6ee21c61 // bif v1.16b, v3.16b, v2.16b
+	FMOVQ 48(R17), F0
+	WORD $0x4ee03440 // cmgt v0.2d, v2.2d, v0.2d
+	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
 	ADD $2, R0, R3
 
 L5:
@@ -910,84 +910,87 @@ L5:
 
 // func kerngen_Min_1float32_neon_c8(count_0 int64, best_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Min_1float32_neon_c8(SB), NOSPLIT, $0-44
-	// line 47 in 8 chains of 4 lanes, unaligned, overlapped tail
+	// line 47 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	ADD $-31, R0, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<2, R0, R0
+	NEG R0, R1
+	AND $15, R1, R1
+	MOVD count_0+0(FP), R2
 	MOVD $0, R3
+	CMP $96, R2
+	CSEL LT, R3, R1, R1
+	MOVD R3, R4
 	FMOVS best_1+8(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $4, R1
+	BGE L2
+
+L1:
+	ADD $-31, R2, R1
 	FMOVS best_1+8(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
-	FMOVS best_1+8(FP), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	VMOV V2.B16, V4.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
-	FMOVS best_1+8(FP), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	VMOV V2.B16, V6.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
-	FMOVS best_1+8(FP), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	VMOV V2.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
-	FMOVS best_1+8(FP), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	VMOV V2.B16, V10.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
-	FMOVS best_1+8(FP), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	VMOV V2.B16, V12.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
-	FMOVS best_1+8(FP), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	VMOV V2.B16, V14.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
-	CMP R1, R3
-	BGE L1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L2:
+L4:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	ADD R3<<2, R2, R4
-	FLDPQ (R4), (F16, F17)
+	ADD R4<<2, R0, R5
+	FLDPQ (R5), (F16, F17)
 	// best = v
-	WORD $0x6eb0e412 // fcmgt v18.4s, v0.4s, v16.4s
-	WORD $0x6eb21e00 // bit v0.16b, v16.16b, v18.16b
-	WORD $0x6eb1e450 // fcmgt v16.4s, v2.4s, v17.4s
-	WORD $0x6eb01e22 // bit v2.16b, v17.16b, v16.16b
-	FLDPQ 32(R4), (F16, F17)
-	WORD $0x6eb0e492 // fcmgt v18.4s, v4.4s, v16.4s
-	WORD $0x6eb21e04 // bit v4.16b, v16.16b, v18.16b
-	WORD $0x6eb1e4d0 // fcmgt v16.4s, v6.4s, v17.4s
-	WORD $0x6eb01e26 // bit v6.16b, v17.16b, v16.16b
-	FLDPQ 64(R4), (F16, F17)
-	WORD $0x6eb0e512 // fcmgt v18.4s, v8.4s, v16.4s
-	WORD $0x6eb21e08 // bit v8.16b, v16.16b, v18.16b
-	WORD $0x6eb1e550 // fcmgt v16.4s, v10.4s, v17.4s
-	WORD $0x6eb01e2a // bit v10.16b, v17.16b, v16.16b
-	FLDPQ 96(R4), (F16, F17)
-	WORD $0x6eb0e592 // fcmgt v18.4s, v12.4s, v16.4s
-	WORD $0x6eb21e0c // bit v12.16b, v16.16b, v18.16b
-	WORD $0x6eb1e5d0 // fcmgt v16.4s, v14.4s, v17.4s
-	WORD $0x6eb01e2e // bit v14.16b, v17.16b, v16.16b
-	ADD $32, R3, R3
-	CMP R1, R3
-	BLT L2
+	WORD $0x6eb0e452 // fcmgt v18.4s, v2.4s, v16.4s
+	WORD $0x6eb1e493 // fcmgt v19.4s, v4.4s, v17.4s
+	FLDPQ 32(R5), (F20, F21)
+	WORD $0x6eb4e4d6 // fcmgt v22.4s, v6.4s, v20.4s
+	WORD $0x6eb5e517 // fcmgt v23.4s, v8.4s, v21.4s
+	FLDPQ 64(R5), (F24, F25)
+	WORD $0x6eb8e55a // fcmgt v26.4s, v10.4s, v24.4s
+	WORD $0x6eb9e59b // fcmgt v27.4s, v12.4s, v25.4s
+	FLDPQ 96(R5), (F28, F29)
+	WORD $0x6ebce5de // fcmgt v30.4s, v14.4s, v28.4s
+	WORD $0x6eb21e02 // bit v2.16b, v16.16b, v18.16b
+	WORD $0x6ebde410 // fcmgt v16.4s, v0.4s, v29.4s
+	WORD $0x6eb31e24 // bit v4.16b, v17.16b, v19.16b
+	WORD $0x6eb61e86 // bit v6.16b, v20.16b, v22.16b
+	WORD $0x6eb71ea8 // bit v8.16b, v21.16b, v23.16b
+	WORD $0x6eba1f0a // bit v10.16b, v24.16b, v26.16b
+	WORD $0x6ebb1f2c // bit v12.16b, v25.16b, v27.16b
+	WORD $0x6ebe1f8e // bit v14.16b, v28.16b, v30.16b
+	WORD $0x6eb01fa0 // bit v0.16b, v29.16b, v16.16b
+	ADD $32, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L1:
-	WORD $0x6ea0e510 // fcmgt v16.4s, v8.4s, v0.4s
-	WORD $0x6e681c10 // bsl v16.16b, v0.16b, v8.16b
-	WORD $0x6ea2e551 // fcmgt v17.4s, v10.4s, v2.4s
-	WORD $0x6e6a1c51 // bsl v17.16b, v2.16b, v10.16b
-	WORD $0x6ea4e592 // fcmgt v18.4s, v12.4s, v4.4s
-	WORD $0x6e6c1c92 // bsl v18.16b, v4.16b, v12.16b
-	WORD $0x6ea6e5d3 // fcmgt v19.4s, v14.4s, v6.4s
-	WORD $0x6e6e1cd3 // bsl v19.16b, v6.16b, v14.16b
+L3:
+	WORD $0x6ea2e550 // fcmgt v16.4s, v10.4s, v2.4s
+	WORD $0x6ea4e591 // fcmgt v17.4s, v12.4s, v4.4s
+	WORD $0x6ea6e5d2 // fcmgt v18.4s, v14.4s, v6.4s
+	WORD $0x6ea8e413 // fcmgt v19.4s, v0.4s, v8.4s
+	WORD $0x6e6a1c50 // bsl v16.16b, v2.16b, v10.16b
+	WORD $0x6e6c1c91 // bsl v17.16b, v4.16b, v12.16b
+	WORD $0x6e6e1cd2 // bsl v18.16b, v6.16b, v14.16b
+	WORD $0x6e601d13 // bsl v19.16b, v8.16b, v0.16b
 	WORD $0x6eb0e654 // fcmgt v20.4s, v18.4s, v16.4s
-	WORD $0x6e721e14 // bsl v20.16b, v16.16b, v18.16b
 	WORD $0x6eb1e675 // fcmgt v21.4s, v19.4s, v17.4s
+	WORD $0x6e721e14 // bsl v20.16b, v16.16b, v18.16b
 	WORD $0x6e731e35 // bsl v21.16b, v17.16b, v19.16b
 	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
 	WORD $0x6e751e96 // bsl v22.16b, v20.16b, v21.16b
@@ -997,79 +1000,43 @@ L1:
 	WORD $0x4e083f01 // umov x1, v24.d[0]
 	WORD $0x6f00e418 // movi v24.2d, #0
 	CMP $0, R1
-	BEQ L3
-	// zeros may tie
-	WORD $0x6e281c19 // eor v25.16b, v0.16b, v8.16b
-	WORD $0x4e28e400 // fcmeq v0.4s, v0.4s, v8.4s
-	WORD $0x4e201f20 // and v0.16b, v25.16b, v0.16b
-	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6e2a1c41 // eor v1.16b, v2.16b, v10.16b
-	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4eab1c62 // orr v2.16b, v3.16b, v11.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6e2c1c82 // eor v2.16b, v4.16b, v12.16b
-	WORD $0x4e2ce483 // fcmeq v3.4s, v4.4s, v12.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ead1ca3 // orr v3.16b, v5.16b, v13.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6e2e1cc3 // eor v3.16b, v6.16b, v14.16b
-	WORD $0x4e2ee4c4 // fcmeq v4.4s, v6.4s, v14.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4eaf1ce4 // orr v4.16b, v7.16b, v15.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6e321e04 // eor v4.16b, v16.16b, v18.16b
-	WORD $0x4e32e605 // fcmeq v5.4s, v16.4s, v18.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x6e331e22 // eor v2.16b, v17.16b, v19.16b
-	WORD $0x4e33e624 // fcmeq v4.4s, v17.4s, v19.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x6e351e82 // eor v2.16b, v20.16b, v21.16b
-	WORD $0x4e35e683 // fcmeq v3.4s, v20.4s, v21.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c58 // orr v24.16b, v2.16b, v0.16b
-
-L3:
-	ADD $-3, R0, R1
-	CMP R1, R3
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R3<<2, R2, R4
-	FMOVQ (R4), F0
-	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
-	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT L6
+	BNE L6
 
 L5:
-	CMP R0, R3
+	ADD $-3, R2, R1
+	CMP R1, R4
 	BGE L7
+
+L8:
+	// 1 chain
+	ADD R4<<2, R0, R5
+	FMOVQ (R5), F0
+	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
+	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT L8
+
+L7:
+	CMP R2, R4
+	BGE L9
 	// tail
-	ADD $-4, R0, R0
-	CMP R0, R3
-	CSEL LT, R3, R0, R0
-	SUB R0, R3, R1
-	MOVW R1, R1
-	WORD $0x4e040c20 // dup v0.4s, w1
-	ADD R0<<2, R2, R1
-	FMOVQ (R1), F1
+	ADD $-4, R2, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R1
+	SUB R1, R4, R2
+	MOVW R2, R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	ADD R1<<2, R0, R2
+	FMOVQ (R2), F1
 	WORD $0x6ea1e6c2 // fcmgt v2.4s, v22.4s, v1.4s
 	FMOVQ 16(R17), F3
 	WORD $0x4ea03c60 // cmge v0.4s, v3.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x6ea01c36 // bit v22.16b, v1.16b, v0.16b
-	ADD $4, R0, R3
+	ADD $4, R1, R4
 
-L7:
+L9:
 	WORD $0x6e1642c0 // ext v0.16b, v22.16b, v22.16b, #8
 	WORD $0x6eb6e401 // fcmgt v1.4s, v0.4s, v22.4s
 	WORD $0x6e601ec1 // bsl v1.16b, v22.16b, v0.16b
@@ -1081,404 +1048,491 @@ L7:
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c80 // umov w0, v4.h[0]
-	AND $1, R0, R0
-	CMP $0, R0
-	BEQ L9
+	WORD $0x0e023c81 // umov w1, v4.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L12
+
+L11:
+	MOVD R4, done+32(FP)
+	FMOVS F3, carried1+40(FP)
+	RET
+
+L2:
+	// head
+	LSR $2, R1, R4
+	MOVW R4, R1
+	WORD $0x4e040c22 // dup v2.4s, w1
+	FMOVQ (R0), F3
+	FMOVS best_1+8(FP), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	FMOVQ 16(R17), F6
+	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	VMOV V2.B16, V0.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	B L1
+
+L6:
+	// zeros may tie
+	WORD $0x6e2a1c59 // eor v25.16b, v2.16b, v10.16b
+	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
+	WORD $0x4e221f22 // and v2.16b, v25.16b, v2.16b
+	WORD $0x6e2c1c8a // eor v10.16b, v4.16b, v12.16b
+	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
+	WORD $0x4e241d44 // and v4.16b, v10.16b, v4.16b
+	WORD $0x6e2e1cca // eor v10.16b, v6.16b, v14.16b
+	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
+	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+	WORD $0x6e201d0a // eor v10.16b, v8.16b, v0.16b
+	WORD $0x4e20e500 // fcmeq v0.4s, v8.4s, v0.4s
+	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
+	WORD $0x6e321e08 // eor v8.16b, v16.16b, v18.16b
+	WORD $0x4e32e60a // fcmeq v10.4s, v16.4s, v18.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ead1ca3 // orr v3.16b, v5.16b, v13.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x6e331e24 // eor v4.16b, v17.16b, v19.16b
+	WORD $0x4e33e625 // fcmeq v5.4s, v17.4s, v19.4s
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x4eaf1ce5 // orr v5.16b, v7.16b, v15.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e351e81 // eor v1.16b, v20.16b, v21.16b
+	WORD $0x4e35e686 // fcmeq v6.4s, v20.4s, v21.4s
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea01c38 // orr v24.16b, v1.16b, v0.16b
+	B L5
+
+L14:
+	// zeros of both signs tie
+	FMOVS best_1+8(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	CMP R4, R3
+	BGE L15
+
+L16:
+	FMOVS (R0)(R3<<2), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	ADD $1, R3, R3
+	CMP R4, R3
+	BLT L16
+
+L15:
+	VMOV V0.B16, V3.B16
+	B L13
+
+L12:
 	// zeros may tie
 	WORD $0x6e201ec4 // eor v4.16b, v22.16b, v0.16b
 	WORD $0x4e20e6c0 // fcmeq v0.4s, v22.4s, v0.4s
 	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
 	WORD $0x6e184304 // ext v4.16b, v24.16b, v24.16b, #8
 	WORD $0x4ea41f04 // orr v4.16b, v24.16b, v4.16b
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	WORD $0x6e002004 // ext v4.16b, v0.16b, v0.16b, #4
 	WORD $0x6e221c25 // eor v5.16b, v1.16b, v2.16b
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
 	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x6e002002 // ext v2.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	CMP $0, R0
-	BGE L11
-	// zeros of both signs tie
-	MOVD $0, R0
-	FMOVS best_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R3, R0
-	BGE L13
-
-L14:
-	FMOVS (R2)(R0<<2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R0, R0
-	CMP R3, R0
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	CMP $0, R1
 	BLT L14
 
 L13:
-	VMOV V0.B16, V3.B16
-
-L11:
-
-L9:
-	MOVD R3, done+32(FP)
-	FMOVS F3, carried1+40(FP)
-	RET
+	B L11
 
 // func kerngen_Min_1float64_neon_c12(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Min_1float64_neon_c12(SB), $88-48
-	// line 47 in 12 chains of 2 lanes, unaligned, overlapped tail
+	// line 47 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	ADD $-23, R0, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<3, R0, R0
+	NEG R0, R1
+	AND $15, R1, R1
+	MOVD count_0+0(FP), R2
 	MOVD $0, R3
+	CMP $48, R2
+	CSEL LT, R3, R1, R1
+	MOVD R3, R4
 	FMOVD best_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $8, R1
+	BGE L2
+
+L1:
+	ADD $-23, R2, R1
 	FMOVD best_1+8(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
-	FMOVD best_1+8(FP), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	VMOV V2.B16, V4.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
-	FMOVD best_1+8(FP), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	VMOV V2.B16, V6.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
-	FMOVD best_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	VMOV V2.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
-	FMOVD best_1+8(FP), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
+	VMOV V2.B16, V10.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
-	FMOVD best_1+8(FP), F12
-	WORD $0x4e08058c // dup v12.2d, v12.d[0]
+	VMOV V2.B16, V12.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
-	FMOVD best_1+8(FP), F14
-	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
+	VMOV V2.B16, V14.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
-	FMOVD best_1+8(FP), F16
-	WORD $0x4e080610 // dup v16.2d, v16.d[0]
+	VMOV V2.B16, V16.B16
 	WORD $0x6f00e411 // movi v17.2d, #0
-	FMOVD best_1+8(FP), F18
-	WORD $0x4e080652 // dup v18.2d, v18.d[0]
+	VMOV V2.B16, V18.B16
 	WORD $0x6f00e413 // movi v19.2d, #0
-	FMOVD best_1+8(FP), F20
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	VMOV V2.B16, V20.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
-	FMOVD best_1+8(FP), F22
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	VMOV V2.B16, V22.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
-	CMP R1, R3
-	BGE L1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L2:
+L4:
 	// 12 chains of 2 lanes
 	// for _, v := range x {
-	ADD R3<<3, R2, R4
-	FLDPQ (R4), (F24, F25)
+	ADD R4<<3, R0, R5
+	FLDPQ (R5), (F24, F25)
 	// best = v
-	WORD $0x6ef8e41a // fcmgt v26.2d, v0.2d, v24.2d
-	WORD $0x6eba1f00 // bit v0.16b, v24.16b, v26.16b
-	WORD $0x6ef9e458 // fcmgt v24.2d, v2.2d, v25.2d
-	WORD $0x6eb81f22 // bit v2.16b, v25.16b, v24.16b
-	FLDPQ 32(R4), (F24, F25)
-	WORD $0x6ef8e49a // fcmgt v26.2d, v4.2d, v24.2d
-	WORD $0x6eba1f04 // bit v4.16b, v24.16b, v26.16b
-	WORD $0x6ef9e4d8 // fcmgt v24.2d, v6.2d, v25.2d
-	WORD $0x6eb81f26 // bit v6.16b, v25.16b, v24.16b
-	FLDPQ 64(R4), (F24, F25)
-	WORD $0x6ef8e51a // fcmgt v26.2d, v8.2d, v24.2d
-	WORD $0x6eba1f08 // bit v8.16b, v24.16b, v26.16b
-	WORD $0x6ef9e558 // fcmgt v24.2d, v10.2d, v25.2d
-	WORD $0x6eb81f2a // bit v10.16b, v25.16b, v24.16b
-	FLDPQ 96(R4), (F24, F25)
-	WORD $0x6ef8e59a // fcmgt v26.2d, v12.2d, v24.2d
-	WORD $0x6eba1f0c // bit v12.16b, v24.16b, v26.16b
-	WORD $0x6ef9e5d8 // fcmgt v24.2d, v14.2d, v25.2d
-	WORD $0x6eb81f2e // bit v14.16b, v25.16b, v24.16b
-	FLDPQ 128(R4), (F24, F25)
-	WORD $0x6ef8e61a // fcmgt v26.2d, v16.2d, v24.2d
-	WORD $0x6eba1f10 // bit v16.16b, v24.16b, v26.16b
-	WORD $0x6ef9e658 // fcmgt v24.2d, v18.2d, v25.2d
-	WORD $0x6eb81f32 // bit v18.16b, v25.16b, v24.16b
-	FLDPQ 160(R4), (F24, F25)
-	WORD $0x6ef8e69a // fcmgt v26.2d, v20.2d, v24.2d
-	WORD $0x6eba1f14 // bit v20.16b, v24.16b, v26.16b
-	WORD $0x6ef9e6d8 // fcmgt v24.2d, v22.2d, v25.2d
-	WORD $0x6eb81f36 // bit v22.16b, v25.16b, v24.16b
-	ADD $24, R3, R3
-	CMP R1, R3
-	BLT L2
-
-L1:
-	WORD $0x6ee0e598 // fcmgt v24.2d, v12.2d, v0.2d
-	WORD $0x6e6c1c18 // bsl v24.16b, v0.16b, v12.16b
-	WORD $0x6ee2e5d9 // fcmgt v25.2d, v14.2d, v2.2d
-	WORD $0x6e6e1c59 // bsl v25.16b, v2.16b, v14.16b
-	FMOVQ F25, 16(RSP)
-	WORD $0x6ee4e61a // fcmgt v26.2d, v16.2d, v4.2d
-	WORD $0x6e701c9a // bsl v26.16b, v4.16b, v16.16b
-	FMOVQ F26, 32(RSP)
-	WORD $0x6ee6e65b // fcmgt v27.2d, v18.2d, v6.2d
-	WORD $0x6e721cdb // bsl v27.16b, v6.16b, v18.16b
-	WORD $0x6ee8e69c // fcmgt v28.2d, v20.2d, v8.2d
-	WORD $0x6e741d1c // bsl v28.16b, v8.16b, v20.16b
-	WORD $0x6eeae6dd // fcmgt v29.2d, v22.2d, v10.2d
-	WORD $0x6e761d5d // bsl v29.16b, v10.16b, v22.16b
-	WORD $0x6ef8e77e // fcmgt v30.2d, v27.2d, v24.2d
-	WORD $0x6e7b1f1e // bsl v30.16b, v24.16b, v27.16b
-	WORD $0x6ef9e79f // fcmgt v31.2d, v28.2d, v25.2d
-	WORD $0x6e7c1f3f // bsl v31.16b, v25.16b, v28.16b
-	FMOVQ F31, 80(RSP)
-	WORD $0x6efae7b9 // fcmgt v25.2d, v29.2d, v26.2d
-	WORD $0x6e7d1f59 // bsl v25.16b, v26.16b, v29.16b
-	FMOVQ F25, 48(RSP)
-	WORD $0x6efee73a // fcmgt v26.2d, v25.2d, v30.2d
-	WORD $0x6e791fda // bsl v26.16b, v30.16b, v25.16b
-	FMOVQ F26, 64(RSP)
-	WORD $0x6efae7f9 // fcmgt v25.2d, v31.2d, v26.2d
-	WORD $0x6e7f1f59 // bsl v25.16b, v26.16b, v31.16b
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x4e7ae73f // fcmeq v31.2d, v25.2d, v26.2d
-	WORD $0x6ebfa7ff // umaxp v31.4s, v31.4s, v31.4s
-	WORD $0x4e083fe1 // umov x1, v31.d[0]
-	WORD $0x6f00e41f // movi v31.2d, #0
-	CMP $0, R1
-	BEQ L3
-	// zeros may tie
-	WORD $0x6e2c1c1f // eor v31.16b, v0.16b, v12.16b
-	WORD $0x4e6ce400 // fcmeq v0.2d, v0.2d, v12.2d
-	WORD $0x4e201fe0 // and v0.16b, v31.16b, v0.16b
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6e2e1c41 // eor v1.16b, v2.16b, v14.16b
-	WORD $0x4e6ee442 // fcmeq v2.2d, v2.2d, v14.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4eaf1c62 // orr v2.16b, v3.16b, v15.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6e301c82 // eor v2.16b, v4.16b, v16.16b
-	WORD $0x4e70e483 // fcmeq v3.2d, v4.2d, v16.2d
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4eb11ca3 // orr v3.16b, v5.16b, v17.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6e321cc3 // eor v3.16b, v6.16b, v18.16b
-	WORD $0x4e72e4c4 // fcmeq v4.2d, v6.2d, v18.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4eb31ce4 // orr v4.16b, v7.16b, v19.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6e341d04 // eor v4.16b, v8.16b, v20.16b
-	WORD $0x4e74e505 // fcmeq v5.2d, v8.2d, v20.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4eb51d25 // orr v5.16b, v9.16b, v21.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6e361d45 // eor v5.16b, v10.16b, v22.16b
-	WORD $0x4e76e546 // fcmeq v6.2d, v10.2d, v22.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4eb71d66 // orr v6.16b, v11.16b, v23.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6e3b1f06 // eor v6.16b, v24.16b, v27.16b
-	WORD $0x4e7be707 // fcmeq v7.2d, v24.2d, v27.2d
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
-	FMOVQ 16(RSP), F3
-	WORD $0x6e3c1c66 // eor v6.16b, v3.16b, v28.16b
-	WORD $0x4e7ce463 // fcmeq v3.2d, v3.2d, v28.2d
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	FMOVQ 32(RSP), F3
-	WORD $0x6e3d1c64 // eor v4.16b, v3.16b, v29.16b
-	WORD $0x4e7de463 // fcmeq v3.2d, v3.2d, v29.2d
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	FMOVQ 48(RSP), F3
-	WORD $0x6e231fc4 // eor v4.16b, v30.16b, v3.16b
-	WORD $0x4e63e7c3 // fcmeq v3.2d, v30.2d, v3.2d
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ 64(RSP), F2
-	FMOVQ 80(RSP), F3
-	WORD $0x6e231c44 // eor v4.16b, v2.16b, v3.16b
-	WORD $0x4e62e462 // fcmeq v2.2d, v3.2d, v2.2d
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c5f // orr v31.16b, v2.16b, v0.16b
+	WORD $0x6ef8e45a // fcmgt v26.2d, v2.2d, v24.2d
+	WORD $0x6ef9e49b // fcmgt v27.2d, v4.2d, v25.2d
+	FLDPQ 32(R5), (F28, F29)
+	WORD $0x6efce4de // fcmgt v30.2d, v6.2d, v28.2d
+	WORD $0x6eba1f02 // bit v2.16b, v24.16b, v26.16b
+	WORD $0x6efde518 // fcmgt v24.2d, v8.2d, v29.2d
+	WORD $0x6ebb1f24 // bit v4.16b, v25.16b, v27.16b
+	FLDPQ 64(R5), (F25, F26)
+	WORD $0x6ef9e55b // fcmgt v27.2d, v10.2d, v25.2d
+	WORD $0x6ebe1f86 // bit v6.16b, v28.16b, v30.16b
+	WORD $0x6efae59c // fcmgt v28.2d, v12.2d, v26.2d
+	WORD $0x6eb81fa8 // bit v8.16b, v29.16b, v24.16b
+	FLDPQ 96(R5), (F24, F29)
+	WORD $0x6ef8e5de // fcmgt v30.2d, v14.2d, v24.2d
+	WORD $0x6ebb1f2a // bit v10.16b, v25.16b, v27.16b
+	WORD $0x6efde619 // fcmgt v25.2d, v16.2d, v29.2d
+	WORD $0x6ebc1f4c // bit v12.16b, v26.16b, v28.16b
+	FLDPQ 128(R5), (F26, F27)
+	WORD $0x6efae65c // fcmgt v28.2d, v18.2d, v26.2d
+	WORD $0x6ebe1f0e // bit v14.16b, v24.16b, v30.16b
+	WORD $0x6efbe698 // fcmgt v24.2d, v20.2d, v27.2d
+	WORD $0x6eb91fb0 // bit v16.16b, v29.16b, v25.16b
+	FLDPQ 160(R5), (F25, F29)
+	WORD $0x6ef9e6de // fcmgt v30.2d, v22.2d, v25.2d
+	WORD $0x6ebc1f52 // bit v18.16b, v26.16b, v28.16b
+	WORD $0x6efde41a // fcmgt v26.2d, v0.2d, v29.2d
+	WORD $0x6eb81f74 // bit v20.16b, v27.16b, v24.16b
+	WORD $0x6ebe1f36 // bit v22.16b, v25.16b, v30.16b
+	WORD $0x6eba1fa0 // bit v0.16b, v29.16b, v26.16b
+	ADD $24, R4, R4
+	CMP R1, R4
+	BLT L4
 
 L3:
-	ADD $-1, R0, R1
-	CMP R1, R3
-	BGE L5
+	FMOVQ F11, 16(RSP)
+	WORD $0x6ee2e5d8 // fcmgt v24.2d, v14.2d, v2.2d
+	WORD $0x6ee6e659 // fcmgt v25.2d, v18.2d, v6.2d
+	WORD $0x6ee8e69a // fcmgt v26.2d, v20.2d, v8.2d
+	WORD $0x6eece41b // fcmgt v27.2d, v0.2d, v12.2d
+	WORD $0x6ee4e61c // fcmgt v28.2d, v16.2d, v4.2d
+	WORD $0x6eeae6dd // fcmgt v29.2d, v22.2d, v10.2d
+	WORD $0x6e6e1c58 // bsl v24.16b, v2.16b, v14.16b
+	WORD $0x6e721cd9 // bsl v25.16b, v6.16b, v18.16b
+	WORD $0x6e741d1a // bsl v26.16b, v8.16b, v20.16b
+	WORD $0x6e601d9b // bsl v27.16b, v12.16b, v0.16b
+	WORD $0x6e701c9c // bsl v28.16b, v4.16b, v16.16b
+	FMOVQ F28, 32(RSP)
+	WORD $0x6e761d5d // bsl v29.16b, v10.16b, v22.16b
+	WORD $0x6ef8e75e // fcmgt v30.2d, v26.2d, v24.2d
+	WORD $0x6ef9e77f // fcmgt v31.2d, v27.2d, v25.2d
+	WORD $0x6efce7ab // fcmgt v11.2d, v29.2d, v28.2d
+	WORD $0x6e7a1f1e // bsl v30.16b, v24.16b, v26.16b
+	FMOVQ F30, 48(RSP)
+	WORD $0x6e7b1f3f // bsl v31.16b, v25.16b, v27.16b
+	WORD $0x6e7d1f8b // bsl v11.16b, v28.16b, v29.16b
+	FMOVQ F11, 80(RSP)
+	WORD $0x6efee7fc // fcmgt v28.2d, v31.2d, v30.2d
+	WORD $0x6e7f1fdc // bsl v28.16b, v30.16b, v31.16b
+	FMOVQ F28, 64(RSP)
+	WORD $0x6efce57e // fcmgt v30.2d, v11.2d, v28.2d
+	WORD $0x6e6b1f9e // bsl v30.16b, v28.16b, v11.16b
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x4e6be7dc // fcmeq v28.2d, v30.2d, v11.2d
+	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
+	WORD $0x4e083f81 // umov x1, v28.d[0]
+	WORD $0x6f00e41c // movi v28.2d, #0
+	CMP $0, R1
+	BNE L6
+
+L5:
+	ADD $-1, R2, R1
+	CMP R1, R4
+	BGE L7
 	NOP
 	PCALIGN $16
 
-L6:
+L8:
 	// 1 chain
 	// for _, v := range x {
-	ADD R3<<3, R2, R4
-	FMOVQ (R4), F0
+	ADD R4<<3, R0, R5
+	FMOVQ (R5), F0
 	// best = v
-	WORD $0x6ee0e721 // fcmgt v1.2d, v25.2d, v0.2d
-	WORD $0x6ea11c19 // bit v25.16b, v0.16b, v1.16b
-	ADD $2, R3, R3
-	CMP R1, R3
-	BLT L6
+	WORD $0x6ee0e7c1 // fcmgt v1.2d, v30.2d, v0.2d
+	WORD $0x6ea11c1e // bit v30.16b, v0.16b, v1.16b
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L8
 
-L5:
-	CMP R0, R3
-	BGE L7
+L7:
+	CMP R2, R4
+	BGE L9
 	// tail
-	ADD $-2, R0, R0
-	CMP R0, R3
-	CSEL LT, R3, R0, R0
-	SUB R0, R3, R1
-	WORD $0x4e080c20 // dup v0.2d, x1
-	ADD R0<<3, R2, R1
-	FMOVQ (R1), F1
-	WORD $0x6ee1e722 // fcmgt v2.2d, v25.2d, v1.2d
+	ADD $-2, R2, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R1
+	SUB R1, R4, R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	ADD R1<<3, R0, R2
+	FMOVQ (R2), F1
+	WORD $0x6ee1e7c2 // fcmgt v2.2d, v30.2d, v1.2d
 	FMOVQ 48(R17), F3
 	WORD $0x4ee03c60 // cmge v0.2d, v3.2d, v0.2d
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c39 // bit v25.16b, v1.16b, v0.16b
-	ADD $2, R0, R3
+	WORD $0x6ea01c3e // bit v30.16b, v1.16b, v0.16b
+	ADD $2, R1, R4
 
-L7:
-	WORD $0x6e194320 // ext v0.16b, v25.16b, v25.16b, #8
-	WORD $0x6ef9e401 // fcmgt v1.2d, v0.2d, v25.2d
-	WORD $0x6e601f21 // bsl v1.16b, v25.16b, v0.16b
-	WORD $0x4e7ae422 // fcmeq v2.2d, v1.2d, v26.2d
+L9:
+	WORD $0x6e1e43c0 // ext v0.16b, v30.16b, v30.16b, #8
+	WORD $0x6efee401 // fcmgt v1.2d, v0.2d, v30.2d
+	WORD $0x6e601fc1 // bsl v1.16b, v30.16b, v0.16b
+	WORD $0x4e6be422 // fcmeq v2.2d, v1.2d, v11.2d
 	FMOVQ 80(R17), F3
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
-	WORD $0x0e023c40 // umov w0, v2.h[0]
-	AND $1, R0, R0
-	CMP $0, R0
-	BEQ L9
-	// zeros may tie
-	WORD $0x6e201f22 // eor v2.16b, v25.16b, v0.16b
-	WORD $0x4e60e720 // fcmeq v0.2d, v25.2d, v0.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6e1f43e2 // ext v2.16b, v31.16b, v31.16b, #8
-	WORD $0x4ea21fe2 // orr v2.16b, v31.16b, v2.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4e083c00 // umov x0, v0.d[0]
-	CMP $0, R0
-	BGE L11
-	// zeros of both signs tie
-	MOVD $0, R0
-	FMOVD best_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R3, R0
-	BGE L13
-
-L14:
-	FMOVD (R2)(R0<<3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R0, R0
-	CMP R3, R0
-	BLT L14
-
-L13:
-	VMOV V0.B16, V1.B16
+	WORD $0x0e023c41 // umov w1, v2.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L12
 
 L11:
-
-L9:
-	MOVD R3, done+32(FP)
+	MOVD R4, done+32(FP)
 	FMOVD F1, carried1+40(FP)
 	RET
 
+L2:
+	// head
+	LSR $3, R1, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	FMOVQ (R0), F3
+	FMOVD best_1+8(FP), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
+	FMOVQ 48(R17), F6
+	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	VMOV V2.B16, V0.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	B L1
+
+L6:
+	// zeros may tie
+	WORD $0x6e2e1c5c // eor v28.16b, v2.16b, v14.16b
+	WORD $0x4e6ee442 // fcmeq v2.2d, v2.2d, v14.2d
+	WORD $0x4e221f82 // and v2.16b, v28.16b, v2.16b
+	WORD $0x6e321cce // eor v14.16b, v6.16b, v18.16b
+	WORD $0x4e72e4c6 // fcmeq v6.2d, v6.2d, v18.2d
+	WORD $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
+	WORD $0x6e341d0e // eor v14.16b, v8.16b, v20.16b
+	WORD $0x4e74e508 // fcmeq v8.2d, v8.2d, v20.2d
+	WORD $0x4e281dc8 // and v8.16b, v14.16b, v8.16b
+	WORD $0x6e201d8e // eor v14.16b, v12.16b, v0.16b
+	WORD $0x4e60e580 // fcmeq v0.2d, v12.2d, v0.2d
+	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
+	WORD $0x6e301c8c // eor v12.16b, v4.16b, v16.16b
+	WORD $0x4e70e484 // fcmeq v4.2d, v4.2d, v16.2d
+	WORD $0x4e241d84 // and v4.16b, v12.16b, v4.16b
+	WORD $0x4eaf1c63 // orr v3.16b, v3.16b, v15.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4eb31ce3 // orr v3.16b, v7.16b, v19.16b
+	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
+	WORD $0x6e361d46 // eor v6.16b, v10.16b, v22.16b
+	WORD $0x4e76e547 // fcmeq v7.2d, v10.2d, v22.2d
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4eb51d27 // orr v7.16b, v9.16b, v21.16b
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD $0x4ea11da1 // orr v1.16b, v13.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e3a1f01 // eor v1.16b, v24.16b, v26.16b
+	WORD $0x4e7ae708 // fcmeq v8.2d, v24.2d, v26.2d
+	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
+	WORD $0x6e3b1f28 // eor v8.16b, v25.16b, v27.16b
+	WORD $0x4e7be729 // fcmeq v9.2d, v25.2d, v27.2d
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4eb11ca5 // orr v5.16b, v5.16b, v17.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 16(RSP), F5
+	WORD $0x4eb71ca5 // orr v5.16b, v5.16b, v23.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ 32(RSP), F3
+	WORD $0x6e3d1c66 // eor v6.16b, v3.16b, v29.16b
+	WORD $0x4e7de463 // fcmeq v3.2d, v3.2d, v29.2d
+	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
+	FMOVQ 48(RSP), F6
+	WORD $0x6e3f1cc7 // eor v7.16b, v6.16b, v31.16b
+	WORD $0x4e7fe4c6 // fcmeq v6.2d, v6.2d, v31.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	FMOVQ 64(RSP), F7
+	FMOVQ 80(RSP), F9
+	WORD $0x6e291cea // eor v10.16b, v7.16b, v9.16b
+	WORD $0x4e67e527 // fcmeq v7.2d, v9.2d, v7.2d
+	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
+	WORD $0x4ea41c62 // orr v2.16b, v3.16b, v4.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea01cfc // orr v28.16b, v7.16b, v0.16b
+	B L5
+
+L14:
+	// zeros of both signs tie
+	FMOVD best_1+8(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R4, R3
+	BGE L15
+
+L16:
+	FMOVD (R0)(R3<<3), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	ADD $1, R3, R3
+	CMP R4, R3
+	BLT L16
+
+L15:
+	VMOV V0.B16, V1.B16
+	B L13
+
+L12:
+	// zeros may tie
+	WORD $0x6e201fc2 // eor v2.16b, v30.16b, v0.16b
+	WORD $0x4e60e7c0 // fcmeq v0.2d, v30.2d, v0.2d
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6e1c4382 // ext v2.16b, v28.16b, v28.16b, #8
+	WORD $0x4ea21f82 // orr v2.16b, v28.16b, v2.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4e083c01 // umov x1, v0.d[0]
+	CMP $0, R1
+	BLT L14
+
+L13:
+	B L11
+
 // func kerngen_Max_1float32_neon_c8(count_0 int64, best_1 float32, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float32)
 TEXT ·kerngen_Max_1float32_neon_c8(SB), NOSPLIT, $0-44
-	// line 61 in 8 chains of 4 lanes, unaligned, overlapped tail
+	// line 61 in 8 chains of 4 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	ADD $-31, R0, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<2, R2, R2
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<2, R0, R0
+	NEG R0, R1
+	AND $15, R1, R1
+	MOVD count_0+0(FP), R2
 	MOVD $0, R3
+	CMP $96, R2
+	CSEL LT, R3, R1, R1
+	MOVD R3, R4
 	FMOVS best_1+8(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $4, R1
+	BGE L2
+
+L1:
+	ADD $-31, R2, R1
 	FMOVS best_1+8(FP), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
-	FMOVS best_1+8(FP), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	VMOV V2.B16, V4.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
-	FMOVS best_1+8(FP), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	VMOV V2.B16, V6.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
-	FMOVS best_1+8(FP), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	VMOV V2.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
-	FMOVS best_1+8(FP), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	VMOV V2.B16, V10.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
-	FMOVS best_1+8(FP), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	VMOV V2.B16, V12.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
-	FMOVS best_1+8(FP), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	VMOV V2.B16, V14.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
-	CMP R1, R3
-	BGE L1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L2:
+L4:
 	// 8 chains of 4 lanes
 	// for _, v := range x {
-	ADD R3<<2, R2, R4
-	FLDPQ (R4), (F16, F17)
+	ADD R4<<2, R0, R5
+	FLDPQ (R5), (F16, F17)
 	// best = v
-	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
-	WORD $0x6eb21e00 // bit v0.16b, v16.16b, v18.16b
-	WORD $0x6ea2e630 // fcmgt v16.4s, v17.4s, v2.4s
-	WORD $0x6eb01e22 // bit v2.16b, v17.16b, v16.16b
-	FLDPQ 32(R4), (F16, F17)
-	WORD $0x6ea4e612 // fcmgt v18.4s, v16.4s, v4.4s
-	WORD $0x6eb21e04 // bit v4.16b, v16.16b, v18.16b
-	WORD $0x6ea6e630 // fcmgt v16.4s, v17.4s, v6.4s
-	WORD $0x6eb01e26 // bit v6.16b, v17.16b, v16.16b
-	FLDPQ 64(R4), (F16, F17)
-	WORD $0x6ea8e612 // fcmgt v18.4s, v16.4s, v8.4s
-	WORD $0x6eb21e08 // bit v8.16b, v16.16b, v18.16b
-	WORD $0x6eaae630 // fcmgt v16.4s, v17.4s, v10.4s
-	WORD $0x6eb01e2a // bit v10.16b, v17.16b, v16.16b
-	FLDPQ 96(R4), (F16, F17)
-	WORD $0x6eace612 // fcmgt v18.4s, v16.4s, v12.4s
-	WORD $0x6eb21e0c // bit v12.16b, v16.16b, v18.16b
-	WORD $0x6eaee630 // fcmgt v16.4s, v17.4s, v14.4s
-	WORD $0x6eb01e2e // bit v14.16b, v17.16b, v16.16b
-	ADD $32, R3, R3
-	CMP R1, R3
-	BLT L2
+	WORD $0x6ea2e612 // fcmgt v18.4s, v16.4s, v2.4s
+	WORD $0x6ea4e633 // fcmgt v19.4s, v17.4s, v4.4s
+	FLDPQ 32(R5), (F20, F21)
+	WORD $0x6ea6e696 // fcmgt v22.4s, v20.4s, v6.4s
+	WORD $0x6ea8e6b7 // fcmgt v23.4s, v21.4s, v8.4s
+	FLDPQ 64(R5), (F24, F25)
+	WORD $0x6eaae71a // fcmgt v26.4s, v24.4s, v10.4s
+	WORD $0x6eace73b // fcmgt v27.4s, v25.4s, v12.4s
+	FLDPQ 96(R5), (F28, F29)
+	WORD $0x6eaee79e // fcmgt v30.4s, v28.4s, v14.4s
+	WORD $0x6eb21e02 // bit v2.16b, v16.16b, v18.16b
+	WORD $0x6ea0e7b0 // fcmgt v16.4s, v29.4s, v0.4s
+	WORD $0x6eb31e24 // bit v4.16b, v17.16b, v19.16b
+	WORD $0x6eb61e86 // bit v6.16b, v20.16b, v22.16b
+	WORD $0x6eb71ea8 // bit v8.16b, v21.16b, v23.16b
+	WORD $0x6eba1f0a // bit v10.16b, v24.16b, v26.16b
+	WORD $0x6ebb1f2c // bit v12.16b, v25.16b, v27.16b
+	WORD $0x6ebe1f8e // bit v14.16b, v28.16b, v30.16b
+	WORD $0x6eb01fa0 // bit v0.16b, v29.16b, v16.16b
+	ADD $32, R4, R4
+	CMP R1, R4
+	BLT L4
 
-L1:
-	WORD $0x6ea8e410 // fcmgt v16.4s, v0.4s, v8.4s
-	WORD $0x6e681c10 // bsl v16.16b, v0.16b, v8.16b
-	WORD $0x6eaae451 // fcmgt v17.4s, v2.4s, v10.4s
-	WORD $0x6e6a1c51 // bsl v17.16b, v2.16b, v10.16b
-	WORD $0x6eace492 // fcmgt v18.4s, v4.4s, v12.4s
-	WORD $0x6e6c1c92 // bsl v18.16b, v4.16b, v12.16b
-	WORD $0x6eaee4d3 // fcmgt v19.4s, v6.4s, v14.4s
-	WORD $0x6e6e1cd3 // bsl v19.16b, v6.16b, v14.16b
+L3:
+	WORD $0x6eaae450 // fcmgt v16.4s, v2.4s, v10.4s
+	WORD $0x6eace491 // fcmgt v17.4s, v4.4s, v12.4s
+	WORD $0x6eaee4d2 // fcmgt v18.4s, v6.4s, v14.4s
+	WORD $0x6ea0e513 // fcmgt v19.4s, v8.4s, v0.4s
+	WORD $0x6e6a1c50 // bsl v16.16b, v2.16b, v10.16b
+	WORD $0x6e6c1c91 // bsl v17.16b, v4.16b, v12.16b
+	WORD $0x6e6e1cd2 // bsl v18.16b, v6.16b, v14.16b
+	WORD $0x6e601d13 // bsl v19.16b, v8.16b, v0.16b
 	WORD $0x6eb2e614 // fcmgt v20.4s, v16.4s, v18.4s
-	WORD $0x6e721e14 // bsl v20.16b, v16.16b, v18.16b
 	WORD $0x6eb3e635 // fcmgt v21.4s, v17.4s, v19.4s
+	WORD $0x6e721e14 // bsl v20.16b, v16.16b, v18.16b
 	WORD $0x6e731e35 // bsl v21.16b, v17.16b, v19.16b
 	WORD $0x6eb5e696 // fcmgt v22.4s, v20.4s, v21.4s
 	WORD $0x6e751e96 // bsl v22.16b, v20.16b, v21.16b
@@ -1488,79 +1542,43 @@ L1:
 	WORD $0x4e083f01 // umov x1, v24.d[0]
 	WORD $0x6f00e418 // movi v24.2d, #0
 	CMP $0, R1
-	BEQ L3
-	// zeros may tie
-	WORD $0x6e281c19 // eor v25.16b, v0.16b, v8.16b
-	WORD $0x4e28e400 // fcmeq v0.4s, v0.4s, v8.4s
-	WORD $0x4e201f20 // and v0.16b, v25.16b, v0.16b
-	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6e2a1c41 // eor v1.16b, v2.16b, v10.16b
-	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4eab1c62 // orr v2.16b, v3.16b, v11.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6e2c1c82 // eor v2.16b, v4.16b, v12.16b
-	WORD $0x4e2ce483 // fcmeq v3.4s, v4.4s, v12.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ead1ca3 // orr v3.16b, v5.16b, v13.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6e2e1cc3 // eor v3.16b, v6.16b, v14.16b
-	WORD $0x4e2ee4c4 // fcmeq v4.4s, v6.4s, v14.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4eaf1ce4 // orr v4.16b, v7.16b, v15.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6e321e04 // eor v4.16b, v16.16b, v18.16b
-	WORD $0x4e32e605 // fcmeq v5.4s, v16.4s, v18.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x6e331e22 // eor v2.16b, v17.16b, v19.16b
-	WORD $0x4e33e624 // fcmeq v4.4s, v17.4s, v19.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x6e351e82 // eor v2.16b, v20.16b, v21.16b
-	WORD $0x4e35e683 // fcmeq v3.4s, v20.4s, v21.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4ea01c58 // orr v24.16b, v2.16b, v0.16b
-
-L3:
-	ADD $-3, R0, R1
-	CMP R1, R3
-	BGE L5
-
-L6:
-	// 1 chain
-	ADD R3<<2, R2, R4
-	FMOVQ (R4), F0
-	WORD $0x6eb6e401 // fcmgt v1.4s, v0.4s, v22.4s
-	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT L6
+	BNE L6
 
 L5:
-	CMP R0, R3
+	ADD $-3, R2, R1
+	CMP R1, R4
 	BGE L7
+
+L8:
+	// 1 chain
+	ADD R4<<2, R0, R5
+	FMOVQ (R5), F0
+	WORD $0x6eb6e401 // fcmgt v1.4s, v0.4s, v22.4s
+	WORD $0x6ea11c16 // bit v22.16b, v0.16b, v1.16b
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT L8
+
+L7:
+	CMP R2, R4
+	BGE L9
 	// tail
-	ADD $-4, R0, R0
-	CMP R0, R3
-	CSEL LT, R3, R0, R0
-	SUB R0, R3, R1
-	MOVW R1, R1
-	WORD $0x4e040c20 // dup v0.4s, w1
-	ADD R0<<2, R2, R1
-	FMOVQ (R1), F1
+	ADD $-4, R2, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R1
+	SUB R1, R4, R2
+	MOVW R2, R2
+	WORD $0x4e040c40 // dup v0.4s, w2
+	ADD R1<<2, R0, R2
+	FMOVQ (R2), F1
 	WORD $0x6eb6e422 // fcmgt v2.4s, v1.4s, v22.4s
 	FMOVQ 16(R17), F3
 	WORD $0x4ea03c60 // cmge v0.4s, v3.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x6ea01c36 // bit v22.16b, v1.16b, v0.16b
-	ADD $4, R0, R3
+	ADD $4, R1, R4
 
-L7:
+L9:
 	WORD $0x6e1642c0 // ext v0.16b, v22.16b, v22.16b, #8
 	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
 	WORD $0x6e601ec1 // bsl v1.16b, v22.16b, v0.16b
@@ -1572,1156 +1590,1224 @@ L7:
 	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
 	WORD $0x4ea4bc84 // addp v4.4s, v4.4s, v4.4s
-	WORD $0x0e023c80 // umov w0, v4.h[0]
-	AND $1, R0, R0
-	CMP $0, R0
-	BEQ L9
+	WORD $0x0e023c81 // umov w1, v4.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L12
+
+L11:
+	MOVD R4, done+32(FP)
+	FMOVS F3, carried1+40(FP)
+	RET
+
+L2:
+	// head
+	LSR $2, R1, R4
+	MOVW R4, R1
+	WORD $0x4e040c22 // dup v2.4s, w1
+	FMOVQ (R0), F3
+	FMOVS best_1+8(FP), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	FMOVQ 16(R17), F6
+	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	VMOV V2.B16, V0.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	B L1
+
+L6:
+	// zeros may tie
+	WORD $0x6e2a1c59 // eor v25.16b, v2.16b, v10.16b
+	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
+	WORD $0x4e221f22 // and v2.16b, v25.16b, v2.16b
+	WORD $0x6e2c1c8a // eor v10.16b, v4.16b, v12.16b
+	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
+	WORD $0x4e241d44 // and v4.16b, v10.16b, v4.16b
+	WORD $0x6e2e1cca // eor v10.16b, v6.16b, v14.16b
+	WORD $0x4e2ee4c6 // fcmeq v6.4s, v6.4s, v14.4s
+	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+	WORD $0x6e201d0a // eor v10.16b, v8.16b, v0.16b
+	WORD $0x4e20e500 // fcmeq v0.4s, v8.4s, v0.4s
+	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
+	WORD $0x6e321e08 // eor v8.16b, v16.16b, v18.16b
+	WORD $0x4e32e60a // fcmeq v10.4s, v16.4s, v18.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4ead1ca3 // orr v3.16b, v5.16b, v13.16b
+	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
+	WORD $0x6e331e24 // eor v4.16b, v17.16b, v19.16b
+	WORD $0x4e33e625 // fcmeq v5.4s, v17.4s, v19.4s
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	WORD $0x4eaf1ce5 // orr v5.16b, v7.16b, v15.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e351e81 // eor v1.16b, v20.16b, v21.16b
+	WORD $0x4e35e686 // fcmeq v6.4s, v20.4s, v21.4s
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea01c38 // orr v24.16b, v1.16b, v0.16b
+	B L5
+
+L14:
+	// zeros of both signs tie
+	FMOVS best_1+8(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	CMP R4, R3
+	BGE L15
+
+L16:
+	FMOVS (R0)(R3<<2), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	ADD $1, R3, R3
+	CMP R4, R3
+	BLT L16
+
+L15:
+	VMOV V0.B16, V3.B16
+	B L13
+
+L12:
 	// zeros may tie
 	WORD $0x6e201ec4 // eor v4.16b, v22.16b, v0.16b
 	WORD $0x4e20e6c0 // fcmeq v0.4s, v22.4s, v0.4s
 	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
 	WORD $0x6e184304 // ext v4.16b, v24.16b, v24.16b, #8
 	WORD $0x4ea41f04 // orr v4.16b, v24.16b, v4.16b
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	WORD $0x6e002004 // ext v4.16b, v0.16b, v0.16b, #4
 	WORD $0x6e221c25 // eor v5.16b, v1.16b, v2.16b
 	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
 	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
 	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	WORD $0x6e002002 // ext v2.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4e042c00 // smov x0, v0.s[0]
-	CMP $0, R0
-	BGE L11
-	// zeros of both signs tie
-	MOVD $0, R0
-	FMOVS best_1+8(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP R3, R0
-	BGE L13
-
-L14:
-	FMOVS (R2)(R0<<2), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R0, R0
-	CMP R3, R0
+	WORD $0x4e042c01 // smov x1, v0.s[0]
+	CMP $0, R1
 	BLT L14
 
 L13:
-	VMOV V0.B16, V3.B16
-
-L11:
-
-L9:
-	MOVD R3, done+32(FP)
-	FMOVS F3, carried1+40(FP)
-	RET
+	B L11
 
 // func kerngen_Max_1float64_neon_c12(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64)
 TEXT ·kerngen_Max_1float64_neon_c12(SB), $88-48
-	// line 61 in 12 chains of 2 lanes, unaligned, overlapped tail
+	// line 61 in 12 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	ADD $-23, R0, R1
-	MOVD x_3+24(FP), R2
-	MOVD index_2+16(FP), R3
-	ADD R3<<3, R2, R2
+	MOVD x_3+24(FP), R0
+	MOVD index_2+16(FP), R1
+	ADD R1<<3, R0, R0
+	NEG R0, R1
+	AND $15, R1, R1
+	MOVD count_0+0(FP), R2
 	MOVD $0, R3
+	CMP $48, R2
+	CSEL LT, R3, R1, R1
+	MOVD R3, R4
 	FMOVD best_1+8(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
+	CMP $8, R1
+	BGE L2
+
+L1:
+	ADD $-23, R2, R1
 	FMOVD best_1+8(FP), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
-	FMOVD best_1+8(FP), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	VMOV V2.B16, V4.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
-	FMOVD best_1+8(FP), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	VMOV V2.B16, V6.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
-	FMOVD best_1+8(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	VMOV V2.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
-	FMOVD best_1+8(FP), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
+	VMOV V2.B16, V10.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
-	FMOVD best_1+8(FP), F12
-	WORD $0x4e08058c // dup v12.2d, v12.d[0]
+	VMOV V2.B16, V12.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
-	FMOVD best_1+8(FP), F14
-	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
+	VMOV V2.B16, V14.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
-	FMOVD best_1+8(FP), F16
-	WORD $0x4e080610 // dup v16.2d, v16.d[0]
+	VMOV V2.B16, V16.B16
 	WORD $0x6f00e411 // movi v17.2d, #0
-	FMOVD best_1+8(FP), F18
-	WORD $0x4e080652 // dup v18.2d, v18.d[0]
+	VMOV V2.B16, V18.B16
 	WORD $0x6f00e413 // movi v19.2d, #0
-	FMOVD best_1+8(FP), F20
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	VMOV V2.B16, V20.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
-	FMOVD best_1+8(FP), F22
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	VMOV V2.B16, V22.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
-	CMP R1, R3
-	BGE L1
+	CMP R1, R4
+	BGE L3
 	NOP
 	PCALIGN $16
 
-L2:
+L4:
 	// 12 chains of 2 lanes
 	// for _, v := range x {
-	ADD R3<<3, R2, R4
-	FLDPQ (R4), (F24, F25)
+	ADD R4<<3, R0, R5
+	FLDPQ (R5), (F24, F25)
 	// best = v
-	WORD $0x6ee0e71a // fcmgt v26.2d, v24.2d, v0.2d
-	WORD $0x6eba1f00 // bit v0.16b, v24.16b, v26.16b
-	WORD $0x6ee2e738 // fcmgt v24.2d, v25.2d, v2.2d
-	WORD $0x6eb81f22 // bit v2.16b, v25.16b, v24.16b
-	FLDPQ 32(R4), (F24, F25)
-	WORD $0x6ee4e71a // fcmgt v26.2d, v24.2d, v4.2d
-	WORD $0x6eba1f04 // bit v4.16b, v24.16b, v26.16b
-	WORD $0x6ee6e738 // fcmgt v24.2d, v25.2d, v6.2d
-	WORD $0x6eb81f26 // bit v6.16b, v25.16b, v24.16b
-	FLDPQ 64(R4), (F24, F25)
-	WORD $0x6ee8e71a // fcmgt v26.2d, v24.2d, v8.2d
-	WORD $0x6eba1f08 // bit v8.16b, v24.16b, v26.16b
-	WORD $0x6eeae738 // fcmgt v24.2d, v25.2d, v10.2d
-	WORD $0x6eb81f2a // bit v10.16b, v25.16b, v24.16b
-	FLDPQ 96(R4), (F24, F25)
-	WORD $0x6eece71a // fcmgt v26.2d, v24.2d, v12.2d
-	WORD $0x6eba1f0c // bit v12.16b, v24.16b, v26.16b
-	WORD $0x6eeee738 // fcmgt v24.2d, v25.2d, v14.2d
-	WORD $0x6eb81f2e // bit v14.16b, v25.16b, v24.16b
-	FLDPQ 128(R4), (F24, F25)
-	WORD $0x6ef0e71a // fcmgt v26.2d, v24.2d, v16.2d
-	WORD $0x6eba1f10 // bit v16.16b, v24.16b, v26.16b
-	WORD $0x6ef2e738 // fcmgt v24.2d, v25.2d, v18.2d
-	WORD $0x6eb81f32 // bit v18.16b, v25.16b, v24.16b
-	FLDPQ 160(R4), (F24, F25)
-	WORD $0x6ef4e71a // fcmgt v26.2d, v24.2d, v20.2d
-	WORD $0x6eba1f14 // bit v20.16b, v24.16b, v26.16b
-	WORD $0x6ef6e738 // fcmgt v24.2d, v25.2d, v22.2d
-	WORD $0x6eb81f36 // bit v22.16b, v25.16b, v24.16b
-	ADD $24, R3, R3
-	CMP R1, R3
-	BLT L2
-
-L1:
-	WORD $0x6eece418 // fcmgt v24.2d, v0.2d, v12.2d
-	WORD $0x6e6c1c18 // bsl v24.16b, v0.16b, v12.16b
-	WORD $0x6eeee459 // fcmgt v25.2d, v2.2d, v14.2d
-	WORD $0x6e6e1c59 // bsl v25.16b, v2.16b, v14.16b
-	FMOVQ F25, 16(RSP)
-	WORD $0x6ef0e49a // fcmgt v26.2d, v4.2d, v16.2d
-	WORD $0x6e701c9a // bsl v26.16b, v4.16b, v16.16b
-	FMOVQ F26, 32(RSP)
-	WORD $0x6ef2e4db // fcmgt v27.2d, v6.2d, v18.2d
-	WORD $0x6e721cdb // bsl v27.16b, v6.16b, v18.16b
-	WORD $0x6ef4e51c // fcmgt v28.2d, v8.2d, v20.2d
-	WORD $0x6e741d1c // bsl v28.16b, v8.16b, v20.16b
-	WORD $0x6ef6e55d // fcmgt v29.2d, v10.2d, v22.2d
-	WORD $0x6e761d5d // bsl v29.16b, v10.16b, v22.16b
-	WORD $0x6efbe71e // fcmgt v30.2d, v24.2d, v27.2d
-	WORD $0x6e7b1f1e // bsl v30.16b, v24.16b, v27.16b
-	WORD $0x6efce73f // fcmgt v31.2d, v25.2d, v28.2d
-	WORD $0x6e7c1f3f // bsl v31.16b, v25.16b, v28.16b
-	FMOVQ F31, 80(RSP)
-	WORD $0x6efde759 // fcmgt v25.2d, v26.2d, v29.2d
-	WORD $0x6e7d1f59 // bsl v25.16b, v26.16b, v29.16b
-	FMOVQ F25, 48(RSP)
-	WORD $0x6ef9e7da // fcmgt v26.2d, v30.2d, v25.2d
-	WORD $0x6e791fda // bsl v26.16b, v30.16b, v25.16b
-	FMOVQ F26, 64(RSP)
-	WORD $0x6effe759 // fcmgt v25.2d, v26.2d, v31.2d
-	WORD $0x6e7f1f59 // bsl v25.16b, v26.16b, v31.16b
-	WORD $0x6f00e41a // movi v26.2d, #0
-	WORD $0x4e7ae73f // fcmeq v31.2d, v25.2d, v26.2d
-	WORD $0x6ebfa7ff // umaxp v31.4s, v31.4s, v31.4s
-	WORD $0x4e083fe1 // umov x1, v31.d[0]
-	WORD $0x6f00e41f // movi v31.2d, #0
-	CMP $0, R1
-	BEQ L3
-	// zeros may tie
-	WORD $0x6e2c1c1f // eor v31.16b, v0.16b, v12.16b
-	WORD $0x4e6ce400 // fcmeq v0.2d, v0.2d, v12.2d
-	WORD $0x4e201fe0 // and v0.16b, v31.16b, v0.16b
-	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6e2e1c41 // eor v1.16b, v2.16b, v14.16b
-	WORD $0x4e6ee442 // fcmeq v2.2d, v2.2d, v14.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4eaf1c62 // orr v2.16b, v3.16b, v15.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6e301c82 // eor v2.16b, v4.16b, v16.16b
-	WORD $0x4e70e483 // fcmeq v3.2d, v4.2d, v16.2d
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4eb11ca3 // orr v3.16b, v5.16b, v17.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6e321cc3 // eor v3.16b, v6.16b, v18.16b
-	WORD $0x4e72e4c4 // fcmeq v4.2d, v6.2d, v18.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4eb31ce4 // orr v4.16b, v7.16b, v19.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6e341d04 // eor v4.16b, v8.16b, v20.16b
-	WORD $0x4e74e505 // fcmeq v5.2d, v8.2d, v20.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4eb51d25 // orr v5.16b, v9.16b, v21.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6e361d45 // eor v5.16b, v10.16b, v22.16b
-	WORD $0x4e76e546 // fcmeq v6.2d, v10.2d, v22.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4eb71d66 // orr v6.16b, v11.16b, v23.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6e3b1f06 // eor v6.16b, v24.16b, v27.16b
-	WORD $0x4e7be707 // fcmeq v7.2d, v24.2d, v27.2d
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
-	FMOVQ 16(RSP), F3
-	WORD $0x6e3c1c66 // eor v6.16b, v3.16b, v28.16b
-	WORD $0x4e7ce463 // fcmeq v3.2d, v3.2d, v28.2d
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	FMOVQ 32(RSP), F3
-	WORD $0x6e3d1c64 // eor v4.16b, v3.16b, v29.16b
-	WORD $0x4e7de463 // fcmeq v3.2d, v3.2d, v29.2d
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	FMOVQ 48(RSP), F3
-	WORD $0x6e231fc4 // eor v4.16b, v30.16b, v3.16b
-	WORD $0x4e63e7c3 // fcmeq v3.2d, v30.2d, v3.2d
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ 64(RSP), F2
-	FMOVQ 80(RSP), F3
-	WORD $0x6e231c44 // eor v4.16b, v2.16b, v3.16b
-	WORD $0x4e62e462 // fcmeq v2.2d, v3.2d, v2.2d
-	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea01c5f // orr v31.16b, v2.16b, v0.16b
+	WORD $0x6ee2e71a // fcmgt v26.2d, v24.2d, v2.2d
+	WORD $0x6ee4e73b // fcmgt v27.2d, v25.2d, v4.2d
+	FLDPQ 32(R5), (F28, F29)
+	WORD $0x6ee6e79e // fcmgt v30.2d, v28.2d, v6.2d
+	WORD $0x6eba1f02 // bit v2.16b, v24.16b, v26.16b
+	WORD $0x6ee8e7b8 // fcmgt v24.2d, v29.2d, v8.2d
+	WORD $0x6ebb1f24 // bit v4.16b, v25.16b, v27.16b
+	FLDPQ 64(R5), (F25, F26)
+	WORD $0x6eeae73b // fcmgt v27.2d, v25.2d, v10.2d
+	WORD $0x6ebe1f86 // bit v6.16b, v28.16b, v30.16b
+	WORD $0x6eece75c // fcmgt v28.2d, v26.2d, v12.2d
+	WORD $0x6eb81fa8 // bit v8.16b, v29.16b, v24.16b
+	FLDPQ 96(R5), (F24, F29)
+	WORD $0x6eeee71e // fcmgt v30.2d, v24.2d, v14.2d
+	WORD $0x6ebb1f2a // bit v10.16b, v25.16b, v27.16b
+	WORD $0x6ef0e7b9 // fcmgt v25.2d, v29.2d, v16.2d
+	WORD $0x6ebc1f4c // bit v12.16b, v26.16b, v28.16b
+	FLDPQ 128(R5), (F26, F27)
+	WORD $0x6ef2e75c // fcmgt v28.2d, v26.2d, v18.2d
+	WORD $0x6ebe1f0e // bit v14.16b, v24.16b, v30.16b
+	WORD $0x6ef4e778 // fcmgt v24.2d, v27.2d, v20.2d
+	WORD $0x6eb91fb0 // bit v16.16b, v29.16b, v25.16b
+	FLDPQ 160(R5), (F25, F29)
+	WORD $0x6ef6e73e // fcmgt v30.2d, v25.2d, v22.2d
+	WORD $0x6ebc1f52 // bit v18.16b, v26.16b, v28.16b
+	WORD $0x6ee0e7ba // fcmgt v26.2d, v29.2d, v0.2d
+	WORD $0x6eb81f74 // bit v20.16b, v27.16b, v24.16b
+	WORD $0x6ebe1f36 // bit v22.16b, v25.16b, v30.16b
+	WORD $0x6eba1fa0 // bit v0.16b, v29.16b, v26.16b
+	ADD $24, R4, R4
+	CMP R1, R4
+	BLT L4
 
 L3:
-	ADD $-1, R0, R1
-	CMP R1, R3
+	FMOVQ F11, 16(RSP)
+	WORD $0x6eeee458 // fcmgt v24.2d, v2.2d, v14.2d
+	WORD $0x6ef2e4d9 // fcmgt v25.2d, v6.2d, v18.2d
+	WORD $0x6ef4e51a // fcmgt v26.2d, v8.2d, v20.2d
+	WORD $0x6ee0e59b // fcmgt v27.2d, v12.2d, v0.2d
+	WORD $0x6ef0e49c // fcmgt v28.2d, v4.2d, v16.2d
+	WORD $0x6ef6e55d // fcmgt v29.2d, v10.2d, v22.2d
+	WORD $0x6e6e1c58 // bsl v24.16b, v2.16b, v14.16b
+	WORD $0x6e721cd9 // bsl v25.16b, v6.16b, v18.16b
+	WORD $0x6e741d1a // bsl v26.16b, v8.16b, v20.16b
+	WORD $0x6e601d9b // bsl v27.16b, v12.16b, v0.16b
+	WORD $0x6e701c9c // bsl v28.16b, v4.16b, v16.16b
+	FMOVQ F28, 32(RSP)
+	WORD $0x6e761d5d // bsl v29.16b, v10.16b, v22.16b
+	WORD $0x6efae71e // fcmgt v30.2d, v24.2d, v26.2d
+	WORD $0x6efbe73f // fcmgt v31.2d, v25.2d, v27.2d
+	WORD $0x6efde78b // fcmgt v11.2d, v28.2d, v29.2d
+	WORD $0x6e7a1f1e // bsl v30.16b, v24.16b, v26.16b
+	FMOVQ F30, 48(RSP)
+	WORD $0x6e7b1f3f // bsl v31.16b, v25.16b, v27.16b
+	WORD $0x6e7d1f8b // bsl v11.16b, v28.16b, v29.16b
+	FMOVQ F11, 80(RSP)
+	WORD $0x6effe7dc // fcmgt v28.2d, v30.2d, v31.2d
+	WORD $0x6e7f1fdc // bsl v28.16b, v30.16b, v31.16b
+	FMOVQ F28, 64(RSP)
+	WORD $0x6eebe79e // fcmgt v30.2d, v28.2d, v11.2d
+	WORD $0x6e6b1f9e // bsl v30.16b, v28.16b, v11.16b
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x4e6be7dc // fcmeq v28.2d, v30.2d, v11.2d
+	WORD $0x6ebca79c // umaxp v28.4s, v28.4s, v28.4s
+	WORD $0x4e083f81 // umov x1, v28.d[0]
+	WORD $0x6f00e41c // movi v28.2d, #0
+	CMP $0, R1
+	BNE L6
+
+L5:
+	ADD $-1, R2, R1
+	CMP R1, R4
+	BGE L7
+	NOP
+	PCALIGN $16
+
+L8:
+	// 1 chain
+	// for _, v := range x {
+	ADD R4<<3, R0, R5
+	FMOVQ (R5), F0
+	// best = v
+	WORD $0x6efee401 // fcmgt v1.2d, v0.2d, v30.2d
+	WORD $0x6ea11c1e // bit v30.16b, v0.16b, v1.16b
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT L8
+
+L7:
+	CMP R2, R4
+	BGE L9
+	// tail
+	ADD $-2, R2, R1
+	CMP R1, R4
+	CSEL LT, R4, R1, R1
+	SUB R1, R4, R2
+	WORD $0x4e080c40 // dup v0.2d, x2
+	ADD R1<<3, R0, R2
+	FMOVQ (R2), F1
+	WORD $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
+	FMOVQ 48(R17), F3
+	WORD $0x4ee03c60 // cmge v0.2d, v3.2d, v0.2d
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6ea01c3e // bit v30.16b, v1.16b, v0.16b
+	ADD $2, R1, R4
+
+L9:
+	WORD $0x6e1e43c0 // ext v0.16b, v30.16b, v30.16b, #8
+	WORD $0x6ee0e7c1 // fcmgt v1.2d, v30.2d, v0.2d
+	WORD $0x6e601fc1 // bsl v1.16b, v30.16b, v0.16b
+	WORD $0x4e6be422 // fcmeq v2.2d, v1.2d, v11.2d
+	FMOVQ 80(R17), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
+	WORD $0x0e023c41 // umov w1, v2.h[0]
+	AND $1, R1, R1
+	CMP $0, R1
+	BNE L12
+
+L11:
+	MOVD R4, done+32(FP)
+	FMOVD F1, carried1+40(FP)
+	RET
+
+L2:
+	// head
+	LSR $3, R1, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	FMOVQ (R0), F3
+	FMOVD best_1+8(FP), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
+	FMOVQ 48(R17), F6
+	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	VMOV V2.B16, V0.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	B L1
+
+L6:
+	// zeros may tie
+	WORD $0x6e2e1c5c // eor v28.16b, v2.16b, v14.16b
+	WORD $0x4e6ee442 // fcmeq v2.2d, v2.2d, v14.2d
+	WORD $0x4e221f82 // and v2.16b, v28.16b, v2.16b
+	WORD $0x6e321cce // eor v14.16b, v6.16b, v18.16b
+	WORD $0x4e72e4c6 // fcmeq v6.2d, v6.2d, v18.2d
+	WORD $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
+	WORD $0x6e341d0e // eor v14.16b, v8.16b, v20.16b
+	WORD $0x4e74e508 // fcmeq v8.2d, v8.2d, v20.2d
+	WORD $0x4e281dc8 // and v8.16b, v14.16b, v8.16b
+	WORD $0x6e201d8e // eor v14.16b, v12.16b, v0.16b
+	WORD $0x4e60e580 // fcmeq v0.2d, v12.2d, v0.2d
+	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
+	WORD $0x6e301c8c // eor v12.16b, v4.16b, v16.16b
+	WORD $0x4e70e484 // fcmeq v4.2d, v4.2d, v16.2d
+	WORD $0x4e241d84 // and v4.16b, v12.16b, v4.16b
+	WORD $0x4eaf1c63 // orr v3.16b, v3.16b, v15.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4eb31ce3 // orr v3.16b, v7.16b, v19.16b
+	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
+	WORD $0x6e361d46 // eor v6.16b, v10.16b, v22.16b
+	WORD $0x4e76e547 // fcmeq v7.2d, v10.2d, v22.2d
+	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	WORD $0x4eb51d27 // orr v7.16b, v9.16b, v21.16b
+	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
+	WORD $0x4ea11da1 // orr v1.16b, v13.16b, v1.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e3a1f01 // eor v1.16b, v24.16b, v26.16b
+	WORD $0x4e7ae708 // fcmeq v8.2d, v24.2d, v26.2d
+	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
+	WORD $0x6e3b1f28 // eor v8.16b, v25.16b, v27.16b
+	WORD $0x4e7be729 // fcmeq v9.2d, v25.2d, v27.2d
+	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD $0x4eb11ca5 // orr v5.16b, v5.16b, v17.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	FMOVQ 16(RSP), F5
+	WORD $0x4eb71ca5 // orr v5.16b, v5.16b, v23.16b
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	FMOVQ 32(RSP), F3
+	WORD $0x6e3d1c66 // eor v6.16b, v3.16b, v29.16b
+	WORD $0x4e7de463 // fcmeq v3.2d, v3.2d, v29.2d
+	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
+	FMOVQ 48(RSP), F6
+	WORD $0x6e3f1cc7 // eor v7.16b, v6.16b, v31.16b
+	WORD $0x4e7fe4c6 // fcmeq v6.2d, v6.2d, v31.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	FMOVQ 64(RSP), F7
+	FMOVQ 80(RSP), F9
+	WORD $0x6e291cea // eor v10.16b, v7.16b, v9.16b
+	WORD $0x4e67e527 // fcmeq v7.2d, v9.2d, v7.2d
+	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
+	WORD $0x4ea41c62 // orr v2.16b, v3.16b, v4.16b
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ea01cfc // orr v28.16b, v7.16b, v0.16b
+	B L5
+
+L14:
+	// zeros of both signs tie
+	FMOVD best_1+8(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	CMP R4, R3
+	BGE L15
+
+L16:
+	FMOVD (R0)(R3<<3), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	ADD $1, R3, R3
+	CMP R4, R3
+	BLT L16
+
+L15:
+	VMOV V0.B16, V1.B16
+	B L13
+
+L12:
+	// zeros may tie
+	WORD $0x6e201fc2 // eor v2.16b, v30.16b, v0.16b
+	WORD $0x4e60e7c0 // fcmeq v0.2d, v30.2d, v0.2d
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6e1c4382 // ext v2.16b, v28.16b, v28.16b, #8
+	WORD $0x4ea21f82 // orr v2.16b, v28.16b, v2.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4e083c01 // umov x1, v0.d[0]
+	CMP $0, R1
+	BLT L14
+
+L13:
+	B L11
+
+// func kerngen_ArgMin_1float32_neon_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
+TEXT ·kerngen_ArgMin_1float32_neon_c4(SB), NOSPLIT, $0-60
+	// line 75 in 4 chains of 4 lanes, peel, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVD x_4+32(FP), R0
+	MOVD index_3+24(FP), R1
+	ADD R1<<2, R0, R0
+	NEG R0, R2
+	AND $15, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $96, R3
+	CSEL LT, R4, R2, R2
+	FMOVS best_2+16(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ 96(R17), F1
+	CMP $4, R2
+	BGE L2
+
+L1:
+	ADD $96, R4, R2
+	CMP R2, R3
+	BLT L3
+	ADD $-15, R3, R2
+	MOVD R4, R5
+	FMOVS best_2+16(FP), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVQ 96(R17), F4
+	VMOV V3.B16, V2.B16
+	CMP R2, R5
 	BGE L5
 	NOP
 	PCALIGN $16
 
 L6:
-	// 1 chain
-	// for _, v := range x {
-	ADD R3<<3, R2, R4
-	FMOVQ (R4), F0
-	// best = v
-	WORD $0x6ef9e401 // fcmgt v1.2d, v0.2d, v25.2d
-	WORD $0x6ea11c19 // bit v25.16b, v0.16b, v1.16b
-	ADD $2, R3, R3
-	CMP R1, R3
+	// 4 chains of 4 lanes, for the extreme alone
+	// for i, v := range x {
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F5, F6)
+	// at, best = i, v
+	WORD $0x6ea5e447 // fcmgt v7.4s, v2.4s, v5.4s
+	MOVW R5, R7
+	WORD $0x4e040ce8 // dup v8.4s, w7
+	WORD $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
+	WORD $0x6ea6e4e5 // fcmgt v5.4s, v7.4s, v6.4s
+	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
+	FLDPQ 32(R6), (F6, F7)
+	WORD $0x6ea6e4a9 // fcmgt v9.4s, v5.4s, v6.4s
+	WORD $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	WORD $0x6ea7e525 // fcmgt v5.4s, v9.4s, v7.4s
+	WORD $0x6e691ce5 // bsl v5.16b, v7.16b, v9.16b
+	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
+	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
+	ADD $16, R5, R5
+	CMP R2, R5
 	BLT L6
 
 L5:
-	CMP R0, R3
+	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
+	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD $0x6e0520a2 // ext v2.16b, v5.16b, v5.16b, #4
+	WORD $0x6ea5e446 // fcmgt v6.4s, v2.4s, v5.4s
+	WORD $0x6e621ca6 // bsl v6.16b, v5.16b, v2.16b
+	WORD $0x4e0404c2 // dup v2.4s, v6.s[0]
+	WORD $0x4e22e462 // fcmeq v2.4s, v3.4s, v2.4s
+	FMOVQ 96(R17), F3
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
+	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
+	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
+	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
+	WORD $0x0e043c42 // umov w2, v2.s[0]
+	MOVW R2, R2
+	CMP R2, R4
+	CSEL GT, R4, R2, R2
+	ADD $13, R2, R6
+	CMP R6, R2
 	BGE L7
-	// tail
-	ADD $-2, R0, R0
-	CMP R0, R3
-	CSEL LT, R3, R0, R0
-	SUB R0, R3, R1
-	WORD $0x4e080c20 // dup v0.2d, x1
-	ADD R0<<3, R2, R1
-	FMOVQ (R1), F1
-	WORD $0x6ef9e422 // fcmgt v2.2d, v1.2d, v25.2d
-	FMOVQ 48(R17), F3
-	WORD $0x4ee03c60 // cmge v0.2d, v3.2d, v0.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c39 // bit v25.16b, v1.16b, v0.16b
-	ADD $2, R0, R3
+	NOP
+	PCALIGN $16
+
+L8:
+	// the strip that holds the extreme
+	// at, best = i, v
+	MOVW R2, R4
+	WORD $0x4e040c82 // dup v2.4s, w4
+	// for i, v := range x {
+	ADD R2<<2, R0, R4
+	FMOVQ (R4), F3
+	// if v < best {
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
+	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
+	ADD $4, R2, R2
+	CMP R6, R2
+	BLT L8
 
 L7:
-	WORD $0x6e194320 // ext v0.16b, v25.16b, v25.16b, #8
-	WORD $0x6ee0e721 // fcmgt v1.2d, v25.2d, v0.2d
-	WORD $0x6e601f21 // bsl v1.16b, v25.16b, v0.16b
-	WORD $0x4e7ae422 // fcmeq v2.2d, v1.2d, v26.2d
-	FMOVQ 80(R17), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4ee2bc42 // addp v2.2d, v2.2d, v2.2d
-	WORD $0x0e023c40 // umov w0, v2.h[0]
-	AND $1, R0, R0
-	CMP $0, R0
-	BEQ L9
-	// zeros may tie
-	WORD $0x6e201f22 // eor v2.16b, v25.16b, v0.16b
-	WORD $0x4e60e720 // fcmeq v0.2d, v25.2d, v0.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6e1f43e2 // ext v2.16b, v31.16b, v31.16b, #8
-	WORD $0x4ea21fe2 // orr v2.16b, v31.16b, v2.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4e083c00 // umov x0, v0.d[0]
-	CMP $0, R0
-	BGE L11
-	// zeros of both signs tie
-	MOVD $0, R0
-	FMOVD best_1+8(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	CMP R3, R0
-	BGE L13
+	MOVD R5, R4
 
-L14:
-	FMOVD (R2)(R0<<3), F1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $1, R0, R0
-	CMP R3, R0
-	BLT L14
+L3:
+	ADD $-3, R3, R2
+	CMP R2, R4
+	BGE L9
 
-L13:
-	VMOV V0.B16, V1.B16
-
-L11:
+L10:
+	// 1 chain of 4 lanes
+	MOVW R4, R5
+	WORD $0x4e040ca2 // dup v2.4s, w5
+	ADD R4<<2, R0, R5
+	FMOVQ (R5), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
+	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
+	ADD $4, R4, R4
+	CMP R2, R4
+	BLT L10
 
 L9:
-	MOVD R3, done+32(FP)
-	FMOVD F1, carried1+40(FP)
+	CMP R3, R4
+	BGE L11
+	// tail
+	ADD $-4, R3, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R2
+	SUB R2, R4, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
+	ADD R2<<2, R0, R0
+	FMOVQ (R0), F3
+	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
+	MOVW R2, R0
+	WORD $0x4e040c05 // dup v5.4s, w0
+	FMOVQ 16(R17), F6
+	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
+	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
+	WORD $0x6ea21c60 // bit v0.16b, v3.16b, v2.16b
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	ADD $4, R2, R4
+
+L11:
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	FMOVQ 16(R17), F3
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD $0x6e032062 // ext v2.16b, v3.16b, v3.16b, #4
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	WORD $0x4e040482 // dup v2.4s, v4.s[0]
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4e23e483 // fcmeq v3.4s, v4.4s, v3.4s
+	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
+	FMOVQ 64(R17), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	FMOVQ 96(R17), F5
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	WORD $0x4ea3bc62 // addp v2.4s, v3.4s, v3.4s
+	WORD $0x6e0540a3 // ext v3.16b, v5.16b, v5.16b, #8
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x6ea36ca3 // umin v3.4s, v5.4s, v3.4s
+	WORD $0x0e023c40 // umov w0, v2.h[0]
+	WORD $0x6e032062 // ext v2.16b, v3.16b, v3.16b, #4
+	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
+	WORD $0x0e043c42 // umov w2, v2.s[0]
+	MOVW R2, R2
+	WORD $0x4e040c42 // dup v2.4s, w2
+	ADD R2, R1, R1
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	AND $1, R0, R0
+	MOVD at_1+8(FP), R3
+	CMP $0, R2
+	CSEL LT, R3, R1, R1
+	CMP $0, R0
+	BNE L14
+
+L13:
+	MOVD R4, done+40(FP)
+	MOVD R1, carried1+48(FP)
+	FMOVS F4, carried2+56(FP)
 	RET
 
-// func kerngen_ArgMin_1float32_neon_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
-TEXT ·kerngen_ArgMin_1float32_neon_c8(SB), NOSPLIT, $0-60
-	// line 75 in 8 chains of 4 lanes, unaligned, overlapped tail
+L2:
+	// head
+	LSR $2, R2, R4
+	MOVW R4, R2
+	WORD $0x4e040c42 // dup v2.4s, w2
+	FMOVQ (R0), F3
+	FMOVS best_2+16(FP), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	FMOVQ 16(R17), F6
+	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	FMOVQ 96(R17), F5
+	WORD $0x4e621ca1 // bic v1.16b, v5.16b, v2.16b
+	VMOV V3.B16, V0.B16
+	B L1
+
+L14:
+	// zeros may tie
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
+	B L13
+
+// func kerngen_ArgMin_1float64_neon_c4(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64)
+TEXT ·kerngen_ArgMin_1float64_neon_c4(SB), NOSPLIT, $0-64
+	// line 75 in 4 chains of 2 lanes, peel, overlapped tail
 	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	ADD $-31, R0, R1
-	MOVD x_4+32(FP), R2
-	MOVD index_3+24(FP), R3
-	ADD R3<<2, R2, R2
+	MOVD x_4+32(FP), R0
+	MOVD index_3+24(FP), R1
+	ADD R1<<3, R0, R0
+	NEG R0, R2
+	AND $15, R2, R2
+	MOVD count_0+0(FP), R3
 	MOVD $0, R4
+	CMP $48, R3
+	CSEL LT, R4, R2, R2
+	FMOVD best_2+16(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 112(R17), F1
+	CMP $8, R2
+	BGE L2
+
+L1:
+	ADD $48, R4, R2
+	CMP R2, R3
+	BLT L3
+	ADD $-7, R3, R2
+	MOVD R4, R5
+	FMOVD best_2+16(FP), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVQ 112(R17), F4
+	VMOV V3.B16, V2.B16
+	CMP R2, R5
+	BGE L5
+	NOP
+	PCALIGN $16
+
+L6:
+	// 4 chains of 2 lanes, for the extreme alone
+	// for i, v := range x {
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F5, F6)
+	// at, best = i, v
+	WORD $0x6ee5e447 // fcmgt v7.2d, v2.2d, v5.2d
+	WORD $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
+	WORD $0x6ee6e4e5 // fcmgt v5.2d, v7.2d, v6.2d
+	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
+	FLDPQ 32(R6), (F6, F7)
+	WORD $0x6ee6e4a8 // fcmgt v8.2d, v5.2d, v6.2d
+	WORD $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
+	WORD $0x6ee7e505 // fcmgt v5.2d, v8.2d, v7.2d
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ee5e466 // fcmgt v6.2d, v3.2d, v5.2d
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
+	WORD $0x4e080ca5 // dup v5.2d, x5
+	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
+	ADD $8, R5, R5
+	CMP R2, R5
+	BLT L6
+
+L5:
+	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
+	WORD $0x6ee3e445 // fcmgt v5.2d, v2.2d, v3.2d
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD $0x4e0804a2 // dup v2.2d, v5.d[0]
+	WORD $0x4e62e462 // fcmeq v2.2d, v3.2d, v2.2d
+	FMOVQ 112(R17), F3
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	WORD $0x4e831862 // uzp1 v2.4s, v3.4s, v3.4s
+	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
+	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
+	WORD $0x0e043c42 // umov w2, v2.s[0]
+	MOVW R2, R2
+	CMP R2, R4
+	CSEL GT, R4, R2, R2
+	ADD $7, R2, R6
+	CMP R6, R2
+	BGE L7
+	NOP
+	PCALIGN $16
+
+L8:
+	// the strip that holds the extreme
+	// for i, v := range x {
+	ADD R2<<3, R0, R4
+	FMOVQ (R4), F2
+	// if v < best {
+	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	// at, best = i, v
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x4e080c42 // dup v2.2d, x2
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	ADD $2, R2, R2
+	CMP R6, R2
+	BLT L8
+
+L7:
+	MOVD R5, R4
+
+L3:
+	ADD $-1, R3, R2
+	CMP R2, R4
+	BGE L9
+
+L10:
+	// 1 chain of 2 lanes
+	ADD R4<<3, R0, R5
+	FMOVQ (R5), F2
+	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x4e080c82 // dup v2.2d, x4
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	ADD $2, R4, R4
+	CMP R2, R4
+	BLT L10
+
+L9:
+	CMP R3, R4
+	BGE L11
+	// tail
+	ADD $-2, R3, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R2
+	SUB R2, R4, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
+	ADD R2<<3, R0, R0
+	FMOVQ (R0), F3
+	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
+	WORD $0x4e080c45 // dup v5.2d, x2
+	FMOVQ 48(R17), F6
+	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
+	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
+	WORD $0x6ea21c60 // bit v0.16b, v3.16b, v2.16b
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	ADD $2, R2, R4
+
+L11:
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	FMOVQ 48(R17), F3
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x6ee0e443 // fcmgt v3.2d, v2.2d, v0.2d
+	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD $0x4e080462 // dup v2.2d, v3.d[0]
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4e64e464 // fcmeq v4.2d, v3.2d, v4.2d
+	WORD $0x4e62e402 // fcmeq v2.2d, v0.2d, v2.2d
+	FMOVQ 80(R17), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	FMOVQ 112(R17), F5
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	WORD $0x4ee4bc82 // addp v2.2d, v4.2d, v4.2d
+	WORD $0x4e8518a4 // uzp1 v4.4s, v5.4s, v5.4s
+	WORD $0x0e023c40 // umov w0, v2.h[0]
+	WORD $0x6e042082 // ext v2.16b, v4.16b, v4.16b, #4
+	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
+	WORD $0x0e043c42 // umov w2, v2.s[0]
+	MOVW R2, R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	ADD R2, R1, R1
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	AND $1, R0, R0
+	MOVD at_1+8(FP), R3
+	CMP $0, R2
+	CSEL LT, R3, R1, R1
+	CMP $0, R0
+	BNE L14
+
+L13:
+	MOVD R4, done+40(FP)
+	MOVD R1, carried1+48(FP)
+	FMOVD F3, carried2+56(FP)
+	RET
+
+L2:
+	// head
+	LSR $3, R2, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	FMOVQ (R0), F3
+	FMOVD best_2+16(FP), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
+	FMOVQ 48(R17), F6
+	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	FMOVQ 112(R17), F5
+	WORD $0x4e621ca1 // bic v1.16b, v5.16b, v2.16b
+	VMOV V3.B16, V0.B16
+	B L1
+
+L14:
+	// zeros may tie
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
+	B L13
+
+// func kerngen_ArgMax_1float32_neon_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
+TEXT ·kerngen_ArgMax_1float32_neon_c4(SB), NOSPLIT, $0-60
+	// line 89 in 4 chains of 4 lanes, peel, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVD x_4+32(FP), R0
+	MOVD index_3+24(FP), R1
+	ADD R1<<2, R0, R0
+	NEG R0, R2
+	AND $15, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $96, R3
+	CSEL LT, R4, R2, R2
 	FMOVS best_2+16(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ 96(R17), F1
-	FMOVS best_2+16(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVQ 96(R17), F3
-	FMOVS best_2+16(FP), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVQ 96(R17), F5
-	FMOVS best_2+16(FP), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVQ 96(R17), F7
-	FMOVS best_2+16(FP), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVQ 96(R17), F9
-	FMOVS best_2+16(FP), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVQ 96(R17), F11
-	FMOVS best_2+16(FP), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVQ 96(R17), F13
-	FMOVS best_2+16(FP), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVQ 96(R17), F15
-	CMP R1, R4
-	BGE L1
+	CMP $4, R2
+	BGE L2
+
+L1:
+	ADD $96, R4, R2
+	CMP R2, R3
+	BLT L3
+	ADD $-15, R3, R2
+	MOVD R4, R5
+	FMOVS best_2+16(FP), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVQ 96(R17), F4
+	VMOV V3.B16, V2.B16
+	CMP R2, R5
+	BGE L5
 	NOP
 	PCALIGN $16
 
-L2:
-	// 8 chains of 4 lanes
+L6:
+	// 4 chains of 4 lanes, for the extreme alone
 	// for i, v := range x {
-	ADD R4<<2, R2, R5
-	FLDPQ (R5), (F16, F17)
-	// if v < best {
-	WORD $0x6eb0e412 // fcmgt v18.4s, v0.4s, v16.4s
-	WORD $0x6eb1e453 // fcmgt v19.4s, v2.4s, v17.4s
-	FLDPQ 32(R5), (F20, F21)
-	WORD $0x6eb4e496 // fcmgt v22.4s, v4.4s, v20.4s
-	WORD $0x6eb5e4d7 // fcmgt v23.4s, v6.4s, v21.4s
-	FLDPQ 64(R5), (F24, F25)
-	WORD $0x6eb8e51a // fcmgt v26.4s, v8.4s, v24.4s
-	WORD $0x6eb9e55b // fcmgt v27.4s, v10.4s, v25.4s
-	FLDPQ 96(R5), (F28, F29)
-	WORD $0x6ebce59e // fcmgt v30.4s, v12.4s, v28.4s
+	ADD R5<<2, R0, R6
+	FLDPQ (R6), (F5, F6)
 	// at, best = i, v
-	WORD $0x6eb21e00 // bit v0.16b, v16.16b, v18.16b
-	WORD $0x6eb31e22 // bit v2.16b, v17.16b, v19.16b
-	WORD $0x6ebde5d0 // fcmgt v16.4s, v14.4s, v29.4s
-	WORD $0x6eb61e84 // bit v4.16b, v20.16b, v22.16b
-	WORD $0x6eb71ea6 // bit v6.16b, v21.16b, v23.16b
-	WORD $0x6eba1f08 // bit v8.16b, v24.16b, v26.16b
-	WORD $0x6ebb1f2a // bit v10.16b, v25.16b, v27.16b
-	WORD $0x6ebe1f8c // bit v12.16b, v28.16b, v30.16b
-	WORD $0x6eb01fae // bit v14.16b, v29.16b, v16.16b
-	MOVW R4, R5
-	WORD $0x4e040cb1 // dup v17.4s, w5
-	WORD $0x6eb21e21 // bit v1.16b, v17.16b, v18.16b
-	WORD $0x6eb31e23 // bit v3.16b, v17.16b, v19.16b
-	WORD $0x6eb61e25 // bit v5.16b, v17.16b, v22.16b
-	WORD $0x6eb71e27 // bit v7.16b, v17.16b, v23.16b
-	WORD $0x6eba1e29 // bit v9.16b, v17.16b, v26.16b
-	WORD $0x6ebb1e2b // bit v11.16b, v17.16b, v27.16b
-	WORD $0x6ebe1e2d // bit v13.16b, v17.16b, v30.16b
-	WORD $0x6eb01e2f // bit v15.16b, v17.16b, v16.16b
-	ADD $32, R4, R4
-	CMP R1, R4
-	BLT L2
-
-L1:
-	FMOVQ 112(R17), F16
-	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
-	FMOVQ 128(R17), F16
-	WORD $0x4eb084a5 // add v5.4s, v5.4s, v16.4s
-	FMOVQ 144(R17), F16
-	WORD $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
-	FMOVQ 160(R17), F16
-	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	FMOVQ 176(R17), F16
-	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
-	FMOVQ 192(R17), F16
-	WORD $0x4eb085ad // add v13.4s, v13.4s, v16.4s
-	FMOVQ 208(R17), F16
-	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
-	WORD $0x6ea93430 // cmhi v16.4s, v1.4s, v9.4s
-	WORD $0x6ea8e411 // fcmgt v17.4s, v0.4s, v8.4s
-	WORD $0x4e28e412 // fcmeq v18.4s, v0.4s, v8.4s
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
-	WORD $0x6ef01c08 // bif v8.16b, v0.16b, v16.16b
-	WORD $0x6e611d30 // bsl v16.16b, v9.16b, v1.16b
-	WORD $0x6eab3460 // cmhi v0.4s, v3.4s, v11.4s
-	WORD $0x6eaae441 // fcmgt v1.4s, v2.4s, v10.4s
-	WORD $0x4e2ae449 // fcmeq v9.4s, v2.4s, v10.4s
-	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x6ee01c4a // bif v10.16b, v2.16b, v0.16b
-	WORD $0x6e631d60 // bsl v0.16b, v11.16b, v3.16b
-	WORD $0x6ead34a1 // cmhi v1.4s, v5.4s, v13.4s
-	WORD $0x6eace482 // fcmgt v2.4s, v4.4s, v12.4s
-	WORD $0x4e2ce483 // fcmeq v3.4s, v4.4s, v12.4s
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x6ee11c8c // bif v12.16b, v4.16b, v1.16b
-	WORD $0x6e651da1 // bsl v1.16b, v13.16b, v5.16b
-	WORD $0x6eaf34e2 // cmhi v2.4s, v7.4s, v15.4s
-	WORD $0x6eaee4c3 // fcmgt v3.4s, v6.4s, v14.4s
-	WORD $0x4e2ee4c4 // fcmeq v4.4s, v6.4s, v14.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x6ee21cce // bif v14.16b, v6.16b, v2.16b
-	WORD $0x6e671de2 // bsl v2.16b, v15.16b, v7.16b
-	WORD $0x6ea13603 // cmhi v3.4s, v16.4s, v1.4s
-	WORD $0x6eace504 // fcmgt v4.4s, v8.4s, v12.4s
-	WORD $0x4e2ce505 // fcmeq v5.4s, v8.4s, v12.4s
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ee31d0c // bif v12.16b, v8.16b, v3.16b
-	WORD $0x6e701c23 // bsl v3.16b, v1.16b, v16.16b
-	WORD $0x6ea23401 // cmhi v1.4s, v0.4s, v2.4s
-	WORD $0x6eaee544 // fcmgt v4.4s, v10.4s, v14.4s
-	WORD $0x4e2ee545 // fcmeq v5.4s, v10.4s, v14.4s
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ee11d4e // bif v14.16b, v10.16b, v1.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x6ea13460 // cmhi v0.4s, v3.4s, v1.4s
-	WORD $0x6eaee582 // fcmgt v2.4s, v12.4s, v14.4s
-	WORD $0x4e2ee584 // fcmeq v4.4s, v12.4s, v14.4s
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x6ee01d8e // bif v14.16b, v12.16b, v0.16b
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	ADD $-3, R0, R1
-	CMP R1, R4
-	BGE L3
-
-L4:
-	// 1 chain
-	ADD R4<<2, R2, R5
-	FMOVQ (R5), F1
-	WORD $0x6ea1e5c2 // fcmgt v2.4s, v14.4s, v1.4s
-	WORD $0x6ea21c2e // bit v14.16b, v1.16b, v2.16b
-	MOVW R4, R5
-	WORD $0x4e040ca1 // dup v1.4s, w5
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $4, R4, R4
-	CMP R1, R4
-	BLT L4
-
-L3:
-	CMP R0, R4
-	BGE L5
-	// tail
-	ADD $-4, R0, R0
-	CMP R0, R4
-	CSEL LT, R4, R0, R0
-	SUB R0, R4, R1
-	MOVW R1, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 16(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R0<<2, R2, R1
-	FMOVQ (R1), F3
-	WORD $0x6ea3e5c4 // fcmgt v4.4s, v14.4s, v3.4s
-	MOVW R0, R1
-	WORD $0x4e040c25 // dup v5.4s, w1
-	WORD $0x4e611c81 // bic v1.16b, v4.16b, v1.16b
-	WORD $0x6ea11c6e // bit v14.16b, v3.16b, v1.16b
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	ADD $4, R0, R4
+	WORD $0x6ea2e4a7 // fcmgt v7.4s, v5.4s, v2.4s
+	MOVW R5, R7
+	WORD $0x4e040ce8 // dup v8.4s, w7
+	WORD $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
+	WORD $0x6ea7e4c5 // fcmgt v5.4s, v6.4s, v7.4s
+	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
+	FLDPQ 32(R6), (F6, F7)
+	WORD $0x6ea5e4c9 // fcmgt v9.4s, v6.4s, v5.4s
+	WORD $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	WORD $0x6ea9e4e5 // fcmgt v5.4s, v7.4s, v9.4s
+	WORD $0x6e691ce5 // bsl v5.16b, v7.16b, v9.16b
+	WORD $0x6ea3e4a6 // fcmgt v6.4s, v5.4s, v3.4s
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
+	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
+	ADD $16, R5, R5
+	CMP R2, R5
+	BLT L6
 
 L5:
-	FMOVQ 16(R17), F1
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6e0e41c1 // ext v1.16b, v14.16b, v14.16b, #8
+	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
+	WORD $0x6ea2e465 // fcmgt v5.4s, v3.4s, v2.4s
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD $0x6e0520a2 // ext v2.16b, v5.16b, v5.16b, #4
+	WORD $0x6ea2e4a6 // fcmgt v6.4s, v5.4s, v2.4s
+	WORD $0x6e621ca6 // bsl v6.16b, v5.16b, v2.16b
+	WORD $0x4e0404c2 // dup v2.4s, v6.s[0]
+	WORD $0x4e22e462 // fcmeq v2.4s, v3.4s, v2.4s
+	FMOVQ 96(R17), F3
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
+	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
+	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
+	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
+	WORD $0x0e043c42 // umov w2, v2.s[0]
+	MOVW R2, R2
+	CMP R2, R4
+	CSEL GT, R4, R2, R2
+	ADD $13, R2, R6
+	CMP R6, R2
+	BGE L7
+	NOP
+	PCALIGN $16
+
+L8:
+	// the strip that holds the extreme
+	// at, best = i, v
+	MOVW R2, R4
+	WORD $0x4e040c82 // dup v2.4s, w4
+	// for i, v := range x {
+	ADD R2<<2, R0, R4
+	FMOVQ (R4), F3
+	// if v > best {
+	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
+	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
+	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
+	ADD $4, R2, R2
+	CMP R6, R2
+	BLT L8
+
+L7:
+	MOVD R5, R4
+
+L3:
+	ADD $-3, R3, R2
+	CMP R2, R4
+	BGE L9
+
+L10:
+	// 1 chain of 4 lanes
+	MOVW R4, R5
+	WORD $0x4e040ca2 // dup v2.4s, w5
+	ADD R4<<2, R0, R5
+	FMOVQ (R5), F3
+	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
+	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
+	WORD $0x6ea41c41 // bit v1.16b, v2.16b, v4.16b
+	ADD $4, R4, R4
+	CMP R2, R4
+	BLT L10
+
+L9:
+	CMP R3, R4
+	BGE L11
+	// tail
+	ADD $-4, R3, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R2
+	SUB R2, R4, R3
+	MOVW R3, R3
+	WORD $0x4e040c62 // dup v2.4s, w3
+	ADD R2<<2, R0, R0
+	FMOVQ (R0), F3
+	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
+	MOVW R2, R0
+	WORD $0x4e040c05 // dup v5.4s, w0
+	FMOVQ 16(R17), F6
+	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
+	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
+	WORD $0x6ea21c60 // bit v0.16b, v3.16b, v2.16b
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	ADD $4, R2, R4
+
+L11:
 	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6ea23403 // cmhi v3.4s, v0.4s, v2.4s
-	WORD $0x6ea1e5c4 // fcmgt v4.4s, v14.4s, v1.4s
-	WORD $0x4e21e5c5 // fcmeq v5.4s, v14.4s, v1.4s
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ee31dc1 // bif v1.16b, v14.16b, v3.16b
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x6e012020 // ext v0.16b, v1.16b, v1.16b, #4
+	FMOVQ 16(R17), F3
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
 	WORD $0x6e032062 // ext v2.16b, v3.16b, v3.16b, #4
-	WORD $0x6ea23464 // cmhi v4.4s, v3.4s, v2.4s
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x4e20e426 // fcmeq v6.4s, v1.4s, v0.4s
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
-	WORD $0x4e042c80 // smov x0, v4.s[0]
-	ADD R0, R3, R1
-	MOVD at_1+8(FP), R2
+	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	WORD $0x4e040482 // dup v2.4s, v4.s[0]
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4e23e483 // fcmeq v3.4s, v4.4s, v3.4s
+	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
+	FMOVQ 64(R17), F5
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	FMOVQ 96(R17), F5
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	WORD $0x4ea3bc62 // addp v2.4s, v3.4s, v3.4s
+	WORD $0x6e0540a3 // ext v3.16b, v5.16b, v5.16b, #8
+	WORD $0x4ea2bc42 // addp v2.4s, v2.4s, v2.4s
+	WORD $0x6ea36ca3 // umin v3.4s, v5.4s, v3.4s
+	WORD $0x0e023c40 // umov w0, v2.h[0]
+	WORD $0x6e032062 // ext v2.16b, v3.16b, v3.16b, #4
+	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
+	WORD $0x0e043c42 // umov w2, v2.s[0]
+	MOVW R2, R2
+	WORD $0x4e040c42 // dup v2.4s, w2
+	ADD R2, R1, R1
+	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
+	AND $1, R0, R0
+	MOVD at_1+8(FP), R3
+	CMP $0, R2
+	CSEL LT, R3, R1, R1
 	CMP $0, R0
-	CSEL LT, R2, R1, R0
+	BNE L14
+
+L13:
 	MOVD R4, done+40(FP)
-	MOVD R0, carried1+48(FP)
-	FMOVS F0, carried2+56(FP)
+	MOVD R1, carried1+48(FP)
+	FMOVS F4, carried2+56(FP)
 	RET
 
-// func kerngen_ArgMin_1float64_neon_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64)
-TEXT ·kerngen_ArgMin_1float64_neon_c8(SB), NOSPLIT, $0-64
-	// line 75 in 8 chains of 2 lanes, unaligned, overlapped tail
+L2:
+	// head
+	LSR $2, R2, R4
+	MOVW R4, R2
+	WORD $0x4e040c42 // dup v2.4s, w2
+	FMOVQ (R0), F3
+	FMOVS best_2+16(FP), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	FMOVQ 16(R17), F6
+	WORD $0x4ea63442 // cmgt v2.4s, v2.4s, v6.4s
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	FMOVQ 96(R17), F5
+	WORD $0x4e621ca1 // bic v1.16b, v5.16b, v2.16b
+	VMOV V3.B16, V0.B16
+	B L1
+
+L14:
+	// zeros may tie
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6e002001 // ext v1.16b, v0.16b, v0.16b, #4
+	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
+	B L13
+
+// func kerngen_ArgMax_1float64_neon_c4(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64)
+TEXT ·kerngen_ArgMax_1float64_neon_c4(SB), NOSPLIT, $0-64
+	// line 89 in 4 chains of 2 lanes, peel, overlapped tail
+	MOVD $constants<>(SB), R17
+	MOVD x_4+32(FP), R0
+	MOVD index_3+24(FP), R1
+	ADD R1<<3, R0, R0
+	NEG R0, R2
+	AND $15, R2, R2
+	MOVD count_0+0(FP), R3
+	MOVD $0, R4
+	CMP $48, R3
+	CSEL LT, R4, R2, R2
+	FMOVD best_2+16(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ 112(R17), F1
+	CMP $8, R2
+	BGE L2
+
+L1:
+	ADD $48, R4, R2
+	CMP R2, R3
+	BLT L3
+	ADD $-7, R3, R2
+	MOVD R4, R5
+	FMOVD best_2+16(FP), F3
+	WORD $0x4e080463 // dup v3.2d, v3.d[0]
+	FMOVQ 112(R17), F4
+	VMOV V3.B16, V2.B16
+	CMP R2, R5
+	BGE L5
+	NOP
+	PCALIGN $16
+
+L6:
+	// 4 chains of 2 lanes, for the extreme alone
+	// for i, v := range x {
+	ADD R5<<3, R0, R6
+	FLDPQ (R6), (F5, F6)
+	// at, best = i, v
+	WORD $0x6ee2e4a7 // fcmgt v7.2d, v5.2d, v2.2d
+	WORD $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
+	WORD $0x6ee7e4c5 // fcmgt v5.2d, v6.2d, v7.2d
+	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
+	FLDPQ 32(R6), (F6, F7)
+	WORD $0x6ee5e4c8 // fcmgt v8.2d, v6.2d, v5.2d
+	WORD $0x6e651cc8 // bsl v8.16b, v6.16b, v5.16b
+	WORD $0x6ee8e4e5 // fcmgt v5.2d, v7.2d, v8.2d
+	WORD $0x6e681ce5 // bsl v5.16b, v7.16b, v8.16b
+	WORD $0x6ee3e4a6 // fcmgt v6.2d, v5.2d, v3.2d
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
+	WORD $0x4e080ca5 // dup v5.2d, x5
+	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
+	ADD $8, R5, R5
+	CMP R2, R5
+	BLT L6
+
+L5:
+	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
+	WORD $0x6ee2e465 // fcmgt v5.2d, v3.2d, v2.2d
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD $0x4e0804a2 // dup v2.2d, v5.d[0]
+	WORD $0x4e62e462 // fcmeq v2.2d, v3.2d, v2.2d
+	FMOVQ 112(R17), F3
+	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
+	WORD $0x4e831862 // uzp1 v2.4s, v3.4s, v3.4s
+	WORD $0x6e022043 // ext v3.16b, v2.16b, v2.16b, #4
+	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
+	WORD $0x0e043c42 // umov w2, v2.s[0]
+	MOVW R2, R2
+	CMP R2, R4
+	CSEL GT, R4, R2, R2
+	ADD $7, R2, R6
+	CMP R6, R2
+	BGE L7
+	NOP
+	PCALIGN $16
+
+L8:
+	// the strip that holds the extreme
+	// for i, v := range x {
+	ADD R2<<3, R0, R4
+	FMOVQ (R4), F2
+	// if v > best {
+	WORD $0x6ee0e443 // fcmgt v3.2d, v2.2d, v0.2d
+	// at, best = i, v
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x4e080c42 // dup v2.2d, x2
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	ADD $2, R2, R2
+	CMP R6, R2
+	BLT L8
+
+L7:
+	MOVD R5, R4
+
+L3:
+	ADD $-1, R3, R2
+	CMP R2, R4
+	BGE L9
+
+L10:
+	// 1 chain of 2 lanes
+	ADD R4<<3, R0, R5
+	FMOVQ (R5), F2
+	WORD $0x6ee0e443 // fcmgt v3.2d, v2.2d, v0.2d
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x4e080c82 // dup v2.2d, x4
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	ADD $2, R4, R4
+	CMP R2, R4
+	BLT L10
+
+L9:
+	CMP R3, R4
+	BGE L11
+	// tail
+	ADD $-2, R3, R2
+	CMP R2, R4
+	CSEL LT, R4, R2, R2
+	SUB R2, R4, R3
+	WORD $0x4e080c62 // dup v2.2d, x3
+	ADD R2<<3, R0, R0
+	FMOVQ (R0), F3
+	WORD $0x6ee0e464 // fcmgt v4.2d, v3.2d, v0.2d
+	WORD $0x4e080c45 // dup v5.2d, x2
+	FMOVQ 48(R17), F6
+	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
+	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
+	WORD $0x6ea21c60 // bit v0.16b, v3.16b, v2.16b
+	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
+	ADD $2, R2, R4
+
+L11:
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	FMOVQ 48(R17), F3
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
+	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD $0x4e080462 // dup v2.2d, v3.d[0]
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4e64e464 // fcmeq v4.2d, v3.2d, v4.2d
+	WORD $0x4e62e402 // fcmeq v2.2d, v0.2d, v2.2d
+	FMOVQ 80(R17), F5
+	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	FMOVQ 112(R17), F5
+	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
+	WORD $0x4ee4bc82 // addp v2.2d, v4.2d, v4.2d
+	WORD $0x4e8518a4 // uzp1 v4.4s, v5.4s, v5.4s
+	WORD $0x0e023c40 // umov w0, v2.h[0]
+	WORD $0x6e042082 // ext v2.16b, v4.16b, v4.16b, #4
+	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
+	WORD $0x0e043c42 // umov w2, v2.s[0]
+	MOVW R2, R2
+	WORD $0x4e080c42 // dup v2.2d, x2
+	ADD R2, R1, R1
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	AND $1, R0, R0
+	MOVD at_1+8(FP), R3
+	CMP $0, R2
+	CSEL LT, R3, R1, R1
+	CMP $0, R0
+	BNE L14
+
+L13:
+	MOVD R4, done+40(FP)
+	MOVD R1, carried1+48(FP)
+	FMOVD F3, carried2+56(FP)
+	RET
+
+L2:
+	// head
+	LSR $3, R2, R4
+	WORD $0x4e080c82 // dup v2.2d, x4
+	FMOVQ (R0), F3
+	FMOVD best_2+16(FP), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
+	FMOVQ 48(R17), F6
+	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
+	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
+	FMOVQ 112(R17), F5
+	WORD $0x4e621ca1 // bic v1.16b, v5.16b, v2.16b
+	VMOV V3.B16, V0.B16
+	B L1
+
+L14:
+	// zeros may tie
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
+	B L13
+
+// func kerngen_CumSum_1float32_neon_c4(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32)
+TEXT ·kerngen_CumSum_1float32_neon_c4(SB), NOSPLIT, $0-52
+	// line 102 in 4 chains of 4 lanes, unaligned, scalar tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
 	ADD $-15, R0, R1
-	MOVD x_4+32(FP), R2
-	MOVD index_3+24(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
-	FMOVD best_2+16(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVQ 224(R17), F1
-	FMOVD best_2+16(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	FMOVQ 224(R17), F3
-	FMOVD best_2+16(FP), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVQ 224(R17), F5
-	FMOVD best_2+16(FP), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVQ 224(R17), F7
-	FMOVD best_2+16(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVQ 224(R17), F9
-	FMOVD best_2+16(FP), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	FMOVQ 224(R17), F11
-	FMOVD best_2+16(FP), F12
-	WORD $0x4e08058c // dup v12.2d, v12.d[0]
-	FMOVQ 224(R17), F13
-	FMOVD best_2+16(FP), F14
-	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
-	FMOVQ 224(R17), F15
-	CMP R1, R4
-	BGE L1
-	NOP
-	PCALIGN $16
-
-L2:
-	// 8 chains of 2 lanes
-	// for i, v := range x {
-	ADD R4<<3, R2, R5
-	FLDPQ (R5), (F16, F17)
-	// if v < best {
-	WORD $0x6ef0e412 // fcmgt v18.2d, v0.2d, v16.2d
-	WORD $0x6ef1e453 // fcmgt v19.2d, v2.2d, v17.2d
-	FLDPQ 32(R5), (F20, F21)
-	WORD $0x6ef4e496 // fcmgt v22.2d, v4.2d, v20.2d
-	WORD $0x6ef5e4d7 // fcmgt v23.2d, v6.2d, v21.2d
-	FLDPQ 64(R5), (F24, F25)
-	WORD $0x6ef8e51a // fcmgt v26.2d, v8.2d, v24.2d
-	WORD $0x6ef9e55b // fcmgt v27.2d, v10.2d, v25.2d
-	FLDPQ 96(R5), (F28, F29)
-	WORD $0x6efce59e // fcmgt v30.2d, v12.2d, v28.2d
-	// at, best = i, v
-	WORD $0x6eb21e00 // bit v0.16b, v16.16b, v18.16b
-	WORD $0x6eb31e22 // bit v2.16b, v17.16b, v19.16b
-	WORD $0x6efde5d0 // fcmgt v16.2d, v14.2d, v29.2d
-	WORD $0x6eb61e84 // bit v4.16b, v20.16b, v22.16b
-	WORD $0x6eb71ea6 // bit v6.16b, v21.16b, v23.16b
-	WORD $0x6eba1f08 // bit v8.16b, v24.16b, v26.16b
-	WORD $0x6ebb1f2a // bit v10.16b, v25.16b, v27.16b
-	WORD $0x6ebe1f8c // bit v12.16b, v28.16b, v30.16b
-	WORD $0x6eb01fae // bit v14.16b, v29.16b, v16.16b
-	WORD $0x4e080c91 // dup v17.2d, x4
-	WORD $0x6eb21e21 // bit v1.16b, v17.16b, v18.16b
-	WORD $0x6eb31e23 // bit v3.16b, v17.16b, v19.16b
-	WORD $0x6eb61e25 // bit v5.16b, v17.16b, v22.16b
-	WORD $0x6eb71e27 // bit v7.16b, v17.16b, v23.16b
-	WORD $0x6eba1e29 // bit v9.16b, v17.16b, v26.16b
-	WORD $0x6ebb1e2b // bit v11.16b, v17.16b, v27.16b
-	WORD $0x6ebe1e2d // bit v13.16b, v17.16b, v30.16b
-	WORD $0x6eb01e2f // bit v15.16b, v17.16b, v16.16b
-	ADD $16, R4, R4
-	CMP R1, R4
-	BLT L2
-
-L1:
-	FMOVQ 240(R17), F16
-	WORD $0x4ef08463 // add v3.2d, v3.2d, v16.2d
-	FMOVQ 256(R17), F16
-	WORD $0x4ef084a5 // add v5.2d, v5.2d, v16.2d
-	FMOVQ 272(R17), F16
-	WORD $0x4ef084e7 // add v7.2d, v7.2d, v16.2d
-	FMOVQ 288(R17), F16
-	WORD $0x4ef08529 // add v9.2d, v9.2d, v16.2d
-	FMOVQ 304(R17), F16
-	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
-	FMOVQ 320(R17), F16
-	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
-	FMOVQ 336(R17), F16
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x6ee93430 // cmhi v16.2d, v1.2d, v9.2d
-	WORD $0x6ee8e411 // fcmgt v17.2d, v0.2d, v8.2d
-	WORD $0x4e68e412 // fcmeq v18.2d, v0.2d, v8.2d
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
-	WORD $0x6ef01c08 // bif v8.16b, v0.16b, v16.16b
-	WORD $0x6e611d30 // bsl v16.16b, v9.16b, v1.16b
-	WORD $0x6eeb3460 // cmhi v0.2d, v3.2d, v11.2d
-	WORD $0x6eeae441 // fcmgt v1.2d, v2.2d, v10.2d
-	WORD $0x4e6ae449 // fcmeq v9.2d, v2.2d, v10.2d
-	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x6ee01c4a // bif v10.16b, v2.16b, v0.16b
-	WORD $0x6e631d60 // bsl v0.16b, v11.16b, v3.16b
-	WORD $0x6eed34a1 // cmhi v1.2d, v5.2d, v13.2d
-	WORD $0x6eece482 // fcmgt v2.2d, v4.2d, v12.2d
-	WORD $0x4e6ce483 // fcmeq v3.2d, v4.2d, v12.2d
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x6ee11c8c // bif v12.16b, v4.16b, v1.16b
-	WORD $0x6e651da1 // bsl v1.16b, v13.16b, v5.16b
-	WORD $0x6eef34e2 // cmhi v2.2d, v7.2d, v15.2d
-	WORD $0x6eeee4c3 // fcmgt v3.2d, v6.2d, v14.2d
-	WORD $0x4e6ee4c4 // fcmeq v4.2d, v6.2d, v14.2d
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x6ee21cce // bif v14.16b, v6.16b, v2.16b
-	WORD $0x6e671de2 // bsl v2.16b, v15.16b, v7.16b
-	WORD $0x6ee13603 // cmhi v3.2d, v16.2d, v1.2d
-	WORD $0x6eece504 // fcmgt v4.2d, v8.2d, v12.2d
-	WORD $0x4e6ce505 // fcmeq v5.2d, v8.2d, v12.2d
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ee31d0c // bif v12.16b, v8.16b, v3.16b
-	WORD $0x6e701c23 // bsl v3.16b, v1.16b, v16.16b
-	WORD $0x6ee23401 // cmhi v1.2d, v0.2d, v2.2d
-	WORD $0x6eeee544 // fcmgt v4.2d, v10.2d, v14.2d
-	WORD $0x4e6ee545 // fcmeq v5.2d, v10.2d, v14.2d
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ee11d4e // bif v14.16b, v10.16b, v1.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x6ee13460 // cmhi v0.2d, v3.2d, v1.2d
-	WORD $0x6eeee582 // fcmgt v2.2d, v12.2d, v14.2d
-	WORD $0x4e6ee584 // fcmeq v4.2d, v12.2d, v14.2d
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x6ee01d8e // bif v14.16b, v12.16b, v0.16b
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	ADD $-1, R0, R1
-	CMP R1, R4
-	BGE L3
-
-L4:
-	// 1 chain
-	ADD R4<<3, R2, R5
-	FMOVQ (R5), F1
-	WORD $0x6ee1e5c2 // fcmgt v2.2d, v14.2d, v1.2d
-	WORD $0x6ea21c2e // bit v14.16b, v1.16b, v2.16b
-	WORD $0x4e080c81 // dup v1.2d, x4
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $2, R4, R4
-	CMP R1, R4
-	BLT L4
-
-L3:
-	CMP R0, R4
-	BGE L5
-	// tail
-	ADD $-2, R0, R0
-	CMP R0, R4
-	CSEL LT, R4, R0, R0
-	SUB R0, R4, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	WORD $0x4e080c03 // dup v3.2d, x0
-	ADD R0<<3, R2, R1
-	FMOVQ (R1), F4
-	WORD $0x6ee4e5c5 // fcmgt v5.2d, v14.2d, v4.2d
-	WORD $0x4e611ca1 // bic v1.16b, v5.16b, v1.16b
-	WORD $0x6ea11c8e // bit v14.16b, v4.16b, v1.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	ADD $2, R0, R4
-
-L5:
-	FMOVQ 48(R17), F1
-	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	WORD $0x6e0e41c1 // ext v1.16b, v14.16b, v14.16b, #8
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6ee23403 // cmhi v3.2d, v0.2d, v2.2d
-	WORD $0x6ee1e5c4 // fcmgt v4.2d, v14.2d, v1.2d
-	WORD $0x4e61e5c5 // fcmeq v5.2d, v14.2d, v1.2d
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ee31dc1 // bif v1.16b, v14.16b, v3.16b
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x4e083c60 // umov x0, v3.d[0]
-	ADD R0, R3, R1
-	MOVD at_1+8(FP), R2
-	CMP $0, R0
-	CSEL LT, R2, R1, R0
-	MOVD R4, done+40(FP)
-	MOVD R0, carried1+48(FP)
-	FMOVD F1, carried2+56(FP)
-	RET
-
-// func kerngen_ArgMax_1float32_neon_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32)
-TEXT ·kerngen_ArgMax_1float32_neon_c8(SB), NOSPLIT, $0-60
-	// line 89 in 8 chains of 4 lanes, unaligned, overlapped tail
-	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	ADD $-31, R0, R1
-	MOVD x_4+32(FP), R2
-	MOVD index_3+24(FP), R3
-	ADD R3<<2, R2, R2
-	MOVD $0, R4
-	FMOVS best_2+16(FP), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ 96(R17), F1
-	FMOVS best_2+16(FP), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVQ 96(R17), F3
-	FMOVS best_2+16(FP), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVQ 96(R17), F5
-	FMOVS best_2+16(FP), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVQ 96(R17), F7
-	FMOVS best_2+16(FP), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVQ 96(R17), F9
-	FMOVS best_2+16(FP), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVQ 96(R17), F11
-	FMOVS best_2+16(FP), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVQ 96(R17), F13
-	FMOVS best_2+16(FP), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVQ 96(R17), F15
-	CMP R1, R4
-	BGE L1
-	NOP
-	PCALIGN $16
-
-L2:
-	// 8 chains of 4 lanes
-	// for i, v := range x {
-	ADD R4<<2, R2, R5
-	FLDPQ (R5), (F16, F17)
-	// if v > best {
-	WORD $0x6ea0e612 // fcmgt v18.4s, v16.4s, v0.4s
-	WORD $0x6ea2e633 // fcmgt v19.4s, v17.4s, v2.4s
-	FLDPQ 32(R5), (F20, F21)
-	WORD $0x6ea4e696 // fcmgt v22.4s, v20.4s, v4.4s
-	WORD $0x6ea6e6b7 // fcmgt v23.4s, v21.4s, v6.4s
-	FLDPQ 64(R5), (F24, F25)
-	WORD $0x6ea8e71a // fcmgt v26.4s, v24.4s, v8.4s
-	WORD $0x6eaae73b // fcmgt v27.4s, v25.4s, v10.4s
-	FLDPQ 96(R5), (F28, F29)
-	WORD $0x6eace79e // fcmgt v30.4s, v28.4s, v12.4s
-	// at, best = i, v
-	WORD $0x6eb21e00 // bit v0.16b, v16.16b, v18.16b
-	WORD $0x6eb31e22 // bit v2.16b, v17.16b, v19.16b
-	WORD $0x6eaee7b0 // fcmgt v16.4s, v29.4s, v14.4s
-	WORD $0x6eb61e84 // bit v4.16b, v20.16b, v22.16b
-	WORD $0x6eb71ea6 // bit v6.16b, v21.16b, v23.16b
-	WORD $0x6eba1f08 // bit v8.16b, v24.16b, v26.16b
-	WORD $0x6ebb1f2a // bit v10.16b, v25.16b, v27.16b
-	WORD $0x6ebe1f8c // bit v12.16b, v28.16b, v30.16b
-	WORD $0x6eb01fae // bit v14.16b, v29.16b, v16.16b
-	MOVW R4, R5
-	WORD $0x4e040cb1 // dup v17.4s, w5
-	WORD $0x6eb21e21 // bit v1.16b, v17.16b, v18.16b
-	WORD $0x6eb31e23 // bit v3.16b, v17.16b, v19.16b
-	WORD $0x6eb61e25 // bit v5.16b, v17.16b, v22.16b
-	WORD $0x6eb71e27 // bit v7.16b, v17.16b, v23.16b
-	WORD $0x6eba1e29 // bit v9.16b, v17.16b, v26.16b
-	WORD $0x6ebb1e2b // bit v11.16b, v17.16b, v27.16b
-	WORD $0x6ebe1e2d // bit v13.16b, v17.16b, v30.16b
-	WORD $0x6eb01e2f // bit v15.16b, v17.16b, v16.16b
-	ADD $32, R4, R4
-	CMP R1, R4
-	BLT L2
-
-L1:
-	FMOVQ 112(R17), F16
-	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
-	FMOVQ 128(R17), F16
-	WORD $0x4eb084a5 // add v5.4s, v5.4s, v16.4s
-	FMOVQ 144(R17), F16
-	WORD $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
-	FMOVQ 160(R17), F16
-	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	FMOVQ 176(R17), F16
-	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
-	FMOVQ 192(R17), F16
-	WORD $0x4eb085ad // add v13.4s, v13.4s, v16.4s
-	FMOVQ 208(R17), F16
-	WORD $0x4eb085ef // add v15.4s, v15.4s, v16.4s
-	WORD $0x6ea93430 // cmhi v16.4s, v1.4s, v9.4s
-	WORD $0x6ea0e511 // fcmgt v17.4s, v8.4s, v0.4s
-	WORD $0x4e28e412 // fcmeq v18.4s, v0.4s, v8.4s
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
-	WORD $0x6ef01c08 // bif v8.16b, v0.16b, v16.16b
-	WORD $0x6e611d30 // bsl v16.16b, v9.16b, v1.16b
-	WORD $0x6eab3460 // cmhi v0.4s, v3.4s, v11.4s
-	WORD $0x6ea2e541 // fcmgt v1.4s, v10.4s, v2.4s
-	WORD $0x4e2ae449 // fcmeq v9.4s, v2.4s, v10.4s
-	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x6ee01c4a // bif v10.16b, v2.16b, v0.16b
-	WORD $0x6e631d60 // bsl v0.16b, v11.16b, v3.16b
-	WORD $0x6ead34a1 // cmhi v1.4s, v5.4s, v13.4s
-	WORD $0x6ea4e582 // fcmgt v2.4s, v12.4s, v4.4s
-	WORD $0x4e2ce483 // fcmeq v3.4s, v4.4s, v12.4s
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x6ee11c8c // bif v12.16b, v4.16b, v1.16b
-	WORD $0x6e651da1 // bsl v1.16b, v13.16b, v5.16b
-	WORD $0x6eaf34e2 // cmhi v2.4s, v7.4s, v15.4s
-	WORD $0x6ea6e5c3 // fcmgt v3.4s, v14.4s, v6.4s
-	WORD $0x4e2ee4c4 // fcmeq v4.4s, v6.4s, v14.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x6ee21cce // bif v14.16b, v6.16b, v2.16b
-	WORD $0x6e671de2 // bsl v2.16b, v15.16b, v7.16b
-	WORD $0x6ea13603 // cmhi v3.4s, v16.4s, v1.4s
-	WORD $0x6ea8e584 // fcmgt v4.4s, v12.4s, v8.4s
-	WORD $0x4e2ce505 // fcmeq v5.4s, v8.4s, v12.4s
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ee31d0c // bif v12.16b, v8.16b, v3.16b
-	WORD $0x6e701c23 // bsl v3.16b, v1.16b, v16.16b
-	WORD $0x6ea23401 // cmhi v1.4s, v0.4s, v2.4s
-	WORD $0x6eaae5c4 // fcmgt v4.4s, v14.4s, v10.4s
-	WORD $0x4e2ee545 // fcmeq v5.4s, v10.4s, v14.4s
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ee11d4e // bif v14.16b, v10.16b, v1.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x6ea13460 // cmhi v0.4s, v3.4s, v1.4s
-	WORD $0x6eace5c2 // fcmgt v2.4s, v14.4s, v12.4s
-	WORD $0x4e2ee584 // fcmeq v4.4s, v12.4s, v14.4s
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x6ee01d8e // bif v14.16b, v12.16b, v0.16b
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	ADD $-3, R0, R1
-	CMP R1, R4
-	BGE L3
-
-L4:
-	// 1 chain
-	ADD R4<<2, R2, R5
-	FMOVQ (R5), F1
-	WORD $0x6eaee422 // fcmgt v2.4s, v1.4s, v14.4s
-	WORD $0x6ea21c2e // bit v14.16b, v1.16b, v2.16b
-	MOVW R4, R5
-	WORD $0x4e040ca1 // dup v1.4s, w5
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $4, R4, R4
-	CMP R1, R4
-	BLT L4
-
-L3:
-	CMP R0, R4
-	BGE L5
-	// tail
-	ADD $-4, R0, R0
-	CMP R0, R4
-	CSEL LT, R4, R0, R0
-	SUB R0, R4, R1
-	MOVW R1, R1
-	WORD $0x4e040c21 // dup v1.4s, w1
-	FMOVQ 16(R17), F2
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	ADD R0<<2, R2, R1
-	FMOVQ (R1), F3
-	WORD $0x6eaee464 // fcmgt v4.4s, v3.4s, v14.4s
-	MOVW R0, R1
-	WORD $0x4e040c25 // dup v5.4s, w1
-	WORD $0x4e611c81 // bic v1.16b, v4.16b, v1.16b
-	WORD $0x6ea11c6e // bit v14.16b, v3.16b, v1.16b
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	ADD $4, R0, R4
-
-L5:
-	FMOVQ 16(R17), F1
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6e0e41c1 // ext v1.16b, v14.16b, v14.16b, #8
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6ea23403 // cmhi v3.4s, v0.4s, v2.4s
-	WORD $0x6eaee424 // fcmgt v4.4s, v1.4s, v14.4s
-	WORD $0x4e21e5c5 // fcmeq v5.4s, v14.4s, v1.4s
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ee31dc1 // bif v1.16b, v14.16b, v3.16b
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x6e012020 // ext v0.16b, v1.16b, v1.16b, #4
-	WORD $0x6e032062 // ext v2.16b, v3.16b, v3.16b, #4
-	WORD $0x6ea23464 // cmhi v4.4s, v3.4s, v2.4s
-	WORD $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
-	WORD $0x4e20e426 // fcmeq v6.4s, v1.4s, v0.4s
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
-	WORD $0x4e042c80 // smov x0, v4.s[0]
-	ADD R0, R3, R1
-	MOVD at_1+8(FP), R2
-	CMP $0, R0
-	CSEL LT, R2, R1, R0
-	MOVD R4, done+40(FP)
-	MOVD R0, carried1+48(FP)
-	FMOVS F0, carried2+56(FP)
-	RET
-
-// func kerngen_ArgMax_1float64_neon_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64)
-TEXT ·kerngen_ArgMax_1float64_neon_c8(SB), NOSPLIT, $0-64
-	// line 89 in 8 chains of 2 lanes, unaligned, overlapped tail
-	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	ADD $-15, R0, R1
-	MOVD x_4+32(FP), R2
-	MOVD index_3+24(FP), R3
-	ADD R3<<3, R2, R2
-	MOVD $0, R4
-	FMOVD best_2+16(FP), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVQ 224(R17), F1
-	FMOVD best_2+16(FP), F2
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	FMOVQ 224(R17), F3
-	FMOVD best_2+16(FP), F4
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	FMOVQ 224(R17), F5
-	FMOVD best_2+16(FP), F6
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	FMOVQ 224(R17), F7
-	FMOVD best_2+16(FP), F8
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	FMOVQ 224(R17), F9
-	FMOVD best_2+16(FP), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	FMOVQ 224(R17), F11
-	FMOVD best_2+16(FP), F12
-	WORD $0x4e08058c // dup v12.2d, v12.d[0]
-	FMOVQ 224(R17), F13
-	FMOVD best_2+16(FP), F14
-	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
-	FMOVQ 224(R17), F15
-	CMP R1, R4
-	BGE L1
-	NOP
-	PCALIGN $16
-
-L2:
-	// 8 chains of 2 lanes
-	// for i, v := range x {
-	ADD R4<<3, R2, R5
-	FLDPQ (R5), (F16, F17)
-	// if v > best {
-	WORD $0x6ee0e612 // fcmgt v18.2d, v16.2d, v0.2d
-	WORD $0x6ee2e633 // fcmgt v19.2d, v17.2d, v2.2d
-	FLDPQ 32(R5), (F20, F21)
-	WORD $0x6ee4e696 // fcmgt v22.2d, v20.2d, v4.2d
-	WORD $0x6ee6e6b7 // fcmgt v23.2d, v21.2d, v6.2d
-	FLDPQ 64(R5), (F24, F25)
-	WORD $0x6ee8e71a // fcmgt v26.2d, v24.2d, v8.2d
-	WORD $0x6eeae73b // fcmgt v27.2d, v25.2d, v10.2d
-	FLDPQ 96(R5), (F28, F29)
-	WORD $0x6eece79e // fcmgt v30.2d, v28.2d, v12.2d
-	// at, best = i, v
-	WORD $0x6eb21e00 // bit v0.16b, v16.16b, v18.16b
-	WORD $0x6eb31e22 // bit v2.16b, v17.16b, v19.16b
-	WORD $0x6eeee7b0 // fcmgt v16.2d, v29.2d, v14.2d
-	WORD $0x6eb61e84 // bit v4.16b, v20.16b, v22.16b
-	WORD $0x6eb71ea6 // bit v6.16b, v21.16b, v23.16b
-	WORD $0x6eba1f08 // bit v8.16b, v24.16b, v26.16b
-	WORD $0x6ebb1f2a // bit v10.16b, v25.16b, v27.16b
-	WORD $0x6ebe1f8c // bit v12.16b, v28.16b, v30.16b
-	WORD $0x6eb01fae // bit v14.16b, v29.16b, v16.16b
-	WORD $0x4e080c91 // dup v17.2d, x4
-	WORD $0x6eb21e21 // bit v1.16b, v17.16b, v18.16b
-	WORD $0x6eb31e23 // bit v3.16b, v17.16b, v19.16b
-	WORD $0x6eb61e25 // bit v5.16b, v17.16b, v22.16b
-	WORD $0x6eb71e27 // bit v7.16b, v17.16b, v23.16b
-	WORD $0x6eba1e29 // bit v9.16b, v17.16b, v26.16b
-	WORD $0x6ebb1e2b // bit v11.16b, v17.16b, v27.16b
-	WORD $0x6ebe1e2d // bit v13.16b, v17.16b, v30.16b
-	WORD $0x6eb01e2f // bit v15.16b, v17.16b, v16.16b
-	ADD $16, R4, R4
-	CMP R1, R4
-	BLT L2
-
-L1:
-	FMOVQ 240(R17), F16
-	WORD $0x4ef08463 // add v3.2d, v3.2d, v16.2d
-	FMOVQ 256(R17), F16
-	WORD $0x4ef084a5 // add v5.2d, v5.2d, v16.2d
-	FMOVQ 272(R17), F16
-	WORD $0x4ef084e7 // add v7.2d, v7.2d, v16.2d
-	FMOVQ 288(R17), F16
-	WORD $0x4ef08529 // add v9.2d, v9.2d, v16.2d
-	FMOVQ 304(R17), F16
-	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
-	FMOVQ 320(R17), F16
-	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
-	FMOVQ 336(R17), F16
-	WORD $0x4ef085ef // add v15.2d, v15.2d, v16.2d
-	WORD $0x6ee93430 // cmhi v16.2d, v1.2d, v9.2d
-	WORD $0x6ee0e511 // fcmgt v17.2d, v8.2d, v0.2d
-	WORD $0x4e68e412 // fcmeq v18.2d, v0.2d, v8.2d
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
-	WORD $0x6ef01c08 // bif v8.16b, v0.16b, v16.16b
-	WORD $0x6e611d30 // bsl v16.16b, v9.16b, v1.16b
-	WORD $0x6eeb3460 // cmhi v0.2d, v3.2d, v11.2d
-	WORD $0x6ee2e541 // fcmgt v1.2d, v10.2d, v2.2d
-	WORD $0x4e6ae449 // fcmeq v9.2d, v2.2d, v10.2d
-	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x6ee01c4a // bif v10.16b, v2.16b, v0.16b
-	WORD $0x6e631d60 // bsl v0.16b, v11.16b, v3.16b
-	WORD $0x6eed34a1 // cmhi v1.2d, v5.2d, v13.2d
-	WORD $0x6ee4e582 // fcmgt v2.2d, v12.2d, v4.2d
-	WORD $0x4e6ce483 // fcmeq v3.2d, v4.2d, v12.2d
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x6ee11c8c // bif v12.16b, v4.16b, v1.16b
-	WORD $0x6e651da1 // bsl v1.16b, v13.16b, v5.16b
-	WORD $0x6eef34e2 // cmhi v2.2d, v7.2d, v15.2d
-	WORD $0x6ee6e5c3 // fcmgt v3.2d, v14.2d, v6.2d
-	WORD $0x4e6ee4c4 // fcmeq v4.2d, v6.2d, v14.2d
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x6ee21cce // bif v14.16b, v6.16b, v2.16b
-	WORD $0x6e671de2 // bsl v2.16b, v15.16b, v7.16b
-	WORD $0x6ee13603 // cmhi v3.2d, v16.2d, v1.2d
-	WORD $0x6ee8e584 // fcmgt v4.2d, v12.2d, v8.2d
-	WORD $0x4e6ce505 // fcmeq v5.2d, v8.2d, v12.2d
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ee31d0c // bif v12.16b, v8.16b, v3.16b
-	WORD $0x6e701c23 // bsl v3.16b, v1.16b, v16.16b
-	WORD $0x6ee23401 // cmhi v1.2d, v0.2d, v2.2d
-	WORD $0x6eeae5c4 // fcmgt v4.2d, v14.2d, v10.2d
-	WORD $0x4e6ee545 // fcmeq v5.2d, v10.2d, v14.2d
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ee11d4e // bif v14.16b, v10.16b, v1.16b
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x6ee13460 // cmhi v0.2d, v3.2d, v1.2d
-	WORD $0x6eece5c2 // fcmgt v2.2d, v14.2d, v12.2d
-	WORD $0x4e6ee584 // fcmeq v4.2d, v12.2d, v14.2d
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x6ee01d8e // bif v14.16b, v12.16b, v0.16b
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	ADD $-1, R0, R1
-	CMP R1, R4
-	BGE L3
-
-L4:
-	// 1 chain
-	ADD R4<<3, R2, R5
-	FMOVQ (R5), F1
-	WORD $0x6eeee422 // fcmgt v2.2d, v1.2d, v14.2d
-	WORD $0x6ea21c2e // bit v14.16b, v1.16b, v2.16b
-	WORD $0x4e080c81 // dup v1.2d, x4
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	ADD $2, R4, R4
-	CMP R1, R4
-	BLT L4
-
-L3:
-	CMP R0, R4
-	BGE L5
-	// tail
-	ADD $-2, R0, R0
-	CMP R0, R4
-	CSEL LT, R4, R0, R0
-	SUB R0, R4, R1
-	WORD $0x4e080c21 // dup v1.2d, x1
-	FMOVQ 48(R17), F2
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	WORD $0x4e080c03 // dup v3.2d, x0
-	ADD R0<<3, R2, R1
-	FMOVQ (R1), F4
-	WORD $0x6eeee485 // fcmgt v5.2d, v4.2d, v14.2d
-	WORD $0x4e611ca1 // bic v1.16b, v5.16b, v1.16b
-	WORD $0x6ea11c8e // bit v14.16b, v4.16b, v1.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	ADD $2, R0, R4
-
-L5:
-	FMOVQ 48(R17), F1
-	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	WORD $0x6e0e41c1 // ext v1.16b, v14.16b, v14.16b, #8
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x6ee23403 // cmhi v3.2d, v0.2d, v2.2d
-	WORD $0x6eeee424 // fcmgt v4.2d, v1.2d, v14.2d
-	WORD $0x4e61e5c5 // fcmeq v5.2d, v14.2d, v1.2d
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ee31dc1 // bif v1.16b, v14.16b, v3.16b
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x4e083c60 // umov x0, v3.d[0]
-	ADD R0, R3, R1
-	MOVD at_1+8(FP), R2
-	CMP $0, R0
-	CSEL LT, R2, R1, R0
-	MOVD R4, done+40(FP)
-	MOVD R0, carried1+48(FP)
-	FMOVD F1, carried2+56(FP)
-	RET
-
-// func kerngen_CumSum_1float32_neon_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32)
-TEXT ·kerngen_CumSum_1float32_neon_c8(SB), NOSPLIT, $0-52
-	// line 102 in 8 chains of 4 lanes, unaligned, scalar tail
-	MOVD $constants<>(SB), R17
-	MOVD count_0+0(FP), R0
-	ADD $-31, R0, R1
 	MOVD x_3+24(FP), R2
 	MOVD index_2+16(FP), R3
 	ADD R3<<2, R2, R2
@@ -2737,76 +2823,45 @@ TEXT ·kerngen_CumSum_1float32_neon_c8(SB), NOSPLIT, $0-52
 	PCALIGN $16
 
 L2:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// s += x[i]
 	ADD R4<<2, R2, R5
 	FLDPQ (R5), (F2, F3)
 	WORD $0x6e026004 // ext v4.16b, v0.16b, v2.16b, #12
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e024004 // ext v4.16b, v0.16b, v2.16b, #8
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e1c0444 // dup v4.4s, v2.s[3]
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
 	WORD $0x6e036005 // ext v5.16b, v0.16b, v3.16b, #12
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6e034005 // ext v5.16b, v0.16b, v3.16b, #8
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e1c0465 // dup v5.4s, v3.s[3]
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FLDPQ 32(R5), (F5, F6)
-	WORD $0x6e056007 // ext v7.16b, v0.16b, v5.16b, #12
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e054007 // ext v7.16b, v0.16b, v5.16b, #8
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e1c04a7 // dup v7.4s, v5.s[3]
-	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x6e066007 // ext v7.16b, v0.16b, v6.16b, #12
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e064007 // ext v7.16b, v0.16b, v6.16b, #8
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e1c04c7 // dup v7.4s, v6.s[3]
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FLDPQ 64(R5), (F7, F8)
+	FLDPQ 32(R5), (F6, F7)
+	WORD $0x6e066008 // ext v8.16b, v0.16b, v6.16b, #12
 	WORD $0x6e076009 // ext v9.16b, v0.16b, v7.16b, #12
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e074009 // ext v9.16b, v0.16b, v7.16b, #8
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e1c04e9 // dup v9.4s, v7.s[3]
-	WORD $0x4e27d487 // fadd v7.4s, v4.4s, v7.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x6e086009 // ext v9.16b, v0.16b, v8.16b, #12
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x6e084009 // ext v9.16b, v0.16b, v8.16b, #8
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e1c0509 // dup v9.4s, v8.s[3]
-	WORD $0x4e28d488 // fadd v8.4s, v4.4s, v8.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FLDPQ 96(R5), (F9, F10)
-	WORD $0x6e09600b // ext v11.16b, v0.16b, v9.16b, #12
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6e09400b // ext v11.16b, v0.16b, v9.16b, #8
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e1c052b // dup v11.4s, v9.s[3]
-	WORD $0x4e29d489 // fadd v9.4s, v4.4s, v9.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x6e0a600b // ext v11.16b, v0.16b, v10.16b, #12
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e0a400b // ext v11.16b, v0.16b, v10.16b, #8
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e1c054b // dup v11.4s, v10.s[3]
-	WORD $0x4e2ad48a // fadd v10.4s, v4.4s, v10.4s
-	WORD $0x4e2bd481 // fadd v1.4s, v4.4s, v11.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e28d4c4 // fadd v4.4s, v6.4s, v8.4s
+	WORD $0x4e29d4e5 // fadd v5.4s, v7.4s, v9.4s
+	WORD $0x6e024006 // ext v6.16b, v0.16b, v2.16b, #8
+	WORD $0x6e034007 // ext v7.16b, v0.16b, v3.16b, #8
+	WORD $0x6e044008 // ext v8.16b, v0.16b, v4.16b, #8
+	WORD $0x6e054009 // ext v9.16b, v0.16b, v5.16b, #8
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e1c0446 // dup v6.4s, v2.s[3]
+	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
+	WORD $0x4e1c0467 // dup v7.4s, v3.s[3]
+	WORD $0x4e1c0488 // dup v8.4s, v4.s[3]
+	WORD $0x4e1c04a9 // dup v9.4s, v5.s[3]
+	WORD $0x4e26d426 // fadd v6.4s, v1.4s, v6.4s
 	// dst[i] = s
 	ADD R4<<2, R3, R5
-	FSTPQ (F2, F3), (R5)
-	FSTPQ (F5, F6), 32(R5)
-	FSTPQ (F7, F8), 64(R5)
-	FSTPQ (F9, F10), 96(R5)
-	ADD $32, R4, R4
+	FMOVQ F2, (R5)
+	WORD $0x4e27d4c2 // fadd v2.4s, v6.4s, v7.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e28d446 // fadd v6.4s, v2.4s, v8.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ F3, 16(R5)
+	WORD $0x4e25d4c3 // fadd v3.4s, v6.4s, v5.4s
+	WORD $0x4e29d4c1 // fadd v1.4s, v6.4s, v9.4s
+	FSTPQ (F2, F3), 32(R5)
+	ADD $16, R4, R4
 	CMP R1, R4
 	BLT L2
 
@@ -2877,30 +2932,31 @@ L2:
 	ADD R4<<3, R2, R5
 	FLDPQ (R5), (F2, F3)
 	WORD $0x6e024004 // ext v4.16b, v0.16b, v2.16b, #8
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e180444 // dup v4.2d, v2.d[1]
-	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
-	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
 	WORD $0x6e034005 // ext v5.16b, v0.16b, v3.16b, #8
+	FLDPQ 32(R5), (F6, F7)
+	WORD $0x6e064008 // ext v8.16b, v0.16b, v6.16b, #8
+	WORD $0x6e074009 // ext v9.16b, v0.16b, v7.16b, #8
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e180465 // dup v5.2d, v3.d[1]
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FLDPQ 32(R5), (F5, F6)
-	WORD $0x6e054007 // ext v7.16b, v0.16b, v5.16b, #8
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e1804a7 // dup v7.2d, v5.d[1]
-	WORD $0x4e65d485 // fadd v5.2d, v4.2d, v5.2d
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD $0x6e064007 // ext v7.16b, v0.16b, v6.16b, #8
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e1804c7 // dup v7.2d, v6.d[1]
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x4e67d481 // fadd v1.2d, v4.2d, v7.2d
+	WORD $0x4e68d4c4 // fadd v4.2d, v6.2d, v8.2d
+	WORD $0x4e69d4e5 // fadd v5.2d, v7.2d, v9.2d
+	WORD $0x4e180446 // dup v6.2d, v2.d[1]
+	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
+	WORD $0x4e180467 // dup v7.2d, v3.d[1]
+	WORD $0x4e180488 // dup v8.2d, v4.d[1]
+	WORD $0x4e1804a9 // dup v9.2d, v5.d[1]
+	WORD $0x4e66d426 // fadd v6.2d, v1.2d, v6.2d
 	// dst[i] = s
 	ADD R4<<3, R3, R5
-	FSTPQ (F2, F3), (R5)
-	FSTPQ (F5, F6), 32(R5)
+	FMOVQ F2, (R5)
+	WORD $0x4e67d4c2 // fadd v2.2d, v6.2d, v7.2d
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e68d446 // fadd v6.2d, v2.2d, v8.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ F3, 16(R5)
+	WORD $0x4e65d4c3 // fadd v3.2d, v6.2d, v5.2d
+	WORD $0x4e69d4c1 // fadd v1.2d, v6.2d, v9.2d
+	FSTPQ (F2, F3), 32(R5)
 	ADD $8, R4, R4
 	CMP R1, R4
 	BLT L2
@@ -2958,34 +3014,6 @@ DATA constants<>+80(SB)/8, $0x0000000000000001
 DATA constants<>+88(SB)/8, $0x0000000000000002
 DATA constants<>+96(SB)/8, $0xc0000000c0000000
 DATA constants<>+104(SB)/8, $0xc0000000c0000000
-DATA constants<>+112(SB)/8, $0x0000000400000004
-DATA constants<>+120(SB)/8, $0x0000000400000004
-DATA constants<>+128(SB)/8, $0x0000000800000008
-DATA constants<>+136(SB)/8, $0x0000000800000008
-DATA constants<>+144(SB)/8, $0x0000000c0000000c
-DATA constants<>+152(SB)/8, $0x0000000c0000000c
-DATA constants<>+160(SB)/8, $0x0000001000000010
-DATA constants<>+168(SB)/8, $0x0000001000000010
-DATA constants<>+176(SB)/8, $0x0000001400000014
-DATA constants<>+184(SB)/8, $0x0000001400000014
-DATA constants<>+192(SB)/8, $0x0000001800000018
-DATA constants<>+200(SB)/8, $0x0000001800000018
-DATA constants<>+208(SB)/8, $0x0000001c0000001c
-DATA constants<>+216(SB)/8, $0x0000001c0000001c
-DATA constants<>+224(SB)/8, $0xffffffffc0000000
-DATA constants<>+232(SB)/8, $0xffffffffc0000000
-DATA constants<>+240(SB)/8, $0x0000000000000002
-DATA constants<>+248(SB)/8, $0x0000000000000002
-DATA constants<>+256(SB)/8, $0x0000000000000004
-DATA constants<>+264(SB)/8, $0x0000000000000004
-DATA constants<>+272(SB)/8, $0x0000000000000006
-DATA constants<>+280(SB)/8, $0x0000000000000006
-DATA constants<>+288(SB)/8, $0x0000000000000008
-DATA constants<>+296(SB)/8, $0x0000000000000008
-DATA constants<>+304(SB)/8, $0x000000000000000a
-DATA constants<>+312(SB)/8, $0x000000000000000a
-DATA constants<>+320(SB)/8, $0x000000000000000c
-DATA constants<>+328(SB)/8, $0x000000000000000c
-DATA constants<>+336(SB)/8, $0x000000000000000e
-DATA constants<>+344(SB)/8, $0x000000000000000e
-GLOBL constants<>(SB), RODATA|NOPTR, $352
+DATA constants<>+112(SB)/8, $0xffffffffc0000000
+DATA constants<>+120(SB)/8, $0xffffffffc0000000
+GLOBL constants<>(SB), RODATA|NOPTR, $128

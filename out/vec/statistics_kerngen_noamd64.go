@@ -84,11 +84,11 @@ func kerngen_Min_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, 
 	panic("not in this build")
 }
 
-func kerngen_Min_1float64_avx512_c8(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Min_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Min_1float64_avx2_c6(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Min_1float64_avx2_c8(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
@@ -102,21 +102,21 @@ func kerngen_Max_1float32_avx2_c4(count_0 int64, best_1 float32, index_2 int64, 
 	panic("not in this build")
 }
 
-func kerngen_Max_1float64_avx512_c8(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Max_1float64_avx512_c4(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_Max_1float64_avx2_c6(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_Max_1float64_avx2_c8(count_0 int64, best_1 float64, index_2 int64, x_3 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
 const kerngen_ArgMin_has_amd64 = false
 
-func kerngen_ArgMin_1float32_avx512_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
+func kerngen_ArgMin_1float32_avx512_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
 	panic("not in this build")
 }
 
-func kerngen_ArgMin_1float32_avx2_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
+func kerngen_ArgMin_1float32_avx2_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
 	panic("not in this build")
 }
 
@@ -124,17 +124,17 @@ func kerngen_ArgMin_1float64_avx512_c8(count_0 int64, at_1 int64, best_2 float64
 	panic("not in this build")
 }
 
-func kerngen_ArgMin_1float64_avx2_c4(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64) {
+func kerngen_ArgMin_1float64_avx2_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64) {
 	panic("not in this build")
 }
 
 const kerngen_ArgMax_has_amd64 = false
 
-func kerngen_ArgMax_1float32_avx512_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
+func kerngen_ArgMax_1float32_avx512_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
 	panic("not in this build")
 }
 
-func kerngen_ArgMax_1float32_avx2_c4(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
+func kerngen_ArgMax_1float32_avx2_c8(count_0 int64, at_1 int64, best_2 float32, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float32) {
 	panic("not in this build")
 }
 
@@ -142,13 +142,13 @@ func kerngen_ArgMax_1float64_avx512_c8(count_0 int64, at_1 int64, best_2 float64
 	panic("not in this build")
 }
 
-func kerngen_ArgMax_1float64_avx2_c4(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64) {
+func kerngen_ArgMax_1float64_avx2_c8(count_0 int64, at_1 int64, best_2 float64, index_3 int64, x_4 kerngenPointer) (done int64, carried1 int64, carried2 float64) {
 	panic("not in this build")
 }
 
 const kerngen_CumSum_has_amd64 = false
 
-func kerngen_CumSum_1float32_avx512_c8(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32) {
+func kerngen_CumSum_1float32_avx512_c6(count_0 int64, s_1 float32, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float32) {
 	panic("not in this build")
 }
 
@@ -156,10 +156,10 @@ func kerngen_CumSum_1float32_avx2_c8(count_0 int64, s_1 float32, index_2 int64, 
 	panic("not in this build")
 }
 
-func kerngen_CumSum_1float64_avx512_c8(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_CumSum_1float64_avx512_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }
 
-func kerngen_CumSum_1float64_avx2_c12(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float64) {
+func kerngen_CumSum_1float64_avx2_c4(count_0 int64, s_1 float64, index_2 int64, x_3 kerngenPointer, dst_4 kerngenPointer) (done int64, carried1 float64) {
 	panic("not in this build")
 }

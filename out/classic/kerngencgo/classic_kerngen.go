@@ -2311,7 +2311,7 @@ CSCALAR kerngen_HornerDataFirst_1_cscalar_c8_results kerngen_HornerDataFirst_1_c
 #cgo noescape kerngen_HornerCoefFirst_1_cvector_c4
 #cgo nocallback kerngen_HornerCoefFirst_1_cvector_c4
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cvector_c4_results;
-CVECTOR kerngen_HornerCoefFirst_1_cvector_c4_results kerngen_HornerCoefFirst_1_cvector_c4(u64 count_0, u64 index_1, ptr y_2) {
+CVECTOR kerngen_HornerCoefFirst_1_cvector_c4_results kerngen_HornerCoefFirst_1_cvector_c4(u64 count_0, u64 index_1, ptr y_2, bool uncached_3) {
 	u64 v1 = count_0 + (u64)-4;
 	u64 v2 = index_1 * (u64)8;
 	u64 v3 = v1 * (u64)8;
@@ -2348,7 +2348,7 @@ CVECTOR kerngen_HornerCoefFirst_1_cvector_c4_results kerngen_HornerCoefFirst_1_c
 #cgo noescape kerngen_HornerCoefFirst_1_cscalar_c4
 #cgo nocallback kerngen_HornerCoefFirst_1_cscalar_c4
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cscalar_c4_results;
-CSCALAR kerngen_HornerCoefFirst_1_cscalar_c4_results kerngen_HornerCoefFirst_1_cscalar_c4(u64 count_0, u64 index_1, ptr y_2) {
+CSCALAR kerngen_HornerCoefFirst_1_cscalar_c4_results kerngen_HornerCoefFirst_1_cscalar_c4(u64 count_0, u64 index_1, ptr y_2, bool uncached_3) {
 	u64 v1 = count_0 + (u64)-3;
 	u64 v2 = index_1 * (u64)8;
 	u64 v3 = (u64)0;
@@ -2379,7 +2379,7 @@ CSCALAR kerngen_HornerCoefFirst_1_cscalar_c4_results kerngen_HornerCoefFirst_1_c
 #cgo noescape kerngen_HornerCoefFirst_1_cvector_c1
 #cgo nocallback kerngen_HornerCoefFirst_1_cvector_c1
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cvector_c1_results;
-CVECTOR kerngen_HornerCoefFirst_1_cvector_c1_results kerngen_HornerCoefFirst_1_cvector_c1(u64 count_0, u64 index_1, ptr y_2) {
+CVECTOR kerngen_HornerCoefFirst_1_cvector_c1_results kerngen_HornerCoefFirst_1_cvector_c1(u64 count_0, u64 index_1, ptr y_2, bool uncached_3) {
 	u64 v1 = count_0 + (u64)-4;
 	u64 v2 = index_1 * (u64)8;
 	u64 v3 = v1 * (u64)8;
@@ -2403,7 +2403,7 @@ CVECTOR kerngen_HornerCoefFirst_1_cvector_c1_results kerngen_HornerCoefFirst_1_c
 #cgo noescape kerngen_HornerCoefFirst_1_cvector_c2
 #cgo nocallback kerngen_HornerCoefFirst_1_cvector_c2
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cvector_c2_results;
-CVECTOR kerngen_HornerCoefFirst_1_cvector_c2_results kerngen_HornerCoefFirst_1_cvector_c2(u64 count_0, u64 index_1, ptr y_2) {
+CVECTOR kerngen_HornerCoefFirst_1_cvector_c2_results kerngen_HornerCoefFirst_1_cvector_c2(u64 count_0, u64 index_1, ptr y_2, bool uncached_3) {
 	u64 v1 = count_0 + (u64)-4;
 	u64 v2 = index_1 * (u64)8;
 	u64 v3 = v1 * (u64)8;
@@ -2438,7 +2438,7 @@ CVECTOR kerngen_HornerCoefFirst_1_cvector_c2_results kerngen_HornerCoefFirst_1_c
 #cgo noescape kerngen_HornerCoefFirst_1_cvector_c8
 #cgo nocallback kerngen_HornerCoefFirst_1_cvector_c8
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cvector_c8_results;
-CVECTOR kerngen_HornerCoefFirst_1_cvector_c8_results kerngen_HornerCoefFirst_1_cvector_c8(u64 count_0, u64 index_1, ptr y_2) {
+CVECTOR kerngen_HornerCoefFirst_1_cvector_c8_results kerngen_HornerCoefFirst_1_cvector_c8(u64 count_0, u64 index_1, ptr y_2, bool uncached_3) {
 	u64 v1 = count_0 + (u64)-4;
 	u64 v2 = index_1 * (u64)8;
 	u64 v3 = v1 * (u64)8;
@@ -2479,7 +2479,7 @@ CVECTOR kerngen_HornerCoefFirst_1_cvector_c8_results kerngen_HornerCoefFirst_1_c
 #cgo noescape kerngen_HornerCoefFirst_1_cscalar_c1
 #cgo nocallback kerngen_HornerCoefFirst_1_cscalar_c1
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cscalar_c1_results;
-CSCALAR kerngen_HornerCoefFirst_1_cscalar_c1_results kerngen_HornerCoefFirst_1_cscalar_c1(u64 count_0, u64 index_1, ptr y_2) {
+CSCALAR kerngen_HornerCoefFirst_1_cscalar_c1_results kerngen_HornerCoefFirst_1_cscalar_c1(u64 count_0, u64 index_1, ptr y_2, bool uncached_3) {
 	u64 v1 = index_1 * (u64)8;
 	u64 v2 = (u64)0;
 	while ((i64)v2 < (i64)count_0) {
@@ -2497,7 +2497,7 @@ CSCALAR kerngen_HornerCoefFirst_1_cscalar_c1_results kerngen_HornerCoefFirst_1_c
 #cgo noescape kerngen_HornerCoefFirst_1_cscalar_c2
 #cgo nocallback kerngen_HornerCoefFirst_1_cscalar_c2
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cscalar_c2_results;
-CSCALAR kerngen_HornerCoefFirst_1_cscalar_c2_results kerngen_HornerCoefFirst_1_cscalar_c2(u64 count_0, u64 index_1, ptr y_2) {
+CSCALAR kerngen_HornerCoefFirst_1_cscalar_c2_results kerngen_HornerCoefFirst_1_cscalar_c2(u64 count_0, u64 index_1, ptr y_2, bool uncached_3) {
 	u64 v1 = count_0 + (u64)-1;
 	u64 v2 = index_1 * (u64)8;
 	u64 v3 = (u64)0;
@@ -2526,7 +2526,7 @@ CSCALAR kerngen_HornerCoefFirst_1_cscalar_c2_results kerngen_HornerCoefFirst_1_c
 #cgo noescape kerngen_HornerCoefFirst_1_cscalar_c8
 #cgo nocallback kerngen_HornerCoefFirst_1_cscalar_c8
 typedef struct { u64 done; } kerngen_HornerCoefFirst_1_cscalar_c8_results;
-CSCALAR kerngen_HornerCoefFirst_1_cscalar_c8_results kerngen_HornerCoefFirst_1_cscalar_c8(u64 count_0, u64 index_1, ptr y_2) {
+CSCALAR kerngen_HornerCoefFirst_1_cscalar_c8_results kerngen_HornerCoefFirst_1_cscalar_c8(u64 count_0, u64 index_1, ptr y_2, bool uncached_3) {
 	u64 v1 = count_0 + (u64)-7;
 	u64 v2 = index_1 * (u64)8;
 	u64 v3 = (u64)0;
@@ -4198,50 +4198,50 @@ func Kerngen_HornerDataFirst_1_cscalar_c8(count_0 int64, index_1 int64, x_2 unsa
 }
 
 // Kerngen_HornerCoefFirst_1_cvector_c4 calls the C function of the same name.
-func Kerngen_HornerCoefFirst_1_cvector_c4(count_0 int64, index_1 int64, y_2 unsafe.Pointer) (done int64) {
-	r := C.kerngen_HornerCoefFirst_1_cvector_c4(C.u64(count_0), C.u64(index_1), C.ptr(y_2))
+func Kerngen_HornerCoefFirst_1_cvector_c4(count_0 int64, index_1 int64, y_2 unsafe.Pointer, uncached_3 bool) (done int64) {
+	r := C.kerngen_HornerCoefFirst_1_cvector_c4(C.u64(count_0), C.u64(index_1), C.ptr(y_2), C.bool(uncached_3))
 	return int64(r.done)
 }
 
 // Kerngen_HornerCoefFirst_1_cscalar_c4 calls the C function of the same name.
-func Kerngen_HornerCoefFirst_1_cscalar_c4(count_0 int64, index_1 int64, y_2 unsafe.Pointer) (done int64) {
-	r := C.kerngen_HornerCoefFirst_1_cscalar_c4(C.u64(count_0), C.u64(index_1), C.ptr(y_2))
+func Kerngen_HornerCoefFirst_1_cscalar_c4(count_0 int64, index_1 int64, y_2 unsafe.Pointer, uncached_3 bool) (done int64) {
+	r := C.kerngen_HornerCoefFirst_1_cscalar_c4(C.u64(count_0), C.u64(index_1), C.ptr(y_2), C.bool(uncached_3))
 	return int64(r.done)
 }
 
 // Kerngen_HornerCoefFirst_1_cvector_c1 calls the C function of the same name.
-func Kerngen_HornerCoefFirst_1_cvector_c1(count_0 int64, index_1 int64, y_2 unsafe.Pointer) (done int64) {
-	r := C.kerngen_HornerCoefFirst_1_cvector_c1(C.u64(count_0), C.u64(index_1), C.ptr(y_2))
+func Kerngen_HornerCoefFirst_1_cvector_c1(count_0 int64, index_1 int64, y_2 unsafe.Pointer, uncached_3 bool) (done int64) {
+	r := C.kerngen_HornerCoefFirst_1_cvector_c1(C.u64(count_0), C.u64(index_1), C.ptr(y_2), C.bool(uncached_3))
 	return int64(r.done)
 }
 
 // Kerngen_HornerCoefFirst_1_cvector_c2 calls the C function of the same name.
-func Kerngen_HornerCoefFirst_1_cvector_c2(count_0 int64, index_1 int64, y_2 unsafe.Pointer) (done int64) {
-	r := C.kerngen_HornerCoefFirst_1_cvector_c2(C.u64(count_0), C.u64(index_1), C.ptr(y_2))
+func Kerngen_HornerCoefFirst_1_cvector_c2(count_0 int64, index_1 int64, y_2 unsafe.Pointer, uncached_3 bool) (done int64) {
+	r := C.kerngen_HornerCoefFirst_1_cvector_c2(C.u64(count_0), C.u64(index_1), C.ptr(y_2), C.bool(uncached_3))
 	return int64(r.done)
 }
 
 // Kerngen_HornerCoefFirst_1_cvector_c8 calls the C function of the same name.
-func Kerngen_HornerCoefFirst_1_cvector_c8(count_0 int64, index_1 int64, y_2 unsafe.Pointer) (done int64) {
-	r := C.kerngen_HornerCoefFirst_1_cvector_c8(C.u64(count_0), C.u64(index_1), C.ptr(y_2))
+func Kerngen_HornerCoefFirst_1_cvector_c8(count_0 int64, index_1 int64, y_2 unsafe.Pointer, uncached_3 bool) (done int64) {
+	r := C.kerngen_HornerCoefFirst_1_cvector_c8(C.u64(count_0), C.u64(index_1), C.ptr(y_2), C.bool(uncached_3))
 	return int64(r.done)
 }
 
 // Kerngen_HornerCoefFirst_1_cscalar_c1 calls the C function of the same name.
-func Kerngen_HornerCoefFirst_1_cscalar_c1(count_0 int64, index_1 int64, y_2 unsafe.Pointer) (done int64) {
-	r := C.kerngen_HornerCoefFirst_1_cscalar_c1(C.u64(count_0), C.u64(index_1), C.ptr(y_2))
+func Kerngen_HornerCoefFirst_1_cscalar_c1(count_0 int64, index_1 int64, y_2 unsafe.Pointer, uncached_3 bool) (done int64) {
+	r := C.kerngen_HornerCoefFirst_1_cscalar_c1(C.u64(count_0), C.u64(index_1), C.ptr(y_2), C.bool(uncached_3))
 	return int64(r.done)
 }
 
 // Kerngen_HornerCoefFirst_1_cscalar_c2 calls the C function of the same name.
-func Kerngen_HornerCoefFirst_1_cscalar_c2(count_0 int64, index_1 int64, y_2 unsafe.Pointer) (done int64) {
-	r := C.kerngen_HornerCoefFirst_1_cscalar_c2(C.u64(count_0), C.u64(index_1), C.ptr(y_2))
+func Kerngen_HornerCoefFirst_1_cscalar_c2(count_0 int64, index_1 int64, y_2 unsafe.Pointer, uncached_3 bool) (done int64) {
+	r := C.kerngen_HornerCoefFirst_1_cscalar_c2(C.u64(count_0), C.u64(index_1), C.ptr(y_2), C.bool(uncached_3))
 	return int64(r.done)
 }
 
 // Kerngen_HornerCoefFirst_1_cscalar_c8 calls the C function of the same name.
-func Kerngen_HornerCoefFirst_1_cscalar_c8(count_0 int64, index_1 int64, y_2 unsafe.Pointer) (done int64) {
-	r := C.kerngen_HornerCoefFirst_1_cscalar_c8(C.u64(count_0), C.u64(index_1), C.ptr(y_2))
+func Kerngen_HornerCoefFirst_1_cscalar_c8(count_0 int64, index_1 int64, y_2 unsafe.Pointer, uncached_3 bool) (done int64) {
+	r := C.kerngen_HornerCoefFirst_1_cscalar_c8(C.u64(count_0), C.u64(index_1), C.ptr(y_2), C.bool(uncached_3))
 	return int64(r.done)
 }
 

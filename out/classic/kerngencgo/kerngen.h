@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #define VECTOR_TYPE(T, N) typedef T T##x##N __attribute__((vector_size(N * sizeof(T)), aligned(1)));
-#define TYPES(C, T) typedef C T; VECTOR_TYPE(T, 2) VECTOR_TYPE(T, 4) VECTOR_TYPE(T, 8) VECTOR_TYPE(T, 16) VECTOR_TYPE(T, 32)
+#define TYPES(C, T) typedef C T __attribute__((aligned(1))); VECTOR_TYPE(T, 2) VECTOR_TYPE(T, 4) VECTOR_TYPE(T, 8) VECTOR_TYPE(T, 16) VECTOR_TYPE(T, 32)
 TYPES(int8_t, i8) TYPES(int16_t, i16) TYPES(int32_t, i32) TYPES(int64_t, i64)
 TYPES(uint8_t, u8) TYPES(uint16_t, u16) TYPES(uint32_t, u32) TYPES(uint64_t, u64)
 TYPES(float, f32) TYPES(double, f64)
