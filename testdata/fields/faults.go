@@ -541,3 +541,13 @@ func sumPastLength(out, x []int32, at []uint8, times uint8) {
 		out[i] = sum
 	}
 }
+
+// NEON has no absolute difference of 64-bit lanes.
+//
+//kerngen:kernel
+func totalGap(a, b []uint64) (sum uint64) {
+	for i := range a {
+		sum += max(a[i], b[i]) - min(a[i], b[i])
+	}
+	return sum
+}
