@@ -245,11 +245,7 @@ func (t *translator) shift(op ir.Op, x, count *ir.Value) *ir.Value {
 		count = t.Convert(ir.I64, count)
 	}
 	t.require(t.Op(ir.OpNot, t.OpImm(ir.OpLt, count, 0)))
-	most := x.Kind().Bits()
-	if op == ir.OpShr && x.Kind().IsSigned() {
-		most-- // by then only the sign is left
-	}
-	count = t.OpImm(ir.OpMin, t.OpImm(ir.OpMax, count, 0), most)
+	count = t.OpImm(ir.OpMin, t.OpImm(ir.OpMax, count, 0), op.LongestShift(x.Kind()))
 	return t.Op(op, x, t.Convert(x.Kind(), count))
 }
 

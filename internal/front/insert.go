@@ -37,18 +37,23 @@ func (k *Kernel) insert(l *Loop, in generated.Insertion) []edit {
 	var init string
 	// A jump to the loop's label could not enter the block that holds its init statement.
 	hoists := in.First != "" && !k.jumps()
-	kept := func() string { return map[bool]string{false: init}[hoists] }
+	initInHeader := func() string {
+		if hoists {
+			return ""
+		}
+		return init
+	}
 	switch s := l.stmt.(type) {
 	case *ast.ForStmt:
 		if s.Init != nil {
 			init = k.text(s.Init)
-			edits = append(edits, edit{s.Init.Pos(), s.Init.End(), kept()})
+			edits = append(edits, edit{s.Init.Pos(), s.Init.End(), initInHeader()})
 		}
 		edits = append(edits, edit{s.Body.Lbrace, s.Body.Lbrace + 1, "{\n" + in.Top + "\n"})
 	case *ast.RangeStmt:
 		var cond string
 		init, cond = k.rangeClauses(l, s)
-		edits = k.rangeBody(l, fmt.Sprintf("for %s; %s; %s++ {\n%s\n", kept(), cond, l.indexName(), in.Top))
+		edits = k.rangeBody(l, fmt.Sprintf("for %s; %s; %s++ {\n%s\n", initInHeader(), cond, l.indexName(), in.Top))
 	}
 	if hoists {
 		in.Before = fmt.Sprintf("{\n%s\n%s\n%s", init, in.Before, in.First)

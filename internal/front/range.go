@@ -19,8 +19,12 @@ func (k *Kernel) Range(l *Loop, site *ir.Site) generated.Range {
 		}
 		return k.resumed(l, insertions, more)
 	}}
+	// reaches reports whether an input of the site is a variable's value, or else its address.
+	reaches := func(name string, address bool) bool {
+		return slices.ContainsFunc(site.Inputs, func(in ir.Binding) bool { return in.Variable == name && in.Address == address })
+	}
 	add := func(name string) {
-		if r.Variables = append(r.Variables, name); !slices.ContainsFunc(site.Inputs, func(in ir.Binding) bool { return strings.Contains(in.Expr, "("+name+")") }) {
+		if r.Variables = append(r.Variables, name); !reaches(name, false) {
 			r.Unread = append(r.Unread, name)
 		}
 	}
@@ -47,12 +51,8 @@ func (k *Kernel) Range(l *Loop, site *ir.Site) generated.Range {
 			}
 			name := k.nameOf(v)
 			// What the loop reaches by address must not be copied. Only the site knows if a type parameter is an array.
-			addressed := slices.ContainsFunc(site.Inputs, func(in ir.Binding) bool {
-				return strings.Contains(in.Expr, "(&"+name+")") || strings.Contains(in.Expr, "(&"+name+".")
-			})
-			_, isPointer := v.Type().Underlying().(*types.Pointer)
-			if k.exposed[v] || holdsArray(v.Type()) || addressed && !isPointer {
-				if slices.ContainsFunc(site.Outputs, func(out ir.Binding) bool { return strings.HasPrefix(out.Expr, name+".") }) {
+			if k.exposed[v] || holdsArray(v.Type()) || reaches(name, true) {
+				if slices.ContainsFunc(site.Outputs, func(out ir.Binding) bool { return out.Variable == name }) {
 					ir.Refuse(id.Pos(), "the loop updates a field of a struct that also holds an array; use a variable of its own")
 				}
 				continue

@@ -56,7 +56,7 @@ func (t *translator) root(l *Loop) *ir.Site {
 
 	nexts := []*ir.Value{t.OpImm(ir.OpAdd, loop.Counter(), 1)}
 	for _, p := range carried {
-		out := ir.Binding{Name: p.name(), Expr: p.expr, Type: t.outer.typeText(p.typ), Leaves: 1}
+		out := ir.Binding{Name: p.name(), Expr: p.expr, Type: t.outer.typeText(p.typ), Leaves: 1, Variable: t.outer.nameOf(p.variable)}
 		if out.Remainder = t.element(p.typ) != nil; out.Remainder {
 			nexts = append(nexts, t.nextLength(p, loop.Body.Params[len(nexts)]))
 		} else {
@@ -130,105 +130,5 @@ func (t *translator) resumeRange(l *Loop) loopParts {
 func markNonNegative(input *ir.Value) {
 	if input.Kind().IsSigned() {
 		input.Data = []int64{0, input.Kind().Greatest()}
-	}
-}
-
-// isOuter reports whether v is declared outside the body of the outermost loop.
-func (t *translator) isOuter(v *types.Var) bool {
-	switch {
-	case t.outer == nil:
-		return false
-	case isGlobal(v):
-		return true
-	case len(t.calls) > 0:
-		return false
-	}
-	if plain, ok := t.outer.loop.stmt.(*ast.ForStmt); ok {
-		return v.Pos() < plain.Body.Pos()
-	}
-	return v.Pos() < t.outer.loop.Pos
-}
-
-func isGlobal(v *types.Var) bool { return v.Pkg() != nil && v.Parent() == v.Pkg().Scope() }
-
-// inMemory reports whether a pointer or slice could reach an outer variable.
-func (t *translator) inMemory(v *types.Var) bool {
-	return t.isOuter(v) && (isGlobal(v) || t.outer.exposed[v])
-}
-
-// input returns the input that the driver evaluates as the Go expression expr.
-func (t *translator) input(k ir.Kind, name, expr string) *ir.Value {
-	o := t.outer
-	if o.inputs[expr] == nil {
-		o.inputs[expr] = t.Input(ir.Scalar(k))
-		o.Inputs = append(o.Inputs, ir.Binding{Name: name, Expr: expr})
-	}
-	return o.inputs[expr]
-}
-
-// length returns an input that is a length, a capacity or an extent.
-func (t *translator) length(name, expr string) *ir.Value {
-	v := t.input(ir.I64, name, expr)
-	v.Data = []int64{0, 1 << 56}
-	return v
-}
-
-// base returns the input for an array that reaches extent bytes from expr.
-func (t *translator) base(name, expr, extent string) *ir.Value {
-	known := t.outer.inputs[expr] != nil
-	v := t.input(ir.Ptr, name, expr)
-	if !known {
-		t.setExtent(v, extent)
-	}
-	return v
-}
-
-func (t *translator) setExtent(base *ir.Value, extent string) {
-	reach := t.length(t.outer.Inputs[base.Imm].Name+"Bytes", extent)
-	t.outer.Inputs[base.Imm].Extent = int(reach.Imm)
-}
-
-// bindOuter returns the leaves of a number, slice or pointer outside the loop.
-func (t *translator) bindOuter(p place) value {
-	name := p.name()
-	if k := t.kind(p.typ); k != ir.Void {
-		return value{t.input(k, name, fmt.Sprintf("%s(%s)", k, p.expr))}
-	}
-	if t.is(p.typ, types.IsComplex) {
-		k := t.leaves(p.typ)[0]
-		whole := fmt.Sprintf("complex%d(%s)", 2*k.Bits(), p.expr)
-		return value{t.input(k, name+"Re", "real("+whole+")"), t.input(k, name+"Im", "imag("+whole+")")}
-	}
-	if pointer, ok := t.under(p.typ).(*types.Pointer); ok {
-		base := t.base(name, "kerngenPointer("+p.expr+")", fmt.Sprintf("int64(%d)", t.size(pointer.Elem())))
-		t.outer.origins[base] = p
-		return value{base, t.Int(0), t.True()}
-	}
-	t.leaves(p.typ) // refuses what is no slice or string
-	length := t.length(name+"Len", "int64(len("+p.expr+"))")
-	if t.is(p.typ, types.IsString) {
-		base := t.base(name, "kerngenBytes(string("+p.expr+"))", "int64(len("+p.expr+"))")
-		return value{base, t.Int(0), t.True(), length, length}
-	}
-	size := t.size(t.element(p.typ))
-	base := t.base(name, "kerngenData("+p.expr+")", fmt.Sprintf("int64(len(%s)) * %d", p.expr, size))
-	t.outer.origins[base], t.outer.capacities[base] = p, fmt.Sprintf("int64(cap(%s)) * %d", p.expr, size)
-	return value{base, t.Int(0), t.True(), length, t.length(name+"Cap", "int64(cap("+p.expr+"))")}
-}
-
-// reachCapacity notes that the loop reslices an outer slice, and so may touch
-// it past its length. A base that is carried or chosen may be any of them.
-func (t *translator) reachCapacity(base *ir.Value) {
-	for _, input := range slices.SortedFunc(maps.Keys(t.outer.capacities), func(a, b *ir.Value) int { return a.ID - b.ID }) {
-		if input == base || base.Op != ir.OpInput && base.Op != ir.OpLoad {
-			t.setExtent(input, t.outer.capacities[input])
-		}
-	}
-}
-
-// need adds a condition under which the driver may evaluate the inputs.
-func (o *outer) need(format string, args ...any) {
-	if cond := fmt.Sprintf(format, args...); !slices.Contains(o.Needs, cond) {
-		o.Needs = append(o.Needs, cond)
 	}
 }

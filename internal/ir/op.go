@@ -215,6 +215,14 @@ func (op Op) Commutes() bool { return op.has(commutes) }
 // Compares reports whether op yields Bool from numbers.
 func (op Op) Compares() bool { return op.has(compares) }
 
+// LongestShift returns the count past which a shift of some kind gives nothing new.
+func (op Op) LongestShift(k Kind) int64 {
+	if op == OpShr && k.IsSigned() {
+		return k.Bits() - 1 // by then only the sign is left
+	}
+	return k.Bits()
+}
+
 // MathNames lists the functions of package math that OpMath stands for.
 var MathNames = []string{"Exp", "Exp2", "Expm1", "Log", "Log2", "Log10", "Log1p", "Pow", "Sin", "Cos", "Tan",
 	"Asin", "Acos", "Atan", "Atan2", "Tanh", "Erf", "Erfc", "Cbrt", "Hypot", "Round"}

@@ -39,6 +39,9 @@ type Binding struct {
 	Leaves int    // an output's values: two for a complex number, else one
 	Extent int    // for a pointer, the input that holds how many bytes it reaches
 
+	Variable string // in Go, if an input or output is one or lies in one
+	Address  bool   // the input points into Variable
+
 	Remainder bool // the output is a slice that has lost leading elements, and its value is the length left
 }
 

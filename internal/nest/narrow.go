@@ -169,10 +169,7 @@ func (n *narrower) rewrite(v *ir.Value) *ir.Value {
 		return nil
 	}
 	if v.Op == ir.OpShl || v.Op == ir.OpShr {
-		most := k.Bits()
-		if v.Op == ir.OpShr && k.IsSigned() {
-			most--
-		}
+		most := v.Op.LongestShift(k)
 		if args[1] = n.ranges.Source(args[1]); n.ranges.Of(v.Args[1]).Hi > most {
 			args[1] = n.OpImm(ir.OpMin, args[1], most)
 		}
