@@ -165,14 +165,20 @@ func rootVariable(info *types.Info, e ast.Expr, under func(types.Type) types.Typ
 // Translate returns the IR of a loop. typeArg instantiates a generic kernel.
 // It calls ir.Refuse on what the IR cannot express.
 func (k *Kernel) Translate(loop *Loop, typeArg types.Type, options plan.Options) *ir.Site {
-	site, unrolled := k.translate(loop, typeArg, options, false)
-	if unrolled {
-		_ = ir.Catch(func() { site.Rolled, _ = k.translate(loop, typeArg, options, true) }) // the first form serves alone
+	site, offered := k.translate(loop, typeArg, options, rollNone)
+	for _, rolls := range []rolling{rollAll, rollOuter} {
+		if offered[rolls] {
+			// The first form serves alone if this one is refused.
+			_ = ir.Catch(func() {
+				rolled, _ := k.translate(loop, typeArg, options, rolls)
+				site.Rolled = append(site.Rolled, rolled)
+			})
+		}
 	}
 	return site
 }
 
-func (k *Kernel) translate(loop *Loop, typeArg types.Type, options plan.Options, rolls bool) (site *ir.Site, unrolled bool) {
+func (k *Kernel) translate(loop *Loop, typeArg types.Type, options plan.Options, rolls rolling) (site *ir.Site, offered map[rolling]bool) {
 	t := newTranslator(k.pkg.Info, k.decls)
 	t.outer = &outer{Kernel: k, loop: loop, inputs: map[string]*ir.Value{},
 		origins: map[*ir.Value]place{}, capacities: map[*ir.Value]string{}}
@@ -182,7 +188,7 @@ func (k *Kernel) translate(loop *Loop, typeArg types.Type, options plan.Options,
 	}
 	site = t.root(loop)
 	expandMath(site, options.Exact, options.Reproducible)
-	return site, t.unrolled
+	return site, t.offered
 }
 
 // translator turns statements into predicated IR.
@@ -197,14 +203,14 @@ type translator struct {
 	inlined   int             // calls so far; they count as operations, since shared values do not show their cost
 	exact     bool
 	fuses     bool
-	rolls     bool // constant loops that could fill a vector stay loops
-	unrolled  bool // such a loop has been written out
-	stores    int  // so far
-	unordered bool // the statement has made a load that Go need not make before its calls
+	rolls     rolling
+	offered   map[rolling]bool // that would keep a loop that has been written out
+	stores    int              // so far
+	unordered bool             // the statement has made a load that Go need not make before its calls
 }
 
 func newTranslator(info *types.Info, decls map[*types.Func]*ast.FuncDecl) *translator {
-	t := &translator{Builder: ir.NewBuilder(), info: info, decls: decls, typeArgs: map[*types.TypeParam]types.Type{}}
+	t := &translator{Builder: ir.NewBuilder(), info: info, decls: decls, offered: map[rolling]bool{}, typeArgs: map[*types.TypeParam]types.Type{}}
 	t.frame = newFrame(t.True(), t.True())
 	return t
 }

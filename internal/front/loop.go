@@ -96,7 +96,7 @@ func (t *translator) startRange(s *ast.RangeStmt) loopParts {
 	switch {
 	case array != nil:
 		count = t.Int(array.Len())
-		if _, byValue := t.under(operand.typ).(*types.Array); byValue && hasValue(s) && (array.Len() > maxUnroll || t.rolls && array.Len() >= leastRolled) {
+		if _, byValue := t.under(operand.typ).(*types.Array); byValue && hasValue(s) && (array.Len() > maxUnroll || t.rolls != rollNone && array.Len() >= leastRolled) {
 			if operand = t.place(x); operand.ref == nil {
 				operand = place{typ: operand.typ, held: t.read(operand)}
 			}
@@ -158,8 +158,7 @@ func (t *translator) loop(s ast.Stmt, label string) {
 	if !t.live() {
 		return
 	}
-	if trips, ok := t.constantTrips(s, parts); ok && (trips <= 4 || trips*t.weight(parts.body) <= maxUnrolled) && (trips < leastRolled || !t.rolls) {
-		t.unrolled = t.unrolled || trips >= leastRolled
+	if trips, ok := t.constantTrips(s, parts); ok && (trips <= 4 || trips*t.weight(parts.body) <= maxUnrolled) && !t.rollsUp(trips, parts.body) {
 		t.within(&target{kind: breakTarget, label: label}, func() {
 			for range trips {
 				t.iteration(parts, label)

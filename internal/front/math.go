@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"io/fs"
+	"math"
 	"slices"
 	"sync"
 
@@ -47,6 +48,34 @@ func must[T any](v T, err error) T {
 		panic(err)
 	}
 	return v
+}
+
+// maxPower is the largest exponent that is multiplied out.
+const maxPower = 16
+
+// smallPower returns math.Pow(x, y) for a small multiple of one half, or nil.
+// It squares and multiplies in the order that package math does.
+func (t *translator) smallPower(x *ir.Value, y float64) *ir.Value {
+	whole, fraction := math.Modf(math.Abs(y))
+	if fraction != 0 && fraction != 0.5 || y < -1 || y > maxPower {
+		return nil
+	}
+	power := t.Float(x.Type, 1)
+	if fraction != 0 {
+		// Unlike its square root, these powers of -0 and of -Inf are positive.
+		size := t.Op(ir.OpAbs, x)
+		power = t.Op(ir.OpSqrt, t.Op(ir.OpSelect, t.Op(ir.OpEq, x, t.Float(x.Type, math.Inf(-1))), size, x))
+		power, x = t.Op(ir.OpAbs, power), size
+	}
+	for n := int(whole); n > 0; n, x = n/2, t.Op(ir.OpMul, x, x) {
+		if n%2 == 1 {
+			power = t.Op(ir.OpMul, power, x)
+		}
+	}
+	if y < 0 {
+		return t.Op(ir.OpDiv, t.Float(x.Type, 1), power)
+	}
+	return power
 }
 
 // angle is a use of an argument by a function. A sine and a cosine of one

@@ -14,6 +14,25 @@ const (
 	leastRolled = 8 // from this many iterations, it may fill a vector instead
 )
 
+// rolling says which constant loops that could fill a vector stay loops.
+type rolling int
+
+const (
+	rollNone rolling = iota
+	rollAll
+	rollOuter // those that hold another loop
+)
+
+// rollsUp reports whether a constant loop stays a loop, and notes which other forms would keep it.
+func (t *translator) rollsUp(trips int, body *ast.BlockStmt) bool {
+	if trips < leastRolled {
+		return false
+	}
+	outer := len(findLoops(body, 0, new(int))) > 0
+	t.offered[rollAll], t.offered[rollOuter] = true, t.offered[rollOuter] || outer
+	return t.rolls == rollAll || t.rolls == rollOuter && outer
+}
+
 // weight estimates the size of some code, with an allowance for each helper.
 func (t *translator) weight(body ast.Node) (nodes int) {
 	for n := range ast.Preorder(body) {

@@ -24,6 +24,9 @@ func (b *Builder) simplify(v *Value) *Value {
 	if reversed := b.reverseLast(v); reversed != nil {
 		return reversed
 	}
+	if chosen := b.foldChoice(v); chosen != nil {
+		return chosen
+	}
 	switch k := v.Args[0].Kind(); {
 	case v.Op == OpSelect:
 		return b.simplifySelect(v.Args[0], v.Args[1], v.Args[2])
@@ -51,6 +54,19 @@ func (b *Builder) foldConstants(v *Value) *Value {
 		return b.Const(v.Type, r)
 	}
 	return nil
+}
+
+// foldChoice combines a constant with each of two that a select chooses between, if that gives one value.
+func (b *Builder) foldChoice(v *Value) *Value {
+	choice := v.Args[0]
+	if b.Lowered || len(v.Args) != 2 || v.Args[1].Op != OpConst || choice.Op != OpSelect || choice.Args[1].Op != OpConst || choice.Args[2].Op != OpConst {
+		return nil
+	}
+	yes, yesKnown := Eval(v, choice.Args[1].Imm, v.Args[1].Imm)
+	if no, noKnown := Eval(v, choice.Args[2].Imm, v.Args[1].Imm); !yesKnown || !noKnown || yes != no {
+		return nil
+	}
+	return b.Const(v.Type, yes)
 }
 
 // reverseLast reverses the result of a lanewise operation in place of its
@@ -195,6 +211,9 @@ func (b *Builder) simplifyInt(v *Value) *Value {
 			return b.Const(v.Type, -Truth(v.Op != OpLt))
 		case v.Op == OpLt && (y.Is(least) || x.Is(greatest)):
 			return b.Const(v.Type, 0)
+		case isConst && x.isMaskedField():
+			wide := x.Args[0].Kind().Size()
+			return b.OpImm(v.Op, b.Convert(Signed(wide), x.Args[0]), c)
 		case v.Op == OpLe:
 			// One form of integer ordering leaves less for the passes to match.
 			return b.Op(OpNot, b.Op(OpLt, y, x))

@@ -32,6 +32,8 @@ func (b *Builder) simplifyConvert(v *Value) *Value {
 		return b.roundToSingle(x)
 	case x.Op != OpConvert:
 		return nil
+	case x.isMaskedField():
+		return b.Convert(to, x.Args[0])
 	}
 	// A conversion that loses nothing, or nothing that is kept, can be skipped.
 	first := x.Args[0].Kind()
@@ -74,4 +76,13 @@ func (b *Builder) Singles(values []*Value) []*Value {
 		}
 	}
 	return singles
+}
+
+// isMaskedField reports whether v narrows an integer that a mask has already made to fit.
+func (v *Value) isMaskedField() bool {
+	if v.Op != OpConvert || !v.Kind().IsInt() || v.Kind().Size() >= v.Args[0].Kind().Size() || v.Args[0].Op != OpAnd {
+		return false
+	}
+	mask, fixed := v.Args[0].Args[1].Const()
+	return fixed && 0 <= mask && mask <= v.Kind().Greatest()
 }

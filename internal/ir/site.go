@@ -19,7 +19,7 @@ type Site struct {
 	Approximates bool     // it holds a function of the vector math library
 	Cond         string   // the loop's condition in Go, or "" if it has none
 	Plain        *Func    // Func before the vector math library was inlined, if it was
-	Rolled       *Site    // the same with its longer constant loops left as loops, if it has any
+	Rolled       []*Site  // the same with some of its longer constant loops left as loops
 	LooksAhead   bool     // no plain loop stands behind it, so even one iteration is worth a call
 }
 

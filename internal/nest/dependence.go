@@ -221,7 +221,11 @@ func (g *guard) checkPair(a, b *stream) {
 		if a.ptr == b.ptr && (!isAffine(a.base) || !isAffine(b.base)) {
 			ir.Refuse(a.accesses[len(a.accesses)-1].Pos, "an iteration may use an element that another stores here; write to a separate slice")
 		}
-		g.require(g.disjoint(a, b))
+		safe := g.disjoint(a, b)
+		if g.keepOrderInRows(a, b) {
+			safe = g.Op(ir.OpOr, safe, g.withinStride(a, b))
+		}
+		g.require(safe)
 		return
 	}
 
@@ -243,6 +247,17 @@ func (g *guard) checkPair(a, b *stream) {
 		safe = g.Op(ir.OpOr, safe, g.disjoint(a, b))
 	}
 	g.require(safe)
+}
+
+// keepOrderInRows reports whether the jammed outermost loop moves two streams of one
+// array alike, and each of its rows makes their accesses in the order of the source.
+func (g *guard) keepOrderInRows(a, b *stream) bool {
+	root := g.Root()
+	inRow := func(s *stream, directly bool) bool {
+		return !slices.ContainsFunc(s.accesses, func(v *ir.Value) bool { return !v.In(root) || (v.Block == root.Body) != directly })
+	}
+	return a.ptr == b.ptr && g.roles[root] == ir.Jammed && len(root.Body.Params) == 1 && !g.reordered && len(g.rootStride(a).Sub(g.rootStride(b))) == 0 &&
+		(inRow(a, true) && inRow(b, false) || inRow(a, false) && inRow(b, true))
 }
 
 // depthOfLanes returns the depth of the vectorised loop that holds a stream, or else of its window.
@@ -295,4 +310,21 @@ func (g *guard) span(s *stream) (low, high *ir.Value) {
 	below, above := g.reach(dims)
 	first := g.value(start)
 	return g.OpImm(ir.OpAdd, g.Op(ir.OpAdd, first, below), s.lo), g.OpImm(ir.OpAdd, g.Op(ir.OpAdd, first, above), s.hi)
+}
+
+// withinStride reports whether two streams of one array, which the outermost loop
+// moves alike, together stay within its stride. They then meet only within an iteration.
+func (g *guard) withinStride(a, b *stream) *ir.Value {
+	aLow, aHigh := g.firstSpan(a)
+	bLow, bHigh := g.firstSpan(b)
+	width, stride := g.Op(ir.OpSub, g.Op(ir.OpMax, aHigh, bHigh), g.Op(ir.OpMin, aLow, bLow)), g.value(g.rootStride(a))
+	return g.Op(ir.OpLe, width, g.Op(ir.OpMax, stride, g.Op(ir.OpNeg, stride)))
+}
+
+// firstSpan returns the offsets between which a stream stays in the first iteration.
+func (g *guard) firstSpan(s *stream) (low, high *ir.Value) {
+	count := g.count
+	defer func() { g.count = count }()
+	g.count = g.Int(1)
+	return g.span(s)
 }

@@ -46,10 +46,7 @@ func Candidates(site *ir.Site, options plan.Options) []*ir.Nest {
 			refusal = r
 		}
 	}
-	for _, form := range []*ir.Site{site, site.Rolled} {
-		if form == nil {
-			continue
-		}
+	for _, form := range append([]*ir.Site{site}, site.Rolled...) {
 		try(func() {
 			c := &compiler{site: form, options: options}
 			f := c.prepare(form.Func)
@@ -124,7 +121,7 @@ func (c *compiler) finish(v version) *ir.Func {
 	if v.reordered {
 		f = run(f, c.promote, join)
 	}
-	f = run(f, sinkStores, c.simplifyCarried, mergeArms, narrowCounters, expandDivisions, narrow, joinIntervals, capLoops, assumeFixedStops, checkStops)
+	f = run(f, sinkStores, c.simplifyCarried, mergeArms, widenLoads, narrowCounters, expandDivisions, narrow, joinIntervals, capLoops, assumeFixedStops, checkStops)
 	if c.fuses() {
 		f = run(f, narrowComplex, fuse)
 	}

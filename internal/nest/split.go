@@ -131,11 +131,7 @@ func (g *guard) checkUnshared(a, b *stream, inPlace bool) {
 	safe, shift := g.disjoint(a, b), a.base.Sub(b.base)
 	switch order := g.order[[2]int64{a.ptr.Imm, b.ptr.Imm}]; {
 	case a.ptr == b.ptr:
-		// Both stay within one stride.
-		aLow, aHigh := g.firstSpan(a)
-		bLow, bHigh := g.firstSpan(b)
-		width, stride := g.Op(ir.OpSub, g.Op(ir.OpMax, aHigh, bHigh), g.Op(ir.OpMin, aLow, bLow)), g.value(g.rootStride(a))
-		safe = g.Op(ir.OpOr, safe, g.Op(ir.OpLe, width, g.Op(ir.OpMax, stride, g.Op(ir.OpNeg, stride))))
+		safe = g.Op(ir.OpOr, safe, g.withinStride(a, b))
 	case inPlace && !b.stored && !slices.Contains(g.lookedUp, b.ptr.Imm) && order != never && a.lo <= b.lo && b.hi <= a.hi && shift.Outside(g.Root()):
 		// Each element must be loaded before its one store, since the loads are free to move.
 		same := g.OpImm(ir.OpEq, g.Op(ir.OpAdd, g.distance(a, b), g.value(shift)), 0)
@@ -144,12 +140,4 @@ func (g *guard) checkUnshared(a, b *stream, inPlace bool) {
 		}
 	}
 	g.require(safe)
-}
-
-// firstSpan returns the offsets between which a stream stays in the first iteration.
-func (g *guard) firstSpan(s *stream) (low, high *ir.Value) {
-	count := g.count
-	defer func() { g.count = count }()
-	g.count = g.Int(1)
-	return g.span(s)
 }

@@ -27,7 +27,7 @@ func Pow32(x, y float32) (z float32, ok bool) {
 		}
 	}
 	a := fromBits32(bits32(x) & keep)
-	e, m := split32(a)
+	e, m := split32(abs32(x)) // free of y, so that a uniform base pays for its logarithm once
 	hi, lo := wideLog232(m)
 
 	w := float32(y * (e + (hi + lo)))
@@ -80,7 +80,7 @@ func powSigns64(y float64) (keep, oddSign uint64) {
 func PowRough64(x, y float64) (z float64, ok bool) {
 	keep, oddSign := powSigns64(y)
 	a := fromBits64(bits64(x) & keep)
-	e, m := split64(a)
+	e, m := split64(abs64(x))
 	s := (m - 1) / (m + 1)
 	square := float64(s * s)
 	p := fma64(square, 2*log2e/11, 2*log2e/9)
@@ -110,7 +110,7 @@ func PowRough64(x, y float64) (z float64, ok bool) {
 func Pow64(x, y float64) (z float64, ok bool) {
 	keep, oddSign := powSigns64(y)
 	a := fromBits64(bits64(x) & keep)
-	e, m := split64(a)
+	e, m := split64(abs64(x))
 	hi, lo := wideLog264(m)
 
 	w := float64(y * (e + (hi + lo)))
