@@ -15,6 +15,13 @@ func (o *outcome) isInside(others []*outcome, taken func(*outcome) bool) bool {
 	})
 }
 
+// checkOwn refuses a helper's loop for NameParallel and NameGPU.
+func (o *outcome) checkOwn() {
+	if o.inHelper {
+		ir.Refuse(o.loop.Pos, "this loop is a helper's; move it into the kernel, or mark the helper")
+	}
+}
+
 // entryRefusal returns the error for an instantiation of which NameParallel or NameGPU takes no loop.
 // A loop that try would take, but for exact or reproducible, is left as it is and not refused.
 func (k *kernel) entryRefusal(format string, verdict func(*outcome) (taken bool, why *ir.Refusal), try func(*ir.Site, plan.Options)) error {
@@ -23,7 +30,7 @@ func (k *kernel) entryRefusal(format string, verdict func(*outcome) (taken bool,
 	for _, first := range k.outcomes {
 		if !slices.ContainsFunc(k.outcomes, func(o *outcome) bool {
 			taken, _ := verdict(o)
-			return o.typeName == first.typeName && (taken || (k.Options.Exact || k.Options.Reproducible) &&
+			return o.typeName == first.typeName && (taken || !o.inHelper && (k.Options.Exact || k.Options.Reproducible) &&
 				ir.Catch(func() { try(k.front.Translate(o.loop, o.typeArg, free), free) }) == nil)
 		}) {
 			_, why := verdict(first)

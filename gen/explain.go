@@ -54,6 +54,9 @@ func (e *explainer) line(indent int, format string, args ...any) {
 
 func (e *explainer) outcome(o *outcome) error {
 	title := fmt.Sprintf("loop %d, line %d", o.loop.Number, e.pkg.Fset.Position(o.loop.Pos).Line)
+	if o.inHelper {
+		title = fmt.Sprintf("loop %d, in a helper at %s", o.loop.Number, e.pkg.Fset.Position(o.loop.Pos))
+	}
 	if o.typeName != "" {
 		title += ", for " + o.typeName
 	}

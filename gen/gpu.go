@@ -32,12 +32,15 @@ func (k *kernel) launch() {
 		}
 		var grid *ir.Grid
 		if o.gpu.refusal = o.refusal; o.site != nil {
-			o.gpu.refusal = ir.Catch(func() { grid = nest.Grid(o.site, k.Options) })
+			o.gpu.refusal = ir.Catch(func() {
+				o.checkOwn()
+				grid = nest.Grid(o.site, k.Options)
+			})
 		}
 		if grid == nil {
 			continue
 		}
-		o.gpu.launched = &unit.Launched{Loop: o.newLoop(o.site), Grid: grid, Source: cemit.GPU(grid)}
+		o.gpu.launched = &unit.Launched{Loop: k.newLoop(o, o.site), Grid: grid, Source: cemit.GPU(grid)}
 		k.Launched, loops = append(k.Launched, o.gpu.launched), append(loops, o.loop)
 		k.HostReads = k.HostReads || grid.Driver.Body.Find((*ir.Value).Reads) != nil
 		k.Fuses = k.Fuses || fuses(o.site)

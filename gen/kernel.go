@@ -35,6 +35,7 @@ type outcome struct {
 	loop     *front.Loop
 	typeName string
 	typeArg  types.Type
+	inHelper bool
 	backup   bool // a loop around it has a fast path
 	site     *ir.Site
 	planner  *planner
@@ -45,8 +46,9 @@ type outcome struct {
 	gpu      launching
 }
 
-func (o *outcome) newLoop(site *ir.Site) *unit.Loop {
-	return &unit.Loop{Number: o.loop.Number, Pos: o.loop.Pos, TypeName: o.typeName, TypeKind: front.KindOf(o.typeArg), Site: site, Backup: o.backup}
+func (k *kernel) newLoop(o *outcome, site *ir.Site) *unit.Loop {
+	return &unit.Loop{Number: o.loop.Number, Pos: o.loop.Pos, TypeName: o.typeName, TypeKind: front.KindOf(o.typeArg),
+		TypeParam: k.front.TypeParam(o.loop), Site: site, Backup: o.backup}
 }
 
 // variantsFor lists the plans that options ask for, and how many of them are for the dispatcher.
@@ -86,16 +88,15 @@ func variantsFor(o plan.Options) (plans []plan.Plan, defaults int) {
 // translate reads every loop. It is the part that shares the file's imports, so kernels take turns.
 func (k *kernel) translate() error {
 	k.Kernel = &unit.Kernel{Name: k.source.Name, Source: k.source.Decl.Name.Name, Options: k.source.Options,
-		Doc: k.source.Decl.Doc.Text(), Signature: k.front.Signature(), Body: k.front.Body}
-	k.Helpers = k.front.Helpers()
+		Doc: k.source.Decl.Doc.Text(), Signature: k.front.Signature(), Copy: k.front.Copy, Unfused: k.front.Unfused()}
 	k.Variants, k.Defaults = variantsFor(k.Options)
 	if len(k.front.Loops) == 0 {
-		return k.pkg.Errorf(k.source.Decl.Name.Pos(), "%s has no loop of its own to vectorise; mark the function that holds the loop", k.Source)
+		return k.pkg.Errorf(k.source.Decl.Name.Pos(), "%s has no loop to vectorise, of its own or in a helper; mark the function that holds the loop", k.Source)
 	}
 	var visit func(loops []*front.Loop, typeName string, typeArg types.Type)
 	visit = func(loops []*front.Loop, typeName string, typeArg types.Type) {
 		for _, loop := range loops {
-			o := &outcome{loop: loop, typeName: typeName, typeArg: typeArg}
+			o := &outcome{loop: loop, typeName: typeName, typeArg: typeArg, inHelper: k.front.InHelper(loop)}
 			o.refusal = ir.Catch(func() { o.site = k.front.Translate(loop, typeArg, k.Options) })
 			k.outcomes = append(k.outcomes, o)
 			visit(loop.Inner, typeName, typeArg)
@@ -114,11 +115,15 @@ func (k *kernel) translate() error {
 // that has is compiled too, for the calls on which the outer guard fails.
 func (k *kernel) compile() {
 	var accepted []*outcome
-	for _, o := range k.outcomes {
+	for _, o := range slices.Clone(k.outcomes) {
+		if !k.front.Runs(o.loop, loopsOf(accepted, o.typeName)) {
+			k.outcomes = slices.DeleteFunc(k.outcomes, func(other *outcome) bool { return other == o })
+			continue
+		}
 		if o.refusal == nil {
 			o.refusal = ir.Catch(func() { o.planner = chooseNest(nest.Candidates(o.site, k.Options), k.Options) })
 		}
-		o.backup = slices.ContainsFunc(accepted, func(outer *outcome) bool { return outer.typeName == o.typeName && outer.loop.Holds(o.loop) })
+		o.backup = slices.ContainsFunc(loopsOf(accepted, o.typeName), func(outer *front.Loop) bool { return outer.Holds(o.loop) })
 		if o.refusal != nil {
 			continue
 		}
@@ -152,6 +157,16 @@ func (k *kernel) compile() {
 	}
 }
 
+// loopsOf returns the loops of one instantiation among some outcomes.
+func loopsOf(outcomes []*outcome, typeName string) (loops []*front.Loop) {
+	for _, o := range outcomes {
+		if o.typeName == typeName {
+			loops = append(loops, o.loop)
+		}
+	}
+	return loops
+}
+
 // fuses reports whether the Go compiler may fuse a product in a loop.
 func fuses(site *ir.Site) bool {
 	return site.Func.Body.Find((*ir.Value).Fusable) != nil
@@ -177,7 +192,7 @@ func (k *kernel) short(accepted []*outcome) string {
 const backupGain = 1.5
 
 func (k *kernel) routines(o *outcome) *unit.Loop {
-	o.unit = o.newLoop(o.planner.nest.Site)
+	o.unit = k.newLoop(o, o.planner.nest.Site)
 	o.unit.Nest, o.unit.Routines = o.planner.nest, map[plan.Plan]*unit.Routine{}
 	made := map[*attempt]*unit.Routine{}
 	for _, p := range k.Variants {

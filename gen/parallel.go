@@ -19,7 +19,7 @@ type sharing struct {
 
 // isShared reports whether threads share the loop, or the one interchanged with it.
 func (o *outcome) isShared() bool {
-	return o.threads.shared != nil || o.unit != nil && o.unit.Nest.Panel > 0
+	return o.threads.shared != nil || o.unit != nil && o.unit.Nest.Panel > 0 && !o.inHelper
 }
 
 // share decides which loops NameParallel splits among threads. A loop inside
@@ -45,12 +45,13 @@ func (k *kernel) shareLoop(o *outcome, options plan.Options) *unit.Shared {
 	if o.site == nil {
 		panic(o.refusal)
 	}
+	o.checkOwn()
 	if options.Reproducible && o.site.Approximates {
 		ir.Refuse(o.loop.Pos, "reproducible keeps math functions on one thread, since the ends of a block may go to package math")
 	}
 	// A worker has the plain body for the elements that need package math.
 	site := o.site.Unexpanded()
-	s := &unit.Shared{Loop: o.newLoop(site), Split: nest.Split(site, options)}
+	s := &unit.Shared{Loop: k.newLoop(o, site), Split: nest.Split(site, options)}
 	s.Range = k.front.Range(o.loop, site)
 	if ahead := s.Split.Lookahead; ahead != nil {
 		s.NeedsUnfused = checkRounding(ahead.Func, options)
@@ -65,7 +66,7 @@ func (k *kernel) shareLoop(o *outcome, options plan.Options) *unit.Shared {
 // worker's plain body. It reports whether the two agree only if Go does not fuse.
 func checkRounding(ahead *ir.Func, options plan.Options) (needsUnfused bool) {
 	for v := range ahead.Root().Body.All() {
-		fusable := v.Op == ir.OpMul && v.Imm == ir.Fusable
+		fusable := v.Fusable()
 		needsUnfused = needsUnfused || fusable
 		if !options.Exact && (v.Op == ir.OpMath || fusable && v.Block.Depth > 1 ||
 			v.Op == ir.OpLoop && slices.ContainsFunc(analysis.Classify(v), (*analysis.Carried).Regroups)) {

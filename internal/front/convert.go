@@ -27,10 +27,8 @@ func (t *translator) convert(to, from types.Type, x value) value {
 
 func (t *translator) convertNumber(k ir.Kind, x *ir.Value) *ir.Value {
 	switch {
-	case x.Kind() == k && k.IsFloat() && x.Op == ir.OpMul:
-		return t.Op(ir.OpMul, x.Args...) // the conversion rounds it
-	case x.Kind() == k && k.IsFloat() && x.Op == ir.OpNeg:
-		return t.Op(ir.OpNeg, t.convertNumber(k, x.Args[0]))
+	case x.Kind() == k && k.IsFloat():
+		return t.rounded(x, map[*ir.Value]*ir.Value{})
 	case x.Kind() == ir.F32 && k == ir.F64:
 		x = t.convertNumber(ir.F32, x) // a later conversion back may cancel this one
 	case x.Kind().IsFloat() && (k == ir.U32 || k.IsInt() && k.Size() == 8):
@@ -45,6 +43,21 @@ func (t *translator) convertNumber(k ir.Kind, x *ir.Value) *ir.Value {
 		}
 	}
 	return t.Convert(k, x)
+}
+
+// rounded returns a float that is no product which could be fused, whichever branch it comes from.
+func (t *translator) rounded(x *ir.Value, done map[*ir.Value]*ir.Value) *ir.Value {
+	if done[x] == nil {
+		switch done[x] = x; x.Op {
+		case ir.OpMul:
+			done[x] = t.Op(ir.OpMul, x.Args...)
+		case ir.OpNeg:
+			done[x] = t.Op(ir.OpNeg, t.rounded(x.Args[0], done))
+		case ir.OpSelect:
+			done[x] = t.Op(ir.OpSelect, x.Args[0], t.rounded(x.Args[1], done), t.rounded(x.Args[2], done))
+		}
+	}
+	return done[x]
 }
 
 // toWideInt converts a float to an integer that vector units have no single

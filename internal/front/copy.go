@@ -25,10 +25,10 @@ func (k *Kernel) renameLocals() {
 	k.renamed, k.switched = map[types.Object]string{}, map[*ast.Ident]types.Object{}
 	used := map[string]bool{}
 	var locals [][]types.Object // that one identifier declares
-	ast.Inspect(k.kernel.Decl, func(n ast.Node) bool {
+	k.inspect(func(n ast.Node) bool {
 		if name, ok := n.(*ast.Ident); ok {
 			used[name.Name] = true
-			if obj := k.pkg.Info.Defs[name]; obj != nil && obj.Parent() != nil && name != k.kernel.Decl.Name {
+			if obj := k.pkg.Info.Defs[name]; obj != nil && obj.Parent() != nil && obj.Parent() != k.pkg.Types.Scope() {
 				locals = append(locals, []types.Object{obj})
 			}
 		}

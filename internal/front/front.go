@@ -23,16 +23,17 @@ const (
 
 // Kernel is a marked function.
 type Kernel struct {
-	Loops []*Loop // the outermost loops, in source order
+	Loops []*Loop // the outermost loops in source order, and then those of its helpers
 
-	pkg      *source.Package
-	kernel   *source.Kernel
-	imports  *generated.Imports
-	decls    map[*types.Func]*ast.FuncDecl
-	helpers  []*ast.FuncDecl // that the copy has its own copies of
-	renamed  map[types.Object]string
-	switched map[*ast.Ident]types.Object // for the variable of each type switch, that of its first clause
-	exposed  map[*types.Var]bool         // variables whose address is taken
+	pkg       *source.Package
+	kernel    *source.Kernel
+	imports   *generated.Imports
+	decls     map[*types.Func]*ast.FuncDecl
+	functions []*function
+	unfused   []*ast.FuncDecl // the helpers of a reproducible kernel, which it has its own copies of
+	renamed   map[types.Object]string
+	switched  map[*ast.Ident]types.Object // for the variable of each type switch, that of its first clause
+	exposed   map[*types.Var]bool         // variables whose address is taken
 }
 
 // Loop is a for statement of a kernel.
@@ -42,9 +43,21 @@ type Loop struct {
 	Pos    token.Pos
 	Inner  []*Loop
 
+	in    *function
 	stmt  ast.Stmt
 	start token.Pos // of its labels, if it has any
 	label string
+}
+
+// InHelper reports whether a loop is a helper's, and not the kernel's own.
+func (k *Kernel) InHelper(l *Loop) bool { return l.in != k.functions[0] }
+
+// TypeParam returns the name, in the copy, of the type parameter of a loop's function, or "".
+func (k *Kernel) TypeParam(l *Loop) string {
+	if l.in.typeParam == nil {
+		return ""
+	}
+	return k.typeText(l.in.typeParam)
 }
 
 // Holds reports whether inner is inside l.
@@ -57,22 +70,21 @@ func New(pkg *source.Package, kernel *source.Kernel, imports *generated.Imports)
 		if decl, ok := need.Node.(*ast.FuncDecl); ok {
 			k.decls[pkg.Info.Defs[decl.Name].(*types.Func)] = decl
 			if kernel.Options.Reproducible && decl != kernel.Decl && decl.Body != nil {
-				k.helpers = append(k.helpers, decl)
+				k.unfused = append(k.unfused, decl)
 			}
 		}
 	}
 	for _, other := range pkg.Kernels {
 		k.decls[other.Generated] = other.Decl
 	}
+	k.findFunctions()
 	k.renameLocals()
 	k.renameHelpers()
 	k.findExposed()
-	count := 0
-	k.Loops = findLoops(kernel.Decl.Body, 1, &count)
 	return k
 }
 
-func findLoops(in *ast.BlockStmt, depth int, count *int) []*Loop {
+func findLoops(f *function, in *ast.BlockStmt, depth int, count *int) []*Loop {
 	var loops []*Loop
 	labels := map[ast.Stmt]*ast.LabeledStmt{}
 	ast.Inspect(in, func(n ast.Node) bool {
@@ -91,18 +103,25 @@ func findLoops(in *ast.BlockStmt, depth int, count *int) []*Loop {
 			return true
 		}
 		*count++
-		loop := &Loop{Number: *count, Depth: depth, Pos: n.Pos(), stmt: n.(ast.Stmt), start: n.Pos()}
+		loop := &Loop{Number: *count, Depth: depth, Pos: n.Pos(), in: f, stmt: n.(ast.Stmt), start: n.Pos()}
 		if own := labels[loop.stmt]; own != nil {
 			loop.label = own.Label.Name
 		}
 		for l := labels[loop.stmt]; l != nil; l = labels[l] {
 			loop.start = l.Pos()
 		}
-		loop.Inner = findLoops(body, depth+1, count)
+		loop.Inner = findLoops(f, body, depth+1, count)
 		loops = append(loops, loop)
 		return false
 	})
 	return loops
+}
+
+// inspect walks the declarations of the kernel and its helpers.
+func (k *Kernel) inspect(visit func(ast.Node) bool) {
+	for _, f := range k.functions {
+		ast.Inspect(f.decl, visit)
+	}
 }
 
 // findExposed notes the variables that a pointer may reach. They are treated
@@ -114,7 +133,7 @@ func (k *Kernel) findExposed() {
 			k.exposed[v] = true
 		}
 	}
-	ast.Inspect(k.kernel.Decl.Body, func(n ast.Node) bool {
+	k.inspect(func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.UnaryExpr:
 			if n.Op == token.AND {
@@ -165,6 +184,7 @@ func rootVariable(info *types.Info, e ast.Expr, under func(types.Type) types.Typ
 // Translate returns the IR of a loop. typeArg instantiates a generic kernel.
 // It calls ir.Refuse on what the IR cannot express.
 func (k *Kernel) Translate(loop *Loop, typeArg types.Type, options plan.Options) *ir.Site {
+	k.checkHelper(loop, options.Reproducible)
 	site, offered := k.translate(loop, typeArg, options, rollNone)
 	for _, rolls := range []rolling{rollAll, rollOuter} {
 		if offered[rolls] {
@@ -184,7 +204,7 @@ func (k *Kernel) translate(loop *Loop, typeArg types.Type, options plan.Options,
 		origins: map[*ir.Value]place{}, capacities: map[*ir.Value]string{}}
 	t.exact, t.fuses, t.rolls = options.Exact, !options.Reproducible, rolls
 	if typeArg != nil {
-		t.typeArgs[k.kernel.Func.Signature().TypeParams().At(0)] = typeArg
+		t.typeArgs[loop.in.typeParam] = typeArg
 	}
 	site = t.root(loop)
 	expandMath(site, options.Exact, options.Reproducible)

@@ -15,13 +15,15 @@ func (l *Loop) operandName() string { return fmt.Sprint(generated.LocalPrefix, "
 
 func (l *Loop) indexName() string { return fmt.Sprint(generated.LocalPrefix, "Index", l.Number) }
 
-// Body returns the statements of the kernel with insertions made, by loop number.
-// A range loop that gets one is rewritten with an index that the insertion can advance.
-func (k *Kernel) Body(insertions map[int]generated.Insertion) string {
-	body := k.text(k.kernel.Decl.Body, k.insertAll(k.Loops, insertions)...)
-	return strings.TrimSpace(body[1 : len(body)-1])
+// declarations returns what the insertions in some loops need at the top of their function.
+func declarations(loops []*Loop, insertions map[int]generated.Insertion) (text string) {
+	for _, l := range loops {
+		text += insertions[l.Number].Declare + declarations(l.Inner, insertions)
+	}
+	return text
 }
 
+// insertAll rewrites a range loop that gets an insertion with an index that this can advance.
 func (k *Kernel) insertAll(loops []*Loop, insertions map[int]generated.Insertion) (edits []edit) {
 	for _, l := range loops {
 		if in, ok := insertions[l.Number]; ok {
@@ -36,7 +38,7 @@ func (k *Kernel) insert(l *Loop, in generated.Insertion) []edit {
 	var edits []edit
 	var init string
 	// A jump to the loop's label could not enter the block that holds its init statement.
-	hoists := in.First != "" && !k.jumps()
+	hoists := in.First != "" && !l.in.jumps()
 	initInHeader := func() string {
 		if hoists {
 			return ""
@@ -62,9 +64,9 @@ func (k *Kernel) insert(l *Loop, in generated.Insertion) []edit {
 	return append(edits, edit{l.start, l.start, in.Before + "\n"})
 }
 
-// jumps reports whether the kernel has a goto.
-func (k *Kernel) jumps() bool {
-	return slices.ContainsFunc(slices.Collect(ast.Preorder(k.kernel.Decl.Body)), func(n ast.Node) bool {
+// jumps reports whether the function has a goto.
+func (f *function) jumps() bool {
+	return slices.ContainsFunc(slices.Collect(ast.Preorder(f.decl.Body)), func(n ast.Node) bool {
 		s, ok := n.(*ast.BranchStmt)
 		return ok && s.Tok == token.GOTO
 	})

@@ -10,6 +10,9 @@ import (
 // the count of a loop, or "" if there is none. It is only a guess, for sending
 // short calls straight to the plain function, which is right for any call.
 func (k *Kernel) Measure(l *Loop) string {
+	if k.InHelper(l) {
+		return ""
+	}
 	if s, ok := l.stmt.(*ast.RangeStmt); ok {
 		return k.measure(s.X, 4)
 	}

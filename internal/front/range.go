@@ -96,7 +96,7 @@ func (k *Kernel) resumed(l *Loop, insertions map[int]generated.Insertion, more s
 	if labelled {
 		in.Before += "\n" + l.label + ":"
 	}
-	return in.Before + "\n" + k.text(l.stmt, append(edits, exits...)...)
+	return declarations([]*Loop{l}, insertions) + in.Before + "\n" + k.text(l.stmt, append(edits, exits...)...)
 }
 
 // cutExits replaces the jumps out of a loop, which no worker reaches but none

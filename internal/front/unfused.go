@@ -13,15 +13,15 @@ import (
 
 // renameHelpers points the copy of a reproducible kernel at copies of its helpers.
 func (k *Kernel) renameHelpers() {
-	for _, decl := range k.helpers {
+	for _, decl := range k.unfused {
 		k.renamed[k.pkg.Info.Defs[decl.Name]] = "kerngen_" + k.kernel.Name + "_unfused_" + decl.Name.Name
 	}
 }
 
-// Helpers returns the declarations that the copy of the kernel needs.
-func (k *Kernel) Helpers() string {
+// Unfused returns the copies of the helpers of a reproducible kernel.
+func (k *Kernel) Unfused() string {
 	var decls []string
-	for _, decl := range k.helpers {
+	for _, decl := range k.unfused {
 		decls = append(decls, k.text(&ast.FuncDecl{Recv: decl.Recv, Name: decl.Name, Type: decl.Type, Body: decl.Body}))
 	}
 	return strings.Join(decls, "\n\n")

@@ -28,7 +28,7 @@ func (t *translator) rollsUp(trips int, body *ast.BlockStmt) bool {
 	if trips < leastRolled {
 		return false
 	}
-	outer := len(findLoops(body, 0, new(int))) > 0
+	outer := len(findLoops(nil, body, 0, new(int))) > 0
 	t.offered[rollAll], t.offered[rollOuter] = true, t.offered[rollOuter] || outer
 	return t.rolls == rollAll || t.rolls == rollOuter && outer
 }

@@ -18,12 +18,16 @@ type Param struct {
 	Element    string // the type of its elements, if it is a slice
 }
 
+// VariantVar holds the number of the variant in the copy of a kernel or helper.
+const VariantVar = LocalPrefix + "Variant"
+
 // Insertion is Go code that gives one loop its fast path.
 type Insertion struct {
-	Before string // statements in front of the loop
-	First  string // statements between its init statement and its first test, which may go to Done
-	Done   string // the label of its end
-	Top    string // statements at the top of its body
+	Declare string // whole lines for the top of its function
+	Before  string // statements in front of the loop
+	First   string // statements between its init statement and its first test, which may go to Done
+	Done    string // the label of its end
+	Top     string // statements at the top of its body
 }
 
 // Range is a loop as a worker runs part of it.

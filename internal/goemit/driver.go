@@ -13,7 +13,7 @@ import (
 
 // The variables that a driver adds to the copy of a kernel.
 const (
-	variantVar = generated.LocalPrefix + "Variant"
+	variantVar = generated.VariantVar
 	valueVar   = generated.LocalPrefix + "V"
 )
 
@@ -53,7 +53,8 @@ func (f *file) insertion(number int, cond string, attempts func(*jen.Group)) gen
 			g.If(jen.Op("!").Parens(jen.Id(cond))).Block(jen.Break())
 		}
 	})
-	return generated.Insertion{Before: fmt.Sprintf("%s, %s = 0, 0", wait, delayVar(number)), Top: f.text(top)}
+	return generated.Insertion{Declare: fmt.Sprintf("var %s, %s int\n", wait, delayVar(number)),
+		Before: fmt.Sprintf("%s, %s = 0, 0", wait, delayVar(number)), Top: f.text(top)}
 }
 
 // attempts writes the fast paths of one loop, given its instantiations.
@@ -78,7 +79,7 @@ func (d *driver) applies() *jen.Statement {
 // evaluable adds to cond what the loop's inputs need.
 func (d *driver) evaluable(cond *jen.Statement) *jen.Statement {
 	if d.loop.TypeKind != ir.Void {
-		cond.Op("&&").Add(isInstance(d.kernel, d.loop.TypeKind))
+		cond.Op("&&").Add(isInstance(d.loop.TypeParam, d.loop.TypeKind))
 	}
 	for _, need := range d.loop.Site.Needs {
 		cond.Op("&&").Id(need)
@@ -86,15 +87,15 @@ func (d *driver) evaluable(cond *jen.Statement) *jen.Statement {
 	return cond
 }
 
-// isInstance returns the condition that a generic kernel's type argument is of some kind.
-func isInstance(kernel *unit.Kernel, k ir.Kind) jen.Code {
+// isInstance returns the condition that a type parameter stands for some kind.
+func isInstance(typeParam string, k ir.Kind) jen.Code {
 	class := "Unsigned"
 	if k.IsFloat() {
 		class = "Float"
 	} else if k.IsSigned() {
 		class = "Signed"
 	}
-	return jen.Id("kerngenIs" + class).Index(jen.Id(kernel.Signature.TypeName)).Call(jen.Lit(k.Size()))
+	return jen.Id("kerngenIs" + class).Index(jen.Id(typeParam)).Call(jen.Lit(k.Size()))
 }
 
 func (d *driver) attempt(g *jen.Group) {

@@ -66,7 +66,7 @@ func (f *file) entryPoints(k *unit.Kernel) []jen.Code {
 			Var().Id(e.availableName()).Op("=").Index(jen.Op("...")).Bool().CustomFunc(lines("{", "}"), e.availability),
 		e.best(),
 		e.copy(),
-		jen.Id(k.Helpers),
+		jen.Id(k.Unfused),
 	}
 	if k.Options.Parallel {
 		decls = append(decls, e.parallel())
@@ -160,15 +160,14 @@ func (e entry) insertions(loops []*unit.Loop, attempts func(*jen.Group, []*unit.
 	return insertions
 }
 
-func declarePacing(g *jen.Group, insertions map[int]generated.Insertion) {
-	var pacing []string
-	for _, number := range slices.Sorted(maps.Keys(insertions)) {
-		pacing = append(pacing, waitVar(number), delayVar(number))
-	}
-	if len(pacing) > 0 {
-		g.Var().List(ids(pacing)...).Int()
-	}
+// body returns the kernel's statements, which call the helpers that copy declares.
+func (e entry) body(insertions map[int]generated.Insertion) string {
+	body, _ := e.Copy(fastHelpers, insertions)
+	return body
 }
+
+// fastHelpers is the family of the copies of helpers that have fast paths.
+const fastHelpers = "fast"
 
 // shortcut sends to the plain function the calls that no fast path would take.
 func (e entry) shortcut(g *jen.Group) {
@@ -199,11 +198,11 @@ func (e entry) copy() jen.Code {
 		in.First, in.Done = e.once(numbered(e.Loops, number)), doneLabel(number)
 		insertions[number] = in
 	}
+	body, helpers := e.Copy(fastHelpers, insertions)
 	return jen.Commentf("%s is %s with a fast path at the top of its loops. The fast path does the", e.copyName(), e.Source).Line().
 		Comment("iterations that it can prove safe, and leaves the rest to the loop itself.").Line().
 		Func().Id(e.copyName() + e.sig.TypeParams + e.signature(variantVar+" int")).BlockFunc(func(g *jen.Group) {
 		e.shortcut(g)
-		declarePacing(g, insertions)
-		g.Id(e.Body(insertions))
-	})
+		g.Id(body)
+	}).Line().Line().Id(helpers)
 }

@@ -110,10 +110,10 @@ func (e entry) gpuCopy() jen.Code {
 	}
 	return jen.Commentf("%s is %s with a launch at the top of its loops. The CPU does what that leaves.", e.gpuCopyName(), e.Source).Line().
 		Func().Id(e.gpuCopyName() + e.sig.TypeParams + e.signature(callVar+" *kerngenGPUCall", variantVar+" int")).BlockFunc(func(g *jen.Group) {
-		if declarePacing(g, insertions); len(flags) > 0 {
+		if len(flags) > 0 {
 			g.Var().List(ids(flags)...).Bool()
 		}
-		g.Id(e.Body(insertions))
+		g.Id(e.body(insertions))
 	})
 }
 

@@ -52,8 +52,7 @@ func (e entry) parallel() jen.Code {
 		if e.Short != "" && !slices.ContainsFunc(e.Shared, e.outlastsShort) {
 			e.leaveToSource(g, jen.Id(e.Short).Op("&&").Id(thresholdVar).Op("> 0"))
 		}
-		declarePacing(g, insertions)
-		g.Id(e.Body(insertions))
+		g.Id(e.body(insertions))
 	})
 }
 
@@ -277,7 +276,6 @@ func (s splitter) loop(g *jen.Group) {
 		own = s.insertion(s.Number, leftVar+" > 0", func(g *jen.Group) { s.ranged(g, fast) })
 		insertions[s.Number] = own
 	}
-	declarePacing(g, insertions)
 	if len(insertions) == 0 {
 		discard(g, []string{variantVar})
 	}

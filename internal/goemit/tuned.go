@@ -113,7 +113,7 @@ func (e entry) picker() jen.Code {
 		for _, loop := range e.instances() {
 			choice := chooseVariant(e.Kernel, loop.TypeName, jen.Int64().Call(jen.Id("n")), func(*jen.Group, *unit.Range) {})
 			if loop.TypeKind != ir.Void {
-				choice = jen.If(isInstance(e.Kernel, loop.TypeKind)).Block(choice)
+				choice = jen.If(isInstance(e.sig.TypeName, loop.TypeKind)).Block(choice)
 			}
 			g.Add(choice)
 		}

@@ -8,29 +8,52 @@ import (
 
 // mergeArms does once what both arms of a branch do, and chooses among the
 // operands instead: select(c, s+2*x, s+4*x) becomes s + select(c, 2, 4)*x.
-func mergeArms(f *ir.Func) *ir.Func {
-	users := f.Users()
+func (c *compiler) mergeArms(f *ir.Func) *ir.Func {
+	m := merger{users: f.Users(), carries: make([]bool, f.Size)}
+	values := slices.Collect(f.Body.All())
+	for _, v := range values {
+		m.carries[v.ID] = v.Op.Lanewise() && slices.ContainsFunc(v.Args, m.isCarried)
+	}
+	// Accesses have changed places because their indices differ, so those must stay as they are.
+	indices := make([]bool, f.Size)
+	for _, v := range slices.Backward(values) {
+		for i, arg := range v.Args {
+			indices[arg.ID] = indices[arg.ID] || isAccess(v) && i == 1 || indices[v.ID] && v.Kind().IsInt() && v.Op.Lanewise()
+		}
+	}
 	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
-		if v.Op != ir.OpSelect || v.Block.Depth == 0 || v.Kind() == ir.Bool {
+		if v.Op != ir.OpSelect || v.Block.Depth == 0 || v.Kind() == ir.Bool || indices[v.ID] {
 			return nil
 		}
 		cond := r.Of(v.Args[0])
-		if found := findTwins(users, v, v, arms{v.Args[1], v.Args[2]}); found != nil {
-			return mergeTwins(r, cond, found)
+		if found := m.findTwins(v, v, arms{v.Args[1], v.Args[2]}); found != nil {
+			return m.merge(r, cond, found)
 		}
 		// The second arm may stand behind an else if.
-		if rest := v.Args[2]; rest.Op == ir.OpSelect && len(users[rest.ID]) == 1 {
-			if found := findTwins(users, v, rest, arms{v.Args[1], rest.Args[1]}); found != nil {
-				return r.Op(ir.OpSelect, r.Op(ir.OpOr, cond, r.Of(rest.Args[0])), mergeTwins(r, cond, found), r.Of(rest.Args[2]))
+		if rest := v.Args[2]; rest.Op == ir.OpSelect && len(m.users[rest.ID]) == 1 {
+			if found := m.findTwins(v, rest, arms{v.Args[1], rest.Args[1]}); found != nil {
+				return r.Op(ir.OpSelect, r.Op(ir.OpOr, cond, r.Of(rest.Args[0])), m.merge(r, cond, found), r.Of(rest.Args[2]))
 			}
 		}
-		return chooseOperand(r, users, v)
+		if v.Kind().IsFloat() && c.options.Exact {
+			return nil // a product by one changes a signalling NaN
+		}
+		return m.chooseOperand(r, v)
 	})
+}
+
+type merger struct {
+	users   [][]*ir.Value
+	carries []bool // by ID, whether a value is computed from a carried one
+}
+
+func (m merger) isCarried(v *ir.Value) bool {
+	return m.carries[v.ID] || v.Op == ir.OpParam && !v.IsCounter()
 }
 
 // chooseOperand rewrites select(c, x+y, x) as x + select(c, y, 0), and the like, or
 // returns nil. That needs no blend, or else takes it off the path from x.
-func chooseOperand(r *ir.Rewriter, users [][]*ir.Value, v *ir.Value) *ir.Value {
+func (m merger) chooseOperand(r *ir.Rewriter, v *ir.Value) *ir.Value {
 	for _, arm := range []int{1, 2} {
 		changed, x := v.Args[arm], v.Args[3-arm]
 		cheap := []ir.Op{ir.OpAdd, ir.OpSub, ir.OpOr, ir.OpXor}
@@ -38,7 +61,7 @@ func chooseOperand(r *ir.Rewriter, users [][]*ir.Value, v *ir.Value) *ir.Value {
 			cheap = []ir.Op{ir.OpMul}
 		}
 		at := slices.Index(changed.Args, x)
-		if !slices.Contains(cheap, changed.Op) || len(users[changed.ID]) > 1 || changed.Block != v.Block || at < 0 || at > 0 && !changed.Op.Commutes() {
+		if !slices.Contains(cheap, changed.Op) || len(m.users[changed.ID]) > 1 || changed.Block != v.Block || at < 0 || at > 0 && !changed.Op.Commutes() {
 			continue
 		}
 		choice := r.OfAll(v.Args)
@@ -51,10 +74,10 @@ func chooseOperand(r *ir.Rewriter, users [][]*ir.Value, v *ir.Value) *ir.Value {
 // arms is a value for when a condition holds, and one for when it does not.
 type arms [2]*ir.Value
 
-// operands pairs the arguments of two operations, and keeps a shared one together.
-func (a arms) operands() []arms {
+// operands pairs the arguments of two operations, and keeps a shared or a carried one together.
+func (m merger) operands(a arms) []arms {
 	x, y := a[0].Args, a[1].Args
-	if a[0].Op.Commutes() && (x[0] == y[1] || x[1] == y[0]) {
+	if a[0].Op.Commutes() && (x[0] == y[1] || x[1] == y[0] || m.isCarried(x[0]) != m.isCarried(y[0])) {
 		y = []*ir.Value{y[1], y[0]}
 	}
 	pairs := make([]arms, len(x))
@@ -97,17 +120,21 @@ func (a arms) cost() int {
 
 // findTwins returns the pairs of operations under two arms that it pays to merge,
 // each before its operands, or nil. Nothing but its arm may use such an operation.
-func findTwins(users [][]*ir.Value, first, second *ir.Value, top arms) (best []arms) {
+func (m merger) findTwins(first, second *ir.Value, top arms) (best []arms) {
 	taken := [2]map[*ir.Value]bool{{first: true}, {second: true}}
 	private := func(a arms) bool {
 		return !taken[0][a[0]] && !taken[1][a[1]] &&
-			!slices.ContainsFunc(users[a[0].ID], func(u *ir.Value) bool { return !taken[0][u] }) &&
-			!slices.ContainsFunc(users[a[1].ID], func(u *ir.Value) bool { return !taken[1][u] })
+			!slices.ContainsFunc(m.users[a[0].ID], func(u *ir.Value) bool { return !taken[0][u] }) &&
+			!slices.ContainsFunc(m.users[a[1].ID], func(u *ir.Value) bool { return !taken[1][u] })
 	}
+	// A reduction would be none if its value came in through both operands.
+	uneven := func(a arms) bool { return m.isCarried(a[0]) != m.isCarried(a[1]) }
 	var twins []arms
 	open, gain, most := []arms{top}, 0, 0 // each open pair needs a select
 	for {
-		i := slices.IndexFunc(open, func(a arms) bool { return a.alike(first.Block) && private(a) })
+		i := slices.IndexFunc(open, func(a arms) bool {
+			return a.alike(first.Block) && private(a) && !slices.ContainsFunc(m.operands(a), uneven)
+		})
 		if i < 0 {
 			return best
 		}
@@ -117,7 +144,7 @@ func findTwins(users [][]*ir.Value, first, second *ir.Value, top arms) (best []a
 		if gain += twin.cost() + operationCost; twin[0].Op == ir.OpDiv || twin[0].Op == ir.OpRem || twin[0].Op == ir.OpSqrt {
 			gain += divisionCost
 		}
-		for _, operand := range twin.operands() {
+		for _, operand := range m.operands(twin) {
 			if operand[0] != operand[1] && !slices.Contains(open, operand) {
 				open, gain = append(open, operand), gain-operand.cost()
 			}
@@ -128,8 +155,8 @@ func findTwins(users [][]*ir.Value, first, second *ir.Value, top arms) (best []a
 	}
 }
 
-// mergeTwins returns the first of some twins, as cond chooses it.
-func mergeTwins(r *ir.Rewriter, cond *ir.Value, twins []arms) (made *ir.Value) {
+// merge returns the first of some twins, as cond chooses it.
+func (m merger) merge(r *ir.Rewriter, cond *ir.Value, twins []arms) (made *ir.Value) {
 	merged := map[*ir.Value]*ir.Value{} // each equals its key wherever that key's arm is chosen
 	copied := func(v *ir.Value) *ir.Value {
 		if merged[v] != nil {
@@ -140,7 +167,7 @@ func mergeTwins(r *ir.Rewriter, cond *ir.Value, twins []arms) (made *ir.Value) {
 	for _, twin := range slices.Backward(twins) {
 		like := *twin[0]
 		like.Args = nil
-		for _, operand := range twin.operands() {
+		for _, operand := range m.operands(twin) {
 			like.Args = append(like.Args, r.Op(ir.OpSelect, cond, copied(operand[0]), copied(operand[1])))
 		}
 		made = r.Make(like)

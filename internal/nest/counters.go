@@ -46,7 +46,7 @@ func narrowCounters(f *ir.Func) *ir.Func {
 }
 
 // convertRamp converts any other integer that the outermost loop moves by a small
-// fixed step, as its first value plus a 32-bit offset. Under 2^52 that sum is exact.
+// fixed step, as the upper bits of its first value plus a 32-bit offset. Both are exact.
 func convertRamp(r *ir.Rewriter, polys analysis.Polys, v *ir.Value) *ir.Value {
 	x := v.Args[0]
 	if x.Kind() != ir.I64 || x.Block.Depth != 1 {
@@ -57,10 +57,15 @@ func convertRamp(r *ir.Rewriter, polys analysis.Polys, v *ir.Value) *ir.Value {
 	if !linear || !fixed || step == 0 || step < -maxRampStep || step > maxRampStep {
 		return nil
 	}
-	first, offset := start.Build(r.Builder, r.Of), r.OpImm(ir.OpMul, r.Of(x.Block.Params[0]), step)
-	r.Effect(ir.OpAssume, r.OpImm(ir.OpAdd, first, 1<<51), r.Int(1<<52))
+	first, most := start.Build(r.Builder, r.Of), int64(1<<62)
+	if v.Kind() == ir.F32 {
+		most = 1 << 51 // or it would be rounded twice
+	}
+	low := r.OpImm(ir.OpAnd, first, 1<<30-1)
+	offset := r.Op(ir.OpAdd, low, r.OpImm(ir.OpMul, r.Of(x.Block.Params[0]), step))
+	r.Effect(ir.OpAssume, r.OpImm(ir.OpAdd, r.OpImm(ir.OpShr, first, 1), most/2), r.Int(most))
 	r.Effect(ir.OpAssume, r.OpImm(ir.OpAdd, offset, math.MaxInt32), r.Int(2*math.MaxInt32))
-	return r.Convert(v.Kind(), r.Op(ir.OpAdd, r.Convert(ir.F64, first), r.Convert(ir.F64, r.Convert(ir.I32, offset))))
+	return r.Convert(v.Kind(), r.Op(ir.OpAdd, r.Convert(ir.F64, r.Op(ir.OpSub, first, low)), r.Convert(ir.F64, r.Convert(ir.I32, offset))))
 }
 
 const maxRampStep = 1 << 10

@@ -70,7 +70,8 @@ func (c *compiler) build(v version, roles schedule) *ir.Nest {
 		results = tiles.call(o, nest)
 	} else {
 		count := o.pass(g.count, "count")
-		if o.gathers, bypass = true, g.outgrowsCache(limit); bypass != nil {
+		o.gathers = true
+		if bypass = g.outgrowsCache(limit); bypass != nil {
 			o.ahead = func() { o.Effect(ir.OpBypass, o.pass(bypass, "uncached")) }
 		}
 		if o.limits[root] = count; count.Op == ir.OpInput {

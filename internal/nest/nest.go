@@ -96,8 +96,8 @@ func (c *compiler) count(f *ir.Func) *ir.Func {
 
 // prepare runs the passes that every order of the loops needs.
 func (c *compiler) prepare(f *ir.Func) *ir.Func {
-	if f = run(c.count(f), followCounter, splitQuotients, c.unwrapRings); !c.options.Reproducible {
-		f = run(f, c.trimEdges)
+	if f = run(c.count(f), followCounter, splitQuotients); !c.options.Reproducible {
+		f = run(f, c.unwrapRings, c.trimEdges)
 	}
 	return run(f, sinkStores, c.settleFlags, c.carryLookups, c.simplifyCarried, widenIndices, hoistBounds)
 }
@@ -121,7 +121,7 @@ func (c *compiler) finish(v version) *ir.Func {
 	if v.reordered {
 		f = run(f, c.promote, join)
 	}
-	f = run(f, sinkStores, c.simplifyCarried, mergeArms, widenLoads, narrowCounters, expandDivisions, narrow, joinIntervals, capLoops, assumeFixedStops, checkStops)
+	f = run(f, sinkStores, c.simplifyCarried, c.mergeArms, widenLoads, narrowCounters, expandDivisions, narrow, joinIntervals, capLoops, assumeFixedStops, checkStops)
 	if c.fuses() {
 		f = run(f, narrowComplex, fuse)
 	}

@@ -5,6 +5,9 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
+// leastRing is the smallest constant size for which runs are long enough.
+const leastRing = 64
+
 // unwrapRings makes affine an index that goes round a ring, as in buffer[(start+i)%n]
 // or buffer[(start+i)&mask]. The guard ends each run where the index would wrap.
 func (c *compiler) unwrapRings(f *ir.Func) *ir.Func {
@@ -21,7 +24,7 @@ func (c *compiler) unwrapRings(f *ir.Func) *ir.Func {
 		if step, fixed := stride.Const(); !linear || !fixed || step != 1 || size.In(root) {
 			return nil
 		}
-		if n, fixed := size.Const(); fixed && (n < maxPeriod || v.Op == ir.OpAnd && n&(n+1) != 0) {
+		if n, fixed := size.Const(); fixed && (n < leastRing || v.Op == ir.OpAnd && n&(n+1) != 0) {
 			return nil
 		}
 		first, length := start.Build(r.Builder, r.Of), r.Of(size)

@@ -49,10 +49,11 @@ type Kernel struct {
 
 	// Short is a Go condition under which no loop is long enough for its fast path, or "".
 	Short string
-	// Helpers holds the declarations that Body needs.
-	Helpers string
-	// Body returns the kernel's statements, with code inserted in the loops that have these numbers.
-	Body func(map[int]generated.Insertion) string
+	// Unfused holds the copies of the helpers of a reproducible kernel.
+	Unfused string
+	// Copy returns the kernel's statements, with code inserted in the loops that have these
+	// numbers, and a family of copies of the helpers that hold such loops.
+	Copy func(family string, insertions map[int]generated.Insertion) (body, helpers string)
 }
 
 // Tuning gives the size ranges of a kernel for each CPU model.
@@ -66,13 +67,14 @@ type Range struct {
 
 // Loop is a loop with a fast path, in one instantiation of its kernel.
 type Loop struct {
-	Number   int
-	Pos      token.Pos
-	TypeName string  // the type argument, if the kernel is generic
-	TypeKind ir.Kind // and its kind
-	Site     *ir.Site
-	Nest     *ir.Nest
-	Backup   bool // a loop around it has a fast path
+	Number    int
+	Pos       token.Pos
+	TypeName  string  // the type argument, if the kernel is generic
+	TypeKind  ir.Kind // and its kind
+	TypeParam string  // the name that it has at the loop
+	Site      *ir.Site
+	Nest      *ir.Nest
+	Backup    bool // a loop around it has a fast path
 	// Routines has the code of each variant that has any. Variants may share it.
 	Routines map[plan.Plan]*Routine
 }

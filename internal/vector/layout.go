@@ -14,6 +14,9 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 	w.chooseWidth(l)
 	w.chooseRoutes(l)
 	l.stops = w.stopsByLane && loop.Body.Has(ir.OpStop)
+	if loop.Block.Owner != nil && loop.Block.Note != "" {
+		l.chains = min(l.chains, 2) // a copy made for packing
+	}
 	l.scouts = w.scouts(s, l)
 	positions := false
 	for v, r := range l.routes {
@@ -50,9 +53,6 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 	if w.reproducible && l.regroups {
 		// Every variant deals the terms into the same slots, and adds what is left over in order.
 		l.chains, l.tail = reproducibleSlots/l.width, plan.ScalarTail
-	}
-	if loop.Block.Owner != nil && loop.Block.Note != "" {
-		l.chains = min(l.chains, 2) // a copy made for packing
 	}
 	align := plan.Unaligned
 	cycles := loop.Body.Find(func(v *ir.Value) bool { return w.cycles(&scope{strip: &strip{layout: l}}, v) }) != nil

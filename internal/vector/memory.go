@@ -178,11 +178,9 @@ func (w *widener) storeRuns(s *scope, v *ir.Value, masks, values []*ir.Value) {
 	case blends && read >= 0 && !v.Block.Has(ir.OpLoop):
 		// Memory that no lane is to write may be read-only.
 		olds := w.wide(s, r.peers[read], t.lanes)
-		for row := 0; row < s.n; row += t.chains {
-			w.If(w.anyOf(masks[row:][:t.chains]), nil, func() []*ir.Value {
-				for i := row; i < row+t.chains; i++ {
-					put(i, all, w.Op(ir.OpSelect, masks[i], values[i], olds[i]))
-				}
+		for i, mask := range masks {
+			w.If(w.anyOf(masks[i:i+1]), nil, func() []*ir.Value {
+				put(i, all, w.Op(ir.OpSelect, mask, values[i], olds[i]))
 				return nil
 			})
 		}

@@ -2058,7 +2058,9 @@ func kerngen_HornerCoefFirst(kgVariant int, y []float64, x []float64, coef []flo
 		hornerCoefFirst(y, x, coef)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
+	var kgWait3, kgDelay3 int
 	{
 		kgRange1, kgIndex1 := (x), 0
 		kgWait1, kgDelay1 = 0, 0

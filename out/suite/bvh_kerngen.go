@@ -439,7 +439,8 @@ func kerngen_BitonicPass(kgVariant int, keys []uint32, run int, gap int) {
 		bitonicPass(keys, run, gap)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	{
 		base := 0
 		kgWait1, kgDelay1 = 0, 0
@@ -671,7 +672,8 @@ func kerngen_BitonicPass_alwaysSplit(keys []uint32, run int, gap int) {
 
 // kerngen_BitonicPass_parallel is kerngen_BitonicPass, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint32, run int, gap int) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	{
 		base := 0
 		kgWait1, kgDelay1 = 0, 0
@@ -843,7 +845,8 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 							kgVariant, base := kgVariant, base
 							base = int(int64(base) + ((int64(gap) * 2) * kgFrom))
-							var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+							var kgWait1, kgDelay1 int
+							var kgWait2, kgDelay2 int
 							kgWait1, kgDelay1 = 0, 0
 							for ; kgLeft > 0 && (base+2*gap <= len(keys)); base += 2 * gap {
 								if kgWait1--; kgWait1 < 0 {
@@ -1253,7 +1256,8 @@ func kerngen_NearestBox(kgVariant int, hit []int32, invX []float32, invY []float
 		nearestBox(hit, invX, invY, invZ, boxes)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (hit), 0
 		kgWait1, kgDelay1 = 0, 0
@@ -1433,7 +1437,8 @@ func kerngen_NearestBox_alwaysSplit(hit []int32, invX []float32, invY []float32,
 
 // kerngen_NearestBox_parallel is kerngen_NearestBox, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, invX []float32, invY []float32, invZ []float32, boxes []Box) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (hit), 0
 		kgWait1, kgDelay1 = 0, 0
@@ -1515,7 +1520,8 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 							kgVariant, kgIndex1 := kgVariant, kgIndex1
 							kgIndex1 = int(int64(kgIndex1) + kgFrom)
-							var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+							var kgWait1, kgDelay1 int
+							var kgWait2, kgDelay2 int
 							kgWait1, kgDelay1 = 0, 0
 							for ; kgLeft > 0 && (kgIndex1 < len(hit)); kgIndex1++ {
 								if kgWait1--; kgWait1 < 0 {

@@ -25,8 +25,8 @@ func TriangleBoundsOnGPU(boxes *GPUBuffer[Box], triangles *GPUBuffer[Triangle]) 
 
 // kerngen_TriangleBounds_gpu is triangleBounds with a launch at the top of its loops. The CPU does what that leaves.
 func kerngen_TriangleBounds_gpu(kgGPU *kerngenGPUCall, kgVariant int, boxes []Box, triangles []Triangle) {
-	var kgWait1, kgDelay1 int
 	var kgLaunch1 bool
+	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	kgLaunch1 = true
 	for kgRange1, kgIndex1 := (triangles), 0; kgIndex1 < len(kgRange1); kgIndex1++ {
@@ -189,8 +189,9 @@ func BitonicPassOnGPU(keys *GPUBuffer[uint32], run int, gap int) (kgErr error) {
 
 // kerngen_BitonicPass_gpu is bitonicPass with a launch at the top of its loops. The CPU does what that leaves.
 func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32, run int, gap int) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	var kgLaunch1 bool
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	kgWait1, kgDelay1 = 0, 0
 	kgLaunch1 = true
 	for base := 0; base+2*gap <= len(keys); base += 2 * gap {
@@ -491,8 +492,9 @@ func NearestBoxOnGPU(hit *GPUBuffer[int32], invX *GPUBuffer[float32], invY *GPUB
 
 // kerngen_NearestBox_gpu is nearestBox with a launch at the top of its loops. The CPU does what that leaves.
 func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, invX []float32, invY []float32, invZ []float32, boxes []Box) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	var kgLaunch1 bool
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	kgWait1, kgDelay1 = 0, 0
 	kgLaunch1 = true
 	for kgRange1, kgIndex1 := (hit), 0; kgIndex1 < len(kgRange1); kgIndex1++ {

@@ -22,8 +22,8 @@ func CryptOnGPU(dst *GPUBuffer[byte], src *GPUBuffer[byte], key *GPUBuffer[uint1
 
 // kerngen_Crypt_gpu is crypt with a launch at the top of its loops. The CPU does what that leaves.
 func kerngen_Crypt_gpu(kgGPU *kerngenGPUCall, kgVariant int, dst []byte, src []byte, key []uint16) {
-	var kgWait1, kgDelay1 int
 	var kgLaunch1 bool
+	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	kgLaunch1 = true
 	for i := 0; i+8 <= len(src); i += 8 {

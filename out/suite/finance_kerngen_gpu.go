@@ -28,8 +28,8 @@ func BlackScholesOnGPU(call *GPUBuffer[float64], put *GPUBuffer[float64], spot *
 
 // kerngen_BlackScholes_gpu is blackScholes with a launch at the top of its loops. The CPU does what that leaves.
 func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float64, put []float64, spot []float64, strike []float64, years []float64, rate float64, vol float64) {
-	var kgWait1, kgDelay1 int
 	var kgLaunch1 bool
+	var kgWait1, kgDelay1 int
 	kgWait1, kgDelay1 = 0, 0
 	kgLaunch1 = true
 	for kgRange1, kgIndex1 := (spot), 0; kgIndex1 < len(kgRange1); kgIndex1++ {

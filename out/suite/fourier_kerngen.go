@@ -52,7 +52,8 @@ func kerngen_Series(kgVariant int, a []float64, b []float64, f []float64) {
 		series(a, b, f)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	last := len(f) - 1
 	dx := 2 / float64(last)
 	{
@@ -226,7 +227,8 @@ func kerngen_Series_alwaysSplit(a []float64, b []float64, f []float64) {
 
 // kerngen_Series_parallel is kerngen_Series, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []float64, f []float64) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	last := len(f) - 1
 	dx := 2 / float64(last)
 	{
@@ -305,7 +307,8 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 							kgVariant, kgIndex1 := kgVariant, kgIndex1
 							kgIndex1 = int(int64(kgIndex1) + kgFrom)
-							var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+							var kgWait1, kgDelay1 int
+							var kgWait2, kgDelay2 int
 							kgWait1, kgDelay1 = 0, 0
 							for ; kgLeft > 0 && (kgIndex1 < len(a)); kgIndex1++ {
 								if kgWait1--; kgWait1 < 0 {
@@ -675,7 +678,8 @@ func kerngen_MRIQ(kgVariant int, re []float32, im []float32, x []float32, y []fl
 		mriQ(re, im, x, y, z, samples)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (x), 0
 		kgWait1, kgDelay1 = 0, 0
@@ -891,7 +895,8 @@ func kerngen_MRIQ_alwaysSplit(re []float32, im []float32, x []float32, y []float
 
 // kerngen_MRIQ_parallel is kerngen_MRIQ, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []float32, x []float32, y []float32, z []float32, samples []Sample) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (x), 0
 		kgWait1, kgDelay1 = 0, 0
@@ -984,7 +989,8 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 							kgVariant, kgIndex1 := kgVariant, kgIndex1
 							kgIndex1 = int(int64(kgIndex1) + kgFrom)
-							var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+							var kgWait1, kgDelay1 int
+							var kgWait2, kgDelay2 int
 							kgWait1, kgDelay1 = 0, 0
 							for ; kgLeft > 0 && (kgIndex1 < len(x)); kgIndex1++ {
 								if kgWait1--; kgWait1 < 0 {

@@ -26,8 +26,9 @@ func SeriesOnGPU(a *GPUBuffer[float64], b *GPUBuffer[float64], f *GPUBuffer[floa
 
 // kerngen_Series_gpu is series with a launch at the top of its loops. The CPU does what that leaves.
 func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []float64, f []float64) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	var kgLaunch1 bool
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	last := len(f) - 1
 	dx := 2 / float64(last)
 	kgWait1, kgDelay1 = 0, 0
@@ -299,8 +300,9 @@ func MRIQOnGPU(re *GPUBuffer[float32], im *GPUBuffer[float32], x *GPUBuffer[floa
 
 // kerngen_MRIQ_gpu is mriQ with a launch at the top of its loops. The CPU does what that leaves.
 func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []float32, x []float32, y []float32, z []float32, samples []Sample) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	var kgLaunch1 bool
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	kgWait1, kgDelay1 = 0, 0
 	kgLaunch1 = true
 	for kgRange1, kgIndex1 := (x), 0; kgIndex1 < len(kgRange1); kgIndex1++ {

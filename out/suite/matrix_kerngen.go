@@ -52,7 +52,9 @@ func kerngen_MatMul(kgVariant int, c []float64, a []float64, b []float64, n int)
 		matMul(c, a, b, n)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
+	var kgWait3, kgDelay3 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (int(n)), int(0); kgIndex1 < kgRange1; kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
@@ -323,7 +325,9 @@ func kerngen_MatMul_alwaysSplit(c []float64, a []float64, b []float64, n int) {
 
 // kerngen_MatMul_parallel is kerngen_MatMul, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []float64, b []float64, n int) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
+	var kgWait3, kgDelay3 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (int(n)), int(0); kgIndex1 < kgRange1; kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {
@@ -391,7 +395,9 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 						kgVariant, kgIndex1 := kgVariant, kgIndex1
 						kgIndex1 = int(int64(kgIndex1) + kgFrom)
-						var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
+						var kgWait1, kgDelay1 int
+						var kgWait2, kgDelay2 int
+						var kgWait3, kgDelay3 int
 						kgWait1, kgDelay1 = 0, 0
 						for ; kgLeft > 0 && (kgIndex1 < kgRange1); kgIndex1++ {
 							if kgWait1--; kgWait1 < 0 {
@@ -819,7 +825,8 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 								kgVariant, kgIndex2 := kgVariant, kgIndex2
 								kgIndex2 = int(int64(kgIndex2) + kgFrom)
-								var kgWait2, kgDelay2, kgWait3, kgDelay3 int
+								var kgWait2, kgDelay2 int
+								var kgWait3, kgDelay3 int
 								kgWait2, kgDelay2 = 0, 0
 								for ; kgLeft > 0 && (kgIndex2 < kgRange2); kgIndex2++ {
 									if kgWait2--; kgWait2 < 0 {
@@ -1495,7 +1502,10 @@ func kerngen_Gemm(kgVariant int, c []int32, a []int32, b []int32, rows int, cols
 		gemm(c, a, b, rows, cols, depth, alpha, beta)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3, kgWait4, kgDelay4 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
+	var kgWait3, kgDelay3 int
+	var kgWait4, kgDelay4 int
 	kgWait1, kgDelay1 = 0, 0
 	for i := 0; i < rows; i++ {
 		if kgWait1--; kgWait1 < 0 {
@@ -1828,7 +1838,10 @@ func kerngen_Gemm_alwaysSplit(c []int32, a []int32, b []int32, rows int, cols in
 
 // kerngen_Gemm_parallel is kerngen_Gemm, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int32, b []int32, rows int, cols int, depth int, alpha int32, beta int32) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3, kgWait4, kgDelay4 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
+	var kgWait3, kgDelay3 int
+	var kgWait4, kgDelay4 int
 	kgWait1, kgDelay1 = 0, 0
 	for i := 0; i < rows; i++ {
 		if kgWait1--; kgWait1 < 0 {
@@ -1917,7 +1930,10 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 						kgVariant, i := kgVariant, i
 						i = int(int64(i) + kgFrom)
-						var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3, kgWait4, kgDelay4 int
+						var kgWait1, kgDelay1 int
+						var kgWait2, kgDelay2 int
+						var kgWait3, kgDelay3 int
+						var kgWait4, kgDelay4 int
 						kgWait1, kgDelay1 = 0, 0
 						for ; kgLeft > 0 && (i < rows); i++ {
 							if kgWait1--; kgWait1 < 0 {
@@ -3081,7 +3097,8 @@ func kerngen_Gesummv(kgVariant int, y []int32, a []int32, b []int32, x []int32, 
 		gesummv(y, a, b, x, alpha, beta)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (y), 0
@@ -3294,7 +3311,8 @@ func kerngen_Gesummv_alwaysSplit(y []int32, a []int32, b []int32, x []int32, alp
 
 // kerngen_Gesummv_parallel is kerngen_Gesummv, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []int32, b []int32, x []int32, alpha int32, beta int32) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (y), 0
@@ -3427,7 +3445,8 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 							kgVariant, kgIndex1 := kgVariant, kgIndex1
 							kgIndex1 = int(int64(kgIndex1) + kgFrom)
-							var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+							var kgWait1, kgDelay1 int
+							var kgWait2, kgDelay2 int
 							kgWait1, kgDelay1 = 0, 0
 							for ; kgLeft > 0 && (kgIndex1 < len(y)); kgIndex1++ {
 								if kgWait1--; kgWait1 < 0 {
@@ -3960,7 +3979,8 @@ func kerngen_SparseMul(kgVariant int, y []float64, x []float64, values []float64
 		sparseMul(y, x, values, cols, rowStart)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (y), 0
 		kgWait1, kgDelay1 = 0, 0
@@ -4113,7 +4133,8 @@ func kerngen_SparseMul_alwaysSplit(y []float64, x []float64, values []float64, c
 
 // kerngen_SparseMul_parallel is kerngen_SparseMul, but splits a loop that it expects to take kgThreshold picoseconds.
 func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x []float64, values []float64, cols []int32, rowStart []int32) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (y), 0
 		kgWait1, kgDelay1 = 0, 0
@@ -4221,7 +4242,8 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
 							kgVariant, kgIndex1 := kgVariant, kgIndex1
 							kgIndex1 = int(int64(kgIndex1) + kgFrom)
-							var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+							var kgWait1, kgDelay1 int
+							var kgWait2, kgDelay2 int
 							kgWait1, kgDelay1 = 0, 0
 							for ; kgLeft > 0 && (kgIndex1 < len(y)); kgIndex1++ {
 								if kgWait1--; kgWait1 < 0 {

@@ -26,8 +26,10 @@ func MatMulOnGPU(c *GPUBuffer[float64], a *GPUBuffer[float64], b *GPUBuffer[floa
 
 // kerngen_MatMul_gpu is matMul with a launch at the top of its loops. The CPU does what that leaves.
 func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []float64, b []float64, n int) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
 	var kgLaunch1 bool
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
+	var kgWait3, kgDelay3 int
 	kgWait1, kgDelay1 = 0, 0
 	kgLaunch1 = true
 	for kgRange1, kgIndex1 := (int(n)), int(0); kgIndex1 < kgRange1; kgIndex1++ {
@@ -459,8 +461,11 @@ func GemmOnGPU(c *GPUBuffer[int32], a *GPUBuffer[int32], b *GPUBuffer[int32], ro
 
 // kerngen_Gemm_gpu is gemm with a launch at the top of its loops. The CPU does what that leaves.
 func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32, b []int32, rows int, cols int, depth int, alpha int32, beta int32) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3, kgWait4, kgDelay4 int
 	var kgLaunch1 bool
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
+	var kgWait3, kgDelay3 int
+	var kgWait4, kgDelay4 int
 	kgWait1, kgDelay1 = 0, 0
 	kgLaunch1 = true
 	for i := 0; i < rows; i++ {
@@ -1025,8 +1030,9 @@ func GesummvOnGPU(y *GPUBuffer[int32], a *GPUBuffer[int32], b *GPUBuffer[int32],
 
 // kerngen_Gesummv_gpu is gesummv with a launch at the top of its loops. The CPU does what that leaves.
 func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []int32, b []int32, x []int32, alpha int32, beta int32) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	var kgLaunch1 bool
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	n := len(x)
 	kgWait1, kgDelay1 = 0, 0
 	kgLaunch1 = true
@@ -1313,8 +1319,9 @@ func SparseMulOnGPU(y *GPUBuffer[float64], x *GPUBuffer[float64], values *GPUBuf
 
 // kerngen_SparseMul_gpu is sparseMul with a launch at the top of its loops. The CPU does what that leaves.
 func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x []float64, values []float64, cols []int32, rowStart []int32) {
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
 	var kgLaunch1 bool
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	kgWait1, kgDelay1 = 0, 0
 	kgLaunch1 = true
 	for kgRange1, kgIndex1 := (y), 0; kgIndex1 < len(kgRange1); kgIndex1++ {

@@ -1341,7 +1341,8 @@ func kerngen_ManhattanMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		manhattanMany[T](dst, rows, x)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0
@@ -1935,7 +1936,8 @@ func kerngen_DistanceMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		distanceMany[T](dst, rows, x)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0
@@ -2570,7 +2572,9 @@ func kerngen_CosineMany[T Float](kgVariant int, dst []T, rows []T, x []T) {
 		cosineMany[T](dst, rows, x)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
+	var kgWait3, kgDelay3 int
 	var xx T
 	{
 		kgRange1, kgIndex1 := (x), 0
@@ -3339,7 +3343,8 @@ func kerngen_HammingMany(kgVariant int, dst []int, rows []uint64, x []uint64) {
 		hammingMany(dst, rows, x)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0

@@ -939,11 +939,11 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 					var kgV4 int64
 					switch kgVariant {
 					case 1:
-						kgV4 = kerngen_Pow_1float32_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						kgV4 = kerngen_Pow_1float32_avx512_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 2:
-						kgV4 = kerngen_Pow_1float32_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						kgV4 = kerngen_Pow_1float32_avx2_c1(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 3:
-						kgV4 = kerngen_Pow_1float32_neon_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						kgV4 = kerngen_Pow_1float32_neon_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV4)
 					if !(kgIndex1 < len(dst)) {
@@ -963,7 +963,7 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 					var kgV4 int64
 					switch kgVariant {
 					case 1:
-						kgV4 = kerngen_Pow_1float64_avx512_c8(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						kgV4 = kerngen_Pow_1float64_avx512_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 2:
 						kgV4 = kerngen_Pow_1float64_avx2_c4(kgV1, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 3:
@@ -1005,11 +1005,11 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 					var kgV9 int64
 					switch kgVariant {
 					case 1:
-						kgV9 = kerngen_Pow_1float32_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						kgV9 = kerngen_Pow_1float32_avx512_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 2:
-						kgV9 = kerngen_Pow_1float32_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						kgV9 = kerngen_Pow_1float32_avx2_c1(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 3:
-						kgV9 = kerngen_Pow_1float32_neon_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						kgV9 = kerngen_Pow_1float32_neon_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					}
 					kgIndex1 = int(int64(kgIndex1) + kgV9)
 					if kgV9 == kgV1 {
@@ -1046,7 +1046,7 @@ func kerngen_Pow[T Float](kgVariant int, dst []T, x []T, y []T) {
 					var kgV9 int64
 					switch kgVariant {
 					case 1:
-						kgV9 = kerngen_Pow_1float64_avx512_c8(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
+						kgV9 = kerngen_Pow_1float64_avx512_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 2:
 						kgV9 = kerngen_Pow_1float64_avx2_c4(kgV8, int64(kgIndex1), kerngenData(x), kerngenData(y), kerngenData(dst))
 					case 3:
@@ -1296,7 +1296,9 @@ func kerngen_Softmax[T Float](kgVariant int, dst []T, x []T) {
 		softmax[T](dst, x)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
+	var kgWait3, kgDelay3 int
 	top := T(math.Inf(-1))
 	{
 		kgRange1, kgIndex1 := (dst), 0

@@ -116,20 +116,20 @@ func kerngen_Tanh_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPoin
 
 const kerngen_Pow_has_amd64 = true
 
-// kerngen_Pow_1float32_avx512_c4 is loop 1 as avx512: line 54 in 4 chains of 16 lanes, unaligned, masked tail.
+// kerngen_Pow_1float32_avx512_c1 is loop 1 as avx512: line 54 in 1 chain of 16 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Pow_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Pow_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 
-// kerngen_Pow_1float32_avx2_c4 is loop 1 as avx2: line 54 in 4 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Pow_1float32_avx2_c1 is loop 1 as avx2: line 54 in 1 chain of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Pow_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Pow_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 
-// kerngen_Pow_1float64_avx512_c8 is loop 1 as avx512: line 54 in 8 chains of 8 lanes, unaligned, masked tail.
+// kerngen_Pow_1float64_avx512_c4 is loop 1 as avx512: line 54 in 4 chains of 8 lanes, unaligned, masked tail.
 //
 //go:noescape
-func kerngen_Pow_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Pow_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 
 // kerngen_Pow_1float64_avx2_c4 is loop 1 as avx2: line 54 in 4 chains of 4 lanes, unaligned, masked tail.
 //

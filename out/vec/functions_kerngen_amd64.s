@@ -5000,338 +5000,19 @@ L5:
 	VMOVDQU (R14), Y1
 	JMP     L3
 
-// func kerngen_Pow_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Pow_1float32_avx512_c4(SB), $1024-48
-	LEAQ 63(SP), R14
-	ANDQ $-64, R14
-
-	// line 54 in 4 chains of 16 lanes, unaligned, masked tail
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-63, AX
-	MOVQ    x_2+16(FP), CX
-	MOVQ    index_1+8(FP), DX
-	LEAQ    (CX)(DX*4), CX
-	MOVQ    y_3+24(FP), BX
-	LEAQ    (BX)(DX*4), BX
-	MOVQ    dst_4+32(FP), SI
-	LEAQ    (SI)(DX*4), DX
-	MOVQ    $+0, SI
-	CMPQ    SI, AX
-	JGE     L1
-	NOP
-	PCALIGN $0x20
-
-L2:
-	// 4 chains of 16 lanes
-	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
-	VMOVDQU64        (BX)(SI*4), Z0
-	VRNDSCALEPS      $0x08, Z0, Z1
-	VMOVDQU64        64(BX)(SI*4), Z2
-	VRNDSCALEPS      $0x08, Z2, Z3
-	VMOVDQU64        128(BX)(SI*4), Z4
-	VRNDSCALEPS      $0x08, Z4, Z5
-	VMOVDQU64        192(BX)(SI*4), Z6
-	VRNDSCALEPS      $0x08, Z6, Z7
-	VMULPS.BCST      words<>+648(SB), Z0, Z8
-	VMOVDQU64        (CX)(SI*4), Z9
-	VMOVDQU64        Z9, 384(R14)
-	VCMPPS.BCST      $0x00, words<>+632(SB), Z9, K1
-	VMULPS.BCST      words<>+648(SB), Z2, Z10
-	VCMPPS           $0x00, Z1, Z0, K2
-	VCMPPS           $0x00, Z3, Z2, K3
-	VCMPPS           $0x00, Z5, Z4, K4
-	VMULPS.BCST      words<>+648(SB), Z4, Z1
-	VCMPPS           $0x00, Z7, Z6, K5
-	VPBROADCASTQ     words<>+816(SB), Z3
-	VPBLENDMD.BCST   words<>+488(SB), Z3, K2, Z5
-	VPANDQ           Z9, Z5, Z5
-	VPXORQ           X7, X7, X7
-	VCMPPS           $0x11, Z0, Z7, K1, K1
-	VPBLENDMD.BCST   words<>+488(SB), Z3, K3, Z11
-	VPBLENDMD.BCST   words<>+488(SB), Z3, K4, Z12
-	VPADDD.BCST      words<>+232(SB), Z5, Z13
-	VMOVDQU64        64(CX)(SI*4), Z14
-	VMOVDQU64        Z14, 448(R14)
-	VPANDQ           Z14, Z11, Z11
-	VPBLENDMD.BCST   words<>+488(SB), Z3, K5, Z16
-	VMOVDQU64        128(CX)(SI*4), Z17
-	VMOVDQU64        Z17, 640(R14)
-	VPANDQ           Z17, Z12, Z12
-	VPSRAD           $0x17, Z13, Z18
-	VPANDQ.BCST      words<>+240(SB), Z13, Z13
-	VCVTDQ2PS        Z18, Z18
-	VPADDD.BCST      words<>+248(SB), Z13, Z13
-	VPADDD.BCST      words<>+232(SB), Z11, Z19
-	VMOVDQU64        192(CX)(SI*4), Z20
-	VPANDQ           Z20, Z16, Z16
-	VSUBPS.BCST      words<>+216(SB), Z13, Z21
-	VADDPS.BCST      words<>+216(SB), Z13, Z13
-	VPADDD.BCST      words<>+232(SB), Z12, Z22
-	VPANDQ.BCST      words<>+240(SB), Z19, Z23
-	VPSRAD           $0x17, Z19, Z19
-	VPADDD.BCST      words<>+248(SB), Z23, Z23
-	VCVTDQ2PS        Z19, Z19
-	VPSRAD           $0x17, Z22, Z24
-	VPANDQ.BCST      words<>+240(SB), Z22, Z22
-	VCVTDQ2PS        Z24, Z24
-	VPADDD.BCST      words<>+248(SB), Z22, Z22
-	VSUBPS.BCST      words<>+216(SB), Z23, Z25
-	VADDPS.BCST      words<>+216(SB), Z23, Z23
-	VDIVPS           Z13, Z21, Z13
-	VPADDD.BCST      words<>+232(SB), Z16, Z26
-	VSUBPS.BCST      words<>+216(SB), Z22, Z27
-	VADDPS.BCST      words<>+216(SB), Z22, Z22
-	VPADDD.BCST      words<>+224(SB), Z5, Z5
-	VPANDQ.BCST      words<>+240(SB), Z26, Z28
-	VPSRAD           $0x17, Z26, Z26
-	VPADDD.BCST      words<>+248(SB), Z28, Z28
-	VCVTDQ2PS        Z26, Z26
-	VMULPS.BCST      words<>+648(SB), Z6, Z29
-	VPADDD.BCST      words<>+224(SB), Z11, Z11
-	VMOVDQU64        Z11, 64(R14)
-	VSUBPS.BCST      words<>+216(SB), Z28, Z30
-	VADDPS.BCST      words<>+216(SB), Z28, Z28
-	VPADDD.BCST      words<>+224(SB), Z12, Z12
-	VMOVDQU64        Z12, 128(R14)
-	VPADDD.BCST      words<>+224(SB), Z16, Z16
-	VMOVDQU64        Z16, 192(R14)
-	VRNDSCALEPS      $0x08, Z8, Z31
-	VPANDQ.BCST      words<>+488(SB), Z9, Z3
-	VMOVDQU64        Z3, 256(R14)
-	VCMPPS           $0x04, Z31, Z8, K2, K2
-	VMOVDQU32.Z      constants<>+3456(SB), K2, Z8
-	VMOVDQU64        Z8, 320(R14)
-	VDIVPS           Z23, Z25, Z23
-	VRNDSCALEPS      $0x08, Z10, Z31
-	VCMPPS           $0x04, Z31, Z10, K3, K2
-	VMULPS           Z13, Z13, Z10
-	VMULPS.BCST      words<>+688(SB), Z13, Z31
-	VMOVDQU32.Z      constants<>+3456(SB), K2, Z7
-	VMOVDQU64        Z7, 576(R14)
-	VMOVDQA64        Z21, Z7
-	VFMADD231PS.BCST words<>+824(SB), Z13, Z7
-	VPBROADCASTQ     words<>+832(SB), Z8
-	VFMADD231PS.BCST words<>+840(SB), Z10, Z8
-	VSUBPS           Z13, Z10, Z9
-	VMOVDQA64        Z31, Z3
-	VFMSUB231PS.BCST words<>+688(SB), Z13, Z3
-	VFNMADD231PS     Z21, Z13, Z7
-	VDIVPS           Z22, Z27, Z21
-	VFMADD213PS.BCST words<>+848(SB), Z10, Z8
-	VPBROADCASTQ     words<>+24(SB), Z22
-	VFMADD231PS.BCST words<>+24(SB), Z9, Z22
-	VRNDSCALEPS      $0x08, Z1, Z9
-	VFMADD231PS      Z22, Z7, Z3
-	VCMPPS           $0x04, Z9, Z1, K4, K2
-	VMOVDQU32.Z      constants<>+3456(SB), K2, Z1
-	VMOVDQU64        Z1, 768(R14)
-	VFMADD213PS.BCST words<>+856(SB), Z10, Z8
-	VMULPS           Z23, Z23, Z7
-	VMULPS.BCST      words<>+688(SB), Z23, Z9
-	VMOVDQA64        Z25, Z22
-	VFMADD231PS.BCST words<>+824(SB), Z23, Z22
-	VFMADD213PS.BCST words<>+864(SB), Z8, Z10
-	VDIVPS           Z28, Z30, Z8
-	VFNMADD231PS     Z25, Z23, Z22
-	VSUBPS           Z23, Z7, Z25
-	VFMADD231PS      Z10, Z13, Z3
-	VPBROADCASTQ     words<>+24(SB), Z10
-	VFMADD231PS.BCST words<>+24(SB), Z25, Z10
-	VRNDSCALEPS      $0x08, Z29, Z13
-	VMULPS           Z21, Z21, Z25
-	VCMPPS           $0x04, Z13, Z29, K5, K2
-	VPBROADCASTQ     words<>+832(SB), Z13
-	VFMADD231PS.BCST words<>+840(SB), Z7, Z13
-	VMULPS.BCST      words<>+688(SB), Z21, Z28
-	VMOVDQU32.Z      constants<>+3456(SB), K2, Z29
-	VMOVDQU64        Z29, 896(R14)
-	VFMADD213PS.BCST words<>+848(SB), Z7, Z13
-	VSUBPS           Z21, Z25, Z29
-	VADDPS           Z3, Z31, Z1
-	VMULPS           Z3, Z0, Z3
-	VPBROADCASTQ     words<>+832(SB), Z16
-	VFMADD231PS.BCST words<>+840(SB), Z25, Z16
-	VMULPS           Z8, Z8, Z12
-	VPANDQ.BCST      words<>+488(SB), Z14, Z11
-	VMOVDQU64        Z11, 512(R14)
-	VMOVDQA64        Z27, Z11
-	VFMADD231PS.BCST words<>+824(SB), Z21, Z11
-	VPBROADCASTQ     words<>+24(SB), Z14
-	VFMADD231PS.BCST words<>+24(SB), Z29, Z14
-	VFMADD213PS.BCST words<>+856(SB), Z7, Z13
-	VADDPS           Z1, Z18, Z1
-	VFNMADD231PS     Z27, Z21, Z11
-	VFMADD213PS.BCST words<>+848(SB), Z25, Z16
-	VSUBPS           Z8, Z12, Z27
-	VFMADD213PS.BCST words<>+864(SB), Z13, Z7
-	VMULPS           Z1, Z0, Z1
-	VPBROADCASTQ     words<>+24(SB), Z13
-	VFMADD231PS.BCST words<>+24(SB), Z27, Z13
-	VFMADD213PS.BCST words<>+856(SB), Z25, Z16
-	VPANDQ.BCST      words<>+488(SB), Z3, Z27
-	VMOVDQU64        Z27, (R14)
-	VPBROADCASTQ     words<>+832(SB), Z29
-	VFMADD231PS.BCST words<>+840(SB), Z12, Z29
-	VPANDQ.BCST      words<>+488(SB), Z17, Z27
-	VMOVDQU64        Z27, 704(R14)
-	VMULPS.BCST      words<>+688(SB), Z8, Z27
-	VPANDQ.BCST      words<>+488(SB), Z20, Z17
-	VMOVDQU64        Z17, 832(R14)
-	VMOVDQA64        Z30, Z17
-	VFMADD231PS.BCST words<>+824(SB), Z8, Z17
-	VFMADD213PS.BCST words<>+864(SB), Z16, Z25
-	VFNMADD231PS     Z30, Z8, Z17
-	VFMADD213PS.BCST words<>+848(SB), Z12, Z29
-	VADDPS.BCST      words<>+872(SB), Z1, Z16
-	VPANDQ.BCST      words<>+488(SB), Z1, Z1
-	VMOVDQA64        Z9, Z30
-	VFMSUB231PS.BCST words<>+688(SB), Z23, Z30
-	VFMADD231PS      Z10, Z22, Z30
-	VFMADD213PS.BCST words<>+856(SB), Z12, Z29
-	VSUBPS.BCST      words<>+872(SB), Z16, Z10
-	VPSLLD           $0x17, Z16, Z16
-	VFMADD231PS      Z7, Z23, Z30
-	VFMADD213PS.BCST words<>+864(SB), Z29, Z12
-	VFMSUB231PS      Z18, Z0, Z10
-	VMOVDQA64        Z28, Z7
-	VFMSUB231PS.BCST words<>+688(SB), Z21, Z7
-	VFMADD231PS      Z14, Z11, Z7
-	VFMADD231PS      Z31, Z0, Z10
-	VADDPS           Z30, Z9, Z11
-	VMULPS           Z30, Z2, Z14
-	VFMADD231PS      Z25, Z21, Z7
-	VADDPS           Z11, Z19, Z11
-	VADDPS           Z10, Z3, Z3
-	VMOVDQA64        Z27, Z10
-	VFMSUB231PS.BCST words<>+688(SB), Z8, Z10
-	VFMADD231PS      Z13, Z17, Z10
-	VMULPS           Z11, Z2, Z11
-	VADDPS           Z7, Z28, Z13
-	VMULPS           Z7, Z4, Z7
-	VFMADD231PS      Z12, Z8, Z10
-	VADDPS           Z13, Z24, Z8
-	VPANDQ.BCST      words<>+488(SB), Z14, Z12
-	VADDPS.BCST      words<>+872(SB), Z11, Z13
-	VPANDQ.BCST      words<>+488(SB), Z11, Z11
-	VPBROADCASTQ     words<>+880(SB), Z17
-	VFMADD231PS.BCST words<>+888(SB), Z3, Z17
-	VPANDQ.BCST      words<>+488(SB), Z7, Z18
-	VMULPS           Z8, Z4, Z8
-	VFMADD213PS.BCST words<>+896(SB), Z3, Z17
-	VADDPS           Z10, Z27, Z21
-	VMULPS           Z10, Z6, Z10
-	VSUBPS.BCST      words<>+872(SB), Z13, Z22
-	VPSLLD           $0x17, Z13, Z13
-	VFMSUB231PS      Z19, Z2, Z22
-	VADDPS           Z21, Z26, Z19
-	VPANDQ.BCST      words<>+488(SB), Z8, Z21
-	VADDPS.BCST      words<>+872(SB), Z8, Z8
-	VFMADD213PS.BCST words<>+904(SB), Z3, Z17
-	VPANDQ.BCST      words<>+488(SB), Z10, Z23
-	VFMADD231PS      Z9, Z2, Z22
-	VMULPS           Z19, Z6, Z9
-	VSUBPS.BCST      words<>+872(SB), Z8, Z19
-	VPSLLD           $0x17, Z8, Z8
-	VFMADD213PS.BCST words<>+912(SB), Z3, Z17
-	VFMSUB231PS      Z24, Z4, Z19
-	VADDPS           Z22, Z14, Z14
-	VFMADD213PS.BCST words<>+88(SB), Z3, Z17
-	VADDPS.BCST      words<>+872(SB), Z9, Z3
-	VPANDQ.BCST      words<>+488(SB), Z9, Z9
-	VFMADD231PS      Z28, Z4, Z19
-	VPADDD           Z16, Z17, Z16
-	VSUBPS.BCST      words<>+872(SB), Z3, Z17
-	VPSLLD           $0x17, Z3, Z3
-	VPBROADCASTQ     words<>+880(SB), Z22
-	VFMADD231PS.BCST words<>+888(SB), Z14, Z22
-	VADDPS           Z19, Z7, Z7
-	VFMSUB231PS      Z26, Z6, Z17
-	VFMADD213PS.BCST words<>+896(SB), Z14, Z22
-	VFMADD231PS      Z27, Z6, Z17
-	VFMADD213PS.BCST words<>+904(SB), Z14, Z22
-	VPBROADCASTQ     words<>+880(SB), Z19
-	VFMADD231PS.BCST words<>+888(SB), Z7, Z19
-	VADDPS           Z17, Z10, Z10
-	VFMADD213PS.BCST words<>+912(SB), Z14, Z22
-	VFMADD213PS.BCST words<>+896(SB), Z7, Z19
-	VFMADD213PS.BCST words<>+88(SB), Z14, Z22
-	VFMADD213PS.BCST words<>+904(SB), Z7, Z19
-	VPBROADCASTQ     words<>+880(SB), Z14
-	VFMADD231PS.BCST words<>+888(SB), Z10, Z14
-	VPADDD           Z13, Z22, Z13
-	VFMADD213PS.BCST words<>+912(SB), Z7, Z19
-	VFMADD213PS.BCST words<>+896(SB), Z10, Z14
-	VFMADD213PS.BCST words<>+88(SB), Z7, Z19
-	VFMADD213PS.BCST words<>+904(SB), Z10, Z14
-	VPADDD           Z8, Z19, Z7
-	VFMADD213PS.BCST words<>+912(SB), Z10, Z14
-	VPBROADCASTQ     words<>+208(SB), Z8
-	VPCMPD           $0x01, Z5, Z8, K2
-	VCMPPS.BCST      $0x11, words<>+920(SB), Z1, K2, K2
-	VFMADD213PS.BCST words<>+88(SB), Z10, Z14
-	VMOVDQU64        (R14), Z1
-	VCMPPS.BCST      $0x11, words<>+648(SB), Z1, K2, K2
-	VPADDD           Z3, Z14, Z1
-	KORW             K2, K1, K2
-	VPCMPD           $0x01, 64(R14), Z8, K3
-	VCMPPS.BCST      $0x11, words<>+920(SB), Z11, K3, K3
-	VCMPPS.BCST      $0x11, words<>+648(SB), Z12, K3, K3
-	VPCMPD           $0x01, 128(R14), Z8, K4
-	VCMPPS.BCST      $0x11, words<>+920(SB), Z21, K4, K4
-	VCMPPS.BCST      $0x11, words<>+648(SB), Z18, K4, K4
-	VPCMPD           $0x01, 192(R14), Z8, K5
-	VCMPPS.BCST      $0x11, words<>+920(SB), Z9, K5, K5
-	VCMPPS.BCST      $0x11, words<>+648(SB), Z23, K5, K5
-	VCMPPS.BCST      $0x00, words<>+216(SB), Z0, K6
-	KORW             K1, K6, K1
-	VPBLENDMD        256(R14), Z16, K1, Z0
-	VMOVDQU64        320(R14), Z3
-	VMOVDQU64        384(R14), Z5
-	VPTERNLOGQ       $0xea, Z0, Z3, Z5
-	VMOVDQU64        448(R14), Z0
-	VCMPPS.BCST      $0x00, words<>+632(SB), Z0, K1
-	VPXORQ           X3, X3, X3
-	VCMPPS           $0x11, Z2, Z3, K1, K1
-	KORW             K3, K1, K3
-	VCMPPS.BCST      $0x00, words<>+216(SB), Z2, K6
-	KORW             K1, K6, K1
-	VPBLENDMD        512(R14), Z13, K1, Z2
-	VMOVDQU64        576(R14), Z9
-	VPTERNLOGQ       $0xea, Z2, Z9, Z0
-	VMOVDQU64        640(R14), Z2
-	VCMPPS           $0x00, Z3, Z2, K1
-	VCMPPS           $0x11, Z4, Z3, K1, K1
-	KORW             K4, K1, K4
-	KANDW            K2, K4, K2
-	VCMPPS.BCST      $0x00, words<>+216(SB), Z4, K4
-	KORW             K1, K4, K1
-	VPBLENDMD        704(R14), Z7, K1, Z4
-	VCMPPS           $0x00, Z3, Z20, K1
-	VMOVDQU64        768(R14), Z7
-	VPTERNLOGQ       $0xea, Z4, Z7, Z2
-	VCMPPS.BCST      $0x00, words<>+216(SB), Z6, K4
-	VCMPPS           $0x11, Z6, Z3, K1, K1
-	KORW             K5, K1, K5
-	KORW             K1, K4, K1
-	KANDW            K3, K5, K3
-	VPBLENDMD        832(R14), Z1, K1, Z1
-	KANDW            K2, K3, K1
-	VMOVDQU64        896(R14), Z4
-	VPTERNLOGQ       $0xea, Z1, Z4, Z20
-	KNOTW            K1, K1
-	KORTESTW         K1, K1
-	JNE              L1
-	VMOVDQU64        Z5, (DX)(SI*4)
-	VMOVDQU64        Z0, 64(DX)(SI*4)
-	VMOVDQU64        Z2, 128(DX)(SI*4)
-	VMOVDQU64        Z20, 192(DX)(SI*4)
-	ADDQ             $+64, SI
-	CMPQ             SI, AX
-	JLT              L2
-
-L1:
+// func kerngen_Pow_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Pow_1float32_avx512_c1(SB), NOSPLIT, $0-48
+	// line 54 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVQ         count_0+0(FP), AX
 	ADDQ         $-15, AX
+	MOVQ         x_2+16(FP), CX
+	MOVQ         index_1+8(FP), DX
+	LEAQ         (CX)(DX*4), CX
+	MOVQ         y_3+24(FP), BX
+	LEAQ         (BX)(DX*4), BX
+	MOVQ         dst_4+32(FP), SI
+	LEAQ         (SI)(DX*4), DX
+	MOVQ         $+0, SI
 	VPBROADCASTQ words<>+216(SB), Z0
 	VPXORQ       X1, X1, X1
 	VPBROADCASTQ words<>+488(SB), Z2
@@ -5340,97 +5021,100 @@ L1:
 	VPBROADCASTQ words<>+24(SB), Z5
 	VPBROADCASTQ words<>+208(SB), Z6
 	VPBROADCASTQ words<>+648(SB), Z7
-	VPBROADCASTQ words<>+872(SB), Z8
+	VPBROADCASTQ words<>+824(SB), Z8
 	VPBROADCASTQ words<>+488(SB), Z9
 	VPBROADCASTQ words<>+232(SB), Z10
 	VPBROADCASTQ words<>+240(SB), Z11
 	VPBROADCASTQ words<>+248(SB), Z12
-	VPBROADCASTQ words<>+840(SB), Z13
-	VPBROADCASTQ words<>+832(SB), Z14
+	VPBROADCASTQ words<>+832(SB), Z13
+	VPBROADCASTQ words<>+840(SB), Z14
 	VPBROADCASTQ words<>+848(SB), Z16
 	VPBROADCASTQ words<>+856(SB), Z17
 	CMPQ         SI, AX
-	JGE          L3
+	JGE          L1
+	NOP
+	PCALIGN      $0x20
 
-L4:
-	// 1 chain
-	VMOVDQU64        (BX)(SI*4), Z18
-	VRNDSCALEPS      $0x08, Z18, Z19
-	VMULPS           Z7, Z18, Z20
-	VMOVDQU64        (CX)(SI*4), Z21
-	VCMPPS           $0x00, Z1, Z21, K1
-	VPANDQ           Z2, Z21, Z22
-	VCMPPS           $0x00, Z0, Z18, K2
-	VCMPPS           $0x00, Z19, Z18, K3
-	VRNDSCALEPS      $0x08, Z20, Z19
-	VCMPPS           $0x11, Z18, Z1, K1, K1
-	VPBLENDMD        Z9, Z3, K3, Z23
-	VPANDQ           Z21, Z23, Z23
-	VPADDD           Z10, Z23, Z24
-	VPANDQ           Z11, Z24, Z25
-	VPSRAD           $0x17, Z24, Z24
-	VPADDD           Z12, Z25, Z25
-	VCVTDQ2PS        Z24, Z24
-	VSUBPS           Z0, Z25, Z26
-	VADDPS           Z0, Z25, Z25
-	VPADDD.BCST      words<>+224(SB), Z23, Z23
-	VCMPPS           $0x04, Z19, Z20, K3, K3
+L2:
+	// 1 chain of 16 lanes
+	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
+	VMOVDQU64        (CX)(SI*4), Z18
+	VPANDQ           Z2, Z18, Z19
+	VPADDD           Z10, Z19, Z20
+	VMOVDQU64        (BX)(SI*4), Z21
+	VRNDSCALEPS      $0x08, Z21, Z22
+	VPANDQ           Z11, Z20, Z23
+	VMULPS           Z7, Z21, Z24
+	VPSRAD           $0x17, Z20, Z20
+	VPADDD           Z12, Z23, Z23
+	VCVTDQ2PS        Z20, Z20
+	VSUBPS           Z0, Z23, Z25
+	VADDPS           Z0, Z23, Z23
+	VCMPPS           $0x00, Z1, Z18, K1
+	VCMPPS           $0x00, Z0, Z21, K2
+	VCMPPS           $0x00, Z22, Z21, K3
+	VRNDSCALEPS      $0x08, Z24, Z22
+	VCMPPS           $0x11, Z21, Z1, K1, K1
+	VDIVPS           Z23, Z25, Z23
+	VPBLENDMD        Z9, Z3, K3, Z26
+	VPANDQ           Z18, Z26, Z26
+	VCMPPS           $0x04, Z22, Z24, K3, K3
 	KORW             K1, K2, K2
-	VPCMPD           $0x01, Z23, Z6, K4
-	VMOVDQU32.Z      constants<>+3456(SB), K3, Z19
-	VDIVPS           Z25, Z26, Z20
-	VMULPS           Z20, Z20, Z23
-	VMULPS           Z4, Z20, Z25
-	VMOVDQA64        Z26, Z27
-	VFMADD231PS.BCST words<>+824(SB), Z20, Z27
+	VPADDD.BCST      words<>+224(SB), Z26, Z22
+	VPCMPD           $0x01, Z22, Z6, K4
+	VMOVDQU32.Z      constants<>+3456(SB), K3, Z22
+	VMULPS           Z23, Z23, Z24
+	VMULPS           Z4, Z23, Z26
+	VMOVDQA64        Z25, Z27
+	VFMADD231PS.BCST words<>+864(SB), Z23, Z27
 	VMOVDQA64        Z14, Z28
-	VFMADD231PS      Z13, Z23, Z28
-	VSUBPS           Z20, Z23, Z29
-	VMOVDQA64        Z25, Z30
-	VFMSUB231PS      Z4, Z20, Z30
-	VFNMADD231PS     Z26, Z20, Z27
-	VFMADD213PS      Z16, Z23, Z28
+	VFMADD231PS      Z13, Z24, Z28
+	VSUBPS           Z23, Z24, Z29
+	VMOVDQA64        Z26, Z30
+	VFMSUB231PS      Z4, Z23, Z30
+	VFNMADD231PS     Z25, Z23, Z27
+	VFMADD213PS      Z16, Z24, Z28
 	VFMADD213PS      Z5, Z5, Z29
-	VFMADD213PS      Z17, Z23, Z28
+	VFMADD213PS      Z17, Z24, Z28
 	VFMADD231PS      Z29, Z27, Z30
-	VFMADD213PS.BCST words<>+864(SB), Z28, Z23
-	VFMADD231PS      Z23, Z20, Z30
-	VADDPS           Z30, Z25, Z20
-	VMULPS           Z30, Z18, Z23
-	VADDPS           Z20, Z24, Z20
-	VPANDQ           Z2, Z23, Z26
-	VMULPS           Z20, Z18, Z20
-	VADDPS           Z8, Z20, Z27
-	VPANDQ           Z2, Z20, Z20
-	VCMPPS.BCST      $0x11, words<>+920(SB), Z20, K4, K3
-	VSUBPS           Z8, Z27, Z20
-	VCMPPS           $0x11, Z7, Z26, K3, K3
-	VPSLLD           $0x17, Z27, Z26
+	VFMADD213PS.BCST words<>+872(SB), Z28, Z24
+	VFMADD231PS      Z24, Z23, Z30
+	VADDPS           Z30, Z26, Z23
+	VMULPS           Z30, Z21, Z24
+	VADDPS           Z23, Z20, Z23
+	VPANDQ           Z2, Z24, Z25
+	VMULPS           Z23, Z21, Z23
+	VADDPS           Z8, Z23, Z27
+	VPANDQ           Z2, Z23, Z23
+	VCMPPS.BCST      $0x11, words<>+880(SB), Z23, K4, K3
+	VSUBPS           Z8, Z27, Z23
+	VCMPPS           $0x11, Z7, Z25, K3, K3
+	VPSLLD           $0x17, Z27, Z25
 	KORW             K3, K1, K1
-	VFMSUB231PS      Z24, Z18, Z20
+	VFMSUB231PS      Z20, Z21, Z23
 	KNOTW            K1, K1
 	KORTESTW         K1, K1
-	JNE              L3
-	VFMADD231PS      Z25, Z18, Z20
-	VADDPS           Z20, Z23, Z18
-	VPBROADCASTQ     words<>+880(SB), Z20
-	VFMADD231PS.BCST words<>+888(SB), Z18, Z20
-	VFMADD213PS.BCST words<>+896(SB), Z18, Z20
-	VFMADD213PS.BCST words<>+904(SB), Z18, Z20
-	VFMADD213PS.BCST words<>+912(SB), Z18, Z20
-	VFMADD213PS.BCST words<>+88(SB), Z18, Z20
-	VPADDD           Z26, Z20, Z18
-	VPBLENDMD        Z22, Z18, K2, Z18
-	VPTERNLOGQ       $0xea, Z18, Z19, Z21
-	VMOVDQU64        Z21, (DX)(SI*4)
+	JNE              L1
+	VFMADD231PS      Z26, Z21, Z23
+	VADDPS           Z23, Z24, Z20
+	VPBROADCASTQ     words<>+888(SB), Z21
+	VFMADD231PS.BCST words<>+896(SB), Z20, Z21
+	VFMADD213PS.BCST words<>+904(SB), Z20, Z21
+	VFMADD213PS.BCST words<>+912(SB), Z20, Z21
+	VFMADD213PS.BCST words<>+920(SB), Z20, Z21
+	VFMADD213PS.BCST words<>+88(SB), Z20, Z21
+	VPADDD           Z25, Z21, Z20
+	VPBLENDMD        Z19, Z20, K2, Z19
+	VPTERNLOGQ       $0xea, Z19, Z22, Z18
+	VMOVDQU64        Z18, (DX)(SI*4)
 	ADDQ             $+16, SI
 	CMPQ             SI, AX
-	JLT              L4
+	JLT              L2
 
-L3:
+L1:
 	MOVQ count_0+0(FP), AX
 	CMPQ SI, AX
-	JGE  L5
+	JGE  L3
 
 	// tail
 	SUBQ             SI, AX
@@ -5441,93 +5125,90 @@ L3:
 	VPBROADCASTD     DI, Z18
 	VMOVDQU64        constants<>+0(SB), Z19
 	VPCMPD           $0x01, Z18, Z19, K1
-	VMOVDQU32.Z      (BX)(SI*4), K1, Z18
-	VMOVDQU32.Z      (CX)(SI*4), K1, Z20
-	VRNDSCALEPS      $0x08, Z18, Z21
-	VMULPS           Z7, Z18, Z22
-	VCMPPS           $0x00, Z0, Z18, K2
-	VCMPPS           $0x00, Z1, Z20, K3
-	VPANDQ           Z2, Z20, Z23
-	VCMPPS           $0x00, Z21, Z18, K4
-	VRNDSCALEPS      $0x08, Z22, Z21
-	VCMPPS           $0x11, Z18, Z1, K3, K3
-	VPBLENDMD        Z9, Z3, K4, Z1
-	VPANDQ           Z20, Z1, Z1
-	VPADDD           Z10, Z1, Z3
-	VCMPPS           $0x04, Z21, Z22, K4, K4
-	VPANDQ           Z11, Z3, Z9
-	VPSRAD           $0x17, Z3, Z3
-	VPADDD           Z12, Z9, Z9
-	VCVTDQ2PS        Z3, Z3
-	VSUBPS           Z0, Z9, Z10
-	VADDPS           Z0, Z9, Z0
-	VPADDD.BCST      words<>+224(SB), Z1, Z1
-	KORW             K3, K2, K2
-	VPCMPD           $0x01, Z1, Z6, K5
-	VMOVDQU32.Z      constants<>+3456(SB), K4, Z1
-	VDIVPS           Z0, Z10, Z0
-	VMULPS           Z0, Z0, Z6
-	VMULPS           Z4, Z0, Z9
-	VMOVDQA64        Z10, Z11
-	VFMADD231PS.BCST words<>+824(SB), Z0, Z11
-	VFMADD231PS      Z13, Z6, Z14
-	VSUBPS           Z0, Z6, Z12
-	VFMSUB213PS      Z9, Z0, Z4
-	VFNMADD231PS     Z10, Z0, Z11
-	VFMADD231PS      Z6, Z14, Z16
-	VFMADD231PS      Z5, Z12, Z5
-	VFMADD231PS      Z6, Z16, Z17
-	VFMADD231PS      Z5, Z11, Z4
-	VFMADD213PS.BCST words<>+864(SB), Z17, Z6
-	VFMADD231PS      Z6, Z0, Z4
-	VADDPS           Z4, Z9, Z0
-	VMULPS           Z4, Z18, Z4
-	VADDPS           Z0, Z3, Z0
-	VPANDQ           Z2, Z4, Z5
-	VMULPS           Z0, Z18, Z0
-	VADDPS           Z8, Z0, Z6
-	VPANDQ           Z2, Z0, Z0
-	VCMPPS.BCST      $0x11, words<>+920(SB), Z0, K5, K4
-	VSUBPS           Z8, Z6, Z0
-	VCMPPS           $0x11, Z7, Z5, K4, K4
-	VPSLLD           $0x17, Z6, Z2
-	KORW             K4, K3, K3
-	VFMSUB231PS      Z3, Z18, Z0
-	KANDNW           K1, K3, K3
-	KMOVW            K3, CX
-	VFMADD231PS      Z9, Z18, Z0
+	VMOVDQU32.Z      (CX)(SI*4), K1, Z18
+	VMOVDQU32.Z      (BX)(SI*4), K1, Z20
+	VPANDQ           Z2, Z18, Z21
+	VPADDD           Z10, Z21, Z10
+	VCMPPS           $0x00, Z1, Z18, K2
+	VRNDSCALEPS      $0x08, Z20, Z22
+	VPANDQ           Z11, Z10, Z11
+	VMULPS           Z7, Z20, Z23
+	VPSRAD           $0x17, Z10, Z10
+	VPADDD           Z12, Z11, Z11
+	VCVTDQ2PS        Z10, Z10
+	VSUBPS           Z0, Z11, Z12
+	VCMPPS           $0x11, Z20, Z1, K2, K2
+	VADDPS           Z0, Z11, Z1
+	VCMPPS           $0x00, Z0, Z20, K3
+	VCMPPS           $0x00, Z22, Z20, K4
+	VRNDSCALEPS      $0x08, Z23, Z0
+	VDIVPS           Z1, Z12, Z1
+	VPBLENDMD        Z9, Z3, K4, Z3
+	KORW             K2, K3, K3
+	VPANDQ           Z18, Z3, Z3
+	VCMPPS           $0x04, Z0, Z23, K4, K4
+	VPADDD.BCST      words<>+224(SB), Z3, Z0
+	VPCMPD           $0x01, Z0, Z6, K5
+	VMOVDQU32.Z      constants<>+3456(SB), K4, Z0
+	VMULPS           Z1, Z1, Z3
+	VMULPS           Z4, Z1, Z6
+	VMOVDQA64        Z12, Z9
+	VFMADD231PS.BCST words<>+864(SB), Z1, Z9
+	VFMADD231PS      Z13, Z3, Z14
+	VSUBPS           Z1, Z3, Z11
+	VFMSUB213PS      Z6, Z1, Z4
+	VFNMADD231PS     Z12, Z1, Z9
+	VFMADD231PS      Z3, Z14, Z16
+	VFMADD231PS      Z5, Z11, Z5
+	VFMADD231PS      Z3, Z16, Z17
+	VFMADD231PS      Z5, Z9, Z4
+	VFMADD213PS.BCST words<>+872(SB), Z17, Z3
+	VFMADD231PS      Z3, Z1, Z4
+	VADDPS           Z4, Z6, Z1
+	VMULPS           Z4, Z20, Z3
+	VADDPS           Z1, Z10, Z1
+	VPANDQ           Z2, Z3, Z4
+	VMULPS           Z1, Z20, Z1
+	VADDPS           Z8, Z1, Z5
+	VPANDQ           Z2, Z1, Z1
+	VCMPPS.BCST      $0x11, words<>+880(SB), Z1, K5, K4
+	VSUBPS           Z8, Z5, Z1
+	VCMPPS           $0x11, Z7, Z4, K4, K4
+	VPSLLD           $0x17, Z5, Z2
+	KORW             K4, K2, K2
+	VFMSUB231PS      Z10, Z20, Z1
+	KANDNW           K1, K2, K2
+	KMOVW            K2, CX
+	VFMADD231PS      Z6, Z20, Z1
 	TZCNTQ           CX, CX
 	CMPQ             AX, CX
 	CMOVQGT          CX, AX
-	VADDPS           Z0, Z4, Z0
+	VADDPS           Z1, Z3, Z1
 	MOVLQSX          AX, CX
 	VPBROADCASTD     CX, Z3
-	VPBROADCASTQ     words<>+880(SB), Z4
-	VFMADD231PS.BCST words<>+888(SB), Z0, Z4
+	VPBROADCASTQ     words<>+888(SB), Z4
+	VFMADD231PS.BCST words<>+896(SB), Z1, Z4
 	VPCMPD           $0x01, Z3, Z19, K1, K1
-	VFMADD213PS.BCST words<>+896(SB), Z0, Z4
-	VFMADD213PS.BCST words<>+904(SB), Z0, Z4
-	VFMADD213PS.BCST words<>+912(SB), Z0, Z4
-	VFMADD213PS.BCST words<>+88(SB), Z0, Z4
-	VPADDD           Z2, Z4, Z0
-	VPBLENDMD        Z23, Z0, K2, Z0
-	VPTERNLOGQ       $0xea, Z0, Z1, Z20
-	VMOVDQU32        Z20, K1, (DX)(SI*4)
+	VFMADD213PS.BCST words<>+904(SB), Z1, Z4
+	VFMADD213PS.BCST words<>+912(SB), Z1, Z4
+	VFMADD213PS.BCST words<>+920(SB), Z1, Z4
+	VFMADD213PS.BCST words<>+88(SB), Z1, Z4
+	VPADDD           Z2, Z4, Z1
+	VPBLENDMD        Z21, Z1, K3, Z1
+	VPTERNLOGQ       $0xea, Z1, Z0, Z18
+	VMOVDQU32        Z18, K1, (DX)(SI*4)
 	ADDQ             AX, SI
 
-L5:
+L3:
 	MOVQ SI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Pow_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Pow_1float32_avx2_c4(SB), $1152-48
-	LEAQ 31(SP), R14
-	ANDQ $-32, R14
-
-	// line 54 in 4 chains of 8 lanes, unaligned, masked tail
+// func kerngen_Pow_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Pow_1float32_avx2_c1(SB), NOSPLIT, $0-48
+	// line 54 in 1 chain of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-31, AX
+	ADDQ    $-7, AX
 	MOVQ    x_2+16(FP), CX
 	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*4), CX
@@ -5536,455 +5217,100 @@ TEXT ·kerngen_Pow_1float32_avx2_c4(SB), $1152-48
 	MOVQ    dst_4+32(FP), SI
 	LEAQ    (SI)(DX*4), DX
 	MOVQ    $+0, SI
+	VMOVDQU constants<>+1120(SB), Y0
 	CMPQ    SI, AX
 	JGE     L1
 	NOP
 	PCALIGN $0x20
 
 L2:
-	// 4 chains of 8 lanes
+	// 1 chain of 8 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
-	VMOVDQU      (BX)(SI*4), Y0
-	VMOVDQU      Y0, 192(R14)
-	VROUNDPS     $0x08, Y0, Y1
-	VMOVDQU      32(BX)(SI*4), Y2
-	VMOVDQU      Y2, 256(R14)
-	VROUNDPS     $0x08, Y2, Y3
-	VMOVDQU      64(BX)(SI*4), Y4
-	VMOVDQU      Y4, 480(R14)
-	VROUNDPS     $0x08, Y4, Y5
-	VMOVDQU      96(BX)(SI*4), Y6
-	VMOVDQU      Y6, 544(R14)
-	VROUNDPS     $0x08, Y6, Y7
-	VMULPS       constants<>+2784(SB), Y0, Y8
-	VMOVDQU      (CX)(SI*4), Y9
-	VPAND        constants<>+1920(SB), Y9, Y10
-	VMOVDQU      Y10, 704(R14)
-	VMULPS       constants<>+2784(SB), Y2, Y11
-	VCMPPS       $0x00, Y1, Y0, Y1
-	VCMPPS       $0x00, Y3, Y2, Y3
-	VCMPPS       $0x00, Y5, Y4, Y5
-	VMOVDQU      Y5, 800(R14)
-	VCMPPS       $0x00, Y7, Y6, Y7
-	VMOVDQU      Y7, 864(R14)
-	VMOVDQU      constants<>+3520(SB), Y12
-	VBLENDVPS    Y1, constants<>+1920(SB), Y12, Y13
-	VBLENDVPS    Y3, constants<>+1920(SB), Y12, Y14
-	VPAND        Y9, Y13, Y13
-	VBLENDVPS    Y5, constants<>+1920(SB), Y12, Y15
-	VBLENDVPS    Y7, constants<>+1920(SB), Y12, Y5
-	VMOVDQU      32(CX)(SI*4), Y12
-	VPAND        Y12, Y14, Y14
-	VPADDD       constants<>+1024(SB), Y13, Y7
-	VPADDD       constants<>+1152(SB), Y13, Y13
-	VPCMPGTD     constants<>+1184(SB), Y13, Y13
-	VMOVDQU      Y13, 320(R14)
-	VMOVDQU      64(CX)(SI*4), Y10
-	VMOVDQU      Y10, 832(R14)
-	VPAND        Y10, Y15, Y15
-	VPADDD       constants<>+1024(SB), Y14, Y6
-	VPADDD       constants<>+1152(SB), Y14, Y14
-	VPCMPGTD     constants<>+1184(SB), Y14, Y14
-	VMOVDQU      Y14, 384(R14)
-	VPSRAD       $0x17, Y7, Y4
-	VPAND        constants<>+1056(SB), Y7, Y7
-	VCVTDQ2PS    Y4, Y4
-	VMOVDQU      Y4, 224(R14)
-	VPADDD       constants<>+1088(SB), Y7, Y7
-	VPSRAD       $0x17, Y6, Y14
-	VPAND        constants<>+1056(SB), Y6, Y6
-	VCVTDQ2PS    Y14, Y14
-	VMOVDQU      Y14, 288(R14)
-	VPADDD       constants<>+1088(SB), Y6, Y6
-	VSUBPS       constants<>+1120(SB), Y7, Y13
-	VADDPS       constants<>+1120(SB), Y7, Y7
-	VDIVPS       Y7, Y13, Y7
-	VMOVDQU      96(CX)(SI*4), Y14
-	VMOVDQU      Y14, 896(R14)
-	VPAND        Y14, Y5, Y5
-	VSUBPS       constants<>+1120(SB), Y6, Y2
-	VMOVDQU      Y2, (R14)
-	VADDPS       constants<>+1120(SB), Y6, Y6
-	VDIVPS       Y6, Y2, Y6
-	VPADDD       constants<>+1024(SB), Y15, Y4
-	VPADDD       constants<>+1152(SB), Y15, Y15
-	VPCMPGTD     constants<>+1184(SB), Y15, Y15
-	VMOVDQU      Y15, 608(R14)
-	VPADDD       constants<>+1024(SB), Y5, Y15
-	VPADDD       constants<>+1152(SB), Y5, Y5
-	VPCMPGTD     constants<>+1184(SB), Y5, Y5
-	VMOVDQU      Y5, 640(R14)
-	VPSRAD       $0x17, Y4, Y5
-	VPAND        constants<>+1056(SB), Y4, Y4
-	VCVTDQ2PS    Y5, Y5
-	VMOVDQU      Y5, 512(R14)
+	VMOVDQU      (CX)(SI*4), Y1
+	VPAND        constants<>+1920(SB), Y1, Y2
+	VPADDD       constants<>+1024(SB), Y2, Y3
+	VPAND        constants<>+1056(SB), Y3, Y4
+	VMOVDQU      (BX)(SI*4), Y5
+	VROUNDPS     $0x08, Y5, Y6
+	VPSRAD       $0x17, Y3, Y3
 	VPADDD       constants<>+1088(SB), Y4, Y4
-	VPSRAD       $0x17, Y15, Y5
-	VPAND        constants<>+1056(SB), Y15, Y15
-	VCVTDQ2PS    Y5, Y5
-	VMOVDQU      Y5, 576(R14)
-	VPADDD       constants<>+1088(SB), Y15, Y15
-	VSUBPS       constants<>+1120(SB), Y4, Y5
-	VMOVDQU      Y5, 32(R14)
-	VADDPS       constants<>+1120(SB), Y4, Y4
-	VDIVPS       Y4, Y5, Y4
-	VSUBPS       constants<>+1120(SB), Y15, Y0
-	VMOVDQU      Y0, 64(R14)
-	VADDPS       constants<>+1120(SB), Y15, Y15
-	VDIVPS       Y15, Y0, Y15
-	VMULPS       Y7, Y7, Y0
-	VMULPS       Y6, Y6, Y5
-	VMULPS       constants<>+2944(SB), Y7, Y2
-	VMOVDQU      Y2, 96(R14)
-	VMOVDQA      Y13, Y2
-	VFMADD231PS  constants<>+3552(SB), Y7, Y2
-	VFNMADD231PS Y13, Y7, Y2
-	VMOVDQU      Y2, 128(R14)
-	VSUBPS       Y7, Y0, Y13
-	VMOVDQU      constants<>+128(SB), Y2
-	VFMADD231PS  constants<>+128(SB), Y13, Y2
-	VMOVDQU      Y2, 160(R14)
-	VSUBPS       Y6, Y5, Y13
-	VMOVDQU      constants<>+128(SB), Y2
-	VFMADD231PS  constants<>+128(SB), Y13, Y2
-	VROUNDPS     $0x08, Y8, Y13
-	VCMPPS       $0x00, Y13, Y8, Y8
-	VPANDN       Y1, Y8, Y1
-	VPAND        constants<>+3584(SB), Y1, Y1
-	VPAND        Y1, Y9, Y1
-	VMOVDQU      Y1, 768(R14)
-	VCMPPS       $0x00, constants<>+2208(SB), Y9, Y8
-	VMOVDQU      Y8, 672(R14)
-	VMULPS       Y4, Y4, Y9
-	VMULPS       Y15, Y15, Y13
-	VMOVDQU      constants<>+3616(SB), Y1
-	VFMADD231PS  constants<>+3648(SB), Y0, Y1
-	VFMADD213PS  constants<>+3680(SB), Y0, Y1
-	VFMADD213PS  constants<>+3712(SB), Y0, Y1
-	VFMADD213PS  constants<>+3744(SB), Y1, Y0
-	VSUBPS       Y4, Y9, Y1
-	VMOVDQU      constants<>+128(SB), Y8
-	VFMADD231PS  constants<>+128(SB), Y1, Y8
-	VMOVDQU      Y8, 352(R14)
-	VSUBPS       Y15, Y13, Y1
-	VMOVDQU      constants<>+128(SB), Y8
-	VFMADD231PS  constants<>+128(SB), Y1, Y8
-	VMOVDQU      Y8, 416(R14)
-	VROUNDPS     $0x08, Y11, Y1
-	VCMPPS       $0x00, Y1, Y11, Y1
-	VPANDN       Y3, Y1, Y1
-	VPAND        constants<>+3584(SB), Y1, Y1
-	VPAND        Y1, Y12, Y1
-	VMOVDQU      Y1, 992(R14)
-	VMOVDQU      constants<>+3616(SB), Y3
-	VFMADD231PS  constants<>+3648(SB), Y5, Y3
-	VFMADD213PS  constants<>+3680(SB), Y5, Y3
-	VFMADD213PS  constants<>+3712(SB), Y5, Y3
-	VFMADD213PS  constants<>+3744(SB), Y3, Y5
-	VPAND        constants<>+1920(SB), Y12, Y3
-	VMOVDQU      Y3, 960(R14)
-	VCMPPS       $0x00, constants<>+2208(SB), Y12, Y11
-	VMOVDQU      Y11, 928(R14)
-	VPAND        constants<>+1920(SB), Y10, Y12
-	VMOVDQU      Y12, 1024(R14)
-	VMOVDQU      constants<>+3616(SB), Y12
-	VFMADD231PS  constants<>+3648(SB), Y9, Y12
-	VFMADD213PS  constants<>+3680(SB), Y9, Y12
-	VFMADD213PS  constants<>+3712(SB), Y9, Y12
-	VFMADD213PS  constants<>+3744(SB), Y12, Y9
-	VPAND        constants<>+1920(SB), Y14, Y12
-	VMOVDQU      Y12, 1056(R14)
-	VMOVDQU      constants<>+3616(SB), Y12
-	VFMADD231PS  constants<>+3648(SB), Y13, Y12
-	VFMADD213PS  constants<>+3680(SB), Y13, Y12
-	VFMADD213PS  constants<>+3712(SB), Y13, Y12
-	VFMADD213PS  constants<>+3744(SB), Y12, Y13
-	VMOVDQU      Y13, 448(R14)
-	VMULPS       constants<>+2944(SB), Y6, Y12
-	VMOVDQU      (R14), Y1
-	VFMADD231PS  constants<>+3552(SB), Y6, Y1
-	VFNMADD231PS (R14), Y6, Y1
-	VMULPS       constants<>+2944(SB), Y4, Y3
-	VMOVDQU      32(R14), Y11
-	VFMADD231PS  constants<>+3552(SB), Y4, Y11
-	VFNMADD231PS 32(R14), Y4, Y11
-	VMULPS       constants<>+2944(SB), Y15, Y14
-	VMOVDQU      64(R14), Y10
-	VFMADD231PS  constants<>+3552(SB), Y15, Y10
-	VFNMADD231PS 64(R14), Y15, Y10
-	VMOVDQU      96(R14), Y13
-	VFMSUB231PS  constants<>+2944(SB), Y7, Y13
-	VMOVDQU      128(R14), Y8
-	VFMADD132PS  160(R14), Y13, Y8
-	VFMADD231PS  Y0, Y7, Y8
-	VMOVDQA      Y12, Y0
-	VFMSUB231PS  constants<>+2944(SB), Y6, Y0
-	VFMADD231PS  Y2, Y1, Y0
-	VFMADD231PS  Y5, Y6, Y0
-	VADDPS       96(R14), Y8, Y1
-	VMULPS       192(R14), Y8, Y2
-	VADDPS       224(R14), Y1, Y1
-	VMULPS       192(R14), Y1, Y1
-	VADDPS       Y0, Y12, Y5
-	VMULPS       256(R14), Y0, Y0
-	VADDPS       288(R14), Y5, Y5
-	VMULPS       256(R14), Y5, Y5
-	VADDPS       constants<>+3776(SB), Y1, Y6
-	VPAND        constants<>+1920(SB), Y1, Y1
-	VCMPPS       $0x11, constants<>+3808(SB), Y1, Y1
-	VPAND        320(R14), Y1, Y1
-	VMOVDQA      Y3, Y7
-	VFMSUB231PS  constants<>+2944(SB), Y4, Y7
-	VFMADD231PS  352(R14), Y11, Y7
-	VFMADD231PS  Y9, Y4, Y7
-	VADDPS       constants<>+3776(SB), Y5, Y4
-	VPAND        constants<>+1920(SB), Y5, Y5
-	VCMPPS       $0x11, constants<>+3808(SB), Y5, Y5
-	VPAND        384(R14), Y5, Y5
-	VMOVDQA      Y14, Y8
-	VFMSUB231PS  constants<>+2944(SB), Y15, Y8
-	VFMADD231PS  416(R14), Y10, Y8
-	VFMADD231PS  448(R14), Y15, Y8
-	VADDPS       Y7, Y3, Y9
-	VMULPS       480(R14), Y7, Y7
-	VADDPS       512(R14), Y9, Y9
-	VMULPS       480(R14), Y9, Y9
-	VADDPS       Y8, Y14, Y10
-	VMULPS       544(R14), Y8, Y8
-	VADDPS       576(R14), Y10, Y10
-	VMULPS       544(R14), Y10, Y10
-	VADDPS       constants<>+3776(SB), Y9, Y11
-	VPAND        constants<>+1920(SB), Y9, Y9
-	VCMPPS       $0x11, constants<>+3808(SB), Y9, Y9
-	VPAND        608(R14), Y9, Y9
-	VSUBPS       constants<>+3776(SB), Y6, Y13
-	VMOVDQU      192(R14), Y15
-	VFMSUB132PS  224(R14), Y13, Y15
-	VMOVDQU      192(R14), Y13
-	VFMADD132PS  96(R14), Y15, Y13
-	VPSLLD       $0x17, Y6, Y6
-	VADDPS       Y13, Y2, Y13
-	VPAND        constants<>+1920(SB), Y2, Y2
-	VCMPPS       $0x11, constants<>+2784(SB), Y2, Y2
-	VPAND        Y2, Y1, Y1
-	VMOVDQU      Y1, 736(R14)
-	VADDPS       constants<>+3776(SB), Y10, Y2
-	VPAND        constants<>+1920(SB), Y10, Y10
-	VCMPPS       $0x11, constants<>+3808(SB), Y10, Y10
-	VPAND        640(R14), Y10, Y10
-	VSUBPS       constants<>+3776(SB), Y4, Y15
-	VMOVDQU      256(R14), Y1
-	VFMSUB132PS  288(R14), Y15, Y1
-	VFMADD231PS  256(R14), Y12, Y1
-	VPSLLD       $0x17, Y4, Y4
-	VADDPS       Y1, Y0, Y1
-	VPAND        constants<>+1920(SB), Y0, Y0
-	VCMPPS       $0x11, constants<>+2784(SB), Y0, Y0
-	VPAND        Y0, Y5, Y0
-	VSUBPS       constants<>+3776(SB), Y11, Y5
-	VMOVDQU      480(R14), Y12
-	VFMSUB132PS  512(R14), Y5, Y12
-	VFMADD231PS  480(R14), Y3, Y12
-	VPSLLD       $0x17, Y11, Y3
-	VADDPS       Y12, Y7, Y5
-	VPAND        constants<>+1920(SB), Y7, Y7
-	VCMPPS       $0x11, constants<>+2784(SB), Y7, Y7
-	VPAND        Y7, Y9, Y7
-	VSUBPS       constants<>+3776(SB), Y2, Y9
-	VMOVDQU      544(R14), Y11
-	VFMSUB132PS  576(R14), Y9, Y11
-	VFMADD231PS  544(R14), Y14, Y11
-	VPSLLD       $0x17, Y2, Y2
-	VADDPS       Y11, Y8, Y9
-	VPAND        constants<>+1920(SB), Y8, Y8
+	VMULPS       constants<>+2784(SB), Y5, Y7
+	VCVTDQ2PS    Y3, Y3
+	VSUBPS       Y0, Y4, Y8
+	VADDPS       Y0, Y4, Y4
+	VCMPPS       $0x00, constants<>+2208(SB), Y1, Y9
+	VPXOR        X10, X10, X10
+	VCMPPS       $0x11, Y5, Y10, Y11
+	VCMPPS       $0x00, Y0, Y5, Y12
+	VCMPPS       $0x00, Y6, Y5, Y6
+	VROUNDPS     $0x08, Y7, Y13
+	VPAND        Y11, Y9, Y9
+	VDIVPS       Y4, Y8, Y4
+	VMOVDQU      constants<>+3520(SB), Y11
+	VBLENDVPS    Y6, constants<>+1920(SB), Y11, Y14
+	VPOR         Y12, Y9, Y12
+	VPAND        Y1, Y14, Y14
+	VCMPPS       $0x00, Y13, Y7, Y7
+	VPADDD       constants<>+1152(SB), Y14, Y13
+	VPCMPGTD     constants<>+1184(SB), Y13, Y13
+	VPANDN       Y6, Y7, Y6
+	VPAND        constants<>+3552(SB), Y6, Y6
+	VPAND        Y6, Y1, Y1
+	VMULPS       Y4, Y4, Y6
+	VMULPS       constants<>+2944(SB), Y4, Y7
+	VMOVDQA      Y8, Y14
+	VFMADD231PS  constants<>+3584(SB), Y4, Y14
+	VMOVDQU      constants<>+3616(SB), Y15
+	VFMADD231PS  constants<>+3648(SB), Y6, Y15
+	VSUBPS       Y4, Y6, Y10
+	VFNMADD231PS Y8, Y4, Y14
+	VMOVDQA      Y7, Y8
+	VFMSUB231PS  constants<>+2944(SB), Y4, Y8
+	VFMADD213PS  constants<>+3680(SB), Y6, Y15
+	VMOVDQU      constants<>+128(SB), Y11
+	VFMADD231PS  constants<>+128(SB), Y10, Y11
+	VFMADD213PS  constants<>+3712(SB), Y6, Y15
+	VFMADD231PS  Y11, Y14, Y8
+	VFMADD213PS  constants<>+3744(SB), Y15, Y6
+	VFMADD231PS  Y6, Y4, Y8
+	VADDPS       Y8, Y7, Y4
+	VMULPS       Y8, Y5, Y6
+	VADDPS       Y4, Y3, Y4
+	VPAND        constants<>+1920(SB), Y6, Y8
 	VCMPPS       $0x11, constants<>+2784(SB), Y8, Y8
-	VPAND        Y8, Y10, Y8
-	VMOVDQU      constants<>+3840(SB), Y10
-	VFMADD231PS  constants<>+3872(SB), Y13, Y10
-	VFMADD213PS  constants<>+3904(SB), Y13, Y10
-	VFMADD213PS  constants<>+3936(SB), Y13, Y10
-	VFMADD213PS  constants<>+3968(SB), Y13, Y10
-	VFMADD213PS  constants<>+416(SB), Y13, Y10
-	VPADDD       Y6, Y10, Y6
-	VMOVDQU      constants<>+3840(SB), Y10
-	VFMADD231PS  constants<>+3872(SB), Y1, Y10
-	VFMADD213PS  constants<>+3904(SB), Y1, Y10
-	VFMADD213PS  constants<>+3936(SB), Y1, Y10
-	VFMADD213PS  constants<>+3968(SB), Y1, Y10
-	VFMADD213PS  constants<>+416(SB), Y1, Y10
-	VPADDD       Y4, Y10, Y1
-	VMOVDQU      constants<>+3840(SB), Y4
-	VFMADD231PS  constants<>+3872(SB), Y5, Y4
-	VFMADD213PS  constants<>+3904(SB), Y5, Y4
-	VFMADD213PS  constants<>+3936(SB), Y5, Y4
-	VFMADD213PS  constants<>+3968(SB), Y5, Y4
-	VFMADD213PS  constants<>+416(SB), Y5, Y4
-	VPADDD       Y3, Y4, Y3
-	VMOVDQU      constants<>+3840(SB), Y4
-	VFMADD231PS  constants<>+3872(SB), Y9, Y4
-	VFMADD213PS  constants<>+3904(SB), Y9, Y4
-	VFMADD213PS  constants<>+3936(SB), Y9, Y4
-	VFMADD213PS  constants<>+3968(SB), Y9, Y4
-	VFMADD213PS  constants<>+416(SB), Y9, Y4
-	VPADDD       Y2, Y4, Y2
-	VMOVDQU      480(R14), Y4
-	VMULPS       constants<>+2784(SB), Y4, Y5
-	VMOVDQU      544(R14), Y9
-	VMULPS       constants<>+2784(SB), Y9, Y10
-	VPXOR        X11, X11, X11
-	VCMPPS       $0x11, 192(R14), Y11, Y12
-	VPAND        672(R14), Y12, Y12
-	VMOVDQU      192(R14), Y13
-	VCMPPS       $0x00, constants<>+1120(SB), Y13, Y13
-	VPOR         Y13, Y12, Y13
-	VBLENDVPS    Y13, 704(R14), Y6, Y6
-	VPOR         736(R14), Y12, Y12
-	VPOR         768(R14), Y6, Y6
-	VROUNDPS     $0x08, Y5, Y13
-	VCMPPS       $0x00, Y13, Y5, Y5
-	VPANDN       800(R14), Y5, Y5
-	VPAND        constants<>+3584(SB), Y5, Y5
-	VPAND        832(R14), Y5, Y5
-	VMOVDQU      832(R14), Y13
-	VCMPPS       $0x00, Y11, Y13, Y13
-	VROUNDPS     $0x08, Y10, Y14
-	VCMPPS       $0x00, Y14, Y10, Y10
-	VPANDN       864(R14), Y10, Y10
-	VPAND        constants<>+3584(SB), Y10, Y10
-	VPAND        896(R14), Y10, Y10
-	VMOVDQU      Y10, 1088(R14)
-	VMOVDQU      896(R14), Y14
-	VCMPPS       $0x00, Y11, Y14, Y14
-	VCMPPS       $0x11, 256(R14), Y11, Y15
-	VPAND        928(R14), Y15, Y15
-	VMOVDQU      256(R14), Y10
-	VCMPPS       $0x00, constants<>+1120(SB), Y10, Y10
-	VPOR         Y15, Y0, Y0
-	VPOR         Y10, Y15, Y10
-	VBLENDVPS    Y10, 960(R14), Y1, Y1
-	VPOR         992(R14), Y1, Y1
-	VCMPPS       $0x11, Y4, Y11, Y10
-	VPAND        Y10, Y13, Y10
-	VCMPPS       $0x00, constants<>+1120(SB), Y4, Y4
-	VPOR         Y10, Y7, Y7
-	VPOR         Y4, Y10, Y4
-	VBLENDVPS    Y4, 1024(R14), Y3, Y3
-	VPAND        Y7, Y12, Y4
-	VCMPPS       $0x11, Y9, Y11, Y7
-	VCMPPS       $0x00, constants<>+1120(SB), Y9, Y9
-	VPOR         Y5, Y3, Y3
-	VPAND        Y7, Y14, Y5
-	VPOR         Y5, Y8, Y7
-	VPOR         Y9, Y5, Y5
-	VPAND        Y7, Y0, Y0
-	VBLENDVPS    Y5, 1056(R14), Y2, Y2
-	VPAND        Y0, Y4, Y0
-	VPMOVMSKB    Y0, DI
+	VMULPS       Y4, Y5, Y4
+	VADDPS       constants<>+3776(SB), Y4, Y10
+	VPAND        constants<>+1920(SB), Y4, Y4
+	VCMPPS       $0x11, constants<>+3808(SB), Y4, Y4
+	VPAND        Y4, Y13, Y4
+	VSUBPS       constants<>+3776(SB), Y10, Y11
+	VPSLLD       $0x17, Y10, Y10
+	VPAND        Y8, Y4, Y4
+	VPOR         Y9, Y4, Y4
+	VPMOVMSKB    Y4, DI
 	CMPL         DI, $-1
 	JNE          L1
-	VMOVDQU      Y6, (DX)(SI*4)
-	VPOR         1088(R14), Y2, Y0
-	VMOVDQU      Y1, 32(DX)(SI*4)
-	VMOVDQU      Y3, 64(DX)(SI*4)
-	VMOVDQU      Y0, 96(DX)(SI*4)
-	ADDQ         $+32, SI
+	VFMSUB231PS  Y3, Y5, Y11
+	VFMADD231PS  Y7, Y5, Y11
+	VADDPS       Y11, Y6, Y3
+	VMOVDQU      constants<>+3840(SB), Y4
+	VFMADD231PS  constants<>+3872(SB), Y3, Y4
+	VFMADD213PS  constants<>+3904(SB), Y3, Y4
+	VFMADD213PS  constants<>+3936(SB), Y3, Y4
+	VFMADD213PS  constants<>+3968(SB), Y3, Y4
+	VFMADD213PS  constants<>+416(SB), Y3, Y4
+	VPADDD       Y10, Y4, Y3
+	VBLENDVPS    Y12, Y2, Y3, Y2
+	VPOR         Y1, Y2, Y1
+	VMOVDQU      Y1, (DX)(SI*4)
+	ADDQ         $+8, SI
 	CMPQ         SI, AX
 	JLT          L2
 
 L1:
-	MOVQ    count_0+0(FP), AX
-	ADDQ    $-7, AX
-	VMOVDQU constants<>+1120(SB), Y0
-	CMPQ    SI, AX
-	JGE     L3
-
-L4:
-	// 1 chain
-	VMOVDQU      (BX)(SI*4), Y1
-	VROUNDPS     $0x08, Y1, Y2
-	VMULPS       constants<>+2784(SB), Y1, Y3
-	VMOVDQU      (CX)(SI*4), Y4
-	VPAND        constants<>+1920(SB), Y4, Y5
-	VCMPPS       $0x00, constants<>+2208(SB), Y4, Y6
-	VPXOR        X7, X7, X7
-	VCMPPS       $0x11, Y1, Y7, Y8
-	VCMPPS       $0x00, Y0, Y1, Y9
-	VCMPPS       $0x00, Y2, Y1, Y2
-	VPAND        Y8, Y6, Y6
-	VMOVDQU      constants<>+3520(SB), Y8
-	VBLENDVPS    Y2, constants<>+1920(SB), Y8, Y10
-	VROUNDPS     $0x08, Y3, Y11
-	VPOR         Y9, Y6, Y9
-	VPAND        Y4, Y10, Y10
-	VPADDD       constants<>+1024(SB), Y10, Y12
-	VPAND        constants<>+1056(SB), Y12, Y13
-	VPSRAD       $0x17, Y12, Y12
-	VPADDD       constants<>+1088(SB), Y13, Y13
-	VCMPPS       $0x00, Y11, Y3, Y3
-	VCVTDQ2PS    Y12, Y11
-	VSUBPS       Y0, Y13, Y12
-	VADDPS       Y0, Y13, Y13
-	VPADDD       constants<>+1152(SB), Y10, Y10
-	VPANDN       Y2, Y3, Y2
-	VPCMPGTD     constants<>+1184(SB), Y10, Y3
-	VPAND        constants<>+3584(SB), Y2, Y2
-	VPAND        Y2, Y4, Y2
-	VDIVPS       Y13, Y12, Y4
-	VMULPS       Y4, Y4, Y10
-	VMULPS       constants<>+2944(SB), Y4, Y13
-	VMOVDQA      Y12, Y14
-	VFMADD231PS  constants<>+3552(SB), Y4, Y14
-	VMOVDQU      constants<>+3616(SB), Y15
-	VFMADD231PS  constants<>+3648(SB), Y10, Y15
-	VSUBPS       Y4, Y10, Y7
-	VFNMADD231PS Y12, Y4, Y14
-	VMOVDQA      Y13, Y12
-	VFMSUB231PS  constants<>+2944(SB), Y4, Y12
-	VFMADD213PS  constants<>+3680(SB), Y10, Y15
-	VMOVDQU      constants<>+128(SB), Y8
-	VFMADD231PS  constants<>+128(SB), Y7, Y8
-	VFMADD213PS  constants<>+3712(SB), Y10, Y15
-	VFMADD231PS  Y8, Y14, Y12
-	VFMADD213PS  constants<>+3744(SB), Y15, Y10
-	VFMADD231PS  Y10, Y4, Y12
-	VADDPS       Y12, Y13, Y4
-	VMULPS       Y12, Y1, Y7
-	VADDPS       Y4, Y11, Y4
-	VPAND        constants<>+1920(SB), Y7, Y8
-	VCMPPS       $0x11, constants<>+2784(SB), Y8, Y8
-	VMULPS       Y4, Y1, Y4
-	VADDPS       constants<>+3776(SB), Y4, Y10
-	VPAND        constants<>+1920(SB), Y4, Y4
-	VCMPPS       $0x11, constants<>+3808(SB), Y4, Y4
-	VPAND        Y4, Y3, Y3
-	VSUBPS       constants<>+3776(SB), Y10, Y4
-	VPSLLD       $0x17, Y10, Y10
-	VPAND        Y8, Y3, Y3
-	VPOR         Y6, Y3, Y3
-	VPMOVMSKB    Y3, DI
-	CMPL         DI, $-1
-	JNE          L3
-	VFMSUB231PS  Y11, Y1, Y4
-	VFMADD231PS  Y13, Y1, Y4
-	VADDPS       Y4, Y7, Y1
-	VMOVDQU      constants<>+3840(SB), Y3
-	VFMADD231PS  constants<>+3872(SB), Y1, Y3
-	VFMADD213PS  constants<>+3904(SB), Y1, Y3
-	VFMADD213PS  constants<>+3936(SB), Y1, Y3
-	VFMADD213PS  constants<>+3968(SB), Y1, Y3
-	VFMADD213PS  constants<>+416(SB), Y1, Y3
-	VPADDD       Y10, Y3, Y1
-	VBLENDVPS    Y9, Y5, Y1, Y1
-	VPOR         Y2, Y1, Y1
-	VMOVDQU      Y1, (DX)(SI*4)
-	ADDQ         $+8, SI
-	CMPQ         SI, AX
-	JLT          L4
-
-L3:
 	MOVQ count_0+0(FP), AX
 	CMPQ SI, AX
-	JGE  L5
+	JGE  L3
 
 	// tail
 	SUBQ         SI, AX
@@ -5995,105 +5321,105 @@ L3:
 	VMOVQ        DI, X1
 	VPBROADCASTD X1, Y1
 	VPCMPGTD     constants<>+448(SB), Y1, Y1
-	VPMASKMOVD   (BX)(SI*4), Y1, Y2
-	VPMASKMOVD   (CX)(SI*4), Y1, Y3
-	VROUNDPS     $0x08, Y2, Y4
-	VPXOR        X5, X5, X5
-	VCMPPS       $0x11, Y2, Y5, Y6
-	VCMPPS       $0x00, Y5, Y3, Y5
-	VPAND        constants<>+1920(SB), Y3, Y7
-	VMULPS       constants<>+2784(SB), Y2, Y8
-	VCMPPS       $0x00, Y0, Y2, Y9
-	VCMPPS       $0x00, Y4, Y2, Y4
-	VPAND        Y6, Y5, Y5
-	VPOR         Y9, Y5, Y6
-	VMOVDQU      constants<>+3520(SB), Y9
-	VBLENDVPS    Y4, constants<>+1920(SB), Y9, Y9
-	VROUNDPS     $0x08, Y8, Y10
-	VPAND        Y3, Y9, Y9
-	VPADDD       constants<>+1024(SB), Y9, Y11
-	VPAND        constants<>+1056(SB), Y11, Y12
-	VPSRAD       $0x17, Y11, Y11
-	VPADDD       constants<>+1088(SB), Y12, Y12
-	VCMPPS       $0x00, Y10, Y8, Y8
-	VCVTDQ2PS    Y11, Y10
-	VSUBPS       Y0, Y12, Y11
-	VADDPS       Y0, Y12, Y0
-	VPADDD       constants<>+1152(SB), Y9, Y9
-	VPANDN       Y4, Y8, Y4
-	VPCMPGTD     constants<>+1184(SB), Y9, Y8
-	VPAND        constants<>+3584(SB), Y4, Y4
-	VPAND        Y4, Y3, Y3
-	VDIVPS       Y0, Y11, Y0
-	VMULPS       Y0, Y0, Y4
-	VMULPS       constants<>+2944(SB), Y0, Y9
+	VPMASKMOVD   (CX)(SI*4), Y1, Y2
+	VPMASKMOVD   (BX)(SI*4), Y1, Y3
+	VPAND        constants<>+1920(SB), Y2, Y4
+	VPADDD       constants<>+1024(SB), Y4, Y5
+	VCMPPS       $0x00, constants<>+2208(SB), Y2, Y6
+	VROUNDPS     $0x08, Y3, Y7
+	VPAND        constants<>+1056(SB), Y5, Y8
+	VPXOR        X9, X9, X9
+	VCMPPS       $0x11, Y3, Y9, Y9
+	VPSRAD       $0x17, Y5, Y5
+	VPADDD       constants<>+1088(SB), Y8, Y8
+	VMULPS       constants<>+2784(SB), Y3, Y10
+	VCVTDQ2PS    Y5, Y5
+	VSUBPS       Y0, Y8, Y11
+	VADDPS       Y0, Y8, Y8
+	VPAND        Y9, Y6, Y6
+	VCMPPS       $0x00, Y0, Y3, Y0
+	VCMPPS       $0x00, Y7, Y3, Y7
+	VPOR         Y0, Y6, Y0
+	VROUNDPS     $0x08, Y10, Y9
+	VMOVDQU      constants<>+3520(SB), Y12
+	VBLENDVPS    Y7, constants<>+1920(SB), Y12, Y12
+	VDIVPS       Y8, Y11, Y8
+	VPAND        Y2, Y12, Y12
+	VPADDD       constants<>+1152(SB), Y12, Y12
+	VCMPPS       $0x00, Y9, Y10, Y9
+	VPCMPGTD     constants<>+1184(SB), Y12, Y10
+	VPANDN       Y7, Y9, Y7
+	VPAND        constants<>+3552(SB), Y7, Y7
+	VPAND        Y7, Y2, Y2
+	VMULPS       Y8, Y8, Y7
+	VMULPS       constants<>+2944(SB), Y8, Y9
 	VMOVDQA      Y11, Y12
-	VFMADD231PS  constants<>+3552(SB), Y0, Y12
+	VFMADD231PS  constants<>+3584(SB), Y8, Y12
 	VMOVDQU      constants<>+3616(SB), Y13
-	VFMADD231PS  constants<>+3648(SB), Y4, Y13
-	VFNMADD231PS Y11, Y0, Y12
-	VSUBPS       Y0, Y4, Y11
-	VFMADD213PS  constants<>+3680(SB), Y4, Y13
-	VMOVDQU      constants<>+128(SB), Y14
-	VFMADD231PS  constants<>+128(SB), Y11, Y14
-	VFMADD213PS  constants<>+3712(SB), Y4, Y13
-	VFMADD213PS  constants<>+3744(SB), Y13, Y4
-	VMOVDQA      Y9, Y11
-	VFMSUB231PS  constants<>+2944(SB), Y0, Y11
-	VFMADD231PS  Y14, Y12, Y11
-	VFMADD231PS  Y4, Y0, Y11
-	VADDPS       Y11, Y9, Y0
-	VMULPS       Y11, Y2, Y4
-	VADDPS       Y0, Y10, Y0
-	VPAND        constants<>+1920(SB), Y4, Y11
+	VFMADD231PS  constants<>+3648(SB), Y7, Y13
+	VFNMADD231PS Y11, Y8, Y12
+	VSUBPS       Y8, Y7, Y11
+	VMOVDQA      Y9, Y14
+	VFMSUB231PS  constants<>+2944(SB), Y8, Y14
+	VFMADD213PS  constants<>+3680(SB), Y7, Y13
+	VMOVDQU      constants<>+128(SB), Y15
+	VFMADD231PS  constants<>+128(SB), Y11, Y15
+	VFMADD231PS  Y15, Y12, Y14
+	VFMADD213PS  constants<>+3712(SB), Y7, Y13
+	VFMADD213PS  constants<>+3744(SB), Y13, Y7
+	VFMADD231PS  Y7, Y8, Y14
+	VADDPS       Y14, Y9, Y7
+	VMULPS       Y14, Y3, Y8
+	VADDPS       Y7, Y5, Y7
+	VPAND        constants<>+1920(SB), Y8, Y11
 	VCMPPS       $0x11, constants<>+2784(SB), Y11, Y11
-	VMULPS       Y0, Y2, Y0
-	VADDPS       constants<>+3776(SB), Y0, Y12
-	VPAND        constants<>+1920(SB), Y0, Y0
-	VCMPPS       $0x11, constants<>+3808(SB), Y0, Y0
-	VPAND        Y0, Y8, Y0
-	VSUBPS       constants<>+3776(SB), Y12, Y8
-	VPAND        Y11, Y0, Y0
+	VMULPS       Y7, Y3, Y7
+	VADDPS       constants<>+3776(SB), Y7, Y12
+	VPAND        constants<>+1920(SB), Y7, Y7
+	VCMPPS       $0x11, constants<>+3808(SB), Y7, Y7
+	VPAND        Y7, Y10, Y7
+	VSUBPS       constants<>+3776(SB), Y12, Y10
+	VPAND        Y11, Y7, Y7
 	VPSLLD       $0x17, Y12, Y11
-	VPOR         Y5, Y0, Y0
-	VPANDN       Y1, Y0, Y0
-	VMOVMSKPS    Y0, CX
-	VFMSUB231PS  Y10, Y2, Y8
+	VPOR         Y6, Y7, Y6
+	VPANDN       Y1, Y6, Y6
+	VMOVMSKPS    Y6, CX
+	VFMSUB231PS  Y5, Y3, Y10
 	TZCNTQ       CX, CX
-	VFMADD231PS  Y9, Y2, Y8
+	VFMADD231PS  Y9, Y3, Y10
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
 	MOVLQSX      AX, CX
-	VADDPS       Y8, Y4, Y0
-	VMOVQ        CX, X2
-	VPBROADCASTD X2, Y2
-	VMOVDQU      constants<>+3840(SB), Y4
-	VFMADD231PS  constants<>+3872(SB), Y0, Y4
-	VPCMPGTD     constants<>+448(SB), Y2, Y2
-	VPAND        Y2, Y1, Y1
-	VFMADD213PS  constants<>+3904(SB), Y0, Y4
-	VFMADD213PS  constants<>+3936(SB), Y0, Y4
-	VFMADD213PS  constants<>+3968(SB), Y0, Y4
-	VFMADD213PS  constants<>+416(SB), Y0, Y4
-	VPADDD       Y11, Y4, Y0
-	VBLENDVPS    Y6, Y7, Y0, Y0
-	VPOR         Y3, Y0, Y0
+	VADDPS       Y10, Y8, Y3
+	VMOVQ        CX, X5
+	VPBROADCASTD X5, Y5
+	VMOVDQU      constants<>+3840(SB), Y6
+	VFMADD231PS  constants<>+3872(SB), Y3, Y6
+	VPCMPGTD     constants<>+448(SB), Y5, Y5
+	VPAND        Y5, Y1, Y1
+	VFMADD213PS  constants<>+3904(SB), Y3, Y6
+	VFMADD213PS  constants<>+3936(SB), Y3, Y6
+	VFMADD213PS  constants<>+3968(SB), Y3, Y6
+	VFMADD213PS  constants<>+416(SB), Y3, Y6
+	VPADDD       Y11, Y6, Y3
+	VBLENDVPS    Y0, Y4, Y3, Y0
+	VPOR         Y2, Y0, Y0
 	VPMASKMOVD   Y0, Y1, (DX)(SI*4)
 	ADDQ         AX, SI
 
-L5:
+L3:
 	MOVQ SI, done+40(FP)
 	VZEROUPPER
 	RET
 
-// func kerngen_Pow_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Pow_1float64_avx512_c8(SB), $4224-48
+// func kerngen_Pow_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
+TEXT ·kerngen_Pow_1float64_avx512_c4(SB), $1088-48
 	LEAQ 63(SP), R14
 	ANDQ $-64, R14
 
-	// line 54 in 8 chains of 8 lanes, unaligned, masked tail
+	// line 54 in 4 chains of 8 lanes, unaligned, masked tail
 	MOVQ    count_0+0(FP), AX
-	ADDQ    $-63, AX
+	ADDQ    $-31, AX
 	MOVQ    x_2+16(FP), CX
 	MOVQ    index_1+8(FP), DX
 	LEAQ    (CX)(DX*8), CX
@@ -6108,765 +5434,355 @@ TEXT ·kerngen_Pow_1float64_avx512_c8(SB), $4224-48
 	PCALIGN $0x20
 
 L2:
-	// 8 chains of 8 lanes
+	// 4 chains of 8 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
-	VMOVDQU64        (BX)(SI*8), Z0
-	VMOVDQU64        Z0, 3200(R14)
-	VRNDSCALEPD      $0x08, Z0, Z1
-	VMOVDQU64        64(BX)(SI*8), Z2
-	VMOVDQU64        Z2, 3392(R14)
-	VRNDSCALEPD      $0x08, Z2, Z3
-	VMOVDQU64        128(BX)(SI*8), Z4
-	VMOVDQU64        Z4, 3520(R14)
-	VRNDSCALEPD      $0x08, Z4, Z5
-	VMOVDQU64        192(BX)(SI*8), Z6
-	VMOVDQU64        Z6, 320(R14)
-	VRNDSCALEPD      $0x08, Z6, Z7
-	VMOVDQU64        256(BX)(SI*8), Z8
-	VMOVDQU64        Z8, 448(R14)
-	VRNDSCALEPD      $0x08, Z8, Z9
-	VMOVDQU64        320(BX)(SI*8), Z10
-	VMOVDQU64        Z10, 512(R14)
-	VRNDSCALEPD      $0x08, Z10, Z11
-	VMOVDQU64        384(BX)(SI*8), Z12
-	VMOVDQU64        Z12, 704(R14)
-	VRNDSCALEPD      $0x08, Z12, Z13
-	VMOVDQU64        448(BX)(SI*8), Z14
-	VMOVDQU64        Z14, 768(R14)
-	VRNDSCALEPD      $0x08, Z14, Z16
-	VCMPPD           $0x00, Z1, Z0, K1
-	VCMPPD           $0x00, Z3, Z2, K2
-	VCMPPD           $0x00, Z5, Z4, K3
-	VCMPPD           $0x00, Z7, Z6, K4
-	VPBROADCASTQ     words<>+816(SB), Z1
-	VPBLENDMQ.BCST   words<>+528(SB), Z1, K1, Z3
-	VPBLENDMQ.BCST   words<>+528(SB), Z1, K2, Z5
-	VMOVDQU64        (CX)(SI*8), Z7
-	VMOVDQU64        Z7, 896(R14)
-	VPANDQ           Z7, Z3, Z3
-	VPBLENDMQ.BCST   words<>+528(SB), Z1, K3, Z17
-	VMOVDQU64        64(CX)(SI*8), Z18
-	VMOVDQU64        Z18, 1024(R14)
-	VPANDQ           Z18, Z5, Z5
-	VPADDQ.BCST      words<>+312(SB), Z3, Z19
-	VPBLENDMQ.BCST   words<>+528(SB), Z1, K4, Z20
-	VMOVDQU64        128(CX)(SI*8), Z21
-	VMOVDQU64        Z21, 1088(R14)
-	VPANDQ           Z21, Z17, Z17
-	VPADDQ.BCST      words<>+312(SB), Z5, Z22
-	VPANDQ.BCST      words<>+336(SB), Z19, Z23
-	VPSRLQ           $0x34, Z19, Z19
-	VPADDQ.BCST      words<>+344(SB), Z23, Z23
-	VPORQ.BCST       words<>+320(SB), Z19, Z19
-	VPSRLQ           $0x34, Z22, Z24
-	VPANDQ.BCST      words<>+336(SB), Z22, Z22
-	VPADDQ.BCST      words<>+344(SB), Z22, Z22
-	VSUBPD.BCST      words<>+296(SB), Z23, Z25
-	VADDPD.BCST      words<>+296(SB), Z23, Z23
-	VSUBPD.BCST      words<>+328(SB), Z19, Z19
-	VPORQ.BCST       words<>+320(SB), Z24, Z24
-	VMOVDQU64        192(CX)(SI*8), Z26
-	VMOVDQU64        Z26, 1152(R14)
-	VPANDQ           Z26, Z20, Z20
-	VSUBPD.BCST      words<>+296(SB), Z22, Z27
-	VADDPD.BCST      words<>+296(SB), Z22, Z22
-	VPADDQ.BCST      words<>+312(SB), Z17, Z28
-	VSUBPD.BCST      words<>+328(SB), Z24, Z24
-	VPADDQ.BCST      words<>+312(SB), Z20, Z29
-	VDIVPD           Z23, Z25, Z23
-	VPANDQ.BCST      words<>+336(SB), Z28, Z30
-	VPADDQ.BCST      words<>+344(SB), Z30, Z30
-	VPSRLQ           $0x34, Z28, Z28
-	VPORQ.BCST       words<>+320(SB), Z28, Z28
-	VPANDQ.BCST      words<>+336(SB), Z29, Z31
-	VPSRLQ           $0x34, Z29, Z29
-	VPADDQ.BCST      words<>+344(SB), Z31, Z31
-	VSUBPD.BCST      words<>+296(SB), Z30, Z26
-	VADDPD.BCST      words<>+296(SB), Z30, Z30
-	VSUBPD.BCST      words<>+328(SB), Z28, Z28
-	VMOVDQU64        Z28, (R14)
-	VPORQ.BCST       words<>+320(SB), Z29, Z29
-	VSUBPD.BCST      words<>+296(SB), Z31, Z21
-	VADDPD.BCST      words<>+296(SB), Z31, Z31
-	VSUBPD.BCST      words<>+328(SB), Z29, Z29
-	VMOVDQU64        Z29, 256(R14)
-	VPADDQ.BCST      words<>+304(SB), Z3, Z3
-	VMOVDQU64        Z3, 1664(R14)
-	VPADDQ.BCST      words<>+304(SB), Z5, Z5
-	VMOVDQU64        Z5, 1856(R14)
-	VPADDQ.BCST      words<>+304(SB), Z17, Z17
-	VMOVDQU64        Z17, 2048(R14)
-	VPADDQ.BCST      words<>+304(SB), Z20, Z20
-	VMOVDQU64        Z20, 2240(R14)
-	VCMPPD           $0x00, Z9, Z8, K5
-	VMULPD.BCST      words<>+656(SB), Z0, Z9
-	VMOVDQU64        Z9, 960(R14)
-	VPBLENDMQ.BCST   words<>+528(SB), Z1, K5, Z20
-	VMOVDQU64        256(CX)(SI*8), Z17
-	VMOVDQU64        Z17, 1216(R14)
-	VPANDQ           Z17, Z20, Z20
-	VPADDQ.BCST      words<>+312(SB), Z20, Z5
-	VPANDQ.BCST      words<>+336(SB), Z5, Z3
-	VPADDQ.BCST      words<>+344(SB), Z3, Z3
-	VPSRLQ           $0x34, Z5, Z5
-	VPORQ.BCST       words<>+320(SB), Z5, Z5
-	VSUBPD.BCST      words<>+296(SB), Z3, Z17
-	VADDPD.BCST      words<>+296(SB), Z3, Z3
-	VMULPD           Z23, Z23, Z18
-	VSUBPD.BCST      words<>+328(SB), Z5, Z5
-	VMOVDQU64        Z5, 384(R14)
-	VPADDQ.BCST      words<>+304(SB), Z20, Z20
-	VMOVDQU64        Z20, 2304(R14)
-	VMULPD.BCST      words<>+752(SB), Z23, Z20
-	VMOVDQA64        Z25, Z9
-	VFMADD231PD.BCST words<>+928(SB), Z23, Z9
-	VDIVPD           Z22, Z27, Z22
-	VFNMADD231PD     Z25, Z23, Z9
-	VSUBPD           Z23, Z18, Z25
-	VPBROADCASTQ     words<>+936(SB), Z7
-	VFMADD231PD.BCST words<>+944(SB), Z18, Z7
-	VCMPPD           $0x00, Z11, Z10, K6
-	VMOVDQA64        Z20, Z11
-	VFMSUB231PD.BCST words<>+752(SB), Z23, Z11
-	VPBLENDMQ.BCST   words<>+528(SB), Z1, K6, Z10
-	VPBROADCASTQ     words<>+128(SB), Z8
-	VFMADD231PD.BCST words<>+128(SB), Z25, Z8
-	VMOVDQU64        320(CX)(SI*8), Z25
-	VMOVDQU64        Z25, 1280(R14)
-	VPANDQ           Z25, Z10, Z10
-	VFMADD213PD.BCST words<>+952(SB), Z18, Z7
-	VFMADD231PD      Z8, Z9, Z11
-	VPADDQ.BCST      words<>+312(SB), Z10, Z8
-	VPANDQ.BCST      words<>+336(SB), Z8, Z9
-	VPADDQ.BCST      words<>+344(SB), Z9, Z9
-	VPSRLQ           $0x34, Z8, Z8
-	VFMADD213PD.BCST words<>+960(SB), Z18, Z7
-	VPORQ.BCST       words<>+320(SB), Z8, Z8
-	VSUBPD.BCST      words<>+296(SB), Z9, Z25
-	VADDPD.BCST      words<>+296(SB), Z9, Z9
-	VSUBPD.BCST      words<>+328(SB), Z8, Z8
-	VMOVDQU64        Z8, 576(R14)
-	VPADDQ.BCST      words<>+304(SB), Z10, Z10
-	VMOVDQU64        Z10, 2496(R14)
-	VMULPD           Z22, Z22, Z10
-	VMULPD.BCST      words<>+752(SB), Z22, Z8
-	VMOVDQA64        Z27, Z5
-	VFMADD231PD.BCST words<>+928(SB), Z22, Z5
-	VDIVPD           Z30, Z26, Z30
-	VFMADD213PD.BCST words<>+968(SB), Z18, Z7
-	VFNMADD231PD     Z27, Z22, Z5
-	VSUBPD           Z22, Z10, Z27
-	VPBROADCASTQ     words<>+936(SB), Z6
-	VFMADD231PD.BCST words<>+944(SB), Z10, Z6
-	VFMADD213PD.BCST words<>+976(SB), Z18, Z7
-	VPBROADCASTQ     words<>+128(SB), Z29
-	VFMADD231PD.BCST words<>+128(SB), Z27, Z29
-	VFMADD213PD.BCST words<>+952(SB), Z10, Z6
-	VFMADD213PD.BCST words<>+984(SB), Z18, Z7
-	VCMPPD           $0x00, Z13, Z12, K7
-	KMOVQ            K7, 1600(R14)
-	VMOVDQA64        Z8, Z13
-	VFMSUB231PD.BCST words<>+752(SB), Z22, Z13
-	VFMADD231PD      Z29, Z5, Z13
-	VPBLENDMQ.BCST   words<>+528(SB), Z1, K7, Z5
-	VFMADD213PD.BCST words<>+960(SB), Z10, Z6
-	VMOVDQU64        384(CX)(SI*8), Z27
-	VMOVDQU64        Z27, 1344(R14)
-	VPANDQ           Z27, Z5, Z5
-	VFMADD213PD.BCST words<>+992(SB), Z18, Z7
-	VPADDQ.BCST      words<>+312(SB), Z5, Z29
-	VMULPD           Z30, Z30, Z27
-	VDIVPD           Z31, Z21, Z31
-	VPANDQ.BCST      words<>+336(SB), Z29, Z12
+	VMOVDQU64        (CX)(SI*8), Z0
+	VMOVDQU64        Z0, 768(R14)
+	VPANDQ.BCST      words<>+528(SB), Z0, Z1
+	VMOVDQU64        Z1, 640(R14)
+	VMOVDQU64        64(CX)(SI*8), Z2
+	VPANDQ.BCST      words<>+528(SB), Z2, Z3
+	VMOVDQU64        Z3, 832(R14)
+	VPADDQ.BCST      words<>+312(SB), Z1, Z4
+	VMOVDQU64        128(CX)(SI*8), Z5
+	VMOVDQU64        Z5, 192(R14)
+	VPANDQ.BCST      words<>+528(SB), Z5, Z6
+	VMOVDQU64        Z6, 896(R14)
+	VPADDQ.BCST      words<>+312(SB), Z3, Z7
+	VPANDQ.BCST      words<>+336(SB), Z4, Z8
+	VMOVDQU64        192(CX)(SI*8), Z9
+	VMOVDQU64        Z9, 448(R14)
+	VPANDQ.BCST      words<>+528(SB), Z9, Z10
+	VMOVDQU64        Z10, 960(R14)
+	VPSRLQ           $0x34, Z4, Z4
+	VPADDQ.BCST      words<>+312(SB), Z6, Z11
+	VPANDQ.BCST      words<>+336(SB), Z7, Z12
+	VPSRLQ           $0x34, Z7, Z7
+	VPADDQ.BCST      words<>+344(SB), Z8, Z8
+	VPADDQ.BCST      words<>+312(SB), Z10, Z13
+	VPANDQ.BCST      words<>+336(SB), Z11, Z14
+	VSUBPD.BCST      words<>+296(SB), Z8, Z16
+	VPSRLQ           $0x34, Z11, Z11
 	VPADDQ.BCST      words<>+344(SB), Z12, Z12
-	VPSRLQ           $0x34, Z29, Z29
-	VMULPD.BCST      words<>+752(SB), Z30, Z28
-	VPORQ.BCST       words<>+320(SB), Z29, Z29
-	VFMADD213PD.BCST words<>+1000(SB), Z7, Z18
-	VSUBPD.BCST      words<>+296(SB), Z12, Z7
+	VADDPD.BCST      words<>+296(SB), Z8, Z8
+	VPANDQ.BCST      words<>+336(SB), Z13, Z17
+	VPADDQ.BCST      words<>+344(SB), Z14, Z14
+	VSUBPD.BCST      words<>+296(SB), Z12, Z18
+	VPSRLQ           $0x34, Z13, Z13
 	VADDPD.BCST      words<>+296(SB), Z12, Z12
-	VFMADD213PD.BCST words<>+968(SB), Z10, Z6
-	VSUBPD.BCST      words<>+328(SB), Z29, Z29
-	VMOVDQU64        Z29, 640(R14)
-	VPADDQ.BCST      words<>+304(SB), Z5, Z5
-	VMOVDQU64        Z5, 2752(R14)
-	VSUBPD           Z30, Z27, Z5
-	VFMADD231PD      Z18, Z23, Z11
-	VFMADD213PD.BCST words<>+976(SB), Z10, Z6
-	VPBROADCASTQ     words<>+128(SB), Z18
-	VFMADD231PD.BCST words<>+128(SB), Z5, Z18
-	VPBROADCASTQ     words<>+936(SB), Z5
-	VFMADD231PD.BCST words<>+944(SB), Z27, Z5
-	VMOVDQA64        Z26, Z23
-	VFMADD231PD.BCST words<>+928(SB), Z30, Z23
-	VCMPPD           $0x00, Z16, Z14, K7
-	VMOVDQA64        Z28, Z16
-	VFMSUB231PD.BCST words<>+752(SB), Z30, Z16
-	VPBLENDMQ.BCST   words<>+528(SB), Z1, K7, Z14
-	VFMADD213PD.BCST words<>+984(SB), Z10, Z6
-	VFNMADD231PD     Z26, Z30, Z23
-	VMOVDQU64        448(CX)(SI*8), Z26
-	VMOVDQU64        Z26, 1408(R14)
-	VPANDQ           Z26, Z14, Z14
-	VFMADD213PD.BCST words<>+952(SB), Z27, Z5
-	VPADDQ.BCST      words<>+312(SB), Z14, Z1
-	VADDPD           Z11, Z20, Z26
-	VPANDQ.BCST      words<>+336(SB), Z1, Z29
-	VPADDQ.BCST      words<>+344(SB), Z29, Z29
-	VPSRLQ           $0x34, Z1, Z1
-	VFMADD231PD      Z18, Z23, Z16
-	VDIVPD           Z3, Z17, Z3
-	VPORQ.BCST       words<>+320(SB), Z1, Z1
-	VSUBPD.BCST      words<>+296(SB), Z29, Z18
-	VADDPD.BCST      words<>+296(SB), Z29, Z23
-	VFMADD213PD.BCST words<>+960(SB), Z27, Z5
-	VADDPD           Z26, Z19, Z26
-	VFMADD213PD.BCST words<>+992(SB), Z10, Z6
-	VSUBPD.BCST      words<>+328(SB), Z1, Z1
-	VMOVDQU64        Z1, 832(R14)
-	VMULPD           Z31, Z31, Z29
-	VPADDQ.BCST      words<>+304(SB), Z14, Z14
-	VMOVDQU64        Z14, 2944(R14)
-	VMULPD           Z11, Z0, Z11
-	VMULPD.BCST      words<>+752(SB), Z31, Z14
-	VFMADD213PD.BCST words<>+1000(SB), Z6, Z10
-	VFMADD213PD.BCST words<>+968(SB), Z27, Z5
-	VMULPD           Z26, Z0, Z6
-	VSUBPD           Z31, Z29, Z26
-	VFMADD231PD      Z10, Z22, Z13
-	VFMADD213PD.BCST words<>+976(SB), Z27, Z5
-	VPBROADCASTQ     words<>+128(SB), Z10
-	VFMADD231PD.BCST words<>+128(SB), Z26, Z10
-	VMOVDQU64        Z10, 128(R14)
-	VPBROADCASTQ     words<>+936(SB), Z22
-	VFMADD231PD.BCST words<>+944(SB), Z29, Z22
-	VADDPD.BCST      words<>+1008(SB), Z6, Z26
-	VPANDQ.BCST      words<>+528(SB), Z6, Z6
-	VMOVDQU64        Z6, 1728(R14)
-	VMULPD           Z3, Z3, Z6
-	VMOVDQA64        Z21, Z1
-	VFMADD231PD.BCST words<>+928(SB), Z31, Z1
-	VMULPD.BCST      words<>+752(SB), Z3, Z10
-	VMOVDQU64        Z10, 192(R14)
-	VDIVPD           Z9, Z25, Z9
-	VFMADD213PD.BCST words<>+984(SB), Z27, Z5
-	VFMADD213PD.BCST words<>+952(SB), Z29, Z22
-	VFNMADD231PD     Z21, Z31, Z1
-	VMOVDQU64        Z1, 64(R14)
-	VADDPD           Z13, Z8, Z21
-	VSUBPD           Z3, Z6, Z10
-	VMULPD           Z13, Z2, Z13
-	VSUBPD.BCST      words<>+1008(SB), Z26, Z1
-	VPSLLQ           $0x34, Z26, Z26
-	VMOVDQU64        Z26, 1472(R14)
-	VPBROADCASTQ     words<>+936(SB), Z26
-	VFMADD231PD.BCST words<>+944(SB), Z6, Z26
-	VFMADD213PD.BCST words<>+992(SB), Z27, Z5
-	VFMADD213PD.BCST words<>+960(SB), Z29, Z22
-	VADDPD           Z21, Z24, Z21
-	VFMSUB231PD      Z19, Z0, Z1
-	VPBROADCASTQ     words<>+128(SB), Z19
-	VFMADD231PD.BCST words<>+128(SB), Z10, Z19
-	VFMADD213PD.BCST words<>+952(SB), Z6, Z26
-	VFMADD213PD.BCST words<>+1000(SB), Z5, Z27
-	VFMADD213PD.BCST words<>+968(SB), Z29, Z22
-	VFMADD231PD      Z20, Z0, Z1
-	VFMADD231PD      Z27, Z30, Z16
-	VFMADD213PD.BCST words<>+960(SB), Z6, Z26
-	VFMADD213PD.BCST words<>+976(SB), Z29, Z22
-	VMULPD           Z21, Z2, Z5
-	VMULPD           Z9, Z9, Z10
-	VADDPD           Z1, Z11, Z1
-	VDIVPD           Z12, Z7, Z12
-	VMOVDQA64        Z17, Z20
-	VFMADD231PD.BCST words<>+928(SB), Z3, Z20
-	VMULPD.BCST      words<>+752(SB), Z9, Z21
-	VFMADD213PD.BCST words<>+968(SB), Z6, Z26
-	VFMADD213PD.BCST words<>+984(SB), Z29, Z22
-	VFNMADD231PD     Z17, Z3, Z20
-	VADDPD           Z16, Z28, Z17
-	VSUBPD           Z9, Z10, Z27
-	VPANDQ.BCST      words<>+528(SB), Z11, Z11
-	VMOVDQU64        Z11, 1792(R14)
-	VMULPD           Z16, Z4, Z16
-	VADDPD.BCST      words<>+1008(SB), Z5, Z30
-	VPANDQ.BCST      words<>+528(SB), Z5, Z5
-	VMOVDQU64        Z5, 1920(R14)
+	VPADDQ.BCST      words<>+344(SB), Z17, Z17
+	VSUBPD.BCST      words<>+296(SB), Z14, Z19
+	VADDPD.BCST      words<>+296(SB), Z14, Z14
+	VSUBPD.BCST      words<>+296(SB), Z17, Z20
+	VPORQ.BCST       words<>+320(SB), Z4, Z4
+	VADDPD.BCST      words<>+296(SB), Z17, Z17
+	VPORQ.BCST       words<>+320(SB), Z7, Z7
+	VDIVPD           Z8, Z16, Z8
+	VPORQ.BCST       words<>+320(SB), Z11, Z11
+	VPORQ.BCST       words<>+320(SB), Z13, Z13
+	VSUBPD.BCST      words<>+328(SB), Z4, Z4
+	VSUBPD.BCST      words<>+328(SB), Z7, Z7
+	VSUBPD.BCST      words<>+328(SB), Z11, Z11
+	VMOVDQU64        (BX)(SI*8), Z21
+	VMULPD.BCST      words<>+656(SB), Z21, Z22
+	VSUBPD.BCST      words<>+328(SB), Z13, Z13
+	VCMPPD.BCST      $0x00, words<>+632(SB), Z0, K1
+	VMOVDQU64        64(BX)(SI*8), Z23
+	VMULPD.BCST      words<>+656(SB), Z23, Z24
+	VRNDSCALEPD      $0x08, Z21, Z25
+	VRNDSCALEPD      $0x08, Z23, Z26
+	VPXORQ           X27, X27, X27
+	VCMPPD           $0x11, Z21, Z27, K1, K1
+	VMOVDQU64        128(BX)(SI*8), Z28
+	VMULPD.BCST      words<>+656(SB), Z28, Z29
+	VMOVDQU64        Z29, 64(R14)
+	VRNDSCALEPD      $0x08, Z28, Z30
+	VMOVDQU64        Z30, (R14)
+	VRNDSCALEPD      $0x08, Z22, Z31
+	VMOVDQU64        192(BX)(SI*8), Z10
+	VMULPD.BCST      words<>+656(SB), Z10, Z6
+	VMOVDQU64        Z6, 320(R14)
+	VRNDSCALEPD      $0x08, Z10, Z3
+	VMOVDQU64        Z3, 256(R14)
+	VRNDSCALEPD      $0x08, Z24, Z27
+	VRNDSCALEPD      $0x08, Z29, Z1
+	VMOVDQU64        Z1, 128(R14)
+	VRNDSCALEPD      $0x08, Z6, Z9
+	VMOVDQU64        Z9, 384(R14)
+	VCMPPD           $0x00, Z25, Z21, K2
+	VPBROADCASTQ     words<>+816(SB), Z25
+	VPBLENDMQ.BCST   words<>+528(SB), Z25, K2, Z6
+	VCMPPD           $0x04, Z31, Z22, K2, K2
+	VMOVDQU64.Z      constants<>+4000(SB), K2, Z22
+	VMOVDQU64        Z22, 704(R14)
+	VMULPD           Z8, Z8, Z31
+	VMULPD.BCST      words<>+752(SB), Z8, Z22
+	VMOVDQA64        Z16, Z9
+	VFMADD231PD.BCST words<>+928(SB), Z8, Z9
+	VDIVPD           Z12, Z18, Z12
+	VPANDQ           Z0, Z6, Z6
+	VFNMADD231PD     Z16, Z8, Z9
+	VSUBPD           Z8, Z31, Z16
+	VPADDQ.BCST      words<>+304(SB), Z6, Z6
+	VMOVDQU64        Z6, 512(R14)
 	VPBROADCASTQ     words<>+936(SB), Z0
-	VFMADD231PD.BCST words<>+944(SB), Z10, Z0
-	VFMADD213PD.BCST words<>+976(SB), Z6, Z26
-	VFMADD213PD.BCST words<>+992(SB), Z29, Z22
-	VADDPD           (R14), Z17, Z17
-	VPBROADCASTQ     words<>+128(SB), Z5
-	VFMADD231PD.BCST words<>+128(SB), Z27, Z5
-	VFMADD213PD.BCST words<>+952(SB), Z10, Z0
-	VFMADD213PD.BCST words<>+1000(SB), Z22, Z29
-	VFMADD213PD.BCST words<>+984(SB), Z6, Z26
-	VSUBPD.BCST      words<>+1008(SB), Z30, Z22
-	VMULPD           Z17, Z4, Z17
-	VPSLLQ           $0x34, Z30, Z27
-	VFMADD213PD.BCST words<>+960(SB), Z10, Z0
-	VFMSUB231PD      Z24, Z2, Z22
-	VFMADD213PD.BCST words<>+992(SB), Z6, Z26
-	VDIVPD           Z23, Z18, Z23
-	VMULPD           Z12, Z12, Z24
-	VFMADD213PD.BCST words<>+968(SB), Z10, Z0
-	VFMADD231PD      Z8, Z2, Z22
-	VFMADD213PD.BCST words<>+1000(SB), Z26, Z6
-	VADDPD.BCST      words<>+1008(SB), Z17, Z8
-	VPANDQ.BCST      words<>+528(SB), Z17, Z17
-	VMOVDQU64        Z17, 2112(R14)
-	VPBROADCASTQ     words<>+936(SB), Z26
-	VFMADD231PD.BCST words<>+944(SB), Z24, Z26
-	VSUBPD           Z12, Z24, Z30
-	VMULPD.BCST      words<>+408(SB), Z1, Z1
-	VFMADD213PD.BCST words<>+976(SB), Z10, Z0
-	VMOVDQA64        Z25, Z17
-	VFMADD231PD.BCST words<>+928(SB), Z9, Z17
-	VADDPD           Z22, Z13, Z22
-	VPANDQ.BCST      words<>+528(SB), Z13, Z13
-	VMOVDQU64        Z13, 1984(R14)
-	VFMADD213PD.BCST words<>+952(SB), Z24, Z26
-	VPBROADCASTQ     words<>+128(SB), Z13
-	VFMADD231PD.BCST words<>+128(SB), Z30, Z13
-	VFNMADD231PD     Z25, Z9, Z17
-	VFMADD213PD.BCST words<>+984(SB), Z10, Z0
-	VSUBPD.BCST      words<>+1008(SB), Z8, Z25
-	VPSLLQ           $0x34, Z8, Z8
-	VMOVDQU64        Z8, 1536(R14)
-	VFMADD213PD.BCST words<>+960(SB), Z24, Z26
-	VFMSUB231PD      (R14), Z4, Z25
-	VFMADD213PD.BCST words<>+992(SB), Z10, Z0
-	VMULPD           Z23, Z23, Z30
-	VFMADD213PD.BCST words<>+968(SB), Z24, Z26
-	VFMADD231PD      Z28, Z4, Z25
-	VFMADD213PD.BCST words<>+1000(SB), Z0, Z10
-	VPBROADCASTQ     words<>+936(SB), Z0
-	VFMADD231PD.BCST words<>+944(SB), Z30, Z0
-	VFMADD213PD.BCST words<>+976(SB), Z24, Z26
-	VSUBPD           Z23, Z30, Z28
-	VMULPD.BCST      words<>+408(SB), Z22, Z22
-	VMULPD.BCST      words<>+752(SB), Z12, Z11
-	VADDPD           Z25, Z16, Z25
-	VPANDQ.BCST      words<>+528(SB), Z16, Z16
-	VMOVDQU64        Z16, 2176(R14)
-	VMOVDQA64        Z7, Z16
+	VFMADD231PD.BCST words<>+944(SB), Z31, Z0
+	VMOVDQA64        Z22, Z6
+	VFMSUB231PD.BCST words<>+752(SB), Z8, Z6
+	VPBROADCASTQ     words<>+128(SB), Z3
+	VFMADD231PD.BCST words<>+128(SB), Z16, Z3
+	VFMADD213PD.BCST words<>+952(SB), Z31, Z0
+	VFMADD231PD      Z3, Z9, Z6
+	VFMADD213PD.BCST words<>+960(SB), Z31, Z0
+	VMULPD           Z12, Z12, Z3
+	VMULPD.BCST      words<>+752(SB), Z12, Z9
+	VMOVDQA64        Z18, Z16
 	VFMADD231PD.BCST words<>+928(SB), Z12, Z16
-	VFMADD213PD.BCST words<>+952(SB), Z30, Z0
+	VDIVPD           Z14, Z19, Z14
+	VFMADD213PD.BCST words<>+968(SB), Z31, Z0
+	VFNMADD231PD     Z18, Z12, Z16
+	VSUBPD           Z12, Z3, Z18
+	VPBROADCASTQ     words<>+936(SB), Z5
+	VFMADD231PD.BCST words<>+944(SB), Z3, Z5
+	VFMADD213PD.BCST words<>+976(SB), Z31, Z0
+	VPBROADCASTQ     words<>+128(SB), Z1
+	VFMADD231PD.BCST words<>+128(SB), Z18, Z1
+	VFMADD213PD.BCST words<>+952(SB), Z3, Z5
+	VFMADD213PD.BCST words<>+984(SB), Z31, Z0
+	VMOVDQA64        Z9, Z18
+	VFMSUB231PD.BCST words<>+752(SB), Z12, Z18
+	VFMADD231PD      Z1, Z16, Z18
+	VFMADD213PD.BCST words<>+960(SB), Z3, Z5
+	VFMADD213PD.BCST words<>+992(SB), Z31, Z0
+	VMULPD           Z14, Z14, Z1
+	VDIVPD           Z17, Z20, Z16
+	VMULPD.BCST      words<>+752(SB), Z14, Z17
+	VMOVDQA64        Z19, Z29
+	VFMADD231PD.BCST words<>+928(SB), Z14, Z29
+	VFMADD213PD.BCST words<>+1000(SB), Z0, Z31
+	VFMADD213PD.BCST words<>+968(SB), Z3, Z5
+	VFNMADD231PD     Z19, Z14, Z29
+	VSUBPD           Z14, Z1, Z0
+	VFMADD231PD      Z31, Z8, Z6
+	VFMADD213PD.BCST words<>+976(SB), Z3, Z5
 	VPBROADCASTQ     words<>+128(SB), Z8
-	VFMADD231PD.BCST words<>+128(SB), Z28, Z8
-	VFMADD213PD.BCST words<>+984(SB), Z24, Z26
-	VFNMADD231PD     Z7, Z12, Z16
-	VFMADD213PD.BCST words<>+960(SB), Z30, Z0
-	VFMADD213PD.BCST words<>+992(SB), Z24, Z26
-	VMULPD.BCST      words<>+408(SB), Z25, Z7
-	VMOVDQA64        Z14, Z25
-	VFMSUB231PD.BCST words<>+752(SB), Z31, Z25
-	VMOVDQU64        64(R14), Z28
-	VFMADD132PD      128(R14), Z25, Z28
-	VFMADD213PD.BCST words<>+1000(SB), Z26, Z24
-	VFMADD213PD.BCST words<>+968(SB), Z30, Z0
-	VFMADD231PD      Z29, Z31, Z28
-	VFMADD213PD.BCST words<>+976(SB), Z30, Z0
-	VMULPD.BCST      words<>+752(SB), Z23, Z25
-	VMOVDQA64        Z18, Z26
-	VFMADD231PD.BCST words<>+928(SB), Z23, Z26
-	VMOVDQU64        192(R14), Z29
-	VFMSUB231PD.BCST words<>+752(SB), Z3, Z29
-	VFMADD231PD      Z19, Z20, Z29
-	VFNMADD231PD     Z18, Z23, Z26
-	VADDPD           Z28, Z14, Z18
-	VFMADD213PD.BCST words<>+984(SB), Z30, Z0
-	VFMADD231PD      Z6, Z3, Z29
-	VADDPD           256(R14), Z18, Z3
-	VFMADD213PD.BCST words<>+992(SB), Z30, Z0
-	VMULPD           320(R14), Z28, Z6
-	VMOVDQA64        Z21, Z18
-	VFMSUB231PD.BCST words<>+752(SB), Z9, Z18
-	VFMADD231PD      Z5, Z17, Z18
-	VFMADD213PD.BCST words<>+1000(SB), Z0, Z30
-	VADDPD           192(R14), Z29, Z0
-	VMULPD           320(R14), Z3, Z3
-	VFMADD231PD      Z10, Z9, Z18
-	VADDPD           384(R14), Z0, Z0
-	VMULPD           448(R14), Z29, Z5
-	VMOVDQA64        Z11, Z9
-	VFMSUB231PD.BCST words<>+752(SB), Z12, Z9
-	VADDPD.BCST      words<>+1008(SB), Z3, Z10
+	VFMADD231PD.BCST words<>+128(SB), Z0, Z8
+	VPBROADCASTQ     words<>+936(SB), Z0
+	VFMADD231PD.BCST words<>+944(SB), Z1, Z0
+	VMOVDQA64        Z17, Z19
+	VFMSUB231PD.BCST words<>+752(SB), Z14, Z19
+	VFMADD231PD      Z8, Z29, Z19
+	VFMADD213PD.BCST words<>+952(SB), Z1, Z0
+	VFMADD213PD.BCST words<>+984(SB), Z3, Z5
+	VADDPD           Z6, Z22, Z8
+	VMULPD           Z16, Z16, Z29
+	VMULPD           Z6, Z21, Z6
+	VMULPD.BCST      words<>+752(SB), Z16, Z31
+	VMOVDQA64        Z20, Z30
+	VFMADD231PD.BCST words<>+928(SB), Z16, Z30
+	VFMADD213PD.BCST words<>+960(SB), Z1, Z0
+	VADDPD           Z8, Z4, Z8
+	VFMADD213PD.BCST words<>+992(SB), Z3, Z5
+	VFNMADD231PD     Z20, Z16, Z30
+	VSUBPD           Z16, Z29, Z20
+	VFMADD213PD.BCST words<>+1000(SB), Z5, Z3
+	VFMADD213PD.BCST words<>+968(SB), Z1, Z0
+	VPBROADCASTQ     words<>+128(SB), Z5
+	VFMADD231PD.BCST words<>+128(SB), Z20, Z5
+	VFMADD231PD      Z3, Z12, Z18
+	VFMADD213PD.BCST words<>+976(SB), Z1, Z0
+	VMULPD           Z8, Z21, Z3
+	VPBROADCASTQ     words<>+936(SB), Z8
+	VFMADD231PD.BCST words<>+944(SB), Z29, Z8
+	VMOVDQA64        Z31, Z12
+	VFMSUB231PD.BCST words<>+752(SB), Z16, Z12
+	VFMADD231PD      Z5, Z30, Z12
+	VFMADD213PD.BCST words<>+952(SB), Z29, Z8
+	VADDPD           Z18, Z9, Z5
+	VFMADD213PD.BCST words<>+984(SB), Z1, Z0
+	VADDPD.BCST      words<>+1008(SB), Z3, Z20
 	VPANDQ.BCST      words<>+528(SB), Z3, Z3
-	VFMADD231PD      Z13, Z16, Z9
-	VADDPD           Z18, Z21, Z13
-	VMULPD           448(R14), Z0, Z0
-	VMULPD           512(R14), Z18, Z16
-	VSUBPD.BCST      words<>+1008(SB), Z10, Z17
-	VFMADD231PD      Z24, Z12, Z9
-	VADDPD           576(R14), Z13, Z12
-	VMOVDQU64        320(R14), Z13
-	VFMSUB132PD      256(R14), Z17, Z13
-	VPSLLQ           $0x34, Z10, Z10
-	VADDPD.BCST      words<>+1008(SB), Z0, Z17
+	VMULPD           Z18, Z23, Z18
+	VPANDQ.BCST      words<>+528(SB), Z6, Z30
+	VMOVDQU64        Z30, 576(R14)
+	VADDPD           Z5, Z7, Z5
+	VFMADD213PD.BCST words<>+960(SB), Z29, Z8
+	VFMADD213PD.BCST words<>+992(SB), Z1, Z0
+	VSUBPD.BCST      words<>+1008(SB), Z20, Z30
+	VPSLLQ           $0x34, Z20, Z20
+	VFMSUB231PD      Z4, Z21, Z30
+	VFMADD213PD.BCST words<>+1000(SB), Z0, Z1
+	VFMADD213PD.BCST words<>+968(SB), Z29, Z8
+	VMULPD           Z5, Z23, Z0
+	VFMADD231PD      Z1, Z14, Z19
+	VFMADD231PD      Z22, Z21, Z30
+	VFMADD213PD.BCST words<>+976(SB), Z29, Z8
+	VADDPD.BCST      words<>+1008(SB), Z0, Z1
 	VPANDQ.BCST      words<>+528(SB), Z0, Z0
-	VMOVDQU64        Z0, 2368(R14)
-	VMOVDQA64        Z25, Z18
-	VFMSUB231PD.BCST words<>+752(SB), Z23, Z18
-	VFMADD231PD      Z8, Z26, Z18
-	VFMADD231PD      320(R14), Z14, Z13
-	VADDPD           Z9, Z11, Z8
-	VMULPD           512(R14), Z12, Z12
-	VSUBPD.BCST      words<>+1008(SB), Z17, Z14
-	VFMADD231PD      Z30, Z23, Z18
-	VADDPD           640(R14), Z8, Z8
-	VMOVDQU64        448(R14), Z19
-	VFMSUB132PD      384(R14), Z14, Z19
-	VADDPD           Z13, Z6, Z13
-	VPANDQ.BCST      words<>+528(SB), Z6, Z6
-	VPSLLQ           $0x34, Z17, Z14
-	VMULPD           704(R14), Z9, Z9
-	VADDPD.BCST      words<>+1008(SB), Z12, Z17
-	VPANDQ.BCST      words<>+528(SB), Z12, Z12
-	VMOVDQU64        Z12, 2560(R14)
-	VMULPD           Z1, Z1, Z20
-	VMULPD           704(R14), Z8, Z8
-	VMOVDQU64        448(R14), Z23
-	VFMADD132PD      192(R14), Z19, Z23
-	VADDPD           Z18, Z25, Z19
-	VMULPD           768(R14), Z18, Z18
-	VMULPD.BCST      words<>+408(SB), Z13, Z13
-	VSUBPD.BCST      words<>+1008(SB), Z17, Z24
-	VPSLLQ           $0x34, Z17, Z17
-	VPANDQ.BCST      words<>+528(SB), Z5, Z26
-	VMOVDQU64        Z26, 2432(R14)
-	VMULPD           Z22, Z22, Z28
-	VADDPD           Z23, Z5, Z5
-	VMOVDQU64        512(R14), Z23
-	VFMSUB132PD      576(R14), Z24, Z23
-	VADDPD           832(R14), Z19, Z19
-	VPANDQ.BCST      words<>+528(SB), Z8, Z24
-	VMOVDQU64        Z24, 2816(R14)
-	VADDPD.BCST      words<>+1008(SB), Z8, Z8
-	VPANDQ.BCST      words<>+528(SB), Z16, Z29
-	VMOVDQU64        Z29, 2624(R14)
-	VMULPD           Z7, Z7, Z30
-	VPANDQ.BCST      words<>+528(SB), Z9, Z31
-	VMOVDQU64        Z31, 2880(R14)
-	VMULPD           Z13, Z13, Z31
-	VPANDQ.BCST      words<>+528(SB), Z18, Z24
-	VMOVDQU64        Z24, 3072(R14)
-	VFMADD231PD      512(R14), Z21, Z23
-	VMULPD           768(R14), Z19, Z19
-	VMULPD.BCST      words<>+408(SB), Z5, Z5
-	VSUBPD.BCST      words<>+1008(SB), Z8, Z21
-	VPSLLQ           $0x34, Z8, Z8
-	VMOVDQU64        Z8, 2688(R14)
-	VMOVDQU64        896(R14), Z24
-	VPANDQ.BCST      words<>+528(SB), Z24, Z8
-	VMOVDQU64        Z8, 3264(R14)
-	VADDPD           Z23, Z16, Z16
-	VMOVDQU64        704(R14), Z23
-	VFMSUB132PD      640(R14), Z21, Z23
-	VADDPD.BCST      words<>+1008(SB), Z19, Z21
-	VPANDQ.BCST      words<>+528(SB), Z19, Z19
-	VMOVDQU64        Z19, 3008(R14)
-	VPBROADCASTQ     words<>+160(SB), Z8
-	VFMADD231PD.BCST words<>+152(SB), Z20, Z8
-	VMULPD           Z5, Z5, Z24
-	VRNDSCALEPD      $0x08, 960(R14), Z19
-	VMOVDQU64        1024(R14), Z29
-	VPANDQ.BCST      words<>+528(SB), Z29, Z12
-	VMOVDQU64        Z12, 3456(R14)
-	VFMADD231PD      704(R14), Z11, Z23
-	VMOVDQU64        960(R14), Z11
-	VCMPPD           $0x04, Z19, Z11, K1, K1
-	VMULPD.BCST      words<>+408(SB), Z16, Z11
-	VMOVDQU64.Z      constants<>+4000(SB), K1, Z16
-	VMOVDQU64        Z16, 3328(R14)
-	VFMADD213PD.BCST words<>+168(SB), Z20, Z8
-	VADDPD           Z23, Z9, Z9
-	VPBROADCASTQ     words<>+160(SB), Z19
-	VFMADD231PD.BCST words<>+152(SB), Z28, Z19
-	VPBROADCASTQ     words<>+160(SB), Z23
-	VFMADD231PD.BCST words<>+152(SB), Z30, Z23
-	VPBROADCASTQ     words<>+160(SB), Z12
-	VFMADD231PD.BCST words<>+152(SB), Z31, Z12
-	VSUBPD.BCST      words<>+1008(SB), Z21, Z29
-	VPSLLQ           $0x34, Z21, Z21
-	VMOVDQU64        Z21, 3136(R14)
-	VMULPD           Z11, Z11, Z16
-	VMOVDQU64        1088(R14), Z21
-	VPANDQ.BCST      words<>+528(SB), Z21, Z26
-	VMOVDQU64        Z26, 3584(R14)
+	VADDPD           Z30, Z6, Z4
+	VFMADD213PD.BCST words<>+984(SB), Z29, Z8
+	VADDPD           Z19, Z17, Z5
+	VMULPD           Z19, Z28, Z6
+	VSUBPD.BCST      words<>+1008(SB), Z1, Z14
+	VPSLLQ           $0x34, Z1, Z1
+	VPANDQ.BCST      words<>+528(SB), Z18, Z19
+	VFMSUB231PD      Z7, Z23, Z14
+	VADDPD           Z5, Z11, Z5
+	VFMADD213PD.BCST words<>+992(SB), Z29, Z8
+	VMULPD.BCST      words<>+408(SB), Z4, Z4
+	VPANDQ.BCST      words<>+528(SB), Z6, Z7
+	VFMADD213PD.BCST words<>+1000(SB), Z8, Z29
+	VFMADD231PD      Z9, Z23, Z14
+	VMULPD           Z5, Z28, Z5
+	VFMADD231PD      Z29, Z16, Z12
+	VADDPD           Z14, Z18, Z8
+	VMULPD           Z4, Z4, Z9
+	VADDPD.BCST      words<>+1008(SB), Z5, Z14
+	VPANDQ.BCST      words<>+528(SB), Z5, Z5
+	VCMPPD           $0x00, Z26, Z23, K2
+	VMULPD.BCST      words<>+408(SB), Z8, Z8
+	VADDPD           Z12, Z31, Z16
+	VMULPD           Z12, Z10, Z12
+	VPBLENDMQ.BCST   words<>+528(SB), Z25, K2, Z18
+	VCMPPD           $0x04, Z27, Z24, K2, K2
+	VMOVDQU64.Z      constants<>+4000(SB), K2, Z22
+	VSUBPD.BCST      words<>+1008(SB), Z14, Z24
+	VPSLLQ           $0x34, Z14, Z14
+	VADDPD           Z16, Z13, Z16
 	VPBROADCASTQ     words<>+160(SB), Z26
-	VFMADD231PD.BCST words<>+152(SB), Z24, Z26
-	VFMADD213PD.BCST words<>+176(SB), Z20, Z8
-	VMOVDQU64        768(R14), Z21
-	VFMSUB132PD      832(R14), Z29, Z21
-	VMULPD.BCST      words<>+408(SB), Z9, Z9
-	VFMADD213PD.BCST words<>+168(SB), Z28, Z19
-	VFMADD213PD.BCST words<>+168(SB), Z30, Z23
-	VFMADD213PD.BCST words<>+168(SB), Z31, Z12
-	VFMADD231PD      768(R14), Z25, Z21
-	VFMADD213PD.BCST words<>+168(SB), Z24, Z26
-	VFMADD213PD.BCST words<>+176(SB), Z28, Z19
-	VFMADD213PD.BCST words<>+176(SB), Z30, Z23
-	VFMADD213PD.BCST words<>+176(SB), Z31, Z12
-	VADDPD           Z21, Z18, Z18
-	VFMADD213PD.BCST words<>+184(SB), Z20, Z8
-	VMULPD           Z9, Z9, Z21
-	VFMADD213PD.BCST words<>+176(SB), Z24, Z26
-	VFMADD213PD.BCST words<>+184(SB), Z28, Z19
-	VFMADD213PD.BCST words<>+184(SB), Z30, Z23
-	VFMADD213PD      Z1, Z8, Z20
-	VFMADD213PD.BCST words<>+184(SB), Z31, Z12
-	VMULPD.BCST      words<>+408(SB), Z18, Z8
-	VFMADD213PD      Z22, Z19, Z28
-	VFMADD213PD      Z7, Z23, Z30
-	VFMADD213PD.BCST words<>+184(SB), Z24, Z26
-	VFMADD213PD      Z13, Z12, Z31
-	VPBROADCASTQ     words<>+112(SB), Z12
-	VSUBPD           Z20, Z12, Z18
-	VMOVDQU64        1152(R14), Z19
-	VPANDQ.BCST      words<>+528(SB), Z19, Z20
-	VMOVDQU64        Z20, 3648(R14)
-	VFMADD213PD      Z5, Z26, Z24
-	VSUBPD           Z28, Z12, Z23
-	VSUBPD           Z30, Z12, Z25
-	VDIVPD           Z18, Z1, Z1
+	VFMADD231PD.BCST words<>+152(SB), Z9, Z26
+	VPANDQ           Z2, Z18, Z18
+	VFMSUB231PD      Z11, Z28, Z24
+	VPADDQ.BCST      words<>+304(SB), Z18, Z11
+	VFMADD213PD.BCST words<>+168(SB), Z9, Z26
+	VMULPD           Z16, Z10, Z16
+	VFMADD231PD      Z17, Z28, Z24
+	VPANDQ.BCST      words<>+528(SB), Z12, Z17
+	VFMADD213PD.BCST words<>+176(SB), Z9, Z26
 	VMULPD           Z8, Z8, Z18
-	VSUBPD           Z31, Z12, Z26
-	VPBROADCASTQ     words<>+160(SB), Z28
-	VFMADD231PD.BCST words<>+152(SB), Z16, Z28
-	VMOVDQU64        1216(R14), Z29
-	VPANDQ.BCST      words<>+528(SB), Z29, Z30
-	VMOVDQU64        Z30, 3712(R14)
-	VPBROADCASTQ     words<>+160(SB), Z31
-	VFMADD231PD.BCST words<>+152(SB), Z21, Z31
-	VMOVDQU64        1280(R14), Z30
-	VPANDQ.BCST      words<>+528(SB), Z30, Z29
-	VMOVDQU64        Z29, 3840(R14)
-	VMULPD.BCST      words<>+656(SB), Z2, Z29
-	VMOVDQU64        1344(R14), Z30
-	VPANDQ.BCST      words<>+528(SB), Z30, Z20
-	VMOVDQU64        Z20, 3968(R14)
-	VMOVDQU64        1408(R14), Z20
-	VPANDQ.BCST      words<>+528(SB), Z20, Z30
-	VMOVDQU64        Z30, 4096(R14)
-	VMULPD.BCST      words<>+656(SB), Z4, Z30
-	VSUBPD           Z24, Z12, Z24
-	VMOVDQU64        320(R14), Z20
-	VMULPD.BCST      words<>+656(SB), Z20, Z19
-	VFMADD213PD.BCST words<>+168(SB), Z16, Z28
-	VFMADD213PD.BCST words<>+168(SB), Z21, Z31
+	VADDPD.BCST      words<>+1008(SB), Z16, Z27
+	VPANDQ.BCST      words<>+528(SB), Z16, Z16
+	VADDPD           Z24, Z6, Z6
+	VFMADD213PD.BCST words<>+184(SB), Z9, Z26
+	VPBROADCASTQ     words<>+160(SB), Z24
+	VFMADD231PD.BCST words<>+152(SB), Z18, Z24
+	VSUBPD.BCST      words<>+1008(SB), Z27, Z29
+	VPSLLQ           $0x34, Z27, Z27
+	VMULPD.BCST      words<>+408(SB), Z6, Z6
+	VFMADD213PD      Z4, Z26, Z9
+	VFMSUB231PD      Z13, Z10, Z29
+	VFMADD213PD.BCST words<>+168(SB), Z18, Z24
+	VFMADD231PD      Z31, Z10, Z29
+	VPBROADCASTQ     words<>+112(SB), Z13
+	VSUBPD           Z9, Z13, Z9
+	VFMADD213PD.BCST words<>+176(SB), Z18, Z24
+	VMULPD           Z6, Z6, Z26
+	VDIVPD           Z9, Z4, Z4
+	VADDPD           Z29, Z12, Z9
+	VFMADD213PD.BCST words<>+184(SB), Z18, Z24
+	VPBROADCASTQ     words<>+160(SB), Z12
+	VFMADD231PD.BCST words<>+152(SB), Z26, Z12
+	VFMADD213PD      Z8, Z24, Z18
+	VMULPD.BCST      words<>+408(SB), Z9, Z9
+	VFMADD213PD.BCST words<>+168(SB), Z26, Z12
+	VCMPPD           $0x00, (R14), Z28, K2
+	VSUBPD           Z18, Z13, Z18
+	VPBLENDMQ.BCST   words<>+528(SB), Z25, K2, Z24
+	VMOVDQU64        64(R14), Z29
+	VCMPPD           $0x04, 128(R14), Z29, K2, K2
+	VMOVDQU64.Z      constants<>+4000(SB), K2, Z29
+	VFMADD213PD.BCST words<>+176(SB), Z26, Z12
+	VMULPD           Z9, Z9, Z30
+	VPBROADCASTQ     words<>+200(SB), Z31
+	VFMADD231PD.BCST words<>+192(SB), Z4, Z31
+	VPANDQ           192(R14), Z24, Z4
+	VPADDQ.BCST      words<>+304(SB), Z4, Z4
+	VDIVPD           Z18, Z8, Z8
+	VFMADD213PD.BCST words<>+184(SB), Z26, Z12
+	VPADDQ           Z20, Z31, Z18
 	VPBROADCASTQ     words<>+160(SB), Z20
-	VFMADD231PD.BCST words<>+152(SB), Z18, Z20
-	VRNDSCALEPD      $0x08, Z29, Z4
-	VMOVDQU64        448(R14), Z2
-	VMULPD.BCST      words<>+656(SB), Z2, Z0
-	VCMPPD           $0x04, Z4, Z29, K2, K1
-	VFMADD213PD.BCST words<>+176(SB), Z16, Z28
-	VFMADD213PD.BCST words<>+176(SB), Z21, Z31
-	VFMADD213PD.BCST words<>+168(SB), Z18, Z20
-	VMOVDQU64.Z      constants<>+4000(SB), K1, Z4
-	VFMADD213PD.BCST words<>+184(SB), Z16, Z28
-	VFMADD213PD.BCST words<>+184(SB), Z21, Z31
-	VFMADD213PD.BCST words<>+176(SB), Z18, Z20
-	VRNDSCALEPD      $0x08, Z30, Z29
-	VPBROADCASTQ     words<>+200(SB), Z2
-	VFMADD231PD.BCST words<>+192(SB), Z1, Z2
-	VDIVPD           Z23, Z22, Z1
-	VCMPPD           $0x04, Z29, Z30, K3, K1
-	VFMADD213PD      Z11, Z28, Z16
-	VFMADD213PD      Z9, Z31, Z21
-	VMOVDQU64.Z      constants<>+4000(SB), K1, Z22
-	VFMADD213PD.BCST words<>+184(SB), Z18, Z20
-	VPADDQ           1472(R14), Z2, Z2
-	VMOVDQU64        512(R14), Z23
-	VMULPD.BCST      words<>+656(SB), Z23, Z28
-	VSUBPD           Z16, Z12, Z16
-	VMOVDQU64        704(R14), Z29
-	VMULPD.BCST      words<>+656(SB), Z29, Z30
-	VSUBPD           Z21, Z12, Z21
-	VFMADD213PD      Z8, Z20, Z18
-	VRNDSCALEPD      $0x08, Z19, Z20
-	VCMPPD           $0x04, Z20, Z19, K4, K1
-	VMOVDQU64.Z      constants<>+4000(SB), K1, Z19
-	VSUBPD           Z18, Z12, Z18
+	VFMADD231PD.BCST words<>+152(SB), Z30, Z20
+	VFMADD213PD      Z6, Z12, Z26
+	VFMADD213PD.BCST words<>+168(SB), Z30, Z20
+	VCMPPD           $0x00, 256(R14), Z10, K2
+	VPBLENDMQ.BCST   words<>+528(SB), Z25, K2, Z12
+	VMOVDQU64        320(R14), Z24
+	VCMPPD           $0x04, 384(R14), Z24, K2, K2
+	VMOVDQU64.Z      constants<>+4000(SB), K2, Z24
+	VFMADD213PD.BCST words<>+176(SB), Z30, Z20
+	VSUBPD           Z26, Z13, Z26
+	VPANDQ           448(R14), Z12, Z12
+	VPADDQ.BCST      words<>+304(SB), Z12, Z12
+	VFMADD213PD.BCST words<>+184(SB), Z30, Z20
+	VPBROADCASTQ     words<>+200(SB), Z31
+	VFMADD231PD.BCST words<>+192(SB), Z8, Z31
+	VDIVPD           Z26, Z6, Z6
+	VFMADD213PD      Z9, Z20, Z30
+	VPADDQ           Z1, Z31, Z1
+	VPBROADCASTQ     words<>+288(SB), Z8
+	VPCMPQ           $0x01, 512(R14), Z8, K2
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z3, K2, K2
+	VSUBPD           Z30, Z13, Z3
+	VMOVDQU64        576(R14), Z20
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z20, K2, K2
+	KORB             K2, K1, K2
 	VPBROADCASTQ     words<>+200(SB), Z20
-	VFMADD231PD.BCST words<>+192(SB), Z1, Z20
-	VDIVPD           Z25, Z7, Z1
-	VPADDQ           Z27, Z20, Z7
-	VMOVDQU64        768(R14), Z20
-	VMULPD.BCST      words<>+656(SB), Z20, Z25
-	VRNDSCALEPD      $0x08, Z0, Z27
-	VCMPPD           $0x04, Z27, Z0, K5, K1
-	VMOVDQU64.Z      constants<>+4000(SB), K1, Z0
-	VRNDSCALEPD      $0x08, Z28, Z27
-	VCMPPD           $0x04, Z27, Z28, K6, K1
-	VMOVDQU64.Z      constants<>+4000(SB), K1, Z27
-	VPBROADCASTQ     words<>+200(SB), Z28
-	VFMADD231PD.BCST words<>+192(SB), Z1, Z28
-	VDIVPD           Z26, Z13, Z1
-	VRNDSCALEPD      $0x08, Z30, Z13
-	VPADDQ           1536(R14), Z28, Z26
-	KMOVQ            1600(R14), K1
-	VCMPPD           $0x04, Z13, Z30, K1, K1
-	VMOVDQU64.Z      constants<>+4000(SB), K1, Z13
-	VRNDSCALEPD      $0x08, Z25, Z28
-	VCMPPD           $0x04, Z28, Z25, K7, K1
-	VMOVDQU64.Z      constants<>+4000(SB), K1, Z25
-	VPBROADCASTQ     words<>+200(SB), Z28
-	VFMADD231PD.BCST words<>+192(SB), Z1, Z28
-	VDIVPD           Z24, Z5, Z1
-	VPADDQ           Z10, Z28, Z5
-	VPBROADCASTQ     words<>+288(SB), Z10
-	VPCMPQ           $0x01, 1664(R14), Z10, K1
-	VMOVDQU64        1728(R14), Z24
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z24, K1, K1
-	VMOVDQU64        1792(R14), Z24
-	VCMPPD.BCST      $0x11, words<>+656(SB), Z24, K1, K1
-	VPCMPQ           $0x01, 1856(R14), Z10, K2
-	VMOVDQU64        1920(R14), Z24
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z24, K2, K2
-	VMOVDQU64        1984(R14), Z24
-	VCMPPD.BCST      $0x11, words<>+656(SB), Z24, K2, K2
-	VPBROADCASTQ     words<>+200(SB), Z24
-	VFMADD231PD.BCST words<>+192(SB), Z1, Z24
-	VDIVPD           Z16, Z11, Z1
-	VPADDQ           Z14, Z24, Z11
-	VPCMPQ           $0x01, 2048(R14), Z10, K3
-	VMOVDQU64        2112(R14), Z14
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z14, K3, K3
-	VMOVDQU64        2176(R14), Z14
-	VCMPPD.BCST      $0x11, words<>+656(SB), Z14, K3, K3
-	VPCMPQ           $0x01, 2240(R14), Z10, K4
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z3, K4, K4
-	VCMPPD.BCST      $0x11, words<>+656(SB), Z6, K4, K4
-	VPBROADCASTQ     words<>+200(SB), Z3
-	VFMADD231PD.BCST words<>+192(SB), Z1, Z3
-	VDIVPD           Z21, Z9, Z1
-	VPADDQ           Z17, Z3, Z3
-	VPCMPQ           $0x01, 2304(R14), Z10, K5
-	VMOVDQU64        2368(R14), Z6
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z6, K5, K5
-	VMOVDQU64        2432(R14), Z6
-	VCMPPD.BCST      $0x11, words<>+656(SB), Z6, K5, K5
-	VPCMPQ           $0x01, 2496(R14), Z10, K6
-	VMOVDQU64        2560(R14), Z6
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z6, K6, K6
-	VMOVDQU64        2624(R14), Z6
-	VCMPPD.BCST      $0x11, words<>+656(SB), Z6, K6, K6
-	KMOVQ            K6, 3776(R14)
-	VPBROADCASTQ     words<>+200(SB), Z6
-	VFMADD231PD.BCST words<>+192(SB), Z1, Z6
-	VDIVPD           Z18, Z8, Z1
-	VPADDQ           2688(R14), Z6, Z6
-	VPCMPQ           $0x01, 2752(R14), Z10, K7
-	VMOVDQU64        2816(R14), Z8
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z8, K7, K7
-	VMOVDQU64        2880(R14), Z8
-	VCMPPD.BCST      $0x11, words<>+656(SB), Z8, K7, K7
-	KMOVQ            K7, 3904(R14)
-	VPCMPQ           $0x01, 2944(R14), Z10, K7
-	VMOVDQU64        3008(R14), Z8
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z8, K7, K7
-	VMOVDQU64        3072(R14), Z8
-	VCMPPD.BCST      $0x11, words<>+656(SB), Z8, K7, K7
-	KMOVQ            K7, 4032(R14)
-	VPBROADCASTQ     words<>+200(SB), Z8
-	VFMADD231PD.BCST words<>+192(SB), Z1, Z8
-	VPADDQ           3136(R14), Z8, Z1
-	VMOVDQU64        896(R14), Z8
-	VCMPPD.BCST      $0x00, words<>+632(SB), Z8, K7
-	VPXORQ           X9, X9, X9
-	VCMPPD           $0x11, 3200(R14), Z9, K7, K7
-	KORB             K1, K7, K1
-	VMOVDQU64        3200(R14), Z14
-	VCMPPD.BCST      $0x00, words<>+296(SB), Z14, K6
-	KORB             K7, K6, K6
-	VPBLENDMQ        3264(R14), Z2, K6, Z2
-	VMOVDQU64        3328(R14), Z14
-	VPTERNLOGQ       $0xea, Z2, Z14, Z8
-	VMOVDQU64        1024(R14), Z2
-	VCMPPD           $0x00, Z9, Z2, K6
-	VCMPPD           $0x11, 3392(R14), Z9, K6, K6
-	KORB             K2, K6, K2
-	VMOVDQU64        3392(R14), Z14
-	VCMPPD.BCST      $0x00, words<>+296(SB), Z14, K7
-	KORB             K6, K7, K6
-	VPBLENDMQ        3456(R14), Z7, K6, Z7
-	VPTERNLOGQ       $0xea, Z7, Z4, Z2
-	VMOVDQU64        1088(R14), Z4
-	VCMPPD           $0x00, Z9, Z4, K6
-	VCMPPD           $0x11, 3520(R14), Z9, K6, K6
-	KORB             K3, K6, K3
-	VMOVDQU64        3520(R14), Z7
-	VCMPPD.BCST      $0x00, words<>+296(SB), Z7, K7
-	KORB             K6, K7, K6
-	VPBLENDMQ        3584(R14), Z26, K6, Z7
-	VPTERNLOGQ       $0xea, Z7, Z22, Z4
-	VMOVDQU64        1152(R14), Z7
-	VCMPPD           $0x00, Z9, Z7, K6
-	VCMPPD           $0x11, 320(R14), Z9, K6, K6
-	KORB             K4, K6, K4
-	VMOVDQU64        320(R14), Z14
-	VCMPPD.BCST      $0x00, words<>+296(SB), Z14, K7
-	KORB             K6, K7, K6
-	VPBLENDMQ        3648(R14), Z5, K6, Z5
-	VPTERNLOGQ       $0xea, Z5, Z19, Z7
-	VMOVDQU64        1216(R14), Z5
-	VCMPPD           $0x00, Z9, Z5, K6
-	VCMPPD           $0x11, 448(R14), Z9, K6, K6
-	KORB             K5, K6, K5
-	KANDB            K1, K5, K1
-	VMOVDQU64        448(R14), Z14
-	VCMPPD.BCST      $0x00, words<>+296(SB), Z14, K5
-	KORB             K6, K5, K5
-	VPBLENDMQ        3712(R14), Z11, K5, Z11
-	VPTERNLOGQ       $0xea, Z11, Z0, Z5
-	VMOVDQU64        1280(R14), Z0
-	VCMPPD           $0x00, Z9, Z0, K5
-	VCMPPD           $0x11, Z23, Z9, K5, K5
-	KMOVQ            3776(R14), K6
-	KORB             K6, K5, K6
-	KANDB            K2, K6, K2
+	VFMADD231PD.BCST words<>+192(SB), Z6, Z20
+	VDIVPD           Z3, Z9, Z3
+	VPADDQ           Z14, Z20, Z6
+	VPCMPQ           $0x01, Z11, Z8, K3
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z0, K3, K3
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z19, K3, K3
+	VPCMPQ           $0x01, Z4, Z8, K4
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z5, K4, K4
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z7, K4, K4
+	VPBROADCASTQ     words<>+200(SB), Z0
+	VFMADD231PD.BCST words<>+192(SB), Z3, Z0
+	VPADDQ           Z27, Z0, Z0
+	VPCMPQ           $0x01, Z12, Z8, K5
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z16, K5, K5
+	VCMPPD.BCST      $0x11, words<>+656(SB), Z17, K5, K5
+	VCMPPD.BCST      $0x00, words<>+296(SB), Z21, K6
+	KORB             K1, K6, K1
+	VPBLENDMQ        640(R14), Z18, K1, Z3
+	VMOVDQU64        704(R14), Z4
+	VMOVDQU64        768(R14), Z5
+	VPTERNLOGQ       $0xea, Z3, Z4, Z5
+	VCMPPD.BCST      $0x00, words<>+632(SB), Z2, K1
+	VPXORQ           X3, X3, X3
+	VCMPPD           $0x11, Z23, Z3, K1, K1
+	KORB             K3, K1, K3
 	VCMPPD.BCST      $0x00, words<>+296(SB), Z23, K6
-	KORB             K5, K6, K5
-	VPBLENDMQ        3840(R14), Z3, K5, Z3
-	VPTERNLOGQ       $0xea, Z3, Z27, Z0
-	VMOVDQU64        1344(R14), Z3
-	VCMPPD           $0x00, Z9, Z3, K5
-	VCMPPD           $0x11, Z29, Z9, K5, K5
-	KMOVQ            3904(R14), K6
-	KORB             K6, K5, K6
-	KANDB            K3, K6, K3
-	KANDB            K1, K3, K1
-	VCMPPD.BCST      $0x00, words<>+296(SB), Z29, K3
-	KORB             K5, K3, K3
-	VPBLENDMQ        3968(R14), Z6, K3, Z6
-	VPTERNLOGQ       $0xea, Z6, Z13, Z3
-	VMOVDQU64        1408(R14), Z6
-	VCMPPD           $0x00, Z9, Z6, K3
-	VCMPPD           $0x11, Z20, Z9, K3, K3
-	KMOVQ            4032(R14), K5
-	KORB             K5, K3, K5
-	KANDB            K4, K5, K4
+	KORB             K1, K6, K1
+	VPBLENDMQ        832(R14), Z1, K1, Z1
+	VPTERNLOGQ       $0xea, Z1, Z22, Z2
+	VMOVDQU64        192(R14), Z1
+	VCMPPD           $0x00, Z3, Z1, K1
+	VCMPPD           $0x11, Z28, Z3, K1, K1
+	KORB             K4, K1, K4
 	KANDB            K2, K4, K2
-	VCMPPD.BCST      $0x00, words<>+296(SB), Z20, K4
-	KANDB            K1, K2, K1
+	VCMPPD.BCST      $0x00, words<>+296(SB), Z28, K4
+	KORB             K1, K4, K1
+	VPBLENDMQ        896(R14), Z6, K1, Z4
+	VMOVDQU64        448(R14), Z6
+	VCMPPD           $0x00, Z3, Z6, K1
+	VPTERNLOGQ       $0xea, Z4, Z29, Z1
+	VCMPPD.BCST      $0x00, words<>+296(SB), Z10, K4
+	VCMPPD           $0x11, Z10, Z3, K1, K1
+	KORB             K5, K1, K5
+	KORB             K1, K4, K1
+	KANDB            K3, K5, K3
+	VPBLENDMQ        960(R14), Z0, K1, Z0
+	KANDB            K2, K3, K1
+	VPTERNLOGQ       $0xea, Z0, Z24, Z6
 	KNOTB            K1, K1
-	KORB             K3, K4, K2
 	KORTESTB         K1, K1
 	JNE              L1
-	VMOVDQU64        Z8, (DX)(SI*8)
-	VPBLENDMQ        4096(R14), Z1, K2, Z1
+	VMOVDQU64        Z5, (DX)(SI*8)
 	VMOVDQU64        Z2, 64(DX)(SI*8)
-	VPTERNLOGQ       $0xea, Z1, Z25, Z6
-	VMOVDQU64        Z4, 128(DX)(SI*8)
-	VMOVDQU64        Z7, 192(DX)(SI*8)
-	VMOVDQU64        Z5, 256(DX)(SI*8)
-	VMOVDQU64        Z0, 320(DX)(SI*8)
-	VMOVDQU64        Z3, 384(DX)(SI*8)
-	VMOVDQU64        Z6, 448(DX)(SI*8)
-	ADDQ             $+64, SI
+	VMOVDQU64        Z1, 128(DX)(SI*8)
+	VMOVDQU64        Z6, 192(DX)(SI*8)
+	ADDQ             $+32, SI
 	CMPQ             SI, AX
 	JLT              L2
 
@@ -6895,86 +5811,86 @@ L1:
 
 L4:
 	// 1 chain
-	VMOVDQU64        (BX)(SI*8), Z18
-	VRNDSCALEPD      $0x08, Z18, Z19
-	VMULPD           Z7, Z18, Z20
-	VMOVDQU64        (CX)(SI*8), Z21
-	VCMPPD           $0x00, Z1, Z21, K1
-	VPANDQ           Z2, Z21, Z22
-	VCMPPD           $0x00, Z19, Z18, K2
-	VRNDSCALEPD      $0x08, Z20, Z19
-	VPBLENDMQ        Z10, Z3, K2, Z23
-	VPANDQ           Z21, Z23, Z23
-	VPADDQ           Z11, Z23, Z24
-	VPANDQ           Z14, Z24, Z25
-	VPADDQ           Z16, Z25, Z25
-	VPSRLQ           $0x34, Z24, Z24
-	VSUBPD           Z0, Z25, Z26
-	VADDPD           Z0, Z25, Z25
-	VPORQ            Z12, Z24, Z24
-	VSUBPD           Z13, Z24, Z24
-	VPADDQ.BCST      words<>+304(SB), Z23, Z23
-	VCMPPD           $0x00, Z0, Z18, K3
-	VPCMPQ           $0x01, Z23, Z6, K4
-	VCMPPD           $0x11, Z18, Z1, K1, K1
-	VDIVPD           Z25, Z26, Z23
-	VCMPPD           $0x04, Z19, Z20, K2, K2
-	KORB             K1, K3, K3
-	VMOVDQU64.Z      constants<>+4000(SB), K2, Z19
-	VMULPD           Z23, Z23, Z20
-	VMULPD           Z4, Z23, Z25
-	VMOVDQA64        Z26, Z27
-	VFMADD231PD.BCST words<>+928(SB), Z23, Z27
+	VMOVDQU64        (CX)(SI*8), Z18
+	VPANDQ           Z2, Z18, Z19
+	VPADDQ           Z11, Z19, Z20
+	VPANDQ           Z14, Z20, Z21
+	VPADDQ           Z16, Z21, Z21
+	VPSRLQ           $0x34, Z20, Z20
+	VSUBPD           Z0, Z21, Z22
+	VADDPD           Z0, Z21, Z21
+	VPORQ            Z12, Z20, Z20
+	VSUBPD           Z13, Z20, Z20
+	VMOVDQU64        (BX)(SI*8), Z23
+	VMULPD           Z7, Z23, Z24
+	VCMPPD           $0x00, Z1, Z18, K1
+	VRNDSCALEPD      $0x08, Z23, Z25
+	VCMPPD           $0x00, Z0, Z23, K2
+	VDIVPD           Z21, Z22, Z21
+	VCMPPD           $0x11, Z23, Z1, K1, K1
+	VRNDSCALEPD      $0x08, Z24, Z26
+	VCMPPD           $0x00, Z25, Z23, K3
+	KORB             K1, K2, K2
+	VPBLENDMQ        Z10, Z3, K3, Z25
+	VCMPPD           $0x04, Z26, Z24, K3, K3
+	VPANDQ           Z18, Z25, Z24
+	VPADDQ.BCST      words<>+304(SB), Z24, Z24
+	VPCMPQ           $0x01, Z24, Z6, K4
+	VMOVDQU64.Z      constants<>+4000(SB), K3, Z24
+	VMULPD           Z21, Z21, Z25
+	VMULPD           Z4, Z21, Z26
+	VMOVDQA64        Z22, Z27
+	VFMADD231PD.BCST words<>+928(SB), Z21, Z27
 	VPBROADCASTQ     words<>+936(SB), Z28
-	VFMADD231PD      Z17, Z20, Z28
-	VSUBPD           Z23, Z20, Z29
-	VMOVDQA64        Z25, Z30
-	VFMSUB231PD      Z4, Z23, Z30
-	VFNMADD231PD     Z26, Z23, Z27
-	VFMADD213PD.BCST words<>+952(SB), Z20, Z28
+	VFMADD231PD      Z17, Z25, Z28
+	VSUBPD           Z21, Z25, Z29
+	VMOVDQA64        Z26, Z30
+	VFMSUB231PD      Z4, Z21, Z30
+	VFNMADD231PD     Z22, Z21, Z27
+	VFMADD213PD.BCST words<>+952(SB), Z25, Z28
 	VFMADD213PD      Z5, Z5, Z29
-	VFMADD213PD.BCST words<>+960(SB), Z20, Z28
+	VFMADD213PD.BCST words<>+960(SB), Z25, Z28
 	VFMADD231PD      Z29, Z27, Z30
-	VFMADD213PD.BCST words<>+968(SB), Z20, Z28
-	VFMADD213PD.BCST words<>+976(SB), Z20, Z28
-	VFMADD213PD.BCST words<>+984(SB), Z20, Z28
-	VFMADD213PD.BCST words<>+992(SB), Z20, Z28
-	VFMADD213PD.BCST words<>+1000(SB), Z28, Z20
-	VFMADD231PD      Z20, Z23, Z30
-	VADDPD           Z30, Z25, Z20
-	VMULPD           Z30, Z18, Z23
-	VADDPD           Z20, Z24, Z20
-	VPANDQ           Z2, Z23, Z26
-	VMULPD           Z20, Z18, Z20
-	VADDPD           Z8, Z20, Z27
-	VPANDQ           Z2, Z20, Z20
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z20, K4, K2
-	VSUBPD           Z8, Z27, Z20
-	VCMPPD           $0x11, Z7, Z26, K2, K2
-	VPSLLQ           $0x34, Z27, Z26
-	VFMSUB231PD      Z24, Z18, Z20
-	KORB             K2, K1, K1
+	VFMADD213PD.BCST words<>+968(SB), Z25, Z28
+	VFMADD213PD.BCST words<>+976(SB), Z25, Z28
+	VFMADD213PD.BCST words<>+984(SB), Z25, Z28
+	VFMADD213PD.BCST words<>+992(SB), Z25, Z28
+	VFMADD213PD.BCST words<>+1000(SB), Z28, Z25
+	VFMADD231PD      Z25, Z21, Z30
+	VADDPD           Z30, Z26, Z21
+	VMULPD           Z30, Z23, Z22
+	VADDPD           Z21, Z20, Z21
+	VPANDQ           Z2, Z22, Z25
+	VMULPD           Z21, Z23, Z21
+	VADDPD           Z8, Z21, Z27
+	VPANDQ           Z2, Z21, Z21
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z21, K4, K3
+	VSUBPD           Z8, Z27, Z21
+	VCMPPD           $0x11, Z7, Z25, K3, K3
+	VPSLLQ           $0x34, Z27, Z25
+	VFMSUB231PD      Z20, Z23, Z21
+	KORB             K3, K1, K1
 	KNOTB            K1, K1
 	KORTESTB         K1, K1
 	JNE              L3
-	VFMADD231PD      Z25, Z18, Z20
-	VADDPD           Z20, Z23, Z18
-	VMULPD.BCST      words<>+408(SB), Z18, Z18
-	VMULPD           Z18, Z18, Z20
-	VPBROADCASTQ     words<>+160(SB), Z23
-	VFMADD231PD.BCST words<>+152(SB), Z20, Z23
-	VFMADD213PD.BCST words<>+168(SB), Z20, Z23
-	VFMADD213PD.BCST words<>+176(SB), Z20, Z23
-	VFMADD213PD.BCST words<>+184(SB), Z20, Z23
-	VFMADD213PD      Z18, Z23, Z20
-	VSUBPD           Z20, Z9, Z20
-	VDIVPD           Z20, Z18, Z18
-	VPBROADCASTQ     words<>+200(SB), Z20
-	VFMADD231PD.BCST words<>+192(SB), Z18, Z20
-	VPADDQ           Z26, Z20, Z18
-	VPBLENDMQ        Z22, Z18, K3, Z18
-	VPTERNLOGQ       $0xea, Z18, Z19, Z21
-	VMOVDQU64        Z21, (DX)(SI*8)
+	VFMADD231PD      Z26, Z23, Z21
+	VADDPD           Z21, Z22, Z20
+	VMULPD.BCST      words<>+408(SB), Z20, Z20
+	VMULPD           Z20, Z20, Z21
+	VPBROADCASTQ     words<>+160(SB), Z22
+	VFMADD231PD.BCST words<>+152(SB), Z21, Z22
+	VFMADD213PD.BCST words<>+168(SB), Z21, Z22
+	VFMADD213PD.BCST words<>+176(SB), Z21, Z22
+	VFMADD213PD.BCST words<>+184(SB), Z21, Z22
+	VFMADD213PD      Z20, Z22, Z21
+	VSUBPD           Z21, Z9, Z21
+	VDIVPD           Z21, Z20, Z20
+	VPBROADCASTQ     words<>+200(SB), Z21
+	VFMADD231PD.BCST words<>+192(SB), Z20, Z21
+	VPADDQ           Z25, Z21, Z20
+	VPBLENDMQ        Z19, Z20, K2, Z19
+	VPTERNLOGQ       $0xea, Z19, Z24, Z18
+	VMOVDQU64        Z18, (DX)(SI*8)
 	ADDQ             $+8, SI
 	CMPQ             SI, AX
 	JLT              L4
@@ -6992,88 +5908,88 @@ L3:
 	VPBROADCASTQ     AX, Z18
 	VMOVDQU64        constants<>+480(SB), Z19
 	VPCMPQ           $0x01, Z18, Z19, K1
-	VMOVDQU64.Z      (BX)(SI*8), K1, Z18
-	VMOVDQU64.Z      (CX)(SI*8), K1, Z20
-	VRNDSCALEPD      $0x08, Z18, Z21
-	VMULPD           Z7, Z18, Z22
-	VCMPPD           $0x00, Z0, Z18, K2
-	VCMPPD           $0x00, Z1, Z20, K3
-	VPANDQ           Z2, Z20, Z23
-	VCMPPD           $0x00, Z21, Z18, K4
-	VRNDSCALEPD      $0x08, Z22, Z21
-	VPBLENDMQ        Z10, Z3, K4, Z3
-	VPANDQ           Z20, Z3, Z3
-	VPADDQ           Z11, Z3, Z10
-	VPANDQ           Z14, Z10, Z11
-	VPADDQ           Z16, Z11, Z11
-	VPSRLQ           $0x34, Z10, Z10
-	VSUBPD           Z0, Z11, Z14
-	VADDPD           Z0, Z11, Z0
-	VPORQ            Z12, Z10, Z10
-	VCMPPD           $0x11, Z18, Z1, K3, K3
-	VSUBPD           Z13, Z10, Z1
-	VPADDQ.BCST      words<>+304(SB), Z3, Z3
-	VCMPPD           $0x04, Z21, Z22, K4, K4
-	VPCMPQ           $0x01, Z3, Z6, K5
-	VDIVPD           Z0, Z14, Z0
-	KORB             K3, K2, K2
-	VMOVDQU64.Z      constants<>+4000(SB), K4, Z3
-	VMULPD           Z0, Z0, Z6
-	VMULPD           Z4, Z0, Z10
-	VMOVDQA64        Z14, Z11
-	VFMADD231PD.BCST words<>+928(SB), Z0, Z11
-	VFMADD213PD.BCST words<>+936(SB), Z6, Z17
-	VSUBPD           Z0, Z6, Z12
-	VFMSUB213PD      Z10, Z0, Z4
-	VFNMADD231PD     Z14, Z0, Z11
-	VFMADD213PD.BCST words<>+952(SB), Z6, Z17
-	VFMADD231PD      Z5, Z12, Z5
-	VFMADD213PD.BCST words<>+960(SB), Z6, Z17
-	VFMADD231PD      Z5, Z11, Z4
-	VFMADD213PD.BCST words<>+968(SB), Z6, Z17
-	VFMADD213PD.BCST words<>+976(SB), Z6, Z17
-	VFMADD213PD.BCST words<>+984(SB), Z6, Z17
-	VFMADD213PD.BCST words<>+992(SB), Z6, Z17
-	VFMADD213PD.BCST words<>+1000(SB), Z17, Z6
-	VFMADD231PD      Z6, Z0, Z4
-	VADDPD           Z4, Z10, Z0
-	VMULPD           Z4, Z18, Z4
-	VADDPD           Z0, Z1, Z0
+	VMOVDQU64.Z      (CX)(SI*8), K1, Z18
+	VMOVDQU64.Z      (BX)(SI*8), K1, Z20
+	VPANDQ           Z2, Z18, Z21
+	VPADDQ           Z11, Z21, Z11
+	VPANDQ           Z14, Z11, Z14
+	VPADDQ           Z16, Z14, Z14
+	VPSRLQ           $0x34, Z11, Z11
+	VSUBPD           Z0, Z14, Z16
+	VADDPD           Z0, Z14, Z14
+	VPORQ            Z12, Z11, Z11
+	VCMPPD           $0x00, Z1, Z18, K2
+	VSUBPD           Z13, Z11, Z11
+	VMULPD           Z7, Z20, Z12
+	VCMPPD           $0x00, Z0, Z20, K3
+	VRNDSCALEPD      $0x08, Z20, Z0
+	VDIVPD           Z14, Z16, Z13
+	VCMPPD           $0x11, Z20, Z1, K2, K2
+	VRNDSCALEPD      $0x08, Z12, Z1
+	VCMPPD           $0x00, Z0, Z20, K4
+	KORB             K2, K3, K3
+	VPBLENDMQ        Z10, Z3, K4, Z0
+	VCMPPD           $0x04, Z1, Z12, K4, K4
+	VPANDQ           Z18, Z0, Z0
+	VPADDQ.BCST      words<>+304(SB), Z0, Z0
+	VPCMPQ           $0x01, Z0, Z6, K5
+	VMOVDQU64.Z      constants<>+4000(SB), K4, Z0
+	VMULPD           Z13, Z13, Z1
+	VMULPD           Z4, Z13, Z3
+	VMOVDQA64        Z16, Z6
+	VFMADD231PD.BCST words<>+928(SB), Z13, Z6
+	VFMADD213PD.BCST words<>+936(SB), Z1, Z17
+	VSUBPD           Z13, Z1, Z10
+	VFMSUB213PD      Z3, Z13, Z4
+	VFNMADD231PD     Z16, Z13, Z6
+	VFMADD213PD.BCST words<>+952(SB), Z1, Z17
+	VFMADD231PD      Z5, Z10, Z5
+	VFMADD213PD.BCST words<>+960(SB), Z1, Z17
+	VFMADD231PD      Z5, Z6, Z4
+	VFMADD213PD.BCST words<>+968(SB), Z1, Z17
+	VFMADD213PD.BCST words<>+976(SB), Z1, Z17
+	VFMADD213PD.BCST words<>+984(SB), Z1, Z17
+	VFMADD213PD.BCST words<>+992(SB), Z1, Z17
+	VFMADD213PD.BCST words<>+1000(SB), Z17, Z1
+	VFMADD231PD      Z1, Z13, Z4
+	VADDPD           Z4, Z3, Z1
+	VMULPD           Z4, Z20, Z4
+	VADDPD           Z1, Z11, Z1
 	VPANDQ           Z2, Z4, Z5
-	VMULPD           Z0, Z18, Z0
-	VADDPD           Z8, Z0, Z6
-	VPANDQ           Z2, Z0, Z0
-	VCMPPD.BCST      $0x11, words<>+1016(SB), Z0, K5, K4
-	VSUBPD           Z8, Z6, Z0
+	VMULPD           Z1, Z20, Z1
+	VADDPD           Z8, Z1, Z6
+	VPANDQ           Z2, Z1, Z1
+	VCMPPD.BCST      $0x11, words<>+1016(SB), Z1, K5, K4
+	VSUBPD           Z8, Z6, Z1
 	VCMPPD           $0x11, Z7, Z5, K4, K4
 	VPSLLQ           $0x34, Z6, Z2
-	KORB             K4, K3, K3
-	VFMSUB231PD      Z1, Z18, Z0
-	KANDNB           K1, K3, K3
-	KMOVB            K3, CX
-	VFMADD231PD      Z10, Z18, Z0
+	KORB             K4, K2, K2
+	VFMSUB231PD      Z11, Z20, Z1
+	KANDNB           K1, K2, K2
+	KMOVB            K2, CX
+	VFMADD231PD      Z3, Z20, Z1
 	TZCNTQ           CX, CX
 	CMPQ             AX, CX
 	CMOVQGT          CX, AX
-	VADDPD           Z0, Z4, Z0
-	VPBROADCASTQ     AX, Z1
-	VMULPD.BCST      words<>+408(SB), Z0, Z0
-	VPCMPQ           $0x01, Z1, Z19, K1, K1
-	VMULPD           Z0, Z0, Z1
+	VADDPD           Z1, Z4, Z1
+	VPBROADCASTQ     AX, Z3
+	VMULPD.BCST      words<>+408(SB), Z1, Z1
+	VPCMPQ           $0x01, Z3, Z19, K1, K1
+	VMULPD           Z1, Z1, Z3
 	VPBROADCASTQ     words<>+160(SB), Z4
-	VFMADD231PD.BCST words<>+152(SB), Z1, Z4
-	VFMADD213PD.BCST words<>+168(SB), Z1, Z4
-	VFMADD213PD.BCST words<>+176(SB), Z1, Z4
-	VFMADD213PD.BCST words<>+184(SB), Z1, Z4
-	VFMADD213PD      Z0, Z4, Z1
-	VSUBPD           Z1, Z9, Z1
-	VDIVPD           Z1, Z0, Z0
-	VPBROADCASTQ     words<>+200(SB), Z1
-	VFMADD231PD.BCST words<>+192(SB), Z0, Z1
-	VPADDQ           Z2, Z1, Z0
-	VPBLENDMQ        Z23, Z0, K2, Z0
-	VPTERNLOGQ       $0xea, Z0, Z3, Z20
-	VMOVDQU64        Z20, K1, (DX)(SI*8)
+	VFMADD231PD.BCST words<>+152(SB), Z3, Z4
+	VFMADD213PD.BCST words<>+168(SB), Z3, Z4
+	VFMADD213PD.BCST words<>+176(SB), Z3, Z4
+	VFMADD213PD.BCST words<>+184(SB), Z3, Z4
+	VFMADD213PD      Z1, Z4, Z3
+	VSUBPD           Z3, Z9, Z3
+	VDIVPD           Z3, Z1, Z1
+	VPBROADCASTQ     words<>+200(SB), Z3
+	VFMADD231PD.BCST words<>+192(SB), Z1, Z3
+	VPADDQ           Z2, Z3, Z1
+	VPBLENDMQ        Z21, Z1, K3, Z1
+	VPTERNLOGQ       $0xea, Z1, Z0, Z18
+	VMOVDQU64        Z18, K1, (DX)(SI*8)
 	ADDQ             AX, SI
 
 L5:
@@ -7082,7 +5998,7 @@ L5:
 	RET
 
 // func kerngen_Pow_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 uintptr, y_3 uintptr, dst_4 uintptr) (done int64)
-TEXT ·kerngen_Pow_1float64_avx2_c4(SB), $1632-48
+TEXT ·kerngen_Pow_1float64_avx2_c4(SB), $1504-48
 	LEAQ 31(SP), R14
 	ANDQ $-32, R14
 
@@ -7105,422 +6021,406 @@ TEXT ·kerngen_Pow_1float64_avx2_c4(SB), $1632-48
 L2:
 	// 4 chains of 4 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
-	VMOVDQU      (BX)(SI*8), Y0
-	VMOVDQU      Y0, 416(R14)
-	VROUNDPD     $0x08, Y0, Y1
-	VMOVDQU      32(BX)(SI*8), Y2
+	VMOVDQU      (CX)(SI*8), Y0
+	VMOVDQU      Y0, 448(R14)
+	VPAND        constants<>+2336(SB), Y0, Y1
+	VMOVDQU      Y1, 1184(R14)
+	VMOVDQU      32(CX)(SI*8), Y2
 	VMOVDQU      Y2, 544(R14)
-	VROUNDPD     $0x08, Y2, Y3
-	VMOVDQU      64(BX)(SI*8), Y4
-	VMOVDQU      Y4, 640(R14)
-	VROUNDPD     $0x08, Y4, Y5
-	VMOVDQU      96(BX)(SI*8), Y6
-	VMOVDQU      Y6, 32(R14)
-	VROUNDPD     $0x08, Y6, Y7
-	VCMPPD       $0x00, Y1, Y0, Y1
-	VMOVDQU      Y1, 128(R14)
-	VCMPPD       $0x00, Y3, Y2, Y3
-	VMOVDQU      Y3, 192(R14)
-	VCMPPD       $0x00, Y5, Y4, Y5
-	VMOVDQU      Y5, 928(R14)
-	VCMPPD       $0x00, Y7, Y6, Y7
-	VMOVDQU      Y7, 992(R14)
-	VMOVDQU      constants<>+3520(SB), Y8
-	VBLENDVPD    Y1, constants<>+2336(SB), Y8, Y9
-	VBLENDVPD    Y3, constants<>+2336(SB), Y8, Y10
-	VBLENDVPD    Y5, constants<>+2336(SB), Y8, Y11
-	VBLENDVPD    Y7, constants<>+2336(SB), Y8, Y12
-	VMOVDQU      (CX)(SI*8), Y13
-	VPAND        Y13, Y9, Y9
-	VMOVDQU      32(CX)(SI*8), Y14
-	VMOVDQU      Y14, (R14)
-	VPAND        Y14, Y10, Y10
-	VPADDQ       constants<>+1376(SB), Y9, Y15
-	VMOVDQU      64(CX)(SI*8), Y8
-	VMOVDQU      Y8, 64(R14)
-	VPAND        Y8, Y11, Y11
-	VPADDQ       constants<>+1376(SB), Y10, Y7
-	VMOVDQU      96(CX)(SI*8), Y5
-	VMOVDQU      Y5, 96(R14)
-	VPAND        Y5, Y12, Y12
-	VPAND        constants<>+1408(SB), Y15, Y3
-	VPADDQ       constants<>+1440(SB), Y3, Y3
-	VPSRLQ       $0x34, Y15, Y15
-	VPOR         constants<>+1504(SB), Y15, Y15
-	VPADDQ       constants<>+1376(SB), Y11, Y1
-	VPSRLQ       $0x34, Y7, Y5
-	VPAND        constants<>+1408(SB), Y7, Y7
-	VPADDQ       constants<>+1440(SB), Y7, Y7
-	VSUBPD       constants<>+1344(SB), Y3, Y8
-	VMOVDQU      Y8, 160(R14)
-	VADDPD       constants<>+1344(SB), Y3, Y3
-	VSUBPD       constants<>+1536(SB), Y15, Y15
-	VMOVDQU      Y15, 384(R14)
-	VPOR         constants<>+1504(SB), Y5, Y5
-	VPADDQ       constants<>+1376(SB), Y12, Y15
-	VPAND        constants<>+1408(SB), Y1, Y6
-	VPSRLQ       $0x34, Y1, Y1
-	VPADDQ       constants<>+1440(SB), Y6, Y6
-	VSUBPD       constants<>+1344(SB), Y7, Y14
-	VADDPD       constants<>+1344(SB), Y7, Y7
-	VSUBPD       constants<>+1536(SB), Y5, Y5
-	VMOVDQU      Y5, 576(R14)
-	VPOR         constants<>+1504(SB), Y1, Y1
-	VPAND        constants<>+1408(SB), Y15, Y5
-	VPSRLQ       $0x34, Y15, Y15
+	VPAND        constants<>+2336(SB), Y2, Y3
+	VMOVDQU      Y3, 1280(R14)
+	VMOVDQU      64(CX)(SI*8), Y4
+	VMOVDQU      Y4, 576(R14)
+	VPAND        constants<>+2336(SB), Y4, Y5
+	VMOVDQU      Y5, 1344(R14)
+	VPADDQ       constants<>+1376(SB), Y1, Y6
+	VMOVDQU      96(CX)(SI*8), Y7
+	VMOVDQU      Y7, 672(R14)
+	VPAND        constants<>+2336(SB), Y7, Y8
+	VMOVDQU      Y8, 1408(R14)
+	VPADDQ       constants<>+1376(SB), Y3, Y9
+	VPADDQ       constants<>+1376(SB), Y5, Y10
+	VPAND        constants<>+1408(SB), Y6, Y11
+	VPADDQ       constants<>+1376(SB), Y8, Y12
+	VPAND        constants<>+1408(SB), Y9, Y13
+	VPADDQ       constants<>+1440(SB), Y11, Y11
+	VPADDQ       constants<>+1440(SB), Y13, Y13
+	VPSRLQ       $0x34, Y6, Y6
+	VPSRLQ       $0x34, Y9, Y9
+	VPAND        constants<>+1408(SB), Y10, Y14
+	VPADDQ       constants<>+1440(SB), Y14, Y14
+	VPSRLQ       $0x34, Y10, Y10
+	VSUBPD       constants<>+1344(SB), Y11, Y15
+	VADDPD       constants<>+1344(SB), Y11, Y11
+	VPOR         constants<>+1504(SB), Y6, Y6
+	VSUBPD       constants<>+1344(SB), Y13, Y8
+	VADDPD       constants<>+1344(SB), Y13, Y13
+	VPOR         constants<>+1504(SB), Y9, Y9
+	VPOR         constants<>+1504(SB), Y10, Y10
+	VPAND        constants<>+1408(SB), Y12, Y5
+	VPSRLQ       $0x34, Y12, Y12
 	VPADDQ       constants<>+1440(SB), Y5, Y5
-	VDIVPD       Y3, Y8, Y3
-	VSUBPD       constants<>+1344(SB), Y6, Y8
-	VADDPD       constants<>+1344(SB), Y6, Y6
-	VPOR         constants<>+1504(SB), Y15, Y15
-	VSUBPD       constants<>+1536(SB), Y1, Y1
-	VMOVDQU      Y1, 672(R14)
+	VSUBPD       constants<>+1536(SB), Y6, Y6
+	VMOVDQU      Y6, 160(R14)
+	VSUBPD       constants<>+1536(SB), Y9, Y9
+	VMOVDQU      Y9, 320(R14)
+	VSUBPD       constants<>+1536(SB), Y10, Y10
+	VMOVDQU      Y10, 384(R14)
+	VPOR         constants<>+1504(SB), Y12, Y12
+	VDIVPD       Y11, Y15, Y11
+	VSUBPD       constants<>+1344(SB), Y14, Y3
+	VADDPD       constants<>+1344(SB), Y14, Y14
+	VSUBPD       constants<>+1536(SB), Y12, Y12
+	VMOVDQU      Y12, 480(R14)
 	VSUBPD       constants<>+1344(SB), Y5, Y1
 	VADDPD       constants<>+1344(SB), Y5, Y5
-	VSUBPD       constants<>+1536(SB), Y15, Y15
-	VMOVDQU      Y15, 768(R14)
-	VPADDQ       constants<>+1472(SB), Y9, Y9
-	VPADDQ       constants<>+1472(SB), Y10, Y10
-	VPADDQ       constants<>+1472(SB), Y11, Y11
-	VPADDQ       constants<>+1472(SB), Y12, Y12
-	VPCMPGTQ     constants<>+1568(SB), Y9, Y9
-	VMOVDQU      Y9, 704(R14)
-	VPCMPGTQ     constants<>+1568(SB), Y10, Y10
-	VMOVDQU      Y10, 736(R14)
-	VPCMPGTQ     constants<>+1568(SB), Y11, Y11
-	VMOVDQU      Y11, 832(R14)
-	VPCMPGTQ     constants<>+1568(SB), Y12, Y12
-	VMOVDQU      Y12, 896(R14)
-	VMULPD       constants<>+2816(SB), Y0, Y12
-	VDIVPD       Y7, Y14, Y7
-	VMULPD       constants<>+2816(SB), Y2, Y11
-	VPAND        constants<>+2336(SB), Y13, Y15
-	VMOVDQU      Y15, 1216(R14)
-	VMULPD       constants<>+2816(SB), Y4, Y15
-	VMOVDQU      Y15, 864(R14)
-	VMOVDQU      (R14), Y15
-	VPAND        constants<>+2336(SB), Y15, Y10
-	VMOVDQU      Y10, 1344(R14)
-	VMOVDQU      32(R14), Y10
-	VMULPD       constants<>+2816(SB), Y10, Y9
-	VMOVDQU      Y9, 960(R14)
-	VROUNDPD     $0x08, Y12, Y9
-	VMOVDQU      64(R14), Y10
-	VPAND        constants<>+2336(SB), Y10, Y4
-	VMOVDQU      Y4, 1440(R14)
-	VCMPPD       $0x00, constants<>+2208(SB), Y13, Y4
-	VMOVDQU      96(R14), Y10
-	VPAND        constants<>+2336(SB), Y10, Y2
-	VMOVDQU      Y2, 1536(R14)
+	VCMPPD       $0x00, constants<>+2208(SB), Y0, Y12
+	VCMPPD       $0x00, constants<>+2208(SB), Y2, Y10
+	VMOVDQU      Y10, 928(R14)
+	VCMPPD       $0x00, constants<>+2208(SB), Y4, Y10
+	VMOVDQU      Y10, 992(R14)
+	VCMPPD       $0x00, constants<>+2208(SB), Y7, Y10
+	VMOVDQU      Y10, 1088(R14)
+	VDIVPD       Y13, Y8, Y13
+	VMOVDQU      (BX)(SI*8), Y10
+	VMOVDQU      Y10, 192(R14)
+	VROUNDPD     $0x08, Y10, Y7
+	VMULPD       constants<>+2816(SB), Y10, Y4
 	VPXOR        X2, X2, X2
-	VCMPPD       $0x11, Y0, Y2, Y10
-	VPAND        Y10, Y4, Y4
-	VMOVDQU      Y4, 800(R14)
-	VCMPPD       $0x00, Y9, Y12, Y9
-	VDIVPD       Y6, Y8, Y6
-	VMULPD       Y3, Y3, Y10
-	VPANDN       128(R14), Y9, Y9
-	VMULPD       constants<>+3200(SB), Y3, Y12
-	VMOVDQU      160(R14), Y4
-	VFMADD231PD  constants<>+4064(SB), Y3, Y4
-	VROUNDPD     $0x08, Y11, Y2
-	VPAND        constants<>+4096(SB), Y9, Y9
-	VPAND        Y9, Y13, Y9
-	VMOVDQU      Y9, 1248(R14)
-	VFNMADD231PD 160(R14), Y3, Y4
-	VMOVDQU      Y4, 224(R14)
-	VSUBPD       Y3, Y10, Y13
+	VCMPPD       $0x11, Y10, Y2, Y9
+	VPAND        Y9, Y12, Y9
+	VMOVDQU      Y9, 512(R14)
+	VCMPPD       $0x00, constants<>+1344(SB), Y10, Y12
+	VPOR         Y12, Y9, Y12
+	VMOVDQU      Y12, 1152(R14)
+	VCMPPD       $0x00, Y7, Y10, Y7
+	VMOVDQU      Y7, 416(R14)
+	VDIVPD       Y14, Y3, Y14
+	VMULPD       Y11, Y11, Y12
+	VMULPD       constants<>+3200(SB), Y11, Y2
+	VMOVDQA      Y15, Y9
+	VFMADD231PD  constants<>+4064(SB), Y11, Y9
+	VROUNDPD     $0x08, Y4, Y10
+	VFNMADD231PD Y15, Y11, Y9
+	VMOVDQU      Y9, (R14)
+	VSUBPD       Y11, Y12, Y15
 	VDIVPD       Y5, Y1, Y5
-	VCMPPD       $0x00, Y2, Y11, Y2
-	VMULPD       Y7, Y7, Y11
-	VMOVDQU      constants<>+4128(SB), Y9
-	VFMADD231PD  constants<>+4160(SB), Y10, Y9
-	VMOVDQU      constants<>+608(SB), Y0
-	VFMADD231PD  constants<>+608(SB), Y13, Y0
-	VMOVDQU      Y0, 256(R14)
-	VPANDN       192(R14), Y2, Y2
-	VMULPD       constants<>+3200(SB), Y7, Y13
-	VMOVDQU      Y13, 288(R14)
-	VFMADD213PD  constants<>+4192(SB), Y10, Y9
-	VSUBPD       Y7, Y11, Y13
-	VPAND        constants<>+4096(SB), Y2, Y2
-	VMOVDQU      constants<>+4128(SB), Y0
-	VFMADD231PD  constants<>+4160(SB), Y11, Y0
-	VPAND        Y2, Y15, Y2
-	VMOVDQU      Y2, 1376(R14)
-	VMOVDQA      Y14, Y2
-	VFMADD231PD  constants<>+4064(SB), Y7, Y2
-	VMULPD       Y6, Y6, Y15
-	VMULPD       constants<>+3200(SB), Y6, Y4
-	VMOVDQU      Y4, 448(R14)
+	VCMPPD       $0x00, Y10, Y4, Y4
+	VMULPD       Y13, Y13, Y10
+	VMOVDQU      constants<>+4096(SB), Y6
+	VFMADD231PD  constants<>+4128(SB), Y12, Y6
+	VMOVDQU      constants<>+608(SB), Y9
+	VFMADD231PD  constants<>+608(SB), Y15, Y9
+	VMOVDQU      Y9, 32(R14)
+	VPANDN       Y7, Y4, Y4
+	VMULPD       constants<>+3200(SB), Y13, Y15
+	VMOVDQU      Y15, 64(R14)
+	VFMADD213PD  constants<>+4160(SB), Y12, Y6
+	VSUBPD       Y13, Y10, Y7
+	VPAND        constants<>+4192(SB), Y4, Y4
+	VMOVDQU      constants<>+4096(SB), Y15
+	VFMADD231PD  constants<>+4128(SB), Y10, Y15
+	VPAND        Y4, Y0, Y4
+	VMOVDQU      Y4, 1216(R14)
+	VMOVDQA      Y8, Y4
+	VFMADD231PD  constants<>+4064(SB), Y13, Y4
+	VMULPD       Y14, Y14, Y0
+	VMULPD       constants<>+3200(SB), Y14, Y9
+	VMOVDQU      Y9, 224(R14)
+	VMOVDQU      constants<>+608(SB), Y9
+	VFMADD231PD  constants<>+608(SB), Y7, Y9
+	VMOVDQU      Y9, 128(R14)
+	VFMADD213PD  constants<>+4224(SB), Y12, Y6
+	VFNMADD231PD Y8, Y13, Y4
+	VMOVDQU      Y4, 96(R14)
+	VFMADD213PD  constants<>+4160(SB), Y10, Y15
+	VSUBPD       Y14, Y0, Y7
+	VMOVDQU      constants<>+4096(SB), Y8
+	VFMADD231PD  constants<>+4128(SB), Y0, Y8
+	VMOVDQA      Y3, Y4
+	VFMADD231PD  constants<>+4064(SB), Y14, Y4
+	VFMADD213PD  constants<>+4256(SB), Y12, Y6
+	VMULPD       Y5, Y5, Y9
+	VFMADD213PD  constants<>+4224(SB), Y10, Y15
+	VFNMADD231PD Y3, Y14, Y4
+	VMOVDQU      Y4, 256(R14)
+	VFMADD213PD  constants<>+4160(SB), Y0, Y8
+	VMOVDQU      constants<>+608(SB), Y3
+	VFMADD231PD  constants<>+608(SB), Y7, Y3
+	VMOVDQU      Y3, 288(R14)
+	VFMADD213PD  constants<>+4288(SB), Y12, Y6
+	VMOVDQU      constants<>+4096(SB), Y7
+	VFMADD231PD  constants<>+4128(SB), Y9, Y7
+	VFMADD213PD  constants<>+4256(SB), Y10, Y15
+	VSUBPD       Y5, Y9, Y3
+	VFMADD213PD  constants<>+4224(SB), Y0, Y8
+	VFMADD213PD  constants<>+4320(SB), Y12, Y6
+	VFMADD213PD  constants<>+4160(SB), Y9, Y7
 	VMOVDQU      constants<>+608(SB), Y4
-	VFMADD231PD  constants<>+608(SB), Y13, Y4
+	VFMADD231PD  constants<>+608(SB), Y3, Y4
 	VMOVDQU      Y4, 352(R14)
-	VFMADD213PD  constants<>+4224(SB), Y10, Y9
-	VFNMADD231PD Y14, Y7, Y2
-	VMOVDQU      Y2, 320(R14)
-	VFMADD213PD  constants<>+4192(SB), Y11, Y0
-	VSUBPD       Y6, Y15, Y13
-	VMOVDQU      constants<>+4128(SB), Y14
-	VFMADD231PD  constants<>+4160(SB), Y15, Y14
-	VMOVDQA      Y8, Y2
-	VFMADD231PD  constants<>+4064(SB), Y6, Y2
-	VFMADD213PD  constants<>+4256(SB), Y10, Y9
-	VMULPD       Y5, Y5, Y4
-	VFMADD213PD  constants<>+4224(SB), Y11, Y0
-	VFNMADD231PD Y8, Y6, Y2
-	VMOVDQU      Y2, 480(R14)
-	VFMADD213PD  constants<>+4192(SB), Y15, Y14
-	VMOVDQU      constants<>+608(SB), Y8
-	VFMADD231PD  constants<>+608(SB), Y13, Y8
-	VMOVDQU      Y8, 512(R14)
-	VFMADD213PD  constants<>+4288(SB), Y10, Y9
-	VMOVDQU      constants<>+4128(SB), Y13
-	VFMADD231PD  constants<>+4160(SB), Y4, Y13
-	VFMADD213PD  constants<>+4256(SB), Y11, Y0
-	VSUBPD       Y5, Y4, Y2
-	VFMADD213PD  constants<>+4224(SB), Y15, Y14
-	VFMADD213PD  constants<>+4320(SB), Y10, Y9
-	VFMADD213PD  constants<>+4192(SB), Y4, Y13
-	VMOVDQU      constants<>+608(SB), Y8
-	VFMADD231PD  constants<>+608(SB), Y2, Y8
-	VMOVDQU      Y8, 608(R14)
-	VFMADD213PD  constants<>+4288(SB), Y11, Y0
-	VFMADD213PD  constants<>+4256(SB), Y15, Y14
-	VFMADD213PD  constants<>+4352(SB), Y10, Y9
-	VFMADD213PD  constants<>+4224(SB), Y4, Y13
-	VFMADD213PD  constants<>+4320(SB), Y11, Y0
-	VFMADD213PD  constants<>+4384(SB), Y9, Y10
-	VFMADD213PD  constants<>+4256(SB), Y4, Y13
-	VFMADD213PD  constants<>+4288(SB), Y15, Y14
-	VFMADD213PD  constants<>+4352(SB), Y11, Y0
-	VMULPD       constants<>+3200(SB), Y5, Y2
-	VMOVDQA      Y1, Y9
-	VFMADD231PD  constants<>+4064(SB), Y5, Y9
-	VMOVDQA      Y12, Y8
-	VFMSUB231PD  constants<>+3200(SB), Y3, Y8
-	VFMADD213PD  constants<>+4384(SB), Y0, Y11
-	VMOVDQU      224(R14), Y0
-	VFMADD132PD  256(R14), Y8, Y0
-	VFNMADD231PD Y1, Y5, Y9
-	VFMADD213PD  constants<>+4288(SB), Y4, Y13
-	VFMADD213PD  constants<>+4320(SB), Y15, Y14
-	VFMADD231PD  Y10, Y3, Y0
-	VFMADD213PD  constants<>+4320(SB), Y4, Y13
-	VFMADD213PD  constants<>+4352(SB), Y15, Y14
-	VMOVDQU      288(R14), Y1
-	VFMSUB231PD  constants<>+3200(SB), Y7, Y1
-	VMOVDQU      320(R14), Y3
-	VFMADD132PD  352(R14), Y1, Y3
-	VFMADD213PD  constants<>+4384(SB), Y14, Y15
-	VADDPD       Y0, Y12, Y1
-	VFMADD213PD  constants<>+4352(SB), Y4, Y13
-	VFMADD231PD  Y11, Y7, Y3
-	VADDPD       384(R14), Y1, Y1
-	VFMADD213PD  constants<>+4384(SB), Y13, Y4
-	VMULPD       416(R14), Y0, Y0
-	VMOVDQU      448(R14), Y7
-	VFMSUB231PD  constants<>+3200(SB), Y6, Y7
-	VMOVDQU      480(R14), Y8
-	VFMADD132PD  512(R14), Y7, Y8
-	VADDPD       288(R14), Y3, Y7
-	VMULPD       416(R14), Y1, Y1
-	VMULPD       544(R14), Y3, Y3
-	VFMADD231PD  Y15, Y6, Y8
-	VADDPD       576(R14), Y7, Y6
-	VMOVDQA      Y2, Y7
-	VFMSUB231PD  constants<>+3200(SB), Y5, Y7
-	VADDPD       constants<>+4416(SB), Y1, Y10
-	VFMADD231PD  608(R14), Y9, Y7
+	VFMADD213PD  constants<>+4288(SB), Y10, Y15
+	VFMADD213PD  constants<>+4256(SB), Y0, Y8
+	VFMADD213PD  constants<>+4352(SB), Y12, Y6
+	VFMADD213PD  constants<>+4224(SB), Y9, Y7
+	VFMADD213PD  constants<>+4320(SB), Y10, Y15
+	VFMADD213PD  constants<>+4384(SB), Y6, Y12
+	VFMADD213PD  constants<>+4256(SB), Y9, Y7
+	VFMADD213PD  constants<>+4288(SB), Y0, Y8
+	VFMADD213PD  constants<>+4352(SB), Y10, Y15
+	VMULPD       constants<>+3200(SB), Y5, Y3
+	VMOVDQA      Y1, Y6
+	VFMADD231PD  constants<>+4064(SB), Y5, Y6
+	VMOVDQA      Y2, Y4
+	VFMSUB231PD  constants<>+3200(SB), Y11, Y4
+	VFMADD213PD  constants<>+4288(SB), Y9, Y7
+	VFMADD213PD  constants<>+4384(SB), Y15, Y10
+	VMOVDQU      (R14), Y15
+	VFMADD132PD  32(R14), Y4, Y15
+	VFNMADD231PD Y1, Y5, Y6
+	VFMADD213PD  constants<>+4320(SB), Y0, Y8
+	VFMADD213PD  constants<>+4320(SB), Y9, Y7
+	VFMADD231PD  Y12, Y11, Y15
+	VFMADD213PD  constants<>+4352(SB), Y0, Y8
+	VFMADD213PD  constants<>+4352(SB), Y9, Y7
+	VMOVDQU      64(R14), Y1
+	VFMSUB231PD  constants<>+3200(SB), Y13, Y1
+	VMOVDQU      96(R14), Y4
+	VFMADD132PD  128(R14), Y1, Y4
+	VFMADD213PD  constants<>+4384(SB), Y8, Y0
+	VFMADD213PD  constants<>+4384(SB), Y7, Y9
+	VADDPD       Y15, Y2, Y1
+	VFMADD231PD  Y10, Y13, Y4
+	VADDPD       160(R14), Y1, Y1
+	VMULPD       192(R14), Y15, Y7
+	VMOVDQU      224(R14), Y8
+	VFMSUB231PD  constants<>+3200(SB), Y14, Y8
+	VMOVDQU      256(R14), Y10
+	VFMADD132PD  288(R14), Y8, Y10
+	VADDPD       64(R14), Y4, Y8
+	VMULPD       192(R14), Y1, Y1
+	VFMADD231PD  Y0, Y14, Y10
+	VADDPD       320(R14), Y8, Y0
+	VMOVDQA      Y3, Y8
+	VFMSUB231PD  constants<>+3200(SB), Y5, Y8
+	VADDPD       constants<>+4416(SB), Y1, Y11
+	VFMADD231PD  352(R14), Y6, Y8
 	VPAND        constants<>+2336(SB), Y1, Y1
-	VMULPD       544(R14), Y6, Y6
-	VADDPD       448(R14), Y8, Y9
-	VMULPD       640(R14), Y8, Y8
-	VSUBPD       constants<>+4416(SB), Y10, Y11
-	VFMADD231PD  Y4, Y5, Y7
-	VADDPD       672(R14), Y9, Y4
-	VMOVDQU      416(R14), Y5
-	VFMSUB132PD  384(R14), Y11, Y5
-	VPSLLQ       $0x34, Y10, Y9
-	VMOVDQU      Y9, 1152(R14)
-	VADDPD       constants<>+4416(SB), Y6, Y10
-	VPAND        constants<>+2336(SB), Y6, Y6
+	VADDPD       224(R14), Y10, Y6
+	VSUBPD       constants<>+4416(SB), Y11, Y12
+	VPSLLQ       $0x34, Y11, Y11
+	VMOVDQU      Y11, 1120(R14)
+	VFMADD231PD  Y9, Y5, Y8
+	VADDPD       384(R14), Y6, Y5
+	VMOVDQU      192(R14), Y6
+	VFMSUB132PD  160(R14), Y12, Y6
+	VPAND        constants<>+2336(SB), Y7, Y9
+	VMOVDQU      32(BX)(SI*8), Y12
+	VMOVDQU      Y12, 896(R14)
+	VMULPD       Y0, Y12, Y0
+	VMULPD       Y4, Y12, Y4
+	VFMADD231PD  192(R14), Y2, Y6
+	VADDPD       Y8, Y3, Y2
+	VMOVDQU      64(BX)(SI*8), Y13
+	VMOVDQU      Y13, 960(R14)
+	VMULPD       Y5, Y13, Y5
+	VMULPD       Y10, Y13, Y10
+	VADDPD       constants<>+4416(SB), Y0, Y14
+	VPAND        constants<>+2336(SB), Y0, Y0
+	VMOVDQU      416(R14), Y15
+	VMOVDQU      constants<>+3520(SB), Y11
+	VBLENDVPD    Y15, constants<>+2336(SB), Y11, Y15
+	VADDPD       Y6, Y7, Y6
+	VPAND        448(R14), Y15, Y7
+	VADDPD       480(R14), Y2, Y2
 	VCMPPD       $0x11, constants<>+4448(SB), Y1, Y1
-	VCMPPD       $0x11, constants<>+4448(SB), Y6, Y6
-	VPAND        704(R14), Y1, Y1
-	VMOVDQU      (R14), Y11
-	VCMPPD       $0x00, constants<>+2208(SB), Y11, Y11
-	VMULPD       640(R14), Y4, Y4
-	VFMADD231PD  416(R14), Y12, Y5
-	VPAND        736(R14), Y6, Y6
-	VADDPD       Y7, Y2, Y12
-	VMULPD       32(R14), Y7, Y7
-	VSUBPD       constants<>+4416(SB), Y10, Y13
-	VPSLLQ       $0x34, Y10, Y10
-	VMOVDQU      Y10, 1280(R14)
-	VMOVDQU      416(R14), Y14
-	VCMPPD       $0x00, constants<>+1344(SB), Y14, Y14
-	VPAND        constants<>+2336(SB), Y0, Y15
-	VCMPPD       $0x11, constants<>+2816(SB), Y15, Y15
-	VMOVDQU      544(R14), Y10
-	VFMSUB132PD  576(R14), Y13, Y10
-	VADDPD       Y5, Y0, Y0
-	VPAND        Y15, Y1, Y1
-	VADDPD       768(R14), Y12, Y5
-	VPOR         800(R14), Y14, Y12
-	VMOVDQU      Y12, 1184(R14)
-	VPOR         800(R14), Y1, Y1
-	VMOVDQU      Y1, 1024(R14)
-	VADDPD       constants<>+4416(SB), Y4, Y13
-	VPAND        constants<>+2336(SB), Y4, Y4
-	VMOVDQU      64(R14), Y14
-	VCMPPD       $0x00, constants<>+2208(SB), Y14, Y15
-	VCMPPD       $0x11, constants<>+4448(SB), Y4, Y4
-	VMOVDQU      544(R14), Y12
-	VFMADD132PD  288(R14), Y10, Y12
-	VPAND        832(R14), Y4, Y4
-	VMULPD       32(R14), Y5, Y5
-	VMULPD       constants<>+1824(SB), Y0, Y0
-	VSUBPD       constants<>+4416(SB), Y13, Y10
-	VPSLLQ       $0x34, Y13, Y13
-	VMOVDQU      Y13, 1408(R14)
-	VPAND        constants<>+2336(SB), Y3, Y13
-	VCMPPD       $0x11, constants<>+2816(SB), Y13, Y13
-	VADDPD       Y12, Y3, Y3
-	VPAND        Y13, Y6, Y6
-	VMOVDQU      640(R14), Y12
-	VFMSUB132PD  672(R14), Y10, Y12
-	VADDPD       constants<>+4416(SB), Y5, Y10
+	VCMPPD       $0x11, constants<>+4448(SB), Y0, Y0
+	VMOVDQU      Y0, 608(R14)
+	VPADDQ       constants<>+1472(SB), Y7, Y7
+	VCMPPD       $0x11, constants<>+2816(SB), Y9, Y9
+	VADDPD       constants<>+4416(SB), Y5, Y15
 	VPAND        constants<>+2336(SB), Y5, Y5
+	VMOVDQU      96(BX)(SI*8), Y0
+	VMOVDQU      Y0, 1056(R14)
+	VMULPD       Y8, Y0, Y8
+	VSUBPD       constants<>+4416(SB), Y14, Y11
+	VPSLLQ       $0x34, Y14, Y14
+	VMOVDQU      Y14, 1248(R14)
+	VPCMPGTQ     constants<>+1568(SB), Y7, Y7
+	VPAND        Y1, Y7, Y1
 	VCMPPD       $0x11, constants<>+4448(SB), Y5, Y5
-	VPAND        constants<>+2336(SB), Y8, Y13
-	VCMPPD       $0x11, constants<>+2816(SB), Y13, Y13
-	VROUNDPD     $0x08, 864(R14), Y9
-	VPAND        896(R14), Y5, Y5
-	VMOVDQU      640(R14), Y1
-	VFMADD132PD  448(R14), Y12, Y1
-	VPAND        Y13, Y4, Y4
-	VMOVDQU      864(R14), Y12
+	VMOVDQU      Y5, 704(R14)
+	VPAND        Y9, Y1, Y1
+	VMULPD       constants<>+1824(SB), Y6, Y6
+	VMOVDQU      Y6, 640(R14)
+	VMULPD       Y2, Y0, Y2
+	VFMSUB231PD  320(R14), Y12, Y11
+	VPOR         512(R14), Y1, Y1
+	VMOVDQU      Y1, 1024(R14)
+	VSUBPD       constants<>+4416(SB), Y15, Y7
+	VPSLLQ       $0x34, Y15, Y9
+	VMOVDQU      Y9, 1312(R14)
+	VPAND        constants<>+2336(SB), Y4, Y15
+	VCMPPD       $0x11, constants<>+2816(SB), Y15, Y15
+	VROUNDPD     $0x08, Y12, Y9
+	VFMSUB231PD  384(R14), Y13, Y7
+	VFMADD231PD  64(R14), Y12, Y11
+	VADDPD       constants<>+4416(SB), Y2, Y14
+	VPAND        constants<>+2336(SB), Y2, Y2
 	VCMPPD       $0x00, Y9, Y12, Y9
-	VSUBPD       constants<>+4416(SB), Y10, Y12
-	VPSLLQ       $0x34, Y10, Y10
-	VMOVDQU      Y10, 1504(R14)
-	VMULPD       constants<>+1824(SB), Y3, Y3
-	VMOVDQU      32(R14), Y13
-	VFMSUB132PD  768(R14), Y12, Y13
-	VPANDN       928(R14), Y9, Y9
-	VADDPD       Y1, Y8, Y1
-	VPAND        constants<>+4096(SB), Y9, Y8
-	VPAND        Y8, Y14, Y8
-	VMOVDQU      Y8, 1472(R14)
-	VMULPD       Y0, Y0, Y9
-	VFMADD231PD  32(R14), Y2, Y13
-	VMULPD       constants<>+1824(SB), Y1, Y1
-	VMOVDQU      Y1, 1056(R14)
-	VROUNDPD     $0x08, 960(R14), Y2
-	VPAND        constants<>+2336(SB), Y7, Y12
-	VCMPPD       $0x11, constants<>+2816(SB), Y12, Y12
-	VPAND        Y12, Y5, Y5
-	VMOVDQU      Y5, 1120(R14)
-	VADDPD       Y13, Y7, Y7
-	VMOVDQU      960(R14), Y12
-	VCMPPD       $0x00, Y2, Y12, Y2
+	VROUNDPD     $0x08, Y13, Y1
+	VCMPPD       $0x11, constants<>+4448(SB), Y2, Y2
+	VMOVDQU      Y2, 800(R14)
+	VROUNDPD     $0x08, Y0, Y2
+	VFMADD231PD  224(R14), Y13, Y7
+	VADDPD       Y11, Y4, Y4
+	VCMPPD       $0x00, Y1, Y13, Y1
+	VPAND        constants<>+2336(SB), Y10, Y11
+	VCMPPD       $0x00, Y2, Y0, Y2
+	VSUBPD       constants<>+4416(SB), Y14, Y5
+	VPSLLQ       $0x34, Y14, Y14
+	VMOVDQU      Y14, 1376(R14)
+	VCMPPD       $0x11, constants<>+2816(SB), Y11, Y11
+	VMOVDQU      Y11, 736(R14)
+	VADDPD       Y7, Y10, Y7
+	VFMSUB231PD  480(R14), Y0, Y5
+	VMULPD       constants<>+1824(SB), Y4, Y4
+	VMOVDQU      Y4, 768(R14)
+	VPAND        constants<>+2336(SB), Y8, Y10
+	VCMPPD       $0x11, constants<>+2816(SB), Y10, Y10
+	VMOVDQU      Y10, 864(R14)
+	VFMADD231PD  Y3, Y0, Y5
+	VMULPD       constants<>+1824(SB), Y7, Y3
+	VMOVDQU      Y3, 832(R14)
+	VMULPD       Y6, Y6, Y7
+	VADDPD       Y5, Y8, Y5
+	VMULPD       Y4, Y4, Y8
+	VMULPD       constants<>+2816(SB), Y12, Y14
 	VMULPD       Y3, Y3, Y12
-	VPANDN       992(R14), Y2, Y2
-	VMULPD       Y1, Y1, Y13
-	VMOVDQU      constants<>+736(SB), Y14
-	VFMADD231PD  constants<>+768(SB), Y9, Y14
-	VPAND        constants<>+4096(SB), Y2, Y2
-	VMOVDQU      96(R14), Y10
-	VCMPPD       $0x00, constants<>+2208(SB), Y10, Y8
-	VMOVDQU      Y8, 1088(R14)
-	VPAND        Y2, Y10, Y2
-	VMOVDQU      Y2, 1568(R14)
-	VMULPD       constants<>+1824(SB), Y7, Y7
-	VFMADD213PD  constants<>+800(SB), Y9, Y14
 	VMOVDQU      constants<>+736(SB), Y10
-	VFMADD231PD  constants<>+768(SB), Y12, Y10
-	VMOVDQU      constants<>+736(SB), Y2
-	VFMADD231PD  constants<>+768(SB), Y13, Y2
-	VPXOR        X5, X5, X5
-	VCMPPD       $0x11, 544(R14), Y5, Y8
-	VMOVDQU      544(R14), Y1
-	VCMPPD       $0x00, constants<>+1344(SB), Y1, Y1
-	VPAND        Y8, Y11, Y8
-	VFMADD213PD  constants<>+832(SB), Y9, Y14
-	VFMADD213PD  constants<>+800(SB), Y12, Y10
-	VFMADD213PD  constants<>+800(SB), Y13, Y2
-	VPOR         Y8, Y6, Y6
-	VPOR         Y1, Y8, Y1
-	VMOVDQU      Y1, 1312(R14)
-	VMULPD       Y7, Y7, Y8
-	VCMPPD       $0x11, 640(R14), Y5, Y11
-	VMOVDQU      640(R14), Y1
-	VCMPPD       $0x00, constants<>+1344(SB), Y1, Y1
-	VPAND        Y11, Y15, Y11
-	VFMADD213PD  constants<>+864(SB), Y9, Y14
-	VFMADD213PD  constants<>+832(SB), Y12, Y10
-	VFMADD213PD  constants<>+832(SB), Y13, Y2
-	VPOR         Y11, Y4, Y4
-	VPOR         Y1, Y11, Y1
-	VPAND        1024(R14), Y4, Y4
+	VFMADD231PD  constants<>+768(SB), Y7, Y10
+	VMULPD       constants<>+2816(SB), Y13, Y3
+	VMULPD       constants<>+2816(SB), Y0, Y13
+	VMULPD       constants<>+1824(SB), Y5, Y5
+	VFMADD213PD  constants<>+800(SB), Y7, Y10
+	VROUNDPD     $0x08, Y14, Y0
+	VMOVDQU      constants<>+736(SB), Y4
+	VFMADD231PD  constants<>+768(SB), Y8, Y4
 	VMOVDQU      constants<>+736(SB), Y11
-	VFMADD231PD  constants<>+768(SB), Y8, Y11
-	VFMADD213PD  Y0, Y14, Y9
-	VFMADD213PD  constants<>+864(SB), Y12, Y10
-	VFMADD213PD  constants<>+864(SB), Y13, Y2
-	VFMADD213PD  constants<>+800(SB), Y8, Y11
-	VFMADD213PD  Y3, Y10, Y12
-	VFMADD213PD  1056(R14), Y2, Y13
-	VMOVDQU      constants<>+896(SB), Y2
-	VSUBPD       Y9, Y2, Y9
-	VFMADD213PD  constants<>+832(SB), Y8, Y11
-	VDIVPD       Y9, Y0, Y0
-	VSUBPD       Y12, Y2, Y9
-	VSUBPD       Y13, Y2, Y10
-	VFMADD213PD  constants<>+864(SB), Y8, Y11
-	VCMPPD       $0x11, 32(R14), Y5, Y12
-	VMOVDQU      32(R14), Y13
+	VFMADD231PD  constants<>+768(SB), Y12, Y11
+	VROUNDPD     $0x08, Y3, Y6
+	VCMPPD       $0x00, Y0, Y14, Y0
+	VROUNDPD     $0x08, Y13, Y14
+	VCMPPD       $0x00, Y6, Y3, Y3
+	VFMADD213PD  constants<>+800(SB), Y8, Y4
+	VFMADD213PD  constants<>+800(SB), Y12, Y11
+	VCMPPD       $0x00, Y14, Y13, Y6
+	VPANDN       Y9, Y0, Y0
+	VFMADD213PD  constants<>+832(SB), Y7, Y10
+	VPAND        constants<>+4192(SB), Y0, Y0
+	VPANDN       Y1, Y3, Y3
+	VMOVDQU      constants<>+3520(SB), Y13
+	VBLENDVPD    Y9, constants<>+2336(SB), Y13, Y9
+	VPAND        544(R14), Y0, Y0
+	VBLENDVPD    Y1, constants<>+2336(SB), Y13, Y1
+	VPAND        constants<>+4192(SB), Y3, Y3
+	VPAND        544(R14), Y9, Y9
+	VMULPD       Y5, Y5, Y14
+	VFMADD213PD  constants<>+832(SB), Y8, Y4
+	VFMADD213PD  constants<>+832(SB), Y12, Y11
+	VPANDN       Y2, Y6, Y6
+	VPAND        576(R14), Y1, Y1
+	VPAND        576(R14), Y3, Y3
+	VBLENDVPD    Y2, constants<>+2336(SB), Y13, Y2
+	VFMADD213PD  constants<>+864(SB), Y7, Y10
+	VPADDQ       constants<>+1472(SB), Y9, Y9
+	VPAND        constants<>+4192(SB), Y6, Y6
+	VPADDQ       constants<>+1472(SB), Y1, Y1
+	VPCMPGTQ     constants<>+1568(SB), Y9, Y9
+	VPAND        608(R14), Y9, Y9
+	VPAND        Y15, Y9, Y9
+	VMOVDQU      constants<>+736(SB), Y15
+	VFMADD231PD  constants<>+768(SB), Y14, Y15
+	VFMADD213PD  constants<>+864(SB), Y8, Y4
+	VFMADD213PD  640(R14), Y10, Y7
+	VPAND        672(R14), Y2, Y2
+	VPAND        672(R14), Y6, Y6
+	VMOVDQU      Y6, 1440(R14)
+	VPCMPGTQ     constants<>+1568(SB), Y1, Y1
+	VPAND        704(R14), Y1, Y1
+	VFMADD213PD  constants<>+864(SB), Y12, Y11
+	VPAND        736(R14), Y1, Y1
+	VFMADD213PD  constants<>+800(SB), Y14, Y15
+	VFMADD213PD  768(R14), Y4, Y8
+	VPADDQ       constants<>+1472(SB), Y2, Y2
+	VPCMPGTQ     constants<>+1568(SB), Y2, Y2
+	VPAND        800(R14), Y2, Y2
+	VFMADD213PD  832(R14), Y11, Y12
+	VPAND        864(R14), Y2, Y2
+	VMOVDQU      constants<>+896(SB), Y4
+	VSUBPD       Y7, Y4, Y7
+	VFMADD213PD  constants<>+832(SB), Y14, Y15
+	VSUBPD       Y8, Y4, Y8
+	VMOVDQU      640(R14), Y10
+	VDIVPD       Y7, Y10, Y7
+	VSUBPD       Y12, Y4, Y10
+	VPXOR        X11, X11, X11
+	VCMPPD       $0x11, 896(R14), Y11, Y12
+	VMOVDQU      896(R14), Y13
 	VCMPPD       $0x00, constants<>+1344(SB), Y13, Y13
-	VPAND        1088(R14), Y12, Y12
-	VFMADD213PD  Y7, Y11, Y8
-	VDIVPD       Y9, Y3, Y3
-	VPOR         1120(R14), Y12, Y9
-	VPOR         Y13, Y12, Y11
-	VPAND        Y9, Y6, Y6
-	VPAND        Y6, Y4, Y4
-	VPMOVMSKB    Y4, DI
+	VPAND        928(R14), Y12, Y12
+	VFMADD213PD  constants<>+864(SB), Y14, Y15
+	VPOR         Y12, Y9, Y9
+	VPOR         Y13, Y12, Y12
+	VCMPPD       $0x11, 960(R14), Y11, Y13
+	VMOVDQU      960(R14), Y6
+	VCMPPD       $0x00, constants<>+1344(SB), Y6, Y6
+	VPAND        992(R14), Y13, Y13
+	VFMADD213PD  Y5, Y15, Y14
+	VMOVDQU      768(R14), Y15
+	VDIVPD       Y8, Y15, Y8
+	VPOR         Y13, Y1, Y1
+	VPOR         Y6, Y13, Y6
+	VPAND        1024(R14), Y1, Y1
+	VCMPPD       $0x11, 1056(R14), Y11, Y13
+	VMOVDQU      1056(R14), Y15
+	VCMPPD       $0x00, constants<>+1344(SB), Y15, Y15
+	VPAND        1088(R14), Y13, Y13
+	VPOR         Y13, Y2, Y2
+	VPOR         Y15, Y13, Y13
+	VPAND        Y2, Y9, Y2
+	VSUBPD       Y14, Y4, Y9
+	VPAND        Y2, Y1, Y1
+	VMOVDQU      832(R14), Y2
+	VDIVPD       Y10, Y2, Y2
+	VPMOVMSKB    Y1, DI
 	CMPL         DI, $-1
 	JNE          L1
-	VSUBPD       Y8, Y2, Y4
-	VMOVDQU      1056(R14), Y6
-	VDIVPD       Y10, Y6, Y6
-	VMOVDQU      constants<>+928(SB), Y8
-	VFMADD231PD  constants<>+960(SB), Y0, Y8
-	VPADDQ       1152(R14), Y8, Y0
-	VMOVDQU      1184(R14), Y8
-	VBLENDVPD    Y8, 1216(R14), Y0, Y0
-	VDIVPD       Y4, Y7, Y4
-	VPOR         1248(R14), Y0, Y0
-	VMOVDQU      constants<>+928(SB), Y7
-	VFMADD231PD  constants<>+960(SB), Y3, Y7
-	VMOVDQU      Y0, (DX)(SI*8)
-	VPADDQ       1280(R14), Y7, Y0
-	VMOVDQU      1312(R14), Y3
-	VBLENDVPD    Y3, 1344(R14), Y0, Y0
-	VMOVDQU      constants<>+928(SB), Y3
-	VFMADD231PD  constants<>+960(SB), Y6, Y3
-	VPOR         1376(R14), Y0, Y0
-	VMOVDQU      Y0, 32(DX)(SI*8)
-	VPADDQ       1408(R14), Y3, Y0
-	VBLENDVPD    Y1, 1440(R14), Y0, Y0
 	VMOVDQU      constants<>+928(SB), Y1
-	VFMADD231PD  constants<>+960(SB), Y4, Y1
-	VPOR         1472(R14), Y0, Y0
+	VFMADD231PD  constants<>+960(SB), Y7, Y1
+	VPADDQ       1120(R14), Y1, Y1
+	VMOVDQU      1152(R14), Y7
+	VBLENDVPD    Y7, 1184(R14), Y1, Y1
+	VDIVPD       Y9, Y5, Y5
+	VPOR         1216(R14), Y1, Y1
+	VMOVDQU      constants<>+928(SB), Y7
+	VFMADD231PD  constants<>+960(SB), Y8, Y7
+	VMOVDQU      Y1, (DX)(SI*8)
+	VPADDQ       1248(R14), Y7, Y1
+	VBLENDVPD    Y12, 1280(R14), Y1, Y1
+	VMOVDQU      constants<>+928(SB), Y7
+	VFMADD231PD  constants<>+960(SB), Y2, Y7
+	VPOR         Y0, Y1, Y0
+	VMOVDQU      Y0, 32(DX)(SI*8)
+	VPADDQ       1312(R14), Y7, Y0
+	VBLENDVPD    Y6, 1344(R14), Y0, Y0
+	VMOVDQU      constants<>+928(SB), Y1
+	VFMADD231PD  constants<>+960(SB), Y5, Y1
+	VPOR         Y3, Y0, Y0
 	VMOVDQU      Y0, 64(DX)(SI*8)
-	VPADDQ       1504(R14), Y1, Y0
-	VBLENDVPD    Y11, 1536(R14), Y0, Y0
-	VPOR         1568(R14), Y0, Y0
+	VPADDQ       1376(R14), Y1, Y0
+	VBLENDVPD    Y13, 1408(R14), Y0, Y0
+	VPOR         1440(R14), Y0, Y0
 	VMOVDQU      Y0, 96(DX)(SI*8)
 	ADDQ         $+16, SI
 	CMPQ         SI, AX
@@ -7535,94 +6435,94 @@ L1:
 
 L4:
 	// 1 chain
-	VMOVDQU      (BX)(SI*8), Y1
-	VROUNDPD     $0x08, Y1, Y2
-	VMULPD       constants<>+2816(SB), Y1, Y3
-	VMOVDQU      (CX)(SI*8), Y4
-	VPAND        constants<>+2336(SB), Y4, Y5
-	VCMPPD       $0x00, constants<>+2208(SB), Y4, Y6
-	VCMPPD       $0x00, Y2, Y1, Y2
-	VMOVDQU      constants<>+3520(SB), Y7
-	VBLENDVPD    Y2, constants<>+2336(SB), Y7, Y8
-	VROUNDPD     $0x08, Y3, Y9
-	VPAND        Y4, Y8, Y8
-	VPADDQ       constants<>+1376(SB), Y8, Y10
-	VPAND        constants<>+1408(SB), Y10, Y11
-	VPADDQ       constants<>+1440(SB), Y11, Y11
-	VPSRLQ       $0x34, Y10, Y10
-	VSUBPD       Y0, Y11, Y12
-	VPOR         constants<>+1504(SB), Y10, Y10
-	VADDPD       Y0, Y11, Y11
-	VSUBPD       constants<>+1536(SB), Y10, Y10
-	VPXOR        X13, X13, X13
-	VCMPPD       $0x11, Y1, Y13, Y14
-	VPADDQ       constants<>+1472(SB), Y8, Y8
-	VCMPPD       $0x00, Y0, Y1, Y15
-	VCMPPD       $0x00, Y9, Y3, Y3
-	VPCMPGTQ     constants<>+1568(SB), Y8, Y8
-	VDIVPD       Y11, Y12, Y9
-	VPAND        Y14, Y6, Y6
-	VPANDN       Y2, Y3, Y2
-	VPOR         Y15, Y6, Y3
-	VPAND        constants<>+4096(SB), Y2, Y2
-	VPAND        Y2, Y4, Y2
-	VMULPD       Y9, Y9, Y4
-	VMULPD       constants<>+3200(SB), Y9, Y11
-	VMOVDQA      Y12, Y14
-	VFMADD231PD  constants<>+4064(SB), Y9, Y14
-	VMOVDQU      constants<>+4128(SB), Y15
-	VFMADD231PD  constants<>+4160(SB), Y4, Y15
-	VSUBPD       Y9, Y4, Y7
-	VFNMADD231PD Y12, Y9, Y14
-	VMOVDQA      Y11, Y12
-	VFMSUB231PD  constants<>+3200(SB), Y9, Y12
-	VFMADD213PD  constants<>+4192(SB), Y4, Y15
+	VMOVDQU      (CX)(SI*8), Y1
+	VPAND        constants<>+2336(SB), Y1, Y2
+	VPADDQ       constants<>+1376(SB), Y2, Y3
+	VPAND        constants<>+1408(SB), Y3, Y4
+	VPADDQ       constants<>+1440(SB), Y4, Y4
+	VPSRLQ       $0x34, Y3, Y3
+	VSUBPD       Y0, Y4, Y5
+	VPOR         constants<>+1504(SB), Y3, Y3
+	VADDPD       Y0, Y4, Y4
+	VMOVDQU      (BX)(SI*8), Y6
+	VMULPD       constants<>+2816(SB), Y6, Y7
+	VSUBPD       constants<>+1536(SB), Y3, Y3
+	VCMPPD       $0x00, constants<>+2208(SB), Y1, Y8
+	VPXOR        X9, X9, X9
+	VCMPPD       $0x11, Y6, Y9, Y10
+	VCMPPD       $0x00, Y0, Y6, Y11
+	VROUNDPD     $0x08, Y6, Y12
+	VDIVPD       Y4, Y5, Y4
+	VPAND        Y10, Y8, Y8
+	VROUNDPD     $0x08, Y7, Y10
+	VPOR         Y11, Y8, Y11
+	VCMPPD       $0x00, Y12, Y6, Y12
+	VMOVDQU      constants<>+3520(SB), Y13
+	VBLENDVPD    Y12, constants<>+2336(SB), Y13, Y14
+	VCMPPD       $0x00, Y10, Y7, Y7
+	VPAND        Y1, Y14, Y10
+	VPANDN       Y12, Y7, Y7
+	VPADDQ       constants<>+1472(SB), Y10, Y10
+	VPAND        constants<>+4192(SB), Y7, Y7
+	VPCMPGTQ     constants<>+1568(SB), Y10, Y10
+	VPAND        Y7, Y1, Y1
+	VMULPD       Y4, Y4, Y7
+	VMULPD       constants<>+3200(SB), Y4, Y12
+	VMOVDQA      Y5, Y14
+	VFMADD231PD  constants<>+4064(SB), Y4, Y14
+	VMOVDQU      constants<>+4096(SB), Y15
+	VFMADD231PD  constants<>+4128(SB), Y7, Y15
+	VSUBPD       Y4, Y7, Y9
+	VFNMADD231PD Y5, Y4, Y14
+	VMOVDQA      Y12, Y5
+	VFMSUB231PD  constants<>+3200(SB), Y4, Y5
+	VFMADD213PD  constants<>+4160(SB), Y7, Y15
 	VMOVDQU      constants<>+608(SB), Y13
-	VFMADD231PD  constants<>+608(SB), Y7, Y13
-	VFMADD213PD  constants<>+4224(SB), Y4, Y15
-	VFMADD231PD  Y13, Y14, Y12
-	VFMADD213PD  constants<>+4256(SB), Y4, Y15
-	VFMADD213PD  constants<>+4288(SB), Y4, Y15
-	VFMADD213PD  constants<>+4320(SB), Y4, Y15
-	VFMADD213PD  constants<>+4352(SB), Y4, Y15
-	VFMADD213PD  constants<>+4384(SB), Y15, Y4
-	VFMADD231PD  Y4, Y9, Y12
-	VADDPD       Y12, Y11, Y4
-	VMULPD       Y12, Y1, Y7
-	VADDPD       Y4, Y10, Y4
-	VPAND        constants<>+2336(SB), Y7, Y9
-	VCMPPD       $0x11, constants<>+2816(SB), Y9, Y9
-	VMULPD       Y4, Y1, Y4
-	VADDPD       constants<>+4416(SB), Y4, Y12
+	VFMADD231PD  constants<>+608(SB), Y9, Y13
+	VFMADD213PD  constants<>+4224(SB), Y7, Y15
+	VFMADD231PD  Y13, Y14, Y5
+	VFMADD213PD  constants<>+4256(SB), Y7, Y15
+	VFMADD213PD  constants<>+4288(SB), Y7, Y15
+	VFMADD213PD  constants<>+4320(SB), Y7, Y15
+	VFMADD213PD  constants<>+4352(SB), Y7, Y15
+	VFMADD213PD  constants<>+4384(SB), Y15, Y7
+	VFMADD231PD  Y7, Y4, Y5
+	VADDPD       Y5, Y12, Y4
+	VMULPD       Y5, Y6, Y5
+	VADDPD       Y4, Y3, Y4
+	VPAND        constants<>+2336(SB), Y5, Y7
+	VCMPPD       $0x11, constants<>+2816(SB), Y7, Y7
+	VMULPD       Y4, Y6, Y4
+	VADDPD       constants<>+4416(SB), Y4, Y9
 	VPAND        constants<>+2336(SB), Y4, Y4
 	VCMPPD       $0x11, constants<>+4448(SB), Y4, Y4
-	VSUBPD       constants<>+4416(SB), Y12, Y13
-	VPAND        Y4, Y8, Y4
-	VPSLLQ       $0x34, Y12, Y8
-	VPAND        Y9, Y4, Y4
-	VPOR         Y6, Y4, Y4
+	VSUBPD       constants<>+4416(SB), Y9, Y13
+	VPAND        Y4, Y10, Y4
+	VPSLLQ       $0x34, Y9, Y9
+	VPAND        Y7, Y4, Y4
+	VPOR         Y8, Y4, Y4
 	VPMOVMSKB    Y4, DI
 	CMPL         DI, $-1
 	JNE          L3
-	VFMSUB231PD  Y10, Y1, Y13
-	VFMADD231PD  Y11, Y1, Y13
-	VADDPD       Y13, Y7, Y1
-	VMULPD       constants<>+1824(SB), Y1, Y1
-	VMULPD       Y1, Y1, Y4
-	VMOVDQU      constants<>+736(SB), Y6
-	VFMADD231PD  constants<>+768(SB), Y4, Y6
-	VFMADD213PD  constants<>+800(SB), Y4, Y6
-	VFMADD213PD  constants<>+832(SB), Y4, Y6
-	VFMADD213PD  constants<>+864(SB), Y4, Y6
-	VFMADD213PD  Y1, Y6, Y4
-	VMOVDQU      constants<>+896(SB), Y6
-	VSUBPD       Y4, Y6, Y4
-	VDIVPD       Y4, Y1, Y1
+	VFMSUB231PD  Y3, Y6, Y13
+	VFMADD231PD  Y12, Y6, Y13
+	VADDPD       Y13, Y5, Y3
+	VMULPD       constants<>+1824(SB), Y3, Y3
+	VMULPD       Y3, Y3, Y4
+	VMOVDQU      constants<>+736(SB), Y5
+	VFMADD231PD  constants<>+768(SB), Y4, Y5
+	VFMADD213PD  constants<>+800(SB), Y4, Y5
+	VFMADD213PD  constants<>+832(SB), Y4, Y5
+	VFMADD213PD  constants<>+864(SB), Y4, Y5
+	VFMADD213PD  Y3, Y5, Y4
+	VMOVDQU      constants<>+896(SB), Y5
+	VSUBPD       Y4, Y5, Y4
+	VDIVPD       Y4, Y3, Y3
 	VMOVDQU      constants<>+928(SB), Y4
-	VFMADD231PD  constants<>+960(SB), Y1, Y4
-	VPADDQ       Y8, Y4, Y1
-	VBLENDVPD    Y3, Y5, Y1, Y1
-	VPOR         Y2, Y1, Y1
+	VFMADD231PD  constants<>+960(SB), Y3, Y4
+	VPADDQ       Y9, Y4, Y3
+	VBLENDVPD    Y11, Y2, Y3, Y2
+	VPOR         Y1, Y2, Y1
 	VMOVDQU      Y1, (DX)(SI*8)
 	ADDQ         $+4, SI
 	CMPQ         SI, AX
@@ -7641,100 +6541,100 @@ L3:
 	VMOVQ        AX, X1
 	VPBROADCASTQ X1, Y1
 	VPCMPGTQ     constants<>+992(SB), Y1, Y1
-	VPMASKMOVQ   (BX)(SI*8), Y1, Y2
-	VPMASKMOVQ   (CX)(SI*8), Y1, Y3
-	VROUNDPD     $0x08, Y2, Y4
-	VPXOR        X5, X5, X5
-	VCMPPD       $0x11, Y2, Y5, Y6
-	VCMPPD       $0x00, Y5, Y3, Y5
-	VPAND        constants<>+2336(SB), Y3, Y7
-	VMULPD       constants<>+2816(SB), Y2, Y8
-	VCMPPD       $0x00, Y4, Y2, Y4
-	VPAND        Y6, Y5, Y5
-	VMOVDQU      constants<>+3520(SB), Y6
-	VBLENDVPD    Y4, constants<>+2336(SB), Y6, Y6
-	VROUNDPD     $0x08, Y8, Y9
-	VPAND        Y3, Y6, Y6
-	VPADDQ       constants<>+1376(SB), Y6, Y10
-	VPAND        constants<>+1408(SB), Y10, Y11
-	VPADDQ       constants<>+1440(SB), Y11, Y11
-	VPSRLQ       $0x34, Y10, Y10
-	VSUBPD       Y0, Y11, Y12
-	VPOR         constants<>+1504(SB), Y10, Y10
-	VADDPD       Y0, Y11, Y11
-	VPADDQ       constants<>+1472(SB), Y6, Y6
-	VSUBPD       constants<>+1536(SB), Y10, Y10
-	VCMPPD       $0x00, Y0, Y2, Y0
-	VPCMPGTQ     constants<>+1568(SB), Y6, Y6
-	VCMPPD       $0x00, Y9, Y8, Y8
-	VDIVPD       Y11, Y12, Y9
-	VPOR         Y0, Y5, Y0
-	VPANDN       Y4, Y8, Y4
-	VPAND        constants<>+4096(SB), Y4, Y4
-	VPAND        Y4, Y3, Y3
-	VMULPD       Y9, Y9, Y4
-	VMULPD       constants<>+3200(SB), Y9, Y8
-	VMOVDQA      Y12, Y11
-	VFMADD231PD  constants<>+4064(SB), Y9, Y11
-	VMOVDQU      constants<>+4128(SB), Y13
-	VFMADD231PD  constants<>+4160(SB), Y4, Y13
-	VFNMADD231PD Y12, Y9, Y11
-	VSUBPD       Y9, Y4, Y12
-	VMOVDQA      Y8, Y14
-	VFMSUB231PD  constants<>+3200(SB), Y9, Y14
-	VFMADD213PD  constants<>+4192(SB), Y4, Y13
+	VPMASKMOVQ   (CX)(SI*8), Y1, Y2
+	VPMASKMOVQ   (BX)(SI*8), Y1, Y3
+	VPAND        constants<>+2336(SB), Y2, Y4
+	VPADDQ       constants<>+1376(SB), Y4, Y5
+	VPAND        constants<>+1408(SB), Y5, Y6
+	VPADDQ       constants<>+1440(SB), Y6, Y6
+	VPSRLQ       $0x34, Y5, Y5
+	VSUBPD       Y0, Y6, Y7
+	VPOR         constants<>+1504(SB), Y5, Y5
+	VADDPD       Y0, Y6, Y6
+	VCMPPD       $0x00, constants<>+2208(SB), Y2, Y8
+	VSUBPD       constants<>+1536(SB), Y5, Y5
+	VPXOR        X9, X9, X9
+	VCMPPD       $0x11, Y3, Y9, Y9
+	VMULPD       constants<>+2816(SB), Y3, Y10
+	VROUNDPD     $0x08, Y3, Y11
+	VCMPPD       $0x00, Y0, Y3, Y0
+	VPAND        Y9, Y8, Y8
+	VDIVPD       Y6, Y7, Y6
+	VPOR         Y0, Y8, Y0
+	VROUNDPD     $0x08, Y10, Y9
+	VCMPPD       $0x00, Y11, Y3, Y11
+	VMOVDQU      constants<>+3520(SB), Y12
+	VBLENDVPD    Y11, constants<>+2336(SB), Y12, Y12
+	VCMPPD       $0x00, Y9, Y10, Y9
+	VPAND        Y2, Y12, Y10
+	VPADDQ       constants<>+1472(SB), Y10, Y10
+	VPANDN       Y11, Y9, Y9
+	VPCMPGTQ     constants<>+1568(SB), Y10, Y10
+	VPAND        constants<>+4192(SB), Y9, Y9
+	VPAND        Y9, Y2, Y2
+	VMULPD       Y6, Y6, Y9
+	VMULPD       constants<>+3200(SB), Y6, Y11
+	VMOVDQA      Y7, Y12
+	VFMADD231PD  constants<>+4064(SB), Y6, Y12
+	VMOVDQU      constants<>+4096(SB), Y13
+	VFMADD231PD  constants<>+4128(SB), Y9, Y13
+	VFNMADD231PD Y7, Y6, Y12
+	VSUBPD       Y6, Y9, Y7
+	VMOVDQA      Y11, Y14
+	VFMSUB231PD  constants<>+3200(SB), Y6, Y14
+	VFMADD213PD  constants<>+4160(SB), Y9, Y13
 	VMOVDQU      constants<>+608(SB), Y15
-	VFMADD231PD  constants<>+608(SB), Y12, Y15
-	VFMADD231PD  Y15, Y11, Y14
-	VFMADD213PD  constants<>+4224(SB), Y4, Y13
-	VFMADD213PD  constants<>+4256(SB), Y4, Y13
-	VFMADD213PD  constants<>+4288(SB), Y4, Y13
-	VFMADD213PD  constants<>+4320(SB), Y4, Y13
-	VFMADD213PD  constants<>+4352(SB), Y4, Y13
-	VFMADD213PD  constants<>+4384(SB), Y13, Y4
-	VFMADD231PD  Y4, Y9, Y14
-	VADDPD       Y14, Y8, Y4
-	VMULPD       Y14, Y2, Y9
-	VADDPD       Y4, Y10, Y4
-	VPAND        constants<>+2336(SB), Y9, Y11
-	VCMPPD       $0x11, constants<>+2816(SB), Y11, Y11
-	VMULPD       Y4, Y2, Y4
-	VADDPD       constants<>+4416(SB), Y4, Y12
-	VPAND        constants<>+2336(SB), Y4, Y4
-	VCMPPD       $0x11, constants<>+4448(SB), Y4, Y4
-	VPAND        Y4, Y6, Y4
-	VSUBPD       constants<>+4416(SB), Y12, Y6
-	VPAND        Y11, Y4, Y4
-	VPSLLQ       $0x34, Y12, Y11
-	VPOR         Y5, Y4, Y4
-	VPANDN       Y1, Y4, Y4
-	VMOVMSKPD    Y4, CX
-	VFMSUB231PD  Y10, Y2, Y6
+	VFMADD231PD  constants<>+608(SB), Y7, Y15
+	VFMADD231PD  Y15, Y12, Y14
+	VFMADD213PD  constants<>+4224(SB), Y9, Y13
+	VFMADD213PD  constants<>+4256(SB), Y9, Y13
+	VFMADD213PD  constants<>+4288(SB), Y9, Y13
+	VFMADD213PD  constants<>+4320(SB), Y9, Y13
+	VFMADD213PD  constants<>+4352(SB), Y9, Y13
+	VFMADD213PD  constants<>+4384(SB), Y13, Y9
+	VFMADD231PD  Y9, Y6, Y14
+	VADDPD       Y14, Y11, Y6
+	VMULPD       Y14, Y3, Y7
+	VADDPD       Y6, Y5, Y6
+	VPAND        constants<>+2336(SB), Y7, Y9
+	VCMPPD       $0x11, constants<>+2816(SB), Y9, Y9
+	VMULPD       Y6, Y3, Y6
+	VADDPD       constants<>+4416(SB), Y6, Y12
+	VPAND        constants<>+2336(SB), Y6, Y6
+	VCMPPD       $0x11, constants<>+4448(SB), Y6, Y6
+	VPAND        Y6, Y10, Y6
+	VSUBPD       constants<>+4416(SB), Y12, Y10
+	VPAND        Y9, Y6, Y6
+	VPSLLQ       $0x34, Y12, Y9
+	VPOR         Y8, Y6, Y6
+	VPANDN       Y1, Y6, Y6
+	VMOVMSKPD    Y6, CX
+	VFMSUB231PD  Y5, Y3, Y10
 	TZCNTQ       CX, CX
-	VFMADD231PD  Y8, Y2, Y6
+	VFMADD231PD  Y11, Y3, Y10
 	CMPQ         AX, CX
 	CMOVQGT      CX, AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Y2
-	VADDPD       Y6, Y9, Y4
-	VMULPD       constants<>+1824(SB), Y4, Y4
-	VPCMPGTQ     constants<>+992(SB), Y2, Y2
-	VPAND        Y2, Y1, Y1
-	VMULPD       Y4, Y4, Y2
-	VMOVDQU      constants<>+736(SB), Y5
-	VFMADD231PD  constants<>+768(SB), Y2, Y5
-	VFMADD213PD  constants<>+800(SB), Y2, Y5
-	VFMADD213PD  constants<>+832(SB), Y2, Y5
-	VFMADD213PD  constants<>+864(SB), Y2, Y5
-	VFMADD213PD  Y4, Y5, Y2
-	VMOVDQU      constants<>+896(SB), Y5
-	VSUBPD       Y2, Y5, Y2
-	VDIVPD       Y2, Y4, Y2
-	VMOVDQU      constants<>+928(SB), Y4
-	VFMADD231PD  constants<>+960(SB), Y2, Y4
-	VPADDQ       Y11, Y4, Y2
-	VBLENDVPD    Y0, Y7, Y2, Y0
-	VPOR         Y3, Y0, Y0
+	VMOVQ        AX, X3
+	VPBROADCASTQ X3, Y3
+	VADDPD       Y10, Y7, Y5
+	VMULPD       constants<>+1824(SB), Y5, Y5
+	VPCMPGTQ     constants<>+992(SB), Y3, Y3
+	VPAND        Y3, Y1, Y1
+	VMULPD       Y5, Y5, Y3
+	VMOVDQU      constants<>+736(SB), Y6
+	VFMADD231PD  constants<>+768(SB), Y3, Y6
+	VFMADD213PD  constants<>+800(SB), Y3, Y6
+	VFMADD213PD  constants<>+832(SB), Y3, Y6
+	VFMADD213PD  constants<>+864(SB), Y3, Y6
+	VFMADD213PD  Y5, Y6, Y3
+	VMOVDQU      constants<>+896(SB), Y6
+	VSUBPD       Y3, Y6, Y3
+	VDIVPD       Y3, Y5, Y3
+	VMOVDQU      constants<>+928(SB), Y5
+	VFMADD231PD  constants<>+960(SB), Y3, Y5
+	VPADDQ       Y9, Y5, Y3
+	VBLENDVPD    Y0, Y4, Y3, Y0
+	VPOR         Y2, Y0, Y0
 	VPMASKMOVQ   Y0, Y1, (DX)(SI*8)
 	ADDQ         AX, SI
 
@@ -7866,7 +6766,7 @@ TEXT ·kerngen_Sigmoid_1float32_avx2_c4(SB), NOSPLIT, $0-40
 
 L2:
 	// 4 chains of 8 lanes
-	VMOVDQU constants<>+3584(SB), Y1
+	VMOVDQU constants<>+3552(SB), Y1
 
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
 	VPXOR       (CX)(BX*4), Y1, Y2
@@ -7961,7 +6861,7 @@ L1:
 	ADDQ    $-7, AX
 	VMOVDQU constants<>+64(SB), Y1
 	VMOVDQU constants<>+96(SB), Y2
-	VMOVDQU constants<>+3584(SB), Y3
+	VMOVDQU constants<>+3552(SB), Y3
 	VMOVDQU constants<>+160(SB), Y4
 	VMOVDQU constants<>+128(SB), Y5
 	VMOVDQU constants<>+192(SB), Y6
@@ -8240,7 +7140,7 @@ TEXT ·kerngen_Sigmoid_1float64_avx2_c4(SB), NOSPLIT, $0-40
 
 L2:
 	// 4 chains of 4 lanes
-	VMOVDQU constants<>+4096(SB), Y0
+	VMOVDQU constants<>+4192(SB), Y0
 
 	// dst[i] = 1 / (1 + T(math.Exp(float64(-x[i]))))
 	VPXOR       (CX)(BX*8), Y0, Y1
@@ -8359,7 +7259,7 @@ L1:
 	VMOVDQU constants<>+544(SB), Y1
 	VMOVDQU constants<>+576(SB), Y2
 	VMOVDQU constants<>+896(SB), Y3
-	VMOVDQU constants<>+4096(SB), Y4
+	VMOVDQU constants<>+4192(SB), Y4
 	VMOVDQU constants<>+640(SB), Y5
 	VMOVDQU constants<>+608(SB), Y6
 	VMOVDQU constants<>+672(SB), Y7
@@ -9067,7 +7967,7 @@ TEXT ·kerngen_Softmax_2float32_avx2_c4(SB), NOSPLIT, $0-60
 	MOVQ    dst_5+40(FP), BX
 	LEAQ    (BX)(DX*4), DX
 	MOVQ    $+0, BX
-	VMOVDQU constants<>+3584(SB), Y0
+	VMOVDQU constants<>+3552(SB), Y0
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -10048,7 +8948,7 @@ TEXT ·kerngen_Softmax_2float64_avx2_c4(SB), $64-64
 	MOVQ    dst_5+40(FP), BX
 	LEAQ    (BX)(DX*8), DX
 	MOVQ    $+0, BX
-	VMOVDQU constants<>+4096(SB), Y0
+	VMOVDQU constants<>+4192(SB), Y0
 	VMOVDQA Y0, Y1
 	VMOVDQA Y0, Y2
 	VMOVDQA Y0, Y3
@@ -10882,14 +9782,14 @@ DATA constants<>+3520(SB)/8, $0xffffffffffffffff
 DATA constants<>+3528(SB)/8, $0xffffffffffffffff
 DATA constants<>+3536(SB)/8, $0xffffffffffffffff
 DATA constants<>+3544(SB)/8, $0xffffffffffffffff
-DATA constants<>+3552(SB)/8, $0xc0000000c0000000
-DATA constants<>+3560(SB)/8, $0xc0000000c0000000
-DATA constants<>+3568(SB)/8, $0xc0000000c0000000
-DATA constants<>+3576(SB)/8, $0xc0000000c0000000
-DATA constants<>+3584(SB)/8, $0x8000000080000000
-DATA constants<>+3592(SB)/8, $0x8000000080000000
-DATA constants<>+3600(SB)/8, $0x8000000080000000
-DATA constants<>+3608(SB)/8, $0x8000000080000000
+DATA constants<>+3552(SB)/8, $0x8000000080000000
+DATA constants<>+3560(SB)/8, $0x8000000080000000
+DATA constants<>+3568(SB)/8, $0x8000000080000000
+DATA constants<>+3576(SB)/8, $0x8000000080000000
+DATA constants<>+3584(SB)/8, $0xc0000000c0000000
+DATA constants<>+3592(SB)/8, $0xc0000000c0000000
+DATA constants<>+3600(SB)/8, $0xc0000000c0000000
+DATA constants<>+3608(SB)/8, $0xc0000000c0000000
 DATA constants<>+3616(SB)/8, $0x3ed2fa143ed2fa14
 DATA constants<>+3624(SB)/8, $0x3ed2fa143ed2fa14
 DATA constants<>+3632(SB)/8, $0x3ed2fa143ed2fa14
@@ -10950,22 +9850,22 @@ DATA constants<>+4064(SB)/8, $0xc000000000000000
 DATA constants<>+4072(SB)/8, $0xc000000000000000
 DATA constants<>+4080(SB)/8, $0xc000000000000000
 DATA constants<>+4088(SB)/8, $0xc000000000000000
-DATA constants<>+4096(SB)/8, $0x8000000000000000
-DATA constants<>+4104(SB)/8, $0x8000000000000000
-DATA constants<>+4112(SB)/8, $0x8000000000000000
-DATA constants<>+4120(SB)/8, $0x8000000000000000
-DATA constants<>+4128(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+4136(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+4144(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+4152(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+4160(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+4168(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+4176(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+4184(SB)/8, $0x3fc8bd25bdc944b9
-DATA constants<>+4192(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+4200(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+4208(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+4216(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4096(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4104(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4112(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4120(SB)/8, $0x3fc87117dd151dce
+DATA constants<>+4128(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4136(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4144(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4152(SB)/8, $0x3fc8bd25bdc944b9
+DATA constants<>+4160(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4168(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4176(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4184(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+4192(SB)/8, $0x8000000000000000
+DATA constants<>+4200(SB)/8, $0x8000000000000000
+DATA constants<>+4208(SB)/8, $0x8000000000000000
+DATA constants<>+4216(SB)/8, $0x8000000000000000
 DATA constants<>+4224(SB)/8, $0x3fd0c9a51dc87a76
 DATA constants<>+4232(SB)/8, $0x3fd0c9a51dc87a76
 DATA constants<>+4240(SB)/8, $0x3fd0c9a51dc87a76
@@ -11103,19 +10003,19 @@ DATA words<>+792(SB)/8, $0xbfaba1ba116b95a6
 DATA words<>+800(SB)/8, $0x3fc11111110e0986
 DATA words<>+808(SB)/8, $0xbfd55555555554bc
 DATA words<>+816(SB)/8, $0xffffffffffffffff
-DATA words<>+824(SB)/8, $0xc0000000c0000000
-DATA words<>+832(SB)/8, $0x3ed2fa143ed2fa14
-DATA words<>+840(SB)/8, $0x3eaab5ab3eaab5ab
+DATA words<>+824(SB)/8, $0x4b4000184b400018
+DATA words<>+832(SB)/8, $0x3eaab5ab3eaab5ab
+DATA words<>+840(SB)/8, $0x3ed2fa143ed2fa14
 DATA words<>+848(SB)/8, $0x3f13bb583f13bb58
 DATA words<>+856(SB)/8, $0x3f76384f3f76384f
-DATA words<>+864(SB)/8, $0x3325706033257060
-DATA words<>+872(SB)/8, $0x4b4000184b400018
-DATA words<>+880(SB)/8, $0x301e7539301e7539
-DATA words<>+888(SB)/8, $0x2eadfbe62eadfbe6
-DATA words<>+896(SB)/8, $0x31635b5231635b52
-DATA words<>+904(SB)/8, $0x3275fcde3275fcde
-DATA words<>+912(SB)/8, $0x3331721533317215
-DATA words<>+920(SB)/8, $0x42fa000042fa0000
+DATA words<>+864(SB)/8, $0xc0000000c0000000
+DATA words<>+872(SB)/8, $0x3325706033257060
+DATA words<>+880(SB)/8, $0x42fa000042fa0000
+DATA words<>+888(SB)/8, $0x301e7539301e7539
+DATA words<>+896(SB)/8, $0x2eadfbe62eadfbe6
+DATA words<>+904(SB)/8, $0x31635b5231635b52
+DATA words<>+912(SB)/8, $0x3275fcde3275fcde
+DATA words<>+920(SB)/8, $0x3331721533317215
 DATA words<>+928(SB)/8, $0xc000000000000000
 DATA words<>+936(SB)/8, $0x3fc87117dd151dce
 DATA words<>+944(SB)/8, $0x3fc8bd25bdc944b9

@@ -66,10 +66,10 @@ func kerngen_Tanh_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPoin
 
 const kerngen_Pow_has_arm64 = true
 
-// kerngen_Pow_1float32_neon_c8 is loop 1 as neon: line 54 in 8 chains of 4 lanes, unaligned, overlapped tail.
+// kerngen_Pow_1float32_neon_c4 is loop 1 as neon: line 54 in 4 chains of 4 lanes, unaligned, overlapped tail.
 //
 //go:noescape
-func kerngen_Pow_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+func kerngen_Pow_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
 
 // kerngen_Pow_1float64_neon_c4 is loop 1 as neon: line 54 in 4 chains of 2 lanes, unaligned, overlapped tail.
 //

@@ -3594,12 +3594,12 @@ L2:
 	ADD $2, R4, R5
 	B L1
 
-// func kerngen_Pow_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Pow_1float32_neon_c8(SB), $1432-48
-	// line 54 in 8 chains of 4 lanes, unaligned, overlapped tail
+// func kerngen_Pow_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
+TEXT ·kerngen_Pow_1float32_neon_c4(SB), $328-48
+	// line 54 in 4 chains of 4 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
-	ADD $-31, R0, R1
+	ADD $-15, R0, R1
 	MOVD index_1+8(FP), R2
 	LSL $2, R2, R3
 	MOVD x_2+16(FP), R4
@@ -3615,880 +3615,399 @@ TEXT ·kerngen_Pow_1float32_neon_c8(SB), $1432-48
 	PCALIGN $16
 
 L2:
-	// 8 chains of 4 lanes
+	// 4 chains of 4 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
-	ADD R7<<2, R5, R8
+	ADD R7<<2, R4, R8
 	FLDPQ (R8), (F0, F1)
-	FMOVQ F1, 160(RSP)
-	WORD $0x4e218802 // frintn v2.4s, v0.4s
-	WORD $0x4e218823 // frintn v3.4s, v1.4s
-	FMOVQ 32(R8), F4
-	FMOVQ F4, 96(RSP)
-	FMOVQ 48(R8), F5
-	FMOVQ F5, 128(RSP)
-	WORD $0x4e218886 // frintn v6.4s, v4.4s
-	WORD $0x4e2188a7 // frintn v7.4s, v5.4s
-	ADD R7<<2, R4, R9
-	FMOVQ (R9), F8
-	FMOVQ F8, 1024(RSP)
-	FMOVQ 16(R9), F9
-	FMOVQ F9, 1056(RSP)
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x4e2ae50b // fcmeq v11.4s, v8.4s, v10.4s
-	FMOVQ F11, 64(RSP)
-	FMOVQ 64(R8), F12
-	FMOVQ F12, 176(RSP)
-	FMOVQ 80(R8), F13
-	FMOVQ F13, 576(RSP)
-	WORD $0x4e21898e // frintn v14.4s, v12.4s
-	WORD $0x4e2189af // frintn v15.4s, v13.4s
-	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
-	FMOVQ F2, 928(RSP)
-	FMOVQ 96(R8), F16
-	FMOVQ F16, 592(RSP)
-	FMOVQ 112(R8), F17
-	FMOVQ F17, 656(RSP)
-	WORD $0x4e218a12 // frintn v18.4s, v16.4s
-	WORD $0x4e23e423 // fcmeq v3.4s, v1.4s, v3.4s
-	FMOVQ F3, 992(RSP)
-	WORD $0x4e218a33 // frintn v19.4s, v17.4s
-	WORD $0x4e26e486 // fcmeq v6.4s, v4.4s, v6.4s
-	FMOVQ F6, 1104(RSP)
-	VMOVI $255, V20.B16
-	FMOVQ 1648(R17), F21
-	WORD $0x6ee21e95 // bif v21.16b, v20.16b, v2.16b
-	WORD $0x4e27e4a7 // fcmeq v7.4s, v5.4s, v7.4s
-	FMOVQ F7, 1184(RSP)
-	FMOVQ 1648(R17), F22
-	WORD $0x6ee31e96 // bif v22.16b, v20.16b, v3.16b
-	WORD $0x4e2ee58e // fcmeq v14.4s, v12.4s, v14.4s
-	FMOVQ F14, 1200(RSP)
-	FMOVQ 1648(R17), F23
-	WORD $0x6ee61e97 // bif v23.16b, v20.16b, v6.16b
-	WORD $0x4e2fe5af // fcmeq v15.4s, v13.4s, v15.4s
-	FMOVQ F15, 1248(RSP)
-	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
-	FMOVQ 1648(R17), F24
-	WORD $0x6ee71e98 // bif v24.16b, v20.16b, v7.16b
-	WORD $0x4e32e612 // fcmeq v18.4s, v16.4s, v18.4s
-	FMOVQ F18, 1376(RSP)
-	WORD $0x4e291ed6 // and v22.16b, v22.16b, v9.16b
-	FMOVQ 1648(R17), F25
-	WORD $0x6eee1e99 // bif v25.16b, v20.16b, v14.16b
-	WORD $0x4e33e633 // fcmeq v19.4s, v17.4s, v19.4s
-	FMOVQ F19, 1392(RSP)
-	FMOVQ 32(R9), F26
-	FMOVQ F26, 1168(RSP)
-	FMOVQ 48(R9), F27
-	FMOVQ F27, 1232(RSP)
-	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
-	FMOVQ 1648(R17), F28
-	WORD $0x6eef1e9c // bif v28.16b, v20.16b, v15.16b
-	FMOVQ 528(R17), F29
-	WORD $0x4ebd86be // add v30.4s, v21.4s, v29.4s
-	WORD $0x4e3b1f18 // and v24.16b, v24.16b, v27.16b
-	FMOVQ 1648(R17), F31
-	WORD $0x6ef21e9f // bif v31.16b, v20.16b, v18.16b
-	WORD $0x4ebd86d2 // add v18.4s, v22.4s, v29.4s
-	FMOVQ 64(R9), F15
-	FMOVQ F15, 1312(RSP)
-	WORD $0x4e2f1f39 // and v25.16b, v25.16b, v15.16b
-	FMOVQ 1648(R17), F14
-	WORD $0x6ef31e8e // bif v14.16b, v20.16b, v19.16b
-	WORD $0x4ebd86f4 // add v20.4s, v23.4s, v29.4s
-	FMOVQ 80(R9), F19
-	FMOVQ F19, 1344(RSP)
-	WORD $0x4e331f9c // and v28.16b, v28.16b, v19.16b
-	FMOVQ 544(R17), F7
-	WORD $0x4e271fc6 // and v6.16b, v30.16b, v7.16b
-	WORD $0x4f2907de // sshr v30.4s, v30.4s, #23
-	WORD $0x4ebd8708 // add v8.4s, v24.4s, v29.4s
-	FMOVQ 96(R9), F3
-	FMOVQ F3, 32(RSP)
-	WORD $0x4e231fff // and v31.16b, v31.16b, v3.16b
-	WORD $0x4e271e42 // and v2.16b, v18.16b, v7.16b
-	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
-	FMOVQ 560(R17), F17
-	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
-	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
-	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
-	FMOVQ F30, 112(RSP)
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	FMOVQ F18, 208(RSP)
-	WORD $0x4ebd8730 // add v16.4s, v25.4s, v29.4s
-	WORD $0x4e271e8d // and v13.16b, v20.16b, v7.16b
-	WORD $0x4f290694 // sshr v20.4s, v20.4s, #23
-	FMOVQ 112(R9), F18
-	FMOVQ F18, 48(RSP)
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4ebd878c // add v12.4s, v28.4s, v29.4s
-	WORD $0x4e271d05 // and v5.16b, v8.16b, v7.16b
-	WORD $0x4f290508 // sshr v8.4s, v8.4s, #23
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	FMOVQ F2, 192(RSP)
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	FMOVQ F3, 224(RSP)
+	FLDPQ 32(R8), (F4, F5)
+	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
+	FMOVQ F6, 256(RSP)
+	WORD $0x4ea0f8a7 // fabs v7.4s, v5.4s
+	FMOVQ F7, 288(RSP)
+	FMOVQ 528(R17), F8
+	WORD $0x4ea88449 // add v9.4s, v2.4s, v8.4s
+	WORD $0x4ea8846a // add v10.4s, v3.4s, v8.4s
+	ADD R7<<2, R5, R8
+	FLDPQ (R8), (F11, F12)
+	WORD $0x4e21896d // frintn v13.4s, v11.4s
+	WORD $0x4ea884ce // add v14.4s, v6.4s, v8.4s
+	WORD $0x4ea884ef // add v15.4s, v7.4s, v8.4s
+	WORD $0x4e218990 // frintn v16.4s, v12.4s
+	FMOVQ 544(R17), F17
+	WORD $0x4e311d32 // and v18.16b, v9.16b, v17.16b
+	WORD $0x4e311d53 // and v19.16b, v10.16b, v17.16b
+	FMOVQ 32(R8), F20
+	FMOVQ F20, 16(RSP)
+	FMOVQ 48(R8), F21
+	FMOVQ F21, 80(RSP)
+	WORD $0x4e218a96 // frintn v22.4s, v20.4s
+	WORD $0x4e311dd7 // and v23.16b, v14.16b, v17.16b
+	WORD $0x4e311df8 // and v24.16b, v15.16b, v17.16b
+	WORD $0x4f290529 // sshr v9.4s, v9.4s, #23
+	WORD $0x4f29054a // sshr v10.4s, v10.4s, #23
+	FMOVQ 1312(R17), F25
+	WORD $0x6e39dd7a // fmul v26.4s, v11.4s, v25.4s
+	FMOVQ 560(R17), F27
+	WORD $0x4ebb8652 // add v18.4s, v18.4s, v27.4s
+	WORD $0x4f2905ce // sshr v14.4s, v14.4s, #23
+	WORD $0x4ebb8673 // add v19.4s, v19.4s, v27.4s
+	WORD $0x4f2905ef // sshr v15.4s, v15.4s, #23
+	WORD $0x4ebb86f7 // add v23.4s, v23.4s, v27.4s
+	WORD $0x4ebb8718 // add v24.4s, v24.4s, v27.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	FMOVQ F9, 48(RSP)
+	WORD $0x6e39dd9c // fmul v28.4s, v12.4s, v25.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	FMOVQ F10, 96(RSP)
+	WORD $0x6e39de9d // fmul v29.4s, v20.4s, v25.4s
 	FMOVQ 480(R17), F30
-	WORD $0x4ebed4c4 // fsub v4.4s, v6.4s, v30.4s
-	FMOVQ F4, 16(RSP)
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
-	WORD $0x4ebed44b // fsub v11.4s, v2.4s, v30.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x4eb184a5 // add v5.4s, v5.4s, v17.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	FMOVQ F20, 272(RSP)
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ F8, 496(RSP)
-	WORD $0x6e26fc86 // fdiv v6.4s, v4.4s, v6.4s
-	WORD $0x4ebd87e8 // add v8.4s, v31.4s, v29.4s
-	WORD $0x4e271e14 // and v20.16b, v16.16b, v7.16b
-	WORD $0x4f290610 // sshr v16.4s, v16.4s, #23
-	WORD $0x4ebd85d2 // add v18.4s, v14.4s, v29.4s
-	WORD $0x4e271d9d // and v29.16b, v12.16b, v7.16b
-	WORD $0x4f29058c // sshr v12.4s, v12.4s, #23
-	WORD $0x4ebed5a3 // fsub v3.4s, v13.4s, v30.4s
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	WORD $0x4eb18694 // add v20.4s, v20.4s, v17.4s
-	WORD $0x4eb187bd // add v29.4s, v29.4s, v17.4s
-	WORD $0x4ebed4a4 // fsub v4.4s, v5.4s, v30.4s
-	FMOVQ F4, 80(RSP)
-	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ F16, 528(RSP)
-	WORD $0x4e271d10 // and v16.16b, v8.16b, v7.16b
-	WORD $0x4f290508 // sshr v8.4s, v8.4s, #23
-	WORD $0x4e271e44 // and v4.16b, v18.16b, v7.16b
-	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
-	FMOVQ 496(R17), F7
-	WORD $0x4ea786b5 // add v21.4s, v21.4s, v7.4s
-	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ F12, 544(RSP)
-	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
-	WORD $0x4ebed691 // fsub v17.4s, v20.4s, v30.4s
-	FMOVQ F17, 352(RSP)
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x6e22fd62 // fdiv v2.4s, v11.4s, v2.4s
-	WORD $0x4ebed7ac // fsub v12.4s, v29.4s, v30.4s
-	FMOVQ F12, 384(RSP)
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ F8, 608(RSP)
-	WORD $0x4ea786d6 // add v22.4s, v22.4s, v7.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	FMOVQ F18, 672(RSP)
-	WORD $0x4ea786f7 // add v23.4s, v23.4s, v7.4s
-	WORD $0x4ea78718 // add v24.4s, v24.4s, v7.4s
-	WORD $0x4ea78739 // add v25.4s, v25.4s, v7.4s
-	WORD $0x4ea7879c // add v28.4s, v28.4s, v7.4s
-	WORD $0x4ea787ff // add v31.4s, v31.4s, v7.4s
-	WORD $0x4ebed612 // fsub v18.4s, v16.4s, v30.4s
-	FMOVQ F18, 400(RSP)
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
-	WORD $0x4ea785ce // add v14.4s, v14.4s, v7.4s
-	FMOVQ 512(R17), F7
-	WORD $0x4ea736b5 // cmgt v21.4s, v21.4s, v7.4s
-	FMOVQ F21, 224(RSP)
-	WORD $0x4ebed488 // fsub v8.4s, v4.4s, v30.4s
-	FMOVQ F8, 416(RSP)
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	WORD $0x4ea736d6 // cmgt v22.4s, v22.4s, v7.4s
-	FMOVQ F22, 256(RSP)
-	WORD $0x4ea736f7 // cmgt v23.4s, v23.4s, v7.4s
-	FMOVQ F23, 432(RSP)
-	WORD $0x4ea73718 // cmgt v24.4s, v24.4s, v7.4s
-	FMOVQ F24, 640(RSP)
-	WORD $0x4ea73739 // cmgt v25.4s, v25.4s, v7.4s
-	FMOVQ F25, 752(RSP)
-	WORD $0x4ea7379c // cmgt v28.4s, v28.4s, v7.4s
-	FMOVQ F28, 768(RSP)
-	WORD $0x4ea737ff // cmgt v31.4s, v31.4s, v7.4s
-	FMOVQ F31, 784(RSP)
-	WORD $0x4ea735ce // cmgt v14.4s, v14.4s, v7.4s
-	FMOVQ F14, 800(RSP)
-	WORD $0x6e2dfc6d // fdiv v13.4s, v3.4s, v13.4s
-	WORD $0x4e2ae527 // fcmeq v7.4s, v9.4s, v10.4s
-	FMOVQ 1312(R17), F9
-	WORD $0x6e29dc0e // fmul v14.4s, v0.4s, v9.4s
-	FMOVQ F14, 816(RSP)
-	WORD $0x4e2ae74e // fcmeq v14.4s, v26.4s, v10.4s
-	WORD $0x6e29dc3a // fmul v26.4s, v1.4s, v9.4s
-	FMOVQ F26, 944(RSP)
-	WORD $0x4e2ae77a // fcmeq v26.4s, v27.4s, v10.4s
-	WORD $0x6e26dcdb // fmul v27.4s, v6.4s, v6.4s
-	WORD $0x4e2ae5ff // fcmeq v31.4s, v15.4s, v10.4s
-	FMOVQ F31, 192(RSP)
-	FMOVQ 1376(R17), F15
-	WORD $0x6e2fdcdc // fmul v28.4s, v6.4s, v15.4s
-	WORD $0x4e2ae679 // fcmeq v25.4s, v19.4s, v10.4s
-	FMOVQ F25, 1120(RSP)
-	FMOVQ 1664(R17), F19
-	FMOVQ 16(RSP), F25
-	WORD $0x4e33ccd9 // fmla v25.4s, v6.4s, v19.4s
-	FMOVQ 32(RSP), F24
-	WORD $0x4e2ae717 // fcmeq v23.4s, v24.4s, v10.4s
-	FMOVQ F23, 1216(RSP)
-	FMOVQ 48(RSP), F24
-	WORD $0x4e2ae717 // fcmeq v23.4s, v24.4s, v10.4s
-	FMOVQ F23, 1360(RSP)
-	WORD $0x6eaae418 // fcmgt v24.4s, v0.4s, v10.4s
-	FMOVQ 64(RSP), F23
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	FMOVQ F23, 240(RSP)
-	FMOVQ 16(RSP), F24
-	WORD $0x4eb8ccd9 // fmls v25.4s, v6.4s, v24.4s
-	FMOVQ 80(RSP), F24
-	WORD $0x6e25ff05 // fdiv v5.4s, v24.4s, v5.4s
-	WORD $0x4ea6d77e // fsub v30.4s, v27.4s, v6.4s
-	WORD $0x6ea0fb98 // fneg v24.4s, v28.4s
-	FMOVQ 1680(R17), F22
-	FMOVQ 1696(R17), F23
-	WORD $0x4e36cf77 // fmla v23.4s, v27.4s, v22.4s
-	WORD $0x6e22dc55 // fmul v21.4s, v2.4s, v2.4s
-	WORD $0x4e2fccd8 // fmla v24.4s, v6.4s, v15.4s
-	FMOVQ 16(R17), F31
-	VMOV V31.B16, V9.B16
-	WORD $0x4e3fcfc9 // fmla v9.4s, v30.4s, v31.4s
-	WORD $0x6eaae43e // fcmgt v30.4s, v1.4s, v10.4s
-	WORD $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
-	FMOVQ F7, 320(RSP)
-	WORD $0x6e2fdc5e // fmul v30.4s, v2.4s, v15.4s
-	FMOVQ F30, 144(RSP)
-	WORD $0x6e34fe34 // fdiv v20.4s, v17.4s, v20.4s
-	FMOVQ 1712(R17), F17
-	WORD $0x4e3bcef1 // fmla v17.4s, v23.4s, v27.4s
-	WORD $0x4e29cf38 // fmla v24.4s, v25.4s, v9.4s
-	WORD $0x4ea2d6a9 // fsub v9.4s, v21.4s, v2.4s
-	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
-	WORD $0x6ea0fbd9 // fneg v25.4s, v30.4s
-	FMOVQ 1696(R17), F7
-	WORD $0x4e36cea7 // fmla v7.4s, v21.4s, v22.4s
-	FMOVQ 1728(R17), F1
-	WORD $0x4e3bce21 // fmla v1.4s, v17.4s, v27.4s
-	VMOV V31.B16, V17.B16
-	WORD $0x4e3fcd31 // fmla v17.4s, v9.4s, v31.4s
-	WORD $0x4e2fcc59 // fmla v25.4s, v2.4s, v15.4s
-	WORD $0x6e3dfd89 // fdiv v9.4s, v12.4s, v29.4s
-	WORD $0x6e2fddbd // fmul v29.4s, v13.4s, v15.4s
-	FMOVQ F29, 560(RSP)
-	VMOV V11.B16, V12.B16
-	WORD $0x4e33cc4c // fmla v12.4s, v2.4s, v19.4s
-	VMOV V3.B16, V30.B16
-	WORD $0x4e33cdbe // fmla v30.4s, v13.4s, v19.4s
-	FMOVQ 1712(R17), F19
-	WORD $0x4e35ccf3 // fmla v19.4s, v7.4s, v21.4s
-	FMOVQ 1744(R17), F7
-	WORD $0x4e21cf67 // fmla v7.4s, v27.4s, v1.4s
-	WORD $0x4eabcc4c // fmls v12.4s, v2.4s, v11.4s
-	WORD $0x4ea3cdbe // fmls v30.4s, v13.4s, v3.4s
-	WORD $0x4eadd6e1 // fsub v1.4s, v23.4s, v13.4s
-	WORD $0x4e27ccd8 // fmla v24.4s, v6.4s, v7.4s
-	WORD $0x6e30fe43 // fdiv v3.4s, v18.4s, v16.4s
-	FMOVQ F3, 368(RSP)
-	WORD $0x4e31cd99 // fmla v25.4s, v12.4s, v17.4s
-	WORD $0x6ea0fba6 // fneg v6.4s, v29.4s
-	FMOVQ 1728(R17), F7
-	WORD $0x4e35ce67 // fmla v7.4s, v19.4s, v21.4s
-	VMOV V31.B16, V11.B16
-	WORD $0x4e3fcc2b // fmla v11.4s, v1.4s, v31.4s
-	WORD $0x4e2fcda6 // fmla v6.4s, v13.4s, v15.4s
-	FMOVQ 96(RSP), F1
-	WORD $0x6eaae42c // fcmgt v12.4s, v1.4s, v10.4s
-	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	FMOVQ F12, 704(RSP)
-	WORD $0x6e25dcae // fmul v14.4s, v5.4s, v5.4s
-	WORD $0x6e34de90 // fmul v16.4s, v20.4s, v20.4s
-	WORD $0x6e24fd04 // fdiv v4.4s, v8.4s, v4.4s
-	WORD $0x4e2bcfc6 // fmla v6.4s, v30.4s, v11.4s
-	FMOVQ 1744(R17), F11
-	WORD $0x4e27ceab // fmla v11.4s, v21.4s, v7.4s
-	WORD $0x4e38d787 // fadd v7.4s, v28.4s, v24.4s
-	WORD $0x6e38dc11 // fmul v17.4s, v0.4s, v24.4s
-	FMOVQ F17, 304(RSP)
-	WORD $0x4ea5d5d3 // fsub v19.4s, v14.4s, v5.4s
-	WORD $0x4eb4d615 // fsub v21.4s, v16.4s, v20.4s
-	WORD $0x6e29dd38 // fmul v24.4s, v9.4s, v9.4s
-	WORD $0x4e2bcc59 // fmla v25.4s, v2.4s, v11.4s
-	FMOVQ 112(RSP), F2
-	WORD $0x4e27d447 // fadd v7.4s, v2.4s, v7.4s
-	VMOV V31.B16, V11.B16
-	WORD $0x4e3fce6b // fmla v11.4s, v19.4s, v31.4s
-	FMOVQ F11, 288(RSP)
-	VMOV V31.B16, V19.B16
-	WORD $0x4e3fceb3 // fmla v19.4s, v21.4s, v31.4s
-	FMOVQ F19, 448(RSP)
-	FMOVQ 128(RSP), F21
-	WORD $0x6eaae6bb // fcmgt v27.4s, v21.4s, v10.4s
-	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
-	FMOVQ F26, 736(RSP)
-	WORD $0x4ea9d71b // fsub v27.4s, v24.4s, v9.4s
-	FMOVQ 1696(R17), F30
-	WORD $0x4e36cefe // fmla v30.4s, v23.4s, v22.4s
-	WORD $0x6e23dc7a // fmul v26.4s, v3.4s, v3.4s
-	FMOVQ 1696(R17), F12
-	WORD $0x4e36cdcc // fmla v12.4s, v14.4s, v22.4s
-	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
-	FMOVQ 1696(R17), F21
-	WORD $0x4e36ce15 // fmla v21.4s, v16.4s, v22.4s
-	VMOV V31.B16, V19.B16
-	WORD $0x4e3fcf73 // fmla v19.4s, v27.4s, v31.4s
-	FMOVQ F19, 464(RSP)
-	WORD $0x4ea0fa3b // fabs v27.4s, v17.4s
-	FMOVQ 1712(R17), F19
-	WORD $0x4e37cfd3 // fmla v19.4s, v30.4s, v23.4s
-	FMOVQ 1712(R17), F30
-	WORD $0x4e2ecd9e // fmla v30.4s, v12.4s, v14.4s
-	FMOVQ 1312(R17), F12
-	WORD $0x6ebbe59b // fcmgt v27.4s, v12.4s, v27.4s
-	FMOVQ 144(RSP), F8
-	WORD $0x4e39d512 // fadd v18.4s, v8.4s, v25.4s
-	FMOVQ 160(RSP), F12
-	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
-	FMOVQ F25, 336(RSP)
-	FMOVQ 1712(R17), F25
-	WORD $0x4e30ceb9 // fmla v25.4s, v21.4s, v16.4s
-	WORD $0x4ea3d755 // fsub v21.4s, v26.4s, v3.4s
-	FMOVQ 176(RSP), F3
-	WORD $0x6eaae468 // fcmgt v8.4s, v3.4s, v10.4s
-	FMOVQ 192(RSP), F10
-	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
-	FMOVQ F8, 864(RSP)
-	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
-	FMOVQ 208(RSP), F8
-	WORD $0x4e32d512 // fadd v18.4s, v8.4s, v18.4s
-	WORD $0x6e2fdca3 // fmul v3.4s, v5.4s, v15.4s
-	FMOVQ 1696(R17), F17
-	WORD $0x4e36cf11 // fmla v17.4s, v24.4s, v22.4s
-	VMOV V31.B16, V11.B16
-	WORD $0x4e3fceab // fmla v11.4s, v21.4s, v31.4s
-	FMOVQ F11, 480(RSP)
-	FMOVQ 1728(R17), F21
-	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
-	FMOVQ 1728(R17), F19
-	WORD $0x4e2ecfd3 // fmla v19.4s, v30.4s, v14.4s
-	FMOVQ 1760(R17), F30
-	WORD $0x4e3ed4eb // fadd v11.4s, v7.4s, v30.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	FMOVQ 1728(R17), F8
-	WORD $0x4e30cf28 // fmla v8.4s, v25.4s, v16.4s
-	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
-	FMOVQ 1712(R17), F25
-	WORD $0x4e38ce39 // fmla v25.4s, v17.4s, v24.4s
-	FMOVQ 1776(R17), F17
-	WORD $0x6ea7e627 // fcmgt v7.4s, v17.4s, v7.4s
-	FMOVQ 1744(R17), F12
-	WORD $0x4e35ceec // fmla v12.4s, v23.4s, v21.4s
-	FMOVQ 224(RSP), F21
-	WORD $0x4e271ea7 // and v7.16b, v21.16b, v7.16b
-	FMOVQ 1744(R17), F21
-	WORD $0x4e33cdd5 // fmla v21.4s, v14.4s, v19.4s
-	FMOVQ 1744(R17), F14
-	WORD $0x4e28ce0e // fmla v14.4s, v16.4s, v8.4s
-	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
-	WORD $0x4e2ccda6 // fmla v6.4s, v13.4s, v12.4s
-	WORD $0x6ea0f868 // fneg v8.4s, v3.4s
-	FMOVQ 1728(R17), F12
-	WORD $0x4e38cf2c // fmla v12.4s, v25.4s, v24.4s
-	WORD $0x4ea4d54d // fsub v13.4s, v10.4s, v4.4s
-	FMOVQ 240(RSP), F16
-	WORD $0x4eb01ce7 // orr v7.16b, v7.16b, v16.16b
-	FMOVQ F7, 912(RSP)
-	WORD $0x4e2fcca8 // fmla v8.4s, v5.4s, v15.4s
-	WORD $0x4e3ed653 // fadd v19.4s, v18.4s, v30.4s
-	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
-	WORD $0x4ebed577 // fsub v23.4s, v11.4s, v30.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	FMOVQ F11, 880(RSP)
-	WORD $0x6e2fde99 // fmul v25.4s, v20.4s, v15.4s
-	FMOVQ F25, 512(RSP)
-	VMOV V31.B16, V27.B16
-	WORD $0x4e3fcdbb // fmla v27.4s, v13.4s, v31.4s
-	WORD $0x6eb2e62d // fcmgt v13.4s, v17.4s, v18.4s
-	FMOVQ 1744(R17), F18
-	WORD $0x4e2ccf12 // fmla v18.4s, v24.4s, v12.4s
-	WORD $0x6ea0faec // fneg v12.4s, v23.4s
-	FMOVQ 256(RSP), F23
-	WORD $0x4e2d1eed // and v13.16b, v23.16b, v13.16b
-	WORD $0x4e22cc0c // fmla v12.4s, v0.4s, v2.4s
-	WORD $0x4e26d7a2 // fadd v2.4s, v29.4s, v6.4s
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	FMOVQ F6, 624(RSP)
-	WORD $0x4ebed677 // fsub v23.4s, v19.4s, v30.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	FMOVQ F19, 896(RSP)
-	WORD $0x6ea0fb38 // fneg v24.4s, v25.4s
-	FMOVQ 1696(R17), F31
-	WORD $0x4e36cf5f // fmla v31.4s, v26.4s, v22.4s
-	FMOVQ 1664(R17), F7
-	FMOVQ 80(RSP), F19
-	WORD $0x4e27ccb3 // fmla v19.4s, v5.4s, v7.4s
-	WORD $0x4e2fce98 // fmla v24.4s, v20.4s, v15.4s
-	FMOVQ 272(RSP), F11
-	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	WORD $0x6e2fdd26 // fmul v6.4s, v9.4s, v15.4s
-	WORD $0x4e3ccc0c // fmla v12.4s, v0.4s, v28.4s
-	FMOVQ 80(RSP), F28
-	WORD $0x4ebcccb3 // fmls v19.4s, v5.4s, v28.4s
-	FMOVQ 160(RSP), F28
-	FMOVQ 208(RSP), F29
-	WORD $0x4e3dcf97 // fmla v23.4s, v28.4s, v29.4s
-	FMOVQ 480(R17), F29
-	WORD $0x4e3de400 // fcmeq v0.4s, v0.4s, v29.4s
-	FMOVQ 1712(R17), F25
-	WORD $0x4e3acff9 // fmla v25.4s, v31.4s, v26.4s
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4ea01e00 // orr v0.16b, v16.16b, v0.16b
-	FMOVQ F0, 1040(RSP)
-	FMOVQ 288(RSP), F16
-	WORD $0x4e30ce68 // fmla v8.4s, v19.4s, v16.4s
-	FMOVQ 304(RSP), F16
-	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
-	FMOVQ F12, 688(RSP)
-	FMOVQ 144(RSP), F16
-	WORD $0x4e30cf97 // fmla v23.4s, v28.4s, v16.4s
-	WORD $0x4e3de790 // fcmeq v16.4s, v28.4s, v29.4s
-	FMOVQ 1728(R17), F19
-	WORD $0x4e3acf33 // fmla v19.4s, v25.4s, v26.4s
-	WORD $0x6ea0f8d9 // fneg v25.4s, v6.4s
-	WORD $0x4e2fcd39 // fmla v25.4s, v9.4s, v15.4s
-	WORD $0x4e35cca8 // fmla v8.4s, v5.4s, v21.4s
-	FMOVQ 1744(R17), F5
-	WORD $0x4e33cf45 // fmla v5.4s, v26.4s, v19.4s
-	FMOVQ 320(RSP), F19
-	WORD $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
-	FMOVQ F16, 1072(RSP)
-	FMOVQ 336(RSP), F21
-	WORD $0x4e37d6b7 // fadd v23.4s, v21.4s, v23.4s
-	FMOVQ F23, 720(RSP)
-	WORD $0x4ea0fab5 // fabs v21.4s, v21.4s
-	FMOVQ 1696(R17), F26
-	WORD $0x4e36cd5a // fmla v26.4s, v10.4s, v22.4s
-	WORD $0x4e3ed45c // fadd v28.4s, v2.4s, v30.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	FMOVQ 352(RSP), F31
-	WORD $0x4e27ce9f // fmla v31.4s, v20.4s, v7.4s
-	FMOVQ 368(RSP), F22
-	WORD $0x6e2fded0 // fmul v16.4s, v22.4s, v15.4s
-	FMOVQ F16, 832(RSP)
-	FMOVQ 384(RSP), F0
-	WORD $0x4e27cd20 // fmla v0.4s, v9.4s, v7.4s
-	FMOVQ 1312(R17), F29
-	WORD $0x6eb5e7b5 // fcmgt v21.4s, v29.4s, v21.4s
-	WORD $0x6e2fdc97 // fmul v23.4s, v4.4s, v15.4s
-	FMOVQ F23, 848(RSP)
-	WORD $0x6ea2e622 // fcmgt v2.4s, v17.4s, v2.4s
-	FMOVQ 400(RSP), F12
-	WORD $0x4e27cecc // fmla v12.4s, v22.4s, v7.4s
-	FMOVQ 416(RSP), F29
-	WORD $0x4e27cc9d // fmla v29.4s, v4.4s, v7.4s
-	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
-	FMOVQ 352(RSP), F21
-	WORD $0x4eb5ce9f // fmls v31.4s, v20.4s, v21.4s
-	FMOVQ 432(RSP), F21
-	WORD $0x4e221ea2 // and v2.16b, v21.16b, v2.16b
-	FMOVQ 384(RSP), F21
-	WORD $0x4eb5cd20 // fmls v0.4s, v9.4s, v21.4s
-	FMOVQ 400(RSP), F21
-	WORD $0x4eb5cecc // fmls v12.4s, v22.4s, v21.4s
-	FMOVQ 416(RSP), F21
-	WORD $0x4eb5cc9d // fmls v29.4s, v4.4s, v21.4s
-	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
-	FMOVQ F13, 1152(RSP)
-	FMOVQ 1712(R17), F19
-	WORD $0x4e2acf53 // fmla v19.4s, v26.4s, v10.4s
-	FMOVQ 448(RSP), F21
-	WORD $0x4e35cff8 // fmla v24.4s, v31.4s, v21.4s
-	FMOVQ 464(RSP), F21
-	WORD $0x4e35cc19 // fmla v25.4s, v0.4s, v21.4s
-	WORD $0x6ea0fa00 // fneg v0.4s, v16.4s
-	WORD $0x6ea0faf5 // fneg v21.4s, v23.4s
-	WORD $0x4e28d47a // fadd v26.4s, v3.4s, v8.4s
-	FMOVQ 128(RSP), F31
-	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
-	WORD $0x4e2fcec0 // fmla v0.4s, v22.4s, v15.4s
-	WORD $0x4e2ece98 // fmla v24.4s, v20.4s, v14.4s
-	WORD $0x4e32cd39 // fmla v25.4s, v9.4s, v18.4s
-	FMOVQ 480(RSP), F9
-	WORD $0x4e29cd80 // fmla v0.4s, v12.4s, v9.4s
-	FMOVQ 496(RSP), F9
-	WORD $0x4e3ad52c // fadd v12.4s, v9.4s, v26.4s
-	FMOVQ 1728(R17), F14
-	WORD $0x4e2ace6e // fmla v14.4s, v19.4s, v10.4s
-	WORD $0x4e2fcc95 // fmla v21.4s, v4.4s, v15.4s
-	WORD $0x4ebed792 // fsub v18.4s, v28.4s, v30.4s
-	WORD $0x4f375793 // shl v19.4s, v28.4s, #23
-	FMOVQ F19, 1008(RSP)
-	WORD $0x4e25cec0 // fmla v0.4s, v22.4s, v5.4s
-	WORD $0x4e3bcfb5 // fmla v21.4s, v29.4s, v27.4s
-	FMOVQ 1744(R17), F5
-	WORD $0x4e2ecd45 // fmla v5.4s, v10.4s, v14.4s
-	WORD $0x6ea0fa4a // fneg v10.4s, v18.4s
-	WORD $0x4e2bcc2a // fmla v10.4s, v1.4s, v11.4s
-	FMOVQ 512(RSP), F11
-	WORD $0x4e38d56e // fadd v14.4s, v11.4s, v24.4s
-	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
-	WORD $0x4e39d4d2 // fadd v18.4s, v6.4s, v25.4s
-	WORD $0x4e25cc95 // fmla v21.4s, v4.4s, v5.4s
-	FMOVQ 528(RSP), F4
-	WORD $0x4e2ed485 // fadd v5.4s, v4.4s, v14.4s
-	FMOVQ 544(RSP), F14
-	WORD $0x4e32d5d2 // fadd v18.4s, v14.4s, v18.4s
-	FMOVQ 560(RSP), F20
-	WORD $0x4e34cc2a // fmla v10.4s, v1.4s, v20.4s
-	WORD $0x4e20d614 // fadd v20.4s, v16.4s, v0.4s
-	FMOVQ 176(RSP), F22
-	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
-	FMOVQ 576(RSP), F26
-	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
-	WORD $0x6e25dec5 // fmul v5.4s, v22.4s, v5.4s
-	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
-	WORD $0x4e3ed59b // fadd v27.4s, v12.4s, v30.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	FMOVQ 592(RSP), F28
-	WORD $0x6e20df80 // fmul v0.4s, v28.4s, v0.4s
-	FMOVQ F0, 960(RSP)
-	FMOVQ 608(RSP), F29
-	WORD $0x4e34d7b4 // fadd v20.4s, v29.4s, v20.4s
-	FMOVQ 624(RSP), F7
-	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
-	WORD $0x4ea0f90d // fabs v13.4s, v8.4s
-	WORD $0x6eace62c // fcmgt v12.4s, v17.4s, v12.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ 1312(R17), F10
-	WORD $0x6eafe54f // fcmgt v15.4s, v10.4s, v15.4s
-	WORD $0x6eade54d // fcmgt v13.4s, v10.4s, v13.4s
-	FMOVQ 640(RSP), F19
-	WORD $0x4e2c1e6c // and v12.16b, v19.16b, v12.16b
-	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
-	WORD $0x6e34df8f // fmul v15.4s, v28.4s, v20.4s
-	WORD $0x4e35d6f3 // fadd v19.4s, v23.4s, v21.4s
-	FMOVQ 656(RSP), F20
-	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
-	FMOVQ F21, 976(RSP)
-	WORD $0x4ebed775 // fsub v21.4s, v27.4s, v30.4s
-	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
-	FMOVQ F27, 1088(RSP)
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x4e3ed4ad // fadd v13.4s, v5.4s, v30.4s
-	WORD $0x4e3ed65b // fadd v27.4s, v18.4s, v30.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	FMOVQ 672(RSP), F0
-	WORD $0x4e33d413 // fadd v19.4s, v0.4s, v19.4s
-	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	FMOVQ 688(RSP), F1
-	FMOVQ 1792(R17), F23
-	FMOVQ 1808(R17), F16
-	WORD $0x4e37cc30 // fmla v16.4s, v1.4s, v23.4s
-	FMOVQ 704(RSP), F10
-	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
-	FMOVQ F2, 1296(RSP)
-	FMOVQ 720(RSP), F2
-	FMOVQ 1808(R17), F10
-	WORD $0x4e37cc4a // fmla v10.4s, v2.4s, v23.4s
-	WORD $0x4e29cff5 // fmla v21.4s, v31.4s, v9.4s
-	FMOVQ 736(RSP), F9
-	WORD $0x4ea91d8c // orr v12.16b, v12.16b, v9.16b
-	FMOVQ F12, 1408(RSP)
-	WORD $0x6ea5e625 // fcmgt v5.4s, v17.4s, v5.4s
-	WORD $0x6eb2e632 // fcmgt v18.4s, v17.4s, v18.4s
-	FMOVQ 752(RSP), F12
-	WORD $0x4e251d85 // and v5.16b, v12.16b, v5.16b
-	FMOVQ 768(RSP), F12
-	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
-	WORD $0x6e33de92 // fmul v18.4s, v20.4s, v19.4s
-	FMOVQ 1824(R17), F19
-	WORD $0x4e21ce13 // fmla v19.4s, v16.4s, v1.4s
-	FMOVQ 1824(R17), F16
-	WORD $0x4e22cd50 // fmla v16.4s, v10.4s, v2.4s
-	WORD $0x4e3ed5ea // fadd v10.4s, v15.4s, v30.4s
-	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	WORD $0x4ebed5a9 // fsub v9.4s, v13.4s, v30.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	FMOVQ F13, 1136(RSP)
-	WORD $0x4ebed76d // fsub v13.4s, v27.4s, v30.4s
-	WORD $0x4f37577b // shl v27.4s, v27.4s, #23
-	WORD $0x4e23cff5 // fmla v21.4s, v31.4s, v3.4s
-	WORD $0x6eafe623 // fcmgt v3.4s, v17.4s, v15.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	FMOVQ 784(RSP), F15
-	WORD $0x4e231de3 // and v3.16b, v15.16b, v3.16b
-	WORD $0x4e24cec9 // fmla v9.4s, v22.4s, v4.4s
-	WORD $0x4e2ecf4d // fmla v13.4s, v26.4s, v14.4s
-	WORD $0x4e3ed644 // fadd v4.4s, v18.4s, v30.4s
-	WORD $0x4ea0fa4e // fabs v14.4s, v18.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	FMOVQ 1840(R17), F15
-	WORD $0x4e21ce6f // fmla v15.4s, v19.4s, v1.4s
-	FMOVQ 1840(R17), F18
-	WORD $0x4e22ce12 // fmla v18.4s, v16.4s, v2.4s
-	WORD $0x6eaee62e // fcmgt v14.4s, v17.4s, v14.4s
-	FMOVQ 1808(R17), F16
-	WORD $0x4e37ccf0 // fmla v16.4s, v7.4s, v23.4s
-	FMOVQ 800(RSP), F19
-	WORD $0x4e2e1e6e // and v14.16b, v19.16b, v14.16b
-	WORD $0x4e2bcec9 // fmla v9.4s, v22.4s, v11.4s
-	WORD $0x4e26cf4d // fmla v13.4s, v26.4s, v6.4s
-	WORD $0x4ebed546 // fsub v6.4s, v10.4s, v30.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x4ebed48b // fsub v11.4s, v4.4s, v30.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	FMOVQ F4, 1264(RSP)
-	FMOVQ 1856(R17), F19
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
-	FMOVQ 1856(R17), F15
-	WORD $0x4e22ce4f // fmla v15.4s, v18.4s, v2.4s
-	FMOVQ 1824(R17), F18
-	WORD $0x4e27ce12 // fmla v18.4s, v16.4s, v7.4s
-	WORD $0x4ea0fb10 // fabs v16.4s, v24.4s
-	WORD $0x4ea0fb35 // fabs v21.4s, v25.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD $0x4e29d709 // fadd v9.4s, v24.4s, v9.4s
-	WORD $0x4e3dcf86 // fmla v6.4s, v28.4s, v29.4s
-	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
-	WORD $0x4e20ce8b // fmla v11.4s, v20.4s, v0.4s
-	FMOVQ 1312(R17), F0
-	WORD $0x6eb0e410 // fcmgt v16.4s, v0.4s, v16.4s
-	FMOVQ 176(R17), F24
-	WORD $0x4e21ce78 // fmla v24.4s, v19.4s, v1.4s
-	WORD $0x6eb5e401 // fcmgt v1.4s, v0.4s, v21.4s
-	FMOVQ 176(R17), F19
-	WORD $0x4e22cdf3 // fmla v19.4s, v15.4s, v2.4s
-	WORD $0x4e301ca2 // and v2.16b, v5.16b, v16.16b
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	FMOVQ 1840(R17), F5
-	WORD $0x4e27ce45 // fmla v5.4s, v18.4s, v7.4s
-	FMOVQ 816(RSP), F12
-	WORD $0x4e21898f // frintn v15.4s, v12.4s
-	FMOVQ 1808(R17), F16
-	WORD $0x4e37cd10 // fmla v16.4s, v8.4s, v23.4s
-	FMOVQ 832(RSP), F18
-	WORD $0x4e32cf86 // fmla v6.4s, v28.4s, v18.4s
-	FMOVQ 848(RSP), F18
-	WORD $0x4e32ce8b // fmla v11.4s, v20.4s, v18.4s
-	FMOVQ 864(RSP), F18
-	WORD $0x4eb21c42 // orr v2.16b, v2.16b, v18.16b
-	FMOVQ 880(RSP), F21
-	WORD $0x4eb58715 // add v21.4s, v24.4s, v21.4s
-	WORD $0x4e2fe58c // fcmeq v12.4s, v12.4s, v15.4s
-	FMOVQ 896(RSP), F15
-	WORD $0x4eaf866f // add v15.4s, v19.4s, v15.4s
-	FMOVQ 912(RSP), F19
-	WORD $0x4e221e62 // and v2.16b, v19.16b, v2.16b
-	FMOVQ F2, 1328(RSP)
-	FMOVQ 1856(R17), F19
-	WORD $0x4e27ccb3 // fmla v19.4s, v5.4s, v7.4s
-	FMOVQ 1824(R17), F5
-	WORD $0x4e28ce05 // fmla v5.4s, v16.4s, v8.4s
-	FMOVQ 928(RSP), F16
-	WORD $0x4e6c1e0c // bic v12.16b, v16.16b, v12.16b
-	FMOVQ 1808(R17), F16
-	WORD $0x4e37cd30 // fmla v16.4s, v9.4s, v23.4s
-	FMOVQ 1808(R17), F24
-	WORD $0x4e37cdb8 // fmla v24.4s, v13.4s, v23.4s
-	FMOVQ 944(RSP), F25
-	WORD $0x4e218b3d // frintn v29.4s, v25.4s
-	FMOVQ 96(RSP), F17
-	WORD $0x6e20de3e // fmul v30.4s, v17.4s, v0.4s
-	FMOVQ 480(R17), F2
-	WORD $0x4e22e631 // fcmeq v17.4s, v17.4s, v2.4s
-	FMOVQ 960(RSP), F4
-	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 176(R17), F20
-	WORD $0x4e27ce74 // fmla v20.4s, v19.4s, v7.4s
-	FMOVQ 704(RSP), F7
-	WORD $0x4eb11ce7 // orr v7.16b, v7.16b, v17.16b
-	FMOVQ 976(RSP), F17
-	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
-	WORD $0x4e3de733 // fcmeq v19.4s, v25.4s, v29.4s
-	FMOVQ 1840(R17), F25
-	WORD $0x4e28ccb9 // fmla v25.4s, v5.4s, v8.4s
-	FMOVQ 1824(R17), F5
-	WORD $0x4e29ce05 // fmla v5.4s, v16.4s, v9.4s
-	FMOVQ 1824(R17), F16
-	WORD $0x4e2dcf10 // fmla v16.4s, v24.4s, v13.4s
-	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
-	FMOVQ 1872(R17), F24
-	WORD $0x4e2c1f0c // and v12.16b, v24.16b, v12.16b
-	FMOVQ 992(RSP), F29
-	WORD $0x4e731fb3 // bic v19.16b, v29.16b, v19.16b
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	FMOVQ F3, 1280(RSP)
-	FMOVQ 1008(RSP), F4
-	WORD $0x4ea48684 // add v4.4s, v20.4s, v4.4s
-	FMOVQ 1808(R17), F20
-	WORD $0x4e37ccd4 // fmla v20.4s, v6.4s, v23.4s
-	WORD $0x6eb1e411 // fcmgt v17.4s, v0.4s, v17.4s
-	FMOVQ 1856(R17), F29
-	WORD $0x4e28cf3d // fmla v29.4s, v25.4s, v8.4s
-	FMOVQ 1024(RSP), F25
-	WORD $0x4e2c1f2c // and v12.16b, v25.16b, v12.16b
-	FMOVQ 1840(R17), F3
-	WORD $0x4e29cca3 // fmla v3.4s, v5.4s, v9.4s
-	WORD $0x4ea0fb25 // fabs v5.4s, v25.4s
-	FMOVQ 1040(RSP), F25
-	WORD $0x6e751cb9 // bsl v25.16b, v5.16b, v21.16b
-	WORD $0x4e311dc5 // and v5.16b, v14.16b, v17.16b
-	FMOVQ 1840(R17), F14
-	WORD $0x4e2dce0e // fmla v14.4s, v16.4s, v13.4s
-	FMOVQ 1824(R17), F16
-	WORD $0x4e26ce90 // fmla v16.4s, v20.4s, v6.4s
-	FMOVQ 176(R17), F17
-	WORD $0x4e28cfb1 // fmla v17.4s, v29.4s, v8.4s
-	WORD $0x4e331f08 // and v8.16b, v24.16b, v19.16b
-	WORD $0x4eac1f2c // orr v12.16b, v25.16b, v12.16b
-	FMOVQ 1856(R17), F19
-	WORD $0x4e29cc73 // fmla v19.4s, v3.4s, v9.4s
-	WORD $0x4e218bc3 // frintn v3.4s, v30.4s
-	FMOVQ 1056(RSP), F20
-	WORD $0x4e281e88 // and v8.16b, v20.16b, v8.16b
-	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
-	FMOVQ 1072(RSP), F21
-	WORD $0x6e6f1e95 // bsl v21.16b, v20.16b, v15.16b
-	FMOVQ 1856(R17), F15
-	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
-	WORD $0x4e23e7c3 // fcmeq v3.4s, v30.4s, v3.4s
-	FMOVQ 1840(R17), F14
-	WORD $0x4e26ce0e // fmla v14.4s, v16.4s, v6.4s
-	FMOVQ 1088(RSP), F16
-	WORD $0x4eb08630 // add v16.4s, v17.4s, v16.4s
-	FMOVQ 176(R17), F17
-	WORD $0x4e29ce71 // fmla v17.4s, v19.4s, v9.4s
-	WORD $0x4ea81ea8 // orr v8.16b, v21.16b, v8.16b
-	FMOVQ 1104(RSP), F9
-	WORD $0x4e631d23 // bic v3.16b, v9.16b, v3.16b
-	FMOVQ 176(R17), F9
-	WORD $0x4e2dcde9 // fmla v9.4s, v15.4s, v13.4s
-	FMOVQ 1856(R17), F13
-	WORD $0x4e26cdcd // fmla v13.4s, v14.4s, v6.4s
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6eaee74f // fcmgt v15.4s, v26.4s, v14.4s
-	FMOVQ 1120(RSP), F19
-	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
-	FMOVQ 1136(RSP), F19
-	WORD $0x4eb38631 // add v17.4s, v17.4s, v19.4s
-	FMOVQ 1808(R17), F19
-	WORD $0x4e37cd73 // fmla v19.4s, v11.4s, v23.4s
-	WORD $0x6e20dff4 // fmul v20.4s, v31.4s, v0.4s
-	WORD $0x4e22e7f5 // fcmeq v21.4s, v31.4s, v2.4s
-	WORD $0x6e20ded9 // fmul v25.4s, v22.4s, v0.4s
-	WORD $0x4e22e6d6 // fcmeq v22.4s, v22.4s, v2.4s
-	WORD $0x4ebb8529 // add v9.4s, v9.4s, v27.4s
-	FMOVQ 176(R17), F27
-	WORD $0x4e26cdbb // fmla v27.4s, v13.4s, v6.4s
-	FMOVQ 736(RSP), F6
-	WORD $0x4eb51cc6 // orr v6.16b, v6.16b, v21.16b
-	WORD $0x4eb61e4d // orr v13.16b, v18.16b, v22.16b
-	WORD $0x4eaf1c21 // orr v1.16b, v1.16b, v15.16b
-	FMOVQ 1824(R17), F18
-	WORD $0x4e2bce72 // fmla v18.4s, v19.4s, v11.4s
-	WORD $0x4e231f03 // and v3.16b, v24.16b, v3.16b
-	FMOVQ 1152(RSP), F19
-	WORD $0x4e211e61 // and v1.16b, v19.16b, v1.16b
-	WORD $0x6e20df53 // fmul v19.4s, v26.4s, v0.4s
-	WORD $0x4e218a95 // frintn v21.4s, v20.4s
-	WORD $0x4e22e756 // fcmeq v22.4s, v26.4s, v2.4s
-	WORD $0x4eaa876a // add v10.4s, v27.4s, v10.4s
-	WORD $0x4eb61def // orr v15.16b, v15.16b, v22.16b
-	WORD $0x4e35e694 // fcmeq v20.4s, v20.4s, v21.4s
-	FMOVQ 1840(R17), F21
-	WORD $0x4e2bce55 // fmla v21.4s, v18.4s, v11.4s
-	WORD $0x4e218b32 // frintn v18.4s, v25.4s
-	FMOVQ 1168(RSP), F22
-	WORD $0x4e231ec3 // and v3.16b, v22.16b, v3.16b
-	WORD $0x4ea0fad6 // fabs v22.4s, v22.4s
-	WORD $0x6e641ec7 // bsl v7.16b, v22.16b, v4.16b
-	FMOVQ 1184(RSP), F4
-	WORD $0x4e741c84 // bic v4.16b, v4.16b, v20.16b
-	WORD $0x4e32e732 // fcmeq v18.4s, v25.4s, v18.4s
-	FMOVQ 1856(R17), F20
-	WORD $0x4e2bceb4 // fmla v20.4s, v21.4s, v11.4s
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	FMOVQ 1200(RSP), F7
-	WORD $0x4e721ce7 // bic v7.16b, v7.16b, v18.16b
-	WORD $0x6e20df92 // fmul v18.4s, v28.4s, v0.4s
-	WORD $0x4e218a75 // frintn v21.4s, v19.4s
-	WORD $0x4e241f04 // and v4.16b, v24.16b, v4.16b
-	FMOVQ 656(RSP), F22
-	WORD $0x6e20ded9 // fmul v25.4s, v22.4s, v0.4s
-	FMOVQ 176(R17), F26
-	WORD $0x4e2bce9a // fmla v26.4s, v20.4s, v11.4s
-	WORD $0x6eaee78b // fcmgt v11.4s, v28.4s, v14.4s
-	WORD $0x4e22e794 // fcmeq v20.4s, v28.4s, v2.4s
-	FMOVQ 1216(RSP), F27
-	WORD $0x4e2b1f6b // and v11.16b, v27.16b, v11.16b
-	WORD $0x4e35e673 // fcmeq v19.4s, v19.4s, v21.4s
-	WORD $0x4e271f07 // and v7.16b, v24.16b, v7.16b
-	FMOVQ 1232(RSP), F21
-	WORD $0x4e241ea4 // and v4.16b, v21.16b, v4.16b
-	WORD $0x4ea0fab5 // fabs v21.4s, v21.4s
-	WORD $0x6e701ea6 // bsl v6.16b, v21.16b, v16.16b
-	FMOVQ 1248(RSP), F16
-	WORD $0x4e731e10 // bic v16.16b, v16.16b, v19.16b
-	FMOVQ 1264(RSP), F19
-	WORD $0x4eb38753 // add v19.4s, v26.4s, v19.4s
-	FMOVQ 1280(RSP), F21
-	WORD $0x4eab1eb5 // orr v21.16b, v21.16b, v11.16b
-	WORD $0x4eb41d6b // orr v11.16b, v11.16b, v20.16b
-	WORD $0x4e218a54 // frintn v20.4s, v18.4s
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x4e218b26 // frintn v6.4s, v25.4s
-	FMOVQ 1296(RSP), F26
-	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
-	WORD $0x4e301f10 // and v16.16b, v24.16b, v16.16b
-	FMOVQ 1312(RSP), F26
-	WORD $0x4e271f47 // and v7.16b, v26.16b, v7.16b
-	WORD $0x4ea0fb5a // fabs v26.4s, v26.4s
-	WORD $0x4e34e652 // fcmeq v18.4s, v18.4s, v20.4s
-	WORD $0x6eaee6d4 // fcmgt v20.4s, v22.4s, v14.4s
-	WORD $0x4e22e6d6 // fcmeq v22.4s, v22.4s, v2.4s
-	FMOVQ 1328(RSP), F27
-	WORD $0x4e351f75 // and v21.16b, v27.16b, v21.16b
-	WORD $0x4e26e726 // fcmeq v6.4s, v25.4s, v6.4s
-	FMOVQ 1344(RSP), F25
-	WORD $0x4ea0fb3b // fabs v27.4s, v25.4s
-	FMOVQ 32(RSP), F28
-	WORD $0x4ea0fb9d // fabs v29.4s, v28.4s
-	WORD $0x6e711f4d // bsl v13.16b, v26.16b, v17.16b
-	FMOVQ 1360(RSP), F17
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
-	FMOVQ 1376(RSP), F20
-	WORD $0x4e721e92 // bic v18.16b, v20.16b, v18.16b
-	FMOVQ 48(RSP), F20
-	WORD $0x4ea0fa9a // fabs v26.4s, v20.4s
-	FMOVQ 1392(RSP), F30
-	WORD $0x4e661fc6 // bic v6.16b, v30.16b, v6.16b
-	WORD $0x4e301f30 // and v16.16b, v25.16b, v16.16b
-	WORD $0x6e691f6f // bsl v15.16b, v27.16b, v9.16b
-	WORD $0x6e6a1fab // bsl v11.16b, v29.16b, v10.16b
-	WORD $0x4eb11ca5 // orr v5.16b, v5.16b, v17.16b
-	WORD $0x4e321f09 // and v9.16b, v24.16b, v18.16b
-	WORD $0x4eb61e2a // orr v10.16b, v17.16b, v22.16b
-	WORD $0x4e261f06 // and v6.16b, v24.16b, v6.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x4eb01ded // orr v13.16b, v15.16b, v16.16b
-	FMOVQ 1408(RSP), F15
-	WORD $0x4e251de5 // and v5.16b, v15.16b, v5.16b
+	WORD $0x4ebed65f // fsub v31.4s, v18.4s, v30.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x4ebed668 // fsub v8.4s, v19.4s, v30.4s
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	FMOVQ F14, 128(RSP)
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x4ebed6f1 // fsub v17.4s, v23.4s, v30.4s
+	FMOVQ F17, 32(RSP)
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	FMOVQ F15, 160(RSP)
+	WORD $0x4ebed71b // fsub v27.4s, v24.4s, v30.4s
+	FMOVQ F27, 64(RSP)
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x4e2de56d // fcmeq v13.4s, v11.4s, v13.4s
+	WORD $0x4e30e590 // fcmeq v16.4s, v12.4s, v16.4s
+	WORD $0x4e36e696 // fcmeq v22.4s, v20.4s, v22.4s
+	WORD $0x6e32fff2 // fdiv v18.4s, v31.4s, v18.4s
+	WORD $0x4e218aa7 // frintn v7.4s, v21.4s
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x4e26e403 // fcmeq v3.4s, v0.4s, v6.4s
+	VMOVI $255, V2.B16
+	FMOVQ 1648(R17), F30
+	WORD $0x6eed1c5e // bif v30.16b, v2.16b, v13.16b
+	WORD $0x6e39deaf // fmul v15.4s, v21.4s, v25.4s
+	FMOVQ 1648(R17), F14
+	WORD $0x6ef01c4e // bif v14.16b, v2.16b, v16.16b
+	FMOVQ 1648(R17), F25
+	WORD $0x6ef61c59 // bif v25.16b, v2.16b, v22.16b
+	WORD $0x4e218b4a // frintn v10.4s, v26.4s
+	WORD $0x4e201fde // and v30.16b, v30.16b, v0.16b
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	WORD $0x4e241f39 // and v25.16b, v25.16b, v4.16b
+	WORD $0x4e218b89 // frintn v9.4s, v28.4s
+	WORD $0x4e27e6a7 // fcmeq v7.4s, v21.4s, v7.4s
+	WORD $0x4e2ae74a // fcmeq v10.4s, v26.4s, v10.4s
+	WORD $0x6e33fd13 // fdiv v19.4s, v8.4s, v19.4s
+	WORD $0x4e29e789 // fcmeq v9.4s, v28.4s, v9.4s
+	WORD $0x4e6a1daa // bic v10.16b, v13.16b, v10.16b
+	WORD $0x4e691e09 // bic v9.16b, v16.16b, v9.16b
+	FMOVQ 496(R17), F13
+	WORD $0x4ead87d0 // add v16.4s, v30.4s, v13.4s
+	WORD $0x4ead85ce // add v14.4s, v14.4s, v13.4s
+	WORD $0x4ead8739 // add v25.4s, v25.4s, v13.4s
+	WORD $0x4e218bba // frintn v26.4s, v29.4s
+	FMOVQ 1664(R17), F28
+	WORD $0x4e2a1f8a // and v10.16b, v28.16b, v10.16b
+	WORD $0x6e37fe37 // fdiv v23.4s, v17.4s, v23.4s
+	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
+	FMOVQ F0, 208(RSP)
+	WORD $0x4e3ae7aa // fcmeq v10.4s, v29.4s, v26.4s
+	FMOVQ 512(R17), F26
+	WORD $0x4eba3610 // cmgt v16.4s, v16.4s, v26.4s
+	FMOVQ F16, 112(RSP)
+	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
+	WORD $0x4eba35ce // cmgt v14.4s, v14.4s, v26.4s
+	FMOVQ F14, 144(RSP)
+	FMOVQ 1376(R17), F30
+	WORD $0x6e3ede40 // fmul v0.4s, v18.4s, v30.4s
+	WORD $0x4eba3739 // cmgt v25.4s, v25.4s, v26.4s
+	FMOVQ F25, 176(RSP)
+	FMOVQ 1680(R17), F25
+	VMOV V31.B16, V14.B16
+	WORD $0x4e39ce4e // fmla v14.4s, v18.4s, v25.4s
+	WORD $0x4e6a1eca // bic v10.16b, v22.16b, v10.16b
+	WORD $0x4e2189f6 // frintn v22.4s, v15.4s
 	WORD $0x4e291f89 // and v9.16b, v28.16b, v9.16b
-	WORD $0x6e731f4a // bsl v10.16b, v26.16b, v19.16b
-	WORD $0x4e261e86 // and v6.16b, v20.16b, v6.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4ea91d65 // orr v5.16b, v11.16b, v9.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4e211ea1 // and v1.16b, v21.16b, v1.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	WORD $0x4e083c28 // umov x8, v1.d[0]
+	WORD $0x4ebfce4e // fmls v14.4s, v18.4s, v31.4s
+	WORD $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
+	WORD $0x4e36e5ef // fcmeq v15.4s, v15.4s, v22.4s
+	WORD $0x4eb2d7b6 // fsub v22.4s, v29.4s, v18.4s
+	FMOVQ 1696(R17), F31
+	FMOVQ 1712(R17), F16
+	WORD $0x4e3fcfb0 // fmla v16.4s, v29.4s, v31.4s
+	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x6ea0f81b // fneg v27.4s, v0.4s
+	WORD $0x6e3ede71 // fmul v17.4s, v19.4s, v30.4s
+	WORD $0x4e2a1f8a // and v10.16b, v28.16b, v10.16b
+	VMOV V8.B16, V20.B16
+	WORD $0x4e39ce74 // fmla v20.4s, v19.4s, v25.4s
+	WORD $0x4e291c29 // and v9.16b, v1.16b, v9.16b
+	FMOVQ F9, 240(RSP)
+	WORD $0x4e26e421 // fcmeq v1.4s, v1.4s, v6.4s
+	FMOVQ 16(R17), F9
+	VMOV V9.B16, V25.B16
+	WORD $0x4e29ced9 // fmla v25.4s, v22.4s, v9.4s
+	WORD $0x4e3ece5b // fmla v27.4s, v18.4s, v30.4s
+	WORD $0x4e6f1cef // bic v15.16b, v7.16b, v15.16b
+	FMOVQ 1648(R17), F22
+	WORD $0x6ee71c56 // bif v22.16b, v2.16b, v7.16b
+	WORD $0x4ea8ce74 // fmls v20.4s, v19.4s, v8.4s
+	WORD $0x4e39cddb // fmla v27.4s, v14.4s, v25.4s
+	WORD $0x4e251ec7 // and v7.16b, v22.16b, v5.16b
+	FMOVQ 1728(R17), F8
+	WORD $0x4e3dce08 // fmla v8.4s, v16.4s, v29.4s
+	WORD $0x4eb3d6ae // fsub v14.4s, v21.4s, v19.4s
+	WORD $0x6ea0fa30 // fneg v16.4s, v17.4s
+	WORD $0x4e2f1f8f // and v15.16b, v28.16b, v15.16b
+	WORD $0x4e2a1c8a // and v10.16b, v4.16b, v10.16b
+	FMOVQ F10, 272(RSP)
+	WORD $0x4e26e484 // fcmeq v4.4s, v4.4s, v6.4s
+	WORD $0x6e37def6 // fmul v22.4s, v23.4s, v23.4s
+	WORD $0x4e3ece70 // fmla v16.4s, v19.4s, v30.4s
+	WORD $0x4ead84e7 // add v7.4s, v7.4s, v13.4s
+	VMOV V9.B16, V25.B16
+	WORD $0x4e29cdd9 // fmla v25.4s, v14.4s, v9.4s
+	WORD $0x4e2f1cae // and v14.16b, v5.16b, v15.16b
+	FMOVQ F14, 304(RSP)
+	WORD $0x4e26e4a5 // fcmeq v5.4s, v5.4s, v6.4s
+	FMOVQ 1712(R17), F15
+	WORD $0x4e3fceaf // fmla v15.4s, v21.4s, v31.4s
+	WORD $0x4eba34e7 // cmgt v7.4s, v7.4s, v26.4s
+	WORD $0x6e3edee2 // fmul v2.4s, v23.4s, v30.4s
+	WORD $0x4e39ce90 // fmla v16.4s, v20.4s, v25.4s
+	WORD $0x4eb7d6d4 // fsub v20.4s, v22.4s, v23.4s
+	FMOVQ 1728(R17), F25
+	WORD $0x4e35cdf9 // fmla v25.4s, v15.4s, v21.4s
+	FMOVQ 1744(R17), F15
+	WORD $0x4e3dcd0f // fmla v15.4s, v8.4s, v29.4s
+	WORD $0x6ea6e568 // fcmgt v8.4s, v11.4s, v6.4s
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x6e38df08 // fmul v8.4s, v24.4s, v24.4s
+	VMOV V9.B16, V13.B16
+	WORD $0x4e29ce8d // fmla v13.4s, v20.4s, v9.4s
+	WORD $0x6ea0f854 // fneg v20.4s, v2.4s
+	FMOVQ 1712(R17), F26
+	WORD $0x4e3fceda // fmla v26.4s, v22.4s, v31.4s
+	FMOVQ 1760(R17), F28
+	WORD $0x4e2fcfbc // fmla v28.4s, v29.4s, v15.4s
+	FMOVQ 1744(R17), F15
+	WORD $0x4e35cf2f // fmla v15.4s, v25.4s, v21.4s
+	WORD $0x4e3ecef4 // fmla v20.4s, v23.4s, v30.4s
+	WORD $0x4eb8d519 // fsub v25.4s, v8.4s, v24.4s
+	FMOVQ 1728(R17), F29
+	WORD $0x4e36cf5d // fmla v29.4s, v26.4s, v22.4s
+	WORD $0x4e3cce5b // fmla v27.4s, v18.4s, v28.4s
+	FMOVQ 1760(R17), F18
+	WORD $0x4e2fceb2 // fmla v18.4s, v21.4s, v15.4s
+	VMOV V9.B16, V15.B16
+	WORD $0x4e29cf2f // fmla v15.4s, v25.4s, v9.4s
+	WORD $0x6ea6e595 // fcmgt v21.4s, v12.4s, v6.4s
+	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
+	FMOVQ 1744(R17), F21
+	WORD $0x4e36cfb5 // fmla v21.4s, v29.4s, v22.4s
+	WORD $0x4e32ce70 // fmla v16.4s, v19.4s, v18.4s
+	FMOVQ 1760(R17), F18
+	WORD $0x4e35ced2 // fmla v18.4s, v22.4s, v21.4s
+	WORD $0x4e3bd413 // fadd v19.4s, v0.4s, v27.4s
+	WORD $0x6e3bdd75 // fmul v21.4s, v11.4s, v27.4s
+	FMOVQ 16(RSP), F22
+	WORD $0x6ea6e6d9 // fcmgt v25.4s, v22.4s, v6.4s
+	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
+	FMOVQ 1712(R17), F25
+	WORD $0x4e3fcd19 // fmla v25.4s, v8.4s, v31.4s
+	WORD $0x6e3edf1a // fmul v26.4s, v24.4s, v30.4s
+	FMOVQ 1680(R17), F27
+	FMOVQ 32(RSP), F28
+	WORD $0x4e3bcefc // fmla v28.4s, v23.4s, v27.4s
+	FMOVQ 48(RSP), F29
+	WORD $0x4e33d7b3 // fadd v19.4s, v29.4s, v19.4s
+	FMOVQ 64(RSP), F9
+	WORD $0x4e3bcf09 // fmla v9.4s, v24.4s, v27.4s
+	FMOVQ 80(RSP), F27
+	WORD $0x6ea6e77f // fcmgt v31.4s, v27.4s, v6.4s
+	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
+	FMOVQ 32(RSP), F31
+	WORD $0x4ebfcefc // fmls v28.4s, v23.4s, v31.4s
+	FMOVQ 64(RSP), F31
+	WORD $0x4ebfcf09 // fmls v9.4s, v24.4s, v31.4s
+	FMOVQ 1728(R17), F31
+	WORD $0x4e28cf3f // fmla v31.4s, v25.4s, v8.4s
+	WORD $0x4e30d639 // fadd v25.4s, v17.4s, v16.4s
+	WORD $0x6ea0fb46 // fneg v6.4s, v26.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	WORD $0x4e2dcf94 // fmla v20.4s, v28.4s, v13.4s
+	FMOVQ 96(RSP), F13
+	WORD $0x4e39d5b9 // fadd v25.4s, v13.4s, v25.4s
+	WORD $0x4e3ecf06 // fmla v6.4s, v24.4s, v30.4s
+	FMOVQ 1744(R17), F28
+	WORD $0x4e28cffc // fmla v28.4s, v31.4s, v8.4s
+	WORD $0x4ea0fabf // fabs v31.4s, v21.4s
+	WORD $0x4e32cef4 // fmla v20.4s, v23.4s, v18.4s
+	WORD $0x4e2fcd26 // fmla v6.4s, v9.4s, v15.4s
+	FMOVQ 1760(R17), F9
+	WORD $0x4e3ccd09 // fmla v9.4s, v8.4s, v28.4s
+	FMOVQ 1312(R17), F8
+	WORD $0x6ebfe50f // fcmgt v15.4s, v8.4s, v31.4s
+	WORD $0x6e39dd92 // fmul v18.4s, v12.4s, v25.4s
+	FMOVQ 1776(R17), F23
+	WORD $0x4e37d679 // fadd v25.4s, v19.4s, v23.4s
+	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
+	WORD $0x4e29cf06 // fmla v6.4s, v24.4s, v9.4s
+	FMOVQ 1792(R17), F9
+	WORD $0x6eb3e533 // fcmgt v19.4s, v9.4s, v19.4s
+	FMOVQ 112(RSP), F24
+	WORD $0x4e331f13 // and v19.16b, v24.16b, v19.16b
+	WORD $0x4e34d458 // fadd v24.4s, v2.4s, v20.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e37d65c // fadd v28.4s, v18.4s, v23.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x4eb7d73f // fsub v31.4s, v25.4s, v23.4s
+	WORD $0x4f375739 // shl v25.4s, v25.4s, #23
+	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
+	FMOVQ 128(RSP), F19
+	WORD $0x4e38d678 // fadd v24.4s, v19.4s, v24.4s
+	WORD $0x6eb2e532 // fcmgt v18.4s, v9.4s, v18.4s
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	FMOVQ 144(RSP), F30
+	WORD $0x4e321fd2 // and v18.16b, v30.16b, v18.16b
+	WORD $0x4e3dcd7f // fmla v31.4s, v11.4s, v29.4s
+	WORD $0x4e26d75d // fadd v29.4s, v26.4s, v6.4s
+	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
+	WORD $0x4ea31def // orr v15.16b, v15.16b, v3.16b
+	WORD $0x4eb7d79e // fsub v30.4s, v28.4s, v23.4s
+	WORD $0x4f37579c // shl v28.4s, v28.4s, #23
+	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
+	WORD $0x4ea0fa0e // fabs v14.4s, v16.4s
+	FMOVQ 160(RSP), F10
+	WORD $0x4e3dd55d // fadd v29.4s, v10.4s, v29.4s
+	WORD $0x6eaee50e // fcmgt v14.4s, v8.4s, v14.4s
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x4e20cd7f // fmla v31.4s, v11.4s, v0.4s
+	WORD $0x4e2e1e40 // and v0.16b, v18.16b, v14.16b
+	WORD $0x4e2dcd9e // fmla v30.4s, v12.4s, v13.4s
+	WORD $0x6e3ddf6d // fmul v13.4s, v27.4s, v29.4s
+	FMOVQ 480(R17), F14
+	WORD $0x4e2ee56b // fcmeq v11.4s, v11.4s, v14.4s
+	WORD $0x4e37d712 // fadd v18.4s, v24.4s, v23.4s
+	WORD $0x4ea0fb18 // fabs v24.4s, v24.4s
+	WORD $0x4eab1c63 // orr v3.16b, v3.16b, v11.16b
+	WORD $0x6eb8e52b // fcmgt v11.4s, v9.4s, v24.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x4e31cd9e // fmla v30.4s, v12.4s, v17.4s
+	FMOVQ 176(RSP), F17
+	WORD $0x4e2b1e2b // and v11.16b, v17.16b, v11.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4eb7d651 // fsub v17.4s, v18.4s, v23.4s
+	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
+	WORD $0x4e2ee58c // fcmeq v12.4s, v12.4s, v14.4s
+	WORD $0x4e37d5b8 // fadd v24.4s, v13.4s, v23.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
+	WORD $0x6ea0fa2c // fneg v12.4s, v17.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x6eade52d // fcmgt v13.4s, v9.4s, v13.4s
+	WORD $0x4e33cecc // fmla v12.4s, v22.4s, v19.4s
+	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
+	WORD $0x4eb7d70d // fsub v13.4s, v24.4s, v23.4s
+	WORD $0x4f375711 // shl v17.4s, v24.4s, #23
+	FMOVQ 1808(R17), F19
+	FMOVQ 1824(R17), F24
+	WORD $0x4e33ceb8 // fmla v24.4s, v21.4s, v19.4s
+	WORD $0x4ea0fa9d // fabs v29.4s, v20.4s
+	WORD $0x4ea0f8de // fabs v30.4s, v6.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x4e22cecc // fmla v12.4s, v22.4s, v2.4s
+	WORD $0x4e2acf6d // fmla v13.4s, v27.4s, v10.4s
+	WORD $0x6ebde502 // fcmgt v2.4s, v8.4s, v29.4s
+	WORD $0x6ebee50a // fcmgt v10.4s, v8.4s, v30.4s
+	WORD $0x4e2ee6d6 // fcmeq v22.4s, v22.4s, v14.4s
+	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	FMOVQ 1840(R17), F10
+	WORD $0x4e35cf0a // fmla v10.4s, v24.4s, v21.4s
+	FMOVQ 1824(R17), F11
+	WORD $0x4e33ce0b // fmla v11.4s, v16.4s, v19.4s
+	WORD $0x4eb61c96 // orr v22.16b, v4.16b, v22.16b
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4ea51ce4 // orr v4.16b, v7.16b, v5.16b
+	WORD $0x4e2cd687 // fadd v7.4s, v20.4s, v12.4s
+	WORD $0x4e2ee76c // fcmeq v12.4s, v27.4s, v14.4s
+	WORD $0x4e3acf6d // fmla v13.4s, v27.4s, v26.4s
+	FMOVQ 1856(R17), F20
+	WORD $0x4e35cd54 // fmla v20.4s, v10.4s, v21.4s
+	FMOVQ 1840(R17), F10
+	WORD $0x4e30cd6a // fmla v10.4s, v11.4s, v16.4s
+	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4eac1ca4 // orr v4.16b, v5.16b, v12.16b
+	FMOVQ 1824(R17), F5
+	WORD $0x4e33cce5 // fmla v5.4s, v7.4s, v19.4s
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x4e2dd4c2 // fadd v2.4s, v6.4s, v13.4s
+	FMOVQ 1872(R17), F6
+	WORD $0x4e35ce86 // fmla v6.4s, v20.4s, v21.4s
+	FMOVQ 1856(R17), F11
+	WORD $0x4e30cd4b // fmla v11.4s, v10.4s, v16.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	FMOVQ 1840(R17), F10
+	WORD $0x4e27ccaa // fmla v10.4s, v5.4s, v7.4s
+	FMOVQ 1824(R17), F5
+	WORD $0x4e33cc45 // fmla v5.4s, v2.4s, v19.4s
+	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
+	FMOVQ 176(R17), F12
+	WORD $0x4e35cccc // fmla v12.4s, v6.4s, v21.4s
+	FMOVQ 1872(R17), F6
+	WORD $0x4e30cd66 // fmla v6.4s, v11.4s, v16.4s
+	WORD $0x4e083c08 // umov x8, v0.d[0]
+	FMOVQ 1856(R17), F0
+	WORD $0x4e27cd40 // fmla v0.4s, v10.4s, v7.4s
+	FMOVQ 1840(R17), F10
+	WORD $0x4e22ccaa // fmla v10.4s, v5.4s, v2.4s
+	WORD $0x4eb98585 // add v5.4s, v12.4s, v25.4s
 	CMP $0, R8
 	BNE L1
 	ADD R7<<2, R2, R8
-	FSTPQ (F12, F8), (R8)
-	FSTPQ (F3, F4), 32(R8)
-	FSTPQ (F7, F13), 64(R8)
-	FSTPQ (F5, F6), 96(R8)
-	ADD $32, R7, R7
+	FMOVQ 176(R17), F11
+	WORD $0x4e30cccb // fmla v11.4s, v6.4s, v16.4s
+	FMOVQ 192(RSP), F6
+	WORD $0x6ee31ca6 // bif v6.16b, v5.16b, v3.16b
+	FMOVQ 1872(R17), F3
+	WORD $0x4e27cc03 // fmla v3.4s, v0.4s, v7.4s
+	FMOVQ 1856(R17), F0
+	WORD $0x4e22cd40 // fmla v0.4s, v10.4s, v2.4s
+	FMOVQ 208(RSP), F5
+	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD $0x4ebc8566 // add v6.4s, v11.4s, v28.4s
+	FMOVQ F5, (R8)
+	FMOVQ 176(R17), F5
+	WORD $0x4e27cc65 // fmla v5.4s, v3.4s, v7.4s
+	FMOVQ 224(RSP), F3
+	WORD $0x6ee11cc3 // bif v3.16b, v6.16b, v1.16b
+	FMOVQ 1872(R17), F1
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	FMOVQ 240(RSP), F0
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4eb284a3 // add v3.4s, v5.4s, v18.4s
+	FMOVQ F0, 16(R8)
+	FMOVQ 176(R17), F0
+	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
+	FMOVQ 256(RSP), F1
+	WORD $0x6ef61c61 // bif v1.16b, v3.16b, v22.16b
+	FMOVQ 272(RSP), F2
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
+	FMOVQ F1, 32(R8)
+	FMOVQ 288(RSP), F1
+	WORD $0x6ee41c01 // bif v1.16b, v0.16b, v4.16b
+	FMOVQ 304(RSP), F0
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVQ F0, 48(R8)
+	ADD $16, R7, R7
 	CMP R1, R7
 	BLT L2
 
@@ -4499,115 +4018,115 @@ L1:
 	FMOVQ 16(R17), F2
 	FMOVQ 1312(R17), F3
 	WORD $0x6f00e404 // movi v4.2d, #0
-	FMOVQ 1760(R17), F5
+	FMOVQ 1776(R17), F5
 	FMOVQ 1648(R17), F6
 	VMOVI $255, V7.B16
 	FMOVQ 528(R17), F8
 	FMOVQ 544(R17), F9
 	FMOVQ 560(R17), F10
-	FMOVQ 1680(R17), F11
-	FMOVQ 1696(R17), F12
-	FMOVQ 1712(R17), F13
-	FMOVQ 1728(R17), F14
-	FMOVQ 1664(R17), F15
+	FMOVQ 1696(R17), F11
+	FMOVQ 1712(R17), F12
+	FMOVQ 1728(R17), F13
+	FMOVQ 1744(R17), F14
+	FMOVQ 1680(R17), F15
 	CMP R1, R7
 	BGE L3
 
 L4:
 	// 1 chain
-	ADD R7<<2, R5, R8
-	FMOVQ (R8), F16
-	WORD $0x4e218a11 // frintn v17.4s, v16.4s
-	WORD $0x6e23de12 // fmul v18.4s, v16.4s, v3.4s
 	ADD R7<<2, R4, R8
-	FMOVQ (R8), F19
-	WORD $0x4e24e674 // fcmeq v20.4s, v19.4s, v4.4s
-	WORD $0x6ea4e615 // fcmgt v21.4s, v16.4s, v4.4s
-	WORD $0x4e20e616 // fcmeq v22.4s, v16.4s, v0.4s
-	WORD $0x4ea0fa77 // fabs v23.4s, v19.4s
-	WORD $0x4e31e611 // fcmeq v17.4s, v16.4s, v17.4s
-	WORD $0x4e218a58 // frintn v24.4s, v18.4s
-	VMOV V17.B16, V25.B16
-	WORD $0x6e671cd9 // bsl v25.16b, v6.16b, v7.16b
-	WORD $0x4e331f39 // and v25.16b, v25.16b, v19.16b
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD $0x4ea88735 // add v21.4s, v25.4s, v8.4s
-	FMOVQ 496(R17), F26
-	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
-	WORD $0x4e291ebb // and v27.16b, v21.16b, v9.16b
-	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, #23
-	FMOVQ 512(R17), F28
-	WORD $0x4ebc3739 // cmgt v25.4s, v25.4s, v28.4s
-	WORD $0x4eaa877b // add v27.4s, v27.4s, v10.4s
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e38e652 // fcmeq v18.4s, v18.4s, v24.4s
-	WORD $0x4ea0d778 // fsub v24.4s, v27.4s, v0.4s
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	WORD $0x4eb61e96 // orr v22.16b, v20.16b, v22.16b
-	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
-	WORD $0x6e3bff12 // fdiv v18.4s, v24.4s, v27.4s
-	FMOVQ 1872(R17), F27
-	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
-	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
-	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
-	WORD $0x6e21de5d // fmul v29.4s, v18.4s, v1.4s
-	VMOV V24.B16, V30.B16
-	WORD $0x4e2fce5e // fmla v30.4s, v18.4s, v15.4s
+	FMOVQ (R8), F16
+	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	ADD R7<<2, R5, R8
+	FMOVQ (R8), F18
+	WORD $0x4e218a53 // frintn v19.4s, v18.4s
+	WORD $0x4ea88634 // add v20.4s, v17.4s, v8.4s
+	WORD $0x6e23de55 // fmul v21.4s, v18.4s, v3.4s
+	WORD $0x4e24e616 // fcmeq v22.4s, v16.4s, v4.4s
+	WORD $0x4e291e97 // and v23.16b, v20.16b, v9.16b
+	WORD $0x4f290694 // sshr v20.4s, v20.4s, #23
+	WORD $0x6ea4e658 // fcmgt v24.4s, v18.4s, v4.4s
+	WORD $0x4e33e653 // fcmeq v19.4s, v18.4s, v19.4s
+	WORD $0x4eaa86f7 // add v23.4s, v23.4s, v10.4s
+	WORD $0x4e218ab9 // frintn v25.4s, v21.4s
+	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
+	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
+	VMOV V19.B16, V24.B16
+	WORD $0x6e671cd8 // bsl v24.16b, v6.16b, v7.16b
+	WORD $0x4ea0d6fa // fsub v26.4s, v23.4s, v0.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x4e20e65b // fcmeq v27.4s, v18.4s, v0.4s
+	WORD $0x4e301f18 // and v24.16b, v24.16b, v16.16b
+	WORD $0x4e39e6b5 // fcmeq v21.4s, v21.4s, v25.4s
+	WORD $0x4ebb1ed9 // orr v25.16b, v22.16b, v27.16b
+	WORD $0x6e37ff57 // fdiv v23.4s, v26.4s, v23.4s
+	FMOVQ 496(R17), F27
+	WORD $0x4ebb8718 // add v24.4s, v24.4s, v27.4s
+	WORD $0x4e751e73 // bic v19.16b, v19.16b, v21.16b
+	FMOVQ 512(R17), F21
+	WORD $0x4eb53718 // cmgt v24.4s, v24.4s, v21.4s
+	FMOVQ 1664(R17), F28
+	WORD $0x4e331f93 // and v19.16b, v28.16b, v19.16b
+	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
+	WORD $0x6e37def3 // fmul v19.4s, v23.4s, v23.4s
+	WORD $0x6e21defd // fmul v29.4s, v23.4s, v1.4s
+	VMOV V26.B16, V30.B16
+	WORD $0x4e2fcefe // fmla v30.4s, v23.4s, v15.4s
 	VMOV V12.B16, V31.B16
 	WORD $0x4e2bce7f // fmla v31.4s, v19.4s, v11.4s
-	WORD $0x4eb2d67a // fsub v26.4s, v19.4s, v18.4s
+	WORD $0x4eb7d675 // fsub v21.4s, v19.4s, v23.4s
 	WORD $0x6ea0fbbb // fneg v27.4s, v29.4s
-	WORD $0x4eb8ce5e // fmls v30.4s, v18.4s, v24.4s
-	WORD $0x4e21ce5b // fmla v27.4s, v18.4s, v1.4s
-	VMOV V2.B16, V24.B16
-	WORD $0x4e22cf58 // fmla v24.4s, v26.4s, v2.4s
-	VMOV V13.B16, V26.B16
-	WORD $0x4e33cffa // fmla v26.4s, v31.4s, v19.4s
-	WORD $0x4e38cfdb // fmla v27.4s, v30.4s, v24.4s
-	VMOV V14.B16, V24.B16
-	WORD $0x4e33cf58 // fmla v24.4s, v26.4s, v19.4s
-	FMOVQ 1744(R17), F26
-	WORD $0x4e38ce7a // fmla v26.4s, v19.4s, v24.4s
-	WORD $0x4e3ace5b // fmla v27.4s, v18.4s, v26.4s
-	WORD $0x4e3bd7b2 // fadd v18.4s, v29.4s, v27.4s
-	WORD $0x6e3bde13 // fmul v19.4s, v16.4s, v27.4s
-	WORD $0x4e32d6b2 // fadd v18.4s, v21.4s, v18.4s
-	WORD $0x4ea0fa78 // fabs v24.4s, v19.4s
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
-	WORD $0x6eb8e478 // fcmgt v24.4s, v3.4s, v24.4s
-	WORD $0x4e25d65a // fadd v26.4s, v18.4s, v5.4s
-	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
-	FMOVQ 1776(R17), F27
-	WORD $0x6eb2e772 // fcmgt v18.4s, v27.4s, v18.4s
+	WORD $0x4ebacefe // fmls v30.4s, v23.4s, v26.4s
+	WORD $0x4e21cefb // fmla v27.4s, v23.4s, v1.4s
+	VMOV V2.B16, V26.B16
+	WORD $0x4e22ceba // fmla v26.4s, v21.4s, v2.4s
+	VMOV V13.B16, V21.B16
+	WORD $0x4e33cff5 // fmla v21.4s, v31.4s, v19.4s
+	WORD $0x4e3acfdb // fmla v27.4s, v30.4s, v26.4s
+	VMOV V14.B16, V26.B16
+	WORD $0x4e33ceba // fmla v26.4s, v21.4s, v19.4s
+	FMOVQ 1760(R17), F21
+	WORD $0x4e3ace75 // fmla v21.4s, v19.4s, v26.4s
+	WORD $0x4e35cefb // fmla v27.4s, v23.4s, v21.4s
+	WORD $0x4e3bd7b3 // fadd v19.4s, v29.4s, v27.4s
+	WORD $0x6e3bde55 // fmul v21.4s, v18.4s, v27.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	WORD $0x4ea0fab7 // fabs v23.4s, v21.4s
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	WORD $0x6eb7e477 // fcmgt v23.4s, v3.4s, v23.4s
+	WORD $0x4e25d67a // fadd v26.4s, v19.4s, v5.4s
+	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
+	FMOVQ 1792(R17), F27
+	WORD $0x6eb3e773 // fcmgt v19.4s, v27.4s, v19.4s
 	WORD $0x4ea5d75e // fsub v30.4s, v26.4s, v5.4s
 	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
-	WORD $0x4e321f32 // and v18.16b, v25.16b, v18.16b
-	WORD $0x6ea0fbd9 // fneg v25.4s, v30.4s
-	WORD $0x4e381e52 // and v18.16b, v18.16b, v24.16b
-	WORD $0x4e35ce19 // fmla v25.4s, v16.4s, v21.4s
-	WORD $0x4eb41e52 // orr v18.16b, v18.16b, v20.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x4e3dce19 // fmla v25.4s, v16.4s, v29.4s
-	WORD $0x6eb2a650 // umaxp v16.4s, v18.4s, v18.4s
-	WORD $0x4e083e08 // umov x8, v16.d[0]
-	WORD $0x4e39d670 // fadd v16.4s, v19.4s, v25.4s
+	WORD $0x4e331f13 // and v19.16b, v24.16b, v19.16b
+	WORD $0x6ea0fbd8 // fneg v24.4s, v30.4s
+	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
+	WORD $0x4e34ce58 // fmla v24.4s, v18.4s, v20.4s
+	WORD $0x4eb61e73 // orr v19.16b, v19.16b, v22.16b
+	WORD $0x6e205a73 // mvn v19.16b, v19.16b
+	WORD $0x4e3dce58 // fmla v24.4s, v18.4s, v29.4s
+	WORD $0x6eb3a672 // umaxp v18.4s, v19.4s, v19.4s
+	WORD $0x4e083e48 // umov x8, v18.d[0]
+	WORD $0x4e38d6b2 // fadd v18.4s, v21.4s, v24.4s
 	CMP $0, R8
 	BNE L3
 	ADD R7<<2, R2, R8
-	FMOVQ 1792(R17), F18
 	FMOVQ 1808(R17), F19
-	WORD $0x4e32ce13 // fmla v19.4s, v16.4s, v18.4s
 	FMOVQ 1824(R17), F20
-	WORD $0x4e30ce74 // fmla v20.4s, v19.4s, v16.4s
-	FMOVQ 1840(R17), F19
-	WORD $0x4e30ce93 // fmla v19.4s, v20.4s, v16.4s
+	WORD $0x4e33ce54 // fmla v20.4s, v18.4s, v19.4s
+	FMOVQ 1840(R17), F21
+	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
 	FMOVQ 1856(R17), F20
-	WORD $0x4e30ce74 // fmla v20.4s, v19.4s, v16.4s
-	FMOVQ 176(R17), F19
-	WORD $0x4e30ce93 // fmla v19.4s, v20.4s, v16.4s
-	WORD $0x4eba8670 // add v16.4s, v19.4s, v26.4s
-	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
-	WORD $0x4eb11ed0 // orr v16.16b, v22.16b, v17.16b
+	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
+	FMOVQ 1872(R17), F21
+	WORD $0x4e32ce95 // fmla v21.4s, v20.4s, v18.4s
+	FMOVQ 176(R17), F20
+	WORD $0x4e32ceb4 // fmla v20.4s, v21.4s, v18.4s
+	WORD $0x4eba8692 // add v18.4s, v20.4s, v26.4s
+	WORD $0x6e721e39 // bsl v25.16b, v17.16b, v18.16b
+	WORD $0x4eb01f30 // orr v16.16b, v25.16b, v16.16b
 	FMOVQ F16, (R8)
 	ADD $4, R7, R7
 	CMP R1, R7
@@ -4620,128 +4139,128 @@ L3:
 	ADD $-4, R0, R0
 	CMP R0, R7
 	CSEL LT, R7, R0, R0
-	ADD R0<<2, R5, R1
-	FMOVQ (R1), F16
-	WORD $0x4e218a11 // frintn v17.4s, v16.4s
 	ADD R0<<2, R4, R1
+	FMOVQ (R1), F16
+	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
+	ADD R0<<2, R5, R1
 	FMOVQ (R1), F18
-	WORD $0x4e24e653 // fcmeq v19.4s, v18.4s, v4.4s
-	WORD $0x6ea4e604 // fcmgt v4.4s, v16.4s, v4.4s
+	WORD $0x4e218a53 // frintn v19.4s, v18.4s
+	WORD $0x4e24e614 // fcmeq v20.4s, v16.4s, v4.4s
+	WORD $0x4ea88628 // add v8.4s, v17.4s, v8.4s
 	SUB R0, R7, R1
 	MOVW R1, R1
-	WORD $0x4e040c34 // dup v20.4s, w1
-	WORD $0x6e23de15 // fmul v21.4s, v16.4s, v3.4s
-	WORD $0x4e20e616 // fcmeq v22.4s, v16.4s, v0.4s
-	WORD $0x4ea0fa57 // fabs v23.4s, v18.4s
-	WORD $0x4e31e611 // fcmeq v17.4s, v16.4s, v17.4s
-	WORD $0x4e241e64 // and v4.16b, v19.16b, v4.16b
-	FMOVQ 192(R17), F19
-	WORD $0x4eb33694 // cmgt v20.4s, v20.4s, v19.4s
-	WORD $0x6ef11ce6 // bif v6.16b, v7.16b, v17.16b
-	WORD $0x4e218aa7 // frintn v7.4s, v21.4s
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	WORD $0x4ea884c8 // add v8.4s, v6.4s, v8.4s
-	FMOVQ 496(R17), F24
-	WORD $0x4eb884c6 // add v6.4s, v6.4s, v24.4s
+	WORD $0x4e040c35 // dup v21.4s, w1
+	WORD $0x6e23de56 // fmul v22.4s, v18.4s, v3.4s
+	WORD $0x6ea4e644 // fcmgt v4.4s, v18.4s, v4.4s
 	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
 	WORD $0x4f290508 // sshr v8.4s, v8.4s, #23
-	FMOVQ 512(R17), F24
-	WORD $0x4eb834c6 // cmgt v6.4s, v6.4s, v24.4s
+	WORD $0x4e241e84 // and v4.16b, v20.16b, v4.16b
+	WORD $0x4e33e653 // fcmeq v19.4s, v18.4s, v19.4s
+	FMOVQ 192(R17), F20
+	WORD $0x4eb436b5 // cmgt v21.4s, v21.4s, v20.4s
 	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e27e6a7 // fcmeq v7.4s, v21.4s, v7.4s
-	WORD $0x4ea0d52a // fsub v10.4s, v9.4s, v0.4s
-	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	WORD $0x4eb61c89 // orr v9.16b, v4.16b, v22.16b
-	WORD $0x4e671e27 // bic v7.16b, v17.16b, v7.16b
-	WORD $0x6e20fd40 // fdiv v0.4s, v10.4s, v0.4s
-	FMOVQ 1872(R17), F17
-	WORD $0x4e271e27 // and v7.16b, v17.16b, v7.16b
-	WORD $0x4e271e47 // and v7.16b, v18.16b, v7.16b
-	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
-	WORD $0x6e21dc12 // fmul v18.4s, v0.4s, v1.4s
-	VMOV V10.B16, V21.B16
-	WORD $0x4e2fcc15 // fmla v21.4s, v0.4s, v15.4s
-	WORD $0x4e2bce2c // fmla v12.4s, v17.4s, v11.4s
-	WORD $0x4ea0d62b // fsub v11.4s, v17.4s, v0.4s
-	WORD $0x6ea0fa4f // fneg v15.4s, v18.4s
-	WORD $0x4eaacc15 // fmls v21.4s, v0.4s, v10.4s
-	WORD $0x4e21cc0f // fmla v15.4s, v0.4s, v1.4s
+	WORD $0x6ef31ce6 // bif v6.16b, v7.16b, v19.16b
+	WORD $0x4ea0d527 // fsub v7.4s, v9.4s, v0.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e218aca // frintn v10.4s, v22.4s
+	WORD $0x4e20e640 // fcmeq v0.4s, v18.4s, v0.4s
+	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
+	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
+	WORD $0x6e29fce9 // fdiv v9.4s, v7.4s, v9.4s
+	FMOVQ 496(R17), F23
+	WORD $0x4eb784c6 // add v6.4s, v6.4s, v23.4s
+	WORD $0x4e2ae6ca // fcmeq v10.4s, v22.4s, v10.4s
+	FMOVQ 512(R17), F22
+	WORD $0x4eb634c6 // cmgt v6.4s, v6.4s, v22.4s
+	WORD $0x4e6a1e6a // bic v10.16b, v19.16b, v10.16b
+	FMOVQ 1664(R17), F19
+	WORD $0x4e2a1e6a // and v10.16b, v19.16b, v10.16b
+	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
+	WORD $0x6e29dd30 // fmul v16.4s, v9.4s, v9.4s
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	VMOV V7.B16, V22.B16
+	WORD $0x4e2fcd36 // fmla v22.4s, v9.4s, v15.4s
+	WORD $0x4e2bce0c // fmla v12.4s, v16.4s, v11.4s
+	WORD $0x4ea9d60b // fsub v11.4s, v16.4s, v9.4s
+	WORD $0x6ea0fa6f // fneg v15.4s, v19.4s
+	WORD $0x4ea7cd36 // fmls v22.4s, v9.4s, v7.4s
+	WORD $0x4e21cd2f // fmla v15.4s, v9.4s, v1.4s
 	WORD $0x4e22cd62 // fmla v2.4s, v11.4s, v2.4s
-	WORD $0x4e31cd8d // fmla v13.4s, v12.4s, v17.4s
-	WORD $0x4e22ceaf // fmla v15.4s, v21.4s, v2.4s
-	WORD $0x4e31cdae // fmla v14.4s, v13.4s, v17.4s
-	FMOVQ 1744(R17), F1
-	WORD $0x4e2ece21 // fmla v1.4s, v17.4s, v14.4s
-	WORD $0x4e21cc0f // fmla v15.4s, v0.4s, v1.4s
-	WORD $0x4e2fd640 // fadd v0.4s, v18.4s, v15.4s
-	WORD $0x6e2fde01 // fmul v1.4s, v16.4s, v15.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	WORD $0x4e25d403 // fadd v3.4s, v0.4s, v5.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 1776(R17), F10
-	WORD $0x6ea0e540 // fcmgt v0.4s, v10.4s, v0.4s
-	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
+	WORD $0x4e22cecf // fmla v15.4s, v22.4s, v2.4s
+	WORD $0x4e30cdae // fmla v14.4s, v13.4s, v16.4s
+	FMOVQ 1760(R17), F1
+	WORD $0x4e2ece01 // fmla v1.4s, v16.4s, v14.4s
+	WORD $0x4e21cd2f // fmla v15.4s, v9.4s, v1.4s
+	WORD $0x4e2fd661 // fadd v1.4s, v19.4s, v15.4s
+	WORD $0x6e2fde42 // fmul v2.4s, v18.4s, v15.4s
+	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
+	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
+	WORD $0x4e25d427 // fadd v7.4s, v1.4s, v5.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	FMOVQ 1792(R17), F9
+	WORD $0x6ea1e521 // fcmgt v1.4s, v9.4s, v1.4s
+	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
+	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
+	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e28ce05 // fmla v5.4s, v16.4s, v8.4s
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	WORD $0x4ea01e80 // orr v0.16b, v20.16b, v0.16b
-	WORD $0x4e32ce05 // fmla v5.4s, v16.4s, v18.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	FMOVQ 208(R17), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	FMOVQ 1792(R17), F4
-	FMOVQ 1808(R17), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	WORD $0x0e023c01 // umov w1, v0.h[0]
-	FMOVQ 1824(R17), F0
-	WORD $0x4e21cca0 // fmla v0.4s, v5.4s, v1.4s
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e28ce45 // fmla v5.4s, v18.4s, v8.4s
+	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
+	WORD $0x4ea11ea1 // orr v1.16b, v21.16b, v1.16b
+	WORD $0x4e33ce45 // fmla v5.4s, v18.4s, v19.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FMOVQ 208(R17), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	FMOVQ 1808(R17), F4
+	FMOVQ 1824(R17), F5
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	WORD $0x0e023c21 // umov w1, v1.h[0]
+	FMOVQ 1840(R17), F1
+	WORD $0x4e22cca1 // fmla v1.4s, v5.4s, v2.4s
 	RBIT R1, R1
 	CLZ R1, R1
 	MOVD $4, R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R1
-	FMOVQ 1840(R17), F4
-	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
+	FMOVQ 1856(R17), F4
+	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
 	MOVW R1, R4
-	WORD $0x4e040c80 // dup v0.4s, w4
-	FMOVQ 1856(R17), F5
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	WORD $0x4eb33400 // cmgt v0.4s, v0.4s, v19.4s
-	WORD $0x4e741c00 // bic v0.16b, v0.16b, v20.16b
+	WORD $0x4e040c81 // dup v1.4s, w4
+	FMOVQ 1872(R17), F5
+	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
+	WORD $0x4eb43421 // cmgt v1.4s, v1.4s, v20.4s
+	WORD $0x4e751c21 // bic v1.16b, v1.16b, v21.16b
 	FMOVQ 176(R17), F4
-	WORD $0x4e21cca4 // fmla v4.4s, v5.4s, v1.4s
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	WORD $0x4ea38481 // add v1.4s, v4.4s, v3.4s
-	WORD $0x4ea0bc00 // addp v0.4s, v0.4s, v0.4s
-	WORD $0x6e611ee9 // bsl v9.16b, v23.16b, v1.16b
-	WORD $0x4ea71d21 // orr v1.16b, v9.16b, v7.16b
+	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x4ea78482 // add v2.4s, v4.4s, v7.4s
+	WORD $0x4ea1bc21 // addp v1.4s, v1.4s, v1.4s
+	WORD $0x6e621e20 // bsl v0.16b, v17.16b, v2.16b
+	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
 	LSL $2, R0, R4
-	WORD $0x0e023c05 // umov w5, v0.h[0]
+	WORD $0x0e023c25 // umov w5, v1.h[0]
 	ADD R0<<2, R3, R3
 	CMP $15, R5
 	BNE L7
 	ADD R4, R2, R2
-	FMOVQ F1, (R2)
+	FMOVQ F0, (R2)
 
 L7:
 	MOVD $0, R2
 	CMP $15, R5
 	CSEL EQ, R2, R5, R4
-	WORD $0x4e080c80 // dup v0.2d, x4
-	MOVD $1424(RSP), R5
-	FMOVQ F1, (R5)
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
+	WORD $0x4e080c81 // dup v1.2d, x4
+	MOVD $320(RSP), R5
+	FMOVQ F0, (R5)
+	WORD $0x4e205820 // cnt v0.16b, v1.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -4771,7 +4290,7 @@ L5:
 	RET
 
 // func kerngen_Pow_1float64_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64)
-TEXT ·kerngen_Pow_1float64_neon_c4(SB), $264-48
+TEXT ·kerngen_Pow_1float64_neon_c4(SB), $440-48
 	// line 54 in 4 chains of 2 lanes, unaligned, overlapped tail
 	MOVD $constants<>(SB), R17
 	MOVD count_0+0(FP), R0
@@ -4793,451 +4312,475 @@ TEXT ·kerngen_Pow_1float64_neon_c4(SB), $264-48
 L2:
 	// 4 chains of 2 lanes
 	// dst[i] = T(math.Pow(float64(x[i]), float64(y[i])))
-	ADD R7<<3, R5, R8
-	FLDPQ (R8), (F0, F1)
-	WORD $0x4e618802 // frintn v2.2d, v0.2d
-	WORD $0x4e618823 // frintn v3.2d, v1.2d
-	FLDPQ 32(R8), (F4, F5)
-	FMOVQ F5, 16(RSP)
-	WORD $0x4e618886 // frintn v6.2d, v4.2d
-	WORD $0x4e6188a7 // frintn v7.2d, v5.2d
 	ADD R7<<3, R4, R8
-	FMOVQ (R8), F8
-	FMOVQ F8, 112(RSP)
-	FMOVQ 16(R8), F9
-	FMOVQ F9, 80(RSP)
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x4e6ae50b // fcmeq v11.2d, v8.2d, v10.2d
-	FMOVQ F11, 160(RSP)
-	WORD $0x4e62e402 // fcmeq v2.2d, v0.2d, v2.2d
-	FMOVQ F2, 96(RSP)
-	WORD $0x4e63e423 // fcmeq v3.2d, v1.2d, v3.2d
-	FMOVQ F3, 176(RSP)
-	WORD $0x4e66e486 // fcmeq v6.2d, v4.2d, v6.2d
-	FMOVQ F6, 192(RSP)
-	VMOVI $255, V12.B16
-	FMOVQ 1888(R17), F13
-	WORD $0x6ee21d8d // bif v13.16b, v12.16b, v2.16b
-	WORD $0x4e67e4a7 // fcmeq v7.2d, v5.2d, v7.2d
-	FMOVQ F7, 208(RSP)
-	FMOVQ 1888(R17), F14
-	WORD $0x6ee31d8e // bif v14.16b, v12.16b, v3.16b
-	FMOVQ 1888(R17), F15
-	WORD $0x6ee61d8f // bif v15.16b, v12.16b, v6.16b
-	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
-	FMOVQ 1888(R17), F16
-	WORD $0x6ee71d90 // bif v16.16b, v12.16b, v7.16b
-	WORD $0x4e291dce // and v14.16b, v14.16b, v9.16b
-	FMOVQ 32(R8), F17
-	FMOVQ F17, 128(RSP)
-	FMOVQ 48(R8), F18
-	FMOVQ F18, 144(RSP)
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-	FMOVQ 688(R17), F19
-	WORD $0x4ef385b4 // add v20.2d, v13.2d, v19.2d
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x4ef385d5 // add v21.2d, v14.2d, v19.2d
-	WORD $0x4ef385f6 // add v22.2d, v15.2d, v19.2d
-	FMOVQ 736(R17), F23
-	WORD $0x4e371e98 // and v24.16b, v20.16b, v23.16b
-	WORD $0x4ef38619 // add v25.2d, v16.2d, v19.2d
-	WORD $0x4e371eba // and v26.16b, v21.16b, v23.16b
-	WORD $0x6f4c0694 // ushr v20.2d, v20.2d, #52
-	WORD $0x4e371edb // and v27.16b, v22.16b, v23.16b
-	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
-	FMOVQ 752(R17), F28
-	WORD $0x4efc8718 // add v24.2d, v24.2d, v28.2d
-	WORD $0x4e371f3d // and v29.16b, v25.16b, v23.16b
-	WORD $0x6f4c06d6 // ushr v22.2d, v22.2d, #52
-	WORD $0x4efc875a // add v26.2d, v26.2d, v28.2d
-	WORD $0x6f4c0739 // ushr v25.2d, v25.2d, #52
-	WORD $0x4efc877b // add v27.2d, v27.2d, v28.2d
-	FMOVQ 640(R17), F30
-	WORD $0x4efed71f // fsub v31.2d, v24.2d, v30.2d
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4efc87bd // add v29.2d, v29.2d, v28.2d
-	WORD $0x4efed74c // fsub v12.2d, v26.2d, v30.2d
-	WORD $0x4e7ed75a // fadd v26.2d, v26.2d, v30.2d
-	FMOVQ 704(R17), F19
-	WORD $0x4eb31e94 // orr v20.16b, v20.16b, v19.16b
-	WORD $0x4efed777 // fsub v23.2d, v27.2d, v30.2d
-	WORD $0x4e7ed77b // fadd v27.2d, v27.2d, v30.2d
-	WORD $0x4eb31eb5 // orr v21.16b, v21.16b, v19.16b
-	WORD $0x4eb31ed6 // orr v22.16b, v22.16b, v19.16b
-	WORD $0x4efed7bc // fsub v28.2d, v29.2d, v30.2d
-	WORD $0x4eb31f39 // orr v25.16b, v25.16b, v19.16b
-	WORD $0x4e7ed7bd // fadd v29.2d, v29.2d, v30.2d
-	WORD $0x6e78fff8 // fdiv v24.2d, v31.2d, v24.2d
-	FMOVQ 720(R17), F19
-	WORD $0x4ef3d694 // fsub v20.2d, v20.2d, v19.2d
-	WORD $0x4ef3d6b5 // fsub v21.2d, v21.2d, v19.2d
-	WORD $0x4ef3d6d6 // fsub v22.2d, v22.2d, v19.2d
-	WORD $0x4ef3d739 // fsub v25.2d, v25.2d, v19.2d
-	FMOVQ F25, 32(RSP)
-	FMOVQ 656(R17), F19
-	WORD $0x4ef385ad // add v13.2d, v13.2d, v19.2d
-	FMOVQ 1328(R17), F7
-	WORD $0x6e67dc06 // fmul v6.2d, v0.2d, v7.2d
-	FMOVQ F6, 64(RSP)
-	WORD $0x4ef385ce // add v14.2d, v14.2d, v19.2d
-	WORD $0x4ef385ef // add v15.2d, v15.2d, v19.2d
-	WORD $0x4ef38610 // add v16.2d, v16.2d, v19.2d
-	FMOVQ 672(R17), F19
-	WORD $0x4ef335ad // cmgt v13.2d, v13.2d, v19.2d
-	WORD $0x4ef335ce // cmgt v14.2d, v14.2d, v19.2d
-	WORD $0x4ef335ef // cmgt v15.2d, v15.2d, v19.2d
-	WORD $0x4ef33610 // cmgt v16.2d, v16.2d, v19.2d
-	FMOVQ F16, 48(RSP)
-	WORD $0x6e7afd9a // fdiv v26.2d, v12.2d, v26.2d
-	WORD $0x6e7bfefb // fdiv v27.2d, v23.2d, v27.2d
-	WORD $0x6e7dff9d // fdiv v29.2d, v28.2d, v29.2d
-	WORD $0x6e78df13 // fmul v19.2d, v24.2d, v24.2d
-	FMOVQ 1504(R17), F3
-	WORD $0x6e63df0b // fmul v11.2d, v24.2d, v3.2d
-	FMOVQ 1904(R17), F30
-	VMOV V31.B16, V18.B16
-	WORD $0x4e7ecf12 // fmla v18.2d, v24.2d, v30.2d
-	WORD $0x4effcf12 // fmls v18.2d, v24.2d, v31.2d
-	WORD $0x4ef8d67f // fsub v31.2d, v19.2d, v24.2d
-	FMOVQ 272(R17), F17
-	VMOV V17.B16, V8.B16
-	WORD $0x4e71cfe8 // fmla v8.2d, v31.2d, v17.2d
-	WORD $0x6ee0f97f // fneg v31.2d, v11.2d
-	WORD $0x4e63cf1f // fmla v31.2d, v24.2d, v3.2d
-	WORD $0x4e68ce5f // fmla v31.2d, v18.2d, v8.2d
-	WORD $0x6e7adf48 // fmul v8.2d, v26.2d, v26.2d
-	WORD $0x6e7bdf72 // fmul v18.2d, v27.2d, v27.2d
-	WORD $0x6e7ddfa2 // fmul v2.2d, v29.2d, v29.2d
-	FMOVQ 1920(R17), F9
-	FMOVQ 1936(R17), F10
-	WORD $0x4e69ce6a // fmla v10.2d, v19.2d, v9.2d
-	FMOVQ 1952(R17), F6
-	WORD $0x4e73cd46 // fmla v6.2d, v10.2d, v19.2d
-	FMOVQ 1968(R17), F10
-	WORD $0x4e73ccca // fmla v10.2d, v6.2d, v19.2d
-	FMOVQ 1984(R17), F6
-	WORD $0x4e73cd46 // fmla v6.2d, v10.2d, v19.2d
-	FMOVQ 2000(R17), F10
-	WORD $0x4e73ccca // fmla v10.2d, v6.2d, v19.2d
-	FMOVQ 2016(R17), F6
-	WORD $0x4e73cd46 // fmla v6.2d, v10.2d, v19.2d
-	FMOVQ 2032(R17), F10
-	WORD $0x4e73ccca // fmla v10.2d, v6.2d, v19.2d
-	FMOVQ 2048(R17), F6
-	WORD $0x4e6ace66 // fmla v6.2d, v19.2d, v10.2d
-	WORD $0x4e66cf1f // fmla v31.2d, v24.2d, v6.2d
-	WORD $0x4efad506 // fsub v6.2d, v8.2d, v26.2d
-	VMOV V17.B16, V10.B16
-	WORD $0x4e71ccca // fmla v10.2d, v6.2d, v17.2d
-	WORD $0x4efbd646 // fsub v6.2d, v18.2d, v27.2d
-	VMOV V17.B16, V19.B16
-	WORD $0x4e71ccd3 // fmla v19.2d, v6.2d, v17.2d
-	WORD $0x4efdd446 // fsub v6.2d, v2.2d, v29.2d
-	VMOV V17.B16, V24.B16
-	WORD $0x4e71ccd8 // fmla v24.2d, v6.2d, v17.2d
-	WORD $0x4e7fd566 // fadd v6.2d, v11.2d, v31.2d
-	WORD $0x6e7fdc1f // fmul v31.2d, v0.2d, v31.2d
-	WORD $0x4e66d686 // fadd v6.2d, v20.2d, v6.2d
-	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
-	FMOVQ 1936(R17), F17
-	WORD $0x4e69cd11 // fmla v17.2d, v8.2d, v9.2d
-	FMOVQ 1952(R17), F16
-	WORD $0x4e68ce30 // fmla v16.2d, v17.2d, v8.2d
-	FMOVQ 1968(R17), F17
-	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
-	FMOVQ 1984(R17), F16
-	WORD $0x4e68ce30 // fmla v16.2d, v17.2d, v8.2d
-	FMOVQ 2000(R17), F17
-	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
-	FMOVQ 2016(R17), F16
-	WORD $0x4e68ce30 // fmla v16.2d, v17.2d, v8.2d
-	FMOVQ 2032(R17), F17
-	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
-	FMOVQ 2048(R17), F16
-	WORD $0x4e71cd10 // fmla v16.2d, v8.2d, v17.2d
-	FMOVQ 2064(R17), F8
-	WORD $0x4e68d4d1 // fadd v17.2d, v6.2d, v8.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	FMOVQ 2080(R17), F25
-	WORD $0x6ee6e726 // fcmgt v6.2d, v25.2d, v6.2d
-	WORD $0x4e261da6 // and v6.16b, v13.16b, v6.16b
-	FMOVQ 1936(R17), F13
-	WORD $0x4e69ce4d // fmla v13.2d, v18.2d, v9.2d
-	FMOVQ 1952(R17), F5
-	WORD $0x4e72cda5 // fmla v5.2d, v13.2d, v18.2d
-	FMOVQ 1968(R17), F13
-	WORD $0x4e72ccad // fmla v13.2d, v5.2d, v18.2d
-	FMOVQ 1984(R17), F5
-	WORD $0x4e72cda5 // fmla v5.2d, v13.2d, v18.2d
-	FMOVQ 2000(R17), F13
-	WORD $0x4e72ccad // fmla v13.2d, v5.2d, v18.2d
-	FMOVQ 2016(R17), F5
-	WORD $0x4e72cda5 // fmla v5.2d, v13.2d, v18.2d
-	FMOVQ 2032(R17), F13
-	WORD $0x4e72ccad // fmla v13.2d, v5.2d, v18.2d
-	FMOVQ 2048(R17), F5
-	WORD $0x4e6dce45 // fmla v5.2d, v18.2d, v13.2d
-	WORD $0x4ee8d62d // fsub v13.2d, v17.2d, v8.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x4e74cc0d // fmla v13.2d, v0.2d, v20.2d
-	WORD $0x4e6bcc0d // fmla v13.2d, v0.2d, v11.2d
-	WORD $0x4e6dd7eb // fadd v11.2d, v31.2d, v13.2d
-	WORD $0x4ee0fbed // fabs v13.2d, v31.2d
-	WORD $0x6eede4ed // fcmgt v13.2d, v7.2d, v13.2d
-	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	FMOVQ 880(R17), F13
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	FMOVQ 1936(R17), F18
-	WORD $0x4e69cc52 // fmla v18.2d, v2.2d, v9.2d
-	FMOVQ 1952(R17), F20
-	WORD $0x4e62ce54 // fmla v20.2d, v18.2d, v2.2d
-	FMOVQ 1968(R17), F18
-	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
-	FMOVQ 1984(R17), F20
-	WORD $0x4e62ce54 // fmla v20.2d, v18.2d, v2.2d
-	FMOVQ 2000(R17), F18
-	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
-	FMOVQ 2016(R17), F20
-	WORD $0x4e62ce54 // fmla v20.2d, v18.2d, v2.2d
-	FMOVQ 2032(R17), F18
-	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
-	FMOVQ 2048(R17), F20
-	WORD $0x4e72cc54 // fmla v20.2d, v2.2d, v18.2d
-	WORD $0x6e63df42 // fmul v2.2d, v26.2d, v3.2d
-	WORD $0x6e63df72 // fmul v18.2d, v27.2d, v3.2d
-	VMOV V12.B16, V31.B16
-	WORD $0x4e7ecf5f // fmla v31.2d, v26.2d, v30.2d
-	WORD $0x4eeccf5f // fmls v31.2d, v26.2d, v12.2d
-	WORD $0x6ee0f84c // fneg v12.2d, v2.2d
-	WORD $0x4e63cf4c // fmla v12.2d, v26.2d, v3.2d
-	WORD $0x4e6acfec // fmla v12.2d, v31.2d, v10.2d
-	WORD $0x4e70cf4c // fmla v12.2d, v26.2d, v16.2d
-	WORD $0x6ee0fa4a // fneg v10.2d, v18.2d
-	WORD $0x4e63cf6a // fmla v10.2d, v27.2d, v3.2d
-	WORD $0x6e63dfb0 // fmul v16.2d, v29.2d, v3.2d
-	VMOV V23.B16, V26.B16
-	WORD $0x4e7ecf7a // fmla v26.2d, v27.2d, v30.2d
-	WORD $0x4ef7cf7a // fmls v26.2d, v27.2d, v23.2d
-	WORD $0x4e73cf4a // fmla v10.2d, v26.2d, v19.2d
-	WORD $0x4e65cf6a // fmla v10.2d, v27.2d, v5.2d
-	WORD $0x6ee0fa05 // fneg v5.2d, v16.2d
-	WORD $0x4e63cfa5 // fmla v5.2d, v29.2d, v3.2d
-	WORD $0x4e6cd453 // fadd v19.2d, v2.2d, v12.2d
-	WORD $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
-	WORD $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
-	WORD $0x6e73dc33 // fmul v19.2d, v1.2d, v19.2d
-	WORD $0x4e6ad657 // fadd v23.2d, v18.2d, v10.2d
-	WORD $0x6e6adc8a // fmul v10.2d, v4.2d, v10.2d
-	WORD $0x4e77d6d7 // fadd v23.2d, v22.2d, v23.2d
-	WORD $0x6e77dc97 // fmul v23.2d, v4.2d, v23.2d
-	WORD $0x4e68d67a // fadd v26.2d, v19.2d, v8.2d
-	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
-	WORD $0x6ef3e733 // fcmgt v19.2d, v25.2d, v19.2d
-	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
-	VMOV V28.B16, V19.B16
-	WORD $0x4e7ecfb3 // fmla v19.2d, v29.2d, v30.2d
-	WORD $0x4efccfb3 // fmls v19.2d, v29.2d, v28.2d
-	WORD $0x4e78ce65 // fmla v5.2d, v19.2d, v24.2d
-	WORD $0x4e74cfa5 // fmla v5.2d, v29.2d, v20.2d
-	WORD $0x4e68d6f3 // fadd v19.2d, v23.2d, v8.2d
-	WORD $0x4ee0faf4 // fabs v20.2d, v23.2d
-	WORD $0x6ef4e734 // fcmgt v20.2d, v25.2d, v20.2d
-	WORD $0x4e341def // and v15.16b, v15.16b, v20.16b
-	WORD $0x4ee8d754 // fsub v20.2d, v26.2d, v8.2d
-	WORD $0x4f745757 // shl v23.2d, v26.2d, #52
-	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
-	WORD $0x4e75cc34 // fmla v20.2d, v1.2d, v21.2d
-	WORD $0x4e62cc34 // fmla v20.2d, v1.2d, v2.2d
-	WORD $0x4e74d582 // fadd v2.2d, v12.2d, v20.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x6eece4ec // fcmgt v12.2d, v7.2d, v12.2d
-	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
-	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
-	WORD $0x4e65d60e // fadd v14.2d, v16.2d, v5.2d
-	FMOVQ 16(RSP), F20
-	WORD $0x6e65de85 // fmul v5.2d, v20.2d, v5.2d
-	FMOVQ 32(RSP), F21
-	WORD $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
-	WORD $0x6e6ede8e // fmul v14.2d, v20.2d, v14.2d
-	WORD $0x4ee8d678 // fsub v24.2d, v19.2d, v8.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	FMOVQ F19, 224(RSP)
-	WORD $0x6ee0fb18 // fneg v24.2d, v24.2d
-	WORD $0x4e76cc98 // fmla v24.2d, v4.2d, v22.2d
-	WORD $0x4e72cc98 // fmla v24.2d, v4.2d, v18.2d
-	WORD $0x4e68d5d2 // fadd v18.2d, v14.2d, v8.2d
-	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
-	WORD $0x6eeee72e // fcmgt v14.2d, v25.2d, v14.2d
-	FMOVQ 48(RSP), F22
-	WORD $0x4e2e1ece // and v14.16b, v22.16b, v14.16b
-	WORD $0x4ee8d656 // fsub v22.2d, v18.2d, v8.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	FMOVQ F18, 240(RSP)
-	WORD $0x4e78d558 // fadd v24.2d, v10.2d, v24.2d
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x6ee0fad6 // fneg v22.2d, v22.2d
-	WORD $0x6eeae4ea // fcmgt v10.2d, v7.2d, v10.2d
-	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
-	WORD $0x4ee0f8b5 // fabs v21.2d, v5.2d
-	WORD $0x6e6ddf18 // fmul v24.2d, v24.2d, v13.2d
-	WORD $0x4e2a1dea // and v10.16b, v15.16b, v10.16b
-	FMOVQ 64(RSP), F15
-	WORD $0x4e6189fa // frintn v26.2d, v15.2d
-	WORD $0x6ef5e4f5 // fcmgt v21.2d, v7.2d, v21.2d
-	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
-	WORD $0x6e6bdd75 // fmul v21.2d, v11.2d, v11.2d
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 80(RSP), F16
-	WORD $0x6f00e41b // movi v27.2d, #0
-	WORD $0x4e7be61c // fcmeq v28.2d, v16.2d, v27.2d
-	WORD $0x4e7ae5ef // fcmeq v15.2d, v15.2d, v26.2d
-	WORD $0x6e62dc5a // fmul v26.2d, v2.2d, v2.2d
-	FMOVQ 96(RSP), F29
-	WORD $0x4e6f1faf // bic v15.16b, v29.16b, v15.16b
-	WORD $0x6e78df1d // fmul v29.2d, v24.2d, v24.2d
-	WORD $0x4e76d4a5 // fadd v5.2d, v5.2d, v22.2d
-	FMOVQ 320(R17), F22
-	FMOVQ 336(R17), F31
-	WORD $0x4e76cebf // fmla v31.2d, v21.2d, v22.2d
-	FMOVQ 2096(R17), F3
-	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
-	FMOVQ 112(RSP), F8
-	WORD $0x4e2f1d0f // and v15.16b, v8.16b, v15.16b
-	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
-	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	FMOVQ 352(R17), F9
-	WORD $0x4e75cfe9 // fmla v9.2d, v31.2d, v21.2d
-	FMOVQ 368(R17), F31
-	WORD $0x4e75cd3f // fmla v31.2d, v9.2d, v21.2d
-	FMOVQ 384(R17), F9
-	WORD $0x4e75cfe9 // fmla v9.2d, v31.2d, v21.2d
-	VMOV V11.B16, V31.B16
-	WORD $0x4e69cebf // fmla v31.2d, v21.2d, v9.2d
-	FMOVQ 128(RSP), F9
-	WORD $0x4e7be535 // fcmeq v21.2d, v9.2d, v27.2d
-	FMOVQ 400(R17), F13
-	WORD $0x4effd5bf // fsub v31.2d, v13.2d, v31.2d
-	WORD $0x6e7ffd6b // fdiv v11.2d, v11.2d, v31.2d
-	WORD $0x6e65dcbf // fmul v31.2d, v5.2d, v5.2d
-	FMOVQ 336(R17), F25
-	WORD $0x4e76cf59 // fmla v25.2d, v26.2d, v22.2d
-	FMOVQ 352(R17), F30
-	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
-	FMOVQ 368(R17), F25
-	WORD $0x4e7acfd9 // fmla v25.2d, v30.2d, v26.2d
-	FMOVQ 384(R17), F30
-	WORD $0x4e7acf3e // fmla v30.2d, v25.2d, v26.2d
-	VMOV V2.B16, V25.B16
-	WORD $0x4e7ecf59 // fmla v25.2d, v26.2d, v30.2d
-	FMOVQ 416(R17), F26
-	FMOVQ 432(R17), F30
-	WORD $0x4e7acd7e // fmla v30.2d, v11.2d, v26.2d
-	WORD $0x4ef9d5ab // fsub v11.2d, v13.2d, v25.2d
-	WORD $0x4ef187d1 // add v17.2d, v30.2d, v17.2d
-	FMOVQ 336(R17), F25
-	WORD $0x4e76cfb9 // fmla v25.2d, v29.2d, v22.2d
-	FMOVQ 352(R17), F30
-	WORD $0x4e7dcf3e // fmla v30.2d, v25.2d, v29.2d
-	WORD $0x6e6bfc42 // fdiv v2.2d, v2.2d, v11.2d
-	FMOVQ 144(RSP), F11
-	WORD $0x4e7be579 // fcmeq v25.2d, v11.2d, v27.2d
-	FMOVQ 368(R17), F18
-	WORD $0x4e7dcfd2 // fmla v18.2d, v30.2d, v29.2d
-	FMOVQ 384(R17), F30
-	WORD $0x4e7dce5e // fmla v30.2d, v18.2d, v29.2d
-	FMOVQ 432(R17), F18
-	WORD $0x4e7acc52 // fmla v18.2d, v2.2d, v26.2d
-	VMOV V24.B16, V2.B16
-	WORD $0x4e7ecfa2 // fmla v2.2d, v29.2d, v30.2d
-	WORD $0x6efbe41d // fcmgt v29.2d, v0.2d, v27.2d
-	FMOVQ 640(R17), F30
-	WORD $0x4e7ee400 // fcmeq v0.2d, v0.2d, v30.2d
-	FMOVQ 160(RSP), F19
-	WORD $0x4e3d1e73 // and v19.16b, v19.16b, v29.16b
-	FMOVQ 336(R17), F29
-	WORD $0x4e76cffd // fmla v29.2d, v31.2d, v22.2d
-	WORD $0x4ef78652 // add v18.2d, v18.2d, v23.2d
-	WORD $0x6e67dc37 // fmul v23.2d, v1.2d, v7.2d
-	WORD $0x4eb31cc6 // orr v6.16b, v6.16b, v19.16b
-	WORD $0x4ea01e60 // orr v0.16b, v19.16b, v0.16b
-	WORD $0x6e67dc93 // fmul v19.2d, v4.2d, v7.2d
-	FMOVQ 352(R17), F22
-	WORD $0x4e7fcfb6 // fmla v22.2d, v29.2d, v31.2d
-	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
-	WORD $0x6e711d00 // bsl v0.16b, v8.16b, v17.16b
-	WORD $0x6e67de88 // fmul v8.2d, v20.2d, v7.2d
-	WORD $0x6efbe431 // fcmgt v17.2d, v1.2d, v27.2d
-	WORD $0x4e7ee421 // fcmeq v1.2d, v1.2d, v30.2d
-	WORD $0x6e62ff02 // fdiv v2.2d, v24.2d, v2.2d
-	WORD $0x6efbe498 // fcmgt v24.2d, v4.2d, v27.2d
-	WORD $0x4e7ee484 // fcmeq v4.2d, v4.2d, v30.2d
-	WORD $0x4e311f91 // and v17.16b, v28.16b, v17.16b
-	WORD $0x4e618afc // frintn v28.2d, v23.2d
-	FMOVQ 368(R17), F29
-	WORD $0x4e7fcedd // fmla v29.2d, v22.2d, v31.2d
-	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
-	WORD $0x4e618a76 // frintn v22.2d, v19.2d
-	WORD $0x4eaf1c00 // orr v0.16b, v0.16b, v15.16b
-	WORD $0x6efbe68f // fcmgt v15.2d, v20.2d, v27.2d
-	WORD $0x4e7ee694 // fcmeq v20.2d, v20.2d, v30.2d
-	WORD $0x4eb11d8c // orr v12.16b, v12.16b, v17.16b
-	WORD $0x4ea11e21 // orr v1.16b, v17.16b, v1.16b
-	WORD $0x4e618911 // frintn v17.2d, v8.2d
+	FLDPQ (R8), (F0, F1)
+	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
+	FMOVQ F2, 288(RSP)
+	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
+	FMOVQ F3, 336(RSP)
+	FLDPQ 32(R8), (F4, F5)
+	FMOVQ F5, 48(RSP)
+	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
+	FMOVQ F6, 384(RSP)
+	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
+	FMOVQ F7, 416(RSP)
+	FMOVQ 688(R17), F8
+	WORD $0x4ee88449 // add v9.2d, v2.2d, v8.2d
+	WORD $0x4ee8846a // add v10.2d, v3.2d, v8.2d
+	WORD $0x4ee884cb // add v11.2d, v6.2d, v8.2d
+	WORD $0x4ee884ec // add v12.2d, v7.2d, v8.2d
+	FMOVQ 736(R17), F13
+	WORD $0x4e2d1d2e // and v14.16b, v9.16b, v13.16b
+	WORD $0x4e2d1d4f // and v15.16b, v10.16b, v13.16b
+	WORD $0x4e2d1d70 // and v16.16b, v11.16b, v13.16b
+	WORD $0x4e2d1d91 // and v17.16b, v12.16b, v13.16b
+	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
+	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
+	FMOVQ 752(R17), F18
+	WORD $0x4ef285ce // add v14.2d, v14.2d, v18.2d
+	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
+	WORD $0x4ef285ef // add v15.2d, v15.2d, v18.2d
+	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
+	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
+	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
+	FMOVQ 640(R17), F19
+	WORD $0x4ef3d5d4 // fsub v20.2d, v14.2d, v19.2d
+	FMOVQ 704(R17), F21
+	WORD $0x4eb51d29 // orr v9.16b, v9.16b, v21.16b
+	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
 	WORD $0x4eb51d4a // orr v10.16b, v10.16b, v21.16b
-	WORD $0x4ea41ea4 // orr v4.16b, v21.16b, v4.16b
-	WORD $0x4e2f1f2f // and v15.16b, v25.16b, v15.16b
-	WORD $0x4e7ce6f5 // fcmeq v21.2d, v23.2d, v28.2d
-	WORD $0x4ee0fa17 // fabs v23.2d, v16.2d
-	WORD $0x4ee0f938 // fabs v24.2d, v9.2d
-	WORD $0x4e76e673 // fcmeq v19.2d, v19.2d, v22.2d
-	FMOVQ 384(R17), F22
-	WORD $0x4e7fcfb6 // fmla v22.2d, v29.2d, v31.2d
-	WORD $0x4ee0f979 // fabs v25.2d, v11.2d
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x4eaf1dca // orr v10.16b, v14.16b, v15.16b
-	WORD $0x4e71e508 // fcmeq v8.2d, v8.2d, v17.2d
-	FMOVQ 176(RSP), F14
-	WORD $0x4e751dce // bic v14.16b, v14.16b, v21.16b
-	WORD $0x4eb41def // orr v15.16b, v15.16b, v20.16b
-	FMOVQ 192(RSP), F17
-	WORD $0x4e731e31 // bic v17.16b, v17.16b, v19.16b
-	WORD $0x6e721ee1 // bsl v1.16b, v23.16b, v18.16b
-	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	FMOVQ 208(RSP), F12
-	WORD $0x4e681d88 // bic v8.16b, v12.16b, v8.16b
-	WORD $0x4e2e1c6c // and v12.16b, v3.16b, v14.16b
-	WORD $0x4e311c6e // and v14.16b, v3.16b, v17.16b
-	VMOV V5.B16, V17.B16
-	WORD $0x4e76cff1 // fmla v17.2d, v31.2d, v22.2d
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	WORD $0x4e2c1e0a // and v10.16b, v16.16b, v12.16b
-	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
-	FMOVQ 432(R17), F12
-	WORD $0x4e7acc4c // fmla v12.2d, v2.2d, v26.2d
-	WORD $0x6e2058c2 // mvn v2.16b, v6.16b
-	WORD $0x4e281d66 // and v6.16b, v11.16b, v8.16b
-	WORD $0x4eaa1c21 // orr v1.16b, v1.16b, v10.16b
-	WORD $0x4ef1d5a8 // fsub v8.2d, v13.2d, v17.2d
-	WORD $0x6ea2a442 // umaxp v2.4s, v2.4s, v2.4s
+	WORD $0x4ef3d5f6 // fsub v22.2d, v15.2d, v19.2d
+	WORD $0x4eb51d6b // orr v11.16b, v11.16b, v21.16b
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4ef3d617 // fsub v23.2d, v16.2d, v19.2d
+	WORD $0x4eb51d8c // orr v12.16b, v12.16b, v21.16b
+	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
+	WORD $0x4ef3d638 // fsub v24.2d, v17.2d, v19.2d
+	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
+	ADD R7<<3, R5, R8
+	FMOVQ (R8), F25
+	FMOVQ F25, 16(RSP)
+	FMOVQ 16(R8), F26
+	FMOVQ F26, 96(RSP)
+	WORD $0x4e618b3b // frintn v27.2d, v25.2d
+	FMOVQ 720(R17), F28
+	WORD $0x4efcd529 // fsub v9.2d, v9.2d, v28.2d
+	FMOVQ F9, 80(RSP)
+	WORD $0x6e6efe8e // fdiv v14.2d, v20.2d, v14.2d
+	WORD $0x4efcd54a // fsub v10.2d, v10.2d, v28.2d
+	FMOVQ F10, 112(RSP)
+	WORD $0x4efcd56b // fsub v11.2d, v11.2d, v28.2d
+	FMOVQ F11, 160(RSP)
+	WORD $0x4efcd58c // fsub v12.2d, v12.2d, v28.2d
+	FMOVQ F12, 192(RSP)
+	WORD $0x4e618b5d // frintn v29.2d, v26.2d
+	WORD $0x6f00e41e // movi v30.2d, #0
+	WORD $0x4e7ee41f // fcmeq v31.2d, v0.2d, v30.2d
+	FMOVQ F31, 32(RSP)
+	FMOVQ 1328(R17), F8
+	WORD $0x6e68df2d // fmul v13.2d, v25.2d, v8.2d
+	FMOVQ 32(R8), F18
+	FMOVQ F18, 128(RSP)
+	FMOVQ 48(R8), F21
+	FMOVQ F21, 176(RSP)
+	WORD $0x4e618a5c // frintn v28.2d, v18.2d
+	WORD $0x4e7ee427 // fcmeq v7.2d, v1.2d, v30.2d
+	FMOVQ F7, 240(RSP)
+	WORD $0x4e7be73b // fcmeq v27.2d, v25.2d, v27.2d
+	WORD $0x4e618aa6 // frintn v6.2d, v21.2d
+	WORD $0x6e68df43 // fmul v3.2d, v26.2d, v8.2d
+	WORD $0x6e68de42 // fmul v2.2d, v18.2d, v8.2d
+	WORD $0x6e6ffecf // fdiv v15.2d, v22.2d, v15.2d
+	WORD $0x4e7de75d // fcmeq v29.2d, v26.2d, v29.2d
+	WORD $0x4e7ce65c // fcmeq v28.2d, v18.2d, v28.2d
+	WORD $0x4e66e6a6 // fcmeq v6.2d, v21.2d, v6.2d
+	WORD $0x6e68dea7 // fmul v7.2d, v21.2d, v8.2d
+	FMOVQ F7, 224(RSP)
+	WORD $0x4e6189a7 // frintn v7.2d, v13.2d
+	VMOVI $255, V8.B16
+	FMOVQ 1888(R17), F19
+	WORD $0x6efb1d13 // bif v19.16b, v8.16b, v27.16b
+	WORD $0x4e61886c // frintn v12.2d, v3.2d
+	WORD $0x4e7ee495 // fcmeq v21.2d, v4.2d, v30.2d
+	FMOVQ F21, 256(RSP)
+	WORD $0x4e7ee4b5 // fcmeq v21.2d, v5.2d, v30.2d
+	FMOVQ F21, 272(RSP)
+	FMOVQ 1888(R17), F21
+	WORD $0x6efd1d15 // bif v21.16b, v8.16b, v29.16b
+	WORD $0x4e201e73 // and v19.16b, v19.16b, v0.16b
+	WORD $0x4e67e5a7 // fcmeq v7.2d, v13.2d, v7.2d
+	WORD $0x6e70feed // fdiv v13.2d, v23.2d, v16.2d
+	WORD $0x4e6ce463 // fcmeq v3.2d, v3.2d, v12.2d
+	WORD $0x4e211eac // and v12.16b, v21.16b, v1.16b
+	WORD $0x4e671f67 // bic v7.16b, v27.16b, v7.16b
+	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
+	WORD $0x4e631fa3 // bic v3.16b, v29.16b, v3.16b
+	FMOVQ 1504(R17), F21
+	WORD $0x6e75dddb // fmul v27.2d, v14.2d, v21.2d
+	FMOVQ F27, 64(RSP)
+	FMOVQ 1904(R17), F29
+	VMOV V20.B16, V11.B16
+	WORD $0x4e7dcdcb // fmla v11.2d, v14.2d, v29.2d
+	FMOVQ 656(R17), F18
+	WORD $0x4ef28673 // add v19.2d, v19.2d, v18.2d
+	WORD $0x4ef2858c // add v12.2d, v12.2d, v18.2d
+	WORD $0x4e61884a // frintn v10.2d, v2.2d
+	WORD $0x6e71ff11 // fdiv v17.2d, v24.2d, v17.2d
+	WORD $0x4ef4cdcb // fmls v11.2d, v14.2d, v20.2d
+	WORD $0x4e6ae442 // fcmeq v2.2d, v2.2d, v10.2d
+	WORD $0x4eeed60a // fsub v10.2d, v16.2d, v14.2d
+	FMOVQ 1920(R17), F20
+	FMOVQ 1936(R17), F26
+	WORD $0x4e74ce1a // fmla v26.2d, v16.2d, v20.2d
+	WORD $0x6ee0fb69 // fneg v9.2d, v27.2d
+	WORD $0x6e6fddfb // fmul v27.2d, v15.2d, v15.2d
+	FMOVQ 672(R17), F5
+	WORD $0x4ee53673 // cmgt v19.2d, v19.2d, v5.2d
+	FMOVQ F19, 144(RSP)
+	WORD $0x4ee5358c // cmgt v12.2d, v12.2d, v5.2d
+	FMOVQ F12, 208(RSP)
+	WORD $0x4e75cdc9 // fmla v9.2d, v14.2d, v21.2d
+	FMOVQ 272(R17), F12
+	VMOV V12.B16, V19.B16
+	WORD $0x4e6ccd53 // fmla v19.2d, v10.2d, v12.2d
+	FMOVQ 1952(R17), F10
+	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
+	WORD $0x4e621f82 // bic v2.16b, v28.16b, v2.16b
+	FMOVQ 1888(R17), F31
+	WORD $0x6efc1d1f // bif v31.16b, v8.16b, v28.16b
+	WORD $0x6e75ddfc // fmul v28.2d, v15.2d, v21.2d
+	FMOVQ 1968(R17), F25
+	WORD $0x4e70cf59 // fmla v25.2d, v26.2d, v16.2d
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	FMOVQ F0, 304(RSP)
+	WORD $0x4e73cd69 // fmla v9.2d, v11.2d, v19.2d
+	WORD $0x4eefd767 // fsub v7.2d, v27.2d, v15.2d
+	WORD $0x4e241feb // and v11.16b, v31.16b, v4.16b
+	WORD $0x6e6dddb3 // fmul v19.2d, v13.2d, v13.2d
+	FMOVQ 1936(R17), F26
+	WORD $0x4e74cf7a // fmla v26.2d, v27.2d, v20.2d
+	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
+	WORD $0x6ee0fb9f // fneg v31.2d, v28.2d
+	FMOVQ 1984(R17), F0
+	WORD $0x4e70cf20 // fmla v0.2d, v25.2d, v16.2d
+	VMOV V12.B16, V25.B16
+	WORD $0x4e6cccf9 // fmla v25.2d, v7.2d, v12.2d
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	FMOVQ F1, 352(RSP)
+	WORD $0x4e75cdff // fmla v31.2d, v15.2d, v21.2d
+	WORD $0x4ef28563 // add v3.2d, v11.2d, v18.2d
+	WORD $0x6e75dda7 // fmul v7.2d, v13.2d, v21.2d
+	VMOV V22.B16, V11.B16
+	WORD $0x4e7dcdeb // fmla v11.2d, v15.2d, v29.2d
+	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
+	FMOVQ 1968(R17), F1
+	WORD $0x4e7bcf41 // fmla v1.2d, v26.2d, v27.2d
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	FMOVQ F2, 400(RSP)
+	WORD $0x4eedd664 // fsub v4.2d, v19.2d, v13.2d
+	WORD $0x6e71de3a // fmul v26.2d, v17.2d, v17.2d
+	FMOVQ 2000(R17), F2
+	WORD $0x4e70cc02 // fmla v2.2d, v0.2d, v16.2d
+	WORD $0x4ef6cdeb // fmls v11.2d, v15.2d, v22.2d
+	WORD $0x4ee53460 // cmgt v0.2d, v3.2d, v5.2d
+	VMOV V12.B16, V3.B16
+	WORD $0x4e6ccc83 // fmla v3.2d, v4.2d, v12.2d
+	WORD $0x6ee0f8e4 // fneg v4.2d, v7.2d
+	FMOVQ 1984(R17), F22
+	WORD $0x4e7bcc36 // fmla v22.2d, v1.2d, v27.2d
+	WORD $0x4e79cd7f // fmla v31.2d, v11.2d, v25.2d
+	FMOVQ 2016(R17), F1
+	WORD $0x4e70cc41 // fmla v1.2d, v2.2d, v16.2d
+	WORD $0x4ef1d742 // fsub v2.2d, v26.2d, v17.2d
+	WORD $0x4e75cda4 // fmla v4.2d, v13.2d, v21.2d
+	FMOVQ 1936(R17), F11
+	WORD $0x4e74ce6b // fmla v11.2d, v19.2d, v20.2d
+	FMOVQ 2000(R17), F25
+	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
+	VMOV V12.B16, V22.B16
+	WORD $0x4e6ccc56 // fmla v22.2d, v2.2d, v12.2d
+	FMOVQ 1936(R17), F2
+	WORD $0x4e74cf42 // fmla v2.2d, v26.2d, v20.2d
+	WORD $0x6e75de2c // fmul v12.2d, v17.2d, v21.2d
+	VMOV V23.B16, V20.B16
+	WORD $0x4e7dcdb4 // fmla v20.2d, v13.2d, v29.2d
+	FMOVQ 2032(R17), F10
+	WORD $0x4e70cc2a // fmla v10.2d, v1.2d, v16.2d
+	FMOVQ 1968(R17), F1
+	WORD $0x4e73cd61 // fmla v1.2d, v11.2d, v19.2d
+	FMOVQ 2016(R17), F11
+	WORD $0x4e7bcf2b // fmla v11.2d, v25.2d, v27.2d
+	WORD $0x4ef7cdb4 // fmls v20.2d, v13.2d, v23.2d
+	FMOVQ 1968(R17), F23
+	WORD $0x4e7acc57 // fmla v23.2d, v2.2d, v26.2d
+	WORD $0x6ee0f982 // fneg v2.2d, v12.2d
+	FMOVQ 2048(R17), F25
+	WORD $0x4e70cd59 // fmla v25.2d, v10.2d, v16.2d
+	FMOVQ 1984(R17), F10
+	WORD $0x4e73cc2a // fmla v10.2d, v1.2d, v19.2d
+	WORD $0x4e63ce84 // fmla v4.2d, v20.2d, v3.2d
+	FMOVQ 1984(R17), F1
+	WORD $0x4e7acee1 // fmla v1.2d, v23.2d, v26.2d
+	FMOVQ 2064(R17), F3
+	WORD $0x4e79ce03 // fmla v3.2d, v16.2d, v25.2d
+	FMOVQ 2032(R17), F16
+	WORD $0x4e7bcd70 // fmla v16.2d, v11.2d, v27.2d
+	FMOVQ 2000(R17), F11
+	WORD $0x4e73cd4b // fmla v11.2d, v10.2d, v19.2d
+	WORD $0x4e75ce22 // fmla v2.2d, v17.2d, v21.2d
+	WORD $0x4e63cdc9 // fmla v9.2d, v14.2d, v3.2d
+	FMOVQ 2000(R17), F3
+	WORD $0x4e7acc23 // fmla v3.2d, v1.2d, v26.2d
+	FMOVQ 2016(R17), F1
+	WORD $0x4e73cd61 // fmla v1.2d, v11.2d, v19.2d
+	FMOVQ 2048(R17), F10
+	WORD $0x4e7bce0a // fmla v10.2d, v16.2d, v27.2d
+	VMOV V24.B16, V11.B16
+	WORD $0x4e7dce2b // fmla v11.2d, v17.2d, v29.2d
+	FMOVQ 1888(R17), F14
+	WORD $0x6ee61d0e // bif v14.16b, v8.16b, v6.16b
+	FMOVQ 16(RSP), F16
+	WORD $0x6efee614 // fcmgt v20.2d, v16.2d, v30.2d
+	FMOVQ 32(RSP), F23
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+	FMOVQ 2064(R17), F23
+	WORD $0x4e6acf77 // fmla v23.2d, v27.2d, v10.2d
+	WORD $0x4ef8ce2b // fmls v11.2d, v17.2d, v24.2d
+	FMOVQ 2016(R17), F10
+	WORD $0x4e7acc6a // fmla v10.2d, v3.2d, v26.2d
+	FMOVQ 2032(R17), F3
+	WORD $0x4e73cc23 // fmla v3.2d, v1.2d, v19.2d
+	FMOVQ 48(RSP), F1
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	FMOVQ 64(RSP), F24
+	WORD $0x4e69d719 // fadd v25.2d, v24.2d, v9.2d
+	WORD $0x6e69de09 // fmul v9.2d, v16.2d, v9.2d
+	WORD $0x4e77cdff // fmla v31.2d, v15.2d, v23.2d
+	WORD $0x4e76cd62 // fmla v2.2d, v11.2d, v22.2d
+	FMOVQ 80(RSP), F11
+	WORD $0x4e79d56f // fadd v15.2d, v11.2d, v25.2d
+	FMOVQ 2032(R17), F22
+	WORD $0x4e7acd56 // fmla v22.2d, v10.2d, v26.2d
+	FMOVQ 2048(R17), F10
+	WORD $0x4e73cc6a // fmla v10.2d, v3.2d, v19.2d
+	WORD $0x4ef285c3 // add v3.2d, v14.2d, v18.2d
+	WORD $0x6e6fde0e // fmul v14.2d, v16.2d, v15.2d
+	WORD $0x4ee53463 // cmgt v3.2d, v3.2d, v5.2d
+	FMOVQ 2064(R17), F15
+	WORD $0x4e6ace6f // fmla v15.2d, v19.2d, v10.2d
+	FMOVQ 2048(R17), F10
+	WORD $0x4e7aceca // fmla v10.2d, v22.2d, v26.2d
+	WORD $0x4e7fd793 // fadd v19.2d, v28.2d, v31.2d
+	FMOVQ 96(RSP), F22
+	WORD $0x6e7fded7 // fmul v23.2d, v22.2d, v31.2d
+	WORD $0x4e6fcda4 // fmla v4.2d, v13.2d, v15.2d
+	FMOVQ 2064(R17), F13
+	WORD $0x4e6acf4d // fmla v13.2d, v26.2d, v10.2d
+	FMOVQ 112(RSP), F10
+	WORD $0x4e73d54f // fadd v15.2d, v10.2d, v19.2d
+	FMOVQ 2080(R17), F19
+	WORD $0x4e73d5d9 // fadd v25.2d, v14.2d, v19.2d
+	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
+	WORD $0x4e6dce22 // fmla v2.2d, v17.2d, v13.2d
+	FMOVQ 2096(R17), F13
+	WORD $0x6eeee5ae // fcmgt v14.2d, v13.2d, v14.2d
+	WORD $0x6e6fdecf // fmul v15.2d, v22.2d, v15.2d
+	WORD $0x4ef3d731 // fsub v17.2d, v25.2d, v19.2d
+	WORD $0x4f745739 // shl v25.2d, v25.2d, #52
+	WORD $0x4e64d4fa // fadd v26.2d, v7.2d, v4.2d
+	FMOVQ 128(RSP), F27
+	WORD $0x6e64df64 // fmul v4.2d, v27.2d, v4.2d
+	FMOVQ 144(RSP), F31
+	WORD $0x4e2e1fee // and v14.16b, v31.16b, v14.16b
+	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
+	FMOVQ 160(RSP), F31
+	WORD $0x4e7ad7fa // fadd v26.2d, v31.2d, v26.2d
+	WORD $0x4e6bce11 // fmla v17.2d, v16.2d, v11.2d
+	WORD $0x4e62d58b // fadd v11.2d, v12.2d, v2.2d
+	FMOVQ 176(RSP), F5
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	WORD $0x4e73d5e8 // fadd v8.2d, v15.2d, v19.2d
+	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
+	WORD $0x6e7adf7a // fmul v26.2d, v27.2d, v26.2d
+	FMOVQ 192(RSP), F18
+	WORD $0x4e6bd64b // fadd v11.2d, v18.2d, v11.2d
+	WORD $0x6eefe5af // fcmgt v15.2d, v13.2d, v15.2d
+	WORD $0x4e78ce11 // fmla v17.2d, v16.2d, v24.2d
+	FMOVQ 208(RSP), F24
+	WORD $0x4e2f1f0f // and v15.16b, v24.16b, v15.16b
+	WORD $0x4ef3d518 // fsub v24.2d, v8.2d, v19.2d
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	FMOVQ F8, 320(RSP)
+	FMOVQ 640(R17), F21
+	WORD $0x4e75e610 // fcmeq v16.2d, v16.2d, v21.2d
+	WORD $0x6e6bdcab // fmul v11.2d, v5.2d, v11.2d
+	WORD $0x6ee0fb18 // fneg v24.2d, v24.2d
+	WORD $0x4e73d75d // fadd v29.2d, v26.2d, v19.2d
+	WORD $0x4e6aced8 // fmla v24.2d, v22.2d, v10.2d
+	WORD $0x4ee0fb4a // fabs v10.2d, v26.2d
+	WORD $0x4e71d531 // fadd v17.2d, v9.2d, v17.2d
+	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
+	WORD $0x4eb01e90 // orr v16.16b, v20.16b, v16.16b
+	WORD $0x4ef3d7ba // fsub v26.2d, v29.2d, v19.2d
+	WORD $0x4f7457bd // shl v29.2d, v29.2d, #52
+	FMOVQ F29, 368(RSP)
+	WORD $0x6eeae5aa // fcmgt v10.2d, v13.2d, v10.2d
+	FMOVQ 1328(R17), F29
+	WORD $0x6ee9e7a9 // fcmgt v9.2d, v29.2d, v9.2d
+	WORD $0x4e73d568 // fadd v8.2d, v11.2d, v19.2d
+	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
+	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
+	WORD $0x4e7cced8 // fmla v24.2d, v22.2d, v28.2d
+	WORD $0x4e291dc9 // and v9.16b, v14.16b, v9.16b
+	WORD $0x6ee0fb4a // fneg v10.2d, v26.2d
+	WORD $0x4e7fcf6a // fmla v10.2d, v27.2d, v31.2d
+	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
+	WORD $0x4ef3d50e // fsub v14.2d, v8.2d, v19.2d
+	FMOVQ 880(R17), F20
+	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
+	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
+	WORD $0x6eebe5ab // fcmgt v11.2d, v13.2d, v11.2d
+	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
+	WORD $0x6ee0f9cb // fneg v11.2d, v14.2d
+	WORD $0x4e78d6ee // fadd v14.2d, v23.2d, v24.2d
+	WORD $0x4e67cf6a // fmla v10.2d, v27.2d, v7.2d
+	WORD $0x4e72ccab // fmla v11.2d, v5.2d, v18.2d
+	WORD $0x4ee0fae7 // fabs v7.2d, v23.2d
+	WORD $0x4ee0f892 // fabs v18.2d, v4.2d
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x6ee7e7a7 // fcmgt v7.2d, v29.2d, v7.2d
+	WORD $0x6ef2e7b2 // fcmgt v18.2d, v29.2d, v18.2d
+	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4e6cccab // fmla v11.2d, v5.2d, v12.2d
+	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
 	FMOVQ 224(RSP), F10
-	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	WORD $0x4e083c48 // umov x8, v2.d[0]
-	WORD $0x6e68fca2 // fdiv v2.2d, v5.2d, v8.2d
-	WORD $0x6e6a1f04 // bsl v4.16b, v24.16b, v10.16b
+	WORD $0x4e61894c // frintn v12.2d, v10.2d
+	WORD $0x4ee0f84f // fabs v15.2d, v2.2d
+	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
+	WORD $0x6efee6d7 // fcmgt v23.2d, v22.2d, v30.2d
+	WORD $0x4e75e6d6 // fcmeq v22.2d, v22.2d, v21.2d
+	FMOVQ 240(RSP), F24
+	WORD $0x4e371f17 // and v23.16b, v24.16b, v23.16b
+	WORD $0x6e6eddd8 // fmul v24.2d, v14.2d, v14.2d
+	WORD $0x6eefe7af // fcmgt v15.2d, v29.2d, v15.2d
+	WORD $0x6e74dc84 // fmul v4.2d, v4.2d, v20.2d
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
+	WORD $0x4e6ce54a // fcmeq v10.2d, v10.2d, v12.2d
+	WORD $0x4e2f1c63 // and v3.16b, v3.16b, v15.16b
+	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
+	FMOVQ 320(R17), F10
+	FMOVQ 336(R17), F11
+	WORD $0x4e6ace4b // fmla v11.2d, v18.2d, v10.2d
+	WORD $0x4eb71ce7 // orr v7.16b, v7.16b, v23.16b
+	WORD $0x4eb61eec // orr v12.16b, v23.16b, v22.16b
+	FMOVQ 336(R17), F15
+	WORD $0x4e6acf0f // fmla v15.2d, v24.2d, v10.2d
+	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
+	WORD $0x6efee776 // fcmgt v22.2d, v27.2d, v30.2d
+	WORD $0x4e75e777 // fcmeq v23.2d, v27.2d, v21.2d
+	FMOVQ 256(RSP), F26
+	WORD $0x4e361f56 // and v22.16b, v26.16b, v22.16b
+	FMOVQ 352(R17), F26
+	WORD $0x4e72cd7a // fmla v26.2d, v11.2d, v18.2d
+	FMOVQ 1952(R17), F11
+	WORD $0x4e261d66 // and v6.16b, v11.16b, v6.16b
+	FMOVQ 352(R17), F27
+	WORD $0x4e78cdfb // fmla v27.2d, v15.2d, v24.2d
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
+	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
+	WORD $0x4eb71ecf // orr v15.16b, v22.16b, v23.16b
+	WORD $0x6e62dc56 // fmul v22.2d, v2.2d, v2.2d
+	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
+	FMOVQ 368(R17), F9
+	WORD $0x4e72cf49 // fmla v9.2d, v26.2d, v18.2d
+	FMOVQ 368(R17), F23
+	WORD $0x4e78cf77 // fmla v23.2d, v27.2d, v24.2d
+	WORD $0x6efee4ba // fcmgt v26.2d, v5.2d, v30.2d
+	WORD $0x4e75e4a5 // fcmeq v5.2d, v5.2d, v21.2d
+	FMOVQ 272(RSP), F27
+	WORD $0x4e3a1f7a // and v26.16b, v27.16b, v26.16b
+	FMOVQ 336(R17), F27
+	WORD $0x4e6accdb // fmla v27.2d, v6.2d, v10.2d
+	FMOVQ 336(R17), F28
+	WORD $0x4e6acedc // fmla v28.2d, v22.2d, v10.2d
+	FMOVQ 384(R17), F31
+	WORD $0x4e72cd3f // fmla v31.2d, v9.2d, v18.2d
+	WORD $0x4eba1c63 // orr v3.16b, v3.16b, v26.16b
+	WORD $0x4ea51f45 // orr v5.16b, v26.16b, v5.16b
+	FMOVQ 384(R17), F9
+	WORD $0x4e78cee9 // fmla v9.2d, v23.2d, v24.2d
+	FMOVQ 352(R17), F23
+	WORD $0x4e66cf77 // fmla v23.2d, v27.2d, v6.2d
+	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	FMOVQ 352(R17), F7
+	WORD $0x4e76cf87 // fmla v7.2d, v28.2d, v22.2d
+	VMOV V17.B16, V26.B16
+	WORD $0x4e7fce5a // fmla v26.2d, v18.2d, v31.2d
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	VMOV V14.B16, V3.B16
+	WORD $0x4e69cf03 // fmla v3.2d, v24.2d, v9.2d
+	FMOVQ 368(R17), F9
+	WORD $0x4e66cee9 // fmla v9.2d, v23.2d, v6.2d
+	FMOVQ 368(R17), F18
+	WORD $0x4e76ccf2 // fmla v18.2d, v7.2d, v22.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	FMOVQ 400(R17), F7
+	WORD $0x4efad4f7 // fsub v23.2d, v7.2d, v26.2d
+	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
+	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
+	FMOVQ 384(R17), F24
+	WORD $0x4e66cd38 // fmla v24.2d, v9.2d, v6.2d
+	FMOVQ 384(R17), F9
+	WORD $0x4e76ce49 // fmla v9.2d, v18.2d, v22.2d
+	WORD $0x4e083c08 // umov x8, v0.d[0]
+	WORD $0x6e77fe20 // fdiv v0.2d, v17.2d, v23.2d
+	VMOV V4.B16, V17.B16
+	WORD $0x4e78ccd1 // fmla v17.2d, v6.2d, v24.2d
 	CMP $0, R8
 	BNE L1
 	ADD R7<<3, R2, R8
-	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
-	FSTPQ (F0, F1), (R8)
-	FMOVQ F4, 32(R8)
-	FMOVQ 432(R17), F0
-	WORD $0x4e7acc40 // fmla v0.2d, v2.2d, v26.2d
-	FMOVQ 240(RSP), F1
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x6e601f2f // bsl v15.16b, v25.16b, v0.16b
-	WORD $0x4ea61de0 // orr v0.16b, v15.16b, v6.16b
+	VMOV V2.B16, V6.B16
+	WORD $0x4e69cec6 // fmla v6.2d, v22.2d, v9.2d
+	WORD $0x6e63fdc3 // fdiv v3.2d, v14.2d, v3.2d
+	WORD $0x4ef1d4e9 // fsub v9.2d, v7.2d, v17.2d
+	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
+	WORD $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
+	FMOVQ 416(R17), F9
+	FMOVQ 432(R17), F14
+	WORD $0x4e69cc0e // fmla v14.2d, v0.2d, v9.2d
+	WORD $0x6e66fc40 // fdiv v0.2d, v2.2d, v6.2d
+	WORD $0x4ef985c2 // add v2.2d, v14.2d, v25.2d
+	FMOVQ 432(R17), F6
+	WORD $0x4e69cc66 // fmla v6.2d, v3.2d, v9.2d
+	FMOVQ 288(RSP), F3
+	WORD $0x6ef01c43 // bif v3.16b, v2.16b, v16.16b
+	FMOVQ 304(RSP), F2
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	FMOVQ 320(RSP), F3
+	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
+	FMOVQ 432(R17), F6
+	WORD $0x4e69cc86 // fmla v6.2d, v4.2d, v9.2d
+	FMOVQ F2, (R8)
+	FMOVQ 336(RSP), F2
+	WORD $0x6eec1c62 // bif v2.16b, v3.16b, v12.16b
+	FMOVQ 352(RSP), F3
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 368(RSP), F3
+	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
+	FMOVQ 432(R17), F4
+	WORD $0x4e69cc04 // fmla v4.2d, v0.2d, v9.2d
+	FMOVQ F2, 16(R8)
+	FMOVQ 384(RSP), F0
+	WORD $0x6eef1c60 // bif v0.16b, v3.16b, v15.16b
+	FMOVQ 400(RSP), F2
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ee88482 // add v2.2d, v4.2d, v8.2d
+	FMOVQ F0, 32(R8)
+	FMOVQ 416(RSP), F0
+	WORD $0x6ee51c40 // bif v0.16b, v2.16b, v5.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	FMOVQ F0, 48(R8)
 	ADD $8, R7, R7
 	CMP R1, R7
@@ -5250,7 +4793,7 @@ L1:
 	FMOVQ 272(R17), F2
 	FMOVQ 1328(R17), F3
 	WORD $0x6f00e404 // movi v4.2d, #0
-	FMOVQ 2064(R17), F5
+	FMOVQ 2080(R17), F5
 	FMOVQ 1888(R17), F6
 	VMOVI $255, V7.B16
 	FMOVQ 688(R17), F8
@@ -5260,124 +4803,124 @@ L1:
 	FMOVQ 752(R17), F12
 	FMOVQ 1920(R17), F13
 	FMOVQ 1936(R17), F14
-	FMOVQ 1952(R17), F15
+	FMOVQ 1968(R17), F15
 	CMP R1, R7
 	BGE L3
 
 L4:
 	// 1 chain
-	ADD R7<<3, R5, R8
-	FMOVQ (R8), F16
-	WORD $0x4e618a11 // frintn v17.2d, v16.2d
-	WORD $0x6e63de12 // fmul v18.2d, v16.2d, v3.2d
 	ADD R7<<3, R4, R8
+	FMOVQ (R8), F16
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x4ee88632 // add v18.2d, v17.2d, v8.2d
+	ADD R7<<3, R5, R8
 	FMOVQ (R8), F19
-	WORD $0x4e64e674 // fcmeq v20.2d, v19.2d, v4.2d
-	WORD $0x6ee4e615 // fcmgt v21.2d, v16.2d, v4.2d
-	WORD $0x4e60e616 // fcmeq v22.2d, v16.2d, v0.2d
-	WORD $0x4e71e611 // fcmeq v17.2d, v16.2d, v17.2d
-	VMOV V17.B16, V23.B16
-	WORD $0x6e671cd7 // bsl v23.16b, v6.16b, v7.16b
-	WORD $0x4e618a58 // frintn v24.2d, v18.2d
-	WORD $0x4e331ef7 // and v23.16b, v23.16b, v19.16b
-	WORD $0x4ee886f9 // add v25.2d, v23.2d, v8.2d
-	WORD $0x4e2b1f3a // and v26.16b, v25.16b, v11.16b
-	WORD $0x6f4c0739 // ushr v25.2d, v25.2d, #52
-	WORD $0x4eec875a // add v26.2d, v26.2d, v12.2d
-	WORD $0x4ea91f39 // orr v25.16b, v25.16b, v9.16b
-	WORD $0x4ee0d75b // fsub v27.2d, v26.2d, v0.2d
-	WORD $0x4e60d75a // fadd v26.2d, v26.2d, v0.2d
-	WORD $0x4eead739 // fsub v25.2d, v25.2d, v10.2d
-	FMOVQ 656(R17), F28
-	WORD $0x4efc86f7 // add v23.2d, v23.2d, v28.2d
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD $0x4e78e652 // fcmeq v18.2d, v18.2d, v24.2d
-	WORD $0x4ee0fa75 // fabs v21.2d, v19.2d
-	WORD $0x6e7aff78 // fdiv v24.2d, v27.2d, v26.2d
-	FMOVQ 672(R17), F26
-	WORD $0x4efa36f7 // cmgt v23.2d, v23.2d, v26.2d
-	WORD $0x4e721e31 // bic v17.16b, v17.16b, v18.16b
-	WORD $0x4eb61e92 // orr v18.16b, v20.16b, v22.16b
-	FMOVQ 2096(R17), F22
-	WORD $0x4e311ed1 // and v17.16b, v22.16b, v17.16b
-	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
-	WORD $0x6e78df13 // fmul v19.2d, v24.2d, v24.2d
-	WORD $0x6e61df1d // fmul v29.2d, v24.2d, v1.2d
+	WORD $0x4e618a74 // frintn v20.2d, v19.2d
+	WORD $0x6e63de75 // fmul v21.2d, v19.2d, v3.2d
+	WORD $0x4e2b1e56 // and v22.16b, v18.16b, v11.16b
+	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
+	WORD $0x4eec86d6 // add v22.2d, v22.2d, v12.2d
+	WORD $0x4ea91e52 // orr v18.16b, v18.16b, v9.16b
+	WORD $0x4e618ab7 // frintn v23.2d, v21.2d
+	WORD $0x4ee0d6d8 // fsub v24.2d, v22.2d, v0.2d
+	WORD $0x4e60d6d6 // fadd v22.2d, v22.2d, v0.2d
+	WORD $0x4e74e674 // fcmeq v20.2d, v19.2d, v20.2d
+	WORD $0x4eead652 // fsub v18.2d, v18.2d, v10.2d
+	WORD $0x4e64e619 // fcmeq v25.2d, v16.2d, v4.2d
+	WORD $0x6ee4e67a // fcmgt v26.2d, v19.2d, v4.2d
+	WORD $0x4e60e67b // fcmeq v27.2d, v19.2d, v0.2d
+	WORD $0x6e76ff16 // fdiv v22.2d, v24.2d, v22.2d
+	VMOV V20.B16, V28.B16
+	WORD $0x6e671cdc // bsl v28.16b, v6.16b, v7.16b
+	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
+	WORD $0x4e77e6b5 // fcmeq v21.2d, v21.2d, v23.2d
+	WORD $0x4e301f97 // and v23.16b, v28.16b, v16.16b
+	WORD $0x4ebb1f3a // orr v26.16b, v25.16b, v27.16b
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+	FMOVQ 656(R17), F21
+	WORD $0x4ef586f7 // add v23.2d, v23.2d, v21.2d
+	FMOVQ 1952(R17), F27
+	WORD $0x4e341f74 // and v20.16b, v27.16b, v20.16b
+	FMOVQ 672(R17), F28
+	WORD $0x4efc36f7 // cmgt v23.2d, v23.2d, v28.2d
+	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
+	WORD $0x6e76ded4 // fmul v20.2d, v22.2d, v22.2d
+	WORD $0x6e61dedd // fmul v29.2d, v22.2d, v1.2d
 	FMOVQ 1904(R17), F30
-	VMOV V27.B16, V31.B16
-	WORD $0x4e7ecf1f // fmla v31.2d, v24.2d, v30.2d
-	VMOV V14.B16, V22.B16
-	WORD $0x4e6dce76 // fmla v22.2d, v19.2d, v13.2d
-	WORD $0x4ef8d67a // fsub v26.2d, v19.2d, v24.2d
+	VMOV V24.B16, V31.B16
+	WORD $0x4e7ecedf // fmla v31.2d, v22.2d, v30.2d
+	VMOV V14.B16, V21.B16
+	WORD $0x4e6dce95 // fmla v21.2d, v20.2d, v13.2d
+	WORD $0x4ef6d69b // fsub v27.2d, v20.2d, v22.2d
 	WORD $0x6ee0fbbc // fneg v28.2d, v29.2d
-	WORD $0x4efbcf1f // fmls v31.2d, v24.2d, v27.2d
-	WORD $0x4e61cf1c // fmla v28.2d, v24.2d, v1.2d
-	VMOV V2.B16, V27.B16
-	WORD $0x4e62cf5b // fmla v27.2d, v26.2d, v2.2d
-	VMOV V15.B16, V26.B16
-	WORD $0x4e73ceda // fmla v26.2d, v22.2d, v19.2d
-	WORD $0x4e7bcffc // fmla v28.2d, v31.2d, v27.2d
-	FMOVQ 1968(R17), F22
-	WORD $0x4e73cf56 // fmla v22.2d, v26.2d, v19.2d
-	FMOVQ 1984(R17), F26
-	WORD $0x4e73ceda // fmla v26.2d, v22.2d, v19.2d
-	FMOVQ 2000(R17), F22
-	WORD $0x4e73cf56 // fmla v22.2d, v26.2d, v19.2d
-	FMOVQ 2016(R17), F26
-	WORD $0x4e73ceda // fmla v26.2d, v22.2d, v19.2d
-	FMOVQ 2032(R17), F22
-	WORD $0x4e73cf56 // fmla v22.2d, v26.2d, v19.2d
-	FMOVQ 2048(R17), F26
-	WORD $0x4e76ce7a // fmla v26.2d, v19.2d, v22.2d
-	WORD $0x4e7acf1c // fmla v28.2d, v24.2d, v26.2d
-	WORD $0x4e7cd7b3 // fadd v19.2d, v29.2d, v28.2d
-	WORD $0x6e7cde16 // fmul v22.2d, v16.2d, v28.2d
-	WORD $0x4e73d733 // fadd v19.2d, v25.2d, v19.2d
-	WORD $0x4ee0fad8 // fabs v24.2d, v22.2d
-	WORD $0x6e73de13 // fmul v19.2d, v16.2d, v19.2d
-	WORD $0x6ef8e478 // fcmgt v24.2d, v3.2d, v24.2d
-	WORD $0x4e65d67a // fadd v26.2d, v19.2d, v5.2d
-	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
-	WORD $0x4ee5d75b // fsub v27.2d, v26.2d, v5.2d
-	FMOVQ 2080(R17), F28
-	WORD $0x6ef3e793 // fcmgt v19.2d, v28.2d, v19.2d
-	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
-	WORD $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
+	WORD $0x4ef8cedf // fmls v31.2d, v22.2d, v24.2d
+	WORD $0x4e61cedc // fmla v28.2d, v22.2d, v1.2d
+	VMOV V2.B16, V24.B16
+	WORD $0x4e62cf78 // fmla v24.2d, v27.2d, v2.2d
+	VMOV V15.B16, V27.B16
+	WORD $0x4e74cebb // fmla v27.2d, v21.2d, v20.2d
+	WORD $0x4e78cffc // fmla v28.2d, v31.2d, v24.2d
+	FMOVQ 1984(R17), F21
+	WORD $0x4e74cf75 // fmla v21.2d, v27.2d, v20.2d
+	FMOVQ 2000(R17), F24
+	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
+	FMOVQ 2016(R17), F21
+	WORD $0x4e74cf15 // fmla v21.2d, v24.2d, v20.2d
+	FMOVQ 2032(R17), F24
+	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
+	FMOVQ 2048(R17), F21
+	WORD $0x4e74cf15 // fmla v21.2d, v24.2d, v20.2d
+	FMOVQ 2064(R17), F24
+	WORD $0x4e75ce98 // fmla v24.2d, v20.2d, v21.2d
+	WORD $0x4e78cedc // fmla v28.2d, v22.2d, v24.2d
+	WORD $0x4e7cd7b4 // fadd v20.2d, v29.2d, v28.2d
+	WORD $0x6e7cde75 // fmul v21.2d, v19.2d, v28.2d
+	WORD $0x4e74d654 // fadd v20.2d, v18.2d, v20.2d
+	WORD $0x4ee0fab6 // fabs v22.2d, v21.2d
+	WORD $0x6e74de74 // fmul v20.2d, v19.2d, v20.2d
+	WORD $0x6ef6e476 // fcmgt v22.2d, v3.2d, v22.2d
+	WORD $0x4e65d698 // fadd v24.2d, v20.2d, v5.2d
+	WORD $0x4ee0fa94 // fabs v20.2d, v20.2d
+	WORD $0x4ee5d71b // fsub v27.2d, v24.2d, v5.2d
+	FMOVQ 2096(R17), F28
+	WORD $0x6ef4e794 // fcmgt v20.2d, v28.2d, v20.2d
+	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
 	WORD $0x6ee0fb77 // fneg v23.2d, v27.2d
-	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
-	WORD $0x4e79ce17 // fmla v23.2d, v16.2d, v25.2d
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4e7dce17 // fmla v23.2d, v16.2d, v29.2d
-	WORD $0x6eb3a670 // umaxp v16.4s, v19.4s, v19.4s
-	WORD $0x4e083e08 // umov x8, v16.d[0]
-	WORD $0x4e77d6d0 // fadd v16.2d, v22.2d, v23.2d
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x4e72ce77 // fmla v23.2d, v19.2d, v18.2d
+	WORD $0x4eb91e92 // orr v18.16b, v20.16b, v25.16b
+	WORD $0x6e205a52 // mvn v18.16b, v18.16b
+	WORD $0x4e7dce77 // fmla v23.2d, v19.2d, v29.2d
+	WORD $0x6eb2a652 // umaxp v18.4s, v18.4s, v18.4s
+	WORD $0x4e083e48 // umov x8, v18.d[0]
+	WORD $0x4e77d6b2 // fadd v18.2d, v21.2d, v23.2d
 	CMP $0, R8
 	BNE L3
 	ADD R7<<3, R2, R8
 	FMOVQ 880(R17), F19
-	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
-	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
-	FMOVQ 320(R17), F22
-	FMOVQ 336(R17), F23
-	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
-	FMOVQ 352(R17), F24
-	WORD $0x4e74cef8 // fmla v24.2d, v23.2d, v20.2d
-	FMOVQ 368(R17), F23
-	WORD $0x4e74cf17 // fmla v23.2d, v24.2d, v20.2d
-	FMOVQ 384(R17), F24
-	WORD $0x4e74cef8 // fmla v24.2d, v23.2d, v20.2d
-	VMOV V16.B16, V23.B16
-	WORD $0x4e78ce97 // fmla v23.2d, v20.2d, v24.2d
+	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
+	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
+	FMOVQ 320(R17), F21
+	FMOVQ 336(R17), F22
+	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
+	FMOVQ 352(R17), F23
+	WORD $0x4e74ced7 // fmla v23.2d, v22.2d, v20.2d
+	FMOVQ 368(R17), F22
+	WORD $0x4e74cef6 // fmla v22.2d, v23.2d, v20.2d
+	FMOVQ 384(R17), F23
+	WORD $0x4e74ced7 // fmla v23.2d, v22.2d, v20.2d
+	VMOV V18.B16, V22.B16
+	WORD $0x4e77ce96 // fmla v22.2d, v20.2d, v23.2d
 	FMOVQ 400(R17), F20
-	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
-	WORD $0x6e77fe10 // fdiv v16.2d, v16.2d, v23.2d
-	FMOVQ 416(R17), F23
-	FMOVQ 432(R17), F24
-	WORD $0x4e77ce18 // fmla v24.2d, v16.2d, v23.2d
-	WORD $0x4efa8710 // add v16.2d, v24.2d, v26.2d
-	WORD $0x6e701eb2 // bsl v18.16b, v21.16b, v16.16b
-	WORD $0x4eb11e50 // orr v16.16b, v18.16b, v17.16b
+	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
+	WORD $0x6e76fe52 // fdiv v18.2d, v18.2d, v22.2d
+	FMOVQ 416(R17), F22
+	FMOVQ 432(R17), F23
+	WORD $0x4e76ce57 // fmla v23.2d, v18.2d, v22.2d
+	WORD $0x4ef886f2 // add v18.2d, v23.2d, v24.2d
+	WORD $0x6e721e3a // bsl v26.16b, v17.16b, v18.16b
+	WORD $0x4eb01f50 // orr v16.16b, v26.16b, v16.16b
 	FMOVQ F16, (R8)
 	ADD $2, R7, R7
 	CMP R1, R7
@@ -5390,89 +4933,89 @@ L3:
 	ADD $-2, R0, R0
 	CMP R0, R7
 	CSEL LT, R7, R0, R0
-	ADD R0<<3, R5, R1
-	FMOVQ (R1), F16
-	WORD $0x4e618a11 // frintn v17.2d, v16.2d
 	ADD R0<<3, R4, R1
+	FMOVQ (R1), F16
+	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
+	WORD $0x4ee88628 // add v8.2d, v17.2d, v8.2d
+	ADD R0<<3, R5, R1
 	FMOVQ (R1), F18
-	WORD $0x4e64e653 // fcmeq v19.2d, v18.2d, v4.2d
-	WORD $0x6ee4e604 // fcmgt v4.2d, v16.2d, v4.2d
-	SUB R0, R7, R1
-	WORD $0x4e080c34 // dup v20.2d, x1
-	WORD $0x6e63de15 // fmul v21.2d, v16.2d, v3.2d
-	WORD $0x4e71e611 // fcmeq v17.2d, v16.2d, v17.2d
-	WORD $0x6ef11ce6 // bif v6.16b, v7.16b, v17.16b
-	WORD $0x4e618aa7 // frintn v7.2d, v21.2d
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	WORD $0x4ee884c8 // add v8.2d, v6.2d, v8.2d
+	WORD $0x4e618a53 // frintn v19.2d, v18.2d
+	WORD $0x6e63de54 // fmul v20.2d, v18.2d, v3.2d
 	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
 	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
 	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
+	SUB R0, R7, R1
+	WORD $0x4e080c2c // dup v12.2d, x1
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	WORD $0x4ee0d569 // fsub v9.2d, v11.2d, v0.2d
 	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
-	FMOVQ 656(R17), F12
-	WORD $0x4eec84c6 // add v6.2d, v6.2d, v12.2d
+	WORD $0x4e73e653 // fcmeq v19.2d, v18.2d, v19.2d
+	WORD $0x4e64e615 // fcmeq v21.2d, v16.2d, v4.2d
 	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x4e241e64 // and v4.16b, v19.16b, v4.16b
+	WORD $0x6ee4e644 // fcmgt v4.2d, v18.2d, v4.2d
 	FMOVQ 448(R17), F10
-	WORD $0x4eea368c // cmgt v12.2d, v20.2d, v10.2d
-	WORD $0x4e67e6a7 // fcmeq v7.2d, v21.2d, v7.2d
-	WORD $0x4e60e600 // fcmeq v0.2d, v16.2d, v0.2d
-	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	FMOVQ 672(R17), F20
-	WORD $0x4ef434c6 // cmgt v6.2d, v6.2d, v20.2d
-	WORD $0x6e6bfd2b // fdiv v11.2d, v9.2d, v11.2d
-	WORD $0x4e671e27 // bic v7.16b, v17.16b, v7.16b
+	WORD $0x4eea358c // cmgt v12.2d, v12.2d, v10.2d
+	WORD $0x4e618a96 // frintn v22.2d, v20.2d
+	WORD $0x4e60e640 // fcmeq v0.2d, v18.2d, v0.2d
+	WORD $0x6ef31ce6 // bif v6.16b, v7.16b, v19.16b
+	WORD $0x6e6bfd27 // fdiv v7.2d, v9.2d, v11.2d
+	WORD $0x4e241ea4 // and v4.16b, v21.16b, v4.16b
+	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
+	WORD $0x4e76e68b // fcmeq v11.2d, v20.2d, v22.2d
 	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	FMOVQ 2096(R17), F17
-	WORD $0x4e271e27 // and v7.16b, v17.16b, v7.16b
-	WORD $0x4e271e47 // and v7.16b, v18.16b, v7.16b
-	WORD $0x6e6bdd71 // fmul v17.2d, v11.2d, v11.2d
-	WORD $0x6e61dd72 // fmul v18.2d, v11.2d, v1.2d
+	FMOVQ 656(R17), F20
+	WORD $0x4ef484c6 // add v6.2d, v6.2d, v20.2d
+	WORD $0x4e6b1e6b // bic v11.16b, v19.16b, v11.16b
+	FMOVQ 672(R17), F19
+	WORD $0x4ef334c6 // cmgt v6.2d, v6.2d, v19.2d
+	FMOVQ 1952(R17), F19
+	WORD $0x4e2b1e6b // and v11.16b, v19.16b, v11.16b
+	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
+	WORD $0x6e67dcf0 // fmul v16.2d, v7.2d, v7.2d
+	WORD $0x6e61dcf3 // fmul v19.2d, v7.2d, v1.2d
 	FMOVQ 1904(R17), F20
 	VMOV V9.B16, V21.B16
-	WORD $0x4e74cd75 // fmla v21.2d, v11.2d, v20.2d
-	WORD $0x4e6dce2e // fmla v14.2d, v17.2d, v13.2d
-	WORD $0x4eebd62d // fsub v13.2d, v17.2d, v11.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4ee9cd75 // fmls v21.2d, v11.2d, v9.2d
-	WORD $0x4e61cd74 // fmla v20.2d, v11.2d, v1.2d
+	WORD $0x4e74ccf5 // fmla v21.2d, v7.2d, v20.2d
+	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
+	WORD $0x4ee7d60d // fsub v13.2d, v16.2d, v7.2d
+	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
+	WORD $0x4ee9ccf5 // fmls v21.2d, v7.2d, v9.2d
+	WORD $0x4e61ccf4 // fmla v20.2d, v7.2d, v1.2d
 	WORD $0x4e62cda2 // fmla v2.2d, v13.2d, v2.2d
-	WORD $0x4e71cdcf // fmla v15.2d, v14.2d, v17.2d
+	WORD $0x4e70cdcf // fmla v15.2d, v14.2d, v16.2d
 	WORD $0x4e62ceb4 // fmla v20.2d, v21.2d, v2.2d
-	FMOVQ 1968(R17), F1
-	WORD $0x4e71cde1 // fmla v1.2d, v15.2d, v17.2d
-	FMOVQ 1984(R17), F2
-	WORD $0x4e71cc22 // fmla v2.2d, v1.2d, v17.2d
-	FMOVQ 2000(R17), F1
-	WORD $0x4e71cc41 // fmla v1.2d, v2.2d, v17.2d
-	FMOVQ 2016(R17), F2
-	WORD $0x4e71cc22 // fmla v2.2d, v1.2d, v17.2d
-	FMOVQ 2032(R17), F1
-	WORD $0x4e71cc41 // fmla v1.2d, v2.2d, v17.2d
-	FMOVQ 2048(R17), F2
-	WORD $0x4e61ce22 // fmla v2.2d, v17.2d, v1.2d
-	WORD $0x4e62cd74 // fmla v20.2d, v11.2d, v2.2d
-	WORD $0x4e74d641 // fadd v1.2d, v18.2d, v20.2d
-	WORD $0x6e74de02 // fmul v2.2d, v16.2d, v20.2d
+	FMOVQ 1984(R17), F1
+	WORD $0x4e70cde1 // fmla v1.2d, v15.2d, v16.2d
+	FMOVQ 2000(R17), F2
+	WORD $0x4e70cc22 // fmla v2.2d, v1.2d, v16.2d
+	FMOVQ 2016(R17), F1
+	WORD $0x4e70cc41 // fmla v1.2d, v2.2d, v16.2d
+	FMOVQ 2032(R17), F2
+	WORD $0x4e70cc22 // fmla v2.2d, v1.2d, v16.2d
+	FMOVQ 2048(R17), F1
+	WORD $0x4e70cc41 // fmla v1.2d, v2.2d, v16.2d
+	FMOVQ 2064(R17), F2
+	WORD $0x4e61ce02 // fmla v2.2d, v16.2d, v1.2d
+	WORD $0x4e62ccf4 // fmla v20.2d, v7.2d, v2.2d
+	WORD $0x4e74d661 // fadd v1.2d, v19.2d, v20.2d
+	WORD $0x6e74de42 // fmul v2.2d, v18.2d, v20.2d
 	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
-	WORD $0x4ee0f849 // fabs v9.2d, v2.2d
-	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
-	WORD $0x6ee9e463 // fcmgt v3.2d, v3.2d, v9.2d
-	WORD $0x4e65d429 // fadd v9.2d, v1.2d, v5.2d
+	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
+	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
+	WORD $0x6ee7e463 // fcmgt v3.2d, v3.2d, v7.2d
+	WORD $0x4e65d427 // fadd v7.2d, v1.2d, v5.2d
 	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FMOVQ 2080(R17), F11
-	WORD $0x6ee1e561 // fcmgt v1.2d, v11.2d, v1.2d
-	WORD $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	FMOVQ 2096(R17), F9
+	WORD $0x6ee1e521 // fcmgt v1.2d, v9.2d, v1.2d
+	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
 	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
 	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4e68ce05 // fmla v5.2d, v16.2d, v8.2d
+	WORD $0x4e68ce45 // fmla v5.2d, v18.2d, v8.2d
 	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
 	WORD $0x4ea11d81 // orr v1.16b, v12.16b, v1.16b
-	WORD $0x4e72ce05 // fmla v5.2d, v16.2d, v18.2d
+	WORD $0x4e73ce45 // fmla v5.2d, v18.2d, v19.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	FMOVQ 464(R17), F3
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
@@ -5509,9 +5052,9 @@ L3:
 	FMOVQ 416(R17), F2
 	FMOVQ 432(R17), F4
 	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	WORD $0x4ee98481 // add v1.2d, v4.2d, v9.2d
-	WORD $0x6e611e60 // bsl v0.16b, v19.16b, v1.16b
-	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
+	WORD $0x4ee78481 // add v1.2d, v4.2d, v7.2d
+	WORD $0x6e611e20 // bsl v0.16b, v17.16b, v1.16b
+	WORD $0x4eab1c00 // orr v0.16b, v0.16b, v11.16b
 	LSL $3, R0, R4
 	WORD $0x0e023c65 // umov w5, v3.h[0]
 	ADD R0<<3, R3, R3
@@ -5525,7 +5068,7 @@ L7:
 	CMP $3, R5
 	CSEL EQ, R2, R5, R4
 	WORD $0x4e080c81 // dup v1.2d, x4
-	MOVD $256(RSP), R5
+	MOVD $432(RSP), R5
 	FMOVQ F0, (R5)
 	WORD $0x4e205820 // cnt v0.16b, v1.16b
 	WORD $0x4e20bc00 // addp v0.16b, v0.16b, v0.16b
@@ -6777,7 +6320,7 @@ TEXT ·kerngen_Softmax_2float32_neon_c8(SB), $40-60
 	MOVD dst_5+40(FP), R5
 	ADD R2<<2, R5, R2
 	MOVD $0, R6
-	FMOVQ 1872(R17), F1
+	FMOVQ 1664(R17), F1
 	VMOV V1.B16, V2.B16
 	VMOV V1.B16, V3.B16
 	VMOV V1.B16, V4.B16
@@ -7568,7 +7111,7 @@ TEXT ·kerngen_Softmax_2float64_neon_c2(SB), $24-64
 	MOVD dst_5+40(FP), R5
 	ADD R2<<3, R5, R2
 	MOVD $0, R6
-	FMOVQ 2096(R17), F15
+	FMOVQ 1952(R17), F15
 	VMOV V15.B16, V16.B16
 	FMOVQ 224(R17), F0
 	FMOVQ 240(R17), F1
@@ -8098,34 +7641,34 @@ DATA constants<>+1632(SB)/8, $0xbfd55555555554bc
 DATA constants<>+1640(SB)/8, $0xbfd55555555554bc
 DATA constants<>+1648(SB)/8, $0x7fffffff7fffffff
 DATA constants<>+1656(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1664(SB)/8, $0xc0000000c0000000
-DATA constants<>+1672(SB)/8, $0xc0000000c0000000
-DATA constants<>+1680(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+1688(SB)/8, $0x3eaab5ab3eaab5ab
-DATA constants<>+1696(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+1704(SB)/8, $0x3ed2fa143ed2fa14
-DATA constants<>+1712(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+1720(SB)/8, $0x3f13bb583f13bb58
-DATA constants<>+1728(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+1736(SB)/8, $0x3f76384f3f76384f
-DATA constants<>+1744(SB)/8, $0x3325706033257060
-DATA constants<>+1752(SB)/8, $0x3325706033257060
-DATA constants<>+1760(SB)/8, $0x4b4000184b400018
-DATA constants<>+1768(SB)/8, $0x4b4000184b400018
-DATA constants<>+1776(SB)/8, $0x42fa000042fa0000
-DATA constants<>+1784(SB)/8, $0x42fa000042fa0000
-DATA constants<>+1792(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+1800(SB)/8, $0x2eadfbe62eadfbe6
-DATA constants<>+1808(SB)/8, $0x301e7539301e7539
-DATA constants<>+1816(SB)/8, $0x301e7539301e7539
-DATA constants<>+1824(SB)/8, $0x31635b5231635b52
-DATA constants<>+1832(SB)/8, $0x31635b5231635b52
-DATA constants<>+1840(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+1848(SB)/8, $0x3275fcde3275fcde
-DATA constants<>+1856(SB)/8, $0x3331721533317215
-DATA constants<>+1864(SB)/8, $0x3331721533317215
-DATA constants<>+1872(SB)/8, $0x8000000080000000
-DATA constants<>+1880(SB)/8, $0x8000000080000000
+DATA constants<>+1664(SB)/8, $0x8000000080000000
+DATA constants<>+1672(SB)/8, $0x8000000080000000
+DATA constants<>+1680(SB)/8, $0xc0000000c0000000
+DATA constants<>+1688(SB)/8, $0xc0000000c0000000
+DATA constants<>+1696(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+1704(SB)/8, $0x3eaab5ab3eaab5ab
+DATA constants<>+1712(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+1720(SB)/8, $0x3ed2fa143ed2fa14
+DATA constants<>+1728(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+1736(SB)/8, $0x3f13bb583f13bb58
+DATA constants<>+1744(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+1752(SB)/8, $0x3f76384f3f76384f
+DATA constants<>+1760(SB)/8, $0x3325706033257060
+DATA constants<>+1768(SB)/8, $0x3325706033257060
+DATA constants<>+1776(SB)/8, $0x4b4000184b400018
+DATA constants<>+1784(SB)/8, $0x4b4000184b400018
+DATA constants<>+1792(SB)/8, $0x42fa000042fa0000
+DATA constants<>+1800(SB)/8, $0x42fa000042fa0000
+DATA constants<>+1808(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+1816(SB)/8, $0x2eadfbe62eadfbe6
+DATA constants<>+1824(SB)/8, $0x301e7539301e7539
+DATA constants<>+1832(SB)/8, $0x301e7539301e7539
+DATA constants<>+1840(SB)/8, $0x31635b5231635b52
+DATA constants<>+1848(SB)/8, $0x31635b5231635b52
+DATA constants<>+1856(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+1864(SB)/8, $0x3275fcde3275fcde
+DATA constants<>+1872(SB)/8, $0x3331721533317215
+DATA constants<>+1880(SB)/8, $0x3331721533317215
 DATA constants<>+1888(SB)/8, $0x7fffffffffffffff
 DATA constants<>+1896(SB)/8, $0x7fffffffffffffff
 DATA constants<>+1904(SB)/8, $0xc000000000000000
@@ -8134,24 +7677,24 @@ DATA constants<>+1920(SB)/8, $0x3fc8bd25bdc944b9
 DATA constants<>+1928(SB)/8, $0x3fc8bd25bdc944b9
 DATA constants<>+1936(SB)/8, $0x3fc87117dd151dce
 DATA constants<>+1944(SB)/8, $0x3fc87117dd151dce
-DATA constants<>+1952(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+1960(SB)/8, $0x3fcc6a6335f7d910
-DATA constants<>+1968(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+1976(SB)/8, $0x3fd0c9a51dc87a76
-DATA constants<>+1984(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+1992(SB)/8, $0x3fd484b145564ed0
-DATA constants<>+2000(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+2008(SB)/8, $0x3fda61762a70c0b9
-DATA constants<>+2016(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+2024(SB)/8, $0x3fe2776c50ef9eda
-DATA constants<>+2032(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+2040(SB)/8, $0x3feec709dc3a03fd
-DATA constants<>+2048(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+2056(SB)/8, $0x3c8777d0ffda0d24
-DATA constants<>+2064(SB)/8, $0x4338000000000035
-DATA constants<>+2072(SB)/8, $0x4338000000000035
-DATA constants<>+2080(SB)/8, $0x408fe80000000000
-DATA constants<>+2088(SB)/8, $0x408fe80000000000
-DATA constants<>+2096(SB)/8, $0x8000000000000000
-DATA constants<>+2104(SB)/8, $0x8000000000000000
+DATA constants<>+1952(SB)/8, $0x8000000000000000
+DATA constants<>+1960(SB)/8, $0x8000000000000000
+DATA constants<>+1968(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+1976(SB)/8, $0x3fcc6a6335f7d910
+DATA constants<>+1984(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+1992(SB)/8, $0x3fd0c9a51dc87a76
+DATA constants<>+2000(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+2008(SB)/8, $0x3fd484b145564ed0
+DATA constants<>+2016(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+2024(SB)/8, $0x3fda61762a70c0b9
+DATA constants<>+2032(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+2040(SB)/8, $0x3fe2776c50ef9eda
+DATA constants<>+2048(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+2056(SB)/8, $0x3feec709dc3a03fd
+DATA constants<>+2064(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+2072(SB)/8, $0x3c8777d0ffda0d24
+DATA constants<>+2080(SB)/8, $0x4338000000000035
+DATA constants<>+2088(SB)/8, $0x4338000000000035
+DATA constants<>+2096(SB)/8, $0x408fe80000000000
+DATA constants<>+2104(SB)/8, $0x408fe80000000000
 GLOBL constants<>(SB), RODATA|NOPTR, $2112

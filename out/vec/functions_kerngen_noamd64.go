@@ -96,15 +96,15 @@ func kerngen_Tanh_1float64_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPoin
 
 const kerngen_Pow_has_amd64 = false
 
-func kerngen_Pow_1float32_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Pow_1float32_avx512_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Pow_1float32_avx2_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Pow_1float32_avx2_c1(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 
-func kerngen_Pow_1float64_avx512_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Pow_1float64_avx512_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

@@ -56,7 +56,7 @@ func kerngen_Tanh_1float64_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPoin
 
 const kerngen_Pow_has_arm64 = false
 
-func kerngen_Pow_1float32_neon_c8(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
+func kerngen_Pow_1float32_neon_c4(count_0 int64, index_1 int64, x_2 kerngenPointer, y_3 kerngenPointer, dst_4 kerngenPointer) (done int64) {
 	panic("not in this build")
 }
 

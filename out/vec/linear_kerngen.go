@@ -425,7 +425,8 @@ func kerngen_Convolve[T Float](kgVariant int, dst []T, x []T, taps []T) {
 		convolve[T](dst, x, taps)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	{
 		kgRange1, kgIndex1 := (dst), 0
 		kgWait1, kgDelay1 = 0, 0
@@ -928,7 +929,8 @@ func kerngen_MatVec[T Float](kgVariant int, dst []T, a []T, x []T) {
 		matVec[T](dst, a, x)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	n := len(x)
 	{
 		kgRange1, kgIndex1 := (dst), 0
@@ -1522,7 +1524,9 @@ func kerngen_MatMul[T Float](kgVariant int, dst []T, a []T, b []T, rows int, col
 		matMul[T](dst, a, b, rows, cols, depth)
 		return
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2, kgWait3, kgDelay3 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
+	var kgWait3, kgDelay3 int
 	kgWait1, kgDelay1 = 0, 0
 	for kgRange1, kgIndex1 := (int(rows)), int(0); kgIndex1 < kgRange1; kgIndex1++ {
 		if kgWait1--; kgWait1 < 0 {

@@ -476,7 +476,8 @@ func kerngen_Variance[T Float](kgVariant int, x []T) (s T) {
 	if !(kgVariant != 0 && !(len(x) < 16)) {
 		return variance[T](x)
 	}
-	var kgWait1, kgDelay1, kgWait2, kgDelay2 int
+	var kgWait1, kgDelay1 int
+	var kgWait2, kgDelay2 int
 	var m T
 	{
 		kgRange1, kgIndex1 := (x), 0

@@ -551,3 +551,31 @@ func totalGap(a, b []uint64) (sum uint64) {
 	}
 	return sum
 }
+
+// The conversion rounds whichever product the branch has chosen.
+//
+//kerngen:kernel
+func roundChosen(out, x, y, z []float32, a, b float32) {
+	for i, v := range x {
+		product := v * a
+		if y[i] > 0 {
+			product = v * b
+		}
+		out[i] = float32(product) + z[i]
+	}
+}
+
+// The sum comes first in one arm and last in the other.
+//
+//kerngen:kernel
+func unevenArms(x, y []float64) (sum float64) {
+	for i, v := range x {
+		if w := y[i]; v > 0 {
+			sum += v
+			sum += w
+		} else {
+			sum += v + 1
+		}
+	}
+	return sum
+}

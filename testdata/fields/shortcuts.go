@@ -104,3 +104,55 @@ func halve(out, x []int32) {
 		out[i] = x[i] >> 1
 	}
 }
+
+//kerngen:kernel
+func powers(fifth, root, bent, x []float64) {
+	for i, v := range x {
+		fifth[i], root[i], bent[i] = math.Pow(v, 5), math.Pow(v, -0.5), math.Pow(v, 1.5)
+	}
+}
+
+type account struct {
+	balance  int64
+	branch   int32
+	currency int8
+	frozen   bool
+}
+
+//kerngen:kernel
+func openBalance(accounts []account, rates *[256]int64) (sum int64) {
+	for i := range accounts {
+		if a := &accounts[i]; !a.frozen && a.currency > -3 {
+			sum += a.balance * rates[uint8(a.currency)]
+			a.branch++
+		}
+	}
+	return sum
+}
+
+//kerngen:kernel
+func spans(out []int16, at []int32, marks []int16) {
+	for i, k := range at {
+		out[i] = marks[int(k)+1] - marks[k]
+	}
+}
+
+//kerngen:kernel
+func eliminate(a, pivot []int32, j int) {
+	n := len(pivot)
+	for i := range len(a) / max(n, 1) {
+		row := a[i*n : (i+1)*n]
+		row[j] *= 3
+		factor := row[j]
+		for k := range n {
+			row[k] -= factor * pivot[k]
+		}
+	}
+}
+
+//kerngen:kernel
+func instants(seconds []float64, nanos int64) {
+	for i := range seconds {
+		seconds[i] = float64(nanos + int64(i)*1000)
+	}
+}

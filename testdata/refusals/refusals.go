@@ -9,7 +9,7 @@ import (
 )
 
 //kerngen:kernel
-func noLoop(x []int) int { // refused at 6: no loop of its own.*; mark the function
+func noLoop(x []int) int { // refused at 6: no loop to vectorise.*; mark the function
 	return x[0]
 }
 
@@ -148,4 +148,18 @@ func lastOpaque(dst, src []rand.PCG) (last rand.PCG) {
 		last = v // refused at 3: assigns last.hi, which generated code cannot reach
 	}
 	return last
+}
+
+// The two indices are one, spelt in two ways.
+//
+//kerngen:kernel
+func storeAndRead(out, x, y []int32, shifted bool, by int) {
+	for i := range x {
+		j, extra := i, 0
+		if shifted {
+			j, extra = j+by, by
+		}
+		out[j] = x[i] // refused at 3: an iteration may use an element that another stores here
+		y[i] = out[i+extra]
+	}
 }

@@ -1,0 +1,174 @@
+package front
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/kerngen/kerngen/internal/generated"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// function is a kernel, or a helper that it calls. A helper that is called outside
+// the loops with fast paths is copied too, so that its own loops can have them.
+type function struct {
+	decl      *ast.FuncDecl
+	typeParam *types.TypeParam // if it has one
+	loops     []*Loop
+	calls     []callSite
+	mistyped  bool // some call does not pass on the kernel's own type parameter
+}
+
+// callSite is a call that can be pointed at a copy of its helper.
+type callSite struct {
+	*ast.CallExpr
+	name   *ast.Ident
+	callee *function
+}
+
+// findFunctions lists the kernel and its helpers, each before those that it calls, and numbers their loops.
+func (k *Kernel) findFunctions() {
+	found := map[*ast.FuncDecl]*function{}
+	var visit func(decl *ast.FuncDecl) *function
+	visit = func(decl *ast.FuncDecl) *function {
+		if found[decl] != nil {
+			return found[decl]
+		}
+		f, sig := &function{decl: decl}, k.pkg.Info.Defs[decl.Name].(*types.Func).Signature()
+		if found[decl] = f; sig.TypeParams().Len() == 1 {
+			f.typeParam = sig.TypeParams().At(0)
+		}
+		ast.Inspect(decl.Body, func(n ast.Node) bool {
+			if call, ok := n.(*ast.CallExpr); ok {
+				if name, helper := k.helperOf(call); helper != nil {
+					site := callSite{call, name, visit(helper)}
+					f.calls, site.callee.mistyped = append(f.calls, site), site.callee.mistyped || !k.passesTypeOn(f, site)
+				}
+			}
+			_, isClosure := n.(*ast.FuncLit)
+			return !isClosure
+		})
+		k.functions = slices.Insert(k.functions, 0, f)
+		return f
+	}
+	visit(k.kernel.Decl)
+	count := 0
+	for _, f := range k.functions {
+		f.loops = findLoops(f, f.decl.Body, 1, &count)
+		k.Loops = append(k.Loops, f.loops...)
+		for _, call := range f.calls {
+			call.callee.mistyped = call.callee.mistyped || f.mistyped
+		}
+	}
+}
+
+// helperOf returns the helper that a call names, if one more argument can be put first.
+func (k *Kernel) helperOf(call *ast.CallExpr) (name *ast.Ident, helper *ast.FuncDecl) {
+	info := k.pkg.Info
+	fn := typeutil.StaticCallee(info, call)
+	if fn == nil {
+		return nil, nil
+	}
+	helper = k.decls[fn.Origin()]
+	if helper == nil || helper.Body == nil || helper == k.kernel.Decl || info.Defs[helper.Name] != fn.Origin() {
+		return nil, nil
+	}
+	if params := fn.Signature().Params(); params.Len() > 0 && params.At(0).Name() == "" || len(call.Args) == 1 && isTuple(info.TypeOf(call.Args[0])) {
+		return nil, nil
+	}
+	callee := ast.Unparen(call.Fun)
+	if instance, ok := callee.(*ast.IndexExpr); ok {
+		callee = ast.Unparen(instance.X)
+	}
+	if method, ok := callee.(*ast.SelectorExpr); ok && info.Selections[method].Kind() == types.MethodVal {
+		return method.Sel, helper
+	} else if name, ok = callee.(*ast.Ident); ok {
+		return name, helper
+	}
+	return nil, nil
+}
+
+func isTuple(typ types.Type) bool {
+	_, ok := typ.(*types.Tuple)
+	return ok
+}
+
+// passesTypeOn reports whether a helper is generic in just the way that its caller is.
+func (k *Kernel) passesTypeOn(caller *function, call callSite) bool {
+	sig := k.pkg.Info.Defs[call.callee.decl.Name].(*types.Func).Signature()
+	if caller.typeParam == nil || call.callee.typeParam == nil {
+		return caller.typeParam == nil && sig.TypeParams().Len()+sig.RecvTypeParams().Len() == 0
+	}
+	args := k.pkg.Info.Instances[call.name].TypeArgs
+	return args.Len() == 1 && args.At(0) == types.Type(caller.typeParam) && types.Identical(caller.typeParam.Underlying(), call.callee.typeParam.Underlying())
+}
+
+// checkHelper refuses a loop of a helper that cannot be given a copy.
+func (k *Kernel) checkHelper(l *Loop, reproducible bool) {
+	switch {
+	case k.InHelper(l) && reproducible:
+		ir.Refuse(l.Pos, "reproducible keeps the loops of a helper as they are; mark the helper as a kernel too")
+	case k.InHelper(l) && l.Depth > maxLoopDepth:
+		ir.Refuse(l.Pos, "loops are nested over %d deep", maxLoopDepth)
+	case l.in.mistyped:
+		ir.Refuse(l.Pos, "this helper does not have the kernel's type parameter and constraint; mark it as a kernel too")
+	}
+}
+
+// Runs reports whether a loop's function is ever called outside some loops, which have it inlined.
+func (k *Kernel) Runs(l *Loop, inlining []*Loop) bool {
+	runs := map[*function]bool{k.functions[0]: true}
+	for _, f := range k.functions {
+		for _, call := range f.calls {
+			inlined := slices.ContainsFunc(inlining, func(outer *Loop) bool {
+				return outer.Pos < call.Pos() && call.Pos() < outer.stmt.End() && !outer.startsWith(call)
+			})
+			runs[call.callee] = runs[call.callee] || runs[f] && !inlined
+		}
+	}
+	return runs[l.in]
+}
+
+// startsWith reports whether a call is made once, ahead of the loop's first iteration.
+func (l *Loop) startsWith(call callSite) bool {
+	var first ast.Node
+	switch s := l.stmt.(type) {
+	case *ast.ForStmt:
+		first = s.Init
+	case *ast.RangeStmt:
+		first = s.X
+	}
+	return first != nil && call.End() <= first.End()
+}
+
+// Copy returns the statements of the kernel with insertions made, by loop number, and the
+// copies of the helpers that these reach. The names of those copies hold family, and each
+// takes the variant first.
+func (k *Kernel) Copy(family string, insertions map[int]generated.Insertion) (body, helpers string) {
+	edits := map[*function][]edit{}
+	nameOf := func(f *function) string {
+		return fmt.Sprintf("kerngen_%s_%s_%s", k.kernel.Name, family, f.decl.Name.Name)
+	}
+	var decls []string
+	for _, f := range slices.Backward(k.functions) {
+		own := k.insertAll(f.loops, insertions)
+		for _, call := range f.calls {
+			if edits[call.callee] != nil {
+				own = append(own, edit{call.name.Pos(), call.name.End(), nameOf(call.callee)}, edit{call.Lparen + 1, call.Lparen + 1, generated.VariantVar + ", "})
+			}
+		}
+		d := f.decl
+		text := k.text(d.Body, own...)
+		body = strings.TrimSpace(declarations(f.loops, insertions) + strings.TrimSpace(text[1:len(text)-1]))
+		if edits[f] = own; own != nil && f != k.functions[0] {
+			header := k.text(&ast.FuncDecl{Recv: d.Recv, Name: d.Name, Type: d.Type}, edit{d.Name.Pos(), d.Name.End(), nameOf(f)},
+				edit{d.Type.Params.Opening + 1, d.Type.Params.Opening + 1, generated.VariantVar + " int, "})
+			decls = append(decls, fmt.Sprintf("// %s is the copy of %s that %s calls.\n%s {\n%s\n}", nameOf(f), d.Name.Name, k.kernel.Name, header, body))
+		}
+	}
+	return body, strings.Join(decls, "\n\n")
+}
