@@ -94,7 +94,7 @@ func (c *compiler) build(v version, roles schedule) *ir.Nest {
 	}
 	nest.Ranged, nest.Guards = g.Return(append([]*ir.Value{limit, asked}, outputs...)...), g.checks
 	nest.Driver = specialise(nest.Ranged, nil, nil)
-	if tiles == nil && !slices.ContainsFunc(g.counts, func(count *ir.Value) bool { return count.Op == ir.OpConst }) {
+	if tiles == nil && !limit.Is(ir.I64.Greatest()) && !slices.ContainsFunc(g.counts, func(count *ir.Value) bool { return count.Op == ir.OpConst }) {
 		nest.Once = specialise(nest.Ranged, g.counts, bypass)
 	}
 	if nest.Interchanged = v.reordered; v.reordered {

@@ -38,7 +38,11 @@ func specialise(ranged *ir.Func, counts []*ir.Value, long *ir.Value) *ir.Func {
 		}
 		return nil
 	}
-	f := r.Return(r.CopyBlock(ranged.Body)...)
+	results := r.CopyBlock(ranged.Body)
+	if counts != nil { // nothing reads the counts, and Go refuses a variable that only they need
+		results[1], results[2] = results[0], results[0]
+	}
+	f := r.Return(results...)
 	f.Inputs = f.Inputs[:most.Imm]
 	return f
 }

@@ -66,3 +66,15 @@ func medianByHalving(x []uint8) (median uint8) {
 	}
 	return median
 }
+
+// The kernel's own loop has no count, and the helper's is inlined in it.
+//
+//kerngen:kernel
+func medianByShifting(x []uint8) (median uint8) {
+	for step := uint8(128); step > 0; step /= 2 {
+		if countOver(x, median+step-1) > len(x)/2 {
+			median += step
+		}
+	}
+	return median
+}
