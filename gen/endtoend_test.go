@@ -83,6 +83,19 @@ func übermaß(g, AX, X0 []float32, π float32) (Σ float32) {
 	testmodule.Go(t, dir, "test", ".")
 }
 
+// The later lanes lie further off than the offset of an x86 address can say.
+func TestHugeStridesAssemble(t *testing.T) {
+	dir := testmodule.New(t, files{"k.go": `package p
+
+//kerngen:kernel
+func gather(out, x []uint8) { for i := range out { out[i] = x[i<<27] + 1 } }
+
+//kerngen:kernel
+func scatter(out, x []uint8) { for i, v := range x { out[i<<27] = v * 3 } }`})
+	generate(t, gen.Config{Dir: dir})
+	testmodule.Go(t, dir, "build", ".")
+}
+
 // TestGoldenIR shows in review what a change to a pass does to simple kernels.
 func TestGoldenIR(t *testing.T) {
 	cfg := userModule(t, "kernels")

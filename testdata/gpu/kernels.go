@@ -167,3 +167,14 @@ func scaleByLast(x []int32) {
 		x[i] *= last
 	}
 }
+
+// The caller reads the slice through the result.
+//
+//kerngen:kernel gpu
+func negated(x []int32) (same []int32) {
+	for i := range x {
+		x[i] = -x[i]
+	}
+	same = x
+	return
+}

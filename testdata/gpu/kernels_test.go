@@ -209,6 +209,9 @@ func TestHostStatementsSeeBuffers(t *testing.T) {
 	subtractFirst(x)
 	scaleByLast(x)
 	expect(t, b, x)
+	if same, err := NegatedOnGPU(b); err != nil || !slices.Equal(same, negated(x)) {
+		t.Errorf("the result is a stale copy, or: %v", err)
+	}
 }
 
 func TestBufferMisuse(t *testing.T) {
