@@ -224,6 +224,10 @@ func (g *guard) checkPair(a, b *stream) {
 		safe := g.disjoint(a, b)
 		if g.keepOrderInRows(a, b) {
 			safe = g.Op(ir.OpOr, safe, g.withinStride(a, b))
+		} else if a.ptr == b.ptr && !g.whole && len(g.rootStride(a).Sub(g.rootStride(b))) > 0 {
+			// A row and a column may meet only at their ends, on the diagonal.
+			g.shorten(g.Root(), g.Op(ir.OpSelect, safe, g.count, g.OpImm(ir.OpSub, g.count, 1)))
+			safe = g.disjoint(a, b)
 		}
 		g.require(safe)
 		return

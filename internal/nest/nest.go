@@ -121,7 +121,7 @@ func (c *compiler) finish(v version) *ir.Func {
 	if v.reordered {
 		f = run(f, c.promote, join)
 	}
-	f = run(f, sinkStores, c.simplifyCarried, c.mergeArms, widenLoads, narrowCounters, expandDivisions, narrow, joinIntervals, capLoops, assumeFixedStops, checkStops)
+	f = run(f, sinkStores, c.simplifyCarried, c.mergeArms, widenLoads, narrowCounters, expandDivisions, narrow, widenEarly, joinIntervals, capLoops, assumeFixedStops, checkStops)
 	if c.fuses() {
 		f = run(f, narrowComplex, fuse)
 	}

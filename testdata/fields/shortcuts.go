@@ -156,3 +156,55 @@ func instants(seconds []float64, nanos int64) {
 		seconds[i] = float64(nanos + int64(i)*1000)
 	}
 }
+
+// The row and the column meet on the diagonal.
+//
+//kerngen:kernel
+func symmetric(out, x []float32, n, dims int) {
+	for i := range n {
+		for j := 0; j <= i; j++ {
+			var dot float32
+			for k := range dims {
+				dot += x[i*dims+k] * x[j*dims+k]
+			}
+			out[i*n+j], out[j*n+i] = dot, -dot
+		}
+	}
+}
+
+// Both fields are cut from lanes as wide as the result's.
+//
+//kerngen:kernel
+func unpackHalves(out []float32, packed []uint16, signed []int8) {
+	for i, h := range packed {
+		size := math.Float32frombits(uint32(h&0x7fff)<<13) * 0x1p112
+		out[i] = size*float32(signed[i]>>2&-3) + float32(h>>12^5)
+	}
+}
+
+//kerngen:kernel
+func adjustContrast(dst, src []uint8, gain, offset int16) {
+	for i, v := range src {
+		dst[i] = uint8(min(max((int(v)-128)*int(gain)>>8+int(offset), 0), 255))
+	}
+}
+
+// Some factors just have room to move left, and some lack a bit.
+//
+//kerngen:kernel
+func scaledProducts(out [][4]int32, small []int8, large []int16, bytes []uint8, words []uint16) {
+	for i := range out {
+		s, l, b, w := int32(small[i]), int32(large[i]), uint32(bytes[i]), uint32(words[i])
+		out[i] = [4]int32{s*l>>8 ^ l*s>>7, s * l >> 15, int32(w*b>>8 ^ b*w>>7), int32(b)*l>>9 ^ int32(b)*l>>8 ^ s*int32(w)>>12}
+	}
+}
+
+// The limits lie inside, across and outside the range of each sum.
+//
+//kerngen:kernel
+func clampedSums(out [][4]int32, a, b []uint8, c, d []int16) {
+	for i := range out {
+		sum, gap, wide := int32(a[i])+int32(b[i]), int32(a[i])-int32(b[i]), int32(c[i])-int32(d[i])
+		out[i] = [4]int32{min(max(sum, 16), 235) ^ min(sum, 256), max(gap, 3) ^ max(gap, -1), max(min(sum, -5), -10), min(max(wide, -100), 32767) ^ max(wide, 0)}
+	}
+}

@@ -1,0 +1,42 @@
+package nest
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// widenEarly cuts bit fields in wide lanes, in a map that stores nothing narrower.
+// One load then widens for all the fields, where each would need shuffles of its own.
+func widenEarly(f *ir.Func) *ir.Func {
+	root, polys, users := f.Root(), analysis.Polys{}, f.Users()
+	if len(root.Body.Params) > 1 || root.Body.Has(ir.OpLoop) {
+		return f
+	}
+	var isField func(v *ir.Value) bool
+	isField = func(v *ir.Value) bool {
+		if v.Op == ir.OpLoad {
+			return v.Block == root.Body && isAffine(polys.Of(v.Args[1]))
+		}
+		return (v.Op == ir.OpAnd || v.Op == ir.OpOr || v.Op == ir.OpXor || v.Op == ir.OpShr) && v.Args[1].Op == ir.OpConst && isField(v.Args[0])
+	}
+	var widen func(r *ir.Rewriter, k ir.Kind, v *ir.Value) *ir.Value
+	widen = func(r *ir.Rewriter, k ir.Kind, v *ir.Value) *ir.Value {
+		if v.Op == ir.OpLoad || v.Op == ir.OpConst {
+			return r.Convert(k, r.Of(v))
+		}
+		return r.Op(v.Op, widen(r, k, v.Args[0]), widen(r, k, v.Args[1]))
+	}
+	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+		if v.Op != ir.OpConvert || !v.Kind().IsInt() || v.Kind().Size() != 4 {
+			return nil
+		}
+		field := v.Args[0]
+		if !field.Kind().IsInt() || field.Kind().Size() >= 4 || !isField(field) || len(users[field.ID]) > 1 || isIndexed(v, users) ||
+			slices.ContainsFunc(root.Body.Each(ir.OpStore), func(store *ir.Value) bool { return accessKind(store).Size() < 4 }) {
+			return nil
+		}
+		return r.Convert(v.Kind(), widen(r, ir.I32, field))
+	})
+}
