@@ -98,7 +98,7 @@ func (k *Kernel) typeText(typ types.Type) string {
 
 // text returns the source of a node as it stands in the copy, with further edits.
 func (k *Kernel) text(n ast.Node, edits ...edit) string {
-	replacements := slices.Clone(edits)
+	replacements, edits := edits, slices.Clone(edits)
 	ast.Inspect(n, func(n ast.Node) bool {
 		if n != nil && slices.ContainsFunc(replacements, func(e edit) bool { return e.from <= n.Pos() && n.End() <= e.to }) {
 			return false
@@ -126,12 +126,12 @@ func (k *Kernel) text(n ast.Node, edits ...edit) string {
 		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(min(a.to-a.from, 1), min(b.to-b.from, 1)), cmp.Compare(b.to, a.to))
 	})
 	file := k.pkg.Fset.File(n.Pos())
-	in := k.pkg.Files[slices.IndexFunc(k.pkg.Files, func(f *source.File) bool { return f.Syntax.FileStart == token.Pos(file.Base()) })]
-	source := func(from, to token.Pos) []byte { return in.Src[file.Offset(from):file.Offset(to)] }
+	src := k.fileOf(n).Src
+	source := func(from, to token.Pos) []byte { return src[file.Offset(from):file.Offset(to)] }
 	var out strings.Builder
 	at := n.Pos()
 	for _, e := range edits {
-		if e.from >= at {
+		if e.from >= at && e.to <= n.End() {
 			out.Write(source(at, e.from))
 			out.WriteString(e.text)
 			at = e.to
@@ -139,6 +139,11 @@ func (k *Kernel) text(n ast.Node, edits ...edit) string {
 	}
 	out.Write(source(at, n.End()))
 	return out.String()
+}
+
+func (k *Kernel) fileOf(n ast.Node) *source.File {
+	start := token.Pos(k.pkg.Fset.File(n.Pos()).Base())
+	return k.pkg.Files[slices.IndexFunc(k.pkg.Files, func(f *source.File) bool { return f.Syntax.FileStart == start })]
 }
 
 func isBytesOfString(info *types.Info, call *ast.CallExpr) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/source"
 )
 
 // function is a kernel, or a helper that it calls. A helper that is called outside
@@ -77,6 +78,12 @@ func (k *Kernel) helperOf(call *ast.CallExpr) (name *ast.Ident, helper *ast.Func
 	if helper == nil || helper.Body == nil || helper == k.kernel.Decl || info.Defs[helper.Name] != fn.Origin() {
 		return nil, nil
 	}
+	// A copy would take the language version and the options of the kernel.
+	if k.fileOf(helper).Syntax.GoVersion != k.fileOf(k.kernel.Decl).Syntax.GoVersion || slices.ContainsFunc(k.pkg.Kernels, func(other *source.Kernel) bool {
+		return other.Decl == helper && (other.Options.Exact || other.Options.Reproducible)
+	}) {
+		return nil, nil
+	}
 	if params := fn.Signature().Params(); params.Len() > 0 && params.At(0).Name() == "" || len(call.Args) == 1 && isTuple(info.TypeOf(call.Args[0])) {
 		return nil, nil
 	}
@@ -104,7 +111,7 @@ func (k *Kernel) passesTypeOn(caller *function, call callSite) bool {
 		return caller.typeParam == nil && sig.TypeParams().Len()+sig.RecvTypeParams().Len() == 0
 	}
 	args := k.pkg.Info.Instances[call.name].TypeArgs
-	return args.Len() == 1 && args.At(0) == types.Type(caller.typeParam) && types.Identical(caller.typeParam.Underlying(), call.callee.typeParam.Underlying())
+	return call.callee.typeParam.Obj().Name() != "_" && args.Len() == 1 && args.At(0) == types.Type(caller.typeParam) && types.Identical(caller.typeParam.Underlying(), call.callee.typeParam.Underlying())
 }
 
 // checkHelper refuses a loop of a helper that cannot be given a copy.
@@ -155,12 +162,13 @@ func (k *Kernel) Copy(family string, insertions map[int]generated.Insertion) (bo
 	}
 	var decls []string
 	for _, f := range slices.Backward(k.functions) {
-		own := k.insertAll(f.loops, insertions)
+		var own []edit
 		for _, call := range f.calls {
 			if edits[call.callee] != nil {
 				own = append(own, edit{call.name.Pos(), call.name.End(), nameOf(call.callee)}, edit{call.Lparen + 1, call.Lparen + 1, generated.VariantVar + ", "})
 			}
 		}
+		own = append(k.insertAll(f.loops, insertions, own), own...)
 		d := f.decl
 		text := k.text(d.Body, own...)
 		body = strings.TrimSpace(declarations(f.loops, insertions) + strings.TrimSpace(text[1:len(text)-1]))

@@ -24,17 +24,18 @@ func declarations(loops []*Loop, insertions map[int]generated.Insertion) (text s
 }
 
 // insertAll rewrites a range loop that gets an insertion with an index that this can advance.
-func (k *Kernel) insertAll(loops []*Loop, insertions map[int]generated.Insertion) (edits []edit) {
+// A header that it moves keeps its share of the edits of calls.
+func (k *Kernel) insertAll(loops []*Loop, insertions map[int]generated.Insertion, calls []edit) (edits []edit) {
 	for _, l := range loops {
 		if in, ok := insertions[l.Number]; ok {
-			edits = append(edits, k.insert(l, in)...)
+			edits = append(edits, k.insert(l, in, calls)...)
 		}
-		edits = append(edits, k.insertAll(l.Inner, insertions)...)
+		edits = append(edits, k.insertAll(l.Inner, insertions, calls)...)
 	}
 	return edits
 }
 
-func (k *Kernel) insert(l *Loop, in generated.Insertion) []edit {
+func (k *Kernel) insert(l *Loop, in generated.Insertion, calls []edit) []edit {
 	var edits []edit
 	var init string
 	// A jump to the loop's label could not enter the block that holds its init statement.
@@ -48,13 +49,13 @@ func (k *Kernel) insert(l *Loop, in generated.Insertion) []edit {
 	switch s := l.stmt.(type) {
 	case *ast.ForStmt:
 		if s.Init != nil {
-			init = k.text(s.Init)
+			init = k.text(s.Init, calls...)
 			edits = append(edits, edit{s.Init.Pos(), s.Init.End(), initInHeader()})
 		}
 		edits = append(edits, edit{s.Body.Lbrace, s.Body.Lbrace + 1, "{\n" + in.Top + "\n"})
 	case *ast.RangeStmt:
 		var cond string
-		init, cond = k.rangeClauses(l, s)
+		init, cond = k.rangeClauses(l, s, calls)
 		edits = k.rangeBody(l, fmt.Sprintf("for %s; %s; %s++ {\n%s\n", initInHeader(), cond, l.indexName(), in.Top))
 	}
 	if hoists {
@@ -73,12 +74,12 @@ func (f *function) jumps() bool {
 }
 
 // rangeClauses returns the init statement and the condition of a range loop with a hidden index.
-func (k *Kernel) rangeClauses(l *Loop, s *ast.RangeStmt) (init, cond string) {
+func (k *Kernel) rangeClauses(l *Loop, s *ast.RangeStmt, calls []edit) (init, cond string) {
 	x, count, zero := s.X, "len("+l.operandName()+")", "0"
 	if call, ok := ast.Unparen(x).(*ast.CallExpr); ok && isBytesOfString(k.pkg.Info, call) {
 		x = call.Args[0]
 	}
-	operand := k.text(x)
+	operand := k.text(x, calls...)
 	if typ := types.Default(k.pkg.Info.TypeOf(x)); isInteger(typ) {
 		count, zero, operand = l.operandName(), k.typeText(typ)+"(0)", k.typeText(typ)+"("+operand+")"
 	} else if tv := k.pkg.Info.Types[x]; tv.Value == nil && !hasValue(s) && isArray(tv.Type) && !k.mustEvaluate(x) {

@@ -49,10 +49,8 @@ func (t *translator) mathCall(name string, list []value) []value {
 	if op, ok := floatOps[strings.ToLower(strings.TrimRight(name, "2346"))]; ok {
 		return single(t.Op(op, args...))
 	}
-	if name == "Pow" && args[1].Op == ir.OpConst && !t.exact {
-		if power := t.smallPower(args[0], ir.F64.Decode(args[1].Imm)); power != nil {
-			return single(power)
-		}
+	if name == "Pow" && args[1].Is(ir.F64.Encode(2)) && !t.exact {
+		return single(t.Op(ir.OpMul, args[0], args[0]))
 	}
 	if i := slices.Index(ir.MathNames, name); i >= 0 {
 		return single(t.Make(ir.Value{Op: ir.OpMath, Type: args[0].Type, Imm: int64(i), Args: append(value{t.running()}, args...)}))

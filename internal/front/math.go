@@ -50,14 +50,18 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// maxPower is the largest exponent that is multiplied out.
-const maxPower = 16
+// The largest exponents that are multiplied out. A whole one rounds as package math
+// does. The others take a root in another way, and must keep their error small.
+const (
+	maxWholePower = 16
+	maxHalfPower  = 3.5
+)
 
 // smallPower returns math.Pow(x, y) for a small multiple of one half, or nil.
 // It squares and multiplies in the order that package math does.
 func (t *translator) smallPower(x *ir.Value, y float64) *ir.Value {
 	whole, fraction := math.Modf(math.Abs(y))
-	if fraction != 0 && fraction != 0.5 || y < -1 || y > maxPower {
+	if fraction != 0 && (fraction != 0.5 || y > maxHalfPower) || y < -1 || y > maxWholePower {
 		return nil
 	}
 	power := t.Float(x.Type, 1)
@@ -131,6 +135,11 @@ func expandMath(site *ir.Site, exact, reproducible bool) {
 			ir.Refuse(v.Pos, "exact needs the bits of math.%s itself", name)
 		}
 		site.Approximates = true
+		if name == "Pow" && args[2].Op == ir.OpConst {
+			if power := t.smallPower(args[1], v.Kind().Decode(args[2].Imm)); power != nil {
+				return power
+			}
+		}
 		var inputs []value
 		for _, arg := range args[1:] {
 			inputs = append(inputs, value{arg})

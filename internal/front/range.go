@@ -81,7 +81,7 @@ func holdsArray(typ types.Type) bool {
 // resumed returns a loop that goes on from the values that its variables have,
 // while a condition holds.
 func (k *Kernel) resumed(l *Loop, insertions map[int]generated.Insertion, more string) string {
-	edits, in := k.insertAll(l.Inner, insertions), insertions[l.Number]
+	edits, in := k.insertAll(l.Inner, insertions, nil), insertions[l.Number]
 	switch s := l.stmt.(type) {
 	case *ast.ForStmt:
 		post := ""

@@ -19,6 +19,9 @@ func widenLoads(f *ir.Func) *ir.Func {
 		if v.Op == ir.OpLoad && v.Block.Depth > 0 && v.Args[0].Op == ir.OpInput {
 			w.loads = append(w.loads, v)
 		}
+		if v.Writes() {
+			w.stored = append(w.stored, v.Args[0])
+		}
 	}
 	shared := map[*ir.Value]func() *ir.Value{} // for the later of two neighbours
 	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
@@ -47,6 +50,7 @@ func widenLoads(f *ir.Func) *ir.Func {
 type wordFinder struct {
 	polys   analysis.Polys
 	loads   []*ir.Value
+	stored  []*ir.Value // pointers, for which a wider load would seem to depend on the store
 	checked map[*ir.Value]bool // conditions whose failure always stops the iteration
 }
 
@@ -61,7 +65,7 @@ func (w *wordFinder) peers(v *ir.Value) []*ir.Value {
 // fieldWord returns the size of a word of its struct from which to take a small field, or 0.
 func (w *wordFinder) fieldWord(v *ir.Value) (size int64) {
 	stride, _, linear := w.polys.Of(v.Args[1]).Stride(v.Block.Owner)
-	if step, fixed := stride.Const(); !linear || !fixed || max(step, -step) != int64(v.Element) || v.Kind().Size() >= 4 || v.Element < 8 {
+	if step, fixed := stride.Const(); !linear || !fixed || max(step, -step) != int64(v.Element) || v.Kind().Size() >= 4 || v.Element < 8 || slices.Contains(w.stored, v.Args[0]) {
 		return 0
 	}
 	for _, peer := range w.peers(v) {

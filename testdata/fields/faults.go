@@ -1,5 +1,7 @@
 package fields
 
+import "math"
+
 // Each kernel here has a shape that is easy to get wrong.
 
 // The count of a shift binds more loosely than the shift.
@@ -578,4 +580,28 @@ func unevenArms(x, y []float64) (sum float64) {
 		}
 	}
 	return sum
+}
+
+type record struct {
+	sum, low uint8
+	high     int16
+	count    int32
+}
+
+// The word that holds low also holds sum, which the last iteration stored.
+//
+//kerngen:kernel
+func besideStored(r []record) {
+	for i := 1; i < len(r); i++ {
+		r[i].sum = r[i-1].low + uint8(r[i-1].count)
+	}
+}
+
+// Package math, at the end of a short call, would take this root in another way.
+//
+//kerngen:kernel reproducible
+func halfPower(out, x []float64) {
+	for i, v := range x {
+		out[i] = math.Pow(v, 2.5)
+	}
 }

@@ -78,3 +78,37 @@ func medianByShifting(x []uint8) (median uint8) {
 	}
 	return median
 }
+
+func increment[_ whole](x []int32) int {
+	for i := range x {
+		x[i]++
+	}
+	return len(x)
+}
+
+func double(x []int32) int {
+	for i := range x {
+		x[i] *= 2
+	}
+	return len(x)
+}
+
+// No copy could name the type parameter of increment.
+//
+//kerngen:kernel types=int32
+func blankParameter[T whole](x []int32, y []T) {
+	for i := range increment[T](x) {
+		y[i] += T(x[i])
+	}
+}
+
+//kerngen:kernel
+func helpersInHeaders(x, y []int32) int {
+	for i := range double(x) {
+		y[i] += x[i]
+	}
+	for i := double(y); i > 0; i-- {
+		y[i-1]--
+	}
+	return firstCaptured(x)
+}
