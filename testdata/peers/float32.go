@@ -63,7 +63,7 @@ var float32Operations = []operation{
 		viterin:  func() { vek32.Abs_Into(s.dst, s.x) },
 		tphakala: func() { f32.Abs(s.dst, s.x) },
 	}},
-	{name: "Sqrt", calls: calls{
+	{name: "Sqrt", exact: func(x, _ float64) float64 { return math.Sqrt(x) }, calls: calls{
 		kerngen:  func() { vec.Sqrt(s.dst, s.x) },
 		viterin:  func() { vek32.Sqrt_Into(s.dst, s.x) },
 		tphakala: func() { f32.Sqrt(s.dst, s.x) },
