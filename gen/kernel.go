@@ -87,8 +87,12 @@ func variantsFor(o plan.Options) (plans []plan.Plan, defaults int) {
 
 // translate reads every loop. It is the part that shares the file's imports, so kernels take turns.
 func (k *kernel) translate() error {
+	unfused, err := k.front.Unfused()
+	if err != nil {
+		return err
+	}
 	k.Kernel = &unit.Kernel{Name: k.source.Name, Source: k.source.Decl.Name.Name, Options: k.source.Options,
-		Doc: k.source.Decl.Doc.Text(), Signature: k.front.Signature(), Copy: k.front.Copy, Unfused: k.front.Unfused()}
+		Doc: k.source.Decl.Doc.Text(), Signature: k.front.Signature(), Copy: k.front.Copy, Unfused: unfused}
 	k.Variants, k.Defaults = variantsFor(k.Options)
 	if len(k.front.Loops) == 0 {
 		return k.pkg.Errorf(k.source.Decl.Name.Pos(), "%s has no loop to vectorise, of its own or in a helper; mark the function that holds the loop", k.Source)

@@ -13,3 +13,10 @@ func TestReproducibleGivesGoldenBits(t *testing.T) {
 	generate(t, gen.Config{Dir: dir})
 	testmodule.Go(t, dir, "test", "-run", "Golden")
 }
+
+func TestReproducibleKeepsTheMeaningOfHelpers(t *testing.T) {
+	refuse(t, "older.go:6:6: reproducible copies firstCaptured", gen.Config{Dir: testmodule.New(t, files{
+		"older.go": testmodule.Read(t, "../testdata/fields")["older.go"],
+		"k.go":     "package fields\n//kerngen:kernel reproducible\nfunc k(x []int32) int { for i := range x { x[i]++ }; return firstCaptured(x) }",
+	})})
+}

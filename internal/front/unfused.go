@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"go/version"
+	"slices"
 	"strings"
 )
 
@@ -19,12 +21,38 @@ func (k *Kernel) renameHelpers() {
 }
 
 // Unfused returns the copies of the helpers of a reproducible kernel.
-func (k *Kernel) Unfused() string {
+func (k *Kernel) Unfused() (string, error) {
 	var decls []string
 	for _, decl := range k.unfused {
+		if k.sharesLoopVariables(decl) != k.sharesLoopVariables(k.kernel.Decl) && mayKeepLoopVariable(decl) {
+			return "", k.pkg.Errorf(decl.Name.Pos(), "reproducible copies %s beside %s, where the variables of its loops would follow the rules of another Go version; give both files the same go:build version",
+				decl.Name.Name, k.kernel.Decl.Name.Name)
+		}
 		decls = append(decls, k.text(&ast.FuncDecl{Recv: decl.Recv, Name: decl.Name, Type: decl.Type, Body: decl.Body}))
 	}
-	return strings.Join(decls, "\n\n")
+	return strings.Join(decls, "\n\n"), nil
+}
+
+// sharesLoopVariables reports whether a function is built for a Go in which all iterations have the same variables.
+func (k *Kernel) sharesLoopVariables(decl *ast.FuncDecl) bool {
+	v := k.fileOf(decl).Syntax.GoVersion
+	return v != "" && version.Compare(v, "go1.22") < 0
+}
+
+// mayKeepLoopVariable reports whether a loop of a function makes a closure or takes an address.
+func mayKeepLoopVariable(decl *ast.FuncDecl) (keeps bool) {
+	ast.PreorderStack(decl, nil, func(n ast.Node, around []ast.Node) bool {
+		_, closure := n.(*ast.FuncLit)
+		if unary, ok := n.(*ast.UnaryExpr); closure || ok && unary.Op == token.AND {
+			keeps = keeps || slices.ContainsFunc(around, func(outer ast.Node) bool {
+				_, isFor := outer.(*ast.ForStmt)
+				_, isRange := outer.(*ast.RangeStmt)
+				return isFor || isRange
+			})
+		}
+		return true
+	})
+	return keeps
 }
 
 // roundProduct returns the edits that keep a product from being fused.
