@@ -169,10 +169,14 @@ func (k *Kernel) Copy(family string, insertions map[int]generated.Insertion) (bo
 			}
 		}
 		own = append(k.insertAll(f.loops, insertions, own), own...)
+		isKernel := f == k.functions[0]
+		if edits[f] = own; own == nil && !isKernel {
+			continue
+		}
 		d := f.decl
 		text := k.text(d.Body, own...)
 		body = strings.TrimSpace(declarations(f.loops, insertions) + strings.TrimSpace(text[1:len(text)-1]))
-		if edits[f] = own; own != nil && f != k.functions[0] {
+		if !isKernel {
 			header := k.text(&ast.FuncDecl{Recv: d.Recv, Name: d.Name, Type: d.Type}, edit{d.Name.Pos(), d.Name.End(), nameOf(f)},
 				edit{d.Type.Params.Opening + 1, d.Type.Params.Opening + 1, generated.VariantVar + " int, "})
 			decls = append(decls, fmt.Sprintf("// %s is the copy of %s that %s calls.\n%s {\n%s\n}", nameOf(f), d.Name.Name, k.kernel.Name, header, body))

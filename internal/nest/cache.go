@@ -13,11 +13,12 @@ const uncachedFrom = 16 << 20
 // that the cache cannot keep, and that it does not read. It is nil for other loops.
 // Stores that bypass the cache then save reading each line first.
 func (g *guard) outgrowsCache(left *ir.Value) *ir.Value {
-	root, streams := g.Root(), g.findStreams()
+	root := g.Root()
 	stores := root.Body.Each(ir.OpStore)
-	if len(stores) != 1 || !stores[0].Args[2].Is(1) || len(root.Body.Params) > 1 || root.Body.Has(ir.OpLoop) || stops(root) {
+	if len(stores) != 1 || !stores[0].Args[2].Is(1) || !isMap(root) || stops(root) {
 		return nil
 	}
+	streams := g.findStreams()
 	out := streams[slices.IndexFunc(streams, func(s *stream) bool { return slices.Contains(s.accesses, stores[0]) })]
 	if step, _ := g.rootStride(out).Const(); len(out.accesses) > 1 || len(g.rootStride(out)) != 1 || step != out.hi-out.lo {
 		return nil

@@ -7,13 +7,17 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
+// isMap reports whether a loop is flat and carries nothing.
+func isMap(loop *ir.Value) bool { return len(loop.Body.Params) == 1 && !loop.Body.Has(ir.OpLoop) }
+
 // widenEarly cuts bit fields in wide lanes, in a map that stores nothing narrower.
 // One load then widens for all the fields, where each would need shuffles of its own.
 func widenEarly(f *ir.Func) *ir.Func {
-	root, polys, users := f.Root(), analysis.Polys{}, f.Users()
-	if len(root.Body.Params) > 1 || root.Body.Has(ir.OpLoop) {
+	root := f.Root()
+	if !isMap(root) || slices.ContainsFunc(root.Body.Each(ir.OpStore), func(store *ir.Value) bool { return accessKind(store).Size() < 4 }) {
 		return f
 	}
+	polys, users := analysis.Polys{}, f.Users()
 	var isField func(v *ir.Value) bool
 	isField = func(v *ir.Value) bool {
 		if v.Op == ir.OpLoad {
@@ -21,22 +25,21 @@ func widenEarly(f *ir.Func) *ir.Func {
 		}
 		return (v.Op == ir.OpAnd || v.Op == ir.OpOr || v.Op == ir.OpXor || v.Op == ir.OpShr) && v.Args[1].Op == ir.OpConst && isField(v.Args[0])
 	}
-	var widen func(r *ir.Rewriter, k ir.Kind, v *ir.Value) *ir.Value
-	widen = func(r *ir.Rewriter, k ir.Kind, v *ir.Value) *ir.Value {
+	var widen func(r *ir.Rewriter, v *ir.Value) *ir.Value
+	widen = func(r *ir.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op == ir.OpLoad || v.Op == ir.OpConst {
-			return r.Convert(k, r.Of(v))
+			return r.Convert(ir.I32, r.Of(v))
 		}
-		return r.Op(v.Op, widen(r, k, v.Args[0]), widen(r, k, v.Args[1]))
+		return r.Op(v.Op, widen(r, v.Args[0]), widen(r, v.Args[1]))
 	}
 	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op != ir.OpConvert || !v.Kind().IsInt() || v.Kind().Size() != 4 {
 			return nil
 		}
 		field := v.Args[0]
-		if !field.Kind().IsInt() || field.Kind().Size() >= 4 || !isField(field) || len(users[field.ID]) > 1 || isIndexed(v, users) ||
-			slices.ContainsFunc(root.Body.Each(ir.OpStore), func(store *ir.Value) bool { return accessKind(store).Size() < 4 }) {
+		if !field.Kind().IsInt() || field.Kind().Size() >= 4 || !isField(field) || len(users[field.ID]) > 1 || isIndexed(v, users) {
 			return nil
 		}
-		return r.Convert(v.Kind(), widen(r, ir.I32, field))
+		return r.Convert(v.Kind(), widen(r, field))
 	})
 }

@@ -50,7 +50,7 @@ func widenLoads(f *ir.Func) *ir.Func {
 type wordFinder struct {
 	polys   analysis.Polys
 	loads   []*ir.Value
-	stored  []*ir.Value // pointers, for which a wider load would seem to depend on the store
+	stored  []*ir.Value        // pointers, for which a wider load would seem to depend on the store
 	checked map[*ir.Value]bool // conditions whose failure always stops the iteration
 }
 

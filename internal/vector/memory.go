@@ -132,17 +132,17 @@ func (w *widener) store(s *scope, v *ir.Value) {
 	}
 	t, r := s.strip, s.strip.routes[v]
 	masks := each(s.n, func(i int) *ir.Value { return w.and(lanes, conds[i], s.liveLanes(i), t.commit) })
-	switch r.kind {
-	case compressed:
+	if r.kind == compressed {
 		w.compress(s, v, masks, values)
-	case contiguous:
-		w.storeRuns(s, v, masks, values)
-	case grouped:
-		for i := range s.n {
+		return
+	}
+	for i, mask := range masks {
+		switch r.kind {
+		case grouped:
 			w.storeGroup(s, v, i)
-		}
-	default:
-		for i, mask := range masks {
+		case contiguous:
+			w.storeRun(s, v, i, mask, values[i])
+		default:
 			w.Make(w.indexed(s, v, i, ir.OpScatter, ir.Type{}, mask, values[i]))
 		}
 	}
@@ -157,37 +157,32 @@ func (w *widener) put(t *strip, store ir.Value) {
 	}
 }
 
-// storeRuns stores contiguous lanes. Where the other lanes are the loop's own to
+// storeRun stores contiguous lanes. Where the other lanes are the loop's own to
 // write, it blends them in instead of using a mask, which is slow or missing.
-func (w *widener) storeRuns(s *scope, v *ir.Value, masks, values []*ir.Value) {
+func (w *widener) storeRun(s *scope, v *ir.Value, i int, mask, value *ir.Value) {
 	t, r := s.strip, s.strip.routes[v]
 	all := w.and(t.lanes)
-	put := func(i int, mask, value *ir.Value) {
+	put := func(mask, value *ir.Value) {
 		w.put(t, w.lowest(s, v, i, ir.OpStore, ir.Type{}, w.inMemoryOrder(r, mask), w.inMemoryOrder(r, value)))
 	}
+	always := v.Args[2].Is(1) && s.live == nil && t.commit == t.active
 	read := slices.IndexFunc(r.peers, func(u *ir.Value) bool {
-		return u.Op == ir.OpLoad && u.Args[2].Is(1) && t.routes[u].start == r.start && u.Kind() == values[0].Kind()
+		return u.Op == ir.OpLoad && u.Args[2].Is(1) && t.routes[u].start == r.start && u.Kind() == value.Kind() && s.live == nil
 	})
-	blends := s.live == nil && !t.masked && t.lanes > 1 && w.shape.MaskedSize != 1 && slices.ContainsFunc(masks, func(mask *ir.Value) bool { return !mask.Is(1) })
 	switch {
-	case blends && v.Args[2].Is(1) && t.commit == t.active:
-		for i, mask := range masks {
-			old := w.Make(w.lowest(s, v, i, ir.OpLoad, values[i].Type, all))
-			put(i, all, w.Op(ir.OpSelect, mask, values[i], w.inMemoryOrder(r, old)))
-		}
-	case blends && read >= 0 && !v.Block.Has(ir.OpLoop):
+	case mask.Is(1) || t.masked || t.lanes == 1 || w.shape.MaskedSize == 1:
+		put(mask, value)
+	case always:
+		old := w.Make(w.lowest(s, v, i, ir.OpLoad, value.Type, all))
+		put(all, w.Op(ir.OpSelect, mask, value, w.inMemoryOrder(r, old)))
+	case read >= 0 && !v.Block.Has(ir.OpLoop):
 		// Memory that no lane is to write may be read-only.
-		olds := w.wide(s, r.peers[read], t.lanes)
-		for i, mask := range masks {
-			w.If(w.anyOf(masks[i:i+1]), nil, func() []*ir.Value {
-				put(i, all, w.Op(ir.OpSelect, mask, values[i], olds[i]))
-				return nil
-			})
-		}
+		w.If(w.anyOf([]*ir.Value{mask}), nil, func() []*ir.Value {
+			put(all, w.Op(ir.OpSelect, mask, value, w.wide(s, r.peers[read], t.lanes)[i]))
+			return nil
+		})
 	default:
-		for i, mask := range masks {
-			put(i, mask, values[i])
-		}
+		put(mask, value)
 	}
 }
 
