@@ -127,25 +127,27 @@ func (k *Kernel) inspect(visit func(ast.Node) bool) {
 // findExposed notes the variables that a pointer may reach. They are treated
 // as memory, so that the overlap guard covers them.
 func (k *Kernel) findExposed() {
-	info := k.pkg.Info
-	expose := func(e ast.Expr) {
-		if v := rootVariable(info, e, types.Type.Underlying); v != nil {
-			k.exposed[v] = true
-		}
-	}
 	k.inspect(func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.UnaryExpr:
-			if n.Op == token.AND {
-				expose(n.X)
-			}
-		case *ast.SelectorExpr:
-			if s := info.Selections[n]; s != nil && s.Kind() == types.MethodVal && takesAddress(s) {
-				expose(n.X)
-			}
+		if v := addressed(k.pkg.Info, n); v != nil {
+			k.exposed[v] = true
 		}
 		return true
 	})
+}
+
+// addressed returns the variable whose address n takes, by & or by a method, or nil.
+func addressed(info *types.Info, n ast.Node) *types.Var {
+	switch n := n.(type) {
+	case *ast.UnaryExpr:
+		if n.Op == token.AND {
+			return rootVariable(info, n.X, types.Type.Underlying)
+		}
+	case *ast.SelectorExpr:
+		if s := info.Selections[n]; s != nil && s.Kind() == types.MethodVal && takesAddress(s) {
+			return rootVariable(info, n.X, types.Type.Underlying)
+		}
+	}
+	return nil
 }
 
 // takesAddress reports whether calling a method may take its operand's address.

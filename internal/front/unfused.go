@@ -24,7 +24,7 @@ func (k *Kernel) renameHelpers() {
 func (k *Kernel) Unfused() (string, error) {
 	var decls []string
 	for _, decl := range k.unfused {
-		if k.sharesLoopVariables(decl) != k.sharesLoopVariables(k.kernel.Decl) && mayKeepLoopVariable(decl) {
+		if k.sharesLoopVariables(decl) != k.sharesLoopVariables(k.kernel.Decl) && mayKeepLoopVariable(k.pkg.Info, decl) {
 			return "", k.pkg.Errorf(decl.Name.Pos(), "reproducible copies %s beside %s, where the variables of its loops would follow the rules of another Go version; give both files the same go:build version",
 				decl.Name.Name, k.kernel.Decl.Name.Name)
 		}
@@ -39,11 +39,11 @@ func (k *Kernel) sharesLoopVariables(decl *ast.FuncDecl) bool {
 	return v != "" && version.Compare(v, "go1.22") < 0
 }
 
-// mayKeepLoopVariable reports whether a loop of a function makes a closure or takes an address.
-func mayKeepLoopVariable(decl *ast.FuncDecl) (keeps bool) {
+// mayKeepLoopVariable reports whether a loop of a function makes a closure, or points into a variable.
+func mayKeepLoopVariable(info *types.Info, decl *ast.FuncDecl) (keeps bool) {
 	ast.PreorderStack(decl, nil, func(n ast.Node, around []ast.Node) bool {
 		_, closure := n.(*ast.FuncLit)
-		if unary, ok := n.(*ast.UnaryExpr); closure || ok && unary.Op == token.AND {
+		if slice, ok := n.(*ast.SliceExpr); closure || addressed(info, n) != nil || ok && isArray(info.TypeOf(slice.X)) {
 			keeps = keeps || slices.ContainsFunc(around, func(outer ast.Node) bool {
 				_, isFor := outer.(*ast.ForStmt)
 				_, isRange := outer.(*ast.RangeStmt)
