@@ -9,6 +9,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // The Go compiler fuses a*b + c on some machines. The plain code of a
@@ -97,6 +99,8 @@ func (k *Kernel) HasBareProduct(outside *Loop) (found bool) {
 		case *ast.CallExpr:
 			if k.pkg.Info.Types[n.Fun].IsType() {
 				rounded[ast.Unparen(n.Args[0])] = true
+			} else {
+				found = found || !rounded[n] && k.mayReturnProduct(n)
 			}
 		case *ast.BinaryExpr:
 			found = found || !rounded[n] && k.pkg.Info.Types[n].Value == nil && k.isProduct(n.Op, n.X, n.Y)
@@ -106,6 +110,31 @@ func (k *Kernel) HasBareProduct(outside *Loop) (found bool) {
 		return !found
 	})
 	return found
+}
+
+// mayReturnProduct reports whether a call gives a float from code that is not inspected, which Go may inline.
+func (k *Kernel) mayReturnProduct(call *ast.CallExpr) bool {
+	info := k.pkg.Info
+	if callee := typeutil.StaticCallee(info, call); info.Types[call.Fun].IsBuiltin() || callee != nil &&
+		(callee.Pkg().Path() == "math" || slices.ContainsFunc(k.functions, func(f *function) bool { return f.decl == k.decls[callee] })) {
+		return false
+	}
+	results, several := info.TypeOf(call).(*types.Tuple)
+	if !several {
+		return mayHoldFloat(info.TypeOf(call))
+	}
+	return slices.ContainsFunc(slices.Collect(results.Variables()), func(v *types.Var) bool { return mayHoldFloat(v.Type()) })
+}
+
+// mayHoldFloat reports whether a float can lie in a value of a type, and not only behind a pointer.
+func mayHoldFloat(typ types.Type) bool {
+	switch under := typ.Underlying().(type) {
+	case *types.Basic:
+		return under.Info()&(types.IsFloat|types.IsComplex) != 0
+	case *types.Struct, *types.Array:
+		return true
+	}
+	return isTypeParam(typ)
 }
 
 // isProduct reports whether the Go compiler multiplies floats for an operator. It does so to divide by a power of two.
@@ -124,8 +153,7 @@ func (k *Kernel) isProduct(op token.Token, x, y ast.Expr) bool {
 	default:
 		return false
 	}
-	basic, _ := k.pkg.Info.TypeOf(x).Underlying().(*types.Basic)
-	return basic == nil || basic.Info()&(types.IsFloat|types.IsComplex) != 0 // a type parameter may be a float
+	return mayHoldFloat(k.pkg.Info.TypeOf(x))
 }
 
 func hasCall(e ast.Expr) bool {

@@ -48,7 +48,7 @@ func (fr *frame) space(v *ir.Value, size int64) int64 {
 func (fr *frame) shortestRow(v *ir.Value) int64 {
 	arg := func(i int) int64 { return fr.scalar(v.Args[i]) }
 	rows, extent, first, last, other, low, high := arg(0), arg(1), arg(2), arg(3), arg(4), arg(5), arg(6)
-	if first < 0 || last >= extent || first > last {
+	if first < 0 || first%HeaderSize != 0 || first > last || last > extent-HeaderSize {
 		return -1
 	}
 	shortest := int64(math.MaxInt64)

@@ -117,6 +117,8 @@ func (known products) has(v *ir.Value) bool {
 		switch v.Op {
 		case ir.OpParam:
 			known[v] = known.has(v.Next()) // a sum that only starts as a product is worth fusing
+		case ir.OpResult:
+			known[v] = known.has(sources(v)[0])
 		case ir.OpNeg, ir.OpAbs, ir.OpConvert, ir.OpSelect, ir.OpMin, ir.OpMax, ir.OpMathMin, ir.OpMathMax, ir.OpLesser, ir.OpGreater:
 			known[v] = slices.ContainsFunc(v.Args, known.has)
 		}

@@ -36,7 +36,8 @@ func capLoops(f *ir.Func) *ir.Func {
 			limit = r.Op(ir.OpMin, limit, most)
 		} else {
 			r.Effect(ir.OpStop, over)
-			limit = r.Op(ir.OpSelect, over, r.Int(0), limit)
+			// The vectoriser subtracts from the limit, which must not wrap.
+			limit = r.Op(ir.OpSelect, over, r.Int(0), r.OpImm(ir.OpMax, limit, 0))
 		}
 		r.OpenLike(v, limit, r.OfAll(v.Args[1:]))
 		results := r.Close(r.CopyBlock(v.Body)...)

@@ -8478,16 +8478,17 @@ L2:
 	JMP          L1
 
 // func kerngen_SparseMul_1_avx512_c1(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, values_7 uintptr, cols_8 uintptr, value_9 uint32, x_10 uintptr, y_11 uintptr) (done int64)
-TEXT ·kerngen_SparseMul_1_avx512_c1(SB), NOSPLIT, $224-104
+TEXT ·kerngen_SparseMul_1_avx512_c1(SB), NOSPLIT, $240-104
 	// line 61 in 1 chain of 16 lanes, unaligned, masked tail
 	MOVLQZX      value_9+72(FP), AX
 	VPBROADCASTD AX, Z0
 	MOVQ         rowStart_2+16(FP), CX
 	MOVQ         index_1+8(FP), DX
 	LEAQ         (CX)(DX*4), CX
+	MOVQ         CX, 224(SP)
 	MOVQ         y_11+88(FP), BX
 	LEAQ         (BX)(DX*8), DX
-	MOVQ         DX, 216(SP)
+	MOVQ         DX, 232(SP)
 	MOVQ         $+0, BX
 	MOVQ         $+0, SI
 	MOVQ         count_0+0(FP), AX
@@ -8527,21 +8528,25 @@ L2:
 L3:
 	CMPQ      R8, $+19803
 	JGT       L1
-	LEAQ      -15(R8), R9
-	MOVQ      cols_8+64(FP), R10
-	LEAQ      (R10)(DI*4), R11
-	MOVQ      values_7+56(FP), R12
-	LEAQ      (R12)(DI*8), DI
-	MOVQ      $+0, R13
+	MOVQ      $+0, R9
+	CMPQ      R8, R9
+	CMOVQLT   R9, R8
+	MOVQ      R8, (SP)
+	LEAQ      -15(R8), R10
+	MOVQ      cols_8+64(FP), R11
+	LEAQ      (R11)(DI*4), R12
+	MOVQ      values_7+56(FP), R13
+	LEAQ      (R13)(DI*8), DI
+	MOVQ      R9, R8
 	VMOVDQA64 Z1, Z5
 	VMOVDQA64 Z1, Z6
 	MOVQ      SI, R14
-	CMPQ      R13, R9
+	CMPQ      R8, R10
 	JGE       L5
 
 L6:
 	// 1 chain of 16 lanes
-	VMOVDQU64     (R11)(R13*4), Z7
+	VMOVDQU64     (R12)(R8*4), Z7
 	VEXTRACTI64X4 $0x01, Z7, Y8
 	VPCMPUD       $0x01, Z7, Z0, K2
 	KORTESTW      K2, K2
@@ -8552,38 +8557,39 @@ L6:
 	KMOVW         K1, K2
 	VPXORQ        X7, X7, X7
 	VPGATHERDQ    (DX)(Y8*8), K2, Z7
-	VFMADD231PD   (DI)(R13*8), Z9, Z5
-	VFMADD231PD   64(DI)(R13*8), Z7, Z6
-	ADDQ          $+16, R13
-	CMPQ          R13, R9
+	VFMADD231PD   (DI)(R8*8), Z9, Z5
+	VFMADD231PD   64(DI)(R8*8), Z7, Z6
+	ADDQ          $+16, R8
+	CMPQ          R8, R10
 	JLT           L6
 
 L5:
-	CMPQ R13, R8
+	MOVQ (SP), R10
+	CMPQ R8, R10
 	JGE  L7
 
 	// tail
-	MOVQ         R8, R9
-	SUBQ         R13, R9
-	MOVLQSX      R9, R9
-	VPBROADCASTD R9, Z7
+	MOVQ         R10, AX
+	SUBQ         R8, AX
+	MOVLQSX      AX, AX
+	VPBROADCASTD AX, Z7
 	VPCMPD       $0x01, Z7, Z2, K2
-	LEAQ         (R11)(R13*4), R9
-	MOVQ         R9, AX
-	ANDQ         $+4095, AX
-	CMPQ         AX, $+4032
+	LEAQ         (R12)(R8*4), AX
+	MOVQ         AX, CX
+	ANDQ         $+4095, CX
+	CMPQ         CX, $+4032
 	JGT          L10
 
 L9:
-	VMOVDQU32.Z (R9), K2, Z7
+	VMOVDQU32.Z (AX), K2, Z7
 	KSHIFTRW    $0x08, K2, K3
 	VPCMPUD     $0x01, Z7, Z0, K2, K4
 	KORTESTW    K4, K4
 	JNE         L1
-	LEAQ        (DI)(R13*8), AX
-	MOVQ        AX, R9
-	ANDQ        $+4095, R9
-	CMPQ        R9, $+3968
+	LEAQ        (DI)(R8*8), AX
+	MOVQ        AX, CX
+	ANDQ        $+4095, CX
+	CMPQ        CX, $+3968
 	JGT         L12
 
 L11:
@@ -8600,8 +8606,9 @@ L11:
 	VPBLENDMQ     Z8, Z5, K2, Z5
 	VFMADD213PD   Z6, Z7, Z10
 	VPBLENDMQ     Z10, Z6, K3, Z6
-	MOVQ          R8, R13
+	MOVQ          R10, R8
 	MOVQ          count_0+0(FP), AX
+	MOVQ          224(SP), CX
 
 L7:
 	VADDPD        Z6, Z5, Z5
@@ -8614,15 +8621,15 @@ L7:
 	VPANDQ        Z4, Z5, Z6
 	VCMPPD        $0x15, Z3, Z6, K2
 	VCMPPD        $0x11, Z3, Z6, K3
-	KMOVB         K2, R8
-	ANDQ          $+1, R8
-	CMPQ          R8, $+0
+	KMOVB         K2, R10
+	ANDQ          $+1, R10
+	CMPQ          R10, $+0
 	JNE           L14
 
 L13:
-	MOVQ  216(SP), DI
+	MOVQ  232(SP), DI
 	VMOVQ X5, (DI)(BX*8)
-	LEAQ  (R13)(R14*1), SI
+	LEAQ  (R8)(R14*1), SI
 	ADDQ  $+1, BX
 	CMPQ  BX, AX
 	JLT   L2
@@ -8634,33 +8641,33 @@ L1:
 
 L10:
 	// a masked lane may lie in another page
-	MOVQ  CX, 64(SP)
 	MOVQ  BX, 72(SP)
 	MOVQ  SI, 80(SP)
-	KMOVW K2, AX
-	LEAQ  (SP), CX
-	COPY_LANES(MOVL, 4, AX, R9, (CX), DX, BX, SI)
-	MOVQ  CX, R9
-	MOVQ  64(SP), CX
+	MOVQ  DI, 88(SP)
+	KMOVW K2, CX
+	LEAQ  8(SP), DX
+	COPY_LANES(MOVL, 4, CX, AX, (DX), BX, SI, DI)
+	MOVQ  DX, AX
 	MOVQ  x_10+80(FP), DX
 	MOVQ  72(SP), BX
 	MOVQ  80(SP), SI
+	MOVQ  88(SP), DI
 	JMP   L9
 
 L12:
 	// a masked lane may lie in another page
-	MOVQ  CX, 64(SP)
 	MOVQ  BX, 72(SP)
-	KMOVB K2, R9
-	KMOVB K3, R13
-	SHLQ  $0x08, R13
-	ORQ   R13, R9
-	LEAQ  88(SP), R13
-	COPY_LANES(MOVQ, 8, R9, AX, (R13), CX, DX, BX)
-	MOVQ  R13, AX
-	MOVQ  64(SP), CX
+	MOVQ  SI, 80(SP)
+	KMOVB K2, CX
+	KMOVB K3, R8
+	SHLQ  $0x08, R8
+	ORQ   R8, CX
+	LEAQ  96(SP), R8
+	COPY_LANES(MOVQ, 8, CX, AX, (R8), DX, BX, SI)
+	MOVQ  R8, AX
 	MOVQ  x_10+80(FP), DX
 	MOVQ  72(SP), BX
+	MOVQ  80(SP), SI
 	JMP   L11
 
 L17:
@@ -8672,10 +8679,10 @@ L14:
 	// out of range when regrouped: again, in order
 	MOVQ      BX, 72(SP)
 	MOVQ      SI, 80(SP)
-	MOVQ      $+0, SI
+	MOVQ      R9, BX
 	VMOVDQA64 Z1, Z6
-	MOVLQZX   value_9+72(FP), BX
-	CMPQ      SI, R13
+	MOVLQZX   value_9+72(FP), CX
+	CMPQ      BX, R8
 	JGE       L15
 
 L16:
@@ -8683,25 +8690,26 @@ L16:
 	VCMPPD       $0x04, Z6, Z6, K4
 	KORB         K3, K2, K2
 	KORB         K4, K2, K2
-	KMOVB        K2, R8
-	ANDQ         $+1, R8
-	CMPQ         R8, $+0
+	KMOVB        K2, SI
+	ANDQ         $+1, SI
+	CMPQ         SI, $+0
 	JNE          L15
-	MOVLQSX      (R11)(SI*4), R8
-	MOVL         R8, R9
-	CMPQ         BX, R9
+	MOVLQSX      (R12)(BX*4), SI
+	MOVL         SI, R10
+	CMPQ         CX, R10
 	JCS          L17
-	VPBROADCASTQ (DI)(SI*8), Z7
-	VPBROADCASTQ (DX)(R8*8), Z8
+	VPBROADCASTQ (DI)(BX*8), Z7
+	VPBROADCASTQ (DX)(SI*8), Z8
 	VFMADD231PD  Z8, Z7, Z6
-	ADDQ         $+1, SI
-	CMPQ         SI, R13
+	ADDQ         $+1, BX
+	CMPQ         BX, R8
 	JLT          L16
 
 L15:
 	VCMPPD    $0x00, Z6, Z5, K2
 	KORB      K3, K2, K2
 	VPBLENDMQ Z5, Z6, K2, Z5
+	MOVQ      224(SP), CX
 	MOVQ      72(SP), BX
 	JMP       L13
 
@@ -8735,7 +8743,6 @@ L2:
 	MOVQ    SI, 24(SP)
 	MOVLQSX 4(BX)(CX*4), DI
 	SUBQ    SI, DI
-	MOVQ    DI, 32(SP)
 	LEAQ    -1(DI), R8
 	MOVL    SI, R9
 	ADDQ    SI, R8
@@ -8758,63 +8765,66 @@ L3:
 	CMPQ         DI, $+19803
 	JGT          L1
 	MOVQ         $+0, R8
+	CMPQ         DI, R8
+	CMOVQLT      R8, DI
+	MOVQ         DI, 32(SP)
+	MOVQ         R8, R9
 	VMOVDQA      Y1, Y4
-	MOVQ         DX, R9
+	MOVQ         DX, R10
 	CMPQ         DI, $+8
 	JLT          L5
-	MOVLQZX      value_9+72(FP), R10
-	VMOVQ        R10, X5
+	MOVLQZX      value_9+72(FP), R11
+	VMOVQ        R11, X5
 	VPBROADCASTD X5, Y5
 	VPXOR        Y0, Y5, Y5
-	LEAQ         -7(DI), R11
-	MOVQ         cols_8+64(FP), R12
-	LEAQ         (R12)(SI*4), R13
-	MOVQ         values_7+56(FP), R14
-	LEAQ         (R14)(SI*8), R8
-	MOVQ         $+0, CX
+	LEAQ         -7(DI), R12
+	MOVQ         cols_8+64(FP), R13
+	LEAQ         (R13)(SI*4), R14
+	MOVQ         values_7+56(FP), R9
+	LEAQ         (R9)(SI*8), R10
 	VMOVDQA      Y1, Y4
 	VMOVDQA      Y1, Y6
 	MOVQ         x_10+80(FP), AX
-	CMPQ         CX, R11
+	CMPQ         R8, R12
 	JGE          L7
 
 L8:
 	// 1 chain of 8 lanes
-	VPXOR        (R13)(CX*4), Y0, Y7
+	VPXOR        (R14)(R8*4), Y0, Y7
 	VPCMPGTD     Y5, Y7, Y7
-	VPMOVMSKB    Y7, BX
-	TESTL        BX, BX
+	VPMOVMSKB    Y7, CX
+	TESTL        CX, CX
 	JNE          L9
-	MOVQ         (R13)(CX*4), BX
-	MOVQ         8(R13)(CX*4), SI
-	MOVQ         16(R13)(CX*4), DI
-	MOVQ         24(R13)(CX*4), R9
-	MOVLQSX      BX, R10
+	MOVQ         (R14)(R8*4), CX
+	MOVQ         8(R14)(R8*4), BX
+	MOVQ         16(R14)(R8*4), SI
+	MOVQ         24(R14)(R8*4), DI
+	MOVLQSX      CX, R9
+	SARQ         $0x20, CX
+	MOVLQSX      BX, R11
 	SARQ         $0x20, BX
-	MOVLQSX      SI, R12
+	MOVLQSX      SI, R13
+	VPBROADCASTQ (AX)(R9*8), Y7
 	SARQ         $0x20, SI
-	MOVLQSX      DI, R14
-	VPBROADCASTQ (AX)(R10*8), Y7
+	MOVLQSX      DI, R9
+	VPBROADCASTQ (AX)(CX*8), Y8
 	SARQ         $0x20, DI
-	MOVLQSX      R9, R10
-	VPBROADCASTQ (AX)(BX*8), Y8
-	SARQ         $0x20, R9
-	VPBROADCASTQ (AX)(R12*8), Y9
-	VPBROADCASTQ (AX)(SI*8), Y10
-	VPBROADCASTQ (AX)(R14*8), Y11
-	VPBROADCASTQ (AX)(DI*8), Y12
-	VPBROADCASTQ (AX)(R10*8), Y13
-	VPBROADCASTQ (AX)(R9*8), Y14
+	VPBROADCASTQ (AX)(R11*8), Y9
+	VPBROADCASTQ (AX)(BX*8), Y10
+	VPBROADCASTQ (AX)(R13*8), Y11
+	VPBROADCASTQ (AX)(SI*8), Y12
+	VPBROADCASTQ (AX)(R9*8), Y13
+	VPBROADCASTQ (AX)(DI*8), Y14
 	VPBLENDD     $0x03, Y7, Y8, Y7
 	VPBLENDD     $0x3f, Y9, Y10, Y8
 	VPBLENDD     $0x03, Y11, Y12, Y9
 	VPBLENDD     $0x0f, Y7, Y8, Y7
 	VPBLENDD     $0x3f, Y13, Y14, Y8
-	VFMADD231PD  (R8)(CX*8), Y7, Y4
+	VFMADD231PD  (R10)(R8*8), Y7, Y4
 	VPBLENDD     $0x0f, Y9, Y8, Y7
-	VFMADD231PD  32(R8)(CX*8), Y7, Y6
-	ADDQ         $+8, CX
-	CMPQ         CX, R11
+	VFMADD231PD  32(R10)(R8*8), Y7, Y6
+	ADDQ         $+8, R8
+	CMPQ         R8, R12
 	JLT          L8
 
 L7:
@@ -8823,23 +8833,24 @@ L7:
 	VADDPD       Y6, Y5, Y5
 	VPSRLDQ      $0x08, X5, X6
 	VADDPD       Y6, Y5, Y4
-	MOVQ         CX, R8
-	MOVQ         DX, R9
+	MOVQ         R8, R9
+	MOVQ         DX, R10
 	MOVQ         count_0+0(FP), AX
 	MOVQ         8(SP), CX
 	MOVQ         16(SP), DX
 	MOVQ         (SP), BX
 	MOVQ         24(SP), SI
 	MOVQ         32(SP), DI
+	MOVQ         $+0, R8
 
 L5:
-	MOVQ    cols_8+64(FP), R10
-	LEAQ    (R10)(SI*4), R11
-	MOVQ    values_7+56(FP), R12
-	LEAQ    (R12)(SI*8), SI
+	MOVQ    cols_8+64(FP), R11
+	LEAQ    (R11)(SI*4), R12
+	MOVQ    values_7+56(FP), R13
+	LEAQ    (R13)(SI*8), SI
 	MOVLQZX value_9+72(FP), CX
 	MOVQ    x_10+80(FP), DX
-	CMPQ    R8, DI
+	CMPQ    R9, DI
 	JGE     L10
 	NOP
 	PCALIGN $0x20
@@ -8847,36 +8858,36 @@ L5:
 L11:
 	// one at a time
 	// s += values[k] * x[cols[k]]
-	MOVLQSX      (R11)(R8*4), R13
-	MOVL         R13, R14
+	MOVLQSX      (R12)(R9*4), BX
+	MOVL         BX, R14
 	CMPQ         CX, R14
 	JCS          L12
-	VPBROADCASTQ (SI)(R8*8), Y5
-	VPBROADCASTQ (DX)(R13*8), Y6
+	VPBROADCASTQ (SI)(R9*8), Y5
+	VPBROADCASTQ (DX)(BX*8), Y6
 	VFMADD231PD  Y6, Y5, Y4
 
 	// for k := rowStart[r]; k < rowStart[r+1]; k++ {
-	ADDQ $+1, R8
-	CMPQ R8, DI
+	ADDQ $+1, R9
+	CMPQ R9, DI
 	JLT  L11
 
 L10:
 	VPAND     Y3, Y4, Y5
 	VCMPPD    $0x15, Y2, Y5, Y6
 	VCMPPD    $0x11, Y2, Y5, Y5
-	VMOVMSKPD Y6, DI
-	ANDQ      $+1, DI
-	CMPQ      DI, $+0
+	VMOVMSKPD Y6, BX
+	ANDQ      $+1, BX
+	CMPQ      BX, $+0
 	JNE       L14
 
 L13:
-	MOVQ  8(SP), SI
-	MOVQ  40(SP), DI
-	VMOVQ X4, (DI)(SI*8)
-	LEAQ  (R8)(R9*1), R8
-	LEAQ  1(SI), SI
-	MOVQ  SI, CX
-	MOVQ  R8, DX
+	MOVQ  8(SP), BX
+	MOVQ  40(SP), SI
+	VMOVQ X4, (SI)(BX*8)
+	LEAQ  (R9)(R10*1), DI
+	LEAQ  1(BX), BX
+	MOVQ  BX, CX
+	MOVQ  DI, DX
 	CMPQ  CX, AX
 	JLT   L2
 
@@ -8902,9 +8913,9 @@ L17:
 
 L14:
 	// out of range when regrouped: again, in order
-	MOVQ    $+0, DI
+	MOVQ    R8, BX
 	VMOVDQA Y1, Y6
-	CMPQ    DI, R8
+	CMPQ    BX, R9
 	JGE     L15
 
 L16:
@@ -8912,19 +8923,19 @@ L16:
 	VCMPPD       $0x04, Y6, Y6, Y8
 	VPOR         Y7, Y5, Y7
 	VPOR         Y7, Y8, Y7
-	VMOVMSKPD    Y7, R13
-	ANDQ         $+1, R13
-	CMPQ         R13, $+0
+	VMOVMSKPD    Y7, DI
+	ANDQ         $+1, DI
+	CMPQ         DI, $+0
 	JNE          L15
-	MOVLQSX      (R11)(DI*4), R13
-	MOVL         R13, R14
+	MOVLQSX      (R12)(BX*4), DI
+	MOVL         DI, R14
 	CMPQ         CX, R14
 	JCS          L17
-	VPBROADCASTQ (SI)(DI*8), Y7
-	VPBROADCASTQ (DX)(R13*8), Y8
+	VPBROADCASTQ (SI)(BX*8), Y7
+	VPBROADCASTQ (DX)(DI*8), Y8
 	VFMADD231PD  Y8, Y7, Y6
-	ADDQ         $+1, DI
-	CMPQ         DI, R8
+	ADDQ         $+1, BX
+	CMPQ         BX, R9
 	JLT          L16
 
 L15:
@@ -9338,9 +9349,9 @@ TEXT ·kerngen_SparseMul_1_avx512_c1_ahead(SB), NOSPLIT, $72-80
 	MOVQ         $+0, DI
 	MOVQ         $+0, R8
 	MOVQ         count_0+0(FP), CX
-	MOVLQZX      value_3+24(FP), DX
-	MOVQ         valuesLen_4+32(FP), BX
-	MOVLQZX      value_5+40(FP), SI
+	MOVQ         $+0, DX
+	MOVLQZX      value_3+24(FP), BX
+	MOVQ         valuesLen_4+32(FP), SI
 	VMOVDQU64    constants<>+224(SB), Z1
 	CMPQ         DI, CX
 	JGE          L1
@@ -9356,26 +9367,29 @@ L2:
 	ADDQ    R9, R11
 	CMPQ    R10, $+0
 	JLE     L3
-	CMPQ    DX, R12
+	CMPQ    BX, R12
 	JCS     L1
-	CMPQ    R11, BX
+	CMPQ    R11, SI
 	JCC     L1
-	CMPQ    SI, R12
+	MOVLQZX value_5+40(FP), R13
+	CMPQ    R13, R12
 	JCS     L1
 	MOVQ    colsLen_6+48(FP), R12
 	CMPQ    R11, R12
 	JCC     L1
 
 L3:
-	CMPQ R10, $+40136
-	JGT  L1
-	LEAQ -15(R10), R11
-	MOVQ cols_7+56(FP), R12
-	LEAQ (R12)(R9*4), R9
-	MOVQ $+0, R13
-	MOVQ R8, R14
-	CMPQ R13, R11
-	JGE  L5
+	CMPQ    R10, $+40136
+	JGT     L1
+	CMPQ    R10, DX
+	CMOVQLT DX, R10
+	LEAQ    -15(R10), R11
+	MOVQ    cols_7+56(FP), R12
+	LEAQ    (R12)(R9*4), R9
+	MOVQ    DX, R13
+	MOVQ    R8, R14
+	CMPQ    R13, R11
+	JGE     L5
 
 L6:
 	// 1 chain of 16 lanes
@@ -9422,15 +9436,15 @@ L1:
 
 L10:
 	// a masked lane may lie in another page
-	MOVQ    AX, 64(SP)
-	KMOVW   K1, R11
-	LEAQ    (SP), R13
+	MOVQ  AX, 64(SP)
+	KMOVW K1, R11
+	LEAQ  (SP), R13
 	COPY_LANES(MOVL, 4, R11, R9, (R13), AX, CX, DX)
-	MOVQ    R13, R9
-	MOVQ    64(SP), AX
-	MOVQ    count_0+0(FP), CX
-	MOVLQZX value_3+24(FP), DX
-	JMP     L9
+	MOVQ  R13, R9
+	MOVQ  64(SP), AX
+	MOVQ  count_0+0(FP), CX
+	MOVQ  $+0, DX
+	JMP   L9
 
 // func kerngen_SparseMul_1_avx2_c1_ahead(count_0 int64, index_1 int64, rowStart_2 uintptr, value_3 uint32, valuesLen_4 int64, value_5 uint32, colsLen_6 int64, cols_7 uintptr, value_8 uint32) (done int64)
 TEXT ·kerngen_SparseMul_1_avx2_c1_ahead(SB), NOSPLIT, $40-80
@@ -9446,9 +9460,9 @@ TEXT ·kerngen_SparseMul_1_avx2_c1_ahead(SB), NOSPLIT, $40-80
 	MOVQ         $+0, DI
 	MOVQ         $+0, R8
 	MOVQ         count_0+0(FP), CX
-	MOVLQZX      value_3+24(FP), DX
-	MOVQ         valuesLen_4+32(FP), BX
-	MOVLQZX      value_5+40(FP), SI
+	MOVQ         $+0, DX
+	MOVLQZX      value_3+24(FP), BX
+	MOVQ         valuesLen_4+32(FP), SI
 	VMOVDQU      constants<>+320(SB), Y1
 	VMOVDQU      constants<>+288(SB), Y2
 	CMPQ         DI, CX
@@ -9465,26 +9479,29 @@ L2:
 	ADDQ    R9, R11
 	CMPQ    R10, $+0
 	JLE     L3
-	CMPQ    DX, R12
+	CMPQ    BX, R12
 	JCS     L1
-	CMPQ    R11, BX
+	CMPQ    R11, SI
 	JCC     L1
-	CMPQ    SI, R12
+	MOVLQZX value_5+40(FP), R13
+	CMPQ    R13, R12
 	JCS     L1
 	MOVQ    colsLen_6+48(FP), R12
 	CMPQ    R11, R12
 	JCC     L1
 
 L3:
-	CMPQ R10, $+40136
-	JGT  L1
-	LEAQ -7(R10), R11
-	MOVQ cols_7+56(FP), R12
-	LEAQ (R12)(R9*4), R9
-	MOVQ $+0, R13
-	MOVQ R8, R14
-	CMPQ R13, R11
-	JGE  L5
+	CMPQ    R10, $+40136
+	JGT     L1
+	CMPQ    R10, DX
+	CMOVQLT DX, R10
+	LEAQ    -7(R10), R11
+	MOVQ    cols_7+56(FP), R12
+	LEAQ    (R12)(R9*4), R9
+	MOVQ    DX, R13
+	MOVQ    R8, R14
+	CMPQ    R13, R11
+	JGE     L5
 
 L6:
 	// 1 chain of 8 lanes
@@ -9544,7 +9561,7 @@ L10:
 	MOVQ      R13, R9
 	MOVQ      (SP), AX
 	MOVQ      count_0+0(FP), CX
-	MOVLQZX   value_3+24(FP), DX
+	MOVQ      $+0, DX
 	JMP       L9
 
 DATA constants<>+0(SB)/8, $0x0000000000000000

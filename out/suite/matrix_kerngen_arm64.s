@@ -4615,9 +4615,9 @@ TEXT ·kerngen_SparseMul_1_neon_c1(SB), $24-104
 	MOVD count_0+0(FP), R1
 	MOVD x_10+80(FP), R2
 	MOVWU value_9+72(FP), R3
-	MOVD values_7+56(FP), R4
-	MOVD cols_8+64(FP), R5
-	MOVD $0, R6
+	MOVD $0, R4
+	MOVD values_7+56(FP), R5
+	MOVD cols_8+64(FP), R6
 	MOVD $19803, R7
 	MOVWU value_3+24(FP), R8
 	MOVD valuesLen_4+32(FP), R9
@@ -4654,16 +4654,18 @@ L2:
 L3:
 	CMP R13, R7
 	BLT L1
-	MOVD R6, R14
+	CMP R4, R13
+	CSEL GT, R13, R4, R13
+	MOVD R4, R14
 	VMOV V0.B16, V3.B16
 	MOVD R11, R15
 	CMP $4, R13
 	BLT L5
 	WORD $0x4e040c64 // dup v4.4s, w3
 	ADD $-3, R13, R16
-	ADD R12<<2, R5, R19
-	ADD R12<<3, R4, R20
-	MOVD R6, R14
+	ADD R12<<2, R6, R19
+	ADD R12<<3, R5, R20
+	MOVD R4, R14
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V5.B16
 	MOVD R11, R15
@@ -4710,8 +4712,8 @@ L7:
 	WORD $0x4e65d483 // fadd v3.2d, v4.2d, v5.2d
 
 L5:
-	ADD R12<<2, R5, R16
-	ADD R12<<3, R4, R12
+	ADD R12<<2, R6, R16
+	ADD R12<<3, R5, R12
 	CMP R13, R14
 	BGE L9
 
@@ -4763,7 +4765,7 @@ L15:
 L12:
 	// out of range when regrouped: again, in order
 	MOVD R11, 16(RSP)
-	MOVD R6, R11
+	MOVD R4, R11
 	VMOV V0.B16, V5.B16
 	CMP R14, R11
 	BGE L13
@@ -5114,6 +5116,8 @@ L2:
 L3:
 	CMP R13, R3
 	BLT L1
+	CMP R2, R13
+	CSEL GT, R13, R2, R13
 	MOVD R2, R14
 	MOVD R11, R15
 	CMP $4, R13
@@ -5165,9 +5169,7 @@ L10:
 	BLT L10
 
 L9:
-	CMP R2, R13
-	CSEL GT, R13, R2, R16
-	AND $-4, R16, R16
+	AND $-4, R13, R16
 	ADD $-4, R13, R20
 	CMP R20, R16
 	CSEL LT, R16, R20, R20

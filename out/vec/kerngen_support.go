@@ -149,11 +149,12 @@ func kerngenOffset(p, q unsafe.Pointer) int64 { return int64(uintptr(p) - uintpt
 // It returns -1 if those do not all exist, or if one has bytes between the
 // offsets low and high from other.
 func kerngenRows(rows unsafe.Pointer, size, first, last int64, other unsafe.Pointer, low, high, elementSize int64) int64 {
-	if first < 0 || last >= size || first > last {
+	const header = int64(unsafe.Sizeof([]byte(nil)))
+	if first < 0 || first%header != 0 || first > last || last > size-header {
 		return -1
 	}
 	shortest := int64(math.MaxInt64)
-	for at := first; at <= last; at += int64(unsafe.Sizeof([]byte(nil))) {
+	for at := first; at <= last; at += header {
 		row := *(*[]byte)(unsafe.Add(rows, at))
 		start, length := kerngenOffset(kerngenData(row), other), int64(len(row))
 		if start < high && low < start+length*elementSize {

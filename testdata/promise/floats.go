@@ -195,3 +195,28 @@ func weigh(x []float32, a, b float32) {
 		x[i] = x[i]*a + b
 	}
 }
+
+//kerngen:kernel
+func lessLargest(dst, x, y []float64) {
+	n := len(y) / len(dst)
+	for i := range dst {
+		var largest float64
+		for k := range n {
+			largest = max(largest, y[k*len(dst)+i]*y[k*len(dst)+i])
+		}
+		dst[i] = x[i]*x[i] - largest
+	}
+}
+
+func pair(a float32) (float32, float32) { return a, a }
+func times(a, b float32) float32        { return a * b }
+
+// Go inlines this product too.
+//
+//kerngen:kernel exact
+func addProductOfCall(x []float32, a float32) {
+	product := times(pair(a))
+	for i := range x {
+		x[i] += product
+	}
+}

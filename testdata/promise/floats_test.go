@@ -150,7 +150,8 @@ func TestEqualProductsCancel(t *testing.T) {
 		}
 	}
 	// The source itself is left out, since Go may fuse it.
-	eachVariant(t, slices.Concat(LegVariants()[1:], CrossVariants()[1:], LessPreviousVariants()[1:], HingeVariants()[1:]), zeros(x))
+	eachVariant(t, slices.Concat(LegVariants()[1:], CrossVariants()[1:], LessPreviousVariants()[1:], HingeVariants()[1:],
+		LessLargestVariants()[1:]), zeros(x))
 	eachVariant(t, append(DeviationVariants()[1:], RemainingLegVariants()[1:]...), zeros(squares))
 }
 

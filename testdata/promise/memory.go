@@ -131,13 +131,41 @@ func positivesBackwards(out, x []int32) (k int) {
 // The function that lend is given may be called by another goroutine, until stop returns.
 //
 //kerngen:kernel
-func lastNegative(x []int32, lend func(increment func()), stop func()) (last int32) {
-	lend(func() { last++ })
+func lastNegative(x []int32, lend func(increment func()), stop func()) int32 {
+	var last int32
+	var seen struct{ last int32 }
+	increment := func() { last++; seen.last++ }
+	lend(func() { increment() })
 	for _, v := range x {
 		if v < 0 {
-			last = v
+			last, seen.last = v, v
 		}
 	}
 	stop()
-	return last
+	return min(last, seen.last)
+}
+
+// A closure that is only called here leaves its variable in a register, which threads need.
+//
+//kerngen:kernel parallel
+func countPositives(x []int32) (n int) {
+	reset := func() { n = 0 }
+	reset()
+	for _, v := range x {
+		if v > 0 {
+			n++
+		}
+	}
+	return n
+}
+
+//kerngen:kernel
+func sumRowsFrom(out []int32, rows [][]int32, first int) {
+	for i := range len(rows) {
+		var s int32
+		for j := range out {
+			s += rows[first+i][j]
+		}
+		out[i] = s
+	}
 }

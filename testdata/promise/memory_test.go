@@ -3,9 +3,12 @@
 package promise
 
 import (
+	"fmt"
+	"math"
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -132,5 +135,17 @@ func TestFilterMayFillItsOutputToThePageEnd(t *testing.T) {
 func init() {
 	kerngenInputs("LastNegative", func(n int) ([]int32, func(func()), func()) {
 		return slices.Repeat([]int32{3, -4, 5}, n)[:n], func(increment func()) { increment() }, func() {}
+	})
+}
+
+// The offset of this row's header wraps round to 16, so that the last header would straddle the page's end.
+func TestRowOffsetThatWrapsPanics(t *testing.T) {
+	eachVariant(t, SumRowsFromVariants(), func(t *testing.T, f func([]int32, [][]int32, int)) {
+		defer func() {
+			if got := fmt.Sprint(recover()); !strings.Contains(got, "index out of range") {
+				t.Errorf("recovered %s", got)
+			}
+		}()
+		f(make([]int32, 32), protected[[]int32](t, 32, 32, syscall.PROT_NONE), math.MaxInt/6+1)
 	})
 }

@@ -83,3 +83,13 @@ func sumColumn(weights []int32, rows [][]int32, n, column int) (s int32) {
 	}
 	return s
 }
+
+//kerngen:kernel
+func sumPrefixes(x []int32, counts []int) (s int32) {
+	for _, n := range counts {
+		for j := range n {
+			s += x[j]
+		}
+	}
+	return s
+}

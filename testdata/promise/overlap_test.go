@@ -75,3 +75,11 @@ func TestLargestIndexOfMissingRowsPanics(t *testing.T) {
 		f(make([]int32, 100), slices.Repeat([][]int32{{1, 2}}, 19), 20, math.MaxInt)
 	})
 }
+
+func TestLeastCountIsNoIterations(t *testing.T) {
+	eachVariant(t, SumPrefixesVariants(), func(t *testing.T, f func([]int32, []int) int32) {
+		if got := f(slices.Repeat([]int32{1}, 100), slices.Repeat([]int{70, math.MinInt, math.MinInt + 3}, 10)); got != 700 {
+			t.Errorf("got %d", got)
+		}
+	})
+}
