@@ -71,7 +71,8 @@ func (s sketch) randomScalar(in *ir.Value, r *rand.Rand) int64 {
 	if !k.IsInt() {
 		return s.numbers(k, r)()
 	}
-	x := pick(r, 0, 1, n, n, m, m, n-1, m+r.Int64N(3), 2+r.Int64N(7), s.numbers(k, r)())
+	extreme := pick(r, k.Greatest(), k.Greatest()-r.Int64N(20), k.Least()+r.Int64N(20))
+	x := pick(r, 0, 1, n, n, m, m, n-1, m+r.Int64N(3), 2+r.Int64N(7), s.numbers(k, r)(), extreme)
 	if in.Imm < int64(len(s.site.Inputs)) && s.isCarried(in) && r.IntN(3) > 0 {
 		x = pick(r, 0, 0, 0, 0, 1, 3, n-1)
 	}

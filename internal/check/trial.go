@@ -55,7 +55,7 @@ const lookahead = 70
 func (t *trial) run(r *rand.Rand) (ran bool, _ *Fault) {
 	n := t.Nest
 	driven := t.execute(interp.Machine{Fuel: fuel, Callee: n.Body}, n.Driver, interp.Unlimited)
-	if errors.Is(driven.err, interp.ErrDeclined) || errors.Is(driven.err, interp.ErrOutOfFuel) {
+	if hasNoResult(driven.err) {
 		return false, nil
 	}
 	outlined := stage{"the guard and the outlining of the body", t.Steps[len(t.Steps)-1].Func, n.Driver}
@@ -88,13 +88,17 @@ func (t *trial) run(r *rand.Rand) (ran bool, _ *Fault) {
 	for _, variant := range t.variants {
 		for _, s := range variant() {
 			m := interp.Machine{Fuel: vectorFuel, Callee: s.made}
-			// Lanes past one that stops may go on for long, in an inner loop that the source never reaches.
-			if err := t.checkDriven(t.execute(m, n.Driver, interp.Unlimited)); err != nil && !errors.Is(err, interp.ErrOutOfFuel) {
+			// Lanes past one that stops may run for long, and a guard may rightly look at junk that the body will not use.
+			if err := t.checkDriven(t.execute(m, n.Driver, interp.Unlimited)); err != nil && !hasNoResult(err) {
 				return true, t.fault(s, err)
 			}
 		}
 	}
 	return true, nil
+}
+
+func hasNoResult(err error) bool {
+	return errors.Is(err, interp.ErrDeclined) || errors.Is(err, interp.ErrOutOfFuel)
 }
 
 func (t *trial) fault(s stage, err error) *Fault {

@@ -49,24 +49,34 @@ func (p planted) build(t *testing.T) string {
 	return program
 }
 
+// search gives a fuzzer with the fault a minute, and returns what it finds, if anything.
+func (p planted) search(t *testing.T) []byte {
+	program := p.build(t)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	fuzzer := exec.CommandContext(ctx, program, "-interpret=16", "-n=100000", "-batch=40", "-failures=1", "-shrink=false")
+	fuzzer.Env = append(fuzzer.Environ(), "TMPDIR="+t.TempDir())
+	out, _ := fuzzer.CombinedOutput() // it fails either way: with a finding, or killed
+	return regexp.MustCompile(`FAIL .*\n.*`).Find(out)
+}
+
 // TestInterpreterFindsPlantedFaults measures the per-stage check. Without -plant, it only sees that each fault still fits.
 func TestInterpreterFindsPlantedFaults(t *testing.T) {
-	failure := regexp.MustCompile(`FAIL .*\n.*`)
+	if *plant {
+		if finding := (planted{"none", "nest/nest.go", "package nest", "package nest"}).search(t); finding != nil {
+			t.Fatalf("with no fault planted: %s", finding)
+		}
+	}
 	for _, p := range plantedFaults {
 		t.Run(p.name, func(t *testing.T) {
 			if p.source(t); !*plant {
 				return
 			}
-			program, start := p.build(t), time.Now()
-			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-			defer cancel()
-			fuzzer := exec.CommandContext(ctx, program, "-interpret=16", "-n=100000", "-batch=40", "-failures=1", "-shrink=false")
-			fuzzer.Env = append(fuzzer.Environ(), "TMPDIR="+t.TempDir())
-			out, _ := fuzzer.CombinedOutput() // it fails either way: with a finding, or killed
-			if !failure.Match(out) {
+			finding := p.search(t)
+			if finding == nil {
 				t.Fatal("not found")
 			}
-			t.Logf("found in %.0f s: %s", time.Since(start).Seconds(), failure.Find(out))
+			t.Logf("%s", finding)
 		})
 	}
 }

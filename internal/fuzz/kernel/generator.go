@@ -42,6 +42,11 @@ func New(seed uint64, number int) *Kernel {
 	}
 	g.chooseOptions()
 	g.newPalette()
+	if g.chance(8) {
+		nest := g.hazard() // which first declares its result
+		g.body.kids = append(g.body.kids, nest)
+		return g.Kernel
+	}
 	loops := []*node{g.nest(g.Depth)}
 	if g.chance(6) {
 		loops = append(loops, g.nest(1))

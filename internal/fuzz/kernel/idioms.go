@@ -19,6 +19,9 @@ func (g *generator) idiom() *node {
 			fields := g.interleaved(access{typ: pick(g, byteType, byteType, g.narrowType())}, g.fieldCount())
 			return g.storeOrSum(g.rescaled(pick(g, byteType, byteType, int16Type, int32Type), fields[:len(fields)-g.r.IntN(2)]))
 		}},
+		choice{20, func() *node {
+			return g.storeOrSum(g.narrowRange(pick(g, int32Type, int32Type, intType), 1+g.r.IntN(2)))
+		}},
 		choice{6, g.popcountSum},
 		choice{8, func() *node { return g.storeOrSum(g.floatClamp(g.floatType(), g.r.IntN(2))) }},
 		choice{8, func() *node { return g.storeOrSum(g.hashStep(pick(g, uint64Type, uint64Type, int64Type), g.r.IntN(3))) }},
