@@ -17,14 +17,19 @@ func isCountedOrFixed(v *ir.Value) bool {
 	return v.Block.Depth == 1 || limit.Block.Depth == 0 && !limit.Is(math.MaxInt64)
 }
 
-// fullLimit returns the limit that a loop has unless a failed check skips it.
+// fullLimit returns the limit that a loop has unless it is skipped, as it is when a check fails.
 func fullLimit(loop *ir.Value) *ir.Value {
 	limit := loop.Limit()
-	for limit.Op == ir.OpSelect && limit.Block.Depth > 0 && (limit.Args[1].Is(0) || limit.Args[2].Is(0)) {
-		if limit.Args[1].Is(0) {
+	for limit.Block.Depth > 0 {
+		switch {
+		case limit.Op == ir.OpSelect && limit.Args[1].Is(0):
 			limit = limit.Args[2]
-		} else {
+		case limit.Op == ir.OpSelect && limit.Args[2].Is(0):
 			limit = limit.Args[1]
+		case limit.Op == ir.OpMax && limit.Args[1].Is(0):
+			limit = limit.Args[0]
+		default:
+			return limit
 		}
 	}
 	return limit

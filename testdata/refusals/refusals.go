@@ -163,3 +163,14 @@ func storeAndRead(out, x, y []int32, shifted bool, by int) {
 		y[i] = out[i+extra]
 	}
 }
+
+// The inner loop is skipped when its check fails, and the guard must still know which rows it reads.
+//
+//kerngen:kernel
+func lastOfColumn(out []uint8, at []int32, rows [][]uint8, n, m int) {
+	for i := range n {
+		for j := m - 1; j > 0; j-- {
+			out[at[i]] = rows[j][i] // refused at 17: each iteration uses a different row
+		}
+	}
+}
