@@ -4,10 +4,10 @@ import (
 	"go/build"
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/emit/unit"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/target"
-	"github.com/kerngen/kerngen/internal/unit"
 )
 
 // family is a set of candidates: every combination of some choices. A choice that is left out stays open.

@@ -11,16 +11,16 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/kerngen/kerngen/internal/cemit"
+	"github.com/kerngen/kerngen/internal/emit/cemit"
+	"github.com/kerngen/kerngen/internal/emit/goemit"
+	"github.com/kerngen/kerngen/internal/emit/testemit"
+	"github.com/kerngen/kerngen/internal/emit/unit"
 	"github.com/kerngen/kerngen/internal/front"
 	"github.com/kerngen/kerngen/internal/generated"
-	"github.com/kerngen/kerngen/internal/goemit"
 	"github.com/kerngen/kerngen/internal/machine"
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/source"
 	"github.com/kerngen/kerngen/internal/target"
-	"github.com/kerngen/kerngen/internal/testemit"
-	"github.com/kerngen/kerngen/internal/unit"
 	"github.com/kerngen/kerngen/templates"
 )
 

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/kerngen/kerngen/gen"
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 var update = flag.Bool("update", false, "rewrite the files in testdata/golden")

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/emit/unit"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/machine"
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/source"
 	"github.com/kerngen/kerngen/internal/target"
-	"github.com/kerngen/kerngen/internal/unit"
 )
 
 // explainer describes what became of each loop.

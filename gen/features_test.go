@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kerngen/kerngen/internal/emit/unit"
 	"github.com/kerngen/kerngen/internal/plan"
-	"github.com/kerngen/kerngen/internal/unit"
 )
 
 // TestCPUChecks asks GNU binutils, not avo, what each amd64 routine needs. It

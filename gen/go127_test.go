@@ -5,7 +5,7 @@ package gen_test
 import (
 	"testing"
 
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 func TestGo127Syntax(t *testing.T) {

@@ -4,21 +4,23 @@ import (
 	"fmt"
 	"go/format"
 
-	"github.com/kerngen/kerngen/internal/cemit"
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/emit/cemit"
+	"github.com/kerngen/kerngen/internal/emit/testemit"
+	"github.com/kerngen/kerngen/internal/emit/unit"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/front"
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/nest"
 	"github.com/kerngen/kerngen/internal/plan"
-	"github.com/kerngen/kerngen/internal/testemit"
-	"github.com/kerngen/kerngen/internal/unit"
 	"github.com/kerngen/kerngen/templates"
 )
 
 // launching is what became of one loop in NameGPU. Inside a loop that is launched it is zero.
 type launching struct {
 	launched *unit.Launched
-	refusal  *ir.Refusal
+	refusal  *diag.Refusal
 }
 
 func (o *outcome) isLaunched() bool { return o.gpu.launched != nil }
@@ -30,9 +32,9 @@ func (k *kernel) launch() {
 		if o.isInside(k.outcomes[:i], (*outcome).isLaunched) {
 			continue
 		}
-		var grid *ir.Grid
+		var grid *form.Grid
 		if o.gpu.refusal = o.refusal; o.site != nil {
-			o.gpu.refusal = ir.Catch(func() {
+			o.gpu.refusal = diag.Catch(func() {
 				o.checkOwn()
 				grid = nest.Grid(o.site, k.Options)
 			})
@@ -51,8 +53,8 @@ func (k *kernel) launch() {
 
 // launchRefusal returns the error for an instantiation in which no loop can be launched.
 func (k *kernel) launchRefusal() error {
-	return k.entryRefusal("cannot run %s on a GPU: %s", func(o *outcome) (bool, *ir.Refusal) { return o.isLaunched(), o.gpu.refusal },
-		func(site *ir.Site, options plan.Options) { nest.Grid(site, options) })
+	return k.entryRefusal("cannot run %s on a GPU: %s", func(o *outcome) (bool, *diag.Refusal) { return o.isLaunched(), o.gpu.refusal },
+		func(site *form.Site, options plan.Options) { nest.Grid(site, options) })
 }
 
 // gpuSupport returns the files that the GPU entry points of a package share.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/kerngen/kerngen/gen"
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 // gpuTests is the test program of testdata/gpu.

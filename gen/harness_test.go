@@ -3,7 +3,7 @@ package gen_test
 import (
 	"testing"
 
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 func TestGeneratedTestsCatchMutants(t *testing.T) {

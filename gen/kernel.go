@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/emit/unit"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/front"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/machine"
@@ -16,7 +19,6 @@ import (
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/source"
 	"github.com/kerngen/kerngen/internal/target"
-	"github.com/kerngen/kerngen/internal/unit"
 )
 
 // matrixChains are the chain counts of variants=all.
@@ -38,16 +40,16 @@ type outcome struct {
 	typeArg  types.Type
 	inHelper bool
 	backup   bool // a loop around it has a fast path
-	site     *ir.Site
+	site     *form.Site
 	planner  *planner
-	refusal  *ir.Refusal
+	refusal  *diag.Refusal
 	gain     float64 // modelled, over scalar code
 	unit     *unit.Loop
 	threads  sharing
 	gpu      launching
 }
 
-func (k *kernel) newLoop(o *outcome, site *ir.Site) *unit.Loop {
+func (k *kernel) newLoop(o *outcome, site *form.Site) *unit.Loop {
 	return &unit.Loop{Number: o.loop.Number, Pos: o.loop.Pos, TypeName: o.typeName, TypeKind: k.front.InstanceKind(o.typeArg),
 		TypeParam: k.front.TypeParam(o.loop), Site: site, Backup: o.backup}
 }
@@ -102,7 +104,7 @@ func (k *kernel) translate() error {
 	visit = func(loops []*front.Loop, typeName string, typeArg types.Type) {
 		for _, loop := range loops {
 			o := &outcome{loop: loop, typeName: typeName, typeArg: typeArg, inHelper: k.front.InHelper(loop)}
-			o.refusal = ir.Catch(func() { o.site = k.front.Translate(loop, typeArg, k.Options) })
+			o.refusal = diag.Catch(func() { o.site = k.front.Translate(loop, typeArg, k.Options) })
 			k.outcomes = append(k.outcomes, o)
 			visit(loop.Inner, typeName, typeArg)
 		}
@@ -126,7 +128,7 @@ func (k *kernel) compile() {
 			continue
 		}
 		if o.refusal == nil {
-			o.refusal = ir.Catch(func() { o.planner = chooseNest(nest.Candidates(o.site, k.Options), k.Options) })
+			o.refusal = diag.Catch(func() { o.planner = chooseNest(nest.Candidates(o.site, k.Options), k.Options) })
 		}
 		o.backup = slices.ContainsFunc(loopsOf(accepted, o.typeName), func(outer *front.Loop) bool { return outer.Holds(o.loop) })
 		if o.refusal != nil {
@@ -273,10 +275,10 @@ func (k *kernel) onlyOrderForbids(o *outcome) bool {
 	free := k.Options
 	free.Exact, free.Reproducible = false, false
 	return (k.Options.Exact || k.Options.Reproducible) &&
-		isNoFault(ir.Catch(func() { nest.Candidates(k.front.Translate(o.loop, o.typeArg, free), free) }))
+		isNoFault(diag.Catch(func() { nest.Candidates(k.front.Translate(o.loop, o.typeArg, free), free) }))
 }
 
 // isNoFault reports whether a loop was taken, or only kept in order.
-func isNoFault(r *ir.Refusal) bool {
+func isNoFault(r *diag.Refusal) bool {
 	return r == nil || r.InOrder
 }

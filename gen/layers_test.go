@@ -10,16 +10,21 @@ import (
 
 // layers lists the packages under internal/ from the bottom. Every other one is a stage.
 var layers = [][]string{
-	{"ir", "plan", "vmath", "generated"},
-	{"analysis", "interp", "machine", "source", "tunefile"},
-	{"unit", "timing"},
+	{"ir", "diag", "plan", "vmath", "generated"},
+	{"analysis", "form", "verify/interp", "source", "tuning/tunefile"},
+	{"opt"},
+	{"machine"},
+	{"emit/unit", "tuning/timing"},
 	stages: {},
 	{"target"},
-	{"check"},
-	{"fuzz"},
+	{"verify/check"},
+	{"verify/fuzz"},
 }
 
-const stages = 3
+const stages = 5
+
+// groups are the folders whose packages do not count as one.
+var groups = []string{"emit", "target", "tuning", "verify"}
 
 func layerOf(name string) int {
 	if i := slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, name) }); i >= 0 {
@@ -37,8 +42,11 @@ func TestImportsPointDown(t *testing.T) {
 	// A package and its subpackages count as one.
 	family := func(path string) (string, bool) {
 		rest, internal := strings.CutPrefix(path, module+"internal/")
-		name, _, _ := strings.Cut(rest, "/")
-		return name, internal
+		names := strings.Split(rest, "/")
+		if slices.Contains(groups, names[0]) && len(names) > 1 {
+			return names[0] + "/" + names[1], internal
+		}
+		return names[0], internal
 	}
 	for _, pkg := range pkgs {
 		from, _ := family(pkg.PkgPath)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/kerngen/kerngen/gen"
 	"github.com/kerngen/kerngen/internal/plan"
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 // This reads the assembly, which CI also runs under an emulator.

@@ -5,16 +5,18 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/emit/unit"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/nest"
 	"github.com/kerngen/kerngen/internal/plan"
-	"github.com/kerngen/kerngen/internal/unit"
 )
 
 // sharing is what became of one loop in NameParallel.
 type sharing struct {
 	shared  *unit.Shared
-	refusal *ir.Refusal
+	refusal *diag.Refusal
 }
 
 // isShared reports whether threads share the loop, or the one interchanged with it.
@@ -30,12 +32,12 @@ func (k *kernel) share() {
 		within := o.isInside(k.outcomes[:i], (*outcome).isShared)
 		if o.isShared() {
 			// Without a footprint the workers still hand their faults to the caller.
-			_ = ir.Catch(func() { o.unit.Footprint = nest.Footprint(o.unit.Site, k.Options) })
+			_ = diag.Catch(func() { o.unit.Footprint = nest.Footprint(o.unit.Site, k.Options) })
 		}
 		if within && o.unit == nil || o.isShared() {
 			continue
 		}
-		o.threads.refusal = ir.Catch(func() { o.threads.shared = k.shareLoop(o, k.Options) })
+		o.threads.refusal = diag.Catch(func() { o.threads.shared = k.shareLoop(o, k.Options) })
 		if o.threads.shared != nil && within && o.threads.shared.Lookahead != nil {
 			o.threads.shared = nil
 		}
@@ -51,7 +53,7 @@ func (k *kernel) shareLoop(o *outcome, options plan.Options) *unit.Shared {
 	}
 	o.checkOwn()
 	if options.Reproducible && o.site.Approximates {
-		ir.Refuse(o.loop.Pos, "reproducible keeps math functions on one thread, since the ends of a block may go to package math")
+		diag.Refuse(o.loop.Pos, "reproducible keeps math functions on one thread, since the ends of a block may go to package math")
 	}
 	// A worker has the plain body for the elements that need package math.
 	site := o.site.Unexpanded()
@@ -76,7 +78,7 @@ func checkRounding(ahead *ir.Func, options plan.Options) (needsUnfused bool) {
 		needsUnfused = needsUnfused || fusable
 		if !options.Exact && (v.Op == ir.OpMath || fusable && v.Block.Depth > 1 ||
 			v.Op == ir.OpLoop && slices.ContainsFunc(analysis.Classify(v), (*analysis.Carried).Regroups)) {
-			ir.Refuse(v.Pos, "whether the loop exits or panics depends on how this is rounded; clamp the index, or test in a loop of its own")
+			diag.Refuse(v.Pos, "whether the loop exits or panics depends on how this is rounded; clamp the index, or test in a loop of its own")
 		}
 	}
 	return needsUnfused
@@ -84,8 +86,8 @@ func checkRounding(ahead *ir.Func, options plan.Options) (needsUnfused bool) {
 
 // sharingRefusal returns the error for an instantiation in which no loop can be split.
 func (k *kernel) sharingRefusal() error {
-	return k.entryRefusal("cannot split %s among threads: %s", func(o *outcome) (bool, *ir.Refusal) { return o.isShared(), o.threads.refusal },
-		func(site *ir.Site, options plan.Options) { nest.Split(site.Unexpanded(), options) })
+	return k.entryRefusal("cannot split %s among threads: %s", func(o *outcome) (bool, *diag.Refusal) { return o.isShared(), o.threads.refusal },
+		func(site *form.Site, options plan.Options) { nest.Split(site.Unexpanded(), options) })
 }
 
 // threads says what NameParallel does with a loop.

@@ -6,9 +6,11 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/lower"
 	"github.com/kerngen/kerngen/internal/machine"
+	"github.com/kerngen/kerngen/internal/opt"
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/target"
 	"github.com/kerngen/kerngen/internal/vector"
@@ -45,7 +47,7 @@ type attempt struct {
 
 // planner compiles one nest, and chooses what plans leave open.
 type planner struct {
-	nest         *ir.Nest
+	nest         *form.Nest
 	reproducible bool
 	attempts     map[plan.Plan]*attempt
 	sketches     map[plan.Plan]sketch
@@ -53,7 +55,7 @@ type planner struct {
 	rearrangements map[plan.ISA][]lower.Rearrangement
 }
 
-func newPlanner(nest *ir.Nest, reproducible bool) *planner {
+func newPlanner(nest *form.Nest, reproducible bool) *planner {
 	return &planner{nest, reproducible, map[plan.Plan]*attempt{}, map[plan.Plan]sketch{}, map[plan.ISA][]lower.Rearrangement{}}
 }
 
@@ -201,7 +203,7 @@ func (pl *planner) portable(p plan.Plan) plan.Plan {
 // scalarCycles returns what the model expects of the nest with nothing vectorised.
 func (pl *planner) scalarCycles() float64 {
 	plain := *pl.nest
-	plain.Body = ir.Rewrite(plain.Body, func(*ir.Rewriter, *ir.Value) *ir.Value { return nil })
+	plain.Body = opt.Rewrite(plain.Body, func(*opt.Rewriter, *ir.Value) *ir.Value { return nil })
 	for _, loop := range plain.Body.Body.Loops() {
 		loop.Body.Role = ir.Sequential
 	}
@@ -209,7 +211,7 @@ func (pl *planner) scalarCycles() float64 {
 }
 
 // chooseNest returns a planner for the candidate that the model finds fastest.
-func chooseNest(candidates []*ir.Nest, options plan.Options) (best *planner) {
+func chooseNest(candidates []*form.Nest, options plan.Options) (best *planner) {
 	least := math.Inf(1)
 	for _, nest := range candidates {
 		pl := newPlanner(nest, options.Reproducible)
@@ -238,7 +240,7 @@ func chooseNest(candidates []*ir.Nest, options plan.Options) (best *planner) {
 
 // suitsGo reports whether unrolled Go is surely no slower than the source. It
 // is not when branches have become selects, or package math has been inlined.
-func suitsGo(nest *ir.Nest) bool {
+func suitsGo(nest *form.Nest) bool {
 	return nest.Body.Root().Body.Find(func(v *ir.Value) bool {
 		switch v.Op {
 		case ir.OpLoad, ir.OpStore:

@@ -10,15 +10,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kerngen/kerngen/internal"
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/emit/testemit"
+	"github.com/kerngen/kerngen/internal/emit/unit"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/source"
-	"github.com/kerngen/kerngen/internal/testemit"
-	"github.com/kerngen/kerngen/internal/timing"
-	"github.com/kerngen/kerngen/internal/tuner"
-	"github.com/kerngen/kerngen/internal/unit"
+	"github.com/kerngen/kerngen/internal/tuning"
+	"github.com/kerngen/kerngen/internal/tuning/timing"
+	"github.com/kerngen/kerngen/internal/tuning/tuner"
 	"github.com/kerngen/kerngen/templates"
 )
 
@@ -72,7 +72,7 @@ func compileProbe(pkg *source.Package, chosen []*source.Kernel, tune func(*kerne
 
 func (p *probe) addTuner(pkg *source.Package, rows []testemit.Probed, specs []tuner.Spec) error {
 	root := path.Join(pkg.Path, tunerDir)
-	relocate := strings.NewReplacer(internal.Path, root).Replace
+	relocate := strings.NewReplacer(tuning.Path, root).Replace
 	encoded, err := json.Marshal(specs)
 	if err != nil {
 		return err
@@ -82,11 +82,11 @@ func (p *probe) addTuner(pkg *source.Package, rows []testemit.Probed, specs []tu
 	}
 	p.tuner["kerngen_probe_test.go"] = []byte(relocate(string(templates.Probe(pkg.Name, pkg.DeclaredNames()...))))
 	p.tuner["kerngen_picked.go"] = []byte("package " + pkg.Name + "\n\nvar kerngenPickedAt int64\nvar kerngenDidSplit bool\n")
-	return fs.WalkDir(internal.Tuner, ".", func(name string, entry fs.DirEntry, err error) error {
+	return fs.WalkDir(tuning.Tuner, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		text, err := internal.Tuner.ReadFile(name)
+		text, err := tuning.Tuner.ReadFile(name)
 		// The constraint lifts the language version above that of an older go.mod.
 		rest, constrained := strings.CutPrefix(relocate(string(text)), "//go:build")
 		if constrained {

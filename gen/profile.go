@@ -15,10 +15,10 @@ import (
 
 	"github.com/kerngen/kerngen/internal/outdir"
 	"github.com/kerngen/kerngen/internal/plan"
-	"github.com/kerngen/kerngen/internal/report"
 	"github.com/kerngen/kerngen/internal/source"
-	"github.com/kerngen/kerngen/internal/timing"
-	"github.com/kerngen/kerngen/internal/tuner"
+	"github.com/kerngen/kerngen/internal/tuning/report"
+	"github.com/kerngen/kerngen/internal/tuning/timing"
+	"github.com/kerngen/kerngen/internal/tuning/tuner"
 	"github.com/kerngen/kerngen/templates"
 )
 

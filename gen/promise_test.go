@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 var maskedMove = regexp.MustCompile(`(?m)^\t(VPMASKMOV\w|VMOVDQU\d+\S* .*\bK[1-7]\b).*\n`)

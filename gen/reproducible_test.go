@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/kerngen/kerngen/gen"
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 // CI runs the same golden test under the emulators.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/kerngen/kerngen/gen"
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 var avx2Only = gen.Options{ISAs: []gen.ISA{"avx2"}, Chains: 1}

@@ -2,9 +2,9 @@ package gen
 
 import (
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/emit/testemit"
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/ir"
-	"github.com/kerngen/kerngen/internal/testemit"
 )
 
 // testRows tells the generated tests what each instantiation's variants may do differently.

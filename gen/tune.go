@@ -9,8 +9,8 @@ import (
 
 	"github.com/kerngen/kerngen/internal/outdir"
 	"github.com/kerngen/kerngen/internal/source"
-	"github.com/kerngen/kerngen/internal/tunefile"
-	"github.com/kerngen/kerngen/internal/tuner"
+	"github.com/kerngen/kerngen/internal/tuning/tunefile"
+	"github.com/kerngen/kerngen/internal/tuning/tuner"
 )
 
 // Tune finds the fastest variant of each kernel for each length on this CPU, and

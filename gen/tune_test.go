@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/kerngen/kerngen/gen"
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 // quick keeps the candidates few. No test here depends on which is fastest.

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kerngen/kerngen/internal/emit/unit"
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/source"
-	"github.com/kerngen/kerngen/internal/tunefile"
-	"github.com/kerngen/kerngen/internal/unit"
+	"github.com/kerngen/kerngen/internal/tuning/tunefile"
 )
 
 func tuningPath(pkg *source.Package) string { return filepath.Join(pkg.Dir, tunefile.Name) }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/kerngen/kerngen/gen"
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 const tunedSource = `package p
@@ -82,7 +82,7 @@ func TestTuningGivesSizeRanges(t *testing.T) {
 }
 
 func TestVersion1TuningStillApplies(t *testing.T) {
-	stored, err := os.ReadFile("../internal/tunefile/testdata/version1.json")
+	stored, err := os.ReadFile("../internal/tuning/tunefile/testdata/version1.json")
 	if err != nil {
 		t.Fatal(err)
 	}

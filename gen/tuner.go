@@ -15,7 +15,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/source"
-	"github.com/kerngen/kerngen/internal/tuner"
+	"github.com/kerngen/kerngen/internal/tuning/tuner"
 )
 
 // DefaultBudget is the time that Tune and Profile spend on a kernel unless told otherwise.

@@ -1,16 +1,18 @@
-package analysis
+package analysis_test
 
 import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // expressions builds random integer expressions, and knows the value that each
 // would have if the builder had simplified nothing.
 type expressions struct {
-	*ir.Builder
+	*opt.Builder
 	random *rand.Rand
 	inputs map[*ir.Value]int64
 }
@@ -71,17 +73,17 @@ func (e *expressions) eval(v *ir.Value) int64 {
 
 func TestSimplifierRangesAndPolynomialsAgreeWithValues(t *testing.T) {
 	for seed := range uint64(5000) {
-		e := &expressions{ir.NewBuilder(), rand.New(rand.NewPCG(seed, 0)), map[*ir.Value]int64{}}
+		e := &expressions{opt.NewBuilder(), rand.New(rand.NewPCG(seed, 0)), map[*ir.Value]int64{}}
 		k := ir.I8 + ir.Kind(seed%8)
 		v, want := e.build(k, 4)
 		var sum int64
-		for _, term := range (Polys{}).Of(v) {
+		for _, term := range (analysis.Polys{}).Of(v) {
 			for _, factor := range term.Factors {
 				term.Coef *= e.eval(factor)
 			}
 			sum += term.Coef
 		}
-		if got, within := e.eval(v), NewRanges().Of(v); got != want || k.Wrap(sum) != want || want < within.Lo || want > within.Hi {
+		if got, within := e.eval(v), analysis.NewRanges().Of(v); got != want || k.Wrap(sum) != want || want < within.Lo || want > within.Hi {
 			t.Fatalf("seed %d: want %d; the value is %d, its polynomial %d and its range %v in\n%s", seed, want, got, k.Wrap(sum), within, e.Return(v))
 		}
 	}

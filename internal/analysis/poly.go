@@ -195,9 +195,17 @@ func (p Poly) Key() string {
 	return key.String()
 }
 
+// Builder is what Build needs of an opt.Builder.
+type Builder interface {
+	Int(c int64) *ir.Value
+	Op(op ir.Op, args ...*ir.Value) *ir.Value
+	OpImm(op ir.Op, x *ir.Value, c int64) *ir.Value
+	Convert(k ir.Kind, x *ir.Value) *ir.Value
+}
+
 // Build computes p as an I64, from what factor gives for each factor. The
 // innermost factors are added last, so that the rest leaves their loops.
-func (p Poly) Build(b *ir.Builder, factor func(*ir.Value) *ir.Value) *ir.Value {
+func (p Poly) Build(b Builder, factor func(*ir.Value) *ir.Value) *ir.Value {
 	c, rest := p.Split()
 	if len(rest) == 0 {
 		return b.Int(c)

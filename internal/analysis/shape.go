@@ -47,7 +47,7 @@ func Filter(store *ir.Value, offset Poly, carried []*Carried) *Carried {
 	for _, c := range carried {
 		stride, rest := offset.Divide(c.Param)
 		size, _ := stride.Const()
-		if c.Counts() != nil && ir.Equivalent(c.Counts(), store.Args[2]) && c.Param.Kind() == ir.I64 && size == int64(store.Args[3].Kind().Size()) &&
+		if c.Counts() != nil && Equivalent(c.Counts(), store.Args[2]) && c.Param.Kind() == ir.I64 && size == int64(store.Args[3].Kind().Size()) &&
 			len(stride) == 1 && rest.Outside(c.Param.Block.Owner) {
 			return c
 		}

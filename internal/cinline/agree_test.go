@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/kerngen/kerngen/internal/outdir"
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 const (

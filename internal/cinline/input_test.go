@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 func utf16Text(t *testing.T, order unicode.Endianness, text string) string {

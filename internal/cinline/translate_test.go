@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/kerngen/kerngen/internal/outdir"
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 // translateText returns the Go for a C file k.c, with its white space evened out.

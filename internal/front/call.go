@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -30,14 +31,14 @@ func (t *translator) call(call *ast.CallExpr) []value {
 	}
 	fn := typeutil.StaticCallee(t.info, call)
 	if fn == nil {
-		ir.Refuse(call.Pos(), "the call of %s goes through a function value or interface; call a function of this package", types.ExprString(call.Fun))
+		diag.Refuse(call.Pos(), "the call of %s goes through a function value or interface; call a function of this package", types.ExprString(call.Fun))
 	}
 	decl := t.decls[fn.Origin()]
 	if decl == nil || decl.Body == nil {
 		return t.intrinsic(fn, call)
 	}
 	if fn.Signature().Variadic() {
-		ir.Refuse(call.Pos(), "%s is variadic; give it fixed parameters", fn.Name())
+		diag.Refuse(call.Pos(), "%s is variadic; give it fixed parameters", fn.Name())
 	}
 	unordered, stores := t.unordered, t.stores
 	var args []value
@@ -52,7 +53,7 @@ func (t *translator) call(call *ast.CallExpr) []value {
 	t.typeArgs = t.instantiate(call, decl)
 	results := t.inline(decl, args)
 	if t.unordered = unordered; unordered && t.stores > stores {
-		ir.Refuse(call.Pos(), "%s stores to memory, and Go leaves open whether this statement reads its other operands before or after; call it in a statement of its own", fn.Name())
+		diag.Refuse(call.Pos(), "%s stores to memory, and Go leaves open whether this statement reads its other operands before or after; call it in a statement of its own", fn.Name())
 	}
 	return results
 }
@@ -61,7 +62,7 @@ func (t *translator) call(call *ast.CallExpr) []value {
 func (t *translator) receiver(call *ast.CallExpr, fn *types.Func) value {
 	selector, ok := uninstantiated(call.Fun).(*ast.SelectorExpr)
 	if !ok || t.info.Selections[selector].Kind() != types.MethodVal {
-		ir.Refuse(call.Pos(), "a method expression cannot be vectorised; call the method on its operand")
+		diag.Refuse(call.Pos(), "a method expression cannot be vectorised; call the method on its operand")
 	}
 	fields := t.info.Selections[selector].Index()
 	p := t.deref(t.follow(t.place(selector.X), fields[:len(fields)-1]))
@@ -84,9 +85,9 @@ func (t *translator) instantiate(call *ast.CallExpr, decl *ast.FuncDecl) map[*ty
 func (t *translator) inline(decl *ast.FuncDecl, args []value) []value {
 	switch {
 	case slices.Contains(t.calls, decl):
-		ir.Refuse(t.Pos, "%s calls itself; write the recursion as a loop", decl.Name.Name)
+		diag.Refuse(t.Pos, "%s calls itself; write the recursion as a loop", decl.Name.Name)
 	case len(t.calls) == maxInlineDepth:
-		ir.Refuse(t.Pos, "helpers are nested over %d deep", maxInlineDepth)
+		diag.Refuse(t.Pos, "helpers are nested over %d deep", maxInlineDepth)
 	}
 	t.inlined++
 	sig := t.info.Defs[decl.Name].(*types.Func).Signature()
@@ -125,7 +126,7 @@ func (t *translator) builtin(name string, call *ast.CallExpr) []value {
 		}
 		v := t.read(p)
 		if name == "cap" && v[refBase].Op != ir.OpInput {
-			ir.Refuse(call.Pos(), "cap of a row cannot be vectorised; use len")
+			diag.Refuse(call.Pos(), "cap of a row cannot be vectorised; use len")
 		}
 		return []value{{v[map[string]int{"len": refLen, "cap": refCap}[name]]}}
 	case "min", "max":
@@ -149,9 +150,9 @@ func (t *translator) builtin(name string, call *ast.CallExpr) []value {
 			return t.fill(call)
 		}
 	case "append":
-		ir.Refuse(call.Pos(), "append may allocate; size the slice first, then write out[k] = v; k++")
+		diag.Refuse(call.Pos(), "append may allocate; size the slice first, then write out[k] = v; k++")
 	}
-	ir.Refuse(call.Pos(), "%s cannot be vectorised here; move it out of the loop", name)
+	diag.Refuse(call.Pos(), "%s cannot be vectorised here; move it out of the loop", name)
 	return nil
 }
 
@@ -164,7 +165,7 @@ func (t *translator) fill(call *ast.CallExpr) []value {
 	}
 	to, from := sides[0], sides[len(sides)-1]
 	if t.at(call); len(sides) == 2 && to.held[refBase] == from.held[refBase] {
-		ir.Refuse(call.Pos(), "this copies within one slice; write the loop, in the direction that you mean")
+		diag.Refuse(call.Pos(), "this copies within one slice; write the loop, in the direction that you mean")
 	}
 	count := t.Op(ir.OpMin, to.held[refLen], from.held[refLen])
 	i := t.Open(ir.OpLoop, count, t.Int(0)).Counter()

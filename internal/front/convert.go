@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -16,7 +17,7 @@ func (t *translator) convert(to, from types.Type, x value) value {
 		return x
 	}
 	if !t.is(from, types.IsNumeric) {
-		ir.Refuse(t.Pos, "converting a %s cannot be vectorised", typeName(from))
+		diag.Refuse(t.Pos, "converting a %s cannot be vectorised", typeName(from))
 	}
 	var v value
 	for i, k := range t.leaves(to) {
@@ -88,7 +89,7 @@ func (t *translator) sliceToArray(to, from types.Type, x value) value {
 	}
 	array, ok := t.under(arrayType).(*types.Array)
 	if !ok || t.element(from) == nil || array.Len() == 0 {
-		ir.Refuse(t.Pos, "converting a %s to %s cannot be vectorised; do it before the loop", typeName(from), typeName(to))
+		diag.Refuse(t.Pos, "converting a %s to %s cannot be vectorised; do it before the loop", typeName(from), typeName(to))
 	}
 	ref := t.leading(x, array.Len())
 	if byPointer {

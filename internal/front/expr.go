@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -36,7 +38,7 @@ func (t *translator) expr(e ast.Expr) value {
 	if tv.Value != nil {
 		if t.outer != nil {
 			if name := t.outer.pkg.PlatformConstant(e); name != nil {
-				ir.Refuse(name.Pos(), "the constant %s differs between platforms; copy it to a variable before the loop", name.Name)
+				diag.Refuse(name.Pos(), "the constant %s differs between platforms; copy it to a variable before the loop", name.Name)
 			}
 		}
 		return t.constant(tv.Type, tv.Value)
@@ -71,7 +73,7 @@ func (t *translator) expr(e ast.Expr) value {
 		t.at(e)
 		return t.binary(e.Op, t.info.TypeOf(e.X), x, y)
 	}
-	ir.Refuse(e.Pos(), "%s cannot be vectorised; move it out of the loop", types.ExprString(e))
+	diag.Refuse(e.Pos(), "%s cannot be vectorised; move it out of the loop", types.ExprString(e))
 	return nil
 }
 
@@ -81,7 +83,7 @@ func (t *translator) constant(typ types.Type, c constant.Value) value {
 		v := t.bindOuter(place{typ: typ, expr: text, title: "table"})
 		v[refLen] = t.Int(int64(len(constant.StringVal(c))))
 		v[refCap] = v[refLen]
-		t.outer.Inputs[v[refBase].Imm].Array = ir.Array{Element: v[refLen].Imm, Length: -1, Capacity: -1}
+		t.outer.Inputs[v[refBase].Imm].Array = form.Array{Element: v[refLen].Imm, Length: -1, Capacity: -1}
 		return v
 	}
 	kinds := t.leaves(typ)
@@ -122,7 +124,7 @@ func (t *translator) unary(e *ast.UnaryExpr) value {
 	case token.ADD:
 		return t.expr(e.X)
 	case token.ARROW:
-		ir.Refuse(e.Pos(), "a channel receive cannot be vectorised; move it out of the loop")
+		diag.Refuse(e.Pos(), "a channel receive cannot be vectorised; move it out of the loop")
 	}
 	op := ir.OpNot
 	if e.Op == token.SUB {
@@ -155,7 +157,7 @@ var arithmetic = map[token.Token]ir.Op{
 // binary applies an operator to operands, the first of which has type typ.
 func (t *translator) binary(op token.Token, typ types.Type, x, y value) value {
 	if slices.ContainsFunc(x, func(leaf *ir.Value) bool { return leaf.Kind() == ir.Ptr }) {
-		ir.Refuse(t.Pos, "%s on a %s cannot be vectorised; move it out of the loop", op, typeName(typ))
+		diag.Refuse(t.Pos, "%s on a %s cannot be vectorised; move it out of the loop", op, typeName(typ))
 	}
 	switch op {
 	case token.NEQ:
@@ -182,7 +184,7 @@ func (t *translator) binary(op token.Token, typ types.Type, x, y value) value {
 
 func (t *translator) equal(typ types.Type, x, y value) *ir.Value {
 	if t.hasBlankField(typ) {
-		ir.Refuse(t.Pos, "comparing structs with blank fields cannot be vectorised; compare their fields")
+		diag.Refuse(t.Pos, "comparing structs with blank fields cannot be vectorised; compare their fields")
 	}
 	all := t.True()
 	for i := range x {
@@ -218,7 +220,7 @@ func (t *translator) shift(op ir.Op, x, count *ir.Value) *ir.Value {
 func (t *translator) complexBinary(op token.Token, x, y value) value {
 	switch op {
 	case token.QUO:
-		ir.Refuse(t.Pos, "complex division cannot be vectorised; multiply by the conjugate and divide by the squared modulus")
+		diag.Refuse(t.Pos, "complex division cannot be vectorised; multiply by the conjugate and divide by the squared modulus")
 	case token.MUL:
 		term := func(i, j int) *ir.Value { return t.multiply(t.Convert(ir.F64, x[i]), t.Convert(ir.F64, y[j])) }
 		part := func(sum *ir.Value) *ir.Value {

@@ -7,8 +7,11 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/source"
 )
@@ -152,14 +155,14 @@ func rootVariable(info *types.Info, e ast.Expr, under func(types.Type) types.Typ
 }
 
 // Translate returns the IR of a loop. typeArg instantiates a generic kernel.
-// It calls ir.Refuse on what the IR cannot express.
-func (k *Kernel) Translate(loop *Loop, typeArg types.Type, options plan.Options) *ir.Site {
+// It calls diag.Refuse on what the IR cannot express.
+func (k *Kernel) Translate(loop *Loop, typeArg types.Type, options plan.Options) *form.Site {
 	k.checkHelper(loop, options.Reproducible)
 	site, offered := k.translate(loop, typeArg, options, rollNone)
 	for _, rolls := range []rolling{rollAll, rollOuter} {
 		if offered[rolls] {
 			// The first form serves alone if this one is refused.
-			_ = ir.Catch(func() {
+			_ = diag.Catch(func() {
 				rolled, _ := k.translate(loop, typeArg, options, rolls)
 				site.Rolled = append(site.Rolled, rolled)
 			})
@@ -168,7 +171,7 @@ func (k *Kernel) Translate(loop *Loop, typeArg types.Type, options plan.Options)
 	return site
 }
 
-func (k *Kernel) translate(loop *Loop, typeArg types.Type, options plan.Options, rolls rolling) (site *ir.Site, offered map[rolling]bool) {
+func (k *Kernel) translate(loop *Loop, typeArg types.Type, options plan.Options, rolls rolling) (site *form.Site, offered map[rolling]bool) {
 	t := newTranslator(k.pkg.Info, k.decls)
 	t.outer = &outer{Kernel: k, loop: loop, inputs: map[string]*ir.Value{},
 		origins: map[*ir.Value]place{}, capacities: map[*ir.Value]string{}}
@@ -186,7 +189,7 @@ func (k *Kernel) translate(loop *Loop, typeArg types.Type, options plan.Options,
 
 // translator turns statements into predicated IR.
 type translator struct {
-	*ir.Builder
+	*opt.Builder
 	*frame
 	info      *types.Info
 	decls     map[*types.Func]*ast.FuncDecl
@@ -204,7 +207,7 @@ type translator struct {
 }
 
 func newTranslator(info *types.Info, decls map[*types.Func]*ast.FuncDecl) *translator {
-	t := &translator{Builder: ir.NewBuilder(), info: info, decls: decls, offered: map[rolling]bool{}, typeArgs: map[*types.TypeParam]types.Type{}}
+	t := &translator{Builder: opt.NewBuilder(), info: info, decls: decls, offered: map[rolling]bool{}, typeArgs: map[*types.TypeParam]types.Type{}}
 	t.frame, t.used = newFrame(t.True(), t.True()), newUsage()
 	return t
 }
@@ -216,6 +219,6 @@ func (t *translator) at(n ast.Node) {
 	}
 	t.Pos = n.Pos()
 	if t.Size()+t.inlined > maxValues {
-		ir.Refuse(t.outer.loop.Pos, "the loop has over %d operations with its helpers inlined; split it", maxValues)
+		diag.Refuse(t.outer.loop.Pos, "the loop has over %d operations with its helpers inlined; split it", maxValues)
 	}
 }

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/generated"
-	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/source"
 )
 
@@ -115,11 +115,11 @@ func (k *Kernel) passesTypeOn(caller *function, call callSite) bool {
 func (k *Kernel) checkHelper(l *Loop, reproducible bool) {
 	switch {
 	case k.InHelper(l) && reproducible:
-		ir.Refuse(l.Pos, "reproducible keeps the loops of a helper as they are; mark the helper as a kernel too")
+		diag.Refuse(l.Pos, "reproducible keeps the loops of a helper as they are; mark the helper as a kernel too")
 	case k.InHelper(l) && l.Depth > maxLoopDepth:
-		ir.Refuse(l.Pos, "loops are nested over %d deep", maxLoopDepth)
+		diag.Refuse(l.Pos, "loops are nested over %d deep", maxLoopDepth)
 	case l.in.mistyped:
-		ir.Refuse(l.Pos, "this helper does not have the kernel's type parameter and constraint; mark it as a kernel too")
+		diag.Refuse(l.Pos, "this helper does not have the kernel's type parameter and constraint; mark it as a kernel too")
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -38,7 +39,7 @@ func (t *translator) input(k ir.Kind, name, expr string) *ir.Value {
 	o := t.outer
 	if o.inputs[expr] == nil {
 		o.inputs[expr] = t.Input(ir.Scalar(k))
-		o.Inputs = append(o.Inputs, ir.Binding{Name: name, Expr: expr})
+		o.Inputs = append(o.Inputs, form.Binding{Name: name, Expr: expr})
 	}
 	return o.inputs[expr]
 }
@@ -56,7 +57,7 @@ func (t *translator) base(name, expr, extent string, size int64) *ir.Value {
 	v := t.input(ir.Ptr, name, expr)
 	if !known {
 		t.setExtent(v, extent)
-		t.outer.Inputs[v.Imm].Array = ir.Array{Element: size, Length: -1, Capacity: -1}
+		t.outer.Inputs[v.Imm].Array = form.Array{Element: size, Length: -1, Capacity: -1}
 	}
 	return v
 }

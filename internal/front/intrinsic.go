@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -38,7 +39,7 @@ func (t *translator) intrinsic(fn *types.Func, call *ast.CallExpr) []value {
 			return results
 		}
 	}
-	ir.Refuse(call.Pos(), "%s has no vector form, and only functions of this package are inlined; move the call out of the loop or write it here", types.ExprString(call.Fun))
+	diag.Refuse(call.Pos(), "%s has no vector form, and only functions of this package are inlined; move the call out of the loop or write it here", types.ExprString(call.Fun))
 	return nil
 }
 

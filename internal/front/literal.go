@@ -5,7 +5,7 @@ import (
 	"go/constant"
 	"go/types"
 
-	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/diag"
 )
 
 // literalElement is a value in a composite literal, and the indices of the parts that lead to its place.
@@ -18,7 +18,7 @@ type literalElement struct {
 func (t *translator) composite(e *ast.CompositeLit) value {
 	typ := t.info.TypeOf(e)
 	if _, ok := t.parts(typ); !ok {
-		ir.Refuse(e.Pos(), "a %s literal allocates; make it before the loop", typeName(typ))
+		diag.Refuse(e.Pos(), "a %s literal allocates; make it before the loop", typeName(typ))
 	}
 	var elements []literalElement
 	path := []int{0}

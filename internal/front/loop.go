@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -81,9 +82,9 @@ func (t *translator) rangeOperand(s *ast.RangeStmt) (operand ast.Expr, array *ty
 	array, _ = t.under(typ).(*types.Array)
 	switch {
 	case t.is(typ, types.IsString):
-		ir.Refuse(s.X.Pos(), "ranging over a string decodes runes one after another; range over []byte(s) or len(s)")
+		diag.Refuse(s.X.Pos(), "ranging over a string decodes runes one after another; range over []byte(s) or len(s)")
 	case array == nil && t.element(typ) == nil && !t.is(typ, types.IsInteger):
-		ir.Refuse(s.X.Pos(), "ranging over a %s cannot be vectorised; use a slice", typeName(typ))
+		diag.Refuse(s.X.Pos(), "ranging over a %s cannot be vectorised; use a slice", typeName(typ))
 	}
 	return s.X, array
 }
@@ -171,7 +172,7 @@ func (t *translator) loop(s ast.Stmt, label string) {
 		return
 	}
 	if t.at(s); t.Block().Depth >= maxLoopDepth {
-		ir.Refuse(s.Pos(), "loops are nested over %d deep", maxLoopDepth)
+		diag.Refuse(s.Pos(), "loops are nested over %d deep", maxLoopDepth)
 	}
 	t.keepLoop(parts, label)
 }
@@ -222,7 +223,7 @@ func (t *translator) keepLoop(parts loopParts, label string) {
 		t.vars = top.vars
 	}
 	if parts.uncopied != nil && loop.Body.Find((*ir.Value).Writes) != nil {
-		ir.Refuse(parts.uncopied.Pos(), "range copies this array, and the loop stores to memory; range over its address")
+		diag.Refuse(parts.uncopied.Pos(), "range copies this array, and the loop stores to memory; range over its address")
 	}
 
 	nexts := []*ir.Value{t.OpImm(ir.OpAdd, loop.Counter(), 1), nil}

@@ -11,7 +11,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 	"github.com/kerngen/kerngen/internal/vmath"
 )
 
@@ -105,7 +108,7 @@ var sinCos = []string{"Sin", "Cos"}
 // This waits until the function is whole, so that a call whose float64 result
 // is never used leaves no trace. A call that the loop does not affect is left
 // to package math, unless its bits must be the same on every machine.
-func expandMath(site *ir.Site, exact, reproducible bool) {
+func expandMath(site *form.Site, exact, reproducible bool) {
 	f := site.Func
 	angles := map[angle]bool{}
 	for v := range f.Body.All() {
@@ -119,7 +122,7 @@ func expandMath(site *ir.Site, exact, reproducible bool) {
 	lib, users := loadLibrary(), f.Users()
 	t := newTranslator(lib.info, lib.decls)
 	root := f.Root()
-	r := ir.NewRewriter(f)
+	r := opt.NewRewriter(f)
 	t.Builder = r.Builder
 	t.frame = newFrame(t.True(), t.True())
 	var early []*ir.Value // stops of calls that were hoisted out of the loop
@@ -142,7 +145,7 @@ func expandMath(site *ir.Site, exact, reproducible bool) {
 			return t.Make(ir.Value{Op: ir.OpMath, Type: v.Type, Imm: v.Imm, Args: args})
 		}
 		if exact && name != "Round" {
-			ir.Refuse(v.Pos, "exact needs the bits of math.%s itself", name)
+			diag.Refuse(v.Pos, "exact needs the bits of math.%s itself", name)
 		}
 		site.Approximates = true
 		if name == "Pow" && args[2].Op == ir.OpConst {

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -35,7 +36,7 @@ func (t *translator) read(p place) value {
 	case p.expr != "":
 		return t.bindOuter(p)
 	case t.element(p.typ) == nil:
-		ir.Refuse(t.Pos, "the loop loads a pointer; use a slice of values")
+		diag.Refuse(t.Pos, "the loop loads a pointer; use a slice of values")
 	}
 	// A row of a slice of slices. Its capacity is taken to be its length, which can only leave more to the plain loop.
 	p.access.RowElement = int32(max(t.size(t.element(p.typ)), 1))
@@ -54,7 +55,7 @@ func (t *translator) readVariable(p place) value {
 	case !t.live():
 		return t.zero(p.typ)
 	case p.expr == "":
-		ir.Refuse(t.Pos, "the loop reads %s%s, which generated code cannot reach", p.variable.Name(), p.path)
+		diag.Refuse(t.Pos, "the loop reads %s%s, which generated code cannot reach", p.variable.Name(), p.path)
 	}
 	return t.bindOuter(p)
 }
@@ -98,11 +99,11 @@ func (t *translator) write(p place, v value) {
 			v = v[n:]
 		}
 	case !t.holdsNumbers(p.typ) && (p.ref != nil || t.isOuter(p.variable) && !t.isCarried(p)):
-		ir.Refuse(t.Pos, "the loop assigns a slice or pointer that outlives it; index from a fixed slice instead")
+		diag.Refuse(t.Pos, "the loop assigns a slice or pointer that outlives it; index from a fixed slice instead")
 	case p.ref != nil:
 		t.store(p, v[0])
 	case t.isOuter(p.variable) && !t.isCarried(p):
-		ir.Refuse(t.Pos, "the loop assigns %s%s, which generated code cannot reach; keep the index of the element instead", p.variable.Name(), p.path)
+		diag.Refuse(t.Pos, "the loop assigns %s%s, which generated code cannot reach; keep the index of the element instead", p.variable.Name(), p.path)
 	default:
 		for i, leaf := range v {
 			t.set(leafKey{p.variable, p.path, i}, leaf)
@@ -121,7 +122,7 @@ func (t *translator) store(p place, v *ir.Value) {
 // address translates &e, or the operand of a method with a pointer receiver.
 func (t *translator) address(p place) value {
 	if len(p.ref) == 0 {
-		ir.Refuse(t.Pos, "the loop takes the address of one of its own variables; pass and return it by value")
+		diag.Refuse(t.Pos, "the loop takes the address of one of its own variables; pass and return it by value")
 	}
 	return p.ref
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -94,7 +95,7 @@ func (t *translator) place(e ast.Expr) place {
 			return t.place(e.Sel)
 		}
 		if s.Kind() != types.FieldVal {
-			ir.Refuse(e.Pos(), "a method value cannot be vectorised; call the method")
+			diag.Refuse(e.Pos(), "a method value cannot be vectorised; call the method")
 		}
 		return t.follow(t.place(e.X), s.Index())
 	case *ast.IndexExpr:
@@ -126,7 +127,7 @@ func (t *translator) deref(p place) place {
 	to := place{typ: pointer.Elem(), ref: t.read(p)}
 	to.access.Element = int32(min(t.size(to.typ), 1<<20))
 	if to.ref[refBase].Op != ir.OpInput {
-		ir.Refuse(t.Pos, "the loop follows a pointer that it loads or chooses; pass the data in slices")
+		diag.Refuse(t.Pos, "the loop follows a pointer that it loads or chooses; pass the data in slices")
 	}
 	origin := t.outer.origins[to.ref[refBase]]
 	if origin.typ == nil {
@@ -239,7 +240,7 @@ func (t *translator) index(p place, i *ir.Value, check bool) place {
 		ref = t.read(p)
 		length = ref[refLen]
 	} else {
-		ir.Refuse(t.Pos, "indexing a %s cannot be vectorised; use a slice", typeName(p.typ))
+		diag.Refuse(t.Pos, "indexing a %s cannot be vectorised; use a slice", typeName(p.typ))
 	}
 	valid := t.Op(ir.OpInRange, i, length)
 	if check {

@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/generated"
-	"github.com/kerngen/kerngen/internal/ir"
 )
 
 // Range returns a loop in the form in which a worker runs part of it.
-func (k *Kernel) Range(l *Loop, site *ir.Site) generated.Range {
+func (k *Kernel) Range(l *Loop, site *form.Site) generated.Range {
 	r := generated.Range{Inner: numbersIn(l), Loop: func(insertions map[int]generated.Insertion, more string) string {
 		if site.Cond != "" {
 			more += " && (" + site.Cond + ")"
@@ -21,7 +22,7 @@ func (k *Kernel) Range(l *Loop, site *ir.Site) generated.Range {
 	}}
 	// reaches reports whether an input of the site is a variable's value, or else its address.
 	reaches := func(name string, address bool) bool {
-		return slices.ContainsFunc(site.Inputs, func(in ir.Binding) bool { return in.Variable == name && in.Address == address })
+		return slices.ContainsFunc(site.Inputs, func(in form.Binding) bool { return in.Variable == name && in.Address == address })
 	}
 	add := func(name string) {
 		if r.Variables = append(r.Variables, name); !reaches(name, false) {
@@ -52,8 +53,8 @@ func (k *Kernel) Range(l *Loop, site *ir.Site) generated.Range {
 			name := k.nameOf(v)
 			// What the loop reaches by address must not be copied. Only the site knows if a type parameter is an array.
 			if k.exposed[v] || holdsArray(v.Type()) || reaches(name, true) {
-				if slices.ContainsFunc(site.Outputs, func(out ir.Binding) bool { return out.Variable == name }) {
-					ir.Refuse(id.Pos(), "the loop updates a field of a struct that also holds an array; use a variable of its own")
+				if slices.ContainsFunc(site.Outputs, func(out form.Binding) bool { return out.Variable == name }) {
+					diag.Refuse(id.Pos(), "the loop updates a field of a struct that also holds an array; use a variable of its own")
 				}
 				continue
 			}

@@ -8,13 +8,15 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
 // outer ties the outermost loop to the function around it.
 type outer struct {
 	*Kernel
-	ir.Site
+	form.Site
 	loop       *Loop
 	carries    map[*types.Var]bool
 	inputs     map[string]*ir.Value // by Go expression
@@ -23,7 +25,7 @@ type outer struct {
 }
 
 // root translates a loop as it stands at the top of its body.
-func (t *translator) root(l *Loop) *ir.Site {
+func (t *translator) root(l *Loop) *form.Site {
 	t.at(l.stmt)
 	var parts loopParts
 	if plain, ok := l.stmt.(*ast.ForStmt); ok {
@@ -46,17 +48,17 @@ func (t *translator) root(l *Loop) *ir.Site {
 	stay := parts.cond()
 	if store := loop.Body.Find((*ir.Value).Writes); store != nil {
 		// The driver evaluates the condition once more than the source does.
-		ir.Refuse(store.Pos, "the loop's condition stores to memory; move that into the body")
+		diag.Refuse(store.Pos, "the loop's condition stores to memory; move that into the body")
 	}
 	t.Effect(ir.OpBreak, t.Op(ir.OpNot, stay))
 	t.within(&target{kind: breakTarget, label: l.label, leaves: true}, func() { t.iteration(parts, l.label) })
 	if !t.live() {
-		ir.Refuse(l.Pos, "the loop never reaches a second iteration")
+		diag.Refuse(l.Pos, "the loop never reaches a second iteration")
 	}
 
 	nexts := []*ir.Value{t.OpImm(ir.OpAdd, loop.Counter(), 1)}
 	for _, p := range carried {
-		out := ir.Binding{Name: p.name(), Expr: p.expr, Leaves: 1, Variable: t.outer.nameOf(p.variable)}
+		out := form.Binding{Name: p.name(), Expr: p.expr, Leaves: 1, Variable: t.outer.nameOf(p.variable)}
 		if out.Remainder = t.element(p.typ) != nil; out.Remainder {
 			nexts = append(nexts, t.nextLength(p, loop.Body.Params[len(nexts)]))
 		} else {

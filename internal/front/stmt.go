@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -50,7 +51,7 @@ func (t *translator) statement(s ast.Stmt, label string) {
 	case *ast.BranchStmt:
 		t.branchStatement(s)
 	default:
-		ir.Refuse(s.Pos(), "this kind of statement cannot be vectorised; move it out of the loop")
+		diag.Refuse(s.Pos(), "this kind of statement cannot be vectorised; move it out of the loop")
 	}
 }
 
@@ -112,7 +113,7 @@ func (t *translator) branchStatement(s *ast.BranchStmt) {
 	default:
 		to := t.info.Uses[s.Label].Pos()
 		if len(t.calls) > 0 || t.outer.loop.stmt.Pos() <= to && to < t.outer.loop.stmt.End() {
-			ir.Refuse(s.Pos(), "goto within a loop cannot be vectorised; use if, break or continue")
+			diag.Refuse(s.Pos(), "goto within a loop cannot be vectorised; use if, break or continue")
 		}
 		t.stop()
 	}

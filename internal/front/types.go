@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -53,7 +54,7 @@ func (t *translator) under(typ types.Type) types.Type {
 		return typ.Underlying()
 	}
 	if t.typeArgs[param] == nil {
-		ir.Refuse(t.Pos, "the type parameter %s has no known type here", param)
+		diag.Refuse(t.Pos, "the type parameter %s has no known type here", param)
 	}
 	return t.under(t.typeArgs[param])
 }
@@ -100,7 +101,7 @@ func (t *translator) parts(typ types.Type) ([]part, bool) {
 		}
 	case *types.Array:
 		if u.Len() > maxLeaves {
-			ir.Refuse(t.Pos, "an array of %d elements is used as a value; index it, or use a slice or pointer", u.Len())
+			diag.Refuse(t.Pos, "an array of %d elements is used as a value; index it, or use a slice or pointer", u.Len())
 		}
 		for i := range u.Len() {
 			parts = append(parts, part{u.Elem(), i * t.size(u.Elem()), fmt.Sprintf("[%d]", i)})
@@ -149,13 +150,13 @@ func (t *translator) leaves(typ types.Type) []ir.Kind {
 	}
 	parts, ok := t.parts(typ)
 	if !ok {
-		ir.Refuse(t.Pos, "a value of type %s cannot be vectorised; move it out of the loop", typeName(typ))
+		diag.Refuse(t.Pos, "a value of type %s cannot be vectorised; move it out of the loop", typeName(typ))
 	}
 	t.used.useStruct(typ, t.under, usesType|usesAll)
 	var kinds []ir.Kind
 	for _, p := range parts {
 		if kinds = append(kinds, t.leaves(p.typ)...); len(kinds) > maxLeaves {
-			ir.Refuse(t.Pos, "a value of type %s holds over %d numbers; use a pointer to it", typeName(typ), maxLeaves)
+			diag.Refuse(t.Pos, "a value of type %s holds over %d numbers; use a pointer to it", typeName(typ), maxLeaves)
 		}
 	}
 	return kinds

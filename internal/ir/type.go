@@ -42,6 +42,14 @@ var kindSizes = [...]int{0, 1, 1, 2, 4, 8, 1, 2, 4, 8, 1, 2, 4, 8, 4, 8, 8}
 // String returns the Go name of a numeric kind.
 func (k Kind) String() string { return kindNames[k] }
 
+// GoType returns the name that generated Go has for a kind.
+func (k Kind) GoType() string {
+	if k == Ptr {
+		return "kerngenPointer"
+	}
+	return k.String()
+}
+
 // Size returns the width in bytes.
 func (k Kind) Size() int { return kindSizes[k] }
 

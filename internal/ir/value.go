@@ -22,6 +22,10 @@ type Value struct {
 	Block *Block // the block that holds it
 }
 
+// MaxTrips bounds the iterations of any loop in one call of a variant. Guards
+// and chunking enforce it, so narrow lanes can hold counts and partial sums.
+const MaxTrips = 1 << 17
+
 // MaxDisp is how large a constant may be moved into Disp. Instructions can hold the sum of a few.
 const MaxDisp = 1 << 24
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // deal computes on the even and the odd lanes apart, between a widening and the
@@ -14,7 +15,7 @@ func deal(f *ir.Func, vectorBytes int) *ir.Func {
 	if f.Body.Find(func(v *ir.Value) bool { return narrows(v) && v.Type.Bytes() >= vectorBytes }) == nil {
 		return nil
 	}
-	d := &dealer{Rewriter: ir.NewRewriter(f), ranges: analysis.NewRanges(), hands: map[dealt]*hands{}}
+	d := &dealer{Rewriter: opt.NewRewriter(f), ranges: analysis.NewRanges(), hands: map[dealt]*hands{}}
 	changed := false
 	d.Hook = func(v *ir.Value) *ir.Value {
 		if !narrows(v) || v.Type.Bytes() < vectorBytes {
@@ -44,7 +45,7 @@ type dealt struct {
 }
 
 type dealer struct {
-	*ir.Rewriter
+	*opt.Rewriter
 	ranges *analysis.Ranges
 	hands  map[dealt]*hands
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/machine"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // expand computes v, whose arguments are registers, from simpler operations.
@@ -218,7 +219,7 @@ func legalise(f *ir.Func, t *machine.Target) *ir.Func {
 		if f.Body.Find(lacks) == nil {
 			return f
 		}
-		f = ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+		f = opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 			if !lacks(v) {
 				return nil
 			}

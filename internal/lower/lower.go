@@ -10,6 +10,7 @@ import (
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/machine"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // segment is the unit, in bytes, within which all targets shuffle cheaply.
@@ -32,7 +33,7 @@ var Rearrangements = []Rearrangement{{"weave", weave}, {"deal", deal}}
 
 // builder makes values that each fill one register.
 type builder struct {
-	*ir.Builder
+	*opt.Builder
 	target *machine.Target
 }
 
@@ -96,7 +97,7 @@ type splitter struct {
 }
 
 func split(f *ir.Func, t *machine.Target) *ir.Func {
-	s := &splitter{builder: builder{ir.NewBuilder(), t}, vectors: map[*ir.Value]registers{}, integers: map[*ir.Value]*ir.Value{},
+	s := &splitter{builder: builder{opt.NewBuilder(), t}, vectors: map[*ir.Value]registers{}, integers: map[*ir.Value]*ir.Value{},
 		results: map[*ir.Value][]registers{}, uniform: map[*ir.Value]bool{}, indices: map[indexIn]laneReader{},
 		standIns: map[int]*ir.Value{}, ranges: analysis.NewRanges(), masks: analysis.MaskSizes{}, users: f.Users()}
 	s.Lowered = true

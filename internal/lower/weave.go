@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // weave computes on interleaved fields as they lie in memory, where the same is
@@ -14,7 +15,7 @@ func weave(f *ir.Func, vectorBytes int) *ir.Func {
 	if f.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoadGroup }) == nil {
 		return nil
 	}
-	w := &weaver{Rewriter: ir.NewRewriter(f), vectorBytes: vectorBytes, holders: map[*ir.Value][]*woven{}, origins: map[*ir.Value]*ir.Value{}, budget: 2 * f.Size}
+	w := &weaver{Rewriter: opt.NewRewriter(f), vectorBytes: vectorBytes, holders: map[*ir.Value][]*woven{}, origins: map[*ir.Value]*ir.Value{}, budget: 2 * f.Size}
 	w.Hook = func(v *ir.Value) *ir.Value {
 		switch v.Op {
 		case ir.OpLoadGroup:
@@ -42,7 +43,7 @@ type woven struct {
 }
 
 type weaver struct {
-	*ir.Rewriter
+	*opt.Rewriter
 	vectorBytes int
 	holders     map[*ir.Value][]*woven  // of each field
 	origins     map[*ir.Value]*ir.Value // the first field from memory that a value depends on

@@ -3,13 +3,14 @@ package machine
 import (
 	"go/token"
 
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
 // Function is code with all that a printer needs to make it callable from Go.
 type Function struct {
 	*Code
-	ir.Signature
+	form.Signature
 	Target *Target
 	Name   string
 	Notes  []string               // comments for the top of its body

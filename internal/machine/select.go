@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // Rule emits the instructions for one value.
@@ -12,7 +13,7 @@ type Rule func(e Emitter) *ir.Value
 
 // Emitter is what a Rule builds with.
 type Emitter struct {
-	*ir.Rewriter
+	*opt.Rewriter
 	V      *ir.Value // the value being selected; Of gives the result for any that precedes it
 	target *Target
 }
@@ -43,12 +44,12 @@ func (e Emitter) Access(inst *ir.Inst, disp int64, args ...*ir.Value) *ir.Value 
 // selectInstructions replaces each operation with the target's instructions.
 // Constants, inputs, regions and casts that cost nothing remain.
 func selectInstructions(f *ir.Func, t *Target) *ir.Func {
-	return ir.Rewrite(splitAddresses(f, t), func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(splitAddresses(f, t), func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		e := Emitter{r, v, t}
 		switch v.Op {
 		case ir.OpBreak:
 			r.Make(ir.Value{Op: ir.OpBreak, Imm: v.Imm, Args: []*ir.Value{t.Test(e, v.Args[0])}})
-			return ir.Dropped
+			return opt.Dropped
 		case ir.OpIf:
 			r.OpenLike(v, t.Test(e, v.Args[0]), r.OfAll(v.Args[1:]))
 			return r.SetResults(v, r.Close(r.CopyBlock(v.Body)...))
@@ -80,7 +81,7 @@ func Structural(v *ir.Value) bool {
 }
 
 // SplitAddress moves into a base the terms of an offset that change least often.
-func SplitAddress(b *ir.Builder, base, offset *ir.Value) (_, index *ir.Value) {
+func SplitAddress(b *opt.Builder, base, offset *ir.Value) (_, index *ir.Value) {
 	for offset.Op == ir.OpAdd {
 		outer, inner := offset.Args[0], offset.Args[1]
 		if outer.Block.Depth > inner.Block.Depth {
@@ -96,7 +97,7 @@ func SplitAddress(b *ir.Builder, base, offset *ir.Value) (_, index *ir.Value) {
 
 // splitAddresses leaves of each offset what the target's addresses can add: a scaled index.
 func splitAddresses(f *ir.Func, t *Target) *ir.Func {
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if !v.Reads() && !v.Writes() {
 			return nil
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // mergeArms does once what both arms of a branch do, and chooses among the
@@ -21,7 +22,7 @@ func (c *compiler) mergeArms(f *ir.Func) *ir.Func {
 			indices[arg.ID] = indices[arg.ID] || isAccess(v) && i == 1 || indices[v.ID] && v.Kind().IsInt() && v.Op.Lanewise()
 		}
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op != ir.OpSelect || v.Block.Depth == 0 || v.Kind() == ir.Bool || indices[v.ID] {
 			return nil
 		}
@@ -53,7 +54,7 @@ func (m merger) isCarried(v *ir.Value) bool {
 
 // chooseOperand rewrites select(c, x+y, x) as x + select(c, y, 0), and the like, or
 // returns nil. That needs no blend, or else takes it off the path from x.
-func (m merger) chooseOperand(r *ir.Rewriter, v *ir.Value) *ir.Value {
+func (m merger) chooseOperand(r *opt.Rewriter, v *ir.Value) *ir.Value {
 	for _, arm := range []int{1, 2} {
 		changed, x := v.Args[arm], v.Args[3-arm]
 		cheap := []ir.Op{ir.OpAdd, ir.OpSub, ir.OpOr, ir.OpXor}
@@ -156,7 +157,7 @@ func (m merger) findTwins(first, second *ir.Value, top arms) (best []arms) {
 }
 
 // merge returns the first of some twins, as cond chooses it.
-func (m merger) merge(r *ir.Rewriter, cond *ir.Value, twins []arms) (made *ir.Value) {
+func (m merger) merge(r *opt.Rewriter, cond *ir.Value, twins []arms) (made *ir.Value) {
 	merged := map[*ir.Value]*ir.Value{} // each equals its key wherever that key's arm is chosen
 	copied := func(v *ir.Value) *ir.Value {
 		if merged[v] != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -121,7 +122,7 @@ func (g *guard) checkNonNegative(p analysis.Poly) {
 // reads, or -1 if one of them meets a stream, which may be nil.
 func (g *guard) shortestRow(header *ir.Value, stored *stream) *ir.Value {
 	if header.Args[0].Op != ir.OpInput || !isAffine(g.Polys.Of(header.Args[1])) || header.Element != 24 {
-		ir.Refuse(header.Pos, "which rows of this slice of slices the loop uses is not known in advance")
+		diag.Refuse(header.Pos, "which rows of this slice of slices the loop uses is not known in advance")
 	}
 	dims, start := g.dimensions(g.Polys.Of(header.Args[1]), anyLoop)
 	below, above := g.reach(dims)

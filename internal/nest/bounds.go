@@ -6,6 +6,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // isCountedOrFixed reports whether the guard can bound a factor before the nest starts.
@@ -86,7 +87,7 @@ func widenIndices(f *ir.Func) *ir.Func {
 			}
 		}
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if !indices[v] || v.Op != ir.OpConvert || v.Block.Depth == 0 {
 			return nil
 		}
@@ -109,7 +110,7 @@ func hoistBounds(f *ir.Func) *ir.Func {
 			h.asserted[v.Args[0].Args[0]] = true
 		}
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		switch {
 		case v.Op == ir.OpLoop && v != f.Root():
 			return h.checkAhead(r, v)
@@ -121,7 +122,7 @@ func hoistBounds(f *ir.Func) *ir.Func {
 			return r.Make(load)
 		case v.Op == ir.OpStop && v.Args[0].Op == ir.OpNot:
 			r.Effect(ir.OpStop, r.Op(ir.OpNot, h.unproved(r, v.Args[0].Args[0], v.Block)))
-			return ir.Dropped
+			return opt.Dropped
 		case v.Op != ir.OpInRange || v.Block.Depth == 0:
 			return nil
 		case h.proved[v]:
@@ -157,7 +158,7 @@ func isRowLength(v *ir.Value, polys analysis.Polys) bool {
 
 // unproved returns the part of a condition that is not known to hold in a block.
 // A check that no loop affects becomes the guard's, unless a branch protects it.
-func (h *hoister) unproved(r *ir.Rewriter, cond *ir.Value, in *ir.Block) *ir.Value {
+func (h *hoister) unproved(r *opt.Rewriter, cond *ir.Value, in *ir.Block) *ir.Value {
 	rest := r.True()
 	for _, term := range ir.Terms(ir.OpAnd, cond) {
 		known := false
@@ -178,7 +179,7 @@ func (h *hoister) unproved(r *ir.Rewriter, cond *ir.Value, in *ir.Block) *ir.Val
 // checkAhead checks both ends of each index that moves with an inner loop but
 // that the guard cannot bound. If one fails, the loop is skipped and the
 // iteration stops.
-func (h *hoister) checkAhead(r *ir.Rewriter, loop *ir.Value) *ir.Value {
+func (h *hoister) checkAhead(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 	if loop.Body.Has(ir.OpBreak) {
 		return nil
 	}

@@ -5,13 +5,14 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // simplifyCarried gives each exact reduction, and each scan, the form
 // p = op(p, step). A sum's step can then be narrowed on its own.
 func simplifyCarried(f *ir.Func, regroup bool) *ir.Func {
 	users := f.Users()
-	f = ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	f = opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		// An integer extreme that no other value follows is a plain minimum or
 		// maximum. That of floats is one only as a scan, where no lanes tie.
 		if v.Op != ir.OpSelect || v.Args[0].Op != ir.OpLt || len(users[v.Args[0].ID]) > 1 {
@@ -56,7 +57,7 @@ func simplifyCarried(f *ir.Func, regroup bool) *ir.Func {
 			}
 		}
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op == ir.OpSelect && v.Kind().IsInt() && v.Args[1].Is(1) && v.Args[2].Is(0) {
 			return r.Convert(v.Kind(), r.Of(v.Args[0]))
 		}
@@ -100,7 +101,7 @@ func readBetweenTerms(p *ir.Value, links map[*ir.Value]bool, users [][]*ir.Value
 }
 
 // countOf rewrites a choice between zero and one as a converted condition.
-func countOf(b *ir.Builder, v *ir.Value) *ir.Value {
+func countOf(b *opt.Builder, v *ir.Value) *ir.Value {
 	var truth func(v *ir.Value, depth int) *ir.Value
 	truth = func(v *ir.Value, depth int) *ir.Value {
 		switch {

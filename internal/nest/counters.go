@@ -6,6 +6,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // narrowCounters lets indices that are compared, or converted to floats, use
@@ -22,7 +23,7 @@ func narrowCounters(f *ir.Func) *ir.Func {
 		offset, _ := polys.Of(v).Split()
 		return v.Kind().IsInt() && v.Kind().Size() == 8 && v.Block.Depth > 0 && isAffine(polys.Of(v)) && max(offset, -offset) < 1<<20 && (v.IsCounter() || indices[base(v)])
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		toFloat := v.Op == ir.OpConvert && v.Kind().IsFloat()
 		if toFloat && !isIndex(v.Args[0]) {
 			return convertRamp(r, polys, v)
@@ -47,7 +48,7 @@ func narrowCounters(f *ir.Func) *ir.Func {
 
 // convertRamp converts any other integer that the outermost loop moves by a small
 // fixed step, as the upper bits of its first value plus a 32-bit offset. Both are exact.
-func convertRamp(r *ir.Rewriter, polys analysis.Polys, v *ir.Value) *ir.Value {
+func convertRamp(r *opt.Rewriter, polys analysis.Polys, v *ir.Value) *ir.Value {
 	x := v.Args[0]
 	if x.Kind() != ir.I64 || x.Block.Depth != 1 {
 		return nil

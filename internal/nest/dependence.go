@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -44,7 +45,7 @@ func (g *guard) findStreams() []*stream {
 			found[k], streams = s, append(streams, s)
 		}
 		if max(disp, -disp) > 1<<40 {
-			ir.Refuse(v.Pos, "this constant index is too large")
+			diag.Refuse(v.Pos, "this constant index is too large")
 		}
 		s.lo, s.hi = min(s.lo, disp), max(s.hi, disp+int64(accessKind(v).Size()))
 		s.accesses, s.stored = append(s.accesses, v), s.stored || v.Writes()
@@ -116,15 +117,15 @@ func (g *guard) checkOwn(s *stream) {
 		if !regular || s.lagging {
 			// Lanes scatter in order, which is enough for one store that nothing reads.
 			if len(inside) > 1 || store.Block != window.Body || g.roles[window] != ir.Vectorised || g.reordered {
-				ir.Refuse(store.Pos, "two iterations may use the same element here, since the index comes from the data; give each iteration its own element")
+				diag.Refuse(store.Pos, "two iterations may use the same element here, since the index comes from the data; give each iteration its own element")
 			} else if !analysis.Varying(window)[store] {
-				ir.Refuse(store.Pos, sameElement)
+				diag.Refuse(store.Pos, sameElement)
 			}
 			continue
 		}
 		for b := store.Block; b != window.Block; b = b.Parent {
 			if g.roles[b.Owner] != ir.Sequential && !slices.ContainsFunc(dims, func(d dimension) bool { return d.loop == b.Owner }) {
-				ir.Refuse(store.Pos, sameElement)
+				diag.Refuse(store.Pos, sameElement)
 			}
 		}
 		if stride, flat := g.flatStride(dims, window); flat && !window.Body.Has(ir.OpLoop) {
@@ -153,15 +154,15 @@ func (g *guard) checkDistances(store *ir.Value, others []*ir.Value, stride int64
 		switch {
 		case from+distance*pace >= hi:
 		case other.Writes():
-			ir.Refuse(store.Pos, "a later iteration stores to this element again; store each element once")
+			diag.Refuse(store.Pos, "a later iteration stores to this element again; store each element once")
 		case distance < minDistance || g.reordered:
-			ir.Refuse(other.Pos, "this reads what was stored %d iteration(s) before; carry the value in a variable, or read from a separate slice", distance)
+			diag.Refuse(other.Pos, "this reads what was stored %d iteration(s) before; carry the value in a variable, or read from a separate slice", distance)
 		default:
 			g.shorten(loop, g.Int(distance))
 			g.note("at most %d iterations at a time", distance)
 		}
 		if g.reordered && other != store && (from != lo || to != hi) && max(hi, to)-min(lo, from) > pace {
-			ir.Refuse(other.Pos, "this uses an element that another iteration stores")
+			diag.Refuse(other.Pos, "this uses an element that another iteration stores")
 		}
 	}
 }
@@ -185,7 +186,7 @@ func (g *guard) checkNested(store *ir.Value, width int64, dims []dimension) {
 		pace := g.Op(ir.OpMax, d.stride, g.Op(ir.OpNeg, d.stride))
 		apart := g.Op(ir.OpLe, covered, pace)
 		if apart.Is(0) || i < len(dims)-1 && d.loop.Limit().Block.Depth > 0 {
-			ir.Refuse(store.Pos, "iterations that would run together use the same elements here")
+			diag.Refuse(store.Pos, "iterations that would run together use the same elements here")
 		}
 		if !apart.Is(1) {
 			g.require(apart)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // expandDivisions removes integer division from the loops: by a multiplication
@@ -13,7 +14,7 @@ import (
 func expandDivisions(f *ir.Func) *ir.Func {
 	ranges := analysis.NewRanges()
 	inCondition := false // of an inner loop
-	f = ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	f = opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op != ir.OpDiv && v.Op != ir.OpRem || !v.Kind().IsInt() || v.Block.Depth == 0 {
 			return nil
 		}
@@ -42,7 +43,7 @@ func expandDivisions(f *ir.Func) *ir.Func {
 
 // divideAsFloats relies on the truncated quotient of two integers being exact
 // when the float type holds both with a bit to spare.
-func divideAsFloats(b *ir.Builder, x, y *ir.Value, both analysis.Range) *ir.Value {
+func divideAsFloats(b *opt.Builder, x, y *ir.Value, both analysis.Range) *ir.Value {
 	float, whole := ir.F64, ir.I64
 	switch {
 	case both.Magnitude() < 1<<23:
@@ -59,7 +60,7 @@ func divideAsFloats(b *ir.Builder, x, y *ir.Value, both analysis.Range) *ir.Valu
 	return b.Convert(x.Kind(), b.Convert(whole, b.Op(ir.OpDiv, b.Convert(float, x), b.Convert(float, y))))
 }
 
-func divideByFixed(b *ir.Builder, x, y *ir.Value, xs analysis.Range) *ir.Value {
+func divideByFixed(b *opt.Builder, x, y *ir.Value, xs analysis.Range) *ir.Value {
 	k := x.Kind()
 	unsigned, most := ir.Unsigned(k.Size()), uint64(xs.Hi)
 	if !xs.Known() {
@@ -80,7 +81,7 @@ func divideByFixed(b *ir.Builder, x, y *ir.Value, xs analysis.Range) *ir.Value {
 }
 
 // divideUnsigned divides x, which is at most most, in the narrowest kind that serves.
-func divideUnsigned(b *ir.Builder, x, y *ir.Value, most uint64) *ir.Value {
+func divideUnsigned(b *opt.Builder, x, y *ir.Value, most uint64) *ir.Value {
 	d, isConst := y.Const()
 	switch {
 	case isConst && (d == 0 || uint64(d) > most):

@@ -6,18 +6,21 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 func (c *compiler) newGuard(v version, roles schedule) *guard {
-	g := &guard{Rewriter: ir.NewRewriter(v.Func), compiler: c, version: v, offsets: newOffsets(v.Func), roles: roles, ranges: analysis.NewRanges()}
+	g := &guard{Rewriter: opt.NewRewriter(v.Func), compiler: c, version: v, offsets: newOffsets(v.Func), roles: roles, ranges: analysis.NewRanges()}
 	copyPrelude(g.Rewriter, v.Func)
 	g.ok, g.signs = g.True(), g.Int(0)
 	return g
 }
 
 // copyPrelude copies the values that precede the outermost loop.
-func copyPrelude(r *ir.Rewriter, f *ir.Func) {
+func copyPrelude(r *opt.Rewriter, f *ir.Func) {
 	inRange := map[*ir.Value]*ir.Value{} // by offset, since the guard may read a promoted cell before it has checked it
 	for _, before := range f.Body.Values[:slices.Index(f.Body.Values, f.Root())] {
 		if before.Op == ir.OpAssume {
@@ -36,10 +39,10 @@ func copyPrelude(r *ir.Rewriter, f *ir.Func) {
 }
 
 // build makes the driver and body of one schedule, or refuses it.
-func (c *compiler) build(v version, roles schedule) *ir.Nest {
+func (c *compiler) build(v version, roles schedule) *form.Nest {
 	g, root := c.newGuard(v, roles), v.Root()
 	at := slices.Index(v.Body.Values, root)
-	nest := &ir.Nest{Site: c.site, Notes: slices.Clone(c.notes), MinLen: c.minLen(v, roles), Pauses: root.Body.Has(ir.OpPause)}
+	nest := &form.Nest{Site: c.site, Notes: slices.Clone(c.notes), MinLen: c.minLen(v, roles), Pauses: root.Body.Has(ir.OpPause)}
 	if nest.Exclusive = c.options.Exclusive; c.site.LooksAhead {
 		nest.MinLen = 1
 	}
@@ -63,7 +66,7 @@ func (c *compiler) build(v version, roles schedule) *ir.Nest {
 		g.require(g.Op(ir.OpLe, g.Int(least), g.count))
 	}
 	if g.ok.Is(0) {
-		ir.Refuse(root.Pos, "the loop's accesses always overlap or go out of range")
+		diag.Refuse(root.Pos, "the loop's accesses always overlap or go out of range")
 	}
 	g.Effect(ir.OpStop, g.Op(ir.OpNot, g.ok))
 

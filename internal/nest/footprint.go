@@ -1,13 +1,14 @@
 package nest
 
 import (
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
 // Footprint returns a function of a site's inputs and a number of iterations. Its
-// results, ir.AreaResults for each stream, cover all that those iterations access.
-func Footprint(site *ir.Site, options plan.Options) *ir.Func {
+// results, form.AreaResults for each stream, cover all that those iterations access.
+func Footprint(site *form.Site, options plan.Options) *ir.Func {
 	c := &compiler{site: site, options: options}
 	f := c.prepareSplit()
 	g := c.newGuard(version{Func: f}, nil)

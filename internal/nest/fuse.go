@@ -5,6 +5,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // fuses reports whether products may round differently inside the loops. A lookup's
@@ -13,7 +14,7 @@ func (c *compiler) fuses() bool { return !c.options.Exact && len(c.lookedUp) == 
 
 // narrowComplex lets complex64 products be computed in float32. The Go compiler uses float64.
 func narrowComplex(f *ir.Func) *ir.Func {
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op != ir.OpConvert || v.Imm != ir.Fusable || v.Block.Depth == 0 || v.Args[0].Op != ir.OpAdd && v.Args[0].Op != ir.OpSub {
 			return nil
 		}
@@ -39,7 +40,7 @@ func fuse(f *ir.Func) *ir.Func {
 		return product.Fusable() && product.Block == sum.Block && sum.Block.Depth > 0 &&
 			!slices.ContainsFunc(users[product.ID], func(u *ir.Value) bool { return !isSum(u) || apart[u] })
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if !isSum(v) {
 			return nil
 		}

@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
-// Grid maps a site onto the threads of a GPU, or calls ir.Refuse with the reason that it cannot.
-func Grid(site *ir.Site, options plan.Options) (grid *ir.Grid) {
+// Grid maps a site onto the threads of a GPU, or calls diag.Refuse with the reason that it cannot.
+func Grid(site *form.Site, options plan.Options) (grid *form.Grid) {
 	c := &compiler{site: site, options: options}
 	tryReordered := func() {
 		v, _ := c.reorder(c.run(c.prepare(site.Func), assumeFixedStops))
@@ -22,7 +24,7 @@ func Grid(site *ir.Site, options plan.Options) (grid *ir.Grid) {
 			grid = c.buildGrid(v, lanes)
 		}
 	}
-	if ir.Catch(tryReordered) == nil && grid != nil {
+	if diag.Catch(tryReordered) == nil && grid != nil {
 		return grid
 	}
 	return c.buildGrid(version{Func: c.cureGrid(c.prepareSplit())}, nil)
@@ -58,13 +60,13 @@ func rowsReadOwnStores(columns *ir.Value) bool {
 
 // buildGrid makes the driver and the body. If lanes is not nil, accesses have
 // been moved on the assumption that its iterations are independent too.
-func (c *compiler) buildGrid(v version, lanes *ir.Value) *ir.Grid {
+func (c *compiler) buildGrid(v version, lanes *ir.Value) *form.Grid {
 	if c.fuses() {
 		v.Func, lanes = c.rewriteKeeping(v.Func, lanes, fuse)
 	}
 	root := v.Root()
 	if row := v.Body.Find(func(u *ir.Value) bool { return u.Op == ir.OpLoad && u.Kind() == ir.Ptr }); row != nil {
-		ir.Refuse(row.Pos, "the rows of a slice of slices lie apart in the host's memory; use one flat slice")
+		diag.Refuse(row.Pos, "the rows of a slice of slices lie apart in the host's memory; use one flat slice")
 	}
 	g := c.newGuard(v, schedule{lanes: ir.Vectorised})
 	g.count = g.value(g.Polys.Of(root.Limit()))
@@ -78,7 +80,7 @@ func (c *compiler) buildGrid(v version, lanes *ir.Value) *ir.Grid {
 	}
 	g.requireIndependent(c.newState(v.Func).allowsInPlace() && !v.reordered)
 
-	o, nest := newOutliner(g), &ir.Nest{}
+	o, nest := newOutliner(g), &form.Nest{}
 	o.limits[root] = o.pass(g.count, "count")
 	o.keepAssumptions()
 	extents := map[*ir.Value][]*ir.Value{}
@@ -87,9 +89,9 @@ func (c *compiler) buildGrid(v version, lanes *ir.Value) *ir.Grid {
 		extents[ptr] = g.addStream(extents[ptr], s)
 	}
 	results := o.call(nest)
-	grid := &ir.Grid{Names: nest.Names, Guards: g.checks}
+	grid := &form.Grid{Names: nest.Names, Guards: g.checks}
 	if grid.Body, grid.Merge = threadBody(nest.Body); !grid.Body.Body.Has(ir.OpLoop) {
-		ir.Refuse(root.Pos, "the loop only counts, which leaves threads nothing to do")
+		diag.Refuse(root.Pos, "the loop only counts, which leaves threads nothing to do")
 	}
 	call := results[0].Args[0]
 	call.Args = append(call.Args, g.count, columns)
@@ -147,7 +149,7 @@ func (o *outliner) keepAssumptions() {
 	}
 }
 
-// addStream widens the ir.ArrayArgs of an array, which are nil at first, to cover a stream.
+// addStream widens the form.ArrayArgs of an array, which are nil at first, to cover a stream.
 func (g *guard) addStream(args []*ir.Value, s *stream) []*ir.Value {
 	if args == nil {
 		args = []*ir.Value{g.Of(g.extent(s.ptr)), g.Int(math.MaxInt64), g.Int(0), g.Int(math.MaxInt64), g.Int(0), g.False()}
@@ -177,7 +179,7 @@ func isGuardedLoad(v *ir.Value) bool { return v.Op == ir.OpLoad && !v.Args[2].Is
 // sharedLoads returns the operands of a product: in one loop, loads that depend
 // on the row but not the column, and others the other way round. Threads that
 // share them wait for one another, so all must run every loop equally often.
-func sharedLoads(grid *ir.Grid) []*ir.Value {
+func sharedLoads(grid *form.Grid) []*ir.Value {
 	const maxShared = 8
 	loops, polys := grid.Columns.Body.Loops(), analysis.Polys{}
 	if len(loops) != 1 || grid.Stops() || !analysis.Rectangular(loops[0]) || loops[0].Body.Has(ir.OpStore) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // The guard bounds counts and strides by these, so that no extent overflows.
@@ -19,7 +20,7 @@ const (
 // guard builds the checks that the driver makes in Go. Where a check depends on
 // how far the outermost loop runs, it shortens the run instead of failing.
 type guard struct {
-	*ir.Rewriter // into the driver
+	*opt.Rewriter // into the driver
 	*compiler
 	version
 	offsets

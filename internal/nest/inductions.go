@@ -3,13 +3,14 @@ package nest
 import (
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // findInductions replaces each carried value that changes by a fixed step, or
 // not at all, with a function of its loop's counter.
 func findInductions(f *ir.Func) *ir.Func {
 	polys := analysis.Polys{}
-	return ir.Rewrite(f, func(r *ir.Rewriter, loop *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 		if loop.Op != ir.OpLoop {
 			return nil
 		}
@@ -31,7 +32,7 @@ func findInductions(f *ir.Func) *ir.Func {
 }
 
 // replaceParams copies a loop, with some of its params as functions of its counter.
-func replaceParams(r *ir.Rewriter, loop *ir.Value, at map[*ir.Value]func(counter *ir.Value) *ir.Value) *ir.Value {
+func replaceParams(r *opt.Rewriter, loop *ir.Value, at map[*ir.Value]func(counter *ir.Value) *ir.Value) *ir.Value {
 	copied := r.OpenLike(loop, r.Of(loop.Limit()), r.OfAll(loop.Args[1:]))
 	for _, p := range loop.Body.Params {
 		if at[p] != nil {
@@ -51,7 +52,7 @@ func replaceParams(r *ir.Rewriter, loop *ir.Value, at map[*ir.Value]func(counter
 // as the length of a[i*n : (i+1)*n].
 func cancelTerms(f *ir.Func) *ir.Func {
 	polys := analysis.Polys{}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Kind() != ir.I64 || v.Op != ir.OpSub && v.Op != ir.OpAdd || v.Block.Depth == 0 || !polys.Of(v).Outside(v.Block.Owner) {
 			return nil
 		}
@@ -64,7 +65,7 @@ func cancelTerms(f *ir.Func) *ir.Func {
 // and the plain loop does one iteration.
 func followCounter(f *ir.Func) *ir.Func {
 	polys, users, root := analysis.Polys{}, f.Users(), f.Root()
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v != root {
 			return nil
 		}
@@ -93,7 +94,7 @@ func subtractSides(f *ir.Func) *ir.Func {
 			}
 		}
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if !compares[v] {
 			return nil
 		}

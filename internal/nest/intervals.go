@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // side is a comparison of an integer with a bound that its loop does not change.
@@ -28,7 +29,7 @@ func asSide(l literal, users [][]*ir.Value) (s side, ok bool) {
 // joinIntervals makes one unsigned comparison of lo <= x && x < hi, or of its opposite.
 func joinIntervals(f *ir.Func) *ir.Func {
 	users := f.Users()
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op != ir.OpAnd && v.Op != ir.OpOr || v.Kind() != ir.Bool || v.Block.Depth == 0 {
 			return nil
 		}
@@ -65,7 +66,7 @@ func joinIntervals(f *ir.Func) *ir.Func {
 }
 
 // between returns whether a value is within two sides, or nil if they may hold every value of its kind.
-func between(r *ir.Rewriter, lo, hi side) *ir.Value {
+func between(r *opt.Rewriter, lo, hi side) *ir.Value {
 	first, last := r.Of(lo.bound), r.Of(hi.bound)
 	k := first.Kind()
 	some := r.Op(ir.OpLt, first, last)

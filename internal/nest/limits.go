@@ -6,6 +6,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // bound is a part of a loop's condition that compares an induction with a fixed value.
@@ -22,7 +23,7 @@ func findLimits(f *ir.Func) *ir.Func {
 	polys, root := analysis.Polys{}, f.Root()
 	widened := map[*ir.Value]func() *ir.Value{}
 	counted := map[*ir.Block][]literal{}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		switch {
 		case v.Op == ir.OpConvert && v.Kind().Size() == 8 && v.Kind().IsInt() && widened[v.Args[0]] != nil:
 			return r.Convert(v.Kind(), widened[v.Args[0]]())
@@ -34,7 +35,7 @@ func findLimits(f *ir.Func) *ir.Func {
 				}
 			}
 			r.Effect(map[bool]ir.Op{true: ir.OpStop, false: ir.OpBreak}[v.Block == root.Body], r.Op(ir.OpNot, stay))
-			return ir.Dropped
+			return opt.Dropped
 		case v.Op != ir.OpLoop || !v.Body.Has(ir.OpBreak):
 			return nil
 		}
@@ -70,7 +71,7 @@ type literal struct {
 	negated bool
 }
 
-func (l literal) copy(r *ir.Rewriter) *ir.Value {
+func (l literal) copy(r *opt.Rewriter) *ir.Value {
 	if l.negated {
 		return r.Op(ir.OpNot, r.Of(l.v))
 	}
@@ -95,7 +96,7 @@ func conjuncts(v *ir.Value, negated bool) []literal {
 // headerSurvives reports whether the checks in a loop's condition still catch
 // everything once term is a limit, which skips the condition's last evaluation.
 // It copies in front of the loop those that never change.
-func headerSurvives(r *ir.Rewriter, exit *ir.Value, term literal) bool {
+func headerSurvives(r *opt.Rewriter, exit *ir.Value, term literal) bool {
 	header := exit.Block.Values[:slices.Index(exit.Block.Values, exit)]
 	for _, v := range header {
 		switch {
@@ -131,7 +132,7 @@ func asBound(term literal, loop *ir.Value, polys analysis.Polys) (b bound, ok bo
 // as I64. All that is so only if sound is: the induction must run the right
 // way, and not wrap. The outermost loop's count may be too low, since the plain
 // loop goes on from there.
-func (b bound) count(r *ir.Rewriter, root bool) (count, start, step, sound *ir.Value) {
+func (b bound) count(r *opt.Rewriter, root bool) (count, start, step, sound *ir.Value) {
 	k := b.moving.Kind()
 	first, end := r.Convert(k, b.start.Build(r.Builder, r.Of)), r.Of(b.fixed)
 	step = r.Convert(ir.I64, r.Convert(ir.Signed(k.Size()), b.step.Build(r.Builder, r.Of)))

@@ -5,13 +5,14 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // carryLookups carries what a loop looks up through a picked value, such as
 // x[best], beside that value. Since f(select(c, new, p)) is select(c, f(new), f(p)),
 // the lookup becomes one more member of the pick.
 func (c *compiler) carryLookups(f *ir.Func) *ir.Func {
-	return ir.Rewrite(f, func(r *ir.Rewriter, loop *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 		if loop.Op != ir.OpLoop {
 			return nil
 		}

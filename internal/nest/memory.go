@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // The passes in this file assume that different streams never meet. The guard
@@ -28,12 +30,12 @@ func markReadOnly(f *ir.Func) *ir.Func {
 			stored[v.Args[0]] = true
 		}
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		switch {
 		case !isAccess(v):
 			return nil
 		case v.Op == ir.OpStore && v.Args[0].Op == ir.OpLoad:
-			ir.Refuse(v.Pos, "the loop stores to a different row of a slice of slices each time, and rows may overlap")
+			diag.Refuse(v.Pos, "the loop stores to a different row of a slice of slices each time, and rows may overlap")
 		case v.Op == ir.OpStore || stored[v.Args[0]]:
 			return nil
 		}
@@ -70,7 +72,7 @@ type pendingStore struct {
 
 // blockMemory is what is known of memory part of the way through a block.
 type blockMemory struct {
-	*ir.Rewriter
+	*opt.Rewriter
 	loaded  map[cell]*ir.Value
 	pending []*pendingStore
 }
@@ -79,7 +81,7 @@ type blockMemory struct {
 // cell, and hands their values to the loads that they pass.
 func sinkStores(f *ir.Func) *ir.Func {
 	polys := analysis.Polys{}
-	r := ir.NewRewriter(f)
+	r := opt.NewRewriter(f)
 	m := &blockMemory{Rewriter: r, loaded: map[cell]*ir.Value{}}
 	r.Hook = func(v *ir.Value) *ir.Value {
 		switch {
@@ -112,7 +114,7 @@ func (m *blockMemory) find(v *ir.Value, c cell) *pendingStore {
 	var same *pendingStore
 	for _, s := range m.pending {
 		if s.clashes(c) {
-			ir.Refuse(v.Pos, "this overlaps a store of another width in the same iteration; use one width")
+			diag.Refuse(v.Pos, "this overlaps a store of another width in the same iteration; use one width")
 		}
 		if s.cell == c {
 			same = s
@@ -145,7 +147,7 @@ func (m *blockMemory) store(v *ir.Value, c cell) *ir.Value {
 	} else {
 		m.pending = append(m.pending, &pendingStore{c, v, cond, value})
 	}
-	return ir.Dropped
+	return opt.Dropped
 }
 
 // flush makes the pending stores to some arrays, and forgets what they hold.

@@ -6,13 +6,14 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // narrower computes integers in the narrowest lanes that hold their range, or
 // the low bits that are used of them. It only ever puts off a widening; it
 // never narrows an operand that is already wide, which would cost more.
 type narrower struct {
-	*ir.Rewriter
+	*opt.Rewriter
 	ranges *analysis.Ranges // of the old values and the new
 	polys  analysis.Polys
 	masks  analysis.MaskSizes
@@ -21,7 +22,7 @@ type narrower struct {
 }
 
 func narrow(f *ir.Func) *ir.Func {
-	n := narrower{ir.NewRewriter(f), analysis.NewRanges(), analysis.Polys{}, analysis.MaskSizes{}, f.Users(), make([]int64, f.Size)}
+	n := narrower{opt.NewRewriter(f), analysis.NewRanges(), analysis.Polys{}, analysis.MaskSizes{}, f.Users(), make([]int64, f.Size)}
 	for _, v := range slices.Backward(slices.Collect(f.Body.All())) {
 		for i, arg := range v.Args {
 			n.needed[arg.ID] = max(n.needed[arg.ID], n.demand(v, i))

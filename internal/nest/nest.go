@@ -6,6 +6,8 @@ package nest
 import (
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/plan"
 )
@@ -15,7 +17,7 @@ const maxCandidates = 8
 
 // compiler holds what every schedule of one site shares.
 type compiler struct {
-	site     *ir.Site
+	site     *form.Site
 	options  plan.Options
 	order    accessOrder
 	notes    []string // what has been done to the loops, for explain
@@ -38,8 +40,8 @@ type version struct {
 }
 
 // Candidates returns the legal ways to vectorise a site. If there is none it
-// calls ir.Refuse with the reason that holds for the innermost loop.
-func Candidates(site *ir.Site, options plan.Options) (nests []*ir.Nest) {
+// calls diag.Refuse with the reason that holds for the innermost loop.
+func Candidates(site *form.Site, options plan.Options) (nests []*form.Nest) {
 	for _, traced := range Trace(site, options) {
 		nests = append(nests, traced.Nest)
 	}
@@ -47,14 +49,14 @@ func Candidates(site *ir.Site, options plan.Options) (nests []*ir.Nest) {
 }
 
 // Trace is Candidates, with the steps that led to each.
-func Trace(site *ir.Site, options plan.Options) []Traced {
+func Trace(site *form.Site, options plan.Options) []Traced {
 	var nests []Traced
-	var refusal *ir.Refusal
+	var refusal *diag.Refusal
 	try := func(find func()) {
-		r := ir.Catch(find) // which may itself try
+		r := diag.Catch(find) // which may itself try
 		refusal = refusal.Or(r)
 	}
-	for _, form := range append([]*ir.Site{site}, site.Rolled...) {
+	for _, form := range append([]*form.Site{site}, site.Rolled...) {
 		try(func() {
 			c := &compiler{site: form, options: options}
 			f := c.prepare(form.Func)
@@ -79,7 +81,7 @@ func (c *compiler) schedules(v version) []Traced {
 	s := scheduler{compiler: c, version: v}
 	var nests []Traced
 	for _, roles := range s.choices(v.Root()) {
-		s.refusal = s.refusal.Or(ir.Catch(func() { nests = append(nests, Traced{c.build(v, roles), c.steps[v.Func], v.whole}) }))
+		s.refusal = s.refusal.Or(diag.Catch(func() { nests = append(nests, Traced{c.build(v, roles), c.steps[v.Func], v.whole}) }))
 	}
 	if len(nests) == 0 {
 		panic(s.refusal)
@@ -91,7 +93,7 @@ func (c *compiler) schedules(v version) []Traced {
 func checkBases(f *ir.Func) *ir.Func {
 	for v := range f.Body.All() {
 		if isAccess(v) && v.Args[0].Op != ir.OpInput && v.Args[0].Op != ir.OpLoad {
-			ir.Refuse(v.Pos, "which slice this uses is decided as the loop runs; index one slice on each path")
+			diag.Refuse(v.Pos, "which slice this uses is decided as the loop runs; index one slice on each path")
 		}
 	}
 	return f

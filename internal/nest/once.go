@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // specialise copies a ranged driver for a loop with no bound but its own limit.
 // It requires each of counts, to which the guard shortens a run, to be that limit.
 // The condition long, which may be nil, then never holds.
 func specialise(ranged *ir.Func, counts []*ir.Value, long *ir.Value) *ir.Func {
-	r := ir.NewRewriter(ranged)
+	r := opt.NewRewriter(ranged)
 	most, limit := ranged.Inputs[len(ranged.Inputs)-1], ranged.Body.Last().Args[0]
 	r.Set(most, r.Int(ir.I64.Greatest()))
 	var known, required []*ir.Value
@@ -31,7 +32,7 @@ func specialise(ranged *ir.Func, counts []*ir.Value, long *ir.Value) *ir.Func {
 			known = append(known, r.Op(ir.OpNot, r.Of(v.Args[0])))
 		case v.Op == ir.OpStop:
 			required = append(required, ir.Terms(ir.OpAnd, r.Op(ir.OpNot, r.Of(v.Args[0])))...)
-			return ir.Dropped
+			return opt.Dropped
 		case v != limit && slices.Contains(counts, v):
 			required = append(required, reaches(r.Builder, r.Copy(v), r.Of(limit)))
 			return r.Of(limit)
@@ -49,7 +50,7 @@ func specialise(ranged *ir.Func, counts []*ir.Value, long *ir.Value) *ir.Func {
 
 // reaches returns count >= limit as separate conditions, since predicted
 // branches cost less than computing the count.
-func reaches(b *ir.Builder, count, limit *ir.Value) *ir.Value {
+func reaches(b *opt.Builder, count, limit *ir.Value) *ir.Value {
 	switch {
 	case count == limit:
 		return b.True()

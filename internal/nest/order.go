@@ -5,6 +5,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // accessOrder holds, for a stored array and another that is loaded, the depth
@@ -81,7 +82,7 @@ func setKept(f *ir.Func, kept func(load *ir.Value) bool) *ir.Func {
 	if f.Body.Find(changes) == nil {
 		return f
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if !changes(v) {
 			return nil
 		}

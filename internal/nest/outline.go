@@ -5,16 +5,18 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // outliner moves a nest into a function of its own, whose inputs the driver computes.
 type outliner struct {
-	*ir.Rewriter // into the body
-	g            *guard
-	args         []*ir.Value // of the driver, one for each input
-	names        []string
-	assumed      map[[2]*ir.Value]bool
+	*opt.Rewriter // into the body
+	g             *guard
+	args          []*ir.Value // of the driver, one for each input
+	names         []string
+	assumed       map[[2]*ir.Value]bool
 
 	limits map[*ir.Value]*ir.Value // loops that run over part of their range
 	starts map[*ir.Value]*ir.Value
@@ -25,7 +27,7 @@ type outliner struct {
 }
 
 func newOutliner(g *guard) *outliner {
-	o := &outliner{Rewriter: ir.RewriteInto(ir.NewBuilder()), g: g, assumed: map[[2]*ir.Value]bool{}, ahead: func() {},
+	o := &outliner{Rewriter: opt.RewriteInto(opt.NewBuilder()), g: g, assumed: map[[2]*ir.Value]bool{}, ahead: func() {},
 		limits: map[*ir.Value]*ir.Value{}, starts: map[*ir.Value]*ir.Value{}, loads: map[*ir.Value]func() *ir.Value{}}
 	for v := range g.Body.All() {
 		if v.Op == ir.OpAssume {
@@ -96,7 +98,7 @@ func (o *outliner) bring(v *ir.Value) *ir.Value {
 func (o *outliner) rewrite(v *ir.Value) *ir.Value {
 	switch {
 	case v.Op == ir.OpAssume:
-		return ir.Dropped
+		return opt.Dropped
 	case o.loads[v] != nil:
 		return o.loads[v]()
 	case v.ReadOnly && slices.Contains(o.g.overwritten, v):
@@ -125,7 +127,7 @@ func (o *outliner) rewrite(v *ir.Value) *ir.Value {
 }
 
 // call builds the body, calls it from the driver, and returns the results of the outermost loop.
-func (o *outliner) call(nest *ir.Nest) []*ir.Value {
+func (o *outliner) call(nest *form.Nest) []*ir.Value {
 	root := o.g.Root()
 	values := o.g.Body.Values
 	after := values[slices.Index(values, root)+1:]
@@ -177,7 +179,7 @@ func (o *outliner) bringOperands(v *ir.Value, after []*ir.Value) {
 }
 
 // dropUnused removes the inputs that the body ignores, names the rest, and returns the arguments.
-func (o *outliner) dropUnused(nest *ir.Nest) (args []*ir.Value) {
+func (o *outliner) dropUnused(nest *form.Nest) (args []*ir.Value) {
 	users, inputs := nest.Body.Users(), nest.Body.Inputs
 	nest.Body.Inputs = nil
 	for i, in := range inputs {

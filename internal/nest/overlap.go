@@ -3,6 +3,7 @@ package nest
 import (
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -32,7 +33,7 @@ func (g *guard) checkPair(a, b *stream) {
 	}
 	if !together {
 		if a.ptr == b.ptr && (!isAffine(a.base) || !isAffine(b.base)) {
-			ir.Refuse(a.accesses[len(a.accesses)-1].Pos, "an iteration may use an element that another stores here; write to a separate slice")
+			diag.Refuse(a.accesses[len(a.accesses)-1].Pos, "an iteration may use an element that another stores here; write to a separate slice")
 		}
 		safe := g.disjoint(a, b)
 		if g.keepOrderInRows(a, b) {

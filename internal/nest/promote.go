@@ -5,6 +5,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // promote keeps in a register each cell that a loop stores to over and over.
@@ -13,12 +14,12 @@ import (
 func (c *compiler) promote(f *ir.Func) *ir.Func {
 	polys := analysis.Polys{}
 	held := map[*ir.Value]**ir.Value{} // for each access, the value that its cell has by then
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if cell := held[v]; cell != nil && v.Op == ir.OpLoad {
 			return *cell
 		} else if cell != nil {
 			*cell = r.Op(ir.OpSelect, r.Of(v.Args[2]), r.Of(v.Args[3]), *cell)
-			return ir.Dropped
+			return opt.Dropped
 		}
 		if v.Op != ir.OpLoop {
 			return nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // maxPeriod is the largest divisor of an index for which the guard waits for a multiple.
@@ -17,7 +18,7 @@ const maxPeriod = 64
 func splitQuotients(f *ir.Func) *ir.Func {
 	polys, users := analysis.Polys{}, f.Users()
 	scaled := map[*ir.Value]func(length *ir.Value) *ir.Value{} // the bounds check of a quotient
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op == ir.OpConvert && v.Kind() == ir.I64 {
 			scaled[v] = scaled[v.Args[0]]
 		}

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // Regrouping a float sum or product may only round it. But a partial result can overflow,
@@ -21,11 +23,11 @@ func checkRegrouping(c *analysis.Carried) {
 	loop, pos := c.Param.Block.Owner, c.Param.Next().Pos
 	switch {
 	case c.Op == ir.OpMul && (c.Class != analysis.Reduction || !repeatable(loop)):
-		ir.KeepOrder(pos, "this product stays in order: regrouped it may overflow, and the loop cannot be done again")
+		diag.KeepOrder(pos, "this product stays in order: regrouped it may overflow, and the loop cannot be done again")
 	case c.Class != analysis.Reduction && (loop.Block.Depth > 0 || loop.Body.Has(ir.OpLoop)):
-		ir.KeepOrder(pos, "a running sum stays in order unless its loop has a fast path to itself")
+		diag.KeepOrder(pos, "a running sum stays in order unless its loop has a fast path to itself")
 	case c.Class == analysis.Serial:
-		ir.KeepOrder(pos, "this running sum stays in order, since it is read between its terms")
+		diag.KeepOrder(pos, "this running sum stays in order, since it is read between its terms")
 	}
 }
 
@@ -47,7 +49,7 @@ func checkRunningSums(f *ir.Func) *ir.Func {
 	if sums == nil {
 		return f
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if !slices.Contains(sums, v) {
 			return nil
 		}
@@ -124,7 +126,7 @@ func (c *compiler) shadowSums(f *ir.Func, sums []*ir.Value, iterations float64) 
 			s.scales[link] = math.Ldexp(1, -exponent)
 		}
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		switch {
 		case v.Op == ir.OpLoop:
 			return s.loop(r, v)
@@ -143,7 +145,7 @@ type shadower struct {
 	shadows map[*ir.Value]*ir.Value // of each link; for a param whose loop has ended, of its result
 }
 
-func (s shadower) loop(r *ir.Rewriter, v *ir.Value) *ir.Value {
+func (s shadower) loop(r *opt.Rewriter, v *ir.Value) *ir.Value {
 	params := slices.DeleteFunc(slices.Clone(v.Body.Params), func(p *ir.Value) bool { return s.scales[p] == 0 })
 	loop := r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:]))
 	for _, p := range params {
@@ -168,7 +170,7 @@ func (s shadower) loop(r *ir.Rewriter, v *ir.Value) *ir.Value {
 }
 
 // link returns the shadow of one step of a sum.
-func (s shadower) link(r *ir.Rewriter, v *ir.Value) *ir.Value {
+func (s shadower) link(r *opt.Rewriter, v *ir.Value) *ir.Value {
 	scale, args := r.Float(v.Type, s.scales[v]), r.OfAll(v.Args)
 	switch v.Op {
 	case ir.OpSelect:
@@ -193,9 +195,9 @@ func (s *state) cureBlocks() (leaves []int) {
 		switch {
 		case !c.Regroups() || s.rises(c.Param):
 		case c.Op == ir.OpMul:
-			ir.KeepOrder(pos, "a float product stays on one thread, since that of a block may overflow or underflow")
+			diag.KeepOrder(pos, "a float product stays on one thread, since that of a block may overflow or underflow")
 		case s.root.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoad && !v.ReadOnly }) != nil:
-			ir.KeepOrder(pos, "this sum stays on one thread: that of a block may overflow, and the loop overwrites its inputs")
+			diag.KeepOrder(pos, "this sum stays on one thread: that of a block may overflow, and the loop overwrites its inputs")
 		default:
 			leaves = append(leaves, slices.Index(s.inputs, int(c.Param.Init().Imm)))
 		}
@@ -208,7 +210,7 @@ func (c *compiler) cureGrid(f *ir.Func) *ir.Func {
 	carried := c.newState(f).carried
 	for _, each := range carried {
 		if each.Regroups() && each.Op == ir.OpMul {
-			ir.KeepOrder(each.Param.Next().Pos, "a float product stays on the CPU, since that of a thread may overflow or underflow")
+			diag.KeepOrder(each.Param.Next().Pos, "a float product stays on the CPU, since that of a thread may overflow or underflow")
 		}
 	}
 	return c.shadowSums(f, regrouped(carried), maxCount*maxCount)

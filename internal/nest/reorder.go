@@ -5,6 +5,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // These passes change the order of iterations. The result is right only if each
@@ -55,11 +56,11 @@ func interchange(f *ir.Func) (swapped *ir.Func, atRoot bool) {
 		return nil, false
 	}
 	outer, inner := loops[i], accumulatingChild(loops[i], polys)
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		switch v {
 		case inner:
 			r.CopyBlock(inner.Body)
-			return ir.Dropped
+			return opt.Dropped
 		case outer:
 			lanes := r.OpenLike(inner, r.Of(inner.Limit()), r.OfAll(inner.Args[1:]))
 			lanes.Body.Role = ir.Vectorised
@@ -98,7 +99,7 @@ func join(f *ir.Func) *ir.Func {
 			}
 		}
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if absorbed[v] {
 			return r.Of(v)
 		}
@@ -114,9 +115,9 @@ func join(f *ir.Func) *ir.Func {
 			}
 			r.Set(member.Counter(), joined.Counter())
 			r.CopyBlock(member.Body)
-			r.Set(member, ir.Dropped)
+			r.Set(member, opt.Dropped)
 		}
 		r.Close(r.OpImm(ir.OpAdd, joined.Counter(), 1))
-		return ir.Dropped
+		return opt.Dropped
 	})
 }

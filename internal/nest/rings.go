@@ -3,6 +3,7 @@ package nest
 import (
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // leastRing is the smallest constant size for which runs are long enough.
@@ -12,7 +13,7 @@ const leastRing = 64
 // or buffer[(start+i)&mask]. The guard ends each run where the index would wrap.
 func (c *compiler) unwrapRings(f *ir.Func) *ir.Func {
 	polys, users, root := analysis.Polys{}, f.Users(), f.Root()
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op != ir.OpRem && v.Op != ir.OpAnd || v.Kind() != ir.I64 || v.Block != root.Body || root.Body.Has(ir.OpLoop) || !isIndexed(v, users) {
 			return nil
 		}

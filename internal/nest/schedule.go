@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -13,7 +14,7 @@ import (
 type scheduler struct {
 	*compiler
 	version
-	refusal *ir.Refusal // the first, which is that of the innermost loop
+	refusal *diag.Refusal // the first, which is that of the innermost loop
 }
 
 // choices returns the schedules for a loop and those inside it. Each
@@ -52,7 +53,7 @@ func (s *scheduler) choices(loop *ir.Value) []schedule {
 	if holdsMark(loop) {
 		return all
 	}
-	if r := ir.Catch(func() { s.checkVectorisable(loop) }); r == nil {
+	if r := diag.Catch(func() { s.checkVectorisable(loop) }); r == nil {
 		all = append(all, schedule{loop: ir.Vectorised})
 	} else {
 		s.refusal = s.refusal.Or(r)
@@ -67,7 +68,7 @@ func holdsMark(loop *ir.Value) bool {
 
 func (s *scheduler) checkVectorisable(loop *ir.Value) {
 	if loop.Body.Has(ir.OpBreak) {
-		ir.Refuse(loop.Pos, "this inner loop ends on a condition that it computes")
+		diag.Refuse(loop.Pos, "this inner loop ends on a condition that it computes")
 	}
 	flat := !loop.Body.Has(ir.OpLoop)
 	var floats []*analysis.Carried
@@ -77,13 +78,13 @@ func (s *scheduler) checkVectorisable(loop *ir.Value) {
 		case c.Class == analysis.Serial && c.Step == nil && flat && c.AddsOrMultipliesFloats():
 			floats = append(floats, c)
 		case c.Class == analysis.Serial || !flat && (c.Class == analysis.Scan || c.Class == analysis.Previous):
-			ir.Refuse(pos, "each iteration needs this value from the one before, and it is not a sum, product, extreme, count or prefix of one; break the dependence, or move the loop out of the kernel")
+			diag.Refuse(pos, "each iteration needs this value from the one before, and it is not a sum, product, extreme, count or prefix of one; break the dependence, or move the loop out of the kernel")
 		case c.Regroups() && s.options.Exact:
-			ir.Refuse(pos, "exact keeps this float arithmetic in order")
+			diag.Refuse(pos, "exact keeps this float arithmetic in order")
 		case c.Regroups() && s.options.Reproducible && (c.Class == analysis.Scan || loop != s.Root()):
-			ir.Refuse(pos, "reproducible keeps this float arithmetic in order")
+			diag.Refuse(pos, "reproducible keeps this float arithmetic in order")
 		case c.Param.Kind() == ir.Ptr:
-			ir.Refuse(pos, "the loop carries a slice or pointer from one iteration to the next")
+			diag.Refuse(pos, "the loop carries a slice or pointer from one iteration to the next")
 		case c.Regroups():
 			floats = append(floats, c)
 		}
@@ -93,7 +94,7 @@ func (s *scheduler) checkVectorisable(loop *ir.Value) {
 	}
 	varies := analysis.Varying(loop)
 	if row := loop.Body.Find(func(v *ir.Value) bool { return v.Kind() == ir.Ptr && varies[v] }); row != nil {
-		ir.Refuse(row.Pos, "each iteration uses a different row of a slice of slices; use one flat slice")
+		diag.Refuse(row.Pos, "each iteration uses a different row of a slice of slices; use one flat slice")
 	}
 }
 

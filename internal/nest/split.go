@@ -5,24 +5,27 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
 // Split returns how to share out the iterations of a site's outermost loop, or
-// calls ir.Refuse with the reason that it cannot be done. Stops of the vector
+// calls diag.Refuse with the reason that it cannot be done. Stops of the vector
 // math library count like any other; site.Unexpanded() has none.
-func Split(site *ir.Site, options plan.Options) *ir.Split {
+func Split(site *form.Site, options plan.Options) *form.Split {
 	c := &compiler{site: site, options: options}
 	f := c.prepareSplit()
 	released := release(f)
 	state := c.newState(released)
-	split := &ir.Split{Start: state.start(), Merge: state.merge(), State: state.inputs, Regroups: state.regroups()}
+	split := &form.Split{Start: state.start(), Merge: state.merge(), State: state.inputs, Regroups: state.regroups()}
 	split.Sums = state.cureBlocks()
 	c.guardSplit(split, f, state.allowsInPlace() && split.Sums == nil)
-	split.Body = ir.Rewrite(released, func(_ *ir.Rewriter, v *ir.Value) *ir.Value {
+	split.Body = opt.Rewrite(released, func(_ *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op == ir.OpAssume || v.Op == ir.OpStop && v.Block.Depth == 0 {
-			return ir.Dropped
+			return opt.Dropped
 		}
 		return nil
 	})
@@ -37,7 +40,7 @@ func (c *compiler) prepareSplit() *ir.Func {
 	return c.run(c.count(c.site.Func), c.carryLookups, c.simplifyCarried, widenIndices, hoistBounds, assumeFixedStops)
 }
 
-func (c *compiler) guardSplit(split *ir.Split, f *ir.Func, inPlace bool) {
+func (c *compiler) guardSplit(split *form.Split, f *ir.Func, inPlace bool) {
 	g, root := c.newGuard(version{Func: f}, nil), f.Root()
 	g.count = g.value(g.Polys.Of(root.Limit()))
 	each := work(g.Rewriter, root)
@@ -68,7 +71,7 @@ func (g *guard) requireIndependent(inPlace bool) {
 	g.checkIndependence(inPlace)
 	g.require(g.Op(ir.OpAnd, g.Op(ir.OpLe, g.Int(0), g.signs), g.Op(ir.OpLt, g.Int(0), g.count)))
 	if g.ok.Is(0) {
-		ir.Refuse(root.Pos, "the loop's accesses always overlap or go out of range")
+		diag.Refuse(root.Pos, "the loop's accesses always overlap or go out of range")
 	}
 	g.Effect(ir.OpStop, g.Op(ir.OpNot, g.ok))
 }
@@ -83,13 +86,13 @@ func (g *guard) checkIndependence(inPlace bool) {
 		store := a.accesses[slices.IndexFunc(a.accesses, (*ir.Value).Writes)]
 		switch stride := g.rootStride(a); {
 		case !isAffine(a.base):
-			ir.Refuse(store.Pos, "two iterations may use the same element here, since its index is not a fixed multiple of each loop's; give each iteration its own element")
+			diag.Refuse(store.Pos, "two iterations may use the same element here, since its index is not a fixed multiple of each loop's; give each iteration its own element")
 		case len(stride) == 0:
-			ir.Refuse(store.Pos, "every iteration stores to these same elements; accumulate in a variable and store it after the loop")
+			diag.Refuse(store.Pos, "every iteration stores to these same elements; accumulate in a variable and store it after the loop")
 		}
 		own := g.nested(a, func(d dimension) bool { return d.loop == g.Root() })
 		if own.Is(0) {
-			ir.Refuse(store.Pos, "an iteration uses an element that another stores here; write to a separate slice")
+			diag.Refuse(store.Pos, "an iteration uses an element that another stores here; write to a separate slice")
 		} else if !own.Is(1) {
 			g.require(own)
 			g.note("rows of %s apart", g.name(a.ptr))

@@ -4,7 +4,10 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // state is what a loop that is split carries from one range to the next.
@@ -26,15 +29,15 @@ func (c *compiler) newState(f *ir.Func) *state {
 		pos := each.Param.Next().Pos
 		switch {
 		case each.Class == analysis.Serial:
-			ir.Refuse(pos, "each iteration needs this value from the one before, and it is not a sum, product, extreme or count")
+			diag.Refuse(pos, "each iteration needs this value from the one before, and it is not a sum, product, extreme or count")
 		case each.Class == analysis.Scan:
-			ir.Refuse(pos, "each iteration uses this running value, which depends on all the iterations before it")
+			diag.Refuse(pos, "each iteration uses this running value, which depends on all the iterations before it")
 		case each.Regroups() && c.options.Exact:
-			ir.Refuse(pos, "exact keeps this float arithmetic in order")
+			diag.Refuse(pos, "exact keeps this float arithmetic in order")
 		case each.Regroups() && c.options.Reproducible:
-			ir.Refuse(pos, "reproducible keeps this float arithmetic in order")
+			diag.Refuse(pos, "reproducible keeps this float arithmetic in order")
 		case each.Class == analysis.Pick && each.Last && !isLoneKey(each) && s.witness(each) < 0:
-			ir.Refuse(pos, "the last iteration to set this wins, and nothing says which did; keep its index in a variable too")
+			diag.Refuse(pos, "the last iteration to set this wins, and nothing says which did; keep its index in a variable too")
 		}
 	}
 	return s
@@ -103,7 +106,7 @@ func (s *state) witness(c *analysis.Carried) int {
 }
 
 // unpicked returns a value that a witness cannot take from iteration from on.
-func (s *state) unpicked(r *ir.Rewriter, v, from *ir.Value) *ir.Value {
+func (s *state) unpicked(r *opt.Rewriter, v, from *ir.Value) *ir.Value {
 	stride, start, _ := s.polys.Of(v).Stride(s.root)
 	step, _ := stride.Const()
 	first := r.Op(ir.OpAdd, start.Build(r.Builder, r.Of), r.OpImm(ir.OpMul, from, step))
@@ -115,7 +118,7 @@ func (s *state) unpicked(r *ir.Rewriter, v, from *ir.Value) *ir.Value {
 
 // start returns Split.Start.
 func (s *state) start() *ir.Func {
-	r := ir.NewRewriter(s.Func)
+	r := opt.NewRewriter(s.Func)
 	copyPrelude(r, s.Func)
 	from, params := r.Input(ir.Scalar(ir.I64)), r.OfAll(s.root.Args[1:])
 	params[0] = from
@@ -138,7 +141,7 @@ func (s *state) start() *ir.Func {
 }
 
 // previous computes a Previous value as it stands at the top of an iteration, by repeating part of the one before.
-func (s *state) previous(r *ir.Rewriter, p, at *ir.Value) *ir.Value {
+func (s *state) previous(r *opt.Rewriter, p, at *ir.Value) *ir.Value {
 	return r.If(r.Op(ir.OpLt, r.Int(0), at), []*ir.Value{r.Of(p.Init())}, func() []*ir.Value {
 		before := r.OpImm(ir.OpSub, at, 1)
 		with, seen := map[*ir.Value]*ir.Value{s.root.Counter(): before}, map[*ir.Value]bool{s.root.Counter(): true}
@@ -149,7 +152,7 @@ func (s *state) previous(r *ir.Rewriter, p, at *ir.Value) *ir.Value {
 			case v.Op == ir.OpParam:
 				with[v] = s.previous(r, v, before)
 			case !v.Pure() || v.Op == ir.OpResult:
-				ir.Refuse(p.Next().Pos, "each iteration needs this value from the one before, and it cannot be computed again from elements that the loop leaves alone")
+				diag.Refuse(p.Next().Pos, "each iteration needs this value from the one before, and it cannot be computed again from elements that the loop leaves alone")
 			default:
 				for _, arg := range v.Args {
 					visit(arg)
@@ -164,8 +167,8 @@ func (s *state) previous(r *ir.Rewriter, p, at *ir.Value) *ir.Value {
 
 // merge returns Split.Merge.
 func (s *state) merge() *ir.Func {
-	r := ir.NewRewriter(s.Func)
-	ended := ir.RewriteInto(r.Builder)
+	r := opt.NewRewriter(s.Func)
+	ended := opt.RewriteInto(r.Builder)
 	for _, in := range s.Inputs {
 		ended.Set(in, r.Of(in))
 	}
@@ -198,7 +201,7 @@ func (s *state) merge() *ir.Func {
 }
 
 // wins reports whether what a range picked replaces what was picked before it.
-func (s *state) wins(r *ir.Rewriter, c *analysis.Carried, before, after []*ir.Value) *ir.Value {
+func (s *state) wins(r *opt.Rewriter, c *analysis.Carried, before, after []*ir.Value) *ir.Value {
 	wins, beats := r.True(), ir.OpLt
 	if c.Last {
 		beats = ir.OpLe
@@ -218,12 +221,12 @@ func (s *state) wins(r *ir.Rewriter, c *analysis.Carried, before, after []*ir.Va
 }
 
 // lookahead returns Split.Lookahead.
-func (s *state) lookahead() *ir.Site {
+func (s *state) lookahead() *form.Site {
 	f := s.site.Func
-	r := ir.NewRewriter(f)
+	r := opt.NewRewriter(f)
 	r.Hook = func(v *ir.Value) *ir.Value {
 		if v.Op == ir.OpStore {
-			return ir.Dropped
+			return opt.Dropped
 		}
 		return nil
 	}
@@ -247,7 +250,7 @@ func (s *state) lookahead() *ir.Site {
 		if load := f.Body.Find(func(v *ir.Value) bool {
 			return v.Op == ir.OpLoad && kept[r.Of(v)] && v.Args[0] == store.Args[0] && (v.ID > store.ID || commonBlock(v.Block, store.Block).Depth > 1)
 		}); load != nil {
-			ir.Refuse(load.Pos, "whether the loop goes on depends on an element that it may just have stored; test the value before storing it")
+			diag.Refuse(load.Pos, "whether the loop goes on depends on an element that it may just have stored; test the value before storing it")
 		}
 	}
 	return &ahead

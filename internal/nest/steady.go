@@ -5,6 +5,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // The passes in this file specialise the outermost loop for its steady state.
@@ -16,7 +17,7 @@ const maxEdge = 8
 const untilSettled = "the plain loop runs until a flag or an index has its lasting value"
 
 // assumeNonNegative has the guard prove that an affine value is at least zero.
-func assumeNonNegative(b *ir.Builder, v *ir.Value) {
+func assumeNonNegative(b *opt.Builder, v *ir.Value) {
 	b.Effect(ir.OpAssume, b.Convert(ir.I64, v), b.Int(1<<62))
 }
 
@@ -39,7 +40,7 @@ func (c *compiler) trimEdges(f *ir.Func) *ir.Func {
 		}
 		return 0
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Block != root.Body || !slices.Contains([]ir.Op{ir.OpEq, ir.OpLt, ir.OpMin, ir.OpMax}, v.Op) || v.Args[0].Kind() != ir.I64 {
 			return nil
 		}
@@ -92,7 +93,7 @@ func (c *compiler) settleFlags(f *ir.Func) *ir.Func {
 	}
 	// lasts reports whether a flag keeps a value once it has it.
 	lasts := func(flag *ir.Value, value int64) bool {
-		r := ir.NewRewriter(f)
+		r := opt.NewRewriter(f)
 		copyPrelude(r, f)
 		with := map[*ir.Value]*ir.Value{}
 		for _, v := range slices.Concat(root.Body.Params, root.Body.Values) {
@@ -118,7 +119,7 @@ func (c *compiler) settleFlags(f *ir.Func) *ir.Func {
 			}
 		}
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v == root {
 			at := map[*ir.Value]func(*ir.Value) *ir.Value{}
 			for _, p := range root.Body.Params {

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // capLoops bounds the inner loops whose length the guard cannot know, so that
@@ -17,7 +19,7 @@ func capLoops(f *ir.Func) *ir.Func {
 		return f
 	}
 	var most *ir.Value
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v == root {
 			most = r.OpImm(ir.OpMin, r.Op(ir.OpDiv, r.Int(callBudget), work(r, root)), ir.MaxTrips)
 			r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:]))
@@ -28,7 +30,7 @@ func capLoops(f *ir.Func) *ir.Func {
 			return nil
 		}
 		if inner := v.Body.Find(open); inner != nil {
-			ir.Refuse(inner.Pos, "this loop and the one around it both have lengths that are not known in advance")
+			diag.Refuse(inner.Pos, "this loop and the one around it both have lengths that are not known in advance")
 		}
 		limit := r.Of(v.Limit())
 		over, breaks := r.Op(ir.OpLt, most, limit), v.Body.Has(ir.OpBreak)
@@ -71,7 +73,7 @@ func checkStops(f *ir.Func) *ir.Func {
 			for check.Body != nil {
 				check = check.Body.Find(stops)
 			}
-			ir.Refuse(check.Pos, "this can end the loop, or hand it to plain Go, after an inner loop has stored")
+			diag.Refuse(check.Pos, "this can end the loop, or hand it to plain Go, after an inner loop has stored")
 		}
 	}
 	return f
@@ -79,12 +81,12 @@ func checkStops(f *ir.Func) *ir.Func {
 
 // assumeFixedStops hands the guard each Stop that no loop affects.
 func assumeFixedStops(f *ir.Func) *ir.Func {
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op != ir.OpStop || v.Block.Depth == 0 || v.Args[0].Block.Depth > 0 {
 			return nil
 		}
 		r.Effect(ir.OpAssume, r.Convert(ir.I64, r.Of(v.Args[0])), r.Int(1))
-		return ir.Dropped
+		return opt.Dropped
 	})
 }
 
@@ -94,12 +96,12 @@ func gatherStops(f *ir.Func) *ir.Func {
 	root := f.Root()
 	last := lastStop(root)
 	var stopped *ir.Value
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) (made *ir.Value) {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) (made *ir.Value) {
 		switch {
 		case v == root:
 			stopped = r.False()
 		case v.Op == ir.OpStop:
-			stopped, made = r.Op(ir.OpOr, stopped, r.Of(v.Args[0])), ir.Dropped
+			stopped, made = r.Op(ir.OpOr, stopped, r.Of(v.Args[0])), opt.Dropped
 		case stops(v):
 			before := stopped
 			stopped = r.Carry(r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:])), r.False())
@@ -118,7 +120,7 @@ func gatherStops(f *ir.Func) *ir.Func {
 // as they were at the top, which would lose a check in the last evaluation of
 // the condition. So that evaluation is repeated after the loop.
 func repeatHeaders(f *ir.Func) *ir.Func {
-	return ir.Rewrite(f, func(r *ir.Rewriter, loop *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 		if loop.Op != ir.OpLoop || !loop.Body.Has(ir.OpBreak) {
 			return nil
 		}
@@ -132,7 +134,7 @@ func repeatHeaders(f *ir.Func) *ir.Func {
 		for _, v := range header {
 			switch {
 			case v.Body != nil || v.Writes():
-				ir.Refuse(v.Pos, "a loop's condition holds a loop or a store; move it into the body")
+				diag.Refuse(v.Pos, "a loop's condition holds a loop or a store; move it into the body")
 			case v.Op == ir.OpStop:
 				broke := r.Op(ir.OpLt, results[0], r.Of(loop.Limit()))
 				if loop.Limit().Is(math.MaxInt64) {

@@ -4,10 +4,12 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
-// threadBody returns ir.Grid's Body and Merge for an outlined nest. A thread's
+// threadBody returns form.Grid's Body and Merge for an outlined nest. A thread's
 // iterations are not consecutive, so each pick also carries the iteration that
 // made it, or -1, which settles ties.
 func threadBody(f *ir.Func) (body, merge *ir.Func) {
@@ -22,10 +24,10 @@ func threadBody(f *ir.Func) (body, merge *ir.Func) {
 		case c.Class == analysis.Pick && (!c.Last || c.Param.Next().Op == ir.OpSelect):
 			picks = append(picks, c)
 		default:
-			ir.Refuse(c.Param.Next().Pos, "each iteration needs this value from the one before; read it from the slice instead")
+			diag.Refuse(c.Param.Next().Pos, "each iteration needs this value from the one before; read it from the slice instead")
 		}
 	}
-	r, polys := ir.NewRewriter(f), analysis.Polys{}
+	r, polys := opt.NewRewriter(f), analysis.Polys{}
 	first := r.Input(ir.Scalar(ir.Bool))
 	var state []*ir.Value
 	r.Hook = func(v *ir.Value) *ir.Value {
@@ -56,7 +58,7 @@ func threadBody(f *ir.Func) (body, merge *ir.Func) {
 }
 
 // picked reports whether the iteration just copied replaced a pick's values.
-func picked(r *ir.Rewriter, c *analysis.Carried) *ir.Value {
+func picked(r *opt.Rewriter, c *analysis.Carried) *ir.Value {
 	switch {
 	case c.Cond == nil:
 		return r.True()
@@ -69,7 +71,7 @@ func picked(r *ir.Rewriter, c *analysis.Carried) *ir.Value {
 }
 
 // beats reports whether x is strictly nearer than y to the extreme that a pick seeks.
-func beats(b *ir.Builder, c *analysis.Carried, x, y *ir.Value) *ir.Value {
+func beats(b *opt.Builder, c *analysis.Carried, x, y *ir.Value) *ir.Value {
 	if c.Op == ir.OpMin {
 		return b.Op(ir.OpLt, x, y)
 	}
@@ -77,7 +79,7 @@ func beats(b *ir.Builder, c *analysis.Carried, x, y *ir.Value) *ir.Value {
 }
 
 func mergeThreads(state []*ir.Value, reductions, picks []*analysis.Carried) *ir.Func {
-	b := ir.NewBuilder()
+	b := opt.NewBuilder()
 	inputs := func() (all []*ir.Value) {
 		for _, v := range state {
 			all = append(all, b.Input(v.Type))
@@ -116,7 +118,7 @@ func isAligned(v *ir.Value, polys analysis.Polys) bool {
 }
 
 // bytewise makes an access one byte at a time.
-func bytewise(r *ir.Rewriter, v *ir.Value) *ir.Value {
+func bytewise(r *opt.Rewriter, v *ir.Value) *ir.Value {
 	k := accessKind(v)
 	word := r.Const(ir.Scalar(ir.Unsigned(k.Size())), 0)
 	for i := range int64(k.Size()) {
@@ -131,7 +133,7 @@ func bytewise(r *ir.Rewriter, v *ir.Value) *ir.Value {
 		word = r.Op(ir.OpOr, word, r.OpImm(ir.OpShl, r.Convert(word.Kind(), r.Make(part)), 8*i))
 	}
 	if v.Writes() {
-		return ir.Dropped
+		return opt.Dropped
 	}
 	return r.Bitcast(k, word)
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -33,7 +35,7 @@ func (g *guard) findTiles() *tiling {
 	root := g.Root()
 	if g.whole {
 		if len(root.Body.Params) > 1 || stops(root) {
-			ir.Refuse(root.Pos, "the interchanged loop cannot be resumed")
+			diag.Refuse(root.Pos, "the interchanged loop cannot be resumed")
 		}
 		return &tiling{guard: g, columns: root}
 	}
@@ -91,7 +93,7 @@ func (t *tiling) columnBytes(n int) *ir.Value {
 }
 
 // call runs the body on every rectangle, and returns the outermost loop's results.
-func (t *tiling) call(o *outliner, nest *ir.Nest) []*ir.Value {
+func (t *tiling) call(o *outliner, nest *form.Nest) []*ir.Value {
 	var scratch, packs *ir.Value
 	if t.rows != nil {
 		packs = t.worthPacking()

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -19,7 +21,7 @@ type Step struct {
 
 // Traced is a nest with its history. Wherever its guard passes, each step does what the site does.
 type Traced struct {
-	Nest  *ir.Nest
+	Nest  *form.Nest
 	Steps []Step
 	Whole bool // a step has put another loop outermost, so the nest is done whole or not at all
 }
@@ -37,7 +39,7 @@ func (c *compiler) run(f *ir.Func, passes ...pass) *ir.Func {
 	for _, p := range passes {
 		made := p(f)
 		if !made.Body.Has(ir.OpLoop) {
-			ir.Refuse(f.Root().Pos, "the loop computes nothing that needs a loop")
+			diag.Refuse(f.Root().Pos, "the loop computes nothing that needs a loop")
 		}
 		c.record(p.name(), f, made)
 		f = made

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 func TestPassOrderNamesPasses(t *testing.T) {
@@ -23,7 +24,7 @@ func TestPassOrderNamesPasses(t *testing.T) {
 }
 
 func TestPassesOutOfOrderAreCaught(t *testing.T) {
-	b := ir.NewBuilder()
+	b := opt.NewBuilder()
 	i := b.Open(ir.OpLoop, b.Input(ir.Scalar(ir.I64)), b.Int(0)).Counter()
 	f, c := b.Return(b.Close(b.OpImm(ir.OpAdd, i, 1))...), &compiler{}
 	if steps := c.run(f, c.simplifyCarried, narrow); c.steps[steps][0].Pass != "simplifyCarried" || c.steps[steps][1].Pass != "narrow" {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // isMap reports whether a loop is flat and carries nothing.
@@ -25,14 +26,14 @@ func widenEarly(f *ir.Func) *ir.Func {
 		}
 		return (v.Op == ir.OpAnd || v.Op == ir.OpOr || v.Op == ir.OpXor || v.Op == ir.OpShr) && v.Args[1].Op == ir.OpConst && isField(v.Args[0])
 	}
-	var widen func(r *ir.Rewriter, v *ir.Value) *ir.Value
-	widen = func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	var widen func(r *opt.Rewriter, v *ir.Value) *ir.Value
+	widen = func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op == ir.OpLoad || v.Op == ir.OpConst {
 			return r.Convert(ir.I32, r.Of(v))
 		}
 		return r.Op(v.Op, widen(r, v.Args[0]), widen(r, v.Args[1]))
 	}
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op != ir.OpConvert || !v.Kind().IsInt() || v.Kind().Size() != 4 {
 			return nil
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // widenLoads takes some values out of wider words. A small field of a struct then
@@ -24,7 +25,7 @@ func widenLoads(f *ir.Func) *ir.Func {
 		}
 	}
 	shared := map[*ir.Value]func() *ir.Value{} // for the later of two neighbours
-	return ir.Rewrite(f, func(r *ir.Rewriter, v *ir.Value) *ir.Value {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if shared[v] != nil {
 			return shared[v]()
 		}
@@ -106,7 +107,7 @@ func (w *wordFinder) follows(x, v *ir.Value) bool {
 const smallTable = 256
 
 // loadWord loads size bytes, from skip bytes before what v loads.
-func loadWord(r *ir.Rewriter, v *ir.Value, size, skip int64, safe *ir.Value) *ir.Value {
+func loadWord(r *opt.Rewriter, v *ir.Value, size, skip int64, safe *ir.Value) *ir.Value {
 	word := ir.Value{Op: ir.OpLoad, Type: ir.Scalar(ir.Unsigned(int(size))), Args: []*ir.Value{r.Of(v.Args[0]), r.OpImm(ir.OpSub, r.Of(v.Args[1]), skip), safe}}
 	word.ReadOnly, word.Before = v.ReadOnly, max(v.Before-int32(skip), 0)
 	word.Element = max(v.Element, word.Before+int32(size))
@@ -114,7 +115,7 @@ func loadWord(r *ir.Rewriter, v *ir.Value, size, skip int64, safe *ir.Value) *ir
 }
 
 // partOf returns what v loads, which lies skip bytes into a word.
-func partOf(r *ir.Rewriter, v, word *ir.Value, skip int64) *ir.Value {
+func partOf(r *opt.Rewriter, v, word *ir.Value, skip int64) *ir.Value {
 	k := ir.Unsigned(v.Kind().Size())
 	part := r.OpImm(ir.OpShr, word, 8*skip)
 	if k.Size() < 4 {

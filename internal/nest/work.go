@@ -3,6 +3,7 @@ package nest
 import (
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // callBudget is how long one call of a variant may take, in the picoseconds
@@ -24,7 +25,7 @@ const (
 // work estimates the time of one iteration of a loop, as an I64 that the driver
 // can compute. A loop of unknown length counts once; capLoops bounds the rest.
 // r must have copied the limits of the rectangular loops.
-func work(r *ir.Rewriter, loop *ir.Value) *ir.Value {
+func work(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 	polys := analysis.Polys{}
 	var own int64 = 1
 	total := r.Int(0)

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/kerngen/kerngen/internal/generated"
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 const (

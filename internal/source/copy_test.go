@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/kerngen/kerngen/internal/generated"
-	"github.com/kerngen/kerngen/internal/testmodule"
+	"github.com/kerngen/kerngen/internal/verify/testmodule"
 )
 
 // In this package, everything that a copy of scale should lack has "drop" in it.

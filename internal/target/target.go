@@ -3,10 +3,10 @@ package target
 
 import (
 	"github.com/kerngen/kerngen/internal/machine"
-	"github.com/kerngen/kerngen/internal/neon"
 	"github.com/kerngen/kerngen/internal/plan"
+	"github.com/kerngen/kerngen/internal/target/neon"
+	"github.com/kerngen/kerngen/internal/target/x86"
 	"github.com/kerngen/kerngen/internal/vector"
-	"github.com/kerngen/kerngen/internal/x86"
 )
 
 // Machines holds the targets that get assembly.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // block evaluates the values of a scope. What a Stop does not need comes after
@@ -11,7 +12,7 @@ import (
 func (w *widener) block(s *scope) {
 	values := s.source.Values[:len(s.source.Values)-1]
 	if s.source.Has(ir.OpStop) && !s.source.Has(ir.OpBreak) {
-		values = ir.NeededFirst(values, func(v *ir.Value) bool {
+		values = opt.NeededFirst(values, func(v *ir.Value) bool {
 			return v.HasEffect() || v.Op == ir.OpLoop
 		})
 	}

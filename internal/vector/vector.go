@@ -11,7 +11,9 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
@@ -51,11 +53,11 @@ func (l Loop) String() string {
 }
 
 type widener struct {
-	*ir.Builder
+	*opt.Builder
 	shape        Shape
 	plan         plan.Plan
 	reproducible bool
-	nest         *ir.Nest
+	nest         *form.Nest
 	stopsByLane  bool // the outermost loop is vectorised
 
 	polys  analysis.Polys
@@ -68,8 +70,8 @@ type widener struct {
 }
 
 // Widen vectorises the body of a nest. The plan's Chains and Rows must be set.
-func Widen(nest *ir.Nest, shape Shape, p plan.Plan, reproducible bool) (*ir.Func, []Loop) {
-	w := &widener{Builder: ir.NewBuilder(), shape: shape, plan: p, reproducible: reproducible, nest: nest,
+func Widen(nest *form.Nest, shape Shape, p plan.Plan, reproducible bool) (*ir.Func, []Loop) {
+	w := &widener{Builder: opt.NewBuilder(), shape: shape, plan: p, reproducible: reproducible, nest: nest,
 		stopsByLane: nest.Body.Root().Body.Role == ir.Vectorised,
 		polys:       analysis.Polys{}, ranges: analysis.NewRanges(), masks: analysis.MaskSizes{}, users: nest.Body.Users()}
 	s := newScope(nil, 1, nest.Body.Body)

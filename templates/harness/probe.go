@@ -8,8 +8,8 @@ import (
 	"os"
 	"testing"
 
-	kerngentiming "github.com/kerngen/kerngen/internal/timing"
-	kerngentuner "github.com/kerngen/kerngen/internal/tuner"
+	kerngentiming "github.com/kerngen/kerngen/internal/tuning/timing"
+	kerngentuner "github.com/kerngen/kerngen/internal/tuning/tuner"
 )
 
 // kerngenProbeArgs takes the command line away from package testing, and has it run only the probe.

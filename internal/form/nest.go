@@ -1,0 +1,29 @@
+package form
+
+import "github.com/kerngen/kerngen/internal/ir"
+
+// Nest is a loop ready for vectorising, split between Go and a variant.
+type Nest struct {
+	Site *Site
+	// Driver has the inputs of the Site. A Stop in it gives up on this attempt;
+	// after those it calls Body. It returns how many
+	// iterations remained, how many it asked for, how many were done, and the
+	// Site's outputs.
+	Driver *ir.Func
+	// Ranged is Driver with one more input, the most iterations that remain.
+	Ranged *ir.Func
+	// Once is Driver for the usual case, in which one call can be asked for all
+	// that remains. It may be nil.
+	Once *ir.Func
+	// Body is scalar code whose loops have their Role. It returns how many
+	// iterations it did, and then what the loop carries.
+	Body         *ir.Func
+	Names        []string // of Body's inputs
+	MinLen       int      // below this many iterations the plain loop is faster
+	Interchanged bool     // it keeps in registers what the source updates in memory
+	Exclusive    bool     // any byte of an array that it stores to may be rewritten with its own value
+	Pauses       bool     // Body may return early with nothing wrong
+	Panel        int64    // if not zero, Driver has a loop whose steps are independent and take about this many picoseconds
+	Notes        []string // what was done to the loops
+	Guards       []string // what Driver checks
+}

@@ -1,0 +1,106 @@
+package tuner
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/kerngen/kerngen/internal/tuning/timing"
+)
+
+// tolerance is how much slower than the best candidate the dispatcher may be, and NameParallel than Name.
+const tolerance = 0.05
+
+// guardNanos allows for comparing a loop with the threshold, which no threshold can spare a call.
+const guardNanos = 2
+
+// unsampled holds primes that lie off the tuner's grid of sizes.
+var unsampled = []int{43, 113, 331, 1277, 5003, 21011, 90001, 400009, 1500007, 12000017}
+
+func (s session) check() error {
+	err := s.checkDispatcher()
+	if s.Threshold != nil {
+		err = errors.Join(err, s.checkThreads())
+	}
+	return err
+}
+
+// checkDispatcher compares it with the usual variant and the best candidate. The
+// best is timed again after it has been picked, since luck had a part in its win.
+func (s session) checkDispatcher() error {
+	var table strings.Builder
+	misses, logSum, count := 0, 0.0, 0
+	const budgetShare = 24
+	_, err := s.sweep(slices.Values(unsampled), func(h heat, variants []string) []*runner {
+		tracks := s.tracks(h.input, timing.Aligned, timing.Misaligned)
+		h.runners = race(tracks, variants, s.budget/budgetShare, true)
+		winner := slices.MinFunc(variants, func(a, b string) int { return cmp.Compare(h.cost(a), h.cost(b)) })
+		final := race(tracks, []string{timing.Dispatch, variants[0], winner}, s.budget/budgetShare, false)
+		usual, best, verdict := final[1], final[2], "ok"
+		if usual.ratio()+usual.noise()+margin < 1 {
+			verdict = "SLOWER THAN DEFAULT"
+		} else if (best.ratio()+best.noise())*(1+tolerance) < 1 {
+			verdict = "FAR FROM BEST"
+		}
+		if logSum, count = logSum+math.Log(usual.ratio()), count+1; verdict != "ok" {
+			misses++
+		}
+		fmt.Fprintf(&table, "%s\tn=%-9d %12.1f ns  speed %.2f of default, %.2f of %-22s ±%.2f  %s\n",
+			s.Name, h.n, final[0].typical(0), usual.ratio(), best.ratio(), best.variant, max(usual.noise(), best.noise()), verdict)
+		return h.runners
+	})
+	if err != nil {
+		return err
+	}
+	progress("\n")
+	fmt.Printf("%s%s\tmean speed %.3f of default\n", &table, s.Name, math.Exp(logSum/float64(count)))
+	if misses > 0 {
+		return fmt.Errorf("the dispatcher fell short at %d of %d sizes", misses, count)
+	}
+	return nil
+}
+
+// offGrid yields sizes a fifth above those that tuning samples.
+func offGrid(yield func(int) bool) {
+	for n := range sizes {
+		if !yield(n + n/5) {
+			return
+		}
+	}
+}
+
+// checkThreads compares NameParallel with Name from the smallest size to the largest.
+func (s session) checkThreads() error {
+	s, end := s.byWall()
+	defer end()
+	heats, err := s.sweep(offGrid, func(h heat, _ []string) []*runner {
+		return race(s.tracks(h.input, timing.Aligned), []string{timing.Dispatch, timing.Parallel}, s.budget/shares, false)
+	})
+	if err != nil {
+		return err
+	}
+	progress("\n")
+	misses := 0
+	for _, h := range heats {
+		threads, verdict := h.runners[1], "ok"
+		if threads.ratio()-threads.noise() > 1+tolerance+guardNanos/h.runners[0].typical(0) {
+			verdict, misses = "SLOWER THAN ONE THREAD", misses+1
+		}
+		fmt.Printf("%s\tn=%-9d %12.1f ns  threads take %.2f of that ±%.2f  %s\n", s.Name, h.n, h.runners[0].typical(0), threads.ratio(), threads.noise(), verdict)
+	}
+	for _, shortest := range []float64{0, guardNanos / tolerance} {
+		if heats := slices.DeleteFunc(slices.Clone(heats), func(h heat) bool { return h.runners[0].typical(0) < shortest }); len(heats) > 0 {
+			worst := slices.MaxFunc(heats, func(a, b heat) int { return byRatio(a.runners[1], b.runners[1]) })
+			fmt.Printf("%s\tworst ratio of %d threads to one, in calls from %2.0f ns: %.3f at n=%d\n",
+				s.Name, runtime.GOMAXPROCS(0), shortest, worst.runners[1].ratio(), worst.n)
+		}
+	}
+	if misses > 0 {
+		return fmt.Errorf("threads fell short at %d of %d sizes", misses, len(heats))
+	}
+	return nil
+}

@@ -1,0 +1,55 @@
+package tuner
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/tuning/timing"
+	"github.com/kerngen/kerngen/internal/tuning/tunefile"
+)
+
+func (s session) profile() error {
+	p := timing.Profile{Kernel: s.Name, CPU: s.cpu, Caches: s.caches, Float32: s.Float32, Usual: s.Variants[0]}
+	heats, err := s.sweep(sizes, func(h heat, variants []string) []*runner {
+		point := s.point(h)
+		if slices.Contains(variants, tunefile.Plain) {
+			variants = append(slices.Clone(variants), timing.Inlined)
+		}
+		runners := s.record(&point, h, variants, timing.Aligned, timing.Misaligned)
+		foreign := slices.DeleteFunc(slices.Clone(variants), func(v string) bool { return !slices.Contains(s.Foreign, v) })
+		if len(foreign) > 0 && h.bytes <= cheapToCopy {
+			s.record(&point, h, foreign, timing.OnHeap, timing.Copied)
+		}
+		p.Points = append(p.Points, point)
+		return runners
+	})
+	if err != nil {
+		return err
+	}
+	progress("\n")
+	p.Ranges = rangesOf(heats, s.Variants)
+	p.Entries, err = s.timeEntries(s.device())
+	return errors.Join(err, json.NewEncoder(os.Stdout).Encode(p))
+}
+
+// record races some variants, and adds their times to a point.
+func (s session) record(point *timing.Point, h heat, variants []string, placements ...timing.Placement) []*runner {
+	runners := race(s.tracks(h.input, placements...), variants, s.budget/shares, false)
+	for _, r := range runners {
+		for i, where := range placements {
+			point.Timings = append(point.Timings, timing.Timing{Variant: r.variant, Placement: where, Calls: r.calls, Nanos: r.typical(i)})
+		}
+	}
+	return runners
+}
+
+// point returns one without timings. Its work is that in each loop's IR, times the iterations that the loop really makes.
+func (s session) point(h heat) timing.Point {
+	p, trips := timing.Point{N: h.n, Length: h.length, Footprint: h.bytes}, h.input.Trips()
+	for number, each := range s.Loops {
+		p.Work = p.Work.Plus(each, trips[number])
+	}
+	return p
+}

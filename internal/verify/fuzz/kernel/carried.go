@@ -1,0 +1,149 @@
+package kernel
+
+import (
+	"strings"
+
+	"github.com/kerngen/kerngen/internal/verify/fuzz/trial"
+)
+
+// over returns a statement in which S stands for a carried variable.
+func over(name, text string, kids ...*node) *node {
+	return syntax(strings.ReplaceAll(text, "S", name), kids...)
+}
+
+// sumVariable declares an accumulator whose first value keeps sums exact.
+func (g *generator) sumVariable(t *scalar) string {
+	switch {
+	case g.chance(70):
+		return g.carry(t, expression(t, "$T(0)").graded(small))
+	case t.rounds():
+		return g.carry(t, g.uniform(t, trial.Small).graded(small))
+	}
+	return g.carry(t, g.invariant(t))
+}
+
+// accumulator is carry, or now and then a cell in memory, which starts as it is found.
+func (g *generator) accumulator(t *scalar, initial *node) string {
+	if g.chance(80) {
+		return g.carry(t, initial)
+	}
+	cell := access{typ: t, write: true}
+	if g.chance(50) {
+		return g.parameter(cell.param("*[1]"+t.name, "", 0)).Name + "[0]"
+	}
+	return g.parameter(cell.param("[]"+t.name, "o+1", 0)).Name + "[" + g.dimension(trial.Stride, "o") + "]"
+}
+
+func (g *generator) reduction() *node {
+	t := g.anyType()
+	if t.class == boolean {
+		return over(g.carry(t, g.constant(t)), pick(g, "S = S && $0", "S = S || $0", "S = S != $0", "if $0 {\nS = true\n}"), g.condition(0))
+	}
+	return g.choose(
+		choice{12, func() *node {
+			return over(g.sumVariable(t), pick(g, "S += $0", "S += $0", "S += $0", "S -= $0", "S = S + $0", "S = $0 + S"), g.addend(t))
+		}},
+		choice{1, func() *node {
+			return over(g.sumVariable(t), "if $0 {\nS += $1\n} else {\nS -= $2\n}", g.condition(0), g.addend(t), g.addend(t))
+		}},
+		choice{3, func() *node {
+			t := g.integerType()
+			return over(g.accumulator(t, g.invariant(t)), "if $0 {\nS++\n}", g.condition(pick(g, 0, 1)))
+		}},
+		choice{when(t.isInteger(), 4), func() *node {
+			return over(g.carry(t, g.invariant(t)), "S "+pick(g, "|=", "&=", "^=", "^=", "&^=")+" $0", g.value(t))
+		}},
+		choice{when(t.isInteger(), 1), func() *node { return over(g.carry(t, g.invariant(t)), "S *= $0 | 1", g.value(t)) }},
+		// In a nest the few large factors could be met often enough to overflow.
+		choice{when(t.class == floating && len(g.loops) == 1, 2), func() *node {
+			element := g.indexed(access{fill: trial.Factor}, "[]"+t.name, g.innermost().subscript(), "")
+			return over(g.carry(t, syntax(t.name+"(1)")), "S *= $0", element)
+		}},
+	)
+}
+
+func (g *generator) comparison() string { return pick(g, "<", "<", ">", ">", "<=", ">=") }
+
+func (g *generator) extremum() *node {
+	t := g.realType()
+	form := pick(g, "S = min(S, $0)", "S = max(S, $0)", "S = max($0, S)",
+		"if $0 "+g.comparison()+" S {\nS = $0\n}",
+		"if e := $0; e "+g.comparison()+" S {\nS = e\n}",
+		"if e := $0; S "+g.comparison()+" e {\nS = e\n}",
+		"if e := $0; !(e "+g.comparison()+" S) {\nS = e\n}")
+	if t == float64Type && g.chance(20) {
+		form = "S = math." + pick(g, "Min", "Max") + "(S, $0)"
+	}
+	return over(g.accumulator(t, g.invariant(t)), form, g.value(t))
+}
+
+func (g *generator) argExtremum() *node {
+	t, l := g.realType(), g.innermost()
+	if g.chance(55) {
+		return pick(g, g.bestLookup, g.firstTime)()
+	}
+	best, at := g.carry(t, g.invariant(t)), g.carry(intType, syntax("-1"))
+	assignment := pick(g, "S, "+at+" = e, "+l.index, at+" = "+l.index+"\nS = e")
+	return over(best, "if e := $0; e "+g.comparison()+" S {\n"+assignment+"\n}", g.value(t))
+}
+
+// orderedCarry returns a statement whose effect depends on the order of iterations.
+func (g *generator) orderedCarry() *node {
+	t, l := g.realType(), g.innermost()
+	return g.choose(
+		choice{2, func() *node { // the last match
+			return over(g.carry(intType, syntax("-1")), "if $0 {\nS = "+l.index+"\n}", g.condition(0))
+		}},
+		choice{2, func() *node { // the last value
+			return over(g.carry(t, g.invariant(t)), pick(g, "if $1 {\nS = $0\n}", "S = $0"), g.value(t), g.condition(0))
+		}},
+		choice{4, func() *node { // a filter
+			room := "1"
+			for _, outer := range g.loops {
+				room = product(room, outer.length)
+			}
+			out := g.parameter(access{write: true}.param("[]"+t.name, room, 0)).Name
+			return over(g.result(intType, syntax("0")), "if $0 {\n"+out+"[S] = $1\nS++\n}", g.condition(0), g.value(t))
+		}},
+		choice{3, func() *node { // a prefix sum
+			return over(g.sumVariable(t), pick(g, "S += $0\n$1 = S", "$1 = S\nS += $0"), g.addend(t), g.target(t, trial.Any))
+		}},
+		choice{3, func() *node { // a running extreme
+			step := pick(g, "S = min(S, $0)", "S = max(S, $0)", "if e := $0; e "+g.comparison()+" S {\nS = e\n}", "if e := $0; S "+g.comparison()+" e {\nS = e\n}")
+			return over(g.carry(t, g.invariant(t)), pick(g, step+"\n$1 = S", "$1 = S\n"+step), g.value(t), g.target(t, trial.Any))
+		}},
+		choice{3, func() *node { // the previous element
+			return over(g.carry(t, g.invariant(t)), "{\ne := $0\n$1 = "+pick(g, "e - S", "max(e, S)", "S")+"\nS = e\n}", g.expr(t, 1), g.target(t, trial.Any))
+		}},
+		choice{when(t.isInteger(), 1), func() *node { // a second induction variable
+			return over(g.carry(t, g.invariant(t)), "$0 = S\nS += $1", g.target(t, trial.Any), g.invariant(t))
+		}},
+	)
+}
+
+// firstTime keeps an extreme that the first candidate sets, as told by a flag or a negative index.
+func (g *generator) firstTime() *node {
+	t := g.realType()
+	best, unset, set := g.carry(t, g.invariant(t)), "", ""
+	if g.chance(50) {
+		flag := g.accumulator(boolType, g.constant(boolType))
+		unset, set = pick(g, "", "!")+flag, flag+" = "+pick(g, "true", "false", "true", "false", "!"+flag)
+	} else {
+		at := g.accumulator(intType, syntax(pick(g, "-1", "-1", "-2", "0")))
+		unset, set = at+pick(g, " < 0", " < 0", " == -1", " <= 0"), at+" = "+g.innermost().index+pick(g, "", "", "", "-3")
+	}
+	return over(best, "if e := $0; "+pick(g, "", "", "$1 && ")+"("+unset+" || e "+g.comparison()+" S) {\nS = e\n"+set+"\n}", g.value(t), g.condition(0))
+}
+
+// bestLookup compares a function of each element with that of the best so far.
+func (g *generator) bestLookup() *node {
+	t, l := g.realType(), g.innermost()
+	x := g.parameter(access{}.param("[]"+t.name, l.length, 0)).Name
+	key := pick(g, "X", "X", "max(X, -X)", t.name+"(X*X)", "(X - $0)", "($0 / X)")
+	of := func(index string) string { return strings.ReplaceAll(key, "X", x+"["+index+"]") }
+	first, unset := "0", ""
+	if g.chance(30) {
+		first, unset = "-1", "S < 0 || "
+	}
+	return over(g.carry(intType, syntax(first)), "if "+unset+of(l.index)+" "+g.comparison()+" "+of("S")+" {\nS = "+l.index+"\n}", g.invariant(t))
+}

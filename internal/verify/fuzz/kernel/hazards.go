@@ -1,0 +1,95 @@
+package kernel
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/kerngen/kerngen/internal/verify/fuzz/trial"
+)
+
+// hazard is a whole nest that leans on one proof of the guard or of an analysis, which
+// random statements would hardly ever do. It computes in integers, so no liberty applies.
+type hazard struct {
+	depth int
+	// In text, T is the element type, OUT is written, X and Y are read, and ROWS is a slice of
+	// slices. N is their length, S any int, A and B any T, C a constant from 17 to 40, and R a result.
+	text string
+}
+
+var hazards = []hazard{
+	// An inner loop that is too long to be unrolled, which may be called in place.
+	{2, "for range N {\nR = R*3 + 1\nfor j := range C {\nOUT[j] = X[j] + R\n}\n}"},
+	{2, "for i := range N {\nvar s T\nfor j := range C {\nv := X[j] + Y[i]\nOUT[j] = v\ns += v\n}\nR ^= s\n}"},
+	// Indices and counts that may wrap.
+	{1, "for i := range N {\nOUT[i] = X[S+i] + X[S+i+C]\n}"},
+	{1, "for i := range N {\nR += X[S+i] ^ X[S+i+C*C]\n}"},
+	{2, "for i := range N {\nfor j := range C {\nR += X[j] * ROWS[i][S]\n}\n}"},
+	{2, "for i := range N {\nfor j := range S + i&1 {\nR += X[j] ^ Y[i]\n}\n}"},
+	// A store may change an element that has been picked.
+	{1, "best := 0\nfor i := range N {\nif X[i] > X[best] {\nbest = i\n}\nOUT[i] = Y[i]\n}\nR = T(best)"},
+	// The last evaluation of a condition may be out of range.
+	{2, "for i := range N {\nj := 0\nfor j < C && X[int(uint8(Y[i]))+j]&3 != 0 {\nj++\n}\nOUT[i] = T(j)\n}"},
+	// An exit in the middle of a vector of fields.
+	{1, "for i := range N / 2 {\nif X[i]&31 == 7 {\nbreak\n}\nOUT[2*i] += A\nOUT[2*i+1] -= X[i]\n}"},
+	// Intervals, which may be empty or hold everything.
+	{1, "for i := range N {\nif v := X[i]; A LESS v && v LESS B {\nR++\n}\n}"},
+	{1, "for i := range N {\nif v := X[i]; v LESS A || B LESS v {\nOUT[i] = v\n}\n}"},
+}
+
+var placeholder = regexp.MustCompile(`\b(T|OUT|X|Y|ROWS|N|S|A|B|C|R|LESS)\b`)
+
+func (g *generator) hazard() *node {
+	h, t := pick(g, hazards...), g.integerType()
+	g.Depth = h.depth
+	// Indices reach C*C past N.
+	slice := func(a access) string { return g.separate(a.param("[]"+t.name, "n", 1700)) }
+	scalar := func() string { return g.separate(access{}.param(t.name, "", 0)) }
+	makers := map[string]func() string{
+		"T":   func() string { return t.name },
+		"OUT": func() string { return slice(access{typ: t, write: true}) },
+		"X":   func() string { return slice(access{typ: t}) },
+		"Y":   func() string { return slice(access{typ: t}) },
+		"ROWS": func() string {
+			rows := access{typ: t}.param("[][]"+t.name, "n", 0)
+			rows.RowLen = "o+1"
+			return g.separate(rows)
+		},
+		"N": func() string { return g.dimension(trial.Size, "n") },
+		"S": func() string { return g.dimension(trial.Stride, "o") },
+		"A": scalar, "B": scalar,
+		"C": func() string { return fmt.Sprint(17 + g.r.IntN(24)) },
+		"R": func() string { return g.result(t, expression(t, "$T(0)")) },
+	}
+	names := map[string]string{}
+	return syntax(placeholder.ReplaceAllStringFunc(h.text, func(word string) string {
+		if word == "LESS" {
+			return pick(g, "<", "<", "<=")
+		} else if names[word] == "" {
+			names[word] = makers[word]()
+		}
+		return names[word]
+	}))
+}
+
+// separate adds a parameter that nothing else uses, and returns its name.
+func (g *generator) separate(want param) string {
+	want.cursor = true
+	return g.parameter(want).Name
+}
+
+// narrowRange returns an expression of a wide type whose terms have small ranges, often far from
+// zero. Whether it fits narrower lanes is then a close thing.
+func (g *generator) narrowRange(t *scalar, depth int) *node {
+	if depth > 0 {
+		x, y := g.narrowRange(t, depth-1), g.narrowRange(t, g.r.IntN(depth))
+		return expression(t, pick(g, "($0 - $1)", "($0 - $1)", "($0 + $1)", "($0 + $1)", "($0 ^ $1)", "($0 * $1)",
+			"($0 >> ($1 & 31))", "($0 << ($1 & 15))", "min($0, $1)"), x, y)
+	}
+	narrow := pick(g, byteType, byteType, unsignedOfWidth[16], int8Type, int16Type)
+	start := pick(g, 0, 0, 100, 1000, 1000, 1000, 30000)
+	text := fmt.Sprintf("($T($0&%d) + %d)", 1<<(1+g.r.IntN(7))-1, start)
+	if narrow.width == 16 && g.chance(60) {
+		text = fmt.Sprintf("$T(min(max($0, %d), %d))", start, start+pick(g, 15, 50, 127, 255))
+	}
+	return expression(t, text, g.load(narrow, trial.Any))
+}
