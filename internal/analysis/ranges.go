@@ -122,6 +122,16 @@ func (rs *Ranges) derive(v *ir.Value) Range {
 		if x.Magnitude() < 0x1p52 {
 			return Range{0, int64(x.Magnitude())}
 		}
+	case ir.OpAbsDiff:
+		if difference := x.Sub(y); difference.Known() {
+			return Range{0, max(difference.Hi, -difference.Lo)}
+		}
+	case ir.OpAverage:
+		return x.Union(y)
+	case ir.OpAddSat:
+		return x.Add(y).clamp(Whole(v.Kind()))
+	case ir.OpSubSat:
+		return x.Sub(y).clamp(Whole(v.Kind()))
 	case ir.OpMulHigh:
 		if product := x.Mul(y); product.Known() && v.Kind().Size() < 8 {
 			return Range{product.Lo >> v.Kind().Bits(), product.Hi >> v.Kind().Bits()}
@@ -237,6 +247,10 @@ func (rs *Ranges) Source(v *ir.Value) *ir.Value {
 
 // Within returns the part of r that lies in s.
 func (r Range) Within(s Range) Range { return Range{max(r.Lo, s.Lo), min(r.Hi, s.Hi)} }
+
+func (r Range) clamp(to Range) Range {
+	return Range{min(max(r.Lo, to.Lo), to.Hi), min(max(r.Hi, to.Lo), to.Hi)}
+}
 
 // Unclamp returns the value that v clamps between constants, and those constants.
 func Unclamp(v *ir.Value) (*ir.Value, Range) {

@@ -127,8 +127,8 @@ func evalInt(op Op, k Kind, x, y int64) (int64, bool) {
 			return x >> uy, true
 		}
 		return int64(ux >> uy), true
-	case OpMin, OpMax:
-		if less == (op == OpMin) {
+	case OpMin, OpMax, OpLesser, OpGreater:
+		if less == (op == OpMin || op == OpLesser) {
 			return x, true
 		}
 		return y, true

@@ -55,7 +55,7 @@ const (
 	OpAddSat
 	OpSubSat
 	OpAverage // (a + b + 1) >> 1 without overflow
-	OpAbsDiff // the larger of two unsigned integers less the smaller
+	OpAbsDiff // the larger of two integers less the smaller
 	OpPopCount
 	OpLeadingZeros
 	OpTrailingZeros
@@ -211,6 +211,16 @@ var ops = [numOps]struct {
 }
 
 func (op Op) String() string { return ops[op].name }
+
+// OpNamed is the inverse of String.
+func OpNamed(name string) (Op, bool) {
+	for op := range numOps {
+		if op.String() == name {
+			return op, true
+		}
+	}
+	return 0, false
+}
 
 func (op Op) has(t trait) bool { return ops[op].traits&t != 0 }
 

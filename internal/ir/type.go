@@ -7,6 +7,7 @@ package ir
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Kind is the type of one lane.
@@ -41,6 +42,12 @@ var kindSizes = [...]int{0, 1, 1, 2, 4, 8, 1, 2, 4, 8, 1, 2, 4, 8, 4, 8, 8}
 
 // String returns the Go name of a numeric kind.
 func (k Kind) String() string { return kindNames[k] }
+
+// KindNamed is the inverse of String.
+func KindNamed(name string) (Kind, bool) {
+	i := slices.Index(kindNames[:], name)
+	return Kind(i), i >= 0
+}
 
 // GoType returns the name that generated Go has for a kind.
 func (k Kind) GoType() string {

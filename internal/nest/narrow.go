@@ -21,13 +21,21 @@ type narrower struct {
 	needed []int64 // by ID, how many low bits of a value matter
 }
 
-func narrow(f *ir.Func) *ir.Func {
-	n := narrower{opt.NewRewriter(f), analysis.NewRanges(), analysis.Polys{}, analysis.MaskSizes{}, f.Users(), make([]int64, f.Size)}
+// newNarrower finds the demanded bits of each value.
+func newNarrower(f *ir.Func) *narrower {
+	n := &narrower{ranges: analysis.NewRanges(), polys: analysis.Polys{}, masks: analysis.MaskSizes{}}
+	n.users, n.needed = f.Users(), make([]int64, f.Size)
 	for _, v := range slices.Backward(slices.Collect(f.Body.All())) {
 		for i, arg := range v.Args {
 			n.needed[arg.ID] = max(n.needed[arg.ID], n.demand(v, i))
 		}
 	}
+	return n
+}
+
+func narrow(f *ir.Func) *ir.Func {
+	n := newNarrower(f)
+	n.Rewriter = opt.NewRewriter(f)
 	n.Hook = n.rewrite
 	return n.Return(n.CopyBlock(f.Body)...)
 }
@@ -128,9 +136,6 @@ func (n *narrower) rewrite(v *ir.Value) *ir.Value {
 	if v.Op == ir.OpInRange {
 		return n.inRange(v)
 	}
-	if idiom := n.idiom(v); idiom != nil {
-		return n.Convert(v.Kind(), idiom)
-	}
 	args := n.OfAll(v.Args)
 	operands, k := n.ranges.Of(v.Args[0]).Union(n.ranges.Of(v.Args[len(args)-1])), args[len(args)-1].Kind()
 	size := n.floor(args)
@@ -161,9 +166,6 @@ func (n *narrower) rewrite(v *ir.Value) *ir.Value {
 		k = smallest(operands.Union(n.ranges.Of(v)).Union(analysis.Range{Lo: -1}), size, k)
 	case v.Op == ir.OpMin, v.Op == ir.OpMax, v.Op == ir.OpEq, v.Op == ir.OpLt:
 		k = smallest(operands, size, k)
-		if other := n.ranges.Of(v.Args[0]); v.Op != ir.OpEq && v.Op != ir.OpLt && v.Args[1].Op == ir.OpConst && other.Known() && n.ranges.Of(v) == other {
-			return args[0]
-		}
 	case v.Op == ir.OpPopCount && operands.Lo >= 0:
 		k = smallest(operands, size, k)
 	default:

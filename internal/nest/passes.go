@@ -16,6 +16,7 @@ var passOrder = []struct{ first, then, why string }{
 	{"carryLookups", "simplifyCarried", "a lookup follows a select, which may become a minimum"},
 	{"interchange", "promote", "interchange puts a cell's updates in one inner loop"},
 	{"simplifyCarried", "narrow", "a sum's step is narrowed on its own"},
+	{"findIdioms", "narrow", "an idiom is known by its wide form"},
 	{"simplifyCarried", "checkRunningSums", "a scan is known by the form p = op(p, step)"},
 	{"capLoops", "checkStops", "it adds a Stop"},
 	{"checkRunningSums", "checkStops", "it adds a Stop"},
@@ -69,7 +70,7 @@ func (c *compiler) finish(v version) *ir.Func {
 	if v.reordered {
 		f = c.run(f, c.promote, join)
 	}
-	f = c.run(f, sinkStores, c.simplifyCarried, c.mergeArms, widenLoads, narrowCounters, expandDivisions, narrow, widenEarly,
+	f = c.run(f, sinkStores, c.simplifyCarried, c.mergeArms, widenLoads, narrowCounters, expandDivisions, findIdioms, narrow, widenEarly,
 		joinIntervals, capLoops, checkRunningSums, assumeFixedStops, checkStops)
 	if c.fuses() {
 		f = c.run(f, narrowComplex, fuse)

@@ -1,11 +1,20 @@
+// Package opt builds and rewrites IR, and optimises it as it does so.
+//
+// The Builder does constant folding, algebraic simplification, global value numbering and
+// loop-invariant code motion on each value as it is made, and dead-code elimination at the end.
+// Simplification is by rules, which are data. A replacement is made through the Builder too, so
+// every value is at a fixed point of the rules, and each idea has one canonical form. A pass is a
+// hook on a Rewriter, which copies a function through a Builder.
+//
+// Every rule is exact: it keeps each bit of every value that is not a NaN.
 package opt
 
 import (
-	"fmt"
 	"go/token"
 	"math"
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
@@ -19,22 +28,16 @@ type Builder struct {
 	fn     *ir.Func
 	open   []*ir.Block // from the function's body to the current block
 	shared map[valueKey]*ir.Value
-}
-
-type valueKey struct {
-	op   ir.Op
-	typ  ir.Type
-	imm  int64
-	args [4]*ir.Value
-	rest string
-	inst *ir.Inst
-	ir.Access
+	extras map[extras]int32 // numbered from 1
+	match  match            // of the rule that is being tried
 }
 
 // NewBuilder starts an empty function.
 func NewBuilder() *Builder {
 	body := &ir.Block{Traits: ir.Traits{Trips: 1}}
-	return &Builder{fn: &ir.Func{Body: body}, open: []*ir.Block{body}, shared: map[valueKey]*ir.Value{}}
+	b := &Builder{fn: &ir.Func{Body: body}, open: []*ir.Block{body}, shared: map[valueKey]*ir.Value{}}
+	b.extras, b.match.ranges = map[extras]int32{}, analysis.NewRanges()
+	return b
 }
 
 // Size returns how many values have been made.
@@ -78,13 +81,7 @@ func (b *Builder) Make(v ir.Value) *ir.Value {
 	if !v.Pure() {
 		return b.put(v, b.Block())
 	}
-	key := valueKey{op: v.Op, typ: v.Type, imm: v.Imm, inst: v.Inst, Access: v.Access}
-	for _, arg := range v.Args[copy(key.args[:], v.Args):] {
-		key.rest += fmt.Sprint(arg.ID, " ")
-	}
-	if v.Data != nil {
-		key.rest += fmt.Sprint(v.Data)
-	}
+	key := b.keyOf(&v)
 	if old := b.shared[key]; old != nil && b.Sees(old) {
 		return old
 	}

@@ -17,6 +17,21 @@ func (fr *frame) lanewise(v *ir.Value, out []int64) {
 	}
 }
 
+// Eval computes an expression of lanewise operations on scalars, given its inputs.
+func (m *Machine) Eval(v *ir.Value, inputs []int64) int64 {
+	switch v.Op {
+	case ir.OpConst:
+		return v.Imm
+	case ir.OpInput:
+		return inputs[v.Imm]
+	}
+	var args [4]int64
+	for i, arg := range v.Args {
+		args[i] = m.Eval(arg, inputs)
+	}
+	return m.lane(v, args[:len(v.Args)])
+}
+
 // combine does a binary operation on two lanes of a kind.
 func (m *Machine) combine(op ir.Op, k ir.Kind, x, y int64) int64 {
 	operand := &ir.Value{Type: ir.Scalar(k)}
@@ -165,6 +180,9 @@ func intLane(op ir.Op, k ir.Kind, x, y int64) (int64, bool) {
 	case ir.OpAverage:
 		return (x + y + 1) >> 1, k.Size() < 8
 	case ir.OpAbsDiff:
+		if k.IsSigned() {
+			return max(x, y) - min(x, y), true
+		}
 		return int64(max(uint64(x), uint64(y)) - min(uint64(x), uint64(y))), true
 	case ir.OpByteSwap:
 		return int64(bits.ReverseBytes64(uint64(x)) >> (64 - k.Bits())), true
