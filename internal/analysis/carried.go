@@ -246,3 +246,32 @@ func (c *Carried) findKey(compare *ir.Value, negated bool) bool {
 	}
 	return c.Key >= 0
 }
+
+// ClassifyNest is Classify, but a value that a loop only hands to an
+// inner loop and takes back has the class that it has in there.
+func ClassifyNest(loop *ir.Value, users [][]*ir.Value) []*Carried {
+	all := Classify(loop)
+	for _, inner := range loop.Body.Each(ir.OpLoop) {
+		handed := map[*ir.Value]*ir.Value{}
+		for _, q := range inner.Body.Params[1:] {
+			if p := q.Init(); slices.Contains(loop.Body.Params[1:], p) && len(users[p.ID]) == 1 {
+				if back := p.Next(); back.Op == ir.OpResult && back.Args[0] == inner && back.Imm == q.Imm && len(users[back.ID]) == 1 {
+					handed[q] = p
+				}
+			}
+		}
+		for _, c := range ClassifyNest(inner, users) {
+			outer := *c
+			outer.Param, outer.Group = handed[c.Param], nil
+			for _, member := range c.Group {
+				outer.Group = append(outer.Group, handed[member])
+			}
+			if outer.Param != nil && !slices.Contains(outer.Group, nil) && (c.Class == Reduction || c.Class == Pick) {
+				all = append(slices.DeleteFunc(all, func(old *Carried) bool {
+					return old.Param == outer.Param || slices.Contains(outer.Group, old.Param)
+				}), &outer)
+			}
+		}
+	}
+	return all
+}

@@ -64,3 +64,32 @@ func Reduce(v *ir.Value) (part *ir.Value, truth int64) {
 	}
 	return nil, -1
 }
+
+// Literal is a condition or its negation.
+type Literal struct {
+	Cond    *ir.Value
+	Negated bool
+}
+
+// Conjuncts returns the literals that must all hold for v, or its negation, to hold.
+func Conjuncts(v *ir.Value, negated bool) []Literal {
+	if v.Op == ir.OpNot {
+		return Conjuncts(v.Args[0], !negated)
+	}
+	if v.Op != map[bool]ir.Op{false: ir.OpAnd, true: ir.OpOr}[negated] {
+		return []Literal{{v, negated}}
+	}
+	var all []Literal
+	for _, term := range ir.Terms(v.Op, v) {
+		all = append(all, Conjuncts(term, negated)...)
+	}
+	return all
+}
+
+// Copy returns the literal, of the value that of gives for its own.
+func (l Literal) Copy(b Builder, of func(*ir.Value) *ir.Value) *ir.Value {
+	if l.Negated {
+		return b.Op(ir.OpNot, of(l.Cond))
+	}
+	return of(l.Cond)
+}

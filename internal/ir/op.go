@@ -12,16 +12,18 @@ const (
 	OpParam            // carried value number Imm of a loop; number 0 is its counter
 	OpResult           // (region): its result number Imm
 
-	OpLoop   // (limit, initial params...): repeats its body while the counter is under limit
-	OpIf     // (cond, results if false...)
-	OpYield  // (next params or results...): ends a body
-	OpBreak  // (cond): leaves the loop with its params as they were at the top of this iteration
-	OpStop   // (cond): this iteration of the outermost loop is left to the plain Go loop
-	OpAssume // (index, length): the guard has proved index < length, unsigned
-	OpPause  // (budget): the outermost loop may end here once loops of unknown length have run this often
-	OpBypass // (cond): what the outermost loop stores is too much for the cache
-	OpCall   // (args...): runs a variant of the loop
-	OpReturn // (results...)
+	OpLoop      // (limit, initial params...): repeats its body while the counter is under limit
+	OpIf        // (cond, results if false...)
+	OpYield     // (next params or results...): ends a body
+	OpBreak     // (cond): leaves the loop with its params as they were at the top of this iteration
+	OpStop      // (cond): this iteration of the outermost loop is left to the plain Go loop
+	OpAssume    // (index, length): the guard has proved index < length, unsigned
+	OpFlow      // (ptr, offset): the source loads a value of the Kind in Imm here, maybe after a store; see package depend
+	OpUnchanged // (ptr): the guard has proved that no store changes what is read of this array
+	OpPause     // (budget): the outermost loop may end here once loops of unknown length have run this often
+	OpBypass    // (cond): what the outermost loop stores is too much for the cache
+	OpCall      // (args...): runs a variant of the loop
+	OpReturn    // (results...)
 
 	OpAdd
 	OpSub
@@ -166,6 +168,7 @@ var ops = [numOps]struct {
 	OpLoop: {"loop", -1, pinned}, OpIf: {"if", -1, pinned}, OpYield: {"yield", -1, effect},
 	OpBreak: {"break", -1, effect}, OpStop: {"stop", 1, effect},
 	OpAssume: {"assume", 2, effect}, OpPause: {"pause", 1, effect}, OpBypass: {"bypass", 1, effect},
+	OpFlow: {"flow", 2, effect}, OpUnchanged: {"unchanged", 1, effect},
 	OpCall: {"call", -1, effect}, OpReturn: {"return", -1, effect},
 
 	OpAdd: {"add", 2, lanewise | commutes}, OpSub: {"sub", 2, lanewise}, OpMul: {"mul", 2, lanewise | commutes},

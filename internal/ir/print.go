@@ -72,6 +72,8 @@ func (p *printer) qualifiers(v *Value) {
 		_, _ = fmt.Fprintf(p, " %q #%d", v.Inst.Forms[0].Text, v.Imm)
 	case v.Op == OpReduce || v.Op == OpScan:
 		_, _ = fmt.Fprintf(p, " %s", Op(v.Imm))
+	case v.Op == OpFlow:
+		_, _ = fmt.Fprintf(p, " %s", v.AccessKind())
 	case v.Fusable():
 		p.WriteString(" fusable")
 	case v.Op == OpVector:

@@ -33,8 +33,7 @@ const MaxDisp = 1 << 24
 type Access struct {
 	Disp       int64 // bytes added to the address
 	Scale      int8  // of the index in a machine address; zero without an index
-	ReadOnly   bool  // no store can change what is read, so the read may be shared and moved
-	Kept       bool  // the load stays although nothing uses it, for the guard to see
+	ReadOnly   bool  // the read may be shared, and moved to wherever its operands are
 	Sure       bool  // the source makes this load in every iteration of its loop, so no other goroutine is writing the cell
 	Cover      Cover // what is known of the memory that its lanes cover, if it has a mask
 	Streaming  bool  // the store, which is aligned, need not go through the cache
@@ -73,6 +72,10 @@ type Traits struct {
 	Role   Role    // of a loop in a kernel's scalar form
 	Redone bool    // of a vectorised loop: it is done again in order if regrouping takes a result out of range
 	Note   string  // what the region is for, as a comment in the output
+
+	// What passes have required of a loop's dependences; see package depend.
+	Sunk        bool // its stores have moved past the accesses of other streams
+	Independent bool // it has been interchanged or fused, so it must carry no dependence at all
 }
 
 // Role says what the vectoriser makes of a loop.
@@ -83,14 +86,16 @@ const (
 	Sequential Role = iota // stays a loop, for all lanes together
 	Vectorised             // its iterations become lanes and chains
 	Jammed                 // its iterations become the rows of a tile
+	Parallel               // its iterations run on threads, in any order
 )
 
 // Func is a function.
 type Func struct {
 	Inputs  []*Value
 	Body    *Block
-	Lowered bool // its vectors are registers
-	Size    int  // one more than the largest ID
+	Lowered bool     // its vectors are registers
+	Size    int      // one more than the largest ID
+	Notes   []string // what passes have done to it, for the user
 }
 
 // Kind returns the kind of v's lanes.
@@ -109,6 +114,28 @@ func (v *Value) Fusable() bool { return v.Op == OpMul && v.Imm == Fusable }
 func (v *Value) Uncast() *Value {
 	if v.Op == OpBitcast && v.Args[0].Kind().Size() == v.Kind().Size() {
 		return v.Args[0]
+	}
+	return v
+}
+
+// IsAccess reports whether v is a plain load or store, as all are in a kernel's scalar form.
+func (v *Value) IsAccess() bool { return v.Op == OpLoad || v.Op == OpStore }
+
+// AccessKind returns the kind that a plain load or store moves, or that an OpFlow stands for.
+func (v *Value) AccessKind() Kind {
+	switch v.Op {
+	case OpStore:
+		return v.Args[3].Kind()
+	case OpFlow:
+		return Kind(v.Imm)
+	}
+	return v.Kind()
+}
+
+// Array returns the input that a pointer is, or was loaded from.
+func (v *Value) Array() *Value {
+	for v.Op != OpInput {
+		v = v.Args[0]
 	}
 	return v
 }
@@ -224,6 +251,11 @@ func (b *Block) Loops() []*Value {
 func (f *Func) Root() *Value {
 	loops := f.Body.Each(OpLoop)
 	return loops[len(loops)-1]
+}
+
+// Epilogue returns the values between the outermost loop and the return.
+func (f *Func) Epilogue() []*Value {
+	return f.Body.Values[slices.Index(f.Body.Values, f.Root())+1 : len(f.Body.Values)-1]
 }
 
 // Users maps the ID of each value to the values that use it, once for each use.

@@ -12,6 +12,14 @@ func Verify(f *Func) error {
 	return verifyBlock(f.Body, defined)
 }
 
+// MustVerify panics, naming the stage that made f, unless it passes Verify. It returns f.
+func MustVerify(f *Func, stage string) *Func {
+	if err := Verify(f); err != nil {
+		panic(fmt.Errorf("after %s: %w", stage, err))
+	}
+	return f
+}
+
 func verifyBlock(b *Block, defined []bool) error {
 	for _, param := range b.Params {
 		defined[param.ID] = true

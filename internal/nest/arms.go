@@ -9,7 +9,7 @@ import (
 
 // mergeArms does once what both arms of a branch do, and chooses among the
 // operands instead: select(c, s+2*x, s+4*x) becomes s + select(c, 2, 4)*x.
-func (c *compiler) mergeArms(f *ir.Func) *ir.Func {
+func mergeArms(f *ir.Func, exact bool) *ir.Func {
 	m := merger{users: f.Users(), carries: make([]bool, f.Size)}
 	values := slices.Collect(f.Body.All())
 	for _, v := range values {
@@ -19,7 +19,7 @@ func (c *compiler) mergeArms(f *ir.Func) *ir.Func {
 	indices := make([]bool, f.Size)
 	for _, v := range slices.Backward(values) {
 		for i, arg := range v.Args {
-			indices[arg.ID] = indices[arg.ID] || isAccess(v) && i == 1 || indices[v.ID] && v.Kind().IsInt() && v.Op.Lanewise()
+			indices[arg.ID] = indices[arg.ID] || (v.IsAccess() || v.Op == ir.OpFlow) && i == 1 || indices[v.ID] && v.Kind().IsInt() && v.Op.Lanewise()
 		}
 	}
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
@@ -36,7 +36,7 @@ func (c *compiler) mergeArms(f *ir.Func) *ir.Func {
 				return r.Op(ir.OpSelect, r.Op(ir.OpOr, cond, r.Of(rest.Args[0])), m.merge(r, cond, found), r.Of(rest.Args[2]))
 			}
 		}
-		if v.Kind().IsFloat() && c.options.Exact {
+		if v.Kind().IsFloat() && exact {
 			return nil // a product by one changes a signalling NaN
 		}
 		return m.chooseOperand(r, v)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
@@ -40,12 +41,12 @@ func (all *conditions) addCheck(index, length analysis.Poly) {
 	all.add(length.Sub(index).Sub(analysis.Constant(1)))
 }
 
-// checkAssumptions proves every Assume, and that what the vector code may touch in advance exists.
-func (g *guard) checkAssumptions() {
+// requireAssumptions proves every Assume, and that what the vector code may touch in advance exists.
+func (g *guard) requireAssumptions() {
 	all := conditions{found: map[string]int{}, highest: map[int]int64{}}
-	stopping := stops(g.Root())
+	stopping := analysis.Stops(g.Root())
 	for v := range g.Body.All() {
-		if v.Op == ir.OpLoad && v.Reach > 0 && v.Args[0].Op == ir.OpInput && !isAffine(g.Polys.Of(v.Args[1])) {
+		if v.Op == ir.OpLoad && v.Reach > 0 && v.Args[0].Op == ir.OpInput && !analysis.Affine(g.Polys.Of(v.Args[1])) {
 			// A small table may be read whole.
 			g.require(g.Op(ir.OpLe, g.Int(int64(v.Origin+v.Reach)), g.Of(g.extent(v.Args[0]))))
 		}
@@ -56,7 +57,7 @@ func (g *guard) checkAssumptions() {
 			// Lanes that must not load may read the first element instead.
 			g.require(g.Op(ir.OpLe, g.Int(int64(v.Element)), g.Of(g.extent(v.Args[0]))))
 		case v.Op == ir.OpAssume:
-			if length := v.Args[1]; isRowLength(length, g.Polys) {
+			if length := v.Args[1]; analysis.IsRowLength(length, g.Polys) {
 				g.Set(length, g.shortestRow(length, nil))
 				g.requireNonNegative(g.Of(length)) // -1 less a huge index would wrap
 			}
@@ -64,32 +65,32 @@ func (g *guard) checkAssumptions() {
 		case v.Op != ir.OpStore || v.Block.Depth == 0:
 		case stopping || g.options.Exclusive:
 			// The store's own check may have stayed a Stop, which spares the iterations that skip it.
-			if offset, lagging := g.bounding(v.Args[1]); (lagging || !v.Args[2].Is(1)) && isAffine(offset) {
-				all.addCheck(offset, g.Polys.Of(g.extent(v.Args[0])).Sub(analysis.Constant(int64(accessKind(v).Size()-1))))
-				g.inside = append(g.inside, v)
+			if offset, lagging := g.Bounding(v.Args[1]); (lagging || !v.Args[2].Is(1)) && analysis.Affine(offset) {
+				all.addCheck(offset, g.Polys.Of(g.extent(v.Args[0])).Sub(analysis.Constant(int64(v.AccessKind().Size()-1))))
+				g.inside[v] = true
 			}
 		default:
-			g.inside = append(g.inside, v)
+			g.inside[v] = true
 		}
 	}
 	for i, form := range all.forms {
-		g.checkNonNegative(form)
+		g.requireThroughout(form)
 		least, _ := form.Split()
 		if most, isIndex := all.highest[i]; isIndex && most > least {
 			// The highest index must not have wrapped either.
-			_, start := g.dimensions(form, anyLoop)
+			_, start := g.dimensions(form, g.Root())
 			g.requireNonNegative(g.OpImm(ir.OpAdd, g.value(start), most-least))
 		}
 	}
 	if len(all.forms) > 0 {
-		g.note("bounds")
+		g.describe("bounds")
 	}
 }
 
-// checkNonNegative requires p >= 0 throughout the nest. The value at the first
+// requireThroughout requires p >= 0 throughout the nest. The value at the first
 // iteration is checked too, since the least one could come from wrapping.
-func (g *guard) checkNonNegative(p analysis.Poly) {
-	dims, start := g.dimensions(p, anyLoop)
+func (g *guard) requireThroughout(p analysis.Poly) {
+	dims, start := g.dimensions(p, g.Root())
 	var outermost *ir.Value
 	dims = slices.DeleteFunc(dims, func(d dimension) bool {
 		if d.loop == g.Root() {
@@ -120,17 +121,17 @@ func (g *guard) checkNonNegative(p analysis.Poly) {
 
 // shortestRow returns the least length among the rows whose headers a load
 // reads, or -1 if one of them meets a stream, which may be nil.
-func (g *guard) shortestRow(header *ir.Value, stored *stream) *ir.Value {
-	if header.Args[0].Op != ir.OpInput || !isAffine(g.Polys.Of(header.Args[1])) || header.Element != 24 {
+func (g *guard) shortestRow(header *ir.Value, stored *depend.Stream) *ir.Value {
+	if header.Args[0].Op != ir.OpInput || !analysis.Affine(g.Polys.Of(header.Args[1])) || header.Element != 24 {
 		diag.Refuse(header.Pos, "which rows of this slice of slices the loop uses is not known in advance")
 	}
-	dims, start := g.dimensions(g.Polys.Of(header.Args[1]), anyLoop)
+	dims, start := g.dimensions(g.Polys.Of(header.Args[1]), g.Root())
 	below, above := g.reach(dims)
 	first := g.OpImm(ir.OpSub, g.value(start), int64(header.Before))
 	args := []*ir.Value{g.Of(header.Args[0]), g.Of(g.extent(header.Args[0])), g.Op(ir.OpAdd, first, below), g.Op(ir.OpAdd, first, above)}
 	other, low, high := g.Const(ir.Scalar(ir.Ptr), 0), g.Int(0), g.Int(0)
 	if stored != nil {
-		other = g.Of(stored.ptr)
+		other = g.Of(stored.Ptr)
 		low, high = g.span(stored)
 	}
 	args = append(args, other, low, high)

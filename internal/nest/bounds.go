@@ -1,80 +1,12 @@
 package nest
 
 import (
-	"math"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
 )
-
-// isCountedOrFixed reports whether the guard can bound a factor before the nest starts.
-func isCountedOrFixed(v *ir.Value) bool {
-	if !v.IsCounter() {
-		return v.Block.Depth == 0
-	}
-	limit := fullLimit(v.Block.Owner)
-	return v.Block.Depth == 1 || limit.Block.Depth == 0 && !limit.Is(math.MaxInt64)
-}
-
-// fullLimit returns the limit that a loop has unless it is skipped, as it is when a check fails.
-func fullLimit(loop *ir.Value) *ir.Value {
-	limit := loop.Limit()
-	for limit.Block.Depth > 0 {
-		switch {
-		case limit.Op == ir.OpSelect && limit.Args[1].Is(0):
-			limit = limit.Args[2]
-		case limit.Op == ir.OpSelect && limit.Args[2].Is(0):
-			limit = limit.Args[1]
-		case limit.Op == ir.OpMax && limit.Args[1].Is(0):
-			limit = limit.Args[0]
-		default:
-			return limit
-		}
-	}
-	return limit
-}
-
-// isAffine reports whether p is a fixed value plus fixed multiples of counters.
-func isAffine(p analysis.Poly) bool {
-	return p.All(isCountedOrFixed) && !slices.ContainsFunc(p, func(t analysis.Term) bool {
-		counters := 0
-		for _, f := range t.Factors {
-			counters += min(f.Block.Depth, 1)
-		}
-		return counters > 1
-	})
-}
-
-// offsets gives indices as polynomials in which a conditional counter of the
-// outermost loop stands at its upper bound, as if it advanced every time.
-type offsets struct {
-	analysis.Polys
-	counters []*ir.Value
-}
-
-func newOffsets(f *ir.Func) offsets {
-	o := offsets{Polys: analysis.Polys{}}
-	for _, c := range analysis.Classify(f.Root()) {
-		if c.Counts() != nil && c.Param.Kind() == ir.I64 {
-			o.counters = append(o.counters, c.Param)
-		}
-	}
-	return o
-}
-
-// bounding returns the polynomial, and whether it is only a bound.
-func (o offsets) bounding(v *ir.Value) (analysis.Poly, bool) {
-	p := o.Of(v)
-	for _, k := range o.counters {
-		// The counter's range says nothing of how it moves against other counters.
-		if stride, rest := p.Divide(k); len(stride) > 0 && stride.Outside(k.Block.Owner) && rest.Outside(k.Block.Owner) {
-			return p.Replace(k, o.Of(k.Init()).Add(analysis.Factor(k.Block.Params[0]))), true
-		}
-	}
-	return p, false
-}
 
 // widenIndices computes in 64 bits each affine index that the source computes
 // in 32, and has the guard check that it never wraps.
@@ -92,10 +24,10 @@ func widenIndices(f *ir.Func) *ir.Func {
 			return nil
 		}
 		k := v.Args[0].Kind()
-		if !k.IsInt() || k.Size() != 4 || !isAffine(polys.Of(v.Args[0])) {
+		if !k.IsInt() || k.Size() != 4 || !analysis.Affine(polys.Of(v.Args[0])) {
 			return nil
 		}
-		wide := polys.Of(v.Args[0]).Build(r.Builder, r.Of)
+		wide := polys.Of(v.Args[0]).Build(r, r.Of)
 		r.Effect(ir.OpAssume, r.OpImm(ir.OpSub, wide, k.Least()), r.Int(1<<32))
 		return r.Convert(v.Kind(), wide)
 	})
@@ -104,7 +36,7 @@ func widenIndices(f *ir.Func) *ir.Func {
 // hoistBounds hands every affine bounds check to the guard, and checks the
 // whole range of the others in front of their loop where it can.
 func hoistBounds(f *ir.Func) *ir.Func {
-	h := hoister{offsets: newOffsets(f), asserted: map[*ir.Value]bool{}, proved: map[*ir.Value]bool{}}
+	h := hoister{Offsets: analysis.NewOffsets(f), asserted: map[*ir.Value]bool{}, proved: map[*ir.Value]bool{}}
 	for v := range f.Body.All() {
 		if v.Op == ir.OpStop && v.Args[0].Op == ir.OpNot {
 			h.asserted[v.Args[0].Args[0]] = true
@@ -129,17 +61,17 @@ func hoistBounds(f *ir.Func) *ir.Func {
 			return r.True()
 		}
 		// A conditional counter's bound says nothing against a length that moves too.
-		index, lagging := h.bounding(v.Args[0])
+		index, lagging := h.Bounding(v.Args[0])
 		if !h.guardable(index, v.Args[1]) || lagging && !h.Of(v.Args[1]).Outside(f.Root()) {
 			return nil
 		}
-		r.Effect(ir.OpAssume, index.Build(r.Builder, r.Of), r.Of(v.Args[1]))
+		r.Effect(ir.OpAssume, index.Build(r, r.Of), r.Of(v.Args[1]))
 		return r.True()
 	})
 }
 
 type hoister struct {
-	offsets
+	analysis.Offsets
 	asserted map[*ir.Value]bool // conditions whose failure always stops the iteration
 	proved   map[*ir.Value]bool // checks that hold in every iteration that their loop runs
 	entered  map[*ir.Block][]*ir.Value
@@ -147,13 +79,7 @@ type hoister struct {
 
 // guardable reports whether the guard can prove an index under a length.
 func (h *hoister) guardable(index analysis.Poly, length *ir.Value) bool {
-	return isAffine(index) && (isAffine(h.Of(length)) || isRowLength(length, h.Polys))
-}
-
-// isRowLength reports whether v is the length of a row of a slice of slices,
-// and the guard can tell which rows it comes from.
-func isRowLength(v *ir.Value, polys analysis.Polys) bool {
-	return v.Op == ir.OpLoad && v.RowElement > 0 && v.Block.Depth > 0 && isAffine(polys.Of(v.Args[1]))
+	return analysis.Affine(index) && (analysis.Affine(h.Of(length)) || analysis.IsRowLength(length, h.Polys))
 }
 
 // unproved returns the part of a condition that is not known to hold in a block.
@@ -203,7 +129,7 @@ func (h *hoister) checkAhead(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 		index := h.Of(v.Args[0])
 		stride, start, linear := index.Stride(loop)
 		if step, isConst := stride.Const(); linear && isConst && max(step, -step) < 1<<20 && !h.guardable(index, v.Args[1]) {
-			first := start.Build(r.Builder, r.Of)
+			first := start.Build(r, r.Of)
 			last := r.Op(ir.OpAdd, first, r.OpImm(ir.OpMul, r.OpImm(ir.OpSub, limit, 1), step))
 			ok = r.Op(ir.OpAnd, ok, r.Op(ir.OpAnd, r.Op(ir.OpInRange, first, r.Of(v.Args[1])), r.Op(ir.OpInRange, last, r.Of(v.Args[1]))))
 			h.proved[v] = true

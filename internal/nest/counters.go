@@ -21,7 +21,7 @@ func narrowCounters(f *ir.Func) *ir.Func {
 	}
 	isIndex := func(v *ir.Value) bool {
 		offset, _ := polys.Of(v).Split()
-		return v.Kind().IsInt() && v.Kind().Size() == 8 && v.Block.Depth > 0 && isAffine(polys.Of(v)) && max(offset, -offset) < 1<<20 && (v.IsCounter() || indices[base(v)])
+		return v.Kind().IsInt() && v.Kind().Size() == 8 && v.Block.Depth > 0 && analysis.Affine(polys.Of(v)) && max(offset, -offset) < 1<<20 && (v.IsCounter() || indices[base(v)])
 	}
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		toFloat := v.Op == ir.OpConvert && v.Kind().IsFloat()
@@ -58,7 +58,7 @@ func convertRamp(r *opt.Rewriter, polys analysis.Polys, v *ir.Value) *ir.Value {
 	if !linear || !fixed || step == 0 || step < -maxRampStep || step > maxRampStep {
 		return nil
 	}
-	first, most := start.Build(r.Builder, r.Of), int64(1<<62)
+	first, most := start.Build(r, r.Of), int64(1<<62)
 	if v.Kind() == ir.F32 {
 		most = 1 << 51 // or it would be rounded twice
 	}

@@ -1,122 +1,87 @@
 package nest
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
-	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
-	"github.com/kerngen/kerngen/internal/opt"
 )
 
-func (c *compiler) newGuard(v version, roles schedule) *guard {
-	g := &guard{Rewriter: opt.NewRewriter(v.Func), compiler: c, version: v, offsets: newOffsets(v.Func), roles: roles, ranges: analysis.NewRanges()}
-	copyPrelude(g.Rewriter, v.Func)
-	g.ok, g.signs = g.True(), g.Int(0)
-	return g
-}
-
-// copyPrelude copies the values that precede the outermost loop.
-func copyPrelude(r *opt.Rewriter, f *ir.Func) {
-	inRange := map[*ir.Value]*ir.Value{} // by offset, since the guard may read a promoted cell before it has checked it
-	for _, before := range f.Body.Values[:slices.Index(f.Body.Values, f.Root())] {
-		if before.Op == ir.OpAssume {
-			offset := before.Args[0]
-			inRange[offset] = r.Op(ir.OpAnd, cmp.Or(inRange[offset], r.True()), r.Op(ir.OpInRange, r.OfAll(before.Args)...))
-		}
-		if !before.HasEffect() {
-			like := *before
-			like.Args, like.ReadOnly, like.Kept = r.OfAll(before.Args), before.Op == ir.OpLoad, false
-			if before.Op == ir.OpLoad && !before.ReadOnly && inRange[before.Args[1]] != nil {
-				like.Args[2] = r.Op(ir.OpAnd, like.Args[2], inRange[before.Args[1]])
-			}
-			r.Set(before, r.Make(like))
-		}
-	}
-}
+// driver builds the Go that checks a nest and calls its body.
+type driver struct{ *guard }
 
 // build makes the driver and body of one schedule, or refuses it.
-func (c *compiler) build(v version, roles schedule) *form.Nest {
-	g, root := c.newGuard(v, roles), v.Root()
-	at := slices.Index(v.Body.Values, root)
-	nest := &form.Nest{Site: c.site, Notes: slices.Clone(c.notes), MinLen: c.minLen(v, roles), Pauses: root.Body.Has(ir.OpPause)}
-	if nest.Exclusive = c.options.Exclusive; c.site.LooksAhead {
-		nest.MinLen = 1
-	}
+func (g driver) build() *form.Nest {
+	root := g.Root()
+	nest := &form.Nest{Site: g.site, Notes: slices.Clone(g.Notes), MinLen: g.minLen(), Exclusive: g.options.Exclusive}
+	nest.Pauses, nest.Interchanged = root.Body.Has(ir.OpPause), depend.Moved(root)
 	most := g.Input(ir.Scalar(ir.I64))
 	most.Data = []int64{0, math.MaxInt64}
-	limit := g.Op(ir.OpMin, g.value(g.Polys.Of(root.Limit())), most)
+	limit := g.Op(ir.OpMin, g.limit(), most)
 	g.Make(ir.Value{Op: ir.OpStop, Imm: ir.ForGood, Args: []*ir.Value{g.OpImm(ir.OpLt, limit, int64(nest.MinLen))}})
 
 	tiles := g.findTiles()
 	g.count = limit
 	g.boundWork(tiles)
-	g.checkAssumptions()
-	g.checkDependences()
+	g.requireAssumptions()
+	g.requireLegal(depend.Of(g.Func, g.Offsets))
 	var safeSums []int64
-	if roles[root] == ir.Vectorised {
-		safeSums = g.requireRisingSums(analysis.Classify(root))
+	if g.roles[root] == ir.Vectorised {
+		safeSums = requireRisingSums(g.guard, analysis.Classify(root))
 	}
-	g.require(g.Op(ir.OpLe, g.Int(0), g.signs))
 	least := max(min(int64(nest.MinLen), g.ranges.Of(g.count).Hi), 1)
-	if g.count != limit {
-		g.require(g.Op(ir.OpLe, g.Int(least), g.count))
-	}
-	if g.ok.Is(0) {
-		diag.Refuse(root.Pos, "the loop's accesses always overlap or go out of range")
-	}
-	g.Effect(ir.OpStop, g.Op(ir.OpNot, g.ok))
+	g.finish(least * ir.Truth(g.count != limit))
 
-	o := newOutliner(g)
 	var results []*ir.Value
 	var bypass *ir.Value
 	if tiles != nil {
-		results = tiles.call(o, nest)
+		results = tiles.call(nest)
 	} else {
-		count := o.pass(g.count, "count")
-		o.gathers = true
-		if bypass = g.outgrowsCache(limit); bypass != nil {
-			o.ahead = func() { o.Effect(ir.OpBypass, o.pass(bypass, "uncached")) }
-		}
-		if o.limits[root] = count; count.Op == ir.OpInput {
-			count.Data = []int64{least, min(g.ranges.Of(g.count).Hi, ir.MaxTrips)}
-		}
-		if results = o.call(nest); !nest.Pauses && !stops(root) {
-			results[0] = g.count
-		}
+		results, bypass = g.call(nest, limit, least)
 	}
-	nest.Body = c.cureLanes(nest.Body, safeSums)
-	g.SetResults(root, results)
-	for _, after := range v.Body.Values[at+1 : len(v.Body.Values)-1] {
-		if after.Pure() {
-			g.Visit(after)
-		}
-	}
-	outputs := g.OfAll(v.Body.Last().Args)
-	asked := g.count
-	if v.whole {
-		limit, asked = outputs[0], outputs[0]
+	nest.Body = ir.MustVerify(cureLanes(nest.Body, safeSums, g.options), "outlining")
+	outputs, asked := g.outputs(results), g.count
+	if root.Body.Independent {
+		limit, asked = outputs[0], outputs[0] // the source's outermost loop is done whole
 	}
 	nest.Ranged, nest.Guards = g.Return(append([]*ir.Value{limit, asked}, outputs...)...), g.checks
-	nest.Driver = specialise(nest.Ranged, nil, nil)
-	if tiles == nil && !limit.Is(ir.I64.Greatest()) && !slices.ContainsFunc(g.counts, func(count *ir.Value) bool { return count.Op == ir.OpConst }) {
+	nest.Driver = specialise(ir.MustVerify(nest.Ranged, "building the guard"), nil, nil)
+	isConstant := func(count *ir.Value) bool { return count.Op == ir.OpConst }
+	if tiles == nil && !limit.Is(ir.I64.Greatest()) && !slices.ContainsFunc(g.counts, isConstant) {
 		nest.Once = specialise(nest.Ranged, g.counts, bypass)
 	}
-	if nest.Interchanged = v.reordered; v.reordered {
+	if nest.Interchanged {
 		nest.Notes = append(nest.Notes, "loops interchanged")
 	}
 	return nest
 }
 
+// call runs the body once, for at least some of the iterations that are left. It
+// returns the outermost loop's results, and when its stores bypass the cache, or nil.
+func (g driver) call(nest *form.Nest, left *ir.Value, least int64) (results []*ir.Value, bypass *ir.Value) {
+	o, root := newOutliner(g.guard), g.Root()
+	count := o.pass(g.count, "count")
+	if bypass = g.outgrowsCache(left); bypass != nil {
+		o.ahead = func() { o.Effect(ir.OpBypass, o.pass(bypass, "uncached")) }
+	}
+	if o.limits[root] = count; count.Op == ir.OpInput {
+		count.Data = []int64{least, min(g.ranges.Of(g.count).Hi, ir.MaxTrips)}
+	}
+	if results = o.call(nest); !nest.Pauses && !analysis.Stops(root) {
+		results[0] = g.count
+	}
+	return results, bypass
+}
+
 // minLen returns the count from which a call pays for itself. The cost of an
 // iteration is a guess at the plain loop's, in operations.
-func (c *compiler) minLen(v version, roles schedule) int {
-	root := v.Root()
+func (g driver) minLen() int {
+	root := g.Root()
 	// The plain loop would call package math, whose bits differ between machines.
-	if roles[root] != ir.Vectorised || c.options.Reproducible && c.site.Approximates {
+	if g.roles[root] != ir.Vectorised || g.options.Reproducible && g.site.Approximates || g.site.LooksAhead {
 		return 1
 	}
 	if root.Body.Has(ir.OpLoop) {
@@ -124,14 +89,15 @@ func (c *compiler) minLen(v version, roles schedule) int {
 	}
 	cost, least, polys := 1, 4, analysis.Polys{}
 	for _, u := range root.Body.Values {
-		if u.Op != ir.OpAssume && (!u.Kind().IsInt() || u.Op != ir.OpAdd && u.Op != ir.OpMul && u.Op != ir.OpConvert) {
+		addresses := u.Kind().IsInt() && (u.Op == ir.OpAdd || u.Op == ir.OpMul || u.Op == ir.OpConvert)
+		if u.Op != ir.OpAssume && !depend.IsFact(u) && !addresses {
 			cost++
 		}
-		if isAccess(u) {
+		if u.IsAccess() {
 			// Interleaved fields need a whole register of each.
 			stride, _, _ := polys.Of(u.Args[1]).Stride(root)
-			if step, ok := stride.Const(); ok && max(step, -step) > int64(accessKind(u).Size()) {
-				least = max(least, 32/accessKind(u).Size())
+			if step, ok := stride.Const(); ok && max(step, -step) > int64(u.AccessKind().Size()) {
+				least = max(least, 32/u.AccessKind().Size())
 			}
 		}
 	}
@@ -140,7 +106,8 @@ func (c *compiler) minLen(v version, roles schedule) int {
 	}
 	most := 8
 	// A plain reduction overlaps with the code around it, which a vector's final fold does not.
-	if len(root.Body.Params) > 1 && cost <= 6 || slices.ContainsFunc(analysis.Classify(root), func(c *analysis.Carried) bool { return c.Class != analysis.Reduction }) {
+	hasSetUp := func(c *analysis.Carried) bool { return c.Class != analysis.Reduction }
+	if len(root.Body.Params) > 1 && cost <= 6 || slices.ContainsFunc(analysis.Classify(root), hasSetUp) {
 		most = 16
 	}
 	return max(min((callCost+carriedCost*(len(root.Body.Params)-1))/cost, most), least)
@@ -154,7 +121,7 @@ const (
 )
 
 // boundWork keeps each call within callBudget, and every count within MaxTrips.
-func (g *guard) boundWork(tiles *tiling) {
+func (g driver) boundWork(tiles *tiling) {
 	root := g.Root()
 	for _, loop := range root.Body.Loops() {
 		switch {
@@ -174,7 +141,7 @@ func (g *guard) boundWork(tiles *tiling) {
 
 // chunk returns how many of count iterations one call may take. Cutting at a
 // round number keeps vectors whole and aligned.
-func (g *guard) chunk(count, each *ir.Value, lanes bool) *ir.Value {
+func (g driver) chunk(count, each *ir.Value, lanes bool) *ir.Value {
 	// A vector takes as long for one iteration as for all its lanes.
 	least, units := int64(1), []int64{12}
 	if lanes {

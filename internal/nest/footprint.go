@@ -1,33 +1,31 @@
 package nest
 
 import (
+	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
-// Footprint returns a function of a site's inputs and a number of iterations. Its
-// results, form.AreaResults for each stream, cover all that those iterations access.
-func Footprint(site *form.Site, options plan.Options) *ir.Func {
-	c := &compiler{site: site, options: options}
-	f := c.prepareSplit()
-	g := c.newGuard(version{Func: f}, nil)
-	g.count = g.Op(ir.OpMin, g.value(g.Polys.Of(f.Root().Limit())), g.Input(ir.Scalar(ir.I64)))
-	var areas []*ir.Value
-	for _, s := range g.findStreams() {
-		array, rowElement := arrayOf(s.ptr), int64(0)
+// areas returns the footprint of a nest: form.AreaResults for each stream, given a number of iterations.
+func areas(f *ir.Func, site *form.Site, options plan.Options) *ir.Func {
+	g := newGuard(f, site, options, nil)
+	g.count = g.Op(ir.OpMin, g.limit(), g.Input(ir.Scalar(ir.I64)))
+	var results []*ir.Value
+	for _, s := range depend.Streams(f, g.Offsets) {
+		array, rowElement := s.Ptr.Array(), int64(0)
 		low, high := g.Int(0), g.Of(g.extent(array))
-		if s.ptr == array {
+		if s.Ptr == array {
 			first, last := g.span(s)
 			low, high = g.Op(ir.OpMax, first, low), g.Op(ir.OpMin, last, high)
 		} else {
-			rowElement = int64(s.ptr.RowElement)
+			rowElement = int64(s.Ptr.RowElement)
 		}
 		stored := g.False()
-		if s.stored {
+		if s.Stored {
 			stored = g.True()
 		}
-		areas = append(areas, g.Of(array), low, high, g.Int(rowElement), stored)
+		results = append(results, g.Of(array), low, high, g.Int(rowElement), stored)
 	}
-	return g.Return(areas...)
+	return g.Return(results...)
 }

@@ -5,47 +5,30 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
-// Grid maps a site onto the threads of a GPU, or calls diag.Refuse with the reason that it cannot.
-func Grid(site *form.Site, options plan.Options) (grid *form.Grid) {
-	c := &compiler{site: site, options: options}
-	tryReordered := func() {
-		v, _ := c.reorder(c.run(c.prepare(site.Func), assumeFixedStops))
-		if v.Func = c.run(v.Func, c.promote); v.reordered {
-			v.Func = c.run(v.Func, c.promote, join)
-		}
-		v.Func = c.run(v.Func, sinkStores, c.simplifyCarried)
-		if lanes := innerGridLoop(v); lanes != nil {
-			grid = c.buildGrid(v, lanes)
-		}
-	}
-	if diag.Catch(tryReordered) == nil && grid != nil {
-		return grid
-	}
-	return c.buildGrid(version{Func: c.cureGrid(c.prepareSplit())}, nil)
-}
-
-// innerGridLoop returns the columns of a nest that suits a grid of two
+// gridColumns returns the columns of a nest that suits a grid of two
 // dimensions, or the outermost loop if interchange put it there, or else nil.
-func innerGridLoop(v version) *ir.Value {
-	root := v.Root()
-	lanes, loops := root, root.Body.Each(ir.OpLoop)
-	if !v.whole && len(loops) == 1 && !root.Body.Has(ir.OpStore) {
-		lanes = loops[0]
+func gridColumns(f *ir.Func) *ir.Value {
+	root := f.Root()
+	columns, inner := root, root.Body.Each(ir.OpLoop)
+	if !root.Body.Independent {
+		if len(inner) != 1 || root.Body.Has(ir.OpStore) || rowsReadOwnStores(inner[0]) {
+			return nil
+		}
+		columns = inner[0]
 	}
-	unchecked := func(loop *ir.Value) bool { return loop.Body.Role == ir.Vectorised && loop != lanes }
-	if lanes == root && !v.whole || !plain(root) || !plain(lanes) || v.Body.Has(ir.OpStore) || slices.ContainsFunc(v.Body.Loops(), unchecked) {
+	// A loop that has moved must be given a role, which has that checked.
+	deeperMoved := slices.ContainsFunc(columns.Body.Each(ir.OpLoop), depend.Moved)
+	if !analysis.Stateless(root) || !analysis.Stateless(columns) || f.Body.Has(ir.OpStore) || deeperMoved {
 		return nil
 	}
-	if lanes != root && rowsReadOwnStores(lanes) {
-		return nil
-	}
-	return lanes
+	return columns
 }
 
 // rowsReadOwnStores reports whether all the columns of a row load the same element
@@ -58,35 +41,38 @@ func rowsReadOwnStores(columns *ir.Value) bool {
 	}) != nil
 }
 
-// buildGrid makes the driver and the body. If lanes is not nil, accesses have
-// been moved on the assumption that its iterations are independent too.
-func (c *compiler) buildGrid(v version, lanes *ir.Value) *form.Grid {
-	if c.fuses() {
-		v.Func, lanes = c.rewriteKeeping(v.Func, lanes, fuse)
+// cureGrid shadows the sums of a nest, which costs a GPU nothing beside the time of memory.
+func cureGrid(f *ir.Func, site *form.Site, options plan.Options) *ir.Func {
+	carried := newState(f, site, options).carried
+	for _, c := range carried {
+		if c.Regroups() && c.Op == ir.OpMul {
+			diag.KeepOrder(c.Param.Next().Pos, "a float product stays on the CPU, since that of a thread may overflow or underflow")
+		}
 	}
-	root := v.Root()
-	if row := v.Body.Find(func(u *ir.Value) bool { return u.Op == ir.OpLoad && u.Kind() == ir.Ptr }); row != nil {
+	return shadowSums(f, regrouped(carried), maxCount*maxCount, options)
+}
+
+// buildGrid makes the driver and the body. The columns are the outermost loop, or the one inside it.
+func buildGrid(f *ir.Func, columns *ir.Value, site *form.Site, options plan.Options) *form.Grid {
+	root := f.Root()
+	if row := f.Body.Find(func(u *ir.Value) bool { return u.Op == ir.OpLoad && u.Kind() == ir.Ptr }); row != nil {
 		diag.Refuse(row.Pos, "the rows of a slice of slices lie apart in the host's memory; use one flat slice")
 	}
-	g := c.newGuard(v, schedule{lanes: ir.Vectorised})
-	g.count = g.value(g.Polys.Of(root.Limit()))
+	g := newGuard(f, site, options, depend.Schedule{root: ir.Parallel, columns: ir.Parallel})
+	g.count = g.limit()
 	g.shorten(root, g.Int(maxCount))
-	columns := g.Int(1)
-	if lanes != nil {
-		if lanes != root {
-			columns = g.trips(lanes)
-		}
-		g.checkLanes(lanes)
+	width := g.Int(1)
+	if columns != root {
+		width = g.trips(columns)
 	}
-	g.requireIndependent(c.newState(v.Func).allowsInPlace() && !v.reordered)
+	requireIndependent(g, newState(f, site, options).rereads())
 
 	o, nest := newOutliner(g), &form.Nest{}
-	o.limits[root] = o.pass(g.count, "count")
-	o.keepAssumptions()
+	o.limits[root], o.keepsChecks = o.pass(g.count, "count"), true
 	extents := map[*ir.Value][]*ir.Value{}
-	for _, s := range g.findStreams() {
-		ptr := g.Of(s.ptr)
-		extents[ptr] = g.addStream(extents[ptr], s)
+	for _, s := range depend.Streams(f, g.Offsets) {
+		ptr := g.Of(s.Ptr)
+		extents[ptr] = addStream(g, extents[ptr], s)
 	}
 	results := o.call(nest)
 	grid := &form.Grid{Names: nest.Names, Guards: g.checks}
@@ -94,65 +80,23 @@ func (c *compiler) buildGrid(v version, lanes *ir.Value) *form.Grid {
 		diag.Refuse(root.Pos, "the loop only counts, which leaves threads nothing to do")
 	}
 	call := results[0].Args[0]
-	call.Args = append(call.Args, g.count, columns)
+	call.Args = append(call.Args, g.count, width)
 	for _, arg := range call.Args {
 		call.Args = append(call.Args, extents[arg]...)
 	}
 	g.Effect(ir.OpStop, g.OpImm(ir.OpEq, results[0], 0))
-	g.SetResults(root, results)
-	for _, after := range v.Body.Values[slices.Index(v.Body.Values, root)+1 : len(v.Body.Values)-1] {
-		if after.Pure() {
-			g.Visit(after)
-		}
-	}
-	grid.Driver = g.Return(g.OfAll(v.Body.Last().Args[1:])...)
-	if lanes != nil && lanes != root {
+	grid.Driver = ir.MustVerify(g.Return(g.outputs(results)[1:]...), "building the guard")
+	if columns != root {
 		grid.Columns = grid.Body.Root().Body.Each(ir.OpLoop)[0]
 		grid.Shared = sharedLoads(grid)
 	}
 	return grid
 }
 
-// rewriteKeeping runs a pass that leaves the loops as they are, and finds one of them again.
-func (c *compiler) rewriteKeeping(f *ir.Func, loop *ir.Value, p pass) (*ir.Func, *ir.Value) {
-	made := c.run(f, p)
-	if i := slices.Index(f.Body.Loops(), loop); i >= 0 {
-		return made, made.Body.Loops()[i]
-	}
-	return made, nil
-}
-
-// checkLanes makes sure that the iterations of a loop can run in any order. The
-// vectoriser's checks alone would let one read what a later one stores.
-func (g *guard) checkLanes(lanes *ir.Value) {
-	g.checkDependences()
-	for _, s := range g.findStreams() {
-		if s.stored && isAffine(s.base) {
-			g.require(g.nested(s, func(d dimension) bool { return d.loop == lanes }))
-		}
-	}
-}
-
-// keepAssumptions leaves in the body the checks that the guard has made, so that a benchmark can turn them back on.
-func (o *outliner) keepAssumptions() {
-	for v := range o.g.Root().Body.All() {
-		if v.Op == ir.OpAssume {
-			o.bring(v.Args[0])
-			o.bring(v.Args[1])
-		}
-	}
-	o.Hook = func(v *ir.Value) *ir.Value {
-		if v.Op == ir.OpAssume && v.Block.Depth > 0 {
-			return nil
-		}
-		return o.rewrite(v)
-	}
-}
-
 // addStream widens the form.ArrayArgs of an array, which are nil at first, to cover a stream.
-func (g *guard) addStream(args []*ir.Value, s *stream) []*ir.Value {
+func addStream(g *guard, args []*ir.Value, s *depend.Stream) []*ir.Value {
 	if args == nil {
-		args = []*ir.Value{g.Of(g.extent(s.ptr)), g.Int(math.MaxInt64), g.Int(0), g.Int(math.MaxInt64), g.Int(0), g.False()}
+		args = []*ir.Value{g.Of(g.extent(s.Ptr)), g.Int(math.MaxInt64), g.Int(0), g.Int(math.MaxInt64), g.Int(0), g.False()}
 	}
 	low, high := g.span(s)
 	widen := func(part []*ir.Value) {
@@ -162,19 +106,17 @@ func (g *guard) addStream(args []*ir.Value, s *stream) []*ir.Value {
 			part[0], part[1] = g.Op(ir.OpMin, part[0], low), g.Op(ir.OpMax, part[1], high)
 		}
 	}
-	if slices.ContainsFunc(s.accesses, (*ir.Value).Reads) {
+	if slices.ContainsFunc(s.Accesses, (*ir.Value).Reads) {
 		widen(args[1:3])
 	}
-	if s.stored {
-		if args[5] = g.False(); args[4].Is(0) && !slices.ContainsFunc(s.accesses, isGuardedLoad) {
+	if s.Stored {
+		if args[5] = g.False(); args[4].Is(0) {
 			args[5] = g.fills(s)
 		}
 		widen(args[3:5])
 	}
 	return args
 }
-
-func isGuardedLoad(v *ir.Value) bool { return v.Op == ir.OpLoad && !v.Args[2].Is(1) }
 
 // sharedLoads returns the operands of a product: in one loop, loads that depend
 // on the row but not the column, and others the other way round. Threads that
@@ -190,7 +132,7 @@ func sharedLoads(grid *form.Grid) []*ir.Value {
 		offset := polys.Of(load.Args[1])
 		uses := func(loop *ir.Value) bool { return slices.Contains(offset.Factors(), loop.Counter()) }
 		switch row, column := uses(grid.Body.Root()), uses(grid.Columns); {
-		case !load.ReadOnly || !load.Args[2].Is(1) || !isAffine(offset) || !uses(loops[0]) || row == column:
+		case !load.ReadOnly || !load.Args[2].Is(1) || !analysis.Affine(offset) || !uses(loops[0]) || row == column:
 		case row:
 			across = append(across, load)
 		default:
@@ -201,30 +143,4 @@ func sharedLoads(grid *form.Grid) []*ir.Value {
 		return nil
 	}
 	return append(across, down...)
-}
-
-// fills reports whether a stream stores every byte of its span.
-func (g *guard) fills(s *stream) *ir.Value {
-	stored := map[int64]bool{}
-	for _, v := range s.accesses {
-		always := v.Writes() && v.Args[2].Is(1)
-		for b := v.Block; b.Depth > 1; b = b.Parent {
-			always = always && analysis.Rectangular(b.Owner)
-		}
-		disp, _ := g.Polys.Of(v.Args[1]).Split()
-		for i := 0; always && i < accessKind(v).Size(); i++ {
-			stored[disp+int64(i)] = true
-		}
-	}
-	if int64(len(stored)) != s.hi-s.lo {
-		return g.False()
-	}
-	dims, _ := g.dimensions(s.base, anyLoop)
-	sortByStride(dims)
-	full, covered := g.True(), g.Int(s.hi-s.lo)
-	for _, d := range dims {
-		full = g.Op(ir.OpAnd, full, g.Op(ir.OpEq, covered, g.Op(ir.OpMax, d.stride, g.Op(ir.OpNeg, d.stride))))
-		covered = g.Op(ir.OpMul, covered, g.trips(d.loop))
-	}
-	return full
 }

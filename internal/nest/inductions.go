@@ -21,7 +21,7 @@ func findInductions(f *ir.Func) *ir.Func {
 			case p.Next() == p || p.Next() == p.Init():
 				at[p] = func(*ir.Value) *ir.Value { return init }
 			case p.Kind().IsInt() && step.Outside(loop):
-				by := r.Convert(p.Kind(), step.Build(r.Builder, r.Of))
+				by := r.Convert(p.Kind(), step.Build(r, r.Of))
 				at[p] = func(counter *ir.Value) *ir.Value {
 					return r.Op(ir.OpAdd, init, r.Op(ir.OpMul, r.Convert(p.Kind(), counter), by))
 				}
@@ -33,7 +33,7 @@ func findInductions(f *ir.Func) *ir.Func {
 
 // replaceParams copies a loop, with some of its params as functions of its counter.
 func replaceParams(r *opt.Rewriter, loop *ir.Value, at map[*ir.Value]func(counter *ir.Value) *ir.Value) *ir.Value {
-	copied := r.OpenLike(loop, r.Of(loop.Limit()), r.OfAll(loop.Args[1:]))
+	copied := r.Reopen(loop)
 	for _, p := range loop.Body.Params {
 		if at[p] != nil {
 			r.Set(p, at[p](copied.Counter()))
@@ -56,7 +56,7 @@ func cancelTerms(f *ir.Func) *ir.Func {
 		if v.Kind() != ir.I64 || v.Op != ir.OpSub && v.Op != ir.OpAdd || v.Block.Depth == 0 || !polys.Of(v).Outside(v.Block.Owner) {
 			return nil
 		}
-		return polys.Of(v).Build(r.Builder, r.Of)
+		return polys.Of(v).Build(r, r.Of)
 	})
 }
 
@@ -73,8 +73,8 @@ func followCounter(f *ir.Func) *ir.Func {
 		for _, p := range root.Body.Params[1:] {
 			if stride, start, linear := polys.Of(p.Next()).Stride(root); linear && len(stride) > 0 && p.Kind().IsInt() && len(users[p.ID]) > 0 {
 				at[p] = func(counter *ir.Value) *ir.Value {
-					steps := r.Op(ir.OpMul, r.OpImm(ir.OpSub, counter, 1), stride.Build(r.Builder, r.Of))
-					return r.Convert(p.Kind(), r.Op(ir.OpAdd, start.Build(r.Builder, r.Of), steps))
+					steps := r.Op(ir.OpMul, r.OpImm(ir.OpSub, counter, 1), stride.Build(r, r.Of))
+					return r.Convert(p.Kind(), r.Op(ir.OpAdd, start.Build(r, r.Of), steps))
 				}
 				r.Effect(ir.OpStop, r.Op(ir.OpNot, r.Op(ir.OpEq, r.Of(p.Init()), at[p](r.Int(0)))))
 			}
@@ -89,8 +89,8 @@ func subtractSides(f *ir.Func) *ir.Func {
 	polys, compares := analysis.Polys{}, map[*ir.Value]bool{}
 	for v := range f.Body.All() {
 		if v.Op == ir.OpBreak {
-			for _, term := range conjuncts(v.Args[0], true) {
-				compares[term.v] = term.v.Op == ir.OpLt && term.v.Block == v.Block && term.v.Args[0].Kind() == ir.I64
+			for _, term := range analysis.Conjuncts(v.Args[0], true) {
+				compares[term.Cond] = term.Cond.Op == ir.OpLt && term.Cond.Block == v.Block && term.Cond.Args[0].Kind() == ir.I64
 			}
 		}
 	}
@@ -101,13 +101,13 @@ func subtractSides(f *ir.Func) *ir.Func {
 		var starts []analysis.Poly
 		for _, side := range v.Args {
 			stride, start, linear := polys.Of(side).Stride(v.Block.Owner)
-			if step, fixed := stride.Const(); !linear || !fixed || step == 0 || step < -maxFixedStride || step > maxFixedStride {
+			if step, fixed := stride.Const(); !linear || !fixed || step == 0 || step < -analysis.MaxFixedStride || step > analysis.MaxFixedStride {
 				return nil
 			}
 			starts = append(starts, start)
 		}
 		for _, start := range starts {
-			r.Effect(ir.OpStop, r.Op(ir.OpNot, r.Op(ir.OpInRange, r.OpImm(ir.OpAdd, start.Build(r.Builder, r.Of), 1<<60), r.Int(1<<61))))
+			r.Effect(ir.OpStop, r.Op(ir.OpNot, r.Op(ir.OpInRange, r.OpImm(ir.OpAdd, start.Build(r, r.Of), 1<<60), r.Int(1<<61))))
 		}
 		return r.OpImm(ir.OpLt, r.Op(ir.OpSub, r.OfAll(v.Args)...), 0)
 	})

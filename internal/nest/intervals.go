@@ -3,27 +3,28 @@ package nest
 import (
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // side is a comparison of an integer with a bound that its loop does not change.
 type side struct {
-	literal
+	analysis.Literal
 	x, bound      *ir.Value
 	lower, strict bool
 }
 
 // asSide reads a condition that has no other use.
-func asSide(l literal, users [][]*ir.Value) (s side, ok bool) {
-	if l.v.Op != ir.OpLt || !l.v.Args[0].Kind().IsInt() || len(users[l.v.ID]) > 1 {
+func asSide(l analysis.Literal, users [][]*ir.Value) (s side, ok bool) {
+	if l.Cond.Op != ir.OpLt || !l.Cond.Args[0].Kind().IsInt() || len(users[l.Cond.ID]) > 1 {
 		return s, false
 	}
-	s = side{l, l.v.Args[0], l.v.Args[1], l.negated, !l.negated}
-	if s.bound.Block == l.v.Block {
+	s = side{l, l.Cond.Args[0], l.Cond.Args[1], l.Negated, !l.Negated}
+	if s.bound.Block == l.Cond.Block {
 		s.x, s.bound, s.lower = s.bound, s.x, !s.lower
 	}
-	return s, s.bound.Block != l.v.Block
+	return s, s.bound.Block != l.Cond.Block
 }
 
 // joinIntervals makes one unsigned comparison of lo <= x && x < hi, or of its opposite.
@@ -33,7 +34,7 @@ func joinIntervals(f *ir.Func) *ir.Func {
 		if v.Op != ir.OpAnd && v.Op != ir.OpOr || v.Kind() != ir.Bool || v.Block.Depth == 0 {
 			return nil
 		}
-		terms := conjuncts(v, v.Op == ir.OpOr)
+		terms := analysis.Conjuncts(v, v.Op == ir.OpOr)
 		var sides []side
 		for _, term := range terms {
 			if s, ok := asSide(term, users); ok {
@@ -43,12 +44,12 @@ func joinIntervals(f *ir.Func) *ir.Func {
 		all := r.True()
 		for _, lo := range sides {
 			for _, hi := range sides {
-				if lo.x != hi.x || !lo.lower || hi.lower || !slices.Contains(terms, lo.literal) || !slices.Contains(terms, hi.literal) {
+				if lo.x != hi.x || !lo.lower || hi.lower || !slices.Contains(terms, lo.Literal) || !slices.Contains(terms, hi.Literal) {
 					continue
 				}
 				if inside := between(r, lo, hi); inside != nil {
 					all = r.Op(ir.OpAnd, all, inside)
-					terms = slices.DeleteFunc(terms, func(l literal) bool { return l == lo.literal || l == hi.literal })
+					terms = slices.DeleteFunc(terms, func(l analysis.Literal) bool { return l == lo.Literal || l == hi.Literal })
 				}
 			}
 		}
@@ -56,7 +57,7 @@ func joinIntervals(f *ir.Func) *ir.Func {
 			return nil
 		}
 		for _, term := range terms {
-			all = r.Op(ir.OpAnd, all, term.copy(r))
+			all = r.Op(ir.OpAnd, all, term.Copy(r, r.Of))
 		}
 		if v.Op == ir.OpOr {
 			return r.Op(ir.OpNot, all)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
 )
@@ -22,16 +23,16 @@ type bound struct {
 func findLimits(f *ir.Func) *ir.Func {
 	polys, root := analysis.Polys{}, f.Root()
 	widened := map[*ir.Value]func() *ir.Value{}
-	counted := map[*ir.Block][]literal{}
+	counted := map[*ir.Block][]analysis.Literal{}
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		switch {
 		case v.Op == ir.OpConvert && v.Kind().Size() == 8 && v.Kind().IsInt() && widened[v.Args[0]] != nil:
 			return r.Convert(v.Kind(), widened[v.Args[0]]())
 		case v.Op == ir.OpBreak:
 			stay := r.True()
-			for _, term := range conjuncts(v.Args[0], true) {
+			for _, term := range analysis.Conjuncts(v.Args[0], true) {
 				if !slices.Contains(counted[v.Block], term) {
-					stay = r.Op(ir.OpAnd, stay, term.copy(r))
+					stay = r.Op(ir.OpAnd, stay, term.Copy(r, r.Of))
 				}
 			}
 			r.Effect(map[bool]ir.Op{true: ir.OpStop, false: ir.OpBreak}[v.Block == root.Body], r.Op(ir.OpNot, stay))
@@ -41,7 +42,7 @@ func findLimits(f *ir.Func) *ir.Func {
 		}
 		limit, exit := r.Of(v.Limit()), v.Body.Each(ir.OpBreak)[0]
 		whole := true
-		for _, term := range conjuncts(exit.Args[0], true) {
+		for _, term := range analysis.Conjuncts(exit.Args[0], true) {
 			b, ok := asBound(term, v, polys)
 			if !ok || v != root && !headerSurvives(r, exit, term) {
 				whole = false
@@ -65,57 +66,29 @@ func findLimits(f *ir.Func) *ir.Func {
 	})
 }
 
-// literal is a condition or its negation.
-type literal struct {
-	v       *ir.Value
-	negated bool
-}
-
-func (l literal) copy(r *opt.Rewriter) *ir.Value {
-	if l.negated {
-		return r.Op(ir.OpNot, r.Of(l.v))
-	}
-	return r.Of(l.v)
-}
-
-// conjuncts returns the literals that must all hold for v, or its negation, to hold.
-func conjuncts(v *ir.Value, negated bool) []literal {
-	if v.Op == ir.OpNot {
-		return conjuncts(v.Args[0], !negated)
-	}
-	if v.Op != map[bool]ir.Op{false: ir.OpAnd, true: ir.OpOr}[negated] {
-		return []literal{{v, negated}}
-	}
-	var all []literal
-	for _, term := range ir.Terms(v.Op, v) {
-		all = append(all, conjuncts(term, negated)...)
-	}
-	return all
-}
-
 // headerSurvives reports whether the checks in a loop's condition still catch
 // everything once term is a limit, which skips the condition's last evaluation.
 // It copies in front of the loop those that never change.
-func headerSurvives(r *opt.Rewriter, exit *ir.Value, term literal) bool {
+func headerSurvives(r *opt.Rewriter, exit *ir.Value, term analysis.Literal) bool {
 	header := exit.Block.Values[:slices.Index(exit.Block.Values, exit)]
 	for _, v := range header {
 		switch {
 		case v.Op == ir.OpStop && !v.Args[0].In(exit.Block.Owner):
 			r.Copy(v)
-		case v.Op == ir.OpStop && slices.Contains(conjuncts(v.Args[0], false), term):
-		case v.HasEffect() || v.Body != nil:
+		case v.Op == ir.OpStop && slices.Contains(analysis.Conjuncts(v.Args[0], false), term):
+		case v.HasEffect() && !depend.IsFact(v) || v.Body != nil:
 			return false
 		}
 	}
 	return true
 }
 
-func asBound(term literal, loop *ir.Value, polys analysis.Polys) (b bound, ok bool) {
-	compare := term.v
-	if compare.Op != ir.OpLt && (compare.Op != ir.OpEq || !term.negated) || !compare.Args[0].Kind().IsInt() {
+func asBound(term analysis.Literal, loop *ir.Value, polys analysis.Polys) (b bound, ok bool) {
+	compare := term.Cond
+	if compare.Op != ir.OpLt && (compare.Op != ir.OpEq || !term.Negated) || !compare.Args[0].Kind().IsInt() {
 		return b, false
 	}
-	b = bound{moving: compare.Args[0], fixed: compare.Args[1], rises: !term.negated, inclusive: term.negated}
+	b = bound{moving: compare.Args[0], fixed: compare.Args[1], rises: !term.Negated, inclusive: term.Negated}
 	if b.fixed.In(loop) {
 		b.moving, b.fixed, b.rises = b.fixed, b.moving, !b.rises
 	}
@@ -134,8 +107,8 @@ func asBound(term literal, loop *ir.Value, polys analysis.Polys) (b bound, ok bo
 // loop goes on from there.
 func (b bound) count(r *opt.Rewriter, root bool) (count, start, step, sound *ir.Value) {
 	k := b.moving.Kind()
-	first, end := r.Convert(k, b.start.Build(r.Builder, r.Of)), r.Of(b.fixed)
-	step = r.Convert(ir.I64, r.Convert(ir.Signed(k.Size()), b.step.Build(r.Builder, r.Of)))
+	first, end := r.Convert(k, b.start.Build(r, r.Of)), r.Of(b.fixed)
+	step = r.Convert(ir.I64, r.Convert(ir.Signed(k.Size()), b.step.Build(r, r.Of)))
 	lo, hi, pace, edge := first, end, step, k.Greatest()
 	if !b.rises {
 		lo, hi, pace, edge = end, first, r.Op(ir.OpNeg, step), k.Least()
@@ -163,7 +136,7 @@ func (b bound) count(r *opt.Rewriter, root bool) (count, start, step, sound *ir.
 	if apart := (analysis.Polys{}).Of(hi).Sub((analysis.Polys{}).Of(lo)); k == ir.I64 && !root &&
 		apart.All(func(f *ir.Value) bool { return f.Block.Depth < max(lo.Block.Depth, hi.Block.Depth) }) {
 		// Both ends move with an outer loop, and the count does not, unless they overflow.
-		length := apart.Build(r.Builder, func(f *ir.Value) *ir.Value { return f })
+		length := apart.Build(r, func(f *ir.Value) *ir.Value { return f })
 		for _, v := range []*ir.Value{lo, length} {
 			r.Effect(ir.OpStop, r.Op(ir.OpNot, r.Op(ir.OpInRange, r.OpImm(ir.OpAdd, v, 1<<60), r.Int(1<<61))))
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
 )
@@ -11,8 +12,11 @@ import (
 // carryLookups carries what a loop looks up through a picked value, such as
 // x[best], beside that value. Since f(select(c, new, p)) is select(c, f(new), f(p)),
 // the lookup becomes one more member of the pick.
-func (c *compiler) carryLookups(f *ir.Func) *ir.Func {
-	return opt.Rewrite(f, func(r *opt.Rewriter, loop *ir.Value) *ir.Value {
+func carryLookups(f *ir.Func) *ir.Func {
+	if !slices.ContainsFunc(f.Body.Loops(), func(loop *ir.Value) bool { return findLookups(loop) != nil }) {
+		return f
+	}
+	return opt.Rewrite(roundProducts(f), func(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 		if loop.Op != ir.OpLoop {
 			return nil
 		}
@@ -33,16 +37,20 @@ func (c *compiler) carryLookups(f *ir.Func) *ir.Func {
 		for _, l := range lookups {
 			inits, picked = append(inits, at(l, r.Of(l.param.Init()))), append(picked, l.param)
 		}
-		through := analysis.Dependents(loop, picked...)
+		through, unchanged := analysis.Dependents(loop, picked...), map[*ir.Value]bool{}
 		for _, load := range loop.Body.Each(ir.OpLoad) {
-			if through[load] {
-				c.lookedUp = append(c.lookedUp, arrayOf(load.Args[0]).Imm)
+			if array := load.Args[0].Array(); through[load] && load.ReadOnly && !unchanged[array] {
+				depend.RequireUnchanged(r.Builder, r.Of(array))
+				unchanged[array] = true
 			}
 		}
 		own := len(loop.Body.Params)
 		params := r.OpenLike(loop, r.Of(loop.Limit()), inits).Body.Params[own:]
 		outer := r.Hook
 		r.Hook = func(v *ir.Value) *ir.Value {
+			if v.Op == ir.OpFlow && through[v] && slices.ContainsFunc(lookups, func(l lookup) bool { return l.covers(v) }) {
+				return opt.Dropped // the loads of the candidates stand for it
+			}
 			for i, l := range lookups {
 				if v == l.value {
 					return params[i]
@@ -65,10 +73,35 @@ func (c *compiler) carryLookups(f *ir.Func) *ir.Func {
 	})
 }
 
+// roundProducts keeps every product from being contracted. A lookup's first value
+// is computed before its loop, where none is, and must tie with its equals inside.
+func roundProducts(f *ir.Func) *ir.Func {
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
+		if !v.Fusable() {
+			return nil
+		}
+		return r.Op(ir.OpMul, r.OfAll(v.Args)...)
+	})
+}
+
 // lookup is a value that depends on memory and one param alone.
 type lookup struct {
 	value, param *ir.Value
 	checks       []*ir.Value // under which its loads are safe
+}
+
+// covers reports whether a lookup makes the load that an OpFlow stands for.
+func (l lookup) covers(flow *ir.Value) bool {
+	needed := map[*ir.Value]bool{l.value: true}
+	for _, v := range slices.Backward(l.param.Block.Values) {
+		if needed[v] && v.Op == ir.OpLoad && slices.Equal(v.Args[:2], flow.Args) {
+			return true
+		}
+		for _, arg := range v.Args {
+			needed[arg] = needed[arg] || needed[v]
+		}
+	}
+	return false
 }
 
 // findLookups returns the largest such values for the params that a condition replaces.
@@ -79,6 +112,9 @@ func findLookups(loop *ir.Value) (lookups []lookup) {
 		}
 		checks, largest := map[*ir.Value][]*ir.Value{p: nil}, map[*ir.Value]bool{} // of each value that depends on nothing else
 		for _, v := range loop.Body.Values {
+			if v.Op == ir.OpFlow {
+				continue
+			}
 			others := !v.Op.Lanewise() && (v.Op != ir.OpLoad || !v.ReadOnly || v.Args[0].In(loop)) || v == p.Next()
 			var own []*ir.Value
 			for _, arg := range v.Args {

@@ -9,18 +9,6 @@ import (
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
-// The passes in this file assume that different streams never meet. The guard
-// sees to that, or else proves that the way they meet is harmless.
-
-func isAccess(v *ir.Value) bool { return v.Op == ir.OpLoad || v.Op == ir.OpStore }
-
-func accessKind(v *ir.Value) ir.Kind {
-	if v.Op == ir.OpStore {
-		return v.Args[3].Kind()
-	}
-	return v.Kind()
-}
-
 // markReadOnly frees the loads of arrays that the nest never stores to, so that
 // they are shared and hoisted.
 func markReadOnly(f *ir.Func) *ir.Func {
@@ -32,7 +20,7 @@ func markReadOnly(f *ir.Func) *ir.Func {
 	}
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		switch {
-		case !isAccess(v):
+		case !v.IsAccess():
 			return nil
 		case v.Op == ir.OpStore && v.Args[0].Op == ir.OpLoad:
 			diag.Refuse(v.Pos, "the loop stores to a different row of a slice of slices each time, and rows may overlap")
@@ -45,27 +33,9 @@ func markReadOnly(f *ir.Func) *ir.Func {
 	})
 }
 
-// cell is the memory that one access covers.
-type cell struct {
-	ptr  *ir.Value
-	base string // the offset without its constant
-	disp int64
-	kind ir.Kind
-}
-
-func cellOf(v *ir.Value, polys analysis.Polys) cell {
-	disp, base := polys.Of(v.Args[1]).Split()
-	return cell{v.Args[0], base.Key(), disp, accessKind(v)}
-}
-
-// clashes reports whether c and d surely share bytes without being the same cell.
-func (c cell) clashes(d cell) bool {
-	return c != d && c.ptr == d.ptr && c.base == d.base && c.disp < d.disp+int64(d.kind.Size()) && d.disp < c.disp+int64(c.kind.Size())
-}
-
 // pendingStore is a store that has been put off to the end of its block.
 type pendingStore struct {
-	cell
+	analysis.Cell
 	like        *ir.Value
 	cond, value *ir.Value
 }
@@ -73,7 +43,7 @@ type pendingStore struct {
 // blockMemory is what is known of memory part of the way through a block.
 type blockMemory struct {
 	*opt.Rewriter
-	loaded  map[cell]*ir.Value
+	loaded  map[analysis.Cell]*ir.Value
 	pending []*pendingStore
 }
 
@@ -82,22 +52,26 @@ type blockMemory struct {
 func sinkStores(f *ir.Func) *ir.Func {
 	polys := analysis.Polys{}
 	r := opt.NewRewriter(f)
-	m := &blockMemory{Rewriter: r, loaded: map[cell]*ir.Value{}}
+	m := &blockMemory{Rewriter: r, loaded: map[analysis.Cell]*ir.Value{}}
 	r.Hook = func(v *ir.Value) *ir.Value {
 		switch {
 		case v.Op == ir.OpStore:
-			return m.store(v, cellOf(v, polys))
+			return m.store(v, analysis.CellOf(v, polys))
+		case v.Op == ir.OpFlow:
+			if s := m.find(v, analysis.CellOf(v, polys)); s != nil && s.cond.Is(1) {
+				return opt.Dropped // the load gets the stored value, and the store's own edges cover the cell
+			}
 		case v.Op == ir.OpLoad && !v.ReadOnly:
-			return m.load(v, cellOf(v, polys))
+			return m.load(v, analysis.CellOf(v, polys))
 		case v.Op == ir.OpBreak:
 			m.flush(func(*ir.Value) bool { return true })
 		case v.Op == ir.OpLoop:
 			m.flush(func(ptr *ir.Value) bool {
-				return v.Body.Find(func(u *ir.Value) bool { return isAccess(u) && u.Args[0] == ptr }) != nil
+				return v.Body.Find(func(u *ir.Value) bool { return u.IsAccess() && u.Args[0] == ptr }) != nil
 			})
 			outer := m
-			m = &blockMemory{Rewriter: r, loaded: map[cell]*ir.Value{}}
-			r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:]))
+			m = &blockMemory{Rewriter: r, loaded: map[analysis.Cell]*ir.Value{}}
+			r.Reopen(v).Body.Sunk = true
 			nexts := r.CopyBlock(v.Body)
 			m.flush(func(*ir.Value) bool { return true })
 			m = outer
@@ -110,20 +84,20 @@ func sinkStores(f *ir.Func) *ir.Func {
 	return r.Return(results...)
 }
 
-func (m *blockMemory) find(v *ir.Value, c cell) *pendingStore {
+func (m *blockMemory) find(v *ir.Value, c analysis.Cell) *pendingStore {
 	var same *pendingStore
 	for _, s := range m.pending {
-		if s.clashes(c) {
+		if s.Clashes(c) {
 			diag.Refuse(v.Pos, "this overlaps a store of another width in the same iteration; use one width")
 		}
-		if s.cell == c {
+		if s.Cell == c {
 			same = s
 		}
 	}
 	return same
 }
 
-func (m *blockMemory) load(v *ir.Value, c cell) *ir.Value {
+func (m *blockMemory) load(v *ir.Value, c analysis.Cell) *ir.Value {
 	s := m.find(v, c)
 	if s != nil && s.cond.Is(1) {
 		return s.value
@@ -140,7 +114,7 @@ func (m *blockMemory) load(v *ir.Value, c cell) *ir.Value {
 	return m.loaded[c]
 }
 
-func (m *blockMemory) store(v *ir.Value, c cell) *ir.Value {
+func (m *blockMemory) store(v *ir.Value, c analysis.Cell) *ir.Value {
 	cond, value := m.Of(v.Args[2]), m.Of(v.Args[3])
 	if s := m.find(v, c); s != nil {
 		s.cond, s.value = m.Op(ir.OpOr, s.cond, cond), m.Op(ir.OpSelect, cond, value, s.value)
@@ -153,7 +127,7 @@ func (m *blockMemory) store(v *ir.Value, c cell) *ir.Value {
 // flush makes the pending stores to some arrays, and forgets what they hold.
 func (m *blockMemory) flush(touches func(ptr *ir.Value) bool) {
 	m.pending = slices.DeleteFunc(m.pending, func(s *pendingStore) bool {
-		if !touches(s.ptr) {
+		if !touches(s.Ptr) {
 			return false
 		}
 		store := *s.like
@@ -162,8 +136,18 @@ func (m *blockMemory) flush(touches func(ptr *ir.Value) bool) {
 		return true
 	})
 	for c := range m.loaded {
-		if touches(c.ptr) {
+		if touches(c.Ptr) {
 			delete(m.loaded, c)
 		}
 	}
+}
+
+// checkBases refuses an access whose array is chosen as the loop runs.
+func checkBases(f *ir.Func) *ir.Func {
+	for v := range f.Body.All() {
+		if v.IsAccess() && v.Args[0].Op != ir.OpInput && v.Args[0].Op != ir.OpLoad {
+			diag.Refuse(v.Pos, "which slice this uses is decided as the loop runs; index one slice on each path")
+		}
+	}
+	return f
 }

@@ -105,7 +105,8 @@ func (n *narrower) scales(v *ir.Value) bool {
 // isOffset reports whether v serves only to address memory.
 func (n *narrower) isOffset(v *ir.Value) bool {
 	return !slices.ContainsFunc(n.users[v.ID], func(u *ir.Value) bool {
-		return (!isAccess(u) || u.Args[1] != v) && (u.Op != ir.OpAdd || u.Args[1].Op != ir.OpConst || !n.isOffset(u))
+		addresses := (u.IsAccess() || u.Op == ir.OpFlow) && u.Args[1] == v
+		return !addresses && (u.Op != ir.OpAdd || u.Args[1].Op != ir.OpConst || !n.isOffset(u))
 	})
 }
 

@@ -1,43 +1,22 @@
-// Package nest prepares a loop nest for the vectoriser. It finds inductions and
-// limits, hoists checks, narrows integers, lists the legal choices of loops to
-// vectorise and jam, and splits the result into a guard in Go and a body.
+// Package nest is the middle of the compiler. It takes the loop nest that the front end has found,
+// and prepares it for lanes, for threads or for a GPU. This package only orders the passes:
+//
+//   - depend.Build records the dependences, before anything moves;
+//   - package loops finds induction variables and trip counts, and hoists bounds checks;
+//   - package memory shares, forwards and promotes accesses, and interchanges and fuses loops;
+//   - package values narrows integers, expands divisions and contracts products.
+//
+// A pass may rely on anything that it has required in the IR. Packages lanes, threads and gpu then
+// choose a schedule, have package guard compile those requirements into run-time checks, and
+// outline the body. Wherever the guard passes, every step does what the site does.
 package nest
 
 import (
-	"slices"
-
 	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/plan"
 )
-
-// maxCandidates bounds the schedules tried for one order of the loops.
-const maxCandidates = 8
-
-// compiler holds what every schedule of one site shares.
-type compiler struct {
-	site     *form.Site
-	options  plan.Options
-	order    accessOrder
-	notes    []string // what has been done to the loops, for explain
-	lookedUp []int64  // the inputs whose elements are carried from one iteration to the next
-
-	steps map[*ir.Func][]Step // that have led to each function
-}
-
-func (c *compiler) transformed(note string) {
-	if !slices.Contains(c.notes, note) {
-		c.notes = append(c.notes, note)
-	}
-}
-
-// version is one order of a nest's loops.
-type version struct {
-	*ir.Func
-	reordered bool // loops were interchanged or joined
-	whole     bool // the outermost loop is not the source's, so it cannot be resumed
-}
 
 // Candidates returns the legal ways to vectorise a site. If there is none it
 // calls diag.Refuse with the reason that holds for the innermost loop.
@@ -49,20 +28,25 @@ func Candidates(site *form.Site, options plan.Options) (nests []*form.Nest) {
 }
 
 // Trace is Candidates, with the steps that led to each.
-func Trace(site *form.Site, options plan.Options) []Traced {
-	var nests []Traced
+func Trace(site *form.Site, options plan.Options) (nests []Traced) {
 	var refusal *diag.Refusal
 	try := func(find func()) {
 		r := diag.Catch(find) // which may itself try
 		refusal = refusal.Or(r)
 	}
-	for _, form := range append([]*form.Site{site}, site.Rolled...) {
+	for _, site := range append([]*form.Site{site}, site.Rolled...) {
+		c := &compiler{site: site, options: options}
+		schedule := func(f *ir.Func) {
+			f = c.finish(f)
+			for _, nest := range vectorisable(f, site, options) {
+				nests = append(nests, Traced{nest, c.steps[f], f.Root().Body.Independent})
+			}
+		}
 		try(func() {
-			c := &compiler{site: form, options: options}
-			f := c.prepare(form.Func)
-			try(func() { nests = append(nests, c.schedules(version{Func: f})...) })
-			if swapped, ok := c.reorder(f); ok {
-				nests = append(nests, c.schedules(swapped)...)
+			f := c.prepare()
+			try(func() { schedule(f) })
+			if swapped := c.reorder(f); swapped != f {
+				schedule(swapped)
 			}
 		})
 	}
@@ -72,29 +56,35 @@ func Trace(site *form.Site, options plan.Options) []Traced {
 	return nests
 }
 
-// schedule gives a role to some loops.
-type schedule map[*ir.Value]ir.Role
-
-// schedules returns a nest for each schedule of one version that is legal.
-func (c *compiler) schedules(v version) []Traced {
-	v.Func = c.finish(v)
-	s := scheduler{compiler: c, version: v}
-	var nests []Traced
-	for _, roles := range s.choices(v.Root()) {
-		s.refusal = s.refusal.Or(diag.Catch(func() { nests = append(nests, Traced{c.build(v, roles), c.steps[v.Func], v.whole}) }))
-	}
-	if len(nests) == 0 {
-		panic(s.refusal)
-	}
-	return nests
+// Split returns how to share out the iterations of a site's outermost loop, or
+// calls diag.Refuse with the reason that it cannot be done. Stops of the vector
+// math library count like any other; site.Unexpanded() has none.
+func Split(site *form.Site, options plan.Options) *form.Split {
+	c := &compiler{site: site, options: options}
+	return splitLoop(c.prepareInOrder(), site, options)
 }
 
-// checkBases refuses an access whose array is chosen as the loop runs.
-func checkBases(f *ir.Func) *ir.Func {
-	for v := range f.Body.All() {
-		if isAccess(v) && v.Args[0].Op != ir.OpInput && v.Args[0].Op != ir.OpLoad {
-			diag.Refuse(v.Pos, "which slice this uses is decided as the loop runs; index one slice on each path")
+// Footprint returns a function of a site's inputs and a number of iterations. Its
+// results, form.AreaResults for each stream, cover all that those iterations access.
+func Footprint(site *form.Site, options plan.Options) *ir.Func {
+	c := &compiler{site: site, options: options}
+	return areas(c.prepareInOrder(), site, options)
+}
+
+// Grid maps a site onto the threads of a GPU, or calls diag.Refuse with the reason that it cannot.
+func Grid(site *form.Site, options plan.Options) (grid *form.Grid) {
+	c := &compiler{site: site, options: options}
+	// Two dimensions are better, and if they are refused then one may not be.
+	_ = diag.Catch(func() {
+		f := c.holdCells(c.reorder(c.run(c.prepare(), assumeFixedStops)))
+		f = c.contractGrid(c.run(f, sinkStores, c.simplifyCarried))
+		if columns := gridColumns(f); columns != nil {
+			grid = buildGrid(f, columns, site, options)
 		}
+	})
+	if grid != nil {
+		return grid
 	}
-	return f
+	f := c.contractGrid(cureGrid(c.prepareInOrder(), site, options))
+	return buildGrid(f, f.Root(), site, options)
 }

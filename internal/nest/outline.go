@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
@@ -23,7 +24,7 @@ type outliner struct {
 	loads  map[*ir.Value]func() *ir.Value // loads that are replaced
 	ahead  func()                         // runs in front of the nest
 
-	gathers bool // the body is for the vectoriser, which wants one Stop in a vectorised outermost loop
+	keepsChecks bool // the body keeps each Assume, so that a benchmark can turn the checks back on
 }
 
 func newOutliner(g *guard) *outliner {
@@ -97,15 +98,15 @@ func (o *outliner) bring(v *ir.Value) *ir.Value {
 
 func (o *outliner) rewrite(v *ir.Value) *ir.Value {
 	switch {
-	case v.Op == ir.OpAssume:
+	case v.Op == ir.OpAssume && (!o.keepsChecks || v.Block.Depth == 0), depend.IsFact(v):
 		return opt.Dropped
 	case o.loads[v] != nil:
 		return o.loads[v]()
-	case v.ReadOnly && slices.Contains(o.g.overwritten, v):
+	case v.ReadOnly && o.g.pinned[v]:
 		load := *v
 		load.Args, load.ReadOnly = o.OfAll(v.Args), false
 		return o.Make(load)
-	case v.Op == ir.OpStore && slices.Contains(o.g.inside, v):
+	case v.Op == ir.OpStore && o.g.inside[v]:
 		store := *v
 		store.Args, store.Cover = o.OfAll(v.Args), ir.Inside
 		return o.Make(store)
@@ -129,16 +130,15 @@ func (o *outliner) rewrite(v *ir.Value) *ir.Value {
 // call builds the body, calls it from the driver, and returns the results of the outermost loop.
 func (o *outliner) call(nest *form.Nest) []*ir.Value {
 	root := o.g.Root()
-	values := o.g.Body.Values
-	after := values[slices.Index(values, root)+1:]
-	for _, v := range values {
+	after := o.g.Epilogue()
+	for _, v := range o.g.Body.Values {
 		if v == root || v.Op == ir.OpStore {
 			o.bringOperands(v, after)
 		}
 	}
 	o.ahead()
 	o.Visit(root)
-	for _, v := range after[:len(after)-1] {
+	for _, v := range after {
 		// What only the outputs use has not been brought in, and is not needed.
 		if !slices.Contains(o.OfAll(v.Args), nil) {
 			o.Visit(v)
@@ -148,7 +148,7 @@ func (o *outliner) call(nest *form.Nest) []*ir.Value {
 	for _, p := range root.Body.Params {
 		returned = append(returned, o.Copy(&ir.Value{Op: ir.OpResult, Args: []*ir.Value{root}, Imm: p.Imm}))
 	}
-	if nest.Body = release(o.Return(returned...)); o.gathers && nest.Body.Root().Body.Role == ir.Vectorised {
+	if nest.Body = o.Return(returned...); o.g.roles[root] == ir.Vectorised {
 		nest.Body = gatherStops(nest.Body)
 	}
 
@@ -164,7 +164,7 @@ func (o *outliner) call(nest *form.Nest) []*ir.Value {
 func (o *outliner) bringOperands(v *ir.Value, after []*ir.Value) {
 	for _, arg := range v.Args {
 		switch {
-		case v.Op == ir.OpAssume || arg.Op == ir.OpLoop:
+		case v.Op == ir.OpAssume && !o.keepsChecks || depend.IsFact(v) || arg.Op == ir.OpLoop:
 		case arg.Block.Depth == 0 && slices.Contains(after, arg) && arg.Op != ir.OpConst:
 			o.bringOperands(arg, after)
 		default:

@@ -1,12 +1,17 @@
 package nest
 
-import "github.com/kerngen/kerngen/internal/ir"
+import (
+	"github.com/kerngen/kerngen/internal/depend"
+	"github.com/kerngen/kerngen/internal/form"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/plan"
+)
 
 // passOrder says which passes must not run before which others, and why. Every run is held to it.
 var passOrder = []struct{ first, then, why string }{
 	{"findInductions", "findLimits", "only a condition on the counter becomes a limit"},
 	{"checkBases", "markReadOnly", "which arrays are stored to is told from the bases"},
-	{"keepReloads", "markReadOnly", "sharing two loads would hide the second from the guard"},
+	{"buildGraph", "markReadOnly", "the graph must see each load where the source makes it"},
 	{"cancelTerms", "findLimits", "a limit must be computed outside its loop"},
 	{"subtractSides", "findLimits", "one side of a counted condition must be fixed"},
 	{"followCounter", "hoistBounds", "only affine checks go to the guard"},
@@ -21,21 +26,28 @@ var passOrder = []struct{ first, then, why string }{
 	{"capLoops", "checkStops", "it adds a Stop"},
 	{"checkRunningSums", "checkStops", "it adds a Stop"},
 	{"assumeFixedStops", "checkStops", "a Stop that the guard takes does no harm"},
-	{"narrowComplex", "fuse", "it looks for products that are not yet fused"},
+	{"narrowComplex", "contract", "it looks for products that are not yet contracted"},
 }
 
-func (c *compiler) regroups() bool { return !c.options.Exact }
+// compiler runs passes on one site.
+type compiler struct {
+	site    *form.Site
+	options plan.Options
+	steps   map[*ir.Func][]Step // that have led to each function
+}
+
+func buildGraph(f *ir.Func) *ir.Func              { return depend.Build(f) }
+func (c *compiler) promote(f *ir.Func) *ir.Func   { return promote(f, c.site) }
+func (c *compiler) mergeArms(f *ir.Func) *ir.Func { return mergeArms(f, c.options.Exact) }
 
 func (c *compiler) simplifyCarried(f *ir.Func) *ir.Func {
-	return simplifyCarried(f, c.regroups() && !c.options.Reproducible)
+	return simplifyCarried(f, !c.options.Exact && !c.options.Reproducible)
 }
 
 // count turns inductions and conditions into counters and limits.
-func (c *compiler) count(f *ir.Func) *ir.Func {
-	f = c.run(f, findInductions)
-	c.order = findAccessOrder(f)
-	f = c.run(f, checkBases, keepReloads, markReadOnly, cancelTerms, subtractSides, findLimits)
-	if f.Root().Body.Has(ir.OpLoop) {
+func (c *compiler) count() *ir.Func {
+	f := c.run(c.site.Func, buildGraph, findInductions, checkBases, markReadOnly)
+	if f = c.run(f, cancelTerms, subtractSides, findLimits); f.Root().Body.Has(ir.OpLoop) {
 		// An inner loop's count can make an induction of what it advances.
 		f = c.run(f, findInductions, repeatHeaders)
 	}
@@ -43,37 +55,49 @@ func (c *compiler) count(f *ir.Func) *ir.Func {
 }
 
 // prepare runs the passes that every order of the loops needs.
-func (c *compiler) prepare(f *ir.Func) *ir.Func {
-	if f = c.run(c.count(f), followCounter, splitQuotients); !c.options.Reproducible {
-		f = c.run(f, c.unwrapRings, c.trimEdges)
+func (c *compiler) prepare() *ir.Func {
+	f := c.run(c.count(), followCounter, splitQuotients)
+	if !c.options.Reproducible {
+		f = c.run(f, unwrapRings, trimEdges)
 	}
-	return c.run(f, sinkStores, c.settleFlags, c.carryLookups, c.simplifyCarried, widenIndices, hoistBounds)
+	return c.run(f, sinkStores, settleFlags, carryLookups, c.simplifyCarried, widenIndices, hoistBounds)
 }
 
-// reorder interchanges every loop that accumulates in memory with the loop inside it.
-func (c *compiler) reorder(f *ir.Func) (version, bool) {
-	v := version{Func: f}
-	for {
-		swapped, atRoot := interchange(v.Func)
-		if swapped == nil {
-			break
-		}
-		c.record("interchange", v.Func, swapped)
-		v = version{swapped, true, v.whole || atRoot}
+// prepareInOrder is like prepare, but leaves the stores where the source has them.
+func (c *compiler) prepareInOrder() *ir.Func {
+	return c.run(c.count(), carryLookups, c.simplifyCarried, widenIndices, hoistBounds, assumeFixedStops)
+}
+
+// reorder interchanges every loop that accumulates in memory with the loop inside it. It returns f if there is none.
+func (c *compiler) reorder(f *ir.Func) *ir.Func {
+	for swapped := interchange(f); swapped != nil; swapped = interchange(f) {
+		c.record("interchange", f, swapped)
+		f = swapped
 	}
-	return v, v.reordered
+	return f
+}
+
+// holdCells keeps in registers the cells that a loop updates, which may leave loops that can be fused.
+func (c *compiler) holdCells(f *ir.Func) *ir.Func {
+	if f = c.run(f, c.promote); depend.Moved(f.Root()) {
+		f = c.run(f, c.promote, fuseLoops)
+	}
+	return f
 }
 
 // finish runs the passes that depend on the order of the loops.
-func (c *compiler) finish(v version) *ir.Func {
-	f := c.run(v.Func, c.promote, c.settleFlags)
-	if v.reordered {
-		f = c.run(f, c.promote, join)
+func (c *compiler) finish(f *ir.Func) *ir.Func {
+	f = c.run(c.holdCells(f), settleFlags, sinkStores, c.simplifyCarried, c.mergeArms, widenLoads)
+	f = c.run(f, narrowCounters, expandDivisions, findIdioms, narrow, widenEarly, joinIntervals)
+	if f = c.run(f, capLoops, checkRunningSums, assumeFixedStops, checkStops); c.options.Exact {
+		return f
 	}
-	f = c.run(f, sinkStores, c.simplifyCarried, c.mergeArms, widenLoads, narrowCounters, expandDivisions, findIdioms, narrow, widenEarly,
-		joinIntervals, capLoops, checkRunningSums, assumeFixedStops, checkStops)
-	if c.fuses() {
-		f = c.run(f, narrowComplex, fuse)
+	return c.run(f, narrowComplex, contract)
+}
+
+func (c *compiler) contractGrid(f *ir.Func) *ir.Func {
+	if c.options.Exact {
+		return f
 	}
-	return f
+	return c.run(f, contract)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
 )
@@ -11,12 +12,14 @@ import (
 // promote keeps in a register each cell that a loop stores to over and over.
 // The cell is loaded in advance, even if the loop would reach it only under a
 // condition, so the guard checks that it exists.
-func (c *compiler) promote(f *ir.Func) *ir.Func {
+func promote(f *ir.Func, site *form.Site) *ir.Func {
 	polys := analysis.Polys{}
 	held := map[*ir.Value]**ir.Value{} // for each access, the value that its cell has by then
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if cell := held[v]; cell != nil && v.Op == ir.OpLoad {
 			return *cell
+		} else if cell != nil && v.Op == ir.OpFlow {
+			return opt.Dropped // the load in front of the loop stands for it
 		} else if cell != nil {
 			*cell = r.Op(ir.OpSelect, r.Of(v.Args[2]), r.Of(v.Args[3]), *cell)
 			return opt.Dropped
@@ -30,11 +33,11 @@ func (c *compiler) promote(f *ir.Func) *ir.Func {
 		}
 		var loads []*ir.Value
 		for _, accesses := range cells {
-			first := accesses[0]
-			offset := polys.Of(first.Args[1]).Build(r.Builder, r.Of)
-			extent := r.Of(f.Inputs[c.site.Inputs[first.Args[0].Imm].Extent])
-			r.Effect(ir.OpAssume, offset, r.OpImm(ir.OpMax, r.OpImm(ir.OpSub, extent, int64(accessKind(first).Size()-1)), 0))
-			load := ir.Value{Op: ir.OpLoad, Type: ir.Scalar(accessKind(first)), Args: []*ir.Value{r.Of(first.Args[0]), offset, r.True()}, Access: first.Access, Pos: first.Pos}
+			first := accesses[slices.IndexFunc(accesses, (*ir.Value).IsAccess)]
+			offset := polys.Of(first.Args[1]).Build(r, r.Of)
+			extent := r.Of(f.Inputs[site.Inputs[first.Args[0].Imm].Extent])
+			r.Effect(ir.OpAssume, offset, r.OpImm(ir.OpMax, r.OpImm(ir.OpSub, extent, int64(first.AccessKind().Size()-1)), 0))
+			load := ir.Value{Op: ir.OpLoad, Type: ir.Scalar(first.AccessKind()), Args: []*ir.Value{r.Of(first.Args[0]), offset, r.True()}, Access: first.Access, Pos: first.Pos}
 			load.Sure = false // the loop may not run
 			loads = append(loads, r.Make(load))
 		}
@@ -66,16 +69,16 @@ func (c *compiler) promote(f *ir.Func) *ir.Func {
 // fixedCells returns, grouped by cell, the accesses of a loop that can be
 // promoted: those to arrays that it reaches only at one fixed base.
 func fixedCells(loop *ir.Value, polys analysis.Polys) [][]*ir.Value {
-	var order []cell
-	accesses, unfit := map[cell][]*ir.Value{}, map[*ir.Value]bool{}
+	var order []analysis.Cell
+	accesses, unfit := map[analysis.Cell][]*ir.Value{}, map[*ir.Value]bool{}
 	for v := range loop.Body.All() {
-		if !isAccess(v) || v.ReadOnly {
+		if !v.IsAccess() && v.Op != ir.OpFlow || v.ReadOnly {
 			continue
 		}
-		c, offset := cellOf(v, polys), polys.Of(v.Args[1])
-		differs := func(d cell) bool { return d.ptr == c.ptr && (d.base != c.base || d.clashes(c)) }
-		if v.Block != loop.Body || !offset.Outside(loop) || !offset.All(isCountedOrFixed) || slices.ContainsFunc(order, differs) {
-			unfit[c.ptr] = true
+		c, offset := analysis.CellOf(v, polys), polys.Of(v.Args[1])
+		differs := func(d analysis.Cell) bool { return d.Ptr == c.Ptr && (d.Base != c.Base || d.Clashes(c)) }
+		if v.Block != loop.Body || !offset.Outside(loop) || !offset.All(analysis.Bounded) || slices.ContainsFunc(order, differs) {
+			unfit[c.Ptr] = true
 		}
 		if accesses[c] == nil {
 			order = append(order, c)
@@ -84,7 +87,7 @@ func fixedCells(loop *ir.Value, polys analysis.Polys) [][]*ir.Value {
 	}
 	var cells [][]*ir.Value
 	for _, c := range order {
-		if !unfit[c.ptr] && slices.ContainsFunc(accesses[c], (*ir.Value).Writes) {
+		if !unfit[c.Ptr] && slices.ContainsFunc(accesses[c], (*ir.Value).Writes) {
 			cells = append(cells, accesses[c])
 		}
 	}

@@ -26,21 +26,21 @@ func splitQuotients(f *ir.Func) *ir.Func {
 			return scaled[v.Args[0]](r.Of(v.Args[1]))
 		}
 		divisor, divides := divisorOf(v)
-		if divisor < 2 || v.Block.Depth == 0 || v.Kind().Size() < 8 || !isAffine(polys.Of(v.Args[0])) {
+		if divisor < 2 || v.Block.Depth == 0 || v.Kind().Size() < 8 || !analysis.Affine(polys.Of(v.Args[0])) {
 			return nil
 		}
 		stride, start, _ := polys.Of(v.Args[0]).Stride(v.Block.Owner)
 		step, fixed := stride.Const()
-		if !fixed || step == 0 || max(step, -step) > maxFixedStride {
+		if !fixed || step == 0 || max(step, -step) > analysis.MaxFixedStride {
 			return nil
 		}
-		whole, first, counter := r.Convert(ir.I64, r.Of(v.Args[0])), start.Build(r.Builder, r.Of), r.Of(v.Block.Params[0])
+		whole, first, counter := r.Convert(ir.I64, r.Of(v.Args[0])), start.Build(r, r.Of), r.Of(v.Block.Params[0])
 		shift := func(x *ir.Value) *ir.Value { return r.OpImm(ir.OpShr, x, int64(bits.TrailingZeros64(uint64(divisor)))) }
-		repeats := step == 1 && divisor <= maxPeriod && first.Block.Depth == 0 && isIndexed(v, users)
+		repeats := step == 1 && divisor <= maxPeriod && first.Block.Depth == 0 && analysis.IsIndexed(v, users)
 		if v.Op == ir.OpShr && step%divisor != 0 && !repeats {
 			return nil
 		} else if v.Op != ir.OpAnd {
-			assumeNonNegative(r.Builder, whole)
+			r.AssumeNonNegative(whole)
 		}
 		var made *ir.Value
 		switch {
@@ -78,14 +78,4 @@ func divisorOf(v *ir.Value) (divisor int64, divides bool) {
 		return 0, false
 	}
 	return divisor, v.Op == ir.OpDiv || v.Op == ir.OpShr
-}
-
-// isIndexed reports whether v is checked as an index.
-func isIndexed(v *ir.Value, users [][]*ir.Value) bool {
-	for _, user := range users[v.ID] {
-		if user.Op == ir.OpInRange && user.Args[0] == v || user.Op == ir.OpConvert && user.Kind() == ir.I64 && isIndexed(user, users) {
-			return true
-		}
-	}
-	return false
 }

@@ -6,8 +6,10 @@ import (
 
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
+	"github.com/kerngen/kerngen/internal/plan"
 )
 
 // Regrouping a float sum or product may only round it. But a partial result can overflow,
@@ -70,22 +72,22 @@ func regrouped(carried []*analysis.Carried) (params []*ir.Value) {
 }
 
 // rises reports whether a reduction of the outermost loop, which cannot be repeated, is a sum of terms that are not negative.
-func (c *compiler) rises(p *ir.Value) bool {
+func rises(p *ir.Value, site *form.Site) bool {
 	if repeatable(p.Block.Owner) {
 		return false
 	}
 	// That an exponential is positive shows only before it is inlined.
 	return analysis.Rises(p) || p.Init().Op == ir.OpInput &&
-		slices.ContainsFunc(c.site.Unexpanded().Func.Root().Body.Params[1:], func(source *ir.Value) bool {
+		slices.ContainsFunc(site.Unexpanded().Func.Root().Body.Params[1:], func(source *ir.Value) bool {
 			return source.Init().Imm == p.Init().Imm && analysis.Rises(source)
 		})
 }
 
 // requireRisingSums makes sure that no rising sum of the outermost loop starts low
 // enough to make up for a part that overflows. It returns the numbers of their params.
-func (g *guard) requireRisingSums(carried []*analysis.Carried) (safe []int64) {
+func requireRisingSums(g *guard, carried []*analysis.Carried) (safe []int64) {
 	for _, p := range regrouped(carried) {
-		if least := map[ir.Kind]float64{ir.F32: -0x1p100, ir.F64: -0x1p966}[p.Kind()]; g.rises(p) {
+		if least := map[ir.Kind]float64{ir.F32: -0x1p100, ir.F64: -0x1p966}[p.Kind()]; rises(p, g.site) {
 			g.require(g.Op(ir.OpNot, g.Op(ir.OpLt, g.Of(p.Init()), g.Float(p.Type, least))))
 			safe = append(safe, p.Imm)
 		}
@@ -94,7 +96,7 @@ func (g *guard) requireRisingSums(carried []*analysis.Carried) (safe []int64) {
 }
 
 // cureLanes gives each vectorised loop of a body its cure. Some params of the outermost need none.
-func (c *compiler) cureLanes(f *ir.Func, safe []int64) *ir.Func {
+func cureLanes(f *ir.Func, safe []int64, options plan.Options) *ir.Func {
 	isSafe := func(p *ir.Value) bool {
 		return p.Block.Depth == 1 && slices.Contains(safe, p.Imm) || analysis.Signs{}.NonNegative(p.Init()) && analysis.Rises(p)
 	}
@@ -109,16 +111,16 @@ func (c *compiler) cureLanes(f *ir.Func, safe []int64) *ir.Func {
 			shadowed = append(shadowed, slices.DeleteFunc(sums, isSafe)...)
 		}
 	}
-	return c.shadowSums(f, shadowed, ir.MaxTrips)
+	return shadowSums(f, shadowed, ir.MaxTrips, options)
 }
 
 // shadowSums carries beside each of some sums a copy that is scaled down, so that it cannot
 // overflow in a number of iterations. The copy serves where the sum has not come out finite.
-func (c *compiler) shadowSums(f *ir.Func, sums []*ir.Value, iterations float64) *ir.Func {
+func shadowSums(f *ir.Func, sums []*ir.Value, iterations float64, options plan.Options) *ir.Func {
 	if len(sums) == 0 {
 		return f
 	}
-	s := shadower{compiler: c, scales: map[*ir.Value]float64{}, shadows: map[*ir.Value]*ir.Value{}}
+	s := shadower{options: options, scales: map[*ir.Value]float64{}, shadows: map[*ir.Value]*ir.Value{}}
 	for _, p := range sums {
 		links := analysis.Links(p)
 		_, exponent := math.Frexp(iterations * float64(len(links)))
@@ -140,14 +142,14 @@ func (c *compiler) shadowSums(f *ir.Func, sums []*ir.Value, iterations float64) 
 }
 
 type shadower struct {
-	*compiler
+	options plan.Options
 	scales  map[*ir.Value]float64   // for each link of a sum
 	shadows map[*ir.Value]*ir.Value // of each link; for a param whose loop has ended, of its result
 }
 
 func (s shadower) loop(r *opt.Rewriter, v *ir.Value) *ir.Value {
 	params := slices.DeleteFunc(slices.Clone(v.Body.Params), func(p *ir.Value) bool { return s.scales[p] == 0 })
-	loop := r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:]))
+	loop := r.Reopen(v)
 	for _, p := range params {
 		init := s.shadows[p.Init()]
 		if init == nil {
@@ -185,33 +187,4 @@ func (s shadower) link(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		return r.Op(ir.OpAdd, r.Op(ir.OpMul, args[1-sum], scale), s.shadows[v.Args[sum]])
 	}
 	return r.Op(ir.OpMulAdd, args[1-sum], scale, s.shadows[v.Args[sum]])
-}
-
-// cureBlocks returns the leaves of the state that are sums which blocks on threads may
-// overflow. If one does, the loop must be done again, so it may not store to what it reads.
-func (s *state) cureBlocks() (leaves []int) {
-	for _, c := range s.carried {
-		pos := c.Param.Next().Pos
-		switch {
-		case !c.Regroups() || s.rises(c.Param):
-		case c.Op == ir.OpMul:
-			diag.KeepOrder(pos, "a float product stays on one thread, since that of a block may overflow or underflow")
-		case s.root.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoad && !v.ReadOnly }) != nil:
-			diag.KeepOrder(pos, "this sum stays on one thread: that of a block may overflow, and the loop overwrites its inputs")
-		default:
-			leaves = append(leaves, slices.Index(s.inputs, int(c.Param.Init().Imm)))
-		}
-	}
-	return leaves
-}
-
-// cureGrid shadows the sums of a nest for a GPU, where it costs nothing beside the time of memory.
-func (c *compiler) cureGrid(f *ir.Func) *ir.Func {
-	carried := c.newState(f).carried
-	for _, each := range carried {
-		if each.Regroups() && each.Op == ir.OpMul {
-			diag.KeepOrder(each.Param.Next().Pos, "a float product stays on the CPU, since that of a thread may overflow or underflow")
-		}
-	}
-	return c.shadowSums(f, regrouped(carried), maxCount*maxCount)
 }

@@ -4,16 +4,13 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
-// These passes change the order of iterations. The result is right only if each
-// loop that they move outward or join is independent of its other iterations,
-// so they mark it Vectorised, which has that checked like any other schedule.
-
-// plain reports whether a loop is rectangular and carries nothing.
-func plain(loop *ir.Value) bool { return len(loop.Body.Params) == 1 && analysis.Rectangular(loop) }
+// These passes change the order of iterations, so they require each loop that they move outward
+// or fuse to be Independent. Every schedule gives such a loop a role, which has that checked.
 
 // accumulatingChild returns the one loop inside outer, if every iteration of
 // outer has it update the same cells.
@@ -21,11 +18,11 @@ func accumulatingChild(outer *ir.Value, polys analysis.Polys) *ir.Value {
 	loops := outer.Body.Each(ir.OpLoop)
 	// Only the outermost mark on a path is checked, so no loop under one may move.
 	for b := outer.Body; b != nil; b = b.Parent {
-		if b.Role == ir.Vectorised {
+		if b.Independent {
 			return nil
 		}
 	}
-	if len(loops) != 1 || !plain(outer) || !plain(loops[0]) || loops[0].Body.Has(ir.OpLoop) && loops[0].Body.Role != ir.Vectorised {
+	if len(loops) != 1 || !analysis.Stateless(outer) || !analysis.Stateless(loops[0]) || loops[0].Body.Has(ir.OpLoop) && !loops[0].Body.Independent {
 		return nil
 	}
 	inner := loops[0]
@@ -42,18 +39,18 @@ func accumulatingChild(outer *ir.Value, polys analysis.Polys) *ir.Value {
 }
 
 func movable(v *ir.Value) bool {
-	return v.Pure() && v.Op != ir.OpResult || v.Op == ir.OpAssume || v.Op == ir.OpYield
+	return v.Pure() && v.Op != ir.OpResult || v.Op == ir.OpAssume || depend.IsFact(v) || v.Op == ir.OpYield
 }
 
 // interchange moves inward one loop whose iterations update the same cells,
 // after which promote can keep those cells in registers. It returns nil if
 // there is no such loop.
-func interchange(f *ir.Func) (swapped *ir.Func, atRoot bool) {
+func interchange(f *ir.Func) *ir.Func {
 	polys := analysis.Polys{}
 	loops := f.Body.Loops()
 	i := slices.IndexFunc(loops, func(loop *ir.Value) bool { return accumulatingChild(loop, polys) != nil })
 	if i < 0 {
-		return nil, false
+		return nil
 	}
 	outer, inner := loops[i], accumulatingChild(loops[i], polys)
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
@@ -62,31 +59,31 @@ func interchange(f *ir.Func) (swapped *ir.Func, atRoot bool) {
 			r.CopyBlock(inner.Body)
 			return opt.Dropped
 		case outer:
-			lanes := r.OpenLike(inner, r.Of(inner.Limit()), r.OfAll(inner.Args[1:]))
-			lanes.Body.Role = ir.Vectorised
-			r.OpenLike(outer, r.Of(outer.Limit()), r.OfAll(outer.Args[1:]))
+			lanes := r.Reopen(inner)
+			lanes.Body.Independent = true
+			r.Reopen(outer)
 			r.Close(r.CopyBlock(outer.Body)...)
 			r.Close(r.OpImm(ir.OpAdd, lanes.Counter(), 1))
 			return r.SetResults(outer, []*ir.Value{r.Of(outer.Limit())})
 		}
 		return nil
-	}), outer == f.Root()
+	})
 }
 
-// join makes one loop of each interchanged loop and its neighbours of the same length.
-func join(f *ir.Func) *ir.Func {
+// fuseLoops makes one loop of each interchanged loop and its neighbours of the same length.
+func fuseLoops(f *ir.Func) *ir.Func {
 	leaders := map[*ir.Value][]*ir.Value{} // the values from the first loop of a run to its last
 	absorbed := map[*ir.Value]bool{}
 	for _, parent := range f.Body.Loops() {
 		values := parent.Body.Values
 		for i, first := range values {
-			if first.Op != ir.OpLoop || absorbed[first] || !plain(first) {
+			if first.Op != ir.OpLoop || absorbed[first] || !analysis.Stateless(first) {
 				continue
 			}
-			end, wanted := i, first.Body.Role == ir.Vectorised
+			end, wanted := i, first.Body.Independent
 			for j := i + 1; j < len(values); j++ {
-				if v := values[j]; v.Op == ir.OpLoop && plain(v) && v.Limit() == first.Limit() {
-					end, wanted = j, wanted || v.Body.Role == ir.Vectorised
+				if v := values[j]; v.Op == ir.OpLoop && analysis.Stateless(v) && v.Limit() == first.Limit() {
+					end, wanted = j, wanted || v.Body.Independent
 				} else if !movable(v) {
 					break
 				}
@@ -106,8 +103,8 @@ func join(f *ir.Func) *ir.Func {
 		if leaders[v] == nil {
 			return nil
 		}
-		joined := r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:]))
-		joined.Body.Role = ir.Vectorised
+		joined := r.Reopen(v)
+		joined.Body.Independent = true
 		for _, member := range leaders[v] {
 			if member.Op != ir.OpLoop {
 				r.Set(member, r.Copy(member))

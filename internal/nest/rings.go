@@ -11,10 +11,10 @@ const leastRing = 64
 
 // unwrapRings makes affine an index that goes round a ring, as in buffer[(start+i)%n]
 // or buffer[(start+i)&mask]. The guard ends each run where the index would wrap.
-func (c *compiler) unwrapRings(f *ir.Func) *ir.Func {
+func unwrapRings(f *ir.Func) *ir.Func {
 	polys, users, root := analysis.Polys{}, f.Users(), f.Root()
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		if v.Op != ir.OpRem && v.Op != ir.OpAnd || v.Kind() != ir.I64 || v.Block != root.Body || root.Body.Has(ir.OpLoop) || !isIndexed(v, users) {
+		if v.Op != ir.OpRem && v.Op != ir.OpAnd || v.Kind() != ir.I64 || v.Block != root.Body || root.Body.Has(ir.OpLoop) || !analysis.IsIndexed(v, users) {
 			return nil
 		}
 		moving, size := v.Args[0], v.Args[1]
@@ -28,15 +28,15 @@ func (c *compiler) unwrapRings(f *ir.Func) *ir.Func {
 		if n, fixed := size.Const(); fixed && (n < leastRing || v.Op == ir.OpAnd && n&(n+1) != 0) {
 			return nil
 		}
-		first, length := start.Build(r.Builder, r.Of), r.Of(size)
+		first, length := start.Build(r, r.Of), r.Of(size)
 		place := r.Op(v.Op, first, length)
 		if v.Op == ir.OpRem {
-			assumeNonNegative(r.Builder, r.Of(moving))
+			r.AssumeNonNegative(r.Of(moving))
 		} else {
 			length = r.OpImm(ir.OpAdd, length, 1)
 			r.Effect(ir.OpAssume, r.Op(ir.OpAnd, length, r.Of(size)), r.Int(1))
 		}
-		c.transformed("each run ends where an index wraps")
+		r.Note("each run ends where an index wraps")
 		index := r.Op(ir.OpAdd, place, r.Of(root.Counter()))
 		r.Effect(ir.OpAssume, index, length)
 		return index

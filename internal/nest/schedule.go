@@ -5,32 +5,53 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/plan"
 )
+
+// maxCandidates bounds the schedules tried for one order of the loops.
+const maxCandidates = 8
+
+// vectorisable returns a nest for each legal schedule of a function. If there is
+// none it calls diag.Refuse with the reason that holds for the innermost loop.
+func vectorisable(f *ir.Func, site *form.Site, options plan.Options) (nests []*form.Nest) {
+	s := scheduler{Func: f, options: options}
+	for _, roles := range s.choices(f.Root()) {
+		s.refusal = s.refusal.Or(diag.Catch(func() {
+			nests = append(nests, driver{newGuard(f, site, options, roles)}.build())
+		}))
+	}
+	if len(nests) == 0 {
+		panic(s.refusal)
+	}
+	return nests
+}
 
 // scheduler lists the loops that could be vectorised and jammed, as far as
 // values go. Whether memory allows it is settled when the guard is built.
 type scheduler struct {
-	*compiler
-	version
+	*ir.Func
+	options plan.Options
 	refusal *diag.Refusal // the first, which is that of the innermost loop
 }
 
 // choices returns the schedules for a loop and those inside it. Each
 // vectorises at most one loop on any path into the nest.
-func (s *scheduler) choices(loop *ir.Value) []schedule {
-	if loop.Body.Role == ir.Vectorised {
-		if holdsMark(loop) {
+func (s *scheduler) choices(loop *ir.Value) []depend.Schedule {
+	children := loop.Body.Each(ir.OpLoop)
+	if loop.Body.Independent {
+		if slices.ContainsFunc(children, depend.Moved) {
 			panic("a loop that has moved lies in another, where nothing checks it")
 		}
 		s.checkVectorisable(loop)
-		return []schedule{{loop: ir.Vectorised}}
+		return []depend.Schedule{{loop: ir.Vectorised}}
 	}
-	all := []schedule{{}}
-	children := loop.Body.Each(ir.OpLoop)
+	all := []depend.Schedule{{}}
 	for _, child := range children {
-		var combined []schedule
+		var combined []depend.Schedule
 		for _, choice := range s.choices(child) {
 			for _, before := range all {
 				both := maps.Clone(before)
@@ -42,7 +63,7 @@ func (s *scheduler) choices(loop *ir.Value) []schedule {
 			all = combined[:min(len(combined), maxCandidates)]
 		}
 	}
-	all = slices.DeleteFunc(all, func(choice schedule) bool { return len(choice) == 0 })
+	all = slices.DeleteFunc(all, func(choice depend.Schedule) bool { return len(choice) == 0 })
 	for _, choice := range slices.Clone(all) {
 		if len(children) == 1 && choice[children[0]] == ir.Vectorised && canJam(loop, children[0]) {
 			jammed := maps.Clone(choice)
@@ -50,20 +71,15 @@ func (s *scheduler) choices(loop *ir.Value) []schedule {
 			all = append(all, jammed)
 		}
 	}
-	if holdsMark(loop) {
+	if slices.ContainsFunc(children, depend.Moved) {
 		return all
 	}
 	if r := diag.Catch(func() { s.checkVectorisable(loop) }); r == nil {
-		all = append(all, schedule{loop: ir.Vectorised})
+		all = append(all, depend.Schedule{loop: ir.Vectorised})
 	} else {
 		s.refusal = s.refusal.Or(r)
 	}
 	return all
-}
-
-// holdsMark reports whether a loop inside another must be the vectorised one.
-func holdsMark(loop *ir.Value) bool {
-	return loop.Body.Find(func(v *ir.Value) bool { return v.Body != nil && v.Body.Role == ir.Vectorised }) != nil
 }
 
 func (s *scheduler) checkVectorisable(loop *ir.Value) {
@@ -110,23 +126,5 @@ func canJam(outer, inner *ir.Value) bool {
 	ragged := inner.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoop && !varies[v] && v.Limit().In(outer) }) != nil
 	return gains && !ragged && !outer.Body.Has(ir.OpBreak) && !inner.Limit().In(outer) && !analysis.Dependents(outer, outer.Body.Params[1:]...)[inner] &&
 		!slices.ContainsFunc(analysis.Classify(inner), func(c *analysis.Carried) bool { return c.Class == analysis.Scan || c.Class == analysis.Previous }) &&
-		(len(outer.Body.Params) == 1 || outer.Block.Depth > 0 || !stops(outer))
-}
-
-// enclosing returns the loop around v that has a role, or nil.
-func (s schedule) enclosing(v *ir.Value, role ir.Role) *ir.Value {
-	for b := v.Block; b.Owner != nil; b = b.Parent {
-		if s[b.Owner] == role {
-			return b.Owner
-		}
-	}
-	return nil
-}
-
-// window returns the outermost loop around v whose iterations are run out of order, or nil.
-func (s schedule) window(v *ir.Value) *ir.Value {
-	if jammed := s.enclosing(v, ir.Jammed); jammed != nil {
-		return jammed
-	}
-	return s.enclosing(v, ir.Vectorised)
+		(len(outer.Body.Params) == 1 || outer.Block.Depth > 0 || !analysis.Stops(outer))
 }

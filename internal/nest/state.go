@@ -4,15 +4,17 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/combine"
 	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
+	"github.com/kerngen/kerngen/internal/plan"
 )
 
 // state is what a loop that is split carries from one range to the next.
 type state struct {
-	*compiler
+	site *form.Site
 	*ir.Func
 	root    *ir.Value
 	inputs  []int // that hold the outputs before the loop
@@ -20,9 +22,10 @@ type state struct {
 	polys   analysis.Polys
 }
 
-func (c *compiler) newState(f *ir.Func) *state {
-	s := &state{compiler: c, Func: f, root: f.Root(), carried: classifyNest(f.Root(), f.Users()), polys: analysis.Polys{}}
-	for _, p := range c.site.Func.Root().Body.Params[1:] {
+// newState refuses a loop whose carried values cannot be computed in parts.
+func newState(f *ir.Func, site *form.Site, options plan.Options) *state {
+	s := &state{site: site, Func: f, root: f.Root(), carried: analysis.ClassifyNest(f.Root(), f.Users()), polys: analysis.Polys{}}
+	for _, p := range site.Func.Root().Body.Params[1:] {
 		s.inputs = append(s.inputs, int(p.Init().Imm))
 	}
 	for _, each := range s.carried {
@@ -32,9 +35,9 @@ func (c *compiler) newState(f *ir.Func) *state {
 			diag.Refuse(pos, "each iteration needs this value from the one before, and it is not a sum, product, extreme or count")
 		case each.Class == analysis.Scan:
 			diag.Refuse(pos, "each iteration uses this running value, which depends on all the iterations before it")
-		case each.Regroups() && c.options.Exact:
+		case each.Regroups() && options.Exact:
 			diag.Refuse(pos, "exact keeps this float arithmetic in order")
-		case each.Regroups() && c.options.Reproducible:
+		case each.Regroups() && options.Reproducible:
 			diag.Refuse(pos, "reproducible keeps this float arithmetic in order")
 		case each.Class == analysis.Pick && each.Last && !isLoneKey(each) && s.witness(each) < 0:
 			diag.Refuse(pos, "the last iteration to set this wins, and nothing says which did; keep its index in a variable too")
@@ -43,40 +46,13 @@ func (c *compiler) newState(f *ir.Func) *state {
 	return s
 }
 
-// classifyNest is analysis.Classify, but a value that a loop only hands to an
-// inner loop and takes back has the class that it has in there.
-func classifyNest(loop *ir.Value, users [][]*ir.Value) []*analysis.Carried {
-	all := analysis.Classify(loop)
-	for _, inner := range loop.Body.Each(ir.OpLoop) {
-		handed := map[*ir.Value]*ir.Value{}
-		for _, q := range inner.Body.Params[1:] {
-			if p := q.Init(); slices.Contains(loop.Body.Params[1:], p) && len(users[p.ID]) == 1 {
-				if back := p.Next(); back.Op == ir.OpResult && back.Args[0] == inner && back.Imm == q.Imm && len(users[back.ID]) == 1 {
-					handed[q] = p
-				}
-			}
-		}
-		for _, c := range classifyNest(inner, users) {
-			outer := *c
-			outer.Param, outer.Group = handed[c.Param], nil
-			for _, member := range c.Group {
-				outer.Group = append(outer.Group, handed[member])
-			}
-			if outer.Param != nil && !slices.Contains(outer.Group, nil) && (c.Class == analysis.Reduction || c.Class == analysis.Pick) {
-				all = append(slices.DeleteFunc(all, func(old *analysis.Carried) bool {
-					return old.Param == outer.Param || slices.Contains(outer.Group, old.Param)
-				}), &outer)
-			}
-		}
-	}
-	return all
-}
-
 func (s *state) regroups() bool { return slices.ContainsFunc(s.carried, (*analysis.Carried).Regroups) }
 
-// allowsInPlace reports whether the state can do without reading elements again after they have been passed.
-func (s *state) allowsInPlace() bool {
-	return !slices.ContainsFunc(s.carried, func(c *analysis.Carried) bool { return s.isRead(c) || slices.ContainsFunc(c.Group, isLookup) })
+// rereads reports whether the state needs elements again after they have been passed.
+func (s *state) rereads() bool {
+	return slices.ContainsFunc(s.carried, func(c *analysis.Carried) bool {
+		return s.isRead(c) || slices.ContainsFunc(c.Group, isLookup)
+	})
 }
 
 // isRead reports whether an iteration uses a value that the one before left.
@@ -109,7 +85,7 @@ func (s *state) witness(c *analysis.Carried) int {
 func (s *state) unpicked(r *opt.Rewriter, v, from *ir.Value) *ir.Value {
 	stride, start, _ := s.polys.Of(v).Stride(s.root)
 	step, _ := stride.Const()
-	first := r.Op(ir.OpAdd, start.Build(r.Builder, r.Of), r.OpImm(ir.OpMul, from, step))
+	first := r.Op(ir.OpAdd, start.Build(r, r.Of), r.OpImm(ir.OpMul, from, step))
 	if step == 0 {
 		step = 1
 	}
@@ -119,13 +95,13 @@ func (s *state) unpicked(r *opt.Rewriter, v, from *ir.Value) *ir.Value {
 // start returns Split.Start.
 func (s *state) start() *ir.Func {
 	r := opt.NewRewriter(s.Func)
-	copyPrelude(r, s.Func)
+	r.CopyPrelude(s.Func)
 	from, params := r.Input(ir.Scalar(ir.I64)), r.OfAll(s.root.Args[1:])
 	params[0] = from
 	for _, c := range s.carried {
 		switch p := c.Param; {
 		case c.Class == analysis.Reduction || c.Last && isLoneKey(c):
-			params[p.Imm] = r.Const(p.Type, ir.Identity(c.Op, p.Kind()))
+			params[p.Imm] = combine.Of(r.Builder, c).Neutral(p.Type)
 		case c.Class == analysis.Pick && c.Last:
 			w := s.witness(c)
 			params[c.Group[w].Imm] = s.unpicked(r, c.Values[w], from)
@@ -134,7 +110,7 @@ func (s *state) start() *ir.Func {
 		}
 	}
 	r.SetResults(s.root, params)
-	for _, after := range s.Body.Values[slices.Index(s.Body.Values, s.root)+1 : len(s.Body.Values)-1] {
+	for _, after := range s.Epilogue() {
 		r.Visit(after)
 	}
 	return r.Return(r.OfAll(s.Body.Last().Args[1:])...)
@@ -177,47 +153,31 @@ func (s *state) merge() *ir.Func {
 		leaves = append(leaves, r.Input(s.Inputs[i].Type))
 		ended.Set(s.Inputs[i], leaves[len(leaves)-1])
 	}
-	copyPrelude(r, s.Func)
-	copyPrelude(ended, s.Func)
-	before, after := r.OfAll(s.root.Args[1:]), ended.OfAll(s.root.Args[1:])
+	r.CopyPrelude(s.Func)
+	ended.CopyPrelude(s.Func)
+	params := ended.OfAll(s.root.Args[1:])
 	for _, c := range s.carried {
-		switch i := c.Param.Imm; c.Class {
-		case analysis.Reduction:
-			after[i] = r.Op(c.Op, before[i], after[i])
-		case analysis.Pick:
-			wins := s.wins(r, c, before, after)
-			for _, member := range c.Group {
-				after[member.Imm] = r.Op(ir.OpSelect, wins, after[member.Imm], before[member.Imm])
-			}
+		m := combine.Of(r.Builder, c)
+		before, after := combine.State{Position: r.Int(0)}, combine.State{Position: r.Int(1)}
+		for _, p := range m.Params() {
+			before.Values, after.Values = append(before.Values, r.Of(p.Init())), append(after.Values, params[p.Imm])
+		}
+		if c.Class == analysis.Pick && c.Last && !isLoneKey(c) {
+			w := s.witness(c)
+			none := r.Op(ir.OpEq, after.Values[w], s.unpicked(r, c.Values[w], r.Int(0)))
+			after.Position = r.Op(ir.OpSelect, none, r.Int(combine.Nowhere), after.Position)
+		}
+		for i, v := range m.Combine(before, after).Values {
+			params[m.Params()[i].Imm] = v
 		}
 	}
 	// An induction stays as the range left it.
 	for i, out := range s.Body.Last().Args[1:] {
 		if out.Op == ir.OpResult && out.Imm > 0 {
-			leaves[i] = after[out.Imm]
+			leaves[i] = params[out.Imm]
 		}
 	}
 	return r.Return(leaves...)
-}
-
-// wins reports whether what a range picked replaces what was picked before it.
-func (s *state) wins(r *opt.Rewriter, c *analysis.Carried, before, after []*ir.Value) *ir.Value {
-	wins, beats := r.True(), ir.OpLt
-	if c.Last {
-		beats = ir.OpLe
-	}
-	if c.Last && !isLoneKey(c) {
-		w := s.witness(c)
-		wins = r.Op(ir.OpNot, r.Op(ir.OpEq, after[c.Group[w].Imm], s.unpicked(r, c.Values[w], r.Int(0))))
-	}
-	if c.Key < 0 {
-		return wins
-	}
-	lo, hi := before[c.Group[c.Key].Imm], after[c.Group[c.Key].Imm]
-	if c.Op == ir.OpMin {
-		lo, hi = hi, lo
-	}
-	return r.Op(ir.OpAnd, wins, r.Op(beats, lo, hi))
 }
 
 // lookahead returns Split.Lookahead.
@@ -248,10 +208,28 @@ func (s *state) lookahead() *form.Site {
 			continue
 		}
 		if load := f.Body.Find(func(v *ir.Value) bool {
-			return v.Op == ir.OpLoad && kept[r.Of(v)] && v.Args[0] == store.Args[0] && (v.ID > store.ID || commonBlock(v.Block, store.Block).Depth > 1)
+			return v.Op == ir.OpLoad && kept[r.Of(v)] && v.Args[0] == store.Args[0] && (v.ID > store.ID || analysis.CommonBlock(v.Block, store.Block).Depth > 1)
 		}); load != nil {
 			diag.Refuse(load.Pos, "whether the loop goes on depends on an element that it may just have stored; test the value before storing it")
 		}
 	}
 	return &ahead
+}
+
+// cureBlocks returns the leaves of the state that are sums which blocks on threads may
+// overflow. If one does, the loop must be done again, so it may not store to what it reads.
+func (s *state) cureBlocks() (leaves []int) {
+	for _, c := range s.carried {
+		pos := c.Param.Next().Pos
+		switch {
+		case !c.Regroups() || rises(c.Param, s.site):
+		case c.Op == ir.OpMul:
+			diag.KeepOrder(pos, "a float product stays on one thread, since that of a block may overflow or underflow")
+		case s.root.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoad && !v.ReadOnly }) != nil:
+			diag.KeepOrder(pos, "this sum stays on one thread: that of a block may overflow, and the loop overwrites its inputs")
+		default:
+			leaves = append(leaves, slices.Index(s.inputs, int(c.Param.Init().Imm)))
+		}
+	}
+	return leaves
 }

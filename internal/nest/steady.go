@@ -16,14 +16,9 @@ const maxEdge = 8
 
 const untilSettled = "the plain loop runs until a flag or an index has its lasting value"
 
-// assumeNonNegative has the guard prove that an affine value is at least zero.
-func assumeNonNegative(b *opt.Builder, v *ir.Value) {
-	b.Effect(ir.OpAssume, b.Convert(ir.I64, v), b.Int(1<<62))
-}
-
 // trimEdges settles the comparisons of the index that come out the same way but
 // for the first or last few iterations, as in i > 0 or min(i+1, n-1).
-func (c *compiler) trimEdges(f *ir.Func) *ir.Func {
+func trimEdges(f *ir.Func) *ir.Func {
 	polys, root := analysis.Polys{}, f.Root()
 	// side returns the sign of the difference of some arguments away from the edges, or 0.
 	side := func(v *ir.Value) int64 {
@@ -50,14 +45,14 @@ func (c *compiler) trimEdges(f *ir.Func) *ir.Func {
 		} else if sign > 0 {
 			lo, hi = hi, lo
 		}
-		c.transformed("the plain loop does the iterations at either end that differ")
+		r.Note("the plain loop does the iterations at either end that differ")
 		gap := r.Op(ir.OpSub, hi, lo)
 		if v.Op == ir.OpEq || v.Op == ir.OpLt && sign < 0 {
 			gap = r.OpImm(ir.OpSub, gap, 1)
 		}
 		// Bounding both sides keeps their difference from wrapping.
-		assumeNonNegative(r.Builder, gap)
-		assumeNonNegative(r.Builder, r.OpImm(ir.OpAdd, lo, 1<<61))
+		r.AssumeNonNegative(gap)
+		r.AssumeNonNegative(r.OpImm(ir.OpAdd, lo, 1<<61))
 		switch v.Op {
 		case ir.OpMin:
 			return lo
@@ -86,7 +81,7 @@ func isPosition(f *ir.Func, polys analysis.Polys, factors []*ir.Value) bool {
 
 // settleFlags settles what other carried values ask about whether the loop has
 // got going: a flag that changes once, or an index that is negative until it is set.
-func (c *compiler) settleFlags(f *ir.Func) *ir.Func {
+func settleFlags(f *ir.Func) *ir.Func {
 	polys, root := analysis.Polys{}, f.Root()
 	if !slices.ContainsFunc(analysis.Classify(root), func(each *analysis.Carried) bool { return each.Class == analysis.Serial }) {
 		return f
@@ -94,7 +89,7 @@ func (c *compiler) settleFlags(f *ir.Func) *ir.Func {
 	// lasts reports whether a flag keeps a value once it has it.
 	lasts := func(flag *ir.Value, value int64) bool {
 		r := opt.NewRewriter(f)
-		copyPrelude(r, f)
+		r.CopyPrelude(f)
 		with := map[*ir.Value]*ir.Value{}
 		for _, v := range slices.Concat(root.Body.Params, root.Body.Values) {
 			if !v.Op.Lanewise() && v.Kind() != ir.Void {
@@ -114,7 +109,7 @@ func (c *compiler) settleFlags(f *ir.Func) *ir.Func {
 			}
 		}
 		if next := p.Next(); p.Kind() == ir.I64 && next.Op == ir.OpSelect && slices.Contains(next.Args[1:], p) {
-			if taken := next.Args[3-slices.Index(next.Args, p)]; isAffine(polys.Of(taken)) {
+			if taken := next.Args[3-slices.Index(next.Args, p)]; analysis.Affine(polys.Of(taken)) {
 				positions[p] = taken
 			}
 		}
@@ -125,7 +120,7 @@ func (c *compiler) settleFlags(f *ir.Func) *ir.Func {
 			for _, p := range root.Body.Params {
 				if value, ok := settled[p]; ok {
 					at[p] = func(*ir.Value) *ir.Value { return r.Const(p.Type, value) }
-					c.transformed(untilSettled)
+					r.Note(untilSettled)
 					r.Effect(ir.OpStop, r.Op(ir.OpXor, r.Of(p.Init()), at[p](nil)))
 				}
 			}
@@ -134,9 +129,9 @@ func (c *compiler) settleFlags(f *ir.Func) *ir.Func {
 		if v.Op != ir.OpLt && v.Op != ir.OpEq || positions[v.Args[0]] == nil || v.Args[1].Op != ir.OpConst || v.Args[1].Imm > 0 || v.Op == ir.OpEq && v.Args[1].Imm == 0 {
 			return nil
 		}
-		c.transformed(untilSettled)
-		assumeNonNegative(r.Builder, r.Of(v.Args[0].Init()))
-		assumeNonNegative(r.Builder, polys.Of(positions[v.Args[0]]).Build(r.Builder, r.Of))
+		r.Note(untilSettled)
+		r.AssumeNonNegative(r.Of(v.Args[0].Init()))
+		r.AssumeNonNegative(polys.Of(positions[v.Args[0]]).Build(r, r.Of))
 		return r.False()
 	})
 }

@@ -22,7 +22,7 @@ func capLoops(f *ir.Func) *ir.Func {
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		if v == root {
 			most = r.OpImm(ir.OpMin, r.Op(ir.OpDiv, r.Int(callBudget), work(r, root)), ir.MaxTrips)
-			r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:]))
+			r.Reopen(v)
 			r.Effect(ir.OpPause, most)
 			return r.SetResults(v, r.Close(r.CopyBlock(v.Body)...))
 		}
@@ -50,15 +50,10 @@ func capLoops(f *ir.Func) *ir.Func {
 	})
 }
 
-// stops reports whether v is a Stop or holds one.
-func stops(v *ir.Value) bool {
-	return v.Op == ir.OpStop || v.Body != nil && slices.ContainsFunc(v.Body.Values, stops)
-}
-
 // lastStop returns the last value in a loop's body that stops, or nil.
 func lastStop(loop *ir.Value) *ir.Value {
 	for _, v := range slices.Backward(loop.Body.Values) {
-		if stops(v) {
+		if analysis.Stops(v) {
 			return v
 		}
 	}
@@ -71,7 +66,7 @@ func checkStops(f *ir.Func) *ir.Func {
 	for _, v := range values[:slices.Index(values, check)+1] {
 		if v.Writes() || v.Body != nil && v.Body.Find((*ir.Value).Writes) != nil {
 			for check.Body != nil {
-				check = check.Body.Find(stops)
+				check = check.Body.Find(analysis.Stops)
 			}
 			diag.Refuse(check.Pos, "this can end the loop, or hand it to plain Go, after an inner loop has stored")
 		}
@@ -102,9 +97,9 @@ func gatherStops(f *ir.Func) *ir.Func {
 			stopped = r.False()
 		case v.Op == ir.OpStop:
 			stopped, made = r.Op(ir.OpOr, stopped, r.Of(v.Args[0])), opt.Dropped
-		case stops(v):
+		case analysis.Stops(v):
 			before := stopped
-			stopped = r.Carry(r.OpenLike(v, r.Of(v.Limit()), r.OfAll(v.Args[1:])), r.False())
+			stopped = r.Carry(r.Reopen(v), r.False())
 			nexts := r.CopyBlock(v.Body)
 			results := r.Close(append(nexts, stopped)...)
 			stopped, made = r.Op(ir.OpOr, before, results[len(nexts)]), r.SetResults(v, results)
@@ -125,7 +120,7 @@ func repeatHeaders(f *ir.Func) *ir.Func {
 			return nil
 		}
 		header := loop.Body.Values[:slices.Index(loop.Body.Values, loop.Body.Each(ir.OpBreak)[0])]
-		r.OpenLike(loop, r.Of(loop.Limit()), r.OfAll(loop.Args[1:]))
+		r.Reopen(loop)
 		results := r.Close(r.CopyBlock(loop.Body)...)
 		final := map[*ir.Value]*ir.Value{}
 		for i, p := range loop.Body.Params {

@@ -4,26 +4,21 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/combine"
 	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
-// threadBody returns form.Grid's Body and Merge for an outlined nest. A thread's
-// iterations are not consecutive, so each pick also carries the iteration that
-// made it, or -1, which settles ties.
+// threadBody returns form.Grid's Body and Merge for an outlined nest. The state of a
+// thread is the values of the params, and then the position of each pick.
 func threadBody(f *ir.Func) (body, merge *ir.Func) {
 	root := f.Root()
-	var reductions, picks []*analysis.Carried
-	for _, c := range classifyNest(root, f.Users()) {
-		switch {
-		case c.Class == analysis.Reduction:
-			reductions = append(reductions, c)
-		case c.Class == analysis.Previous && len(analysis.Dependents(root, c.Param)) == 1:
-			picks = append(picks, &analysis.Carried{Group: []*ir.Value{c.Param}, Key: -1, Last: true})
-		case c.Class == analysis.Pick && (!c.Last || c.Param.Next().Op == ir.OpSelect):
-			picks = append(picks, c)
-		default:
+	carried := analysis.ClassifyNest(root, f.Users())
+	for _, c := range carried {
+		overwritten := c.Class == analysis.Previous && len(analysis.Dependents(root, c.Param)) == 1
+		shows := c.Class == analysis.Pick && (!c.Last || c.Param.Next().Op == ir.OpSelect) // whether it picked
+		if c.Class != analysis.Reduction && !overwritten && !shows {
 			diag.Refuse(c.Param.Next().Pos, "each iteration needs this value from the one before; read it from the slice instead")
 		}
 	}
@@ -31,20 +26,24 @@ func threadBody(f *ir.Func) (body, merge *ir.Func) {
 	first := r.Input(ir.Scalar(ir.Bool))
 	var state []*ir.Value
 	r.Hook = func(v *ir.Value) *ir.Value {
-		if isAccess(v) && !isAligned(v, polys) {
+		if v.IsAccess() && !isAligned(v, polys) {
 			return bytewise(r, v)
 		} else if v != root {
 			return nil
 		}
 		inits := r.OfAll(root.Args[1:])
-		for _, c := range reductions {
-			inits[c.Param.Imm] = r.Op(ir.OpSelect, first, inits[c.Param.Imm], r.Const(c.Param.Type, ir.Identity(c.Op, c.Param.Kind())))
+		for _, c := range carried {
+			if p := c.Param; c.Class == analysis.Reduction {
+				inits[p.Imm] = r.Op(ir.OpSelect, first, inits[p.Imm], combine.Of(r.Builder, c).Neutral(p.Type))
+			}
 		}
 		loop := r.OpenLike(root, r.Of(root.Limit()), inits)
 		nexts := r.CopyBlock(root.Body)
-		for _, c := range picks {
-			position := r.Carry(loop, r.Const(ir.Scalar(ir.I32), -1))
-			nexts = append(nexts, r.Op(ir.OpSelect, picked(r, c), r.Convert(ir.I32, loop.Counter()), position))
+		for _, c := range carried {
+			if m := combine.Of(r.Builder, c); m.Class == analysis.Pick {
+				position := r.Carry(loop, r.Const(ir.Scalar(ir.I32), combine.Nowhere))
+				nexts = append(nexts, r.Op(ir.OpSelect, m.Takes(r.Of), r.Convert(ir.I32, loop.Counter()), position))
+			}
 		}
 		results := r.Close(nexts...)
 		state = results[1:]
@@ -54,31 +53,10 @@ func threadBody(f *ir.Func) (body, merge *ir.Func) {
 	if body = r.Return(state...); len(state) == 0 {
 		return body, nil
 	}
-	return body, mergeThreads(state, reductions, picks)
+	return body, mergeThreads(state, carried)
 }
 
-// picked reports whether the iteration just copied replaced a pick's values.
-func picked(r *opt.Rewriter, c *analysis.Carried) *ir.Value {
-	switch {
-	case c.Cond == nil:
-		return r.True()
-	case !c.Last:
-		return beats(r.Builder, c, r.Of(c.Group[c.Key].Next()), r.Of(c.Group[c.Key]))
-	case c.Negated:
-		return r.Op(ir.OpNot, r.Of(c.Cond))
-	}
-	return r.Of(c.Cond)
-}
-
-// beats reports whether x is strictly nearer than y to the extreme that a pick seeks.
-func beats(b *opt.Builder, c *analysis.Carried, x, y *ir.Value) *ir.Value {
-	if c.Op == ir.OpMin {
-		return b.Op(ir.OpLt, x, y)
-	}
-	return b.Op(ir.OpLt, y, x)
-}
-
-func mergeThreads(state []*ir.Value, reductions, picks []*analysis.Carried) *ir.Func {
+func mergeThreads(state []*ir.Value, carried []*analysis.Carried) *ir.Func {
 	b := opt.NewBuilder()
 	inputs := func() (all []*ir.Value) {
 		for _, v := range state {
@@ -87,25 +65,25 @@ func mergeThreads(state []*ir.Value, reductions, picks []*analysis.Carried) *ir.
 		return all
 	}
 	x, y := inputs(), inputs()
-	merged := slices.Clone(x)
-	for _, c := range reductions {
-		i := c.Param.Imm - 1
-		merged[i] = b.Op(c.Op, x[i], y[i])
-	}
-	for n, c := range picks {
-		at := len(state) - len(picks) + n
-		wins := b.Op(ir.OpLt, x[at], y[at])
-		if !c.Last {
-			// Unsigned, a thread that picked nothing comes after all others.
-			wins = b.Op(ir.OpLt, b.Convert(ir.U32, y[at]), b.Convert(ir.U32, x[at]))
+	merged, position := slices.Clone(x), len(carried[0].Param.Block.Params)-1
+	for _, c := range carried {
+		m := combine.Of(b, c)
+		part := func(of []*ir.Value) (s combine.State) {
+			for _, p := range m.Params() {
+				s.Values = append(s.Values, of[p.Imm-1])
+			}
+			if m.Class == analysis.Pick {
+				s.Position = of[position]
+			}
+			return s
 		}
-		if c.Key >= 0 {
-			key := c.Group[c.Key].Imm - 1
-			wins = b.Op(ir.OpOr, beats(b, c, y[key], x[key]), b.Op(ir.OpAnd, b.Op(ir.OpEq, x[key], y[key]), wins))
+		both := m.Combine(part(x), part(y))
+		for i, p := range m.Params() {
+			merged[p.Imm-1] = both.Values[i]
 		}
-		merged[at] = b.Op(ir.OpSelect, wins, y[at], x[at])
-		for _, member := range c.Group {
-			merged[member.Imm-1] = b.Op(ir.OpSelect, wins, y[member.Imm-1], x[member.Imm-1])
+		if m.Class == analysis.Pick {
+			merged[position] = both.Position
+			position++
 		}
 	}
 	return b.Return(merged...)
@@ -113,13 +91,13 @@ func mergeThreads(state []*ir.Value, reductions, picks []*analysis.Carried) *ir.
 
 // isAligned reports whether an access's offset is surely a multiple of its size. A GPU faults on any other.
 func isAligned(v *ir.Value, polys analysis.Polys) bool {
-	size := int64(accessKind(v).Size())
+	size := int64(v.AccessKind().Size())
 	return !slices.ContainsFunc(polys.Of(v.Args[1]), func(t analysis.Term) bool { return t.Coef%size != 0 }) && int64(v.Element)%size == 0
 }
 
 // bytewise makes an access one byte at a time.
 func bytewise(r *opt.Rewriter, v *ir.Value) *ir.Value {
-	k := accessKind(v)
+	k := v.AccessKind()
 	word := r.Const(ir.Scalar(ir.Unsigned(k.Size())), 0)
 	for i := range int64(k.Size()) {
 		part := *v

@@ -22,7 +22,7 @@ const (
 // all rows pass over it. An operand that the rows share is first copied, so
 // that the panel is contiguous.
 type tiling struct {
-	*guard
+	driver
 	rows    *ir.Value // nil if only columns are split
 	columns *ir.Value
 	shared  []*ir.Value // loads that every row repeats
@@ -31,27 +31,27 @@ type tiling struct {
 }
 
 // findTiles returns the tiling of a nest that has or needs one.
-func (g *guard) findTiles() *tiling {
+func (g driver) findTiles() *tiling {
 	root := g.Root()
-	if g.whole {
-		if len(root.Body.Params) > 1 || stops(root) {
+	if root.Body.Independent {
+		if len(root.Body.Params) > 1 || analysis.Stops(root) {
 			diag.Refuse(root.Pos, "the interchanged loop cannot be resumed")
 		}
-		return &tiling{guard: g, columns: root}
+		return &tiling{driver: g, columns: root}
 	}
 	loops := root.Body.Each(ir.OpLoop)
-	if g.roles[root] != ir.Jammed || stops(root) || !plain(root) || !plain(loops[0]) || !loops[0].Body.Has(ir.OpLoop) ||
+	if g.roles[root] != ir.Jammed || analysis.Stops(root) || !analysis.Stateless(root) || !analysis.Stateless(loops[0]) || !loops[0].Body.Has(ir.OpLoop) ||
 		slices.ContainsFunc(root.Body.Values, func(v *ir.Value) bool { return v != loops[0] && !movable(v) }) ||
 		slices.ContainsFunc(g.Body.Values, (*ir.Value).Writes) {
 		return nil
 	}
-	t := &tiling{guard: g, rows: root, columns: loops[0]}
+	t := &tiling{driver: g, rows: root, columns: loops[0]}
 	for _, depth := range t.columns.Body.Each(ir.OpLoop) {
 		for _, load := range depth.Body.Each(ir.OpLoad) {
 			offset := g.Polys.Of(load.Args[1])
 			across, _ := offset.Divide(t.columns.Counter())
 			if load.ReadOnly && load.Args[2].Is(1) && load.Args[0].Op == ir.OpInput && analysis.Rectangular(depth) &&
-				isAffine(offset) && len(across) > 0 && !slices.Contains(offset.Factors(), root.Counter()) {
+				analysis.Affine(offset) && len(across) > 0 && !slices.Contains(offset.Factors(), root.Counter()) {
 				t.shared = append(t.shared, load)
 			}
 		}
@@ -93,7 +93,8 @@ func (t *tiling) columnBytes(n int) *ir.Value {
 }
 
 // call runs the body on every rectangle, and returns the outermost loop's results.
-func (t *tiling) call(o *outliner, nest *form.Nest) []*ir.Value {
+func (t *tiling) call(nest *form.Nest) []*ir.Value {
+	o := newOutliner(t.guard)
 	var scratch, packs *ir.Value
 	if t.rows != nil {
 		packs = t.worthPacking()
@@ -177,7 +178,7 @@ func (t *tiling) pack(o *outliner, scratch, packs, column, fresh *ir.Value) {
 			k.Body.Note = "pack " + t.name(load.Args[0])
 			j := o.Open(ir.OpLoop, o.limits[t.columns], o.Int(0))
 			j.Body.Role, j.Body.Trips = ir.Vectorised, 32
-			build := func(p analysis.Poly) *ir.Value { return p.Build(o.Builder, o.bring) }
+			build := func(p analysis.Poly) *ir.Value { return p.Build(o, o.bring) }
 			offset := o.Op(ir.OpAdd, o.Op(ir.OpAdd, build(rest), o.Op(ir.OpMul, k.Counter(), build(down))),
 				o.Op(ir.OpMul, o.Op(ir.OpAdd, o.starts[t.columns], j.Counter()), build(across)))
 			v := o.Make(ir.Value{Op: ir.OpLoad, Type: load.Type, Args: []*ir.Value{o.bring(load.Args[0]), offset, o.True()}, Access: load.Access})

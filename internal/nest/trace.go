@@ -31,7 +31,8 @@ type pass func(*ir.Func) *ir.Func
 
 func (p pass) name() string {
 	qualified := runtime.FuncForPC(reflect.ValueOf(p).Pointer()).Name()
-	return strings.TrimSuffix(path.Ext(qualified)[1:], "-fm") // the suffix of a method value
+	name := strings.TrimSuffix(path.Ext(qualified)[1:], "-fm") // the suffix of a method value
+	return strings.ToLower(name[:1]) + name[1:]
 }
 
 // run applies passes in turn.
@@ -49,8 +50,8 @@ func (c *compiler) run(f *ir.Func, passes ...pass) *ir.Func {
 
 // record notes a step, and panics if its pass is out of order or has broken the IR.
 func (c *compiler) record(name string, given, made *ir.Func) {
-	if err := ir.Verify(made); err != nil {
-		panic(fmt.Errorf("after %s: %w", name, err))
+	if made != given {
+		ir.MustVerify(made, name)
 	}
 	steps := c.steps[given]
 	ran := func(name string) bool { return slices.ContainsFunc(steps, func(s Step) bool { return s.Pass == name }) }

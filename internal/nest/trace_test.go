@@ -31,9 +31,9 @@ func TestPassesOutOfOrderAreCaught(t *testing.T) {
 		t.Errorf("got the steps %v", c.steps[steps])
 	}
 	defer func() {
-		if got := fmt.Sprint(recover()); !strings.HasPrefix(got, "narrowComplex must run before fuse") {
+		if got := fmt.Sprint(recover()); !strings.HasPrefix(got, "narrowComplex must run before contract") {
 			t.Errorf("recovered %s", got)
 		}
 	}()
-	c.run(f, fuse, narrowComplex)
+	c.run(f, contract, narrowComplex)
 }

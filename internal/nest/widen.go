@@ -8,21 +8,18 @@ import (
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
-// isMap reports whether a loop is flat and carries nothing.
-func isMap(loop *ir.Value) bool { return len(loop.Body.Params) == 1 && !loop.Body.Has(ir.OpLoop) }
-
 // widenEarly cuts bit fields in wide lanes, in a map that stores nothing narrower.
 // One load then widens for all the fields, where each would need shuffles of its own.
 func widenEarly(f *ir.Func) *ir.Func {
 	root := f.Root()
-	if !isMap(root) || slices.ContainsFunc(root.Body.Each(ir.OpStore), func(store *ir.Value) bool { return accessKind(store).Size() < 4 }) {
+	if !analysis.IsMap(root) || slices.ContainsFunc(root.Body.Each(ir.OpStore), func(store *ir.Value) bool { return store.AccessKind().Size() < 4 }) {
 		return f
 	}
 	polys, users := analysis.Polys{}, f.Users()
 	var isField func(v *ir.Value) bool
 	isField = func(v *ir.Value) bool {
 		if v.Op == ir.OpLoad {
-			return v.Block == root.Body && isAffine(polys.Of(v.Args[1]))
+			return v.Block == root.Body && analysis.Affine(polys.Of(v.Args[1]))
 		}
 		return (v.Op == ir.OpAnd || v.Op == ir.OpOr || v.Op == ir.OpXor || v.Op == ir.OpShr) && v.Args[1].Op == ir.OpConst && isField(v.Args[0])
 	}
@@ -38,7 +35,7 @@ func widenEarly(f *ir.Func) *ir.Func {
 			return nil
 		}
 		field := v.Args[0]
-		if !field.Kind().IsInt() || field.Kind().Size() >= 4 || !isField(field) || len(users[field.ID]) > 1 || isIndexed(v, users) {
+		if !field.Kind().IsInt() || field.Kind().Size() >= 4 || !isField(field) || len(users[field.ID]) > 1 || analysis.IsIndexed(v, users) {
 			return nil
 		}
 		return r.Convert(v.Kind(), widen(r, field))

@@ -29,7 +29,7 @@ func widenLoads(f *ir.Func) *ir.Func {
 		if shared[v] != nil {
 			return shared[v]()
 		}
-		if v.Op != ir.OpLoad || !slices.Contains(w.loads, v) || v.Kept {
+		if v.Op != ir.OpLoad || !slices.Contains(w.loads, v) {
 			return nil
 		}
 		if size := w.fieldWord(v); size > 0 {
@@ -41,7 +41,7 @@ func widenLoads(f *ir.Func) *ir.Func {
 			return nil
 		}
 		size := int64(v.Kind().Size())
-		skip := max(cellOf(v, w.polys).disp-cellOf(twin, w.polys).disp, 0)
+		skip := max(analysis.CellOf(v, w.polys).Disp-analysis.CellOf(twin, w.polys).Disp, 0)
 		word := loadWord(r, v, 2*size, skip, r.Op(ir.OpAnd, r.Of(v.Args[2]), r.Substitute(twin.Args[2], v.Block.Owner, map[*ir.Value]*ir.Value{})))
 		shared[twin] = func() *ir.Value { return partOf(r, twin, word, size-skip) }
 		return partOf(r, v, word, skip)
@@ -57,9 +57,9 @@ type wordFinder struct {
 
 // peers returns the other loads of a block whose addresses differ from that of v by a constant.
 func (w *wordFinder) peers(v *ir.Value) []*ir.Value {
-	own := cellOf(v, w.polys)
+	own := analysis.CellOf(v, w.polys)
 	return slices.DeleteFunc(slices.Clone(w.loads), func(u *ir.Value) bool {
-		return u == v || u.Block != v.Block || u.Args[0] != own.ptr || cellOf(u, w.polys).base != own.base
+		return u == v || u.Block != v.Block || u.Args[0] != own.Ptr || analysis.CellOf(u, w.polys).Base != own.Base
 	})
 }
 
@@ -82,14 +82,14 @@ func (w *wordFinder) fieldWord(v *ir.Value) (size int64) {
 // Each is then made only where both are safe, so neither may be under a branch.
 func (w *wordFinder) neighbour(v *ir.Value) *ir.Value {
 	pairs := func(u *ir.Value) bool {
-		return u.ReadOnly && !u.Kept && u.Kind().Size() <= 4 && (u.Reach == 0 || u.Reach > smallTable) &&
+		return u.ReadOnly && u.Kind().Size() <= 4 && (u.Reach == 0 || u.Reach > smallTable) &&
 			!slices.ContainsFunc(ir.Terms(ir.OpAnd, u.Args[2]), func(check *ir.Value) bool { return !check.Is(1) && !w.checked[check] })
 	}
 	if _, _, linear := w.polys.Of(v.Args[1]).Stride(v.Block.Owner); linear || v.Block.Depth > 1 || !pairs(v) {
 		return nil
 	}
 	for _, u := range w.peers(v) {
-		apart := cellOf(u, w.polys).disp - cellOf(v, w.polys).disp
+		apart := analysis.CellOf(u, w.polys).Disp - analysis.CellOf(v, w.polys).Disp
 		if u.ID > v.ID && pairs(u) && u.Kind().Size() == v.Kind().Size() && max(apart, -apart) == int64(v.Kind().Size()) && w.follows(u.Args[2], v) {
 			return u
 		}

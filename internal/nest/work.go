@@ -37,7 +37,7 @@ func work(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 				inner = r.Op(ir.OpMul, inner, r.OpImm(ir.OpMax, r.OpImm(ir.OpMin, r.Of(v.Limit()), ir.MaxTrips), 1))
 			}
 			total = r.Op(ir.OpAdd, total, inner)
-		case isAccess(v):
+		case v.IsAccess():
 			own += accessWork(v, polys.Of(v.Args[1]))
 		case v.Op == ir.OpMath:
 			own += perByteOfMath * int64(v.Kind().Size())
@@ -54,7 +54,7 @@ func work(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 }
 
 func accessWork(v *ir.Value, offset analysis.Poly) int64 {
-	size, step, reused := int64(accessKind(v).Size()), int64(64), false
+	size, step, reused := int64(v.AccessKind().Size()), int64(64), false
 	for b := v.Block; b.Owner != nil; b = b.Parent {
 		stride, _ := offset.Divide(b.Params[0])
 		reused = reused || len(stride) == 0 && offset.All(func(f *ir.Value) bool { return f.IsCounter() || !f.In(b.Owner) })

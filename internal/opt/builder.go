@@ -54,6 +54,13 @@ func (b *Builder) Return(results ...*ir.Value) *ir.Func {
 	return b.fn
 }
 
+// Note tells the user of something that has been done to the function.
+func (b *Builder) Note(text string) {
+	if !slices.Contains(b.fn.Notes, text) {
+		b.fn.Notes = append(b.fn.Notes, text)
+	}
+}
+
 // Input adds an input to the function.
 func (b *Builder) Input(t ir.Type) *ir.Value {
 	v := b.number(ir.Value{Op: ir.OpInput, Type: t, Imm: int64(len(b.fn.Inputs))}, b.open[0])
@@ -255,4 +262,14 @@ func (b *Builder) Scratch(bytes int, aligned bool) *ir.Value {
 // Extract returns one lane of a vector.
 func (b *Builder) Extract(x *ir.Value, lane int) *ir.Value {
 	return b.Make(ir.Value{Op: ir.OpExtract, Type: ir.Scalar(x.Kind()), Args: []*ir.Value{x}, Imm: int64(lane)})
+}
+
+// Reduce folds the lanes of a vector with an operation.
+func (b *Builder) Reduce(op ir.Op, x *ir.Value) *ir.Value {
+	return b.Make(ir.Value{Op: ir.OpReduce, Type: ir.Scalar(x.Kind()), Args: []*ir.Value{x}, Imm: int64(op)})
+}
+
+// AssumeNonNegative has the guard prove that an affine value is at least zero.
+func (b *Builder) AssumeNonNegative(v *ir.Value) {
+	b.Effect(ir.OpAssume, b.Convert(ir.I64, v), b.Int(1<<62))
 }

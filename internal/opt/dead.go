@@ -11,7 +11,8 @@ import (
 func removeDead(f *ir.Func) {
 	l := liveness{live: make([]bool, f.Size), slots: map[*ir.Value][]bool{}}
 	for v := range f.Body.All() {
-		if v.Kept || v.HasEffect() && v.Op != ir.OpYield && (v.Op != ir.OpBreak || v.Imm == ir.Outermost) && !neverActs(v) {
+		onlySteers := v.Op == ir.OpYield || v.Op == ir.OpBreak && v.Imm != ir.Outermost // its region
+		if v.HasEffect() && !onlySteers && !neverActs(v) {
 			l.mark(v)
 		}
 	}

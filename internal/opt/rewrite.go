@@ -1,6 +1,11 @@
 package opt
 
-import "github.com/kerngen/kerngen/internal/ir"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/ir"
+)
 
 // Rewriter copies a function through a Builder, value by value. A pass is a
 // Hook that replaces the values it cares about.
@@ -20,7 +25,7 @@ var Dropped = &ir.Value{}
 // NewRewriter returns a Rewriter into a new function with the inputs of f.
 func NewRewriter(f *ir.Func) *Rewriter {
 	r := RewriteInto(NewBuilder())
-	r.Lowered = f.Lowered
+	r.Lowered, r.fn.Notes = f.Lowered, slices.Clip(f.Notes)
 	for _, in := range f.Inputs {
 		r.copies[in] = r.Input(in.Type)
 		r.copies[in].Data = in.Data
@@ -126,4 +131,28 @@ func (r *Rewriter) Substitute(v, loop *ir.Value, with map[*ir.Value]*ir.Value) *
 		with[v] = r.Make(like)
 	}
 	return with[v]
+}
+
+// CopyPrelude copies the values, but not the effects, that precede the outermost loop.
+func (r *Rewriter) CopyPrelude(f *ir.Func) {
+	inRange := map[*ir.Value]*ir.Value{} // by offset, since a guard may read a promoted cell before it has checked it
+	for _, v := range f.Body.Values[:slices.Index(f.Body.Values, f.Root())] {
+		if v.Op == ir.OpAssume {
+			offset := v.Args[0]
+			inRange[offset] = r.Op(ir.OpAnd, cmp.Or(inRange[offset], r.True()), r.Op(ir.OpInRange, r.OfAll(v.Args)...))
+		}
+		if !v.HasEffect() {
+			like := *v
+			like.Args, like.ReadOnly = r.OfAll(v.Args), v.Op == ir.OpLoad
+			if v.Op == ir.OpLoad && !v.ReadOnly && inRange[v.Args[1]] != nil {
+				like.Args[2] = r.Op(ir.OpAnd, like.Args[2], inRange[v.Args[1]])
+			}
+			r.Set(v, r.Make(like))
+		}
+	}
+}
+
+// Reopen opens the copy of a loop, with its limit and the first values of its params as they are.
+func (r *Rewriter) Reopen(loop *ir.Value) *ir.Value {
+	return r.OpenLike(loop, r.Of(loop.Limit()), r.OfAll(loop.Args[1:]))
 }

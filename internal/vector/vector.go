@@ -87,11 +87,7 @@ func Widen(nest *form.Nest, shape Shape, p plan.Plan, reproducible bool) (*ir.Fu
 	for _, v := range nest.Body.Body.Last().Args {
 		results = append(results, w.get(s, v)[0])
 	}
-	f := w.Return(results...)
-	if err := ir.Verify(f); err != nil {
-		panic(fmt.Errorf("after vectorising: %w", err))
-	}
-	return f, w.loops
+	return ir.MustVerify(w.Return(results...), "vectorising"), w.loops
 }
 
 // scope holds the instances of the values of one source block.

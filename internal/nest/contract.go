@@ -8,10 +8,6 @@ import (
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
-// fuses reports whether products may round differently inside the loops. A lookup's
-// first value is computed before them, and must tie with its equals inside.
-func (c *compiler) fuses() bool { return !c.options.Exact && len(c.lookedUp) == 0 }
-
 // narrowComplex lets complex64 products be computed in float32. The Go compiler uses float64.
 func narrowComplex(f *ir.Func) *ir.Func {
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
@@ -32,9 +28,9 @@ func narrowComplex(f *ir.Func) *ir.Func {
 	})
 }
 
-// fuse joins each product that may be fused to the sums that use it. Deciding
+// contract joins each product that may be fused to the sums that use it. Deciding
 // this once keeps the arithmetic of heads, main loops and tails the same.
-func fuse(f *ir.Func) *ir.Func {
+func contract(f *ir.Func) *ir.Func {
 	users, apart := f.Users(), keptApart(f)
 	fusable := func(product, sum *ir.Value) bool {
 		return product.Fusable() && product.Block == sum.Block && sum.Block.Depth > 0 &&

@@ -1,0 +1,95 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// Bounded reports whether the guard can bound a factor before the nest starts.
+func Bounded(v *ir.Value) bool {
+	if !v.IsCounter() {
+		return v.Block.Depth == 0
+	}
+	limit := FullLimit(v.Block.Owner)
+	return v.Block.Depth == 1 || limit.Block.Depth == 0 && !limit.Is(math.MaxInt64)
+}
+
+// FullLimit returns the limit that a loop has unless it is skipped, as it is when a check fails.
+func FullLimit(loop *ir.Value) *ir.Value {
+	limit := loop.Limit()
+	for limit.Block.Depth > 0 {
+		switch {
+		case limit.Op == ir.OpSelect && limit.Args[1].Is(0):
+			limit = limit.Args[2]
+		case limit.Op == ir.OpSelect && limit.Args[2].Is(0):
+			limit = limit.Args[1]
+		case limit.Op == ir.OpMax && limit.Args[1].Is(0):
+			limit = limit.Args[0]
+		default:
+			return limit
+		}
+	}
+	return limit
+}
+
+// Affine reports whether p is a fixed value plus fixed multiples of counters.
+func Affine(p Poly) bool {
+	return p.All(Bounded) && !slices.ContainsFunc(p, func(t Term) bool {
+		counters := 0
+		for _, f := range t.Factors {
+			counters += min(f.Block.Depth, 1)
+		}
+		return counters > 1
+	})
+}
+
+// IsRowLength reports whether v is the length of a row of a slice of slices,
+// and the guard can tell which rows it comes from.
+func IsRowLength(v *ir.Value, polys Polys) bool {
+	return v.Op == ir.OpLoad && v.RowElement > 0 && v.Block.Depth > 0 && Affine(polys.Of(v.Args[1]))
+}
+
+// Offsets gives indices as polynomials in which a conditional counter of the
+// outermost loop stands at its upper bound, as if it advanced every time.
+type Offsets struct {
+	Polys
+	counters []*ir.Value
+}
+
+// NewOffsets finds the conditional counters of a nest.
+func NewOffsets(f *ir.Func) Offsets {
+	o := Offsets{Polys: Polys{}}
+	for _, c := range Classify(f.Root()) {
+		if c.Counts() != nil && c.Param.Kind() == ir.I64 {
+			o.counters = append(o.counters, c.Param)
+		}
+	}
+	return o
+}
+
+// Bounding returns the polynomial, and whether it is only a bound.
+func (o Offsets) Bounding(v *ir.Value) (Poly, bool) {
+	p := o.Of(v)
+	for _, k := range o.counters {
+		// The counter's range says nothing of how it moves against other counters.
+		if stride, rest := p.Divide(k); len(stride) > 0 && stride.Outside(k.Block.Owner) && rest.Outside(k.Block.Owner) {
+			return p.Replace(k, o.Of(k.Init()).Add(Factor(k.Block.Params[0]))), true
+		}
+	}
+	return p, false
+}
+
+// IsIndexed reports whether v is checked as an index.
+func IsIndexed(v *ir.Value, users [][]*ir.Value) bool {
+	for _, user := range users[v.ID] {
+		if user.Op == ir.OpInRange && user.Args[0] == v || user.Op == ir.OpConvert && user.Kind() == ir.I64 && IsIndexed(user, users) {
+			return true
+		}
+	}
+	return false
+}
+
+// MaxFixedStride is the largest constant stride that cannot make an extent overflow.
+const MaxFixedStride = 1 << 20
