@@ -1,13 +1,16 @@
 // Package gen turns Go functions marked //kerngen:kernel into fast ones. It is
-// the pipeline behind the kerngen command.
+// the library behind the kerngen command: each command is one function here.
 package gen
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 
+	"github.com/kerngen/kerngen/internal/explain"
+	"github.com/kerngen/kerngen/internal/pipeline"
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/source"
 )
@@ -55,6 +58,15 @@ func Explain(w io.Writer, cfg Config, patterns ...string) error {
 	return errors.Join(errs...)
 }
 
+func (cfg Config) explain(w io.Writer, pkg *source.Package) error {
+	tune, err := cfg.withTuning(pkg)
+	if err != nil {
+		return err
+	}
+	compiled, refused := pipeline.Compile(pkg, tune)
+	return cmp.Or(explain.Write(w, compiled, explain.Options{IR: cfg.ShowIR, Asm: cfg.ShowAsm}), refused)
+}
+
 func (cfg Config) source() source.Config {
 	config := source.Config{Dir: cfg.Dir, Tags: cfg.Tags, Out: cfg.Out, Options: cfg.Options}
 	if cfg.inPlace {
@@ -92,19 +104,23 @@ func (cfg Config) load(patterns []string) ([]*source.Package, error) {
 
 // note logs what may keep the output from being what the user expects.
 func (cfg Config) note(pkgs []*source.Package) {
-	if cfg.Log == nil {
-		return
-	}
 	for _, pkg := range withKernels(pkgs) {
 		if err := pkg.Outdated(); err != nil {
-			_, _ = fmt.Fprintln(cfg.Log, err)
+			cfg.logf("%v", err)
 			break
 		}
 	}
 	for _, pkg := range pkgs {
 		for _, f := range pkg.ExcludedKernelFiles() {
-			_, _ = fmt.Fprintf(cfg.Log, "%s: skipped by its build constraints; set GOOS, GOARCH or -tags to reach its kernels\n", cfg.source().Rel(f.Path))
+			cfg.logf("%s: skipped by its build constraints; set GOOS, GOARCH or -tags to reach its kernels",
+				cfg.source().Rel(f.Path))
 		}
+	}
+}
+
+func (cfg Config) logf(format string, args ...any) {
+	if cfg.Log != nil {
+		_, _ = fmt.Fprintf(cfg.Log, format+"\n", args...)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/outdir"
+	"github.com/kerngen/kerngen/internal/pipeline"
 	"github.com/kerngen/kerngen/internal/source"
 )
 
@@ -31,7 +32,8 @@ func Generate(cfg Config, patterns ...string) error {
 	if cfg.Out != "" {
 		diff = cfg.diffOut
 		if pkgs = withKernels(pkgs); len(pkgs) > 1 {
-			return fmt.Errorf("-out takes one package, but both %s and %s have kernels", cfg.source().Rel(pkgs[0].Dir), cfg.source().Rel(pkgs[1].Dir))
+			return fmt.Errorf("-out takes one package, but both %s and %s have kernels",
+				cfg.source().Rel(pkgs[0].Dir), cfg.source().Rel(pkgs[1].Dir))
 		}
 	}
 	var changes []*outdir.Change
@@ -53,13 +55,27 @@ func Generate(cfg Config, patterns ...string) error {
 	return outdir.Apply(changes...)
 }
 
+// compile returns every generated file of a package, by name.
+func (cfg Config) compile(pkg *source.Package) (map[string][]byte, error) {
+	tune, err := cfg.withTuning(pkg)
+	if err != nil {
+		return nil, err
+	}
+	compiled, err := pipeline.Compile(pkg, tune)
+	if err != nil {
+		return nil, err
+	}
+	return compiled.Emit()
+}
+
 // diffInPlace returns the change to the package's own directory.
 func (cfg Config) diffInPlace(pkg *source.Package) (*outdir.Change, error) {
 	var files map[string][]byte
 	var err error
 	switch {
 	case pkg.Vendored && len(pkg.Kernels) > 0:
-		return nil, pkg.Errorf(pkg.Kernels[0].Decl.Pos(), "this package was written by -out; move the kernel to the source package or to another")
+		return nil, pkg.Errorf(pkg.Kernels[0].Decl.Pos(),
+			"this package was written by -out; move the kernel to the source package or to another")
 	case pkg.Vendored:
 		return &outdir.Change{}, nil // only another -out may change it
 	case len(pkg.Kernels) > 0:
@@ -76,9 +92,10 @@ func (cfg Config) diffInPlace(pkg *source.Package) (*outdir.Change, error) {
 	}
 	// Output for another platform is not stale, nor is the support that it shares.
 	for _, f := range pkg.ExcludedKernelFiles() {
+		prefix := generated.Prefix(filepath.Base(f.Path))
 		change.Extra = slices.DeleteFunc(change.Extra, func(name string) bool {
 			base := path.Base(name)
-			return strings.HasPrefix(base, generated.Prefix(filepath.Base(f.Path))) || strings.HasPrefix(base, generated.SupportPrefix)
+			return strings.HasPrefix(base, prefix) || strings.HasPrefix(base, generated.SupportPrefix)
 		})
 	}
 	return change, nil
@@ -96,7 +113,8 @@ func (cfg Config) diffOut(pkg *source.Package) (*outdir.Change, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(copies)) {
 		if files[name] != nil {
-			return nil, fmt.Errorf("%s has the name of a generated file; rename it", cfg.source().Rel(filepath.Join(pkg.Dir, name)))
+			clash := cfg.source().Rel(filepath.Join(pkg.Dir, name))
+			return nil, fmt.Errorf("%s has the name of a generated file; rename it", clash)
 		}
 		files[name] = copies[name]
 	}

@@ -17,7 +17,9 @@ var layers = [][]string{
 	{"emit/unit", "tuning/timing"},
 	stages: {},
 	{"target"},
-	{"verify/check"},
+	{"planner"},
+	{"pipeline"},
+	{"explain", "tuning/probe", "verify/check"},
 	{"verify/fuzz"},
 }
 
@@ -51,7 +53,8 @@ func TestImportsPointDown(t *testing.T) {
 	for _, pkg := range pkgs {
 		from, _ := family(pkg.PkgPath)
 		for path := range pkg.Imports {
-			if to, internal := family(path); internal && to != from && layerOf(to) >= layerOf(from) || strings.HasPrefix(path, module+"gen") {
+			to, internal := family(path)
+			if internal && to != from && layerOf(to) >= layerOf(from) || strings.HasPrefix(path, module+"gen") {
 				t.Errorf("%s imports %s, which is not in a lower layer", pkg.PkgPath, path)
 			}
 		}

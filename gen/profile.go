@@ -1,25 +1,21 @@
 package gen
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/kerngen/kerngen/internal/outdir"
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/source"
+	"github.com/kerngen/kerngen/internal/tuning/probe"
 	"github.com/kerngen/kerngen/internal/tuning/report"
 	"github.com/kerngen/kerngen/internal/tuning/timing"
 	"github.com/kerngen/kerngen/internal/tuning/tuner"
-	"github.com/kerngen/kerngen/templates"
 )
 
 // Profiling holds the settings of Profile. Out names the directory for the report.
@@ -68,13 +64,12 @@ func Profile(ctx context.Context, w io.Writer, p Profiling, patterns ...string) 
 
 // measure returns what it could time, even beside an error for some kernels.
 func (p Profiling) measure(ctx context.Context, patterns []string) (data report.Data, failure error) {
-	env, err := goCommand(ctx, p.Dir, nil, "env", "GOVERSION", "GOOS", "GOARCH")
-	if err != nil {
+	var err error
+	if data.Platform, err = probe.Platform(ctx, p.Dir); err != nil {
 		return data, err
 	}
-	data.Platform = strings.Join(strings.Fields(string(env)), " ")
 	if p.Calls {
-		if data.Calls, err = measureCalls(ctx); err != nil || len(patterns) == 0 {
+		if data.Calls, err = probe.Calls(ctx); err != nil || len(patterns) == 0 {
 			return data, err
 		}
 	}
@@ -100,49 +95,14 @@ func (t Timing) profiles(ctx context.Context, patterns []string) (all []timing.P
 	return all, err
 }
 
-// measureLimits profiles templates/machine, in a module that borrows the user's copy of package cpu.
+// measureLimits profiles the kernels that reach the machine's peak arithmetic and bandwidth.
 func (t Timing) measureLimits(ctx context.Context) (limits []timing.Profile, err error) {
-	cpuDir, err := goCommand(ctx, t.Dir, nil, "list", "-f={{.Dir}}", "golang.org/x/sys/cpu")
-	if err != nil {
-		return nil, err
-	}
-	err = inModule("machine", "require golang.org/x/sys v0.0.0\nreplace golang.org/x/sys => ./sys\n", func(dir string) error {
-		if err := os.CopyFS(filepath.Join(dir, "sys", "cpu"), os.DirFS(string(bytes.TrimSpace(cpuDir)))); err != nil {
-			return err
-		}
-		if err := os.WriteFile(filepath.Join(dir, "sys", "go.mod"), []byte("module golang.org/x/sys\ngo 1.24\n"), 0o666); err != nil {
-			return err
-		}
+	err = probe.InMachineModule(ctx, t.Dir, func(dir string) error {
 		// The limits are reached on aligned buffers, so alignment is not varied.
-		reference := Timing{Config: Config{Dir: dir, Log: t.Log, Options: Options{Align: plan.Unaligned}}, Budget: min(cmp.Or(t.Budget, DefaultBudget), DefaultBudget/2)}
-		limits, err = reference.profiles(ctx, nil)
+		cfg := Config{Dir: dir, Log: t.Log, Options: Options{Align: plan.Unaligned}}
+		budget := min(cmp.Or(t.Budget, DefaultBudget), DefaultBudget/2)
+		limits, err = Timing{Config: cfg, Budget: budget}.profiles(ctx, nil)
 		return err
 	})
 	return limits, err
-}
-
-func measureCalls(ctx context.Context) (output string, err error) {
-	err = inModule("calls", "", func(dir string) error {
-		out, err := goCommand(ctx, dir, []string{"CGO_ENABLED=1"}, "run", ".")
-		if output = string(out); err != nil {
-			return fmt.Errorf("-calls needs a C compiler for cgo: %w", err)
-		}
-		return nil
-	})
-	return output, err
-}
-
-// inModule calls work on a scratch module that holds one of the programs in templates.
-func inModule(name, directives string, work func(dir string) error) error {
-	return inScratch(func(dir string) error {
-		program, err := fs.Sub(templates.Programs, name)
-		if err != nil {
-			return err
-		}
-		mod := fmt.Appendf(nil, "module github.com/kerngen/kerngen/templates/%s\ngo 1.24\n%s", name, directives)
-		if err := errors.Join(os.CopyFS(dir, program), os.WriteFile(filepath.Join(dir, "go.mod"), mod, 0o666)); err != nil {
-			return err
-		}
-		return work(dir)
-	})
 }

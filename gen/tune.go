@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"path/filepath"
 
 	"github.com/kerngen/kerngen/internal/outdir"
+	"github.com/kerngen/kerngen/internal/pipeline"
 	"github.com/kerngen/kerngen/internal/source"
 	"github.com/kerngen/kerngen/internal/tuning/tunefile"
 	"github.com/kerngen/kerngen/internal/tuning/tuner"
@@ -50,7 +52,11 @@ func BuildTuner(ctx context.Context, t Timing, binary string, patterns ...string
 	if _, err := outdir.Replaceable(binary, isTuner); err != nil {
 		return err
 	}
-	return inScratch(func(scratch string) error { return t.build(ctx, pkg, scratch, binary) })
+	p, err := t.probe(pkg)
+	if err != nil {
+		return err
+	}
+	return p.Build(ctx, binary)
 }
 
 // MergeTuning adds results from another machine to one package's kerngen.tune.json.
@@ -68,14 +74,27 @@ func MergeTuning(t Timing, results string, patterns ...string) error {
 	}
 	hashes := map[string]string{}
 	for _, k := range pkg.Kernels {
-		for _, typeName := range typeNames(k) {
-			hashes[instanceName(k, typeName)] = hashOf(pkg, k)
+		for _, typeName := range k.TypeNames() {
+			hashes[k.InstanceName(typeName)] = pkg.Hash(k)
 		}
 	}
 	for _, e := range entries {
 		if hashes[e.Kernel] != e.Hash {
-			return fmt.Errorf("%s: package %s has no kernel %q as it was when tuned; build the tuner again", t.source().Rel(results), pkg.Name, e.Kernel)
+			return fmt.Errorf("%s: package %s has no kernel %q as it was when tuned; build the tuner again",
+				t.source().Rel(results), pkg.Name, e.Kernel)
 		}
 	}
 	return tunefile.Store(tuningPath(pkg), entries...)
+}
+
+func tuningPath(pkg *source.Package) string { return filepath.Join(pkg.Dir, tunefile.Name) }
+
+// withTuning reads a package's tuning file, and returns the step that applies it to a kernel.
+func (cfg Config) withTuning(pkg *source.Package) (func(*pipeline.Kernel), error) {
+	entries, err := tunefile.Load(tuningPath(pkg))
+	stale := func(e tunefile.Entry, problem string) {
+		cfg.logf("%s: ignoring the stale tuning of %s for %q: %s; run kerngen tune there again",
+			cfg.source().Rel(tuningPath(pkg)), e.Kernel, e.CPU, problem)
+	}
+	return func(k *pipeline.Kernel) { k.Tune(entries, stale) }, err
 }

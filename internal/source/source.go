@@ -70,3 +70,19 @@ type Kernel struct {
 func (p *Package) Errorf(pos token.Pos, format string, args ...any) error {
 	return fmt.Errorf("%s: %s", p.Fset.Position(pos), fmt.Sprintf(format, args...))
 }
+
+// TypeNames lists the kernel's instantiations. One that is not generic has the single name "".
+func (k *Kernel) TypeNames() []string {
+	if len(k.TypeArgs) == 0 {
+		return []string{""}
+	}
+	return k.Options.Types
+}
+
+// InstanceName is "Dot", or "Dot[float32]" for an instantiation.
+func (k *Kernel) InstanceName(typeName string) string {
+	if typeName == "" {
+		return k.Name
+	}
+	return k.Name + "[" + typeName + "]"
+}

@@ -1,8 +1,11 @@
-package gen
+// Package explain prints optimisation remarks: what became of each loop of a
+// compiled package, or why it stays Go. It only reads what the pipeline left.
+package explain
 
 import (
 	"bytes"
 	"fmt"
+	"go/token"
 	"io"
 	"strings"
 
@@ -10,42 +13,39 @@ import (
 	"github.com/kerngen/kerngen/internal/emit/unit"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/machine"
+	"github.com/kerngen/kerngen/internal/pipeline"
 	"github.com/kerngen/kerngen/internal/plan"
-	"github.com/kerngen/kerngen/internal/source"
 	"github.com/kerngen/kerngen/internal/target"
 )
 
-// explainer describes what became of each loop.
+// Options choose the listings that follow the remarks on a loop.
+type Options struct{ IR, Asm bool }
+
+// explainer collects the remarks on one kernel after another.
 type explainer struct {
 	bytes.Buffer
-	*kernel
-	showIR, showAsm bool
+	*pipeline.Kernel
+	show Options
 }
 
-func (cfg Config) explain(w io.Writer, pkg *source.Package) error {
-	tune, err := cfg.withTuning(pkg)
-	if err != nil {
-		return err
-	}
-	files, refused := compileKernels(pkg, tune)
-	e := &explainer{showIR: cfg.ShowIR, showAsm: cfg.ShowAsm}
-	for _, file := range files {
-		for _, e.kernel = range file.kernels {
-			e.line(0, "%s: %s becomes %s", pkg.Fset.Position(e.source.Decl.Name.Pos()), e.Source, e.Name)
-			for _, o := range e.outcomes {
-				if err := e.outcome(o); err != nil {
-					return err
-				}
-				e.threads(o)
-				e.launch(o)
+// Write writes the remarks on every kernel of a package.
+func Write(w io.Writer, pkg *pipeline.Package, show Options) error {
+	e := &explainer{show: show}
+	for _, e.Kernel = range pkg.Kernels {
+		e.line(0, "%s: %s becomes %s", e.position(e.Marked.Decl.Name.Pos()), e.Source, e.Name)
+		for _, o := range e.Outcomes {
+			if err := e.outcome(o); err != nil {
+				return err
 			}
+			e.threads(o)
+			e.launch(o)
 		}
 	}
-	if _, err := e.WriteTo(w); err != nil {
-		return err
-	}
-	return refused
+	_, err := e.WriteTo(w)
+	return err
 }
+
+func (e *explainer) position(pos token.Pos) token.Position { return e.Package.Fset.Position(pos) }
 
 func (e *explainer) line(indent int, format string, args ...any) {
 	for line := range strings.Lines(fmt.Sprintf(format, args...)) {
@@ -53,37 +53,37 @@ func (e *explainer) line(indent int, format string, args ...any) {
 	}
 }
 
-func (e *explainer) outcome(o *outcome) error {
-	title := fmt.Sprintf("loop %d, line %d", o.loop.Number, e.pkg.Fset.Position(o.loop.Pos).Line)
-	if o.inHelper {
-		title = fmt.Sprintf("loop %d, in a helper at %s", o.loop.Number, e.pkg.Fset.Position(o.loop.Pos))
+func (e *explainer) outcome(o *pipeline.Outcome) error {
+	title := fmt.Sprintf("loop %d, line %d", o.Loop.Number, e.position(o.Loop.Pos).Line)
+	if o.InHelper {
+		title = fmt.Sprintf("loop %d, in a helper at %s", o.Loop.Number, e.position(o.Loop.Pos))
 	}
-	if o.typeName != "" {
-		title += ", for " + o.typeName
+	if o.TypeName != "" {
+		title += ", for " + o.TypeName
 	}
 	switch {
-	case o.unit == nil && o.backup:
+	case o.Fast == nil && o.Backup:
 		e.line(1, "%s: compiled as part of the loop around it", title)
 		return nil
-	case o.refusal != nil:
-		e.line(1, "%s: stays Go\n  %s: %s", title, e.pkg.Fset.Position(o.refusal.Pos), o.refusal.Reason)
+	case o.Refusal != nil:
+		e.line(1, "%s: stays Go\n  %s: %s", title, e.position(o.Refusal.Pos), o.Refusal.Reason)
 		return nil
-	case o.backup:
+	case o.Backup:
 		title += ", when the guard of the loop around it fails"
 	}
-	nest := o.unit.Nest
-	e.line(1, "%s: vectorised, for counts from %d; modelled at %.1f times scalar code", title, nest.MinLen, o.gain)
+	nest := o.Fast.Nest
+	e.line(1, "%s: vectorised, for counts from %d; modelled at %.1f times scalar code", title, nest.MinLen, o.Gain)
 	e.list("transformed", nest.Notes)
 	e.list("guards", nest.Guards)
 	e.loops(nest.Body)
 	for _, p := range e.Variants {
-		e.variant(p, o.unit.Routines[p])
+		e.variant(p, o.Fast.Routines[p])
 	}
-	if e.showIR {
-		e.line(2, "translated: %sdriver: %sbody: %s", o.site.Func, nest.Driver, nest.Body)
+	if e.show.IR {
+		e.line(2, "translated: %sdriver: %sbody: %s", o.Site.Func, nest.Driver, nest.Body)
 	}
 	for _, r := range e.Routines(func(plan.ISA) bool { return true }) {
-		if r.Loop == o.unit {
+		if r.Loop == o.Fast {
 			if err := e.stages(r); err != nil {
 				return err
 			}
@@ -107,7 +107,7 @@ func (e *explainer) loops(body *ir.Func) {
 		if loop.Body.Has(ir.OpLoop) || loop != body.Root() && !loop.In(body.Root()) {
 			continue
 		}
-		in, line := analysis.IntensityOf(loop), e.pkg.Fset.Position(loop.Pos).Line
+		in, line := analysis.IntensityOf(loop), e.position(loop.Pos).Line
 		text := fmt.Sprintf("line %d: %d flops and %d bytes an iteration", line, in.Flops, in.Bytes)
 		if in.Bytes > 0 {
 			text += fmt.Sprintf(", arithmetic intensity %.3g", float64(in.Flops)/float64(in.Bytes))
@@ -135,11 +135,11 @@ func (e *explainer) variant(p plan.Plan, r *unit.Routine) {
 }
 
 func (e *explainer) stages(r *unit.Routine) error {
-	if e.showIR {
+	if e.show.IR {
 		e.line(2, "%s: %s", r.Plan, r.Vector)
 	}
 	for _, platform := range plan.Platforms {
-		if e.showAsm && r.Machine != nil && platform.Has(r.Plan.ISA) {
+		if e.show.Asm && r.Machine != nil && platform.Has(r.Plan.ISA) {
 			text, _, err := target.Assemblers[platform.Name]([]*machine.Function{r.Machine})
 			if err != nil {
 				return err

@@ -1,46 +1,43 @@
-package gen
+package probe
 
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/outdir"
 	"github.com/kerngen/kerngen/internal/source"
 )
 
-// inScratch calls work with a directory that exists only that long.
-func inScratch(work func(dir string) error) error {
-	dir, err := os.MkdirTemp("", "kerngen-")
+// Build writes the probe to a file.
+func (c Config) Build(ctx context.Context, binary string) error {
+	// The tag stays the user's choice: it needs purego, and makes the tuner dynamically linked.
+	withGPU := slices.Contains(strings.Split(c.Source.Tags, ","), generated.GPUTag)
+	if c.Log != nil {
+		note := ""
+		if !withGPU && slices.ContainsFunc(c.Kernels, func(k *source.Kernel) bool { return k.Options.GPU }) {
+			note = "; add -tags " + generated.GPUTag + " to time the GPU too"
+		}
+		_, _ = fmt.Fprintf(c.Log, "building candidates for %s%s\n", c.Package.Path, note)
+	}
+	p, err := c.compile(withGPU)
 	if err != nil {
 		return err
 	}
-	return errors.Join(work(dir), os.RemoveAll(dir))
+	return inScratch(func(scratch string) error { return c.link(ctx, p, scratch, binary) })
 }
 
-// goCommand runs the go command, and returns what it printed.
-func goCommand(ctx context.Context, dir string, env []string, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), env...)
-	out, err := cmd.Output()
-	if exit := new(exec.ExitError); errors.As(err, &exit) {
-		err = fmt.Errorf("go %s: %w\n%s%s", args[0], err, out, exit.Stderr)
-	}
-	return out, err
-}
-
-// build compiles the probe as the package's test binary. An overlay shows the
+// link compiles the probe as the package's test binary. An overlay shows the
 // go command the probe's files, so the package's own stay as they are.
-func (p *probe) build(ctx context.Context, cfg Config, pkg *source.Package, scratch, binary string) error {
-	change, err := outdir.Diff(pkg.Dir, p.output, cfg.source().Rel)
+func (c Config) link(ctx context.Context, p *probe, scratch, binary string) error {
+	change, err := outdir.Diff(c.Package.Dir, p.output, c.Source.Rel)
 	if err != nil {
 		return err
 	}
@@ -65,7 +62,7 @@ func (p *probe) build(ctx context.Context, cfg Config, pkg *source.Package, scra
 	if err := os.WriteFile(overlayPath, overlay, 0o666); err != nil {
 		return err
 	}
-	tags, env := "kerngen_probe,"+cfg.Tags, []string{"CGO_ENABLED=0"}
+	tags, env := "kerngen_probe,"+c.Source.Tags, []string{"CGO_ENABLED=0"}
 	if p.usesCgo {
 		tags, env = "kerngen_cgo,"+tags, nil
 		// cgo runs in its package's directory, so that one must be real.
@@ -73,6 +70,7 @@ func (p *probe) build(ctx context.Context, cfg Config, pkg *source.Package, scra
 			defer func() { _ = os.Remove(dir) }()
 		}
 	}
-	_, err = goCommand(ctx, pkg.Dir, env, "test", "-c", "-vet=off", "-ldflags=-s", "-tags="+tags, "-overlay="+overlayPath, "-o="+binary)
+	_, err = goCommand(ctx, c.Package.Dir, env, "test", "-c", "-vet=off", "-ldflags=-s",
+		"-tags="+tags, "-overlay="+overlayPath, "-o="+binary)
 	return err
 }

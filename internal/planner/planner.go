@@ -1,4 +1,10 @@
-package gen
+// Package planner makes the choices that a plan leaves open: the order of r
+// nest's loops, the unroll-and-jam factor (rows) and the interleave count (chains).
+//
+// It searches greedily. Each point is compiled as a sketch, without its prologue
+// and remainder, and the cost model gives its cycles. More code must gain by r
+// margin, and nothing is timed, so the choice is the same on every machine.
+package planner
 
 import (
 	"cmp"
@@ -16,7 +22,7 @@ import (
 	"github.com/kerngen/kerngen/internal/vector"
 )
 
-// reference is the target whose costs choose among the orders of a nest. The
+// reference is the target whose costs Choose among the orders of a nest. The
 // guard depends on that order, so all variants of a loop share it.
 const reference = plan.AVX2
 
@@ -37,42 +43,43 @@ const (
 	lightMap = 12
 )
 
-// attempt is a nest compiled for one plan with nothing left open but its alignment.
-type attempt struct {
-	plan   plan.Plan
-	vector *ir.Func
-	loops  []vector.Loop
-	code   *machine.Code // nil unless the plan is for assembly
+// Routine is a nest compiled for one plan with nothing left open but its alignment.
+type Routine struct {
+	Plan   plan.Plan
+	Vector *ir.Func
+	Loops  []vector.Loop
+	Code   *machine.Code // nil unless the plan is for assembly
 }
 
-// planner compiles one nest, and chooses what plans leave open.
-type planner struct {
-	nest         *form.Nest
+// Planner compiles one nest, and chooses what plans leave open.
+type Planner struct {
+	Nest         *form.Nest
 	reproducible bool
-	attempts     map[plan.Plan]*attempt
+	routines     map[plan.Plan]*Routine
 	sketches     map[plan.Plan]sketch
 
 	rearrangements map[plan.ISA][]lower.Rearrangement
 }
 
-func newPlanner(nest *form.Nest, reproducible bool) *planner {
-	return &planner{nest, reproducible, map[plan.Plan]*attempt{}, map[plan.Plan]sketch{}, map[plan.ISA][]lower.Rearrangement{}}
+func newPlanner(nest *form.Nest, reproducible bool) *Planner {
+	return &Planner{Nest: nest, reproducible: reproducible, routines: map[plan.Plan]*Routine{},
+		sketches: map[plan.Plan]sketch{}, rearrangements: map[plan.ISA][]lower.Rearrangement{}}
 }
 
-func (pl *planner) compile(p plan.Plan) *attempt {
-	if pl.attempts[p] == nil {
-		a := &attempt{plan: p}
-		a.vector, a.loops = vector.Widen(pl.nest, target.Shape(p.ISA), p, pl.reproducible)
+func (pl *Planner) compile(p plan.Plan) *Routine {
+	if pl.routines[p] == nil {
+		r := &Routine{Plan: p}
+		r.Vector, r.Loops = vector.Widen(pl.Nest, target.Shape(p.ISA), p, pl.reproducible)
 		if target.Machines[p.ISA] != nil {
-			a.code = pl.assemble(a.vector, p.ISA)
+			r.Code = pl.assemble(r.Vector, p.ISA)
 		}
-		pl.attempts[p] = a
+		pl.routines[p] = r
 	}
-	return pl.attempts[p]
+	return pl.routines[p]
 }
 
 // assemble compiles vector code. The first for each ISA decides which rearrangements gain.
-func (pl *planner) assemble(f *ir.Func, isa plan.ISA) *machine.Code {
+func (pl *Planner) assemble(f *ir.Func, isa plan.ISA) *machine.Code {
 	t := target.Machines[isa]
 	compile := func(f *ir.Func) *machine.Code { return machine.Compile(lower.Lower(f, t), t) }
 	gaining, decided := pl.rearrangements[isa]
@@ -94,20 +101,21 @@ func (pl *planner) assemble(f *ir.Func, isa plan.ISA) *machine.Code {
 	return code
 }
 
-func (pl *planner) jams() bool {
-	return slices.ContainsFunc(pl.nest.Body.Body.Loops(), func(loop *ir.Value) bool { return loop.Body.Role == ir.Jammed })
+func (pl *Planner) jams() bool {
+	jammed := func(loop *ir.Value) bool { return loop.Body.Role == ir.Jammed }
+	return slices.ContainsFunc(pl.Nest.Body.Body.Loops(), jammed)
 }
 
-// choose returns the best attempt that agrees with a plan.
-func (pl *planner) choose(p plan.Plan) *attempt {
+// Choose returns the best routine that agrees with a plan.
+func (pl *Planner) Choose(p plan.Plan) *Routine {
 	if !pl.jams() {
 		p.Rows = 1
 	}
 	if target.Machines[p.ISA] == nil {
 		return pl.compile(pl.portable(p))
 	}
-	if a := pl.unextended(p); a != nil {
-		return a
+	if r := pl.unextended(p); r != nil {
+		return r
 	}
 	if p.Rows == 0 || p.Chains == 0 {
 		best := pl.search(p)
@@ -116,16 +124,17 @@ func (pl *planner) choose(p plan.Plan) *attempt {
 	return pl.compile(p)
 }
 
-// unextended returns the base ISA's attempt, if a plan is for an extension that would not change it.
-func (pl *planner) unextended(p plan.Plan) *attempt {
+// unextended returns the base ISA's routine, if a plan is for an extension that would not change it.
+func (pl *Planner) unextended(p plan.Plan) *Routine {
 	extension := p.ISA
 	if p.ISA = extension.Base(); p.ISA == extension {
 		return nil
 	}
-	base := pl.choose(p)
-	p = base.plan
+	base := pl.Choose(p)
+	p = base.Plan
 	p.ISA = extension
-	if !slices.EqualFunc(base.code.Ops, pl.compile(p).code.Ops, func(a, b machine.Op) bool { return a.Text == b.Text }) {
+	sameText := func(a, b machine.Op) bool { return a.Text == b.Text }
+	if !slices.EqualFunc(base.Code.Ops, pl.compile(p).Code.Ops, sameText) {
 		return nil
 	}
 	return base
@@ -138,12 +147,12 @@ type sketch struct {
 	spills, size int
 }
 
-func (pl *planner) sketch(isa plan.ISA, rows, chains int) sketch {
+func (pl *Planner) sketch(isa plan.ISA, rows, chains int) sketch {
 	p := plan.Plan{ISA: isa, Rows: rows, Chains: chains}
 	if _, done := pl.sketches[p]; !done {
 		shape := target.Shape(isa)
 		shape.Sketch = true
-		f, _ := vector.Widen(pl.nest, shape, p, pl.reproducible)
+		f, _ := vector.Widen(pl.Nest, shape, p, pl.reproducible)
 		code := pl.assemble(f, isa)
 		pl.sketches[p] = sketch{rows, chains, code.Cycles, code.Spills, code.HotSize}
 	}
@@ -151,7 +160,7 @@ func (pl *planner) sketch(isa plan.ISA, rows, chains int) sketch {
 }
 
 // search returns the best tile that agrees with a plan.
-func (pl *planner) search(p plan.Plan) (best sketch) {
+func (pl *Planner) search(p plan.Plan) (best sketch) {
 	rows := triedRows
 	if !pl.jams() || p.Rows > 0 {
 		rows = []int{max(p.Rows, 1)}
@@ -165,10 +174,11 @@ func (pl *planner) search(p plan.Plan) (best sketch) {
 }
 
 // searchChains doubles the chains while that gains, and then tries the count that it stepped over.
-func (pl *planner) searchChains(p plan.Plan, rows int) sketch {
+func (pl *Planner) searchChains(p plan.Plan, rows int) sketch {
 	best := pl.sketch(p.ISA, rows, max(p.Chains, 1))
 	most := mostTriedChains
-	if root := pl.nest.Body.Root().Body; len(root.Params) == 1 && !root.Has(ir.OpLoop) && !root.Has(ir.OpStop) && best.size <= lightMap {
+	root := pl.Nest.Body.Root().Body
+	if len(root.Params) == 1 && !root.Has(ir.OpLoop) && !root.Has(ir.OpStop) && best.size <= lightMap {
 		most = 4 // measured: longer bursts of loads and then stores only slow it
 	}
 	try := func(chains int) bool {
@@ -191,27 +201,27 @@ func (pl *planner) searchChains(p plan.Plan, rows int) sketch {
 }
 
 // portable fills in a plan for Go or C, whose compilers do their own allocation.
-func (pl *planner) portable(p plan.Plan) plan.Plan {
+func (pl *Planner) portable(p plan.Plan) plan.Plan {
 	p.Rows, p.Align = cmp.Or(p.Rows, 2), plan.Unaligned
 	if p.Chains == 0 {
-		size := len(slices.Collect(pl.nest.Body.Root().Body.All()))
+		size := len(slices.Collect(pl.Nest.Body.Root().Body.All()))
 		p.Chains = max(min(4, 160/size/p.Rows), 1)
 	}
 	return p
 }
 
-// scalarCycles returns what the model expects of the nest with nothing vectorised.
-func (pl *planner) scalarCycles() float64 {
-	plain := *pl.nest
+// Gain returns the modelled speed-up over the nest with nothing vectorised.
+func (pl *Planner) Gain() float64 {
+	plain := *pl.Nest
 	plain.Body = opt.Rewrite(plain.Body, func(*opt.Rewriter, *ir.Value) *ir.Value { return nil })
 	for _, loop := range plain.Body.Body.Loops() {
 		loop.Body.Role = ir.Sequential
 	}
-	return newPlanner(&plain, false).sketch(reference, 1, 1).cycles
+	return newPlanner(&plain, false).sketch(reference, 1, 1).cycles / pl.search(plan.Plan{ISA: reference}).cycles
 }
 
-// chooseNest returns a planner for the candidate that the model finds fastest.
-func chooseNest(candidates []*form.Nest, options plan.Options) (best *planner) {
+// New returns a planner for the candidate that the model finds fastest.
+func New(candidates []*form.Nest, options plan.Options) (best *Planner) {
 	least := math.Inf(1)
 	for _, nest := range candidates {
 		pl := newPlanner(nest, options.Reproducible)
@@ -238,14 +248,15 @@ func chooseNest(candidates []*form.Nest, options plan.Options) (best *planner) {
 	return best
 }
 
-// suitsGo reports whether unrolled Go is surely no slower than the source. It
+// SuitsGo reports whether unrolled Go is surely no slower than the source. It
 // is not when branches have become selects, or package math has been inlined.
-func suitsGo(nest *form.Nest) bool {
-	return nest.Body.Root().Body.Find(func(v *ir.Value) bool {
+func (pl *Planner) SuitsGo() bool {
+	return pl.Nest.Body.Root().Body.Find(func(v *ir.Value) bool {
 		switch v.Op {
 		case ir.OpLoad, ir.OpStore:
 			return !v.Args[2].Is(1)
-		case ir.OpSelect, ir.OpStop, ir.OpBreak, ir.OpFMA, ir.OpLesser, ir.OpGreater, ir.OpAddSat, ir.OpSubSat, ir.OpMulHigh:
+		case ir.OpSelect, ir.OpStop, ir.OpBreak, ir.OpFMA,
+			ir.OpLesser, ir.OpGreater, ir.OpAddSat, ir.OpSubSat, ir.OpMulHigh:
 			return true
 		}
 		return v.Kind() == ir.Bool

@@ -1,4 +1,4 @@
-package gen
+package probe
 
 import (
 	"go/build"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/emit/unit"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/pipeline"
 	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/target"
 )
@@ -28,7 +29,7 @@ var (
 		{streams: []bool{true}},
 		{rows: []int{1, 2, 3, 4, 6}, chains: []int{1, 2, 3, 4}, aligns: []plan.Align{plan.Unaligned}},
 	}
-	portableFamilies = []family{{chains: matrixChains}}
+	portableFamilies = []family{{chains: []int{1, 2, 4, 8}}}
 )
 
 // plans returns the family's members, given the choices that the options fix.
@@ -55,20 +56,23 @@ func vary[T comparable](plans []plan.Plan, values []T, field func(*plan.Plan) *T
 }
 
 // addCandidates gives the kernel a variant for each plan that the tuner should try.
-func (k *kernel) addCandidates() {
-	stores := slices.ContainsFunc(k.outcomes, func(o *outcome) bool { return o.site != nil && o.site.Func.Body.Find((*ir.Value).Writes) != nil })
+func addCandidates(k *pipeline.Kernel) {
+	stores := slices.ContainsFunc(k.Outcomes, func(o *pipeline.Outcome) bool {
+		return o.Site != nil && o.Site.Func.Body.Find((*ir.Value).Writes) != nil
+	})
 	for _, fixed := range slices.Clone(k.Variants[:k.Defaults]) {
 		families := portableFamilies
 		if target.Machines[fixed.ISA] != nil {
 			families = assemblyFamilies
-			if !slices.ContainsFunc(plan.Platforms, func(p plan.Platform) bool { return p.Has(fixed.ISA) && p.Name == build.Default.GOARCH }) {
+			isTarget := func(p plan.Platform) bool { return p.Has(fixed.ISA) && p.Name == build.Default.GOARCH }
+			if !slices.ContainsFunc(plan.Platforms, isTarget) {
 				continue
 			}
 		}
 		for _, f := range families {
 			for _, p := range f.plans(fixed) {
 				if stores || p.Stream == fixed.Stream {
-					k.addVariant(p)
+					k.AddVariant(p)
 				}
 			}
 		}
@@ -76,11 +80,12 @@ func (k *kernel) addCandidates() {
 }
 
 // dropRepeats removes each variant, but for those in keep, that has the very routines of an earlier one.
-func (k *kernel) dropRepeats(keep []plan.Plan) {
+func dropRepeats(k *pipeline.Kernel, keep []plan.Plan) {
 	var distinct []plan.Plan
 	for _, p := range k.Variants {
 		repeats := func(earlier plan.Plan) bool {
-			return !slices.ContainsFunc(k.Compiled(), func(loop *unit.Loop) bool { return loop.Routines[p] != loop.Routines[earlier] })
+			differs := func(loop *unit.Loop) bool { return loop.Routines[p] != loop.Routines[earlier] }
+			return !slices.ContainsFunc(k.Compiled(), differs)
 		}
 		if slices.Contains(keep, p) || !slices.ContainsFunc(distinct, repeats) {
 			distinct = append(distinct, p)
