@@ -5,13 +5,14 @@ import (
 	"embed"
 	"io/fs"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/kerngen/kerngen/internal/generated"
 )
 
 //go:embed support/*.go harness/*.go threads/*.go gpu/*.go tuned
-//go:embed layout/*.go
+//go:embed layout/*.go compare/*.go
 var sources embed.FS
 
 // Programs holds the directories machine and calls, which kerngen profile builds and times.
@@ -28,16 +29,27 @@ func Support(pkgName string, declared ...string) map[string][]byte {
 
 // Harness is like [Support], for the code that generated tests need.
 func Harness(pkgName string, declared ...string) map[string][]byte {
-	files := stampDir("harness", "_test.go", pkgName, declared)
+	files := stampDir("harness", "_test.go", pkgName, declared, compareFiles...)
 	delete(files, probeName)
 	return files
 }
+
+var (
+	compareFiles = []string{"compare/calls.go", "compare/cells.go", "compare/memory.go",
+		"compare/guarded.go", "compare/unguarded.go"}
+	// compareNames matches each use of an exported top-level name of package compare.
+	compareNames = regexp.MustCompile(
+		`([^.\w])(Address|Arena|Cell|Children|Invoke|Layout|LayoutOf|NewArena|Protect|SameFloat|Slot|Variable)\b`)
+)
+
+// Calls returns the one file of package compare that the tests of translated C need, with its names as stamped.
+func Calls() []byte { return read("compare/calls.go") }
 
 const probeName = "kerngen_probe_test.go"
 
 // Probe returns the part of the harness that only the tuner's builds have.
 func Probe(pkgName string, declared ...string) []byte {
-	return stampDir("harness", "_test.go", pkgName, declared)[probeName]
+	return stampDir("harness", "_test.go", pkgName, declared, compareFiles...)[probeName]
 }
 
 // Threads is like [Support], for the code that shares loops among goroutines.
@@ -58,25 +70,21 @@ func GPU(pkgName string, declared ...string) map[string][]byte {
 // Tuned is like [Support], for the code that chooses variants by CPU model and length.
 func Tuned(pkgName string, declared ...string) map[string][]byte {
 	files := stampDir("tuned", ".go", pkgName, declared)
-	assembly, err := sources.ReadFile("tuned/model_amd64.s")
-	must(err)
-	files["kerngen_model_amd64.s"] = append([]byte(generated.Header+"\n\n"), assembly...)
+	files["kerngen_model_amd64.s"] = append([]byte(generated.Header+"\n\n"), read("tuned/model_amd64.s")...)
 	return files
 }
 
 // stampDir leaves out tests and doc.go, which serve only the template itself.
 // It panics on error: the templates are compiled packages, so they parse.
-func stampDir(dir, ending, pkgName string, declared []string) map[string][]byte {
+func stampDir(dir, ending, pkgName string, declared []string, more ...string) map[string][]byte {
 	paths, err := fs.Glob(sources, dir+"/*.go")
 	must(err)
 	groups := map[string][]*template{}
-	for _, file := range paths {
+	for _, file := range append(paths, more...) {
 		if strings.HasSuffix(file, "_test.go") || path.Base(file) == "doc.go" {
 			continue
 		}
-		text, err := sources.ReadFile(file)
-		must(err)
-		t, err := parse(path.Base(file), text, declared)
+		t, err := parse(path.Base(file), read(file), declared)
 		must(err)
 		groups[t.condition()] = append(groups[t.condition()], t)
 	}
@@ -90,6 +98,15 @@ func stampDir(dir, ending, pkgName string, declared []string) map[string][]byte 
 		must(err)
 	}
 	return files
+}
+
+func read(file string) []byte {
+	text, err := sources.ReadFile(file)
+	must(err)
+	if path.Dir(file) == "compare" {
+		return compareNames.ReplaceAll(text, []byte("${1}kerngen$2"))
+	}
+	return text
 }
 
 func must(err error) {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/source"
+	"github.com/kerngen/kerngen/templates"
 )
 
 // The real C lives in a package of its own, because a test cannot import "C"
@@ -81,7 +82,9 @@ func (p *program) addComparison(result *Result, output string, src *cSource, u *
 	}
 
 	result.Files[dirName+"/source.h"] = c.reference(src, u)
-	result.Files[dirName+"/compare.go"], result.Files[dirName+"/layout.go"] = stamp(harnessCompare), stamp(harnessLayout)
+	result.Files[dirName+"/compare.go"] = stamp(harnessCompare)
+	result.Files[dirName+"/layout.go"] = stamp(harnessLayout)
+	result.Files[dirName+"/values.go"] = stamp(templates.Calls())
 	for name, file := range map[string]*jen.File{testPath(filepath.Base(output)): c.test, dirName + "/calls.go": c.calls, dirName + "/callbacks.go": c.callbacks} {
 		if result.Files[name], err = render(file); err != nil {
 			return err
@@ -91,8 +94,8 @@ func (p *program) addComparison(result *Result, output string, src *cSource, u *
 }
 
 func stamp(harness []byte) []byte {
-	_, body, _ := bytes.Cut(harness, []byte("package harness"))
-	return append([]byte(header+"\n\n"+buildTag+"\n\npackage cref"), body...)
+	_, body, _ := bytes.Cut(harness, []byte("\n")) // the package clause
+	return append([]byte(header+"\n\n"+buildTag+"\n\npackage cref\n"), body...)
 }
 
 // reference returns the C that the test calls.

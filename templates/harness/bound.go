@@ -33,7 +33,7 @@ func (b *kerngenBound) violation(got *kerngenOutcome) string {
 		return got.difference(b.want, nil)
 	}
 	problem := got.difference(b.want, func(part, cell int, c kerngenCell) bool {
-		if b.n > kerngenLongest/8 && b.want.parts[part].length > b.n/2 && c.closeTo(b.want.parts[part].cell(cell)) {
+		if b.n > kerngenLongest/8 && b.want.parts[part].length > b.n/2 && kerngenCloseTo(c, b.want.parts[part].cell(cell)) {
 			return true // long trials look for lost elements, and leave the last bits to short ones
 		}
 		return b.eventually(func() bool { return b.admits(part, cell, c) })
@@ -99,10 +99,10 @@ func (b *kerngenBound) admits(part, cell int, got kerngenCell) bool {
 		return r.admits(got)
 	}
 	if b.want.panicked() {
-		return kerngenFinite(got.value()) == kerngenFinite(want.value()) // hooks may have put the panic before a store
+		return kerngenFinite(got.Value()) == kerngenFinite(want.Value()) // hooks may have put the panic before a store
 	}
 	// The source has the last word, and may have been edited since the copy was made.
-	return kerngenFinite(want.value()) && math.Abs(got.value()-want.value()) < r.spread(want)/2
+	return kerngenFinite(want.Value()) && math.Abs(got.Value()-want.Value()) < r.spread(want)/2
 }
 
 // disorder describes where got moves against every run, as a running sum of non-negative numbers must not.
@@ -111,7 +111,7 @@ func (b *kerngenBound) disorder(got *kerngenOutcome) string {
 		if p := &got.parts[i]; i < len(b.ranges) && len(b.ranges[i]) == p.cells() {
 			for j := range p.cells() {
 				if move := p.move(j); move != 0 && !b.eventually(func() bool { return b.ranges[i][j].moves != move^3 }) {
-					before := j - len(p.layout.slots)
+					before := j - len(p.layout.Slots)
 					return fmt.Sprintf("a running sum turns back: %s = %v and %s = %v",
 						p.cellName(before), p.cell(before), p.cellName(j), p.cell(j))
 				}

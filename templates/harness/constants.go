@@ -19,7 +19,7 @@ func (c *kerngenChecker) tryConstants() {
 				c.check(c.withEdit(what, s, names, func(p *kerngenPart, _, i int) {
 					// Some go to the same place in every buffer.
 					if at := kerngenRandom(s.seed + i); 4*i > p.cells() && (at.below(16) == 0 || r.below(16) == 0) {
-						p.cell(i).set(v, step)
+						kerngenSet(p.cell(i), v, step)
 					}
 				}))
 			}
@@ -36,8 +36,8 @@ func (c *kerngenChecker) tryConstants() {
 				s := kerngenSample{n: c.oracle.shortSize(), style: kerngenRandomData}
 				c.check(c.withEdit(name+" near "+what, s, []string{name}, func(p *kerngenPart, _, _ int) {
 					// A huge int may be a size that code without hooks allocates.
-					if p.cell(0).kind != reflect.Int || math.Abs(v.real) < 1<<20 {
-						p.cell(0).set(v, step)
+					if p.cell(0).Kind != reflect.Int || math.Abs(v.real) < 1<<20 {
+						kerngenSet(p.cell(0), v, step)
 					}
 				}))
 			}

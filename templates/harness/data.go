@@ -52,8 +52,8 @@ func (r *kerngenRandom) unit() float64   { return float64(r.next()>>11) / (1 << 
 // fill sets every cell of a buffer.
 func (b *kerngenBuilder) fill(p *kerngenPart) {
 	var reals, integers kerngenContent
-	for _, slot := range p.layout.slots {
-		if slot.kind >= reflect.Float32 {
+	for _, slot := range p.layout.Slots {
+		if slot.Kind >= reflect.Float32 {
 			reals = kerngenContent(b.option(p.name, kerngenRealData))
 		} else {
 			integers = kerngenContent(b.option(p.name, kerngenIntegerData))
@@ -61,7 +61,7 @@ func (b *kerngenBuilder) fill(p *kerngenPart) {
 	}
 	count, fresh := p.cells(), p.cells()
 	if b.n > kerngenLongest/8 && reals != kerngenSorted && integers != kerngenSorted && p.length > kerngenPeriod {
-		fresh = kerngenPeriod * len(p.layout.slots)
+		fresh = kerngenPeriod * len(p.layout.Slots)
 	}
 	for i := range fresh {
 		r := &b.head
@@ -76,23 +76,23 @@ func (b *kerngenBuilder) fill(p *kerngenPart) {
 			r = &background
 		}
 		switch c, position := p.cell(i), (float64(i)+r.unit())/float64(count); {
-		case c.kind == reflect.Bool:
-			c.setBits(r.next() & 1)
-		case c.isFloat() && special && b.style == kerngenSpecial:
-			c.setFloat(kerngenSpecials[r.below(5)])
-		case c.isFloat() && special:
-			c.setFloat(kerngenSpecials[r.below(len(kerngenSpecials))])
-		case c.isFloat():
-			c.setFloat(b.real(r, reals, position))
+		case c.Kind == reflect.Bool:
+			c.SetBits(r.next() & 1)
+		case c.IsFloat() && special && b.style == kerngenSpecial:
+			c.SetFloat(kerngenSpecials[r.below(5)])
+		case c.IsFloat() && special:
+			c.SetFloat(kerngenSpecials[r.below(len(kerngenSpecials))])
+		case c.IsFloat():
+			c.SetFloat(b.real(r, reals, position))
 		case special && integers == kerngenAnything && !b.mayCount(c):
-			c.setBits([]uint64{0, 1, math.MaxUint64, c.largest(), c.largest() + 1}[r.below(5)])
-		case special && rare && integers == kerngenIndices && c.isSigned():
-			c.setBits(uint64([]int{-1, b.n}[r.below(2)]))
+			c.SetBits([]uint64{0, 1, math.MaxUint64, c.Largest(), c.Largest() + 1}[r.below(5)])
+		case special && rare && integers == kerngenIndices && c.IsSigned():
+			c.SetBits(uint64([]int{-1, b.n}[r.below(2)]))
 		default:
-			c.setBits(b.integer(r, c, integers, position))
+			c.SetBits(b.integer(r, c, integers, position))
 		}
 	}
-	for done := kerngenPeriod * p.layout.size; fresh < count && done < len(p.data); {
+	for done := kerngenPeriod * p.layout.Size; fresh < count && done < len(p.data); {
 		done += copy(p.data[done:], p.data[:done])
 	}
 }
@@ -106,7 +106,7 @@ func (s kerngenSample) whole() bool {
 }
 
 // mayCount reports whether a large value in c could keep an inner loop busy.
-func (b *kerngenBuilder) mayCount(c kerngenCell) bool { return b.nested && len(c.data) > 2 }
+func (b *kerngenBuilder) mayCount(c kerngenCell) bool { return b.nested && len(c.Data) > 2 }
 
 func (b *kerngenBuilder) real(r *kerngenRandom, content kerngenContent, position float64) float64 {
 	whole := b.whole()
@@ -128,7 +128,7 @@ func (b *kerngenBuilder) real(r *kerngenRandom, content kerngenContent, position
 }
 
 func (b *kerngenBuilder) integer(r *kerngenRandom, c kerngenCell, content kerngenContent, position float64) uint64 {
-	limit := math.Min(float64(b.n), float64(c.largest()))
+	limit := math.Min(float64(b.n), float64(c.Largest()))
 	switch {
 	case content == kerngenSorted:
 		return uint64(position * limit)
@@ -139,7 +139,7 @@ func (b *kerngenBuilder) integer(r *kerngenRandom, c kerngenCell, content kernge
 	case b.style == kerngenPositive:
 		return uint64(1 + r.below(127))
 	}
-	bits := 8 * len(c.data)
+	bits := 8 * len(c.Data)
 	switch {
 	case b.style == kerngenWhole:
 		bits = 3
@@ -148,7 +148,7 @@ func (b *kerngenBuilder) integer(r *kerngenRandom, c kerngenCell, content kernge
 	case b.style == kerngenBroad:
 		bits = 1 + r.below(bits)
 	}
-	if c.isSigned() {
+	if c.IsSigned() {
 		return uint64(int64(r.next()) >> (64 - bits))
 	}
 	return r.next() >> (64 - bits)

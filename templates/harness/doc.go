@@ -7,10 +7,31 @@
 // the method.
 package harness
 
-import "github.com/kerngen/kerngen/templates/support"
+import (
+	"github.com/kerngen/kerngen/templates/compare"
+	"github.com/kerngen/kerngen/templates/support"
+)
 
 // KernelVariants stands in for the type that is stamped beside the harness.
 type KernelVariants[F any] = support.KernelVariants[F]
 
 // kerngenChecked stands in for the constant that is set under -race.
 const kerngenChecked = false
+
+// These stand in for package compare, which is stamped under such names.
+type (
+	kerngenArena  = compare.Arena
+	kerngenCell   = compare.Cell
+	kerngenLayout = compare.Layout
+	kerngenSlot   = compare.Slot
+)
+
+var (
+	kerngenAddress  = compare.Address
+	kerngenChildren = compare.Children
+	kerngenInvoke   = compare.Invoke
+	kerngenLayoutOf = compare.LayoutOf
+	kerngenNewArena = compare.NewArena
+	kerngenProtect  = compare.Protect
+	kerngenVariable = compare.Variable
+)

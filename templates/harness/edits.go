@@ -17,7 +17,7 @@ func (c *kerngenChecker) editable(keep func(p *kerngenPart) bool) (names []strin
 }
 
 func (p *kerngenPart) hasFloat() bool {
-	return slices.ContainsFunc(p.layout.slots, func(s kerngenSlot) bool { return kerngenCell{kind: s.kind}.isFloat() })
+	return slices.ContainsFunc(p.layout.Slots, func(s kerngenSlot) bool { return kerngenCell{Kind: s.Kind}.IsFloat() })
 }
 
 // isMany reports whether a part is a buffer or an array, as opposed to a scalar.

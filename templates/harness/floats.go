@@ -27,8 +27,8 @@ func (c *kerngenChecker) tryFloats() {
 func (c *kerngenChecker) tryValues(what string, n int, names []string, value func(p *kerngenPart, place, i int) float64) {
 	s := kerngenSample{n: n, style: kerngenPositive, seed: c.trials}
 	c.check(c.withEdit(what, s, names, func(p *kerngenPart, place, i int) {
-		if cell := p.cell(i); cell.isFloat() {
-			cell.setFloat(value(p, place, i))
+		if cell := p.cell(i); cell.IsFloat() {
+			cell.SetFloat(value(p, place, i))
 		}
 	}))
 }
@@ -45,9 +45,9 @@ func (c *kerngenChecker) tryFloatScalars() {
 // kerngenPower returns 2 to the power of e, where e is 1 for the largest float like c, and -1 for the smallest.
 func kerngenPower(c kerngenCell, e float64) float64 {
 	if e < 0 {
-		return math.Exp2(-e * math.Log2(c.format().least))
+		return math.Exp2(-e * math.Log2(kerngenFormatOf(c).least))
 	}
-	return math.Exp2(e * math.Log2(c.format().most))
+	return math.Exp2(e * math.Log2(kerngenFormatOf(c).most))
 }
 
 // tryMagnitudes gives each trial floats of one size, since a sum would hide the small among the large.
@@ -135,8 +135,8 @@ func (c *kerngenChecker) tryEqualProducts(buffers []string) {
 	for _, conjugate := range []bool{false, true} {
 		for _, period := range []int{1, 1 << 30} {
 			c.tryValues("equal floats", c.oracle.shortSize(), buffers, func(p *kerngenPart, place, i int) float64 {
-				r := kerngenRandom(i / len(p.layout.slots) % period)
-				if conjugate && place%2 == 1 && i%len(p.layout.slots) == 1 {
+				r := kerngenRandom(i / len(p.layout.Slots) % period)
+				if conjugate && place%2 == 1 && i%len(p.layout.Slots) == 1 {
 					return -0.25 - r.unit()
 				}
 				return 0.25 + r.unit()
@@ -169,17 +169,17 @@ func (c *kerngenChecker) tryRegrouping(buffers []string) {
 				if p.name != name {
 					return 1
 				}
-				return value(p.cell(i), i/len(p.layout.slots))
+				return value(p.cell(i), i/len(p.layout.Slots))
 			})
 		}
 		for _, walk := range walks {
 			try("huge terms that cancel", func(cell kerngenCell, i int) float64 {
-				return walk(i) * 0.6 * cell.format().most
+				return walk(i) * 0.6 * kerngenFormatOf(cell).most
 			})
 			for _, size := range []float64{0.6, 0.55, 0.515} { // a square is out of range, and then subnormal
 				if c.oracle.products {
 					try("factors that cancel", func(cell kerngenCell, i int) float64 {
-						return math.Pow(cell.format().most, size*walk(i))
+						return math.Pow(kerngenFormatOf(cell).most, size*walk(i))
 					})
 				}
 			}

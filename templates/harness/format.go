@@ -17,9 +17,9 @@ var (
 	kerngenDouble = kerngenFormat{8, 0x1p-53, math.SmallestNonzeroFloat64, math.MaxFloat64}
 )
 
-// format is that of a float cell.
-func (c kerngenCell) format() *kerngenFormat {
-	if c.kind == reflect.Float32 {
+// kerngenFormatOf is that of a float cell.
+func kerngenFormatOf(c kerngenCell) *kerngenFormat {
+	if c.Kind == reflect.Float32 {
 		return &kerngenSingle
 	}
 	return &kerngenDouble

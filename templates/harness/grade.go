@@ -96,7 +96,7 @@ func (s *kerngenSearch) gradeAt(recipe kerngenRecipe, n int) kerngenGrade {
 		moved := false
 		outcome.eachOutput(input, func(part, cell int) {
 			a, b := outcome.parts[part].cell(cell), other.parts[part].cell(cell)
-			moved = moved || !a.same(b) && !a.isNaN() && !b.isNaN() && other.produced(otherInput, part, cell)
+			moved = moved || !a.Same(b) && !a.IsNaN() && !b.IsNaN() && other.produced(otherInput, part, cell)
 		})
 		if moved {
 			return kerngenDeep
@@ -119,7 +119,7 @@ func (a *kerngenActivity) record(input *kerngenImage, outcome *kerngenOutcome) i
 	written := map[uint64]bool{}
 	outcome.eachOutput(input, func(part, cell int) {
 		if p := &outcome.parts[part]; !p.result {
-			written[p.cell(cell).bits()] = true
+			written[p.cell(cell).Bits()] = true
 		}
 	})
 	results := &kerngenOutcome{}

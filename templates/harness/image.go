@@ -31,14 +31,12 @@ func kerngenAllocate(size int) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), size)
 }
 
-func kerngenAddress(data []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(data))) }
-
 func kerngenNewImage(names []string, args []reflect.Value) *kerngenImage {
 	im := &kerngenImage{args: args, parts: kerngenParts(names, args)}
 	var buffers []kerngenBlock
 	for _, p := range im.parts {
 		if p.isBuffer() && len(p.data) > 0 {
-			buffers = append(buffers, kerngenBlock{p.data, p.layout.align})
+			buffers = append(buffers, kerngenBlock{p.data, p.layout.Align})
 		}
 	}
 	sort.Slice(buffers, func(i, j int) bool { return kerngenAddress(buffers[i].data) < kerngenAddress(buffers[j].data) })

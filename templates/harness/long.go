@@ -120,7 +120,7 @@ func (c *kerngenChecker) oddLast(recipe, n, seed int) kerngenTrial {
 		v, chosen := values[r.below(len(values))], r.below(4) > 0
 		if chosen && p.length >= n/8 && !slices.Contains(c.outputs, p.name) {
 			for i := p.cells() - (p.cells()+n-1)/n; i < p.cells(); i++ {
-				p.cell(i).set(v, 0)
+				kerngenSet(p.cell(i), v, 0)
 			}
 		}
 	}
@@ -146,9 +146,9 @@ func (c *kerngenChecker) weightOfLast(recipe, n, seed int) float64 {
 		odd.eachOutput(input, func(part, cell int) {
 			if part >= len(even.parts) || cell >= even.parts[part].cells() {
 				change = 1
-			} else if a, b := odd.parts[part].cell(cell), even.parts[part].cell(cell); !a.same(b) && kerngenFinite(b.value()) {
-				relative := math.Abs(a.value()-b.value()) / (math.Abs(a.value()) + math.Abs(b.value()))
-				if !a.isFloat() || math.IsNaN(relative) {
+			} else if a, b := odd.parts[part].cell(cell), even.parts[part].cell(cell); !a.Same(b) && kerngenFinite(b.Value()) {
+				relative := math.Abs(a.Value()-b.Value()) / (math.Abs(a.Value()) + math.Abs(b.Value()))
+				if !a.IsFloat() || math.IsNaN(relative) {
 					relative = 1
 				}
 				change = math.Max(change, relative)

@@ -19,13 +19,6 @@ const (
 // kerngenCanary surrounds buffers wherever no guard page does.
 var kerngenCanary = bytes.Repeat([]byte{0xA5}, 256)
 
-// kerngenArena is memory that starts and ends on a multiple of 64 bytes,
-// between pages that fault where the system offers them.
-type kerngenArena struct {
-	data    []byte
-	release func()
-}
-
 // kerngenMemory keeps one arena for each buffer of a call.
 type kerngenMemory struct {
 	arenas  []kerngenArena
@@ -79,11 +72,11 @@ func (m *kerngenMemory) allocator(where kerngenPlacement, skew int) kerngenAlloc
 func (m *kerngenMemory) arena(index, size int) []byte {
 	if index == len(m.arenas) {
 		m.arenas = append(m.arenas, kerngenNewArena(size))
-	} else if len(m.arenas[index].data) < size {
-		m.arenas[index].release()
+	} else if len(m.arenas[index].Data) < size {
+		m.arenas[index].Release()
 		m.arenas[index] = kerngenNewArena(2 * size)
 	}
-	return m.arenas[index].data
+	return m.arenas[index].Data
 }
 
 func (m *kerngenMemory) mark(margin []byte) {
@@ -103,6 +96,6 @@ func (m *kerngenMemory) intact() bool {
 
 func (m *kerngenMemory) release() {
 	for _, a := range m.arenas {
-		a.release()
+		a.Release()
 	}
 }

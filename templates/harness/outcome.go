@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"reflect"
-	"runtime/debug"
 	"strconv"
 )
 
@@ -20,30 +19,18 @@ func (o *kerngenOutcome) panicked() bool { return o.ending != kerngenReturned }
 
 // kerngenCall calls f. The outcome refers to the memory of args.
 func kerngenCall(f reflect.Value, names []string, args []reflect.Value) *kerngenOutcome {
-	results, ending, _ := kerngenInvoke(f, args)
+	results, cause, fault := kerngenInvoke(f, args)
+	ending := kerngenReturned
+	if fault != 0 {
+		ending = "touched memory outside its arguments"
+	} else if cause != nil {
+		ending = fmt.Sprintf("panicked with %q", fmt.Sprint(cause))
+	}
 	w := kerngenWalker{parts: kerngenParts(names, args), result: true}
 	for i, r := range results {
 		w.walk("result "+strconv.Itoa(i), kerngenVariable(r.Type(), r))
 	}
 	return &kerngenOutcome{ending, w.parts}
-}
-
-// kerngenInvoke calls f. If that faults, it returns the address too.
-func kerngenInvoke(f reflect.Value, args []reflect.Value) (results []reflect.Value, ending string, fault uintptr) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case interface{ Addr() uintptr }:
-			ending, fault = "touched memory outside its arguments", cause.Addr()
-		default:
-			ending = fmt.Sprintf("panicked with %q", fmt.Sprint(cause))
-		}
-	}()
-	if f.Type().IsVariadic() {
-		return f.CallSlice(args), kerngenReturned, 0
-	}
-	return f.Call(args), kerngenReturned, 0
 }
 
 // detach copies the outcome out of memory that the next call will reuse.
@@ -65,7 +52,8 @@ func (o *kerngenOutcome) shapeDifference(want *kerngenOutcome) string {
 	}
 	for i, p := range o.parts {
 		if q := want.parts[i]; p.length != q.length || len(p.data) != len(q.data) {
-			return fmt.Sprintf("%s has length %d and spans %d bytes, want %d and %d", p.name, p.length, len(p.data), q.length, len(q.data))
+			return fmt.Sprintf("%s has length %d and spans %d bytes, want %d and %d",
+				p.name, p.length, len(p.data), q.length, len(q.data))
 		}
 	}
 	return ""
@@ -79,13 +67,9 @@ func (o *kerngenOutcome) difference(want *kerngenOutcome, excused func(part, cel
 	}
 	for i := range o.parts {
 		p, q := &o.parts[i], &want.parts[i]
-		if bytes.Equal(p.data, q.data) {
-			continue
-		}
-		for j := range p.cells() {
-			if got := p.cell(j); !got.same(q.cell(j)) && (excused == nil || !excused(i, j, got)) {
-				return fmt.Sprintf("%s = %v, want %v", p.cellName(j), got, q.cell(j))
-			}
+		own := func(j int) bool { return excused != nil && excused(i, j, p.cell(j)) }
+		if j := p.layout.Mismatch(p.data, q.data, own); j >= 0 {
+			return fmt.Sprintf("%s = %v, want %v", p.cellName(j), p.cell(j), q.cell(j))
 		}
 	}
 	return ""
@@ -97,7 +81,7 @@ func (o *kerngenOutcome) produced(input *kerngenImage, part, cell int) bool {
 	if p.result || part >= len(input.parts) || len(p.data) != len(input.parts[part].data) {
 		return true
 	}
-	return !p.cell(cell).same(input.parts[part].cell(cell))
+	return !p.cell(cell).Same(input.parts[part].cell(cell))
 }
 
 // eachOutput visits the cells that the call produced.

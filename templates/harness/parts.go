@@ -20,24 +20,11 @@ type kerngenPart struct {
 
 func (p *kerngenPart) isBuffer() bool { return p.holder.IsValid() }
 
-func (p *kerngenPart) cells() int {
-	if len(p.data) == 0 {
-		return 0
-	}
-	return len(p.data) / p.layout.size * len(p.layout.slots)
-}
-
-func (p *kerngenPart) cell(i int) kerngenCell {
-	slot := p.layout.slots[0]
-	if count := len(p.layout.slots); count > 1 {
-		i, slot = i/count, p.layout.slots[i%count]
-	}
-	at := i*p.layout.size + slot.offset
-	return kerngenCell{slot.kind, p.data[at : at+slot.size]}
-}
+func (p *kerngenPart) cells() int             { return p.layout.Count(p.data) }
+func (p *kerngenPart) cell(i int) kerngenCell { return p.layout.At(p.data, i) }
 
 func (p *kerngenPart) cellName(i int) string {
-	name, count := p.name, len(p.layout.slots)
+	name, count := p.name, len(p.layout.Slots)
 	if p.isBuffer() && p.holder.Kind() != reflect.Pointer {
 		name += fmt.Sprintf("[%d]", i/count)
 	}
@@ -64,7 +51,7 @@ type kerngenWalker struct {
 var kerngenByteLayout = kerngenLayoutOf(reflect.TypeFor[byte]())
 
 func (w *kerngenWalker) add(part kerngenPart, at unsafe.Pointer, count int) {
-	part.data, part.result = unsafe.Slice((*byte)(at), count*part.layout.size), w.result
+	part.data, part.result = unsafe.Slice((*byte)(at), count*part.layout.Size), w.result
 	w.parts = append(w.parts, part)
 }
 
@@ -107,31 +94,18 @@ func kerngenDataWord(v reflect.Value) *unsafe.Pointer {
 	return (*unsafe.Pointer)(v.Addr().UnsafePointer())
 }
 
-// kerngenEachChild visits the elements, fields or target of v as settable
-// values, unexported fields included.
+// kerngenEachChild visits the children of v, each with the selector that leads to it.
 func kerngenEachChild(v reflect.Value, visit func(step string, child reflect.Value)) {
-	switch v.Kind() {
-	case reflect.Slice, reflect.Array:
-		for i := range v.Len() {
-			visit("["+strconv.Itoa(i)+"]", v.Index(i))
-		}
-	case reflect.Struct:
-		for i := range v.NumField() {
-			field := v.Field(i)
-			visit("."+v.Type().Field(i).Name, reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem())
-		}
-	case reflect.Pointer:
-		if !v.IsNil() {
-			visit("", v.Elem())
+	for i, child := range kerngenChildren(v) {
+		switch v.Kind() {
+		case reflect.Struct:
+			visit("."+v.Type().Field(i).Name, child)
+		case reflect.Pointer:
+			visit("", child)
+		default:
+			visit("["+strconv.Itoa(i)+"]", child)
 		}
 	}
-}
-
-// kerngenVariable copies v into a new variable of type t.
-func kerngenVariable(t reflect.Type, v reflect.Value) reflect.Value {
-	variable := reflect.New(t).Elem()
-	variable.Set(v)
-	return variable
 }
 
 // kerngenDescribe summarises arguments by their lengths and scalar values.

@@ -9,38 +9,38 @@ type kerngenRange struct {
 	moves     uint8 // the union of kerngenPart.move
 }
 
-// rank orders the numbers of one kind, with -0 before +0.
-func (c kerngenCell) rank() int64 {
+// kerngenRank orders the numbers of one kind, with -0 before +0.
+func kerngenRank(c kerngenCell) int64 {
 	switch {
-	case c.isFloat() && c.signed() < 0:
-		return c.signed() ^ int64(uint64(math.MaxUint64)>>(65-8*len(c.data)))
-	case c.isFloat() || c.isSigned():
-		return c.signed()
+	case c.IsFloat() && c.Signed() < 0:
+		return c.Signed() ^ int64(uint64(math.MaxUint64)>>(65-8*len(c.Data)))
+	case c.IsFloat() || c.IsSigned():
+		return c.Signed()
 	}
-	return int64(c.bits() ^ 1<<63)
+	return int64(c.Bits() ^ 1<<63)
 }
 
-// valueAt returns the number of c's kind that has some rank.
-func (c kerngenCell) valueAt(rank int64) float64 {
-	if !c.isFloat() && !c.isSigned() {
+// kerngenValueAt returns the number of c's kind that has some rank.
+func kerngenValueAt(c kerngenCell, rank int64) float64 {
+	if !c.IsFloat() && !c.IsSigned() {
 		return float64(uint64(rank) ^ 1<<63)
 	}
 	var data [8]byte
-	c.data = data[:len(c.data)]
-	c.setBits(uint64(rank))
-	c.setBits(uint64(c.rank())) // which is its own inverse
-	return c.value()
+	c.Data = data[:len(c.Data)]
+	c.SetBits(uint64(rank))
+	c.SetBits(uint64(kerngenRank(c))) // which is its own inverse
+	return c.Value()
 }
 
-// closeTo reports whether two finite floats are a few ULP apart.
-func (c kerngenCell) closeTo(d kerngenCell) bool {
-	return c.isFloat() && math.Abs(c.value()-d.value()) <= 16*c.format().unit*math.Abs(d.value()) && kerngenFinite(d.value())
+// kerngenCloseTo reports whether two finite floats are a few ULP apart.
+func kerngenCloseTo(c, d kerngenCell) bool {
+	return c.IsFloat() && math.Abs(c.Value()-d.Value()) <= 16*kerngenFormatOf(c).unit*math.Abs(d.Value()) && kerngenFinite(d.Value())
 }
 
 // move is 1 if a float is above its like in the previous element, 2 if it is below, and otherwise 0.
 func (p *kerngenPart) move(i int) uint8 {
-	if before := i - len(p.layout.slots); before >= 0 && p.cell(i).isFloat() {
-		if a, b := p.cell(before).value(), p.cell(i).value(); a < b {
+	if before := i - len(p.layout.Slots); before >= 0 && p.cell(i).IsFloat() {
+		if a, b := p.cell(before).Value(), p.cell(i).Value(); a < b {
 			return 1
 		} else if a > b {
 			return 2
@@ -72,11 +72,11 @@ func kerngenWiden(ranges []kerngenRange, p *kerngenPart, withMoves bool) {
 }
 
 func (r *kerngenRange) add(c kerngenCell) {
-	if c.isNaN() {
+	if c.IsNaN() {
 		r.nan = true
 		return
 	}
-	rank := c.rank()
+	rank := kerngenRank(c)
 	if rank < r.low {
 		r.low = rank
 	}
@@ -90,26 +90,26 @@ func (r *kerngenRange) spread(c kerngenCell) float64 {
 	if r.low >= r.high {
 		return 0
 	}
-	return c.valueAt(r.high) - c.valueAt(r.low)
+	return kerngenValueAt(c, r.high) - kerngenValueAt(c, r.low)
 }
 
 // admits reports whether c is in the range, or near enough to have been missed by sampling.
 func (r *kerngenRange) admits(c kerngenCell) bool {
-	switch rank := c.rank(); {
-	case c.isNaN():
+	switch rank := kerngenRank(c); {
+	case c.IsNaN():
 		return r.nan
 	case r.low <= rank && rank <= r.high || r.nan && r.low <= r.high:
 		return true
-	case r.low >= r.high || c.isFloat() && (c.value() == 0 || !kerngenFinite(c.value())):
+	case r.low >= r.high || c.IsFloat() && (c.Value() == 0 || !kerngenFinite(c.Value())):
 		return false // a variant must not reach these on its own
 	}
-	low, high, margin := c.valueAt(r.low), c.valueAt(r.high), r.spread(c)
+	low, high, margin := kerngenValueAt(c, r.low), kerngenValueAt(c, r.high), r.spread(c)
 	size := math.Max(-low, high)
-	if c.isFloat() && kerngenFinite(size) {
-		margin -= 2 * (4 + kerngenOwnULP) * c.format().ulp(size) // the few values of a narrow range have all been met
+	if c.IsFloat() && kerngenFinite(size) {
+		margin -= 2 * (4 + kerngenOwnULP) * kerngenFormatOf(c).ulp(size) // the few values of a narrow range have all been met
 	}
 	if margin >= size/2 {
 		margin *= 1000 // no digit is significant, as near a pole or in a chaotic iteration
 	}
-	return margin > 0 && (math.IsInf(margin, 0) || low-margin <= c.value() && c.value() <= high+margin)
+	return margin > 0 && (math.IsInf(margin, 0) || low-margin <= c.Value() && c.Value() <= high+margin)
 }

@@ -165,9 +165,9 @@ func (b *kerngenBuilder) buildElements(path string, v reflect.Value, links int) 
 
 func (b *kerngenBuilder) setScalar(path string, c kerngenCell) {
 	switch {
-	case c.kind == reflect.Bool:
-		c.setBits(uint64(1 - b.option(path, kerngenIntegerData)%2))
-	case c.isFloat():
+	case c.Kind == reflect.Bool:
+		c.SetBits(uint64(1 - b.option(path, kerngenIntegerData)%2))
+	case c.IsFloat():
 		b.reals++
 		value := kerngenReals[b.option(path, kerngenReal)]
 		if value == 0 {
@@ -176,17 +176,17 @@ func (b *kerngenBuilder) setScalar(path string, c kerngenCell) {
 		if !b.whole() {
 			value *= 1 - b.head.unit()/32
 		}
-		c.setFloat(value)
+		c.SetFloat(value)
 	default:
 		formula := kerngenIntegers[b.option(path, kerngenInteger)]
 		value := formula.at(b.n)
 		if value < 1 && formula != (kerngenFormula{}) {
 			value = 1
 		}
-		c.setBits(uint64(value))
+		c.SetBits(uint64(value))
 		// Seeds, masks and gains need all their bits; these types are rarely counts.
-		if b.style == kerngenBroad && !b.nested && (len(c.data) <= 2 || c.kind == reflect.Uint64 && b.n < 100) {
-			c.setBits(b.head.next() | 1)
+		if b.style == kerngenBroad && !b.nested && (len(c.Data) <= 2 || c.Kind == reflect.Uint64 && b.n < 100) {
+			c.SetBits(b.head.next() | 1)
 		}
 	}
 }

@@ -182,25 +182,25 @@ func (c *kerngenChecker) tryBadIntegers() {
 	_, parts := c.edited(0)
 	var integers []int
 	for i, p := range parts {
-		if !p.isBuffer() && p.cells() == 1 && !p.cell(0).isFloat() && p.cell(0).kind != reflect.Bool {
+		if !p.isBuffer() && p.cells() == 1 && !p.cell(0).IsFloat() && p.cell(0).Kind != reflect.Bool {
 			integers = append(integers, i)
 		}
 	}
 	for _, i := range kerngenSpread(integers, 8) {
 		try := func(value int64) *kerngenOutcome {
 			trial, parts := c.edited(0)
-			parts[i].cell(0).setBits(uint64(value))
+			parts[i].cell(0).SetBits(uint64(value))
 			trial.what, trial.risky = "a changed "+parts[i].name, true
 			return c.check(trial)
 		}
-		value := parts[i].cell(0).signed()
+		value := parts[i].cell(0).Signed()
 		try(value + 1)
 		try(1) // often a stride with a path of its own
 		// A value that can be too large is a bound or an offset. Any other may
 		// be a step, with which zero would never end.
 		if outcome := try(4*value + 2*int64(c.oracle.workingSize())); outcome != nil && outcome.panicked() {
 			try(0)
-			if parts[i].cell(0).isSigned() {
+			if parts[i].cell(0).IsSigned() {
 				try(-1)
 			}
 		}

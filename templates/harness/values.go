@@ -20,19 +20,19 @@ func kerngenValueOf(v float64) kerngenValue {
 	return kerngenValue{v, uint64(int64(v))}
 }
 
-// set gives a cell a value, or for a step of 1 or -1 its neighbour.
-func (c kerngenCell) set(v kerngenValue, step int) {
+// kerngenSet gives a cell a value, or for a step of 1 or -1 its neighbour.
+func kerngenSet(c kerngenCell, v kerngenValue, step int) {
 	switch towards := math.Inf(step); {
-	case c.kind == reflect.Bool:
-		c.setBits((v.integer + uint64(step)) & 1)
-	case !c.isFloat():
-		c.setBits(v.integer + uint64(step))
+	case c.Kind == reflect.Bool:
+		c.SetBits((v.integer + uint64(step)) & 1)
+	case !c.IsFloat():
+		c.SetBits(v.integer + uint64(step))
 	case step == 0:
-		c.setFloat(v.real)
-	case c.kind == reflect.Float32:
-		c.setFloat(float64(math.Nextafter32(float32(v.real), float32(towards))))
+		c.SetFloat(v.real)
+	case c.Kind == reflect.Float32:
+		c.SetFloat(float64(math.Nextafter32(float32(v.real), float32(towards))))
 	default:
-		c.setFloat(math.Nextafter(v.real, towards))
+		c.SetFloat(math.Nextafter(v.real, towards))
 	}
 }
 
@@ -56,7 +56,7 @@ func (t kerngenTraits) valuesWith(parts []kerngenPart) []kerngenValue {
 	values := t.values()
 	for _, p := range parts {
 		if p.cells() == 1 && !p.isMany() {
-			values = append(values, kerngenValueOf(p.cell(0).value()))
+			values = append(values, kerngenValueOf(p.cell(0).Value()))
 		}
 	}
 	return values
@@ -86,15 +86,15 @@ func (b *kerngenBuilder) mix(t kerngenTraits, parts []kerngenPart) {
 			}
 			cell, v := p.cell(i), kerngenDerive(r, values, []int{0, 0, 1, 2}[b.seed%4])
 			switch step, raw := []int{0, 0, 0, 0, 1, -1}[r.below(6)], b.seed%4 == 1; {
-			case raw && len(cell.data) == 1:
+			case raw && len(cell.Data) == 1:
 				// The kernel may read words, in either byte order.
 				word := kerngenRandom(b.seed + b.tailSeed*(2*i/p.cells()) + i/8<<8)
 				v = values[word.below(len(values))]
-				cell.setBits(v.integer >> (8 * (i%8 ^ []int{0, 1, 3, 7}[word.below(4)])))
-			case raw && cell.isFloat() && v.integer > 1<<22:
-				cell.setBits(v.integer + uint64(step)) // or the bits of a float
-			case cell.isFloat() || !b.mayCount(cell) || math.Abs(v.real) < 1<<11:
-				cell.set(v, step)
+				cell.SetBits(v.integer >> (8 * (i%8 ^ []int{0, 1, 3, 7}[word.below(4)])))
+			case raw && cell.IsFloat() && v.integer > 1<<22:
+				cell.SetBits(v.integer + uint64(step)) // or the bits of a float
+			case cell.IsFloat() || !b.mayCount(cell) || math.Abs(v.real) < 1<<11:
+				kerngenSet(cell, v, step)
 			}
 		}
 	}

@@ -24,7 +24,7 @@ func (t kerngenTraits) writable(input *kerngenImage, f *kerngenFootprint) *kerng
 		if t.exclusive && !slices.Contains(t.inputs, p.name) {
 			end := to
 			if p.holder.Kind() == reflect.Slice {
-				end = from + p.length*p.layout.size
+				end = from + p.length*p.layout.Size
 			}
 			for j := from; j < end; j++ {
 				w.allowed[j] = true
@@ -39,15 +39,15 @@ func (t kerngenTraits) writable(input *kerngenImage, f *kerngenFootprint) *kerng
 // allowNeighbours adds the bytes that the source loads, and padding, where they may share a vector with a store.
 func (w *kerngenWritable) allowNeighbours(layout *kerngenLayout, from, to int) {
 	reach := 256 // a vector has up to 64 lanes, which may be some elements apart
-	if to-from == layout.size {
-		reach = 64 * layout.align // in one array or struct
-	} else if layout.size > 4 {
-		reach = 64 * layout.size
+	if to-from == layout.Size {
+		reach = 64 * layout.Align // in one array or struct
+	} else if layout.Size > 4 {
+		reach = 64 * layout.Size
 	}
-	used := make([]bool, layout.size)
-	for _, slot := range layout.slots {
-		for i := range slot.size {
-			used[slot.offset+i] = true
+	used := make([]bool, layout.Size)
+	for _, slot := range layout.Slots {
+		for i := range slot.Size {
+			used[slot.Offset+i] = true
 		}
 	}
 	for _, sweep := range [][2]int{{from, 1}, {to - 1, -1}} {
@@ -55,7 +55,7 @@ func (w *kerngenWritable) allowNeighbours(layout *kerngenLayout, from, to int) {
 		for i := sweep[0]; from <= i && i < to; i += sweep[1] {
 			if distance++; w.stored[i] {
 				distance = 0
-			} else if distance < reach && (w.loaded[i] || !used[(i-from)%layout.size]) {
+			} else if distance < reach && (w.loaded[i] || !used[(i-from)%layout.Size]) {
 				w.allowed[i] = true
 			}
 		}
@@ -103,7 +103,7 @@ func (w *kerngenWritable) name(homes [][]byte, address uintptr) string {
 		p := &w.input.parts[i]
 		if index, offset := w.input.locate(kerngenAddress(p.data)); index >= 0 && p.isBuffer() {
 			if at := address - kerngenAddress(homes[index][offset:]); at < uintptr(len(p.data)) {
-				return fmt.Sprintf("byte %d of %s[%d]", int(at)%p.layout.size, p.name, int(at)/p.layout.size)
+				return fmt.Sprintf("byte %d of %s[%d]", int(at)%p.layout.Size, p.name, int(at)/p.layout.Size)
 			}
 		}
 	}

@@ -1,4 +1,3 @@
-// Package harness is copied beside a translation, to compare it with its C.
 package harness
 
 import (
@@ -72,7 +71,7 @@ func (g *generator) fill(v reflect.Value, role Role, depth int) {
 		depth++
 		fallthrough
 	case reflect.Array, reflect.Struct:
-		for _, part := range parts(v) {
+		for _, part := range kerngenChildren(v) {
 			g.fill(part, role, depth)
 		}
 	default:
@@ -99,36 +98,30 @@ func (g *generator) integer(role Role, inSlice bool, size uintptr) uint64 {
 	return uint64(g.IntN(g.limit + 1))
 }
 
-// try calls fn, and returns what it panicked with, if anything.
-func try(fn reflect.Value, args []reflect.Value) (results []reflect.Value, failure any) {
-	defer func() { failure = recover() }()
-	return fn.Call(args), nil
-}
-
 // Compare calls both functions on the same random arguments, and compares their
 // results and all that the arguments point to. Arguments on which the Go
 // panics are passed over, since the C would be undefined.
 func Compare[F any](t testing.TB, inGo, inC F, roles ...Role) {
 	t.Helper()
-	compare(t, inGo, inC, roles, near)
+	runTrials(t, inGo, inC, roles, near)
 }
 
 // CompareExactly is Compare for functions whose floats may not differ at all.
 func CompareExactly[F any](t testing.TB, inGo, inC F, roles ...Role) {
 	t.Helper()
-	compare(t, inGo, inC, roles, identical)
+	runTrials(t, inGo, inC, roles, identical)
 }
 
 // An agreement compares two real or complex numbers, in single precision or in double.
 type agreement func(a, b complex128, single bool) bool
 
-func compare(t testing.TB, inGo, inC any, roles []Role, agree agreement) {
+func runTrials(t testing.TB, inGo, inC any, roles []Role, agree agreement) {
 	t.Helper()
 	compared, goFunc := 0, reflect.ValueOf(inGo)
 	var lastPanic any
 	for trial := range trials {
 		goArgs := newGenerator(trial).arguments(goFunc.Type(), roles)
-		got, failure := try(goFunc, goArgs)
+		got, failure, _ := kerngenInvoke(goFunc, goArgs)
 		if failure != nil {
 			lastPanic = failure
 			continue
@@ -148,7 +141,8 @@ func compare(t testing.TB, inGo, inC any, roles []Role, agree agreement) {
 		}
 	}
 	if compared == 0 {
-		t.Fatalf("no random arguments suit this function, so it needs a test of its own; the last panic was: %v", lastPanic)
+		t.Fatalf("no random arguments suit this function, so it needs a test of its own; "+
+			"the last panic was: %v", lastPanic)
 	}
 	t.Logf("compared %d of %d trials", compared, trials)
 }
@@ -166,8 +160,8 @@ func (agree agreement) difference(got, want reflect.Value) string {
 		if got.Kind() == reflect.Slice && bytes.Equal(memory(got), memory(want)) {
 			break
 		}
-		wanted := parts(want)
-		for i, part := range parts(got) {
+		wanted := kerngenChildren(want)
+		for i, part := range kerngenChildren(got) {
 			if diff := agree.difference(part, wanted[i]); diff != "" {
 				return fmt.Sprintf("[%d]%s", i, diff)
 			}
@@ -187,10 +181,7 @@ func (agree agreement) difference(got, want reflect.Value) string {
 
 // identical tells the two zeros apart, but not two NaNs.
 func identical(a, b complex128, _ bool) bool {
-	same := func(x, y float64) bool {
-		return math.Float64bits(x) == math.Float64bits(y) || math.IsNaN(x) && math.IsNaN(y)
-	}
-	return same(real(a), real(b)) && same(imag(a), imag(b))
+	return kerngenSameFloat(real(a), real(b)) && kerngenSameFloat(imag(a), imag(b))
 }
 
 // near allows for two math libraries, and for Go's fusing on some CPUs.
@@ -200,7 +191,8 @@ func near(a, b complex128, single bool) bool {
 		tolerance = 1e-4
 	}
 	distance := cmplx.Abs(a - b)
-	return a == b || cmplx.IsNaN(a) && cmplx.IsNaN(b) || !math.IsInf(distance, 0) && distance <= tolerance*max(1, cmplx.Abs(b))
+	return a == b || cmplx.IsNaN(a) && cmplx.IsNaN(b) ||
+		!math.IsInf(distance, 0) && distance <= tolerance*max(1, cmplx.Abs(b))
 }
 
 // BenchmarkArguments returns arguments for fn in which every size is 16.
@@ -208,7 +200,7 @@ func BenchmarkArguments[F any](b testing.TB, fn F, roles ...Role) (args []any) {
 	g := newGenerator(0)
 	g.limit, g.atLimit, g.positive = benchmarkSize, true, true
 	values := g.arguments(reflect.TypeOf(fn), roles)
-	if _, failure := try(reflect.ValueOf(fn), values); failure != nil {
+	if _, failure, _ := kerngenInvoke(reflect.ValueOf(fn), values); failure != nil {
 		b.Skipf("sizes of %d do not suit this function: %v", benchmarkSize, failure)
 	}
 	for _, v := range values {

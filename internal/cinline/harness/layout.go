@@ -8,25 +8,6 @@ import (
 	"unsafe"
 )
 
-// parts returns the elements or fields of v, settable even if unexported.
-func parts(v reflect.Value) (list []reflect.Value) {
-	if v.Kind() != reflect.Struct {
-		list = make([]reflect.Value, v.Len())
-		for i := range list {
-			list[i] = v.Index(i)
-		}
-		return list
-	}
-	for i := range v.NumField() {
-		field := v.Field(i)
-		if field.CanAddr() {
-			field = reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
-		}
-		list = append(list, field)
-	}
-	return list
-}
-
 func memory(slice reflect.Value) []byte {
 	return unsafe.Slice((*byte)(slice.UnsafePointer()), slice.Len()*int(slice.Type().Elem().Size()))
 }
@@ -86,8 +67,8 @@ func (im *image) elements(s reflect.Value) unsafe.Pointer {
 }
 
 func (im *image) copyParts(dst, src reflect.Value) {
-	targets := parts(dst)
-	for i, from := range parts(src) {
+	targets := kerngenChildren(dst)
+	for i, from := range kerngenChildren(src) {
 		switch to := targets[i]; {
 		case from.Kind() == reflect.Slice:
 			start, elemSize := im.elements(from), cType(from.Type().Elem()).Size()

@@ -68,6 +68,8 @@ func (s *scratch) writeModule() error {
 		}
 		files[name] = strings.Replace(string(text), "module "+ownModule, "module scratch", 1)
 	}
+	// Package trial imports templates/compare.
+	files["go.mod"] += fmt.Sprintf("require %s v0.0.0\nreplace %[1]s => %q\n", ownModule, strings.TrimSpace(root))
 	return errors.Join(os.CopyFS(s.dir, trialSource), writeFiles(s.dir, files))
 }
 

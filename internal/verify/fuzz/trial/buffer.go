@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"unsafe"
+
+	"github.com/kerngen/kerngen/templates/compare"
 )
 
 const (
@@ -18,7 +20,7 @@ var arenas [][]byte
 type buffer struct {
 	arg     Arg
 	element reflect.Type
-	cells   []cell
+	layout  *compare.Layout
 	place   string
 	memory  []byte // with margins, in which stray writes show
 	initial []byte
@@ -29,11 +31,11 @@ type buffer struct {
 // newBuffer places count elements in the given arena and fills them.
 func newBuffer(arena int, arg Arg, element reflect.Type, count int, f filler) *buffer {
 	for len(arenas) <= arena {
-		arenas = append(arenas, newArena())
+		arenas = append(arenas, compare.NewArena(arenaSize).Data)
 	}
 	size := int(element.Size())
 	margin := (marginBytes + size - 1) / size
-	b := &buffer{arg: arg, element: element, cells: cellsOf(element, 0), margin: margin, spare: margin}
+	b := &buffer{arg: arg, element: element, layout: compare.LayoutOf(element), margin: margin, spare: margin}
 	var start int
 	switch f.r.IntN(3) {
 	case 0:
@@ -48,9 +50,9 @@ func newBuffer(arena int, arg Arg, element reflect.Type, count int, f filler) *b
 	b.memory = arenas[arena][start : start+(b.margin+count+b.spare)*size]
 	b.initial = make([]byte, len(b.memory))
 	first, end := b.margin*size, (b.margin+count)*size
-	f.write(b.initial[first:end], size, b.cells)
-	f.write(b.initial[:first], size, b.cells)
-	f.write(b.initial[end:], size, b.cells)
+	f.write(b.initial[first:end], b.layout)
+	f.write(b.initial[:first], b.layout)
+	f.write(b.initial[end:], b.layout)
 	return b
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"reflect"
 	"unsafe"
+
+	"github.com/kerngen/kerngen/templates/compare"
 )
 
 // A behaviour is all that a caller can see of one call.
@@ -14,18 +16,16 @@ type behaviour struct {
 	memory    [][]byte
 }
 
-func (in *input) call(function reflect.Value) (b behaviour) {
-	defer func() {
-		switch p := recover().(type) {
-		case nil:
-		case interface{ Addr() uintptr }:
-			b.panicText = fmt.Sprintf("fault at address %#x", p.Addr())
-		default:
-			b.panicText = fmt.Sprint(p)
-		}
-	}()
+func (in *input) call(function reflect.Value) behaviour {
 	in.restore()
-	return behaviour{results: function.Call(in.values)}
+	results, cause, fault := compare.Invoke(function, in.values)
+	b := behaviour{results: results}
+	if fault != 0 {
+		b.panicText = fmt.Sprintf("fault at address %#x", fault)
+	} else if cause != nil {
+		b.panicText = fmt.Sprint(cause)
+	}
+	return b
 }
 
 // observe calls function and keeps a copy of the memory it leaves.
@@ -44,11 +44,8 @@ func (in *input) compare(function reflect.Value, want behaviour) string {
 		return fmt.Sprintf("panic is %q, want %q", got.panicText, want.panicText)
 	}
 	for i, result := range got.results {
-		g, w := bytesOf(result), bytesOf(want.results[i])
-		for _, c := range cellsOf(result.Type(), 0) {
-			if !c.agree(g, w, Any) {
-				return fmt.Sprintf("result %d is %v, want %v", i, result, want.results[i])
-			}
+		if !same(result, want.results[i]) {
+			return fmt.Sprintf("result %d is %v, want %v", i, result, want.results[i])
 		}
 	}
 	for i, b := range in.buffers {
@@ -59,24 +56,23 @@ func (in *input) compare(function reflect.Value, want behaviour) string {
 	return ""
 }
 
-func bytesOf(v reflect.Value) []byte {
-	p := reflect.New(v.Type())
-	p.Elem().Set(v)
-	return unsafe.Slice((*byte)(p.UnsafePointer()), v.Type().Size())
+func same(got, want reflect.Value) bool {
+	layout := compare.LayoutOf(got.Type())
+	if layout == nil {
+		return got.Equal(want)
+	}
+	bytesOf := func(v reflect.Value) []byte {
+		return unsafe.Slice((*byte)(compare.Variable(v.Type(), v).Addr().UnsafePointer()), layout.Size)
+	}
+	return layout.Mismatch(bytesOf(got), bytesOf(want), func(int) bool { return false }) < 0
 }
 
 func (b *buffer) compare(want []byte) string {
-	if bytes.Equal(b.memory, want) {
+	at := b.layout.At
+	i := b.layout.Mismatch(b.memory, want, func(i int) bool { return b.arg.Fill.excuses(at(b.memory, i), at(want, i)) })
+	if i < 0 {
 		return ""
 	}
-	size := int(b.element.Size())
-	for at := 0; at < len(want); at += size {
-		for _, c := range b.cells {
-			if g, w := b.memory[at:], want[at:]; !c.agree(g, w, b.arg.Fill) {
-				return fmt.Sprintf("%s[%d] holds %v, want %v (it was %v)",
-					b.arg.Name, at/size-b.margin, c.value(g), c.value(w), c.value(b.initial[at:]))
-			}
-		}
-	}
-	return ""
+	return fmt.Sprintf("%s[%d] holds %v, want %v (it was %v)",
+		b.arg.Name, i/len(b.layout.Slots)-b.margin, at(b.memory, i), at(want, i), at(b.initial, i))
 }

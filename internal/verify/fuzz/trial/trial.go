@@ -1,6 +1,6 @@
 // Package trial calls generated functions and their plain sources on random
 // inputs and compares what they do. The fuzzer copies it into its scratch
-// module, so it imports only the standard library.
+// module, so it imports no internal package.
 package trial
 
 import (
@@ -113,7 +113,8 @@ func (c Case) subjects() []subject {
 	variants := reflect.ValueOf(c.Variants).Call(nil)[0]
 	for i := 1; i < variants.Len(); i++ { // entry 0 is the plain function
 		if v := variants.Index(i); v.FieldByName("Available").Bool() {
-			subjects = append(subjects, subject{"variant " + v.FieldByName("Name").String(), reflect.ValueOf(v.FieldByName("Func").Interface())})
+			name, function := v.FieldByName("Name").String(), v.FieldByName("Func").Interface()
+			subjects = append(subjects, subject{"variant " + name, reflect.ValueOf(function)})
 		}
 	}
 	return subjects

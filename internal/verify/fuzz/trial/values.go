@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+
+	"github.com/kerngen/kerngen/templates/compare"
 )
 
 var specialFloats = []float64{
@@ -23,25 +25,27 @@ type filler struct {
 	spoil bool
 }
 
-// write fills the elements of image, which are size bytes each.
-func (f filler) write(image []byte, size int, cells []cell) {
-	count := len(image) / size
-	for _, c := range cells {
+// write fills the elements of image.
+func (f filler) write(image []byte, layout *compare.Layout) {
+	count := len(image) / layout.Size
+	for place, slot := range layout.Slots {
+		c := newCell(slot)
+		set := func(i int, bits uint64) { layout.At(image, i*len(layout.Slots)+place).SetBits(bits) }
 		next := f.source(c, count)
 		for i := range count {
-			c.setBits(image[i*size:], next())
+			set(i, next())
 		}
 		if count == 0 {
 			continue
 		}
 		for _, bits := range f.planted(c, count) {
-			c.setBits(image[f.r.IntN(count)*size:], bits)
+			set(f.r.IntN(count), bits)
 		}
 	}
 }
 
 func (c cell) whole(v int) uint64 {
-	if c.isFloat() {
+	if c.IsFloat() {
 		return c.floatBits(float64(v))
 	}
 	return uint64(v)
@@ -50,13 +54,13 @@ func (c cell) whole(v int) uint64 {
 // source returns a generator of the bits of successive elements.
 func (f filler) source(c cell, count int) func() uint64 {
 	r := f.r
-	if c.typ.Kind() == reflect.Bool {
+	if c.Kind == reflect.Bool {
 		density := pick(r, 0, 1, 16, 16, 31, 32)
 		return func() uint64 { return uint64(min(1, max(0, density-r.IntN(32)))) }
 	}
 	switch f.fill {
 	case Small, Total:
-		if c.isFloat() && r.IntN(20) == 0 {
+		if c.IsFloat() && r.IntN(20) == 0 {
 			return func() uint64 { return c.floatBits(math.Copysign(0, -1)) }
 		}
 		return func() uint64 { return c.whole(r.IntN(9) - 4) }
@@ -68,8 +72,8 @@ func (f filler) source(c cell, count int) func() uint64 {
 		limit := pick(r, 8, 8, 33, 71)
 		return func() uint64 { return uint64(r.IntN(limit)) }
 	case Index:
-		valueBits := 8 * c.size
-		if reflect.Zero(c.typ).CanInt() {
+		valueBits := 8 * len(c.Data)
+		if c.IsSigned() {
 			valueBits--
 		}
 		limit := max(1, min(f.bound, 1<<min(valueBits, 30), pick(r, 3, math.MaxInt, math.MaxInt)))
@@ -84,10 +88,10 @@ func (f filler) source(c cell, count int) func() uint64 {
 		return func() uint64 { return uint64(f.bound) }
 	case NonZero:
 		next := f.integers(c)
-		return func() uint64 { return max(1, next()<<(64-8*c.size)>>(64-8*c.size)) }
+		return func() uint64 { return max(1, next()<<(64-8*len(c.Data))>>(64-8*len(c.Data))) }
 	}
 	next := f.integers
-	if c.isFloat() {
+	if c.IsFloat() {
 		next = f.floats
 	}
 	if r.IntN(12) == 0 {
@@ -105,7 +109,7 @@ func (f filler) planted(c cell, count int) []uint64 {
 		return []uint64{c.floatBits(2), c.floatBits(-0.25), c.floatBits(pick(r, 8, 0.5, 0))}
 	case f.fill == Rare:
 		return []uint64{c.whole(Sentinel), c.whole(Sentinel)}[:pick(r, 0, 0, 0, 1, 2)]
-	case f.fill == Any && c.isFloat() && count > 1 && r.IntN(4) == 0:
+	case f.fill == Any && c.IsFloat() && count > 1 && r.IntN(4) == 0:
 		return []uint64{c.floatBits(pick(r, specialFloats...))}
 	case !f.spoil:
 		return nil
@@ -118,13 +122,14 @@ func (f filler) planted(c cell, count int) []uint64 {
 	case f.fill == Offsets || f.fill == Size:
 		return []uint64{uint64(pick(r, -1, 0, f.bound-1, f.bound+1, f.bound+3))}
 	case f.fill == Stride:
-		return []uint64{uint64(pick(r, -1, 0, 1, f.bound-1, f.bound+1, -f.bound, math.MaxInt, math.MinInt, math.MaxInt/2+1))}
+		return []uint64{uint64(pick(r, -1, 0, 1, f.bound-1, f.bound+1, -f.bound,
+			math.MaxInt, math.MinInt, math.MaxInt/2+1))}
 	}
 	return nil
 }
 
 func (f filler) integers(c cell) func() uint64 {
-	r, width := f.r, 8*c.size
+	r, width := f.r, 8*len(c.Data)
 	switch r.IntN(6) {
 	case 0:
 		return func() uint64 { return uint64(r.IntN(8)) }

@@ -1,22 +1,22 @@
 //go:build linux || darwin
 
-package harness
+package compare
 
 import "syscall"
 
-// kerngenNewArena maps at least size bytes between two pages that fault.
-func kerngenNewArena(size int) kerngenArena {
+// NewArena maps at least size bytes between two pages that fault.
+func NewArena(size int) Arena {
 	page := syscall.Getpagesize()
 	size = (size + page - 1) / page * page
 	all, err := syscall.Mmap(-1, 0, size+2*page, syscall.PROT_NONE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
 	kerngenMustMap(err)
 	data := all[page : page+size]
 	kerngenMustMap(syscall.Mprotect(data, syscall.PROT_READ|syscall.PROT_WRITE))
-	return kerngenArena{data, func() { kerngenMustMap(syscall.Munmap(all)) }}
+	return Arena{data, func() { kerngenMustMap(syscall.Munmap(all)) }}
 }
 
-// kerngenProtect makes runs of pages in arenas read-only, or writable again.
-func kerngenProtect(runs [][]byte, readOnly bool) {
+// Protect makes runs of pages in arenas read-only, or writable again.
+func Protect(runs [][]byte, readOnly bool) {
 	access := syscall.PROT_READ
 	if !readOnly {
 		access |= syscall.PROT_WRITE
