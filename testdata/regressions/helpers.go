@@ -1,4 +1,4 @@
-package fields
+package regressions
 
 import (
 	"math"

@@ -1,10 +1,21 @@
-package fields
+package regressions
 
 import (
 	"math"
 	"slices"
 	"testing"
 )
+
+func TestEqualElementsTie(t *testing.T) {
+	for v := float32(1.1); v < 2; v += 0.13 {
+		if best := Farthest(slices.Repeat([]float32{v}, 200_001), slices.Repeat([]float32{v / 3}, 200_001)); best != 0 {
+			t.Errorf("%v: got %d", v, best)
+		}
+		if best := BestAligned(slices.Repeat([]complex64{complex(v, v/3)}, 100), 0.3+0.7i); best != 0 {
+			t.Errorf("%v, complex: got %d", v, best)
+		}
+	}
+}
 
 func TestWideSumsAtTheirLimits(t *testing.T) {
 	const n = 300_001
@@ -32,34 +43,6 @@ func TestFirstOfEqualExtremesInEveryPlace(t *testing.T) {
 		least, which := Cheapest(price, stocked, id)
 		if wantLeast, want := cheapest(price, stocked, id); which != want || math.Float32bits(least) != math.Float32bits(wantLeast) {
 			t.Fatalf("at %d: got %v at %d", at, least, which)
-		}
-	}
-}
-
-func TestOutputsBeyondTheCache(t *testing.T) {
-	x := make([]int32, 4<<20+77)
-	for i := range x {
-		x[i] = int32(i)
-	}
-	got, want := make([]int32, len(x)+1)[1:], make([]int32, len(x))
-	Halve(got, x)
-	if halve(want, x); !slices.Equal(got, want) {
-		t.Error("the outputs differ")
-	}
-}
-
-func TestRingsOfEverySize(t *testing.T) {
-	ring := make([]int32, 256)
-	for i := range ring {
-		ring[i] = int32(i * i)
-	}
-	for size := 1; size <= len(ring); size += 5 {
-		for _, mask := range []int{0, 7, 100, 255} {
-			got, want := make([]int32, 1000), make([]int32, 1000)
-			Echo(got, ring[:size], ring, 3*size+mask, mask)
-			if echo(want, ring[:size], ring, 3*size+mask, mask); !slices.Equal(got, want) {
-				t.Errorf("size %d, mask %d: the outputs differ", size, mask)
-			}
 		}
 	}
 }

@@ -1,6 +1,6 @@
 //go:build go1.21
 
-package fields
+package regressions
 
 // firstCaptured returns 3 in this file, where all iterations share i, and would return 0 in a copy.
 func firstCaptured(x []int32) int {

@@ -1,0 +1,151 @@
+package regressions
+
+import (
+	"math"
+	"math/bits"
+)
+
+// Carried values: reductions, extremes with their positions, and Booleans.
+
+// A Boolean from the iteration before decides what is counted.
+//
+//kerngen:kernel
+func countWords(text []byte) (words int) {
+	inWord := false
+	for _, c := range text {
+		if c > ' ' && !inWord {
+			words++
+		}
+		inWord = c > ' '
+	}
+	return words
+}
+
+// Equal elements tie, also where a long call resumes.
+//
+//kerngen:kernel
+func farthest(x, y []float32) (best int) {
+	for i := range x {
+		if x[i]*x[i]+y[i]*y[i] > x[best]*x[best]+y[best]*y[best] {
+			best = i
+		}
+	}
+	return best
+}
+
+// A Boolean is carried through the lanes of the outer loop.
+//
+//kerngen:kernel
+func allSmall(x []uint8, n, times int) bool {
+	small := true
+	for i := 1; i+1 < n; i++ {
+		for j := 0; j+1 < times; j++ {
+			small = small && x[i+3] <= 1
+		}
+	}
+	return small
+}
+
+// Equal elements tie, although a complex product may be narrowed.
+//
+//kerngen:kernel
+func bestAligned(x []complex64, w complex64) (best int) {
+	for i := 1; i < len(x); i++ {
+		if real(x[i]*w) > real(x[best]*w) {
+			best = i
+		}
+	}
+	return best
+}
+
+// The short circuit makes a prefix of the Boolean.
+//
+//kerngen:kernel
+func anyInRow(out []bool, starts []int32, x []uint64) {
+	for i := range out {
+		found := false
+		for j := starts[i]; j < starts[i+1]; j++ {
+			found = found || x[j] > 1
+		}
+		out[i] = found
+	}
+}
+
+// NEON has no absolute difference of 64-bit lanes.
+//
+//kerngen:kernel
+func totalGap(a, b []uint64) (sum uint64) {
+	for i := range a {
+		sum += max(a[i], b[i]) - min(a[i], b[i])
+	}
+	return sum
+}
+
+// The sum comes first in one arm and last in the other.
+//
+//kerngen:kernel
+func unevenArms(x, y []float64) (sum float64) {
+	for i, v := range x {
+		if w := y[i]; v > 0 {
+			sum += v
+			sum += w
+		} else {
+			sum += v + 1
+		}
+	}
+	return sum
+}
+
+//kerngen:kernel
+func countWithin(x []int8, lo, hi int8, y []uint16, from, to uint16) (open, closed, outside int) {
+	for i, v := range x {
+		if lo < v && v < hi {
+			open++
+		}
+		if from <= y[i] && y[i] <= 40000 {
+			closed++
+		}
+		if y[i] < 3 || y[i] >= to {
+			outside++
+		}
+	}
+	return open, closed, outside
+}
+
+//kerngen:kernel
+func wideSums(a, b []int16, c []int32, d []uint32) (dot, signed int64, unsigned uint64) {
+	for i := range a {
+		dot += int64(a[i]) * int64(b[i])
+		signed += int64(c[i])
+		unsigned += uint64(d[i])
+	}
+	return dot, signed, unsigned
+}
+
+//kerngen:kernel chains=11
+func sharedBits(a, b []uint64) (n int) {
+	for i := range a {
+		n += bits.OnesCount64(a[i] & b[i])
+	}
+	return n
+}
+
+//kerngen:kernel
+func bounds(x []float64) (lo, hi, peak float64) {
+	lo, hi = math.Inf(1), math.Inf(-1)
+	for _, v := range x {
+		lo, hi, peak = min(lo, v), max(hi, v), math.Max(peak, math.Abs(v))
+	}
+	return lo, hi, peak
+}
+
+//kerngen:kernel chains=6
+func cheapest(price []float32, stocked []bool, id []int16) (least float32, which int16) {
+	least = 100
+	for i, v := range price {
+		if v < least && stocked[i] {
+			least, which = v, id[i]
+		}
+	}
+	return least, which
+}

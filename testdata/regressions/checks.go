@@ -1,0 +1,162 @@
+package regressions
+
+// Checks: accesses that are safe only after a bounds check, or under a condition.
+
+// A cell that is kept in a register may not exist unless a branch is taken.
+//
+//kerngen:kernel
+func sumIfWanted(totals, x []int32, slot int) {
+	for _, v := range x {
+		if v == 77 {
+			totals[slot] += v
+		}
+	}
+}
+
+// A check in the outer loop can skip the inner one, whose rows the guard still bounds.
+//
+//kerngen:kernel
+func subtractRows(totals []float32, slots []int, rows [][]float32, n int) {
+	for _, slot := range slots {
+		for j := range n {
+			for k := range n {
+				totals[slot] -= rows[j][k]
+			}
+		}
+	}
+}
+
+// The inner condition checks an index that it loads from the stored array.
+//
+//kerngen:kernel
+func repeatByTable(dst []uint32, times []uint8) (total int32) {
+	for i := range dst {
+		dst[i] = 1
+		for j := int32(0); j < int32(times[dst[i]&7]&7); j++ {
+			total += j
+		}
+	}
+	return total
+}
+
+// A failed check skips the innermost loop, whose length is otherwise fixed.
+//
+//kerngen:kernel parallel
+func addWindows(out, y []float64, rows [][]uint8, width, window int) {
+	for i, row := range rows {
+		for j := range row {
+			for k := 0; k+1 < window; k++ {
+				out[i*width+j] += y[j+k]
+			}
+		}
+	}
+}
+
+// Only the check that comes first keeps this load from a fixed place safe.
+//
+//kerngen:kernel
+func sumPrefixEnds(x []int32, ends []uint8, at int) (sum int32) {
+	for _, end := range ends {
+		sum += x[:end][at]
+	}
+	return sum
+}
+
+// The gather is the same for every row, yet must follow its check.
+//
+//kerngen:kernel
+func weighChosen(out, m, x, chosen []int32) {
+	for i := range out {
+		var sum int32
+		for j := range 32 {
+			sum += m[i*32+j] * x[chosen[j]]
+		}
+		out[i] = sum
+	}
+}
+
+// The lanes of an aligning head need their checks too.
+//
+//kerngen:kernel align=peel
+func followLinks(out, starts, links []int32, n int) {
+	for i := range out {
+		var sum int32
+		for j := range n {
+			at := starts[i*n+j]
+			for range 20 {
+				at = links[at]
+			}
+			sum += at
+		}
+		out[i] = sum
+	}
+}
+
+// The table exists only under the condition.
+//
+//kerngen:kernel
+func translateIfAble(out, x, table []uint8) {
+	for i, v := range x {
+		if len(table) >= 64 {
+			v = (*[64]uint8)(table)[v&63]
+		}
+		out[i] = v
+	}
+}
+
+// The two checks are merged, and the second index can wrap.
+//
+//kerngen:kernel
+func addFarApart(out, x []uint8, from int) {
+	for i := range out {
+		out[i] = x[from+i] + x[from+i+20]
+	}
+}
+
+// The length shrinks in every iteration, and the index only in some.
+//
+//kerngen:kernel
+func markFromEnd(x, marks []uint8, end int) {
+	count := 0
+	for i, v := range x {
+		marks[i:][end-count] = 5
+		if v > 100 {
+			count++
+		}
+	}
+}
+
+// The filter's counter is a cell, which exists only if it is used.
+//
+//kerngen:kernel
+func appendLarge(out, x []uint8, counts []int, slot int) {
+	for _, v := range x {
+		if v > 100 {
+			out[counts[slot]] = v
+			counts[slot]++
+		}
+	}
+}
+
+// The address is fixed, and its check is not.
+//
+//kerngen:kernel
+func divideByLast(x, rest []int32) {
+	for i := range x {
+		x[i] /= rest[len(rest)-1]
+		rest = rest[1:]
+	}
+}
+
+// Every fourth lane has a fixed index.
+//
+//kerngen:kernel
+func sumNear(out, x, steps []int32, at, w int) {
+	for i := range out {
+		var sum int32
+		for j := range w {
+			sum += x[at+int(steps[i*w+j]*int32(j&3))]
+		}
+		out[i] = sum
+	}
+}

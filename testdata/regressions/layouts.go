@@ -1,0 +1,84 @@
+package regressions
+
+// Layouts: interleaved fields, rings, neighbouring gathers and non-temporal stores.
+
+// The main store bypasses the cache.
+//
+//kerngen:kernel stream prefetch=512
+func streamed(dst, src []float64) {
+	for i, v := range src {
+		dst[i] = v + 1
+	}
+}
+
+// The sums could be woven, but the values that they use cannot.
+//
+//kerngen:kernel
+func correlatePairs(out, pairs, bias []int32, h, w int) {
+	for i := range w {
+		var lastX, lastY, sumX, sumY int32
+		for r := range h {
+			x, y := pairs[r*2*w+2*i], pairs[r*2*w+2*i+1]
+			sumX += x * lastX
+			sumY += y * lastY
+			lastX, lastY = x+bias[r*w+i], y+bias[r*w+i]
+		}
+		out[2*i], out[2*i+1] = sumX, sumY
+	}
+}
+
+// Three woven fields have a mask that does not fill whole registers of bytes.
+//
+//kerngen:kernel
+func bumpChannels(out, x []uint16, outer, middle bool) {
+	for i := range len(out) / 3 {
+		r, g, b := x[3*i], x[3*i+1], x[3*i+2]
+		if outer {
+			r++
+			b++
+		}
+		if middle {
+			g++
+		}
+		out[3*i], out[3*i+1], out[3*i+2] = r, g, b
+	}
+}
+
+//kerngen:kernel
+func echo(out, ring, small []int32, at, mask int) {
+	for i := range out {
+		out[i] = ring[(at+i)%len(ring)] + small[(at+i)&mask]
+	}
+}
+
+//kerngen:kernel
+func halve(out, x []int32) {
+	for i := range out {
+		out[i] = x[i] >> 1
+	}
+}
+
+type account struct {
+	balance  int64
+	branch   int32
+	currency int8
+	frozen   bool
+}
+
+//kerngen:kernel
+func openBalance(accounts []account, rates *[256]int64) (sum int64) {
+	for i := range accounts {
+		if a := &accounts[i]; !a.frozen && a.currency > -3 {
+			sum += a.balance * rates[uint8(a.currency)]
+			a.branch++
+		}
+	}
+	return sum
+}
+
+//kerngen:kernel
+func spans(out []int16, at []int32, marks []int16) {
+	for i, k := range at {
+		out[i] = marks[int(k)+1] - marks[k]
+	}
+}

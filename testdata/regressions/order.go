@@ -1,0 +1,142 @@
+package regressions
+
+// Memory order: loads and stores that may meet, and loops that may not change places.
+
+// Neither loop moves the store, so swapping them gains nothing.
+//
+//kerngen:kernel
+func sumAgain(total, x []int32, times int) {
+	for range times {
+		for _, v := range x {
+			total[0] += v
+		}
+	}
+}
+
+// Rows are looked up by the data, and added into rows that the guard can bound.
+//
+//kerngen:kernel
+func addEmbeddings(dst, table []float32, ids []int32, dim int) {
+	for i, id := range ids {
+		for j, v := range table[int(id)*dim:][:dim] {
+			dst[i*dim+j] += v
+		}
+	}
+}
+
+// Both sides of the condition move.
+//
+//kerngen:kernel
+func reverse(x []int32) {
+	for i, j := 0, len(x)-1; i < j; i, j = i+1, j-1 {
+		x[i], x[j] = x[j], x[i]
+	}
+}
+
+// The two outer loops update the same cells, and must keep their order.
+//
+//kerngen:kernel
+func iterateHorner(out, x []int32, n int) {
+	for range n & 3 {
+		for _, v := range x {
+			for k := range out {
+				out[k] = out[k]*v + v
+			}
+		}
+	}
+}
+
+// The scatter must use the index as it was before the store.
+//
+//kerngen:kernel
+func relabel(labels []uint8, next *[256]uint32, lastSeen *[256]int32) {
+	for i := range labels {
+		label := labels[i]
+		labels[i] = uint8(next[label])
+		lastSeen[label] = int32(i)
+	}
+}
+
+// The best element so far changes if cleared is x.
+//
+//kerngen:kernel
+func takePeaks(at []int, cleared, x []int32, width int) {
+	for r := range at {
+		best := 0
+		for j := 1; j < width; j++ {
+			if x[r*width+j] > x[r*width+best] {
+				best = j
+			}
+			cleared[r*width+j] = 0
+		}
+		at[r] = best
+	}
+}
+
+// The two loads are equal unless out is x.
+//
+//kerngen:kernel
+func overwrite(out, x []int32, changed []bool) {
+	for i := range out {
+		old := x[i]
+		out[i] = 7
+		changed[i] = x[i] != old
+	}
+}
+
+// The inner loop reaches past the length of the slice that it advances.
+//
+//kerngen:kernel
+func sumPastLength(out, x []int32, at []uint8, times uint8) {
+	for i := range out {
+		rest, sum := x, int32(0)
+		for range times {
+			sum += rest[:200][at[i]]
+			rest = rest[1:]
+		}
+		out[i] = sum
+	}
+}
+
+type record struct {
+	sum, low uint8
+	high     int16
+	count    int32
+}
+
+// The word that holds low also holds sum, which the last iteration stored.
+//
+//kerngen:kernel
+func besideStored(r []record) {
+	for i := 1; i < len(r); i++ {
+		r[i].sum = r[i-1].low + uint8(r[i-1].count)
+	}
+}
+
+//kerngen:kernel
+func eliminate(a, pivot []int32, j int) {
+	n := len(pivot)
+	for i := range len(a) / max(n, 1) {
+		row := a[i*n : (i+1)*n]
+		row[j] *= 3
+		factor := row[j]
+		for k := range n {
+			row[k] -= factor * pivot[k]
+		}
+	}
+}
+
+// The row and the column meet on the diagonal.
+//
+//kerngen:kernel
+func symmetric(out, x []float32, n, dims int) {
+	for i := range n {
+		for j := 0; j <= i; j++ {
+			var dot float32
+			for k := range dims {
+				dot += x[i*dims+k] * x[j*dims+k]
+			}
+			out[i*n+j], out[j*n+i] = dot, -dot
+		}
+	}
+}

@@ -1,0 +1,31 @@
+package regressions
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestLookupThatIsOverwritten(t *testing.T) {
+	x, at := slices.Repeat([]int32{0, 9, 5, 1}, 16), []int{0}
+	if TakePeaks(at, x, x, len(x)); at[0] != len(x)-1 {
+		t.Errorf("got %d", at[0])
+	}
+}
+
+func TestReloadSeesStore(t *testing.T) {
+	x, changed := make([]int32, 100), make([]bool, 100)
+	if Overwrite(x, x, changed); slices.Contains(changed, false) {
+		t.Errorf("got %v", changed)
+	}
+}
+
+func TestOverlapPastLength(t *testing.T) {
+	var results [2][]int32
+	for i, sum := range []func(out, x []int32, at []uint8, times uint8){sumPastLength, SumPastLength} {
+		results[i] = slices.Repeat([]int32{1}, 300)
+		sum(results[i][8:48], results[i][:4], slices.Repeat([]uint8{8}, 40), 2)
+	}
+	if !slices.Equal(results[0], results[1]) {
+		t.Errorf("got %v, want %v", results[1], results[0])
+	}
+}

@@ -1,0 +1,84 @@
+package regressions
+
+// The front end: corners of Go's syntax, scopes and order of evaluation.
+
+// The count of a shift binds more loosely than the shift.
+//
+//kerngen:kernel
+func oneBit(dst, which []uint) {
+	for i := range dst {
+		dst[i] = 1 << (which[i] & 7)
+	}
+}
+
+// Range reads a copy of the array that the loop changes.
+//
+//kerngen:kernel
+func smear(counts *[20]int32, x []int32) (sum int32) {
+	for _, scale := range x {
+		for j, v := range *counts {
+			counts[(j+1)%20]++
+			sum += v * scale
+		}
+	}
+	for _, v := range x {
+		sum ^= v
+	}
+	return sum
+}
+
+func deal[A ~[4]int32](v int32, cards int) (hands A) {
+	for j := range cards {
+		hands[j&3] += v
+	}
+	return hands
+}
+
+// The helper's array has a type parameter for its type.
+//
+//kerngen:kernel
+func firstHands(x []int32, cards uint8) {
+	for i := range x {
+		x[i] = deal[[4]int32](x[i], int(cards))[0]
+	}
+}
+
+var gain int32 = 3
+
+func amplified(v int32) int32 { return v * gain }
+
+// The variable of the switch hides the one that the helper reads.
+//
+//kerngen:kernel
+func amplifyAndShift(x []int32, shift int32) {
+	switch gain := any(shift).(type) {
+	case int32:
+		for i := range x {
+			x[i] = amplified(x[i]) + gain
+		}
+	}
+}
+
+// Counting the inner loop's iterations must not run its post statement's store.
+//
+//kerngen:kernel
+func addOnce(x, y []int32) {
+	current, next := [1]int32{}, [1]int32{7}
+	for i := range x {
+		current[0] = y[i]
+		for j := 0; j < 1; j, current = j+1, next {
+			x[i] += current[0]
+		}
+	}
+}
+
+func octave() *[12]int32 { return new([12]int32) }
+
+// The operand of range is evaluated, although only its length matters.
+//
+//kerngen:kernel
+func semitones(out []int32) {
+	for i := range octave() {
+		out[i] = int32(i)
+	}
+}
