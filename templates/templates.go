@@ -39,7 +39,7 @@ var (
 		"compare/guarded.go", "compare/unguarded.go"}
 	// compareNames matches each use of an exported top-level name of package compare.
 	compareNames = regexp.MustCompile(
-		`([^.\w])(Address|Arena|Cell|Children|Invoke|Layout|LayoutOf|NewArena|Protect|SameFloat|Slot|Variable)\b`)
+		`([^.\w])(Address|Arena|Cell|EachChild|Invoke|Layout|LayoutOf|NewArena|Protect|SameFloat|Slot|Variable)\b`)
 )
 
 // Calls returns the one file of package compare that the tests of translated C need, with its names as stamped.
@@ -100,11 +100,16 @@ func stampDir(dir, ending, pkgName string, declared []string, more ...string) ma
 	return files
 }
 
+var commentLine = regexp.MustCompile(`(?m)^\t*// .*\n`)
+
+// Uncommented drops the lines of comment from helpers that are stamped into many packages.
+func Uncommented(text []byte) []byte { return commentLine.ReplaceAll(text, nil) }
+
 func read(file string) []byte {
 	text, err := sources.ReadFile(file)
 	must(err)
 	if path.Dir(file) == "compare" {
-		return compareNames.ReplaceAll(text, []byte("${1}kerngen$2"))
+		return compareNames.ReplaceAll(Uncommented(text), []byte("${1}kerngen$2"))
 	}
 	return text
 }

@@ -94,7 +94,7 @@ func (p *program) addComparison(result *Result, output string, src *cSource, u *
 }
 
 func stamp(harness []byte) []byte {
-	_, body, _ := bytes.Cut(harness, []byte("\n")) // the package clause
+	_, body, _ := bytes.Cut(templates.Uncommented(harness), []byte("\n")) // the package clause
 	return append([]byte(header+"\n\n"+buildTag+"\n\npackage cref\n"), body...)
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"reflect"
 	"runtime/debug"
+	"strconv"
 )
 
 // Invoke calls f, and returns what it panicked with, if anything. For a fault it returns the address too.
@@ -21,25 +22,27 @@ func Invoke(f reflect.Value, args []reflect.Value) (results []reflect.Value, cau
 	return f.Call(args), nil, 0
 }
 
-// Children returns the elements, fields or target of v. If v is addressable, even unexported fields are settable.
-func Children(v reflect.Value) (list []reflect.Value) {
+// EachChild visits the elements, fields or target of v, each with the selector that
+// leads to it. If v is addressable, even its unexported fields are settable.
+func EachChild(v reflect.Value, visit func(step string, child reflect.Value)) {
 	switch v.Kind() {
 	case reflect.Slice, reflect.Array:
 		for i := range v.Len() {
-			list = append(list, v.Index(i))
+			visit("["+strconv.Itoa(i)+"]", v.Index(i))
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if list = append(list, v.Field(i)); v.CanAddr() {
-				list[i] = reflect.NewAt(list[i].Type(), list[i].Addr().UnsafePointer()).Elem()
+			field := v.Field(i)
+			if v.CanAddr() {
+				field = reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 			}
+			visit("."+v.Type().Field(i).Name, field)
 		}
 	case reflect.Pointer:
 		if !v.IsNil() {
-			list = append(list, v.Elem())
+			visit("", v.Elem())
 		}
 	}
-	return list
 }
 
 // SameFloat tells the two zeros apart, but not two NaNs.

@@ -27,11 +27,11 @@ type (
 )
 
 var (
-	kerngenAddress  = compare.Address
-	kerngenChildren = compare.Children
-	kerngenInvoke   = compare.Invoke
-	kerngenLayoutOf = compare.LayoutOf
-	kerngenNewArena = compare.NewArena
-	kerngenProtect  = compare.Protect
-	kerngenVariable = compare.Variable
+	kerngenAddress   = compare.Address
+	kerngenEachChild = compare.EachChild
+	kerngenInvoke    = compare.Invoke
+	kerngenLayoutOf  = compare.LayoutOf
+	kerngenNewArena  = compare.NewArena
+	kerngenProtect   = compare.Protect
+	kerngenVariable  = compare.Variable
 )

@@ -3,7 +3,6 @@ package harness
 import (
 	"fmt"
 	"reflect"
-	"strconv"
 	"strings"
 	"unsafe"
 )
@@ -92,20 +91,6 @@ func kerngenBufferLayout(t reflect.Type) *kerngenLayout {
 // kerngenDataWord locates the address in a slice, string or pointer.
 func kerngenDataWord(v reflect.Value) *unsafe.Pointer {
 	return (*unsafe.Pointer)(v.Addr().UnsafePointer())
-}
-
-// kerngenEachChild visits the children of v, each with the selector that leads to it.
-func kerngenEachChild(v reflect.Value, visit func(step string, child reflect.Value)) {
-	for i, child := range kerngenChildren(v) {
-		switch v.Kind() {
-		case reflect.Struct:
-			visit("."+v.Type().Field(i).Name, child)
-		case reflect.Pointer:
-			visit("", child)
-		default:
-			visit("["+strconv.Itoa(i)+"]", child)
-		}
-	}
 }
 
 // kerngenDescribe summarises arguments by their lengths and scalar values.

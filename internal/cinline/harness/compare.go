@@ -71,7 +71,7 @@ func (g *generator) fill(v reflect.Value, role Role, depth int) {
 		depth++
 		fallthrough
 	case reflect.Array, reflect.Struct:
-		for _, part := range kerngenChildren(v) {
+		for _, part := range parts(v) {
 			g.fill(part, role, depth)
 		}
 	default:
@@ -160,8 +160,8 @@ func (agree agreement) difference(got, want reflect.Value) string {
 		if got.Kind() == reflect.Slice && bytes.Equal(memory(got), memory(want)) {
 			break
 		}
-		wanted := kerngenChildren(want)
-		for i, part := range kerngenChildren(got) {
+		wanted := parts(want)
+		for i, part := range parts(got) {
 			if diff := agree.difference(part, wanted[i]); diff != "" {
 				return fmt.Sprintf("[%d]%s", i, diff)
 			}

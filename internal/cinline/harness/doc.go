@@ -5,7 +5,7 @@ import "github.com/kerngen/kerngen/templates/compare"
 
 // These stand in for the part of package compare that is copied with it.
 var (
-	kerngenChildren  = compare.Children
+	kerngenEachChild = compare.EachChild
 	kerngenInvoke    = compare.Invoke
 	kerngenSameFloat = compare.SameFloat
 )

@@ -8,6 +8,11 @@ import (
 	"unsafe"
 )
 
+func parts(v reflect.Value) (list []reflect.Value) {
+	kerngenEachChild(v, func(_ string, child reflect.Value) { list = append(list, child) })
+	return list
+}
+
 func memory(slice reflect.Value) []byte {
 	return unsafe.Slice((*byte)(slice.UnsafePointer()), slice.Len()*int(slice.Type().Elem().Size()))
 }
@@ -67,8 +72,8 @@ func (im *image) elements(s reflect.Value) unsafe.Pointer {
 }
 
 func (im *image) copyParts(dst, src reflect.Value) {
-	targets := kerngenChildren(dst)
-	for i, from := range kerngenChildren(src) {
+	targets := parts(dst)
+	for i, from := range parts(src) {
 		switch to := targets[i]; {
 		case from.Kind() == reflect.Slice:
 			start, elemSize := im.elements(from), cType(from.Type().Elem()).Size()
