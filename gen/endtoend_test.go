@@ -111,7 +111,8 @@ func TestGoldenIR(t *testing.T) {
 			testmodule.Write(t, ".", files{path: got})
 		}
 		if want, err := os.ReadFile(path); err != nil || got != string(want) {
-			t.Errorf("%s is out of date (%v); run go test ./gen -run GoldenIR -update, and review the difference", path, err)
+			t.Errorf("%s is out of date (%v); run go test ./gen -run GoldenIR -update, and review the difference",
+				path, err)
 		}
 	}
 }

@@ -19,7 +19,8 @@ type files = testmodule.Files
 func kernelFile(names ...string) string {
 	src := "package p\n"
 	for _, name := range names {
-		src += fmt.Sprintf("\n//kerngen:kernel\nfunc %s(x []float32) {\n\tfor i := range x {\n\t\tx[i] *= 2\n\t}\n}\n", name)
+		src += fmt.Sprintf("\n//kerngen:kernel\nfunc %s(x []float32) {\n\tfor i := range x {\n\t\tx[i] *= 2\n\t}\n}\n",
+			name)
 	}
 	return src
 }
@@ -88,7 +89,8 @@ func TestNoKernels(t *testing.T) {
 }
 
 func TestOneFailureStopsEveryPackage(t *testing.T) {
-	dir := testmodule.New(t, files{"a/k.go": kernelFile("twice"), "b/k.go": kernelFile("twice"), "b/k_kerngen.go": "package p"})
+	src := kernelFile("twice")
+	dir := testmodule.New(t, files{"a/k.go": src, "b/k.go": src, "b/k_kerngen.go": "package p"})
 	refuse(t, filepath.Join("b", "k_kerngen.go")+" was not generated", gen.Config{Dir: dir}, "./...")
 	refuse(t, "-out takes one package", gen.Config{Dir: dir, Out: "c"}, "./...")
 	refuse(t, `no kernel is called "thrice"`, gen.Config{Dir: dir, Only: []string{"twice", "thrice"}}, "./a")
@@ -98,7 +100,8 @@ func TestOutIsSelfContained(t *testing.T) {
 	dir := testmodule.New(t, files{"src/k.go": kernelFile("twice", "unwanted")})
 	cfg := gen.Config{Dir: dir, Out: filepath.Join("third party", "..", "lib", "p"), Only: []string{"Twice"}}
 	written := generate(t, cfg, "./src")
-	if out := testmodule.Read(t, filepath.Join(dir, "lib", "p")); mentions(out, "nwanted") || len(written) != len(out)+2 {
+	out := testmodule.Read(t, filepath.Join(dir, "lib", "p"))
+	if mentions(out, "nwanted") || len(written) != len(out)+2 {
 		t.Error("-out wrote too much")
 	}
 

@@ -109,7 +109,8 @@ func TestGPURefusals(t *testing.T) {
 		"x[i+20] = x[i]":      "uses an element that another stores",
 		"x[at[i]] = 1":        "its index is not a fixed multiple",
 	} {
-		src := "package p\n//kerngen:kernel gpu\nfunc f(x []float32, at []int32) (s float32) {\nfor i := range at {" + body + "}\nreturn s\n}"
+		src := "package p\n//kerngen:kernel gpu\nfunc f(x []float32, at []int32) (s float32) {\n" +
+			"for i := range at {" + body + "}\nreturn s\n}"
 		refuse(t, want, gen.Config{Dir: testmodule.New(t, files{"k.go": src})})
 	}
 	counts := "package p\n//kerngen:kernel gpu\nfunc f(n int) (j int) {\nfor range n { j += 3 }\nreturn j\n}"

@@ -16,7 +16,9 @@ func TestNEONAssembly(t *testing.T) {
 	if reserved := regexp.MustCompile(`.*\b[Rxw](18|2[6-9]|30)\b.*`).FindString(text); reserved != "" {
 		t.Errorf("a reserved register is used: %s", reserved)
 	}
-	for _, want := range []string{`VLD3 `, `VLD4 `, `VST4 `, `FLDPQ `, `FSTPQ `, `// sdot `, `// fmin `, `// umlal2 `, `FMOVQ F\d+, \d{4}\(RSP\)`} {
+	wanted := []string{`VLD3 `, `VLD4 `, `VST4 `, `FLDPQ `, `FSTPQ `, `// sdot `, `// fmin `, `// umlal2 `,
+		`FMOVQ F\d+, \d{4}\(RSP\)`}
+	for _, want := range wanted {
 		if !regexp.MustCompile(want).MatchString(text) {
 			t.Errorf("no instruction matches %#q", want)
 		}

@@ -21,7 +21,8 @@ func TestParallelRefusals(t *testing.T) {
 		"if x[i] > 0 { s = x[i] }":             "the last iteration to set this wins",
 		"s += x[int(math.Exp(float64(x[i])))]": "depends on how this is rounded",
 	} {
-		src := "package p\nimport \"math\"\nvar _ = math.Pi\n//kerngen:kernel parallel\nfunc f(x []float32, at []int32) (s float32) {\nfor i := range at {" + body + "}\nreturn s\n}"
+		src := "package p\nimport \"math\"\nvar _ = math.Pi\n//kerngen:kernel parallel\n" +
+			"func f(x []float32, at []int32) (s float32) {\nfor i := range at {" + body + "}\nreturn s\n}"
 		refuse(t, want, gen.Config{Dir: testmodule.New(t, files{"k.go": src})})
 	}
 }

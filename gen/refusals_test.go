@@ -22,7 +22,8 @@ func TestRefusals(t *testing.T) {
 	for i, line := range strings.Split(source, "\n") {
 		if m := want.FindStringSubmatch(line); m != nil {
 			expected++
-			if pattern := fmt.Sprintf(`(?m)^refusals.go:%d:%s: .*%s`, i+1, m[1], m[2]); !regexp.MustCompile(pattern).MatchString(err.Error()) {
+			pattern := fmt.Sprintf(`(?m)^refusals.go:%d:%s: .*%s`, i+1, m[1], m[2])
+			if !regexp.MustCompile(pattern).MatchString(err.Error()) {
 				t.Errorf("no refusal matches %s in\n%v", pattern, err)
 			}
 		}
@@ -36,7 +37,8 @@ func TestRefusals(t *testing.T) {
 func helperChain(n int, body string) string {
 	src := fmt.Sprintf("func f%d(v int32) int32 { return v*v + 1 }\n", n)
 	for i := range n {
-		src += fmt.Sprintf("func f%d(v int32) int32 { return %s }\n", i, strings.ReplaceAll(body, "next", fmt.Sprint("f", i+1)))
+		own := strings.ReplaceAll(body, "next", fmt.Sprint("f", i+1))
+		src += fmt.Sprintf("func f%d(v int32) int32 { return %s }\n", i, own)
 	}
 	return src
 }
@@ -45,11 +47,14 @@ func helperChain(n int, body string) string {
 func TestLimits(t *testing.T) {
 	const call = "for i := range x { x[i] = f0(x[i]) }"
 	for _, test := range []struct{ decls, body, want string }{
-		{helperChain(30, "next(next(v))"), call, "k.go:4:1: cannot vectorise big: the loop has over 40000 operations with its helpers inlined; split it"},
+		{helperChain(30, "next(next(v))"), call,
+			"k.go:4:1: cannot vectorise big: the loop has over 40000 operations with its helpers inlined; split it"},
 		{helperChain(30, "next(v) | next(v)"), call, "the loop has over 40000 operations"},
 		{helperChain(1000, "next(v)"), call, "helpers are nested over 32 deep"},
-		{"func deep(x []int32) {" + strings.Repeat("for i := range x { x[i]++; ", 200) + strings.Repeat("}", 201), "for range x { deep(x) }", "loops are nested over 8 deep"},
-		{"var table [1 << 20]int32", "for i := range x { t := table; x[i] = t[i] }", "an array of 1048576 elements is used as a value"},
+		{"func deep(x []int32) {" + strings.Repeat("for i := range x { x[i]++; ", 200) + strings.Repeat("}", 201),
+			"for range x { deep(x) }", "loops are nested over 8 deep"},
+		{"var table [1 << 20]int32", "for i := range x { t := table; x[i] = t[i] }",
+			"an array of 1048576 elements is used as a value"},
 	} {
 		src := "package p\n//kerngen:kernel\nfunc big(x []int32) {\n" + test.body + "\n}\n" + test.decls
 		refuse(t, test.want, gen.Config{Dir: testmodule.New(t, files{"k.go": src})})

@@ -35,7 +35,8 @@ func TestRanges(t *testing.T) {
 	for i := range x {
 		x[i] = 1 / float32(1+i*i%97)
 	}
-	for n, want := range map[int]string{3: "source", 99: "source", 100: "go-c2", 999: "go-c2", 1000: "go-c8", 5000: "go-c8"} {
+	for n, want := range map[int]string{3: "source", 99: "source", 100: "go-c2",
+		999: "go-c2", 1000: "go-c8", 5000: "go-c8"} {
 		if got := SumVariants[float32]().For(n).Name; got != want {
 			t.Errorf("For(%d) = %s, want %s", n, got, want)
 		}
@@ -61,7 +62,8 @@ func generateForHere(t *testing.T, cfg gen.Config) {
 func TestTuningGivesSizeRanges(t *testing.T) {
 	const entry = `{"kernel": "Sum[float32]", "cpu": %q, "hash": %q, "ranges": [%s]}`
 	tuning := fmt.Sprintf(`{"version": 1, "entries": [`+entry+","+entry+"]}",
-		"here", sumHash, `{"from": 0, "variant": "source"}, {"from": 100, "variant": "go-c2"}, {"from": 1000, "variant": "go-c8"}`,
+		"here", sumHash,
+		`{"from": 0, "variant": "source"}, {"from": 100, "variant": "go-c2"}, {"from": 1000, "variant": "go-c8"}`,
 		"there", sumHash, `{"from": 0, "variant": "go-c3"}`)
 	dir := testmodule.New(t, files{"k.go": tunedSource, "k_test.go": tunedTest, "kerngen.tune.json": tuning})
 	var log strings.Builder
@@ -88,7 +90,8 @@ func TestVersion1TuningStillApplies(t *testing.T) {
 	}
 	var log strings.Builder
 	dir := testmodule.New(t, files{"k.go": tunedSource, "kerngen.tune.json": string(stored)})
-	if out := generate(t, gen.Config{Dir: dir, Log: &log}); !mentions(out, "avx2-pf2048") || !mentions(out, "< 366") || log.Len() > 0 {
+	out := generate(t, gen.Config{Dir: dir, Log: &log})
+	if !mentions(out, "avx2-pf2048") || !mentions(out, "< 366") || log.Len() > 0 {
 		t.Errorf("the ranges of an instantiation are missing: %s", &log)
 	}
 }
@@ -119,8 +122,10 @@ func TestSplitsAlike(t *testing.T) {
 `
 
 func TestTuningGivesThreshold(t *testing.T) {
-	const entry = `{"kernel": "Sum[float32]", "cpu": %q, "hash": %q, "ranges": [{"from": 0, "variant": "go"}], "thresholdNanos": %d}`
-	tuning := fmt.Sprintf(`{"version": 2, "entries": [`+entry+","+entry+"]}", "here", sumHash, 3000, "there", sumHash, time.Hour)
+	const entry = `{"kernel": "Sum[float32]", "cpu": %q, "hash": %q, ` +
+		`"ranges": [{"from": 0, "variant": "go"}], "thresholdNanos": %d}`
+	tuning := fmt.Sprintf(`{"version": 2, "entries": [`+entry+","+entry+"]}",
+		"here", sumHash, 3000, "there", sumHash, time.Hour)
 	dir := testmodule.New(t, files{"k.go": tunedSource, "k_test.go": thresholdTest, "kerngen.tune.json": tuning})
 	cfg := gen.Config{Dir: dir, Options: gen.Options{ISAs: []gen.ISA{"go"}, Parallel: true}}
 	generateForHere(t, cfg)

@@ -55,7 +55,8 @@ func BenchmarkHorner(b *testing.B) {
 		for i := range x {
 			x[i], y[i] = 0.5, 1
 		}
-		for name, horner := range map[string]func(y, x, coef []float64){"points": PointsFirst, "coefficients": CoefficientsFirst} {
+		orders := map[string]func(y, x, coef []float64){"points": PointsFirst, "coefficients": CoefficientsFirst}
+		for name, horner := range orders {
 			b.Run(fmt.Sprintf("%s/n=%d", name, n), func(b *testing.B) {
 				for range b.N {
 					horner(y, x, coef)

@@ -63,7 +63,8 @@ func main() {
 		return kept
 	}
 	singles, doubles := chosen(float32Operations, " float32"), chosen(float64Operations, " float64")
-	fmt.Println("Each cell: kerngen's ns a call, its speed over the fastest peer's, and that peer. +1 is one element off alignment.")
+	fmt.Println("Each cell: kerngen's ns a call, its speed over the fastest peer's, and that peer. " +
+		"+1 is one element off alignment.")
 	table(slices.Concat(singles, doubles, chosen(integerOperations, "")), []int{16, 128, 1280, *large}, []int{0, 1})
 	table(chosen(matrixOperations, " float64"), []int{16 * 16, 64 * 64, 1024 * 1024}, []int{0})
 
@@ -109,7 +110,8 @@ func table(operations []operation, sizes, offsets []int) {
 func (o operation) checkAgreement() {
 	want := outputs(o.calls[kerngen])
 	for library, call := range o.calls {
-		if call != nil && !slices.EqualFunc(outputs(call), want, func(a, b float64) bool { return math.Abs(a-b) <= 1e-3*max(1, math.Abs(b)) }) {
+		near := func(a, b float64) bool { return math.Abs(a-b) <= 1e-3*max(1, math.Abs(b)) }
+		if call != nil && !slices.EqualFunc(outputs(call), want, near) {
 			log.Fatalf("%s: %s disagrees with kerngen", o.name, libraryNames[library])
 		}
 	}
@@ -126,7 +128,9 @@ func (c calls) race() timing {
 	}
 	for round, start := 0, time.Now(); round < rounds && (round < 3 || time.Since(start) < patience); round++ {
 		for library, call := range c {
-			if call == nil || library != kerngen && round >= 2 && best[library] > 3*slices.Min(best[kerngen+1:]) && repeats[library] == 1 {
+			isPeer := library != kerngen
+			if call == nil || isPeer && round >= 2 &&
+				best[library] > 3*slices.Min(best[kerngen+1:]) && repeats[library] == 1 {
 				continue
 			}
 			began := time.Now()

@@ -33,8 +33,12 @@ func join(operations []operation, name string, call func()) {
 
 func init() {
 	C.openblas_set_num_threads(1)
-	join(float32Operations, "Dot", func() { s.result = float32(C.cblas_sdot(count(), singles(s.x), 1, singles(s.y), 1)) })
-	join(float64Operations, "Dot", func() { d.result = float64(C.cblas_ddot(count(), doubles(d.x), 1, doubles(d.y), 1)) })
+	join(float32Operations, "Dot", func() {
+		s.result = float32(C.cblas_sdot(count(), singles(s.x), 1, singles(s.y), 1))
+	})
+	join(float64Operations, "Dot", func() {
+		d.result = float64(C.cblas_ddot(count(), doubles(d.x), 1, doubles(d.y), 1))
+	})
 	join(float32Operations, "Sum", func() { s.result = float32(C.cblas_ssum(count(), singles(s.x), 1)) })
 	join(float64Operations, "Sum", func() { d.result = float64(C.cblas_dsum(count(), doubles(d.x), 1)) })
 	join(float32Operations, "Norm", func() { s.result = float32(C.cblas_snrm2(count(), singles(s.x), 1)) })
@@ -48,7 +52,8 @@ func init() {
 	for _, name := range []string{"suite.MatMul", "MatMul"} {
 		join(matrixOperations, name, func() {
 			n := C.int(side)
-			C.cblas_dgemm(rowMajor, noTrans, noTrans, n, n, n, 1, doubles(d.x), n, doubles(d.y), n, 0, doubles(d.dst), n)
+			C.cblas_dgemm(rowMajor, noTrans, noTrans, n, n, n,
+				1, doubles(d.x), n, doubles(d.y), n, 0, doubles(d.dst), n)
 		})
 	}
 }

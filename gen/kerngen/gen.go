@@ -24,7 +24,8 @@ var genCommand = command{
 func kernelFlags(fs *flag.FlagSet) *gen.Config {
 	cfg := &gen.Config{Log: os.Stderr}
 	optionFlags(fs, cfg)
-	fs.Func("only", "work only on the kernels in this comma-separated `list` of source or generated names", func(list string) error {
+	const onlyUsage = "work only on the kernels in this comma-separated `list` of source or generated names"
+	fs.Func("only", onlyUsage, func(list string) error {
 		cfg.Only = append(cfg.Only, strings.Split(list, ",")...)
 		return nil
 	})

@@ -55,7 +55,8 @@ func overview() string {
 
 func (cmd command) manual() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "kerngen %s: %s\n\nUsage: kerngen %s\n", cmd.name, cmd.summary, strings.TrimSpace(cmd.name+" "+cmd.usage))
+	usage := strings.TrimSpace(cmd.name + " " + cmd.usage)
+	fmt.Fprintf(&text, "kerngen %s: %s\n\nUsage: kerngen %s\n", cmd.name, cmd.summary, usage)
 	fs := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
 	fs.SetOutput(&text)
 	cmd.setup(fs)

@@ -16,9 +16,11 @@ var inlineCommand = command{
 	prepare: separateValues,
 	setup: func(fs *flag.FlagSet) func([]string) error {
 		var opts gen.InlineOptions
-		fs.StringVar(&opts.Output, "o", "", "write the Go to `file` (default FILE_inline.go, or DIR/preamble_inline.go)")
+		fs.StringVar(&opts.Output, "o", "",
+			"write the Go to `file` (default FILE_inline.go, or DIR/preamble_inline.go)")
 		fs.StringVar(&opts.Package, "pkg", "", "the package's `name` (default that of the output's directory)")
-		fs.Func("func", "translate only these comma-separated C `functions`, and what they call", func(list string) error {
+		const funcUsage = "translate only these comma-separated C `functions`, and what they call"
+		fs.Func("func", funcUsage, func(list string) error {
 			opts.Functions = append(opts.Functions, strings.Split(list, ",")...)
 			return nil
 		})

@@ -18,7 +18,8 @@ var tuneCommand = command{
 		t := timingFlags(fs)
 		binary := fs.String("o", "", "time nothing; write to `file` a program that tunes for the machine that runs it")
 		results := fs.String("merge", "", "time nothing; add the results in `file`, as that program printed them")
-		check := fs.Bool("check", false, "write nothing; fail if a tuned dispatcher or NameParallel falls short at sizes that tuning does not sample")
+		check := fs.Bool("check", false, "write nothing; fail if a tuned dispatcher or NameParallel falls short at "+
+			"sizes that tuning does not sample")
 		return interruptible(func(ctx context.Context, patterns []string) error {
 			switch {
 			case *binary != "" && *results != "" || *check && *binary+*results != "":
@@ -40,7 +41,8 @@ func timingFlags(fs *flag.FlagSet) *gen.Timing {
 	t := &gen.Timing{Config: gen.Config{Log: os.Stderr}}
 	optionFlags(fs, &t.Config)
 	fs.DurationVar(&t.Budget, "budget", gen.DefaultBudget, "the `time` to spend measuring each kernel")
-	fs.Func("run", "time only the kernels whose source or generated names match `regexp`", func(pattern string) (err error) {
+	const runUsage = "time only the kernels whose source or generated names match `regexp`"
+	fs.Func("run", runUsage, func(pattern string) (err error) {
 		t.Run, err = regexp.Compile(pattern)
 		return err
 	})

@@ -100,7 +100,8 @@ func TestAgreesWithC(t *testing.T) {
 	needCompiler(t)
 	t.Parallel()
 	dir := testmodule.New(t, withCallbacks)
-	testmodule.Write(t, dir, testmodule.Files{"c/kernels.c": kernels(t), "c/fuzz.c": randomFunctions(*fuzzSeed, *fuzzCount)})
+	random := randomFunctions(*fuzzSeed, *fuzzCount)
+	testmodule.Write(t, dir, testmodule.Files{"c/kernels.c": kernels(t), "c/fuzz.c": random})
 	testmodule.Write(t, dir, programFiles(t))
 	tests := 0
 	for _, opts := range []Options{
@@ -118,7 +119,8 @@ func TestAgreesWithC(t *testing.T) {
 	}
 
 	// Vet runs apart, since the random code is full of x|x and the like.
-	cmd := exec.Command("go", "test", "-tags", "kerngen_cgo", "-count=1", "-vet=off", "-v", "-bench", "Sum", "-benchtime", "1x", ".", "./fuzz")
+	cmd := exec.Command("go", "test", "-tags", "kerngen_cgo", "-count=1", "-vet=off", "-v",
+		"-bench", "Sum", "-benchtime", "1x", ".", "./fuzz")
 	cmd.Dir = dir
 	out, err := cmd.CombinedOutput()
 	if passed := strings.Count(string(out), "--- PASS: Test"); err != nil || passed != tests {

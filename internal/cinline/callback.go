@@ -29,12 +29,14 @@ func (r *reader) callback(name string, goSide export, prototype *cc.Declarator) 
 	cb := &callback{cResult: r.typeOf(t.Result())}
 	fn := &function{name: name, goName: name, pos: r.pos, result: tVoid, callback: cb}
 	params := r.parameters(t)
-	if len(params) != len(goSide.params) || len(goSide.results) > 1 || (len(goSide.results) == 0) != (cb.cResult == tVoid) {
+	if len(params) != len(goSide.params) || len(goSide.results) > 1 ||
+		(len(goSide.results) == 0) != (cb.cResult == tVoid) {
 		r.refuse("the prototype of %s does not match its Go declaration", name)
 	}
 	for i, p := range params {
 		cb.cParams = append(cb.cParams, r.typeOf(p.Type()))
-		fn.params = append(fn.params, &variable{goName: fmt.Sprint("a", i), typ: r.callbackType(fn, goSide.params[i], cb.cParams[i]), param: true})
+		typ := r.callbackType(fn, goSide.params[i], cb.cParams[i])
+		fn.params = append(fn.params, &variable{goName: fmt.Sprint("a", i), typ: typ, param: true})
 	}
 	if len(goSide.results) == 1 {
 		if fn.result = r.callbackType(fn, goSide.results[0], cb.cResult); fn.result.kind == kindPointer {
@@ -56,7 +58,8 @@ func (r *reader) callbackType(fn *function, goType string, inC *ctype) *ctype {
 	name, isPointer := strings.CutPrefix(strings.NewReplacer("uint8", "byte", "rune", "int32").Replace(goType), "*")
 	i := slices.IndexFunc(scalarTypes, func(t *ctype) bool { return t.name == name })
 	if i < 0 {
-		r.refuse("callback %s uses %s; declare it with Go's numeric types, or pointers to them, which //export also accepts", fn.name, goType)
+		r.refuse("callback %s uses %s; declare it with Go's numeric types, or pointers to them, "+
+			"which //export also accepts", fn.name, goType)
 	}
 	if isPointer {
 		return pointerTo(scalarTypes[i])
@@ -80,7 +83,9 @@ func declareAdapter(file *jen.File, fn *function) {
 			return jen.Parens(paramType(t, false))
 		}
 		name, underlying := fmt.Sprint("T", len(typeParams)), jen.Op("~").Id(t.name)
-		if twins, ok := map[string]string{"int": "int64", "int64": "int", "uint": "uint64", "uint64": "uint", "byte": "int8"}[t.name]; ok {
+		sameWidth := map[string]string{"int": "int64", "int64": "int", "uint": "uint64", "uint64": "uint",
+			"byte": "int8"}
+		if twins, ok := sameWidth[t.name]; ok {
 			underlying.Op("|").Op("~").Id(twins)
 		}
 		typeParams = append(typeParams, jen.Id(name).Add(underlying))
@@ -95,6 +100,8 @@ func declareAdapter(file *jen.File, fn *function) {
 		theirs.Add(generic(fn.result))
 		call = jen.Return(goType(fn.result).Call(call))
 	}
-	file.Commentf("%s calls %s, whether that is declared with cgo's types or with Go's.", fn.callback.adapter, fn.goName)
-	file.Func().Id(fn.callback.adapter).Types(typeParams...).Params(append([]jen.Code{theirs}, paramList(fn)...)...).Add(resultType(fn)).Block(call).Line()
+	const comment = "%s calls %s, whether that is declared with cgo's types or with Go's."
+	file.Commentf(comment, fn.callback.adapter, fn.goName)
+	params := append([]jen.Code{theirs}, paramList(fn)...)
+	file.Func().Id(fn.callback.adapter).Types(typeParams...).Params(params...).Add(resultType(fn)).Block(call).Line()
 }

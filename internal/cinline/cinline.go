@@ -112,8 +112,10 @@ func Translate(opts Options) (result *Result, err error) {
 		return nil, err
 	}
 	result.Notes = append(result.Notes, src.notes...)
-	if filepath.Ext(opts.Input) == ".c" && filepath.Dir(opts.Input) == filepath.Dir(opts.Output) && len(dest.preambles) == 0 {
-		result.Notes = append(result.Notes, fmt.Sprintf("Go builds no package that has a C file and no cgo: move %s, or start it with //go:build ignore", opts.Input))
+	inPackage := filepath.Dir(opts.Input) == filepath.Dir(opts.Output)
+	if filepath.Ext(opts.Input) == ".c" && inPackage && len(dest.preambles) == 0 {
+		result.Notes = append(result.Notes, fmt.Sprintf("Go builds no package that has a C file and no cgo: move %s, "+
+			"or start it with //go:build ignore", opts.Input))
 	}
 	return result, nil
 }
@@ -128,7 +130,8 @@ func load(opts *Options) (src *cSource, calledFromGo map[string]bool, err error)
 		if ext := filepath.Ext(opts.Input); ext != ".c" && ext != ".h" {
 			return nil, nil, fmt.Errorf("%s: want a .c or .h file, or the directory of a Go package", opts.Input)
 		}
-		opts.Output = filepath.Clean(cmp.Or(opts.Output, strings.TrimSuffix(opts.Input, filepath.Ext(opts.Input))+"_inline.go"))
+		stem := strings.TrimSuffix(opts.Input, filepath.Ext(opts.Input))
+		opts.Output = filepath.Clean(cmp.Or(opts.Output, stem+"_inline.go"))
 		text, err := readText(opts.Input)
 		if err != nil {
 			return nil, nil, err
@@ -173,7 +176,8 @@ func destination(opts Options) (*goPackage, error) {
 	return dest, nil
 }
 
-func chooseEntries(opts Options, src *cSource, u *unit, calledFromGo map[string]bool) (entries []*cc.FunctionDefinition, err error) {
+func chooseEntries(opts Options, src *cSource, u *unit,
+	calledFromGo map[string]bool) (entries []*cc.FunctionDefinition, err error) {
 	for _, name := range opts.Functions {
 		if u.definition(name) == nil {
 			return nil, fmt.Errorf("%s: no C function %q is defined here", opts.Input, name)

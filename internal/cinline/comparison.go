@@ -61,8 +61,10 @@ func (p *program) addComparison(result *Result, output string, src *cSource, u *
 		result.Notes = append(result.Notes, fmt.Sprintf("%s is in no module, so it has no test against the C", output))
 		return nil
 	}
-	dirName := strings.TrimLeft(notInImportPath.ReplaceAllString(strings.TrimSuffix(filepath.Base(output), ".go"), "_")+"_cref", "_")
-	c := &comparison{program: p, importPath: path.Join(module.ImportPath, dirName), calls: taggedFile("cref"), callbacks: taggedFile("cref"), test: taggedFile(dest.name)}
+	stem := strings.TrimSuffix(filepath.Base(output), ".go")
+	dirName := strings.TrimLeft(notInImportPath.ReplaceAllString(stem, "_")+"_cref", "_")
+	c := &comparison{program: p, importPath: path.Join(module.ImportPath, dirName),
+		calls: taggedFile("cref"), callbacks: taggedFile("cref"), test: taggedFile(dest.name)}
 	c.prefix = fmt.Sprintf("kerngen_%.4x_", sha256.Sum256([]byte(c.importPath)))
 	c.test.ImportAlias(c.importPath, "cref")
 	c.calls.PackageComment("Package cref holds the C that the package above was translated from, to test against.")
@@ -85,7 +87,9 @@ func (p *program) addComparison(result *Result, output string, src *cSource, u *
 	result.Files[dirName+"/compare.go"] = stamp(harnessCompare)
 	result.Files[dirName+"/layout.go"] = stamp(harnessLayout)
 	result.Files[dirName+"/values.go"] = stamp(templates.Calls())
-	for name, file := range map[string]*jen.File{testPath(filepath.Base(output)): c.test, dirName + "/calls.go": c.calls, dirName + "/callbacks.go": c.callbacks} {
+	files := map[string]*jen.File{testPath(filepath.Base(output)): c.test, dirName + "/calls.go": c.calls,
+		dirName + "/callbacks.go": c.callbacks}
+	for name, file := range files {
 		if result.Files[name], err = render(file); err != nil {
 			return err
 		}
@@ -101,8 +105,10 @@ func stamp(harness []byte) []byte {
 // reference returns the C that the test calls.
 func (c *comparison) reference(src *cSource, u *unit) []byte {
 	var out bytes.Buffer
-	fmt.Fprintf(&out, "%s\n\n#include <stddef.h>\n\n// Round each operation, and wrap on overflow, as Go does.\n", header)
-	out.WriteString("#ifdef __clang__\n#pragma STDC FP_CONTRACT OFF\n#else\n#pragma GCC optimize(\"fp-contract=off\", \"wrapv\", \"no-strict-aliasing\")\n#endif\n\n")
+	fmt.Fprintf(&out, "%s\n\n#include <stddef.h>\n\n// Round each operation, and wrap on overflow, as Go does.\n",
+		header)
+	out.WriteString("#ifdef __clang__\n#pragma STDC FP_CONTRACT OFF\n#else\n" +
+		"#pragma GCC optimize(\"fp-contract=off\", \"wrapv\", \"no-strict-aliasing\")\n#endif\n\n")
 	before, after := c.linkage(u)
 	fmt.Fprintf(&out, "%s\n%s\n%s\n#include <stdint.h>\n%s", before, src.text.String(), after, c.shims.String())
 	return out.Bytes()
@@ -146,7 +152,8 @@ func (c *comparison) addFunction(fn *function, roles map[*variable]role) {
 		shimParams, shimArgs = append(shimParams, "char *"+inC), append(shimArgs, shimArg)
 		switch {
 		case target.hasPointers():
-			setup = append(setup, jen.List(jen.Id("c"+name), jen.Id("restore"+name)).Op(":=").Id("LayOut").Call(arg), jen.Defer().Id("restore"+name).Call())
+			copied := jen.List(jen.Id("c"+name), jen.Id("restore"+name)).Op(":=").Id("LayOut").Call(arg)
+			setup = append(setup, copied, jen.Defer().Id("restore"+name).Call())
 			args = append(args, address(jen.Id("c"+name)))
 		case p.many:
 			args = append(args, address(jen.Qual("unsafe", "SliceData").Call(arg)))
@@ -166,7 +173,8 @@ func (c *comparison) addFunction(fn *function, roles map[*variable]role) {
 		shimParams, shimResult = append(shimParams, "char *"+shim+"_result"), "void"
 		inC = fmt.Sprintf("*(%s *)%s_result = %s", fn.result.cName, shim, inC)
 		args = append(args, address(jen.Op("&").Id("result")))
-		setup, result = append(setup, call(), jen.Return(jen.Id("result"))), jen.Params(jen.Id("result").Add(generic(fn.result, false)))
+		setup = append(setup, call(), jen.Return(jen.Id("result")))
+		result = jen.Params(jen.Id("result").Add(generic(fn.result, false)))
 	default:
 		inC, result = "return "+inC, goType(fn.result)
 		setup = append(setup, jen.Return(goType(fn.result).Call(call())))
@@ -220,11 +228,13 @@ func (c *comparison) addTests(fn *function, inC *jen.Statement, roles []jen.Code
 		body = append(body, jen.Add(values[i]).Op(":=").Add(args).Index(jen.Lit(i)).Assert(paramType(p.typ, p.many)))
 	}
 	for i, callee := range []*jen.Statement{inGo, inC} {
-		body = append(body, jen.Add(b).Dot("Run").Call(jen.Lit([]string{"go", "cgo"}[i]), jen.Func().Params(jen.Add(b).Op("*").Qual("testing", "B")).Block(
+		benchmark := jen.Func().Params(jen.Add(b).Op("*").Qual("testing", "B"))
+		body = append(body, jen.Add(b).Dot("Run").Call(jen.Lit([]string{"go", "cgo"}[i]), benchmark.Block(
 			jen.For(jen.Add(b).Dot("Loop").Call()).Block(jen.Add(callee).Call(values...)),
 		)))
 	}
-	c.test.Func().Id(c.names.unique("Benchmark" + name + "AgainstC")).Params(jen.Add(b).Op("*").Qual("testing", "B")).Block(body...).Line()
+	c.test.Func().Id(c.names.unique("Benchmark" + name + "AgainstC")).
+		Params(jen.Add(b).Op("*").Qual("testing", "B")).Block(body...).Line()
 }
 
 // addCallback leads the C's call through a variable that the test points at

@@ -70,13 +70,15 @@ func (x *expr) isZero() bool {
 
 // sameBits tells the two zeros apart, as == does not.
 func sameBits(z, w complex128) bool {
-	return math.Float64bits(real(z)) == math.Float64bits(real(w)) && math.Float64bits(imag(z)) == math.Float64bits(imag(w))
+	return math.Float64bits(real(z)) == math.Float64bits(real(w)) &&
+		math.Float64bits(imag(z)) == math.Float64bits(imag(w))
 }
 
 // fits reports whether the integer constant x keeps its value in type t.
 func (x *expr) fits(t *ctype) bool {
 	y := intConst(t, x.bits)
-	return x.op == opConst && x.typ.isInteger() && t.kind == kindInt && y.bits == x.bits && y.isNegative() == x.isNegative()
+	return x.op == opConst && x.typ.isInteger() && t.kind == kindInt &&
+		y.bits == x.bits && y.isNegative() == x.isNegative()
 }
 
 // digits spells a real constant's value without regard to its style.

@@ -130,7 +130,8 @@ func (e *emitter) assign(target, x *expr) {
 	switch {
 	case target.isLocal() && target.typ.kind == kindPointer:
 		e.choose(x, func(arm *expr) { e.setPointer(target.v, "=", arm) })
-	case target.isLocal() && tok != token.ILLEGAL && target.typ.kind == kindInt && amount.op == opConvert && amount.args[0].typ == tBool:
+	case target.isLocal() && tok != token.ILLEGAL && target.typ.kind == kindInt &&
+		amount.op == opConvert && amount.args[0].typ == tBool:
 		e.ifElse(amount.args[0], func() { e.emit(jen.Id(target.v.goName).Op(tok.String() + tok.String())) }, func() {})
 	case storedAs(target) != target.typ && tok != token.ILLEGAL && amount.isInt(1):
 		e.emitSimple(jen.Id(target.v.goName).Op(tok.String() + tok.String()))

@@ -32,7 +32,8 @@ func (e *emitter) as(x *expr, t *ctype) value {
 	switch {
 	case x.op == opConst:
 		return constant(convert(x, t))
-	case x.op == opConvert && (x.typ == t || x.typ.holds(x.args[0].typ) || truncates(x, t) && x.args[0].typ.isInteger()):
+	case x.op == opConvert && (x.typ == t || x.typ.holds(x.args[0].typ) ||
+		truncates(x, t) && x.args[0].typ.isInteger()):
 		return e.as(x.args[0], t)
 	case (x.op == opBinary || x.op == opUnary) && (truncates(x, t) && worksIn(x, t) || t == tInt && e.widens(x)):
 		return e.operator(x, t)

@@ -42,7 +42,8 @@ func (p *program) goSource(dest *goPackage) ([]byte, error) {
 		if fn.entry && fn.loops() {
 			code.Comment("//").Line().Comment(directive(fn, dest)).Line()
 		}
-		functions = append(functions, code.Func().Id(fn.goName).Params(paramList(fn)...).Add(resultType(fn)).Block(body...).Line())
+		declaration := code.Func().Id(fn.goName).Params(paramList(fn)...).Add(resultType(fn)).Block(body...).Line()
+		functions = append(functions, declaration)
 	}
 	var globals []jen.Code
 	for _, v := range p.globals {
@@ -129,7 +130,8 @@ func (p *program) check(src []byte) ([]byte, error) {
 		case strings.HasPrefix(problem.Msg, "could not import") || slices.ContainsFunc(p.callbacks, isCallback):
 		case unused:
 			at := fset.Position(problem.Pos).Offset
-			src = slices.Insert(src, endOfDeclaration(file, fset, problem.Pos, at+bytes.IndexByte(src[at:], '\n')), []byte("\n_ = "+name)...)
+			end := endOfDeclaration(file, fset, problem.Pos, at+bytes.IndexByte(src[at:], '\n'))
+			src = slices.Insert(src, end, []byte("\n_ = "+name)...)
 		default:
 			return nil, p.rejected(file, problem)
 		}
@@ -151,7 +153,8 @@ func (p *program) rejected(file *ast.File, problem types.Error) error {
 	for _, decl := range file.Decls {
 		if f, ok := decl.(*ast.FuncDecl); ok && f.Pos() <= problem.Pos && problem.Pos < f.End() {
 			if i := slices.IndexFunc(p.functions, func(fn *function) bool { return fn.goName == f.Name.Name }); i >= 0 {
-				return refusal{p.functions[i].pos, fmt.Sprintf("%s is not valid as Go: %s", p.functions[i].name, problem.Msg)}
+				problemText := fmt.Sprintf("%s is not valid as Go: %s", p.functions[i].name, problem.Msg)
+				return refusal{p.functions[i].pos, problemText}
 			}
 		}
 	}

@@ -14,7 +14,9 @@ func (e *emitter) loop(s *stmt) {
 		e.inHeader = true
 		lines, held := e.openBlock(func() { e.statements(s.init[last:]) })
 		e.inHeader = false
-		if v := s.init[last].v; len(lines) == 1 && lines[0].simple && !s.init[last].x.contains(isComposite) && (v == nil || s.x.mentions(v) > 0 && s.post.mentions(v) > 0) {
+		v := s.init[last].v
+		isSimple := len(lines) == 1 && lines[0].simple && !s.init[last].x.contains(isComposite)
+		if isSimple && (v == nil || s.x.mentions(v) > 0 && s.post.mentions(v) > 0) {
 			init = lines[0].code
 			defer e.release(held)
 		} else {
@@ -24,7 +26,8 @@ func (e *emitter) loop(s *stmt) {
 
 	e.breakable(s, func() *jen.Statement {
 		var cond, post jen.Code
-		if lines := e.linesOf(func() { e.endTrip(s) }); len(lines) == 1 && lines[0].simple && !s.post.contains(isComposite) {
+		lines := e.linesOf(func() { e.endTrip(s) })
+		if len(lines) == 1 && lines[0].simple && !s.post.contains(isComposite) {
 			post = lines[0].code
 			defer func(x *expr) { s.post = x }(s.post)
 			s.post = nil
@@ -77,7 +80,8 @@ func takeStep(loop *stmt, body []line) (post jen.Code, rest []line) {
 		depends := slices.ContainsFunc(body[i+1:], func(later line) bool {
 			return later.step.mentions(step.assigned()) > 0 || step.mentions(later.step.assigned()) > 0
 		})
-		if tok, _ := stepOf(step); tok.IsOperator() && body[i].simple && loop.x.mentions(step.assigned()) > 0 && !usesLocal && !depends {
+		tok, _ := stepOf(step)
+		if tok.IsOperator() && body[i].simple && loop.x.mentions(step.assigned()) > 0 && !usesLocal && !depends {
 			post = body[i].code
 			return post, slices.Delete(body, i, i+1)
 		}

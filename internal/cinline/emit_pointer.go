@@ -171,7 +171,8 @@ func (e *emitter) setPointer(v *variable, op string, x *expr) {
 		e.nameVariable(v)
 	}
 	from, _ := starts(x)
-	keepsSlice := v.base != nil || !declares && len(from) == 1 && from[0].v != nil && (from[0].v == v || from[0].v.base == v)
+	keepsSlice := v.base != nil ||
+		!declares && len(from) == 1 && from[0].v != nil && (from[0].v == v || from[0].v.base == v)
 	switch offset := primary(jen.Id(v.offsetName), tInt); {
 	case keepsSlice && v.moves && declares:
 		e.emitSimple(offset.primary().Op(op).Add(p.offset.typed()))

@@ -40,7 +40,8 @@ func readGoPackage(dir string, replaced ...string) (*goPackage, error) {
 	for _, entry := range entries {
 		name := entry.Name()
 		path := filepath.Join(dir, name)
-		if filepath.Ext(name) != ".go" || entry.IsDir() || name[0] == '_' || name[0] == '.' || slices.Contains(replaced, path) {
+		ignored := name[0] == '_' || name[0] == '.'
+		if filepath.Ext(name) != ".go" || entry.IsDir() || ignored || slices.Contains(replaced, path) {
 			continue
 		}
 		text, err := readText(path)
@@ -96,7 +97,8 @@ func (pkg *goPackage) addImports(fset *token.FileSet, decl *ast.GenDecl) {
 
 func (pkg *goPackage) addExport(decl *ast.FuncDecl) {
 	name := decl.Name.Name
-	if decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, func(c *ast.Comment) bool { return strings.TrimSpace(c.Text) == "//export "+name }) {
+	exports := func(c *ast.Comment) bool { return strings.TrimSpace(c.Text) == "//export "+name }
+	if decl.Doc != nil && slices.ContainsFunc(decl.Doc.List, exports) {
 		pkg.exports[name] = export{fieldTypes(decl.Type.Params), fieldTypes(decl.Type.Results)}
 	}
 }

@@ -101,7 +101,8 @@ func TestCgoFlags(t *testing.T) {
 	const defaults = "\n#ifndef HERE\n#define HERE 0\n#endif\n#ifndef THERE\n#define THERE 0\n#endif\n"
 	dir := testmodule.New(t, testmodule.Files{
 		"a.go": file(defaults + "#define MINE\nlong a(char c) { return HERE * 100 + THERE * 10 + GIVEN + c; }"),
-		"b.go": file("#cgo " + runtime.GOOS + " CFLAGS: \"-DHERE=1 + 2\" -DGIVEN=4 -funsigned-char -ffp-contract=off\n" +
+		"b.go": file("#cgo " + runtime.GOOS + " CFLAGS: \"-DHERE=1 + 2\" -DGIVEN=4 " +
+			"-funsigned-char -ffp-contract=off\n" +
 			"#cgo plan9 CFLAGS: -DTHERE=1\n#include <limits.h>\n" +
 			"#ifndef MINE\nfloat b(float x) { return x * x + CHAR_MAX; }\n#endif"),
 		"c_plan9.go": file("#cgo CFLAGS: -DTHERE=2\n#error for another system"),

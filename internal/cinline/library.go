@@ -36,7 +36,8 @@ var mathFunctions = func() map[string]mathFunction {
 		}
 	}
 	add("math", "", `Acos Acosh Asin Asinh Atan Atanh Cbrt Ceil Cos Cosh Erf Erfc Exp Exp2 Expm1 Floor J0 Log Log10
-		Log1p Log2 Logb Round Sin Sinh Sqrt Tan Tanh Trunc Y0 Y1 fabs=Abs nearbyint=RoundToEven rint=RoundToEven tgamma=Gamma`,
+		Log1p Log2 Logb Round Sin Sinh Sqrt Tan Tanh Trunc Y0 Y1
+		fabs=Abs nearbyint=RoundToEven rint=RoundToEven tgamma=Gamma`,
 		tFloat64, tFloat64)
 	add("math", "", "Atan2 Copysign Hypot Pow Remainder fmod=Mod", tFloat64, tFloat64, tFloat64)
 	add("math/cmplx", "c", "Cos Cosh Exp Log Sin Sinh Sqrt Tan Tanh conj=Conj", tComplex128, tComplex128)
@@ -53,15 +54,18 @@ var (
 	singleOf        = map[*ctype]*ctype{tFloat64: tFloat32, tComplex128: tComplex64, tInt: tInt32}
 	bitBuiltin      = regexp.MustCompile(`^(popcount|parity|clz|ctz|ffs)(l{0,2})$`)
 	roundsToInteger = regexp.MustCompile(`^ll?((?:rint|round)f?)$`)
-	bitCounters     = map[string]string{"popcount": "OnesCount", "parity": "OnesCount", "clz": "LeadingZeros", "ctz": "TrailingZeros"}
-	refusedCalls    = []struct {
+	bitCounters     = map[string]string{"popcount": "OnesCount", "parity": "OnesCount", "clz": "LeadingZeros",
+		"ctz": "TrailingZeros"}
+	refusedCalls = []struct {
 		names  *regexp.Regexp
 		reason string
 	}{
 		{regexp.MustCompile(`alloc|^free$|memalign`), "allocation is not supported; pass the buffer as a parameter"},
-		{regexp.MustCompile(`printf|scanf|^f?(put|get)(s|c|char)$|^f?(open|close|read|write)$`), "input and output are not supported"},
+		{regexp.MustCompile(`printf|scanf|^f?(put|get)(s|c|char)$|^f?(open|close|read|write)$`),
+			"input and output are not supported"},
 		{regexp.MustCompile(`^_mm|ia32|^v\w+_[fsu]\d+$`), noIntrinsics},
-		{regexp.MustCompile(``), "it is not defined in this source, exported by the Go package, or a supported library function"},
+		{regexp.MustCompile(``),
+			"it is not defined in this source, exported by the Go package, or a supported library function"},
 	}
 )
 
@@ -150,7 +154,8 @@ func (r *reader) mathCall(name string, args func(...*ctype) []*expr) *expr {
 	case "isinf", "isinf_sign":
 		return helperCall("infSign", tInt32, args(tFloat64)...)
 	case "isfinite":
-		return r.binary(token.LEQ, goCall(tFloat64, "math", "Abs", args(tFloat64)...), floatConst(tFloat64, math.MaxFloat64))
+		size := goCall(tFloat64, "math", "Abs", args(tFloat64)...)
+		return r.binary(token.LEQ, size, floatConst(tFloat64, math.MaxFloat64))
 	case "signbit":
 		return goCall(tBool, "math", "Signbit", args(tFloat64)...)
 	}

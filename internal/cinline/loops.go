@@ -37,7 +37,8 @@ func scopeCounters(fn *function) {
 		var loops []*stmt
 		inLoops := 0
 		walkStmts(fn.body, func(s *stmt) {
-			if len(s.init) > 0 && s.init[0].kind == stmtExpr && s.init[0].x.assigned() == v && s.init[0].x.mentions(v) == 1 &&
+			if len(s.init) > 0 && s.init[0].kind == stmtExpr && s.init[0].x.assigned() == v &&
+				s.init[0].x.mentions(v) == 1 &&
 				!s.init[0].x.contains(isCurrent) {
 				loops = append(loops, s)
 				inLoops += mentions([]*stmt{s}, v)
@@ -51,7 +52,9 @@ func scopeCounters(fn *function) {
 		}
 		isOld := func(s *stmt) bool { return s.kind == stmtDeclare && s.v == v }
 		fn.body = slices.DeleteFunc(fn.body, isOld)
-		walkStmts(fn.body, func(s *stmt) { s.body, s.other = slices.DeleteFunc(s.body, isOld), slices.DeleteFunc(s.other, isOld) })
+		walkStmts(fn.body, func(s *stmt) {
+			s.body, s.other = slices.DeleteFunc(s.body, isOld), slices.DeleteFunc(s.other, isOld)
+		})
 		for _, loop := range loops {
 			loop.init[0] = &stmt{kind: stmtDeclare, pos: loop.pos, v: v, x: loop.init[0].x.args[1]}
 		}
@@ -70,7 +73,8 @@ func stepIn(value *expr) (token.Token, *expr) {
 	if value.op == opConvert {
 		value = value.args[0]
 	}
-	if (value.op == opBinary || value.op == opOffset) && (value.tok == token.ADD || value.tok == token.SUB) && unwidened(value.args[0]).op == opCurrent {
+	isSum := (value.op == opBinary || value.op == opOffset) && (value.tok == token.ADD || value.tok == token.SUB)
+	if isSum && unwidened(value.args[0]).op == opCurrent {
 		return value.tok, value.args[1]
 	}
 	return token.ILLEGAL, nil
@@ -88,7 +92,8 @@ func isSignedCounter(fn *function, v *variable) bool {
 	if v.typ != tInt32 || v.param || !v.private() || !steps {
 		return false
 	}
-	return anyStmt(fn.body, func(s *stmt) bool { return s.kind == stmtLoop && s.x.mentions(v) > 0 && s.post.mentions(v) > 0 }) ||
+	testsAndSteps := func(s *stmt) bool { return s.kind == stmtLoop && s.x.mentions(v) > 0 && s.post.mentions(v) > 0 }
+	return anyStmt(fn.body, testsAndSteps) ||
 		anyExpr(fn.body, func(x *expr) bool { return x.op == opOffset && addsUp(x.args[1], v) })
 }
 
@@ -150,7 +155,8 @@ func replaceCountdown(fn *function, loop *stmt) {
 	}
 	neverZero := n.typ.signed && cond.tok == token.NEQ && (n.typ.size < tInt32.size || exitsEarly(loop))
 	reads := mentions([]*stmt{loop}, n) - mentions(loop.init, n) - inHead
-	if n.typ.kind != kindInt || !n.private() || neverZero || assigns(loop.body, n) || post.mentions(n) > 0 || liveAfter(fn, loop, n) ||
+	if n.typ.kind != kindInt || !n.private() || neverZero || assigns(loop.body, n) ||
+		post.mentions(n) > 0 || liveAfter(fn, loop, n) ||
 		reads > 0 && !n.typ.signed && n.typ.size == tInt.size && exitsEarly(loop) {
 		return
 	}
@@ -160,7 +166,8 @@ func replaceCountdown(fn *function, loop *stmt) {
 	count, direction := tripCount(use(n)), token.ADD
 	i.init, loop.x = zero, node(opBinary, tBool, token.LSS, use(i), count)
 	if reads > 0 {
-		i.init, loop.x, direction = node(opBinary, tInt, token.SUB, count, one), node(opBinary, tBool, token.GEQ, use(i), zero), token.SUB
+		i.init, direction = node(opBinary, tInt, token.SUB, count, one), token.SUB
+		loop.x = node(opBinary, tBool, token.GEQ, use(i), zero)
 		// The body's n becomes a counter held as an int.
 		i.typ, i.heldAsInt = n.typ, true
 		walkExprs(loop.body, func(x *expr) {
@@ -224,8 +231,10 @@ func orderPointerTest(loop *stmt) {
 	if p == nil || end.hasEffects() {
 		return
 	}
-	movesEnd := anyExpr([]*stmt{{body: loop.body, post: loop.post}}, func(x *expr) bool { return x.assigned() != nil && end.mentions(x.assigned()) > 0 })
-	if onlyStep(loop, p) != nil && !movesEnd && !anyStmt(loop.body, func(s *stmt) bool { return s.kind == stmtLoop && assigns([]*stmt{s}, p) }) {
+	assignsEnd := func(x *expr) bool { return x.assigned() != nil && end.mentions(x.assigned()) > 0 }
+	movesEnd := anyExpr([]*stmt{{body: loop.body, post: loop.post}}, assignsEnd)
+	movesInLoop := func(s *stmt) bool { return s.kind == stmtLoop && assigns([]*stmt{s}, p) }
+	if onlyStep(loop, p) != nil && !movesEnd && !anyStmt(loop.body, movesInLoop) {
 		loop.x.tok = token.LSS
 	}
 }
@@ -237,7 +246,8 @@ func widenUnsignedCounter(loop *stmt) {
 		return
 	}
 	i, first := loop.x.args[0].v, loop.init[0]
-	if i == nil || first.v != i || first.x == nil || i.typ.kind != kindInt || i.typ.signed || i.typ.size < tInt32.size || !i.private() {
+	if i == nil || first.v != i || first.x == nil ||
+		i.typ.kind != kindInt || i.typ.signed || i.typ.size < tInt32.size || !i.private() {
 		return
 	}
 	// Several loops may share a variable, so judge all of its assignments.
@@ -266,5 +276,6 @@ func isSmall(x *expr) bool {
 	if x.op == opBinary && x.tok == token.ADD {
 		return isSmall(x.args[0]) && isSmall(x.args[1])
 	}
-	return x.fits(tInt32) && !x.isNegative() || x.op == opVar && !x.typ.signed && (x.v.heldAsInt || x.typ.size < tInt.size)
+	return x.fits(tInt32) && !x.isNegative() ||
+		x.op == opVar && !x.typ.signed && (x.v.heldAsInt || x.typ.size < tInt.size)
 }

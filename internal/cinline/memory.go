@@ -91,7 +91,8 @@ func (r *reader) divided(x *expr, by uint64) *expr {
 
 // derefCast reads *(t)p.
 func (r *reader) derefCast(p *expr, t *ctype) *expr {
-	if p.typ.kind == kindPointer && t.kind == kindPointer && p.typ.elem != tVoid && !p.typ.elem.identical(t.elem) && hasBits(t.elem) {
+	pointers := p.typ.kind == kindPointer && t.kind == kindPointer
+	if pointers && p.typ.elem != tVoid && !p.typ.elem.identical(t.elem) && hasBits(t.elem) {
 		if x := r.load(p, t.elem); x != nil {
 			return x
 		}

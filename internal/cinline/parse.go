@@ -21,7 +21,8 @@ type unit struct {
 }
 
 func (u *unit) definition(name string) *cc.FunctionDefinition {
-	if i := slices.IndexFunc(u.definitions, func(def *cc.FunctionDefinition) bool { return def.Declarator.Name() == name }); i >= 0 {
+	isNamed := func(def *cc.FunctionDefinition) bool { return def.Declarator.Name() == name }
+	if i := slices.IndexFunc(u.definitions, isNamed); i >= 0 {
 		return u.definitions[i]
 	}
 	return nil
@@ -82,7 +83,8 @@ func (s *cSource) parse() (*unit, error) {
 					continue
 				}
 				link(d)
-				if def.Initializer != nil || !d.IsExtern() && d.Type().Kind() != cc.Function && u.globals[d.Name()] == nil {
+				if def.Initializer != nil ||
+					!d.IsExtern() && d.Type().Kind() != cc.Function && u.globals[d.Name()] == nil {
 					u.globals[d.Name()] = def
 				}
 			}

@@ -143,7 +143,8 @@ func (p *program) choosePointerForms() {
 			})
 			for _, v := range fn.locals {
 				if v.many {
-					set(&v.takesOffset, v.param && !fn.entry && slices.ContainsFunc(v.arguments, isShifted) && looksBack(fn, v))
+					shifted := slices.ContainsFunc(v.arguments, isShifted)
+					set(&v.takesOffset, v.param && !fn.entry && shifted && looksBack(fn, v))
 					set(&v.moves, v.takesOffset || slices.ContainsFunc(v.sources, isShifted))
 				}
 			}
@@ -193,7 +194,8 @@ func looksBack(fn *function, v *variable) bool {
 	return anyExpr(fn.body, func(x *expr) bool {
 		if x.op == opCall {
 			for i, param := range x.fn.params {
-				if param.typ.kind == kindPointer && fromV(x.args[i]) && (x.fn == fn || param.takesOffset || !isShifted(x.args[i])) && param.many {
+				if param.typ.kind == kindPointer && fromV(x.args[i]) &&
+					(x.fn == fn || param.takesOffset || !isShifted(x.args[i])) && param.many {
 					return true
 				}
 			}
@@ -211,7 +213,8 @@ func nonNegative(x *expr, seen map[*variable]bool) bool {
 		return int64(x.bits) >= 0
 	case !x.typ.signed && x.typ.size < tInt.size && x.typ.isInteger(), x.op == opCurrent:
 		return true
-	case x.op == opConvert && x.typ.size >= x.args[0].typ.size, x.op == opBinary && (x.tok == token.ADD || x.tok == token.MUL):
+	case x.op == opConvert && x.typ.size >= x.args[0].typ.size,
+		x.op == opBinary && (x.tok == token.ADD || x.tok == token.MUL):
 		return all(x.args)
 	case x.op == opVar && x.v.private() && !x.v.param:
 		assumed := seen[x.v]
@@ -226,12 +229,15 @@ func (p *program) checkPair(pair pointerPair) {
 	x, y := origins(pair.x, false), origins(pair.y, false)
 	agree := len(x) == len(y) && (len(x) == 1 || !pair.equality)
 	for _, origin := range x {
-		mayChange := holder(origin) == nil && origin.op != opDecay && origin.op != opNull && (p.storesPointers || origin.v != nil)
-		agree = agree && !mayChange && slices.ContainsFunc(y, func(other *expr) bool { return sameOrigin(origin, other) })
+		mayChange := holder(origin) == nil && origin.op != opDecay && origin.op != opNull &&
+			(p.storesPointers || origin.v != nil)
+		same := func(other *expr) bool { return sameOrigin(origin, other) }
+		agree = agree && !mayChange && slices.ContainsFunc(y, same)
 	}
 	// Pointers that share a base agree whatever the base came from.
 	x, y = origins(pair.x, true), origins(pair.y, true)
 	if !agree && (len(x) != 1 || len(y) != 1 || x[0].v == nil || x[0].v != y[0].v || x[0].v.global) {
-		refuse(pair.pos, "these pointers become different slices, so they cannot be compared or subtracted; use a length or an index")
+		refuse(pair.pos, "these pointers become different slices, so they cannot be compared or subtracted; "+
+			"use a length or an index")
 	}
 }

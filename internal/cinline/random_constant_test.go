@@ -18,7 +18,8 @@ var (
 		L'a' L'é' L'\u20ac'`)
 	namedFloatValues = strings.Fields(`0.0 (-0.0) (-0.f) .5 2. 1e0f 0.1 0.1f 16777217.0 0x1.000001p0 0x1.0000010000001p0
 		1.00000005960464477539062501f 1e-45f 0x1p-1074 1e-50f 3e9f 1e19 ((double)0.1L) ((float)-0x1.000001000000001p0L)
-		INFINITY NAN HUGE_VAL HUGE_VALF FLT_MAX FLT_MIN FLT_EPSILON FLT_TRUE_MIN DBL_MAX DBL_MIN DBL_EPSILON DBL_TRUE_MIN
+		INFINITY NAN HUGE_VAL HUGE_VALF FLT_MAX FLT_MIN FLT_EPSILON FLT_TRUE_MIN
+		DBL_MAX DBL_MIN DBL_EPSILON DBL_TRUE_MIN
 		M_PI M_E M_SQRT2 M_LN2 M_LN10 M_LOG2E M_1_PI`)
 )
 
@@ -39,7 +40,8 @@ func (g randomC) character() string {
 }
 
 func (g randomC) integerConstant() string {
-	return g.pick(g.integerLiteral(), g.integerLiteral(), g.character(), g.pick(limits...), g.pick(namedIntegerValues...))
+	return g.pick(g.integerLiteral(), g.integerLiteral(), g.character(), g.pick(limits...),
+		g.pick(namedIntegerValues...))
 }
 
 func (g randomC) floatConstant() string {

@@ -5,7 +5,8 @@ import "fmt"
 // floatRanges gives each integer type open bounds, within which a float converts to it.
 var floatRanges = []string{
 	"char, CHAR_MIN - 1, CHAR_MAX + 1", "int8_t, -129, 128", "uint8_t, -1, 256", "short, -32769, 32768",
-	"uint16_t, -1, 65536", "int, -0x1p31, 0x1p31", "unsigned, -1, 0x1p32", "long, -0x1p63, 0x1p63", "uint64_t, -1, 0x1p64",
+	"uint16_t, -1, 65536", "int, -0x1p31, 0x1p31", "unsigned, -1, 0x1p32", "long, -0x1p63, 0x1p63",
+	"uint64_t, -1, 0x1p64",
 }
 
 func (g randomC) floatType() string { return g.pick("float", "double") }
@@ -27,7 +28,8 @@ func (g randomC) floatExpr(depth int) string {
 	case 4:
 		return fmt.Sprintf("(%s ? %s : %s)", g.number(depth-1), sub(), g.number(depth-1))
 	case 5:
-		return fmt.Sprintf("%s%s(%s)", g.pick("fabs", "sqrt", "floor", "round", "rint", "trunc"), g.pick("", "f"), sub())
+		name := g.pick("fabs", "sqrt", "floor", "round", "rint", "trunc")
+		return fmt.Sprintf("%s%s(%s)", name, g.pick("", "f"), sub())
 	case 6:
 		return fmt.Sprintf("%s(%s, %s)", g.pick("product", "fdim", "fdimf", "fmodf"), sub(), g.number(depth-1))
 	case 7:

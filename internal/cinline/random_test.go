@@ -7,8 +7,9 @@ import (
 )
 
 var (
-	integerTypes = strings.Split("_Bool,char,int8_t,uint8_t,short,uint16_t,int,unsigned,long,size_t,int64_t,uint64_t", ",")
-	tests        = strings.Fields("< <= > >= == != && ||")
+	integerTypes = strings.Split("_Bool,char,int8_t,uint8_t,short,uint16_t,"+
+		"int,unsigned,long,size_t,int64_t,uint64_t", ",")
+	tests = strings.Fields("< <= > >= == != && ||")
 )
 
 // A randomC writes code that is defined for every argument, given that signed

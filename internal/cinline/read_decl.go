@@ -54,7 +54,8 @@ type functionState struct {
 
 func newReader(src *cSource, u *unit, dest *goPackage) *reader {
 	return &reader{
-		program: &program{names: dest.names, libraryCalls: map[string]bool{}}, source: src, unit: u, exports: dest.exports,
+		program: &program{names: dest.names, libraryCalls: map[string]bool{}}, source: src, unit: u,
+		exports:  dest.exports,
 		structOf: map[*cc.Field]*ctype{}, functionOf: map[string]*function{},
 		variableOf: map[*cc.Declarator]*variable{}, symbolOf: map[string]*symbol{},
 		valueOf: map[*cc.Enumerator]*expr{}, typeOfEnum: map[*cc.EnumSpecifier]*ctype{},
@@ -94,7 +95,8 @@ func (r *reader) parameters(t *cc.FunctionType) []*cc.Parameter {
 	if t.IsVariadic() {
 		r.refuse("variadic functions are not supported")
 	}
-	return slices.DeleteFunc(slices.Clone(t.Parameters()), func(p *cc.Parameter) bool { return p.Type().Kind() == cc.Void })
+	isVoid := func(p *cc.Parameter) bool { return p.Type().Kind() == cc.Void }
+	return slices.DeleteFunc(slices.Clone(t.Parameters()), isVoid)
 }
 
 func (r *reader) function(def *cc.FunctionDefinition) *function {
@@ -113,7 +115,8 @@ func (r *reader) function(def *cc.FunctionDefinition) *function {
 		}
 	}
 	t := def.Declarator.Type().(*cc.FunctionType)
-	fn := &function{name: name, goName: r.names.declare(name), pos: r.pos, result: r.typeOf(t.Result()), comment: leadingComment(def)}
+	fn := &function{name: name, goName: r.names.declare(name), pos: r.pos,
+		result: r.typeOf(t.Result()), comment: leadingComment(def)}
 	r.functionOf[name], r.functionState = fn, functionState{fn: fn}
 	for _, p := range r.parameters(t) {
 		if p.Declarator == nil {

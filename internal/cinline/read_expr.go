@@ -66,7 +66,8 @@ func (r *reader) expr(n cc.ExpressionNode) *expr {
 			r.refuse("?: needs its middle operand")
 		}
 		cond := r.condition(n.LogicalOrExpression)
-		return r.conditional(cond, r.valueUnless(cond.isInt(0), n.ExpressionList), r.valueUnless(cond.isInt(1), n.ConditionalExpression))
+		return r.conditional(cond,
+			r.valueUnless(cond.isInt(0), n.ExpressionList), r.valueUnless(cond.isInt(1), n.ConditionalExpression))
 	case *cc.AssignmentExpression:
 		target := r.expr(n.UnaryExpression)
 		if n.Case == cc.AssignmentExpressionAssign {
@@ -204,7 +205,8 @@ func (r *reader) prefix(n *cc.UnaryExpression) *expr {
 		if z.typ.kind == kindComplex {
 			return goCall(z.typ.elem, "", strings.Trim(n.Token.SrcStr(), "_"), z)
 		}
-	case cc.UnaryExpressionSizeofExpr, cc.UnaryExpressionSizeofType, cc.UnaryExpressionAlignofExpr, cc.UnaryExpressionAlignofType:
+	case cc.UnaryExpressionSizeofExpr, cc.UnaryExpressionSizeofType, cc.UnaryExpressionAlignofExpr,
+		cc.UnaryExpressionAlignofType:
 		return r.size(n)
 	}
 	r.refuse("%s is not supported here", n.Token.SrcStr())

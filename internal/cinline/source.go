@@ -83,7 +83,8 @@ func (s *cSource) add(text string, firstLine int, stack ...string) error {
 	number := slices.Index(s.files, path)
 	s.noContraction = s.noContraction || contractionOff.MatchString(text)
 	resume := func(line int) { fmt.Fprintf(&s.text, "#line %d \"%d\"\n", line, number) }
-	bare := strings.Split(opaque.ReplaceAllStringFunc(text, func(m string) string { return notNewline.ReplaceAllString(m, " ") }), "\n")
+	blank := func(m string) string { return notNewline.ReplaceAllString(m, " ") }
+	bare := strings.Split(opaque.ReplaceAllStringFunc(text, blank), "\n")
 	once := slices.ContainsFunc(bare, pragmaOnce.MatchString)
 	if once {
 		fmt.Fprintf(&s.text, "#ifndef KERNGEN_ONCE_%d\n#define KERNGEN_ONCE_%[1]d\n", number)

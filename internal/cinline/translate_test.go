@@ -49,12 +49,14 @@ func TestReadsLikeGo(t *testing.T) {
 		{"_Bool f(double x) { return __builtin_isinf_sign(x); }", "return math.IsInf(x, 0)"},
 		{"_Complex double f(double x) { return x - 2 * x * 1.0i; }", "return complex(x, -float64(2*x))"},
 		{"int f(int x) { return 0 ? (int)1e30 : x; }", "return x"},
-		{"#if (2 && 3) == 1 && -1 >> 1u < 0 /* \n */\nint f(void) { return __LINE__; }\n#elif 1\n#error\n#endif", "= 3"},
+		{"#if (2 && 3) == 1 && -1 >> 1u < 0 /* \n */\nint f(void) { return __LINE__; }\n#elif 1\n#error\n#endif",
+			"= 3"},
 		{"// a\x00b\ufeffc\xe9\nint f(int i) { return \"\xe9\"[i]; }",
 			"{233, 0} // f is translated from the C function f. // // a b c? func"},
 		{"#define N 4\nint f(int n) { int a[N] = {1}; return a[n]; }", "return a[n]"},
 		{"//go:generate echo\nvoid f(void) {}", "// go:generate echo func f()"},
-		{"\ufeff// Größe\r\nlong größe(long é) {\r\n\treturn é;\r\n}\r\n", "// Größe func größe(é int) int { return é }"},
+		{"\ufeff// Größe\r\nlong größe(long é) {\r\n\treturn é;\r\n}\r\n",
+			"// Größe func größe(é int) int { return é }"},
 	} {
 		if got, err := translateText(t, test.c); err != nil || !strings.Contains(got, test.want) {
 			t.Errorf("%s\ngives %s (%v)\nwant  %s", test.c, got, err, test.want)
@@ -65,14 +67,17 @@ func TestReadsLikeGo(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct{ c, want string }{
-		{"void *malloc(size_t);\nvoid f(int n) {\n  int *p = malloc(n);\n}", "k.c:3:12: cannot call malloc: allocation"},
+		{"void *malloc(size_t);\nvoid f(int n) {\n  int *p = malloc(n);\n}",
+			"k.c:3:12: cannot call malloc: allocation"},
 		{"int puts(const char *);\nvoid f(void) { puts(\"\"); }", "k.c:2:16: cannot call puts: input and output"},
 		{"int f(int n, ...) { return n; }", "k.c:1:5: variadic"},
-		{"typedef float v4 __attribute__((vector_size(16)));\nvoid f(v4 *p) {}", "k.c:2:11: vector types and intrinsics"},
+		{"typedef float v4 __attribute__((vector_size(16)));\nvoid f(v4 *p) {}",
+			"k.c:2:11: vector types and intrinsics"},
 		{"\n#include <immintrin.h>\nvoid f(void) {}", "k.c:2:2: intrinsics are not supported"},
 		{"int f(void) { union { int i; float f; } u; return 0; }", "k.c:1:41: unions"},
 		{"int f(int x) { goto in; while (x) { in: x--; } return x; }", "k.c:1:16: goto in jumps into a block"},
-		{"int f(int x) { if (x) goto l; int y = 1; l: y = 2; return y; }", "k.c:1:35: y is also used in the code after l"},
+		{"int f(int x) { if (x) goto l; int y = 1; l: y = 2; return y; }",
+			"k.c:1:35: y is also used in the code after l"},
 		{"void f(int n) { switch (n) { case 0: do { case 1: n--; } while (n); } }", "k.c:1:43: a case inside another"},
 		{"void f(int n) { float t[n]; }", "k.c:1:23: an array needs a constant length"},
 		{"void f(void) { __asm__(\"nop\"); }", "k.c:1:16: inline assembly"},
@@ -82,7 +87,8 @@ func TestRefusals(t *testing.T) {
 		{"struct __attribute__((packed)) s { char a; int b; };\nint f(struct s *v) { return v->b; }", "packed"},
 		{"struct s { struct s *next; };\nvoid f(struct s *v) {}", "points to its own type"},
 		{"long f(int *begin, int *end) { return end - begin; }", "k.c:1:39: these pointers become different slices"},
-		{"int f(int *a, int *b, int c) { int *p = c ? a : b; return p == a; }", "k.c:1:59: these pointers become different slices"},
+		{"int f(int *a, int *b, int c) { int *p = c ? a : b; return p == a; }",
+			"k.c:1:59: these pointers become different slices"},
 		{"void f(float *p) { int *q = (int *)p; }", "k.c:1:29: a pointer becomes a slice, so it cannot change"},
 		{"long f(float *p) { return (long)p; }", "k.c:1:27: a pointer becomes a slice, so it cannot be converted"},
 		{"int *f(int *p) { return p; }", "k.c:1:5: f returns a pointer"},
@@ -105,8 +111,10 @@ func TestRefusals(t *testing.T) {
 		{`double f(void) { return __builtin_nan("1"); }`, "k.c:1:25: a NaN with a payload"},
 		{"enum e { A } __attribute__((packed));\nint f(enum e *p) { return *p; }", "k.c:2:14: a packed enum"},
 		{"enum e { A } __attribute__((packed));\nint f(void) { return sizeof(enum e[2]); }", "k.c:2:22: a packed enum"},
-		{"typedef int i8 __attribute__((mode(QI)));\nint f(void) { return sizeof(i8); }", "k.c:2:22: the mode attribute"},
-		{"enum { A = 1u, B = A - 2 < 0 };\nint f(void) { int a[B + 1]; return 0; }", "k.c:2:21: the parser miscalculates"},
+		{"typedef int i8 __attribute__((mode(QI)));\nint f(void) { return sizeof(i8); }",
+			"k.c:2:22: the mode attribute"},
+		{"enum { A = 1u, B = A - 2 < 0 };\nint f(void) { int a[B + 1]; return 0; }",
+			"k.c:2:21: the parser miscalculates"},
 		{"enum { A = 1u, B = A - 2 < 0 };\nint f(void) { int a[2] = {[B] = 1}; return 0; }",
 			"k.c:2:28: the parser miscalc"},
 		{"enum { A, B = 1L << 40 };\nint f(void) { return sizeof A; }", "k.c:2:29: the type of A cannot be determined"},
@@ -137,7 +145,8 @@ func TestChoosesFunctions(t *testing.T) {
 		int log_two(int n) { return count(n); }
 		int main(void) { return puts(""); }`
 	got, err := translateText(t, c, "log_two")
-	if err != nil || strings.Count(got, "//kerngen:kernel") != 1 || !strings.Contains(got, "//kerngen:kernel func logTwo") || !strings.Contains(got, "func count") {
+	if err != nil || strings.Count(got, "//kerngen:kernel") != 1 ||
+		!strings.Contains(got, "//kerngen:kernel func logTwo") || !strings.Contains(got, "func count") {
 		t.Errorf("got %s (%v), want the kernel logTwo and its helper", got, err)
 	}
 	if all, err := translateText(t, c); err != nil || all != got {
@@ -165,7 +174,8 @@ func TestReplacesOnlyItsOwnFiles(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := outdir.Overwrite(result.Dir, result.Files, IsOwn); err == nil || !strings.Contains(err.Error(), "source.h was not generated") {
+	if err := outdir.Overwrite(result.Dir, result.Files, IsOwn); err == nil ||
+		!strings.Contains(err.Error(), "source.h was not generated") {
 		t.Errorf("got %v, want a refusal to replace source.h", err)
 	}
 	if !maps.Equal(before, testmodule.Read(t, dir)) {
@@ -180,14 +190,17 @@ func TestPreamble(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"package calls\n", "return weigh(x) + y", "//kerngen:kernel name=SumKernel\nfunc sum("} {
+	wanted := []string{"package calls\n", "return weigh(x) + y", "//kerngen:kernel name=SumKernel\nfunc sum("}
+	for _, want := range wanted {
 		if got := string(result.Files["preamble_inline.go"]); !strings.Contains(got, want) {
 			t.Errorf("want %q in\n%s", want, got)
 		}
 	}
 
-	dir := testmodule.New(t, testmodule.Files{"p.go": "package p\n\n// #cgo LDFLAGS: -lm\n// void f(void) { g(); }\nimport \"C\"\n"})
-	if _, err := Translate(Options{Input: dir}); err == nil || !strings.Contains(err.Error(), "p.go:4:19: cannot call g") {
+	const preamble = "package p\n\n// #cgo LDFLAGS: -lm\n// void f(void) { g(); }\nimport \"C\"\n"
+	dir := testmodule.New(t, testmodule.Files{"p.go": preamble})
+	if _, err := Translate(Options{Input: dir}); err == nil ||
+		!strings.Contains(err.Error(), "p.go:4:19: cannot call g") {
 		t.Errorf("got %v, want the position in the Go file", err)
 	}
 }

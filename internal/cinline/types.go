@@ -64,7 +64,8 @@ var (
 	signedOfSize   = map[int64]*ctype{1: tInt8, 2: tInt16, 4: tInt32, 8: tInt64}
 	unsignedOfSize = map[int64]*ctype{1: tByte, 2: tUint16, 4: tUint32, 8: tUint64}
 	complexOf      = map[*ctype]*ctype{tFloat32: tComplex64, tFloat64: tComplex128}
-	scalarTypes    = []*ctype{tBool, tInt8, tInt16, tInt32, tInt64, tInt, tByte, tUint16, tUint32, tUint64, tUint, tUintptr, tFloat32, tFloat64, tComplex64, tComplex128}
+	scalarTypes    = []*ctype{tBool, tInt8, tInt16, tInt32, tInt64, tInt, tByte, tUint16, tUint32, tUint64, tUint,
+		tUintptr, tFloat32, tFloat64, tComplex64, tComplex128}
 )
 
 func pointerTo(elem *ctype) *ctype { return &ctype{kind: kindPointer, size: 8, elem: elem} }

@@ -38,7 +38,8 @@ func (v value) primary() *jen.Statement { return v.operand(token.HighestPrec) }
 
 // typed returns v's code for a context that would not give a constant its type.
 func (v value) typed() *jen.Statement {
-	if v.constant == nil || v.typ == tBool || v.typ == tInt && v.constant.style != character && v.constant.symbol == nil {
+	if v.constant == nil || v.typ == tBool ||
+		v.typ == tInt && v.constant.style != character && v.constant.symbol == nil {
 		return v.code
 	}
 	return goType(v.typ).Call(v.code)
@@ -54,7 +55,8 @@ func prefixed(op string, v value, t *ctype) value {
 
 func infix(tok token.Token, x, y value, t *ctype) value {
 	prec := tok.Precedence()
-	return value{code: x.operand(prec).Op(tok.String()).Add(y.operand(prec + 1)), prec: prec, typ: t, tok: tok, left: &x, right: &y}
+	code := x.operand(prec).Op(tok.String()).Add(y.operand(prec + 1))
+	return value{code: code, prec: prec, typ: t, tok: tok, left: &x, right: &y}
 }
 
 // sum adds or subtracts two indices, without zero terms or needless parentheses.
@@ -101,7 +103,8 @@ func resultType(fn *function) *jen.Statement {
 func paramList(fn *function) (list []jen.Code) {
 	for i, p := range fn.params {
 		code := jen.Id(p.goName)
-		sharesType := i+1 < len(fn.params) && fn.params[i+1].typ.identical(p.typ) && fn.params[i+1].many == p.many && !p.takesOffset
+		sharesType := i+1 < len(fn.params) && fn.params[i+1].typ.identical(p.typ) &&
+			fn.params[i+1].many == p.many && !p.takesOffset
 		if !sharesType {
 			code.Add(paramType(p.typ, p.many))
 		}

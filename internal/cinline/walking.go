@@ -15,7 +15,8 @@ func indexByCounter(fn *function, loop *stmt) {
 	for _, p := range fn.locals {
 		step := onlyStep(loop, p)
 		declaredInside := anyStmt(loop.body, func(s *stmt) bool { return s.v == p })
-		if p.typ.kind != kindPointer || step == nil || declaredInside || loop.x.mentions(p) > 0 || liveAfter(fn, loop, p) {
+		if p.typ.kind != kindPointer || step == nil || declaredInside ||
+			loop.x.mentions(p) > 0 || liveAfter(fn, loop, p) {
 			continue
 		}
 		moved := step.args[1]
@@ -38,10 +39,12 @@ func indexByCounter(fn *function, loop *stmt) {
 // counterFromZero returns the i of for (i = 0; …; i++), or nil.
 func counterFromZero(loop *stmt) *variable {
 	for _, s := range loop.init {
-		if s.kind != stmtDeclare || s.x == nil || !s.x.isInt(0) || !s.v.private() || s.v.typ.size < tInt.size && !s.v.heldAsInt {
+		if s.kind != stmtDeclare || s.x == nil || !s.x.isInt(0) ||
+			!s.v.private() || s.v.typ.size < tInt.size && !s.v.heldAsInt {
 			continue
 		}
-		if onlyStep(loop, s.v) != nil && loop.post.mentions(s.v) > 0 && withoutStep(loop.post, s.v, token.ADD).mentions(s.v) == 0 {
+		if onlyStep(loop, s.v) != nil && loop.post.mentions(s.v) > 0 &&
+			withoutStep(loop.post, s.v, token.ADD).mentions(s.v) == 0 {
 			return s.v
 		}
 	}

@@ -39,7 +39,8 @@ func (t *translator) nextLength(p place, param *ir.Value) *ir.Value {
 		return got.Kind() == ir.Bool || len(polys.Of(got).Sub(polys.Of(want))) == 0
 	})
 	if !fits || !polys.Of(left[refLen]).Sub(polys.Of(param)).Outside(param.Block.Owner) {
-		diag.Refuse(left[refLen].Pos, "the loop assigns %s, other than by dropping a fixed number of leading elements; index from a fixed slice instead", p.expr)
+		diag.Refuse(left[refLen].Pos, "the loop assigns %s, other than by dropping a fixed number of leading "+
+			"elements; index from a fixed slice instead", p.expr)
 	}
 	return left[refLen]
 }

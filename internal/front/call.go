@@ -31,7 +31,8 @@ func (t *translator) call(call *ast.CallExpr) []value {
 	}
 	fn := typeutil.StaticCallee(t.info, call)
 	if fn == nil {
-		diag.Refuse(call.Pos(), "the call of %s goes through a function value or interface; call a function of this package", types.ExprString(call.Fun))
+		diag.Refuse(call.Pos(), "the call of %s goes through a function value or interface; "+
+			"call a function of this package", types.ExprString(call.Fun))
 	}
 	decl := t.decls[fn.Origin()]
 	if decl == nil || decl.Body == nil {
@@ -53,7 +54,8 @@ func (t *translator) call(call *ast.CallExpr) []value {
 	t.typeArgs = t.instantiate(call, decl)
 	results := t.inline(decl, args)
 	if t.unordered = unordered; unordered && t.stores > stores {
-		diag.Refuse(call.Pos(), "%s stores to memory, and Go leaves open whether this statement reads its other operands before or after; call it in a statement of its own", fn.Name())
+		diag.Refuse(call.Pos(), "%s stores to memory, and Go leaves open whether this statement reads its other "+
+			"operands before or after; call it in a statement of its own", fn.Name())
 	}
 	return results
 }

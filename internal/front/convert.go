@@ -27,6 +27,7 @@ func (t *translator) convert(to, from types.Type, x value) value {
 }
 
 func (t *translator) convertNumber(k ir.Kind, x *ir.Value) *ir.Value {
+	isMath := func(arm *ir.Value) bool { return arm.Op == ir.OpMath }
 	switch {
 	case x.Kind() == k && k.IsFloat():
 		return t.rounded(x, map[*ir.Value]*ir.Value{})
@@ -34,7 +35,7 @@ func (t *translator) convertNumber(k ir.Kind, x *ir.Value) *ir.Value {
 		x = t.convertNumber(ir.F32, x) // a later conversion back may cancel this one
 	case x.Kind().IsFloat() && (k == ir.U32 || k.IsInt() && k.Size() == 8):
 		return t.toWideInt(k, x)
-	case x.Op == ir.OpSelect && k == ir.F32 && slices.ContainsFunc(x.Args, func(arm *ir.Value) bool { return arm.Op == ir.OpMath }):
+	case x.Op == ir.OpSelect && k == ir.F32 && slices.ContainsFunc(x.Args, isMath):
 		return t.Op(ir.OpSelect, x.Args[0], t.convertNumber(k, x.Args[1]), t.convertNumber(k, x.Args[2]))
 	case x.Op == ir.OpMath && k == ir.F32 && !t.exact:
 		narrow := *x
@@ -89,7 +90,8 @@ func (t *translator) sliceToArray(to, from types.Type, x value) value {
 	}
 	array, ok := t.under(arrayType).(*types.Array)
 	if !ok || t.element(from) == nil || array.Len() == 0 {
-		diag.Refuse(t.Pos, "converting a %s to %s cannot be vectorised; do it before the loop", typeName(from), typeName(to))
+		diag.Refuse(t.Pos, "converting a %s to %s cannot be vectorised; do it before the loop",
+			typeName(from), typeName(to))
 	}
 	ref := t.leading(x, array.Len())
 	if byPointer {

@@ -113,7 +113,8 @@ func (k *Kernel) nameOf(obj types.Object) string {
 func (k *Kernel) text(n ast.Node, edits ...edit) string {
 	replacements, edits := edits, slices.Clone(edits)
 	ast.Inspect(n, func(n ast.Node) bool {
-		if n != nil && slices.ContainsFunc(replacements, func(e edit) bool { return e.from <= n.Pos() && n.End() <= e.to }) {
+		covers := func(e edit) bool { return e.from <= n.Pos() && n.End() <= e.to }
+		if n != nil && slices.ContainsFunc(replacements, covers) {
 			return false
 		}
 		if k.kernel.Options.Reproducible {
@@ -136,7 +137,9 @@ func (k *Kernel) text(n ast.Node, edits ...edit) string {
 	})
 	// An insertion comes before a replacement, and that before the edits that it swallows.
 	slices.SortStableFunc(edits, func(a, b edit) int {
-		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(min(a.to-a.from, 1), min(b.to-b.from, 1)), cmp.Compare(b.to, a.to))
+		return cmp.Or(cmp.Compare(a.from, b.from),
+			cmp.Compare(min(a.to-a.from, 1), min(b.to-b.from, 1)),
+			cmp.Compare(b.to, a.to))
 	})
 	file := k.pkg.Fset.File(n.Pos())
 	src := k.fileOf(n).Src
@@ -164,7 +167,8 @@ func isBytesOfString(info *types.Info, call *ast.CallExpr) bool {
 		return false
 	}
 	from, _ := info.TypeOf(call.Args[0]).Underlying().(*types.Basic)
-	return from != nil && from.Info()&types.IsString != 0 && types.Identical(info.TypeOf(call).Underlying(), types.NewSlice(types.Typ[types.Byte]))
+	bytes := types.NewSlice(types.Typ[types.Byte])
+	return from != nil && from.Info()&types.IsString != 0 && types.Identical(info.TypeOf(call).Underlying(), bytes)
 }
 
 func isInteger(typ types.Type) bool {
@@ -190,7 +194,8 @@ func (k *Kernel) Signature() generated.Signature {
 	if fn.Results != nil {
 		sig.Results = k.text(fn.Results)
 		for _, field := range fn.Results.List {
-			sig.ResultTypes = append(sig.ResultTypes, slices.Repeat([]string{k.text(field.Type)}, max(len(field.Names), 1))...)
+			count := max(len(field.Names), 1)
+			sig.ResultTypes = append(sig.ResultTypes, slices.Repeat([]string{k.text(field.Type)}, count)...)
 		}
 	}
 	for _, field := range fn.Params.List {
@@ -201,7 +206,8 @@ func (k *Kernel) Signature() generated.Signature {
 				name = k.text(field.Names[i])
 			}
 			param := generated.Param{Name: name, Type: k.text(field.Type)}
-			if slice, ok := k.kernel.Func.Signature().Params().At(len(sig.Params)).Type().Underlying().(*types.Slice); ok {
+			declared := k.kernel.Func.Signature().Params().At(len(sig.Params))
+			if slice, ok := declared.Type().Underlying().(*types.Slice); ok {
 				param.Element, _ = k.typeText(slice.Elem())
 			}
 			sig.Params = append(sig.Params, param)

@@ -354,7 +354,8 @@ func (d *dependencies) addFunction(text string, fn *types.Func, name *ast.Ident,
 		}
 		return types.NewTuple(list...)
 	}
-	sig = types.NewSignatureType(nil, nil, nil, unnamed(sig.Params(), receiver...), unnamed(sig.Results()), sig.Variadic())
+	params := unnamed(sig.Params(), receiver...)
+	sig = types.NewSignatureType(nil, nil, nil, params, unnamed(sig.Results()), sig.Variadic())
 	d.subjects = append(d.subjects, subject{reference(text), sig, fn})
 }
 

@@ -87,7 +87,8 @@ func (k *Kernel) lentClosures() (lent []*ast.FuncLit) {
 	// What a lent closure calls is lent too.
 	for i := 0; i < len(lent); i++ {
 		for n := range ast.Preorder(lent[i]) {
-			if name, ok := n.(*ast.Ident); ok && named[info.Uses[name]] != nil && !slices.Contains(lent, named[info.Uses[name]]) {
+			name, ok := n.(*ast.Ident)
+			if ok && named[info.Uses[name]] != nil && !slices.Contains(lent, named[info.Uses[name]]) {
 				lent = append(lent, named[info.Uses[name]])
 			}
 		}

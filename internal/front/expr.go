@@ -38,7 +38,8 @@ func (t *translator) expr(e ast.Expr) value {
 	if tv.Value != nil {
 		if t.outer != nil {
 			if name := t.outer.pkg.PlatformConstant(e); name != nil {
-				diag.Refuse(name.Pos(), "the constant %s differs between platforms; copy it to a variable before the loop", name.Name)
+				diag.Refuse(name.Pos(),
+					"the constant %s differs between platforms; copy it to a variable before the loop", name.Name)
 			}
 		}
 		return t.constant(tv.Type, tv.Value)
@@ -220,7 +221,8 @@ func (t *translator) shift(op ir.Op, x, count *ir.Value) *ir.Value {
 func (t *translator) complexBinary(op token.Token, x, y value) value {
 	switch op {
 	case token.QUO:
-		diag.Refuse(t.Pos, "complex division cannot be vectorised; multiply by the conjugate and divide by the squared modulus")
+		diag.Refuse(t.Pos,
+			"complex division cannot be vectorised; multiply by the conjugate and divide by the squared modulus")
 	case token.MUL:
 		term := func(i, j int) *ir.Value { return t.multiply(t.Convert(ir.F64, x[i]), t.Convert(ir.F64, y[j])) }
 		part := func(sum *ir.Value) *ir.Value {

@@ -69,7 +69,8 @@ func (l *Loop) Holds(inner *Loop) bool { return l.Pos < inner.Pos && inner.Pos <
 
 // New prepares a kernel. Text that it returns names packages through imports.
 func New(pkg *source.Package, kernel *source.Kernel, imports *generated.Imports) *Kernel {
-	k := &Kernel{pkg: pkg, kernel: kernel, imports: imports, decls: map[*types.Func]*ast.FuncDecl{}, exposed: map[*types.Var]bool{}}
+	k := &Kernel{pkg: pkg, kernel: kernel, imports: imports,
+		decls: map[*types.Func]*ast.FuncDecl{}, exposed: map[*types.Var]bool{}}
 	for _, need := range pkg.Needs([]*source.Kernel{kernel}) {
 		if decl, ok := need.Node.(*ast.FuncDecl); ok {
 			k.decls[pkg.Info.Defs[decl.Name].(*types.Func)] = decl
@@ -107,7 +108,8 @@ func findLoops(f *function, in *ast.BlockStmt, depth int, count *int) []*Loop {
 			return true
 		}
 		*count++
-		loop := &Loop{Number: *count, Depth: depth, Pos: n.Pos(), in: f, stmt: n.(ast.Stmt), start: n.Pos(), used: newUsage()}
+		loop := &Loop{Number: *count, Depth: depth, Pos: n.Pos(),
+			in: f, stmt: n.(ast.Stmt), start: n.Pos(), used: newUsage()}
 		if own := labels[loop.stmt]; own != nil {
 			loop.label = own.Label.Name
 		}
@@ -171,7 +173,9 @@ func (k *Kernel) Translate(loop *Loop, typeArg types.Type, options plan.Options)
 	return site
 }
 
-func (k *Kernel) translate(loop *Loop, typeArg types.Type, options plan.Options, rolls rolling) (site *form.Site, offered map[rolling]bool) {
+func (k *Kernel) translate(
+	loop *Loop, typeArg types.Type, options plan.Options, rolls rolling,
+) (site *form.Site, offered map[rolling]bool) {
 	t := newTranslator(k.pkg.Info, k.decls)
 	t.outer = &outer{Kernel: k, loop: loop, inputs: map[string]*ir.Value{},
 		origins: map[*ir.Value]place{}, capacities: map[*ir.Value]string{}}
@@ -207,7 +211,8 @@ type translator struct {
 }
 
 func newTranslator(info *types.Info, decls map[*types.Func]*ast.FuncDecl) *translator {
-	t := &translator{Builder: opt.NewBuilder(), info: info, decls: decls, offered: map[rolling]bool{}, typeArgs: map[*types.TypeParam]types.Type{}}
+	t := &translator{Builder: opt.NewBuilder(), info: info, decls: decls,
+		offered: map[rolling]bool{}, typeArgs: map[*types.TypeParam]types.Type{}}
 	t.frame, t.used = newFrame(t.True(), t.True()), newUsage()
 	return t
 }

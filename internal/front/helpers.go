@@ -47,7 +47,8 @@ func (k *Kernel) findFunctions() {
 			if call, ok := n.(*ast.CallExpr); ok {
 				if name, helper := k.helperOf(call); helper != nil {
 					site := callSite{call, name, visit(helper)}
-					f.calls, site.callee.mistyped = append(f.calls, site), site.callee.mistyped || !k.passesTypeOn(f, site)
+					f.calls = append(f.calls, site)
+					site.callee.mistyped = site.callee.mistyped || !k.passesTypeOn(f, site)
 				}
 			}
 			_, isClosure := n.(*ast.FuncLit)
@@ -79,12 +80,15 @@ func (k *Kernel) helperOf(call *ast.CallExpr) (name *ast.Ident, helper *ast.Func
 		return nil, nil
 	}
 	// A copy would take the language version and the options of the kernel.
-	if k.fileOf(helper).Syntax.GoVersion != k.fileOf(k.kernel.Decl).Syntax.GoVersion || slices.ContainsFunc(k.pkg.Kernels, func(other *source.Kernel) bool {
+	sameVersion := k.fileOf(helper).Syntax.GoVersion == k.fileOf(k.kernel.Decl).Syntax.GoVersion
+	if !sameVersion || slices.ContainsFunc(k.pkg.Kernels, func(other *source.Kernel) bool {
 		return other.Decl == helper && (other.Options.Exact || other.Options.Reproducible)
 	}) {
 		return nil, nil
 	}
-	if params := fn.Signature().Params(); params.Len() > 0 && params.At(0).Name() == "" || len(call.Args) == 1 && isTuple(info.TypeOf(call.Args[0])) {
+	params := fn.Signature().Params()
+	unnamed := params.Len() > 0 && params.At(0).Name() == ""
+	if unnamed || len(call.Args) == 1 && isTuple(info.TypeOf(call.Args[0])) {
 		return nil, nil
 	}
 	callee := uninstantiated(call.Fun)
@@ -108,7 +112,9 @@ func (k *Kernel) passesTypeOn(caller *function, call callSite) bool {
 		return caller.typeParam == nil && sig.TypeParams().Len()+sig.RecvTypeParams().Len() == 0
 	}
 	args := k.pkg.Info.Instances[call.name].TypeArgs
-	return call.callee.typeParam.Obj().Name() != "_" && args.Len() == 1 && args.At(0) == types.Type(caller.typeParam) && types.Identical(caller.typeParam.Underlying(), call.callee.typeParam.Underlying())
+	own := call.callee.typeParam
+	return own.Obj().Name() != "_" && args.Len() == 1 && args.At(0) == types.Type(caller.typeParam) &&
+		types.Identical(caller.typeParam.Underlying(), own.Underlying())
 }
 
 // checkHelper refuses a loop of a helper that cannot be given a copy.
@@ -119,7 +125,8 @@ func (k *Kernel) checkHelper(l *Loop, reproducible bool) {
 	case k.InHelper(l) && l.Depth > maxLoopDepth:
 		diag.Refuse(l.Pos, "loops are nested over %d deep", maxLoopDepth)
 	case l.in.mistyped:
-		diag.Refuse(l.Pos, "this helper does not have the kernel's type parameter and constraint; mark it as a kernel too")
+		diag.Refuse(l.Pos,
+			"this helper does not have the kernel's type parameter and constraint; mark it as a kernel too")
 	}
 }
 
@@ -162,7 +169,8 @@ func (k *Kernel) Copy(family string, insertions map[int]generated.Insertion) (bo
 		var own []edit
 		for _, call := range f.calls {
 			if edits[call.callee] != nil {
-				own = append(own, edit{call.name.Pos(), call.name.End(), nameOf(call.callee)}, edit{call.Lparen + 1, call.Lparen + 1, generated.VariantVar + ", "})
+				rename := edit{call.name.Pos(), call.name.End(), nameOf(call.callee)}
+				own = append(own, rename, edit{call.Lparen + 1, call.Lparen + 1, generated.VariantVar + ", "})
 			}
 		}
 		own = append(k.insertAll(f.loops, insertions, own), own...)
@@ -174,9 +182,11 @@ func (k *Kernel) Copy(family string, insertions map[int]generated.Insertion) (bo
 		text := k.text(d.Body, own...)
 		body = strings.TrimSpace(declarations(f.loops, insertions) + strings.TrimSpace(text[1:len(text)-1]))
 		if !isKernel {
-			header := k.text(&ast.FuncDecl{Recv: d.Recv, Name: d.Name, Type: d.Type}, edit{d.Name.Pos(), d.Name.End(), nameOf(f)},
+			rename := edit{d.Name.Pos(), d.Name.End(), nameOf(f)}
+			header := k.text(&ast.FuncDecl{Recv: d.Recv, Name: d.Name, Type: d.Type}, rename,
 				edit{d.Type.Params.Opening + 1, d.Type.Params.Opening + 1, generated.VariantVar + " int, "})
-			decls = append(decls, fmt.Sprintf("// %s is the copy of %s that %s calls.\n%s {\n%s\n}", nameOf(f), d.Name.Name, k.kernel.Name, header, body))
+			const format = "// %s is the copy of %s that %s calls.\n%s {\n%s\n}"
+			decls = append(decls, fmt.Sprintf(format, nameOf(f), d.Name.Name, k.kernel.Name, header, body))
 		}
 	}
 	return body, strings.Join(decls, "\n\n")

@@ -126,7 +126,8 @@ func (t *translator) inputsOf(p place) value {
 // reachCapacity notes that the loop reslices an outer slice, and so may touch
 // it past its length. A base that is carried or chosen may be any of them.
 func (t *translator) reachCapacity(base *ir.Value) {
-	for _, input := range slices.SortedFunc(maps.Keys(t.outer.capacities), func(a, b *ir.Value) int { return a.ID - b.ID }) {
+	byID := func(a, b *ir.Value) int { return a.ID - b.ID }
+	for _, input := range slices.SortedFunc(maps.Keys(t.outer.capacities), byID) {
 		if input == base || base.Op != ir.OpInput && base.Op != ir.OpLoad {
 			t.setExtent(input, t.outer.capacities[input])
 			t.outer.Inputs[input.Imm].Array.Resliced = true

@@ -86,14 +86,16 @@ func (k *Kernel) rangeClauses(l *Loop, s *ast.RangeStmt, calls []edit) (init, co
 			if s.Tok == token.ASSIGN && k.pkg.Info.Types[x].Value != nil && !hasCall(s.Key) {
 				operand = "0*" + k.text(s.Key) + " + (" + operand + ")" // an untyped constant takes the type of the key
 			}
-			return fmt.Sprintf("%s, %s := kerngenCountTo(%s)", count, l.indexName(), operand), l.indexName() + " < " + count
+			start := fmt.Sprintf("%s, %s := kerngenCountTo(%s)", count, l.indexName(), operand)
+			return start, l.indexName() + " < " + count
 		}
 		zero, operand = name+"(0)", name+"("+operand+")"
 	} else if tv := k.pkg.Info.Types[x]; tv.Value == nil && !hasValue(s) && isArray(tv.Type) && !k.mustEvaluate(x) {
 		// The operand is not evaluated, so all that may be taken from it is its length.
 		operand = "[len(" + operand + ")]struct{}{}"
 	}
-	return fmt.Sprintf("%s, %s := (%s), %s", l.operandName(), l.indexName(), operand, zero), l.indexName() + " < " + count
+	start := fmt.Sprintf("%s, %s := (%s), %s", l.operandName(), l.indexName(), operand, zero)
+	return start, l.indexName() + " < " + count
 }
 
 // mustEvaluate reports whether an array's expression calls or receives, so that its length is no constant.
@@ -101,7 +103,8 @@ func (k *Kernel) mustEvaluate(array ast.Expr) bool {
 	return slices.ContainsFunc(slices.Collect(ast.Preorder(array)), func(n ast.Node) bool {
 		call, _ := n.(*ast.CallExpr)
 		unary, _ := n.(*ast.UnaryExpr)
-		return call != nil && k.pkg.Info.Types[call].Value == nil && !k.pkg.Info.Types[call.Fun].IsType() || unary != nil && unary.Op == token.ARROW
+		calls := call != nil && k.pkg.Info.Types[call].Value == nil && !k.pkg.Info.Types[call.Fun].IsType()
+		return calls || unary != nil && unary.Op == token.ARROW
 	})
 }
 

@@ -15,7 +15,8 @@ import (
 // library in lower case, that are one operation.
 var floatOps = map[string]ir.Op{
 	"abs": ir.OpAbs, "sqrt": ir.OpSqrt, "floor": ir.OpFloor, "ceil": ir.OpCeil, "trunc": ir.OpTrunc,
-	"roundtoeven": ir.OpRoundEven, "roundeven": ir.OpRoundEven, "fma": ir.OpFMA, "min": ir.OpMathMin, "max": ir.OpMathMax,
+	"roundtoeven": ir.OpRoundEven, "roundeven": ir.OpRoundEven, "fma": ir.OpFMA, "min": ir.OpMathMin,
+	"max": ir.OpMathMax,
 }
 
 // intrinsic translates a call of a function that has no body to inline.
@@ -39,7 +40,8 @@ func (t *translator) intrinsic(fn *types.Func, call *ast.CallExpr) []value {
 			return results
 		}
 	}
-	diag.Refuse(call.Pos(), "%s has no vector form, and only functions of this package are inlined; move the call out of the loop or write it here", types.ExprString(call.Fun))
+	diag.Refuse(call.Pos(), "%s has no vector form, and only functions of this package are inlined; "+
+		"move the call out of the loop or write it here", types.ExprString(call.Fun))
 	return nil
 }
 
@@ -54,7 +56,8 @@ func (t *translator) mathCall(name string, list []value) []value {
 		return single(t.Op(ir.OpMul, args[0], args[0]))
 	}
 	if i := slices.Index(ir.MathNames, name); i >= 0 {
-		return single(t.Make(ir.Value{Op: ir.OpMath, Type: args[0].Type, Imm: int64(i), Args: append(value{t.running()}, args...)}))
+		operands := append(value{t.running()}, args...)
+		return single(t.Make(ir.Value{Op: ir.OpMath, Type: args[0].Type, Imm: int64(i), Args: operands}))
 	}
 	f64 := ir.Scalar(ir.F64)
 	isInf := func(x *ir.Value, sign int) *ir.Value { return t.Op(ir.OpEq, x, t.Float(f64, math.Inf(sign))) }
@@ -70,7 +73,8 @@ func (t *translator) mathCall(name string, list []value) []value {
 	case "NaN":
 		return single(t.Float(f64, math.NaN()))
 	case "Inf":
-		return single(t.Op(ir.OpSelect, t.OpImm(ir.OpLt, args[0], 0), t.Float(f64, math.Inf(-1)), t.Float(f64, math.Inf(1))))
+		negative := t.OpImm(ir.OpLt, args[0], 0)
+		return single(t.Op(ir.OpSelect, negative, t.Float(f64, math.Inf(-1)), t.Float(f64, math.Inf(1))))
 	case "IsNaN":
 		return single(t.Op(ir.OpNot, t.Op(ir.OpEq, args[0], args[0])))
 	case "IsInf":
@@ -82,7 +86,8 @@ func (t *translator) mathCall(name string, list []value) []value {
 	case "Copysign":
 		args = t.narrowest(args)
 		k := ir.Signed(args[0].Kind().Size())
-		size, sign := t.OpImm(ir.OpAnd, t.Bitcast(k, args[0]), k.Greatest()), t.OpImm(ir.OpAnd, t.Bitcast(k, args[1]), k.Least())
+		size := t.OpImm(ir.OpAnd, t.Bitcast(k, args[0]), k.Greatest())
+		sign := t.OpImm(ir.OpAnd, t.Bitcast(k, args[1]), k.Least())
 		return single(t.Convert(ir.F64, t.Bitcast(args[0].Kind(), t.Op(ir.OpOr, size, sign))))
 	}
 	return nil
@@ -123,12 +128,14 @@ func (t *translator) bitsCall(name string, args []value) []value {
 		return count(t.Op(ir.OpTrailingZeros, x))
 	case "RotateLeft":
 		by := t.OpImm(ir.OpAnd, t.Convert(k, args[1][0]), k.Bits()-1)
-		return single(t.Op(ir.OpOr, t.Op(ir.OpShl, x, by), t.Op(ir.OpShr, x, t.Op(ir.OpSub, t.Const(x.Type, k.Bits()), by))))
+		high := t.Op(ir.OpShl, x, by)
+		return single(t.Op(ir.OpOr, high, t.Op(ir.OpShr, x, t.Op(ir.OpSub, t.Const(x.Type, k.Bits()), by))))
 	case "ReverseBytes":
 		return single(t.Op(ir.OpByteSwap, x))
 	case "Reverse":
 		for i, low := range []int64{0x5555555555555555, 0x3333333333333333, 0x0f0f0f0f0f0f0f0f} {
-			x = t.Op(ir.OpOr, t.OpImm(ir.OpAnd, t.OpImm(ir.OpShr, x, 1<<i), low), t.OpImm(ir.OpShl, t.OpImm(ir.OpAnd, x, low), 1<<i))
+			down := t.OpImm(ir.OpAnd, t.OpImm(ir.OpShr, x, 1<<i), low)
+			x = t.Op(ir.OpOr, down, t.OpImm(ir.OpShl, t.OpImm(ir.OpAnd, x, low), 1<<i))
 		}
 		if k.Size() > 1 {
 			x = t.Op(ir.OpByteSwap, x)

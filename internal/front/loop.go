@@ -97,7 +97,9 @@ func (t *translator) startRange(s *ast.RangeStmt) loopParts {
 	switch {
 	case array != nil:
 		count = t.Int(array.Len())
-		if _, byValue := t.under(operand.typ).(*types.Array); byValue && hasValue(s) && (array.Len() > maxUnroll || t.rolls != rollNone && array.Len() >= leastRolled) {
+		_, byValue := t.under(operand.typ).(*types.Array)
+		rolled := array.Len() > maxUnroll || t.rolls != rollNone && array.Len() >= leastRolled
+		if byValue && hasValue(s) && (rolled) {
 			if operand = t.place(x); operand.ref == nil {
 				operand = place{typ: operand.typ, held: t.read(operand)}
 			}
@@ -163,7 +165,8 @@ func (t *translator) loop(s ast.Stmt, label string) {
 	if !t.live() {
 		return
 	}
-	if trips, ok := t.constantTrips(s, parts); ok && (trips <= 4 || trips*t.weight(parts.body) <= maxUnrolled) && !t.rollsUp(trips, parts.body) {
+	trips, ok := t.constantTrips(s, parts)
+	if ok && (trips <= 4 || trips*t.weight(parts.body) <= maxUnrolled) && !t.rollsUp(trips, parts.body) {
 		t.within(&target{kind: breakTarget, label: label}, func() {
 			for range trips {
 				t.iteration(parts, label)
@@ -223,7 +226,8 @@ func (t *translator) keepLoop(parts loopParts, label string) {
 		t.vars = top.vars
 	}
 	if parts.uncopied != nil && loop.Body.Find((*ir.Value).Writes) != nil {
-		diag.Refuse(parts.uncopied.Pos(), "range copies this array, and the loop stores to memory; range over its address")
+		diag.Refuse(parts.uncopied.Pos(),
+			"range copies this array, and the loop stores to memory; range over its address")
 	}
 
 	nexts := []*ir.Value{t.OpImm(ir.OpAdd, loop.Counter(), 1), nil}

@@ -28,12 +28,14 @@ type library struct {
 // loadLibrary panics on a fault, since the source is part of this program.
 var loadLibrary = sync.OnceValue(func() *library {
 	lib := &library{decls: map[*types.Func]*ast.FuncDecl{}, named: map[string]*ast.FuncDecl{}, info: &types.Info{
-		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{},
+		Uses: map[*ast.Ident]types.Object{},
 	}}
 	fset := token.NewFileSet()
 	var files []*ast.File
 	for _, name := range must(fs.Glob(vmath.Source(), "*")) {
-		files = append(files, must(parser.ParseFile(fset, name, must(fs.ReadFile(vmath.Source(), name)), parser.SkipObjectResolution)))
+		text := must(fs.ReadFile(vmath.Source(), name))
+		files = append(files, must(parser.ParseFile(fset, name, text, parser.SkipObjectResolution)))
 	}
 	must(new(types.Config).Check("vmath", fset, files, lib.info))
 	for _, file := range files {
@@ -75,7 +77,8 @@ func (t *translator) smallPower(x *ir.Value, y float64) *ir.Value {
 		// This square has been rounded up, by just enough to make a finite cube overflow.
 		const critical, below = 0x1.428a3p85, 0x1.428a2ep85
 		square := t.Op(ir.OpMul, x, x)
-		return t.Op(ir.OpMul, x, t.Op(ir.OpSelect, t.Op(ir.OpEq, square, t.Float(x.Type, critical)), t.Float(x.Type, below), square))
+		isCritical := t.Op(ir.OpEq, square, t.Float(x.Type, critical))
+		return t.Op(ir.OpMul, x, t.Op(ir.OpSelect, isCritical, t.Float(x.Type, below), square))
 	}
 	power := t.Float(x.Type, 1)
 	if fraction != 0 {
@@ -159,7 +162,8 @@ func expandMath(site *form.Site, exact, reproducible bool) {
 		}
 		which := 0
 		wanted := func(user *ir.Value) bool { return user.Op != ir.OpConvert || user.Kind() != ir.F32 }
-		if rough := name + "Rough"; lib.named[fmt.Sprint(rough, v.Kind().Bits())] != nil && !slices.ContainsFunc(users[v.ID], wanted) {
+		rough := name + "Rough"
+		if lib.named[fmt.Sprint(rough, v.Kind().Bits())] != nil && !slices.ContainsFunc(users[v.ID], wanted) {
 			name = rough // only a float32 is made of the result
 		}
 		if i := slices.Index(sinCos, name); i >= 0 && angles[angle{v.Args[1], sinCos[1-i]}] {

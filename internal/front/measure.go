@@ -18,7 +18,8 @@ func (k *Kernel) Measure(l *Loop) string {
 	}
 	s := l.stmt.(*ast.ForStmt)
 	cond, _ := s.Cond.(*ast.BinaryExpr)
-	if post, _ := s.Post.(*ast.IncDecStmt); cond != nil && post != nil && post.Tok == token.INC && cond.Op == token.LSS && k.startsLow(s.Init) {
+	post, _ := s.Post.(*ast.IncDecStmt)
+	if cond != nil && post != nil && post.Tok == token.INC && cond.Op == token.LSS && k.startsLow(s.Init) {
 		return k.measure(cond.Y, 4)
 	}
 	return ""
@@ -43,7 +44,8 @@ func (k *Kernel) measure(e ast.Expr, depth int) string {
 			return k.measure(e.X, depth)
 		}
 	case *ast.CallExpr:
-		if name, ok := e.Fun.(*ast.Ident); ok && (info.Uses[name] == types.Universe.Lookup("len") || info.Uses[name] == types.Universe.Lookup("min")) {
+		name, _ := e.Fun.(*ast.Ident)
+		if callee := info.Uses[name]; callee == types.Universe.Lookup("len") || callee == types.Universe.Lookup("min") {
 			return k.measure(e.Args[0], depth)
 		}
 	case *ast.Ident:

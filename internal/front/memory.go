@@ -76,7 +76,8 @@ func (t *translator) load(k ir.Kind, p place, skip int64) *ir.Value {
 	p.access.Before += int32(skip)
 	p.access.Sure = t.running().Is(1)
 	offset := t.OpImm(ir.OpAdd, p.ref[refOffset], skip)
-	return t.Make(ir.Value{Op: ir.OpLoad, Type: ir.Scalar(k), Args: value{p.ref[refBase], offset, p.ref[refValid]}, Access: p.access})
+	args := value{p.ref[refBase], offset, p.ref[refValid]}
+	return t.Make(ir.Value{Op: ir.OpLoad, Type: ir.Scalar(k), Args: args, Access: p.access})
 }
 
 // write assigns v to a place.
@@ -103,7 +104,8 @@ func (t *translator) write(p place, v value) {
 	case p.ref != nil:
 		t.store(p, v[0])
 	case t.isOuter(p.variable) && !t.isCarried(p):
-		diag.Refuse(t.Pos, "the loop assigns %s%s, which generated code cannot reach; keep the index of the element instead", p.variable.Name(), p.path)
+		diag.Refuse(t.Pos, "the loop assigns %s%s, which generated code cannot reach; "+
+			"keep the index of the element instead", p.variable.Name(), p.path)
 	default:
 		for i, leaf := range v {
 			t.set(leafKey{p.variable, p.path, i}, leaf)

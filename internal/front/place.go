@@ -40,7 +40,8 @@ func (p place) name() string {
 	if text == "" {
 		text = p.expr
 	}
-	words := strings.FieldsFunc(text, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	separates := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(text, separates)
 	if len(words) == 0 || !unicode.IsLetter(rune(words[0][0])) {
 		return "value"
 	}
@@ -207,7 +208,8 @@ func (t *translator) fixedRow(m place, i ast.Expr) (place, bool) {
 		case *ast.Ident:
 			v, isVar := t.info.Uses[n].(*types.Var)
 			_, isConst := t.info.Uses[n].(*types.Const)
-			fixed = fixed && (isConst && t.info.Uses[n].Pos() < t.outer.loop.Pos || isVar && t.isOuter(v) && !t.inMemory(v) && !t.outer.carries[v])
+			outerConst := isConst && t.info.Uses[n].Pos() < t.outer.loop.Pos
+			fixed = fixed && (outerConst || isVar && t.isOuter(v) && !t.inMemory(v) && !t.outer.carries[v])
 		case *ast.BinaryExpr:
 			fixed = fixed && (n.Op == token.ADD || n.Op == token.SUB || n.Op == token.MUL)
 		default:
@@ -248,7 +250,8 @@ func (t *translator) index(p place, i *ir.Value, check bool) place {
 	} else {
 		t.Effect(ir.OpStop, t.Op(ir.OpNot, valid))
 	}
-	if access.Element = int32(min(t.size(elem), 1<<20)); length.Op == ir.OpConst && uint64(length.Imm) < 1<<20 && length.Imm*t.size(elem) < 1<<20 {
+	access.Element = int32(min(t.size(elem), 1<<20))
+	if length.Op == ir.OpConst && uint64(length.Imm) < 1<<20 && length.Imm*t.size(elem) < 1<<20 {
 		if origin, fixed := ref[refOffset].Const(); fixed && uint64(origin) < 1<<20 {
 			access.Origin, access.Reach = int32(origin), int32(length.Imm*t.size(elem))
 		}

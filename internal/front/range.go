@@ -22,7 +22,8 @@ func (k *Kernel) Range(l *Loop, site *form.Site) generated.Range {
 	}}
 	// reaches reports whether an input of the site is a variable's value, or else its address.
 	reaches := func(name string, address bool) bool {
-		return slices.ContainsFunc(site.Inputs, func(in form.Binding) bool { return in.Variable == name && in.Address == address })
+		matches := func(in form.Binding) bool { return in.Variable == name && in.Address == address }
+		return slices.ContainsFunc(site.Inputs, matches)
 	}
 	add := func(name string) {
 		if r.Variables = append(r.Variables, name); !reaches(name, false) {
@@ -47,14 +48,16 @@ func (k *Kernel) Range(l *Loop, site *form.Site) generated.Range {
 		for n := range ast.Preorder(part) {
 			id, _ := n.(*ast.Ident)
 			v, _ := k.pkg.Info.Uses[id].(*types.Var)
-			if v == nil || v.IsField() || isGlobal(v) || v.Pos() > outside || slices.Contains(r.Variables, k.nameOf(v)) {
+			if v == nil || v.IsField() || isGlobal(v) || v.Pos() > outside ||
+				slices.Contains(r.Variables, k.nameOf(v)) {
 				continue
 			}
 			name := k.nameOf(v)
 			// What the loop reaches by address must not be copied. Only the site knows if a type parameter is an array.
 			if k.exposed[v] || holdsArray(v.Type()) || reaches(name, true) {
 				if slices.ContainsFunc(site.Outputs, func(out form.Binding) bool { return out.Variable == name }) {
-					diag.Refuse(id.Pos(), "the loop updates a field of a struct that also holds an array; use a variable of its own")
+					diag.Refuse(id.Pos(),
+						"the loop updates a field of a struct that also holds an array; use a variable of its own")
 				}
 				continue
 			}
@@ -73,7 +76,8 @@ func numbersIn(l *Loop) (numbers []int) {
 
 func holdsArray(typ types.Type) bool {
 	if fields, ok := typ.Underlying().(*types.Struct); ok {
-		return slices.ContainsFunc(slices.Collect(fields.Fields()), func(field *types.Var) bool { return holdsArray(field.Type()) })
+		holds := func(field *types.Var) bool { return holdsArray(field.Type()) }
+		return slices.ContainsFunc(slices.Collect(fields.Fields()), holds)
 	}
 	_, ok := typ.Underlying().(*types.Array)
 	return ok

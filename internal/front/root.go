@@ -39,7 +39,8 @@ func (t *translator) root(l *Loop) *form.Site {
 
 	loop := t.openLoop()
 	var carried []place
-	for _, v := range slices.SortedFunc(maps.Keys(parts.assigned), func(a, b *types.Var) int { return cmp.Compare(a.Pos(), b.Pos()) }) {
+	byPos := func(a, b *types.Var) int { return cmp.Compare(a.Pos(), b.Pos()) }
+	for _, v := range slices.SortedFunc(maps.Keys(parts.assigned), byPos) {
 		if t.isOuter(v) && !t.inMemory(v) {
 			carried = t.carryOuter(loop, t.variable(v), carried)
 		}

@@ -190,7 +190,8 @@ func (t *translator) switchStatement(s *ast.SwitchStmt, label string) {
 		}
 		matches := t.False()
 		for _, e := range list {
-			matches = t.shortCircuit(token.LOR, matches, func() *ir.Value { return t.binary(token.EQL, typ, tag, t.expr(e))[0] })
+			equals := func() *ir.Value { return t.binary(token.EQL, typ, tag, t.expr(e))[0] }
+			matches = t.shortCircuit(token.LOR, matches, equals)
 		}
 		t.branch(matches, run, func() { from(clause + 1) })
 	}

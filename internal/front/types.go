@@ -30,7 +30,8 @@ var (
 var basicKinds = map[types.BasicKind]ir.Kind{
 	types.Bool: ir.Bool, types.UntypedBool: ir.Bool,
 	types.Int8: ir.I8, types.Int16: ir.I16, types.Int32: ir.I32, types.Int64: ir.I64, types.Int: ir.I64,
-	types.Uint8: ir.U8, types.Uint16: ir.U16, types.Uint32: ir.U32, types.Uint64: ir.U64, types.Uint: ir.U64, types.Uintptr: ir.U64,
+	types.Uint8: ir.U8, types.Uint16: ir.U16, types.Uint32: ir.U32, types.Uint64: ir.U64, types.Uint: ir.U64,
+	types.Uintptr:    ir.U64,
 	types.UntypedInt: ir.I64, types.UntypedRune: ir.I32, types.UntypedFloat: ir.F64,
 	types.Float32: ir.F32, types.Float64: ir.F64,
 }
@@ -101,7 +102,8 @@ func (t *translator) parts(typ types.Type) ([]part, bool) {
 		}
 	case *types.Array:
 		if u.Len() > maxLeaves {
-			diag.Refuse(t.Pos, "an array of %d elements is used as a value; index it, or use a slice or pointer", u.Len())
+			diag.Refuse(t.Pos, "an array of %d elements is used as a value; index it, or use a slice or pointer",
+				u.Len())
 		}
 		for i := range u.Len() {
 			parts = append(parts, part{u.Elem(), i * t.size(u.Elem()), fmt.Sprintf("[%d]", i)})
@@ -156,7 +158,8 @@ func (t *translator) leaves(typ types.Type) []ir.Kind {
 	var kinds []ir.Kind
 	for _, p := range parts {
 		if kinds = append(kinds, t.leaves(p.typ)...); len(kinds) > maxLeaves {
-			diag.Refuse(t.Pos, "a value of type %s holds over %d numbers; use a pointer to it", typeName(typ), maxLeaves)
+			diag.Refuse(t.Pos, "a value of type %s holds over %d numbers; use a pointer to it",
+				typeName(typ), maxLeaves)
 		}
 	}
 	return kinds

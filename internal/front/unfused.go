@@ -28,8 +28,11 @@ func (k *Kernel) renameHelpers() {
 func (k *Kernel) Unfused() (string, error) {
 	var decls []string
 	for _, decl := range k.unfused {
-		if k.sharesLoopVariables(decl) != k.sharesLoopVariables(k.kernel.Decl) && mayKeepLoopVariable(k.pkg.Info, decl) {
-			return "", k.pkg.Errorf(decl.Name.Pos(), "reproducible copies %s beside %s, where the variables of its loops would follow the rules of another Go version; give both files the same go:build version",
+		differ := k.sharesLoopVariables(decl) != k.sharesLoopVariables(k.kernel.Decl)
+		if differ && mayKeepLoopVariable(k.pkg.Info, decl) {
+			return "", k.pkg.Errorf(decl.Name.Pos(), "reproducible copies %s beside %s, "+
+				"where the variables of its loops would follow the rules of another Go version; "+
+				"give both files the same go:build version",
 				decl.Name.Name, k.kernel.Decl.Name.Name)
 		}
 		decls = append(decls, k.text(&ast.FuncDecl{Recv: decl.Recv, Name: decl.Name, Type: decl.Type, Body: decl.Body}))
@@ -47,7 +50,8 @@ func (k *Kernel) sharesLoopVariables(decl *ast.FuncDecl) bool {
 func mayKeepLoopVariable(info *types.Info, decl *ast.FuncDecl) (keeps bool) {
 	ast.PreorderStack(decl, nil, func(n ast.Node, around []ast.Node) bool {
 		_, closure := n.(*ast.FuncLit)
-		if slice, ok := n.(*ast.SliceExpr); closure || addressed(info, n) != nil || ok && isArray(info.TypeOf(slice.X)) {
+		slice, ok := n.(*ast.SliceExpr)
+		if closure || addressed(info, n) != nil || ok && isArray(info.TypeOf(slice.X)) {
 			keeps = keeps || slices.ContainsFunc(around, func(outer ast.Node) bool {
 				_, isFor := outer.(*ast.ForStmt)
 				_, isRange := outer.(*ast.RangeStmt)
@@ -64,7 +68,8 @@ func (k *Kernel) roundProduct(n ast.Node) []edit {
 	typeOf := func(e ast.Expr) string {
 		tv := k.pkg.Info.Types[e]
 		basic, _ := tv.Type.Underlying().(*types.Basic)
-		if _, generic := tv.Type.(*types.TypeParam); tv.Value == nil && (generic || basic != nil && basic.Info()&types.IsFloat != 0) {
+		_, generic := tv.Type.(*types.TypeParam)
+		if tv.Value == nil && (generic || basic != nil && basic.Info()&types.IsFloat != 0) {
 			if name, ok := k.typeText(tv.Type); ok {
 				return name
 			}
@@ -80,7 +85,8 @@ func (k *Kernel) roundProduct(n ast.Node) []edit {
 		}
 	case *ast.AssignStmt:
 		if n.Tok == token.MUL_ASSIGN && typeOf(n.Lhs[0]) != "" && !hasCall(n.Lhs[0]) {
-			return []edit{{n.TokPos, n.TokPos + 2, "= " + typeOf(n.Lhs[0]) + "(" + k.text(n.Lhs[0]) + " * ("}, {n.End(), n.End(), "))"}}
+			opening := "= " + typeOf(n.Lhs[0]) + "(" + k.text(n.Lhs[0]) + " * ("
+			return []edit{{n.TokPos, n.TokPos + 2, opening}, {n.End(), n.End(), "))"}}
 		}
 	}
 	return nil
@@ -115,15 +121,18 @@ func (k *Kernel) HasBareProduct(outside *Loop) (found bool) {
 // mayReturnProduct reports whether a call gives a float from code that is not inspected, which Go may inline.
 func (k *Kernel) mayReturnProduct(call *ast.CallExpr) bool {
 	info := k.pkg.Info
-	if callee := typeutil.StaticCallee(info, call); info.Types[call.Fun].IsBuiltin() || callee != nil &&
-		(callee.Pkg().Path() == "math" || slices.ContainsFunc(k.functions, func(f *function) bool { return f.decl == k.decls[callee] })) {
+	callee := typeutil.StaticCallee(info, call)
+	isCallee := func(f *function) bool { return f.decl == k.decls[callee] }
+	if info.Types[call.Fun].IsBuiltin() ||
+		callee != nil && (callee.Pkg().Path() == "math" || slices.ContainsFunc(k.functions, isCallee)) {
 		return false
 	}
 	results, several := info.TypeOf(call).(*types.Tuple)
 	if !several {
 		return mayHoldFloat(info.TypeOf(call))
 	}
-	return slices.ContainsFunc(slices.Collect(results.Variables()), func(v *types.Var) bool { return mayHoldFloat(v.Type()) })
+	isFloat := func(v *types.Var) bool { return mayHoldFloat(v.Type()) }
+	return slices.ContainsFunc(slices.Collect(results.Variables()), isFloat)
 }
 
 // mayHoldFloat reports whether a float can lie in a value of a type, and not only behind a pointer.

@@ -74,7 +74,8 @@ func (t *translator) headerStandsAlone(s *ast.ForStmt) bool {
 			switch n := n.(type) {
 			case *ast.Ident:
 				v, _ := t.info.Uses[n].(*types.Var)
-				alone = alone && !changed[v] && (v == nil || !t.inMemory(v) && (!t.isOuter(v) || !holdsArray(t.under(v.Type()))))
+				alone = alone && !changed[v] &&
+					(v == nil || !t.inMemory(v) && (!t.isOuter(v) || !holdsArray(t.under(v.Type()))))
 			case *ast.CallExpr:
 				alone = alone && (t.builtinName(n) == "len" || t.info.Types[n.Fun].IsType())
 			case *ast.IndexExpr, *ast.StarExpr, *ast.SelectorExpr:

@@ -32,7 +32,8 @@ func Exported(name string) string {
 func ImpliedTags(name string) []string {
 	stem, _, _ := strings.Cut(name, ".")
 	words := strings.Split(strings.TrimSuffix(stem, "_test"), "_")
-	nowhere := build.Context{OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("package p")), nil }}
+	open := func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("package p")), nil }
+	nowhere := build.Context{OpenFile: open}
 	for count := range len(words) {
 		nowhere.BuildTags = words[len(words)-count:]
 		if builds, _ := nowhere.MatchFile("", name); builds {

@@ -69,7 +69,8 @@ func (c *Change) Path(name string) string { return filepath.Join(c.Dir, filepath
 
 // readGenerated adds the generated files in one folder of dir to files. It follows no link in dir.
 func readGenerated(dir, folder string, files map[string][]byte) error {
-	if info, err := os.Lstat(filepath.Join(dir, folder)); errors.Is(err, fs.ErrNotExist) || err == nil && folder != "." && !info.IsDir() {
+	if info, err := os.Lstat(filepath.Join(dir, folder)); errors.Is(err, fs.ErrNotExist) ||
+		err == nil && folder != "." && !info.IsDir() {
 		return nil
 	}
 	entries, err := os.ReadDir(filepath.Join(dir, folder))

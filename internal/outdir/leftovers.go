@@ -19,7 +19,8 @@ func (c *Change) findLeftovers(isOwn func(text []byte) bool) error {
 		return err
 	}
 	for _, folder := range folders {
-		if id, ok := strings.CutPrefix(folder.Name(), generated.StagingPrefix); !ok || !isNumber(id) || !folder.IsDir() {
+		id, ok := strings.CutPrefix(folder.Name(), generated.StagingPrefix)
+		if !ok || !isNumber(id) || !folder.IsDir() {
 			continue
 		}
 		entries, err := os.ReadDir(c.Path(folder.Name()))

@@ -81,20 +81,23 @@ func TestLeavesNoEmptyFolder(t *testing.T) {
 
 func TestRefusesToOverwrite(t *testing.T) {
 	dir := t.TempDir()
-	testmodule.Write(t, dir, testmodule.Files{"a.go": "mine", "b.go/x": "mine", "kerngencgo": "mine", "target.txt": oldText})
+	testmodule.Write(t, dir,
+		testmodule.Files{"a.go": "mine", "b.go/x": "mine", "kerngencgo": "mine", "target.txt": oldText})
 	if err := os.Symlink("target.txt", filepath.Join(dir, "link.go")); err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"a.go", "b.go", "kerngencgo/c.go", "link.go"} {
 		culprit, _, _ := strings.Cut(name, "/")
-		if _, err := Diff(dir, wanted(name), filepath.Base); err == nil || !strings.HasPrefix(err.Error(), culprit+" was not generated") {
+		_, err := Diff(dir, wanted(name), filepath.Base)
+		if err == nil || !strings.HasPrefix(err.Error(), culprit+" was not generated") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }
 
 func TestRefusesWhatItCouldNotCleanUp(t *testing.T) {
-	for _, files := range []map[string][]byte{wanted("../a.go"), wanted("other/a.go"), wanted("a.txt"), {"a.go": []byte("no header")}} {
+	headless := map[string][]byte{"a.go": []byte("no header")}
+	for _, files := range []map[string][]byte{wanted("../a.go"), wanted("other/a.go"), wanted("a.txt"), headless} {
 		if _, err := Diff(t.TempDir(), files, filepath.Base); err == nil {
 			t.Errorf("accepted %q", files)
 		}

@@ -8,7 +8,8 @@ import (
 )
 
 func TestFlagsAndDirectivesAgree(t *testing.T) {
-	words := strings.Fields("chains=16 rows=2 align=peel isa=go,avx2 types=float32,int32 exact reproducible variants=all")
+	const text = "chains=16 rows=2 align=peel isa=go,avx2 types=float32,int32 exact reproducible variants=all"
+	words := strings.Fields(text)
 	want := Options{
 		Chains: 16, Rows: 2, Align: Peel, ISAs: []ISA{Go, AVX2}, Types: []string{"float32", "int32"},
 		Exact: true, Reproducible: true, AllVariants: true,
@@ -58,7 +59,8 @@ func TestSetRefuses(t *testing.T) {
 }
 
 func TestValidateRefuses(t *testing.T) {
-	for _, o := range []Options{{Chains: -1}, {Rows: 9}, {Align: "x"}, {ISAs: []ISA{"mmx"}}, {Types: []string{""}}, {Name: "1"}} {
+	wrong := []Options{{Chains: -1}, {Rows: 9}, {Align: "x"}, {ISAs: []ISA{"mmx"}}, {Types: []string{""}}, {Name: "1"}}
+	for _, o := range wrong {
 		if o.Validate() == nil {
 			t.Errorf("%+v is accepted", o)
 		}

@@ -18,7 +18,8 @@ func (p *Package) checkSameInEveryBuild(needs func([]*Kernel) []*Decl) error {
 				continue // the output has the same constraint
 			}
 			if obj, twin := p.twinOf(d); twin != nil {
-				errs = append(errs, p.Errorf(obj.Pos(), "%s needs %s, which other builds take from %s; declare it once, or pass it as an argument",
+				errs = append(errs, p.Errorf(obj.Pos(), "%s needs %s, which other builds take from %s; "+
+					"declare it once, or pass it as an argument",
 					k.Func.Name(), obj.Name(), filepath.Base(twin.Path)))
 			}
 		}

@@ -59,7 +59,8 @@ func (c *copier) copyFile() ([]byte, error) {
 				continue
 			}
 			if decl.Body == nil {
-				c.errs = append(c.errs, c.Errorf(decl.Pos(), "-out cannot copy %s, which has no Go body; generate in place", decl.Name.Name))
+				c.errs = append(c.errs, c.Errorf(decl.Pos(), "-out cannot copy %s, which has no Go body; "+
+					"generate in place", decl.Name.Name))
 			}
 			c.copyRange(extent(decl.Doc, decl, nil))
 		}

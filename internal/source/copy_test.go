@@ -89,12 +89,14 @@ func TestCopiesHoldWhatKernelsNeed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(copies) != 2 || !generated.IsCopy(copies["k.go"]) || !strings.Contains(string(copies["doc.go"]), "\n\n// Package p is documented.\npackage p") {
+	const doc = "\n\n// Package p is documented.\npackage p"
+	if len(copies) != 2 || !generated.IsCopy(copies["k.go"]) || !strings.Contains(string(copies["doc.go"]), doc) {
 		t.Errorf("got %q", copies)
 	}
 	text := string(copies["k.go"])
 	for _, want := range []string{
-		"//go:build !plan9\n", "// Sizes.", "// gain is documented.", "// and annotated", "table[1] = ", "table[2:]", "Error()",
+		"//go:build !plan9\n", "// Sizes.", "// gain is documented.", "// and annotated", "table[1] = ", "table[2:]",
+		"Error()",
 		"type celsius", "// scale multiplies.\nfunc scale", "// An inner comment.",
 	} {
 		if !strings.Contains(text, want) {
@@ -109,7 +111,8 @@ func TestCopiesHoldWhatKernelsNeed(t *testing.T) {
 	if t.Failed() {
 		t.Log(text)
 	}
-	testmodule.Go(t, testmodule.New(t, files{"k.go": text, "sum.go": "package p\nfunc Sum(x []int) int { return sum(x) }"}), "build")
+	const sum = "package p\nfunc Sum(x []int) int { return sum(x) }"
+	testmodule.Go(t, testmodule.New(t, files{"k.go": text, "sum.go": sum}), "build")
 }
 
 func TestCopiesRefuse(t *testing.T) {
@@ -154,7 +157,8 @@ func TestOutDirIsChecked(t *testing.T) {
 		{".", "../p", "is not inside a module"},
 		{"./cmd", "new", "k.go:1:9: a copy of package main"},
 	} {
-		if _, err := Load(Config{Dir: dir, Out: test.out}, test.pattern); err == nil || !strings.Contains(err.Error(), test.want) {
+		_, err := Load(Config{Dir: dir, Out: test.out}, test.pattern)
+		if err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("-out %s: got %v, want %q", test.out, err, test.want)
 		}
 	}

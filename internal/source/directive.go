@@ -20,7 +20,8 @@ var (
 	word = regexp.MustCompile(`\S+`)
 	// nearDirective matches what was probably meant as a directive. Any other
 	// //kerngen: word matches, but prose that starts with "kerngen:" does not.
-	nearDirective = regexp.MustCompile(`(?i)^(//kerngen:|//kerngen\s+kernel\b|//\s*ker[a-z]*gen\s*:\s*kernel(\s*$|\s+(\w+=|exact|reproducible))|/\*\s*kerngen:kernel)`)
+	nearDirective = regexp.MustCompile(`(?i)^(//kerngen:|//kerngen\s+kernel\b|` +
+		`//\s*ker[a-z]*gen\s*:\s*kernel(\s*$|\s+(\w+=|exact|reproducible))|/\*\s*kerngen:kernel)`)
 )
 
 func isDirective(c *ast.Comment) bool { return word.FindString(c.Text) == Directive }
@@ -40,7 +41,8 @@ func (p *Package) findKernels(cfg Config) error {
 				if isDirective(c) {
 					errs = append(errs, p.addKernel(f, documented[group], c, cfg))
 				} else if nearDirective.MatchString(c.Text) {
-					errs = append(errs, p.Errorf(c.Pos(), "unknown directive; write %s, then any options after a space", Directive))
+					errs = append(errs,
+						p.Errorf(c.Pos(), "unknown directive; write %s, then any options after a space", Directive))
 				}
 			}
 		}
@@ -77,9 +79,11 @@ func (f *File) firstDirective() *ast.Comment {
 func (p *Package) addKernel(f *File, fn *ast.FuncDecl, c *ast.Comment, cfg Config) error {
 	switch {
 	case fn == nil:
-		return p.Errorf(c.Pos(), "%s marks no function; put it directly above a top-level func, with no blank line between", Directive)
+		return p.Errorf(c.Pos(),
+			"%s marks no function; put it directly above a top-level func, with no blank line between", Directive)
 	case fn.Recv != nil:
-		return p.Errorf(c.Pos(), "method %s cannot be a kernel; move its loop to a function and call that", fn.Name.Name)
+		return p.Errorf(c.Pos(), "method %s cannot be a kernel; move its loop to a function and call that",
+			fn.Name.Name)
 	case fn.Body == nil:
 		return p.Errorf(c.Pos(), "kernel %s has no body; write it in Go", fn.Name.Name)
 	case fn.Name.Name == "_" || fn.Name.Name == "init":
@@ -109,12 +113,15 @@ func (p *Package) addKernel(f *File, fn *ast.FuncDecl, c *ast.Comment, cfg Confi
 	case typeParams == 0 && len(options.Types) > 0:
 		return p.Errorf(c.Pos(), "%s is not generic; remove types=", fn.Name.Name)
 	case typeParams == 1 && len(options.Types) == 0:
-		return p.Errorf(c.Pos(), "generic kernel %s needs its types listed; add an option such as types=float32,float64", fn.Name.Name)
+		return p.Errorf(c.Pos(),
+			"generic kernel %s needs its types listed; add an option such as types=float32,float64", fn.Name.Name)
 	case typeParams > 1:
-		return p.Errorf(fn.Type.TypeParams.Pos(), "kernel %s has %d type parameters; use at most one", fn.Name.Name, typeParams)
+		return p.Errorf(fn.Type.TypeParams.Pos(), "kernel %s has %d type parameters; use at most one",
+			fn.Name.Name, typeParams)
 	}
 	if k.Name == fn.Name.Name {
-		return p.Errorf(fn.Name.Pos(), "the generated function would also be called %s; start the kernel's name with a lower-case letter, or choose another with name=", k.Name)
+		return p.Errorf(fn.Name.Pos(), "the generated function would also be called %s; "+
+			"start the kernel's name with a lower-case letter, or choose another with name=", k.Name)
 	}
 	k.Options, p.Kernels = options, append(p.Kernels, k)
 	return nil

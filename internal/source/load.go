@@ -98,7 +98,8 @@ func (cfg Config) read(fset *token.FileSet, listed *packages.Package) (*Package,
 		return p, err
 	}
 	if cfg.Out == "" && listed.Module != nil && !listed.Module.Main {
-		return nil, p.Errorf(p.Kernels[0].Decl.Pos(), "package %s is outside the main module; copy its kernels with -out DIR", p.Path)
+		return nil, p.Errorf(p.Kernels[0].Decl.Pos(), "package %s is outside the main module; "+
+			"copy its kernels with -out DIR", p.Path)
 	}
 	return p, errors.Join(p.checkNames(), p.checkNoCgo())
 }

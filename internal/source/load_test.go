@@ -107,7 +107,8 @@ func TestConstraints(t *testing.T) {
 	for _, f := range p.Files {
 		got[filepath.Base(f.Path)] = fmt.Sprint(f.Constraint)
 	}
-	want := map[string]string{"linux.go": "<nil>", "a_linux_arm64.go": "(fast || !js) && linux && arm64", "b_arm64.go": "arm64", "c.go": "fast"}
+	want := map[string]string{"linux.go": "<nil>", "a_linux_arm64.go": "(fast || !js) && linux && arm64",
+		"b_arm64.go": "arm64", "c.go": "fast"}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -143,9 +144,11 @@ func TestErrors(t *testing.T) {
 		{files{"k.go": head + "// kerngen:kernel\nfunc dot() {}"}, "k.go:2:1: unknown directive"},
 		{files{"k.go": head + "//kernelgen:kernel exact\nfunc dot() {}"}, "k.go:2:1: unknown directive"},
 		{files{"k.go": mark + "\nfunc Dot() {}"}, "k.go:3:6: the generated function would also be called Dot"},
-		{files{"k.go": dot + "var Dot int"}, "k.go:4:5: Dot clashes with the function generated for kernel dot (k.go:3:6)"},
+		{files{"k.go": dot + "var Dot int"},
+			"k.go:4:5: Dot clashes with the function generated for kernel dot (k.go:3:6)"},
 		{files{"k.go": dot, "k_test.go": head + "func DotVariants() {}"}, "k_test.go:2:6: DotVariants clashes"},
-		{files{"k.go": dot + "//kerngen:kernel\nfunc dotVariants() {}"}, "k.go:5:6: DotVariants would be generated for both"},
+		{files{"k.go": dot + "//kerngen:kernel\nfunc dotVariants() {}"},
+			"k.go:5:6: DotVariants would be generated for both"},
 		{files{"k.go": dot, "a.go": head + "func dot() {}"}, "k.go:3:6: dot is declared twice"},
 		{files{"k.go": mark + "\nfunc kernel() {}"}, "k.go:3:6: the generated name KernelVariants is reserved"},
 		{files{"k.go": dot + "type MakeAligned int"}, "k.go:4:6: the name MakeAligned is reserved"},
@@ -155,14 +158,18 @@ func TestErrors(t *testing.T) {
 		{files{"k.go": mark + " types=int\nfunc dot() {}"}, "k.go:2:1: dot is not generic"},
 		{files{"k.go": mark + "\nfunc dot[T any]() {}"}, "k.go:2:1: generic kernel dot needs its types"},
 		{files{"k.go": mark + " types=int\nfunc dot[T, U any]() {}"}, "k.go:3:9: kernel dot has 2 type parameters"},
-		{files{"k.go": mark + " types=float\nfunc dot[T any]() {}"}, "k.go:3:6: types= lists float, which is not a type"},
+		{files{"k.go": mark + " types=float\nfunc dot[T any]() {}"},
+			"k.go:3:6: types= lists float, which is not a type"},
 		{files{"k.go": mark + " types=int\nfunc dot[T float32]() {}"}, "k.go:3:6: int does not satisfy float32"},
 		{files{"k.go": mark + " types=byte,uint8\nfunc dot[T any]() {}"}, "k.go:3:6: types= lists uint8 twice"},
 		{files{"k.go": mark + "\nfunc dot() { Nope() }"}, "k.go:3:14: undefined: Nope"},
 		{files{"k.go": mark + "\nfunc dot() { Dot(1) }"}, "k.go:3:18: too many arguments"},
-		{files{"k.go": mark + "\nfunc dot(t T) { t.m() }", "t.go": head + "type T int\nfunc (T) m() { _ = c }\nconst c = nope"}, "t.go:4:11: undefined: nope"},
-		{files{"k.go": head + "import \"example.com/m/absent\"\n//kerngen:kernel\nfunc dot() { absent.F() }"}, "k.go:2:8: could not import example.com/m/absent"},
-		{files{"k.go": dot, "go.mod": "module m\ngo 1.22\n"}, "go.mod:1:1: generated code imports golang.org/x/sys/cpu"},
+		{files{"k.go": mark + "\nfunc dot(t T) { t.m() }", "t.go": head + "type T int\nfunc (T) m() { _ = c }\n" +
+			"const c = nope"}, "t.go:4:11: undefined: nope"},
+		{files{"k.go": head + "import \"example.com/m/absent\"\n//kerngen:kernel\nfunc dot() { absent.F() }"},
+			"k.go:2:8: could not import example.com/m/absent"},
+		{files{"k.go": dot, "go.mod": "module m\ngo 1.22\n"},
+			"go.mod:1:1: generated code imports golang.org/x/sys/cpu"},
 		{files{"k.go": dot, "go.mod": "module m\ngo 1.21\n"}, "go.mod:2:1: generated code needs Go 1.22"},
 	} {
 		t.Run(test.want, func(t *testing.T) {

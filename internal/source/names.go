@@ -13,7 +13,8 @@ const inputsPrefix = "kerngenInputs"
 
 var (
 	supportNames = []string{"KernelVariant", "KernelVariants", "MakeAligned"}
-	gpuNames     = []string{"GPUBuffer", "NewGPUBuffer", "GPUStatus", "GPUReport", "GPUOptions", "SetGPUOptions", "ErrNoGPU"}
+	gpuNames     = []string{"GPUBuffer", "NewGPUBuffer", "GPUStatus", "GPUReport", "GPUOptions", "SetGPUOptions",
+		"ErrNoGPU"}
 	// shadowable lists the predeclared names that generated code does without.
 	shadowable = []string{"min", "max", "clear", "print", "println"}
 )
@@ -74,13 +75,16 @@ func (p *Package) checkNames() error {
 			switch name, k := id.Name, owners[id.Name]; {
 			case k != nil && (slices.Contains(p.Files, f) || f.isTest() || k.File.Constraint == nil):
 				// Otherwise it may stand in for the kernel on other platforms.
-				errs = append(errs, p.Errorf(id.Pos(), "%s clashes with the function generated for kernel %s (%s); rename it, or give the kernel name=",
+				errs = append(errs, p.Errorf(id.Pos(), "%s clashes with the function generated for kernel %s (%s); "+
+					"rename it, or give the kernel name=",
 					name, k.Decl.Name.Name, p.Fset.Position(k.Decl.Name.Pos())))
 			case isReserved(name) && !strings.HasPrefix(name, inputsPrefix),
-				slices.Contains(gpuNames, name) && slices.ContainsFunc(p.Kernels, func(k *Kernel) bool { return k.Options.GPU }):
+				slices.Contains(gpuNames, name) &&
+					slices.ContainsFunc(p.Kernels, func(k *Kernel) bool { return k.Options.GPU }):
 				errs = append(errs, p.Errorf(id.Pos(), "the name %s is reserved for generated code; rename it", name))
 			case types.Universe.Lookup(name) != nil && !slices.Contains(shadowable, name):
-				errs = append(errs, p.Errorf(id.Pos(), "this declaration hides the predeclared %s, which generated code needs; rename it", name))
+				errs = append(errs, p.Errorf(id.Pos(), "this declaration hides the predeclared %s, "+
+					"which generated code needs; rename it", name))
 			}
 		}
 	}
@@ -88,7 +92,8 @@ func (p *Package) checkNames() error {
 }
 
 func isReserved(name string) bool {
-	return slices.Contains(supportNames, name) || strings.HasPrefix(name, "kerngen") || strings.HasPrefix(name, "Kerngen")
+	return slices.Contains(supportNames, name) ||
+		strings.HasPrefix(name, "kerngen") || strings.HasPrefix(name, "Kerngen")
 }
 
 // checkNoCgo looks in excluded files too, so that the answer does not depend on CGO_ENABLED.
@@ -96,7 +101,8 @@ func (p *Package) checkNoCgo() error {
 	for _, f := range p.filesOfAnyBuild() {
 		for _, spec := range f.Syntax.Imports {
 			if importPath(spec) == "C" {
-				return p.Errorf(spec.Pos(), "package %s uses cgo, and Go assembly cannot sit beside it; move the kernels to a package without cgo", p.Name)
+				return p.Errorf(spec.Pos(), "package %s uses cgo, and Go assembly cannot sit beside it; "+
+					"move the kernels to a package without cgo", p.Name)
 			}
 		}
 	}

@@ -43,7 +43,8 @@ func (p *Package) UsesImport(d *Decl, spec *ast.ImportSpec) bool {
 			qualified[n.Sel] = true
 		case *ast.Ident:
 			obj := p.Info.Uses[n]
-			if obj == name || name.Name() == "." && !qualified[n] && obj != nil && obj.Parent() == name.Imported().Scope() {
+			if obj == name ||
+				name.Name() == "." && !qualified[n] && obj != nil && obj.Parent() == name.Imported().Scope() {
 				return true
 			}
 		}
@@ -67,7 +68,8 @@ func (p *Package) walk(kernels []*Kernel) *walker {
 }
 
 func (w *walker) sorted() []*Decl {
-	return slices.SortedFunc(maps.Keys(w.needed), func(a, b *Decl) int { return cmp.Compare(a.Node.Pos(), b.Node.Pos()) })
+	byPos := func(a, b *Decl) int { return cmp.Compare(a.Node.Pos(), b.Node.Pos()) }
+	return slices.SortedFunc(maps.Keys(w.needed), byPos)
 }
 
 func (w *walker) visit(obj types.Object) {

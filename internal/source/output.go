@@ -37,7 +37,8 @@ func (cfg Config) placeOutput(p *Package) error {
 		return err
 	}
 	if m == nil {
-		return fmt.Errorf("%s is not inside a module; run go mod init and go get %s there or above it", cfg.Rel(dir), sysModule)
+		return fmt.Errorf("%s is not inside a module; run go mod init and go get %s there or above it",
+			cfg.Rel(dir), sysModule)
 	}
 	p.Path = m.ImportPath
 	return checkModule(cfg.Rel(m.file), m.text)
@@ -82,7 +83,8 @@ func checkModule(name string, data []byte) error {
 	}
 	var errs []error
 	fail := func(line *modfile.Line, format string, args ...any) {
-		errs = append(errs, fmt.Errorf("%s:%d:%d: %s", name, line.Start.Line, line.Start.LineRune, fmt.Sprintf(format, args...)))
+		problem := fmt.Sprintf(format, args...)
+		errs = append(errs, fmt.Errorf("%s:%d:%d: %s", name, line.Start.Line, line.Start.LineRune, problem))
 	}
 	const tooOld = "generated code needs Go %s or later; run go mod edit -go=%[1]s"
 	if mod.Go == nil {
@@ -91,7 +93,8 @@ func checkModule(name string, data []byte) error {
 		fail(mod.Go.Syntax, tooOld, oldestGo)
 	}
 	if !slices.ContainsFunc(mod.Require, func(r *modfile.Require) bool { return r.Mod.Path == sysModule }) {
-		fail(mod.Module.Syntax, "generated code imports %s/cpu, which this module does not require; run go get %[1]s", sysModule)
+		fail(mod.Module.Syntax, "generated code imports %s/cpu, which this module does not require; run go get %[1]s",
+			sysModule)
 	}
 	return errors.Join(errs...)
 }
@@ -107,14 +110,17 @@ func (cfg Config) checkOutDir(p *Package, dir string) error {
 		switch directive := f.firstDirective(); {
 		case f.isIgnored():
 		case directive != nil:
-			return p.Errorf(directive.Pos(), "-out %s has kernels of its own; choose another directory, or drop -out to generate in place", cfg.Out)
+			return p.Errorf(directive.Pos(),
+				"-out %s has kernels of its own; choose another directory, or drop -out to generate in place", cfg.Out)
 		case strings.TrimSuffix(name.Name, "_test") != p.Name:
-			return p.Errorf(name.Pos(), "-out %s holds package %s, but the kernels are in package %s; choose another directory", cfg.Out, name.Name, p.Name)
+			return p.Errorf(name.Pos(), "-out %s holds package %s, but the kernels are in package %s; "+
+				"choose another directory", cfg.Out, name.Name, p.Name)
 		}
 	}
 	p.beside = p.inEveryBuild(there.Others)
 	if p.Name == "main" && len(there.Others) == 0 {
-		return p.Errorf(p.Kernels[0].File.Syntax.Name.Pos(), "a copy of package main could be neither imported nor run; move the kernels to a package of their own")
+		return p.Errorf(p.Kernels[0].File.Syntax.Name.Pos(),
+			"a copy of package main could be neither imported nor run; move the kernels to a package of their own")
 	}
 	return nil
 }

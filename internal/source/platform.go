@@ -16,7 +16,8 @@ import (
 func (p *Package) PlatformConstant(n ast.Node) *ast.Ident {
 	for n := range ast.Preorder(n) {
 		if id, ok := n.(*ast.Ident); ok {
-			if c, ok := p.Info.Uses[id].(*types.Const); ok && (p.platformConstants[c] || p.isForeignPlatformConstant(c)) {
+			c, ok := p.Info.Uses[id].(*types.Const)
+			if ok && (p.platformConstants[c] || p.isForeignPlatformConstant(c)) {
 				return id
 			}
 		}
@@ -30,7 +31,8 @@ func (p *Package) isForeignPlatformConstant(c *types.Const) bool {
 		return false
 	}
 	return slices.Contains([]string{"runtime", "os", "syscall", "path/filepath"}, c.Pkg().Path()) ||
-		strings.HasPrefix(c.Pkg().Path(), sysModule+"/") || len(generated.ImpliedTags(filepath.Base(p.Fset.Position(c.Pos()).Filename))) > 0
+		strings.HasPrefix(c.Pkg().Path(), sysModule+"/") ||
+		len(generated.ImpliedTags(filepath.Base(p.Fset.Position(c.Pos()).Filename))) > 0
 }
 
 // findPlatformConstants notes the package's constants, local ones too, that derive from such a constant.

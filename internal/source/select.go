@@ -19,7 +19,8 @@ func (p *Package) Select(names []string) {
 	})
 	needed := p.NeedsToRun(named)
 	p.Kernels = slices.DeleteFunc(p.Kernels, func(k *Kernel) bool {
-		return !slices.Contains(named, k) && !slices.ContainsFunc(needed, func(d *Decl) bool { return p.callsGenerated(d, k) })
+		calls := func(d *Decl) bool { return p.callsGenerated(d, k) }
+		return !slices.Contains(named, k) && !slices.ContainsFunc(needed, calls)
 	})
 }
 

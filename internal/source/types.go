@@ -39,7 +39,8 @@ func (p *Package) checkTypes() error {
 	var errs []error
 	for _, k := range p.Kernels {
 		var ok bool
-		if k.Func, ok = p.Info.Defs[k.Decl.Name].(*types.Func); !ok || p.Types.Scope().Lookup(k.Decl.Name.Name) != k.Func {
+		k.Func, ok = p.Info.Defs[k.Decl.Name].(*types.Func)
+		if !ok || p.Types.Scope().Lookup(k.Decl.Name.Name) != k.Func {
 			return p.Errorf(k.Decl.Name.Pos(), "%s is declared twice; rename one", k.Decl.Name.Name)
 		}
 		k.Generated, _ = p.Types.Scope().Lookup(k.Name).(*types.Func)
@@ -88,7 +89,9 @@ func (p *Package) generatedStubs() ([]*ast.File, error) {
 		for i, decl := range stub.Decls {
 			if gen, ok := decl.(*ast.GenDecl); ok && gen.Tok == token.IMPORT {
 				decls = append(decls, gen)
-			} else if k := slices.IndexFunc(p.Kernels, func(k *Kernel) bool { return k.Decl == f.Syntax.Decls[i] }); k >= 0 {
+			} else if k := slices.IndexFunc(p.Kernels, func(k *Kernel) bool {
+				return k.Decl == f.Syntax.Decls[i]
+			}); k >= 0 {
 				fn := decl.(*ast.FuncDecl)
 				fn.Name.Name, fn.Body = p.Kernels[k].Name, nil
 				decls = append(decls, fn)
@@ -106,7 +109,8 @@ func (p *Package) resolveTypeArgs(k *Kernel) error {
 	for _, name := range k.Options.Types {
 		_, obj := p.Types.Scope().LookupParent(name, token.NoPos)
 		if _, ok := obj.(*types.TypeName); !ok {
-			return p.Errorf(pos, "types= lists %s, which is not a type; use a predeclared type or one of this package", name)
+			return p.Errorf(pos, "types= lists %s, which is not a type; use a predeclared type or one of this package",
+				name)
 		}
 		arg := obj.Type()
 		if _, err := types.Instantiate(nil, k.Func.Type(), []types.Type{arg}, true); err != nil {

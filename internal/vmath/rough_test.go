@@ -15,7 +15,8 @@ func TestPowRoughRoundsLikePow(t *testing.T) {
 		}
 		got, ok := PowRough64(x, y)
 		want := math.Pow(x, y)
-		if usual := math.Abs(want) > 1e-30 && math.Abs(want) < 1e30; usual && !ok || ok && math.Abs(got-want) > 0x1p-25*math.Abs(want) {
+		usual := math.Abs(want) > 1e-30 && math.Abs(want) < 1e30
+		if usual && !ok || ok && math.Abs(got-want) > 0x1p-25*math.Abs(want) {
 			t.Fatalf("PowRough64(%v, %v) = %v, %v; want %v to half a float32 ULP", x, y, got, ok, want)
 		}
 	}

@@ -91,7 +91,8 @@ func (l *kerngenLaunch) stage(mirrors []*kerngenMirror, args []kerngenArg) (word
 			continue
 		}
 		for _, m := range mirrors {
-			if offset := kerngenHostAddress(a.host) - kerngenHostAddress(m.bytes); 0 <= offset && offset < int64(len(m.bytes)) {
+			offset := kerngenHostAddress(a.host) - kerngenHostAddress(m.bytes)
+			if 0 <= offset && offset < int64(len(m.bytes)) {
 				a.mirror, a.origin = m, kerngenPlace{m.memory, offset}
 			}
 		}

@@ -24,7 +24,8 @@ type kerngenMirror struct {
 	hostStale, deviceStale bool
 }
 
-var kerngenErrFreed = errors.New("GPUBuffer has been freed") //nolint:staticcheck // the prefix is reserved for generated code
+//nolint:staticcheck // the prefix is reserved for generated code
+var kerngenErrFreed = errors.New("GPUBuffer has been freed")
 
 // NewGPUBuffer copies data to the device.
 func NewGPUBuffer[E any](data []E) (*GPUBuffer[E], error) {

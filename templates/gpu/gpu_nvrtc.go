@@ -47,7 +47,8 @@ func (c *kerngenCUDA) chooseCompiler() {
 		c.major, c.minor, c.version/1000, c.version%1000/10, errors.Join(reasons...)))
 }
 
-// kerngenLoadBuiltins loads the DLL beside NVRTC that it later asks for by name, which Windows would not look for there.
+// kerngenLoadBuiltins loads the DLL beside NVRTC that it later asks for by name,
+// which Windows would not look for there.
 func kerngenLoadBuiltins(nvrtc string) {
 	if folder := filepath.Dir(nvrtc); filepath.IsAbs(folder) {
 		names, _ := fs.Glob(os.DirFS(folder), "nvrtc-builtins64_*.dll")

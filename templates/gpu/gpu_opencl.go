@@ -115,7 +115,8 @@ func (c *kerngenOpenCL) largestGroup(kernels ...uintptr) int {
 	limits := []uint64{c.number(c.device, kerngenCLGroupSize), c.number(c.device, kerngenCLGroupSides)}
 	for _, kernel := range kernels {
 		var limit uint64
-		c.call("clGetKernelWorkGroupInfo", kernel, c.device, kerngenCLKernelGroup, 8, uintptr(unsafe.Pointer(&limit)), 0)
+		c.call("clGetKernelWorkGroupInfo", kernel, c.device, kerngenCLKernelGroup, 8, uintptr(unsafe.Pointer(&limit)),
+			0)
 		limits = append(limits, limit)
 	}
 	for _, limit := range limits {

@@ -33,7 +33,8 @@ func (b *kerngenBound) violation(got *kerngenOutcome) string {
 		return got.difference(b.want, nil)
 	}
 	problem := got.difference(b.want, func(part, cell int, c kerngenCell) bool {
-		if b.n > kerngenLongest/8 && b.want.parts[part].length > b.n/2 && kerngenCloseTo(c, b.want.parts[part].cell(cell)) {
+		long := b.n > kerngenLongest/8 && b.want.parts[part].length > b.n/2
+		if long && kerngenCloseTo(c, b.want.parts[part].cell(cell)) {
 			return true // long trials look for lost elements, and leave the last bits to short ones
 		}
 		return b.eventually(func() bool { return b.admits(part, cell, c) })
@@ -110,7 +111,8 @@ func (b *kerngenBound) disorder(got *kerngenOutcome) string {
 	for i := range got.parts {
 		if p := &got.parts[i]; i < len(b.ranges) && len(b.ranges[i]) == p.cells() {
 			for j := range p.cells() {
-				if move := p.move(j); move != 0 && !b.eventually(func() bool { return b.ranges[i][j].moves != move^3 }) {
+				move := p.move(j)
+				if move != 0 && !b.eventually(func() bool { return b.ranges[i][j].moves != move^3 }) {
 					before := j - len(p.layout.Slots)
 					return fmt.Sprintf("a running sum turns back: %s = %v and %s = %v",
 						p.cellName(before), p.cell(before), p.cellName(j), p.cell(j))

@@ -27,7 +27,8 @@ type kerngenChecker struct {
 }
 
 func kerngenNewChecker(t testing.TB, inputs *kerngenSupply) *kerngenChecker {
-	c := &kerngenChecker{t: t, oracle: inputs.oracle, inputs: inputs, traced: map[string]int{}, patterns: map[string]int{}}
+	c := &kerngenChecker{t: t, oracle: inputs.oracle, inputs: inputs,
+		traced: map[string]int{}, patterns: map[string]int{}}
 	input := kerngenNewImage(c.oracle.params, inputs.typical(c.oracle.workingSize()))
 	if trace := c.trace(input, 1<<26); trace != nil {
 		f := &trace.footprint

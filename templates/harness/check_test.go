@@ -93,7 +93,8 @@ func TestEveryEntryPointIsRunOrNamed(t *testing.T) {
 	k.entry = func(_, _ []int32) {}
 	k.extras = append(k.extras, kerngenExtra("TripleParallel", k.entry))
 	r := record(t, k)
-	if len(r.errors) != 2 || !strings.Contains(r.errors[0], "dispatch") || !strings.Contains(r.errors[1], "TripleParallel") {
+	if len(r.errors) != 2 || !strings.Contains(r.errors[0], "dispatch") ||
+		!strings.Contains(r.errors[1], "TripleParallel") {
 		t.Errorf("errors = %q, want one for the dispatcher and one for the extra", r.errors)
 	}
 	if !strings.Contains(r.logs[0], "avx512") {

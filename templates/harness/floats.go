@@ -24,7 +24,8 @@ func (c *kerngenChecker) tryFloats() {
 }
 
 // tryValues checks a trial in which a function gives the floats of some parts.
-func (c *kerngenChecker) tryValues(what string, n int, names []string, value func(p *kerngenPart, place, i int) float64) {
+func (c *kerngenChecker) tryValues(what string, n int, names []string,
+	value func(p *kerngenPart, place, i int) float64) {
 	s := kerngenSample{n: n, style: kerngenPositive, seed: c.trials}
 	c.check(c.withEdit(what, s, names, func(p *kerngenPart, place, i int) {
 		if cell := p.cell(i); cell.IsFloat() {
@@ -34,7 +35,8 @@ func (c *kerngenChecker) tryValues(what string, n int, names []string, value fun
 }
 
 func (c *kerngenChecker) tryFloatScalars() {
-	for _, name := range kerngenSpread(c.editable(func(p *kerngenPart) bool { return !p.isMany() && p.hasFloat() }), 8) {
+	isScalar := func(p *kerngenPart) bool { return !p.isMany() && p.hasFloat() }
+	for _, name := range kerngenSpread(c.editable(isScalar), 8) {
 		for _, v := range append([]float64{1, -1}, kerngenSpecials...) {
 			value := func(*kerngenPart, int, int) float64 { return v }
 			c.tryValues("a special "+name, c.oracle.shortSize(), []string{name}, value)
@@ -186,7 +188,9 @@ func (c *kerngenChecker) tryRegrouping(buffers []string) {
 		}
 		if c.oracle.products {
 			try("factors near 1", func(kerngenCell, int) float64 { return 0.9 + r.unit()/5 })
-			try("large factors after a zero", func(_ kerngenCell, i int) float64 { return math.Min(float64(i), 1) * 1e30 })
+			try("large factors after a zero", func(_ kerngenCell, i int) float64 {
+				return math.Min(float64(i), 1) * 1e30
+			})
 			try("a subnormal factor among ones", func(cell kerngenCell, i int) float64 {
 				return math.Max(math.Min(float64(i), 1), kerngenPower(cell, -0.98))
 			})

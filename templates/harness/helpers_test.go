@@ -52,7 +52,8 @@ func passes[F any](t *testing.T, name string, traits kerngenTraits, source F, va
 // fails checks that the first error mentions want.
 func fails[F any](t *testing.T, name, want string, traits kerngenTraits, source F, variants ...F) {
 	t.Run(name, func(t *testing.T) {
-		if r := record(t, row(traits, source, variants...)); len(r.errors) == 0 || !strings.Contains(r.errors[0], want) {
+		r := record(t, row(traits, source, variants...))
+		if len(r.errors) == 0 || !strings.Contains(r.errors[0], want) {
 			t.Errorf("errors = %q, want one with %q", r.errors, want)
 		}
 	})

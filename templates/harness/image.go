@@ -39,7 +39,9 @@ func kerngenNewImage(names []string, args []reflect.Value) *kerngenImage {
 			buffers = append(buffers, kerngenBlock{p.data, p.layout.Align})
 		}
 	}
-	sort.Slice(buffers, func(i, j int) bool { return kerngenAddress(buffers[i].data) < kerngenAddress(buffers[j].data) })
+	sort.Slice(buffers, func(i, j int) bool {
+		return kerngenAddress(buffers[i].data) < kerngenAddress(buffers[j].data)
+	})
 	for _, b := range buffers {
 		index, offset := im.locate(kerngenAddress(b.data))
 		if index < 0 {

@@ -75,12 +75,14 @@ func kerngenFindInputs(o *kerngenOracle) (*kerngenSupply, error) {
 	switch {
 	case !s.supplier.IsValid():
 		if s.recipes = kerngenFindRecipes(o); s.recipes == nil {
-			return nil, fmt.Errorf("%s: on every guessed input the source panicked, ran on, or did nothing observable. %s", o.name, remedy)
+			return nil, fmt.Errorf("%s: on every guessed input the source panicked, ran on, "+
+				"or did nothing observable. %s", o.name, remedy)
 		}
 	case s.supplier.Type() != reflect.FuncOf([]reflect.Type{reflect.TypeFor[int]()}, params, false):
 		return nil, fmt.Errorf("%s: kerngenInputs was given a %v. %s", o.name, s.supplier.Type(), remedy)
 	case !s.active():
-		return nil, fmt.Errorf("%s: on every input from kerngenInputs the source panicked, ran on, or did nothing observable", o.name)
+		return nil, fmt.Errorf("%s: on every input from kerngenInputs the source panicked, ran on, "+
+			"or did nothing observable", o.name)
 	}
 	return s, nil
 }

@@ -21,7 +21,8 @@ type kerngenNamed[F any] struct {
 }
 
 // kerngenRow and kerngenExtra let a table leave F to type inference.
-func kerngenRow[F any](source, entry F, variants func() KernelVariants[F], traits kerngenTraits, extras ...kerngenNamed[F]) kerngenKernel[F] {
+func kerngenRow[F any](source, entry F, variants func() KernelVariants[F], traits kerngenTraits,
+	extras ...kerngenNamed[F]) kerngenKernel[F] {
 	return kerngenKernel[F]{traits, source, entry, variants, extras}
 }
 

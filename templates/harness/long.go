@@ -146,7 +146,8 @@ func (c *kerngenChecker) weightOfLast(recipe, n, seed int) float64 {
 		odd.eachOutput(input, func(part, cell int) {
 			if part >= len(even.parts) || cell >= even.parts[part].cells() {
 				change = 1
-			} else if a, b := odd.parts[part].cell(cell), even.parts[part].cell(cell); !a.Same(b) && kerngenFinite(b.Value()) {
+			} else if a, b := odd.parts[part].cell(cell), even.parts[part].cell(cell); !a.Same(b) &&
+				kerngenFinite(b.Value()) {
 				relative := math.Abs(a.Value()-b.Value()) / (math.Abs(a.Value()) + math.Abs(b.Value()))
 				if !a.IsFloat() || math.IsNaN(relative) {
 					relative = 1

@@ -49,7 +49,8 @@ func (f *kerngenFaults) Errorf(format string, args ...any) {
 
 // kerngenProbed completes what the tuner is told of a kernel. entries are its forms for threads and the GPU.
 func kerngenProbed[F any](t testing.TB, k kerngenKernel[F], repeat func(F, []any, int), inlined func([]any, int),
-	counted F, trips []int64, best, usual *int, pickedAt *int64, told kerngentuner.Kernel, entries ...kerngenNamed[F]) kerngentuner.Kernel {
+	counted F, trips []int64, best, usual *int, pickedAt *int64,
+	told kerngentuner.Kernel, entries ...kerngenNamed[F]) kerngentuner.Kernel {
 	p := &kerngenProbe[F]{k, repeat, inlined, counted, trips, best, usual, pickedAt, nil,
 		map[kerngentiming.Placement]*kerngenMemory{}, map[string]F{kerngentiming.Dispatch: k.entry}}
 	for _, v := range append(k.variants()[1:], k.variants()[0]) {

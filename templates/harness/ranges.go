@@ -34,7 +34,8 @@ func kerngenValueAt(c kerngenCell, rank int64) float64 {
 
 // kerngenCloseTo reports whether two finite floats are a few ULP apart.
 func kerngenCloseTo(c, d kerngenCell) bool {
-	return c.IsFloat() && math.Abs(c.Value()-d.Value()) <= 16*kerngenFormatOf(c).unit*math.Abs(d.Value()) && kerngenFinite(d.Value())
+	margin := 16 * kerngenFormatOf(c).unit * math.Abs(d.Value())
+	return c.IsFloat() && math.Abs(c.Value()-d.Value()) <= margin && kerngenFinite(d.Value())
 }
 
 // move is 1 if a float is above its like in the previous element, 2 if it is below, and otherwise 0.
@@ -106,7 +107,8 @@ func (r *kerngenRange) admits(c kerngenCell) bool {
 	low, high, margin := kerngenValueAt(c, r.low), kerngenValueAt(c, r.high), r.spread(c)
 	size := math.Max(-low, high)
 	if c.IsFloat() && kerngenFinite(size) {
-		margin -= 2 * (4 + kerngenOwnULP) * kerngenFormatOf(c).ulp(size) // the few values of a narrow range have all been met
+		// The few values of a narrow range have all been met.
+		margin -= 2 * (4 + kerngenOwnULP) * kerngenFormatOf(c).ulp(size)
 	}
 	if margin >= size/2 {
 		margin *= 1000 // no digit is significant, as near a pole or in a chaotic iteration

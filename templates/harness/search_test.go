@@ -11,7 +11,8 @@ import (
 func reaches[F any](t *testing.T, name string, depth int, kernel func(skip func(i int) bool) F) {
 	source := kernel(func(int) bool { return false })
 	passes(t, name, kerngenTraits{depth: depth}, source, source)
-	fails(t, name+" broken", "variant v0", kerngenTraits{depth: depth}, source, kernel(func(i int) bool { return i == 17 }))
+	broken := kernel(func(i int) bool { return i == 17 })
+	fails(t, name+" broken", "variant v0", kerngenTraits{depth: depth}, source, broken)
 }
 
 // each calls body for the indices in [from, to) that are not skipped.

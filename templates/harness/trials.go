@@ -56,7 +56,8 @@ func (c *kerngenChecker) tryLengths() {
 func (c *kerngenChecker) trySpecialValues() {
 	styles := []kerngenStyle{kerngenSpecial, kerngenNeedle, kerngenExtreme}
 	for seed := range 24 {
-		trial := c.trial(0, kerngenSample{n: c.oracle.workingSize() - seed/2, style: styles[seed/2%len(styles)], seed: seed})
+		sample := kerngenSample{n: c.oracle.workingSize() - seed/2, style: styles[seed/2%len(styles)], seed: seed}
+		trial := c.trial(0, sample)
 		trial.risky = true
 		c.check(trial)
 	}

@@ -8,8 +8,9 @@ import (
 
 // kerngenCanRun reports whether variants may run at all. They assume the memory
 // layout of a little-endian 64-bit machine that allows unaligned accesses.
-const kerngenCanRun = !kerngenChecked && (runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64" || runtime.GOARCH == "loong64" ||
-	runtime.GOARCH == "ppc64le" || runtime.GOARCH == "riscv64" || runtime.GOARCH == "wasm")
+const kerngenCanRun = !kerngenChecked &&
+	(runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64" || runtime.GOARCH == "loong64" ||
+		runtime.GOARCH == "ppc64le" || runtime.GOARCH == "riscv64" || runtime.GOARCH == "wasm")
 
 // kerngenNever is the wait of a loop whose fast path has nothing more to offer.
 const kerngenNever = math.MaxInt
@@ -54,7 +55,8 @@ func kerngenOffset(p, q unsafe.Pointer) int64 { return int64(uintptr(p) - uintpt
 // headers are size bytes at rows, from the one at offset first to that at last.
 // It returns -1 if those do not all exist, or if one has bytes between the
 // offsets low and high from other.
-func kerngenRows(rows unsafe.Pointer, size, first, last int64, other unsafe.Pointer, low, high, elementSize int64) int64 {
+func kerngenRows(rows unsafe.Pointer, size, first, last int64,
+	other unsafe.Pointer, low, high, elementSize int64) int64 {
 	const header = int64(unsafe.Sizeof([]byte(nil)))
 	if first < 0 || first%header != 0 || first > last || last > size-header {
 		return -1

@@ -39,11 +39,13 @@ func (list KernelVariants[F]) For(n int) KernelVariant[F] {
 
 // kerngenList builds a kernel's list. The dispatcher uses variant best(n) for
 // a loop of n iterations, if n is at least shortest.
-func kerngenList[F any](names []string, available []bool, best func(n int) int, shortest int, source F, variant func(int) F) KernelVariants[F] {
+func kerngenList[F any](names []string, available []bool, best func(n int) int, shortest int,
+	source F, variant func(int) F) KernelVariants[F] {
 	list := make(KernelVariants[F], len(names))
 	for i := range list {
 		i := i
-		list[i] = KernelVariant[F]{names[i], available[i], source, func(n int) bool { return i == best(n) && n >= shortest }}
+		serves := func(n int) bool { return i == best(n) && n >= shortest }
+		list[i] = KernelVariant[F]{names[i], available[i], source, serves}
 		if i > 0 && available[i] {
 			list[i].Func = variant(i)
 		}

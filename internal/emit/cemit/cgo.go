@@ -50,7 +50,8 @@ func Cgo(f *unit.File) (map[string][]byte, error) {
 		p.routine(r)
 		wrappers.WriteString(wrapper(r))
 	}
-	platform := plan.Platforms[slices.IndexFunc(plan.Platforms, func(p plan.Platform) bool { return p.Has(plan.CVector) })]
+	hasVectors := func(p plan.Platform) bool { return p.Has(plan.CVector) }
+	platform := plan.Platforms[slices.IndexFunc(plan.Platforms, hasVectors)]
 	text := fmt.Sprintf(cgoFile, f.Header(platform.Constraint), generated.CgoDir, &p.text, &wrappers)
 	if !strings.Contains(wrappers.String(), "unsafe.Pointer") {
 		text = strings.Replace(text, `import "unsafe"`, "", 1)
@@ -58,7 +59,8 @@ func Cgo(f *unit.File) (map[string][]byte, error) {
 	formatted, err := format.Source([]byte(text))
 	return map[string][]byte{
 		path.Join(generated.CgoDir, f.Prefix+".go"): formatted,
-		path.Join(generated.CgoDir, "kerngen.h"):    []byte(generated.Header + "\n\n" + cgoHeader + "\n" + commonHeader),
+		path.Join(generated.CgoDir, "kerngen.h"): []byte(generated.Header + "\n\n" +
+			cgoHeader + "\n" + commonHeader),
 	}, err
 }
 

@@ -176,7 +176,8 @@ func (p *gridPrinter) tiles(loop *ir.Value) {
 	p.line("for (u64 base = 0; base < %s; base += TILE) {", limit)
 	for i, load := range p.Shared {
 		tile, own := fmt.Sprint("tile", i), "ACROSS"
-		if cells[load] = tile + "[DOWN][step]"; slices.Contains(analysis.Polys{}.Of(load.Args[1]).Factors(), p.Columns.Counter()) {
+		cells[load] = tile + "[DOWN][step]"
+		if slices.Contains(analysis.Polys{}.Of(load.Args[1]).Factors(), p.Columns.Counter()) {
 			cells[load], own = tile+"[step][ACROSS]", "DOWN"
 		}
 		p.line("%s = base + %s < %s ? base + %[2]s : base;", counter, own, limit)

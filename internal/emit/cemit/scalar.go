@@ -28,7 +28,8 @@ var floatFormulas = map[ir.Op]string{
 	ir.OpMathMin: "$a == -as_f32(0x7f800000u) ? $a : $b == -as_f32(0x7f800000u) ? $b : MIN$w($a, $b)",
 	ir.OpMathMax: "$a == as_f32(0x7f800000u) ? $a : $b == as_f32(0x7f800000u) ? $b : MAX$w($a, $b)",
 	ir.OpLesser:  "$a < $b ? $a : $b", ir.OpGreater: "$a > $b ? $a : $b",
-	ir.OpAbs: "MATH$w(fabs)($a)", ir.OpSqrt: "MATH$w(sqrt)($a)", ir.OpFloor: "MATH$w(floor)($a)", ir.OpCeil: "MATH$w(ceil)($a)",
+	ir.OpAbs: "MATH$w(fabs)($a)", ir.OpSqrt: "MATH$w(sqrt)($a)", ir.OpFloor: "MATH$w(floor)($a)",
+	ir.OpCeil:  "MATH$w(ceil)($a)",
 	ir.OpTrunc: "MATH$w(trunc)($a)", ir.OpRoundEven: "MATH$w(rint)($a)",
 	ir.OpFMA: "MATH$w(fma)($a, $b, $c)", ir.OpMulAdd: "MATH$w(fma)($a, $b, $c)",
 	ir.OpTwoProducts: "(f32)((f64)$a * $b + (f64)$c * $d)",
@@ -37,11 +38,13 @@ var floatFormulas = map[ir.Op]string{
 var intFormulas = map[ir.Op]string{
 	ir.OpDiv: "$b == 0 ? 0 : $a / $b", ir.OpRem: "$b == 0 ? 0 : $a % $b",
 	ir.OpShl: "$b < $w ? $a << $b : 0", ir.OpShr: "$b < $w ? $a >> $b : 0",
-	ir.OpMin: "$A < $B ? $a : $b", ir.OpMax: "$A > $B ? $a : $b", ir.OpLesser: "$A < $B ? $a : $b", ir.OpGreater: "$A > $B ? $a : $b",
-	ir.OpAbs: "$A < 0 ? -$a : $a", ir.OpAbsDiff: "$A < $B ? $b - $a : $a - $b",
+	ir.OpMin: "$A < $B ? $a : $b", ir.OpMax: "$A > $B ? $a : $b", ir.OpLesser: "$A < $B ? $a : $b",
+	ir.OpGreater: "$A > $B ? $a : $b",
+	ir.OpAbs:     "$A < 0 ? -$a : $a", ir.OpAbsDiff: "$A < $B ? $b - $a : $a - $b",
 	ir.OpAverage:  "((i64)$A + $B + 1) >> 1",
 	ir.OpPopCount: "POPCOUNT($a)", ir.OpTrailingZeros: "POPCOUNT((u$w)(~$a & ($a - 1)))",
-	ir.OpLeadingZeros: "$a == 0 ? $w : CLZ($a) - (64 - $w)", ir.OpByteSwap: "swap_bytes($a) >> (64 - $w)", ir.OpReciprocal: "reciprocal($a)",
+	ir.OpLeadingZeros: "$a == 0 ? $w : CLZ($a) - (64 - $w)", ir.OpByteSwap: "swap_bytes($a) >> (64 - $w)",
+	ir.OpReciprocal: "reciprocal($a)",
 }
 
 var signedFormulas = map[ir.Op]string{
@@ -100,7 +103,8 @@ func apply(op ir.Op, k ir.Kind, args ...string) string {
 		// In a wider type than it needs, gcc 12 vectorises a signed product as an unsigned one.
 		text = fmt.Sprintf("(%s)$A * $B >> $w", spell(ir.Scalar(k.Resized(max(2*k.Size(), 4)))))
 	case op == ir.OpAddSat || op == ir.OpSubSat:
-		text = fmt.Sprintf("CLAMP((i64)$A %s $B, %d, %d)", map[ir.Op]string{ir.OpAddSat: "+", ir.OpSubSat: "-"}[op], k.Least(), k.Greatest())
+		operator := map[ir.Op]string{ir.OpAddSat: "+", ir.OpSubSat: "-"}[op]
+		text = fmt.Sprintf("CLAMP((i64)$A %s $B, %d, %d)", operator, k.Least(), k.Greatest())
 	case k.IsSigned():
 		text = cmp.Or(signedFormulas[op], intFormulas[op])
 	default:

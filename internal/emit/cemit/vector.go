@@ -73,12 +73,14 @@ func (p *printer) vector(v *ir.Value) {
 	case ir.OpReduce:
 		all := p.variable(p.typeOf(x), p.names[x])
 		for half := n / 2; half > 0; half /= 2 {
-			p.line("LANES(%d) %s[l] = %s;", half, all, apply(ir.Op(v.Imm), v.Kind(), all+"[l]", fmt.Sprintf("%s[l + %d]", all, half)))
+			combined := apply(ir.Op(v.Imm), v.Kind(), all+"[l]", fmt.Sprintf("%s[l + %d]", all, half))
+			p.line("LANES(%d) %s[l] = %s;", half, all, combined)
 		}
 		p.define(v, all+"[0]")
 	case ir.OpScan:
 		p.define(v, p.names[x])
-		p.line("LANES(%d) %s[l + 1] = %s;", n-1, p.names[v], apply(ir.Op(v.Imm), v.Kind(), p.lane(v, "l + 1"), p.lane(v, "l")))
+		combined := apply(ir.Op(v.Imm), v.Kind(), p.lane(v, "l + 1"), p.lane(v, "l"))
+		p.line("LANES(%d) %s[l + 1] = %s;", n-1, p.names[v], combined)
 	case ir.OpSumInto, ir.OpDotInto:
 		var factors []string
 		for _, factor := range v.Args[1:] {
@@ -125,7 +127,8 @@ func (p *printer) wholeVector(v *ir.Value) string {
 		return convertVector(p.names[x], from, t)
 	case v.Op == ir.OpSelect:
 		bits := t.With(ir.Signed(t.Kind.Size()))
-		return fmt.Sprintf("BLEND(%s, %s, %s, %s, %s)", held(t), held(bits), p.as(bits, x), p.as(t, v.Args[1]), p.as(t, y))
+		mask := p.as(bits, x)
+		return fmt.Sprintf("BLEND(%s, %s, %s, %s, %s)", held(t), held(bits), mask, p.as(t, v.Args[1]), p.as(t, y))
 	case constantShifts[v.Op] != "" && y.Op == ir.OpConst:
 		return fmt.Sprintf("(%s)(%s)", held(t), expand(constantShifts[v.Op], t, []string{p.names[x], p.names[y]}))
 	case operators[v.Op] == "" || v.Op == ir.OpDiv && v.Kind().IsInt():

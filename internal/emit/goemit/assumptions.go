@@ -40,7 +40,8 @@ func Assertions(u *unit.File) (map[string][]byte, error) {
 	}
 	name := f.Prefix + "_assert.go"
 	directive := "//line " + name + " is stale; generate again with kerngen gen"
-	intro := jen.Comment("The fast paths have these values and types built in. If one changes, the compiler says:").Line().
+	intro := jen.Comment("The fast paths have these values and types built in. If one changes, the compiler says:").
+		Line().
 		Comment(directive + ":1:1").Line()
 	text, err := f.render(wordsOf64Bits, slices.Insert(decls, 0, jen.Code(intro)))
 	if err != nil {

@@ -157,8 +157,11 @@ func (d *driver) assignOutputs(g *jen.Group, results []*ir.Value) {
 			value = jen.Complex(value, d.value(own[1]))
 		}
 		if out.Remainder {
-			variables, values = append(variables, jen.Id(out.Expr)), append(values, jen.Id(out.Expr).Index(jen.Len(jen.Id(out.Expr)).Op("-").Int().Call(value).Op(":")))
-		} else if own[0].Op != ir.OpInput || out.Leaves == 2 || d.names[own[0]] != fmt.Sprintf("%s(%s)", own[0].Kind(), out.Expr) {
+			dropped := jen.Len(jen.Id(out.Expr)).Op("-").Int().Call(value)
+			variables = append(variables, jen.Id(out.Expr))
+			values = append(values, jen.Id(out.Expr).Index(dropped.Op(":")))
+		} else if own[0].Op != ir.OpInput || out.Leaves == 2 ||
+			d.names[own[0]] != fmt.Sprintf("%s(%s)", own[0].Kind(), out.Expr) {
 			variables, values = append(variables, jen.Id(out.Expr)), append(values, jen.Id(out.Type).Call(value))
 		}
 	}
@@ -172,13 +175,15 @@ func (d *driver) backOff(done jen.Code) []jen.Code {
 		return []jen.Code{jen.Null(), jen.Break()}
 	}
 	delay := jen.Id(delayVar(d.loop.Number))
-	return []jen.Code{jen.List(jen.Id(waitVar(d.loop.Number)), delay).Op("=").Id("kerngenBackOff").Call(delay, done), jen.Break()}
+	backOff := jen.List(jen.Id(waitVar(d.loop.Number)), delay).Op("=").Id("kerngenBackOff").Call(delay, done)
+	return []jen.Code{backOff, jen.Break()}
 }
 
 // shortCallsFirst orders a driver so that its first Stop, which ends short
 // calls, waits for nothing that it does not need.
 func shortCallsFirst(b *ir.Block) []*ir.Value {
-	return opt.NeededFirst(b.Values, func(v *ir.Value) bool { return v.HasEffect() || v.Op == ir.OpPool || v.Op == ir.OpLoop })
+	isRoot := func(v *ir.Value) bool { return v.HasEffect() || v.Op == ir.OpPool || v.Op == ir.OpLoop }
+	return opt.NeededFirst(b.Values, isRoot)
 }
 
 func (d *driver) statement(g *jen.Group, v *ir.Value) {

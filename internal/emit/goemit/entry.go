@@ -104,11 +104,13 @@ func (e entry) variants() jen.Code {
 			shortest = loop.Nest.MinLen
 		}
 	}
-	call := jen.Func().Params(jen.Id(variantVar).Int()).Id(funcType).Block(jen.Return(jen.Id(funcType).Block(e.forward(jen.Id(variantVar)))))
+	closure := jen.Id(funcType).Block(e.forward(jen.Id(variantVar)))
+	call := jen.Func().Params(jen.Id(variantVar).Int()).Id(funcType).Block(jen.Return(closure))
 	return jen.Commentf("%sVariants lists the implementations of %[1]s.", e.Name).Line().
 		Func().Id(e.Name + "Variants" + e.sig.TypeParams).Params().Id("KernelVariants").Index(jen.Id(funcType)).Block(
 		jen.Return(jen.Id("kerngenList").Custom(lines("(", ")"),
-			jen.Index().String().Values(names...), jen.Id(e.availableName()).Index(jen.Op(":")), e.picker(), jen.Lit(shortest),
+			jen.Index().String().Values(names...), jen.Id(e.availableName()).Index(jen.Op(":")), e.picker(),
+			jen.Lit(shortest),
 			e.instance(e.Source), call)))
 }
 
@@ -154,7 +156,8 @@ func (e entry) insertions(loops []*unit.Loop, attempts func(*jen.Group, []*unit.
 	insertions := map[int]generated.Insertion{}
 	for _, loop := range loops {
 		if _, made := insertions[loop.Number]; !made {
-			insertions[loop.Number] = e.insertion(loop.Number, loop.Site.Cond, func(g *jen.Group) { attempts(g, numbered(loops, loop.Number)) })
+			top := func(g *jen.Group) { attempts(g, numbered(loops, loop.Number)) }
+			insertions[loop.Number] = e.insertion(loop.Number, loop.Site.Cond, top)
 		}
 	}
 	return insertions
@@ -199,7 +202,8 @@ func (e entry) copy() jen.Code {
 		insertions[number] = in
 	}
 	body, helpers := e.Copy(fastHelpers, insertions)
-	return jen.Commentf("%s is %s with a fast path at the top of its loops. The fast path does the", e.copyName(), e.Source).Line().
+	const comment = "%s is %s with a fast path at the top of its loops. The fast path does the"
+	return jen.Commentf(comment, e.copyName(), e.Source).Line().
 		Comment("iterations that it can prove safe, and leaves the rest to the loop itself.").Line().
 		Func().Id(e.copyName() + e.sig.TypeParams + e.signature(variantVar+" int")).BlockFunc(func(g *jen.Group) {
 		e.shortcut(g)

@@ -12,19 +12,22 @@ import (
 )
 
 var operators = map[ir.Op]string{
-	ir.OpAdd: "+", ir.OpSub: "-", ir.OpMul: "*", ir.OpDiv: "/", ir.OpRem: "%", ir.OpAnd: "&", ir.OpOr: "|", ir.OpXor: "^",
+	ir.OpAdd: "+", ir.OpSub: "-", ir.OpMul: "*", ir.OpDiv: "/", ir.OpRem: "%", ir.OpAnd: "&", ir.OpOr: "|",
+	ir.OpXor:    "^",
 	ir.OpAndNot: "&^", ir.OpEq: "==", ir.OpLt: "<", ir.OpLe: "<=",
 }
 
 var logicalOperators = map[ir.Op]string{ir.OpAnd: "&&", ir.OpOr: "||", ir.OpXor: "!=", ir.OpAndNot: "&& !"}
 
 var mathFunctions = map[ir.Op]string{
-	ir.OpAbs: "Abs", ir.OpSqrt: "Sqrt", ir.OpFloor: "Floor", ir.OpCeil: "Ceil", ir.OpTrunc: "Trunc", ir.OpRoundEven: "RoundToEven", ir.OpFMA: "FMA",
+	ir.OpAbs: "Abs", ir.OpSqrt: "Sqrt", ir.OpFloor: "Floor", ir.OpCeil: "Ceil", ir.OpTrunc: "Trunc",
+	ir.OpRoundEven: "RoundToEven", ir.OpFMA: "FMA",
 	ir.OpMathMin: "Min", ir.OpMathMax: "Max",
 }
 
 var bitsFunctions = map[ir.Op]string{
-	ir.OpPopCount: "OnesCount", ir.OpLeadingZeros: "LeadingZeros", ir.OpTrailingZeros: "TrailingZeros", ir.OpByteSwap: "ReverseBytes",
+	ir.OpPopCount: "OnesCount", ir.OpLeadingZeros: "LeadingZeros", ir.OpTrailingZeros: "TrailingZeros",
+	ir.OpByteSwap: "ReverseBytes",
 }
 
 // operand returns v ready to stand beside an operator.
@@ -32,9 +35,10 @@ func (p *printer) operand(v *ir.Value) *jen.Statement {
 	for p.names[v] == "" && (v.Op == ir.OpSplat || v.Op == ir.OpExtract) {
 		v = v.Args[0]
 	}
+	compound := []ir.Op{ir.OpShl, ir.OpShr, ir.OpInRange, ir.OpMulAdd, ir.OpNeg, ir.OpAbsDiff}
 	switch _, infix := operators[v.Op]; {
 	case p.names[v] != "":
-	case infix || v.Op == ir.OpNot && v.Args[0].Op == ir.OpLt || slices.Contains([]ir.Op{ir.OpShl, ir.OpShr, ir.OpInRange, ir.OpMulAdd, ir.OpNeg, ir.OpAbsDiff}, v.Op):
+	case infix || v.Op == ir.OpNot && v.Args[0].Op == ir.OpLt || slices.Contains(compound, v.Op):
 		return jen.Parens(p.value(v))
 	}
 	return p.value(v)
@@ -80,7 +84,8 @@ func (p *printer) constant(v *ir.Value) *jen.Statement {
 	if f := v.Kind().Decode(v.Imm); v.Imm == 0 || f != 0 && !math.IsNaN(f) && !math.IsInf(f, 0) {
 		return as(v.Kind(), jen.Op(strconv.FormatFloat(f, 'g', -1, int(v.Kind().Bits()))))
 	}
-	return p.qualified("math", fmt.Sprintf("Float%dfrombits", v.Kind().Bits())).Call(jen.Op(fmt.Sprintf("%#x", uint64(v.Imm))))
+	bits := jen.Op(fmt.Sprintf("%#x", uint64(v.Imm)))
+	return p.qualified("math", fmt.Sprintf("Float%dfrombits", v.Kind().Bits())).Call(bits)
 }
 
 // expression returns the formula of a pure value.
@@ -118,7 +123,9 @@ func (p *printer) expression(v *ir.Value) *jen.Statement {
 	case k.IsFloat() && (mathFunctions[v.Op] != "" || v.Op == ir.OpMath):
 		return p.mathCall(v)
 	case bitsFunctions[v.Op] != "":
-		return as(k, p.qualified("math/bits", fmt.Sprint(bitsFunctions[v.Op], k.Bits())).Call(p.converted(ir.Unsigned(k.Size()), x)))
+		name := fmt.Sprint(bitsFunctions[v.Op], k.Bits())
+		count := p.qualified("math/bits", name).Call(p.converted(ir.Unsigned(k.Size()), x))
+		return as(k, count)
 	}
 	return p.rarer(v, x, y)
 }
@@ -171,7 +178,9 @@ func (p *printer) rarer(v, x, y *ir.Value) *jen.Statement {
 	case ir.OpMulAdd:
 		return p.operand(x).Op("*").Add(p.operand(v.Args[1])).Op("+").Add(p.operand(y))
 	case ir.OpTwoProducts:
-		times := func(a, b *ir.Value) *jen.Statement { return p.converted(ir.F64, a).Op("*").Add(p.converted(ir.F64, b)) }
+		times := func(a, b *ir.Value) *jen.Statement {
+			return p.converted(ir.F64, a).Op("*").Add(p.converted(ir.F64, b))
+		}
 		return as(k, times(x, v.Args[1]).Op("+").Add(times(v.Args[2], y)))
 	case ir.OpInRange:
 		return p.converted(ir.U64, x).Op("<").Add(p.converted(ir.U64, y))
@@ -213,7 +222,8 @@ func (p *printer) conversion(v *ir.Value) *jen.Statement {
 	case from == ir.Ptr:
 		panic("Go cannot hold an address as an integer, since the stack may move")
 	case v.Op == ir.OpBitcast && to.IsFloat():
-		return p.qualified("math", fmt.Sprintf("Float%dfrombits", to.Bits())).Call(p.converted(ir.Unsigned(to.Size()), x))
+		fromBits := p.qualified("math", fmt.Sprintf("Float%dfrombits", to.Bits()))
+		return fromBits.Call(p.converted(ir.Unsigned(to.Size()), x))
 	case v.Op == ir.OpBitcast && from.IsFloat():
 		return as(to, p.qualified("math", fmt.Sprintf("Float%dbits", to.Bits())).Call(p.value(x)))
 	}

@@ -124,7 +124,8 @@ func (f *file) pureGo(r *unit.Routine) jen.Code {
 }
 
 func describe(r *unit.Routine) *jen.Statement {
-	return jen.Commentf("%s is loop %d as %s: %s.", r.Name, r.Loop.Number, r.Plan.ISA, strings.Join(r.Notes, "; ")).Line()
+	notes := strings.Join(r.Notes, "; ")
+	return jen.Commentf("%s is loop %d as %s: %s.", r.Name, r.Loop.Number, r.Plan.ISA, notes).Line()
 }
 
 // builtFor names the constant that says whether a kernel's code for a platform is in the build.
@@ -133,7 +134,8 @@ func builtFor(k *unit.Kernel, platform plan.Platform) string {
 }
 
 // perPlatform returns each kernel's constant for a platform, and something for each of its routines.
-func (f *file) perPlatform(platform plan.Platform, built bool, routine func(r *unit.Routine) jen.Code) (decls []jen.Code) {
+func (f *file) perPlatform(platform plan.Platform, built bool,
+	routine func(r *unit.Routine) jen.Code) (decls []jen.Code) {
 	for _, k := range f.Kernels {
 		routines := k.Routines(platform.Has)
 		if len(routines) > 0 {
@@ -150,7 +152,8 @@ func (f *file) declarations(platform plan.Platform) []jen.Code {
 	return f.perPlatform(platform, true, func(r *unit.Routine) jen.Code {
 		sig := r.Loop.Nest.Signature()
 		if !slices.ContainsFunc(platform.ISAs, plan.ISA.IsC) {
-			return describe(r).Comment("//").Line().Comment("//go:noescape").Line().Func().Id(r.Name).Id(sig.Declaration())
+			return describe(r).Comment("//").Line().Comment("//go:noescape").Line().
+				Func().Id(r.Name).Id(sig.Declaration())
 		}
 		callee := f.qualified(path.Join(f.Path, generated.CgoDir), r.Exported())
 		return describe(r).Func().Id(r.Name).Id(sig.Declaration()).Block(jen.Return(callee.Call(ids(sig.Names)...)))
@@ -160,6 +163,7 @@ func (f *file) declarations(platform plan.Platform) []jen.Code {
 // stubs stand in for routines that the build lacks. No variant that calls one is available.
 func (f *file) stubs(platform plan.Platform) []jen.Code {
 	return f.perPlatform(platform, false, func(r *unit.Routine) jen.Code {
-		return jen.Func().Id(r.Name).Id(r.Loop.Nest.Signature().Declaration()).Block(jen.Panic(jen.Lit("not in this build")))
+		body := jen.Panic(jen.Lit("not in this build"))
+		return jen.Func().Id(r.Name).Id(r.Loop.Nest.Signature().Declaration()).Block(body)
 	})
 }

@@ -31,12 +31,15 @@ func (f *file) gpu() (decls []jen.Code) {
 		}
 		e := entry{f, k, k.Signature}
 		begin := jen.New(jen.Id("kerngenGPUCall")).Dot("begin").Call()
+		forward := e.forwardTo(e.gpuCopyName(), begin, jen.Id(e.bestName()))
+		const comment = "%sGPU does what %s does, on the GPU if there is one. It copies the slices there and back."
 		decls = append(decls,
-			jen.Commentf("%sGPU does what %s does, on the GPU if there is one. It copies the slices there and back.", k.Name, k.Source).Line().
-				Func().Id(k.Name+"GPU"+e.sig.TypeParams+e.signature()).Block(e.forwardTo(e.gpuCopyName(), begin, jen.Id(e.bestName()))),
+			jen.Commentf(comment, k.Name, k.Source).Line().
+				Func().Id(k.Name+"GPU"+e.sig.TypeParams+e.signature()).Block(forward),
 			e.onGPU(), e.gpuCopy())
 		for _, l := range k.Launched {
-			fields := jen.Dict{jen.Id("headers"): jen.Op("&").Id("kerngenGPUHeaders"), jen.Id("source"): jen.Id("`\n" + l.Source + "`")}
+			fields := jen.Dict{jen.Id("headers"): jen.Op("&").Id("kerngenGPUHeaders"),
+				jen.Id("source"): jen.Id("`\n" + l.Source + "`")}
 			if words := len(l.Grid.Body.Body.Last().Args); words > 0 {
 				fields[jen.Id("words")] = jen.Lit(words)
 			}
@@ -83,8 +86,10 @@ func (e entry) onGPU() jen.Code {
 	} else if e.HostReads {
 		fields = append(fields, jen.Id("hostReads: true"))
 	}
-	return jen.Commentf("%sOnGPU is like %[1]sGPU, for data that stays on the device. It fails if the device does.", e.Name).Line().
-		Func().Id(e.Name + "OnGPU" + e.sig.TypeParams).Params(jen.Id(strings.Join(params, ", "))).Params(ids(append(results, errVar+" error"))...).Block(
+	const comment = "%sOnGPU is like %[1]sGPU, for data that stays on the device. It fails if the device does."
+	return jen.Commentf(comment, e.Name).Line().
+		Func().Id(e.Name + "OnGPU" + e.sig.TypeParams).Params(jen.Id(strings.Join(params, ", "))).
+		Params(ids(append(results, errVar+" error"))...).Block(
 		slices.Concat([]jen.Code{
 			jen.Id(callVar).Op(":= &").Id("kerngenGPUCall").Values(fields...),
 			jen.Defer().Id(callVar).Dot("end").Call(jen.Op("&").Id(errVar)),
@@ -109,8 +114,10 @@ func (e entry) gpuCopy() jen.Code {
 		}
 		insertions[first.Number], flags = in, append(flags, flag)
 	}
-	return jen.Commentf("%s is %s with a launch at the top of its loops. The CPU does what that leaves.", e.gpuCopyName(), e.Source).Line().
-		Func().Id(e.gpuCopyName() + e.sig.TypeParams + e.signature(callVar+" *kerngenGPUCall", variantVar+" int")).BlockFunc(func(g *jen.Group) {
+	signature := e.signature(callVar+" *kerngenGPUCall", variantVar+" int")
+	const comment = "%s is %s with a launch at the top of its loops. The CPU does what that leaves."
+	return jen.Commentf(comment, e.gpuCopyName(), e.Source).Line().
+		Func().Id(e.gpuCopyName() + e.sig.TypeParams + signature).BlockFunc(func(g *jen.Group) {
 		if len(flags) > 0 {
 			g.Var().List(ids(flags)...).Bool()
 		}

@@ -21,7 +21,8 @@ func (e entry) once(loops []*unit.Loop) string {
 	for _, loop := range loops {
 		if loop.Nest.Once != nil && loop.Site.Cond != "" && !loop.Backup {
 			d := e.newDriver(e.Kernel, loop, loop.Nest.Once, valueVar)
-			attempts = append(attempts, jen.If(d.applies().Op("&&").Parens(jen.Id(loop.Site.Cond))).BlockFunc(func(g *jen.Group) {
+			condition := d.applies().Op("&&").Parens(jen.Id(loop.Site.Cond))
+			attempts = append(attempts, jen.If(condition).BlockFunc(func(g *jen.Group) {
 				d.unless(g, shortCallsFirst(d.fn.Body))
 			}))
 		}

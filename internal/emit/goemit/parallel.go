@@ -27,7 +27,9 @@ const (
 
 // blockUnits are the iterations that fill whole strips or tiles under the usual
 // plans, and the fewest that run at about full speed.
-var blockUnits = map[ir.Role]struct{ whole, least int }{ir.Sequential: {1, 1}, ir.Jammed: {12, 1}, ir.Vectorised: {192, 96}}
+var blockUnits = map[ir.Role]struct{ whole, least int }{
+	ir.Sequential: {1, 1}, ir.Jammed: {12, 1}, ir.Vectorised: {192, 96},
+}
 
 // parallel returns NameParallel, and the copy of the kernel behind it.
 func (e entry) parallel() jen.Code {
@@ -43,13 +45,17 @@ func (e entry) parallel() jen.Code {
 		in.First, in.Done = e.onceUnlessSplit(numbered(e.Loops, number)), doneLabel(number)
 		insertions[number] = in
 	}
-	return declaration.Commentf("%sParallel does what %[1]s does, and shares a long loop among up to GOMAXPROCS", e.Name).Line().
+	signature := e.signature(variantVar+" int", thresholdVar+" int64")
+	always := generated.AlwaysSplit(e.Name)
+	const comment = "%sParallel does what %[1]s does, and shares a long loop among up to GOMAXPROCS"
+	return declaration.Commentf(comment, e.Name).Line().
 		Comment("goroutines. Its results do not depend on how many there are.").Line().
 		Func().Id(e.Name+"Parallel"+e.sig.TypeParams+e.signature()).Block(call(threshold)).Line().Line().
-		Commentf("%s splits every loop that it can, however short, for the tests.", generated.AlwaysSplit(e.Name)).Line().
-		Func().Id(generated.AlwaysSplit(e.Name)+e.sig.TypeParams+e.signature()).Block(call(jen.Lit(0))).Line().Line().
-		Commentf("%s is %s, but splits a loop that it expects to take %s picoseconds.", name, e.copyName(), thresholdVar).Line().
-		Func().Id(name + e.sig.TypeParams + e.signature(variantVar+" int", thresholdVar+" int64")).BlockFunc(func(g *jen.Group) {
+		Commentf("%s splits every loop that it can, however short, for the tests.", always).Line().
+		Func().Id(always+e.sig.TypeParams+e.signature()).Block(call(jen.Lit(0))).Line().Line().
+		Commentf("%s is %s, but splits a loop that it expects to take %s picoseconds.",
+			name, e.copyName(), thresholdVar).Line().
+		Func().Id(name + e.sig.TypeParams + signature).BlockFunc(func(g *jen.Group) {
 		if e.Short != "" && !slices.ContainsFunc(e.Shared, e.outlastsShort) {
 			e.leaveToSource(g, jen.Id(e.Short).Op("&&").Id(thresholdVar).Op("> 0"))
 		}
@@ -106,7 +112,8 @@ func (d *driver) sharePanels(g *jen.Group, loop *ir.Value) {
 	step := loop.Counter().Next().Args[1-slices.Index(loop.Counter().Next().Args, loop.Counter())]
 	steps := jen.Parens(d.operand(loop.Limit()).Op("-").Lit(1)).Op("/").Add(d.operand(step)).Op("+").Lit(1)
 	g.If(d.operand(step).Op("<").Add(d.operand(loop.Limit()))).BlockFunc(func(g *jen.Group) {
-		g.Id(blocksVar).Op(":=").Id("kerngenCut").Call(steps, jen.Lit(int(d.loop.Nest.Panel)), jen.Id(thresholdVar), jen.Lit(1), jen.Lit(1))
+		panel := jen.Lit(int(d.loop.Nest.Panel))
+		g.Id(blocksVar).Op(":=").Id("kerngenCut").Call(steps, panel, jen.Id(thresholdVar), jen.Lit(1), jen.Lit(1))
 		if d.loop.Footprint != nil {
 			d.checkAccessible(g, d.kernel, d.loop, "int64(kerngenNever)")
 			leaveFaultsToPlain(g, jen.Break())
@@ -123,8 +130,10 @@ func (d *driver) sharePanels(g *jen.Group, loop *ir.Value) {
 				}
 			}
 		}
-		g.Id(blocksVar).Dot("run").Call(jen.Func().Params(jen.Id("_").Int(), jen.List(ids([]string{fromVar, leftVar})...).Int64()).Block(
-			jen.For(jen.Empty(), jen.Id(leftVar).Op(">").Lit(0), jen.List(ids([]string{fromVar, leftVar})...).Op("=").List(jen.Id(fromVar).Op("+").Lit(1), jen.Id(leftVar).Op("-").Lit(1))).
+		span := jen.List(ids([]string{fromVar, leftVar})...)
+		advance := jen.Add(span).Op("=").List(jen.Id(fromVar).Op("+").Lit(1), jen.Id(leftVar).Op("-").Lit(1))
+		g.Id(blocksVar).Dot("run").Call(jen.Func().Params(jen.Id("_").Int(), jen.Add(span).Int64()).Block(
+			jen.For(jen.Empty(), jen.Id(leftVar).Op(">").Lit(0), advance).
 				BlockFunc(func(g *jen.Group) {
 					d.declare(g, loop.Counter(), jen.Id(fromVar).Op("*").Add(d.operand(step)))
 					d.statements(g, loop.Body.Values)
@@ -172,7 +181,8 @@ func (s splitter) assign(g *jen.Group, fn *ir.Func, extra ...string) {
 }
 
 func (s splitter) fastPath() *unit.Loop {
-	if i := slices.IndexFunc(s.Loops, func(l *unit.Loop) bool { return l.Number == s.Number && l.TypeName == s.TypeName }); i >= 0 {
+	isSame := func(l *unit.Loop) bool { return l.Number == s.Number && l.TypeName == s.TypeName }
+	if i := slices.IndexFunc(s.Loops, isSame); i >= 0 {
 		return s.Loops[i]
 	}
 	return nil
@@ -182,7 +192,8 @@ func (s splitter) fastPath() *unit.Loop {
 func (s splitter) ifShort(then jen.Code) *jen.Statement {
 	guard, values := s.printerOf(s.Split.Guard, "G", thresholdVar), shortCallsFirst(s.Split.Guard.Body)
 	short := slices.IndexFunc(values, func(v *ir.Value) bool { return v.Op == ir.OpStop })
-	return jen.If(guard.evaluable(jen.Id("kerngenCanRun")).Op("&&").Parens(jen.Id(s.Site.Cond))).BlockFunc(func(g *jen.Group) {
+	condition := guard.evaluable(jen.Id("kerngenCanRun")).Op("&&").Parens(jen.Id(s.Site.Cond))
+	return jen.If(condition).BlockFunc(func(g *jen.Group) {
 		guard.statements(g, values[:short])
 		g.If(guard.value(values[short].Args[0])).Block(then)
 	})
@@ -227,7 +238,8 @@ func (s splitter) write(g *jen.Group) {
 
 // eachEnd returns the header of a loop over the states in which the blocks ended.
 func eachEnd() *jen.Statement {
-	return jen.For(jen.List(jen.Id("_"), jen.Id(endVar)).Op(":=").Range().Id(endsVar).Index(jen.Op(":").Id(blocksVar).Dot("count")))
+	ends := jen.Id(endsVar).Index(jen.Op(":").Id(blocksVar).Dot("count"))
+	return jen.For(jen.List(jen.Id("_"), jen.Id(endVar)).Op(":=").Range().Add(ends))
 }
 
 // checkSum leaves the whole loop to one thread if the blocks' parts of a sum do not add up to a finite number.
@@ -260,7 +272,8 @@ func (s splitter) share(g *jen.Group, carries bool) {
 	shadow(g, copies)
 	discard(g, s.Range.Unread)
 	if s.Lookahead != nil {
-		g.Id(blocksVar).Op("=").Id(blocksVar).Dot("upToStop").Call(jen.Func().Params(jen.List(ids([]string{fromVar, leftVar})...).Int64()).Bool().BlockFunc(func(g *jen.Group) {
+		stops := jen.Func().Params(jen.List(ids([]string{fromVar, leftVar})...).Int64()).Bool()
+		g.Id(blocksVar).Op("=").Id(blocksVar).Dot("upToStop").Call(stops.BlockFunc(func(g *jen.Group) {
 			s.begin(g)
 			discard(g, s.assigned())
 			s.ranged(g, s.Lookahead)
@@ -295,7 +308,8 @@ func (s splitter) share(g *jen.Group, carries bool) {
 // assigned lists the variables that hold the state.
 func (s splitter) assigned() (names []string) {
 	for _, out := range s.Site.Outputs {
-		if name, _, _ := strings.Cut(out.Expr, "."); !slices.Contains(names, name) && slices.Contains(s.Range.Variables, name) {
+		name, _, _ := strings.Cut(out.Expr, ".")
+		if !slices.Contains(names, name) && slices.Contains(s.Range.Variables, name) {
 			names = append(names, name)
 		}
 	}

@@ -24,7 +24,8 @@ type printer struct {
 }
 
 func (f *file) newPrinter(fn *ir.Func, prefix string, inputs []string) *printer {
-	p := &printer{file: f, prefix: prefix, users: fn.Users(), names: map[*ir.Value]string{}, slots: map[*ir.Value][]string{}}
+	p := &printer{file: f, prefix: prefix, users: fn.Users(),
+		names: map[*ir.Value]string{}, slots: map[*ir.Value][]string{}}
 	for i, in := range fn.Inputs {
 		p.names[in] = inputs[i]
 	}
@@ -73,7 +74,8 @@ func (p *printer) inlined(v *ir.Value) bool {
 	case ir.OpConst, ir.OpResult, ir.OpSplat, ir.OpExtract:
 		return true
 	}
-	return v.Pure() && !v.Reads() && len(users) == 1 && users[0].Block == v.Block && users[0].Op != ir.OpLoop && users[0].Op != ir.OpCall
+	local := len(users) == 1 && users[0].Block == v.Block
+	return v.Pure() && !v.Reads() && local && users[0].Op != ir.OpLoop && users[0].Op != ir.OpCall
 }
 
 // statements writes some values of one block.
@@ -116,7 +118,8 @@ func (p *printer) statements(g *jen.Group, values []*ir.Value) {
 func (p *printer) computed(g *jen.Group, v *ir.Value) {
 	// Go refuses, among constants, what the IR left unfolded because it is not defined everywhere.
 	if last := len(v.Args) - 1; v.Op.Lanewise() && v.Args[last].Op == ir.OpConst && p.names[v.Args[last]] == "" &&
-		(v.Args[0].Op == ir.OpConst || v.Op == ir.OpDiv && v.Kind().IsFloat() && v.Kind().Decode(v.Args[last].Imm) == 0) {
+		(v.Args[0].Op == ir.OpConst ||
+			v.Op == ir.OpDiv && v.Kind().IsFloat() && v.Kind().Decode(v.Args[last].Imm) == 0) {
 		p.declare(g, v.Args[last], p.expression(v.Args[last]))
 		p.declare(g, v, p.expression(v))
 		delete(p.names, v.Args[last])
@@ -145,7 +148,8 @@ func (p *printer) element(v *ir.Value) *jen.Statement {
 	if v.Disp != 0 {
 		offset.Op(fmt.Sprintf("%+d", v.Disp))
 	}
-	return jen.Op("*").Parens(jen.Op("*").Id(k.GoType())).Call(p.qualified("unsafe", "Add").Call(p.value(v.Args[0]), offset))
+	address := p.qualified("unsafe", "Add").Call(p.value(v.Args[0]), offset)
+	return jen.Op("*").Parens(jen.Op("*").Id(k.GoType())).Call(address)
 }
 
 func (p *printer) choice(g *jen.Group, v *ir.Value) {

@@ -22,12 +22,14 @@ func (f *file) probe(k *unit.Kernel) []jen.Code {
 	}
 	body, helpers := e.Copy("counted", counters)
 	const args, count = generated.LocalPrefix + "Args", generated.LocalPrefix + "Count"
+	inlined := jen.Func().Id(e.copyName() + "_inlined" + e.sig.TypeParams)
+	counted := jen.Func().Id(e.copyName() + "_counted" + e.sig.TypeParams + e.signature())
 	return []jen.Code{
 		jen.Var().Id(trips).Index(jen.Lit(1 + slices.Max(k.Probed))).Int64(),
-		jen.Func().Id(e.copyName()+"_counted"+e.sig.TypeParams+e.signature()).Block(jen.Const().Id(variantVar).Op("=").Lit(0), jen.Id(body)),
+		counted.Block(jen.Const().Id(variantVar).Op("=").Lit(0), jen.Id(body)),
 		jen.Id(helpers),
 		jen.Var().Id(sink).Index().Any(),
-		jen.Func().Id(e.copyName()+"_inlined"+e.sig.TypeParams).Params(jen.Id(args).Index().Any(), jen.Id(count).Int()).BlockFunc(func(g *jen.Group) {
+		inlined.Params(jen.Id(args).Index().Any(), jen.Id(count).Int()).BlockFunc(func(g *jen.Group) {
 			var passed, results []string
 			for i, p := range e.sig.Params {
 				name := fmt.Sprint(generated.LocalPrefix, "P", i)

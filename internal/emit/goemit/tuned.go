@@ -56,9 +56,10 @@ func (e entry) best() jen.Code {
 			g.Lit(cpu).Op(":").Values(start, jen.Index().Int().Values(needs...))
 		}
 	})
+	available := jen.Id(e.availableName()).Index(jen.Op(":"))
 	return jen.Var().Id(usualName(e.Kernel)).Op("=").Add(usual).Line().Line().
 		Commentf("%s follows kerngen.tune.json on the CPUs that it lists.", e.bestName()).Line().
-		Var().Id(e.bestName()).Op("=").Id("kerngenTuned").Call(jen.Id(e.availableName()).Index(jen.Op(":")), jen.Id(usualName(e.Kernel)), table)
+		Var().Id(e.bestName()).Op("=").Id("kerngenTuned").Call(available, jen.Id(usualName(e.Kernel)), table)
 }
 
 // threshold returns the picoseconds from which NameParallel splits, and any declaration that they need.
@@ -72,7 +73,8 @@ func (e entry) threshold() (value jen.Code, declaration *jen.Statement) {
 	for cpu, threshold := range e.Thresholds {
 		byCPU[jen.Lit(cpu)] = picoseconds(threshold)
 	}
-	return jen.Id(name), jen.Var().Id(name).Op("=").Id("kerngenTunedThreshold").Call(usual, jen.Map(jen.String()).Int64().Values(byCPU)).Line().Line()
+	table := jen.Map(jen.String()).Int64().Values(byCPU)
+	return jen.Id(name), jen.Var().Id(name).Op("=").Id("kerngenTunedThreshold").Call(usual, table).Line().Line()
 }
 
 // chooseVariant replaces a negative variant with the one for a length. after
@@ -111,7 +113,8 @@ func (e entry) picker() jen.Code {
 		}
 		g.Id(variantVar).Op(":=").Id(e.bestName())
 		for _, loop := range e.instances() {
-			choice := chooseVariant(e.Kernel, loop.TypeName, jen.Int64().Call(jen.Id("n")), func(*jen.Group, *unit.Range) {})
+			length := jen.Int64().Call(jen.Id("n"))
+			choice := chooseVariant(e.Kernel, loop.TypeName, length, func(*jen.Group, *unit.Range) {})
 			if loop.TypeKind != ir.Void {
 				choice = jen.If(isInstance(e.sig.TypeName, loop.TypeKind)).Block(choice)
 			}

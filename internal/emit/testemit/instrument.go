@@ -153,7 +153,8 @@ func (c *copier) renamed(n ast.Node) string {
 	switch v, isVar := obj.(*types.Var); {
 	case global && obj.Pkg() != c.pkg.Types: // imported with a dot
 		return c.qualified(obj)
-	case !global && strings.HasPrefix(id.Name, "kerngen") && (obj == nil || obj.Parent() != nil || isVar && !v.IsField()):
+	case !global && strings.HasPrefix(id.Name, "kerngen") &&
+		(obj == nil || obj.Parent() != nil || isVar && !v.IsField()):
 		return "_" + id.Name // it could hide a hook
 	}
 	return id.Name

@@ -18,7 +18,8 @@ func (c *copier) findNaNBits() {
 			case "math.Float32frombits", "math.Float64frombits", "math.Abs", "math.Inf":
 			case "":
 				if arithmeticHooks[op] != "" && mayBe(c.info.TypeOf(x), types.IsFloat|types.IsComplex) ||
-					(c.builtin(call) == "min" || c.builtin(call) == "max") && mayBe(c.info.TypeOf(call), types.IsFloat) {
+					(c.builtin(call) == "min" || c.builtin(call) == "max") &&
+						mayBe(c.info.TypeOf(call), types.IsFloat) {
 					computing = append(computing, n)
 				}
 			default:

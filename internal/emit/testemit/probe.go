@@ -26,17 +26,20 @@ func Probe(pkgName, tuner, specs string, rows []Probed) ([]byte, error) {
 				hooks := jen.Dict{}
 				var entries []jen.Code
 				if r.Parallel {
-					hooks[jen.Id("Threshold")], hooks[jen.Id("DidSplit")] = jen.Id("&"+own+"_threshold"), jen.Id("&kerngenDidSplit")
+					hooks[jen.Id("Threshold")] = jen.Id("&" + own + "_threshold")
+					hooks[jen.Id("DidSplit")] = jen.Id("&kerngenDidSplit")
 					entries = append(entries, r.extra(timing.Parallel, r.Name+"Parallel"))
 				}
 				if r.GPU {
 					report := jen.Qual(tuner, "GPUReport")
-					hooks[jen.Id("GPUStatus")] = jen.Func().Params().Add(report).Block(jen.Return(report.Clone().Call(jen.Id("GPUStatus").Call())))
+					status := report.Clone().Call(jen.Id("GPUStatus").Call())
+					hooks[jen.Id("GPUStatus")] = jen.Func().Params().Add(report).Block(jen.Return(status))
 					entries = append(entries, r.extra(timing.GPU, r.Name+"GPU"))
 				}
 				g.Id("kerngenProbed").Call(jen.Id("kerngenT"), r.variable(), r.repeaterName(),
 					jen.Id(r.instance(own+"_inlined")), jen.Id(r.instance(own+"_counted")), jen.Id(own+"_trips[:]"),
-					jen.Id("&"+own+"_best"), jen.Id("&"+own+"_usual"), jen.Id("&kerngenPickedAt"), jen.Qual(tuner, "Kernel").Values(hooks), jen.List(entries...))
+					jen.Id("&"+own+"_best"), jen.Id("&"+own+"_usual"), jen.Id("&kerngenPickedAt"),
+					jen.Qual(tuner, "Kernel").Values(hooks), jen.List(entries...))
 			}
 		}))
 	return render("", f)

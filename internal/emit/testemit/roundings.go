@@ -43,7 +43,8 @@ func (c *copier) rounding(n ast.Node) string {
 	if op == token.ILLEGAL || !mayBe(c.info.TypeOf(x), types.IsFloat|types.IsComplex) {
 		return ""
 	}
-	if t := c.info.TypeOf(x); (op == token.EQL || op == token.NEQ) && types.Identical(t, c.info.TypeOf(y)) && numeric(t) {
+	t := c.info.TypeOf(x)
+	if (op == token.EQL || op == token.NEQ) && types.Identical(t, c.info.TypeOf(y)) && numeric(t) {
 		return fmt.Sprintf("kerngenCompare(%s, %s, %s) %s 0", c.site(""), c.text(x), c.text(y), op)
 	}
 	hook, flags := arithmeticHooks[op], ""

@@ -91,7 +91,8 @@ func GPUFile(pkgName, header string, rows []Row, declared ...string) ([]byte, er
 		}
 		f.Add(r.test("GPU", declared,
 			jen.Defer().Id("kerngenWatchGPU").Call(jen.Id("t"), launches).Call(),
-			jen.Id("kerngenTest").Call(jen.Id("t"), r.variable().Dot("only").Call(jen.Lit(name), jen.Id(r.instance(name))))))
+			jen.Id("kerngenTest").Call(jen.Id("t"),
+				r.variable().Dot("only").Call(jen.Lit(name), jen.Id(r.instance(name))))))
 	}
 	return render(header, f)
 }
@@ -111,7 +112,8 @@ func render(header string, f *jen.File) ([]byte, error) {
 }
 
 func (r Row) test(suffix string, declared []string, body ...jen.Code) jen.Code {
-	return jen.Func().Id(free("Test"+r.identifier()+suffix, declared)).Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(body...).Line()
+	name := free("Test"+r.identifier()+suffix, declared)
+	return jen.Func().Id(name).Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(body...).Line()
 }
 
 func (r Row) variable() *jen.Statement     { return jen.Id("kerngenRowOf" + r.identifier()) }
@@ -220,7 +222,8 @@ func (r Row) repeater() jen.Code {
 	for i := range r.Results {
 		results = append(results, jen.Id(fmt.Sprint("R", i)))
 	}
-	body = append(body, jen.For(jen.Empty(), jen.Id("count").Op(">").Lit(0), jen.Id("count").Op("--")).Block(jen.Id("f").Call(args...)))
+	loop := jen.For(jen.Empty(), jen.Id("count").Op(">").Lit(0), jen.Id("count").Op("--"))
+	body = append(body, loop.Block(jen.Id("f").Call(args...)))
 	declaration := jen.Func().Add(r.repeaterName())
 	if typeParams = append(typeParams, results...); len(typeParams) > 0 {
 		declaration.Types(jen.List(typeParams...).Any())

@@ -19,7 +19,8 @@ var (
 		{Name: "Sum", Source: "sum", TypeArg: "float32", ParamNames: []string{"x"}, Results: 1, Depth: 1,
 			Liberties: testemit.Liberties{Regroups: true}},
 		{Name: "Sum", Source: "sum", TypeArg: "int8", ParamNames: []string{"x"}, Results: 1, Depth: 1},
-		{Name: "Shift", Source: "shift", ParamNames: []string{"_", "x"}, Variadic: true, Depth: 1, Extras: []string{"ShiftParallel"}},
+		{Name: "Shift", Source: "shift", ParamNames: []string{"_", "x"}, Variadic: true, Depth: 1,
+			Extras: []string{"ShiftParallel"}},
 	}
 )
 
@@ -37,7 +38,8 @@ func userModule(t *testing.T) (dir string) {
 	variants := check(os.ReadFile("../../../templates/support/variants.go"))
 	files["variants.go"] = regexp.MustCompile(`(?m)^package support`).ReplaceAll(variants, []byte("package user"))
 	files["variants.go"] = append(files["variants.go"], "\nconst kerngenChecked = false\n"...)
-	files["kernels_test.go"] = check(testemit.File("user", &constraint.NotExpr{X: &constraint.TagExpr{Tag: "omit"}}, rows, declared...))
+	omit := &constraint.NotExpr{X: &constraint.TagExpr{Tag: "omit"}}
+	files["kernels_test.go"] = check(testemit.File("user", omit, rows, declared...))
 	dir = t.TempDir()
 	for name, text := range files {
 		check(nil, os.WriteFile(filepath.Join(dir, name), text, 0o666))

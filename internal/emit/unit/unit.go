@@ -108,7 +108,7 @@ type Routine struct {
 	Notes    []string // what became of each vectorised loop
 	Vector   *ir.Func
 	Machine  *machine.Function // of assembly
-	Features []string          // of assembly, or of C on amd64: the fields of package cpu that it needs, such as "X86.HasAVX2"
+	Features []string          // the fields of package cpu that assembly, or C on amd64, needs: "X86.HasAVX2"
 }
 
 // Compiled returns the loops that have routines.

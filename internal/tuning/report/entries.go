@@ -11,20 +11,25 @@ import (
 
 // entryTables compares Name with NameParallel and NameGPU, where those were timed.
 func (k kernel) entryTables() (tables []table) {
-	threads := table{Title: fmt.Sprintf("Threads, up to %d", k.Entries.Threads), Head: []string{"n", "Bytes", "One thread, µs", "Threads, µs", "Speed"},
+	threads := table{Title: fmt.Sprintf("Threads, up to %d", k.Entries.Threads),
+		Head: []string{"n", "Bytes", "One thread, µs", "Threads, µs", "Speed"},
 		Note: k.verdict(timing.Parallel, "Threads stay ahead of one")}
-	gpu := table{Title: "GPU, " + k.Entries.Device, Head: []string{"n", "Sent", "Fetched", "Upload, µs", "Kernel, µs", "Download, µs", "Call, µs", "Speed"},
-		Note: k.verdict(timing.GPU, "With transfers, the device stays ahead of the CPU") + " Speed is that of the whole call over the CPU's best, with any threads."}
+	gpu := table{Title: "GPU, " + k.Entries.Device,
+		Head: []string{"n", "Sent", "Fetched", "Upload, µs", "Kernel, µs", "Download, µs", "Call, µs", "Speed"},
+		Note: k.verdict(timing.GPU, "With transfers, the device stays ahead of the CPU") + " Speed is that of the " +
+			"whole call over the CPU's best, with any threads."}
 	micros := func(nanos float64) string { return number(nanos / 1000) }
 	for _, p := range k.entryRows() {
 		best := p.Nanos(timing.Dispatch, timing.Aligned)
 		if nanos := p.Nanos(timing.Parallel, timing.Aligned); nanos > 0 {
-			threads.add(fmt.Sprint(p.N), byteSize(float64(p.Footprint)), micros(best), micros(nanos), speedUp(best, nanos))
+			size := byteSize(float64(p.Footprint))
+			threads.add(fmt.Sprint(p.N), size, micros(best), micros(nanos), speedUp(best, nanos))
 			best = min(best, nanos)
 		}
 		if nanos, d := p.Nanos(timing.GPU, timing.Aligned), p.Device; nanos > 0 {
 			gpu.add(fmt.Sprint(p.N), byteSize(float64(d.UploadBytes)), byteSize(float64(d.DownloadBytes)),
-				micros(float64(d.Upload)), micros(float64(d.Kernel)), micros(float64(d.Download)), micros(nanos), speedUp(best, nanos))
+				micros(float64(d.Upload)), micros(float64(d.Kernel)), micros(float64(d.Download)), micros(nanos),
+				speedUp(best, nanos))
 		}
 	}
 	return slices.DeleteFunc([]table{threads, gpu}, func(t table) bool { return t.Rows == nil })

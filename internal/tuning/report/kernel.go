@@ -25,7 +25,8 @@ func anyVariant(plan.Plan) bool { return true }
 func fastest(p timing.Point, where timing.Placement, match func(plan.Plan) bool) (best timing.Timing) {
 	for _, t := range p.Timings {
 		choice, err := plan.Parse(t.Variant)
-		if (err == nil || t.Variant == tunefile.Plain) && t.Placement == where && match(choice) && (best.Nanos == 0 || t.Nanos < best.Nanos) {
+		isVariant := (err == nil || t.Variant == tunefile.Plain)
+		if isVariant && t.Placement == where && match(choice) && (best.Nanos == 0 || t.Nanos < best.Nanos) {
 			best = t
 		}
 	}
@@ -78,7 +79,8 @@ func (k kernel) best(p timing.Point) string {
 }
 
 func (k kernel) top() timing.Point {
-	return slices.MaxFunc(k.Points, func(a, b timing.Point) int { return cmp.Compare(k.rate(a, k.best(a)), k.rate(b, k.best(b))) })
+	byRate := func(a, b timing.Point) int { return cmp.Compare(k.rate(a, k.best(a)), k.rate(b, k.best(b))) }
+	return slices.MaxFunc(k.Points, byRate)
 }
 
 // defaults lists the plain loop and the first variant of each kind of code.
@@ -98,7 +100,9 @@ func (k kernel) defaults() []string {
 func (k kernel) fit(variant string) (pmax, overhead float64, ok bool) {
 	var work, nanos, weights []float64
 	for _, p := range k.Points {
-		if t := p.Nanos(variant, timing.Aligned); t > 0 && p.Length > 0 && (p.Footprint <= min(k.machine.levels[0].bytes*3/4, 1<<20) || len(work) < 3) {
+		t := p.Nanos(variant, timing.Aligned)
+		cached := p.Footprint <= min(k.machine.levels[0].bytes*3/4, 1<<20)
+		if t > 0 && p.Length > 0 && (cached || len(work) < 3) {
 			work, nanos, weights = append(work, k.work(p)), append(nanos, t), append(weights, 1/(t*t))
 		}
 	}

@@ -31,7 +31,8 @@ func measureMachine(limits []timing.Profile) (m machine) {
 		for _, point := range p.Points {
 			nanos := fastest(point, timing.Aligned, anyVariant).Nanos
 			m.peak = max(m.peak, point.Work.Flops/nanos)
-			if i := m.levelOf(point.Footprint); m.settled(point.Footprint) && (len(m.levels) > 1 || point.N == p.Points[len(p.Points)-1].N) {
+			isLast := point.N == p.Points[len(p.Points)-1].N
+			if i := m.levelOf(point.Footprint); m.settled(point.Footprint) && (len(m.levels) > 1 || isLast) {
 				m.levels[i].bandwidth = max(m.levels[i].bandwidth, traffic(point)/nanos)
 			}
 		}
@@ -60,7 +61,8 @@ func traffic(p timing.Point) float64 {
 
 func (m machine) table() table {
 	t := table{Title: "Limits of one core of " + m.cpu, Head: []string{"Limit", "Size", "Rate"},
-		Note: "Measured with kerngen's own multiply-add, sum and add loops. The float32 peak is taken as twice that of float64."}
+		Note: "Measured with kerngen's own multiply-add, sum and add loops. " +
+			"The float32 peak is taken as twice that of float64."}
 	t.add("float64 arithmetic", "", number(m.peak)+" GFLOP/s")
 	for i, l := range m.levels {
 		size, rate := "", unmeasured

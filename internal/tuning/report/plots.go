@@ -38,7 +38,9 @@ type chart struct {
 func newChart(title, x, y string) *chart {
 	c := &chart{Plot: plot.New()}
 	c.Title.Text, c.X.Label.Text, c.Y.Label.Text = title, x, y
-	for _, style := range []*draw.TextStyle{&c.Title.TextStyle, &c.X.Label.TextStyle, &c.Y.Label.TextStyle, &c.X.Tick.Label, &c.Y.Tick.Label} {
+	styles := []*draw.TextStyle{&c.Title.TextStyle, &c.X.Label.TextStyle, &c.Y.Label.TextStyle, &c.X.Tick.Label,
+		&c.Y.Tick.Label}
+	for _, style := range styles {
 		style.Font = sans
 	}
 	c.Title.Padding, c.X.Scale = 6, plot.LogScale{}
@@ -65,8 +67,10 @@ func (c *chart) list(name string, thumbnail plot.Thumbnailer) {
 
 // label writes text to the left of a point, and below it.
 func (c *chart) label(text string, x, y float64) {
-	style := draw.TextStyle{Color: medium, Font: sans, Handler: plot.DefaultTextHandler, XAlign: draw.XRight, YAlign: draw.YTop}
-	c.Add(&plotter.Labels{XYs: plotter.XYs{{X: x, Y: y}}, Labels: []string{text}, TextStyle: []draw.TextStyle{style}, Offset: vg.Point{X: -3}})
+	style := draw.TextStyle{Color: medium, Font: sans, Handler: plot.DefaultTextHandler,
+		XAlign: draw.XRight, YAlign: draw.YTop}
+	c.Add(&plotter.Labels{XYs: plotter.XYs{{X: x, Y: y}}, Labels: []string{text},
+		TextStyle: []draw.TextStyle{style}, Offset: vg.Point{X: -3}})
 }
 
 func (c *chart) svg() ([]byte, error) {
@@ -124,7 +128,8 @@ func (k kernel) plots(name string) (figures []figure, err error) {
 	}
 	add(k.profile(), "-profile", "Speed of each variant on aligned buffers. Dashed lines mark the sizes of the caches.")
 	if p := k.last(); k.hasFlops() && traffic(p) > 0 {
-		add(k.roofline(), "-roofline", fmt.Sprintf("Arithmetic intensity is %.3g flops a byte at the largest size. Each dot is the best variant's top speed with its data in one level.", p.Work.Flops/traffic(p)))
+		add(k.roofline(), "-roofline", fmt.Sprintf("Arithmetic intensity is %.3g flops a byte at the largest size. "+
+			"Each dot is the best variant's top speed with its data in one level.", p.Work.Flops/traffic(p)))
 	}
 	if k.rates(k.Entries.Points, aligned(timing.Dispatch)) != nil {
 		add(k.entries(), "-entries", "Speed of each entry point, by the wall's clock.")
@@ -168,7 +173,8 @@ func (k kernel) profile() *chart {
 	for i, variant := range defaults {
 		c.line(variant, palette[i%len(palette)], 1.8, of(variant))
 	}
-	c.line("best for the range", color.Black, 1.2, k.rates(k.Points, func(p timing.Point) float64 { return p.Nanos(k.best(p), timing.Aligned) }), 2, 2)
+	nanos := func(p timing.Point) float64 { return p.Nanos(k.best(p), timing.Aligned) }
+	c.line("best for the range", color.Black, 1.2, k.rates(k.Points, nanos), 2, 2)
 	c.X.Min = max(c.X.Min, 1)
 	c.X.Max, c.Y.Min, c.Y.Max = max(c.X.Max, 2*c.X.Min), 0, max(1.12*c.Y.Max, 1e-9)
 	for _, l := range k.machine.levels {
@@ -186,7 +192,8 @@ func (k kernel) roofline() *chart {
 	tops := make([]plotter.XY, len(k.machine.levels))
 	low, high := 0.02, 20.0
 	for _, p := range k.Points {
-		if top, rate := &tops[k.machine.levelOf(p.Footprint)], k.rate(p, k.best(p)); rate > top.Y && traffic(p) > 0 && k.machine.settled(p.Footprint) {
+		top, rate := &tops[k.machine.levelOf(p.Footprint)], k.rate(p, k.best(p))
+		if rate > top.Y && traffic(p) > 0 && k.machine.settled(p.Footprint) {
 			*top = plotter.XY{X: p.Work.Flops / traffic(p), Y: rate}
 			low, high = min(low, top.X/2), max(high, 2*top.X)
 		}
@@ -198,10 +205,12 @@ func (k kernel) roofline() *chart {
 		}
 	}
 	ridge := k.peak() / max(k.machine.levels[0].bandwidth, k.peak()/high)
-	c.line("peak, "+number(k.peak())+" GFLOP/s", color.Black, 1.2, plotter.XYs{{X: ridge, Y: k.peak()}, {X: high, Y: k.peak()}})
+	roof := plotter.XYs{{X: ridge, Y: k.peak()}, {X: high, Y: k.peak()}}
+	c.line("peak, "+number(k.peak())+" GFLOP/s", color.Black, 1.2, roof)
 	for i, top := range tops {
 		if top.Y > 0 {
-			c.Add(&plotter.Scatter{XYs: plotter.XYs{top}, GlyphStyle: draw.GlyphStyle{Color: palette[i%len(palette)], Radius: 4, Shape: draw.CircleGlyph{}}})
+			style := draw.GlyphStyle{Color: palette[i%len(palette)], Radius: 4, Shape: draw.CircleGlyph{}}
+			c.Add(&plotter.Scatter{XYs: plotter.XYs{top}, GlyphStyle: style})
 		}
 	}
 	c.Y.Max *= 1.5

@@ -75,7 +75,8 @@ func New(data Data) (*Report, error) {
 	r := &Report{Data: data, Mark: Mark}
 	if len(data.Kernels) > 0 {
 		m := measureMachine(data.Limits)
-		overview := table{Title: "Kernels", Head: []string{"Kernel", "Top speed", "Variant", "At", "Over plain Go", "Bound there by"}}
+		overview := table{Title: "Kernels",
+			Head: []string{"Kernel", "Top speed", "Variant", "At", "Over plain Go", "Bound there by"}}
 		taken := map[string]bool{}
 		for _, p := range data.Kernels {
 			k := kernel{p, m}
@@ -142,10 +143,13 @@ func (r *Report) benchmarks() []byte {
 		text = fmt.Appendf(text, "\npkg: %s\ncpu: %s\n", p.Package, p.CPU)
 		for _, point := range slices.Concat(p.Points, p.Entries.Points) {
 			for _, t := range point.Timings {
-				text = fmt.Appendf(text, "Benchmark%s/variant=%s/memory=%s/n=%d %d %.2f ns/op %.0f flops/op %.0f moved-bytes/op",
-					generated.Exported(p.Kernel), t.Variant, t.Placement, point.N, t.Calls, t.Nanos, point.Work.Flops, traffic(point))
+				text = fmt.Appendf(text, "Benchmark%s/variant=%s/memory=%s/n=%d %d "+
+					"%.2f ns/op %.0f flops/op %.0f moved-bytes/op",
+					generated.Exported(p.Kernel), t.Variant, t.Placement, point.N, t.Calls, t.Nanos, point.Work.Flops,
+					traffic(point))
 				if d := point.Device; t.Variant == timing.GPU {
-					text = fmt.Appendf(text, " %d upload-ns/op %d kernel-ns/op %d download-ns/op", d.Upload, d.Kernel, d.Download)
+					text = fmt.Appendf(text, " %d upload-ns/op %d kernel-ns/op %d download-ns/op",
+						d.Upload, d.Kernel, d.Download)
 				}
 				text = append(text, '\n')
 			}

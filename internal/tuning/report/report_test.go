@@ -23,8 +23,10 @@ func ideal(name string) timing.Profile {
 		if n > 4096 {
 			rate = 2
 		}
-		p.Points = append(p.Points, timing.Point{N: n, Length: int64(n), Footprint: 8 * n, Work: timing.Work{Flops: flops, Bytes: 8 * flops},
-			Timings: []timing.Timing{{Variant: "avx2", Placement: timing.Aligned, Calls: 1, Nanos: 10 + flops/rate}, {Variant: "source", Placement: timing.Aligned, Calls: 1, Nanos: flops}}})
+		p.Points = append(p.Points, timing.Point{N: n, Length: int64(n), Footprint: 8 * n,
+			Work: timing.Work{Flops: flops, Bytes: 8 * flops},
+			Timings: []timing.Timing{{Variant: "avx2", Placement: timing.Aligned, Calls: 1, Nanos: 10 + flops/rate},
+				{Variant: "source", Placement: timing.Aligned, Calls: 1, Nanos: flops}}})
 	}
 	return p
 }
@@ -81,7 +83,8 @@ func TestEntryPointsShowTransfersApart(t *testing.T) {
 	for _, point := range p.Points {
 		n := float64(point.N)
 		// The device beats one thread from n=8192, but two only from n=16384.
-		point.Timings = []timing.Timing{{Variant: timing.Dispatch, Nanos: n}, {Variant: timing.Parallel, Nanos: 100 + n/2}, {Variant: timing.GPU, Nanos: 6000}}
+		point.Timings = []timing.Timing{{Variant: timing.Dispatch, Nanos: n},
+			{Variant: timing.Parallel, Nanos: 100 + n/2}, {Variant: timing.GPU, Nanos: 6000}}
 		for i := range point.Timings {
 			point.Timings[i].Placement = timing.Aligned
 		}
@@ -99,7 +102,8 @@ func TestEntryPointsShowTransfersApart(t *testing.T) {
 	for _, want := range [][2]string{
 		{PageName, "ahead of one from n=256."},
 		{PageName, "ahead of the CPU from n=16384."},
-		{PageName, "<td>32768</td><td>64 B</td><td>8 B</td><td>3.00</td><td>2.00</td><td>0.50</td><td>6.00</td><td>2.75×</td>"},
+		{PageName, "<td>32768</td><td>64 B</td><td>8 B</td>" +
+			"<td>3.00</td><td>2.00</td><td>0.50</td><td>6.00</td><td>2.75×</td>"},
 		{DataName, "3000 upload-ns/op 2000 kernel-ns/op 500 download-ns/op\n"},
 		{"sum-entries.svg", "GPU, kernel alone"},
 	} {

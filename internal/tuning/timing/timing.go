@@ -64,7 +64,8 @@ type Entries struct {
 func (e Entries) PaysFrom(entry string) (first Point, pays bool) {
 	for _, p := range slices.Backward(e.Points) {
 		i := slices.IndexFunc(p.Timings, func(t Timing) bool { return t.Variant == entry })
-		if i < 0 || slices.ContainsFunc(p.Timings[:i], func(t Timing) bool { return t.Nanos < 1.05*p.Timings[i].Nanos }) {
+		keepsUp := func(t Timing) bool { return t.Nanos < 1.05*p.Timings[i].Nanos }
+		if i < 0 || slices.ContainsFunc(p.Timings[:i], keepsUp) {
 			break
 		}
 		first, pays = p, true

@@ -55,7 +55,8 @@ func parse(path string, data []byte) (entries []Entry, err error) {
 		line := 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte("\n"))
 		return fmt.Errorf("%s:%d: damaged tuning file: %w; repair it, or delete it and tune again", path, line, cause)
 	}
-	for d := json.NewDecoder(bytes.NewReader(data)); d.InputOffset() == 0 || len(bytes.TrimSpace(data[d.InputOffset():])) > 0; {
+	d := json.NewDecoder(bytes.NewReader(data))
+	for d.InputOffset() == 0 || len(bytes.TrimSpace(data[d.InputOffset():])) > 0 {
 		var f File
 		rest := data[d.InputOffset():]
 		start := d.InputOffset()
@@ -64,9 +65,11 @@ func parse(path string, data []byte) (entries []Entry, err error) {
 		var syntax *json.SyntaxError
 		switch {
 		case f.Version > Version:
-			return nil, fmt.Errorf("%s has format version %d, and this kerngen reads up to %d; upgrade kerngen", path, f.Version, Version)
+			return nil, fmt.Errorf("%s has format version %d, and this kerngen reads up to %d; "+
+				"upgrade kerngen", path, f.Version, Version)
 		case errors.As(err, &mistyped):
-			return nil, damaged(start+mistyped.Offset, fmt.Errorf("field %q cannot be a JSON %s", mistyped.Field, mistyped.Value))
+			cause := fmt.Errorf("field %q cannot be a JSON %s", mistyped.Field, mistyped.Value)
+			return nil, damaged(start+mistyped.Offset, cause)
 		case errors.As(err, &syntax):
 			return nil, damaged(syntax.Offset, err)
 		case err != nil:

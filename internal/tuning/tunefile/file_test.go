@@ -95,14 +95,16 @@ func TestVersion1OpensWhole(t *testing.T) {
 	if err := Store(path); err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := os.ReadFile(path); string(got) != strings.Replace(string(old), `"version": 1`, fmt.Sprint(`"version": `, Version), 1) {
+	upgraded := strings.Replace(string(old), `"version": 1`, fmt.Sprint(`"version": `, Version), 1)
+	if got, _ := os.ReadFile(path); string(got) != upgraded {
 		t.Errorf("storing it changed more than the version:\n%s", got)
 	}
 }
 
 func TestThresholdLastsUntilRemeasuredOrStale(t *testing.T) {
 	old := Entry{Hash: "same", Threshold: 7}
-	for want, fresh := range map[time.Duration]Entry{7: {Hash: "same"}, 9: {Hash: "same", Threshold: 9}, 0: {Hash: "edited"}} {
+	cases := map[time.Duration]Entry{7: {Hash: "same"}, 9: {Hash: "same", Threshold: 9}, 0: {Hash: "edited"}}
+	for want, fresh := range cases {
 		if got := merge([]Entry{old, fresh}); len(got) != 1 || got[0].Threshold != want {
 			t.Errorf("merging %+v gives %+v", fresh, got)
 		}

@@ -49,8 +49,9 @@ func (s session) checkDispatcher() error {
 		if logSum, count = logSum+math.Log(usual.ratio()), count+1; verdict != "ok" {
 			misses++
 		}
+		noise := max(usual.noise(), best.noise())
 		fmt.Fprintf(&table, "%s\tn=%-9d %12.1f ns  speed %.2f of default, %.2f of %-22s ±%.2f  %s\n",
-			s.Name, h.n, final[0].typical(0), usual.ratio(), best.ratio(), best.variant, max(usual.noise(), best.noise()), verdict)
+			s.Name, h.n, final[0].typical(0), usual.ratio(), best.ratio(), best.variant, noise, verdict)
 		return h.runners
 	})
 	if err != nil {
@@ -78,7 +79,8 @@ func (s session) checkThreads() error {
 	s, end := s.byWall()
 	defer end()
 	heats, err := s.sweep(offGrid, func(h heat, _ []string) []*runner {
-		return race(s.tracks(h.input, timing.Aligned), []string{timing.Dispatch, timing.Parallel}, s.budget/shares, false)
+		variants := []string{timing.Dispatch, timing.Parallel}
+		return race(s.tracks(h.input, timing.Aligned), variants, s.budget/shares, false)
 	})
 	if err != nil {
 		return err
@@ -90,10 +92,12 @@ func (s session) checkThreads() error {
 		if threads.ratio()-threads.noise() > 1+tolerance+guardNanos/h.runners[0].typical(0) {
 			verdict, misses = "SLOWER THAN ONE THREAD", misses+1
 		}
-		fmt.Printf("%s\tn=%-9d %12.1f ns  threads take %.2f of that ±%.2f  %s\n", s.Name, h.n, h.runners[0].typical(0), threads.ratio(), threads.noise(), verdict)
+		fmt.Printf("%s\tn=%-9d %12.1f ns  threads take %.2f of that ±%.2f  %s\n",
+			s.Name, h.n, h.runners[0].typical(0), threads.ratio(), threads.noise(), verdict)
 	}
 	for _, shortest := range []float64{0, guardNanos / tolerance} {
-		if heats := slices.DeleteFunc(slices.Clone(heats), func(h heat) bool { return h.runners[0].typical(0) < shortest }); len(heats) > 0 {
+		tooShort := func(h heat) bool { return h.runners[0].typical(0) < shortest }
+		if heats := slices.DeleteFunc(slices.Clone(heats), tooShort); len(heats) > 0 {
 			worst := slices.MaxFunc(heats, func(a, b heat) int { return byRatio(a.runners[1], b.runners[1]) })
 			fmt.Printf("%s\tworst ratio of %d threads to one, in calls from %2.0f ns: %.3f at n=%d\n",
 				s.Name, runtime.GOMAXPROCS(0), shortest, worst.runners[1].ratio(), worst.n)

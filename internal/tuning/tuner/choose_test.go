@@ -9,7 +9,8 @@ import (
 )
 
 // simulate returns heats in which each variant takes some share of the usual one's time, give or take spread.
-func simulate(seed uint64, spread float64, variants []string, share func(variant string, n int) float64) (heats []heat) {
+func simulate(seed uint64, spread float64, variants []string,
+	share func(variant string, n int) float64) (heats []heat) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	for n := 16; n <= 1<<20; n *= 2 {
 		h := heat{n: n, length: int64(n)}
@@ -41,7 +42,8 @@ func TestRangesFollowRealGainsOnly(t *testing.T) {
 			}
 			return 1
 		})
-		want := []tunefile.Range{{From: 0, Variant: "short"}, {From: 91, Variant: "usual"}, {From: 92682, Variant: "long"}}
+		want := []tunefile.Range{{From: 0, Variant: "short"}, {From: 91, Variant: "usual"},
+			{From: 92682, Variant: "long"}}
 		if got := rangesOf(gains, variants); !reflect.DeepEqual(got, want) {
 			t.Errorf("seed %d: got %v, want %v", seed, got, want)
 		}

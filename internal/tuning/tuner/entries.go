@@ -78,12 +78,15 @@ func (s session) recordGPU(point *timing.Point, h heat) {
 			return
 		}
 		calls = append(calls, call{took, timing.DeviceWork{
-			Upload: after.Upload - before.Upload, Kernel: after.Kernel - before.Kernel, Download: after.Download - before.Download,
-			UploadBytes: after.UploadBytes - before.UploadBytes, DownloadBytes: after.DownloadBytes - before.DownloadBytes}})
+			Upload: after.Upload - before.Upload, Kernel: after.Kernel - before.Kernel,
+			Download:      after.Download - before.Download,
+			UploadBytes:   after.UploadBytes - before.UploadBytes,
+			DownloadBytes: after.DownloadBytes - before.DownloadBytes}})
 	}
 	slices.SortFunc(calls, func(a, b call) int { return cmp.Compare(a.took, b.took) })
 	typical := calls[len(calls)/4]
-	point.Timings = append(point.Timings, timing.Timing{Variant: timing.GPU, Placement: timing.Aligned, Calls: 1, Nanos: float64(typical.took)})
+	measured := timing.Timing{Variant: timing.GPU, Placement: timing.Aligned, Calls: 1, Nanos: float64(typical.took)}
+	point.Timings = append(point.Timings, measured)
 	point.Device = typical.parts
 }
 
@@ -106,7 +109,8 @@ func (s session) reportGPU() error {
 	for _, t := range p.Timings {
 		progress("    %-8s %12v", t.Variant, time.Duration(t.Nanos))
 		if d := p.Device; t.Variant == timing.GPU {
-			progress(": upload %v (%d bytes), kernel %v, download %v (%d bytes)", d.Upload, d.UploadBytes, d.Kernel, d.Download, d.DownloadBytes)
+			progress(": upload %v (%d bytes), kernel %v, download %v (%d bytes)",
+				d.Upload, d.UploadBytes, d.Kernel, d.Download, d.DownloadBytes)
 		}
 		progress("\n")
 	}

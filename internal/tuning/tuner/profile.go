@@ -18,7 +18,8 @@ func (s session) profile() error {
 			variants = append(slices.Clone(variants), timing.Inlined)
 		}
 		runners := s.record(&point, h, variants, timing.Aligned, timing.Misaligned)
-		foreign := slices.DeleteFunc(slices.Clone(variants), func(v string) bool { return !slices.Contains(s.Foreign, v) })
+		isNative := func(v string) bool { return !slices.Contains(s.Foreign, v) }
+		foreign := slices.DeleteFunc(slices.Clone(variants), isNative)
 		if len(foreign) > 0 && h.bytes <= cheapToCopy {
 			s.record(&point, h, foreign, timing.OnHeap, timing.Copied)
 		}
@@ -39,13 +40,15 @@ func (s session) record(point *timing.Point, h heat, variants []string, placemen
 	runners := race(s.tracks(h.input, placements...), variants, s.budget/shares, false)
 	for _, r := range runners {
 		for i, where := range placements {
-			point.Timings = append(point.Timings, timing.Timing{Variant: r.variant, Placement: where, Calls: r.calls, Nanos: r.typical(i)})
+			measured := timing.Timing{Variant: r.variant, Placement: where, Calls: r.calls, Nanos: r.typical(i)}
+			point.Timings = append(point.Timings, measured)
 		}
 	}
 	return runners
 }
 
-// point returns one without timings. Its work is that in each loop's IR, times the iterations that the loop really makes.
+// point returns one without timings. Its work is that in each loop's IR,
+// times the iterations that the loop really makes.
 func (s session) point(h heat) timing.Point {
 	p, trips := timing.Point{N: h.n, Length: h.length, Footprint: h.bytes}, h.input.Trips()
 	for number, each := range s.Loops {

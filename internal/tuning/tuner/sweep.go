@@ -62,7 +62,8 @@ func (s session) tracks(in *Input, placements ...timing.Placement) (tracks []*tr
 		plain = tunefile.Plain
 	}
 	for _, where := range placements {
-		tracks = append(tracks, &track{Input: in, where: where, clock: s.clock, threshold: s.Threshold, plain: plain, warm: in.Bytes <= s.lastCache()})
+		tracks = append(tracks, &track{Input: in, where: where, clock: s.clock, threshold: s.Threshold,
+			plain: plain, warm: in.Bytes <= s.lastCache()})
 	}
 	return tracks
 }

@@ -39,7 +39,9 @@ func (s session) tuneThreshold() (time.Duration, error) {
 	}
 	if split := racing(heats, threshold); len(split) > 0 {
 		last := split[len(split)-1]
-		progress(" threshold %v splits from size %d; speed %.2f of one thread at %d\n", threshold, split[0].n, 1/last.find(threshold.String()).ratio(), last.n)
+		speed := 1 / last.find(threshold.String()).ratio()
+		progress(" threshold %v splits from size %d; speed %.2f of one thread at %d\n",
+			threshold, split[0].n, speed, last.n)
 	} else {
 		progress(" threshold %v splits at no size that was measured; if other cores were busy, tune again\n", threshold)
 	}
@@ -69,7 +71,8 @@ func racing(heats []heat, threshold time.Duration) []heat {
 // did not either. The half vouches for the sizes just past the threshold, which no heat has.
 func thresholdOf(heats []heat) time.Duration {
 	loses := func(threshold time.Duration) bool {
-		return slices.ContainsFunc(racing(heats, threshold), func(h heat) bool { return h.find(threshold.String()).ratio()+margin > 1+tolerance })
+		loses := func(h heat) bool { return h.find(threshold.String()).ratio()+margin > 1+tolerance }
+		return slices.ContainsFunc(racing(heats, threshold), loses)
 	}
 	threshold := 2 * lowestThreshold
 	for loses(threshold/2) || loses(threshold) {

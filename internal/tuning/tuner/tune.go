@@ -19,8 +19,9 @@ func (s session) around(h heat, variants []string) []*runner {
 	tracks := s.tracks(h.input, timing.Aligned, timing.Misaligned)
 	if h.bytes <= cheapToCopy/2 && h.length > 0 {
 		tracks = tracks[:1]
-		for i, where := range []timing.Placement{timing.Misaligned, timing.Aligned, timing.Misaligned, timing.Aligned, timing.Misaligned} {
-			if in := s.Input(h.n+[]int{-2, -1, 1, 2, 3}[i]*(h.n/16|1), cheapToCopy); in != nil && in.Bytes <= cheapToCopy {
+		for i, away := range []int{-2, -1, 1, 2, 3} {
+			where := []timing.Placement{timing.Misaligned, timing.Aligned}[i%2]
+			if in := s.Input(h.n+away*(h.n/16|1), cheapToCopy); in != nil && in.Bytes <= cheapToCopy {
 				tracks = append(tracks, s.tracks(in, where)...)
 			}
 		}
@@ -43,7 +44,8 @@ func (s session) tune() error {
 	for i, r := range ranges {
 		gain := ""
 		for _, h := range heats {
-			if winner := h.find(r.Variant); h.length >= r.From && (i+1 == len(ranges) || h.length < ranges[i+1].From) && winner != h.runners[0] {
+			inRange := h.length >= r.From && (i+1 == len(ranges) || h.length < ranges[i+1].From)
+			if winner := h.find(r.Variant); inRange && winner != h.runners[0] {
 				gain += fmt.Sprintf(" %.2f", 1/winner.ratio())
 			}
 		}
@@ -63,7 +65,8 @@ func (s session) tune() error {
 
 // contenders returns the usual variant and some winners, each once.
 func (s session) contenders(winners []string) []string {
-	return slices.DeleteFunc(slices.Clone(s.Variants), func(v string) bool { return v != s.Variants[0] && !slices.Contains(winners, v) })
+	lost := func(v string) bool { return v != s.Variants[0] && !slices.Contains(winners, v) }
+	return slices.DeleteFunc(slices.Clone(s.Variants), lost)
 }
 
 // confirm repeats, with only the winners near it, each heat that was won in
@@ -75,7 +78,8 @@ func (s session) confirm(heats []heat) []heat {
 		if best[i] == s.Variants[0] || h.confirmed || len(h.find(best[i]).ratios) >= enoughRounds {
 			continue
 		}
-		if again, err := s.at(h.n, s.contenders(best[max(i-1, 0):min(i+2, len(best))]), s.around); err == nil && again.length == h.length {
+		contenders := s.contenders(best[max(i-1, 0):min(i+2, len(best))])
+		if again, err := s.at(h.n, contenders, s.around); err == nil && again.length == h.length {
 			heats[i], heats[i].confirmed = again, true
 		}
 	}

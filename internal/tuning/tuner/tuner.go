@@ -63,7 +63,8 @@ type Kernel struct {
 // Input is one set of arguments.
 type Input struct {
 	Bytes int
-	// Place copies the arguments, over any others with that placement, and returns a function that calls a variant on them.
+	// Place copies the arguments, over any others with that placement, and returns a function
+	// that calls a variant on them.
 	Place func(timing.Placement) func(variant string, times int)
 	// Length returns that of the loop by which the dispatcher picks, or zero if it makes no choice.
 	Length func() int64
@@ -121,7 +122,8 @@ func (s session) run() error {
 	case s.budget <= 0:
 		return errors.New("the budget must be more than zero")
 	case s.cpu == "" && s.mode != Profile:
-		return errors.New("this build cannot tell the CPU model; tuning needs amd64, or arm64 with macOS, Windows or the /sys of Linux, and no purego tag")
+		return errors.New("this build cannot tell the CPU model; " +
+			"tuning needs amd64, or arm64 with macOS, Windows or the /sys of Linux, and no purego tag")
 	}
 	if err := s.Prepare(); err != nil {
 		return err

@@ -19,7 +19,8 @@ type Files map[string]string
 
 // goMod points at kerngen's own copy of x/sys, so that no test needs the network.
 var goMod = sync.OnceValues(func() ([]byte, error) {
-	const format = "module " + Path + "\n\ngo {{.GoVersion}}\n\nrequire {{.Path}} {{.Version}}\n\nreplace {{.Path}} => {{printf \"%q\" .Dir}}"
+	const format = "module " + Path + "\n\ngo {{.GoVersion}}\n\n" +
+		"require {{.Path}} {{.Version}}\n\nreplace {{.Path}} => {{printf \"%q\" .Dir}}"
 	if err := exec.Command("go", "mod", "download", "golang.org/x/sys").Run(); err != nil {
 		return nil, err
 	}
@@ -44,7 +45,8 @@ func New(t testing.TB, files Files) string {
 func Require(t testing.TB, dir, module string) {
 	t.Helper()
 	Go(t, ".", "mod", "download", module)
-	flags, err := exec.Command("go", "list", "-m", "-f", "-require={{.Path}}@{{.Version}}\n-replace={{.Path}}={{.Dir}}", module).Output()
+	const format = "-require={{.Path}}@{{.Version}}\n-replace={{.Path}}={{.Dir}}"
+	flags, err := exec.Command("go", "list", "-m", "-f", format, module).Output()
 	if err != nil {
 		t.Fatal(err)
 	}

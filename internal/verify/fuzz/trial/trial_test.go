@@ -56,7 +56,8 @@ func TestCheck(t *testing.T) {
 		{"no negative zero", Any, adjusted(func(v float64) float64 { return math.FMA(v, 1, 0) }), "holds 0, want -0"},
 		{"one ULP in an exact output", Any, adjusted(nextFloat), "out["},
 		{"one ULP in an approximate output", Approx, adjusted(nextFloat), ""},
-		{"many ULP in an approximate output", Approx, adjusted(func(v float64) float64 { return float64(float32(v)) }), "out["},
+		{"many ULP in an approximate output", Approx, adjusted(func(v float64) float64 { return float64(float32(v)) }),
+			"out["},
 		{"a small absolute error in an approximate output", Approx, adjusted(offBy(1e-16)), "out["},
 		{"a small absolute error in a periodic output", Periodic, adjusted(offBy(1e-16)), ""},
 		{"a larger absolute error in a periodic output", Periodic, adjusted(offBy(1e-15)), "out["},
@@ -79,7 +80,8 @@ func TestCheck(t *testing.T) {
 					Seed: seed, Depth: 1, Plain: double, Generated: double,
 					Args: []Arg{{Name: "out", Fill: test.output, Len: "n", Written: true}, {Name: "x", Len: "n"}},
 					Variants: func() []variant {
-						return []variant{{"source", true, double}, {"absent", false, nil}, {"tested", true, test.variant}}
+						return []variant{{"source", true, double}, {"absent", false, nil},
+							{"tested", true, test.variant}}
 					},
 				}.Check()
 			}
