@@ -1,9 +1,17 @@
 version: "2"
 linters:
+  enable: [lll]
+  settings:
+    lll:
+      line-length: 120
+      tab-width: 4
   exclusions:
     rules:
       # These packages are copied into generated output, and only the copies are called.
       - path: ^templates/[^/]+/
         linters: [unused]
+      # These packages still have longer lines.
+      - path: ^internal/(ir|opt|analysis|form|nest|vector|lower|machine|target|verify)/
+        linters: [lll]
 issues:
   max-same-issues: 0

@@ -1,4 +1,7 @@
 // Package templates holds the Go code that kerngen stamps into users' packages.
+//
+// Each template is a package of its own, so it is compiled and tested here. Stamping
+// merges its files by build constraint, and renames imports that clash with the user's names.
 package templates
 
 import (

@@ -1,5 +1,17 @@
-// Package front reads a kernel's Go syntax. It translates each loop to IR, and
-// copies the function's text with a gap in each loop that gets a fast path.
+// Package front is the front end: it translates each loop of a kernel from typed
+// Go syntax to scalar IR, and copies the kernel's text with room for the drivers.
+//
+// Translation is one walk of the syntax, which builds SSA as it goes:
+//
+//   - Scalar replacement flattens structs, arrays, slices and complex numbers into leaves.
+//   - If-conversion gives each path a predicate, and joins paths with selects (flow.go).
+//   - Helpers and math functions are inlined, and short constant loops unrolled.
+//   - Escape analysis leaves in memory each variable that other code can reach (escape.go).
+//
+// The IR never traps: whatever could panic becomes a Stop, and the plain loop
+// repeats that iteration. What the IR cannot express is refused, with a remedy.
+// Each package-level type or constant that is built in is listed, so that the
+// output can assert it (assumptions.go).
 package front
 
 import (
@@ -7,21 +19,8 @@ import (
 	"go/token"
 	"go/types"
 
-	"github.com/kerngen/kerngen/internal/diag"
-	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/generated"
-	"github.com/kerngen/kerngen/internal/ir"
-	"github.com/kerngen/kerngen/internal/opt"
-	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/source"
-)
-
-// Limits on one loop with its helpers inlined.
-const (
-	maxValues      = 40000
-	maxInlineDepth = 32
-	maxLoopDepth   = 8
-	maxLeaves      = 256 // numbers in one struct or array value
 )
 
 // Kernel is a marked function.
@@ -36,7 +35,7 @@ type Kernel struct {
 	unfused   []*ast.FuncDecl // the helpers of a reproducible kernel, which it has its own copies of
 	renamed   map[types.Object]string
 	switched  map[*ast.Ident]types.Object // for the variable of each type switch, that of its first clause
-	exposed   map[*types.Var]bool         // variables that other code can reach
+	escapes   map[*types.Var]bool         // variables that other code can reach
 }
 
 // Loop is a for statement of a kernel.
@@ -70,7 +69,7 @@ func (l *Loop) Holds(inner *Loop) bool { return l.Pos < inner.Pos && inner.Pos <
 // New prepares a kernel. Text that it returns names packages through imports.
 func New(pkg *source.Package, kernel *source.Kernel, imports *generated.Imports) *Kernel {
 	k := &Kernel{pkg: pkg, kernel: kernel, imports: imports,
-		decls: map[*types.Func]*ast.FuncDecl{}, exposed: map[*types.Var]bool{}}
+		decls: map[*types.Func]*ast.FuncDecl{}, escapes: map[*types.Var]bool{}}
 	for _, need := range pkg.Needs([]*source.Kernel{kernel}) {
 		if decl, ok := need.Node.(*ast.FuncDecl); ok {
 			k.decls[pkg.Info.Defs[decl.Name].(*types.Func)] = decl
@@ -85,7 +84,7 @@ func New(pkg *source.Package, kernel *source.Kernel, imports *generated.Imports)
 	k.findFunctions()
 	k.renameLocals()
 	k.renameHelpers()
-	k.findExposed()
+	k.findEscapes()
 	return k
 }
 
@@ -127,103 +126,5 @@ func findLoops(f *function, in *ast.BlockStmt, depth int, count *int) []*Loop {
 func (k *Kernel) inspect(visit func(ast.Node) bool) {
 	for _, f := range k.functions {
 		ast.Inspect(f.decl, visit)
-	}
-}
-
-// rootVariable returns the variable whose own storage holds e, or nil. An indexed
-// type parameter that under does not resolve counts as an array.
-func rootVariable(info *types.Info, e ast.Expr, under func(types.Type) types.Type) *types.Var {
-	for {
-		switch x := ast.Unparen(e).(type) {
-		case *ast.Ident:
-			v, _ := info.ObjectOf(x).(*types.Var)
-			return v
-		case *ast.SelectorExpr:
-			if s := info.Selections[x]; s == nil || s.Indirect() {
-				return nil
-			}
-			e = x.X
-		case *ast.IndexExpr:
-			switch under(info.TypeOf(x.X)).(type) {
-			case *types.Array, *types.Interface:
-				e = x.X
-			default:
-				return nil
-			}
-		default:
-			return nil
-		}
-	}
-}
-
-// Translate returns the IR of a loop. typeArg instantiates a generic kernel.
-// It calls diag.Refuse on what the IR cannot express.
-func (k *Kernel) Translate(loop *Loop, typeArg types.Type, options plan.Options) *form.Site {
-	k.checkHelper(loop, options.Reproducible)
-	site, offered := k.translate(loop, typeArg, options, rollNone)
-	for _, rolls := range []rolling{rollAll, rollOuter} {
-		if offered[rolls] {
-			// The first form serves alone if this one is refused.
-			_ = diag.Catch(func() {
-				rolled, _ := k.translate(loop, typeArg, options, rolls)
-				site.Rolled = append(site.Rolled, rolled)
-			})
-		}
-	}
-	return site
-}
-
-func (k *Kernel) translate(
-	loop *Loop, typeArg types.Type, options plan.Options, rolls rolling,
-) (site *form.Site, offered map[rolling]bool) {
-	t := newTranslator(k.pkg.Info, k.decls)
-	t.outer = &outer{Kernel: k, loop: loop, inputs: map[string]*ir.Value{},
-		origins: map[*ir.Value]place{}, capacities: map[*ir.Value]string{}}
-	t.exact, t.fuses, t.rolls, t.used = options.Exact, !options.Reproducible, rolls, loop.used
-	if typeArg != nil {
-		t.typeArgs[loop.in.typeParam] = typeArg
-		if k.isOpaque(loop.in.typeParam) {
-			t.outer.need("kerngenSameType[%s, %s]()", k.TypeParam(loop), t.typeArgText())
-		}
-	}
-	site = t.root(loop)
-	expandMath(site, options.Exact, options.Reproducible)
-	return site, t.offered
-}
-
-// translator turns statements into predicated IR.
-type translator struct {
-	*opt.Builder
-	*frame
-	info      *types.Info
-	decls     map[*types.Func]*ast.FuncDecl
-	outer     *outer // nil within the math library
-	used      *usage
-	typeArgs  map[*types.TypeParam]types.Type
-	calls     []*ast.FuncDecl // being inlined
-	inlined   int             // calls so far; they count as operations, since shared values do not show their cost
-	exact     bool
-	fuses     bool
-	rolls     rolling
-	offered   map[rolling]bool // that would keep a loop that has been written out
-	stores    int              // so far
-	unordered bool             // the statement has made a load that Go need not make before its calls
-}
-
-func newTranslator(info *types.Info, decls map[*types.Func]*ast.FuncDecl) *translator {
-	t := &translator{Builder: opt.NewBuilder(), info: info, decls: decls,
-		offered: map[rolling]bool{}, typeArgs: map[*types.TypeParam]types.Type{}}
-	t.frame, t.used = newFrame(t.True(), t.True()), newUsage()
-	return t
-}
-
-// at records the syntax being translated, and enforces the size limit.
-func (t *translator) at(n ast.Node) {
-	if t.outer == nil {
-		return
-	}
-	t.Pos = n.Pos()
-	if t.Size()+t.inlined > maxValues {
-		diag.Refuse(t.outer.loop.Pos, "the loop has over %d operations with its helpers inlined; split it", maxValues)
 	}
 }

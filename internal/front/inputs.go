@@ -31,7 +31,7 @@ func isGlobal(v *types.Var) bool { return v.Pkg() != nil && v.Parent() == v.Pkg(
 
 // inMemory reports whether a pointer or slice could reach an outer variable.
 func (t *translator) inMemory(v *types.Var) bool {
-	return t.isOuter(v) && (isGlobal(v) || t.outer.exposed[v])
+	return t.isOuter(v) && (isGlobal(v) || t.outer.escapes[v])
 }
 
 // input returns the input that the driver evaluates as the Go expression expr.

@@ -54,7 +54,7 @@ func (k *Kernel) Range(l *Loop, site *form.Site) generated.Range {
 			}
 			name := k.nameOf(v)
 			// What the loop reaches by address must not be copied. Only the site knows if a type parameter is an array.
-			if k.exposed[v] || holdsArray(v.Type()) || reaches(name, true) {
+			if k.escapes[v] || holdsArray(v.Type()) || reaches(name, true) {
 				if slices.ContainsFunc(site.Outputs, func(out form.Binding) bool { return out.Variable == name }) {
 					diag.Refuse(id.Pos(),
 						"the loop updates a field of a struct that also holds an array; use a variable of its own")

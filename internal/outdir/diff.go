@@ -1,5 +1,9 @@
 // Package outdir brings the generated files of directories up to date, wholly
 // or not at all, and touches no other file.
+//
+// [Diff] plans a change, and [Apply] commits it as a transaction: new files are
+// staged beside their places, then renamed in, and a failure undoes the renames.
+// Only a file that is known to be kerngen's is ever replaced or removed.
 package outdir
 
 import (

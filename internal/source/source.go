@@ -1,5 +1,12 @@
 // Package source loads Go packages, finds their kernels and checks that
-// generated code can stand beside them. Earlier output is never read as source.
+// generated code can stand beside them.
+//
+// The go command only lists a package. It is parsed and type-checked here, with
+// stubs for the functions that will be generated, so earlier output is never read
+// as source, and missing or stale output cannot stop a run. What a kernel needs is
+// the transitive closure of the declarations that it mentions (needs.go); that
+// decides what -out copies, and what the hash of its tuning covers. New output is
+// type-checked with the package before any of it is written (check.go).
 package source
 
 import (

@@ -57,16 +57,16 @@ func (s *kerngenSearch) guess(try int) kerngenRecipe {
 		return recipe
 	}
 	for moves := 1 + s.random.below(4); moves > 0; moves-- {
-		recipe = s.move(recipe, func(kind kerngenKnobKind, option int) bool { return s.tempting(try, kind, option) })
+		recipe = s.move(recipe, func(kind kerngenKnobKind, option int) bool { return s.worthTrying(try, kind, option) })
 	}
 	return recipe
 }
 
-// tempting reports whether a guess may use an option yet. Early guesses keep
+// worthTrying reports whether a guess may use an option yet. Early guesses keep
 // every dimension of a nest growing with n, since a matrix with one row works
 // as well as any and tests little; and they keep a flat loop's slices linear
 // and its strides and offsets at 1.
-func (s *kerngenSearch) tempting(try int, kind kerngenKnobKind, option int) bool {
+func (s *kerngenSearch) worthTrying(try int, kind kerngenKnobKind, option int) bool {
 	early, nested := try < kerngenGuesses/8, s.oracle.depth > 1
 	switch kind {
 	case kerngenLength:
@@ -134,7 +134,7 @@ func (s *kerngenSearch) vary(first kerngenRecipe, grade kerngenGrade) []kerngenR
 			recipes = append(recipes, recipe)
 		}
 	}
-	allowed := func(kind kerngenKnobKind, option int) bool { return s.tempting(kerngenGuesses/2, kind, option) }
+	allowed := func(kind kerngenKnobKind, option int) bool { return s.worthTrying(kerngenGuesses/2, kind, option) }
 	for try := 0; try < 300 && len(recipes) < 9; try++ {
 		add(s.move(s.move(first, allowed), allowed))
 	}

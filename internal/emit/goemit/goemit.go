@@ -1,6 +1,12 @@
-// Package goemit writes the Go of a file's kernels: entry points, the copy of
+// Package goemit prints the Go of a file's kernels: entry points, the copy of
 // each kernel with its drivers, the pure Go variants, and the declarations of
 // the other variants.
+//
+// A driver is loop versioning in Go. It evaluates the guard, calls a routine for
+// the iterations that are proved safe, and advances the loop's own variables.
+// The plain body follows it unchanged, so every panic and exit is the source's.
+// One printer turns IR into statements, and folds a pure value with a single use
+// in its block into that use's expression.
 package goemit
 
 import (

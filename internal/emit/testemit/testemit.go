@@ -1,5 +1,10 @@
 // Package testemit writes the test file that goes with a file of kernels: a table row
 // and an instrumented copy for each kernel, over the harness in templates/harness.
+//
+// The copy is the source's own text with a hook around each access and each float
+// operation, so the oracle owes nothing to the compiler under test. A
+// flow-insensitive analysis (flow.go) follows each result to its uses, such as
+// the sums that a product may be fused with; it may find too many, and never too few.
 package testemit
 
 import (

@@ -35,11 +35,11 @@ func (s session) checkDispatcher() error {
 	var table strings.Builder
 	misses, logSum, count := 0, 0.0, 0
 	const budgetShare = 24
-	_, err := s.sweep(slices.Values(unsampled), func(h heat, variants []string) []*runner {
-		tracks := s.tracks(h.input, timing.Aligned, timing.Misaligned)
-		h.runners = race(tracks, variants, s.budget/budgetShare, true)
-		winner := slices.MinFunc(variants, func(a, b string) int { return cmp.Compare(h.cost(a), h.cost(b)) })
-		final := race(tracks, []string{timing.Dispatch, variants[0], winner}, s.budget/budgetShare, false)
+	_, err := s.sweep(slices.Values(unsampled), func(tr trial, variants []string) []*candidate {
+		instances := s.instances(tr.input, timing.Aligned, timing.Misaligned)
+		tr.candidates = race(instances, variants, s.budget/budgetShare, true)
+		winner := slices.MinFunc(variants, func(a, b string) int { return cmp.Compare(tr.cost(a), tr.cost(b)) })
+		final := race(instances, []string{timing.Dispatch, variants[0], winner}, s.budget/budgetShare, false)
 		usual, best, verdict := final[1], final[2], "ok"
 		if usual.ratio()+usual.noise()+margin < 1 {
 			verdict = "SLOWER THAN DEFAULT"
@@ -51,8 +51,8 @@ func (s session) checkDispatcher() error {
 		}
 		noise := max(usual.noise(), best.noise())
 		fmt.Fprintf(&table, "%s\tn=%-9d %12.1f ns  speed %.2f of default, %.2f of %-22s ±%.2f  %s\n",
-			s.Name, h.n, final[0].typical(0), usual.ratio(), best.ratio(), best.variant, noise, verdict)
-		return h.runners
+			s.Name, tr.n, final[0].typical(0), usual.ratio(), best.ratio(), best.variant, noise, verdict)
+		return tr.candidates
 	})
 	if err != nil {
 		return err
@@ -78,33 +78,33 @@ func offGrid(yield func(int) bool) {
 func (s session) checkThreads() error {
 	s, end := s.byWall()
 	defer end()
-	heats, err := s.sweep(offGrid, func(h heat, _ []string) []*runner {
+	trials, err := s.sweep(offGrid, func(tr trial, _ []string) []*candidate {
 		variants := []string{timing.Dispatch, timing.Parallel}
-		return race(s.tracks(h.input, timing.Aligned), variants, s.budget/shares, false)
+		return race(s.instances(tr.input, timing.Aligned), variants, s.budget/shares, false)
 	})
 	if err != nil {
 		return err
 	}
 	progress("\n")
 	misses := 0
-	for _, h := range heats {
-		threads, verdict := h.runners[1], "ok"
-		if threads.ratio()-threads.noise() > 1+tolerance+guardNanos/h.runners[0].typical(0) {
+	for _, tr := range trials {
+		threads, verdict := tr.candidates[1], "ok"
+		if threads.ratio()-threads.noise() > 1+tolerance+guardNanos/tr.candidates[0].typical(0) {
 			verdict, misses = "SLOWER THAN ONE THREAD", misses+1
 		}
 		fmt.Printf("%s\tn=%-9d %12.1f ns  threads take %.2f of that ±%.2f  %s\n",
-			s.Name, h.n, h.runners[0].typical(0), threads.ratio(), threads.noise(), verdict)
+			s.Name, tr.n, tr.candidates[0].typical(0), threads.ratio(), threads.noise(), verdict)
 	}
 	for _, shortest := range []float64{0, guardNanos / tolerance} {
-		tooShort := func(h heat) bool { return h.runners[0].typical(0) < shortest }
-		if heats := slices.DeleteFunc(slices.Clone(heats), tooShort); len(heats) > 0 {
-			worst := slices.MaxFunc(heats, func(a, b heat) int { return byRatio(a.runners[1], b.runners[1]) })
+		tooShort := func(tr trial) bool { return tr.candidates[0].typical(0) < shortest }
+		if trials := slices.DeleteFunc(slices.Clone(trials), tooShort); len(trials) > 0 {
+			worst := slices.MaxFunc(trials, func(a, b trial) int { return byRatio(a.candidates[1], b.candidates[1]) })
 			fmt.Printf("%s\tworst ratio of %d threads to one, in calls from %2.0f ns: %.3f at n=%d\n",
-				s.Name, runtime.GOMAXPROCS(0), shortest, worst.runners[1].ratio(), worst.n)
+				s.Name, runtime.GOMAXPROCS(0), shortest, worst.candidates[1].ratio(), worst.n)
 		}
 	}
 	if misses > 0 {
-		return fmt.Errorf("threads fell short at %d of %d sizes", misses, len(heats))
+		return fmt.Errorf("threads fell short at %d of %d sizes", misses, len(trials))
 	}
 	return nil
 }

@@ -16,28 +16,28 @@ const (
 	switchCost = 0.03
 )
 
-// cost is the time to expect of a variant in a heat, at worst, as a share of the usual variant's.
-func (h heat) cost(variant string) float64 {
-	r := h.find(variant)
+// cost is the time to expect of a variant in a trial, at worst, as a share of the usual variant's.
+func (tr trial) cost(variant string) float64 {
+	r := tr.find(variant)
 	switch r {
 	case nil:
 		return math.Inf(1)
-	case h.runners[0]:
+	case tr.candidates[0]:
 		return 1
 	}
 	return r.ratio() + r.noise() + margin
 }
 
-// deciding returns the heats in which the dispatcher has a choice: the largest for each length, in order.
-func deciding(heats []heat) []heat {
-	heats = slices.DeleteFunc(slices.Clone(heats), func(h heat) bool { return h.length == 0 })
-	slices.SortFunc(heats, func(a, b heat) int { return b.n - a.n })
-	slices.SortStableFunc(heats, func(a, b heat) int { return cmp.Compare(a.length, b.length) })
-	return slices.CompactFunc(heats, func(a, b heat) bool { return a.length == b.length })
+// deciding returns the trials in which the dispatcher has a choice: the largest for each length, in order.
+func deciding(trials []trial) []trial {
+	trials = slices.DeleteFunc(slices.Clone(trials), func(tr trial) bool { return tr.length == 0 })
+	slices.SortFunc(trials, func(a, b trial) int { return b.n - a.n })
+	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Compare(a.length, b.length) })
+	return slices.CompactFunc(trials, func(a, b trial) bool { return a.length == b.length })
 }
 
-// winners returns a variant for each heat: the sequence of least total cost, by dynamic programming.
-func winners(heats []heat, variants []string) []string {
+// winners returns a variant for each trial: the sequence of least total cost, by dynamic programming.
+func winners(trials []trial, variants []string) []string {
 	type path struct {
 		cost    float64
 		winners []string
@@ -46,26 +46,27 @@ func winners(heats []heat, variants []string) []string {
 		return slices.MinFunc(paths, func(a, b path) int { return cmp.Compare(a.cost, b.cost) })
 	}
 	paths := make([]path, len(variants))
-	for _, h := range heats {
+	for _, tr := range trials {
 		leader := cheapest(paths)
 		leader.cost += switchCost
 		for i, variant := range variants {
 			before := cheapest([]path{paths[i], leader})
-			paths[i] = path{before.cost + h.cost(variant), append(slices.Clone(before.winners), variant)}
+			paths[i] = path{before.cost + tr.cost(variant), append(slices.Clone(before.winners), variant)}
 		}
 	}
 	return cheapest(paths).winners
 }
 
-// rangesOf puts each change of winner half way between two heats.
-func rangesOf(heats []heat, variants []string) []tunefile.Range {
-	heats = deciding(heats)
+// rangesOf puts each change of winner half way between two trials.
+func rangesOf(trials []trial, variants []string) []tunefile.Range {
+	trials = deciding(trials)
 	ranges := []tunefile.Range{{From: 0, Variant: variants[0]}}
-	for i, winner := range winners(heats, variants) {
+	for i, winner := range winners(trials, variants) {
 		if i == 0 {
 			ranges[0].Variant = winner
 		} else if winner != ranges[len(ranges)-1].Variant {
-			ranges = append(ranges, tunefile.Range{From: between(heats[i-1].length, heats[i].length), Variant: winner})
+			from := between(trials[i-1].length, trials[i].length)
+			ranges = append(ranges, tunefile.Range{From: from, Variant: winner})
 		}
 	}
 	return ranges

@@ -8,22 +8,22 @@ import (
 	"github.com/kerngen/kerngen/internal/tuning/tunefile"
 )
 
-// simulate returns heats in which each variant takes some share of the usual one's time, give or take spread.
+// simulate returns trials in which each variant takes some share of the usual one's time, give or take spread.
 func simulate(seed uint64, spread float64, variants []string,
-	share func(variant string, n int) float64) (heats []heat) {
+	share func(variant string, n int) float64) (trials []trial) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	for n := 16; n <= 1<<20; n *= 2 {
-		h := heat{n: n, length: int64(n)}
+		tr := trial{n: n, length: int64(n)}
 		for _, variant := range variants {
-			r := &runner{variant: variant}
+			r := &candidate{variant: variant}
 			for range 20 {
 				r.ratios = append(r.ratios, share(variant, n)*(1+spread*random.NormFloat64()))
 			}
-			h.runners = append(h.runners, r)
+			tr.candidates = append(tr.candidates, r)
 		}
-		heats = append(heats, h)
+		trials = append(trials, tr)
 	}
-	return heats
+	return trials
 }
 
 func TestRangesFollowRealGainsOnly(t *testing.T) {
@@ -53,11 +53,11 @@ func TestRangesFollowRealGainsOnly(t *testing.T) {
 // A file whose ranges repeat a length would be refused as damaged.
 func TestOneLengthGivesOneRange(t *testing.T) {
 	variants := []string{"usual", "other"}
-	heats := simulate(1, 0, variants, func(_ string, n int) float64 { return 1e5 / float64(n) })
-	for i := range heats {
-		heats[i].length = 65
+	trials := simulate(1, 0, variants, func(_ string, n int) float64 { return 1e5 / float64(n) })
+	for i := range trials {
+		trials[i].length = 65
 	}
-	if got := rangesOf(heats, variants); !reflect.DeepEqual(got, []tunefile.Range{{From: 0, Variant: "other"}}) {
+	if got := rangesOf(trials, variants); !reflect.DeepEqual(got, []tunefile.Range{{From: 0, Variant: "other"}}) {
 		t.Errorf("got %v, want the winner at the largest size", got)
 	}
 }

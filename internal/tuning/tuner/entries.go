@@ -44,14 +44,14 @@ func (s session) timeEntries(device string) (e timing.Entries, err error) {
 	s, end := s.byWall()
 	defer end()
 	progress("  entry points ")
-	_, err = s.sweep(sizes, func(h heat, _ []string) []*runner {
-		point := s.point(h)
-		runners := s.record(&point, h, onCPU, timing.Aligned)
+	_, err = s.sweep(sizes, func(tr trial, _ []string) []*candidate {
+		point := s.point(tr)
+		candidates := s.record(&point, tr, onCPU, timing.Aligned)
 		if e.Device != "" {
-			s.recordGPU(&point, h)
+			s.recordGPU(&point, tr)
 		}
 		e.Points = append(e.Points, point)
-		return runners
+		return candidates
 	})
 	progress("\n")
 	if e.Device != "" {
@@ -62,13 +62,13 @@ func (s session) timeEntries(device string) (e timing.Entries, err error) {
 
 // recordGPU adds a typical call of NameGPU to a point, unless no loop reaches the device.
 // Calls are timed singly, so that the parts shown are those of the total shown.
-func (s session) recordGPU(point *timing.Point, h heat) {
+func (s session) recordGPU(point *timing.Point, tr trial) {
 	type call struct {
 		took  time.Duration
 		parts timing.DeviceWork
 	}
 	var calls []call
-	run := h.input.Place(timing.Aligned)
+	run := tr.input.Place(timing.Aligned)
 	run(timing.GPU, 1) // compiles, and allocates on the device
 	for start := s.clock(); len(calls) < fewestRounds || len(calls) < mostRounds && s.clock()-start < s.budget/shares; {
 		before, began := s.GPUStatus(), s.clock()

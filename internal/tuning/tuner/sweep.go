@@ -31,19 +31,19 @@ func sizes(yield func(int) bool) {
 	}
 }
 
-// heat is a race at one size.
-type heat struct {
-	n         int
-	length    int64
-	bytes     int    // of the input
-	input     *Input // only while it is measured
-	runners   []*runner
-	confirmed bool // it is a repeat
+// trial is a race at one size.
+type trial struct {
+	n          int
+	length     int64
+	bytes      int    // of the input
+	input      *Input // only while it is measured
+	candidates []*candidate
+	confirmed  bool // it is a repeat
 }
 
-func (h heat) find(variant string) *runner {
-	if i := slices.IndexFunc(h.runners, func(r *runner) bool { return r.variant == variant }); i >= 0 {
-		return h.runners[i]
+func (tr trial) find(variant string) *candidate {
+	if i := slices.IndexFunc(tr.candidates, func(r *candidate) bool { return r.variant == variant }); i >= 0 {
+		return tr.candidates[i]
 	}
 	return nil
 }
@@ -55,54 +55,54 @@ func (s session) lastCache() int {
 	return s.caches[len(s.caches)-1].Bytes
 }
 
-func (s session) tracks(in *Input, placements ...timing.Placement) (tracks []*track) {
+func (s session) instances(in *Input, placements ...timing.Placement) (instances []*instance) {
 	// A dispatcher that picks the plain loop runs its own copy of it, which costs a little more than the source.
 	plain := timing.Unhelped
 	if s.mode == Profile {
 		plain = tunefile.Plain
 	}
 	for _, where := range placements {
-		tracks = append(tracks, &track{Input: in, where: where, clock: s.clock, threshold: s.Threshold,
+		instances = append(instances, &instance{Input: in, where: where, clock: s.clock, threshold: s.Threshold,
 			plain: plain, warm: in.Bytes <= s.lastCache()})
 	}
-	return tracks
+	return instances
 }
 
-// measure races some variants on an input, and returns the first as the first runner.
-type measure func(h heat, variants []string) []*runner
+// measure races some variants on an input, and returns the first as the first candidate.
+type measure func(tr trial, variants []string) []*candidate
 
 var errTooLarge = errors.New("too large")
 
 // at measures one size. Guessed inputs may make the kernel panic at some.
-func (s session) at(n int, variants []string, m measure) (h heat, err error) {
+func (s session) at(n int, variants []string, m measure) (tr trial, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("at size %d it panicked: %v", n, cause)
 		}
 	}()
-	if h = (heat{n: n, input: s.Input(n, largestInput)}); h.input == nil {
-		return h, errTooLarge
+	if tr = (trial{n: n, input: s.Input(n, largestInput)}); tr.input == nil {
+		return tr, errTooLarge
 	}
-	h.length, h.bytes = h.input.Length(), h.input.Bytes
-	h.runners, h.input = m(h, variants), nil
+	tr.length, tr.bytes = tr.input.Length(), tr.input.Bytes
+	tr.candidates, tr.input = m(tr, variants), nil
 	progress(".")
-	return h, nil
+	return tr, nil
 }
 
 // sweep measures rising sizes until they are well beyond the last cache, or take too long.
-func (s session) sweep(all iter.Seq[int], m measure) (heats []heat, err error) {
-	start, variants, last := s.clock(), slices.Clone(s.Variants), heat{}
+func (s session) sweep(all iter.Seq[int], m measure) (trials []trial, err error) {
+	start, variants, last := s.clock(), slices.Clone(s.Variants), trial{}
 	for n := range all {
-		h, failure := s.at(n, variants, m)
-		grown := h.bytes > last.bytes || h.length > last.length
+		tr, failure := s.at(n, variants, m)
+		grown := tr.bytes > last.bytes || tr.length > last.length
 		if errors.Is(failure, errTooLarge) || n > 4096 && !grown {
 			break
 		} else if failure != nil {
 			err = failure
 			continue
 		}
-		heats, last = append(heats, h), h
-		if h.bytes >= 2*s.lastCache() || h.runners[0].typical(0) > float64(longestCall) {
+		trials, last = append(trials, tr), tr
+		if tr.bytes >= 2*s.lastCache() || tr.candidates[0].typical(0) > float64(longestCall) {
 			break
 		}
 		if s.clock()-start > s.budget {
@@ -110,12 +110,12 @@ func (s session) sweep(all iter.Seq[int], m measure) (heats []heat, err error) {
 			break
 		}
 		variants = slices.DeleteFunc(variants, func(variant string) bool {
-			r := h.find(variant)
+			r := tr.find(variant)
 			return r != nil && r.typical(0) > float64(longestCall)
 		})
 	}
-	if len(heats) == 0 {
+	if len(trials) == 0 {
 		return nil, errors.Join(errors.New("no size could be timed; supply inputs with kerngenInputs"), err)
 	}
-	return heats, nil
+	return trials, nil
 }

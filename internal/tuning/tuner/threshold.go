@@ -25,19 +25,19 @@ func (s session) tuneThreshold() (time.Duration, error) {
 	defer end()
 	progress("  threads ")
 	before, start := time.Duration(*s.Threshold/1000), s.clock()
-	heats, err := s.sweep(sizes, s.raceThresholds)
-	threshold := thresholdOf(heats)
+	trials, err := s.sweep(sizes, s.raceThresholds)
+	threshold := thresholdOf(trials)
 	switch {
-	case len(racing(heats, lowestThreshold)) == 0:
+	case len(racing(trials, lowestThreshold)) == 0:
 		progress(" no size was long enough to split\n")
 		*s.Threshold = picoseconds(before)
 		return 0, err
 	case s.clock()-start > s.budget:
 		threshold = max(threshold, before) // it might have lost at a size that was not reached
-	case len(racing(heats, threshold)) == 0:
+	case len(racing(trials, threshold)) == 0:
 		threshold = tunefile.Never
 	}
-	if split := racing(heats, threshold); len(split) > 0 {
+	if split := racing(trials, threshold); len(split) > 0 {
 		last := split[len(split)-1]
 		speed := 1 / last.find(threshold.String()).ratio()
 		progress(" threshold %v splits from size %d; speed %.2f of one thread at %d\n",
@@ -50,29 +50,29 @@ func (s session) tuneThreshold() (time.Duration, error) {
 }
 
 // raceThresholds races Name, and NameParallel with each threshold under which it splits a loop.
-func (s session) raceThresholds(h heat, _ []string) []*runner {
-	tracks, variants, budget := s.tracks(h.input, timing.Aligned), []string{timing.Dispatch}, time.Duration(0)
+func (s session) raceThresholds(tr trial, _ []string) []*candidate {
+	instances, variants, budget := s.instances(tr.input, timing.Aligned), []string{timing.Dispatch}, time.Duration(0)
 	for threshold := lowestThreshold; threshold <= tunefile.Never/4; threshold *= 2 {
 		*s.DidSplit = false
-		if tracks[0].time(threshold.String(), 1); !*s.DidSplit {
+		if instances[0].time(threshold.String(), 1); !*s.DidSplit {
 			break
 		}
 		variants, budget = append(variants, threshold.String()), s.budget/shares
 	}
-	return race(tracks, variants, budget, false)
+	return race(instances, variants, budget, false)
 }
 
-// racing returns the heats in which a threshold split a loop.
-func racing(heats []heat, threshold time.Duration) []heat {
-	return slices.DeleteFunc(slices.Clone(heats), func(h heat) bool { return h.find(threshold.String()) == nil })
+// racing returns the trials in which a threshold split a loop.
+func racing(trials []trial, threshold time.Duration) []trial {
+	return slices.DeleteFunc(slices.Clone(trials), func(tr trial) bool { return tr.find(threshold.String()) == nil })
 }
 
-// thresholdOf returns the lowest threshold that lost in no heat, and whose half
-// did not either. The half vouches for the sizes just past the threshold, which no heat has.
-func thresholdOf(heats []heat) time.Duration {
+// thresholdOf returns the lowest threshold that lost in no trial, and whose half
+// did not either. The half vouches for the sizes just past the threshold, which no trial has.
+func thresholdOf(trials []trial) time.Duration {
 	loses := func(threshold time.Duration) bool {
-		loses := func(h heat) bool { return h.find(threshold.String()).ratio()+margin > 1+tolerance }
-		return slices.ContainsFunc(racing(heats, threshold), loses)
+		loses := func(tr trial) bool { return tr.find(threshold.String()).ratio()+margin > 1+tolerance }
+		return slices.ContainsFunc(racing(trials, threshold), loses)
 	}
 	threshold := 2 * lowestThreshold
 	for loses(threshold/2) || loses(threshold) {

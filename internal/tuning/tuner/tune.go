@@ -15,37 +15,37 @@ import (
 // around races on aligned and misaligned buffers, since the dispatcher must not
 // look at addresses. Short loops run at several nearby lengths, so that no
 // variant wins by a lucky remainder.
-func (s session) around(h heat, variants []string) []*runner {
-	tracks := s.tracks(h.input, timing.Aligned, timing.Misaligned)
-	if h.bytes <= cheapToCopy/2 && h.length > 0 {
-		tracks = tracks[:1]
+func (s session) around(tr trial, variants []string) []*candidate {
+	instances := s.instances(tr.input, timing.Aligned, timing.Misaligned)
+	if tr.bytes <= cheapToCopy/2 && tr.length > 0 {
+		instances = instances[:1]
 		for i, away := range []int{-2, -1, 1, 2, 3} {
 			where := []timing.Placement{timing.Misaligned, timing.Aligned}[i%2]
-			if in := s.Input(h.n+away*(h.n/16|1), cheapToCopy); in != nil && in.Bytes <= cheapToCopy {
-				tracks = append(tracks, s.tracks(in, where)...)
+			if in := s.Input(tr.n+away*(tr.n/16|1), cheapToCopy); in != nil && in.Bytes <= cheapToCopy {
+				instances = append(instances, s.instances(in, where)...)
 			}
 		}
 	}
-	if h.length == 0 {
-		return race(tracks, variants[:1], 0, false) // every variant runs the plain loop
+	if tr.length == 0 {
+		return race(instances, variants[:1], 0, false) // every variant runs the plain loop
 	}
-	return race(tracks, variants, s.budget/shares, true)
+	return race(instances, variants, s.budget/shares, true)
 }
 
 func (s session) tune() error {
 	start := threadTime()
-	heats, err := s.sweep(sizes, s.around)
+	trials, err := s.sweep(sizes, s.around)
 	if err != nil {
 		return err
 	}
-	heats = s.confirm(s.narrow(s.confirm(deciding(heats)), start+s.budget))
-	ranges := rangesOf(heats, s.Variants)
+	trials = s.confirm(s.narrow(s.confirm(deciding(trials)), start+s.budget))
+	ranges := rangesOf(trials, s.Variants)
 	progress(" %.1f s\n", (threadTime() - start).Seconds())
 	for i, r := range ranges {
 		gain := ""
-		for _, h := range heats {
-			inRange := h.length >= r.From && (i+1 == len(ranges) || h.length < ranges[i+1].From)
-			if winner := h.find(r.Variant); inRange && winner != h.runners[0] {
+		for _, tr := range trials {
+			inRange := tr.length >= r.From && (i+1 == len(ranges) || tr.length < ranges[i+1].From)
+			if winner := tr.find(r.Variant); inRange && winner != tr.candidates[0] {
 				gain += fmt.Sprintf(" %.2f", 1/winner.ratio())
 			}
 		}
@@ -69,35 +69,35 @@ func (s session) contenders(winners []string) []string {
 	return slices.DeleteFunc(slices.Clone(s.Variants), lost)
 }
 
-// confirm repeats, with only the winners near it, each heat that was won in
-// few rounds: of many runners, one is likely to have been lucky.
-func (s session) confirm(heats []heat) []heat {
+// confirm repeats, with only the winners near it, each trial that was won in
+// few rounds: of many candidates, one is likely to have been lucky.
+func (s session) confirm(trials []trial) []trial {
 	const enoughRounds = 10
-	best := winners(heats, s.Variants)
-	for i, h := range heats {
-		if best[i] == s.Variants[0] || h.confirmed || len(h.find(best[i]).ratios) >= enoughRounds {
+	best := winners(trials, s.Variants)
+	for i, tr := range trials {
+		if best[i] == s.Variants[0] || tr.confirmed || len(tr.find(best[i]).ratios) >= enoughRounds {
 			continue
 		}
 		contenders := s.contenders(best[max(i-1, 0):min(i+2, len(best))])
-		if again, err := s.at(h.n, contenders, s.around); err == nil && again.length == h.length {
-			heats[i], heats[i].confirmed = again, true
+		if again, err := s.at(tr.n, contenders, s.around); err == nil && again.length == tr.length {
+			trials[i], trials[i].confirmed = again, true
 		}
 	}
-	return heats
+	return trials
 }
 
-// narrow adds heats between those at which the winner changes, while there is time.
-func (s session) narrow(heats []heat, deadline time.Duration) []heat {
+// narrow adds trials between those at which the winner changes, while there is time.
+func (s session) narrow(trials []trial, deadline time.Duration) []trial {
 	for range 2 {
-		best := winners(heats, s.Variants)
+		best := winners(trials, s.Variants)
 		for i := 1; i < len(best) && threadTime() < deadline; i++ {
-			if low, high := heats[i-1].n, heats[i].n; best[i] != best[i-1] && high-low > 8 {
-				if h, err := s.at(between(low, high), s.contenders(best[i-1:i+1]), s.around); err == nil {
-					heats = append(heats, h)
+			if low, high := trials[i-1].n, trials[i].n; best[i] != best[i-1] && high-low > 8 {
+				if tr, err := s.at(between(low, high), s.contenders(best[i-1:i+1]), s.around); err == nil {
+					trials = append(trials, tr)
 				}
 			}
 		}
-		heats = deciding(heats)
+		trials = deciding(trials)
 	}
-	return heats
+	return trials
 }

@@ -1,5 +1,10 @@
 // Package tuner times the variants of kernels and chooses among them.
 //
+// At each size it races the candidates: they run in interleaved rounds, each is
+// compared with the default within a round, and clear losers drop out (race.go).
+// Dynamic programming then picks a winner for each size, with a cost for each change
+// of winner (choose.go). The default stays unless another beats it by more than the noise.
+//
 // It runs inside a binary that is built with the user's package, so that it also
 // works on a machine without Go. It may import only what tuning.Tuner holds.
 package tuner

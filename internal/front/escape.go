@@ -7,13 +7,13 @@ import (
 	"slices"
 )
 
-// findExposed notes the variables that other code can reach while a loop runs. They are treated
+// findEscapes notes the variables that other code can reach while a loop runs. They are treated
 // as memory, so that the overlap guard and the promise to other goroutines cover them.
-func (k *Kernel) findExposed() {
+func (k *Kernel) findEscapes() {
 	var branches []ast.Node
 	k.inspect(func(n ast.Node) bool {
 		if v := addressed(k.pkg.Info, n); v != nil {
-			k.exposed[v] = true
+			k.escapes[v] = true
 		}
 		switch n := n.(type) {
 		case *ast.ForStmt:
@@ -25,10 +25,10 @@ func (k *Kernel) findExposed() {
 	})
 	// A loop may leave a variable alone, while another goroutine assigns it through a closure.
 	sometimes := assignedIn(k.pkg.Info, types.Type.Underlying, branches...)
-	for _, closure := range k.lentClosures() {
+	for _, closure := range k.escapingClosures() {
 		for v := range assignedIn(k.pkg.Info, types.Type.Underlying, closure) {
 			if sometimes[v] && v.Pos() < closure.Pos() {
-				k.exposed[v] = true
+				k.escapes[v] = true
 			}
 		}
 	}
@@ -48,9 +48,9 @@ func branchesIn(body *ast.BlockStmt) (branches []ast.Node) {
 	return branches
 }
 
-// lentClosures returns the function literals that another goroutine may call. Those that
+// escapingClosures returns the function literals that another goroutine may call. Those that
 // are only ever called in place, or through a variable of their own, are left out.
-func (k *Kernel) lentClosures() (lent []*ast.FuncLit) {
+func (k *Kernel) escapingClosures() (escaping []*ast.FuncLit) {
 	info := k.pkg.Info
 	named := map[types.Object]*ast.FuncLit{}
 	callees, started := map[ast.Expr]bool{}, map[*ast.CallExpr]bool{}
@@ -81,19 +81,19 @@ func (k *Kernel) lentClosures() (lent []*ast.FuncLit) {
 			closure = named[info.Uses[use.(*ast.Ident)]]
 		}
 		if !callees[use] {
-			lent = append(lent, closure)
+			escaping = append(escaping, closure)
 		}
 	}
-	// What a lent closure calls is lent too.
-	for i := 0; i < len(lent); i++ {
-		for n := range ast.Preorder(lent[i]) {
+	// What an escaping closure calls escapes too.
+	for i := 0; i < len(escaping); i++ {
+		for n := range ast.Preorder(escaping[i]) {
 			name, ok := n.(*ast.Ident)
-			if ok && named[info.Uses[name]] != nil && !slices.Contains(lent, named[info.Uses[name]]) {
-				lent = append(lent, named[info.Uses[name]])
+			if ok && named[info.Uses[name]] != nil && !slices.Contains(escaping, named[info.Uses[name]]) {
+				escaping = append(escaping, named[info.Uses[name]])
 			}
 		}
 	}
-	return lent
+	return escaping
 }
 
 // addressed returns the variable whose address n takes, by & or by a method, or nil.
@@ -109,6 +109,32 @@ func addressed(info *types.Info, n ast.Node) *types.Var {
 		}
 	}
 	return nil
+}
+
+// rootVariable returns the variable whose own storage holds e, or nil. An indexed
+// type parameter that under does not resolve counts as an array.
+func rootVariable(info *types.Info, e ast.Expr, under func(types.Type) types.Type) *types.Var {
+	for {
+		switch x := ast.Unparen(e).(type) {
+		case *ast.Ident:
+			v, _ := info.ObjectOf(x).(*types.Var)
+			return v
+		case *ast.SelectorExpr:
+			if s := info.Selections[x]; s == nil || s.Indirect() {
+				return nil
+			}
+			e = x.X
+		case *ast.IndexExpr:
+			switch under(info.TypeOf(x.X)).(type) {
+			case *types.Array, *types.Interface:
+				e = x.X
+			default:
+				return nil
+			}
+		default:
+			return nil
+		}
+	}
 }
 
 // takesAddress reports whether calling a method may take its operand's address.
