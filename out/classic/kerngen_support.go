@@ -102,8 +102,9 @@ func kerngenFMA32(a, b, c float32) float32 {
 
 // kerngenCanRun reports whether variants may run at all. They assume the memory
 // layout of a little-endian 64-bit machine that allows unaligned accesses.
-const kerngenCanRun = !kerngenChecked && (runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64" || runtime.GOARCH == "loong64" ||
-	runtime.GOARCH == "ppc64le" || runtime.GOARCH == "riscv64" || runtime.GOARCH == "wasm")
+const kerngenCanRun = !kerngenChecked &&
+	(runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64" || runtime.GOARCH == "loong64" ||
+		runtime.GOARCH == "ppc64le" || runtime.GOARCH == "riscv64" || runtime.GOARCH == "wasm")
 
 // kerngenNever is the wait of a loop whose fast path has nothing more to offer.
 const kerngenNever = math.MaxInt
@@ -148,7 +149,8 @@ func kerngenOffset(p, q unsafe.Pointer) int64 { return int64(uintptr(p) - uintpt
 // headers are size bytes at rows, from the one at offset first to that at last.
 // It returns -1 if those do not all exist, or if one has bytes between the
 // offsets low and high from other.
-func kerngenRows(rows unsafe.Pointer, size, first, last int64, other unsafe.Pointer, low, high, elementSize int64) int64 {
+func kerngenRows(rows unsafe.Pointer, size, first, last int64,
+	other unsafe.Pointer, low, high, elementSize int64) int64 {
 	const header = int64(unsafe.Sizeof([]byte(nil)))
 	if first < 0 || first%header != 0 || first > last || last > size-header {
 		return -1
@@ -275,11 +277,13 @@ func (list KernelVariants[F]) For(n int) KernelVariant[F] {
 
 // kerngenList builds a kernel's list. The dispatcher uses variant best(n) for
 // a loop of n iterations, if n is at least shortest.
-func kerngenList[F any](names []string, available []bool, best func(n int) int, shortest int, source F, variant func(int) F) KernelVariants[F] {
+func kerngenList[F any](names []string, available []bool, best func(n int) int, shortest int,
+	source F, variant func(int) F) KernelVariants[F] {
 	list := make(KernelVariants[F], len(names))
 	for i := range list {
 		i := i
-		list[i] = KernelVariant[F]{names[i], available[i], source, func(n int) bool { return i == best(n) && n >= shortest }}
+		serves := func(n int) bool { return i == best(n) && n >= shortest }
+		list[i] = KernelVariant[F]{names[i], available[i], source, serves}
 		if i > 0 && available[i] {
 			list[i].Func = variant(i)
 		}

@@ -4,8 +4,6 @@
 
 package classic
 
-// kerngenNewArena allocates at least size bytes. Package syscall cannot protect
-// pages here, so padding absorbs what a guard page would have caught.
 func kerngenNewArena(size int) kerngenArena {
 	const padding = 4096
 	size = (size + 63) &^ 63
@@ -14,5 +12,4 @@ func kerngenNewArena(size int) kerngenArena {
 	return kerngenArena{all[start : start+size], func() {}}
 }
 
-// kerngenProtect can do nothing here, which leaves stray stores to the watching goroutine.
 func kerngenProtect([][]byte, bool) {}

@@ -286,7 +286,8 @@ func (l *kerngenLaunch) stage(mirrors []*kerngenMirror, args []kerngenArg) (word
 			continue
 		}
 		for _, m := range mirrors {
-			if offset := kerngenHostAddress(a.host) - kerngenHostAddress(m.bytes); 0 <= offset && offset < int64(len(m.bytes)) {
+			offset := kerngenHostAddress(a.host) - kerngenHostAddress(m.bytes)
+			if 0 <= offset && offset < int64(len(m.bytes)) {
 				a.mirror, a.origin = m, kerngenPlace{m.memory, offset}
 			}
 		}
@@ -363,7 +364,8 @@ type kerngenMirror struct {
 	hostStale, deviceStale bool
 }
 
-var kerngenErrFreed = errors.New("GPUBuffer has been freed") //nolint:staticcheck // the prefix is reserved for generated code
+//nolint:staticcheck // the prefix is reserved for generated code
+var kerngenErrFreed = errors.New("GPUBuffer has been freed")
 
 // NewGPUBuffer copies data to the device.
 func NewGPUBuffer[E any](data []E) (*GPUBuffer[E], error) {
@@ -998,7 +1000,8 @@ func (c *kerngenCUDA) chooseCompiler() {
 		c.major, c.minor, c.version/1000, c.version%1000/10, errors.Join(reasons...)))
 }
 
-// kerngenLoadBuiltins loads the DLL beside NVRTC that it later asks for by name, which Windows would not look for there.
+// kerngenLoadBuiltins loads the DLL beside NVRTC that it later asks for by name,
+// which Windows would not look for there.
 func kerngenLoadBuiltins(nvrtc string) {
 	if folder := filepath.Dir(nvrtc); filepath.IsAbs(folder) {
 		names, _ := fs.Glob(os.DirFS(folder), "nvrtc-builtins64_*.dll")
@@ -1138,7 +1141,8 @@ func (c *kerngenOpenCL) largestGroup(kernels ...uintptr) int {
 	limits := []uint64{c.number(c.device, kerngenCLGroupSize), c.number(c.device, kerngenCLGroupSides)}
 	for _, kernel := range kernels {
 		var limit uint64
-		c.call("clGetKernelWorkGroupInfo", kernel, c.device, kerngenCLKernelGroup, 8, uintptr(unsafe.Pointer(&limit)), 0)
+		c.call("clGetKernelWorkGroupInfo", kernel, c.device, kerngenCLKernelGroup, 8, uintptr(unsafe.Pointer(&limit)),
+			0)
 		limits = append(limits, limit)
 	}
 	for _, limit := range limits {

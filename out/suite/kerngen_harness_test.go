@@ -185,7 +185,8 @@ func (b *kerngenBound) violation(got *kerngenOutcome) string {
 		return got.difference(b.want, nil)
 	}
 	problem := got.difference(b.want, func(part, cell int, c kerngenCell) bool {
-		if b.n > kerngenLongest/8 && b.want.parts[part].length > b.n/2 && c.closeTo(b.want.parts[part].cell(cell)) {
+		long := b.n > kerngenLongest/8 && b.want.parts[part].length > b.n/2
+		if long && kerngenCloseTo(c, b.want.parts[part].cell(cell)) {
 			return true // long trials look for lost elements, and leave the last bits to short ones
 		}
 		return b.eventually(func() bool { return b.admits(part, cell, c) })
@@ -251,10 +252,10 @@ func (b *kerngenBound) admits(part, cell int, got kerngenCell) bool {
 		return r.admits(got)
 	}
 	if b.want.panicked() {
-		return kerngenFinite(got.value()) == kerngenFinite(want.value()) // hooks may have put the panic before a store
+		return kerngenFinite(got.Value()) == kerngenFinite(want.Value()) // hooks may have put the panic before a store
 	}
 	// The source has the last word, and may have been edited since the copy was made.
-	return kerngenFinite(want.value()) && math.Abs(got.value()-want.value()) < r.spread(want)/2
+	return kerngenFinite(want.Value()) && math.Abs(got.Value()-want.Value()) < r.spread(want)/2
 }
 
 // disorder describes where got moves against every run, as a running sum of non-negative numbers must not.
@@ -262,8 +263,9 @@ func (b *kerngenBound) disorder(got *kerngenOutcome) string {
 	for i := range got.parts {
 		if p := &got.parts[i]; i < len(b.ranges) && len(b.ranges[i]) == p.cells() {
 			for j := range p.cells() {
-				if move := p.move(j); move != 0 && !b.eventually(func() bool { return b.ranges[i][j].moves != move^3 }) {
-					before := j - len(p.layout.slots)
+				move := p.move(j)
+				if move != 0 && !b.eventually(func() bool { return b.ranges[i][j].moves != move^3 }) {
+					before := j - len(p.layout.Slots)
 					return fmt.Sprintf("a running sum turns back: %s = %v and %s = %v",
 						p.cellName(before), p.cell(before), p.cellName(j), p.cell(j))
 				}
@@ -271,143 +273,6 @@ func (b *kerngenBound) disorder(got *kerngenOutcome) string {
 		}
 	}
 	return ""
-}
-
-// kerngenLayout lists the numbers and bools in a type that holds no pointers.
-type kerngenLayout struct {
-	size, align int
-	slots       []kerngenSlot
-}
-
-type kerngenSlot struct {
-	kind         reflect.Kind
-	offset, size int
-}
-
-var kerngenLayouts sync.Map // reflect.Type to *kerngenLayout
-
-// kerngenLayoutOf returns the layout of t, or nil if t holds pointers.
-func kerngenLayoutOf(t reflect.Type) *kerngenLayout {
-	if known, ok := kerngenLayouts.Load(t); ok {
-		return known.(*kerngenLayout)
-	}
-	layout := &kerngenLayout{size: int(t.Size()), align: t.Align()}
-	if !layout.add(t, 0) {
-		layout = nil
-	}
-	kerngenLayouts.Store(t, layout)
-	return layout
-}
-
-func (l *kerngenLayout) add(t reflect.Type, offset int) (flat bool) {
-	size := int(t.Size())
-	flat = true
-	switch kind := t.Kind(); {
-	case kind <= reflect.Float64:
-		l.slots = append(l.slots, kerngenSlot{kind, offset, size})
-	case kind == reflect.Complex64 || kind == reflect.Complex128:
-		half := reflect.Float32 + kind - reflect.Complex64
-		l.slots = append(l.slots, kerngenSlot{half, offset, size / 2}, kerngenSlot{half, offset + size/2, size / 2})
-	case kind == reflect.Array:
-		for i := 0; i < t.Len() && flat; i++ {
-			flat = l.add(t.Elem(), offset+i*int(t.Elem().Size()))
-		}
-	case kind == reflect.Struct:
-		for i := 0; i < t.NumField() && flat; i++ {
-			flat = l.add(t.Field(i).Type, offset+int(t.Field(i).Offset))
-		}
-	default:
-		flat = false
-	}
-	return flat
-}
-
-// kerngenCell is one number or bool in memory.
-type kerngenCell struct {
-	kind reflect.Kind
-	data []byte
-}
-
-func (c kerngenCell) isFloat() bool  { return c.kind >= reflect.Float32 }
-func (c kerngenCell) isSigned() bool { return c.kind >= reflect.Int && c.kind <= reflect.Int64 }
-func (c kerngenCell) isNaN() bool    { return c.isFloat() && math.IsNaN(c.value()) }
-
-// largest is the greatest value of an integer cell.
-func (c kerngenCell) largest() uint64 {
-	all := uint64(math.MaxUint64) >> (64 - 8*len(c.data))
-	if c.isSigned() {
-		return all >> 1
-	}
-	return all
-}
-
-func (c kerngenCell) bits() uint64 {
-	switch len(c.data) {
-	case 1:
-		return uint64(c.data[0])
-	case 2:
-		return uint64(binary.NativeEndian.Uint16(c.data))
-	case 4:
-		return uint64(binary.NativeEndian.Uint32(c.data))
-	}
-	return binary.NativeEndian.Uint64(c.data)
-}
-
-func (c kerngenCell) setBits(bits uint64) {
-	switch len(c.data) {
-	case 1:
-		c.data[0] = byte(bits)
-	case 2:
-		binary.NativeEndian.PutUint16(c.data, uint16(bits))
-	case 4:
-		binary.NativeEndian.PutUint32(c.data, uint32(bits))
-	default:
-		binary.NativeEndian.PutUint64(c.data, bits)
-	}
-}
-
-func (c kerngenCell) signed() int64 {
-	unused := 64 - 8*len(c.data)
-	return int64(c.bits()<<unused) >> unused
-}
-
-func (c kerngenCell) value() float64 {
-	switch {
-	case c.kind == reflect.Float32:
-		return float64(math.Float32frombits(uint32(c.bits())))
-	case c.kind == reflect.Float64:
-		return math.Float64frombits(c.bits())
-	case c.isSigned():
-		return float64(c.signed())
-	}
-	return float64(c.bits())
-}
-
-func (c kerngenCell) setFloat(v float64) {
-	if c.kind == reflect.Float32 {
-		c.setBits(uint64(math.Float32bits(float32(v))))
-	} else {
-		c.setBits(math.Float64bits(v))
-	}
-}
-
-// same reports whether two cells have the same bits or are both NaN.
-func (c kerngenCell) same(d kerngenCell) bool {
-	return c.bits() == d.bits() || c.isNaN() && d.isNaN()
-}
-
-func (c kerngenCell) String() string {
-	switch {
-	case c.kind == reflect.Bool && c.bits() <= 1:
-		return fmt.Sprint(c.bits() == 1)
-	case c.kind == reflect.Float32:
-		return fmt.Sprint(float32(c.value()))
-	case c.kind == reflect.Float64:
-		return fmt.Sprint(c.value())
-	case c.isSigned():
-		return fmt.Sprint(c.signed())
-	}
-	return fmt.Sprint(c.bits())
 }
 
 // kerngenChecker compares functions with the source.
@@ -430,7 +295,8 @@ type kerngenChecker struct {
 }
 
 func kerngenNewChecker(t testing.TB, inputs *kerngenSupply) *kerngenChecker {
-	c := &kerngenChecker{t: t, oracle: inputs.oracle, inputs: inputs, traced: map[string]int{}, patterns: map[string]int{}}
+	c := &kerngenChecker{t: t, oracle: inputs.oracle, inputs: inputs,
+		traced: map[string]int{}, patterns: map[string]int{}}
 	input := kerngenNewImage(c.oracle.params, inputs.typical(c.oracle.workingSize()))
 	if trace := c.trace(input, 1<<26); trace != nil {
 		f := &trace.footprint
@@ -598,7 +464,7 @@ func (c *kerngenChecker) tryConstants() {
 				c.check(c.withEdit(what, s, names, func(p *kerngenPart, _, i int) {
 					// Some go to the same place in every buffer.
 					if at := kerngenRandom(s.seed + i); 4*i > p.cells() && (at.below(16) == 0 || r.below(16) == 0) {
-						p.cell(i).set(v, step)
+						kerngenSet(p.cell(i), v, step)
 					}
 				}))
 			}
@@ -615,8 +481,8 @@ func (c *kerngenChecker) tryConstants() {
 				s := kerngenSample{n: c.oracle.shortSize(), style: kerngenRandomData}
 				c.check(c.withEdit(name+" near "+what, s, []string{name}, func(p *kerngenPart, _, _ int) {
 					// A huge int may be a size that code without hooks allocates.
-					if p.cell(0).kind != reflect.Int || math.Abs(v.real) < 1<<20 {
-						p.cell(0).set(v, step)
+					if p.cell(0).Kind != reflect.Int || math.Abs(v.real) < 1<<20 {
+						kerngenSet(p.cell(0), v, step)
 					}
 				}))
 			}
@@ -676,8 +542,8 @@ func (r *kerngenRandom) unit() float64   { return float64(r.next()>>11) / (1 << 
 // fill sets every cell of a buffer.
 func (b *kerngenBuilder) fill(p *kerngenPart) {
 	var reals, integers kerngenContent
-	for _, slot := range p.layout.slots {
-		if slot.kind >= reflect.Float32 {
+	for _, slot := range p.layout.Slots {
+		if slot.Kind >= reflect.Float32 {
 			reals = kerngenContent(b.option(p.name, kerngenRealData))
 		} else {
 			integers = kerngenContent(b.option(p.name, kerngenIntegerData))
@@ -685,7 +551,7 @@ func (b *kerngenBuilder) fill(p *kerngenPart) {
 	}
 	count, fresh := p.cells(), p.cells()
 	if b.n > kerngenLongest/8 && reals != kerngenSorted && integers != kerngenSorted && p.length > kerngenPeriod {
-		fresh = kerngenPeriod * len(p.layout.slots)
+		fresh = kerngenPeriod * len(p.layout.Slots)
 	}
 	for i := range fresh {
 		r := &b.head
@@ -694,29 +560,30 @@ func (b *kerngenBuilder) fill(p *kerngenPart) {
 		}
 		// Odd seeds make exceptions rare, so that one NaN does not hide all else.
 		rare := r.below(count) == 0
-		special := (b.style == kerngenSpecial || b.style == kerngenExtreme) && (rare || b.seed%2 == 0 && r.below(4) == 0)
+		extreme := (b.style == kerngenSpecial || b.style == kerngenExtreme)
+		special := extreme && (rare || b.seed%2 == 0 && r.below(4) == 0)
 		if b.style == kerngenNeedle && !rare || b.style == kerngenUniform {
 			background := kerngenRandom(b.seed)
 			r = &background
 		}
 		switch c, position := p.cell(i), (float64(i)+r.unit())/float64(count); {
-		case c.kind == reflect.Bool:
-			c.setBits(r.next() & 1)
-		case c.isFloat() && special && b.style == kerngenSpecial:
-			c.setFloat(kerngenSpecials[r.below(5)])
-		case c.isFloat() && special:
-			c.setFloat(kerngenSpecials[r.below(len(kerngenSpecials))])
-		case c.isFloat():
-			c.setFloat(b.real(r, reals, position))
+		case c.Kind == reflect.Bool:
+			c.SetBits(r.next() & 1)
+		case c.IsFloat() && special && b.style == kerngenSpecial:
+			c.SetFloat(kerngenSpecials[r.below(5)])
+		case c.IsFloat() && special:
+			c.SetFloat(kerngenSpecials[r.below(len(kerngenSpecials))])
+		case c.IsFloat():
+			c.SetFloat(b.real(r, reals, position))
 		case special && integers == kerngenAnything && !b.mayCount(c):
-			c.setBits([]uint64{0, 1, math.MaxUint64, c.largest(), c.largest() + 1}[r.below(5)])
-		case special && rare && integers == kerngenIndices && c.isSigned():
-			c.setBits(uint64([]int{-1, b.n}[r.below(2)]))
+			c.SetBits([]uint64{0, 1, math.MaxUint64, c.Largest(), c.Largest() + 1}[r.below(5)])
+		case special && rare && integers == kerngenIndices && c.IsSigned():
+			c.SetBits(uint64([]int{-1, b.n}[r.below(2)]))
 		default:
-			c.setBits(b.integer(r, c, integers, position))
+			c.SetBits(b.integer(r, c, integers, position))
 		}
 	}
-	for done := kerngenPeriod * p.layout.size; fresh < count && done < len(p.data); {
+	for done := kerngenPeriod * p.layout.Size; fresh < count && done < len(p.data); {
 		done += copy(p.data[done:], p.data[:done])
 	}
 }
@@ -730,7 +597,7 @@ func (s kerngenSample) whole() bool {
 }
 
 // mayCount reports whether a large value in c could keep an inner loop busy.
-func (b *kerngenBuilder) mayCount(c kerngenCell) bool { return b.nested && len(c.data) > 2 }
+func (b *kerngenBuilder) mayCount(c kerngenCell) bool { return b.nested && len(c.Data) > 2 }
 
 func (b *kerngenBuilder) real(r *kerngenRandom, content kerngenContent, position float64) float64 {
 	whole := b.whole()
@@ -752,7 +619,7 @@ func (b *kerngenBuilder) real(r *kerngenRandom, content kerngenContent, position
 }
 
 func (b *kerngenBuilder) integer(r *kerngenRandom, c kerngenCell, content kerngenContent, position float64) uint64 {
-	limit := math.Min(float64(b.n), float64(c.largest()))
+	limit := math.Min(float64(b.n), float64(c.Largest()))
 	switch {
 	case content == kerngenSorted:
 		return uint64(position * limit)
@@ -763,7 +630,7 @@ func (b *kerngenBuilder) integer(r *kerngenRandom, c kerngenCell, content kernge
 	case b.style == kerngenPositive:
 		return uint64(1 + r.below(127))
 	}
-	bits := 8 * len(c.data)
+	bits := 8 * len(c.Data)
 	switch {
 	case b.style == kerngenWhole:
 		bits = 3
@@ -772,7 +639,7 @@ func (b *kerngenBuilder) integer(r *kerngenRandom, c kerngenCell, content kernge
 	case b.style == kerngenBroad:
 		bits = 1 + r.below(bits)
 	}
-	if c.isSigned() {
+	if c.IsSigned() {
 		return uint64(int64(r.next()) >> (64 - bits))
 	}
 	return r.next() >> (64 - bits)
@@ -793,7 +660,7 @@ func (c *kerngenChecker) editable(keep func(p *kerngenPart) bool) (names []strin
 }
 
 func (p *kerngenPart) hasFloat() bool {
-	return slices.ContainsFunc(p.layout.slots, func(s kerngenSlot) bool { return kerngenCell{kind: s.kind}.isFloat() })
+	return slices.ContainsFunc(p.layout.Slots, func(s kerngenSlot) bool { return kerngenCell{Kind: s.Kind}.IsFloat() })
 }
 
 // isMany reports whether a part is a buffer or an array, as opposed to a scalar.
@@ -850,17 +717,19 @@ func (c *kerngenChecker) tryFloats() {
 }
 
 // tryValues checks a trial in which a function gives the floats of some parts.
-func (c *kerngenChecker) tryValues(what string, n int, names []string, value func(p *kerngenPart, place, i int) float64) {
+func (c *kerngenChecker) tryValues(what string, n int, names []string,
+	value func(p *kerngenPart, place, i int) float64) {
 	s := kerngenSample{n: n, style: kerngenPositive, seed: c.trials}
 	c.check(c.withEdit(what, s, names, func(p *kerngenPart, place, i int) {
-		if cell := p.cell(i); cell.isFloat() {
-			cell.setFloat(value(p, place, i))
+		if cell := p.cell(i); cell.IsFloat() {
+			cell.SetFloat(value(p, place, i))
 		}
 	}))
 }
 
 func (c *kerngenChecker) tryFloatScalars() {
-	for _, name := range kerngenSpread(c.editable(func(p *kerngenPart) bool { return !p.isMany() && p.hasFloat() }), 8) {
+	isScalar := func(p *kerngenPart) bool { return !p.isMany() && p.hasFloat() }
+	for _, name := range kerngenSpread(c.editable(isScalar), 8) {
 		for _, v := range append([]float64{1, -1}, kerngenSpecials...) {
 			value := func(*kerngenPart, int, int) float64 { return v }
 			c.tryValues("a special "+name, c.oracle.shortSize(), []string{name}, value)
@@ -871,9 +740,9 @@ func (c *kerngenChecker) tryFloatScalars() {
 // kerngenPower returns 2 to the power of e, where e is 1 for the largest float like c, and -1 for the smallest.
 func kerngenPower(c kerngenCell, e float64) float64 {
 	if e < 0 {
-		return math.Exp2(-e * math.Log2(c.format().least))
+		return math.Exp2(-e * math.Log2(kerngenFormatOf(c).least))
 	}
-	return math.Exp2(e * math.Log2(c.format().most))
+	return math.Exp2(e * math.Log2(kerngenFormatOf(c).most))
 }
 
 // tryMagnitudes gives each trial floats of one size, since a sum would hide the small among the large.
@@ -961,8 +830,8 @@ func (c *kerngenChecker) tryEqualProducts(buffers []string) {
 	for _, conjugate := range []bool{false, true} {
 		for _, period := range []int{1, 1 << 30} {
 			c.tryValues("equal floats", c.oracle.shortSize(), buffers, func(p *kerngenPart, place, i int) float64 {
-				r := kerngenRandom(i / len(p.layout.slots) % period)
-				if conjugate && place%2 == 1 && i%len(p.layout.slots) == 1 {
+				r := kerngenRandom(i / len(p.layout.Slots) % period)
+				if conjugate && place%2 == 1 && i%len(p.layout.Slots) == 1 {
 					return -0.25 - r.unit()
 				}
 				return 0.25 + r.unit()
@@ -995,24 +864,26 @@ func (c *kerngenChecker) tryRegrouping(buffers []string) {
 				if p.name != name {
 					return 1
 				}
-				return value(p.cell(i), i/len(p.layout.slots))
+				return value(p.cell(i), i/len(p.layout.Slots))
 			})
 		}
 		for _, walk := range walks {
 			try("huge terms that cancel", func(cell kerngenCell, i int) float64 {
-				return walk(i) * 0.6 * cell.format().most
+				return walk(i) * 0.6 * kerngenFormatOf(cell).most
 			})
 			for _, size := range []float64{0.6, 0.55, 0.515} { // a square is out of range, and then subnormal
 				if c.oracle.products {
 					try("factors that cancel", func(cell kerngenCell, i int) float64 {
-						return math.Pow(cell.format().most, size*walk(i))
+						return math.Pow(kerngenFormatOf(cell).most, size*walk(i))
 					})
 				}
 			}
 		}
 		if c.oracle.products {
 			try("factors near 1", func(kerngenCell, int) float64 { return 0.9 + r.unit()/5 })
-			try("large factors after a zero", func(_ kerngenCell, i int) float64 { return math.Min(float64(i), 1) * 1e30 })
+			try("large factors after a zero", func(_ kerngenCell, i int) float64 {
+				return math.Min(float64(i), 1) * 1e30
+			})
 			try("a subnormal factor among ones", func(cell kerngenCell, i int) float64 {
 				return math.Max(math.Min(float64(i), 1), kerngenPower(cell, -0.98))
 			})
@@ -1140,9 +1011,9 @@ var (
 	kerngenDouble = kerngenFormat{8, 0x1p-53, math.SmallestNonzeroFloat64, math.MaxFloat64}
 )
 
-// format is that of a float cell.
-func (c kerngenCell) format() *kerngenFormat {
-	if c.kind == reflect.Float32 {
+// kerngenFormatOf is that of a float cell.
+func kerngenFormatOf(c kerngenCell) *kerngenFormat {
+	if c.Kind == reflect.Float32 {
 		return &kerngenSingle
 	}
 	return &kerngenDouble
@@ -1390,7 +1261,7 @@ func (s *kerngenSearch) gradeAt(recipe kerngenRecipe, n int) kerngenGrade {
 		moved := false
 		outcome.eachOutput(input, func(part, cell int) {
 			a, b := outcome.parts[part].cell(cell), other.parts[part].cell(cell)
-			moved = moved || !a.same(b) && !a.isNaN() && !b.isNaN() && other.produced(otherInput, part, cell)
+			moved = moved || !a.Same(b) && !a.IsNaN() && !b.IsNaN() && other.produced(otherInput, part, cell)
 		})
 		if moved {
 			return kerngenDeep
@@ -1413,7 +1284,7 @@ func (a *kerngenActivity) record(input *kerngenImage, outcome *kerngenOutcome) i
 	written := map[uint64]bool{}
 	outcome.eachOutput(input, func(part, cell int) {
 		if p := &outcome.parts[part]; !p.result {
-			written[p.cell(cell).bits()] = true
+			written[p.cell(cell).Bits()] = true
 		}
 	})
 	results := &kerngenOutcome{}
@@ -1454,17 +1325,17 @@ func kerngenAllocate(size int) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), size)
 }
 
-func kerngenAddress(data []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(data))) }
-
 func kerngenNewImage(names []string, args []reflect.Value) *kerngenImage {
 	im := &kerngenImage{args: args, parts: kerngenParts(names, args)}
 	var buffers []kerngenBlock
 	for _, p := range im.parts {
 		if p.isBuffer() && len(p.data) > 0 {
-			buffers = append(buffers, kerngenBlock{p.data, p.layout.align})
+			buffers = append(buffers, kerngenBlock{p.data, p.layout.Align})
 		}
 	}
-	sort.Slice(buffers, func(i, j int) bool { return kerngenAddress(buffers[i].data) < kerngenAddress(buffers[j].data) })
+	sort.Slice(buffers, func(i, j int) bool {
+		return kerngenAddress(buffers[i].data) < kerngenAddress(buffers[j].data)
+	})
 	for _, b := range buffers {
 		index, offset := im.locate(kerngenAddress(b.data))
 		if index < 0 {
@@ -1612,12 +1483,14 @@ func kerngenFindInputs(o *kerngenOracle) (*kerngenSupply, error) {
 	switch {
 	case !s.supplier.IsValid():
 		if s.recipes = kerngenFindRecipes(o); s.recipes == nil {
-			return nil, fmt.Errorf("%s: on every guessed input the source panicked, ran on, or did nothing observable. %s", o.name, remedy)
+			return nil, fmt.Errorf("%s: on every guessed input the source panicked, ran on, "+
+				"or did nothing observable. %s", o.name, remedy)
 		}
 	case s.supplier.Type() != reflect.FuncOf([]reflect.Type{reflect.TypeFor[int]()}, params, false):
 		return nil, fmt.Errorf("%s: kerngenInputs was given a %v. %s", o.name, s.supplier.Type(), remedy)
 	case !s.active():
-		return nil, fmt.Errorf("%s: on every input from kerngenInputs the source panicked, ran on, or did nothing observable", o.name)
+		return nil, fmt.Errorf("%s: on every input from kerngenInputs the source panicked, ran on, "+
+			"or did nothing observable", o.name)
 	}
 	return s, nil
 }
@@ -1652,7 +1525,8 @@ type kerngenNamed[F any] struct {
 }
 
 // kerngenRow and kerngenExtra let a table leave F to type inference.
-func kerngenRow[F any](source, entry F, variants func() KernelVariants[F], traits kerngenTraits, extras ...kerngenNamed[F]) kerngenKernel[F] {
+func kerngenRow[F any](source, entry F, variants func() KernelVariants[F], traits kerngenTraits,
+	extras ...kerngenNamed[F]) kerngenKernel[F] {
 	return kerngenKernel[F]{traits, source, entry, variants, extras}
 }
 
@@ -1853,7 +1727,7 @@ func (c *kerngenChecker) oddLast(recipe, n, seed int) kerngenTrial {
 		v, chosen := values[r.below(len(values))], r.below(4) > 0
 		if chosen && p.length >= n/8 && !slices.Contains(c.outputs, p.name) {
 			for i := p.cells() - (p.cells()+n-1)/n; i < p.cells(); i++ {
-				p.cell(i).set(v, 0)
+				kerngenSet(p.cell(i), v, 0)
 			}
 		}
 	}
@@ -1879,9 +1753,10 @@ func (c *kerngenChecker) weightOfLast(recipe, n, seed int) float64 {
 		odd.eachOutput(input, func(part, cell int) {
 			if part >= len(even.parts) || cell >= even.parts[part].cells() {
 				change = 1
-			} else if a, b := odd.parts[part].cell(cell), even.parts[part].cell(cell); !a.same(b) && kerngenFinite(b.value()) {
-				relative := math.Abs(a.value()-b.value()) / (math.Abs(a.value()) + math.Abs(b.value()))
-				if !a.isFloat() || math.IsNaN(relative) {
+			} else if a, b := odd.parts[part].cell(cell), even.parts[part].cell(cell); !a.Same(b) &&
+				kerngenFinite(b.Value()) {
+				relative := math.Abs(a.Value()-b.Value()) / (math.Abs(a.Value()) + math.Abs(b.Value()))
+				if !a.IsFloat() || math.IsNaN(relative) {
 					relative = 1
 				}
 				change = math.Max(change, relative)
@@ -1905,13 +1780,6 @@ const (
 
 // kerngenCanary surrounds buffers wherever no guard page does.
 var kerngenCanary = bytes.Repeat([]byte{0xA5}, 256)
-
-// kerngenArena is memory that starts and ends on a multiple of 64 bytes,
-// between pages that fault where the system offers them.
-type kerngenArena struct {
-	data    []byte
-	release func()
-}
 
 // kerngenMemory keeps one arena for each buffer of a call.
 type kerngenMemory struct {
@@ -1966,11 +1834,11 @@ func (m *kerngenMemory) allocator(where kerngenPlacement, skew int) kerngenAlloc
 func (m *kerngenMemory) arena(index, size int) []byte {
 	if index == len(m.arenas) {
 		m.arenas = append(m.arenas, kerngenNewArena(size))
-	} else if len(m.arenas[index].data) < size {
-		m.arenas[index].release()
+	} else if len(m.arenas[index].Data) < size {
+		m.arenas[index].Release()
 		m.arenas[index] = kerngenNewArena(2 * size)
 	}
-	return m.arenas[index].data
+	return m.arenas[index].Data
 }
 
 func (m *kerngenMemory) mark(margin []byte) {
@@ -1990,7 +1858,7 @@ func (m *kerngenMemory) intact() bool {
 
 func (m *kerngenMemory) release() {
 	for _, a := range m.arenas {
-		a.release()
+		a.Release()
 	}
 }
 
@@ -2154,30 +2022,18 @@ func (o *kerngenOutcome) panicked() bool { return o.ending != kerngenReturned }
 
 // kerngenCall calls f. The outcome refers to the memory of args.
 func kerngenCall(f reflect.Value, names []string, args []reflect.Value) *kerngenOutcome {
-	results, ending, _ := kerngenInvoke(f, args)
+	results, cause, fault := kerngenInvoke(f, args)
+	ending := kerngenReturned
+	if fault != 0 {
+		ending = "touched memory outside its arguments"
+	} else if cause != nil {
+		ending = fmt.Sprintf("panicked with %q", fmt.Sprint(cause))
+	}
 	w := kerngenWalker{parts: kerngenParts(names, args), result: true}
 	for i, r := range results {
 		w.walk("result "+strconv.Itoa(i), kerngenVariable(r.Type(), r))
 	}
 	return &kerngenOutcome{ending, w.parts}
-}
-
-// kerngenInvoke calls f. If that faults, it returns the address too.
-func kerngenInvoke(f reflect.Value, args []reflect.Value) (results []reflect.Value, ending string, fault uintptr) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case interface{ Addr() uintptr }:
-			ending, fault = "touched memory outside its arguments", cause.Addr()
-		default:
-			ending = fmt.Sprintf("panicked with %q", fmt.Sprint(cause))
-		}
-	}()
-	if f.Type().IsVariadic() {
-		return f.CallSlice(args), kerngenReturned, 0
-	}
-	return f.Call(args), kerngenReturned, 0
 }
 
 // detach copies the outcome out of memory that the next call will reuse.
@@ -2199,7 +2055,8 @@ func (o *kerngenOutcome) shapeDifference(want *kerngenOutcome) string {
 	}
 	for i, p := range o.parts {
 		if q := want.parts[i]; p.length != q.length || len(p.data) != len(q.data) {
-			return fmt.Sprintf("%s has length %d and spans %d bytes, want %d and %d", p.name, p.length, len(p.data), q.length, len(q.data))
+			return fmt.Sprintf("%s has length %d and spans %d bytes, want %d and %d",
+				p.name, p.length, len(p.data), q.length, len(q.data))
 		}
 	}
 	return ""
@@ -2213,13 +2070,9 @@ func (o *kerngenOutcome) difference(want *kerngenOutcome, excused func(part, cel
 	}
 	for i := range o.parts {
 		p, q := &o.parts[i], &want.parts[i]
-		if bytes.Equal(p.data, q.data) {
-			continue
-		}
-		for j := range p.cells() {
-			if got := p.cell(j); !got.same(q.cell(j)) && (excused == nil || !excused(i, j, got)) {
-				return fmt.Sprintf("%s = %v, want %v", p.cellName(j), got, q.cell(j))
-			}
+		own := func(j int) bool { return excused != nil && excused(i, j, p.cell(j)) }
+		if j := p.layout.Mismatch(p.data, q.data, own); j >= 0 {
+			return fmt.Sprintf("%s = %v, want %v", p.cellName(j), p.cell(j), q.cell(j))
 		}
 	}
 	return ""
@@ -2231,7 +2084,7 @@ func (o *kerngenOutcome) produced(input *kerngenImage, part, cell int) bool {
 	if p.result || part >= len(input.parts) || len(p.data) != len(input.parts[part].data) {
 		return true
 	}
-	return !p.cell(cell).same(input.parts[part].cell(cell))
+	return !p.cell(cell).Same(input.parts[part].cell(cell))
 }
 
 // eachOutput visits the cells that the call produced.
@@ -2257,24 +2110,11 @@ type kerngenPart struct {
 
 func (p *kerngenPart) isBuffer() bool { return p.holder.IsValid() }
 
-func (p *kerngenPart) cells() int {
-	if len(p.data) == 0 {
-		return 0
-	}
-	return len(p.data) / p.layout.size * len(p.layout.slots)
-}
-
-func (p *kerngenPart) cell(i int) kerngenCell {
-	slot := p.layout.slots[0]
-	if count := len(p.layout.slots); count > 1 {
-		i, slot = i/count, p.layout.slots[i%count]
-	}
-	at := i*p.layout.size + slot.offset
-	return kerngenCell{slot.kind, p.data[at : at+slot.size]}
-}
+func (p *kerngenPart) cells() int             { return p.layout.Count(p.data) }
+func (p *kerngenPart) cell(i int) kerngenCell { return p.layout.At(p.data, i) }
 
 func (p *kerngenPart) cellName(i int) string {
-	name, count := p.name, len(p.layout.slots)
+	name, count := p.name, len(p.layout.Slots)
 	if p.isBuffer() && p.holder.Kind() != reflect.Pointer {
 		name += fmt.Sprintf("[%d]", i/count)
 	}
@@ -2301,7 +2141,7 @@ type kerngenWalker struct {
 var kerngenByteLayout = kerngenLayoutOf(reflect.TypeFor[byte]())
 
 func (w *kerngenWalker) add(part kerngenPart, at unsafe.Pointer, count int) {
-	part.data, part.result = unsafe.Slice((*byte)(at), count*part.layout.size), w.result
+	part.data, part.result = unsafe.Slice((*byte)(at), count*part.layout.Size), w.result
 	w.parts = append(w.parts, part)
 }
 
@@ -2342,33 +2182,6 @@ func kerngenBufferLayout(t reflect.Type) *kerngenLayout {
 // kerngenDataWord locates the address in a slice, string or pointer.
 func kerngenDataWord(v reflect.Value) *unsafe.Pointer {
 	return (*unsafe.Pointer)(v.Addr().UnsafePointer())
-}
-
-// kerngenEachChild visits the elements, fields or target of v as settable
-// values, unexported fields included.
-func kerngenEachChild(v reflect.Value, visit func(step string, child reflect.Value)) {
-	switch v.Kind() {
-	case reflect.Slice, reflect.Array:
-		for i := range v.Len() {
-			visit("["+strconv.Itoa(i)+"]", v.Index(i))
-		}
-	case reflect.Struct:
-		for i := range v.NumField() {
-			field := v.Field(i)
-			visit("."+v.Type().Field(i).Name, reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem())
-		}
-	case reflect.Pointer:
-		if !v.IsNil() {
-			visit("", v.Elem())
-		}
-	}
-}
-
-// kerngenVariable copies v into a new variable of type t.
-func kerngenVariable(t reflect.Type, v reflect.Value) reflect.Value {
-	variable := reflect.New(t).Elem()
-	variable.Set(v)
-	return variable
 }
 
 // kerngenDescribe summarises arguments by their lengths and scalar values.
@@ -2493,38 +2306,39 @@ type kerngenRange struct {
 	moves     uint8 // the union of kerngenPart.move
 }
 
-// rank orders the numbers of one kind, with -0 before +0.
-func (c kerngenCell) rank() int64 {
+// kerngenRank orders the numbers of one kind, with -0 before +0.
+func kerngenRank(c kerngenCell) int64 {
 	switch {
-	case c.isFloat() && c.signed() < 0:
-		return c.signed() ^ int64(uint64(math.MaxUint64)>>(65-8*len(c.data)))
-	case c.isFloat() || c.isSigned():
-		return c.signed()
+	case c.IsFloat() && c.Signed() < 0:
+		return c.Signed() ^ int64(uint64(math.MaxUint64)>>(65-8*len(c.Data)))
+	case c.IsFloat() || c.IsSigned():
+		return c.Signed()
 	}
-	return int64(c.bits() ^ 1<<63)
+	return int64(c.Bits() ^ 1<<63)
 }
 
-// valueAt returns the number of c's kind that has some rank.
-func (c kerngenCell) valueAt(rank int64) float64 {
-	if !c.isFloat() && !c.isSigned() {
+// kerngenValueAt returns the number of c's kind that has some rank.
+func kerngenValueAt(c kerngenCell, rank int64) float64 {
+	if !c.IsFloat() && !c.IsSigned() {
 		return float64(uint64(rank) ^ 1<<63)
 	}
 	var data [8]byte
-	c.data = data[:len(c.data)]
-	c.setBits(uint64(rank))
-	c.setBits(uint64(c.rank())) // which is its own inverse
-	return c.value()
+	c.Data = data[:len(c.Data)]
+	c.SetBits(uint64(rank))
+	c.SetBits(uint64(kerngenRank(c))) // which is its own inverse
+	return c.Value()
 }
 
-// closeTo reports whether two finite floats are a few ULP apart.
-func (c kerngenCell) closeTo(d kerngenCell) bool {
-	return c.isFloat() && math.Abs(c.value()-d.value()) <= 16*c.format().unit*math.Abs(d.value()) && kerngenFinite(d.value())
+// kerngenCloseTo reports whether two finite floats are a few ULP apart.
+func kerngenCloseTo(c, d kerngenCell) bool {
+	margin := 16 * kerngenFormatOf(c).unit * math.Abs(d.Value())
+	return c.IsFloat() && math.Abs(c.Value()-d.Value()) <= margin && kerngenFinite(d.Value())
 }
 
 // move is 1 if a float is above its like in the previous element, 2 if it is below, and otherwise 0.
 func (p *kerngenPart) move(i int) uint8 {
-	if before := i - len(p.layout.slots); before >= 0 && p.cell(i).isFloat() {
-		if a, b := p.cell(before).value(), p.cell(i).value(); a < b {
+	if before := i - len(p.layout.Slots); before >= 0 && p.cell(i).IsFloat() {
+		if a, b := p.cell(before).Value(), p.cell(i).Value(); a < b {
 			return 1
 		} else if a > b {
 			return 2
@@ -2556,11 +2370,11 @@ func kerngenWiden(ranges []kerngenRange, p *kerngenPart, withMoves bool) {
 }
 
 func (r *kerngenRange) add(c kerngenCell) {
-	if c.isNaN() {
+	if c.IsNaN() {
 		r.nan = true
 		return
 	}
-	rank := c.rank()
+	rank := kerngenRank(c)
 	if rank < r.low {
 		r.low = rank
 	}
@@ -2574,28 +2388,29 @@ func (r *kerngenRange) spread(c kerngenCell) float64 {
 	if r.low >= r.high {
 		return 0
 	}
-	return c.valueAt(r.high) - c.valueAt(r.low)
+	return kerngenValueAt(c, r.high) - kerngenValueAt(c, r.low)
 }
 
 // admits reports whether c is in the range, or near enough to have been missed by sampling.
 func (r *kerngenRange) admits(c kerngenCell) bool {
-	switch rank := c.rank(); {
-	case c.isNaN():
+	switch rank := kerngenRank(c); {
+	case c.IsNaN():
 		return r.nan
 	case r.low <= rank && rank <= r.high || r.nan && r.low <= r.high:
 		return true
-	case r.low >= r.high || c.isFloat() && (c.value() == 0 || !kerngenFinite(c.value())):
+	case r.low >= r.high || c.IsFloat() && (c.Value() == 0 || !kerngenFinite(c.Value())):
 		return false // a variant must not reach these on its own
 	}
-	low, high, margin := c.valueAt(r.low), c.valueAt(r.high), r.spread(c)
+	low, high, margin := kerngenValueAt(c, r.low), kerngenValueAt(c, r.high), r.spread(c)
 	size := math.Max(-low, high)
-	if c.isFloat() && kerngenFinite(size) {
-		margin -= 2 * (4 + kerngenOwnULP) * c.format().ulp(size) // the few values of a narrow range have all been met
+	if c.IsFloat() && kerngenFinite(size) {
+		// The few values of a narrow range have all been met.
+		margin -= 2 * (4 + kerngenOwnULP) * kerngenFormatOf(c).ulp(size)
 	}
 	if margin >= size/2 {
 		margin *= 1000 // no digit is significant, as near a pole or in a chaotic iteration
 	}
-	return margin > 0 && (math.IsInf(margin, 0) || low-margin <= c.value() && c.value() <= high+margin)
+	return margin > 0 && (math.IsInf(margin, 0) || low-margin <= c.Value() && c.Value() <= high+margin)
 }
 
 // kerngenKnob is one decision about the arguments, such as a slice's length.
@@ -2758,9 +2573,9 @@ func (b *kerngenBuilder) buildElements(path string, v reflect.Value, links int) 
 
 func (b *kerngenBuilder) setScalar(path string, c kerngenCell) {
 	switch {
-	case c.kind == reflect.Bool:
-		c.setBits(uint64(1 - b.option(path, kerngenIntegerData)%2))
-	case c.isFloat():
+	case c.Kind == reflect.Bool:
+		c.SetBits(uint64(1 - b.option(path, kerngenIntegerData)%2))
+	case c.IsFloat():
 		b.reals++
 		value := kerngenReals[b.option(path, kerngenReal)]
 		if value == 0 {
@@ -2769,17 +2584,17 @@ func (b *kerngenBuilder) setScalar(path string, c kerngenCell) {
 		if !b.whole() {
 			value *= 1 - b.head.unit()/32
 		}
-		c.setFloat(value)
+		c.SetFloat(value)
 	default:
 		formula := kerngenIntegers[b.option(path, kerngenInteger)]
 		value := formula.at(b.n)
 		if value < 1 && formula != (kerngenFormula{}) {
 			value = 1
 		}
-		c.setBits(uint64(value))
+		c.SetBits(uint64(value))
 		// Seeds, masks and gains need all their bits; these types are rarely counts.
-		if b.style == kerngenBroad && !b.nested && (len(c.data) <= 2 || c.kind == reflect.Uint64 && b.n < 100) {
-			c.setBits(b.head.next() | 1)
+		if b.style == kerngenBroad && !b.nested && (len(c.Data) <= 2 || c.Kind == reflect.Uint64 && b.n < 100) {
+			c.SetBits(b.head.next() | 1)
 		}
 	}
 }
@@ -2836,16 +2651,16 @@ func (s *kerngenSearch) guess(try int) kerngenRecipe {
 		return recipe
 	}
 	for moves := 1 + s.random.below(4); moves > 0; moves-- {
-		recipe = s.move(recipe, func(kind kerngenKnobKind, option int) bool { return s.tempting(try, kind, option) })
+		recipe = s.move(recipe, func(kind kerngenKnobKind, option int) bool { return s.worthTrying(try, kind, option) })
 	}
 	return recipe
 }
 
-// tempting reports whether a guess may use an option yet. Early guesses keep
+// worthTrying reports whether a guess may use an option yet. Early guesses keep
 // every dimension of a nest growing with n, since a matrix with one row works
 // as well as any and tests little; and they keep a flat loop's slices linear
 // and its strides and offsets at 1.
-func (s *kerngenSearch) tempting(try int, kind kerngenKnobKind, option int) bool {
+func (s *kerngenSearch) worthTrying(try int, kind kerngenKnobKind, option int) bool {
 	early, nested := try < kerngenGuesses/8, s.oracle.depth > 1
 	switch kind {
 	case kerngenLength:
@@ -2913,7 +2728,7 @@ func (s *kerngenSearch) vary(first kerngenRecipe, grade kerngenGrade) []kerngenR
 			recipes = append(recipes, recipe)
 		}
 	}
-	allowed := func(kind kerngenKnobKind, option int) bool { return s.tempting(kerngenGuesses/2, kind, option) }
+	allowed := func(kind kerngenKnobKind, option int) bool { return s.worthTrying(kerngenGuesses/2, kind, option) }
 	for try := 0; try < 300 && len(recipes) < 9; try++ {
 		add(s.move(s.move(first, allowed), allowed))
 	}
@@ -3205,7 +3020,8 @@ func (c *kerngenChecker) tryLengths() {
 func (c *kerngenChecker) trySpecialValues() {
 	styles := []kerngenStyle{kerngenSpecial, kerngenNeedle, kerngenExtreme}
 	for seed := range 24 {
-		trial := c.trial(0, kerngenSample{n: c.oracle.workingSize() - seed/2, style: styles[seed/2%len(styles)], seed: seed})
+		sample := kerngenSample{n: c.oracle.workingSize() - seed/2, style: styles[seed/2%len(styles)], seed: seed}
+		trial := c.trial(0, sample)
 		trial.risky = true
 		c.check(trial)
 	}
@@ -3331,25 +3147,25 @@ func (c *kerngenChecker) tryBadIntegers() {
 	_, parts := c.edited(0)
 	var integers []int
 	for i, p := range parts {
-		if !p.isBuffer() && p.cells() == 1 && !p.cell(0).isFloat() && p.cell(0).kind != reflect.Bool {
+		if !p.isBuffer() && p.cells() == 1 && !p.cell(0).IsFloat() && p.cell(0).Kind != reflect.Bool {
 			integers = append(integers, i)
 		}
 	}
 	for _, i := range kerngenSpread(integers, 8) {
 		try := func(value int64) *kerngenOutcome {
 			trial, parts := c.edited(0)
-			parts[i].cell(0).setBits(uint64(value))
+			parts[i].cell(0).SetBits(uint64(value))
 			trial.what, trial.risky = "a changed "+parts[i].name, true
 			return c.check(trial)
 		}
-		value := parts[i].cell(0).signed()
+		value := parts[i].cell(0).Signed()
 		try(value + 1)
 		try(1) // often a stride with a path of its own
 		// A value that can be too large is a bound or an offset. Any other may
 		// be a step, with which zero would never end.
 		if outcome := try(4*value + 2*int64(c.oracle.workingSize())); outcome != nil && outcome.panicked() {
 			try(0)
-			if parts[i].cell(0).isSigned() {
+			if parts[i].cell(0).IsSigned() {
 				try(-1)
 			}
 		}
@@ -3369,19 +3185,19 @@ func kerngenValueOf(v float64) kerngenValue {
 	return kerngenValue{v, uint64(int64(v))}
 }
 
-// set gives a cell a value, or for a step of 1 or -1 its neighbour.
-func (c kerngenCell) set(v kerngenValue, step int) {
+// kerngenSet gives a cell a value, or for a step of 1 or -1 its neighbour.
+func kerngenSet(c kerngenCell, v kerngenValue, step int) {
 	switch towards := math.Inf(step); {
-	case c.kind == reflect.Bool:
-		c.setBits((v.integer + uint64(step)) & 1)
-	case !c.isFloat():
-		c.setBits(v.integer + uint64(step))
+	case c.Kind == reflect.Bool:
+		c.SetBits((v.integer + uint64(step)) & 1)
+	case !c.IsFloat():
+		c.SetBits(v.integer + uint64(step))
 	case step == 0:
-		c.setFloat(v.real)
-	case c.kind == reflect.Float32:
-		c.setFloat(float64(math.Nextafter32(float32(v.real), float32(towards))))
+		c.SetFloat(v.real)
+	case c.Kind == reflect.Float32:
+		c.SetFloat(float64(math.Nextafter32(float32(v.real), float32(towards))))
 	default:
-		c.setFloat(math.Nextafter(v.real, towards))
+		c.SetFloat(math.Nextafter(v.real, towards))
 	}
 }
 
@@ -3405,7 +3221,7 @@ func (t kerngenTraits) valuesWith(parts []kerngenPart) []kerngenValue {
 	values := t.values()
 	for _, p := range parts {
 		if p.cells() == 1 && !p.isMany() {
-			values = append(values, kerngenValueOf(p.cell(0).value()))
+			values = append(values, kerngenValueOf(p.cell(0).Value()))
 		}
 	}
 	return values
@@ -3435,15 +3251,15 @@ func (b *kerngenBuilder) mix(t kerngenTraits, parts []kerngenPart) {
 			}
 			cell, v := p.cell(i), kerngenDerive(r, values, []int{0, 0, 1, 2}[b.seed%4])
 			switch step, raw := []int{0, 0, 0, 0, 1, -1}[r.below(6)], b.seed%4 == 1; {
-			case raw && len(cell.data) == 1:
+			case raw && len(cell.Data) == 1:
 				// The kernel may read words, in either byte order.
 				word := kerngenRandom(b.seed + b.tailSeed*(2*i/p.cells()) + i/8<<8)
 				v = values[word.below(len(values))]
-				cell.setBits(v.integer >> (8 * (i%8 ^ []int{0, 1, 3, 7}[word.below(4)])))
-			case raw && cell.isFloat() && v.integer > 1<<22:
-				cell.setBits(v.integer + uint64(step)) // or the bits of a float
-			case cell.isFloat() || !b.mayCount(cell) || math.Abs(v.real) < 1<<11:
-				cell.set(v, step)
+				cell.SetBits(v.integer >> (8 * (i%8 ^ []int{0, 1, 3, 7}[word.below(4)])))
+			case raw && cell.IsFloat() && v.integer > 1<<22:
+				cell.SetBits(v.integer + uint64(step)) // or the bits of a float
+			case cell.IsFloat() || !b.mayCount(cell) || math.Abs(v.real) < 1<<11:
+				kerngenSet(cell, v, step)
 			}
 		}
 	}
@@ -3547,7 +3363,7 @@ func (t kerngenTraits) writable(input *kerngenImage, f *kerngenFootprint) *kerng
 		if t.exclusive && !slices.Contains(t.inputs, p.name) {
 			end := to
 			if p.holder.Kind() == reflect.Slice {
-				end = from + p.length*p.layout.size
+				end = from + p.length*p.layout.Size
 			}
 			for j := from; j < end; j++ {
 				w.allowed[j] = true
@@ -3562,15 +3378,15 @@ func (t kerngenTraits) writable(input *kerngenImage, f *kerngenFootprint) *kerng
 // allowNeighbours adds the bytes that the source loads, and padding, where they may share a vector with a store.
 func (w *kerngenWritable) allowNeighbours(layout *kerngenLayout, from, to int) {
 	reach := 256 // a vector has up to 64 lanes, which may be some elements apart
-	if to-from == layout.size {
-		reach = 64 * layout.align // in one array or struct
-	} else if layout.size > 4 {
-		reach = 64 * layout.size
+	if to-from == layout.Size {
+		reach = 64 * layout.Align // in one array or struct
+	} else if layout.Size > 4 {
+		reach = 64 * layout.Size
 	}
-	used := make([]bool, layout.size)
-	for _, slot := range layout.slots {
-		for i := range slot.size {
-			used[slot.offset+i] = true
+	used := make([]bool, layout.Size)
+	for _, slot := range layout.Slots {
+		for i := range slot.Size {
+			used[slot.Offset+i] = true
 		}
 	}
 	for _, sweep := range [][2]int{{from, 1}, {to - 1, -1}} {
@@ -3578,7 +3394,7 @@ func (w *kerngenWritable) allowNeighbours(layout *kerngenLayout, from, to int) {
 		for i := sweep[0]; from <= i && i < to; i += sweep[1] {
 			if distance++; w.stored[i] {
 				distance = 0
-			} else if distance < reach && (w.loaded[i] || !used[(i-from)%layout.size]) {
+			} else if distance < reach && (w.loaded[i] || !used[(i-from)%layout.Size]) {
 				w.allowed[i] = true
 			}
 		}
@@ -3626,9 +3442,220 @@ func (w *kerngenWritable) name(homes [][]byte, address uintptr) string {
 		p := &w.input.parts[i]
 		if index, offset := w.input.locate(kerngenAddress(p.data)); index >= 0 && p.isBuffer() {
 			if at := address - kerngenAddress(homes[index][offset:]); at < uintptr(len(p.data)) {
-				return fmt.Sprintf("byte %d of %s[%d]", int(at)%p.layout.size, p.name, int(at)/p.layout.size)
+				return fmt.Sprintf("byte %d of %s[%d]", int(at)%p.layout.Size, p.name, int(at)/p.layout.Size)
 			}
 		}
 	}
 	return "memory outside its arguments"
+}
+
+func kerngenInvoke(f reflect.Value, args []reflect.Value) (results []reflect.Value, cause any, fault uintptr) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		cause = recover()
+		if at, ok := cause.(interface{ Addr() uintptr }); ok {
+			fault = at.Addr()
+		}
+	}()
+	if f.Type().IsVariadic() {
+		return f.CallSlice(args), nil, 0
+	}
+	return f.Call(args), nil, 0
+}
+
+func kerngenEachChild(v reflect.Value, visit func(step string, child reflect.Value)) {
+	switch v.Kind() {
+	case reflect.Slice, reflect.Array:
+		for i := range v.Len() {
+			visit("["+strconv.Itoa(i)+"]", v.Index(i))
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			field := v.Field(i)
+			if v.CanAddr() {
+				field = reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
+			}
+			visit("."+v.Type().Field(i).Name, field)
+		}
+	case reflect.Pointer:
+		if !v.IsNil() {
+			visit("", v.Elem())
+		}
+	}
+}
+
+func kerngenSameFloat(x, y float64) bool {
+	return math.Float64bits(x) == math.Float64bits(y) || math.IsNaN(x) && math.IsNaN(y)
+}
+
+type kerngenLayout struct {
+	Size, Align int
+	Slots       []kerngenSlot
+}
+
+type kerngenSlot struct {
+	Kind         reflect.Kind
+	Offset, Size int
+}
+
+var kerngenLayouts sync.Map // reflect.Type to *kerngenLayout
+
+func kerngenLayoutOf(t reflect.Type) *kerngenLayout {
+	if known, ok := kerngenLayouts.Load(t); ok {
+		return known.(*kerngenLayout)
+	}
+	layout := &kerngenLayout{Size: int(t.Size()), Align: t.Align()}
+	if !layout.add(t, 0) {
+		layout = nil
+	}
+	kerngenLayouts.Store(t, layout)
+	return layout
+}
+
+func (l *kerngenLayout) add(t reflect.Type, offset int) (flat bool) {
+	size := int(t.Size())
+	flat = true
+	switch kind := t.Kind(); {
+	case kind <= reflect.Float64:
+		l.Slots = append(l.Slots, kerngenSlot{kind, offset, size})
+	case kind == reflect.Complex64 || kind == reflect.Complex128:
+		half := reflect.Float32 + kind - reflect.Complex64
+		l.Slots = append(l.Slots, kerngenSlot{half, offset, size / 2}, kerngenSlot{half, offset + size/2, size / 2})
+	case kind == reflect.Array:
+		for i := 0; i < t.Len() && flat; i++ {
+			flat = l.add(t.Elem(), offset+i*int(t.Elem().Size()))
+		}
+	case kind == reflect.Struct:
+		for i := 0; i < t.NumField() && flat; i++ {
+			flat = l.add(t.Field(i).Type, offset+int(t.Field(i).Offset))
+		}
+	default:
+		flat = false
+	}
+	return flat
+}
+
+func (l *kerngenLayout) Count(data []byte) int {
+	if len(data) == 0 {
+		return 0
+	}
+	return len(data) / l.Size * len(l.Slots)
+}
+
+func (l *kerngenLayout) At(data []byte, i int) kerngenCell {
+	slot := l.Slots[0]
+	if count := len(l.Slots); count > 1 {
+		i, slot = i/count, l.Slots[i%count]
+	}
+	at := i*l.Size + slot.Offset
+	return kerngenCell{slot.Kind, data[at : at+slot.Size]}
+}
+
+func (l *kerngenLayout) Mismatch(got, want []byte, excused func(cell int) bool) int {
+	if !bytes.Equal(got, want) {
+		for i := range l.Count(got) {
+			if !l.At(got, i).Same(l.At(want, i)) && !excused(i) {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+type kerngenCell struct {
+	Kind reflect.Kind
+	Data []byte
+}
+
+func (c kerngenCell) IsFloat() bool  { return c.Kind >= reflect.Float32 }
+func (c kerngenCell) IsSigned() bool { return c.Kind >= reflect.Int && c.Kind <= reflect.Int64 }
+func (c kerngenCell) IsNaN() bool    { return c.IsFloat() && math.IsNaN(c.Value()) }
+
+func (c kerngenCell) Largest() uint64 {
+	all := uint64(math.MaxUint64) >> (64 - 8*len(c.Data))
+	if c.IsSigned() {
+		return all >> 1
+	}
+	return all
+}
+
+func (c kerngenCell) Bits() uint64 {
+	switch len(c.Data) {
+	case 1:
+		return uint64(c.Data[0])
+	case 2:
+		return uint64(binary.NativeEndian.Uint16(c.Data))
+	case 4:
+		return uint64(binary.NativeEndian.Uint32(c.Data))
+	}
+	return binary.NativeEndian.Uint64(c.Data)
+}
+
+func (c kerngenCell) SetBits(bits uint64) {
+	switch len(c.Data) {
+	case 1:
+		c.Data[0] = byte(bits)
+	case 2:
+		binary.NativeEndian.PutUint16(c.Data, uint16(bits))
+	case 4:
+		binary.NativeEndian.PutUint32(c.Data, uint32(bits))
+	default:
+		binary.NativeEndian.PutUint64(c.Data, bits)
+	}
+}
+
+func (c kerngenCell) Signed() int64 {
+	unused := 64 - 8*len(c.Data)
+	return int64(c.Bits()<<unused) >> unused
+}
+
+func (c kerngenCell) Value() float64 {
+	switch {
+	case c.Kind == reflect.Float32:
+		return float64(math.Float32frombits(uint32(c.Bits())))
+	case c.Kind == reflect.Float64:
+		return math.Float64frombits(c.Bits())
+	case c.IsSigned():
+		return float64(c.Signed())
+	}
+	return float64(c.Bits())
+}
+
+func (c kerngenCell) SetFloat(v float64) {
+	if c.Kind == reflect.Float32 {
+		c.SetBits(uint64(math.Float32bits(float32(v))))
+	} else {
+		c.SetBits(math.Float64bits(v))
+	}
+}
+
+func (c kerngenCell) Same(d kerngenCell) bool {
+	return c.Bits() == d.Bits() || c.IsFloat() && kerngenSameFloat(c.Value(), d.Value())
+}
+
+func (c kerngenCell) String() string {
+	switch {
+	case c.Kind == reflect.Bool && c.Bits() <= 1:
+		return fmt.Sprint(c.Bits() == 1)
+	case c.Kind == reflect.Float32:
+		return fmt.Sprint(float32(c.Value()))
+	case c.Kind == reflect.Float64:
+		return fmt.Sprint(c.Value())
+	case c.IsSigned():
+		return fmt.Sprint(c.Signed())
+	}
+	return fmt.Sprint(c.Bits())
+}
+
+type kerngenArena struct {
+	Data    []byte
+	Release func()
+}
+
+func kerngenAddress(data []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(data))) }
+
+func kerngenVariable(t reflect.Type, v reflect.Value) reflect.Value {
+	variable := reflect.New(t).Elem()
+	variable.Set(v)
+	return variable
 }

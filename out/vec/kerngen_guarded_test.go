@@ -8,7 +8,6 @@ import (
 	"syscall"
 )
 
-// kerngenNewArena maps at least size bytes between two pages that fault.
 func kerngenNewArena(size int) kerngenArena {
 	page := syscall.Getpagesize()
 	size = (size + page - 1) / page * page
@@ -19,7 +18,6 @@ func kerngenNewArena(size int) kerngenArena {
 	return kerngenArena{data, func() { kerngenMustMap(syscall.Munmap(all)) }}
 }
 
-// kerngenProtect makes runs of pages in arenas read-only, or writable again.
 func kerngenProtect(runs [][]byte, readOnly bool) {
 	access := syscall.PROT_READ
 	if !readOnly {
