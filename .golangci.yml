@@ -11,7 +11,7 @@ linters:
       - path: ^templates/[^/]+/
         linters: [unused]
       # These packages still have longer lines.
-      - path: ^internal/(ir|opt|analysis|form|nest|vector|lower|machine|target|verify)/
+      - path: ^(internal/(ir|opt|analysis|form|nest|vector|lower|machine|target|verify)|out/suite)/
         linters: [lll]
 issues:
   max-same-issues: 0

@@ -99,7 +99,7 @@ func (t *translator) startRange(s *ast.RangeStmt) loopParts {
 		count = t.Int(array.Len())
 		_, byValue := t.under(operand.typ).(*types.Array)
 		rolled := array.Len() > maxUnroll || t.rolls != rollNone && array.Len() >= leastRolled
-		if byValue && hasValue(s) && (rolled) {
+		if byValue && hasValue(s) && rolled {
 			if operand = t.place(x); operand.ref == nil {
 				operand = place{typ: operand.typ, held: t.read(operand)}
 			}

@@ -25,7 +25,7 @@ func anyVariant(plan.Plan) bool { return true }
 func fastest(p timing.Point, where timing.Placement, match func(plan.Plan) bool) (best timing.Timing) {
 	for _, t := range p.Timings {
 		choice, err := plan.Parse(t.Variant)
-		isVariant := (err == nil || t.Variant == tunefile.Plain)
+		isVariant := err == nil || t.Variant == tunefile.Plain
 		if isVariant && t.Placement == where && match(choice) && (best.Nanos == 0 || t.Nanos < best.Nanos) {
 			best = t
 		}
