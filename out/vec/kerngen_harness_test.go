@@ -560,7 +560,7 @@ func (b *kerngenBuilder) fill(p *kerngenPart) {
 		}
 		// Odd seeds make exceptions rare, so that one NaN does not hide all else.
 		rare := r.below(count) == 0
-		extreme := (b.style == kerngenSpecial || b.style == kerngenExtreme)
+		extreme := b.style == kerngenSpecial || b.style == kerngenExtreme
 		special := extreme && (rare || b.seed%2 == 0 && r.below(4) == 0)
 		if b.style == kerngenNeedle && !rare || b.style == kerngenUniform {
 			background := kerngenRandom(b.seed)
