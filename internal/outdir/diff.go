@@ -1,5 +1,9 @@
 // Package outdir brings the generated files of directories up to date, wholly
 // or not at all, and touches no other file.
+//
+// [Diff] plans a change, and [Apply] commits it as a transaction: new files are
+// staged beside their places, then renamed in, and a failure undoes the renames.
+// Only a file that is known to be kerngen's is ever replaced or removed.
 package outdir
 
 import (
@@ -69,7 +73,8 @@ func (c *Change) Path(name string) string { return filepath.Join(c.Dir, filepath
 
 // readGenerated adds the generated files in one folder of dir to files. It follows no link in dir.
 func readGenerated(dir, folder string, files map[string][]byte) error {
-	if info, err := os.Lstat(filepath.Join(dir, folder)); errors.Is(err, fs.ErrNotExist) || err == nil && folder != "." && !info.IsDir() {
+	if info, err := os.Lstat(filepath.Join(dir, folder)); errors.Is(err, fs.ErrNotExist) ||
+		err == nil && folder != "." && !info.IsDir() {
 		return nil
 	}
 	entries, err := os.ReadDir(filepath.Join(dir, folder))

@@ -8,22 +8,8 @@ import (
 	"unsafe"
 )
 
-// parts returns the elements or fields of v, settable even if unexported.
 func parts(v reflect.Value) (list []reflect.Value) {
-	if v.Kind() != reflect.Struct {
-		list = make([]reflect.Value, v.Len())
-		for i := range list {
-			list[i] = v.Index(i)
-		}
-		return list
-	}
-	for i := range v.NumField() {
-		field := v.Field(i)
-		if field.CanAddr() {
-			field = reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
-		}
-		list = append(list, field)
-	}
+	kerngenEachChild(v, func(_ string, child reflect.Value) { list = append(list, child) })
 	return list
 }
 

@@ -1,5 +1,10 @@
 // Package testemit writes the test file that goes with a file of kernels: a table row
 // and an instrumented copy for each kernel, over the harness in templates/harness.
+//
+// The copy is the source's own text with a hook around each access and each float
+// operation, so the oracle owes nothing to the compiler under test. A
+// flow-insensitive analysis (flow.go) follows each result to its uses, such as
+// the sums that a product may be fused with; it may find too many, and never too few.
 package testemit
 
 import (
@@ -91,7 +96,8 @@ func GPUFile(pkgName, header string, rows []Row, declared ...string) ([]byte, er
 		}
 		f.Add(r.test("GPU", declared,
 			jen.Defer().Id("kerngenWatchGPU").Call(jen.Id("t"), launches).Call(),
-			jen.Id("kerngenTest").Call(jen.Id("t"), r.variable().Dot("only").Call(jen.Lit(name), jen.Id(r.instance(name))))))
+			jen.Id("kerngenTest").Call(jen.Id("t"),
+				r.variable().Dot("only").Call(jen.Lit(name), jen.Id(r.instance(name))))))
 	}
 	return render(header, f)
 }
@@ -111,7 +117,8 @@ func render(header string, f *jen.File) ([]byte, error) {
 }
 
 func (r Row) test(suffix string, declared []string, body ...jen.Code) jen.Code {
-	return jen.Func().Id(free("Test"+r.identifier()+suffix, declared)).Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(body...).Line()
+	name := free("Test"+r.identifier()+suffix, declared)
+	return jen.Func().Id(name).Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(body...).Line()
 }
 
 func (r Row) variable() *jen.Statement     { return jen.Id("kerngenRowOf" + r.identifier()) }
@@ -220,7 +227,8 @@ func (r Row) repeater() jen.Code {
 	for i := range r.Results {
 		results = append(results, jen.Id(fmt.Sprint("R", i)))
 	}
-	body = append(body, jen.For(jen.Empty(), jen.Id("count").Op(">").Lit(0), jen.Id("count").Op("--")).Block(jen.Id("f").Call(args...)))
+	loop := jen.For(jen.Empty(), jen.Id("count").Op(">").Lit(0), jen.Id("count").Op("--"))
+	body = append(body, loop.Block(jen.Id("f").Call(args...)))
 	declaration := jen.Func().Add(r.repeaterName())
 	if typeParams = append(typeParams, results...); len(typeParams) > 0 {
 		declaration.Types(jen.List(typeParams...).Any())

@@ -44,14 +44,14 @@ func (s session) timeEntries(device string) (e timing.Entries, err error) {
 	s, end := s.byWall()
 	defer end()
 	progress("  entry points ")
-	_, err = s.sweep(sizes, func(h heat, _ []string) []*runner {
-		point := s.point(h)
-		runners := s.record(&point, h, onCPU, timing.Aligned)
+	_, err = s.sweep(sizes, func(tr trial, _ []string) []*candidate {
+		point := s.point(tr)
+		candidates := s.record(&point, tr, onCPU, timing.Aligned)
 		if e.Device != "" {
-			s.recordGPU(&point, h)
+			s.recordGPU(&point, tr)
 		}
 		e.Points = append(e.Points, point)
-		return runners
+		return candidates
 	})
 	progress("\n")
 	if e.Device != "" {
@@ -62,13 +62,13 @@ func (s session) timeEntries(device string) (e timing.Entries, err error) {
 
 // recordGPU adds a typical call of NameGPU to a point, unless no loop reaches the device.
 // Calls are timed singly, so that the parts shown are those of the total shown.
-func (s session) recordGPU(point *timing.Point, h heat) {
+func (s session) recordGPU(point *timing.Point, tr trial) {
 	type call struct {
 		took  time.Duration
 		parts timing.DeviceWork
 	}
 	var calls []call
-	run := h.input.Place(timing.Aligned)
+	run := tr.input.Place(timing.Aligned)
 	run(timing.GPU, 1) // compiles, and allocates on the device
 	for start := s.clock(); len(calls) < fewestRounds || len(calls) < mostRounds && s.clock()-start < s.budget/shares; {
 		before, began := s.GPUStatus(), s.clock()
@@ -78,12 +78,15 @@ func (s session) recordGPU(point *timing.Point, h heat) {
 			return
 		}
 		calls = append(calls, call{took, timing.DeviceWork{
-			Upload: after.Upload - before.Upload, Kernel: after.Kernel - before.Kernel, Download: after.Download - before.Download,
-			UploadBytes: after.UploadBytes - before.UploadBytes, DownloadBytes: after.DownloadBytes - before.DownloadBytes}})
+			Upload: after.Upload - before.Upload, Kernel: after.Kernel - before.Kernel,
+			Download:      after.Download - before.Download,
+			UploadBytes:   after.UploadBytes - before.UploadBytes,
+			DownloadBytes: after.DownloadBytes - before.DownloadBytes}})
 	}
 	slices.SortFunc(calls, func(a, b call) int { return cmp.Compare(a.took, b.took) })
 	typical := calls[len(calls)/4]
-	point.Timings = append(point.Timings, timing.Timing{Variant: timing.GPU, Placement: timing.Aligned, Calls: 1, Nanos: float64(typical.took)})
+	measured := timing.Timing{Variant: timing.GPU, Placement: timing.Aligned, Calls: 1, Nanos: float64(typical.took)}
+	point.Timings = append(point.Timings, measured)
 	point.Device = typical.parts
 }
 
@@ -106,7 +109,8 @@ func (s session) reportGPU() error {
 	for _, t := range p.Timings {
 		progress("    %-8s %12v", t.Variant, time.Duration(t.Nanos))
 		if d := p.Device; t.Variant == timing.GPU {
-			progress(": upload %v (%d bytes), kernel %v, download %v (%d bytes)", d.Upload, d.UploadBytes, d.Kernel, d.Download, d.DownloadBytes)
+			progress(": upload %v (%d bytes), kernel %v, download %v (%d bytes)",
+				d.Upload, d.UploadBytes, d.Kernel, d.Download, d.DownloadBytes)
 		}
 		progress("\n")
 	}

@@ -1,5 +1,10 @@
 // Package tuner times the variants of kernels and chooses among them.
 //
+// At each size it races the candidates: they run in interleaved rounds, each is
+// compared with the default within a round, and clear losers drop out (race.go).
+// Dynamic programming then picks a winner for each size, with a cost for each change
+// of winner (choose.go). The default stays unless another beats it by more than the noise.
+//
 // It runs inside a binary that is built with the user's package, so that it also
 // works on a machine without Go. It may import only what tuning.Tuner holds.
 package tuner
@@ -63,7 +68,8 @@ type Kernel struct {
 // Input is one set of arguments.
 type Input struct {
 	Bytes int
-	// Place copies the arguments, over any others with that placement, and returns a function that calls a variant on them.
+	// Place copies the arguments, over any others with that placement, and returns a function
+	// that calls a variant on them.
 	Place func(timing.Placement) func(variant string, times int)
 	// Length returns that of the loop by which the dispatcher picks, or zero if it makes no choice.
 	Length func() int64
@@ -121,7 +127,8 @@ func (s session) run() error {
 	case s.budget <= 0:
 		return errors.New("the budget must be more than zero")
 	case s.cpu == "" && s.mode != Profile:
-		return errors.New("this build cannot tell the CPU model; tuning needs amd64, or arm64 with macOS, Windows or the /sys of Linux, and no purego tag")
+		return errors.New("this build cannot tell the CPU model; " +
+			"tuning needs amd64, or arm64 with macOS, Windows or the /sys of Linux, and no purego tag")
 	}
 	if err := s.Prepare(); err != nil {
 		return err

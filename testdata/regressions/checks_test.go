@@ -1,0 +1,69 @@
+//go:build linux || darwin
+
+package regressions
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func panicOf(f func()) (text string) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() { text = fmt.Sprint(recover()) }()
+	f()
+	return ""
+}
+
+func TestWildIndicesPanic(t *testing.T) {
+	for wild := range 16 {
+		indices := make([]int32, 121)[1:]
+		indices[wild] = 1 << 30
+		for _, call := range []func(){
+			func() { WeighChosen(make([]int32, 40), make([]int32, 40*32), make([]int32, 10), indices) },
+			func() { FollowLinks(make([]int32, 3), indices, make([]int32, 10), 40) },
+		} {
+			if text := panicOf(call); !strings.Contains(text, "index out of range") {
+				t.Errorf("with element %d wild: %s", wild, text)
+			}
+		}
+	}
+}
+
+// lastBytes returns n zero bytes, after which nothing can be read.
+func lastBytes(t *testing.T, n int) []byte {
+	page := os.Getpagesize()
+	memory, err := syscall.Mmap(-1, 0, 2*page, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := syscall.Mprotect(memory[page:], syscall.PROT_NONE); err != nil {
+		t.Fatal(err)
+	}
+	return memory[page-n : page : page]
+}
+
+func TestAccessesStayInBounds(t *testing.T) {
+	const n, none, outOfRange = 100, "<nil>", "index out of range"
+	zeros := func() []uint8 { return make([]uint8, n) }
+	for name, c := range map[string]struct {
+		call  func()
+		panic string
+	}{
+		"short table":    {func() { TranslateIfAble(zeros(), zeros(), lastBytes(t, 1)) }, none},
+		"wrapping index": {func() { AddFarApart(zeros(), zeros(), math.MaxInt-5) }, outOfRange},
+		"moving length":  {func() { MarkFromEnd(zeros(), lastBytes(t, n+1), n) }, outOfRange},
+		"tight filter":   {func() { AppendLarge(lastBytes(t, 1), zeros(), []int{0}, 0) }, none},
+		"absent count":   {func() { AppendLarge(zeros(), zeros(), []int{0}, math.MaxInt/64) }, none},
+		"fixed lane":     {func() { SumNear(make([]int32, n), make([]int32, n), make([]int32, 40*n), math.MaxInt/64, 40) }, outOfRange},
+		"no last":        {func() { DivideByLast(make([]int32, n), nil) }, outOfRange},
+	} {
+		if text := panicOf(c.call); !strings.Contains(text, c.panic) {
+			t.Errorf("%s: got the panic %s, want %s", name, text, c.panic)
+		}
+	}
+}
