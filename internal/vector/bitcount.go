@@ -12,7 +12,7 @@ type bitCount struct {
 }
 
 // newBitCount returns nil if the sum gains nothing from it.
-func newBitCount(b berth, chains int) *bitCount {
+func newBitCount(b loopContext, chains int) *bitCount {
 	if b.Op != ir.OpAdd || b.Step == nil || !b.Param.Kind().IsInt() || chains < 4 {
 		return nil
 	}

@@ -10,7 +10,7 @@ import (
 // floatExtreme finds "if v > top { top = v }" without positions. They matter
 // only when zeros of both signs tie for the extreme, so it notes whether they
 // met, and then reads the data again in order. The loop must not store.
-type floatExtreme struct{ berth }
+type floatExtreme struct{ loopContext }
 
 // canRescan reports whether any iterations of a loop can be done again on their own.
 func (l *layout) canRescan(rows int) bool {
@@ -37,22 +37,22 @@ func (e floatExtreme) bind(s *scope, accs []accumulator) (providers, func() []ac
 func (e floatExtreme) better(x, y accumulator) accumulator {
 	b, k := e.Builder, x[1].Kind()
 	differing := b.Op(ir.OpSelect, b.Op(ir.OpEq, x[0], y[0]), b.Op(ir.OpXor, b.Bitcast(k, x[0]), b.Bitcast(k, y[0])), b.Const(x[1].Type, 0))
-	return accumulator{b.Op(e.choice(), x[0], y[0]), b.Op(ir.OpOr, b.Op(ir.OpOr, x[1], y[1]), differing)}
+	return accumulator{b.Op(e.monoid().Extreme(), x[0], y[0]), b.Op(ir.OpOr, b.Op(ir.OpOr, x[1], y[1]), differing)}
 }
 
 func (e floatExtreme) merge(accs []accumulator) accumulator {
-	extreme := e.tree(e.choice(), column(accs, 0))
+	extreme := e.tree(e.monoid().Extreme(), column(accs, 0))
 	return accumulator{extreme, e.ifZero(extreme, e.fresh()[1], func() *ir.Value { return byHalves(accs, e.better)[1] })}
 }
 
 func (e floatExtreme) close(acc accumulator, done *ir.Value, finals map[*ir.Value]*ir.Value) {
-	b, found := e.Builder, e.across(ir.OpReduce, e.choice(), acc[0])
+	b, found := e.Builder, e.Reduce(e.monoid().Extreme(), acc[0])
 	finals[e.Param] = e.ifZero(found, found, func() *ir.Value {
 		for half := e.lanes / 2; half > 0; half /= 2 {
 			acc = e.better(acc, accumulator{e.slide(acc[0], acc[0], half), e.slide(acc[1], acc[1], half)})
 		}
 		unsure := b.OpImm(ir.OpLt, b.Extract(acc[1], 0), 0)
-		return e.region(ir.OpIf, unsure, stage{note: "zeros of both signs tie"}, progress{done, []*ir.Value{found}}, func(progress) progress {
+		return e.region(ir.OpIf, unsure, profile{note: "zeros of both signs tie"}, progress{done, []*ir.Value{found}}, func(progress) progress {
 			return progress{done, []*ir.Value{e.rescan(done)}}
 		}).state[0]
 	})

@@ -15,7 +15,7 @@ type filter func(store *ir.Value, masks, values []*ir.Value)
 // the last output. Those bytes may be another goroutine's, so where masks are slow the
 // vectors go to a buffer in the frame, from which only the outputs are copied.
 type counter struct {
-	berth
+	loopContext
 	inOrder
 	buffers []buffer
 }
@@ -25,8 +25,8 @@ type buffer struct{ store, space *ir.Value }
 // flushFrom is how many vectors of outputs repay the branches of a copy.
 const flushFrom = 64
 
-func newCounter(b berth, chains int) *counter {
-	c := &counter{berth: b}
+func newCounter(b loopContext, chains int) *counter {
+	c := &counter{loopContext: b}
 	if b.nest.Exclusive || b.shape.MaskedSize == 1 || b.shape.Has == nil {
 		return c
 	}
@@ -67,7 +67,7 @@ func (c *counter) bind(s *scope, accs []accumulator) (providers, func() []accumu
 	inLanes := func() []*ir.Value {
 		return each(t.chains, func(chain int) *ir.Value {
 			step := b.Convert(ir.Signed(min(c.narrowest, k.Size())), c.and(c.lanes, c.own(s, c.Counts())[chain], t.active))
-			earlier := b.Op(ir.OpSub, c.across(ir.OpScan, ir.OpAdd, step), step)
+			earlier := b.Op(ir.OpSub, c.prefixes(ir.OpAdd, step), step)
 			return b.Op(ir.OpAdd, b.Splat(c.total(before(chain, t.active)), c.lanes), b.Convert(k, earlier))
 		})
 	}
@@ -77,7 +77,7 @@ func (c *counter) bind(s *scope, accs []accumulator) (providers, func() []accumu
 			return []accumulator{next}
 		}
 		full := b.Op(ir.OpLe, b.Int(int64(flushFrom*c.lanes)), next[0])
-		return []accumulator{c.region(ir.OpIf, full, stage{note: "the buffer is full"}, progress{b.Int(0), next}, func(progress) progress {
+		return []accumulator{c.region(ir.OpIf, full, profile{note: "the buffer is full"}, progress{b.Int(0), next}, func(progress) progress {
 			c.flushVectors(next)
 			return progress{b.Int(0), accumulator{b.Int(0), c.total(next)}}
 		}).state}
@@ -112,7 +112,7 @@ func (c *counter) compress(t *strip, store *ir.Value, masks, values []*ir.Value,
 
 // inBuffer returns an access to element n of a buffer.
 func (c *counter) inBuffer(b buffer, op ir.Op, t ir.Type, n *ir.Value, rest ...*ir.Value) ir.Value {
-	return c.access(op, t, b.store, b.space, c.OpImm(ir.OpMul, n, int64(elementSize(b.store))), 0, rest...)
+	return c.access(op, t, b.store, b.space, c.OpImm(ir.OpMul, n, int64(b.store.AccessKind().Size())), 0, rest...)
 }
 
 // inOutput returns an access to where a store goes when the counter is n.
@@ -137,7 +137,7 @@ func (c *counter) copyOut(acc accumulator, n *ir.Value, lanes int) {
 
 // flushVectors empties buffers that hold at least a vector. The last one overlaps the one before.
 func (c *counter) flushVectors(acc accumulator) {
-	c.repeat(acc[0], c.lanes, stage{flushFrom / 2, "copy the outputs"}, progress{at: c.Int(0)}, func(p progress) []*ir.Value {
+	c.repeat(acc[0], c.lanes, profile{flushFrom / 2, "copy the outputs"}, progress{at: c.Int(0)}, func(p progress) []*ir.Value {
 		c.copyOut(acc, p.at, c.lanes)
 		return nil
 	})
@@ -149,12 +149,12 @@ func (c *counter) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.V
 		return
 	}
 	held := acc[0]
-	copied := c.region(ir.OpIf, c.Builder.Op(ir.OpLe, c.Int(int64(c.lanes)), held), stage{trips: 1}, progress{at: c.Int(0)},
+	copied := c.region(ir.OpIf, c.Builder.Op(ir.OpLe, c.Int(int64(c.lanes)), held), profile{trips: 1}, progress{at: c.Int(0)},
 		func(progress) progress {
 			c.flushVectors(acc)
 			return progress{at: held}
 		})
-	c.repeat(held, 1, stage{note: "copy less than a vector"}, copied, func(p progress) []*ir.Value {
+	c.repeat(held, 1, profile{note: "copy less than a vector"}, copied, func(p progress) []*ir.Value {
 		c.copyOut(acc, p.at, 0)
 		return nil
 	})

@@ -10,70 +10,106 @@ import (
 
 // layOut chooses the lanes, the tail and the head of a loop.
 func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
-	l := &layout{loop: loop, varies: analysis.Varying(loop), carried: analysis.Classify(loop), chains: w.plan.Chains, tail: plan.MaskedTail}
+	l := &layout{loop: loop, varies: analysis.Varying(loop), carried: analysis.Classify(loop), chains: w.plan.Chains}
 	w.chooseWidth(l)
 	w.chooseRoutes(l)
 	l.stops = w.stopsByLane && loop.Body.Has(ir.OpStop)
-	if loop.Block.Owner != nil && loop.Block.Note != "" {
-		l.chains = min(l.chains, 2) // a copy made for packing
+	packs := loop.Block.Note != "" // it is a copy that tiling has added
+	if packs {
+		l.chains = min(l.chains, 2)
 	}
-	l.scouts = w.scouts(s, l)
-	positions, backward := false, false
-	for v, r := range l.routes {
-		backward = backward || r.kind == contiguous && r.stride < 0
-		switch {
-		case r.kind == repeated, r.kind == grouped && v.Writes() && l.stops:
-			l.tail = plan.ScalarTail
-		case l.tail == plan.ScalarTail:
-		case r.kind == grouped, r.kind == contiguous && (w.shape.MaskedSize == 0 || elementSize(v) < w.shape.MaskedSize):
-			l.tail = plan.OverlappedTail
-		}
-	}
-	if l.spare && l.tail == plan.MaskedTail {
-		l.tail = plan.OverlappedTail
-	}
-	for _, c := range l.carried {
-		l.regroups, positions = l.regroups || c.Regroups(), positions || l.needsPositions(c, s.n) && !l.scouts || c.Counts() != nil
-		if c.Class == analysis.Previous || c.Class == analysis.Scan && c.Counts() == nil {
-			l.tail = plan.ScalarTail
-		}
-	}
-	maskable := l.tail == plan.MaskedTail
-	if len(l.carried) == 0 && !l.stops && !l.spare && l.tail != plan.ScalarTail && l.width > 1 && (w.shape.MaskedSize != 1 || backward) && l.storesAlways() {
-		l.tail = plan.EarlyTail
-	}
-	// Rows of unknown length are often short, and a masked gather costs as much as a whole one.
-	shortGathers := loop.Block.Depth > 0 && !analysis.Rectangular(loop) && w.shape.MaskedSize != 1 &&
-		loop.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoad && l.varies[v] && l.routes[v].kind == scattered }) != nil
-	// Each masked access needs a check of its page. An overlapped tail saves that, where it waits for no store.
-	// A backward tail would often fail the check, since so many slices start a page.
-	overlaps := l.tail == plan.MaskedTail &&
-		(backward || l.isReadOnly() && !l.regroups && w.ranges.Of(loop.Limit()).Lo >= int64(l.width))
-	switch {
-	case w.plan.Tail == plan.ScalarTail, w.plan.Tail == "" && shortGathers:
-		l.tail = plan.ScalarTail
-	case w.plan.Tail == "" && overlaps:
-		l.tail = plan.OverlappedTail
-	case w.plan.Tail == plan.MaskedTail && maskable, w.plan.Tail == plan.OverlappedTail && l.tail == plan.MaskedTail:
-		l.tail = w.plan.Tail
-	}
-	if w.reproducible && l.regroups {
-		// Every variant deals the terms into the same slots, and adds what is left over in order.
+	l.searches, l.regroups = w.searches(s, l), slices.ContainsFunc(l.carried, (*analysis.Carried).Regroups)
+	if l.tail = w.chooseTail(l); w.reproducible && l.regroups {
+		// Every variant puts the terms into the same slots, and adds what is left over in order.
 		l.chains, l.tail = reproducibleSlots/l.width, plan.ScalarTail
 	}
 	align := plan.Unaligned
-	cycles := loop.Body.Find(func(v *ir.Value) bool { return w.cycles(&scope{strip: &strip{layout: l}}, v) }) != nil
-	leaves := loop.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpStop || v.Op == ir.OpPause }) != nil
-	canPeel := !leaves && !positions && l.width > 1 && (l.tail != plan.EarlyTail || w.plan.Align == plan.Peel || w.plan.Stream || isLight(loop)) && (l.tail == plan.MaskedTail || l.tail != plan.ScalarTail && !l.regroups)
 	if streams := w.alignable(l); len(streams) > 0 && w.plan.Align == plan.Aligned {
 		align = plan.Aligned
-	} else if len(streams) > 0 && canPeel && (!w.shape.Sketch || l.regroups) && (w.plan.Align == plan.Peel || w.plan.Stream || w.plan.Align == "" && loop.Block.Depth == 0 && !loop.Body.Has(ir.OpLoop) && !cycles) {
+	} else if len(streams) > 0 && l.canPeel(s.n) && w.wantsPeel(l) {
 		l.stream, align = streams[0], plan.Peel
 	}
-	if loop.Block.Note == "" && !slices.ContainsFunc(w.loops, func(done Loop) bool { return done.Source == loop }) {
+	if !packs && !slices.ContainsFunc(w.loops, func(done Loop) bool { return done.Source == loop }) {
 		w.loops = append(w.loops, Loop{loop, l.width, l.chains, s.n, align, l.tail})
 	}
 	return l
+}
+
+// hasRoute reports whether any access of a loop satisfies a condition.
+func (l *layout) hasRoute(match func(v *ir.Value, r route) bool) bool {
+	for v, r := range l.routes {
+		if match(v, r) {
+			return true
+		}
+	}
+	return false
+}
+
+// freestTail returns the first of a masked, an overlapped and a scalar tail that a loop can have.
+func (w *widener) freestTail(l *layout) plan.Tail {
+	needsNeighbours := func(c *analysis.Carried) bool {
+		return c.Class == analysis.Previous || c.Class == analysis.Scan && c.Counts() == nil
+	}
+	onlyWhole := func(v *ir.Value, r route) bool {
+		return r.kind == repeated || r.kind == grouped && v.Writes() && l.stops
+	}
+	hasNoMask := func(v *ir.Value, r route) bool {
+		return r.kind == grouped || r.kind == contiguous && !w.shape.masks(v.AccessKind())
+	}
+	switch {
+	case slices.ContainsFunc(l.carried, needsNeighbours) || l.hasRoute(onlyWhole):
+		return plan.ScalarTail
+	case l.spare || l.hasRoute(hasNoMask):
+		return plan.OverlappedTail
+	}
+	return plan.MaskedTail
+}
+
+func (w *widener) chooseTail(l *layout) plan.Tail {
+	freest, asked, cheapMasks := w.freestTail(l), w.plan.Tail, w.shape.MaskedSize == 1
+	// A backward tail would often fail the check of its page, since so many slices start one.
+	backward := l.hasRoute(func(_ *ir.Value, r route) bool { return r.kind == contiguous && r.stride < 0 })
+	onlyMaps := len(l.carried) == 0 && !l.stops && !l.spare && l.width > 1 && l.storesAlways()
+	// Rows of unknown length are often short, and a masked gather costs as much as a whole one.
+	shortGathers := l.loop.Block.Depth > 0 && !analysis.Rectangular(l.loop) && !cheapMasks &&
+		l.hasRoute(func(v *ir.Value, r route) bool { return v.Op == ir.OpLoad && r.kind == scattered })
+	// An overlapped tail saves the check of each masked access's page, where it waits for no store.
+	overlapIsFree := l.isReadOnly() && !l.regroups && w.ranges.Of(l.loop.Limit()).Lo >= int64(l.width)
+	switch {
+	case freest == plan.ScalarTail, asked == plan.ScalarTail, asked == "" && shortGathers:
+		return plan.ScalarTail
+	case freest == plan.MaskedTail && asked == plan.MaskedTail:
+		return plan.MaskedTail
+	case onlyMaps && (!cheapMasks || backward):
+		return plan.EarlyTail
+	case asked == plan.OverlappedTail, asked == "" && (backward || overlapIsFree):
+		return plan.OverlappedTail
+	}
+	return freest
+}
+
+// canPeel reports whether a loop can have a head.
+func (l *layout) canPeel(rows int) bool {
+	leaves := l.loop.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpStop || v.Op == ir.OpPause }) != nil
+	positions := slices.ContainsFunc(l.carried, func(c *analysis.Carried) bool {
+		return l.needsPositions(c, rows) && !l.searches || c.Counts() != nil
+	})
+	// The head of a float sum lies before the start of its arrays, so it needs masks.
+	fitsTail := l.tail == plan.MaskedTail || l.tail != plan.ScalarTail && !l.regroups
+	return !leaves && !positions && l.width > 1 && fitsTail
+}
+
+// wantsPeel reports whether the plan asks for a head, or leaves that open and one is likely to pay.
+func (w *widener) wantsPeel(l *layout) bool {
+	switch {
+	case w.shape.Sketch && !l.regroups:
+		return false
+	case w.plan.Align == plan.Peel || w.plan.Stream:
+		return true
+	}
+	flat := l.loop.Block.Depth == 0 && !l.loop.Body.Has(ir.OpLoop)
+	cycles := l.loop.Body.Find(func(v *ir.Value) bool { return w.cycles(&scope{strip: &strip{layout: l}}, v) }) != nil
+	return w.plan.Align == "" && flat && !cycles && (l.tail != plan.EarlyTail || isLight(l.loop))
 }
 
 // isReadOnly reports whether a loop is flat and does not store.
@@ -97,7 +133,7 @@ func (w *widener) chooseWidth(l *layout) {
 	narrowest, widest := 8, 1
 	for v := range l.loop.Body.All() {
 		if l.varies[v] && (v.Op == ir.OpLoad || v.Op == ir.OpStore || v.Kind().IsFloat()) {
-			narrowest, widest = min(narrowest, elementSize(v)), max(widest, elementSize(v))
+			narrowest, widest = min(narrowest, v.AccessKind().Size()), max(widest, v.AccessKind().Size())
 		}
 	}
 	// In a nest the inner loops decide, unless that would leave bytes too few to shuffle.

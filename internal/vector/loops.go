@@ -13,27 +13,27 @@ type progress struct {
 	state []*ir.Value
 }
 
-// stage describes one emitted loop or If, for the cost model and the reader.
-type stage struct {
+// profile describes one emitted loop or If, for the cost model and the reader.
+type profile struct {
 	trips float64
 	note  string
 }
 
-// headStage is out of line like the stages that never run, since only long calls enter it.
-var headStage = stage{0.5, "head"}
+// headProfile is out of line like the regions that never run, since only long calls enter it.
+var headProfile = profile{0.5, "head"}
 
-// region emits a loop or an If that threads p, and the fuel if there is any.
-func (w *widener) region(op ir.Op, control *ir.Value, info stage, p progress, body func(p progress) progress) progress {
+// region emits a loop or an If that threads p, and what has been spent if that is counted.
+func (w *widener) region(op ir.Op, control *ir.Value, info profile, p progress, body func(p progress) progress) progress {
 	flatten := func(p progress) []*ir.Value {
 		values := append([]*ir.Value{p.at}, p.state...)
-		if w.fuel != nil {
-			values = append(values, w.fuel)
+		if w.spent != nil {
+			values = append(values, w.spent)
 		}
 		return values
 	}
 	restore := func(values []*ir.Value) progress {
-		if w.fuel != nil {
-			w.fuel = values[len(values)-1]
+		if w.spent != nil {
+			w.spent = values[len(values)-1]
 		}
 		return progress{values[0], slices.Clone(values[1 : 1+len(p.state)])}
 	}
@@ -44,7 +44,7 @@ func (w *widener) region(op ir.Op, control *ir.Value, info stage, p progress, bo
 		return p
 	}
 	region := w.Open(op, control, flatten(p)...)
-	region.Body.Traits = ir.Traits{Trips: info.trips, Note: info.note, Aside: info.trips == 0 || info == headStage}
+	region.Body.Traits = ir.Traits{Trips: info.trips, Note: info.note, Aside: info.trips == 0 || info == headProfile}
 	if op == ir.OpLoop {
 		p = restore(region.Body.Params)
 	}
@@ -52,7 +52,7 @@ func (w *widener) region(op ir.Op, control *ir.Value, info stage, p progress, bo
 }
 
 // repeat runs body on step iterations at a time, while that many remain before limit.
-func (w *widener) repeat(limit *ir.Value, step int, info stage, p progress, body func(p progress) []*ir.Value) progress {
+func (w *widener) repeat(limit *ir.Value, step int, info profile, p progress, body func(p progress) []*ir.Value) progress {
 	return w.region(ir.OpLoop, w.OpImm(ir.OpSub, limit, int64(step-1)), info, p, func(p progress) progress {
 		state := body(p)
 		return progress{w.OpImm(ir.OpAdd, p.at, int64(step)), state}
@@ -61,7 +61,7 @@ func (w *widener) repeat(limit *ir.Value, step int, info stage, p progress, body
 
 // strips is repeat for a loop without a Break of its own. Where constants allow
 // at most one step, it needs no loop.
-func (w *widener) strips(limit *ir.Value, step int, info stage, p progress, body func(p progress) []*ir.Value) progress {
+func (w *widener) strips(limit *ir.Value, step int, info profile, p progress, body func(p progress) []*ir.Value) progress {
 	switch left := limit.Imm - p.at.Imm; {
 	case w.stopsByLane || limit.Op != ir.OpConst || p.at.Op != ir.OpConst:
 		return w.repeat(limit, step, info, p, body)
@@ -91,10 +91,10 @@ func (w *widener) emitLoop(s *scope, loop *ir.Value) [][]*ir.Value {
 	case s.lanes(loop) > 0 || s.n > 1 && (loop.Body.Has(ir.OpBreak) || len(slices.Compact(slices.Clone(limits))) > 1):
 		p, counts = w.divergent(s, loop, p)
 	default:
-		p = w.sequential(s, loop, limits[0], stage{loop.Body.Trips, loop.Body.Note}, p)
+		p = w.sequential(s, loop, limits[0], profile{loop.Body.Trips, loop.Body.Note}, p)
 	}
-	if w.fuel != nil && loop.Block.Depth > 0 && !analysis.Rectangular(loop) {
-		w.fuel = w.Op(ir.OpAdd, w.fuel, p.at)
+	if w.spent != nil && loop.Block.Depth > 0 && !analysis.Rectangular(loop) {
+		w.spent = w.Op(ir.OpAdd, w.spent, p.at)
 	}
 	if counts == nil {
 		counts = spread([]*ir.Value{p.at}, s.n)
@@ -121,7 +121,7 @@ func (w *widener) nexts(inner *scope) (state []*ir.Value) {
 }
 
 // sequential emits a loop one iteration at a time.
-func (w *widener) sequential(s *scope, loop, limit *ir.Value, info stage, p progress) progress {
+func (w *widener) sequential(s *scope, loop, limit *ir.Value, info profile, p progress) progress {
 	return w.repeat(limit, 1, info, p, func(p progress) []*ir.Value {
 		inner := w.enter(s, loop, p)
 		w.block(inner)
@@ -145,7 +145,7 @@ func (w *widener) divergent(s *scope, loop *ir.Value, p progress) (progress, []*
 	}
 	p.state = slices.Concat(p.state, each(s.n, func(i int) *ir.Value { return w.and(lanes, s.liveLanes(i), s.activeLanes()) }),
 		spread([]*ir.Value{w.Const(counting, 0)}, s.n))
-	p = w.repeat(limit, 1, stage{loop.Body.Trips, "until every lane has left"}, p, func(p progress) []*ir.Value {
+	p = w.repeat(limit, 1, profile{loop.Body.Trips, "until every lane has left"}, p, func(p progress) []*ir.Value {
 		inner := w.enter(s, loop, p)
 		inner.live = p.state[own : own+s.n]
 		inner.exit = func(leaves []*ir.Value) {
@@ -200,7 +200,7 @@ func (w *widener) jam(s *scope, loop *ir.Value, p progress) progress {
 		} else if w.shape.Sketch {
 			trips += 1.5 * left / float64(rows) // a guess at what the rest costs
 		}
-		p = w.repeat(limit, rows, stage{trips, plural(rows, "row")}, p, func(p progress) []*ir.Value {
+		p = w.repeat(limit, rows, profile{trips, plural(rows, "row")}, p, func(p progress) []*ir.Value {
 			tile := newScope(s, rows, loop.Body)
 			tile.values[loop.Counter()] = each(rows, func(r int) *ir.Value { return w.OpImm(ir.OpAdd, p.at, int64(r)) })
 			for _, v := range loop.Body.Values[:len(loop.Body.Values)-1] {
@@ -237,8 +237,8 @@ func ladder(n, from int) []int {
 	return slices.Compact(append(sizes, 1))
 }
 
-// expectTrips returns how many steps a stage is expected to take, on average
-// over nearby lengths, and takes them from left. The last stage steps by unit.
+// expectTrips returns how many steps a segment is expected to take, on average
+// over nearby lengths, and takes them from left. The last segment steps by unit.
 func expectTrips(left *float64, step, unit int) float64 {
 	rest := min(*left, float64(step-unit)/2)
 	trips := (*left - rest) / float64(step)

@@ -102,7 +102,7 @@ func (w *widener) load(s *scope, v *ir.Value) []*ir.Value {
 			return w.loadRepeated(s, v, i)
 		case r.kind == grouped:
 			return w.inMemoryOrder(r, w.Bitcast(t.Kind, w.loadGroup(s, v, i)[r.field]))
-		case r.kind == contiguous && (mask.Is(1) || lanes == 1 || w.shape.MaskedSize > 0 && t.Kind.Size() >= w.shape.MaskedSize):
+		case r.kind == contiguous && (mask.Is(1) || lanes == 1 || w.shape.masks(t.Kind)):
 			load := w.lowest(s, v, i, ir.OpLoad, t, w.inMemoryOrder(r, mask))
 			load.Cover = w.cover(s.strip, v, mask)
 			return w.inMemoryOrder(r, w.Make(load))
@@ -113,7 +113,7 @@ func (w *widener) load(s *scope, v *ir.Value) []*ir.Value {
 
 // loadGroup returns the fields of the group around an access, as unsigned integers in memory order.
 func (w *widener) loadGroup(s *scope, v *ir.Value, i int) []*ir.Value {
-	r, size := s.strip.routes[v], elementSize(v)
+	r, size := s.strip.routes[v], v.AccessKind().Size()
 	t := ir.Type{Kind: ir.Unsigned(size), Lanes: s.strip.lanes}
 	key := groupKey{r.peers[0], r.start, size, i}
 	if s.groups[key] == nil {

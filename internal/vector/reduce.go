@@ -1,11 +1,12 @@
 package vector
 
 import (
+	"github.com/kerngen/kerngen/internal/combine"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
 // reduction runs the source's own update in every lane, from the identity.
-type reduction struct{ berth }
+type reduction struct{ loopContext }
 
 func (reduction) shared() bool { return false }
 
@@ -16,7 +17,7 @@ func (r reduction) fresh() accumulator {
 	if r.startsAtZero() {
 		return accumulator{r.Splat(r.inits[r.Param], r.lanes)}
 	}
-	return accumulator{r.Const(r.vectorOf(r.Param.Kind()), ir.Identity(r.Op, r.Param.Kind()))}
+	return accumulator{r.monoid().Neutral(r.vectorOf(r.Param.Kind()))}
 }
 
 func (r reduction) bind(s *scope, accs []accumulator) (providers, func() []accumulator) {
@@ -29,7 +30,11 @@ func (r reduction) bind(s *scope, accs []accumulator) (providers, func() []accum
 }
 
 func (r reduction) merge(accs []accumulator) accumulator {
-	return accumulator{r.tree(r.Op, column(accs, 0))}
+	return byHalves(accs, r.combine)
+}
+
+func (r reduction) combine(x, y accumulator) accumulator {
+	return r.monoid().Combine(combine.State{Values: x}, combine.State{Values: y}).Values
 }
 
 func (r reduction) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Value) {
@@ -37,7 +42,7 @@ func (r reduction) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.
 	var all *ir.Value
 	switch {
 	case r.Param.Kind() != ir.Bool:
-		all = r.across(ir.OpReduce, op, acc[0])
+		all = r.Reduce(op, acc[0])
 	case op == ir.OpOr:
 		all = r.anyOf(acc)
 	case op == ir.OpAnd:
@@ -46,6 +51,6 @@ func (r reduction) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.
 		all = b.OpImm(ir.OpEq, b.OpImm(ir.OpAnd, b.Op(ir.OpPopCount, r.maskBits(acc[0])), 1), 1)
 	}
 	if finals[r.Param] = all; !r.startsAtZero() {
-		finals[r.Param] = b.Op(op, r.inits[r.Param], all)
+		finals[r.Param] = r.combine(accumulator{r.inits[r.Param]}, accumulator{all})[0]
 	}
 }

@@ -31,13 +31,6 @@ const (
 	repeated                    // each element serves several lanes in a row
 )
 
-func elementSize(v *ir.Value) int {
-	if v.Op == ir.OpStore {
-		return v.Args[3].Kind().Size()
-	}
-	return v.Kind().Size()
-}
-
 func (l *layout) filters() bool {
 	return slices.ContainsFunc(l.loop.Body.Values, func(v *ir.Value) bool { return l.routes[v].kind == compressed })
 }
@@ -78,7 +71,7 @@ func (w *widener) chooseRoutes(l *layout) {
 		r := route{start: w.constantOffset(v), peers: streams[key(v)]}
 		along, _, regular := w.along(probe, v.Args[1])
 		stride, isConst := along.Const()
-		size := int64(elementSize(v))
+		size := int64(v.AccessKind().Size())
 		switch r.stride = stride; {
 		case v.Op == ir.OpStore && l.width > 1 && !regular:
 			if r.filter = analysis.Filter(v, w.polys.Of(v.Args[1]), l.carried); r.filter != nil && l.loop.Block.Depth == 0 {
@@ -101,7 +94,7 @@ func (w *widener) chooseRoutes(l *layout) {
 // period returns the counter shifted right, if that is how a load moves from one
 // element to the next and a lane can hold all the repeats of one.
 func (w *widener) period(l *layout, v *ir.Value) *ir.Value {
-	offset, size := w.polys.Of(v.Args[1]), int64(elementSize(v))
+	offset, size := w.polys.Of(v.Args[1]), int64(v.AccessKind().Size())
 	for _, f := range offset.Factors() {
 		if f.Op != ir.OpShr || f.Args[0] != l.loop.Counter() || f.Args[1].Op != ir.OpConst {
 			continue
@@ -128,12 +121,12 @@ func (w *widener) diverges(l *layout, v *ir.Value) bool {
 
 // group finds a whole stride around an access that may be read, or written.
 func (w *widener) group(l *layout, v *ir.Value, r *route) {
-	span, size, at := max(r.stride, -r.stride), int64(elementSize(v)), r.start
+	span, size, at := max(r.stride, -r.stride), int64(v.AccessKind().Size()), r.start
 	sure := func(u *ir.Value) bool { return u.Args[2].Is(1) }
 	lo, hi := at, at+size
 	for _, peer := range r.peers {
 		if sure(peer) {
-			lo, hi = min(lo, w.constantOffset(peer)), max(hi, w.constantOffset(peer)+int64(elementSize(peer)))
+			lo, hi = min(lo, w.constantOffset(peer)), max(hi, w.constantOffset(peer)+int64(peer.AccessKind().Size()))
 		}
 	}
 	start, spare := min(lo+(at-lo)/span*span, hi-span), false
@@ -158,14 +151,14 @@ func (w *widener) group(l *layout, v *ir.Value, r *route) {
 // coversGroup reports whether a group may be stored whole. A field that is not stored is written
 // back, which is harmless if the source is sure to read it: no other goroutine may then be writing it.
 func (w *widener) coversGroup(v *ir.Value, peers []*ir.Value, start, span int64) bool {
-	size, covered := int64(elementSize(v)), map[int64]bool{}
+	size, covered := int64(v.AccessKind().Size()), map[int64]bool{}
 	// No guard keeps another store of the nest out of the fields that this stream leaves alone.
 	owned := w.nest.Exclusive && int64(v.Element) == span && w.nest.Body.Body.Find(func(u *ir.Value) bool {
 		return u.Writes() && !slices.Contains(peers, u)
 	}) == nil
 	for _, peer := range peers {
 		at := w.constantOffset(peer)
-		isField := start <= at && at < start+span && int64(elementSize(peer)) == size && (at-start)%size == 0
+		isField := start <= at && at < start+span && int64(peer.AccessKind().Size()) == size && (at-start)%size == 0
 		exists := peer.Args[2].Is(1)
 		switch {
 		case peer.Writes() && (!isField || !exists && (!owned || peer.Cover != ir.Inside)):
@@ -202,12 +195,12 @@ func (w *widener) startAddress(s *scope, l *layout, v *ir.Value, row int) *ir.Va
 func (w *widener) checkAlignment(s *scope, l *layout) (*ir.Value, map[*ir.Value]bool) {
 	stray, aligned := w.Int(0), map[*ir.Value]bool{}
 	for _, v := range w.alignable(l) {
-		bytes := min(elementSize(v)*l.width, w.shape.VectorBytes)
+		bytes := min(v.AccessKind().Size()*l.width, w.shape.VectorBytes)
 		for row := range s.n {
 			stray = w.Op(ir.OpOr, stray, w.OpImm(ir.OpAnd, w.startAddress(s, l, v, row), int64(bytes-1)))
 		}
 		for _, peer := range l.routes[v].peers {
-			aligned[peer] = l.routes[peer].start == l.routes[v].start && elementSize(peer) == elementSize(v)
+			aligned[peer] = l.routes[peer].start == l.routes[v].start && peer.AccessKind().Size() == v.AccessKind().Size()
 		}
 	}
 	return w.OpImm(ir.OpEq, stray, 0), aligned

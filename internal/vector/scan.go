@@ -2,7 +2,7 @@ package vector
 
 import "github.com/kerngen/kerngen/internal/ir"
 
-// inOrder is part of the carriers whose chains follow one another.
+// inOrder is part of the recurrences whose chains follow one another.
 type inOrder struct{}
 
 func (inOrder) shared() bool                         { return true }
@@ -10,7 +10,7 @@ func (inOrder) merge(accs []accumulator) accumulator { return accs[0] }
 
 // scan keeps a running value in every lane, and adds each vector's prefixes to it.
 type scan struct {
-	berth
+	loopContext
 	inOrder
 }
 
@@ -28,7 +28,7 @@ func (c scan) bind(s *scope, accs []accumulator) (providers, func() []accumulato
 			if op == ir.OpLesser || op == ir.OpGreater {
 				step = b.OpImm(op, step, ir.Identity(op, step.Kind())) // a NaN would hide the lanes after it
 			}
-			prefix := c.across(ir.OpScan, op, step)
+			prefix := c.prefixes(op, step)
 			next := b.Op(op, prefix, running)
 			if op == ir.OpAdd && step.Kind().IsInt() {
 				before = append(before, b.Op(ir.OpSub, next, step))
@@ -51,7 +51,7 @@ func (c scan) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Value
 
 // previous keeps the last vector of values, to shift its last lane into the next.
 type previous struct {
-	berth
+	loopContext
 	inOrder
 }
 

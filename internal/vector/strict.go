@@ -11,8 +11,8 @@ import (
 // notes on the side what it needs to apply them once, at the end.
 type strictExtreme struct{ reduction }
 
-// isStrictExtreme leaves out interleaved fields, since masks cannot be woven.
-func isStrictExtreme(b berth) bool {
+// isStrictExtreme leaves out interleaved fields, whose masks cannot be rearranged.
+func isStrictExtreme(b loopContext) bool {
 	k := b.Param.Kind()
 	return k.IsFloat() && !b.Regroups() && b.Step != nil && b.shape.lacks(ir.OpMin, k) && !b.groups
 }
@@ -21,7 +21,7 @@ func (strictExtreme) shared() bool { return true }
 
 // signs returns the operation that gives the sign of the extreme from the bits of its operands.
 func (e strictExtreme) signs() ir.Op {
-	return map[ir.Op]ir.Op{ir.OpLesser: ir.OpOr, ir.OpGreater: ir.OpAnd}[e.choice()]
+	return map[ir.Op]ir.Op{ir.OpLesser: ir.OpOr, ir.OpGreater: ir.OpAnd}[e.monoid().Extreme()]
 }
 
 func (e strictExtreme) bits(x *ir.Value) *ir.Value { return e.Bitcast(ir.Signed(x.Kind().Size()), x) }
@@ -39,15 +39,15 @@ func (e strictExtreme) bind(s *scope, accs []accumulator) (providers, func() []a
 		all := func(op ir.Op, of func(x *ir.Value) *ir.Value) *ir.Value {
 			return e.tree(op, each(len(steps), func(i int) *ir.Value { return of(steps[i]) }))
 		}
-		extreme := e.tree(e.choice(), steps)
+		extreme := e.tree(e.monoid().Extreme(), steps)
 		if e.infinityWins() && len(steps) > 1 {
 			extreme = none // which no NaN can then hide
 			for _, x := range steps {
-				extreme = b.Op(e.choice(), x, extreme)
+				extreme = b.Op(e.monoid().Extreme(), x, extreme)
 			}
 		}
 		return []accumulator{{
-			b.Op(e.choice(), extreme, accs[0][0]),
+			b.Op(e.monoid().Extreme(), extreme, accs[0][0]),
 			b.Op(e.signs(), accs[0][1], all(e.signs(), e.bits)),
 			b.Op(ir.OpAnd, accs[0][2], all(ir.OpAnd, func(x *ir.Value) *ir.Value { return b.Op(ir.OpEq, x, x) })),
 		}}

@@ -10,7 +10,7 @@ import (
 // narrowSum adds integers that are narrower than their total, or products of
 // such, in lanes no wider than one call can fill.
 type narrowSum struct {
-	berth
+	loopContext
 	factors []*ir.Value // one term, or the two factors of a product
 	kinds   []ir.Kind   // in which they are computed
 	acc     ir.Type
@@ -19,12 +19,12 @@ type narrowSum struct {
 }
 
 // newNarrowSum returns nil if the sum gains nothing from it.
-func newNarrowSum(b berth, chains int) *narrowSum {
+func newNarrowSum(b loopContext, chains int) *narrowSum {
 	total := b.Param.Kind()
 	if b.Op != ir.OpAdd || b.Step == nil || !total.IsInt() || b.lanes < 4 {
 		return nil
 	}
-	s := &narrowSum{berth: b}
+	s := &narrowSum{loopContext: b}
 	term := b.ranges.Source(b.Step)
 	bound := b.ranges.Of(term)
 	narrowest := func(v *ir.Value, kinds ...ir.Kind) ir.Kind {
@@ -137,5 +137,5 @@ func (s *narrowSum) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir
 	} else if total.Size() > 4 && s.ranges.Of(s.Step).Magnitude()*ir.MaxTrips >= 1<<31 {
 		all = b.Convert(total, all)
 	}
-	finals[s.Param] = b.Op(ir.OpAdd, s.inits[s.Param], b.Convert(total, s.across(ir.OpReduce, ir.OpAdd, all)))
+	finals[s.Param] = b.Op(ir.OpAdd, s.inits[s.Param], b.Convert(total, s.Reduce(ir.OpAdd, all)))
 }

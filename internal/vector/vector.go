@@ -3,7 +3,12 @@
 // rows of a tile times its chains, one operation at a time so that independent
 // work is interleaved. What instances have in common the builder shares.
 //
-// The result has vectors of any number of lanes, and no notion of registers.
+// A loop is strip-mined into segments: a head that aligns, a main loop and a tail. Each value that
+// it carries is a recurrence with accumulators in lanes, which package combine joins at the end. A
+// uniform inner loop stays a loop, and a divergent one runs under a mask while any lane is live.
+//
+// The result does what the body does for any inputs that the guard accepts. It stores only where the
+// memory promise allows, and has vectors of any number of lanes, with no notion of registers.
 package vector
 
 import (
@@ -28,6 +33,9 @@ type Shape struct {
 	// Has reports whether one instruction does an operation. It is nil for Go and C, whose compilers decide that.
 	Has func(op ir.Op, k ir.Kind, from ...ir.Kind) bool
 }
+
+// masks reports whether loads and stores of a kind can have a mask.
+func (s Shape) masks(k ir.Kind) bool { return s.MaskedSize > 0 && k.Size() >= s.MaskedSize }
 
 // lacks reports whether a lanewise operation surely takes several instructions.
 func (s Shape) lacks(op ir.Op, k ir.Kind) bool { return s.Has != nil && !s.Has(op, k, k, k) }
@@ -64,7 +72,7 @@ type widener struct {
 	ranges *analysis.Ranges
 	masks  analysis.MaskSizes
 	users  [][]*ir.Value
-	fuel   *ir.Value // iterations of loops of unknown length so far; nil if there are none
+	spent  *ir.Value // iterations of loops of unknown length so far; nil if there are none
 	bypass *ir.Value // whether stores should bypass the cache, where the plan leaves that open; or nil
 	loops  []Loop
 }
@@ -80,7 +88,7 @@ func Widen(nest *form.Nest, shape Shape, p plan.Plan, reproducible bool) (*ir.Fu
 		copied.Data, s.values[in] = in.Data, []*ir.Value{copied}
 	}
 	if nest.Pauses {
-		w.fuel = w.Int(0)
+		w.spent = w.Int(0)
 	}
 	w.block(s)
 	var results []*ir.Value
@@ -187,7 +195,7 @@ func (w *widener) evaluate(s *scope, v *ir.Value) {
 		w.bypass = w.get(s, v.Args[0])[0]
 	case ir.OpPause:
 		if w.Block().Owner.Op == ir.OpLoop && !s.repeated {
-			w.Effect(ir.OpBreak, w.Op(ir.OpLt, w.get(s, v.Args[0])[0], w.fuel))
+			w.Effect(ir.OpBreak, w.Op(ir.OpLt, w.get(s, v.Args[0])[0], w.spent))
 		}
 	default:
 		if made = w.ramp(s, v); made == nil {

@@ -24,7 +24,7 @@ func load(t *testing.T, patterns ...string) []*source.Package {
 }
 
 func TestKernelsOfTheRepository(t *testing.T) {
-	for _, pkg := range load(t, "./testdata/fields", "./testdata/codegen", "./testdata/promise", "./templates/suite") {
+	for _, pkg := range load(t, "./testdata/regressions", "./testdata/applications", "./testdata/codegen", "./testdata/promise", "./templates/suite") {
 		t.Run(pkg.Name, func(t *testing.T) {
 			t.Parallel()
 			var totals Totals

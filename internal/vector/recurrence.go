@@ -4,14 +4,15 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/combine"
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
 // accumulator is the vector form of a carried value, in one chain.
 type accumulator []*ir.Value
 
-// carrier keeps one carried value, or one picked group, of one row.
-type carrier interface {
+// recurrence keeps one carried value, or one picked group, of one row.
+type recurrence interface {
 	// Regroups reports whether its result depends on which lane and chain take each iteration.
 	Regroups() bool
 	// shared reports whether all chains use one accumulator.
@@ -19,7 +20,7 @@ type carrier interface {
 	// fresh returns an accumulator that has seen no iterations.
 	fresh() accumulator
 	// bind returns how to get each chain's value of a param, and of anything
-	// else that the carrier computes; and how to advance, once the body is done.
+	// else that the recurrence computes; and how to advance, once the body is done.
 	bind(s *scope, accs []accumulator) (map[*ir.Value]func() []*ir.Value, func() []accumulator)
 	// merge folds the accumulators of several chains into one.
 	merge(accs []accumulator) accumulator
@@ -27,8 +28,8 @@ type carrier interface {
 	close(acc accumulator, done *ir.Value, finals map[*ir.Value]*ir.Value)
 }
 
-// berth is what every carrier knows of where it works.
-type berth struct {
+// loopContext is what every recurrence knows of where it works.
+type loopContext struct {
 	*widener
 	*analysis.Carried
 	*layout
@@ -39,52 +40,34 @@ type berth struct {
 }
 
 // own returns the instances of v that belong to the row, as vectors.
-func (b berth) own(s *scope, v *ir.Value) []*ir.Value {
+func (b loopContext) own(s *scope, v *ir.Value) []*ir.Value {
 	return b.wide(s, v, b.lanes)[b.row*s.strip.chains:][:s.strip.chains]
 }
 
-// unused provides the param of a carrier that computes its next value from the Step alone.
-func (b berth) unused(s *scope) providers {
+// unused provides the param of a recurrence that computes its next value from the Step alone.
+func (b loopContext) unused(s *scope) providers {
 	return providers{b.Param: func() []*ir.Value { return spread([]*ir.Value{b.Const(b.vectorOf(b.Param.Kind()), 0)}, s.strip.chains) }}
 }
 
-// choice returns the operation that keeps the nearer of two values to the extreme
-// being sought. Of floats it keeps the second on a tie or a NaN.
-func (b berth) choice() ir.Op {
-	key := b.Param
-	if b.Class == analysis.Pick {
-		key = b.Group[b.Key]
-	}
-	switch {
-	case !key.Kind().IsFloat():
-		return b.Op
-	case b.Op == ir.OpMin || b.Op == ir.OpMathMin:
-		return ir.OpLesser
-	}
-	return ir.OpGreater
+func (b loopContext) monoid() combine.Monoid { return combine.Of(b.Builder, b.Carried) }
+
+func (b loopContext) prefixes(op ir.Op, x *ir.Value) *ir.Value {
+	return b.Make(ir.Value{Op: ir.OpScan, Type: x.Type, Args: []*ir.Value{x}, Imm: int64(op)})
 }
 
 // ifZero returns what careful makes of otherwise, if any lane of an extreme is zero.
-func (b berth) ifZero(extreme, otherwise *ir.Value, careful func() *ir.Value) *ir.Value {
+func (b loopContext) ifZero(extreme, otherwise *ir.Value, careful func() *ir.Value) *ir.Value {
 	isZero := b.anyOf([]*ir.Value{b.OpImm(ir.OpEq, extreme, 0)})
-	return b.region(ir.OpIf, isZero, stage{note: "zeros may tie"}, progress{b.Int(0), []*ir.Value{otherwise}}, func(p progress) progress {
+	return b.region(ir.OpIf, isZero, profile{note: "zeros may tie"}, progress{b.Int(0), []*ir.Value{otherwise}}, func(p progress) progress {
 		return progress{p.at, []*ir.Value{careful()}}
 	}).state[0]
 }
 
-func (b berth) vectorOf(k ir.Kind) ir.Type { return ir.Type{Kind: k, Lanes: b.lanes} }
+func (b loopContext) vectorOf(k ir.Kind) ir.Type { return ir.Type{Kind: k, Lanes: b.lanes} }
 
 // committed returns next in the lanes whose iteration counts, and otherwise in the rest.
-func (b berth) committed(s *scope, next, otherwise *ir.Value) *ir.Value {
+func (b loopContext) committed(s *scope, next, otherwise *ir.Value) *ir.Value {
 	return b.Builder.Op(ir.OpSelect, b.and(b.lanes, s.strip.commit), next, otherwise)
-}
-
-func (b berth) across(op ir.Op, with ir.Op, x *ir.Value) *ir.Value {
-	t := x.Type
-	if op == ir.OpReduce {
-		t.Lanes = 0
-	}
-	return b.Make(ir.Value{Op: op, Type: t, Args: []*ir.Value{x}, Imm: int64(with)})
 }
 
 func (w *widener) slide(a, b *ir.Value, by int) *ir.Value {
@@ -94,42 +77,42 @@ func (w *widener) slide(a, b *ir.Value, by int) *ir.Value {
 	return w.Make(ir.Value{Op: ir.OpSlide, Type: a.Type, Args: []*ir.Value{a, b}, Imm: int64(by)})
 }
 
-// cargo is all the carriers of a loop. Their accumulators travel through
+// recurrences is all those of a loop. Their accumulators travel through
 // regions as one flat list.
-type cargo struct {
+type recurrences struct {
 	*widener
-	loop     *ir.Value
-	rows     int
-	lanes    int
-	carriers []carrier // row by row
+	loop  *ir.Value
+	rows  int
+	lanes int
+	all   []recurrence // row by row
 }
 
-func (w *widener) newCargo(s *scope, l *layout, lanes, chains int, scalars []*ir.Value) *cargo {
-	c := &cargo{widener: w, loop: l.loop, rows: s.n, lanes: lanes}
+func (w *widener) newRecurrences(s *scope, l *layout, lanes, chains int, scalars []*ir.Value) *recurrences {
+	c := &recurrences{widener: w, loop: l.loop, rows: s.n, lanes: lanes}
 	for row := range s.n {
 		inits := map[*ir.Value]*ir.Value{}
 		for i, param := range l.loop.Body.Params[1:] {
 			inits[param] = scalars[i*s.n+row]
 		}
 		for _, carried := range l.carried {
-			c.carriers = append(c.carriers, newCarrier(berth{w, carried, l, s, row, lanes, inits}, chains))
+			c.all = append(c.all, newRecurrence(loopContext{w, carried, l, s, row, lanes, inits}, chains))
 		}
 	}
 	return c
 }
 
-func newCarrier(b berth, chains int) carrier {
+func newRecurrence(b loopContext, chains int) recurrence {
 	switch {
 	case b.needsPositions(b.Carried, b.outer.n):
 		return newPick(b)
 	case b.Class == analysis.Pick && b.Param.Kind().IsFloat():
 		return floatExtreme{b}
 	case b.Class == analysis.Previous:
-		return previous{berth: b}
+		return previous{loopContext: b}
 	case b.Counts() != nil:
 		return newCounter(b, chains)
 	case b.Class == analysis.Scan:
-		return scan{berth: b}
+		return scan{loopContext: b}
 	}
 	if sum := newNarrowSum(b, chains); sum != nil {
 		return sum
@@ -146,10 +129,10 @@ func newCarrier(b berth, chains int) carrier {
 	return reduction{b}
 }
 
-// unpack splits a state into each carrier's accumulators.
-func (c *cargo) unpack(state []*ir.Value, chains int) [][]accumulator {
-	all := make([][]accumulator, len(c.carriers))
-	for i, k := range c.carriers {
+// unpack splits a state into each recurrence's accumulators.
+func (c *recurrences) unpack(state []*ir.Value, chains int) [][]accumulator {
+	all := make([][]accumulator, len(c.all))
+	for i, k := range c.all {
 		size := len(k.fresh())
 		for chain := range chains {
 			if chain == 0 || !k.shared() {
@@ -160,8 +143,8 @@ func (c *cargo) unpack(state []*ir.Value, chains int) [][]accumulator {
 	return all
 }
 
-// remap builds a state from what change makes of each carrier's accumulators.
-func (c *cargo) remap(state []*ir.Value, chains int, change func(i int, accs []accumulator) []accumulator) (changed []*ir.Value) {
+// remap builds a state from what change makes of each recurrence's accumulators.
+func (c *recurrences) remap(state []*ir.Value, chains int, change func(i int, accs []accumulator) []accumulator) (changed []*ir.Value) {
 	for i, accs := range c.unpack(state, chains) {
 		for _, acc := range change(i, accs) {
 			changed = append(changed, acc...)
@@ -170,46 +153,46 @@ func (c *cargo) remap(state []*ir.Value, chains int, change func(i int, accs []a
 	return changed
 }
 
-func (c *cargo) fresh() (state []*ir.Value) {
-	for _, k := range c.carriers {
+func (c *recurrences) fresh() (state []*ir.Value) {
+	for _, k := range c.all {
 		state = append(state, k.fresh()...)
 	}
 	return state
 }
 
 // spread makes the state of one chain that of the last of several.
-func (c *cargo) spread(state []*ir.Value, chains int) []*ir.Value {
+func (c *recurrences) spread(state []*ir.Value, chains int) []*ir.Value {
 	return c.remap(state, 1, func(i int, accs []accumulator) []accumulator {
-		if c.carriers[i].shared() {
+		if c.all[i].shared() {
 			return accs
 		}
-		return append(slices.Repeat([]accumulator{c.carriers[i].fresh()}, chains-1), accs...)
+		return append(slices.Repeat([]accumulator{c.all[i].fresh()}, chains-1), accs...)
 	})
 }
 
-func (c *cargo) merge(state []*ir.Value, chains int) []*ir.Value {
+func (c *recurrences) merge(state []*ir.Value, chains int) []*ir.Value {
 	return c.remap(state, chains, func(i int, accs []accumulator) []accumulator {
 		if len(accs) == 1 {
 			return accs
 		}
-		return []accumulator{c.carriers[i].merge(accs)}
+		return []accumulator{c.all[i].merge(accs)}
 	})
 }
 
-func (c *cargo) first(state []*ir.Value, chains int) []*ir.Value {
+func (c *recurrences) first(state []*ir.Value, chains int) []*ir.Value {
 	return c.remap(state, chains, func(_ int, accs []accumulator) []accumulator { return accs[:1] })
 }
 
 // rotate drops the first chain, and appends the state of one chain as the last.
-func (c *cargo) rotate(state, last []*ir.Value, chains int) []*ir.Value {
+func (c *recurrences) rotate(state, last []*ir.Value, chains int) []*ir.Value {
 	lasts := c.unpack(last, 1)
 	return c.remap(state, chains, func(i int, accs []accumulator) []accumulator { return slices.Concat(accs[1:], lasts[i]) })
 }
 
 // slide moves the slots of each reduction down by one lane, as a ring.
-func (c *cargo) slide(state []*ir.Value, chains int) []*ir.Value {
+func (c *recurrences) slide(state []*ir.Value, chains int) []*ir.Value {
 	return c.remap(state, chains, func(i int, accs []accumulator) []accumulator {
-		if !c.carriers[i].Regroups() {
+		if !c.all[i].Regroups() {
 			return accs
 		}
 		moved := make([]accumulator, chains)
@@ -222,10 +205,10 @@ func (c *cargo) slide(state []*ir.Value, chains int) []*ir.Value {
 }
 
 // bind gives a strip its params, and returns how to get the state that follows it.
-func (c *cargo) bind(s *scope, state []*ir.Value) func() []*ir.Value {
+func (c *recurrences) bind(s *scope, state []*ir.Value) func() []*ir.Value {
 	var advances []func() []accumulator
 	for i, accs := range c.unpack(state, s.strip.chains) {
-		provides, advance := c.carriers[i].bind(s, accs)
+		provides, advance := c.all[i].bind(s, accs)
 		for v, ownRow := range provides {
 			earlierRows := s.late[v]
 			if s.late[v] = ownRow; earlierRows != nil {
@@ -240,14 +223,14 @@ func (c *cargo) bind(s *scope, state []*ir.Value) func() []*ir.Value {
 }
 
 // close returns the loop's carried scalars, by param and then by row.
-func (c *cargo) close(state []*ir.Value, done *ir.Value) (scalars []*ir.Value) {
+func (c *recurrences) close(state []*ir.Value, done *ir.Value) (scalars []*ir.Value) {
 	finals := make([]map[*ir.Value]*ir.Value, c.rows)
 	for i, accs := range c.unpack(state, 1) {
-		row := i * c.rows / len(c.carriers)
+		row := i * c.rows / len(c.all)
 		if finals[row] == nil {
 			finals[row] = map[*ir.Value]*ir.Value{}
 		}
-		c.carriers[i].close(accs[0], done, finals[row])
+		c.all[i].close(accs[0], done, finals[row])
 	}
 	for _, param := range c.loop.Body.Params[1:] {
 		scalars = append(scalars, each(c.rows, func(row int) *ir.Value { return finals[row][param] })...)
