@@ -15,6 +15,11 @@ import (
 	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/nest/gpu"
+	"github.com/kerngen/kerngen/internal/nest/lanes"
+	"github.com/kerngen/kerngen/internal/nest/loops"
+	"github.com/kerngen/kerngen/internal/nest/memory"
+	"github.com/kerngen/kerngen/internal/nest/threads"
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
@@ -38,7 +43,7 @@ func Trace(site *form.Site, options plan.Options) (nests []Traced) {
 		c := &compiler{site: site, options: options}
 		schedule := func(f *ir.Func) {
 			f = c.finish(f)
-			for _, nest := range vectorisable(f, site, options) {
+			for _, nest := range lanes.Candidates(f, site, options) {
 				nests = append(nests, Traced{nest, c.steps[f], f.Root().Body.Independent})
 			}
 		}
@@ -61,14 +66,14 @@ func Trace(site *form.Site, options plan.Options) (nests []Traced) {
 // math library count like any other; site.Unexpanded() has none.
 func Split(site *form.Site, options plan.Options) *form.Split {
 	c := &compiler{site: site, options: options}
-	return splitLoop(c.prepareInOrder(), site, options)
+	return threads.Split(c.prepareInOrder(), site, options)
 }
 
 // Footprint returns a function of a site's inputs and a number of iterations. Its
 // results, form.AreaResults for each stream, cover all that those iterations access.
 func Footprint(site *form.Site, options plan.Options) *ir.Func {
 	c := &compiler{site: site, options: options}
-	return areas(c.prepareInOrder(), site, options)
+	return threads.Footprint(c.prepareInOrder(), site, options)
 }
 
 // Grid maps a site onto the threads of a GPU, or calls diag.Refuse with the reason that it cannot.
@@ -76,15 +81,15 @@ func Grid(site *form.Site, options plan.Options) (grid *form.Grid) {
 	c := &compiler{site: site, options: options}
 	// Two dimensions are better, and if they are refused then one may not be.
 	_ = diag.Catch(func() {
-		f := c.holdCells(c.reorder(c.run(c.prepare(), assumeFixedStops)))
-		f = c.contractGrid(c.run(f, sinkStores, c.simplifyCarried))
-		if columns := gridColumns(f); columns != nil {
-			grid = buildGrid(f, columns, site, options)
+		f := c.holdCells(c.reorder(c.run(c.prepare(), loops.AssumeFixedStops)))
+		f = c.contractGrid(c.run(f, memory.SinkStores, c.simplifyCarried))
+		if columns := gpu.Columns(f); columns != nil {
+			grid = gpu.Build(f, columns, site, options)
 		}
 	})
 	if grid != nil {
 		return grid
 	}
-	f := c.contractGrid(cureGrid(c.prepareInOrder(), site, options))
-	return buildGrid(f, f.Root(), site, options)
+	f := c.contractGrid(gpu.Cure(c.prepareInOrder(), site, options))
+	return gpu.Build(f, f.Root(), site, options)
 }

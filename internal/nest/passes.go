@@ -4,6 +4,10 @@ import (
 	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/nest/loops"
+	"github.com/kerngen/kerngen/internal/nest/memory"
+	"github.com/kerngen/kerngen/internal/nest/regroup"
+	"github.com/kerngen/kerngen/internal/nest/values"
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
@@ -37,40 +41,40 @@ type compiler struct {
 }
 
 func buildGraph(f *ir.Func) *ir.Func              { return depend.Build(f) }
-func (c *compiler) promote(f *ir.Func) *ir.Func   { return promote(f, c.site) }
-func (c *compiler) mergeArms(f *ir.Func) *ir.Func { return mergeArms(f, c.options.Exact) }
+func (c *compiler) promote(f *ir.Func) *ir.Func   { return memory.Promote(f, c.site) }
+func (c *compiler) mergeArms(f *ir.Func) *ir.Func { return values.MergeArms(f, c.options.Exact) }
 
 func (c *compiler) simplifyCarried(f *ir.Func) *ir.Func {
-	return simplifyCarried(f, !c.options.Exact && !c.options.Reproducible)
+	return values.SimplifyCarried(f, !c.options.Exact && !c.options.Reproducible)
 }
 
 // count turns inductions and conditions into counters and limits.
 func (c *compiler) count() *ir.Func {
-	f := c.run(c.site.Func, buildGraph, findInductions, checkBases, markReadOnly)
-	if f = c.run(f, cancelTerms, subtractSides, findLimits); f.Root().Body.Has(ir.OpLoop) {
+	f := c.run(c.site.Func, buildGraph, loops.FindInductions, memory.CheckBases, memory.MarkReadOnly)
+	if f = c.run(f, loops.CancelTerms, loops.SubtractSides, loops.FindLimits); f.Root().Body.Has(ir.OpLoop) {
 		// An inner loop's count can make an induction of what it advances.
-		f = c.run(f, findInductions, repeatHeaders)
+		f = c.run(f, loops.FindInductions, loops.RepeatHeaders)
 	}
 	return f
 }
 
 // prepare runs the passes that every order of the loops needs.
 func (c *compiler) prepare() *ir.Func {
-	f := c.run(c.count(), followCounter, splitQuotients)
+	f := c.run(c.count(), loops.FollowCounter, loops.SplitQuotients)
 	if !c.options.Reproducible {
-		f = c.run(f, unwrapRings, trimEdges)
+		f = c.run(f, loops.UnwrapRings, loops.TrimEdges)
 	}
-	return c.run(f, sinkStores, settleFlags, carryLookups, c.simplifyCarried, widenIndices, hoistBounds)
+	return c.run(f, memory.SinkStores, loops.SettleFlags, memory.CarryLookups, c.simplifyCarried, loops.WidenIndices, loops.HoistBounds)
 }
 
 // prepareInOrder is like prepare, but leaves the stores where the source has them.
 func (c *compiler) prepareInOrder() *ir.Func {
-	return c.run(c.count(), carryLookups, c.simplifyCarried, widenIndices, hoistBounds, assumeFixedStops)
+	return c.run(c.count(), memory.CarryLookups, c.simplifyCarried, loops.WidenIndices, loops.HoistBounds, loops.AssumeFixedStops)
 }
 
 // reorder interchanges every loop that accumulates in memory with the loop inside it. It returns f if there is none.
 func (c *compiler) reorder(f *ir.Func) *ir.Func {
-	for swapped := interchange(f); swapped != nil; swapped = interchange(f) {
+	for swapped := memory.Interchange(f); swapped != nil; swapped = memory.Interchange(f) {
 		c.record("interchange", f, swapped)
 		f = swapped
 	}
@@ -80,24 +84,24 @@ func (c *compiler) reorder(f *ir.Func) *ir.Func {
 // holdCells keeps in registers the cells that a loop updates, which may leave loops that can be fused.
 func (c *compiler) holdCells(f *ir.Func) *ir.Func {
 	if f = c.run(f, c.promote); depend.Moved(f.Root()) {
-		f = c.run(f, c.promote, fuseLoops)
+		f = c.run(f, c.promote, memory.FuseLoops)
 	}
 	return f
 }
 
 // finish runs the passes that depend on the order of the loops.
 func (c *compiler) finish(f *ir.Func) *ir.Func {
-	f = c.run(c.holdCells(f), settleFlags, sinkStores, c.simplifyCarried, c.mergeArms, widenLoads)
-	f = c.run(f, narrowCounters, expandDivisions, findIdioms, narrow, widenEarly, joinIntervals)
-	if f = c.run(f, capLoops, checkRunningSums, assumeFixedStops, checkStops); c.options.Exact {
+	f = c.run(c.holdCells(f), loops.SettleFlags, memory.SinkStores, c.simplifyCarried, c.mergeArms, memory.WidenLoads)
+	f = c.run(f, values.NarrowCounters, values.ExpandDivisions, values.FindIdioms, values.Narrow, values.WidenEarly, values.JoinIntervals)
+	if f = c.run(f, loops.CapLoops, regroup.CheckRunningSums, loops.AssumeFixedStops, loops.CheckStops); c.options.Exact {
 		return f
 	}
-	return c.run(f, narrowComplex, contract)
+	return c.run(f, values.NarrowComplex, values.Contract)
 }
 
 func (c *compiler) contractGrid(f *ir.Func) *ir.Func {
 	if c.options.Exact {
 		return f
 	}
-	return c.run(f, contract)
+	return c.run(f, values.Contract)
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/nest/values"
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
@@ -27,7 +28,7 @@ func TestPassesOutOfOrderAreCaught(t *testing.T) {
 	b := opt.NewBuilder()
 	i := b.Open(ir.OpLoop, b.Input(ir.Scalar(ir.I64)), b.Int(0)).Counter()
 	f, c := b.Return(b.Close(b.OpImm(ir.OpAdd, i, 1))...), &compiler{}
-	if steps := c.run(f, c.simplifyCarried, narrow); c.steps[steps][0].Pass != "simplifyCarried" || c.steps[steps][1].Pass != "narrow" {
+	if steps := c.run(f, c.simplifyCarried, values.Narrow); c.steps[steps][0].Pass != "simplifyCarried" || c.steps[steps][1].Pass != "narrow" {
 		t.Errorf("got the steps %v", c.steps[steps])
 	}
 	defer func() {
@@ -35,5 +36,5 @@ func TestPassesOutOfOrderAreCaught(t *testing.T) {
 			t.Errorf("recovered %s", got)
 		}
 	}()
-	c.run(f, contract, narrowComplex)
+	c.run(f, values.Contract, values.NarrowComplex)
 }

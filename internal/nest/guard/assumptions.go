@@ -1,0 +1,139 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// conditions holds polynomials that must not be negative. Of those that differ
+// by a constant it keeps the tightest.
+type conditions struct {
+	forms   []analysis.Poly
+	found   map[string]int // the place of each in forms
+	highest map[int]int64  // by place, the greatest constant of an index
+}
+
+func (all *conditions) add(p analysis.Poly) (place int) {
+	c, rest := p.Split()
+	key := rest.Key()
+	if max(c, -c) > 1<<40 {
+		key = p.Key()
+	}
+	if i, ok := all.found[key]; !ok {
+		all.found[key], all.forms = len(all.forms), append(all.forms, p)
+	} else if old, _ := all.forms[i].Split(); c < old {
+		all.forms[i] = p
+	}
+	return all.found[key]
+}
+
+// addCheck adds index >= 0 and length-1-index >= 0.
+func (all *conditions) addCheck(index, length analysis.Poly) {
+	c, _ := index.Split()
+	place := all.add(index)
+	if old, ok := all.highest[place]; !ok || old < c {
+		all.highest[place] = c
+	}
+	all.add(length.Sub(index).Sub(analysis.Constant(1)))
+}
+
+// RequireAssumptions proves every Assume, and that what the vector code may touch in advance exists.
+func (g *Guard) RequireAssumptions() {
+	all := conditions{found: map[string]int{}, highest: map[int]int64{}}
+	stopping := analysis.Stops(g.Root())
+	for v := range g.Body.All() {
+		if v.Op == ir.OpLoad && v.Reach > 0 && v.Args[0].Op == ir.OpInput && !analysis.Affine(g.Polys.Of(v.Args[1])) {
+			// A small table may be read whole.
+			g.Require(g.Op(ir.OpLe, g.Int(int64(v.Origin+v.Reach)), g.Of(g.Extent(v.Args[0]))))
+		}
+		switch {
+		case v.Op == ir.OpStop && v.Block.Depth == 0:
+			g.Require(g.Op(ir.OpNot, g.Of(v.Args[0])))
+		case v.Op == ir.OpLoad && v.Block.Depth > 0 && !v.Args[2].Is(1) && v.Args[0].Op == ir.OpInput:
+			// Lanes that must not load may read the first element instead.
+			g.Require(g.Op(ir.OpLe, g.Int(int64(v.Element)), g.Of(g.Extent(v.Args[0]))))
+		case v.Op == ir.OpAssume:
+			if length := v.Args[1]; analysis.IsRowLength(length, g.Polys) {
+				g.Set(length, g.shortestRow(length, nil))
+				g.requireNonNegative(g.Of(length)) // -1 less a huge index would wrap
+			}
+			all.addCheck(g.Polys.Of(v.Args[0]), g.Polys.Of(v.Args[1]))
+		case v.Op != ir.OpStore || v.Block.Depth == 0:
+		case stopping || g.Options.Exclusive:
+			// The store's own check may have stayed a Stop, which spares the iterations that skip it.
+			if offset, lagging := g.Bounding(v.Args[1]); (lagging || !v.Args[2].Is(1)) && analysis.Affine(offset) {
+				all.addCheck(offset, g.Polys.Of(g.Extent(v.Args[0])).Sub(analysis.Constant(int64(v.AccessKind().Size()-1))))
+				g.Inside[v] = true
+			}
+		default:
+			g.Inside[v] = true
+		}
+	}
+	for i, form := range all.forms {
+		g.requireThroughout(form)
+		least, _ := form.Split()
+		if most, isIndex := all.highest[i]; isIndex && most > least {
+			// The highest index must not have wrapped either.
+			_, start := g.dimensions(form, g.Root())
+			g.requireNonNegative(g.OpImm(ir.OpAdd, g.Value(start), most-least))
+		}
+	}
+	if len(all.forms) > 0 {
+		g.describe("bounds")
+	}
+}
+
+// requireThroughout requires p >= 0 throughout the nest. The value at the first
+// iteration is checked too, since the least one could come from wrapping.
+func (g *Guard) requireThroughout(p analysis.Poly) {
+	dims, start := g.dimensions(p, g.Root())
+	var outermost *ir.Value
+	dims = slices.DeleteFunc(dims, func(d dimension) bool {
+		if d.loop == g.Root() {
+			outermost = d.stride
+		}
+		return d.loop == g.Root()
+	})
+	first := g.Value(start)
+	below, _ := g.reach(dims)
+	least := g.Op(ir.OpAdd, first, below)
+	if outermost == nil || !outermost.Is(-1) || len(dims) > 0 {
+		g.requireNonNegative(first)
+		g.requireNonNegative(least)
+	}
+	if outermost == nil || g.Ranges.Of(outermost).Lo >= 0 {
+		return
+	}
+	if outermost.Op == ir.OpConst {
+		g.Shorten(g.Root(), g.OpImm(ir.OpAdd, g.Op(ir.OpDiv, least, g.Op(ir.OpNeg, outermost)), 1))
+		return
+	}
+	// Dividing is slow, so it is done only when the last iteration is out of range.
+	last := g.Op(ir.OpAdd, least, g.Op(ir.OpMul, g.OpImm(ir.OpSub, g.Count, 1), g.OpImm(ir.OpMin, outermost, 0)))
+	g.Shorten(g.Root(), g.If(g.OpImm(ir.OpLt, last, 0), []*ir.Value{g.Count}, func() []*ir.Value {
+		return []*ir.Value{g.OpImm(ir.OpAdd, g.Op(ir.OpDiv, least, g.Op(ir.OpNeg, outermost)), 1)}
+	})[0])
+}
+
+// shortestRow returns the least length among the rows whose headers a load
+// reads, or -1 if one of them meets a stream, which may be nil.
+func (g *Guard) shortestRow(header *ir.Value, stored *depend.Stream) *ir.Value {
+	if header.Args[0].Op != ir.OpInput || !analysis.Affine(g.Polys.Of(header.Args[1])) || header.Element != 24 {
+		diag.Refuse(header.Pos, "which rows of this slice of slices the loop uses is not known in advance")
+	}
+	dims, start := g.dimensions(g.Polys.Of(header.Args[1]), g.Root())
+	below, above := g.reach(dims)
+	first := g.OpImm(ir.OpSub, g.Value(start), int64(header.Before))
+	args := []*ir.Value{g.Of(header.Args[0]), g.Of(g.Extent(header.Args[0])), g.Op(ir.OpAdd, first, below), g.Op(ir.OpAdd, first, above)}
+	other, low, high := g.Const(ir.Scalar(ir.Ptr), 0), g.Int(0), g.Int(0)
+	if stored != nil {
+		other = g.Of(stored.Ptr)
+		low, high = g.Span(stored)
+	}
+	args = append(args, other, low, high)
+	return g.Make(ir.Value{Op: ir.OpRows, Type: ir.Scalar(ir.I64), Args: args, Imm: int64(header.RowElement)})
+}

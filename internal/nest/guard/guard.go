@@ -1,0 +1,136 @@
+package guard
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
+	"github.com/kerngen/kerngen/internal/plan"
+)
+
+// The guard bounds counts and strides by these, so that no extent overflows.
+const (
+	maxStride     = 1 << 29
+	MaxCount      = 1 << 30
+	MaxWholeCount = 1 << 38
+)
+
+// Guard builds the checks that a driver makes before it runs a nest by a schedule.
+type Guard struct {
+	*opt.Rewriter // into the driver
+	*ir.Func
+	analysis.Offsets
+	Site    *form.Site
+	Options plan.Options
+	Roles   depend.Schedule
+	Ranges  *analysis.Ranges
+
+	Count  *ir.Value   // of the outermost loop
+	Counts []*ir.Value // all that count has been shortened to
+	ok     *ir.Value
+	signs  *ir.Value // negative if any value that must not be is
+	Checks []string  // what is checked, for the user
+
+	// Pinned holds the loads that an earlier run of their window may have stored to, so that they cannot leave it.
+	Pinned map[*ir.Value]bool
+	// Inside holds the conditional stores whose cells exist in the iterations that skip them too.
+	Inside map[*ir.Value]bool
+}
+
+// New starts a driver with what precedes the outermost loop.
+func New(f *ir.Func, site *form.Site, options plan.Options, roles depend.Schedule) *Guard {
+	g := &Guard{Rewriter: opt.NewRewriter(f), Func: f, Offsets: analysis.NewOffsets(f), Ranges: analysis.NewRanges()}
+	g.Site, g.Options, g.Roles = site, options, roles
+	g.Pinned, g.Inside = map[*ir.Value]bool{}, map[*ir.Value]bool{}
+	g.CopyPrelude(f)
+	g.ok, g.signs = g.True(), g.Int(0)
+	return g
+}
+
+// Finish ends the checks with a Stop for when one fails, or fewer than least iterations are left.
+func (g *Guard) Finish(least int64) {
+	g.Require(g.Op(ir.OpLe, g.Int(0), g.signs))
+	if least > 0 {
+		g.Require(g.Op(ir.OpLe, g.Int(least), g.Count))
+	}
+	if g.ok.Is(0) {
+		diag.Refuse(g.Root().Pos, "the loop's accesses always overlap or go out of range")
+	}
+	g.Effect(ir.OpStop, g.Op(ir.OpNot, g.ok))
+}
+
+// Outputs returns what the function returns, given the results of its outermost loop.
+func (g *Guard) Outputs(results []*ir.Value) []*ir.Value {
+	g.SetResults(g.Root(), results)
+	for _, after := range g.Epilogue() {
+		if after.Pure() {
+			g.Visit(after)
+		}
+	}
+	return g.OfAll(g.Body.Last().Args)
+}
+
+// Require makes the guard fail unless a condition holds.
+func (g *Guard) Require(cond *ir.Value) { g.ok = g.Op(ir.OpAnd, g.ok, cond) }
+
+func (g *Guard) requireNonNegative(v *ir.Value) {
+	if g.Ranges.Of(v).Lo < 0 {
+		g.signs = g.Op(ir.OpOr, g.signs, v)
+	}
+}
+
+// RequireBetween requires least <= v <= most.
+func (g *Guard) RequireBetween(v *ir.Value, least, most int64) {
+	if r := g.Ranges.Of(v); r.Lo < least || r.Hi > most {
+		g.Require(g.Op(ir.OpInRange, g.OpImm(ir.OpSub, v, least), g.Int(most-least+1)))
+	}
+}
+
+func (g *Guard) describe(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(g.Checks, text) {
+		g.Checks = append(g.Checks, text)
+	}
+}
+
+// Name returns what the user calls the array of a pointer.
+func (g *Guard) Name(ptr *ir.Value) string { return g.Site.Inputs[ptr.Array().Imm].Name }
+
+// Value computes a polynomial of what precedes the nest.
+func (g *Guard) Value(p analysis.Poly) *ir.Value { return p.Build(g, g.Of) }
+
+// Limit returns how many iterations of the outermost loop remain.
+func (g *Guard) Limit() *ir.Value { return g.Value(g.Polys.Of(g.Root().Limit())) }
+
+// Extent returns the input that holds the size of an array in bytes.
+func (g *Guard) Extent(ptr *ir.Value) *ir.Value { return g.Inputs[g.Site.Inputs[ptr.Imm].Extent] }
+
+// Shorten lets a loop run at most most iterations. The outermost is cut short
+// if the plain loop can go on from there. For any other, the guard fails.
+func (g *Guard) Shorten(loop, most *ir.Value) {
+	if loop == g.Root() && !loop.Body.Independent {
+		g.SetCount(g.Op(ir.OpMin, g.Count, most))
+	} else {
+		g.Require(g.Op(ir.OpLe, g.Trips(loop), most))
+	}
+}
+
+// SetCount makes a run of the outermost loop shorter.
+func (g *Guard) SetCount(count *ir.Value) { g.Count, g.Counts = count, append(g.Counts, count) }
+
+// Trips returns the most iterations that a loop runs.
+func (g *Guard) Trips(loop *ir.Value) *ir.Value {
+	switch full := analysis.FullLimit(loop); {
+	case loop == g.Root():
+		return g.Count
+	case loop.Limit().Block.Depth == 0:
+		return g.Of(loop.Limit())
+	case full.Block.Depth == 0:
+		return g.OpImm(ir.OpMax, g.OpImm(ir.OpMin, g.Of(full), ir.MaxTrips), 1)
+	}
+	return g.Int(ir.MaxTrips)
+}

@@ -1,0 +1,219 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/ir"
+)
+
+// minDistance is the shortest constant dependence that leaves a vector anything to do.
+const minDistance = 8
+
+// RequireLegal makes sure that the schedule changes nothing: each of some edges either joins accesses
+// that never meet, or is one whose order it keeps. It refuses a nest for which that can never hold.
+// Lanes, threads and the GPU differ only in the roles that they give to the loops.
+func (g *Guard) RequireLegal(edges []depend.Edge) {
+	for _, e := range edges {
+		if e.Store != e.Other {
+			g.requirePair(e)
+			continue
+		}
+		var windows []*ir.Value
+		for _, store := range e.Store.Stores() {
+			if window := g.Roles.Window(store, nil); window != nil && !slices.Contains(windows, window) {
+				windows = append(windows, window)
+				g.requireOwn(e.Store.In(window), window)
+			}
+		}
+	}
+}
+
+const sameElement = "every iteration stores to this same element; accumulate in a variable and store it after the loop"
+
+// requireOwn makes sure that iterations which run together use different cells of a stored stream.
+func (g *Guard) requireOwn(s *depend.Stream, window *ir.Value) {
+	store, lockstep := s.Stores()[0], g.Roles.Lockstep(window)
+	// On a thread nothing bounds a loop of unknown length.
+	if !s.Regular(window) || s.Lagging || g.Roles[window] == ir.Parallel && !analysis.Affine(s.Base) {
+		// Lanes scatter in order, which is enough for one store that nothing reads.
+		if len(s.Accesses) > 1 || store.Block != window.Body || g.Roles[window] != ir.Vectorised || !lockstep {
+			diag.Refuse(store.Pos, "two iterations may use the same element here, since its index is "+
+				"not a fixed multiple of each loop's; give each iteration its own element")
+		} else if !analysis.Varying(window)[store] {
+			diag.Refuse(store.Pos, sameElement)
+		}
+		return
+	}
+	dims, _ := g.dimensions(s.Base, window)
+	together := func(loop *ir.Value) bool { return g.Roles[loop] != ir.Sequential }
+	for _, store := range s.Stores() {
+		for b := store.Block; b != window.Block; b = b.Parent {
+			if together(b.Owner) && !movesWith(dims, b.Owner) {
+				diag.Refuse(store.Pos, sameElement)
+			}
+		}
+	}
+	if stride, flat := g.flatStride(dims, window); flat && lockstep && !window.Body.Has(ir.OpLoop) {
+		g.requireDistances(s, stride, window)
+		return
+	}
+	// Lanes gain little where an inner loop comes back to its cells, and the rows beside them usually overlap.
+	differs := func(loop *ir.Value) bool { return together(loop) || g.Roles[window] != ir.Parallel }
+	if own := g.nested(s, dims, differs); own.Is(0) {
+		diag.Refuse(store.Pos, "an iteration uses an element that another stores here; write to a separate slice")
+	} else if !own.Is(1) {
+		g.Require(own)
+		g.describe("rows of %s apart", g.Name(s.Ptr))
+	}
+}
+
+// flatStride returns the constant stride of a stream that moves with a vectorised window alone.
+func (g *Guard) flatStride(dims []dimension, window *ir.Value) (stride int64, flat bool) {
+	if len(dims) != 1 || dims[0].loop != window || g.Roles[window] != ir.Vectorised {
+		return 0, false
+	}
+	return dims[0].stride.Imm, isSmall(dims[0].stride)
+}
+
+// requireDistances keeps a run of lanes shorter than any flow dependence within a stream.
+func (g *Guard) requireDistances(s *depend.Stream, stride int64, loop *ir.Value) {
+	for _, store := range s.Stores() {
+		for _, other := range s.Accesses {
+			switch distance, meets := s.Distance(store, other, stride); {
+			case !meets:
+			case other.Writes():
+				diag.Refuse(store.Pos, "a later iteration stores to this element again; store each element once")
+			case distance < minDistance:
+				diag.Refuse(other.Pos, "this reads what was stored %d iteration(s) before; "+
+					"carry the value in a variable, or read from a separate slice", distance)
+			default:
+				g.Shorten(loop, g.Int(distance))
+				g.describe("at most %d iterations at a time", distance)
+			}
+		}
+	}
+}
+
+// requirePair guards a stored stream against another.
+func (g *Guard) requirePair(e depend.Edge) {
+	a, b := e.Store, e.Other
+	if !g.Roles.Reorders(e, nil) {
+		return
+	}
+	g.describe("overlap of %s and %s", g.Name(a.Ptr), g.Name(b.Ptr))
+	if b.Ptr.Op == ir.OpLoad {
+		g.requireNonNegative(g.shortestRow(b.Ptr, a))
+		return
+	}
+	window := g.Roles.Shared(e, nil)
+	if a.Ptr == b.Ptr && !inStep(e, window) {
+		if !analysis.Affine(a.Base) || !analysis.Affine(b.Base) {
+			diag.Refuse(a.Stores()[0].Pos, "an iteration may use an element that another stores here; write to a separate slice")
+		}
+		if root := g.Root(); !root.Body.Independent && len(a.Stride(root).Sub(b.Stride(root))) > 0 {
+			// A row and a column may meet only at their ends, on the diagonal.
+			g.Shorten(root, g.Op(ir.OpSelect, g.disjoint(e, window), g.Count, g.OpImm(ir.OpSub, g.Count, 1)))
+		}
+	}
+	g.Require(g.harmless(e, window))
+}
+
+// inStep reports whether two streams keep a fixed distance, and move regularly in a window that holds both.
+func inStep(e depend.Edge, window *ir.Value) bool {
+	fixed := e.Store.Base.Sub(e.Other.Base).All(func(f *ir.Value) bool { return f.Block.Depth == 0 })
+	return window != nil && fixed && !e.Other.Lagging && !e.Unchanged && e.Store.Regular(window)
+}
+
+// harmless returns a condition under which reordering a window leaves an edge intact. The window may be nil.
+func (g *Guard) harmless(e depend.Edge, window *ir.Value) *ir.Value {
+	if !inStep(e, window) {
+		return g.Op(ir.OpOr, g.disjoint(e, window), g.withinIteration(e, window))
+	}
+	// Only the iterations of one run of the window can meet.
+	a, b := e.Store, e.Other
+	dims, _ := g.dimensions(a.Base, window)
+	distance := g.Op(ir.OpAdd, g.Distance(a, b), g.Value(a.Base.Sub(b.Base)))
+	loadsFirst := loadsFirst(e, dims, window)
+	if stride, flat := g.flatStride(dims, window); flat && loadsFirst && window == g.Root() {
+		g.endBeforeFlow(e, distance, stride)
+		return g.True()
+	}
+	below, above := g.reach(dims)
+	spread := g.Op(ir.OpSub, above, below)
+	sizeA, sizeB := g.OpImm(ir.OpAdd, spread, a.Hi-a.Lo), g.OpImm(ir.OpAdd, spread, b.Hi-b.Lo)
+	safe := g.apart(g.OpImm(ir.OpAdd, distance, a.Lo-b.Lo), sizeA, sizeB)
+	if loadsFirst && !a.Lagging && a.Lo <= b.Lo && b.Hi <= a.Hi {
+		// In place, each cell is loaded before its one store.
+		once := g.nested(a, dims, func(*ir.Value) bool { return true })
+		safe = g.Op(ir.OpOr, safe, g.Op(ir.OpAnd, g.OpImm(ir.OpEq, distance, 0), once))
+	}
+	for _, load := range b.Accesses {
+		g.Pinned[load] = g.Pinned[load] || window != g.Root()
+	}
+	if slices.ContainsFunc(dims, func(d dimension) bool { return d.loop.Limit().Block.Depth > 0 }) {
+		safe = g.Op(ir.OpOr, safe, g.disjoint(e, nil))
+	}
+	return g.Op(ir.OpOr, safe, g.withinIteration(e, window))
+}
+
+// loadsFirst reports whether, in a window, an edge's loads precede the stores to the same offsets.
+// Every loop that could bring a store first must move the streams on.
+func loadsFirst(e depend.Edge, dims []dimension, window *ir.Value) bool {
+	return !depend.Moved(window) && !slices.ContainsFunc(e.Store.Stores(), func(store *ir.Value) bool {
+		for b := store.Block; b != window.Block; b = b.Parent {
+			if b.Depth <= e.Flow && !movesWith(dims, b.Owner) {
+				return true
+			}
+		}
+		return store.Block.Depth < e.Flow
+	})
+}
+
+// endBeforeFlow lets a store trail a load by any distance, which includes use
+// in place. A store that leads ends the run before the load would reach it.
+func (g *Guard) endBeforeFlow(e depend.Edge, distance *ir.Value, stride int64) {
+	a, b := e.Store, e.Other
+	lead, gap := a.Hi-b.Lo, a.Lo-b.Hi
+	if stride < 0 {
+		distance, stride, lead, gap = g.Op(ir.OpNeg, distance), -stride, b.Hi-a.Lo, b.Lo-a.Hi
+	}
+	room := g.OpImm(ir.OpAdd, distance, gap+stride)
+	if stride&(stride-1) == 0 {
+		room = g.Convert(ir.I64, g.OpImm(ir.OpDiv, g.Convert(ir.U64, g.OpImm(ir.OpMax, room, 0)), stride))
+	} else {
+		room = g.OpImm(ir.OpDiv, room, stride)
+	}
+	g.Shorten(g.Root(), g.Op(ir.OpSelect, g.Op(ir.OpLt, g.Int(stride-lead), distance), room, g.Count))
+}
+
+// withinIteration returns a condition under which two streams of one array meet
+// only within an iteration of a window, and in the order of the source there.
+func (g *Guard) withinIteration(e depend.Edge, window *ir.Value) *ir.Value {
+	a, b := e.Store, e.Other
+	// A tile does last whatever depends on the values that its rows carry.
+	keepsOrder := g.Roles[window] == ir.Parallel || g.Roles[window] == ir.Jammed && len(window.Body.Params) == 1
+	if a.Ptr != b.Ptr || !keepsOrder || window.Body.Independent || !isExact(a) || !isExact(b) {
+		return g.False()
+	}
+	inOneIteration := func(f *ir.Value) bool { return f.Block.Depth == 0 || f.In(window) && f != window.Counter() }
+	if !a.Base.Sub(b.Base).All(inOneIteration) {
+		return g.False()
+	}
+	ordered := g.True()
+	if g.Roles.Reorders(e, window) {
+		if g.Roles[window] != ir.Parallel {
+			return g.False()
+		}
+		ordered = g.harmless(e, g.Roles.Shared(e, window))
+	}
+	// Together they must stay within the window's stride.
+	aDims, aStart := g.dimensions(a.Base, window)
+	bDims, bStart := g.dimensions(b.Base, window)
+	aLow, aHigh := g.bounds(a, without(aDims, window), aStart.Sub(bStart))
+	bLow, bHigh := g.bounds(b, without(bDims, window), nil)
+	width := g.Op(ir.OpSub, g.Op(ir.OpMax, aHigh, bHigh), g.Op(ir.OpMin, aLow, bLow))
+	return g.Op(ir.OpAnd, ordered, g.Op(ir.OpLe, width, g.pace(g.Value(a.Stride(window)))))
+}

@@ -1,0 +1,169 @@
+package lanes
+
+import (
+	"math"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
+	"github.com/kerngen/kerngen/internal/form"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/nest/cost"
+	"github.com/kerngen/kerngen/internal/nest/guard"
+	"github.com/kerngen/kerngen/internal/nest/outline"
+	"github.com/kerngen/kerngen/internal/nest/regroup"
+)
+
+// driver builds the Go that checks a nest and calls its body.
+type driver struct{ *guard.Guard }
+
+// build makes the driver and body of one schedule, or refuses it.
+func (g driver) build() *form.Nest {
+	root := g.Root()
+	nest := &form.Nest{Site: g.Site, Notes: slices.Clone(g.Notes), MinLen: g.minLen(), Exclusive: g.Options.Exclusive}
+	nest.Pauses, nest.Interchanged = root.Body.Has(ir.OpPause), depend.Moved(root)
+	most := g.Input(ir.Scalar(ir.I64))
+	most.Data = []int64{0, math.MaxInt64}
+	limit := g.Op(ir.OpMin, g.Limit(), most)
+	g.Make(ir.Value{Op: ir.OpStop, Imm: ir.ForGood, Args: []*ir.Value{g.OpImm(ir.OpLt, limit, int64(nest.MinLen))}})
+
+	tiles := g.findTiles()
+	g.Count = limit
+	g.boundWork(tiles)
+	g.RequireAssumptions()
+	g.RequireLegal(depend.Of(g.Func, g.Offsets))
+	var safeSums []int64
+	if g.Roles[root] == ir.Vectorised {
+		safeSums = regroup.RequireRisingSums(g.Guard, analysis.Classify(root))
+	}
+	least := max(min(int64(nest.MinLen), g.Ranges.Of(g.Count).Hi), 1)
+	g.Finish(least * ir.Truth(g.Count != limit))
+
+	var results []*ir.Value
+	var bypass *ir.Value
+	if tiles != nil {
+		results = tiles.call(nest)
+	} else {
+		results, bypass = g.call(nest, limit, least)
+	}
+	nest.Body = ir.MustVerify(regroup.CureLanes(nest.Body, safeSums, g.Options), "outlining")
+	outputs, asked := g.Outputs(results), g.Count
+	if root.Body.Independent {
+		limit, asked = outputs[0], outputs[0] // the source's outermost loop is done whole
+	}
+	nest.Ranged, nest.Guards = g.Return(append([]*ir.Value{limit, asked}, outputs...)...), g.Checks
+	nest.Driver = specialise(ir.MustVerify(nest.Ranged, "building the guard"), nil, nil)
+	isConstant := func(count *ir.Value) bool { return count.Op == ir.OpConst }
+	if tiles == nil && !limit.Is(ir.I64.Greatest()) && !slices.ContainsFunc(g.Counts, isConstant) {
+		nest.Once = specialise(nest.Ranged, g.Counts, bypass)
+	}
+	if nest.Interchanged {
+		nest.Notes = append(nest.Notes, "loops interchanged")
+	}
+	return nest
+}
+
+// call runs the body once, for at least some of the iterations that are left. It
+// returns the outermost loop's results, and when its stores bypass the cache, or nil.
+func (g driver) call(nest *form.Nest, left *ir.Value, least int64) (results []*ir.Value, bypass *ir.Value) {
+	o, root := outline.New(g.Guard), g.Root()
+	count := o.Pass(g.Count, "count")
+	if bypass = g.outgrowsCache(left); bypass != nil {
+		o.Ahead = func() { o.Effect(ir.OpBypass, o.Pass(bypass, "uncached")) }
+	}
+	if o.Limits[root] = count; count.Op == ir.OpInput {
+		count.Data = []int64{least, min(g.Ranges.Of(g.Count).Hi, ir.MaxTrips)}
+	}
+	if results = o.Call(nest); !nest.Pauses && !analysis.Stops(root) {
+		results[0] = g.Count
+	}
+	return results, bypass
+}
+
+// minLen returns the count from which a call pays for itself. The cost of an
+// iteration is a guess at the plain loop's, in operations.
+func (g driver) minLen() int {
+	root := g.Root()
+	// The plain loop would call package math, whose bits differ between machines.
+	if g.Roles[root] != ir.Vectorised || g.Options.Reproducible && g.Site.Approximates || g.Site.LooksAhead {
+		return 1
+	}
+	if root.Body.Has(ir.OpLoop) {
+		return 2
+	}
+	cost, least, polys := 1, 4, analysis.Polys{}
+	for _, u := range root.Body.Values {
+		addresses := u.Kind().IsInt() && (u.Op == ir.OpAdd || u.Op == ir.OpMul || u.Op == ir.OpConvert)
+		if u.Op != ir.OpAssume && !depend.IsFact(u) && !addresses {
+			cost++
+		}
+		if u.IsAccess() {
+			// Interleaved fields need a whole register of each.
+			stride, _, _ := polys.Of(u.Args[1]).Stride(root)
+			if step, ok := stride.Const(); ok && max(step, -step) > int64(u.AccessKind().Size()) {
+				least = max(least, 32/u.AccessKind().Size())
+			}
+		}
+	}
+	if cost > heavyLoop {
+		return least
+	}
+	most := 8
+	// A plain reduction overlaps with the code around it, which a vector's final fold does not.
+	hasSetUp := func(c *analysis.Carried) bool { return c.Class != analysis.Reduction }
+	if len(root.Body.Params) > 1 && cost <= 6 || slices.ContainsFunc(analysis.Classify(root), hasSetUp) {
+		most = 16
+	}
+	return max(min((callCost+carriedCost*(len(root.Body.Params)-1))/cost, most), least)
+}
+
+// What a call costs, and each carried value in it, in operations of the plain loop.
+const (
+	callCost    = 80
+	carriedCost = 40
+	heavyLoop   = 32
+)
+
+// boundWork keeps each call within callBudget, and every count within MaxTrips.
+func (g driver) boundWork(tiles *tiling) {
+	root := g.Root()
+	for _, loop := range root.Body.Loops() {
+		switch {
+		case tiles != nil && loop == tiles.columns:
+			g.RequireBetween(g.Of(loop.Limit()), 1, guard.MaxCount)
+		case loop.Limit().Block.Depth == 0:
+			g.RequireBetween(g.Of(loop.Limit()), 1, ir.MaxTrips)
+		}
+	}
+	if tiles != nil {
+		g.Shorten(root, g.Int(guard.MaxWholeCount))
+		tiles.size()
+		return
+	}
+	g.SetCount(g.chunk(g.Count, cost.Iteration(g.Rewriter, root), g.Roles[root] == ir.Vectorised))
+}
+
+// chunk returns how many of count iterations one call may take. Cutting at a
+// round number keeps vectors whole and aligned.
+func (g driver) chunk(count, each *ir.Value, lanes bool) *ir.Value {
+	// A vector takes as long for one iteration as for all its lanes.
+	least, units := int64(1), []int64{12}
+	if lanes {
+		least, units = 8, []int64{8, 192}
+	}
+	most := func() *ir.Value {
+		n := g.OpImm(ir.OpMin, g.Op(ir.OpDiv, g.Int(cost.CallBudget), each), ir.MaxTrips)
+		for _, unit := range units {
+			n = g.Op(ir.OpSelect, g.OpImm(ir.OpLt, n, unit), n, g.Op(ir.OpSub, n, g.OpImm(ir.OpRem, n, unit)))
+		}
+		return n
+	}
+	g.RequireBetween(each, 0, cost.CallBudget/least)
+	if each.Op == ir.OpConst {
+		return g.Op(ir.OpMin, count, most())
+	}
+	count = g.OpImm(ir.OpMin, count, ir.MaxTrips)
+	return g.If(g.Op(ir.OpLt, g.Int(cost.CallBudget), g.Op(ir.OpMul, count, each)), []*ir.Value{count}, func() []*ir.Value {
+		return []*ir.Value{most()}
+	})[0]
+}

@@ -1,0 +1,148 @@
+package loops
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
+)
+
+// WidenIndices computes in 64 bits each affine index that the source computes
+// in 32, and has the guard check that it never wraps.
+func WidenIndices(f *ir.Func) *ir.Func {
+	polys, indices := analysis.Polys{}, map[*ir.Value]bool{}
+	for v := range f.Body.All() {
+		if v.Op == ir.OpInRange {
+			for _, factor := range polys.Of(v.Args[0]).Factors() {
+				indices[factor] = true
+			}
+		}
+	}
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
+		if !indices[v] || v.Op != ir.OpConvert || v.Block.Depth == 0 {
+			return nil
+		}
+		k := v.Args[0].Kind()
+		if !k.IsInt() || k.Size() != 4 || !analysis.Affine(polys.Of(v.Args[0])) {
+			return nil
+		}
+		wide := polys.Of(v.Args[0]).Build(r, r.Of)
+		r.Effect(ir.OpAssume, r.OpImm(ir.OpSub, wide, k.Least()), r.Int(1<<32))
+		return r.Convert(v.Kind(), wide)
+	})
+}
+
+// HoistBounds hands every affine bounds check to the guard, and checks the
+// whole range of the others in front of their loop where it can.
+func HoistBounds(f *ir.Func) *ir.Func {
+	h := hoister{Offsets: analysis.NewOffsets(f), asserted: map[*ir.Value]bool{}, proved: map[*ir.Value]bool{}}
+	for v := range f.Body.All() {
+		if v.Op == ir.OpStop && v.Args[0].Op == ir.OpNot {
+			h.asserted[v.Args[0].Args[0]] = true
+		}
+	}
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
+		switch {
+		case v.Op == ir.OpLoop && v != f.Root():
+			return h.checkAhead(r, v)
+		case v.Op == ir.OpLoad && v.Block.Depth > 0:
+			load := *v
+			load.Args = append(r.OfAll(v.Args[:2]), h.unproved(r, v.Args[2], v.Block))
+			// If only its checks kept the load in its loop, it must not leave without them.
+			load.ReadOnly = v.ReadOnly && (v.Args[0].In(v.Block.Owner) || !h.Of(v.Args[1]).Outside(v.Block.Owner))
+			return r.Make(load)
+		case v.Op == ir.OpStop && v.Args[0].Op == ir.OpNot:
+			r.Effect(ir.OpStop, r.Op(ir.OpNot, h.unproved(r, v.Args[0].Args[0], v.Block)))
+			return opt.Dropped
+		case v.Op != ir.OpInRange || v.Block.Depth == 0:
+			return nil
+		case h.proved[v]:
+			return r.True()
+		}
+		// A conditional counter's bound says nothing against a length that moves too.
+		index, lagging := h.Bounding(v.Args[0])
+		if !h.guardable(index, v.Args[1]) || lagging && !h.Of(v.Args[1]).Outside(f.Root()) {
+			return nil
+		}
+		r.Effect(ir.OpAssume, index.Build(r, r.Of), r.Of(v.Args[1]))
+		return r.True()
+	})
+}
+
+type hoister struct {
+	analysis.Offsets
+	asserted map[*ir.Value]bool // conditions whose failure always stops the iteration
+	proved   map[*ir.Value]bool // checks that hold in every iteration that their loop runs
+	entered  map[*ir.Block][]*ir.Value
+}
+
+// guardable reports whether the guard can prove an index under a length.
+func (h *hoister) guardable(index analysis.Poly, length *ir.Value) bool {
+	return analysis.Affine(index) && (analysis.Affine(h.Of(length)) || analysis.IsRowLength(length, h.Polys))
+}
+
+// unproved returns the part of a condition that is not known to hold in a block.
+// A check that no loop affects becomes the guard's, unless a branch protects it.
+func (h *hoister) unproved(r *opt.Rewriter, cond *ir.Value, in *ir.Block) *ir.Value {
+	rest := r.True()
+	for _, term := range ir.Terms(ir.OpAnd, cond) {
+		known := false
+		for b := in; b != nil; b = b.Parent {
+			known = known || slices.Contains(h.entered[b], term)
+		}
+		switch {
+		case known:
+		case term.Op == ir.OpInRange && term.Block.Depth == 0 && h.asserted[term]:
+			r.Effect(ir.OpAssume, r.OfAll(term.Args)...)
+		default:
+			rest = r.Op(ir.OpAnd, rest, r.Of(term))
+		}
+	}
+	return rest
+}
+
+// checkAhead checks both ends of each index that moves with an inner loop but
+// that the guard cannot bound. If one fails, the loop is skipped and the
+// iteration stops.
+func (h *hoister) checkAhead(r *opt.Rewriter, loop *ir.Value) *ir.Value {
+	if loop.Body.Has(ir.OpBreak) {
+		return nil
+	}
+	limit, ok := r.Of(loop.Limit()), r.True()
+	var entered []*ir.Value
+	for _, v := range loop.Body.Values {
+		if v.Op == ir.OpLoad || v.Op == ir.OpStop && v.Args[0].Op == ir.OpNot {
+			cond := v.Args[len(v.Args)-1]
+			if v.Op == ir.OpStop {
+				cond = cond.Args[0]
+			}
+			for _, term := range ir.Terms(ir.OpAnd, cond) {
+				if h.asserted[term] && !term.In(loop) && term.Block.Depth > 0 {
+					ok, entered = r.Op(ir.OpAnd, ok, h.unproved(r, term, loop.Block)), append(entered, term)
+				}
+			}
+		}
+		if v.Op != ir.OpInRange || v.Args[1].In(loop) || !h.asserted[v] {
+			continue
+		}
+		index := h.Of(v.Args[0])
+		stride, start, linear := index.Stride(loop)
+		if step, isConst := stride.Const(); linear && isConst && max(step, -step) < 1<<20 && !h.guardable(index, v.Args[1]) {
+			first := start.Build(r, r.Of)
+			last := r.Op(ir.OpAdd, first, r.OpImm(ir.OpMul, r.OpImm(ir.OpSub, limit, 1), step))
+			ok = r.Op(ir.OpAnd, ok, r.Op(ir.OpAnd, r.Op(ir.OpInRange, first, r.Of(v.Args[1])), r.Op(ir.OpInRange, last, r.Of(v.Args[1]))))
+			h.proved[v] = true
+		}
+	}
+	if h.entered == nil {
+		h.entered = map[*ir.Block][]*ir.Value{}
+	}
+	if h.entered[loop.Body] = entered; ok.Is(1) {
+		return nil
+	}
+	fails := r.Op(ir.OpAnd, r.Op(ir.OpLt, r.Int(0), limit), r.Op(ir.OpNot, ok))
+	r.Effect(ir.OpStop, fails)
+	r.OpenLike(loop, r.Op(ir.OpSelect, fails, r.Int(0), limit), r.OfAll(loop.Args[1:]))
+	return r.SetResults(loop, r.Close(r.CopyBlock(loop.Body)...))
+}

@@ -1,0 +1,160 @@
+package loops
+
+import (
+	"math"
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
+)
+
+// bound is a part of a loop's condition that compares an induction with a fixed value.
+type bound struct {
+	moving, fixed    *ir.Value
+	step, start      analysis.Poly
+	rises, inclusive bool
+	unequal          bool
+}
+
+// FindLimits turns the parts of each loop's condition that count into its
+// limit. What remains of the outermost loop's condition stops it instead.
+func FindLimits(f *ir.Func) *ir.Func {
+	polys, root := analysis.Polys{}, f.Root()
+	widened := map[*ir.Value]func() *ir.Value{}
+	counted := map[*ir.Block][]analysis.Literal{}
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
+		switch {
+		case v.Op == ir.OpConvert && v.Kind().Size() == 8 && v.Kind().IsInt() && widened[v.Args[0]] != nil:
+			return r.Convert(v.Kind(), widened[v.Args[0]]())
+		case v.Op == ir.OpBreak:
+			stay := r.True()
+			for _, term := range analysis.Conjuncts(v.Args[0], true) {
+				if !slices.Contains(counted[v.Block], term) {
+					stay = r.Op(ir.OpAnd, stay, term.Copy(r, r.Of))
+				}
+			}
+			r.Effect(map[bool]ir.Op{true: ir.OpStop, false: ir.OpBreak}[v.Block == root.Body], r.Op(ir.OpNot, stay))
+			return opt.Dropped
+		case v.Op != ir.OpLoop || !v.Body.Has(ir.OpBreak):
+			return nil
+		}
+		limit, exit := r.Of(v.Limit()), v.Body.Each(ir.OpBreak)[0]
+		whole := true
+		for _, term := range analysis.Conjuncts(exit.Args[0], true) {
+			b, ok := asBound(term, v, polys)
+			if !ok || v != root && !headerSurvives(r, exit, term) {
+				whole = false
+				continue
+			}
+			count, start, step, sound := b.count(r, v == root)
+			if v != root {
+				r.Effect(ir.OpStop, r.Op(ir.OpNot, sound))
+			}
+			limit, counted[v.Body] = r.Op(ir.OpMin, limit, r.Op(ir.OpSelect, sound, count, r.Int(0))), append(counted[v.Body], term)
+			if b.moving.Kind().Size() < 8 {
+				widened[b.moving] = func() *ir.Value { return r.Op(ir.OpAdd, start, r.Op(ir.OpMul, r.Of(v.Counter()), step)) }
+			}
+		}
+		r.OpenLike(v, limit, r.OfAll(v.Args[1:]))
+		results := r.Close(r.CopyBlock(v.Body)...)
+		if whole && v != root {
+			results[0] = r.OpImm(ir.OpMax, limit, 0)
+		}
+		return r.SetResults(v, results)
+	})
+}
+
+// headerSurvives reports whether the checks in a loop's condition still catch
+// everything once term is a limit, which skips the condition's last evaluation.
+// It copies in front of the loop those that never change.
+func headerSurvives(r *opt.Rewriter, exit *ir.Value, term analysis.Literal) bool {
+	header := exit.Block.Values[:slices.Index(exit.Block.Values, exit)]
+	for _, v := range header {
+		switch {
+		case v.Op == ir.OpStop && !v.Args[0].In(exit.Block.Owner):
+			r.Copy(v)
+		case v.Op == ir.OpStop && slices.Contains(analysis.Conjuncts(v.Args[0], false), term):
+		case v.HasEffect() && !depend.IsFact(v) || v.Body != nil:
+			return false
+		}
+	}
+	return true
+}
+
+func asBound(term analysis.Literal, loop *ir.Value, polys analysis.Polys) (b bound, ok bool) {
+	compare := term.Cond
+	if compare.Op != ir.OpLt && (compare.Op != ir.OpEq || !term.Negated) || !compare.Args[0].Kind().IsInt() {
+		return b, false
+	}
+	b = bound{moving: compare.Args[0], fixed: compare.Args[1], rises: !term.Negated, inclusive: term.Negated}
+	if b.fixed.In(loop) {
+		b.moving, b.fixed, b.rises = b.fixed, b.moving, !b.rises
+	}
+	b.step, b.start, ok = polys.Of(b.moving).Stride(loop)
+	step, isConst := b.step.Const()
+	if compare.Op == ir.OpEq {
+		b.unequal, b.rises, b.inclusive = true, step > 0, false
+		ok = ok && isConst && (step == 1 || step == -1)
+	}
+	return b, ok && !b.fixed.In(loop) && (!isConst || step != 0 && step > 0 == b.rises)
+}
+
+// count returns how often the bound holds, with the first value and the step
+// as I64. All that is so only if sound is: the induction must run the right
+// way, and not wrap. The outermost loop's count may be too low, since the plain
+// loop goes on from there.
+func (b bound) count(r *opt.Rewriter, root bool) (count, start, step, sound *ir.Value) {
+	k := b.moving.Kind()
+	first, end := r.Convert(k, b.start.Build(r, r.Of)), r.Of(b.fixed)
+	step = r.Convert(ir.I64, r.Convert(ir.Signed(k.Size()), b.step.Build(r, r.Of)))
+	lo, hi, pace, edge := first, end, step, k.Greatest()
+	if !b.rises {
+		lo, hi, pace, edge = end, first, r.Op(ir.OpNeg, step), k.Least()
+	}
+	entered, beyond := r.Op(ir.OpLt, lo, hi), int64(0)
+	if b.inclusive {
+		entered, beyond = r.Op(ir.OpLe, lo, hi), 1
+	}
+	sound = r.Op(ir.OpLt, r.Int(0), pace)
+	if b.unequal {
+		sound = r.Op(ir.OpLe, lo, hi)
+	}
+	distance := func(lo, hi *ir.Value) *ir.Value {
+		return r.Op(ir.OpSub, r.Convert(ir.U64, hi), r.Convert(ir.U64, lo))
+	}
+	stride := r.Convert(ir.U64, r.OpImm(ir.OpMax, pace, 1))
+	if !root && (b.inclusive || !pace.Is(1)) {
+		room := distance(end, r.Const(end.Type, edge))
+		if !b.rises {
+			room = r.Op(ir.OpNeg, room)
+		}
+		sound = r.Op(ir.OpAnd, sound, r.Op(ir.OpLe, r.OpImm(ir.OpAdd, stride, beyond-1), room))
+	}
+	start = r.Convert(ir.I64, first)
+	if apart := (analysis.Polys{}).Of(hi).Sub((analysis.Polys{}).Of(lo)); k == ir.I64 && !root &&
+		apart.All(func(f *ir.Value) bool { return f.Block.Depth < max(lo.Block.Depth, hi.Block.Depth) }) {
+		// Both ends move with an outer loop, and the count does not, unless they overflow.
+		length := apart.Build(r, func(f *ir.Value) *ir.Value { return f })
+		for _, v := range []*ir.Value{lo, length} {
+			r.Effect(ir.OpStop, r.Op(ir.OpNot, r.Op(ir.OpInRange, r.OpImm(ir.OpAdd, v, 1<<60), r.Int(1<<61))))
+		}
+		lo, hi = r.Int(0), length
+		entered, sound = r.Op(ir.OpLt, r.Int(-beyond), hi), r.Op(ir.OpInRange, r.OpImm(ir.OpSub, pace, 1), r.Int(1<<60))
+		if b.unequal {
+			sound = r.Op(ir.OpLe, lo, hi)
+		}
+	}
+	// With a unit step a difference that cannot overflow is the count, negative or not.
+	ranges := analysis.NewRanges()
+	if pace.Is(1) && k != ir.U64 && (ranges.Of(hi).Sub(ranges.Of(lo)).Known() || !b.inclusive && ranges.Of(lo).Lo >= 0 && ranges.Of(hi).Lo >= 0) {
+		return r.OpImm(ir.OpAdd, r.Convert(ir.I64, distance(lo, hi)), beyond), start, step, sound
+	}
+	if pace.Is(1) && k == ir.I64 && lo.Is(0) && !b.inclusive {
+		return hi, start, step, sound
+	}
+	steps := r.Op(ir.OpDiv, r.OpImm(ir.OpAdd, distance(lo, hi), beyond-1), stride)
+	count = r.OpImm(ir.OpAdd, r.Convert(ir.I64, r.OpImm(ir.OpMin, steps, math.MaxInt64/2)), 1)
+	return r.Op(ir.OpSelect, entered, count, r.Int(0)), start, step, sound
+}

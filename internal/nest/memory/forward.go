@@ -1,0 +1,119 @@
+package memory
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
+)
+
+// pendingStore is a store that has been put off to the end of its block.
+type pendingStore struct {
+	analysis.Cell
+	like        *ir.Value
+	cond, value *ir.Value
+}
+
+// blockMemory is what is known of memory part of the way through a block.
+type blockMemory struct {
+	*opt.Rewriter
+	loaded  map[analysis.Cell]*ir.Value
+	pending []*pendingStore
+}
+
+// SinkStores moves each store to the end of its block, merges those to one
+// cell, and hands their values to the loads that they pass.
+func SinkStores(f *ir.Func) *ir.Func {
+	polys := analysis.Polys{}
+	r := opt.NewRewriter(f)
+	m := &blockMemory{Rewriter: r, loaded: map[analysis.Cell]*ir.Value{}}
+	r.Hook = func(v *ir.Value) *ir.Value {
+		switch {
+		case v.Op == ir.OpStore:
+			return m.store(v, analysis.CellOf(v, polys))
+		case v.Op == ir.OpFlow:
+			if s := m.find(v, analysis.CellOf(v, polys)); s != nil && s.cond.Is(1) {
+				return opt.Dropped // the load gets the stored value, and the store's own edges cover the cell
+			}
+		case v.Op == ir.OpLoad && !v.ReadOnly:
+			return m.load(v, analysis.CellOf(v, polys))
+		case v.Op == ir.OpBreak:
+			m.flush(func(*ir.Value) bool { return true })
+		case v.Op == ir.OpLoop:
+			m.flush(func(ptr *ir.Value) bool {
+				return v.Body.Find(func(u *ir.Value) bool { return u.IsAccess() && u.Args[0] == ptr }) != nil
+			})
+			outer := m
+			m = &blockMemory{Rewriter: r, loaded: map[analysis.Cell]*ir.Value{}}
+			r.Reopen(v).Body.Sunk = true
+			nexts := r.CopyBlock(v.Body)
+			m.flush(func(*ir.Value) bool { return true })
+			m = outer
+			return r.SetResults(v, r.Close(nexts...))
+		}
+		return nil
+	}
+	results := r.CopyBlock(f.Body)
+	m.flush(func(*ir.Value) bool { return true })
+	return r.Return(results...)
+}
+
+func (m *blockMemory) find(v *ir.Value, c analysis.Cell) *pendingStore {
+	var same *pendingStore
+	for _, s := range m.pending {
+		if s.Clashes(c) {
+			diag.Refuse(v.Pos, "this overlaps a store of another width in the same iteration; use one width")
+		}
+		if s.Cell == c {
+			same = s
+		}
+	}
+	return same
+}
+
+func (m *blockMemory) load(v *ir.Value, c analysis.Cell) *ir.Value {
+	s := m.find(v, c)
+	if s != nil && s.cond.Is(1) {
+		return s.value
+	}
+	// A load that was safe in fewer cases cannot stand in for this one.
+	if old := m.loaded[c]; old == nil || m.Op(ir.OpAnd, old.Args[2], m.Of(v.Args[2])) != m.Of(v.Args[2]) {
+		m.loaded[c] = m.Copy(v)
+	} else if v.Sure {
+		old.Sure = true
+	}
+	if s != nil {
+		return m.Op(ir.OpSelect, s.cond, s.value, m.loaded[c])
+	}
+	return m.loaded[c]
+}
+
+func (m *blockMemory) store(v *ir.Value, c analysis.Cell) *ir.Value {
+	cond, value := m.Of(v.Args[2]), m.Of(v.Args[3])
+	if s := m.find(v, c); s != nil {
+		s.cond, s.value = m.Op(ir.OpOr, s.cond, cond), m.Op(ir.OpSelect, cond, value, s.value)
+	} else {
+		m.pending = append(m.pending, &pendingStore{c, v, cond, value})
+	}
+	return opt.Dropped
+}
+
+// flush makes the pending stores to some arrays, and forgets what they hold.
+func (m *blockMemory) flush(touches func(ptr *ir.Value) bool) {
+	m.pending = slices.DeleteFunc(m.pending, func(s *pendingStore) bool {
+		if !touches(s.Ptr) {
+			return false
+		}
+		store := *s.like
+		store.Args = append(m.OfAll(s.like.Args[:2]), s.cond, s.value)
+		m.Make(store)
+		return true
+	})
+	for c := range m.loaded {
+		if touches(c.Ptr) {
+			delete(m.loaded, c)
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package memory
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/form"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
+)
+
+// Promote keeps in a register each cell that a loop stores to over and over.
+// The cell is loaded in advance, even if the loop would reach it only under a
+// condition, so the guard checks that it exists.
+func Promote(f *ir.Func, site *form.Site) *ir.Func {
+	polys := analysis.Polys{}
+	held := map[*ir.Value]**ir.Value{} // for each access, the value that its cell has by then
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
+		if cell := held[v]; cell != nil && v.Op == ir.OpLoad {
+			return *cell
+		} else if cell != nil && v.Op == ir.OpFlow {
+			return opt.Dropped // the load in front of the loop stands for it
+		} else if cell != nil {
+			*cell = r.Op(ir.OpSelect, r.Of(v.Args[2]), r.Of(v.Args[3]), *cell)
+			return opt.Dropped
+		}
+		if v.Op != ir.OpLoop {
+			return nil
+		}
+		cells := fixedCells(v, polys)
+		if len(cells) == 0 {
+			return nil
+		}
+		var loads []*ir.Value
+		for _, accesses := range cells {
+			first := accesses[slices.IndexFunc(accesses, (*ir.Value).IsAccess)]
+			offset := polys.Of(first.Args[1]).Build(r, r.Of)
+			extent := r.Of(f.Inputs[site.Inputs[first.Args[0].Imm].Extent])
+			r.Effect(ir.OpAssume, offset, r.OpImm(ir.OpMax, r.OpImm(ir.OpSub, extent, int64(first.AccessKind().Size()-1)), 0))
+			load := ir.Value{Op: ir.OpLoad, Type: ir.Scalar(first.AccessKind()), Args: []*ir.Value{r.Of(first.Args[0]), offset, r.True()}, Access: first.Access, Pos: first.Pos}
+			load.Sure = false // the loop may not run
+			loads = append(loads, r.Make(load))
+		}
+		own := len(v.Body.Params)
+		values := slices.Clone(r.OpenLike(v, r.Of(v.Limit()), append(r.OfAll(v.Args[1:]), loads...)).Body.Params[own:])
+		for i, accesses := range cells {
+			for _, access := range accesses {
+				held[access] = &values[i]
+			}
+		}
+		nexts := r.CopyBlock(v.Body)
+		results := r.Close(append(nexts, values...)...)
+		for i, load := range loads {
+			// A cell that has not changed may not have been stored to, and must then be left alone.
+			bits, final := ir.Signed(load.Kind().Size()), results[own+i]
+			written := r.Op(ir.OpNot, r.Op(ir.OpEq, r.Bitcast(bits, final), r.Bitcast(bits, load)))
+			if slices.ContainsFunc(cells[i], func(u *ir.Value) bool { return u.Writes() && u.Args[2].Is(1) }) {
+				// The guard asks for at least one iteration of a rectangular inner loop.
+				if written = r.Op(ir.OpLt, r.Int(0), results[0]); analysis.Rectangular(v) && v != f.Root() {
+					written = r.True()
+				}
+			}
+			r.Make(ir.Value{Op: ir.OpStore, Args: []*ir.Value{load.Args[0], load.Args[1], written, final}, Access: load.Access, Pos: load.Pos})
+		}
+		return r.SetResults(v, results[:own])
+	})
+}
+
+// fixedCells returns, grouped by cell, the accesses of a loop that can be
+// promoted: those to arrays that it reaches only at one fixed base.
+func fixedCells(loop *ir.Value, polys analysis.Polys) [][]*ir.Value {
+	var order []analysis.Cell
+	accesses, unfit := map[analysis.Cell][]*ir.Value{}, map[*ir.Value]bool{}
+	for v := range loop.Body.All() {
+		if !v.IsAccess() && v.Op != ir.OpFlow || v.ReadOnly {
+			continue
+		}
+		c, offset := analysis.CellOf(v, polys), polys.Of(v.Args[1])
+		differs := func(d analysis.Cell) bool { return d.Ptr == c.Ptr && (d.Base != c.Base || d.Clashes(c)) }
+		if v.Block != loop.Body || !offset.Outside(loop) || !offset.All(analysis.Bounded) || slices.ContainsFunc(order, differs) {
+			unfit[c.Ptr] = true
+		}
+		if accesses[c] == nil {
+			order = append(order, c)
+		}
+		accesses[c] = append(accesses[c], v)
+	}
+	var cells [][]*ir.Value
+	for _, c := range order {
+		if !unfit[c.Ptr] && slices.ContainsFunc(accesses[c], (*ir.Value).Writes) {
+			cells = append(cells, accesses[c])
+		}
+	}
+	return cells
+}

@@ -1,0 +1,123 @@
+package values
+
+import (
+	"slices"
+
+	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/ir"
+	"github.com/kerngen/kerngen/internal/opt"
+)
+
+// SimplifyCarried gives each exact reduction, and each scan, the form
+// p = op(p, step). A sum's step can then be narrowed on its own.
+func SimplifyCarried(f *ir.Func, regroup bool) *ir.Func {
+	users := f.Users()
+	f = opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
+		// An integer extreme that no other value follows is a plain minimum or
+		// maximum. That of floats is one only as a scan, where no lanes tie.
+		if v.Op != ir.OpSelect || v.Args[0].Op != ir.OpLt || len(users[v.Args[0].ID]) > 1 {
+			return nil
+		}
+		least, greatest := ir.OpMin, ir.OpMax
+		if p := v.Args[2]; v.Kind().IsFloat() {
+			if least, greatest = ir.OpLesser, ir.OpGreater; p.Op != ir.OpParam || p.Next() != v || len(users[v.ID])+len(users[p.ID]) <= 3 {
+				return nil
+			}
+		}
+		switch lo, hi := v.Args[0].Args[0], v.Args[0].Args[1]; {
+		case lo == v.Args[1] && hi == v.Args[2]:
+			return r.Op(least, r.Of(lo), r.Of(hi))
+		case hi == v.Args[1] && lo == v.Args[2]:
+			return r.Op(greatest, r.Of(hi), r.Of(lo))
+		}
+		return nil
+	})
+	type update struct {
+		param *ir.Value
+		op    ir.Op
+	}
+	updates, terms, users := map[*ir.Value]update{}, map[*ir.Value]*ir.Value{}, f.Users()
+	for _, loop := range f.Body.Loops() {
+		for _, p := range loop.Body.Params[1:] {
+			depends := analysis.Dependents(loop, p)
+			op, links := analysis.Chain(p, depends)
+			rounds := p.Kind().IsFloat() && (op == ir.OpAdd || op == ir.OpMul)
+			running := rounds && op == ir.OpAdd && !analysis.Private([]*ir.Value{p}, depends, links)
+			switch {
+			case links == nil:
+			case !rounds:
+				updates[p.Next()] = update{p, op}
+			case regroup && running && len(f.Body.Loops()) == 1:
+				// What is read between two terms could be above the sum that follows, which is rounded otherwise.
+				if term := conditionalTerm(p, links); term != nil {
+					updates[p.Next()], terms[term] = update{p, op}, p
+				} else if !readBetweenTerms(p, links, users) {
+					updates[p.Next()] = update{p, op}
+				}
+			}
+		}
+	}
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
+		if v.Op == ir.OpSelect && v.Kind().IsInt() && v.Args[1].Is(1) && v.Args[2].Is(0) {
+			return r.Convert(v.Kind(), r.Of(v.Args[0]))
+		}
+		next := func(u update) *ir.Value {
+			identity := r.Const(v.Type, ir.Identity(u.op, v.Kind()))
+			step := r.Substitute(u.param.Next(), u.param.Block.Owner, map[*ir.Value]*ir.Value{u.param: identity})
+			return r.Op(u.op, r.Of(u.param), countOf(r.Builder, step))
+		}
+		if p := terms[v]; p != nil {
+			arms := []*ir.Value{r.Of(p.Next().Args[0]), r.Copy(v), r.Copy(v)}
+			arms[slices.Index(p.Next().Args, v)] = next(updates[p.Next()])
+			return r.Op(ir.OpSelect, arms...)
+		}
+		if u, ok := updates[v]; ok {
+			return next(u)
+		}
+		return nil
+	})
+}
+
+// conditionalTerm returns s + v if a sum is updated by "if c { s += v }" alone, or else nil.
+func conditionalTerm(p *ir.Value, links map[*ir.Value]bool) *ir.Value {
+	next := p.Next()
+	if len(links) != 3 || next.Op != ir.OpSelect || !slices.Contains(next.Args, p) {
+		return nil
+	}
+	if term := next.Args[3-slices.Index(next.Args, p)]; isSum(term) && next.Args[0].ID < term.ID {
+		return term
+	}
+	return nil
+}
+
+// readBetweenTerms reports whether a sum is used other than before and after its whole update.
+func readBetweenTerms(p *ir.Value, links map[*ir.Value]bool, users [][]*ir.Value) bool {
+	for link := range links {
+		if link != p && link != p.Next() && slices.ContainsFunc(users[link.ID], func(u *ir.Value) bool { return !links[u] }) {
+			return true
+		}
+	}
+	return false
+}
+
+// countOf rewrites a choice between zero and one as a converted condition.
+func countOf(b *opt.Builder, v *ir.Value) *ir.Value {
+	var truth func(v *ir.Value, depth int) *ir.Value
+	truth = func(v *ir.Value, depth int) *ir.Value {
+		switch {
+		case v.Is(0) || v.Is(1):
+			return b.Const(ir.Scalar(ir.Bool), v.Imm)
+		case v.Op == ir.OpConvert && v.Args[0].Kind() == ir.Bool:
+			return v.Args[0]
+		case v.Op == ir.OpSelect && depth > 0:
+			if x, y := truth(v.Args[1], depth-1), truth(v.Args[2], depth-1); x != nil && y != nil {
+				return b.Op(ir.OpSelect, v.Args[0], x, y)
+			}
+		}
+		return nil
+	}
+	if cond := truth(v, 8); cond != nil && v.Kind().IsInt() {
+		return b.Convert(v.Kind(), cond)
+	}
+	return v
+}
