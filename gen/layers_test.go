@@ -13,7 +13,7 @@ var layers = [][]string{
 	{"ir", "diag", "plan", "vmath", "generated"},
 	{"analysis", "form", "verify/interp", "source", "tuning/tunefile"},
 	{"opt"},
-	{"machine"},
+	{"machine", "depend", "combine"},
 	{"emit/unit", "tuning/timing"},
 	stages: {},
 	{"target"},
