@@ -23,7 +23,7 @@ const Nowhere = -1 << 30
 // State is what some iterations come to.
 type State struct {
 	Values   []*ir.Value // one for each of Monoid.Params; nil for any that the user does without
-	Position *ir.Value   // of a pick, a signed integer
+	Position *ir.Value   // a signed integer; nil for a reduction, or an integer extreme that nothing follows
 }
 
 // Monoid builds the operations on one reduction or pick.
@@ -86,7 +86,7 @@ func (m Monoid) Takes(of func(*ir.Value) *ir.Value) *ir.Value {
 // Combine returns the state of the iterations of two parts together.
 func (m Monoid) Combine(x, y State) State {
 	b := m.b
-	if m.Class != analysis.Pick {
+	if x.Position == nil {
 		return State{Values: []*ir.Value{b.Op(m.Op, x.Values[0], y.Values[0])}}
 	}
 	wins := b.Op(ir.OpLt, x.Position, y.Position)

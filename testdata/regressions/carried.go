@@ -149,3 +149,15 @@ func cheapest(price []float32, stocked []bool, id []int16) (least float32, which
 	}
 	return least, which
 }
+
+// An integer extreme under a second condition is a pick that needs no position.
+//
+//kerngen:kernel
+func greatestWanted(x []int32, wanted []uint8) (top int32) {
+	for i, v := range x {
+		if wanted[i] != 0 && v > top {
+			top = v
+		}
+	}
+	return top
+}
