@@ -86,7 +86,7 @@ func (m Monoid) Takes(of func(*ir.Value) *ir.Value) *ir.Value {
 // Combine returns the state of the iterations of two parts together.
 func (m Monoid) Combine(x, y State) State {
 	b := m.b
-	if x.Position == nil {
+	if m.Class != analysis.Pick || x.Position == nil {
 		return State{Values: []*ir.Value{b.Op(m.Op, x.Values[0], y.Values[0])}}
 	}
 	wins := b.Op(ir.OpLt, x.Position, y.Position)
