@@ -5,7 +5,8 @@
 //
 //   - its outputs and the memory are the reference's after that many iterations;
 //   - it touches nothing outside the arrays, and stores only where the memory promise allows;
-//   - what the analyses claim of each of its values is true.
+//   - what the analyses claim of each of its values is true;
+//   - on threads, no two parts use a byte that either stores, and any order of the parts gives the same.
 //
 // Inputs come from the site alone, so any kernel can be checked. The search keeps to inputs that
 // the guard accepts and changes them a little at a time, which takes it to the edges of the guard.
@@ -17,10 +18,12 @@ import (
 	"math/rand/v2"
 
 	"github.com/kerngen/kerngen/internal/diag"
+	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/front"
 	"github.com/kerngen/kerngen/internal/generated"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/nest"
+	"github.com/kerngen/kerngen/internal/plan"
 	"github.com/kerngen/kerngen/internal/source"
 )
 
@@ -32,7 +35,8 @@ type Config struct {
 
 // Totals counts what has been checked.
 type Totals struct {
-	Nests      int // ways to vectorise a loop
+	Loops      int // that have a nest
+	Nests      int // ways to run a loop: in lanes, on threads or on a GPU
 	Unreached  int // nests whose guard accepted no input
 	Trials     int
 	Overlapped int // trials in which two arrays overlapped
@@ -41,13 +45,13 @@ type Totals struct {
 
 // Add adds other to t.
 func (t *Totals) Add(other Totals) {
-	*t = Totals{t.Nests + other.Nests, t.Unreached + other.Unreached, t.Trials + other.Trials,
+	*t = Totals{t.Loops + other.Loops, t.Nests + other.Nests, t.Unreached + other.Unreached, t.Trials + other.Trials,
 		t.Overlapped + other.Overlapped, t.Excused + other.Excused}
 }
 
 func (t Totals) String() string {
-	return fmt.Sprintf("%d nests, %d of them not reached; %d trials, %d overlapped, %d excused by rounding",
-		t.Nests, t.Unreached, t.Trials, t.Overlapped, t.Excused)
+	return fmt.Sprintf("%d loops in %d nests, %d of them not reached; %d trials, %d overlapped, %d excused by rounding",
+		t.Loops, t.Nests, t.Unreached, t.Trials, t.Overlapped, t.Excused)
 }
 
 // Fault is a stage that does not do what the site does.
@@ -64,7 +68,7 @@ func (f *Fault) Error() string {
 	return fmt.Sprintf("%s: after %s: %s\n%s", f.Loop, f.Stage, f.Reason, f.Inputs)
 }
 
-// Kernel checks every way to vectorise each loop of a kernel. It returns the first Fault.
+// Kernel checks each loop of a kernel in every way to vectorise it, on threads and on a GPU. It returns the first Fault.
 func (c Config) Kernel(pkg *source.Package, kernel *source.Kernel) (totals Totals, _ *Fault) {
 	translator := front.New(pkg, kernel, generated.NewImports(pkg.DeclaredNames()...))
 	typeArgs := kernel.TypeArgs
@@ -73,12 +77,15 @@ func (c Config) Kernel(pkg *source.Package, kernel *source.Kernel) (totals Total
 	}
 	for _, typeArg := range typeArgs {
 		for _, loop := range flatten(translator.Loops) {
-			var nests []nest.Traced
-			// A loop that is refused has nothing to check.
-			_ = diag.Catch(func() { nests = nest.Trace(translator.Translate(loop, typeArg, kernel.Options), kernel.Options) })
-			for i, traced := range nests {
-				r := rand.New(rand.NewPCG(c.Seed, uint64(loop.Number<<8+i)))
-				own, fault := newSubject(traced, kernel.Options, r).search(r, c.Trials)
+			var site *form.Site
+			if diag.Catch(func() { site = translator.Translate(loop, typeArg, kernel.Options) }) != nil {
+				continue
+			}
+			r := rand.New(rand.NewPCG(c.Seed, uint64(loop.Number)))
+			subjects := subjectsOf(site, kernel.Options, r)
+			totals.Loops += min(len(subjects), 1)
+			for _, s := range subjects {
+				own, fault := s.search(r, c.Trials)
 				if totals.Add(own); fault != nil {
 					fault.Loop = pkg.Fset.Position(loop.Pos).String()
 					return totals, fault
@@ -87,6 +94,32 @@ func (c Config) Kernel(pkg *source.Package, kernel *source.Kernel) (totals Total
 		}
 	}
 	return totals, nil
+}
+
+// subject is one way to run a site.
+type subject struct {
+	site *form.Site
+	free bool // it takes a float liberty
+	// try checks it on the inputs of a trial. It reports false if the guard declines them, or they take too long.
+	try func(t *trial, r *rand.Rand) (ran bool, _ *Fault)
+}
+
+// subjectsOf leaves out what is refused, which has nothing to check.
+func subjectsOf(site *form.Site, options plan.Options, r *rand.Rand) (all []subject) {
+	var nests []nest.Traced
+	var split *form.Split
+	var grid *form.Grid
+	_ = diag.Catch(func() { nests = nest.Trace(site, options) })
+	for _, traced := range nests {
+		all = append(all, inLanes(traced, options, r))
+	}
+	if diag.Catch(func() { split = nest.Split(site, options) }) == nil {
+		all = append(all, onThreads(site, split))
+	}
+	if diag.Catch(func() { grid = nest.Grid(site, options) }) == nil {
+		all = append(all, onGrid(site, grid, options))
+	}
+	return all
 }
 
 func flatten(loops []*front.Loop) (all []*front.Loop) {
@@ -100,23 +133,25 @@ func flatten(loops []*front.Loop) (all []*front.Loop) {
 const attemptsPerTrial = 40
 
 // search looks for inputs that the guard accepts, and tries every stage on each.
-func (s *subject) search(r *rand.Rand, trials int) (Totals, *Fault) {
-	totals, arrays := Totals{Nests: 1}, arraysOf(s.Nest.Site)
+func (s subject) search(r *rand.Rand, trials int) (Totals, *Fault) {
+	totals, arrays := Totals{Nests: 1}, arraysOf(s.site)
 	var accepted *inputs
 	for attempt := 0; attempt < attemptsPerTrial*trials && totals.Trials < trials; attempt++ {
 		var drawn sketch
 		if accepted != nil && r.IntN(8) > 0 {
 			drawn = accepted.mutated(r)
 		} else {
-			drawn = newSketch(s.Nest.Site, arrays, r)
+			drawn = newSketch(s.site, arrays, r)
 		}
-		t := &trial{subject: s, inputs: drawn.build(), junk: r.Uint64()}
-		ran, fault := t.run(r)
+		t := &trial{subject: s, inputs: drawn.build(), junk: r.Uint64(), references: map[int64]*run{}}
+		ran, fault := s.try(t, r)
 		if fault != nil {
 			return totals, fault
 		} else if ran {
 			accepted = t.inputs
-			totals.Add(Totals{Trials: 1, Overlapped: int(ir.Truth(drawn.overlap != nil)), Excused: int(ir.Truth(t.excused))})
+			totals.Trials++
+			totals.Overlapped += int(ir.Truth(drawn.overlap != nil))
+			totals.Excused += int(ir.Truth(t.excused))
 		}
 	}
 	totals.Unreached = int(ir.Truth(totals.Trials == 0))

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -24,7 +25,8 @@ func load(t *testing.T, patterns ...string) []*source.Package {
 }
 
 func TestKernelsOfTheRepository(t *testing.T) {
-	for _, pkg := range load(t, "./testdata/regressions", "./testdata/applications", "./testdata/codegen", "./testdata/promise", "./templates/suite") {
+	for _, pkg := range load(t, "./testdata/regressions", "./testdata/applications", "./testdata/codegen",
+		"./testdata/promise", "./testdata/parallel", "./testdata/gpu", "./templates/suite") {
 		t.Run(pkg.Name, func(t *testing.T) {
 			t.Parallel()
 			var totals Totals
@@ -76,12 +78,12 @@ func TestTheFirstWrongStageIsNamed(t *testing.T) {
 				n.Steps[i].Func = opt.Rewrite(n.Steps[i].Func, addTwo)
 			}
 		},
-		"may leave it to another goroutine": func(n *nest.Traced) { n.Nest.Body = opt.Rewrite(n.Nest.Body, writeBack) },
-		"after the guard":                   func(n *nest.Traced) { n.Nest.Driver = opt.Rewrite(n.Nest.Driver, dropChecks) },
+		"another goroutine's": func(n *nest.Traced) { n.Nest.Body = opt.Rewrite(n.Nest.Body, writeBack) },
+		"after the guard":     func(n *nest.Traced) { n.Nest.Driver = opt.Rewrite(n.Nest.Driver, dropChecks) },
 	} {
 		n, r := traced(t, "bumpOwn"), rand.New(rand.NewPCG(1, 1))
 		spoil(&n)
-		if _, fault := newSubject(n, plan.Options{}, r).search(r, 200); fault == nil || !strings.Contains(fault.Error(), want) {
+		if _, fault := inLanes(n, plan.Options{}, r).search(r, 200); !strings.Contains(fmt.Sprint(fault), want) {
 			t.Errorf("got %v, want %q", fault, want)
 		}
 	}

@@ -16,46 +16,52 @@ import (
 	"github.com/kerngen/kerngen/internal/vector"
 )
 
-// stage is what one part of the compiler made.
-type stage struct {
-	name        string
-	given, made *ir.Func
-}
-
-// subject is one nest in all its forms.
-type subject struct {
+// vectorised is one nest in all its forms.
+type vectorised struct {
 	nest.Traced
 	options plan.Options
 	passes  []stage // those that changed something
 	// variants holds, for some plans, the body after each later stage. They are made on first use.
 	variants []func() []stage
-	free     bool // it takes a float liberty
 	claims   claims
 }
 
-func newSubject(traced nest.Traced, options plan.Options, r *rand.Rand) *subject {
-	s := &subject{Traced: traced, options: options, free: !options.Exact && takesLiberty(traced), claims: newClaims()}
+func inLanes(traced nest.Traced, options plan.Options, r *rand.Rand) subject {
+	s := &vectorised{Traced: traced, options: options, claims: newClaims()}
 	given := traced.Nest.Site.Func
-	text := given.String()
 	for _, step := range traced.Steps {
-		if next := step.Func.String(); next != text {
-			s.passes, text = append(s.passes, stage{step.Pass, given, step.Func}), next
+		if !alike(given.Body, step.Func.Body, make([]*ir.Value, given.Size)) {
+			s.passes = append(s.passes, stage{step.Pass, given, step.Func})
 		}
 		given = step.Func
 	}
 	// One target of each width, and one whose compiler splits the vectors.
-	for _, isas := range [][]plan.ISA{{plan.AVX512, plan.AVX512Ext}, {plan.AVX2}, {plan.NEON, plan.NEONDot}, {plan.Go, plan.CVector}} {
+	widths := [][]plan.ISA{{plan.AVX512, plan.AVX512Ext}, {plan.AVX2}, {plan.NEON, plan.NEONDot}, {plan.Go, plan.CVector}}
+	for _, isas := range widths {
 		p, rearranged := s.randomPlan(pick(r, isas...), r), r.Uint()
 		s.variants = append(s.variants, sync.OnceValue(func() []stage { return s.compile(p, rearranged) }))
 	}
-	return s
+	return subject{traced.Nest.Site, !options.Exact && takesLiberty(traced.Nest.Body.Body),
+		func(t *trial, r *rand.Rand) (bool, *Fault) { return lanesTrial{t, s}.try(r) }}
 }
 
-func takesLiberty(traced nest.Traced) bool {
+// alike reports whether a block is a copy of another. It fills in the twin of each value, by ID.
+func alike(a, b *ir.Block, twins []*ir.Value) bool {
+	paired := func(x, y *ir.Value) bool {
+		return twins[x.ID] == y || x.Op == ir.OpInput && y.Op == x.Op && x.Imm == y.Imm
+	}
+	same := func(x, y *ir.Value) bool {
+		twins[x.ID] = y
+		return x.Op == y.Op && x.Type == y.Type && x.Imm == y.Imm && slices.EqualFunc(x.Args, y.Args, paired) &&
+			(x.Body == nil || alike(x.Body, y.Body, twins))
+	}
+	return slices.EqualFunc(a.Params, b.Params, same) && slices.EqualFunc(a.Values, b.Values, same)
+}
+
+func takesLiberty(body *ir.Block) bool {
 	regroups := func(loop *ir.Value) bool {
 		return slices.ContainsFunc(analysis.Classify(loop), (*analysis.Carried).Regroups)
 	}
-	body := traced.Nest.Body.Body
 	return slices.ContainsFunc(body.Loops(), regroups) ||
 		body.Find(func(v *ir.Value) bool { return v.Op == ir.OpMulAdd || v.Op == ir.OpTwoProducts }) != nil
 }
@@ -63,7 +69,7 @@ func takesLiberty(traced nest.Traced) bool {
 func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
 
 // randomPlan makes the choices that the options leave open.
-func (s *subject) randomPlan(isa plan.ISA, r *rand.Rand) plan.Plan {
+func (s *vectorised) randomPlan(isa plan.ISA, r *rand.Rand) plan.Plan {
 	p := plan.Plan{ISA: isa, Rows: 1, Chains: cmp.Or(s.options.Chains, pick(r, 1, 1, 2, 2, 3, 4)), Align: plan.Unaligned}
 	if slices.ContainsFunc(s.Nest.Body.Body.Loops(), func(loop *ir.Value) bool { return loop.Body.Role == ir.Jammed }) {
 		p.Rows = cmp.Or(s.options.Rows, pick(r, 1, 2, 3, 4))
@@ -77,11 +83,12 @@ func (s *subject) randomPlan(isa plan.ISA, r *rand.Rand) plan.Plan {
 }
 
 // compile takes the body as far as instruction selection, with the rearrangements whose bits are set.
-func (s *subject) compile(p plan.Plan, rearranged uint) (stages []stage) {
+func (s *vectorised) compile(p plan.Plan, rearranged uint) (stages []stage) {
 	f := s.Nest.Body
 	add := func(name string, made *ir.Func) {
 		if made != nil {
-			stages, f = append(stages, stage{fmt.Sprintf("%s for %s", name, p), f, made}), made
+			name = fmt.Sprintf("%s for %s", name, p)
+			stages, f = append(stages, stage{name, f, ir.MustVerify(made, name)}), made
 		}
 	}
 	widened, _ := vector.Widen(s.Nest, target.Shape(p.ISA), p, s.options.Reproducible)

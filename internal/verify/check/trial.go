@@ -2,8 +2,6 @@ package check
 
 import (
 	"errors"
-	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
@@ -16,9 +14,15 @@ const (
 	vectorFuel = 50 * fuel
 )
 
+// stage is what one part of the compiler made.
+type stage struct {
+	name        string
+	given, made *ir.Func
+}
+
 // trial is one set of inputs, on its way through the stages.
 type trial struct {
-	*subject
+	subject
 	inputs     *inputs
 	junk       uint64
 	references map[int64]*run // by the iterations asked for
@@ -43,7 +47,7 @@ func (t *trial) execute(m interp.Machine, f *ir.Func, iterations int64, more ...
 
 func (t *trial) reference(iterations int64) *run {
 	if t.references[iterations] == nil {
-		t.references[iterations] = t.execute(interp.Machine{Fuel: vectorFuel}, t.Nest.Site.Func, iterations)
+		t.references[iterations] = t.execute(interp.Machine{Fuel: vectorFuel}, t.site.Func, iterations)
 	}
 	return t.references[iterations]
 }
@@ -51,49 +55,14 @@ func (t *trial) reference(iterations int64) *run {
 // lookahead is how many iterations past the last a variant's stores may draw on.
 const lookahead = 70
 
-// run tries each stage. It reports false if the guard declines the inputs, or they take too long.
-func (t *trial) run(r *rand.Rand) (ran bool, _ *Fault) {
-	n := t.Nest
-	driven := t.execute(interp.Machine{Fuel: fuel, Callee: n.Body}, n.Driver, interp.Unlimited)
-	if hasNoResult(driven.err) {
-		return false, nil
-	}
-	outlined := stage{"the guard and the outlining of the body", t.Steps[len(t.Steps)-1].Func, n.Driver}
-	if driven.err != nil {
-		return true, t.fault(outlined, driven.err)
-	}
-	done := driven.Results[2]
-	t.references = map[int64]*run{}
-	if t.plain = t.reference(done + lookahead); errors.Is(t.plain.err, interp.ErrOutOfFuel) {
+// runSource runs the reference some way past the iterations that a guard accepts, and reports whether that ended.
+func (t *trial) runSource(accepted int64) (ran bool, _ *Fault) {
+	if t.plain = t.reference(accepted + lookahead); errors.Is(t.plain.err, interp.ErrOutOfFuel) {
 		return false, nil
 	} else if t.plain.err != nil {
-		return true, t.fault(stage{"the front end", nil, n.Site.Func}, t.plain.err)
+		return true, t.fault(stage{"the front end", nil, t.site.Func}, t.plain.err)
 	}
 	t.inputs.noteUses(t.plain.Memory)
-
-	for _, pass := range t.passes {
-		if err := t.checkPass(pass.made, done); err != nil {
-			return true, t.fault(pass, err)
-		}
-	}
-	if err := t.checkDriven(driven); err != nil {
-		return true, t.fault(outlined, err)
-	}
-	if err := t.checkRange(1 + r.Int64N(done+2)); err != nil {
-		return true, t.fault(stage{"the guard for a range of iterations", outlined.given, n.Ranged}, err)
-	}
-	if err := t.checkOnce(done); err != nil {
-		return true, t.fault(stage{"specialise", n.Ranged, n.Once}, err)
-	}
-	for _, variant := range t.variants {
-		for _, s := range variant() {
-			m := interp.Machine{Fuel: vectorFuel, Callee: s.made}
-			// Lanes past one that stops may run for long, and a guard may rightly look at junk that the body will not use.
-			if err := t.checkDriven(t.execute(m, n.Driver, interp.Unlimited)); err != nil && !hasNoResult(err) {
-				return true, t.fault(s, err)
-			}
-		}
-	}
 	return true, nil
 }
 
@@ -103,57 +72,4 @@ func hasNoResult(err error) bool {
 
 func (t *trial) fault(s stage, err error) *Fault {
 	return &Fault{Stage: s.name, Reason: err.Error(), Inputs: t.inputs.String(), Before: s.given, After: s.made}
-}
-
-// checkPass holds a nest that has not yet been split from its guard to the iterations that the guard allows.
-func (t *trial) checkPass(f *ir.Func, done int64) error {
-	iterations := done
-	if t.Whole {
-		iterations = interp.Unlimited
-	}
-	got := t.execute(interp.Machine{Fuel: vectorFuel, Observe: t.claims.observe}, f, iterations)
-	if got.err != nil {
-		return got.err
-	}
-	return t.compare(got, got.Results, t.reference(done))
-}
-
-// checkDriven holds a run of a driver to as many iterations as it says that it did.
-func (t *trial) checkDriven(got *run) error {
-	if got.err != nil {
-		return got.err
-	}
-	if err := t.compare(got, got.Results[2:], t.reference(got.Results[2])); err != nil || t.Nest.Exclusive {
-		return err
-	}
-	return t.unlessExcused(got, t.plain, keepsPromise(got.Memory, t.plain.Memory))
-}
-
-// checkRange checks the driver that threads use. They never split a nest that must be done whole.
-func (t *trial) checkRange(most int64) error {
-	got := t.execute(interp.Machine{Fuel: vectorFuel, Callee: t.Nest.Body}, t.Nest.Ranged, interp.Unlimited, most)
-	switch {
-	case t.Whole || errors.Is(got.err, interp.ErrDeclined):
-		return nil
-	case got.err != nil:
-		return got.err
-	case got.Results[2] > most:
-		return fmt.Errorf("it does %d iterations of a range of %d", got.Results[2], most)
-	}
-	return t.compare(got, got.Results[2:], t.reference(got.Results[2]))
-}
-
-// checkOnce checks the driver for a single call, which does as many iterations as the other but does not say so.
-func (t *trial) checkOnce(done int64) error {
-	if t.Nest.Once == nil {
-		return nil
-	}
-	got := t.execute(interp.Machine{Fuel: vectorFuel, Callee: t.Nest.Body}, t.Nest.Once, interp.Unlimited)
-	switch {
-	case errors.Is(got.err, interp.ErrDeclined):
-		return nil
-	case got.err != nil:
-		return got.err
-	}
-	return t.compare(got, append([]int64{done}, got.Results[3:]...), t.reference(done))
 }

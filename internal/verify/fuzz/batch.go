@@ -128,7 +128,8 @@ func (s *scratch) attempt(entries []*entry, enough func() bool) (_ *breakdown, e
 	}
 	program := filepath.Join(dir, "trials.exe")
 	// Leaving out debug information shortens the build.
-	build := []string{"build", "-buildvcs=false", "-tags=kerngen_cgo,kerngen_gpu", "-gcflags=-dwarf=false", "-ldflags=-s -w", "-o", program, "."}
+	build := []string{"build", "-buildvcs=false", "-tags=kerngen_cgo,kerngen_gpu",
+		"-gcflags=-dwarf=false " + s.GCFlags, "-ldflags=-s -w", "-o", program, "."}
 	env := []string{"GOARCH=" + s.Arch}
 	if !usesC.MatchString(strings.Join(s.GenFlags, " ")) || s.Arch != runtime.GOARCH {
 		env = append(env, "CGO_ENABLED=0")
@@ -144,5 +145,13 @@ func mainFile(entries []*entry, genFlags []string) string {
 	for _, e := range entries {
 		cases.WriteString("\t" + e.caseLiteral(genFlags) + ",\n")
 	}
-	return fmt.Sprintf("package main\n\nimport \"scratch/trial\"\n\nvar cases = []trial.Case{\n%s}\n\nfunc main() { trial.Main(cases) }\n", &cases)
+	return fmt.Sprintf(`package main
+
+import "scratch/trial"
+
+var cases = []trial.Case{
+%s}
+
+func main() { trial.Main(cases) }
+`, &cases)
 }

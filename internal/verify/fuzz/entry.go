@@ -77,6 +77,7 @@ func (e *entry) caseLiteral(genFlags []string) string {
 	} else if slices.Contains(genFlags, "-parallel") {
 		entry = generated.AlwaysSplit(exported)
 	}
-	return fmt.Sprintf("{Name: %q, Seed: %d, Depth: %d, Args: %#v, Plain: %[1]s%[7]s, Generated: %[5]s%[7]s, Variants: %[6]sVariants%[7]s}",
+	return fmt.Sprintf("{Name: %q, Seed: %d, Depth: %d, Args: %#v, "+
+		"Plain: %[1]s%[7]s, Generated: %[5]s%[7]s, Variants: %[6]sVariants%[7]s}",
 		e.name, e.kernel.InputSeed, e.kernel.Depth, e.args, entry, exported, e.kernel.Instantiation())
 }

@@ -48,6 +48,18 @@ var plantedFaults = []planted{
 	{"nowhere is the first position", "combine/combine.go", "b.Reduce(ir.OpMin, m.unsigned(positions))", "b.Reduce(ir.OpMin, positions)"},
 	{"idle lanes pick", "combine/combine.go", "m.b.Op(ir.OpAnd, m.Takes(of), active)", "m.Takes(of)"},
 
+	{"threads share the rows of a store", "nest/guard/legal.go", "together(loop) || g.Roles[window] != ir.Parallel", "g.Roles[window] != ir.Parallel"},
+	{"threads run in lockstep", "depend/schedule.go", "s[window] != ir.Parallel && ", ""},
+	{"threads read again in place", "nest/threads/split.go", "rereads && e.Store.Ptr != e.Other.Ptr", "false"},
+	{"a range that picked nothing wins", "nest/threads/state.go", "r.Int(combine.Nowhere), after.Position)", "after.Position, after.Position)"},
+	{"a range starts from the wrong element", "nest/threads/state.go", "before := r.OpImm(ir.OpSub, at, 1)", "before := at"},
+	{"every thread of a grid starts from the first value", "nest/gpu/thread.go", "ir.OpSelect, first, inits", "ir.OpSelect, r.Op(ir.OpOr, first, r.True()), inits"},
+
+	{"a clamp is off by two", "opt/formula.go", "gap(x, y) == 1", "gap(x, y) >= 1"},
+	{"a nested choice loses a negation", "opt/rules/canonical.rules", "select(c & !d, x, y)", "select(c & d, x, y)"},
+	{"a sign is lost between conversions", "opt/rules/canonical.rules", " && (signed(T) || !signed(x))", ""},
+	{"an idiom takes operands that are too wide", "opt/formula.go", " && x(m).Fits(k))", ")"},
+
 	{"range of an or", "analysis/ranges.go", "1<<bits.Len64(uint64(x.Hi|y.Hi)) - 1}", "min(max(x.Hi, y.Hi), 1<<bits.Len64(uint64(x.Hi|y.Hi))-1)}"},
 	{"range of a remainder", "analysis/ranges.go", "y.Lo > 0 && (x.Lo >= 0 || !v.Kind().IsSigned())", "y.Lo > 0"},
 	{"range of a count of bits", "analysis/ranges.go", "Range{0, v.Kind().Bits()}", "Range{0, v.Kind().Bits() - 1}"},

@@ -19,11 +19,12 @@ type Config struct {
 	BatchSize    int // kernels in one package
 	MaxFailures  int // the run stops at about this many, and shrinks no more
 
-	// Interpret, if positive, has the IR of each nest interpreted on that many inputs, in place of building and running it.
+	// Interpret, if positive, has the IR of each nest interpreted on that many inputs, and nothing built.
 	Interpret int
 
 	Kerngen  string   // the command to test; built from this module if empty
 	GenFlags []string // for kerngen gen
+	GCFlags  string   // for the Go compiler
 	Arch     string   // GOARCH of the test programs; the host's if empty
 	Exec     []string // an emulator to run them with
 

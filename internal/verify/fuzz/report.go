@@ -83,7 +83,8 @@ func (r *Report) String() string {
 	for _, refusal := range slices.SortedFunc(maps.Values(r.Refusals), func(a, b *Refusal) int {
 		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Message, b.Message))
 	}) {
-		lines = append(lines, fmt.Sprintf("%d refused like kernel %d: %s\n\n%s", refusal.Count, refusal.Number, refusal.Message, refusal.Source))
+		headline := fmt.Sprintf("%d refused like kernel %d: %s", refusal.Count, refusal.Number, refusal.Message)
+		lines = append(lines, headline+"\n\n"+refusal.Source)
 	}
 	for _, f := range r.Failures {
 		headline, _, _ := strings.Cut(f.Detail, "\n")

@@ -72,7 +72,8 @@ func (fr *frame) load(v *ir.Value, out []int64) {
 	switch v.Op {
 	case ir.OpLoad:
 		lanes := fr.span(v, v.Type)
-		loadWhere(func(i int) bool { return i < lanes && fr.selects(v.Args[2], i) }, func(i int64) int64 { return i * size })
+		chosen := func(i int) bool { return i < lanes && fr.selects(v.Args[2], i) }
+		loadWhere(chosen, func(i int64) int64 { return i * size })
 	case ir.OpGather:
 		index := fr.of(v.Args[3])
 		loadWhere(func(i int) bool { return i < len(index) && fr.selects(v.Args[2], i) },

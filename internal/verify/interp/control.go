@@ -49,7 +49,17 @@ func (fr *frame) branch(v *ir.Value) (exit *ir.Value) {
 func (fr *frame) loop(v *ir.Value) (exit *ir.Value) {
 	params, state := v.Body.Params, fr.copies(v.Args[1:])
 	fr.results[v.ID] = state
-	for n := int64(0); state[0][0] < fr.scalar(v.Limit()) && (v != fr.root || n < fr.iterations); n++ {
+	goesOn := func(n int64) bool { return state[0][0] < fr.scalar(v.Limit()) && (v != fr.root || n < fr.iterations) }
+	if v.Body.Role == ir.Parallel && fr.Share != nil {
+		share := fr.Share(v, fr.scalar(v.Limit()))
+		goesOn = func(n int64) bool {
+			if n < int64(len(share)) {
+				state[0][0] = share[n]
+			}
+			return n < int64(len(share))
+		}
+	}
+	for n := int64(0); goesOn(n); n++ {
 		for i, p := range params {
 			copy(fr.of(p), state[i])
 		}
@@ -81,8 +91,12 @@ func (fr *frame) callee(v *ir.Value) {
 	for _, arg := range v.Args {
 		inputs = append(inputs, fr.scalar(arg))
 	}
+	call := fr.Launch
+	if call == nil {
+		call = func(args []int64) []int64 { return fr.call(fr.Callee, args, Unlimited) }
+	}
 	var results [][]int64
-	for _, result := range fr.call(fr.Callee, inputs, Unlimited) {
+	for _, result := range call(inputs) {
 		results = append(results, []int64{result})
 	}
 	fr.results[v.ID] = results

@@ -20,8 +20,12 @@ type Machine struct {
 	Junk   uint64 // seeds what is undefined
 	Fuel   int    // how many more lanes it may compute
 
-	// Callee is what an OpCall runs.
+	// Callee is what an OpCall runs, unless Launch is set.
 	Callee *ir.Func
+	// Launch stands for a device. It takes the arguments of an OpCall, and returns its results.
+	Launch func(args []int64) []int64
+	// Share, if set, lists the iterations of a Parallel loop that are run, in their order.
+	Share func(loop *ir.Value, count int64) []int64
 	// Observe, if set, sees each value as it is computed, and can read earlier ones. An error is a Trap.
 	Observe func(v *ir.Value, lanesOf func(*ir.Value) []int64) error
 
@@ -69,6 +73,7 @@ type frame struct {
 	*Machine
 	lowered bool
 	lanes   [][]int64           // by ID
+	spare   []int64             // from which those are cut
 	results map[int][][]int64   // of whatever has several, by ID
 	spaces  map[*ir.Value]int64 // the addresses of scratch space and tables
 
@@ -97,7 +102,11 @@ func (m *Machine) call(f *ir.Func, inputs []int64, iterations int64) (results []
 // of returns the lanes of v. They are overwritten when v is computed again.
 func (fr *frame) of(v *ir.Value) []int64 {
 	if fr.lanes[v.ID] == nil {
-		fr.lanes[v.ID] = make([]int64, max(v.Type.Lanes, 1))
+		n := max(v.Type.Lanes, 1)
+		if len(fr.spare) < n {
+			fr.spare = make([]int64, max(n, len(fr.lanes)))
+		}
+		fr.lanes[v.ID], fr.spare = fr.spare[:n:n], fr.spare[n:]
 	}
 	return fr.lanes[v.ID]
 }
