@@ -70,11 +70,13 @@ func TestTheFirstWrongStageIsNamed(t *testing.T) {
 		}
 		args := r.OfAll(v.Args)
 		old := r.Make(ir.Value{Op: ir.OpLoad, Type: args[3].Type, Args: []*ir.Value{args[0], args[1], r.True()}})
-		return r.Make(ir.Value{Op: ir.OpStore, Args: []*ir.Value{args[0], args[1], r.True(), r.Op(ir.OpSelect, args[2], args[3], old)}})
+		r.Effect(ir.OpStore, args[0], args[1], r.True(), r.Op(ir.OpSelect, args[2], args[3], old))
+		return opt.Dropped
 	}
 	for want, spoil := range map[string]func(*nest.Traced){
 		"after promote: after": func(n *nest.Traced) {
-			for i := slices.IndexFunc(n.Steps, func(s nest.Step) bool { return s.Pass == "promote" }); i < len(n.Steps); i++ {
+			first := slices.IndexFunc(n.Steps, func(s nest.Step) bool { return s.Pass == "promote" })
+			for i := first; i < len(n.Steps); i++ {
 				n.Steps[i].Func = opt.Rewrite(n.Steps[i].Func, addTwo)
 			}
 		},

@@ -42,7 +42,8 @@ func (s sketch) build() *inputs {
 			shift := o.shift * int64(a.cells[0].step)
 			shift -= shift % int64(second.alignment())
 			both := layout{cells: slices.Concat(second.cells, a.cells)}
-			in.values[a.input] = in.allocate(a.Name+" and "+second.Name, both, max(bytes[i], shift+bytes[o.second]), s.slices[i])
+			size := max(bytes[i], shift+bytes[o.second])
+			in.values[a.input] = in.allocate(a.Name+" and "+second.Name, both, size, s.slices[i])
 			in.values[second.input] = in.values[a.input] + shift
 		}
 	}
@@ -112,8 +113,8 @@ func (in *inputs) String() string {
 		}
 		fmt.Fprintf(&text, "  %s = %s\n", in.site.Inputs[i].Expr, value)
 	}
-	for _, region := range in.memory.Regions {
-		fmt.Fprintf(&text, "  %d bytes of %s at %#x: % .48x\n", len(region.Data), region.Name, region.Address, region.Data)
+	for _, r := range in.memory.Regions {
+		fmt.Fprintf(&text, "  %d bytes of %s at %#x: % .48x\n", len(r.Data), r.Name, r.Address, r.Data)
 	}
 	return text.String()
 }

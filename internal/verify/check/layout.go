@@ -78,5 +78,6 @@ func (l layout) alignment() int {
 func (l layout) mayShare(other layout) bool {
 	isRow := func(c cell) bool { return c.row != nil }
 	all := slices.Concat(l.cells, other.cells)
-	return len(l.cells) > 0 && len(other.cells) > 0 && !slices.ContainsFunc(all, isRow) && l.cells[0].kind == other.cells[0].kind
+	return len(l.cells) > 0 && len(other.cells) > 0 && !slices.ContainsFunc(all, isRow) &&
+		l.cells[0].kind == other.cells[0].kind
 }

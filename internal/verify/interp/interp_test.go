@@ -79,7 +79,8 @@ func TestStopTakesBackItsIteration(t *testing.T) {
 	p.Effect(ir.OpStop, p.OpImm(ir.OpEq, i, 3))
 	f := p.Return(p.Close(p.OpImm(ir.OpAdd, i, 1))...)
 	for iterations, want := range map[int64][]int64{interp.Unlimited: {99, 99, 99, 3, 4}, 2: {99, 99, 2, 3, 4}} {
-		if cells, results, err := run(f, 0, iterations); err != nil || results[0] != min(iterations, 3) || !slices.Equal(cells[:5], want) {
+		cells, results, err := run(f, 0, iterations)
+		if err != nil || results[0] != min(iterations, 3) || !slices.Equal(cells[:5], want) {
 			t.Errorf("at most %d iterations: got %v, %v and %v", iterations, results, cells[:5], err)
 		}
 	}
@@ -98,7 +99,8 @@ func TestMaskedLanes(t *testing.T) {
 		t.Errorf("want 14, 15 and then junk, got %v, %v and %v", one[:8], other[:8], err)
 	}
 	for offset, want := range map[int64]string{56: "a page that holds no array", -4: "lie in no array"} {
-		if _, _, err := run(firstTwo(true, offset), 1, interp.Unlimited); err == nil || !strings.Contains(err.Error(), want) {
+		_, _, err := run(firstTwo(true, offset), 1, interp.Unlimited)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("at %d: got %v, want %q", offset, err, want)
 		}
 	}
@@ -113,7 +115,8 @@ func TestRunsWithoutResults(t *testing.T) {
 	p = newProgram(false)
 	i := p.Open(ir.OpLoop, p.Int(1<<40), p.Int(0)).Counter()
 	p.store(p.Int(0), i)
-	if _, _, err := run(p.Return(p.Close(p.OpImm(ir.OpAdd, i, 1))...), 0, interp.Unlimited); !errors.Is(err, interp.ErrOutOfFuel) {
+	long := p.Return(p.Close(p.OpImm(ir.OpAdd, i, 1))...)
+	if _, _, err := run(long, 0, interp.Unlimited); !errors.Is(err, interp.ErrOutOfFuel) {
 		t.Errorf("a long loop gave %v", err)
 	}
 }
