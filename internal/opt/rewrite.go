@@ -25,6 +25,7 @@ var Dropped = &ir.Value{}
 // NewRewriter returns a Rewriter into a new function with the inputs of f.
 func NewRewriter(f *ir.Func) *Rewriter {
 	r := RewriteInto(NewBuilder())
+	r.shared, r.copies = make(map[valueKey]*ir.Value, f.Size), make(map[*ir.Value]*ir.Value, f.Size)
 	r.Lowered, r.fn.Notes = f.Lowered, slices.Clip(f.Notes)
 	for _, in := range f.Inputs {
 		r.copies[in] = r.Input(in.Type)

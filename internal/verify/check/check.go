@@ -31,6 +31,8 @@ import (
 type Config struct {
 	Seed   uint64
 	Trials int // accepted inputs to find for each nest
+	// Sample checks one way to run each loop, with one plan.
+	Sample bool
 }
 
 // Totals counts what has been checked.
@@ -70,7 +72,7 @@ func (f *Fault) Error() string {
 
 // Kernel checks each loop of a kernel in every way to vectorise it, on threads and on a GPU. It returns the first Fault.
 func (c Config) Kernel(pkg *source.Package, kernel *source.Kernel) (totals Totals, _ *Fault) {
-	translator := front.New(pkg, kernel, generated.NewImports(pkg.DeclaredNames()...))
+	translator := front.New(pkg, kernel, generated.NewImports()) // no Go is printed, so no name can clash
 	typeArgs := kernel.TypeArgs
 	if len(typeArgs) == 0 {
 		typeArgs = []types.Type{nil}
@@ -82,7 +84,7 @@ func (c Config) Kernel(pkg *source.Package, kernel *source.Kernel) (totals Total
 				continue
 			}
 			r := rand.New(rand.NewPCG(c.Seed, uint64(loop.Number)))
-			subjects := subjectsOf(site, kernel.Options, r)
+			subjects := c.subjects(site, kernel.Options, r)
 			totals.Loops += min(len(subjects), 1)
 			for _, s := range subjects {
 				own, fault := s.search(r, c.Trials)
@@ -104,20 +106,25 @@ type subject struct {
 	try func(t *trial, r *rand.Rand) (ran bool, _ *Fault)
 }
 
-// subjectsOf leaves out what is refused, which has nothing to check.
-func subjectsOf(site *form.Site, options plan.Options, r *rand.Rand) (all []subject) {
-	var nests []nest.Traced
-	var split *form.Split
-	var grid *form.Grid
-	_ = diag.Catch(func() { nests = nest.Trace(site, options) })
-	for _, traced := range nests {
-		all = append(all, inLanes(traced, options, r))
+// subjects leaves out what is refused, which has nothing to check.
+func (c Config) subjects(site *form.Site, options plan.Options, r *rand.Rand) (all []subject) {
+	lanes := func() {
+		nests := nest.Trace(site, options)
+		if c.Sample {
+			nests = []nest.Traced{pick(r, nests...)}
+		}
+		for _, traced := range nests {
+			all = append(all, inLanes(traced, options, c.Sample, r))
+		}
 	}
-	if diag.Catch(func() { split = nest.Split(site, options) }) == nil {
-		all = append(all, onThreads(site, split))
+	threads := func() { all = append(all, onThreads(site, nest.Split(site, options))) }
+	grid := func() { all = append(all, onGrid(site, nest.Grid(site, options), options)) }
+	ways := []func(){lanes, threads, grid}
+	if c.Sample {
+		ways = []func(){pick(r, lanes, lanes, lanes, lanes, lanes, lanes, threads, grid)}
 	}
-	if diag.Catch(func() { grid = nest.Grid(site, options) }) == nil {
-		all = append(all, onGrid(site, grid, options))
+	for _, way := range ways {
+		_ = diag.Catch(way)
 	}
 	return all
 }

@@ -85,7 +85,7 @@ func TestTheFirstWrongStageIsNamed(t *testing.T) {
 	} {
 		n, r := traced(t, "bumpOwn"), rand.New(rand.NewPCG(1, 1))
 		spoil(&n)
-		if _, fault := inLanes(n, plan.Options{}, r).search(r, 200); !strings.Contains(fmt.Sprint(fault), want) {
+		if _, fault := inLanes(n, plan.Options{}, false, r).search(r, 200); !strings.Contains(fmt.Sprint(fault), want) {
 			t.Errorf("got %v, want %q", fault, want)
 		}
 	}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -31,30 +32,50 @@ func (t lanesTrial) try(r *rand.Rand) (ran bool, _ *Fault) {
 		return ran, fault
 	}
 
+	// A few iterations do for the passes, until something that was made from them goes wrong.
+	few := min(done, 1+r.Int64N(8))
+	if t.Whole {
+		few = done
+	}
+	if fault := t.tryPasses(few); fault != nil {
+		return true, fault
+	} else if fault := t.tryRest(driven, outlined, r); fault != nil {
+		return true, cmp.Or(t.tryPasses(done), fault)
+	}
+	return true, nil
+}
+
+func (t lanesTrial) tryPasses(iterations int64) *Fault {
 	for _, pass := range t.passes {
-		if err := t.checkPass(pass.made, done); err != nil {
-			return true, t.fault(pass, err)
+		if err := t.checkPass(pass.made, iterations); err != nil {
+			return t.fault(pass, err)
 		}
 	}
+	return nil
+}
+
+// tryRest checks the drivers, and the body after each later stage.
+func (t lanesTrial) tryRest(driven *run, outlined stage, r *rand.Rand) *Fault {
+	n, done := t.Nest, driven.Results[2]
 	if err := t.checkDriven(driven); err != nil {
-		return true, t.fault(outlined, err)
+		return t.fault(outlined, err)
 	}
 	if err := t.checkRange(1 + r.Int64N(done+2)); err != nil {
-		return true, t.fault(stage{"the guard for a range of iterations", outlined.given, n.Ranged}, err)
+		return t.fault(stage{"the guard for a range of iterations", outlined.given, n.Ranged}, err)
 	}
 	if err := t.checkOnce(done); err != nil {
-		return true, t.fault(stage{"specialise", n.Ranged, n.Once}, err)
+		return t.fault(stage{"specialise", n.Ranged, n.Once}, err)
 	}
 	for _, variant := range t.variants {
 		for _, s := range variant() {
 			m := interp.Machine{Fuel: vectorFuel, Callee: s.made}
 			// Lanes past one that stops may run for long, and a guard may rightly look at unused junk.
 			if err := t.checkDriven(t.execute(m, n.Driver, interp.Unlimited)); err != nil && !hasNoResult(err) {
-				return true, t.fault(s, err)
+				return t.fault(s, err)
 			}
 		}
 	}
-	return true, nil
+	return nil
 }
 
 // checkPass holds a nest that has not yet been split from its guard to the iterations that the guard allows.

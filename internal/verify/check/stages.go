@@ -26,7 +26,7 @@ type vectorised struct {
 	claims   claims
 }
 
-func inLanes(traced nest.Traced, options plan.Options, r *rand.Rand) subject {
+func inLanes(traced nest.Traced, options plan.Options, onePlan bool, r *rand.Rand) subject {
 	s := &vectorised{Traced: traced, options: options, claims: newClaims()}
 	given := traced.Nest.Site.Func
 	for _, step := range traced.Steps {
@@ -37,6 +37,9 @@ func inLanes(traced nest.Traced, options plan.Options, r *rand.Rand) subject {
 	}
 	// One target of each width, and one whose compiler splits the vectors.
 	widths := [][]plan.ISA{{plan.AVX512, plan.AVX512Ext}, {plan.AVX2}, {plan.NEON, plan.NEONDot}, {plan.Go, plan.CVector}}
+	if onePlan {
+		widths = [][]plan.ISA{pick(r, widths...)}
+	}
 	for _, isas := range widths {
 		p, rearranged := s.randomPlan(pick(r, isas...), r), r.Uint()
 		s.variants = append(s.variants, sync.OnceValue(func() []stage { return s.compile(p, rearranged) }))

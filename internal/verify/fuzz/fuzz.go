@@ -21,6 +21,8 @@ type Config struct {
 
 	// Interpret, if positive, has the IR of each nest interpreted on that many inputs, and nothing built.
 	Interpret int
+	Sample    bool // as in check.Config
+	Longest   int  // if positive, kernels of more bytes are skipped
 
 	Kerngen  string   // the command to test; built from this module if empty
 	GenFlags []string // for kerngen gen
@@ -51,7 +53,9 @@ func Run(config Config) (*Report, error) {
 	for first := config.First; first < end && len(report.Failures) < config.MaxFailures; first += config.BatchSize {
 		var kernels []*kernel.Kernel
 		for number := first; number < min(first+config.BatchSize, end); number++ {
-			kernels = append(kernels, kernel.New(config.Seed, number))
+			if k := kernel.New(config.Seed, number); config.Longest <= 0 || k.Size() <= config.Longest {
+				kernels = append(kernels, k)
+			}
 		}
 		entries, err := s.check(kernels, config.MaxFailures-len(report.Failures))
 		if err != nil {

@@ -29,21 +29,21 @@ func (s *scratch) interpret(dir string, entries []*entry) error {
 	for _, k := range pkgs[0].Kernels {
 		e := entries[slices.IndexFunc(entries, func(e *entry) bool { return e.name == k.Decl.Name.Name })]
 		workers.Go(func() error {
-			e.interpret(pkgs[0], k, s.Interpret)
+			e.interpret(pkgs[0], k, check.Config{Seed: e.kernel.InputSeed, Trials: s.Interpret, Sample: s.Sample})
 			return nil
 		})
 	}
 	return workers.Wait()
 }
 
-func (e *entry) interpret(pkg *source.Package, k *source.Kernel, trials int) {
+func (e *entry) interpret(pkg *source.Package, k *source.Kernel, config check.Config) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			e.settle(Generating, fmt.Sprintf("%v\n%s", fault, debug.Stack()))
 		}
 	}()
 	var fault *check.Fault
-	switch e.checked, fault = (check.Config{Seed: e.kernel.InputSeed, Trials: trials}).Kernel(pkg, k); {
+	switch e.checked, fault = config.Kernel(pkg, k); {
 	case fault != nil:
 		e.settle(Interpreting, fault.Error())
 	case e.checked.Nests == 0:

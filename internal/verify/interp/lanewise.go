@@ -11,7 +11,7 @@ func (fr *frame) lanewise(v *ir.Value, out []int64) {
 	var args [4]int64
 	for i := range out {
 		for j, arg := range v.Args {
-			args[j] = fr.of(arg)[i]
+			args[j] = fr.lanes[arg.ID][i]
 		}
 		out[i] = fr.lane(v, args[:len(v.Args)])
 	}

@@ -22,6 +22,8 @@ func main() {
 	flag.IntVar(&config.BatchSize, "batch", 200, "kernels in one package")
 	flag.IntVar(&config.MaxFailures, "failures", 10, "stop after this many failures")
 	flag.IntVar(&config.Interpret, "interpret", 0, "build nothing, but check each stage on this many `inputs`")
+	flag.BoolVar(&config.Sample, "sample", false, "with -interpret, check one schedule and one plan of each loop")
+	flag.IntVar(&config.Longest, "longest", 0, "skip kernels whose body has over this many `bytes`")
 	flag.StringVar(&config.Kerngen, "kerngen", "", "the command to test (default: build gen/kerngen)")
 	flag.StringVar(&config.GCFlags, "gcflags", "", "`flags` for the Go compiler, such as -N -l")
 	flag.StringVar(&config.Arch, "arch", "", "GOARCH of the test programs")

@@ -71,6 +71,9 @@ func (k *Kernel) Source(name string) (string, []trial.Arg) {
 	return string(formatted), args
 }
 
+// Size returns the bytes of the kernel's body.
+func (k *Kernel) Size() int { return len(k.body.String()) }
+
 // function prints the marked function, with only the names that it uses.
 func (k *Kernel) function() (string, []trial.Arg) {
 	body := k.body.String()
