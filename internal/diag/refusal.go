@@ -14,6 +14,7 @@ type Refusal struct {
 	InOrder bool
 }
 
+// Error returns the reason.
 func (r *Refusal) Error() string { return r.Reason }
 
 // Refuse abandons the loop being compiled. Catch turns that into an error.

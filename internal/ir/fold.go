@@ -157,8 +157,11 @@ func evalInt(op Op, k Kind, x, y int64) (int64, bool) {
 // value unchanged by. Lanes, chains and idle lanes all start from it.
 func Identity(op Op, k Kind) int64 {
 	if k.IsFloat() {
-		return k.Encode(map[Op]float64{OpAdd: math.Copysign(0, -1), OpMul: 1, OpMin: math.Inf(1), OpMathMin: math.Inf(1), OpLesser: math.Inf(1),
-			OpMax: math.Inf(-1), OpMathMax: math.Inf(-1), OpGreater: math.Inf(-1)}[op])
+		return k.Encode(map[Op]float64{
+			OpAdd: math.Copysign(0, -1), OpMul: 1,
+			OpMin: math.Inf(1), OpMathMin: math.Inf(1), OpLesser: math.Inf(1),
+			OpMax: math.Inf(-1), OpMathMax: math.Inf(-1), OpGreater: math.Inf(-1),
+		}[op])
 	}
 	return k.Wrap(map[Op]int64{OpMul: 1, OpAnd: -1, OpMin: k.Greatest(), OpMax: k.Least()}[op])
 }

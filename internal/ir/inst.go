@@ -8,10 +8,12 @@ type Inst struct {
 	Forms  []Form
 	Loads  bool
 	Stores bool
-	Plain  bool      // a load of a whole register, which its user may absorb
-	Temps  []Type    // scratch registers
-	Jumps  [2]string // of a test: the branches taken when it fails and when it holds. A test yields no value, and is repeated where it is used.
-	Early  bool      // the result is written before the arguments have all been read; no form is tied
+	Plain  bool   // a load of a whole register, which its user may absorb
+	Temps  []Type // scratch registers
+	Early  bool   // the result is written before the arguments have all been read; no form is tied
+	// Jumps holds the branches taken when a test fails and when it holds.
+	// A test yields no value, and is repeated where it is used.
+	Jumps [2]string
 }
 
 // Form is one encoding of an Inst. The allocator picks the one that needs the

@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // Op is an operation. Arithmetic follows Go, except that nothing traps: the
 // front end guards whatever could panic with a Stop.
 type Op uint8
@@ -18,7 +20,7 @@ const (
 	OpBreak     // (cond): leaves the loop with its params as they were at the top of this iteration
 	OpStop      // (cond): this iteration of the outermost loop is left to the plain Go loop
 	OpAssume    // (index, length): the guard has proved index < length, unsigned
-	OpFlow      // (ptr, offset): the source loads a value of the Kind in Imm here, maybe after a store; see package depend
+	OpFlow      // (ptr, offset): the source loads the Kind in Imm here, maybe after a store; see package depend
 	OpUnchanged // (ptr): the guard has proved that no store changes what is read of this array
 	OpPause     // (budget): the outermost loop may end here once loops of unknown length have run this often
 	OpBypass    // (cond): what the outermost loop stores is too much for the cache
@@ -27,7 +29,7 @@ const (
 
 	OpAdd
 	OpSub
-	OpMul // Imm is Fusable if the product may skip its rounding
+	OpMul // Imm is Fusable if the product may be contracted
 	OpDiv
 	OpRem
 	OpNeg
@@ -75,7 +77,7 @@ const (
 	OpMath     // (cond, args...): MathNames[Imm] of package math, needed only where cond holds
 	OpPool     // (bytes): pooled space that lasts until the driver returns
 	OpDistance // (ptr, other): the bytes from other to ptr
-	OpRows     // (ptr, extent, first, last, other, low, high): see kerngenRows in the support code; Imm is the element size
+	OpRows     // (ptr, extent, first, last, other, low, high): see kerngenRows; Imm is the element size
 
 	OpLoad  // (ptr, offset, safe): Disp is added; where safe is false the address may be invalid
 	OpStore // (ptr, offset, cond, value)
@@ -120,7 +122,7 @@ const (
 	OpSumLanes      // (register): in each lane, the sum of the narrower lanes that it covers
 	OpFirstLanes    // (n): the mask of the lanes under n, which is at most their number
 	OpCompress      // (register, mask): the chosen lanes first
-	OpCopyLanes     // (to, offset, bits, from): copies the elements of Imm bytes whose bits are set; for targets with masks
+	OpCopyLanes     // (to, offset, bits, from): copies the Imm-byte elements whose bits are set; needs masks
 	OpScratch       // the address of Disp bytes in the frame, numbered Imm; for whole vectors if it is Aligned
 	OpTable         // the address of the constant bytes in Data
 	OpInst          // the machine instruction Inst
@@ -128,7 +130,7 @@ const (
 	numOps
 )
 
-// Fusable is the Imm of an OpMul whose rounding may be skipped, and of the
+// Fusable is the Imm of an OpMul that may be contracted, and of the
 // OpConvert that rounds part of a complex64 product, whose own products may be rounded.
 const Fusable = 1
 
@@ -173,7 +175,8 @@ var ops = [numOps]struct {
 
 	OpAdd: {"add", 2, lanewise | commutes}, OpSub: {"sub", 2, lanewise}, OpMul: {"mul", 2, lanewise | commutes},
 	OpDiv: {"div", 2, lanewise}, OpRem: {"rem", 2, lanewise}, OpNeg: {"neg", 1, lanewise},
-	OpAnd: {"and", 2, lanewise | commutes}, OpOr: {"or", 2, lanewise | commutes}, OpXor: {"xor", 2, lanewise | commutes},
+	OpAnd: {"and", 2, lanewise | commutes}, OpOr: {"or", 2, lanewise | commutes},
+	OpXor:    {"xor", 2, lanewise | commutes},
 	OpAndNot: {"andnot", 2, lanewise}, OpNot: {"not", 1, lanewise},
 	OpShl: {"shl", 2, lanewise}, OpShr: {"shr", 2, lanewise},
 	OpMin: {"min", 2, lanewise | commutes}, OpMax: {"max", 2, lanewise | commutes},
@@ -185,8 +188,9 @@ var ops = [numOps]struct {
 	OpTwoProducts: {"twoproducts", 4, lanewise},
 	OpAddSat:      {"addsat", 2, lanewise | commutes}, OpSubSat: {"subsat", 2, lanewise},
 	OpAverage: {"average", 2, lanewise | commutes}, OpAbsDiff: {"absdiff", 2, lanewise | commutes},
-	OpPopCount: {"popcount", 1, lanewise}, OpLeadingZeros: {"leadingzeros", 1, lanewise}, OpTrailingZeros: {"trailingzeros", 1, lanewise},
-	OpByteSwap: {"byteswap", 1, lanewise},
+	OpPopCount: {"popcount", 1, lanewise}, OpLeadingZeros: {"leadingzeros", 1, lanewise},
+	OpTrailingZeros: {"trailingzeros", 1, lanewise},
+	OpByteSwap:      {"byteswap", 1, lanewise},
 
 	OpEq: {"eq", 2, lanewise | commutes | compares}, OpLt: {"lt", 2, lanewise | compares},
 	OpLe: {"le", 2, lanewise | compares}, OpInRange: {"inrange", 2, lanewise | compares},
@@ -201,7 +205,8 @@ var ops = [numOps]struct {
 	OpAny: {"any", 1, 0}, OpMaskBits: {"maskbits", 1, 0}, OpSlide: {"slide", 2, 0},
 	OpReverse: {"reverse", 1, 0}, OpSumInto: {"suminto", 2, 0}, OpDotInto: {"dotinto", 3, 0},
 	OpLoadGroup: {"loadgroup", 2, reads}, OpStoreGroup: {"storegroup", -1, effect},
-	OpPrefetch: {"prefetch", 2, effect}, OpGather: {"gather", 4, reads}, OpScatter: {"scatter", 5, effect}, OpCompressStore: {"compressstore", 4, effect},
+	OpPrefetch: {"prefetch", 2, effect}, OpGather: {"gather", 4, reads},
+	OpScatter: {"scatter", 5, effect}, OpCompressStore: {"compressstore", 4, effect},
 
 	OpLoadSplat: {"loadsplat", 2, reads}, OpLoadWide: {"loadwide", 2, reads},
 	OpLoadSegments: {"loadsegments", 2, reads}, OpStoreSegments: {"storesegments", 3, effect},
@@ -210,9 +215,11 @@ var ops = [numOps]struct {
 	OpBlend: {"blend", 2, 0}, OpUnzip: {"unzip", 2, 0}, OpZip: {"zip", 2, 0}, OpMulLow: {"mullow", 2, commutes},
 	OpMulLowSigned: {"mullowsigned", 2, commutes}, OpSumLanes: {"sumlanes", 1, 0},
 	OpFirstLanes: {"firstlanes", 1, 0}, OpCopyLanes: {"copylanes", 4, effect},
-	OpCompress: {"compress", 2, 0}, OpPermute: {"permute", 2, 0}, OpScratch: {"scratch", 0, 0}, OpTable: {"table", 0, 0}, OpInst: {"inst", -1, 0},
+	OpCompress: {"compress", 2, 0}, OpPermute: {"permute", 2, 0},
+	OpScratch: {"scratch", 0, 0}, OpTable: {"table", 0, 0}, OpInst: {"inst", -1, 0},
 }
 
+// String returns the name that printed IR and rules use.
 func (op Op) String() string { return ops[op].name }
 
 // OpNamed is the inverse of String.
@@ -226,6 +233,9 @@ func OpNamed(name string) (Op, bool) {
 }
 
 func (op Op) has(t trait) bool { return ops[op].traits&t != 0 }
+
+// OneOf reports whether op is in a list.
+func (op Op) OneOf(list ...Op) bool { return slices.Contains(list, op) }
 
 // Lanewise reports whether op treats each lane on its own, and so has the
 // same meaning on scalars and vectors.

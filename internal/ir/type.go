@@ -1,7 +1,3 @@
-// Package ir defines kerngen's intermediate representation: structured SSA
-// with one node type. Branches are flattened into selects and predicated
-// stores, so in a kernel's scalar form loops are the only regions. The same
-// nodes carry vector code and, at the end, machine instructions.
 package ir
 
 import (
@@ -144,6 +140,7 @@ func (t Type) With(k Kind) Type { return Type{k, t.Lanes} }
 // Bytes returns the size of all lanes together.
 func (t Type) Bytes() int { return t.Kind.Size() * max(t.Lanes, 1) }
 
+// String returns a name such as int64 or float32x8.
 func (t Type) String() string {
 	if t.Lanes == 0 {
 		return t.Kind.String()

@@ -1,3 +1,18 @@
+// Package ir is kerngen's intermediate representation: structured SSA with one node type, Value.
+// The same nodes carry scalar code, vector code and, at the end, machine instructions.
+//
+// There is no control-flow graph. The front end if-converts branches into selects and predicated
+// stores, so in a kernel's scalar form loops are the only regions. A region owns a Block. A loop's
+// params stand for phi nodes: each has an initial value among the loop's arguments and a next value
+// in the OpYield that ends its body, and param 0 is the counter.
+//
+// The invariants, of which Verify checks the first two:
+//
+//   - A value is defined before its uses, in the same block or one around it. Only an OpResult
+//     takes a value out of a region.
+//   - The types of an operation's arguments agree.
+//   - Nothing traps. What could panic sets an OpStop, which leaves the iteration to plain Go.
+//   - Memory is not in SSA form: effects, and loads that are not ReadOnly, happen in block order.
 package ir
 
 import (
@@ -34,15 +49,17 @@ type Access struct {
 	Disp       int64 // bytes added to the address
 	Scale      int8  // of the index in a machine address; zero without an index
 	ReadOnly   bool  // the read may be shared, and moved to wherever its operands are
-	Sure       bool  // the source makes this load in every iteration of its loop, so no other goroutine is writing the cell
+	Sure       bool  // every iteration of the source's loop makes this load, so no other goroutine writes the cell
 	Cover      Cover // what is known of the memory that its lanes cover, if it has a mask
 	Streaming  bool  // the store, which is aligned, need not go through the cache
 	Aligned    bool  // the address is a multiple of the access's size, or of a register's if that is less
 	RowElement int32 // if it reads the header of a row of a slice of slices, the size of the row's elements
 	Before     int32 // bytes of the same slice element that lie before the access
 	Origin     int32 // the offset of the indexed array, if Reach is set
-	Reach      int32 // the bytes of that array, if they are few, which the guard sees exist; of a gather, those that it may read from Disp on
-	Element    int32 // the size of that element
+	// Reach is the bytes of that array, if they are few; the guard proves that they exist.
+	// Of a gather, it is the bytes that it may read from Disp on.
+	Reach   int32
+	Element int32 // the size of the slice element
 }
 
 // Cover says where the lanes of an access lie, those that its mask leaves out included.
@@ -107,7 +124,7 @@ func (v *Value) Const() (int64, bool) { return v.Imm, v.Op == OpConst }
 // Is reports whether every lane of v has the constant bits c.
 func (v *Value) Is(c int64) bool { return v.Op == OpConst && v.Imm == v.Kind().Wrap(c) }
 
-// Fusable reports whether v is a product whose rounding may be skipped.
+// Fusable reports whether v is a product that may be contracted, which skips its rounding.
 func (v *Value) Fusable() bool { return v.Op == OpMul && v.Imm == Fusable }
 
 // Uncast looks through a cast that keeps the size of the lanes.
@@ -120,6 +137,17 @@ func (v *Value) Uncast() *Value {
 
 // IsAccess reports whether v is a plain load or store, as all are in a kernel's scalar form.
 func (v *Value) IsAccess() bool { return v.Op == OpLoad || v.Op == OpStore }
+
+// HasCell reports whether v names memory by a pointer and an offset: it is a plain access or an OpFlow.
+func (v *Value) HasCell() bool { return v.IsAccess() || v.Op == OpFlow }
+
+// Asserted returns c if v is a Stop unless c holds, and otherwise nil.
+func (v *Value) Asserted() *Value {
+	if v.Op != OpStop || v.Args[0].Op != OpNot {
+		return nil
+	}
+	return v.Args[0].Args[0]
+}
 
 // AccessKind returns the kind that a plain load or store moves, or that an OpFlow stands for.
 func (v *Value) AccessKind() Kind {
@@ -171,7 +199,9 @@ func (v *Value) Left() *Value {
 
 // LeftFromWithin reports whether a Break in a region inside a loop leaves that loop.
 func (v *Value) LeftFromWithin() bool {
-	return v.Block.Depth == 0 && v.Body.Find(func(u *Value) bool { return u.Op == OpBreak && u.Block != v.Body && u.Left() == v }) != nil
+	return v.Block.Depth == 0 && v.Body.Any(func(u *Value) bool {
+		return u.Op == OpBreak && u.Block != v.Body && u.Left() == v
+	})
 }
 
 // Limit returns the bound on a loop's counter.
@@ -227,6 +257,9 @@ func (b *Block) Find(match func(*Value) bool) *Value {
 	}
 	return nil
 }
+
+// Any reports whether a value in b, at any depth, satisfies match.
+func (b *Block) Any(match func(*Value) bool) bool { return b.Find(match) != nil }
 
 // Each returns the values directly in b that have the given Op.
 func (b *Block) Each(op Op) []*Value {

@@ -141,7 +141,8 @@ func (b *Builder) Open(op ir.Op, control *ir.Value, inits ...*ir.Value) *ir.Valu
 	region.Body = &ir.Block{Owner: region, Parent: outer, Depth: outer.Depth + 1, Traits: ir.Traits{Trips: 1}}
 	if op == ir.OpLoop {
 		for i, init := range inits {
-			region.Body.Params = append(region.Body.Params, b.number(ir.Value{Op: ir.OpParam, Type: init.Type, Imm: int64(i)}, region.Body))
+			param := b.number(ir.Value{Op: ir.OpParam, Type: init.Type, Imm: int64(i)}, region.Body)
+			region.Body.Params = append(region.Body.Params, param)
 		}
 	}
 	b.open = append(b.open, region.Body)
@@ -185,6 +186,11 @@ func (b *Builder) If(cond *ir.Value, otherwise []*ir.Value, then func() []*ir.Va
 	return b.Close(then()...)
 }
 
+// IfValue is If for one value.
+func (b *Builder) IfValue(cond, otherwise *ir.Value, then func() *ir.Value) *ir.Value {
+	return b.If(cond, []*ir.Value{otherwise}, func() []*ir.Value { return []*ir.Value{then()} })[0]
+}
+
 // Op applies an operation whose type follows from its arguments.
 func (b *Builder) Op(op ir.Op, args ...*ir.Value) *ir.Value {
 	t := args[len(args)-1].Type
@@ -203,6 +209,19 @@ func (b *Builder) OpImm(op ir.Op, x *ir.Value, c int64) *ir.Value {
 
 // Effect adds an operation that yields nothing.
 func (b *Builder) Effect(op ir.Op, args ...*ir.Value) { b.Make(ir.Value{Op: op, Args: args}) }
+
+// StopUnless leaves the iteration to the plain loop unless a condition holds.
+func (b *Builder) StopUnless(cond *ir.Value) { b.Effect(ir.OpStop, b.Op(ir.OpNot, cond)) }
+
+// StopForGood makes a driver give up, with no later attempt, if a condition holds.
+func (b *Builder) StopForGood(cond *ir.Value) {
+	b.Make(ir.Value{Op: ir.OpStop, Imm: ir.ForGood, Args: []*ir.Value{cond}})
+}
+
+// Load reads at ptr + offset. Where safe is false that address may be invalid.
+func (b *Builder) Load(t ir.Type, ptr, offset, safe *ir.Value, access ir.Access) *ir.Value {
+	return b.Make(ir.Value{Op: ir.OpLoad, Type: t, Args: []*ir.Value{ptr, offset, safe}, Access: access})
+}
 
 // Const returns a constant with the given bits in every lane.
 func (b *Builder) Const(t ir.Type, bits int64) *ir.Value {
@@ -237,7 +256,8 @@ func (b *Builder) Convert(k ir.Kind, x *ir.Value) *ir.Value {
 
 // Bitcast reads the bits of x as lanes of another kind.
 func (b *Builder) Bitcast(k ir.Kind, x *ir.Value) *ir.Value {
-	return b.Make(ir.Value{Op: ir.OpBitcast, Type: ir.Type{Kind: k, Lanes: x.Type.Lanes * x.Kind().Size() / k.Size()}, Args: []*ir.Value{x}})
+	t := ir.Type{Kind: k, Lanes: x.Type.Lanes * x.Kind().Size() / k.Size()}
+	return b.Make(ir.Value{Op: ir.OpBitcast, Type: t, Args: []*ir.Value{x}})
 }
 
 // Splat repeats a scalar in every lane. It leaves a vector as it is.

@@ -141,7 +141,8 @@ func (s *scope) question(name string, args []ast.Expr) formula {
 		kind := s.kind(last)
 		return func(m *match) int64 {
 			k, wide := kind(m), m.types[0].Kind
-			return ir.Truth(k.Size() < wide.Size() && (wide.IsSigned() || wide.IsInt() && !k.IsSigned()) && x(m).Fits(k))
+			keepsSign := wide.IsSigned() || wide.IsInt() && !k.IsSigned()
+			return ir.Truth(k.Size() < wide.Size() && keepsSign && x(m).Fits(k))
 		}
 	case "log2":
 		return func(m *match) int64 { return int64(bits.TrailingZeros64(uint64(x(m).Lo))) }

@@ -85,7 +85,8 @@ func loadRules(file string) Rules {
 func expand(line string) (lines []string) {
 	words := func(group string) []string { return strings.Fields(strings.Trim(group, "{}")) }
 	for i := range max(len(words(alternatives.FindString(line))), 1) {
-		lines = append(lines, alternatives.ReplaceAllStringFunc(line, func(group string) string { return words(group)[i] }))
+		choose := func(group string) string { return words(group)[i] }
+		lines = append(lines, alternatives.ReplaceAllStringFunc(line, choose))
 	}
 	return lines
 }

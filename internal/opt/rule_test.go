@@ -96,7 +96,7 @@ func kindsOf(pattern *term) (all []map[*term]ir.Kind) {
 			return
 		}
 		g, operands := open[0], []ir.Kind{open[0].kind}
-		clashes := func(other goal) bool { return other.class == g.class && other.slot == g.slot && other.kind != g.kind }
+		clashes := func(o goal) bool { return o.class == g.class && o.slot == g.slot && o.kind != g.kind }
 		switch {
 		case (g.class == variable || g.class == constant) && slices.ContainsFunc(solved, clashes):
 			return
@@ -228,8 +228,10 @@ var edges = func() map[ir.Kind][]int64 {
 		all[k] = slices.Compact(all[k])
 	}
 	for _, k := range []ir.Kind{ir.F32, ir.F64} {
-		for _, x := range []float64{0, 0.1, 0.5, 1, 1 + 0x1p-23, 1 + 0x1p-24, 1.5, 2, 3, 127, 128, 255, 255.5, 256, 65535,
-			0x1p24 + 1, 0x1p31, 0x1p63, 0x1p-149, 0x1p-1074, 0x1p127, math.MaxFloat32, math.MaxFloat64, math.Inf(1), math.NaN()} {
+		for _, x := range []float64{
+			0, 0.1, 0.5, 1, 1 + 0x1p-23, 1 + 0x1p-24, 1.5, 2, 3, 127, 128, 255, 255.5, 256, 65535, 0x1p24 + 1,
+			0x1p31, 0x1p63, 0x1p-149, 0x1p-1074, 0x1p127, math.MaxFloat32, math.MaxFloat64, math.Inf(1), math.NaN(),
+		} {
 			all[k] = append(all[k], k.Encode(x), k.Encode(-x))
 		}
 	}
@@ -282,7 +284,8 @@ func (in *instance) check(v *ir.Value, alone Rules, thorough bool) error {
 		}
 		got := machine.Eval(simpler, inputs)
 		if got != want && (!k.IsFloat() || !math.IsNaN(k.Decode(got)) || !math.IsNaN(k.Decode(want))) {
-			return fmt.Errorf("%s gives %#x, not %#x as %s does, for %#x", describe(simpler), got, want, describe(v), inputs)
+			return fmt.Errorf("%s gives %#x, not %#x as %s does, for %#x",
+				describe(simpler), got, want, describe(v), inputs)
 		}
 	}
 	return nil
