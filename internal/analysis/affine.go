@@ -74,7 +74,8 @@ func (o Offsets) Bounding(v *ir.Value) (Poly, bool) {
 	p := o.Of(v)
 	for _, k := range o.counters {
 		// The counter's range says nothing of how it moves against other counters.
-		if stride, rest := p.Divide(k); len(stride) > 0 && stride.Outside(k.Block.Owner) && rest.Outside(k.Block.Owner) {
+		stride, rest := p.Divide(k)
+		if len(stride) > 0 && stride.Outside(k.Block.Owner) && rest.Outside(k.Block.Owner) {
 			return p.Replace(k, o.Of(k.Init()).Add(Factor(k.Block.Params[0]))), true
 		}
 	}
@@ -83,12 +84,11 @@ func (o Offsets) Bounding(v *ir.Value) (Poly, bool) {
 
 // IsIndexed reports whether v is checked as an index.
 func IsIndexed(v *ir.Value, users [][]*ir.Value) bool {
-	for _, user := range users[v.ID] {
-		if user.Op == ir.OpInRange && user.Args[0] == v || user.Op == ir.OpConvert && user.Kind() == ir.I64 && IsIndexed(user, users) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(users[v.ID], func(user *ir.Value) bool {
+		checks := user.Op == ir.OpInRange && user.Args[0] == v
+		widens := user.Op == ir.OpConvert && user.Kind() == ir.I64
+		return checks || widens && IsIndexed(user, users)
+	})
 }
 
 // MaxFixedStride is the largest constant stride that cannot make an extent overflow.

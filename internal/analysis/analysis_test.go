@@ -83,8 +83,10 @@ func TestSimplifierRangesAndPolynomialsAgreeWithValues(t *testing.T) {
 			}
 			sum += term.Coef
 		}
-		if got, within := e.eval(v), analysis.NewRanges().Of(v); got != want || k.Wrap(sum) != want || want < within.Lo || want > within.Hi {
-			t.Fatalf("seed %d: want %d; the value is %d, its polynomial %d and its range %v in\n%s", seed, want, got, k.Wrap(sum), within, e.Return(v))
+		got, within := e.eval(v), analysis.NewRanges().Of(v)
+		if got != want || k.Wrap(sum) != want || want < within.Lo || want > within.Hi {
+			t.Fatalf("seed %d: want %d; the value is %d, its polynomial %d and its range %v in\n%s",
+				seed, want, got, k.Wrap(sum), within, e.Return(v))
 		}
 	}
 }

@@ -51,79 +51,9 @@ func (c *Carried) AddsOrMultipliesFloats() bool {
 	return c.Param.Kind().IsFloat() && (c.Op == ir.OpAdd || c.Op == ir.OpMul)
 }
 
-// Dependents returns the values in a loop that depend, within one iteration, on any of from.
-func Dependents(loop *ir.Value, from ...*ir.Value) map[*ir.Value]bool {
-	depends := map[*ir.Value]bool{}
-	for _, v := range from {
-		depends[v] = true
-	}
-	uses := func(v *ir.Value) bool {
-		return slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return depends[arg] })
-	}
-	for _, v := range loop.Body.Values {
-		if uses(v) || v.Body != nil && v.Body.Find(uses) != nil {
-			depends[v] = true
-		}
-	}
-	return depends
-}
-
-// Chain returns the associative operation by which a param is updated, and the
-// values on the way from it to its next value. It returns nil for any other update.
-func Chain(param *ir.Value, depends map[*ir.Value]bool) (ir.Op, map[*ir.Value]bool) {
-	var op ir.Op
-	links := map[*ir.Value]bool{param: true}
-	var follow func(v *ir.Value) bool
-	through := func(by ir.Op, link *ir.Value, others ...*ir.Value) bool {
-		if op == 0 {
-			op = by
-		}
-		return op == by && !slices.ContainsFunc(others, func(v *ir.Value) bool { return depends[v] }) && follow(link)
-	}
-	follow = func(v *ir.Value) (ok bool) {
-		if links[v] || !depends[v] {
-			return links[v]
-		}
-		switch v.Op {
-		case ir.OpAdd, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpMin, ir.OpMax, ir.OpMathMin, ir.OpMathMax:
-			if x, y := v.Args[0], v.Args[1]; depends[x] {
-				ok = through(v.Op, x, y)
-			} else {
-				ok = through(v.Op, y)
-			}
-		case ir.OpSub:
-			ok = through(ir.OpAdd, v.Args[0], v.Args[1])
-		case ir.OpAndNot:
-			ok = through(ir.OpAnd, v.Args[0], v.Args[1])
-		case ir.OpNot:
-			ok = through(ir.OpXor, v.Args[0])
-		case ir.OpMulAdd:
-			ok = through(ir.OpAdd, v.Args[2], v.Args[:2]...)
-		case ir.OpSelect:
-			ok = !depends[v.Args[0]] && follow(v.Args[1]) && follow(v.Args[2])
-		}
-		if ok {
-			links[v] = true
-		}
-		return ok
-	}
-	if !follow(param.Next()) || op == 0 {
-		return 0, nil
-	}
-	return op, links
-}
-
-// Private reports whether, of all that depends on some params, only the values
-// in own exist, and no other param takes any of them.
-func Private(params []*ir.Value, depends, own map[*ir.Value]bool) bool {
-	for v := range depends {
-		if !own[v] && v.Op != ir.OpYield {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(params[0].Block.Params, func(other *ir.Value) bool {
-		return !slices.Contains(params, other) && depends[other.Next()]
-	})
+// HasClass reports whether some carried value has one of some classes.
+func HasClass(carried []*Carried, classes ...Class) bool {
+	return slices.ContainsFunc(carried, func(c *Carried) bool { return slices.Contains(classes, c.Class) })
 }
 
 // Classify describes what a loop carries, apart from its counter.
@@ -137,7 +67,8 @@ func Classify(loop *ir.Value) []*Carried {
 		}
 		c, next, depends := &Carried{Param: p}, p.Next(), Dependents(loop, p)
 		op, links := Chain(p, depends)
-		if c.Op = op; next.Op == op && slices.Contains(next.Args, p) && len(next.Args) == 2 {
+		c.Op = op
+		if next.Op == op && slices.Contains(next.Args, p) && len(next.Args) == 2 {
 			c.Step = next.Args[1-slices.Index(next.Args, p)]
 		}
 		switch {
@@ -147,7 +78,7 @@ func Classify(loop *ir.Value) []*Carried {
 			c.Class = Reduction
 		case links != nil && c.Step != nil:
 			c.Class, needs[p] = Scan, depends
-		case (next.Op == ir.OpLesser || next.Op == ir.OpGreater) && next.Args[1] == p && !depends[next.Args[0]]:
+		case next.Op.OneOf(ir.OpLesser, ir.OpGreater) && next.Args[1] == p && !depends[next.Args[0]]:
 			c.Class, c.Op, c.Step, needs[p] = Scan, next.Op, next.Args[0], depends
 		case classifyPick(loop, c):
 			for _, member := range c.Group {
@@ -220,7 +151,8 @@ func classifyPick(loop *ir.Value, c *Carried) bool {
 		}
 		return c.Key < 0 && c.findKey(v, negated)
 	}
-	if slices.Contains(c.Group, c.Cond) || !inspect(c.Cond) || !Private(c.Group, depends, own) || slices.ContainsFunc(c.Values, func(v *ir.Value) bool { return depends[v] }) {
+	takesOwn := slices.ContainsFunc(c.Values, func(v *ir.Value) bool { return depends[v] })
+	if slices.Contains(c.Group, c.Cond) || !inspect(c.Cond) || !Private(c.Group, depends, own) || takesOwn {
 		return false
 	}
 	c.Class = Pick
@@ -254,10 +186,13 @@ func ClassifyNest(loop *ir.Value, users [][]*ir.Value) []*Carried {
 	for _, inner := range loop.Body.Each(ir.OpLoop) {
 		handed := map[*ir.Value]*ir.Value{}
 		for _, q := range inner.Body.Params[1:] {
-			if p := q.Init(); slices.Contains(loop.Body.Params[1:], p) && len(users[p.ID]) == 1 {
-				if back := p.Next(); back.Op == ir.OpResult && back.Args[0] == inner && back.Imm == q.Imm && len(users[back.ID]) == 1 {
-					handed[q] = p
-				}
+			p := q.Init()
+			if !slices.Contains(loop.Body.Params[1:], p) || len(users[p.ID]) != 1 {
+				continue
+			}
+			back := p.Next()
+			if back.Op == ir.OpResult && back.Args[0] == inner && back.Imm == q.Imm && len(users[back.ID]) == 1 {
+				handed[q] = p
 			}
 		}
 		for _, c := range ClassifyNest(inner, users) {
@@ -274,4 +209,18 @@ func ClassifyNest(loop *ir.Value, users [][]*ir.Value) []*Carried {
 		}
 	}
 	return all
+}
+
+// Filter returns the conditional counter whose value places a store, if the
+// store happens exactly when the counter advances: out[k] = v; k++.
+func Filter(store *ir.Value, offset Poly, carried []*Carried) *Carried {
+	for _, c := range carried {
+		stride, rest := offset.Divide(c.Param)
+		size, _ := stride.Const()
+		dense := len(stride) == 1 && size == int64(store.AccessKind().Size()) && rest.Outside(c.Param.Block.Owner)
+		if dense && c.Param.Kind() == ir.I64 && c.Counts() != nil && equivalent(c.Counts(), store.Args[2]) {
+			return c
+		}
+	}
+	return nil
 }

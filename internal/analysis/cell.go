@@ -18,5 +18,6 @@ func CellOf(v *ir.Value, polys Polys) Cell {
 
 // Clashes reports whether c and d surely share bytes without being the same cell.
 func (c Cell) Clashes(d Cell) bool {
-	return c != d && c.Ptr == d.Ptr && c.Base == d.Base && c.Disp < d.Disp+int64(d.Kind.Size()) && d.Disp < c.Disp+int64(c.Kind.Size())
+	overlap := c.Disp < d.Disp+int64(d.Kind.Size()) && d.Disp < c.Disp+int64(c.Kind.Size())
+	return c != d && c.Ptr == d.Ptr && c.Base == d.Base && overlap
 }

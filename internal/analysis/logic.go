@@ -37,8 +37,8 @@ func (t *truthTable) of(v *ir.Value, depth int) uint64 {
 	return table
 }
 
-// Equivalent reports whether two conditions are surely the same, however they are put together.
-func Equivalent(x, y *ir.Value) bool {
+// equivalent reports whether two conditions are surely the same, however they are put together.
+func equivalent(x, y *ir.Value) bool {
 	t := truthTable{tables: map[*ir.Value]uint64{}}
 	return x == y || t.of(x, 8) == t.of(y, 8) && t.conditions <= len(truthTables)
 }

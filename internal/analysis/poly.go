@@ -1,5 +1,16 @@
-// Package analysis derives facts about IR that several stages need: indices as
-// polynomials, the ranges of integers, and what loops carry.
+// Package analysis answers questions about IR, and changes none of it.
+//
+//   - Polys writes an integer as a polynomial of opaque values and loop counters, as scalar evolution
+//     does. It holds modulo the integer's width. Strides and affine indices are read from it.
+//   - Ranges is interval analysis of integers, and Signs finds the floats that are not negative.
+//   - Classify recognises what a loop carries: reductions, scans, first-order recurrences
+//     (Previous) and conditional updates such as an argmax (Pick).
+//   - Varying is uniformity analysis: which values differ between the lanes of a vectorised loop.
+//   - Reduce simplifies a condition by its truth table.
+//
+// Each is conservative: where it cannot tell, it gives an opaque factor, the whole range, Serial,
+// varying or false. MaskSizes, IntensityOf and ExpectedTrips are only estimates, for choosing.
+// Results are computed on demand and memoised by value, so they hold until that value is changed.
 package analysis
 
 import (
@@ -181,6 +192,19 @@ func (p Poly) Outside(loop *ir.Value) bool {
 func (p Poly) Stride(loop *ir.Value) (stride, start Poly, ok bool) {
 	stride, start = p.Divide(loop.Counter())
 	return stride, start, stride.Outside(loop) && start.Outside(loop)
+}
+
+// Step is Stride for a stride that is a constant, which may be zero.
+func (p Poly) Step(loop *ir.Value) (step int64, start Poly, ok bool) {
+	stride, start, linear := p.Stride(loop)
+	step, fixed := stride.Const()
+	return step, start, linear && fixed
+}
+
+// SmallStep is Step for a step that is not zero, and at most limit either way.
+func (p Poly) SmallStep(loop *ir.Value, limit int64) (step int64, start Poly, ok bool) {
+	step, start, ok = p.Step(loop)
+	return step, start, ok && step != 0 && -limit <= step && step <= limit
 }
 
 // Key returns a string that only equal polynomials share.

@@ -50,25 +50,6 @@ func (signs Signs) derive(v *ir.Value) bool {
 	return false
 }
 
-// Links returns the values through which a reduction passes in its loop and the loops inside, its param included.
-func Links(param *ir.Value) map[*ir.Value]bool {
-	links := map[*ir.Value]bool{param: true}
-	for v := range param.Block.All() {
-		switch {
-		case v.Op == ir.OpLoop:
-			for _, inner := range v.Body.Params {
-				if links[inner.Init()] {
-					links[inner] = true
-				}
-			}
-		case v.Op == ir.OpResult && links[v.Args[0].Body.Params[v.Imm]],
-			v.Op.Lanewise() && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return links[arg] }):
-			links[v] = true
-		}
-	}
-	return links
-}
-
 // Rises reports whether a reduction is a sum to which nothing negative is added.
 func Rises(param *ir.Value) bool {
 	links, signs := Links(param), Signs{}

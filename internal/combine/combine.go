@@ -51,7 +51,8 @@ func (m Monoid) Params() []*ir.Value {
 // Neutral returns the value that Op leaves every other unchanged by.
 func (m Monoid) Neutral(t ir.Type) *ir.Value { return m.b.Const(t, ir.Identity(m.Op, t.Kind)) }
 
-// Identity returns the state of no iterations. A pick keeps the loop's first values, since any part may have to beat them.
+// Identity returns the state of no iterations. A pick keeps the loop's first values,
+// since any part may have to beat them.
 func (m Monoid) Identity(first []*ir.Value, position ir.Type) State {
 	if m.Class == analysis.Pick {
 		return State{first, m.b.Const(position, Nowhere)}

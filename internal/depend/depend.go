@@ -76,7 +76,7 @@ func IsFact(v *ir.Value) bool { return v.Op == ir.OpFlow || v.Op == ir.OpUnchang
 
 // Erase returns a function without its graph.
 func Erase(f *ir.Func) *ir.Func {
-	if f.Body.Find(IsFact) == nil {
+	if !f.Body.Any(IsFact) {
 		return f
 	}
 	return opt.Rewrite(f, func(_ *opt.Rewriter, v *ir.Value) *ir.Value {
@@ -105,7 +105,7 @@ func Of(f *ir.Func, offsets analysis.Offsets) (edges []Edge) {
 			unchanged[v.Args[0]] = true
 		}
 	}
-	streams := group(f, offsets, func(v *ir.Value) bool { return v.IsAccess() || v.Op == ir.OpFlow })
+	streams := group(f, offsets, (*ir.Value).HasCell)
 	for i, a := range streams {
 		if !a.Stored {
 			continue

@@ -36,7 +36,8 @@ func (s Schedule) Reorders(e Edge, inside *ir.Value) bool {
 	return e.Store.Ptr != e.Other.Ptr || slices.ContainsFunc(e.Store.Accesses, func(u *ir.Value) bool {
 		window := s.Window(u, inside)
 		return slices.ContainsFunc(e.Other.Accesses, func(v *ir.Value) bool {
-			return u.Block == v.Block && (u.Block.Sunk || u.Block.Depth == 0) || window != nil && window == s.Window(v, inside)
+			movesInBlock := u.Block == v.Block && (u.Block.Sunk || u.Block.Depth == 0)
+			return movesInBlock || window != nil && window == s.Window(v, inside)
 		})
 	})
 }

@@ -103,9 +103,9 @@ func (s *Stream) Distance(store, access *ir.Value, stride int64) (iterations int
 		}
 		return lo, hi
 	}
-	pace := max(stride, -stride)
+	step := max(stride, -stride)
 	lo, hi := bytes(store)
 	from, to := bytes(access)
-	iterations = max((lo-to+pace)/pace, 1)
-	return iterations, from+iterations*pace < hi
+	iterations = max((lo-to+step)/step, 1)
+	return iterations, from+iterations*step < hi
 }

@@ -30,5 +30,5 @@ const ArrayArgs = 6
 
 // Stops reports whether a thread may find that its iteration is for the CPU.
 func (g *Grid) Stops() bool {
-	return g.Body.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpStop }) != nil
+	return g.Body.Body.Any(func(v *ir.Value) bool { return v.Op == ir.OpStop })
 }

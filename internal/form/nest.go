@@ -23,7 +23,7 @@ type Nest struct {
 	Interchanged bool     // it keeps in registers what the source updates in memory
 	Exclusive    bool     // any byte of an array that it stores to may be rewritten with its own value
 	Pauses       bool     // Body may return early with nothing wrong
-	Panel        int64    // if not zero, Driver has a loop whose steps are independent and take about this many picoseconds
+	Panel        int64    // picoseconds for each independent step of a loop in Driver; zero if it has none
 	Notes        []string // what was done to the loops
 	Guards       []string // what Driver checks
 }

@@ -1,6 +1,13 @@
-// Package form holds the forms that a loop takes between the stages: the Site that the front end
-// finds, and the Nest, Split and Grid that are made of it for lanes, threads and a GPU. Each wraps
-// some functions of IR with the contract that the next stage relies on.
+// Package form holds the forms that a loop takes between the stages. It has data and no algorithm:
+// each form wraps some functions of IR with the contract that the next stage relies on.
+//
+// The front end finds a Site: what remains of a loop, seen from the top of its body, so that a fast
+// path can start and end at any iteration. Package nest versions the loop and outlines its fast
+// version, into a Nest for lanes, a Split for threads or a Grid for a GPU. Each has a guard or driver,
+// which holds the run-time checks, and a body.
+//
+// A body does what its Site does only where those checks have passed. The inputs and results of each
+// function are positional, in the order that its field's comment gives.
 package form
 
 import "github.com/kerngen/kerngen/internal/ir"

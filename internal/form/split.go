@@ -33,12 +33,12 @@ type Split struct {
 	Lookahead *Site
 
 	Regroups bool     // a float sum or product depends on where the ranges are cut
-	Sums     []int    // the leaves of a state that are float sums; if one does not merge to a finite value, no range counts
+	Sums     []int    // the leaves that are float sums; no range counts unless each merges to a finite value
 	Guards   []string // what Guard checks
 }
 
 // Stores reports whether the loop writes to memory.
-func (s *Split) Stores() bool { return s.Body.Body.Find((*ir.Value).Writes) != nil }
+func (s *Split) Stores() bool { return s.Body.Body.Any((*ir.Value).Writes) }
 
 // AreaResults is how many results of a loop's footprint describe one area of memory: an array, the offsets
 // between which the loop stays, the size of a row's elements if the array holds rows, and whether it is written.
