@@ -90,6 +90,6 @@ func Grid(site *form.Site, options plan.Options) (grid *form.Grid) {
 	if grid != nil {
 		return grid
 	}
-	f := c.contractGrid(gpu.Cure(c.prepareInOrder(), site, options))
+	f := c.contractGrid(gpu.ShadowSums(c.prepareInOrder(), site, options))
 	return gpu.Build(f, f.Root(), site, options)
 }

@@ -51,7 +51,8 @@ func (c *compiler) simplifyCarried(f *ir.Func) *ir.Func {
 // count turns inductions and conditions into counters and limits.
 func (c *compiler) count() *ir.Func {
 	f := c.run(c.site.Func, buildGraph, loops.FindInductions, memory.CheckBases, memory.MarkReadOnly)
-	if f = c.run(f, loops.CancelTerms, loops.SubtractSides, loops.FindLimits); f.Root().Body.Has(ir.OpLoop) {
+	f = c.run(f, loops.CancelTerms, loops.SubtractSides, loops.FindLimits)
+	if f.Root().Body.Has(ir.OpLoop) {
 		// An inner loop's count can make an induction of what it advances.
 		f = c.run(f, loops.FindInductions, loops.RepeatHeaders)
 	}
@@ -64,12 +65,14 @@ func (c *compiler) prepare() *ir.Func {
 	if !c.options.Reproducible {
 		f = c.run(f, loops.UnwrapRings, loops.TrimEdges)
 	}
-	return c.run(f, memory.SinkStores, loops.SettleFlags, memory.CarryLookups, c.simplifyCarried, loops.WidenIndices, loops.HoistBounds)
+	f = c.run(f, memory.SinkStores, loops.SettleFlags, memory.CarryLookups, c.simplifyCarried)
+	return c.run(f, loops.WidenIndices, loops.HoistBounds)
 }
 
 // prepareInOrder is like prepare, but leaves the stores where the source has them.
 func (c *compiler) prepareInOrder() *ir.Func {
-	return c.run(c.count(), memory.CarryLookups, c.simplifyCarried, loops.WidenIndices, loops.HoistBounds, loops.AssumeFixedStops)
+	f := c.run(c.count(), memory.CarryLookups, c.simplifyCarried)
+	return c.run(f, loops.WidenIndices, loops.HoistBounds, loops.AssumeFixedStops)
 }
 
 // reorder interchanges every loop that accumulates in memory with the loop inside it. It returns f if there is none.
@@ -83,7 +86,8 @@ func (c *compiler) reorder(f *ir.Func) *ir.Func {
 
 // holdCells keeps in registers the cells that a loop updates, which may leave loops that can be fused.
 func (c *compiler) holdCells(f *ir.Func) *ir.Func {
-	if f = c.run(f, c.promote); depend.Moved(f.Root()) {
+	f = c.run(f, c.promote)
+	if depend.Moved(f.Root()) {
 		f = c.run(f, c.promote, memory.FuseLoops)
 	}
 	return f
@@ -92,8 +96,10 @@ func (c *compiler) holdCells(f *ir.Func) *ir.Func {
 // finish runs the passes that depend on the order of the loops.
 func (c *compiler) finish(f *ir.Func) *ir.Func {
 	f = c.run(c.holdCells(f), loops.SettleFlags, memory.SinkStores, c.simplifyCarried, c.mergeArms, memory.WidenLoads)
-	f = c.run(f, values.NarrowCounters, values.ExpandDivisions, values.FindIdioms, values.Narrow, values.WidenEarly, values.JoinIntervals)
-	if f = c.run(f, loops.CapLoops, regroup.CheckRunningSums, loops.AssumeFixedStops, loops.CheckStops); c.options.Exact {
+	f = c.run(f, values.NarrowCounters, values.ExpandDivisions, values.FindIdioms, values.Narrow)
+	f = c.run(f, values.WidenEarly, values.JoinIntervals)
+	f = c.run(f, loops.CapLoops, regroup.CheckRunningSums, loops.AssumeFixedStops, loops.CheckStops)
+	if c.options.Exact {
 		return f
 	}
 	return c.run(f, values.NarrowComplex, values.Contract)

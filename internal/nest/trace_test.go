@@ -16,9 +16,10 @@ func TestPassOrderNamesPasses(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, code, _ := strings.Cut(string(pipelines), "\n}\n") // what follows the table
+	_, code, _ := strings.Cut(strings.ToLower(string(pipelines)), "\n}\n") // what follows the table
+	runs := func(pass string) bool { return strings.Contains(code, strings.ToLower(pass)) }
 	for _, rule := range passOrder {
-		if !strings.Contains(code, rule.first) || !strings.Contains(code, rule.then) {
+		if !runs(rule.first) || !runs(rule.then) {
 			t.Errorf("no pipeline has both %s and %s", rule.first, rule.then)
 		}
 	}
@@ -28,8 +29,9 @@ func TestPassesOutOfOrderAreCaught(t *testing.T) {
 	b := opt.NewBuilder()
 	i := b.Open(ir.OpLoop, b.Input(ir.Scalar(ir.I64)), b.Int(0)).Counter()
 	f, c := b.Return(b.Close(b.OpImm(ir.OpAdd, i, 1))...), &compiler{}
-	if steps := c.run(f, c.simplifyCarried, values.Narrow); c.steps[steps][0].Pass != "simplifyCarried" || c.steps[steps][1].Pass != "narrow" {
-		t.Errorf("got the steps %v", c.steps[steps])
+	made := c.run(f, c.simplifyCarried, values.Narrow)
+	if steps := c.steps[made]; steps[0].Pass != "simplifyCarried" || steps[1].Pass != "narrow" {
+		t.Errorf("got the steps %v", steps)
 	}
 	defer func() {
 		if got := fmt.Sprint(recover()); !strings.HasPrefix(got, "narrowComplex must run before contract") {

@@ -1,3 +1,12 @@
+// Package gpu maps a nest onto a grid of GPU threads, one for each iteration of its outermost loop
+// or, where that only holds a second loop and neither carries a value, of its outermost two.
+//
+// The loops of the grid are Parallel, and are proved independent as for package threads. The driver
+// also computes which part of each array is read and written, so that only those are copied. Each
+// thread has a private state, and states merge in any order, since a pick keeps its position.
+// Loads that a whole row or column of threads repeats are listed for tiling in shared memory.
+//
+// A body makes no unaligned access, and follows no pointer that it has loaded.
 package gpu
 
 import (
@@ -39,18 +48,20 @@ func Columns(f *ir.Func) *ir.Value {
 // of an array that they store to. One thread could load it after another has stored it.
 func rowsReadOwnStores(columns *ir.Value) bool {
 	polys := analysis.Polys{}
-	return columns.Block.Find(func(load *ir.Value) bool {
+	return columns.Block.Any(func(load *ir.Value) bool {
 		return load.Op == ir.OpLoad && !slices.Contains(polys.Of(load.Args[1]).Factors(), columns.Counter()) &&
-			columns.Body.Find(func(v *ir.Value) bool { return v.Writes() && v.Args[0] == load.Args[0] }) != nil
-	}) != nil
+			columns.Body.Any(func(v *ir.Value) bool { return v.Writes() && v.Args[0] == load.Args[0] })
+	})
+
 }
 
-// Cure shadows the sums of a nest, which costs a GPU nothing beside the time of memory.
-func Cure(f *ir.Func, site *form.Site, options plan.Options) *ir.Func {
+// ShadowSums shadows the sums of a nest, which costs a GPU nothing beside the time of memory.
+func ShadowSums(f *ir.Func, site *form.Site, options plan.Options) *ir.Func {
 	carried := threads.NewState(f, site, options).Carried
 	for _, c := range carried {
 		if c.Regroups() && c.Op == ir.OpMul {
-			diag.KeepOrder(c.Param.Next().Pos, "a float product stays on the CPU, since that of a thread may overflow or underflow")
+			diag.KeepOrder(c.Param.Next().Pos, "a float product stays on the CPU, "+
+				"since that of a thread may overflow or underflow")
 		}
 	}
 	return regroup.ShadowSums(f, regroup.Params(carried), guard.MaxCount*guard.MaxCount, options)
@@ -80,7 +91,8 @@ func Build(f *ir.Func, columns *ir.Value, site *form.Site, options plan.Options)
 	}
 	results := o.Call(nest)
 	grid := &form.Grid{Names: nest.Names, Guards: g.Checks}
-	if grid.Body, grid.Merge = threadBody(nest.Body); !grid.Body.Body.Has(ir.OpLoop) {
+	grid.Body, grid.Merge = threadBody(nest.Body)
+	if !grid.Body.Body.Has(ir.OpLoop) {
 		diag.Refuse(root.Pos, "the loop only counts, which leaves threads nothing to do")
 	}
 	call := results[0].Args[0]
@@ -100,7 +112,8 @@ func Build(f *ir.Func, columns *ir.Value, site *form.Site, options plan.Options)
 // addStream widens the form.ArrayArgs of an array, which are nil at first, to cover a stream.
 func addStream(g *guard.Guard, args []*ir.Value, s *depend.Stream) []*ir.Value {
 	if args == nil {
-		args = []*ir.Value{g.Of(g.Extent(s.Ptr)), g.Int(math.MaxInt64), g.Int(0), g.Int(math.MaxInt64), g.Int(0), g.False()}
+		none, zero := g.Int(math.MaxInt64), g.Int(0)
+		args = []*ir.Value{g.Of(g.Extent(s.Ptr)), none, zero, none, zero, g.False()}
 	}
 	low, high := g.Span(s)
 	widen := func(part []*ir.Value) {
@@ -114,7 +127,8 @@ func addStream(g *guard.Guard, args []*ir.Value, s *depend.Stream) []*ir.Value {
 		widen(args[1:3])
 	}
 	if s.Stored {
-		if args[5] = g.False(); args[4].Is(0) {
+		args[5] = g.False()
+		if args[4].Is(0) {
 			args[5] = g.Fills(s)
 		}
 		widen(args[3:5])

@@ -66,7 +66,8 @@ func (g *Guard) RequireAssumptions() {
 		case stopping || g.Options.Exclusive:
 			// The store's own check may have stayed a Stop, which spares the iterations that skip it.
 			if offset, lagging := g.Bounding(v.Args[1]); (lagging || !v.Args[2].Is(1)) && analysis.Affine(offset) {
-				all.addCheck(offset, g.Polys.Of(g.Extent(v.Args[0])).Sub(analysis.Constant(int64(v.AccessKind().Size()-1))))
+				lastByte := analysis.Constant(int64(v.AccessKind().Size() - 1))
+				all.addCheck(offset, g.Polys.Of(g.Extent(v.Args[0])).Sub(lastByte))
 				g.Inside[v] = true
 			}
 		default:
@@ -108,15 +109,14 @@ func (g *Guard) requireThroughout(p analysis.Poly) {
 	if outermost == nil || g.Ranges.Of(outermost).Lo >= 0 {
 		return
 	}
+	inRange := func() *ir.Value { return g.OpImm(ir.OpAdd, g.Op(ir.OpDiv, least, g.Op(ir.OpNeg, outermost)), 1) }
 	if outermost.Op == ir.OpConst {
-		g.Shorten(g.Root(), g.OpImm(ir.OpAdd, g.Op(ir.OpDiv, least, g.Op(ir.OpNeg, outermost)), 1))
+		g.Shorten(g.Root(), inRange())
 		return
 	}
 	// Dividing is slow, so it is done only when the last iteration is out of range.
 	last := g.Op(ir.OpAdd, least, g.Op(ir.OpMul, g.OpImm(ir.OpSub, g.Count, 1), g.OpImm(ir.OpMin, outermost, 0)))
-	g.Shorten(g.Root(), g.If(g.OpImm(ir.OpLt, last, 0), []*ir.Value{g.Count}, func() []*ir.Value {
-		return []*ir.Value{g.OpImm(ir.OpAdd, g.Op(ir.OpDiv, least, g.Op(ir.OpNeg, outermost)), 1)}
-	})[0])
+	g.Shorten(g.Root(), g.IfValue(g.OpImm(ir.OpLt, last, 0), g.Count, inRange))
 }
 
 // shortestRow returns the least length among the rows whose headers a load
@@ -128,7 +128,8 @@ func (g *Guard) shortestRow(header *ir.Value, stored *depend.Stream) *ir.Value {
 	dims, start := g.dimensions(g.Polys.Of(header.Args[1]), g.Root())
 	below, above := g.reach(dims)
 	first := g.OpImm(ir.OpSub, g.Value(start), int64(header.Before))
-	args := []*ir.Value{g.Of(header.Args[0]), g.Of(g.Extent(header.Args[0])), g.Op(ir.OpAdd, first, below), g.Op(ir.OpAdd, first, above)}
+	rows := header.Args[0]
+	args := []*ir.Value{g.Of(rows), g.Of(g.Extent(rows)), g.Op(ir.OpAdd, first, below), g.Op(ir.OpAdd, first, above)}
 	other, low, high := g.Const(ir.Scalar(ir.Ptr), 0), g.Int(0), g.Int(0)
 	if stored != nil {
 		other = g.Of(stored.Ptr)

@@ -1,3 +1,19 @@
+// Package guard does loop versioning: it builds, as IR, the run-time checks under which a nest may
+// run by a schedule. Where they fail the plain loop runs, so a check may be too strict but never lax.
+//
+// The fast version is safe for these reasons:
+//
+//  1. Passes leave all that they rely on in the IR, as OpAssume, OpStop or the dependence graph.
+//  2. An assumed index is affine in the counters, so it is extreme at a corner of the iteration space.
+//     RequireAssumptions tests those corners, and that whatever lanes touch speculatively exists.
+//  3. Accesses change places only within one run of a window, or a block whose stores have sunk. For each
+//     edge RequireLegal shows that the order is kept, or requires the two ranges of addresses to be
+//     disjoint (Banerjee's test) or the dependence distance to be no shorter than the run.
+//  4. Strides are bounded here and trip counts by the caller, so no extent in those tests overflows.
+//  5. A check that depends on the outermost trip count may shorten the run instead of failing. Count
+//     only falls, a check that holds for a run holds for its prefixes, and the plain loop does the rest.
+//
+// The guard stores nothing, and ends in one Stop that precedes the call, so failing has no effect.
 package guard
 
 import (
@@ -15,9 +31,9 @@ import (
 
 // The guard bounds counts and strides by these, so that no extent overflows.
 const (
-	maxStride     = 1 << 29
-	MaxCount      = 1 << 30
-	MaxWholeCount = 1 << 38
+	maxStride     = 1 << 29 // of a stride that is not a small constant
+	MaxCount      = 1 << 30 // of a loop that has such a stride
+	MaxWholeCount = 1 << 38 // of an outermost loop whose strides are all within analysis.MaxFixedStride
 )
 
 // Guard builds the checks that a driver makes before it runs a nest by a schedule.
@@ -31,7 +47,7 @@ type Guard struct {
 	Ranges  *analysis.Ranges
 
 	Count  *ir.Value   // of the outermost loop
-	Counts []*ir.Value // all that count has been shortened to
+	Counts []*ir.Value // all that Count has been shortened to
 	ok     *ir.Value
 	signs  *ir.Value // negative if any value that must not be is
 	Checks []string  // what is checked, for the user
@@ -61,7 +77,7 @@ func (g *Guard) Finish(least int64) {
 	if g.ok.Is(0) {
 		diag.Refuse(g.Root().Pos, "the loop's accesses always overlap or go out of range")
 	}
-	g.Effect(ir.OpStop, g.Op(ir.OpNot, g.ok))
+	g.StopUnless(g.ok)
 }
 
 // Outputs returns what the function returns, given the results of its outermost loop.

@@ -52,10 +52,11 @@ func byStride(dims []dimension) []dimension {
 		}
 		return 1 << 63
 	}
-	return slices.SortedStableFunc(slices.Values(dims), func(a, b dimension) int { return cmp.Compare(size(a), size(b)) })
+	smaller := func(a, b dimension) int { return cmp.Compare(size(a), size(b)) }
+	return slices.SortedStableFunc(slices.Values(dims), smaller)
 }
 
-func (g *Guard) pace(stride *ir.Value) *ir.Value {
+func (g *Guard) abs(stride *ir.Value) *ir.Value {
 	return g.Op(ir.OpMax, stride, g.Op(ir.OpNeg, stride))
 }
 
@@ -127,14 +128,15 @@ func isExact(s *depend.Stream) bool { return analysis.Affine(s.Base) && !s.Laggi
 func (g *Guard) nested(s *depend.Stream, dims []dimension, differs func(loop *ir.Value) bool) *ir.Value {
 	ok, covered, needed := g.True(), g.Int(s.Hi-s.Lo), false
 	for i, d := range byStride(dims) {
-		pace := g.pace(d.stride)
-		if needed = needed || differs(d.loop); needed {
-			ok = g.Op(ir.OpAnd, ok, g.Op(ir.OpLe, covered, pace))
+		step := g.abs(d.stride)
+		needed = needed || differs(d.loop)
+		if needed {
+			ok = g.Op(ir.OpAnd, ok, g.Op(ir.OpLe, covered, step))
 		}
 		if i < len(dims)-1 && !analysis.Bounded(d.loop.Counter()) {
 			return g.False()
 		}
-		covered = g.Op(ir.OpAdd, covered, g.Op(ir.OpMul, pace, g.OpImm(ir.OpSub, g.Trips(d.loop), 1)))
+		covered = g.Op(ir.OpAdd, covered, g.Op(ir.OpMul, step, g.OpImm(ir.OpSub, g.Trips(d.loop), 1)))
 	}
 	return ok
 }
@@ -158,7 +160,7 @@ func (g *Guard) Fills(s *depend.Stream) *ir.Value {
 	dims, _ := g.dimensions(s.Base, g.Root())
 	full, covered := g.True(), g.Int(s.Hi-s.Lo)
 	for _, d := range byStride(dims) {
-		full = g.Op(ir.OpAnd, full, g.Op(ir.OpEq, covered, g.pace(d.stride)))
+		full = g.Op(ir.OpAnd, full, g.Op(ir.OpEq, covered, g.abs(d.stride)))
 		covered = g.Op(ir.OpMul, covered, g.Trips(d.loop))
 	}
 	return full

@@ -25,7 +25,7 @@ func (g driver) build() *form.Nest {
 	most := g.Input(ir.Scalar(ir.I64))
 	most.Data = []int64{0, math.MaxInt64}
 	limit := g.Op(ir.OpMin, g.Limit(), most)
-	g.Make(ir.Value{Op: ir.OpStop, Imm: ir.ForGood, Args: []*ir.Value{g.OpImm(ir.OpLt, limit, int64(nest.MinLen))}})
+	g.StopForGood(g.OpImm(ir.OpLt, limit, int64(nest.MinLen)))
 
 	tiles := g.findTiles()
 	g.Count = limit
@@ -46,7 +46,7 @@ func (g driver) build() *form.Nest {
 	} else {
 		results, bypass = g.call(nest, limit, least)
 	}
-	nest.Body = ir.MustVerify(regroup.CureLanes(nest.Body, safeSums, g.Options), "outlining")
+	nest.Body = ir.MustVerify(regroup.ProtectLanes(nest.Body, safeSums, g.Options), "outlining")
 	outputs, asked := g.Outputs(results), g.Count
 	if root.Body.Independent {
 		limit, asked = outputs[0], outputs[0] // the source's outermost loop is done whole
@@ -71,60 +71,18 @@ func (g driver) call(nest *form.Nest, left *ir.Value, least int64) (results []*i
 	if bypass = g.outgrowsCache(left); bypass != nil {
 		o.Ahead = func() { o.Effect(ir.OpBypass, o.Pass(bypass, "uncached")) }
 	}
-	if o.Limits[root] = count; count.Op == ir.OpInput {
+	o.Limits[root] = count
+	if count.Op == ir.OpInput {
 		count.Data = []int64{least, min(g.Ranges.Of(g.Count).Hi, ir.MaxTrips)}
 	}
-	if results = o.Call(nest); !nest.Pauses && !analysis.Stops(root) {
+	results = o.Call(nest)
+	if !nest.Pauses && !analysis.Stops(root) {
 		results[0] = g.Count
 	}
 	return results, bypass
 }
 
-// minLen returns the count from which a call pays for itself. The cost of an
-// iteration is a guess at the plain loop's, in operations.
-func (g driver) minLen() int {
-	root := g.Root()
-	// The plain loop would call package math, whose bits differ between machines.
-	if g.Roles[root] != ir.Vectorised || g.Options.Reproducible && g.Site.Approximates || g.Site.LooksAhead {
-		return 1
-	}
-	if root.Body.Has(ir.OpLoop) {
-		return 2
-	}
-	cost, least, polys := 1, 4, analysis.Polys{}
-	for _, u := range root.Body.Values {
-		addresses := u.Kind().IsInt() && (u.Op == ir.OpAdd || u.Op == ir.OpMul || u.Op == ir.OpConvert)
-		if u.Op != ir.OpAssume && !depend.IsFact(u) && !addresses {
-			cost++
-		}
-		if u.IsAccess() {
-			// Interleaved fields need a whole register of each.
-			stride, _, _ := polys.Of(u.Args[1]).Stride(root)
-			if step, ok := stride.Const(); ok && max(step, -step) > int64(u.AccessKind().Size()) {
-				least = max(least, 32/u.AccessKind().Size())
-			}
-		}
-	}
-	if cost > heavyLoop {
-		return least
-	}
-	most := 8
-	// A plain reduction overlaps with the code around it, which a vector's final fold does not.
-	hasSetUp := func(c *analysis.Carried) bool { return c.Class != analysis.Reduction }
-	if len(root.Body.Params) > 1 && cost <= 6 || slices.ContainsFunc(analysis.Classify(root), hasSetUp) {
-		most = 16
-	}
-	return max(min((callCost+carriedCost*(len(root.Body.Params)-1))/cost, most), least)
-}
-
-// What a call costs, and each carried value in it, in operations of the plain loop.
-const (
-	callCost    = 80
-	carriedCost = 40
-	heavyLoop   = 32
-)
-
-// boundWork keeps each call within callBudget, and every count within MaxTrips.
+// boundWork keeps each call within cost.CallBudget, and every count within MaxTrips.
 func (g driver) boundWork(tiles *tiling) {
 	root := g.Root()
 	for _, loop := range root.Body.Loops() {
@@ -163,7 +121,5 @@ func (g driver) chunk(count, each *ir.Value, lanes bool) *ir.Value {
 		return g.Op(ir.OpMin, count, most())
 	}
 	count = g.OpImm(ir.OpMin, count, ir.MaxTrips)
-	return g.If(g.Op(ir.OpLt, g.Int(cost.CallBudget), g.Op(ir.OpMul, count, each)), []*ir.Value{count}, func() []*ir.Value {
-		return []*ir.Value{most()}
-	})[0]
+	return g.IfValue(g.Op(ir.OpLt, g.Int(cost.CallBudget), g.Op(ir.OpMul, count, each)), count, most)
 }

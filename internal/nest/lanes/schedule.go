@@ -1,3 +1,13 @@
+// Package lanes schedules a nest for SIMD, and builds the driver and body of each legal schedule.
+//
+// A schedule vectorises at most one loop on each path into the nest, inner or outer, and may
+// unroll-and-jam the loop around it. The scheduler lists those that the carried values allow; the guard
+// then refuses those that memory never allows. The planner chooses among the rest.
+//
+// The driver strip-mines the outermost loop so that a call stays within cost.CallBudget and no loop
+// passes ir.MaxTrips, since assembly cannot be preempted. Where the rows of a jammed nest share an
+// operand, it tiles for the cache and packs that operand. It leaves to the plain loop a trip count too
+// small to repay a call, and is specialised for the usual case in which one call does everything.
 package lanes
 
 import (
@@ -96,7 +106,9 @@ func (s *scheduler) checkVectorisable(loop *ir.Value) {
 		case c.Class == analysis.Serial && c.Step == nil && flat && c.AddsOrMultipliesFloats():
 			floats = append(floats, c)
 		case c.Class == analysis.Serial || !flat && (c.Class == analysis.Scan || c.Class == analysis.Previous):
-			diag.Refuse(pos, "each iteration needs this value from the one before, and it is not a sum, product, extreme, count or prefix of one; break the dependence, or move the loop out of the kernel")
+			diag.Refuse(pos, "each iteration needs this value from the one before, "+
+				"and it is not a sum, product, extreme, count or prefix of one; "+
+				"break the dependence, or move the loop out of the kernel")
 		case c.Regroups() && s.options.Exact:
 			diag.Refuse(pos, "exact keeps this float arithmetic in order")
 		case c.Regroups() && s.options.Reproducible && (c.Class == analysis.Scan || loop != s.Root()):
@@ -108,7 +120,7 @@ func (s *scheduler) checkVectorisable(loop *ir.Value) {
 		}
 	}
 	for _, c := range floats {
-		regroup.CheckCurable(c)
+		regroup.Check(c)
 	}
 	varies := analysis.Varying(loop)
 	if row := loop.Body.Find(func(v *ir.Value) bool { return v.Kind() == ir.Ptr && varies[v] }); row != nil {
@@ -120,13 +132,17 @@ func (s *scheduler) checkVectorisable(loop *ir.Value) {
 func canJam(outer, inner *ir.Value) bool {
 	// Rows gain by sharing loads, or by overlapping the work at the end of each.
 	polys := analysis.Polys{}
-	gains := len(inner.Body.Params) > 1 || inner.Body.Find(func(v *ir.Value) bool {
-		return v.Op == ir.OpLoad && polys.Of(v.Args[1]).All(func(f *ir.Value) bool { return !f.In(outer) || f.In(inner) })
-	}) != nil
+	sameInRows := func(f *ir.Value) bool { return !f.In(outer) || f.In(inner) }
+	isShared := func(v *ir.Value) bool { return v.Op == ir.OpLoad && polys.Of(v.Args[1]).All(sameInRows) }
+	gains := len(inner.Body.Params) > 1 || inner.Body.Any(isShared)
+
 	// A loop that all lanes leave together must end for all rows together too.
 	varies := analysis.Varying(inner)
-	ragged := inner.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoop && !varies[v] && v.Limit().In(outer) }) != nil
-	return gains && !ragged && !outer.Body.Has(ir.OpBreak) && !inner.Limit().In(outer) && !analysis.Dependents(outer, outer.Body.Params[1:]...)[inner] &&
-		!slices.ContainsFunc(analysis.Classify(inner), func(c *analysis.Carried) bool { return c.Class == analysis.Scan || c.Class == analysis.Previous }) &&
-		(len(outer.Body.Params) == 1 || outer.Block.Depth > 0 || !analysis.Stops(outer))
+	endsByRow := func(v *ir.Value) bool { return v.Op == ir.OpLoop && !varies[v] && v.Limit().In(outer) }
+	ragged := outer.Body.Has(ir.OpBreak) || inner.Limit().In(outer) || inner.Body.Any(endsByRow)
+
+	needsRowBefore := analysis.Dependents(outer, outer.Body.Params[1:]...)[inner]
+	needsLaneBefore := analysis.HasClass(analysis.Classify(inner), analysis.Scan, analysis.Previous)
+	stopsWithState := len(outer.Body.Params) > 1 && outer.Block.Depth == 0 && analysis.Stops(outer)
+	return gains && !ragged && !needsRowBefore && !needsLaneBefore && !stopsWithState
 }

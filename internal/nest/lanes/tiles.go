@@ -42,19 +42,22 @@ func (g driver) findTiles() *tiling {
 		}
 		return &tiling{driver: g, columns: root}
 	}
-	loops := root.Body.Each(ir.OpLoop)
-	if g.Roles[root] != ir.Jammed || analysis.Stops(root) || !analysis.Stateless(root) || !analysis.Stateless(loops[0]) || !loops[0].Body.Has(ir.OpLoop) ||
-		slices.ContainsFunc(root.Body.Values, func(v *ir.Value) bool { return v != loops[0] && !memory.Movable(v) }) ||
-		slices.ContainsFunc(g.Body.Values, (*ir.Value).Writes) {
+	if g.Roles[root] != ir.Jammed || analysis.Stops(root) || slices.ContainsFunc(g.Body.Values, (*ir.Value).Writes) {
 		return nil
 	}
-	t := &tiling{driver: g, rows: root, columns: loops[0]}
+	columns := root.Body.Each(ir.OpLoop)[0]
+	permutable := analysis.Stateless(root) && analysis.Stateless(columns) && memory.PerfectlyNested(root, columns)
+	if !permutable || !columns.Body.Has(ir.OpLoop) {
+		return nil
+	}
+	t := &tiling{driver: g, rows: root, columns: columns}
 	for _, depth := range t.columns.Body.Each(ir.OpLoop) {
 		for _, load := range depth.Body.Each(ir.OpLoad) {
 			offset := g.Polys.Of(load.Args[1])
 			across, _ := offset.Divide(t.columns.Counter())
-			if load.ReadOnly && load.Args[2].Is(1) && load.Args[0].Op == ir.OpInput && analysis.Rectangular(depth) &&
-				analysis.Affine(offset) && len(across) > 0 && !slices.Contains(offset.Factors(), root.Counter()) {
+			copyable := load.ReadOnly && load.Args[2].Is(1) && load.Args[0].Op == ir.OpInput
+			sameInRows := len(across) > 0 && !slices.Contains(offset.Factors(), root.Counter())
+			if copyable && sameInRows && analysis.Rectangular(depth) && analysis.Affine(offset) {
 				t.shared = append(t.shared, load)
 			}
 		}
@@ -75,10 +78,11 @@ func (t *tiling) size() {
 	unit := panelUnit / int64(t.shared[0].Kind().Size())
 	columns := t.Trips(t.columns)
 	perColumn := t.columnBytes(len(t.shared))
-	t.width = t.If(t.Op(ir.OpLt, t.Int(panelCache), t.Op(ir.OpMul, columns, perColumn)), []*ir.Value{columns}, func() []*ir.Value {
+	tooWide := t.Op(ir.OpLt, t.Int(panelCache), t.Op(ir.OpMul, columns, perColumn))
+	t.width = t.IfValue(tooWide, columns, func() *ir.Value {
 		units := t.OpImm(ir.OpMax, t.Op(ir.OpDiv, t.Int(panelCache/unit), perColumn), 1)
-		return []*ir.Value{t.Op(ir.OpMin, columns, t.OpImm(ir.OpMul, units, unit))}
-	})[0]
+		return t.Op(ir.OpMin, columns, t.OpImm(ir.OpMul, units, unit))
+	})
 	t.width = t.OpImm(ir.OpMin, t.width, ir.MaxTrips)
 	t.height = t.chunk(t.Count, t.OpImm(ir.OpMin, t.Op(ir.OpMul, each, t.width), 1<<40), false)
 }
@@ -110,7 +114,8 @@ func (t *tiling) call(nest *form.Nest) []*ir.Value {
 	over := func(loop, step *ir.Value, name string) (from *ir.Value, end func()) {
 		total := t.Trips(loop)
 		from = t.Open(ir.OpLoop, total, t.Int(0)).Counter()
-		o.Starts[loop], o.Limits[loop] = o.Pass(from, name), o.Pass(t.Op(ir.OpMin, step, t.Op(ir.OpSub, total, from)), name+"s")
+		o.Starts[loop] = o.Pass(from, name)
+		o.Limits[loop] = o.Pass(t.Op(ir.OpMin, step, t.Op(ir.OpSub, total, from)), name+"s")
 		return from, func() { t.Close(t.Op(ir.OpAdd, from, step)) }
 	}
 	column, endColumns := over(t.columns, t.width, "column")
@@ -164,16 +169,18 @@ func (t *tiling) pack(o *outline.Outliner, scratch, packs, column, fresh *ir.Val
 			return o.Pass(t.Op(ir.OpSelect, packs, packed, direct), name)
 		}
 		// An odd number of cache lines spreads the rows over all sets.
-		rowBytes := t.OpImm(ir.OpOr, t.OpImm(ir.OpAndNot, t.OpImm(ir.OpAdd, t.OpImm(ir.OpMul, t.width, size), 63), 63), 64)
+		lines := t.OpImm(ir.OpAndNot, t.OpImm(ir.OpAdd, t.OpImm(ir.OpMul, t.width, size), 63), 63)
+		rowBytes := t.OpImm(ir.OpOr, lines, 64)
 		ptr := either(scratch, t.Of(load.Args[0]), "panel")
-		start := either(t.Op(ir.OpMul, pitch, t.columnBytes(i)), t.Op(ir.OpAdd, t.Value(rest), t.OpImm(ir.OpMul, column, size)), "panelStart")
+		packedStart := t.Op(ir.OpMul, pitch, t.columnBytes(i))
+		start := either(packedStart, t.Op(ir.OpAdd, t.Value(rest), t.OpImm(ir.OpMul, column, size)), "panelStart")
 		stride := either(rowBytes, t.Value(down), "panelStride")
 		at := func(k, j *ir.Value) *ir.Value {
 			return o.Op(ir.OpAdd, o.Op(ir.OpAdd, start, o.Op(ir.OpMul, k, stride)), o.OpImm(ir.OpMul, j, size))
 		}
 		o.Loads[load] = func() *ir.Value {
 			j := o.Op(ir.OpSub, o.Of(t.columns.Counter()), o.Starts[t.columns])
-			return o.Make(ir.Value{Op: ir.OpLoad, Type: load.Type, Args: []*ir.Value{ptr, at(o.Of(depth.Counter()), j), o.True()}, Access: ir.Access{ReadOnly: true}})
+			return o.Load(load.Type, ptr, at(o.Of(depth.Counter()), j), o.True(), ir.Access{ReadOnly: true})
 		}
 		depths := o.Pass(t.Op(ir.OpSelect, fresh, t.Trips(depth), t.Int(0)), "packRows")
 		copies = append(copies, func() {
@@ -184,7 +191,7 @@ func (t *tiling) pack(o *outline.Outliner, scratch, packs, column, fresh *ir.Val
 			build := func(p analysis.Poly) *ir.Value { return p.Build(o, o.Bring) }
 			offset := o.Op(ir.OpAdd, o.Op(ir.OpAdd, build(rest), o.Op(ir.OpMul, k.Counter(), build(down))),
 				o.Op(ir.OpMul, o.Op(ir.OpAdd, o.Starts[t.columns], j.Counter()), build(across)))
-			v := o.Make(ir.Value{Op: ir.OpLoad, Type: load.Type, Args: []*ir.Value{o.Bring(load.Args[0]), offset, o.True()}, Access: load.Access})
+			v := o.Load(load.Type, o.Bring(load.Args[0]), offset, o.True(), load.Access)
 			o.Effect(ir.OpStore, ptr, at(k.Counter(), j.Counter()), o.True(), v)
 			o.Close(o.OpImm(ir.OpAdd, j.Counter(), 1))
 			o.Close(o.OpImm(ir.OpAdd, k.Counter(), 1))

@@ -36,10 +36,13 @@ func WidenIndices(f *ir.Func) *ir.Func {
 // HoistBounds hands every affine bounds check to the guard, and checks the
 // whole range of the others in front of their loop where it can.
 func HoistBounds(f *ir.Func) *ir.Func {
-	h := hoister{Offsets: analysis.NewOffsets(f), asserted: map[*ir.Value]bool{}, proved: map[*ir.Value]bool{}}
+	h := hoister{
+		Offsets:  analysis.NewOffsets(f),
+		asserted: map[*ir.Value]bool{}, proved: map[*ir.Value]bool{}, entered: map[*ir.Block][]*ir.Value{},
+	}
 	for v := range f.Body.All() {
-		if v.Op == ir.OpStop && v.Args[0].Op == ir.OpNot {
-			h.asserted[v.Args[0].Args[0]] = true
+		if cond := v.Asserted(); cond != nil {
+			h.asserted[cond] = true
 		}
 	}
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
@@ -52,8 +55,8 @@ func HoistBounds(f *ir.Func) *ir.Func {
 			// If only its checks kept the load in its loop, it must not leave without them.
 			load.ReadOnly = v.ReadOnly && (v.Args[0].In(v.Block.Owner) || !h.Of(v.Args[1]).Outside(v.Block.Owner))
 			return r.Make(load)
-		case v.Op == ir.OpStop && v.Args[0].Op == ir.OpNot:
-			r.Effect(ir.OpStop, r.Op(ir.OpNot, h.unproved(r, v.Args[0].Args[0], v.Block)))
+		case v.Asserted() != nil:
+			r.StopUnless(h.unproved(r, v.Asserted(), v.Block))
 			return opt.Dropped
 		case v.Op != ir.OpInRange || v.Block.Depth == 0:
 			return nil
@@ -72,9 +75,9 @@ func HoistBounds(f *ir.Func) *ir.Func {
 
 type hoister struct {
 	analysis.Offsets
-	asserted map[*ir.Value]bool // conditions whose failure always stops the iteration
-	proved   map[*ir.Value]bool // checks that hold in every iteration that their loop runs
-	entered  map[*ir.Block][]*ir.Value
+	asserted map[*ir.Value]bool        // conditions whose failure always stops the iteration
+	proved   map[*ir.Value]bool        // checks that hold in every iteration that their loop runs
+	entered  map[*ir.Block][]*ir.Value // conditions that are checked in front of a loop
 }
 
 // guardable reports whether the guard can prove an index under a length.
@@ -112,11 +115,11 @@ func (h *hoister) checkAhead(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 	limit, ok := r.Of(loop.Limit()), r.True()
 	var entered []*ir.Value
 	for _, v := range loop.Body.Values {
-		if v.Op == ir.OpLoad || v.Op == ir.OpStop && v.Args[0].Op == ir.OpNot {
-			cond := v.Args[len(v.Args)-1]
-			if v.Op == ir.OpStop {
-				cond = cond.Args[0]
-			}
+		cond := v.Asserted()
+		if v.Op == ir.OpLoad {
+			cond = v.Args[2]
+		}
+		if cond != nil {
 			for _, term := range ir.Terms(ir.OpAnd, cond) {
 				if h.asserted[term] && !term.In(loop) && term.Block.Depth > 0 {
 					ok, entered = r.Op(ir.OpAnd, ok, h.unproved(r, term, loop.Block)), append(entered, term)
@@ -127,18 +130,17 @@ func (h *hoister) checkAhead(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 			continue
 		}
 		index := h.Of(v.Args[0])
-		stride, start, linear := index.Stride(loop)
-		if step, isConst := stride.Const(); linear && isConst && max(step, -step) < 1<<20 && !h.guardable(index, v.Args[1]) {
-			first := start.Build(r, r.Of)
+		step, start, fixed := index.Step(loop)
+		if fixed && max(step, -step) < analysis.MaxFixedStride && !h.guardable(index, v.Args[1]) {
+			first, length := start.Build(r, r.Of), r.Of(v.Args[1])
 			last := r.Op(ir.OpAdd, first, r.OpImm(ir.OpMul, r.OpImm(ir.OpSub, limit, 1), step))
-			ok = r.Op(ir.OpAnd, ok, r.Op(ir.OpAnd, r.Op(ir.OpInRange, first, r.Of(v.Args[1])), r.Op(ir.OpInRange, last, r.Of(v.Args[1]))))
+			bothEnds := r.Op(ir.OpAnd, r.Op(ir.OpInRange, first, length), r.Op(ir.OpInRange, last, length))
+			ok = r.Op(ir.OpAnd, ok, bothEnds)
 			h.proved[v] = true
 		}
 	}
-	if h.entered == nil {
-		h.entered = map[*ir.Block][]*ir.Value{}
-	}
-	if h.entered[loop.Body] = entered; ok.Is(1) {
+	h.entered[loop.Body] = entered
+	if ok.Is(1) {
 		return nil
 	}
 	fails := r.Op(ir.OpAnd, r.Op(ir.OpLt, r.Int(0), limit), r.Op(ir.OpNot, ok))

@@ -1,3 +1,14 @@
+// Package loops puts loops into counted form and takes bounds checks out of them.
+//
+// Induction variable substitution rewrites each carried value with an invariant step as a function
+// of the loop's counter. Exit tests on such values then become trip counts (FindLimits). Indices that
+// are nearly affine, such as quotients, ring indices and 32-bit sums, are made so under conditions.
+// The outermost loop is specialised for its steady state; this is loop peeling, with the plain Go loop
+// running the peeled iterations. Bounds-check elimination comes last: an affine check becomes an
+// OpAssume for the guard to prove, and others are tested at both ends ahead of their loop, or stay.
+//
+// A pass leaves each condition that it relies on in the IR, as an OpAssume or an OpStop. The plain
+// loop repeats an iteration that stops, so no Stop may follow a store in it: CheckStops enforces that.
 package loops
 
 import (
@@ -14,7 +25,7 @@ func FindInductions(f *ir.Func) *ir.Func {
 		if loop.Op != ir.OpLoop {
 			return nil
 		}
-		at := map[*ir.Value]func(counter *ir.Value) *ir.Value{}
+		at := closedForms{}
 		for _, p := range loop.Body.Params[1:] {
 			init, step := r.Of(p.Init()), polys.Of(p.Next()).Sub(analysis.Factor(p))
 			switch {
@@ -31,8 +42,11 @@ func FindInductions(f *ir.Func) *ir.Func {
 	})
 }
 
-// replaceParams copies a loop, with some of its params as functions of its counter.
-func replaceParams(r *opt.Rewriter, loop *ir.Value, at map[*ir.Value]func(counter *ir.Value) *ir.Value) *ir.Value {
+// closedForms gives some params of a loop as functions of its counter.
+type closedForms map[*ir.Value]func(counter *ir.Value) *ir.Value
+
+// replaceParams copies a loop, with some of its params in closed form.
+func replaceParams(r *opt.Rewriter, loop *ir.Value, at closedForms) *ir.Value {
 	copied := r.Reopen(loop)
 	for _, p := range loop.Body.Params {
 		if at[p] != nil {
@@ -53,7 +67,8 @@ func replaceParams(r *opt.Rewriter, loop *ir.Value, at map[*ir.Value]func(counte
 func CancelTerms(f *ir.Func) *ir.Func {
 	polys := analysis.Polys{}
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		if v.Kind() != ir.I64 || v.Op != ir.OpSub && v.Op != ir.OpAdd || v.Block.Depth == 0 || !polys.Of(v).Outside(v.Block.Owner) {
+		isSum := v.Kind() == ir.I64 && v.Op.OneOf(ir.OpAdd, ir.OpSub)
+		if !isSum || v.Block.Depth == 0 || !polys.Of(v).Outside(v.Block.Owner) {
 			return nil
 		}
 		return polys.Of(v).Build(r, r.Of)
@@ -69,46 +84,17 @@ func FollowCounter(f *ir.Func) *ir.Func {
 		if v != root {
 			return nil
 		}
-		at := map[*ir.Value]func(counter *ir.Value) *ir.Value{}
+		at := closedForms{}
 		for _, p := range root.Body.Params[1:] {
-			if stride, start, linear := polys.Of(p.Next()).Stride(root); linear && len(stride) > 0 && p.Kind().IsInt() && len(users[p.ID]) > 0 {
+			stride, start, linear := polys.Of(p.Next()).Stride(root)
+			if linear && len(stride) > 0 && p.Kind().IsInt() && len(users[p.ID]) > 0 {
 				at[p] = func(counter *ir.Value) *ir.Value {
 					steps := r.Op(ir.OpMul, r.OpImm(ir.OpSub, counter, 1), stride.Build(r, r.Of))
 					return r.Convert(p.Kind(), r.Op(ir.OpAdd, start.Build(r, r.Of), steps))
 				}
-				r.Effect(ir.OpStop, r.Op(ir.OpNot, r.Op(ir.OpEq, r.Of(p.Init()), at[p](r.Int(0)))))
+				r.StopUnless(r.Op(ir.OpEq, r.Of(p.Init()), at[p](r.Int(0))))
 			}
 		}
 		return replaceParams(r, root, at)
-	})
-}
-
-// SubtractSides makes a loop's condition compare with zero where both its sides
-// move, as in i < j. Both must start far from where they would wrap.
-func SubtractSides(f *ir.Func) *ir.Func {
-	polys, compares := analysis.Polys{}, map[*ir.Value]bool{}
-	for v := range f.Body.All() {
-		if v.Op == ir.OpBreak {
-			for _, term := range analysis.Conjuncts(v.Args[0], true) {
-				compares[term.Cond] = term.Cond.Op == ir.OpLt && term.Cond.Block == v.Block && term.Cond.Args[0].Kind() == ir.I64
-			}
-		}
-	}
-	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		if !compares[v] {
-			return nil
-		}
-		var starts []analysis.Poly
-		for _, side := range v.Args {
-			stride, start, linear := polys.Of(side).Stride(v.Block.Owner)
-			if step, fixed := stride.Const(); !linear || !fixed || step == 0 || step < -analysis.MaxFixedStride || step > analysis.MaxFixedStride {
-				return nil
-			}
-			starts = append(starts, start)
-		}
-		for _, start := range starts {
-			r.Effect(ir.OpStop, r.Op(ir.OpNot, r.Op(ir.OpInRange, r.OpImm(ir.OpAdd, start.Build(r, r.Of), 1<<60), r.Int(1<<61))))
-		}
-		return r.OpImm(ir.OpLt, r.Op(ir.OpSub, r.OfAll(v.Args)...), 0)
 	})
 }

@@ -29,13 +29,13 @@ func SplitQuotients(f *ir.Func) *ir.Func {
 		if divisor < 2 || v.Block.Depth == 0 || v.Kind().Size() < 8 || !analysis.Affine(polys.Of(v.Args[0])) {
 			return nil
 		}
-		stride, start, _ := polys.Of(v.Args[0]).Stride(v.Block.Owner)
-		step, fixed := stride.Const()
+		step, start, fixed := polys.Of(v.Args[0]).Step(v.Block.Owner)
 		if !fixed || step == 0 || max(step, -step) > analysis.MaxFixedStride {
 			return nil
 		}
 		whole, first, counter := r.Convert(ir.I64, r.Of(v.Args[0])), start.Build(r, r.Of), r.Of(v.Block.Params[0])
-		shift := func(x *ir.Value) *ir.Value { return r.OpImm(ir.OpShr, x, int64(bits.TrailingZeros64(uint64(divisor)))) }
+		log := int64(bits.TrailingZeros64(uint64(divisor)))
+		shift := func(x *ir.Value) *ir.Value { return r.OpImm(ir.OpShr, x, log) }
 		repeats := step == 1 && divisor <= maxPeriod && first.Block.Depth == 0 && analysis.IsIndexed(v, users)
 		if v.Op == ir.OpShr && step%divisor != 0 && !repeats {
 			return nil
@@ -53,7 +53,9 @@ func SplitQuotients(f *ir.Func) *ir.Func {
 		case repeats:
 			r.Effect(ir.OpAssume, r.OpImm(ir.OpAnd, first, divisor-1), r.Int(1))
 			made = r.Op(ir.OpAdd, shift(first), shift(counter))
-			scaled[v] = func(length *ir.Value) *ir.Value { return r.Op(ir.OpInRange, whole, r.OpImm(ir.OpMul, length, divisor)) }
+			scaled[v] = func(length *ir.Value) *ir.Value {
+				return r.Op(ir.OpInRange, whole, r.OpImm(ir.OpMul, length, divisor))
+			}
 		default:
 			made = shift(whole)
 		}

@@ -14,15 +14,16 @@ const leastRing = 64
 func UnwrapRings(f *ir.Func) *ir.Func {
 	polys, users, root := analysis.Polys{}, f.Users(), f.Root()
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		if v.Op != ir.OpRem && v.Op != ir.OpAnd || v.Kind() != ir.I64 || v.Block != root.Body || root.Body.Has(ir.OpLoop) || !analysis.IsIndexed(v, users) {
+		wraps := v.Op.OneOf(ir.OpRem, ir.OpAnd) && v.Kind() == ir.I64
+		if !wraps || v.Block != root.Body || root.Body.Has(ir.OpLoop) || !analysis.IsIndexed(v, users) {
 			return nil
 		}
 		moving, size := v.Args[0], v.Args[1]
 		if v.Op == ir.OpAnd && size.In(root) {
 			moving, size = size, moving
 		}
-		stride, start, linear := polys.Of(moving).Stride(root)
-		if step, fixed := stride.Const(); !linear || !fixed || step != 1 || size.In(root) {
+		step, start, fixed := polys.Of(moving).Step(root)
+		if !fixed || step != 1 || size.In(root) {
 			return nil
 		}
 		if n, fixed := size.Const(); fixed && (n < leastRing || v.Op == ir.OpAnd && n&(n+1) != 0) {

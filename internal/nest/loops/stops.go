@@ -16,7 +16,7 @@ import (
 func CapLoops(f *ir.Func) *ir.Func {
 	root := f.Root()
 	open := func(v *ir.Value) bool { return v.Op == ir.OpLoop && !analysis.Rectangular(v) }
-	if root.Body.Find(open) == nil {
+	if !root.Body.Any(open) {
 		return f
 	}
 	var most *ir.Value
@@ -45,27 +45,18 @@ func CapLoops(f *ir.Func) *ir.Func {
 		r.OpenLike(v, limit, r.OfAll(v.Args[1:]))
 		results := r.Close(r.CopyBlock(v.Body)...)
 		if breaks {
-			r.Effect(ir.OpStop, r.Op(ir.OpAnd, over, r.Op(ir.OpEq, r.Convert(ir.I32, results[0]), r.Convert(ir.I32, most))))
+			capped := r.Op(ir.OpEq, r.Convert(ir.I32, results[0]), r.Convert(ir.I32, most))
+			r.Effect(ir.OpStop, r.Op(ir.OpAnd, over, capped))
 		}
 		return r.SetResults(v, results)
 	})
 }
 
-// LastStop returns the last value in a loop's body that stops, or nil.
-func LastStop(loop *ir.Value) *ir.Value {
-	for _, v := range slices.Backward(loop.Body.Values) {
-		if analysis.Stops(v) {
-			return v
-		}
-	}
-	return nil
-}
-
 // CheckStops refuses a nest in which an iteration could stop after it has changed something.
 func CheckStops(f *ir.Func) *ir.Func {
-	check, values := LastStop(f.Root()), f.Root().Body.Values
+	check, values := analysis.LastStop(f.Root()), f.Root().Body.Values
 	for _, v := range values[:slices.Index(values, check)+1] {
-		if v.Writes() || v.Body != nil && v.Body.Find((*ir.Value).Writes) != nil {
+		if v.Writes() || v.Body != nil && v.Body.Any((*ir.Value).Writes) {
 			for check.Body != nil {
 				check = check.Body.Find(analysis.Stops)
 			}
@@ -86,7 +77,7 @@ func AssumeFixedStops(f *ir.Func) *ir.Func {
 	})
 }
 
-// RepeatHeaders is needed before gatherStops: a Break yields its loop's params
+// RepeatHeaders lets the outliner carry Stops in a param. A Break yields its loop's params
 // as they were at the top, which would lose a check in the last evaluation of
 // the condition. So that evaluation is repeated after the loop.
 func RepeatHeaders(f *ir.Func) *ir.Func {

@@ -1,3 +1,15 @@
+// Package memory optimises the loads and stores of a nest, and reorders loops for their sake.
+//
+// Loads of arrays that the nest never stores to are marked ReadOnly, which opens them to value
+// numbering and loop-invariant code motion. SinkStores does store-to-load forwarding, redundant load
+// elimination and the merging of stores within a block. Promote is scalar promotion of the cells that
+// a loop keeps updating; Interchange and FuseLoops bring such updates into one inner loop.
+// CarryLookups and WidenLoads save gathers and narrow loads.
+//
+// Two accesses are the same cell if their pointers, kinds and offset polynomials are equal. The passes
+// treat other streams as if they never met. That is sound only because package depend has recorded
+// the source's order first, and each pass adds what more it requires (Sunk, Independent, Unchanged)
+// for the guard to prove. A store is never added to a cell that the source would have left alone.
 package memory
 
 import (
@@ -43,7 +55,7 @@ func SinkStores(f *ir.Func) *ir.Func {
 			m.flush(func(*ir.Value) bool { return true })
 		case v.Op == ir.OpLoop:
 			m.flush(func(ptr *ir.Value) bool {
-				return v.Body.Find(func(u *ir.Value) bool { return u.IsAccess() && u.Args[0] == ptr }) != nil
+				return v.Body.Any(func(u *ir.Value) bool { return u.IsAccess() && u.Args[0] == ptr })
 			})
 			outer := m
 			m = &blockMemory{Rewriter: r, loaded: map[analysis.Cell]*ir.Value{}}

@@ -28,7 +28,7 @@ func CarryLookups(f *ir.Func) *ir.Func {
 		at := func(l lookup, index *ir.Value) *ir.Value {
 			with := map[*ir.Value]*ir.Value{l.param: index}
 			for _, check := range l.checks {
-				r.Effect(ir.OpStop, r.Op(ir.OpNot, r.Substitute(check, loop, with)))
+				r.StopUnless(r.Substitute(check, loop, with))
 			}
 			return r.Substitute(l.value, loop, with)
 		}
@@ -48,7 +48,8 @@ func CarryLookups(f *ir.Func) *ir.Func {
 		params := r.OpenLike(loop, r.Of(loop.Limit()), inits).Body.Params[own:]
 		outer := r.Hook
 		r.Hook = func(v *ir.Value) *ir.Value {
-			if v.Op == ir.OpFlow && through[v] && slices.ContainsFunc(lookups, func(l lookup) bool { return l.covers(v) }) {
+			covers := func(l lookup) bool { return l.covers(v) }
+			if v.Op == ir.OpFlow && through[v] && slices.ContainsFunc(lookups, covers) {
 				return opt.Dropped // the loads of the candidates stand for it
 			}
 			for i, l := range lookups {
@@ -110,7 +111,8 @@ func findLookups(loop *ir.Value) (lookups []lookup) {
 		if next := p.Next(); next.Op != ir.OpSelect || !p.Kind().IsInt() || !slices.Contains(next.Args[1:], p) {
 			continue
 		}
-		checks, largest := map[*ir.Value][]*ir.Value{p: nil}, map[*ir.Value]bool{} // of each value that depends on nothing else
+		checks := map[*ir.Value][]*ir.Value{p: nil} // of each value that depends on nothing else
+		largest := map[*ir.Value]bool{}
 		for _, v := range loop.Body.Values {
 			if v.Op == ir.OpFlow {
 				continue

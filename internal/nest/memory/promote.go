@@ -35,14 +35,16 @@ func Promote(f *ir.Func, site *form.Site) *ir.Func {
 		for _, accesses := range cells {
 			first := accesses[slices.IndexFunc(accesses, (*ir.Value).IsAccess)]
 			offset := polys.Of(first.Args[1]).Build(r, r.Of)
-			extent := r.Of(f.Inputs[site.Inputs[first.Args[0].Imm].Extent])
-			r.Effect(ir.OpAssume, offset, r.OpImm(ir.OpMax, r.OpImm(ir.OpSub, extent, int64(first.AccessKind().Size()-1)), 0))
-			load := ir.Value{Op: ir.OpLoad, Type: ir.Scalar(first.AccessKind()), Args: []*ir.Value{r.Of(first.Args[0]), offset, r.True()}, Access: first.Access, Pos: first.Pos}
+			kind, extent := first.AccessKind(), r.Of(f.Inputs[site.Inputs[first.Args[0].Imm].Extent])
+			r.Effect(ir.OpAssume, offset, r.OpImm(ir.OpMax, r.OpImm(ir.OpSub, extent, int64(kind.Size()-1)), 0))
+			args := []*ir.Value{r.Of(first.Args[0]), offset, r.True()}
+			load := ir.Value{Op: ir.OpLoad, Type: ir.Scalar(kind), Args: args, Access: first.Access, Pos: first.Pos}
 			load.Sure = false // the loop may not run
 			loads = append(loads, r.Make(load))
 		}
 		own := len(v.Body.Params)
-		values := slices.Clone(r.OpenLike(v, r.Of(v.Limit()), append(r.OfAll(v.Args[1:]), loads...)).Body.Params[own:])
+		loop := r.OpenLike(v, r.Of(v.Limit()), append(r.OfAll(v.Args[1:]), loads...))
+		values := slices.Clone(loop.Body.Params[own:])
 		for i, accesses := range cells {
 			for _, access := range accesses {
 				held[access] = &values[i]
@@ -55,12 +57,13 @@ func Promote(f *ir.Func, site *form.Site) *ir.Func {
 			bits, final := ir.Signed(load.Kind().Size()), results[own+i]
 			written := r.Op(ir.OpNot, r.Op(ir.OpEq, r.Bitcast(bits, final), r.Bitcast(bits, load)))
 			if slices.ContainsFunc(cells[i], func(u *ir.Value) bool { return u.Writes() && u.Args[2].Is(1) }) {
-				// The guard asks for at least one iteration of a rectangular inner loop.
-				if written = r.Op(ir.OpLt, r.Int(0), results[0]); analysis.Rectangular(v) && v != f.Root() {
+				written = r.Op(ir.OpLt, r.Int(0), results[0])
+				if analysis.Rectangular(v) && v != f.Root() { // the guard asks for at least one iteration of it
 					written = r.True()
 				}
 			}
-			r.Make(ir.Value{Op: ir.OpStore, Args: []*ir.Value{load.Args[0], load.Args[1], written, final}, Access: load.Access, Pos: load.Pos})
+			args := []*ir.Value{load.Args[0], load.Args[1], written, final}
+			r.Make(ir.Value{Op: ir.OpStore, Args: args, Access: load.Access, Pos: load.Pos})
 		}
 		return r.SetResults(v, results[:own])
 	})
@@ -72,12 +75,13 @@ func fixedCells(loop *ir.Value, polys analysis.Polys) [][]*ir.Value {
 	var order []analysis.Cell
 	accesses, unfit := map[analysis.Cell][]*ir.Value{}, map[*ir.Value]bool{}
 	for v := range loop.Body.All() {
-		if !v.IsAccess() && v.Op != ir.OpFlow || v.ReadOnly {
+		if !v.HasCell() || v.ReadOnly {
 			continue
 		}
 		c, offset := analysis.CellOf(v, polys), polys.Of(v.Args[1])
 		differs := func(d analysis.Cell) bool { return d.Ptr == c.Ptr && (d.Base != c.Base || d.Clashes(c)) }
-		if v.Block != loop.Body || !offset.Outside(loop) || !offset.All(analysis.Bounded) || slices.ContainsFunc(order, differs) {
+		invariant := offset.Outside(loop) && offset.All(analysis.Bounded)
+		if v.Block != loop.Body || !invariant || slices.ContainsFunc(order, differs) {
 			unfit[c.Ptr] = true
 		}
 		if accesses[c] == nil {

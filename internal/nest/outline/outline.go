@@ -1,3 +1,14 @@
+// Package outline moves a guarded nest into a function of its own, the body, and calls that from
+// the driver.
+//
+// The nest's live-in values become the body's inputs, except for constants, index arithmetic and
+// loads known to be safe, which are rematerialised inside. Its results are the outermost loop's count
+// and carried values. On the way each loop gets its role in the schedule, and may be cut down to part
+// of its range, which is how callers strip-mine and tile.
+//
+// The body has no dependence graph and, unless KeepsChecks is set, no OpAssume: it is right only
+// behind its guard. What the guard has learnt is put on the accesses, so a load that may overlap a
+// store is no longer ReadOnly. If the outermost loop is vectorised, the body has at most one Stop.
 package outline
 
 import (
@@ -9,7 +20,6 @@ import (
 	"github.com/kerngen/kerngen/internal/form"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/nest/guard"
-	"github.com/kerngen/kerngen/internal/nest/loops"
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
@@ -21,17 +31,20 @@ type Outliner struct {
 	names         []string
 	assumed       map[[2]*ir.Value]bool
 
-	Limits map[*ir.Value]*ir.Value // loops that run over part of their range
-	Starts map[*ir.Value]*ir.Value
-	Loads  map[*ir.Value]func() *ir.Value // Loads that are replaced
+	Limits map[*ir.Value]*ir.Value        // loops that run over part of their range
+	Starts map[*ir.Value]*ir.Value        // where those parts start, if not at zero
+	Loads  map[*ir.Value]func() *ir.Value // loads that are replaced
 	Ahead  func()                         // runs in front of the nest
 
 	KeepsChecks bool // the body keeps each Assume, so that a benchmark can turn the checks back on
 }
 
+// New starts the body of the nest that g guards.
 func New(g *guard.Guard) *Outliner {
-	o := &Outliner{Rewriter: opt.RewriteInto(opt.NewBuilder()), g: g, assumed: map[[2]*ir.Value]bool{}, Ahead: func() {},
-		Limits: map[*ir.Value]*ir.Value{}, Starts: map[*ir.Value]*ir.Value{}, Loads: map[*ir.Value]func() *ir.Value{}}
+	o := &Outliner{
+		Rewriter: opt.RewriteInto(opt.NewBuilder()), g: g, assumed: map[[2]*ir.Value]bool{}, Ahead: func() {},
+		Limits: map[*ir.Value]*ir.Value{}, Starts: map[*ir.Value]*ir.Value{}, Loads: map[*ir.Value]func() *ir.Value{},
+	}
 	for v := range g.Body.All() {
 		if v.Op == ir.OpAssume {
 			o.assumed[[2]*ir.Value(v.Args)] = true
@@ -150,7 +163,8 @@ func (o *Outliner) Call(nest *form.Nest) []*ir.Value {
 	for _, p := range root.Body.Params {
 		returned = append(returned, o.Copy(&ir.Value{Op: ir.OpResult, Args: []*ir.Value{root}, Imm: p.Imm}))
 	}
-	if nest.Body = o.Return(returned...); o.g.Roles[root] == ir.Vectorised {
+	nest.Body = o.Return(returned...)
+	if o.g.Roles[root] == ir.Vectorised {
 		nest.Body = gatherStops(nest.Body)
 	}
 
@@ -194,30 +208,4 @@ func (o *Outliner) dropUnused(nest *form.Nest) (args []*ir.Value) {
 		nest.Body.Inputs, args = append(nest.Body.Inputs, in), append(args, o.args[i])
 	}
 	return args
-}
-
-// gatherStops leaves one Stop, in the outermost loop, for when that is
-// vectorised and its lanes stop at different times.
-func gatherStops(f *ir.Func) *ir.Func {
-	root := f.Root()
-	last := loops.LastStop(root)
-	var stopped *ir.Value
-	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) (made *ir.Value) {
-		switch {
-		case v == root:
-			stopped = r.False()
-		case v.Op == ir.OpStop:
-			stopped, made = r.Op(ir.OpOr, stopped, r.Of(v.Args[0])), opt.Dropped
-		case analysis.Stops(v):
-			before := stopped
-			stopped = r.Carry(r.Reopen(v), r.False())
-			nexts := r.CopyBlock(v.Body)
-			results := r.Close(append(nexts, stopped)...)
-			stopped, made = r.Op(ir.OpOr, before, results[len(nexts)]), r.SetResults(v, results)
-		}
-		if v == last {
-			r.Effect(ir.OpStop, stopped)
-		}
-		return made
-	})
 }

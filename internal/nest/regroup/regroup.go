@@ -1,7 +1,18 @@
+// Package regroup makes the reassociation of float sums and products safe.
+//
+// Regrouping may only change how a result is rounded. But a partial result can overflow, or
+// underflow, where the source's running one does not. Each loop gets the cheapest protection:
+//
+//   - A loop that does not store is done again in order, if its result is in doubt.
+//   - In one that stores, a product stays in order. A sum gets a shadow: a second accumulator, scaled
+//     down by a power of two so that it cannot overflow, which serves if the first is not finite.
+//     It needs none if its terms are not negative, since no part then exceeds the exact whole.
+//   - A running sum (a scan) leaves to the plain loop any iteration in which it is not finite.
+//
+// A value that none of these protects stays in order, by diag.KeepOrder.
 package regroup
 
 import (
-	"math"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
@@ -13,16 +24,8 @@ import (
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
-// Regrouping a float sum or product may only round it. But a partial result can overflow,
-// or underflow, where the source's running one does not. Each loop gets the cheapest cure:
-//
-//   - A loop that does not store is done again in order, if its result is in doubt.
-//   - In one that stores, a product stays in order and a sum has a shadow that is scaled down,
-//     unless its terms are not negative, so that no part exceeds the exact whole.
-//   - A running sum leaves to the plain loop any iteration in which it is not finite.
-
-// CheckCurable keeps in order a value that has no cure.
-func CheckCurable(c *analysis.Carried) {
+// Check keeps in order a value that cannot be protected.
+func Check(c *analysis.Carried) {
 	loop, pos := c.Param.Block.Owner, c.Param.Next().Pos
 	switch {
 	case c.Op == ir.OpMul && (c.Class != analysis.Reduction || !repeatable(loop)):
@@ -37,8 +40,8 @@ func CheckCurable(c *analysis.Carried) {
 // repeatable reports whether a loop can be done again in order. A running sum would
 // then be rounded otherwise, and an index that follows from it would not be the one that was checked.
 func repeatable(loop *ir.Value) bool {
-	return loop.Body.Find((*ir.Value).Writes) == nil &&
-		!slices.ContainsFunc(analysis.Classify(loop), func(c *analysis.Carried) bool { return c.Class == analysis.Scan && c.Regroups() })
+	isRunningSum := func(c *analysis.Carried) bool { return c.Class == analysis.Scan && c.Regroups() }
+	return !loop.Body.Any((*ir.Value).Writes) && !slices.ContainsFunc(analysis.Classify(loop), isRunningSum)
 }
 
 // CheckRunningSums stops a flat loop at an iteration whose running sum is not finite.
@@ -57,7 +60,7 @@ func CheckRunningSums(f *ir.Func) *ir.Func {
 			return nil
 		}
 		sum := r.Copy(v)
-		r.Effect(ir.OpStop, r.Op(ir.OpNot, r.IsFinite(sum)))
+		r.StopUnless(r.IsFinite(sum))
 		return sum
 	})
 }
@@ -72,7 +75,8 @@ func Params(carried []*analysis.Carried) (params []*ir.Value) {
 	return params
 }
 
-// Rises reports whether a reduction of the outermost loop, which cannot be repeated, is a sum of terms that are not negative.
+// Rises reports whether a reduction of the outermost loop, which cannot be repeated,
+// is a sum of terms that are not negative.
 func Rises(p *ir.Value, site *form.Site) bool {
 	if repeatable(p.Block.Owner) {
 		return false
@@ -96,10 +100,11 @@ func RequireRisingSums(g *guard.Guard, carried []*analysis.Carried) (safe []int6
 	return safe
 }
 
-// CureLanes gives each vectorised loop of a body its cure. Some params of the outermost need none.
-func CureLanes(f *ir.Func, safe []int64, options plan.Options) *ir.Func {
+// ProtectLanes protects the sums and products of a body's vectorised loops, but for the safe params of the outermost.
+func ProtectLanes(f *ir.Func, safe []int64, options plan.Options) *ir.Func {
 	isSafe := func(p *ir.Value) bool {
-		return p.Block.Depth == 1 && slices.Contains(safe, p.Imm) || analysis.Signs{}.NonNegative(p.Init()) && analysis.Rises(p)
+		guarded := p.Block.Depth == 1 && slices.Contains(safe, p.Imm)
+		return guarded || analysis.Signs{}.NonNegative(p.Init()) && analysis.Rises(p)
 	}
 	var shadowed []*ir.Value
 	for _, loop := range f.Body.Loops() {
@@ -113,79 +118,4 @@ func CureLanes(f *ir.Func, safe []int64, options plan.Options) *ir.Func {
 		}
 	}
 	return ShadowSums(f, shadowed, ir.MaxTrips, options)
-}
-
-// ShadowSums carries beside each of some sums a copy that is scaled down, so that it cannot
-// overflow in a number of iterations. The copy serves where the sum has not come out finite.
-func ShadowSums(f *ir.Func, sums []*ir.Value, iterations float64, options plan.Options) *ir.Func {
-	if len(sums) == 0 {
-		return f
-	}
-	s := shadower{options: options, scales: map[*ir.Value]float64{}, shadows: map[*ir.Value]*ir.Value{}}
-	for _, p := range sums {
-		links := analysis.Links(p)
-		_, exponent := math.Frexp(iterations * float64(len(links)))
-		for link := range links {
-			s.scales[link] = math.Ldexp(1, -exponent)
-		}
-	}
-	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		switch {
-		case v.Op == ir.OpLoop:
-			return s.loop(r, v)
-		case v.Op == ir.OpResult && s.scales[v] != 0:
-			s.shadows[v] = s.shadows[v.Args[0].Body.Params[v.Imm]]
-		case s.scales[v] != 0:
-			s.shadows[v] = s.link(r, v)
-		}
-		return nil
-	})
-}
-
-type shadower struct {
-	options plan.Options
-	scales  map[*ir.Value]float64   // for each link of a sum
-	shadows map[*ir.Value]*ir.Value // of each link; for a param whose loop has ended, of its result
-}
-
-func (s shadower) loop(r *opt.Rewriter, v *ir.Value) *ir.Value {
-	params := slices.DeleteFunc(slices.Clone(v.Body.Params), func(p *ir.Value) bool { return s.scales[p] == 0 })
-	loop := r.Reopen(v)
-	for _, p := range params {
-		init := s.shadows[p.Init()]
-		if init == nil {
-			init = r.Op(ir.OpMul, r.Of(p.Init()), r.Float(p.Type, s.scales[p]))
-		}
-		s.shadows[p] = r.Carry(loop, init)
-	}
-	nexts := r.CopyBlock(v.Body)
-	for _, p := range params {
-		nexts = append(nexts, s.shadows[p.Next()])
-	}
-	results := r.Close(nexts...)
-	for i, p := range params {
-		if s.shadows[p] = results[len(v.Body.Params)+i]; s.scales[p.Init()] == 0 {
-			unscaled := r.Op(ir.OpMul, s.shadows[p], r.Float(p.Type, 1/s.scales[p]))
-			results[p.Imm] = r.Op(ir.OpSelect, r.IsFinite(results[p.Imm]), results[p.Imm], unscaled)
-		}
-	}
-	return r.SetResults(v, results)
-}
-
-// link returns the shadow of one step of a sum.
-func (s shadower) link(r *opt.Rewriter, v *ir.Value) *ir.Value {
-	scale, args := r.Float(v.Type, s.scales[v]), r.OfAll(v.Args)
-	switch v.Op {
-	case ir.OpSelect:
-		return r.Op(v.Op, args[0], s.shadows[v.Args[1]], s.shadows[v.Args[2]])
-	case ir.OpMulAdd:
-		return r.Op(v.Op, r.Op(ir.OpMul, args[0], scale), args[1], s.shadows[v.Args[2]])
-	case ir.OpSub:
-		scale = r.Op(ir.OpNeg, scale)
-	}
-	sum := slices.IndexFunc(v.Args, func(arg *ir.Value) bool { return s.scales[arg] != 0 })
-	if s.options.Reproducible {
-		return r.Op(ir.OpAdd, r.Op(ir.OpMul, args[1-sum], scale), s.shadows[v.Args[sum]])
-	}
-	return r.Op(ir.OpMulAdd, args[1-sum], scale, s.shadows[v.Args[sum]])
 }

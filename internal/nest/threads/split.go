@@ -1,3 +1,12 @@
+// Package threads parallelises the outermost loop of a nest over ranges of its iterations.
+//
+// The guard proves that the loop carries no dependence through memory. What it carries in variables
+// is privatised: a range starts a reduction from its identity, recomputes a first-order recurrence
+// from the iteration before, and takes its inductions in closed form. Merging the ranges' states in
+// order gives the state of the plain loop, but for the rounding of floats. Scans are refused.
+//
+// A loop that can end early gets a lookahead, a slice of it with no stores that finds the exit first,
+// so no range stores speculatively.
 package threads
 
 import (
@@ -20,7 +29,7 @@ func Split(f *ir.Func, site *form.Site, options plan.Options) *form.Split {
 	erased := depend.Erase(f)
 	state := NewState(erased, site, options)
 	split := &form.Split{Start: state.start(), Merge: state.merge(), State: state.inputs, Regroups: state.regroups()}
-	split.Sums = state.cureBlocks()
+	split.Sums = state.sumsAtRisk()
 
 	root := f.Root()
 	g := guard.New(f, site, options, depend.Schedule{root: ir.Parallel})
@@ -31,7 +40,7 @@ func Split(f *ir.Func, site *form.Site, options plan.Options) *form.Split {
 	}
 	each = g.OpImm(ir.OpMin, each, math.MaxUint32)
 	total := g.Op(ir.OpMul, g.OpImm(ir.OpMin, g.Count, math.MaxInt32), each)
-	g.Make(ir.Value{Op: ir.OpStop, Imm: ir.ForGood, Args: []*ir.Value{g.Op(ir.OpLt, total, g.Input(ir.Scalar(ir.I64)))}})
+	g.StopForGood(g.Op(ir.OpLt, total, g.Input(ir.Scalar(ir.I64))))
 	g.Shorten(root, g.Int(guard.MaxWholeCount))
 	regroup.RequireRisingSums(g, analysis.ClassifyNest(root, f.Users()))
 	RequireIndependent(g, state.Rereads() || split.Sums != nil)

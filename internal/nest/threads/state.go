@@ -13,8 +13,8 @@ import (
 	"github.com/kerngen/kerngen/internal/plan"
 )
 
-// state is what a loop that is split carries from one range to the next.
-type state struct {
+// State is what a loop that is split carries from one range to the next.
+type State struct {
 	site *form.Site
 	*ir.Func
 	root    *ir.Value
@@ -23,9 +23,10 @@ type state struct {
 	polys   analysis.Polys
 }
 
-// NewState refuses a loop whose carried values cannot be computed in parts.
-func NewState(f *ir.Func, site *form.Site, options plan.Options) *state {
-	s := &state{site: site, Func: f, root: f.Root(), Carried: analysis.ClassifyNest(f.Root(), f.Users()), polys: analysis.Polys{}}
+// NewState classifies what the outermost loop carries, and refuses it if that cannot be computed in parts.
+func NewState(f *ir.Func, site *form.Site, options plan.Options) *State {
+	s := &State{site: site, Func: f, root: f.Root(), polys: analysis.Polys{}}
+	s.Carried = analysis.ClassifyNest(s.root, f.Users())
 	for _, p := range site.Func.Root().Body.Params[1:] {
 		s.inputs = append(s.inputs, int(p.Init().Imm))
 	}
@@ -33,7 +34,8 @@ func NewState(f *ir.Func, site *form.Site, options plan.Options) *state {
 		pos := each.Param.Next().Pos
 		switch {
 		case each.Class == analysis.Serial:
-			diag.Refuse(pos, "each iteration needs this value from the one before, and it is not a sum, product, extreme or count")
+			diag.Refuse(pos, "each iteration needs this value from the one before, "+
+				"and it is not a sum, product, extreme or count")
 		case each.Class == analysis.Scan:
 			diag.Refuse(pos, "each iteration uses this running value, which depends on all the iterations before it")
 		case each.Regroups() && options.Exact:
@@ -41,41 +43,42 @@ func NewState(f *ir.Func, site *form.Site, options plan.Options) *state {
 		case each.Regroups() && options.Reproducible:
 			diag.Refuse(pos, "reproducible keeps this float arithmetic in order")
 		case each.Class == analysis.Pick && each.Last && !isLoneKey(each) && s.witness(each) < 0:
-			diag.Refuse(pos, "the last iteration to set this wins, and nothing says which did; keep its index in a variable too")
+			diag.Refuse(pos, "the last iteration to set this wins, and nothing says which did; "+
+				"keep its index in a variable too")
 		}
 	}
 	return s
 }
 
-func (s *state) regroups() bool { return slices.ContainsFunc(s.Carried, (*analysis.Carried).Regroups) }
+func (s *State) regroups() bool { return slices.ContainsFunc(s.Carried, (*analysis.Carried).Regroups) }
 
 // Rereads reports whether the state needs elements again after they have been passed.
-func (s *state) Rereads() bool {
+func (s *State) Rereads() bool {
 	return slices.ContainsFunc(s.Carried, func(c *analysis.Carried) bool {
 		return s.isRead(c) || slices.ContainsFunc(c.Group, isLookup)
 	})
 }
 
 // isRead reports whether an iteration uses a value that the one before left.
-func (s *state) isRead(c *analysis.Carried) bool {
+func (s *State) isRead(c *analysis.Carried) bool {
 	return c.Class == analysis.Previous && len(analysis.Dependents(s.root, c.Param)) > 1
 }
 
-// isLookup reports whether carryLookups added a param, which no variable holds.
+// isLookup reports whether memory.CarryLookups added a param, which no variable holds.
 func isLookup(p *ir.Value) bool { return p.Init().Op != ir.OpInput }
 
 func isLoneKey(c *analysis.Carried) bool { return len(c.Group) == 1 && c.Key == 0 }
 
 // witness returns a member of a pick that can show whether a range picked at
 // all, or -1. It follows the index or is fixed, so some value is never picked.
-func (s *state) witness(c *analysis.Carried) int {
+func (s *State) witness(c *analysis.Carried) int {
 	if slices.ContainsFunc(c.Group, isLookup) {
 		return -1
 	}
 	for i, v := range c.Values {
-		stride, _, linear := s.polys.Of(v).Stride(s.root)
-		step, fixed := stride.Const()
-		if i != c.Key && v.Kind().IsInt() && linear && fixed && (step == 0 || v.Kind().Size() >= 4 && max(step, -step) <= 8) {
+		step, _, fixed := s.polys.Of(v).Step(s.root)
+		leavesGap := step == 0 || v.Kind().Size() >= 4 && max(step, -step) <= 8
+		if i != c.Key && v.Kind().IsInt() && fixed && leavesGap {
 			return i
 		}
 	}
@@ -83,9 +86,8 @@ func (s *state) witness(c *analysis.Carried) int {
 }
 
 // unpicked returns a value that a witness cannot take from iteration from on.
-func (s *state) unpicked(r *opt.Rewriter, v, from *ir.Value) *ir.Value {
-	stride, start, _ := s.polys.Of(v).Stride(s.root)
-	step, _ := stride.Const()
+func (s *State) unpicked(r *opt.Rewriter, v, from *ir.Value) *ir.Value {
+	step, start, _ := s.polys.Of(v).Step(s.root)
 	first := r.Op(ir.OpAdd, start.Build(r, r.Of), r.OpImm(ir.OpMul, from, step))
 	if step == 0 {
 		step = 1
@@ -94,7 +96,7 @@ func (s *state) unpicked(r *opt.Rewriter, v, from *ir.Value) *ir.Value {
 }
 
 // start returns Split.Start.
-func (s *state) start() *ir.Func {
+func (s *State) start() *ir.Func {
 	r := opt.NewRewriter(s.Func)
 	r.CopyPrelude(s.Func)
 	from, params := r.Input(ir.Scalar(ir.I64)), r.OfAll(s.root.Args[1:])
@@ -118,8 +120,8 @@ func (s *state) start() *ir.Func {
 }
 
 // previous computes a Previous value as it stands at the top of an iteration, by repeating part of the one before.
-func (s *state) previous(r *opt.Rewriter, p, at *ir.Value) *ir.Value {
-	return r.If(r.Op(ir.OpLt, r.Int(0), at), []*ir.Value{r.Of(p.Init())}, func() []*ir.Value {
+func (s *State) previous(r *opt.Rewriter, p, at *ir.Value) *ir.Value {
+	return r.IfValue(r.Op(ir.OpLt, r.Int(0), at), r.Of(p.Init()), func() *ir.Value {
 		before := r.OpImm(ir.OpSub, at, 1)
 		with, seen := map[*ir.Value]*ir.Value{s.root.Counter(): before}, map[*ir.Value]bool{s.root.Counter(): true}
 		var visit func(v *ir.Value)
@@ -129,7 +131,8 @@ func (s *state) previous(r *opt.Rewriter, p, at *ir.Value) *ir.Value {
 			case v.Op == ir.OpParam:
 				with[v] = s.previous(r, v, before)
 			case !v.Pure() || v.Op == ir.OpResult:
-				diag.Refuse(p.Next().Pos, "each iteration needs this value from the one before, and it cannot be computed again from elements that the loop leaves alone")
+				diag.Refuse(p.Next().Pos, "each iteration needs this value from the one before, "+
+					"and it cannot be computed again from elements that the loop leaves alone")
 			default:
 				for _, arg := range v.Args {
 					visit(arg)
@@ -138,12 +141,12 @@ func (s *state) previous(r *opt.Rewriter, p, at *ir.Value) *ir.Value {
 			seen[v] = true
 		}
 		visit(p.Next())
-		return []*ir.Value{r.Substitute(p.Next(), s.root, with)}
-	})[0]
+		return r.Substitute(p.Next(), s.root, with)
+	})
 }
 
 // merge returns Split.Merge.
-func (s *state) merge() *ir.Func {
+func (s *State) merge() *ir.Func {
 	r := opt.NewRewriter(s.Func)
 	ended := opt.RewriteInto(r.Builder)
 	for _, in := range s.Inputs {
@@ -181,53 +184,18 @@ func (s *state) merge() *ir.Func {
 	return r.Return(leaves...)
 }
 
-// lookahead returns Split.Lookahead.
-func (s *state) lookahead() *form.Site {
-	f := s.site.Func
-	r := opt.NewRewriter(f)
-	r.Hook = func(v *ir.Value) *ir.Value {
-		if v.Op == ir.OpStore {
-			return opt.Dropped
-		}
-		return nil
-	}
-	results := r.CopyBlock(f.Body)
-	for i, out := range s.Body.Last().Args[1:] {
-		if out.Op == ir.OpResult && out.Imm > 0 && !slices.ContainsFunc(s.Carried, func(c *analysis.Carried) bool { return c.Param.Imm == out.Imm && s.isRead(c) }) {
-			results[1+i] = r.Of(f.Inputs[s.inputs[i]])
-		}
-	}
-	ahead := *s.site
-	ahead.Func, ahead.Plain, ahead.Rolled, ahead.LooksAhead = r.Return(results...), nil, nil, true
-
-	kept := map[*ir.Value]bool{}
-	for v := range ahead.Func.Body.All() {
-		kept[v] = true
-	}
-	for store := range f.Body.All() {
-		if store.Op != ir.OpStore {
-			continue
-		}
-		if load := f.Body.Find(func(v *ir.Value) bool {
-			return v.Op == ir.OpLoad && kept[r.Of(v)] && v.Args[0] == store.Args[0] && (v.ID > store.ID || analysis.CommonBlock(v.Block, store.Block).Depth > 1)
-		}); load != nil {
-			diag.Refuse(load.Pos, "whether the loop goes on depends on an element that it may just have stored; test the value before storing it")
-		}
-	}
-	return &ahead
-}
-
-// cureBlocks returns the leaves of the state that are sums which blocks on threads may
+// sumsAtRisk returns the leaves of the state that are sums which blocks on threads may
 // overflow. If one does, the loop must be done again, so it may not store to what it reads.
-func (s *state) cureBlocks() (leaves []int) {
+func (s *State) sumsAtRisk() (leaves []int) {
 	for _, c := range s.Carried {
 		pos := c.Param.Next().Pos
 		switch {
 		case !c.Regroups() || regroup.Rises(c.Param, s.site):
 		case c.Op == ir.OpMul:
 			diag.KeepOrder(pos, "a float product stays on one thread, since that of a block may overflow or underflow")
-		case s.root.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoad && !v.ReadOnly }) != nil:
-			diag.KeepOrder(pos, "this sum stays on one thread: that of a block may overflow, and the loop overwrites its inputs")
+		case s.root.Body.Any(func(v *ir.Value) bool { return v.Op == ir.OpLoad && !v.ReadOnly }):
+			diag.KeepOrder(pos, "this sum stays on one thread: that of a block may overflow, "+
+				"and the loop overwrites its inputs")
 		default:
 			leaves = append(leaves, slices.Index(s.inputs, int(c.Param.Init().Imm)))
 		}

@@ -8,31 +8,11 @@ import (
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
-// NarrowComplex lets complex64 products be computed in float32. The Go compiler uses float64.
-func NarrowComplex(f *ir.Func) *ir.Func {
-	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		if v.Op != ir.OpConvert || v.Imm != ir.Fusable || v.Block.Depth == 0 || v.Args[0].Op != ir.OpAdd && v.Args[0].Op != ir.OpSub {
-			return nil
-		}
-		var factors []*ir.Value
-		for _, term := range r.OfAll(v.Args[0].Args) {
-			if !term.Fusable() || r.Singles(term.Args) == nil {
-				return nil
-			}
-			factors = append(factors, r.Singles(term.Args)...)
-		}
-		if v.Args[0].Op == ir.OpSub {
-			factors[2] = r.Op(ir.OpNeg, factors[2])
-		}
-		return r.Op(ir.OpTwoProducts, factors...)
-	})
-}
-
-// Contract joins each product that may be fused to the sums that use it. Deciding
+// Contract joins each product that may be contracted to the sums that use it. Deciding
 // this once keeps the arithmetic of heads, main loops and tails the same.
 func Contract(f *ir.Func) *ir.Func {
 	users, apart := f.Users(), keptApart(f)
-	fusable := func(product, sum *ir.Value) bool {
+	contracts := func(product, sum *ir.Value) bool {
 		return product.Fusable() && product.Block == sum.Block && sum.Block.Depth > 0 &&
 			!slices.ContainsFunc(users[product.ID], func(u *ir.Value) bool { return !isSum(u) || apart[u] })
 	}
@@ -47,7 +27,7 @@ func Contract(f *ir.Func) *ir.Func {
 			return r.Of(x)
 		}
 		for _, side := range []int{1, 0} {
-			if product, other := v.Args[side], v.Args[1-side]; fusable(product, v) {
+			if product, other := v.Args[side], v.Args[1-side]; contracts(product, v) {
 				return r.Op(ir.OpMulAdd, signed(product.Args[0], side), r.Of(product.Args[1]), signed(other, 1-side))
 			}
 		}
@@ -57,7 +37,7 @@ func Contract(f *ir.Func) *ir.Func {
 
 func isSum(v *ir.Value) bool { return v.Op == ir.OpAdd || v.Op == ir.OpSub }
 
-// keptApart returns the sums that must not be fused. Fusing can turn an exact zero into a small number
+// keptApart returns the sums that must not be contracted. That can turn an exact zero into a small number
 // of either sign, which would spoil a difference of equal products, and make a square root a NaN.
 func keptApart(f *ir.Func) map[*ir.Value]bool {
 	apart, underRoot, signs := map[*ir.Value]bool{}, map[*ir.Value]bool{}, analysis.Signs{}
@@ -113,10 +93,11 @@ func (known products) has(v *ir.Value) bool {
 		known[v] = v.Op == ir.OpMul
 		switch v.Op {
 		case ir.OpParam:
-			known[v] = known.has(v.Next()) // a sum that only starts as a product is worth fusing
+			known[v] = known.has(v.Next()) // a sum that only starts as a product is worth contracting
 		case ir.OpResult:
 			known[v] = known.has(sources(v)[0])
-		case ir.OpNeg, ir.OpAbs, ir.OpConvert, ir.OpSelect, ir.OpMin, ir.OpMax, ir.OpMathMin, ir.OpMathMax, ir.OpLesser, ir.OpGreater:
+		case ir.OpNeg, ir.OpAbs, ir.OpConvert, ir.OpSelect,
+			ir.OpMin, ir.OpMax, ir.OpMathMin, ir.OpMathMax, ir.OpLesser, ir.OpGreater:
 			known[v] = slices.ContainsFunc(v.Args, known.has)
 		}
 	}

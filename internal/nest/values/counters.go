@@ -21,14 +21,16 @@ func NarrowCounters(f *ir.Func) *ir.Func {
 	}
 	isIndex := func(v *ir.Value) bool {
 		offset, _ := polys.Of(v).Split()
-		return v.Kind().IsInt() && v.Kind().Size() == 8 && v.Block.Depth > 0 && analysis.Affine(polys.Of(v)) && max(offset, -offset) < 1<<20 && (v.IsCounter() || indices[base(v)])
+		wide := v.Kind().IsInt() && v.Kind().Size() == 8 && v.Block.Depth > 0
+		affine := analysis.Affine(polys.Of(v)) && max(offset, -offset) < 1<<20
+		return wide && affine && (v.IsCounter() || indices[base(v)])
 	}
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		toFloat := v.Op == ir.OpConvert && v.Kind().IsFloat()
 		if toFloat && !isIndex(v.Args[0]) {
 			return convertRamp(r, polys, v)
 		}
-		if !toFloat && v.Op != ir.OpEq && v.Op != ir.OpLt || !slices.ContainsFunc(v.Args, isIndex) ||
+		if !toFloat && !v.Op.OneOf(ir.OpEq, ir.OpLt) || !slices.ContainsFunc(v.Args, isIndex) ||
 			slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Block.Depth > 0 && !isIndex(arg) }) {
 			return nil
 		}
@@ -53,9 +55,8 @@ func convertRamp(r *opt.Rewriter, polys analysis.Polys, v *ir.Value) *ir.Value {
 	if x.Kind() != ir.I64 || x.Block.Depth != 1 {
 		return nil
 	}
-	stride, start, linear := polys.Of(x).Stride(x.Block.Owner)
-	step, fixed := stride.Const()
-	if !linear || !fixed || step == 0 || step < -maxRampStep || step > maxRampStep {
+	step, start, moves := polys.Of(x).SmallStep(x.Block.Owner, maxRampStep)
+	if !moves {
 		return nil
 	}
 	first, most := start.Build(r, r.Of), int64(1<<62)
@@ -66,7 +67,8 @@ func convertRamp(r *opt.Rewriter, polys analysis.Polys, v *ir.Value) *ir.Value {
 	offset := r.Op(ir.OpAdd, low, r.OpImm(ir.OpMul, r.Of(x.Block.Params[0]), step))
 	r.Effect(ir.OpAssume, r.OpImm(ir.OpAdd, r.OpImm(ir.OpShr, first, 1), most/2), r.Int(most))
 	r.Effect(ir.OpAssume, r.OpImm(ir.OpAdd, offset, math.MaxInt32), r.Int(2*math.MaxInt32))
-	return r.Convert(v.Kind(), r.Op(ir.OpAdd, r.Convert(ir.F64, r.Op(ir.OpSub, first, low)), r.Convert(ir.F64, r.Convert(ir.I32, offset))))
+	high := r.Convert(ir.F64, r.Op(ir.OpSub, first, low))
+	return r.Convert(v.Kind(), r.Op(ir.OpAdd, high, r.Convert(ir.F64, r.Convert(ir.I32, offset))))
 }
 
 const maxRampStep = 1 << 10

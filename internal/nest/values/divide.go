@@ -16,12 +16,14 @@ func ExpandDivisions(f *ir.Func) *ir.Func {
 	ranges := analysis.NewRanges()
 	inCondition := false // of an inner loop
 	f = opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		if v.Op != ir.OpDiv && v.Op != ir.OpRem || !v.Kind().IsInt() || v.Block.Depth == 0 {
+		if !v.Op.OneOf(ir.OpDiv, ir.OpRem) || !v.Kind().IsInt() || v.Block.Depth == 0 {
 			return nil
 		}
 		x, y := r.Of(v.Args[0]), r.Of(v.Args[1])
 		xs, ys := ranges.Of(v.Args[0]), ranges.Of(v.Args[1])
-		if c := y.Imm; v.Op == ir.OpRem && y.Op == ir.OpConst && c > 0 && c&(c-1) == 0 && (xs.Lo >= 0 || !v.Kind().IsSigned()) {
+		c, fixed := y.Const()
+		powerOfTwo := fixed && c > 0 && c&(c-1) == 0
+		if v.Op == ir.OpRem && powerOfTwo && (xs.Lo >= 0 || !v.Kind().IsSigned()) {
 			return r.OpImm(ir.OpAnd, x, c-1)
 		}
 		var quotient *ir.Value
@@ -55,7 +57,8 @@ func divideAsFloats(b *opt.Builder, x, y *ir.Value, both analysis.Range) *ir.Val
 			if operand.Kind().IsSigned() {
 				shift = 1 << 50
 			}
-			b.Effect(ir.OpStop, b.Op(ir.OpNot, b.OpImm(ir.OpEq, b.OpImm(ir.OpShr, b.Convert(ir.U64, b.OpImm(ir.OpAdd, operand, shift)), 51), 0)))
+			excess := b.OpImm(ir.OpShr, b.Convert(ir.U64, b.OpImm(ir.OpAdd, operand, shift)), 51)
+			b.StopUnless(b.OpImm(ir.OpEq, excess, 0))
 		}
 	}
 	return b.Convert(x.Kind(), b.Convert(whole, b.Op(ir.OpDiv, b.Convert(float, x), b.Convert(float, y))))

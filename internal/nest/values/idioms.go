@@ -12,7 +12,7 @@ func FindIdioms(f *ir.Func) *ir.Func {
 		// The bits of a product that fit 16 are cheaper from its lower half.
 		return !n.skips(v) && (v.Op != ir.OpShr || v.Args[0].Op != ir.OpMul || n.width(v.Args[0]) > 16)
 	}
-	if f.Body.Find(func(v *ir.Value) bool { return opt.Idioms.Match(v, n.ranges) && wanted(v) }) == nil {
+	if !f.Body.Any(func(v *ir.Value) bool { return opt.Idioms.Match(v, n.ranges) && wanted(v) }) {
 		return f
 	}
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {

@@ -31,7 +31,7 @@ func asSide(l analysis.Literal, users [][]*ir.Value) (s side, ok bool) {
 func JoinIntervals(f *ir.Func) *ir.Func {
 	users := f.Users()
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		if v.Op != ir.OpAnd && v.Op != ir.OpOr || v.Kind() != ir.Bool || v.Block.Depth == 0 {
+		if !v.Op.OneOf(ir.OpAnd, ir.OpOr) || v.Kind() != ir.Bool || v.Block.Depth == 0 {
 			return nil
 		}
 		terms := analysis.Conjuncts(v, v.Op == ir.OpOr)
@@ -44,12 +44,14 @@ func JoinIntervals(f *ir.Func) *ir.Func {
 		all := r.True()
 		for _, lo := range sides {
 			for _, hi := range sides {
-				if lo.x != hi.x || !lo.lower || hi.lower || !slices.Contains(terms, lo.Literal) || !slices.Contains(terms, hi.Literal) {
+				unused := slices.Contains(terms, lo.Literal) && slices.Contains(terms, hi.Literal)
+				if lo.x != hi.x || !lo.lower || hi.lower || !unused {
 					continue
 				}
 				if inside := between(r, lo, hi); inside != nil {
 					all = r.Op(ir.OpAnd, all, inside)
-					terms = slices.DeleteFunc(terms, func(l analysis.Literal) bool { return l == lo.Literal || l == hi.Literal })
+					joined := func(l analysis.Literal) bool { return l == lo.Literal || l == hi.Literal }
+					terms = slices.DeleteFunc(terms, joined)
 				}
 			}
 		}
@@ -87,5 +89,6 @@ func between(r *opt.Rewriter, lo, hi side) *ir.Value {
 	// Adding the sign bit to both makes the comparison a signed one, which more machines have.
 	signed := ir.Signed(k.Size())
 	shifted := func(x *ir.Value) *ir.Value { return r.OpImm(ir.OpAdd, r.Convert(signed, x), signed.Least()) }
-	return r.Op(ir.OpLt, r.Op(ir.OpSub, r.Convert(signed, r.Of(lo.x)), shifted(first)), shifted(r.Op(ir.OpSelect, some, width, r.Const(width.Type, 0))))
+	offset := r.Op(ir.OpSub, r.Convert(signed, r.Of(lo.x)), shifted(first))
+	return r.Op(ir.OpLt, offset, shifted(r.Op(ir.OpSelect, some, width, r.Const(width.Type, 0))))
 }

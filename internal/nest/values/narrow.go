@@ -1,3 +1,15 @@
+// Package values rewrites the arithmetic of a nest into forms that are cheap in lanes.
+//
+// Narrow computes integers in the fewest bits that their value ranges, found forward, or their
+// demanded bits, found backward, allow. NarrowCounters does the same for induction variables, under
+// conditions for the guard. ExpandDivisions is strength reduction: a division by an invariant becomes
+// a multiplication, and any other a float division. SimplifyCarried gives reductions and scans their
+// canonical form, MergeArms factors common operations out of selects, JoinIntervals makes one
+// comparison of a range test, and FindIdioms recognises operations such as saturating sums.
+//
+// Integer results are exact in every bit that is used, and indices keep the polynomial form that the
+// guard reads. Floats round differently only through contraction (Contract), NarrowComplex and the
+// reassociation of running sums, none of which runs under the option exact.
 package values
 
 import (
@@ -33,6 +45,7 @@ func newNarrower(f *ir.Func) *narrower {
 	return n
 }
 
+// Narrow computes each integer of the loops in the narrowest lanes that give the bits used of it.
 func Narrow(f *ir.Func) *ir.Func {
 	n := newNarrower(f)
 	n.Rewriter = opt.NewRewriter(f)
@@ -93,7 +106,10 @@ func (n *narrower) demand(v *ir.Value, i int) int64 {
 
 // skips reports whether v is computed once, or is part of an index, whose form must stay visible.
 func (n *narrower) skips(v *ir.Value) bool {
-	return v.Block.Depth == 0 || !v.Op.Lanewise() || n.scales(v) || v.Kind().IsInt() && slices.ContainsFunc(n.polys.Of(v).Factors(), (*ir.Value).IsCounter)
+	if v.Block.Depth == 0 || !v.Op.Lanewise() || n.scales(v) {
+		return true
+	}
+	return v.Kind().IsInt() && slices.ContainsFunc(n.polys.Of(v).Factors(), (*ir.Value).IsCounter)
 }
 
 // scales reports whether v turns an index into an offset in bytes, which an address can do itself.
@@ -105,7 +121,7 @@ func (n *narrower) scales(v *ir.Value) bool {
 // isOffset reports whether v serves only to address memory.
 func (n *narrower) isOffset(v *ir.Value) bool {
 	return !slices.ContainsFunc(n.users[v.ID], func(u *ir.Value) bool {
-		addresses := (u.IsAccess() || u.Op == ir.OpFlow) && u.Args[1] == v
+		addresses := u.HasCell() && u.Args[1] == v
 		return !addresses && (u.Op != ir.OpAdd || u.Args[1].Op != ir.OpConst || !n.isOffset(u))
 	})
 }
@@ -162,10 +178,13 @@ func (n *narrower) rewrite(v *ir.Value) *ir.Value {
 			k = smallest(n.ranges.Of(v.Args[0]), size, ir.Unsigned(2*size)).Resized(size)
 		}
 	case v.Op == ir.OpConvert && v.Kind().IsFloat():
-		return n.Convert(v.Kind(), n.Convert(map[bool]ir.Kind{true: ir.I32, false: k}[operands.Fits(ir.I32)], args[0]))
+		if operands.Fits(ir.I32) {
+			k = ir.I32
+		}
+		return n.Convert(v.Kind(), n.Convert(k, args[0]))
 	case v.Op == ir.OpAbs:
 		k = smallest(operands.Union(n.ranges.Of(v)).Union(analysis.Range{Lo: -1}), size, k)
-	case v.Op == ir.OpMin, v.Op == ir.OpMax, v.Op == ir.OpEq, v.Op == ir.OpLt:
+	case v.Op.OneOf(ir.OpMin, ir.OpMax, ir.OpEq, ir.OpLt):
 		k = smallest(operands, size, k)
 	case v.Op == ir.OpPopCount && operands.Lo >= 0:
 		k = smallest(operands, size, k)
@@ -174,7 +193,8 @@ func (n *narrower) rewrite(v *ir.Value) *ir.Value {
 	}
 	if v.Op == ir.OpShl || v.Op == ir.OpShr {
 		most := v.Op.LongestShift(k)
-		if args[1] = n.ranges.Source(args[1]); n.ranges.Of(v.Args[1]).Hi > most {
+		args[1] = n.ranges.Source(args[1])
+		if n.ranges.Of(v.Args[1]).Hi > most {
 			args[1] = n.OpImm(ir.OpMin, args[1], most)
 		}
 	}
@@ -184,7 +204,8 @@ func (n *narrower) rewrite(v *ir.Value) *ir.Value {
 		}
 	}
 	result := n.Op(v.Op, args...)
-	if width := n.width(v); !n.inexact(v) && width < k.Bits() && v.Op != ir.OpAnd && slices.ContainsFunc(v.Args, n.inexact) {
+	width := n.width(v)
+	if !n.inexact(v) && width < k.Bits() && v.Op != ir.OpAnd && slices.ContainsFunc(v.Args, n.inexact) {
 		// The range fits fewer bits than were computed, and only those are right.
 		result = n.Convert(smallest(n.ranges.Of(v), 1, v.Kind()), result)
 	}

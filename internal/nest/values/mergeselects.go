@@ -18,8 +18,9 @@ func MergeArms(f *ir.Func, exact bool) *ir.Func {
 	// Accesses have changed places because their indices differ, so those must stay as they are.
 	indices := make([]bool, f.Size)
 	for _, v := range slices.Backward(values) {
+		inIndex := indices[v.ID] && v.Kind().IsInt() && v.Op.Lanewise()
 		for i, arg := range v.Args {
-			indices[arg.ID] = indices[arg.ID] || (v.IsAccess() || v.Op == ir.OpFlow) && i == 1 || indices[v.ID] && v.Kind().IsInt() && v.Op.Lanewise()
+			indices[arg.ID] = indices[arg.ID] || inIndex || v.HasCell() && i == 1
 		}
 	}
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
@@ -33,7 +34,8 @@ func MergeArms(f *ir.Func, exact bool) *ir.Func {
 		// The second arm may stand behind an else if.
 		if rest := v.Args[2]; rest.Op == ir.OpSelect && len(m.users[rest.ID]) == 1 {
 			if found := m.findTwins(v, rest, arms{v.Args[1], rest.Args[1]}); found != nil {
-				return r.Op(ir.OpSelect, r.Op(ir.OpOr, cond, r.Of(rest.Args[0])), m.merge(r, cond, found), r.Of(rest.Args[2]))
+				either := r.Op(ir.OpOr, cond, r.Of(rest.Args[0]))
+				return r.Op(ir.OpSelect, either, m.merge(r, cond, found), r.Of(rest.Args[2]))
 			}
 		}
 		if v.Kind().IsFloat() && exact {
@@ -62,7 +64,8 @@ func (m merger) chooseOperand(r *opt.Rewriter, v *ir.Value) *ir.Value {
 			cheap = []ir.Op{ir.OpMul}
 		}
 		at := slices.Index(changed.Args, x)
-		if !slices.Contains(cheap, changed.Op) || len(m.users[changed.ID]) > 1 || changed.Block != v.Block || at < 0 || at > 0 && !changed.Op.Commutes() {
+		updates := changed.Op.OneOf(cheap...) && (at == 0 || at > 0 && changed.Op.Commutes())
+		if !updates || len(m.users[changed.ID]) > 1 || changed.Block != v.Block {
 			continue
 		}
 		choice := r.OfAll(v.Args)
@@ -91,7 +94,8 @@ func (m merger) operands(a arms) []arms {
 // alike reports whether one operation in a block can do the work of both values.
 func (a arms) alike(in *ir.Block) bool {
 	x, y := a[0], a[1]
-	if x == y || x.Op != y.Op || x.Imm != y.Imm || x.Type != y.Type || !x.Op.Lanewise() || x.Block != in || y.Block != in {
+	same := x.Op == y.Op && x.Imm == y.Imm && x.Type == y.Type
+	if x == y || !same || !x.Op.Lanewise() || x.Block != in || y.Block != in {
 		return false
 	}
 	switch x.Op {
@@ -111,7 +115,7 @@ const (
 	divisionCost  = 16
 )
 
-// cost returns what it takes to choose between two values. Products can then no longer be fused.
+// cost returns what it takes to choose between two values. Products can then no longer be contracted.
 func (a arms) cost() int {
 	if a[0].Fusable() && a[1].Fusable() {
 		return selectCost + 2*operationCost
@@ -142,7 +146,8 @@ func (m merger) findTwins(first, second *ir.Value, top arms) (best []arms) {
 		twin := open[i]
 		open, twins = slices.Delete(open, i, i+1), append(twins, twin)
 		taken[0][twin[0]], taken[1][twin[1]] = true, true
-		if gain += twin.cost() + operationCost; twin[0].Op == ir.OpDiv || twin[0].Op == ir.OpRem || twin[0].Op == ir.OpSqrt {
+		gain += twin.cost() + operationCost
+		if twin[0].Op.OneOf(ir.OpDiv, ir.OpRem, ir.OpSqrt) {
 			gain += divisionCost
 		}
 		for _, operand := range m.operands(twin) {

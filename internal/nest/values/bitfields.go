@@ -12,7 +12,8 @@ import (
 // One load then widens for all the fields, where each would need shuffles of its own.
 func WidenEarly(f *ir.Func) *ir.Func {
 	root := f.Root()
-	if !analysis.IsMap(root) || slices.ContainsFunc(root.Body.Each(ir.OpStore), func(store *ir.Value) bool { return store.AccessKind().Size() < 4 }) {
+	isNarrow := func(store *ir.Value) bool { return store.AccessKind().Size() < 4 }
+	if !analysis.IsMap(root) || slices.ContainsFunc(root.Body.Each(ir.OpStore), isNarrow) {
 		return f
 	}
 	polys, users := analysis.Polys{}, f.Users()
@@ -21,7 +22,7 @@ func WidenEarly(f *ir.Func) *ir.Func {
 		if v.Op == ir.OpLoad {
 			return v.Block == root.Body && analysis.Affine(polys.Of(v.Args[1]))
 		}
-		return (v.Op == ir.OpAnd || v.Op == ir.OpOr || v.Op == ir.OpXor || v.Op == ir.OpShr) && v.Args[1].Op == ir.OpConst && isField(v.Args[0])
+		return v.Op.OneOf(ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpShr) && v.Args[1].Op == ir.OpConst && isField(v.Args[0])
 	}
 	var widen func(r *opt.Rewriter, v *ir.Value) *ir.Value
 	widen = func(r *opt.Rewriter, v *ir.Value) *ir.Value {
@@ -35,7 +36,8 @@ func WidenEarly(f *ir.Func) *ir.Func {
 			return nil
 		}
 		field := v.Args[0]
-		if !field.Kind().IsInt() || field.Kind().Size() >= 4 || !isField(field) || len(users[field.ID]) > 1 || analysis.IsIndexed(v, users) {
+		narrow := field.Kind().IsInt() && field.Kind().Size() < 4
+		if !narrow || !isField(field) || len(users[field.ID]) > 1 || analysis.IsIndexed(v, users) {
 			return nil
 		}
 		return r.Convert(v.Kind(), widen(r, field))

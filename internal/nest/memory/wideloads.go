@@ -14,8 +14,8 @@ import (
 func WidenLoads(f *ir.Func) *ir.Func {
 	w := wordFinder{polys: analysis.Polys{}, checked: map[*ir.Value]bool{}}
 	for v := range f.Body.All() {
-		if v.Op == ir.OpStop && v.Block.Depth == 1 && v.Args[0].Op == ir.OpNot {
-			w.checked[v.Args[0].Args[0]] = true
+		if cond := v.Asserted(); cond != nil && v.Block.Depth == 1 {
+			w.checked[cond] = true
 		}
 		if v.Op == ir.OpLoad && v.Block.Depth > 0 && v.Args[0].Op == ir.OpInput {
 			w.loads = append(w.loads, v)
@@ -42,7 +42,8 @@ func WidenLoads(f *ir.Func) *ir.Func {
 		}
 		size := int64(v.Kind().Size())
 		skip := max(analysis.CellOf(v, w.polys).Disp-analysis.CellOf(twin, w.polys).Disp, 0)
-		word := loadWord(r, v, 2*size, skip, r.Op(ir.OpAnd, r.Of(v.Args[2]), r.Substitute(twin.Args[2], v.Block.Owner, map[*ir.Value]*ir.Value{})))
+		twinSafe := r.Substitute(twin.Args[2], v.Block.Owner, map[*ir.Value]*ir.Value{})
+		word := loadWord(r, v, 2*size, skip, r.Op(ir.OpAnd, r.Of(v.Args[2]), twinSafe))
 		shared[twin] = func() *ir.Value { return partOf(r, twin, word, size-skip) }
 		return partOf(r, v, word, skip)
 	})
@@ -65,8 +66,10 @@ func (w *wordFinder) peers(v *ir.Value) []*ir.Value {
 
 // fieldWord returns the size of a word of its struct from which to take a small field, or 0.
 func (w *wordFinder) fieldWord(v *ir.Value) (size int64) {
-	stride, _, linear := w.polys.Of(v.Args[1]).Stride(v.Block.Owner)
-	if step, fixed := stride.Const(); !linear || !fixed || max(step, -step) != int64(v.Element) || v.Kind().Size() >= 4 || v.Element < 8 || slices.Contains(w.stored, v.Args[0]) {
+	step, _, fixed := w.polys.Of(v.Args[1]).Step(v.Block.Owner)
+	consecutive := fixed && max(step, -step) == int64(v.Element)
+	smallField := v.Kind().Size() < 4 && v.Element >= 8
+	if !consecutive || !smallField || slices.Contains(w.stored, v.Args[0]) {
 		return 0
 	}
 	for _, peer := range w.peers(v) {
@@ -81,16 +84,18 @@ func (w *wordFinder) fieldWord(v *ir.Value) (size int64) {
 // neighbour returns a later load of the element beside that which v gathers, or nil.
 // Each is then made only where both are safe, so neither may be under a branch.
 func (w *wordFinder) neighbour(v *ir.Value) *ir.Value {
+	branches := func(check *ir.Value) bool { return !check.Is(1) && !w.checked[check] }
 	pairs := func(u *ir.Value) bool {
-		return u.ReadOnly && u.Kind().Size() <= 4 && (u.Reach == 0 || u.Reach > smallTable) &&
-			!slices.ContainsFunc(ir.Terms(ir.OpAnd, u.Args[2]), func(check *ir.Value) bool { return !check.Is(1) && !w.checked[check] })
+		gathered := u.ReadOnly && u.Kind().Size() <= 4 && (u.Reach == 0 || u.Reach > smallTable)
+		return gathered && !slices.ContainsFunc(ir.Terms(ir.OpAnd, u.Args[2]), branches)
 	}
 	if _, _, linear := w.polys.Of(v.Args[1]).Stride(v.Block.Owner); linear || v.Block.Depth > 1 || !pairs(v) {
 		return nil
 	}
 	for _, u := range w.peers(v) {
 		apart := analysis.CellOf(u, w.polys).Disp - analysis.CellOf(v, w.polys).Disp
-		if u.ID > v.ID && pairs(u) && u.Kind().Size() == v.Kind().Size() && max(apart, -apart) == int64(v.Kind().Size()) && w.follows(u.Args[2], v) {
+		adjacent := u.Kind().Size() == v.Kind().Size() && max(apart, -apart) == int64(v.Kind().Size())
+		if u.ID > v.ID && adjacent && pairs(u) && w.follows(u.Args[2], v) {
 			return u
 		}
 	}
@@ -108,10 +113,10 @@ const smallTable = 256
 
 // loadWord loads size bytes, from skip bytes before what v loads.
 func loadWord(r *opt.Rewriter, v *ir.Value, size, skip int64, safe *ir.Value) *ir.Value {
-	word := ir.Value{Op: ir.OpLoad, Type: ir.Scalar(ir.Unsigned(int(size))), Args: []*ir.Value{r.Of(v.Args[0]), r.OpImm(ir.OpSub, r.Of(v.Args[1]), skip), safe}}
-	word.ReadOnly, word.Before = v.ReadOnly, max(v.Before-int32(skip), 0)
-	word.Element = max(v.Element, word.Before+int32(size))
-	return r.Make(word)
+	access := ir.Access{ReadOnly: v.ReadOnly, Before: max(v.Before-int32(skip), 0)}
+	access.Element = max(v.Element, access.Before+int32(size))
+	offset := r.OpImm(ir.OpSub, r.Of(v.Args[1]), skip)
+	return r.Load(ir.Scalar(ir.Unsigned(int(size))), r.Of(v.Args[0]), offset, safe, access)
 }
 
 // partOf returns what v loads, which lies skip bytes into a word.

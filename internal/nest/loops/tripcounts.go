@@ -35,7 +35,11 @@ func FindLimits(f *ir.Func) *ir.Func {
 					stay = r.Op(ir.OpAnd, stay, term.Copy(r, r.Of))
 				}
 			}
-			r.Effect(map[bool]ir.Op{true: ir.OpStop, false: ir.OpBreak}[v.Block == root.Body], r.Op(ir.OpNot, stay))
+			if v.Block == root.Body {
+				r.StopUnless(stay)
+			} else {
+				r.Effect(ir.OpBreak, r.Op(ir.OpNot, stay))
+			}
 			return opt.Dropped
 		case v.Op != ir.OpLoop || !v.Body.Has(ir.OpBreak):
 			return nil
@@ -50,11 +54,14 @@ func FindLimits(f *ir.Func) *ir.Func {
 			}
 			count, start, step, sound := b.count(r, v == root)
 			if v != root {
-				r.Effect(ir.OpStop, r.Op(ir.OpNot, sound))
+				r.StopUnless(sound)
 			}
-			limit, counted[v.Body] = r.Op(ir.OpMin, limit, r.Op(ir.OpSelect, sound, count, r.Int(0))), append(counted[v.Body], term)
+			limit = r.Op(ir.OpMin, limit, r.Op(ir.OpSelect, sound, count, r.Int(0)))
+			counted[v.Body] = append(counted[v.Body], term)
 			if b.moving.Kind().Size() < 8 {
-				widened[b.moving] = func() *ir.Value { return r.Op(ir.OpAdd, start, r.Op(ir.OpMul, r.Of(v.Counter()), step)) }
+				widened[b.moving] = func() *ir.Value {
+					return r.Op(ir.OpAdd, start, r.Op(ir.OpMul, r.Of(v.Counter()), step))
+				}
 			}
 		}
 		r.OpenLike(v, limit, r.OfAll(v.Args[1:]))
@@ -109,23 +116,23 @@ func (b bound) count(r *opt.Rewriter, root bool) (count, start, step, sound *ir.
 	k := b.moving.Kind()
 	first, end := r.Convert(k, b.start.Build(r, r.Of)), r.Of(b.fixed)
 	step = r.Convert(ir.I64, r.Convert(ir.Signed(k.Size()), b.step.Build(r, r.Of)))
-	lo, hi, pace, edge := first, end, step, k.Greatest()
+	lo, hi, absStep, edge := first, end, step, k.Greatest()
 	if !b.rises {
-		lo, hi, pace, edge = end, first, r.Op(ir.OpNeg, step), k.Least()
+		lo, hi, absStep, edge = end, first, r.Op(ir.OpNeg, step), k.Least()
 	}
 	entered, beyond := r.Op(ir.OpLt, lo, hi), int64(0)
 	if b.inclusive {
 		entered, beyond = r.Op(ir.OpLe, lo, hi), 1
 	}
-	sound = r.Op(ir.OpLt, r.Int(0), pace)
+	sound = r.Op(ir.OpLt, r.Int(0), absStep)
 	if b.unequal {
 		sound = r.Op(ir.OpLe, lo, hi)
 	}
 	distance := func(lo, hi *ir.Value) *ir.Value {
 		return r.Op(ir.OpSub, r.Convert(ir.U64, hi), r.Convert(ir.U64, lo))
 	}
-	stride := r.Convert(ir.U64, r.OpImm(ir.OpMax, pace, 1))
-	if !root && (b.inclusive || !pace.Is(1)) {
+	stride := r.Convert(ir.U64, r.OpImm(ir.OpMax, absStep, 1))
+	if !root && (b.inclusive || !absStep.Is(1)) {
 		room := distance(end, r.Const(end.Type, edge))
 		if !b.rises {
 			room = r.Op(ir.OpNeg, room)
@@ -133,28 +140,67 @@ func (b bound) count(r *opt.Rewriter, root bool) (count, start, step, sound *ir.
 		sound = r.Op(ir.OpAnd, sound, r.Op(ir.OpLe, r.OpImm(ir.OpAdd, stride, beyond-1), room))
 	}
 	start = r.Convert(ir.I64, first)
-	if apart := (analysis.Polys{}).Of(hi).Sub((analysis.Polys{}).Of(lo)); k == ir.I64 && !root &&
-		apart.All(func(f *ir.Value) bool { return f.Block.Depth < max(lo.Block.Depth, hi.Block.Depth) }) {
+	polys := analysis.Polys{}
+	apart, depth := polys.Of(hi).Sub(polys.Of(lo)), max(lo.Block.Depth, hi.Block.Depth)
+	if k == ir.I64 && !root && apart.All(func(f *ir.Value) bool { return f.Block.Depth < depth }) {
 		// Both ends move with an outer loop, and the count does not, unless they overflow.
 		length := apart.Build(r, func(f *ir.Value) *ir.Value { return f })
-		for _, v := range []*ir.Value{lo, length} {
-			r.Effect(ir.OpStop, r.Op(ir.OpNot, r.Op(ir.OpInRange, r.OpImm(ir.OpAdd, v, 1<<60), r.Int(1<<61))))
-		}
+		stopIfHuge(r, lo)
+		stopIfHuge(r, length)
 		lo, hi = r.Int(0), length
-		entered, sound = r.Op(ir.OpLt, r.Int(-beyond), hi), r.Op(ir.OpInRange, r.OpImm(ir.OpSub, pace, 1), r.Int(1<<60))
+		entered = r.Op(ir.OpLt, r.Int(-beyond), hi)
+		sound = r.Op(ir.OpInRange, r.OpImm(ir.OpSub, absStep, 1), r.Int(1<<60))
 		if b.unequal {
 			sound = r.Op(ir.OpLe, lo, hi)
 		}
 	}
 	// With a unit step a difference that cannot overflow is the count, negative or not.
 	ranges := analysis.NewRanges()
-	if pace.Is(1) && k != ir.U64 && (ranges.Of(hi).Sub(ranges.Of(lo)).Known() || !b.inclusive && ranges.Of(lo).Lo >= 0 && ranges.Of(hi).Lo >= 0) {
+	his, los := ranges.Of(hi), ranges.Of(lo)
+	fits := his.Sub(los).Known() || !b.inclusive && los.Lo >= 0 && his.Lo >= 0
+	if absStep.Is(1) && k != ir.U64 && fits {
 		return r.OpImm(ir.OpAdd, r.Convert(ir.I64, distance(lo, hi)), beyond), start, step, sound
 	}
-	if pace.Is(1) && k == ir.I64 && lo.Is(0) && !b.inclusive {
+	if absStep.Is(1) && k == ir.I64 && lo.Is(0) && !b.inclusive {
 		return hi, start, step, sound
 	}
 	steps := r.Op(ir.OpDiv, r.OpImm(ir.OpAdd, distance(lo, hi), beyond-1), stride)
 	count = r.OpImm(ir.OpAdd, r.Convert(ir.I64, r.OpImm(ir.OpMin, steps, math.MaxInt64/2)), 1)
 	return r.Op(ir.OpSelect, entered, count, r.Int(0)), start, step, sound
+}
+
+// SubtractSides makes a loop's condition compare with zero where both its sides
+// move, as in i < j. Both must start far from where they would wrap.
+func SubtractSides(f *ir.Func) *ir.Func {
+	polys, compares := analysis.Polys{}, map[*ir.Value]bool{}
+	for v := range f.Body.All() {
+		if v.Op == ir.OpBreak {
+			for _, term := range analysis.Conjuncts(v.Args[0], true) {
+				test := term.Cond
+				compares[test] = test.Op == ir.OpLt && test.Block == v.Block && test.Args[0].Kind() == ir.I64
+			}
+		}
+	}
+	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
+		if !compares[v] {
+			return nil
+		}
+		var starts []analysis.Poly
+		for _, side := range v.Args {
+			_, start, moves := polys.Of(side).SmallStep(v.Block.Owner, analysis.MaxFixedStride)
+			if !moves {
+				return nil
+			}
+			starts = append(starts, start)
+		}
+		for _, start := range starts {
+			stopIfHuge(r, start.Build(r, r.Of))
+		}
+		return r.OpImm(ir.OpLt, r.Op(ir.OpSub, r.OfAll(v.Args)...), 0)
+	})
+}
+
+// stopIfHuge stops unless v is within 2^60 of zero, so that sums of a few such values cannot wrap.
+func stopIfHuge(r *opt.Rewriter, v *ir.Value) {
+	r.StopUnless(r.Op(ir.OpInRange, r.OpImm(ir.OpAdd, v, 1<<60), r.Int(1<<61)))
 }

@@ -20,7 +20,9 @@ func SimplifyCarried(f *ir.Func, regroup bool) *ir.Func {
 		}
 		least, greatest := ir.OpMin, ir.OpMax
 		if p := v.Args[2]; v.Kind().IsFloat() {
-			if least, greatest = ir.OpLesser, ir.OpGreater; p.Op != ir.OpParam || p.Next() != v || len(users[v.ID])+len(users[p.ID]) <= 3 {
+			least, greatest = ir.OpLesser, ir.OpGreater
+			isScan := p.Op == ir.OpParam && p.Next() == v && len(users[v.ID])+len(users[p.ID]) > 3
+			if !isScan {
 				return nil
 			}
 		}
@@ -48,7 +50,7 @@ func SimplifyCarried(f *ir.Func, regroup bool) *ir.Func {
 			case !rounds:
 				updates[p.Next()] = update{p, op}
 			case regroup && running && len(f.Body.Loops()) == 1:
-				// What is read between two terms could be above the sum that follows, which is rounded otherwise.
+				// What is read between two terms could exceed the next sum, which is rounded otherwise.
 				if term := conditionalTerm(p, links); term != nil {
 					updates[p.Next()], terms[term] = update{p, op}, p
 				} else if !readBetweenTerms(p, links, users) {
@@ -92,8 +94,9 @@ func conditionalTerm(p *ir.Value, links map[*ir.Value]bool) *ir.Value {
 
 // readBetweenTerms reports whether a sum is used other than before and after its whole update.
 func readBetweenTerms(p *ir.Value, links map[*ir.Value]bool, users [][]*ir.Value) bool {
+	outside := func(u *ir.Value) bool { return !links[u] }
 	for link := range links {
-		if link != p && link != p.Next() && slices.ContainsFunc(users[link.ID], func(u *ir.Value) bool { return !links[u] }) {
+		if link != p && link != p.Next() && slices.ContainsFunc(users[link.ID], outside) {
 			return true
 		}
 	}

@@ -21,11 +21,14 @@ func (g driver) outgrowsCache(left *ir.Value) *ir.Value {
 		return nil
 	}
 	streams := depend.Streams(g.Func, g.Offsets)
-	out := streams[slices.IndexFunc(streams, func(s *depend.Stream) bool { return slices.Contains(s.Accesses, stores[0]) })]
-	if step, _ := out.Stride(root).Const(); len(out.Accesses) > 1 || len(out.Stride(root)) != 1 || step != out.Hi-out.Lo {
+	holdsStore := func(s *depend.Stream) bool { return slices.Contains(s.Accesses, stores[0]) }
+	out := streams[slices.IndexFunc(streams, holdsStore)]
+	step, _ := out.Stride(root).Const()
+	if len(out.Accesses) > 1 || len(out.Stride(root)) != 1 || step != out.Hi-out.Lo {
 		return nil
 	}
-	large := g.Op(ir.OpAnd, g.Op(ir.OpLt, g.Int(ir.MaxTrips), left), g.Op(ir.OpLe, g.Int(uncachedFrom), g.Of(g.Extent(out.Ptr))))
+	long := g.Op(ir.OpLt, g.Int(ir.MaxTrips), left)
+	large := g.Op(ir.OpAnd, long, g.Op(ir.OpLe, g.Int(uncachedFrom), g.Of(g.Extent(out.Ptr))))
 	for _, in := range streams {
 		if in != out && in.Ptr.Op == ir.OpInput {
 			large = g.Op(ir.OpAnd, large, g.Op(ir.OpNot, g.OpImm(ir.OpEq, g.Distance(out, in), 0)))

@@ -1,3 +1,11 @@
+// Package cost estimates how long an iteration of a scalar nest takes once it is vectorised.
+//
+// The estimate is a sum of fixed prices for operations and accesses, with each inner loop multiplied
+// by its trip count. An access is priced as cached, streamed or scattered by the strides of its offset.
+// Trip counts are known only at run time, so the estimate is built as IR for the driver to evaluate.
+//
+// It bounds the time of a call and decides whether threads pay. It does not choose between plans,
+// and it saturates rather than overflows.
 package cost
 
 import (
@@ -7,7 +15,7 @@ import (
 )
 
 // CallBudget is how long one call of a variant may take, in the picoseconds
-// that work estimates. Assembly cannot be preempted, so this is how long the
+// that Iteration estimates. Assembly cannot be preempted, so this is how long the
 // collector may have to wait. It leaves a margin of five to the promised 2 ms.
 const CallBudget = 400_000_000
 
@@ -23,7 +31,7 @@ const (
 )
 
 // Iteration estimates the time of one iteration of a loop, as an I64 that the driver
-// can compute. A loop of unknown length counts once; capLoops bounds the rest.
+// can compute. A loop of unknown length counts once; loops.CapLoops bounds the rest.
 // r must have copied the limits of the rectangular loops.
 func Iteration(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 	polys := analysis.Polys{}
@@ -38,10 +46,11 @@ func Iteration(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 			}
 			total = r.Op(ir.OpAdd, total, inner)
 		case v.IsAccess():
-			own += accessWork(v, polys.Of(v.Args[1]))
+			own += accessTime(v, polys.Of(v.Args[1]))
 		case v.Op == ir.OpMath:
 			own += perByteOfMath * int64(v.Kind().Size())
-		case !v.Op.Lanewise() || v.Kind().IsInt() && polys.Of(v).All(func(f *ir.Value) bool { return f.IsCounter() || !f.In(loop) }):
+		case !v.Op.Lanewise():
+		case v.Kind().IsInt() && strided(polys.Of(v), loop): // addressing is free
 		case loop.Body.Has(ir.OpLoop):
 			own += perScalar
 		case v.Op == ir.OpDiv || v.Op == ir.OpSqrt:
@@ -53,11 +62,16 @@ func Iteration(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 	return r.OpImm(ir.OpMin, r.OpImm(ir.OpAdd, total, own), 1<<40)
 }
 
-func accessWork(v *ir.Value, offset analysis.Poly) int64 {
+// strided reports whether only counters move p while a loop runs.
+func strided(p analysis.Poly, loop *ir.Value) bool {
+	return p.All(func(f *ir.Value) bool { return f.IsCounter() || !f.In(loop) })
+}
+
+func accessTime(v *ir.Value, offset analysis.Poly) int64 {
 	size, step, reused := int64(v.AccessKind().Size()), int64(64), false
 	for b := v.Block; b.Owner != nil; b = b.Parent {
 		stride, _ := offset.Divide(b.Params[0])
-		reused = reused || len(stride) == 0 && offset.All(func(f *ir.Value) bool { return f.IsCounter() || !f.In(b.Owner) })
+		reused = reused || len(stride) == 0 && strided(offset, b.Owner)
 		if c, ok := stride.Const(); ok && c != 0 {
 			step = min(step, max(c, -c))
 		}
@@ -65,7 +79,7 @@ func accessWork(v *ir.Value, offset analysis.Poly) int64 {
 	switch {
 	case reused:
 		return perByteCached * size
-	case v.Block.Owner != nil && !offset.All(func(f *ir.Value) bool { return f.IsCounter() || !f.In(v.Block.Owner) }):
+	case v.Block.Owner != nil && !strided(offset, v.Block.Owner):
 		return perScattered
 	}
 	return perByteStreamed * max(step, size)

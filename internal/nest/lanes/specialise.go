@@ -27,7 +27,7 @@ func specialise(ranged *ir.Func, counts []*ir.Value, long *ir.Value) *ir.Func {
 					ok, known = r.Op(ir.OpAnd, ok, term), append(known, term)
 				}
 			}
-			r.Effect(ir.OpStop, r.Op(ir.OpNot, ok))
+			r.StopUnless(ok)
 		case v.Op == ir.OpStop && v.Imm == ir.ForGood:
 			known = append(known, r.Op(ir.OpNot, r.Of(v.Args[0])))
 		case v.Op == ir.OpStop:

@@ -30,7 +30,8 @@ func MarkReadOnly(f *ir.Func) *ir.Func {
 		case !v.IsAccess():
 			return nil
 		case v.Op == ir.OpStore && v.Args[0].Op == ir.OpLoad:
-			diag.Refuse(v.Pos, "the loop stores to a different row of a slice of slices each time, and rows may overlap")
+			diag.Refuse(v.Pos, "the loop stores to a different row of a slice of slices each time, "+
+				"and rows may overlap")
 		case v.Op == ir.OpStore || stored[v.Args[0]]:
 			return nil
 		}

@@ -111,7 +111,8 @@ func (g *Guard) requirePair(e depend.Edge) {
 	window := g.Roles.Shared(e, nil)
 	if a.Ptr == b.Ptr && !inStep(e, window) {
 		if !analysis.Affine(a.Base) || !analysis.Affine(b.Base) {
-			diag.Refuse(a.Stores()[0].Pos, "an iteration may use an element that another stores here; write to a separate slice")
+			diag.Refuse(a.Stores()[0].Pos, "an iteration may use an element that another stores here; "+
+				"write to a separate slice")
 		}
 		if root := g.Root(); !root.Body.Independent && len(a.Stride(root).Sub(b.Stride(root))) > 0 {
 			// A row and a column may meet only at their ends, on the diagonal.
@@ -215,5 +216,5 @@ func (g *Guard) withinIteration(e depend.Edge, window *ir.Value) *ir.Value {
 	aLow, aHigh := g.bounds(a, without(aDims, window), aStart.Sub(bStart))
 	bLow, bHigh := g.bounds(b, without(bDims, window), nil)
 	width := g.Op(ir.OpSub, g.Op(ir.OpMax, aHigh, bHigh), g.Op(ir.OpMin, aLow, bLow))
-	return g.Op(ir.OpAnd, ordered, g.Op(ir.OpLe, width, g.pace(g.Value(a.Stride(window)))))
+	return g.Op(ir.OpAnd, ordered, g.Op(ir.OpLe, width, g.abs(g.Value(a.Stride(window)))))
 }
