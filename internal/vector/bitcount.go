@@ -38,7 +38,8 @@ func (c *bitCount) fresh() accumulator {
 func (c *bitCount) counted(total *ir.Value, plane int, words ...*ir.Value) *ir.Value {
 	b := c.Builder
 	for _, word := range words {
-		total = b.Op(ir.OpAdd, total, b.OpImm(ir.OpShl, b.Convert(total.Kind(), b.Op(ir.OpPopCount, word)), int64(plane)))
+		ones := b.Convert(total.Kind(), b.Op(ir.OpPopCount, word))
+		total = b.Op(ir.OpAdd, total, b.OpImm(ir.OpShl, ones, int64(plane)))
 	}
 	return total
 }
@@ -50,8 +51,8 @@ func (c *bitCount) bind(s *scope, accs []accumulator) (providers, func() []accum
 		for plane := range c.planes {
 			var carries []*ir.Value
 			for ; len(words) >= 2; words = words[2:] {
-				odd := b.Op(ir.OpXor, words[0], words[1])
-				carries = append(carries, b.Op(ir.OpOr, b.Op(ir.OpAnd, words[0], words[1]), b.Op(ir.OpAnd, odd, acc[1+plane])))
+				odd, both := b.Op(ir.OpXor, words[0], words[1]), b.Op(ir.OpAnd, words[0], words[1])
+				carries = append(carries, b.Op(ir.OpOr, both, b.Op(ir.OpAnd, odd, acc[1+plane])))
 				acc[1+plane] = b.Op(ir.OpXor, odd, acc[1+plane])
 			}
 			acc[0], words = c.counted(acc[0], plane, words...), carries

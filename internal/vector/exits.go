@@ -72,7 +72,8 @@ func isComparison(v *ir.Value) bool {
 
 // assume gives a condition, and the parts of it that follow, a value for the rest of a scope.
 func (w *widener) assume(s *scope, cond *ir.Value, holds bool) {
-	s.values[cond] = slices.Repeat([]*ir.Value{w.Const(ir.Type{Kind: ir.Bool, Lanes: s.lanes(cond)}, ir.Truth(holds))}, s.n)
+	truth := w.Const(ir.Type{Kind: ir.Bool, Lanes: s.lanes(cond)}, ir.Truth(holds))
+	s.values[cond] = slices.Repeat([]*ir.Value{truth}, s.n)
 	switch {
 	case cond.Op == ir.OpNot:
 		w.assume(s, cond.Args[0], !holds)

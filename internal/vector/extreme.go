@@ -1,8 +1,6 @@
 package vector
 
 import (
-	"slices"
-
 	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 )
@@ -14,8 +12,7 @@ type floatExtreme struct{ loopContext }
 
 // canRescan reports whether any iterations of a loop can be done again on their own.
 func (l *layout) canRescan(rows int) bool {
-	return l.width > 1 && rows == 1 && l.isReadOnly() &&
-		!slices.ContainsFunc(l.carried, func(c *analysis.Carried) bool { return c.Class == analysis.Scan || c.Class == analysis.Previous })
+	return l.width > 1 && rows == 1 && l.isReadOnly() && !analysis.HasClass(l.carried, analysis.Scan, analysis.Previous)
 }
 
 func (floatExtreme) shared() bool { return false }
@@ -36,13 +33,15 @@ func (e floatExtreme) bind(s *scope, accs []accumulator) (providers, func() []ac
 
 func (e floatExtreme) better(x, y accumulator) accumulator {
 	b, k := e.Builder, x[1].Kind()
-	differing := b.Op(ir.OpSelect, b.Op(ir.OpEq, x[0], y[0]), b.Op(ir.OpXor, b.Bitcast(k, x[0]), b.Bitcast(k, y[0])), b.Const(x[1].Type, 0))
+	tie := b.Op(ir.OpEq, x[0], y[0])
+	differing := b.Op(ir.OpSelect, tie, b.Op(ir.OpXor, b.Bitcast(k, x[0]), b.Bitcast(k, y[0])), b.Const(x[1].Type, 0))
 	return accumulator{b.Op(e.monoid().Extreme(), x[0], y[0]), b.Op(ir.OpOr, b.Op(ir.OpOr, x[1], y[1]), differing)}
 }
 
 func (e floatExtreme) merge(accs []accumulator) accumulator {
 	extreme := e.tree(e.monoid().Extreme(), column(accs, 0))
-	return accumulator{extreme, e.ifZero(extreme, e.fresh()[1], func() *ir.Value { return byHalves(accs, e.better)[1] })}
+	ties := e.ifZero(extreme, e.fresh()[1], func() *ir.Value { return byHalves(accs, e.better)[1] })
+	return accumulator{extreme, ties}
 }
 
 func (e floatExtreme) close(acc accumulator, done *ir.Value, finals map[*ir.Value]*ir.Value) {
@@ -52,9 +51,8 @@ func (e floatExtreme) close(acc accumulator, done *ir.Value, finals map[*ir.Valu
 			acc = e.better(acc, accumulator{e.slide(acc[0], acc[0], half), e.slide(acc[1], acc[1], half)})
 		}
 		unsure := b.OpImm(ir.OpLt, b.Extract(acc[1], 0), 0)
-		return e.region(ir.OpIf, unsure, profile{note: "zeros of both signs tie"}, progress{done, []*ir.Value{found}}, func(progress) progress {
-			return progress{done, []*ir.Value{e.rescan(done)}}
-		}).state[0]
+		rescan := func() []*ir.Value { return []*ir.Value{e.rescan(done)} }
+		return e.outOfLine(unsure, "zeros of both signs tie", progress{done, []*ir.Value{found}}, rescan)[0]
 	})
 }
 

@@ -66,7 +66,8 @@ func (c *counter) bind(s *scope, accs []accumulator) (providers, func() []accumu
 	}
 	inLanes := func() []*ir.Value {
 		return each(t.chains, func(chain int) *ir.Value {
-			step := b.Convert(ir.Signed(min(c.narrowest, k.Size())), c.and(c.lanes, c.own(s, c.Counts())[chain], t.active))
+			counts := c.and(c.lanes, c.own(s, c.Counts())[chain], t.active)
+			step := b.Convert(ir.Signed(min(c.narrowest, k.Size())), counts)
 			earlier := b.Op(ir.OpSub, c.prefixes(ir.OpAdd, step), step)
 			return b.Op(ir.OpAdd, b.Splat(c.total(before(chain, t.active)), c.lanes), b.Convert(k, earlier))
 		})
@@ -77,10 +78,10 @@ func (c *counter) bind(s *scope, accs []accumulator) (providers, func() []accumu
 			return []accumulator{next}
 		}
 		full := b.Op(ir.OpLe, b.Int(int64(flushFrom*c.lanes)), next[0])
-		return []accumulator{c.region(ir.OpIf, full, profile{note: "the buffer is full"}, progress{b.Int(0), next}, func(progress) progress {
+		return []accumulator{c.outOfLine(full, "the buffer is full", progress{b.Int(0), next}, func() []*ir.Value {
 			c.flushVectors(next)
-			return progress{b.Int(0), accumulator{b.Int(0), c.total(next)}}
-		}).state}
+			return accumulator{b.Int(0), c.total(next)}
+		})}
 	}
 }
 
@@ -112,7 +113,8 @@ func (c *counter) compress(t *strip, store *ir.Value, masks, values []*ir.Value,
 
 // inBuffer returns an access to element n of a buffer.
 func (c *counter) inBuffer(b buffer, op ir.Op, t ir.Type, n *ir.Value, rest ...*ir.Value) ir.Value {
-	return c.access(op, t, b.store, b.space, c.OpImm(ir.OpMul, n, int64(b.store.AccessKind().Size())), 0, rest...)
+	offset := c.OpImm(ir.OpMul, n, int64(b.store.AccessKind().Size()))
+	return c.access(op, t, b.store, address{b.space, offset, 0}, rest...)
 }
 
 // inOutput returns an access to where a store goes when the counter is n.
@@ -123,7 +125,7 @@ func (c *counter) inOutput(store *ir.Value, op ir.Op, t ir.Type, n *ir.Value, re
 		}
 		return c.get(c.outer, f)[0]
 	})
-	return c.access(op, t, store, c.get(c.outer, store.Args[0])[0], offset, 0, rest...)
+	return c.access(op, t, store, address{c.get(c.outer, store.Args[0])[0], offset, 0}, rest...)
 }
 
 // copyOut copies some lanes of each buffer, from its element n on.
@@ -137,7 +139,8 @@ func (c *counter) copyOut(acc accumulator, n *ir.Value, lanes int) {
 
 // flushVectors empties buffers that hold at least a vector. The last one overlaps the one before.
 func (c *counter) flushVectors(acc accumulator) {
-	c.repeat(acc[0], c.lanes, profile{flushFrom / 2, "copy the outputs"}, progress{at: c.Int(0)}, func(p progress) []*ir.Value {
+	info := profile{flushFrom / 2, "copy the outputs"}
+	c.repeat(acc[0], c.lanes, info, progress{at: c.Int(0)}, func(p progress) []*ir.Value {
 		c.copyOut(acc, p.at, c.lanes)
 		return nil
 	})
@@ -145,15 +148,16 @@ func (c *counter) flushVectors(acc accumulator) {
 }
 
 func (c *counter) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Value) {
-	if finals[c.Param] = c.total(acc); c.buffers == nil {
+	finals[c.Param] = c.total(acc)
+	if c.buffers == nil {
 		return
 	}
 	held := acc[0]
-	copied := c.region(ir.OpIf, c.Builder.Op(ir.OpLe, c.Int(int64(c.lanes)), held), profile{trips: 1}, progress{at: c.Int(0)},
-		func(progress) progress {
-			c.flushVectors(acc)
-			return progress{at: held}
-		})
+	fills := c.Builder.Op(ir.OpLe, c.Int(int64(c.lanes)), held)
+	copied := c.region(ir.OpIf, fills, profile{trips: 1}, progress{at: c.Int(0)}, func(progress) progress {
+		c.flushVectors(acc)
+		return progress{at: held}
+	})
 	c.repeat(held, 1, profile{note: "copy less than a vector"}, copied, func(p progress) []*ir.Value {
 		c.copyOut(acc, p.at, 0)
 		return nil

@@ -19,7 +19,8 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 		l.chains = min(l.chains, 2)
 	}
 	l.searches, l.regroups = w.searches(s, l), slices.ContainsFunc(l.carried, (*analysis.Carried).Regroups)
-	if l.tail = w.chooseTail(l); w.reproducible && l.regroups {
+	l.tail = w.chooseTail(l)
+	if w.reproducible && l.regroups {
 		// Every variant puts the terms into the same slots, and adds what is left over in order.
 		l.chains, l.tail = reproducibleSlots/l.width, plan.ScalarTail
 	}
@@ -90,7 +91,7 @@ func (w *widener) chooseTail(l *layout) plan.Tail {
 
 // canPeel reports whether a loop can have a head.
 func (l *layout) canPeel(rows int) bool {
-	leaves := l.loop.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpStop || v.Op == ir.OpPause }) != nil
+	leaves := l.loop.Body.Any(func(v *ir.Value) bool { return v.Op == ir.OpStop || v.Op == ir.OpPause })
 	positions := slices.ContainsFunc(l.carried, func(c *analysis.Carried) bool {
 		return l.needsPositions(c, rows) && !l.searches || c.Counts() != nil
 	})
@@ -108,7 +109,7 @@ func (w *widener) wantsPeel(l *layout) bool {
 		return true
 	}
 	flat := l.loop.Block.Depth == 0 && !l.loop.Body.Has(ir.OpLoop)
-	cycles := l.loop.Body.Find(func(v *ir.Value) bool { return w.cycles(&scope{strip: &strip{layout: l}}, v) }) != nil
+	cycles := l.loop.Body.Any(func(v *ir.Value) bool { return w.cycles(&scope{strip: &strip{layout: l}}, v) })
 	return w.plan.Align == "" && flat && !cycles && (l.tail != plan.EarlyTail || isLight(l.loop))
 }
 
@@ -137,12 +138,14 @@ func (w *widener) chooseWidth(l *layout) {
 		}
 	}
 	// In a nest the inner loops decide, unless that would leave bytes too few to shuffle.
-	if inner := l.loop.Body.Each(ir.OpLoop); narrowest >= 4 && len(inner) > 0 && !slices.ContainsFunc(inner, func(loop *ir.Value) bool {
-		return loop.Body.Find(func(v *ir.Value) bool { return l.varies[v] && v.Kind().Size() == 4 }) != nil
-	}) {
+	inner := l.loop.Body.Each(ir.OpLoop)
+	varies32 := func(v *ir.Value) bool { return l.varies[v] && v.Kind().Size() == 4 }
+	uses32 := func(loop *ir.Value) bool { return loop.Body.Any(varies32) }
+	if narrowest >= 4 && len(inner) > 0 && !slices.ContainsFunc(inner, uses32) {
 		narrowest = widest
 	}
-	l.narrowest, l.width = narrowest, max(w.shape.VectorBytes/max(narrowest, widest/4), min(w.shape.VectorBytes, 16)/narrowest, 1)
+	l.narrowest = narrowest
+	l.width = max(w.shape.VectorBytes/max(narrowest, widest/4), min(w.shape.VectorBytes, 16)/narrowest, 1)
 	if n, fixed := l.loop.Limit().Const(); fixed && l.loop.Block.Depth > 0 {
 		for int64(l.width) > n && l.width > leastLanes {
 			l.width /= 2

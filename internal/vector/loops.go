@@ -22,8 +22,14 @@ type profile struct {
 // headProfile is out of line like the regions that never run, since only long calls enter it.
 var headProfile = profile{0.5, "head"}
 
+// regionBody emits the body of a region, from the progress at its top to that at its end.
+type regionBody = func(progress) progress
+
+// stepBody emits one step of a loop, and returns the state after it.
+type stepBody = func(progress) []*ir.Value
+
 // region emits a loop or an If that threads p, and what has been spent if that is counted.
-func (w *widener) region(op ir.Op, control *ir.Value, info profile, p progress, body func(p progress) progress) progress {
+func (w *widener) region(op ir.Op, control *ir.Value, info profile, p progress, body regionBody) progress {
 	flatten := func(p progress) []*ir.Value {
 		values := append([]*ir.Value{p.at}, p.state...)
 		if w.spent != nil {
@@ -51,8 +57,15 @@ func (w *widener) region(op ir.Op, control *ir.Value, info profile, p progress, 
 	return restore(w.Close(flatten(body(p))...))
 }
 
+// outOfLine returns the state of p or, in the rare case that cond holds, what body makes instead.
+func (w *widener) outOfLine(cond *ir.Value, note string, p progress, body func() []*ir.Value) []*ir.Value {
+	return w.region(ir.OpIf, cond, profile{note: note}, p, func(progress) progress {
+		return progress{p.at, body()}
+	}).state
+}
+
 // repeat runs body on step iterations at a time, while that many remain before limit.
-func (w *widener) repeat(limit *ir.Value, step int, info profile, p progress, body func(p progress) []*ir.Value) progress {
+func (w *widener) repeat(limit *ir.Value, step int, info profile, p progress, body stepBody) progress {
 	return w.region(ir.OpLoop, w.OpImm(ir.OpSub, limit, int64(step-1)), info, p, func(p progress) progress {
 		state := body(p)
 		return progress{w.OpImm(ir.OpAdd, p.at, int64(step)), state}
@@ -61,7 +74,7 @@ func (w *widener) repeat(limit *ir.Value, step int, info profile, p progress, bo
 
 // strips is repeat for a loop without a Break of its own. Where constants allow
 // at most one step, it needs no loop.
-func (w *widener) strips(limit *ir.Value, step int, info profile, p progress, body func(p progress) []*ir.Value) progress {
+func (w *widener) strips(limit *ir.Value, step int, info profile, p progress, body stepBody) progress {
 	switch left := limit.Imm - p.at.Imm; {
 	case w.stopsByLane || limit.Op != ir.OpConst || p.at.Op != ir.OpConst:
 		return w.repeat(limit, step, info, p, body)
@@ -143,13 +156,14 @@ func (w *widener) divergent(s *scope, loop *ir.Value, p progress) (progress, []*
 	if !shared {
 		limit = w.Int(ir.MaxTrips)
 	}
-	p.state = slices.Concat(p.state, each(s.n, func(i int) *ir.Value { return w.and(lanes, s.liveLanes(i), s.activeLanes()) }),
-		spread([]*ir.Value{w.Const(counting, 0)}, s.n))
+	live := each(s.n, func(i int) *ir.Value { return w.and(lanes, s.liveLanes(i), s.activeLanes()) })
+	p.state = slices.Concat(p.state, live, spread([]*ir.Value{w.Const(counting, 0)}, s.n))
 	p = w.repeat(limit, 1, profile{loop.Body.Trips, "until every lane has left"}, p, func(p progress) []*ir.Value {
 		inner := w.enter(s, loop, p)
 		inner.live = p.state[own : own+s.n]
 		inner.exit = func(leaves []*ir.Value) {
-			inner.live = each(s.n, func(i int) *ir.Value { return w.and(lanes, inner.live[i], w.Op(ir.OpNot, leaves[i])) })
+			stays := func(i int) *ir.Value { return w.and(lanes, inner.live[i], w.Op(ir.OpNot, leaves[i])) }
+			inner.live = each(s.n, stays)
 			w.Effect(ir.OpBreak, w.Op(ir.OpNot, w.anyOf(inner.live)))
 		}
 		if !shared {

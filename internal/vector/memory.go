@@ -6,8 +6,15 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// access returns an operation on memory at ptr + offset + disp.
-func (w *widener) access(op ir.Op, t ir.Type, like *ir.Value, ptr, offset *ir.Value, disp int64, rest ...*ir.Value) ir.Value {
+// address is ptr + offset + disp.
+type address struct {
+	ptr, offset *ir.Value
+	disp        int64
+}
+
+// access returns an operation on memory that stands for an access of the source.
+func (w *widener) access(op ir.Op, t ir.Type, like *ir.Value, at address, rest ...*ir.Value) ir.Value {
+	offset, disp := at.offset, at.disp
 	if offset.Op == ir.OpAdd && offset.Args[1].Op == ir.OpConst {
 		offset, disp = offset.Args[0], disp+offset.Args[1].Imm
 	} else if offset.Op == ir.OpConst {
@@ -16,14 +23,16 @@ func (w *widener) access(op ir.Op, t ir.Type, like *ir.Value, ptr, offset *ir.Va
 	if disp < -ir.MaxDisp || disp > ir.MaxDisp {
 		offset, disp = w.OpImm(ir.OpAdd, offset, disp), 0
 	}
-	args := append([]*ir.Value{ptr, offset}, rest...)
-	return ir.Value{Op: op, Type: t, Args: args, Access: ir.Access{Disp: disp, ReadOnly: like.ReadOnly && !w.pinned(like, args)}}
+	args := append([]*ir.Value{at.ptr, offset}, rest...)
+	readOnly := like.ReadOnly && !w.pinned(like, args)
+	return ir.Value{Op: op, Type: t, Args: args, Access: ir.Access{Disp: disp, ReadOnly: readOnly}}
 }
 
 // pinned reports whether the address of a checked load would let it leave the
 // current block. A Stop there may have replaced the check, so it must stay behind that.
 func (w *widener) pinned(load *ir.Value, args []*ir.Value) bool {
-	return !load.Args[2].Is(1) && !slices.ContainsFunc(args, func(arg *ir.Value) bool { return arg.Kind() != ir.Bool && arg.Block == w.Block() })
+	holdsHere := func(arg *ir.Value) bool { return arg.Kind() != ir.Bool && arg.Block == w.Block() }
+	return !load.Args[2].Is(1) && !slices.ContainsFunc(args, holdsHere)
 }
 
 // lowest returns an operation at the lowest address that an instance's lanes cover.
@@ -34,7 +43,8 @@ func (w *widener) lowest(s *scope, v *ir.Value, i int, op ir.Op, t ir.Type, rest
 	if r.stride < 0 {
 		first += int64(s.strip.lanes - 1)
 	}
-	made := w.access(op, t, v, w.get(s, v.Args[0])[i], w.scalar(s, base, i, s.strip.at), r.start+first*r.stride, rest...)
+	at := address{w.get(s, v.Args[0])[i], w.scalar(s, base, i, s.strip.at), r.start + first*r.stride}
+	made := w.access(op, t, v, at, rest...)
 	made.Aligned = s.strip.aligned[v]
 	made.Streaming = made.Aligned && s.strip.streaming && op == ir.OpStore
 	return made
@@ -88,7 +98,8 @@ func (w *widener) load(s *scope, v *ir.Value) []*ir.Value {
 			if s.strip == nil {
 				ok = w.and(0, ok, s.liveLanes(i))
 			}
-			return w.Make(w.access(ir.OpLoad, t, v, w.get(s, v.Args[0])[i], w.scalar(s, w.polys.Of(v.Args[1]), i, nil), 0, ok))
+			at := address{w.get(s, v.Args[0])[i], w.scalar(s, w.polys.Of(v.Args[1]), i, nil), 0}
+			return w.Make(w.access(ir.OpLoad, t, v, at, ok))
 		})
 	}
 	r := s.strip.routes[v]
@@ -141,7 +152,8 @@ func (w *widener) store(s *scope, v *ir.Value) {
 	if lanes == 0 {
 		for i := range s.n {
 			offset := w.scalar(s, w.polys.Of(v.Args[1]), i, nil)
-			w.Make(w.access(ir.OpStore, ir.Type{}, v, w.get(s, v.Args[0])[i], offset, 0, w.and(0, conds[i], s.liveLanes(i)), values[i]))
+			at := address{w.get(s, v.Args[0])[i], offset, 0}
+			w.Make(w.access(ir.OpStore, ir.Type{}, v, at, w.and(0, conds[i], s.liveLanes(i)), values[i]))
 		}
 		return
 	}
@@ -165,7 +177,8 @@ func (w *widener) store(s *scope, v *ir.Value) {
 
 // put makes a store now, or when the strip wants its stores.
 func (w *widener) put(t *strip, store ir.Value) {
-	if store.Pos = w.Pos; t.later == nil {
+	store.Pos = w.Pos
+	if t.later == nil {
 		w.Make(store)
 	} else {
 		*t.later = append(*t.later, func() { w.Make(store) })

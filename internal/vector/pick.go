@@ -66,13 +66,16 @@ func (p *pick) bind(s *scope, accs []accumulator) (providers, func() []accumulat
 	provides := providers{}
 	for member, param := range p.Group {
 		provides[param] = func() []*ir.Value {
-			return each(len(accs), func(chain int) *ir.Value { return cmp.Or(p.state(accs[chain]).Values[member], p.first(member)) })
+			return each(len(accs), func(chain int) *ir.Value {
+				return cmp.Or(p.state(accs[chain]).Values[member], p.first(member))
+			})
 		}
 	}
 	return provides, func() (nexts []accumulator) {
 		for chain, acc := range accs {
 			of := func(v *ir.Value) *ir.Value { return p.own(s, v)[chain] }
-			nexts = append(nexts, p.accumulator(p.monoid().Lift(p.state(acc), of, p.here(s), p.and(p.lanes, s.strip.commit))))
+			lifted := p.monoid().Lift(p.state(acc), of, p.here(s), p.and(p.lanes, s.strip.commit))
+			nexts = append(nexts, p.accumulator(lifted))
 		}
 		return nexts
 	}
@@ -106,7 +109,8 @@ func (p *pick) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Valu
 		switch {
 		case member == p.Key:
 			// Only a zero can differ from the keys that it ties with.
-			if finals[param] = b.Reduce(m.Extreme(), keys); param.Kind().IsFloat() {
+			finals[param] = b.Reduce(m.Extreme(), keys)
+			if param.Kind().IsFloat() {
 				finals[param] = p.ifZero(finals[param], finals[param], func() *ir.Value { return p.only(winner, keys) })
 			}
 			continue

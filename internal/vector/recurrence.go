@@ -46,7 +46,9 @@ func (b loopContext) own(s *scope, v *ir.Value) []*ir.Value {
 
 // unused provides the param of a recurrence that computes its next value from the Step alone.
 func (b loopContext) unused(s *scope) providers {
-	return providers{b.Param: func() []*ir.Value { return spread([]*ir.Value{b.Const(b.vectorOf(b.Param.Kind()), 0)}, s.strip.chains) }}
+	return providers{b.Param: func() []*ir.Value {
+		return spread([]*ir.Value{b.Const(b.vectorOf(b.Param.Kind()), 0)}, s.strip.chains)
+	}}
 }
 
 func (b loopContext) monoid() combine.Monoid { return combine.Of(b.Builder, b.Carried) }
@@ -58,9 +60,8 @@ func (b loopContext) prefixes(op ir.Op, x *ir.Value) *ir.Value {
 // ifZero returns what careful makes of otherwise, if any lane of an extreme is zero.
 func (b loopContext) ifZero(extreme, otherwise *ir.Value, careful func() *ir.Value) *ir.Value {
 	isZero := b.anyOf([]*ir.Value{b.OpImm(ir.OpEq, extreme, 0)})
-	return b.region(ir.OpIf, isZero, profile{note: "zeros may tie"}, progress{b.Int(0), []*ir.Value{otherwise}}, func(p progress) progress {
-		return progress{p.at, []*ir.Value{careful()}}
-	}).state[0]
+	redo := func() []*ir.Value { return []*ir.Value{careful()} }
+	return b.outOfLine(isZero, "zeros may tie", progress{b.Int(0), []*ir.Value{otherwise}}, redo)[0]
 }
 
 func (b loopContext) vectorOf(k ir.Kind) ir.Type { return ir.Type{Kind: k, Lanes: b.lanes} }
@@ -143,8 +144,11 @@ func (c *recurrences) unpack(state []*ir.Value, chains int) [][]accumulator {
 	return all
 }
 
+// remapping gives the new accumulators of recurrence i, from its old ones.
+type remapping func(i int, accs []accumulator) []accumulator
+
 // remap builds a state from what change makes of each recurrence's accumulators.
-func (c *recurrences) remap(state []*ir.Value, chains int, change func(i int, accs []accumulator) []accumulator) (changed []*ir.Value) {
+func (c *recurrences) remap(state []*ir.Value, chains int, change remapping) (changed []*ir.Value) {
 	for i, accs := range c.unpack(state, chains) {
 		for _, acc := range change(i, accs) {
 			changed = append(changed, acc...)
@@ -186,7 +190,9 @@ func (c *recurrences) first(state []*ir.Value, chains int) []*ir.Value {
 // rotate drops the first chain, and appends the state of one chain as the last.
 func (c *recurrences) rotate(state, last []*ir.Value, chains int) []*ir.Value {
 	lasts := c.unpack(last, 1)
-	return c.remap(state, chains, func(i int, accs []accumulator) []accumulator { return slices.Concat(accs[1:], lasts[i]) })
+	return c.remap(state, chains, func(i int, accs []accumulator) []accumulator {
+		return slices.Concat(accs[1:], lasts[i])
+	})
 }
 
 // slide moves the slots of each reduction down by one lane, as a ring.
@@ -211,7 +217,8 @@ func (c *recurrences) bind(s *scope, state []*ir.Value) func() []*ir.Value {
 		provides, advance := c.all[i].bind(s, accs)
 		for v, ownRow := range provides {
 			earlierRows := s.late[v]
-			if s.late[v] = ownRow; earlierRows != nil {
+			s.late[v] = ownRow
+			if earlierRows != nil {
 				s.late[v] = func() []*ir.Value { return slices.Concat(earlierRows(), ownRow()) }
 			}
 		}

@@ -7,9 +7,12 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
+// stateTest emits a condition on what a loop carries.
+type stateTest func(state []*ir.Value) *ir.Value
+
 // again does the first iterations of a loop once more, one at a time, and returns what it then
 // carries. It ends early at a state for which enough, which may be nil, holds. The loop must not store.
-func (w *widener) again(s *scope, loop, count *ir.Value, inits []*ir.Value, enough func(state []*ir.Value) *ir.Value) []*ir.Value {
+func (w *widener) again(s *scope, loop, count *ir.Value, inits []*ir.Value, enough stateTest) []*ir.Value {
 	return w.repeat(count, 1, profile{}, progress{w.Int(0), inits}, func(p progress) []*ir.Value {
 		if enough != nil {
 			w.Effect(ir.OpBreak, enough(p.state))
@@ -64,7 +67,8 @@ func (w *widener) redo(s *scope, l *layout, inits []*ir.Value, ended progress) p
 		}
 		return all
 	}
-	return w.region(ir.OpIf, w.anyOf(doubts), profile{note: "out of range when regrouped: again, in order"}, ended, func(progress) progress {
+	info := profile{note: "out of range when regrouped: again, in order"}
+	return w.region(ir.OpIf, w.anyOf(doubts), info, ended, func(progress) progress {
 		state := w.again(s, l.loop, ended.at, inits, settled)
 		return progress{ended.at, each(len(state), func(i int) *ir.Value {
 			if of[i] == nil {

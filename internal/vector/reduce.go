@@ -50,7 +50,8 @@ func (r reduction) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.
 	default:
 		all = b.OpImm(ir.OpEq, b.OpImm(ir.OpAnd, b.Op(ir.OpPopCount, r.maskBits(acc[0])), 1), 1)
 	}
-	if finals[r.Param] = all; !r.startsAtZero() {
+	finals[r.Param] = all
+	if !r.startsAtZero() {
 		finals[r.Param] = r.combine(accumulator{r.inits[r.Param]}, accumulator{all})[0]
 	}
 }

@@ -72,9 +72,12 @@ func (w *widener) chooseRoutes(l *layout) {
 		along, _, regular := w.along(probe, v.Args[1])
 		stride, isConst := along.Const()
 		size := int64(v.AccessKind().Size())
-		switch r.stride = stride; {
+		interleaved := stride != 0 && stride%size == 0 && max(stride, -stride) <= maxFields*size
+		r.stride = stride
+		switch {
 		case v.Op == ir.OpStore && l.width > 1 && !regular:
-			if r.filter = analysis.Filter(v, w.polys.Of(v.Args[1]), l.carried); r.filter != nil && l.loop.Block.Depth == 0 {
+			r.filter = analysis.Filter(v, w.polys.Of(v.Args[1]), l.carried)
+			if r.filter != nil && l.loop.Block.Depth == 0 {
 				r.kind = compressed
 			}
 		case !regular && v.Op == ir.OpLoad && v.Args[2].Is(1) && !w.diverges(l, v):
@@ -84,7 +87,7 @@ func (w *widener) chooseRoutes(l *layout) {
 		case !regular || !isConst:
 		case stride == size || stride == -size || l.width == 1:
 			r.kind = contiguous
-		case stride != 0 && stride%size == 0 && max(stride, -stride) <= maxFields*size && int64(l.width)*size >= 16 && !w.diverges(l, v):
+		case interleaved && int64(l.width)*size >= 16 && !w.diverges(l, v):
 			w.group(l, v, &r)
 		}
 		l.routes[v] = r
@@ -101,8 +104,9 @@ func (w *widener) period(l *layout, v *ir.Value) *ir.Value {
 		}
 		stride, rest := offset.Divide(f)
 		step, _ := stride.Const()
-		if repeats := int64(1) << f.Args[1].Imm; len(stride) == 1 && step == size && rest.All(func(g *ir.Value) bool { return !l.varies[g] }) &&
-			repeats > 0 && (repeats >= int64(l.width) || repeats*size <= 8) {
+		dense := len(stride) == 1 && step == size && rest.All(func(g *ir.Value) bool { return !l.varies[g] })
+		repeats := int64(1) << f.Args[1].Imm
+		if dense && repeats > 0 && (repeats >= int64(l.width) || repeats*size <= 8) {
 			return f
 		}
 	}
@@ -153,9 +157,10 @@ func (w *widener) group(l *layout, v *ir.Value, r *route) {
 func (w *widener) coversGroup(v *ir.Value, peers []*ir.Value, start, span int64) bool {
 	size, covered := int64(v.AccessKind().Size()), map[int64]bool{}
 	// No guard keeps another store of the nest out of the fields that this stream leaves alone.
-	owned := w.nest.Exclusive && int64(v.Element) == span && w.nest.Body.Body.Find(func(u *ir.Value) bool {
+	owned := w.nest.Exclusive && int64(v.Element) == span && !w.nest.Body.Body.Any(func(u *ir.Value) bool {
 		return u.Writes() && !slices.Contains(peers, u)
-	}) == nil
+	})
+
 	for _, peer := range peers {
 		at := w.constantOffset(peer)
 		isField := start <= at && at < start+span && int64(peer.AccessKind().Size()) == size && (at-start)%size == 0
@@ -176,8 +181,10 @@ func (w *widener) alignable(l *layout) []*ir.Value {
 	for _, op := range []ir.Op{ir.OpStore, ir.OpLoad} {
 		for _, v := range l.loop.Body.Each(op) {
 			_, start := w.polys.Of(v.Args[1]).Divide(l.loop.Counter())
-			if r := l.routes[v]; l.width > 1 && r.kind == contiguous && r.stride > 0 && start.Outside(l.loop) && !v.Args[0].In(l.loop) &&
-				!slices.ContainsFunc(streams, func(u *ir.Value) bool { return u.Args[0] == v.Args[0] }) {
+			forward := l.routes[v].kind == contiguous && l.routes[v].stride > 0
+			fixedStart := start.Outside(l.loop) && !v.Args[0].In(l.loop)
+			listed := slices.ContainsFunc(streams, func(u *ir.Value) bool { return u.Args[0] == v.Args[0] })
+			if l.width > 1 && forward && fixedStart && !listed {
 				streams = append(streams, v)
 			}
 		}
@@ -200,7 +207,8 @@ func (w *widener) checkAlignment(s *scope, l *layout) (*ir.Value, map[*ir.Value]
 			stray = w.Op(ir.OpOr, stray, w.OpImm(ir.OpAnd, w.startAddress(s, l, v, row), int64(bytes-1)))
 		}
 		for _, peer := range l.routes[v].peers {
-			aligned[peer] = l.routes[peer].start == l.routes[v].start && peer.AccessKind().Size() == v.AccessKind().Size()
+			sameSize := peer.AccessKind().Size() == v.AccessKind().Size()
+			aligned[peer] = sameSize && l.routes[peer].start == l.routes[v].start
 		}
 	}
 	return w.OpImm(ir.OpEq, stray, 0), aligned

@@ -60,9 +60,12 @@ func (c previous) fresh() accumulator { return accumulator{c.Splat(c.inits[c.Par
 func (c previous) bind(s *scope, accs []accumulator) (providers, func() []accumulator) {
 	shifted := func() []*ir.Value {
 		values := append([]*ir.Value{accs[0][0]}, c.own(s, c.Param.Next())...)
-		return each(s.strip.chains, func(chain int) *ir.Value { return c.slide(values[chain], values[chain+1], c.lanes-1) })
+		return each(s.strip.chains, func(chain int) *ir.Value {
+			return c.slide(values[chain], values[chain+1], c.lanes-1)
+		})
 	}
-	return providers{c.Param: shifted}, func() []accumulator { return []accumulator{c.own(s, c.Param.Next())[s.strip.chains-1:]} }
+	last := func() []accumulator { return []accumulator{c.own(s, c.Param.Next())[s.strip.chains-1:]} }
+	return providers{c.Param: shifted}, last
 }
 
 func (c previous) close(acc accumulator, _ *ir.Value, finals map[*ir.Value]*ir.Value) {

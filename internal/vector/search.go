@@ -28,7 +28,8 @@ func (e *emitter) search(seg segment, p progress) progress {
 	inStep := e.stream == nil
 	worthwhile := e.Op(ir.OpLe, e.OpImm(ir.OpAdd, p.at, int64(max(2*step, peelFrom*e.lanes))), e.end)
 	return e.region(ir.OpIf, worthwhile, profile{trips: 1}, p, func(p progress) progress {
-		found := light.over(e.end, seg, progress{p.at, light.carried.fresh()}, strip{ahead: e.plan.Prefetch, inStep: inStep})
+		like := strip{ahead: e.plan.Prefetch, inStep: inStep}
+		found := light.over(e.end, seg, progress{p.at, light.carried.fresh()}, like)
 		// If no strip beat the first value, any will do.
 		from := e.Op(ir.OpMax, e.Convert(ir.I64, finder.monoid().Winner(found.state[0], found.state[1])), p.at)
 		winner := segment{chains: 1, profile: profile{float64(seg.chains), "the strip that holds the extreme"}}
@@ -59,6 +60,7 @@ func (c stripExtreme) bind(s *scope, accs []accumulator) (providers, func() []ac
 			extreme = b.Op(c.monoid().Extreme(), x, extreme)
 		}
 		wins := c.monoid().Beats(extreme, accs[0][0])
-		return []accumulator{{b.Op(ir.OpSelect, wins, extreme, accs[0][0]), b.Op(ir.OpSelect, wins, c.here(s), accs[0][1])}}
+		best := b.Op(ir.OpSelect, wins, extreme, accs[0][0])
+		return []accumulator{{best, b.Op(ir.OpSelect, wins, c.here(s), accs[0][1])}}
 	}
 }

@@ -104,7 +104,8 @@ type emitter struct {
 // emitSegments runs a loop from its start in strips of some number of lanes.
 func (w *widener) emitSegments(s *scope, l *layout, lanes, chains int, end *ir.Value, p progress) progress {
 	e := &emitter{widener: w, layout: l, outer: s, lanes: lanes, held: 1, last: end, end: end}
-	e.carried, e.ring = w.newRecurrences(s, l, lanes, chains, p.state), l.stream != nil && lanes == l.width && l.regroups
+	e.carried = w.newRecurrences(s, l, lanes, chains, p.state)
+	e.ring = l.stream != nil && lanes == l.width && l.regroups
 	p.state = e.carried.fresh()
 	for _, seg := range w.segments(s, l, lanes, chains) {
 		p = e.emit(seg, p)

@@ -108,7 +108,9 @@ func (w *widener) stripMine(s *scope, l *layout, p progress) progress {
 
 // run emits one strip. A whole strip, for which count is nil, leaves its loop at
 // a Stop. A partial one does the lanes before it, and returns where they end.
-func (w *widener) run(s *scope, t *strip, carried *recurrences, state []*ir.Value, count *ir.Value) ([]*ir.Value, *ir.Value) {
+func (w *widener) run(
+	s *scope, t *strip, carried *recurrences, state []*ir.Value, count *ir.Value,
+) ([]*ir.Value, *ir.Value) {
 	inner := newScope(s, t.chains, t.loop.Body)
 	inner.strip, t.commit, t.filters = t, t.active, map[*ir.Value]filter{}
 	inner.late[t.loop.Counter()] = func() []*ir.Value { return w.ramp(inner, t.loop.Counter()) }

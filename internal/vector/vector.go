@@ -49,6 +49,7 @@ type Loop struct {
 	Tail          plan.Tail
 }
 
+// String describes the loop for the user.
 func (l Loop) String() string {
 	text := plural(l.Chains, "chain")
 	if l.Lanes > 1 {
@@ -79,9 +80,11 @@ type widener struct {
 
 // Widen vectorises the body of a nest. The plan's Chains and Rows must be set.
 func Widen(nest *form.Nest, shape Shape, p plan.Plan, reproducible bool) (*ir.Func, []Loop) {
-	w := &widener{Builder: opt.NewBuilder(), shape: shape, plan: p, reproducible: reproducible, nest: nest,
-		stopsByLane: nest.Body.Root().Body.Role == ir.Vectorised,
-		polys:       analysis.Polys{}, ranges: analysis.NewRanges(), masks: analysis.MaskSizes{}, users: nest.Body.Users()}
+	w := &widener{
+		Builder: opt.NewBuilder(), shape: shape, plan: p, reproducible: reproducible, nest: nest,
+		polys: analysis.Polys{}, ranges: analysis.NewRanges(), masks: analysis.MaskSizes{}, users: nest.Body.Users(),
+	}
+	w.stopsByLane = nest.Body.Root().Body.Role == ir.Vectorised
 	s := newScope(nil, 1, nest.Body.Body)
 	for _, in := range nest.Body.Inputs {
 		copied := w.Input(in.Type)
@@ -117,8 +120,11 @@ type scope struct {
 }
 
 func newScope(parent *scope, fan int, source *ir.Block) *scope {
-	s := &scope{parent: parent, source: source, n: fan, pick: -1, values: map[*ir.Value][]*ir.Value{},
-		results: map[*ir.Value][][]*ir.Value{}, groups: map[groupKey][]*ir.Value{}, late: map[*ir.Value]func() []*ir.Value{}}
+	s := &scope{
+		parent: parent, source: source, n: fan, pick: -1,
+		values: map[*ir.Value][]*ir.Value{}, results: map[*ir.Value][][]*ir.Value{},
+		groups: map[groupKey][]*ir.Value{}, late: map[*ir.Value]func() []*ir.Value{},
+	}
 	if parent != nil {
 		s.n, s.strip, s.live = fan*parent.n, parent.strip, spread(parent.live, fan*parent.n)
 	}

@@ -54,9 +54,9 @@ var plantedFaults = []planted{
 	{"range of a shift", "analysis/ranges.go", "min(x.Lo>>least, 0)", "0"},
 	{"polynomial of a negation", "analysis/poly.go", "p = Poly{}.Sub(arg(0))", "p = arg(0)"},
 
-	{"overlapped tail repeats lanes", "vector/ends.go", "w.Op(ir.OpSub, start, t.at)", "w.Op(ir.OpSub, start, start)"},
-	{"tail with an exit takes too many", "vector/ends.go", "t.at); exits {", "t.at); false {"},
-	{"head is not masked", "vector/ends.go", "int64(e.lanes)), true", "int64(e.lanes)), false"},
+	{"overlapped tail repeats lanes", "vector/headtail.go", "w.Op(ir.OpSub, start, t.at)", "w.Op(ir.OpSub, start, start)"},
+	{"tail with an exit takes too many", "vector/headtail.go", "t.at); exits {", "t.at); false {"},
+	{"head is not masked", "vector/headtail.go", "int64(e.lanes)), true", "int64(e.lanes)), false"},
 	{"lanes past a stop are stored", "vector/memory.go", "s.liveLanes(i), t.commit) })", "s.liveLanes(i), t.active) })"},
 	{"groups past a stop are stored", "vector/memory.go", "store.Args[2])[i], t.commit)", "store.Args[2])[i], t.active)"},
 	{"backward mask is not reversed", "vector/memory.go", "ir.OpLoad, t, w.inMemoryOrder(r, mask))", "ir.OpLoad, t, mask)"},

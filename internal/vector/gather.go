@@ -9,7 +9,9 @@ import (
 
 // indexed returns a gather or scatter. The index keeps its own narrow lanes if
 // it is one value, so that no widening can overflow.
-func (w *widener) indexed(s *scope, v *ir.Value, i int, op ir.Op, t ir.Type, mask *ir.Value, value ...*ir.Value) ir.Value {
+func (w *widener) indexed(
+	s *scope, v *ir.Value, i int, op ir.Op, t ir.Type, mask *ir.Value, value ...*ir.Value,
+) ir.Value {
 	var uniform, moving analysis.Poly
 	for _, term := range w.polys.Of(v.Args[1]) {
 		if slices.ContainsFunc(term.Factors, func(f *ir.Value) bool { return s.strip.varies[f] }) {
@@ -26,17 +28,21 @@ func (w *widener) indexed(s *scope, v *ir.Value, i int, op ir.Op, t ir.Type, mas
 		if c, ok := stride.Const(); ok && max(c, -c) < ir.MaxDisp {
 			steps.Kind = ir.I32
 		}
-		index = w.Op(ir.OpMul, w.Vector(steps, func(lane int64) int64 { return lane }), w.Splat(w.Convert(steps.Kind, w.scalar(s, stride, i, nil)), lanes))
-	} else if offset = w.scalar(s, uniform, i, nil); len(moving) == 1 && len(moving[0].Factors) == 1 && moving[0].Coef > 0 && moving[0].Coef < ir.MaxDisp {
+		index = w.timesStride(s, i, w.Vector(steps, func(lane int64) int64 { return lane }), stride)
+	} else if len(moving) == 1 && len(moving[0].Factors) == 1 && moving[0].Coef > 0 && moving[0].Coef < ir.MaxDisp {
+		offset = w.scalar(s, uniform, i, nil)
 		index, scale = w.get(s, w.ranges.Source(moving[0].Factors[0]))[i], moving[0].Coef
 		if op == ir.OpGather && offset.Op == ir.OpConst && scale == int64(t.Kind.Size()) && v.Args[0].Op == ir.OpInput {
 			reach = tableReach(v, offset.Imm, w.ranges.Of(moving[0].Factors[0]))
 		}
 	} else {
+		offset = w.scalar(s, uniform, i, nil)
 		index = w.Op(ir.OpSub, w.Convert(ir.I64, w.get(s, v.Args[1])[i]), w.Splat(offset, lanes))
 	}
-	made := w.access(op, t, v, w.get(s, v.Args[0])[i], offset, 0, append([]*ir.Value{mask, index}, value...)...)
-	if made.Imm, made.Reach = scale, int32(reach); offset.Is(int64(v.Before)) && v.Args[0].Op == ir.OpInput && !v.Args[2].Is(1) {
+	at := address{w.get(s, v.Args[0])[i], offset, 0}
+	made := w.access(op, t, v, at, append([]*ir.Value{mask, index}, value...)...)
+	made.Imm, made.Reach = scale, int32(reach)
+	if offset.Is(int64(v.Before)) && v.Args[0].Op == ir.OpInput && !v.Args[2].Is(1) {
 		made.Element = v.Element // the guard has seen to it that index 0 exists
 	}
 	return made
@@ -69,7 +75,8 @@ func (w *widener) loadRepeated(s *scope, v *ir.Value, i int) *ir.Value {
 		return w.get(s, f)[i]
 	})
 	load := func(lanes int) *ir.Value {
-		return w.Make(w.access(ir.OpLoad, ir.Type{Kind: k, Lanes: lanes}, v, w.get(s, v.Args[0])[i], offset, 0, w.and(lanes)))
+		at := address{w.get(s, v.Args[0])[i], offset, 0}
+		return w.Make(w.access(ir.OpLoad, ir.Type{Kind: k, Lanes: lanes}, v, at, w.and(lanes)))
 	}
 	if t.lanes>>shift <= 1 {
 		return w.Splat(load(0), t.lanes)

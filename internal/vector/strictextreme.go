@@ -64,7 +64,8 @@ func (e strictExtreme) close(acc accumulator, done *ir.Value, finals map[*ir.Val
 		stands = b.Op(ir.OpOr, stands, b.Op(ir.OpEq, extreme, b.Op(ir.OpNeg, e.fresh()[0])))
 	}
 	if sign := acc[1].Kind().Least(); e.Step.Op != ir.OpAbs {
-		extreme = b.Bitcast(extreme.Kind(), b.Op(ir.OpOr, b.OpImm(ir.OpAnd, e.bits(extreme), ^sign), b.OpImm(ir.OpAnd, acc[1], sign)))
+		magnitude := b.OpImm(ir.OpAnd, e.bits(extreme), ^sign)
+		extreme = b.Bitcast(extreme.Kind(), b.Op(ir.OpOr, magnitude, b.OpImm(ir.OpAnd, acc[1], sign)))
 	}
 	e.reduction.close(accumulator{b.Op(ir.OpSelect, stands, extreme, b.Float(extreme.Type, math.NaN()))}, done, finals)
 }

@@ -37,10 +37,14 @@ func newNarrowSum(b loopContext, chains int) *narrowSum {
 	}
 	switch {
 	case term.Op == ir.OpConvert && term.Args[0].Kind() == ir.Bool:
-		s.factors, s.kinds = term.Args, []ir.Kind{[]ir.Kind{ir.U8, ir.U8, ir.I16, ir.Void, ir.I32, 8: ir.I64}[b.masks.Of(term.Args[0])]}
+		byMaskSize := []ir.Kind{0: ir.U8, 1: ir.U8, 2: ir.I16, 4: ir.I32, 8: ir.I64}
+		s.factors, s.kinds = term.Args, []ir.Kind{byMaskSize[b.masks.Of(term.Args[0])]}
 	case term.Op == ir.OpMul && b.ranges.Of(term.Args[0]).Mul(b.ranges.Of(term.Args[1])).Fits(term.Kind()) &&
 		narrowest(term.Args[0], ir.I16) != ir.Void && narrowest(term.Args[1], ir.I16) != ir.Void:
-		s.factors, s.kinds = term.Args, []ir.Kind{narrowest(term.Args[0], ir.I8, ir.U8, ir.I16), narrowest(term.Args[1], ir.I8, ir.U8, ir.I16)}
+		s.factors = term.Args
+		for _, factor := range s.factors {
+			s.kinds = append(s.kinds, narrowest(factor, ir.I8, ir.U8, ir.I16))
+		}
 		if s.kinds[0].Size() != s.kinds[1].Size() {
 			s.kinds = []ir.Kind{ir.I16, ir.I16}
 		}
@@ -61,7 +65,8 @@ func newNarrowSum(b loopContext, chains int) *narrowSum {
 		fullest *= 2 // a machine may add to only every other lane
 	}
 	s.split = total.Size() > 4 && fullest >= 1<<31
-	if s.acc.Lanes < 2 || s.split && (k.Size()*len(s.factors) != 4 || b.shape.Has == nil || s.acc.Bytes() < b.shape.VectorBytes) {
+	canSplit := k.Size()*len(s.factors) == 4 && b.shape.Has != nil && s.acc.Bytes() >= b.shape.VectorBytes
+	if s.acc.Lanes < 2 || s.split && !canSplit {
 		return nil
 	}
 	if k == ir.U32 {
@@ -83,7 +88,8 @@ func (s *narrowSum) bind(in *scope, accs []accumulator) (providers, func() []acc
 		operands := make([][]*ir.Value, len(s.factors))
 		for j, factor := range s.factors {
 			for _, x := range s.own(in, factor) {
-				if x = b.Convert(s.kinds[j], x); j == 0 {
+				x = b.Convert(s.kinds[j], x)
+				if j == 0 {
 					x = s.committed(in, x, b.Const(x.Type, 0))
 				}
 				operands[j] = append(operands[j], x)

@@ -66,7 +66,8 @@ func (e *emitter) peel(end *ir.Value, vectors int, p progress, head func(count *
 // partialHead peels with a partial vector.
 func (e *emitter) partialHead(p progress) progress {
 	return e.peel(e.end, 1, p, func(count *ir.Value) progress {
-		t := &strip{layout: e.layout, at: e.Int(0), lanes: e.lanes, chains: 1, active: e.before(e.layout, e.lanes, count)}
+		t := &strip{layout: e.layout, at: e.Int(0), lanes: e.lanes, chains: 1}
+		t.active = e.before(e.layout, e.lanes, count)
 		if e.regroups {
 			t.at, t.masked = e.OpImm(ir.OpSub, count, int64(e.lanes)), true
 			t.active = e.Op(ir.OpNot, e.before(e.layout, e.lanes, e.Op(ir.OpNeg, t.at)))

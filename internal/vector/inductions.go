@@ -66,10 +66,17 @@ func (w *widener) rampAt(s *scope, v, at *ir.Value) []*ir.Value {
 	return each(s.n, func(i int) *ir.Value {
 		c, rest := w.polys.Of(v).Split()
 		first := w.Convert(t.Kind, w.scalar(s, rest, i, at))
+		iteration := func(lane int64) int64 { return s.strip.offset(i) + lane }
 		if step, fixed := stride.Const(); fixed {
-			return w.Op(ir.OpAdd, w.Splat(first, t.Lanes), w.Vector(t, func(lane int64) int64 { return c + (s.strip.offset(i)+lane)*step }))
+			offset := func(lane int64) int64 { return c + iteration(lane)*step }
+			return w.Op(ir.OpAdd, w.Splat(first, t.Lanes), w.Vector(t, offset))
 		}
-		steps := w.Op(ir.OpMul, w.Vector(t, func(lane int64) int64 { return s.strip.offset(i) + lane }), w.Splat(w.Convert(t.Kind, w.scalar(s, stride, i, nil)), t.Lanes))
+		steps := w.timesStride(s, i, w.Vector(t, iteration), stride)
 		return w.Op(ir.OpAdd, w.Splat(first, t.Lanes), w.OpImm(ir.OpAdd, steps, c))
 	})
+}
+
+// timesStride multiplies each lane of a vector by a stride that is the same in all of them.
+func (w *widener) timesStride(s *scope, i int, x *ir.Value, stride analysis.Poly) *ir.Value {
+	return w.Op(ir.OpMul, x, w.Splat(w.Convert(x.Kind(), w.scalar(s, stride, i, nil)), x.Type.Lanes))
 }
