@@ -51,7 +51,8 @@ func timeAs(b *testing.B, name string, call func()) {
 type options struct{ call, put, spot, strike, years []float64 }
 
 func newOptions(n int) options {
-	return options{make([]float64, n), make([]float64, n), between(n, 5, 30.0), between(n+1, 1, 100.0), between(n+2, 0.25, 10.0)}
+	spot, strike, years := between(n, 5, 30.0), between(n+1, 1, 100.0), between(n+2, 0.25, 10.0)
+	return options{make([]float64, n), make([]float64, n), spot, strike, years}
 }
 
 type sparse struct {
@@ -91,9 +92,10 @@ func sortWith(pass func(keys []uint32, run, gap int), keys []uint32) {
 func BenchmarkSuite(b *testing.B) {
 	b.Run("BlackScholes", func(b *testing.B) {
 		o := newOptions(size(4194304, 1<<17))
-		compare(b, blackScholes, BlackScholes, BlackScholesParallel, func(f func(_, _, _, _, _ []float64, _, _ float64)) {
+		price := func(f func(_, _, _, _, _ []float64, _, _ float64)) {
 			f(o.call, o.put, o.spot, o.strike, o.years, 0.02, 0.3)
-		})
+		}
+		compare(b, blackScholes, BlackScholes, BlackScholesParallel, price)
 	})
 	b.Run("MatMul", func(b *testing.B) {
 		n := size(1024, 256)
@@ -103,7 +105,9 @@ func BenchmarkSuite(b *testing.B) {
 	b.Run("Gemm", func(b *testing.B) {
 		n := size(1024, 256)
 		c, x, y := make([]int32, n*n), filled(n*n, (*rand.Rand).Int32), filled(n*n+1, (*rand.Rand).Int32)
-		compare(b, gemm, Gemm, GemmParallel, func(f func(_, _, _ []int32, _, _, _ int, _, _ int32)) { f(c, x, y, n, n, n, 3, 5) })
+		compare(b, gemm, Gemm, GemmParallel, func(f func(_, _, _ []int32, _, _, _ int, _, _ int32)) {
+			f(c, x, y, n, n, n, 3, 5)
+		})
 	})
 	b.Run("Crypt", func(b *testing.B) {
 		src := filled(size(50_000_000, 1_000_000), func(r *rand.Rand) byte { return byte(r.Uint32()) })
@@ -121,7 +125,9 @@ func BenchmarkSuite(b *testing.B) {
 	})
 	b.Run("SparseMul", func(b *testing.B) {
 		m := newSparse(size(500_000, 50_000), func(row int) int { return 1 + row*7%9 })
-		compare(b, sparseMul, SparseMul, SparseMulParallel, func(f func(_, _, _ []float64, _, _ []int32)) { f(m.y, m.x, m.values, m.cols, m.rowStart) })
+		compare(b, sparseMul, SparseMul, SparseMulParallel, func(f func(_, _, _ []float64, _, _ []int32)) {
+			f(m.y, m.x, m.values, m.cols, m.rowStart)
+		})
 	})
 	b.Run("MRIQ", func(b *testing.B) {
 		n := size(64*64*64, 16*16*16)
@@ -130,12 +136,17 @@ func BenchmarkSuite(b *testing.B) {
 		samples := filled(size(2048, 512), func(r *rand.Rand) Sample {
 			return Sample{64*r.Float32() - 32, 64*r.Float32() - 32, 64*r.Float32() - 32, r.Float32()}
 		})
-		compare(b, mriQ, MRIQ, MRIQParallel, func(f func(_, _, _, _, _ []float32, _ []Sample)) { f(re, im, x, y, z, samples) })
+		compare(b, mriQ, MRIQ, MRIQParallel, func(f func(_, _, _, _, _ []float32, _ []Sample)) {
+			f(re, im, x, y, z, samples)
+		})
 	})
 	b.Run("Gesummv", func(b *testing.B) {
 		n := size(4096, 1024)
-		y, x, p, q := make([]int32, n), filled(n, (*rand.Rand).Int32), filled(n*n, (*rand.Rand).Int32), filled(n*n+1, (*rand.Rand).Int32)
-		compare(b, gesummv, Gesummv, GesummvParallel, func(f func(_, _, _, _ []int32, _, _ int32)) { f(y, p, q, x, 3, 5) })
+		y, x := make([]int32, n), filled(n, (*rand.Rand).Int32)
+		p, q := filled(n*n, (*rand.Rand).Int32), filled(n*n+1, (*rand.Rand).Int32)
+		compare(b, gesummv, Gesummv, GesummvParallel, func(f func(_, _, _, _ []int32, _, _ int32)) {
+			f(y, p, q, x, 3, 5)
+		})
 	})
 	benchmarkHierarchy(b, size(1048576, 1<<16))
 }
@@ -145,7 +156,9 @@ func benchmarkHierarchy(b *testing.B, n int) {
 	triangles, boxes := newTriangles(n), make([]Box, n)
 	triangleBounds(boxes, triangles)
 	b.Run("TriangleBounds", func(b *testing.B) {
-		compare(b, triangleBounds, TriangleBounds, TriangleBoundsParallel, func(f func([]Box, []Triangle)) { f(boxes, triangles) })
+		compare(b, triangleBounds, TriangleBounds, TriangleBoundsParallel, func(f func([]Box, []Triangle)) {
+			f(boxes, triangles)
+		})
 	})
 	b.Run("BitonicSort", func(b *testing.B) {
 		unsorted, keys := filled(n, (*rand.Rand).Uint32), make([]uint32, n)
@@ -156,8 +169,11 @@ func benchmarkHierarchy(b *testing.B, n int) {
 	})
 	// One ray for each triangle meets as many boxes as a search of the hierarchy would show it.
 	b.Run("NearestBox", func(b *testing.B) {
-		hit, x, y, z := make([]int32, n), between[float32](n, 1, 50), between[float32](n+1, 1, 50), between[float32](n+2, 1, 2)
-		compare(b, nearestBox, NearestBox, NearestBoxParallel, func(f func([]int32, []float32, []float32, []float32, []Box)) { f(hit, x, y, z, boxes[:64]) })
+		hit := make([]int32, n)
+		x, y, z := between[float32](n, 1, 50), between[float32](n+1, 1, 50), between[float32](n+2, 1, 2)
+		compare(b, nearestBox, NearestBox, NearestBoxParallel, func(f func(_ []int32, _, _, _ []float32, _ []Box)) {
+			f(hit, x, y, z, boxes[:64])
+		})
 	})
 }
 

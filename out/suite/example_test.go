@@ -19,7 +19,8 @@ const (
 // ground returns a corner of the terrain: two round hills, far below a camera at the origin.
 func ground(x, y int) suite.Point {
 	hill := func(cx, cy, top int) int { return top - ((x-cx)*(x-cx)+(y-cy)*(y-cy))/64 }
-	return suite.Point{X: float32(x - cells/2), Y: float32(y - cells/2), Z: float32(max(hill(40, 56, 27), hill(92, 80, 16), 0) - 256)}
+	z := max(hill(40, 56, 27), hill(92, 80, 16), 0) - 256
+	return suite.Point{X: float32(x - cells/2), Y: float32(y - cells/2), Z: float32(z)}
 }
 
 // morton interleaves two coordinates, so that near keys are near in space.
@@ -108,7 +109,9 @@ func Example_heightMap() {
 		var p packet
 		for ray := range tile * height {
 			column, row := left+ray%tile, ray/tile
-			p.x, p.y, p.z = append(p.x, 260/float32(2*column+1-width)), append(p.y, 65/float32(2*row+1-height)), append(p.z, -1)
+			p.x = append(p.x, 260/float32(2*column+1-width))
+			p.y = append(p.y, 65/float32(2*row+1-height))
+			p.z = append(p.z, -1)
 		}
 		boxes := h.candidates(p, 1)
 		for ray, hit := range p.nearest(boxes) {

@@ -40,7 +40,8 @@ func (g *generator) advancingHeader(l *loop) *node {
 // window returns the first count elements of a cursor.
 func (g *generator) window(l *loop, a access, count int) (elements []*node) {
 	at := slices.IndexFunc(l.cursors, func(c cursor) bool {
-		return c.typ == "[]"+a.typ.name && c.Fill == a.fill && shareable(a.fill) && c.window == count && (c.Written || !a.write)
+		alike := c.typ == "[]"+a.typ.name && c.Fill == a.fill && c.window == count
+		return alike && shareable(a.fill) && (c.Written || !a.write)
 	})
 	if at < 0 || g.chance(30) {
 		stride := pick(g, count, count, count, count, count+1, 1+when(a.write, count))
@@ -63,7 +64,8 @@ func (g *generator) finishAdvancing(l *loop, header *node, body string) {
 	var conditions, steps []string
 	for i, c := range l.cursors {
 		if need := pick(g, c.window, max(c.window, c.stride), max(c.window, c.stride)); i == 0 || g.chance(85) {
-			conditions = append(conditions, "len("+c.Name+")"+pick(g, fmt.Sprint(" >= ", need), fmt.Sprint(" > ", need-1)))
+			enough := pick(g, fmt.Sprint(" >= ", need), fmt.Sprint(" > ", need-1))
+			conditions = append(conditions, "len("+c.Name+")"+enough)
 		}
 		steps = append(steps, fmt.Sprintf("%s = %[1]s[%d:]", c.Name, c.stride))
 	}

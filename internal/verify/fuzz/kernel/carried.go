@@ -37,14 +37,17 @@ func (g *generator) accumulator(t *scalar, initial *node) string {
 func (g *generator) reduction() *node {
 	t := g.anyType()
 	if t.class == boolean {
-		return over(g.carry(t, g.constant(t)), pick(g, "S = S && $0", "S = S || $0", "S = S != $0", "if $0 {\nS = true\n}"), g.condition(0))
+		forms := []string{"S = S && $0", "S = S || $0", "S = S != $0", "if $0 {\nS = true\n}"}
+		return over(g.carry(t, g.constant(t)), pick(g, forms...), g.condition(0))
 	}
 	return g.choose(
 		choice{12, func() *node {
-			return over(g.sumVariable(t), pick(g, "S += $0", "S += $0", "S += $0", "S -= $0", "S = S + $0", "S = $0 + S"), g.addend(t))
+			forms := []string{"S += $0", "S += $0", "S += $0", "S -= $0", "S = S + $0", "S = $0 + S"}
+			return over(g.sumVariable(t), pick(g, forms...), g.addend(t))
 		}},
 		choice{1, func() *node {
-			return over(g.sumVariable(t), "if $0 {\nS += $1\n} else {\nS -= $2\n}", g.condition(0), g.addend(t), g.addend(t))
+			const form = "if $0 {\nS += $1\n} else {\nS -= $2\n}"
+			return over(g.sumVariable(t), form, g.condition(0), g.addend(t), g.addend(t))
 		}},
 		choice{3, func() *node {
 			t := g.integerType()
@@ -53,7 +56,9 @@ func (g *generator) reduction() *node {
 		choice{when(t.isInteger(), 4), func() *node {
 			return over(g.carry(t, g.invariant(t)), "S "+pick(g, "|=", "&=", "^=", "^=", "&^=")+" $0", g.value(t))
 		}},
-		choice{when(t.isInteger(), 1), func() *node { return over(g.carry(t, g.invariant(t)), "S *= $0 | 1", g.value(t)) }},
+		choice{when(t.isInteger(), 1), func() *node {
+			return over(g.carry(t, g.invariant(t)), "S *= $0 | 1", g.value(t))
+		}},
 		// In a nest the few large factors could be met often enough to overflow.
 		choice{when(t.class == floating && len(g.loops) == 1, 2), func() *node {
 			element := g.indexed(access{fill: trial.Factor}, "[]"+t.name, g.innermost().subscript(), "")
@@ -106,14 +111,19 @@ func (g *generator) orderedCarry() *node {
 			return over(g.result(intType, syntax("0")), "if $0 {\n"+out+"[S] = $1\nS++\n}", g.condition(0), g.value(t))
 		}},
 		choice{3, func() *node { // a prefix sum
-			return over(g.sumVariable(t), pick(g, "S += $0\n$1 = S", "$1 = S\nS += $0"), g.addend(t), g.target(t, trial.Any))
+			forms := []string{"S += $0\n$1 = S", "$1 = S\nS += $0"}
+			return over(g.sumVariable(t), pick(g, forms...), g.addend(t), g.target(t, trial.Any))
 		}},
 		choice{3, func() *node { // a running extreme
-			step := pick(g, "S = min(S, $0)", "S = max(S, $0)", "if e := $0; e "+g.comparison()+" S {\nS = e\n}", "if e := $0; S "+g.comparison()+" e {\nS = e\n}")
-			return over(g.carry(t, g.invariant(t)), pick(g, step+"\n$1 = S", "$1 = S\n"+step), g.value(t), g.target(t, trial.Any))
+			step := pick(g, "S = min(S, $0)", "S = max(S, $0)",
+				"if e := $0; e "+g.comparison()+" S {\nS = e\n}", "if e := $0; S "+g.comparison()+" e {\nS = e\n}")
+			forms := []string{step + "\n$1 = S", "$1 = S\n" + step}
+			return over(g.carry(t, g.invariant(t)), pick(g, forms...), g.value(t), g.target(t, trial.Any))
 		}},
 		choice{3, func() *node { // the previous element
-			return over(g.carry(t, g.invariant(t)), "{\ne := $0\n$1 = "+pick(g, "e - S", "max(e, S)", "S")+"\nS = e\n}", g.expr(t, 1), g.target(t, trial.Any))
+			previous := g.carry(t, g.invariant(t))
+			form := "{\ne := $0\n$1 = " + pick(g, "e - S", "max(e, S)", "S") + "\nS = e\n}"
+			return over(previous, form, g.expr(t, 1), g.target(t, trial.Any))
 		}},
 		choice{when(t.isInteger(), 1), func() *node { // a second induction variable
 			return over(g.carry(t, g.invariant(t)), "$0 = S\nS += $1", g.target(t, trial.Any), g.invariant(t))
@@ -130,9 +140,11 @@ func (g *generator) firstTime() *node {
 		unset, set = pick(g, "", "!")+flag, flag+" = "+pick(g, "true", "false", "true", "false", "!"+flag)
 	} else {
 		at := g.accumulator(intType, syntax(pick(g, "-1", "-1", "-2", "0")))
-		unset, set = at+pick(g, " < 0", " < 0", " == -1", " <= 0"), at+" = "+g.innermost().index+pick(g, "", "", "", "-3")
+		unset = at + pick(g, " < 0", " < 0", " == -1", " <= 0")
+		set = at + " = " + g.innermost().index + pick(g, "", "", "", "-3")
 	}
-	return over(best, "if e := $0; "+pick(g, "", "", "$1 && ")+"("+unset+" || e "+g.comparison()+" S) {\nS = e\n"+set+"\n}", g.value(t), g.condition(0))
+	wins := pick(g, "", "", "$1 && ") + "(" + unset + " || e " + g.comparison() + " S)"
+	return over(best, "if e := $0; "+wins+" {\nS = e\n"+set+"\n}", g.value(t), g.condition(0))
 }
 
 // bestLookup compares a function of each element with that of the best so far.
@@ -145,5 +157,7 @@ func (g *generator) bestLookup() *node {
 	if g.chance(30) {
 		first, unset = "-1", "S < 0 || "
 	}
-	return over(g.carry(intType, syntax(first)), "if "+unset+of(l.index)+" "+g.comparison()+" "+of("S")+" {\nS = "+l.index+"\n}", g.invariant(t))
+	best := g.carry(intType, syntax(first))
+	wins := unset + of(l.index) + " " + g.comparison() + " " + of("S")
+	return over(best, "if "+wins+" {\nS = "+l.index+"\n}", g.invariant(t))
 }

@@ -101,7 +101,8 @@ func (g *generator) converted(t *scalar, x *node) *node {
 }
 
 func (g *generator) conversion(t *scalar, depth int) *node {
-	return g.converted(t, g.expr(pick(g, g.realType(), g.realType(), g.integerType(), pick(g, integerTypes...), g.floatType()), depth))
+	from := pick(g, g.realType(), g.realType(), g.integerType(), pick(g, integerTypes...), g.floatType())
+	return g.converted(t, g.expr(from, depth))
 }
 
 func (g *generator) binary(t *scalar, depth int, forms ...string) *node {
@@ -115,12 +116,14 @@ func (g *generator) clamp(x *node, low, high string) *node {
 	switch {
 	case g.chance(35):
 		name := g.fresh(ownName + "_clamp")
-		g.declareOnce(name, fmt.Sprintf("func %s(x %s) %[2]s {\nif %s {\n%s %s\n}\nif %s {\nreturn %s\n}\nreturn x\n}", name, t.name,
+		const clamp = "func %s(x %s) %[2]s {\nif %s {\n%s %s\n}\nif %s {\nreturn %s\n}\nreturn x\n}"
+		g.declareOnce(name, fmt.Sprintf(clamp, name, t.name,
 			fmt.Sprintf(pick(g, "x < %s", "x <= %s", "!(x > %s)"), low), pick(g, "return", "x ="), low,
 			fmt.Sprintf(pick(g, "x > %s", "x >= %s", "!(x < %s)"), high), high))
 		form = name + "($0)"
 	case t.class == floating && g.chance(20):
-		form = pick(g, "$T(math.Min(math.Max(float64($0), float64(LO)), float64(HI)))", "$T(math.Max(float64(LO), float64($0)))")
+		form = pick(g, "$T(math.Min(math.Max(float64($0), float64(LO)), float64(HI)))",
+			"$T(math.Max(float64(LO), float64($0)))")
 	}
 	return expression(t, strings.NewReplacer("LO", low, "HI", high).Replace(form), x)
 }
@@ -129,21 +132,25 @@ func (g *generator) condition(depth int) *node {
 	return g.choose(
 		choice{60, func() *node {
 			t := g.realType()
-			return expression(boolType, "($0 "+pick(g, "<", "<", "<=", ">", ">", ">=", "==", "!=")+" $1)", g.expr(t, depth), g.operand(t, depth))
+			operator := pick(g, "<", "<", "<=", ">", ">", ">=", "==", "!=")
+			return expression(boolType, "($0 "+operator+" $1)", g.expr(t, depth), g.operand(t, depth))
 		}},
 		choice{when(depth > 0, 30), func() *node {
-			return expression(boolType, pick(g, "($0 && $1)", "($0 && $1)", "($0 || $1)", "($0 || $1)", "($0 != $1)", "(!$0 && $1)"),
-				g.condition(depth-1), g.condition(depth-1))
+			form := pick(g, "($0 && $1)", "($0 && $1)", "($0 || $1)", "($0 || $1)", "($0 != $1)", "(!$0 && $1)")
+			return expression(boolType, form, g.condition(depth-1), g.condition(depth-1))
 		}},
 		choice{6, func() *node {
-			return expression(boolType, pick(g, "($0&1 == 0)", "($0&4 != 0)", "($0%3 == 0)"), g.expr(g.integerType(), depth))
+			form := pick(g, "($0&1 == 0)", "($0&4 != 0)", "($0%3 == 0)")
+			return expression(boolType, form, g.expr(g.integerType(), depth))
 		}},
 		choice{when(g.realType().class == floating, 8), func() *node {
 			t := g.floatType()
 			if g.chance(25) {
 				return expression(boolType, "math.Signbit(float64($0))", g.number(t, depth))
 			}
-			return expression(boolType, pick(g, "math.IsNaN(float64($0))", "math.IsInf(float64($0), 0)", "math.IsInf(float64($0), -1)", "($0 != $0)"), g.expr(t, depth))
+			form := pick(g, "math.IsNaN(float64($0))", "math.IsInf(float64($0), 0)", "math.IsInf(float64($0), -1)",
+				"($0 != $0)")
+			return expression(boolType, form, g.expr(t, depth))
 		}},
 		choice{when(!g.inHelper, 5), func() *node { return g.leaf(boolType) }},
 		choice{when(!g.inHelper, 2), func() *node { return g.uniform(boolType, trial.Any) }},

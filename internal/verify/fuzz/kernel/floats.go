@@ -14,12 +14,14 @@ func (g *generator) floatExpr(t *scalar, depth int) *node {
 		choice{2, func() *node { return expression(t, "$T($0 / "+pick(g, "2", "3", "0.1")+")", g.expr(t, depth)) }},
 		choice{8, func() *node { return g.binary(t, depth, "min($0, $1)", "max($0, $1)") }},
 		choice{3, func() *node {
-			return g.binary(t, depth, "$T(math.Min(float64($0), float64($1)))", "$T(math.Max(float64($0), float64($1)))")
+			return g.binary(t, depth,
+				"$T(math.Min(float64($0), float64($1)))", "$T(math.Max(float64($0), float64($1)))")
 		}},
 		choice{5, func() *node { return g.floatClamp(t, depth) }},
 		choice{3, func() *node { return expression(t, "(-$0)", g.expr(t, depth)) }},
 		choice{14, func() *node {
-			return mathCall(t, pick(g, "Abs", "Abs", "Sqrt", "Sqrt", "Floor", "Ceil", "Trunc", "Round", "RoundToEven"), g.expr(t, depth))
+			name := pick(g, "Abs", "Abs", "Sqrt", "Sqrt", "Floor", "Ceil", "Trunc", "Round", "RoundToEven")
+			return mathCall(t, name, g.expr(t, depth))
 		}},
 		choice{2, func() *node {
 			return expression(t, "$T(math.Copysign(float64($0), float64($1)))", g.operand(t, depth), g.number(t, depth))
@@ -29,7 +31,8 @@ func (g *generator) floatExpr(t *scalar, depth int) *node {
 		}},
 		choice{12, func() *node { return g.conversion(t, depth) }},
 		choice{1, func() *node {
-			return expression(t, fmt.Sprintf("$T(math.Float%dfrombits($0))", t.width), g.expr(unsignedOfWidth[t.width], depth))
+			form := fmt.Sprintf("$T(math.Float%dfrombits($0))", t.width)
+			return expression(t, form, g.expr(unsignedOfWidth[t.width], depth))
 		}},
 		choice{when(!g.inHelper, 4), func() *node {
 			return expression(t, "($0*$1 + $2)", g.smallWhole(t), g.smallWhole(t), g.operand(t, depth))
@@ -78,7 +81,9 @@ func (g *generator) complexExpr(t *scalar, depth int) *node {
 			g.needsExact = true
 			return g.binary(t, depth, "($0 * $1)")
 		}},
-		choice{2, func() *node { return expression(t, "complex($0, $1)", g.expr(part, depth), g.operand(part, depth)) }},
+		choice{2, func() *node {
+			return expression(t, "complex($0, $1)", g.expr(part, depth), g.operand(part, depth))
+		}},
 		choice{1, func() *node { return expression(t, pick(g, "(-$0)", "complex(real($0), -imag($0))"), g.leaf(t)) }},
 	)
 }
@@ -100,7 +105,8 @@ func (g *generator) wholeTerm(t *scalar) *node {
 	}
 	form := "($0 * $1)"
 	if t.class == floating {
-		form = pick(g, form, form, form, "($0 - $1)", "(($0 - $1) * ($0 - $1))", "max($0, $1)", "$T(math.Abs(float64($0 - $1)))")
+		form = pick(g, form, form, form,
+			"($0 - $1)", "(($0 - $1) * ($0 - $1))", "max($0, $1)", "$T(math.Abs(float64($0 - $1)))")
 	}
 	return expression(t, form, g.smallWhole(t), g.smallWhole(t)).graded(term)
 }
@@ -120,7 +126,8 @@ func (g *generator) addend(t *scalar) *node {
 // transcendental stores a function of package math where nothing else reads it.
 func (g *generator) transcendental() *node {
 	t, fill := g.floatType(), trial.Approx
-	name := pick(g, "Exp", "Exp", "Exp2", "Expm1", "Log", "Log", "Log10", "Log1p", "Sin", "Cos", "Tan", "Atan", "Tanh", "Erf", "Cbrt")
+	name := pick(g, "Exp", "Exp", "Exp2", "Expm1", "Log", "Log", "Log10", "Log1p",
+		"Sin", "Cos", "Tan", "Atan", "Tanh", "Erf", "Cbrt")
 	argument := g.expr(t, 1)
 	switch periodic := t.width == 64 && (name == "Sin" || name == "Cos" || name == "Tan"); {
 	case g.mayRound():

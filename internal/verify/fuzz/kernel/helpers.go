@@ -41,7 +41,8 @@ func (g *generator) helperLoop(t *scalar) *node {
 	)
 	defer g.enter()()
 	g.values = append(g.values, variable{"k", intType})
-	exit := syntax("if $0 {\n"+pick(g, "return $1", "return $1", "break", "continue")+"\n}", g.condition(0), g.operand(t, 0))
+	leave := pick(g, "return $1", "return $1", "break", "continue")
+	exit := syntax("if $0 {\n"+leave+"\n}", g.condition(0), g.operand(t, 0))
 	body := []*node{exit, syntax(step, g.expr(t, 1))}
 	return syntax("for k, limit := 0, $0; k < limit; k++ {\n$1\n}", count, block(body[when(g.chance(30), 1):]...))
 }

@@ -17,18 +17,23 @@ func (g *generator) idiom() *node {
 		choice{14, func() *node { return g.storeOrSum(g.fixedPoint(g.narrowType())) }},
 		choice{8, func() *node {
 			fields := g.interleaved(access{typ: pick(g, byteType, byteType, g.narrowType())}, g.fieldCount())
-			return g.storeOrSum(g.rescaled(pick(g, byteType, byteType, int16Type, int32Type), fields[:len(fields)-g.r.IntN(2)]))
+			result := pick(g, byteType, byteType, int16Type, int32Type)
+			return g.storeOrSum(g.rescaled(result, fields[:len(fields)-g.r.IntN(2)]))
 		}},
 		choice{20, func() *node {
 			return g.storeOrSum(g.narrowRange(pick(g, int32Type, int32Type, intType), 1+g.r.IntN(2)))
 		}},
 		choice{6, g.popcountSum},
 		choice{8, func() *node { return g.storeOrSum(g.floatClamp(g.floatType(), g.r.IntN(2))) }},
-		choice{8, func() *node { return g.storeOrSum(g.hashStep(pick(g, uint64Type, uint64Type, int64Type), g.r.IntN(3))) }},
+		choice{8, func() *node {
+			return g.storeOrSum(g.hashStep(pick(g, uint64Type, uint64Type, int64Type), g.r.IntN(3)))
+		}},
 		choice{25, g.positional},
 		choice{15, func() *node { return pick(g, g.argExtremum, g.argExtremum, g.orderedCarry)() }},
 		choice{6, func() *node { return g.storeOrSum(g.convertingClamp()) }},
-		choice{when(nested, 70), func() *node { return pick(g, g.reduction, g.reduction, g.extremum, g.argExtremum)() }},
+		choice{when(nested, 70), func() *node {
+			return pick(g, g.reduction, g.reduction, g.extremum, g.argExtremum)()
+		}},
 	)
 }
 
@@ -49,7 +54,8 @@ func (g *generator) gather() *node {
 		return g.storeOrSum(expression(t, pick(g, "$0", "$0", "($0 + $1)"), gathered(trial.Any), g.leaf(t)))
 	}
 	weight := g.indexed(access{typ: t, fill: trial.Small}, "[]"+t.name, g.innermost().subscript(), "")
-	return over(g.sumVariable(t), pick(g, "S += $1 * $0", "S += $1 * $0", "S += $0", "S = max(S, $0)"), gathered(trial.Small), weight)
+	forms := []string{"S += $1 * $0", "S += $1 * $0", "S += $0", "S = max(S, $0)"}
+	return over(g.sumVariable(t), pick(g, forms...), gathered(trial.Small), weight)
 }
 
 func (g *generator) popcountSum() *node {
@@ -60,5 +66,6 @@ func (g *generator) popcountSum() *node {
 	}
 	t := pick(g, intType, intType, g.integerType())
 	count := expression(intType, fmt.Sprintf("bits.OnesCount%d($0)", word.width), convert(word, operand))
-	return over(g.sumVariable(t), pick(g, "S += $0", "S += $0", "S += $0", "S -= $0", "S += 3 * $0", "if $1 {\nS += $0\n}"), convert(t, count), g.condition(0))
+	forms := []string{"S += $0", "S += $0", "S += $0", "S -= $0", "S += 3 * $0", "if $1 {\nS += $0\n}"}
+	return over(g.sumVariable(t), pick(g, forms...), convert(t, count), g.condition(0))
 }

@@ -9,14 +9,17 @@ import (
 func (g *generator) integerExpr(t *scalar, depth int) *node {
 	return g.choose(
 		choice{40, func() *node {
-			return g.binary(t, depth, "($0 + $1)", "($0 + $1)", "($0 - $1)", "($0 * $1)", "($0 * $1)", "($0 & $1)", "($0 | $1)", "($0 ^ $1)", "($0 &^ $1)")
+			return g.binary(t, depth, "($0 + $1)", "($0 + $1)", "($0 - $1)", "($0 * $1)", "($0 * $1)",
+				"($0 & $1)", "($0 | $1)", "($0 ^ $1)", "($0 &^ $1)")
 		}},
 		choice{8, func() *node { return g.binary(t, depth, "min($0, $1)", "max($0, $1)") }},
 		choice{4, func() *node { return expression(t, pick(g, "(-$0)", "(^$0)", "max($0, -$0)"), g.expr(t, depth)) }},
 		choice{12, func() *node {
 			return expression(t, pick(g, "($0 << $1)", "($0 >> $1)", "($0 >> $1)"), g.expr(t, depth), g.shiftCount(t))
 		}},
-		choice{8, func() *node { return expression(t, pick(g, "($0 / $1)", "($0 % $1)"), g.expr(t, depth), g.divisor(t)) }},
+		choice{8, func() *node {
+			return expression(t, pick(g, "($0 / $1)", "($0 % $1)"), g.expr(t, depth), g.divisor(t))
+		}},
 		choice{16, func() *node { return g.conversion(t, depth) }},
 		choice{5, func() *node { return convert(t, g.bitsCall(t, depth)) }},
 		choice{when(t.width <= 32, 8), func() *node { return g.widened(t) }},
@@ -86,8 +89,10 @@ func (g *generator) hashStep(t *scalar, depth int) *node {
 	g.declareOnce(high, "func "+high+"(a, b uint64) uint64 {\nhi, lo := bits.Mul64(a, b)\nreturn hi ^ lo\n}")
 	return expression(t, pick(g,
 		"($0 * "+factor+")", "($0 * "+factor+")", "($0 * $1)", "$T("+high+"(uint64($0), uint64($2)))",
-		pick(g, "($T(uint32($0)) * $T(uint32($2)))", "($T(int32($0)) * $T(int32($2)))", "($T(int32($0)) * $T(uint32($2)))", "(($0 >> 32) * $2)"),
-		fmt.Sprintf("$T(bits.RotateLeft64(uint64($0), %d))", pick(g, count, -count, 8, 16, 32)), "$T(bits.RotateLeft64(uint64($0), int($2)))",
+		pick(g, "($T(uint32($0)) * $T(uint32($2)))", "($T(int32($0)) * $T(int32($2)))",
+			"($T(int32($0)) * $T(uint32($2)))", "(($0 >> 32) * $2)"),
+		fmt.Sprintf("$T(bits.RotateLeft64(uint64($0), %d))", pick(g, count, -count, 8, 16, 32)),
+		"$T(bits.RotateLeft64(uint64($0), int($2)))",
 		fmt.Sprintf("($0<<%d %s $0>>%d)", count, pick(g, "|", "|", "^", "+"), pick(g, 64, 64, 64, 63, 65)-count),
 	), x, g.operand(t, 0), g.leaf(t))
 }

@@ -33,9 +33,11 @@ func (g *generator) interleaved(a access, count int) (fields []*node) {
 		g.declareOnce(typ, fmt.Sprintf("type %s struct{ %s %s }", typ, strings.Join(fieldNames[:count], ", "), t.name))
 		place = func(f int) string { return "[" + l.index + "]." + fieldNames[f] }
 	case roll < 35:
-		typ, place = fmt.Sprintf("[%d]%s", count, t.name), func(f int) string { return fmt.Sprintf("[%s][%d]", l.index, f) }
+		typ = fmt.Sprintf("[%d]%s", count, t.name)
+		place = func(f int) string { return fmt.Sprintf("[%s][%d]", l.index, f) }
 	default:
-		length, place = product(fmt.Sprint(count), length), func(f int) string { return fmt.Sprintf("[%d*%s+%d]", count, l.index, f) }
+		length = product(fmt.Sprint(count), length)
+		place = func(f int) string { return fmt.Sprintf("[%d*%s+%d]", count, l.index, f) }
 	}
 	name := g.parameter(a.param("[]"+typ, length, slack)).Name
 	for f := range count {
@@ -93,7 +95,8 @@ func (g *generator) partwise(inPlace bool) *node {
 	if !inPlace {
 		in = element(access{typ: t})
 	}
-	return syntax(out+" = complex("+pick(g, "$0, $1", "$0, $1", "$1, $0", "-$1, $0", "$0, -$1")+")", g.perField(parts(in), parts(element(access{typ: t})))...)
+	form := out + " = complex(" + pick(g, "$0, $1", "$0, $1", "$1, $0", "-$1, $0", "$0, -$1") + ")"
+	return syntax(form, g.perField(parts(in), parts(element(access{typ: t})))...)
 }
 
 // perField applies one random formula to each of the fields.
@@ -137,7 +140,8 @@ func (g *generator) formula(t *scalar) *node {
 	return g.choose(
 		choice{3, func() *node { return g.expr(t, pick(g, 1, 1, 2)) }},
 		choice{2, func() *node {
-			return expression(t, pick(g, "($0 + $1)", "$T($0 * $1)", "max($0, $1)"), expression(t, field.name), g.operand(t, 0))
+			form := pick(g, "($0 + $1)", "$T($0 * $1)", "max($0, $1)")
+			return expression(t, form, expression(t, field.name), g.operand(t, 0))
 		}},
 		choice{when(t.isInteger() && t.width <= 16, 3), func() *node { return g.fixedPoint(t) }},
 	)

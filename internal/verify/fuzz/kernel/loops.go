@@ -188,7 +188,8 @@ func (g *generator) narrowHeader(l *loop) *node {
 func (g *generator) rowHeader(l *loop) *node {
 	outer, t := g.innermost(), g.realType()
 	l.size, l.row = g.dimension(trial.Size, l.length), &row{variable: variable{g.fresh("row"), t}}
-	want, cut := access{}.param("[]"+t.name, product(outer.length, l.length), 0), pick(g, "[I*N : (I+1)*N]", "[I*N:][:N]", "[I*N : I*N+N]")
+	want := access{}.param("[]"+t.name, product(outer.length, l.length), 0)
+	cut := pick(g, "[I*N : (I+1)*N]", "[I*N:][:N]", "[I*N : I*N+N]")
 	if g.chance(30) {
 		want, cut = access{}.param("[][]"+t.name, outer.length, 0), "[I]"
 		want.RowLen = l.length
@@ -202,7 +203,8 @@ func (g *generator) rowHeader(l *loop) *node {
 func (g *generator) triangularHeader(l *loop) *node {
 	outer := g.innermost()
 	l.length, l.size = outer.length, outer.size
-	clause := pick(g, "for j := 0; j < I; j++", "for j := 0; j <= I; j++", "for j := I; j < N; j++", "for j := I + 1; j < N; j++")
+	clause := pick(g, "for j := 0; j < I; j++", "for j := 0; j <= I; j++",
+		"for j := I; j < N; j++", "for j := I + 1; j < N; j++")
 	return syntax(outer.spell(clause))
 }
 
@@ -223,7 +225,8 @@ func (g *generator) dataHeader(l *loop) *node {
 	// Like Mandelbrot's iteration: step a value until it escapes.
 	t := g.realType()
 	v, count := variable{g.fresh("z"), t}, variable{g.fresh("steps"), intType}
-	l.before = append(l.before, declaration(v.name, v.name+" := $0", g.leaf(t)), declaration(count.name, count.name+" := 0"))
+	l.before = append(l.before, declaration(v.name, v.name+" := $0", g.leaf(t)))
+	l.before = append(l.before, declaration(count.name, count.name+" := 0"))
 	l.carried = append(l.carried, count)
 	g.values = append(g.values, v)
 	step := "$T(Z*Z) + $1"

@@ -33,7 +33,8 @@ func (g *generator) parameter(want param) *param {
 		}
 		if p.typ == want.typ && p.Fill == want.Fill && p.Len == want.Len && p.RowLen == want.RowLen &&
 			p.Bound == want.Bound && shareable(p.Fill) &&
-			!p.cursor && !want.cursor && !want.fixed && (!p.fixed || want.slack == 0) && (sharedFill || g.chance(reuse)) {
+			!p.cursor && !want.cursor && !want.fixed && (!p.fixed || want.slack == 0) &&
+			(sharedFill || g.chance(reuse)) {
 			p.slack, p.Written = max(p.slack, want.slack), p.Written || want.Written
 			return p
 		}
@@ -136,7 +137,8 @@ func (g *generator) textbookSubscript() subscript {
 		return inner.subscript()
 	}
 	outer := g.loops[len(g.loops)-2]
-	return subscript{index: syntax(outer.index + "*" + inner.size + "+" + inner.index), length: product(outer.length, inner.length)}
+	index := syntax(outer.index + "*" + inner.size + "+" + inner.index)
+	return subscript{index: index, length: product(outer.length, inner.length)}
 }
 
 func (g *generator) subscript(write bool) subscript {

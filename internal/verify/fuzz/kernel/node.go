@@ -62,7 +62,8 @@ func (n *node) mapLeaves(replace func(*node) *node) *node {
 	return &mapped
 }
 
-var blankRangeVariables = strings.NewReplacer("for _, _ := range", "for range", "for _ := range", "for range", ", _ := range", " := range")
+var blankRangeVariables = strings.NewReplacer(
+	"for _, _ := range", "for range", "for _ := range", "for range", ", _ := range", " := range")
 
 func (n *node) String() string {
 	if n.isBlock {

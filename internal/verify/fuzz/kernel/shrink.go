@@ -19,7 +19,8 @@ func (k *Kernel) Smaller() []*Kernel {
 	add := func(change func(*Kernel)) {
 		candidate := *k
 		change(&candidate)
-		if source, _ := candidate.Source("k"); len(source) < len(own) && bySource[source] == nil && typeCheck(source) == nil {
+		source, _ := candidate.Source("k")
+		if len(source) < len(own) && bySource[source] == nil && typeCheck(source) == nil {
 			bySource[source] = &candidate
 		}
 	}

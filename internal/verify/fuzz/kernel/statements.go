@@ -70,7 +70,8 @@ func (g *generator) store() *node {
 		choice{4, func() *node { return g.interleavedStores(t) }},
 		choice{when(t.isInteger() && t.width > 8, 4), func() *node {
 			order, bytes := g.encoded(t, true)
-			return syntax(fmt.Sprintf("%s.PutUint%d($0, $1)", order, t.width), bytes, convert(unsignedOfWidth[t.width], g.value(t)))
+			form := fmt.Sprintf("%s.PutUint%d($0, $1)", order, t.width)
+			return syntax(form, bytes, convert(unsignedOfWidth[t.width], g.value(t)))
 		}},
 	)
 }
@@ -91,7 +92,8 @@ func (g *generator) update() *node {
 	case g.chance(15):
 		return syntax("$0 = "+pick(g, "min", "max")+"($0, $1)", g.target(t, trial.Any), g.value(t))
 	case t.isInteger():
-		return syntax("$0 "+pick(g, "+=", "+=", "+=", "-=", "*=", "^=", "|=")+" $1", g.target(t, trial.Any), g.addend(t))
+		operator := pick(g, "+=", "+=", "+=", "-=", "*=", "^=", "|=")
+		return syntax("$0 "+operator+" $1", g.target(t, trial.Any), g.addend(t))
 	case !g.mayRound():
 		return syntax(pick(g, "$0 += $1", "$0 += $1", "$0 -= $1"), g.target(t, trial.Total), g.wholeTerm(t))
 	}
@@ -113,7 +115,8 @@ func (g *generator) switchStatement(depth int) *node {
 		kids[2] = g.branch(depth)
 	}
 	if g.chance(50) {
-		return syntax("switch {\ncase $3:\n$0\ncase $4:\n$1\n"+last+"}", append(kids, g.condition(0), g.condition(0))...)
+		kids = append(kids, g.condition(0), g.condition(0))
+		return syntax("switch {\ncase $3:\n$0\ncase $4:\n$1\n"+last+"}", kids...)
 	}
 	return syntax("switch $3 & 3 {\ncase 0:\n$0\n"+pick(g, "", "", "", "fallthrough\n")+"case 1, 3:\n$1\n"+last+"}",
 		append(kids, g.expr(g.integerType(), 1))...)
@@ -139,7 +142,8 @@ func (g *generator) jump() *node {
 	if g.chance(30) {
 		return syntax("if $0 {\n$1\n}", g.condition(0), g.continueOf(g.innermost()))
 	}
-	condition := expression(boolType, fmt.Sprint("($0 ", pick(g, "== ", ">= "), trial.Sentinel, ")"), g.load(g.realType(), trial.Rare))
+	test := fmt.Sprint("($0 ", pick(g, "== ", ">= "), trial.Sentinel, ")")
+	condition := expression(boolType, test, g.load(g.realType(), trial.Rare))
 	if g.chance(30) {
 		condition = expression(boolType, pick(g, "($0 && $1)", "($1 && $0)", "$1"), condition, g.condition(0))
 	}
@@ -150,7 +154,9 @@ func (g *generator) jump() *node {
 		choice{when(len(g.loops) > 1, 8), func() *node { return g.continueOf(g.loops[g.r.IntN(len(g.loops)-1)]) }},
 		choice{2, func() *node { return syntax(g.result(intType, syntax("-1")) + " = " + index + "\nbreak") }},
 		choice{1, func() *node { return syntax("return RESULTS") }},
-		choice{3, func() *node { return syntax("return RESULTS[" + g.result(intType, syntax("-1")) + "=" + index + "]") }},
+		choice{3, func() *node {
+			return syntax("return RESULTS[" + g.result(intType, syntax("-1")) + "=" + index + "]")
+		}},
 		choice{2, func() *node { return syntax(pick(g, `panic("bad element")`, "panic("+index+")")) }},
 	))
 }

@@ -11,7 +11,8 @@ import (
 func (g *generator) indexCondition() *node {
 	near := pick(g, 0, 0, 1, 1, 2, 5, 8, 9, 20)
 	operator := pick(g, g.comparison(), "==", "!=")
-	text := pick(g, fmt.Sprint("I ", operator, near), fmt.Sprint("I ", operator, " N-", near), fmt.Sprint("I+", near, operator, "N"),
+	text := pick(g, fmt.Sprint("I ", operator, near), fmt.Sprint("I ", operator, " N-", near),
+		fmt.Sprint("I+", near, operator, "N"),
 		fmt.Sprint("(I-", near, ")", pick(g, "%2", "%4", "&1", "&5", "&63", "/4"), operator, g.r.IntN(2)))
 	return expression(boolType, "("+pick(g, g.loops...).spell(text)+")")
 }
@@ -30,7 +31,8 @@ func (g *generator) edgeSubscript(l *loop) subscript {
 func (g *generator) quotientSubscript(l *loop) subscript {
 	offset := pick(g, 0, 0, 1, 3, 8)
 	dividend := fmt.Sprintf(pick(g, "(I+%d)", "(I+%d)", "uint(I+%d)", "(2*I+%d)"), offset)
-	return subscript{syntax(l.spell(dividend + pick(g, "/2", "/2", ">>1", "/4", ">>3", "/64", "/128", "/3", "%2", "&7", "%3"))), l.length + "+" + l.length, offset}
+	division := pick(g, "/2", "/2", ">>1", "/4", ">>3", "/64", "/128", "/3", "%2", "&7", "%3")
+	return subscript{syntax(l.spell(dividend + division)), l.length + "+" + l.length, offset}
 }
 
 // positional stores or sums something that depends on where the loop is.
@@ -40,17 +42,21 @@ func (g *generator) positional() *node {
 		return expression(t, "$0", g.indexed(access{typ: t}, "[]"+t.name, s, ""))
 	}
 	return g.choose(
-		choice{3, func() *node { return g.storeOrSum(expression(t, "($0 - $1)", at(t, g.edgeSubscript(l)), g.leaf(t))) }},
+		choice{3, func() *node {
+			return g.storeOrSum(expression(t, "($0 - $1)", at(t, g.edgeSubscript(l)), g.leaf(t)))
+		}},
 		choice{3, func() *node {
 			return g.storeOrSum(expression(t, "($0 + $1)", at(t, g.quotientSubscript(l)), g.leaf(t)))
 		}},
 		choice{3, func() *node {
-			return syntax(pick(g, "if $0 {\n$1\n}", "if $0 {\n$1\n} else {\n$2\n}"), g.indexCondition(), g.storeOrSum(g.value(t)), g.storeOrSum(g.leaf(t)))
+			form := pick(g, "if $0 {\n$1\n}", "if $0 {\n$1\n} else {\n$2\n}")
+			return syntax(form, g.indexCondition(), g.storeOrSum(g.value(t)), g.storeOrSum(g.leaf(t)))
 		}},
 		choice{2, func() *node { // a bitmap
 			word := unsignedOfWidth[pick(g, 8, 8, 32, 64)]
 			bits := at(word, subscript{index: syntax(fmt.Sprint(l.index, "/", word.width)), length: l.length})
-			bit := fmt.Sprintf(pick(g, "$0>>(I%%%d)&1 != 0", "$0&(1<<(I&(%d-1))) == 0", "$0>>(%d-1-I&7)&1 != 0"), word.width)
+			form := pick(g, "$0>>(I%%%d)&1 != 0", "$0&(1<<(I&(%d-1))) == 0", "$0>>(%d-1-I&7)&1 != 0")
+			bit := fmt.Sprintf(form, word.width)
 			return syntax("if "+l.spell(bit)+" {\n$1\n}", bits, g.storeOrSum(g.leaf(t)))
 		}},
 		choice{3, func() *node { // an index that follows the loop's, or moves against it

@@ -32,7 +32,8 @@ var (
 	float64Type = &scalar{"float64", floating, 64}
 
 	unsignedOfWidth = map[int]*scalar{
-		8: {"uint8", unsigned, 8}, 16: {"uint16", unsigned, 16}, 32: {"uint32", unsigned, 32}, 64: {"uint64", unsigned, 64},
+		8: {"uint8", unsigned, 8}, 16: {"uint16", unsigned, 16},
+		32: {"uint32", unsigned, 32}, 64: {"uint64", unsigned, 64},
 	}
 	floatOfWidth   = map[int]*scalar{32: float32Type, 64: float64Type}
 	complexOfWidth = map[int]*scalar{64: {"complex64", complexNumber, 64}, 128: {"complex128", complexNumber, 128}}
@@ -68,7 +69,8 @@ func convert(t *scalar, x *node) *node {
 // newPalette picks the few types that most of a kernel's values have.
 func (g *generator) newPalette() {
 	for range pick(g, 1, 1, 1, 2, 2, 3) {
-		t := pick(g, pick(g, integerTypes...), pick(g, integerTypes...), pick(g, integerTypes...), float32Type, float64Type)
+		t := pick(g, pick(g, integerTypes...), pick(g, integerTypes...), pick(g, integerTypes...),
+			float32Type, float64Type)
 		if g.typeArguments == nil && g.chance(8) {
 			t = g.genericType(t)
 		} else if g.chance(8) {

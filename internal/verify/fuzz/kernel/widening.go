@@ -53,15 +53,19 @@ func (g *generator) rescaled(t *scalar, operands []*node) *node {
 				weight = convert(wide, g.uniform(from, trial.Any))
 			}
 		}
-		term := expression(wide, pick(g, "$0*$1", "$0*$1", "$0*$1", "$0*$1", "$0*$1", "$0"), convert(wide, operand), weight)
+		form := pick(g, "$0*$1", "$0*$1", "$0*$1", "$0*$1", "$0*$1", "$0")
+		term := expression(wide, form, convert(wide, operand), weight)
 		if sum != nil {
 			term = expression(wide, pick(g, "($0 + $1)", "($0 + $1)", "($0 + $1)", "($0 - $1)"), sum, term)
 		}
 		sum = term
 	}
 	half := 1 << (scale - 1)
-	sum = expression(wide, pick(g, "($0)", fmt.Sprintf("(($0) >> %d)", scale), fmt.Sprintf("(($0 + %d) / %d)", half, 2*half-g.r.IntN(2)),
-		fmt.Sprintf("(($0 + %d) >> %d)", half, scale), fmt.Sprintf("(($0 + %d) >> %d)", half+g.r.IntN(3)-1, scale)), sum)
+	rounding := pick(g, "($0)", fmt.Sprintf("(($0) >> %d)", scale),
+		fmt.Sprintf("(($0 + %d) / %d)", half, 2*half-g.r.IntN(2)),
+		fmt.Sprintf("(($0 + %d) >> %d)", half, scale),
+		fmt.Sprintf("(($0 + %d) >> %d)", half+g.r.IntN(3)-1, scale))
+	sum = expression(wide, rounding, sum)
 	if g.chance(55) {
 		low, high := 0, 1<<t.valueBits()-1+pick(g, 0, 0, 0, 0, 0, 1, -1)
 		if wide.class == signed {
@@ -81,7 +85,8 @@ func (g *generator) convertingClamp() *node {
 		operand = g.number(wide, 0)
 	}
 	name := g.fresh(ownName + "_saturate")
-	g.declareOnce(name, fmt.Sprintf("func %s(x %s) %s {\nif x %s %d {\nreturn %[5]d\n}\nif x %s %d {\nreturn %d\n}\nreturn %[3]s(x)\n}",
+	const saturate = "func %s(x %s) %s {\nif x %s %d {\nreturn %[5]d\n}\nif x %s %d {\nreturn %d\n}\nreturn %[3]s(x)\n}"
+	g.declareOnce(name, fmt.Sprintf(saturate,
 		name, wide.name, t.name, pick(g, "<", "<", "<="), low, pick(g, ">", ">", ">="), high-slip, high))
 	return expression(t, name+"($0)", operand)
 }
