@@ -103,7 +103,7 @@ func (s *Stream) Distance(store, access *ir.Value, stride int64) (iterations int
 		}
 		return lo, hi
 	}
-	step := max(stride, -stride)
+	step := ir.Magnitude(stride)
 	lo, hi := bytes(store)
 	from, to := bytes(access)
 	iterations = max((lo-to+step)/step, 1)

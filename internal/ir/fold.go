@@ -27,6 +27,9 @@ func Eval(v *Value, args ...int64) (int64, bool) {
 	return to.Wrap(r), ok
 }
 
+// Magnitude returns the absolute value of a constant. That of the least, which has none, is the greatest.
+func Magnitude(x int64) int64 { return max(x, -max(x, -math.MaxInt64)) }
+
 // Truth returns 1 for true and 0 for false. Negated, it wraps to a Bool or a mask.
 func Truth(b bool) int64 {
 	if b {

@@ -25,7 +25,7 @@ func (w *widener) indexed(
 	if stride, _, regular := w.along(s, v.Args[1]); regular {
 		offset = w.scalar(s, w.polys.Of(v.Args[1]), i, w.OpImm(ir.OpAdd, s.strip.at, s.strip.offset(i)))
 		steps := ir.Type{Kind: ir.I64, Lanes: lanes}
-		if c, ok := stride.Const(); ok && max(c, -c) < ir.MaxDisp {
+		if c, ok := stride.Const(); ok && ir.Magnitude(c) < ir.MaxDisp {
 			steps.Kind = ir.I32
 		}
 		index = w.timesStride(s, i, w.Vector(steps, func(lane int64) int64 { return lane }), stride)

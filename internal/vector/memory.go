@@ -129,7 +129,7 @@ func (w *widener) loadGroup(s *scope, v *ir.Value, i int) []*ir.Value {
 	key := groupKey{r.peers[0], r.start, size, i}
 	if s.groups[key] == nil {
 		load := w.lowest(s, v, i, ir.OpLoadGroup, t)
-		load.Imm = max(r.stride, -r.stride) / int64(size)
+		load.Imm = ir.Magnitude(r.stride) / int64(size)
 		group := w.Make(load)
 		s.groups[key] = each(int(load.Imm), func(field int) *ir.Value { return w.Result(group, field, t) })
 	}

@@ -72,7 +72,7 @@ func (w *widener) chooseRoutes(l *layout) {
 		along, _, regular := w.along(probe, v.Args[1])
 		stride, isConst := along.Const()
 		size := int64(v.AccessKind().Size())
-		interleaved := stride != 0 && stride%size == 0 && max(stride, -stride) <= maxFields*size
+		interleaved := stride != 0 && stride%size == 0 && ir.Magnitude(stride) <= maxFields*size
 		r.stride = stride
 		switch {
 		case v.Op == ir.OpStore && l.width > 1 && !regular:
@@ -125,7 +125,7 @@ func (w *widener) diverges(l *layout, v *ir.Value) bool {
 
 // group finds a whole stride around an access that may be read, or written.
 func (w *widener) group(l *layout, v *ir.Value, r *route) {
-	span, size, at := max(r.stride, -r.stride), int64(v.AccessKind().Size()), r.start
+	span, size, at := ir.Magnitude(r.stride), int64(v.AccessKind().Size()), r.start
 	sure := func(u *ir.Value) bool { return u.Args[2].Is(1) }
 	lo, hi := at, at+size
 	for _, peer := range r.peers {

@@ -1,5 +1,7 @@
 package regressions
 
+import "math"
+
 // Checks: accesses that are safe only after a bounds check, or under a condition.
 
 // A cell that is kept in a register may not exist unless a branch is taken.
@@ -158,5 +160,29 @@ func sumNear(out, x, steps []int32, at, w int) {
 			sum += x[at+int(steps[i*w+j]*int32(j&3))]
 		}
 		out[i] = sum
+	}
+}
+
+// The least integer is its own negation, so this step looks small. Every other index is in range.
+//
+//kerngen:kernel
+func leastStep(out []int32, starts []int, x []byte, n int) {
+	for i, start := range starts {
+		var s int32
+		for j := range n {
+			s = s*s + int32(x[start+j*math.MinInt])
+		}
+		out[i] = s
+	}
+}
+
+//kerngen:kernel
+func sumByLeastStep(out []int32, starts []int, x []byte, n int) {
+	for i, start := range starts {
+		var s int32
+		for j := range n {
+			s += int32(x[start+j*math.MinInt])
+		}
+		out[i] = s
 	}
 }

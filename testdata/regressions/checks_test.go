@@ -67,3 +67,16 @@ func TestAccessesStayInBounds(t *testing.T) {
 		}
 	}
 }
+
+func TestLeastStepPanics(t *testing.T) {
+	for _, f := range []func([]int32, []int, []byte, int){LeastStep, SumByLeastStep} {
+		func() {
+			defer func() {
+				if got := fmt.Sprint(recover()); !strings.Contains(got, "index out of range") {
+					t.Errorf("recovered %s", got)
+				}
+			}()
+			f(make([]int32, 40), make([]int, 40), make([]byte, 40), 3)
+		}()
+	}
+}

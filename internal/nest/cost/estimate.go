@@ -73,7 +73,7 @@ func accessTime(v *ir.Value, offset analysis.Poly) int64 {
 		stride, _ := offset.Divide(b.Params[0])
 		reused = reused || len(stride) == 0 && strided(offset, b.Owner)
 		if c, ok := stride.Const(); ok && c != 0 {
-			step = min(step, max(c, -c))
+			step = min(step, ir.Magnitude(c))
 		}
 	}
 	switch {

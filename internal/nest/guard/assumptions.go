@@ -20,7 +20,7 @@ type conditions struct {
 func (all *conditions) add(p analysis.Poly) (place int) {
 	c, rest := p.Split()
 	key := rest.Key()
-	if max(c, -c) > 1<<40 {
+	if ir.Magnitude(c) > 1<<40 {
 		key = p.Key()
 	}
 	if i, ok := all.found[key]; !ok {

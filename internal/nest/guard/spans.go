@@ -48,7 +48,7 @@ func movesWith(dims []dimension, loop *ir.Value) bool { return len(without(dims,
 func byStride(dims []dimension) []dimension {
 	size := func(d dimension) uint64 {
 		if c, ok := d.stride.Const(); ok {
-			return uint64(max(c, -c))
+			return uint64(ir.Magnitude(c))
 		}
 		return 1 << 63
 	}

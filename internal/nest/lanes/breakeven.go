@@ -28,7 +28,7 @@ func (g driver) minLen() int {
 		if u.IsAccess() {
 			// Interleaved fields need a whole register of each.
 			stride, _, _ := polys.Of(u.Args[1]).Stride(root)
-			if step, ok := stride.Const(); ok && max(step, -step) > int64(u.AccessKind().Size()) {
+			if step, ok := stride.Const(); ok && ir.Magnitude(step) > int64(u.AccessKind().Size()) {
 				least = max(least, 32/u.AccessKind().Size())
 			}
 		}

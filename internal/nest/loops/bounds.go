@@ -1,6 +1,7 @@
 package loops
 
 import (
+	"math"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
@@ -131,11 +132,13 @@ func (h *hoister) checkAhead(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 		}
 		index := h.Of(v.Args[0])
 		step, start, fixed := index.Step(loop)
-		if fixed && max(step, -step) < analysis.MaxFixedStride && !h.guardable(index, v.Args[1]) {
+		if fixed && ir.Magnitude(step) < analysis.MaxFixedStride && !h.guardable(index, v.Args[1]) {
 			first, length := start.Build(r, r.Of), r.Of(v.Args[1])
 			last := r.Op(ir.OpAdd, first, r.OpImm(ir.OpMul, r.OpImm(ir.OpSub, limit, 1), step))
 			bothEnds := r.Op(ir.OpAnd, r.Op(ir.OpInRange, first, length), r.Op(ir.OpInRange, last, length))
-			ok = r.Op(ir.OpAnd, ok, bothEnds)
+			if ok = r.Op(ir.OpAnd, ok, bothEnds); ir.Magnitude(step) > 1 {
+				ok = r.Op(ir.OpAnd, ok, r.OpImm(ir.OpLt, limit, math.MaxInt32)) // or the last could have wrapped
+			}
 			h.proved[v] = true
 		}
 	}

@@ -30,7 +30,7 @@ func SplitQuotients(f *ir.Func) *ir.Func {
 			return nil
 		}
 		step, start, fixed := polys.Of(v.Args[0]).Step(v.Block.Owner)
-		if !fixed || step == 0 || max(step, -step) > analysis.MaxFixedStride {
+		if !fixed || step == 0 || ir.Magnitude(step) > analysis.MaxFixedStride {
 			return nil
 		}
 		whole, first, counter := r.Convert(ir.I64, r.Of(v.Args[0])), start.Build(r, r.Of), r.Of(v.Block.Params[0])

@@ -67,7 +67,7 @@ func (w *wordFinder) peers(v *ir.Value) []*ir.Value {
 // fieldWord returns the size of a word of its struct from which to take a small field, or 0.
 func (w *wordFinder) fieldWord(v *ir.Value) (size int64) {
 	step, _, fixed := w.polys.Of(v.Args[1]).Step(v.Block.Owner)
-	consecutive := fixed && max(step, -step) == int64(v.Element)
+	consecutive := fixed && ir.Magnitude(step) == int64(v.Element)
 	smallField := v.Kind().Size() < 4 && v.Element >= 8
 	if !consecutive || !smallField || slices.Contains(w.stored, v.Args[0]) {
 		return 0
@@ -94,7 +94,7 @@ func (w *wordFinder) neighbour(v *ir.Value) *ir.Value {
 	}
 	for _, u := range w.peers(v) {
 		apart := analysis.CellOf(u, w.polys).Disp - analysis.CellOf(v, w.polys).Disp
-		adjacent := u.Kind().Size() == v.Kind().Size() && max(apart, -apart) == int64(v.Kind().Size())
+		adjacent := u.Kind().Size() == v.Kind().Size() && ir.Magnitude(apart) == int64(v.Kind().Size())
 		if u.ID > v.ID && adjacent && pairs(u) && w.follows(u.Args[2], v) {
 			return u
 		}

@@ -77,7 +77,7 @@ func (s *State) witness(c *analysis.Carried) int {
 	}
 	for i, v := range c.Values {
 		step, _, fixed := s.polys.Of(v).Step(s.root)
-		leavesGap := step == 0 || v.Kind().Size() >= 4 && max(step, -step) <= 8
+		leavesGap := step == 0 || v.Kind().Size() >= 4 && ir.Magnitude(step) <= 8
 		if i != c.Key && v.Kind().IsInt() && fixed && leavesGap {
 			return i
 		}

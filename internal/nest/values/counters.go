@@ -22,7 +22,7 @@ func NarrowCounters(f *ir.Func) *ir.Func {
 	isIndex := func(v *ir.Value) bool {
 		offset, _ := polys.Of(v).Split()
 		wide := v.Kind().IsInt() && v.Kind().Size() == 8 && v.Block.Depth > 0
-		affine := analysis.Affine(polys.Of(v)) && max(offset, -offset) < 1<<20
+		affine := analysis.Affine(polys.Of(v)) && ir.Magnitude(offset) < 1<<20
 		return wide && affine && (v.IsCounter() || indices[base(v)])
 	}
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {

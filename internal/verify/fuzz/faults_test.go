@@ -5,6 +5,7 @@ var plantedFaults = []planted{
 	{"load leaves a loop that overwrites it", "nest/guard/dependences.go", " || window != g.Root()", ""},
 	{"largest index of missing rows", "nest/guard/assumptions.go", "g.requireNonNegative(g.Of(length))", ""},
 	{"least count wraps", "nest/loops/stops.go", "r.Int(0), r.OpImm(ir.OpMax, limit, 0))", "r.Int(0), limit)"},
+	{"least step looks small", "ir/fold.go", "-max(x, -math.MaxInt64))", "-x)"},
 	{"filter's tail reaches the next page", "vector/filter.go", "if t.active != nil {", "if t.masked {"},
 	{"masked tail reaches the next page", "lower/runs.go", "pageSize-span)", "pageSize)"},
 	{"conditional store writes back", "vector/memory.go", "return u.Sure && u.Args[2].Is(1)", "return u.Op == ir.OpLoad && u.Args[2].Is(1)"},

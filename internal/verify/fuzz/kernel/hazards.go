@@ -13,6 +13,7 @@ type hazard struct {
 	depth int
 	// In text, T is the element type, OUT is written, X and Y are read, and ROWS is a slice of
 	// slices. N is their length, S any int, A and B any T, C a constant from 17 to 40, and R a result.
+	// HUGE is a constant that wraps as soon as it is scaled or negated.
 	text string
 }
 
@@ -25,6 +26,9 @@ var hazards = []hazard{
 	{1, "for i := range N {\nR += X[S+i] ^ X[S+i+C*C]\n}"},
 	{2, "for i := range N {\nfor j := range C {\nR += X[j] * ROWS[i][S]\n}\n}"},
 	{2, "for i := range N {\nfor j := range S + i&1 {\nR += X[j] ^ Y[i]\n}\n}"},
+	{1, "for i := range N {\nOUT[i] = X[i*HUGE] + Y[i+HUGE+HUGE]\n}"},
+	{2, "for i := range N {\nvar s T\nfor j := range N {\ns = s*3 + X[int(uint8(Y[i]))+j*HUGE]\n}\nOUT[i] = s\n}"},
+	{2, "for i := range N {\nfor j := range N {\nR += X[int(uint8(Y[i]))+j*HUGE]\n}\n}"},
 	// A store may change an element that has been picked.
 	{1, "best := 0\nfor i := range N {\nif X[i] > X[best] {\nbest = i\n}\nOUT[i] = Y[i]\n}\nR = T(best)"},
 	// The last evaluation of a condition may be out of range.
@@ -36,7 +40,7 @@ var hazards = []hazard{
 	{1, "for i := range N {\nif v := X[i]; v LESS A || B LESS v {\nOUT[i] = v\n}\n}"},
 }
 
-var placeholder = regexp.MustCompile(`\b(T|OUT|X|Y|ROWS|N|S|A|B|C|R|LESS)\b`)
+var placeholder = regexp.MustCompile(`\b(T|OUT|X|Y|ROWS|N|S|A|B|C|R|LESS|HUGE)\b`)
 
 func (g *generator) hazard() *node {
 	h, t := pick(g, hazards...), g.integerType()
@@ -57,8 +61,9 @@ func (g *generator) hazard() *node {
 		"N": func() string { return g.dimension(trial.Size, "n") },
 		"S": func() string { return g.dimension(trial.Stride, "o") },
 		"A": scalar, "B": scalar,
-		"C": func() string { return fmt.Sprint(17 + g.r.IntN(24)) },
-		"R": func() string { return g.result(t, expression(t, "$T(0)")) },
+		"C":    func() string { return fmt.Sprint(17 + g.r.IntN(24)) },
+		"HUGE": func() string { return pick(g, "(-1 << 63)", "(1 << 62)", "(-1 << 62)", "(1 << 61)", "(1<<63 - 1)") },
+		"R":    func() string { return g.result(t, expression(t, "$T(0)")) },
 	}
 	names := map[string]string{}
 	return syntax(placeholder.ReplaceAllStringFunc(h.text, func(word string) string {
