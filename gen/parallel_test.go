@@ -1,6 +1,7 @@
 package gen_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/kerngen/kerngen/gen"
@@ -24,6 +25,17 @@ func TestParallelRefusals(t *testing.T) {
 		src := "package p\nimport \"math\"\nvar _ = math.Pi\n//kerngen:kernel parallel\n" +
 			"func f(x []float32, at []int32) (s float32) {\nfor i := range at {" + body + "}\nreturn s\n}"
 		refuse(t, want, gen.Config{Dir: testmodule.New(t, files{"k.go": src})})
+	}
+}
+
+func TestLookaheadFollowsAConsumedSlice(t *testing.T) {
+	src := "package p\n//kerngen:kernel parallel\nfunc f(x []int32, n, m int) {\nfor i := range n {\nw := x[i*m:]\n" +
+		"for range m { w[0] = 1; w = w[1:] }\nif x[i*m] == 1 { break }\n}\n}"
+	var out strings.Builder
+	if err := gen.Explain(&out, gen.Config{Dir: testmodule.New(t, files{"k.go": src})}); err != nil {
+		t.Fatal(err)
+	} else if !strings.Contains(out.String(), "an element that it may just have stored") {
+		t.Errorf("the outer loop is split:\n%s", &out)
 	}
 }
 

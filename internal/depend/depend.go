@@ -13,7 +13,7 @@
 // A pass that relies on more requires it first, also in the IR:
 //
 //   - RequireUnchanged, to read an array in another iteration than the source does;
-//   - Traits.Sunk, to move a block's stores past the accesses of other streams;
+//   - RequireDistinct, to move a store past an access to another stream of its array;
 //   - Traits.Independent, to interchange or fuse a loop.
 //
 // Of reads all this back as edges. A schedule is legal if the guard can prove each of them harmless.
@@ -31,7 +31,7 @@ import (
 // Always is the Flow of a load that follows the store within one iteration of all the loops around both.
 const Always = math.MaxInt32
 
-// Build records the order of the accesses of a function that no pass has changed.
+// Build records the order of the accesses of a function in which none has moved, and each names its array.
 // The Data of an OpFlow has, for each input, the Flow from its stores.
 func Build(f *ir.Func) *ir.Func {
 	type site struct {
@@ -41,8 +41,10 @@ func Build(f *ir.Func) *ir.Func {
 	var stores []site
 	first := map[site]*ir.Value{}
 	for v := range f.Body.All() {
-		if v.Op != ir.OpStore || v.Args[0].Op != ir.OpInput {
+		if v.Op != ir.OpStore {
 			continue
+		} else if v.Args[0].Op != ir.OpInput {
+			panic("a store does not name its array")
 		}
 		if s := (site{v.Args[0], v.Block}); first[s] == nil {
 			stores, first[s] = append(stores, s), v
@@ -72,7 +74,7 @@ func Build(f *ir.Func) *ir.Func {
 func RequireUnchanged(b *opt.Builder, array *ir.Value) { b.Effect(ir.OpUnchanged, array) }
 
 // IsFact reports whether v is part of the graph, and computes nothing.
-func IsFact(v *ir.Value) bool { return v.Op == ir.OpFlow || v.Op == ir.OpUnchanged }
+func IsFact(v *ir.Value) bool { return v.Op.OneOf(ir.OpFlow, ir.OpDistinct, ir.OpUnchanged) }
 
 // Erase returns a function without its graph.
 func Erase(f *ir.Func) *ir.Func {
@@ -95,6 +97,8 @@ type Edge struct {
 	Flow int
 	// Unchanged says that some pass relies on the two never meeting.
 	Unchanged bool
+	// Swapped says that some pass has changed the order of the two within an iteration.
+	Swapped bool
 }
 
 // Of returns the edges of a function's graph.
@@ -106,6 +110,7 @@ func Of(f *ir.Func, offsets analysis.Offsets) (edges []Edge) {
 		}
 	}
 	streams := group(f, offsets, (*ir.Value).HasCell)
+	swapped := findSwapped(f, offsets.Polys)
 	for i, a := range streams {
 		if !a.Stored {
 			continue
@@ -113,7 +118,7 @@ func Of(f *ir.Func, offsets analysis.Offsets) (edges []Edge) {
 		edges = append(edges, Edge{Store: a, Other: a, Flow: Always})
 		for j, b := range streams {
 			if i != j && (i < j || !b.Stored) {
-				edges = append(edges, Edge{a, b, flow(a, b), unchanged[b.Ptr]})
+				edges = append(edges, Edge{a, b, flow(a, b), unchanged[b.Ptr], swapped.share(a, b)})
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 type Schedule map[*ir.Value]ir.Role
 
 // Window returns the outermost loop with a role that holds v and lies inside another, which may be nil.
-// Accesses change places only within one run of a window, or within a block whose stores have sunk.
+// A schedule reorders accesses only within one run of a window.
 func (s Schedule) Window(v, inside *ir.Value) (window *ir.Value) {
 	for b := v.Block; b.Owner != nil && b.Owner != inside; b = b.Parent {
 		if s[b.Owner] != ir.Sequential {
@@ -33,12 +33,10 @@ func (s Schedule) Shared(e Edge, inside *ir.Value) *ir.Value {
 // Reorders reports whether the accesses of an edge may change places within one iteration of a loop, or of none.
 // Those of different arrays always may, since the loads of an array that is never stored to move freely.
 func (s Schedule) Reorders(e Edge, inside *ir.Value) bool {
-	return e.Store.Ptr != e.Other.Ptr || slices.ContainsFunc(e.Store.Accesses, func(u *ir.Value) bool {
+	return e.Store.Ptr != e.Other.Ptr || e.Swapped || slices.ContainsFunc(e.Store.Accesses, func(u *ir.Value) bool {
 		window := s.Window(u, inside)
-		return slices.ContainsFunc(e.Other.Accesses, func(v *ir.Value) bool {
-			movesInBlock := u.Block == v.Block && (u.Block.Sunk || u.Block.Depth == 0)
-			return movesInBlock || window != nil && window == s.Window(v, inside)
-		})
+		sharesIt := func(v *ir.Value) bool { return s.Window(v, inside) == window }
+		return window != nil && slices.ContainsFunc(e.Other.Accesses, sharesIt)
 	})
 }
 

@@ -20,7 +20,13 @@ type Stream struct {
 	Stored   bool
 	Lagging  bool // Base is only a bound: a conditional counter places it
 
+	key    streamKey
 	starts map[*ir.Value]int64
+}
+
+type streamKey struct {
+	ptr  *ir.Value
+	base string
 }
 
 // Streams returns the streams of the loads and stores that a function makes.
@@ -29,11 +35,7 @@ func Streams(f *ir.Func, offsets analysis.Offsets) []*Stream {
 }
 
 func group(f *ir.Func, offsets analysis.Offsets, counts func(*ir.Value) bool) (streams []*Stream) {
-	type key struct {
-		ptr  *ir.Value
-		base string
-	}
-	found := map[key]*Stream{}
+	found := map[streamKey]*Stream{}
 	for v := range f.Body.All() {
 		if !counts(v) {
 			continue
@@ -43,9 +45,9 @@ func group(f *ir.Func, offsets analysis.Offsets, counts func(*ir.Value) bool) (s
 		if start < -maxConstant || start > maxConstant {
 			diag.Refuse(v.Pos, "this constant index is too large")
 		}
-		k := key{v.Args[0], analysis.CellOf(v, offsets.Polys).Base}
+		k := streamKey{v.Args[0], analysis.CellOf(v, offsets.Polys).Base}
 		if found[k] == nil {
-			found[k] = &Stream{Ptr: k.ptr, Base: base, Lagging: lagging, starts: map[*ir.Value]int64{}}
+			found[k] = &Stream{Ptr: k.ptr, Base: base, Lagging: lagging, key: k, starts: map[*ir.Value]int64{}}
 			streams = append(streams, found[k])
 		}
 		found[k].add(v, start)

@@ -135,6 +135,11 @@ func evalInt(op Op, k Kind, x, y int64) (int64, bool) {
 			return x, true
 		}
 		return y, true
+	case OpAbsDiff:
+		if less {
+			return y - x, true
+		}
+		return x - y, true
 	case OpPopCount:
 		return int64(bits.OnesCount64(ux << (64 - k.Bits()))), true
 	case OpLeadingZeros:

@@ -90,9 +90,8 @@ type Traits struct {
 	Redone bool    // of a vectorised loop: it is done again in order if regrouping takes a result out of range
 	Note   string  // what the region is for, as a comment in the output
 
-	// What passes have required of a loop's dependences; see package depend.
-	Sunk        bool // its stores have moved past the accesses of other streams
-	Independent bool // it has been interchanged or fused, so it must carry no dependence at all
+	// Independent says that a loop has been interchanged or fused, so that it must carry no dependence.
+	Independent bool
 }
 
 // Role says what the vectoriser makes of a loop.
@@ -140,6 +139,9 @@ func (v *Value) IsAccess() bool { return v.Op == OpLoad || v.Op == OpStore }
 
 // HasCell reports whether v names memory by a pointer and an offset: it is a plain access or an OpFlow.
 func (v *Value) HasCell() bool { return v.IsAccess() || v.Op == OpFlow }
+
+// Addresses reports whether argument i of v is the offset of a cell.
+func (v *Value) Addresses(i int) bool { return v.HasCell() && i == 1 || v.Op == OpDistinct && i > 0 }
 
 // Asserted returns c if v is a Stop unless c holds, and otherwise nil.
 func (v *Value) Asserted() *Value {

@@ -14,7 +14,8 @@ import (
 // passOrder says which passes must not run before which others, and why. Every run is held to it.
 var passOrder = []struct{ first, then, why string }{
 	{"findInductions", "findLimits", "only a condition on the counter becomes a limit"},
-	{"checkBases", "markReadOnly", "which arrays are stored to is told from the bases"},
+	{"findInductions", "checkBases", "a slice that a loop consumes keeps its base"},
+	{"checkBases", "buildGraph", "which arrays are stored to is told from the bases"},
 	{"buildGraph", "markReadOnly", "the graph must see each load where the source makes it"},
 	{"cancelTerms", "findLimits", "a limit must be computed outside its loop"},
 	{"subtractSides", "findLimits", "one side of a counted condition must be fixed"},
@@ -22,6 +23,8 @@ var passOrder = []struct{ first, then, why string }{
 	{"splitQuotients", "hoistBounds", "only affine checks go to the guard"},
 	{"unwrapRings", "hoistBounds", "only affine checks go to the guard"},
 	{"widenIndices", "hoistBounds", "an index that may wrap is not affine"},
+	{"widenIndices", "sinkStores", "it shows that two indices are one"},
+	{"settleFlags", "sinkStores", "it shows that two indices are one"},
 	{"carryLookups", "simplifyCarried", "a lookup follows a select, which may become a minimum"},
 	{"interchange", "promote", "interchange puts a cell's updates in one inner loop"},
 	{"simplifyCarried", "narrow", "a sum's step is narrowed on its own"},
@@ -50,7 +53,7 @@ func (c *compiler) simplifyCarried(f *ir.Func) *ir.Func {
 
 // count turns inductions and conditions into counters and limits.
 func (c *compiler) count() *ir.Func {
-	f := c.run(c.site.Func, buildGraph, loops.FindInductions, memory.CheckBases, memory.MarkReadOnly)
+	f := c.run(c.site.Func, loops.FindInductions, memory.CheckBases, buildGraph, memory.MarkReadOnly)
 	f = c.run(f, loops.CancelTerms, loops.SubtractSides, loops.FindLimits)
 	if f.Root().Body.Has(ir.OpLoop) {
 		// An inner loop's count can make an induction of what it advances.
@@ -65,7 +68,7 @@ func (c *compiler) prepare() *ir.Func {
 	if !c.options.Reproducible {
 		f = c.run(f, loops.UnwrapRings, loops.TrimEdges)
 	}
-	f = c.run(f, memory.SinkStores, loops.SettleFlags, memory.CarryLookups, c.simplifyCarried)
+	f = c.run(f, loops.SettleFlags, loops.WidenIndices, memory.SinkStores, memory.CarryLookups, c.simplifyCarried)
 	return c.run(f, loops.WidenIndices, loops.HoistBounds)
 }
 

@@ -174,3 +174,15 @@ func lastOfColumn(out []uint8, at []int32, rows [][]uint8, n, m int) {
 		}
 	}
 }
+
+// That the indices are one shows only after the first store has been forwarded.
+//
+//kerngen:kernel
+func storeAndReadPastZero(a, offsets []int32) (s int32) {
+	for i := range a {
+		offsets[i] = 0
+		a[i] = 7 // refused at 3: used again under an index that is spelt differently
+		s += a[i+int(offsets[i])]
+	}
+	return s
+}

@@ -140,3 +140,80 @@ func symmetric(out, x []float32, n, dims int) {
 		}
 	}
 }
+
+// The two indices are one, once the second is widened.
+//
+//kerngen:kernel
+func storeAndReadNarrow(a, c []int32) {
+	for i := range a {
+		a[i] = 7
+		c[i] = a[int32(i)]
+	}
+}
+
+// And these, once the flag has settled.
+//
+//kerngen:kernel
+func storeAndReadUnlessFirst(a []int32, first bool) (s int32) {
+	for i := range a {
+		j := i
+		if first {
+			j = 0
+		}
+		a[i] = 7
+		if s += a[j]; first {
+			s = 0
+		}
+		first = false
+	}
+	return s
+}
+
+// The store names its array only once the slice is seen to keep its base. It may be called in place.
+//
+//kerngen:kernel
+func fillAndSumRows(a, b []int32, n, m int) (s int32) {
+	for i := range n {
+		rest := a[i*m:]
+		for j := range m {
+			rest[0] = 7
+			s += b[i*m+j]
+			rest = rest[1:]
+		}
+	}
+	return s
+}
+
+// A tile cannot put off the store that needs the row before.
+//
+//kerngen:kernel
+func scaleRowsBySeries(a, b, c []int32, n, m int) (s int32) {
+	for i := range n {
+		a[i] = s
+		for j := range m {
+			c[i*m+j] = a[i] * b[j]
+		}
+		s = 3*s + 1
+	}
+	return s
+}
+
+// The second loop over j holds one that is interchanged, so it cannot be fused with the first.
+//
+//kerngen:kernel
+func twoInterchanges(a, b, c []int32, n, m, p int) {
+	for i := range n {
+		for k := range p {
+			for j := range m {
+				a[i*m+j] += b[k*m+j]
+			}
+		}
+		for j := range m {
+			for k := range p {
+				for l := range n {
+					c[(i*m+j)*n+l] += b[k+l]
+				}
+			}
+		}
+	}
+}

@@ -29,3 +29,10 @@ func TestOverlapPastLength(t *testing.T) {
 		t.Errorf("got %v, want %v", results[1], results[0])
 	}
 }
+
+func TestConsumedSliceInPlace(t *testing.T) {
+	x := make([]int32, 256)
+	if got := FillAndSumRows(x, x, 16, 16); got != 7*256 {
+		t.Errorf("got %d", got)
+	}
+}

@@ -107,3 +107,12 @@ func clampedSums(out [][4]int32, a, b []uint8, c, d []int16) {
 		out[i] = [4]int32{min(max(sum, 16), 235) ^ min(sum, 256), max(gap, 3) ^ max(gap, -1), max(min(sum, -5), -10), min(max(wide, -100), 32767) ^ max(wide, 0)}
 	}
 }
+
+// The difference does not fit an int64.
+//
+//kerngen:kernel
+func addGaps(sums, x []uint64, a, b uint64) {
+	for i, v := range x {
+		sums[i] += (max(a, b) - min(a, b)) ^ (max(a, v) - min(a, v))
+	}
+}

@@ -192,7 +192,7 @@ func (p *printer) rarer(v, x, y *ir.Value) *jen.Statement {
 	case ir.OpAverage:
 		return as(k, jen.Parens(wide("+").Op("+").Lit(1)).Op(">>").Lit(1))
 	case ir.OpAbsDiff:
-		return as(k, jen.Id("kerngenAbs").Call(wide("-")))
+		return p.extreme(ir.OpMax, p.value(x), p.right(y)).Op("-").Add(p.extreme(ir.OpMin, p.value(x), p.right(y)))
 	case ir.OpAddSat, ir.OpSubSat:
 		sum := wide(map[ir.Op]string{ir.OpAddSat: "+", ir.OpSubSat: "-"}[v.Op])
 		return as(k, p.extreme(ir.OpMax, p.extreme(ir.OpMin, sum, jen.Lit(int(k.Greatest()))), jen.Lit(int(k.Least()))))

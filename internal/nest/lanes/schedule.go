@@ -141,8 +141,29 @@ func canJam(outer, inner *ir.Value) bool {
 	endsByRow := func(v *ir.Value) bool { return v.Op == ir.OpLoop && !varies[v] && v.Limit().In(outer) }
 	ragged := outer.Body.Has(ir.OpBreak) || inner.Limit().In(outer) || inner.Body.Any(endsByRow)
 
-	needsRowBefore := analysis.Dependents(outer, outer.Body.Params[1:]...)[inner]
+	serial := analysis.Dependents(outer, outer.Body.Params[1:]...)
+	needsRowBefore := serial[inner] || !canGoLast(outer.Body, serial)
 	needsLaneBefore := analysis.HasClass(analysis.Classify(inner), analysis.Scan, analysis.Previous)
 	stopsWithState := len(outer.Body.Params) > 1 && outer.Block.Depth == 0 && analysis.Stops(outer)
 	return gains && !ragged && !needsRowBefore && !needsLaneBefore && !stopsWithState
+}
+
+// canGoLast reports whether some values of a block can follow all the others, as
+// a tile has those that depend on the row before. No access may then pass one that it can meet.
+func canGoLast(b *ir.Block, late map[*ir.Value]bool) bool {
+	var passed []*ir.Value
+	meets := func(v *ir.Value) bool {
+		return v.IsAccess() && slices.ContainsFunc(passed, func(u *ir.Value) bool {
+			// Any array may be the one that is stored to, in place, if it is loaded first.
+			return u.Reads() && v.Writes() || u.Writes() && u.Args[0] == v.Args[0]
+		})
+	}
+	for _, v := range b.Values {
+		if late[v] && v.IsAccess() {
+			passed = append(passed, v)
+		} else if !late[v] && (meets(v) || v.Body != nil && v.Body.Any(meets)) {
+			return false
+		}
+	}
+	return true
 }

@@ -8,7 +8,7 @@
 //
 // Two accesses are the same cell if their pointers, kinds and offset polynomials are equal. The passes
 // treat other streams as if they never met. That is sound only because package depend has recorded
-// the source's order first, and each pass adds what more it requires (Sunk, Independent, Unchanged)
+// the source's order first, and each pass adds what more it requires (Distinct, Independent, Unchanged)
 // for the guard to prove. A store is never added to a cell that the source would have left alone.
 package memory
 
@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
@@ -33,6 +34,14 @@ type blockMemory struct {
 	*opt.Rewriter
 	loaded  map[analysis.Cell]*ir.Value
 	pending []*pendingStore
+
+	polys     analysis.Polys
+	swapped   []*ir.Value // an access to each cell that has passed one of another stream of its array, or been passed
+	isSwapped map[analysis.Cell]bool
+}
+
+func newBlockMemory(r *opt.Rewriter, polys analysis.Polys) *blockMemory {
+	return &blockMemory{r, map[analysis.Cell]*ir.Value{}, nil, polys, nil, map[analysis.Cell]bool{}}
 }
 
 // SinkStores moves each store to the end of its block, merges those to one
@@ -40,7 +49,7 @@ type blockMemory struct {
 func SinkStores(f *ir.Func) *ir.Func {
 	polys := analysis.Polys{}
 	r := opt.NewRewriter(f)
-	m := &blockMemory{Rewriter: r, loaded: map[analysis.Cell]*ir.Value{}}
+	m := newBlockMemory(r, polys)
 	r.Hook = func(v *ir.Value) *ir.Value {
 		switch {
 		case v.Op == ir.OpStore:
@@ -58,17 +67,17 @@ func SinkStores(f *ir.Func) *ir.Func {
 				return v.Body.Any(func(u *ir.Value) bool { return u.IsAccess() && u.Args[0] == ptr })
 			})
 			outer := m
-			m = &blockMemory{Rewriter: r, loaded: map[analysis.Cell]*ir.Value{}}
-			r.Reopen(v).Body.Sunk = true
+			m = newBlockMemory(r, polys)
+			r.Reopen(v)
 			nexts := r.CopyBlock(v.Body)
-			m.flush(func(*ir.Value) bool { return true })
+			m.end()
 			m = outer
 			return r.SetResults(v, r.Close(nexts...))
 		}
 		return nil
 	}
 	results := r.CopyBlock(f.Body)
-	m.flush(func(*ir.Value) bool { return true })
+	m.end()
 	return r.Return(results...)
 }
 
@@ -80,9 +89,34 @@ func (m *blockMemory) find(v *ir.Value, c analysis.Cell) *pendingStore {
 		}
 		if s.Cell == c {
 			same = s
+		} else if s.Ptr == c.Ptr && s.Base != c.Base {
+			m.swap(s.like, s.Cell)
+			m.swap(v, c)
 		}
 	}
 	return same
+}
+
+func (m *blockMemory) swap(v *ir.Value, c analysis.Cell) {
+	if !m.isSwapped[c] {
+		m.swapped, m.isSwapped[c] = append(m.swapped, v), true
+	}
+}
+
+// requireDistinct records, array by array, the streams that have changed places in the block.
+func (m *blockMemory) requireDistinct() {
+	for len(m.swapped) > 0 {
+		ptr := m.swapped[0].Args[0]
+		elsewhere := func(v *ir.Value) bool { return v.Args[0] != ptr }
+		depend.RequireDistinct(m.Rewriter, slices.DeleteFunc(slices.Clone(m.swapped), elsewhere), m.polys)
+		m.swapped = slices.DeleteFunc(m.swapped, func(v *ir.Value) bool { return !elsewhere(v) })
+	}
+}
+
+// end makes the stores that are still pending.
+func (m *blockMemory) end() {
+	m.requireDistinct()
+	m.flush(func(*ir.Value) bool { return true })
 }
 
 func (m *blockMemory) load(v *ir.Value, c analysis.Cell) *ir.Value {

@@ -1,7 +1,10 @@
 package memory
 
 import (
+	"slices"
+
 	"github.com/kerngen/kerngen/internal/analysis"
+	"github.com/kerngen/kerngen/internal/depend"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
 )
@@ -14,12 +17,12 @@ func FuseLoops(f *ir.Func) *ir.Func {
 	for _, parent := range f.Body.Loops() {
 		values := parent.Body.Values
 		for i, first := range values {
-			if first.Op != ir.OpLoop || absorbed[first] || !analysis.Stateless(first) {
+			if absorbed[first] || !fusable(first) {
 				continue
 			}
 			end, wanted := i, first.Body.Independent
 			for j := i + 1; j < len(values); j++ {
-				if v := values[j]; v.Op == ir.OpLoop && analysis.Stateless(v) && v.Limit() == first.Limit() {
+				if v := values[j]; fusable(v) && v.Limit() == first.Limit() {
 					end, wanted = j, wanted || v.Body.Independent
 				} else if !movable(v) {
 					break
@@ -49,9 +52,15 @@ func FuseLoops(f *ir.Func) *ir.Func {
 			}
 			r.Set(member.Counter(), fused.Counter())
 			r.CopyBlock(member.Body)
-			r.Set(member, opt.Dropped)
+			count := r.OpImm(ir.OpMax, fused.Limit(), 0)
+			r.Set(member, r.SetResults(member, []*ir.Value{count}))
 		}
 		r.Close(r.OpImm(ir.OpAdd, fused.Counter(), 1))
 		return opt.Dropped
 	})
+}
+
+// fusable leaves out a loop that holds a moved one, since only one loop on a path has that checked.
+func fusable(v *ir.Value) bool {
+	return v.Op == ir.OpLoop && analysis.Stateless(v) && !slices.ContainsFunc(v.Body.Each(ir.OpLoop), depend.Moved)
 }

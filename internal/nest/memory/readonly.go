@@ -11,6 +11,9 @@ func CheckBases(f *ir.Func) *ir.Func {
 	for v := range f.Body.All() {
 		if v.IsAccess() && v.Args[0].Op != ir.OpInput && v.Args[0].Op != ir.OpLoad {
 			diag.Refuse(v.Pos, "which slice this uses is decided as the loop runs; index one slice on each path")
+		} else if v.Op == ir.OpStore && v.Args[0].Op == ir.OpLoad {
+			diag.Refuse(v.Pos, "the loop stores to a different row of a slice of slices each time, "+
+				"and rows may overlap")
 		}
 	}
 	return f
@@ -26,13 +29,7 @@ func MarkReadOnly(f *ir.Func) *ir.Func {
 		}
 	}
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		switch {
-		case !v.IsAccess():
-			return nil
-		case v.Op == ir.OpStore && v.Args[0].Op == ir.OpLoad:
-			diag.Refuse(v.Pos, "the loop stores to a different row of a slice of slices each time, "+
-				"and rows may overlap")
-		case v.Op == ir.OpStore || stored[v.Args[0]]:
+		if v.Op != ir.OpLoad || stored[v.Args[0]] {
 			return nil
 		}
 		load := *v

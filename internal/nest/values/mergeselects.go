@@ -20,7 +20,7 @@ func MergeArms(f *ir.Func, exact bool) *ir.Func {
 	for _, v := range slices.Backward(values) {
 		inIndex := indices[v.ID] && v.Kind().IsInt() && v.Op.Lanewise()
 		for i, arg := range v.Args {
-			indices[arg.ID] = indices[arg.ID] || inIndex || v.HasCell() && i == 1
+			indices[arg.ID] = indices[arg.ID] || inIndex || v.Addresses(i)
 		}
 	}
 	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {

@@ -121,7 +121,7 @@ func (n *narrower) scales(v *ir.Value) bool {
 // isOffset reports whether v serves only to address memory.
 func (n *narrower) isOffset(v *ir.Value) bool {
 	return !slices.ContainsFunc(n.users[v.ID], func(u *ir.Value) bool {
-		addresses := u.HasCell() && u.Args[1] == v
+		addresses := u.Addresses(slices.Index(u.Args, v))
 		return !addresses && (u.Op != ir.OpAdd || u.Args[1].Op != ir.OpConst || !n.isOffset(u))
 	})
 }

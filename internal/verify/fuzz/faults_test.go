@@ -6,6 +6,9 @@ var plantedFaults = []planted{
 	{"largest index of missing rows", "nest/guard/assumptions.go", "g.requireNonNegative(g.Of(length))", ""},
 	{"least count wraps", "nest/loops/stops.go", "r.Int(0), r.OpImm(ir.OpMax, limit, 0))", "r.Int(0), limit)"},
 	{"least step looks small", "ir/fold.go", "-max(x, -math.MaxInt64))", "-x)"},
+	{"two spellings of a cell change places", "depend/distinct.go", "d.stream != c.stream &&", "false &&"},
+	{"a tile stores after its rows have read", "nest/lanes/schedule.go", " || !canGoLast(outer.Body, serial)", ""},
+	{"look-ahead misses a consumed slice", "nest/threads/lookahead.go", "v.Init(), v.Next())", "v.Next())"},
 	{"filter's tail reaches the next page", "vector/filter.go", "if t.active != nil {", "if t.masked {"},
 	{"masked tail reaches the next page", "lower/runs.go", "pageSize-span)", "pageSize)"},
 	{"conditional store writes back", "vector/memory.go", "return u.Sure && u.Args[2].Is(1)", "return u.Op == ir.OpLoad && u.Args[2].Is(1)"},
@@ -41,7 +44,7 @@ var plantedFaults = []planted{
 
 	{"a load after a store is not noted", "depend/depend.go", "flows[s.array.Imm] = Always", "flows[s.array.Imm] += 0"},
 	{"a load in a storing loop is not noted", "depend/depend.go", "slices.Max(flows) > 1", "slices.Max(flows) == Always"},
-	{"sunk stores keep their order", "depend/schedule.go", "u.Block.Sunk || ", ""},
+	{"sunk stores keep their order", "depend/schedule.go", "e.Swapped || ", ""},
 	{"moved loops run in lockstep", "depend/schedule.go", " && !Moved(window)", ""},
 	{"distance of a backward stream", "depend/stream.go", "return -hi, -lo", "return lo, hi"},
 	{"rows are compared in the first iteration alone", "nest/guard/spans.go", "append(aDims, outer...)", "append(aDims, outer[:0]...)"},

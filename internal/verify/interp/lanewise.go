@@ -179,11 +179,6 @@ func intLane(op ir.Op, k ir.Kind, x, y int64) (int64, bool) {
 		return saturate(k, x-y), k.Size() < 8
 	case ir.OpAverage:
 		return (x + y + 1) >> 1, k.Size() < 8
-	case ir.OpAbsDiff:
-		if k.IsSigned() {
-			return max(x, y) - min(x, y), true
-		}
-		return int64(max(uint64(x), uint64(y)) - min(uint64(x), uint64(y))), true
 	case ir.OpByteSwap:
 		return int64(bits.ReverseBytes64(uint64(x)) >> (64 - k.Bits())), true
 	}

@@ -11,7 +11,7 @@ import (
 // random statements would hardly ever do. It computes in integers, so no liberty applies.
 type hazard struct {
 	depth int
-	// In text, T is the element type, OUT is written, X and Y are read, and ROWS is a slice of
+	// In text, T is the element type, OUT and AUX are written, X and Y are read, and ROWS is a slice of
 	// slices. N is their length, S any int, A and B any T, C a constant from 17 to 40, and R a result.
 	// HUGE is a constant that wraps as soon as it is scaled or negated.
 	text string
@@ -33,6 +33,19 @@ var hazards = []hazard{
 	{1, "best := 0\nfor i := range N {\nif X[i] > X[best] {\nbest = i\n}\nOUT[i] = Y[i]\n}\nR = T(best)"},
 	// The last evaluation of a condition may be out of range.
 	{2, "for i := range N {\nj := 0\nfor j < C && X[int(uint8(Y[i]))+j]&3 != 0 {\nj++\n}\nOUT[i] = T(j)\n}"},
+	// One element under two spellings.
+	{1, "for i := range N {\nOUT[i] = X[i]\nR += OUT[int32(i)]\n}"},
+	{1, "for i := range N {\nAUX[i] = 0\nOUT[i] = X[i]\nR += OUT[i+int(AUX[i])]\n}"},
+	// Streams of one array that meet within an iteration of a loop that stays a loop.
+	{2, "for i := range N {\nOUT[i] = Y[i]\nv := OUT[S]\nR = R*3 + v\nfor j := range C {\nAUX[j] += X[j] + v\n}\n}"},
+	// Rows that a store and a load share, in a tile whose rows carry a value.
+	{2, "for i := range N & 31 {\nOUT[i] = R\nfor j := range C {\nAUX[i*C+j] = OUT[i] * X[j]\n}\nR = R*3 + 1\n}"},
+	// Rows of one array that draw nearer.
+	{2, "for i := range N & 15 {\nfor j := range C {\nOUT[i*C+j] += OUT[S*C+j+1]\n}\n}"},
+	// A store through a slice that an inner loop consumes.
+	{2, "for i := range N & 31 {\nw := OUT[i*C:]\nfor j := range C {\nw[0] = A\nR += X[i*C+j]\nw = w[1:]\n}\n}"},
+	{2, "for i := range N & 31 {\nw := OUT[i*C:]\nfor range S & 31 {\nw[0] = X[i]\nw = w[1:]\n}\n" +
+		"if OUT[i*C]&7 == 3 {\nbreak\n}\n}"},
 	// An exit in the middle of a vector of fields.
 	{1, "for i := range N / 2 {\nif X[i]&31 == 7 {\nbreak\n}\nOUT[2*i] += A\nOUT[2*i+1] -= X[i]\n}"},
 	// Intervals, which may be empty or hold everything.
@@ -40,7 +53,7 @@ var hazards = []hazard{
 	{1, "for i := range N {\nif v := X[i]; v LESS A || B LESS v {\nOUT[i] = v\n}\n}"},
 }
 
-var placeholder = regexp.MustCompile(`\b(T|OUT|X|Y|ROWS|N|S|A|B|C|R|LESS|HUGE)\b`)
+var placeholder = regexp.MustCompile(`\b(T|OUT|AUX|X|Y|ROWS|N|S|A|B|C|R|LESS|HUGE)\b`)
 
 func (g *generator) hazard() *node {
 	h, t := pick(g, hazards...), g.integerType()
@@ -51,6 +64,7 @@ func (g *generator) hazard() *node {
 	makers := map[string]func() string{
 		"T":   func() string { return t.name },
 		"OUT": func() string { return slice(access{typ: t, write: true}) },
+		"AUX": func() string { return slice(access{typ: t, write: true}) },
 		"X":   func() string { return slice(access{typ: t}) },
 		"Y":   func() string { return slice(access{typ: t}) },
 		"ROWS": func() string {

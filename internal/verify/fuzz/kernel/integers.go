@@ -13,6 +13,7 @@ func (g *generator) integerExpr(t *scalar, depth int) *node {
 				"($0 & $1)", "($0 | $1)", "($0 ^ $1)", "($0 &^ $1)")
 		}},
 		choice{8, func() *node { return g.binary(t, depth, "min($0, $1)", "max($0, $1)") }},
+		choice{3, func() *node { return g.binary(t, min(depth, 1), "(max($0, $1) - min($0, $1))") }},
 		choice{4, func() *node { return expression(t, pick(g, "(-$0)", "(^$0)", "max($0, -$0)"), g.expr(t, depth)) }},
 		choice{12, func() *node {
 			return expression(t, pick(g, "($0 << $1)", "($0 >> $1)", "($0 >> $1)"), g.expr(t, depth), g.shiftCount(t))
