@@ -33,7 +33,13 @@ const Always = math.MaxInt32
 
 // Build records the order of the accesses of a function in which none has moved, and each names its array.
 // The Data of an OpFlow has, for each input, the Flow from its stores.
-func Build(f *ir.Func) *ir.Func {
+func Build(f *ir.Func) *ir.Func { return build(f, 2) }
+
+// BuildAll is Build with an OpFlow at every load, for a nest whose plain body runs on
+// threads. That makes even the loads that the passes find no use for.
+func BuildAll(f *ir.Func) *ir.Func { return build(f, 1) }
+
+func build(f *ir.Func, leastFlow int64) *ir.Func {
 	type site struct {
 		array *ir.Value
 		block *ir.Block
@@ -62,7 +68,7 @@ func Build(f *ir.Func) *ir.Func {
 			for _, s := range passed {
 				flows[s.array.Imm] = Always
 			}
-			if slices.Max(flows) > 1 {
+			if slices.Max(flows) >= leastFlow {
 				r.Make(ir.Value{Op: ir.OpFlow, Args: r.OfAll(v.Args[:2]), Imm: int64(v.Kind()), Data: flows})
 			}
 		}

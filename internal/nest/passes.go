@@ -15,8 +15,8 @@ import (
 var passOrder = []struct{ first, then, why string }{
 	{"findInductions", "findLimits", "only a condition on the counter becomes a limit"},
 	{"findInductions", "checkBases", "a slice that a loop consumes keeps its base"},
-	{"checkBases", "buildGraph", "which arrays are stored to is told from the bases"},
-	{"buildGraph", "markReadOnly", "the graph must see each load where the source makes it"},
+	{"checkBases", "build", "which arrays are stored to is told from the bases"},
+	{"build", "markReadOnly", "the graph must see each load where the source makes it"},
 	{"cancelTerms", "findLimits", "a limit must be computed outside its loop"},
 	{"subtractSides", "findLimits", "one side of a counted condition must be fixed"},
 	{"followCounter", "hoistBounds", "only affine checks go to the guard"},
@@ -43,7 +43,6 @@ type compiler struct {
 	steps   map[*ir.Func][]Step // that have led to each function
 }
 
-func buildGraph(f *ir.Func) *ir.Func              { return depend.Build(f) }
 func (c *compiler) promote(f *ir.Func) *ir.Func   { return memory.Promote(f, c.site) }
 func (c *compiler) mergeArms(f *ir.Func) *ir.Func { return values.MergeArms(f, c.options.Exact) }
 
@@ -52,7 +51,7 @@ func (c *compiler) simplifyCarried(f *ir.Func) *ir.Func {
 }
 
 // count turns inductions and conditions into counters and limits.
-func (c *compiler) count() *ir.Func {
+func (c *compiler) count(buildGraph pass) *ir.Func {
 	f := c.run(c.site.Func, loops.FindInductions, memory.CheckBases, buildGraph, memory.MarkReadOnly)
 	f = c.run(f, loops.CancelTerms, loops.SubtractSides, loops.FindLimits)
 	if f.Root().Body.Has(ir.OpLoop) {
@@ -64,7 +63,7 @@ func (c *compiler) count() *ir.Func {
 
 // prepare runs the passes that every order of the loops needs.
 func (c *compiler) prepare() *ir.Func {
-	f := c.run(c.count(), loops.FollowCounter, loops.SplitQuotients)
+	f := c.run(c.count(depend.Build), loops.FollowCounter, loops.SplitQuotients)
 	if !c.options.Reproducible {
 		f = c.run(f, loops.UnwrapRings, loops.TrimEdges)
 	}
@@ -74,7 +73,7 @@ func (c *compiler) prepare() *ir.Func {
 
 // prepareInOrder is like prepare, but leaves the stores where the source has them.
 func (c *compiler) prepareInOrder() *ir.Func {
-	f := c.run(c.count(), memory.CarryLookups, c.simplifyCarried)
+	f := c.run(c.count(depend.BuildAll), memory.CarryLookups, c.simplifyCarried)
 	return c.run(f, loops.WidenIndices, loops.HoistBounds, loops.AssumeFixedStops)
 }
 

@@ -26,7 +26,7 @@ func onGrid(site *form.Site, grid *form.Grid, options plan.Options) subject {
 		}
 		// Where a thread stops, the launch is thrown away. Interchange changes which loop the rows count.
 		done := t.plain.Results[0]
-		if grid.Stops() && done < d.rows || done > mostOnThreads || d.rows > mostOnThreads {
+		if d.Stopped || done > mostOnThreads || d.rows > mostOnThreads {
 			return false, nil
 		} else if !grid.Body.Root().Body.Independent {
 			done = d.rows

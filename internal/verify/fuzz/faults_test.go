@@ -43,7 +43,7 @@ var plantedFaults = []planted{
 	{"single call ignores a shortened run", "nest/lanes/specialise.go", "return b.Op(ir.OpLe, limit, count)", "return b.True()"},
 
 	{"a load after a store is not noted", "depend/depend.go", "flows[s.array.Imm] = Always", "flows[s.array.Imm] += 0"},
-	{"a load in a storing loop is not noted", "depend/depend.go", "slices.Max(flows) > 1", "slices.Max(flows) == Always"},
+	{"a load in a storing loop is not noted", "depend/depend.go", "build(f, 2)", "build(f, Always)"},
 	{"sunk stores keep their order", "depend/schedule.go", "e.Swapped || ", ""},
 	{"moved loops run in lockstep", "depend/schedule.go", " && !Moved(window)", ""},
 	{"distance of a backward stream", "depend/stream.go", "return -hi, -lo", "return lo, hi"},
@@ -52,7 +52,7 @@ var plantedFaults = []planted{
 	{"nowhere is the first position", "combine/combine.go", "b.Reduce(ir.OpMin, m.unsigned(positions))", "b.Reduce(ir.OpMin, positions)"},
 	{"idle lanes pick", "combine/combine.go", "m.b.Op(ir.OpAnd, m.Takes(of), active)", "m.Takes(of)"},
 
-	{"threads share the rows of a store", "nest/guard/legal.go", "together(loop) || g.Roles[window] != ir.Parallel", "g.Roles[window] != ir.Parallel"},
+	{"threads share the rows of a store", "nest/guard/dependences.go", "together(loop) || g.Roles[window] != ir.Parallel", "g.Roles[window] != ir.Parallel"},
 	{"threads run in lockstep", "depend/schedule.go", "s[window] != ir.Parallel && ", ""},
 	{"threads read again in place", "nest/threads/split.go", "rereads && e.Store.Ptr != e.Other.Ptr", "false"},
 	{"a range that picked nothing wins", "nest/threads/state.go", "r.Int(combine.Nowhere), after.Position)", "after.Position, after.Position)"},

@@ -69,6 +69,7 @@ func (fr *frame) loop(v *ir.Value) (exit *ir.Value) {
 		switch exit = fr.block(v.Body); {
 		case exit == nil:
 		case exit.Op == ir.OpStop && v.Block.Depth == 0:
+			fr.Stopped = true
 			fr.Memory.undo() // the plain loop does this iteration from its start
 			return nil
 		case exit.Op == ir.OpBreak && exit.Left() == v:

@@ -29,6 +29,7 @@ type Machine struct {
 	// Observe, if set, sees each value as it is computed, and can read earlier ones. An error is a Trap.
 	Observe func(v *ir.Value, lanesOf func(*ir.Value) []int64) error
 
+	Stopped    bool // a Stop has ended a loop
 	Rounded    bool // a float sum or product has not been exact, so its grouping may show
 	Unportable bool // the bits of a NaN have been read, or a float converted to an integer that cannot hold it
 }
