@@ -98,6 +98,21 @@ func (m *Machine) product(k ir.Kind, x, y float64) float64 {
 	return r
 }
 
+// fma returns x*y + z such that rounding it to a kind is the only rounding. A float32 must
+// not be rounded to the nearest float64 first, so an inexact sum goes to the odd neighbour.
+func fma(k ir.Kind, x, y, z float64) float64 {
+	r := math.FMA(x, y, z)
+	if k == ir.F64 || !finite(r) || math.Float64bits(r)&1 == 1 {
+		return r
+	}
+	product := float64(x * y) // which is exact
+	part := r - product
+	if lost := (product - (r - part)) + (z - part); lost != 0 {
+		return math.Nextafter(r, math.Copysign(math.Inf(1), lost))
+	}
+	return r
+}
+
 func finite(x float64) bool { return x-x == 0 }
 
 var rounders = map[ir.Op]func(float64) float64{
@@ -117,7 +132,7 @@ func (m *Machine) floatLane(op ir.Op, k ir.Kind, args []int64) (int64, bool) {
 		r = m.product(k, x, y)
 	case ir.OpFMA, ir.OpMulAdd:
 		m.sum(k, m.product(k, x, y), k.Decode(args[2]))
-		r = math.FMA(x, y, k.Decode(args[2]))
+		r = fma(k, x, y, k.Decode(args[2]))
 	case ir.OpTwoProducts:
 		z, w := k.Decode(args[2]), k.Decode(args[3])
 		if r = m.sum(k, m.product(k, x, y), m.product(k, z, w)); !finite(r) {
