@@ -74,7 +74,7 @@ func (pl *planner) compile(p plan.Plan) *attempt {
 // assemble compiles vector code. The first for each ISA decides which rearrangements gain.
 func (pl *planner) assemble(f *ir.Func, isa plan.ISA) *machine.Code {
 	t := target.Machines[isa]
-	compile := func(f *ir.Func) *machine.Code { return machine.Compile(lower.Lower(f, t), t) }
+	compile := func(f *ir.Func) *machine.Code { return machine.Compile(lower.Lower(f, &t.Capabilities), t) }
 	gaining, decided := pl.rearrangements[isa]
 	if decided {
 		for _, rearrange := range gaining {

@@ -210,11 +210,8 @@ func (b builder) expandMove(v *ir.Value) *ir.Value {
 
 // legalise expands operations until the target has them all. An expansion may
 // use others that need expanding, or simplify to some.
-func legalise(f *ir.Func, t *machine.Target) *ir.Func {
-	lacks := func(v *ir.Value) bool {
-		free := v.Op == ir.OpYield || v.Op == ir.OpReturn || v.Op == ir.OpBitcast && v.Type.Lanes > 0 && t.Class(v.Type) == t.Class(v.Args[0].Type)
-		return !free && !machine.Structural(v) && t.Select(v) == nil
-	}
+func legalise(f *ir.Func, t *machine.Capabilities) *ir.Func {
+	lacks := func(v *ir.Value) bool { return !t.Supports(v) }
 	for range 12 {
 		if f.Body.Find(lacks) == nil {
 			return f

@@ -47,7 +47,7 @@ func (s *splitter) loadFields(v *ir.Value, r int) registers {
 
 // wholeGroup makes one access for the rth registers of n fields, or returns nil if the target has none.
 func (s *splitter) wholeGroup(v *ir.Value, t ir.Type, n, r int, fields ...*ir.Value) *ir.Value {
-	if s.target.Select(&ir.Value{Op: v.Op, Type: t, Imm: int64(n)}) == nil {
+	if n < s.target.LeastFields || n > s.target.MostFields {
 		return nil
 	}
 	pinned := *v

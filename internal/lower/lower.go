@@ -17,7 +17,7 @@ import (
 const segment = 16
 
 // Lower returns f with only the operations that the target has.
-func Lower(f *ir.Func, t *machine.Target) *ir.Func {
+func Lower(f *ir.Func, t *machine.Capabilities) *ir.Func {
 	return legalise(split(f, t), t)
 }
 
@@ -34,7 +34,7 @@ var Rearrangements = []Rearrangement{{"weave", weave}, {"deal", deal}}
 // builder makes values that each fill one register.
 type builder struct {
 	*opt.Builder
-	target *machine.Target
+	target *machine.Capabilities
 }
 
 // full returns the type of a register of some kind.
@@ -96,7 +96,7 @@ type splitter struct {
 	source   *ir.Block // that holds the value being split
 }
 
-func split(f *ir.Func, t *machine.Target) *ir.Func {
+func split(f *ir.Func, t *machine.Capabilities) *ir.Func {
 	s := &splitter{builder: builder{opt.NewBuilder(), t}, vectors: map[*ir.Value]registers{}, integers: map[*ir.Value]*ir.Value{},
 		results: map[*ir.Value][]registers{}, uniform: map[*ir.Value]bool{}, indices: map[indexIn]laneReader{},
 		standIns: map[int]*ir.Value{}, ranges: analysis.NewRanges(), masks: analysis.MaskSizes{}, users: f.Users()}

@@ -63,8 +63,8 @@ func (s *splitter) mayLoadAgain(v *ir.Value) bool {
 // loadWide converts while loading, if it can.
 func (s *splitter) loadWide(v *ir.Value, to ir.Kind) registers {
 	from := v.Kind()
-	if !s.mayLoadAgain(v) || to.Size() <= from.Size() || v.Type.Lanes*to.Size() < s.target.VectorBytes ||
-		s.target.Select(&ir.Value{Op: ir.OpLoadWide, Type: s.full(to), Imm: int64(from)}) == nil {
+	fillsRegisters := to.Size() > from.Size() && v.Type.Lanes*to.Size() >= s.target.VectorBytes
+	if !s.mayLoadAgain(v) || !fillsRegisters || !s.target.Has(ir.OpLoadWide, to, from) {
 		return nil
 	}
 	return each(s.count(v.Type.Lanes, to.Size()), func(i int) *ir.Value {
@@ -74,7 +74,7 @@ func (s *splitter) loadWide(v *ir.Value, to ir.Kind) registers {
 
 func (s *splitter) store(v *ir.Value) {
 	if v.Op == ir.OpPrefetch {
-		if s.target.Select(v) != nil {
+		if s.target.Supports(v) {
 			s.access(v.Op, v.Type, v, 0, 0)
 		}
 		return

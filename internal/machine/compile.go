@@ -15,9 +15,10 @@ const (
 
 // Compile selects, schedules and allocates a lowered function.
 func Compile(f *ir.Func, t *Target) *Code {
+	// The fields of a grouped load or store pass through the last vector registers.
 	if f.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoadGroup || v.Op == ir.OpStoreGroup }) != nil {
 		fewer := *t
-		fewer.Registers[Vector] = t.Registers[Vector][:len(t.Registers[Vector])-t.GroupRegisters]
+		fewer.Registers[Vector] = t.Registers[Vector][:len(t.Registers[Vector])-t.MostFields]
 		t = &fewer
 	}
 	code := compile(f, t, eager)
@@ -36,7 +37,8 @@ func compile(f *ir.Func, t *Target, perRegister float64) *Code {
 	a := allocate(f, t, folded)
 	if t.FrameRegister != 0 && a.vectorSlots {
 		fewer := *t
-		fewer.Registers[Integer] = slices.DeleteFunc(slices.Clone(t.Registers[Integer]), func(n int) bool { return n == t.FrameRegister })
+		isFrame := func(n int) bool { return n == t.FrameRegister }
+		fewer.Registers[Integer] = slices.DeleteFunc(slices.Clone(t.Registers[Integer]), isFrame)
 		a = allocate(f, &fewer, folded)
 		a.code.AlignedFrame = true
 	}

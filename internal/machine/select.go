@@ -2,20 +2,135 @@ package machine
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
-// Rule emits the instructions for one value.
-type Rule func(e Emitter) *ir.Value
+// Row is one way to compute a lowered value. It fits those of its Op and Form whose kinds
+// it admits, and for which If holds. Only a row without an If makes an operation legal.
+type Row struct {
+	Op       ir.Op
+	Form     Form
+	From, To Kinds // of the operand, as OperandKind has it, and of the result
+	If       func(v *ir.Value) bool
 
-// Emitter is what a Rule builds with.
+	Cost ir.Cost
+	Text string // the instruction, in the target's notation
+	// Args lists its arguments, if they are not the value's own or, of a load or store, just the address.
+	// "1" is argument 1, "1.0" is argument 0 of that, and "=7" is a vector of sevens like argument 0.
+	// "$1" makes the constant argument 1 the immediate, and "$" the value's own Imm.
+	Args  string
+	Wraps bool // the result is then wrapped to its kind
+
+	// Emit computes what one instruction does not. It may return nil, to leave the value to Text.
+	Emit func(e Emitter) *ir.Value
+}
+
+// Table is rows in order of preference.
+type Table []*Row
+
+// Scalars gives rows the form OnScalars.
+func Scalars(rows Table) Table {
+	for _, row := range rows {
+		row.Form = OnScalars
+	}
+	return rows
+}
+
+// Select returns the row for a lowered value, or nil if it needs none or has none.
+func (t *Target) Select(v *ir.Value) *Row {
+	if t.isFree(v) || int(v.Op) >= len(t.byOp) {
+		return nil
+	}
+	form, from := formOf(v), OperandKind(v)
+	for _, row := range t.byOp[v.Op] {
+		if row.Form == form && row.From.Admits(from) && row.To.Admits(v.Kind()) && (row.If == nil || row.If(v)) {
+			return row
+		}
+	}
+	return nil
+}
+
+// selectInstructions replaces each operation with the target's instructions.
+// Constants, inputs and regions remain.
+func selectInstructions(f *ir.Func, t *Target) *ir.Func {
+	return opt.Rewrite(splitAddresses(f, t), func(r *opt.Rewriter, v *ir.Value) *ir.Value {
+		switch e := (Emitter{r, v, t}); {
+		case v.Op == ir.OpBreak:
+			r.Make(ir.Value{Op: ir.OpBreak, Imm: v.Imm, Args: []*ir.Value{t.Test(e, v.Args[0])}})
+			return opt.Dropped
+		case v.Op == ir.OpIf:
+			r.OpenLike(v, t.Test(e, v.Args[0]), r.OfAll(v.Args[1:]))
+			return r.SetResults(v, r.Close(r.CopyBlock(v.Body)...))
+		case !t.isFree(v):
+			return e.Select(v)
+		case v.Op == ir.OpBitcast:
+			return e.Arg(0)
+		}
+		return nil
+	})
+}
+
+// Emitter is what a row builds with.
 type Emitter struct {
 	*opt.Rewriter
 	V      *ir.Value // the value being selected; Of gives the result for any that precedes it
 	target *Target
+}
+
+// Select emits the instructions for a value whose arguments have been selected.
+func (e Emitter) Select(v *ir.Value) *ir.Value {
+	e.V = v
+	row := e.target.Select(v)
+	if row == nil {
+		panic(fmt.Sprintf("no instruction for %s %s", v.Type, v.Op))
+	}
+	if row.Emit != nil {
+		if made := row.Emit(e); made != nil {
+			return made
+		}
+	}
+	args, imm := e.arguments(row.Args)
+	switch inst := e.target.Define(row, v, imm); {
+	case v.Reads() || v.Writes():
+		return e.Access(inst, 0, args...)
+	case row.Wraps:
+		return e.target.Extend(e, e.Inst(inst, imm, args...))
+	default:
+		return e.Inst(inst, imm, args...)
+	}
+}
+
+// arguments returns what the Args of a row stand for.
+func (e Emitter) arguments(list string) (args []*ir.Value, imm int64) {
+	if list == "" && !e.V.Reads() && !e.V.Writes() {
+		return e.OfAll(e.V.Args), 0
+	}
+	for word := range strings.FieldsSeq(list) {
+		switch word[0] {
+		case '=':
+			c, _ := strconv.ParseInt(word[1:], 0, 64)
+			args = append(args, e.Const(e.V.Args[0].Type, c))
+		case '$':
+			imm = At(e.V, word[1:]).Imm
+		default:
+			args = append(args, e.Of(At(e.V, word)))
+		}
+	}
+	return args, imm
+}
+
+// ConvertScalar converts between integers. It extends only where the
+// result's kind cannot hold every value of the argument's.
+func ConvertScalar(e Emitter) *ir.Value {
+	from, to := e.V.Args[0].Kind(), e.V.Kind()
+	if from == ir.Bool || from.Size() < to.Size() && (to.IsSigned() || !from.IsSigned()) {
+		return e.Arg(0)
+	}
+	return e.target.Extend(e, e.Arg(0))
 }
 
 // Arg returns the selected form of an argument of V.
@@ -39,143 +154,4 @@ func (e Emitter) Access(inst *ir.Inst, disp int64, args ...*ir.Value) *ir.Value 
 		v.Args, v.Scale = append(v.Args, e.Arg(1)), max(v.Scale, 1)
 	}
 	return e.Make(v)
-}
-
-// selectInstructions replaces each operation with the target's instructions.
-// Constants, inputs, regions and casts that cost nothing remain.
-func selectInstructions(f *ir.Func, t *Target) *ir.Func {
-	return opt.Rewrite(splitAddresses(f, t), func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		e := Emitter{r, v, t}
-		switch v.Op {
-		case ir.OpBreak:
-			r.Make(ir.Value{Op: ir.OpBreak, Imm: v.Imm, Args: []*ir.Value{t.Test(e, v.Args[0])}})
-			return opt.Dropped
-		case ir.OpIf:
-			r.OpenLike(v, t.Test(e, v.Args[0]), r.OfAll(v.Args[1:]))
-			return r.SetResults(v, r.Close(r.CopyBlock(v.Body)...))
-		case ir.OpBitcast:
-			if v.Type.Lanes > 0 && t.Class(v.Type) == t.Class(v.Args[0].Type) {
-				return e.Arg(0)
-			}
-		}
-		if Structural(v) {
-			return nil
-		}
-		rule := t.Select(v)
-		if rule == nil {
-			panic(fmt.Sprintf("no instruction for %s %s", v.Type, v.Op))
-		}
-		return rule(e)
-	})
-}
-
-// Structural reports whether v needs no instruction of its own.
-func Structural(v *ir.Value) bool {
-	switch v.Op {
-	case ir.OpConst, ir.OpVector, ir.OpScratch, ir.OpLoop, ir.OpIf, ir.OpBreak:
-		return true
-	case ir.OpResult:
-		return v.Args[0].Body != nil
-	}
-	return false
-}
-
-// SplitAddress moves into a base the terms of an offset that change least often.
-func SplitAddress(b *opt.Builder, base, offset *ir.Value) (_, index *ir.Value) {
-	for offset.Op == ir.OpAdd {
-		outer, inner := offset.Args[0], offset.Args[1]
-		if outer.Block.Depth > inner.Block.Depth {
-			outer, inner = inner, outer
-		}
-		if outer.Block.Depth == inner.Block.Depth && inner.Op != ir.OpMul {
-			break
-		}
-		base, offset = b.Op(ir.OpAdd, b.Convert(ir.I64, base), outer), inner
-	}
-	return base, offset
-}
-
-// splitAddresses leaves of each offset what the target's addresses can add: a scaled index.
-func splitAddresses(f *ir.Func, t *Target) *ir.Func {
-	return opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-		if !v.Reads() && !v.Writes() {
-			return nil
-		}
-		like := *v
-		like.Args = r.OfAll(v.Args)
-		base, index := SplitAddress(r.Builder, like.Args[0], like.Args[1])
-		switch {
-		case index.Is(0):
-		case !t.Indexed || v.Op == ir.OpGather || v.Op == ir.OpScatter || index.Block.Depth < v.Block.Depth && base.Block.Depth < v.Block.Depth:
-			base, index = r.Op(ir.OpAdd, r.Convert(ir.I64, base), index), r.Int(0)
-		case index.Op == ir.OpMul && index.Args[1].Op == ir.OpConst && index.Args[1].Imm > 0:
-			factor := index.Args[1].Imm
-			like.Scale = int8(min(factor&-factor, 8))
-			index = r.OpImm(ir.OpMul, index.Args[0], factor/int64(like.Scale))
-		}
-		like.Args[0], like.Args[1] = base, index
-		return r.Make(like)
-	})
-}
-
-// foldLoads chooses the loads that become the memory operand of their only user.
-func foldLoads(f *ir.Func, t *Target) map[*ir.Value]bool {
-	users, folded := f.Users(), map[*ir.Value]bool{}
-	var visit func(b *ir.Block)
-	visit = func(b *ir.Block) {
-		since := 0 // the ID from which no store or region has intervened
-		for _, v := range b.Values {
-			if v.Inst != nil && !v.Reads() && !v.Writes() && v.Inst.Jumps[0] == "" {
-				for _, form := range v.Inst.Forms {
-					if form.Mem < 0 {
-						continue
-					}
-					if load := v.Args[form.Mem]; load.Inst != nil && load.Inst.Plain && load.Block == b && load.ID >= since && len(users[load.ID]) == 1 &&
-						t.Class(load.Type) == Vector && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return folded[arg] }) {
-						folded[load] = true
-					}
-				}
-			}
-			if v.Body != nil {
-				visit(v.Body)
-			}
-			if v.Writes() {
-				since = v.ID
-			} else if v.Body != nil {
-				since = v.Body.Last().ID
-			}
-		}
-	}
-	visit(f.Body)
-	return folded
-}
-
-func isTest(v *ir.Value) bool { return v.Inst != nil && v.Inst.Jumps[0] != "" }
-
-// isKnown reports whether a value can be had anywhere, and so is never stored.
-func isKnown(v *ir.Value) bool {
-	return v.Op == ir.OpConst || v.Op == ir.OpVector || v.Op == ir.OpInput || v.Op == ir.OpScratch || v.Op == ir.OpTable
-}
-
-// operands returns the values that must be at hand for v: its arguments, and
-// those of any load or test that it absorbs.
-func operands(v *ir.Value, folded map[*ir.Value]bool) []*ir.Value {
-	var all []*ir.Value
-	for _, arg := range v.Args {
-		if folded[arg] || isTest(arg) {
-			all = append(all, arg.Args...)
-		} else if arg.Body == nil {
-			all = append(all, arg)
-		}
-	}
-	return all
-}
-
-// ScalarConversion converts between integers that are kept extended to the whole register.
-// It calls extend only where the result's kind cannot hold every value of the argument's.
-func ScalarConversion(from, to ir.Kind, extend func(Emitter, *ir.Value) *ir.Value) Rule {
-	if from == ir.Bool || from.Size() < to.Size() && (to.IsSigned() || !from.IsSigned()) {
-		return func(e Emitter) *ir.Value { return e.Arg(0) }
-	}
-	return func(e Emitter) *ir.Value { return extend(e, e.Arg(0)) }
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// row is how one mnemonic is encoded.
-type row struct {
+// encoding is how one mnemonic is encoded.
+type encoding struct {
 	opcode uint32 // with every variable field zero
 	shape  shape
 	lanes  string // the letters of the lanes that it takes; of the narrower, if there are two
@@ -54,8 +54,8 @@ var (
 	}}
 )
 
-// rows holds the instructions by mnemonic. What follows a slash tells apart the forms of one.
-var rows = map[string]row{
+// encodings holds the instructions by mnemonic. What follows a slash tells apart the forms of one.
+var encodings = map[string]encoding{
 	"and": {0x4e201c00, three, "b", logic}, "bic": {0x4e601c00, three, "b", logic},
 	"orr": {0x4ea01c00, three, "b", logic}, "orn": {0x4ee01c00, three, "b", logic},
 	"eor": {0x6e201c00, three, "b", logic}, "mvn": {0x6e205800, two, "b", logic},
@@ -131,7 +131,7 @@ var rows = map[string]row{
 // extensions holds the field of package cpu for each mnemonic that is not in Armv8.0.
 var extensions = map[string]string{"sdot": "ARM64.HasASIMDDP", "udot": "ARM64.HasASIMDDP"}
 
-// opcode is a row with everything chosen but its registers.
+// opcode is an encoding with everything chosen but its registers.
 type opcode struct {
 	name  string
 	size  int // of a lane in bytes
@@ -141,14 +141,16 @@ type opcode struct {
 
 func (o opcode) scale() int { return bits.TrailingZeros(uint(o.size)) }
 
-func (o opcode) exists() bool { return strings.Contains(rows[o.name].lanes, "bhsd"[o.scale():][:1]) }
+func (o opcode) exists() bool {
+	return strings.Contains(encodings[o.name].lanes, "bhsd"[o.scale():][:1])
+}
 
 // text returns the instruction on some of %d and %0 to %3, given in Arm's order.
 func (o opcode) text(registers string) string {
 	if !o.exists() {
 		panic(fmt.Sprintf("no %s for lanes of %d bytes", o.name, o.size))
 	}
-	r, scale := rows[o.name], o.scale()
+	r, scale := encodings[o.name], o.scale()
 	mnemonic, _, _ := strings.Cut(o.name, "/")
 	word, whole := r.opcode|r.shape.fields(uint32(scale), uint32(o.imm)), []string{"16b", "8h", "4s", "2d", ""}
 	half := []string{"8b", "4h", "2s", ""}[scale]

@@ -24,10 +24,10 @@ type sample struct {
 	features []string
 }
 
-// immediates returns every immediate that a row takes for lanes of a size.
+// immediates returns every immediate that an encoding takes for lanes of a size.
 func immediates(name string, size int) (all []int64) {
 	first, end := 0, 1
-	switch operands := rows[name].shape.operands; {
+	switch operands := encodings[name].shape.operands; {
 	case name == "ext":
 		end = 16
 	case strings.Contains(operands, "[I]"):
@@ -41,12 +41,12 @@ func immediates(name string, size int) (all []int64) {
 	return all
 }
 
-// samples prints every row with every lane, half and immediate. Between them,
+// samples prints every encoding with every lane, half and immediate. Between them,
 // the registers set and clear each bit of each field.
 func samples(t *testing.T) (all []sample) {
-	for _, name := range slices.Sorted(maps.Keys(rows)) {
-		operands := rows[name].shape.operands
-		for _, letter := range rows[name].lanes {
+	for _, name := range slices.Sorted(maps.Keys(encodings)) {
+		operands := encodings[name].shape.operands
+		for _, letter := range encodings[name].lanes {
 			size := 1 << strings.IndexRune("bhsd", letter)
 			for _, upper := range slices.Compact([]bool{false, strings.Contains(operands, "H")}) {
 				for _, imm := range immediates(name, size) {
@@ -85,7 +85,7 @@ func canonical(syntax string) string {
 
 // Package arm64asm knows Armv8.0 alone, so this also shows that whatever is
 // newer asks for a CPU feature.
-func TestRowsDisassembleToTheirComments(t *testing.T) {
+func TestEncodingsDisassembleToTheirComments(t *testing.T) {
 	for _, s := range samples(t) {
 		inst, err := arm64asm.Decode(binary.LittleEndian.AppendUint32(nil, s.word))
 		if (err != nil) != (s.features != nil) {
@@ -96,7 +96,7 @@ func TestRowsDisassembleToTheirComments(t *testing.T) {
 	}
 }
 
-func TestCommentsAssembleToTheirRows(t *testing.T) {
+func TestCommentsAssembleToTheirEncodings(t *testing.T) {
 	assembler, err := exec.LookPath("llvm-mc-19")
 	if err != nil {
 		t.Skip("SDOT and UDOT are not checked without llvm-mc-19")
@@ -109,12 +109,12 @@ func TestCommentsAssembleToTheirRows(t *testing.T) {
 	cmd := exec.Command(assembler, "-triple=aarch64", "-mattr=+dotprod", "-show-encoding")
 	cmd.Stdin = &source
 	out, err := cmd.CombinedOutput()
-	encodings := regexp.MustCompile(`encoding: \[0x(..),0x(..),0x(..),0x(..)\]`).FindAllStringSubmatch(string(out), -1)
-	if err != nil || len(encodings) != len(all) {
-		t.Fatalf("%d encodings of %d instructions: %v\n%s", len(encodings), len(all), err, out)
+	assembled := regexp.MustCompile(`encoding: \[0x(..),0x(..),0x(..),0x(..)\]`).FindAllStringSubmatch(string(out), -1)
+	if err != nil || len(assembled) != len(all) {
+		t.Fatalf("%d encodings of %d instructions: %v\n%s", len(assembled), len(all), err, out)
 	}
 	for i, s := range all {
-		if b := encodings[i]; b[4]+b[3]+b[2]+b[1] != fmt.Sprintf("%08x", s.word) {
+		if b := assembled[i]; b[4]+b[3]+b[2]+b[1] != fmt.Sprintf("%08x", s.word) {
 			t.Errorf("%s is %s, not %#08x", s.syntax, b[0], s.word)
 		}
 	}

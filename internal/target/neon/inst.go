@@ -1,6 +1,7 @@
 package neon
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/kerngen/kerngen/internal/ir"
@@ -53,7 +54,7 @@ func (o opcode) on(registers string) *ir.Inst {
 		opcode
 		registers string
 	}
-	return define(key{o, registers}, rows[o.name].cost, func(inst *ir.Inst) {
+	return define(key{o, registers}, encodings[o.name].cost, func(inst *ir.Inst) {
 		if inst.Forms = []ir.Form{form(o.text(registers), -1)}; registers[1] != '0' {
 			inst.Forms[0].Tied = 0
 		}
@@ -63,7 +64,8 @@ func (o opcode) on(registers string) *ir.Inst {
 // emitter adds vector instructions. Their types matter only for the class of register.
 type emitter struct{ machine.Emitter }
 
-func rule(emit func(e emitter) *ir.Value) machine.Rule {
+// by makes the Emit of a row.
+func by(emit func(e emitter) *ir.Value) func(machine.Emitter) *ir.Value {
 	return func(e machine.Emitter) *ir.Value { return emit(emitter{e}) }
 }
 
@@ -91,21 +93,18 @@ func (e emitter) update(o opcode, args ...*ir.Value) *ir.Value {
 	return e.vector(o.on("d12"[:len(args)]), args...)
 }
 
-// direct is the rule for an instruction on some lowered values, or nil if it lacks that size.
-func direct(name string, size int, args ...*ir.Value) machine.Rule {
-	if !(opcode{name: name, size: size}).exists() {
-		return nil
+func defineRow(row *machine.Row, v *ir.Value, imm int64) *ir.Inst {
+	k := machine.OperandKind(v)
+	text := machine.Spell(row.Text, k, nil)
+	if row.Form == machine.OnScalars {
+		return plain(row.Cost, text)
 	}
-	return rule(func(e emitter) *ir.Value { return e.do(name, size, e.OfAll(args)...) })
+	o := opcode{name: text, size: k.Size(), imm: imm}
+	if name, onBytes := strings.CutSuffix(text, ".b"); onBytes {
+		o.name, o.size = name, 1
+	}
+	return o.on("d01"[:2+strings.Count(encodings[o.name].shape.operands, "M")])
 }
 
-// sign returns signed for a signed kind, and otherwise unsigned.
-func sign(k ir.Kind, signed, unsigned string) string {
-	if k.IsSigned() {
-		return signed
-	}
-	return unsigned
-}
-
-// signed returns a mnemonic with the prefix for a kind.
-func signed(k ir.Kind, name string) string { return sign(k, "s", "u") + name }
+// prefixed returns a mnemonic with the prefix for the sign of a kind.
+func prefixed(k ir.Kind, name string) string { return machine.Spell("{s|u}", k, nil) + name }

@@ -1,85 +1,88 @@
 package neon
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/machine"
 )
 
-// The operations that are one instruction on their own arguments. FMIN and
-// FMAX treat NaN and zeros as Go's builtins do.
-var (
-	floatNames = map[ir.Op]string{ir.OpAdd: "fadd", ir.OpSub: "fsub", ir.OpDiv: "fdiv", ir.OpNeg: "fneg", ir.OpAbs: "fabs",
-		ir.OpSqrt: "fsqrt", ir.OpMin: "fmin", ir.OpMax: "fmax", ir.OpEq: "fcmeq",
-		ir.OpFloor: "frintm", ir.OpCeil: "frintp", ir.OpTrunc: "frintz", ir.OpRoundEven: "frintn"}
-	bitwiseNames = map[ir.Op]string{ir.OpAnd: "and", ir.OpOr: "orr", ir.OpXor: "eor", ir.OpAndNot: "bic", ir.OpNot: "mvn"}
-	intNames     = map[ir.Op]string{ir.OpNeg: "neg", ir.OpAbs: "abs", ir.OpEq: "cmeq", ir.OpPopCount: "cnt", ir.OpLeadingZeros: "clz"}
-	signedNames  = map[ir.Op]string{ir.OpMin: "min", ir.OpMax: "max", ir.OpAddSat: "qadd", ir.OpSubSat: "qsub",
-		ir.OpAverage: "rhadd", ir.OpAbsDiff: "abd"}
-)
+var lanewiseRows = machine.Table{
+	{Op: ir.OpAdd, From: floats, Text: "fadd"},
+	{Op: ir.OpSub, From: floats, Text: "fsub"},
+	{Op: ir.OpMul, From: floats, Emit: by(multiplyFloats)},
+	{Op: ir.OpFMA, From: floats, Emit: by(multiplyFloats)},
+	{Op: ir.OpDiv, From: floats, Text: "fdiv"},
+	{Op: ir.OpSqrt, From: floats, Text: "fsqrt"},
+	{Op: ir.OpNeg, From: floats, Text: "fneg"},
+	{Op: ir.OpAbs, From: floats, If: machine.OpAt("0", ir.OpSub), Text: "fabd", Args: "0.0 0.1"},
+	{Op: ir.OpAbs, From: floats, Text: "fabs"},
+	// FMIN and FMAX treat NaN and zeros as Go's builtins do.
+	{Op: ir.OpMin, From: floats, Text: "fmin"},
+	{Op: ir.OpMax, From: floats, Text: "fmax"},
+	{Op: ir.OpFloor, From: floats, Text: "frintm"},
+	{Op: ir.OpCeil, From: floats, Text: "frintp"},
+	{Op: ir.OpTrunc, From: floats, Text: "frintz"},
+	{Op: ir.OpRoundEven, From: floats, Text: "frintn"},
+	{Op: ir.OpConvert, From: floats, To: signed, Text: "fcvtzs"},
+	{Op: ir.OpConvert, From: int32s | int64s, To: floats, Text: "{s|u}cvtf"},
 
-func selectLanewise(v *ir.Value) machine.Rule {
-	x, y := v.Args[0], v.Args[len(v.Args)-1]
-	k, size := y.Kind(), y.Kind().Size()
-	switch {
-	case v.Op == ir.OpSelect:
-		return rule(choose)
-	case k.IsFloat():
-		return selectFloat(v, x, y)
-	case v.Op == ir.OpNot && x.Op == ir.OpLt && x.Args[0].Kind().IsInt():
-		return direct(sign(x.Args[0].Kind(), "cmge", "cmhs"), size, x.Args...)
-	case v.Op == ir.OpNot && x.Op == ir.OpEq && x.Args[0].Op == ir.OpAnd && x.Args[1].Is(0):
-		return direct("cmtst", size, x.Args[0].Args...)
-	case v.Op == ir.OpOr && x.Op == ir.OpNot:
-		return direct("orn", 1, y, x.Args[0])
-	case v.Op == ir.OpOr && y.Op == ir.OpNot:
-		return direct("orn", 1, x, y.Args[0])
-	case bitwiseNames[v.Op] != "":
-		return direct(bitwiseNames[v.Op], 1, v.Args...)
-	case intNames[v.Op] != "":
-		return direct(intNames[v.Op], size, v.Args...)
-	case signedNames[v.Op] != "":
-		return direct(signed(k, signedNames[v.Op]), size, v.Args...)
-	}
-	switch v.Op {
-	case ir.OpAdd, ir.OpSub:
-		if v.Op == ir.OpSub && size < 8 && x.Op == ir.OpMax && y.Op == ir.OpMin && slices.Equal(x.Args, y.Args) {
-			return direct(signed(k, "abd"), size, x.Args...)
-		}
-		return rule(addOrSubtract)
-	case ir.OpMul, ir.OpMulHigh:
-		return selectProduct(v)
-	case ir.OpLt:
-		return direct(sign(k, "cmgt", "cmhi"), size, y, x)
-	case ir.OpShl, ir.OpShr:
-		return rule(shiftLanes)
-	case ir.OpByteSwap:
-		return direct(fmt.Sprint("rev", k.Bits()), 1, x)
-	case ir.OpConvert:
-		return direct(signed(k, "cvtf"), size, x)
-	}
-	return nil
+	{Op: ir.OpAdd, From: ints, Emit: by(addOrSubtract), Text: "add"},
+	{Op: ir.OpSub, From: ints &^ int64s, If: machine.IsDistance, Text: "{s|u}abd", Args: "0.0 0.1"},
+	{Op: ir.OpSub, From: ints, Emit: by(addOrSubtract), Text: "sub"},
+	{Op: ir.OpMul, From: ints, Emit: by(multiplyInts), Text: "mul"},
+	{Op: ir.OpMulHigh, From: int8s | int16s | int32s&unsigned, Emit: by(multiplyHigh)},
+	{Op: ir.OpNeg, From: ints, Text: "neg"},
+	{Op: ir.OpAbs, From: signed, Text: "abs"},
+	{Op: ir.OpMin, From: ints &^ int64s, Text: "{s|u}min"},
+	{Op: ir.OpMax, From: ints &^ int64s, Text: "{s|u}max"},
+	{Op: ir.OpAddSat, From: int8s | int16s, Text: "{s|u}qadd"},
+	{Op: ir.OpSubSat, From: int8s | int16s, Text: "{s|u}qsub"},
+	{Op: ir.OpAverage, From: (int8s | int16s) & unsigned, Text: "urhadd"},
+	{Op: ir.OpAbsDiff, From: unsigned &^ int64s, Text: "uabd"},
+	{Op: ir.OpPopCount, From: int8s, Text: "cnt"},
+	{Op: ir.OpLeadingZeros, From: ints &^ int64s, Text: "clz"},
+	{Op: ir.OpByteSwap, From: int16s, Text: "rev16.b"},
+	{Op: ir.OpByteSwap, From: int32s, Text: "rev32.b"},
+	{Op: ir.OpByteSwap, From: int64s, Text: "rev64.b"},
+
+	{Op: ir.OpShl, Form: machine.ByConstant, If: raisesExtension, Emit: by(raiseExtension)},
+	{Op: ir.OpShl, Form: machine.ByConstant, From: ints, Text: "shl", Args: "0 $1"},
+	{Op: ir.OpShr, Form: machine.ByConstant, From: ints, Text: "{s|u}shr", Args: "0 $1"},
+	{Op: ir.OpShl, From: ints, Text: "ushl"},
+	{Op: ir.OpShr, From: ints, Emit: by(shiftRight)},
+
+	{Op: ir.OpEq, From: floats, Text: "fcmeq"},
+	{Op: ir.OpLt, From: floats, Text: "fcmgt", Args: "1 0"},
+	{Op: ir.OpLe, From: floats, Text: "fcmge", Args: "1 0"},
+	{Op: ir.OpEq, From: ints, Text: "cmeq"},
+	{Op: ir.OpLt, From: ints, Text: "cm{gt|hi}", Args: "1 0"},
+	{Op: ir.OpNot, If: negatesLess(signed), Text: "cmge", Args: "0.0 0.1"},
+	{Op: ir.OpNot, If: negatesLess(unsigned), Text: "cmhs", Args: "0.0 0.1"},
+	{Op: ir.OpNot, If: testsCommonBits, Text: "cmtst", Args: "0.0.0 0.0.1"},
+
+	{Op: ir.OpNot, From: ints | masks, Text: "mvn.b"},
+	{Op: ir.OpAnd, From: ints | masks, Text: "and.b"},
+	{Op: ir.OpAndNot, From: ints | masks, Text: "bic.b"},
+	{Op: ir.OpXor, From: ints | masks, Text: "eor.b"},
+	{Op: ir.OpOr, If: machine.OpAt("0", ir.OpNot), Text: "orn.b", Args: "1 0.0"},
+	{Op: ir.OpOr, If: machine.OpAt("1", ir.OpNot), Text: "orn.b", Args: "0 1.0"},
+	{Op: ir.OpOr, From: ints | masks, Text: "orr.b"},
+
+	{Op: ir.OpSelect, If: func(v *ir.Value) bool { return gathered(v) != nil }, Emit: by(joinGathered)},
+	{Op: ir.OpSelect, If: machine.ZeroAt("2"), Text: "and.b", Args: "1 0"},
+	{Op: ir.OpSelect, If: machine.ZeroAt("1"), Text: "bic.b", Args: "2 0"},
+	{Op: ir.OpSelect, If: replacesUpperLane, Emit: by(insertUpperLane)},
+	{Op: ir.OpSelect, Emit: by(choose)},
 }
 
-func selectFloat(v, x, y *ir.Value) machine.Rule {
-	size := x.Kind().Size()
-	switch v.Op {
-	case ir.OpLt:
-		return direct("fcmgt", size, y, x)
-	case ir.OpLe:
-		return direct("fcmge", size, y, x)
-	case ir.OpConvert:
-		return direct("fcvtzs", size, x)
-	case ir.OpMul, ir.OpFMA:
-		return rule(multiplyFloats)
-	case ir.OpAbs:
-		if x.Op == ir.OpSub {
-			return direct("fabd", size, x.Args...)
-		}
-	}
-	return direct(floatNames[v.Op], size, v.Args...)
+func negatesLess(kinds machine.Kinds) func(*ir.Value) bool {
+	return func(v *ir.Value) bool { return v.Args[0].Op == ir.OpLt && kinds.Admits(machine.OperandKind(v.Args[0])) }
+}
+
+func testsCommonBits(v *ir.Value) bool {
+	equal := v.Args[0]
+	return equal.Op == ir.OpEq && equal.Args[0].Op == ir.OpAnd && equal.Args[1].Is(0)
 }
 
 // multiplyFloats takes negations into a multiply-add, and uses a repeated lane where it lies.
@@ -107,36 +110,35 @@ func multiplyFloats(e emitter) *ir.Value {
 	return e.update(o, e.Arg(2), args[0], args[1])
 }
 
-func shiftLanes(e emitter) *ir.Value {
-	k, count := e.V.Kind(), e.V.Args[1]
-	switch {
-	case count.Is(k.Bits()/2) && e.V.Op == ir.OpShl && isExtension(e.V.Args[0]):
-		h := e.lastHalf(e.V.Args[0].Uncast())
-		return e.do(h.zip(), h.kind.Size(), e.zero(), h.of)
-	case count.Op == ir.OpConst && e.V.Op == ir.OpShl:
-		return e.emit(opcode{name: "shl", size: k.Size(), imm: count.Imm}, e.Arg(0))
-	case count.Op == ir.OpConst:
-		return e.emit(opcode{name: signed(k, "shr"), size: k.Size(), imm: count.Imm}, e.Arg(0))
-	case e.V.Op == ir.OpShl:
-		return e.do("ushl", k.Size(), e.Arg(0), e.Arg(1))
-	}
-	return e.do(signed(k, "shl"), k.Size(), e.Arg(0), e.do("neg", k.Size(), e.Arg(1)))
+// raisesExtension reports whether v moves extended lanes into their upper halves.
+func raisesExtension(v *ir.Value) bool {
+	return v.Args[1].Is(v.Kind().Bits()/2) && isExtension(v.Args[0])
+}
+
+func raiseExtension(e emitter) *ir.Value {
+	h := e.lastHalf(e.V.Args[0].Uncast())
+	return e.do(h.zip(), h.kind.Size(), e.zero(), h.of)
+}
+
+// shiftRight shifts left by the negated count.
+func shiftRight(e emitter) *ir.Value {
+	k := e.V.Kind()
+	return e.do(prefixed(k, "shl"), k.Size(), e.Arg(0), e.do("neg", k.Size(), e.Arg(1)))
+}
+
+// replacesUpperLane reports whether a select takes the second of two lanes from an integer register.
+func replacesUpperLane(v *ir.Value) bool {
+	cond, no := v.Args[0].Uncast(), v.Args[2]
+	takesFirst := cond.Op == ir.OpVector && slices.Equal(cond.Data, []int64{-1, 0})
+	return takesFirst && no.Op == ir.OpSplat && machine.FromInteger(no)
+}
+
+func insertUpperLane(e emitter) *ir.Value {
+	return e.update(opcode{name: "ins", size: 8, imm: 1}, e.Arg(1), e.Of(e.V.Args[2].Args[0]))
 }
 
 // choose has a form that overwrites each of its three arguments.
 func choose(e emitter) *ir.Value {
-	cond, yes, no := e.V.Args[0], e.V.Args[1], e.V.Args[2]
-	if loads := gathered(e.V); loads != nil {
-		return e.interleave(loads)
-	}
-	switch {
-	case no.Is(0):
-		return e.do("and", 1, e.Arg(1), e.Arg(0))
-	case yes.Is(0):
-		return e.do("bic", 1, e.Arg(2), e.Arg(0))
-	case no.Op == ir.OpSplat && no.Args[0].Type.Lanes == 0 && cond.Uncast().Op == ir.OpVector && slices.Equal(cond.Uncast().Data, []int64{-1, 0}):
-		return e.update(opcode{name: "ins", size: 8, imm: 1}, e.Arg(1), e.Of(no.Args[0]))
-	}
 	return e.vector(define("select", logic, func(inst *ir.Inst) {
 		text := func(name, registers string) string { return opcode{name: name, size: 1}.text(registers) }
 		inst.Forms = []ir.Form{form(text("bsl", "d12"), 0), form(text("bif", "d20"), 1), form(text("bit", "d10"), 2)}

@@ -11,41 +11,33 @@ import (
 // vectorMoves are the loads and stores of a register's first bytes. Go's assembler has none for fewer.
 var vectorMoves = map[int]string{4: "FMOVS", 8: "FMOVD", 16: "FMOVQ"}
 
-func selectMemory(v *ir.Value) machine.Rule {
-	switch v.Op {
-	case ir.OpLoad:
-		return rule(func(e emitter) *ir.Value {
-			if v.Type.Lanes == 0 {
-				return e.loadInteger(v.Kind())
-			}
-			return e.loadBytes(int(v.Imm))
-		})
-	case ir.OpLoadSplat:
-		// A product can then use the lane where it lies.
-		return rule(func(e emitter) *ir.Value {
-			if size := v.Kind().Size(); size >= 4 {
-				return e.vector(repeatLane(size, 0), e.loadBytes(size))
-			}
-			return e.loadBytes(v.Kind().Size())
-		})
-	case ir.OpLoadSegments:
-		return rule(func(e emitter) *ir.Value { return e.loadBytes(16) })
-	case ir.OpStore:
-		return rule(func(e emitter) *ir.Value { return e.storeBytes(int(v.Imm), v.Args[3]) })
-	case ir.OpStoreSegments:
-		return rule(func(e emitter) *ir.Value { return e.storeBytes(16, v.Args[2]) })
-	case ir.OpPrefetch:
-		return rule(func(e emitter) *ir.Value {
-			return e.ordered(ir.Type{}, load, "PRFM %a, PLDL1KEEP", 0, e.displaced(e.V.Disp))
-		})
-	case ir.OpLoadGroup, ir.OpStoreGroup:
-		if leastFields <= v.Imm && v.Imm <= groupRegisters {
-			return rule(accessGroup)
-		}
-	case ir.OpResult:
-		return rule(takeField)
+var memoryRows = machine.Table{
+	{Op: ir.OpLoad, Form: machine.OnScalars, Emit: by(func(e emitter) *ir.Value { return e.loadInteger(e.V.Kind()) })},
+	{Op: ir.OpLoad, Emit: by(func(e emitter) *ir.Value { return e.loadBytes(int(e.V.Imm)) })},
+	{Op: ir.OpLoadSegments, Emit: by(func(e emitter) *ir.Value { return e.loadBytes(16) })},
+	{Op: ir.OpLoadSplat, Emit: by(loadSplat)},
+	{Op: ir.OpStore, Form: machine.OnScalars, Emit: by(storeImmBytes)},
+	{Op: ir.OpStore, Emit: by(storeImmBytes)},
+	{Op: ir.OpStoreSegments, Emit: by(func(e emitter) *ir.Value { return e.storeBytes(16, e.V.Args[2]) })},
+	{Op: ir.OpLoadGroup, Emit: by(accessGroup)},
+	{Op: ir.OpStoreGroup, Emit: by(accessGroup)},
+	{Op: ir.OpResult, Emit: by(takeField)},
+	{Op: ir.OpPrefetch, Emit: by(prefetch)},
+}
+
+// loadSplat loads a wide element and then repeats it, so that a product can use the lane where it lies.
+func loadSplat(e emitter) *ir.Value {
+	size := e.V.Kind().Size()
+	if size < 4 {
+		return e.loadBytes(size)
 	}
-	return nil
+	return e.vector(repeatLane(size, 0), e.loadBytes(size))
+}
+
+func storeImmBytes(e emitter) *ir.Value { return e.storeBytes(int(e.V.Imm), e.V.Args[3]) }
+
+func prefetch(e emitter) *ir.Value {
+	return e.ordered(ir.Type{}, load, "PRFM %a, PLDL1KEEP", 0, e.displaced(e.V.Disp))
 }
 
 func (e emitter) loadInteger(k ir.Kind) *ir.Value {
@@ -77,11 +69,11 @@ func (e emitter) access(t ir.Type, inst *ir.Inst, n int, args ...*ir.Value) *ir.
 	sum, size := e.V.Args[0], int64(n)
 	switch {
 	case v.Disp == 0 && n < 16 && sum.Op == ir.OpAdd && sum.Block == e.V.Block && sum.Args[1].Op != ir.OpConst:
-		index, by := shifted(sum.Args[1])
-		if 1<<by != n {
-			index, by = sum.Args[1], 0
+		index, shift := shifted(sum.Args[1])
+		if 1<<shift != n {
+			index, shift = sum.Args[1], 0
 		}
-		v.Args, v.Scale = append(args, e.Of(sum.Args[0]), e.Of(index)), 1<<by
+		v.Args, v.Scale = append(args, e.Of(sum.Args[0]), e.Of(index)), 1<<shift
 	case -256 <= v.Disp && v.Disp < 256, v.Disp > 0 && v.Disp%size == 0 && v.Disp/size < 4096:
 	default:
 		// Neighbouring accesses share the larger part.
@@ -117,6 +109,8 @@ func gathered(v *ir.Value) (loads []*ir.Value) {
 	return loads
 }
 
+func joinGathered(e emitter) *ir.Value { return e.interleave(gathered(e.V)) }
+
 // interleave puts the elements of some OpLoadSplats side by side, without repeating them first.
 func (e emitter) interleave(loads []*ir.Value) *ir.Value {
 	n := len(loads) / 2
@@ -130,11 +124,7 @@ func (e emitter) interleave(loads []*ir.Value) *ir.Value {
 // through fixed ones. To keep their order, whatever writes those counts as a
 // store and whatever reads them as a load.
 
-const (
-	firstGroupRegister = vectorRegisters - groupRegisters
-	// leastFields leaves pairs to one shuffle each, which is what LD2 and ST2 do inside.
-	leastFields = 3
-)
+const firstGroupRegister = vectorRegisters - groupRegisters
 
 // The moves into and out of the group register that Imm names.
 const (
@@ -163,7 +153,8 @@ func accessGroup(e emitter) *ir.Value {
 	if e.V.Op == ir.OpStoreGroup {
 		format = "VST%d [%s], %%a"
 	}
-	return e.ordered(ir.Type{}, logic.Times(float64(len(list))), fmt.Sprintf(format, len(list), strings.Join(list, ", ")), firstGroupRegister, base)
+	text := fmt.Sprintf(format, len(list), strings.Join(list, ", "))
+	return e.ordered(ir.Type{}, logic.Times(float64(len(list))), text, firstGroupRegister, base)
 }
 
 // takeField selects a result of a grouped load, which it directly follows.

@@ -7,15 +7,53 @@ import (
 	"github.com/kerngen/kerngen/internal/machine"
 )
 
-// An integer register always holds its value extended to 64 bits, and a Bool as 0 or 1.
+// scalarRows has the operations in integer registers.
+var scalarRows = machine.Scalars(machine.Table{
+	{Op: ir.OpAdd, If: bySmall, Cost: scalar, Text: "ADD $%i, R%0, R%d", Args: "0 $1", Wraps: true},
+	{Op: ir.OpAdd, Emit: withShift("ADD"), Cost: scalar, Text: "ADD R%1, R%0, R%d", Wraps: true},
+	{Op: ir.OpSub, Emit: withShift("SUB"), Cost: scalar, Text: "SUB R%1, R%0, R%d", Wraps: true},
+	{Op: ir.OpNeg, Cost: scalar, Text: "NEG R%0, R%d", Wraps: true},
+	{Op: ir.OpMul, Emit: multiplyByShift, Cost: scalar.Times(2), Text: "MUL R%1, R%0, R%d", Wraps: true},
+	{Op: ir.OpMin, Cost: scalar.Times(2), Text: "CMP R%1, R%0; CSEL {LT|LO}, R%0, R%1, R%d"},
+	{Op: ir.OpMax, Cost: scalar.Times(2), Text: "CMP R%1, R%0; CSEL {GT|HI}, R%0, R%1, R%d"},
+
+	{Op: ir.OpAnd, If: byRun, Cost: scalar, Text: "AND $%i, R%0, R%d", Args: "0 $1"},
+	{Op: ir.OpAnd, Emit: withShift("AND"), Cost: scalar, Text: "AND R%1, R%0, R%d"},
+	{Op: ir.OpOr, If: byRun, Cost: scalar, Text: "ORR $%i, R%0, R%d", Args: "0 $1"},
+	{Op: ir.OpOr, Emit: withShift("ORR"), Cost: scalar, Text: "ORR R%1, R%0, R%d"},
+	{Op: ir.OpXor, If: byRun, Cost: scalar, Text: "EOR $%i, R%0, R%d", Args: "0 $1"},
+	{Op: ir.OpXor, Emit: withShift("EOR"), Cost: scalar, Text: "EOR R%1, R%0, R%d"},
+	{Op: ir.OpAndNot, Emit: withShift("BIC"), Cost: scalar, Text: "BIC R%1, R%0, R%d"},
+	{Op: ir.OpNot, From: ints, Cost: scalar, Text: "MVN R%0, R%d", Wraps: true},
+	{Op: ir.OpNot, If: func(v *ir.Value) bool { return v.Args[0].Op.Compares() }, Emit: setFlag},
+	{Op: ir.OpNot, Cost: scalar, Text: "EOR $1, R%0, R%d"},
+	{Op: ir.OpShl, If: machine.OpAt("1", ir.OpConst), Cost: scalar, Text: shiftLeft, Args: "0 $1", Wraps: true},
+	{Op: ir.OpShl, Cost: scalar, Text: "LSL R%1, R%0, R%d", Wraps: true},
+	{Op: ir.OpShr, If: machine.OpAt("1", ir.OpConst), Cost: scalar, Text: "{ASR|LSR} $%i, R%0, R%d", Args: "0 $1"},
+	{Op: ir.OpShr, Cost: scalar, Text: "{ASR|LSR} R%1, R%0, R%d"},
+	{Op: ir.OpPopCount, From: int64s, Emit: by(countBits)},
+	{Op: ir.OpTrailingZeros, From: int64s, Cost: scalar.Times(2), Text: "RBIT R%0, R%d; CLZ R%d, R%d"},
+
+	{Op: ir.OpEq, Emit: setFlag},
+	{Op: ir.OpLt, Emit: setFlag},
+	{Op: ir.OpInRange, Emit: setFlag},
+	{Op: ir.OpSelect, Emit: conditionalMove},
+	{Op: ir.OpConvert, Emit: machine.ConvertScalar},
+	{Op: ir.OpBitcast, Emit: machine.ConvertScalar},
+})
+
+const shiftLeft = "LSL $%i, R%0, R%d"
+
+func bySmall(v *ir.Value) bool { return isSmall(v.Args[1]) }
 
 // isSmall reports whether v is a constant that an addition or comparison can hold.
 func isSmall(v *ir.Value) bool { return v.Op == ir.OpConst && -4096 < v.Imm && v.Imm < 4096 }
 
-// isRun reports whether v is a constant that a logical instruction can hold:
-// one run of ones, which may wrap around.
-func isRun(v *ir.Value) bool {
-	return v.Op == ir.OpConst && bits.OnesCount64(uint64(v.Imm)^bits.RotateLeft64(uint64(v.Imm), 1)) == 2
+// byRun reports whether a logical instruction can hold the second argument of v:
+// a constant that is one run of ones, which may wrap around.
+func byRun(v *ir.Value) bool {
+	c := uint64(v.Args[1].Imm)
+	return v.Args[1].Op == ir.OpConst && bits.OnesCount64(c^bits.RotateLeft64(c, 1)) == 2
 }
 
 // shifted returns what v is shifted left from, and by how much.
@@ -35,10 +73,9 @@ func moveName(k ir.Kind) string {
 	if k.Size() == 8 {
 		return "MOVD"
 	}
-	return map[int]string{1: "MOVB", 2: "MOVH", 4: "MOVW"}[k.Size()] + sign(k, "", "U")
+	return machine.Spell([]string{1: "MOVB{|U}", 2: "MOVH{|U}", 4: "MOVW{|U}"}[k.Size()], k, nil)
 }
 
-// extend wraps a result to its kind.
 func extend(e machine.Emitter, x *ir.Value) *ir.Value {
 	if e.V.Kind().Size() == 8 {
 		return x
@@ -46,69 +83,23 @@ func extend(e machine.Emitter, x *ir.Value) *ir.Value {
 	return e.Inst(plain(scalar, moveName(e.V.Kind())+" R%0, R%d"), 0, x)
 }
 
-var scalarNames = map[ir.Op]string{ir.OpAdd: "ADD", ir.OpSub: "SUB", ir.OpAnd: "AND", ir.OpOr: "ORR", ir.OpXor: "EOR", ir.OpAndNot: "BIC",
-	ir.OpNeg: "NEG", ir.OpNot: "MVN"}
-
-func selectScalar(v *ir.Value) machine.Rule {
-	x, y, name := v.Args[0], v.Args[len(v.Args)-1], scalarNames[v.Op]
-	exact := func(c ir.Cost, text string, imm int64, args ...*ir.Value) machine.Rule {
-		return func(e machine.Emitter) *ir.Value { return e.Inst(plain(c, text), imm, e.OfAll(args)...) }
-	}
-	wrapped := func(c ir.Cost, text string, imm int64, args ...*ir.Value) machine.Rule {
-		return func(e machine.Emitter) *ir.Value { return extend(e, exact(c, text, imm, args...)(e)) }
-	}
-	switch v.Op {
-	case ir.OpAdd, ir.OpSub, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpAndNot:
-		apply, isImmediate := exact, isRun(y)
-		if v.Op == ir.OpAdd || v.Op == ir.OpSub {
-			apply, isImmediate = wrapped, isSmall(y)
-		}
-		if isImmediate {
-			return apply(scalar, name+" $%i, R%0, R%d", y.Imm, x)
-		}
-		if _, by := shifted(x); by > 0 && x.Block == v.Block && v.Op != ir.OpSub && v.Op != ir.OpAndNot {
+// withShift takes into an instruction the left shift of an argument, if that is made as often.
+func withShift(name string) func(machine.Emitter) *ir.Value {
+	return func(e machine.Emitter) *ir.Value {
+		x, y := e.V.Args[0], e.V.Args[1]
+		if _, shift := shifted(x); shift > 0 && x.Block == e.V.Block && e.V.Op.Commutes() {
 			x, y = y, x
 		}
-		if from, by := shifted(y); by > 0 && y.Block == v.Block {
-			return apply(scalar, name+" R%1<<%i, R%0, R%d", by, x, from)
+		if from, shift := shifted(y); shift > 0 && y.Block == e.V.Block {
+			return e.Inst(plain(scalar, name+" R%1<<%i, R%0, R%d"), shift, e.Of(x), e.Of(from))
 		}
-		return apply(scalar, name+" R%1, R%0, R%d", 0, x, y)
-	case ir.OpMul:
-		if from, by := shifted(v); by > 0 {
-			return exact(scalar, "LSL $%i, R%0, R%d", by, from)
-		}
-		return wrapped(scalar.Times(2), "MUL R%1, R%0, R%d", 0, x, y)
-	case ir.OpNeg, ir.OpNot:
-		if v.Kind() != ir.Bool {
-			return wrapped(scalar, name+" R%0, R%d", 0, x)
-		}
-		if !x.Op.Compares() {
-			return exact(scalar, "EOR $%i, R%0, R%d", 1, x)
-		}
-		return setFlag
-	case ir.OpShl, ir.OpShr:
-		apply, name := wrapped, "LSL"
-		if v.Op == ir.OpShr {
-			apply, name = exact, sign(v.Kind(), "ASR", "LSR")
-		}
-		if y.Op == ir.OpConst {
-			return apply(scalar, name+" $%i, R%0, R%d", y.Imm, x)
-		}
-		return apply(scalar, name+" R%1, R%0, R%d", 0, x, y)
-	case ir.OpMin:
-		return exact(scalar.Times(2), "CMP R%1, R%0; CSEL "+sign(v.Kind(), "LT", "LO")+", R%0, R%1, R%d", 0, x, y)
-	case ir.OpMax:
-		return exact(scalar.Times(2), "CMP R%1, R%0; CSEL "+sign(v.Kind(), "GT", "HI")+", R%0, R%1, R%d", 0, x, y)
-	case ir.OpEq, ir.OpLt, ir.OpInRange:
-		return setFlag
-	case ir.OpSelect:
-		return conditionalMove
-	case ir.OpConvert, ir.OpBitcast:
-		return machine.ScalarConversion(x.Kind(), v.Kind(), extend)
-	case ir.OpPopCount:
-		return rule(countBits)
-	case ir.OpTrailingZeros:
-		return exact(scalar.Times(2), "RBIT R%0, R%d; CLZ R%d, R%d", 0, x)
+		return nil
+	}
+}
+
+func multiplyByShift(e machine.Emitter) *ir.Value {
+	if from, shift := shifted(e.V); shift > 0 {
+		return e.Inst(plain(scalar, shiftLeft), shift, e.Of(from))
 	}
 	return nil
 }
@@ -125,7 +116,8 @@ func countBits(e emitter) *ir.Value {
 	return e.lane(ir.U8, counts, 0)
 }
 
-var opposites = map[string]string{"LT": "GE", "GE": "LT", "GT": "LE", "LE": "GT", "LO": "HS", "HS": "LO", "HI": "LS", "LS": "HI", "EQ": "NE", "NE": "EQ"}
+var opposites = map[string]string{"LT": "GE", "GE": "LT", "GT": "LE", "LE": "GT",
+	"LO": "HS", "HS": "LO", "HI": "LS", "LS": "HI", "EQ": "NE", "NE": "EQ"}
 
 // branch is a test that holds under a condition code.
 func branch(text, code string) *ir.Inst {
@@ -155,12 +147,11 @@ func compare(e emitter, cond *ir.Value) comparison {
 		return with(e.lane(ir.U64, e.do("umaxp", 4, mask, mask), 0), 0, "NE")
 	case ir.OpEq, ir.OpLt, ir.OpInRange:
 		x, y := cond.Args[0], cond.Args[1]
-		less, greater := sign(x.Kind(), "LT", "LO"), sign(x.Kind(), "GT", "HI")
-		switch cond.Op {
-		case ir.OpInRange:
-			less, greater = "LO", "HI"
-		case ir.OpEq:
+		less, greater := "LO", "HI"
+		if cond.Op == ir.OpEq {
 			less, greater = "EQ", "EQ"
+		} else if cond.Op == ir.OpLt && x.Kind().IsSigned() {
+			less, greater = "LT", "GT"
 		}
 		switch {
 		case isSmall(y) && y.Imm >= 0:
@@ -185,6 +176,6 @@ func setFlag(e machine.Emitter) *ir.Value {
 
 func conditionalMove(e machine.Emitter) *ir.Value {
 	c := compare(emitter{e}, e.V.Args[0])
-	choices := []string{1: "R%1, R%2", 2: "R%2, R%3"}[len(c.args)]
-	return e.Inst(plain(scalar.Times(2), c.text+"; CSEL "+c.code+", "+choices+", R%d"), c.imm, append(c.args, e.Arg(1), e.Arg(2))...)
+	text := c.text + "; CSEL " + c.code + []string{1: ", R%1, R%2, R%d", 2: ", R%2, R%3, R%d"}[len(c.args)]
+	return e.Inst(plain(scalar.Times(2), text), c.imm, append(c.args, e.Arg(1), e.Arg(2))...)
 }

@@ -8,6 +8,28 @@ import (
 	"github.com/kerngen/kerngen/internal/machine"
 )
 
+// wideningRows has the operations that change the size of lanes.
+var wideningRows = machine.Table{
+	{Op: ir.OpWiden, Emit: by(widen)},
+	{Op: ir.OpNarrow, Emit: by(func(e emitter) *ir.Value { return e.narrowed(e.V, nil) })},
+	{Op: ir.OpPack, Emit: by(pack)},
+	{Op: ir.OpPackSat, Emit: by(pack)},
+	{Op: ir.OpMulLow, Emit: multiplyLowWords("umull")},
+	{Op: ir.OpMulLowSigned, Emit: multiplyLowWords("smull")},
+	{Op: ir.OpSumLanes, From: int8s & unsigned, To: int16s, Text: "uaddlp"},
+	{Op: ir.OpSumLanes, From: int16s & signed, To: int32s, Text: "saddlp"},
+	{Op: ir.OpSumLanes, From: int32s & signed, To: int64s, Text: "saddlp"},
+	{Op: ir.OpSumInto, From: int8s | int16s&signed, To: int32s, Emit: by(sumInto)},
+	{Op: ir.OpDotInto, From: int8s | int16s&signed, To: int32s, Emit: by(dotInto)},
+}
+
+// dotRows has the uses of SDOT and UDOT.
+var dotRows = machine.Table{
+	{Op: ir.OpSumInto, From: int8s, To: int32s, Emit: by(dotBytes)},
+	{Op: ir.OpDotInto, From: int8s, To: int32s, Emit: by(dotBytes)},
+	{Op: ir.OpSumLanes, To: int32s, If: sumsFours, Emit: by(sumFours)},
+}
+
 // half is the lower or upper lanes of a selected register, which a widening instruction reads.
 type half struct {
 	of    *ir.Value
@@ -16,7 +38,7 @@ type half struct {
 }
 
 func (h half) opcode(name string) opcode {
-	return opcode{name: signed(h.kind, name), size: h.kind.Size(), upper: h.upper}
+	return opcode{name: prefixed(h.kind, name), size: h.kind.Size(), upper: h.upper}
 }
 
 // extended returns the lanes of h at twice their width. Interleaving with zero
@@ -55,6 +77,14 @@ func (e emitter) lastHalf(widen *ir.Value) half {
 	return h
 }
 
+func widen(e emitter) *ir.Value {
+	wider := e.extended(e.lastHalf(e.V))
+	if e.V.Kind().IsFloat() && e.V.Args[0].Kind().IsInt() {
+		return e.do("scvtf", e.V.Kind().Size(), wider)
+	}
+	return wider
+}
+
 func isExtension(v *ir.Value) bool { return v.Uncast().Op == ir.OpWiden && v.Uncast().Kind().IsInt() }
 
 // halves reports whether x and y are extended from like halves, and returns
@@ -67,7 +97,9 @@ func (e emitter) halves(x, y *ir.Value) (h half, other *ir.Value, ok bool) {
 	if y.Op == ir.OpConst && h.kind.Wrap(y.Imm) == y.Imm {
 		return h, e.Const(lanesOf(h.kind), y.Imm), true
 	}
-	if y = y.Uncast(); y.Op == ir.OpSplat && y.Args[0].Type.Lanes == 0 && y.Args[0].Kind() == y.Kind() && analysis.NewRanges().Of(y.Args[0]).Fits(h.kind) {
+	y = y.Uncast()
+	repeatsScalar := y.Op == ir.OpSplat && machine.FromInteger(y) && y.Args[0].Kind() == y.Kind()
+	if repeatsScalar && analysis.NewRanges().Of(y.Args[0]).Fits(h.kind) {
 		return h, e.do("dup", h.kind.Size(), e.Of(y.Args[0])), true
 	}
 	if !isExtension(y) {
@@ -85,7 +117,7 @@ func (e emitter) factors(product *ir.Value) (h half, other *ir.Value, ok bool) {
 	return e.halves(product.Args[1], product.Args[0])
 }
 
-// addOrSubtract takes into the instruction what made one or both of its arguments.
+// addOrSubtract takes into the instruction what made one or both of its arguments, if it can.
 func addOrSubtract(e emitter) *ir.Value {
 	x, y, size := e.V.Args[0], e.V.Args[1], e.V.Kind().Size()
 	name, orders := "sub", [][2]*ir.Value{{x, y}}
@@ -111,16 +143,18 @@ func addOrSubtract(e emitter) *ir.Value {
 				return e.update(opcode{name: product, size: size}, sum, e.Of(term.Args[0]), e.Of(term.Args[1]))
 			}
 		case term.Op == ir.OpMulLow:
-			return e.update(opcode{name: "u" + product + "l", size: 4}, sum, e.lowWords(term.Args[0]), e.lowWords(term.Args[1]))
+			x, y := e.lowWords(term.Args[0]), e.lowWords(term.Args[1])
+			return e.update(opcode{name: "u" + product + "l", size: 4}, sum, x, y)
 		case name == "sub":
 		case term.Op == ir.OpSumLanes:
 			from := term.Args[0].Kind()
-			return e.update(opcode{name: signed(from, "adalp"), size: from.Size()}, sum, e.Of(term.Args[0]))
+			return e.update(opcode{name: prefixed(from, "adalp"), size: from.Size()}, sum, e.Of(term.Args[0]))
 		case term.Op == ir.OpShr && term.Args[1].Op == ir.OpConst:
-			return e.update(opcode{name: signed(term.Kind(), "sra"), size: size, imm: term.Args[1].Imm}, sum, e.Of(term.Args[0]))
+			o := opcode{name: prefixed(term.Kind(), "sra"), size: size, imm: term.Args[1].Imm}
+			return e.update(o, sum, e.Of(term.Args[0]))
 		}
 	}
-	return e.do(name, size, e.Arg(0), e.Arg(1))
+	return nil
 }
 
 // lowWords returns the low 32 bits of two 64-bit lanes, side by side.
@@ -139,64 +173,71 @@ func (e emitter) products(k ir.Kind, x, y *ir.Value) (lower, upper *ir.Value) {
 	return e.emit(half{kind: k}.opcode("mull"), x, y), e.emit(half{kind: k, upper: true}.opcode("mull"), x, y)
 }
 
-func selectProduct(v *ir.Value) machine.Rule {
-	k := v.Kind()
-	if v.Op == ir.OpMulHigh && k.Size() == 8 {
-		return nil
-	}
-	return rule(func(e emitter) *ir.Value {
-		x, y := e.Arg(0), e.Arg(1)
-		if v.Op == ir.OpMulHigh {
-			lower, upper := e.products(k, x, y)
-			return e.do("uzp2", k.Size(), lower, upper)
-		}
-		if h, other, ok := e.factors(v); ok {
-			return e.emit(h.opcode("mull"), h.of, other)
-		}
-		if k.Size() < 8 {
-			return e.do("mul", k.Size(), x, y)
-		}
-		// One multiplication of 32-bit lanes gives both cross products.
-		cross := e.do("uaddlp", 4, e.do("mul", 4, x, e.do("rev64", 4, y)))
-		return e.update(opcode{name: "umlal", size: 4}, e.emit(opcode{name: "shl", size: 8, imm: 32}, cross), e.lowWords(v.Args[0]), e.lowWords(v.Args[1]))
-	})
+func multiplyLowWords(name string) func(machine.Emitter) *ir.Value {
+	return by(func(e emitter) *ir.Value { return e.do(name, 4, e.lowWords(e.V.Args[0]), e.lowWords(e.V.Args[1])) })
 }
 
-// selectAccumulation adds bytes or 16-bit lanes, or their products, to 32-bit lanes.
-func selectAccumulation(v *ir.Value, hasDot bool) machine.Rule {
-	k := v.Args[1].Kind()
-	if v.Kind().Size() != 4 || k.Size() > 2 || k != v.Args[len(v.Args)-1].Kind() {
+func multiplyHigh(e emitter) *ir.Value {
+	lower, upper := e.products(e.V.Kind(), e.Arg(0), e.Arg(1))
+	return e.do("uzp2", e.V.Kind().Size(), lower, upper)
+}
+
+// multiplyInts has the products of extended lanes, and those of 64 bits.
+func multiplyInts(e emitter) *ir.Value {
+	if h, other, ok := e.factors(e.V); ok {
+		return e.emit(h.opcode("mull"), h.of, other)
+	} else if e.V.Kind().Size() < 8 {
 		return nil
 	}
-	return rule(func(e emitter) *ir.Value {
-		sum, x, y := e.Arg(0), e.Arg(1), e.Arg(len(v.Args)-1)
-		addPairs := opcode{name: signed(k, "adalp"), size: 2}
-		switch {
-		case k.Size() == 1 && hasDot:
-			if v.Op == ir.OpSumInto {
-				y = e.Const(lanesOf(k), 1)
-			}
-			return e.update(opcode{name: signed(k, "dot"), size: 1}, sum, x, y)
-		case v.Op == ir.OpSumInto && k.Size() == 1:
-			return e.update(addPairs, sum, e.do(signed(k, "addlp"), 1, x))
-		case v.Op == ir.OpSumInto:
-			return e.update(addPairs, sum, x)
-		}
-		lower, upper := e.products(k, x, y)
-		switch anyLanes := v.Imm == ir.AnyLanes; {
-		case anyLanes && k.Size() == 1:
-			return e.update(addPairs, e.update(addPairs, sum, lower), upper)
-		case anyLanes:
-			return e.update(half{kind: k, upper: true}.opcode("mlal"), e.update(half{kind: k}.opcode("mlal"), sum, x, y), x, y)
-		case k.Size() == 1:
-			lower, upper = e.do(signed(k, "addlp"), 2, lower), e.do(signed(k, "addlp"), 2, upper)
-		}
-		return e.do("add", 4, sum, e.do("addp", 4, lower, upper))
-	})
+	// One multiplication of 32-bit lanes gives both cross products.
+	cross := e.do("uaddlp", 4, e.do("mul", 4, e.Arg(0), e.do("rev64", 4, e.Arg(1))))
+	upper := e.emit(opcode{name: "shl", size: 8, imm: 32}, cross)
+	return e.update(opcode{name: "umlal", size: 4}, upper, e.lowWords(e.V.Args[0]), e.lowWords(e.V.Args[1]))
+}
+
+// addPairs adds each pair of 16-bit lanes, which have the sign of k, to a 32-bit lane.
+func (e emitter) addPairs(k ir.Kind, sum, x *ir.Value) *ir.Value {
+	return e.update(opcode{name: prefixed(k, "adalp"), size: 2}, sum, x)
+}
+
+func sumInto(e emitter) *ir.Value {
+	k, x := e.V.Args[1].Kind(), e.Arg(1)
+	if k.Size() == 1 {
+		x = e.do(prefixed(k, "addlp"), 1, x)
+	}
+	return e.addPairs(k, e.Arg(0), x)
+}
+
+func dotInto(e emitter) *ir.Value {
+	k, sum, x, y := e.V.Args[1].Kind(), e.Arg(0), e.Arg(1), e.Arg(2)
+	lower, upper := e.products(k, x, y)
+	switch anyLanes := e.V.Imm == ir.AnyLanes; {
+	case anyLanes && k.Size() == 1:
+		return e.addPairs(k, e.addPairs(k, sum, lower), upper)
+	case anyLanes:
+		sum = e.update(half{kind: k}.opcode("mlal"), sum, x, y)
+		return e.update(half{kind: k, upper: true}.opcode("mlal"), sum, x, y)
+	case k.Size() == 1:
+		lower, upper = e.do(prefixed(k, "addlp"), 2, lower), e.do(prefixed(k, "addlp"), 2, upper)
+	}
+	return e.do("add", 4, sum, e.do("addp", 4, lower, upper))
+}
+
+// dotBytes adds products of bytes, or else bytes as their products with one.
+func dotBytes(e emitter) *ir.Value {
+	k, y := e.V.Args[1].Kind(), e.Arg(len(e.V.Args)-1)
+	if e.V.Op == ir.OpSumInto {
+		y = e.Const(lanesOf(k), 1)
+	}
+	return e.update(opcode{name: prefixed(k, "dot"), size: 1}, e.Arg(0), e.Arg(1), y)
 }
 
 // zeroing clears the result's register, which costs recent cores nothing.
 var zeroing = opcode{name: "movi", size: 8}.text("d")
+
+func sumsFours(v *ir.Value) bool {
+	return v.Args[0].Op == ir.OpSumLanes && machine.OperandKind(v.Args[0]) == ir.U8
+}
 
 // sumFours does two rounds of pairwise sums of bytes as one dot product.
 func sumFours(e emitter) *ir.Value {
@@ -218,17 +259,21 @@ func (e emitter) narrowed(v, lower *ir.Value) *ir.Value {
 	return e.update(o, lower, x)
 }
 
+func narrowIntoUpperHalf(e emitter) *ir.Value { return e.narrowed(e.V.Args[1], e.Arg(0)) }
+
 // isIntSum reports whether v is an addition that takes nothing else into its instruction.
 func isIntSum(v *ir.Value) bool {
-	return v.Op == ir.OpAdd && v.Kind().IsInt() && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Op == ir.OpMul || isExtension(arg) })
+	absorbs := func(arg *ir.Value) bool { return arg.Op == ir.OpMul || isExtension(arg) }
+	return v.Op == ir.OpAdd && v.Kind().IsInt() && !slices.ContainsFunc(v.Args, absorbs)
 }
 
 // pack narrows two registers into one, together with a shift that both have had.
 func pack(e emitter) *ir.Value {
 	k, x, y := e.V.Kind(), e.V.Args[0].Uncast(), e.V.Args[1].Uncast()
-	o := opcode{name: sign(k, "sqxtn", "sqxtun"), size: k.Size()}
+	o := opcode{name: machine.Spell("sqxt{n|un}", k, nil), size: k.Size()}
 	if e.V.Op == ir.OpPack {
-		if x.Op != ir.OpShr || y.Op != ir.OpShr || x.Args[1] != y.Args[1] || x.Args[1].Op != ir.OpConst || x.Args[1].Imm > k.Bits() {
+		shiftedAlike := x.Op == ir.OpShr && y.Op == ir.OpShr && x.Args[1] == y.Args[1] && x.Args[1].Op == ir.OpConst
+		if !shiftedAlike || x.Args[1].Imm > k.Bits() {
 			return e.do("uzp1", k.Size(), e.Arg(0), e.Arg(1))
 		}
 		o.name, o.imm, x, y = "shrn", x.Args[1].Imm, x.Args[0], y.Args[0]

@@ -2,114 +2,126 @@ package x86
 
 import (
 	"fmt"
+	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/machine"
 )
 
-var (
-	scalar      = ir.UnitScalar.Takes(1, 1)
-	logic       = ir.UnitLogic.Takes(1, 1)
-	floatAdd    = ir.UnitAdd.Takes(1, 4)
-	floatChoice = ir.UnitMul.Takes(1, 2)
-	multiply    = ir.UnitMul.Takes(1, 4)
-	shift       = ir.UnitShuffle.Takes(0.75, 1)
-	shuffle     = ir.UnitShuffle.Takes(1, 1)
-	crossing    = ir.UnitShuffle.Takes(1.5, 4) // between segments or register files
-	blend       = ir.UnitMul.Takes(1, 2)
-	load        = ir.UnitLoad.Takes(1, 7)
-	store       = ir.UnitStore.Takes(1, 1)
-)
+// placeholders holds what may stand in braces in a row, for a value whose operand has kind k.
+var placeholders = map[string]func(v *ir.Value, k ir.Kind) string{
+	// The ending of a mnemonic for the operand's lanes; for integers, floats or masks of that size; for the result's.
+	"T": func(_ *ir.Value, k ir.Kind) string { return suffix(k) },
+	"I": func(_ *ir.Value, k ir.Kind) string { return intSuffix(k.Size()) },
+	"F": func(_ *ir.Value, k ir.Kind) string { return floatSuffix(k.Size()) },
+	"K": func(_ *ir.Value, k ir.Kind) string { return maskSuffix(k) },
+	"R": func(v *ir.Value, _ ir.Kind) string { return suffix(v.Kind()) },
+
+	"bits":   func(_ *ir.Value, k ir.Kind) string { return fmt.Sprint(k.Bits()) },
+	"extend": func(_ *ir.Value, k ir.Kind) string { name, _ := extension(k); return name },
+	// Of a load or store: the move of a whole register, and the ending and the width for its bytes.
+	"move": func(v *ir.Value, _ ir.Kind) string { return wholeMove(v) },
+	"B":    func(v *ir.Value, _ ir.Kind) string { return intSuffix(int(v.Imm)) },
+	"w":    func(v *ir.Value, _ ir.Kind) string { return widthOf(int(v.Imm)) },
+	// The width of the lanes that a widening reads.
+	"h": func(v *ir.Value, k ir.Kind) string { return widthOf(v.Type.Lanes * k.Size()) },
+}
+
+func intSuffix(size int) string   { return []string{1: "B", 2: "W", 4: "D", 8: "Q"}[size] }
+func floatSuffix(size int) string { return []string{4: "PS", 8: "PD"}[size] }
+func maskSuffix(k ir.Kind) string { return intSuffix(8 / k.Size()) }
+
+func suffix(k ir.Kind) string {
+	if k.IsFloat() {
+		return floatSuffix(k.Size())
+	}
+	return intSuffix(k.Size())
+}
+
+// widthOf returns the least operand width that holds some bytes.
+func widthOf(bytes int) string { return []string{"x", "y", "v"}[bytes/32] }
+
+func wholeMove(v *ir.Value) string {
+	switch {
+	case v.Streaming:
+		return "VMOVNTDQ"
+	case v.Aligned:
+		return "VMOVDQA"
+	}
+	return "VMOVDQU"
+}
+
+// spell fills in the braces of a text for a value.
+func spell(text string, v *ir.Value) string {
+	k := machine.OperandKind(v)
+	return machine.Spell(text, k, func(name string) string { return placeholders[name](v, k) })
+}
+
+func defineRow(row *machine.Row, v *ir.Value, _ int64) *ir.Inst {
+	return inst(row.Cost, spell(row.Text, v))
+}
 
 // insts holds one Inst for each instKey, since the builder shares values by their Inst.
 var insts sync.Map
 
 // instKey holds the cost too, or else the kernel that was compiled first would set it.
 type instKey struct {
-	text, jump string
+	text, code string
 	ir.Cost
 }
 
-// define returns the instruction with some forms. options adjust a new one.
-func define(c ir.Cost, forms []ir.Form, options ...func(*ir.Inst)) *ir.Inst {
-	inst := &ir.Inst{Forms: forms, Cost: c}
-	for _, option := range options {
-		option(inst)
+// inst returns the instruction that a text without braces stands for.
+func inst(c ir.Cost, text string) *ir.Inst { return intern(instKey{text, "", c}) }
+
+// branch returns a test that holds under a condition code.
+func branch(text, code string) *ir.Inst { return intern(instKey{text, code, scalar}) }
+
+func intern(key instKey) *ir.Inst {
+	shared, ok := insts.Load(key)
+	if !ok {
+		shared, _ = insts.LoadOrStore(key, parse(key))
 	}
-	shared, _ := insts.LoadOrStore(instKey{forms[0].Text, inst.Jumps[0], c}, inst)
 	return shared.(*ir.Inst)
 }
 
-// plain is an instruction on registers alone.
-func plain(c ir.Cost, text string, options ...func(*ir.Inst)) *ir.Inst {
-	return define(c, []ir.Form{{Text: text, Tied: -1, Mem: -1}}, options...)
-}
-
-// reading is an instruction whose argument mem may be in memory.
-func reading(c ir.Cost, text string, mem int) *ir.Inst {
-	return define(c, []ir.Form{{Text: text, Tied: -1, Mem: mem}})
-}
-
-// updating is an instruction that overwrites its argument tied.
-func updating(c ir.Cost, text string, tied int, options ...func(*ir.Inst)) *ir.Inst {
-	return define(c, []ir.Form{{Text: text, Tied: tied, Mem: -1}}, options...)
-}
-
-func unary(c ir.Cost, name string) *ir.Inst  { return reading(c, name+" v0, vd", 0) }
-func binary(c ir.Cost, name string) *ir.Inst { return reading(c, name+" v1, v0, vd", 1) }
-
-func commutative(c ir.Cost, name string) *ir.Inst {
-	return define(c, []ir.Form{{Text: name + " v1, v0, vd", Tied: -1, Mem: 1}, {Text: name + " v0, v1, vd", Tied: -1, Mem: 0}})
-}
-
-// fused is a multiply-add. Its forms let any argument be overwritten and any be in memory.
-func fused(name, suffix string) *ir.Inst {
-	form := func(order, mem, other, tied int) ir.Form {
-		return ir.Form{Text: fmt.Sprintf("%s%d%s v%d, v%d, vd", name, order, suffix, mem, other), Tied: tied, Mem: mem}
-	}
-	return define(multiply, []ir.Form{form(231, 1, 0, 2), form(231, 0, 1, 2), form(213, 2, 1, 0), form(213, 2, 0, 1), form(132, 1, 2, 0), form(132, 0, 2, 1)})
-}
-
-var opposites = map[string]string{"LT": "GE", "GE": "LT", "GT": "LE", "LE": "GT", "CS": "CC", "CC": "CS", "HI": "LS", "LS": "HI", "EQ": "NE", "NE": "EQ"}
-
-// branch is a test that holds under a condition code.
-func branch(text, code string, options ...func(*ir.Inst)) *ir.Inst {
-	return plain(scalar, text, append(options, func(inst *ir.Inst) { inst.Jumps = [2]string{"J" + opposites[code], "J" + code} })...)
-}
-
-func loads(inst *ir.Inst)  { inst.Loads = true }
-func stores(inst *ir.Inst) { inst.Stores = true }
-func early(inst *ir.Inst)  { inst.Early = true }
-func whole(inst *ir.Inst)  { inst.Loads, inst.Plain = true, true }
-
-func needs(temps ...ir.Type) func(*ir.Inst) { return func(inst *ir.Inst) { inst.Temps = temps } }
-
 var (
-	integerTemp = ir.Scalar(ir.I64)
-	vectorTemp  = ir.Type{Kind: ir.I64, Lanes: 1}
+	mark      = regexp.MustCompile(`\?|!|=\d`)
+	inMemory  = regexp.MustCompile(`(\d)\?`)
+	overwrite = regexp.MustCompile(`=(\d)`)
+	scratch   = regexp.MustCompile(`\b([qlxk])([tuv])\b`)
+
+	scratchTypes = map[string]ir.Type{"q": {Kind: ir.I64}, "l": {Kind: ir.I64},
+		"x": {Kind: ir.I64, Lanes: 1}, "k": {Kind: ir.M64, Lanes: 1}}
 )
 
-// direct is the rule for an instruction that takes the value's own arguments.
-func direct(inst *ir.Inst, imm int64) machine.Rule {
-	if inst == nil {
-		return nil
+func parse(key instKey) *ir.Inst {
+	made := &ir.Inst{Cost: key.Cost, Plain: strings.Contains(key.text, "@?"), Early: strings.Contains(key.text, "!")}
+	if strings.Contains(key.text, "@") {
+		made.Stores = key.Unit == ir.UnitStore || strings.HasSuffix(key.text, "@")
+		made.Loads = !made.Stores
 	}
-	return func(e machine.Emitter) *ir.Value { return e.Inst(inst, imm, e.OfAll(e.V.Args)...) }
-}
-
-// suffix returns the ending of a vector instruction's name for some lanes.
-func suffix(k ir.Kind) string {
-	if k.IsFloat() {
-		return map[int]string{4: "PS", 8: "PD"}[k.Size()]
+	if key.code != "" {
+		made.Jumps = [2]string{"J" + opposites[key.code], "J" + key.code}
 	}
-	return map[int]string{1: "B", 2: "W", 4: "D", 8: "Q"}[k.Size()]
-}
-
-// sign returns signed for a signed kind, and otherwise unsigned.
-func sign(k ir.Kind, signed, unsigned string) string {
-	if k.IsSigned() {
-		return signed
+	for _, match := range scratch.FindAllStringSubmatch(key.text, -1) {
+		if int(match[2][0]-'t') == len(made.Temps) {
+			made.Temps = append(made.Temps, scratchTypes[match[1]])
+		}
 	}
-	return unsigned
+	for text := range strings.SplitSeq(key.text, " | ") {
+		argument := func(marked *regexp.Regexp) int {
+			if match := marked.FindStringSubmatch(text); match != nil {
+				return int(match[1][0] - '0')
+			}
+			return -1
+		}
+		form := ir.Form{Text: mark.ReplaceAllString(text, ""), Tied: argument(overwrite), Mem: argument(inMemory)}
+		if made.Forms = append(made.Forms, form); strings.Contains(text, "v1?, v0?") {
+			form.Text, form.Mem = strings.Replace(form.Text, "v1, v0", "v0, v1", 1), 0
+			made.Forms = append(made.Forms, form)
+		}
+	}
+	return made
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // copyLanes is a macro, since every masked access has a use of it that almost never runs.
-// In an instruction's text, the size of the elements follows the name.
+// In an instruction's text, the suffix for the elements follows the name.
 const copyLanes = "COPY_LANES"
 
 const copyLanesDefinition = `
@@ -24,9 +24,9 @@ const copyLanesDefinition = `
 	JMP    -5(PC)
 `
 
-func (f *function) copyLanes(size string, operands []operand.Op) {
-	move := map[string]string{"1": "MOVB", "2": "MOVW", "4": "MOVL", "8": "MOVQ"}[size]
-	use := fmt.Sprintf("%s(%s, %s, %s)", copyLanes, move, size, operandList(operands))
+func (f *function) copyLanes(suffix string, operands []operand.Op) {
+	moveAndSize := map[string]string{"B": "MOVB, 1", "W": "MOVW, 2", "D": "MOVL, 4", "Q": "MOVQ, 8"}[suffix]
+	use := fmt.Sprintf("%s(%s, %s)", copyLanes, moveAndSize, operandList(operands))
 	f.Instruction(&avo.Instruction{Opcode: use, ISA: []string{"BMI"}})
 }
 

@@ -12,20 +12,25 @@ import (
 )
 
 var (
-	widths   = map[byte]reg.Spec{'b': reg.S8L, 'w': reg.S16, 'l': reg.S32, 'q': reg.S64, 'k': reg.S64, 'x': reg.S128, 'y': reg.S256}
-	families = [...]*reg.Family{machine.Integer: reg.GeneralPurpose, machine.Vector: reg.Vector, machine.Predicate: reg.Opmask}
+	widths = map[byte]reg.Spec{'b': reg.S8L, 'w': reg.S16, 'l': reg.S32, 'q': reg.S64, 'k': reg.S64,
+		'x': reg.S128, 'y': reg.S256}
+	families = [machine.NumClasses]*reg.Family{reg.GeneralPurpose, reg.Vector, reg.Opmask}
 )
 
 // operand returns the operand that a token of an instruction's text stands for.
 func (f *function) operand(op machine.Op, name, token string) operand.Op {
 	base := func() reg.Register { return f.register(op.Args[0], 'q') }
-	switch token {
-	case "$":
+	if literal, ok := strings.CutPrefix(token, "$"); ok {
+		if literal != "" {
+			op.Imm, _ = strconv.ParseInt(literal, 0, 64)
+		}
 		// Only instructions on 64-bit integers take more than a byte.
 		if name[0] != 'V' && name[0] != 'K' && name != "SHLQ" && name != "SHRQ" && name != "SARQ" {
 			return operand.I32(op.Imm)
 		}
 		return operand.U8(op.Imm)
+	}
+	switch token {
 	case "@":
 		return f.address(op.Address)
 	case "@v", "@y":
@@ -36,10 +41,6 @@ func (f *function) operand(op machine.Op, name, token string) operand.Op {
 		return operand.Mem{Base: base(), Index: f.register(op.Args[1], 'q'), Scale: uint8(max(op.Imm, 1))}
 	case "0+$":
 		return operand.Mem{Base: base(), Disp: int(op.Imm)}
-	}
-	if literal, ok := strings.CutPrefix(token, "$"); ok {
-		n, _ := strconv.Atoi(literal)
-		return operand.U8(n)
 	}
 	o := op.Dst
 	switch source := token[1]; source {
@@ -69,8 +70,8 @@ func (f *function) known(o machine.Operand, name string) operand.Op {
 	case v.Op == ir.OpScratch:
 		return f.slot(o.N)
 	case v.Op == ir.OpConst && v.Type.Lanes == 0:
-		if c, small := immediate(v); small {
-			return operand.I32(c)
+		if isImmediate(v) {
+			return operand.I32(v.Imm)
 		}
 		return operand.I64(v.Imm)
 	case readsWord(name):

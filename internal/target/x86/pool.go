@@ -1,7 +1,7 @@
 package x86
 
 import (
-	encoding "encoding/binary"
+	"encoding/binary"
 	"slices"
 
 	"github.com/mmcloughlin/avo/attr"
@@ -32,7 +32,7 @@ func (p *pool) addTo(file *avo.File) {
 	global := avo.NewStaticGlobal(p.name)
 	global.Attributes = attr.RODATA | attr.NOPTR
 	for word := range slices.Chunk(p.data, 8) {
-		global.Append(operand.U64(encoding.LittleEndian.Uint64(word)))
+		global.Append(operand.U64(binary.LittleEndian.Uint64(word)))
 	}
 	file.AddSection(global)
 }

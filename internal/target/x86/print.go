@@ -149,8 +149,8 @@ func (f *function) instructions(op machine.Op) {
 		for token := range strings.SplitSeq(list, ", ") {
 			operands = append(operands, f.operand(op, name, token))
 		}
-		if size, isMacro := strings.CutPrefix(name, copyLanes); isMacro {
-			f.copyLanes(size, operands)
+		if suffix, isMacro := strings.CutPrefix(name, copyLanes); isMacro {
+			f.copyLanes(suffix, operands)
 		} else {
 			f.call(name, operands...)
 		}
@@ -209,7 +209,7 @@ func moveText(to, from machine.Operand, results []ir.Kind) string {
 	case to.Class == machine.Vector && from.Kind == machine.Known && v.Op == ir.OpInput && v.Kind().Size() == 4:
 		return "VBROADCASTSS v0, vd" // go vet takes VPBROADCASTD for a load of eight bytes
 	case to.Class == machine.Vector && from.Kind == machine.Known && v.Op == ir.OpInput:
-		return "VPBROADCAST" + suffix(ir.Signed(v.Kind().Size())) + " v0, vd"
+		return "VPBROADCAST" + intSuffix(v.Kind().Size()) + " v0, vd"
 	case to.Class == machine.Vector && from.Kind == machine.Known && v.Is(0):
 		return "VPXOR xd, xd, xd"
 	case to.Class == machine.Vector && from.Kind == machine.Register && to.Kind == machine.Register:

@@ -95,6 +95,6 @@ func (s *subject) compile(p plan.Plan, rearranged uint) (stages []stage) {
 			add("lower."+rearrangement.Name, rearrangement.Apply(f, t.VectorBytes))
 		}
 	}
-	add("lower.Lower", lower.Lower(f, t))
+	add("lower.Lower", lower.Lower(f, &t.Capabilities))
 	return stages
 }

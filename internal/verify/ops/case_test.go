@@ -108,10 +108,14 @@ func (c *testCase) array(p pool, elements int) value {
 }
 
 func (c *testCase) load(p pool, lanes int) value {
-	x := c.make(ir.OpLoad, ir.Type{Kind: p.kind, Lanes: lanes}, 0, c.array(p, max(lanes, 1)), c.Int(0), c.True())
+	t := ir.Type{Kind: p.kind, Lanes: lanes}
+	x := c.make(ir.OpLoad, t, c.sizeIfLowered(t), c.array(p, max(lanes, 1)), c.Int(0), c.True())
 	c.loaded = append(c.loaded, x)
 	return x
 }
+
+// sizeIfLowered returns the Imm of a load or store.
+func (c *testCase) sizeIfLowered(t ir.Type) int64 { return int64(t.Bytes()) * ir.Truth(c.Lowered) }
 
 // in returns the next operand.
 func (c *testCase) in(k ir.Kind) value { return c.load(pool{kind: k}, c.lanes) }
@@ -147,7 +151,7 @@ func (c *testCase) store(x value) {
 	case x.Kind() == ir.Bool:
 		x = c.Convert(ir.Signed(c.pools[0].kind.Size()), x)
 	}
-	c.write(ir.Value{Op: ir.OpStore}, x.Type.Bytes(), c.True(), x)
+	c.write(ir.Value{Op: ir.OpStore, Imm: c.sizeIfLowered(x.Type)}, x.Type.Bytes(), c.True(), x)
 }
 
 // interpret returns the output of a function for the case's inputs.

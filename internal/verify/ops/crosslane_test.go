@@ -31,6 +31,10 @@ func (all *catalogue) permutations() {
 		return nil
 	})
 	all.lengths("reverse", widths, func(c *testCase, k ir.Kind) value { return c.make(ir.OpReverse, c.typ(k), 0, c.in(k)) })
+	all.each("join", widths, func(c *testCase, k ir.Kind) value {
+		c.Lowered = true // on NEON, lowering joins only what it has narrowed
+		return c.make(ir.OpJoin, c.typ(k), 0, c.in(k), c.in(k))
+	})
 	for name, source := range map[string]func(i int64) int64{
 		"words": func(i int64) int64 { return i ^ 12 },
 		"bytes": func(i int64) int64 { return (i*7+3)%17 - 1 },

@@ -28,10 +28,11 @@ var lanewise = []struct {
 	{[]ir.Op{ir.OpNot, ir.OpPopCount, ir.OpLeadingZeros, ir.OpTrailingZeros}, 1, ints},
 	{[]ir.Op{ir.OpNeg}, 1, numbers},
 	{[]ir.Op{ir.OpAbs}, 1, slices.Concat(signed, floats)},
-	{[]ir.Op{ir.OpByteSwap}, 1, unsigned[1:]},
-	{[]ir.Op{ir.OpMulHigh}, 2, append([]ir.Kind{ir.I16}, unsigned...)},
+	{[]ir.Op{ir.OpByteSwap}, 1, slices.Concat(signed[1:], unsigned[1:])},
+	{[]ir.Op{ir.OpMulHigh}, 2, slices.Concat(signed[:2], unsigned)},
 	{[]ir.Op{ir.OpAddSat, ir.OpSubSat}, 2, short},
-	{[]ir.Op{ir.OpAverage, ir.OpAbsDiff}, 2, unsigned[:2]},
+	{[]ir.Op{ir.OpAverage}, 2, unsigned[:2]},
+	{[]ir.Op{ir.OpAbsDiff}, 2, unsigned},
 	{[]ir.Op{ir.OpInRange}, 2, []ir.Kind{ir.I64}},
 	{[]ir.Op{ir.OpDiv, ir.OpMathMin, ir.OpMathMax, ir.OpLesser, ir.OpGreater}, 2, floats},
 	{[]ir.Op{ir.OpSqrt, ir.OpFloor, ir.OpCeil, ir.OpTrunc, ir.OpRoundEven}, 1, floats},
@@ -198,7 +199,7 @@ func (all *catalogue) conditions() {
 			all.add("branch on "+op.String(), k, 0, func(c *testCase) value { return c.branch(compare(c, k)) })
 		}
 	}
-	for _, op := range []ir.Op{ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpAndNot} {
+	for _, op := range []ir.Op{ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpAndNot, ir.OpEq} {
 		for negated := range 4 {
 			name := fmt.Sprintf("%s of masks negating %02b", op, negated)
 			all.both(name, append(floats, signed...), func(c *testCase, k ir.Kind) value {

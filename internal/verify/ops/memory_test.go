@@ -136,13 +136,13 @@ func (all *catalogue) indexed() {
 			}
 			name := fmt.Sprintf(" by %s, masked %t", index, masked)
 			for _, stride := range []int64{1, 3} {
-				all.each(fmt.Sprint("gather of stride ", stride, name), widths, func(c *testCase, k ir.Kind) value {
+				all.each(fmt.Sprint("gather of stride ", stride, name), numbers, func(c *testCase, k ir.Kind) value {
 					m, gather := maskOf(c, k), ir.Value{Op: ir.OpGather, Type: c.typ(k), Imm: stride * int64(k.Size())}
 					x := c.read(gather, 1, c.Int(0), m, c.within(index, 0, most))
 					return c.Op(ir.OpSelect, m, x, c.constant(k, 1))
 				})
 			}
-			all.each("scatter"+name, widths, func(c *testCase, k ir.Kind) value {
+			all.each("scatter"+name, numbers, func(c *testCase, k ir.Kind) value {
 				c.Trials = min(c.Trials, 64)
 				scatter := ir.Value{Op: ir.OpScatter, Imm: int64(k.Size())}
 				c.write(scatter, (most+1)*k.Size(), maskOf(c, k), c.within(index, 0, most), c.in(k))

@@ -72,7 +72,9 @@ func compile(c *testCase, isa plan.ISA) (r *routine) {
 			r.err = fmt.Errorf("the compiler panics: %v", fault)
 		}
 	}()
-	r.lowered = lower.Lower(c.f, t)
+	if r.lowered = c.f; !c.f.Lowered {
+		r.lowered = lower.Lower(c.f, &t.Capabilities)
+	}
 	// Instructions inherit positions, which thus tell from which lowered value each was selected.
 	for v := range r.lowered.Body.All() {
 		v.Pos = token.Pos(v.ID + 1)
@@ -211,5 +213,11 @@ func (r *routine) report(t *testing.T, output string) {
 		t.Errorf("%s: wrong after lowering\n%s%s", r, r.difference(got, want), r.lowered)
 		return
 	}
-	t.Errorf("%s: wrong after selection\n%s%s", r, r.difference(got, want), listing)
+	var rows []string
+	for _, u := range r.uses() {
+		rows = append(rows, describe(r.isa, u.row))
+	}
+	slices.Sort(rows)
+	t.Errorf("%s: wrong after selection by %s\n%s%s", r, strings.Join(slices.Compact(rows), ", "),
+		r.difference(got, want), listing)
 }
