@@ -151,6 +151,9 @@ func (b builder) expandProduct(op ir.Op, x, y *ir.Value) *ir.Value {
 	if k.Size() < 4 {
 		return b.inHalves(ir.OpMul, x, y, op == ir.OpMulHigh)
 	}
+	if k.IsSigned() && op == ir.OpMulHigh {
+		return nil // the products below are unsigned
+	}
 	if k.Size() == 4 {
 		return b.inHalves(ir.OpMulLow, x, y, op == ir.OpMulHigh)
 	}
@@ -175,15 +178,9 @@ func (b builder) expandProduct(op ir.Op, x, y *ir.Value) *ir.Value {
 func (b builder) expandMove(v *ir.Value) *ir.Value {
 	x, k := v.Args[0], v.Kind()
 	switch v.Op {
-	case ir.OpSplat:
-		return b.op(ir.OpSplat, k, 0, b.part(x, int(v.Imm)*k.Size()))
 	case ir.OpFirstLanes:
 		k = ir.Signed(k.Size())
 		return b.Op(ir.OpLt, b.Vector(b.full(k), func(lane int64) int64 { return lane }), b.op(ir.OpSplat, k, 0, b.Convert(k, x)))
-	case ir.OpWiden:
-		return b.op(ir.OpWiden, k, 0, b.op(ir.OpWiden, x.Kind().Resized(2*x.Kind().Size()), 0, x))
-	case ir.OpAny:
-		return b.Op(ir.OpNot, b.OpImm(ir.OpEq, b.bitsOf(x), 0))
 	case ir.OpBlend:
 		taken := b.Vector(b.full(ir.Signed(k.Size())), func(lane int64) int64 { return -v.Data[int(lane)%len(v.Data)] })
 		return b.Op(ir.OpSelect, b.Bitcast(ir.Mask(k.Size()), taken), v.Args[1], x)
@@ -202,8 +199,6 @@ func (b builder) expandMove(v *ir.Value) *ir.Value {
 			}
 			return b.op(ir.OpSumLanes, k, 0, b.op(ir.OpSumLanes, twice, 0, x))
 		}
-		even, odd := b.halves(x)
-		return b.Bitcast(k, b.Op(ir.OpAdd, even, odd))
 	}
 	return nil
 }

@@ -24,7 +24,8 @@ var avx512Rows = machine.Table{
 	{Op: ir.OpXor, If: hasInnerLogic, Emit: ternaryLogic},
 	{Op: ir.OpAndNot, If: hasInnerLogic, Emit: ternaryLogic},
 
-	{Op: ir.OpConvert, From: int64s & signed, To: f64, Cost: floatAdd, Text: "VCVTQQ2PD v0?, vd"},
+	{Op: ir.OpConvert, From: int32s & unsigned, To: f32, Cost: floatAdd, Text: "VCVTUDQ2PS v0?, vd"},
+	{Op: ir.OpConvert, From: int64s, To: f64, Cost: floatAdd, Text: "VCVT{|U}QQ2PD v0?, vd"},
 	{Op: ir.OpConvert, From: f64, To: int64s & signed, Cost: floatAdd, Text: "VCVTTPD2QQ v0?, vd"},
 	{Op: ir.OpNarrow, To: f32, Cost: ir.UnitAdd.Takes(2, 7), Text: "VCVTPD2PS v0, yd"},
 	{Op: ir.OpNarrow, To: int32s & signed, Cost: ir.UnitAdd.Takes(2, 7), Text: "VCVTTPD2DQ v0, yd"},

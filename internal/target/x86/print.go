@@ -134,12 +134,6 @@ func (f *function) op(op machine.Op) {
 }
 
 func (f *function) instructions(op machine.Op) {
-	if (strings.Contains(op.Text, "@v") || strings.Contains(op.Text, "@y")) && op.Args[1].N > lowIndex {
-		high := f.register(op.Args[1], 'v')
-		op.Args = slices.Clone(op.Args)
-		op.Args[1].N = lowIndex
-		f.VMOVDQA64(high, f.register(op.Args[1], 'v'))
-	}
 	for text := range strings.SplitSeq(op.Text, "; ") {
 		name, list, _ := strings.Cut(text, " ")
 		if f.Target.VectorBytes == zmmBytes {

@@ -31,7 +31,6 @@ var integerRegisters = []int{0, 1, 2, 3, 6, 7, 8, 9, 10, 11, 12, 13, 14}
 const (
 	frameRegister = 14 // R14, which Go restores after a call of assembly
 	zmmBytes      = 64
-	lowIndex      = 15
 )
 
 // AVX2 is amd64 with AVX2, FMA and the bit-manipulation instructions. Its costs
@@ -61,10 +60,10 @@ var (
 )
 
 func avx512(extensions machine.Table) *machine.Target {
-	masks := []int{1, 2, 3, 4, 5, 6, 7} // K0 cannot govern an instruction
+	predicates := []int{1, 2, 3, 4, 5, 6, 7} // K0 cannot govern an instruction
 	return machine.NewTarget(machine.Target{
 		Capabilities:  machine.Capabilities{VectorBytes: zmmBytes, MaskedSize: 1, MaskRegisters: true, Streams: true},
-		Registers:     [...][]int{integerRegisters, slices.Delete(machine.FirstRegisters(32), lowIndex, lowIndex+1), masks},
+		Registers:     [...][]int{integerRegisters, machine.FirstRegisters(32), predicates},
 		FrameRegister: frameRegister,
 		Indexed:       true,
 		Rows:          slices.Concat(scalarRows, extensions, maskRows, avx512Rows, vectorRows),

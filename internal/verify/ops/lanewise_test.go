@@ -147,7 +147,8 @@ func (all *catalogue) conversions() {
 	for _, to := range unsigned[:2] {
 		for _, from := range floats {
 			all.add(fmt.Sprint("clamp to ", to), from, all.full(to), func(c *testCase) value {
-				x := c.Op(ir.OpGreater, c.in(from), c.Float(c.typ(from), 0)) // which is 0 for a NaN
+				x := c.load(pool{kind: from, lo: -1 << 33, hi: 1 << 33, fractions: true}, c.lanes)
+				x = c.Op(ir.OpMax, x, c.Float(x.Type, 0))
 				return c.Convert(to, c.Op(ir.OpMin, x, c.Float(x.Type, float64(to.Greatest()))))
 			})
 		}
@@ -189,6 +190,7 @@ func (all *catalogue) conditions() {
 	all.both("select of masks", signed, func(c *testCase, k ir.Kind) value {
 		return c.Op(ir.OpSelect, c.Op(ir.OpLt, c.in(k), c.in(k)), c.mask(k), c.mask(k))
 	})
+	all.add("branch on a stored Bool", ir.Bool, 0, func(c *testCase) value { return c.branch(c.within(ir.Bool, 0, 1)) })
 	for _, op := range []ir.Op{ir.OpEq, ir.OpLt, ir.OpLe} {
 		compare := func(c *testCase, k ir.Kind) value { return c.Op(op, c.in(k), c.in(k)) }
 		all.both("not "+op.String(), numbers, func(c *testCase, k ir.Kind) value { return c.Op(ir.OpNot, compare(c, k)) })
@@ -203,8 +205,9 @@ func (all *catalogue) conditions() {
 		for negated := range 4 {
 			name := fmt.Sprintf("%s of masks negating %02b", op, negated)
 			all.both(name, append(floats, signed...), func(c *testCase, k ir.Kind) value {
-				masks := []value{c.Op(ir.OpLt, c.in(k), c.in(k)), c.Op(ir.OpEq, c.within(k, 0, 1), c.within(k, 0, 1))}
-				return c.Op(op, c.negate(ir.OpNot, negated, masks)...)
+				first := c.negate(ir.OpNot, negated, []value{c.Op(ir.OpLt, c.in(k), c.in(k))})[0]
+				second := c.Op(ir.OpEq, c.within(k, 0, 1), c.within(k, 0, 1))
+				return c.Op(op, first, c.negate(ir.OpNot, negated>>1, []value{second})[0])
 			})
 		}
 		// Neither mask is a comparison, which an instruction could absorb.

@@ -138,6 +138,7 @@ func (all *catalogue) indexed() {
 			for _, stride := range []int64{1, 3} {
 				all.each(fmt.Sprint("gather of stride ", stride, name), numbers, func(c *testCase, k ir.Kind) value {
 					m, gather := maskOf(c, k), ir.Value{Op: ir.OpGather, Type: c.typ(k), Imm: stride * int64(k.Size())}
+					gather.Element = int32(k.Size()) * int32(stride/3) // with it, idle lanes may read element 0
 					x := c.read(gather, 1, c.Int(0), m, c.within(index, 0, most))
 					return c.Op(ir.OpSelect, m, x, c.constant(k, 1))
 				})
@@ -150,6 +151,14 @@ func (all *catalogue) indexed() {
 			})
 		}
 	}
+	// A target without gathers computes a cheap index again, in integer registers.
+	all.each("gather by a computed index", signed, func(c *testCase, k ir.Kind) value {
+		lanes := c.Vector(c.typ(ir.I32), func(lane int64) int64 { return lane })
+		start := c.Splat(c.load(pool{kind: ir.I32, hi: most}, 0), c.lanes)
+		index := c.Op(ir.OpAdd, c.Op(ir.OpXor, c.OpImm(ir.OpAnd, c.in(ir.I32), most), lanes), start)
+		gather := ir.Value{Op: ir.OpGather, Type: c.typ(k), Imm: int64(k.Size())}
+		return c.read(gather, 1, c.Int(0), c.constant(ir.Bool, 1), index)
+	})
 	for _, reach := range []int{8, 16, 32, 64, 256} {
 		all.each(fmt.Sprint("gather from a table of ", reach), signed[:3], func(c *testCase, k ir.Kind) value {
 			gather := ir.Value{Op: ir.OpGather, Type: c.typ(k), Imm: int64(k.Size()), Access: ir.Access{Reach: int32(reach)}}

@@ -76,6 +76,9 @@ func (all *catalogue) floatPatterns() {
 		c.store(c.Op(ir.OpFMA, c.Op(ir.OpNeg, x), lane, y))
 		return c.Op(ir.OpMul, x, lane)
 	})
+	all.add("twoproducts of two registers", ir.F32, 2*all.full(ir.F32), func(c *testCase) value {
+		return c.Op(ir.OpTwoProducts, c.in(ir.F32), c.in(ir.F32), c.in(ir.F32), c.in(ir.F32))
+	})
 	all.each("abs of sub", floats, func(c *testCase, k ir.Kind) value {
 		return c.Op(ir.OpAbs, c.Op(ir.OpSub, c.in(k), c.in(k)))
 	})
