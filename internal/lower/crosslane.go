@@ -15,12 +15,14 @@ func (s *splitter) crossLane(v *ir.Value) registers {
 		return slices.Repeat(registers{s.splat(x)}, s.count(v.Type.Lanes, v.Kind().Size()))
 	case ir.OpAny:
 		all := s.validMask(x, s.maskSize(x))
-		if !slices.ContainsFunc(all, func(m *ir.Value) bool { return !isCostlyNot(m) }) {
-			all = registers{s.Op(ir.OpNot, s.byHalves(ir.OpAnd, apply(all, func(m *ir.Value) *ir.Value { return m.Args[0] })))}
+		if every(all, isCostlyNot) {
+			opposites := apply(all, func(m *ir.Value) *ir.Value { return m.Args[0] })
+			all = registers{s.Op(ir.OpNot, s.byHalves(ir.OpAnd, opposites))}
 		}
-		return registers{s.Make(ir.Value{Op: ir.OpAny, Type: v.Type, Args: registers{s.byHalves(ir.OpOr, all)}})}
+		return registers{s.anyLane(s.byHalves(ir.OpOr, all))}
 	case ir.OpShuffle:
-		return apply(s.vector(x), func(r *ir.Value) *ir.Value { return s.shuffle(r, 1, func(i int) int { return int(v.Data[i]) }) })
+		source := func(i int) int { return int(v.Data[i]) }
+		return apply(s.vector(x), func(r *ir.Value) *ir.Value { return s.shuffle(r, 1, source) })
 	case ir.OpMaskBits:
 		return registers{s.maskBits(x)}
 	case ir.OpSumInto, ir.OpDotInto:
@@ -32,10 +34,8 @@ func (s *splitter) crossLane(v *ir.Value) registers {
 		return s.permute(v, s.vector)
 	}
 	size := s.maskSize(x)
-	moved := s.permute(v, func(arg *ir.Value) registers {
-		return apply(s.mask(arg, size), func(m *ir.Value) *ir.Value { return s.Bitcast(ir.Signed(size), m) })
-	})
-	return apply(moved, func(m *ir.Value) *ir.Value { return s.Bitcast(ir.Mask(size), m) })
+	asInts := func(arg *ir.Value) registers { return s.casts(ir.Signed(size), s.mask(arg, size)) }
+	return s.casts(ir.Mask(size), s.permute(v, asInts))
 }
 
 // splat returns a register with a scalar in every lane, straight from memory if it can.
@@ -97,9 +97,8 @@ func (s *splitter) validMask(v *ir.Value, size int) registers {
 
 // firstLanes returns the mask of the lanes under n.
 func (b builder) firstLanes(size int, n *ir.Value) *ir.Value {
-	k := ir.Signed(size)
 	if n.Op == ir.OpConst {
-		return b.Bitcast(ir.Mask(size), b.Vector(b.full(k), func(lane int64) int64 { return (lane - n.Imm) >> 63 }))
+		return b.fixedMask(size, func(lane int) bool { return int64(lane) < n.Imm })
 	}
 	return b.op(ir.OpFirstLanes, ir.Mask(size), 0, n)
 }
@@ -113,75 +112,4 @@ func (s *splitter) maskBits(v *ir.Value) *ir.Value {
 		return s.OpImm(ir.OpAnd, s.bitsOf(all...), 1<<v.Type.Lanes-1)
 	}
 	return s.bitsOf(all...)
-}
-
-// scan computes prefixes by doubling. With zero for an identity, the steps
-// within a segment are cheap shifts, and only the segments' totals cross.
-func (b builder) scan(op ir.Op, all registers, bytes int) registers {
-	k, width := all[0].Kind(), b.target.VectorBytes
-	size, identity := k.Size(), b.constant(k, ir.Identity(op, k))
-	var before *ir.Value
-	return apply(all, func(x *ir.Value) *ir.Value {
-		for by := size; by < min(bytes, width); by *= 2 {
-			switch {
-			case op == ir.OpAdd && k.IsFloat():
-				x = b.addLeftHalves(x, by)
-			case !identity.Is(0):
-				x = b.Op(op, x, b.slide(identity, x, width-by))
-			case by < segment:
-				x = b.Op(op, b.shuffle(x, size, func(lane int) int { return lane - by/size }), x)
-			default:
-				x = b.Op(op, b.slide(identity, b.shuffle(x, size, func(int) int { return segment/size - 1 }), width-by), x)
-			}
-		}
-		if before != nil {
-			x = b.Op(op, x, before)
-		}
-		before = b.op(ir.OpSplat, k, int64(width/size-1), x)
-		return x
-	})
-}
-
-// addLeftHalves is a step of Sklansky's scan: in each block of twice some bytes, it adds the last lane of the
-// left half to the right half. Neighbours then share their roundings, so a rising sum never falls.
-func (b builder) addLeftHalves(x *ir.Value, bytes int) *ir.Value {
-	size, width := x.Kind().Size(), b.target.VectorBytes
-	half := bytes / size
-	var last *ir.Value
-	switch {
-	case bytes < segment:
-		last = b.shuffle(x, size, func(lane int) int { return lane&^(2*half-1) + half - 1 })
-	case bytes == segment:
-		lasts := b.shuffle(x, size, func(int) int { return half - 1 })
-		last = b.slide(lasts, lasts, width-segment)
-	default:
-		last = b.op(ir.OpSplat, x.Kind(), int64(half-1), x) // no register has more than four segments
-	}
-	right := b.Vector(b.full(ir.Signed(size)), func(lane int64) int64 { return -ir.Truth(int(lane)&half != 0) })
-	return b.Op(ir.OpSelect, b.Bitcast(ir.Mask(size), right), b.Op(ir.OpAdd, x, last), x)
-}
-
-// accumulate splits a sum or dot product into wider lanes.
-func (s *splitter) accumulate(v *ir.Value) registers {
-	accs := slices.Clone(s.vector(v.Args[0]))
-	operands := make([]registers, len(v.Args)-1)
-	widens := v.Op == ir.OpDotInto && v.Args[1].Kind().Size() == 1 && !s.target.Has(v.Op, v.Kind(), v.Kind(), v.Args[1].Kind(), v.Args[2].Kind())
-	for i, arg := range v.Args[1:] {
-		if operands[i] = s.vector(arg); widens {
-			operands[i] = s.convert(arg, ir.I16)
-		}
-	}
-	// A partial register of products would land in lanes that the total ignores.
-	partial := widens && v.Type.Bytes() < s.target.VectorBytes
-	for r := range operands[0] {
-		args := each(len(operands), func(i int) *ir.Value { return operands[i][r] })
-		acc := &accs[r%len(accs)]
-		if partial {
-			products := s.op(v.Op, v.Kind(), 0, append(registers{s.constant(v.Kind(), 0)}, args...)...)
-			*acc = s.Op(ir.OpAdd, *acc, s.Op(ir.OpAdd, products, s.part(products, v.Type.Bytes())))
-		} else {
-			*acc = s.op(v.Op, v.Kind(), ir.AnyLanes*ir.Truth(v.Type.Bytes() >= s.target.VectorBytes), append(registers{*acc}, args...)...)
-		}
-	}
-	return accs
 }

@@ -5,8 +5,6 @@ import (
 	"math/bits"
 
 	"github.com/kerngen/kerngen/internal/ir"
-	"github.com/kerngen/kerngen/internal/machine"
-	"github.com/kerngen/kerngen/internal/opt"
 )
 
 // expand computes v, whose arguments are registers, from simpler operations.
@@ -98,7 +96,11 @@ func (b builder) expandInt(op ir.Op, x, y *ir.Value) *ir.Value {
 			sign := b.Bitcast(k, b.OpImm(ir.OpLt, x, 0))
 			return b.Op(ir.OpXor, b.as(unsigned, op, b.Op(ir.OpXor, x, sign), y), sign)
 		case y.Op == ir.OpConst:
-			kept, _ := ir.Eval(&ir.Value{Op: op, Type: b.full(unsigned), Args: registers{b.constant(unsigned, 0)}}, unsigned.Greatest(), y.Imm)
+			// Bytes shift in pairs, and lose what has crossed between them.
+			kept := int64(0xff) >> y.Imm
+			if op == ir.OpShl {
+				kept = 0xff << y.Imm
+			}
 			return b.OpImm(ir.OpAnd, b.shift(ir.U16, op, x, y.Imm), kept)
 		}
 		return b.inHalves(op, x, y, false)
@@ -126,13 +128,15 @@ func (b builder) leadingZeros(x *ir.Value) *ir.Value {
 	switch k {
 	case ir.U8:
 		by := func(nibble *ir.Value, shift int) *ir.Value {
-			return b.op(ir.OpLookup, k, 0, b.Vector(x.Type, func(i int64) int64 { return int64(bits.LeadingZeros8(uint8(i%segment) << shift)) }), nibble)
+			count := func(i int64) int64 { return int64(bits.LeadingZeros8(uint8(i%segment) << shift)) }
+			return b.op(ir.OpLookup, k, 0, b.Vector(x.Type, count), nibble)
 		}
 		return b.Op(ir.OpMin, by(b.OpImm(ir.OpShr, x, 4), 4), by(b.OpImm(ir.OpAnd, x, 15), 0))
 	case ir.U32:
 		// Without the bit eight under the first, nothing rounds up. A sign makes the difference saturate.
 		float := b.op(ir.OpConvert, ir.F32, 0, b.Bitcast(ir.I32, b.Op(ir.OpAndNot, x, b.OpImm(ir.OpShr, x, 8))))
-		return b.OpImm(ir.OpMin, b.as(ir.U16, ir.OpSubSat, b.constant(k, 127+31), b.OpImm(ir.OpShr, b.Bitcast(k, float), 23)), 32)
+		top, exponent := b.constant(k, 127+31), b.OpImm(ir.OpShr, b.Bitcast(k, float), 23)
+		return b.OpImm(ir.OpMin, b.as(ir.U16, ir.OpSubSat, top, exponent), 32)
 	}
 	half := k.Resized(k.Size() / 2)
 	low, high := b.halves(b.Op(ir.OpLeadingZeros, b.Bitcast(half, x)))
@@ -146,7 +150,8 @@ func (b builder) expandProduct(op ir.Op, x, y *ir.Value) *ir.Value {
 		// The low byte of a product needs only the low bytes of its factors.
 		pairs := b.Bitcast(ir.U16, x)
 		_, odd := b.halves(b.Bitcast(ir.U8, y))
-		return b.Bitcast(k, b.Op(ir.OpOr, b.OpImm(ir.OpAnd, b.as(ir.U16, op, pairs, y), 0xff), b.Op(op, b.OpImm(ir.OpAnd, pairs, 0xff00), odd)))
+		even := b.OpImm(ir.OpAnd, b.as(ir.U16, op, pairs, y), 0xff)
+		return b.Bitcast(k, b.Op(ir.OpOr, even, b.Op(op, b.OpImm(ir.OpAnd, pairs, 0xff00), odd)))
 	}
 	if k.Size() < 4 {
 		return b.inHalves(ir.OpMul, x, y, op == ir.OpMulHigh)
@@ -180,10 +185,11 @@ func (b builder) expandMove(v *ir.Value) *ir.Value {
 	switch v.Op {
 	case ir.OpFirstLanes:
 		k = ir.Signed(k.Size())
-		return b.Op(ir.OpLt, b.Vector(b.full(k), func(lane int64) int64 { return lane }), b.op(ir.OpSplat, k, 0, b.Convert(k, x)))
+		lanes := b.Vector(b.full(k), func(lane int64) int64 { return lane })
+		return b.Op(ir.OpLt, lanes, b.op(ir.OpSplat, k, 0, b.Convert(k, x)))
 	case ir.OpBlend:
-		taken := b.Vector(b.full(ir.Signed(k.Size())), func(lane int64) int64 { return -v.Data[int(lane)%len(v.Data)] })
-		return b.Op(ir.OpSelect, b.Bitcast(ir.Mask(k.Size()), taken), v.Args[1], x)
+		taken := b.fixedMask(k.Size(), func(lane int) bool { return v.Data[lane%len(v.Data)] != 0 })
+		return b.Op(ir.OpSelect, taken, v.Args[1], x)
 	case ir.OpSumInto:
 		// Any lanes will do, so take the widest sums that are one instruction.
 		terms := v.Args[1]
@@ -201,25 +207,4 @@ func (b builder) expandMove(v *ir.Value) *ir.Value {
 		}
 	}
 	return nil
-}
-
-// legalise expands operations until the target has them all. An expansion may
-// use others that need expanding, or simplify to some.
-func legalise(f *ir.Func, t *machine.Capabilities) *ir.Func {
-	lacks := func(v *ir.Value) bool { return !t.Supports(v) }
-	for range 12 {
-		if f.Body.Find(lacks) == nil {
-			return f
-		}
-		f = opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
-			if !lacks(v) {
-				return nil
-			}
-			like := *v
-			like.Args = r.OfAll(v.Args)
-			return builder{r.Builder, t}.expand(&like)
-		})
-	}
-	v := f.Body.Find(lacks)
-	panic(fmt.Sprintf("cannot expand %s %s", v.Type, v.Op))
 }

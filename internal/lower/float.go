@@ -21,7 +21,8 @@ func (b builder) expandFloat(op ir.Op, x, y *ir.Value) *ir.Value {
 		return b.expandExtreme(op, x, y)
 	case ir.OpMathMin, ir.OpMathMax:
 		inf := b.Float(x.Type, -x.Kind().Decode(ir.Identity(op, x.Kind())))
-		return b.Op(ir.OpSelect, b.Op(ir.OpOr, b.Op(ir.OpEq, x, inf), b.Op(ir.OpEq, y, inf)), inf, b.Op(op-ir.OpMathMin+ir.OpMin, x, y))
+		infinite := b.Op(ir.OpOr, b.Op(ir.OpEq, x, inf), b.Op(ir.OpEq, y, inf))
+		return b.Op(ir.OpSelect, infinite, inf, b.Op(op-ir.OpMathMin+ir.OpMin, x, y))
 	}
 	return nil
 }
@@ -63,7 +64,7 @@ func (b builder) twoProducts(args []registers) registers {
 	for _, x := range quick[1:] {
 		all = b.Op(ir.OpAdd, all, x)
 	}
-	overflows := b.Make(ir.Value{Op: ir.OpAny, Type: ir.Scalar(ir.Bool), Args: registers{b.Op(ir.OpNot, b.IsFinite(all))}})
+	overflows := b.anyLane(b.Op(ir.OpNot, b.IsFinite(all)))
 	b.Open(ir.OpIf, overflows, quick...).Body.Traits = ir.Traits{Aside: true, Note: "a product may have overflowed"}
 	return b.Close(each(len(quick), func(i int) *ir.Value {
 		var wide []registers
@@ -111,7 +112,8 @@ func (b builder) expandConversion(to ir.Kind, x *ir.Value) *ir.Value {
 		if from.IsSigned() {
 			bias, high = bias+0x1p63, b.OpImm(ir.OpXor, high, 1<<31)
 		}
-		upper, lower := b.as(from, ir.OpOr, float(0x1p84), high), b.as(from, ir.OpOr, float(0x1p52), b.OpImm(ir.OpAnd, x, 1<<32-1))
+		upper := b.as(from, ir.OpOr, float(0x1p84), high)
+		lower := b.as(from, ir.OpOr, float(0x1p52), b.OpImm(ir.OpAnd, x, 1<<32-1))
 		return b.Op(ir.OpAdd, b.Op(ir.OpSub, upper, float(bias)), lower)
 	}
 	return nil

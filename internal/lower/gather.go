@@ -20,9 +20,10 @@ func (s *splitter) scatter(v *ir.Value) {
 	if v.Args[2].Is(1) {
 		index = s.indexReader(v.Args[3])
 	} else {
-		index = s.parked(s.vector(v.Args[3]))
+		index = s.spilled(s.vector(v.Args[3]))
 	}
-	s.storeLanes(v, s.maskBits(v.Args[2]), func(lane, _ *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, index(lane), v.Imm) })
+	place := func(lane, _ *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, index(lane), v.Imm) }
+	s.storeLanes(v, s.maskBits(v.Args[2]), place)
 }
 
 // hardwareIndex returns, for each register of elements, a register that starts
@@ -33,15 +34,18 @@ func (s *splitter) hardwareIndex(v *ir.Value, element ir.Kind) (registers, int64
 	if s.ranges.Of(v.Args[3]).Mul(analysis.Range{Lo: rest, Hi: rest}).Fits(ir.I32) {
 		k = ir.I32
 	}
-	if !s.target.Has(v.Op, element, ir.I64, ir.I64, ir.Mask(element.Size()), k, element) || v.Op == ir.OpScatter && k.Size() > element.Size() {
+	if !s.target.Has(v.Op, element, element) || v.Op == ir.OpScatter && k.Size() > element.Size() {
 		return nil, 0
 	}
 	index := apply(s.convertOrKeep(v.Args[3], k), func(x *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, x, rest) })
 	if k.Size() >= element.Size() {
 		return index, scale
 	}
-	return each(s.count(v.Args[3].Type.Lanes, 8), func(i int) *ir.Value { return s.part(index[i/2], i%2*s.target.VectorBytes/2) }), scale
+	return each(s.count(v.Args[3].Type.Lanes, 8), func(i int) *ir.Value { return s.half(index[i/2], i) }), scale
 }
+
+// half returns a register that starts with the lower half of x if i is even, and otherwise with the upper.
+func (b builder) half(x *ir.Value, i int) *ir.Value { return b.part(x, i%2*b.target.VectorBytes/2) }
 
 func (s *splitter) gather(v *ir.Value) registers {
 	k := v.Kind()
@@ -53,13 +57,15 @@ func (s *splitter) gather(v *ir.Value) registers {
 		return s.gatherLanes(v)
 	}
 	masks := s.validMask(v.Args[2], k.Size())
+	fetch := func(mask, index *ir.Value) *ir.Value {
+		return s.access(ir.OpGather, s.full(k), v, 0, scale, mask, index)
+	}
 	if index[0].Kind().Size() <= k.Size() {
-		return each(len(masks), func(i int) *ir.Value { return s.access(ir.OpGather, s.full(k), v, 0, scale, masks[i], index[i]) })
+		return each(len(masks), func(i int) *ir.Value { return fetch(masks[i], index[i]) })
 	}
 	// A register of wide indices fetches half a register of elements.
 	halves := each(len(index), func(i int) *ir.Value {
-		mask := s.part(s.Bitcast(ir.I32, masks[i/2]), i%2*s.target.VectorBytes/2)
-		return s.access(ir.OpGather, s.full(k), v, 0, scale, s.Bitcast(ir.M32, mask), index[i])
+		return fetch(s.Bitcast(ir.M32, s.half(s.Bitcast(ir.I32, masks[i/2]), i)), index[i])
 	})
 	return pairs(halves, func(x, y *ir.Value) *ir.Value { return s.op(ir.OpJoin, k, 0, x, y) })
 }
@@ -79,9 +85,10 @@ func (s *splitter) gatherLanes(v *ir.Value) registers {
 	if v.Element > 0 {
 		return s.fetchLanes(v, s.extracted(otherwise(s.constant(k.Kind, 0))))
 	}
-	bits, zeros := s.maskBits(v.Args[2]), slices.Repeat(registers{s.constant(v.Kind(), 0)}, s.count(v.Type.Lanes, v.Kind().Size()))
+	bits := s.maskBits(v.Args[2])
+	zeros := slices.Repeat(registers{s.constant(v.Kind(), 0)}, s.count(v.Type.Lanes, v.Kind().Size()))
 	return s.If(s.Op(ir.OpNot, s.OpImm(ir.OpEq, bits, 0)), zeros, func() registers {
-		first := s.at(k, k.Bytes(), s.park(index), s.OpImm(ir.OpMul, s.Op(ir.OpTrailingZeros, bits), int64(k.Bytes())), 0)
+		first := s.at(k, s.spill(index), s.times(s.Op(ir.OpTrailingZeros, bits), k.Bytes()), 0)
 		return s.fetchLanes(v, s.extracted(otherwise(s.op(ir.OpSplat, k.Kind, 0, first))))
 	})
 }
@@ -90,7 +97,7 @@ func (s *splitter) gatherLanes(v *ir.Value) registers {
 // A word is one wide element, or eight bytes put together in an integer register.
 func (s *splitter) fetchLanes(v *ir.Value, index laneReader) registers {
 	k, lanes := ir.Scalar(ir.Unsigned(v.Kind().Size())), v.Type.Lanes
-	offsetOf := func(lane *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, index(lane), v.Imm) }
+	offsetOf := func(lane int) *ir.Value { return s.OpImm(ir.OpMul, index(s.Int(int64(lane))), v.Imm) }
 	base := s.address(s.integer(v.Args[0]), s.integer(v.Args[1]), 0)
 	words, perWord := s.full(v.Kind()), 1
 	if k.Bytes() < 4 {
@@ -98,14 +105,14 @@ func (s *splitter) fetchLanes(v *ir.Value, index laneReader) registers {
 	}
 	word := func(first int) *ir.Value {
 		if k.Bytes() >= 4 {
-			load := ir.Value{Op: ir.OpLoadSplat, Type: words, Access: v.Access, Args: registers{base, offsetOf(s.Int(int64(first)))}}
+			load := ir.Value{Op: ir.OpLoadSplat, Type: words, Access: v.Access, Args: registers{base, offsetOf(first)}}
 			// One lane's index may be fixed, and its load must still follow the check.
 			load.ReadOnly = v.ReadOnly && load.Args[1].Block == s.Block()
 			return s.Make(load)
 		}
 		packed := s.Int(0)
 		for i := range perWord {
-			x := s.at(k, k.Bytes(), base, offsetOf(s.Int(int64(first+i))), int(v.Disp))
+			x := s.at(k, base, offsetOf(first+i), int(v.Disp))
 			packed = s.Op(ir.OpOr, packed, s.OpImm(ir.OpShl, s.Convert(ir.I64, x), int64(i)*k.Kind.Bits()))
 		}
 		return s.op(ir.OpSplat, ir.I64, 0, packed)
@@ -116,7 +123,8 @@ func (s *splitter) fetchLanes(v *ir.Value, index laneReader) registers {
 			if n == 1 {
 				return word((r*words.Lanes + from) * perWord)
 			}
-			return s.Op(ir.OpSelect, s.firstLanes(words.Kind.Size(), s.Int(int64(from+n/2))), fill(from, n/2), fill(from+n/2, n/2))
+			lower := s.firstLanes(words.Kind.Size(), s.Int(int64(from+n/2)))
+			return s.Op(ir.OpSelect, lower, fill(from, n/2), fill(from+n/2, n/2))
 		}
 		return s.Bitcast(v.Kind(), fill(0, min(words.Lanes, lanes/perWord)))
 	})

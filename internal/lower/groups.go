@@ -20,7 +20,7 @@ func (s *splitter) groupAccess(v *ir.Value, t ir.Type, fields, r, j int, value .
 	if value != nil {
 		op, typ = ir.OpStoreSegments, ir.Type{}
 	}
-	made := ir.Value{Op: op, Type: typ, Imm: int64(fields * segment), Access: v.Access, Args: append(registers{s.integer(v.Args[0]), s.integer(v.Args[1])}, value...)}
+	made := ir.Value{Op: op, Type: typ, Imm: int64(fields * segment), Access: v.Access, Args: s.addressOf(v, value...)}
 	made.Disp += int64(r*fields*width + j*segment)
 	made.Data = []int64{int64(min(t.Bytes(), width) / segment)}
 	return s.Make(made)
@@ -68,12 +68,17 @@ func (s *splitter) storeGroup(v *ir.Value) {
 		half := func(i int) *ir.Value { return s.part(mixed[i%n], i/n*segment) }
 		for j, x := range mixed {
 			if width == 2*segment && fields[0].Type.Bytes() >= width {
-				s.access(ir.OpStore, ir.Type{}, v, (r*n+j)*width, int64(width), s.True(), s.op(ir.OpJoin, x.Kind(), 0, half(2*j), half(2*j+1)))
+				s.storeRegister(v, r*n+j, s.op(ir.OpJoin, x.Kind(), 0, half(2*j), half(2*j+1)))
 			} else {
 				s.groupAccess(v, fields[0].Type, n, r, j, x)
 			}
 		}
 	}
+}
+
+// storeRegister stores x as the ith register of the memory of v.
+func (s *splitter) storeRegister(v *ir.Value, i int, x *ir.Value) {
+	s.access(ir.OpStore, ir.Type{}, v, i*s.target.VectorBytes, int64(s.target.VectorBytes), s.True(), x)
 }
 
 // separate returns the fields that some registers hold interleaved.
@@ -91,7 +96,8 @@ func (b builder) separate(mixed registers) registers {
 	}
 	var halves [2]registers
 	for odd := range halves {
-		halves[odd] = b.separate(pairs(mixed, func(x, y *ir.Value) *ir.Value { return b.op(ir.OpUnzip, k, int64(odd), x, y) }))
+		unzip := func(x, y *ir.Value) *ir.Value { return b.op(ir.OpUnzip, k, int64(odd), x, y) }
+		halves[odd] = b.separate(pairs(mixed, unzip))
 	}
 	return each(n, func(f int) *ir.Value { return halves[f%2][f/2] })
 }
@@ -134,7 +140,7 @@ func (b builder) collect(all registers, owners []int) (collected *ir.Value) {
 		for lane := range taken {
 			taken[lane] = ir.Truth(owners[lane] == owner)
 		}
-		collected = b.Make(ir.Value{Op: ir.OpBlend, Type: collected.Type, Args: registers{collected, all[owner]}, Data: taken})
+		collected = b.rearrange(ir.OpBlend, taken, collected, all[owner])
 	}
 	return collected
 }

@@ -14,7 +14,7 @@ func (s *splitter) inWords(k ir.Kind, load func(k ir.Kind, offset *ir.Value) *ir
 	words := map[int64]*ir.Value{}
 	return func(lane *ir.Value) *ir.Value {
 		if lane.Op != ir.OpConst || k.Size() < 4 {
-			return s.Convert(ir.I64, load(k, s.OpImm(ir.OpMul, lane, int64(k.Size()))))
+			return s.Convert(ir.I64, load(k, s.times(lane, k.Size())))
 		}
 		at := lane.Imm * int64(k.Size())
 		if word := words[at&^7]; word == nil || !s.Sees(word) {
@@ -27,16 +27,16 @@ func (s *splitter) inWords(k ir.Kind, load func(k ir.Kind, offset *ir.Value) *ir
 	}
 }
 
-// parked reads the lanes of some registers from the frame.
-func (s *splitter) parked(all registers) laneReader {
-	space := s.park(all)
-	return s.inWords(all[0].Kind(), func(k ir.Kind, offset *ir.Value) *ir.Value { return s.at(ir.Scalar(k), k.Size(), space, offset, 0) })
+// spilled reads the lanes of some registers from the frame.
+func (s *splitter) spilled(all registers) laneReader {
+	space := s.spill(all)
+	return s.inWords(all[0].Kind(), func(k ir.Kind, at *ir.Value) *ir.Value { return s.at(ir.Scalar(k), space, at, 0) })
 }
 
 // extracted reads constant lanes of some registers, eight bytes at a time.
 func (s *splitter) extracted(all registers) laneReader {
 	if all[0].Kind().Size() < 4 {
-		return s.parked(all)
+		return s.spilled(all)
 	}
 	return s.inWords(all[0].Kind(), func(k ir.Kind, offset *ir.Value) *ir.Value {
 		at, width := int(offset.Imm), s.target.VectorBytes

@@ -1,13 +1,20 @@
-// Package lower fits vector IR to a target's registers. It splits each vector
-// into as many registers as it fills, gives each Bool a mask of some width, and
-// then expands whatever the target has no instruction for. It asks the target
-// what it can do, never what it is.
+// Package lower legalises vector IR for a target, in two steps.
+//
+// Type legalisation (split) replaces each vector with as many registers as it fills; one too short to fill
+// a register has its first lanes. A vector of Bool becomes a mask, as wide as the lanes that it was compared
+// in, and is resized where others use it. Conversions, reductions, scans and accesses to memory become
+// operations on single registers, chosen by what the target has and by the ranges of the values.
+//
+// Operation legalisation (legalise) then expands whatever the target lacks into simpler operations, and
+// repeats that until nothing is left to expand.
+//
+// Afterwards every vector fills exactly one register, and Capabilities.Supports holds for every value.
+// Lowering reads only a target's Capabilities: it knows no registers, instructions or costs.
 package lower
 
 import (
-	"slices"
+	"fmt"
 
-	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/ir"
 	"github.com/kerngen/kerngen/internal/machine"
 	"github.com/kerngen/kerngen/internal/opt"
@@ -29,273 +36,25 @@ type Rearrangement struct {
 }
 
 // Rearrangements lists those to try before Lower, in order.
-var Rearrangements = []Rearrangement{{"weave", weave}, {"deal", deal}}
+var Rearrangements = []Rearrangement{{"formSuperwords", formSuperwords}, {"splitEvenOdd", splitEvenOdd}}
 
-// builder makes values that each fill one register.
-type builder struct {
-	*opt.Builder
-	target *machine.Capabilities
-}
-
-// full returns the type of a register of some kind.
-func (b builder) full(k ir.Kind) ir.Type { return b.target.Full(k) }
-
-func (b builder) constant(k ir.Kind, bits int64) *ir.Value { return b.Const(b.full(k), bits) }
-
-// op makes an operation that yields a register of some kind.
-func (b builder) op(op ir.Op, k ir.Kind, imm int64, args ...*ir.Value) *ir.Value {
-	return b.Make(ir.Value{Op: op, Type: b.full(k), Imm: imm, Args: args})
-}
-
-// part returns a register that starts with the bytes of x from offset on.
-func (b builder) part(x *ir.Value, offset int) *ir.Value {
-	return b.op(ir.OpPart, x.Kind(), int64(offset%segment), b.op(ir.OpPart, x.Kind(), int64(offset-offset%segment), x))
-}
-
-// shuffle rearranges the lanes of each segment. A negative source gives zero.
-func (b builder) shuffle(x *ir.Value, size int, source func(lane int) int) *ir.Value {
-	bytes, same := make([]int64, segment), true
-	for i := range bytes {
-		bytes[i] = max(int64(source(i/size)*size+i%size), -1)
-		same = same && bytes[i] == int64(i)
-	}
-	if same {
-		return x
-	}
-	return b.Make(ir.Value{Op: ir.OpShuffle, Type: x.Type, Args: []*ir.Value{x}, Data: bytes})
-}
-
-type registers = []*ir.Value
-
-func each(n int, register func(i int) *ir.Value) registers {
-	all := make(registers, n)
-	for i := range all {
-		all[i] = register(i)
-	}
-	return all
-}
-
-func apply(all registers, change func(x *ir.Value) *ir.Value) registers {
-	return each(len(all), func(i int) *ir.Value { return change(all[i]) })
-}
-
-// splitter splits vectors into registers. A vector too short to fill one has
-// its first lanes; a scalar is in an integer register or else in the first lane.
-type splitter struct {
-	builder
-	vectors  map[*ir.Value]registers
-	integers map[*ir.Value]*ir.Value
-	results  map[*ir.Value][]registers // of regions and grouped loads
-	uniform  map[*ir.Value]bool        // registers whose lanes are all alike
-	indices  map[indexIn]laneReader
-	standIns map[int]*ir.Value // by size, the scratch space that masked accesses are turned to
-	ranges   *analysis.Ranges
-	masks    analysis.MaskSizes
-	users    [][]*ir.Value
-	stored   int       // the ID of the last store seen
-	source   *ir.Block // that holds the value being split
-}
-
-func split(f *ir.Func, t *machine.Capabilities) *ir.Func {
-	s := &splitter{builder: builder{opt.NewBuilder(), t}, vectors: map[*ir.Value]registers{}, integers: map[*ir.Value]*ir.Value{},
-		results: map[*ir.Value][]registers{}, uniform: map[*ir.Value]bool{}, indices: map[indexIn]laneReader{},
-		standIns: map[int]*ir.Value{}, ranges: analysis.NewRanges(), masks: analysis.MaskSizes{}, users: f.Users()}
-	s.Lowered = true
-	for _, in := range f.Inputs {
-		if in.Kind().IsFloat() {
-			s.vectors[in] = registers{s.Input(s.full(in.Kind()))}
-			s.uniform[s.vectors[in][0]] = true
-		} else {
-			s.integers[in] = s.Input(in.Type)
-			s.integers[in].Data = in.Data // its range
+// legalise expands operations until the target has them all. An expansion may
+// use others that need expanding, or simplify to some.
+func legalise(f *ir.Func, t *machine.Capabilities) *ir.Func {
+	lacks := func(v *ir.Value) bool { return !t.Supports(v) }
+	for range 12 {
+		if f.Body.Find(lacks) == nil {
+			return f
 		}
-	}
-	s.block(f.Body)
-	var results registers
-	for _, v := range f.Body.Last().Args {
-		results = append(results, s.carried(v, 0)...)
-	}
-	return s.Return(results...)
-}
-
-// count returns how many registers hold some lanes of a size.
-func (s *splitter) count(lanes, size int) int { return max(lanes*size/s.target.VectorBytes, 1) }
-
-// vector returns the registers of a number.
-func (s *splitter) vector(v *ir.Value) registers {
-	if all, ok := s.vectors[v]; ok {
-		return all
-	}
-	n := s.count(v.Type.Lanes, v.Kind().Size())
-	switch v.Op {
-	case ir.OpConst:
-		return slices.Repeat(registers{s.constant(v.Kind(), v.Imm)}, n)
-	case ir.OpVector:
-		t := s.full(v.Kind())
-		return each(n, func(i int) *ir.Value {
-			return s.Vector(t, func(lane int64) int64 { return v.Data[(i*t.Lanes+int(lane))%len(v.Data)] })
+		f = opt.Rewrite(f, func(r *opt.Rewriter, v *ir.Value) *ir.Value {
+			if !lacks(v) {
+				return nil
+			}
+			like := *v
+			like.Args = r.OfAll(v.Args)
+			return builder{r.Builder, t}.expand(&like)
 		})
 	}
-	return registers{s.op(ir.OpSplat, v.Kind(), 0, s.integers[v])}
-}
-
-// integer returns a scalar in an integer register.
-func (s *splitter) integer(v *ir.Value) *ir.Value {
-	switch {
-	case s.integers[v] != nil:
-		return s.integers[v]
-	case v.Op == ir.OpConst:
-		return s.Const(v.Type, v.Imm)
-	case v.Kind() == ir.Bool:
-		return s.Op(ir.OpNot, s.OpImm(ir.OpEq, s.OpImm(ir.OpAnd, s.bitsOf(s.vectors[v][0]), 1), 0))
-	}
-	return s.Extract(s.vectors[v][0], 0)
-}
-
-// bitsOf returns an I64 with a bit for each lane of some masks.
-func (b builder) bitsOf(masks ...*ir.Value) *ir.Value {
-	bits := b.Int(0)
-	for i, mask := range masks {
-		own := b.Make(ir.Value{Op: ir.OpMaskBits, Type: bits.Type, Args: registers{mask}})
-		bits = b.Op(ir.OpOr, bits, b.OpImm(ir.OpShl, own, int64(i*mask.Type.Lanes)))
-	}
-	return bits
-}
-
-// mask returns the registers of a Bool, as a mask of some size.
-func (s *splitter) mask(v *ir.Value, size int) registers {
-	k, n := ir.Mask(size), s.count(v.Type.Lanes, size)
-	own, ok := s.vectors[v]
-	switch {
-	case v.Op == ir.OpConst:
-		return slices.Repeat(registers{s.constant(k, -v.Imm)}, n)
-	case v.Op == ir.OpVector:
-		t := s.full(ir.Signed(size))
-		return each(n, func(i int) *ir.Value {
-			return s.Bitcast(k, s.Vector(t, func(lane int64) int64 { return -v.Data[(i*t.Lanes+int(lane))%len(v.Data)] }))
-		})
-	case v.Op == ir.OpSplat:
-		return slices.Repeat(registers{s.Bitcast(k, s.everywhere(s.Bitcast(ir.Signed(size), s.mask(v.Args[0], size)[0])))}, n)
-	case !ok:
-		return registers{s.Bitcast(k, s.op(ir.OpSplat, ir.Signed(size), 0, s.Op(ir.OpNeg, s.Convert(ir.Signed(size), s.integers[v]))))}
-	case own[0].Kind() == k:
-		return own
-	}
-	ints := apply(own, func(x *ir.Value) *ir.Value { return s.Bitcast(ir.Signed(x.Kind().Size()), x) })
-	return apply(s.resize(ints, v.Type.Lanes, ir.Signed(size), analysis.Range{Lo: -1}), func(x *ir.Value) *ir.Value { return s.Bitcast(k, x) })
-}
-
-// maskSize returns the size at which a Bool is held.
-func (s *splitter) maskSize(v *ir.Value) int {
-	if own, ok := s.vectors[v]; ok {
-		return own[0].Kind().Size()
-	}
-	if size := s.masks.Of(v); size > 0 {
-		return size
-	}
-	// The least size at which the lanes, of which woven fields may have 3 or 6, fill whole registers.
-	lanes := max(v.Type.Lanes, 1)
-	return min(max(s.target.VectorBytes/(lanes&-lanes), 1), 8)
-}
-
-// everywhere returns a register with the first lane of x in every lane.
-func (s *splitter) everywhere(x *ir.Value) *ir.Value {
-	if s.isUniform(x) {
-		return x
-	}
-	return s.op(ir.OpSplat, x.Kind(), 0, x)
-}
-
-func (s *splitter) isUniform(x *ir.Value) bool {
-	is, known := s.uniform[x]
-	if !known {
-		sameSize := x.Op != ir.OpBitcast || x.Kind().Size() >= x.Args[0].Kind().Size()
-		is = x.Op == ir.OpConst || x.Op == ir.OpSplat || x.Op == ir.OpLoadSplat ||
-			(x.Op.Lanewise() && sameSize || x.Op == ir.OpWiden) && !slices.ContainsFunc(x.Args, func(arg *ir.Value) bool { return !s.isUniform(arg) })
-		s.uniform[x] = is
-	}
-	return is
-}
-
-// carried returns v as it passes through a region or out of the function.
-func (s *splitter) carried(v *ir.Value, maskSize int) registers {
-	switch {
-	case v.Type.Lanes == 0 && !v.Kind().IsFloat():
-		return registers{s.integer(v)}
-	case v.Kind() == ir.Bool:
-		return s.mask(v, maskSize)
-	}
-	return s.vector(v)
-}
-
-func (s *splitter) set(v *ir.Value, all registers) {
-	if all[0].Type.Lanes == 0 {
-		s.integers[v] = all[0]
-	} else {
-		s.vectors[v] = all
-	}
-}
-
-func (s *splitter) block(b *ir.Block) {
-	for _, v := range b.Values[:len(b.Values)-1] {
-		switch s.Pos, s.source = v.Pos, b; {
-		case v.Op == ir.OpConst || v.Op == ir.OpVector || v.Op == ir.OpSplat && v.Kind() == ir.Bool:
-		case v.Op == ir.OpScratch:
-			s.set(v, registers{s.Scratch(int(v.Disp), v.Aligned)})
-		case v.Body != nil:
-			s.region(v)
-		case v.Op == ir.OpResult:
-			s.set(v, s.results[v.Args[0]][v.Imm])
-		case v.Op == ir.OpBreak:
-			s.Make(ir.Value{Op: ir.OpBreak, Imm: v.Imm, Args: registers{s.integer(v.Args[0])}})
-		case v.Op == ir.OpStoreGroup && s.permutes(v.Args[2].Type, len(v.Args)-2):
-			s.storePermuted(v)
-			s.stored = v.ID
-		case v.Op == ir.OpLoadGroup && s.permutes(v.Type, int(v.Imm)):
-			s.results[v] = s.loadPermuted(v)
-		case v.Writes():
-			s.store(v)
-			s.stored = v.ID
-		case v.Op == ir.OpLoadGroup:
-			s.results[v] = s.loadGroup(v)
-		case v.Reads():
-			s.set(v, s.load(v))
-		case v.Op.Lanewise():
-			s.set(v, s.lanewise(v))
-		default:
-			s.set(v, s.crossLane(v))
-		}
-	}
-}
-
-func (s *splitter) region(v *ir.Value) {
-	yields := v.Body.Last().Args
-	var inits registers
-	sizes, counts := make([]int, len(yields)), make([]int, len(yields))
-	for i, init := range v.Args[1:] {
-		if init.Kind() == ir.Bool {
-			sizes[i] = s.maskSize(yields[i])
-		}
-		own := s.carried(init, sizes[i])
-		inits, counts[i] = append(inits, own...), len(own)
-	}
-	regroup := func(flat registers) (groups []registers) {
-		for _, n := range counts {
-			groups, flat = append(groups, flat[:n:n]), flat[n:]
-		}
-		return groups
-	}
-	region := s.Open(v.Op, s.integer(v.Args[0]), inits...)
-	region.Body.Traits = v.Body.Traits
-	if v.Op == ir.OpLoop {
-		for i, own := range regroup(region.Body.Params) {
-			s.set(v.Body.Params[i], own)
-		}
-	}
-	s.block(v.Body)
-	var nexts registers
-	for i, next := range yields {
-		nexts = append(nexts, s.carried(next, sizes[i])...)
-	}
-	s.results[v] = regroup(s.Close(nexts...))
+	v := f.Body.Find(lacks)
+	panic(fmt.Sprintf("cannot expand %s %s", v.Type, v.Op))
 }

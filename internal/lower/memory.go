@@ -5,16 +5,22 @@ import (
 	"github.com/kerngen/kerngen/internal/machine"
 )
 
+// addressOf returns the base and the offset of an access, followed by other arguments.
+func (s *splitter) addressOf(v *ir.Value, rest ...*ir.Value) registers {
+	return append(registers{s.integer(v.Args[0]), s.integer(v.Args[1])}, rest...)
+}
+
 // access makes an operation on the memory of v, disp bytes further on.
 func (s *splitter) access(op ir.Op, t ir.Type, v *ir.Value, disp int, imm int64, rest ...*ir.Value) *ir.Value {
-	made := ir.Value{Op: op, Type: t, Imm: imm, Access: v.Access, Args: append(registers{s.integer(v.Args[0]), s.integer(v.Args[1])}, rest...)}
+	made := ir.Value{Op: op, Type: t, Imm: imm, Access: v.Access, Args: s.addressOf(v, rest...)}
 	made.Disp += int64(disp)
 	return s.Make(made)
 }
 
-// at makes a load or, given a value, a store, of some bytes at base + offset + disp.
-func (b builder) at(t ir.Type, bytes int, base, offset *ir.Value, disp int, value ...*ir.Value) *ir.Value {
-	v := ir.Value{Op: ir.OpLoad, Type: t, Imm: int64(bytes), Access: ir.Access{Disp: int64(disp)}, Args: append(registers{base, offset, b.True()}, value...)}
+// at makes a load or, given a value, a store, of a type at base + offset + disp.
+func (b builder) at(t ir.Type, base, offset *ir.Value, disp int, value ...*ir.Value) *ir.Value {
+	v := ir.Value{Op: ir.OpLoad, Type: t, Imm: int64(t.Bytes()), Access: ir.Access{Disp: int64(disp)}}
+	v.Args = append(registers{base, offset, b.True()}, value...)
 	if offset.Op == ir.OpConst && max(offset.Imm, -offset.Imm) <= ir.MaxDisp {
 		v.Args[1], v.Disp = b.Int(0), v.Disp+offset.Imm
 	}
@@ -24,12 +30,12 @@ func (b builder) at(t ir.Type, bytes int, base, offset *ir.Value, disp int, valu
 	return b.Make(v)
 }
 
-// park stores registers in the frame, so that their lanes can be read one by one.
-func (b builder) park(all registers) *ir.Value {
+// spill stores registers in the frame, so that their lanes can be read one by one.
+func (b builder) spill(all registers) *ir.Value {
 	width := b.target.VectorBytes
 	space := b.Scratch(len(all)*width, true)
 	for i, x := range all {
-		b.at(ir.Type{}, width, space, b.Int(0), i*width, x)
+		b.at(x.Type, space, b.Int(0), i*width, x)
 	}
 	return space
 }
@@ -43,11 +49,12 @@ func (s *splitter) load(v *ir.Value) registers {
 	case v.Type.Lanes > 0:
 		return s.masked(s.runOf(v))
 	}
-	load := ir.Value{Op: ir.OpLoad, Type: v.Type, Access: v.Access, Args: registers{s.integer(v.Args[0]), s.integer(v.Args[1]), s.True()}}
+	load := ir.Value{Op: ir.OpLoad, Type: v.Type, Access: v.Access, Args: append(s.addressOf(v), s.True())}
 	if !v.Args[2].Is(1) {
 		// Where the address is not safe, any other will do.
 		address := s.address(load.Args[0], load.Args[1], v.Disp)
-		load.Args[0], load.Args[1], load.Disp = s.Op(ir.OpSelect, s.integer(v.Args[2]), address, s.Convert(ir.I64, s.Scratch(8, false))), s.Int(0), 0
+		address = s.Op(ir.OpSelect, s.integer(v.Args[2]), address, s.Convert(ir.I64, s.Scratch(8, false)))
+		load.Args[0], load.Args[1], load.Disp = address, s.Int(0), 0
 	}
 	if v.Kind().IsFloat() {
 		load.Op, load.Type, load.Args = ir.OpLoadSplat, s.full(v.Kind()), load.Args[:2]
@@ -116,10 +123,10 @@ func (b builder) address(base, offset *ir.Value, disp int64) *ir.Value {
 func (s *splitter) storeLanes(v, bits *ir.Value, place func(lane, nth *ir.Value) *ir.Value) {
 	value := v.Args[len(v.Args)-1]
 	k := ir.Scalar(ir.Unsigned(value.Kind().Size()))
-	parked := s.park(s.vector(value))
+	spilled := s.spill(s.vector(value))
 	base := s.address(s.integer(v.Args[0]), s.integer(v.Args[1]), 0)
 	one := func(lane, nth *ir.Value) {
-		s.at(k, k.Bytes(), base, place(lane, nth), int(v.Disp), s.at(k, k.Bytes(), parked, s.OpImm(ir.OpMul, lane, int64(k.Bytes())), 0))
+		s.at(k, base, place(lane, nth), int(v.Disp), s.at(k, spilled, s.times(lane, k.Bytes()), 0))
 	}
 	if v.Args[2].Is(1) {
 		for lane := range int64(value.Type.Lanes) {
@@ -138,7 +145,7 @@ func (s *splitter) compress(v *ir.Value) {
 	value := v.Args[3]
 	k, size := value.Kind(), value.Kind().Size()
 	if !s.target.Has(ir.OpCompress, k, k, ir.Mask(size)) || !s.canMask(size) && v.Imm != ir.MayOverrun {
-		s.storeLanes(v, s.maskBits(v.Args[2]), func(_, nth *ir.Value) *ir.Value { return s.OpImm(ir.OpMul, nth, int64(size)) })
+		s.storeLanes(v, s.maskBits(v.Args[2]), func(_, nth *ir.Value) *ir.Value { return s.times(nth, size) })
 		return
 	}
 	all := s.runOf(v)
@@ -152,6 +159,6 @@ func (s *splitter) compress(v *ir.Value) {
 		} else {
 			s.whole(part)
 		}
-		part.offset = s.Op(ir.OpAdd, part.offset, s.OpImm(ir.OpMul, count, int64(size)))
+		part.offset = s.Op(ir.OpAdd, part.offset, s.times(count, size))
 	}
 }

@@ -7,18 +7,18 @@ import (
 )
 
 // A target that can permute two whole registers moves interleaved fields as
-// whole registers too. It deals their lanes into two or three piles, and then
-// each pile again, until every pile is one field.
+// whole registers too. It de-interleaves their lanes with a stride of two or three,
+// and then each class of lanes again, until every class is one field.
 
 // permutes reports whether some fields of a type are moved that way.
 func (s *splitter) permutes(t ir.Type, fields int) bool {
-	for fields%piles(fields) == 0 {
-		fields /= piles(fields)
+	for fields%radix(fields) == 0 {
+		fields /= radix(fields)
 	}
 	return fields == 1 && t.Bytes() >= s.target.VectorBytes && s.target.Has(ir.OpPermute, t.Kind, t.Kind, t.Kind)
 }
 
-func piles(fields int) int { return 2 + fields%2 }
+func radix(fields int) int { return 2 + fields%2 }
 
 func (s *splitter) loadPermuted(v *ir.Value) []registers {
 	fields, width := make([]registers, v.Imm), s.target.VectorBytes
@@ -26,7 +26,7 @@ func (s *splitter) loadPermuted(v *ir.Value) []registers {
 		mixed := each(len(fields), func(j int) *ir.Value {
 			return s.access(ir.OpLoad, s.full(v.Kind()), v, (r*len(fields)+j)*width, int64(width), s.True())
 		})
-		for f, x := range s.deal(mixed) {
+		for f, x := range s.separateWhole(mixed) {
 			fields[f] = append(fields[f], x)
 		}
 	}
@@ -34,41 +34,42 @@ func (s *splitter) loadPermuted(v *ir.Value) []registers {
 }
 
 func (s *splitter) storePermuted(v *ir.Value) {
-	fields, width := v.Args[2:], s.target.VectorBytes
+	fields := v.Args[2:]
 	for r := range s.vector(fields[0]) {
-		for j, x := range s.undeal(apply(fields, func(field *ir.Value) *ir.Value { return s.vector(field)[r] })) {
-			s.access(ir.OpStore, ir.Type{}, v, (r*len(fields)+j)*width, int64(width), s.True(), x)
+		values := apply(fields, func(field *ir.Value) *ir.Value { return s.vector(field)[r] })
+		for j, x := range s.interleaveWhole(values) {
+			s.storeRegister(v, r*len(fields)+j, x)
 		}
 	}
 }
 
-// deal returns the fields that some registers hold interleaved.
-func (b builder) deal(mixed registers) registers {
-	n, p := len(mixed), piles(len(mixed))
+// separateWhole returns the fields that some registers hold interleaved.
+func (b builder) separateWhole(mixed registers) registers {
+	n, p := len(mixed), radix(len(mixed))
 	if n == 1 {
 		return mixed
 	}
-	dealt := make([]registers, p)
-	for pile := range dealt {
-		dealt[pile] = b.deal(each(n/p, func(i int) *ir.Value {
-			return b.pick(mixed[i*p:][:p], func(lane int) int { return lane*p + pile })
+	classes := make([]registers, p)
+	for class := range classes {
+		classes[class] = b.separateWhole(each(n/p, func(i int) *ir.Value {
+			return b.pick(mixed[i*p:][:p], func(lane int) int { return lane*p + class })
 		}))
 	}
-	return each(n, func(f int) *ir.Value { return dealt[f%p][f/p] })
+	return each(n, func(f int) *ir.Value { return classes[f%p][f/p] })
 }
 
-// undeal is the inverse of deal.
-func (b builder) undeal(fields registers) registers {
-	n, p, lanes := len(fields), piles(len(fields)), fields[0].Type.Lanes
+// interleaveWhole is the inverse of separateWhole.
+func (b builder) interleaveWhole(fields registers) registers {
+	n, p, lanes := len(fields), radix(len(fields)), fields[0].Type.Lanes
 	if n == 1 {
 		return fields
 	}
-	dealt := make([]registers, p)
-	for pile := range dealt {
-		dealt[pile] = b.undeal(each(n/p, func(f int) *ir.Value { return fields[f*p+pile] }))
+	classes := make([]registers, p)
+	for class := range classes {
+		classes[class] = b.interleaveWhole(each(n/p, func(f int) *ir.Value { return fields[f*p+class] }))
 	}
 	return each(n, func(j int) *ir.Value {
-		return b.pick(each(p, func(pile int) *ir.Value { return dealt[pile][j/p] }), func(lane int) int {
+		return b.pick(each(p, func(class int) *ir.Value { return classes[class][j/p] }), func(lane int) int {
 			at := j%p*lanes + lane
 			return at%p*lanes + at/p
 		})
@@ -90,7 +91,7 @@ func (b builder) pick(from registers, source func(lane int) int) *ir.Value {
 				order[lane] = int64(lane)
 			}
 		}
-		picked = b.Make(ir.Value{Op: ir.OpPermute, Type: picked.Type, Args: registers{picked, from[j]}, Data: slices.Clone(order)})
+		picked = b.rearrange(ir.OpPermute, slices.Clone(order), picked, from[j])
 	}
 	return picked
 }

@@ -12,7 +12,8 @@ import (
 // The allocator makes one pass in program order. When a register is needed and
 // none is free, it evicts the value whose next use is furthest away. A value is
 // stored at most once, where it is defined, so evicting it costs nothing on the
-// spot; only a rare block stores for itself. Constants and inputs are never stored, since they can be loaded anywhere.
+// spot; only a rare block stores for itself. Constants and inputs are never stored,
+// since they can be rematerialised anywhere.
 //
 // Each region fixes, on entry, a home for each value that it carries and the
 // outer values that stay in registers. Every way out of the body, and the way
@@ -145,8 +146,8 @@ func (a *allocator) save(v *ir.Value) int {
 		a.slots[v] = a.newSlot(a.class(v))
 	}
 	if def, pending := a.defined[v]; pending {
-		to := Operand{Slot, a.class(v), a.slots[v], v}
-		def.step.stores = append(def.step.stores, Op{Kind: Move, Dst: to, Args: []Operand{def.register}, block: def.block})
+		to, from := Operand{Slot, a.class(v), a.slots[v], v}, []Operand{def.register}
+		def.step.stores = append(def.step.stores, Op{Kind: Move, Dst: to, Args: from, block: def.block})
 		delete(a.defined, v)
 	}
 	return a.slots[v]
@@ -178,7 +179,7 @@ func (a *allocator) distance(v *ir.Value) int {
 func (a *allocator) free(class Class, wanted int, busy []Operand) Operand {
 	best, bestScore := -1, -1
 	for _, n := range a.target.Registers[class] {
-		if slices.ContainsFunc(busy, func(o Operand) bool { return o.Kind == Register && o.Class == class && o.N == n }) {
+		if slices.ContainsFunc(busy, Operand{Kind: Register, Class: class, N: n}.same) {
 			continue
 		}
 		score := math.MaxInt - 1

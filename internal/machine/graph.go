@@ -74,13 +74,17 @@ func (s *scheduler) graph(values []*ir.Value) []*node {
 // markLazy puts off the loads, and the scalar work, that wait for nothing else.
 func (s *scheduler) markLazy(nodes []*node, of map[*ir.Value]*node) {
 	for _, n := range nodes {
-		takesVectors := slices.ContainsFunc(n.args, func(arg *ir.Value) bool { return s.weight(arg) > 0 && (of[arg] == nil || !of[arg].v.Reads()) })
+		takesVectors := slices.ContainsFunc(n.args, func(arg *ir.Value) bool {
+			return s.weight(arg) > 0 && (of[arg] == nil || !of[arg].v.Reads())
+		})
 		for _, need := range n.needs {
 			if !need.lazy {
 				n.waits++
 			}
 		}
-		n.lazy = n.waits == 0 && len(n.users) > 0 && !n.v.HasEffect() && !takesVectors && (n.v.Reads() || s.weight(n.v) == 0 || len(n.needs) == 0)
+		onlyFeedsUsers := len(n.users) > 0 && !n.v.HasEffect()
+		isLeaf := n.v.Reads() || s.weight(n.v) == 0 || len(n.needs) == 0
+		n.lazy = n.waits == 0 && onlyFeedsUsers && isLeaf && !takesVectors
 	}
 }
 

@@ -54,7 +54,8 @@ func (a *allocator) arrange(moves []transfer) {
 			moves = slices.Delete(moves, i, i+1)
 			for j, m := range moves {
 				// A copy costs less than another load, and nothing here overwrites its source.
-				if made.to.Kind == Register && m.from.Kind == Known && m.from.Value == made.from.Value && !m.from.Value.Is(0) {
+				loadsAgain := m.from.Kind == Known && m.from.Value == made.from.Value && !m.from.Value.Is(0)
+				if loadsAgain && made.to.Kind == Register {
 					moves[j].from = made.to
 				}
 			}
@@ -77,7 +78,8 @@ func (a *allocator) arrange(moves []transfer) {
 func (a *allocator) spare(class Class, moves []transfer) Operand {
 	for _, n := range a.target.Registers[class] {
 		o := Operand{Kind: Register, Class: class, N: n}
-		if a.held[class][n] == nil && !slices.ContainsFunc(moves, func(m transfer) bool { return m.to.same(o) || m.from.same(o) }) {
+		involves := func(m transfer) bool { return m.to.same(o) || m.from.same(o) }
+		if a.held[class][n] == nil && !slices.ContainsFunc(moves, involves) {
 			return o
 		}
 	}
@@ -90,7 +92,8 @@ func (a *allocator) transfer(m transfer) {
 		return
 	}
 	class := m.to.Class
-	borrowed, aside := Operand{Kind: Register, Class: class, N: a.target.Registers[class][0]}, Operand{Kind: Slot, Class: class, N: a.newSlot(class)}
+	borrowed := Operand{Kind: Register, Class: class, N: a.target.Registers[class][0]}
+	aside := Operand{Kind: Slot, Class: class, N: a.newSlot(class)}
 	a.move(aside, borrowed)
 	a.move(borrowed, m.from)
 	a.move(m.to, borrowed)

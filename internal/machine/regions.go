@@ -115,7 +115,8 @@ func (a *allocator) redefine(rare *ir.Block) (restore func()) {
 func (a *allocator) mayShareHome(loop *ir.Value, i int) bool {
 	next := loop.Body.Last().Args[i]
 	_, placed := a.slots[next]
-	return loop.Op == ir.OpLoop && !placed && next.Op == ir.OpInst && next.Block == loop.Body && a.until[loop.Body.Params[i].ID] <= a.at[next.ID]
+	computedHere := loop.Op == ir.OpLoop && next.Op == ir.OpInst && next.Block == loop.Body
+	return computedHere && !placed && a.until[loop.Body.Params[i].ID] <= a.at[next.ID] // the param is dead by then
 }
 
 // settle records that values are in the region's homes.
@@ -158,13 +159,16 @@ func (a *allocator) enterLoop(r *region) {
 		}
 	}
 	weights[loop.Limit()] += 1 << 40
-	byWeight := slices.SortedFunc(maps.Keys(weights), func(x, y *ir.Value) int { return cmp.Or(cmp.Compare(weights[y], weights[x]), x.ID-y.ID) })
+	byWeight := slices.SortedFunc(maps.Keys(weights), func(x, y *ir.Value) int {
+		return cmp.Or(cmp.Compare(weights[y], weights[x]), x.ID-y.ID)
+	})
 	var carried [NumClasses]int
 	for _, init := range loop.Args[1:] {
 		carried[a.class(init)]++
 	}
 	for class, all := range a.target.Registers {
-		candidates := slices.DeleteFunc(slices.Clone(byWeight), func(v *ir.Value) bool { return a.class(v) != Class(class) })
+		ofOtherClass := func(v *ir.Value) bool { return a.class(v) != Class(class) }
+		candidates := slices.DeleteFunc(slices.Clone(byWeight), ofOtherClass)
 		room := len(all) - peak[class]
 		if room > 0 && room < len(candidates) && weights[candidates[room]] > 0 {
 			room-- // for loading those that are left out
@@ -193,7 +197,9 @@ func (a *allocator) enterIf(r *region) {
 				}
 			}
 		}
-		kept := slices.SortedFunc(maps.Values(a.held[class]), func(x, y *ir.Value) int { return cmp.Or(cmp.Compare(a.distance(x), a.distance(y)), x.ID-y.ID) })
+		kept := slices.SortedFunc(maps.Values(a.held[class]), func(x, y *ir.Value) int {
+			return cmp.Or(cmp.Compare(a.distance(x), a.distance(y)), x.ID-y.ID)
+		})
 		kept = slices.DeleteFunc(kept, func(v *ir.Value) bool {
 			return a.until[v.ID] <= a.now && !slices.Contains(test.Args, v) || slices.Contains(passed, v)
 		})
@@ -226,8 +232,8 @@ func (a *allocator) enter(r *region, wanted []*ir.Value, carried [NumClasses]int
 		place := func(v *ir.Value) (int, bool) {
 			class := a.class(v)
 			n, held := a.inRegisterNow(v)
-			if !stay {
-				n = a.target.Registers[class][slices.IndexFunc(a.target.Registers[class], func(n int) bool { return taken[class][n] == nil })]
+			if all := a.target.Registers[class]; !stay {
+				n = all[slices.IndexFunc(all, func(n int) bool { return taken[class][n] == nil })]
 			} else if !held || taken[class][n] != nil {
 				return 0, false
 			}

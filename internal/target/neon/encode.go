@@ -59,7 +59,8 @@ var encodings = map[string]encoding{
 	"and": {0x4e201c00, three, "b", logic}, "bic": {0x4e601c00, three, "b", logic},
 	"orr": {0x4ea01c00, three, "b", logic}, "orn": {0x4ee01c00, three, "b", logic},
 	"eor": {0x6e201c00, three, "b", logic}, "mvn": {0x6e205800, two, "b", logic},
-	"bsl": {0x6e601c00, three, "b", logic}, "bit": {0x6ea01c00, three, "b", logic}, "bif": {0x6ee01c00, three, "b", logic},
+	"bsl": {0x6e601c00, three, "b", logic},
+	"bit": {0x6ea01c00, three, "b", logic}, "bif": {0x6ee01c00, three, "b", logic},
 
 	"add": {0x4e208400, three, "bhsd", logic}, "sub": {0x6e208400, three, "bhsd", logic},
 	"abs": {0x4e20b800, two, "bhsd", logic}, "neg": {0x6e20b800, two, "bhsd", logic},
@@ -116,7 +117,8 @@ var encodings = map[string]encoding{
 
 	"uzp1": {0x4e001800, three, "bhsd", logic}, "uzp2": {0x4e005800, three, "bhsd", logic},
 	"zip1": {0x4e003800, three, "bhsd", logic}, "zip2": {0x4e007800, three, "bhsd", logic},
-	"rev16": {0x4e201800, two, "b", logic}, "rev32": {0x6e200800, two, "bh", logic}, "rev64": {0x4e200800, two, "bhs", logic},
+	"rev16": {0x4e201800, two, "b", logic}, "rev32": {0x6e200800, two, "bh", logic},
+	"rev64":    {0x4e200800, two, "bhs", logic},
 	"movi":     {0x6f00e400, shape{"vD.T, #0", func(_, _ uint32) uint32 { return 0 }}, "d", logic},
 	"ext":      {0x6e000000, shape{"vD.T, vN.T, vM.T, #I", func(_, by uint32) uint32 { return by << 11 }}, "b", logic},
 	"tbl":      {0x4e000000, shape{"vD.T, {vN.T}, vM.T", intSize}, "b", shift},
@@ -157,7 +159,8 @@ func (o opcode) text(registers string) string {
 	if o.upper {
 		mnemonic, word, half = mnemonic+"2", word|upperHalf, whole[scale]
 	}
-	names := []string{"T", whole[scale], "W", whole[scale+1], "H", half, "L", "bhsd"[scale:][:1], "G", "wwwx"[scale:][:1], "I", fmt.Sprint(o.imm)}
+	names := []string{"T", whole[scale], "W", whole[scale+1], "H", half,
+		"L", "bhsd"[scale:][:1], "G", "wwwx"[scale:][:1], "I", fmt.Sprint(o.imm)}
 	for i, register := range registers {
 		names = append(names, "DNM"[i:i+1], "%"+string(register))
 	}

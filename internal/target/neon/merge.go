@@ -22,8 +22,9 @@ func merge(ops []machine.Op) (merged []machine.Op) {
 // vectors, and otherwise the first step. It also returns how many it covers.
 func pair(ops []machine.Op) (machine.Op, int) {
 	op, at := ops[0], ops[0].Address
-	if len(ops) < 2 || ops[1].Text != op.Text || ops[1].Address.Base.N != at.Base.N || ops[1].Address.Disp != at.Disp+16 ||
-		at.Disp%16 != 0 || at.Disp < -1024 || at.Disp >= 1024 {
+	adjacent := len(ops) > 1 && ops[1].Address.Base.N == at.Base.N && ops[1].Address.Disp == at.Disp+16
+	encodable := at.Disp%16 == 0 && -1024 <= at.Disp && at.Disp < 1024
+	if !adjacent || !encodable || ops[1].Text != op.Text {
 		return op, 1
 	}
 	switch {
@@ -49,7 +50,8 @@ func directGroup(ops []machine.Op) (machine.Op, int) {
 		}
 		direct := strings.HasPrefix(access.Text, name+string(rune('0'+n)))
 		for i, move := range moves {
-			direct = direct && (move.Text == getField || move.Text == putField) && move.Imm == firstGroupRegister+int64(i) && own(move) == own(moves[0])+i
+			movesField := (move.Text == getField || move.Text == putField) && move.Imm == firstGroupRegister+int64(i)
+			direct = direct && movesField && own(move) == own(moves[0])+i
 		}
 		if direct {
 			access.Imm = int64(own(moves[0]))

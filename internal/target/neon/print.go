@@ -40,7 +40,8 @@ func Print(functions []*machine.Function) (text []byte, features [][]string, err
 	if len(p.constants) > 0 {
 		p.WriteString("\n")
 		for at := 0; at < len(p.constants); at += 8 {
-			_, _ = fmt.Fprintf(p, "DATA constants<>+%d(SB)/8, $%#016x\n", at, binary.LittleEndian.Uint64(p.constants[at:]))
+			word := binary.LittleEndian.Uint64(p.constants[at:])
+			_, _ = fmt.Fprintf(p, "DATA constants<>+%d(SB)/8, $%#016x\n", at, word)
 		}
 		_, _ = fmt.Fprintf(p, "GLOBL constants<>(SB), RODATA|NOPTR, $%d\n", len(p.constants))
 	}
@@ -173,7 +174,8 @@ func isPooled(o machine.Operand) bool {
 		return false
 	}
 	v := o.Value
-	return v.Op == ir.OpTable || v.Op == ir.OpVector || v.Op == ir.OpConst && v.Type.Lanes > 0 && bytes.Count(machine.Bytes(v), []byte{byte(v.Imm)}) < 16
+	mixesBytes := v.Op == ir.OpConst && v.Type.Lanes > 0 && bytes.Count(machine.Bytes(v), []byte{byte(v.Imm)}) < 16
+	return mixesBytes || v.Op == ir.OpTable || v.Op == ir.OpVector
 }
 
 func (p *printer) operand(o machine.Operand) string {

@@ -18,7 +18,8 @@ var evexNames = map[string]string{
 }
 
 // readsQuads matches the names of instructions whose memory operand has 64-bit lanes, if it can be broadcast.
-var readsQuads = regexp.MustCompile(`^(V[^CP].*PD|VCMPPD|VP(ADD|SUB|AND|ANDN|OR|XOR|TERNLOG|CMPU?|TESTN?M|BLENDM|MULL|MULUD|(MIN|MAX)[SU])Q)$`)
+var readsQuads = regexp.MustCompile(
+	`^(V[^CP].*PD|VCMPPD|VP(ADD|SUB|AND|ANDN|OR|XOR|TERNLOG|CMPU?|TESTN?M|BLENDM|MULL|MULUD|(MIN|MAX)[SU])Q)$`)
 
 const broadcast = ".BCST"
 

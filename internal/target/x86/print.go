@@ -71,7 +71,7 @@ func (f *function) build() (*avo.Function, error) {
 	for i, op := range f.Ops {
 		f.op(op)
 		// Streaming stores are not ordered with later ones, such as an unlock.
-		if slices.ContainsFunc(loopBody(f.Ops[:i+1]), func(op machine.Op) bool { return strings.HasPrefix(op.Text, "VMOVNT") }) {
+		if slices.ContainsFunc(loopBody(f.Ops[:i+1]), streams) {
 			f.SFENCE()
 		}
 	}
@@ -82,6 +82,8 @@ func (f *function) build() (*avo.Function, error) {
 	// None of avo's passes is wanted: registers are already physical.
 	return file.Functions()[0], nil
 }
+
+func streams(op machine.Op) bool { return strings.HasPrefix(op.Text, "VMOVNT") }
 
 // loopBody returns the steps of the loop that the last of some steps closes, if it does.
 func loopBody(ops []machine.Op) []machine.Op {
@@ -199,7 +201,7 @@ func moveText(to, from machine.Operand, results []ir.Kind) string {
 	case to.Kind == machine.Result && to.Class == machine.Vector:
 		return map[int]string{4: "VMOVSS", 8: "VMOVSD"}[results[to.N].Size()] + " x0, xd"
 	case to.Kind == machine.Result:
-		return map[int]string{1: "MOVB b0, bd", 2: "MOVW w0, wd", 4: "MOVL l0, ld", 8: "MOVQ q0, qd"}[results[to.N].Size()]
+		return []string{1: "MOVB b0, bd", 2: "MOVW w0, wd", 4: "MOVL l0, ld", 8: "MOVQ q0, qd"}[results[to.N].Size()]
 	case to.Class == machine.Vector && from.Kind == machine.Known && v.Op == ir.OpInput && v.Kind().Size() == 4:
 		return "VBROADCASTSS v0, vd" // go vet takes VPBROADCASTD for a load of eight bytes
 	case to.Class == machine.Vector && from.Kind == machine.Known && v.Op == ir.OpInput:

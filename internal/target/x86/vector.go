@@ -46,7 +46,8 @@ var vectorRows = machine.Table{
 	{Op: ir.OpXor, From: ints | masks, Cost: logic, Text: xor},
 	{Op: ir.OpAndNot, From: ints | masks, Cost: logic, Text: andNot},
 	{Op: ir.OpNot, From: ints | masks, Cost: logic, Text: xor, Args: "0 =-1"},
-	{Op: ir.OpShl, Form: machine.ByConstant, From: ints &^ int8s, Cost: shift, Text: "VPSLL{T} $, v0, vd", Args: "0 $1"},
+	{Op: ir.OpShl, Form: machine.ByConstant, From: ints &^ int8s, Cost: shift,
+		Text: "VPSLL{T} $, v0, vd", Args: "0 $1"},
 	{Op: ir.OpShr, Form: machine.ByConstant, From: int16s | int32s | int64s&unsigned, Cost: shift,
 		Text: "VPSR{A|L}{T} $, v0, vd", Args: "0 $1"},
 	{Op: ir.OpShl, From: int32s | int64s, Cost: shift, Text: "VPSLLV{T} v1?, v0, vd"},
@@ -55,8 +56,8 @@ var vectorRows = machine.Table{
 	{Op: ir.OpSumLanes, From: int8s & unsigned, To: int64s, If: sumsDistances, Cost: multiply,
 		Text: "VPSADBW v1?, v0?, vd", Args: "0.0.0 0.0.1"},
 	{Op: ir.OpSumLanes, From: int8s & unsigned, To: int64s, Cost: multiply, Text: "VPSADBW v1?, v0?, vd", Args: "0 =0"},
-	{Op: ir.OpSumLanes, From: int8s & unsigned, To: int16s, Cost: multiply, Text: "VPMADDUBSW v1?, v0, vd", Args: "0 =1"},
-	{Op: ir.OpSumLanes, From: int8s & signed, To: int16s, Cost: multiply, Text: "VPMADDUBSW v1?, v0, vd", Args: "=1 0"},
+	{Op: ir.OpSumLanes, From: int8s & unsigned, To: int16s, Cost: multiply, Text: dotPairs, Args: "0 =1"},
+	{Op: ir.OpSumLanes, From: int8s & signed, To: int16s, Cost: multiply, Text: dotPairs, Args: "=1 0"},
 	{Op: ir.OpSumLanes, From: int16s & signed, To: int32s, Cost: multiply, Text: dotWords, Args: "0 =1"},
 	{Op: ir.OpDotInto, From: int16s & signed, If: machine.ZeroAt("0"), Cost: multiply, Text: dotWords, Args: "1 2"},
 	{Op: ir.OpDotInto, From: int16s & signed, Emit: addDotWords},
@@ -100,6 +101,7 @@ const (
 	and          = "VPAND v1?, v0?, vd"
 	andNot       = "VPANDN v0?, v1, vd"
 	xor          = "VPXOR v1?, v0?, vd"
+	dotPairs     = "VPMADDUBSW v1?, v0, vd"
 	dotWords     = "VPMADDWD v1?, v0?, vd"
 	widenInts    = "VPMOV{SX|ZX}{T}{R} {h}0, vd"
 	shuffleBytes = "VPSHUFB v1?, v0, vd"

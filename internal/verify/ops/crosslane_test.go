@@ -30,7 +30,9 @@ func (all *catalogue) permutations() {
 		}
 		return nil
 	})
-	all.lengths("reverse", widths, func(c *testCase, k ir.Kind) value { return c.make(ir.OpReverse, c.typ(k), 0, c.in(k)) })
+	all.lengths("reverse", widths, func(c *testCase, k ir.Kind) value {
+		return c.make(ir.OpReverse, c.typ(k), 0, c.in(k))
+	})
 	all.each("join", widths, func(c *testCase, k ir.Kind) value {
 		c.Lowered = true // on NEON, lowering joins only what it has narrowed
 		return c.make(ir.OpJoin, c.typ(k), 0, c.in(k), c.in(k))
@@ -71,7 +73,8 @@ func (all *catalogue) masks() {
 }
 
 func (all *catalogue) reductions() {
-	for op, kinds := range map[ir.Op][]ir.Kind{ir.OpAdd: widths, ir.OpMul: floats, ir.OpMin: numbers, ir.OpXor: signed} {
+	reduced := map[ir.Op][]ir.Kind{ir.OpAdd: widths, ir.OpMul: floats, ir.OpMin: numbers, ir.OpXor: signed}
+	for op, kinds := range reduced {
 		all.lengths("reduce by "+op.String(), kinds, func(c *testCase, k ir.Kind) value {
 			return c.make(ir.OpReduce, ir.Scalar(k), int64(op), c.in(k))
 		})
@@ -82,8 +85,9 @@ func (all *catalogue) reductions() {
 		}
 		return nil
 	})
+	scanned := append(floats, ir.U8, ir.I16, ir.U32, ir.I64)
 	for _, op := range []ir.Op{ir.OpAdd, ir.OpMax} {
-		all.lengths("scan by "+op.String(), append(floats, ir.U8, ir.I16, ir.U32, ir.I64), func(c *testCase, k ir.Kind) value {
+		all.lengths("scan by "+op.String(), scanned, func(c *testCase, k ir.Kind) value {
 			if k.IsFloat() {
 				return c.make(ir.OpScan, c.typ(k), int64(op), c.within(k, -1000, 1000)) // exact in any grouping
 			}
@@ -101,7 +105,8 @@ func (all *catalogue) accumulations() {
 		sum = c.make(op, acc.Type, 0, append([]value{c.Const(acc.Type, 0)}, terms...)...)
 		return c.make(ir.OpReduce, ir.Scalar(ir.I32), int64(ir.OpAdd), sum)
 	}
-	for _, kinds := range [][2]ir.Kind{{ir.I8, ir.I8}, {ir.U8, ir.U8}, {ir.I8, ir.U8}, {ir.U8, ir.I8}, {ir.I16, ir.I16}} {
+	factors := [][2]ir.Kind{{ir.I8, ir.I8}, {ir.U8, ir.U8}, {ir.I8, ir.U8}, {ir.U8, ir.I8}, {ir.I16, ir.I16}}
+	for _, kinds := range factors {
 		k := kinds[0]
 		for lanes := 2 * all.full(k); lanes*k.Size() >= 8; lanes /= 2 {
 			all.add(fmt.Sprint("dotinto with ", kinds[1]), k, lanes, func(c *testCase) value {

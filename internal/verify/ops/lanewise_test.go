@@ -140,8 +140,8 @@ func (all *catalogue) conversions() {
 	}
 	for _, to := range signed {
 		for _, from := range signed {
-			lanes := max(all.full(from), all.full(to))
-			all.add(fmt.Sprint("mask to ", to), from, lanes, func(c *testCase) value { return c.Convert(to, c.mask(from)) })
+			name, lanes := fmt.Sprint("mask to ", to), max(all.full(from), all.full(to))
+			all.add(name, from, lanes, func(c *testCase) value { return c.Convert(to, c.mask(from)) })
 		}
 	}
 	for _, to := range unsigned[:2] {
@@ -193,7 +193,9 @@ func (all *catalogue) conditions() {
 	all.add("branch on a stored Bool", ir.Bool, 0, func(c *testCase) value { return c.branch(c.within(ir.Bool, 0, 1)) })
 	for _, op := range []ir.Op{ir.OpEq, ir.OpLt, ir.OpLe} {
 		compare := func(c *testCase, k ir.Kind) value { return c.Op(op, c.in(k), c.in(k)) }
-		all.both("not "+op.String(), numbers, func(c *testCase, k ir.Kind) value { return c.Op(ir.OpNot, compare(c, k)) })
+		all.both("not "+op.String(), numbers, func(c *testCase, k ir.Kind) value {
+			return c.Op(ir.OpNot, compare(c, k))
+		})
 		all.both("select by "+op.String(), numbers, func(c *testCase, k ir.Kind) value {
 			return c.Op(ir.OpSelect, compare(c, k), c.in(k), c.in(k))
 		})

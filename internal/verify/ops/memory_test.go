@@ -22,12 +22,13 @@ func (all *catalogue) contiguous() {
 		}
 	}
 	all.lengths("copy", widths, func(c *testCase, k ir.Kind) value { return c.in(k) })
-	for name, access := range map[string]ir.Access{"aligned": {Aligned: true}, "streaming": {Aligned: true, Streaming: true}} {
+	for name, streaming := range map[string]bool{"aligned": false, "streaming": true} {
+		store := ir.Value{Op: ir.OpStore, Access: ir.Access{Aligned: true, Streaming: streaming}}
 		for bytes := 16; bytes <= all.vectorBytes; bytes *= 2 {
 			all.add(name+" copy", ir.I32, bytes/4, func(c *testCase) value {
 				c.Skew = 0
 				load := ir.Value{Op: ir.OpLoad, Type: c.typ(ir.I32), Access: ir.Access{Aligned: true}}
-				c.write(ir.Value{Op: ir.OpStore, Access: access}, bytes, c.True(), c.read(load, c.lanes, c.Int(0), c.True()))
+				c.write(store, bytes, c.True(), c.read(load, c.lanes, c.Int(0), c.True()))
 				return nil
 			})
 		}
@@ -105,7 +106,8 @@ func (all *catalogue) groups() {
 		for _, k := range signed {
 			for bytes := max(all.vectorBytes/2, 16); bytes <= all.vectorBytes; bytes *= 2 {
 				all.add(fmt.Sprint("loadgroup of ", fields), k, bytes/k.Size(), func(c *testCase) value {
-					group := c.read(ir.Value{Op: ir.OpLoadGroup, Type: c.typ(k), Imm: int64(fields)}, fields*c.lanes, c.Int(0))
+					load := ir.Value{Op: ir.OpLoadGroup, Type: c.typ(k), Imm: int64(fields)}
+					group := c.read(load, fields*c.lanes, c.Int(0))
 					for f := range fields {
 						c.store(c.Result(group, f, group.Type))
 					}
@@ -161,7 +163,8 @@ func (all *catalogue) indexed() {
 	})
 	for _, reach := range []int{8, 16, 32, 64, 256} {
 		all.each(fmt.Sprint("gather from a table of ", reach), signed[:3], func(c *testCase, k ir.Kind) value {
-			gather := ir.Value{Op: ir.OpGather, Type: c.typ(k), Imm: int64(k.Size()), Access: ir.Access{Reach: int32(reach)}}
+			gather := ir.Value{Op: ir.OpGather, Type: c.typ(k), Imm: int64(k.Size())}
+			gather.Reach = int32(reach)
 			index := c.within(ir.Unsigned(k.Size()), 0, int64(reach/k.Size()-1))
 			return c.read(gather, 1, c.Int(0), c.constant(ir.Bool, 1), index)
 		})

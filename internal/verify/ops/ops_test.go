@@ -97,23 +97,10 @@ func (r *routine) instructions() (texts []string) {
 func inParallel(n int, do func(i int)) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for part := range slices.Chunk(rangeOf(n), 64) {
-		group.Go(func() error {
-			for _, i := range part {
-				do(i)
-			}
-			return nil
-		})
+	for i := range n {
+		group.Go(func() error { do(i); return nil })
 	}
 	_ = group.Wait()
-}
-
-func rangeOf(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }
 
 // compiled holds the routines of each architecture. An extension has only those that differ from its base's.
@@ -192,7 +179,8 @@ func TestEveryOperationRunsAsInterpreted(t *testing.T) {
 	if !finished {
 		t.Fatalf("%s: the program ends early: %v\n%.2000s", blame(routines, rest.String()), err, &rest)
 	}
-	if t.Logf("%d routines; the CPU lacks features for these: %v", len(routines), skipped); *emulator != "" && len(skipped) > 0 {
+	t.Logf("%d routines; the CPU lacks features for these: %v", len(routines), skipped)
+	if *emulator != "" && len(skipped) > 0 {
 		t.Error("the emulator does not run every case")
 	}
 }

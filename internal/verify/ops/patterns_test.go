@@ -160,7 +160,8 @@ func (all *catalogue) wideningPatterns() {
 func (all *catalogue) rangePatterns() {
 	for _, op := range []ir.Op{ir.OpMul, ir.OpLt} {
 		for _, by := range []int64{1, 31, 32} {
-			all.each(fmt.Sprint(op, " after shr by ", by), []ir.Kind{ir.I64, ir.U64}, func(c *testCase, k ir.Kind) value {
+			name := fmt.Sprint(op, " after shr by ", by)
+			all.each(name, []ir.Kind{ir.I64, ir.U64}, func(c *testCase, k ir.Kind) value {
 				return c.Op(op, c.OpImm(ir.OpShr, c.in(k), by), c.OpImm(ir.OpShr, c.in(k), by))
 			})
 		}

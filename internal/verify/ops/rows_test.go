@@ -35,7 +35,8 @@ func (r *routine) uses() (all []use) {
 
 // describe names a row by its Op, its place among a target's rows for that, and its text.
 func describe(isa plan.ISA, row *machine.Row) string {
-	like := slices.DeleteFunc(slices.Clone(target.Machines[isa].Rows), func(r *machine.Row) bool { return r.Op != row.Op })
+	like := slices.Clone(target.Machines[isa].Rows)
+	like = slices.DeleteFunc(like, func(r *machine.Row) bool { return r.Op != row.Op })
 	return fmt.Sprintf("row %d of %s %q", 1+slices.Index(like, row), row.Op, row.Text)
 }
 

@@ -8,14 +8,15 @@ import (
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
-// weave computes on interleaved fields as they lie in memory, where the same is
-// done to several of them, instead of separating them and interleaving the
-// results.
-func weave(f *ir.Func, vectorBytes int) *ir.Func {
+// formSuperwords finds superword-level parallelism among interleaved fields. Where isomorphic
+// operations are done to several, it does one on the fields as they lie in memory, instead
+// of separating them and interleaving the results. Grouped stores and accumulators are the seeds.
+func formSuperwords(f *ir.Func, vectorBytes int) *ir.Func {
 	if f.Body.Find(func(v *ir.Value) bool { return v.Op == ir.OpLoadGroup }) == nil {
 		return nil
 	}
-	w := &weaver{Rewriter: opt.NewRewriter(f), vectorBytes: vectorBytes, holders: map[*ir.Value][]*woven{}, origins: map[*ir.Value]*ir.Value{}, budget: 2 * f.Size}
+	w := &packer{Rewriter: opt.NewRewriter(f), vectorBytes: vectorBytes, budget: 2 * f.Size,
+		holders: map[*ir.Value][]*superword{}, origins: map[*ir.Value]*ir.Value{}}
 	w.Hook = func(v *ir.Value) *ir.Value {
 		switch v.Op {
 		case ir.OpLoadGroup:
@@ -36,38 +37,39 @@ func weave(f *ir.Func, vectorBytes int) *ir.Func {
 // fields has a vector for each field of a group, or nil where any will do.
 type fields []*ir.Value
 
-// woven is one long vector that holds some fields interleaved.
-type woven struct {
+// superword is one long vector that holds some fields interleaved.
+type superword struct {
 	*ir.Value
 	fields fields
 }
 
-type weaver struct {
+type packer struct {
 	*opt.Rewriter
 	vectorBytes int
-	holders     map[*ir.Value][]*woven  // of each field
-	origins     map[*ir.Value]*ir.Value // the first field from memory that a value depends on
-	budget      int                     // of vectors still to be tried
+	holders     map[*ir.Value][]*superword // of each field
+	origins     map[*ir.Value]*ir.Value    // the first field from memory that a value depends on
+	budget      int                        // of vectors still to be tried
 	changed     bool
 }
 
-func (w *weaver) hold(v *ir.Value, held fields) *woven {
-	made := &woven{v, held}
+func (w *packer) hold(v *ir.Value, held fields) *superword {
+	made := &superword{v, held}
 	for _, field := range held {
 		w.holders[field] = append(w.holders[field], made)
 	}
 	return made
 }
 
-func (w *weaver) load(v *ir.Value) *ir.Value {
+func (w *packer) load(v *ir.Value) *ir.Value {
 	group := w.Copy(v)
-	whole := ir.Value{Op: ir.OpLoad, Type: ir.Type{Kind: v.Kind(), Lanes: v.Type.Lanes * int(v.Imm)}, Args: append(w.OfAll(v.Args), w.True()), Access: v.Access}
+	whole := ir.Value{Op: ir.OpLoad, Type: v.Type, Args: append(w.OfAll(v.Args), w.True()), Access: v.Access}
+	whole.Type.Lanes *= int(v.Imm)
 	w.hold(w.Make(whole), each(int(v.Imm), func(f int) *ir.Value { return w.Result(group, f, v.Type) }))
 	return group
 }
 
-func (w *weaver) store(v *ir.Value) *ir.Value {
-	all := w.weave(w.OfAll(v.Args[2:]))
+func (w *packer) store(v *ir.Value) *ir.Value {
+	all := w.pack(w.OfAll(v.Args[2:]))
 	if all == nil {
 		return nil
 	}
@@ -76,18 +78,20 @@ func (w *weaver) store(v *ir.Value) *ir.Value {
 }
 
 // loop carries as one the accumulators that each take one field of a group.
-func (w *weaver) loop(v *ir.Value) *ir.Value {
+func (w *packer) loop(v *ir.Value) *ir.Value {
 	loop := w.OpenLike(v, w.Of(v.Limit()), w.OfAll(v.Args[1:]))
 	nexts := w.CopyBlock(v.Body)
 	var sets []fields
 	for _, p := range loop.Body.Params {
 		from := w.origin(nexts[p.Imm])
-		if from == nil || from.Block != loop.Body || p.Kind() == ir.Bool || p.Type.Bytes() < segment || !isAlike(p.Init()) {
+		takesField := from != nil && from.Block == loop.Body
+		if !takesField || p.Kind() == ir.Bool || p.Type.Bytes() < segment || !isBroadcast(p.Init()) {
 			continue
 		}
 		i := slices.IndexFunc(sets, func(set fields) bool {
 			other := set.first()
-			return other.Type == p.Type && w.origin(nexts[other.Imm]).Args[0] == from.Args[0] && nexts[other.Imm].Op == nexts[p.Imm].Op && slices.Contains(set, nil)
+			isomorphic := other.Type == p.Type && nexts[other.Imm].Op == nexts[p.Imm].Op
+			return isomorphic && w.origin(nexts[other.Imm]).Args[0] == from.Args[0] && slices.Contains(set, nil)
 		})
 		if i < 0 {
 			i, sets = len(sets), append(sets, make(fields, from.Args[0].Imm))
@@ -100,13 +104,13 @@ func (w *weaver) loop(v *ir.Value) *ir.Value {
 	}
 	carried := map[int]fields{}
 	for _, set := range sets {
-		init := w.weave(set.apply((*ir.Value).Init))
+		init := w.pack(set.apply((*ir.Value).Init))
 		if init == nil {
 			continue
 		}
 		before := maps.Clone(w.holders)
 		param := w.hold(w.Carry(loop, init.Value), set).Value
-		if next := w.weave(set.apply(func(p *ir.Value) *ir.Value { return nexts[p.Imm] })); next != nil {
+		if next := w.pack(set.apply(func(p *ir.Value) *ir.Value { return nexts[p.Imm] })); next != nil {
 			carried[len(nexts)], param = set, w.Bitcast(param.Kind(), next.Value)
 		} else {
 			w.holders = before // the param never advances, so nothing may be read from it
@@ -122,11 +126,12 @@ func (w *weaver) loop(v *ir.Value) *ir.Value {
 	return w.SetResults(v, results)
 }
 
-// separate replaces the results of some params with the fields of a woven one, by way of the frame.
-func (w *weaver) separate(all *ir.Value, params fields, results []*ir.Value) {
+// separate replaces the results of some params with the fields of their superword, by way of the frame.
+func (w *packer) separate(all *ir.Value, params fields, results []*ir.Value) {
 	t, space := params.first().Type, w.Scratch(all.Type.Bytes(), true)
 	w.Effect(ir.OpStore, space, w.Int(0), w.True(), all)
-	group := w.Make(ir.Value{Op: ir.OpLoadGroup, Type: t.With(ir.Unsigned(t.Kind.Size())), Args: registers{space, w.Int(0)}, Imm: int64(len(params))})
+	group := w.Make(ir.Value{Op: ir.OpLoadGroup, Type: t.With(ir.Unsigned(t.Kind.Size())),
+		Args: registers{space, w.Int(0)}, Imm: int64(len(params))})
 	for f, p := range params {
 		if p != nil {
 			results[p.Imm], w.changed = w.Bitcast(t.Kind, w.Result(group, f, group.Type)), true
@@ -134,7 +139,7 @@ func (w *weaver) separate(all *ir.Value, params fields, results []*ir.Value) {
 	}
 }
 
-func (w *weaver) origin(v *ir.Value) *ir.Value {
+func (w *packer) origin(v *ir.Value) *ir.Value {
 	from, known := w.origins[v]
 	if v.Op == ir.OpResult && v.Args[0].Op == ir.OpLoadGroup {
 		return v
@@ -178,5 +183,5 @@ func (xs fields) split(keep func(x *ir.Value) bool) (kept, rest fields) {
 	return kept, rest
 }
 
-// isAlike reports whether v can be had with any number of lanes.
-func isAlike(v *ir.Value) bool { return v.Op == ir.OpConst || v.Op == ir.OpSplat }
+// isBroadcast reports whether v can be had with any number of lanes.
+func isBroadcast(v *ir.Value) bool { return v.Op == ir.OpConst || v.Op == ir.OpSplat }

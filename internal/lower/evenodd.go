@@ -8,14 +8,14 @@ import (
 	"github.com/kerngen/kerngen/internal/opt"
 )
 
-// deal computes on the even and the odd lanes apart, between a widening and the
+// splitEvenOdd computes on the even and the odd lanes apart, between a widening and the
 // narrowing that undoes it. Shifts and masks then do the work of shuffles across
 // segments.
-func deal(f *ir.Func, vectorBytes int) *ir.Func {
+func splitEvenOdd(f *ir.Func, vectorBytes int) *ir.Func {
 	if f.Body.Find(func(v *ir.Value) bool { return narrows(v) && v.Type.Bytes() >= vectorBytes }) == nil {
 		return nil
 	}
-	d := &dealer{Rewriter: opt.NewRewriter(f), ranges: analysis.NewRanges(), hands: map[dealt]*hands{}}
+	d := &evenOddSplitter{Rewriter: opt.NewRewriter(f), ranges: analysis.NewRanges(), done: map[widened]*evenOdd{}}
 	changed := false
 	d.Hook = func(v *ir.Value) *ir.Value {
 		if !narrows(v) || v.Type.Bytes() < vectorBytes {
@@ -32,30 +32,31 @@ func deal(f *ir.Func, vectorBytes int) *ir.Func {
 }
 
 func narrows(v *ir.Value) bool {
-	return v.Op == ir.OpConvert && v.Kind().IsInt() && v.Args[0].Kind().IsInt() && v.Kind().Size() < v.Args[0].Kind().Size()
+	convertsInts := v.Op == ir.OpConvert && v.Kind().IsInt() && v.Args[0].Kind().IsInt()
+	return convertsInts && v.Kind().Size() < v.Args[0].Kind().Size()
 }
 
-// hands holds the even lanes of a vector, and the odd.
-type hands [2]*ir.Value
+// evenOdd holds the even lanes of a vector, and the odd.
+type evenOdd [2]*ir.Value
 
-// dealt is a value that comes from, and returns to, lanes of some size.
-type dealt struct {
+// widened is a value that comes from, and returns to, lanes of some size.
+type widened struct {
 	*ir.Value
 	size int
 }
 
-type dealer struct {
+type evenOddSplitter struct {
 	*opt.Rewriter
 	ranges *analysis.Ranges
-	hands  map[dealt]*hands
+	done   map[widened]*evenOdd
 }
 
-// narrow converts x to a narrower integer, or returns nil if x cannot be dealt.
-func (d *dealer) narrow(k ir.Kind, x *ir.Value) *ir.Value {
+// narrow converts x to a narrower integer, or returns nil if x cannot be split.
+func (d *evenOddSplitter) narrow(k ir.Kind, x *ir.Value) *ir.Value {
 	if x.Kind().Size() <= k.Size() {
 		return nil
 	}
-	both := d.deal(x, k.Size())
+	both := d.split(x, k.Size())
 	if both == nil {
 		return nil
 	}
@@ -72,7 +73,7 @@ func (d *dealer) narrow(k ir.Kind, x *ir.Value) *ir.Value {
 }
 
 // raise shifts left, and spares a shift right or a mask that this undoes.
-func (d *dealer) raise(x *ir.Value, by int64) *ir.Value {
+func (d *evenOddSplitter) raise(x *ir.Value, by int64) *ir.Value {
 	inner := x
 	if x.Op == ir.OpConvert && x.Args[0].Kind().IsInt() && x.Args[0].Kind().Size() == x.Kind().Size() {
 		inner = x.Args[0]
@@ -86,35 +87,37 @@ func (d *dealer) raise(x *ir.Value, by int64) *ir.Value {
 	return d.OpImm(ir.OpShl, x, by)
 }
 
-// deal returns the hands of a value that is computed lane by lane from lanes of some size, or nil.
-func (d *dealer) deal(v *ir.Value, size int) *hands {
-	both, known := d.hands[dealt{v, size}]
+// split returns the even and odd lanes of a value that is computed lane by lane from lanes of some size, or nil.
+func (d *evenOddSplitter) split(v *ir.Value, size int) *evenOdd {
+	both, known := d.done[widened{v, size}]
 	if !known || both != nil && (!d.Sees(both[0]) || !d.Sees(both[1])) {
-		both = d.dealAnew(v, size)
-		d.hands[dealt{v, size}] = both
+		both = d.splitAnew(v, size)
+		d.done[widened{v, size}] = both
 	}
 	return both
 }
 
-func (d *dealer) dealAnew(v *ir.Value, size int) *hands {
+func (d *evenOddSplitter) splitAnew(v *ir.Value, size int) *evenOdd {
 	t, k := ir.Type{Kind: v.Kind(), Lanes: v.Type.Lanes / 2}, v.Kind()
-	each := func(hand func(odd int64) *ir.Value) *hands { return &hands{hand(0), hand(1)} }
+	each := func(lanes func(odd int64) *ir.Value) *evenOdd { return &evenOdd{lanes(0), lanes(1)} }
 	switch {
 	case v.Op == ir.OpConst:
 		return each(func(int64) *ir.Value { return d.Const(t, v.Imm) })
 	case v.Op == ir.OpSplat:
 		return each(func(int64) *ir.Value { return d.Splat(v.Args[0], t.Lanes) })
 	case v.Op == ir.OpVector:
-		return each(func(odd int64) *ir.Value { return d.Vector(t, func(lane int64) int64 { return v.Data[2*lane+odd] }) })
+		return each(func(odd int64) *ir.Value {
+			return d.Vector(t, func(lane int64) int64 { return v.Data[2*lane+odd] })
+		})
 	case !v.Op.Lanewise() || v.Args[0].Type.Lanes != v.Type.Lanes:
 		return nil
 	case v.Op == ir.OpConvert && v.Args[0].Kind().IsInt() && v.Args[0].Kind().Size() == size && k.Size() > size:
 		even, odd := builder{Builder: d.Builder}.halves(v.Args[0])
-		return &hands{d.Convert(k, even), d.Convert(k, odd)}
+		return &evenOdd{d.Convert(k, even), d.Convert(k, odd)}
 	}
-	var args []*hands
+	var args []*evenOdd
 	for _, arg := range v.Args {
-		if args = append(args, d.deal(arg, size)); slices.Contains(args, nil) {
+		if args = append(args, d.split(arg, size)); slices.Contains(args, nil) {
 			return nil
 		}
 	}

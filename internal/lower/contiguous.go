@@ -5,7 +5,8 @@ import "github.com/kerngen/kerngen/internal/ir"
 // A mask does not keep an access off a page. AMD leaves a fault in an unselected lane of
 // VPMASKMOV to the implementation, and where the fault is suppressed that takes hundreds
 // of cycles. So a masked access is made only if it lies in its array, or else lies in one
-// page and selects a lane. Any other is turned to the frame, and its lanes are copied.
+// page and selects a lane. Any other is redirected to a buffer in the frame, and its
+// lanes are copied.
 
 // pageSize is the smallest of any target.
 const pageSize = 4096
@@ -44,7 +45,8 @@ func (s *splitter) whole(r run) registers {
 func (s *splitter) move(r run) registers {
 	width := s.target.VectorBytes
 	return each(s.count(r.lanes.Lanes, r.lanes.Kind.Size()), func(i int) *ir.Value {
-		v := ir.Value{Op: ir.OpLoad, Type: s.full(r.lanes.Kind), Access: r.Access, Args: registers{r.base, r.offset, s.True()}}
+		v := ir.Value{Op: ir.OpLoad, Type: s.full(r.lanes.Kind), Args: registers{r.base, r.offset, s.True()}}
+		v.Access = r.Access
 		v.Imm, v.Disp = int64(min(r.lanes.Bytes(), width)), v.Disp+int64(i*width)
 		if r.masks != nil {
 			v.Args[2] = r.masks[i]
@@ -67,21 +69,22 @@ func (s *splitter) masked(r run) registers {
 	if r.Cover != ir.Touching {
 		unsafe = s.Op(ir.OpOr, unsafe, s.OpImm(ir.OpEq, s.bitsOf(r.masks...), 0))
 	}
-	if s.standIns[span] == nil {
-		s.standIns[span] = s.Scratch(span, false)
+	if s.buffers[span] == nil {
+		s.buffers[span] = s.Scratch(span, false)
 	}
-	turned := r
-	turned.Access, turned.base, turned.offset = ir.Access{}, s.standIns[span], s.Int(0)
+	redirected := r
+	redirected.Access, redirected.base, redirected.offset = ir.Access{}, s.buffers[span], s.Int(0)
 
 	s.Open(ir.OpIf, unsafe, address).Body.Traits = ir.Traits{Aside: true, Note: "a masked lane may lie in another page"}
-	from, to := address, turned.base
+	from, to := address, redirected.base
 	if r.values != nil {
-		s.whole(turned)
+		s.whole(redirected)
 		from, to = to, from
 	}
-	s.Make(ir.Value{Op: ir.OpCopyLanes, Imm: int64(r.lanes.Kind.Size()), Args: registers{to, s.Int(0), s.bitsOf(r.masks...), from}})
-	turned.base = s.Close(s.Convert(ir.I64, turned.base))[0]
-	return s.move(turned)
+	args := registers{to, s.Int(0), s.bitsOf(r.masks...), from}
+	s.Make(ir.Value{Op: ir.OpCopyLanes, Imm: int64(r.lanes.Kind.Size()), Args: args})
+	redirected.base = s.Close(s.Convert(ir.I64, redirected.base))[0]
+	return s.move(redirected)
 }
 
 // storeSome makes a masked store. Unless masks cost nothing, it stores a
@@ -97,9 +100,8 @@ func (s *splitter) storeSome(v *ir.Value) {
 	full := s.OpImm(ir.OpEq, bits, 1<<r.lanes.Lanes-1)
 	s.when(full, func() { s.whole(r) })
 	if !s.canMask(size) {
-		s.storeLanes(v, s.Op(ir.OpSelect, full, s.Int(0), bits), func(lane, _ *ir.Value) *ir.Value {
-			return s.OpImm(ir.OpMul, lane, int64(size))
-		})
+		place := func(lane, _ *ir.Value) *ir.Value { return s.times(lane, size) }
+		s.storeLanes(v, s.Op(ir.OpSelect, full, s.Int(0), bits), place)
 		return
 	}
 	some := s.Op(ir.OpInRange, s.OpImm(ir.OpSub, bits, 1), s.Int(1<<r.lanes.Lanes-2))

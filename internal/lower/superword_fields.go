@@ -6,9 +6,9 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// weave returns a vector that holds some fields, in any kind of their size, or nil.
+// pack returns a vector that holds some fields, in any kind of their size, or nil.
 // It takes the fields that are made like the latest one, and blends them with the rest.
-func (w *weaver) weave(xs fields) *woven {
+func (w *packer) pack(xs fields) *superword {
 	xs = xs.apply((*ir.Value).Uncast)
 	t, n := xs.first().Type, len(xs)
 	if w.budget--; w.budget < 0 || n&(n-1) != 0 && t.Kind != ir.Bool && t.Bytes()%w.vectorBytes != 0 {
@@ -20,37 +20,37 @@ func (w *weaver) weave(xs fields) *woven {
 	t.Lanes *= n
 	lead := xs.first()
 	for _, x := range xs {
-		if x != nil && (isAlike(lead) || !isAlike(x) && x.ID > lead.ID) {
+		if x != nil && (isBroadcast(lead) || !isBroadcast(x) && x.ID > lead.ID) {
 			lead = x
 		}
 	}
 	var chosen, rest fields
-	var build func() *woven
+	var build func() *superword
 	switch holder := w.holder(lead); {
 	case lead.Op == ir.OpConst || lead.Op == ir.OpVector:
 		chosen, rest = xs.split(func(x *ir.Value) bool { return x.Op == ir.OpConst || x.Op == ir.OpVector })
-		build = func() *woven { return w.constants(t, chosen) }
+		build = func() *superword { return w.constants(t, chosen) }
 	case lead.Op == ir.OpSplat:
 		chosen, rest = xs.split(func(x *ir.Value) bool { return x == lead })
-		build = func() *woven { return &woven{w.Splat(lead.Args[0], t.Lanes), slices.Repeat(fields{lead}, n)} }
+		build = func() *superword { return &superword{w.Splat(lead.Args[0], t.Lanes), slices.Repeat(fields{lead}, n)} }
 	case !lead.Op.Lanewise() && holder == nil:
 		return nil
 	case !lead.Op.Lanewise():
 		chosen, rest = xs.split(func(x *ir.Value) bool { return slices.Contains(holder.fields, x) })
-		build = func() *woven { return w.find(chosen) }
+		build = func() *superword { return w.find(chosen) }
 	case lead.Op == ir.OpNeg && lead.Kind().IsFloat():
 		return w.negate(xs, lead.Kind())
 	default:
 		chosen, rest = xs.split(func(x *ir.Value) bool {
 			return x.Op == lead.Op && x.Type == lead.Type && x.Args[len(x.Args)-1].Type == lead.Args[len(x.Args)-1].Type
 		})
-		build = func() *woven { return w.operate(t.With(lead.Kind()), lead, chosen) }
+		build = func() *superword { return w.operate(t.With(lead.Kind()), lead, chosen) }
 	}
 	if rest == nil {
 		return build()
 	}
 	// The rest come first, since the others may use them.
-	others := w.weave(rest)
+	others := w.pack(rest)
 	if others == nil {
 		return nil
 	}
@@ -68,16 +68,16 @@ func (w *weaver) weave(xs fields) *woven {
 	return w.hold(w.Op(ir.OpSelect, mask, made.Value, w.Bitcast(made.Kind(), others.Value)), held)
 }
 
-func (w *weaver) holder(x *ir.Value) *woven {
-	if i := slices.IndexFunc(w.holders[x], func(h *woven) bool { return w.Sees(h.Value) }); i >= 0 {
+func (w *packer) holder(x *ir.Value) *superword {
+	if i := slices.IndexFunc(w.holders[x], func(h *superword) bool { return w.Sees(h.Value) }); i >= 0 {
 		return w.holders[x][i]
 	}
 	return nil
 }
 
 // find returns a vector that already holds the fields, shuffled if its groups lie within segments.
-func (w *weaver) find(xs fields) *woven {
-	var moved *woven
+func (w *packer) find(xs fields) *superword {
+	var moved *superword
 	for _, h := range w.holders[xs.first()] {
 		switch _, missing := xs.split(func(x *ir.Value) bool { return slices.Contains(h.fields, x) }); {
 		case missing != nil || len(h.fields) != len(xs) || !w.Sees(h.Value):
@@ -101,8 +101,8 @@ func (w *weaver) find(xs fields) *woven {
 	return w.hold(w.Make(ir.Value{Op: ir.OpShuffle, Type: moved.Type, Args: registers{moved.Value}, Data: bytes}), held)
 }
 
-func (w *weaver) constants(t ir.Type, xs fields) *woven {
-	return &woven{w.Vector(t, func(lane int64) int64 {
+func (w *packer) constants(t ir.Type, xs fields) *superword {
+	return &superword{w.Vector(t, func(lane int64) int64 {
 		x := xs[int(lane)%len(xs)]
 		if x == nil {
 			x = xs.first()
@@ -115,9 +115,9 @@ func (w *weaver) constants(t ir.Type, xs fields) *woven {
 }
 
 // negate flips the signs of those fields that are negations of floats.
-func (w *weaver) negate(xs fields, k ir.Kind) *woven {
+func (w *packer) negate(xs fields, k ir.Kind) *superword {
 	negated := func(x *ir.Value) bool { return x != nil && x.Op == ir.OpNeg && x.Kind() == k }
-	all := w.weave(xs.apply(func(x *ir.Value) *ir.Value {
+	all := w.pack(xs.apply(func(x *ir.Value) *ir.Value {
 		if negated(x) {
 			return x.Args[0]
 		}
@@ -127,16 +127,18 @@ func (w *weaver) negate(xs fields, k ir.Kind) *woven {
 		return nil
 	}
 	bits := w.Bitcast(ir.Signed(k.Size()), all.Value)
-	signs := w.Vector(bits.Type, func(lane int64) int64 { return ir.Truth(negated(xs[int(lane)%len(xs)])) * bits.Kind().Least() })
+	signs := w.Vector(bits.Type, func(lane int64) int64 {
+		return ir.Truth(negated(xs[int(lane)%len(xs)])) * bits.Kind().Least()
+	})
 	return w.hold(w.Op(ir.OpXor, bits, signs), xs)
 }
 
 // operate does the one operation that makes all of some fields.
-func (w *weaver) operate(t ir.Type, lead *ir.Value, xs fields) *woven {
+func (w *packer) operate(t ir.Type, lead *ir.Value, xs fields) *superword {
 	like := *lead
 	like.Type, like.Args = t, nil
 	for i, arg := range lead.Args {
-		all := w.weave(xs.apply(func(x *ir.Value) *ir.Value {
+		all := w.pack(xs.apply(func(x *ir.Value) *ir.Value {
 			if w.swaps(lead, x, i&^1) {
 				return x.Args[i^1]
 			}
@@ -151,7 +153,7 @@ func (w *weaver) operate(t ir.Type, lead *ir.Value, xs fields) *woven {
 }
 
 // swaps reports whether arguments i and i+1 of x commute, and match those of lead better the other way round.
-func (w *weaver) swaps(lead, x *ir.Value, i int) bool {
+func (w *packer) swaps(lead, x *ir.Value, i int) bool {
 	likeness := func(inLead, inX int) int64 {
 		a, b := lead.Args[inLead], x.Args[inX]
 		p, q := w.origin(a), w.origin(b)
