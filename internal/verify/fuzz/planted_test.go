@@ -2,15 +2,14 @@ package fuzz
 
 import (
 	"context"
-	"encoding/json"
 	"flag"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 	"time"
+
+	"github.com/kerngen/kerngen/internal/verify/overlay"
 )
 
 var plant = flag.Bool("plant", false, "build the fuzzer with each planted fault, and give it a minute to find that")
@@ -18,32 +17,10 @@ var plant = flag.Bool("plant", false, "build the fuzzer with each planted fault,
 // planted is a fault: some text of a file under internal, and what replaces it.
 type planted struct{ name, file, right, wrong string }
 
-// source returns the path of the file, and its text with the fault.
-func (p planted) source(t *testing.T) (path, text string) {
-	path, err := filepath.Abs(filepath.Join("..", "..", p.file))
-	if err != nil {
-		t.Fatal(err)
-	}
-	right, err := os.ReadFile(path)
-	if n := strings.Count(string(right), p.right); err != nil || n != 1 {
-		t.Fatalf("%s holds %q %d times, not once (%v)", p.file, p.right, n, err)
-	}
-	return path, strings.Replace(string(right), p.right, p.wrong, 1)
-}
-
 // build returns a fuzzer whose compiler has the fault.
 func (p planted) build(t *testing.T) string {
-	dir := t.TempDir()
-	path, text := p.source(t)
-	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {path: filepath.Join(dir, "faulty.go")}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := writeFiles(dir, map[string]string{"faulty.go": text, "overlay.json": string(overlay)}); err != nil {
-		t.Fatal(err)
-	}
-	program := filepath.Join(dir, "fuzz.exe")
-	if _, err := goCommand("build", "-overlay", filepath.Join(dir, "overlay.json"), "-o", program, "./cmd"); err != nil {
+	program := filepath.Join(t.TempDir(), "fuzz.exe")
+	if _, err := goCommand("build", overlay.Flag(t, p.file, p.right, p.wrong), "-o", program, "./cmd"); err != nil {
 		t.Fatal(err)
 	}
 	return program
@@ -69,7 +46,7 @@ func TestInterpreterFindsPlantedFaults(t *testing.T) {
 	}
 	for _, p := range plantedFaults {
 		t.Run(p.name, func(t *testing.T) {
-			if p.source(t); !*plant {
+			if overlay.Flag(t, p.file, p.right, p.wrong); !*plant {
 				return
 			}
 			finding := p.search(t)
