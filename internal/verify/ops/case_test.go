@@ -76,18 +76,22 @@ func (all *catalogue) forms(name string, kinds []ir.Kind, operands int, build fu
 	for kept := 1; kept < 1<<operands; kept++ {
 		all.both(fmt.Sprintf("%s keeping %0*b", name, operands, kept), kinds, func(c *testCase, k ir.Kind) value {
 			c.store(build(c, k))
-			// The branch, which is always taken, keeps the scheduler from storing the operands first.
-			c.If(c.Op(ir.OpLt, c.Int(0), c.Convert(ir.I64, c.pointers[Operands])), nil, func() []value {
+			c.apart(func() {
 				for i, x := range c.loaded {
 					if kept>>i&1 != 0 {
 						c.store(x)
 					}
 				}
-				return nil
 			})
 			return nil
 		})
 	}
+}
+
+// apart adds code in a branch that is always taken, which the scheduler cannot mix with the rest.
+func (c *testCase) apart(build func()) {
+	always := c.Op(ir.OpLt, c.Int(0), c.Convert(ir.I64, c.pointers[Operands]))
+	c.If(always, nil, func() []value { build(); return nil })
 }
 
 func (c *testCase) typ(k ir.Kind) ir.Type { return ir.Type{Kind: k, Lanes: c.lanes} }

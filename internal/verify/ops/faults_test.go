@@ -20,7 +20,7 @@ var plantedFaults = []struct{ named, file, right, wrong string }{
 	{"avx2: lesser .*float32x", "target/x86/vector.go", "VMIN{T} v1?, v0,", "VMIN{T} v1?, v0?,"},
 	{"avx2: trunc float64x", "target/x86/vector.go", "VROUND{T} $11", "VROUND{T} $9"},
 	{"avx2: convert to int32 float32x", "target/x86/vector.go", "VCVTTPS2DQ", "VCVTPS2DQ"},
-	{"avx2: fma keeping .* float", "target/x86/vector.go", "*132{T} v1?, v2, vd=0", "*132{T} v2?, v1, vd=0"},
+	{"avx2: fma keeping .* float", "target/x86/vector.go", "*132{T} v1?, v2, vd=0", "*213{T} v1?, v2, vd=0"},
 	{"avx2: suminto int8x", "target/x86/vector.go", `Args: "=1 0"`, `Args: "0 =1"`},
 	{"avx2: le float32x", "target/x86/avx2.go", "ir.OpLe: 0x12", "ir.OpLe: 0x1a"},
 	{"avx2: select int16x", "target/x86/avx2.go", "choosesBySign(1)", "choosesBySign(1, 2)"},

@@ -14,7 +14,7 @@ const (
 	// edges is how many values of a kind are paired with each other at the start of the first two pools.
 	edges = 16
 	// lanesTested is how many elements of its pools a case goes through, unless that takes under leastTrials.
-	lanesTested = 2 * edges * edges
+	lanesTested = 3 * edges * edges
 	leastTrials = 8
 	// poolLength leaves room for the widest group of fields.
 	poolLength = leastTrials * 64 * 16
@@ -48,7 +48,8 @@ func edgesOf(k ir.Kind) (all []int64) {
 		-half/2 - 1, 0x5555_5555_5555_5555}
 	for bit := range k.Bits() {
 		// The last two lie just over a tie when they are rounded to float32 and to float64.
-		all = append(all, 1<<bit, 1<<bit-1, -1<<bit, 1<<bit|1<<bit>>24|1, 1<<bit|1<<bit>>53|1)
+		power := uint64(1) << bit
+		all = append(all, 1<<bit, 1<<bit-1, -1<<bit, int64(power|power>>24|1), int64(power|power>>53|1))
 	}
 	return all
 }
@@ -96,6 +97,8 @@ func (p pool) bytes() []byte {
 			x = -ir.Truth(r.IntN(8) < []int{4, 0, 8, 1, 4, 7}[i/64%6])
 		case i < edges*edges && p.position < 2:
 			x = special[(i+p.position*(i/edges))%edges]
+		case i-edges*edges < len(special) && p.position == 0:
+			x = special[i-edges*edges]
 		case r.IntN(2) == 0:
 			x = special[r.IntN(len(special))]
 		}

@@ -161,6 +161,23 @@ func (all *catalogue) indexed() {
 		gather := ir.Value{Op: ir.OpGather, Type: c.typ(k), Imm: int64(k.Size())}
 		return c.read(gather, 1, c.Int(0), c.constant(ir.Bool, 1), index)
 	})
+	// Registers 16 to 31 take another bit to encode as an index.
+	all.each("gather and scatter among 20 live vectors", signed[2:], func(c *testCase, k ir.Kind) value {
+		x, live := c.in(k), make([]value, 20)
+		for i := range live {
+			live[i] = c.OpImm(ir.OpShl, x, int64(i+1))
+		}
+		c.apart(func() {
+			index, every, size := c.within(ir.I32, 0, most), c.constant(ir.Bool, 1), int64(k.Size())
+			found := c.read(ir.Value{Op: ir.OpGather, Type: c.typ(k), Imm: size}, 1, c.Int(0), every, index)
+			c.write(ir.Value{Op: ir.OpScatter, Imm: size}, (most+1)*k.Size(), every, index, found)
+		})
+		for _, x := range live {
+			c.store(x)
+		}
+		c.Trials = leastTrials
+		return nil
+	})
 	for _, reach := range []int{8, 16, 32, 64, 256} {
 		all.each(fmt.Sprint("gather from a table of ", reach), signed[:3], func(c *testCase, k ir.Kind) value {
 			gather := ir.Value{Op: ir.OpGather, Type: c.typ(k), Imm: int64(k.Size())}

@@ -29,6 +29,7 @@ import (
 var (
 	arch     = flag.String("arch", runtime.GOARCH, "run the code for this `architecture`")
 	emulator = flag.String("emulator", "", "run it with this `command`, and demand that every case runs")
+	patch    = flag.String("patch", "", "a `command` that rewrites a file of assembly for the emulator")
 	excused  = flag.String("excuse", "", "a `regexp` for the instructions that the emulator is known to get wrong")
 )
 

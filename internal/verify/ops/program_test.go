@@ -81,6 +81,11 @@ func link(t *testing.T, arch string, routines []*routine) string {
 	}
 	dir := testmodule.New(t, testmodule.Files{"main.go": mainSource(functions, features), "ops/run.go": driver,
 		"routines.s": string(assembly), "suite": encoded.String()})
+	if *patch != "" {
+		if out, err := exec.Command(*patch, filepath.Join(dir, "routines.s")).CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+	}
 	program := filepath.Join(dir, "program.exe")
 	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", program)
 	build.Dir, build.Env = dir, append(build.Environ(), "GOARCH="+arch, "CGO_ENABLED=0")
