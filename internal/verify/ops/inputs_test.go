@@ -27,7 +27,7 @@ type pool struct {
 	// If lo < hi, the elements lie between them, and are integers unless fractions is set.
 	lo, hi    int64
 	fractions bool
-	signs     bool // only the signs matter, and come in runs: none set, all set, a few and half
+	signs     bool // the signs come in runs: none set, all set, a few and half
 }
 
 // edgesOf returns the values of a kind at which operations tend to go wrong, the most telling first.
@@ -94,7 +94,7 @@ func (p pool) bytes() []byte {
 		x := randomValue(r, p.kind)
 		switch {
 		case p.signs:
-			x = -ir.Truth(r.IntN(8) < []int{4, 0, 8, 1, 4, 7}[i/64%6])
+			x = x&p.kind.Greatest() | p.kind.Least()*ir.Truth(r.IntN(8) < []int{4, 0, 8, 1, 4, 7}[i/64%6])
 		case i < edges*edges && p.position < 2:
 			x = special[(i+p.position*(i/edges))%edges]
 		case i-edges*edges < len(special) && p.position == 0:

@@ -105,9 +105,12 @@ func inParallel(n int, do func(i int)) {
 }
 
 // compiled holds the routines of each architecture. An extension has only those that differ from its base's.
-var compiled = map[string]func() []*routine{
-	"amd64": sync.OnceValue(func() []*routine { return compileAll("amd64") }),
-	"arm64": sync.OnceValue(func() []*routine { return compileAll("arm64") }),
+var compiled = map[string]func() []*routine{}
+
+func init() {
+	for arch := range levels {
+		compiled[arch] = sync.OnceValue(func() []*routine { return compileAll(arch) })
+	}
 }
 
 func compileAll(arch string) (all []*routine) {
