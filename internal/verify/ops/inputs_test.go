@@ -27,7 +27,7 @@ type pool struct {
 	// If lo < hi, the elements lie between them, and are integers unless fractions is set.
 	lo, hi    int64
 	fractions bool
-	signs     bool // the signs come in runs: none set, all set, a few and half
+	signs     bool // the signs come in the patterns of signAt
 }
 
 // edgesOf returns the values of a kind at which operations tend to go wrong, the most telling first.
@@ -59,6 +59,13 @@ func randomValue(r *rand.Rand, k ir.Kind) int64 {
 		return k.Encode(math.Ldexp(r.NormFloat64(), r.IntN(24)-4))
 	}
 	return int64(r.Uint64()) >> (r.IntN(2) * r.IntN(64))
+}
+
+// signAt reports whether element i of a pool of signs is negative. Each 64 have one
+// pattern: half, none, all, a few, most, only the last, all but the last, only the first.
+func signAt(r *rand.Rand, i int) bool {
+	eighths, lane := r.IntN(8), i%64
+	return []bool{eighths < 4, false, true, eighths < 1, eighths < 7, lane == 63, lane != 63, lane == 0}[i/64%8]
 }
 
 // confine moves a value into the pool's range, if it has one.
@@ -94,7 +101,7 @@ func (p pool) bytes() []byte {
 		x := randomValue(r, p.kind)
 		switch {
 		case p.signs:
-			x = x&p.kind.Greatest() | p.kind.Least()*ir.Truth(r.IntN(8) < []int{4, 0, 8, 1, 4, 7}[i/64%6])
+			x = x&p.kind.Greatest() | p.kind.Least()*ir.Truth(signAt(r, i))
 		case i < edges*edges && p.position < 2:
 			x = special[(i+p.position*(i/edges))%edges]
 		case i-edges*edges < len(special) && p.position == 0:

@@ -183,9 +183,11 @@ func (all *catalogue) conditions() {
 	}
 	all.both("select", numbers, choose)
 	all.forms("select", signed[2:], 3, choose)
-	all.each("select keeping the mask", signed[2:], func(c *testCase, k ir.Kind) value {
-		x, y, m := c.in(k), c.in(k), c.Op(ir.OpEq, c.within(k, 0, 1), c.constant(k, 1))
-		return c.Op(ir.OpSelect, m, c.Op(ir.OpXor, c.Op(ir.OpSelect, m, x, y), y), c.Op(ir.OpNot, y))
+	all.forms("select by a live mask", signed[2:], 2, func(c *testCase, k ir.Kind) value {
+		yes, no, m := c.in(k), c.in(k), c.mask(k)
+		chosen := c.Op(ir.OpSelect, m, yes, no)
+		c.apart(func() { c.store(m) })
+		return chosen
 	})
 	all.both("select of masks", signed, func(c *testCase, k ir.Kind) value {
 		return c.Op(ir.OpSelect, c.Op(ir.OpLt, c.in(k), c.in(k)), c.mask(k), c.mask(k))
