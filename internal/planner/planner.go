@@ -81,7 +81,7 @@ func (pl *Planner) compile(p plan.Plan) *Routine {
 // assemble compiles vector code. The first for each ISA decides which rearrangements gain.
 func (pl *Planner) assemble(f *ir.Func, isa plan.ISA) *machine.Code {
 	t := target.Machines[isa]
-	compile := func(f *ir.Func) *machine.Code { return machine.Compile(lower.Lower(f, t), t) }
+	compile := func(f *ir.Func) *machine.Code { return machine.Compile(lower.Lower(f, &t.Capabilities), t) }
 	gaining, decided := pl.rearrangements[isa]
 	if decided {
 		for _, rearrange := range gaining {

@@ -71,7 +71,7 @@ func (f *function) build() (*avo.Function, error) {
 	for i, op := range f.Ops {
 		f.op(op)
 		// Streaming stores are not ordered with later ones, such as an unlock.
-		if slices.ContainsFunc(loopBody(f.Ops[:i+1]), func(op machine.Op) bool { return strings.HasPrefix(op.Text, "VMOVNT") }) {
+		if slices.ContainsFunc(loopBody(f.Ops[:i+1]), streams) {
 			f.SFENCE()
 		}
 	}
@@ -82,6 +82,8 @@ func (f *function) build() (*avo.Function, error) {
 	// None of avo's passes is wanted: registers are already physical.
 	return file.Functions()[0], nil
 }
+
+func streams(op machine.Op) bool { return strings.HasPrefix(op.Text, "VMOVNT") }
 
 // loopBody returns the steps of the loop that the last of some steps closes, if it does.
 func loopBody(ops []machine.Op) []machine.Op {
@@ -134,12 +136,6 @@ func (f *function) op(op machine.Op) {
 }
 
 func (f *function) instructions(op machine.Op) {
-	if (strings.Contains(op.Text, "@v") || strings.Contains(op.Text, "@y")) && op.Args[1].N > lowIndex {
-		high := f.register(op.Args[1], 'v')
-		op.Args = slices.Clone(op.Args)
-		op.Args[1].N = lowIndex
-		f.VMOVDQA64(high, f.register(op.Args[1], 'v'))
-	}
 	for text := range strings.SplitSeq(op.Text, "; ") {
 		name, list, _ := strings.Cut(text, " ")
 		if f.Target.VectorBytes == zmmBytes {
@@ -149,8 +145,8 @@ func (f *function) instructions(op machine.Op) {
 		for token := range strings.SplitSeq(list, ", ") {
 			operands = append(operands, f.operand(op, name, token))
 		}
-		if size, isMacro := strings.CutPrefix(name, copyLanes); isMacro {
-			f.copyLanes(size, operands)
+		if suffix, isMacro := strings.CutPrefix(name, copyLanes); isMacro {
+			f.copyLanes(suffix, operands)
 		} else {
 			f.call(name, operands...)
 		}
@@ -205,11 +201,11 @@ func moveText(to, from machine.Operand, results []ir.Kind) string {
 	case to.Kind == machine.Result && to.Class == machine.Vector:
 		return map[int]string{4: "VMOVSS", 8: "VMOVSD"}[results[to.N].Size()] + " x0, xd"
 	case to.Kind == machine.Result:
-		return map[int]string{1: "MOVB b0, bd", 2: "MOVW w0, wd", 4: "MOVL l0, ld", 8: "MOVQ q0, qd"}[results[to.N].Size()]
+		return []string{1: "MOVB b0, bd", 2: "MOVW w0, wd", 4: "MOVL l0, ld", 8: "MOVQ q0, qd"}[results[to.N].Size()]
 	case to.Class == machine.Vector && from.Kind == machine.Known && v.Op == ir.OpInput && v.Kind().Size() == 4:
 		return "VBROADCASTSS v0, vd" // go vet takes VPBROADCASTD for a load of eight bytes
 	case to.Class == machine.Vector && from.Kind == machine.Known && v.Op == ir.OpInput:
-		return "VPBROADCAST" + suffix(ir.Signed(v.Kind().Size())) + " v0, vd"
+		return "VPBROADCAST" + intSuffix(v.Kind().Size()) + " v0, vd"
 	case to.Class == machine.Vector && from.Kind == machine.Known && v.Is(0):
 		return "VPXOR xd, xd, xd"
 	case to.Class == machine.Vector && from.Kind == machine.Register && to.Kind == machine.Register:

@@ -105,6 +105,6 @@ func (s *vectorised) compile(p plan.Plan, rearranged uint) (stages []stage) {
 			add("lower."+rearrangement.Name, rearrangement.Apply(f, t.VectorBytes))
 		}
 	}
-	add("lower.Lower", lower.Lower(f, t))
+	add("lower.Lower", lower.Lower(f, &t.Capabilities))
 	return stages
 }
