@@ -10,8 +10,5 @@ linters:
       # These packages are copied into generated output, and only the copies are called.
       - path: ^templates/[^/]+/
         linters: [unused]
-      # These packages still have longer lines.
-      - path: ^(internal/(ir|opt|analysis|form|nest|vector|lower|machine|target|verify)|out/suite)/
-        linters: [lll]
 issues:
   max-same-issues: 0

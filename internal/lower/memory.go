@@ -21,7 +21,7 @@ func (s *splitter) access(op ir.Op, t ir.Type, v *ir.Value, disp int, imm int64,
 func (b builder) at(t ir.Type, base, offset *ir.Value, disp int, value ...*ir.Value) *ir.Value {
 	v := ir.Value{Op: ir.OpLoad, Type: t, Imm: int64(t.Bytes()), Access: ir.Access{Disp: int64(disp)}}
 	v.Args = append(registers{base, offset, b.True()}, value...)
-	if offset.Op == ir.OpConst && max(offset.Imm, -offset.Imm) <= ir.MaxDisp {
+	if offset.Op == ir.OpConst && ir.Magnitude(offset.Imm) <= ir.MaxDisp {
 		v.Args[1], v.Disp = b.Int(0), v.Disp+offset.Imm
 	}
 	if value != nil {

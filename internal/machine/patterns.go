@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kerngen/kerngen/internal/ir"
@@ -30,12 +29,6 @@ func ImmIs(imm int64) func(*ir.Value) bool { return func(v *ir.Value) bool { ret
 
 // FromInteger reports whether the argument of v is in an integer register.
 func FromInteger(v *ir.Value) bool { return v.Args[0].Type.Lanes == 0 }
-
-// IsDistance reports whether v is the maximum of two values less their minimum.
-func IsDistance(v *ir.Value) bool {
-	return v.Op == ir.OpSub && v.Args[0].Op == ir.OpMax && v.Args[1].Op == ir.OpMin &&
-		slices.Equal(v.Args[0].Args, v.Args[1].Args)
-}
 
 // Spell fills in the braces of a row's text. "{A|B}" is A for a signed kind and otherwise B; other gives the rest.
 func Spell(text string, k ir.Kind, other func(name string) string) string {

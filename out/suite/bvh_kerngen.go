@@ -196,7 +196,7 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 					kgG4 := int64(kgIndex1) * 24
 					kgG5 := int64(kgIndex1) * 36
 					kgG6 := (((kgG3 * 24) + kgG4) + 24) - kgG4
-					if !(!(uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*36)+kgG5)+36)-kgG5))+-1)) && (int64(0) < kgG2)) {
+					if !(!(uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*36)+kgG5)+36)-kgG5))+-1)) && (kgG2 >= 1)) {
 						break
 					}
 					kgBlocks := kerngenCut(kgG2, int64(58885), kgThreshold, 192, 96)
@@ -834,17 +834,13 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 					kgG30 := uint64(kgG29+536870912) < uint64(1073741825)
 					kgG31 := min(min(kgG25, kgG28), 1073741824)
 					kgG32 := kgG6 * 4
-					kgG33 := max(kgG29, (-kgG29))
-					kgG34 := kgG33 >= (kgG32 + 4)
-					kgG35 := kgG31 + -1
-					kgG36 := kgG35 * min(kgG29, 0)
-					kgG37 := kgG32 + (kgG35 * max(kgG29, 0))
-					kgG38 := int64(base) * 4
-					kgG39 := kgG36 + kgG38
-					kgG40 := kgG38 + (int64(gap) * 4)
-					kgG41 := kgG36 + kgG40
-					kgG42 := ((kgG37 + kgG38) + 4) - kgG39
-					if !(kgG34 && kgG30 && (uint64(kgG6) < uint64(1073741824)) && (uint64(kgG1+536870912) < uint64(1073741825)) && (uint64(kgG11+536870912) < uint64(1073741825)) && (!(uint64(((kgG39-kgG41)+kgG42)+-1) < uint64((kgG42+(((kgG37+kgG40)+4)-kgG41))+-1)) || (kgG33 >= (max((kgG32+kgG38)+4, ((kgG32+kgG40)+4)) - min(kgG38, kgG40)))) && ((kgG27 | ((kgG5 | (kgG21 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgG8 | kgG14)) | ((-int64(gap)) + 1152921504606846975))) | kgG20))) | kgG26)) >= 0) && (int64(0) < kgG31)) {
+					kgG33 := kgG32 + 4
+					kgG34 := max(kgG29, (-kgG29))
+					kgG35 := kgG34 >= kgG33
+					kgG36 := kgG31 + -1
+					kgG37 := int64(gap) * -4
+					kgG38 := ((kgG32 + (kgG36 * max(kgG29, 0))) - (kgG36 * min(kgG29, 0))) + 4
+					if !(kgG35 && kgG30 && (uint64(kgG6) < uint64(1073741824)) && (uint64(kgG1+536870912) < uint64(1073741825)) && (uint64(kgG11+536870912) < uint64(1073741825)) && (!(uint64((kgG37+kgG38)+-1) < uint64((kgG38+kgG38)+-1)) || (kgG34 >= (max(kgG33, ((kgG32+kgG37)+4)) - min(kgG37, 0)))) && ((kgG27 | ((kgG5 | (kgG21 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgG8 | kgG14)) | ((-int64(gap)) + 1152921504606846975))) | kgG20))) | kgG26)) >= 0) && (kgG31 >= 1)) {
 						break
 					}
 					kgBlocks := kerngenCut(kgG31, kgG4, kgThreshold, 1, 1)
@@ -1130,11 +1126,9 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 							break
 						}
 						kgG3 := min(min(min(kgG2, 274877906944), (int64(len(keys))-int64(i))), (int64(len(keys)) + ((-int64(i)) - int64(gap))))
-						kgG4 := (kgG3 + -1) * 4
-						kgG5 := int64(i) * 4
-						kgG6 := kgG5 + (int64(gap) * 4)
-						kgG7 := ((kgG4 + kgG5) + 4) - kgG5
-						if !((!(uint64(((kgG5-kgG6)+kgG7)+-1) < uint64((kgG7+(((kgG4+kgG6)+4)-kgG6))+-1)) || (int64(4) >= (max(kgG5+4, (kgG6+4)) - min(kgG5, kgG6)))) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (int64(0) < kgG3)) {
+						kgG4 := ((kgG3 + -1) * 4) + 4
+						kgG5 := int64(gap) * -4
+						if !((!(uint64((kgG4+kgG5)+-1) < uint64((kgG4+kgG4)+-1)) || (int64(4) >= (max(kgG5+4, 4) - min(kgG5, 0)))) && ((int64(i) | (int64(i) + int64(gap))) >= 0) && (kgG3 >= 1)) {
 							break
 						}
 						kgBlocks := kerngenCut(kgG3, int64(3129), kgThreshold, 192, 96)
@@ -1550,13 +1544,15 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 					}
 					kgG3 := int64(len(boxes)) + -1
 					kgG4 := min(kgG1, min(min(min(min(kgG1, 274877906944), (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
-					kgG5 := int64(kgIndex1) * 4
-					kgG6 := kerngenOffset(kerngenData(hit), kerngenData(invX))
-					kgG7 := ((((kgG4 + -1) * 4) + kgG5) + 4) - kgG5
-					kgG8 := (kgG7 + kgG7) + -1
+					kgG5 := (kgG4 + -1) * 4
+					kgG6 := kgG5 + 4
+					kgG7 := kerngenOffset(kerngenData(hit), kerngenData(invX))
+					kgG8 := (kgG6 + kgG6) + -1
 					kgG9 := kerngenOffset(kerngenData(hit), kerngenData(invY))
 					kgG10 := kerngenOffset(kerngenData(hit), kerngenData(invZ))
-					if !((uint64(kgG3) < uint64(1073741824)) && (!(uint64((kgG6+kgG7)+-1) < uint64(kgG8)) || (kgG6 == 0)) && (!(uint64((kgG7+kgG9)+-1) < uint64(kgG8)) || (kgG9 == 0)) && (!(uint64((kgG7+kgG10)+-1) < uint64(kgG8)) || (kgG10 == 0)) && !(uint64((kgG7+(kgG5+kerngenOffset(kerngenData(hit), kerngenData(boxes))))+-1) < uint64((kgG7+((kgG3*24)+24))+-1)) && (kgG3 >= 0) && (int64(0) < kgG4)) {
+					kgG11 := int64(kgIndex1) * 4
+					kgG12 := ((kgG5 + kgG11) + 4) - kgG11
+					if !((uint64(kgG3) < uint64(1073741824)) && (!(uint64((kgG6+kgG7)+-1) < uint64(kgG8)) || (kgG7 == 0)) && (!(uint64((kgG6+kgG9)+-1) < uint64(kgG8)) || (kgG9 == 0)) && (!(uint64((kgG6+kgG10)+-1) < uint64(kgG8)) || (kgG10 == 0)) && !(uint64(((kgG11+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgG12)+-1) < uint64((((kgG3*24)+24)+kgG12)+-1)) && (kgG3 >= 0) && (kgG4 >= 1)) {
 						break
 					}
 					kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 192, 96)
@@ -1792,7 +1788,7 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 								break
 							}
 							kgG2 := min(kgG1, 274877906944)
-							if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (int64(0) < kgG2)) {
+							if !(((((int64(r) | ((int64(len(invX)) - int64(r)) + -1)) | ((int64(len(invY)) - int64(r)) + -1)) | ((int64(len(invZ)) - int64(r)) + -1)) >= 0) && (kgG2 >= 1)) {
 								break
 							}
 							kgBlocks := kerngenCut(kgG2, int64(18713), kgThreshold, 192, 96)

@@ -42,16 +42,16 @@ func kerngen_TriangleBounds_gpu(kgGPU *kerngenGPUCall, kgVariant int, boxes []Bo
 					kgV5 := int64(kgIndex1) * 36
 					kgV6 := ((kgV2 * 36) + kgV5) + 36
 					kgV7 := kgV4 - kgV3
-					if !(!(uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgV3-kgV5))+kgV7)+-1) < uint64((kgV7+(kgV6-kgV5))+-1)) && (int64(0) < kgV1)) {
+					if !(!(uint64(((kerngenOffset(kerngenData(boxes), kerngenData(triangles))+(kgV3-kgV5))+kgV7)+-1) < uint64((kgV7+(kgV6-kgV5))+-1)) && (kgV1 >= 1)) {
 						break
 					}
 					kgV8, _ := kgGPU.launch(
 						&kerngen_TriangleBounds_gpu1, kgV1, int64(1),
 						kerngenWord(kgV1),
-						kerngenWord(int64(len(triangles))),
-						kerngenWord(int64(len(boxes))),
 						kerngenWord(int64(kgIndex1)),
+						kerngenWord(int64(len(triangles))),
 						kerngenArrayArg(kerngenData(triangles), int64(len(triangles))*36, kgV5, kgV6, int64(9223372036854775807), int64(0), false),
+						kerngenWord(int64(len(boxes))),
 						kerngenArrayArg(kerngenData(boxes), int64(len(boxes))*24, int64(9223372036854775807), int64(0), kgV3, kgV4, true),
 					)
 					if kgV8 == 0 {
@@ -112,36 +112,36 @@ func kerngen_TriangleBounds_gpu(kgGPU *kerngenGPUCall, kgVariant int, boxes []Bo
 var kerngen_TriangleBounds_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 trianglesLen_1_word, u64 boxesLen_2_word, u64 index_3_word, INPUT triangles_4, u64 triangles_4_start, ptr boxes_5, u64 boxes_5_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 trianglesLen_2_word, INPUT triangles_3, u64 triangles_3_start, u64 boxesLen_4_word, ptr boxes_5, u64 boxes_5_start) {
 	u64 count_0 = count_0_word;
-	u64 trianglesLen_1 = trianglesLen_1_word;
-	u64 boxesLen_2 = boxesLen_2_word;
-	u64 index_3 = index_3_word;
-	triangles_4 += (i64)triangles_4_start;
+	u64 index_1 = index_1_word;
+	u64 trianglesLen_2 = trianglesLen_2_word;
+	triangles_3 += (i64)triangles_3_start;
+	u64 boxesLen_4 = boxesLen_4_word;
 	boxes_5 += (i64)boxes_5_start;
 	u64 row = THREAD;
 	if (row < rows) {
-		u64 v1 = index_3 + row;
-		CHECK(v1 < trianglesLen_1);
+		u64 v1 = index_1 + row;
+		CHECK(v1 < trianglesLen_2);
 		u64 v2 = v1 * (u64)36;
-		f32 v3 = UNWRITTEN(f32, triangles_4, v2);
+		f32 v3 = UNWRITTEN(f32, triangles_3, v2);
 		u64 v4 = v2 + (u64)4;
-		f32 v5 = UNWRITTEN(f32, triangles_4, v4);
+		f32 v5 = UNWRITTEN(f32, triangles_3, v4);
 		u64 v6 = v2 + (u64)8;
-		f32 v7 = UNWRITTEN(f32, triangles_4, v6);
+		f32 v7 = UNWRITTEN(f32, triangles_3, v6);
 		u64 v8 = v2 + (u64)12;
-		f32 v9 = UNWRITTEN(f32, triangles_4, v8);
+		f32 v9 = UNWRITTEN(f32, triangles_3, v8);
 		u64 v10 = v2 + (u64)16;
-		f32 v11 = UNWRITTEN(f32, triangles_4, v10);
+		f32 v11 = UNWRITTEN(f32, triangles_3, v10);
 		u64 v12 = v2 + (u64)20;
-		f32 v13 = UNWRITTEN(f32, triangles_4, v12);
+		f32 v13 = UNWRITTEN(f32, triangles_3, v12);
 		u64 v14 = v2 + (u64)24;
-		f32 v15 = UNWRITTEN(f32, triangles_4, v14);
+		f32 v15 = UNWRITTEN(f32, triangles_3, v14);
 		u64 v16 = v2 + (u64)28;
-		f32 v17 = UNWRITTEN(f32, triangles_4, v16);
+		f32 v17 = UNWRITTEN(f32, triangles_3, v16);
 		u64 v18 = v2 + (u64)32;
-		f32 v19 = UNWRITTEN(f32, triangles_4, v18);
-		CHECK(v1 < boxesLen_2);
+		f32 v19 = UNWRITTEN(f32, triangles_3, v18);
+		CHECK(v1 < boxesLen_4);
 		u64 v20 = v1 * (u64)24;
 		f32 v21 = MIN32(v3, v9);
 		f32 v22 = MIN32(v15, v21);
@@ -209,80 +209,83 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 					kgV4 := int64(base) + int64(gap)
 					kgV5 := min(kgV3, 1073741824)
 					kgV6 := int64(gap) + -1
-					kgV7 := kgV6 * 4
-					kgV8 := kgV7 + 4
-					kgV9 := int64(gap) * 8
-					kgV10 := uint64(kgV9+536870912) < uint64(1073741825)
-					kgV11 := max(kgV9, (-kgV9))
-					kgV12 := kgV11 >= kgV8
-					kgV13 := int64(base) + 1152921504606846976
-					kgV14 := min(kgV1, 0)
-					kgV15 := kgV5
-					if (kgV13 + ((kgV5 + -1) * kgV14)) < 0 {
-						kgV15 = (kgV13 / kerngenNonZero(-kgV1)) + 1
+					kgV7 := int64(base) + 1152921504606846976
+					kgV8 := min(kgV1, 0)
+					kgV9 := kgV5
+					if (kgV7 + ((kgV5 + -1) * kgV8)) < 0 {
+						kgV9 = (kgV7 / kerngenNonZero(-kgV1)) + 1
 					}
-					kgV16 := int64(gap) * -2
-					kgV17 := min(min(kgV5, kgV15), 1073741824)
-					kgV18 := -int64(base)
-					kgV19 := kgV18 + 1152921504606846975
-					kgV20 := min(kgV16, 0)
-					kgV21 := kgV17
-					if (kgV19 + ((kgV17 + -1) * kgV20)) < 0 {
-						kgV21 = (kgV19 / kerngenNonZero(-kgV16)) + 1
+					kgV10 := int64(gap) * -2
+					kgV11 := min(min(kgV5, kgV9), 1073741824)
+					kgV12 := -int64(base)
+					kgV13 := kgV12 + 1152921504606846975
+					kgV14 := min(kgV10, 0)
+					kgV15 := kgV11
+					if (kgV13 + ((kgV11 + -1) * kgV14)) < 0 {
+						kgV15 = (kgV13 / kerngenNonZero(-kgV10)) + 1
 					}
-					kgV22 := min(min(kgV17, kgV21), 1073741824)
+					kgV16 := min(min(kgV11, kgV15), 1073741824)
+					kgV17 := kgV16
+					if (int64(base) + (kgV8 * (kgV16 + -1))) < 0 {
+						kgV17 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+					}
+					kgV18 := min(min(kgV16, kgV17), 1073741824)
+					kgV19 := (int64(len(keys)) - int64(base)) + -1
+					kgV20 := kgV19 - kgV6
+					kgV21 := kgV18
+					if (kgV20 + (kgV14 * (kgV18 + -1))) < 0 {
+						kgV21 = (kgV20 / kerngenNonZero(-kgV10)) + 1
+					}
+					kgV22 := min(min(kgV18, kgV21), 1073741824)
 					kgV23 := kgV22
-					if (int64(base) + (kgV14 * (kgV22 + -1))) < 0 {
-						kgV23 = (int64(base) / kerngenNonZero(-kgV1)) + 1
+					if (kgV4 + (kgV8 * (kgV22 + -1))) < 0 {
+						kgV23 = (kgV4 / kerngenNonZero(-kgV1)) + 1
 					}
 					kgV24 := min(min(kgV22, kgV23), 1073741824)
-					kgV25 := (int64(len(keys)) - int64(base)) + -1
+					kgV25 := (int64(len(keys)) + (kgV12 - int64(gap))) + -1
 					kgV26 := kgV25 - kgV6
 					kgV27 := kgV24
-					if (kgV26 + (kgV20 * (kgV24 + -1))) < 0 {
-						kgV27 = (kgV26 / kerngenNonZero(-kgV16)) + 1
+					if (kgV26 + (kgV14 * (kgV24 + -1))) < 0 {
+						kgV27 = (kgV26 / kerngenNonZero(-kgV10)) + 1
 					}
-					kgV28 := min(min(kgV24, kgV27), 1073741824)
-					kgV29 := kgV28
-					if (kgV4 + (kgV14 * (kgV28 + -1))) < 0 {
-						kgV29 = (kgV4 / kerngenNonZero(-kgV1)) + 1
-					}
-					kgV30 := min(min(kgV28, kgV29), 1073741824)
-					kgV31 := (int64(len(keys)) + (kgV18 - int64(gap))) + -1
-					kgV32 := kgV31 - kgV6
-					kgV33 := kgV30
-					if (kgV32 + (kgV20 * (kgV30 + -1))) < 0 {
-						kgV33 = (kgV32 / kerngenNonZero(-kgV16)) + 1
-					}
-					kgV34 := min(min(kgV30, kgV33), 1073741824)
-					kgV35 := kgV34 + -1
-					kgV36 := kgV35 * min(kgV9, 0)
-					kgV37 := kgV7 + (kgV35 * max(kgV9, 0))
-					kgV38 := int64(base) * 4
-					kgV39 := kgV36 + kgV38
-					kgV40 := (kgV37 + kgV38) + 4
-					kgV41 := kgV38 + (int64(gap) * 4)
-					kgV42 := kgV36 + kgV41
-					kgV43 := (kgV37 + kgV41) + 4
-					kgV44 := kgV40 - kgV39
-					if !(kgV12 && kgV10 && !(uint64(((int64(gap)*-4)+kgV8)+-1) < uint64((kgV8+kgV8)+-1)) && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV16+536870912) < uint64(1073741825)) && (!(uint64(((kgV39-kgV42)+kgV44)+-1) < uint64((kgV44+(kgV43-kgV42))+-1)) || (kgV11 >= (max((kgV7+kgV38)+4, ((kgV7+kgV41)+4)) - min(kgV38, kgV41)))) && ((kgV32 | ((kgV4 | (kgV26 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV13 | kgV19)) | ((-int64(gap)) + 1152921504606846975))) | kgV25))) | kgV31)) >= 0) && (int64(0) < kgV34)) {
+					kgV28 := int64(gap) * 8
+					kgV29 := uint64(kgV28+536870912) < uint64(1073741825)
+					kgV30 := min(min(kgV24, kgV27), 1073741824)
+					kgV31 := kgV6 * 4
+					kgV32 := kgV31 + 4
+					kgV33 := max(kgV28, (-kgV28))
+					kgV34 := kgV33 >= kgV32
+					kgV35 := kgV30 + -1
+					kgV36 := int64(gap) * -4
+					kgV37 := kgV35 * min(kgV28, 0)
+					kgV38 := kgV31 + (kgV35 * max(kgV28, 0))
+					kgV39 := (kgV38 - kgV37) + 4
+					kgV40 := int64(base) * 4
+					kgV41 := kgV37 + kgV40
+					kgV42 := (kgV38 + kgV40) + 4
+					kgV43 := kgV40 + (int64(gap) * 4)
+					kgV44 := kgV37 + kgV43
+					kgV45 := (kgV38 + kgV43) + 4
+					kgV46 := kgV42 - kgV41
+					kgV47 := min(kgV36, 0)
+					if !(kgV34 && kgV29 && (uint64(kgV6) < uint64(1073741824)) && (uint64(kgV1+536870912) < uint64(1073741825)) && (uint64(kgV10+536870912) < uint64(1073741825)) && (!(uint64((kgV36+kgV39)+-1) < uint64((kgV39+kgV39)+-1)) || ((!(uint64((kgV32+kgV36)+-1) < uint64((kgV32+kgV32)+-1)) || (!(uint64(((kgV41-kgV44)+kgV46)+-1) < uint64((kgV46+(kgV45-kgV44))+-1)) && (int64(4) >= (max(kgV36+4, 4) - kgV47)))) && (kgV33 >= (max(kgV32, ((kgV31+kgV36)+4)) - kgV47)))) && ((kgV26 | ((kgV4 | (kgV20 | ((int64(base) | (((int64(gap) + 1152921504606846976) | (kgV7 | kgV13)) | ((-int64(gap)) + 1152921504606846975))) | kgV19))) | kgV25)) >= 0) && (kgV30 >= 1)) {
 						break
 					}
-					kgV45 := min(kgV39, kgV42)
-					kgV46 := max(kgV40, kgV43)
-					kgV47, _ := kgGPU.launch(
-						&kerngen_BitonicPass_gpu1, kgV34, int64(gap),
-						kerngenWord(kgV34),
+					kgV48 := min(kgV41, kgV44)
+					kgV49 := max(kgV42, kgV45)
+					kgV50, _ := kgGPU.launch(
+						&kerngen_BitonicPass_gpu1, kgV30, int64(gap),
+						kerngenWord(kgV30),
 						kerngenWord(int64(gap)),
-						kerngenWord(int64(len(keys))),
 						kerngenWord(int64(base)),
 						kerngenWord(int64(run)),
-						kerngenArrayArg(kerngenData(keys), int64(len(keys))*4, kgV45, kgV46, kgV45, kgV46, false),
+						kerngenWord(int64(len(keys))),
+						kerngenArrayArg(kerngenData(keys), int64(len(keys))*4, kgV48, kgV49, kgV48, kgV49, false),
 					)
-					if kgV47 == 0 {
+					if kgV50 == 0 {
 						break
 					}
-					base = int(int64(base) + (kgV1 * kgV47))
+					base = int(int64(base) + (kgV1 * kgV50))
 					break
 				}
 				if !(base+2*gap <= len(keys)) {
@@ -429,33 +432,33 @@ func kerngen_BitonicPass_gpu(kgGPU *kerngenGPUCall, kgVariant int, keys []uint32
 var kerngen_BitonicPass_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 gap_1_word, u64 keysLen_2_word, u64 base_3_word, u64 run_4_word, ptr keys_5, u64 keys_5_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 gap_1_word, u64 base_2_word, u64 run_3_word, u64 keysLen_4_word, ptr keys_5, u64 keys_5_start) {
 	u64 count_0 = count_0_word;
 	u64 gap_1 = gap_1_word;
-	u64 keysLen_2 = keysLen_2_word;
-	u64 base_3 = base_3_word;
-	u64 run_4 = run_4_word;
+	u64 base_2 = base_2_word;
+	u64 run_3 = run_3_word;
+	u64 keysLen_4 = keysLen_4_word;
 	keys_5 += (i64)keys_5_start;
-	u64 v1 = gap_1 + (u64)0x1000000000000000u;
-	u64 v2 = gap_1 * (u64)2;
-	u64 v3 = gap_1 + base_3;
+	u64 v1 = gap_1 * (u64)2;
+	u64 v2 = gap_1 + (u64)0x1000000000000000u;
+	u64 v3 = gap_1 + base_2;
 	PLACE(gap_1);
 	if (inside) {
-		u64 v4 = v2 * row;
-		u64 v5 = base_3 + v4;
-		u64 v6 = run_4 & v5;
+		u64 v4 = v1 * row;
+		u64 v5 = base_2 + v4;
+		u64 v6 = run_3 & v5;
 		bool v7 = v6 == (u64)0;
 		u64 v8 = v5 + (u64)0x1000000000000000u;
 		CHECK(v8 < (u64)0x2000000000000000u);
-		CHECK(v1 < (u64)0x2000000000000000u);
+		CHECK(v2 < (u64)0x2000000000000000u);
 		u64 v9 = v3 + v4;
 		u64 v10 = v5 + column;
-		CHECK(v10 < keysLen_2);
+		CHECK(v10 < keysLen_4);
 		u64 v11 = v10 * (u64)4;
 		u32 v12 = AT(u32, keys_5, v11);
 		u64 v13 = gap_1 + v10;
 		u64 v14 = v9 + column;
-		CHECK(v14 < keysLen_2);
+		CHECK(v14 < keysLen_4);
 		u64 v15 = v13 * (u64)4;
 		u32 v16 = AT(u32, keys_5, v15);
 		u32 v17 = v12 < v16 ? v12 : v16;
@@ -506,36 +509,38 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 					kgV1 := int64(len(hit)) - int64(kgIndex1)
 					kgV2 := int64(len(boxes)) + -1
 					kgV3 := min(kgV1, min(min(min(min(kgV1, 1073741824), (int64(len(invX))-int64(kgIndex1))), (int64(len(invY))-int64(kgIndex1))), (int64(len(invZ))-int64(kgIndex1))))
-					kgV4 := int64(kgIndex1) * 4
-					kgV5 := (((kgV3 + -1) * 4) + kgV4) + 4
+					kgV4 := (kgV3 + -1) * 4
+					kgV5 := kgV4 + 4
 					kgV6 := kerngenOffset(kerngenData(hit), kerngenData(invX))
-					kgV7 := kgV5 - kgV4
-					kgV8 := (kgV7 + kgV7) + -1
-					kgV9 := kerngenOffset(kerngenData(hit), kerngenData(invY))
-					kgV10 := kerngenOffset(kerngenData(hit), kerngenData(invZ))
-					kgV11 := (kgV2 * 24) + 24
-					if !((uint64(kgV2) < uint64(1073741824)) && (!(uint64((kgV6+kgV7)+-1) < uint64(kgV8)) || (kgV6 == 0)) && (!(uint64((kgV7+kgV9)+-1) < uint64(kgV8)) || (kgV9 == 0)) && (!(uint64((kgV7+kgV10)+-1) < uint64(kgV8)) || (kgV10 == 0)) && !(uint64((kgV7+(kgV4+kerngenOffset(kerngenData(hit), kerngenData(boxes))))+-1) < uint64((kgV7+kgV11)+-1)) && (kgV2 >= 0) && (int64(0) < kgV3)) {
+					kgV7 := (kgV5 + kgV5) + -1
+					kgV8 := kerngenOffset(kerngenData(hit), kerngenData(invY))
+					kgV9 := kerngenOffset(kerngenData(hit), kerngenData(invZ))
+					kgV10 := int64(kgIndex1) * 4
+					kgV11 := (kgV4 + kgV10) + 4
+					kgV12 := (kgV2 * 24) + 24
+					kgV13 := kgV11 - kgV10
+					if !((uint64(kgV2) < uint64(1073741824)) && (!(uint64((kgV5+kgV6)+-1) < uint64(kgV7)) || (kgV6 == 0)) && (!(uint64((kgV5+kgV8)+-1) < uint64(kgV7)) || (kgV8 == 0)) && (!(uint64((kgV5+kgV9)+-1) < uint64(kgV7)) || (kgV9 == 0)) && !(uint64(((kgV10+kerngenOffset(kerngenData(hit), kerngenData(boxes)))+kgV13)+-1) < uint64((kgV12+kgV13)+-1)) && (kgV2 >= 0) && (kgV3 >= 1)) {
 						break
 					}
-					kgV12, _ := kgGPU.launch(
+					kgV14, _ := kgGPU.launch(
 						&kerngen_NearestBox_gpu1, kgV3, int64(1),
 						kerngenWord(kgV3),
+						kerngenWord(int64(kgIndex1)),
 						kerngenWord(int64(len(invX))),
 						kerngenWord(int64(len(invY))),
 						kerngenWord(int64(len(invZ))),
+						kerngenArrayArg(kerngenData(invX), int64(len(invX))*4, kgV10, kgV11, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(invY), int64(len(invY))*4, kgV10, kgV11, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(invZ), int64(len(invZ))*4, kgV10, kgV11, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int64(len(boxes))),
+						kerngenArrayArg(kerngenData(boxes), int64(len(boxes))*24, int64(0), kgV12, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int64(len(hit))),
-						kerngenWord(int64(kgIndex1)),
-						kerngenArrayArg(kerngenData(invX), int64(len(invX))*4, kgV4, kgV5, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(invY), int64(len(invY))*4, kgV4, kgV5, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(invZ), int64(len(invZ))*4, kgV4, kgV5, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(boxes), int64(len(boxes))*24, int64(0), kgV11, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(hit), int64(len(hit))*4, int64(9223372036854775807), int64(0), kgV4, kgV5, true),
+						kerngenArrayArg(kerngenData(hit), int64(len(hit))*4, int64(9223372036854775807), int64(0), kgV10, kgV11, true),
 					)
-					if kgV12 == 0 {
+					if kgV14 == 0 {
 						break
 					}
-					kgIndex1 = int(int64(kgIndex1) + kgV12)
+					kgIndex1 = int(int64(kgIndex1) + kgV14)
 					break
 				}
 				if !(kgIndex1 < len(hit)) {
@@ -663,38 +668,38 @@ func kerngen_NearestBox_gpu(kgGPU *kerngenGPUCall, kgVariant int, hit []int32, i
 var kerngen_NearestBox_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 invXLen_1_word, u64 invYLen_2_word, u64 invZLen_3_word, u64 boxesLen_4_word, u64 hitLen_5_word, u64 index_6_word, INPUT invX_7, u64 invX_7_start, INPUT invY_8, u64 invY_8_start, INPUT invZ_9, u64 invZ_9_start, INPUT boxes_10, u64 boxes_10_start, ptr hit_11, u64 hit_11_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 invXLen_2_word, u64 invYLen_3_word, u64 invZLen_4_word, INPUT invX_5, u64 invX_5_start, INPUT invY_6, u64 invY_6_start, INPUT invZ_7, u64 invZ_7_start, u64 boxesLen_8_word, INPUT boxes_9, u64 boxes_9_start, u64 hitLen_10_word, ptr hit_11, u64 hit_11_start) {
 	u64 count_0 = count_0_word;
-	u64 invXLen_1 = invXLen_1_word;
-	u64 invYLen_2 = invYLen_2_word;
-	u64 invZLen_3 = invZLen_3_word;
-	u64 boxesLen_4 = boxesLen_4_word;
-	u64 hitLen_5 = hitLen_5_word;
-	u64 index_6 = index_6_word;
-	invX_7 += (i64)invX_7_start;
-	invY_8 += (i64)invY_8_start;
-	invZ_9 += (i64)invZ_9_start;
-	boxes_10 += (i64)boxes_10_start;
+	u64 index_1 = index_1_word;
+	u64 invXLen_2 = invXLen_2_word;
+	u64 invYLen_3 = invYLen_3_word;
+	u64 invZLen_4 = invZLen_4_word;
+	invX_5 += (i64)invX_5_start;
+	invY_6 += (i64)invY_6_start;
+	invZ_7 += (i64)invZ_7_start;
+	u64 boxesLen_8 = boxesLen_8_word;
+	boxes_9 += (i64)boxes_9_start;
+	u64 hitLen_10 = hitLen_10_word;
 	hit_11 += (i64)hit_11_start;
 	u64 row = THREAD;
 	if (row < rows) {
-		u64 v1 = index_6 + row;
-		CHECK(v1 < invXLen_1);
+		u64 v1 = index_1 + row;
+		CHECK(v1 < invXLen_2);
 		u64 v2 = v1 * (u64)4;
-		CHECK(v1 < invYLen_2);
-		CHECK(v1 < invZLen_3);
-		f32 v3 = UNWRITTEN(f32, invX_7, v2);
-		f32 v4 = UNWRITTEN(f32, invY_8, v2);
-		f32 v5 = UNWRITTEN(f32, invZ_9, v2);
+		CHECK(v1 < invYLen_3);
+		CHECK(v1 < invZLen_4);
+		f32 v3 = UNWRITTEN(f32, invX_5, v2);
+		f32 v4 = UNWRITTEN(f32, invY_6, v2);
+		f32 v5 = UNWRITTEN(f32, invZ_7, v2);
 		u64 v6 = (u64)0;
 		u32 v7 = (u32)-1;
 		f32 v8 = 3.4028235e+38f;
-		while ((i64)v6 < (i64)boxesLen_4) {
-			CHECK(v6 < boxesLen_4);
+		while ((i64)v6 < (i64)boxesLen_8) {
+			CHECK(v6 < boxesLen_8);
 			u64 v9 = v6 * (u64)24;
-			f32 v10 = UNWRITTEN(f32, boxes_10, v9);
+			f32 v10 = UNWRITTEN(f32, boxes_9, v9);
 			u64 v11 = v9 + (u64)12;
-			f32 v12 = UNWRITTEN(f32, boxes_10, v11);
+			f32 v12 = UNWRITTEN(f32, boxes_9, v11);
 			f32 v13 = v3 * v10;
 			f32 v14 = v3 * v12;
 			f32 v15 = MIN32(v13, v14);
@@ -702,9 +707,9 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 invXLen_1_word
 			f32 v17 = MAX32(v13, v14);
 			f32 v18 = MIN32(v17, 3.4028235e+38f);
 			u64 v19 = v9 + (u64)4;
-			f32 v20 = UNWRITTEN(f32, boxes_10, v19);
+			f32 v20 = UNWRITTEN(f32, boxes_9, v19);
 			u64 v21 = v9 + (u64)16;
-			f32 v22 = UNWRITTEN(f32, boxes_10, v21);
+			f32 v22 = UNWRITTEN(f32, boxes_9, v21);
 			f32 v23 = v4 * v20;
 			f32 v24 = v4 * v22;
 			f32 v25 = MIN32(v23, v24);
@@ -712,9 +717,9 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 invXLen_1_word
 			f32 v27 = MAX32(v23, v24);
 			f32 v28 = MIN32(v18, v27);
 			u64 v29 = v9 + (u64)8;
-			f32 v30 = UNWRITTEN(f32, boxes_10, v29);
+			f32 v30 = UNWRITTEN(f32, boxes_9, v29);
 			u64 v31 = v9 + (u64)20;
-			f32 v32 = UNWRITTEN(f32, boxes_10, v31);
+			f32 v32 = UNWRITTEN(f32, boxes_9, v31);
 			f32 v33 = v5 * v30;
 			f32 v34 = v5 * v32;
 			f32 v35 = MIN32(v33, v34);
@@ -732,7 +737,7 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 invXLen_1_word
 			v7 = v43;
 			v8 = v44;
 		}
-		CHECK(v1 < hitLen_5);
+		CHECK(v1 < hitLen_10);
 		AT(u32, hit_11, v2) = v7;
 		u64 v46 = row + (u64)1;
 	}

@@ -217,10 +217,12 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 					kgG3 := (int64(len(src)) - int64(i)) + -8
 					kgG4 := (int64(len(dst)) - int64(i)) + -8
 					kgG5 := min(min(min(kgG2, 274877906944), ((kgG3/8)+1)), ((kgG4 / 8) + 1))
-					kgG6 := ((int64(i) + ((kgG5 + -1) * 8)) + 8) - int64(i)
-					kgG7 := ((int64(i) + kerngenOffset(kerngenData(dst), kerngenData(key))) + kgG6) + -1
-					kgG8 := kerngenOffset(kerngenData(dst), kerngenData(src))
-					if !(!(uint64(kgG7) < uint64((int64(len(key))*2+kgG6)+-1)) && (!(uint64((kgG6+kgG8)+-1) < uint64((kgG6+kgG6)+-1)) || (kgG8 == 0)) && !(uint64(kgG7) < uint64(kgG6+95)) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgG3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgG4) >= 0) && (int64(0) < kgG5)) {
+					kgG6 := (kgG5 + -1) * 8
+					kgG7 := kgG6 + 8
+					kgG8 := ((int64(i) + kgG6) + 8) - int64(i)
+					kgG9 := ((int64(i) + kerngenOffset(kerngenData(dst), kerngenData(key))) + kgG8) + -1
+					kgG10 := kerngenOffset(kerngenData(dst), kerngenData(src))
+					if !(!(uint64(kgG9) < uint64((int64(len(key))*2+kgG8)+-1)) && (!(uint64((kgG7+kgG10)+-1) < uint64((kgG7+kgG7)+-1)) || (kgG10 == 0)) && !(uint64(kgG9) < uint64(kgG8+95)) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgG3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgG4) >= 0) && (kgG5 >= 1)) {
 						break
 					}
 					kgBlocks := kerngenCut(kgG5, int64(50569), kgThreshold, 192, 96)

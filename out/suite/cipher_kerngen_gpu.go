@@ -40,29 +40,31 @@ func kerngen_Crypt_gpu(kgGPU *kerngenGPUCall, kgVariant int, dst []byte, src []b
 					kgV3 := (int64(len(src)) - int64(i)) + -8
 					kgV4 := (int64(len(dst)) - int64(i)) + -8
 					kgV5 := min(min(min(kgV2, 1073741824), ((kgV3/8)+1)), ((kgV4 / 8) + 1))
-					kgV6 := (int64(i) + ((kgV5 + -1) * 8)) + 8
-					kgV7 := kgV6 - int64(i)
-					kgV8 := ((int64(i) + kerngenOffset(kerngenData(dst), kerngenData(key))) + kgV7) + -1
-					kgV9 := kerngenOffset(kerngenData(dst), kerngenData(src))
-					if !(!(uint64(kgV8) < uint64((int64(len(key))*2+kgV7)+-1)) && (!(uint64((kgV7+kgV9)+-1) < uint64((kgV7+kgV7)+-1)) || (kgV9 == 0)) && !(uint64(kgV8) < uint64(kgV7+95)) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (int64(0) < kgV5)) {
+					kgV6 := (kgV5 + -1) * 8
+					kgV7 := kgV6 + 8
+					kgV8 := (int64(i) + kgV6) + 8
+					kgV9 := kgV8 - int64(i)
+					kgV10 := ((int64(i) + kerngenOffset(kerngenData(dst), kerngenData(key))) + kgV9) + -1
+					kgV11 := kerngenOffset(kerngenData(dst), kerngenData(src))
+					if !(!(uint64(kgV10) < uint64((int64(len(key))*2+kgV9)+-1)) && (!(uint64((kgV7+kgV11)+-1) < uint64((kgV7+kgV7)+-1)) || (kgV11 == 0)) && !(uint64(kgV10) < uint64(kgV9+95)) && (((((int64(len(key)) + -48) | (((int64(i) | (int64(i) + 7)) | kgV3) | (int64(len(key)) + -6))) | (int64(len(key)) + -52)) | kgV4) >= 0) && (kgV5 >= 1)) {
 						break
 					}
-					kgV10 := max(int64(len(key))*2, 96)
-					kgV11, _ := kgGPU.launch(
+					kgV12 := max(int64(len(key))*2, 96)
+					kgV13, _ := kgGPU.launch(
 						&kerngen_Crypt_gpu1, kgV5, int64(1),
 						kerngenWord(kgV5),
-						kerngenWord(int64(len(src))),
-						kerngenWord(int64(len(key))),
-						kerngenWord(int64(len(dst))),
 						kerngenWord(int64(i)),
-						kerngenArrayArg(kerngenData(src), int64(len(src))*1, int64(i), kgV6, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(key), int64(len(key))*2, int64(0), kgV10, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(dst), int64(len(dst))*1, int64(9223372036854775807), int64(0), int64(i), kgV6, true),
+						kerngenWord(int64(len(src))),
+						kerngenArrayArg(kerngenData(src), int64(len(src))*1, int64(i), kgV8, int64(9223372036854775807), int64(0), false),
+						kerngenWord(int64(len(key))),
+						kerngenArrayArg(kerngenData(key), int64(len(key))*2, int64(0), kgV12, int64(9223372036854775807), int64(0), false),
+						kerngenWord(int64(len(dst))),
+						kerngenArrayArg(kerngenData(dst), int64(len(dst))*1, int64(9223372036854775807), int64(0), int64(i), kgV8, true),
 					)
-					if kgV11 == 0 {
+					if kgV13 == 0 {
 						break
 					}
-					i = int(int64(i) + (kgV11 * 8))
+					i = int(int64(i) + (kgV13 * 8))
 					break
 				}
 				if !(i+8 <= len(src)) {
@@ -132,60 +134,60 @@ func kerngen_Crypt_gpu(kgGPU *kerngenGPUCall, kgVariant int, dst []byte, src []b
 var kerngen_Crypt_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 srcLen_1_word, u64 keyLen_2_word, u64 dstLen_3_word, u64 i_4_word, INPUT src_5, u64 src_5_start, INPUT key_6, u64 key_6_start, ptr dst_7, u64 dst_7_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 i_1_word, u64 srcLen_2_word, INPUT src_3, u64 src_3_start, u64 keyLen_4_word, INPUT key_5, u64 key_5_start, u64 dstLen_6_word, ptr dst_7, u64 dst_7_start) {
 	u64 count_0 = count_0_word;
-	u64 srcLen_1 = srcLen_1_word;
-	u64 keyLen_2 = keyLen_2_word;
-	u64 dstLen_3 = dstLen_3_word;
-	u64 i_4 = i_4_word;
-	src_5 += (i64)src_5_start;
-	key_6 += (i64)key_6_start;
+	u64 i_1 = i_1_word;
+	u64 srcLen_2 = srcLen_2_word;
+	src_3 += (i64)src_3_start;
+	u64 keyLen_4 = keyLen_4_word;
+	key_5 += (i64)key_5_start;
+	u64 dstLen_6 = dstLen_6_word;
 	dst_7 += (i64)dst_7_start;
-	u16 v1 = UNWRITTEN(u16, key_6, (u64)96);
+	u16 v1 = UNWRITTEN(u16, key_5, (u64)96);
 	u32 v2 = (u32)v1;
-	u16 v3 = UNWRITTEN(u16, key_6, (u64)98);
-	u16 v4 = UNWRITTEN(u16, key_6, (u64)100);
-	u16 v5 = UNWRITTEN(u16, key_6, (u64)102);
+	u16 v3 = UNWRITTEN(u16, key_5, (u64)98);
+	u16 v4 = UNWRITTEN(u16, key_5, (u64)100);
+	u16 v5 = UNWRITTEN(u16, key_5, (u64)102);
 	u32 v6 = (u32)v5;
 	u64 row = THREAD;
 	if (row < rows) {
 		u64 v7 = row * (u64)8;
-		u64 v8 = i_4 + v7;
-		CHECK(v8 < srcLen_1);
-		u8 v9 = UNWRITTEN(u8, src_5, v8);
+		u64 v8 = i_1 + v7;
+		CHECK(v8 < srcLen_2);
+		u8 v9 = UNWRITTEN(u8, src_3, v8);
 		u64 v10 = v8 + (u64)1;
-		CHECK(v10 < srcLen_1);
-		u8 v11 = UNWRITTEN(u8, src_5, v10);
+		CHECK(v10 < srcLen_2);
+		u8 v11 = UNWRITTEN(u8, src_3, v10);
 		u16 v12 = (u16)v9;
 		u16 v13 = v12 << (u16)8;
 		u16 v14 = (u16)v11;
 		u16 v15 = v13 | v14;
 		u64 v16 = v8 + (u64)2;
-		CHECK(v16 < srcLen_1);
-		u8 v17 = UNWRITTEN(u8, src_5, v16);
+		CHECK(v16 < srcLen_2);
+		u8 v17 = UNWRITTEN(u8, src_3, v16);
 		u64 v18 = v8 + (u64)3;
-		CHECK(v18 < srcLen_1);
-		u8 v19 = UNWRITTEN(u8, src_5, v18);
+		CHECK(v18 < srcLen_2);
+		u8 v19 = UNWRITTEN(u8, src_3, v18);
 		u16 v20 = (u16)v17;
 		u16 v21 = v20 << (u16)8;
 		u16 v22 = (u16)v19;
 		u16 v23 = v21 | v22;
 		u64 v24 = v8 + (u64)4;
-		CHECK(v24 < srcLen_1);
-		u8 v25 = UNWRITTEN(u8, src_5, v24);
+		CHECK(v24 < srcLen_2);
+		u8 v25 = UNWRITTEN(u8, src_3, v24);
 		u64 v26 = v8 + (u64)5;
-		CHECK(v26 < srcLen_1);
-		u8 v27 = UNWRITTEN(u8, src_5, v26);
+		CHECK(v26 < srcLen_2);
+		u8 v27 = UNWRITTEN(u8, src_3, v26);
 		u16 v28 = (u16)v25;
 		u16 v29 = v28 << (u16)8;
 		u16 v30 = (u16)v27;
 		u16 v31 = v29 | v30;
 		u64 v32 = v8 + (u64)6;
-		CHECK(v32 < srcLen_1);
-		u8 v33 = UNWRITTEN(u8, src_5, v32);
+		CHECK(v32 < srcLen_2);
+		u8 v33 = UNWRITTEN(u8, src_3, v32);
 		u64 v34 = v8 + (u64)7;
-		CHECK(v34 < srcLen_1);
-		u8 v35 = UNWRITTEN(u8, src_5, v34);
+		CHECK(v34 < srcLen_2);
+		u8 v35 = UNWRITTEN(u8, src_3, v34);
 		u16 v36 = (u16)v33;
 		u16 v37 = v36 << (u16)8;
 		u16 v38 = (u16)v35;
@@ -197,9 +199,9 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 srcLen_1_word,
 		u16 v44 = v39;
 		while ((i64)v40 < (i64)(u64)8) {
 			u64 v45 = v40 * (u64)6;
-			CHECK(v45 < keyLen_2);
+			CHECK(v45 < keyLen_4);
 			u64 v46 = v40 * (u64)12;
-			u16 v47 = UNWRITTEN(u16, key_6, v46);
+			u16 v47 = UNWRITTEN(u16, key_5, v46);
 			u32 v48 = (u32)v41;
 			u32 v49 = (u32)v47;
 			u32 v50 = v48 * v49;
@@ -215,19 +217,19 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 srcLen_1_word,
 			u16 v60 = v57 ? v59 : v58;
 			u16 v61 = v51 ? v53 : v60;
 			u64 v62 = v45 + (u64)1;
-			CHECK(v62 < keyLen_2);
+			CHECK(v62 < keyLen_4);
 			u64 v63 = v62 * (u64)2;
-			u16 v64 = UNWRITTEN(u16, key_6, v63);
+			u16 v64 = UNWRITTEN(u16, key_5, v63);
 			u16 v65 = v42 + v64;
 			u64 v66 = v45 + (u64)2;
-			CHECK(v66 < keyLen_2);
+			CHECK(v66 < keyLen_4);
 			u64 v67 = v66 * (u64)2;
-			u16 v68 = UNWRITTEN(u16, key_6, v67);
+			u16 v68 = UNWRITTEN(u16, key_5, v67);
 			u16 v69 = v43 + v68;
 			u64 v70 = v45 + (u64)3;
-			CHECK(v70 < keyLen_2);
+			CHECK(v70 < keyLen_4);
 			u64 v71 = v70 * (u64)2;
-			u16 v72 = UNWRITTEN(u16, key_6, v71);
+			u16 v72 = UNWRITTEN(u16, key_5, v71);
 			u32 v73 = (u32)v44;
 			u32 v74 = (u32)v72;
 			u32 v75 = v73 * v74;
@@ -244,9 +246,9 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 srcLen_1_word,
 			u16 v86 = v76 ? v78 : v85;
 			u16 v87 = v61 ^ v69;
 			u64 v88 = v45 + (u64)4;
-			CHECK(v88 < keyLen_2);
+			CHECK(v88 < keyLen_4);
 			u64 v89 = v88 * (u64)2;
-			u16 v90 = UNWRITTEN(u16, key_6, v89);
+			u16 v90 = UNWRITTEN(u16, key_5, v89);
 			u32 v91 = (u32)v87;
 			u32 v92 = (u32)v90;
 			u32 v93 = v91 * v92;
@@ -264,9 +266,9 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 srcLen_1_word,
 			u16 v105 = v65 ^ v86;
 			u16 v106 = v104 + v105;
 			u64 v107 = v45 + (u64)5;
-			CHECK(v107 < keyLen_2);
+			CHECK(v107 < keyLen_4);
 			u64 v108 = v107 * (u64)2;
-			u16 v109 = UNWRITTEN(u16, key_6, v108);
+			u16 v109 = UNWRITTEN(u16, key_5, v108);
 			u32 v110 = (u32)v106;
 			u32 v111 = (u32)v109;
 			u32 v112 = v110 * v111;
@@ -293,7 +295,7 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 srcLen_1_word,
 			v43 = v127;
 			v44 = v128;
 		}
-		CHECK((u64)48 < keyLen_2);
+		CHECK((u64)48 < keyLen_4);
 		u32 v130 = (u32)v41;
 		u32 v131 = v2 * v130;
 		bool v132 = v131 == (u32)0;
@@ -307,11 +309,11 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 srcLen_1_word,
 		u16 v140 = v139 + (u16)1;
 		u16 v141 = v138 ? v140 : v139;
 		u16 v142 = v132 ? v134 : v141;
-		CHECK((u64)49 < keyLen_2);
+		CHECK((u64)49 < keyLen_4);
 		u16 v143 = v3 + v43;
-		CHECK((u64)50 < keyLen_2);
+		CHECK((u64)50 < keyLen_4);
 		u16 v144 = v4 + v42;
-		CHECK((u64)51 < keyLen_2);
+		CHECK((u64)51 < keyLen_4);
 		u32 v145 = (u32)v44;
 		u32 v146 = v6 * v145;
 		bool v147 = v146 == (u32)0;
@@ -325,10 +327,10 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 srcLen_1_word,
 		u16 v155 = v154 + (u16)1;
 		u16 v156 = v153 ? v155 : v154;
 		u16 v157 = v147 ? v149 : v156;
-		CHECK(v8 < dstLen_3);
-		CHECK(v10 < dstLen_3);
-		CHECK(v16 < dstLen_3);
-		CHECK(v18 < dstLen_3);
+		CHECK(v8 < dstLen_6);
+		CHECK(v10 < dstLen_6);
+		CHECK(v16 < dstLen_6);
+		CHECK(v18 < dstLen_6);
 		u16 v158 = v142 >> (u16)8;
 		u8 v159 = (u8)v158;
 		u8 v160 = (u8)v142;
@@ -339,10 +341,10 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 srcLen_1_word,
 		AT(u8, dst_7, v10) = v160;
 		AT(u8, dst_7, v16) = v162;
 		AT(u8, dst_7, v18) = v163;
-		CHECK(v24 < dstLen_3);
-		CHECK(v26 < dstLen_3);
-		CHECK(v32 < dstLen_3);
-		CHECK(v34 < dstLen_3);
+		CHECK(v24 < dstLen_6);
+		CHECK(v26 < dstLen_6);
+		CHECK(v32 < dstLen_6);
+		CHECK(v34 < dstLen_6);
 		u16 v164 = v144 >> (u16)8;
 		u8 v165 = (u8)v164;
 		u8 v166 = (u8)v144;

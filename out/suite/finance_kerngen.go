@@ -239,16 +239,15 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 						break
 					}
 					kgG2 := min(min(min(min(min(kgG1, 274877906944), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
-					kgG3 := int64(kgIndex1) * 8
+					kgG3 := ((kgG2 + -1) * 8) + 8
 					kgG4 := kerngenOffset(kerngenData(call), kerngenData(spot))
-					kgG5 := ((((kgG2 + -1) * 8) + kgG3) + 8) - kgG3
-					kgG6 := (kgG5 + kgG5) + -1
-					kgG7 := kerngenOffset(kerngenData(call), kerngenData(strike))
-					kgG8 := kerngenOffset(kerngenData(call), kerngenData(years))
-					kgG9 := kerngenOffset(kerngenData(put), kerngenData(spot))
-					kgG10 := kerngenOffset(kerngenData(put), kerngenData(strike))
-					kgG11 := kerngenOffset(kerngenData(put), kerngenData(years))
-					if !((!(uint64((kgG4+kgG5)+-1) < uint64(kgG6)) || (kgG4 == 0)) && (!(uint64((kgG5+kgG7)+-1) < uint64(kgG6)) || (kgG7 == 0)) && (!(uint64((kgG5+kgG8)+-1) < uint64(kgG6)) || (kgG8 == 0)) && !(uint64((kgG5+kerngenOffset(kerngenData(call), kerngenData(put)))+-1) < uint64(kgG6)) && (!(uint64((kgG5+kgG9)+-1) < uint64(kgG6)) || (kgG9 == 0)) && (!(uint64((kgG5+kgG10)+-1) < uint64(kgG6)) || (kgG10 == 0)) && (!(uint64((kgG5+kgG11)+-1) < uint64(kgG6)) || (kgG11 == 0)) && (int64(0) < kgG2)) {
+					kgG5 := (kgG3 + kgG3) + -1
+					kgG6 := kerngenOffset(kerngenData(call), kerngenData(strike))
+					kgG7 := kerngenOffset(kerngenData(call), kerngenData(years))
+					kgG8 := kerngenOffset(kerngenData(put), kerngenData(spot))
+					kgG9 := kerngenOffset(kerngenData(put), kerngenData(strike))
+					kgG10 := kerngenOffset(kerngenData(put), kerngenData(years))
+					if !((!(uint64((kgG3+kgG4)+-1) < uint64(kgG5)) || (kgG4 == 0)) && (!(uint64((kgG3+kgG6)+-1) < uint64(kgG5)) || (kgG6 == 0)) && (!(uint64((kgG3+kgG7)+-1) < uint64(kgG5)) || (kgG7 == 0)) && !(uint64((kgG3+kerngenOffset(kerngenData(call), kerngenData(put)))+-1) < uint64(kgG5)) && (!(uint64((kgG3+kgG8)+-1) < uint64(kgG5)) || (kgG8 == 0)) && (!(uint64((kgG3+kgG9)+-1) < uint64(kgG5)) || (kgG9 == 0)) && (!(uint64((kgG3+kgG10)+-1) < uint64(kgG5)) || (kgG10 == 0)) && (kgG2 >= 1)) {
 						break
 					}
 					kgBlocks := kerngenCut(kgG2, int64(15761), kgThreshold, 192, 96)

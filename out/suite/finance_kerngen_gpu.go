@@ -41,41 +41,42 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 					kgV1 := float64(rate) + (float64((float64(float64(vol) * float64(vol))) * float64(0.5)))
 					kgV2 := -float64(rate)
 					kgV3 := min(min(min(min(min(int64(len(spot))-int64(kgIndex1), 1073741824), (int64(len(strike))-int64(kgIndex1))), (int64(len(years))-int64(kgIndex1))), (int64(len(call))-int64(kgIndex1))), (int64(len(put)) - int64(kgIndex1)))
-					kgV4 := int64(kgIndex1) * 8
-					kgV5 := (((kgV3 + -1) * 8) + kgV4) + 8
+					kgV4 := (kgV3 + -1) * 8
+					kgV5 := kgV4 + 8
 					kgV6 := kerngenOffset(kerngenData(call), kerngenData(spot))
-					kgV7 := kgV5 - kgV4
-					kgV8 := (kgV7 + kgV7) + -1
-					kgV9 := kerngenOffset(kerngenData(call), kerngenData(strike))
-					kgV10 := kerngenOffset(kerngenData(call), kerngenData(years))
-					kgV11 := kerngenOffset(kerngenData(put), kerngenData(spot))
-					kgV12 := kerngenOffset(kerngenData(put), kerngenData(strike))
-					kgV13 := kerngenOffset(kerngenData(put), kerngenData(years))
-					if !((!(uint64((kgV6+kgV7)+-1) < uint64(kgV8)) || (kgV6 == 0)) && (!(uint64((kgV7+kgV9)+-1) < uint64(kgV8)) || (kgV9 == 0)) && (!(uint64((kgV7+kgV10)+-1) < uint64(kgV8)) || (kgV10 == 0)) && !(uint64((kgV7+kerngenOffset(kerngenData(call), kerngenData(put)))+-1) < uint64(kgV8)) && (!(uint64((kgV7+kgV11)+-1) < uint64(kgV8)) || (kgV11 == 0)) && (!(uint64((kgV7+kgV12)+-1) < uint64(kgV8)) || (kgV12 == 0)) && (!(uint64((kgV7+kgV13)+-1) < uint64(kgV8)) || (kgV13 == 0)) && (int64(0) < kgV3)) {
+					kgV7 := (kgV5 + kgV5) + -1
+					kgV8 := kerngenOffset(kerngenData(call), kerngenData(strike))
+					kgV9 := kerngenOffset(kerngenData(call), kerngenData(years))
+					kgV10 := kerngenOffset(kerngenData(put), kerngenData(spot))
+					kgV11 := kerngenOffset(kerngenData(put), kerngenData(strike))
+					kgV12 := kerngenOffset(kerngenData(put), kerngenData(years))
+					if !((!(uint64((kgV5+kgV6)+-1) < uint64(kgV7)) || (kgV6 == 0)) && (!(uint64((kgV5+kgV8)+-1) < uint64(kgV7)) || (kgV8 == 0)) && (!(uint64((kgV5+kgV9)+-1) < uint64(kgV7)) || (kgV9 == 0)) && !(uint64((kgV5+kerngenOffset(kerngenData(call), kerngenData(put)))+-1) < uint64(kgV7)) && (!(uint64((kgV5+kgV10)+-1) < uint64(kgV7)) || (kgV10 == 0)) && (!(uint64((kgV5+kgV11)+-1) < uint64(kgV7)) || (kgV11 == 0)) && (!(uint64((kgV5+kgV12)+-1) < uint64(kgV7)) || (kgV12 == 0)) && (kgV3 >= 1)) {
 						break
 					}
-					kgV14, _ := kgGPU.launch(
+					kgV13 := int64(kgIndex1) * 8
+					kgV14 := (kgV4 + kgV13) + 8
+					kgV15, _ := kgGPU.launch(
 						&kerngen_BlackScholes_gpu1, kgV3, int64(1),
 						kerngenWord(kgV3),
-						kerngenWord(int64(len(spot))),
-						kerngenWord(int64(len(strike))),
-						kerngenWord(int64(len(years))),
-						kerngenWord(int64(len(call))),
-						kerngenWord(int64(len(put))),
 						kerngenWord(int64(kgIndex1)),
-						kerngenArrayArg(kerngenData(spot), int64(len(spot))*8, kgV4, kgV5, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(strike), int64(len(strike))*8, kgV4, kgV5, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(years), int64(len(years))*8, kgV4, kgV5, int64(9223372036854775807), int64(0), false),
+						kerngenWord(int64(len(spot))),
+						kerngenArrayArg(kerngenData(spot), int64(len(spot))*8, kgV13, kgV14, int64(9223372036854775807), int64(0), false),
+						kerngenWord(int64(len(strike))),
+						kerngenArrayArg(kerngenData(strike), int64(len(strike))*8, kgV13, kgV14, int64(9223372036854775807), int64(0), false),
+						kerngenWord(int64(len(years))),
+						kerngenArrayArg(kerngenData(years), int64(len(years))*8, kgV13, kgV14, int64(9223372036854775807), int64(0), false),
 						kerngenWord(float64(vol)),
 						kerngenWord(kgV1),
 						kerngenWord(kgV2),
-						kerngenArrayArg(kerngenData(call), int64(len(call))*8, kgV4, kgV5, kgV4, kgV5, true),
-						kerngenArrayArg(kerngenData(put), int64(len(put))*8, int64(9223372036854775807), int64(0), kgV4, kgV5, true),
+						kerngenWord(int64(len(call))),
+						kerngenArrayArg(kerngenData(call), int64(len(call))*8, kgV13, kgV14, kgV13, kgV14, true),
+						kerngenWord(int64(len(put))),
+						kerngenArrayArg(kerngenData(put), int64(len(put))*8, int64(9223372036854775807), int64(0), kgV13, kgV14, true),
 					)
-					if kgV14 == 0 {
+					if kgV15 == 0 {
 						break
 					}
-					kgIndex1 = int(int64(kgIndex1) + kgV14)
+					kgIndex1 = int(int64(kgIndex1) + kgV15)
 					break
 				}
 				if !(kgIndex1 < len(spot)) {
@@ -170,34 +171,34 @@ func kerngen_BlackScholes_gpu(kgGPU *kerngenGPUCall, kgVariant int, call []float
 var kerngen_BlackScholes_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 spotLen_1_word, u64 strikeLen_2_word, u64 yearsLen_3_word, u64 callLen_4_word, u64 putLen_5_word, u64 index_6_word, INPUT spot_7, u64 spot_7_start, INPUT strike_8, u64 strike_8_start, INPUT years_9, u64 years_9_start, u64 vol_10_word, u64 value_11_word, u64 value_12_word, ptr call_13, u64 call_13_start, ptr put_14, u64 put_14_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 spotLen_2_word, INPUT spot_3, u64 spot_3_start, u64 strikeLen_4_word, INPUT strike_5, u64 strike_5_start, u64 yearsLen_6_word, INPUT years_7, u64 years_7_start, u64 vol_8_word, u64 value_9_word, u64 value_10_word, u64 callLen_11_word, ptr call_12, u64 call_12_start, u64 putLen_13_word, ptr put_14, u64 put_14_start) {
 	u64 count_0 = count_0_word;
-	u64 spotLen_1 = spotLen_1_word;
-	u64 strikeLen_2 = strikeLen_2_word;
-	u64 yearsLen_3 = yearsLen_3_word;
-	u64 callLen_4 = callLen_4_word;
-	u64 putLen_5 = putLen_5_word;
-	u64 index_6 = index_6_word;
-	spot_7 += (i64)spot_7_start;
-	strike_8 += (i64)strike_8_start;
-	years_9 += (i64)years_9_start;
-	f64 vol_10 = as_f64((u64)vol_10_word);
-	f64 value_11 = as_f64((u64)value_11_word);
-	f64 value_12 = as_f64((u64)value_12_word);
-	call_13 += (i64)call_13_start;
+	u64 index_1 = index_1_word;
+	u64 spotLen_2 = spotLen_2_word;
+	spot_3 += (i64)spot_3_start;
+	u64 strikeLen_4 = strikeLen_4_word;
+	strike_5 += (i64)strike_5_start;
+	u64 yearsLen_6 = yearsLen_6_word;
+	years_7 += (i64)years_7_start;
+	f64 vol_8 = as_f64((u64)vol_8_word);
+	f64 value_9 = as_f64((u64)value_9_word);
+	f64 value_10 = as_f64((u64)value_10_word);
+	u64 callLen_11 = callLen_11_word;
+	call_12 += (i64)call_12_start;
+	u64 putLen_13 = putLen_13_word;
 	put_14 += (i64)put_14_start;
 	u64 row = THREAD;
 	if (row < rows) {
-		u64 v1 = index_6 + row;
-		CHECK(v1 < spotLen_1);
+		u64 v1 = index_1 + row;
+		CHECK(v1 < spotLen_2);
 		u64 v2 = v1 * (u64)8;
-		f64 v3 = UNWRITTEN(f64, spot_7, v2);
-		CHECK(v1 < strikeLen_2);
-		f64 v4 = UNWRITTEN(f64, strike_8, v2);
-		CHECK(v1 < yearsLen_3);
-		f64 v5 = UNWRITTEN(f64, years_9, v2);
+		f64 v3 = UNWRITTEN(f64, spot_3, v2);
+		CHECK(v1 < strikeLen_4);
+		f64 v4 = UNWRITTEN(f64, strike_5, v2);
+		CHECK(v1 < yearsLen_6);
+		f64 v5 = UNWRITTEN(f64, years_7, v2);
 		f64 v6 = MATH64(sqrt)(v5);
-		f64 v7 = vol_10 * v6;
+		f64 v7 = vol_8 * v6;
 		f64 v8 = v3 / v4;
 		u64 v9 = as_u64(v8);
 		u64 v10 = v9 + (u64)0x95f619980c433u;
@@ -227,9 +228,9 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 spotLen_1_word
 		bool v34 = (i64)(u64)0x1fffffffffffffu < (i64)v33;
 		bool v35 = !v34;
 		if (v35) STOP(row);
-		f64 v36 = MATH64(fma)(value_11, v5, v31);
+		f64 v36 = MATH64(fma)(value_9, v5, v31);
 		f64 v37 = v36 / v7;
-		f64 v38 = value_12 * v5;
+		f64 v38 = value_10 * v5;
 		bool v39 = v38 < 672.0;
 		f64 v40 = (-745.8263662825011) > v38 ? (-745.8263662825011) : v38;
 		f64 v41 = MATH64(fma)(v40, 1.4426950408889634, 6.75539944105682e+15);
@@ -252,7 +253,7 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 spotLen_1_word
 		bool v58 = !v39;
 		if (v58) STOP(row);
 		f64 v59 = v4 * v57;
-		CHECK(v1 < callLen_4);
+		CHECK(v1 < callLen_11);
 		f64 v60 = v37 / 1.4142135623730951;
 		f64 v61 = MATH64(fabs)(v60);
 		f64 v62 = 6.0 < v61 ? 6.0 : v61;
@@ -349,9 +350,9 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 spotLen_1_word
 		f64 v153 = v152 * 0.5;
 		f64 v154 = v59 * v153;
 		f64 v155 = v106 - v154;
-		AT(f64, call_13, v2) = v155;
-		CHECK(v1 < putLen_5);
-		f64 v156 = AT(f64, call_13, v2);
+		AT(f64, call_12, v2) = v155;
+		CHECK(v1 < putLen_13);
+		f64 v156 = AT(f64, call_12, v2);
 		f64 v157 = v156 - v3;
 		f64 v158 = v59 + v157;
 		AT(f64, put_14, v2) = v158;

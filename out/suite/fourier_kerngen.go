@@ -290,10 +290,12 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 					}
 					kgG3 := int64(len(f)) + -1
 					kgG4 := min(min(kgG1, 274877906944), (int64(len(b)) - int64(kgIndex1)))
-					kgG5 := int64(kgIndex1) * 8
-					kgG6 := ((((kgG4 + -1) * 8) + kgG5) + 8) - kgG5
-					kgG7 := (((kgG3 * 8) + 8) + kgG6) + -1
-					if !((uint64(kgG3) < uint64(1073741824)) && !(uint64(((kgG5+kerngenOffset(kerngenData(a), kerngenData(f)))+kgG6)+-1) < uint64(kgG7)) && !(uint64((kgG6+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgG6+kgG6)+-1)) && !(uint64((kgG6+(kgG5+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgG7)) && (kgG3 >= 0) && (int64(0) < kgG4)) {
+					kgG5 := (kgG4 + -1) * 8
+					kgG6 := kgG5 + 8
+					kgG7 := int64(kgIndex1) * 8
+					kgG8 := ((kgG5 + kgG7) + 8) - kgG7
+					kgG9 := (((kgG3 * 8) + 8) + kgG8) + -1
+					if !((uint64(kgG3) < uint64(1073741824)) && !(uint64(((kgG7+kerngenOffset(kerngenData(a), kerngenData(f)))+kgG8)+-1) < uint64(kgG9)) && !(uint64((kgG6+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgG6+kgG6)+-1)) && !(uint64((kgG8+(kgG7+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgG9)) && (kgG3 >= 0) && (kgG4 >= 1)) {
 						break
 					}
 					kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 12, 1)
@@ -509,7 +511,7 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 								break
 							}
 							kgG2 := min(kgG1, 274877906944)
-							if int64(0) >= kgG2 {
+							if kgG2 < 1 {
 								break
 							}
 							kgBlocks := kerngenCut(kgG2, int64(4913), kgThreshold, 192, 96)
@@ -1000,17 +1002,19 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 					}
 					kgG3 := int64(len(samples)) + -1
 					kgG4 := min(min(min(min(min(kgG1, 274877906944), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
-					kgG5 := int64(kgIndex1) * 4
-					kgG6 := kerngenOffset(kerngenData(re), kerngenData(x))
-					kgG7 := ((((kgG4 + -1) * 4) + kgG5) + 4) - kgG5
-					kgG8 := (kgG7 + kgG7) + -1
+					kgG5 := (kgG4 + -1) * 4
+					kgG6 := kgG5 + 4
+					kgG7 := kerngenOffset(kerngenData(re), kerngenData(x))
+					kgG8 := (kgG6 + kgG6) + -1
 					kgG9 := kerngenOffset(kerngenData(re), kerngenData(y))
 					kgG10 := kerngenOffset(kerngenData(re), kerngenData(z))
-					kgG11 := (kgG7 + ((kgG3 * 16) + 16)) + -1
-					kgG12 := kerngenOffset(kerngenData(im), kerngenData(x))
-					kgG13 := kerngenOffset(kerngenData(im), kerngenData(y))
-					kgG14 := kerngenOffset(kerngenData(im), kerngenData(z))
-					if !((uint64(kgG3) < uint64(1073741824)) && (!(uint64((kgG6+kgG7)+-1) < uint64(kgG8)) || (kgG6 == 0)) && (!(uint64((kgG7+kgG9)+-1) < uint64(kgG8)) || (kgG9 == 0)) && (!(uint64((kgG7+kgG10)+-1) < uint64(kgG8)) || (kgG10 == 0)) && !(uint64((kgG7+(kgG5+kerngenOffset(kerngenData(re), kerngenData(samples))))+-1) < uint64(kgG11)) && !(uint64((kgG7+kerngenOffset(kerngenData(re), kerngenData(im)))+-1) < uint64(kgG8)) && (!(uint64((kgG7+kgG12)+-1) < uint64(kgG8)) || (kgG12 == 0)) && (!(uint64((kgG7+kgG13)+-1) < uint64(kgG8)) || (kgG13 == 0)) && (!(uint64((kgG7+kgG14)+-1) < uint64(kgG8)) || (kgG14 == 0)) && !(uint64((kgG7+(kgG5+kerngenOffset(kerngenData(im), kerngenData(samples))))+-1) < uint64(kgG11)) && (kgG3 >= 0) && (int64(0) < kgG4)) {
+					kgG11 := int64(kgIndex1) * 4
+					kgG12 := ((kgG5 + kgG11) + 4) - kgG11
+					kgG13 := (((kgG3 * 16) + 16) + kgG12) + -1
+					kgG14 := kerngenOffset(kerngenData(im), kerngenData(x))
+					kgG15 := kerngenOffset(kerngenData(im), kerngenData(y))
+					kgG16 := kerngenOffset(kerngenData(im), kerngenData(z))
+					if !((uint64(kgG3) < uint64(1073741824)) && (!(uint64((kgG6+kgG7)+-1) < uint64(kgG8)) || (kgG7 == 0)) && (!(uint64((kgG6+kgG9)+-1) < uint64(kgG8)) || (kgG9 == 0)) && (!(uint64((kgG6+kgG10)+-1) < uint64(kgG8)) || (kgG10 == 0)) && !(uint64(((kgG11+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgG12)+-1) < uint64(kgG13)) && !(uint64((kgG6+kerngenOffset(kerngenData(re), kerngenData(im)))+-1) < uint64(kgG8)) && (!(uint64((kgG6+kgG14)+-1) < uint64(kgG8)) || (kgG14 == 0)) && (!(uint64((kgG6+kgG15)+-1) < uint64(kgG8)) || (kgG15 == 0)) && (!(uint64((kgG6+kgG16)+-1) < uint64(kgG8)) || (kgG16 == 0)) && !(uint64((kgG12+(kgG11+kerngenOffset(kerngenData(im), kerngenData(samples))))+-1) < uint64(kgG13)) && (kgG3 >= 0) && (kgG4 >= 1)) {
 						break
 					}
 					kgBlocks := kerngenCut(kgG4, kgG2, kgThreshold, 192, 96)
@@ -1303,7 +1307,7 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 								break
 							}
 							kgG2 := min(kgG1, 274877906944)
-							if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (int64(0) < kgG2)) {
+							if !(((((int64(i) | ((int64(len(x)) - int64(i)) + -1)) | ((int64(len(y)) - int64(i)) + -1)) | ((int64(len(z)) - int64(i)) + -1)) >= 0) && (kgG2 >= 1)) {
 								break
 							}
 							kgBlocks := kerngenCut(kgG2, int64(9921), kgThreshold, 192, 96)

@@ -41,31 +41,33 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 				for kerngenCanRun {
 					kgV1 := int64(len(f)) + -1
 					kgV2 := min(min(int64(len(a))-int64(kgIndex1), 1073741824), (int64(len(b)) - int64(kgIndex1)))
-					kgV3 := int64(kgIndex1) * 8
-					kgV4 := (((kgV2 + -1) * 8) + kgV3) + 8
-					kgV5 := (kgV1 * 8) + 8
-					kgV6 := kgV4 - kgV3
-					kgV7 := (kgV5 + kgV6) + -1
-					if !((uint64(kgV1) < uint64(1073741824)) && !(uint64(((kgV3+kerngenOffset(kerngenData(a), kerngenData(f)))+kgV6)+-1) < uint64(kgV7)) && !(uint64((kgV6+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgV6+kgV6)+-1)) && !(uint64((kgV6+(kgV3+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgV7)) && (kgV1 >= 0) && (int64(0) < kgV2)) {
+					kgV3 := (kgV2 + -1) * 8
+					kgV4 := kgV3 + 8
+					kgV5 := int64(kgIndex1) * 8
+					kgV6 := (kgV3 + kgV5) + 8
+					kgV7 := (kgV1 * 8) + 8
+					kgV8 := kgV6 - kgV5
+					kgV9 := (kgV7 + kgV8) + -1
+					if !((uint64(kgV1) < uint64(1073741824)) && !(uint64(((kgV5+kerngenOffset(kerngenData(a), kerngenData(f)))+kgV8)+-1) < uint64(kgV9)) && !(uint64((kgV4+kerngenOffset(kerngenData(a), kerngenData(b)))+-1) < uint64((kgV4+kgV4)+-1)) && !(uint64((kgV8+(kgV5+kerngenOffset(kerngenData(b), kerngenData(f))))+-1) < uint64(kgV9)) && (kgV1 >= 0) && (kgV2 >= 1)) {
 						break
 					}
-					kgV8, _ := kgGPU.launch(
+					kgV10, _ := kgGPU.launch(
 						&kerngen_Series_gpu1, kgV2, int64(1),
 						kerngenWord(kgV2),
-						kerngenWord(int64(len(f))),
-						kerngenWord(int64(len(a))),
-						kerngenWord(int64(len(b))),
 						kerngenWord(int64(kgIndex1)),
-						kerngenArrayArg(kerngenData(f), int64(len(f))*8, int64(0), kgV5, int64(9223372036854775807), int64(0), false),
+						kerngenWord(int64(len(f))),
+						kerngenArrayArg(kerngenData(f), int64(len(f))*8, int64(0), kgV7, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int64(last)),
 						kerngenWord(float64(dx)),
-						kerngenArrayArg(kerngenData(a), int64(len(a))*8, int64(9223372036854775807), int64(0), kgV3, kgV4, true),
-						kerngenArrayArg(kerngenData(b), int64(len(b))*8, int64(9223372036854775807), int64(0), kgV3, kgV4, true),
+						kerngenWord(int64(len(a))),
+						kerngenWord(int64(len(b))),
+						kerngenArrayArg(kerngenData(a), int64(len(a))*8, int64(9223372036854775807), int64(0), kgV5, kgV6, true),
+						kerngenArrayArg(kerngenData(b), int64(len(b))*8, int64(9223372036854775807), int64(0), kgV5, kgV6, true),
 					)
-					if kgV8 == 0 {
+					if kgV10 == 0 {
 						break
 					}
-					kgIndex1 = int(int64(kgIndex1) + kgV8)
+					kgIndex1 = int(int64(kgIndex1) + kgV10)
 					break
 				}
 				if !(kgIndex1 < len(a)) {
@@ -187,36 +189,36 @@ func kerngen_Series_gpu(kgGPU *kerngenGPUCall, kgVariant int, a []float64, b []f
 var kerngen_Series_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 fLen_1_word, u64 aLen_2_word, u64 bLen_3_word, u64 index_4_word, INPUT f_5, u64 f_5_start, u64 last_6_word, u64 dx_7_word, ptr a_8, u64 a_8_start, ptr b_9, u64 b_9_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 fLen_2_word, INPUT f_3, u64 f_3_start, u64 last_4_word, u64 dx_5_word, u64 aLen_6_word, u64 bLen_7_word, ptr a_8, u64 a_8_start, ptr b_9, u64 b_9_start) {
 	u64 count_0 = count_0_word;
-	u64 fLen_1 = fLen_1_word;
-	u64 aLen_2 = aLen_2_word;
-	u64 bLen_3 = bLen_3_word;
-	u64 index_4 = index_4_word;
-	f_5 += (i64)f_5_start;
-	u64 last_6 = last_6_word;
-	f64 dx_7 = as_f64((u64)dx_7_word);
+	u64 index_1 = index_1_word;
+	u64 fLen_2 = fLen_2_word;
+	f_3 += (i64)f_3_start;
+	u64 last_4 = last_4_word;
+	f64 dx_5 = as_f64((u64)dx_5_word);
+	u64 aLen_6 = aLen_6_word;
+	u64 bLen_7 = bLen_7_word;
 	a_8 += (i64)a_8_start;
 	b_9 += (i64)b_9_start;
 	u64 row = THREAD;
 	if (row < rows) {
-		u64 v1 = index_4 + row;
+		u64 v1 = index_1 + row;
 		f64 v2 = (f64)(i64)v1;
 		f64 v3 = v2 * 3.141592653589793;
 		u64 v4 = (u64)0;
 		f64 v5 = 0.0;
 		f64 v6 = 0.0;
-		while ((i64)v4 < (i64)fLen_1) {
-			CHECK(v4 < fLen_1);
+		while ((i64)v4 < (i64)fLen_2) {
+			CHECK(v4 < fLen_2);
 			u64 v7 = v4 * (u64)8;
-			f64 v8 = UNWRITTEN(f64, f_5, v7);
+			f64 v8 = UNWRITTEN(f64, f_3, v7);
 			bool v9 = v4 == (u64)0;
-			bool v10 = last_6 == v4;
+			bool v10 = last_4 == v4;
 			bool v11 = v9 | v10;
 			f64 v12 = v8 * 0.5;
 			f64 v13 = v11 ? v12 : v8;
 			f64 v14 = (f64)(i64)v4;
-			f64 v15 = dx_7 * v14;
+			f64 v15 = dx_5 * v14;
 			f64 v16 = v3 * v15;
 			f64 v17 = MATH64(fma)(v16, 0.3183098861837907, 3.377699720527872e+15);
 			f64 v18 = v17 - 3.377699720527872e+15;
@@ -264,11 +266,11 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 fLen_1_word, u
 			v5 = v54;
 			v6 = v55;
 		}
-		CHECK(v1 < aLen_2);
+		CHECK(v1 < aLen_6);
 		u64 v57 = v1 * (u64)8;
-		CHECK(v1 < bLen_3);
-		f64 v58 = dx_7 * v5;
-		f64 v59 = dx_7 * v6;
+		CHECK(v1 < bLen_7);
+		f64 v58 = dx_5 * v5;
+		f64 v59 = dx_5 * v6;
 		AT(f64, a_8, v57) = v58;
 		AT(f64, b_9, v57) = v59;
 		u64 v60 = row + (u64)1;
@@ -313,42 +315,44 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 				for kerngenCanRun {
 					kgV1 := int64(len(samples)) + -1
 					kgV2 := min(min(min(min(min(int64(len(x))-int64(kgIndex1), 1073741824), (int64(len(y))-int64(kgIndex1))), (int64(len(z))-int64(kgIndex1))), (int64(len(re))-int64(kgIndex1))), (int64(len(im)) - int64(kgIndex1)))
-					kgV3 := int64(kgIndex1) * 4
-					kgV4 := (((kgV2 + -1) * 4) + kgV3) + 4
+					kgV3 := (kgV2 + -1) * 4
+					kgV4 := kgV3 + 4
 					kgV5 := kerngenOffset(kerngenData(re), kerngenData(x))
-					kgV6 := kgV4 - kgV3
-					kgV7 := (kgV6 + kgV6) + -1
-					kgV8 := kerngenOffset(kerngenData(re), kerngenData(y))
-					kgV9 := kerngenOffset(kerngenData(re), kerngenData(z))
-					kgV10 := (kgV1 * 16) + 16
-					kgV11 := (kgV6 + kgV10) + -1
-					kgV12 := kerngenOffset(kerngenData(im), kerngenData(x))
-					kgV13 := kerngenOffset(kerngenData(im), kerngenData(y))
-					kgV14 := kerngenOffset(kerngenData(im), kerngenData(z))
-					if !((uint64(kgV1) < uint64(1073741824)) && (!(uint64((kgV5+kgV6)+-1) < uint64(kgV7)) || (kgV5 == 0)) && (!(uint64((kgV6+kgV8)+-1) < uint64(kgV7)) || (kgV8 == 0)) && (!(uint64((kgV6+kgV9)+-1) < uint64(kgV7)) || (kgV9 == 0)) && !(uint64((kgV6+(kgV3+kerngenOffset(kerngenData(re), kerngenData(samples))))+-1) < uint64(kgV11)) && !(uint64((kgV6+kerngenOffset(kerngenData(re), kerngenData(im)))+-1) < uint64(kgV7)) && (!(uint64((kgV6+kgV12)+-1) < uint64(kgV7)) || (kgV12 == 0)) && (!(uint64((kgV6+kgV13)+-1) < uint64(kgV7)) || (kgV13 == 0)) && (!(uint64((kgV6+kgV14)+-1) < uint64(kgV7)) || (kgV14 == 0)) && !(uint64((kgV6+(kgV3+kerngenOffset(kerngenData(im), kerngenData(samples))))+-1) < uint64(kgV11)) && (kgV1 >= 0) && (int64(0) < kgV2)) {
+					kgV6 := (kgV4 + kgV4) + -1
+					kgV7 := kerngenOffset(kerngenData(re), kerngenData(y))
+					kgV8 := kerngenOffset(kerngenData(re), kerngenData(z))
+					kgV9 := int64(kgIndex1) * 4
+					kgV10 := (kgV3 + kgV9) + 4
+					kgV11 := (kgV1 * 16) + 16
+					kgV12 := kgV10 - kgV9
+					kgV13 := (kgV11 + kgV12) + -1
+					kgV14 := kerngenOffset(kerngenData(im), kerngenData(x))
+					kgV15 := kerngenOffset(kerngenData(im), kerngenData(y))
+					kgV16 := kerngenOffset(kerngenData(im), kerngenData(z))
+					if !((uint64(kgV1) < uint64(1073741824)) && (!(uint64((kgV4+kgV5)+-1) < uint64(kgV6)) || (kgV5 == 0)) && (!(uint64((kgV4+kgV7)+-1) < uint64(kgV6)) || (kgV7 == 0)) && (!(uint64((kgV4+kgV8)+-1) < uint64(kgV6)) || (kgV8 == 0)) && !(uint64(((kgV9+kerngenOffset(kerngenData(re), kerngenData(samples)))+kgV12)+-1) < uint64(kgV13)) && !(uint64((kgV4+kerngenOffset(kerngenData(re), kerngenData(im)))+-1) < uint64(kgV6)) && (!(uint64((kgV4+kgV14)+-1) < uint64(kgV6)) || (kgV14 == 0)) && (!(uint64((kgV4+kgV15)+-1) < uint64(kgV6)) || (kgV15 == 0)) && (!(uint64((kgV4+kgV16)+-1) < uint64(kgV6)) || (kgV16 == 0)) && !(uint64((kgV12+(kgV9+kerngenOffset(kerngenData(im), kerngenData(samples))))+-1) < uint64(kgV13)) && (kgV1 >= 0) && (kgV2 >= 1)) {
 						break
 					}
-					kgV15, _ := kgGPU.launch(
+					kgV17, _ := kgGPU.launch(
 						&kerngen_MRIQ_gpu1, kgV2, int64(1),
 						kerngenWord(kgV2),
+						kerngenWord(int64(kgIndex1)),
 						kerngenWord(int64(len(x))),
 						kerngenWord(int64(len(y))),
 						kerngenWord(int64(len(z))),
+						kerngenArrayArg(kerngenData(x), int64(len(x))*4, kgV9, kgV10, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(y), int64(len(y))*4, kgV9, kgV10, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(z), int64(len(z))*4, kgV9, kgV10, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int64(len(samples))),
+						kerngenArrayArg(kerngenData(samples), int64(len(samples))*16, int64(0), kgV11, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int64(len(re))),
 						kerngenWord(int64(len(im))),
-						kerngenWord(int64(kgIndex1)),
-						kerngenArrayArg(kerngenData(x), int64(len(x))*4, kgV3, kgV4, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(y), int64(len(y))*4, kgV3, kgV4, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(z), int64(len(z))*4, kgV3, kgV4, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(samples), int64(len(samples))*16, int64(0), kgV10, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(re), int64(len(re))*4, int64(9223372036854775807), int64(0), kgV3, kgV4, true),
-						kerngenArrayArg(kerngenData(im), int64(len(im))*4, int64(9223372036854775807), int64(0), kgV3, kgV4, true),
+						kerngenArrayArg(kerngenData(re), int64(len(re))*4, int64(9223372036854775807), int64(0), kgV9, kgV10, true),
+						kerngenArrayArg(kerngenData(im), int64(len(im))*4, int64(9223372036854775807), int64(0), kgV9, kgV10, true),
 					)
-					if kgV15 == 0 {
+					if kgV17 == 0 {
 						break
 					}
-					kgIndex1 = int(int64(kgIndex1) + kgV15)
+					kgIndex1 = int(int64(kgIndex1) + kgV17)
 					break
 				}
 				if !(kgIndex1 < len(x)) {
@@ -505,44 +509,44 @@ func kerngen_MRIQ_gpu(kgGPU *kerngenGPUCall, kgVariant int, re []float32, im []f
 var kerngen_MRIQ_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 xLen_1_word, u64 yLen_2_word, u64 zLen_3_word, u64 samplesLen_4_word, u64 reLen_5_word, u64 imLen_6_word, u64 index_7_word, INPUT x_8, u64 x_8_start, INPUT y_9, u64 y_9_start, INPUT z_10, u64 z_10_start, INPUT samples_11, u64 samples_11_start, ptr re_12, u64 re_12_start, ptr im_13, u64 im_13_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 xLen_2_word, u64 yLen_3_word, u64 zLen_4_word, INPUT x_5, u64 x_5_start, INPUT y_6, u64 y_6_start, INPUT z_7, u64 z_7_start, u64 samplesLen_8_word, INPUT samples_9, u64 samples_9_start, u64 reLen_10_word, u64 imLen_11_word, ptr re_12, u64 re_12_start, ptr im_13, u64 im_13_start) {
 	u64 count_0 = count_0_word;
-	u64 xLen_1 = xLen_1_word;
-	u64 yLen_2 = yLen_2_word;
-	u64 zLen_3 = zLen_3_word;
-	u64 samplesLen_4 = samplesLen_4_word;
-	u64 reLen_5 = reLen_5_word;
-	u64 imLen_6 = imLen_6_word;
-	u64 index_7 = index_7_word;
-	x_8 += (i64)x_8_start;
-	y_9 += (i64)y_9_start;
-	z_10 += (i64)z_10_start;
-	samples_11 += (i64)samples_11_start;
+	u64 index_1 = index_1_word;
+	u64 xLen_2 = xLen_2_word;
+	u64 yLen_3 = yLen_3_word;
+	u64 zLen_4 = zLen_4_word;
+	x_5 += (i64)x_5_start;
+	y_6 += (i64)y_6_start;
+	z_7 += (i64)z_7_start;
+	u64 samplesLen_8 = samplesLen_8_word;
+	samples_9 += (i64)samples_9_start;
+	u64 reLen_10 = reLen_10_word;
+	u64 imLen_11 = imLen_11_word;
 	re_12 += (i64)re_12_start;
 	im_13 += (i64)im_13_start;
 	u64 row = THREAD;
 	if (row < rows) {
-		u64 v1 = index_7 + row;
-		CHECK(v1 < xLen_1);
+		u64 v1 = index_1 + row;
+		CHECK(v1 < xLen_2);
 		u64 v2 = v1 * (u64)4;
-		CHECK(v1 < yLen_2);
-		CHECK(v1 < zLen_3);
-		f32 v3 = UNWRITTEN(f32, x_8, v2);
-		f32 v4 = UNWRITTEN(f32, y_9, v2);
-		f32 v5 = UNWRITTEN(f32, z_10, v2);
+		CHECK(v1 < yLen_3);
+		CHECK(v1 < zLen_4);
+		f32 v3 = UNWRITTEN(f32, x_5, v2);
+		f32 v4 = UNWRITTEN(f32, y_6, v2);
+		f32 v5 = UNWRITTEN(f32, z_7, v2);
 		u64 v6 = (u64)0;
 		f32 v7 = 0.0f;
 		f32 v8 = 0.0f;
-		while ((i64)v6 < (i64)samplesLen_4) {
-			CHECK(v6 < samplesLen_4);
+		while ((i64)v6 < (i64)samplesLen_8) {
+			CHECK(v6 < samplesLen_8);
 			u64 v9 = v6 * (u64)16;
-			f32 v10 = UNWRITTEN(f32, samples_11, v9);
+			f32 v10 = UNWRITTEN(f32, samples_9, v9);
 			u64 v11 = v9 + (u64)4;
-			f32 v12 = UNWRITTEN(f32, samples_11, v11);
+			f32 v12 = UNWRITTEN(f32, samples_9, v11);
 			u64 v13 = v9 + (u64)8;
-			f32 v14 = UNWRITTEN(f32, samples_11, v13);
+			f32 v14 = UNWRITTEN(f32, samples_9, v13);
 			u64 v15 = v9 + (u64)12;
-			f32 v16 = UNWRITTEN(f32, samples_11, v15);
+			f32 v16 = UNWRITTEN(f32, samples_9, v15);
 			f32 v17 = v3 * v10;
 			f32 v18 = v4 * v12;
 			f32 v19 = v17 + v18;
@@ -588,8 +592,8 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 xLen_1_word, u
 			v7 = v53;
 			v8 = v54;
 		}
-		CHECK(v1 < reLen_5);
-		CHECK(v1 < imLen_6);
+		CHECK(v1 < reLen_10);
+		CHECK(v1 < imLen_11);
 		AT(f32, re_12, v2) = v7;
 		AT(f32, im_13, v2) = v8;
 		u64 v56 = row + (u64)1;

@@ -382,7 +382,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 				kgG32 := (kgG28 * kgG29) + kgG31
 				kgG33 := (((kgG27 + (kgG28 * kgG30)) + kgG31) + 8) - kgG32
 				kgG34 := kgG5 * kgG29
-				if !(kgG16 && kgG25 && (uint64(kgG5) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG9+536870912) < uint64(1073741825)) && (max(kgG24, (-kgG24)) >= (kgG27 + 8)) && !(uint64((kerngenOffset(kerngenData(c), kerngenData(a))+kgG33)+-1) < uint64((kgG33+kgG33)+-1)) && !(uint64((kgG33+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgG32-kgG34)))+-1) < uint64((kgG33+(((kgG27+(kgG5*kgG30))+8)-kgG34))+-1)) && ((kgG22 | ((kgG4 | ((kgG17 + ((kgG5 * kgG14) - kgG5)) | (((kgG13 | (kgG4 | kgG12)) | (kgG5 * kgG7)) | kgG17))) | kgG21)) >= 0) && (int64(0) < kgG26)) {
+				if !(kgG16 && kgG25 && (uint64(kgG5) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG9+536870912) < uint64(1073741825)) && (max(kgG24, (-kgG24)) >= (kgG27 + 8)) && !(uint64((kerngenOffset(kerngenData(c), kerngenData(a))+kgG33)+-1) < uint64((kgG33+kgG33)+-1)) && !(uint64((kgG33+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgG32-kgG34)))+-1) < uint64((kgG33+(((kgG27+(kgG5*kgG30))+8)-kgG34))+-1)) && ((kgG22 | ((kgG4 | ((kgG17 + ((kgG5 * kgG14) - kgG5)) | (((kgG13 | (kgG4 | kgG12)) | (kgG5 * kgG7)) | kgG17))) | kgG21)) >= 0) && (kgG26 >= 1)) {
 					break
 				}
 				kgBlocks := kerngenCut(kgG26, kgG3, kgThreshold, 12, 1).coarse(12)
@@ -831,7 +831,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 						kgG15 := kgG12 + kgG14
 						kgG16 := ((kgG11 + kgG15) + 8) - kgG15
 						kgG17 := kgG12 + (kgG4 * min(kgG13, 0))
-						if !((uint64(kgG4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (int64(1073741824) >= int64(n)) && (uint64(kgG5+536870912) < uint64(1073741825)) && !(uint64(((kgG12+kerngenOffset(kerngenData(c), kerngenData(a)))+kgG16)+-1) < uint64((kgG16+(((kgG14+(kgG4*8))+8)-kgG14))+-1)) && (uint64(kgG13+536870912) < uint64(1073741825)) && !(uint64((kgG16+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgG15-kgG17)))+-1) < uint64((kgG16+(((kgG12+(kgG11+(kgG4*max(kgG13, 0))))+8)-kgG17))+-1)) && (((int64(kgIndex2) + kgG3) | (kgG9 | ((((kgG7 - kgG4) | (kgG3 | kgG7)) | (int64(kgIndex2) + (kgG4 * min(int64(n), 0)))) | kgG8))) >= 0) && (int64(0) < kgG10)) {
+						if !((uint64(kgG4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (int64(1073741824) >= int64(n)) && (uint64(kgG5+536870912) < uint64(1073741825)) && !(uint64(((kgG12+kerngenOffset(kerngenData(c), kerngenData(a)))+kgG16)+-1) < uint64((kgG16+(((kgG14+(kgG4*8))+8)-kgG14))+-1)) && (uint64(kgG13+536870912) < uint64(1073741825)) && !(uint64((kgG16+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgG15-kgG17)))+-1) < uint64((kgG16+(((kgG12+(kgG11+(kgG4*max(kgG13, 0))))+8)-kgG17))+-1)) && (((int64(kgIndex2) + kgG3) | (kgG9 | ((((kgG7 - kgG4) | (kgG3 | kgG7)) | (int64(kgIndex2) + (kgG4 * min(int64(n), 0)))) | kgG8))) >= 0) && (kgG10 >= 1)) {
 							break
 						}
 						kgBlocks := kerngenCut(kgG10, kgG2, kgThreshold, 192, 96)
@@ -1079,7 +1079,7 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 									kgG8 = (kgG7 / kerngenNonZero(int64(n))) + 1
 								}
 								kgG9 := min(kgG6, kgG8)
-								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgG2) | kgG7) >= 0) && (int64(0) < kgG9)) {
+								if !((uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG5+536870912) < uint64(1073741825)) && ((((int64(kgIndex3) + (int64(i) * int64(n))) | kgG2) | kgG7) >= 0) && (kgG9 >= 1)) {
 									break
 								}
 								kgBlocks := kerngenCut(kgG9, int64(9129), kgThreshold, 192, 96)
@@ -1969,23 +1969,25 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 				kgG31 := uint64(kgG30+536870912) < uint64(1073741825)
 				kgG32 := min(min(kgG24, kgG27), 1073741824)
 				kgG33 := kgG7 * 4
-				kgG34 := max(kgG30, (-kgG30))
-				kgG35 := kgG34 >= (kgG33 + 4)
-				kgG36 := kgG32 + -1
-				kgG37 := min(kgG30, 0)
+				kgG34 := max(kgG30, (-kgG30)) >= (kgG33 + 4)
+				kgG35 := kgG32 + -1
+				kgG36 := min(kgG30, 0)
+				kgG37 := kgG35 * kgG36
 				kgG38 := max(kgG30, 0)
-				kgG39 := int64(i) * 4
-				kgG40 := int64(cols) * kgG39
-				kgG41 := (kgG36 * kgG37) + kgG40
-				kgG42 := int64(depth) * 4
-				kgG43 := uint64(kgG42+536870912) < uint64(1073741825)
-				kgG44 := int64(depth) * kgG39
-				kgG45 := (kgG36 * min(kgG42, 0)) + kgG44
-				kgG46 := (((kgG33 + (kgG36 * kgG38)) + kgG40) + 4) - kgG41
-				kgG47 := !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgG41-kgG45))+kgG46)+-1) < uint64((kgG46+(((((kgG8*4)+(kgG36*max(kgG42, 0)))+kgG44)+4)-kgG45))+-1))
-				kgG48 := kgG8 * kgG37
-				kgG49 := !(uint64((kgG46+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgG41-kgG48)))+-1) < uint64((kgG46+(((kgG33+(kgG8*kgG38))+4)-kgG48))+-1))
-				if !(kgG49 && kgG28 && kgG31 && kgG47 && kgG43 && kgG35 && kgG13 && (uint64(kgG7) < uint64(1073741824)) && (uint64(kgG8) < uint64(1073741824)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgG23+536870912) < uint64(1073741825)) && (!(uint64(kgG46+-1) < uint64((kgG46+kgG46)+-1)) || (kgG34 >= (((kgG33 + kgG40) + 4) - kgG40))) && (((kgG29 + ((kgG8 * kgG17) - kgG7)) | (((kgG7 | (kgG26 | ((kgG6 | (kgG7 | (int64(cols) | (kgG5 | (kgG4 | kgG16))))) | kgG25))) | (kgG8 * kgG10)) | kgG29)) >= 0) && (int64(0) < kgG32)) {
+				kgG39 := kgG33 + (kgG35 * kgG38)
+				kgG40 := int64(i) * 4
+				kgG41 := int64(cols) * kgG40
+				kgG42 := kgG37 + kgG41
+				kgG43 := int64(depth) * 4
+				kgG44 := uint64(kgG43+536870912) < uint64(1073741825)
+				kgG45 := int64(depth) * kgG40
+				kgG46 := (kgG35 * min(kgG43, 0)) + kgG45
+				kgG47 := ((kgG39 + kgG41) + 4) - kgG42
+				kgG48 := !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgG42-kgG46))+kgG47)+-1) < uint64((kgG47+(((((kgG8*4)+(kgG35*max(kgG43, 0)))+kgG45)+4)-kgG46))+-1))
+				kgG49 := kgG8 * kgG36
+				kgG50 := !(uint64((kgG47+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgG42-kgG49)))+-1) < uint64((kgG47+(((kgG33+(kgG8*kgG38))+4)-kgG49))+-1))
+				kgG51 := (kgG39 + 4) - kgG37
+				if !(kgG50 && kgG28 && kgG48 && kgG44 && kgG31 && kgG34 && kgG13 && (uint64(kgG7) < uint64(1073741824)) && (uint64(kgG8) < uint64(1073741824)) && (uint64(int64(cols)+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgG23+536870912) < uint64(1073741825)) && (kgG34 || !(uint64(kgG51+-1) < uint64((kgG51+kgG51)+-1))) && (((kgG29 + ((kgG8 * kgG17) - kgG7)) | (((kgG7 | (kgG26 | ((kgG6 | (kgG7 | (int64(cols) | (kgG5 | (kgG4 | kgG16))))) | kgG25))) | (kgG8 * kgG10)) | kgG29)) >= 0) && (kgG32 >= 1)) {
 					break
 				}
 				kgBlocks := kerngenCut(kgG32, kgG3, kgThreshold, 12, 1).coarse(12)
@@ -2520,7 +2522,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						break
 					}
 					kgG2 := min(kgG1, 274877906944)
-					if int64(0) >= kgG2 {
+					if kgG2 < 1 {
 						break
 					}
 					kgBlocks := kerngenCut(kgG2, int64(1033), kgThreshold, 192, 96)
@@ -2765,12 +2767,9 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 							break
 						}
 						kgG2 := min(min(kgG1, 274877906944), (int64(len(b)) + ((int64(cols) * (-int64(k))) - int64(kgIndex4))))
-						kgG3 := (kgG2 + -1) * 4
-						kgG4 := int64(kgIndex4) * 4
-						kgG5 := kgG4 + (int64(cols) * (int64(k) * 4))
-						kgG6 := kerngenOffset(kerngenData(row), kerngenData(b))
-						kgG7 := ((kgG3 + kgG4) + 4) - kgG4
-						if !((!(uint64(((kgG6+(kgG4-kgG5))+kgG7)+-1) < uint64((kgG7+(((kgG3+kgG5)+4)-kgG5))+-1)) || ((kgG6 + (int64(cols) * (int64(k) * -4))) == 0)) && ((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (int64(0) < kgG2)) {
+						kgG3 := ((kgG2 + -1) * 4) + 4
+						kgG4 := kerngenOffset(kerngenData(row), kerngenData(b)) + (int64(cols) * (int64(k) * -4))
+						if !((!(uint64((kgG3+kgG4)+-1) < uint64((kgG3+kgG3)+-1)) || (kgG4 == 0)) && ((int64(kgIndex4) + (int64(k) * int64(cols))) >= 0) && (kgG2 >= 1)) {
 							break
 						}
 						kgBlocks := kerngenCut(kgG2, int64(1565), kgThreshold, 192, 96)
@@ -3569,7 +3568,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 					kgG27 := kgG19 - kgG26
 					kgG28 := (((kgG20 + (kgG24 * max(kgG22, 0))) + kgG25) + 4) - kgG26
 					kgG29 := ((kgG19 + (kgG24 * 4)) + 4) - kgG19
-					if !((uint64(kgG4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG7+536870912) < uint64(1073741825)) && !(uint64(((kgG19+kerngenOffset(kerngenData(y), kerngenData(x)))+kgG21)+-1) < uint64(((kgG20+4)+kgG21)+-1)) && (uint64(kgG22+536870912) < uint64(1073741825)) && !(uint64((kgG21+(kerngenOffset(kerngenData(y), kerngenData(a))+kgG27))+-1) < uint64((kgG21+kgG28)+-1)) && !(uint64(((kgG27+kerngenOffset(kerngenData(y), kerngenData(b)))+kgG29)+-1) < uint64((kgG28+kgG29)+-1)) && ((kgG16 | ((kgG11 | ((kgG3 | kgG4) | kgG10)) | kgG15)) >= 0) && (int64(0) < kgG23)) {
+					if !((uint64(kgG4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgG7+536870912) < uint64(1073741825)) && !(uint64(((kgG19+kerngenOffset(kerngenData(y), kerngenData(x)))+kgG21)+-1) < uint64(((kgG20+4)+kgG21)+-1)) && (uint64(kgG22+536870912) < uint64(1073741825)) && !(uint64((kgG21+(kerngenOffset(kerngenData(y), kerngenData(a))+kgG27))+-1) < uint64((kgG21+kgG28)+-1)) && !(uint64(((kgG27+kerngenOffset(kerngenData(y), kerngenData(b)))+kgG29)+-1) < uint64((kgG28+kgG29)+-1)) && ((kgG16 | ((kgG11 | ((kgG3 | kgG4) | kgG10)) | kgG15)) >= 0) && (kgG23 >= 1)) {
 						break
 					}
 					kgBlocks := kerngenCut(kgG23, kgG2, kgThreshold, 12, 1)
@@ -3831,7 +3830,7 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 							}
 							kgG2 := (int64(n) * (-int64(i))) - int64(kgIndex2)
 							kgG3 := min(min(min(kgG1, 274877906944), (int64(len(a))+kgG2)), (int64(len(b)) + kgG2))
-							if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (int64(0) < kgG3)) {
+							if !(((int64(kgIndex2) + (int64(i) * int64(n))) >= 0) && (kgG3 >= 1)) {
 								break
 							}
 							kgBlocks := kerngenCut(kgG3, int64(1629), kgThreshold, 192, 96)
@@ -4346,7 +4345,7 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 					kgG4 := int64(kgIndex1) * 8
 					kgG5 := int64(kgIndex1) * 4
 					kgG6 := (((kgG3 * 8) + kgG4) + 8) - kgG4
-					if !((int64(len(x))*8 >= 8) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*4)+kgG5)+8)-kgG5))+-1)) && !(uint64((kgG6+(kgG4+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgG6)+-1)) && !(uint64((kgG6+(kgG4+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgG6)+-1)) && !(uint64((kgG6+(kgG4+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgG6)+-1)) && ((int64(kgIndex1) + 1) >= 0) && (int64(0) < kgG2)) {
+					if !((int64(len(x))*8 >= 8) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgG4-kgG5))+kgG6)+-1) < uint64((kgG6+((((kgG3*4)+kgG5)+8)-kgG5))+-1)) && !(uint64((kgG6+(kgG4+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgG6)+-1)) && !(uint64((kgG6+(kgG4+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgG6)+-1)) && !(uint64((kgG6+(kgG4+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgG6)+-1)) && ((int64(kgIndex1) + 1) >= 0) && (kgG2 >= 1)) {
 						break
 					}
 					kgBlocks := kerngenCut(kgG2, int64(455952), kgThreshold, 1, 1)

@@ -41,78 +41,69 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 					kgV1 := int64(kgIndex1) * int64(n)
 					kgV2 := min(int64(kgRange1)-int64(kgIndex1), 1073741824)
 					kgV3 := int64(n) + -1
-					kgV4 := kgV3 * 8
-					kgV5 := int64(n) * 8
-					kgV6 := uint64(kgV5+536870912) < uint64(1073741825)
-					kgV7 := kgV2 + -1
-					kgV8 := min(kgV5, 0)
-					kgV9 := max(kgV5, 0)
-					kgV10 := int64(n) * (int64(kgIndex1) * 8)
-					kgV11 := (kgV7 * kgV8) + kgV10
-					kgV12 := kerngenOffset(kerngenData(c), kerngenData(a))
-					kgV13 := (((kgV4 + (kgV7 * kgV9)) + kgV10) + 8) - kgV11
-					kgV14 := int64(1073741824) >= int64(n)
-					kgV15 := kgV3 * kgV8
-					kgV16 := (kgV4 + (kgV3 * kgV9)) + 8
-					kgV17 := kerngenOffset(kerngenData(c), kerngenData(b))
-					kgV18 := kgV16 - kgV15
-					kgV19 := max(kgV5, (-kgV5))
-					kgV20 := kgV19 >= (kgV4 + 8)
-					kgV21 := uint64(int64(n)+536870912) < uint64(1073741825)
-					kgV22 := min(int64(n), 0)
-					kgV23 := kgV2
-					if (kgV1 + (kgV7 * kgV22)) < 0 {
-						kgV23 = (kgV1 / kerngenNonZero(-int64(n))) + 1
+					kgV4 := min(int64(n), 0)
+					kgV5 := kgV2
+					if (kgV1 + ((kgV2 + -1) * kgV4)) < 0 {
+						kgV5 = (kgV1 / kerngenNonZero(-int64(n))) + 1
 					}
-					kgV24 := -int64(n)
-					kgV25 := uint64(kgV24+536870912) < uint64(1073741825)
-					kgV26 := min(min(kgV2, kgV23), 1073741824)
-					kgV27 := int64(n) * (-int64(kgIndex1))
-					kgV28 := (int64(len(a)) + kgV27) + -1
-					kgV29 := kgV28 - kgV3
-					kgV30 := min(kgV24, 0)
-					kgV31 := kgV26
-					if (kgV29 + ((kgV26 + -1) * kgV30)) < 0 {
-						kgV31 = (kgV29 / kerngenNonZero(int64(n))) + 1
+					kgV6 := -int64(n)
+					kgV7 := min(min(kgV2, kgV5), 1073741824)
+					kgV8 := int64(n) * (-int64(kgIndex1))
+					kgV9 := (int64(len(a)) + kgV8) + -1
+					kgV10 := kgV9 - kgV3
+					kgV11 := min(kgV6, 0)
+					kgV12 := kgV7
+					if (kgV10 + ((kgV7 + -1) * kgV11)) < 0 {
+						kgV12 = (kgV10 / kerngenNonZero(int64(n))) + 1
 					}
-					kgV32 := int64(len(b)) + -1
-					kgV33 := min(min(kgV26, kgV31), 1073741824)
-					kgV34 := kgV33
-					if (kgV1 + (kgV22 * (kgV33 + -1))) < 0 {
-						kgV34 = (kgV1 / kerngenNonZero(kgV24)) + 1
+					kgV13 := int64(1073741824) >= int64(n)
+					kgV14 := int64(len(b)) + -1
+					kgV15 := min(min(kgV7, kgV12), 1073741824)
+					kgV16 := kgV15
+					if (kgV1 + (kgV4 * (kgV15 + -1))) < 0 {
+						kgV16 = (kgV1 / kerngenNonZero(kgV6)) + 1
 					}
-					kgV35 := min(min(kgV33, kgV34), 1073741824)
-					kgV36 := (int64(len(c)) + kgV27) + -1
-					kgV37 := kgV36 - kgV3
-					kgV38 := kgV35
-					if (kgV37 + (kgV30 * (kgV35 + -1))) < 0 {
-						kgV38 = (kgV37 / kerngenNonZero(int64(n))) + 1
+					kgV17 := min(min(kgV15, kgV16), 1073741824)
+					kgV18 := (int64(len(c)) + kgV8) + -1
+					kgV19 := kgV18 - kgV3
+					kgV20 := kgV17
+					if (kgV19 + (kgV11 * (kgV17 + -1))) < 0 {
+						kgV20 = (kgV19 / kerngenNonZero(int64(n))) + 1
 					}
-					kgV39 := min(min(kgV35, kgV38), 1073741824)
-					kgV40 := kgV39 + -1
-					kgV41 := kgV10 + (kgV8 * kgV40)
-					kgV42 := (kgV10 + (kgV4 + (kgV9 * kgV40))) + 8
-					kgV43 := kgV42 - kgV41
-					if !(kgV14 && kgV6 && kgV20 && kgV25 && kgV21 && !(uint64((kgV12+kgV13)+-1) < uint64((kgV13+kgV13)+-1)) && !(uint64((kgV13+(kgV17+(kgV11-kgV15)))+-1) < uint64((kgV13+kgV18)+-1)) && (uint64(kgV3) < uint64(1073741824)) && !(uint64((kgV12+kgV43)+-1) < uint64((kgV43+kgV43)+-1)) && !(uint64((kgV43+(kgV17+(kgV41-kgV15)))+-1) < uint64((kgV18+kgV43)+-1)) && ((kgV37 | ((kgV1 | ((kgV32 + ((kgV3 * kgV30) - kgV3)) | (((kgV29 | (kgV1 | kgV28)) | (kgV3 * kgV22)) | kgV32))) | kgV36)) >= 0) && (int64(0) < kgV39)) {
+					kgV21 := int64(n) * 8
+					kgV22 := uint64(kgV21+536870912) < uint64(1073741825)
+					kgV23 := min(min(kgV17, kgV20), 1073741824)
+					kgV24 := kgV3 * 8
+					kgV25 := max(kgV21, (-kgV21))
+					kgV26 := kgV23 + -1
+					kgV27 := min(kgV21, 0)
+					kgV28 := max(kgV21, 0)
+					kgV29 := int64(n) * (int64(kgIndex1) * 8)
+					kgV30 := (kgV26 * kgV27) + kgV29
+					kgV31 := ((kgV24 + (kgV26 * kgV28)) + kgV29) + 8
+					kgV32 := kgV31 - kgV30
+					kgV33 := kgV3 * kgV27
+					kgV34 := (kgV24 + (kgV3 * kgV28)) + 8
+					if !(kgV13 && kgV22 && (uint64(kgV3) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV6+536870912) < uint64(1073741825)) && (kgV25 >= (kgV24 + 8)) && !(uint64((kerngenOffset(kerngenData(c), kerngenData(a))+kgV32)+-1) < uint64((kgV32+kgV32)+-1)) && !(uint64((kgV32+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV30-kgV33)))+-1) < uint64((kgV32+(kgV34-kgV33))+-1)) && ((kgV19 | ((kgV1 | ((kgV14 + ((kgV3 * kgV11) - kgV3)) | (((kgV10 | (kgV1 | kgV9)) | (kgV3 * kgV4)) | kgV14))) | kgV18)) >= 0) && (kgV23 >= 1)) {
 						break
 					}
-					kgV44 := kgV5 == kgV19
-					kgV45, _ := kgGPU.launch(
-						&kerngen_MatMul_gpu1, kgV39, int64(n),
-						kerngenWord(kgV39),
-						kerngenWord(int64(len(a))),
-						kerngenWord(int64(len(b))),
-						kerngenWord(int64(len(c))),
+					kgV35 := kgV21 == kgV25
+					kgV36, _ := kgGPU.launch(
+						&kerngen_MatMul_gpu1, kgV23, int64(n),
+						kerngenWord(kgV23),
 						kerngenWord(int64(kgIndex1)),
 						kerngenWord(int64(n)),
-						kerngenArrayArg(kerngenData(a), int64(len(a))*8, kgV41, kgV42, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(b), int64(len(b))*8, kgV15, kgV16, int64(9223372036854775807), int64(0), false),
-						kerngenArrayArg(kerngenData(c), int64(len(c))*8, int64(9223372036854775807), int64(0), kgV41, kgV42, kgV44),
+						kerngenWord(int64(len(a))),
+						kerngenArrayArg(kerngenData(a), int64(len(a))*8, kgV30, kgV31, int64(9223372036854775807), int64(0), false),
+						kerngenWord(int64(len(b))),
+						kerngenArrayArg(kerngenData(b), int64(len(b))*8, kgV33, kgV34, int64(9223372036854775807), int64(0), false),
+						kerngenWord(int64(len(c))),
+						kerngenArrayArg(kerngenData(c), int64(len(c))*8, int64(9223372036854775807), int64(0), kgV30, kgV31, kgV35),
 					)
-					if kgV45 == 0 {
+					if kgV36 == 0 {
 						break
 					}
-					kgIndex1 = int(int64(kgIndex1) + kgV45)
+					kgIndex1 = int(int64(kgIndex1) + kgV36)
 					break
 				}
 				if !(kgIndex1 < kgRange1) {
@@ -376,50 +367,50 @@ func kerngen_MatMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []float64, a []f
 var kerngen_MatMul_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 aLen_1_word, u64 bLen_2_word, u64 cLen_3_word, u64 index_4_word, u64 n_5_word, INPUT a_6, u64 a_6_start, INPUT b_7, u64 b_7_start, ptr c_8, u64 c_8_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 n_2_word, u64 aLen_3_word, INPUT a_4, u64 a_4_start, u64 bLen_5_word, INPUT b_6, u64 b_6_start, u64 cLen_7_word, ptr c_8, u64 c_8_start) {
 	u64 count_0 = count_0_word;
-	u64 aLen_1 = aLen_1_word;
-	u64 bLen_2 = bLen_2_word;
-	u64 cLen_3 = cLen_3_word;
-	u64 index_4 = index_4_word;
-	u64 n_5 = n_5_word;
-	a_6 += (i64)a_6_start;
-	b_7 += (i64)b_7_start;
+	u64 index_1 = index_1_word;
+	u64 n_2 = n_2_word;
+	u64 aLen_3 = aLen_3_word;
+	a_4 += (i64)a_4_start;
+	u64 bLen_5 = bLen_5_word;
+	b_6 += (i64)b_6_start;
+	u64 cLen_7 = cLen_7_word;
 	c_8 += (i64)c_8_start;
-	u64 v1 = index_4 * n_5;
+	u64 v1 = index_1 * n_2;
 	SHARED f64 tile0[TILE][TILE];
 	SHARED f64 tile1[TILE][TILE];
-	PLACE(n_5);
+	PLACE(n_2);
 	if (true) {
-		u64 v2 = index_4 + row;
-		u64 v3 = n_5 * v2;
-		u64 v4 = n_5 * row;
+		u64 v2 = index_1 + row;
+		u64 v3 = n_2 * v2;
+		u64 v4 = n_2 * row;
 		u64 v5 = v1 + v4;
 		u64 v6 = (u64)0;
 		f64 v7 = 0.0;
-		for (u64 base = 0; base < n_5; base += TILE) {
-			v6 = base + ACROSS < n_5 ? base + ACROSS : base;
+		for (u64 base = 0; base < n_2; base += TILE) {
+			v6 = base + ACROSS < n_2 ? base + ACROSS : base;
 			u64 v8 = v3 + v6;
 			u64 v9 = v8 * (u64)8;
-			FILL(tile0[DOWN][ACROSS], UNWRITTEN(f64, a_6, v9));
-			v6 = base + DOWN < n_5 ? base + DOWN : base;
-			u64 v10 = n_5 * v6;
+			FILL(tile0[DOWN][ACROSS], UNWRITTEN(f64, a_4, v9));
+			v6 = base + DOWN < n_2 ? base + DOWN : base;
+			u64 v10 = n_2 * v6;
 			u64 v11 = column + v10;
 			u64 v12 = v11 * (u64)8;
-			FILL(tile1[DOWN][ACROSS], UNWRITTEN(f64, b_7, v12));
+			FILL(tile1[DOWN][ACROSS], UNWRITTEN(f64, b_6, v12));
 			SYNC_TILES();
 			v6 = base;
-			EACH_STEP(n_5 - base) {
+			EACH_STEP(n_2 - base) {
 				u64 v13 = v3 + v6;
 				u64 v14 = v5 + v6;
-				CHECK(v14 < aLen_1);
+				CHECK(v14 < aLen_3);
 				u64 v15 = v13 * (u64)8;
-				f64 v16 = FETCH(tile0[DOWN][step], UNWRITTEN(f64, a_6, v15));
-				u64 v17 = n_5 * v6;
+				f64 v16 = FETCH(tile0[DOWN][step], UNWRITTEN(f64, a_4, v15));
+				u64 v17 = n_2 * v6;
 				u64 v18 = column + v17;
-				CHECK(v18 < bLen_2);
+				CHECK(v18 < bLen_5);
 				u64 v19 = v18 * (u64)8;
-				f64 v20 = FETCH(tile1[step][ACROSS], UNWRITTEN(f64, b_7, v19));
+				f64 v20 = FETCH(tile1[step][ACROSS], UNWRITTEN(f64, b_6, v19));
 				f64 v21 = MATH64(fma)(v16, v20, v7);
 				u64 v22 = v6 + (u64)1;
 				v6 = v22;
@@ -429,7 +420,7 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 aLen_1_word, u
 		}
 		u64 v23 = v3 + column;
 		u64 v24 = v5 + column;
-		CHECK(v24 < cLen_3);
+		CHECK(v24 < cLen_7);
 		u64 v25 = v23 * (u64)8;
 		u64 v26 = column + (u64)1;
 		if (inside) {
@@ -487,109 +478,96 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 					kgV8 := max(int64(cap(c))*4+-3, 0)
 					kgV9 := min(kgV1, 1073741824)
 					kgV10 := int64(cols) + -1
-					kgV11 := kgV10 * 4
-					kgV12 := uint64(kgV7+536870912) < uint64(1073741825)
-					kgV13 := kgV9 + -1
-					kgV14 := min(kgV7, 0)
-					kgV15 := max(kgV7, 0)
-					kgV16 := kgV6 + (kgV13 * kgV14)
-					kgV17 := int64(depth) * 4
-					kgV18 := uint64(kgV17+536870912) < uint64(1073741825)
-					kgV19 := int64(depth) + -1
-					kgV20 := kgV19 * 4
-					kgV21 := min(kgV17, 0)
-					kgV22 := max(kgV17, 0)
-					kgV23 := int64(depth) * kgV5
-					kgV24 := (kgV13 * kgV21) + kgV23
-					kgV25 := kerngenOffset(kerngenData(c), kerngenData(a))
-					kgV26 := ((kgV6 + (kgV11 + (kgV13 * kgV15))) + 4) - kgV16
-					kgV27 := int64(1073741824) >= int64(depth)
-					kgV28 := kgV14 * kgV19
-					kgV29 := (kgV11 + (kgV15 * kgV19)) + 4
-					kgV30 := kerngenOffset(kerngenData(c), kerngenData(b))
-					kgV31 := kgV29 - kgV28
-					kgV32 := -kgV7
-					kgV33 := max(kgV7, kgV32)
-					kgV34 := kgV33 >= (kgV11 + 4)
-					kgV35 := uint64(int64(cols)+536870912) < uint64(1073741825)
-					kgV36 := min(int64(cols), 0)
-					kgV37 := kgV9
-					if (kgV2 + (kgV13 * kgV36)) < 0 {
-						kgV37 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
+					kgV11 := int64(depth) + -1
+					kgV12 := uint64(int64(cols)+536870912) < uint64(1073741825)
+					kgV13 := min(int64(cols), 0)
+					kgV14 := kgV9
+					if (kgV2 + ((kgV9 + -1) * kgV13)) < 0 {
+						kgV14 = (kgV2 / kerngenNonZero(-int64(cols))) + 1
 					}
-					kgV38 := -int64(cols)
-					kgV39 := uint64(kgV38+536870912) < uint64(1073741825)
-					kgV40 := min(min(kgV9, kgV37), 1073741824)
-					kgV41 := -int64(i)
-					kgV42 := int64(cap(c)) + (int64(cols) * (kgV41 + -1))
-					kgV43 := min(kgV38, 0)
-					kgV44 := kgV40
-					if (kgV42 + ((kgV40 + -1) * kgV43)) < 0 {
-						kgV44 = (kgV42 / kerngenNonZero(int64(cols))) + 1
+					kgV15 := -int64(cols)
+					kgV16 := uint64(kgV15+536870912) < uint64(1073741825)
+					kgV17 := min(min(kgV9, kgV14), 1073741824)
+					kgV18 := -int64(i)
+					kgV19 := int64(cap(c)) + (int64(cols) * (kgV18 + -1))
+					kgV20 := min(kgV15, 0)
+					kgV21 := kgV17
+					if (kgV19 + ((kgV17 + -1) * kgV20)) < 0 {
+						kgV21 = (kgV19 / kerngenNonZero(int64(cols))) + 1
 					}
-					kgV45 := min(min(kgV40, kgV44), 1073741824)
-					kgV46 := kgV45
-					if (kgV3 + (kgV36 * (kgV45 + -1))) < 0 {
-						kgV46 = (kgV3 / kerngenNonZero(kgV38)) + 1
+					kgV22 := min(min(kgV17, kgV21), 1073741824)
+					kgV23 := kgV22
+					if (kgV3 + (kgV13 * (kgV22 + -1))) < 0 {
+						kgV23 = (kgV3 / kerngenNonZero(kgV15)) + 1
 					}
-					kgV47 := min(min(kgV45, kgV46), 1073741824)
-					kgV48 := kgV47
-					if (kgV6 + (kgV14 * (kgV47 + -1))) < 0 {
-						kgV48 = (kgV6 / kerngenNonZero(kgV32)) + 1
+					kgV24 := uint64(kgV7+536870912) < uint64(1073741825)
+					kgV25 := min(min(kgV22, kgV23), 1073741824)
+					kgV26 := kgV10 * 4
+					kgV27 := min(kgV7, 0)
+					kgV28 := kgV25
+					if (kgV6 + ((kgV25 + -1) * kgV27)) < 0 {
+						kgV28 = (kgV6 / kerngenNonZero(-kgV7)) + 1
 					}
-					kgV49 := int64(cols) * -4
-					kgV50 := min(min(kgV47, kgV48), 1073741824)
-					kgV51 := (kgV8 + (int64(cols) * (int64(i) * -4))) + -1
-					kgV52 := kgV51 + (kgV10 * -4)
-					kgV53 := kgV50
-					if (kgV52 + ((kgV50 + -1) * min(kgV49, 0))) < 0 {
-						kgV53 = (kgV52 / kerngenNonZero(-kgV49)) + 1
+					kgV29 := int64(cols) * -4
+					kgV30 := min(min(kgV25, kgV28), 1073741824)
+					kgV31 := (kgV8 + (int64(cols) * (int64(i) * -4))) + -1
+					kgV32 := kgV31 + (kgV10 * -4)
+					kgV33 := kgV30
+					if (kgV32 + ((kgV30 + -1) * min(kgV29, 0))) < 0 {
+						kgV33 = (kgV32 / kerngenNonZero(-kgV29)) + 1
 					}
-					kgV54 := min(min(kgV50, kgV53), 1073741824)
-					kgV55 := kgV54
-					if (kgV4 + ((kgV54 + -1) * min(int64(depth), 0))) < 0 {
-						kgV55 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
+					kgV34 := min(min(kgV30, kgV33), 1073741824)
+					kgV35 := kgV34
+					if (kgV4 + ((kgV34 + -1) * min(int64(depth), 0))) < 0 {
+						kgV35 = (kgV4 / kerngenNonZero(-int64(depth))) + 1
 					}
-					kgV56 := -int64(depth)
-					kgV57 := min(min(kgV54, kgV55), 1073741824)
-					kgV58 := (int64(len(a)) + (int64(depth) * kgV41)) + -1
-					kgV59 := kgV58 - kgV19
-					kgV60 := kgV57
-					if (kgV59 + ((kgV57 + -1) * min(kgV56, 0))) < 0 {
-						kgV60 = (kgV59 / kerngenNonZero(int64(depth))) + 1
+					kgV36 := -int64(depth)
+					kgV37 := min(min(kgV34, kgV35), 1073741824)
+					kgV38 := (int64(len(a)) + (int64(depth) * kgV18)) + -1
+					kgV39 := kgV38 - kgV11
+					kgV40 := kgV37
+					if (kgV39 + ((kgV37 + -1) * min(kgV36, 0))) < 0 {
+						kgV40 = (kgV39 / kerngenNonZero(int64(depth))) + 1
 					}
-					kgV61 := int64(len(b)) + -1
-					kgV62 := min(min(kgV57, kgV60), 1073741824)
-					kgV63 := kgV62 + -1
-					kgV64 := kgV6 + (kgV14 * kgV63)
-					kgV65 := (kgV6 + (kgV11 + (kgV15 * kgV63))) + 4
-					kgV66 := kgV23 + (kgV21 * kgV63)
-					kgV67 := (kgV23 + (kgV20 + (kgV22 * kgV63))) + 4
-					kgV68 := kgV65 - kgV64
-					if !(kgV27 && kgV12 && kgV18 && kgV34 && kgV39 && kgV35 && !(uint64(((kgV25+(kgV16-kgV24))+kgV26)+-1) < uint64((kgV26+((((kgV20+(kgV13*kgV22))+kgV23)+4)-kgV24))+-1)) && !(uint64((kgV26+(kgV30+(kgV16-kgV28)))+-1) < uint64((kgV26+kgV31)+-1)) && (uint64(kgV10) < uint64(1073741824)) && (uint64(kgV19) < uint64(1073741824)) && (uint64(kgV49+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV56+536870912) < uint64(1073741825)) && !(uint64(((kgV25+(kgV64-kgV66))+kgV68)+-1) < uint64((kgV68+(kgV67-kgV66))+-1)) && !(uint64((kgV68+(kgV30+(kgV64-kgV28)))+-1) < uint64((kgV31+kgV68)+-1)) && (((kgV61 + ((kgV19 * kgV43) - kgV10)) | (((kgV59 | ((kgV4 | (kgV52 | ((kgV6 | (kgV10 | (int64(cols) | (kgV3 | (kgV2 | kgV42))))) | kgV51))) | kgV58)) | (kgV19 * kgV36)) | kgV61)) >= 0) && (int64(0) < kgV62)) {
+					kgV41 := int64(1073741824) >= int64(depth)
+					kgV42 := int64(len(b)) + -1
+					kgV43 := min(min(kgV37, kgV40), 1073741824)
+					kgV44 := max(kgV7, (-kgV7))
+					kgV45 := kgV43 + -1
+					kgV46 := max(kgV7, 0)
+					kgV47 := kgV6 + (kgV27 * kgV45)
+					kgV48 := (kgV6 + (kgV26 + (kgV45 * kgV46))) + 4
+					kgV49 := int64(depth) * 4
+					kgV50 := int64(depth) * kgV5
+					kgV51 := (kgV45 * min(kgV49, 0)) + kgV50
+					kgV52 := (((kgV11 * 4) + (kgV45 * max(kgV49, 0))) + kgV50) + 4
+					kgV53 := kgV48 - kgV47
+					kgV54 := kgV11 * kgV27
+					kgV55 := (kgV26 + (kgV11 * kgV46)) + 4
+					if !(kgV41 && kgV24 && kgV16 && kgV12 && (uint64(kgV10) < uint64(1073741824)) && (uint64(kgV11) < uint64(1073741824)) && (uint64(kgV29+536870912) < uint64(1073741825)) && (uint64(int64(depth)+536870912) < uint64(1073741825)) && (uint64(kgV36+536870912) < uint64(1073741825)) && (kgV44 >= (kgV26 + 4)) && (uint64(kgV49+536870912) < uint64(1073741825)) && !(uint64(((kerngenOffset(kerngenData(c), kerngenData(a))+(kgV47-kgV51))+kgV53)+-1) < uint64((kgV53+(kgV52-kgV51))+-1)) && !(uint64((kgV53+(kerngenOffset(kerngenData(c), kerngenData(b))+(kgV47-kgV54)))+-1) < uint64((kgV53+(kgV55-kgV54))+-1)) && (((kgV42 + ((kgV11 * kgV20) - kgV10)) | (((kgV39 | ((kgV4 | (kgV32 | ((kgV6 | (kgV10 | (int64(cols) | (kgV3 | (kgV2 | kgV19))))) | kgV31))) | kgV38)) | (kgV11 * kgV13)) | kgV42)) >= 0) && (kgV43 >= 1)) {
 						break
 					}
-					kgV69 := kgV7 == kgV33
-					kgV70, _ := kgGPU.launch(
-						&kerngen_Gemm_gpu1, kgV62, int64(cols),
-						kerngenWord(kgV62),
-						kerngenWord(int64(cap(c))),
+					kgV56 := kgV7 == kgV44
+					kgV57, _ := kgGPU.launch(
+						&kerngen_Gemm_gpu1, kgV43, int64(cols),
+						kerngenWord(kgV43),
+						kerngenWord(int64(i)),
 						kerngenWord(int64(cols)),
+						kerngenWord(int64(cap(c))),
+						kerngenWord(int64(depth)),
+						kerngenArrayArg(kerngenData(c), int64(cap(c))*4, kgV47, kgV48, kgV47, kgV48, kgV56),
+						kerngenWord(int32(beta)),
 						kerngenWord(kgV8),
 						kerngenWord(int64(len(a))),
-						kerngenWord(int64(len(b))),
-						kerngenWord(int64(i)),
-						kerngenWord(int64(depth)),
-						kerngenArrayArg(kerngenData(c), int64(cap(c))*4, kgV64, kgV65, kgV64, kgV65, kgV69),
-						kerngenWord(int32(beta)),
-						kerngenArrayArg(kerngenData(a), int64(len(a))*4, kgV66, kgV67, int64(9223372036854775807), int64(0), false),
+						kerngenArrayArg(kerngenData(a), int64(len(a))*4, kgV51, kgV52, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int32(alpha)),
-						kerngenArrayArg(kerngenData(b), int64(len(b))*4, kgV28, kgV29, int64(9223372036854775807), int64(0), false),
+						kerngenWord(int64(len(b))),
+						kerngenArrayArg(kerngenData(b), int64(len(b))*4, kgV54, kgV55, int64(9223372036854775807), int64(0), false),
 					)
-					if kgV70 == 0 {
+					if kgV57 == 0 {
 						break
 					}
-					i = int(int64(i) + kgV70)
+					i = int(int64(i) + kgV57)
 					break
 				}
 				if !(i < rows) {
@@ -915,81 +893,81 @@ func kerngen_Gemm_gpu(kgGPU *kerngenGPUCall, kgVariant int, c []int32, a []int32
 var kerngen_Gemm_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 cCap_1_word, u64 cols_2_word, u64 value_3_word, u64 aLen_4_word, u64 bLen_5_word, u64 i_6_word, u64 depth_7_word, ptr c_8, u64 c_8_start, u64 beta_9_word, INPUT a_10, u64 a_10_start, u64 alpha_11_word, INPUT b_12, u64 b_12_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 i_1_word, u64 cols_2_word, u64 cCap_3_word, u64 depth_4_word, ptr c_5, u64 c_5_start, u64 beta_6_word, u64 value_7_word, u64 aLen_8_word, INPUT a_9, u64 a_9_start, u64 alpha_10_word, u64 bLen_11_word, INPUT b_12, u64 b_12_start) {
 	u64 count_0 = count_0_word;
-	u64 cCap_1 = cCap_1_word;
+	u64 i_1 = i_1_word;
 	u64 cols_2 = cols_2_word;
-	u64 value_3 = value_3_word;
-	u64 aLen_4 = aLen_4_word;
-	u64 bLen_5 = bLen_5_word;
-	u64 i_6 = i_6_word;
-	u64 depth_7 = depth_7_word;
-	c_8 += (i64)c_8_start;
-	u32 beta_9 = beta_9_word;
-	a_10 += (i64)a_10_start;
-	u32 alpha_11 = alpha_11_word;
+	u64 cCap_3 = cCap_3_word;
+	u64 depth_4 = depth_4_word;
+	c_5 += (i64)c_5_start;
+	u32 beta_6 = beta_6_word;
+	u64 value_7 = value_7_word;
+	u64 aLen_8 = aLen_8_word;
+	a_9 += (i64)a_9_start;
+	u32 alpha_10 = alpha_10_word;
+	u64 bLen_11 = bLen_11_word;
 	b_12 += (i64)b_12_start;
-	u64 v1 = cCap_1 + (u64)1;
-	u64 v2 = i_6 + (u64)1;
-	u64 v3 = cols_2 * v2;
-	u64 v4 = cols_2 * i_6;
-	u64 v5 = i_6 * depth_7;
+	u64 v1 = i_1 + (u64)1;
+	u64 v2 = cols_2 * v1;
+	u64 v3 = cCap_3 + (u64)1;
+	u64 v4 = i_1 * cols_2;
+	u64 v5 = i_1 * depth_4;
 	u64 v6 = cols_2 * (u64)4;
-	u64 v7 = i_6 * (u64)4;
+	u64 v7 = i_1 * (u64)4;
 	u64 v8 = cols_2 * v7;
 	SHARED u32 tile0[TILE][TILE];
 	SHARED u32 tile1[TILE][TILE];
 	PLACE(cols_2);
 	if (true) {
-		u64 v9 = i_6 + row;
+		u64 v9 = i_1 + row;
 		u64 v10 = cols_2 * v9;
 		u64 v11 = v9 + (u64)1;
 		u64 v12 = cols_2 * v11;
 		u64 v13 = cols_2 * row;
-		u64 v14 = v3 + v13;
-		CHECK(v14 < v1);
+		u64 v14 = v2 + v13;
+		CHECK(v14 < v3);
 		u64 v15 = v12 + (u64)1;
 		u64 v16 = v4 + v13;
 		CHECK(v16 < v15);
 		u64 v17 = v10 * (u64)4;
-		u64 v18 = depth_7 * v9;
-		u64 v19 = depth_7 * row;
+		u64 v18 = depth_4 * v9;
+		u64 v19 = depth_4 * row;
 		u64 v20 = v5 + v19;
 		u64 v21 = v6 * row;
 		u64 v22 = v8 + v21;
 		CHECK(column < cols_2);
 		u64 v23 = column * (u64)4;
 		u64 v24 = v17 + v23;
-		u32 v25 = AT(u32, c_8, v24);
-		u32 v26 = beta_9 * v25;
+		u32 v25 = AT(u32, c_5, v24);
+		u32 v26 = beta_6 * v25;
 		u64 v27 = column + (u64)1;
 		u64 v28 = v22 + v23;
-		CHECK(v28 < value_3);
+		CHECK(v28 < value_7);
 		u64 v29 = (u64)0;
 		u32 v30 = v26;
-		for (u64 base = 0; base < depth_7; base += TILE) {
-			v29 = base + ACROSS < depth_7 ? base + ACROSS : base;
+		for (u64 base = 0; base < depth_4; base += TILE) {
+			v29 = base + ACROSS < depth_4 ? base + ACROSS : base;
 			u64 v31 = v18 + v29;
 			u64 v32 = v31 * (u64)4;
-			FILL(tile0[DOWN][ACROSS], UNWRITTEN(u32, a_10, v32));
-			v29 = base + DOWN < depth_7 ? base + DOWN : base;
+			FILL(tile0[DOWN][ACROSS], UNWRITTEN(u32, a_9, v32));
+			v29 = base + DOWN < depth_4 ? base + DOWN : base;
 			u64 v33 = cols_2 * v29;
 			u64 v34 = column + v33;
 			u64 v35 = v34 * (u64)4;
 			FILL(tile1[DOWN][ACROSS], UNWRITTEN(u32, b_12, v35));
 			SYNC_TILES();
 			v29 = base;
-			EACH_STEP(depth_7 - base) {
+			EACH_STEP(depth_4 - base) {
 				u64 v36 = v18 + v29;
 				u64 v37 = v20 + v29;
-				CHECK(v37 < aLen_4);
+				CHECK(v37 < aLen_8);
 				u64 v38 = v36 * (u64)4;
-				u32 v39 = FETCH(tile0[DOWN][step], UNWRITTEN(u32, a_10, v38));
-				u32 v40 = alpha_11 * v39;
+				u32 v39 = FETCH(tile0[DOWN][step], UNWRITTEN(u32, a_9, v38));
+				u32 v40 = alpha_10 * v39;
 				u64 v41 = cols_2 * v29;
 				CHECK(column < cols_2);
 				u64 v42 = column + v41;
-				CHECK(v42 < bLen_5);
+				CHECK(v42 < bLen_11);
 				u64 v43 = v42 * (u64)4;
 				u32 v44 = FETCH(tile1[step][ACROSS], UNWRITTEN(u32, b_12, v43));
 				u32 v45 = v40 * v44;
@@ -1001,7 +979,7 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 cCap_1_word, u
 			SYNC_TILES();
 		}
 		if (inside) {
-			AT(u32, c_8, v24) = v30;
+			AT(u32, c_5, v24) = v30;
 		}
 		u64 v48 = row + (u64)1;
 	}
@@ -1082,21 +1060,21 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 					kgV29 := kgV27 - kgV26
 					kgV30 := (kgV18 + (kgV24 * 4)) + 4
 					kgV31 := kgV30 - kgV18
-					if !((uint64(kgV4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV6+536870912) < uint64(1073741825)) && !(uint64(((kgV18+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV21)+-1) < uint64((kgV20+kgV21)+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV28))+-1) < uint64((kgV21+kgV29)+-1)) && !(uint64(((kgV28+kerngenOffset(kerngenData(y), kerngenData(b)))+kgV31)+-1) < uint64((kgV29+kgV31)+-1)) && ((kgV15 | ((kgV10 | ((kgV1 | kgV4) | kgV9)) | kgV14)) >= 0) && (int64(0) < kgV23)) {
+					if !((uint64(kgV4) < uint64(1073741824)) && (uint64(int64(n)+536870912) < uint64(1073741825)) && (uint64(kgV6+536870912) < uint64(1073741825)) && !(uint64(((kgV18+kerngenOffset(kerngenData(y), kerngenData(x)))+kgV21)+-1) < uint64((kgV20+kgV21)+-1)) && (uint64(kgV22+536870912) < uint64(1073741825)) && !(uint64((kgV21+(kerngenOffset(kerngenData(y), kerngenData(a))+kgV28))+-1) < uint64((kgV21+kgV29)+-1)) && !(uint64(((kgV28+kerngenOffset(kerngenData(y), kerngenData(b)))+kgV31)+-1) < uint64((kgV29+kgV31)+-1)) && ((kgV15 | ((kgV10 | ((kgV1 | kgV4) | kgV9)) | kgV14)) >= 0) && (kgV23 >= 1)) {
 						break
 					}
 					kgV32, _ := kgGPU.launch(
 						&kerngen_Gesummv_gpu1, kgV23, int64(1),
 						kerngenWord(kgV23),
-						kerngenWord(int64(len(x))),
-						kerngenWord(int64(len(a))),
-						kerngenWord(int64(len(b))),
-						kerngenWord(int64(len(y))),
 						kerngenWord(int64(kgIndex1)),
 						kerngenWord(int64(n)),
+						kerngenWord(int64(len(x))),
 						kerngenArrayArg(kerngenData(x), int64(len(x))*4, int64(0), kgV20, int64(9223372036854775807), int64(0), false),
+						kerngenWord(int64(len(a))),
 						kerngenArrayArg(kerngenData(a), int64(len(a))*4, kgV26, kgV27, int64(9223372036854775807), int64(0), false),
+						kerngenWord(int64(len(b))),
 						kerngenArrayArg(kerngenData(b), int64(len(b))*4, kgV26, kgV27, int64(9223372036854775807), int64(0), false),
+						kerngenWord(int64(len(y))),
 						kerngenWord(int32(alpha)),
 						kerngenWord(int32(beta)),
 						kerngenArrayArg(kerngenData(y), int64(len(y))*4, int64(9223372036854775807), int64(0), kgV18, kgV30, true),
@@ -1242,43 +1220,43 @@ func kerngen_Gesummv_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []int32, a []in
 var kerngen_Gesummv_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 xLen_1_word, u64 aLen_2_word, u64 bLen_3_word, u64 yLen_4_word, u64 index_5_word, u64 n_6_word, INPUT x_7, u64 x_7_start, INPUT a_8, u64 a_8_start, INPUT b_9, u64 b_9_start, u64 alpha_10_word, u64 beta_11_word, ptr y_12, u64 y_12_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 n_2_word, u64 xLen_3_word, INPUT x_4, u64 x_4_start, u64 aLen_5_word, INPUT a_6, u64 a_6_start, u64 bLen_7_word, INPUT b_8, u64 b_8_start, u64 yLen_9_word, u64 alpha_10_word, u64 beta_11_word, ptr y_12, u64 y_12_start) {
 	u64 count_0 = count_0_word;
-	u64 xLen_1 = xLen_1_word;
-	u64 aLen_2 = aLen_2_word;
-	u64 bLen_3 = bLen_3_word;
-	u64 yLen_4 = yLen_4_word;
-	u64 index_5 = index_5_word;
-	u64 n_6 = n_6_word;
-	x_7 += (i64)x_7_start;
-	a_8 += (i64)a_8_start;
-	b_9 += (i64)b_9_start;
+	u64 index_1 = index_1_word;
+	u64 n_2 = n_2_word;
+	u64 xLen_3 = xLen_3_word;
+	x_4 += (i64)x_4_start;
+	u64 aLen_5 = aLen_5_word;
+	a_6 += (i64)a_6_start;
+	u64 bLen_7 = bLen_7_word;
+	b_8 += (i64)b_8_start;
+	u64 yLen_9 = yLen_9_word;
 	u32 alpha_10 = alpha_10_word;
 	u32 beta_11 = beta_11_word;
 	y_12 += (i64)y_12_start;
-	u64 v1 = index_5 * n_6;
+	u64 v1 = index_1 * n_2;
 	u64 row = THREAD;
 	if (row < rows) {
-		u64 v2 = index_5 + row;
-		u64 v3 = n_6 * v2;
-		u64 v4 = n_6 * row;
+		u64 v2 = index_1 + row;
+		u64 v3 = n_2 * v2;
+		u64 v4 = n_2 * row;
 		u64 v5 = v1 + v4;
 		u64 v6 = (u64)0;
 		u32 v7 = (u32)0;
 		u32 v8 = (u32)0;
-		while ((i64)v6 < (i64)xLen_1) {
-			CHECK(v6 < xLen_1);
+		while ((i64)v6 < (i64)xLen_3) {
+			CHECK(v6 < xLen_3);
 			u64 v9 = v6 * (u64)4;
-			u32 v10 = UNWRITTEN(u32, x_7, v9);
+			u32 v10 = UNWRITTEN(u32, x_4, v9);
 			u64 v11 = v3 + v6;
 			u64 v12 = v5 + v6;
-			CHECK(v12 < aLen_2);
+			CHECK(v12 < aLen_5);
 			u64 v13 = v11 * (u64)4;
-			u32 v14 = UNWRITTEN(u32, a_8, v13);
+			u32 v14 = UNWRITTEN(u32, a_6, v13);
 			u32 v15 = v10 * v14;
 			u32 v16 = v7 + v15;
-			CHECK(v12 < bLen_3);
-			u32 v17 = UNWRITTEN(u32, b_9, v13);
+			CHECK(v12 < bLen_7);
+			u32 v17 = UNWRITTEN(u32, b_8, v13);
 			u32 v18 = v10 * v17;
 			u32 v19 = v8 + v18;
 			u64 v20 = v6 + (u64)1;
@@ -1286,7 +1264,7 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 xLen_1_word, u
 			v7 = v16;
 			v8 = v19;
 		}
-		CHECK(v2 < yLen_4);
+		CHECK(v2 < yLen_9);
 		u64 v21 = v2 * (u64)4;
 		u32 v22 = alpha_10 * v7;
 		u32 v23 = beta_11 * v8;
@@ -1338,15 +1316,14 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 					kgV6 := int64(kgIndex1) * 4
 					kgV7 := ((kgV3 * 4) + kgV6) + 8
 					kgV8 := kgV5 - kgV4
-					if !((int64(len(x))*8 >= 8) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV4-kgV6))+kgV8)+-1) < uint64((kgV8+(kgV7-kgV6))+-1)) && !(uint64((kgV8+(kgV4+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV4+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV4+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && ((int64(kgIndex1) + 1) >= 0) && (int64(0) < kgV2)) {
+					if !((int64(len(x))*8 >= 8) && !(uint64(((kerngenOffset(kerngenData(y), kerngenData(rowStart))+(kgV4-kgV6))+kgV8)+-1) < uint64((kgV8+(kgV7-kgV6))+-1)) && !(uint64((kgV8+(kgV4+kerngenOffset(kerngenData(y), kerngenData(values))))+-1) < uint64((int64(len(values))*8+kgV8)+-1)) && !(uint64((kgV8+(kgV4+kerngenOffset(kerngenData(y), kerngenData(cols))))+-1) < uint64((int64(len(cols))*4+kgV8)+-1)) && !(uint64((kgV8+(kgV4+kerngenOffset(kerngenData(y), kerngenData(x))))+-1) < uint64((int64(len(x))*8+kgV8)+-1)) && ((int64(kgIndex1) + 1) >= 0) && (kgV2 >= 1)) {
 						break
 					}
 					kgV9, _ := kgGPU.launch(
 						&kerngen_SparseMul_gpu1, kgV2, int64(1),
 						kerngenWord(kgV2),
-						kerngenWord(int64(len(rowStart))),
-						kerngenWord(int64(len(y))),
 						kerngenWord(int64(kgIndex1)),
+						kerngenWord(int64(len(rowStart))),
 						kerngenArrayArg(kerngenData(rowStart), int64(len(rowStart))*4, kgV6, kgV7, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int64(len(values))),
 						kerngenWord(int64(len(cols))),
@@ -1354,6 +1331,7 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 						kerngenArrayArg(kerngenData(cols), int64(len(cols))*4, int64(0), int64(len(cols))*4, int64(9223372036854775807), int64(0), false),
 						kerngenWord(int64(len(x))),
 						kerngenArrayArg(kerngenData(x), int64(len(x))*8, int64(0), int64(len(x))*8, int64(9223372036854775807), int64(0), false),
+						kerngenWord(int64(len(y))),
 						kerngenArrayArg(kerngenData(y), int64(len(y))*8, int64(9223372036854775807), int64(0), kgV4, kgV5, true),
 					)
 					if kgV9 == 0 {
@@ -1470,29 +1448,29 @@ func kerngen_SparseMul_gpu(kgGPU *kerngenGPUCall, kgVariant int, y []float64, x 
 var kerngen_SparseMul_gpu1 = kerngenProgram{
 	headers: &kerngenGPUHeaders,
 	source: `
-KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 rowStartLen_1_word, u64 yLen_2_word, u64 index_3_word, INPUT rowStart_4, u64 rowStart_4_start, u64 valuesLen_5_word, u64 colsLen_6_word, INPUT values_7, u64 values_7_start, INPUT cols_8, u64 cols_8_start, u64 xLen_9_word, INPUT x_10, u64 x_10_start, ptr y_11, u64 y_11_start) {
+KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 index_1_word, u64 rowStartLen_2_word, INPUT rowStart_3, u64 rowStart_3_start, u64 valuesLen_4_word, u64 colsLen_5_word, INPUT values_6, u64 values_6_start, INPUT cols_7, u64 cols_7_start, u64 xLen_8_word, INPUT x_9, u64 x_9_start, u64 yLen_10_word, ptr y_11, u64 y_11_start) {
 	u64 count_0 = count_0_word;
-	u64 rowStartLen_1 = rowStartLen_1_word;
-	u64 yLen_2 = yLen_2_word;
-	u64 index_3 = index_3_word;
-	rowStart_4 += (i64)rowStart_4_start;
-	u64 valuesLen_5 = valuesLen_5_word;
-	u64 colsLen_6 = colsLen_6_word;
-	values_7 += (i64)values_7_start;
-	cols_8 += (i64)cols_8_start;
-	u64 xLen_9 = xLen_9_word;
-	x_10 += (i64)x_10_start;
+	u64 index_1 = index_1_word;
+	u64 rowStartLen_2 = rowStartLen_2_word;
+	rowStart_3 += (i64)rowStart_3_start;
+	u64 valuesLen_4 = valuesLen_4_word;
+	u64 colsLen_5 = colsLen_5_word;
+	values_6 += (i64)values_6_start;
+	cols_7 += (i64)cols_7_start;
+	u64 xLen_8 = xLen_8_word;
+	x_9 += (i64)x_9_start;
+	u64 yLen_10 = yLen_10_word;
 	y_11 += (i64)y_11_start;
 	u64 row = THREAD;
 	if (row < rows) {
-		u64 v1 = index_3 + row;
-		CHECK(v1 < rowStartLen_1);
+		u64 v1 = index_1 + row;
+		CHECK(v1 < rowStartLen_2);
 		u64 v2 = v1 * (u64)4;
-		u32 v3 = UNWRITTEN(u32, rowStart_4, v2);
+		u32 v3 = UNWRITTEN(u32, rowStart_3, v2);
 		u64 v4 = v1 + (u64)1;
-		CHECK(v4 < rowStartLen_1);
+		CHECK(v4 < rowStartLen_2);
 		u64 v5 = v4 * (u64)4;
-		u32 v6 = UNWRITTEN(u32, rowStart_4, v5);
+		u32 v6 = UNWRITTEN(u32, rowStart_3, v5);
 		u64 v7 = (u64)(i32)v3;
 		u64 v8 = (u64)(i32)v6;
 		u64 v9 = (u64)(i32)v3;
@@ -1500,11 +1478,11 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 rowStartLen_1_
 		u64 v11 = (u64)v10;
 		u64 v12 = v11 + (u64)-1;
 		u64 v13 = v7 + v12;
-		bool v14 = v7 < valuesLen_5;
-		bool v15 = v13 < valuesLen_5;
+		bool v14 = v7 < valuesLen_4;
+		bool v15 = v13 < valuesLen_4;
 		bool v16 = v14 & v15;
-		bool v17 = v7 < colsLen_6;
-		bool v18 = v13 < colsLen_6;
+		bool v17 = v7 < colsLen_5;
+		bool v18 = v13 < colsLen_5;
 		bool v19 = v17 & v18;
 		bool v20 = v16 & v19;
 		bool v21 = (i64)(u64)0 < (i64)v11;
@@ -1518,21 +1496,21 @@ KERNEL run(ptr status, u64 shift, u64 rows, u64 count_0_word, u64 rowStartLen_1_
 			if (OUTRUN(row, v25)) STOP(row);
 			u64 v27 = v7 + v25;
 			u64 v28 = v27 * (u64)8;
-			f64 v29 = UNWRITTEN(f64, values_7, v28);
+			f64 v29 = UNWRITTEN(f64, values_6, v28);
 			u64 v30 = v27 * (u64)4;
-			u32 v31 = UNWRITTEN(u32, cols_8, v30);
+			u32 v31 = UNWRITTEN(u32, cols_7, v30);
 			u64 v32 = (u64)(i32)v31;
-			bool v33 = v32 < xLen_9;
+			bool v33 = v32 < xLen_8;
 			bool v34 = !v33;
 			if (v34) STOP(row);
 			u64 v35 = v32 * (u64)8;
-			f64 v36 = v33 ? UNWRITTEN(f64, x_10, v35) : 0;
+			f64 v36 = v33 ? UNWRITTEN(f64, x_9, v35) : 0;
 			f64 v37 = MATH64(fma)(v29, v36, v26);
 			u64 v38 = v25 + (u64)1;
 			v25 = v38;
 			v26 = v37;
 		}
-		CHECK(v1 < yLen_2);
+		CHECK(v1 < yLen_10);
 		u64 v39 = v1 * (u64)8;
 		AT(f64, y_11, v39) = v26;
 		u64 v40 = row + (u64)1;

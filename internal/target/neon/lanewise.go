@@ -28,7 +28,6 @@ var lanewiseRows = machine.Table{
 	{Op: ir.OpConvert, From: int32s | int64s, To: floats, Text: "{s|u}cvtf"},
 
 	{Op: ir.OpAdd, From: ints, Emit: by(addOrSubtract), Text: "add"},
-	{Op: ir.OpSub, From: ints &^ int64s, If: machine.IsDistance, Text: "{s|u}abd", Args: "0.0 0.1"},
 	{Op: ir.OpSub, From: ints, Emit: by(addOrSubtract), Text: "sub"},
 	{Op: ir.OpMul, From: ints, Emit: by(multiplyInts), Text: "mul"},
 	{Op: ir.OpMulHigh, From: int8s | int16s | int32s&unsigned, Emit: by(multiplyHigh)},
@@ -39,7 +38,7 @@ var lanewiseRows = machine.Table{
 	{Op: ir.OpAddSat, From: int8s | int16s, Text: "{s|u}qadd"},
 	{Op: ir.OpSubSat, From: int8s | int16s, Text: "{s|u}qsub"},
 	{Op: ir.OpAverage, From: (int8s | int16s) & unsigned, Text: "urhadd"},
-	{Op: ir.OpAbsDiff, From: unsigned &^ int64s, Text: "uabd"},
+	{Op: ir.OpAbsDiff, From: ints &^ int64s, Text: "{s|u}abd"},
 	{Op: ir.OpPopCount, From: int8s, Text: "cnt"},
 	{Op: ir.OpLeadingZeros, From: ints &^ int64s, Text: "clz"},
 	{Op: ir.OpByteSwap, From: int16s, Text: "rev16.b"},

@@ -2,6 +2,7 @@ package x86
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kerngen/kerngen/internal/ir"
@@ -114,7 +115,6 @@ func emit(e machine.Emitter, c ir.Cost, text string, imm int64, args ...*ir.Valu
 	return e.Inst(inst(c, spell(text, e.V)), imm, args...)
 }
 
-func sumsDistances(v *ir.Value) bool   { return machine.IsDistance(v.Args[0]) }
 func isMasked(v *ir.Value) bool        { return v.Args[2].Type.Lanes > 0 }
 func isPlainRegister(v *ir.Value) bool { return int(v.Imm) == v.Type.Bytes() && !v.Aligned }
 
@@ -220,4 +220,11 @@ func storeSegments(e machine.Emitter) *ir.Value {
 		made = e.Access(inst(store, fmt.Sprintf("%s $%d, v0, @", extract, i)), i*e.V.Imm, e.Arg(2))
 	}
 	return made
+}
+
+// sumsDistances reports whether the operand of v is what an OpAbsDiff has been expanded to.
+func sumsDistances(v *ir.Value) bool {
+	x := v.Args[0]
+	return x.Op == ir.OpSub && x.Args[0].Op == ir.OpMax && x.Args[1].Op == ir.OpMin &&
+		slices.Equal(x.Args[0].Args, x.Args[1].Args)
 }

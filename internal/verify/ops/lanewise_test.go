@@ -32,7 +32,7 @@ var lanewise = []struct {
 	{[]ir.Op{ir.OpMulHigh}, 2, slices.Concat(signed[:2], unsigned)},
 	{[]ir.Op{ir.OpAddSat, ir.OpSubSat}, 2, short},
 	{[]ir.Op{ir.OpAverage}, 2, unsigned[:2]},
-	{[]ir.Op{ir.OpAbsDiff}, 2, unsigned},
+	{[]ir.Op{ir.OpAbsDiff}, 2, ints},
 	{[]ir.Op{ir.OpInRange}, 2, []ir.Kind{ir.I64}},
 	{[]ir.Op{ir.OpDiv, ir.OpMathMin, ir.OpMathMax, ir.OpLesser, ir.OpGreater}, 2, floats},
 	{[]ir.Op{ir.OpSqrt, ir.OpFloor, ir.OpCeil, ir.OpTrunc, ir.OpRoundEven}, 1, floats},
