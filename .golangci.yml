@@ -12,3 +12,4 @@ linters:
         linters: [unused]
 issues:
   max-same-issues: 0
+  max-issues-per-linter: 0

@@ -42,10 +42,12 @@ func findSwapped(f *ir.Func, polys analysis.Polys) swaps {
 		byBase := map[string][]named{}
 		for i, offset := range fact.Args[1:] {
 			disp, base := polys.Of(offset).Split()
-			c := named{analysis.Cell{Ptr: fact.Args[0], Base: base.Key(), Disp: disp, Kind: ir.Kind(fact.Data[2*i])}, fact.Data[2*i+1]}
+			kind, stream := ir.Kind(fact.Data[2*i]), fact.Data[2*i+1]
+			c := named{analysis.Cell{Ptr: fact.Args[0], Base: base.Key(), Disp: disp, Kind: kind}, stream}
 			meets := func(d named) bool { return d.stream != c.stream && (d.Cell == c.Cell || d.Clashes(c.Cell)) }
 			if slices.ContainsFunc(byBase[c.Base], meets) {
-				diag.Refuse(fact.Pos, "this element is used again under an index that is spelt differently; spell both alike")
+				diag.Refuse(fact.Pos, "this element is used again under an index that is spelt differently; "+
+					"spell both alike")
 			} else if key := (streamKey{c.Ptr, c.Base}); byBase[c.Base] == nil {
 				found[key] = append(found[key], fact)
 			}

@@ -2,7 +2,7 @@ package codegen
 
 import "math"
 
-// Weaving computes on interleaved fields as they lie, and dealing on even and odd lanes apart.
+// Superwords compute on interleaved fields as they lie, and even-odd splitting on those lanes apart.
 
 // The products are also taken in float32.
 //

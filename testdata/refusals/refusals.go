@@ -31,7 +31,7 @@ func lag(x []int32) {
 //kerngen:kernel
 func histogram(counts []float32, x []uint8) {
 	for _, v := range x {
-		counts[v] *= 2 // refused at 3: index comes from the data; give each
+		counts[v] *= 2 // refused at 3: index is not a fixed multiple
 	}
 }
 

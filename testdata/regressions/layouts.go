@@ -11,7 +11,7 @@ func streamed(dst, src []float64) {
 	}
 }
 
-// The sums could be woven, but the values that they use cannot.
+// The sums could form a superword, but the values that they use cannot.
 //
 //kerngen:kernel
 func correlatePairs(out, pairs, bias []int32, h, w int) {
@@ -27,7 +27,7 @@ func correlatePairs(out, pairs, bias []int32, h, w int) {
 	}
 }
 
-// Three woven fields have a mask that does not fill whole registers of bytes.
+// A superword of three fields has a mask that does not fill whole registers of bytes.
 //
 //kerngen:kernel
 func bumpChannels(out, x []uint16, outer, middle bool) {

@@ -70,7 +70,8 @@ func (f *Fault) Error() string {
 	return fmt.Sprintf("%s: after %s: %s\n%s", f.Loop, f.Stage, f.Reason, f.Inputs)
 }
 
-// Kernel checks each loop of a kernel in every way to vectorise it, on threads and on a GPU. It returns the first Fault.
+// Kernel checks each loop of a kernel in every way to vectorise it, on threads and on a GPU.
+// It returns the first Fault.
 func (c Config) Kernel(pkg *source.Package, kernel *source.Kernel) (totals Totals, _ *Fault) {
 	translator := front.New(pkg, kernel, generated.NewImports()) // no Go is printed, so no name can clash
 	typeArgs := kernel.TypeArgs

@@ -46,7 +46,8 @@ func TestKernelsOfTheRepository(t *testing.T) {
 // traced returns the first nest of a kernel of testdata/promise.
 func traced(t *testing.T, name string) nest.Traced {
 	pkg := load(t, "./testdata/promise")[0]
-	kernel := pkg.Kernels[slices.IndexFunc(pkg.Kernels, func(k *source.Kernel) bool { return k.Decl.Name.Name == name })]
+	isNamed := func(k *source.Kernel) bool { return k.Decl.Name.Name == name }
+	kernel := pkg.Kernels[slices.IndexFunc(pkg.Kernels, isNamed)]
 	translator := front.New(pkg, kernel, generated.NewImports())
 	return nest.Trace(translator.Translate(translator.Loops[0], nil, kernel.Options), kernel.Options)[0]
 }

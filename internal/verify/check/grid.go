@@ -15,7 +15,8 @@ import (
 func onGrid(site *form.Site, grid *form.Grid, options plan.Options) subject {
 	free := !options.Exact && (grid.Merge != nil || takesLiberty(grid.Body.Body))
 	return subject{site, free, func(t *trial, r *rand.Rand) (bool, *Fault) {
-		d := device{grid: grid, random: r, run: run{Machine: interp.Machine{Memory: t.inputs.memory.Clone(), Fuel: fuel}}}
+		d := device{grid: grid, random: r}
+		d.Memory, d.Fuel = t.inputs.memory.Clone(), fuel
 		host := interp.Machine{Memory: d.Memory.Clone(), Fuel: fuel, Launch: d.launch}
 		outputs, err := host.Run(grid.Driver, t.inputs.values, interp.Unlimited)
 		if err = cmp.Or(d.err, err); hasNoResult(err) {

@@ -36,7 +36,9 @@ func inLanes(traced nest.Traced, options plan.Options, onePlan bool, r *rand.Ran
 		given = step.Func
 	}
 	// One target of each width, and one whose compiler splits the vectors.
-	widths := [][]plan.ISA{{plan.AVX512, plan.AVX512Ext}, {plan.AVX2}, {plan.NEON, plan.NEONDot}, {plan.Go, plan.CVector}}
+	widths := [][]plan.ISA{
+		{plan.AVX512, plan.AVX512Ext}, {plan.AVX2}, {plan.NEON, plan.NEONDot}, {plan.Go, plan.CVector},
+	}
 	if onePlan {
 		widths = [][]plan.ISA{pick(r, widths...)}
 	}
@@ -73,7 +75,8 @@ func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
 
 // randomPlan makes the choices that the options leave open.
 func (s *vectorised) randomPlan(isa plan.ISA, r *rand.Rand) plan.Plan {
-	p := plan.Plan{ISA: isa, Rows: 1, Chains: cmp.Or(s.options.Chains, pick(r, 1, 1, 2, 2, 3, 4)), Align: plan.Unaligned}
+	p := plan.Plan{ISA: isa, Rows: 1, Align: plan.Unaligned}
+	p.Chains = cmp.Or(s.options.Chains, pick(r, 1, 1, 2, 2, 3, 4))
 	if slices.ContainsFunc(s.Nest.Body.Body.Loops(), func(loop *ir.Value) bool { return loop.Body.Role == ir.Jammed }) {
 		p.Rows = cmp.Or(s.options.Rows, pick(r, 1, 2, 3, 4))
 	}

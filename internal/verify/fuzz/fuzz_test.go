@@ -58,7 +58,8 @@ func TestPlantedFaults(t *testing.T) {
 		}
 	}
 	planted := func(fault string) Config {
-		return Config{Count: count, MaxFailures: count, Kerngen: standIn, GenFlags: []string{"-fault", fault, "-in", trigger}}
+		flags := []string{"-fault", fault, "-in", trigger}
+		return Config{Count: count, MaxFailures: count, Kerngen: standIn, GenFlags: flags}
 	}
 
 	t.Run("refuse", func(t *testing.T) {
@@ -67,7 +68,8 @@ func TestPlantedFaults(t *testing.T) {
 			t.Errorf("want %d refused for one reason and the rest passed, got\n%s", len(affected), report)
 		}
 	})
-	for fault, stage := range map[string]Stage{"internal": Generating, "panic": Generating, "build": Building, "exit": Running} {
+	stages := map[string]Stage{"internal": Generating, "panic": Generating, "build": Building, "exit": Running}
+	for fault, stage := range stages {
 		t.Run(fault, func(t *testing.T) {
 			report := run(t, planted(fault))
 			if len(report.Failures) != len(affected) || report.Passed != count-len(affected) {

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -31,13 +32,15 @@ func (p planted) search(t *testing.T) []byte {
 	program := p.build(t)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	fuzzer := exec.CommandContext(ctx, program, "-interpret=16", "-n=100000", "-batch=40", "-failures=1", "-shrink=false")
+	flags := strings.Fields("-interpret=16 -n=100000 -batch=40 -failures=1 -shrink=false")
+	fuzzer := exec.CommandContext(ctx, program, flags...)
 	fuzzer.Env = append(fuzzer.Environ(), "TMPDIR="+t.TempDir())
 	out, _ := fuzzer.CombinedOutput() // it fails either way: with a finding, or killed
 	return regexp.MustCompile(`FAIL .*\n.*`).Find(out)
 }
 
-// TestInterpreterFindsPlantedFaults measures the per-stage check. Without -plant, it only sees that each fault still fits.
+// TestInterpreterFindsPlantedFaults measures the per-stage check.
+// Without -plant, it only sees that each fault still fits.
 func TestInterpreterFindsPlantedFaults(t *testing.T) {
 	if *plant {
 		if finding := (planted{"none", "nest/nest.go", "package nest", "package nest"}).search(t); finding != nil {

@@ -24,7 +24,8 @@ func newProgram(lowered bool) program {
 }
 
 func (p program) load(t ir.Type, offset int64, mask *ir.Value) *ir.Value {
-	return p.Make(ir.Value{Op: ir.OpLoad, Type: t, Imm: int64(t.Bytes()), Args: []*ir.Value{p.base, p.Int(offset), mask}})
+	args := []*ir.Value{p.base, p.Int(offset), mask}
+	return p.Make(ir.Value{Op: ir.OpLoad, Type: t, Imm: int64(t.Bytes()), Args: args})
 }
 
 func (p program) store(offset, x *ir.Value) {

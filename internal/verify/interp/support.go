@@ -64,9 +64,11 @@ func (fr *frame) shortestRow(v *ir.Value) int64 {
 
 var (
 	unary = map[string]func(float64) float64{
-		"Exp": math.Exp, "Exp2": math.Exp2, "Expm1": math.Expm1, "Log": math.Log, "Log2": math.Log2, "Log10": math.Log10,
+		"Exp": math.Exp, "Exp2": math.Exp2, "Expm1": math.Expm1,
+		"Log": math.Log, "Log2": math.Log2, "Log10": math.Log10,
 		"Log1p": math.Log1p, "Sin": math.Sin, "Cos": math.Cos, "Tan": math.Tan, "Asin": math.Asin, "Acos": math.Acos,
-		"Atan": math.Atan, "Tanh": math.Tanh, "Erf": math.Erf, "Erfc": math.Erfc, "Cbrt": math.Cbrt, "Round": math.Round,
+		"Atan": math.Atan, "Tanh": math.Tanh, "Erf": math.Erf, "Erfc": math.Erfc,
+		"Cbrt": math.Cbrt, "Round": math.Round,
 	}
 	binary = map[string]func(x, y float64) float64{"Pow": math.Pow, "Atan2": math.Atan2, "Hypot": math.Hypot}
 )
