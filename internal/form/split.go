@@ -41,5 +41,6 @@ type Split struct {
 func (s *Split) Stores() bool { return s.Body.Body.Any((*ir.Value).Writes) }
 
 // AreaResults is how many results of a loop's footprint describe one area of memory: an array, the offsets
-// between which the loop stays, the size of a row's elements if the array holds rows, and whether it is written.
-const AreaResults = 5
+// between which the loop stays, the size of a row's elements and the bytes from one row's header to the next
+// if the array holds rows, and whether it is written.
+const AreaResults = 6

@@ -78,7 +78,7 @@ const (
 	OpMath     // (cond, args...): MathNames[Imm] of package math, needed only where cond holds
 	OpPool     // (bytes): pooled space that lasts until the driver returns
 	OpDistance // (ptr, other): the bytes from other to ptr
-	OpRows     // (ptr, extent, first, last, other, low, high): see kerngenRows; Imm is the element size
+	OpRows     // (ptr, extent, first, last, field, other, low, high): see kerngenRows; Imm is the element size
 
 	OpLoad  // (ptr, offset, safe): Disp is added; where safe is false the address may be invalid
 	OpStore // (ptr, offset, cond, value)
@@ -198,7 +198,7 @@ var ops = [numOps]struct {
 	OpSelect: {"select", 3, lanewise}, OpConvert: {"convert", 1, lanewise}, OpBitcast: {"bitcast", 1, lanewise},
 
 	OpReciprocal: {"reciprocal", 1, lanewise}, OpPool: {"pool", 1, pinned}, OpDistance: {"distance", 2, 0},
-	OpMath: {"math", -1, 0}, OpRows: {"rows", 7, 0},
+	OpMath: {"math", -1, 0}, OpRows: {"rows", 8, 0},
 
 	OpLoad: {"load", 3, reads}, OpStore: {"store", 4, effect},
 

@@ -140,6 +140,14 @@ func (v *Value) IsAccess() bool { return v.Op == OpLoad || v.Op == OpStore }
 // HasCell reports whether v names memory by a pointer and an offset: it is a plain access or an OpFlow.
 func (v *Value) HasCell() bool { return v.IsAccess() || v.Op == OpFlow }
 
+// Header returns where, in its element, the header lies of which a load reads the address or the length.
+func (v *Value) Header() int64 {
+	if v.Kind() == Ptr {
+		return int64(v.Before)
+	}
+	return int64(v.Before) - 8
+}
+
 // Addresses reports whether argument i of v is the offset of a cell.
 func (v *Value) Addresses(i int) bool { return v.HasCell() && i == 1 || v.Op == OpDistinct && i > 0 }
 

@@ -27,7 +27,7 @@ const flushFrom = 64
 
 func newCounter(b loopContext, chains int) *counter {
 	c := &counter{loopContext: b}
-	if b.nest.Exclusive || b.shape.MaskedSize == 1 || b.shape.Has == nil {
+	if b.overruns(b.layout) || b.shape.MaskedSize == 1 || b.shape.Has == nil {
 		return c
 	}
 	for _, store := range b.loop.Body.Each(ir.OpStore) {
@@ -90,7 +90,7 @@ func (c *counter) compress(t *strip, store *ir.Value, masks, values []*ir.Value,
 	all := c.and(c.lanes)
 	buffered := slices.IndexFunc(c.buffers, func(b buffer) bool { return b.store == store })
 	// With the output to itself, a main loop may overrun it, and put back what was there.
-	overruns, past := c.nest.Exclusive && t.repeats, c.total(before(t.chains))
+	overruns, past := c.overruns(c.layout) && t.repeats, c.total(before(t.chains))
 	var old *ir.Value
 	if overruns {
 		old = c.Make(c.inOutput(store, ir.OpLoad, values[0].Type, past, all))

@@ -11,6 +11,8 @@ import (
 // layOut chooses the lanes, the tail and the head of a loop.
 func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 	l := &layout{loop: loop, varies: analysis.Varying(loop), carried: analysis.Classify(loop), chains: w.plan.Chains}
+	l.regroups = slices.ContainsFunc(l.carried, (*analysis.Carried).Regroups)
+	l.fixedSlots = w.reproducible && l.regroups
 	w.chooseWidth(l)
 	w.chooseRoutes(l)
 	l.stops = w.stopsByLane && loop.Body.Has(ir.OpStop)
@@ -18,9 +20,9 @@ func (w *widener) layOut(s *scope, loop *ir.Value) *layout {
 	if packs {
 		l.chains = min(l.chains, 2)
 	}
-	l.searches, l.regroups = w.searches(s, l), slices.ContainsFunc(l.carried, (*analysis.Carried).Regroups)
+	l.searches = w.searches(s, l)
 	l.tail = w.chooseTail(l)
-	if w.reproducible && l.regroups {
+	if l.fixedSlots {
 		// Every variant puts the terms into the same slots, and adds what is left over in order.
 		l.chains, l.tail = reproducibleSlots/l.width, plan.ScalarTail
 	}
@@ -152,7 +154,7 @@ func (w *widener) chooseWidth(l *layout) {
 		}
 		l.chains = max(min(l.chains, int(n)/l.width), 1)
 	}
-	if w.reproducible && slices.ContainsFunc(l.carried, (*analysis.Carried).Regroups) {
+	if l.fixedSlots {
 		l.width = min(l.width, reproducibleSlots)
 	}
 }

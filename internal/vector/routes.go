@@ -142,7 +142,7 @@ func (w *widener) group(l *layout, v *ir.Value, r *route) {
 	case hi-lo < span:
 		spare = true
 	}
-	if (at-start)%size != 0 || v.Op == ir.OpLoad && !sure(v) {
+	if spare && l.fixedSlots || (at-start)%size != 0 || v.Op == ir.OpLoad && !sure(v) {
 		return
 	}
 	if v.Op == ir.OpStore && !w.coversGroup(v, r.peers, start, span) {

@@ -60,7 +60,7 @@ func (w *widener) segments(s *scope, l *layout, lanes, chains int) (all []segmen
 	case streams && w.bypass != nil && w.plan.Align == "":
 		add(uncachedLoop, min(chains, 2), trips, describe(min(chains, 2), lanes)+", streaming")
 	}
-	if add(mainLoop, chains, trips, note); w.reproducible && l.regroups {
+	if add(mainLoop, chains, trips, note); l.fixedSlots {
 		return all
 	}
 	sizes := []int{1}
@@ -79,7 +79,7 @@ func (w *widener) segments(s *scope, l *layout, lanes, chains int) (all []segmen
 }
 
 // overruns reports whether a main loop may store a vector past the outputs of a filter.
-func (w *widener) overruns(l *layout) bool { return w.nest.Exclusive && l.filters() }
+func (w *widener) overruns(l *layout) bool { return w.nest.Exclusive && l.filters() && !l.fixedSlots }
 
 // emitter emits the segments of one loop.
 type emitter struct {

@@ -23,6 +23,7 @@ type layout struct {
 	stops         bool      // its lanes can stop one by one
 	searches      bool      // its main loop only looks for the strip that holds an extreme
 	regroups      bool      // it carries a float sum or product
+	fixedSlots    bool      // and is reproducible, so its main loop must end at the same place on every target
 	stream        *ir.Value // the access that a head aligns, or nil for no head
 }
 
@@ -96,7 +97,7 @@ func (w *widener) stripMine(s *scope, l *layout, p progress) progress {
 	info := profile{note: "one at a time"}
 	inScalars := func(p progress) progress { return w.sequential(s, l.loop, limit, info, p) }
 	switch {
-	case l.width == 1 && !l.spare && (!w.reproducible || !l.regroups):
+	case l.width == 1 && !l.spare && !l.fixedSlots:
 		return p
 	case l.tail == plan.ScalarTail:
 		info.trips = float64(l.width) / 2

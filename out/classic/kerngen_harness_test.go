@@ -2549,6 +2549,9 @@ func (b *kerngenBuilder) build(path string, v reflect.Value, links int) {
 		v.SetString(string(text))
 	case t.Kind() == reflect.Slice:
 		length := kerngenLengths[b.option(path, kerngenLength)].at(b.n)
+		if links > 0 && t.Elem().Kind() == reflect.Slice && length > 8 {
+			length = 8 // each row gets a mapping, and a process can have only some 65,000
+		}
 		v.Set(reflect.MakeSlice(t, length, length+b.slack))
 		b.buildElements(path, v, links+1)
 	case t.Kind() == reflect.Array:

@@ -212,8 +212,8 @@ func kerngen_TriangleBounds_parallel(kgVariant int, kgThreshold int64, boxes []B
 							kgF2 := int64(kgIndex1) * 36
 							kgF3 := int64(kgIndex1) * 24
 							kgBlocks = kgBlocks.ifAccessible(
-								kerngenAreaOf(kerngenData(triangles), max(kgF2, 0), min(int64(len(triangles))*36, (((kgF1*36)+kgF2)+36)), int64(0), false),
-								kerngenAreaOf(kerngenData(boxes), max(kgF3, 0), min(int64(len(boxes))*24, (((kgF1*24)+kgF3)+24)), int64(0), true),
+								kerngenAreaOf(kerngenData(triangles), max(kgF2, 0), min(int64(len(triangles))*36, (((kgF1*36)+kgF2)+36)), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(boxes), max(kgF3, 0), min(int64(len(boxes))*24, (((kgF1*24)+kgF3)+24)), int64(0), int64(0), true),
 							)
 						}
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
@@ -864,8 +864,8 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 							kgF8 := int64(base) * 4
 							kgF9 := kgF8 + (int64(gap) * 4)
 							kgBlocks = kgBlocks.ifAccessible(
-								kerngenAreaOf(kerngenData(keys), max(kgF6+kgF8, 0), min(int64(len(keys))*4, ((kgF7+kgF8)+4)), int64(0), true),
-								kerngenAreaOf(kerngenData(keys), max(kgF6+kgF9, 0), min(int64(len(keys))*4, ((kgF7+kgF9)+4)), int64(0), true),
+								kerngenAreaOf(kerngenData(keys), max(kgF6+kgF8, 0), min(int64(len(keys))*4, ((kgF7+kgF8)+4)), int64(0), int64(0), true),
+								kerngenAreaOf(kerngenData(keys), max(kgF6+kgF9, 0), min(int64(len(keys))*4, ((kgF7+kgF9)+4)), int64(0), int64(0), true),
 							)
 						}
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
@@ -1148,8 +1148,8 @@ func kerngen_BitonicPass_parallel(kgVariant int, kgThreshold int64, keys []uint3
 								kgF4 := int64(i) * 4
 								kgF5 := kgF4 + (int64(gap) * 4)
 								kgBlocks = kgBlocks.ifAccessible(
-									kerngenAreaOf(kerngenData(keys), max(kgF4, 0), min(int64(len(keys))*4, ((kgF3+kgF4)+4)), int64(0), true),
-									kerngenAreaOf(kerngenData(keys), max(kgF5, 0), min(int64(len(keys))*4, ((kgF3+kgF5)+4)), int64(0), true),
+									kerngenAreaOf(kerngenData(keys), max(kgF4, 0), min(int64(len(keys))*4, ((kgF3+kgF4)+4)), int64(0), int64(0), true),
+									kerngenAreaOf(kerngenData(keys), max(kgF5, 0), min(int64(len(keys))*4, ((kgF3+kgF5)+4)), int64(0), int64(0), true),
 								)
 							}
 							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
@@ -1568,11 +1568,11 @@ func kerngen_NearestBox_parallel(kgVariant int, kgThreshold int64, hit []int32, 
 							kgF2 := (((min(int64(len(hit))-int64(kgIndex1), kgBlocks.iterations) + -1) * 4) + kgF1) + 4
 							kgF3 := max(kgF1, 0)
 							kgBlocks = kgBlocks.ifAccessible(
-								kerngenAreaOf(kerngenData(invX), kgF3, min(int64(len(invX))*4, kgF2), int64(0), false),
-								kerngenAreaOf(kerngenData(invY), kgF3, min(int64(len(invY))*4, kgF2), int64(0), false),
-								kerngenAreaOf(kerngenData(invZ), kgF3, min(int64(len(invZ))*4, kgF2), int64(0), false),
-								kerngenAreaOf(kerngenData(boxes), int64(0), min(int64(len(boxes))*24, (((int64(len(boxes))+-1)*24)+24)), int64(0), false),
-								kerngenAreaOf(kerngenData(hit), kgF3, min(int64(len(hit))*4, kgF2), int64(0), true),
+								kerngenAreaOf(kerngenData(invX), kgF3, min(int64(len(invX))*4, kgF2), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(invY), kgF3, min(int64(len(invY))*4, kgF2), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(invZ), kgF3, min(int64(len(invZ))*4, kgF2), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(boxes), int64(0), min(int64(len(boxes))*24, (((int64(len(boxes))+-1)*24)+24)), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(hit), kgF3, min(int64(len(hit))*4, kgF2), int64(0), int64(0), true),
 							)
 						}
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {

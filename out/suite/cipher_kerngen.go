@@ -241,10 +241,10 @@ func kerngen_Crypt_parallel(kgVariant int, kgThreshold int64, dst []byte, src []
 							kgF3 := (int64(i) + ((min(kgF2, kgBlocks.iterations) + -1) * 8)) + 8
 							kgF4 := max(int64(i), 0)
 							kgBlocks = kgBlocks.ifAccessible(
-								kerngenAreaOf(kerngenData(key), int64(0), int64(len(key))*2, int64(0), false),
-								kerngenAreaOf(kerngenData(src), kgF4, min(int64(len(src))*1, kgF3), int64(0), false),
-								kerngenAreaOf(kerngenData(key), int64(0), min(int64(len(key))*2, 96), int64(0), false),
-								kerngenAreaOf(kerngenData(dst), kgF4, min(int64(len(dst))*1, kgF3), int64(0), true),
+								kerngenAreaOf(kerngenData(key), int64(0), int64(len(key))*2, int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(src), kgF4, min(int64(len(src))*1, kgF3), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(key), int64(0), min(int64(len(key))*2, 96), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(dst), kgF4, min(int64(len(dst))*1, kgF3), int64(0), int64(0), true),
 							)
 						}
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {

@@ -263,11 +263,11 @@ func kerngen_BlackScholes_parallel(kgVariant int, kgThreshold int64, call []floa
 							kgF2 := (((min(int64(len(spot))-int64(kgIndex1), kgBlocks.iterations) + -1) * 8) + kgF1) + 8
 							kgF3 := max(kgF1, 0)
 							kgBlocks = kgBlocks.ifAccessible(
-								kerngenAreaOf(kerngenData(spot), kgF3, min(int64(len(spot))*8, kgF2), int64(0), false),
-								kerngenAreaOf(kerngenData(strike), kgF3, min(int64(len(strike))*8, kgF2), int64(0), false),
-								kerngenAreaOf(kerngenData(years), kgF3, min(int64(len(years))*8, kgF2), int64(0), false),
-								kerngenAreaOf(kerngenData(call), kgF3, min(int64(len(call))*8, kgF2), int64(0), true),
-								kerngenAreaOf(kerngenData(put), kgF3, min(int64(len(put))*8, kgF2), int64(0), true),
+								kerngenAreaOf(kerngenData(spot), kgF3, min(int64(len(spot))*8, kgF2), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(strike), kgF3, min(int64(len(strike))*8, kgF2), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(years), kgF3, min(int64(len(years))*8, kgF2), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(call), kgF3, min(int64(len(call))*8, kgF2), int64(0), int64(0), true),
+								kerngenAreaOf(kerngenData(put), kgF3, min(int64(len(put))*8, kgF2), int64(0), int64(0), true),
 							)
 						}
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {

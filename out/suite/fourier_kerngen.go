@@ -311,9 +311,9 @@ func kerngen_Series_parallel(kgVariant int, kgThreshold int64, a []float64, b []
 							kgF2 := (((min(int64(len(a))-int64(kgIndex1), kgBlocks.iterations) + -1) * 8) + kgF1) + 8
 							kgF3 := max(kgF1, 0)
 							kgBlocks = kgBlocks.ifAccessible(
-								kerngenAreaOf(kerngenData(f), int64(0), min(int64(len(f))*8, (((int64(len(f))+-1)*8)+8)), int64(0), false),
-								kerngenAreaOf(kerngenData(a), kgF3, min(int64(len(a))*8, kgF2), int64(0), true),
-								kerngenAreaOf(kerngenData(b), kgF3, min(int64(len(b))*8, kgF2), int64(0), true),
+								kerngenAreaOf(kerngenData(f), int64(0), min(int64(len(f))*8, (((int64(len(f))+-1)*8)+8)), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(a), kgF3, min(int64(len(a))*8, kgF2), int64(0), int64(0), true),
+								kerngenAreaOf(kerngenData(b), kgF3, min(int64(len(b))*8, kgF2), int64(0), int64(0), true),
 							)
 						}
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
@@ -1030,12 +1030,12 @@ func kerngen_MRIQ_parallel(kgVariant int, kgThreshold int64, re []float32, im []
 							kgF2 := (((min(int64(len(x))-int64(kgIndex1), kgBlocks.iterations) + -1) * 4) + kgF1) + 4
 							kgF3 := max(kgF1, 0)
 							kgBlocks = kgBlocks.ifAccessible(
-								kerngenAreaOf(kerngenData(x), kgF3, min(int64(len(x))*4, kgF2), int64(0), false),
-								kerngenAreaOf(kerngenData(y), kgF3, min(int64(len(y))*4, kgF2), int64(0), false),
-								kerngenAreaOf(kerngenData(z), kgF3, min(int64(len(z))*4, kgF2), int64(0), false),
-								kerngenAreaOf(kerngenData(samples), int64(0), min(int64(len(samples))*16, (((int64(len(samples))+-1)*16)+16)), int64(0), false),
-								kerngenAreaOf(kerngenData(re), kgF3, min(int64(len(re))*4, kgF2), int64(0), true),
-								kerngenAreaOf(kerngenData(im), kgF3, min(int64(len(im))*4, kgF2), int64(0), true),
+								kerngenAreaOf(kerngenData(x), kgF3, min(int64(len(x))*4, kgF2), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(y), kgF3, min(int64(len(y))*4, kgF2), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(z), kgF3, min(int64(len(z))*4, kgF2), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(samples), int64(0), min(int64(len(samples))*16, (((int64(len(samples))+-1)*16)+16)), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(re), kgF3, min(int64(len(re))*4, kgF2), int64(0), int64(0), true),
+								kerngenAreaOf(kerngenData(im), kgF3, min(int64(len(im))*4, kgF2), int64(0), int64(0), true),
 							)
 						}
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {

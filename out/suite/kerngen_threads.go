@@ -137,16 +137,17 @@ func kerngenRecoversFaults() bool {
 
 // kerngenArea is memory that a loop may use.
 type kerngenArea struct {
-	bytes      []byte
-	rowElement int64 // if not zero, bytes holds slices whose elements have this size
-	written    bool
+	bytes []byte
+	// If rowElement is not zero, bytes has a slice of elements of that size, or a string, at every stride.
+	rowElement, stride int64
+	written            bool
 }
 
-func kerngenAreaOf(array unsafe.Pointer, low, high, rowElement int64, written bool) kerngenArea {
+func kerngenAreaOf(array unsafe.Pointer, low, high, rowElement, stride int64, written bool) kerngenArea {
 	if array == nil || low >= high {
 		return kerngenArea{}
 	}
-	return kerngenArea{unsafe.Slice((*byte)(unsafe.Add(array, low)), high-low), rowElement, written}
+	return kerngenArea{unsafe.Slice((*byte)(unsafe.Add(array, low)), high-low), rowElement, stride, written}
 }
 
 // ifAccessible returns the blocks if no page of the areas faults, and else none, because
@@ -179,9 +180,9 @@ func (a kerngenArea) touch() {
 		}
 		at += page - offset
 	}
-	for at := 0; a.rowElement > 0 && at < len(a.bytes); at += int(unsafe.Sizeof(a.bytes)) {
-		row := *(*[]byte)(unsafe.Pointer(&a.bytes[at]))
-		kerngenAreaOf(unsafe.Pointer(unsafe.SliceData(row)), 0, int64(len(row))*a.rowElement, 0, false).touch()
+	for at := 0; a.rowElement > 0 && at < len(a.bytes); at += int(a.stride) {
+		row := *(*string)(unsafe.Pointer(&a.bytes[at])) // the first two words of any header
+		kerngenAreaOf(unsafe.Pointer(unsafe.StringData(row)), 0, int64(len(row))*a.rowElement, 0, 0, false).touch()
 	}
 }
 

@@ -403,9 +403,9 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 						kgF8 := ((kgF3 + (kgF4 * kgF6)) + kgF7) + 8
 						kgF9 := max((kgF4*kgF5)+kgF7, 0)
 						kgBlocks = kgBlocks.ifAccessible(
-							kerngenAreaOf(kerngenData(a), kgF9, min(int64(len(a))*8, kgF8), int64(0), false),
-							kerngenAreaOf(kerngenData(b), max(kgF2*kgF5, 0), min(int64(len(b))*8, ((kgF3+(kgF2*kgF6))+8)), int64(0), false),
-							kerngenAreaOf(kerngenData(c), kgF9, min(int64(len(c))*8, kgF8), int64(0), true),
+							kerngenAreaOf(kerngenData(a), kgF9, min(int64(len(a))*8, kgF8), int64(0), int64(0), false),
+							kerngenAreaOf(kerngenData(b), max(kgF2*kgF5, 0), min(int64(len(b))*8, ((kgF3+(kgF2*kgF6))+8)), int64(0), int64(0), false),
+							kerngenAreaOf(kerngenData(c), kgF9, min(int64(len(c))*8, kgF8), int64(0), int64(0), true),
 						)
 					}
 					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
@@ -849,9 +849,9 @@ func kerngen_MatMul_parallel(kgVariant int, kgThreshold int64, c []float64, a []
 								kgF5 := int64(kgIndex2) * 8
 								kgF6 := kgF3 + kgF5
 								kgBlocks = kgBlocks.ifAccessible(
-									kerngenAreaOf(kerngenData(a), max(kgF3, 0), min(int64(len(a))*8, (((kgF1*8)+kgF3)+8)), int64(0), false),
-									kerngenAreaOf(kerngenData(b), max((kgF1*min(kgF2, 0))+kgF5, 0), min(int64(len(b))*8, ((((kgF1*max(kgF2, 0))+kgF4)+kgF5)+8)), int64(0), false),
-									kerngenAreaOf(kerngenData(c), max(kgF6, 0), min(int64(len(c))*8, ((kgF4+kgF6)+8)), int64(0), true),
+									kerngenAreaOf(kerngenData(a), max(kgF3, 0), min(int64(len(a))*8, (((kgF1*8)+kgF3)+8)), int64(0), int64(0), false),
+									kerngenAreaOf(kerngenData(b), max((kgF1*min(kgF2, 0))+kgF5, 0), min(int64(len(b))*8, ((((kgF1*max(kgF2, 0))+kgF4)+kgF5)+8)), int64(0), int64(0), false),
+									kerngenAreaOf(kerngenData(c), max(kgF6, 0), min(int64(len(c))*8, ((kgF4+kgF6)+8)), int64(0), int64(0), true),
 								)
 							}
 							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
@@ -2015,10 +2015,10 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						kgF12 := int64(depth) + -1
 						kgF13 := int64(depth) * kgF7
 						kgBlocks = kgBlocks.ifAccessible(
-							kerngenAreaOf(kerngenData(c), kgF9, kgF10, int64(0), true),
-							kerngenAreaOf(kerngenData(a), max((kgF4*min(kgF11, 0))+kgF13, 0), min(int64(len(a))*4, ((((kgF12*4)+(kgF4*max(kgF11, 0)))+kgF13)+4)), int64(0), false),
-							kerngenAreaOf(kerngenData(b), max(kgF5*kgF12, 0), min(int64(len(b))*4, ((kgF3+(kgF6*kgF12))+4)), int64(0), false),
-							kerngenAreaOf(kerngenData(c), kgF9, kgF10, int64(0), true),
+							kerngenAreaOf(kerngenData(c), kgF9, kgF10, int64(0), int64(0), true),
+							kerngenAreaOf(kerngenData(a), max((kgF4*min(kgF11, 0))+kgF13, 0), min(int64(len(a))*4, ((((kgF12*4)+(kgF4*max(kgF11, 0)))+kgF13)+4)), int64(0), int64(0), false),
+							kerngenAreaOf(kerngenData(b), max(kgF5*kgF12, 0), min(int64(len(b))*4, ((kgF3+(kgF6*kgF12))+4)), int64(0), int64(0), false),
+							kerngenAreaOf(kerngenData(c), kgF9, kgF10, int64(0), int64(0), true),
 						)
 					}
 					kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
@@ -2536,7 +2536,7 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 						if kerngenRecoversFaults() {
 							kgF1 := int64(kgIndex2) * 4
 							kgBlocks = kgBlocks.ifAccessible(
-								kerngenAreaOf(kerngenData(row), max(kgF1, 0), min(int64(len(row))*4, ((((min(int64(len(row))-int64(kgIndex2), kgBlocks.iterations)+-1)*4)+kgF1)+4)), int64(0), true),
+								kerngenAreaOf(kerngenData(row), max(kgF1, 0), min(int64(len(row))*4, ((((min(int64(len(row))-int64(kgIndex2), kgBlocks.iterations)+-1)*4)+kgF1)+4)), int64(0), int64(0), true),
 							)
 						}
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
@@ -2690,9 +2690,9 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 							kgF7 := min(kgF2, 1073741824) + -1
 							kgF8 := int64(cols) * kgF3
 							kgBlocks = kgBlocks.ifAccessible(
-								kerngenAreaOf(kerngenData(a), max(kgF4, 0), min(int64(len(a))*4, ((((kgF2+-1)*4)+kgF4)+4)), int64(0), false),
-								kerngenAreaOf(kerngenData(b), max((kgF7*min(kgF5, 0))+kgF8, 0), min(int64(len(b))*4, (((kgF6+(kgF7*max(kgF5, 0)))+kgF8)+4)), int64(0), false),
-								kerngenAreaOf(kerngenData(row), int64(0), min(int64(len(row))*4, (kgF6+4)), int64(0), true),
+								kerngenAreaOf(kerngenData(a), max(kgF4, 0), min(int64(len(a))*4, ((((kgF2+-1)*4)+kgF4)+4)), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(b), max((kgF7*min(kgF5, 0))+kgF8, 0), min(int64(len(b))*4, (((kgF6+(kgF7*max(kgF5, 0)))+kgF8)+4)), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(row), int64(0), min(int64(len(row))*4, (kgF6+4)), int64(0), int64(0), true),
 							)
 						}
 						if kgBlocks.faulted {
@@ -2785,8 +2785,8 @@ func kerngen_Gemm_parallel(kgVariant int, kgThreshold int64, c []int32, a []int3
 								kgF2 := int64(kgIndex4) * 4
 								kgF3 := kgF2 + (int64(cols) * (int64(k) * 4))
 								kgBlocks = kgBlocks.ifAccessible(
-									kerngenAreaOf(kerngenData(b), max(kgF3, 0), min(int64(len(b))*4, ((kgF1+kgF3)+4)), int64(0), false),
-									kerngenAreaOf(kerngenData(row), max(kgF2, 0), min(int64(len(row))*4, ((kgF1+kgF2)+4)), int64(0), true),
+									kerngenAreaOf(kerngenData(b), max(kgF3, 0), min(int64(len(b))*4, ((kgF1+kgF3)+4)), int64(0), int64(0), false),
+									kerngenAreaOf(kerngenData(row), max(kgF2, 0), min(int64(len(row))*4, ((kgF1+kgF2)+4)), int64(0), int64(0), true),
 								)
 							}
 							kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
@@ -3588,10 +3588,10 @@ func kerngen_Gesummv_parallel(kgVariant int, kgThreshold int64, y []int32, a []i
 							kgF6 := ((kgF1 + (kgF3 * max(kgF2, 0))) + kgF5) + 4
 							kgF7 := max((kgF3*min(kgF2, 0))+kgF5, 0)
 							kgBlocks = kgBlocks.ifAccessible(
-								kerngenAreaOf(kerngenData(x), int64(0), min(int64(len(x))*4, (kgF1+4)), int64(0), false),
-								kerngenAreaOf(kerngenData(a), kgF7, min(int64(len(a))*4, kgF6), int64(0), false),
-								kerngenAreaOf(kerngenData(b), kgF7, min(int64(len(b))*4, kgF6), int64(0), false),
-								kerngenAreaOf(kerngenData(y), max(kgF4, 0), min(int64(len(y))*4, ((kgF4+(kgF3*4))+4)), int64(0), true),
+								kerngenAreaOf(kerngenData(x), int64(0), min(int64(len(x))*4, (kgF1+4)), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(a), kgF7, min(int64(len(a))*4, kgF6), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(b), kgF7, min(int64(len(b))*4, kgF6), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(y), max(kgF4, 0), min(int64(len(y))*4, ((kgF4+(kgF3*4))+4)), int64(0), int64(0), true),
 							)
 						}
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {
@@ -4402,11 +4402,11 @@ func kerngen_SparseMul_parallel(kgVariant int, kgThreshold int64, y []float64, x
 							kgF2 := int64(kgIndex1) * 4
 							kgF3 := int64(kgIndex1) * 8
 							kgBlocks = kgBlocks.ifAccessible(
-								kerngenAreaOf(kerngenData(rowStart), max(kgF2, 0), min(int64(len(rowStart))*4, (((kgF1*4)+kgF2)+8)), int64(0), false),
-								kerngenAreaOf(kerngenData(values), int64(0), int64(len(values))*8, int64(0), false),
-								kerngenAreaOf(kerngenData(cols), int64(0), int64(len(cols))*4, int64(0), false),
-								kerngenAreaOf(kerngenData(x), int64(0), int64(len(x))*8, int64(0), false),
-								kerngenAreaOf(kerngenData(y), max(kgF3, 0), min(int64(len(y))*8, (((kgF1*8)+kgF3)+8)), int64(0), true),
+								kerngenAreaOf(kerngenData(rowStart), max(kgF2, 0), min(int64(len(rowStart))*4, (((kgF1*4)+kgF2)+8)), int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(values), int64(0), int64(len(values))*8, int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(cols), int64(0), int64(len(cols))*4, int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(x), int64(0), int64(len(x))*8, int64(0), int64(0), false),
+								kerngenAreaOf(kerngenData(y), max(kgF3, 0), min(int64(len(y))*8, (((kgF1*8)+kgF3)+8)), int64(0), int64(0), true),
 							)
 						}
 						kgBlocks.run(func(kgBlock int, kgFrom, kgLeft int64) {

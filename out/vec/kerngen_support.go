@@ -147,9 +147,10 @@ func kerngenOffset(p, q unsafe.Pointer) int64 { return int64(uintptr(p) - uintpt
 
 // kerngenRows returns the length of the shortest row of a slice of slices, whose
 // headers are size bytes at rows, from the one at offset first to that at last.
+// A struct of a header's size may hold a string instead, field bytes in.
 // It returns -1 if those do not all exist, or if one has bytes between the
 // offsets low and high from other.
-func kerngenRows(rows unsafe.Pointer, size, first, last int64,
+func kerngenRows(rows unsafe.Pointer, size, first, last, field int64,
 	other unsafe.Pointer, low, high, elementSize int64) int64 {
 	const header = int64(unsafe.Sizeof([]byte(nil)))
 	if first < 0 || first%header != 0 || first > last || last > size-header {
@@ -157,8 +158,8 @@ func kerngenRows(rows unsafe.Pointer, size, first, last int64,
 	}
 	shortest := int64(math.MaxInt64)
 	for at := first; at <= last; at += header {
-		row := *(*[]byte)(unsafe.Add(rows, at))
-		start, length := kerngenOffset(kerngenData(row), other), int64(len(row))
+		row := *(*string)(unsafe.Add(rows, at+field)) // the first two words of any header
+		start, length := kerngenOffset(unsafe.Pointer(unsafe.StringData(row)), other), int64(len(row))
 		if start < high && low < start+length*elementSize {
 			return -1
 		}

@@ -186,3 +186,40 @@ func sumByLeastStep(out []int32, starts []int, x []byte, n int) {
 		out[i] = s
 	}
 }
+
+type labelled struct {
+	id   int
+	name string
+}
+
+// An element has the size of a slice's header, but does not start with one.
+//
+//kerngen:kernel parallel
+func sumNames(items []labelled, n int) (s int) {
+	for i := range items {
+		for j := range n {
+			s += int(items[i].name[j])
+		}
+	}
+	return s
+}
+
+// The two sides differ by the index, but the guard can bound neither.
+//
+//kerngen:kernel
+func markUnlessWrapped(marks, x []int) {
+	for i := range marks {
+		if x[i]+i > x[i] {
+			marks[i] = 1
+		}
+	}
+}
+
+// Its generated test has more rows than a process can have mappings.
+//
+//kerngen:kernel
+func addDeepRow(sums []int32, planes [][][]int32, p, q int) {
+	for i := range sums {
+		sums[i] += planes[p][q][i]
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -79,4 +80,15 @@ func TestLeastStepPanics(t *testing.T) {
 			f(make([]int32, 40), make([]int, 40), make([]byte, 40), 3)
 		}()
 	}
+}
+
+func TestShortNamePanics(t *testing.T) {
+	items := slices.Repeat([]labelled{{name: strings.Repeat("a", 100)}}, 40)
+	items[20].name = "short"
+	defer func() {
+		if got := fmt.Sprint(recover()); !strings.Contains(got, "index out of range [5]") {
+			t.Errorf("recovered %s", got)
+		}
+	}()
+	SumNames(items, 64)
 }

@@ -63,3 +63,15 @@ func TestGoldenSumExp(t *testing.T) {
 		return f(inputs[float32](n+skip, 5)[skip:])
 	})
 }
+
+func TestGoldenSumEven(t *testing.T) {
+	check(t, 0x4c0b9986a1c97b3e, SumEvenVariants(), func(f func([]float32) float32, n, skip int) any {
+		return f(inputs[float32](n+skip, 6)[skip:])
+	})
+}
+
+func TestGoldenSumAndKeep(t *testing.T) {
+	check(t, 0x4b74fe5d3a364c5c, SumAndKeepVariants(), func(f func(kept, x []float32) float32, n, skip int) any {
+		return f(make([]float32, n), inputs[float32](n+skip, 7)[skip:])
+	})
+}

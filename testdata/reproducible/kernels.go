@@ -33,3 +33,27 @@ func sumExp(x []float32) (s float32) {
 	}
 	return s*0.1 - s/11
 }
+
+// Vectors load every other element together with the one after it.
+//
+//kerngen:kernel reproducible
+func sumEven(x []float32) (s float32) {
+	for i := range (len(x) + 1) / 2 {
+		s += x[2*i]
+	}
+	return s
+}
+
+// A filter that has its output to itself may end its main loop early.
+//
+//kerngen:kernel reproducible exclusive
+func sumAndKeep(kept, x []float32) (s float32) {
+	n := 0
+	for _, v := range x {
+		if s += v; v > 0 {
+			kept[n] = v
+			n++
+		}
+	}
+	return s
+}

@@ -135,6 +135,6 @@ func (g *Guard) shortestRow(header *ir.Value, stored *depend.Stream) *ir.Value {
 		other = g.Of(stored.Ptr)
 		low, high = g.Span(stored)
 	}
-	args = append(args, other, low, high)
+	args = append(args, g.Int(header.Header()), other, low, high)
 	return g.Make(ir.Value{Op: ir.OpRows, Type: ir.Scalar(ir.I64), Args: args, Imm: int64(header.RowElement)})
 }

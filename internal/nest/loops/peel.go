@@ -18,7 +18,7 @@ func TrimEdges(f *ir.Func) *ir.Func {
 	// side returns the sign of the difference of some arguments away from the edges, or 0.
 	side := func(v *ir.Value) int64 {
 		step, start, moves := polys.Of(v.Args[0]).Sub(polys.Of(v.Args[1])).SmallStep(root, 1)
-		if !moves {
+		if !moves || !analysis.Affine(polys.Of(v.Args[0])) {
 			return 0
 		}
 		end, fixed := start.Add(polys.Of(root.Limit()).Mul(analysis.Constant(step))).Const()

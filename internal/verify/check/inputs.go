@@ -80,7 +80,7 @@ func (in *inputs) fillRows(name string, data []byte, c cell, e extent, r *rand.R
 		if i == odd {
 			row, length = pick(r, row, r.Int64N(rows)), pick(r, length, r.Int64N(length))
 		}
-		for word, x := range []int64{start + row*stride, length, length} {
+		for word, x := range []int64{start + row*stride, length} { // no capacity is ever read
 			interp.Encode(data[int(i)*c.step+c.offset+8*word:][:8], x)
 		}
 	}

@@ -66,14 +66,30 @@ func (t lanesTrial) tryRest(driven *run, outlined stage, r *rand.Rand) *Fault {
 	if err := t.checkOnce(done); err != nil {
 		return t.fault(stage{"specialise", n.Ranged, n.Once}, err)
 	}
+	var first *run
 	for _, variant := range t.variants {
 		for _, s := range variant() {
-			m := interp.Machine{Fuel: vectorFuel, Callee: s.made}
+			got := t.execute(interp.Machine{Fuel: vectorFuel, Callee: s.made}, n.Driver, interp.Unlimited)
+			err := t.checkDriven(got)
+			if err == nil && t.options.Reproducible {
+				first = cmp.Or(first, got)
+				err = t.checkSameBits(got, first)
+			}
 			// Lanes past one that stops may run for long, and a guard may rightly look at unused junk.
-			if err := t.checkDriven(t.execute(m, n.Driver, interp.Unlimited)); err != nil && !hasNoResult(err) {
+			if err != nil && !hasNoResult(err) {
 				return t.fault(s, err)
 			}
 		}
+	}
+	return nil
+}
+
+// checkSameBits holds one variant of a reproducible loop to another, with no excuse for rounding.
+func (t lanesTrial) checkSameBits(got, first *run) error {
+	strict, want := *t.trial, *first
+	strict.free, want.Results = false, first.Results[2:]
+	if err := strict.compare(got, got.Results[2:], &want); err != nil {
+		return fmt.Errorf("beside another variant, %w", err)
 	}
 	return nil
 }

@@ -47,7 +47,8 @@ func (fr *frame) space(v *ir.Value, size int64) int64 {
 // shortestRow is kerngenRows of the support code.
 func (fr *frame) shortestRow(v *ir.Value) int64 {
 	arg := func(i int) int64 { return fr.scalar(v.Args[i]) }
-	rows, extent, first, last, other, low, high := arg(0), arg(1), arg(2), arg(3), arg(4), arg(5), arg(6)
+	rows, extent, first, last := arg(0)+arg(4), arg(1), arg(2), arg(3)
+	other, low, high := arg(5), arg(6), arg(7)
 	if first < 0 || first%HeaderSize != 0 || first > last || last > extent-HeaderSize {
 		return -1
 	}

@@ -46,6 +46,12 @@ var hazards = []hazard{
 	{2, "for i := range N & 31 {\nw := OUT[i*C:]\nfor j := range C {\nw[0] = A\nR += X[i*C+j]\nw = w[1:]\n}\n}"},
 	{2, "for i := range N & 31 {\nw := OUT[i*C:]\nfor range S & 31 {\nw[0] = X[i]\nw = w[1:]\n}\n" +
 		"if OUT[i*C]&7 == 3 {\nbreak\n}\n}"},
+	// The rows are strings, in structs of a slice header's size.
+	{2, "var texts [40]struct {\nid int\nname string\n}\nfor i := range texts {\n" +
+		"texts[i].name = \"a quick brown fox jumps over the lazy dog\"[:41-i/39*(S&31)]\n}\n" +
+		"rest := texts[:N%41]\nfor i := range rest {\nfor j := range N & 31 {\nR += T(rest[i].name[j])\n}\n}"},
+	// The index is compared with itself, by way of the data.
+	{1, "for i := range N {\nif v := int(X[i]); v+i > v {\nOUT[i] = A\n}\n}"},
 	// An exit in the middle of a vector of fields.
 	{1, "for i := range N / 2 {\nif X[i]&31 == 7 {\nbreak\n}\nOUT[2*i] += A\nOUT[2*i+1] -= X[i]\n}"},
 	// Intervals, which may be empty or hold everything.
