@@ -39,7 +39,8 @@ func (w *widener) stop(s *scope, v *ir.Value) {
 			return w.and(lanes, conds[i], s.liveLanes(i), s.activeLanes())
 		})))
 	}
-	if s.live == nil && (s.strip == nil || s.strip.commit == s.strip.active) {
+	// The idle lanes of a strip without masks have not been tested, and still make their loads.
+	if t := s.strip; s.live == nil && (t == nil || t.commit == t.active && (t.active == nil || t.masked)) {
 		w.assume(s, v.Args[0], false)
 	}
 }

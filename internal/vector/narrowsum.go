@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/kerngen/kerngen/internal/ir"
-	"github.com/kerngen/kerngen/internal/plan"
 )
 
 // narrowSum adds integers that are narrower than their total, or products of
@@ -57,8 +56,9 @@ func newNarrowSum(b loopContext, chains int) *narrowSum {
 	}
 	s.acc = ir.Type{Kind: ir.I32, Lanes: b.lanes * min(k.Size(), 4) / 4}
 	terms := float64(ir.MaxTrips)
-	if b.Param.Block.Depth > 1 && (b.plan.Align == plan.Peel || b.plan.Stream) {
-		terms += float64(b.lanes) // a head and a tail may add to the same lanes
+	if b.stream != nil {
+		// A head and a tail may add to the same lanes.
+		terms = max(terms, float64(min(b.ranges.Of(b.loop.Limit()).Hi, ir.MaxTrips)+int64(b.lanes)))
 	}
 	fullest := bound.Magnitude() * terms / float64(s.acc.Lanes)
 	if k.Size() == 1 && len(s.factors) == 1 {

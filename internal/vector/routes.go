@@ -92,6 +92,20 @@ func (w *widener) chooseRoutes(l *layout) {
 		}
 		l.routes[v] = r
 	}
+	for _, v := range accesses {
+		l.keepStoresTogether(v)
+	}
+}
+
+// keepStoresTogether scatters all the stores of a stream unless they make one group, since the last stores them all.
+func (l *layout) keepStoresTogether(v *ir.Value) {
+	r := l.routes[v]
+	differs := func(u *ir.Value) bool {
+		return u.Writes() && (l.routes[u].kind != grouped || l.routes[u].start != r.start)
+	}
+	if v.Writes() && r.kind == grouped && slices.ContainsFunc(r.peers, differs) {
+		l.routes[v] = route{stride: r.stride, start: r.start + r.field*int64(v.AccessKind().Size()), peers: r.peers}
+	}
 }
 
 // period returns the counter shifted right, if that is how a load moves from one

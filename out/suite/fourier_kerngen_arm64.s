@@ -989,6 +989,8 @@ L7:
 	WORD $0x4e66ce67 // fmla v7.2d, v19.2d, v6.2d
 	CMP $0, R11
 	BNE L1
+	CMP $0, R11
+	BNE L1
 	ADD R12<<3, R5, R11
 	FMOVQ (R11), F5
 	WORD $0x6e6cdd89 // fmul v9.2d, v12.2d, v12.2d
@@ -1769,6 +1771,8 @@ L33:
 	WORD $0x4e6acfd3 // fmla v19.2d, v30.2d, v10.2d
 	CMP $0, R11
 	BNE L27
+	CMP $0, R11
+	BNE L27
 	ADD R12<<3, R5, R11
 	FMOVQ (R11), F14
 	WORD $0x4e6bcfb7 // fmla v23.2d, v29.2d, v11.2d
@@ -2238,6 +2242,8 @@ L51:
 	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
 	WORD $0x4e083eca // umov x10, v22.d[0]
 	WORD $0x4e6acfda // fmla v26.2d, v30.2d, v10.2d
+	CMP $0, R10
+	BNE L45
 	CMP $0, R10
 	BNE L45
 	ADD R11<<3, R5, R10

@@ -161,3 +161,25 @@ func greatestWanted(x []int32, wanted []uint8) (top int32) {
 	}
 	return top
 }
+
+// A call takes all the iterations that it may, and its head and tail add to one lane.
+//
+//kerngen:kernel align=peel
+func sumIterates(x []int32, steps int) (low, high int64) {
+	for _, v := range x {
+		for range steps {
+			v = v*v + v - 1
+		}
+		low, high = low+int64(v&0x1ffff), high+int64(v&0x3ffff)
+	}
+	return low, high
+}
+
+//kerngen:kernel
+func dotAndCopy(dst, x, y []float32) (s float32) {
+	for i := range x {
+		s += x[i] * y[i]
+		dst[i] = x[i]
+	}
+	return s
+}

@@ -46,3 +46,18 @@ func TestFirstOfEqualExtremesInEveryPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestHeadAndTailFillOneLane(t *testing.T) {
+	const n = 1 << 17
+	if low, high := SumIterates(slices.Repeat([]int32{-1}, n+1)[1:], 1); low != n*0x1ffff || high != n*0x3ffff {
+		t.Errorf("got %d and %d", low, high)
+	}
+}
+
+func TestSubnormalTimesInfinity(t *testing.T) {
+	x, y := make([]float32, 256), make([]float32, 256)
+	x[3], y[3] = 1e-42, float32(math.Inf(1))
+	if got := DotAndCopy(make([]float32, 256), x, y); got != y[3] {
+		t.Errorf("got %v", got)
+	}
+}

@@ -223,3 +223,19 @@ func addDeepRow(sums []int32, planes [][][]int32, p, q int) {
 		sums[i] += planes[p][q][i]
 	}
 }
+
+// In an overlapped tail, the lanes that are already done have an old j and the latest k.
+//
+//kerngen:kernel
+func hashHeld(x []int32, holds []uint8, n, m int) (h int32) {
+	for i := range n {
+		k, s := 0, int32(0)
+		for j := range m {
+			if s += x[j-k]; holds[i*m+j] != 0 {
+				k++
+			}
+		}
+		h = h*31 + s
+	}
+	return h
+}

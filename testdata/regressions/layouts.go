@@ -82,3 +82,14 @@ func spans(out []int16, at []int32, marks []int16) {
 		out[i] = marks[int(k)+1] - marks[k]
 	}
 }
+
+// The second store completes a group that the first does not start.
+//
+//kerngen:kernel
+func straddleGroups(a []int32, n int) {
+	for i := range n {
+		x, y, z := a[4*i], a[4*i+2], a[4*i+4]
+		a[4*i+3] = x + y
+		a[4*i+5] = z
+	}
+}

@@ -62,7 +62,9 @@ func (s shadower) loop(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		s.shadows[p] = results[len(v.Body.Params)+i]
 		if s.scales[p.Init()] == 0 {
 			unscaled := r.Op(ir.OpMul, s.shadows[p], r.Float(p.Type, 1/s.scales[p]))
-			results[p.Imm] = r.Op(ir.OpSelect, r.IsFinite(results[p.Imm]), results[p.Imm], unscaled)
+			// A factor that scaling has flushed to zero makes a NaN of an infinite term.
+			stands := r.Op(ir.OpOr, r.IsFinite(results[p.Imm]), r.Op(ir.OpNot, r.Op(ir.OpEq, unscaled, unscaled)))
+			results[p.Imm] = r.Op(ir.OpSelect, stands, results[p.Imm], unscaled)
 		}
 	}
 	return r.SetResults(v, results)

@@ -12,6 +12,8 @@ var plantedFaults = []planted{
 	{"a string is read from the start of its struct", "nest/guard/assumptions.go", "g.Int(header.Header())", "g.Int(0)"},
 	{"reproducible sums end where a target's loads do", "vector/routes.go", "spare && l.fixedSlots || ", ""},
 	{"an edge is taken from the data", "nest/loops/peel.go", " || !analysis.Affine(polys.Of(v.Args[0]))", ""},
+	{"stores of one stream take two routes", "vector/routes.go", "l.keepStoresTogether(v)", "_ = v"},
+	{"idle lanes are taken as checked", "vector/exits.go", " && (t.active == nil || t.masked)", ""},
 	{"filter's tail reaches the next page", "vector/filter.go", "if t.active != nil {", "if t.masked {"},
 	{"masked tail reaches the next page", "lower/contiguous.go", "pageSize-span)", "pageSize)"},
 	{"conditional store writes back", "vector/memory.go",

@@ -13,7 +13,7 @@ type hazard struct {
 	depth int
 	// In text, T is the element type, OUT and AUX are written, X and Y are read, and ROWS is a slice of
 	// slices. N is their length, S any int, A and B any T, C a constant from 17 to 40, and R a result.
-	// HUGE is a constant that wraps as soon as it is scaled or negated.
+	// HUGE is a constant that wraps as soon as it is scaled or negated, NEAR one under 5, and BYTES is read.
 	text string
 }
 
@@ -52,14 +52,30 @@ var hazards = []hazard{
 		"rest := texts[:N%41]\nfor i := range rest {\nfor j := range N & 31 {\nR += T(rest[i].name[j])\n}\n}"},
 	// The index is compared with itself, by way of the data.
 	{1, "for i := range N {\nif v := int(X[i]); v+i > v {\nOUT[i] = A\n}\n}"},
+	// Fields of a stream that may straddle its groups.
+	{1, "for i := range N / 4 {\nu, v, w := OUT[4*i], OUT[4*i+2], OUT[4*i+4]\nOUT[4*i+NEAR] = u + v\nOUT[4*i+5] = w\n}"},
+	// Dependences at a constant distance, either way.
+	{1, "for i := range N {\nOUT[i+C] = OUT[i] + X[i]\n}"},
+	{1, "for i := N - 1; i >= 0; i-- {\nOUT[i] = OUT[i+C] + X[i]\n}"},
+	{2, "for k := range N & 7 {\nfor j := range N {\nOUT[j] += OUT[j+NEAR] * X[k]\n}\n}"},
+	// In place, each step of the inner loop loads what the one before has stored.
+	{2, "for i := range N {\nfor j := range S & 3 {\nOUT[i] = X[i]*3 + Y[j]\n}\n}"},
+	// An index that follows a conditional counter, in lanes that repeat earlier iterations.
+	{2, "for range N & 3 {\nk := 0\nvar s T\nfor j := range N {\ns += X[j-k]\nif uint8(Y[j]) != 0 {\nk++\n}\n}\n" +
+		"R = R*31 + s\n}"},
+	// A table that may be shorter than its type allows.
+	{1, "for i := range N {\nOUT[i] = T((*[16]uint8)(BYTES)[X[i]&7])\n}"},
+	// A shift whose count is past the narrow lanes that hold its operand.
+	{1, "for i := range N {\nOUT[i] = T(uint8(uint32(BYTES[i]) >> (uint32(BYTES[i+1]) & 31)))\n}"},
 	// An exit in the middle of a vector of fields.
 	{1, "for i := range N / 2 {\nif X[i]&31 == 7 {\nbreak\n}\nOUT[2*i] += A\nOUT[2*i+1] -= X[i]\n}"},
 	// Intervals, which may be empty or hold everything.
 	{1, "for i := range N {\nif v := X[i]; A LESS v && v LESS B {\nR++\n}\n}"},
+	{1, "for i := range N {\nif v := X[i] & 15; A&7 LESS v && v LESS B&15 {\nR++\n}\n}"},
 	{1, "for i := range N {\nif v := X[i]; v LESS A || B LESS v {\nOUT[i] = v\n}\n}"},
 }
 
-var placeholder = regexp.MustCompile(`\b(T|OUT|AUX|X|Y|ROWS|N|S|A|B|C|R|LESS|HUGE)\b`)
+var placeholder = regexp.MustCompile(`\b(T|OUT|AUX|X|Y|ROWS|N|S|A|B|C|R|LESS|HUGE|NEAR|BYTES)\b`)
 
 func (g *generator) hazard() *node {
 	h, t := pick(g, hazards...), g.integerType()
@@ -81,9 +97,11 @@ func (g *generator) hazard() *node {
 		"N": func() string { return g.dimension(trial.Size, "n") },
 		"S": func() string { return g.dimension(trial.Stride, "o") },
 		"A": scalar, "B": scalar,
-		"C":    func() string { return fmt.Sprint(17 + g.r.IntN(24)) },
-		"HUGE": func() string { return pick(g, "(-1 << 63)", "(1 << 62)", "(-1 << 62)", "(1 << 61)", "(1<<63 - 1)") },
-		"R":    func() string { return g.result(t, expression(t, "$T(0)")) },
+		"C":     func() string { return fmt.Sprint(17 + g.r.IntN(24)) },
+		"NEAR":  func() string { return fmt.Sprint(g.r.IntN(5)) },
+		"BYTES": func() string { return g.separate(access{typ: byteType}.param("[]uint8", "n", 1700)) },
+		"HUGE":  func() string { return pick(g, "(-1 << 63)", "(1 << 62)", "(-1 << 62)", "(1 << 61)", "(1<<63 - 1)") },
+		"R":     func() string { return g.result(t, expression(t, "$T(0)")) },
 	}
 	names := map[string]string{}
 	return syntax(placeholder.ReplaceAllStringFunc(h.text, func(word string) string {
