@@ -45,12 +45,6 @@ func Affine(p Poly) bool {
 	})
 }
 
-// IsRowLength reports whether v is the length of a row of a slice of slices,
-// and the guard can tell which rows it comes from.
-func IsRowLength(v *ir.Value, polys Polys) bool {
-	return v.Op == ir.OpLoad && v.RowElement > 0 && v.Block.Depth > 0 && Affine(polys.Of(v.Args[1]))
-}
-
 // Offsets gives indices as polynomials in which a conditional counter of the
 // outermost loop stands at its upper bound, as if it advanced every time.
 type Offsets struct {
@@ -93,3 +87,18 @@ func IsIndexed(v *ir.Value, users [][]*ir.Value) bool {
 
 // MaxFixedStride is the largest constant stride that cannot make an extent overflow.
 const MaxFixedStride = 1 << 20
+
+// IsRowLength reports whether v is the length of a row of a slice of slices,
+// and the guard can tell which rows it comes from.
+func IsRowLength(v *ir.Value, polys Polys) bool {
+	return v.Op == ir.OpLoad && v.RowElement > 0 && v.Block.Depth > 0 && WalksHeaders(v, polys)
+}
+
+// WalksHeaders reports whether a load of part of a row's header goes through
+// an array that holds one in every ir.HeaderSize bytes, as the guard does.
+func WalksHeaders(v *ir.Value, polys Polys) bool {
+	_, moving := polys.Of(v.Args[1]).Split()
+	offGrid := func(t Term) bool { return t.Coef%ir.HeaderSize != 0 }
+	return v.Args[0].Op == ir.OpInput && v.Element == ir.HeaderSize && Affine(moving) &&
+		!slices.ContainsFunc(moving, offGrid)
+}

@@ -28,7 +28,10 @@ type Grid struct {
 // and whether every byte of that is stored.
 const ArrayArgs = 6
 
-// Stops reports whether a thread may find that its iteration is for the CPU.
+// Stops reports whether a thread may find that its iteration is for the CPU: at
+// a Stop, or when a loop that the source may not enter runs for too long.
 func (g *Grid) Stops() bool {
-	return g.Body.Body.Any(func(v *ir.Value) bool { return v.Op == ir.OpStop })
+	return g.Body.Body.Any(func(v *ir.Value) bool {
+		return v.Op == ir.OpStop || v.Op == ir.OpLoop && v.Body.Speculative && v.Limit().Block.Depth > 0
+	})
 }

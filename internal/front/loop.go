@@ -217,6 +217,7 @@ func (t *translator) keepLoop(parts loopParts, label string) {
 	if !parts.counted {
 		goOn = t.Op(ir.OpAnd, entered, goOn)
 	}
+	loop.Body.Speculative = parts.counted && !entered.Is(1)
 	t.Effect(ir.OpBreak, t.Op(ir.OpNot, goOn))
 	t.around = entered
 	inner, top := &innerLoop{}, path{vars: slices.Clone(t.vars)}

@@ -31,6 +31,7 @@ func (k *Kernel) Touches(except []*Loop) (reads, writes bool) {
 			skipped[n.Body] = excepted
 		case *ast.RangeStmt:
 			skipped[n.Body], reads = excepted, reads || !excepted && hasValue(n)
+			writes = writes || n.Key != nil && isElement(n.Key) || n.Value != nil && isElement(n.Value)
 		case *ast.IndexExpr, *ast.StarExpr:
 			reads = true
 		case *ast.AssignStmt:

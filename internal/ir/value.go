@@ -41,6 +41,9 @@ type Value struct {
 // and chunking enforce it, so narrow lanes can hold counts and partial sums.
 const MaxTrips = 1 << 17
 
+// HeaderSize is the bytes of a slice's header: its address, length and capacity.
+const HeaderSize = 24
+
 // MaxDisp is how large a constant may be moved into Disp. Instructions can hold the sum of a few.
 const MaxDisp = 1 << 24
 
@@ -90,6 +93,8 @@ type Traits struct {
 	Redone bool    // of a vectorised loop: it is done again in order if regrouping takes a result out of range
 	Note   string  // what the region is for, as a comment in the output
 
+	// Speculative says that a loop counts to its limit even where the source does not enter it.
+	Speculative bool
 	// Independent says that a loop has been interchanged or fused, so that it must carry no dependence.
 	Independent bool
 }

@@ -196,3 +196,27 @@ func setOwn(pairs []pair, v int32) {
 		pairs[i].own = v
 	}
 }
+
+//kerngen:kernel gpu
+func squareFewTimes(dst, counts []int64) {
+	for i, count := range counts {
+		s := int64(1)
+		if count < 100 {
+			for j := range count {
+				s = s*s + j
+			}
+		}
+		dst[i] = s
+	}
+}
+
+// The first loop stores to y on the host.
+//
+//kerngen:kernel gpu
+func seedAndIncrement(y, seeds []int32) {
+	for _, y[0] = range seeds {
+	}
+	for i := range y {
+		y[i]++
+	}
+}

@@ -381,3 +381,19 @@ func BenchmarkStreaming(b *testing.B) {
 	stream("axpy", 12*n, func() error { return AxpyOnGPU(y, x, 2) })
 	stream("sum", 8*n, func() error { _, err := SumOnGPU(doubles); return err })
 }
+
+func TestRangeClauseStoresOnTheHost(t *testing.T) {
+	watch(t)
+	y := buffer(t, make([]int32, 4))
+	check(t, SeedAndIncrementOnGPU(y, buffer(t, []int32{64})))
+	expect(t, y, []int32{65, 1, 1, 1})
+}
+
+func TestLoopThatTheSourceSkipsEnds(t *testing.T) {
+	watch(t)
+	got := make([]int64, 2)
+	SquareFewTimesGPU(got, []int64{4, 4}) // which stays on the device
+	if SquareFewTimesGPU(got, []int64{3, 1 << 62}); !slices.Equal(got, []int64{6, 1}) {
+		t.Errorf("got %v", got)
+	}
+}

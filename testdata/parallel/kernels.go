@@ -193,3 +193,17 @@ func copyAndSum(dst, src []float32) (s float32) {
 	}
 	return s
 }
+
+// The index stays in range although the counter wraps.
+//
+//kerngen:kernel
+func lastSet(x []int32, seq, base uint32, n int) int {
+	last := -1
+	for range n {
+		if at := int(seq - base); x[at] != 0 {
+			last = at
+		}
+		seq++
+	}
+	return last
+}

@@ -100,3 +100,11 @@ func TestGenericArrayIsShared(t *testing.T) {
 		t.Errorf("got %d", last)
 	}
 }
+
+func TestCounterWrapsBetweenBlocks(t *testing.T) {
+	x := make([]int32, 2*long)
+	x[5] = 1
+	if got := LastSetParallel(x, math.MaxUint32-99, math.MaxUint32-99, len(x)); got != 5 {
+		t.Errorf("got %d", got)
+	}
+}

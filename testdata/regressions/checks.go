@@ -239,3 +239,35 @@ func hashHeld(x []int32, holds []uint8, n, m int) (h int32) {
 	}
 	return h
 }
+
+type weightedRow struct {
+	cells  []int32
+	weight int
+}
+
+// Through the pointer, the headers seem to be the elements, but they lie 32 bytes apart.
+//
+//kerngen:kernel
+func sumWeightedRows(rows []weightedRow, n int) (s int32) {
+	for i := range rows {
+		cells := &rows[i].cells
+		for j := range n {
+			s += (*cells)[j]
+		}
+	}
+	return s
+}
+
+// The guard cannot bound this cell, so it cannot be loaded in advance.
+//
+//kerngen:kernel
+func addToSquares(sums, scaled, x []int32, n int) {
+	for i := range n {
+		for j := range x {
+			sums[i*i] += x[j]
+		}
+	}
+	for j := range x {
+		scaled[j] = 3 * x[j]
+	}
+}

@@ -82,6 +82,17 @@ func TestLeastStepPanics(t *testing.T) {
 	}
 }
 
+func TestShortRowOfAStructPanics(t *testing.T) {
+	rows := slices.Repeat([]weightedRow{{make([]int32, 64), 1000}}, 40)
+	rows[1].cells = rows[1].cells[:3]
+	defer func() {
+		if got := fmt.Sprint(recover()); !strings.Contains(got, "index out of range [3]") {
+			t.Errorf("recovered %s", got)
+		}
+	}()
+	SumWeightedRows(rows, 64)
+}
+
 func TestShortNamePanics(t *testing.T) {
 	items := slices.Repeat([]labelled{{name: strings.Repeat("a", 100)}}, 40)
 	items[20].name = "short"

@@ -125,7 +125,7 @@ func (p *gridPrinter) threadStatement(v *ir.Value) bool {
 	case p.Shared != nil && v == p.Shared[0].Block.Owner:
 		p.tiles(v)
 	case v.Op == ir.OpLoop && p.Stops() && !analysis.Rectangular(v):
-		// The plain loop might have ended before this iteration, which need not end at all.
+		// The plain loop might not get to this loop, which need not end at all.
 		p.openLoop(v)
 		p.line("if (OUTRUN(%s, %s)) STOP(%[1]s);", p.names[p.root.Counter()], p.names[v.Counter()])
 		p.body(v)

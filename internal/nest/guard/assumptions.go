@@ -122,7 +122,7 @@ func (g *Guard) requireThroughout(p analysis.Poly) {
 // shortestRow returns the least length among the rows whose headers a load
 // reads, or -1 if one of them meets a stream, which may be nil.
 func (g *Guard) shortestRow(header *ir.Value, stored *depend.Stream) *ir.Value {
-	if header.Args[0].Op != ir.OpInput || !analysis.Affine(g.Polys.Of(header.Args[1])) || header.Element != 24 {
+	if !analysis.WalksHeaders(header, g.Polys) {
 		diag.Refuse(header.Pos, "which rows of this slice of slices the loop uses is not known in advance")
 	}
 	dims, start := g.dimensions(g.Polys.Of(header.Args[1]), g.Root())

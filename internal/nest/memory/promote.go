@@ -80,7 +80,7 @@ func fixedCells(loop *ir.Value, polys analysis.Polys) [][]*ir.Value {
 		}
 		c, offset := analysis.CellOf(v, polys), polys.Of(v.Args[1])
 		differs := func(d analysis.Cell) bool { return d.Ptr == c.Ptr && (d.Base != c.Base || d.Clashes(c)) }
-		invariant := offset.Outside(loop) && offset.All(analysis.Bounded)
+		invariant := offset.Outside(loop) && analysis.Affine(offset)
 		if v.Block != loop.Body || !invariant || slices.ContainsFunc(order, differs) {
 			unfit[c.Ptr] = true
 		}

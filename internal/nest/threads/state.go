@@ -168,7 +168,9 @@ func (s *State) merge() *ir.Func {
 		}
 		if c.Class == analysis.Pick && c.Last && !isLoneKey(c) {
 			w := s.witness(c)
-			none := r.Op(ir.OpEq, after.Values[w], s.unpicked(r, c.Values[w], r.Int(0)))
+			// Only the low bits are compared, since a 32-bit variable behind the witness may have wrapped by now.
+			low := ir.Unsigned(min(c.Values[w].Kind().Size(), 4))
+			none := r.Op(ir.OpEq, r.Convert(low, after.Values[w]), r.Convert(low, s.unpicked(r, c.Values[w], r.Int(0))))
 			after.Position = r.Op(ir.OpSelect, none, r.Int(combine.Nowhere), after.Position)
 		}
 		for i, v := range m.Combine(before, after).Values {

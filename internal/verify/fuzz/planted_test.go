@@ -29,10 +29,16 @@ func (p planted) build(t *testing.T) string {
 
 // search gives a fuzzer with the fault a minute, and returns what it finds, if anything.
 func (p planted) search(t *testing.T) []byte {
+	if strings.HasPrefix(p.file, "opt/") {
+		// The interpreter's reference is built by the same rules, so those have a check of their own.
+		test := exec.Command("go", "test", overlay.Flag(t, p.file, p.right, p.wrong), "-run=RulesAreExact", "../../opt")
+		out, _ := test.CombinedOutput() // it fails if it finds anything
+		return regexp.MustCompile(`\w+\.rules:\d+: .*`).Find(out)
+	}
 	program := p.build(t)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	flags := strings.Fields("-interpret=16 -n=100000 -batch=40 -failures=1 -shrink=false")
+	flags := strings.Fields("-interpret=24 -longest=250 -n=100000 -batch=100 -failures=1 -shrink=false")
 	fuzzer := exec.CommandContext(ctx, program, flags...)
 	fuzzer.Env = append(fuzzer.Environ(), "TMPDIR="+t.TempDir())
 	out, _ := fuzzer.CombinedOutput() // it fails either way: with a finding, or killed

@@ -6,9 +6,6 @@ import (
 	"github.com/kerngen/kerngen/internal/ir"
 )
 
-// HeaderSize is the bytes of a slice's header: its address, length and capacity.
-const HeaderSize = 24
-
 // support computes what generated code gets from Go or from its frame. It reports whether v is such a value.
 func (fr *frame) support(v *ir.Value, out []int64) bool {
 	switch v.Op {
@@ -49,11 +46,11 @@ func (fr *frame) shortestRow(v *ir.Value) int64 {
 	arg := func(i int) int64 { return fr.scalar(v.Args[i]) }
 	rows, extent, first, last := arg(0)+arg(4), arg(1), arg(2), arg(3)
 	other, low, high := arg(5), arg(6), arg(7)
-	if first < 0 || first%HeaderSize != 0 || first > last || last > extent-HeaderSize {
+	if first < 0 || first%ir.HeaderSize != 0 || first > last || last > extent-ir.HeaderSize {
 		return -1
 	}
 	shortest := int64(math.MaxInt64)
-	for header := rows + first; header <= rows+last; header += HeaderSize {
+	for header := rows + first; header <= rows+last; header += ir.HeaderSize {
 		start, length := fr.read(v, header, ir.I64)-other, fr.read(v, header+8, ir.I64)
 		if start < high && low < start+length*v.Imm {
 			return -1

@@ -42,7 +42,7 @@ func New(seed uint64, number int) *Kernel {
 	}
 	g.chooseOptions()
 	g.newPalette()
-	if g.chance(8) {
+	if g.chance(20) {
 		nest := g.hazard() // which first declares its result
 		g.body.kids = append(g.body.kids, nest)
 		return g.Kernel

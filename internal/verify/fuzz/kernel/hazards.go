@@ -53,7 +53,8 @@ var hazards = []hazard{
 	// The index is compared with itself, by way of the data.
 	{1, "for i := range N {\nif v := int(X[i]); v+i > v {\nOUT[i] = A\n}\n}"},
 	// Fields of a stream that may straddle its groups.
-	{1, "for i := range N / 4 {\nu, v, w := OUT[4*i], OUT[4*i+2], OUT[4*i+4]\nOUT[4*i+NEAR] = u + v\nOUT[4*i+5] = w\n}"},
+	{1, "for i := range N / 4 {\nu, v, w := OUT[4*i], OUT[4*i+2], OUT[4*i+4]\n" +
+		"OUT[4*i+NEAR] = u + v\nOUT[4*i+5] = w\n}"},
 	// Dependences at a constant distance, either way.
 	{1, "for i := range N {\nOUT[i+C] = OUT[i] + X[i]\n}"},
 	{1, "for i := N - 1; i >= 0; i-- {\nOUT[i] = OUT[i+C] + X[i]\n}"},
@@ -67,6 +68,11 @@ var hazards = []hazard{
 	{1, "for i := range N {\nOUT[i] = T((*[16]uint8)(BYTES)[X[i]&7])\n}"},
 	// A shift whose count is past the narrow lanes that hold its operand.
 	{1, "for i := range N {\nOUT[i] = T(uint8(uint32(BYTES[i]) >> (uint32(BYTES[i+1]) & 31)))\n}"},
+	// A cell that an inner loop updates, at an index that is not affine.
+	{2, "for i := range N & 31 {\nfor j := range N {\nOUT[i*i] += X[j]\n}\n}"},
+	// A last match whose index comes from a counter that wraps.
+	{1, "seq, last := uint32(S-9), -1\nfor range N {\nif at := int(seq - uint32(S-9)); X[at]&15 == 1 {\n" +
+		"last = at\n}\nseq++\n}\nR = T(last)"},
 	// An exit in the middle of a vector of fields.
 	{1, "for i := range N / 2 {\nif X[i]&31 == 7 {\nbreak\n}\nOUT[2*i] += A\nOUT[2*i+1] -= X[i]\n}"},
 	// Intervals, which may be empty or hold everything.
