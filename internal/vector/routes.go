@@ -17,7 +17,7 @@ type route struct {
 	start  int64 // the constant offset of the access, or of the first field of its group
 	field  int64
 	period *ir.Value   // of a repeated access, the counter shifted right
-	peers  []*ir.Value // the accesses to the same stream in the same block
+	peers  []*ir.Value // the accesses to the same stream in the same block, with no loop that uses it between
 	filter *analysis.Carried
 }
 
@@ -53,11 +53,12 @@ func (w *widener) chooseRoutes(l *layout) {
 		ptr   *ir.Value
 		block *ir.Block
 		base  string
+		after *ir.Value
 	}
 	streams := map[streamKey][]*ir.Value{}
 	key := func(v *ir.Value) streamKey {
 		_, base := w.polys.Of(v.Args[1]).Split()
-		return streamKey{v.Args[0], v.Block, base.Key()}
+		return streamKey{v.Args[0], v.Block, base.Key(), lastLoopAt(v)}
 	}
 	var accesses []*ir.Value
 	for v := range l.loop.Body.All() {
@@ -95,6 +96,21 @@ func (w *widener) chooseRoutes(l *layout) {
 	for _, v := range accesses {
 		l.keepStoresTogether(v)
 	}
+}
+
+// lastLoopAt returns the last loop before an access that uses its array too, if that is stored to. Stores do
+// not sink past such a loop, so only between two does a stream make all its loads and then all its stores.
+func lastLoopAt(v *ir.Value) (last *ir.Value) {
+	if v.ReadOnly {
+		return nil
+	}
+	usesArray := func(u *ir.Value) bool { return u.IsAccess() && u.Args[0] == v.Args[0] }
+	for _, loop := range v.Block.Each(ir.OpLoop) {
+		if loop.ID < v.ID && loop.Body.Any(usesArray) {
+			last = loop
+		}
+	}
+	return last
 }
 
 // keepStoresTogether scatters all the stores of a stream unless they make one group, since the last stores them all.

@@ -9051,8 +9051,6 @@ L5:
 	VPANDQ.BCST   words<>+496(SB), Z0, Z2
 	VCMPPS.BCST   $0x11, words<>+1048(SB), Z2, K1
 	VMULPS.BCST   words<>+1056(SB), Z1, Z1
-	VCMPPS        $0x04, Z1, Z1, K2
-	KORW          K1, K2, K1
 	VPBLENDMD     Z0, Z1, K1, Z0
 	MOVQ          BX, done+48(FP)
 	VMOVSS        X0, carried1+56(FP)
@@ -9338,8 +9336,6 @@ L5:
 	VPAND        constants<>+1920(SB), Y0, Y2
 	VCMPPS       $0x11, constants<>+4512(SB), Y2, Y2
 	VMULPS       constants<>+4544(SB), Y1, Y1
-	VCMPPS       $0x04, Y1, Y1, Y3
-	VPOR         Y3, Y2, Y2
 	VBLENDVPS    Y2, Y0, Y1, Y0
 	MOVQ         BX, done+48(FP)
 	VMOVSS       X0, carried1+56(FP)
@@ -10256,8 +10252,6 @@ L5:
 	VPANDQ.BCST   words<>+528(SB), Z0, Z2
 	VCMPPD.BCST   $0x11, words<>+1072(SB), Z2, K1
 	VMULPD.BCST   words<>+1080(SB), Z1, Z1
-	VCMPPD        $0x04, Z1, Z1, K2
-	KORB          K1, K2, K1
 	VPBLENDMQ     Z0, Z1, K1, Z0
 	MOVQ          BX, done+48(FP)
 	VMOVSD        X0, carried1+56(FP)
@@ -10577,8 +10571,6 @@ L5:
 	VPAND        constants<>+2336(SB), Y0, Y2
 	VCMPPD       $0x11, constants<>+4608(SB), Y2, Y2
 	VMULPD       constants<>+4640(SB), Y1, Y1
-	VCMPPD       $0x04, Y1, Y1, Y3
-	VPOR         Y3, Y2, Y2
 	VBLENDVPD    Y2, Y0, Y1, Y0
 	MOVQ         BX, done+48(FP)
 	VMOVSD       X0, carried1+56(FP)

@@ -6768,8 +6768,6 @@ L6:
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	FMOVQ 2160(R17), F3
 	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x4ee31c42 // orn v2.16b, v2.16b, v3.16b
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	MOVD R4, done+48(FP)
 	FMOVS F2, carried1+56(FP)
@@ -7430,8 +7428,6 @@ L5:
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
 	FMOVQ 2208(R17), F3
 	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	WORD $0x4ee31c42 // orn v2.16b, v2.16b, v3.16b
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	MOVD R4, done+48(FP)
 	FMOVD F2, carried1+56(FP)

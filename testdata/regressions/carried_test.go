@@ -56,8 +56,11 @@ func TestHeadAndTailFillOneLane(t *testing.T) {
 
 func TestSubnormalTimesInfinity(t *testing.T) {
 	x, y := make([]float32, 256), make([]float32, 256)
-	x[3], y[3] = 1e-42, float32(math.Inf(1))
-	if got := DotAndCopy(make([]float32, 256), x, y); got != y[3] {
+	for i := range x {
+		x[i], y[i] = 3e38*float32(1-i%2*2), 1 // each lane overflows
+	}
+	x[255], y[255] = 1e-42, float32(math.Inf(1))
+	if got := DotAndCopy(make([]float32, 256), x, y); got != y[255] {
 		t.Errorf("got %v", got)
 	}
 }

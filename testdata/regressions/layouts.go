@@ -93,3 +93,37 @@ func straddleGroups(a []int32, n int) {
 		a[4*i+5] = z
 	}
 }
+
+type couple struct{ x, y int32 }
+
+// The first store must be made before the inner loop, and the last load after it.
+//
+//kerngen:kernel
+func fieldsAroundLoop(out []int32, pairs []couple, weights []int32) {
+	for i := range pairs {
+		pairs[i].y = pairs[i].x + 1
+		pairs[i].x = int32(i)
+		s := int32(0)
+		for _, w := range weights {
+			s = s*3 + pairs[i].x*w
+		}
+		out[i] = s + pairs[i].y
+		pairs[i].y = s
+	}
+}
+
+// The field that the last store leaves alone has changed since it was first loaded.
+//
+//kerngen:kernel
+func fieldChangedInLoop(pairs []couple, weights []int32) {
+	for i := range pairs {
+		sum := pairs[i].x + pairs[i].y
+		for _, w := range weights {
+			pairs[i].y = pairs[i].y*3 + w
+			for _, v := range weights {
+				pairs[i].y ^= pairs[i].x*v + pairs[i].y>>3
+			}
+		}
+		pairs[i].x = sum + 5
+	}
+}

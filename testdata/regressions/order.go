@@ -217,3 +217,14 @@ func twoInterchanges(a, b, c []int32, n, m, p int) {
 		}
 	}
 }
+
+// A cell that the branch never reaches keeps its bits, even if they are a NaN's.
+//
+//kerngen:kernel
+func raiseIfWanted(tops, x []float64, wanted []uint8, slot int) {
+	for i, v := range x {
+		if wanted[i] != 0 {
+			tops[slot] = max(tops[slot], v)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package regressions
 
 import (
+	"math"
 	"slices"
 	"testing"
 )
@@ -34,5 +35,13 @@ func TestConsumedSliceInPlace(t *testing.T) {
 	x := make([]int32, 256)
 	if got := FillAndSumRows(x, x, 16, 16); got != 7*256 {
 		t.Errorf("got %d", got)
+	}
+}
+
+func TestUntouchedNaNKeepsItsBits(t *testing.T) {
+	const boxed = 0x7ff4000000001234
+	tops := []float64{math.Float64frombits(boxed)}
+	if RaiseIfWanted(tops, make([]float64, 100), make([]uint8, 100), 0); math.Float64bits(tops[0]) != boxed {
+		t.Errorf("got %#x", math.Float64bits(tops[0]))
 	}
 }

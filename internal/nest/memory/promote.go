@@ -54,8 +54,8 @@ func Promote(f *ir.Func, site *form.Site) *ir.Func {
 		results := r.Close(append(nexts, values...)...)
 		for i, load := range loads {
 			// A cell that has not changed may not have been stored to, and must then be left alone.
-			bits, final := ir.Signed(load.Kind().Size()), results[own+i]
-			written := r.Op(ir.OpNot, r.Op(ir.OpEq, r.Bitcast(bits, final), r.Bitcast(bits, load)))
+			final := results[own+i]
+			written := hasChanged(r.Builder, load, final, isUpdated(v, cells[i]))
 			if slices.ContainsFunc(cells[i], func(u *ir.Value) bool { return u.Writes() && u.Args[2].Is(1) }) {
 				written = r.Op(ir.OpLt, r.Int(0), results[0])
 				if analysis.Rectangular(v) && v != f.Root() { // the guard asks for at least one iteration of it
@@ -67,6 +67,23 @@ func Promote(f *ir.Func, site *form.Site) *ir.Func {
 		}
 		return r.SetResults(v, results[:own])
 	})
+}
+
+// hasChanged reports whether a cell ends with other bits than it started with. Arithmetic may turn a NaN into
+// another, even in the iterations that skip it, so for a cell that is updated all NaNs count as one.
+func hasChanged(b *opt.Builder, first, final *ir.Value, updated bool) *ir.Value {
+	bits := ir.Signed(first.Kind().Size())
+	changed := b.Op(ir.OpNot, b.Op(ir.OpEq, b.Bitcast(bits, final), b.Bitcast(bits, first)))
+	if !updated || !first.Kind().IsFloat() {
+		return changed
+	}
+	return b.Op(ir.OpAnd, changed, b.Op(ir.OpOr, b.Op(ir.OpEq, first, first), b.Op(ir.OpEq, final, final)))
+}
+
+// isUpdated reports whether a loop stores to a cell something that it computes from the cell.
+func isUpdated(loop *ir.Value, accesses []*ir.Value) bool {
+	fromCell := analysis.Dependents(loop, accesses...)
+	return slices.ContainsFunc(accesses, func(v *ir.Value) bool { return v.Writes() && fromCell[v.Args[3]] })
 }
 
 // fixedCells returns, grouped by cell, the accesses of a loop that can be

@@ -62,9 +62,7 @@ func (s shadower) loop(r *opt.Rewriter, v *ir.Value) *ir.Value {
 		s.shadows[p] = results[len(v.Body.Params)+i]
 		if s.scales[p.Init()] == 0 {
 			unscaled := r.Op(ir.OpMul, s.shadows[p], r.Float(p.Type, 1/s.scales[p]))
-			// A factor that scaling has flushed to zero makes a NaN of an infinite term.
-			stands := r.Op(ir.OpOr, r.IsFinite(results[p.Imm]), r.Op(ir.OpNot, r.Op(ir.OpEq, unscaled, unscaled)))
-			results[p.Imm] = r.Op(ir.OpSelect, stands, results[p.Imm], unscaled)
+			results[p.Imm] = r.Op(ir.OpSelect, r.IsFinite(results[p.Imm]), results[p.Imm], unscaled)
 		}
 	}
 	return r.SetResults(v, results)
@@ -77,7 +75,8 @@ func (s shadower) link(r *opt.Rewriter, v *ir.Value) *ir.Value {
 	case ir.OpSelect:
 		return r.Op(v.Op, args[0], s.shadows[v.Args[1]], s.shadows[v.Args[2]])
 	case ir.OpMulAdd:
-		return r.Op(v.Op, r.Op(ir.OpMul, args[0], scale), args[1], s.shadows[v.Args[2]])
+		// Scaling a factor could flush it to zero, which would make a NaN of an infinite product.
+		return r.Op(v.Op, r.Op(ir.OpMul, args[0], args[1]), scale, s.shadows[v.Args[2]])
 	case ir.OpSub:
 		scale = r.Op(ir.OpNeg, scale)
 	}

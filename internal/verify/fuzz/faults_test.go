@@ -18,6 +18,7 @@ var plantedFaults = []planted{
 	{"a promoted cell is not affine", "nest/memory/promote.go",
 		"analysis.Affine(offset)", "offset.All(analysis.Bounded)"},
 	{"a witness wraps between ranges", "nest/threads/state.go", "Kind().Size(), 4))", "Kind().Size(), 8))"},
+	{"a group reaches across an inner loop", "vector/routes.go", "base.Key(), lastLoopAt(v)}", "base.Key(), nil}"},
 	{"filter's tail reaches the next page", "vector/filter.go", "if t.active != nil {", "if t.masked {"},
 	{"masked tail reaches the next page", "lower/contiguous.go", "pageSize-span)", "pageSize)"},
 	{"conditional store writes back", "vector/memory.go",

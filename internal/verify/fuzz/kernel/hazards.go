@@ -73,6 +73,9 @@ var hazards = []hazard{
 	// A last match whose index comes from a counter that wraps.
 	{1, "seq, last := uint32(S-9), -1\nfor range N {\nif at := int(seq - uint32(S-9)); X[at]&15 == 1 {\n" +
 		"last = at\n}\nseq++\n}\nR = T(last)"},
+	// Fields that are used before, in and after an inner loop.
+	{2, "for i := range N / 2 {\nOUT[2*i+NEAR&1] += OUT[2*i+1]\nvar s T\nfor k := range S & 3 {\n" +
+		"s = s*3 + OUT[2*i]*X[k]\n}\nAUX[i] = s + OUT[2*i+1]\nOUT[2*i+1] = s\n}"},
 	// An exit in the middle of a vector of fields.
 	{1, "for i := range N / 2 {\nif X[i]&31 == 7 {\nbreak\n}\nOUT[2*i] += A\nOUT[2*i+1] -= X[i]\n}"},
 	// Intervals, which may be empty or hold everything.
