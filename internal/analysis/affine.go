@@ -16,7 +16,7 @@ func Bounded(v *ir.Value) bool {
 	return v.Block.Depth == 1 || limit.Block.Depth == 0 && !limit.Is(math.MaxInt64)
 }
 
-// FullLimit returns the limit that a loop has unless it is skipped, as it is when a check fails.
+// FullLimit returns the limit that a loop has unless it is capped, or skipped as it is when a check fails.
 func FullLimit(loop *ir.Value) *ir.Value {
 	limit := loop.Limit()
 	for limit.Block.Depth > 0 {
@@ -26,6 +26,10 @@ func FullLimit(loop *ir.Value) *ir.Value {
 		case limit.Op == ir.OpSelect && limit.Args[2].Is(0):
 			limit = limit.Args[1]
 		case limit.Op == ir.OpMax && limit.Args[1].Is(0):
+			limit = limit.Args[0]
+		case limit.Op == ir.OpMin && limit.Args[0].Block.Depth == 0:
+			limit = limit.Args[1]
+		case limit.Op == ir.OpMin && limit.Args[1].Block.Depth == 0:
 			limit = limit.Args[0]
 		default:
 			return limit

@@ -32,6 +32,7 @@ const ArrayArgs = 6
 // a Stop, or when a loop that the source may not enter runs for too long.
 func (g *Grid) Stops() bool {
 	return g.Body.Body.Any(func(v *ir.Value) bool {
-		return v.Op == ir.OpStop || v.Op == ir.OpLoop && v.Body.Speculative && v.Limit().Block.Depth > 0
+		speculative := v.Op == ir.OpLoop && v.Body.Speculative
+		return v.Op == ir.OpStop || speculative && (v.Limit().Block.Depth > 0 || v.Body.Has(ir.OpBreak))
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/kerngen/kerngen/internal/analysis"
 	"github.com/kerngen/kerngen/internal/diag"
 	"github.com/kerngen/kerngen/internal/ir"
 )
@@ -166,7 +167,7 @@ func (t *translator) fill(call *ast.CallExpr) []value {
 		sides = append(sides, place{typ: t.info.TypeOf(arg), held: t.expr(arg)})
 	}
 	to, from := sides[0], sides[len(sides)-1]
-	if t.at(call); len(sides) == 2 && to.held[refBase] == from.held[refBase] {
+	if t.at(call); len(sides) == 2 && analysis.MayBeSame(to.held[refBase], from.held[refBase]) {
 		diag.Refuse(call.Pos(), "this copies within one slice; write the loop, in the direction that you mean")
 	}
 	count := t.Op(ir.OpMin, to.held[refLen], from.held[refLen])

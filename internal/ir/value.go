@@ -51,7 +51,8 @@ const MaxDisp = 1 << 24
 type Access struct {
 	Disp       int64 // bytes added to the address
 	Scale      int8  // of the index in a machine address; zero without an index
-	ReadOnly   bool  // the read may be shared, and moved to wherever its operands are
+	ReadOnly   bool  // no store changes what is read, so the read may be shared and moved
+	CheckedAt  int8  // the depth of the loop in front of which its checks are made, and which it cannot leave
 	Sure       bool  // every iteration of the source's loop makes this load, so no other goroutine writes the cell
 	Cover      Cover // what is known of the memory that its lanes cover, if it has a mask
 	Streaming  bool  // the store, which is aligned, need not go through the cache

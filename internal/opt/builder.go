@@ -122,7 +122,7 @@ func (b *Builder) home(v *ir.Value) *ir.Block {
 	if len(v.Args) == 0 {
 		return b.open[0]
 	}
-	depth := 0
+	depth := min(int(v.CheckedAt), len(b.open)-1)
 	for _, arg := range v.Args {
 		depth = max(depth, arg.Block.Depth)
 	}

@@ -29,10 +29,10 @@ func (w *widener) access(op ir.Op, t ir.Type, like *ir.Value, at address, rest .
 }
 
 // pinned reports whether the address of a checked load would let it leave the
-// current block. A Stop there may have replaced the check, so it must stay behind that.
+// current block. A Stop there, or in front of it, may have replaced the check, so it must stay behind that.
 func (w *widener) pinned(load *ir.Value, args []*ir.Value) bool {
 	holdsHere := func(arg *ir.Value) bool { return arg.Kind() != ir.Bool && arg.Block == w.Block() }
-	return !load.Args[2].Is(1) && !slices.ContainsFunc(args, holdsHere)
+	return (!load.Args[2].Is(1) || load.CheckedAt > 1) && !slices.ContainsFunc(args, holdsHere)
 }
 
 // lowest returns an operation at the lowest address that an instance's lanes cover.

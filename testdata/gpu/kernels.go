@@ -220,3 +220,16 @@ func seedAndIncrement(y, seeds []int32) {
 		y[i]++
 	}
 }
+
+//kerngen:kernel gpu
+func bitLengths(dst, src []int32) {
+	for i, v := range src {
+		var n int32
+		if v > 0 {
+			for rest := v; rest != 0; rest >>= 1 {
+				n++
+			}
+		}
+		dst[i] = n
+	}
+}

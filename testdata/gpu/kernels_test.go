@@ -396,4 +396,8 @@ func TestLoopThatTheSourceSkipsEnds(t *testing.T) {
 	if SquareFewTimesGPU(got, []int64{3, 1 << 62}); !slices.Equal(got, []int64{6, 1}) {
 		t.Errorf("got %v", got)
 	}
+	lengths := make([]int32, 2)
+	if BitLengthsGPU(lengths, []int32{5, -1}); !slices.Equal(lengths, []int32{3, 0}) {
+		t.Errorf("got %v", lengths)
+	}
 }

@@ -271,3 +271,55 @@ func addToSquares(sums, scaled, x []int32, n int) {
 		scaled[j] = 3 * x[j]
 	}
 }
+
+// The row may be empty, so idle lanes cannot read its first element.
+//
+//kerngen:kernel
+func lookUpInRow(dst []int32, at []int, rows [][]int32, k int) {
+	for i := range dst {
+		if j := at[i]; j >= 0 {
+			dst[i] = rows[k&3][j]
+		}
+	}
+}
+
+// The inner index turns out to be zero, but its load must stay behind the check of the window.
+//
+//kerngen:kernel
+func addThroughWindow(dst, table []int32, at []int, x []uint8, lo, hi int) {
+	for i := range dst {
+		window := at[lo:hi]
+		dst[i] += table[window[int(x[i])/300]]
+	}
+}
+
+// The guard walks the rows as far as the inner limit, however that is narrowed or capped.
+//
+//kerngen:kernel
+func dotColumns(dst, x, starts []int32, rows [][]int32) {
+	for i := range dst {
+		var s int32
+		for j := range 100 {
+			s += rows[j][i] * x[int(starts[i])+j]
+		}
+		dst[i] = s
+	}
+}
+
+//kerngen:kernel
+func countDownColumns(dst, wanted []int32, rows [][]int32, n int) {
+	for i := range dst {
+		depth := 0
+		if wanted[i] > 0 {
+			depth = n
+		}
+		var count int32
+		for j := range depth {
+			if rows[j][i] == 0 {
+				break
+			}
+			count++
+		}
+		dst[i] = count
+	}
+}

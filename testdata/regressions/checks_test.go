@@ -103,3 +103,22 @@ func TestShortNamePanics(t *testing.T) {
 	}()
 	SumNames(items, 64)
 }
+
+func TestEmptyRowIsNotRead(t *testing.T) {
+	for _, variant := range LookUpInRowVariants() {
+		if dst := make([]int32, 256); variant.Available {
+			if variant.Func(dst, slices.Repeat([]int{-1}, 256), [][]int32{nil}, 0); slices.Max(dst) != 0 {
+				t.Errorf("%s gives %v", variant.Name, dst)
+			}
+		}
+	}
+}
+
+func TestMissingWindowPanics(t *testing.T) {
+	defer func() {
+		if got := fmt.Sprint(recover()); !strings.Contains(got, "slice bounds out of range") {
+			t.Errorf("recovered %s", got)
+		}
+	}()
+	AddThroughWindow(make([]int32, 64), make([]int32, 1), make([]int, 4), make([]uint8, 64), 1<<40, 1<<40+1)
+}

@@ -44,7 +44,11 @@ func (all *conditions) addCheck(index, length analysis.Poly) {
 // RequireAssumptions proves every Assume, and that what the vector code may touch in advance exists.
 func (g *Guard) RequireAssumptions() {
 	all := conditions{found: map[string]int{}, highest: map[int]int64{}}
-	stopping := analysis.Stops(g.Root())
+	// A Stop that the guard has taken over may be one that a branch protects.
+	wasStop := func(v *ir.Value) bool {
+		return v.Op == ir.OpAssume && v.Args[0].Op == ir.OpConvert && v.Args[0].Args[0].Kind() == ir.Bool
+	}
+	stopping := analysis.Stops(g.Root()) || g.Body.Any(wasStop)
 	for v := range g.Body.All() {
 		if v.Op == ir.OpLoad && v.Reach > 0 && v.Args[0].Op == ir.OpInput && !analysis.Affine(g.Polys.Of(v.Args[1])) {
 			// A small table may be read whole.
@@ -61,7 +65,12 @@ func (g *Guard) RequireAssumptions() {
 				g.Set(length, g.shortestRow(length, nil))
 				g.requireNonNegative(g.Of(length)) // -1 less a huge index would wrap
 			}
-			all.addCheck(g.Polys.Of(v.Args[0]), g.Polys.Of(v.Args[1]))
+			index, length := g.Polys.Of(v.Args[0]), g.Polys.Of(v.Args[1])
+			if isKnown := func(f *ir.Value) bool { return f.IsCounter() || g.Of(f) != nil }; !index.All(isKnown) ||
+				!length.All(isKnown) {
+				diag.Refuse(v.Pos, "whether this index is in range is not known in advance")
+			}
+			all.addCheck(index, length)
 		case v.Op != ir.OpStore || v.Block.Depth == 0:
 		case stopping || g.Options.Exclusive:
 			// The store's own check may have stayed a Stop, which spares the iterations that skip it.

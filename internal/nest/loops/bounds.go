@@ -39,7 +39,8 @@ func WidenIndices(f *ir.Func) *ir.Func {
 func HoistBounds(f *ir.Func) *ir.Func {
 	h := hoister{
 		Offsets:  analysis.NewOffsets(f),
-		asserted: map[*ir.Value]bool{}, proved: map[*ir.Value]bool{}, entered: map[*ir.Block][]*ir.Value{},
+		asserted: map[*ir.Value]bool{}, proved: map[*ir.Value]bool{},
+		entered: map[*ir.Block][]*ir.Value{}, checked: map[*ir.Block]bool{},
 	}
 	for v := range f.Body.All() {
 		if cond := v.Asserted(); cond != nil {
@@ -53,8 +54,7 @@ func HoistBounds(f *ir.Func) *ir.Func {
 		case v.Op == ir.OpLoad && v.Block.Depth > 0:
 			load := *v
 			load.Args = append(r.OfAll(v.Args[:2]), h.unproved(r, v.Args[2], v.Block))
-			// If only its checks kept the load in its loop, it must not leave without them.
-			load.ReadOnly = v.ReadOnly && (v.Args[0].In(v.Block.Owner) || !h.Of(v.Args[1]).Outside(v.Block.Owner))
+			load.CheckedAt = h.checkedAt(v.Block)
 			return r.Make(load)
 		case v.Asserted() != nil:
 			r.StopUnless(h.unproved(r, v.Asserted(), v.Block))
@@ -79,6 +79,16 @@ type hoister struct {
 	asserted map[*ir.Value]bool        // conditions whose failure always stops the iteration
 	proved   map[*ir.Value]bool        // checks that hold in every iteration that their loop runs
 	entered  map[*ir.Block][]*ir.Value // conditions that are checked in front of a loop
+	checked  map[*ir.Block]bool        // the loops that have any check there
+}
+
+// checkedAt returns the depth of the innermost loop around a block that has checks in front of it.
+// The outermost has the guard's.
+func (h *hoister) checkedAt(b *ir.Block) int8 {
+	for b.Depth > 1 && !h.checked[b] {
+		b = b.Parent
+	}
+	return int8(b.Depth)
 }
 
 // guardable reports whether the guard can prove an index under a length.
@@ -142,7 +152,7 @@ func (h *hoister) checkAhead(r *opt.Rewriter, loop *ir.Value) *ir.Value {
 			h.proved[v] = true
 		}
 	}
-	h.entered[loop.Body] = entered
+	h.entered[loop.Body], h.checked[loop.Body] = entered, !ok.Is(1)
 	if ok.Is(1) {
 		return nil
 	}

@@ -113,7 +113,7 @@ const smallTable = 256
 
 // loadWord loads size bytes, from skip bytes before what v loads.
 func loadWord(r *opt.Rewriter, v *ir.Value, size, skip int64, safe *ir.Value) *ir.Value {
-	access := ir.Access{ReadOnly: v.ReadOnly, Before: max(v.Before-int32(skip), 0)}
+	access := ir.Access{ReadOnly: v.ReadOnly, CheckedAt: v.CheckedAt, Before: max(v.Before-int32(skip), 0)}
 	access.Element = max(v.Element, access.Before+int32(size))
 	offset := r.OpImm(ir.OpSub, r.Of(v.Args[1]), skip)
 	return r.Load(ir.Scalar(ir.Unsigned(int(size))), r.Of(v.Args[0]), offset, safe, access)

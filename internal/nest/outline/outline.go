@@ -117,9 +117,13 @@ func (o *Outliner) rewrite(v *ir.Value) *ir.Value {
 		return opt.Dropped
 	case o.Loads[v] != nil:
 		return o.Loads[v]()
-	case v.ReadOnly && o.g.Pinned[v]:
+	case v.Op == ir.OpLoad:
 		load := *v
-		load.Args, load.ReadOnly = o.OfAll(v.Args), false
+		load.Args, load.ReadOnly = o.OfAll(v.Args), v.ReadOnly && !o.g.Pinned[v]
+		if v.Args[0].Op != ir.OpInput && load.Args[0].Op == ir.OpInput {
+			// The row will look like an array, of which the guard would have seen that its start exists.
+			load.Element, load.Reach = 0, 0
+		}
 		return o.Make(load)
 	case v.Op == ir.OpStore && o.g.Inside[v]:
 		store := *v

@@ -19,7 +19,7 @@ func Footprint(f *ir.Func, site *form.Site, options plan.Options) *ir.Func {
 		if s.Ptr == array {
 			first, last := g.Span(s)
 			low, high = g.Op(ir.OpMax, first, low), g.Op(ir.OpMin, last, high)
-		} else if s.Ptr.Args[0] == array && s.Ptr.Element > 0 {
+		} else if s.Ptr.Args[0] == array && int64(s.Ptr.Element) == site.Inputs[array.Imm].Array.Element {
 			low, rowElement, stride = g.Int(s.Ptr.Header()), int64(s.Ptr.RowElement), int64(s.Ptr.Element)
 		}
 		stored := g.False()

@@ -38,11 +38,9 @@ func (s *State) lookahead() *form.Site {
 		if store.Op != ir.OpStore {
 			continue
 		}
-		stored := origins(store.Args[0])
 		load := f.Body.Find(func(v *ir.Value) bool {
 			follows := v.ID > store.ID || analysis.CommonBlock(v.Block, store.Block).Depth > 1
-			isStored := func(base *ir.Value) bool { return slices.Contains(stored, base) }
-			return v.Op == ir.OpLoad && kept[r.Of(v)] && follows && slices.ContainsFunc(origins(v.Args[0]), isStored)
+			return v.Op == ir.OpLoad && kept[r.Of(v)] && follows && analysis.MayBeSame(v.Args[0], store.Args[0])
 		})
 		if load != nil {
 			diag.Refuse(load.Pos, "whether the loop goes on depends on an element that it may just have stored; "+
@@ -50,26 +48,4 @@ func (s *State) lookahead() *form.Site {
 		}
 	}
 	return &ahead
-}
-
-// origins returns a pointer and all that it may be a copy of, in a function that no pass has simplified.
-func origins(ptr *ir.Value) []*ir.Value {
-	found := []*ir.Value{ptr}
-	for i := 0; i < len(found); i++ {
-		var from []*ir.Value
-		switch v := found[i]; v.Op {
-		case ir.OpSelect:
-			from = v.Args[1:]
-		case ir.OpParam:
-			from = append(from, v.Init(), v.Next())
-		case ir.OpResult:
-			from = append(from, v.Args[0].Body.Params[v.Imm])
-		}
-		for _, v := range from {
-			if !slices.Contains(found, v) {
-				found = append(found, v)
-			}
-		}
-	}
-	return found
 }

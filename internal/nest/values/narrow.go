@@ -30,16 +30,23 @@ type narrower struct {
 	polys  analysis.Polys
 	masks  analysis.MaskSizes
 	users  [][]*ir.Value
-	needed []int64 // by ID, how many low bits of a value matter
+	limits map[*ir.Value]bool // the parts of those limits that the guard can bound
+	needed []int64            // by ID, how many low bits of a value matter
 }
 
 // newNarrower finds the demanded bits of each value.
 func newNarrower(f *ir.Func) *narrower {
 	n := &narrower{ranges: analysis.NewRanges(), polys: analysis.Polys{}, masks: analysis.MaskSizes{}}
-	n.users, n.needed = f.Users(), make([]int64, f.Size)
+	n.users, n.needed, n.limits = f.Users(), make([]int64, f.Size), map[*ir.Value]bool{}
+	for _, loop := range f.Body.Loops() {
+		if analysis.Bounded(loop.Counter()) {
+			n.limits[loop.Limit()] = true
+		}
+	}
 	for _, v := range slices.Backward(slices.Collect(f.Body.All())) {
 		for i, arg := range v.Args {
 			n.needed[arg.ID] = max(n.needed[arg.ID], n.demand(v, i))
+			n.limits[arg] = n.limits[arg] || n.limits[v] && arg.Kind() == ir.I64 && v.Op.Lanewise()
 		}
 	}
 	return n
@@ -104,9 +111,9 @@ func (n *narrower) demand(v *ir.Value, i int) int64 {
 	return 64
 }
 
-// skips reports whether v is computed once, or is part of an index, whose form must stay visible.
+// skips reports whether v is computed once, or is part of an index or a limit, whose form must stay visible.
 func (n *narrower) skips(v *ir.Value) bool {
-	if v.Block.Depth == 0 || !v.Op.Lanewise() || n.scales(v) {
+	if v.Block.Depth == 0 || !v.Op.Lanewise() || n.scales(v) || n.limits[v] {
 		return true
 	}
 	return v.Kind().IsInt() && slices.ContainsFunc(n.polys.Of(v).Factors(), (*ir.Value).IsCounter)

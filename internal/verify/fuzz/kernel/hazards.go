@@ -76,6 +76,13 @@ var hazards = []hazard{
 	// Fields that are used before, in and after an inner loop.
 	{2, "for i := range N / 2 {\nOUT[2*i+NEAR&1] += OUT[2*i+1]\nvar s T\nfor k := range S & 3 {\n" +
 		"s = s*3 + OUT[2*i]*X[k]\n}\nAUX[i] = s + OUT[2*i+1]\nOUT[2*i+1] = s\n}"},
+	// A row that may be empty or missing, and that only a branch uses.
+	{1, "for i := range N {\nif j := int(int8(X[i])); j > 120 {\nOUT[i] = ROWS[S&3][j]\n}\n}"},
+	// A load whose index turns out to be fixed, in a slice that may not exist.
+	{1, "for i := range N {\nw := X[S : S+1]\nOUT[i] += w[int(BYTES[i])/300]\n}"},
+	// Rows that the guard walks, in a loop that a check may skip.
+	{2, "for i := range N & 31 {\nvar s T\nfor j := range C {\n" +
+		"s += ROWS[j][i] * X[int(BYTES[i])+j]\n}\nOUT[i] = s\n}"},
 	// An exit in the middle of a vector of fields.
 	{1, "for i := range N / 2 {\nif X[i]&31 == 7 {\nbreak\n}\nOUT[2*i] += A\nOUT[2*i+1] -= X[i]\n}"},
 	// Intervals, which may be empty or hold everything.
