@@ -39,6 +39,17 @@ func TestLookaheadFollowsAConsumedSlice(t *testing.T) {
 	}
 }
 
+func TestCopyFollowsAConsumedSlice(t *testing.T) {
+	src := "package p\n//kerngen:kernel\nfunc f(x []int32, n, m, by int) {\nfor i := range n {\nrow := x[i*m:][:m]\n" +
+		"rest := row\nfor range by { rest = rest[1:] }\ncopy(rest, row)\n}\n}"
+	var out strings.Builder
+	if err := gen.Explain(&out, gen.Config{Dir: testmodule.New(t, files{"k.go": src})}); err != nil {
+		t.Fatal(err)
+	} else if !strings.Contains(out.String(), "this copies within one slice") {
+		t.Errorf("a copy between two parts of a row has lost its direction:\n%s", &out)
+	}
+}
+
 func TestThreadsOnlyOnRequest(t *testing.T) {
 	dir := testmodule.New(t, files{"k.go": kernelFile("twice")})
 	if !mentions(generate(t, gen.Config{Dir: dir, Options: gen.Options{Parallel: true}}), "kerngenTeam") ||

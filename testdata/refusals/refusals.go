@@ -186,17 +186,3 @@ func storeAndReadPastZero(a, offsets []int32) (s int32) {
 	}
 	return s
 }
-
-// The two slices are one, although a loop has moved the first on.
-//
-//kerngen:kernel
-func shiftRows(x []int32, n, width, by int) {
-	for i := range n {
-		row := x[i*width : (i+1)*width]
-		rest := row
-		for range by {
-			rest = rest[1:]
-		}
-		copy(rest, row) // refused at 3: copies within one slice
-	}
-}

@@ -32,14 +32,15 @@ type array struct {
 func arraysOf(site *form.Site) (arrays []array) {
 	for i, in := range site.Func.Inputs {
 		if in.Kind() == ir.Ptr {
-			arrays = append(arrays, array{site.Inputs[i], layoutOf(site.Func, []*ir.Value{in}), i})
+			binding := site.Inputs[i]
+			arrays = append(arrays, array{binding, layoutOf(site.Func, []*ir.Value{in}, int(binding.Array.Element)), i})
 		}
 	}
 	return arrays
 }
 
-// layoutOf returns the layout of the arrays that some values point to.
-func layoutOf(f *ir.Func, bases []*ir.Value) (l layout) {
+// layoutOf returns the layout of the arrays that some values point to, whose elements have a given size.
+func layoutOf(f *ir.Func, bases []*ir.Value, element int) (l layout) {
 	rows := map[cell][]*ir.Value{}
 	for v := range f.Body.All() {
 		if v.Op != ir.OpLoad && v.Op != ir.OpStore || !slices.Contains(bases, v.Args[0]) {
@@ -50,6 +51,9 @@ func layoutOf(f *ir.Func, bases []*ir.Value) (l layout) {
 			c.kind, l.stored = v.Args[3].Kind(), true
 		}
 		if c.step = cmp.Or(int(v.Element), c.kind.Size()); c.kind == ir.Ptr {
+			if element%c.step != 0 { // an access through a pointer to a field knows the field alone
+				c.step = element
+			}
 			rows[c] = append(rows[c], v)
 		}
 		if (c.rowElement == 0 || c.kind == ir.Ptr) && !slices.Contains(l.cells, c) {
@@ -58,7 +62,7 @@ func layoutOf(f *ir.Func, bases []*ir.Value) (l layout) {
 	}
 	for i, c := range l.cells {
 		if c.kind == ir.Ptr {
-			row := layoutOf(f, rows[c])
+			row := layoutOf(f, rows[c], c.rowElement)
 			l.cells[i].row = &row
 		}
 	}
