@@ -12,13 +12,14 @@ func Bounded(v *ir.Value) bool {
 	if !v.IsCounter() {
 		return v.Block.Depth == 0
 	}
-	limit := FullLimit(v.Block.Owner)
+	limit, _ := FullLimit(v.Block.Owner)
 	return v.Block.Depth == 1 || limit.Block.Depth == 0 && !limit.Is(math.MaxInt64)
 }
 
 // FullLimit returns the limit that a loop has unless it is capped, or skipped as it is when a check fails.
-func FullLimit(loop *ir.Value) *ir.Value {
-	limit := loop.Limit()
+// The caps are fixed for the whole nest, and bound the loop too.
+func FullLimit(loop *ir.Value) (limit *ir.Value, caps []*ir.Value) {
+	limit = loop.Limit()
 	for limit.Block.Depth > 0 {
 		switch {
 		case limit.Op == ir.OpSelect && limit.Args[1].Is(0):
@@ -28,14 +29,14 @@ func FullLimit(loop *ir.Value) *ir.Value {
 		case limit.Op == ir.OpMax && limit.Args[1].Is(0):
 			limit = limit.Args[0]
 		case limit.Op == ir.OpMin && limit.Args[0].Block.Depth == 0:
-			limit = limit.Args[1]
+			limit, caps = limit.Args[1], append(caps, limit.Args[0])
 		case limit.Op == ir.OpMin && limit.Args[1].Block.Depth == 0:
-			limit = limit.Args[0]
+			limit, caps = limit.Args[0], append(caps, limit.Args[1])
 		default:
-			return limit
+			return limit, caps
 		}
 	}
-	return limit
+	return limit, caps
 }
 
 // Affine reports whether p is a fixed value plus fixed multiples of counters.

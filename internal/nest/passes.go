@@ -97,14 +97,30 @@ func (c *compiler) holdCells(f *ir.Func) *ir.Func {
 
 // finish runs the passes that depend on the order of the loops.
 func (c *compiler) finish(f *ir.Func) *ir.Func {
-	f = c.run(c.holdCells(f), loops.SettleFlags, memory.SinkStores, c.simplifyCarried, c.mergeArms, memory.WidenLoads)
+	f = c.run(c.holdCells(f), loops.SettleFlags)
+	barriers := innerAccesses(f)
+	f = c.run(f, memory.SinkStores, c.simplifyCarried, c.mergeArms, memory.WidenLoads)
 	f = c.run(f, values.NarrowCounters, values.ExpandDivisions, values.FindIdioms, values.Narrow)
 	f = c.run(f, values.WidenEarly, values.JoinIntervals)
+	// The vectoriser counts on every store being as late as it can be, and dead code may have held one back.
+	for innerAccesses(f) < barriers {
+		barriers, f = innerAccesses(f), c.run(f, memory.SinkStores)
+	}
 	f = c.run(f, loops.CapLoops, regroup.CheckRunningSums, loops.AssumeFixedStops, loops.CheckStops)
 	if c.options.Exact {
 		return f
 	}
 	return c.run(f, values.NarrowComplex, values.Contract)
+}
+
+// innerAccesses counts the accesses in inner loops, which stores to the same array do not sink past.
+func innerAccesses(f *ir.Func) (count int) {
+	for v := range f.Body.All() {
+		if v.IsAccess() && !v.ReadOnly && v.Block.Depth > 1 {
+			count++
+		}
+	}
+	return count
 }
 
 func (c *compiler) contractGrid(f *ir.Func) *ir.Func {

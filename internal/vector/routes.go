@@ -17,7 +17,7 @@ type route struct {
 	start  int64 // the constant offset of the access, or of the first field of its group
 	field  int64
 	period *ir.Value   // of a repeated access, the counter shifted right
-	peers  []*ir.Value // the accesses to the same stream in the same block, with no loop that uses it between
+	peers  []*ir.Value // the accesses to the same stream in the same phase of the same block
 	filter *analysis.Carried
 }
 
@@ -53,12 +53,12 @@ func (w *widener) chooseRoutes(l *layout) {
 		ptr   *ir.Value
 		block *ir.Block
 		base  string
-		after *ir.Value
+		phase *ir.Value
 	}
 	streams := map[streamKey][]*ir.Value{}
 	key := func(v *ir.Value) streamKey {
 		_, base := w.polys.Of(v.Args[1]).Split()
-		return streamKey{v.Args[0], v.Block, base.Key(), lastLoopAt(v)}
+		return streamKey{v.Args[0], v.Block, base.Key(), phaseOf(v)}
 	}
 	var accesses []*ir.Value
 	for v := range l.loop.Body.All() {
@@ -98,19 +98,23 @@ func (w *widener) chooseRoutes(l *layout) {
 	}
 }
 
-// lastLoopAt returns the last loop before an access that uses its array too, if that is stored to. Stores do
-// not sink past such a loop, so only between two does a stream make all its loads and then all its stores.
-func lastLoopAt(v *ir.Value) (last *ir.Value) {
+// phaseOf returns the value that starts the part of a block in which an access lies. Within a phase, all loads
+// of an array come before all its stores, and no inner loop uses it, so a group may load first and store last.
+func phaseOf(v *ir.Value) (start *ir.Value) {
 	if v.ReadOnly {
 		return nil
 	}
 	usesArray := func(u *ir.Value) bool { return u.IsAccess() && u.Args[0] == v.Args[0] }
-	for _, loop := range v.Block.Each(ir.OpLoop) {
-		if loop.ID < v.ID && loop.Body.Any(usesArray) {
-			last = loop
+	stored := false
+	for _, u := range v.Block.Values[:slices.Index(v.Block.Values, v)+1] {
+		switch {
+		case usesArray(u) && u.Writes():
+			stored = true
+		case usesArray(u) && stored, u.Op == ir.OpLoop && u.Body.Any(usesArray):
+			start, stored = u, false
 		}
 	}
-	return last
+	return start
 }
 
 // keepStoresTogether scatters all the stores of a stream unless they make one group, since the last stores them all.

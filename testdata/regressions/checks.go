@@ -323,3 +323,19 @@ func countDownColumns(dst, wanted []int32, rows [][]int32, n int) {
 		dst[i] = count
 	}
 }
+
+// Only the smaller of two limits keeps the index inside the table.
+//
+//kerngen:kernel
+func hashAtMost(dst, wanted []int32, table *[16]int32, most int) {
+	for i := range dst {
+		count, hash := 0, int32(1)
+		if wanted[i] > 0 {
+			count = 32
+		}
+		for j := range min(count, most) {
+			hash = hash*31 + table[j]
+		}
+		dst[i] = hash
+	}
+}

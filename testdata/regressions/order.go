@@ -1,5 +1,7 @@
 package regressions
 
+import "math"
+
 // Memory order: loads and stores that may meet, and loops that may not change places.
 
 // Neither loop moves the store, so swapping them gains nothing.
@@ -225,6 +227,34 @@ func raiseIfWanted(tops, x []float64, wanted []uint8, slot int) {
 	for i, v := range x {
 		if wanted[i] != 0 {
 			tops[slot] = max(tops[slot], v)
+		}
+	}
+}
+
+type rowPair struct{ x, y int32 }
+
+// The inner loop's work is thrown away, and with it all that parted the store of x from its load.
+//
+//kerngen:kernel
+func overwriteSums(pairs []rowPair, weights []int32) {
+	for i := range pairs {
+		pairs[i].x = pairs[i].y + 1
+		for j := range weights {
+			pairs[i].y += pairs[i].x * weights[j]
+		}
+		pairs[i].y = pairs[i].x * 3
+	}
+}
+
+// No arithmetic touches the cell, so a change from one NaN to another is meant.
+//
+//kerngen:kernel
+func tagPayloads(boxes []float64, tags []uint64) {
+	for i := range boxes {
+		for _, tag := range tags {
+			if tag > 1 {
+				boxes[i] = math.Float64frombits(math.Float64bits(boxes[i]) | tag)
+			}
 		}
 	}
 }

@@ -45,3 +45,11 @@ func TestUntouchedNaNKeepsItsBits(t *testing.T) {
 		t.Errorf("got %#x", math.Float64bits(tops[0]))
 	}
 }
+
+func TestChangedNaNIsStored(t *testing.T) {
+	const boxed = 0x7ff8000000000001
+	boxes := slices.Repeat([]float64{math.Float64frombits(boxed)}, 64)
+	if TagPayloads(boxes, slices.Repeat([]uint64{0x10}, 64)); math.Float64bits(boxes[0]) != boxed|0x10 {
+		t.Errorf("got %#x", math.Float64bits(boxes[0]))
+	}
+}

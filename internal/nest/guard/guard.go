@@ -140,13 +140,23 @@ func (g *Guard) SetCount(count *ir.Value) { g.Count, g.Counts = count, append(g.
 
 // Trips returns the most iterations that a loop runs.
 func (g *Guard) Trips(loop *ir.Value) *ir.Value {
-	switch full := analysis.FullLimit(loop); {
+	switch full, _ := analysis.FullLimit(loop); {
 	case loop == g.Root():
 		return g.Count
 	case loop.Limit().Block.Depth == 0:
 		return g.Of(loop.Limit())
 	case full.Block.Depth == 0:
-		return g.OpImm(ir.OpMax, g.OpImm(ir.OpMin, g.Of(full), ir.MaxTrips), 1)
+		return g.OpImm(ir.OpMax, g.OpImm(ir.OpMin, g.CappedLimit(loop), ir.MaxTrips), 1)
 	}
 	return g.Int(ir.MaxTrips)
+}
+
+// CappedLimit returns the limit that a bounded inner loop has unless it is skipped.
+func (g *Guard) CappedLimit(loop *ir.Value) *ir.Value {
+	full, caps := analysis.FullLimit(loop)
+	limit := g.Of(full)
+	for _, most := range caps {
+		limit = g.Op(ir.OpMin, limit, g.Of(most))
+	}
+	return limit
 }

@@ -80,10 +80,15 @@ func hasChanged(b *opt.Builder, first, final *ir.Value, updated bool) *ir.Value 
 	return b.Op(ir.OpAnd, changed, b.Op(ir.OpOr, b.Op(ir.OpEq, first, first), b.Op(ir.OpEq, final, final)))
 }
 
-// isUpdated reports whether a loop stores to a cell something that it computes from the cell.
+// isUpdated reports whether a loop stores to a cell something that float arithmetic makes from the cell.
 func isUpdated(loop *ir.Value, accesses []*ir.Value) bool {
 	fromCell := analysis.Dependents(loop, accesses...)
-	return slices.ContainsFunc(accesses, func(v *ir.Value) bool { return v.Writes() && fromCell[v.Args[3]] })
+	keepsBits := []ir.Op{ir.OpSelect, ir.OpNeg, ir.OpAbs, ir.OpBitcast}
+	isArithmetic := func(v *ir.Value) bool {
+		return fromCell[v] && !v.HasCell() && v.Kind().IsFloat() && !slices.Contains(keepsBits, v.Op)
+	}
+	return loop.Body.Any(isArithmetic) &&
+		slices.ContainsFunc(accesses, func(v *ir.Value) bool { return v.Writes() && fromCell[v.Args[3]] })
 }
 
 // fixedCells returns, grouped by cell, the accesses of a loop that can be

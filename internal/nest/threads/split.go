@@ -61,10 +61,10 @@ func Split(f *ir.Func, site *form.Site, options plan.Options) *form.Split {
 // RequireIndependent finishes a guard for threads. They may read again what an earlier iteration has read.
 func RequireIndependent(g *guard.Guard, rereads bool) {
 	for _, loop := range g.Root().Body.Loops() {
-		if limit := analysis.FullLimit(loop); limit == loop.Limit() && analysis.Bounded(loop.Counter()) {
-			g.RequireBetween(g.Of(limit), 1, guard.MaxCount)
+		if full, _ := analysis.FullLimit(loop); full == loop.Limit() && analysis.Bounded(loop.Counter()) {
+			g.RequireBetween(g.Of(full), 1, guard.MaxCount)
 		} else if analysis.Bounded(loop.Counter()) {
-			g.RequireBetween(g.Of(limit), 1, ir.MaxTrips) // all that the guard allows for
+			g.RequireBetween(g.CappedLimit(loop), 1, ir.MaxTrips) // all that the guard allows for
 		}
 	}
 	g.RequireAssumptions()

@@ -76,6 +76,12 @@ var hazards = []hazard{
 	// Fields that are used before, in and after an inner loop.
 	{2, "for i := range N / 2 {\nOUT[2*i+NEAR&1] += OUT[2*i+1]\nvar s T\nfor k := range S & 3 {\n" +
 		"s = s*3 + OUT[2*i]*X[k]\n}\nAUX[i] = s + OUT[2*i+1]\nOUT[2*i+1] = s\n}"},
+	// The same, where what the inner loop does is thrown away.
+	{2, "for i := range N / 2 {\nOUT[2*i] = OUT[2*i+1] + 1\nfor k := range S & 3 {\n" +
+		"OUT[2*i+1] += OUT[2*i] * X[k]\n}\nOUT[2*i+1] = OUT[2*i] * 3\n}"},
+	// An inner loop with two limits, one of which depends on the data.
+	{2, "for i := range N {\nmost := 0\nif X[i] > A {\nmost = C\n}\nfor j := range min(most, S) {\n" +
+		"OUT[i] = OUT[i]*31 + Y[j]\n}\n}"},
 	// A row that may be empty or missing, and that only a branch uses.
 	{1, "for i := range N {\nif j := int(int8(X[i])); j > 120 {\nOUT[i] = ROWS[S&3][j]\n}\n}"},
 	// A load whose index turns out to be fixed, in a slice that may not exist.
