@@ -88,9 +88,14 @@ func (g gpuTests) mockCUDA(t *testing.T) {
 	g.run(t, machine("", "70", "13000", "WANT_NVRTC=12", "CUDA_PATH_V12_0="+toolkit), "-test.run=CUDACompiler")
 	g.run(t, machine(compilers, "80", "13000"), "-test.run=ThreadsContext")
 	g.run(t, machine(compilers, "80", "13000"), "-test.run=SignalsAreKept")
-	// The mock is too slow for long loops and for many sums.
-	g.run(t, machine(compilers, "80", "13000"), "-test.short",
-		"-test.skip=Variants|CUDASources|Large|OneOrder|Later|Stay|TestSum|ExtremesGPU")
+	t.Run("Kernels", func(t *testing.T) {
+		if os.Getenv("KERNGEN_GPU") == "" {
+			t.Skip("this takes minutes; set KERNGEN_GPU, as .ci/gpu does")
+		}
+		// The mock is too slow for long loops and for many sums.
+		g.run(t, machine(compilers, "80", "13000"), "-test.short",
+			"-test.skip=Variants|CUDASources|Large|OneOrder|Later|Stay|TestSum|ExtremesGPU")
+	})
 }
 
 func TestGPUKeepsThePromise(t *testing.T) {
