@@ -28,25 +28,29 @@ func TestParallelRefusals(t *testing.T) {
 	}
 }
 
-func TestLookaheadFollowsAConsumedSlice(t *testing.T) {
-	src := "package p\n//kerngen:kernel parallel\nfunc f(x []int32, n, m int) {\nfor i := range n {\nw := x[i*m:]\n" +
-		"for range m { w[0] = 1; w = w[1:] }\nif x[i*m] == 1 { break }\n}\n}"
+// explain returns the remarks on a package of one file.
+func explain(t *testing.T, src string) string {
+	t.Helper()
 	var out strings.Builder
 	if err := gen.Explain(&out, gen.Config{Dir: testmodule.New(t, files{"k.go": src})}); err != nil {
 		t.Fatal(err)
-	} else if !strings.Contains(out.String(), "an element that it may just have stored") {
-		t.Errorf("the outer loop is split:\n%s", &out)
+	}
+	return out.String()
+}
+
+func TestLookaheadFollowsAConsumedSlice(t *testing.T) {
+	src := "package p\n//kerngen:kernel parallel\nfunc f(x []int32, n, m int) {\nfor i := range n {\nw := x[i*m:]\n" +
+		"for range m { w[0] = 1; w = w[1:] }\nif x[i*m] == 1 { break }\n}\n}"
+	if remarks := explain(t, src); !strings.Contains(remarks, "an element that it may just have stored") {
+		t.Errorf("the outer loop is split:\n%s", remarks)
 	}
 }
 
 func TestCopyFollowsAConsumedSlice(t *testing.T) {
 	src := "package p\n//kerngen:kernel\nfunc f(x []int32, n, m, by int) {\nfor i := range n {\nrow := x[i*m:][:m]\n" +
 		"rest := row\nfor range by { rest = rest[1:] }\ncopy(rest, row)\n}\n}"
-	var out strings.Builder
-	if err := gen.Explain(&out, gen.Config{Dir: testmodule.New(t, files{"k.go": src})}); err != nil {
-		t.Fatal(err)
-	} else if !strings.Contains(out.String(), "this copies within one slice") {
-		t.Errorf("a copy between two parts of a row has lost its direction:\n%s", &out)
+	if remarks := explain(t, src); !strings.Contains(remarks, "this copies within one slice") {
+		t.Errorf("a copy between two parts of a row has lost its direction:\n%s", remarks)
 	}
 }
 
